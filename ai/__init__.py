@@ -1,0 +1,1 @@
+"""Bots, solvers, the coach and the simulator."""

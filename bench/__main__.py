@@ -1,0 +1,40 @@
+"""Every speed and memory target beside its measured value: python -m bench [PART...]"""
+
+import sys
+from importlib import import_module
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+PARTS = ("screen", "records", "network", "solver", "coach", "lab")
+
+
+def row(result):
+    target = verdict = ""
+    if result.at_most is not None:
+        target = f"<= {result.at_most:,g}"
+    elif result.at_least is not None:
+        target = f">= {result.at_least:,g}"
+    if target:
+        verdict = "yes" if result.met else "NO"
+    value = f"{result.value:,.0f}" if result.value >= 1000 else f"{result.value:.3g}"
+    return result.what, f"{value} {result.unit}".strip(), target, verdict, result.note
+
+
+def main(parts):
+    if unknown := set(parts) - set(PARTS):
+        sys.exit(f"No such part: {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")
+    results = []
+    for part in parts or PARTS:
+        print(f"Measuring: {part}", file=sys.stderr)
+        results += import_module(f"bench.{part}").measure()
+    table = Table("What", "Measured", "Target", "Met", "Detail", box=box.MARKDOWN)
+    for result in results:
+        table.add_row(*row(result))
+    Console(width=250, markup=False, highlight=False).print(table)
+    sys.exit(not all(result.met for result in results))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

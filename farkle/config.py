@@ -1,0 +1,52 @@
+"""The config file: what a player would otherwise type every time."""
+
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from farkle.errors import BadInput
+from farkle.folders import config_file
+from farkle.settings_file import flattened, read_toml
+from farkle.text import player_name, printable
+
+LONGEST_PACE = 60
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Config:
+    name: str | None = None
+    rules: str = "classic"
+    bot: str = "solved"
+    pace: Annotated[float, msgspec.Meta(ge=0, le=LONGEST_PACE)] = 0.8
+    theme: Literal["auto", "dark", "light"] = "auto"
+    ascii: bool = False
+    plain: bool = False
+    upnp: bool = False
+
+
+def load_config() -> Config:
+    path = config_file()
+    if not path.exists():
+        return Config()
+    written = read_toml(path)
+    try:
+        given = flattened(written, [key.name for key in fields(Config)])
+        values = {key: _plain(key, value) for key, value in given.items()}
+        config = msgspec.convert(values, Config, strict=False)
+        name = player_name(config.name) if config.name else None
+    except (BadInput, msgspec.ValidationError) as error:
+        raise BadInput(f"{path}: {printable(str(error)).replace('$.', '')}") from None
+    return replace(config, name=name, rules=_beside(path, config.rules))
+
+
+def _plain(key: str, value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return value.strip() if key in ("name", "rules", "bot") else value.strip().lower()
+
+
+def _beside(config: Path, rules: str) -> str:
+    """A rules file named in the config is looked for in the config's own folder."""
+    return rules if rules.isalpha() else str(config.parent / Path(rules).expanduser())

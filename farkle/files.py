@@ -1,0 +1,79 @@
+"""Reading files as people save them, and writing them so that a crash loses nothing."""
+
+import codecs
+import os
+import sys
+import tempfile
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+
+from farkle.errors import BadInput
+from farkle.text import printable
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Put a file in place in one step, readable by its owner only. Raises OSError."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(data)
+        os.replace(draft, path)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise
+
+
+def lock(file: FileIO) -> bool:
+    """Claim an open file until it is closed or this process dies. False if it is taken."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            file.seek(1 << 30)  # Windows locks block readers, so lock a byte far past the end
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    except OSError:
+        pass  # a file system without locks should not stop the game
+    return True
+
+
+def read_bytes(path: Path, most: int) -> bytes:
+    """A file of at most `most` bytes, or BadInput."""
+    try:
+        if path.exists() and not path.is_file():  # reading a pipe or a device may never end
+            raise BadInput(f"{path} is not a file.")
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"Can't read {path}: {reason(error)}.") from None
+    if len(data) > most:
+        raise BadInput(f"{path} is too large: the limit is {most // 1024:,} KiB.")
+    return data
+
+
+def decode(data: bytes) -> str:
+    """Text in any encoding that Notepad saves, with plain line ends."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", "replace")
+    elif b"\0" in data[:2]:
+        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
+    else:
+        try:  # not `final`: a character cut in half at the end must not change the encoding
+            text = codecs.getincrementaldecoder("utf-8-sig")().decode(data)
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def reason(error: Exception) -> str:
+    """The system's words for a failure, without its error number."""
+    words = getattr(error, "strerror", None) or str(error) or type(error).__name__
+    return printable(words[0].lower() + words[1:])

@@ -1,0 +1,29 @@
+"""Where config, saves and cache live: all under FARKLE_HOME, or in the platform's own places."""
+
+import os
+from pathlib import Path
+
+from platformdirs import PlatformDirs
+
+_PLATFORM = PlatformDirs("farkle", appauthor=False)
+
+
+def _home() -> Path | None:
+    home = os.environ.get("FARKLE_HOME")
+    return Path(home).expanduser() if home else None
+
+
+def config_file() -> Path:
+    return (_home() or _PLATFORM.user_config_path) / "config.toml"
+
+
+def data_folder() -> Path:
+    return _home() or _PLATFORM.user_data_path
+
+
+def saves_folder() -> Path:
+    return data_folder() / "saves"
+
+
+def cache_folder() -> Path:
+    return home / "cache" if (home := _home()) else _PLATFORM.user_cache_path

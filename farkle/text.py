@@ -1,0 +1,73 @@
+"""Text that people type: names and numbers."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from farkle.errors import BadInput
+
+LONGEST_NAME = 20
+
+_UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}  # controls, bidi overrides, surrogates, line breaks
+_JOINERS = "\u200c\u200d"  # invisible, but Persian spelling and emoji need them
+_NUMBER = re.compile(r"([+-]?)([0-9]{1,12}|[0-9]{1,3}(?:[,_ '][0-9]{3}){1,3})(?:\.(?:0|00))?")
+_THOUSANDS = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,3}))? ?k")
+
+
+def printable(text: str) -> str:
+    """The text with everything that a terminal might obey replaced by `?`."""
+    if text.isprintable():
+        return text
+    return "".join(
+        "?" if unicodedata.category(c) in _UNPRINTABLE and c not in _JOINERS else c for c in text
+    )
+
+
+def quoted(text: str) -> str:
+    """Someone's input, made safe and short enough to repeat in a message."""
+    return "'" + printable(text[:40]) + ("...'" if len(text) > 40 else "'")
+
+
+def player_name(text: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(text.split()))
+    if not name.strip(_JOINERS):
+        raise BadInput("A name can't be empty.")
+    if len(name) > LONGEST_NAME:
+        raise BadInput(f"The name {quoted(name)} is longer than {LONGEST_NAME} characters.")
+    if printable(name) != name:
+        raise BadInput(f"The name {quoted(name)} has control characters in it.")
+    return name
+
+
+def same_name(one: str, other: str) -> bool:
+    return one.casefold() == other.casefold()
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number after it if someone already has it."""
+    folded = {other.casefold() for other in taken}
+    free, count = name, 1
+    while free.casefold() in folded:
+        count += 1
+        free = f"{name[: LONGEST_NAME - 3].rstrip()} {count}"
+    return free
+
+
+def number(text: str) -> int:
+    """A whole number as people write it: 10000, 10,000, 10 000 or 10k."""
+    plain = unicodedata.normalize("NFKC", text).strip().lower().replace("\u2212", "-")
+    if match := _NUMBER.fullmatch(plain):
+        return int(match[1] + re.sub(r"\D", "", match[2]))
+    if match := _THOUSANDS.fullmatch(plain):
+        return int(match[1] + (match[2] or "").ljust(3, "0"))
+    raise BadInput(f"{quoted(text)} is not a whole number. Write it like 10000, 10,000 or 10k.")
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    return next(iter(get_close_matches(word[:40], list(known), n=1, cutoff=cutoff)), None)

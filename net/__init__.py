@@ -1,0 +1,1 @@
+"""Tables shared over a network."""

@@ -1,0 +1,49 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has an empty FARKLE_HOME, and a terminal's usual settings."""
+    monkeypatch.setenv("FARKLE_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TERM", "xterm-256color")
+    monkeypatch.setenv("PYTHONUTF8", "1")
+    for name in ("NO_COLOR", "FORCE_COLOR", "COLORFGBG", "COLUMNS", "LINES"):
+        monkeypatch.delenv(name, raising=False)
+    return tmp_path / "home"
+
+
+class Farkle:
+    """The real command, as a process."""
+
+    command = (sys.executable, str(Path(__file__).parents[1] / "cli.py"))
+
+    def __call__(self, *args, typed="", status=0):
+        done = subprocess.run(
+            [*self.command, *map(str, args)],
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=200,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stdout[-2000:] + done.stderr
+        return done
+
+    def json(self, *args):
+        return json.loads(self(*args, "--json").stdout)
+
+
+@pytest.fixture
+def farkle():
+    return Farkle()

@@ -1,0 +1,79 @@
+"""Colours and glyphs. Nothing is told by colour alone: each style goes with a word or a mark."""
+
+import os
+import sys
+from dataclasses import dataclass
+
+from rich import box
+from rich.theme import Theme
+
+# Numbers in the 256-colour palette. The first of each has a contrast of 3:1 or more on both black
+# and white, for when the terminal's background is unknown; then one for dark, and one for light.
+_COLOURS = {
+    "banner": (134, 177, 91),
+    "prompt": (32, 75, 25),
+    "other": (30, 80, 23),
+    "points": (136, 220, 94),
+    "hot": (166, 208, 130),
+    "bad": (196, 203, 160),
+    "good": (28, 77, 22),
+    "warning": (136, 226, 94),
+    "chat": (168, 218, 125),
+    "faint": (244, 246, 241),
+}
+_BOLD = {"banner", "prompt", "hot"}
+THEMES = ("auto", "dark", "light")
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """What this terminal can show, and what its user asked for."""
+
+    ascii: bool = False
+    plain: bool = False  # words only: no boxes, bars or charts where words will do
+    colour: bool = True
+    theme: str = "auto"
+
+    def glyph(self, fancy: str, simple: str) -> str:
+        return simple if self.ascii else fancy
+
+    def bar(self, share: float, width: int) -> str:
+        """A bar that fills this share of `width` cells, unpadded."""
+        eighths = round(max(0.0, min(1.0, share)) * width * 8)
+        if self.ascii:
+            return "#" * ((eighths + 4) // 8)
+        return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
+
+    @property
+    def box(self) -> box.Box | None:
+        """The rule under a table's headings."""
+        if self.plain:
+            return None
+        return _ASCII_HEAD if self.ascii else box.SIMPLE_HEAD
+
+    def colour_number(self, style: str) -> int:
+        return _COLOURS[style][THEMES.index(self.theme)]
+
+    @property
+    def styles(self) -> Theme:
+        styles = {
+            name: f"{'bold ' * (name in _BOLD)}color({self.colour_number(name)})"
+            for name in _COLOURS
+        }
+        return Theme({**styles, "table.header": "bold", "table.title": styles["banner"]})
+
+
+_ASCII_HEAD = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
+
+
+def detect_look(*, ascii: bool = False, plain: bool = False, theme: str = "auto") -> Look:
+    dumb = os.environ.get("TERM") in ("dumb", "unknown")
+    encoding = (getattr(sys.stdout, "encoding", None) or "ascii").lower()
+    if theme == "auto" and (background := os.environ.get("COLORFGBG", "").rpartition(";")[2]):
+        theme = {"0": "dark", "8": "dark", "7": "light", "15": "light"}.get(background, "auto")
+    return Look(
+        ascii=ascii or not encoding.startswith("utf"),
+        plain=plain or dumb,
+        colour=not (os.environ.get("NO_COLOR") or dumb),
+        theme=theme,
+    )
