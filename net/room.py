@@ -4,7 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
-from farkle.room import Room
+from farkle.room import PACE, Room
 
 PORT = 9313
 
@@ -21,7 +21,7 @@ class HostOptions:
     timeout: float = 30
     grace: float = 20
     turn_time: float = 120
-    pace: float = 0.8
+    pace: float = PACE
     hints: bool = False
     upnp: bool = False
     public_address: str | None = None
@@ -73,6 +73,15 @@ class NetworkRoom(Room):
     @abstractmethod
     def seconds_left(self) -> float | None:
         """Until a bot makes the move that is due, if the clock is running."""
+
+    @property
+    @abstractmethod
+    def inviting(self) -> bool:
+        """Has the host asked to be reached from the internet?"""
+
+    @abstractmethod
+    def announce(self, text: str) -> None:
+        """Give everyone at the table a notice. Only the host's are passed on."""
 
     @abstractmethod
     def say(self, text: str) -> None: ...

@@ -1,0 +1,65 @@
+"""Every limit that one end holds the other to, and the two tools that measure time for them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+Clock = Callable[[], float]  # seconds, from any start
+
+GUEST_MESSAGE = 4 << 10  # bytes
+HOST_MESSAGE = 64 << 10
+NESTING = 8
+CHAT_LENGTH = 500  # characters
+NOTICE_LENGTH = 400
+GAME_LENGTH = 400_000  # moves; more than a save can hold
+
+CONNECTIONS = 256
+CONNECTIONS_PER_ADDRESS = 64
+STRANGERS = 96  # connections that have not been welcomed yet
+WATCHERS = 100
+GREETING_TIME = 10.0  # seconds
+BACKLOG = 256 << 10  # bytes waiting for a peer that does not read
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    per_second: float
+    burst: float
+
+
+FROM_GUEST = Rate(20, 200)  # accepted moves and answers to pings are not counted
+FROM_HOST = Rate(200, 5000)  # nor are new moves
+OWN_CHAT = Rate(4, 40)  # what a guest holds itself to, well inside FROM_GUEST
+TABLE_TALK = Rate(50, 10)  # chat and notices, as the host passes them on
+WRONG_SECRETS = Rate(0.1, 5)  # from one address
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, rate: Rate, now: float) -> None:
+        self._rate, self._left, self._counted = rate, rate.burst, now
+
+    def left(self, now: float) -> float:
+        gained = (now - self._counted) * self._rate.per_second
+        self._left, self._counted = min(self._left + gained, self._rate.burst), now
+        return self._left
+
+    def spend(self, now: float, cost: float = 1) -> bool:
+        if self.left(now) < cost:
+            return False
+        self._left -= cost
+        return True
+
+
+class Awake:
+    """A clock that stands still while this process is suspended, so that on waking it does not
+    blame others for its own silence. It must be read at least once every `beat` seconds."""
+
+    def __init__(self, clock: Clock, beat: float) -> None:
+        self.beat = beat
+        self._clock, self._read, self._now = clock, clock(), 0.0
+
+    def __call__(self) -> float:
+        before, self._read = self._read, self._clock()
+        self._now += min(self._read - before, 1.25 * self.beat)
+        return self._now

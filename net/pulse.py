@@ -1,0 +1,64 @@
+"""Runs a host's or a guest's logic on the event loop."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+
+class Pulse:
+    """Calls `tick` after each event and whenever it asked to be. An exception in a callback or
+    a background task would only be logged, leaving a wedged table: here it ends `wait`."""
+
+    def __init__(self, tick: Callable[[], float]) -> None:
+        self._tick = tick
+        self._timer: asyncio.Handle | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._failed = asyncio.Event()
+        self._failure: BaseException | None = None
+        self._stopped = False
+
+    def after(self, event: Callable[..., object], *arguments: object) -> None:
+        try:
+            event(*arguments)
+            if not self._stopped:
+                self._wake_in(self._tick())
+        except Exception as error:
+            self.fail(error)
+
+    def soon(self) -> None:
+        """For calls from the screen, which may themselves come from inside a tick."""
+        self._wake_in(0)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+        return task
+
+    def fail(self, error: BaseException) -> None:
+        self._failure = self._failure or error
+        self._failed.set()
+
+    async def wait(self) -> None:
+        await self._failed.wait()
+        assert self._failure
+        raise self._failure
+
+    async def stop(self) -> None:
+        self._stopped = True
+        if self._timer:
+            self._timer.cancel()
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _wake_in(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if not self._stopped:
+            self._timer = asyncio.get_running_loop().call_later(seconds, self.after, lambda: None)
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            self.fail(error)

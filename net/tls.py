@@ -1,0 +1,63 @@
+"""A table's own certificate, and the TLS 1.3 settings of both ends."""
+
+import hashlib
+import ssl
+import tempfile
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+
+from net.codes import PIN_BYTES
+
+_BEGIN = "-----BEGIN CERTIFICATE-----"
+
+
+def new_identity() -> str:
+    """A private key and its self-signed certificate, as PEM. They name nobody and never expire."""
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "farkle")])
+    certificate = x509.CertificateBuilder(
+        issuer_name=name,
+        subject_name=name,
+        public_key=key.public_key(),
+        serial_number=x509.random_serial_number(),
+        not_valid_before=datetime(2000, 1, 1, tzinfo=UTC),
+        not_valid_after=datetime(9999, 12, 31, tzinfo=UTC),
+    ).sign(key, hashes.SHA256())
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    return (secret + certificate.public_bytes(pem)).decode()
+
+
+def pin_of(certificate: bytes) -> bytes:
+    return hashlib.sha256(certificate).digest()[:PIN_BYTES]
+
+
+def own_pin(identity: str) -> bytes:
+    return pin_of(ssl.PEM_cert_to_DER_cert(identity[identity.index(_BEGIN) :]))
+
+
+def host_context(identity: str) -> ssl.SSLContext:
+    """Raises OSError."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.num_tickets = 0  # every connection shows the certificate, so every one can be pinned
+    with tempfile.TemporaryDirectory() as folder:  # ssl reads keys from files only
+        path = Path(folder, "identity.pem")
+        path.write_text(identity, "utf-8")
+        context.load_cert_chain(path, password="")
+    return context
+
+
+@cache
+def guest_context() -> ssl.SSLContext:
+    """No authority vouches for a table: the guest compares the certificate's pin itself."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.minimum_version = ssl.TLSVersion.TLSv1_3
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    return context
