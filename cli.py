@@ -1,163 +1,307 @@
 """The command line: options and wiring. Each command imports what it needs when it runs."""
 
-import re
 import sys
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from farkle import __version__
-from farkle.config import Config, load_config
+from farkle import __version__, store
 from farkle.errors import BadInput, FarkleError
-from farkle.house_rules import load_rules
 from farkle.notation import parse_dice
 from farkle.position import Standings, position
-from farkle.rules import Rules
-from farkle.text import number, printable
-from tui.output import Output
-from tui.theme import detect_look
+from farkle.rules import MOST_POINTS, Rules
+from farkle.state import MOST_PLAYERS
+from farkle.table import Table
+from farkle.text import printable
+from tui import options
+from tui.asking import Left
+from tui.options import Number, Seconds, bot_option, flag, option
+from tui.output import Output, tolerate_any_text
+from tui.usage import ByPurpose
 
-Command = Callable[..., Any]
-
-
-class Number(click.ParamType):
-    name = "n"
-
-    def __init__(self, least: int, most: int) -> None:
-        self.least, self.most = least, most
-
-    def convert(self, value: Any, param: Any, ctx: Any) -> int:
-        try:
-            count = number(str(value))
-        except BadInput as error:
-            self.fail(str(error), param, ctx)
-        if not self.least <= count <= self.most:
-            self.fail(f"{count:,} is not from {self.least:,} to {self.most:,}.", param, ctx)
-        return count
+_SET_BY_HOST = ("target", "source", "settings", "rounds", "bots")
 
 
-def numbers(text: str) -> list[int]:
-    return [number(part) for part in re.split("[,/]", text)]
-
-
-def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return decorate
-
-
-def config() -> Config:
-    return load_config()
-
-
-def with_rules(command: Command) -> Command:
-    @options(
-        click.option("--rules", "source"),
-        click.option("--set", "settings", multiple=True),
-        click.option("--rounds", type=Number(0, 1000)),
-    )
-    @wraps(command)
-    def run(source: str | None, settings: list[str], rounds: int | None, **given: Any) -> None:
-        target = given.pop("target", None)
-        rules = load_rules(source or config().rules, settings, target=target, rounds=rounds)
-        command(rules=rules, **given)
-
-    return run
-
-
-def with_output(command: Command) -> Command:
-    @options(
-        click.option("--json", "as_json", is_flag=True),
-        click.option("--plain", is_flag=True),
-        click.option("--ascii", is_flag=True),
-    )
-    @wraps(command)
-    def run(as_json: bool, plain: bool, ascii: bool, **given: Any) -> None:
-        command(out=Output(detect_look(ascii=ascii, plain=plain), as_json=as_json), **given)
-
-    return run
-
-
-def with_standings(command: Command) -> Command:
-    @options(
-        click.option("--scores"),
-        click.option("--farkles"),
-        click.option("--opened"),
-        click.option("--seat", type=Number(1, 20)),
-        click.option("--round", type=Number(1, 1000), default=1),
-    )
-    @wraps(command)
-    def run(scores: str, farkles: str, opened: str, seat: int, round: int, **given: Any) -> None:
-        standings = None
-        if scores:
-            standings = Standings(
-                scores=numbers(scores),
-                farkles=numbers(farkles) if farkles else None,
-                opened=[word == "yes" for word in opened.split(",")] if opened else None,
-                seat=seat,
-                round=round,
-            )
-        command(standings=standings, **given)
-
-    return run
-
-
-target = click.argument("target", type=Number(1, 1_000_000), required=False)
-
-
-@click.group()
+@click.group(
+    cls=ByPurpose,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="farkle")
-def farkle() -> None:
-    """Farkle in the terminal."""
+@options.address
+@click.pass_context
+def farkle(ctx: click.Context, address: str | None) -> None:
+    """Farkle in the terminal. With no command, it opens a menu.
+
+    farkle play                  you against a bot, to 1,000
+    farkle play 10k --create     host a table on your network
+    farkle score --rules box     keep score for real dice
+    """
+    if ctx.invoked_subcommand:
+        if address:
+            raise click.UsageError("Put --address after the command.")
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        from tui.menu import chosen_command
+
+        farkle(chosen_command(address), prog_name="farkle")
+    else:
+        click.echo(ctx.get_help())
 
 
 @farkle.command()
-@with_rules
-@click.option("--check", type=Number(1, 10**9))
-@with_output
+@options.target
+@option("--player NAME players", str, "A person at this keyboard. May be repeated.", multiple=True)
+@bot_option(
+    "--bot BOT bots",
+    "rookie, threshold:POINTS, myopic, solved, perfect, module:function or none. May be repeated.",
+    multiple=True,
+)
+@options.with_rules
+@options.tutor
+@option("--seed N", int, "The same dice every time, in a game on this machine.")
+@options.save
+@options.pace
+@options.with_look
+@flag("--mp", "Play over the network, with --create or --join.")
+@flag("--create", "Host a table.")
+@click.option(
+    "--join",
+    is_flag=False,
+    flag_value="",
+    metavar="[ID]",
+    help="Join by lobby ID, room code or invite; with none, pick from the LAN's tables.",
+)
+@flag("--watch", "Guest: watch without playing.")
+@options.address
+@options.hosting
+def play(
+    out: Output,
+    rules: Rules,
+    players: tuple[str, ...],
+    bots: tuple[str, ...],
+    mp: bool,
+    create: bool,
+    join: str | None,
+    watch: bool,
+    address: str | None,
+    **given: Any,
+) -> None:
+    """Play against bots, round one keyboard, or over a network.
+
+    TARGET is the score to reach. Type help in the game to see what you can do.
+
+    farkle play 10k --rules box --bot perfect
+    farkle play --player Ann --player Bob
+    farkle play 4000 --create
+    farkle play --join=WXYZ --player Bob
+    """
+    from tui.starting import Start
+
+    hosting = {key: value for key in options.HOSTING if (value := given.pop(key)) is not None}
+    if create and join is not None:
+        raise click.UsageError("Choose one of --create (host a table) and --join (go to one).")
+    if join is None:
+        _refuse(["watch"], "is for a guest: add --join.")
+    if not create:
+        _refuse(options.HOSTING, "is for the host of a table, who gives it with --create.")
+    if create or join is not None:
+        _refuse(["seed"], "is for games on this machine: nobody may foresee a network's dice.")
+    elif mp:
+        raise click.UsageError("--mp needs --create to host a table, or --join to go to one.")
+    start = Start(out, **given)
+    if create:
+        start.host(rules, players, bots, address, hosting)
+    elif join is not None:
+        _refuse(_SET_BY_HOST, "is chosen by the host, not by a guest.")
+        start.join(join, players, address, watch=watch)
+    else:
+        start.play(rules, players, bots)
+
+
+def _refuse(names: Sequence[str], why: str) -> None:
+    ctx = click.get_current_context()
+    for param in ctx.command.params:
+        name = param.name or ""
+        if name in names and ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"{param.opts[0].replace('target', 'The target')} {why}")
+
+
+@farkle.command()
+@options.target
+@option("--player NAME players", str, "A player, in playing order. Up to 20.", multiple=True)
+@options.with_rules
+@options.tutor
+@options.save
+@options.pace
+@options.with_look
+def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> None:
+    """Keep score for a game with real dice.
+
+    farkle score --rules box
+    farkle score 5000 --player Ann --player Bob --set opening=350
+    """
+    from tui.starting import Start
+
+    Start(out, **given).score(rules, players)
+
+
+@farkle.command()
+@options.saved_game
+@options.tutor
+@options.save
+@options.pace
+@options.with_look
+def resume(out: Output, file: Path | None, **given: Any) -> None:
+    """Go on with a saved game: by default the latest unfinished one.
+
+    farkle resume
+    farkle resume friday.jsonl
+    """
+    from tui.starting import Start
+
+    Start(out, **given).resume(file)
+
+
+def _game(out: Output, file: Path | None) -> Table:
+    return store.load(file, out.warn) if file else store.latest(out.warn)[1]
+
+
+@farkle.command()
+@options.saved_game
+@flag("--replay", "Play the game back, move by move.")
+@flag("--csv", "Print the score sheet for a spreadsheet.")
+@flag("--list", "List the saved games.")
+@options.pace
+@options.with_output
+def show(out: Output, file: Path | None, pace: float | None, **way: bool) -> None:
+    """Show a saved game: by default the latest.
+
+    farkle show --replay
+    farkle show friday.jsonl --csv > friday.csv
+    """
+    from tui.reports import show
+
+    if way["replay"] + way["csv"] + (way["list"] or out.as_json) > 1:
+        raise click.UsageError("Choose one of --replay, --csv, --list and --json.")
+    if way["list"]:
+        show.list_games(out)
+    elif way["csv"]:
+        show.export(_game(out, file))
+    elif way["replay"]:
+        from tui.starting import Start
+
+        Start(out, pace=pace).replay(_game(out, file))
+    else:
+        show.report(out, _game(out, file))
+
+
+@farkle.command()
+@options.saved_game
+@flag("--practice", "Deal your mistakes back to you, to try again.")
+@option("--player NAME", str, "Whose mistakes to practise. By default, every person's.")
+@options.with_output
+def review(out: Output, file: Path | None, practice: bool, player: str | None) -> None:
+    """Separate luck from skill in a saved game: by default the latest.
+
+    farkle review
+    farkle review friday.jsonl --practice
+    """
+    if practice and out.as_json:
+        raise click.UsageError("Choose one of --practice and --json.")
+    if practice:
+        from tui.practice import practise
+
+        practise(out, _game(out, file), player)
+    else:
+        from tui.reports.review import report
+
+        _refuse(["player"], "goes with --practice.")
+        report(out, _game(out, file))
+
+
+@farkle.command()
+@options.with_output
+def stats(out: Output) -> None:
+    """Show every player's record, and whether the dice are fair.
+
+    farkle stats
+    """
+    from tui.reports.stats import report
+
+    report(out)
+
+
+@farkle.command()
+@options.target
+@options.with_rules
+@flag("--list", "Name the presets.")
+@flag("--toml", "Print a rules file to edit.")
+@options.with_output
+def rules(out: Output, rules: Rules, list: bool, toml: bool) -> None:
+    """Show what scores, and how a game ends.
+
+    farkle rules --list
+    farkle rules --rules box --toml > ours.toml
+    """
+    from tui.reports.rules import export, list_presets, report
+
+    if toml and (list or out.as_json):
+        raise click.UsageError("--toml goes with neither --list nor --json.")
+    if list:
+        list_presets(out)
+    elif toml:
+        export(rules)
+    else:
+        report(out, rules)
+
+
+@farkle.command()
+@options.with_rules
+@option("--check THROWS", Number(1, 10**9), "Throw this many too, and compare.")
+@options.with_output
 def odds(out: Output, rules: Rules, check: int | None) -> None:
+    """Show the exact chance of a farkle and of each combination.
+
+    farkle odds --rules party
+    farkle odds --check 10,000,000
+    """
     from tui.reports.odds import report
 
     report(out, rules, check=check)
 
 
 @farkle.command()
-@with_rules
-@with_output
+@options.with_rules
+@options.with_output
 def strategy(out: Output, rules: Rules) -> None:
+    """Print a one-page cheat sheet: when to bank, and what to keep.
+
+    farkle strategy --rules box
+    """
     from tui.reports.strategy import report
 
     report(out, rules)
 
 
 @farkle.command()
-@target
-@with_rules
-@with_standings
-@click.option("--fresh", is_flag=True)
-@with_output
-def solve(out: Output, rules: Rules, standings: Standings | None, fresh: bool) -> None:
-    from tui.reports.solve import report
-
-    report(out, rules, at=position(rules, standings) if standings else None, fresh=fresh)
-
-
-@farkle.command()
 @click.argument("dice", nargs=-1, required=True)
-@with_rules
-@click.option("--turn", type=Number(0, 1_000_000), default=0)
-@click.option("--target", type=Number(1, 1_000_000))
-@with_standings
-@with_output
+@option("--turn POINTS", Number(0, MOST_POINTS), "The points already at stake.", default=0)
+@option("--target N", Number(1, MOST_POINTS), "The score to reach.")
+@options.with_standings
+@options.with_rules
+@options.with_output
 def advise(
-    out: Output, rules: Rules, dice: list[str], turn: int, standings: Standings | None
+    out: Output, rules: Rules, dice: tuple[str, ...], turn: int, standings: Standings | None
 ) -> None:
+    """Rank every move for a throw from any table.
+
+    farkle advise 5 5 4 --turn 150
+    farkle advise 112356 --target 4000 --scores 1500,3200
+    """
     from tui.reports.advise import report
 
     known = standings or Standings(scores=[0], opened=[True])
@@ -166,55 +310,97 @@ def advise(
 
 
 @farkle.command()
-@click.argument("file", type=click.Path(path_type=Path), required=False)
-@with_output
-def review(out: Output, file: Path | None) -> None:
-    from tui.reports.review import report
+@options.target
+@options.with_standings
+@options.with_rules
+@flag("--fresh", "Solve again, ignoring the cached table.")
+@options.with_output
+def solve(out: Output, rules: Rules, standings: Standings | None, fresh: bool) -> None:
+    """Work out exact win chances for two players.
 
-    from farkle import store
+    farkle solve 10k
+    farkle solve --rules box --scores 4500,6000
+    """
+    from tui.reports.solve import report
 
-    report(out, store.load(file, out.warn) if file else store.latest(out.warn)[1])
+    report(out, rules, at=position(rules, standings) if standings else None, fresh=fresh)
 
 
 @farkle.command()
-@target
-@with_rules
-@click.option("--bot", "bots", multiple=True)
-@click.option("--games", type=Number(1, 10**11))
-@click.option("--seed", type=int)
-@click.option("--jobs", type=Number(1, 256))
-@click.option("--over", type=Number(-(10**9), 10**9))
-@click.option("--sweep")
-@click.option("--fixed-seats", is_flag=True)
-@click.option("--scheduler")
-@with_output
+@options.target
+@bot_option("--bot BOT bots", "A bot for the next seat. May be repeated.", multiple=True)
+@option("--games N", Number(1, 10**11), "How many games to play.")
+@options.with_rules
+@option("--sweep FAMILY", str, "Rank a family of bots, like threshold:200..1500:50.")
+@option("--over POINTS", Number(-(10**9), 10**9), "Count the games with a score above this.")
+@flag("--fixed-seats", "Keep the seats, instead of rotating them.")
+@option("--seed N", int, "The same games every time.")
+@option("--jobs N", Number(1, 256), "How many cores to use. By default all.")
+@option("--scheduler ADDRESS", str, "Run on this Dask cluster.")
+@options.with_output
 def simulate(out: Output, rules: Rules, **given: Any) -> None:
+    """Play bots against each other, millions of times.
+
+    farkle simulate 10k --bot solved --bot threshold:300 --games 1,000,000
+    farkle simulate 10k --bot solved --sweep threshold:200..1500:50
+    """
     from tui.reports.simulate import report
 
     report(out, rules, **given)
 
 
 @farkle.command()
-@target
-@with_rules
-@click.option("--players", type=Number(1, 20), default=2)
-@click.option("--bot")
-@click.option("--board")
-@click.option("--check", type=Number(1, 10**9))
-@click.option("--turn-seconds", type=float)
-@click.option("--seed", type=int)
-@with_output
+@options.target
+@option("--players N", Number(1, MOST_PLAYERS), "How many play (2).", default=2)
+@bot_option("--bot BOT", "How they play.")
+@options.with_rules
+@option("--board NAME|FILE", str, "A race game instead: candyland, candyland-simple or a file.")
+@option("--check GAMES", Number(1, 10**9), "Simulate this many too, and compare.")
+@option("--turn-seconds S", Seconds(), "How long a turn takes at your table.")
+@option("--seed N", int, "The same simulated games every time.")
+@options.with_output
 def length(out: Output, rules: Rules, **given: Any) -> None:
+    """Work out how long a game will take.
+
+    farkle length 10k --players 4
+    farkle length --board candyland --players 3
+    """
     from tui.reports.length import report
 
     report(out, rules, **given)
 
 
+@farkle.command()
+def config() -> None:
+    """Show your settings, and where they and the saved games are kept.
+
+    farkle config
+    """
+    from tui.reports.config import describe
+
+    click.echo(describe())
+
+
+@farkle.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+def completion(shell: str) -> None:
+    """Print the script that makes Tab complete farkle's commands.
+
+    farkle completion bash >> ~/.bashrc
+    farkle completion fish > ~/.config/fish/completions/farkle.fish
+    """
+    from click.shell_completion import shell_complete
+
+    shell_complete(farkle, {}, "farkle", "_FARKLE_COMPLETE", f"{shell}_source")
+
+
 def main() -> None:
+    tolerate_any_text()
     try:
-        farkle(prog_name="farkle")
-    except FarkleError as error:
-        click.echo(f"Error: {printable(str(error))}", err=True)
+        with suppress(Left):
+            farkle(prog_name="farkle")
+    except (FarkleError, OSError, MemoryError) as error:
+        click.echo(f"Error: {printable(str(error)) or 'There is not enough memory.'}", err=True)
         sys.exit(2 if isinstance(error, BadInput) else 1)
 
 

@@ -8,6 +8,7 @@ import msgspec
 
 from farkle.errors import BadInput
 from farkle.folders import config_file
+from farkle.room import PACE
 from farkle.settings_file import flattened, read_toml
 from farkle.text import player_name, printable
 
@@ -19,10 +20,11 @@ class Config:
     name: str | None = None
     rules: str = "classic"
     bot: str = "solved"
-    pace: Annotated[float, msgspec.Meta(ge=0, le=LONGEST_PACE)] = 0.8
+    pace: Annotated[float, msgspec.Meta(ge=0, le=LONGEST_PACE)] = PACE
     theme: Literal["auto", "dark", "light"] = "auto"
     ascii: bool = False
     plain: bool = False
+    address: str | None = None
     upnp: bool = False
 
 

@@ -59,17 +59,16 @@ def bad_total(state: State, points: int) -> str | None:
     if state.showing:
         return f"The dice entered for this turn can't lead to a total of {points:,}."
     if state.stake:
-        return (
-            f"With {state.stake:,} kept and a throw to come, this turn can't total {points:,}. "
-            "To stop on the dice just kept, undo and bank them."
-        )
+        return f"With {state.stake:,} already kept, this turn can't total {points:,}."
     return f"No turn makes exactly {points:,} under these rules."
 
 
 def _can_end_on(state: State, gain: int) -> bool:
     rules, count = state.rules, state.dice_left
     if not state.showing:
-        return can_gain(rules, count, gain)
+        # With real dice, a player who has kept may still decide not to throw.
+        may_stop = rules.hot_dice == "may" or bool(state.kept)
+        return can_gain(rules, count, gain) if gain else may_stop
     return any(
         (paid.points == gain and (rules.hot_dice == "may" or len(dice) < count))
         or can_gain(rules, dice_after(rules, count, len(dice)), gain - paid.points)

@@ -13,6 +13,8 @@ from farkle.rules import Rules
 from farkle.state import Bot
 from farkle.table import Change, Table
 
+PACE = 0.8  # seconds before each throw and each bot's move
+
 MakeBot = Callable[[str], Bot]  # from a bot's name; quick, and raises BadInput
 
 
@@ -41,6 +43,11 @@ class Refresh:
 
 
 News = Change | NewGame | Notice | Chat | Refresh
+
+
+def pause_before_throw(table: Table, pace: float) -> float:
+    """Twice as long between turns, so that everyone can see how the last one ended."""
+    return pace * 2 if table.moves and table.moves[-1].ends_turn else pace
 
 
 class Room(ABC):
@@ -77,6 +84,10 @@ class Room(ABC):
     @abstractmethod
     def saved_at(self) -> Path | None:
         """The file that holds the whole game so far, if one does."""
+
+    @property
+    def pace(self) -> float:
+        return PACE
 
     @property
     def hints(self) -> bool:

@@ -27,6 +27,18 @@ def check_free(path: Path | None) -> None:
             )
 
 
+def copy(path: Path, wanted: Path, warn: store.Warn) -> None:
+    """Put a saved game, with its private side, where `--save` asks for it."""
+    check_free(wanted)
+    table = store.load(path, warn)
+    try:
+        write_whole(wanted, record.encode(table))
+        if (private := store.private_file(path)).exists():
+            write_whole(store.private_file(wanted), private.read_bytes())
+    except OSError as error:
+        raise FarkleError(f"Can't save to {wanted}: {reason(error)}.") from None
+
+
 class Saver:
     """Each line reaches the operating system before the table's later watchers hear of the move,
     so killing the program loses nothing. Waiting for the drive itself is left to a thread."""
@@ -39,7 +51,6 @@ class Saver:
         self._unwritten = bytearray()  # the file is always the record, less this much of its end
         self._closed = threading.Event()
         self._dirty = False
-        self._setup = table.setup
         table.watch(self._append)
 
     @classmethod
@@ -105,7 +116,6 @@ class Saver:
                 break
             self.path = wanted.with_stem(f"{wanted.stem}-{n}")
         assert self._file
-        self._remember()
         return self._file
 
     def _claim(self, path: Path, *, empty: bool) -> bool:
@@ -114,16 +124,9 @@ class Saver:
             file.close()
             return False
         self._file = file
+        store.remember(path)
         threading.Thread(target=self._sync, args=(file,), daemon=True).start()
         return True
-
-    def _remember(self) -> None:
-        """Let `resume` and `stats` find a game that is saved outside the saves folder."""
-        path, folder = self.path.absolute(), saves_folder().absolute()
-        if path.parent != folder or path.suffix != store.SUFFIX:
-            link = folder / f"{self._setup.id}-{os.getpid()}{store.LINK}"
-            with suppress(OSError):
-                write_whole(link, str(path).encode("utf-8", "surrogateescape"))
 
     def _sync(self, file: FileIO) -> None:
         while not self._closed.wait(SYNC_EVERY):

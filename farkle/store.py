@@ -1,7 +1,9 @@
 """Finding and reading saved games."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path
 from typing import TypeVar
 
@@ -46,6 +48,21 @@ def saves() -> list[Path]:
     return sorted(played, key=lambda path: (played[path], path), reverse=True)
 
 
+def any_saves() -> bool:
+    with suppress(OSError), os.scandir(saves_folder()) as files:
+        return any(files)
+    return False
+
+
+def remember(path: Path) -> None:
+    """Let `resume` and `stats` find a game that is saved outside the saves folder."""
+    path, folder = path.absolute(), saves_folder().absolute()
+    if path.parent != folder or path.suffix != SUFFIX:
+        where = str(path).encode("utf-8", "surrogateescape")
+        with suppress(OSError):
+            write_whole(folder / (blake2b(where, digest_size=8).hexdigest() + LINK), where)
+
+
 def games(warn: Warn) -> Iterator[tuple[Path, Table]]:
     """Every saved game that opens, the most recently played first."""
     for path in saves():
@@ -62,10 +79,15 @@ def latest(warn: Warn) -> tuple[Path, Table]:
 
 
 def latest_unfinished(warn: Warn) -> Path:
+    finished: dict[str, Path] = {}
     for path, table in games(warn):
-        if not table.state.over and not in_use(path):
+        if table.state.over:
+            finished.setdefault(table.setup.id, path)
+        elif table.setup.id not in finished and not in_use(path):
             return path
-    raise FarkleError("There is no unfinished game to resume. Start one with: farkle play")
+    last = next(iter(finished.values()), None)
+    reopen = f", or reopen the last one with: farkle resume {last}" if last else "."
+    raise FarkleError(f"There is no unfinished game to resume. Start one with farkle play{reopen}")
 
 
 def in_use(path: Path) -> bool:

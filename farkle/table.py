@@ -10,6 +10,7 @@ from farkle.errors import IllegalAction
 from farkle.rules import Rules
 from farkle.sheet import Move, turns
 from farkle.state import State, new_game
+from farkle.text import LONGEST_NAME, unused_name
 
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
 
@@ -18,6 +19,13 @@ Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
 class Seat:
     name: str
     bot: str | None = None
+
+
+def bot_seat(bot: str, taken: Iterable[str]) -> Seat:
+    """A seat named after its bot: `Rookie`, `Threshold 300`, or a user's function's name."""
+    family, _, detail = bot.strip().partition(":")
+    name = detail if detail.isidentifier() else f"{family} {detail}"
+    return Seat(unused_name(name[:LONGEST_NAME].strip().capitalize(), taken), bot.strip())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,6 +73,12 @@ class Table:
     def number(self) -> int:
         """The number that the next entry will have, from 0."""
         return len(self.entries)
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        """Everyone playing, latecomers included."""
+        seats = self.setup.seats
+        return seats + tuple(Seat(late.name) for late in self.state.players[len(seats) :])
 
     def watch(self, watcher: Watcher) -> None:
         """Watchers hear of each change in the order added, so the one that saves goes first."""

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from typing import IO, Any
 
 from rich.console import Console, RenderableType
@@ -23,6 +24,13 @@ def console_for(look: Look, file: IO[str] | None = None, **options: Any) -> Cons
     return Console(
         file=file, theme=look.styles, markup=False, emoji=False, highlight=False, **options
     )
+
+
+def tolerate_any_text() -> None:
+    """A name that the terminal's encoding lacks comes out as `?`, instead of ending the game."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")
 
 
 def heading(text: str) -> Text:

@@ -2,9 +2,11 @@
 
 import os
 import sys
+import unicodedata
 from dataclasses import dataclass
 
 from rich import box
+from rich.cells import cell_len
 from rich.theme import Theme
 
 # Numbers in the 256-colour palette. The first of each has a contrast of 3:1 or more on both black
@@ -37,6 +39,13 @@ class Look:
     def glyph(self, fancy: str, simple: str) -> str:
         return simple if self.ascii else fancy
 
+    def spelt(self, text: str) -> str:
+        """With `ascii`, even a name loses its accents, and keeps its width."""
+        if not self.ascii or text.isascii():
+            return text
+        letters = (c if c.isascii() else _bare(c) for c in text)
+        return "".join(letters)
+
     def bar(self, share: float, width: int) -> str:
         """A bar that fills this share of `width` cells, unpadded."""
         eighths = round(max(0.0, min(1.0, share)) * width * 8)
@@ -61,6 +70,11 @@ class Look:
             for name in _COLOURS
         }
         return Theme({**styles, "table.header": "bold", "table.title": styles["banner"]})
+
+
+def _bare(letter: str) -> str:
+    base = unicodedata.normalize("NFD", letter)[0]
+    return base if base.isascii() else "?" * cell_len(letter)
 
 
 _ASCII_HEAD = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)

@@ -1,0 +1,102 @@
+"""Everyone's record over the saved games."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import permutations
+
+from farkle.audit import Audit, Throw, audit, thrown
+from farkle.rules import Rules
+from farkle.sheet import turns
+from farkle.table import Setup, Table
+
+
+@dataclass(slots=True)
+class Career:
+    """Games and wins count finished games only. Turns count wherever they were played."""
+
+    name: str
+    games: int = 0
+    wins: int = 0
+    turns: int = 0
+    points: int = 0
+    farkles: int = 0
+    best_turn: int = 0
+    ahead_of: Counter[str] = field(default_factory=Counter)  # by the rival's folded name
+    level_with: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def average_turn(self) -> float | None:
+        return self.points / self.turns if self.turns else None
+
+    @property
+    def farkle_rate(self) -> float | None:
+        return self.farkles / self.turns if self.turns else None
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    games: int
+    unfinished: int
+    careers: dict[str, Career]  # by folded name, the most played first
+    computer_dice: Audit
+    real_dice: Audit
+
+
+@dataclass(frozen=True, slots=True)
+class _Digest:
+    """What counts in one game. A thousand whole tables would fill memory."""
+
+    setup: Setup
+    length: int
+    over: bool
+    finishes: tuple[tuple[str, int, bool], ...]  # name, score, won
+    turns: list[tuple[int, int]]  # seat, points
+    throws: Counter[Throw]
+
+
+def _digest(table: Table) -> _Digest:
+    state = table.state
+    return _Digest(
+        table.setup,
+        table.number,
+        state.over,
+        tuple((each.name, each.score, n in state.winners) for n, each in enumerate(state.players)),
+        [(turn.seat, turn.points) for turn in turns(table.moves)],
+        Counter(thrown(table.moves)),
+    )
+
+
+def gather(tables: Iterable[Table]) -> Stats:
+    """A game that is saved twice, as by a host and a guest, counts once, by its longer copy."""
+    games: dict[str, _Digest] = {}
+    for game in map(_digest, tables):
+        if game.setup.id not in games or game.length > games[game.setup.id].length:
+            games[game.setup.id] = game
+    careers: dict[str, Career] = {}
+    real, computer = (defaultdict[Rules, Counter[Throw]](Counter) for _ in range(2))
+    for game in games.values():
+        _credit(careers, game)
+        (real if game.setup.kind == "score" else computer)[game.setup.rules].update(game.throws)
+    finished = sum(game.over for game in games.values())
+    ranked = sorted(careers.items(), key=lambda item: (-item[1].games, -item[1].wins, item[0]))
+    return Stats(finished, len(games) - finished, dict(ranked), audit(computer), audit(real))
+
+
+def _credit(careers: dict[str, Career], game: _Digest) -> None:
+    seated = [careers.setdefault(name.casefold(), Career(name)) for name, _, _ in game.finishes]
+    for seat, points in game.turns:
+        career = seated[seat]
+        career.turns += 1
+        career.points += points
+        career.farkles += points <= 0
+        career.best_turn = max(career.best_turn, points)
+    if not game.over:
+        return
+    for career, (_, _, won) in zip(seated, game.finishes, strict=True):
+        career.games += 1
+        career.wins += won
+    for (name, score, _), (rival, theirs, _) in permutations(game.finishes, 2):
+        career = careers[name.casefold()]
+        career.ahead_of[rival.casefold()] += score > theirs
+        career.level_with[rival.casefold()] += score == theirs

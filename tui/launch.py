@@ -1,0 +1,124 @@
+"""Opens a room on a screen, and however the visit ends, saves and gives the terminal back."""
+
+import asyncio
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from farkle import store
+from farkle.replay import ReplayRoom
+from farkle.room import MakeBot, Room
+from farkle.text import printable
+from tui import lobby, narration
+from tui.coaching import Coach
+from tui.keyboard import Keyboard, Screen
+from tui.output import Output
+
+_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
+
+
+def sit_in(
+    room: Room, out: Output, coach: Coach, make_bot: MakeBot, pace: float | None, usual_bot: str
+) -> None:
+    async def visit() -> None:
+        keyboard = Keyboard(
+            room,
+            out.look,
+            coach,
+            make_bot,
+            _screen_for(room, out),
+            pace=pace,
+            newcomer=not store.any_saves(),
+            usual_bot=usual_bot,
+        )
+        await _visit(keyboard, out)
+
+    asyncio.run(visit())
+
+
+def _screen_for(room: Room, out: Output) -> Callable[[Keyboard], Screen]:
+    if out.look.plain:
+        from tui.plain import PlainScreen
+
+        return partial(PlainScreen, listening=not isinstance(room, ReplayRoom))
+    from tui.app import FullScreen
+
+    return FullScreen
+
+
+async def _visit(keyboard: Keyboard, out: Output) -> None:
+    room, caught = keyboard.room, _leave_on_signals(keyboard)
+    opened = leaving = False
+    try:
+        if opened := await _open(keyboard):
+            if keyboard.network and not out.look.plain:  # to be found again in the scrollback
+                for line in lobby.codes(keyboard.network):
+                    out.console.print(line.plain, soft_wrap=True)
+            await keyboard.run(until_done=isinstance(room, ReplayRoom) and out.look.plain)
+        leaving = caught <= {signal.SIGINT}
+    finally:
+        await room.close(leaving=leaving)
+        if opened:
+            _say_goodbye(keyboard, out)
+
+
+async def _open(keyboard: Keyboard) -> bool:
+    """False if the player left while a slow join was under way."""
+    opening = asyncio.ensure_future(keyboard.room.open())
+    await asyncio.wait((opening, keyboard.finished), return_when=asyncio.FIRST_COMPLETED)
+    if opening.done():
+        opening.result()
+        return True
+    opening.cancel()
+    await asyncio.gather(opening, return_exceptions=True)
+    return False
+
+
+def _leave_on_signals(keyboard: Keyboard) -> set[int]:
+    """Left to themselves, SIGTERM and SIGHUP would skip every `finally`."""
+    loop, caught = asyncio.get_running_loop(), set[int]()
+
+    def catch(number: int) -> None:
+        caught.add(number)
+        keyboard.leave()
+
+    for number in _SIGNALS:
+        if signal.getsignal(number) == signal.SIG_IGN and number != signal.SIGINT:
+            continue  # started by nohup
+        if sys.platform == "win32":
+            signal.signal(number, lambda number, _: loop.call_soon_threadsafe(catch, number))
+        else:
+            loop.add_signal_handler(number, catch, number)
+    return caught
+
+
+def _say_goodbye(keyboard: Keyboard, out: Output) -> None:
+    try:
+        for line in _parting_words(keyboard):
+            sys.stdout.write(out.look.spelt(printable(line)) + "\n")
+        sys.stdout.flush()
+    except OSError:  # the terminal is gone, and Python would fail on it again as it exits
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _parting_words(keyboard: Keyboard) -> list[str]:
+    room, lines = keyboard.room, list[str]()
+    if room.table is None:
+        return lines
+    state = room.table.state
+    if state.over and not keyboard.look.plain:
+        lines.append(narration.result(state))
+    lines.append(f"Scores: {narration.standings(state)}.")
+    if path := room.saved_at:
+        latest = path.absolute() in store.saves()[:1]
+        file = "" if latest else f" {shlex.quote(str(path))}"
+        then = "Luck or skill? farkle review" if state.over else "Go on with: farkle resume"
+        lines += [f"Saved in {path}", then + file]
+    elif not isinstance(room, ReplayRoom):
+        lines.append("This game could not be saved.")
+    return lines

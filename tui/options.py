@@ -1,0 +1,204 @@
+"""The options that several commands share, and how each becomes a value."""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from farkle.config import LONGEST_PACE, load_config
+from farkle.errors import BadInput
+from farkle.house_rules import KEYS, load_rules
+from farkle.position import Standings
+from farkle.rules import ALIASES, MOST_POINTS, PRESETS
+from farkle.state import MOST_PLAYERS, MOST_SEATS
+from farkle.text import number, quoted
+from tui.output import Output
+from tui.theme import THEMES, detect_look
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+FILE = click.Path(path_type=Path, readable=False)
+
+
+class Number(click.ParamType[int]):
+    name = "n"
+
+    def __init__(self, least: int, most: int) -> None:
+        self.least, self.most = least, most
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> int:
+        try:
+            count = number(str(value))
+        except BadInput as error:
+            self.fail(str(error), param, ctx)
+        if not self.least <= count <= self.most:
+            self.fail(f"{count:,} is not from {self.least:,} to {self.most:,}.", param, ctx)
+        return count
+
+
+class Seconds(click.ParamType[float]):
+    name = "seconds"
+
+    def __init__(self, most: float = 86_400) -> None:
+        self.most = most
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> float:
+        try:
+            seconds = float(value)
+        except ValueError:
+            seconds = math.nan
+        if not 0 <= seconds <= self.most:
+            self.fail(f"{quoted(str(value))} is not from 0 to {self.most:,} seconds.", param, ctx)
+        return seconds
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def flag(name: str, does: str) -> Decorator:
+    return click.option(name, is_flag=True, help=does)
+
+
+def option(name: str, kind: Any, does: str, **more: Any) -> Decorator:
+    """`name` is written as in the help: `--rounds N`. A last word, if any, names the value."""
+    word, metavar, *named = name.split()
+    return click.option(word, *named, type=kind, metavar=metavar, help=does, **more)
+
+
+def _starting(words: Iterable[str], typed: str) -> list[CompletionItem]:
+    return [CompletionItem(word) for word in words if word.startswith(typed)]
+
+
+def _rule_sets(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
+    return _starting([*PRESETS, *ALIASES], typed) or [CompletionItem(typed, type="file")]
+
+
+def _rule_keys(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
+    return _starting((f"{key}=" for key in KEYS), typed)
+
+
+def bot_option(name: str, does: str, **more: Any) -> Decorator:
+    from ai.bots import BOT_NAMES
+
+    return option(name, str, does, shell_complete=lambda *at: _starting(BOT_NAMES, at[2]), **more)
+
+
+target = click.argument("target", type=Number(1, MOST_POINTS), required=False)
+saved_game = click.argument("file", type=FILE, required=False)
+address = option("--address IP", str, "Use only this network address of yours.")
+pace = option("--pace SECONDS", Seconds(LONGEST_PACE), "The pause before each throw and bot move.")
+save = option("--save FILE", FILE, "Save the game here. An existing file is never replaced.")
+tutor = flag("--tutor", "Stop me before a costly move.")
+hosting = together(
+    option("--port N", Number(0, 65535), "Host: the TCP port (9313; 0 picks one)."),
+    option("--seats N", Number(1, MOST_SEATS), "Host: start when this many seats are filled."),
+    flag("--hints", "Host: allow hints and the tutor, for everyone."),
+    option(
+        "--turn-time S", Seconds(), "Host: seconds until a bot makes a move (120; 0 for never)."
+    ),
+    option("--grace S", Seconds(), "Host: seconds until a bot covers a dropped player (20)."),
+    option("--heartbeat S", Seconds(), "Host: seconds between pings (10)."),
+    option("--timeout S", Seconds(), "Host: seconds of silence that count as a drop (30)."),
+    click.option("--upnp/--no-upnp", default=None, help="Host: open a router port, and invite."),
+    option("--public-address IP[:PORT]", str, "Host: invite through a port that you forwarded."),
+)
+_TIMES = ("heartbeat", "timeout", "grace", "turn_time")
+HOSTING = ("port", "seats", "hints", "upnp", "public_address", *_TIMES)
+
+
+def with_rules(command: Command) -> Command:
+    """Hands the command `rules`, made from these options and its TARGET."""
+
+    @option(
+        "--rules NAME|FILE source",
+        str,
+        f"A rules file, or a preset: {', '.join(PRESETS)}.",
+        shell_complete=_rule_sets,
+    )
+    @option(
+        "--set KEY=VALUE settings",
+        str,
+        "Change one rule, like opening=500. May be repeated.",
+        multiple=True,
+        shell_complete=_rule_keys,
+    )
+    @option("--rounds N", Number(0, 1000), "Play N turns each, instead of to a target.")
+    @wraps(command)
+    def run(source: str | None, settings: list[str], rounds: int | None, **given: Any) -> None:
+        source = source or load_config().rules
+        rules = load_rules(source, settings, target=given.pop("target", None), rounds=rounds)
+        command(rules=rules, **given)
+
+    return run
+
+
+def with_look(command: Command) -> Command:
+    """Hands the command `out`."""
+
+    @flag("--plain", "Lines of words only, for screen readers.")
+    @flag("--ascii", "Draw with ASCII only.")
+    @option("--theme dark|light", click.Choice(THEMES, case_sensitive=False), "Your background.")
+    @wraps(command)
+    def run(plain: bool, ascii: bool, theme: str | None, **given: Any) -> None:
+        config = load_config()
+        look = detect_look(
+            ascii=ascii or config.ascii, plain=plain or config.plain, theme=theme or config.theme
+        )
+        command(out=Output(look, as_json=given.pop("json", False)), **given)
+
+    return run
+
+
+with_output = together(flag("--json", "Print one JSON value, for scripts."), with_look)
+
+
+def with_standings(command: Command) -> Command:
+    """Hands the command `standings`, or None without --scores."""
+
+    @option("--scores MINE,THEIRS", str, "The banked scores, the player to move first.")
+    @option("--farkles N,N", str, "Each player's farkles in a row. By default none.")
+    @option("--opened yes,no", str, "Who has opened. By default all whose score is not 0.")
+    @option("--seat N", Number(1, MOST_PLAYERS), "The mover's place in the round. By default 1.")
+    @option("--round N", Number(1, 1000), "The round being played, in a game of fixed rounds.")
+    @wraps(command)
+    def run(scores: str | None, **given: Any) -> None:
+        details = {key: given.pop(key) for key in ("farkles", "opened", "seat", "round")}
+        if scores is None:
+            if stray := [key for key, value in details.items() if value is not None]:
+                raise BadInput(f"--{stray[0]} needs --scores too, like --scores 500,1200.")
+            command(standings=None, **given)
+        else:
+            command(standings=_standings(scores, **details), **given)
+
+    return run
+
+
+def _standings(
+    scores: str, farkles: str | None, opened: str | None, seat: int | None, round: int | None
+) -> Standings:
+    return Standings(
+        scores=_numbers(scores),
+        farkles=_numbers(farkles) if farkles else None,
+        opened=[click.BOOL(word) for word in opened.split(",")] if opened else None,
+        seat=seat,
+        round=round or 1,
+    )
+
+
+def _numbers(text: str) -> list[int]:
+    """Commas part the numbers, so `1,000,2,500` must not be taken for four of them."""
+    parts = re.split("[,/]", text)
+    if any(re.fullmatch(r"0\d\d", part.strip()) for part in parts):
+        raise BadInput(f"Commas part the numbers in {quoted(text)}: write them like 1000,2500.")
+    return [number(part) for part in parts]

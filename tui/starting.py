@@ -1,0 +1,160 @@
+"""From what was asked for on the command line to a room, and a seat in it."""
+
+import asyncio
+import getpass
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ai import bots
+from farkle import saver, store
+from farkle.config import load_config
+from farkle.errors import BadInput, FarkleError
+from farkle.local import LocalOptions, LocalRoom, seats_for
+from farkle.record import new_setup
+from farkle.replay import ReplayRoom
+from farkle.rollers import fair_roller, seeded_roller
+from farkle.room import Room
+from farkle.rules import Rules
+from farkle.state import Bot
+from farkle.table import Kind, Seat, Table
+from farkle.text import player_name
+from net.room import HostOptions
+from tui.asking import ask_players, choose
+from tui.coaching import Coach
+from tui.launch import sit_in
+from tui.output import Output
+
+BROWSE = 2.0  # seconds spent listening for the LAN's tables
+
+
+class Start:
+    """Holds the options that every kind of game takes. Each method plays one until it is left."""
+
+    def __init__(
+        self,
+        out: Output,
+        *,
+        save: Path | None = None,
+        pace: float | None = None,
+        tutor: bool = False,
+        seed: int | None = None,
+    ) -> None:
+        if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+            out = Output(replace(out.look, plain=True))
+        self._out, self._save, self._seed = out, save, seed
+        self._config = load_config()
+        self._asked_pace = pace
+        self._pace = self._config.pace if pace is None else pace
+        self._coach = Coach(tutor=tutor)
+
+    def play(self, rules: Rules, players: Sequence[str], rivals: Sequence[str]) -> None:
+        rivals = _without_none(rivals or [self._config.bot] * (len(players) < 2))
+        seats = seats_for(players or [self._my_name()], rivals)
+        _check_solvable(rules, len(seats), rivals)
+        self._local("local", rules, seats)
+
+    def score(self, rules: Rules, players: Sequence[str]) -> None:
+        saver.check_free(self._save)
+        self._local("score", rules, seats_for(players or ask_players(self._out, rules), ()))
+
+    def host(
+        self,
+        rules: Rules,
+        players: Sequence[str],
+        rivals: Sequence[str],
+        address: str | None,
+        given: Mapping[str, Any],
+    ) -> None:
+        from net.hosting import HostRoom
+
+        config, rivals = self._config, _without_none(rivals)
+        usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
+        options = replace(usual, **given)
+        _check_solvable(rules, options.seats or len(rivals) + 1, rivals)
+        name = self._one_name(players)
+        self._sit(HostRoom.create(rules, name, rivals, options, self._bot, fair_roller, self._save))
+
+    def join(self, code: str, players: Sequence[str], address: str | None, *, watch: bool) -> None:
+        from net.joining import GuestRoom
+
+        name, address = self._one_name(players), address or self._config.address
+        code = code or self._pick_table(address)
+        save, pace = self._save, self._asked_pace
+        self._sit(GuestRoom.join(code, name, watch=watch, address=address, save=save, pace=pace))
+
+    def resume(self, path: Path | None) -> None:
+        path = path or store.latest_unfinished(self._out.warn)
+        setup = store.load(path, lambda torn: None).setup  # the room warns when it opens the file
+        if self._save and self._save.resolve() != path.resolve():
+            saver.copy(path, self._save, self._out.warn)
+            path = self._save
+        if setup.kind == "network":
+            from net.resuming import resume
+
+            self._sit(resume(path, self._bot, fair_roller, self._asked_pace))
+        else:
+            room = LocalRoom.resume(path, setup, self._bot, fair_roller, self._asked_pace)
+            self._coach.tutor |= room.options.tutor
+            self._sit(room)
+
+    def replay(self, game: Table) -> None:
+        unwatched = self._asked_pace is None and not sys.stdout.isatty()
+        self._sit(ReplayRoom(game, 0 if unwatched else self._pace))
+
+    def _local(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> None:
+        saver.check_free(self._save)
+        roller = fair_roller if self._seed is None else seeded_roller(self._seed)
+        options = LocalOptions(self._pace, self._coach.tutor)
+        self._sit(LocalRoom(new_setup(kind, rules, seats), options, self._bot, roller, self._save))
+
+    def _sit(self, room: Room) -> None:
+        sit_in(room, self._out, self._coach, self._bot, self._asked_pace, self._config.bot)
+
+    def _bot(self, name: str) -> Bot:
+        return bots.make_bot(name, seed=self._seed, progress=self._coach.progress)
+
+    def _my_name(self) -> str:
+        if self._config.name:
+            return self._config.name
+        with suppress(BadInput, KeyError, OSError):
+            return player_name(getpass.getuser().capitalize())
+        return "Player"
+
+    def _one_name(self, players: Sequence[str]) -> str:
+        if len(players) > 1:
+            raise BadInput("At a network table each keyboard has one player: give --player once.")
+        return players[0] if players else self._my_name()
+
+    def _pick_table(self, address: str | None) -> str:
+        from net.discovery import find_tables
+
+        self._out.console.print("Looking for tables on your network...")
+        if not (tables := asyncio.run(find_tables(address, BROWSE))):
+            raise FarkleError(
+                "No table was found on your network. Ask the host for the lobby ID and give it "
+                "as --join=ID, or host a table yourself: farkle play --create"
+            )
+        rows = [
+            (
+                table.room_code,
+                f"{table.host}'s table, {table.rules}: {table.players} "
+                + ("playing" if table.started else "waiting"),
+            )
+            for table in tables
+        ]
+        return tables[choose(self._out, "Which table?", rows)].lobby_id
+
+
+def _without_none(rivals: Sequence[str]) -> list[str]:
+    return [bot for bot in rivals if bot.strip().lower() != "none"]
+
+
+def _check_solvable(rules: Rules, players: int, rivals: Sequence[str]) -> None:
+    if "perfect" in map(bots.built_in, rivals):
+        from ai.perfect import check_size
+
+        check_size(rules, players)
