@@ -40,9 +40,11 @@ class _OtherTable(FarkleError):
 
 
 class GuestRoom(NetworkRoom):
-    def __init__(self, papers: GuestPapers, table: Table | None, save: Path | None) -> None:
+    def __init__(
+        self, papers: GuestPapers, table: Table | None, save: Path | None, pace: float | None
+    ) -> None:
         super().__init__()
-        self._papers, self._wanted = papers, save
+        self._papers, self._wanted, self._pace = papers, save, pace
         self._code = parse_code(papers.code)
         self._keeper = Keeper(save, self._current_papers, self.warn)
         self._guest = Guest(
@@ -58,7 +60,14 @@ class GuestRoom(NetworkRoom):
 
     @classmethod
     def join(
-        cls, code: str, name: str, *, watch: bool, address: str | None, save: Path | None
+        cls,
+        code: str,
+        name: str,
+        *,
+        watch: bool,
+        address: str | None,
+        save: Path | None,
+        pace: float | None = None,
     ) -> Self:
         papers = GuestPapers(
             code=str(parse_code(code)),
@@ -68,7 +77,7 @@ class GuestRoom(NetworkRoom):
         )
         if not (save and _guest_papers(save)):  # it may be this very game: `open` finds out
             check_free(save)
-        return cls(papers, None, save)
+        return cls(papers, None, save, pace)
 
     def go_on_with(self, table: Table, saver: Saver, warnings: Sequence[str]) -> None:
         self._warnings = warnings
@@ -96,7 +105,7 @@ class GuestRoom(NetworkRoom):
 
     @property
     def pace(self) -> float:
-        return self._guest.pace
+        return self._guest.pace if self._pace is None else self._pace
 
     @property
     def inviting(self) -> bool:

@@ -31,7 +31,7 @@ def resume(path: Path, make_bot: MakeBot, roller: Roller, pace: float | None) ->
             room = HostRoom(table.setup.rules, papers, make_bot, roller, saver.path)
         else:
             _check_guest(papers)
-            room = GuestRoom(papers, table, saver.path)
+            room = GuestRoom(papers, table, saver.path, pace)
     except BadInput as error:
         saver.close()
         raise BadInput(f"Can't use {store.private_file(path)}. {error}") from None
