@@ -32,7 +32,7 @@ from net.wire import Wire, dial
 _LOOK_UP_TIME = 3.5
 _OPENING_TIME = 3.5
 _DIAL_TIME = 4.0
-_SEARCH_EVERY = 5.0  # while the host can't be reached, in case it has moved
+_SEARCH_EVERY = 2.0  # while the host can't be reached, in case it has moved
 
 
 class _OtherTable(FarkleError):
