@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ai.chase import chase
-from ai.playbook import Choices, Mark, Playbook, winning_mark
+from ai.playbook import Choices, Mark, Playbook, mark_for
 from ai.turn import Play, best_turn, break_even, long_run, may_bank, menus, plays
 from farkle.actions import Bank, Keep
 from farkle.engine import legal_actions
@@ -25,7 +25,7 @@ from farkle.text import nearest, number, printable, quoted
 BOT_NAMES = ("rookie", "threshold:300", "myopic", "solved", "perfect")
 
 _KINDS = [name.partition(":")[0] for name in BOT_NAMES]
-_OWN = re.compile(r"((?:[^\W\d][\w-]*\.)*[^\W\d][\w-]*):([^\W\d]\w*)")
+_OWN = re.compile(r"((?:[^\W\d][\w-]*\.)*[^\W\d][\w-]*):([^\W\d]\w*)(?::([^:]+))?")
 
 
 class Greedy(Playbook):
@@ -47,7 +47,7 @@ class Greedy(Playbook):
         self, rules: Rules, mark: Mark, short: int, count: int, choices: Choices
     ) -> Play | None:
         most = plays(choices)[0]
-        return most if most.points >= short and may_bank(rules, count, most.size) else None
+        return most if may_bank(rules, count, most.size) else None
 
 
 @lru_cache(maxsize=64)
@@ -114,7 +114,7 @@ class Rookie:
             dice = singles[0]
         held = state.stake + options[dice].points
         left = dice_after(state.rules, state.dice_left, len(dice))
-        mark, goal = winning_mark(state)
+        mark, goal = mark_for(state)
         if mark >= Mark.LEAD or (mark and held >= goal):
             content = held >= goal
         else:
@@ -124,15 +124,21 @@ class Rookie:
         return Bank(dice) if content and Bank(dice) in legal_actions(state) else Keep(dice)
 
 
+def built_in(name: str) -> str | None:
+    """The kind of bot that a name asks for, unless it is somebody's own."""
+    kind = name.lower().partition(":")[0].strip()
+    return kind if kind in _KINDS else None
+
+
 def make_bot(
     name: str, *, seed: int | None = None, progress: Callable[[float], None] | None = None
 ) -> Bot:
     """The bot of that name. `progress` hears from a bot that has long work to do."""
     kind, colon, settings = (part.strip() for part in name.lower().partition(":"))
+    if not built_in(name):
+        return _own_bot(name.strip())
     if kind == "threshold":
         return _threshold(settings)
-    if kind not in _KINDS or _OWN.fullmatch(name.strip()):
-        return _own_bot(name.strip())
     if colon:
         raise BadInput(f"The bot {kind} takes no settings; not {quoted(name)}.")
     if kind == "perfect":
@@ -173,7 +179,7 @@ def _unknown(name: str) -> BadInput:
 def _own_bot(name: str) -> Bot:
     if not (match := _OWN.fullmatch(name)) or ".py:" in name:
         raise _unknown(name)
-    module, function = match.groups()
+    module, function, setting = match.groups()
     # Last, so that a stray file in this folder never stands in for a library.
     if (here := os.getcwd()) not in sys.path:
         sys.path.append(here)
@@ -192,4 +198,16 @@ def _own_bot(name: str) -> Bot:
         advice = f" Did you mean {module}:{guess}?" if guess else ""
         where = getattr(found, "__file__", None) or module
         raise BadInput(f"There is no function {function} in {where}.{advice}")
+    return _made_by(bot, name, number(setting)) if setting else bot
+
+
+def _made_by(maker: Callable[..., object], name: str, setting: int) -> Bot:
+    """`module:function:NUMBER` names the bot that function(NUMBER) returns."""
+    try:
+        bot = maker(setting)
+    except (Exception, SystemExit) as error:
+        cause = printable(f"{type(error).__name__}: {error}"[:200])
+        raise BadInput(f"The bot {quoted(name)} can't be made: {cause}.") from None
+    if not callable(bot):
+        raise BadInput(f"For {quoted(name)}, the function must take the number and return a bot.")
     return bot

@@ -31,29 +31,36 @@ class Mark(IntEnum):
     TIE = 5  # in the game's very last turn, share the win; any more wins alone
 
 
-def target_mark(state: State) -> tuple[Mark, int]:
-    """The mark and its stake, for a player who looks at nobody else's score."""
-    if state.rules.rounds:
-        return Mark.NONE, 0
-    return Mark.TARGET, max(state.rules.target - state.player.score, state.minimum)
+def aim(
+    to_target: int, behind: int, minimum: int, step: int, chasing: bool, unanswered: bool
+) -> tuple[Mark, int]:
+    """The mark and its stake. Plain arithmetic, because the lab compiles this very function.
+
+    `to_target` is 0 without a target. `chasing` means a last turn, `behind` the best rival.
+    """
+    if not chasing:
+        if not to_target:
+            return Mark.NONE, 0
+        return Mark.WIN if unanswered else Mark.TARGET, max(to_target, minimum)
+    if not unanswered:
+        return Mark.LEAD if behind >= 0 else Mark.NONE, max(behind + 1, minimum)
+    if behind >= minimum and behind % step == 0:
+        return Mark.TIE, behind
+    return Mark.LAST, max(behind + 1, minimum)
 
 
-def winning_mark(state: State) -> tuple[Mark, int]:
-    """The mark and its stake, for a player who sees the whole table."""
-    rules, seats = state.rules, len(state.players)
+def mark_for(state: State, reads_the_table: bool = True) -> tuple[Mark, int]:
+    """What the player to move is aiming at, with or without an eye on the others."""
+    rules, seats, score = state.rules, len(state.players), state.player.score
     by_round = rules.rounds or rules.ending == "finish-round"
     closer = state.seat if state.closer is None else state.closer
-    no_reply = (state.seat + 1) % seats == (0 if by_round else closer)
-    if not state.last_turn or seats == 1:
-        mark, stake = target_mark(state)
-        return Mark.WIN if mark and (no_reply or rules.ending == "instant") else mark, stake
+    instant = rules.ending == "instant" and not rules.rounds
+    unanswered = instant or (state.seat + 1) % seats == (0 if by_round else closer)
+    chasing = reads_the_table and state.last_turn and seats > 1
     rivals = (rival.score for seat, rival in enumerate(state.players) if seat != state.seat)
-    behind = max(rivals) - state.player.score
-    if not no_reply:
-        return (Mark.LEAD, max(behind + 1, state.minimum)) if behind >= 0 else (Mark.NONE, 0)
-    if behind >= state.minimum and behind % point_step(rules) == 0:
-        return Mark.TIE, behind
-    return Mark.LAST, max(behind + 1, state.minimum)
+    behind = max(rivals) - score if chasing else 0
+    to_target = 0 if rules.rounds else rules.target - score
+    return aim(to_target, behind, state.minimum, point_step(rules), chasing, unanswered)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -63,7 +70,7 @@ def _offered(rules: Rules, throw: Dice) -> dict[Choice, Dice]:
 
 
 class Playbook(ABC):
-    reads_the_table: ClassVar[bool] = False
+    reads_the_table: ClassVar[bool] = False  # does it chase the leader in a last turn?
 
     @abstractmethod
     def usual(
@@ -75,18 +82,19 @@ class Playbook(ABC):
     def closing(
         self, rules: Rules, mark: Mark, short: int, count: int, choices: Choices
     ) -> Play | None:
-        """The play when the stake is `short` of a mark, or None to play as usual."""
+        """The play when the stake is `short` of a mark, or None to play as usual.
 
-    def mark(self, state: State) -> tuple[Mark, int]:
-        return winning_mark(state) if self.reads_the_table else target_mark(state)
+        Before a last turn it is asked only if some keep pays enough, and may only bank such a keep.
+        """
 
     def __call__(self, state: State) -> Keep | Bank:
         rules, count, step = state.rules, state.dice_left, point_step(state.rules)
         offered = _offered(rules, state.showing)
         choices = tuple(offered)
-        mark, goal = self.mark(state)
+        mark, goal = mark_for(state, self.reads_the_table)
         short = max(-((state.stake - goal) // step), 0) * step
-        play = self.closing(rules, mark, short, count, choices) if mark else None
+        in_sight = mark >= Mark.LEAD or (mark and max(choices)[0] >= short)
+        play = self.closing(rules, mark, short, count, choices) if in_sight else None
         if play is None:
             farkles = state.player.farkles
             play = self.usual(rules, state.minimum, farkles, state.stake, count, choices)

@@ -235,7 +235,7 @@ class LongRun:
 
 
 @lru_cache(maxsize=64)
-def long_run(rules: Rules, digits: int = 0, one_by_one: int = QUICK) -> LongRun:
+def long_run(rules: Rules, digits: int = 3, one_by_one: int = QUICK) -> LongRun:
     """The best average over endless turns, to so many decimal places.
 
     The last farkle of a streak costs the penalty. An earlier one costs what the next turn then

@@ -1,0 +1,1 @@
+"""The strategy lab: simulated games, and the exact length of a game."""

@@ -1,0 +1,76 @@
+"""The arrays that the kernel reads and writes. Stakes are counted in point steps."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from farkle.state import MOST_SEATS
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+# Why a game stopped. A number from 0 up is the place of a cell that must be filled.
+OVER, ENDLESS, NEEDS_PLAN, OFF_THE_TABLE = -1, -2, -3, -4
+# What a cell holds. From FIRST_PLAY up, it is one of the throw's plays.
+UNKNOWN, AS_USUAL, FIRST_PLAY = 0, 1, 2
+# How a bot is played: from its cells, with or without an eye on its rivals; or from plans.
+SOLITARY, WATCHFUL, PLANNED = 0, 1, 2
+INSTANT, LAST_TURN, FINISH_ROUND = 0, 1, 2
+SHELF_SIZE = MOST_SEATS  # always this many books, so that the kernel is compiled only once
+
+
+class Terms(NamedTuple):
+    dice: int
+    step: int
+    target: int
+    rounds: int
+    ending: int
+    opening: int
+    bank_minimum: int
+    farkle_penalty: int
+    farkle_streak: int
+    score_floor: int
+    most_turns: int
+    most_idle_turns: int
+
+
+class Throws(NamedTuple):
+    """Throws of the same kind leave the same plays. Kind 0 is the farkle."""
+
+    kind: NDArray[np.uint16]  # [dice, which of the 6 ** dice throws]
+    ways: NDArray[np.uint64]  # [dice]: 6 ** dice
+    most: NDArray[np.int32]  # [kind]: what its best keep pays
+    plays: NDArray[np.int32]  # [kind, play]: 8 * pay + the dice thrown next, 0 to bank; 0 ends it
+
+
+class Shelf(NamedTuple):
+    """Each bot's answers: a page for each Mark, then for each streak, unopened and open."""
+
+    books: tuple[NDArray[np.uint8], ...]  # [stake or shortfall, page, kind]
+    styles: Ints
+
+
+class Plans(NamedTuple):
+    """What each stake is worth in one turn of one position, to bank (0) or to throw n dice (n)."""
+
+    bounds: Ints  # [plan, n] and [plan, n + 1] enclose the worths for n
+    worths: NDArray[np.float32]
+
+
+class Games(NamedTuple):
+    """Each game at the start of a turn."""
+
+    dice: NDArray[np.uint64]  # the generator's state
+    bots: Ints  # [game, seat], as are the next three
+    scores: Ints
+    opened: NDArray[np.bool_]
+    farkles: Ints
+    seat: Ints
+    round: Ints
+    closer: Ints  # -1 until the target falls
+    decided: Ints  # the turn, from 1, in which it did
+    highest: Ints
+    idle: Ints  # turns since a new highest score
+    plan: Ints  # for this turn, or -1
+    stopped: Ints

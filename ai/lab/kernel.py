@@ -1,0 +1,192 @@
+"""The compiled game loop. It knows the order of turns, and neither scoring nor strategy.
+
+Each game runs until it is over or needs something that the tables don't hold yet. Then it stops at
+the start of that turn, with its dice rewound, and says what it needs.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.duel.compiled import compiled
+from ai.lab.arrays import (
+    AS_USUAL,
+    ENDLESS,
+    FINISH_ROUND,
+    FIRST_PLAY,
+    INSTANT,
+    LAST_TURN,
+    NEEDS_PLAN,
+    OFF_THE_TABLE,
+    OVER,
+    PLANNED,
+    UNKNOWN,
+    WATCHFUL,
+    Games,
+    Ints,
+    Plans,
+    Shelf,
+    Terms,
+    Throws,
+)
+from ai.playbook import Mark, aim
+
+_NONE, _LEAD, _MARKS = int(Mark.NONE), int(Mark.LEAD), int(max(Mark))
+_u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
+
+# Nothing here allocates, and counting references would treble the time.
+_compiled = compiled(_nrt=False)
+_inlined = compiled(_nrt=False, inline="never", forceinline=True)  # by LLVM, which is quicker at it
+# numba notices changes to this file alone: touch it after changing `aim` or the arrays.
+_aim = _inlined(aim)
+
+
+@_inlined
+def _sfc64(state: Any) -> Any:
+    """The next word and the next state, exactly as numpy's SFC64 gives them."""
+    a, b, c, counter = state
+    word = a + b + counter
+    turned = c << _u64(24) | c >> _u64(40)
+    return word, (b ^ b >> _u64(11), c + (c << _u64(3)), turned + word, counter + _u64(1))
+
+
+@_inlined
+def _steps(terms: Terms, points: int) -> int:
+    """Rounded up. Dividing floats is much the quicker, and exact at these sizes."""
+    return int((points + terms.step - 1) / terms.step)
+
+
+@_inlined
+def _mark(terms: Terms, games: Games, game: int, minimum: int, watchful: bool) -> tuple[int, int]:
+    """The player's Mark, and the steps that it takes."""
+    seats, seat, closer = games.scores.shape[1], games.seat[game], games.closer[game]
+    score = games.scores[game, _u64(seat)]
+    if terms.rounds or terms.ending == FINISH_ROUND:
+        unanswered = seat == seats - 1
+    else:
+        following = seat + 1 if seat + 1 < seats else 0
+        unanswered = terms.ending == INSTANT or seats == 1 or closer == following
+    chasing = watchful and seats > 1 and (closer >= 0 or games.round[game] == terms.rounds)
+    behind = -(1 << 62)
+    for rival in range(seats if chasing else 0):
+        if rival != seat:
+            behind = max(behind, games.scores[game, rival] - score)
+    to_target = 0 if terms.rounds else terms.target - score
+    mark, points = _aim(to_target, behind, minimum, terms.step, chasing, unanswered)
+    return mark.value, _steps(terms, points)
+
+
+@_inlined
+def _cell(book: NDArray[np.uint8], row: int, page: int, kind: int) -> int:
+    """What a cell holds; or, negated and less 1, the place of one that must be filled."""
+    _, pages, kinds = book.shape
+    held = int(book[_u64(row), _u64(page), _u64(kind)])
+    return held if held != UNKNOWN else -1 - int((row * pages + page) * kinds + kind)
+
+
+@_inlined
+def _planned(throws: Throws, plans: Plans, plan: int, kind: int, stake: int, least: int) -> int:
+    """The first of the allowed plays that is worth most."""
+    last = plans.bounds[plan, 1] - plans.bounds[plan, 0] - 1
+    best, chosen = -np.inf, 0
+    for play in throws.plays[kind]:
+        if not play:
+            break
+        held, left = stake + (play >> 3), play & 7
+        place = plans.bounds[plan, left] + min(held, last)
+        allowed = place < plans.bounds[plan, left + 1] and (left > 0 or held >= least)
+        if allowed and plans.worths[place] > best:
+            best, chosen = plans.worths[place], play
+    return chosen
+
+
+@_inlined
+def _turn(terms: Terms, throws: Throws, shelf: Shelf, plans: Plans, games: Games, game: int) -> int:
+    """The stake banked, 0 for a farkle, or -1 if the game had to stop."""
+    seat = _u64(games.seat[game])
+    bot, opened, plan = games.bots[game, seat], games.opened[game, seat], games.plan[game]
+    book, style = shelf.books[bot], shelf.styles[_u64(bot)]
+    if style == PLANNED and plan < 0:
+        games.stopped[game] = NEEDS_PLAN
+        return -1
+    minimum = max(terms.bank_minimum, 0 if opened else terms.opening)
+    mark, goal = _mark(terms, games, game, minimum, style == WATCHFUL)
+    usual = _MARKS + 2 * games.farkles[game, seat] + opened
+    state = games.dice[game, 0], games.dice[game, 1], games.dice[game, 2], games.dice[game, 3]
+    stake, count = 0, terms.dice
+    while count:
+        word, state = _sfc64(state)
+        which = (word >> _u64(16)) * throws.ways[_u64(count)] >> _u64(48)
+        kind = int(throws.kind[_u64(count), which])
+        if not kind:
+            stake = 0
+            break
+        if style == PLANNED:
+            play = _planned(throws, plans, plan, kind, stake, _steps(terms, minimum))
+        else:
+            short, cell = max(goal - stake, 0), AS_USUAL
+            closing = mark >= _LEAD or (mark != _NONE and throws.most[_u64(kind)] >= short)
+            if max(stake, short if closing else 0) >= len(book):
+                games.stopped[game] = OFF_THE_TABLE
+                return -1
+            if closing:
+                cell = _cell(book, short, mark - 1, kind)
+            if cell == AS_USUAL:
+                cell = _cell(book, stake, usual, kind)
+            if cell < 0:
+                games.stopped[game] = -1 - cell
+                return -1
+            play = throws.plays[_u64(kind), _u64(cell - FIRST_PLAY)]
+        stake, count = stake + (play >> 3), play & 7
+    games.dice[game, 0], games.dice[game, 1], games.dice[game, 2], games.dice[game, 3] = state
+    games.plan[game] = -1
+    return stake
+
+
+@_inlined
+def _settle(terms: Terms, games: Games, game: int, stake: int) -> bool:
+    """Score a turn and pass the dice. Does the game go on?"""
+    seats, seat, banked = games.scores.shape[1], games.seat[game], stake > 0
+    here = game, _u64(seat)
+    score = games.scores[here] + stake * terms.step
+    games.opened[here] |= banked
+    if terms.farkle_penalty:
+        streak = 0 if banked else games.farkles[here] + 1
+        if streak == terms.farkle_streak:
+            score, streak = max(score - terms.farkle_penalty, terms.score_floor), 0
+        games.farkles[here] = streak
+    games.scores[here] = score
+    games.idle[game] = 0 if score > games.highest[game] else games.idle[game] + 1
+    games.highest[game] = max(games.highest[game], score)
+    following = seat + 1 if seat + 1 < seats else 0
+    if games.closer[game] < 0:
+        games.decided[game] += 1
+        if not terms.rounds and score >= terms.target:
+            games.closer[game] = seat
+    closer = games.closer[game]
+    if terms.rounds:
+        over = following == 0 and games.round[game] == terms.rounds
+    else:
+        last = closer if terms.ending == LAST_TURN else 0
+        over = closer >= 0 and (terms.ending == INSTANT or following == last)
+    games.seat[game] = following
+    games.round[game] += following == 0
+    endless = games.idle[game] > terms.most_idle_turns or games.decided[game] > terms.most_turns
+    games.stopped[game] = ENDLESS if endless else OVER
+    return not (over or endless)
+
+
+@_compiled
+def advance(
+    terms: Terms, throws: Throws, shelf: Shelf, plans: Plans, games: Games, which: Ints
+) -> None:
+    """Play each of these games as far as it will go, or until one is found to be endless."""
+    for index in which:
+        game = _u64(index)
+        while True:
+            stake = _turn(terms, throws, shelf, plans, games, game)
+            if stake < 0 or not _settle(terms, games, game, stake):
+                break
+        if games.stopped[game] == ENDLESS:
+            return

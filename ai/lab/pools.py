@@ -1,0 +1,95 @@
+"""Where chunks of games are played on this machine: in this thread, in threads or in processes."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from farkle.errors import FarkleError
+
+_MOST_PROCESSES = 61  # Windows can wait on no more
+
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    submit: Callable[..., Future[Any]]
+    room: Callable[[], int]  # how many chunks to have under way; raises if the pool is lost
+    seconds: float = 0.2  # that a chunk should take: Ctrl-C loses no more than this
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def this_thread() -> Iterator[Pool]:
+    def submit(work: Callable[..., object], *args: object) -> Future[object]:
+        done: Future[object] = Future()
+        done.set_result(work(*args))
+        return done
+
+    yield Pool(submit, lambda: 1)
+
+
+@contextmanager
+def threads(jobs: int) -> Iterator[Pool]:
+    """For the kernel, which lets go of the interpreter's lock."""
+    executor = ThreadPoolExecutor(jobs)
+    try:
+        yield Pool(executor.submit, lambda: jobs + 1)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+def _become_a_worker() -> None:
+    """Leave Ctrl-C to the parent, and never outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A process started meanwhile inherits this, so Ctrl-C can't catch it while it loads."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def processes(jobs: int) -> Iterator[Pool]:
+    jobs, others = min(jobs, _MOST_PROCESSES), set(multiprocessing.active_children())
+    executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _become_a_worker)
+
+    def submit(work: Callable[..., object], *args: object) -> Future[object]:
+        with _ctrl_c_held():
+            return executor.submit(work, *args)
+
+    try:
+        yield Pool(submit, lambda: jobs + 1)
+    except BrokenExecutor:
+        raise FarkleError(
+            "A process that was playing games died: a bot crashed it, or memory ran out."
+        ) from None
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        executor.shutdown()

@@ -1,0 +1,208 @@
+"""`farkle simulate`: who wins, by how much, and whether that is more than luck."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ai.bots import built_in
+from ai.lab import verdicts
+from ai.lab.match import Match, Tally
+from ai.lab.simulation import Run, check_bots, in_kernel, prepare_bots, simulate
+from ai.lab.sweep import family
+from ai.lab.verdicts import Estimate, Gap
+from farkle.errors import BadInput
+from farkle.odds import point_step
+from farkle.rules import Rules, title
+from farkle.state import MOST_SEATS
+from farkle.text import printable
+from tui.output import Output, grid, heading
+from tui.reports.charts import Bins, bar, percent, plural, room
+from tui.reports.lab import STYLES, approximation, headline, player_data, with_margin
+from tui.theme import Look
+
+USUAL_BOTS = ("solved", "threshold:300")
+KERNEL_GAMES, PERFECT_GAMES, ENGINE_GAMES = 1_000_000, 100_000, 2000
+_BINS = 14
+
+
+def report(
+    out: Output,
+    rules: Rules,
+    *,
+    bots: Sequence[str] = (),
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    over: int | None = None,
+    sweep: str | None = None,
+    fixed_seats: bool = False,
+    scheduler: str | None = None,
+) -> None:
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    matches = [Match(rules, names, seed, fixed_seats) for names in _lineups(rules, bots, sweep)]
+    check_bots(matches)
+    games = games or _usual_games(matches)
+    if scheduler is None:
+        with out.progress("Solving") as progress:
+            prepare_bots(matches, progress)
+    with out.progress("Playing") as progress:
+        run = simulate(
+            matches, games, jobs=jobs, scheduler=scheduler, progress=progress, warn=out.warn
+        )
+    if sweep is not None:
+        from tui.reports.sweep import answer
+
+        answer(out, matches, run, over)
+    else:
+        match, width = matches[0], out.console.width
+        out.answer(
+            _data(match, run, over), lambda: Group(*_page(match, run, over, out.look, width))
+        )
+
+
+def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple[str, ...]]:
+    named = tuple(name.strip() for name in bots if name.strip().lower() != "none")
+    if sweep is not None:
+        rivals = named if bots or rules.rounds else USUAL_BOTS[:1]
+        lineups = [(member, *rivals) for member in family(sweep)]
+    elif bots and not named:
+        raise BadInput("A simulation needs a bot. For solitaire, give just one: --bot solved.")
+    else:
+        lineups = [named or USUAL_BOTS]
+    if len(lineups[0]) > MOST_SEATS:
+        raise BadInput(f"A table has {MOST_SEATS} seats, and that is {len(lineups[0])} bots.")
+    return lineups
+
+
+def _usual_games(matches: list[Match]) -> int:
+    if not all(map(in_kernel, matches)):
+        return ENGINE_GAMES
+    games = PERFECT_GAMES if "perfect" in map(built_in, matches[0].bots) else KERNEL_GAMES
+    return games if len(matches) == 1 else games // 10
+
+
+def _gaps(match: Match, tally: Tally) -> list[tuple[Gap, bool]]:
+    """Each gap, and whether it is real. It can't be, between two of a bot who share the seats."""
+    names = match.bots
+    return [
+        (gap, gap.real and (match.fixed_seats or names[gap.ahead] != names[gap.behind]))
+        for gap in verdicts.gaps(tally)
+    ]
+
+
+def _data(match: Match, run: Run, over: int | None) -> dict[str, Any]:
+    tally = run.tallies[0]
+    return {
+        "games": tally.games,
+        "games_per_second": run.games_per_second,
+        "players": [player_data(match, tally, bot, over) for bot in range(len(match.bots))],
+        "gaps": [
+            {"ahead": gap.ahead, "behind": gap.behind, "size": gap.size, "real": real}
+            for gap, real in _gaps(match, tally)
+        ],
+        "seed": match.seed,
+        "interrupted": run.interrupted,
+    }
+
+
+def _labels(match: Match) -> list[str]:
+    """Seats are numbered where they stay put, or where the names alone would not do."""
+    names = [printable(name) for name in match.bots]
+    if len(names) > 1 and (match.fixed_seats or len(set(names)) < len(names)):
+        return [f"{name} #{n}" for n, name in enumerate(names, 1)]
+    return names
+
+
+def _wins(match: Match, tally: Tally, look: Look, width: int) -> Table:
+    labels = _labels(match)
+    rates = [verdicts.win_rate(tally, bot) for bot in range(len(labels))]
+    table = grid(look, "Bot", ">Wins", ">95% interval", "")
+    cells = room(width, max(map(len, labels)) + 32)
+    for bot in sorted(range(len(labels)), key=lambda bot: -rates[bot].value):
+        rate = rates[bot]
+        drawn = bar(look, rate.value / max(each.value for each in rates), cells, STYLES[bot])
+        table.add_row(labels[bot], f"{rate.value:.2%}", _between(rate), drawn)
+    return table
+
+
+def _between(rate: Estimate) -> str:
+    return f"{percent(rate.low)} to {percent(rate.high)}"
+
+
+def _verdicts(match: Match, tally: Tally) -> Iterator[Text]:
+    labels = _labels(match)
+    for gap, real in _gaps(match, tally):
+        ahead, behind = labels[gap.ahead], labels[gap.behind]
+        size, luck = f"{gap.size:.2%}", f"{min(gap.luck, 1):.2%}"
+        if real:
+            words = f"{ahead} beats {behind} by {size}. Luck could explain only {luck}."
+            yield Text.assemble(("Real: ", "good"), words)
+        elif match.bots[gap.ahead] == match.bots[gap.behind] and not match.fixed_seats:
+            words = f"{ahead} and {behind} are the same bot, taking the seats in turn."
+            yield Text.assemble(("Luck: ", "warning"), words)
+        else:
+            words = f"{ahead} leads {behind} by {size}, and luck could explain {luck}."
+            yield Text.assemble(("Too close to call: ", "warning"), words)
+    if match.fixed_seats:
+        yield Text("Seats were fixed, so a gap includes the advantage of playing earlier.", "faint")
+
+
+def _scores(match: Match, tally: Tally, over: int | None, look: Look) -> Table:
+    above = [] if over is None else [f">Over {over:,}"]
+    table = grid(look, "Final scores", ">Least", ">Mean", ">Best", *above)
+    for bot, (label, scores) in enumerate(zip(_labels(match), tally.scores, strict=True)):
+        shares = [] if over is None else [percent(verdicts.over(tally, bot, over).value, 3)]
+        mean = with_margin(verdicts.mean(scores), look, 1)
+        table.add_row(label, f"{min(scores):,}", mean, f"{max(scores):,}", *shares)
+    return table
+
+
+def _histogram(
+    first: str, bins: Bins, series: dict[str, list[float]], look: Look, width: int
+) -> Table:
+    """A column of bars for each series, with its figures where there is room or no bars."""
+    labels = [bins.label(place) for place in range(len(bins.starts))]
+    cells = (width - max(map(len, [first, *labels]))) // len(series) - 3
+    figures = look.plain or cells >= 16
+    tallest, table = max(map(max, series.values())), grid(look, first, *series)
+    for place, label in enumerate(labels):
+        row = []
+        for style, shares in zip(STYLES, series.values(), strict=False):
+            figure = f"{shares[place]:>6.1%} " if figures else ""
+            drawn = bar(look, shares[place] / tallest, room(cells, len(figure)), style)
+            row.append(Text.assemble(figure, drawn))
+        table.add_row(label, *row)
+    return table
+
+
+def _spread(match: Match, tally: Tally, look: Look, width: int) -> Table:
+    """Of the final scores; or, for one bot that plays to a target, of the rounds that it took."""
+    if len(match.bots) == 1 and not match.rules.rounds:
+        rounds = verdicts.rounds(tally)
+        bins = Bins(rounds, _BINS, origin=1)
+        return _histogram("Rounds", bins, {"Games": bins.shares(rounds)}, look, width)
+    step, labels = point_step(match.rules), _labels(match)
+    unit = 1 if any(score % step for scores in tally.scores for score in scores) else step
+    bins = Bins(sum(tally.scores[1:], tally.scores[0]), _BINS, unit)
+    series = dict(zip(labels, map(bins.shares, tally.scores), strict=True))
+    return _histogram("Final score", bins, series, look, width)
+
+
+def _page(
+    match: Match, run: Run, over: int | None, look: Look, width: int
+) -> Iterator[RenderableType]:
+    tally, alone = run.tallies[0], len(match.bots) == 1
+    yield heading(f"{plural(tally.games, 'game')}{' alone' * alone}: {title(match.rules)}")
+    yield from headline(match, run)
+    if not alone:
+        yield from ("", _wins(match, tally, look, width), "")
+        yield from _verdicts(match, tally)
+    yield from ("", _scores(match, tally, over, look), "", _spread(match, tally, look, width))
+    if not match.rules.rounds:
+        rounds = with_margin(verdicts.mean(verdicts.rounds(tally)), look, 2)
+        yield from ("", Text(f"On average the target fell in round {rounds}."))
+    yield from approximation(match)
