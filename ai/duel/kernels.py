@@ -1,0 +1,269 @@
+"""The compiled loops. Each lane of a vector is one turn, scaled so a farkle is 0 and a win 1.
+
+They release the GIL, allocate nothing, and trust the indices that they are given. Indices are
+unsigned where it matters, to spare each look-up a test for a negative one.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ai.duel.compiled import compiled
+from ai.duel.lanes import any_above, larger, load, multiply_add, spread, store
+from ai.duel.program import Program
+from ai.duel.turns import Array, Ints
+
+SETTLED = 4e-6  # a Newton step this small leaves an error near the rounding of a float
+MOST_STEPS = 60
+
+_u64: Any = np.uint64
+_i64: Any = np.int64  # a bare 0 has a type of its own, and would be compiled for again
+_ONE = np.float32(1)
+kernel = compiled(_nrt=False)
+_inner = compiled(_nrt=False, no_cpython_wrapper=True)  # called only by other kernels
+_inlined = compiled(inline="always")
+
+
+@_inlined
+def _throw(space: Array, here: int, throws: Program, level: int, count: int, zero: Any) -> Any:
+    """The mean, over the throws of `count` dice, of the best option: as two sums, for speed."""
+    groups, places, chances = throws.groups, throws.places, throws.chances
+    at = _u64(throws.first_places[level, count])
+    one, two = _u64(1), _u64(2)
+    mean = other = zero
+    for n in range(_u64(groups[level, count, 0]), _u64(groups[level, count, 1])):
+        mean = multiply_add(spread(chances[n]), load(space, here + places[at]), mean)
+        at += one
+    for size in range(2, groups.shape[2]):
+        first, end = groups[level, count, size - 1], groups[level, count, size]
+        for n in range(_u64(first), _u64(end)):
+            best = larger(load(space, here + places[at]), load(space, here + places[at + one]))
+            for option in range(two, _u64(size)):
+                best = larger(best, load(space, here + places[at + option]))
+            other = multiply_add(spread(chances[n]), best, other)
+            at += _u64(size)
+    return mean, other
+
+
+@_inner
+def work_back(
+    space: Array, first: int, top: int, throws: Program, rising: bool, worths: Array
+) -> None:
+    """Fill rows `first` to `top` from their banks, leaving the better of banking and throwing.
+
+    The worth of throwing goes into `worths`, for as many of the first stakes as it has room for.
+    `rising` promises that more points are never worse.
+    """
+    width = throws.dice + 1
+    zero, unit = spread(space.dtype.type(0)), spread(space.dtype.type(1))
+    level = throws.dice
+    for row in range(top - 1, first - 1, -1):
+        here = row * width
+        bank, known = load(space, here), level
+        for count in range(1, width):
+            mean, other = _throw(space, here, throws, known, count, zero)
+            mean = multiply_add(unit, mean, other)
+            if row - first < len(worths):
+                store(worths, (row - first) * width + count, mean)
+            if count < level and any_above(mean, bank):
+                level = count
+            may_bank = count < throws.dice or throws.hot_may_bank
+            store(space, here + count, larger(mean, bank) if may_bank else mean)
+        if not rising and any_above(bank, load(space, here + width)):
+            level = 0
+
+
+class Turns(NamedTuple):
+    """Turns to be played. Banking t steps is worth table[start + t * stride], and 1 from `top`."""
+
+    start: Ints
+    least: Ints
+    top: Ints
+    farkle: Array  # what a farkle is worth
+    worth: Array  # the result
+
+
+class Bench(NamedTuple):
+    """One thread's working memory."""
+
+    space: Array
+    top: int  # the row of `space` at which every turn ends
+    first_row: Array
+    turns: Turns
+    cells: Ints  # [turn]: where its result goes, where a farkle leads, and the two scores
+    before: Array  # [turn]: its farkle and its worth in the pass before
+    stride: int
+    rising: bool
+
+
+@kernel
+def play(table: Array, count: int, throws: Program, bench: Bench) -> None:
+    """Work out the first `count` of the bench's turns."""
+    space, turns, lanes = bench.space, bench.turns, bench.space.shape[2]
+    for block in range(0, count, lanes):
+        used = min(lanes, count - block)
+        rows = 1
+        for lane in range(used):
+            rows = max(rows, turns.top[block + lane])
+        first = bench.top - rows
+        for row in range(first, bench.top):
+            store(space, row * space.shape[1], spread(_ONE))
+        for lane in range(used):
+            n = block + lane
+            farkle, least = turns.farkle[n], turns.least[n]
+            scale = _ONE / max(_ONE - farkle, np.float32(1e-12))
+            for row in range(_u64(first), _u64(first + least)):
+                space[row, 0, _u64(lane)] = -1
+            source = _u64(turns.start[n] + least * bench.stride)
+            for row in range(_u64(first + least), _u64(first + turns.top[n])):
+                space[row, 0, _u64(lane)] = (table[source] - farkle) * scale
+                source += _u64(bench.stride)
+        work_back(space, first, bench.top, throws, bench.rising, bench.first_row)
+        for lane in range(used):
+            farkle = turns.farkle[block + lane]
+            share = min(bench.first_row[0, throws.dice, lane], _ONE)
+            turns.worth[block + lane] = farkle + (_ONE - farkle) * share
+
+
+class Race(NamedTuple):
+    """A game to a target. Scores are in units above the lowest."""
+
+    table: Array  # [side, my mode, their mode, their score, mine], as I end a turn; flat
+    memory: Array  # the same shape: see `settle` and `sweep`
+    sides: int
+    modes: int
+    size: int
+    width: int
+    scores: Ints  # by mode: how many are solved
+    least: Ints  # by mode: the minimum, in steps
+    next_mode: Ints  # by mode: after a farkle
+    drop: Ints  # by mode: what that farkle costs
+    tops: Array  # [side, my score, theirs]: the stakes worth telling apart
+    planes: Ints  # [n]: a side, my mode and theirs, the longest streaks first
+
+
+class Tile(NamedTuple):
+    """The pairs whose lesser score, and whose total, are in these half-open ranges."""
+
+    low: int
+    high: int
+    least_total: int
+    end_total: int
+
+
+@_inlined
+def _cell(race: Race, side: int, mine: int, theirs: int, me: int, rival: int) -> int:
+    plane = (side * race.modes + mine) * race.modes + theirs
+    return (plane * race.size + rival) * race.width + me
+
+
+@_inner
+def _list_turns(race: Race, first: int, end: int, tile: Tile, total: int, bench: Bench) -> int:
+    """Put on the bench the tile's turns, on these planes, whose scores make `total`."""
+    turns, cells, count = bench.turns, bench.cells, 0
+    low, high = max(tile.low, total - race.size + 1), min(tile.high, total // 2 + 1)
+    for ahead in range(2):
+        for n in range(first, end):
+            side, mine, theirs = race.planes[n, 0], race.planes[n, 1], race.planes[n, 2]
+            for lesser in range(low, high):
+                me = total - lesser if ahead else lesser
+                rival = total - me
+                if me >= race.scores[mine] or rival >= race.scores[theirs]:
+                    continue
+                if ahead and me == rival:
+                    continue
+                fallen = max(me - race.drop[mine], 0)
+                turns.start[count] = _cell(race, side, 0, theirs, me, rival)
+                turns.least[count] = race.least[mine]
+                turns.top[count] = max(race.tops[side, me, rival], race.least[mine])
+                cells[count, 0] = _cell(race, race.sides - 1 - side, theirs, mine, rival, me)
+                cells[count, 1] = _cell(race, side, race.next_mode[mine], theirs, fallen, rival)
+                cells[count, 2], cells[count, 3] = me, rival
+                count += 1
+    return count
+
+
+@_inlined
+def _guess(race: Race, cell: int, me: int, rival: int) -> None:
+    """Carry on a cell's chance and slope from its solved neighbours."""
+    table, slopes, width = race.table, race.memory, race.width
+    if max(me, rival) + 1 < race.size:
+        guess = table[cell + 1] + table[cell + width] - table[cell + width + 1]
+        table[cell], slopes[cell] = min(max(guess, 0), 1), slopes[cell + 1]
+    elif min(me, rival) + 1 < race.size:
+        near = cell + (1 if me < rival else width)
+        table[cell], slopes[cell] = table[near], slopes[near]
+
+
+@_inner
+def _newton_step(race: Race, count: int, bench: Bench, learn: bool) -> float:
+    """From the turns just played, move each farkle's worth to where its pair would agree."""
+    table, slopes, turns = race.table, race.memory, bench.turns
+    cells, before, moved = bench.cells, bench.before, 0.0
+    for n in range(count):
+        farkle, worth = turns.farkle[n], turns.worth[n]
+        if learn and abs(farkle - before[n, 0]) > SETTLED:
+            slope = (worth - before[n, 1]) / (farkle - before[n, 0])
+            slopes[cells[n, 1]] = min(max(slope, 0), 0.9995)
+        before[n, 0], before[n, 1] = farkle, worth
+        # For now, how far the rival's farkle is from what this turn says it should be.
+        table[cells[n, 0]] = _ONE - worth - table[cells[n, 0]]
+    for n in range(count):
+        mine, theirs = slopes[cells[n, 1]], slopes[cells[n, 0]]
+        step = (table[cells[n, 1]] - theirs * table[cells[n, 0]]) / (1 - mine * theirs)
+        turns.farkle[n] = min(max(turns.farkle[n] + step, 0), 1)
+        moved = max(moved, abs(step))
+    for n in range(count):
+        table[cells[n, 1]] = turns.farkle[n]
+    return moved
+
+
+@kernel
+def settle(race: Race, tile: Tile, throws: Program, bench: Bench) -> float:
+    """Solve a tile of a game without a penalty, and return the largest step left unsettled.
+
+    A turn's worth x and the rival's y at the same scores depend on each other only through the
+    farkle, and almost linearly. So each pass takes a Newton step for the pair. `memory` holds the
+    slopes, which are the chances of a farkle.
+    """
+    cells, unsettled = bench.cells, 0.0
+    for total in range(tile.end_total - 1, tile.least_total - 1, -1):
+        count = _list_turns(race, _i64(0), len(race.planes), tile, total, bench)
+        for n in range(count):
+            _guess(race, cells[n, 1], cells[n, 2], cells[n, 3])
+            bench.turns.farkle[n] = race.table[cells[n, 1]]
+        moved = 0.0
+        for attempt in range(MOST_STEPS):
+            play(race.table, count, throws, bench)
+            moved = _newton_step(race, count, bench, attempt > 0)
+            if moved < SETTLED:
+                break
+        unsettled = max(unsettled, moved)
+    return unsettled
+
+
+@kernel
+def sweep(race: Race, tile: Tile, throws: Program, bench: Bench) -> float:
+    """Improve a tile of a game with a penalty, and return the largest change.
+
+    Planes come longest streaks first, so a farkle leads to a turn that this sweep has already
+    played, unless it costs the penalty. Then the last sweep's figure is corrected by how much its
+    neighbours have since moved: `memory` holds each cell's last change.
+    """
+    table, changes, turns, cells, moved = race.table, race.memory, bench.turns, bench.cells, 0.0
+    for total in range(tile.end_total - 1, tile.least_total - 1, -1):
+        for plane in range(len(race.planes)):
+            count = _list_turns(race, plane, plane + 1, tile, total, bench)
+            drop = race.drop[race.planes[plane, 1]]
+            for n in range(count):
+                cell, me = cells[n, 1], cells[n, 2]
+                farkle = table[cell]
+                if drop and me + 1 < race.size:
+                    farkle += changes[cell + min(drop, me) + 1]
+                turns.farkle[n] = min(max(farkle, 0), 1)
+            play(table, count, throws, bench)
+            for n in range(count):
+                cell, left = cells[n, 0], _ONE - turns.worth[n]
+                changes[cell], table[cell] = left - table[cell], left
+                moved = max(moved, abs(changes[cell]))
+    return moved
