@@ -1,5 +1,6 @@
 """Every speed and memory target beside its measured value: python -m bench [PART...]"""
 
+import compileall
 import sys
 from importlib import import_module
 
@@ -25,6 +26,8 @@ def row(result):
 def main(parts):
     if unknown := set(parts) - set(PARTS):
         sys.exit(f"No such part: {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")
+    for package in "farkle", "ai", "net", "tui":  # as an installed copy would be
+        compileall.compile_dir(import_module(package).__path__[0], quiet=1)
     results = []
     for part in parts or PARTS:
         print(f"Measuring: {part}", file=sys.stderr)

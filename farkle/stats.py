@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import permutations
 
-from farkle.audit import Audit, Throw, audit, thrown
+from farkle.audit import Audit, Throw, audit
+from farkle.digests import Digest
 from farkle.rules import Rules
-from farkle.sheet import turns
-from farkle.table import Setup, Table
 
 
 @dataclass(slots=True)
@@ -43,34 +42,10 @@ class Stats:
     real_dice: Audit
 
 
-@dataclass(frozen=True, slots=True)
-class _Digest:
-    """What counts in one game. A thousand whole tables would fill memory."""
-
-    setup: Setup
-    length: int
-    over: bool
-    finishes: tuple[tuple[str, int, bool], ...]  # name, score, won
-    turns: list[tuple[int, int]]  # seat, points
-    throws: Counter[Throw]
-
-
-def _digest(table: Table) -> _Digest:
-    state = table.state
-    return _Digest(
-        table.setup,
-        table.number,
-        state.over,
-        tuple((each.name, each.score, n in state.winners) for n, each in enumerate(state.players)),
-        [(turn.seat, turn.points) for turn in turns(table.moves)],
-        Counter(thrown(table.moves)),
-    )
-
-
-def gather(tables: Iterable[Table]) -> Stats:
+def gather(digests: Iterable[Digest]) -> Stats:
     """A game that is saved twice, as by a host and a guest, counts once, by its longer copy."""
-    games: dict[str, _Digest] = {}
-    for game in map(_digest, tables):
+    games: dict[str, Digest] = {}
+    for game in digests:
         if game.setup.id not in games or game.length > games[game.setup.id].length:
             games[game.setup.id] = game
     careers: dict[str, Career] = {}
@@ -83,7 +58,7 @@ def gather(tables: Iterable[Table]) -> Stats:
     return Stats(finished, len(games) - finished, dict(ranked), audit(computer), audit(real))
 
 
-def _credit(careers: dict[str, Career], game: _Digest) -> None:
+def _credit(careers: dict[str, Career], game: Digest) -> None:
     seated = [careers.setdefault(name.casefold(), Career(name)) for name, _, _ in game.finishes]
     for seat, points in game.turns:
         career = seated[seat]

@@ -1,7 +1,7 @@
 """Finding and reading saved games."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -63,9 +63,9 @@ def remember(path: Path) -> None:
             write_whole(folder / (blake2b(where, digest_size=8).hexdigest() + LINK), where)
 
 
-def games(warn: Warn) -> Iterator[tuple[Path, Table]]:
+def games(warn: Warn, paths: Iterable[Path] | None = None) -> Iterator[tuple[Path, Table]]:
     """Every saved game that opens, the most recently played first."""
-    for path in saves():
+    for path in saves() if paths is None else paths:
         try:
             yield path, load(path, warn)
         except BadInput as error:

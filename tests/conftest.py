@@ -1,10 +1,10 @@
 import json
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.kit import COMMAND
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -26,7 +26,7 @@ def home(tmp_path, monkeypatch):
 class Farkle:
     """The real command, as a process."""
 
-    command = (sys.executable, str(Path(__file__).parents[1] / "cli.py"))
+    command = COMMAND
 
     def __call__(self, *args, typed="", status=0):
         done = subprocess.run(

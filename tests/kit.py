@@ -1,5 +1,8 @@
 """Generated rules and quick games, for tests of every part."""
 
+import sys
+from pathlib import Path
+
 from hypothesis import assume
 from hypothesis import strategies as st
 
@@ -9,6 +12,8 @@ from farkle.record import new_setup
 from farkle.rollers import seeded_roller
 from farkle.rules import Scoring
 from farkle.table import Seat, Table
+
+COMMAND = (sys.executable, str(Path(__file__).parents[1] / "cli.py"))
 
 
 def _of(*values):
@@ -65,3 +70,14 @@ def play_out(table, bots, seed):
     while not (state := table.state).over:
         table.submit(bots[state.seat](state) if state.showing else Roll(roller(state.dice_left)))
     return table
+
+
+AS_SAVED = {
+    "clean": str.encode,
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "ansi": lambda text: text.encode("cp1252"),
+    "no-last-newline": lambda text: text.rstrip().encode(),
+}

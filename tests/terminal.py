@@ -4,17 +4,20 @@ import os
 import re
 import sys
 import time
-from pathlib import Path
 
 import pexpect
 import pyte
+import pytest
 
-COMMAND = (sys.executable, str(Path(__file__).parents[1] / "cli.py"))
+from tests.kit import COMMAND
+
 PATIENCE = 60  # seconds; only a failing test waits this long
 
 
 class Terminal:
     def __init__(self, *args, size=(80, 24), command=COMMAND, **environment):
+        if sys.platform == "win32":
+            pytest.skip("Windows has no pseudo-terminal")
         self.screen = pyte.Screen(*size)
         self.screen.write_process_input = lambda answer: self.child.send(answer)
         self.raw = b""

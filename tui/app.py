@@ -51,6 +51,7 @@ class FullScreen(Completer):
         self._view = View(keyboard, self._painter)
         self._line = Buffer(multiline=False, completer=self, on_text_changed=self._typed)
         self._held = False  # a move was entered too early, and waits in the prompt
+        self._moving: asyncio.Task[None] | None = None  # a move on its way to the table
         self._shown: State | None = None
         self._since = time.monotonic()
         self._tumble: int | None = None
@@ -138,7 +139,8 @@ class FullScreen(Completer):
         keyboard, line = self._keyboard, self._line.text
         command = commands.command_in(keyboard, line)
         self._line.append_to_history()
-        if command and command.move and keyboard.awaiting_dice:
+        moves = bool(command and command.move) and not keyboard.real_dice
+        if moves and (keyboard.awaiting_dice or (self._moving and not self._moving.done())):
             self._held = True
             return
         reading = self._view.page is not None
@@ -146,7 +148,8 @@ class FullScreen(Completer):
         self._line.reset()
         self._held = False
         if line.strip() or not reading:
-            keyboard.spawn(commands.obey(keyboard, line))
+            obeying = keyboard.spawn(commands.obey(keyboard, line))
+            self._moving = obeying if moves else self._moving
 
     def _escape(self) -> None:
         if self._line.complete_state:
@@ -216,6 +219,12 @@ class FullScreen(Completer):
         extra = ["?", "hint"] if keyboard.room.hints else ["?"]
         if keyboard.real_dice:
             extra = ["roll", "farkle", "undo", "edit"]
+        if keyboard.network and keyboard.network.hosting and keyboard.room.table is None:
+            extra = ["start", "bot"]
+        elif keyboard.over:
+            extra = (
+                ["again"] * bool(keyboard.room.mine) + ["review"] + ["undo"] * keyboard.real_dice
+            )
         if width >= NARROW:
             words[2:2] = [*extra, "rules", *["say"] * bool(keyboard.network)]
         line = Text(" ")

@@ -98,9 +98,6 @@ class Coach:
 
 def costly(advice: "Advice", move: Keep | Bank) -> str | None:
     """What a move costs, in words, if that is enough to count as a mistake."""
-    from ai.coach import MARKS, cost
+    from ai.coach import MARKS, cost, price
 
-    lost = cost(advice, move)
-    if lost < MARKS[0]:
-        return None
-    return f"{'' if advice.exact else 'about '}{lost * 100:.1f} points of win chance"
+    return price(advice, move) if cost(advice, move) >= MARKS[0] else None

@@ -147,11 +147,12 @@ class Keyboard:
         while not ready():
             await self._changed.wait()
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something beside the screen. If it fails, the game closes with that failure."""
         task = asyncio.ensure_future(work)
         self._tasks.add(task)
         task.add_done_callback(self._reap)
+        return task
 
     def leave(self) -> None:
         if not self.finished.done():

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ai.coach import advice
-from ai.review import Mistake, review
 from rich.text import Text
 
+from ai.coach import advice
+from ai.review import Decision, review
 from farkle.actions import Bank, Keep
 from farkle.engine import apply
 from farkle.errors import BadInput, FarkleError
@@ -51,7 +51,7 @@ def _seats(table: Table, player: str | None) -> set[int]:
     raise BadInput(f"{quoted(player)} was not in this game. Its players were {listed(names)}.")
 
 
-def _try_again(out: Output, mistake: Mistake) -> bool:
+def _try_again(out: Output, mistake: Decision) -> bool:
     state = mistake.state
     for line in _position(out, state):
         out.console.print(line)

@@ -83,8 +83,17 @@ class Start:
 
         name, address = self._one_name(players), address or self._config.address
         code = code or self._pick_table(address)
-        save, pace = self._save, self._asked_pace
-        self._sit(GuestRoom.join(code, name, watch=watch, address=address, save=save, pace=pace))
+        self._sit(
+            GuestRoom.join(
+                code,
+                name,
+                watch=watch,
+                address=address,
+                save=self._save,
+                pace=self._asked_pace,
+                any_name=not players,
+            )
+        )
 
     def resume(self, path: Path | None) -> None:
         path = path or store.latest_unfinished(self._out.warn)

@@ -77,7 +77,8 @@ class View:
         return line
 
     def _scores(self, table: Table, width: int, height: int) -> list[Text]:
-        most_rows = 8 if height >= 30 else 4 if height >= 12 else 2
+        crowded = len(table.seats) > 4 and height >= 11
+        most_rows = 8 if height >= 30 else 4 if height >= ROOMY or crowded else 2
         if len(table.seats) > 8 and height >= ROOMY:
             most_rows += 1
         notes = self._notes(table)

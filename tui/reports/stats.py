@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from ai.reviewed import ErrorRate, error_rates
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle import store
+from ai.reviewed import ErrorRate, error_rates
 from farkle.audit import Audit
+from farkle.digests import saved_digests
 from farkle.scoring import FACES
 from farkle.stats import Career, Stats, gather
 from tui.output import Output, grid, heading
@@ -17,7 +17,7 @@ from tui.theme import Look
 
 
 def report(out: Output) -> None:
-    stats, errors = gather(table for _, table in store.games(out.warn)), error_rates()
+    stats, errors = gather(saved_digests(out.warn)), error_rates()
     audits = {"computer": stats.computer_dice, "real": stats.real_dice}
     data = {
         "games": stats.games,
@@ -52,7 +52,7 @@ def _player(stats: Stats, career: Career, errors: ErrorRate | None) -> dict[str,
 
 
 def _error_rate(errors: ErrorRate | None) -> float | None:
-    return errors.error / errors.decisions if errors and errors.decisions else None
+    return errors.per_decision if errors else None
 
 
 def _report(stats: Stats, errors: Mapping[str, ErrorRate], look: Look) -> Iterator[RenderableType]:

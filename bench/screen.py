@@ -1,0 +1,77 @@
+"""How soon the first prompt appears, and how soon a keystroke is redrawn."""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+
+import pexpect
+
+from bench.measure import FARKLE, Result, run
+
+GAME = ["play", "10k", "--seed", "3", "--pace", "0"]
+RUNS = 15
+
+
+def _spawn(command, home, size=(24, 80)):
+    env = os.environ | {"FARKLE_HOME": home, "TERM": "xterm-256color"}
+    child = pexpect.spawn(command[0], command[1:], dimensions=size, env=env)
+    child.delaybeforesend = child.delayafterread = None
+    return child
+
+
+def first_prompt():
+    """Seconds from starting a game to its first prompt."""
+    with tempfile.TemporaryDirectory() as home:
+        began = time.perf_counter()
+        child = _spawn([FARKLE, *GAME], home)
+        child.expect_exact("[help]")
+        seconds = time.perf_counter() - began
+        child.close(force=True)
+    return seconds
+
+
+def _heavy_libraries():
+    with tempfile.TemporaryDirectory() as home:
+        child = _spawn([sys.executable, "-X", "importtime", FARKLE, *GAME], home)
+        child.expect_exact("[help]")
+        child.close(force=True)
+    assert b"prompt_toolkit" in child.before
+    return sum(name in child.before for name in (b"numpy", b"numba"))
+
+
+def _keystrokes(size):
+    """Seconds from each key to the end of its redraw, which is when the cursor shows again."""
+    times = []
+    with tempfile.TemporaryDirectory() as home:
+        child = _spawn([FARKLE, *GAME, *["--bot", "rookie"] * 7], home, size)
+        child.expect_exact("[help]")
+        for key in ("keep 1 4 4 4" + "\x7f" * 12) * 8:
+            child.expect(pexpect.TIMEOUT, timeout=0.03)
+            child.buffer = b""
+            child.expect(r"(?s).*", timeout=0)
+            began = time.perf_counter()
+            child.send(key)
+            child.expect_exact("\x1b[?25h")
+            times.append(time.perf_counter() - began)
+        child.close(force=True)
+    return times
+
+
+def measure():
+    libraries = (sys.executable, "-c", "import click, prompt_toolkit, rich.console")
+    pairs = [(first_prompt(), run(*libraries).seconds) for _ in range(RUNS)]
+    ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+    note = f"{ours:.3f} s against {theirs:.3f} s, medians of {RUNS}"
+    yield Result("First prompt, over importing its libraries", ours / theirs, "x", 2, note=note)
+    yield Result("numpy and numba loaded by then", _heavy_libraries(), "", at_most=0)
+    for rows, columns in (24, 80), (40, 120):
+        times = _keystrokes((rows, columns))
+        yield Result(
+            f"A keystroke redrawn, 8 players at {columns}x{rows}, 95th percentile",
+            statistics.quantiles(times, n=20)[-1] * 1000,
+            "ms",
+            at_most=16,
+            note=f"median {statistics.median(times) * 1000:.1f} ms of {len(times)} keys",
+        )
