@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from hmac import compare_digest
 
 from net import limits
-from net.limits import Allowance, Clock
+from net.limits import Allowance, Allowances, Clock
 from net.protocol import (
     TO_HOST,
     VERSION,
@@ -23,8 +23,6 @@ from net.protocol import (
     Refused,
     encode,
 )
-
-_GUESSERS_REMEMBERED = 1024
 
 
 @dataclass(eq=False, slots=True)
@@ -54,7 +52,8 @@ class Door:
         self.departed: deque[Peer] = deque()
         self.new_pings = False  # since the host last passed them on
         self._nonce, self._secret = nonce, secret
-        self._guesses: dict[str, Allowance] = {}
+        self._guesses = Allowances(limits.WRONG_SECRETS)
+        self._arrivals = Allowances(limits.NEW_CONNECTIONS)
 
     def admit(self, link: Link, address: str, nearby: bool) -> Peer:
         now = self.now()
@@ -64,6 +63,11 @@ class Door:
         else:
             self.drop(peer)
         return peer
+
+    def delay_for(self, address: str) -> float:
+        """Seconds before a new connection is read, so that redialling can't keep the host busy."""
+        now = self.now()
+        return 0 if self._arrivals.of(address, now).spend(now) else limits.SLOW_LANE
 
     def _make_room(self, address: str) -> bool:
         """At a limit, the oldest stranger gives way: idle connections must not keep guests out."""
@@ -120,16 +124,12 @@ class Door:
                 return "invite"
             return "" if nonce == self._nonce else "table"
         now = self.now()
-        guesses = self._guesses.get(peer.address)
-        if guesses and guesses.left(now) < 1 and not known:
+        guesses = self._guesses.of(peer.address, now)
+        if guesses.left(now) < 1 and not known:
             return "wait"
         if compare_digest(secret.encode(), self._secret.encode()):
             return ""
-        guesses = self._guesses.pop(peer.address, None) or Allowance(limits.WRONG_SECRETS, now)
         guesses.spend(now)
-        self._guesses[peer.address] = guesses
-        if len(self._guesses) > _GUESSERS_REMEMBERED:
-            del self._guesses[next(iter(self._guesses))]
         return "secret"
 
     def welcomed(self) -> Iterator[Peer]:

@@ -7,9 +7,9 @@ from farkle.actions import Entry
 from farkle.notation import spell
 from farkle.table import Table
 from net.door import Door, Peer
-from net.protocol import Game, Hello, Moves, checksum
+from net.protocol import Game, Hello, Moves, checksum, encode
 
-_WINDOW = 64 << 10  # bytes of backlog at which a guest gets no more moves for now
+_WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for now
 _CHUNK = 500  # moves in one message
 
 
@@ -22,12 +22,22 @@ class _Script:
         self.moves: list[str] = []
         self.checks = [0]
         self.sequel: _Script | None = None
+        self._latest: object = None
+        self._line = b""
         for entry in table.entries:
             self.add(entry)
 
     def add(self, entry: Entry) -> None:
         self.moves.append(spell(entry))
         self.checks.append(checksum(self.moves[-1], self.checks[-1]))
+
+    def line(self, first: int, clock: float | None) -> tuple[bytes, int]:
+        """A message of moves, and their number. Most guests want the same one."""
+        wanted = first, min(len(self.moves), first + _CHUNK), clock
+        if wanted != self._latest:
+            self._latest = wanted
+            self._line = encode(Moves(first, tuple(self.moves[first : wanted[1]]), clock))
+        return self._line, wanted[1] - first
 
     def continues(self, hello: Hello) -> bool:
         have = hello.have
@@ -94,9 +104,9 @@ class Feed:
             elif peer.link.backlog > _WINDOW:
                 return False
             else:
-                moves = tuple(script.moves[place.sent : place.sent + _CHUNK])
-                self._door.send(peer, Moves(place.sent, moves, clock))
-                place.sent += len(moves)
+                line, count = script.line(place.sent, clock)
+                self._door.send(peer, line)
+                place.sent += count
         return True
 
     def _open(self, peer: Peer, script: _Script, first: int) -> None:

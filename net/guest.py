@@ -70,6 +70,7 @@ class Guest:
         self.watching = False
         self.finished = False
         self.failure: str | None = None  # why, if it finished badly
+        self.refusal: str | None = None  # the host's word for it
         self._tell = tell
         self._now = Awake(clock, 1)
         self._timeout = limits.GREETING_TIME
@@ -243,7 +244,8 @@ class Guest:
                 self._tell(Notice(one_line(text), warning))
             case protocol.Rejected(number, text):
                 self._rejected(number, one_line(text))
-            case protocol.Refused():
+            case protocol.Refused(reason):
+                self.refusal = reason
                 self.give_up(advice.refusal(message, self.name))
             case protocol.Bye():
                 self._host_left()

@@ -28,7 +28,7 @@ from net.talk import Talk, chat_line, one_line
 from net.usher import Usher
 
 _SOON = 0.02  # seconds until a queue is looked at again
-_ROLL_CALL_GAP = 0.1  # changes to the lobby that come closer than this are sent together
+_ROLL_CALL_GAP = 0.25  # changes to the lobby that come closer than this are sent together
 
 
 class Store(Protocol):
@@ -102,7 +102,7 @@ class Host:
         self._running().play(self.roster.host, entry, number)
 
     def say(self, text: str) -> None:
-        self._talk.add(Chat(self.roster.host.name, chat_line(text)))
+        self._talk.chat(Chat(self.roster.host.name, chat_line(text)))
 
     def start(self) -> None:
         if self._referee:
@@ -148,7 +148,7 @@ class Host:
             self._referee.finish(job, move)
 
     def announce(self, text: str, *, warning: bool = False) -> None:
-        self._talk.add(Notice(one_line(text), warning))
+        self._talk.notify(Notice(one_line(text), warning))
 
     def tick(self) -> float:
         """Do what is due, and return the most seconds that may pass before the next call."""
@@ -164,14 +164,16 @@ class Host:
             self._deal()
         if self._referee and (wait := self._referee.step()) is not None:
             waits.append(wait)
+        behind = self._feed.flow(usher.clock)
         if (usher.changed or door.new_pings) and now >= self._roll_call_at:
             usher.changed = door.new_pings = False
             self._roll_call_at = now + _ROLL_CALL_GAP
             door.broadcast(usher.roll_call())
             self._tell(Refresh())
-        queues = self._feed.flow(usher.clock), self._talk.flow(), door.departed
-        if any(queues) or usher.changed or door.new_pings:
+        if self._talk.flow() or behind or door.departed:
             waits.append(_SOON)
+        if usher.changed or door.new_pings:
+            waits.append(max(0, self._roll_call_at - now))
         return min(waits)
 
     # The game.
@@ -207,8 +209,7 @@ class Host:
         referee.throw()
 
     def _moved(self, move: Move) -> None:
-        self._feed.add(move.action)
-        self._feed.flow(self._usher.clock)
+        self._feed.add(move.action)  # the next tick sends it, with any throw that follows
         self._tell(move)
 
     # Guests' messages.
@@ -223,7 +224,7 @@ class Host:
             case protocol.Move():
                 return self._move(peer, message)
             case protocol.Say(text) if said := one_line(text):
-                self._talk.add(Chat(self._usher.people[peer].name, said), peer)
+                self._talk.chat(Chat(self._usher.people[peer].name, said), peer)
             case protocol.Leave():
                 self._usher.leave(peer)
         return False

@@ -173,14 +173,14 @@ class HostRoom(NetworkRoom):
             self._host.resume(self._saved)
             self._keeper.remember()
         self._opened = True
-        self._pulse.after(lambda: None)
+        self._pulse.now()
 
     async def run(self) -> None:
         await self._pulse.wait()
 
     async def submit(self, entry: Entry, number: int) -> None:
         self._host.submit(entry, number)
-        self._pulse.soon()
+        self._pulse.now()
         await asyncio.sleep(0)  # a keyboard that never waits must not starve the guests
 
     def again(self) -> None:
@@ -257,6 +257,7 @@ class HostRoom(NetworkRoom):
             host, pulse = self._host, self._pulse
             peer = host.door.admit(wire, address, self._entrance.is_nearby(address))
             self._wires.add(wire)
+            wire.wait(host.door.delay_for(address))
 
             def closed() -> None:
                 self._wires.discard(wire)

@@ -15,8 +15,9 @@ from farkle.files import reason
 from farkle.room import NewGame
 from farkle.rules import Rules
 from farkle.saver import Saver, check_free
+from farkle.state import MOST_SEATS
 from farkle.table import Table
-from farkle.text import player_name
+from farkle.text import player_name, unused_name
 from net import advice, discovery
 from net.addresses import LOOPBACK, check_own, is_loopback, parse_ip
 from net.codes import Invite, LobbyId, RoomCode, parse_code
@@ -47,11 +48,10 @@ class GuestRoom(NetworkRoom):
         self._papers, self._wanted, self._pace = papers, save, pace
         self._code = parse_code(papers.code)
         self._keeper = Keeper(save, self._current_papers, self.warn)
-        self._guest = Guest(
-            papers.name, table, clock=time.monotonic, save=self._save, tell=self.tell
-        )
-        self._guest.hints, self._guest.watching = papers.hints, papers.watch
+        self._guest = self._new_guest(table)
+        self._spare_names: list[str] = []
         self._pulse = Pulse(self._tick)
+        self._opening = True
         self._ticket: Ticket | None = None
         self._wire: Wire | None = None
         self._answered = asyncio.Event()  # the latest connection was welcomed, or has ended
@@ -68,7 +68,9 @@ class GuestRoom(NetworkRoom):
         address: str | None,
         save: Path | None,
         pace: float | None = None,
+        any_name: bool = False,
     ) -> Self:
+        """`any_name`: the name is only a default, so it may be numbered if it is taken."""
         papers = GuestPapers(
             code=str(parse_code(code)),
             name=player_name(name),
@@ -77,7 +79,10 @@ class GuestRoom(NetworkRoom):
         )
         if not (save and _guest_papers(save)):  # it may be this very game: `open` finds out
             check_free(save)
-        return cls(papers, None, save, pace)
+        room = cls(papers, None, save, pace)
+        while any_name and len(names := room._spare_names) < MOST_SEATS:
+            names.append(unused_name(papers.name, [papers.name, *names]))
+        return room
 
     def go_on_with(self, table: Table, saver: Saver, warnings: Sequence[str]) -> None:
         self._warnings = warnings
@@ -121,9 +126,11 @@ class GuestRoom(NetworkRoom):
 
     @property
     def lobby(self) -> Lobby:
-        code = self._code
+        code, lobby = self._code, self._guest.lobby
+        if isinstance(code, Invite):  # the LAN's codes are no use from outside it
+            lobby = replace(lobby, lobby_id=None, room_code=None)
         where = None if isinstance(code, RoomCode) else f"{code.ip}:{code.port}"
-        return replace(self._guest.lobby, address=where)
+        return replace(lobby, address=where)
 
     @property
     def connected(self) -> bool:
@@ -151,6 +158,8 @@ class GuestRoom(NetworkRoom):
                     "The host is not there yet. The game goes on by itself when they run "
                     "farkle resume; you can wait for that, or type quit."
                 )
+        self._opening = False
+        self._pulse.soon()
         self._pulse.spawn(self._stay_in())
         self._pulse.spawn(self._search())
 
@@ -209,11 +218,27 @@ class GuestRoom(NetworkRoom):
         try:
             async with asyncio.timeout(_OPENING_TIME):
                 await self._connect(code)
+                while self._guest.refusal == "taken" and self._spare_names:
+                    self._start_over_as(self._spare_names.pop(0))
+                    await self._connect(code)
         except OSError as error:
             invited = isinstance(code, Invite)
             raise FarkleError(advice.unreachable(error, code.ip, code.port, invited)) from None
         if self._guest.failure or not self._guest.ever_seated:
             raise FarkleError(self._guest.failure or advice.not_a_table(code.ip, code.port))
+
+    def _new_guest(self, table: Table | None) -> Guest:
+        papers = self._papers
+        guest = Guest(papers.name, table, clock=time.monotonic, save=self._save, tell=self.tell)
+        guest.hints, guest.watching = papers.hints, papers.watch
+        return guest
+
+    def _start_over_as(self, name: str) -> None:
+        if self._ticket and self._wire:
+            self._ticket.close()
+            self._wire.abort()
+        self._papers.name, self._papers.token, self._ticket = name, None, None
+        self._guest = self._new_guest(None)
 
     async def _stay_in(self) -> None:
         guest = self._guest
@@ -312,7 +337,7 @@ class GuestRoom(NetworkRoom):
         wait = guest.tick()
         if guest.seated or not guest.link:
             self._answered.set()
-        if guest.failure:
+        if guest.failure and not self._opening:  # until then, `open` raises it
             self._pulse.fail(FarkleError(guest.failure))
         return wait
 

@@ -18,6 +18,7 @@ STRANGERS = 96  # connections that have not been welcomed yet
 WATCHERS = 100
 GREETING_TIME = 10.0  # seconds
 BACKLOG = 256 << 10  # bytes waiting for a peer that does not read
+_ADDRESSES_REMEMBERED = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,9 @@ FROM_GUEST = Rate(20, 200)  # accepted moves and answers to pings are not counte
 FROM_HOST = Rate(200, 5000)  # nor are new moves
 OWN_CHAT = Rate(4, 40)  # what a guest holds itself to, well inside FROM_GUEST
 TABLE_TALK = Rate(50, 10)  # chat and notices, as the host passes them on
+SPECTATOR_NEWS = Rate(0.5, 40)
+NEW_CONNECTIONS = Rate(20, 64)  # from one address; any more each wait for SLOW_LANE seconds
+SLOW_LANE = 0.05
 WRONG_SECRETS = Rate(0.1, 5)  # from one address
 
 
@@ -49,6 +53,21 @@ class Allowance:
             return False
         self._left -= cost
         return True
+
+
+class Allowances:
+    """A bucket for each of the addresses that were heard from most lately."""
+
+    def __init__(self, rate: Rate) -> None:
+        self._rate = rate
+        self._kept: dict[str, Allowance] = {}
+
+    def of(self, address: str, now: float) -> Allowance:
+        known = self._kept.pop(address, None)
+        self._kept[address] = known or Allowance(self._rate, now)
+        if len(self._kept) > _ADDRESSES_REMEMBERED:
+            del self._kept[next(iter(self._kept))]
+        return self._kept[address]
 
 
 class Awake:

@@ -16,7 +16,6 @@ class Mirror:
         self, table: Table | None, save: Callable[[Table], None], tell: Callable[[News], None]
     ) -> None:
         self.table = table
-        self.check = _checksum(table) if table else 0
         self._save, self._tell = save, tell
         self._target: Table | None = None  # where this connection's moves go
         self._count = 0
@@ -25,6 +24,13 @@ class Mirror:
     def caught_up(self) -> bool:
         table = self.table
         return table is not None and table is self._target and table.number >= self._count
+
+    @property
+    def check(self) -> int:
+        check = 0
+        for entry in self.table.entries if self.table else ():
+            check = checksum(spell(entry), check)
+        return check
 
     def disconnect(self) -> None:
         self._target = None
@@ -64,7 +70,6 @@ class Mirror:
             except FarkleError:
                 raise Breach("a move that the rules don't allow") from None
             if target is self.table:
-                self.check = checksum(spell(entry), self.check)
                 self._tell(change)
             self._adopt()
         return target.number > before
@@ -73,13 +78,6 @@ class Mirror:
         """The old copy stands until the whole of the new one has arrived and proved legal."""
         target = self._target
         if target and target is not self.table and target.number >= self._count:
-            self.table, self.check = target, _checksum(target)
+            self.table = target
             self._save(target)
             self._tell(NewGame(target))
-
-
-def _checksum(table: Table) -> int:
-    check = 0
-    for entry in table.entries:
-        check = checksum(spell(entry), check)
-    return check

@@ -11,7 +11,7 @@ class Pulse:
 
     def __init__(self, tick: Callable[[], float]) -> None:
         self._tick = tick
-        self._timer: asyncio.Handle | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self._tasks: set[asyncio.Task[None]] = set()
         self._failed = asyncio.Event()
         self._failure: BaseException | None = None
@@ -24,6 +24,9 @@ class Pulse:
                 self._wake_in(self._tick())
         except Exception as error:
             self.fail(error)
+
+    def now(self) -> None:
+        self.after(lambda: None)
 
     def soon(self) -> None:
         """For calls from the screen, which may themselves come from inside a tick."""
@@ -53,10 +56,17 @@ class Pulse:
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
     def _wake_in(self, seconds: float) -> None:
+        loop = asyncio.get_running_loop()
+        when = loop.time() + seconds
+        if self._stopped or (self._timer and self._timer.when() <= when):
+            return
         if self._timer:
             self._timer.cancel()
-        if not self._stopped:
-            self._timer = asyncio.get_running_loop().call_later(seconds, self.after, lambda: None)
+        self._timer = loop.call_at(when, self._ring)
+
+    def _ring(self) -> None:
+        self._timer = None
+        self.now()
 
     def _reap(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)

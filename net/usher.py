@@ -40,6 +40,7 @@ class Usher:
         self.changed = False  # since the last roll call
         self._rules, self._roster, self._options = rules, roster, options
         self._door, self._feed, self._talk, self._remember = door, feed, talk, remember
+        self._gallery = limits.Allowance(limits.SPECTATOR_NEWS, door.now())
 
     @property
     def playing(self) -> bool:
@@ -47,7 +48,8 @@ class Usher:
 
     @property
     def clock(self) -> float | None:
-        return self.referee.seconds_left if self.referee else None
+        left = self.referee.seconds_left if self.referee else None
+        return left and round(left, 2)
 
     @property
     def lobby(self) -> Lobby:
@@ -65,9 +67,11 @@ class Usher:
             members, lobby.watchers, lobby.seats, lobby.lobby_id, lobby.room_code, self.clock
         )
 
-    def news(self, text: str, source: Peer | None = None, *, warning: bool = False) -> None:
+    def news(self, text: str, about: Person | None = None, *, warning: bool = False) -> None:
+        """When spectators come and go too fast to follow, only the roll call shows it."""
         self.changed = True
-        self._talk.add(Notice(text, warning), source)
+        if not (about and about.watching) or self._gallery.spend(self._door.now()):
+            self._talk.notify(Notice(text, warning))
 
     # Coming.
 
@@ -88,7 +92,7 @@ class Usher:
             if person.peer:
                 door.refuse(self._detach(person), "replaced")
         self._welcome(peer, person, hello)
-        self.news(news, peer)
+        self.news(news, person)
 
     def seat_bot(self, bot: str) -> None:
         if self.playing:
@@ -163,7 +167,7 @@ class Usher:
     def leave(self, peer: Peer) -> None:
         person = self.people[peer]
         self._door.dismiss(self._detach(person))
-        self._give_up(person, f"{person.name} left.", peer)
+        self._give_up(person, f"{person.name} left.")
 
     def kick(self, person: Person) -> None:
         if person.host:
@@ -172,6 +176,7 @@ class Usher:
             raise IllegalAction(f"{person.name} is a bot, and keeps its seat until the game ends.")
         if person.token:
             self._roster.kicked.append(person.token)
+            self._remember()
         if person.peer:
             self._talk.silence(person.peer)
             self._door.refuse(self._detach(person), "kicked")
@@ -205,7 +210,7 @@ class Usher:
             self._roster.remove(person)
         elif self.playing and self._options.grace:
             news += f" A bot takes over unless they are back within {self._options.grace:g} s."
-        self.news(news, peer, warning=not person.watching)
+        self.news(news, person, warning=not person.watching)
 
     def _detach(self, person: Person) -> Peer:
         peer, person.peer = person.peer, None
@@ -216,12 +221,12 @@ class Usher:
         self._feed.forget(peer)
         return peer
 
-    def _give_up(self, person: Person, news: str, source: Peer | None = None) -> None:
+    def _give_up(self, person: Person, news: str) -> None:
         if self._dealt_in(person) and not person.bot:
             person.left = True
             news += " A bot plays the seat." if self.playing else ""
         else:
             self._roster.remove(person)
-        if source is None or not person.watching:
+        if not person.watching:
             self._remember()
-        self.news(news, source)
+        self.news(news, person)

@@ -61,6 +61,12 @@ class Wire(asyncio.Protocol):
             self._transport.write_eof()
         self._loop.call_later(LINGER, self.abort)
 
+    def wait(self, seconds: float) -> None:
+        """Take nothing in for a while."""
+        if seconds and not self._ending:
+            self._transport.pause_reading()
+            self._loop.call_later(seconds, self._transport.resume_reading)
+
     def abort(self) -> None:
         self._ending = True
         if not self.closed.is_set():

@@ -1,0 +1,198 @@
+"""A full table on loopback: the real command hosts 7 guests and 32 spectators, who all save.
+
+The guests share one process, so each waits behind the others: separate computers would be quicker.
+"""
+
+import asyncio
+import gc
+import multiprocessing
+import os
+import re
+import secrets
+import socket
+import statistics
+import tempfile
+import time
+from contextlib import asynccontextmanager, contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from unittest.mock import patch
+
+import pexpect
+
+from bench.measure import FARKLE, Result
+from farkle.sheet import Move
+from farkle.thinking import safe_move
+from net import protocol, tls
+from net.codes import parse_code
+from net.joining import GuestRoom
+
+PLAYERS, SPECTATORS = 7, 32
+SHORT = 200  # timed moves; a long game has ten times as many
+STORMY = 1000
+
+
+@contextmanager
+def in_a_process(work, *arguments):
+    process = multiprocessing.get_context("fork").Process(target=work, args=arguments)
+    process.start()
+    try:
+        yield
+    finally:
+        process.kill()
+        process.join()
+
+
+@contextmanager
+def hosted(look):
+    """The host's lobby ID and process id. It runs on a terminal, and a bot plays its seat."""
+    options = "--create --address 127.0.0.1 --port 0 --seats 8 --rounds 1000 --pace 0 --timeout 600"
+    host = pexpect.spawn(
+        FARKLE, ["play", *options.split(), *look], env=os.environ | {"TERM": "xterm-256color"}
+    )
+    try:
+        host.expect(re.compile(rb"Lobby ID: (\w{12})"))
+        lobby_id = host.match[1].decode()
+        host.expect("Type start")
+        host.send("auto\r")
+        with in_a_process(drain, host.child_fd):
+            yield lobby_id, host.pid
+    finally:
+        host.close(force=True)
+
+
+def drain(terminal):
+    with suppress(OSError):
+        while os.read(terminal, 1 << 16):
+            pass
+
+
+def spectator_socket(lobby_id, name):
+    code = parse_code(lobby_id)
+    plain = socket.socket()
+    plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+    plain.connect((code.ip, code.port))
+    secure = tls.guest_context().wrap_socket(plain)
+    hello = protocol.Hello(protocol.VERSION, name, secrets.token_hex(16), code.nonce, watch=True)
+    secure.sendall(protocol.encode(hello))
+    return secure
+
+
+def flood(lobby_id, rounds):
+    """Chat as fast as the socket takes it, and come straight back when dropped."""
+    chatter = protocol.encode(protocol.Say("x" * 100)) * 500
+    while True:
+        with suppress(OSError), spectator_socket(lobby_id, "Flood") as secure:
+            rounds.value += 1
+            while True:
+                secure.sendall(chatter)
+
+
+class Crowd:
+    def __init__(self):
+        self.rooms = []
+        self._waiting_for, self._left = None, 0
+        self._all_have_it, self._news = asyncio.Event(), asyncio.Event()
+
+    async def join(self, lobby_id):
+        for n in range(SPECTATORS + PLAYERS):
+            room = GuestRoom.join(
+                lobby_id, f"Guest {n}", watch=n < SPECTATORS, address="127.0.0.1", save=None
+            )
+            room.listen(lambda news, room=room: self._hear(room, news))
+            self.rooms.append(room)
+            await room.open()
+
+    def _hear(self, room, news):
+        self._news.set()
+        if isinstance(news, Move) and room.table.number == self._waiting_for:
+            self._left -= 1
+            if not self._left:
+                self._arrived = time.perf_counter()
+                self._all_have_it.set()
+
+    def _mover(self):
+        tables = [room.table for room in self.rooms]
+        if all(tables) and len({table.number for table in tables}) == 1:
+            state = tables[0].state
+            return next((r for r in self.rooms if state.showing and state.seat in r.mine), None)
+        return None
+
+    async def time_a_move(self):
+        """Milliseconds from a guest's submitting a move until the last table has it, saved."""
+        while not (mover := self._mover()):
+            self._news.clear()
+            await self._news.wait()
+        table = mover.table
+        self._waiting_for, self._left = table.number + 1, len(self.rooms)
+        self._all_have_it.clear()
+        move, began = safe_move(table.state), time.perf_counter()
+        await mover.submit(move, table.number)
+        await self._all_have_it.wait()
+        return (self._arrived - began) * 1000
+
+    async def time_moves(self, count):
+        return [await self.time_a_move() for _ in range(count)]
+
+
+def p99(what, times, at_most=20, note=""):
+    detail = f"median {statistics.median(times):.1f} ms of {len(times):,} moves{note}"
+    return Result(what, statistics.quantiles(times, n=100)[98], "ms", at_most, note=detail)
+
+
+def peak_memory(what, pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return Result(what, int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024, "MB", at_most=100)
+
+
+@asynccontextmanager
+async def full_table(lobby_id):
+    crowd = Crowd()
+    await crowd.join(lobby_id)
+    await crowd.time_moves(50)  # the host's bot works out its strategy
+    yield crowd
+    assert all(room.connected and room.saved_at for room in crowd.rooms)
+    await asyncio.gather(*(room.close(leaving=False) for room in crowd.rooms))
+
+
+async def in_a_storm(crowd, lobby_id, count):
+    rounds = multiprocessing.Value("i", 0)
+    with spectator_socket(lobby_id, "Deaf"), in_a_process(flood, lobby_id, rounds):
+        times = await crowd.time_moves(count)
+    assert rounds.value > 1
+    return times, f"; the flooder connected {rounds.value:,} times"
+
+
+async def with_a_plain_host(lobby_id, pid):
+    async with full_table(lobby_id) as crowd:
+        stretches = [await crowd.time_moves(SHORT) for _ in range(10)]
+        stormy, note = await in_a_storm(crowd, lobby_id, STORMY)
+    early, late = statistics.median(stretches[0]), statistics.median(stretches[-1])
+    medians = f"medians {early:.1f} ms and {late:.1f} ms"
+    return [
+        p99("A move reaches 40 tables, 99th percentile", [*chain(*stretches)]),
+        p99("The same, while one peer floods and one never reads", stormy, note=note),
+        Result("A move in a game ten times as long", late / early, "x", 1.25, note=medians),
+        peak_memory("The host's peak memory", pid),
+    ]
+
+
+async def with_a_full_screen_host(lobby_id, pid):
+    """Moves come back to back here, so most of them wait for the host's screen to be redrawn."""
+    async with full_table(lobby_id) as crowd:
+        stormy, note = await in_a_storm(crowd, lobby_id, STORMY)
+    return [
+        p99("A move in that flood, with the host's full screen on", stormy, None, note),
+        peak_memory("That host's peak memory", pid),
+    ]
+
+
+def measure():
+    for play, look in ((with_a_plain_host, ["--plain"]), (with_a_full_screen_host, [])):
+        with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, FARKLE_HOME=home):
+            gc.disable()  # here it would sweep 39 guests' games at once; the host's stays on
+            try:
+                with hosted(look) as (lobby_id, pid):
+                    yield from asyncio.run(play(lobby_id, pid))
+            finally:
+                gc.enable()
