@@ -61,8 +61,7 @@ class FullScreen(Completer):
             layout=self._layout(),
             key_bindings=self._keys(),
             full_screen=True,
-            # Only while there is something to click: a captured mouse can't select an invite.
-            mouse_support=Condition(lambda: bool(self._pickable() or self._view.covered)),
+            mouse_support=Condition(self._wants_mouse),
             color_depth=None if keyboard.look.colour else ColorDepth.MONOCHROME,
             max_render_postpone_time=None,
         )
@@ -182,6 +181,13 @@ class FullScreen(Completer):
 
     def _picked(self) -> Dice:
         return seen.picked if (seen := self._preview()) else ()
+
+    def _wants_mouse(self) -> bool:
+        """Not where an invite may be on show, since a captured mouse can't select it."""
+        view = self._view
+        if self._keyboard.network and not view.covered:
+            return self._keyboard.room.table is not None and (not view.page or view.page.fleeting)
+        return True
 
     def _pickable(self) -> Dice:
         keyboard = self._keyboard

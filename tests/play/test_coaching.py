@@ -1,0 +1,79 @@
+import pytest
+
+from tests.terminal import Terminal
+
+ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
+
+pytestmark = pytest.mark.usefixtures("solved_once")
+
+
+@pytest.fixture
+def solved_once(home, tmp_path_factory):
+    """These tests share their solved games."""
+    (shared := tmp_path_factory.getbasetemp() / "solved").mkdir(exist_ok=True)
+    home.mkdir()
+    (home / "cache").symlink_to(shared, target_is_directory=True)
+
+
+def test_a_hint_agrees_with_advise_and_changes_nothing(farkle):
+    best = farkle.json("advise", "123444", "--scores", "0,0")["moves"][0]
+    said = farkle(*ANN, typed="hint\n").stdout
+    line = next(line for line in said.splitlines() if line.startswith("1. "))
+    assert f"{best['action']} {' '.join(map(str, best['dice']))}:" in line
+    assert f"wins {best['win']:.1%}" in line
+    assert "approximate" not in said
+    assert farkle.json("show")["moves"] == ["roll 1 2 3 4 4 4"]
+
+
+def test_three_players_are_told_that_the_figures_are_approximate(farkle):
+    said = farkle(*ANN, "--bot", "perfect", "--bot", "rookie", typed="hint\n").stdout
+    assert "Hint (approximate)" in said
+    assert "here it approximates" in said
+
+
+def test_the_tutor_stops_a_costly_move_once_and_is_still_there_after_resume(farkle):
+    assert "Tutor: bank 1 costs" in farkle(*ANN, "--tutor", typed="bank 1\n").stdout
+    assert farkle.json("show")["moves"] == ["roll 1 2 3 4 4 4"]
+    said = farkle("resume", typed="bank 1\nbank 1\n").stdout
+    assert (said.count("Tutor:"), said.count("Ann banks 100")) == (1, 1)
+
+
+def test_the_tutor_lets_the_best_move_pass(farkle):
+    best = farkle.json("advise", "123444", "--scores", "0,0")["moves"][0]
+    move = f"{best['action']} {' '.join(map(str, best['dice']))}"
+    assert "Tutor" not in farkle(*ANN, "--tutor", typed=move).stdout
+    assert farkle.json("show")["moves"][1] == move
+
+
+def test_a_reviewed_mistake_is_practised_and_counted_in_stats(farkle):
+    assert "Review" in farkle(*ANN, typed="bank 1\nauto\nreview\n").stdout
+    found = farkle.json("review")
+    rate = next(p for p in farkle.json("stats")["players"] if p["name"] == "Ann")
+    assert rate["reviewed_games"] == 1
+    assert 0 < rate["error_rate"] < found["players"][0]["error"]
+    best = farkle.json("advise", "123444", "--scores", "0,0")["moves"][0]
+    right = f"{best['action']} {''.join(map(str, best['dice']))}"
+    said = farkle("review", "--practice", "--plain", typed=f"keep 2\nwhat\n{right}\n").stdout
+    assert all(words in said for words in ("1 2 3 4 4 4 showing", "doesn't score", "mended 1 of 1"))
+    assert "mended 0 of 1" in farkle("review", "--practice", typed="bank 1\n").stdout
+
+
+def test_the_live_win_chance_follows_the_game():
+    with Terminal(*ANN) as terminal:
+        terminal.see("Type keep")
+        terminal.enter("chances")
+        before = terminal.see(r"Ann wins +(\d+\.\d)% \[")[1]
+        terminal.enter("keep 1")
+        terminal.see(rf"Ann wins +(?!{before})\d+\.\d% \[")
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+def test_at_a_network_table_hints_are_the_hosts_to_allow_and_everyone_is_told(farkle, allowed):
+    loopback = ("--address", "127.0.0.1")
+    with Terminal(
+        "play", "10k", "--create", "--port", 0, *loopback, *["--hints"] * allowed
+    ) as host:
+        code = host.see(r"Lobby ID: (\w+)")[1]
+        said = farkle("play", "--join", code, *loopback, typed="hint\n").stdout
+    assert ("Hints are on" in said) == allowed
+    assert ("Hints are off" in said) != allowed
