@@ -1,5 +1,8 @@
 """The compiled loops. Each lane of a vector is one turn, scaled so a farkle is 0 and a win 1.
 
+The lanes are single floats and the tables double. On that scale a turn's rounding error is in
+proportion to what it gains, so it doesn't build up even where nearly every turn is a farkle.
+
 They release the GIL, allocate nothing, and trust the indices that they are given. Indices are
 unsigned where it matters, to spare each look-up a test for a negative one.
 """
@@ -111,7 +114,7 @@ def play(table: Array, count: int, throws: Program, bench: Bench) -> None:
         for lane in range(used):
             n = block + lane
             farkle, least = turns.farkle[n], turns.least[n]
-            scale = _ONE / max(_ONE - farkle, np.float32(1e-12))
+            scale = 1 / max(1 - farkle, 1e-12)
             for row in range(_u64(first), _u64(first + least)):
                 space[row, 0, _u64(lane)] = -1
             source = _u64(turns.start[n] + least * bench.stride)
@@ -122,7 +125,7 @@ def play(table: Array, count: int, throws: Program, bench: Bench) -> None:
         for lane in range(used):
             farkle = turns.farkle[block + lane]
             share = min(bench.first_row[0, throws.dice, lane], _ONE)
-            turns.worth[block + lane] = farkle + (_ONE - farkle) * share
+            turns.worth[block + lane] = farkle + (1 - farkle) * share
 
 
 class Race(NamedTuple):
@@ -140,6 +143,7 @@ class Race(NamedTuple):
     drop: Ints  # by mode: what that farkle costs
     tops: Array  # [side, my score, theirs]: the stakes worth telling apart
     planes: Ints  # [n]: a side, my mode and theirs, the longest streaks first
+    bold: bool = True
 
 
 class Tile(NamedTuple):
@@ -207,7 +211,7 @@ def _newton_step(race: Race, count: int, bench: Bench, learn: bool) -> float:
             slopes[cells[n, 1]] = min(max(slope, 0), 0.9995)
         before[n, 0], before[n, 1] = farkle, worth
         # For now, how far the rival's farkle is from what this turn says it should be.
-        table[cells[n, 0]] = _ONE - worth - table[cells[n, 0]]
+        table[cells[n, 0]] = 1 - worth - table[cells[n, 0]]
     for n in range(count):
         mine, theirs = slopes[cells[n, 1]], slopes[cells[n, 0]]
         step = (table[cells[n, 1]] - theirs * table[cells[n, 0]]) / (1 - mine * theirs)
@@ -247,8 +251,8 @@ def sweep(race: Race, tile: Tile, throws: Program, bench: Bench) -> float:
     """Improve a tile of a game with a penalty, and return the largest change.
 
     Planes come longest streaks first, so a farkle leads to a turn that this sweep has already
-    played, unless it costs the penalty. Then the last sweep's figure is corrected by how much its
-    neighbours have since moved: `memory` holds each cell's last change.
+    played, unless it costs the penalty. Then a bold sweep corrects the last one's figure by how
+    much a neighbour has since moved: `memory` holds each cell's last change.
     """
     table, changes, turns, cells, moved = race.table, race.memory, bench.turns, bench.cells, 0.0
     for total in range(tile.end_total - 1, tile.least_total - 1, -1):
@@ -258,12 +262,12 @@ def sweep(race: Race, tile: Tile, throws: Program, bench: Bench) -> float:
             for n in range(count):
                 cell, me = cells[n, 1], cells[n, 2]
                 farkle = table[cell]
-                if drop and me + 1 < race.size:
+                if race.bold and drop and me + 1 < race.size:
                     farkle += changes[cell + min(drop, me) + 1]
                 turns.farkle[n] = min(max(farkle, 0), 1)
             play(table, count, throws, bench)
             for n in range(count):
-                cell, left = cells[n, 0], _ONE - turns.worth[n]
+                cell, left = cells[n, 0], 1 - turns.worth[n]
                 changes[cell], table[cell] = left - table[cell], left
                 moved = max(moved, abs(changes[cell]))
     return moved

@@ -57,14 +57,14 @@ def _race(grid: Grid, chase: Chase) -> Race:
     least = np.array([grid.least(mode) for mode in modes], np.int64)
     furthest = np.arange(size) + grid.stride * (np.maximum(tops.max(axis=(0, 2)), least.max()) - 1)
     width = max(int(furthest.max()) + 1, size)
-    table = np.full((grid.sides, grid.modes, grid.modes, size, width), 0.5, np.float32)
+    table = np.full((grid.sides, grid.modes, grid.modes, size, width), 0.5)
     table[:, 0, :, :, size:] = closing(grid, chase, width - size)
     next_mode, cost = np.array([grid.after_farkle(mode) for mode in modes], np.int64).T
     every = product(range(grid.sides), modes, modes)
     planes = sorted(every, key=lambda p: -(p[1] % grid.streaks + p[2] % grid.streaks))
     return Race(
         table.ravel(),
-        np.full(table.size, 0 if grid.rules.farkle_penalty else 0.3, np.float32),
+        np.full(table.size, 0.0 if grid.rules.farkle_penalty else 0.3),
         grid.sides,
         grid.modes,
         size,
@@ -87,11 +87,11 @@ def _sweeper(grid: Grid, race: Race) -> Sweep:
     waves = _waves(grid.size)
     effort = np.cumsum([sum(2 * grid.size - tile.least_total for tile in wave) for wave in waves])
 
-    def sweep(progress: Progress) -> float:
-        changes = [0.0]
+    def sweep(bold: bool, progress: Progress) -> float:
+        changes, game = [0.0], race._replace(bold=bold)
 
         def work(worker: int, tile: Tile) -> None:
-            changes.append(kernel(race, tile, throws, benches[worker]))
+            changes.append(kernel(game, tile, throws, benches[worker]))
 
         for wave, done in zip(waves, effort / effort[-1], strict=True):
             share_out(wave, work, workers)
@@ -110,5 +110,5 @@ def solve_race(grid: Grid, chase: Chase, progress: Progress) -> Array:
     if grid.rules.farkle_penalty:
         converge(table, sweep, progress)
     else:
-        sweep(progress)
-    return table.copy()
+        sweep(True, progress)
+    return table.astype(np.float32)

@@ -20,7 +20,7 @@ def solve_rounds(grid: Grid, chase: Chase, progress: Progress) -> Array:
     top, modes, turns_to_go = chase.horizon, range(grid.modes), 2 * grid.rules.rounds + 1
     leads = np.arange(-2 * top, 2 * top + 1)
     size = len(leads)
-    table = np.ones((turns_to_go, grid.modes, grid.modes, size + top), np.float32)
+    table = np.ones((turns_to_go, grid.modes, grid.modes, size + top))
     table[0, ..., :size] = (np.sign(leads) + 1) / 2
     throws = program(grid.rules, top, np.float32)
     benches = [bench(throws, top, size, 1, rising=True) for _ in range(min(cores(), grid.modes**2))]
@@ -38,4 +38,4 @@ def solve_rounds(grid: Grid, chase: Chase, progress: Progress) -> Array:
     for left in range(turns_to_go - 1):
         share_out(list(product([left], modes, modes)), work, len(benches))
         progress((left + 1) / (turns_to_go - 1))
-    return table[..., :size].copy()
+    return table[..., :size].astype(np.float32)

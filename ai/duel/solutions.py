@@ -44,8 +44,3 @@ def solution(grid: Grid, progress: Progress | None = None, *, fresh: bool = Fals
         if len(_held) > MOST_HELD:
             del _held[next(iter(_held))]
     return found
-
-
-def forget() -> None:
-    """Drop the solutions held in memory."""
-    _held.clear()

@@ -23,9 +23,9 @@ def bench(throws: Program, top: int, turns: int, stride: int, rising: bool) -> B
     """Working memory for so many turns at a time."""
     space = workspace(throws, top)
     start, least, tops = np.zeros((3, turns), np.int64)
-    farkle, worth = np.zeros((2, turns), np.float32)
+    farkle, worth = np.zeros((2, turns))
     listed = Turns(start, least, tops, farkle, worth)
-    cells, before = np.zeros((turns, 4), np.int64), np.zeros((turns, 2), np.float32)
+    cells, before = np.zeros((turns, 4), np.int64), np.zeros((turns, 2))
     return Bench(space, top, np.zeros_like(space[:1]), listed, cells, before, stride, rising)
 
 
