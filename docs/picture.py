@@ -65,7 +65,7 @@ def main():
                 terminal.see("Type keep")
                 terminal.enter(move)
                 terminal.read(1)
-            terminal.press(terminal.see(r"Type (keep[ \d]+) to")[1])
+            terminal.press("keep 1 1")
             terminal.see("farkle risk")
         Path(__file__).with_name("game.svg").write_text(svg(terminal.screen), "utf-8")
 

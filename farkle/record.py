@@ -1,5 +1,6 @@
 """A game as JSON Lines: a header, then a line for each entry. Saves and snapshots are this."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
@@ -78,6 +79,8 @@ def read_header(line: str) -> Setup:
     except UNREADABLE:
         stamp = None
     if stamp is None or stamp.format != "farkle":
+        if re.search(r'format"\s*:\s*"\s*farkle', line[:1000], re.IGNORECASE):
+            raise BadInput('Its header is damaged: it should be JSON, with "format":"farkle".')
         raise BadInput("It is not a saved farkle game.")
     if stamp.version > VERSION:
         raise BadInput(
@@ -98,9 +101,15 @@ def decode(text: str) -> tuple[Table, bool]:
         try:
             table.submit(parse(_line_decoder.decode(line).move))
         except UNREADABLE as error:
-            if n == lines[-1][0] and not isinstance(error, msgspec.ValidationError):
+            malformed = not isinstance(error, msgspec.ValidationError)
+            if n == lines[-1][0] and malformed and _cut_short(line, ended=text.endswith("\n")):
                 return table, True
             raise BadInput(f"It is damaged: line {n} is not a move.") from None
         except FarkleError as error:
             raise BadInput(f"It is damaged at line {n}: {error}") from None
     return table, False
+
+
+def _cut_short(line: str, *, ended: bool) -> bool:
+    """A crash leaves the last line with no end, though an editor may since have given it one."""
+    return not ended or (line.startswith("{") and not line.rstrip().endswith("}"))

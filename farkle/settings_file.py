@@ -20,7 +20,7 @@ class Written(str):
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = decode(read_bytes(path, LARGEST_FILE))
+    text = decode(read_bytes(path, LARGEST_FILE)).replace("\xa0", " ")  # pasted from a web page
     try:
         return tomllib.loads(text, parse_float=Written)
     except (ValueError, RecursionError) as error:

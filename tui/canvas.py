@@ -14,6 +14,8 @@ from rich.text import Text
 from tui.output import console_for
 from tui.theme import Look
 
+NARROWEST = 24  # a narrower terminal sees only the left of the picture
+
 
 @lru_cache(maxsize=1024)
 def _style(style: Style | None, colour: bool) -> str:
@@ -62,7 +64,8 @@ class Canvas(UIControl):
         self._painter, self._draw, self._mouse = painter, draw, mouse
 
     def create_content(self, width: int, height: int) -> UIContent:
-        lines = [self._painter.fragments(line) for line in self._draw(width, height)[:height]]
+        drawn = self._draw(max(width, NARROWEST), height)[:height]
+        lines = [self._painter.fragments(line) for line in drawn]
         return UIContent(lines.__getitem__, len(lines), show_cursor=False)
 
     def mouse_handler(self, mouse_event: MouseEvent) -> None:

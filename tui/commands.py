@@ -189,7 +189,7 @@ def find(keyboard: Keyboard, line: str) -> tuple[Command, str]:
         raise BadInput(narration.invitation(keyboard.room))
     if re.match(r"[+-]?\d", line):
         if keyboard.real_dice:
-            return _BY_WORD["total"], line
+            return _BY_WORD["roll" if re.fullmatch(r"\d([ ,]+\d)+", line) else "total"], line
         raise BadInput(f"Put keep or bank before the dice, like {quoted('keep ' + line)}.")
     word = re.split(r"(?<=.)(?=[\s\d,])", line, maxsplit=1)[0]
     command, rest = _BY_WORD.get(word.lower()), line[len(word) :].strip()

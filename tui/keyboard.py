@@ -135,7 +135,10 @@ class Keyboard:
 
     def set_auto(self, on: bool) -> None:
         self.auto = on
-        self.say("A bot plays for you until you type auto again." if on else "You are playing.")
+        if self.room.table and not self.room.mine:
+            self.say("You are only watching, so there is no seat for a bot to play.")
+        else:
+            self.say("A bot plays for you until you type auto again." if on else "You are playing.")
         self.changed()
 
     def changed(self) -> None:
@@ -221,10 +224,10 @@ class Keyboard:
         quarter = None if share is None else int(share * 4)
         if quarter is not None and quarter != self._quarter_solved:
             words = f"Solving these rules, once only: {quarter * 25}%"
-            if self.look.plain:
-                self.say(words, "faint")
-            if self.network:
+            if self.network and self.network.hosting:
                 self.network.announce(words)
+            elif self.look.plain:
+                self.say(words, "faint")
         self._quarter_solved = quarter
         self.screen.refresh()
 

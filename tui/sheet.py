@@ -35,7 +35,7 @@ def sheet_lines(
     state: State, played: Sequence[Turn], seats: range, look: Look, width: int
 ) -> list[Text]:
     """The names, a line for each round of these turns, and the totals."""
-    wide = min(_WIDEST, (width - _LABEL) // len(seats))
+    wide = max(_NARROWEST, min(_WIDEST, (width - _LABEL) // len(seats)))
     cells = {(turn.round, turn.seat): turn for turn in played}
 
     def cell(round_: int, seat: int) -> Text:

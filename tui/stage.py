@@ -22,7 +22,7 @@ _SIDE = 17  # the least width of the panel beside the dice
 class Scene:
     headline: Text
     dice: list[Die]
-    stake: int
+    stake: int | None  # None once the turn is over
     kept: tuple[Dice, ...]
     labels: bool = True
 
@@ -67,22 +67,27 @@ def _aftermath(move: Move, mine: frozenset[int]) -> Scene:
     told = zip(move.events, narration.tell_move(move, mine), strict=True)
     news = [line for event, line in told if isinstance(event, (Farkled, Banked, HotDice))]
     headline = news[0] if news and not after.over else turn_headline(after, mine)
-    headline.stylize("bold")
+    if after.over or kinds & {Farkled, HotDice}:
+        headline.pad(1)
+        headline.stylize("bold reverse")
+    stake = None if move.ends_turn else after.stake
     if isinstance(move.action, Roll):
-        return Scene(headline, [Die(face, "farkle") for face in move.action.dice], 0, ())
+        return Scene(headline, [Die(face, "farkle") for face in move.action.dice], stake, ())
     if not isinstance(kept := move.events[0], Kept):
-        return Scene(headline, [], after.stake, after.kept)
+        return Scene(headline, [], stake, after.kept)
     mood: Mood = "hot" if HotDice in kinds else "picked"
     marks = zip(before.showing, chosen(before.showing, kept.dice), strict=True)
     dice = [Die(face, mood, "kept") if taken else Die(face) for face, taken in marks]
-    return Scene(headline, dice, after.stake, after.kept)
+    return Scene(headline, dice, stake, after.kept)
 
 
 def draw_scene(scene: Scene, most_dice: int, size: Size, look: Look, width: int) -> list[Text]:
     """The headline, the dice and their labels, with the stake beside them if there is room."""
     rows = row_of_dice(scene.dice, size, look, labels=scene.labels)
     span = most_dice * (size.width + 1)
-    stake = Text.assemble(("At stake ", "faint"), (f"{scene.stake:,}", "bold"))
+    stake = Text()
+    if scene.stake is not None:
+        stake.append("At stake ", "faint").append(f"{scene.stake:,}", "bold")
     if width - MARGIN - span < _SIDE + 2 or size == SMALL:
         aside = Text("  ").join(chips(keep, look) for keep in scene.kept)
         rows.append(Text.assemble(stake, *((("  Kept ", "faint"), aside) if scene.kept else ())))

@@ -31,6 +31,8 @@ BAD = {
     "header": (SAVE.replace('"dice":6', '"dice":60'), "header is damaged"),
     "escape": (SAVE.replace("Bob", "\\u001b[2J"), "control characters"),
     "cut": (SAVE.replace('500"}', "5"), "line 2 is not a move"),
+    "last-line": (SAVE.replace('Cy"}', 'Cy",}'), "line 6 is not a move"),
+    "shouting": (SAVE.upper(), "header is damaged"),
     "illegal": (SAVE.replace("keep 1 1", "keep 2"), "line 4: The 2 doesn't score"),
     "huge": (SAVE + " " * store.LARGEST_SAVE, "too large"),
 }

@@ -96,10 +96,11 @@ def test_eight_players_fit_and_follow_a_resize():
             assert re.search("●|██|▐ 4 ▌", terminal.text)
 
 
-def test_a_terminal_of_any_size_is_survived():
-    with Terminal(*ANN) as terminal:
-        terminal.see("Type keep")
-        for line in "", "help", "scores":
+@pytest.mark.parametrize("game", [ANN, ("score", "--player", "Ann")])
+def test_a_terminal_of_any_size_is_survived(game):
+    with Terminal(*game) as terminal:
+        terminal.see("Type ")
+        for line in "500", "help", "scores":
             terminal.enter(line)
             for size in (1, 1), (7, 4), (20, 8), (250, 5), (12, 70), (80, 24):
                 terminal.resize(*size)

@@ -51,6 +51,13 @@ def test_bank_alone_takes_what_scores_in_this_throw(farkle):
     assert farkle.json("show")["players"] == [{"name": "Ann", "score": 1050}]
 
 
+def test_the_scorekeeper_takes_entries_as_people_say_them(farkle):
+    lines = ["bank 450", "1 1 2 3 4 6", "keep 1 1", "bank", "0", "1,000", "r 555234", "k555", "650"]
+    farkle("score", "5k", "--player", "Ann", typed="\n".join(lines))
+    rows = csv.DictReader(farkle("show", "--csv").stdout.splitlines())
+    assert [row["points"] for row in rows] == ["450", "200", "0", "1000", "650"]
+
+
 def test_rules_at_the_prompt_are_the_rules_in_force(farkle):
     said = farkle(*ANN, "--set", "scoring.two_triples=2750", "--set=opening=350", typed="rules\n")
     assert "2,750" in said.stdout

@@ -11,7 +11,6 @@ from farkle.notation import spell_dice
 from farkle.odds import throws
 from farkle.rules import ALIASES, PRESETS, Rules, title
 from farkle.scoring import FACES, Dice, alike_points, hands, score
-from farkle.text import listed
 from tui.narration import dice_count
 from tui.output import Output, grid, heading
 from tui.theme import Look
@@ -118,6 +117,6 @@ def _conditions(rules: Rules) -> Iterator[str]:
 def summary(rules: Rules) -> str:
     """What someone joining a table most needs to know."""
     special = [name for name, dice, _ in _other_hands(rules) if len(dice) > 1]
-    scoring = [f"Also scoring: {listed(special)}."] if special else []
+    scoring = [f"Also scoring: {', '.join(special)}."] if special else []
     hot = ["Hot dice must be thrown."] if rules.hot_dice == "must" else []
     return " ".join([*_conditions(rules), *hot, *scoring])
