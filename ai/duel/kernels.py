@@ -4,7 +4,8 @@ The lanes are single floats and the tables double. On that scale a turn's roundi
 proportion to what it gains, so it doesn't build up even where nearly every turn is a farkle.
 
 They release the GIL, allocate nothing, and trust the indices that they are given. Indices are
-unsigned where it matters, to spare each look-up a test for a negative one.
+unsigned where it matters, to spare each look-up a test for a negative one. They share a file
+because numba compiles a function afresh only when its own file changes.
 """
 
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ import numpy as np
 from ai.duel.compiled import compiled
 from ai.duel.lanes import any_above, larger, load, multiply_add, spread, store
 from ai.duel.program import Program
-from ai.duel.turns import Array, Ints
+from ai.duel.turns import Array, Floats, Ints
 
 SETTLED = 4e-6  # a Newton step this small leaves an error near the rounding of a float
 MOST_STEPS = 60
@@ -28,23 +29,26 @@ _inlined = compiled(inline="always")
 
 
 @_inlined
-def _throw(space: Array, here: int, throws: Program, level: int, count: int, zero: Any) -> Any:
+def _throw(space: Array, here: Any, throws: Program, level: int, count: int, zero: Any) -> Any:
     """The mean, over the throws of `count` dice, of the best option: as two sums, for speed."""
-    groups, places, chances = throws.groups, throws.places, throws.chances
-    at = _u64(throws.first_places[level, count])
-    one, two = _u64(1), _u64(2)
+    places, chances, one, two = throws.places, throws.chances, _u64(1), _u64(2)
+    starts = throws.starts
+    run, at, n = starts[level, count, 0], starts[level, count, 1], starts[level, count, 2]
     mean = other = zero
-    for n in range(_u64(groups[level, count, 0]), _u64(groups[level, count, 1])):
-        mean = multiply_add(spread(chances[n]), load(space, here + places[at]), mean)
-        at += one
-    for size in range(2, groups.shape[2]):
-        first, end = groups[level, count, size - 1], groups[level, count, size]
-        for n in range(_u64(first), _u64(end)):
-            best = larger(load(space, here + places[at]), load(space, here + places[at + one]))
-            for option in range(two, _u64(size)):
-                best = larger(best, load(space, here + places[at + option]))
-            other = multiply_add(spread(chances[n]), best, other)
-            at += _u64(size)
+    while throws.runs[run, 0]:
+        size, end = throws.runs[run, 0], throws.runs[run, 1]
+        while n < end:
+            best, second = load(space, here, places[at]), load(space, here, places[at + one])
+            last = at + two * size
+            at += two
+            while at < last:
+                best = larger(best, load(space, here, places[at]))
+                second = larger(second, load(space, here, places[at + one]))
+                at += two
+            mean = multiply_add(spread(chances[n]), best, mean)
+            other = multiply_add(spread(chances[n + one]), second, other)
+            n += two
+        run += one
     return mean, other
 
 
@@ -62,7 +66,7 @@ def work_back(
     level = throws.dice
     for row in range(top - 1, first - 1, -1):
         here = row * width
-        bank, known = load(space, here), level
+        bank, known = load(space, here, 0), level
         for count in range(1, width):
             mean, other = _throw(space, here, throws, known, count, zero)
             mean = multiply_add(unit, mean, other)
@@ -72,8 +76,34 @@ def work_back(
                 level = count
             may_bank = count < throws.dice or throws.hot_may_bank
             store(space, here + count, larger(mean, bank) if may_bank else mean)
-        if not rising and any_above(bank, load(space, here + width)):
+        if not rising and any_above(bank, load(space, here + width, 0)):
             level = 0
+
+
+@kernel
+def work_out(
+    banks: Floats, tops: Ints, order: Ints, throws: Program, spaces: tuple[Array, Array], out: Array
+) -> None:
+    """Whole turns, by `order` of their tops. Each is scaled so that its last bank is worth 1."""
+    space, thrown = spaces
+    end, width, lanes = thrown.shape
+    for block in range(0, len(order), lanes):
+        used = min(lanes, len(order) - block)
+        rows = tops[order[block + used - 1]]
+        for lane in range(lanes):
+            game = _u64(order[block + min(lane, used - 1)])
+            scale = 1 / max(banks[game, -1], 1e-30)
+            for row in range(rows):
+                space[_u64(end - rows + row), 0, _u64(lane)] = banks[game, _u64(row)] * scale
+        work_back(space, end - rows, end, throws, False, thrown)
+        for lane in range(used):
+            game = _u64(order[block + lane])
+            last = max(banks[game, -1], 0)
+            for row in range(_u64(out.shape[1])):
+                out[game, row, 0] = banks[game, row]
+                for count in range(_u64(1), _u64(width)):
+                    share = thrown[row, count, _u64(lane)] if row < rows else throws.safe[count]
+                    out[game, row, count] = share * last
 
 
 class Turns(NamedTuple):

@@ -45,11 +45,16 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 @_instruction
-def load(typing: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=4)
+def load(typing: Any, array: Any, index: Any, offset: Any) -> Any:
+    """The vector `offset` bytes past the index: in bytes, it costs no instruction to add."""
 
-    return Lanes(array.dtype)(array, index), emit
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        base = _address(context, builder, signature, args)
+        more = context.cast(builder, args[2], signature.args[2], types.intp)
+        place = builder.gep(builder.bitcast(base, cgutils.voidptr_t), [more])
+        return builder.load(builder.bitcast(place, base.type), align=4)
+
+    return Lanes(array.dtype)(array, index, offset), emit
 
 
 @_instruction

@@ -67,11 +67,11 @@ def test_busche_and_nellers_fair_head_start():
 
 
 def test_a_fair_head_start_is_found_beyond_the_scores_first_solved():
-    rules = house("dice=2 opening=2000 scoring.single_one=2000 scoring.single_five=1000", 12_000)
+    rules = house("dice=2 opening=6000 scoring.single_one=6000 scoring.single_five=3000", 60_000)
     points, chance = fair_head_start(rules)
     assert points > 1000
     assert chance == pytest.approx(first_wins(replace(rules, head_start=points)), abs=1e-6)
-    for other in (points - 1000, points + 1000):
+    for other in (points - 3000, points + 3000):
         assert abs(first_wins(replace(rules, head_start=other)) - 0.5) >= abs(chance - 0.5)
 
 
