@@ -11,10 +11,10 @@ import re
 import secrets
 import socket
 import statistics
+import subprocess
 import tempfile
 import time
 from contextlib import asynccontextmanager, contextmanager, suppress
-from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
@@ -24,12 +24,11 @@ from bench.measure import FARKLE, Result
 from farkle.sheet import Move
 from farkle.thinking import safe_move
 from net import protocol, tls
-from net.codes import parse_code
+from net.codes import LobbyId, parse_code
 from net.joining import GuestRoom
 
 PLAYERS, SPECTATORS = 7, 32
-SHORT = 200  # timed moves; a long game has ten times as many
-STORMY = 1000
+LONG, STORMY = 2000, 1000  # guests' keeps and banks
 
 
 @contextmanager
@@ -165,12 +164,20 @@ async def in_a_storm(crowd, lobby_id, count):
 
 async def with_a_plain_host(lobby_id, pid):
     async with full_table(lobby_id) as crowd:
-        stretches = [await crowd.time_moves(SHORT) for _ in range(10)]
+        calm = await crowd.time_moves(LONG)
+        with hosted(["--plain"]) as (second_id, _):
+            async with full_table(second_id) as second:
+                await second.time_moves(LONG // 20)
+                # By turns, so that whatever else the machine is doing slows both alike.
+                pairs = [
+                    (await second.time_a_move(), await crowd.time_a_move())
+                    for _ in range(LONG // 20)
+                ]
         stormy, note = await in_a_storm(crowd, lobby_id, STORMY)
-    early, late = statistics.median(stretches[0]), statistics.median(stretches[-1])
+    early, late = map(statistics.median, zip(*pairs, strict=True))
     medians = f"medians {early:.1f} ms and {late:.1f} ms"
     return [
-        p99("A move reaches 40 tables, 99th percentile", [*chain(*stretches)]),
+        p99("A move reaches 40 tables, 99th percentile", calm),
         p99("The same, while one peer floods and one never reads", stormy, note=note),
         Result("A move in a game ten times as long", late / early, "x", 1.25, note=medians),
         peak_memory("The host's peak memory", pid),
@@ -187,12 +194,24 @@ async def with_a_full_screen_host(lobby_id, pid):
     ]
 
 
+def slowest_advice():
+    """The two refusals that can only be told by waiting."""
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        codes = {"a silent port": LobbyId(*mute.getsockname(), 7), "an unknown room code": "AAAA"}
+        for what, code in codes.items():
+            command = [FARKLE, "play", f"--join={code}", "--address", "127.0.0.1"]
+            began = time.perf_counter()
+            assert subprocess.run(command, input=b"", capture_output=True).returncode == 1
+            yield Result(f"Advice on joining {what}", time.perf_counter() - began, "s", at_most=5)
+
+
 def measure():
-    for play, look in ((with_a_plain_host, ["--plain"]), (with_a_full_screen_host, [])):
-        with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, FARKLE_HOME=home):
-            gc.disable()  # here it would sweep 39 guests' games at once; the host's stays on
-            try:
+    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, FARKLE_HOME=home):
+        yield from slowest_advice()
+        gc.disable()  # here it would sweep 39 guests' games at once; the host's stays on
+        try:
+            for play, look in ((with_a_plain_host, ["--plain"]), (with_a_full_screen_host, [])):
                 with hosted(look) as (lobby_id, pid):
                     yield from asyncio.run(play(lobby_id, pid))
-            finally:
-                gc.enable()
+        finally:
+            gc.enable()

@@ -53,6 +53,7 @@ class Door:
         self.new_pings = False  # since the host last passed them on
         self._nonce, self._secret = nonce, secret
         self._guesses = Allowances(limits.WRONG_SECRETS)
+        self._floods = Allowances(limits.FLOODS)
         self._arrivals = Allowances(limits.NEW_CONNECTIONS)
 
     def admit(self, link: Link, address: str, nearby: bool) -> Peer:
@@ -67,7 +68,9 @@ class Door:
     def delay_for(self, address: str) -> float:
         """Seconds before a new connection is read, so that redialling can't keep the host busy."""
         now = self.now()
-        return 0 if self._arrivals.of(address, now).spend(now) else limits.SLOW_LANE
+        if self._floods.of(address, now).left(now) < 1:
+            return limits.FLOOD_DELAY
+        return 0 if self._arrivals.of(address, now).spend(now) else limits.BUSY_DELAY
 
     def _make_room(self, address: str) -> bool:
         """At a limit, the oldest stranger gives way: idle connections must not keep guests out."""
@@ -87,6 +90,8 @@ class Door:
         if peer.done:
             return
         try:
+            if data.count(b"\n") > 2 * limits.FROM_GUEST.burst:  # not worth reading one by one
+                raise self._flood(peer)
             for message in peer.reader.feed(data):
                 if peer.welcomed == isinstance(message, (Hello, Look)):
                     raise Breach("a message out of order")
@@ -98,11 +103,15 @@ class Door:
                 if peer.done:
                     return
                 if not free and not peer.allowance.spend(now):
-                    raise Breach("too many messages")
+                    raise self._flood(peer)
         except OtherVersion:
             self.refuse(peer, "version")
         except Breach as breach:
             self.drop(peer, f"it sent {breach}")
+
+    def _flood(self, peer: Peer) -> Breach:
+        self._floods.of(peer.address, now := self.now()).spend(now)
+        return Breach("too many messages")
 
     def _answered(self, peer: Peer, pong: Pong, now: float) -> bool:
         if not peer.ponged < pong.id <= peer.pinged:

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import cast, get_args
 
 from msgspec.structs import replace as changed
@@ -337,6 +338,7 @@ class Guest:
         self._answer(failure or "You have left the table.")
 
 
+@lru_cache(maxsize=256)  # each roll call repeats the last one's
 def _name(text: str) -> str:
     try:
         return player_name(text)
@@ -348,6 +350,7 @@ def _presence(word: str) -> Presence:
     return cast(Presence, word) if word in get_args(Presence) else "away"
 
 
+@lru_cache(maxsize=4)
 def _code(text: str | None, kind: type) -> str | None:
     with suppress(BadInput):
         if text and isinstance(code := parse_code(text), kind):

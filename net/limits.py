@@ -32,9 +32,11 @@ FROM_HOST = Rate(200, 5000)  # nor are new moves
 OWN_CHAT = Rate(4, 40)  # what a guest holds itself to, well inside FROM_GUEST
 TABLE_TALK = Rate(50, 10)  # chat and notices, as the host passes them on
 SPECTATOR_NEWS = Rate(0.5, 40)
-NEW_CONNECTIONS = Rate(20, 64)  # from one address; any more each wait for SLOW_LANE seconds
-SLOW_LANE = 0.05
-WRONG_SECRETS = Rate(0.1, 5)  # from one address
+
+# From one address. Past the last two, its new connections are only kept waiting, so many seconds.
+WRONG_SECRETS = Rate(0.1, 5)
+NEW_CONNECTIONS, BUSY_DELAY = Rate(20, 64), 0.05
+FLOODS, FLOOD_DELAY = Rate(0.5, 3), 0.5
 
 
 class Allowance:

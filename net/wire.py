@@ -13,6 +13,7 @@ from typing import cast
 from net import tls
 
 LINGER = 1.5  # seconds that a finished connection waits for the other end to close
+_RECORD = 1 << 14  # the most that one TLS record holds, so a read never leaves part of one
 
 
 class Wire(asyncio.Protocol):
@@ -84,16 +85,18 @@ class Wire(asyncio.Protocol):
         if self._ending:
             return
         self._incoming.write(data)
-        plain, ended = bytearray(), True
+        plain, ended = bytearray(), False
         try:
             if not self._secure:
                 self._shake_hands()
-            while chunk := self._tls.read(1 << 14):
+            while self._incoming.pending and not ended:
+                chunk = self._tls.read(_RECORD)
                 plain += chunk
+                ended = not chunk
         except ssl.SSLWantReadError:
-            ended = False
-        except ssl.SSLError:
             pass
+        except ssl.SSLError:
+            ended = True
         self._write()
         if plain:
             self.on_data(bytes(plain))

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from farkle import record
-from tests.conftest import Farkle
+from tests.kit import COMMAND
 
 PATIENCE = 90  # seconds; only a failing test waits this long
 
@@ -28,23 +28,15 @@ class Player:
         self.name, self.home, self._prefix = name, home, prefix
         self.process, self.output = None, ""
 
-    @property
-    def command(self):
-        return [*self._prefix, *Farkle.command]
-
-    @property
-    def environment(self):
-        return os.environ | {"FARKLE_HOME": str(self.home)}
-
     def run(self, *arguments):
         self.stop()
         self.output = ""
         self.process = subprocess.Popen(
-            [*self.command, *map(str, arguments)],
+            [*self._prefix, *COMMAND, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env=self.environment,
+            env=os.environ | {"FARKLE_HOME": str(self.home)},
         )
         self._reader = threading.Thread(target=self._read, args=(self.process.stdout,))
         self._reader.start()
