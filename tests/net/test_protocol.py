@@ -1,0 +1,42 @@
+"""The protocol page is a promise: its examples must go on meaning what it says."""
+
+import json
+import re
+from pathlib import Path
+
+import msgspec
+
+from net import protocol
+from net.codes import LobbyId, parse_code
+from tests.net.rig import GuestRig
+
+PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text("utf-8")
+EXAMPLES = re.findall(r'^\{"type".*', PAGE, re.M)
+KINDS = {**protocol.TO_HOST, **protocol.TO_GUEST}
+
+
+def test_every_message_has_an_example_and_every_field_a_mention():
+    messages = [protocol.decode(example.encode(), KINDS) for example in EXAMPLES]
+    assert {message.__struct_config__.tag for message in messages} == set(KINDS)
+    for message in messages:
+        for field in msgspec.structs.fields(message):
+            assert f"`{field.name}{'' if field.required else '?'}`" in PAGE
+
+
+def test_the_example_visit_ends_with_bobs_win():
+    rig = GuestRig()
+    for example in EXAMPLES[: EXAMPLES.index('{"type":"bye"}')]:
+        if json.loads(example)["type"] in protocol.TO_GUEST:
+            rig.write(example.encode() + b"\n")
+    assert rig.guest.table.state.winners == (1,) and rig.guest.mine == {1}
+
+
+def test_the_example_codes_and_checksum():
+    assert parse_code("YCUACFBEMEDQ") == LobbyId("192.168.1.20", 9313, 7)
+    invite = parse_code("AHFQA4IFERQQAAICAMCAKBQHBAEQUCYAAEBAGBAFAYD2WGJR")
+    assert (invite.ip, invite.pin, invite.secret) == (
+        "203.0.113.5",
+        bytes(range(12)),
+        bytes(range(8)),
+    )
+    assert GuestRig().seated("roll 1 2 3 3 4 6", "keep 1").guest.mirror.check == 1548990193
