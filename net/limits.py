@@ -12,7 +12,7 @@ CHAT_LENGTH = 500  # characters
 NOTICE_LENGTH = 400
 GAME_LENGTH = 400_000  # moves; more than a save can hold
 
-CONNECTIONS = 256
+CONNECTIONS = 160  # with a batch of new arrivals, still within the 256 files that macOS allows
 CONNECTIONS_PER_ADDRESS = 64
 STRANGERS = 96  # connections that have not been welcomed yet
 WATCHERS = 100

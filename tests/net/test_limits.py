@@ -60,7 +60,10 @@ def test_spectators_never_crowd_out_a_player():
     fans = [rig.join("Fan", watch=True, address=f"10.0.0.{n}") for n in range(limits.WATCHERS + 1)]
     assert [fan.refusal for fan in fans] == [None] * limits.WATCHERS + ["crowded"]
     assert len(set(rig.host.lobby.watchers)) == limits.WATCHERS
-    assert rig.join("Bob").got("welcome")
+    for n in range(100):
+        rig.connect(f"10.0.1.{n}")
+    assert sum(visitor.open for visitor in rig.visitors) == limits.CONNECTIONS
+    assert rig.join("Bob").got("welcome") and all(fan.open for fan in fans[:-1])
 
 
 @pytest.mark.parametrize("addresses", [1, 500])

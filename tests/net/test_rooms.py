@@ -157,6 +157,15 @@ async def test_an_invite_lets_a_guest_in_and_is_shown_to_nobody_else(rooms):
 
 
 @in_a_loop
+async def test_a_seat_is_the_same_by_whichever_code_its_owner_comes_back(rooms):
+    host = await rooms.host(public_address=HERE, seats=2)
+    await (await rooms.join(host)).close(leaving=True)
+    back = await rooms.join(host.lobby.invite)
+    await until(lambda: back.table)
+    assert back.mine == {1}
+
+
+@in_a_loop
 async def test_an_impostor_with_another_certificate_is_sent_nothing(rooms):
     heard = asyncio.Queue()
 
