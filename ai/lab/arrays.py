@@ -17,6 +17,7 @@ UNKNOWN, AS_USUAL, FIRST_PLAY = 0, 1, 2
 # How a bot is played: from its cells, with or without an eye on its rivals; or from plans.
 SOLITARY, WATCHFUL, PLANNED = 0, 1, 2
 INSTANT, LAST_TURN, FINISH_ROUND = 0, 1, 2
+PLAN_BITS = 20  # an entry of `Plans.recent` is a hash, with a plan's number + 1 in these low bits
 SHELF_SIZE = MOST_SEATS  # always this many books, so that the kernel is compiled only once
 
 
@@ -54,8 +55,10 @@ class Shelf(NamedTuple):
 class Plans(NamedTuple):
     """What each stake is worth in one turn of one position, to bank (0) or to throw n dice (n)."""
 
-    bounds: Ints  # [plan, n] and [plan, n + 1] enclose the worths for n
+    bounds: NDArray[np.int32]  # [plan, n] and [plan, n + 1] enclose the worths for n
+    whole: NDArray[np.bool_]  # [plan]: does its last stake stand for all the higher ones?
     worths: NDArray[np.float32]
+    recent: Ints  # a hash table of positions that the kernel has met, and of their plans
 
 
 class Games(NamedTuple):

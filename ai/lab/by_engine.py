@@ -1,6 +1,5 @@
 """Games played move by move through the engine, which any bot can do."""
 
-import random
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -10,6 +9,7 @@ from contextlib import redirect_stdout
 import numpy as np
 
 from ai.bots import built_in, make_bot
+from ai.lab import whims
 from ai.lab.dice import roller, streams
 from ai.lab.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results
 from farkle.actions import Bank, Keep, Roll
@@ -72,17 +72,18 @@ def _play(
 
 def _play_all(match: Match, games: range, watch: Watch) -> Results:
     start = new_game(match.rules, [f"Seat {n + 1}" for n in range(len(match.bots))])
-    own = not all(map(built_in, match.bots))
     bots = [make_bot(name) for name in match.bots]
+    own = {name.partition(":")[0] for name in match.bots if not built_in(name)}
+    for module in own:
+        whims.isolate(module)
     scores, turns = [], []
     for stream, seating in zip(streams(match.seed, games), match.seating(games), strict=True):
-        luck = int(stream[0]) << 8  # for the bots' own whims
-        if own:  # so that a user's bot that calls on chance repeats too
-            random.seed(luck + 255)
-            np.random.seed(luck >> 40)
+        luck = int(stream[0])
+        if own:
+            whims.reseed(luck)
         for n, name in enumerate(match.bots):
             if built_in(name) == "rookie":
-                bots[n] = make_bot(name, seed=luck + n)
+                bots[n] = make_bot(name, seed=luck + 2 + n)
         seats = [(match.bots[n], bots[n]) for n in seating.tolist()]
         final, decided = _play(match, start, seats, roller(stream), watch)
         scores.append([player.score for player in final.players])

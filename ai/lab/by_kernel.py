@@ -9,14 +9,19 @@ from ai.bots import make_bot
 from ai.lab import arrays, by_engine, kernel
 from ai.lab.arrays import Games, Ints, Shelf, Terms
 from ai.lab.dice import streams
-from ai.lab.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results
+from ai.lab.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results, as_played
 from ai.lab.tables import Book, throws
 from ai.playbook import Playbook
 from farkle.odds import point_step
 from farkle.rules import Ending, Rules
 
 _NO_CELLS = np.zeros((0, 0, 0), np.uint8)
-_NO_PLANS = arrays.Plans(np.zeros((0, 0), np.int64), np.zeros(0, np.float32))
+_NO_PLANS = arrays.Plans(
+    np.zeros((0, 0), np.int32),
+    np.zeros(0, np.bool_),
+    np.zeros(0, np.float32),
+    np.zeros(0, np.int64),
+)
 
 
 def _terms(rules: Rules) -> Terms:
@@ -31,6 +36,7 @@ def _terms(rules: Rules) -> Terms:
 
 @lru_cache(maxsize=256)
 def _book(rules: Rules, name: str) -> Book | None:
+    """None for `perfect`, which has plans instead."""
     bot = make_bot(name)
     return Book(rules, bot) if isinstance(bot, Playbook) else None
 
@@ -72,24 +78,30 @@ def _new_games(match: Match, games: range, bots: Ints) -> Games:
 
 def play_games(match: Match, games: range) -> Results:
     rules, names = match.rules, list(dict.fromkeys(match.bots))
-    books = [_book(rules, name) for name in names]
+    books = [_book(rules, as_played(name, len(match.bots))) for name in names]
     numbers = np.array([names.index(name) for name in match.bots], np.int64)
     played = _new_games(match, games, numbers[match.seating(games)])
-    waiting = np.arange(len(games), dtype=np.int64)
+    waiting, terms, plans = np.arange(len(games), dtype=np.int64), _terms(rules), _NO_PLANS
+    if None in books:
+        from ai.lab.planning import planning
+
+        planner = planning(rules, len(match.bots))
+        plans = planner.plans
     while len(waiting):
         shelf = _shelf(books)
-        kernel.advance(_terms(rules), throws(rules)[0], shelf, _NO_PLANS, played, waiting)
+        kernel.advance(terms, throws(rules)[0], shelf, plans, played, waiting)
         if (played.stopped[waiting] == arrays.ENDLESS).any():
             raise match.endless()
         waiting = waiting[played.stopped[waiting] != arrays.OVER]
         movers, needs = played.bots[waiting, played.seat[waiting]], played.stopped[waiting]
+        if len(unplanned := waiting[shelf.styles[movers] == arrays.PLANNED]):
+            plans = planner.provide(played, unplanned)
         for number, book in enumerate(books):
-            if book is None:
-                continue
-            book.fill(np.unique(needs[(movers == number) & (needs >= 0)]).tolist())
-            beyond = waiting[(movers == number) & (needs == arrays.OFF_THE_TABLE)]
-            if len(beyond) and not book.outgrow(len(shelf.books[number])):
-                _finish_by_engine(match, games, played, beyond)
+            if book:
+                book.fill(np.unique(needs[(movers == number) & (needs >= 0)]).tolist())
+                beyond = waiting[(movers == number) & (needs == arrays.OFF_THE_TABLE)]
+                if len(beyond) and not book.outgrow(len(shelf.books[number])):
+                    _finish_by_engine(match, games, played, beyond)
         waiting = waiting[played.stopped[waiting] != arrays.OVER]
     return Results(played.scores, played.decided)
 

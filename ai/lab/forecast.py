@@ -8,7 +8,7 @@ import numpy as np
 from ai.bots import built_in, make_bot
 from ai.lab.chain import Lengths, TooLong, observed
 from ai.lab.length import exact_lengths
-from ai.lab.match import Match
+from ai.lab.match import Match, as_played
 from ai.lab.simulation import check_bots, in_kernel, simulate
 from ai.playbook import Playbook
 from farkle.rules import Ending, Rules
@@ -85,7 +85,7 @@ def forecast(
 ) -> Forecast:
     match = Match(rules, (name,) * players, seed, fixed_seats=True)
     check_bots([match])
-    bot, exact, why = make_bot(name), None, ""
+    bot, exact, why = make_bot(as_played(name, players)), None, ""
     if rules.rounds:
         exact = observed({rules.rounds * players: 1}, players)
     elif isinstance(bot, Playbook):

@@ -20,6 +20,7 @@ from ai.lab.arrays import (
     NEEDS_PLAN,
     OFF_THE_TABLE,
     OVER,
+    PLAN_BITS,
     PLANNED,
     UNKNOWN,
     WATCHFUL,
@@ -86,9 +87,62 @@ def _cell(book: NDArray[np.uint8], row: int, page: int, kind: int) -> int:
 
 
 @_inlined
+def _by_the_book(
+    throws: Throws,
+    book: NDArray[np.uint8],
+    usual: int,
+    mark: int,
+    short: int,
+    kind: int,
+    stake: int,
+) -> int:
+    """The play; 0 if the book stops short of it; or less, as from `_cell`."""
+    closing = mark >= _LEAD or (mark != _NONE and throws.most[_u64(kind)] >= short)
+    if max(stake, short if closing else 0) >= len(book):
+        return 0
+    cell = _cell(book, short, mark - 1, kind) if closing else AS_USUAL
+    if cell == AS_USUAL:
+        cell = _cell(book, stake, usual, kind)
+    return cell if cell < 0 else int(throws.plays[_u64(kind), _u64(cell - FIRST_PLAY)])
+
+
+@_inlined
+def _position(terms: Terms, games: Games, game: int) -> int:
+    """A hash of everything that a player can see at the start of a turn."""
+    round_ = games.round[game] if terms.rounds else 0
+    key = _u64(round_ << 16 | games.seat[game] << 8 | games.closer[game] + 1)
+    for seat in range(games.scores.shape[1]):
+        here = game, _u64(seat)
+        player = games.scores[here] << 8 | games.farkles[here] << 1 | games.opened[here]
+        for part in (_u64(0), _u64(player)):
+            key = (key + part) * _u64(0x9E3779B97F4A7C15)
+            key ^= key >> _u64(29)
+    return np.int64(key).item()
+
+
+@_inlined
+def _plan(terms: Terms, plans: Plans, games: Games, game: int) -> int:
+    """The plan that the game was given, or else the one last given for its position, or -1.
+
+    Threads share `recent` without a lock, since an entry is read or written in one piece.
+    """
+    key = _position(terms, games, game)
+    tag, slot = key >> PLAN_BITS, _u64(key & (len(plans.recent) - 1))
+    entry = plans.recent[slot]
+    if entry and entry >> PLAN_BITS != tag:
+        slot ^= _u64(1)
+        entry = plans.recent[slot]
+    if games.plan[game] >= 0:
+        plans.recent[slot] = entry = tag << PLAN_BITS | games.plan[game] + 1
+    return int(entry - (tag << PLAN_BITS) - 1) if entry >> PLAN_BITS == tag else -1
+
+
+@_inlined
 def _planned(throws: Throws, plans: Plans, plan: int, kind: int, stake: int, least: int) -> int:
-    """The first of the allowed plays that is worth most."""
+    """The first of the allowed plays that is worth most; 0 if the plan stops short of them."""
     last = plans.bounds[plan, 1] - plans.bounds[plan, 0] - 1
+    if stake + throws.most[kind] > last and not plans.whole[plan]:
+        return 0
     best, chosen = -np.inf, 0
     for play in throws.plays[kind]:
         if not play:
@@ -105,9 +159,10 @@ def _planned(throws: Throws, plans: Plans, plan: int, kind: int, stake: int, lea
 def _turn(terms: Terms, throws: Throws, shelf: Shelf, plans: Plans, games: Games, game: int) -> int:
     """The stake banked, 0 for a farkle, or -1 if the game had to stop."""
     seat = _u64(games.seat[game])
-    bot, opened, plan = games.bots[game, seat], games.opened[game, seat], games.plan[game]
+    bot, opened = games.bots[game, seat], games.opened[game, seat]
     book, style = shelf.books[bot], shelf.styles[_u64(bot)]
-    if style == PLANNED and plan < 0:
+    plan = _plan(terms, plans, games, game) if style == PLANNED else 0
+    if plan < 0:
         games.stopped[game] = NEEDS_PLAN
         return -1
     minimum = max(terms.bank_minimum, 0 if opened else terms.opening)
@@ -125,19 +180,10 @@ def _turn(terms: Terms, throws: Throws, shelf: Shelf, plans: Plans, games: Games
         if style == PLANNED:
             play = _planned(throws, plans, plan, kind, stake, _steps(terms, minimum))
         else:
-            short, cell = max(goal - stake, 0), AS_USUAL
-            closing = mark >= _LEAD or (mark != _NONE and throws.most[_u64(kind)] >= short)
-            if max(stake, short if closing else 0) >= len(book):
-                games.stopped[game] = OFF_THE_TABLE
-                return -1
-            if closing:
-                cell = _cell(book, short, mark - 1, kind)
-            if cell == AS_USUAL:
-                cell = _cell(book, stake, usual, kind)
-            if cell < 0:
-                games.stopped[game] = -1 - cell
-                return -1
-            play = throws.plays[_u64(kind), _u64(cell - FIRST_PLAY)]
+            play = _by_the_book(throws, book, usual, mark, max(goal - stake, 0), kind, stake)
+        if play <= 0:
+            games.stopped[game] = -1 - play if play else OFF_THE_TABLE
+            return -1
         stake, count = stake + (play >> 3), play & 7
     games.dice[game, 0], games.dice[game, 1], games.dice[game, 2], games.dice[game, 3] = state
     games.plan[game] = -1

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ai.bots import built_in
 from ai.lab.arrays import Ints
 from farkle.errors import FarkleError
 from farkle.rules import Rules
@@ -14,6 +15,11 @@ from farkle.text import listed
 # A game is given up after so many turns, or so many without a new highest score.
 MOST_TURNS = 250_000
 MOST_IDLE_TURNS = 20_000
+
+
+def as_played(name: str, seats: int) -> str:
+    """With nobody to beat, `perfect` is `solved`."""
+    return "solved" if seats == 1 and built_in(name) == "perfect" else name
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,102 @@
+"""The simulator beside PyPI's farkle-simulation, and the figures that need millions of games."""
+
+import json
+import subprocess
+import tempfile
+import venv
+from pathlib import Path
+
+from bench.measure import FARKLE, Result, run
+
+PEER = "farkle-simulation==0.1.0"
+ROUNDS = 3  # of each timing, taken in turn; the best counts
+
+# Its plotting and neural-network libraries are gigabytes, and take no part in these games.
+PEER_GAMES = """
+import contextlib, os, sys, time
+from unittest.mock import MagicMock
+
+os.chdir(sys.argv[1])  # it keeps its table of throws in the working folder
+for name in ("torch", "matplotlib", "matplotlib.pyplot", "seaborn", "pandas"):
+    sys.modules[name] = MagicMock()
+sys.modules["torch"].nn.Module = object
+from farkle_simulation.components.simulation import simulate_game
+from farkle_simulation.components.strategy import NaiveStrategy
+
+def games_a_second(games):
+    began = time.perf_counter()
+    for _ in range(games):
+        simulate_game(NaiveStrategy(True), NaiveStrategy(True), True)
+    return games / (time.perf_counter() - began)
+
+with open(os.devnull, "w") as nowhere, contextlib.redirect_stdout(nowhere):
+    games_a_second(1000)  # fills that table
+    rate = games_a_second(2000)
+print(rate)
+"""
+
+
+def install_peer(folder):
+    venv.create(folder, with_pip=True)
+    python = folder / "bin" / "python"
+    pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*pip, "--no-deps", PEER, "numpy", "orjson", "tqdm"], check=True)
+    return python
+
+
+def simulate(home, *args, bots, games):
+    seats = [word for bot in bots for word in ("--bot", bot)]
+    options = ["--games", games, "--seed", 1, "--json"]
+    done = run(FARKLE, "simulate", *args, *seats, *options, FARKLE_HOME=home)
+    return done, json.loads(done.stdout)
+
+
+def speed(home):
+    def solved(games, jobs):
+        return simulate(home, 10_000, "--jobs", jobs, bots=["solved"] * 2, games=games)[0]
+
+    python, games = install_peer(home / "peer"), 10_000_000
+    solved(1, 1)  # compiles
+    peer, one, two = [], [], []
+    for _ in range(ROUNDS):
+        peer.append(float(run(python, "-c", PEER_GAMES, home, TQDM_DISABLE=1).stdout))
+        one.append(solved(games, 1))
+        two.append(solved(games, 2))
+    theirs = max(peer)
+    alone, both = (games / min(done.seconds for done in runs) for runs in (one, two))
+    note = f"{alone:,.0f} games/s as a whole process; farkle-simulation {theirs:,.0f}"
+    yield Result("One core, to farkle-simulation", alone / theirs, "x", at_least=500, note=note)
+    yield Result("Two cores, to one", both / alone, "x", at_least=1.6, note=f"{both:,.0f} games/s")
+    small, large = solved(games // 10, 2).megabytes, max(done.megabytes for done in two)
+    note = f"{small:.0f} MB, then {large:.0f} MB"
+    yield Result("Memory, ten million games to one", large / small, "x", at_most=1.1, note=note)
+
+
+def off_by(what, player, expected):
+    """In standard errors, of which luck passes 3 in 1 run of 370."""
+    low, high = player["interval"]
+    errors = abs(player["win_rate"] - expected) / ((high - low) / 2 / 1.96)
+    note = f"{low:.5f} to {high:.5f}; solved {expected:.5f}"
+    return Result(what, errors, "standard errors", at_most=3, note=note)
+
+
+def perfect(home):
+    for rules in ("classic", "party", "facebook"):
+        game = 10_000, "--rules", rules
+        exact = json.loads(run(FARKLE, "solve", *game, "--json", FARKLE_HOME=home).stdout)
+        simulate(home, *game, bots=["perfect"] * 2, games=1)  # compiles
+        done, found = simulate(home, *game, "--fixed-seats", bots=["perfect"] * 2, games=1_000_000)
+        note = f"{done.megabytes:.0f} MB"
+        yield Result(f"A million perfect games, {rules}", done.seconds, "s", at_most=60, note=note)
+        yield off_by("Those games, from solve", found["players"][0], exact["first_player_wins"])
+
+
+def engine(home):
+    _, found = simulate(home, 10_000, "--jobs", 1, bots=["rookie", "solved"], games=2000)
+    yield Result("Through the engine, one core", found["games_per_second"], "games/s")
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        for part in (speed, perfect, engine):
+            yield from part(Path(folder))
