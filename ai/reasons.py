@@ -36,8 +36,10 @@ def _figures(best: Option, other: Option) -> str:
         one, two = best.worth * A_WIN, other.worth * A_WIN
         places = int(round(one) == round(two))
         return f"{one:,.{places}f} points on average, against {two:,.{places}f}"
-    places = next((n for n in (1, 2) if percent(best.win, n) != percent(other.win, n)), 3)
-    return f"{percent(best.win, places)} to win, against {percent(other.win, places)}"
+    for places in (1, 2, 3):
+        if (mine := percent(best.win, places)) != (theirs := percent(other.win, places)):
+            return f"{mine} to win, against {theirs}"
+    return f"{percent(best.win)} to win, and all but the same"
 
 
 def _left(state: State, move: Option) -> int:

@@ -24,7 +24,7 @@ from farkle.table import Table
 
 MARK_NAMES = ("slip", "mistake", "blunder")
 GRADES = ("F", "D", "C", "B", "A", "A+")
-_GRADE_FROM = (0.80, 0.90, 0.95, 0.98, 0.998)  # the least accuracy for D, C, B, A and A+
+_GRADE_FROM = (0.72, 0.82, 0.90, 0.96, 0.998)  # the least accuracy for D, C, B, A and A+
 _LONG_GAME = 1500  # moves: enough to be worth a progress bar
 
 

@@ -27,7 +27,9 @@ def solve_apart(grid: Grid, progress: Progress) -> Solution | None:
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
     with (
         suppress(OSError, EOFError, pickle.UnpicklingError),
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet) as child,
+        subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=quiet, start_new_session=True
+        ) as child,
     ):
         assert child.stdin and child.stdout
         pickle.dump(grid, child.stdin)

@@ -24,7 +24,7 @@ Sweep = Callable[[bool, Progress], float]
 CONVERGED = 1e-6  # the error that may be left
 ROUNDING = 2e-7  # the lanes' rounding alone can keep a chance changing by this much
 MOST_SWEEPS = 20_000
-_USUAL_SWEEPS = 6
+_USUAL_SWEEPS = 5
 _STALLED = 25  # sweeps that change nothing but the rounding
 _HISTORY_BYTES = 200 << 20
 

@@ -13,14 +13,19 @@ from ai.duel.turns import Array, Floats
 _HOPELESS = 1e-12
 
 
-def against_all(duels: Sequence[Array], settled: Floats | float) -> Floats:
+def against_all(duels: Sequence[Array], settled: Array | float) -> Floats:
     """`settled` runs from 0, with all of my game ahead of me, to 1, with none."""
     if len(duels) == 1:
         return np.asarray(duels[0], np.float64)
-    together = 1 / np.maximum(duels[0], _HOPELESS, dtype=np.float64)
-    apart = together.copy()
-    for duel in duels[1:]:
-        against = 1 / np.maximum(duel, _HOPELESS, dtype=np.float64)
-        together += against - 1
-        apart *= against
-    return np.asarray(1 / (together + settled * (apart - together)))
+    # In place throughout: the simulator asks this of millions of turns.
+    apart, together, odds = np.ones_like(duels[0]), np.ones_like(duels[0]), np.empty_like(duels[0])
+    for duel in duels:
+        apart *= duel
+        np.reciprocal(np.maximum(duel, _HOPELESS, out=odds), out=odds)
+        odds -= 1
+        together += odds
+    np.reciprocal(together, out=together)
+    apart -= together
+    apart *= settled
+    together += apart
+    return together.astype(np.float64)

@@ -149,18 +149,19 @@ class Estimate:
 
 def estimate(grid: Grid) -> Estimate:
     rules = grid.rules
-    richest = max(hand.points for hand in hands(rules.scoring).values()) if grid.chased else 0
-    longest = steps(max(30_000, 3 * richest), grid.step) if grid.chased else 0
+    richest = max(hand.points for hand in hands(rules.scoring).values())
+    longest = steps(max(30_000, 3 * richest), grid.step)  # about twice as far as a turn can get
     if rules.rounds:
         positions = 2 * rules.rounds * grid.modes**2 * 2 * longest
-        seconds = positions * longest / 2 * _SECONDS_A_STAKE
-        return Estimate(positions, 2 * longest, seconds, 8 * positions)
-    stride = grid.stride
+        return Estimate(
+            positions, longest, positions * longest / 5 * _SECONDS_A_STAKE, 16 * positions
+        )
+    race, past = min(grid.size // grid.stride, longest), longest * grid.chased
     positions = grid.sides * (grid.streaks * (grid.size + grid.unopened)) ** 2
-    passes = 10 if rules.farkle_penalty else 2
-    seconds = positions * (grid.size / stride / 2 + longest / 5) * passes * _SECONDS_A_STAKE
-    cells = grid.sides * grid.modes**2 * grid.size * (grid.size + longest * stride // 2)
-    return Estimate(positions, grid.size // stride + longest, seconds, 12 * cells)
+    passes = 5 if rules.farkle_penalty else 2
+    seconds = positions * (race / 2 + past / 5) * passes * _SECONDS_A_STAKE
+    cells = grid.sides * grid.modes**2 * grid.size * (grid.size + past * grid.stride // 2)
+    return Estimate(positions, race + past, seconds, 32 * cells)
 
 
 def _duration(seconds: float) -> str:

@@ -60,9 +60,10 @@ class Endings(NamedTuple):
     def scaled(self) -> Floats:
         """The banks, on a scale where the farkle is 0 and a win 1."""
         stakes, farkle = np.arange(self.banks.shape[1]), self.farkle[:, None]
-        gain = self.banks - farkle
-        scaled = gain / np.maximum(1 - farkle, NOISE)
-        np.copyto(scaled, A_STEP * stakes, where=np.abs(gain) < NOISE)
+        scaled: Floats = self.banks - farkle
+        alike = (scaled > -NOISE) & (scaled < NOISE)
+        scaled *= 1 / np.maximum(1 - farkle, NOISE)
+        np.copyto(scaled, A_STEP * stakes, where=alike)
         np.copyto(scaled, 1.0, where=self.banks >= 1)
         np.copyto(scaled, FORBIDDEN, where=stakes < self.least[:, None])
         return scaled
@@ -147,19 +148,11 @@ class Planner:
         start = duels[0].score + held
         banks = [self.solved.banking(duel._replace(score=start), rows) for duel in duels]
         farkles = [self.solved.chance(duel._replace(score=score, mode=mode)) for duel in duels]
-        if len(duels) == 1:
-            return against_all(banks, 0), farkles[0]
-        reached = start[:, None] + self.grid.step * np.arange(rows)
-        return (
-            against_all(banks, self._settled(duels, reached)),
-            against_all(farkles, self._settled(duels, score[:, None])[:, 0]),
-        )
-
-    def _settled(self, duels: list[Pairs], scores: Ints) -> Floats:
-        """How nearly final my score is, from 0 to 1: see field.py."""
-        if self.rules.rounds:
-            return 1 / (1 + duels[0].rounds_left[:, None])
-        return (scores >= self.rules.target).astype(np.float64)
+        if self.rules.rounds:  # how nearly final my score is: see field.py
+            settled = 1 / (1 + duels[0].rounds_left)
+            return against_all(banks, settled[:, None]), against_all(farkles, settled)
+        needed = -((start - self.rules.target) // self.grid.step)
+        return against_all(banks, np.arange(rows) >= needed[:, None]), against_all(farkles, 0)
 
     def _last_round(
         self, duels: list[Pairs], to_come: Ints, held: int, rows: int
@@ -214,7 +207,7 @@ def planner_for(state: State, progress: Progress | None = None) -> Planner:
     return Planner(state.rules, len(state.players), solved=solved)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=128)
 def _plan(solved: Solution, start: State, held: int) -> Plan:
     planner = Planner(start.rules, len(start.players), solved=solved)
     endings = planner.endings(Positions.of([start]), held)

@@ -4,6 +4,8 @@ A turn at scores (a, b) needs only the pairs with a higher a or b. So the pairs 
 by the lesser score and by the total, and the tiles of each wave are independent of each other.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -78,8 +80,7 @@ def _race(grid: Grid, chase: Chase) -> Race:
     )
 
 
-def _sweeper(grid: Grid, race: Race) -> Sweep:
-    kernel = kernels.sweep if grid.rules.farkle_penalty else kernels.settle
+def _sweeper(grid: Grid, race: Race, kernel: Callable[..., float]) -> Sweep:
     top, turns = int(max(race.tops.max(), race.least.max())), 2 * BAND * len(race.planes)
     throws = program(grid.rules, top, np.float32)
     workers = min(cores(), steps(grid.size, BAND))
@@ -106,9 +107,12 @@ def solve_race(grid: Grid, chase: Chase, progress: Progress) -> Array:
     race = _race(grid, chase)
     shape = grid.sides, grid.modes, grid.modes, grid.size, race.width
     table = race.table.reshape(shape)[..., : grid.size]
-    sweep = _sweeper(grid, race)
     if grid.rules.farkle_penalty:
-        converge(table, sweep, progress)
-    else:
-        sweep(True, progress)
+        # The game without the penalty is a good first guess, and costs less than one sweep.
+        mild = replace(grid, rules=replace(grid.rules, farkle_penalty=0, farkle_streak=1))
+        opened = np.arange(grid.modes) // grid.streaks
+        table[...] = solve_race(mild, chase, lambda share: None)[:, opened[:, None], opened]
+    elif _sweeper(grid, race, kernels.settle)(True, progress) < kernels.SETTLED:
+        return table.astype(np.float32)
+    converge(table, _sweeper(grid, race, kernels.sweep), progress)
     return table.astype(np.float32)

@@ -131,7 +131,7 @@ def test_a_cached_table_is_read_without_the_compiler():
         (["target=1000000"], "Lower the target"),
         (["target=10000", "scoring.single_five=51"], "steps of 1"),
         (["farkle_penalty=500", "score_floor=-1000000"], "Raise score_floor"),
-        (["target=10000", "farkle_penalty=500", "farkle_streak=20"], "farkle_streak"),
+        (["target=20000", "farkle_penalty=500", "farkle_streak=20"], "farkle_streak"),
     ],
 )
 def test_rules_too_large_are_refused_with_the_estimate(settings, advice, monkeypatch):
