@@ -52,8 +52,10 @@ def simulate(home, *args, bots, games):
 
 
 def speed(home):
+    """Neither program's rate counts its imports. Ours counts the filling of its tables."""
+
     def solved(games, jobs):
-        return simulate(home, 10_000, "--jobs", jobs, bots=["solved"] * 2, games=games)[0]
+        return simulate(home, 10_000, "--jobs", jobs, bots=["solved"] * 2, games=games)
 
     python, games = install_peer(home / "peer"), 10_000_000
     solved(1, 1)  # compiles
@@ -63,11 +65,12 @@ def speed(home):
         one.append(solved(games, 1))
         two.append(solved(games, 2))
     theirs = max(peer)
-    alone, both = (games / min(done.seconds for done in runs) for runs in (one, two))
-    note = f"{alone:,.0f} games/s as a whole process; farkle-simulation {theirs:,.0f}"
+    alone, both = (max(found["games_per_second"] for _, found in runs) for runs in (one, two))
+    whole = games / min(done.seconds for done, _ in one)
+    note = f"{alone:,.0f} games/s ({whole:,.0f} as a whole process); its rate is {theirs:,.0f}"
     yield Result("One core, to farkle-simulation", alone / theirs, "x", at_least=500, note=note)
     yield Result("Two cores, to one", both / alone, "x", at_least=1.6, note=f"{both:,.0f} games/s")
-    small, large = solved(games // 10, 2).megabytes, max(done.megabytes for done in two)
+    small, large = solved(games // 10, 2)[0].megabytes, max(done.megabytes for done, _ in two)
     note = f"{small:.0f} MB, then {large:.0f} MB"
     yield Result("Memory, ten million games to one", large / small, "x", at_most=1.1, note=note)
 

@@ -61,19 +61,18 @@ class Plans(NamedTuple):
     recent: Ints  # a hash table of positions that the kernel has met, and of their plans
 
 
-class Games(NamedTuple):
-    """Each game at the start of a turn."""
+# A game at the start of a turn. Records, so that the kernel reaches every field from one address.
+_GAME_FIELDS = (
+    "seat",
+    "round",
+    "closer",  # -1 until the target falls
+    "decided",  # the turn, from 1, in which it did
+    "highest",
+    "idle",  # turns since a new highest score
+    "plan",  # given for this turn, or -1
+    "stopped",
+)
+GAME = np.dtype([("dice", np.uint64, 4), *((name, np.int64) for name in _GAME_FIELDS)], align=True)
+PLAYER = np.dtype([(name, np.int64) for name in ("bot", "score", "opened", "farkles")], align=True)
 
-    dice: NDArray[np.uint64]  # the generator's state
-    bots: Ints  # [game, seat], as are the next three
-    scores: Ints
-    opened: NDArray[np.bool_]
-    farkles: Ints
-    seat: Ints
-    round: Ints
-    closer: Ints  # -1 until the target falls
-    decided: Ints  # the turn, from 1, in which it did
-    highest: Ints
-    idle: Ints  # turns since a new highest score
-    plan: Ints  # for this turn, or -1
-    stopped: Ints
+Records = NDArray[np.void]

@@ -111,8 +111,8 @@ def _supervised(match: Match, games: range) -> Results:
     return outcome.result()
 
 
-def play_games(match: Match, games: range) -> Results:
+def play_games(match: Match, numbers: range) -> Results:
     if all(map(built_in, match.bots)):
-        return _play_all(match, games, lambda now: None)
+        return _play_all(match, numbers, lambda now: None)
     with _global_chance, redirect_stdout(sys.stderr):  # a bot's prints must not spoil the JSON
-        return _supervised(match, games)
+        return _supervised(match, numbers)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.bots import make_bot
 from ai.lab import arrays, by_engine, kernel
-from ai.lab.arrays import Games, Ints, Shelf, Terms
+from ai.lab.arrays import Ints, Records, Shelf, Terms
 from ai.lab.dice import streams
 from ai.lab.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results, as_played
 from ai.lab.tables import Book, throws
@@ -53,61 +53,45 @@ def _shelf(books: list[Book | None]) -> Shelf:
     return Shelf(tuple(cells), np.array([_style(book) for book in books], np.int64))
 
 
-def _new_games(match: Match, games: range, bots: Ints) -> Games:
-    def each(value: int) -> Ints:
-        return np.full(len(games), value, np.int64)
-
-    scores = np.full_like(bots, match.rules.head_start)
-    scores[:, 0] = 0
-    return Games(
-        dice=streams(match.seed, games),
-        bots=bots,
-        scores=scores,
-        opened=np.zeros(bots.shape, np.bool_),
-        farkles=np.zeros_like(bots),
-        seat=each(0),
-        round=each(1),
-        closer=each(-1),
-        decided=each(0),
-        highest=each(match.rules.head_start if len(match.bots) > 1 else 0),
-        idle=each(0),
-        plan=each(-1),
-        stopped=each(arrays.OVER),
-    )
+def _new_games(match: Match, numbers: range, bots: Ints) -> tuple[Records, Records]:
+    game, row = np.zeros(1, arrays.GAME), np.zeros((1, len(match.bots)), arrays.PLAYER)
+    row["score"][:, 1:] = match.rules.head_start
+    game["round"], game["closer"], game["plan"], game["highest"] = 1, -1, -1, row["score"].max()
+    games, seats = game.repeat(len(numbers)), row.repeat(len(numbers), axis=0)
+    games["dice"], seats["bot"] = streams(match.seed, numbers), bots
+    return games, seats
 
 
-def play_games(match: Match, games: range) -> Results:
+def play_games(match: Match, numbers: range) -> Results:
     rules, names = match.rules, list(dict.fromkeys(match.bots))
     books = [_book(rules, as_played(name, len(match.bots))) for name in names]
-    numbers = np.array([names.index(name) for name in match.bots], np.int64)
-    played = _new_games(match, games, numbers[match.seating(games)])
-    waiting, terms, plans = np.arange(len(games), dtype=np.int64), _terms(rules), _NO_PLANS
+    bots = np.array([names.index(name) for name in match.bots], np.int64)
+    games, seats = _new_games(match, numbers, bots[match.seating(numbers)])
+    waiting, terms, plans = np.arange(len(numbers), dtype=np.int64), _terms(rules), _NO_PLANS
     if None in books:
         from ai.lab.planning import planning
 
         planner = planning(rules, len(match.bots))
         plans = planner.plans
+    stopped = games["stopped"]
     while len(waiting):
         shelf = _shelf(books)
-        kernel.advance(terms, throws(rules)[0], shelf, plans, played, waiting)
-        if (played.stopped[waiting] == arrays.ENDLESS).any():
+        kernel.advance(terms, throws(rules)[0], shelf, plans, games, seats, waiting)
+        waiting = waiting[stopped[waiting] != arrays.OVER]
+        movers, needs = seats["bot"][waiting, games["seat"][waiting]], stopped[waiting]
+        if (needs == arrays.ENDLESS).any():
             raise match.endless()
-        waiting = waiting[played.stopped[waiting] != arrays.OVER]
-        movers, needs = played.bots[waiting, played.seat[waiting]], played.stopped[waiting]
         if len(unplanned := waiting[shelf.styles[movers] == arrays.PLANNED]):
-            plans = planner.provide(played, unplanned)
-        for number, book in enumerate(books):
-            if book:
-                book.fill(np.unique(needs[(movers == number) & (needs >= 0)]).tolist())
-                beyond = waiting[(movers == number) & (needs == arrays.OFF_THE_TABLE)]
-                if len(beyond) and not book.outgrow(len(shelf.books[number])):
-                    _finish_by_engine(match, games, played, beyond)
-        waiting = waiting[played.stopped[waiting] != arrays.OVER]
-    return Results(played.scores, played.decided)
-
-
-def _finish_by_engine(match: Match, games: range, played: Games, which: Ints) -> None:
-    for index in which.tolist():
-        result = by_engine.play_games(match, games[index : index + 1])
-        played.scores[index], played.decided[index] = result.scores[0], result.turns[0]
-        played.stopped[index] = arrays.OVER
+            games["plan"][unplanned], plans = planner.provide(games[unplanned], seats[unplanned])
+        for bot, book in enumerate(books):
+            if not book or not len(waiting):
+                continue
+            book.fill(set(needs[(movers == bot) & (needs >= 0)].tolist()))
+            beyond = waiting[(movers == bot) & (needs == arrays.OFF_THE_TABLE)]
+            if len(beyond) and not book.outgrow(len(shelf.books[bot])):
+                for index in beyond.tolist():
+                    scores, turns = by_engine.play_games(match, numbers[index : index + 1])
+                    seats["score"][index], games["decided"][index] = scores[0], turns[0]
+                stopped[beyond] = arrays.OVER
+        waiting = waiting[stopped[waiting] != arrays.OVER]
+    return Results(seats["score"], games["decided"])

@@ -24,14 +24,17 @@ from ai.lab.arrays import (
     PLANNED,
     UNKNOWN,
     WATCHFUL,
-    Games,
     Ints,
     Plans,
+    Records,
     Shelf,
     Terms,
     Throws,
 )
 from ai.playbook import Mark, aim
+
+Game = Any  # a record of GAME
+Players = Any  # and its row of PLAYER records, by seat
 
 _NONE, _LEAD, _MARKS = int(Mark.NONE), int(Mark.LEAD), int(max(Mark))
 _u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
@@ -59,20 +62,22 @@ def _steps(terms: Terms, points: int) -> int:
 
 
 @_inlined
-def _mark(terms: Terms, games: Games, game: int, minimum: int, watchful: bool) -> tuple[int, int]:
+def _mark(
+    terms: Terms, game: Game, players: Players, minimum: int, watchful: bool
+) -> tuple[int, int]:
     """The player's Mark, and the steps that it takes."""
-    seats, seat, closer = games.scores.shape[1], games.seat[game], games.closer[game]
-    score = games.scores[game, _u64(seat)]
+    seats, seat, closer = len(players), game.seat, game.closer
+    score = players[_u64(seat)].score
     if terms.rounds or terms.ending == FINISH_ROUND:
         unanswered = seat == seats - 1
     else:
         following = seat + 1 if seat + 1 < seats else 0
         unanswered = terms.ending == INSTANT or seats == 1 or closer == following
-    chasing = watchful and seats > 1 and (closer >= 0 or games.round[game] == terms.rounds)
+    chasing = watchful and seats > 1 and (closer >= 0 or game.round == terms.rounds)
     behind = -(1 << 62)
     for rival in range(seats if chasing else 0):
         if rival != seat:
-            behind = max(behind, games.scores[game, rival] - score)
+            behind = max(behind, players[rival].score - score)
     to_target = 0 if terms.rounds else terms.target - score
     mark, points = _aim(to_target, behind, minimum, terms.step, chasing, unanswered)
     return mark.value, _steps(terms, points)
@@ -107,33 +112,33 @@ def _by_the_book(
 
 
 @_inlined
-def _position(terms: Terms, games: Games, game: int) -> int:
+def _position(terms: Terms, game: Game, players: Players) -> int:
     """A hash of everything that a player can see at the start of a turn."""
-    round_ = games.round[game] if terms.rounds else 0
-    key = _u64(round_ << 16 | games.seat[game] << 8 | games.closer[game] + 1)
-    for seat in range(games.scores.shape[1]):
-        here = game, _u64(seat)
-        player = games.scores[here] << 8 | games.farkles[here] << 1 | games.opened[here]
-        for part in (_u64(0), _u64(player)):
+    round_ = game.round if terms.rounds else 0
+    key = _u64(round_ << 16 | game.seat << 8 | game.closer + 1)
+    for seat in range(len(players)):
+        player = players[_u64(seat)]
+        standing = player.score << 8 | player.farkles << 1 | player.opened
+        for part in (_u64(0), _u64(standing)):
             key = (key + part) * _u64(0x9E3779B97F4A7C15)
             key ^= key >> _u64(29)
     return np.int64(key).item()
 
 
 @_inlined
-def _plan(terms: Terms, plans: Plans, games: Games, game: int) -> int:
+def _plan(terms: Terms, plans: Plans, game: Game, players: Players) -> int:
     """The plan that the game was given, or else the one last given for its position, or -1.
 
     Threads share `recent` without a lock, since an entry is read or written in one piece.
     """
-    key = _position(terms, games, game)
+    key = _position(terms, game, players)
     tag, slot = key >> PLAN_BITS, _u64(key & (len(plans.recent) - 1))
     entry = plans.recent[slot]
     if entry and entry >> PLAN_BITS != tag:
         slot ^= _u64(1)
         entry = plans.recent[slot]
-    if games.plan[game] >= 0:
-        plans.recent[slot] = entry = tag << PLAN_BITS | games.plan[game] + 1
+    if game.plan >= 0:
+        plans.recent[slot] = entry = tag << PLAN_BITS | game.plan + 1
     return int(entry - (tag << PLAN_BITS) - 1) if entry >> PLAN_BITS == tag else -1
 
 
@@ -156,19 +161,21 @@ def _planned(throws: Throws, plans: Plans, plan: int, kind: int, stake: int, lea
 
 
 @_inlined
-def _turn(terms: Terms, throws: Throws, shelf: Shelf, plans: Plans, games: Games, game: int) -> int:
+def _turn(
+    terms: Terms, throws: Throws, shelf: Shelf, plans: Plans, game: Game, players: Players
+) -> int:
     """The stake banked, 0 for a farkle, or -1 if the game had to stop."""
-    seat = _u64(games.seat[game])
-    bot, opened = games.bots[game, seat], games.opened[game, seat]
+    player = players[_u64(game.seat)]
+    bot, opened = player.bot, player.opened
     book, style = shelf.books[bot], shelf.styles[_u64(bot)]
-    plan = _plan(terms, plans, games, game) if style == PLANNED else 0
+    plan = _plan(terms, plans, game, players) if style == PLANNED else 0
     if plan < 0:
-        games.stopped[game] = NEEDS_PLAN
+        game.stopped = NEEDS_PLAN
         return -1
     minimum = max(terms.bank_minimum, 0 if opened else terms.opening)
-    mark, goal = _mark(terms, games, game, minimum, style == WATCHFUL)
-    usual = _MARKS + 2 * games.farkles[game, seat] + opened
-    state = games.dice[game, 0], games.dice[game, 1], games.dice[game, 2], games.dice[game, 3]
+    mark, goal = _mark(terms, game, players, minimum, style == WATCHFUL)
+    usual = _MARKS + 2 * player.farkles + opened
+    state = game.dice[0], game.dice[1], game.dice[2], game.dice[3]
     stake, count = 0, terms.dice
     while count:
         word, state = _sfc64(state)
@@ -182,57 +189,63 @@ def _turn(terms: Terms, throws: Throws, shelf: Shelf, plans: Plans, games: Games
         else:
             play = _by_the_book(throws, book, usual, mark, max(goal - stake, 0), kind, stake)
         if play <= 0:
-            games.stopped[game] = -1 - play if play else OFF_THE_TABLE
+            game.stopped = -1 - play if play else OFF_THE_TABLE
             return -1
         stake, count = stake + (play >> 3), play & 7
-    games.dice[game, 0], games.dice[game, 1], games.dice[game, 2], games.dice[game, 3] = state
-    games.plan[game] = -1
+    game.dice[0], game.dice[1], game.dice[2], game.dice[3] = state
+    game.plan = -1
     return stake
 
 
 @_inlined
-def _settle(terms: Terms, games: Games, game: int, stake: int) -> bool:
+def _settle(terms: Terms, game: Game, players: Players, stake: int) -> bool:
     """Score a turn and pass the dice. Does the game go on?"""
-    seats, seat, banked = games.scores.shape[1], games.seat[game], stake > 0
-    here = game, _u64(seat)
-    score = games.scores[here] + stake * terms.step
-    games.opened[here] |= banked
+    seats, seat, banked = len(players), game.seat, stake > 0
+    player = players[_u64(seat)]
+    score = player.score + stake * terms.step
+    player.opened |= banked
     if terms.farkle_penalty:
-        streak = 0 if banked else games.farkles[here] + 1
+        streak = 0 if banked else player.farkles + 1
         if streak == terms.farkle_streak:
             score, streak = max(score - terms.farkle_penalty, terms.score_floor), 0
-        games.farkles[here] = streak
-    games.scores[here] = score
-    games.idle[game] = 0 if score > games.highest[game] else games.idle[game] + 1
-    games.highest[game] = max(games.highest[game], score)
+        player.farkles = streak
+    player.score = score
+    game.idle = 0 if score > game.highest else game.idle + 1
+    game.highest = max(game.highest, score)
     following = seat + 1 if seat + 1 < seats else 0
-    if games.closer[game] < 0:
-        games.decided[game] += 1
+    if game.closer < 0:
+        game.decided += 1
         if not terms.rounds and score >= terms.target:
-            games.closer[game] = seat
-    closer = games.closer[game]
+            game.closer = seat
+    closer = game.closer
     if terms.rounds:
-        over = following == 0 and games.round[game] == terms.rounds
+        over = following == 0 and game.round == terms.rounds
     else:
         last = closer if terms.ending == LAST_TURN else 0
         over = closer >= 0 and (terms.ending == INSTANT or following == last)
-    games.seat[game] = following
-    games.round[game] += following == 0
-    endless = games.idle[game] > terms.most_idle_turns or games.decided[game] > terms.most_turns
-    games.stopped[game] = ENDLESS if endless else OVER
+    game.seat = following
+    game.round += following == 0
+    endless = game.idle > terms.most_idle_turns or game.decided > terms.most_turns
+    game.stopped = ENDLESS if endless else OVER
     return not (over or endless)
 
 
 @_compiled
 def advance(
-    terms: Terms, throws: Throws, shelf: Shelf, plans: Plans, games: Games, which: Ints
+    terms: Terms,
+    throws: Throws,
+    shelf: Shelf,
+    plans: Plans,
+    games: Records,
+    seats: Records,
+    which: Ints,
 ) -> None:
     """Play each of these games as far as it will go, or until one is found to be endless."""
     for index in which:
-        game = _u64(index)
+        game, players = games[index], seats[index]
         while True:
-            stake = _turn(terms, throws, shelf, plans, games, game)
-            if stake < 0 or not _settle(terms, games, game, stake):
+            stake = _turn(terms, throws, shelf, plans, game, players)
+            if stake < 0 or not _settle(terms, game, players, stake):
                 break
-        if games.stopped[game] == ENDLESS:
+        if game.stopped == ENDLESS:
             return

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ai.duel.batch import worths
 from ai.duel.compiled import compiled
 from ai.duel.plans import Planner, Positions
-from ai.lab.arrays import OFF_THE_TABLE, PLAN_BITS, Games, Ints, Plans
+from ai.lab.arrays import OFF_THE_TABLE, PLAN_BITS, Ints, Plans, Records
 from farkle.rules import Rules
 
 MOST_WORTHS = 1 << 26  # 256 MB; when they are used up, all the plans are forgotten
@@ -114,13 +114,14 @@ class Planning:
     def plans(self) -> Plans:
         return self._store.plans
 
-    def provide(self, games: Games, which: Ints) -> Plans:
-        """Give these games their plans. Any for which there was no room will ask again."""
+    def provide(self, games: Records, seats: Records) -> tuple[Ints, Plans]:
+        """Each game's plan, among the plans. Any for which there was no room get -1."""
         if self._store.full:
             self._store = _Store(self._rules)
         store = self._store
-        at = Positions._make(getattr(games, name).take(which, 0) for name in Positions._fields)
-        deep = games.stopped[which] == OFF_THE_TABLE
+        players = seats["score"], seats["opened"] > 0, seats["farkles"]
+        at = Positions(*players, games["seat"], games["round"], games["closer"])
+        deep = games["stopped"] == OFF_THE_TABLE
         keys = self._planner.situations(at) + deep
         found = store.find(keys)
         if len(missing := np.flatnonzero(found < 0)):
@@ -133,8 +134,7 @@ class Planning:
                         tables = worths(self._planner, at.take(some), rows)
                         store.add(keys[some], tables, whole=tables.shape[1] != rows)
             found[missing] = store.find(keys[missing])
-        games.plan[which] = found
-        return store.plans
+        return found, store.plans
 
 
 @lru_cache(maxsize=1)
