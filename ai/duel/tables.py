@@ -81,27 +81,40 @@ class RoundsSolution(Solution):
         """[turns to go, my mode, their mode]: the place of the lead that makes the game even."""
         return np.asarray((1 - self.table).sum(axis=-1, dtype=np.float64) - 1 / 2)
 
-    def _at(self, pairs: Pairs, mode: Ints, rows: int) -> Floats:
+    @cached_property
+    def _padded(self) -> Array:
+        """With a turn's reach of lost leads before the table, and of won ones after it."""
+        reach = self.chase.horizon + 2
+        return np.pad(np.minimum(self.table, ALMOST), [(0, 0)] * 3 + [(reach, reach)], "edge")
+
+    def _at(self, pairs: Pairs, mode: Ints, rows: int) -> Array:
         solved, _, _, size = self.table.shape
         left = 2 * pairs.rounds_left + 1 - pairs.second
         known = np.minimum(left, solved - 1 - (left + solved - 1) % 2)
-        lead = (pairs.score - pairs.rival_score)[:, None] / self.grid.step + np.arange(rows)
-        place = lead + size // 2
-        if (known < left).any():
-            level = self._level[known, mode, pairs.rival_mode][:, None]
-            shrink = 1 - np.sqrt(np.maximum(known, 1) / np.maximum(left, 1))
-            place -= (place - level) * shrink[:, None]
-        place = place.clip(0, size - 1)
-        below = np.minimum(place.astype(np.int64), size - 2)
-        plane = (known * self.grid.modes + mode) * self.grid.modes + pairs.rival_mode
-        cell, flat = plane[:, None] * size + below, self.table.ravel()
-        low = flat[cell].astype(np.float64)
-        chances: Floats = np.minimum(low + (flat[cell + 1] - low) * (place - below), ALMOST)
-        chances[left == 0] = (np.sign(lead[left == 0]) + 1) / 2
+        lead, width = (pairs.score - pairs.rival_score) / self.grid.step, self._padded.shape[-1]
+        place = (lead + width // 2).clip(0, width - rows - 1)
+        runs = sliding_window_view(self._padded, rows + 1, axis=-1)
+        run = runs[known, mode, pairs.rival_mode, place.astype(np.int64)]
+        chances: Array = run[:, :-1] + np.diff(run) * (place % 1).astype(np.float32)[:, None]
+        if (last := left == 0).any():
+            chances[last] = (np.sign(lead[last, None] + np.arange(rows)) + 1) / 2
+        if (early := known < left).any():
+            plane = known[early], mode[early], pairs.rival_mode[early]
+            level = self._level[plane][:, None]
+            beyond = lead[early, None] + np.arange(rows) + size // 2 - level
+            shrunk = level + beyond * np.sqrt(known[early] / left[early])[:, None]
+            chances[early] = self._between(plane, shrunk + (width - size) // 2)
         return chances
 
+    def _between(self, plane: tuple[Ints, ...], places: Floats) -> Array:
+        """The padded table, read at places that need not be whole."""
+        places = places.clip(0, self._padded.shape[-1] - 2)
+        below, planes = places.astype(np.int64), [index[:, None] for index in plane]
+        low, high = self._padded[*planes, below], self._padded[*planes, below + 1]
+        return np.asarray(low + (high - low) * (places - below))
+
     def chance(self, pairs: Pairs) -> Floats:
-        return self._at(pairs, pairs.mode, 1)[:, 0]
+        return self._at(pairs, pairs.mode, 1)[:, 0].astype(np.float64)
 
     def banking(self, pairs: Pairs, rows: int) -> Array:
         return self._at(pairs, np.zeros_like(pairs.mode), rows)

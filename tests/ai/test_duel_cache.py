@@ -153,3 +153,22 @@ def test_chances_that_wont_settle_are_refused(monkeypatch):
     monkeypatch.setattr(converge, "MOST_SWEEPS", 2)
     with pytest.raises(BadInput, match="had not settled after 2 sweeps"):
         solution(starting_grid(load_rules("facebook", target=300)))
+
+
+def test_compiled_code_is_kept_and_rebuilt_if_damaged(tmp_path):
+    (tmp_path / "small.py").write_text(
+        "from ai.duel.compiled import compiled\n"
+        "@compiled(_nrt=False)\n"
+        "def double(n): return 2 * n\n"
+        "print(double(21), len(double.stats.cache_hits))\n"
+    )
+
+    def answer_and_hits():
+        places = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "code")}
+        return subprocess.check_output([sys.executable, tmp_path / "small.py"], env=places).split()
+
+    assert answer_and_hits() == [b"42", b"0"]
+    for path in tmp_path.rglob("*.nb?"):
+        path.write_bytes(path.read_bytes()[:-20])
+    assert answer_and_hits() == [b"42", b"0"]
+    assert answer_and_hits() == [b"42", b"1"]

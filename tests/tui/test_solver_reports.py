@@ -122,7 +122,7 @@ def test_review_of_a_saved_game(tmp_path):
     swing = ann["luck"] - bob["luck"] - ann["error"] + bob["error"]
     assert ann["result"] - ann["start"] == pytest.approx(swing, abs=1e-5)
     worst = found["mistakes"][0]
-    assert f"played {worst['played']}; best was {worst['best']}." in words(run("review", str(path)))
+    assert f"Played {worst['played']}; best was {worst['best']}." in words(run("review", str(path)))
     assert found["exact"]
 
 

@@ -42,9 +42,10 @@ def _duel(chart: Sequence[Moment], look: Look, width: int) -> Iterator[Text]:
     for row in reversed(range(HEIGHT)):
         strip = _strip([moment.chances[0] * HEIGHT - row for moment in moments], look)
         line = Text(f"{labels.get(row, ''):>4} {look.glyph('│', '|')}", "faint")
+        style = "prompt" if row >= HEIGHT // 2 else "other"
         for glyph in strip:
             even = glyph == " " and row == HEIGHT // 2 - 1  # the top of this row is 50%
-            line.append(look.glyph("‾", "-") if even else glyph, "faint" if even else "prompt")
+            line.append(look.glyph("‾", "-") if even else glyph, "faint" if even else style)
         line.rstrip()
         yield line
     yield _axis(moments, margin)

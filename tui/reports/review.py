@@ -149,9 +149,10 @@ def _position(state: State) -> str:
     streak = state.player.farkles
     facts = [
         f"On {scores}",
-        *["in a last turn"] * state.last_turn,
+        *["last turn"] * state.last_turn,
         *[f"after {streak} farkle{'s' * (streak > 1)}"] * bool(streak),
-        f"with {state.stake:,} at stake and {spell_dice(state.showing)} showing.",
+        *[f"{state.stake:,} at stake"] * bool(state.stake),
+        f"{spell_dice(state.showing)} showing.",
     ]
     return ", ".join(facts)
 
@@ -163,16 +164,15 @@ def _mistakes(found: Review, look: Look) -> Iterator[RenderableType]:
         yield Text(f"None cost {least} points or more." if decided else "No choices were recorded.")
     for decision in found.mistakes[:WORST]:
         state, mark = decision.state, decision.mark or ""
-        yield Text.assemble(
-            (f"{mark.capitalize()}, {_amount(found, -decision.cost)}", _MARK_STYLES[mark]),
-            f": {look.spelt(state.player.name)} in round {state.round} played ",
-            (spell(decision.played), "bad"),
-            "; best was ",
-            (spell(decision.best), "good"),
-            ".",
-        )
-        position = Text(_position(state), "faint")
-        yield position if look.plain else Padding(position, (0, 0, 0, 2), expand=False)
+        price = f"{mark.capitalize()}, costing {_amount(found, decision.cost)}"
+        who = f": {look.spelt(state.player.name)} in round {state.round}"
+        yield Text.assemble((price, _MARK_STYLES[mark]), who)
+        played, best = (spell(decision.played), "bad"), (spell(decision.best), "good")
+        for line in (
+            Text(_position(state)),
+            Text.assemble("Played ", played, "; best was ", best, "."),
+        ):
+            yield line if look.plain else Padding(line, (0, 0, 0, 2), expand=False)
     if (more := len(found.mistakes) - WORST) > 0:
         yield Text(f"And {more:,} more that cost {_amount(found, MARKS[0])} or over.")
     if found.mistakes:
