@@ -125,12 +125,16 @@ class Sheet:
     exact: bool
 
 
-def cheat_sheet(rules: Rules) -> Sheet:
+def cheat_sheet(rules: Rules, progress: Callable[[float], None] = lambda share: None) -> Sheet:
+    """`progress` hears only of rules with very many stakes: others take a moment."""
     minimum = rules.bank_minimum
     coarse = not best_turn(rules, minimum, 0, QUICK).exact
+    negligible, tell = (_RARE, progress) if coarse else (_UNHEARD_OF, lambda share: None)
+    tell(0)
     turn = best_turn(rules, minimum, 0, THOROUGH)
-    negligible = _RARE if coarse else _UNHEARD_OF
+    tell(0.3)
     flow = follow(rules, turn.best, negligible)
+    tell(0.7)
     myopic = follow(rules, partial(Myopic().usual, rules, minimum, 0), negligible)
     evens = [break_even(rules, count) for count in counts(rules)]
     if not may_bank(rules, rules.dice, rules.dice):

@@ -36,8 +36,8 @@ def _connect(address: str) -> Any:
         raise BadInput(
             f"{quoted(address)} is not a scheduler's address. Write it like tcp://10.0.0.5:8786."
         ) from None
-    # Every failure is reported once, in plain words, instead.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # failures are told in plain words instead
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # a port can answer with anything

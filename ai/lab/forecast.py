@@ -1,13 +1,14 @@
-"""How long a game will take: exactly where a chain can say, and by simulation otherwise."""
+"""How a game will go: exactly where a chain can say, and by simulation otherwise."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from ai.bots import built_in, make_bot
 from ai.lab.chain import Lengths, TooLong, observed
-from ai.lab.length import exact_lengths
+from ai.lab.length import exact_lengths, exact_scores
 from ai.lab.match import Match, as_played
 from ai.lab.simulation import check_bots, in_kernel, simulate
 from ai.playbook import Playbook
@@ -101,3 +102,12 @@ def forecast(
     run = simulate([match], check or _enough_games(match), progress=progress)
     sample = Sample(run.tallies[0].turns, players)
     return Forecast(exact or sample.lengths, ending, sample, why)
+
+
+def solitaire_scores(match: Match) -> dict[int, float] | None:
+    """The exact chance of each score, if this is a playbook alone over not too many rounds."""
+    if len(match.bots) == 1 and match.rules.rounds and built_in(match.bots[0]):
+        bot = make_bot(as_played(match.bots[0], 1))
+        with suppress(TooLong):
+            return exact_scores(match.rules, bot) if isinstance(bot, Playbook) else None
+    return None

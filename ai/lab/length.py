@@ -1,5 +1,6 @@
 """The chain of a bot's score, from one turn's start to the next."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,12 +14,13 @@ from ai.playbook import Mark, Playbook, mark_for
 from farkle.actions import Farkle
 from farkle.engine import apply
 from farkle.odds import point_step
-from farkle.rules import Rules
+from farkle.rules import MOST_POINTS, Rules
 from farkle.state import Player, State, new_game
 
 MOST_SCORES = 2500
 MOST_STATES = 6000
 MOST_STAKES = 4000
+_SOLITAIRE_ROOM = 1200  # steps, with 20 more for each round
 _UNHEARD_OF = 1e-14  # a stake that is held less often is not followed
 
 
@@ -26,7 +28,7 @@ def _takes_the_mark(book: Book, mark: Mark) -> NDArray[np.bool_]:
     """[kind, steps short]: does the bot bank such a throw to reach the target?"""
     most = throws(book.rules)[0].most.tolist()
     takes = np.zeros((len(most), max(most) + 2), np.bool_)
-    for kind in range(1, len(most)):
+    for kind in range(1, len(most) if mark else 0):
         for short in range(most[kind] + 1):
             takes[kind, short] = book.answer(short, closing_page(mark), kind) != AS_USUAL
     return takes
@@ -101,7 +103,7 @@ def _chain(book: Book, mark: Mark, players: list[Player]) -> Chain:
         alike = [p for p in players if (p.farkles, p.opened) == (farkles, opened)]
         states = [State(rules, (player,), rules.dice) for player in alike]
         needs = [min(-(-mark_for(state)[1] // step), 2 * MOST_STAKES) for state in states]
-        goals, columns = np.unique(needs, return_inverse=True)
+        goals, columns = np.unique(needs if mark else [0] * len(needs), return_inverse=True)
         banked, taken, farkled = _ends(book, usual_page(farkles, opened), takes, goals)
         for state, column in zip(states, columns.tolist(), strict=True):
             landings = after_bank[state.player.score - lowest :: step][:MOST_STAKES]
@@ -127,3 +129,23 @@ def exact_lengths(rules: Rules, bot: Playbook, seats: int) -> Lengths:
         for mark, player in zip(marks, start.players, strict=True)
     ]
     return race(racers)
+
+
+def exact_scores(rules: Rules, bot: Playbook) -> dict[int, float]:
+    """The chance of each final score, after fixed rounds alone. Raises TooLong.
+
+    It is the same chain, with a target that is out of reach and that the bot is not told of.
+    """
+    ceiling = min(point_step(rules) * (_SOLITAIRE_ROOM + 20 * rules.rounds), MOST_POINTS)
+    distant = replace(rules, rounds=0, target=ceiling, head_start=0)
+    players = _standings(distant, {0})
+    chain = _chain(Book(distant, bot), Mark.NONE, players)
+    start = players.index(Player("", 0, rules.opening <= rules.bank_minimum))
+    where, scores = np.eye(1, len(players), start)[0], defaultdict[int, float](float)
+    for _ in range(rules.rounds):
+        where = chain.step(where)
+    if where.sum() < 1 - 1e-7:
+        raise TooLong
+    for player, chance in zip(players, where.tolist(), strict=True):
+        scores[player.score] += chance
+    return scores

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations
 from math import comb, inf, sqrt
 from statistics import NormalDist
 
@@ -86,11 +86,11 @@ class Gap:
 
 
 def gaps(tally: Tally) -> list[Gap]:
-    """From each bot to the next best. They sat at the same games, so this is a sign test."""
+    """For every two bots, best first. They sat at the same games, so this is a sign test."""
     bots = range(len(tally.scores))
     ranked = sorted(bots, key=lambda bot: -win_rate(tally, bot).value)
     found = []
-    for ahead, behind in pairwise(ranked):
+    for ahead, behind in combinations(ranked, 2):
         leads = [
             (_credit(winners, ahead) - _credit(winners, behind), games)
             for winners, games in sorted(tally.winners.items())

@@ -96,6 +96,13 @@ def test_killing_a_worker_in_mid_run_still_gives_the_local_result(start, tmp_pat
     sweep = "--sweep", "threshold:200..400:100", "--bot", "myopic", "--games", 5000
     assert players(farkle(*sweep, "--scheduler", address)) == players(farkle(*sweep))
 
+    spared.kill()
+    stranded = farkle("--scheduler", address)
+    assert "no workers" in stranded.stderr.readline()
+    scheduler.kill()
+    errors = stranded.communicate(timeout=60)[1]
+    assert (stranded.returncode, errors.count("\n"), "was lost" in errors) == (1, 1, True), errors
+
 
 MATCH = Match(PRESETS["classic"], ("rookie",), seed=1)
 

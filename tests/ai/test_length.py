@@ -9,7 +9,7 @@ from ai.lab import chain, verdicts
 from ai.lab.board import board_lengths, moves, play_board
 from ai.lab.board_file import load_board
 from ai.lab.forecast import forecast
-from ai.lab.length import exact_lengths
+from ai.lab.length import exact_lengths, exact_scores
 from farkle import BadInput, load_rules
 from tests.kit import AS_SAVED, any_rules
 
@@ -21,6 +21,12 @@ def test_classic_to_10000(players, mean):
     assert lengths.by_round.sum() == pytest.approx(1, abs=1e-10)
     if players == 2:
         assert (lengths.done_by(0.5), lengths.done_by(0.95)) == (19, 24)
+
+
+def test_ten_rounds_of_facebook_alone():
+    scores = exact_scores(load_rules("facebook", rounds=10), make_bot("threshold:300"))
+    assert round(sum(score * chance for score, chance in scores.items()), 2) == 4914.05
+    assert round(sum(chance for score, chance in scores.items() if score > 10_000), 5) == 0.00278
 
 
 def assert_chain_matches_games(rules, bot, players):

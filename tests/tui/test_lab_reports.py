@@ -96,8 +96,11 @@ def test_the_cheat_sheet_as_json(farkle):
 def test_the_cheat_sheet_agrees_with_played_turns(ask):
     sheet, alone = ask(strategy), {"rules": load_rules(rounds=1), "games": 300_000, "seed": 1}
     for bot, key in (("myopic", "myopic_expected"), ("solved", "expected")):
-        (player,) = ask(simulate, bots=[bot], over=0, **alone)["players"]
+        found = ask(simulate, bots=[bot], over=0, **alone)
+        (player,) = found["players"]
+        assert found["exact"]["mean"] == pytest.approx(sheet[key])
         assert player["score_interval"][0] <= sheet[key] <= player["score_interval"][1]
+    assert 1 - found["exact"]["over"] == pytest.approx(sheet["farkle_rate"])
     assert 1 - player["over"] == pytest.approx(sheet["farkle_rate"], abs=0.002)
 
 

@@ -176,11 +176,13 @@ def _page(
     game: str, found: Forecast, seconds: float, look: Look, width: int
 ) -> Iterator[RenderableType]:
     yield heading(f"How long a game takes: {game}")
-    yield Text.assemble(
-        "Budget ",
-        (_time(found.turns_by(0.95) * seconds), "points"),
-        f": that covers 95% of games, at {seconds:g} seconds a turn (--turn-seconds).",
-    )
+    budget = _time(found.turns_by(0.95) * seconds), "points"
+    pace = f"at {seconds:g} seconds a turn (--turn-seconds)."
+    if found.exact and found.lengths.least == len(found.lengths.chances):
+        rounds = plural(found.lengths.least, "round")
+        yield Text.assemble("Budget ", budget, f" for {rounds}, {pace}")
+        return
+    yield Text.assemble("Budget ", budget, f" for 95% of games, {pace}")
     yield from ("", _budget(found, seconds, look), "", _histogram(found, look, width), "")
     last_turns = "" if found.ending == "instant" else " Times include the last turns."
     exactly = " The chances are exact." * found.exact

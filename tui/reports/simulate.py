@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -10,10 +11,11 @@ from rich.text import Text
 
 from ai.bots import built_in
 from ai.lab import verdicts
+from ai.lab.forecast import solitaire_scores
 from ai.lab.match import Match, Tally
 from ai.lab.simulation import Run, check_bots, in_kernel, prepare_bots, simulate
 from ai.lab.sweep import family
-from ai.lab.verdicts import Estimate, Gap
+from ai.lab.verdicts import Estimate
 from farkle.errors import BadInput
 from farkle.odds import point_step
 from farkle.rules import Rules, title
@@ -27,6 +29,8 @@ from tui.theme import Look
 USUAL_BOTS = ("solved", "threshold:300")
 KERNEL_GAMES, PERFECT_GAMES, ENGINE_GAMES = 1_000_000, 100_000, 2000
 _BINS = 14
+
+Exact = dict[str, Any] | None
 
 
 def report(
@@ -49,6 +53,7 @@ def report(
     if scheduler is None:
         with out.progress("Solving") as progress:
             prepare_bots(matches, progress)
+    exact = _exact(matches[0], over) if sweep is None else None
     with out.progress("Playing") as progress:
         run = simulate(
             matches, games, jobs=jobs, scheduler=scheduler, progress=progress, warn=out.warn
@@ -58,10 +63,8 @@ def report(
 
         answer(out, matches, run, over)
     else:
-        match, width = matches[0], out.console.width
-        out.answer(
-            _data(match, run, over), lambda: Group(*_page(match, run, over, out.look, width))
-        )
+        page = _page(matches[0], run, over, exact, out.look, out.console.width)
+        out.answer(_data(matches[0], run, over) | {"exact": exact}, lambda: Group(*page))
 
 
 def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple[str, ...]]:
@@ -85,13 +88,20 @@ def _usual_games(matches: list[Match]) -> int:
     return games if len(matches) == 1 else games // 10
 
 
-def _gaps(match: Match, tally: Tally) -> list[tuple[Gap, bool]]:
-    """Each gap, and whether it is real. It can't be, between two of a bot who share the seats."""
-    names = match.bots
-    return [
-        (gap, gap.real and (match.fixed_seats or names[gap.ahead] != names[gap.behind]))
-        for gap in verdicts.gaps(tally)
-    ]
+def _level(match: Match) -> bool:
+    """Is it certain that no gap is real?"""
+    return len(set(match.bots)) == 1 and not match.fixed_seats
+
+
+def _exact(match: Match, over: int | None) -> Exact:
+    """For solitaire over fixed rounds, what the games are estimates of."""
+    scores = solitaire_scores(match)
+    if not scores:
+        return None
+    return {
+        "mean": sum(score * chance for score, chance in scores.items()),
+        "over": None if over is None else sum(p for score, p in scores.items() if score > over),
+    }
 
 
 def _data(match: Match, run: Run, over: int | None) -> dict[str, Any]:
@@ -102,7 +112,8 @@ def _data(match: Match, run: Run, over: int | None) -> dict[str, Any]:
         "players": [player_data(match, tally, bot, over) for bot in range(len(match.bots))],
         "gaps": [
             {"ahead": gap.ahead, "behind": gap.behind, "size": gap.size, "real": real}
-            for gap, real in _gaps(match, tally)
+            for gap in verdicts.gaps(tally)
+            for real in [gap.real and not _level(match)]
         ],
         "seed": match.seed,
         "interrupted": run.interrupted,
@@ -134,35 +145,41 @@ def _between(rate: Estimate) -> str:
 
 
 def _verdicts(match: Match, tally: Tally) -> Iterator[Text]:
-    labels = _labels(match)
-    for gap, real in _gaps(match, tally):
-        ahead, behind = labels[gap.ahead], labels[gap.behind]
-        size, luck = f"{gap.size:.2%}", f"{min(gap.luck, 1):.2%}"
-        if real:
-            words = f"{ahead} beats {behind} by {size}. Luck could explain only {luck}."
-            yield Text.assemble(("Real: ", "good"), words)
-        elif match.bots[gap.ahead] == match.bots[gap.behind] and not match.fixed_seats:
-            words = f"{ahead} and {behind} are the same bot, taking the seats in turn."
-            yield Text.assemble(("Luck: ", "warning"), words)
-        else:
-            words = f"{ahead} leads {behind} by {size}, and luck could explain {luck}."
-            yield Text.assemble(("Too close to call: ", "warning"), words)
+    if _level(match):
+        yield Text("These are the same bot, taking the seats in turn, so any gap is luck.")
+        return
+    labels, gaps = _labels(match), verdicts.gaps(tally)
+    # A bot's narrowest real gap speaks for its wider ones, and for the bots above it.
+    narrowest = {gap.ahead: gap for gap in reversed(gaps) if gap.real}
+    for gap in {gap.behind: gap for gap in reversed(narrowest.values())}.values():
+        beats = f"{labels[gap.ahead]} beats {labels[gap.behind]} by {gap.size:.2%}."
+        yield Text.assemble(("Real: ", "good"), f"{beats} Luck could explain only {gap.luck:.2%}.")
+    neighbours = reversed({gap.ahead: gap for gap in reversed(gaps)}.values())
+    close = [gap for gap in neighbours if not gap.real]
+    pairs = "; ".join(f"{labels[gap.ahead]} and {labels[gap.behind]}" for gap in close)
+    if close:
+        luck = min(max(gap.luck for gap in close), 1)
+        words = f"{pairs}. Luck could explain a gap of {luck:.2%}; more --games may tell."
+        yield Text.assemble(("Too close to call: ", "warning"), words)
     if match.fixed_seats:
         yield Text("Seats were fixed, so a gap includes the advantage of playing earlier.", "faint")
 
 
-def _scores(match: Match, tally: Tally, over: int | None, look: Look) -> Table:
+def _scores(match: Match, tally: Tally, over: int | None, look: Look, exact: Exact) -> Table:
     above = [] if over is None else [f">Over {over:,}"]
     table = grid(look, "Final scores", ">Least", ">Mean", ">Best", *above)
     for bot, (label, scores) in enumerate(zip(_labels(match), tally.scores, strict=True)):
         shares = [] if over is None else [percent(verdicts.over(tally, bot, over).value, 3)]
         mean = with_margin(verdicts.mean(scores), look, 1)
         table.add_row(label, f"{min(scores):,}", mean, f"{max(scores):,}", *shares)
+    if exact:
+        shares = [] if over is None else [percent(exact["over"], 3)]
+        table.add_row("Exactly", "", f"{exact['mean']:,.2f}", "", *shares, style="faint")
     return table
 
 
 def _histogram(
-    first: str, bins: Bins, series: dict[str, list[float]], look: Look, width: int
+    first: str, bins: Bins, series: dict[str, list[float]], look: Look, width: int, skip: int = 0
 ) -> Table:
     """A column of bars for each series, with its figures where there is room or no bars."""
     labels = [bins.label(place) for place in range(len(bins.starts))]
@@ -171,7 +188,7 @@ def _histogram(
     tallest, table = max(map(max, series.values())), grid(look, first, *series)
     for place, label in enumerate(labels):
         row = []
-        for style, shares in zip(STYLES, series.values(), strict=False):
+        for style, shares in zip(STYLES[skip:], series.values(), strict=False):
             figure = f"{shares[place]:>6.1%} " if figures else ""
             drawn = bar(look, shares[place] / tallest, room(cells, len(figure)), style)
             row.append(Text.assemble(figure, drawn))
@@ -179,21 +196,26 @@ def _histogram(
     return table
 
 
-def _spread(match: Match, tally: Tally, look: Look, width: int) -> Table:
+def _spread(match: Match, tally: Tally, look: Look, width: int) -> Iterator[RenderableType]:
     """Of the final scores; or, for one bot that plays to a target, of the rounds that it took."""
     if len(match.bots) == 1 and not match.rules.rounds:
         rounds = verdicts.rounds(tally)
         bins = Bins(rounds, _BINS, origin=1)
-        return _histogram("Rounds", bins, {"Games": bins.shares(rounds)}, look, width)
+        yield from ("", _histogram("Rounds", bins, {"Games": bins.shares(rounds)}, look, width))
+        return
     step, labels = point_step(match.rules), _labels(match)
     unit = 1 if any(score % step for scores in tally.scores for score in scores) else step
     bins = Bins(sum(tally.scores[1:], tally.scores[0]), _BINS, unit)
-    series = dict(zip(labels, map(bins.shares, tally.scores), strict=True))
-    return _histogram("Final score", bins, series, look, width)
+    series = list(zip(labels, map(bins.shares, tally.scores), strict=True))
+    fit = max((width - len("10,000 to 10,950")) // (max(map(len, labels)) + 3), 1)
+    abreast = ceil(len(series) / ceil(len(series) / fit))
+    for first in range(0, len(series), abreast):
+        some = dict(series[first : first + abreast])
+        yield from ("", _histogram("Final score", bins, some, look, width, first))
 
 
 def _page(
-    match: Match, run: Run, over: int | None, look: Look, width: int
+    match: Match, run: Run, over: int | None, exact: Exact, look: Look, width: int
 ) -> Iterator[RenderableType]:
     tally, alone = run.tallies[0], len(match.bots) == 1
     yield heading(f"{plural(tally.games, 'game')}{' alone' * alone}: {title(match.rules)}")
@@ -201,7 +223,8 @@ def _page(
     if not alone:
         yield from ("", _wins(match, tally, look, width), "")
         yield from _verdicts(match, tally)
-    yield from ("", _scores(match, tally, over, look), "", _spread(match, tally, look, width))
+    yield from ("", _scores(match, tally, over, look, exact))
+    yield from _spread(match, tally, look, width)
     if not match.rules.rounds:
         rounds = with_margin(verdicts.mean(verdicts.rounds(tally)), look, 2)
         yield from ("", Text(f"On average the target fell in round {rounds}."))

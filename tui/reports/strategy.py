@@ -22,7 +22,8 @@ _HOT_STAKES = (500, 1000, 2000, 5000)
 
 
 def report(out: Output, rules: Rules) -> None:
-    sheet = cheat_sheet(rules)
+    with out.progress("Solving") as progress:
+        sheet = cheat_sheet(rules, progress)
     data = {
         "expected": sheet.turn.expected,
         "farkle_rate": sheet.farkle_rate,
