@@ -1,13 +1,11 @@
 """The command line: options and wiring. Each command imports what it needs when it runs."""
 
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from farkle import __version__, store
 from farkle.errors import BadInput, FarkleError
@@ -105,29 +103,23 @@ def play(
     if create and join is not None:
         raise click.UsageError("Choose one of --create (host a table) and --join (go to one).")
     if join is None:
-        _refuse(["watch"], "is for a guest: add --join.")
+        options.refuse(["watch"], "is for a guest: add --join.")
     if not create:
-        _refuse(options.HOSTING, "is for the host of a table, who gives it with --create.")
+        options.refuse(options.HOSTING, "is for the host of a table, who gives it with --create.")
     if create or join is not None:
-        _refuse(["seed"], "is for games on this machine: nobody may foresee a network's dice.")
+        options.refuse(
+            ["seed"], "is for games on this machine: nobody may foresee a network's dice."
+        )
     elif mp:
         raise click.UsageError("--mp needs --create to host a table, or --join to go to one.")
     start = Start(out, **given)
     if create:
         start.host(rules, players, bots, address, hosting)
     elif join is not None:
-        _refuse(_SET_BY_HOST, "is chosen by the host, not by a guest.")
+        options.refuse(_SET_BY_HOST, "is chosen by the host, not by a guest.")
         start.join(join, players, address, watch=watch)
     else:
         start.play(rules, players, bots)
-
-
-def _refuse(names: Sequence[str], why: str) -> None:
-    ctx = click.get_current_context()
-    for param in ctx.command.params:
-        name = param.name or ""
-        if name in names and ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
-            raise click.UsageError(f"{param.opts[0].replace('target', 'The target')} {why}")
 
 
 @farkle.command()
@@ -210,16 +202,15 @@ def review(out: Output, file: Path | None, practice: bool, player: str | None) -
     farkle review
     farkle review friday.jsonl --practice
     """
-    if practice and out.as_json:
-        raise click.UsageError("Choose one of --practice and --json.")
     if practice:
         from tui.practice import practise
 
+        options.refuse(["json"], "does not go with --practice.")
         practise(out, _game(out, file), player)
     else:
         from tui.reports.review import report
 
-        _refuse(["player"], "goes with --practice.")
+        options.refuse(["player"], "goes with --practice.")
         report(out, _game(out, file))
 
 
@@ -249,12 +240,11 @@ def rules(out: Output, rules: Rules, list: bool, toml: bool) -> None:
     """
     from tui.reports.rules import export, list_presets, report
 
-    if toml and (list or out.as_json):
-        raise click.UsageError("--toml goes with neither --list nor --json.")
-    if list:
-        list_presets(out)
-    elif toml:
+    if toml:
+        options.refuse(["list", "json"], "does not go with --toml.")
         export(rules)
+    elif list:
+        list_presets(out)
     else:
         report(out, rules)
 
@@ -262,8 +252,9 @@ def rules(out: Output, rules: Rules, list: bool, toml: bool) -> None:
 @farkle.command()
 @options.with_rules
 @option("--check THROWS", Number(1, 10**9), "Throw this many too, and compare.")
+@option("--seed N", int, "The same throws every time.")
 @options.with_output
-def odds(out: Output, rules: Rules, check: int | None) -> None:
+def odds(out: Output, rules: Rules, check: int | None, seed: int | None) -> None:
     """Show the exact chance of a farkle and of each combination.
 
     farkle odds --rules party
@@ -271,7 +262,7 @@ def odds(out: Output, rules: Rules, check: int | None) -> None:
     """
     from tui.reports.odds import report
 
-    report(out, rules, check=check)
+    report(out, rules, check=check, seed=seed)
 
 
 @farkle.command()
@@ -329,7 +320,7 @@ def solve(out: Output, rules: Rules, standings: Standings | None, fresh: bool) -
 @farkle.command()
 @options.target
 @bot_option("--bot BOT bots", "A bot for the next seat. May be repeated.", multiple=True)
-@option("--games N", Number(1, 10**11), "How many games to play.")
+@option("--games N", Number(1, 10**11), "How many games to play. By default a few seconds' worth.")
 @options.with_rules
 @option("--sweep FAMILY", str, "Rank a family of bots, like threshold:200..1500:50.")
 @option("--over POINTS", Number(-(10**9), 10**9), "Count the games with a score above this.")
@@ -352,11 +343,11 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
 @farkle.command()
 @options.target
 @option("--players N", Number(1, MOST_PLAYERS), "How many play (2).", default=2)
-@bot_option("--bot BOT", "How they play.")
+@bot_option("--bot BOT", "How they play (solved).")
 @options.with_rules
 @option("--board NAME|FILE", str, "A race game instead: candyland, candyland-simple or a file.")
 @option("--check GAMES", Number(1, 10**9), "Simulate this many too, and compare.")
-@option("--turn-seconds S", Seconds(), "How long a turn takes at your table.")
+@option("--turn-seconds S", Seconds(), "How long a turn takes at your table (30).")
 @option("--seed N", int, "The same simulated games every time.")
 @options.with_output
 def length(out: Output, rules: Rules, **given: Any) -> None:

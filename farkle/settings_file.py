@@ -31,7 +31,7 @@ def _toml_fault(text: str, error: Exception) -> str:
     fault = printable(str(error)[:200])
     where = re.search(r"line (\d+)", fault)
     line = text.split("\n")[int(where[1]) - 1] if where else text.rstrip().rpartition("\n")[2]
-    advice = 'Each line is like target = 5000 or ending = "last-turn", with straight quotes.'
+    advice = 'Write numbers like key = 5000, and words like key = "word", with straight quotes.'
     return f"{fault}: {quoted(line.strip())}. {advice}"
 
 

@@ -40,6 +40,7 @@ from tui.stage import die_at
 from tui.view import NARROW, ROOMY, View
 
 FRAME = 0.075  # seconds
+FIRST_SEND = 0.005  # lets a move reach the guests before it is drawn here
 LONGEST_TUMBLE = 0.45
 _BUTTONS = ("keep", "bank")
 
@@ -55,6 +56,7 @@ class FullScreen(Completer):
         self._shown: State | None = None
         self._since = time.monotonic()
         self._tumble: int | None = None
+        self._redraw_at = 0.0
         self._buttons: dict[str, range] = {}
         self._status_lines: list[Text] = []
         self.app: Application[None] = Application(
@@ -68,7 +70,7 @@ class FullScreen(Completer):
         self.app.ttimeoutlen = self.app.timeoutlen = 0.05  # or Esc waits for a second key
 
     def say(self, line: Text) -> None:
-        self.app.invalidate()
+        self._redraw_soon()
 
     def show(self, page: Page) -> None:
         self._view.open(page)
@@ -80,7 +82,7 @@ class FullScreen(Completer):
             self._shown, self._since, self._tumble = table.state, time.monotonic(), None
             if self._view.page and self._view.page.fleeting:
                 self._view.open(None)
-        self.app.invalidate()
+        self._redraw_soon()
 
     def bell(self) -> None:
         self.app.output.bell()
@@ -96,6 +98,14 @@ class FullScreen(Completer):
         typed = document.text_before_cursor
         for line, note in commands.completions(self._keyboard, typed):
             yield Completion(line, -len(typed), display_meta=note)
+
+    def _redraw_soon(self) -> None:
+        """News is drawn once a frame at most, or a busy table's guests would wait on the host's
+        redraws. Keystrokes don't come this way, and are drawn at once."""
+        loop = asyncio.get_running_loop()
+        if self._redraw_at <= (now := loop.time()):
+            self._redraw_at = max(now + FIRST_SEND, self._redraw_at + FRAME)
+            loop.call_at(self._redraw_at, self.app.invalidate)
 
     def _layout(self) -> Layout:
         painter, look = self._painter, self._keyboard.look

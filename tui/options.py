@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
 from farkle.config import LONGEST_PACE, load_config
@@ -115,6 +116,15 @@ hosting = together(
 )
 _TIMES = ("heartbeat", "timeout", "grace", "turn_time")
 HOSTING = ("port", "seats", "hints", "upnp", "public_address", *_TIMES)
+
+
+def refuse(names: Sequence[str], why: str) -> None:
+    """Bad usage, if any of these options was given."""
+    ctx = click.get_current_context()
+    for param in ctx.command.params:
+        name = param.name or ""
+        if name in names and ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"{param.opts[0].replace('target', 'The target')} {why}")
 
 
 def with_rules(command: Command) -> Command:

@@ -1,14 +1,20 @@
 import json
+import operator
 import os
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from farkle import PRESETS, BadInput, FarkleError, record, store
+from farkle.local import LocalOptions
 from farkle.notation import parse
 from farkle.saver import Saver
+from net import tls
 from tests.kit import AS_SAVED, table_for
 
 GAMES = Path(__file__).parents[1] / "games"
@@ -50,6 +56,31 @@ def test_old_saves_resume_with_the_same_dice(farkle, tmp_path, kind):
     old = GAMES / f"v1-{kind}.jsonl"
     farkle("resume", old, "--save", tmp_path / "now.jsonl", typed="quit\n")
     assert farkle.json("show", tmp_path / "now.jsonl") == farkle.json("show", old)
+
+
+def test_an_old_games_options_are_still_read():
+    options = store.read_private(GAMES / "v1-local.jsonl", LocalOptions)
+    assert options == LocalOptions(pace=0, tutor=False)
+
+
+def test_an_old_network_game_is_resumed_and_finished_by_its_host_and_its_guest(farkle, tmp_path):
+    identity = tls.new_identity()  # no key is kept in the repository
+    blanks = {"IDENTITY": identity, "PIN": tls.own_pin(identity).hex()}
+    players = []
+    for role in "host", "guest":
+        save = shutil.copy(GAMES / f"v1-{role}.jsonl", tmp_path)
+        private = (GAMES / f"v1-{role}.jsonl.private").read_text()
+        for blank, value in blanks.items():
+            private = private.replace(json.dumps(blank), json.dumps(value))
+        Path(f"{save}.private").write_text(private)
+        players.append(partial(farkle, "resume", save, typed="auto\n"))
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(operator.call, players))
+    host, guest = (farkle.json("show", save) for save in tmp_path.glob("*.jsonl"))
+    before = farkle.json("show", GAMES / "v1-host.jsonl")["moves"]
+    assert host == guest
+    assert host["winners"]
+    assert host["moves"][: len(before)] == before
 
 
 @pytest.mark.parametrize("way", AS_SAVED)
