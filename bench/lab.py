@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 import tempfile
 import venv
 from pathlib import Path
@@ -94,7 +95,25 @@ def perfect(home):
         yield off_by("Those games, from solve", found["players"][0], exact["first_player_wins"])
 
 
+# The tests do this at small targets, which are quick to solve.
+SAME_GAMES = """
+from ai.lab import by_engine, by_kernel
+from ai.lab.match import Match
+from farkle import PRESETS
+
+differ = 0
+for rules in PRESETS.values():
+    match = Match(rules, ("perfect", "perfect"), seed=1)
+    kernel, engine = (way.play_games(match, range(40)).scores for way in (by_kernel, by_engine))
+    differ += (kernel != engine).any(axis=1).sum()
+print(differ)
+"""
+
+
 def engine(home):
+    differ = int(run(sys.executable, "-c", SAME_GAMES, FARKLE_HOME=home).stdout)
+    what, note = "Perfect games that the engine plays otherwise", "of 40 for each preset, in full"
+    yield Result(what, differ, "", at_most=0, note=note)
     _, found = simulate(home, 10_000, "--jobs", 1, bots=["rookie", "solved"], games=2000)
     yield Result("Through the engine, one core", found["games_per_second"], "games/s")
 

@@ -41,7 +41,7 @@ def test_400_games_of_three_bots_end(name):
     rules = PRESETS[name]
     for seed in range(400):
         final = play(rules, list(islice(cycle(NAMES), seed % 5, seed % 5 + 3)), seed)
-        assert final.players[final.winners[0]].score >= rules.target or rules.farkle_penalty
+        assert final.players[final.winners[0]].score >= rules.target
 
 
 @settings(max_examples=25)

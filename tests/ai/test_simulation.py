@@ -4,7 +4,7 @@ from collections import Counter
 from math import comb
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from ai.coach import win_chances
@@ -42,12 +42,8 @@ def test_and_with_perfect(name):
 @settings(max_examples=20)
 @given(any_rules(), st.integers(1, 4))
 def test_and_under_generated_rules(rules, seats):
-    match = Match(rules, TABULATED[:seats], seed=5)
-    try:
-        by_kernel.play_games(match, range(8))
-    except FarkleError:
-        return  # the penalty outruns the points; see the test of endless games
-    assert_same_games(match, range(8))
+    assume(rules.dice > 4 or rules.rounds or not rules.farkle_penalty)  # else it may never end
+    assert_same_games(Match(rules, TABULATED[:seats], seed=5), range(8))
 
 
 def test_and_when_games_outgrow_the_books(monkeypatch):
