@@ -156,7 +156,10 @@ class Usher:
         )
         door.send(peer, welcome)
         door.ping(peer)
-        self._feed.follow(peer, hello, current=dealt_in)
+        # Someone whose seat went to a newcomer after the game must still see how it ended.
+        seats = self.referee.table.seats if self.referee else ()
+        played = hello.game is not None or any(seat.name == person.name for seat in seats)
+        self._feed.follow(peer, hello, current=dealt_in or played)
         self._feed.flow(self.clock)
 
     def _dealt_in(self, person: Person) -> bool:

@@ -232,6 +232,17 @@ def test_a_rematch_rotates_drops_leavers_and_deals_in_newcomers():
     assert (len(bob.got("game")), len(di.got("game"))) == (2, 1)
 
 
+def test_a_player_whose_seat_went_to_a_newcomer_is_still_shown_the_end():
+    rig = HostRig("111234", seats=8)
+    bob, cy, *_ = [rig.join(name) for name in ("Bob", "Cy", *"DEFGH")]
+    for absent in (bob, cy):
+        absent.drop()
+    rig.wait(21)
+    rig.bank()
+    assert not rig.join("Newcomer").moves and not rig.host.roster.called("Bob")
+    assert rig.join("Bob", token=bob.token).moves[-1] == "bank 1 1 1"
+
+
 def test_the_host_waits_only_for_a_player_who_missed_the_end():
     rig = HostRig("111234", seats=3)
     bob, cy = map(rig.join, ("Bob", "Cy"))

@@ -26,6 +26,11 @@ def test_every_promise_is_kept_under_faults(first):
     assert set(FAULTS) <= set(tally)
 
 
+@pytest.mark.parametrize("seed", [8668, 8928, 9897])
+def test_a_seat_that_is_given_away_after_the_game_strands_nobody(seed):
+    assert Evening(seed).play()["games"]
+
+
 def test_a_seed_replays_exactly():
     first, second = Evening(3), Evening(3)
     assert first.play() == second.play()
