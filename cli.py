@@ -18,10 +18,10 @@ from farkle.text import printable
 from tui import options
 from tui.asking import Left
 from tui.options import Number, Seconds, bot_option, flag, option
-from tui.output import Output, tolerate_any_text
+from tui.output import Output, settle_streams
 from tui.usage import ByPurpose
 
-_SET_BY_HOST = ("target", "source", "settings", "rounds", "bots")
+_RULES = ("target", "source", "settings", "rounds")
 
 
 @click.group(
@@ -40,8 +40,7 @@ def farkle(ctx: click.Context, address: str | None) -> None:
     farkle score --rules box     keep score for real dice
     """
     if ctx.invoked_subcommand:
-        if address:
-            raise click.UsageError("Put --address after the command.")
+        options.refuse(["address"], "goes after the command.")
     elif sys.stdin.isatty() and sys.stdout.isatty():
         from tui.menu import chosen_command
 
@@ -116,7 +115,7 @@ def play(
     if create:
         start.host(rules, players, bots, address, hosting)
     elif join is not None:
-        options.refuse(_SET_BY_HOST, "is chosen by the host, not by a guest.")
+        options.refuse([*_RULES, "bots"], "is chosen by the host, not by a guest.")
         start.join(join, players, address, watch=watch)
     else:
         start.play(rules, players, bots)
@@ -358,6 +357,8 @@ def length(out: Output, rules: Rules, **given: Any) -> None:
     """
     from tui.reports.length import report
 
+    if given["board"]:
+        options.refuse(_RULES, "is for Farkle, and does not go with --board.")
     report(out, rules, **given)
 
 
@@ -386,7 +387,7 @@ def completion(shell: str) -> None:
 
 
 def main() -> None:
-    tolerate_any_text()
+    settle_streams()
     try:
         with suppress(Left):
             farkle(prog_name="farkle")

@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from farkle.actions import Farkle, Roll
+from farkle.actions import Farkle, Roll, Total
 from farkle.odds import farkle_chance, throws
 from farkle.rules import Rules
 from farkle.scoring import FACES, Dice, keeps
@@ -46,14 +46,14 @@ class Audit:
         return "These don't look like fair dice, or not every throw was entered."
 
 
-def thrown(moves: Iterable[Move]) -> Iterable[Throw]:
-    """A `farkle` typed after a keep is a throw too. Leaving it out would flatter the dice."""
-    for move in moves:
-        action = move.action
-        if isinstance(action, Roll):
-            yield action.dice
-        elif isinstance(action, Farkle) and move.before.stake and not move.before.showing:
-            yield move.before.dice_left
+def thrown(moves: Sequence[Move]) -> Iterator[Throw]:
+    """Where only the throws that score are written out, a `farkle` after a keep is a throw too,
+    and leaving it out would flatter the dice. Where totals follow keeps as well, it is not."""
+    blind = [move for move in moves if move.before.stake and not move.before.showing]
+    lucky = any(type(m.action) is Total and m.action.points > m.before.stake for m in blind)
+    yield from (move.action.dice for move in moves if isinstance(move.action, Roll))
+    if not lucky:
+        yield from (move.before.dice_left for move in blind if isinstance(move.action, Farkle))
 
 
 def audit(seen: Mapping[Rules, Counter[Throw]]) -> Audit:

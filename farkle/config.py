@@ -1,6 +1,9 @@
 """The config file: what a player would otherwise type every time."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
+from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -8,6 +11,7 @@ import msgspec
 
 from farkle.errors import BadInput
 from farkle.folders import config_file
+from farkle.house_rules import load_rules
 from farkle.room import PACE
 from farkle.settings_file import flattened, read_toml
 from farkle.text import player_name, printable
@@ -38,9 +42,27 @@ def load_config() -> Config:
         values = {key: _plain(key, value) for key, value in given.items()}
         config = msgspec.convert(values, Config, strict=False)
         name = player_name(config.name) if config.name else None
+        if not (config.bot and config.rules):
+            raise BadInput("bot and rules can't be empty. Leave them out, for the defaults.")
     except (BadInput, msgspec.ValidationError) as error:
         raise BadInput(f"{path}: {printable(str(error)).replace('$.', '')}") from None
     return replace(config, name=name, rules=_beside(path, config.rules))
+
+
+@contextmanager
+def blaming_config(key: str) -> Iterator[None]:
+    """For a value that turns out to be bad only when it is used."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{error} (It is the {key} setting in {config_file()}.)") from None
+
+
+def usual_rules() -> str:
+    source = load_config().rules
+    with blaming_config("rules"):
+        load_rules(source)
+    return source
 
 
 def _plain(key: str, value: Any) -> Any:
@@ -51,4 +73,4 @@ def _plain(key: str, value: Any) -> Any:
 
 def _beside(config: Path, rules: str) -> str:
     """A rules file named in the config is looked for in the config's own folder."""
-    return rules if rules.isalpha() else str(config.parent / Path(rules).expanduser())
+    return rules if rules.isalpha() else str(config.parent / expanduser(rules))

@@ -25,17 +25,19 @@ class Digest:
     finishes: tuple[tuple[str, int, bool], ...]  # name, score, won
     turns: list[tuple[int, int]]  # seat, points
     throws: Counter[Throw]
+    opening: tuple[Throw, ...]  # the first few throws, which only a seed would repeat
 
 
 def digest(table: Table) -> Digest:
-    state = table.state
+    state, throws = table.state, list(thrown(table.moves))
     return Digest(
         table.setup,
         table.number,
         state.over,
         tuple((each.name, each.score, n in state.winners) for n, each in enumerate(state.players)),
         [(turn.seat, turn.points) for turn in turns(table.moves)],
-        Counter(thrown(table.moves)),
+        Counter(throws),
+        tuple(throws[:4]),
     )
 
 

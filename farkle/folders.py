@@ -10,7 +10,7 @@ _PLATFORM = PlatformDirs("farkle", appauthor=False)
 
 def _home() -> Path | None:
     home = os.environ.get("FARKLE_HOME")
-    return Path(home).expanduser() if home else None
+    return Path(os.path.expanduser(home)) if home else None
 
 
 def config_file() -> Path:

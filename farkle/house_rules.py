@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
+from os.path import expanduser
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
@@ -81,7 +82,7 @@ def _no_preset(name: str) -> str:
 
 
 def _file_values(source: str) -> dict[str, Any]:
-    path = Path(source).expanduser()
+    path = Path(expanduser(source))
     if source.isalnum() and len(source) < 100 and not path.exists():
         raise BadInput(f"There is no preset or rules file {_no_preset(source)}")
     written = read_toml(path)

@@ -81,7 +81,7 @@ class LocalRoom(Room):
 
     @property
     def saved_at(self) -> Path | None:
-        return self._saver.path if self._saver and not self._saver.failing else None
+        return self._saver.saved_at if self._saver else None
 
     async def open(self) -> None:
         if self._resuming:
@@ -131,7 +131,7 @@ class LocalRoom(Room):
 
     def _begin(self, table: Table) -> None:
         saver = Saver.begin(table, self._save, self.warn)
-        if table.setup.kind != "score" and not saver.failing:
+        if table.setup.kind != "score" and saver.saved_at:
             with suppress(OSError):  # only the pace and the tutor would be forgotten
                 store.write_private(saver.path, self.options)
         self._sit_at(table, saver)

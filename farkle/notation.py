@@ -40,6 +40,8 @@ def parse_dice(text: str) -> Dice:
 
 
 def parse_total(text: str) -> Total | Farkle:
+    if re.search(r"\d\d\s+[1-9]", text):  # 450 300 is two turns far more often than 450,300
+        raise BadInput(f"Enter one turn's total at a time, not {quoted(text.strip())}.")
     points = 0 if text.strip().lower() == "farkle" else number(text)
     return Total(points) if points else Farkle()
 

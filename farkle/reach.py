@@ -95,6 +95,6 @@ def playable(rules: Rules) -> Rules:
     if minimum and _chance_of_reaching(rules, minimum) < 1 / LONGEST_ODDS:
         raise BadInput(
             f"Fewer than 1 turn in {LONGEST_ODDS:,} can reach {key} = {minimum:,}, "
-            "so a game would never end. Lower it."
+            f"so {'nobody would score' if rules.rounds else 'a game would never end'}. Lower it."
         )
     return rules

@@ -1,6 +1,7 @@
 """Keeps a table's file up to date, a line for each move. A failing disk never stops play."""
 
 import os
+import stat
 import threading
 from contextlib import suppress
 from io import FileIO
@@ -20,7 +21,7 @@ SYNC_EVERY = 1.0  # seconds
 def check_free(path: Path | None) -> None:
     """Refuse a `--save` file that already holds something."""
     with suppress(OSError):
-        if path and (path.is_dir() or path.stat().st_size):
+        if path and (path.is_dir() or path.is_fifo() or path.stat().st_size):
             raise BadInput(
                 f"{path} already exists, and --save never replaces a file. "
                 f"Choose another name, or go on with that game: farkle resume {path}"
@@ -51,6 +52,7 @@ class Saver:
         self._unwritten = bytearray()  # the file is always the record, less this much of its end
         self._closed = threading.Event()
         self._dirty = False
+        self._device = False  # such as /dev/null, which keeps nothing and is anyone's to use
         table.watch(self._append)
 
     @classmethod
@@ -78,6 +80,11 @@ class Saver:
             warn(f"Can't write to {path} ({reason(error)}), so the game goes on in {saver.path}.")
             saver._write(whole)
         return table, saver
+
+    @property
+    def saved_at(self) -> Path | None:
+        """The file that holds the whole game so far, if one does."""
+        return None if self.failing or self._device else self.path
 
     def close(self) -> None:
         if self._closed.is_set():
@@ -120,6 +127,9 @@ class Saver:
 
     def _claim(self, path: Path, *, empty: bool) -> bool:
         file = path.open("ab", buffering=0)
+        if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
+            self._file, self._device = file, True
+            return True
         if not lock(file) or (empty and os.fstat(file.fileno()).st_size):
             file.close()
             return False

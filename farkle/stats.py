@@ -50,9 +50,14 @@ def gather(digests: Iterable[Digest]) -> Stats:
             games[game.setup.id] = game
     careers: dict[str, Career] = {}
     real, computer = (defaultdict[Rules, Counter[Throw]](Counter) for _ in range(2))
+    openings = set[tuple[Throw, ...]]()
     for game in games.values():
         _credit(careers, game)
-        (real if game.setup.kind == "score" else computer)[game.setup.rules].update(game.throws)
+        if game.setup.kind == "score":
+            real[game.setup.rules].update(game.throws)
+        elif len(game.opening) < 3 or game.opening not in openings:  # a seed's dice count once
+            computer[game.setup.rules].update(game.throws)
+            openings.add(game.opening)
     finished = sum(game.over for game in games.values())
     ranked = sorted(careers.items(), key=lambda item: (-item[1].games, -item[1].wins, item[0]))
     return Stats(finished, len(games) - finished, dict(ranked), audit(computer), audit(real))

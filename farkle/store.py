@@ -13,7 +13,7 @@ from farkle import record
 from farkle.errors import BadInput, FarkleError
 from farkle.files import decode, lock, read_bytes, write_whole
 from farkle.folders import saves_folder
-from farkle.table import Table
+from farkle.table import Setup, Table
 
 LARGEST_SAVE = 8 << 20
 SUFFIX = ".jsonl"
@@ -78,16 +78,14 @@ def latest(warn: Warn) -> tuple[Path, Table]:
     raise FarkleError("There is no saved game yet. Start one with: farkle play")
 
 
-def latest_unfinished(warn: Warn) -> Path:
-    finished: dict[str, Path] = {}
+def unfinished(warn: Warn) -> Iterator[tuple[Path, Setup]]:
+    """The games that are waiting to be resumed, the most recently played first."""
+    finished = set()
     for path, table in games(warn):
         if table.state.over:
-            finished.setdefault(table.setup.id, path)
+            finished.add(table.setup.id)
         elif table.setup.id not in finished and not in_use(path):
-            return path
-    last = next(iter(finished.values()), None)
-    reopen = f", or reopen the last one with: farkle resume {last}" if last else "."
-    raise FarkleError(f"There is no unfinished game to resume. Start one with farkle play{reopen}")
+            yield path, table.setup
 
 
 def in_use(path: Path) -> bool:

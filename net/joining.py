@@ -156,7 +156,7 @@ class GuestRoom(NetworkRoom):
             if not resumed.state.over:
                 self.warn(
                     "The host is not there yet. The game goes on by itself when they run "
-                    "farkle resume; you can wait for that, or type quit."
+                    "farkle resume. You can wait, or quit and pick another: farkle show --list"
                 )
         self._opening = False
         self._pulse.soon()
@@ -196,6 +196,9 @@ class GuestRoom(NetworkRoom):
         raise IllegalAction("Only the host can remove someone.")
 
     async def close(self, *, leaving: bool) -> None:
+        if self._papers.turned_away != bool(self._guest.failure):
+            self._papers.turned_away = bool(self._guest.failure)
+            self._keeper.remember()
         self._guest.close(leaving=leaving)
         self._keeper.close()
         if self._ticket:

@@ -48,6 +48,7 @@ class GuestPapers(_Papers, tag="guest", kw_only=True):
     pin: Hex | None = None
     room_code: str | None = None
     hints: bool = False
+    turned_away: bool = False  # the table would not have this guest back, when last asked
 
 
 class _Role(msgspec.Struct):
@@ -78,7 +79,7 @@ class Keeper:
 
     @property
     def saved_at(self) -> Path | None:
-        return self._saver.path if self._saver and not self._saver.failing else None
+        return self._saver.saved_at if self._saver else None
 
     def begin(self, table: Table, over: Path | None = None) -> None:
         """`over` is an older copy of this same game, which it replaces."""

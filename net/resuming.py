@@ -1,5 +1,6 @@
 """Going on with a saved network game, as its host or as one of its guests."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,6 +38,28 @@ def resume(path: Path, make_bot: MakeBot, roller: Roller, pace: float | None) ->
         raise BadInput(f"Can't use {store.private_file(path)}. {error}") from None
     room.go_on_with(table, saver, early)
     return room
+
+
+def best_copy(path: Path, warn: store.Warn) -> Path | None:
+    """The file from which to resume this game, if any will do. Where the host's own copy lies
+    idle on this computer, a guest's would only wait for it."""
+    try:
+        papers = read_papers(path)
+    except BadInput as error:
+        warn(f"Skipped: {error}")
+        return None
+    if isinstance(papers, HostPapers):
+        return path
+    for other in store.saves():
+        with suppress(BadInput):
+            theirs = read_papers(other)
+            if (
+                type(theirs) is HostPapers
+                and theirs.game == papers.game
+                and not store.in_use(other)
+            ):
+                return other
+    return None if papers.turned_away else path
 
 
 def _check_host(papers: HostPapers, table: Table, pace: float | None) -> None:

@@ -100,10 +100,12 @@ class FullScreen(Completer):
             yield Completion(line, -len(typed), display_meta=note)
 
     def _redraw_soon(self) -> None:
-        """News is drawn once a frame at most, or a busy table's guests would wait on the host's
-        redraws. Keystrokes don't come this way, and are drawn at once."""
-        loop = asyncio.get_running_loop()
-        if self._redraw_at <= (now := loop.time()):
+        """A host draws news once a frame at most, or its guests would wait on the redraws.
+        Keystrokes don't come this way, and are drawn at once."""
+        loop, network = asyncio.get_running_loop(), self._keyboard.network
+        if not (network and network.hosting):
+            self.app.invalidate()
+        elif self._redraw_at <= (now := loop.time()):
             self._redraw_at = max(now + FIRST_SEND, self._redraw_at + FRAME)
             loop.call_at(self._redraw_at, self.app.invalidate)
 
@@ -267,12 +269,23 @@ class FullScreen(Completer):
     def _click_footer(self, event: MouseEvent) -> None:
         for word, columns in self._buttons.items():
             if _clicked(event) and event.position.x in columns:
-                dice = spell_dice(self._picked()) if word in _BUTTONS else ""
-                self._set_line(f"{word} {dice}".rstrip() if word != "keep" or dice else "keep all")
-                if word in ("say", "roll", "edit"):
-                    self._line.insert_text(" ")
-                else:
-                    self._enter()
+                self._press(word)
+
+    def _press(self, word: str) -> None:
+        keyboard, typed = self._keyboard, self._line.text.strip()
+        command = commands.command_in(keyboard, typed)
+        if word in ("say", "roll", "edit"):
+            self._set_line(f"{word} ")
+            return
+        if word not in _BUTTONS:
+            self._set_line(word)
+        elif self._picked() or not typed:
+            dice = spell_dice(self._picked()) or ("all" if word == "keep" else "")
+            self._set_line(f"{word} {dice}".rstrip())
+        elif not (word == "bank" and command and command.name == "total"):
+            keyboard.say("What you have typed picks no dice. Esc clears it.", "warning")
+            return
+        self._enter()
 
     async def _animate(self) -> None:
         """Dice tumble through the end of the pause before a throw; the turn clock ticks."""

@@ -203,7 +203,15 @@ def find(keyboard: Keyboard, line: str) -> tuple[Command, str]:
         raise IllegalAction(_WRONG_PLACE[command.place].format(command.name))
     if rest and command.usage == command.name != "help":
         raise BadInput(f"Type {command.name} by itself.")
+    if command.name == "bank" and keyboard.real_dice and _is_total(keyboard.table.state, rest):
+        return _BY_WORD["total"], rest
     return command, rest
+
+
+def _is_total(state: State, typed: str) -> bool:
+    """After `bank`, digits are dice only if they could be."""
+    faces = r"[1-6\s,]+" if state.showing else r"\d([\s,]+\d)*"
+    return typed[:1].isdigit() and not re.fullmatch(faces, typed)
 
 
 def command_in(keyboard: Keyboard, line: str) -> Command | None:

@@ -192,6 +192,8 @@ class Keyboard:
         match news:
             case Move():
                 self._log(*narration.tell_move(news, self.room.mine))
+                if news.before.round < news.after.round == news.after.rules.rounds:
+                    self.say("Last round!", "banner")
                 if news.ends_turn:
                     self._ring(news.after)
             case Corrected():

@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 
 from farkle import store
+from farkle.errors import FarkleError
 from farkle.replay import ReplayRoom
 from farkle.room import MakeBot, Room
 from farkle.text import printable
@@ -44,7 +45,9 @@ def _screen_for(room: Room, out: Output) -> Callable[[Keyboard], Screen]:
     if out.look.plain:
         from tui.plain import PlainScreen
 
-        return partial(PlainScreen, listening=not isinstance(room, ReplayRoom))
+        return partial(
+            PlainScreen, listening=sys.stdin.isatty() or not isinstance(room, ReplayRoom)
+        )
     from tui.app import FullScreen
 
     return FullScreen
@@ -63,7 +66,7 @@ async def _visit(keyboard: Keyboard, out: Output) -> None:
     finally:
         await room.close(leaving=leaving)
         if opened:
-            _say_goodbye(keyboard, out)
+            _say_goodbye(keyboard, out, resumable=not isinstance(sys.exception(), FarkleError))
 
 
 async def _open(keyboard: Keyboard) -> bool:
@@ -96,9 +99,9 @@ def _leave_on_signals(keyboard: Keyboard) -> set[int]:
     return caught
 
 
-def _say_goodbye(keyboard: Keyboard, out: Output) -> None:
+def _say_goodbye(keyboard: Keyboard, out: Output, *, resumable: bool) -> None:
     try:
-        for line in _parting_words(keyboard):
+        for line in _parting_words(keyboard, resumable=resumable):
             sys.stdout.write(out.look.spelt(printable(line)) + "\n")
         sys.stdout.flush()
     except OSError:  # the terminal is gone, and Python would fail on it again as it exits
@@ -106,7 +109,7 @@ def _say_goodbye(keyboard: Keyboard, out: Output) -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _parting_words(keyboard: Keyboard) -> list[str]:
+def _parting_words(keyboard: Keyboard, *, resumable: bool) -> list[str]:
     room, lines = keyboard.room, list[str]()
     if room.table is None:
         return lines
@@ -118,7 +121,7 @@ def _parting_words(keyboard: Keyboard) -> list[str]:
         latest = path.absolute() in store.saves()[:1]
         file = "" if latest else f" {shlex.quote(str(path))}"
         then = "Luck or skill? farkle review" if state.over else "Go on with: farkle resume"
-        lines += [f"Saved in {path}", then + file]
+        lines += [f"Saved in {path}", *[then + file] * resumable]
     elif not isinstance(room, ReplayRoom):
-        lines.append("This game could not be saved.")
+        lines.append("This game is not saved.")
     return lines

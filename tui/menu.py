@@ -4,7 +4,8 @@ import shlex
 
 from rich.text import Text
 
-from farkle.config import load_config
+from farkle import store
+from farkle.config import load_config, usual_rules
 from farkle.errors import BadInput
 from farkle.house_rules import load_rules
 from farkle.rules import PRESETS, Rules, title
@@ -27,7 +28,7 @@ _RIVALS = {
 def chosen_command(address: str | None) -> list[str]:
     config = load_config()
     out = Output(detect_look(ascii=config.ascii, plain=config.plain, theme=config.theme))
-    usual = load_rules(config.rules)
+    usual = load_rules(usual_rules())
     _greet(out)
     ways = [
         ("Play", f"against the {config.bot} bot: {title(usual)}"),
@@ -40,7 +41,10 @@ def chosen_command(address: str | None) -> list[str]:
         ("Quit", ""),
     ]
     where = ["--address", address] if address else []
-    match ways[choose(out, "Pick with the arrows or a number, then Enter:", ways)][0]:
+    question = "Pick with the arrows or a number, then Enter:"
+    while (way := ways[choose(out, question, ways)][0]) == "Resume" and not _any_unfinished():
+        out.warn("There is no unfinished game to resume.")
+    match way:
         case "Host":
             command = ["play", *_ask_rules(out, usual), "--create", *where]
         case "Join":
@@ -51,10 +55,14 @@ def chosen_command(address: str | None) -> list[str]:
             command = ["play", *_ask_rules(out, usual), *_ask_rivals(out, usual)]
         case "Quit":
             raise Left
-        case way:
+        case _:
             command = [way.lower()]
     out.console.print(Text(f"farkle {shlex.join(command)}", "faint"), soft_wrap=True)
     return command
+
+
+def _any_unfinished() -> bool:
+    return any(store.unfinished(lambda skipped: None))
 
 
 def _greet(out: Output) -> None:

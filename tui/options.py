@@ -11,7 +11,7 @@ import click
 from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
-from farkle.config import LONGEST_PACE, load_config
+from farkle.config import LONGEST_PACE, load_config, usual_rules
 from farkle.errors import BadInput
 from farkle.house_rules import KEYS, load_rules
 from farkle.position import Standings
@@ -146,7 +146,7 @@ def with_rules(command: Command) -> Command:
     @option("--rounds N", Number(0, 1000), "Play N turns each, instead of to a target.")
     @wraps(command)
     def run(source: str | None, settings: list[str], rounds: int | None, **given: Any) -> None:
-        source = source or load_config().rules
+        source = source or usual_rules()
         rules = load_rules(source, settings, target=given.pop("target", None), rounds=rounds)
         command(rules=rules, **given)
 

@@ -1,6 +1,7 @@
 """Where a command's answer goes: stdout for the report or its JSON, stderr for all else."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -26,8 +27,11 @@ def console_for(look: Look, file: IO[str] | None = None, **options: Any) -> Cons
     )
 
 
-def tolerate_any_text() -> None:
-    """A name that the terminal's encoding lacks comes out as `?`, instead of ending the game."""
+def settle_streams() -> None:
+    """A closed stream acts as an empty one, and a letter that the encoding lacks becomes `?`."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="replace")

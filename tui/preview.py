@@ -11,7 +11,6 @@ from farkle.notation import parse_dice, spell_dice
 from farkle.scoring import Dice, best_keep
 from farkle.sheet import Move
 from farkle.state import State
-from farkle.text import number
 from tui.narration import dice_count, named_hands, risk, tell_move
 
 
@@ -31,11 +30,8 @@ def keep_from(state: State, typed: str) -> Keep:
 
 
 def bank_from(state: State, typed: str) -> Bank | Total:
-    if not state.showing:  # which happens only with real dice
-        if typed.endswith("0"):
-            return Total(number(typed))
-        if state.stake and not typed:  # kept, and then thought better of throwing
-            return Total(state.stake)
+    if not typed and not state.showing and state.stake:  # real dice: kept, then thought better
+        return Total(state.stake)
     return Bank(keep_from(state, typed or "all").dice)
 
 

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ai import bots
+from ai.endless import check_reachable
 from farkle import saver, store
-from farkle.config import load_config
+from farkle.config import blaming_config, load_config
 from farkle.errors import BadInput, FarkleError
 from farkle.local import LocalOptions, LocalRoom, seats_for
 from farkle.record import new_setup
@@ -43,7 +44,7 @@ class Start:
         tutor: bool = False,
         seed: int | None = None,
     ) -> None:
-        if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
             out = Output(replace(out.look, plain=True))
         self._out, self._save, self._seed = out, save, seed
         self._config = load_config()
@@ -52,13 +53,18 @@ class Start:
         self._coach = Coach(tutor=tutor)
 
     def play(self, rules: Rules, players: Sequence[str], rivals: Sequence[str]) -> None:
-        rivals = _without_none(rivals or [self._config.bot] * (len(players) < 2))
+        if not rivals and len(players) < 2:
+            with blaming_config("bot"):
+                for bot in _without_none(rivals := [self._config.bot]):
+                    self._bot(bot)
+        rivals = _without_none(rivals)
         seats = seats_for(players or [self._my_name()], rivals)
-        _check_solvable(rules, len(seats), rivals)
+        _check_game(rules, len(seats), rivals)
         self._local("local", rules, seats)
 
     def score(self, rules: Rules, players: Sequence[str]) -> None:
         saver.check_free(self._save)
+        check_reachable(rules)
         self._local("score", rules, seats_for(players or ask_players(self._out, rules), ()))
 
     def host(
@@ -74,7 +80,7 @@ class Start:
         config, rivals = self._config, _without_none(rivals)
         usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
         options = replace(usual, **given)
-        _check_solvable(rules, options.seats or len(rivals) + 1, rivals)
+        _check_game(rules, options.seats or len(rivals) + 1, rivals)
         name = self._one_name(players)
         self._sit(HostRoom.create(rules, name, rivals, options, self._bot, fair_roller, self._save))
 
@@ -96,7 +102,7 @@ class Start:
         )
 
     def resume(self, path: Path | None) -> None:
-        path = path or store.latest_unfinished(self._out.warn)
+        path = path or _latest_to_resume(self._out.warn)
         setup = store.load(path, lambda torn: None).setup  # the room warns when it opens the file
         if self._save and self._save.resolve() != path.resolve():
             saver.copy(path, self._save, self._out.warn)
@@ -158,11 +164,25 @@ class Start:
         return tables[choose(self._out, "Which table?", rows)].lobby_id
 
 
+def _latest_to_resume(warn: store.Warn) -> Path:
+    for path, setup in store.unfinished(warn):
+        if setup.kind != "network":
+            return path
+        from net.resuming import best_copy
+
+        if copy := best_copy(path, warn):
+            return copy
+    last = next((path for path, game in store.games(lambda _: None) if game.state.over), None)
+    reopen = f", or reopen the last one with: farkle resume {last}" if last else "."
+    raise FarkleError(f"There is no unfinished game to resume. Start one with farkle play{reopen}")
+
+
 def _without_none(rivals: Sequence[str]) -> list[str]:
     return [bot for bot in rivals if bot.strip().lower() != "none"]
 
 
-def _check_solvable(rules: Rules, players: int, rivals: Sequence[str]) -> None:
+def _check_game(rules: Rules, players: int, rivals: Sequence[str]) -> None:
+    check_reachable(rules)
     if "perfect" in map(bots.built_in, rivals):
         from ai.perfect import check_size
 

@@ -129,8 +129,7 @@ def test_two_games_never_share_a_file(tmp_path):
     savers = [Saver.begin(table, tmp_path / "game.jsonl", pytest.fail) for table in tables]
     with pytest.raises(FarkleError, match="Another farkle"):
         Saver.reopen(savers[0].path, pytest.fail)
-    with pytest.raises(FarkleError, match="no unfinished game"):
-        store.latest_unfinished(pytest.fail)
+    assert not any(store.unfinished(pytest.fail))
     for table, saver in zip(tables, savers, strict=True):
         saver.close()
         assert store.load(saver.path, pytest.fail).setup == table.setup
@@ -154,7 +153,7 @@ def test_play_goes_on_where_nothing_can_be_saved(farkle, home):
     said = farkle("score", "--player", "Ann", typed="500\n500\n").stdout
     assert said.count("Can't save") == 1
     assert "Ann wins with 1,000" in said
-    assert "could not be saved" in said
+    assert "is not saved" in said
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on a file's size")

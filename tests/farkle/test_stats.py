@@ -8,10 +8,12 @@ from farkle import PRESETS, Keep, Roll, legal_actions, load_rules, record
 from farkle.actions import Farkle, Total
 from farkle.audit import audit
 from farkle.digests import GAMES_A_CORE, digest
+from farkle.rollers import seeded_roller
 from farkle.scoring import keeps
 from farkle.stats import gather
 from farkle.table import Table
-from tests.kit import table_for
+from farkle.thinking import safe_move
+from tests.kit import play_out, table_for
 
 CLASSIC = PRESETS["classic"]
 
@@ -86,3 +88,19 @@ def test_many_saves_are_each_counted_once_across_the_cores(farkle, home):
     done = farkle("stats", "--json")
     assert json.loads(done.stdout)["players"][0]["wins"] == games
     assert done.stderr.count("Skipped") == 1
+
+
+def test_fair_dice_pass_when_only_each_turns_first_throw_is_entered():
+    roller, table = seeded_roller(5), table_for(load_rules(rounds=600), kind="score")
+    while not table.state.over:
+        if (state := table.submit(Roll(roller(6))).after).showing:
+            state = table.submit(legal_actions(state)[0]).after
+            paid = next(iter(keeps(CLASSIC, roller(state.dice_left)).values()), None)
+            table.submit(Total(state.stake + paid.points) if paid else Farkle())
+    assert stats_of([table]).real_dice.verdict == "These look like fair dice."
+
+
+def test_a_seeded_game_played_again_is_no_evidence_about_the_dice():
+    games = [play_out(table_for(CLASSIC), [safe_move] * 2, seed=1) for _ in range(12)]
+    assert stats_of(games).games == 12
+    assert stats_of(games).computer_dice == stats_of(games[:1]).computer_dice

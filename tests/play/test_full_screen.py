@@ -1,23 +1,31 @@
 import re
 import signal
+from functools import partial
 
 import pytest
 
+from farkle import legal_actions, store
+from farkle.notation import spell
 from tests.terminal import Terminal
 
 ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
 ENTERED, LEFT = b"\x1b[?1049h", b"\x1b[?1049l"  # the alternate screen
 
 
-def play_to_the_end(terminal, moves_made):
-    """Keeps once and then banks, as the line above the prompt suggests."""
-    while True:
-        offer = terminal.see(r"Type (again|(keep[ \d]+) to throw on, or bank)")
-        if not offer[2]:
-            return
-        made = moves_made()
-        terminal.enter(offer[2] if "At stake 0" in terminal.text else "bank")
-        terminal.until(lambda made=made: moves_made() > made and terminal.read())
+def play_to_the_end(terminal, save):
+    """Each turn, keeps once and then banks."""
+
+    def my_move_after(number):
+        table = store.load(save, lambda half_written: None)
+        waiting = table.state.over or (table.state.seat == 0 and table.state.showing)
+        return table.number > number and waiting and table
+
+    table = terminal.until(partial(my_move_after, 0))
+    while not (state := table.state).over:
+        keep = spell(legal_actions(state)[0])
+        terminal.see(f"(?s)At stake {state.stake:,} .*Type {keep} to throw on")
+        terminal.enter("bank" if state.stake else keep)
+        table = terminal.until(partial(my_move_after, table.number))
 
 
 @pytest.mark.parametrize("target", [(), (10000,)])
@@ -25,7 +33,7 @@ def test_a_game_runs_to_a_winner(farkle, home, target):
     with Terminal("play", *target, "--pace", 0) as terminal:
         terminal.see("Type (keep|again)")
         (save,) = home.glob("saves/*.jsonl")
-        play_to_the_end(terminal, lambda: save.stat().st_size)
+        play_to_the_end(terminal, save)
         winner = terminal.see(r"(\w+) wins with")[1]
         terminal.enter("quit")
         assert terminal.exit_status() == 0
@@ -72,6 +80,17 @@ def test_dice_are_picked_and_banked_with_the_mouse():
         terminal.see("❯ keep 4 4 4")
         terminal.click(*terminal.find("[bank]"))
         terminal.see("Ann banks 400")
+
+
+def test_the_bank_button_never_overrules_what_was_typed():
+    with Terminal("score", "5k", "--player", "Ann") as terminal:
+        terminal.see("total")
+        terminal.press("roll 112344\r")
+        terminal.see("1 scores")
+        for typed, answer in ("kep 1", "picks no dice"), ("\x15650", "Ann banks 650"):
+            terminal.press(typed)
+            terminal.click(*terminal.find("[bank]"))
+            terminal.see(answer)
 
 
 @pytest.mark.parametrize("early", ["bank 1\r", "\x1b[200~bank 1\r\x1b[201~"])

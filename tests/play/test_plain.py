@@ -1,4 +1,5 @@
 import csv
+import shlex
 import subprocess
 import sys
 
@@ -53,9 +54,10 @@ def test_bank_alone_takes_what_scores_in_this_throw(farkle):
 
 def test_the_scorekeeper_takes_entries_as_people_say_them(farkle):
     lines = ["bank 450", "1 1 2 3 4 6", "keep 1 1", "bank", "0", "1,000", "r 555234", "k555", "650"]
+    lines += ["450 300", "bank 1 5", "r 112344", "bank 350", "bank 1k"]
     farkle("score", "5k", "--player", "Ann", typed="\n".join(lines))
     rows = csv.DictReader(farkle("show", "--csv").stdout.splitlines())
-    assert [row["points"] for row in rows] == ["450", "200", "0", "1000", "650"]
+    assert [row["points"] for row in rows] == ["450", "200", "0", "1000", "650", "350", "1000"]
 
 
 def test_rules_at_the_prompt_are_the_rules_in_force(farkle):
@@ -124,6 +126,23 @@ def test_the_config_file_gives_the_defaults(farkle, home):
     assert "to 1,500: Zoë and Myopic" in farkle("play").stdout
 
 
+@pytest.mark.parametrize("key", ["bot", "rules"])
+def test_a_bad_default_is_traced_to_the_config_file(farkle, home, key):
+    home.mkdir()
+    (home / "config.toml").write_text(f'{key} = "nonsense"')
+    assert f"the {key} setting in {home}" in farkle("play", status=2).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell and devices")
+@pytest.mark.parametrize("line", ["play <&-", "score <&-", "play >&-", "play --save /dev/null"])
+def test_closed_streams_and_the_null_device_leave_no_mess(farkle, home, line):
+    script = f"{shlex.join(farkle.command)} {line}"
+    done = subprocess.run(["sh", "-c", script], input="", capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "/dev/null" not in done.stdout
+    assert not list(home.glob("saves/*.link"))
+
+
 def test_twenty_players_are_asked_for_and_no_more_seated(farkle):
     names = "".join(f"Player {n}\n" for n in range(20))
     assert "room for 20" in farkle("score", typed=f"{names}add Late\n").stdout
@@ -161,6 +180,9 @@ def test_a_game_starts_without_numpy_or_numba(farkle):
         ("play --player Ann --player ann", "both be called"),
         ("play" + " --bot rookie" * 8, "8 seats"),
         ("play --pace nan", "seconds"),
+        ("play --rules facebook --set dice=3", "would never end"),
+        ("rules --rules ~nobody-here/ours.toml", "no such file"),
+        ("length 4000 --board candyland", "--board"),
         ("play --mp", "--create"),
         ("play --port 5", "--create"),
         ("play --create --seed 1 --address 127.0.0.1", "--seed"),

@@ -1,0 +1,47 @@
+"""Which game a bare `farkle resume` picks, when network games are among the saves."""
+
+from contextlib import contextmanager
+
+from tests.terminal import Terminal
+
+LOOPBACK = ("--address", "127.0.0.1")
+
+
+@contextmanager
+def game_under_way(**host_environment):
+    hosting = ("play", "10k", "--create", "--seats", 2, "--port", 0, "--player", "Ann", *LOOPBACK)
+    with Terminal(*hosting, **host_environment) as host:
+        code = host.see(r"Lobby ID: (\w+)")[1]
+        with Terminal("play", "--join", code, "--player", "Bob", *LOOPBACK) as guest:
+            guest.see("Ann and Bob")
+            yield host, guest
+
+
+def test_a_table_that_sent_you_away_is_passed_over(farkle, tmp_path):
+    farkle("score", "--player", "Cy", typed="500\n")
+    with game_under_way(FARKLE_HOME=str(tmp_path / "hosts")) as (host, guest):
+        host.enter("kick Bob")
+        assert guest.exit_status() == 1
+        assert "farkle resume" not in guest.text
+    assert "Cy 500" in farkle("resume").stdout
+
+
+def test_a_network_save_without_its_keys_is_passed_over(farkle, home):
+    farkle("score", "--player", "Cy", typed="500\n")
+    farkle("play", "--create", "--seats", 1, "--port", 0, *LOOPBACK)
+    for private in home.glob("saves/*.private"):
+        private.unlink()
+    done = farkle("resume")
+    assert "Cy 500" in done.stdout
+    assert "Skipped" in done.stderr
+
+
+def test_on_one_computer_the_hosts_copy_is_resumed_before_the_guests(farkle, home):
+    with game_under_way() as players:
+        for player in players:
+            player.enter("quit")
+            assert player.exit_status() == 0
+    for private in home.glob("saves/*.private"):
+        if '"guest"' in private.read_text():
+            private.with_suffix("").touch()
+    assert "Hosting at" in farkle("resume").stdout
