@@ -134,9 +134,9 @@ class Crowd:
         return [await self.time_a_move() for _ in range(count)]
 
 
-def p99(what, times, at_most=20, note=""):
+def p99(what, times, note=""):
     detail = f"median {statistics.median(times):.1f} ms of {len(times):,} moves{note}"
-    return Result(what, statistics.quantiles(times, n=100)[98], "ms", at_most, note=detail)
+    return Result(what, statistics.quantiles(times, n=100)[98], "ms", at_most=20, note=detail)
 
 
 def peak_memory(what, pid):
@@ -178,18 +178,18 @@ async def with_a_plain_host(lobby_id, pid):
     medians = f"medians {early:.1f} ms and {late:.1f} ms"
     return [
         p99("A move reaches 40 tables, 99th percentile", calm),
-        p99("The same, while one peer floods and one never reads", stormy, note=note),
+        p99("The same, while one peer floods and one never reads", stormy, note),
         Result("A move in a game ten times as long", late / early, "x", 1.25, note=medians),
         peak_memory("The host's peak memory", pid),
     ]
 
 
 async def with_a_full_screen_host(lobby_id, pid):
-    """Moves come back to back here, so most of them wait for the host's screen to be redrawn."""
+    """Moves come back to back here, so some of them wait for the host's screen to be redrawn."""
     async with full_table(lobby_id) as crowd:
         stormy, note = await in_a_storm(crowd, lobby_id, STORMY)
     return [
-        p99("A move in that flood, with the host's full screen on", stormy, None, note),
+        p99("A move in that flood, with the host's full screen on", stormy, note),
         peak_memory("That host's peak memory", pid),
     ]
 
