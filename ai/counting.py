@@ -18,7 +18,6 @@ _SHAPES = {
     "straight": ("ABCDEF",),
     "two_triples": ("AAABBB",),
 }
-COMBINATIONS = tuple(_SHAPES)
 # Counted only where the rules pay them, and wherever their dice show.
 _OTHER_HANDS = ("low straight", "high straight", "four and a pair", "full house")
 _THROWS_AT_ONCE = 1 << 20

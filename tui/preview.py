@@ -46,7 +46,7 @@ def preview(state: State, action: Action) -> Preview:
         told = tell_move(Move(action, state, after, events), frozenset({state.seat}))
         return Preview(Text(" ").join(told))
     gain = f"+{kept.score.points:,}"
-    if isinstance(banked := events[-1] if len(events) == 1 else events[1], Banked):
+    if banked := next((event for event in events if isinstance(event, Banked)), None):
         win = " and win" if state.seat in after.winners else ""
         outcome = f": bank {banked.points:,} for a score of {banked.score:,}{win}"
     else:

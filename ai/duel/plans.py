@@ -202,11 +202,6 @@ class Plan:
         return [(move, win) for _, move, win in sorted(rows, key=lambda row: -row[0])]
 
 
-def planner_for(state: State, progress: Progress | None = None) -> Planner:
-    solved = solution(grid_for(state.rules, state.players), progress)
-    return Planner(state.rules, len(state.players), solved=solved)
-
-
 @lru_cache(maxsize=128)
 def _plan(solved: Solution, start: State, held: int) -> Plan:
     planner = Planner(start.rules, len(start.players), solved=solved)
