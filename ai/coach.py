@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ai.duel import Progress
 from ai.duel.standings import win_chances
 from ai.judges import A_WIN, judge_for
-from ai.reasons import Option, reason
+from ai.reasons import Option, reason, reason_against
 from ai.turn import best_turn, expected_points
 from farkle.actions import Bank, Keep
 from farkle.engine import legal_actions
@@ -15,7 +15,7 @@ from farkle.odds import point_step
 from farkle.scoring import keeps
 from farkle.state import State
 
-__all__ = ["MARKS", "Advice", "advice", "cost", "points_advice", "price", "win_chances"]
+__all__ = ["MARKS", "Advice", "advice", "cost", "points_advice", "price", "why_not", "win_chances"]
 
 MARKS = (0.005, 0.02, 0.05)  # the win chance lost by a slip, a mistake and a blunder
 
@@ -63,6 +63,12 @@ def cost(advice: Advice, move: Keep | Bank) -> float:
         if option.action == move:
             return max(advice.moves[0].worth - option.worth, 0.0)
     raise IllegalAction(f"{spell(move)} is not a legal move here.")
+
+
+def why_not(state: State, advice: Advice, move: Keep | Bank) -> str:
+    """A sentence on why the best move beats this one, or on the best move if this is it."""
+    best, played = advice.moves[0], next(each for each in advice.moves if each.action == move)
+    return advice.why if played is best else reason_against(state, best, played)
 
 
 def price(advice: Advice, move: Keep | Bank) -> str:

@@ -107,6 +107,20 @@ def _between_keeps(state: State, best: Option, other: Option) -> str:
     return f"At these scores {spell(best.action)} is the better keep: {figures}."
 
 
+def reason_against(state: State, best: Option, other: Option) -> str:
+    """Why the best move beats this particular one."""
+    match best.action, other.action:
+        case Bank(), Bank():
+            sentence = f"banking {state.stake + best.points:,} gives {_figures(best, other)}."
+        case Bank(), _:
+            sentence = _for_banking(state, best, other)
+        case _, Bank():
+            sentence = _for_throwing(state, best, other)
+        case _:
+            sentence = _between_keeps(state, best, other)
+    return sentence[0].upper() + sentence[1:]
+
+
 def reason(state: State, moves: Sequence[Option]) -> str:
     """`moves` is every legal one, best first."""
     if not moves:

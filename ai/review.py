@@ -109,11 +109,13 @@ def _worth(state: State, judge: Judge) -> float:
     return judge.ranked(state)[0][1] if state.showing else judge.throwing(state)
 
 
-def _luck(move: Move, judge: Judge) -> float:
-    before = _worth(move.before, judge)
+def _left(move: Move, judge: Judge) -> float:
+    """What a move leaves its player with, as judged within their own turn."""
     if isinstance(move.action, Total):
-        return judge.banked(move.before, move.action.points) - before
-    return (judge.farkled(move.before) if move.ends_turn else _worth(move.after, judge)) - before
+        return judge.banked(move.before, move.action.points)
+    if isinstance(move.action, Bank):
+        return dict(judge.ranked(move.before))[move.action]
+    return judge.farkled(move.before) if move.ends_turn else _worth(move.after, judge)
 
 
 def _card(
@@ -122,6 +124,7 @@ def _card(
     decisions: Sequence[Decision],
     throws: Sequence[Throw],
     chart: Sequence[Moment],
+    drift: float,
 ) -> Card:
     player, mine = table.state.players[seat], [d for d in decisions if d.state.seat == seat]
     error, at_random = sum(d.cost for d in mine), sum(d.at_random for d in mine)
@@ -134,7 +137,7 @@ def _card(
         player.score,
         start=chances[0],
         result=chances[-1],
-        luck=float(sum(throw.luck for throw in throws if throw.state.seat == seat)),
+        luck=drift + float(sum(throw.luck for throw in throws if throw.state.seat == seat)),
         error=float(error),
         decisions=len(mine),
         accuracy=max(1 - error / max(at_random, 1e-12), 0.0) if mine else None,
@@ -163,14 +166,19 @@ def judged(table: Table, progress: Progress | None = None) -> Review:
     decisions: list[Decision] = []
     throws: list[Throw] = []
     chart = [Moment(1, win_chances(table.start))] if judge.by_chance else []
+    # The estimates for fixed rounds shift a little between turns. That is nobody's error.
+    drift = [0.0] * len(table.state.players)
     turn = 1
     for done, move in enumerate(table.moves, 1):
         if isinstance(move.action, (Keep, Bank)):
             decisions += filter(None, [_decision(turn, move.before, move.action, judge)])
         elif not isinstance(move.action, Add):
-            throws.append(Throw(turn, move.before, move.action, _luck(move, judge)))
+            luck = _left(move, judge) - _worth(move.before, judge)
+            throws.append(Throw(turn, move.before, move.action, luck))
         if judge.by_chance:
             chart.append(Moment(move.before.round, win_chances(move.after)))
+            if move.ends_turn and move.before.rules.rounds and len(move.before.players) == 2:
+                drift[move.before.seat] += chart[-1].chances[move.before.seat] - _left(move, judge)
         turn += move.ends_turn
         if progress and len(table.moves) > _LONG_GAME and (len(table.moves) - done) % 100 == 0:
             progress(done / len(table.moves))
@@ -179,7 +187,7 @@ def judged(table: Table, progress: Progress | None = None) -> Review:
         table.state.rules,
         table.state.over,
         judge.by_chance,
-        tuple(_card(table, seat, decisions, throws, chart) for seat in seats),
+        tuple(_card(table, seat, decisions, throws, chart, drift[seat]) for seat in seats),
         tuple(sorted((d for d in decisions if d.mark), key=lambda decision: -decision.cost)),
         tuple(sorted(throws, key=lambda throw: -throw.luck)),
         tuple(chart),

@@ -61,6 +61,8 @@ def number(text: str) -> int:
         return int(match[1] + re.sub(r"\D", "", match[2]))
     if match := _THOUSANDS.fullmatch(plain):
         return int(match[1] + (match[2] or "").ljust(3, "0"))
+    if plain.replace(",", "").isdecimal() and len(plain) > 12:
+        raise BadInput(f"{quoted(text)} is too large.")
     raise BadInput(f"{quoted(text)} is not a whole number. Write it like 10000, 10,000 or 10k.")
 
 

@@ -83,10 +83,12 @@ class Coach:
             return f"The tutor can't help here, and is now off. {error}"
         if not (price := costly(advice, entry)):
             return None
+        from ai.coach import why_not
+
         self._warned = state, entry
         return (
             f"Tutor: {spell(entry)} costs {price}. Better is {spell(advice.moves[0].action)}. "
-            f"{advice.why} Choose again, or repeat your move to play it."
+            f"{why_not(state, advice, entry)} Choose again, or repeat your move to play it."
         )
 
     async def _solved(self, work: Callable[[], T]) -> T:

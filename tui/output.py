@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from io import TextIOWrapper
 from typing import IO, Any
 
@@ -56,6 +57,11 @@ class Output:
         self.as_json = as_json
         self.console = console_for(look)
         self._errors = console_for(look, stderr=True)
+
+    def for_dialogue(self) -> "Output":
+        """Plain, unless a person is at a terminal at both ends."""
+        watched = sys.stdin.isatty() and sys.stdout.isatty()
+        return self if watched else Output(replace(self.look, plain=True))
 
     def answer(self, data: object, report: Callable[[], RenderableType]) -> None:
         """Print the JSON value or the report, whichever was asked for."""

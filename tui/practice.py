@@ -1,11 +1,12 @@
 """`farkle review --practice`: the mistakes of a game, dealt again."""
 
 import re
+import shlex
 from collections.abc import Iterator
 
 from rich.text import Text
 
-from ai.coach import advice
+from ai.coach import advice, why_not
 from ai.review import Decision, review
 from farkle.actions import Bank, Keep
 from farkle.engine import apply
@@ -23,11 +24,15 @@ from tui.preview import bank_from, keep_from
 
 
 def practise(out: Output, table: Table, player: str | None) -> None:
-    seats = _seats(table, player)
+    out, seats = out.for_dialogue(), _seats(table, player)
     with out.progress("Solving") as progress:
         found = review(table, progress)
     if not (mistakes := [each for each in found.mistakes if each.state.seat in seats]):
-        out.console.print("There is nothing to practise: no mistake was made in this game.")
+        names = listed([table.seats[seat].name for seat in sorted(seats)])
+        out.console.print(f"There is nothing to practise: {names} made no mistake in this game.")
+        if found.mistakes:
+            rival = shlex.quote(found.mistakes[0].state.player.name)
+            out.console.print(f"To try someone else's, add --player {rival}")
         return
     if not found.exact:
         out.console.print(Text("The figures for this game are approximate.", "faint"))
@@ -62,7 +67,8 @@ def _try_again(out: Output, mistake: Decision) -> bool:
         verdict = Text("Right: that is the best move.", "good")
     else:
         verdict = Text(f"Close enough. The very best is {spell(best.moves[0].action)}.", "good")
-    out.console.print(verdict, f"{best.why} In the game it was {spell(mistake.played)}.")
+    why = why_not(state, best, move)
+    out.console.print(verdict, f"{why} In the game it was {spell(mistake.played)}.")
     return price is None
 
 

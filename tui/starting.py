@@ -44,9 +44,7 @@ class Start:
         tutor: bool = False,
         seed: int | None = None,
     ) -> None:
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
-            out = Output(replace(out.look, plain=True))
-        self._out, self._save, self._seed = out, save, seed
+        self._out, self._save, self._seed = out.for_dialogue(), save, seed
         self._config = load_config()
         self._asked_pace = pace
         self._pace = self._config.pace if pace is None else pace

@@ -32,4 +32,4 @@ jobs:
       - uses: astral-sh/setup-uv@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: uv run --extra dev pytest -n 2
+      - run: uv run --extra dev pytest

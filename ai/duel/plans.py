@@ -109,6 +109,7 @@ class Planner:
         base = me.score * ((at.closer >= 0) | bool(self.rules.rounds))  # where only leads count
         seat = at.seat * (self.grid.sides > 1 or bool(self.rules.rounds))
         facts = [me.score - base, me.mode, me.rounds_left, seat, self._to_come(at)]
+        facts.append(self._farkled(me)[0] - base)  # the floor may soften a penalty
         facts += [fact for duel in duels for fact in (duel.rival_score - base, duel.rival_mode)]
         key = np.zeros(len(at.seat), np.uint64)
         for fact in facts:
@@ -141,7 +142,7 @@ class Planner:
     def _farkled(self, me: Pairs) -> tuple[Ints, Ints]:
         """The score and the mode after a farkle."""
         mode, cost = self._after_farkle[me.mode].T
-        return me.score - cost, mode
+        return np.maximum(me.score - cost, self.rules.score_floor), mode
 
     def _open_game(self, duels: list[Pairs], held: int, rows: int) -> tuple[Floats, Floats]:
         score, mode = self._farkled(duels[0])

@@ -1,6 +1,8 @@
 """Reading a race game's board, shipped or the user's own, as people really write it."""
 
+import math
 import re
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -91,8 +93,10 @@ def _value(key: str, value: object, depth: int = 0) -> object:
         return value
     if key in _WORDS:
         return " ".join(value.casefold().split())
-    if key == "weight" and re.fullmatch(r"\s*[0-9]*\.[0-9]+\s*", value):
-        return float(value)
+    if key == "weight":
+        with suppress(ValueError):
+            if math.isfinite(weight := float(value)):
+                return weight
     try:
         return number(value)
     except BadInput as error:

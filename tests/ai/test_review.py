@@ -4,11 +4,12 @@ from statistics import fmean, stdev
 import pytest
 
 from ai.bots import make_bot
-from ai.coach import MARKS, advice, cost
+from ai.coach import MARKS, advice, cost, win_chances
 from ai.review import GRADES, judged, review
 from ai.reviewed import error_rates
 from farkle import PRESETS, Bank, Keep, load_rules
 from farkle.notation import parse
+from farkle.position import Standings, position
 from tests.kit import play_out, table_for
 
 ENDINGS = ("instant", "last-turn", "finish-round")
@@ -40,6 +41,22 @@ def test_luck_and_error_explain_every_result(preset, ending):
         assert found.exact
         assert abs(unexplained(found)) < 1e-5
         assert found.players[seed % 2].error == 0
+
+
+@pytest.mark.parametrize("rounds", [3, 30])
+def test_luck_and_error_explain_a_game_of_fixed_rounds_too(rounds):
+    rules = load_rules("facebook", ["score_floor=0", "farkle_streak=1"], rounds=rounds)
+    for seed in range(3):
+        found = judged(game(rules, ["perfect", "rookie"], seed))
+        assert not found.exact
+        assert abs(unexplained(found)) < 1e-5
+
+
+def test_the_floor_turns_a_last_farkle_into_a_tie():
+    rules = load_rules("facebook", ["score_floor=0", "farkle_streak=1"], rounds=1)
+    level = position(rules, Standings(scores=[0, 0], seat=2))
+    sheer = replace(level, rules=replace(rules, score_floor=-500))  # where a farkle loses
+    assert win_chances(level)[1] == pytest.approx((1 + win_chances(sheer)[1]) / 2)
 
 
 def test_luck_averages_nothing_and_grades_follow_strength():

@@ -32,7 +32,11 @@ def test_three_players_are_told_that_the_figures_are_approximate(farkle):
 
 
 def test_the_tutor_stops_a_costly_move_once_and_is_still_there_after_resume(farkle):
-    assert "Tutor: bank 1 costs" in farkle(*ANN, "--tutor", typed="bank 1\n").stdout
+    ranked = farkle.json("advise", "123444", "--scores", "0,0")["moves"]
+    chance = next(m["win"] for m in ranked if (m["action"], m["dice"]) == ("bank", [1]))
+    said = farkle(*ANN, "--tutor", typed="bank 1\n").stdout
+    assert f"Tutor: bank 1 costs {(ranked[0]['win'] - chance) * 100:.1f} points" in said
+    assert f"against {chance:.1%}" in said
     assert farkle.json("show")["moves"] == ["roll 1 2 3 4 4 4"]
     said = farkle("resume", typed="bank 1\nbank 1\n").stdout
     assert (said.count("Tutor:"), said.count("Ann banks 100")) == (1, 1)
@@ -53,7 +57,7 @@ def test_a_reviewed_mistake_is_practised_and_counted_in_stats(farkle):
     assert 0 < rate["error_rate"] < found["players"][0]["error"]
     best = farkle.json("advise", "123444", "--scores", "0,0")["moves"][0]
     right = f"{best['action']} {''.join(map(str, best['dice']))}"
-    said = farkle("review", "--practice", "--plain", typed=f"keep 2\nwhat\n{right}\n").stdout
+    said = farkle("review", "--practice", typed=f"keep 2\nwhat\n{right}\n").stdout
     assert all(words in said for words in ("1 2 3 4 4 4 showing", "doesn't score", "mended 1 of 1"))
     assert "mended 0 of 1" in farkle("review", "--practice", typed="bank 1\n").stdout
 

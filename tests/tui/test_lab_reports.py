@@ -178,7 +178,11 @@ def test_ctrl_c_reports_the_games_so_far_and_leaves_no_process(tmp_path):
         assert "well under way\n" in iter(child.stderr.readline, "")
         workers = psutil.Process(child.pid).children()
         os.killpg(child.pid, signal.SIGINT)
-        out, errors = child.communicate(timeout=30)
+        try:
+            out, errors = child.communicate(timeout=30)
+        except subprocess.TimeoutExpired:
+            os.killpg(child.pid, signal.SIGKILL)
+            raise
     found = json.loads(out)
     assert (child.returncode, found["interrupted"], "Traceback" in errors) == (0, True, False)
     assert 0 < found["games"] < 10**6

@@ -83,7 +83,8 @@ def _ranking(state: State, found: Advice, look: Look) -> Iterator[RenderableType
 
 
 def _lines(state: State, found: Advice, look: Look, with_scores: bool) -> Iterator[RenderableType]:
-    yield heading(f"Advice: {title(state.rules)}")
+    game = title(state.rules)
+    yield heading(f"Advice: {game if with_scores else game.partition(',')[0] + ', for points'}")
     yield Text(_situation(state, with_scores))
     if not found.moves:
         yield Text(found.why, "bad")
@@ -95,7 +96,7 @@ def _lines(state: State, found: Advice, look: Look, with_scores: bool) -> Iterat
     yield Text()
     yield Text("Expected: the points banked this turn, on average, playing on for points.", "faint")
     if found.moves[0].win is None:
-        yield Text("To rank by win chance instead, add --scores MINE,THEIRS.", "faint")
+        yield Text("To play for the target instead, add --scores MINE,THEIRS.", "faint")
     else:
         yield Text("Cost: the points of win chance given away.", "faint")
         if not found.exact:
