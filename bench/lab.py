@@ -10,7 +10,7 @@ from pathlib import Path
 from bench.measure import FARKLE, Result, run
 
 PEER = "farkle-simulation==0.1.0"
-ROUNDS = 3  # of each timing, taken in turn; the best counts
+ROUNDS = 5  # of each timing, taken in turn; the best counts
 
 # Its plotting and neural-network libraries are gigabytes, and take no part in these games.
 PEER_GAMES = """

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,15 +31,20 @@ class Run:
     stdout: str
 
 
+# A process's peak memory starts from its parent's, so a small go-between starts the command.
+_GO_BETWEEN = """
+import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", time.perf_counter() - began, usage.ru_maxrss / 1024, sep="\\0", end="")
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
 def run(*command, **environment):
     """Time a whole process and read its peak memory (Linux)."""
-    began = time.perf_counter()
     env = os.environ | {key: str(value) for key, value in environment.items()}
-    child = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True, env=env)
-    stdout = child.stdout.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - began
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, command)
-    return Run(seconds, usage.ru_maxrss / 1024, stdout)
+    command = [sys.executable, "-S", "-c", _GO_BETWEEN, *map(str, command)]
+    printed = subprocess.check_output(command, text=True, env=env)
+    stdout, seconds, megabytes = printed.rsplit("\0", 2)
+    return Run(float(seconds), float(megabytes), stdout)
