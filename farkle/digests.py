@@ -1,5 +1,6 @@
 """Each saved game boiled down to what the statistics count. Whole tables would fill memory."""
 
+import gc
 import os
 import signal
 from collections import Counter
@@ -56,14 +57,15 @@ def _read_all(paths: Sequence[Path]) -> list[tuple[list[Digest], list[str]]]:
         shares = [paths[first : first + size] for first in range(0, len(paths), size)]
         with (
             suppress(OSError, NotImplementedError, BrokenExecutor),  # one core will do
-            ProcessPoolExecutor(cores, initializer=_leave_ctrl_c_to_the_parent) as pool,
+            ProcessPoolExecutor(cores, initializer=_become_a_worker) as pool,
         ):
             return list(pool.map(_read, shares))
     return [_read(paths)]
 
 
-def _leave_ctrl_c_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _become_a_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
+    gc.disable()  # a replay makes many objects, and no cycles
 
 
 def _read(paths: Sequence[Path]) -> tuple[list[Digest], list[str]]:

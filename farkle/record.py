@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -99,7 +100,7 @@ def decode(text: str) -> tuple[Table, bool]:
     table = Table(read_header(lines[0][1] if lines else ""))
     for n, line in lines[1:]:
         try:
-            table.submit(parse(_line_decoder.decode(line).move))
+            table.submit(_entry_in(line))
         except UNREADABLE as error:
             malformed = not isinstance(error, msgspec.ValidationError)
             if n == lines[-1][0] and malformed and _cut_short(line, ended=text.endswith("\n")):
@@ -108,6 +109,11 @@ def decode(text: str) -> tuple[Table, bool]:
         except FarkleError as error:
             raise BadInput(f"It is damaged at line {n}: {error}") from None
     return table, False
+
+
+@lru_cache(maxsize=4096)  # all games share the same few lines
+def _entry_in(line: str) -> Entry:
+    return parse(_line_decoder.decode(line).move)
 
 
 def _cut_short(line: str, *, ended: bool) -> bool:

@@ -1,14 +1,13 @@
 """A game's moves, and the turns that they make up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from farkle.actions import Action, Event
 from farkle.state import State
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(NamedTuple):
     action: Action
     before: State
     after: State
@@ -20,8 +19,7 @@ class Move:
         return after.seat != before.seat or after.round != before.round or bool(after.winners)
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(NamedTuple):
     number: int  # from 1, across all players
     first: int  # where its moves begin in the game's list
     moves: tuple[Move, ...]

@@ -8,8 +8,8 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import UIContent, UIControl
 from prompt_toolkit.mouse_events import MouseEvent
 from rich.console import RenderableType
-from rich.style import Style
-from rich.text import Text
+from rich.style import Style, StyleType
+from rich.text import Span, Text
 
 from tui.output import console_for
 from tui.theme import Look
@@ -32,11 +32,17 @@ class Painter:
     def __init__(self, look: Look) -> None:
         self._look = look
         self._console = console_for(look, StringIO(), legacy_windows=False)
+        self._fragments = lru_cache(maxsize=512)(self._render)
 
     def style(self, name: str) -> str:
         return _style(self._console.get_style(name), self._look.colour)
 
     def fragments(self, line: Text) -> StyleAndTextTuples:
+        """Remembered, since most lines are the same from one keystroke to the next."""
+        return self._fragments(line.plain, line.style, tuple(line.spans))
+
+    def _render(self, words: str, whole: StyleType, spans: tuple[Span, ...]) -> StyleAndTextTuples:
+        line = Text(words, whole, spans=list(spans))
         look, base = self._look, self._console.get_style(line.style)
         return [
             (_style(style or base, look.colour), look.spelt(text))

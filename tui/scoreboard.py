@@ -1,6 +1,7 @@
 """Everyone's score, with a bar towards the target."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -27,6 +28,7 @@ def _bar(state: State, seat: int, look: Look, width: int) -> Text:
     )
 
 
+@lru_cache(maxsize=64)  # typing changes no score
 def _entry(state: State, seat: int, note: str, widths: tuple[int, ...], look: Look) -> Text:
     player, (name, score, bar, noted) = state.players[seat], widths
     playing = seat == state.seat and not state.over
