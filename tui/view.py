@@ -81,19 +81,19 @@ class View:
         most_rows = 8 if height >= 30 else 4 if height >= ROOMY or crowded else 2
         if len(table.seats) > 8 and height >= ROOMY:
             most_rows += 1
-        notes = self._notes(table)
-        if width < NARROW:  # a whole name says more
-            notes = {seat: note for seat, note in notes.items() if note != "bot"}
+        notes = self._notes(table, brief=width < NARROW and len(table.seats) > most_rows)
         lines = scoreboard(table.state, notes, self._look, width, most_rows)
         return [Text()] * (height >= 30 or (height >= ROOMY and len(lines) < 3)) + lines
 
-    def _notes(self, table: Table) -> dict[int, str]:
+    def _notes(self, table: Table, *, brief: bool) -> dict[int, str]:
         keyboard, state = self._keyboard, table.state
         members = {m.name: m for m in keyboard.network.lobby.members} if keyboard.network else {}
         coach, notes = keyboard.coach, {}
         for n, (seat, player) in enumerate(zip(table.seats, state.players, strict=True)):
-            words = [lobby.status(members[seat.name])] if seat.name in members else []
-            if seat.bot:
+            member, words = members.get(seat.name), []
+            if member and not (brief and member.presence in ("here", "bot")):
+                words = [lobby.status(member)]
+            if seat.bot and not brief:  # with so little room, a whole name says more
                 words = ["approx. bot" if narration.approximate(seat, state) else "bot"]
             if coach.live and len(coach.chances) == len(state.players):
                 words.insert(0, f"{'' if coach.exact else '~'}{coach.chances[n]:.0%}".rjust(4))
@@ -155,7 +155,9 @@ class View:
         people = [Text(" ") + line for line in people]
         if height < ROOMY:
             return [*ways[: height - len(people) - 2], *people]
-        rules = self._indented(Text(summary(room.rules), "faint"), width)[:2]
+        rules = self._indented(Text(summary(room.rules), "faint"), width)
+        if len(rules) > 3:
+            rules[2:] = [Text(" Type rules to see the rest.", "faint")]
         return [*rules, Text(), *ways, self.divider(width, lobby.seats_filled(room)), *people]
 
     def _indented(self, line: Text, width: int) -> list[Text]:
