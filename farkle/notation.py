@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from farkle.actions import Add, Bank, Edit, Entry, Farkle, Keep, Redo, Roll, Total, Undo
 from farkle.errors import BadInput
@@ -45,6 +46,7 @@ def parse_total(text: str) -> Total | Farkle:
     return Total(points) if points else Farkle()
 
 
+@lru_cache(maxsize=4096)
 def parse(text: str) -> Entry:
     """The entry that a text spells. Raises BadInput; whether it is legal is the table's to say."""
     word, _, rest = " ".join(text.split()).partition(" ")

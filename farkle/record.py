@@ -66,6 +66,7 @@ def header_line(setup: Setup) -> bytes:
     return msgspec.json.encode(header) + b"\n"
 
 
+@lru_cache(maxsize=4096)
 def entry_line(entry: Entry) -> bytes:
     return msgspec.json.encode(_Line(spell(entry))) + b"\n"
 
