@@ -175,12 +175,13 @@ def test_ctrl_c_reports_the_games_so_far_and_leaves_no_process(tmp_path):
     command = *COMMAND, "simulate", "--bot", "chatty:play", "--games", "100000k", "--jobs", "2"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen([*command, "--json"], cwd=tmp_path, process_group=0, **pipes) as child:
-        assert "well under way\n" in iter(child.stderr.readline, "")
-        workers = psutil.Process(child.pid).children()
-        os.killpg(child.pid, signal.SIGINT)
         try:
+            # Two workers that print at once can share a line.
+            assert any("well under way" in line for line in child.stderr)
+            workers = psutil.Process(child.pid).children()
+            os.killpg(child.pid, signal.SIGINT)
             out, errors = child.communicate(timeout=30)
-        except subprocess.TimeoutExpired:
+        except BaseException:  # or leaving the block would wait for all of the games
             os.killpg(child.pid, signal.SIGKILL)
             raise
     found = json.loads(out)
