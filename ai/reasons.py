@@ -121,24 +121,28 @@ def reason_against(state: State, best: Option, other: Option) -> str:
     return sentence[0].upper() + sentence[1:]
 
 
-def reason(state: State, moves: Sequence[Option]) -> str:
-    """`moves` is every legal one, best first."""
-    if not moves:
-        return "Nothing scores: that throw is a farkle."
+def _runner_up(moves: Sequence[Option]) -> Option | None:
+    """The move that a player would most likely weigh against the best one."""
     best = moves[0]
     throws = [move for move in moves if isinstance(move.action, Keep)]
     banks = [move for move in moves if isinstance(move.action, Bank)]
     richest = max(throws, key=lambda move: move.points)
     if isinstance(best.action, Bank):
-        sentence = _for_banking(state, best, throws[0])
-    elif richest.points > best.points and not (banks and banks[0].worth > richest.worth):
-        sentence = _between_keeps(state, best, richest)
-    elif banks:
-        sentence = _for_throwing(state, best, banks[0])
-    elif len(throws) > 1:
-        sentence = _between_keeps(state, best, throws[1])
-    else:
-        short = state.stake + best.points < state.minimum
-        rule = f"a bank needs {state.minimum:,}" if short else "hot dice can't be banked"
-        sentence = f"There is no choice, since {rule}: throw on, with {_risk(state, best)}."
-    return sentence[0].upper() + sentence[1:]
+        return throws[0]
+    if richest.points > best.points and not (banks and banks[0].worth > richest.worth):
+        return richest
+    if banks:
+        return banks[0]
+    return throws[1] if len(throws) > 1 else None
+
+
+def reason(state: State, moves: Sequence[Option]) -> str:
+    """`moves` is every legal one, best first."""
+    if not moves:
+        return "Nothing scores: that throw is a farkle."
+    best = moves[0]
+    if other := _runner_up(moves):
+        return reason_against(state, best, other)
+    short = state.stake + best.points < state.minimum
+    rule = f"a bank needs {state.minimum:,}" if short else "hot dice can't be banked"
+    return f"There is no choice, since {rule}: throw on, with {_risk(state, best)}."
