@@ -10,6 +10,7 @@ from itertools import product
 
 import numpy as np
 
+from ai.cores import cores
 from ai.duel import Progress, kernels
 from ai.duel.chase import NEVER, Chase
 from ai.duel.converge import Sweep, converge
@@ -18,7 +19,7 @@ from ai.duel.kernels import Race, Tile
 from ai.duel.program import program
 from ai.duel.tables import closing
 from ai.duel.turns import Array
-from ai.duel.workers import bench, cores, share_out
+from ai.duel.workers import bench, share_out
 
 BAND = 32  # lesser scores in a tile: one for each lane
 SPAN = 16  # totals in a tile

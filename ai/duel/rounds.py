@@ -4,12 +4,13 @@ from itertools import product
 
 import numpy as np
 
+from ai.cores import cores
 from ai.duel import Progress, kernels
 from ai.duel.chase import Chase
 from ai.duel.grid import Grid
 from ai.duel.program import program
 from ai.duel.turns import Array
-from ai.duel.workers import bench, cores, share_out
+from ai.duel.workers import bench, share_out
 
 
 def solve_rounds(grid: Grid, chase: Chase, progress: Progress) -> Array:

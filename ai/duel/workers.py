@@ -1,6 +1,5 @@
 """Running kernels on every core, in plain threads that never hold up the program's exit."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -11,12 +10,6 @@ from ai.duel.kernels import Bench, Turns
 from ai.duel.program import Program, workspace
 
 T = TypeVar("T")
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def bench(throws: Program, top: int, turns: int, stride: int, rising: bool) -> Bench:

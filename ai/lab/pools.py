@@ -23,12 +23,6 @@ class Pool:
     seconds: float = 0.2  # that a chunk should take: Ctrl-C loses no more than this
 
 
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 @contextmanager
 def this_thread() -> Iterator[Pool]:
     def submit(work: Callable[..., object], *args: object) -> Future[object]:

@@ -13,6 +13,7 @@ from contextlib import AbstractContextManager, redirect_stdout
 from dataclasses import dataclass
 
 from ai.bots import built_in, make_bot
+from ai.cores import cores
 from ai.lab import by_engine, pools
 from ai.lab.match import Match, Tally
 from ai.lab.pools import Pool
@@ -127,7 +128,7 @@ def simulate(
     try:
         progress(0)
         if scheduler is None:
-            place = _local_pool(matches, games, jobs or pools.cores())
+            place = _local_pool(matches, games, jobs or cores())
         else:
             from ai.lab.cluster import cluster
 
