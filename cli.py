@@ -18,7 +18,7 @@ from farkle.text import printable
 from tui import options
 from tui.asking import Left
 from tui.options import Number, Seconds, bot_option, flag, option
-from tui.output import Output, settle_streams
+from tui.output import Output, at_a_terminal, settle_streams
 from tui.usage import ByPurpose
 
 _RULES = ("target", "source", "settings", "rounds")
@@ -41,7 +41,7 @@ def farkle(ctx: click.Context, address: str | None) -> None:
     """
     if ctx.invoked_subcommand:
         options.refuse(["address"], "goes after the command.")
-    elif sys.stdin.isatty() and sys.stdout.isatty():
+    elif at_a_terminal():
         from tui.menu import chosen_command
 
         farkle(chosen_command(address), prog_name="farkle")

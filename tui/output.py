@@ -28,6 +28,10 @@ def console_for(look: Look, file: IO[str] | None = None, **options: Any) -> Cons
     )
 
 
+def at_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def settle_streams() -> None:
     """A closed stream acts as an empty one, and a letter that the encoding lacks becomes `?`."""
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
@@ -60,8 +64,7 @@ class Output:
 
     def for_dialogue(self) -> "Output":
         """Plain, unless a person is at a terminal at both ends."""
-        watched = sys.stdin.isatty() and sys.stdout.isatty()
-        return self if watched else Output(replace(self.look, plain=True))
+        return self if at_a_terminal() else Output(replace(self.look, plain=True))
 
     def answer(self, data: object, report: Callable[[], RenderableType]) -> None:
         """Print the JSON value or the report, whichever was asked for."""
