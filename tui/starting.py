@@ -51,11 +51,7 @@ class Start:
         self._coach = Coach(tutor=tutor)
 
     def play(self, rules: Rules, players: Sequence[str], rivals: Sequence[str]) -> None:
-        if not rivals and len(players) < 2:
-            with blaming_config("bot"):
-                for bot in _without_none(rivals := [self._config.bot]):
-                    self._bot(bot)
-        rivals = _without_none(rivals)
+        rivals = _without_none(rivals) if rivals or len(players) > 1 else self._usual_rivals()
         seats = seats_for(players or [self._my_name()], rivals)
         _check_game(rules, len(seats), rivals)
         self._local("local", rules, seats)
@@ -129,6 +125,14 @@ class Start:
 
     def _bot(self, name: str) -> Bot:
         return bots.make_bot(name, seed=self._seed, progress=self._coach.progress)
+
+    def _usual_rivals(self) -> list[str]:
+        """Made once here, so that a bad name is traced to the config file."""
+        rivals = _without_none([self._config.bot])
+        with blaming_config("bot"):
+            for name in rivals:
+                self._bot(name)
+        return rivals
 
     def _my_name(self) -> str:
         if self._config.name:

@@ -105,15 +105,19 @@ def _exact(match: Match, over: int | None) -> Exact:
 
 
 def _data(match: Match, run: Run, over: int | None) -> dict[str, Any]:
-    tally = run.tallies[0]
+    tally, level = run.tallies[0], _level(match)
     return {
         "games": tally.games,
         "games_per_second": run.games_per_second,
         "players": [player_data(match, tally, bot, over) for bot in range(len(match.bots))],
         "gaps": [
-            {"ahead": gap.ahead, "behind": gap.behind, "size": gap.size, "real": real}
+            {
+                "ahead": gap.ahead,
+                "behind": gap.behind,
+                "size": gap.size,
+                "real": gap.real and not level,
+            }
             for gap in verdicts.gaps(tally)
-            for real in [gap.real and not _level(match)]
         ],
         "seed": match.seed,
         "interrupted": run.interrupted,
