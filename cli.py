@@ -7,18 +7,19 @@ from typing import Any
 
 import click
 
-from farkle import __version__, store
+from farkle import __version__
 from farkle.errors import BadInput, FarkleError
-from farkle.notation import parse_dice
-from farkle.position import Standings, position
-from farkle.rules import MOST_POINTS, Rules
-from farkle.state import MOST_PLAYERS
-from farkle.table import Table
+from farkle.game.notation import parse_dice
+from farkle.game.position import Standings, position
+from farkle.game.state import MOST_PLAYERS
+from farkle.game.table import Table
+from farkle.rulebook.rules import MOST_POINTS, Rules
+from farkle.storage import store
 from farkle.text import printable
 from tui import options
-from tui.asking import Left
+from tui.console.output import Output, at_a_terminal, settle_streams
+from tui.console.prompts import Left
 from tui.options import Number, Seconds, bot_option, flag, option
-from tui.output import Output, at_a_terminal, settle_streams
 from tui.usage import ByPurpose
 
 _RULES = ("target", "source", "settings", "rounds")
@@ -202,7 +203,7 @@ def review(out: Output, file: Path | None, practice: bool, player: str | None) -
     farkle review friday.jsonl --practice
     """
     if practice:
-        from tui.practice import practise
+        from tui.screens.practice import practise
 
         options.refuse(["json"], "does not go with --practice.")
         practise(out, _game(out, file), player)
@@ -259,7 +260,7 @@ def odds(out: Output, rules: Rules, check: int | None, seed: int | None) -> None
     farkle odds --rules party
     farkle odds --check 10,000,000
     """
-    from tui.reports.odds import report
+    from tui.analysis.odds import report
 
     report(out, rules, check=check, seed=seed)
 
@@ -272,7 +273,7 @@ def strategy(out: Output, rules: Rules) -> None:
 
     farkle strategy --rules box
     """
-    from tui.reports.strategy import report
+    from tui.analysis.strategy import report
 
     report(out, rules)
 
@@ -292,7 +293,7 @@ def advise(
     farkle advise 5 5 4 --turn 150
     farkle advise 112356 --target 4000 --scores 1500,3200
     """
-    from tui.reports.advise import report
+    from tui.analysis.advise import report
 
     known = standings or Standings(scores=[0], opened=[True])
     state = position(rules, known, parse_dice(" ".join(dice)), turn)
@@ -311,7 +312,7 @@ def solve(out: Output, rules: Rules, standings: Standings | None, fresh: bool) -
     farkle solve 10k
     farkle solve --rules box --scores 4500,6000
     """
-    from tui.reports.solve import report
+    from tui.analysis.solve import report
 
     report(out, rules, at=position(rules, standings) if standings else None, fresh=fresh)
 
@@ -334,7 +335,7 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
     farkle simulate 10k --bot solved --bot threshold:300 --games 1,000,000
     farkle simulate 10k --bot solved --sweep threshold:200..1500:50
     """
-    from tui.reports.simulate import report
+    from tui.analysis.simulate import report
 
     report(out, rules, **given)
 
@@ -355,7 +356,7 @@ def length(out: Output, rules: Rules, **given: Any) -> None:
     farkle length 10k --players 4
     farkle length --board candyland --players 3
     """
-    from tui.reports.length import report
+    from tui.analysis.length import report
 
     if given["board"]:
         options.refuse(_RULES, "is for Farkle, and does not go with --board.")

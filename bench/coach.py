@@ -8,10 +8,11 @@ from pathlib import Path
 from statistics import fmean, stdev
 from unittest.mock import patch
 
-from ai.bots import make_bot
-from ai.review import GRADES, judged
+from ai.coaching.review import GRADES, judged
+from ai.players.builtin import make_bot
 from bench.measure import FARKLE, Result, run
-from farkle import PRESETS, load_rules, record
+from farkle import PRESETS, load_rules
+from farkle.storage import record
 from tests.kit import play_out, table_for
 
 BOTS = ("perfect", "solved", "myopic", "threshold:300", "rookie")

@@ -97,8 +97,8 @@ def perfect(home):
 
 # The tests do this at small targets, which are quick to solve.
 SAME_GAMES = """
-from ai.lab import by_engine, by_kernel
-from ai.lab.match import Match
+from ai.selfplay import by_engine, by_kernel
+from ai.selfplay.match import Match
 from farkle import PRESETS
 
 differ = 0

@@ -21,11 +21,12 @@ from unittest.mock import patch
 import pexpect
 
 from bench.measure import FARKLE, Result
-from farkle.sheet import Move
-from farkle.thinking import safe_move
-from net import protocol, tls
+from farkle.game.history import Move
+from farkle.rooms.bot_runner import safe_move
+from net import protocol
 from net.codes import LobbyId, parse_code
-from net.joining import GuestRoom
+from net.rooms.joining import GuestRoom
+from net.transport import tls
 
 PLAYERS, SPECTATORS = 7, 32
 LONG, STORMY = 2000, 1000  # guests' keeps and banks

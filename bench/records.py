@@ -4,9 +4,10 @@ import json
 import tempfile
 from pathlib import Path
 
-from ai.bots import make_bot
+from ai.players.builtin import make_bot
 from bench.measure import FARKLE, Result, run
-from farkle import load_rules, record
+from farkle import load_rules
+from farkle.storage import record
 from tests.kit import play_out, table_for
 
 GAMES = 1000

@@ -71,9 +71,9 @@ def advising(folder):
 
 
 def moving():
-    from ai.perfect import perfect, prepare
+    from ai.players.perfect import perfect, prepare
     from farkle import Roll, apply, load_rules, new_game
-    from farkle.rollers import seeded_roller
+    from farkle.rooms.rollers import seeded_roller
 
     for name, seats in (("classic", "AB"), ("zilch", "AB"), ("zilch", "ABCDEFGH")):
         rules, bot, roller, times = load_rules(name, target=10_000), perfect(), seeded_roller(1), []

@@ -9,9 +9,9 @@ from itertools import product
 import numpy as np
 from numba import njit
 
-from ai.duel.plans import Planner, Positions
-from ai.duel.turns import options
-from farkle.odds import point_step
+from ai.chances.plans import Planner, Positions
+from ai.solution.turn import options
+from farkle.rulebook.odds import point_step
 
 WIDTH = 8  # a turn's table is flat: WIDTH * stake + dice
 

@@ -73,3 +73,7 @@ def listed(words: Sequence[str], last: str = "and") -> str:
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     return next(iter(get_close_matches(word[:40], list(known), n=1, cutoff=cutoff)), None)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))

@@ -13,10 +13,11 @@ from typing import Annotated, Any, Protocol
 import msgspec
 from msgspec import Meta
 
-from farkle.errors import BadInput
-from farkle.record import UNREADABLE
-from farkle.rules import Rules
-from farkle.state import MOST_SEATS
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.state import MOST_SEATS
+from farkle.rulebook.rules import Rules
+from farkle.storage.record import UNREADABLE
+from farkle.text import one_line
 from net import limits
 
 VERSION = 1
@@ -246,3 +247,15 @@ class Reader:
 def checksum(move: str, so_far: int) -> int:
     """The running CRC-32 by which a guest shows that its copy of a game is the host's."""
     return zlib.crc32(move.encode() + b"\n", so_far)
+
+
+def chat_line(typed: str) -> str:
+    """What this keyboard's player typed, fit to send."""
+    text = one_line(typed)
+    if not text:
+        raise IllegalAction("Say what? Type it after the word, like: say good luck")
+    if len(text) > limits.CHAT_LENGTH:
+        raise IllegalAction(
+            f"That is {len(text):,} characters, and a line of chat holds {limits.CHAT_LENGTH}."
+        )
+    return text

@@ -4,7 +4,8 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
-from farkle.room import PACE, Room
+from farkle.rooms.room import Room
+from farkle.storage.config import PACE
 
 PORT = 9313
 

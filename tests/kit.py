@@ -7,11 +7,11 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from farkle import BadInput, Roll, Rules
-from farkle.reach import playable
-from farkle.record import new_setup
-from farkle.rollers import seeded_roller
-from farkle.rules import Scoring
-from farkle.table import Seat, Table
+from farkle.game.table import Seat, Table
+from farkle.rooms.rollers import seeded_roller
+from farkle.rulebook.playable import playable
+from farkle.rulebook.rules import Scoring
+from farkle.storage.record import new_setup
 
 COMMAND = (sys.executable, str(Path(__file__).parents[1] / "cli.py"))
 

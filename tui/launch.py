@@ -9,15 +9,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from farkle import store
 from farkle.errors import FarkleError
-from farkle.replay import ReplayRoom
-from farkle.room import MakeBot, Room
+from farkle.rooms.replay import ReplayRoom
+from farkle.rooms.room import MakeBot, Room
+from farkle.storage import store
 from farkle.text import printable
-from tui import lobby, narration
-from tui.coaching import Coach
-from tui.keyboard import Keyboard, Screen
-from tui.output import Output
+from tui.console.output import Output
+from tui.session import lobby, narration
+from tui.session.coaching import Coach
+from tui.session.session import Keyboard, Screen
 
 _SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
@@ -43,12 +43,12 @@ def sit_in(
 
 def _screen_for(room: Room, out: Output) -> Callable[[Keyboard], Screen]:
     if out.look.plain:
-        from tui.plain import PlainScreen
+        from tui.screens.plain import PlainScreen
 
         return partial(
             PlainScreen, listening=sys.stdin.isatty() or not isinstance(room, ReplayRoom)
         )
-    from tui.app import FullScreen
+    from tui.screens.full import FullScreen
 
     return FullScreen
 

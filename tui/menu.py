@@ -4,16 +4,16 @@ import shlex
 
 from rich.text import Text
 
-from farkle import store
-from farkle.config import load_config, usual_rules
 from farkle.errors import BadInput
-from farkle.house_rules import load_rules
-from farkle.rules import PRESETS, Rules, title
-from tui.asking import Left, ask, ask_players, choose
-from tui.dice import MEDIUM, SMALL, Die, row_of_dice
-from tui.output import Output
+from farkle.rulebook.rules import PRESETS, Rules, title
+from farkle.storage import store
+from farkle.storage.config import load_config, usual_rules
+from farkle.storage.rules_file import load_rules
+from tui.console.output import Output
+from tui.console.prompts import Left, ask, ask_players, choose
+from tui.console.theme import detect_look
 from tui.reports.rules import about
-from tui.theme import detect_look
+from tui.screens.dice import MEDIUM, SMALL, Die, row_of_dice
 
 _RIVALS = {
     "rookie": "a beginner",

@@ -11,15 +11,15 @@ import click
 from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
-from farkle.config import LONGEST_PACE, load_config, usual_rules
 from farkle.errors import BadInput
-from farkle.house_rules import KEYS, load_rules
-from farkle.position import Standings
-from farkle.rules import ALIASES, MOST_POINTS, PRESETS
-from farkle.state import MOST_PLAYERS, MOST_SEATS
+from farkle.game.position import Standings
+from farkle.game.state import MOST_PLAYERS, MOST_SEATS
+from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS
+from farkle.storage.config import LONGEST_PACE, load_config, usual_rules
+from farkle.storage.rules_file import KEYS, load_rules
 from farkle.text import number, quoted
-from tui.output import Output
-from tui.theme import THEMES, detect_look
+from tui.console.output import Output
+from tui.console.theme import THEMES, detect_look
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -90,7 +90,7 @@ def _rule_keys(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
 
 
 def bot_option(name: str, does: str, **more: Any) -> Decorator:
-    from ai.bots import BOT_NAMES
+    from ai.players.builtin import BOT_NAMES
 
     return option(name, str, does, shell_complete=lambda *at: _starting(BOT_NAMES, at[2]), **more)
 

@@ -9,25 +9,25 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ai import bots
-from ai.endless import check_reachable
-from farkle import saver, store
-from farkle.config import blaming_config, load_config
+from ai.players import builtin
+from ai.players.endless import check_reachable
 from farkle.errors import BadInput, FarkleError
-from farkle.local import LocalOptions, LocalRoom, seats_for
-from farkle.record import new_setup
-from farkle.replay import ReplayRoom
-from farkle.rollers import fair_roller, seeded_roller
-from farkle.room import Room
-from farkle.rules import Rules
-from farkle.state import Bot
-from farkle.table import Kind, Seat, Table
+from farkle.game.state import Bot
+from farkle.game.table import Kind, Seat, Table
+from farkle.rooms.local import LocalOptions, LocalRoom, seats_for
+from farkle.rooms.replay import ReplayRoom
+from farkle.rooms.rollers import fair_roller, seeded_roller
+from farkle.rooms.room import Room
+from farkle.rulebook.rules import Rules
+from farkle.storage import saver, store
+from farkle.storage.config import blaming_config, load_config
+from farkle.storage.record import new_setup
 from farkle.text import player_name
 from net.room import HostOptions
-from tui.asking import ask_players, choose
-from tui.coaching import Coach
+from tui.console.output import Output
+from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
-from tui.output import Output
+from tui.session.coaching import Coach
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables
 
@@ -69,7 +69,7 @@ class Start:
         address: str | None,
         given: Mapping[str, Any],
     ) -> None:
-        from net.hosting import HostRoom
+        from net.rooms.hosting import HostRoom
 
         config, rivals = self._config, _without_none(rivals)
         usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
@@ -79,7 +79,7 @@ class Start:
         self._sit(HostRoom.create(rules, name, rivals, options, self._bot, fair_roller, self._save))
 
     def join(self, code: str, players: Sequence[str], address: str | None, *, watch: bool) -> None:
-        from net.joining import GuestRoom
+        from net.rooms.joining import GuestRoom
 
         name, address = self._one_name(players), address or self._config.address
         code = code or self._pick_table(address)
@@ -102,7 +102,7 @@ class Start:
             saver.copy(path, self._save, self._out.warn)
             path = self._save
         if setup.kind == "network":
-            from net.resuming import resume
+            from net.rooms.resuming import resume
 
             self._sit(resume(path, self._bot, fair_roller, self._asked_pace))
         else:
@@ -124,7 +124,7 @@ class Start:
         sit_in(room, self._out, self._coach, self._bot, self._asked_pace, self._config.bot)
 
     def _bot(self, name: str) -> Bot:
-        return bots.make_bot(name, seed=self._seed, progress=self._coach.progress)
+        return builtin.make_bot(name, seed=self._seed, progress=self._coach.progress)
 
     def _usual_rivals(self) -> list[str]:
         """Made once here, so that a bad name is traced to the config file."""
@@ -147,7 +147,7 @@ class Start:
         return players[0] if players else self._my_name()
 
     def _pick_table(self, address: str | None) -> str:
-        from net.discovery import find_tables
+        from net.transport.discovery import find_tables
 
         self._out.console.print("Looking for tables on your network...")
         if not (tables := asyncio.run(find_tables(address, BROWSE))):
@@ -170,7 +170,7 @@ def _latest_to_resume(warn: store.Warn) -> Path:
     for path, setup in store.unfinished(warn):
         if setup.kind != "network":
             return path
-        from net.resuming import best_copy
+        from net.rooms.resuming import best_copy
 
         if copy := best_copy(path, warn):
             return copy
@@ -185,7 +185,7 @@ def _without_none(rivals: Sequence[str]) -> list[str]:
 
 def _check_game(rules: Rules, players: int, rivals: Sequence[str]) -> None:
     check_reachable(rules)
-    if "perfect" in map(bots.built_in, rivals):
-        from ai.perfect import check_size
+    if "perfect" in map(builtin.built_in, rivals):
+        from ai.players.perfect import check_size
 
         check_size(rules, players)

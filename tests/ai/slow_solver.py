@@ -8,7 +8,7 @@ from math import factorial, prod
 import numpy as np
 
 from farkle import Bank, IllegalAction, Keep, Roll, apply, legal_actions
-from farkle.actions import Farkle
+from farkle.game.actions import Farkle
 
 
 def offers(start, count):

@@ -7,7 +7,7 @@ import threading
 import time
 from contextlib import suppress
 
-from farkle import record
+from farkle.storage import record
 from tests.kit import COMMAND
 
 PATIENCE = 90  # seconds; only a failing test waits this long

@@ -5,15 +5,15 @@ import secrets
 from dataclasses import replace
 from itertools import chain, repeat
 
-from farkle import record
-from farkle.room import Chat, Notice
-from farkle.rules import Rules
-from farkle.thinking import safe_move
-from net.guest import Guest
-from net.host import Host
+from farkle.rooms.bot_runner import safe_move
+from farkle.rooms.room import Chat, Notice
+from farkle.rulebook.rules import Rules
+from farkle.storage import record
+from net.guest_side.guest import Guest
+from net.host_side.host import Host
+from net.host_side.roster import Holder, Roster
 from net.protocol import VERSION, Hello
 from net.room import HostOptions
-from net.roster import Holder, Roster
 from tests.kit import table_for
 
 NONCE, SECRET = 7, "0123456789abcdef"

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from farkle import FarkleError
-from farkle.engine import apply, legal_actions
-from farkle.notation import parse
+from farkle.game.engine import apply, legal_actions
+from farkle.game.notation import parse
 from farkle.text import printable
 from tests.net.rig import NONCE, WELCOME, GuestRig, HostRig, line
 

@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
-from farkle.actions import Roll
-from farkle.table import Table
-from net.host import Host
-from net.referee import Referee
-from net.usher import Usher
+from farkle.game.actions import Roll
+from farkle.game.table import Table
+from farkle.rooms.referee import Referee
+from net.host_side.host import Host
+from net.host_side.seating import Usher
 from tests.net.sim.evening import FAULTS, Evening
 from tests.net.sim.ledger import Broken
 from tests.net.sim.machines import HostMachine

@@ -1,1 +1,1 @@
-"""What the commands that are not games print."""
+"""The commands on saves and settings."""

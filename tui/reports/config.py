@@ -3,8 +3,8 @@
 import json
 from dataclasses import asdict
 
-from farkle.config import load_config
-from farkle.folders import cache_folder, config_file, saves_folder
+from farkle.storage.config import load_config
+from farkle.storage.folders import cache_folder, config_file, saves_folder
 
 _EXAMPLES = {"name": "Ann", "address": "192.168.1.20"}
 

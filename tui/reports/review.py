@@ -6,19 +6,19 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from ai.coach import MARKS
-from ai.judges import A_WIN
-from ai.reasons import percent
-from ai.review import MARK_NAMES, Card, Decision, Review, Throw, review
-from farkle.actions import Roll, Total
-from farkle.notation import spell, spell_dice
-from farkle.rules import title
-from farkle.state import State
-from farkle.table import Table
+from ai.coaching.advice import MARKS
+from ai.coaching.evaluators import A_WIN
+from ai.coaching.reasons import percent
+from ai.coaching.review import MARK_NAMES, Card, Decision, Review, Throw, review
+from farkle.game.actions import Roll, Total
+from farkle.game.notation import spell, spell_dice
+from farkle.game.state import State
+from farkle.game.table import Table
+from farkle.rulebook.rules import title
 from farkle.text import listed
-from tui.output import Output, grid, heading
-from tui.reports.chances import chart_lines
-from tui.theme import Look
+from tui.console.output import Output, grid, heading
+from tui.console.theme import Look
+from tui.reports.win_chart import chart_lines
 
 WORST = 5  # decisions shown
 EXTREMES = 3  # throws shown, of each kind

@@ -6,14 +6,14 @@ from dataclasses import asdict
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.house_rules import to_toml
-from farkle.notation import spell_dice
-from farkle.odds import throws
-from farkle.rules import ALIASES, PRESETS, Rules, title
-from farkle.scoring import FACES, Dice, alike_points, hands, score
-from tui.narration import dice_count
-from tui.output import Output, grid, heading
-from tui.theme import Look
+from farkle.game.notation import spell_dice
+from farkle.rulebook.odds import throws
+from farkle.rulebook.rules import ALIASES, PRESETS, Rules, title
+from farkle.rulebook.scoring import FACES, Dice, alike_points, hands, score
+from farkle.storage.rules_file import to_toml
+from tui.console.output import Output, grid, heading
+from tui.console.theme import Look
+from tui.session.narration import dice_count
 
 _ABOUT = {
     "classic": "the default, and the dice game of Kingdom Come: Deliverance",

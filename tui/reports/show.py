@@ -10,15 +10,15 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle import store
-from farkle.notation import spell
-from farkle.rules import title
-from farkle.sheet import turns
-from farkle.table import Table
+from farkle.game.history import turns
+from farkle.game.notation import spell
+from farkle.game.table import Table
+from farkle.rulebook.rules import title
+from farkle.storage import store
 from farkle.text import printable
-from tui import narration
-from tui.output import Output, heading
-from tui.sheet import whole_sheet
+from tui.console.output import Output, heading
+from tui.console.score_sheet import whole_sheet
+from tui.session import narration
 
 _KINDS = {"local": "played here", "network": "over the network", "score": "with real dice"}
 

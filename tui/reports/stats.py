@@ -7,13 +7,13 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ai.reviewed import ErrorRate, error_rates
-from farkle.audit import Audit
-from farkle.digests import saved_digests
-from farkle.scoring import FACES
-from farkle.stats import Career, Stats, gather
-from tui.output import Output, grid, heading
-from tui.theme import Look
+from farkle.rulebook.scoring import FACES
+from farkle.statistics.careers import Career, Stats, gather
+from farkle.statistics.error_rates import ErrorRate, error_rates
+from farkle.statistics.fair_dice import Audit
+from farkle.statistics.summaries import saved_digests
+from tui.console.output import Output, grid, heading
+from tui.console.theme import Look
 
 
 def report(out: Output) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from farkle.errors import IllegalAction
-from farkle.rules import PRESETS
+from farkle.rulebook.rules import PRESETS
 from net.room import HostOptions
 from tests.net.sim.ledger import Ledger, promise
 from tests.net.sim.machines import GuestMachine, HostMachine

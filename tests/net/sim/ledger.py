@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from farkle import record
-from farkle.actions import Roll
-from farkle.notation import spell
-from farkle.room import NewGame
-from farkle.sheet import Move
+from farkle.game.actions import Roll
+from farkle.game.history import Move
+from farkle.game.notation import spell
+from farkle.rooms.room import NewGame
+from farkle.storage import record
 
 
 class Broken(AssertionError):

@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from farkle import record
-from farkle.actions import Bank, Roll
-from farkle.engine import legal_actions
 from farkle.errors import IllegalAction
-from farkle.room import Notice
-from farkle.table import entry_of
-from net.guest import Guest
-from net.host import Host
+from farkle.game.actions import Bank, Roll
+from farkle.game.engine import legal_actions
+from farkle.game.table import entry_of
+from farkle.rooms.room import Notice
+from farkle.storage import record
+from net.guest_side.guest import Guest
+from net.host_side.host import Host
+from net.host_side.roster import Holder, Roster
 from net.protocol import VERSION, Hello
-from net.roster import Holder, Roster
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Killed, Process, connection
 

@@ -1,0 +1,1 @@
+"""From a position to win chances. Games of more than two are judged from games of two."""

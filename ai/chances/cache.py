@@ -1,0 +1,62 @@
+"""Solved games on disk. A file that is missing, damaged or can't be written only costs a solve."""
+
+import hashlib
+import io
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from ai.solution.grid import MOST_BYTES, Grid
+from ai.solution.last_turn import Chase
+from ai.solution.solution import Solution, solution_of
+from farkle.errors import BadInput
+from farkle.storage.files import read_bytes, write_whole
+from farkle.storage.folders import cache_folder
+
+VERSION = 1  # raise it whenever the same grid would get different numbers
+MOST_KEPT = 256 << 20  # bytes; the oldest files make way
+_SEAL = 32
+
+
+def _seal(grid: Grid, body: bytes = b"") -> bytes:
+    return hashlib.sha256(f"{VERSION} {grid!r}".encode() + body).digest()
+
+
+def path_for(grid: Grid) -> Path:
+    return cache_folder() / f"{_seal(grid).hex()[:20]}.duel"
+
+
+def encode(solution: Solution) -> bytes:
+    body = io.BytesIO()
+    np.save(body, solution.chase.table)
+    np.save(body, solution.table)
+    return _seal(solution.grid, body.getvalue()) + body.getvalue()
+
+
+def decode(grid: Grid, data: bytes) -> Solution | None:
+    """None unless these are, to the bit, the bytes written for this grid."""
+    if data[:_SEAL] != _seal(grid, data[_SEAL:]):
+        return None
+    body = io.BytesIO(data[_SEAL:])
+    return solution_of(grid, Chase(grid.step, np.load(body)), np.load(body))
+
+
+def load(grid: Grid) -> Solution | None:
+    path = path_for(grid)
+    try:
+        return decode(grid, read_bytes(path, min(path.stat().st_size, MOST_BYTES)))
+    except (OSError, BadInput):
+        return None
+
+
+def save(solution: Solution) -> None:
+    path = path_for(solution.grid)
+    with suppress(OSError):
+        write_whole(path, encode(solution))
+        others = [(old.stat(), old) for old in path.parent.glob("*.duel") if old != path]
+        kept = path.stat().st_size
+        for facts, old in sorted(others, key=lambda other: -other[0].st_mtime):
+            kept += facts.st_size
+            if kept > MOST_KEPT:
+                old.unlink()

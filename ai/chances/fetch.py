@@ -1,0 +1,47 @@
+"""Getting a game's solution: from memory, from disk, or by solving it."""
+
+import sys
+import threading
+
+from ai import Progress
+from ai.chances import cache
+from ai.solution.grid import Grid, check
+from ai.solution.solution import Solution
+
+MOST_HELD = 8
+
+_held: dict[Grid, Solution] = {}
+_fetching = threading.Lock()  # so that a bot and the coach never solve the same game twice
+
+
+def _solved(grid: Grid, progress: Progress) -> Solution:
+    # A thread means that a screen or a table is running meanwhile.
+    if threading.current_thread() is not threading.main_thread() and sys.executable:
+        from ai.chances.child import solve_apart
+
+        if found := solve_apart(grid, progress):
+            return found
+    from ai.solver.solve import solve
+
+    return solve(grid, progress)
+
+
+def solution(grid: Grid, progress: Progress | None = None, *, fresh: bool = False) -> Solution:
+    """Raises BadInput if the game is too large. `progress` hears only of a solve."""
+    if not fresh and (found := _held.get(grid)):
+        return found
+    check(grid)
+    with _fetching:
+        found = None if fresh else _held.get(grid) or cache.load(grid)
+        if found is None:
+            tell = progress or (lambda share: None)
+            tell(0.0)
+            try:
+                found = _solved(grid, lambda share: tell(min(share, 0.99)))
+            finally:
+                tell(1.0)
+            cache.save(found)
+        _held[grid] = found
+        if len(_held) > MOST_HELD:
+            del _held[next(iter(_held))]
+    return found

@@ -1,0 +1,74 @@
+"""A solved game at a glance: the fairest head start, and win chances across the board."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ai import Progress
+from ai.chances.fetch import solution
+from ai.solution.grid import Grid, starting_grid, steps
+from ai.solution.solution import Pairs, Solution
+from ai.solution.turn import Floats, Ints
+from farkle.rulebook.rules import Rules
+
+MOST_TICKS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Map:
+    """The first player's chance as their turn starts: by the two scores, or by round and lead."""
+
+    rows: list[int]
+    columns: list[int]
+    chances: list[list[float]]
+
+
+def _first_seat(
+    solved: Solution, scores: tuple[Ints, Ints], modes: tuple[Ints, Ints], rounds_left: Ints
+) -> Floats:
+    """It is the other side of the second seat's chance, as that player ends a turn."""
+    facts = np.broadcast_arrays(scores[1], modes[1], scores[0], modes[0], 1, rounds_left)
+    return 1 - solved.chance(Pairs._make(fact.ravel() for fact in facts)).reshape(facts[0].shape)
+
+
+def _mode(grid: Grid, opened: Ints) -> Ints:
+    return np.where(opened, 0, grid.modes - grid.streaks)
+
+
+def fair_head_start(rules: Rules, progress: Progress | None = None) -> tuple[int, float]:
+    """The second player's head start that makes the game most even, and the first's chance then."""
+    grid, nothing = starting_grid(rules), np.array(0)
+    while True:
+        solved, most = solution(grid, progress), rules.target
+        if rules.rounds:
+            most = solved.chase.horizon * grid.step
+        elif grid.rules.opening:
+            most -= (grid.size - grid.unopened) * grid.unit
+        starts, new = np.arange(steps(most, grid.step)) * grid.step, _mode(grid, nothing)
+        chances = _first_seat(solved, (nothing, starts), (new, new), np.array(rules.rounds))
+        if chances[-1] <= 1 / 2 or grid.unopened in (0, grid.size):
+            fairest = int(np.abs(chances - 1 / 2).argmin())
+            return int(starts[fairest]), float(chances[fairest])
+        grid = replace(grid, unopened=grid.size)
+
+
+def _spacing(span: int, unit: int = 1) -> int:
+    """The least round number that cuts a span into few enough parts."""
+    rounded = (n * 10**power for power in range(10) for n in (1, 2, 3, 4, 5))
+    return next((n for n in rounded if n * MOST_TICKS >= span and n >= unit), span)
+
+
+def win_map(rules: Rules) -> Map:
+    solved = solution(grid := starting_grid(rules))
+    if rules.rounds:
+        spacing = _spacing(solved.chase.horizon * grid.step // 4)
+        rounds = np.array(sorted({*range(1, rules.rounds, _spacing(rules.rounds)), rules.rounds}))
+        leads, opened = np.arange(-5, 6) * spacing, np.array(0)
+        left = rules.rounds + 1 - rounds[:, None]
+        chances = _first_seat(solved, (leads, opened), (opened, opened), left)
+        return Map(rounds.tolist(), leads.tolist(), chances.tolist())
+    last = (rules.target - 1) // grid.step * grid.step
+    scores = np.array(sorted({*range(0, last, _spacing(rules.target, grid.step)), last}))
+    modes = _mode(grid, scores)
+    chances = _first_seat(solved, (scores[:, None], scores), (modes[:, None], modes), np.array(0))
+    return Map(scores.tolist(), scores.tolist(), chances.tolist())

@@ -1,0 +1,221 @@
+"""From a position to what each way of ending the turn is worth, and so to each move's worth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai import Progress
+from ai.chances.fetch import solution
+from ai.chances.many_rivals import against_all
+from ai.solution.grid import grid_for, starting_grid, steps
+from ai.solution.solution import Pairs, Solution
+from ai.solution.turn import BANK, FORBIDDEN, Floats, Ints, turn
+from farkle.game.actions import Bank, Keep
+from farkle.game.engine import legal_actions
+from farkle.game.state import State
+from farkle.rulebook.odds import dice_after
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import keeps
+
+NOISE = 1e-6  # the tables can't tell apart two chances that are closer than this
+A_STEP = 1e-12  # what points are worth in themselves, so that a decided game is played for them
+
+
+class Positions(NamedTuple):
+    """Many games, each at the start of a turn."""
+
+    scores: Ints  # [game, seat], as are the next two
+    opened: NDArray[np.bool_]
+    farkles: Ints
+    seat: Ints
+    round: Ints
+    closer: Ints  # -1 until the target falls
+
+    @classmethod
+    def of(cls, states: Sequence[State]) -> "Positions":
+        return cls(
+            np.array([[player.score for player in s.players] for s in states], np.int64),
+            np.array([[player.opened for player in s.players] for s in states], np.bool_),
+            np.array([[player.farkles for player in s.players] for s in states], np.int64),
+            np.array([s.seat for s in states], np.int64),
+            np.array([s.round for s in states], np.int64),
+            np.array([-1 if s.closer is None else s.closer for s in states], np.int64),
+        )
+
+    def take(self, games: Ints | NDArray[np.bool_] | slice) -> "Positions":
+        return Positions._make(column[games] for column in self)
+
+
+class Endings(NamedTuple):
+    """The mover's win chance after each way that the turn can end."""
+
+    banks: Floats  # [game, steps banked]
+    farkle: Floats
+    least: Ints  # the smallest bank allowed, in steps
+
+    def scaled(self) -> Floats:
+        """The banks, on a scale where the farkle is 0 and a win 1."""
+        stakes, farkle = np.arange(self.banks.shape[1]), self.farkle[:, None]
+        scaled: Floats = self.banks - farkle
+        alike = (scaled > -NOISE) & (scaled < NOISE)
+        scaled *= 1 / np.maximum(1 - farkle, NOISE)
+        np.copyto(scaled, A_STEP * stakes, where=alike)
+        np.copyto(scaled, 1.0, where=self.banks >= 1)
+        np.copyto(scaled, FORBIDDEN, where=stakes < self.least[:, None])
+        return scaled
+
+
+class Planner:
+    def __init__(
+        self,
+        rules: Rules,
+        players: int,
+        progress: Progress | None = None,
+        solved: Solution | None = None,
+    ) -> None:
+        self.rules, self.players = rules, players
+        self.solved = solved or solution(starting_grid(rules, players), progress)
+        self.grid = grid = self.solved.grid
+        self._minimum = np.array([grid.minimum(mode) for mode in range(grid.modes)])
+        self._after_farkle = np.array([grid.after_farkle(mode) for mode in range(grid.modes)])
+
+    def modes(self, at: Positions) -> Ints:
+        return at.farkles + (~at.opened & bool(self.grid.rules.opening)) * self.grid.streaks
+
+    def _duels(self, at: Positions) -> list[Pairs]:
+        """The mover against each rival, in playing order."""
+        games, modes = np.arange(len(at.seat)), self.modes(at)
+        left = np.maximum(self.rules.rounds - at.round, 0)
+        mine = at.scores[games, at.seat], modes[games, at.seat]
+        seats = [(at.seat + n) % self.players for n in range(1, self.players)]
+        return [
+            Pairs(*mine, at.scores[games, seat], modes[games, seat], (seat < at.seat) * 1, left)
+            for seat in seats
+        ]
+
+    def _to_come(self, at: Positions) -> Ints:
+        """How many rivals are yet to have their last turn; -1 until the target falls."""
+        last = at.closer if self.rules.ending == "last-turn" else 0
+        return np.where(at.closer < 0, -1, (last - at.seat - 1) % self.players)
+
+    def situations(self, at: Positions) -> Ints:
+        """A key for each game. Games with the same key have the same plan."""
+        duels = self._duels(at)
+        me = duels[0]
+        base = me.score * ((at.closer >= 0) | bool(self.rules.rounds))  # where only leads count
+        seat = at.seat * (self.grid.sides > 1 or bool(self.rules.rounds))
+        facts = [me.score - base, me.mode, me.rounds_left, seat, self._to_come(at)]
+        facts.append(self._farkled(me)[0] - base)  # the floor may soften a penalty
+        facts += [fact for duel in duels for fact in (duel.rival_score - base, duel.rival_mode)]
+        key = np.zeros(len(at.seat), np.uint64)
+        for fact in facts:
+            key = (key + fact.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
+            key ^= key >> np.uint64(29)
+        return key.view(np.int64)
+
+    def endings(self, at: Positions, held: int = 0) -> Endings:
+        """The banks are counted from `held` points, which are at stake already."""
+        duels = self._duels(at)
+        me, to_come = duels[0], self._to_come(at)
+        least = np.maximum(-((held - np.maximum(self._minimum[me.mode], 1)) // self.grid.step), 0)
+        rows = self.solved.chase.horizon
+        if not self.grid.chased:
+            needed = steps(self.rules.target - held - int(me.score.min()), self.grid.step)
+            rows = min(rows, max(needed, int(least.max())))
+        if (to_come < 0).all():
+            return Endings(*self._open_game(duels, held, rows + 1), least)
+        banks, farkle = np.empty((len(least), rows + 1)), np.empty(len(least))
+        for last in (True, False):
+            if (games := (to_come >= 0) == last).any():
+                some = self._duels(at.take(games))
+                banks[games], farkle[games] = (
+                    self._last_round(some, to_come[games], held, rows + 1)
+                    if last
+                    else self._open_game(some, held, rows + 1)
+                )
+        return Endings(banks, farkle, least)
+
+    def _farkled(self, me: Pairs) -> tuple[Ints, Ints]:
+        """The score and the mode after a farkle."""
+        mode, cost = self._after_farkle[me.mode].T
+        return np.maximum(me.score - cost, self.rules.score_floor), mode
+
+    def _open_game(self, duels: list[Pairs], held: int, rows: int) -> tuple[Floats, Floats]:
+        score, mode = self._farkled(duels[0])
+        start = duels[0].score + held
+        banks = [self.solved.banking(duel._replace(score=start), rows) for duel in duels]
+        farkles = [self.solved.chance(duel._replace(score=score, mode=mode)) for duel in duels]
+        if self.rules.rounds:  # how nearly final my score is: see field.py
+            settled = 1 / (1 + duels[0].rounds_left)
+            return against_all(banks, settled[:, None]), against_all(farkles, settled)
+        needed = -((start - self.rules.target) // self.grid.step)
+        return against_all(banks, np.arange(rows) >= needed[:, None]), against_all(farkles, 0)
+
+    def _last_round(
+        self, duels: list[Pairs], to_come: Ints, held: int, rows: int
+    ) -> tuple[Floats, Floats]:
+        """I must top those who have played, and then each of the rest must fail to top me."""
+        banked = duels[0].score[:, None] + held + self.grid.step * np.arange(rows)
+        scores = np.column_stack([banked, self._farkled(duels[0])[0]])
+        chances = np.ones(scores.shape)
+        for n, duel in enumerate(duels):
+            lead, waiting = scores - duel.rival_score[:, None], n < to_come
+            minimum = self._minimum[duel.rival_mode[waiting]][:, None]
+            chances[waiting] *= 1 - self.solved.chase.chance(lead[waiting], minimum)
+            chances[~waiting] *= (np.sign(lead[~waiting]) + 1) / 2
+        return chances[:, :-1], chances[:, -1]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Plan:
+    """One turn, for every stake from `held` up."""
+
+    held: int
+    step: int
+    farkle: float  # the win chance after one
+    banks: Floats  # the win chance after each
+    worths: Floats  # [steps, BANK or dice], scaled
+
+    def _worth(self, stake: int, column: int) -> float:
+        return float(
+            self.worths[min((stake - self.held) // self.step, len(self.worths) - 1), column]
+        )
+
+    def win(self, stake: int, column: int) -> float:
+        """The win chance on banking this stake, or on throwing so many dice with it."""
+        if column == BANK:
+            return float(self.banks[min((stake - self.held) // self.step, len(self.banks) - 1)])
+        return min(self.farkle + (1 - self.farkle) * self._worth(stake, column), 1.0)
+
+    def ranked(self, state: State) -> list[tuple[Keep | Bank, float]]:
+        """Every legal move with its win chance, best first. Ties go to banks, then to points."""
+        paid, rows = keeps(state.rules, state.showing), []
+        for move in sorted(legal_actions(state), key=lambda move: isinstance(move, Keep)):
+            stake = state.stake + paid[move.dice].points
+            left = dice_after(state.rules, state.dice_left, len(move.dice))
+            column = BANK if isinstance(move, Bank) else left
+            # Rounded as the simulator's tables are, so that both break near ties alike.
+            rows.append((np.float32(self._worth(stake, column)), move, self.win(stake, column)))
+        return [(move, win) for _, move, win in sorted(rows, key=lambda row: -row[0])]
+
+
+@lru_cache(maxsize=128)
+def _plan(solved: Solution, start: State, held: int) -> Plan:
+    planner = Planner(start.rules, len(start.players), solved=solved)
+    endings = planner.endings(Positions.of([start]), held)
+    worths = turn(solved.grid.rules, endings.scaled()[0])
+    return Plan(held, solved.grid.step, float(endings.farkle[0]), endings.banks[0], worths)
+
+
+def plan(state: State, progress: Progress | None = None) -> Plan:
+    """For the turn in progress, in a game of two or more that is not over."""
+    solved = solution(grid_for(state.rules, state.players), progress)
+    # A plan reaches only so far above where it starts, so a high stake gets a fresh one.
+    step = solved.grid.step
+    held = state.stake - state.stake // step % max(solved.chase.horizon // 8, 1) * step
+    start = replace(state, stake=0, showing=(), kept=(), dice_left=state.rules.dice)
+    return _plan(solved, start, held)

@@ -1,0 +1,1 @@
+"""Advice on a throw, and the review of a game."""

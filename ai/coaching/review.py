@@ -1,0 +1,203 @@
+"""A game gone over move by move, to tell luck from skill.
+
+A throw's luck is the thrower's win chance after it, less the chance before, which is the average
+over all throws. A decision's error is the best move's win chance, less that of the move played.
+Between two players, nothing else ever moves the chances.
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from ai import Progress
+from ai.chances.everyone import win_chances
+from ai.coaching.advice import MARKS
+from ai.coaching.evaluators import Judge, judge_for
+from farkle.game.actions import Add, Bank, Farkle, Keep, Roll, Total
+from farkle.game.history import Move
+from farkle.game.state import State
+from farkle.game.table import Table
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import keeps
+from farkle.statistics.error_rates import Errors, remember
+
+MARK_NAMES = ("slip", "mistake", "blunder")
+GRADES = ("F", "D", "C", "B", "A", "A+")
+_GRADE_FROM = (0.72, 0.82, 0.90, 0.96, 0.998)  # the least accuracy for D, C, B, A and A+
+_LONG_GAME = 1500  # moves: enough to be worth a progress bar
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    turn: int  # from 1, across all players
+    state: State
+    played: Keep | Bank
+    best: Keep | Bank
+    cost: float
+    at_random: float  # what any legal move, picked blind, would have cost on average
+
+    @property
+    def mark(self) -> str | None:
+        return (None, *MARK_NAMES)[bisect_right(MARKS, self.cost)]
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    turn: int
+    state: State  # before it
+    action: Roll | Total | Farkle  # with real dice, a turn entered whole counts as one throw
+    luck: float
+
+    @property
+    def farkled(self) -> bool:
+        if isinstance(self.action, Roll):
+            return not keeps(self.state.rules, self.action.dice)
+        return isinstance(self.action, Farkle)
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """One player's game."""
+
+    name: str
+    score: int
+    start: float  # the win chance on sitting down
+    result: float  # at the end, or where the game stopped
+    luck: float
+    error: float
+    decisions: int
+    accuracy: float | None  # 1 for the best moves, 0 for moves at random; None with no decisions
+
+    @property
+    def grade(self) -> str | None:
+        return None if self.accuracy is None else GRADES[bisect_right(_GRADE_FROM, self.accuracy)]
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    round: int
+    chances: tuple[float, ...]  # by seat, for those who have sat down
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    rules: Rules
+    over: bool
+    by_chance: bool  # or else by points, where 10,000 count as a whole win
+    players: tuple[Card, ...]
+    mistakes: tuple[Decision, ...]  # every marked decision, the worst first
+    throws: tuple[Throw, ...]  # the luckiest first
+    chart: tuple[Moment, ...]  # the start, and after each move; empty by points
+    caveats: tuple[str, ...]  # why the figures are approximate
+
+    @property
+    def exact(self) -> bool:
+        return not self.caveats
+
+
+def _decision(turn: int, state: State, played: Keep | Bank, judge: Judge) -> Decision | None:
+    ranked = judge.ranked(state)
+    if len(ranked) == 1:
+        return None
+    best, most = ranked[0]
+    costs = {move: max(most - worth, 0.0) for move, worth in ranked}
+    return Decision(turn, state, played, best, costs[played], fmean(costs.values()))
+
+
+def _worth(state: State, judge: Judge) -> float:
+    return judge.ranked(state)[0][1] if state.showing else judge.throwing(state)
+
+
+def _left(move: Move, judge: Judge) -> float:
+    """What a move leaves its player with, as judged within their own turn."""
+    if isinstance(move.action, Total):
+        return judge.banked(move.before, move.action.points)
+    if isinstance(move.action, Bank):
+        return dict(judge.ranked(move.before))[move.action]
+    return judge.farkled(move.before) if move.ends_turn else _worth(move.after, judge)
+
+
+def _card(
+    table: Table,
+    seat: int,
+    decisions: Sequence[Decision],
+    throws: Sequence[Throw],
+    chart: Sequence[Moment],
+    drift: float,
+) -> Card:
+    player, mine = table.state.players[seat], [d for d in decisions if d.state.seat == seat]
+    error, at_random = sum(d.cost for d in mine), sum(d.at_random for d in mine)
+    chances = [moment.chances[seat] for moment in chart if seat < len(moment.chances)]
+    if not chances:  # judged by points: all that is known is that everyone starts with a share
+        share = 1 / len(table.state.players)
+        chances = [share, win_chances(table.state)[seat] if table.state.over else share]
+    return Card(
+        player.name,
+        player.score,
+        start=chances[0],
+        result=chances[-1],
+        luck=drift + float(sum(throw.luck for throw in throws if throw.state.seat == seat)),
+        error=float(error),
+        decisions=len(mine),
+        accuracy=max(1 - error / max(at_random, 1e-12), 0.0) if mine else None,
+    )
+
+
+def _caveats(table: Table, judge: Judge) -> list[str]:
+    players, caveats = len(table.state.players), []
+    if not judge.by_chance:
+        alone = len(table.start.players) == 1
+        cause = "With nobody to beat" if alone else "These rules are too large to solve"
+        caveats.append(f"{cause}, {'' if alone else 'so '}play is measured in points.")
+    elif players > 2:
+        caveats.append("With more than two players, win chances are estimates.")
+    elif table.state.rules.rounds:
+        caveats.append("In a game of fixed rounds, win chances are estimates.")
+    if any(isinstance(move.action, (Total, Farkle)) for move in table.moves):
+        caveats.append("Turns entered as totals hide their choices, so they count as luck.")
+    return caveats
+
+
+def judged(table: Table, progress: Progress | None = None) -> Review:
+    """The game as it stands, finished or not, after any corrections."""
+    joins = [move.after for move in table.moves if isinstance(move.action, Add)]
+    judge = judge_for([table.start, *joins], progress)
+    decisions: list[Decision] = []
+    throws: list[Throw] = []
+    chart = [Moment(1, win_chances(table.start))] if judge.by_chance else []
+    # The estimates for fixed rounds shift a little between turns. That is nobody's error.
+    drift = [0.0] * len(table.state.players)
+    turn = 1
+    for done, move in enumerate(table.moves, 1):
+        if isinstance(move.action, (Keep, Bank)):
+            decisions += filter(None, [_decision(turn, move.before, move.action, judge)])
+        elif not isinstance(move.action, Add):
+            luck = _left(move, judge) - _worth(move.before, judge)
+            throws.append(Throw(turn, move.before, move.action, luck))
+        if judge.by_chance:
+            chart.append(Moment(move.before.round, win_chances(move.after)))
+            if move.ends_turn and move.before.rules.rounds and len(move.before.players) == 2:
+                drift[move.before.seat] += chart[-1].chances[move.before.seat] - _left(move, judge)
+        turn += move.ends_turn
+        if progress and len(table.moves) > _LONG_GAME and (len(table.moves) - done) % 100 == 0:
+            progress(done / len(table.moves))
+    seats = range(len(table.state.players))
+    return Review(
+        table.state.rules,
+        table.state.over,
+        judge.by_chance,
+        tuple(_card(table, seat, decisions, throws, chart, drift[seat]) for seat in seats),
+        tuple(sorted((d for d in decisions if d.mark), key=lambda decision: -decision.cost)),
+        tuple(sorted(throws, key=lambda throw: -throw.luck)),
+        tuple(chart),
+        tuple(_caveats(table, judge)),
+    )
+
+
+def review(table: Table, progress: Progress | None = None) -> Review:
+    """Judge the game, and note each player's errors for `stats`."""
+    found = judged(table, progress)
+    if found.by_chance:
+        remember(table.setup.id, (Errors(p.name, p.decisions, p.error) for p in found.players))
+    return found

@@ -1,1 +1,0 @@
-"""The strategy lab: simulated games, and the exact length of a game."""

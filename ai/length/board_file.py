@@ -1,0 +1,148 @@
+"""Reading a race game's board, shipped or the user's own, as people really write it."""
+
+import math
+import re
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from farkle.errors import BadInput
+from farkle.storage.toml import known_key, plain_key, read_toml
+from farkle.text import listed, nearest, number, quoted
+
+MOST_SQUARES = 10_000
+MOST_DRAWS = 200
+
+_SHIPPED = Path(__file__).with_name("boards")
+_SPELLINGS = {"color": "colour", "colors": "colours", "uncolored": "uncoloured", "go_to": "goto"}
+_WORDS = ("finish", "colour", "colours")
+_TERMS = {
+    "`int | null`": "a whole number",
+    "`str | null`": "a word",
+    "`int`": "a whole number",
+    "`float`": "a number",
+    "`str`": "a word",
+    "`array`": "a list",
+    "`object`": "a table like { step = 1 }",
+    "Object missing required field": "It needs the key",
+    "Invalid enum value": 'Expected "reach" or "exact", got',
+}
+
+
+class Draw(msgspec.Struct, frozen=True):
+    step: Annotated[int, Meta(ge=-MOST_SQUARES, le=MOST_SQUARES)] | None = None
+    goto: int | None = None
+    colour: str | None = None
+    times: Annotated[int, Meta(ge=1, le=MOST_SQUARES)] = 1
+    weight: Annotated[float, Meta(ge=0, le=1e9)] = 1
+
+
+class Board(msgspec.Struct, frozen=True):
+    squares: Annotated[int, Meta(ge=1, le=MOST_SQUARES)]
+    draws: Annotated[tuple[Draw, ...], Meta(min_length=1, max_length=MOST_DRAWS)]
+    finish: Literal["reach", "exact"] = "reach"
+    jumps: tuple[tuple[int, int], ...] = ()
+    colours: tuple[str, ...] = ()
+    uncoloured: tuple[int, ...] = ()
+    sticky: tuple[int, ...] = ()
+
+
+def shipped() -> list[str]:
+    return sorted(file.stem for file in _SHIPPED.glob("*.toml"))
+
+
+def load_board(source: str) -> Board:
+    """A shipped board by name, or a file. Raises BadInput."""
+    name, path = plain_key(source).replace("_", "-"), Path(source).expanduser()
+    if name in shipped():
+        path = _SHIPPED / f"{name}.toml"
+    elif re.fullmatch(r"[\w -]{0,99}", source) and not (source and path.exists()):
+        guess = nearest(name, shipped())
+        advice = f"Did you mean {guess}?" if guess else f"The boards are {listed(shipped())}."
+        raise BadInput(f"There is no board or board file called {quoted(source)}. {advice}")
+    written = read_toml(path)
+    try:
+        return _checked(msgspec.convert(_tidied(written, Board.__struct_fields__), Board))
+    except msgspec.ValidationError as error:
+        raise BadInput(f"{path}: {_in_words(str(error))}") from None
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def _tidied(table: dict[str, Any], known: tuple[str, ...]) -> dict[str, Any]:
+    """With keys, words and numbers in their usual spellings."""
+    tidy: dict[str, Any] = {}
+    for written, value in table.items():
+        key = known_key(_SPELLINGS.get(plain_key(written), written), known)
+        if key in tidy:
+            raise BadInput(f"The key {key} is given twice.")
+        tidy[key] = _value(key, value)
+    return tidy
+
+
+def _value(key: str, value: object, depth: int = 0) -> object:
+    if isinstance(value, list) and depth < 2:
+        return [_value(key, item, depth + 1) for item in value]
+    if isinstance(value, dict) and key == "draws":
+        return _tidied(value, Draw.__struct_fields__)
+    if not isinstance(value, str) or key == "draws":
+        return value
+    if key in _WORDS:
+        return " ".join(value.casefold().split())
+    if key == "weight":
+        with suppress(ValueError):
+            if math.isfinite(weight := float(value)):
+                return weight
+    try:
+        return number(value)
+    except BadInput as error:
+        raise BadInput(f"{key}: {error}") from None
+
+
+def _in_words(fault: str) -> str:
+    what, _, where = fault.partition(" - at `$.")
+    for term, words in _TERMS.items():
+        what = what.replace(term, words)
+    where = re.sub(r"\[(\d+)\]\.?", lambda n: f", entry {int(n[1]) + 1} ", where).strip("` ")
+    return f"{where}: {what[:200]}.".replace(" ,", ",").removeprefix(": ")
+
+
+def _on_board(key: str, squares: list[int], least: int, most: int) -> None:
+    for square in squares:
+        if not least <= square <= most:
+            raise BadInput(f"{key}: square {square:,} is not from {least} to {most:,}.")
+
+
+def _check_draw(board: Board, draw: Draw, where: str) -> None:
+    if [draw.step, draw.goto, draw.colour].count(None) != 2:
+        raise BadInput(f"{where} needs just one of step, goto and colour.")
+    if draw.goto is not None:
+        _on_board(where, [draw.goto], 0, board.squares)
+        if draw.times > 1:
+            raise BadInput(f"{where}: times goes with step or colour. For more cards, use weight.")
+    if draw.colour is not None and draw.colour not in board.colours:
+        guess = nearest(draw.colour, board.colours)
+        advice = f" Did you mean {guess}?" if guess else ""
+        raise BadInput(f"{where}: {quoted(draw.colour)} is not among the colours.{advice}")
+
+
+def _checked(board: Board) -> Board:
+    """What the types can't say: that the entries agree with each other."""
+    for place, draw in enumerate(board.draws, 1):
+        _check_draw(board, draw, f"draws, entry {place}")
+    if not any(draw.weight for draw in board.draws):
+        raise BadInput("Every draw has a weight of 0.")
+    starts = sorted(start for start, _ in board.jumps)
+    _on_board("jumps", starts, 1, board.squares - 1)
+    _on_board("jumps", [end for _, end in board.jumps], 0, board.squares)
+    if twice := [one for one, other in pairwise(starts) if one == other]:
+        raise BadInput(f"jumps: there are two from square {twice[0]:,}.")
+    _on_board("uncoloured", list(board.uncoloured), 1, board.squares)
+    _on_board("sticky", list(board.sticky), 1, board.squares - 1)
+    if bare := set(board.sticky) & set(board.uncoloured if board.colours else board.sticky):
+        raise BadInput(f"sticky: square {min(bare):,} has no colour, so nothing could free it.")
+    return board

@@ -1,0 +1,1 @@
+"""One turn, played for points, with no compiler."""

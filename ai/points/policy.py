@@ -1,0 +1,101 @@
+"""Bots that can be written as tables.
+
+A playbook answers two questions about a throw. `closing` sees how far the stake is from a mark,
+such as the target or the leader's score, and may have no opinion. `usual` sees the stake. Neither
+sees anything else, so the lab can tabulate both and never needs to know what a bot is thinking.
+"""
+
+from abc import ABC, abstractmethod
+from enum import IntEnum
+from functools import lru_cache
+from typing import ClassVar
+
+from ai.points.turn import Play
+from farkle.game.actions import Bank, Keep
+from farkle.game.state import State
+from farkle.rulebook.odds import Choice, point_step
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import Dice, keeps
+
+Choices = tuple[Choice, ...]
+
+
+class Mark(IntEnum):
+    """What banking a certain stake would do this turn."""
+
+    NONE = 0  # nothing special
+    TARGET = 1  # reach the target
+    WIN = 2  # reach the target, with no reply possible
+    LEAD = 3  # in a last turn, take the lead with rivals still to play
+    LAST = 4  # in the game's very last turn, win
+    TIE = 5  # in the game's very last turn, share the win; any more wins alone
+
+
+def aim(
+    to_target: int, behind: int, minimum: int, step: int, chasing: bool, unanswered: bool
+) -> tuple[Mark, int]:
+    """The mark and its stake. Plain arithmetic, because the lab compiles this very function.
+
+    `to_target` is 0 without a target. `chasing` means a last turn, `behind` the best rival.
+    """
+    if not chasing:
+        if not to_target:
+            return Mark.NONE, 0
+        return Mark.WIN if unanswered else Mark.TARGET, max(to_target, minimum)
+    if not unanswered:
+        return Mark.LEAD if behind >= 0 else Mark.NONE, max(behind + 1, minimum)
+    if behind >= minimum and behind % step == 0:
+        return Mark.TIE, behind
+    return Mark.LAST, max(behind + 1, minimum)
+
+
+def mark_for(state: State, reads_the_table: bool = True) -> tuple[Mark, int]:
+    """What the player to move is aiming at, with or without an eye on the others."""
+    rules, seats, score = state.rules, len(state.players), state.player.score
+    by_round = rules.rounds or rules.ending == "finish-round"
+    closer = state.seat if state.closer is None else state.closer
+    instant = rules.ending == "instant" and not rules.rounds
+    unanswered = instant or (state.seat + 1) % seats == (0 if by_round else closer)
+    chasing = reads_the_table and state.last_turn and seats > 1
+    rivals = (rival.score for seat, rival in enumerate(state.players) if seat != state.seat)
+    behind = max(rivals) - score if chasing else 0
+    to_target = 0 if rules.rounds else rules.target - score
+    return aim(to_target, behind, state.minimum, point_step(rules), chasing, unanswered)
+
+
+@lru_cache(maxsize=1 << 12)
+def _offered(rules: Rules, throw: Dice) -> dict[Choice, Dice]:
+    options = reversed(list(keeps(rules, throw).items()))
+    return dict(sorted({(paid.points, len(dice)): dice for dice, paid in options}.items()))
+
+
+class Playbook(ABC):
+    reads_the_table: ClassVar[bool] = False  # does it chase the leader in a last turn?
+
+    @abstractmethod
+    def usual(
+        self, rules: Rules, minimum: int, farkles: int, stake: int, count: int, choices: Choices
+    ) -> Play:
+        """The play from a throw of `count` dice, after so many farkles in a row."""
+
+    @abstractmethod
+    def closing(
+        self, rules: Rules, mark: Mark, short: int, count: int, choices: Choices
+    ) -> Play | None:
+        """The play when the stake is `short` of a mark, or None to play as usual.
+
+        Before a last turn it is asked only if some keep pays enough, and may only bank such a keep.
+        """
+
+    def __call__(self, state: State) -> Keep | Bank:
+        rules, count, step = state.rules, state.dice_left, point_step(state.rules)
+        offered = _offered(rules, state.showing)
+        choices = tuple(offered)
+        mark, goal = mark_for(state, self.reads_the_table)
+        short = max(-((state.stake - goal) // step), 0) * step
+        in_sight = mark >= Mark.LEAD or (mark and max(choices)[0] >= short)
+        play = self.closing(rules, mark, short, count, choices) if in_sight else None
+        if play is None:
+            farkles = state.player.farkles
+            play = self.usual(rules, state.minimum, farkles, state.stake, count, choices)
+        return (Bank if play.bank else Keep)(offered[play.points, play.size])

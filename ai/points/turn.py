@@ -1,0 +1,272 @@
+"""One turn played for points, solved exactly by working back from the highest stakes.
+
+With s at stake and n dice about to be thrown, a turn is worth
+
+    throw(s, n) = the mean, over throws, of the best keep's max(s + p, throw(s + p, dice left))
+
+where a keep pays p, a bank must be allowed, and a farkle is worth minus what it costs. Stakes only
+rise, so one sweep downwards settles every value. Above some stake the best move no longer changes
+and throw(s, n) is a straight line in s: the sweep starts there.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from math import inf
+from typing import NamedTuple
+
+from farkle.game.actions import Bank, Keep
+from farkle.game.state import State
+from farkle.rulebook.odds import Choice, dice_after, farkle_chance, point_step, throw_classes
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import keeps
+
+# How many stakes, from 0 up, are solved one by one. Every preset needs fewer than QUICK. House
+# rules that need more have their higher stakes solved at intervals, and interpolated between.
+QUICK = 512
+THOROUGH = 32_768
+_PER_DOUBLING = 64
+
+
+class Play(NamedTuple):
+    """A move, known only by what matters to the score."""
+
+    points: int
+    size: int  # how many dice it takes
+    bank: bool
+
+
+class Line(NamedTuple):
+    """A worth as a function of the stake. Of two lines, the greater is better at high stakes."""
+
+    slope: float
+    height: float
+
+    def at(self, stake: float) -> float:
+        return self.slope * stake + self.height
+
+
+def counts(rules: Rules) -> range:
+    return range(1, rules.dice + 1)
+
+
+def may_bank(rules: Rules, count: int, size: int) -> bool:
+    """Minimums apart, may a turn end by taking `size` of `count` dice?"""
+    return size < count or rules.hot_dice == "may"
+
+
+def within_a_turn(rules: Rules) -> Rules:
+    """Only the keys that shape a turn, so that games of any length share their tables."""
+    return Rules(dice=rules.dice, hot_dice=rules.hot_dice, scoring=rules.scoring)
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    """The scoring throws of some number of dice, arranged for taking means quickly."""
+
+    options: tuple[tuple[int, int, bool], ...]  # a keep's points, the dice left, and may it bank
+    throws: tuple[tuple[int, tuple[int, ...]], ...]  # ways, and which options they offer
+    farkles: int
+    ways: int
+
+    def mean(self, worths: list[float], farkle: float) -> float:
+        """What a throw is worth, given each option's worth."""
+        worth = worths.__getitem__
+        total = sum([ways * max(map(worth, offered)) for ways, offered in self.throws])
+        return (total + self.farkles * farkle) / self.ways
+
+
+@lru_cache(maxsize=64)
+def menus(rules: Rules) -> dict[int, Menu]:
+    return {count: _menu(rules, count) for count in counts(rules)}
+
+
+def _menu(rules: Rules, count: int) -> Menu:
+    scoring = [kind for kind in throw_classes(rules, count) if kind.choices]
+    choices = sorted({choice for kind in scoring for choice in kind.choices})
+    return Menu(
+        tuple((p, dice_after(rules, count, n), may_bank(rules, count, n)) for p, n in choices),
+        tuple((kind.ways, tuple(map(choices.index, kind.choices))) for kind in scoring),
+        farkles=6**count - sum(kind.ways for kind in scoring),
+        ways=6**count,
+    )
+
+
+def _moves_as_lines(menu: Menu, lines: dict[int, Line]) -> Iterator[tuple[int, list[Line]]]:
+    worths = [
+        [Line(lines[left].slope, lines[left].at(points)), *[Line(1.0, points)] * banks]
+        for points, left, banks in menu.options
+    ]
+    for ways, offered in menu.throws:
+        yield ways, [line for option in offered for line in worths[option]]
+
+
+@lru_cache(maxsize=64)
+def _high_stakes(rules: Rules) -> tuple[dict[int, Line], float]:
+    """The line that throw(s, n) becomes for each n, and the stake from which it holds."""
+    lines = dict.fromkeys(counts(rules), Line(1.0, 0.0))
+    for _ in range(10_000):  # hot dice make it circular; this settles in tens of rounds
+        before = dict(lines)
+        for count, menu in menus(rules).items():
+            best = [(ways, max(moves)) for ways, moves in _moves_as_lines(menu, lines)]
+            slope = sum(ways * line.slope for ways, line in best) / menu.ways
+            height = sum(ways * line.height for ways, line in best) / menu.ways
+            lines[count] = Line(round(slope, 13), round(height, 10))
+        if lines == before:
+            break
+    crossings = (
+        (other.height - top.height) / (top.slope - other.slope)
+        for menu in menus(rules).values()
+        for _, moves in _moves_as_lines(menu, lines)
+        for top in [max(moves)]
+        for other in moves
+        if other.slope < top.slope
+    )
+    return lines, max(crossings, default=0.0)
+
+
+def _grid(step: int, top: float, one_by_one: int) -> list[int]:
+    """Stakes from 0 to just past `top`."""
+    steps = [0]
+    while (last := steps[-1]) * step <= top:
+        steps.append(last + (1 if last < one_by_one else last // _PER_DOUBLING))
+    return [n * step for n in steps]
+
+
+class Turn:
+    """The best play for points, where a bank needs `minimum` and a farkle loses `cost` besides."""
+
+    def __init__(self, rules: Rules, minimum: int, cost: float, one_by_one: int) -> None:
+        self.rules, self.minimum, self.cost = rules, minimum, cost
+        self._menus = menus(rules)
+        self._lines, horizon = _high_stakes(rules)
+        self._stakes = _grid(point_step(rules), max(horizon - cost, minimum), one_by_one)
+        self._top = self._stakes[-1]
+        self.exact = len(self._stakes) <= one_by_one + 1
+        self._solved = {n: {self._top: self._on_line(self._top, n)} for n in counts(rules)}
+        for stake, above in zip(self._stakes[-2::-1], self._stakes[:0:-1], strict=True):
+            # A small keep may land short of the next stake solved, so this one needs a guess.
+            for count, solved in self._solved.items():
+                solved[stake] = solved[above] - self._lines[count].slope * (above - stake)
+            for count, solved in self._solved.items():
+                solved[stake] = self.look_ahead(stake, count)
+
+    def _on_line(self, stake: int, count: int) -> float:
+        return self._lines[count].at(stake + self.cost) - self.cost
+
+    def look_ahead(self, stake: int, count: int) -> float:
+        """throw(), worked out afresh from the stakes above."""
+        menu, worths = self._menus[count], []
+        for points, left, banks in menu.options:
+            held = stake + points
+            worth = self.throw(held, left)
+            worths.append(held if banks and worth < held >= self.minimum else worth)
+        return menu.mean(worths, -self.cost)
+
+    def throw(self, stake: int, count: int) -> float:
+        """What the turn is worth with so many dice about to be thrown."""
+        if stake >= self._top:
+            return self._on_line(stake, count)
+        solved = self._solved[count]
+        if stake in solved:
+            return solved[stake]
+        index = bisect_right(self._stakes, stake)
+        low, high = self._stakes[index - 1 : index + 1]
+        return solved[low] + (solved[high] - solved[low]) * (stake - low) / (high - low)
+
+    @property
+    def expected(self) -> float:
+        return self.throw(0, self.rules.dice)
+
+    def worth(self, stake: int, count: int, play: Play) -> float:
+        """What a play from a throw of `count` dice is worth: minus infinity if it's not allowed."""
+        held = stake + play.points
+        if not play.bank:
+            return self.throw(held, dice_after(self.rules, count, play.size))
+        return held if held >= self.minimum and may_bank(self.rules, count, play.size) else -inf
+
+    def best(self, stake: int, count: int, choices: tuple[Choice, ...]) -> Play:
+        return max(plays(choices), key=lambda play: self.worth(stake, count, play))
+
+    def bank_at(self, count: int) -> int | None:
+        """The least stake to bank when so many dice would be thrown next; None for never."""
+        line, step = self._lines[count], point_step(self.rules)
+        if count == self.rules.dice and self.rules.hot_dice == "must":
+            return None
+        if line.slope == 1:
+            return None
+        past = max(self._top, int(line.height / (1 - line.slope))) + 2 * step
+        stakes = range(max(-(-self.minimum // step), 1) * step, past + step, step)
+        return stakes[bisect_left(stakes, True, key=lambda s: s >= self.look_ahead(s, count))]
+
+
+@lru_cache(maxsize=1 << 12)
+def plays(choices: tuple[Choice, ...]) -> tuple[Play, ...]:
+    """Each keep as a bank and as a throw, in the order that settles ties: safest and most first."""
+    ranked = sorted(choices, key=lambda choice: (-choice[0], choice[1]))
+    return tuple(Play(points, size, bank) for bank in (True, False) for points, size in ranked)
+
+
+_solved_turn = lru_cache(maxsize=128)(Turn)
+
+
+@lru_cache(maxsize=128)
+def best_turn(rules: Rules, minimum: int = 0, cost: float = 0, one_by_one: int = QUICK) -> Turn:
+    return _solved_turn(within_a_turn(rules), minimum, cost, one_by_one)
+
+
+def expected_points(state: State, move: Keep | Bank) -> float:
+    """The points banked this turn, on average, after a legal move and best play for points."""
+    points = keeps(state.rules, state.showing)[move.dice].points
+    if isinstance(move, Bank):
+        return float(state.stake + points)
+    left = dice_after(state.rules, state.dice_left, len(move.dice))
+    turn = best_turn(state.rules, state.minimum)
+    if not turn.exact:
+        turn = best_turn(state.rules, state.minimum, 0, THOROUGH // 8)
+    return turn.look_ahead(state.stake + points, left)
+
+
+@dataclass(frozen=True, slots=True)
+class LongRun:
+    points: float  # a turn, penalties deducted
+    costs: tuple[float, ...]  # what a farkle loses beyond the stake, by the farkles before it
+
+
+@lru_cache(maxsize=64)
+def long_run(rules: Rules, digits: int = 3, one_by_one: int = QUICK) -> LongRun:
+    """The best average over endless turns, to so many decimal places.
+
+    The last farkle of a streak costs the penalty. An earlier one costs what the next turn then
+    falls short of the average, and the average is what a turn with no streak is worth.
+    """
+
+    def worth(cost: float) -> float:
+        return best_turn(rules, rules.bank_minimum, cost, one_by_one).expected
+
+    def supposing(average: float) -> LongRun:
+        costs = [float(rules.farkle_penalty)]
+        while len(costs) < rules.farkle_streak:
+            costs.insert(0, max(round(average - worth(costs[0]), digits), 0.0))
+        return LongRun(worth(costs[0]), tuple(costs))
+
+    guess = worth(0)
+    if not rules.farkle_penalty:
+        return LongRun(guess, (0.0,) * rules.farkle_streak)
+    run, slope = supposing(guess), -1.0
+    for _ in range(50):  # the secant method, on a function that is all but straight
+        if abs(miss := run.points - guess) <= 10**-digits:
+            break
+        better = guess - miss / slope
+        run = supposing(better)
+        guess, slope = better, min((run.points - better - miss) / (better - guess), -1.0)
+    return run
+
+
+@lru_cache(maxsize=512)
+def break_even(rules: Rules, count: int) -> float:
+    """The stake at which one more throw risks as much as it gains; infinite if it can't farkle."""
+    menu = menus(within_a_turn(rules))[count]
+    gain = menu.mean([points for points, _, _ in menu.options], 0)
+    return gain / risk if (risk := farkle_chance(rules, count)) else inf

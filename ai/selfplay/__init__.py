@@ -1,0 +1,1 @@
+"""Plays one batch of games between bots."""

@@ -1,0 +1,78 @@
+"""The arrays that the kernel reads and writes. Stakes are counted in point steps."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from farkle.game.state import MOST_SEATS
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+# Why a game stopped. A number from 0 up is the place of a cell that must be filled.
+OVER, ENDLESS, NEEDS_PLAN, OFF_THE_TABLE = -1, -2, -3, -4
+# What a cell holds. From FIRST_PLAY up, it is one of the throw's plays.
+UNKNOWN, AS_USUAL, FIRST_PLAY = 0, 1, 2
+# How a bot is played: from its cells, with or without an eye on its rivals; or from plans.
+SOLITARY, WATCHFUL, PLANNED = 0, 1, 2
+INSTANT, LAST_TURN, FINISH_ROUND = 0, 1, 2
+PLAN_BITS = 20  # an entry of `Plans.recent` is a hash, with a plan's number + 1 in these low bits
+SHELF_SIZE = MOST_SEATS  # always this many books, so that the kernel is compiled only once
+
+
+class Terms(NamedTuple):
+    dice: int
+    step: int
+    target: int
+    rounds: int
+    ending: int
+    opening: int
+    bank_minimum: int
+    farkle_penalty: int
+    farkle_streak: int
+    score_floor: int
+    most_turns: int
+    most_idle_turns: int
+
+
+class Throws(NamedTuple):
+    """Throws of the same kind leave the same plays. Kind 0 is the farkle."""
+
+    kind: NDArray[np.uint16]  # [dice, which of the 6 ** dice throws]
+    ways: NDArray[np.uint64]  # [dice]: 6 ** dice
+    most: NDArray[np.int32]  # [kind]: what its best keep pays
+    plays: NDArray[np.int32]  # [kind, play]: 8 * pay + the dice thrown next, 0 to bank; 0 ends it
+
+
+class Shelf(NamedTuple):
+    """Each bot's answers: a page for each Mark, then for each streak, unopened and open."""
+
+    books: tuple[NDArray[np.uint8], ...]  # [stake or shortfall, page, kind]
+    styles: Ints
+
+
+class Plans(NamedTuple):
+    """What each stake is worth in one turn of one position, to bank (0) or to throw n dice (n)."""
+
+    bounds: NDArray[np.int32]  # [plan, n] and [plan, n + 1] enclose the worths for n
+    whole: NDArray[np.bool_]  # [plan]: does its last stake stand for all the higher ones?
+    worths: NDArray[np.float32]
+    recent: Ints  # a hash table of positions that the kernel has met, and of their plans
+
+
+# A game at the start of a turn. Records, so that the kernel reaches every field from one address.
+_GAME_FIELDS = (
+    "seat",
+    "round",
+    "closer",  # -1 until the target falls
+    "decided",  # the turn, from 1, in which it did
+    "highest",
+    "idle",  # turns since a new highest score
+    "plan",  # given for this turn, or -1
+    "stopped",
+)
+GAME = np.dtype([("dice", np.uint64, 4), *((name, np.int64) for name in _GAME_FIELDS)], align=True)
+PLAYER = np.dtype([(name, np.int64) for name in ("bot", "score", "opened", "farkles")], align=True)
+
+Records = NDArray[np.void]

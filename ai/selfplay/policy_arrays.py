@@ -1,0 +1,102 @@
+"""Tables for the kernel and the chain: throws from the rules, and moves from the bots."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ai.points.policy import Choices, Mark, Playbook
+from ai.points.turn import Play, counts, may_bank, plays
+from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Throws
+from farkle.rulebook.odds import dice_after, ordered_throws, point_step, throw_classes
+from farkle.rulebook.rules import Rules
+
+MOST_CELLS = 1 << 26  # in a book; the rare game that outgrows one goes through the engine
+_MARKS = int(max(Mark))
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """Throws that leave the same choices."""
+
+    count: int
+    chance: float
+    choices: Choices
+    plays: tuple[Play, ...]  # without the banks that the rules always forbid
+
+
+@lru_cache(maxsize=16)
+def throws(rules: Rules) -> tuple[Throws, list[Kind]]:
+    kinds = [Kind(0, 0.0, (), ())]
+    kind_of = np.zeros((rules.dice + 1, 6**rules.dice), np.uint16)
+    for count in counts(rules):
+        numbers = {}
+        for group in throw_classes(rules, count, every=True):
+            if group.choices:
+                numbers.update(dict.fromkeys(group.throws, len(kinds)))
+                allowed = tuple(
+                    play
+                    for play in plays(group.choices)
+                    if not play.bank or may_bank(rules, count, play.size)
+                )
+                kinds.append(Kind(count, group.ways / 6**count, group.choices, allowed))
+        kind_of[count, : 6**count] = [numbers.get(dice, 0) for dice in ordered_throws(count)]
+    packed = np.zeros((len(kinds), max(len(kind.plays) for kind in kinds)), np.int32)
+    for row, kind in zip(packed, kinds, strict=True):
+        for column, (points, size, bank) in enumerate(kind.plays):
+            left = 0 if bank else dice_after(rules, kind.count, size)
+            row[column] = 8 * (points // point_step(rules)) + left
+    ways = 6 ** np.arange(rules.dice + 1, dtype=np.uint64)
+    return Throws(kind_of, ways, packed.max(axis=1) >> 3, packed), kinds
+
+
+def usual_page(farkles: int, opened: bool) -> int:
+    return _MARKS + 2 * farkles + opened
+
+
+def closing_page(mark: Mark) -> int:
+    return mark - 1
+
+
+class Book:
+    """A bot's answers, each asked for when it is first needed.
+
+    Threads share a book without a lock: an answer lost while the book grows is only asked again.
+    """
+
+    def __init__(self, rules: Rules, bot: Playbook) -> None:
+        self.rules, self.bot = rules, bot
+        self._kinds, self._step = throws(rules)[1], point_step(rules)
+        pages = usual_page(rules.farkle_streak if rules.farkle_penalty else 1, opened=False)
+        self.cells = np.zeros((256, pages, len(self._kinds)), np.uint8)
+
+    def outgrow(self, rows: int) -> bool:
+        """Make room for more than so many rows. False if the book would be too large."""
+        cells = self.cells
+        if len(cells) <= rows:
+            if 2 * cells.size > MOST_CELLS:
+                return False
+            larger = np.zeros((2 * len(cells), *cells.shape[1:]), np.uint8)
+            larger[: len(cells)] = cells
+            self.cells = larger
+        return True
+
+    def fill(self, places: Iterable[int]) -> None:
+        cells = self.cells
+        _, pages, kinds = cells.shape
+        for place in places:
+            rest, kind = divmod(place, kinds)
+            row, page = divmod(rest, pages)
+            if row < len(cells):
+                cells[row, page, kind] = self.answer(row, page, kind)
+
+    def answer(self, row: int, page: int, number: int) -> int:
+        rules, points, kind = self.rules, row * self._step, self._kinds[number]
+        if page < _MARKS:
+            play = self.bot.closing(rules, Mark(page + 1), points, kind.count, kind.choices)
+        else:
+            farkles, opened = divmod(page - _MARKS, 2)
+            minimum = max(rules.bank_minimum, 0 if opened else rules.opening)
+            play = self.bot.usual(rules, minimum, farkles, points, kind.count, kind.choices)
+        return AS_USUAL if play is None else FIRST_PLAY + kind.plays.index(play)

@@ -1,0 +1,1 @@
+"""Shares batches of games out among cores or machines, and judges the result."""

@@ -1,0 +1,114 @@
+"""A Dask cluster as a place to play chunks of games. Only this module needs Dask."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from ai.players.builtin import built_in
+from ai.simulator.pools import Pool
+from farkle import __version__
+from farkle.errors import BadInput, FarkleError
+from farkle.storage.files import reason
+from farkle.text import quoted
+
+CONNECT_SECONDS = 10
+MOST_SECONDS_WITHOUT_WORKERS = 120
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+        from distributed.comm import get_address_host_port
+    except ImportError:
+        raise FarkleError(
+            "--scheduler needs Dask, which comes with the extra `cluster`. "
+            'In the folder that you installed from: pip install ".[cluster]"'
+        ) from None
+    try:
+        if not 0 < get_address_host_port(address)[1] < 1 << 16:
+            raise ValueError(address)
+    except (ValueError, NotImplementedError):
+        raise BadInput(
+            f"{quoted(address)} is not a scheduler's address. Write it like tcp://10.0.0.5:8786."
+        ) from None
+    for name in ("distributed", "distributed.client"):  # failures are told in plain words instead
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # a port can answer with anything
+        raise FarkleError(
+            f"No Dask scheduler answers at {quoted(address)}: {reason(error)[:200]}. "
+            "Check the address, and that `dask scheduler` is running there."
+        ) from None
+
+
+def _loose_files(bots: Iterable[str]) -> set[Path]:
+    """The bots' modules that are single files in this folder, which no worker has installed."""
+    modules = (sys.modules.get(name.partition(":")[0]) for name in bots if not built_in(name))
+    files = (Path(file) for module in modules if (file := getattr(module, "__file__", None)))
+    return {file for file in files if file.resolve().parent == Path.cwd().resolve()}
+
+
+def _same_version(version: str, work: Callable[..., object], *args: object) -> object:
+    """Runs on a worker. Another release's bots might play otherwise."""
+    if version != __version__:
+        raise FarkleError(f"A worker has farkle {__version__}, and this is {version}.")
+    try:
+        return work(*args)
+    except BadInput as error:
+        raise FarkleError(f"On a worker: {error}") from None
+
+
+class _Headcount:
+    """Enough chunks to keep busy however many workers there are now."""
+
+    def __init__(self, client: Any, warn: Callable[[str], None]) -> None:
+        self._client, self._warn = client, warn
+        self._threads, self._asked, self._manned = -1, -1.0, time.monotonic()
+
+    def __call__(self) -> int:
+        now = time.monotonic()
+        if self._client.status != "running":
+            raise ConnectionError("the scheduler has gone")
+        if now - self._asked > 1:
+            threads = sum(self._client.nthreads().values())
+            if not threads and self._threads:
+                self._warn("The cluster has no workers. Waiting for one to join.")
+            self._threads, self._asked = threads, now
+        if self._threads:
+            self._manned = now
+        elif now - self._manned > MOST_SECONDS_WITHOUT_WORKERS:
+            raise FarkleError("No worker joined the cluster. Start one with: dask worker ADDRESS")
+        return 2 * self._threads
+
+
+@contextmanager
+def cluster(address: str, bots: Iterable[str], warn: Callable[[str], None]) -> Iterator[Pool]:
+    """The scheduler plays a lost worker's chunks again, and they come out the same."""
+    client = _connect(address)
+    executor = client.get_executor(pure=False)
+    try:
+        for file in _loose_files(bots):
+            client.upload_file(str(file))
+        yield Pool(
+            lambda *call: executor.submit(_same_version, __version__, *call),
+            _Headcount(client, warn),
+            seconds=1.0,
+        )
+    except FarkleError:
+        raise
+    except (OSError, CancelledError):
+        raise FarkleError(f"The connection to the scheduler at {address} was lost.") from None
+    except Exception as error:  # whatever a remote machine raised
+        raise FarkleError(
+            f"The cluster could not play the games ({type(error).__name__}: {str(error)[:300]}). "
+            f"The scheduler and every worker need farkle {__version__} and the same Python."
+        ) from None
+    finally:
+        with suppress(Exception):
+            client.close(timeout=2)

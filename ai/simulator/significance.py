@@ -1,0 +1,112 @@
+"""From counts to estimates, and to whether a difference between them is more than luck."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from math import comb, inf, sqrt
+from statistics import NormalDist
+
+from ai.selfplay.match import Tally
+
+
+def _reach(comparisons: int = 1) -> float:
+    """Standard errors that luck passes 1 time in 20, in any of so many tries (Bonferroni)."""
+    return NormalDist().inv_cdf(1 - 0.025 / comparisons)
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    value: float
+    low: float  # the 95% interval
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+
+def share(hits: float, tries: int) -> Estimate:
+    """With Wilson's interval, which holds near 0 and 1 too."""
+    value, pull = hits / tries, _reach() ** 2 / tries
+    middle = (value + pull / 2) / (1 + pull)
+    margin = sqrt(pull * value * (1 - value) + pull**2 / 4) / (1 + pull)
+    return Estimate(value, max(min(middle - margin, value), 0), min(max(middle + margin, value), 1))
+
+
+def mean(counts: Mapping[int, int]) -> Estimate:
+    """The interval is endless for a single game."""
+    games = sum(counts.values())
+    total = sum(value * times for value, times in counts.items())
+    squares = sum(value**2 * times for value, times in counts.items())
+    spread = (games * squares - total**2) / (games**2 * (games - 1)) if games > 1 else inf
+    value, margin = total / games, _reach() * sqrt(spread)
+    return Estimate(value, value - margin, value + margin)
+
+
+def _credit(winners: int, bot: int) -> float:
+    """Those who tie share one win."""
+    return (winners >> bot & 1) / winners.bit_count()
+
+
+def win_rate(tally: Tally, bot: int) -> Estimate:
+    # Sorted, so that the sum is the same whichever chunk came in first.
+    wins = sum(_credit(winners, bot) * n for winners, n in sorted(tally.winners.items()))
+    return share(wins, tally.games)
+
+
+def over(tally: Tally, bot: int, points: int) -> Estimate:
+    return share(sum(n for score, n in tally.scores[bot].items() if score > points), tally.games)
+
+
+def in_rounds(turns: Mapping[int, int], players: int) -> Counter[int]:
+    """How many games were decided in each round, from how many were in each turn."""
+    counts: Counter[int] = Counter()
+    for turn, games in turns.items():
+        counts[-(-turn // players)] += games
+    return counts
+
+
+def rounds(tally: Tally) -> Counter[int]:
+    return in_rounds(tally.turns, len(tally.scores))
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Between two bots' win rates."""
+
+    ahead: int
+    behind: int
+    size: float
+    luck: float  # the most that luck would explain
+
+    @property
+    def real(self) -> bool:
+        return self.size > self.luck
+
+
+def gaps(tally: Tally) -> list[Gap]:
+    """For every two bots, best first. They sat at the same games, so this is a sign test."""
+    bots = range(len(tally.scores))
+    ranked = sorted(bots, key=lambda bot: -win_rate(tally, bot).value)
+    found = []
+    for ahead, behind in combinations(ranked, 2):
+        leads = [
+            (_credit(winners, ahead) - _credit(winners, behind), games)
+            for winners, games in sorted(tally.winners.items())
+        ]
+        size = sum(lead * games for lead, games in leads)
+        spread = sqrt(sum(lead**2 * games for lead, games in leads))
+        luck = _reach(comb(len(bots), 2)) * spread + 1  # the 1 is for whole games
+        found.append(Gap(ahead, behind, size / tally.games, luck / tally.games))
+    return found
+
+
+def level_with_best(ranked: Sequence[Estimate]) -> list[int]:
+    """The places, after the first, that luck alone could have kept from the top."""
+    best, stretch = ranked[0], _reach(max(len(ranked) - 1, 1)) / _reach()
+    return [
+        place
+        for place, other in enumerate(ranked[1:], 1)
+        if abs(best.value - other.value) <= stretch * sqrt(best.margin**2 + other.margin**2)
+    ]

@@ -1,0 +1,1 @@
+"""Solves two-player games by value iteration. docs/solver.md has the mathematics."""

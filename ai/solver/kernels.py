@@ -1,0 +1,303 @@
+"""The compiled loops. Each lane of a vector is one turn, scaled so a farkle is 0 and a win 1.
+
+The lanes are single floats and the tables double. On that scale a turn's rounding error is in
+proportion to what it gains, so it doesn't build up even where nearly every turn is a farkle.
+
+They release the GIL, allocate nothing, and trust the indices that they are given. Indices are
+unsigned where it matters, to spare each look-up a test for a negative one. They share a file
+because numba compiles a function afresh only when its own file changes.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ai.jit import compiled
+from ai.solution.turn import Array, Floats, Ints
+from ai.solver.simd import any_above, larger, load, multiply_add, spread, store
+from ai.solver.throws import Program
+
+SETTLED = 4e-6  # a Newton step this small leaves an error near the rounding of a float
+MOST_STEPS = 60
+
+_u64: Any = np.uint64
+_i64: Any = np.int64  # a bare 0 has a type of its own, and would be compiled for again
+_ONE = np.float32(1)
+kernel = compiled(_nrt=False)
+_inner = compiled(_nrt=False, no_cpython_wrapper=True)  # called only by other kernels
+_inlined = compiled(inline="always")
+
+
+@_inlined
+def _throw(space: Array, here: Any, throws: Program, level: int, count: int, zero: Any) -> Any:
+    """The mean, over the throws of `count` dice, of the best option: as two sums, for speed."""
+    places, chances, one, two = throws.places, throws.chances, _u64(1), _u64(2)
+    starts = throws.starts
+    run, at, n = starts[level, count, 0], starts[level, count, 1], starts[level, count, 2]
+    mean = other = zero
+    while throws.runs[run, 0]:
+        size, end = throws.runs[run, 0], throws.runs[run, 1]
+        while n < end:
+            best, second = load(space, here, places[at]), load(space, here, places[at + one])
+            last = at + two * size
+            at += two
+            while at < last:
+                best = larger(best, load(space, here, places[at]))
+                second = larger(second, load(space, here, places[at + one]))
+                at += two
+            mean = multiply_add(spread(chances[n]), best, mean)
+            other = multiply_add(spread(chances[n + one]), second, other)
+            n += two
+        run += one
+    return mean, other
+
+
+@_inner
+def work_back(
+    space: Array, first: int, top: int, throws: Program, rising: bool, worths: Array
+) -> None:
+    """Fill rows `first` to `top` from their banks, leaving the better of banking and throwing.
+
+    The worth of throwing goes into `worths`, for as many of the first stakes as it has room for.
+    `rising` promises that more points are never worse.
+    """
+    width = throws.dice + 1
+    zero, unit = spread(space.dtype.type(0)), spread(space.dtype.type(1))
+    level = throws.dice
+    for row in range(top - 1, first - 1, -1):
+        here = row * width
+        bank, known = load(space, here, 0), level
+        for count in range(1, width):
+            mean, other = _throw(space, here, throws, known, count, zero)
+            mean = multiply_add(unit, mean, other)
+            if row - first < len(worths):
+                store(worths, (row - first) * width + count, mean)
+            if count < level and any_above(mean, bank):
+                level = count
+            may_bank = count < throws.dice or throws.hot_may_bank
+            store(space, here + count, larger(mean, bank) if may_bank else mean)
+        if not rising and any_above(bank, load(space, here + width, 0)):
+            level = 0
+
+
+@kernel
+def work_out(
+    banks: Floats, tops: Ints, order: Ints, throws: Program, spaces: tuple[Array, Array], out: Array
+) -> None:
+    """Whole turns, by `order` of their tops. Each is scaled so that its last bank is worth 1."""
+    space, thrown = spaces
+    end, width, lanes = thrown.shape
+    for block in range(0, len(order), lanes):
+        used = min(lanes, len(order) - block)
+        rows = tops[order[block + used - 1]]
+        for lane in range(lanes):
+            game = _u64(order[block + min(lane, used - 1)])
+            scale = 1 / max(banks[game, -1], 1e-30)
+            for row in range(rows):
+                space[_u64(end - rows + row), 0, _u64(lane)] = banks[game, _u64(row)] * scale
+        work_back(space, end - rows, end, throws, False, thrown)
+        for lane in range(used):
+            game = _u64(order[block + lane])
+            last = max(banks[game, -1], 0)
+            for row in range(_u64(out.shape[1])):
+                out[game, row, 0] = banks[game, row]
+                for count in range(_u64(1), _u64(width)):
+                    share = thrown[row, count, _u64(lane)] if row < rows else throws.safe[count]
+                    out[game, row, count] = share * last
+
+
+class Turns(NamedTuple):
+    """Turns to be played. Banking t steps is worth table[start + t * stride], and 1 from `top`."""
+
+    start: Ints
+    least: Ints
+    top: Ints
+    farkle: Array  # what a farkle is worth
+    worth: Array  # the result
+
+
+class Bench(NamedTuple):
+    """One thread's working memory."""
+
+    space: Array
+    top: int  # the row of `space` at which every turn ends
+    first_row: Array
+    turns: Turns
+    cells: Ints  # [turn]: where its result goes, where a farkle leads, and the two scores
+    before: Array  # [turn]: its farkle and its worth in the pass before
+    stride: int
+    rising: bool
+
+
+@kernel
+def play(table: Array, count: int, throws: Program, bench: Bench) -> None:
+    """Work out the first `count` of the bench's turns."""
+    space, turns, lanes = bench.space, bench.turns, bench.space.shape[2]
+    for block in range(0, count, lanes):
+        used = min(lanes, count - block)
+        rows = 1
+        for lane in range(used):
+            rows = max(rows, turns.top[block + lane])
+        first = bench.top - rows
+        for row in range(first, bench.top):
+            store(space, row * space.shape[1], spread(_ONE))
+        for lane in range(used):
+            n = block + lane
+            farkle, least = turns.farkle[n], turns.least[n]
+            scale = 1 / max(1 - farkle, 1e-12)
+            for row in range(_u64(first), _u64(first + least)):
+                space[row, 0, _u64(lane)] = -1
+            source = _u64(turns.start[n] + least * bench.stride)
+            for row in range(_u64(first + least), _u64(first + turns.top[n])):
+                space[row, 0, _u64(lane)] = (table[source] - farkle) * scale
+                source += _u64(bench.stride)
+        work_back(space, first, bench.top, throws, bench.rising, bench.first_row)
+        for lane in range(used):
+            farkle = turns.farkle[block + lane]
+            share = min(bench.first_row[0, throws.dice, lane], _ONE)
+            turns.worth[block + lane] = farkle + (1 - farkle) * share
+
+
+class Race(NamedTuple):
+    """A game to a target. Scores are in units above the lowest."""
+
+    table: Array  # [side, my mode, their mode, their score, mine], as I end a turn; flat
+    memory: Array  # the same shape: see `settle` and `sweep`
+    sides: int
+    modes: int
+    size: int
+    width: int
+    scores: Ints  # by mode: how many are solved
+    least: Ints  # by mode: the minimum, in steps
+    next_mode: Ints  # by mode: after a farkle
+    drop: Ints  # by mode: what that farkle costs
+    tops: Array  # [side, my score, theirs]: the stakes worth telling apart
+    planes: Ints  # [n]: a side, my mode and theirs, the longest streaks first
+    bold: bool = True
+
+
+class Tile(NamedTuple):
+    """The pairs whose lesser score, and whose total, are in these half-open ranges."""
+
+    low: int
+    high: int
+    least_total: int
+    end_total: int
+
+
+@_inlined
+def _cell(race: Race, side: int, mine: int, theirs: int, me: int, rival: int) -> int:
+    plane = (side * race.modes + mine) * race.modes + theirs
+    return (plane * race.size + rival) * race.width + me
+
+
+@_inner
+def _list_turns(race: Race, first: int, end: int, tile: Tile, total: int, bench: Bench) -> int:
+    """Put on the bench the tile's turns, on these planes, whose scores make `total`."""
+    turns, cells, count = bench.turns, bench.cells, 0
+    low, high = max(tile.low, total - race.size + 1), min(tile.high, total // 2 + 1)
+    for ahead in range(2):
+        for n in range(first, end):
+            side, mine, theirs = race.planes[n, 0], race.planes[n, 1], race.planes[n, 2]
+            for lesser in range(low, high):
+                me = total - lesser if ahead else lesser
+                rival = total - me
+                if me >= race.scores[mine] or rival >= race.scores[theirs]:
+                    continue
+                if ahead and me == rival:
+                    continue
+                fallen = max(me - race.drop[mine], 0)
+                turns.start[count] = _cell(race, side, 0, theirs, me, rival)
+                turns.least[count] = race.least[mine]
+                turns.top[count] = max(race.tops[side, me, rival], race.least[mine])
+                cells[count, 0] = _cell(race, race.sides - 1 - side, theirs, mine, rival, me)
+                cells[count, 1] = _cell(race, side, race.next_mode[mine], theirs, fallen, rival)
+                cells[count, 2], cells[count, 3] = me, rival
+                count += 1
+    return count
+
+
+@_inlined
+def _guess(race: Race, cell: int, me: int, rival: int) -> None:
+    """Carry on a cell's chance and slope from its solved neighbours."""
+    table, slopes, width = race.table, race.memory, race.width
+    if max(me, rival) + 1 < race.size:
+        guess = table[cell + 1] + table[cell + width] - table[cell + width + 1]
+        table[cell], slopes[cell] = min(max(guess, 0), 1), slopes[cell + 1]
+    elif min(me, rival) + 1 < race.size:
+        near = cell + (1 if me < rival else width)
+        table[cell], slopes[cell] = table[near], slopes[near]
+
+
+@_inner
+def _newton_step(race: Race, count: int, bench: Bench, learn: bool) -> float:
+    """From the turns just played, move each farkle's worth to where its pair would agree."""
+    table, slopes, turns = race.table, race.memory, bench.turns
+    cells, before, moved = bench.cells, bench.before, 0.0
+    for n in range(count):
+        farkle, worth = turns.farkle[n], turns.worth[n]
+        if learn and abs(farkle - before[n, 0]) > SETTLED:
+            slope = (worth - before[n, 1]) / (farkle - before[n, 0])
+            slopes[cells[n, 1]] = min(max(slope, 0), 0.9995)
+        before[n, 0], before[n, 1] = farkle, worth
+        # For now, how far the rival's farkle is from what this turn says it should be.
+        table[cells[n, 0]] = 1 - worth - table[cells[n, 0]]
+    for n in range(count):
+        mine, theirs = slopes[cells[n, 1]], slopes[cells[n, 0]]
+        step = (table[cells[n, 1]] - theirs * table[cells[n, 0]]) / (1 - mine * theirs)
+        turns.farkle[n] = min(max(turns.farkle[n] + step, 0), 1)
+        moved = max(moved, abs(step))
+    for n in range(count):
+        table[cells[n, 1]] = turns.farkle[n]
+    return moved
+
+
+@kernel
+def settle(race: Race, tile: Tile, throws: Program, bench: Bench) -> float:
+    """Solve a tile of a game without a penalty, and return the largest step left unsettled.
+
+    A turn's worth x and the rival's y at the same scores depend on each other only through the
+    farkle, and almost linearly. So each pass takes a Newton step for the pair. `memory` holds the
+    slopes, which are the chances of a farkle.
+    """
+    cells, unsettled = bench.cells, 0.0
+    for total in range(tile.end_total - 1, tile.least_total - 1, -1):
+        count = _list_turns(race, _i64(0), len(race.planes), tile, total, bench)
+        for n in range(count):
+            _guess(race, cells[n, 1], cells[n, 2], cells[n, 3])
+            bench.turns.farkle[n] = race.table[cells[n, 1]]
+        moved = 0.0
+        for attempt in range(MOST_STEPS):
+            play(race.table, count, throws, bench)
+            moved = _newton_step(race, count, bench, attempt > 0)
+            if moved < SETTLED:
+                break
+        unsettled = max(unsettled, moved)
+    return unsettled
+
+
+@kernel
+def sweep(race: Race, tile: Tile, throws: Program, bench: Bench) -> float:
+    """Improve a tile of a game with a penalty, and return the largest change.
+
+    Planes come longest streaks first, so a farkle leads to a turn that this sweep has already
+    played, unless it costs the penalty. Then a bold sweep corrects the last one's figure by how
+    much a neighbour has since moved: `memory` holds each cell's last change.
+    """
+    table, changes, turns, cells, moved = race.table, race.memory, bench.turns, bench.cells, 0.0
+    for total in range(tile.end_total - 1, tile.least_total - 1, -1):
+        for plane in range(len(race.planes)):
+            count = _list_turns(race, plane, plane + 1, tile, total, bench)
+            drop = race.drop[race.planes[plane, 1]]
+            for n in range(count):
+                cell, me = cells[n, 1], cells[n, 2]
+                farkle = table[cell]
+                if race.bold and drop and me + 1 < race.size:
+                    farkle += changes[cell + min(drop, me) + 1]
+                turns.farkle[n] = min(max(farkle, 0), 1)
+            play(table, count, throws, bench)
+            for n in range(count):
+                cell, left = cells[n, 0], 1 - turns.worth[n]
+                changes[cell], table[cell] = left - table[cell], left
+                moved = max(moved, abs(changes[cell]))
+    return moved

@@ -1,0 +1,14 @@
+"""Solving a game here and now. Importing this loads the compiler."""
+
+from ai import Progress
+from ai.solution.grid import Grid
+from ai.solution.last_turn import solve_chase
+from ai.solution.solution import Solution, solution_of
+from ai.solver.rounds import solve_rounds
+from ai.solver.to_target import solve_race
+
+
+def solve(grid: Grid, progress: Progress) -> Solution:
+    chase = solve_chase(grid)
+    solver = solve_rounds if grid.rules.rounds else solve_race
+    return solution_of(grid, chase, solver(grid, chase, progress))

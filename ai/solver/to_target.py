@@ -1,0 +1,120 @@
+"""Solving a two-player game to a target, from the highest scores down.
+
+A turn at scores (a, b) needs only the pairs with a higher a or b. So the pairs are cut into tiles,
+by the lesser score and by the total, and the tiles of each wave are independent of each other.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from ai import Progress
+from ai.cores import cores
+from ai.solution.grid import Grid, steps
+from ai.solution.last_turn import NEVER, Chase
+from ai.solution.solution import closing
+from ai.solution.turn import Array
+from ai.solver import kernels
+from ai.solver.converge import Sweep, converge
+from ai.solver.kernels import Race, Tile
+from ai.solver.throws import program
+from ai.solver.workers import bench, share_out
+
+BAND = 32  # lesser scores in a tile: one for each lane
+SPAN = 16  # totals in a tile
+
+
+def _waves(size: int) -> list[list[Tile]]:
+    waves: dict[int, list[Tile]] = {}
+    for band, span in product(range(steps(size, BAND)), range(steps(2 * size - 1, SPAN))):
+        low, high = band * BAND, min((band + 1) * BAND, size)
+        least, end = max(span * SPAN, 2 * low), min((span + 1) * SPAN, high + size - 1)
+        if least < end:
+            waves.setdefault(band + span, []).append(Tile(low, high, least, end))
+    return [waves[n] for n in sorted(waves, reverse=True)]
+
+
+def _tops(grid: Grid, chase: Chase) -> Array:
+    """[side, my score, theirs]: the stake, in steps, from which a bank is as good as a win.
+
+    Past the target, that is where the chance of getting so far, times the rival's chance of
+    catching up, is out of reach.
+    """
+    size, stride, reach = grid.size, grid.stride, chase.table[0]
+    me, rival = np.ogrid[:size, :size]
+    tops = np.empty((grid.sides, size, size), np.int32)
+    tops[:] = -((me - size) // stride)
+    for side in filter(grid.answered, range(grid.sides)):
+        # For each stake, the least lead that makes it safe enough; then the other way about.
+        lead = np.searchsorted(-reach, -NEVER / np.maximum(reach, NEVER), "left")
+        head_start = lead - np.arange(len(reach))
+        past = np.searchsorted(-head_start, -((me - rival) // stride), "left")
+        np.maximum(tops[side], past, out=tops[side], casting="unsafe")
+    return np.minimum(tops, chase.horizon)
+
+
+def _race(grid: Grid, chase: Chase) -> Race:
+    size, modes = grid.size, range(grid.modes)
+    tops = _tops(grid, chase)
+    least = np.array([grid.least(mode) for mode in modes], np.int64)
+    furthest = np.arange(size) + grid.stride * (np.maximum(tops.max(axis=(0, 2)), least.max()) - 1)
+    width = max(int(furthest.max()) + 1, size)
+    table = np.full((grid.sides, grid.modes, grid.modes, size, width), 0.5)
+    table[:, 0, :, :, size:] = closing(grid, chase, width - size)
+    next_mode, cost = np.array([grid.after_farkle(mode) for mode in modes], np.int64).T
+    every = product(range(grid.sides), modes, modes)
+    planes = sorted(every, key=lambda p: -(p[1] % grid.streaks + p[2] % grid.streaks))
+    return Race(
+        table.ravel(),
+        np.full(table.size, 0.0 if grid.rules.farkle_penalty else 0.3),
+        grid.sides,
+        grid.modes,
+        size,
+        width,
+        np.array([size if mode < grid.streaks else grid.unopened for mode in modes], np.int64),
+        least,
+        next_mode.copy(),
+        cost // grid.unit,
+        tops,
+        np.array(planes, np.int64),
+    )
+
+
+def _sweeper(grid: Grid, race: Race, kernel: Callable[..., float]) -> Sweep:
+    top, turns = int(max(race.tops.max(), race.least.max())), 2 * BAND * len(race.planes)
+    throws = program(grid.rules, top, np.float32)
+    workers = min(cores(), steps(grid.size, BAND))
+    benches = [bench(throws, top, turns, grid.stride, not grid.chased) for _ in range(workers)]
+    waves = _waves(grid.size)
+    effort = np.cumsum([sum(2 * grid.size - tile.least_total for tile in wave) for wave in waves])
+
+    def sweep(bold: bool, progress: Progress) -> float:
+        changes, game = [0.0], race._replace(bold=bold)
+
+        def work(worker: int, tile: Tile) -> None:
+            changes.append(kernel(game, tile, throws, benches[worker]))
+
+        for wave, done in zip(waves, effort / effort[-1], strict=True):
+            share_out(wave, work, workers)
+            progress(float(done))
+        return max(changes)
+
+    return sweep
+
+
+def solve_race(grid: Grid, chase: Chase, progress: Progress) -> Array:
+    """[side, my mode, their mode, their score, mine]: my chance as I end a turn."""
+    race = _race(grid, chase)
+    shape = grid.sides, grid.modes, grid.modes, grid.size, race.width
+    table = race.table.reshape(shape)[..., : grid.size]
+    if grid.rules.farkle_penalty:
+        # The game without the penalty is a good first guess, and costs less than one sweep.
+        mild = replace(grid, rules=replace(grid.rules, farkle_penalty=0, farkle_streak=1))
+        opened = np.arange(grid.modes) // grid.streaks
+        table[...] = solve_race(mild, chase, lambda share: None)[:, opened[:, None], opened]
+    elif _sweeper(grid, race, kernels.settle)(True, progress) < kernels.SETTLED:
+        return table.astype(np.float32)
+    converge(table, _sweeper(grid, race, kernels.sweep), progress)
+    return table.astype(np.float32)

@@ -1,0 +1,1 @@
+"""Keeps a game moving: throws the dice, asks the bots and runs the clock."""

@@ -1,0 +1,1 @@
+"""What scores, and how likely it is."""

@@ -1,0 +1,82 @@
+"""Everyone's record over the saved games."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import permutations
+
+from farkle.rulebook.rules import Rules
+from farkle.statistics.fair_dice import Audit, Throw, audit
+from farkle.statistics.summaries import Digest
+
+
+@dataclass(slots=True)
+class Career:
+    """Games and wins count finished games only. Turns count wherever they were played."""
+
+    name: str
+    games: int = 0
+    wins: int = 0
+    turns: int = 0
+    points: int = 0
+    farkles: int = 0
+    best_turn: int = 0
+    ahead_of: Counter[str] = field(default_factory=Counter)  # by the rival's folded name
+    level_with: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def average_turn(self) -> float | None:
+        return self.points / self.turns if self.turns else None
+
+    @property
+    def farkle_rate(self) -> float | None:
+        return self.farkles / self.turns if self.turns else None
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    games: int
+    unfinished: int
+    careers: dict[str, Career]  # by folded name, the most played first
+    computer_dice: Audit
+    real_dice: Audit
+
+
+def gather(digests: Iterable[Digest]) -> Stats:
+    """A game that is saved twice, as by a host and a guest, counts once, by its longer copy."""
+    games: dict[str, Digest] = {}
+    for game in digests:
+        if game.setup.id not in games or game.length > games[game.setup.id].length:
+            games[game.setup.id] = game
+    careers: dict[str, Career] = {}
+    real, computer = (defaultdict[Rules, Counter[Throw]](Counter) for _ in range(2))
+    openings = set[tuple[Throw, ...]]()
+    for game in games.values():
+        _credit(careers, game)
+        if game.setup.kind == "score":
+            real[game.setup.rules].update(game.throws)
+        elif len(game.opening) < 3 or game.opening not in openings:  # a seed's dice count once
+            computer[game.setup.rules].update(game.throws)
+            openings.add(game.opening)
+    finished = sum(game.over for game in games.values())
+    ranked = sorted(careers.items(), key=lambda item: (-item[1].games, -item[1].wins, item[0]))
+    return Stats(finished, len(games) - finished, dict(ranked), audit(computer), audit(real))
+
+
+def _credit(careers: dict[str, Career], game: Digest) -> None:
+    seated = [careers.setdefault(name.casefold(), Career(name)) for name, _, _ in game.finishes]
+    for seat, points in game.turns:
+        career = seated[seat]
+        career.turns += 1
+        career.points += points
+        career.farkles += points <= 0
+        career.best_turn = max(career.best_turn, points)
+    if not game.over:
+        return
+    for career, (_, _, won) in zip(seated, game.finishes, strict=True):
+        career.games += 1
+        career.wins += won
+    for (name, score, _), (rival, theirs, _) in permutations(game.finishes, 2):
+        career = careers[name.casefold()]
+        career.ahead_of[rival.casefold()] += score > theirs
+        career.level_with[rival.casefold()] += score == theirs

@@ -1,0 +1,122 @@
+"""A game as JSON Lines: a header, then a line for each entry. Saves and snapshots are this."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from farkle.errors import BadInput, FarkleError
+from farkle.game.actions import Entry
+from farkle.game.notation import parse, spell
+from farkle.game.state import MOST_SEATS
+from farkle.game.table import Kind, Seat, Setup, Table
+from farkle.rulebook.playable import playable
+from farkle.rulebook.rules import Rules
+from farkle.text import player_name, printable
+
+VERSION = 1
+UNREADABLE = (msgspec.MsgspecError, RecursionError, UnicodeError)  # what decoding JSON may raise
+
+
+class _Stamp(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _Line(msgspec.Struct):
+    move: str
+
+
+_line_decoder = msgspec.json.Decoder(_Line)
+
+
+def new_setup(kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
+    started = datetime.now(UTC).isoformat(timespec="seconds")
+    setup = Setup(
+        id=secrets.token_hex(8), started=started, kind=kind, rules=rules, seats=tuple(seats)
+    )
+    return checked(setup)
+
+
+def checked(setup: Setup) -> Setup:
+    """A set-up from a file or the network, once it is known to be playable and safe to show."""
+    if setup.kind != "score" and len(setup.seats) > MOST_SEATS:
+        raise BadInput(f"A table has {MOST_SEATS} seats, and that is {len(setup.seats)} players.")
+    if not (setup.id.isascii() and setup.id.isalnum() and len(setup.id) <= 32):
+        raise BadInput("The game's id must be up to 32 letters and digits.")
+    try:
+        datetime.fromisoformat(printable(setup.started))
+    except ValueError:
+        raise BadInput("The game's starting time is not a date.") from None
+    seats = tuple(
+        Seat(player_name(seat.name), seat.bot and printable(seat.bot)) for seat in setup.seats
+    )
+    return replace(
+        setup, started=printable(setup.started), rules=playable(setup.rules), seats=seats
+    )
+
+
+def header_line(setup: Setup) -> bytes:
+    header: dict[str, Any] = {"format": "farkle", "version": VERSION, **msgspec.to_builtins(setup)}
+    return msgspec.json.encode(header) + b"\n"
+
+
+@lru_cache(maxsize=4096)
+def entry_line(entry: Entry) -> bytes:
+    return msgspec.json.encode(_Line(spell(entry))) + b"\n"
+
+
+def encode(table: Table) -> bytes:
+    return header_line(table.setup) + b"".join(map(entry_line, table.entries))
+
+
+def read_header(line: str) -> Setup:
+    try:
+        stamp = msgspec.json.decode(line, type=_Stamp)
+    except UNREADABLE:
+        stamp = None
+    if stamp is None or stamp.format != "farkle":
+        if re.search(r'format"\s*:\s*"\s*farkle', line[:1000], re.IGNORECASE):
+            raise BadInput('Its header is damaged: it should be JSON, with "format":"farkle".')
+        raise BadInput("It is not a saved farkle game.")
+    if stamp.version > VERSION:
+        raise BadInput(
+            f"It was saved by a newer farkle (format version {stamp.version}; this one reads "
+            f"{VERSION}). Upgrade farkle to open it."
+        )
+    try:
+        return checked(msgspec.json.decode(line, type=Setup))
+    except (*UNREADABLE, BadInput) as error:
+        raise BadInput(f"Its header is damaged: {printable(str(error)[:200])}") from None
+
+
+def decode(text: str) -> tuple[Table, bool]:
+    """The game that a record holds, and whether a torn last line had to be dropped."""
+    lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+    table = Table(read_header(lines[0][1] if lines else ""))
+    for n, line in lines[1:]:
+        try:
+            table.submit(_entry_in(line))
+        except UNREADABLE as error:
+            malformed = not isinstance(error, msgspec.ValidationError)
+            if n == lines[-1][0] and malformed and _cut_short(line, ended=text.endswith("\n")):
+                return table, True
+            raise BadInput(f"It is damaged: line {n} is not a move.") from None
+        except FarkleError as error:
+            raise BadInput(f"It is damaged at line {n}: {error}") from None
+    return table, False
+
+
+@lru_cache(maxsize=4096)  # all games share the same few lines
+def _entry_in(line: str) -> Entry:
+    return parse(_line_decoder.decode(line).move)
+
+
+def _cut_short(line: str, *, ended: bool) -> bool:
+    """A crash leaves the last line with no end, though an editor may since have given it one."""
+    return not ended or (line.startswith("{") and not line.rstrip().endswith("}"))

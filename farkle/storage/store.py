@@ -1,0 +1,113 @@
+"""Finding and reading saved games."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from farkle.errors import BadInput, FarkleError
+from farkle.game.table import Setup, Table
+from farkle.storage import record
+from farkle.storage.files import decode, lock, read_bytes, write_whole
+from farkle.storage.folders import saves_folder
+
+LARGEST_SAVE = 8 << 20
+SUFFIX = ".jsonl"
+LINK = ".link"  # holds the path of a game that `--save` put somewhere else
+
+Warn = Callable[[str], None]
+T = TypeVar("T")
+
+
+def load(path: Path, warn: Warn) -> Table:
+    text = decode(read_bytes(path, LARGEST_SAVE))
+    try:
+        table, torn = record.decode(text)
+    except BadInput as error:
+        raise BadInput(f"Can't open {path}. {error}") from None
+    if torn:
+        warn(f"The last line of {path} was cut short, so it is left out.")
+    return table
+
+
+def saves() -> list[Path]:
+    """Every saved game's file, the most recently played first."""
+    played: dict[Path, int] = {}
+    with suppress(OSError):
+        for path in saves_folder().absolute().iterdir():
+            with suppress(OSError, ValueError):
+                if path.suffix == LINK:
+                    elsewhere = Path(path.read_text("utf-8", "surrogateescape"))
+                    played[elsewhere] = elsewhere.stat().st_mtime_ns
+                elif path.suffix.lower() == SUFFIX:
+                    played[path] = path.stat().st_mtime_ns
+    return sorted(played, key=lambda path: (played[path], path), reverse=True)
+
+
+def any_saves() -> bool:
+    with suppress(OSError), os.scandir(saves_folder()) as files:
+        return any(files)
+    return False
+
+
+def remember(path: Path) -> None:
+    """Let `resume` and `stats` find a game that is saved outside the saves folder."""
+    path, folder = path.absolute(), saves_folder().absolute()
+    if path.parent != folder or path.suffix != SUFFIX:
+        where = str(path).encode("utf-8", "surrogateescape")
+        with suppress(OSError):
+            write_whole(folder / (blake2b(where, digest_size=8).hexdigest() + LINK), where)
+
+
+def games(warn: Warn, paths: Iterable[Path] | None = None) -> Iterator[tuple[Path, Table]]:
+    """Every saved game that opens, the most recently played first."""
+    for path in saves() if paths is None else paths:
+        try:
+            yield path, load(path, warn)
+        except BadInput as error:
+            warn(f"Skipped: {error}")
+
+
+def latest(warn: Warn) -> tuple[Path, Table]:
+    for game in games(warn):
+        return game
+    raise FarkleError("There is no saved game yet. Start one with: farkle play")
+
+
+def unfinished(warn: Warn) -> Iterator[tuple[Path, Setup]]:
+    """The games that are waiting to be resumed, the most recently played first."""
+    finished = set()
+    for path, table in games(warn):
+        if table.state.over:
+            finished.add(table.setup.id)
+        elif table.setup.id not in finished and not in_use(path):
+            yield path, table.setup
+
+
+def in_use(path: Path) -> bool:
+    """Is a running game saving to this file?"""
+    with suppress(OSError), path.open("rb", buffering=0) as file:
+        return not lock(file)
+    return False
+
+
+def private_file(save: Path) -> Path:
+    """Beside a save, for what the record must not hold: tokens, keys, this machine's options."""
+    return save.with_name(save.name + ".private")
+
+
+def write_private(save: Path, private: msgspec.Struct) -> None:
+    """Raises OSError."""
+    write_whole(private_file(save), msgspec.json.encode(private))
+
+
+def read_private(save: Path, shape: type[T]) -> T:
+    path = private_file(save)
+    try:
+        return msgspec.json.decode(read_bytes(path, 1 << 20), type=shape)
+    except record.UNREADABLE:
+        raise BadInput(f"{path} is damaged.") from None

@@ -1,0 +1,61 @@
+"""Reading TOML files as people really write them, for rules, config and boards."""
+
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from farkle.errors import BadInput
+from farkle.storage.files import decode, read_bytes
+from farkle.text import nearest, printable, quoted
+
+LARGEST_FILE = 256 << 10
+
+
+class Written(str):
+    """A TOML float as it was written, so that 10.000 is never silently taken for ten."""
+
+    __slots__ = ()
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = decode(read_bytes(path, LARGEST_FILE)).replace("\xa0", " ")  # pasted from a web page
+    try:
+        return tomllib.loads(text, parse_float=Written)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid TOML. {_toml_fault(text, error)}") from None
+
+
+def _toml_fault(text: str, error: Exception) -> str:
+    fault = printable(str(error)[:200])
+    where = re.search(r"line (\d+)", fault)
+    line = text.split("\n")[int(where[1]) - 1] if where else text.rstrip().rpartition("\n")[2]
+    advice = 'Write numbers like key = 5000, and words like key = "word", with straight quotes.'
+    return f"{fault}: {quoted(line.strip())}. {advice}"
+
+
+def plain_key(key: str) -> str:
+    return re.sub(r"[\s-]+", "_", key.strip().lower())
+
+
+def known_key(key: str, known: Collection[str]) -> str:
+    """The key in its usual spelling, or BadInput with the nearest one that exists."""
+    if (plain := plain_key(key)) in known:
+        return plain
+    tails = {name.rpartition(".")[2]: name for name in known}
+    guess = tails.get(nearest(plain.rpartition(".")[2], tails, cutoff=0) or "")
+    raise BadInput(f"There is no key {quoted(key)}. Did you mean {guess}?")
+
+
+def flattened(table: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
+    """A file's values by their dotted keys, each key known and given once."""
+    flat: dict[str, Any] = {}
+    for outer, value in table.items():
+        inner = value.items() if isinstance(value, dict) else [("", value)]
+        for name, item in inner:
+            key = known_key(f"{outer}.{name}" if name else outer, known)
+            if key in flat:
+                raise BadInput(f"The key {key} is given twice.")
+            flat[key] = item
+    return flat

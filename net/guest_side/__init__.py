@@ -1,0 +1,1 @@
+"""The guest's logic, with no I/O."""

@@ -1,0 +1,54 @@
+"""Chat and notices for the whole table, paced so that no amount of either crowds out the moves."""
+
+from collections import deque
+from collections.abc import Callable
+
+from farkle.errors import IllegalAction
+from farkle.rooms.room import Chat, News, Notice
+from net import limits
+from net.host_side.connections import Door, Peer
+from net.limits import Allowance
+from net.protocol import Note, Said
+
+_LONGEST_QUEUE = 500
+_TOO_NOISY = "The table is too noisy: that was not said."
+
+
+class Talk:
+    def __init__(self, door: Door, tell: Callable[[News], None]) -> None:
+        self._door, self._tell = door, tell
+        self._allowance = Allowance(limits.TABLE_TALK, door.now())
+        self._notices: deque[Notice] = deque(maxlen=_LONGEST_QUEUE)
+        self._chat: deque[tuple[Peer | None, Chat]] = deque()
+
+    def notify(self, notice: Notice) -> None:
+        self._notices.append(notice)
+        self._flow_notices()
+
+    def chat(self, chat: Chat, source: Peer | None = None) -> None:
+        """It waits for `flow`, by which time a flood has been noticed and silenced."""
+        if len(self._chat) < _LONGEST_QUEUE:
+            self._chat.append((source, chat))
+        elif source:
+            self._door.send(source, Note(_TOO_NOISY, warning=True))
+        else:
+            raise IllegalAction(_TOO_NOISY)
+
+    def silence(self, peer: Peer) -> None:
+        """Forget what is still waiting from a peer."""
+        self._chat = deque(item for item in self._chat if item[0] is not peer)
+
+    def flow(self, *, everything: bool = False) -> bool:
+        """Pass on what may be, notices first. True if more is waiting."""
+        self._flow_notices(everything)
+        while self._chat and (everything or self._allowance.spend(self._door.now())):
+            _, chat = self._chat.popleft()
+            self._door.broadcast(Said(chat.name, chat.text))
+            self._tell(chat)
+        return bool(self._notices or self._chat)
+
+    def _flow_notices(self, everything: bool = False) -> None:
+        while self._notices and (everything or self._allowance.spend(self._door.now())):
+            notice = self._notices.popleft()
+            self._door.broadcast(Note(notice.text[: limits.NOTICE_LENGTH], notice.warning))
+            self._tell(notice)

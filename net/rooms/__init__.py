@@ -1,0 +1,1 @@
+"""Joins the host's and the guest's logic to sockets and the disk."""

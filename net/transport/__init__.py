@@ -1,0 +1,1 @@
+"""Sockets, certificates, the LAN and the router."""

@@ -1,0 +1,94 @@
+"""Opening a port on the home router, and what to tell the host when that fails."""
+
+import asyncio
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import msgspec
+
+from farkle.rooms.bot_runner import in_background
+from farkle.storage.files import reason
+from farkle.text import one_line
+
+LEASE = 3600  # seconds
+_EXIT_WAIT = 1.0  # seconds; a slower router is dealt with after the game has exited
+
+_TROUBLES = {
+    "no_library": "UPnP needs the miniupnpc library, which is not installed",
+    "no_router": "UPnP found no router: none answered, or UPnP is switched off in it",
+    "second_nat": (
+        "UPnP can't help: your router is behind a second NAT, or is offline (its outside address "
+        "is {detail}), so the outer router, or your provider, must forward the port as well"
+    ),
+    "refused": "The router refused the UPnP mapping ({detail})",
+    "loopback": "UPnP was not tried, since this table is open to this computer only",
+    "failed": "UPnP could not be run ({detail})",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    kind: str  # "mapped", or one of the troubles
+    ip: str = ""
+    port: int = 0
+    url: str = ""
+    detail: str = ""
+
+    @property
+    def router(self) -> str | None:
+        with suppress(ValueError):
+            return urlsplit(self.url).hostname
+        return None
+
+
+def trouble(outcome: Outcome, ip: str, port: int) -> str:
+    cause = _TROUBLES[outcome.kind].format(detail=one_line(outcome.detail)[:80] or "unknown")
+    return (
+        f"{cause}. The LAN game goes on. For guests from outside, forward TCP {port} to {ip} by "
+        "hand in the router's settings, and host with --public-address YOUR_PUBLIC_IP."
+    )
+
+
+async def keep_mapped(
+    ip: str,
+    port: int,
+    external: int,
+    report: Callable[[Outcome], None],
+    *,
+    lease: int = LEASE,
+    url: str | None = None,
+) -> None:
+    """Map a port until cancelled, reporting each change. `url` names a router, to save a search."""
+    program = Path(__file__).with_name("upnp_helper.py")
+    arguments = [ip, str(port), str(external), str(lease), *([url] if url else [])]
+    try:
+        child = subprocess.Popen(
+            [sys.executable, "-P", str(program), *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            bufsize=0,
+            start_new_session=True,  # Ctrl-C and a closing terminal must leave it time to tidy up
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    except OSError as error:
+        return report(Outcome("failed", detail=reason(error)))
+    assert child.stdin and child.stdout
+    try:
+        while line := await in_background(child.stdout.readline):
+            with suppress(msgspec.MsgspecError):  # the library prints lines of its own
+                report(msgspec.json.decode(line, type=Outcome))
+        report(Outcome("failed", detail="it stopped"))
+    finally:
+        child.stdin.close()
+        deadline = time.monotonic() + _EXIT_WAIT
+        while child.poll() is None and time.monotonic() < deadline:
+            await asyncio.sleep(0.01)
+        if child.poll() is not None:
+            child.stdout.close()

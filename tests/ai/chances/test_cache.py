@@ -1,0 +1,175 @@
+"""Getting a solution: the cache, the child process, and the limits."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from ai.chances import cache, child, fetch
+from ai.chances.fetch import solution
+from ai.players.perfect import check_size
+from ai.solution.grid import starting_grid
+from ai.solver import converge, solve, to_target
+from farkle import PRESETS, BadInput, load_rules
+
+GRID = starting_grid(PRESETS["classic"])
+
+
+@pytest.fixture(autouse=True)
+def nothing_held(monkeypatch):
+    monkeypatch.setattr(fetch, "_held", {})
+
+
+def fetched(grid=GRID, **options):
+    """As a new process would get it: the table, and whether it had to be solved."""
+    fetch._held.clear()
+    shares = []
+    return solution(grid, shares.append, **options).table.tobytes(), bool(shares)
+
+
+def test_a_game_is_solved_once_unless_asked_afresh():
+    table, solved = fetched()
+    assert solved
+    assert fetched() == (table, False)
+    assert fetched(fresh=True) == (table, True)
+
+
+def test_progress_rises_from_nothing_to_done():
+    shares = []
+    solution(starting_grid(load_rules("facebook", ["score_floor=-500"], target=500)), shares.append)
+    assert shares == sorted(shares)
+    assert (shares[0], shares[-1], shares.count(1)) == (0, 1, 1)
+    assert len(shares) > 5
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-1],
+        lambda data: data + b"\0",
+        lambda data: data[:900] + bytes([data[900] ^ 1]) + data[901:],
+        lambda data: cache.encode(solution(starting_grid(load_rules("minimal", target=1000)))),
+    ],
+)
+def test_a_damaged_table_is_rebuilt(damage):
+    table, _ = fetched()
+    path = cache.path_for(GRID)
+    path.write_bytes(damage(path.read_bytes()))
+    assert fetched() == (table, True)
+    assert fetched() == (table, False)
+
+
+def test_a_cache_that_cant_be_written_only_costs_time(home):
+    home.mkdir()
+    (home / "cache").write_text("a file, where the folder should be")
+    assert fetched() == fetched()
+    assert fetched()[1]
+
+
+def test_only_rules_that_play_alike_share_a_table():
+    def path(*settings):
+        return cache.path_for(starting_grid(load_rules("classic", settings)))
+
+    assert path() == path("head_start=200") == path("farkle_streak=5", "score_floor=0")
+    others = ["target=1050", "opening=300", "hot_dice=must", "scoring.three_pairs=750", "dice=5"]
+    assert len({path(), *map(path, others)}) == len(others) + 1
+
+
+def test_the_oldest_tables_make_way(monkeypatch):
+    grids = [starting_grid(replace(PRESETS["classic"], target=n)) for n in (900, 950, 1000)]
+    monkeypatch.setattr(cache, "MOST_KEPT", 5000)
+    for age, grid in enumerate(grids):
+        solution(grid)
+        os.utime(cache.path_for(grid), (age, age))
+    assert [cache.path_for(grid).exists() for grid in grids] == [False, True, True]
+
+
+def test_any_number_of_cores_gives_the_same_table(monkeypatch):
+    grid = starting_grid(load_rules("facebook", ["score_floor=-500", "dice=4"], target=3500))
+    monkeypatch.setattr(to_target, "cores", lambda: 1)
+    alone = fetched(grid, fresh=True)
+    monkeypatch.setattr(to_target, "cores", lambda: 3)
+    assert fetched(grid, fresh=True) == alone
+
+
+def in_a_thread(work):
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(work).result()
+
+
+def test_a_thread_leaves_the_solving_to_a_child(monkeypatch, tmp_path):
+    table, _ = fetched()
+    (tmp_path / "numpy.py").write_text("raise SystemExit('a stray file in the working folder')")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(solve, "solve", lambda *given: pytest.fail("solved in this process"))
+    assert in_a_thread(lambda: fetched(fresh=True)) == (table, True)
+
+
+def test_a_thread_solves_for_itself_if_no_child_can(monkeypatch):
+    table, _ = fetched()
+    monkeypatch.setattr(child, "_START", "raise SystemExit(1)")
+    assert in_a_thread(lambda: fetched(fresh=True)) == (table, True)
+
+
+def test_a_cached_table_is_read_without_the_compiler():
+    solution(GRID)
+    script = (
+        "import sys; from ai.perfect import prepare; from farkle import PRESETS\n"
+        "assert 'numpy' not in sys.modules\n"
+        "prepare(PRESETS['classic'], 2); import tui.reports.advise, tui.reports.review\n"
+        "assert 'numba' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        (["target=1000000"], "Lower the target"),
+        (["target=10000", "scoring.single_five=51"], "steps of 1"),
+        (["farkle_penalty=500", "score_floor=-1000000"], "Raise score_floor"),
+        (["target=20000", "farkle_penalty=500", "farkle_streak=20"], "farkle_streak"),
+    ],
+)
+def test_rules_too_large_are_refused_with_the_estimate(settings, advice, monkeypatch):
+    monkeypatch.setattr(solve, "solve", lambda *given: pytest.fail("began to solve"))
+    rules = load_rules("classic", settings)
+    for ask in (lambda: check_size(rules, 2), lambda: solution(starting_grid(rules))):
+        with pytest.raises(BadInput, match=rf"would take about .* MB.*{advice}"):
+            ask()
+    check_size(rules, 1)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_every_preset_fits_up_to_20000_and_for_any_rounds(preset):
+    check_size(load_rules(preset, target=20_000), 2)
+    check_size(load_rules(preset, rounds=1000), 8)
+
+
+def test_chances_that_wont_settle_are_refused(monkeypatch):
+    monkeypatch.setattr(converge, "MOST_SWEEPS", 2)
+    with pytest.raises(BadInput, match="had not settled after 2 sweeps"):
+        solution(starting_grid(load_rules("facebook", target=300)))
+
+
+def test_compiled_code_is_kept_and_rebuilt_if_damaged(tmp_path):
+    (tmp_path / "small.py").write_text(
+        "from ai.jit import compiled\n"
+        "@compiled(_nrt=False)\n"
+        "def double(n): return 2 * n\n"
+        "print(double(21), len(double.stats.cache_hits))\n"
+    )
+
+    def answer_and_hits():
+        places = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "code")}
+        return subprocess.check_output([sys.executable, tmp_path / "small.py"], env=places).split()
+
+    assert answer_and_hits() == [b"42", b"0"]
+    for path in tmp_path.rglob("*.nb?"):
+        path.write_bytes(path.read_bytes()[:-20])
+    assert answer_and_hits() == [b"42", b"0"]
+    assert answer_and_hits() == [b"42", b"1"]

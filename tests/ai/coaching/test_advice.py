@@ -1,0 +1,106 @@
+import pytest
+
+from ai.coaching.advice import advice, cost, points_advice, price, win_chances
+from ai.coaching.reasons import percent
+from ai.players.builtin import make_bot
+from farkle import Bank, IllegalAction, Keep, apply, legal_actions, load_rules, new_game
+from farkle.game.position import Standings, position
+from tests.kit import play_out, table_for
+
+CLASSIC = load_rules("classic", target=4000)
+PARTY = load_rules("party", target=2000)
+
+
+def at(rules, scores, dice, stake=0, **more):
+    return position(rules, Standings(scores=scores, **more), dice, stake)
+
+
+def test_points_for_two_fives():
+    found = points_advice(at(load_rules("classic", rounds=9), [0], (4, 5, 5), 150))
+    assert [(move.action, move.points, round(move.expected, 3)) for move in found.moves] == [
+        (Keep((5, 5)), 100, 280.006),
+        (Bank((5, 5)), 100, 250),
+        (Keep((5,)), 50, 224.669),
+        (Bank((5,)), 50, 200),
+    ]
+
+
+@pytest.mark.parametrize("rules", [CLASSIC, PARTY, load_rules("box", target=2000)])
+def test_each_moves_chance_is_that_of_the_position_it_leads_to(rules):
+    game = play_out(table_for(rules), [make_bot("rookie", seed=1), make_bot("solved")], 2)
+    for state in (move.before for move in game.moves if move.before.showing):
+        found = advice(state)
+        assert found.exact
+        assert {move.action for move in found.moves} == set(legal_actions(state))
+        assert found.moves[0].action == make_bot("perfect")(state)
+        assert found.why.endswith(".")
+        assert ". " not in found.why
+        for move in found.moves:
+            after = win_chances(apply(state, move.action)[0])[state.seat]
+            assert move.win == pytest.approx(after, abs=3e-6)
+            assert cost(found, move.action) == pytest.approx(found.moves[0].win - after, abs=3e-6)
+
+
+@pytest.mark.parametrize(
+    ("state", "words"),
+    [
+        (at(CLASSIC, [3900, 0], (1, 2, 3)), "Banking 100 wins the game."),
+        (at(CLASSIC, [0, 0], (1, 2, 3), 900), "A sure 1,000 beats a 44% farkle risk on 2 dice: "),
+        (at(CLASSIC, [0, 0], (1, 2, 3, 3, 4, 6)), "Throwing on is worth an 8% farkle risk on 5 "),
+        (at(CLASSIC, [0, 0], (1, 2, 3, 3, 5, 6)), "Giving up 50 points leaves just an 8% farkle"),
+        (at(CLASSIC, [0, 3900], (1, 2, 3, 3), 900), "As you are 3,900 behind, throwing on is"),
+        (at(PARTY, [0, 2500], (1, 2), 900), "A bank now would leave you 1,500 short in your last"),
+        (at(load_rules("box", target=2000), [0, 0], (1, 2)), "There is no choice, since a bank"),
+        (at(load_rules("classic", ["hot_dice=must"]), [0, 0], (1,)), "There is no choice, since h"),
+        (at(CLASSIC, [0, 0], (2, 3)), "Nothing scores"),
+    ],
+)
+def test_the_reason_fits_the_position(state, words):
+    assert advice(state).why.startswith(words)
+
+
+def test_the_reason_quotes_the_ranking():
+    found = advice(at(CLASSIC, [0, 0], (1, 2, 3), 900))
+    bank, keep = found.moves
+    assert found.why.endswith(f"{bank.win:.1%} to win, against {keep.win:.1%} for keep 1.")
+    assert price(found, keep.action) == f"{100 * (bank.win - keep.win):.1f} points of win chance"
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        at(CLASSIC, [0, 0, 0], (1, 2, 3), 900),
+        at(load_rules("classic", rounds=3), [0, 0], (1, 2, 3), 900),
+        at(PARTY, [0, 0], (1, 2, 3), 925),
+    ],
+)
+def test_an_estimate_says_so(state):
+    found = advice(state)
+    assert not found.exact
+    assert price(found, Keep((1,))).startswith("about ")
+
+
+@pytest.mark.parametrize("scores", [[0], [0, 0]])
+def test_points_take_over_alone_and_where_the_game_is_too_large(scores):
+    found = advice(at(load_rules("classic", target=1_000_000), scores, (4, 5, 5), 150))
+    assert (found.exact, found.moves[0].win) == (False, None)
+    assert price(found, Bank((5, 5))) == "30 expected points"
+
+
+def test_alone_it_still_takes_the_finish():
+    found = advice(at(CLASSIC, [3950], (2, 3, 3, 4, 5, 6)))
+    assert found.why == "Banking 750 ends the game."
+    assert cost(found, Keep((5,))) > 0
+
+
+def test_there_is_no_advice_without_a_choice_to_make():
+    with pytest.raises(IllegalAction, match="No dice"):
+        advice(new_game(CLASSIC, "AB"))
+    with pytest.raises(IllegalAction, match="keep 2 is not"):
+        cost(advice(at(CLASSIC, [0, 0], (1, 2))), Keep((2,)))
+
+
+def test_nearly_sure_is_not_called_sure():
+    assert [percent(p) for p in (0, 1e-5, 0.5, 0.99999, 1)] == [
+        *("0.0%", "<0.1%", "50.0%", ">99.9%", "100.0%")
+    ]

@@ -1,0 +1,128 @@
+"""One turn played for points: the published figures, and a slow solver that uses only `apply`."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import Phase, given, settings
+
+from ai.coaching.cheat_sheet import cheat_sheet, follow
+from ai.points.goal import chase
+from ai.points.turn import (
+    QUICK,
+    THOROUGH,
+    Play,
+    best_turn,
+    break_even,
+    counts,
+    expected_points,
+    long_run,
+)
+from farkle import PRESETS, Bank, Keep, Player, Roll, State, apply, legal_actions, load_rules
+from farkle.rulebook.odds import point_step, throw_classes, throws
+from farkle.rulebook.scoring import keeps
+from tests.kit import any_rules
+
+ONE_TURN = {
+    "classic": (564.437620, [300, 250, 450, 1050, 3400, 12950]),
+    "party": (601.558654, [350, 300, 450, 1050, 3100, 18400]),
+    "box": (542.063244, [300, 250, 400, 950, 2800, 16800]),  # Krock gives 542.06324
+    "facebook": (548.736282, [300, 300, 450, 1050, 3050, 16400]),
+    "zilch": (623.017489, [350, 300, 450, 1050, 3150, None]),
+    "greed": (293.600946, [200, 200, 350, 950, 2800]),
+    "minimal": (446.571440, [250, 250, 400, 1000, 2900, 10050]),
+}
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_the_single_turn_table(name):
+    rules = PRESETS[name]
+    turn = best_turn(rules, rules.bank_minimum)
+    assert turn.exact
+    assert turn.expected == pytest.approx(ONE_TURN[name][0], abs=5e-7)
+    assert [turn.bank_at(count) for count in counts(rules)] == ONE_TURN[name][1]
+
+
+@pytest.mark.parametrize(("name", "points"), [("zilch", 620.855), ("facebook", 545.902)])
+def test_the_long_run_with_a_penalty(name, points):
+    """Zilch's is from Busche, "Maximizing Expected Scores in the Game of Zilch" (2010)."""
+    assert long_run(PRESETS[name], 6).points == pytest.approx(points, abs=5e-4)
+
+
+def test_the_myopic_break_even_points():
+    found = [round(break_even(PRESETS["party"], count), 1) for count in range(1, 7)]
+    assert found == [37.5, 112.5, 312.5, 912.3, 2930.4, 18368.1]
+
+
+def test_what_each_move_from_5_5_4_is_worth():
+    state = State(PRESETS["classic"], (Player("Ann"),), 3, stake=150, showing=(4, 5, 5))
+    worths = [expected_points(state, move) for move in (Keep((5,)), Keep((5, 5)), Bank((5, 5)))]
+    assert worths == pytest.approx([224.669, 280.006, 250], abs=5e-4)
+
+
+def by_apply(rules, worth_of_bank, top):
+    """What fresh dice are worth, by trying every move of every throw at stakes up to `top`."""
+    start = State(replace(rules, farkle_penalty=0), (Player("Ann", opened=True),), rules.dice)
+    solved = {}
+
+    def worth(state, move):
+        after = apply(state, move)[0]
+        if isinstance(move, Bank):
+            return worth_of_bank(after.players[0].score)
+        return solved.get((after.stake, after.dice_left), worth_of_bank(after.stake))
+
+    for stake in range(top, -1, -point_step(rules)):
+        for count in counts(rules):
+            total = 0
+            for dice, ways in throws(count):
+                state = apply(replace(start, stake=stake, dice_left=count), Roll(dice))[0]
+                total += ways * max(
+                    (worth(state, move) for move in legal_actions(state)), default=0
+                )
+            solved[stake, count] = total / 6**count
+    return solved[0, rules.dice]
+
+
+@settings(max_examples=4, phases=[Phase.generate])
+@given(any_rules().filter(lambda rules: rules.dice <= 3 and point_step(rules) >= 50))
+def test_generated_rules_agree_with_the_engine(rules):
+    turn = best_turn(rules, rules.bank_minimum)
+    assert turn.expected == pytest.approx(
+        by_apply(rules, float, 100 * (40 + int(turn.expected) // 5)), rel=2e-5
+    )
+    assert follow(rules, turn.best).expected == pytest.approx(turn.expected, abs=1e-6)
+
+
+@pytest.mark.parametrize("hot_dice", ["may", "must"])
+def test_a_chase_agrees_with_the_engine(hot_dice):
+    rules = load_rules("classic", ["dice=3", f"hot_dice={hot_dice}"])
+    slow = by_apply(rules, lambda score: (score >= 400) / 2 + (score > 400) / 2, 5000)
+    assert chase(rules, 400, level=0.5).chance(400, 3) == pytest.approx(slow, abs=1e-6)
+
+
+def test_odd_points_are_solved_closely_at_once_and_exactly_on_request():
+    rules = load_rules("classic", ["dice=4", "scoring.single_one=101"])
+    quick, thorough = best_turn(rules, 0, 0, QUICK), best_turn(rules, 0, 0, THOROUGH)
+    assert (quick.exact, thorough.exact) == (False, True)
+    assert quick.expected == pytest.approx(thorough.expected, abs=0.01)
+
+
+def test_the_farkle_rate_of_banking_at_once_is_that_of_one_throw():
+    flow = follow(PRESETS["classic"], lambda stake, count, choices: Play(*max(choices), True))
+    assert flow.farkle_rate == pytest.approx(1440 / 46656)
+
+
+def test_each_dilemma_holds_at_both_ends_of_its_stakes():
+    rules = PRESETS["classic"]
+    sheet = cheat_sheet(rules)
+    assert (sheet.dilemmas[0].most, sheet.dilemmas[0].keep) == ((1, 5, 5), (1,))
+    for dilemma in sheet.dilemmas[:8]:
+        classes = throw_classes(rules, dilemma.dice)
+        dice = next(
+            kind.throws[0]
+            for kind in classes
+            if next(iter(keeps(rules, kind.throws[0])), None) == dilemma.most
+        )
+        for stake in dilemma.stakes:
+            state = State(rules, (Player("Ann"),), dilemma.dice, stake=stake, showing=dice)
+            best = max(legal_actions(state), key=lambda move: expected_points(state, move))
+            assert best == Keep(dilemma.keep)

@@ -1,0 +1,209 @@
+"""The kernel against the engine, the dice, and the published figures."""
+
+from collections import Counter
+from math import comb
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from ai.coaching.advice import win_chances
+from ai.selfplay import by_engine, by_kernel, perfect_arrays, policy_arrays
+from ai.selfplay.dice import roller, streams
+from ai.selfplay.match import Match, Tally
+from ai.simulator import significance
+from ai.simulator.run import play_chunk, simulate
+from ai.simulator.sweep import family
+from farkle import PRESETS, BadInput, FarkleError, load_rules, new_game
+from tests.kit import any_rules
+
+TABULATED = ("solved", "threshold:300", "myopic", "threshold:600:2")
+
+
+def assert_same_games(match, games):
+    kernel, engine = by_kernel.play_games(match, games), by_engine.play_games(match, games)
+    assert kernel.scores.tolist() == engine.scores.tolist()
+    assert kernel.turns.tolist() == engine.turns.tolist()
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_the_kernel_and_the_engine_play_the_same_games(name):
+    assert_same_games(Match(PRESETS[name], TABULATED, seed=1), range(3, 43))
+    assert_same_games(Match(PRESETS[name], ("solved", "solved"), seed=2), range(30))
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_and_with_perfect(name):
+    rules = load_rules(name, ["score_floor=-500"], target=1000)
+    assert_same_games(Match(rules, ("perfect", "perfect"), seed=1), range(8))
+    assert_same_games(Match(rules, ("myopic", "perfect", "solved"), seed=2), range(6))
+    assert_same_games(Match(rules, ("perfect",), seed=3), range(5))
+
+
+@settings(max_examples=20)
+@given(any_rules(), st.integers(1, 4))
+def test_and_under_generated_rules(rules, seats):
+    assume(rules.dice > 4 or rules.rounds or not rules.farkle_penalty)  # else it may never end
+    assert_same_games(Match(rules, TABULATED[:seats], seed=5), range(8))
+
+
+def test_and_when_games_outgrow_the_books(monkeypatch):
+    monkeypatch.setattr(policy_arrays, "MOST_CELLS", 0)
+    rules = load_rules("classic", ["scoring.single_five=51"], target=2000)
+    assert_same_games(Match(rules, ("myopic", "threshold:350"), seed=1), range(20))
+
+
+def test_and_when_plans_outgrow_their_store(monkeypatch):
+    match = Match(PRESETS["classic"], ("perfect", "solved"), seed=1)
+    roomy = play_chunk(match, range(1000))[0]
+    monkeypatch.setattr(perfect_arrays, "MOST_PLANS", 10)
+    monkeypatch.setattr(perfect_arrays, "_ROWS_AT_ONCE", 1)
+    monkeypatch.setattr(perfect_arrays, "planning", perfect_arrays.Planning)
+    assert play_chunk(match, range(1000))[0] == roomy
+
+
+def test_perfect_against_itself_matches_the_solver():
+    rules = PRESETS["classic"]
+    tally = simulate([Match(rules, ("perfect",) * 2, 1, fixed_seats=True)], 400_000).tallies[0]
+    rate = significance.win_rate(tally, 0)
+    assert rate.low <= win_chances(new_game(rules, "AB"))[0] <= rate.high
+    assert rate.margin < 0.002
+
+
+def test_ten_rounds_of_facebook_alone():
+    match = Match(load_rules("facebook", rounds=10), ("threshold:300",), seed=1)
+    tally = simulate([match], 1_000_000).tallies[0]
+    mean, over = significance.mean(tally.scores[0]), significance.over(tally, 0, 10_000)
+    assert mean.low <= 4914.05 <= mean.high
+    assert over.low <= 0.00278 <= over.high
+
+
+@pytest.mark.parametrize(("players", "exact"), [(2, 18.50038), (4, 16.6788)])
+def test_the_round_in_which_the_target_falls(players, exact):
+    match = Match(load_rules(target=10_000), ("threshold:300",) * players, seed=1)
+    rounds = significance.mean(significance.rounds(simulate([match], 200_000).tallies[0]))
+    assert rounds.low <= exact <= rounds.high
+
+
+@pytest.mark.parametrize(("bots", "games"), [(TABULATED, 30_000), (("rookie", "myopic"), 300)])
+def test_a_seed_gives_one_result_for_any_jobs_and_any_chunks(bots, games):
+    match = Match(PRESETS["classic"], bots, seed=7)
+    whole = play_chunk(match, range(games))[0]
+    assert whole.games == games
+    assert [simulate([match], games, jobs=jobs).tallies for jobs in (1, 3)] == [[whole]] * 2
+    assert play_chunk(Match(match.rules, bots, seed=8), range(games))[0] != whole
+
+
+def test_seats_rotate_unless_fixed():
+    rules, bots = PRESETS["classic"], ("a", "b", "c")
+    assert Match(rules, bots, 0).seating(range(4, 7)).tolist() == [[1, 2, 0], [2, 0, 1], [0, 1, 2]]
+    assert Match(rules, bots, 0, True).seating(range(4, 6)).tolist() == [[0, 1, 2]] * 2
+
+
+def test_every_face_comes_up_fairly_within_a_game_and_across_games():
+    one_game = roller(streams(1, range(1))[0])
+    along = [face for _ in range(10_000) for face in one_game(6)]
+    across = [face for stream in streams(1, range(3000)) for face in roller(stream)(6)]
+    for faces in (along, across):
+        expected, seen = len(faces) / 6, Counter(faces)
+        assert sum((seen[face] - expected) ** 2 / expected for face in range(1, 7)) < 20.5
+
+
+@pytest.mark.parametrize("bot", ["solved", "rookie"])
+def test_games_that_cannot_end_stop_with_a_message(bot):
+    rules = load_rules(
+        "classic", ["dice=1", "farkle_penalty=5000", "farkle_streak=1"], target=50_000
+    )
+    with pytest.raises(FarkleError, match="can't end"):
+        simulate([Match(rules, (bot,), seed=1)], 50)
+
+
+def test_ctrl_c_keeps_the_games_so_far_from_every_match():
+    def press_ctrl_c(share):
+        if share > 0.001:
+            raise KeyboardInterrupt
+
+    matches = [Match(PRESETS["classic"], (bot, "myopic"), 1) for bot in TABULATED]
+    run = simulate(matches, 10**7, jobs=1, progress=press_ctrl_c)
+    assert run.interrupted
+    for match, tally in zip(matches, run.tallies, strict=True):
+        assert 0 < tally.games < 10**6
+        assert tally == play_chunk(match, range(tally.games))[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("return 1 / 0", "failed .ZeroDivisionError"),
+        ("raise SystemExit", "failed .SystemExit"),
+        ("return 'bank'", "neither a Keep nor a Bank"),
+        ("return Keep((2, 2, 3, 3, 4, 6))", "chose keep 2 2 3 3 4 6, which was refused"),
+        ("return legal_actions(state)[0]", "can't end"),
+        ("time.sleep(3)", "took more than 0.3 seconds"),
+    ],
+)
+def test_a_users_bot_that_fails_is_named_with_the_cause(body, cause, tmp_path, monkeypatch):
+    source = f"import time\nfrom farkle import *\ndef play(state):\n    {body}\n"
+    module = "bot_" + tmp_path.name
+    (tmp_path / f"{module}.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(by_engine, "MOST_IDLE_TURNS", 500)
+    if "sleep" in body:
+        monkeypatch.setattr(by_engine, "MOST_SECONDS_A_MOVE", 0.3)
+    with pytest.raises(FarkleError, match=cause):
+        simulate([Match(PRESETS["classic"], (f"{module}:play",), seed=1)], 5)
+
+
+def tally_of(winners):
+    return Tally((Counter(), Counter()), Counter(winners), Counter({1: sum(winners.values())}))
+
+
+def test_a_tie_is_half_a_win_and_the_interval_is_wilsons():
+    assert significance.win_rate(tally_of({1: 5, 2: 3, 3: 2}), 0).value == 0.6
+    none = significance.share(0, 10)
+    assert (none.low, none.high) == (0, pytest.approx(0.27753, abs=1e-5))
+
+
+@pytest.mark.parametrize(
+    ("wins", "losses", "real"), [(5, 0, False), (6, 0, True), (60, 40, False), (61, 39, True)]
+)
+def test_a_gap_is_real_where_the_exact_sign_test_says_so(wins, losses, real):
+    (gap,) = significance.gaps(tally_of({2: wins, 1: losses}))
+    assert (gap.ahead, gap.real) == (1, real)
+
+
+def test_19_intervals_in_20_hold_the_truth():
+    held = [n for n in range(501) if (rate := significance.share(n, 500)).low <= 0.3 <= rate.high]
+    chance = sum(comb(500, n) * 0.3**n * 0.7 ** (500 - n) for n in held)
+    assert chance == pytest.approx(0.95, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("text", "members"),
+    [
+        ("threshold:200..300:50", ["threshold:200", "threshold:250", "threshold:300"]),
+        ("threshold: 1k .. 1,100", ["threshold:1000", "threshold:1050", "threshold:1100"]),
+        ("threshold:300..400:100:2", ["threshold:300:2", "threshold:400:2"]),
+        ("threshold:300:1..2", ["threshold:300:1", "threshold:300:2"]),
+        ("mine:timid:1..3:2", ["mine:timid:1", "mine:timid:3"]),
+    ],
+)
+def test_a_family(text, members):
+    assert family(text) == members
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("threshold:300", "one range"),
+        ("200..300", "one range"),
+        ("threshold:1..2:3..4", "one range"),
+        ("threshold:a..b", "not a whole number"),
+        ("threshold:300..200", "upwards"),
+        ("threshold:200..300:0", "upwards"),
+        ("threshold:0..999999999999:1", "the limit is 200"),
+    ],
+)
+def test_a_bad_family(text, cause):
+    with pytest.raises(BadInput, match=cause):
+        family(text)

@@ -1,0 +1,206 @@
+"""The solver's numbers: against published figures, and against a slow solver built on `apply`."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import Phase, assume, given, settings
+
+from ai.chances.batch import worths
+from ai.chances.everyone import win_chances
+from ai.chances.fetch import solution
+from ai.chances.overview import fair_head_start, win_map
+from ai.chances.plans import Planner, Positions, plan
+from ai.players.perfect import perfect
+from ai.solution import turn as turns
+from ai.solution.grid import starting_grid
+from ai.solver import throws
+from ai.solver.solve import solve
+from farkle import Player, load_rules, new_game
+from farkle.game.position import Standings, position
+from tests.ai.slow_solver import SlowSolver
+from tests.kit import any_rules, play_out, table_for
+
+
+def first_wins(rules):
+    return win_chances(new_game(rules, "AB"))[0]
+
+
+def house(settings, target=300, rounds=None):
+    return load_rules("classic", settings.split(), target=target, rounds=rounds)
+
+
+@pytest.mark.parametrize(
+    ("preset", "target", "head_start", "chance"),
+    [
+        ("classic", 1000, 0, 0.609801),
+        ("classic", 4000, 0, 0.557117),
+        ("classic", 10_000, 0, 0.536511),
+        ("minimal", 10_000, 0, 0.536953),
+        ("minimal", 10_000, 200, 0.504002),
+        ("party", 2000, 0, 0.562800),
+        ("box", 2000, 0, 0.555405),
+    ],
+)
+def test_the_first_players_chance(preset, target, head_start, chance):
+    rules = load_rules(preset, [f"head_start={head_start}"], target=target)
+    assert first_wins(rules) == pytest.approx(chance, abs=1e-6)
+
+
+@pytest.mark.parametrize(("preset", "chance"), [("party", 0.562811), ("box", 0.555409)])
+def test_taking_only_the_richest_keep_of_each_size_is_a_different_game(preset, chance, monkeypatch):
+    def richest(rules, count):
+        return tuple(
+            (ways, tuple({left: (gain, left) for gain, left in sorted(offered)}.values()))
+            for ways, offered in turns.options(rules, count)
+        )
+
+    monkeypatch.setattr(throws, "options", richest)
+    grid = starting_grid(load_rules(preset, target=2000))
+    new = grid.modes - 1
+    assert 1 - solve(grid, lambda share: None).table[0, new, new, 0, 0] == pytest.approx(
+        chance, abs=1e-6
+    )
+
+
+def test_busche_and_nellers_fair_head_start():
+    assert fair_head_start(load_rules("minimal")) == (200, pytest.approx(0.504002, abs=1e-6))
+
+
+def test_a_fair_head_start_is_found_beyond_the_scores_first_solved():
+    rules = house("dice=2 opening=6000 scoring.single_one=6000 scoring.single_five=3000", 60_000)
+    points, chance = fair_head_start(rules)
+    assert points > 1000
+    assert chance == pytest.approx(first_wins(replace(rules, head_start=points)), abs=1e-6)
+    for other in (points - 3000, points + 3000):
+        assert abs(first_wins(replace(rules, head_start=other)) - 0.5) >= abs(chance - 0.5)
+
+
+def far_enough(rules):
+    """A stake that few turns reach, and that a rival then seldom tops."""
+    if rules.ending == "instant" and not rules.rounds:
+        return rules.target - rules.score_floor * bool(rules.farkle_penalty) + 400
+    chase = solution(starting_grid(rules)).chase
+    return int(np.argmax(chase.table[0] < 5e-4)) * chase.step + 500
+
+
+def agrees_with_the_slow_solver(rules, within=3e-6):
+    cap = far_enough(rules)
+    slow = SlowSolver(new_game(rules, "AB"), cap)
+    states = [s for s in slow.values if max(player.score for player in s.players) < cap / 2 + 300]
+    for state in states[:: len(states) // 40 + 1]:
+        assert win_chances(state)[state.seat] == pytest.approx(slow.values[state], abs=within)
+
+
+@settings(max_examples=15, phases=[Phase.generate])  # shrinking would take minutes
+@given(any_rules(targets=(150, 175, 300), rounds=(0,)))
+def test_generated_rules_agree_with_the_slow_solver(rules):
+    grid = starting_grid(rules)
+    assume(rules.ending == "instant" or grid.size * grid.modes * far_enough(rules) < 40_000)
+    agrees_with_the_slow_solver(rules)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "dice=4 ending=last-turn opening=350 bank_minimum=100",
+        "dice=3 ending=finish-round hot_dice=must head_start=100",
+        "dice=3 ending=last-turn head_start=25",  # odd points settle every tie
+        "dice=3 ending=finish-round farkle_penalty=100 farkle_streak=2 score_floor=-100",
+        "dice=4 farkle_penalty=75 farkle_streak=2 score_floor=-60 opening=200 hot_dice=must",
+        "dice=2 farkle_penalty=150 farkle_streak=1 score_floor=-200 bank_minimum=300",
+    ],
+)
+def test_each_rule_agrees_with_the_slow_solver(settings):
+    agrees_with_the_slow_solver(house(settings))
+
+
+def test_fixed_rounds_agree_with_the_slow_solver_where_the_floor_is_out_of_play():
+    agrees_with_the_slow_solver(house("dice=2 opening=150", rounds=2), within=1e-3)
+
+
+def test_a_long_game_of_rounds_is_scaled_from_a_shorter_one():
+    def chances(rounds, at):
+        scores = [Standings(scores=[lead, 0], round=at) for lead in (0, 1000, 4000)]
+        return [win_chances(position(house("dice=3", rounds=rounds), s))[0] for s in scores]
+
+    assert chances(60, 41) == pytest.approx(chances(20, 1), abs=1e-9)
+    level, ahead, clear = chances(80, 1)
+    assert 0.48 < level < 0.5 < ahead < clear
+    assert clear == pytest.approx(win_chances_at_half(), abs=0.02)
+
+
+def win_chances_at_half():
+    return win_chances(position(house("dice=3", rounds=20), Standings(scores=[2000, 0])))[0]
+
+
+def test_just_short_of_the_target_can_beat_reaching_it():
+    rules = load_rules("party", target=2000)
+    turn = plan(position(rules, Standings(scores=[1500, 1900])))
+    assert turn.win(450, turns.BANK) != pytest.approx(turn.win(500, turns.BANK), abs=0.01)
+    assert (np.diff(turn.banks) < 0).any()
+
+
+def test_a_stake_beyond_any_usual_turn_is_still_judged():
+    rules = load_rules("party", target=2000)
+    state = position(rules, Standings(scores=[0, 60_000]), (1, 2, 3), stake=59_900)
+    assert dict(plan(state).ranked(state))[perfect()(state)] == pytest.approx(
+        win_chances(position(rules, Standings(scores=[0, 2000]), (1, 2, 3), stake=1900))[0]
+    )
+
+
+@pytest.mark.parametrize("rules", [load_rules("box", target=2000), house("", rounds=3)])
+def test_the_map_shows_what_a_turn_from_there_is_worth(rules):
+    chart = win_map(rules)
+    for row, column in ((0, 0), (1, 7), (-1, 2)):
+        down, across = chart.rows[row], chart.columns[column]
+        if rules.rounds:
+            at = Standings(scores=[9000 + across, 9000], round=down)
+        else:
+            at = Standings(scores=[down, across])
+        assert chart.chances[row][column] == pytest.approx(
+            win_chances(position(rules, at))[0], abs=2e-6
+        )
+
+
+GAMES = [
+    (load_rules("box", target=2000), 2),
+    (house("hot_dice=must farkle_penalty=100 score_floor=-200", 1000), 2),
+    (house("ending=finish-round", 1000), 3),
+    (load_rules("greed", target=1000), 4),
+    (house("opening=300", rounds=3), 3),
+]
+
+
+def turn_starts(rules, players):
+    games = [play_out(table_for(rules, "ABCD"[:players]), [perfect()] * 4, n) for n in range(4)]
+    states = [move.before for game in games for move in game.moves]
+    return [state for state in states if not state.stake and not state.showing]
+
+
+@pytest.mark.parametrize(("rules", "players"), GAMES)
+def test_plans_made_in_a_batch_are_the_bots_own(rules, players):
+    states, planner = turn_starts(rules, players), Planner(rules, players)
+    at = Positions.of(states)
+    tables, by_key = worths(planner, at), {}
+    for state, key, table in zip(states, planner.situations(at).tolist(), tables, strict=True):
+        own = plan(state).worths
+        rows = np.minimum(np.arange(len(table)), len(own) - 1)
+        np.testing.assert_allclose(table, own[rows], rtol=1e-7)
+        assert (by_key.setdefault(key, table) == table).all()
+    assert len(states) > len(by_key) > 4
+    assert (worths(planner, at, rows=7) == tables[:, :7]).all()
+
+
+@pytest.mark.parametrize(("rules", "players"), GAMES)
+def test_everyones_chances_make_one(rules, players):
+    for move in play_out(table_for(rules, "ABCD"[:players]), [perfect()] * 4, 5).moves:
+        chances = win_chances(move.after)
+        assert sum(chances) == pytest.approx(1)
+        assert min(chances) >= 0
+
+
+def test_a_hopeless_third_player_changes_nothing():
+    two = position(load_rules("classic", target=10_000), Standings(scores=[9000, 9300]))
+    three = replace(two, players=(*two.players, Player("C")))
+    assert win_chances(three) == pytest.approx((*win_chances(two), 0), abs=1e-3)

@@ -1,0 +1,200 @@
+import csv
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
+
+
+def test_piped_moves_wait_their_turn_and_a_seed_repeats_the_game(farkle):
+    games = []
+    for _ in range(2):
+        said = farkle(*ANN, typed="KEEP  all\nb\nbank 1,4,4,4,5\n").stdout
+        games.append(farkle.json("show"))
+    assert games[0]["moves"] == games[1]["moves"]
+    assert games[0]["moves"][:4] == ["roll 1 2 3 4 4 4", "keep 1 4 4 4", "roll 1 6", "bank 1"]
+    assert (games[0]["winners"], games[0]["turn"]) == (["Ann"], None)
+    assert "Ann wins with 1,150!" in said
+    assert "\x1b" not in said
+
+
+def test_slips_and_questions_change_nothing(farkle):
+    answers = {
+        "kep 1": "Did you mean keep?",
+        "": "Type keep 1 4 4 4",
+        "1 5": "Put keep or bank before",
+        "keep": "Say which dice",
+        "keep 2": "The 2 doesn't score",
+        "keep 7": "faces 1 to 6",
+        "undo": "no undo with the computer's dice",
+        "roll 111111": "real dice",
+        "say hello": "network table",
+        "again": "Finish this game first",
+        "\x1b[2J\ufffd": "There is no command",
+        "k" * 50_000: "longer than",
+        "?": "keep 4 4 4: 400 points, 3 dice left, 28% farkle risk",
+        "odds": "1 die:   67%",
+        "dice": "1 2 3 4 4 4 showing",
+        "scores": "Ann 0, Solved 0",
+        "log": "Log:",
+        "help": "save and leave",
+    }
+    said = farkle(*ANN, typed="\n".join(answers)).stdout
+    assert [answer for answer in answers.values() if answer not in said] == []
+    assert "\x1b" not in said
+    assert farkle.json("show")["moves"] == ["roll 1 2 3 4 4 4"]
+
+
+def test_bank_alone_takes_what_scores_in_this_throw(farkle):
+    farkle("score", "5k", "--player", "Ann", typed="roll 111234\nk111\nroll 2 3 5\nbank\n")
+    assert farkle.json("show")["players"] == [{"name": "Ann", "score": 1050}]
+
+
+def test_the_scorekeeper_takes_entries_as_people_say_them(farkle):
+    lines = ["bank 450", "1 1 2 3 4 6", "keep 1 1", "bank", "0", "1,000", "r 555234", "k555", "650"]
+    lines += ["450 300", "bank 1 5", "r 112344", "bank 350", "bank 1k"]
+    farkle("score", "5k", "--player", "Ann", typed="\n".join(lines))
+    rows = csv.DictReader(farkle("show", "--csv").stdout.splitlines())
+    assert [row["points"] for row in rows] == ["450", "200", "0", "1000", "650", "350", "1000"]
+
+
+def test_rules_at_the_prompt_are_the_rules_in_force(farkle):
+    said = farkle(*ANN, "--set", "scoring.two_triples=2750", "--set=opening=350", typed="rules\n")
+    assert "2,750" in said.stdout
+    assert "first bank must be 350" in said.stdout
+
+
+def test_auto_plays_it_out_and_every_bank_is_told_in_full(farkle):
+    said = farkle(*ANN, 4000, "--bot", "rookie", "--bot", "rookie", typed="auto\n").stdout
+    game, lines = farkle.json("show"), said.splitlines()
+    assert [player["name"] for player in game["players"]] == ["Ann", "Rookie", "Rookie 2"]
+    assert game["winners"]
+    told = [lines[n - 1] for n, line in enumerate(lines) if " banks " in line]
+    banked = [move.removeprefix("bank ") for move in game["moves"] if move.startswith("bank")]
+    assert all(f"keeps {dice}" in line for dice, line in zip(banked, told, strict=True))
+
+
+def test_a_replay_tells_the_same_story(farkle):
+    played = farkle(*ANN, 2000, typed="auto\n").stdout.splitlines()
+    replayed = farkle("show", "--replay").stdout.splitlines()
+    story = [line for line in played if line.startswith(("Ann ", "Solved ", "Farkle!", "Hot"))]
+    assert replayed[1:-1] == story
+
+
+def test_quitting_never_buys_a_new_throw(farkle):
+    farkle(*ANN, typed="keep 1\nquit\nbank\n")
+    before = farkle.json("show")
+    assert "Ann has 1 2 2 6 6 showing, with 100 at stake" in farkle("resume").stdout
+    assert farkle.json("show") == before
+
+
+def test_a_rematch_is_a_new_game_with_the_next_player_first(farkle):
+    farkle(*ANN, "--player", "Bob", typed="auto\nagain\n")
+    games = farkle.json("show", "--list")["games"]
+    assert sorted(game["players"][0]["name"] for game in games) == ["Ann", "Bob"]
+    assert all(game["winners"] for game in games)
+
+
+def test_solitaire_for_ten_rounds(farkle):
+    farkle(*ANN, "--bot", "none", "--rounds", 10, typed="auto\n")
+    assert len(farkle("show", "--csv").stdout.split()) == 11
+
+
+def test_a_broken_bot_cannot_wedge_the_table(farkle, tmp_path, monkeypatch):
+    (tmp_path / "bad.py").write_text("def lazy(state): pass\ndef cross(state): 1 / 0\n")
+    monkeypatch.chdir(tmp_path)
+    said = farkle(*ANN, 3000, "--bot", "bad:lazy", "--bot", "bad:cross", typed="auto\n").stdout
+    assert all(words in said for words in ("not a legal move", "ZeroDivisionError", "wins with"))
+
+
+def test_someone_elses_save_never_imports_a_module(farkle, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").write_text("print('imported')\nbot = print\n")
+    assert "imported" in farkle(*ANN, "--bot", "mine:bot", "--save", "game.jsonl").stdout
+    (tmp_path / "game.jsonl.private").unlink()
+    assert "imported" not in farkle("resume", "--pace", 0, typed="auto\n").stdout
+
+
+def test_the_config_file_gives_the_defaults(farkle, home):
+    home.mkdir()
+    (home / "ours.toml").write_text("target = 1500\n")
+    (home / "config.toml").write_text('name = "Zoë"\nrules = "ours.toml"\nbot = "myopic"\npace = 0')
+    assert "to 1,500: Zoë and Myopic" in farkle("play", typed="auto\n").stdout
+    (home / "config.toml").write_text(farkle("config").stdout, "utf-8")
+    assert "to 1,500: Zoë and Myopic" in farkle("play").stdout
+
+
+@pytest.mark.parametrize("key", ["bot", "rules"])
+def test_a_bad_default_is_traced_to_the_config_file(farkle, home, key):
+    home.mkdir()
+    (home / "config.toml").write_text(f'{key} = "nonsense"')
+    assert f"the {key} setting in {home}" in farkle("play", status=2).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell and devices")
+@pytest.mark.parametrize("line", ["play <&-", "score <&-", "play >&-", "play --save /dev/null"])
+def test_closed_streams_and_the_null_device_leave_no_mess(farkle, home, line):
+    script = f"{shlex.join(farkle.command)} {line}"
+    done = subprocess.run(["sh", "-c", script], input="", capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "/dev/null" not in done.stdout
+    assert not list(home.glob("saves/*.link"))
+
+
+def test_twenty_players_are_asked_for_and_no_more_seated(farkle):
+    names = "".join(f"Player {n}\n" for n in range(20))
+    assert "room for 20" in farkle("score", typed=f"{names}add Late\n").stdout
+    assert len(farkle.json("show")["players"]) == 20
+
+
+def test_names_are_safe_in_a_spreadsheet(farkle):
+    names = ["=1+1", "@SUM(A1)", "-2", 'Ann, "A"', "x;=2"]
+    farkle("score", *(f"--player={name}" for name in names), typed="50\n" * 5)
+    rows = csv.DictReader(farkle("show", "--csv").stdout.splitlines())
+    assert [row["player"] for row in rows] == ["'=1+1", "'@SUM(A1)", "'-2", 'Ann, "A"', "x;'=2"]
+
+
+def test_a_narrow_encoding_does_not_end_the_game(farkle, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "wins with" in farkle(*ANN, "--player", "小明", typed="auto\n").stdout
+    assert "Round" in farkle("show").stdout
+
+
+def test_a_game_starts_without_numpy_or_numba(farkle):
+    command = [sys.executable, "-X", "importtime", *farkle.command[1:], *map(str, ANN)]
+    imports = subprocess.run(command, input="auto\n", capture_output=True, text=True).stderr
+    assert "tui.screens.plain" in imports
+    assert "numpy" not in imports
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("play ten", "not a whole number"),
+        ("play 0", "not from 1"),
+        ("play --rules boxx", "Did you mean box"),
+        ("play --rules no/such.toml", "no such file"),
+        ("play --bot solvd", "Did you mean solved"),
+        ("play --player Ann --player ann", "both be called"),
+        ("play" + " --bot rookie" * 8, "8 seats"),
+        ("play --pace nan", "seconds"),
+        ("play --rules facebook --set dice=3", "would never end"),
+        ("rules --rules ~nobody-here/ours.toml", "no such file"),
+        ("length 4000 --board candyland", "--board"),
+        ("play --mp", "--create"),
+        ("play --port 5", "--create"),
+        ("play --create --seed 1 --address 127.0.0.1", "--seed"),
+        ("play --join=NONSENSE --address 127.0.0.1", "12"),
+        ("play 5000 --join=ABCD --address 127.0.0.1", "chosen by the host"),
+        ("show no-such.jsonl", "no such file"),
+        ("advise 1 5 --scores 1,000,2,500", "1000,2500"),
+        ("advise 1 5 --farkles 1,0", "needs --scores"),
+    ],
+)
+def test_bad_usage_names_the_cause_and_saves_nothing(farkle, home, line, why):
+    done = farkle(*line.split(), status=2)
+    assert why in done.stderr
+    assert done.stdout == ""
+    assert not list(home.glob("saves/*"))

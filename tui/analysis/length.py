@@ -1,0 +1,192 @@
+"""`farkle length`: how long to budget for a game."""
+
+import secrets
+from collections.abc import Iterator
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ai.length.board import board_lengths, play_board
+from ai.length.board_file import load_board
+from ai.length.forecast import Forecast, Sample, forecast
+from ai.length.markov import Lengths
+from ai.selfplay.match import Match
+from ai.simulator import significance
+from ai.simulator.run import prepare_bots
+from farkle.errors import BadInput
+from farkle.rulebook.rules import Rules, title
+from farkle.text import printable
+from tui.analysis.shared import approximation, interval, with_margin
+from tui.console.charts import Bins, bar, mark_glyph, percent, plural, room
+from tui.console.output import Output, grid, heading
+from tui.console.theme import Look
+
+USUAL_BOT = "solved"
+DICE_TURN_SECONDS, BOARD_TURN_SECONDS = 30.0, 10.0  # guesses: --turn-seconds is for your table
+_BINS = 24
+_LINES = {"median": 0.5, "p95": 0.95, "p99": 0.99}
+
+
+def report(
+    out: Output,
+    rules: Rules,
+    *,
+    players: int = 2,
+    bot: str | None = None,
+    board: str | None = None,
+    check: int | None = None,
+    turn_seconds: float | None = None,
+    seed: int | None = None,
+) -> None:
+    if turn_seconds is not None and not 0 < turn_seconds <= 86_400:
+        raise BadInput("--turn-seconds must be more than 0, and no more than a day.")
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    who, notes = plural(players, "player"), list[Text]()
+    if board is not None:
+        if bot:
+            raise BadInput("A board game has no choices to make, so --board takes no --bot.")
+        found = _on_a_board(out, board, players, check, seed)
+        game, seconds = f"{printable(board)}, {who}", turn_seconds or BOARD_TURN_SECONDS
+    else:
+        name = (bot or USUAL_BOT).strip()
+        match = Match(rules, (name,) * players, seed)
+        if check or not rules.rounds:
+            with out.progress("Solving") as progress:
+                prepare_bots([match], progress)
+        with out.progress("Playing") as progress:
+            found = forecast(rules, name, players, check=check, seed=seed, progress=progress)
+        game = f"{title(rules)}, {who} like {printable(name)}"
+        seconds = turn_seconds or DICE_TURN_SECONDS
+        notes += approximation(match)
+    page = _page(game, found, seconds, out.look, out.console.width)
+    out.answer(_data(found, seconds, seed), lambda: Group(*page, *notes))
+
+
+def _on_a_board(out: Output, source: str, players: int, check: int | None, seed: int) -> Forecast:
+    board = load_board(source)
+    lengths = board_lengths(board, players)
+    if not check:
+        return Forecast(lengths)
+    with out.progress("Playing") as progress:
+        sample = Sample(play_board(board, players, check, seed, progress), players)
+    return Forecast(lengths, sample=sample)
+
+
+def _summary(lengths: Lengths) -> dict[str, Any]:
+    return {
+        "mean": lengths.mean,
+        **{key: lengths.done_by(share) for key, share in _LINES.items()},
+        "distribution": lengths.by_round.tolist(),
+    }
+
+
+def _mean_rounds(sample: Sample) -> significance.Estimate:
+    return significance.mean(significance.in_rounds(sample.turns, sample.players))
+
+
+def _data(found: Forecast, seconds: float, seed: int) -> dict[str, Any]:
+    check = None
+    if sample := found.sample:
+        check = {"games": sample.games, "seed": seed, "interval": interval(_mean_rounds(sample))}
+        check |= _summary(sample.lengths)
+    return {
+        **_summary(found.lengths),
+        "minutes": found.mean_turns * seconds / 60,
+        "minutes_p95": found.turns_by(0.95) * seconds / 60,
+        "turn_seconds": seconds,
+        "exact": found.exact,
+        "check": check,
+    }
+
+
+def _time(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 90:
+        return plural(round(seconds), "second")
+    if minutes < 120:
+        return plural(minutes, "minute")
+    hours = plural(minutes // 60, "hour")
+    return f"{hours} {plural(minutes % 60, 'minute')}" if minutes % 60 else hours
+
+
+def _budget(found: Forecast, seconds: float, look: Look) -> Table:
+    table, lengths = grid(look, "", ">Round", ">Whole game"), found.lengths
+    table.add_row("On average", f"{lengths.mean:,.2f}", _time(found.mean_turns * seconds))
+    shares = {"Half of games by": 0.5, "95% by": 0.95, "99% by": 0.99}
+    if found.exact:
+        shares["All but 1 in a million by"] = 1 - 1e-6
+    for label, share in shares.items():
+        took = _time(found.turns_by(share) * seconds)
+        table.add_row(label, f"{lengths.done_by(share):,}", took)
+    return table
+
+
+def _histogram(found: Forecast, look: Look, width: int) -> Table:
+    def by_round(lengths: Lengths) -> dict[int, float]:
+        return dict(enumerate(lengths.by_round.tolist(), 1))
+
+    lengths = found.lengths
+    bins = Bins(by_round(lengths), _BINS, origin=1)
+    shares = bins.shares(by_round(lengths))
+    thrown = bins.shares(by_round(found.sample.lengths)) if found.sample and found.exact else []
+    lines: dict[int, list[str]] = {}
+    for name, share in (("median", 0.5), ("95%", 0.95)):
+        lines.setdefault(bins.place(lengths.done_by(share)), []).append(name)
+    played = [">Played" + f" {mark_glyph(look)}" * (not look.plain)] * bool(thrown)
+    table = grid(look, "Round", ">Games", *played, "", "")
+    tallest, cells = max(shares + thrown), room(width, 40 + 11 * len(played))
+    for place, share in enumerate(shares):
+        mark = thrown[place] / tallest if thrown else None
+        named = ", ".join(lines.get(place, ()))
+        table.add_row(
+            bins.label(place),
+            *(percent(each[place], 1) for each in (shares, thrown) if each),
+            bar(look, share / tallest, cells, "points" if named else "other", mark),
+            Text(f"{'' if look.plain else look.glyph('← ', '<- ')}{named}" * bool(named), "points"),
+        )
+    return table
+
+
+def _source(found: Forecast, look: Look) -> Iterator[Text]:
+    if not found.sample:
+        return
+    sample, mean = found.sample, _mean_rounds(found.sample)
+    games, about = plural(sample.games, "game"), with_margin(mean, look, 2)
+    if not found.exact:
+        yield Text(
+            f"Simulated, not exact, because {found.why_simulated}: "
+            f"{games} gave a mean of {about} rounds. --check sets how many are played.",
+            "warning",
+        )
+        return
+    inside = mean.low - 1e-9 <= found.lengths.mean <= mean.high + 1e-9
+    yield Text(
+        f"Played {games}: a mean of {about} rounds, 95% by round "
+        f"{sample.lengths.done_by(0.95):,}, the longest {len(sample.lengths.chances):,}."
+    )
+    if inside:
+        yield Text("The exact mean is inside that 95% interval.", "good")
+    else:
+        yield Text("The exact mean is outside that interval, as in 1 check in 20.", "warning")
+
+
+def _page(
+    game: str, found: Forecast, seconds: float, look: Look, width: int
+) -> Iterator[RenderableType]:
+    yield heading(f"How long a game takes: {game}")
+    budget = _time(found.turns_by(0.95) * seconds), "points"
+    pace = f"at {seconds:g} seconds a turn (--turn-seconds)."
+    if found.exact and found.lengths.least == len(found.lengths.chances):
+        rounds = plural(found.lengths.least, "round")
+        yield Text.assemble("Budget ", budget, f" for {rounds}, {pace}")
+        return
+    yield Text.assemble("Budget ", budget, f" for 95% of games, {pace}")
+    yield from ("", _budget(found, seconds, look), "", _histogram(found, look, width), "")
+    last_turns = "" if found.ending == "instant" else " Times include the last turns."
+    exactly = " The chances are exact." * found.exact
+    yield Text(
+        f"The round is the one in which someone first finishes.{last_turns}{exactly}", "faint"
+    )
+    yield from _source(found, look)

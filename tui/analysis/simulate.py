@@ -1,0 +1,235 @@
+"""`farkle simulate`: who wins, by how much, and whether that is more than luck."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import Any
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ai.length.forecast import solitaire_scores
+from ai.players.builtin import built_in
+from ai.selfplay.match import Match, Tally
+from ai.simulator import significance
+from ai.simulator.run import Run, check_bots, in_kernel, prepare_bots, simulate
+from ai.simulator.significance import Estimate
+from ai.simulator.sweep import family
+from farkle.errors import BadInput
+from farkle.game.state import MOST_SEATS
+from farkle.rulebook.odds import point_step
+from farkle.rulebook.rules import Rules, title
+from farkle.text import printable
+from tui.analysis.shared import STYLES, approximation, headline, player_data, with_margin
+from tui.console.charts import Bins, bar, percent, plural, room
+from tui.console.output import Output, grid, heading
+from tui.console.theme import Look
+
+USUAL_BOTS = ("solved", "threshold:300")
+KERNEL_GAMES, PERFECT_GAMES, ENGINE_GAMES = 1_000_000, 100_000, 2000
+_BINS = 14
+
+Exact = dict[str, Any] | None
+
+
+def report(
+    out: Output,
+    rules: Rules,
+    *,
+    bots: Sequence[str] = (),
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    over: int | None = None,
+    sweep: str | None = None,
+    fixed_seats: bool = False,
+    scheduler: str | None = None,
+) -> None:
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    matches = [Match(rules, names, seed, fixed_seats) for names in _lineups(rules, bots, sweep)]
+    check_bots(matches)
+    games = games or _usual_games(matches)
+    if scheduler is None:
+        with out.progress("Solving") as progress:
+            prepare_bots(matches, progress)
+    exact = _exact(matches[0], over) if sweep is None else None
+    with out.progress("Playing") as progress:
+        run = simulate(
+            matches, games, jobs=jobs, scheduler=scheduler, progress=progress, warn=out.warn
+        )
+    if sweep is not None:
+        from tui.analysis.sweep import answer
+
+        answer(out, matches, run, over)
+    else:
+        page = _page(matches[0], run, over, exact, out.look, out.console.width)
+        out.answer(_data(matches[0], run, over) | {"exact": exact}, lambda: Group(*page))
+
+
+def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple[str, ...]]:
+    named = tuple(name.strip() for name in bots if name.strip().lower() != "none")
+    if sweep is not None:
+        rivals = named if bots or rules.rounds else USUAL_BOTS[:1]
+        lineups = [(member, *rivals) for member in family(sweep)]
+    elif bots and not named:
+        raise BadInput("A simulation needs a bot. For solitaire, give just one: --bot solved.")
+    else:
+        lineups = [named or USUAL_BOTS]
+    if len(lineups[0]) > MOST_SEATS:
+        raise BadInput(f"A table has {MOST_SEATS} seats, and that is {len(lineups[0])} bots.")
+    return lineups
+
+
+def _usual_games(matches: list[Match]) -> int:
+    if not all(map(in_kernel, matches)):
+        return ENGINE_GAMES
+    games = PERFECT_GAMES if "perfect" in map(built_in, matches[0].bots) else KERNEL_GAMES
+    return games if len(matches) == 1 else games // 10
+
+
+def _level(match: Match) -> bool:
+    """Is it certain that no gap is real?"""
+    return len(set(match.bots)) == 1 and not match.fixed_seats
+
+
+def _exact(match: Match, over: int | None) -> Exact:
+    """For solitaire over fixed rounds, what the games are estimates of."""
+    scores = solitaire_scores(match)
+    if not scores:
+        return None
+    return {
+        "mean": sum(score * chance for score, chance in scores.items()),
+        "over": None if over is None else sum(p for score, p in scores.items() if score > over),
+    }
+
+
+def _data(match: Match, run: Run, over: int | None) -> dict[str, Any]:
+    tally, level = run.tallies[0], _level(match)
+    return {
+        "games": tally.games,
+        "games_per_second": run.games_per_second,
+        "players": [player_data(match, tally, bot, over) for bot in range(len(match.bots))],
+        "gaps": [
+            {
+                "ahead": gap.ahead,
+                "behind": gap.behind,
+                "size": gap.size,
+                "real": gap.real and not level,
+            }
+            for gap in significance.gaps(tally)
+        ],
+        "seed": match.seed,
+        "interrupted": run.interrupted,
+    }
+
+
+def _labels(match: Match) -> list[str]:
+    """Seats are numbered where they stay put, or where the names alone would not do."""
+    names = [printable(name) for name in match.bots]
+    if len(names) > 1 and (match.fixed_seats or len(set(names)) < len(names)):
+        return [f"{name} #{n}" for n, name in enumerate(names, 1)]
+    return names
+
+
+def _wins(match: Match, tally: Tally, look: Look, width: int) -> Table:
+    labels = _labels(match)
+    rates = [significance.win_rate(tally, bot) for bot in range(len(labels))]
+    table = grid(look, "Bot", ">Wins", ">95% interval", "")
+    cells = room(width, max(map(len, labels)) + 32)
+    for bot in sorted(range(len(labels)), key=lambda bot: -rates[bot].value):
+        rate = rates[bot]
+        drawn = bar(look, rate.value / max(each.value for each in rates), cells, STYLES[bot])
+        table.add_row(labels[bot], f"{rate.value:.2%}", _between(rate), drawn)
+    return table
+
+
+def _between(rate: Estimate) -> str:
+    return f"{percent(rate.low)} to {percent(rate.high)}"
+
+
+def _verdicts(match: Match, tally: Tally) -> Iterator[Text]:
+    if _level(match):
+        yield Text("These are the same bot, taking the seats in turn, so any gap is luck.")
+        return
+    labels, gaps = _labels(match), significance.gaps(tally)
+    # A bot's narrowest real gap speaks for its wider ones, and for the bots above it.
+    narrowest = {gap.ahead: gap for gap in reversed(gaps) if gap.real}
+    for gap in {gap.behind: gap for gap in reversed(narrowest.values())}.values():
+        beats = f"{labels[gap.ahead]} beats {labels[gap.behind]} by {gap.size:.2%}."
+        yield Text.assemble(("Real: ", "good"), f"{beats} Luck could explain only {gap.luck:.2%}.")
+    neighbours = reversed({gap.ahead: gap for gap in reversed(gaps)}.values())
+    close = [gap for gap in neighbours if not gap.real]
+    pairs = "; ".join(f"{labels[gap.ahead]} and {labels[gap.behind]}" for gap in close)
+    if close:
+        luck = min(max(gap.luck for gap in close), 1)
+        words = f"{pairs}. Luck could explain a gap of {luck:.2%}; more --games may tell."
+        yield Text.assemble(("Too close to call: ", "warning"), words)
+    if match.fixed_seats:
+        yield Text("Seats were fixed, so a gap includes the advantage of playing earlier.", "faint")
+
+
+def _scores(match: Match, tally: Tally, over: int | None, look: Look, exact: Exact) -> Table:
+    above = [] if over is None else [f">Over {over:,}"]
+    table = grid(look, "Final scores", ">Least", ">Mean", ">Best", *above)
+    for bot, (label, scores) in enumerate(zip(_labels(match), tally.scores, strict=True)):
+        shares = [] if over is None else [percent(significance.over(tally, bot, over).value, 3)]
+        mean = with_margin(significance.mean(scores), look, 1)
+        table.add_row(label, f"{min(scores):,}", mean, f"{max(scores):,}", *shares)
+    if exact:
+        shares = [] if over is None else [percent(exact["over"], 3)]
+        table.add_row("Exactly", "", f"{exact['mean']:,.2f}", "", *shares, style="faint")
+    return table
+
+
+def _histogram(
+    first: str, bins: Bins, series: dict[str, list[float]], look: Look, width: int, skip: int = 0
+) -> Table:
+    """A column of bars for each series, with its figures where there is room or no bars."""
+    labels = [bins.label(place) for place in range(len(bins.starts))]
+    cells = (width - max(map(len, [first, *labels]))) // len(series) - 3
+    figures = look.plain or cells >= 16
+    tallest, table = max(map(max, series.values())), grid(look, first, *series)
+    for place, label in enumerate(labels):
+        row = []
+        for style, shares in zip(STYLES[skip:], series.values(), strict=False):
+            figure = f"{shares[place]:>6.1%} " if figures else ""
+            drawn = bar(look, shares[place] / tallest, room(cells, len(figure)), style)
+            row.append(Text.assemble(figure, drawn))
+        table.add_row(label, *row)
+    return table
+
+
+def _spread(match: Match, tally: Tally, look: Look, width: int) -> Iterator[RenderableType]:
+    """Of the final scores; or, for one bot that plays to a target, of the rounds that it took."""
+    if len(match.bots) == 1 and not match.rules.rounds:
+        rounds = significance.rounds(tally)
+        bins = Bins(rounds, _BINS, origin=1)
+        yield from ("", _histogram("Rounds", bins, {"Games": bins.shares(rounds)}, look, width))
+        return
+    step, labels = point_step(match.rules), _labels(match)
+    unit = 1 if any(score % step for scores in tally.scores for score in scores) else step
+    bins = Bins(sum(tally.scores[1:], tally.scores[0]), _BINS, unit)
+    series = list(zip(labels, map(bins.shares, tally.scores), strict=True))
+    fit = max((width - len("10,000 to 10,950")) // (max(map(len, labels)) + 3), 1)
+    abreast = ceil(len(series) / ceil(len(series) / fit))
+    for first in range(0, len(series), abreast):
+        some = dict(series[first : first + abreast])
+        yield from ("", _histogram("Final score", bins, some, look, width, first))
+
+
+def _page(
+    match: Match, run: Run, over: int | None, exact: Exact, look: Look, width: int
+) -> Iterator[RenderableType]:
+    tally, alone = run.tallies[0], len(match.bots) == 1
+    yield heading(f"{plural(tally.games, 'game')}{' alone' * alone}: {title(match.rules)}")
+    yield from headline(match, run)
+    if not alone:
+        yield from ("", _wins(match, tally, look, width), "")
+        yield from _verdicts(match, tally)
+    yield from ("", _scores(match, tally, over, look, exact))
+    yield from _spread(match, tally, look, width)
+    if not match.rules.rounds:
+        rounds = with_margin(significance.mean(significance.rounds(tally)), look, 2)
+        yield from ("", Text(f"On average the target fell in round {rounds}."))
+    yield from approximation(match)

@@ -1,0 +1,125 @@
+"""`farkle simulate --sweep`: a family of bots, charted in order and ranked."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from ai.selfplay.match import Match, Tally
+from ai.simulator import significance
+from ai.simulator.run import Run
+from ai.simulator.significance import Estimate
+from farkle.rulebook.rules import title
+from farkle.text import listed, printable
+from tui.analysis.shared import approximation, headline, player_data, with_margin
+from tui.console.charts import bar, percent, plural, room
+from tui.console.output import Output, grid, heading
+from tui.console.theme import Look
+
+_MOST_NAMED = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    name: str
+    heading: str
+    of: Callable[[Tally], Estimate]
+    sign: int = 1  # -1 if less is better
+    scale: int = 1
+    places: int = 2
+
+
+_WINS = Measure("win_rate", "Wins, %", lambda tally: significance.win_rate(tally, 0), scale=100)
+_SCORE = Measure("score", "Mean score", lambda tally: significance.mean(tally.scores[0]), places=1)
+_ROUNDS = Measure(
+    "rounds", "Mean rounds", lambda tally: significance.mean(significance.rounds(tally)), -1
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    match: Match
+    tally: Tally
+    result: Estimate
+
+    @property
+    def name(self) -> str:
+        return printable(self.match.bots[0])
+
+
+def answer(out: Output, matches: list[Match], run: Run, over: int | None) -> None:
+    first = matches[0]
+    measure = _WINS if len(first.bots) > 1 else _SCORE if first.rules.rounds else _ROUNDS
+    played = zip(matches, run.tallies, strict=True)
+    members = [Member(match, tally, measure.of(tally)) for match, tally in played if tally.games]
+    ranked = sorted(members, key=lambda member: -measure.sign * member.result.value)
+    level = [ranked[n] for n in significance.level_with_best([member.result for member in ranked])]
+    games = min(member.tally.games for member in members)
+    data = {
+        "games": games,
+        "games_per_second": run.games_per_second,
+        "players": [player_data(member.match, member.tally, 0, over) for member in ranked],
+        "against": list(first.bots[1:]),
+        "ranked_by": measure.name,
+        "level_with_best": [member.match.bots[0] for member in level],
+        "seed": first.seed,
+        "interrupted": run.interrupted,
+    }
+
+    def page() -> Iterator[RenderableType]:
+        rivals = listed([printable(name) for name in first.bots[1:]])
+        each = f"{'at least ' * run.interrupted}{plural(games, 'game')} each"
+        company = f"against {rivals}" if rivals else "alone"
+        yield heading(f"{plural(len(members), 'bot')} {company}, {each}: {title(first.rules)}")
+        yield from headline(first, run)
+        yield from ("", _chart(members, ranked, measure, over, out.look, out.console.width), "")
+        yield _verdict(ranked, level)
+        bars = "" if out.look.plain else " The bars run from the worst result to the best."
+        yield Text(f"Margins are 95% intervals.{bars}", "faint")
+        yield from approximation(first)
+
+    out.answer(data, lambda: Group(*page()))
+
+
+def _chart(
+    members: list[Member],
+    ranked: list[Member],
+    measure: Measure,
+    over: int | None,
+    look: Look,
+    width: int,
+) -> Table:
+    above = [] if over is None else [f">Over {over:,}"]
+    table = grid(look, "Bot", ">Rank", f">{measure.heading}", *above, "")
+    best, worst = ranked[0].result.value, ranked[-1].result.value
+    used = max(len(member.name) for member in members) + 32 + 14 * len(above)
+    ranks = {member.name: rank for rank, member in enumerate(ranked, 1)}
+    for member in members:
+        result, rank = member.result, ranks[member.name]
+        scaled = Estimate(*(measure.scale * x for x in (result.value, result.low, result.high)))
+        shares = (
+            [] if over is None else [percent(significance.over(member.tally, 0, over).value, 3)]
+        )
+        height = 0.04 + 0.96 * ((result.value - worst) / (best - worst) if best != worst else 1)
+        table.add_row(
+            Text(member.name, "good" if rank == 1 else ""),
+            str(rank),
+            with_margin(scaled, look, measure.places),
+            *shares,
+            bar(look, height, room(width, used), "good" if rank == 1 else "other"),
+        )
+    return table
+
+
+def _verdict(ranked: list[Member], level: list[Member]) -> Text:
+    best = Text.assemble(("Best: ", "good"), f"{ranked[0].name}.")
+    if len(ranked) == 1:
+        return best
+    if not level:
+        return best + f" Its lead over {ranked[1].name} is real."
+    names = [member.name for member in level]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
+    return best + f" Too close to call against {listed(names)}: more --games may tell."

@@ -1,0 +1,1 @@
+"""Styled text and prompts."""

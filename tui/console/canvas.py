@@ -1,0 +1,78 @@
+"""Carries what rich draws into prompt_toolkit, as styled text and never as escape codes."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from io import StringIO
+
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.layout import UIContent, UIControl
+from prompt_toolkit.mouse_events import MouseEvent
+from rich.console import RenderableType
+from rich.style import Style, StyleType
+from rich.text import Span, Text
+
+from tui.console.output import console_for
+from tui.console.theme import Look
+
+NARROWEST = 24  # a narrower terminal sees only the left of the picture
+
+
+@lru_cache(maxsize=1024)
+def _style(style: Style | None, colour: bool) -> str:
+    if not style:
+        return ""
+    words = [name for name in ("bold", "italic", "underline", "reverse") if getattr(style, name)]
+    for ground, paint in (("fg", style.color), ("bg", style.bgcolor)):
+        if colour and paint and not paint.is_default:
+            words.append(f"{ground}:{paint.get_truecolor().hex}")
+    return " ".join(words)
+
+
+class Painter:
+    def __init__(self, look: Look) -> None:
+        self._look = look
+        self._console = console_for(look, StringIO(), legacy_windows=False)
+        self._fragments = lru_cache(maxsize=512)(self._render)
+
+    def style(self, name: str) -> str:
+        return _style(self._console.get_style(name), self._look.colour)
+
+    def fragments(self, line: Text) -> StyleAndTextTuples:
+        """Remembered, since most lines are the same from one keystroke to the next."""
+        return self._fragments(line.plain, line.style, tuple(line.spans))
+
+    def _render(self, words: str, whole: StyleType, spans: tuple[Span, ...]) -> StyleAndTextTuples:
+        line = Text(words, whole, spans=list(spans))
+        look, base = self._look, self._console.get_style(line.style)
+        return [
+            (_style(style or base, look.colour), look.spelt(text))
+            for text, style, _ in line.render(self._console)
+        ]
+
+    def lines(self, drawing: RenderableType, width: int) -> list[Text]:
+        """Anything that rich can draw, wrapped to a width."""
+        options = self._console.options.update(width=max(1, width))
+        return [
+            Text.assemble(*((text, style or "") for text, style, _ in line))
+            for line in self._console.render_lines(drawing, options, pad=False)
+        ]
+
+
+class Canvas(UIControl):
+    """A part of the screen that a function draws, for its width and height."""
+
+    def __init__(
+        self,
+        painter: Painter,
+        draw: Callable[[int, int], list[Text]],
+        mouse: Callable[[MouseEvent], None] = lambda event: None,
+    ) -> None:
+        self._painter, self._draw, self._mouse = painter, draw, mouse
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        drawn = self._draw(max(width, NARROWEST), height)[:height]
+        lines = [self._painter.fragments(line) for line in drawn]
+        return UIContent(lines.__getitem__, len(lines), show_cursor=False)
+
+    def mouse_handler(self, mouse_event: MouseEvent) -> None:
+        self._mouse(mouse_event)

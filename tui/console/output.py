@@ -1,0 +1,114 @@
+"""Where a command's answer goes: stdout for the report or its JSON, stderr for all else."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from io import TextIOWrapper
+from typing import IO, Any
+
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from farkle.text import printable
+from tui.console.theme import Look
+
+Progress = Callable[[float], None]  # takes the share done, from 0 to 1
+
+
+def console_for(look: Look, file: IO[str] | None = None, **options: Any) -> Console:
+    """Markup and emoji codes are off everywhere, so that users' text stays text."""
+    if not look.colour or look.plain:
+        options["color_system"] = None
+    return Console(
+        file=file, theme=look.styles, markup=False, emoji=False, highlight=False, **options
+    )
+
+
+def at_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def settle_streams() -> None:
+    """A closed stream acts as an empty one, and a letter that the encoding lacks becomes `?`."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def heading(text: str) -> Text:
+    return Text(text, style="banner")
+
+
+def grid(look: Look, *columns: str) -> Table:
+    """A table in the house style. A heading that starts with `>` is set to the right."""
+    table = Table(box=look.box, show_edge=False, pad_edge=False, collapse_padding=False)
+    for column in columns:
+        justify: Any = "right" if column.startswith(">") else "left"
+        table.add_column(column.removeprefix(">"), justify=justify, overflow="fold")
+    return table
+
+
+class Output:
+    def __init__(self, look: Look, *, as_json: bool = False) -> None:
+        self.look = look
+        self.as_json = as_json
+        self.console = console_for(look)
+        self._errors = console_for(look, stderr=True)
+
+    def for_dialogue(self) -> "Output":
+        """Plain, unless a person is at a terminal at both ends."""
+        return self if at_a_terminal() else Output(replace(self.look, plain=True))
+
+    def answer(self, data: object, report: Callable[[], RenderableType]) -> None:
+        """Print the JSON value or the report, whichever was asked for."""
+        if self.as_json:
+            print(json.dumps(data, allow_nan=False))
+        else:
+            self.console.print(report())
+
+    def warn(self, text: str) -> None:
+        self._errors.print(Text(printable(text), style="warning"), soft_wrap=True)
+
+    @contextmanager
+    def progress(self, doing: str) -> Iterator[Progress]:
+        """A bar on stderr, on a terminal only. It appears at the first report of progress."""
+        if not sys.stderr.isatty():
+            yield lambda share: None
+        elif self.look.plain:
+            yield self._progress_in_words(doing)
+        else:
+            with self._progress_bar(doing) as advance:
+                yield advance
+
+    def _progress_in_words(self, doing: str) -> Progress:
+        said: set[int] = set()
+
+        def advance(share: float) -> None:
+            if (percent := int(share * 4) * 25) not in said:
+                said.add(percent)
+                self._errors.print(f"{doing}: {percent}%")
+
+        return advance
+
+    @contextmanager
+    def _progress_bar(self, doing: str) -> Iterator[Progress]:
+        from rich.live import Live
+
+        live = Live(console=self._errors, transient=True, redirect_stdout=False)
+
+        def advance(share: float) -> None:
+            bar = Text(self.look.bar(share, 30).ljust(30), "prompt")
+            live.update(Text.assemble(f"{doing} [", bar, f"] {share:.0%}"))
+            live.start(refresh=True)
+
+        try:
+            yield advance
+        finally:
+            live.stop()

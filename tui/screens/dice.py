@@ -1,0 +1,106 @@
+"""Dice, drawn in text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from rich.text import Text
+
+from farkle.rulebook.scoring import Dice
+from tui.console.theme import Look
+
+Mood = Literal["idle", "scores", "picked", "farkle", "hot", "other"]
+
+_PIPS = {
+    1: ("   ", " o ", "   "),
+    2: ("o  ", "   ", "  o"),
+    3: ("o  ", " o ", "  o"),
+    4: ("o o", "   ", "o o"),
+    5: ("o o", " o ", "o o"),
+    6: ("o o", "o o", "o o"),
+}
+# A die's body, in the 256-colour palette. Its pips are black, so it reads on any background.
+_BODY = {"idle": 250, "scores": 220, "picked": 77, "farkle": 203, "hot": 208, "other": 80}
+# Corners and sides, where there is no colour: top left, top, top right, side, bottom left, right.
+_LIGHT, _HEAVY, _DOUBLE = "╭─╮│╰╯", "┏━┓┃┗┛", "╔═╗║╚╝"
+_OUTLINE = {"scores": _HEAVY, "other": _HEAVY, "picked": _DOUBLE, "hot": _DOUBLE}
+_ASCII_OUTLINE = {_LIGHT: ".-.|''", _HEAVY: "+=+|++", _DOUBLE: "######"}
+
+
+@dataclass(frozen=True, slots=True)
+class Die:
+    face: int
+    mood: Mood = "idle"
+    label: str = ""  # says in a word what the colour says
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    width: int
+    height: int
+
+
+SMALL, MEDIUM, LARGE = Size(5, 3), Size(9, 5), Size(14, 7)
+
+
+def chosen(showing: Dice, picked: Dice) -> list[bool]:
+    """Which of the dice showing are picked: the leftmost of each face."""
+    wanted, seen = Counter(picked), Counter[int]()
+    marks = []
+    for face in showing:
+        seen[face] += 1
+        marks.append(seen[face] <= wanted[face])
+    return marks
+
+
+def _face(face: int, size: Size, look: Look) -> list[str]:
+    if size == SMALL:
+        return [f" {face} "]
+    pip = look.glyph("●", "O") if size == MEDIUM else look.glyph("██", "()")
+    gap = " " * len(pip)
+    places = ([pip if place == "o" else gap for place in row] for row in _PIPS[face])
+    rows = [gap.join(row).center(size.width - 2) for row in places]
+    blank = " " * (size.width - 2)
+    return rows if size == MEDIUM else [rows[0], blank, rows[1], blank, rows[2]]
+
+
+@lru_cache(maxsize=512)
+def _drawn(face: int, mood: Mood, size: Size, look: Look) -> list[Text]:
+    inner = size.width - 2
+    rows = _face(face, size, look)
+    edge, body = f"color({_BODY[mood]})", f"color(16) on color({_BODY[mood]})"
+    if look.colour and not look.ascii:
+        middle = [Text.assemble(("▐", edge), (row, body), ("▌", edge)) for row in rows]
+        return [Text(f"▗{'▄' * inner}▖", edge), *middle, Text(f"▝{'▀' * inner}▘", edge)]
+    outline = _OUTLINE.get(mood, _LIGHT)
+    left, top, right, side, foot, toe = list(look.glyph(outline, _ASCII_OUTLINE[outline]))
+    lines = [left + top * inner + right, *(side + row + side for row in rows)]
+    return [Text(line, body) for line in (*lines, foot + top * inner + toe)]
+
+
+def _label(die: Die, size: Size, look: Look) -> Text:
+    words = f"{die.face} {die.label}".strip()
+    if size == SMALL:
+        words = {"": "", "scores": "*"}.get(die.label, look.glyph("▲▲▲", "^^^"))
+    styles = {"scores": "points", "picked": "good", "farkle": "bad", "idle": "faint"}
+    return Text(words.center(size.width), styles.get(die.mood, die.mood))
+
+
+def row_of_dice(dice: Sequence[Die], size: Size, look: Look, *, labels: bool = True) -> list[Text]:
+    """Dice side by side with a space between, and a line of labels beneath."""
+    blank = Text(" " * size.width)
+    columns = [
+        [*_drawn(die.face, die.mood, size, look), _label(die, size, look) if labels else blank]
+        for die in dice
+    ]
+    return [Text(" ").join(column[n] for column in columns) for n in range(size.height + 1)]
+
+
+def chips(dice: Dice, look: Look) -> Text:
+    """Dice in one line, for those set aside."""
+    if not look.colour:
+        return Text("".join(f"[{face}]" for face in dice))
+    body = f"color(16) on color({_BODY['picked']})"
+    return Text(" ").join(Text(f" {face} ", body) for face in dice)

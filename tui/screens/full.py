@@ -1,0 +1,311 @@
+"""The full-screen game: the view above, and a prompt with its preview below."""
+
+import asyncio
+import time
+from collections.abc import Iterable
+
+from prompt_toolkit import Application
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, has_completions
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import (
+    BufferControl,
+    CompletionsMenu,
+    ConditionalContainer,
+    Float,
+    FloatContainer,
+    HSplit,
+    Layout,
+    Window,
+)
+from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
+from prompt_toolkit.output import ColorDepth
+from rich.text import Text
+
+from farkle.game.notation import spell_dice
+from farkle.game.state import State
+from farkle.rooms.room import pause_before_throw
+from farkle.rulebook.scoring import Dice, without
+from farkle.text import printable
+from tui.console.canvas import Canvas, Painter
+from tui.screens.dice import chosen
+from tui.screens.dice_panel import die_at
+from tui.screens.layout import NARROW, ROOMY, View
+from tui.session import commands, narration
+from tui.session.preview import Preview
+from tui.session.session import Keyboard, Page
+
+FRAME = 0.075  # seconds
+FIRST_SEND = 0.005  # lets a move reach the guests before it is drawn here
+LONGEST_TUMBLE = 0.45
+_BUTTONS = ("keep", "bank")
+
+
+class FullScreen(Completer):
+    def __init__(self, keyboard: Keyboard) -> None:
+        self._keyboard = keyboard
+        self._painter = Painter(keyboard.look)
+        self._view = View(keyboard, self._painter)
+        self._line = Buffer(multiline=False, completer=self, on_text_changed=self._typed)
+        self._held = False  # a move was entered too early, and waits in the prompt
+        self._moving: asyncio.Task[None] | None = None  # a move on its way to the table
+        self._shown: State | None = None
+        self._since = time.monotonic()
+        self._tumble: int | None = None
+        self._redraw_at = 0.0
+        self._buttons: dict[str, range] = {}
+        self._status_lines: list[Text] = []
+        self.app: Application[None] = Application(
+            layout=self._layout(),
+            key_bindings=self._keys(),
+            full_screen=True,
+            mouse_support=Condition(self._wants_mouse),
+            color_depth=None if keyboard.look.colour else ColorDepth.MONOCHROME,
+            max_render_postpone_time=None,
+        )
+        self.app.ttimeoutlen = self.app.timeoutlen = 0.05  # or Esc waits for a second key
+
+    def say(self, line: Text) -> None:
+        self._redraw_soon()
+
+    def show(self, page: Page) -> None:
+        self._view.open(page)
+        self.app.invalidate()
+
+    def refresh(self) -> None:
+        table = self._keyboard.room.table
+        if table and table.state is not self._shown:
+            self._shown, self._since, self._tumble = table.state, time.monotonic(), None
+            if self._view.page and self._view.page.fleeting:
+                self._view.open(None)
+        self._redraw_soon()
+
+    def bell(self) -> None:
+        self.app.output.bell()
+
+    async def run(self) -> None:
+        self._keyboard.spawn(self._animate())
+        try:
+            await self.app.run_async(set_exception_handler=False, handle_sigint=False)
+        except EOFError:
+            self._keyboard.leave()
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
+        typed = document.text_before_cursor
+        for line, note in commands.completions(self._keyboard, typed):
+            yield Completion(line, -len(typed), display_meta=note)
+
+    def _redraw_soon(self) -> None:
+        """A host draws news once a frame at most, or its guests would wait on the redraws.
+        Keystrokes don't come this way, and are drawn at once."""
+        loop, network = asyncio.get_running_loop(), self._keyboard.network
+        if not (network and network.hosting):
+            self.app.invalidate()
+        elif self._redraw_at <= (now := loop.time()):
+            self._redraw_at = max(now + FIRST_SEND, self._redraw_at + FRAME)
+            loop.call_at(self._redraw_at, self.app.invalidate)
+
+    def _layout(self) -> Layout:
+        painter, look = self._painter, self._keyboard.look
+        prompt = BeforeInput(look.glyph(" ❯ ", " > "), painter.style("prompt"))
+        line = Window(
+            BufferControl(self._line, input_processors=[prompt]),
+            height=1,
+            style=lambda: "reverse" if self._held else "",
+            dont_extend_width=False,
+        )
+        divider = Window(Canvas(painter, lambda width, _: [self._view.divider(width)]), height=1)
+        roomy = Condition(lambda: self.app.output.get_size().rows >= ROOMY + 4)
+        parts = HSplit(
+            [
+                Window(Canvas(painter, self._draw_view, self._click_view)),
+                ConditionalContainer(divider, roomy),
+                Window(Canvas(painter, lambda *_: self._status_lines), height=self._fit_status),
+                line,
+                Window(Canvas(painter, self._draw_footer, self._click_footer), height=1),
+            ]
+        )
+        menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
+        return Layout(FloatContainer(parts, [menu]), focused_element=line)
+
+    def _keys(self) -> KeyBindings:
+        keys = KeyBindings()
+        reading = Condition(lambda: self._view.covered) & ~has_completions
+        keys.add("enter")(lambda event: self._enter())
+        keys.add("escape", eager=True)(lambda event: self._escape())
+        keys.add(Keys.BracketedPaste)(self._paste)
+        keys.add(Keys.Any, filter=Condition(lambda: self._held))(self._paste)
+        for key in ("c-c", "c-d"):
+            keys.add(key)(lambda event: self._keyboard.leave())
+        keys.add("c-z")(lambda event: event.app.suspend_to_background())
+        for key, rows in {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.items():
+            keys.add(key, filter=reading)(lambda event, rows=rows: self._scroll(rows))
+        return keys
+
+    def _enter(self) -> None:
+        keyboard, line = self._keyboard, self._line.text
+        command = commands.command_in(keyboard, line)
+        self._line.append_to_history()
+        moves = bool(command and command.move) and not keyboard.real_dice
+        if moves and (keyboard.awaiting_dice or (self._moving and not self._moving.done())):
+            self._held = True
+            return
+        reading = self._view.page is not None
+        self._view.open(None)
+        self._line.reset()
+        self._held = False
+        if line.strip() or not reading:
+            obeying = keyboard.spawn(commands.obey(keyboard, line))
+            self._moving = obeying if moves else self._moving
+
+    def _escape(self) -> None:
+        if self._line.complete_state:
+            self._line.cancel_completion()
+        elif self._view.page:
+            self._view.open(None)
+        else:
+            self._set_line("")
+
+    def _paste(self, event: KeyPressEvent) -> None:
+        """Typing replaces a held move, as it would a selection. Pasted line ends submit nothing."""
+        if self._held:
+            self._line.reset()
+        text = " ".join(event.data[: commands.LONGEST_LINE + 1].splitlines())
+        self._line.insert_text(printable(text.replace("\t", " ")))
+
+    def _typed(self, _: Buffer) -> None:
+        self._held = False
+        if self._view.covered and (seen := self._preview()) and seen.picked:
+            self._view.open(None)  # the dice that are being picked should be in sight
+
+    def _set_line(self, text: str) -> None:
+        self._line.document = Document(text)
+
+    def _scroll(self, rows: int) -> None:
+        self._view.scroll += rows
+
+    def _preview(self) -> Preview | None:
+        return commands.foresee(self._keyboard, self._line.text)
+
+    def _picked(self) -> Dice:
+        return seen.picked if (seen := self._preview()) else ()
+
+    def _wants_mouse(self) -> bool:
+        """Not where an invite may be on show, since a captured mouse can't select it."""
+        view = self._view
+        if self._keyboard.network and not view.covered:
+            return self._keyboard.room.table is not None and (not view.page or view.page.fleeting)
+        return True
+
+    def _pickable(self) -> Dice:
+        keyboard = self._keyboard
+        return keyboard.table.state.showing if keyboard.my_move and not keyboard.auto else ()
+
+    def _draw_view(self, width: int, height: int) -> list[Text]:
+        return self._view.draw(width, height, self._picked(), self._tumble)
+
+    def _fit_status(self) -> int:
+        """Wraps the line above the prompt, and gives its height."""
+        width = self.app.output.get_size().columns
+        status = self._status(brief=width < NARROW)
+        lines = [status] if status.cell_len < width else self._painter.lines(status, width - 1)
+        self._status_lines = [Text(" ") + line for line in lines[:2]]
+        return len(self._status_lines)
+
+    def _status(self, *, brief: bool) -> Text:
+        keyboard = self._keyboard
+        if keyboard.network and not keyboard.network.connected and not keyboard.over:
+            return Text("Out of touch with the host. Trying to get back in.", "warning")
+        if self._held and keyboard.awaiting_dice:
+            return Text("Your move waits here. Press Enter when you see your dice.", "warning")
+        if seen := self._preview():
+            return seen.line
+        if (share := keyboard.coach.solving) is not None:
+            bar = keyboard.look.bar(share, 16).ljust(16)
+            return Text.assemble("Solving [", (bar, "prompt"), f"] {share:.0%}")
+        if keyboard.auto and not keyboard.over:
+            return Text("A bot plays for you. Type auto to take over.", "faint")
+        return Text(narration.invitation(keyboard.room, brief=brief), "faint")
+
+    def _draw_footer(self, width: int, _: int) -> list[Text]:
+        keyboard = self._keyboard
+        words = [*_BUTTONS, "help", "quit"]
+        extra = ["?", "hint"] if keyboard.room.hints else ["?"]
+        if keyboard.real_dice:
+            extra = ["roll", "farkle", "undo", "edit"]
+        if keyboard.network and keyboard.network.hosting and keyboard.room.table is None:
+            extra = ["start", "bot"]
+        elif keyboard.over:
+            extra = (
+                ["again"] * bool(keyboard.room.mine) + ["review"] + ["undo"] * keyboard.real_dice
+            )
+        if width >= NARROW:
+            words[2:2] = [*extra, "rules", *["say"] * bool(keyboard.network)]
+        line = Text(" ")
+        self._buttons = {}
+        for word in words:
+            self._buttons[word] = range(len(line), len(line) + len(word) + 2)
+            line.append(f"[{word}]", "prompt" if word in _BUTTONS else "faint").append(" ")
+        if keyboard.network and (left := keyboard.network.seconds_left) is not None:
+            clock = f"{int(left) // 60}:{int(left) % 60:02}".rjust(width - len(line) - 1)
+            line.append(clock, "bad" if left < 15 else "faint")
+        return [line]
+
+    def _click_view(self, event: MouseEvent) -> None:
+        wheel = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
+        self._scroll(wheel.get(event.event_type, 0))
+        showing, view = self._pickable(), self._view
+        at = die_at(event.position.x, view.dice_size)
+        if _clicked(event) and event.position.y in view.dice_rows and 0 <= at < len(showing):
+            picked, face = self._picked(), showing[at]
+            taken = chosen(showing, picked)[at]
+            picked = without(picked, (face,)) if taken else tuple(sorted((*picked, face)))
+            self._set_line(f"keep {spell_dice(picked)}" if picked else "")
+
+    def _click_footer(self, event: MouseEvent) -> None:
+        for word, columns in self._buttons.items():
+            if _clicked(event) and event.position.x in columns:
+                self._press(word)
+
+    def _press(self, word: str) -> None:
+        keyboard, typed = self._keyboard, self._line.text.strip()
+        command = commands.command_in(keyboard, typed)
+        if word in ("say", "roll", "edit"):
+            self._set_line(f"{word} ")
+            return
+        if word not in _BUTTONS:
+            self._set_line(word)
+        elif self._picked() or not typed:
+            dice = spell_dice(self._picked()) or ("all" if word == "keep" else "")
+            self._set_line(f"{word} {dice}".rstrip())
+        elif not (word == "bank" and command and command.name == "total"):
+            keyboard.say("What you have typed picks no dice. Esc clears it.", "warning")
+            return
+        self._enter()
+
+    async def _animate(self) -> None:
+        """Dice tumble through the end of the pause before a throw; the turn clock ticks."""
+        keyboard, ticked = self._keyboard, 0
+        while True:
+            await asyncio.sleep(FRAME)
+            waited = time.monotonic() - self._since
+            tumble = int(time.monotonic() / FRAME) if self._tumbling(waited) else None
+            second = int(waited) if keyboard.network else 0
+            if (tumble, second) != (self._tumble, ticked):
+                self._tumble, ticked = tumble, second
+                self.app.invalidate()
+
+    def _tumbling(self, waited: float) -> bool:
+        table, pace = self._keyboard.room.table, self._keyboard.pace
+        if not (table and pace) or table.state.showing or table.state.over:
+            return False
+        late = waited - pause_before_throw(table, self._keyboard.room.pace)
+        return table.setup.kind != "score" and -min(LONGEST_TUMBLE, pace / 2) <= late < 1
+
+
+def _clicked(event: MouseEvent) -> bool:
+    return event.event_type == MouseEventType.MOUSE_DOWN and event.button == MouseButton.LEFT

@@ -1,0 +1,204 @@
+"""Lays the game out for a terminal of any size: header, scores, dice, and the log or a page."""
+
+from rich.text import Text
+
+from farkle.game.history import turns
+from farkle.game.table import Table
+from farkle.rulebook.rules import title
+from farkle.rulebook.scoring import Dice
+from net.room import NetworkRoom
+from tui.console.canvas import Painter
+from tui.console.score_sheet import columns_for, sheet_lines
+from tui.reports.rules import summary
+from tui.screens import dice_panel
+from tui.screens.dice import LARGE, MEDIUM, SMALL, Size
+from tui.screens.scoreboard import scoreboard
+from tui.session import lobby, narration
+from tui.session.session import Keyboard, Page
+
+ROOMY = 18  # with this many rows, dividers are drawn between the parts
+NARROW = 60  # with fewer columns, words are spared
+
+
+class View:
+    def __init__(self, keyboard: Keyboard, painter: Painter) -> None:
+        self._keyboard, self._painter, self._look = keyboard, painter, keyboard.look
+        self.page: Page | None = None
+        self.scroll = 0
+        self.covered = False  # by a page too long to go under the dice
+        self.dice_rows = range(0)
+        self.dice_size = MEDIUM
+        self._drawn_page: tuple[Page, int, list[Text]] | None = None
+        self._wrapped: dict[tuple[int, int], list[Text]] = {}
+
+    def open(self, page: Page | None) -> None:
+        self.page, self.covered = page, False
+        self.scroll = 1 << 30 if page and page.from_end else 0
+
+    def draw(self, width: int, height: int, picked: Dice, tumble: int | None) -> list[Text]:
+        keyboard = self._keyboard
+        self.dice_rows = range(0)
+        lines = [self._header(width)]
+        if table := keyboard.room.table:
+            lines += self._scores(table, width, height)
+            lines += [self.divider(width)] * (height >= ROOMY)
+            lines += self._stage(table, width, height, len(lines), picked, tumble)
+        elif keyboard.network:
+            lines += self._lobby(keyboard.network, width, height)
+        page = self._page_lines(width)
+        self.covered = bool(page) and len(page) >= height - len(lines)
+        if self.covered:
+            self.dice_rows = range(0)
+            return self._scrolled(page, width, height)
+        if self.page:
+            return [*lines, self.divider(width, self.page.title, "Esc closes"), *page]
+        lines += [self.divider(width)] * (height >= ROOMY)
+        return lines + self._log(width, height - len(lines))
+
+    def divider(self, width: int, left: str = "", right: str = "") -> Text:
+        dash = self._look.glyph("─", "-")
+        head = Text.assemble((dash, "faint"), (f" {left} " if left else "", "banner"))
+        tail = f" {right} {dash}" if right and width > len(head) + len(right) + 3 else ""
+        return head.append(dash * (width - len(head) - len(tail)) + tail, "faint")
+
+    def _header(self, width: int) -> Text:
+        room, network = self._keyboard.room, self._keyboard.network
+        notes = [f"round {room.table.state.round}"] if room.table else []
+        if network:
+            lobby = network.lobby
+            notes += ["hints on"] * room.hints
+            notes += [f"{len(lobby.watchers)} watching"] * bool(lobby.watchers)
+            notes += [f"room {lobby.room_code}"] * bool(lobby.room_code and room.table)
+        notes += ["auto"] * self._keyboard.auto
+        line = Text.assemble((" FARKLE ", "reverse"), style="banner")
+        line = Text.assemble(line, f" {title(room.rules)}")
+        right = self._look.glyph(" · ", " | ").join(notes)
+        if len(line) + len(right) + 2 <= width:
+            line.append(right.rjust(width - len(line) - 1), "faint")
+        return line
+
+    def _scores(self, table: Table, width: int, height: int) -> list[Text]:
+        crowded = len(table.seats) > 4 and height >= 11
+        most_rows = 8 if height >= 30 else 4 if height >= ROOMY or crowded else 2
+        if len(table.seats) > 8 and height >= ROOMY:
+            most_rows += 1
+        notes = self._notes(table, brief=width < NARROW and len(table.seats) > most_rows)
+        lines = scoreboard(table.state, notes, self._look, width, most_rows)
+        return [Text()] * (height >= 30 or (height >= ROOMY and len(lines) < 3)) + lines
+
+    def _notes(self, table: Table, *, brief: bool) -> dict[int, str]:
+        keyboard, state = self._keyboard, table.state
+        members = {m.name: m for m in keyboard.network.lobby.members} if keyboard.network else {}
+        coach, notes = keyboard.coach, {}
+        for n, (seat, player) in enumerate(zip(table.seats, state.players, strict=True)):
+            member, words = members.get(seat.name), []
+            if member and not (brief and member.presence in ("here", "bot")):
+                words = [lobby.status(member)]
+            if seat.bot and not brief:  # with so little room, a whole name says more
+                words = ["approx. bot" if narration.approximate(seat, state) else "bot"]
+            if coach.live and len(coach.chances) == len(state.players):
+                words.insert(0, f"{'' if coach.exact else '~'}{coach.chances[n]:.0%}".rjust(4))
+            if player.farkles:
+                words.append(self._look.glyph("✗", "x") * player.farkles)
+            notes[n] = " ".join(words)
+        return notes
+
+    def _stage(
+        self, table: Table, width: int, height: int, top: int, picked: Dice, tumble: int | None
+    ) -> list[Text]:
+        state, mine = table.state, self._keyboard.room.mine
+        lines = self._win_bar(table, width) if height >= ROOMY else []
+        top += len(lines)
+        if table.setup.kind == "score" and not (state.showing or state.stake):
+            headline = Text(" ") + dice_panel.turn_headline(
+                state, mine if len(mine) > 1 else frozenset()
+            )
+            rows = height - top - (1 + 4 if height >= ROOMY else 1 + 2)
+            return [*lines, headline, *self._recent_rounds(table, width, rows)]
+        size = self.dice_size = _dice_size(state.rules.dice, width, height - top)
+        self.dice_rows = range(top + 1, top + 2 + size.height)
+        scene = dice_panel.scene(table, mine, picked, tumble)
+        return lines + dice_panel.draw_scene(scene, state.rules.dice, size, self._look, width)
+
+    def _win_bar(self, table: Table, width: int) -> list[Text]:
+        coach, mine = self._keyboard.coach, self._keyboard.room.mine
+        if not coach.live or len(coach.chances) != len(table.seats):
+            return []
+        seat = min(mine) if len(mine) == 1 else table.state.seat
+        chance = coach.chances[seat]
+        words = f" {table.seats[seat].name} wins {'' if coach.exact else 'about '}{chance:5.1%} "
+        span = max(1, width - Text(words).cell_len - 3)
+        return [
+            Text.assemble(words, "[", (self._look.bar(chance, span).ljust(span), "prompt"), "]")
+        ]
+
+    def _recent_rounds(self, table: Table, width: int, rows: int) -> list[Text]:
+        if rows < 3:
+            return []
+        state, across = table.state, columns_for(width)
+        first = max(0, min(state.seat - across // 2, len(state.players) - across))
+        seats = range(first, min(first + across, len(state.players)))
+        played = turns(table.moves)
+        recent = [turn for turn in played if turn.round > played[-1].round - (rows - 2)]
+        return sheet_lines(state, recent, seats, self._look, width)
+
+    def _lobby(self, room: NetworkRoom, width: int, height: int) -> list[Text]:
+        ways = [part for line in lobby.ways_in(room) for part in self._indented(line, width)]
+        people = lobby.roll_call(room)
+        if len(people) > 4:  # two abreast, to leave room for the chat
+            half = -(-len(room.lobby.members) // 2)
+            for left, right in zip(
+                people[:half], people[half : len(room.lobby.members)], strict=False
+            ):
+                left.align("left", width // 2 - 1)
+                left.append(right)
+            del people[half : len(room.lobby.members)]
+        people = [Text(" ") + line for line in people]
+        if height < ROOMY:
+            return [*ways[: height - len(people) - 2], *people]
+        rules = self._indented(Text(summary(room.rules), "faint"), width)
+        if len(rules) > 3:
+            rules[2:] = [Text(" Type rules to see the rest.", "faint")]
+        return [*rules, Text(), *ways, self.divider(width, lobby.seats_filled(room)), *people]
+
+    def _indented(self, line: Text, width: int) -> list[Text]:
+        return [Text(" ") + part for part in self._painter.lines(line, width - 1)]
+
+    def _log(self, width: int, rows: int) -> list[Text]:
+        log, lines, newest = self._keyboard.log, list[Text](), 0
+        if len(self._wrapped) > 500:
+            self._wrapped.clear()
+        for n in range(len(log) - 1, -1, -1):
+            if len(lines) >= rows:
+                break
+            if (n, width) not in self._wrapped:
+                self._wrapped[n, width] = self._indented(log[n], width)
+            lines[:0] = self._wrapped[n, width]
+            newest = newest or len(lines)
+        first = max(0, len(lines) - max(rows, newest))  # a long last entry is read from its start
+        return lines[first : first + max(0, rows)]
+
+    def _page_lines(self, width: int) -> list[Text]:
+        if self.page is None:
+            return []
+        if self._drawn_page is None or self._drawn_page[:2] != (self.page, width):
+            drawn = self._painter.lines(self.page.draw(width - 2), width - 2)
+            self._drawn_page = self.page, width, [Text(" ") + line for line in drawn]
+        return self._drawn_page[2]
+
+    def _scrolled(self, page: list[Text], width: int, height: int) -> list[Text]:
+        assert self.page
+        rows = height - 1
+        self.scroll = max(0, min(self.scroll, len(page) - rows))
+        shown = page[self.scroll : self.scroll + rows]
+        keys = "Esc closes"
+        if len(page) > rows:
+            place = f"{self.scroll + 1}-{self.scroll + len(shown)} of {len(page)}"
+            keys = f"{place}, Up and Down scroll, {keys}" if width >= 70 else f"{place}, Esc"
+        return [self.divider(width, self.page.title, keys), *shown]
+
+
+def _dice_size(count: int, width: int, rows: int) -> Size:
+    if rows >= 22 and width >= count * (LARGE.width + 1) + 20:
+        return LARGE
+    return MEDIUM if rows >= 10 and width >= count * (MEDIUM.width + 1) else SMALL

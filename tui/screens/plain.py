@@ -1,0 +1,114 @@
+"""The game in append-only lines of words: for screen readers, pipes and dumb terminals."""
+
+import asyncio
+import sys
+from contextlib import suppress
+
+from rich.text import Text
+
+from farkle.rooms.bot_runner import in_background
+from farkle.rulebook.rules import title
+from tui.console.output import console_for
+from tui.console.prompts import read_line
+from tui.reports.rules import summary
+from tui.session import commands, lobby, narration
+from tui.session.session import Keyboard, Page
+
+QUIT_PATIENCE = 2.0  # seconds that a piped quit waits for the table to come to rest
+
+
+class PlainScreen:
+    def __init__(self, keyboard: Keyboard, *, listening: bool = True) -> None:
+        self._keyboard = keyboard
+        self._listening = listening
+        self._console = console_for(keyboard.look)
+        self._said: dict[str, object] = {}
+
+    def say(self, line: Text) -> None:
+        self._write(line.plain + "\n")
+
+    def show(self, page: Page) -> None:
+        with self._console.capture() as drawn:
+            # Sentences are left whole, for the terminal or the screen reader to break.
+            self._console.print(page.draw(self._console.width), soft_wrap=page.from_end)
+        lines = [f"{page.title}:", *drawn.get().splitlines()]
+        self._write("".join(line.rstrip() + "\n" for line in lines))
+
+    def bell(self) -> None:
+        if sys.stdout.isatty():
+            self._write("\a")
+
+    def refresh(self) -> None:
+        keyboard, room = self._keyboard, self._keyboard.room
+        if network := keyboard.network:
+            for line in lobby.ways_in(network):
+                self._once(line.plain, True, line.plain)
+        if room.table is None:
+            if network and (names := [member.name for member in network.lobby.members]):
+                self._once(
+                    "rules", True, f"The lobby is open: {title(room.rules)}. {summary(room.rules)}"
+                )
+                seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
+                self._once("seated", names, f"{seated} {self._invitation()}")
+            return
+        state, coach = room.table.state, keyboard.coach
+        if coach.live and coach.charted is state and (keyboard.my_move or not state.stake):
+            chances = zip(state.players, coach.chances, strict=True)
+            told = ", ".join(f"{player.name} {chance:.0%}" for player, chance in chances)
+            self._once(
+                "chances", state, f"Win chances{'' if coach.exact else ', roughly'}: {told}."
+            )
+        if room.mine and not keyboard.auto and (keyboard.my_move or state.over):
+            facts = [f"{state.player.score:,} banked", f"{state.stake:,} at stake"]
+            facts += filter(None, [narration.needs(state)])
+            turn = "" if state.over else f"{state.player.name}'s turn ({', '.join(facts)}). "
+            self._once("turn", (room.table, room.table.number), turn + self._invitation())
+
+    async def run(self) -> None:
+        keyboard = self._keyboard
+        self.refresh()
+        if not self._listening:
+            return
+        while (line := await in_background(read_line)) is not None:
+            if sys.stdin.isatty():
+                keyboard.spawn(commands.obey(keyboard, line))
+            else:
+                await self._its_turn(line)
+                await commands.obey(keyboard, line)
+            if keyboard.finished.done():
+                return
+        if keyboard.auto and not sys.stdin.isatty():
+            await keyboard.until(lambda: keyboard.over)
+        elif not sys.stdin.isatty():
+            await self._its_turn("quit")
+        keyboard.leave()
+
+    async def _its_turn(self, line: str) -> None:
+        """A piped line waits until it would have been typed, so a script always plays alike."""
+        keyboard = self._keyboard
+        command = commands.command_in(keyboard, line)
+        name, move = (command.name, command.move) if command else ("", None)
+        if keyboard.auto:
+            if name in ("again", "review"):
+                await keyboard.until(lambda: keyboard.over)
+        elif move or not keyboard.network:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(QUIT_PATIENCE if name == "quit" else None):
+                    await keyboard.until(
+                        lambda: not keyboard.awaiting_dice and keyboard.room.table is not None
+                    )
+
+    def _invitation(self) -> str:
+        return narration.invitation(self._keyboard.room)
+
+    def _once(self, topic: str, version: object, words: str) -> None:
+        if self._said.get(topic) != version:
+            self._said[topic] = version
+            self._write(words + "\n")
+
+    def _write(self, text: str) -> None:
+        try:
+            sys.stdout.write(self._keyboard.look.spelt(text))
+            sys.stdout.flush()
+        except OSError:  # nobody is reading any more
+            self._keyboard.leave()

@@ -1,0 +1,103 @@
+"""`farkle review --practice`: the mistakes of a game, dealt again."""
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from ai.coaching.advice import advice, why_not
+from ai.coaching.review import Decision, review
+from farkle.errors import BadInput, FarkleError
+from farkle.game.actions import Bank, Keep
+from farkle.game.engine import apply
+from farkle.game.notation import spell
+from farkle.game.state import State
+from farkle.game.table import Table
+from farkle.text import listed, quoted, same_name
+from tui.console.output import Output, heading
+from tui.console.prompts import Left, ask
+from tui.screens import dice_panel
+from tui.screens.dice import MEDIUM, SMALL
+from tui.session import narration
+from tui.session.coaching import costly
+from tui.session.preview import bank_from, keep_from
+
+
+def practise(out: Output, table: Table, player: str | None) -> None:
+    out, seats = out.for_dialogue(), _seats(table, player)
+    with out.progress("Solving") as progress:
+        found = review(table, progress)
+    if not (mistakes := [each for each in found.mistakes if each.state.seat in seats]):
+        names = listed([table.seats[seat].name for seat in sorted(seats)])
+        out.console.print(f"There is nothing to practise: {names} made no mistake in this game.")
+        if found.mistakes:
+            rival = shlex.quote(found.mistakes[0].state.player.name)
+            out.console.print(f"To try someone else's, add --player {rival}")
+        return
+    if not found.exact:
+        out.console.print(Text("The figures for this game are approximate.", "faint"))
+    tried = mended = 0
+    try:
+        for mistake in mistakes:
+            out.console.print(heading(f"\nMistake {tried + 1} of {len(mistakes)}"))
+            mended += _try_again(out, mistake)
+            tried += 1
+    except Left:
+        pass
+    out.console.print(f"\nYou mended {mended} of {tried}.")
+
+
+def _seats(table: Table, player: str | None) -> set[int]:
+    if player is None:
+        return {n for n, seat in enumerate(table.seats) if not seat.bot}
+    names = [seat.name for seat in table.seats]
+    if seats := {n for n, name in enumerate(names) if same_name(name, player.strip())}:
+        return seats
+    raise BadInput(f"{quoted(player)} was not in this game. Its players were {listed(names)}.")
+
+
+def _try_again(out: Output, mistake: Decision) -> bool:
+    state = mistake.state
+    for line in _position(out, state):
+        out.console.print(line)
+    move, best = _ask_move(out, state), advice(state)
+    if price := costly(best, move):
+        verdict = Text(f"That costs {price}. Best is {spell(best.moves[0].action)}.", "warning")
+    elif move == best.moves[0].action:
+        verdict = Text("Right: that is the best move.", "good")
+    else:
+        verdict = Text(f"Close enough. The very best is {spell(best.moves[0].action)}.", "good")
+    why = why_not(state, best, move)
+    out.console.print(verdict, f"{why} In the game it was {spell(mistake.played)}.")
+    return price is None
+
+
+def _position(out: Output, state: State) -> Iterator[Text]:
+    rules = state.rules
+    goal = f"Round {state.round} of {rules.rounds}" if rules.rounds else f"To {rules.target:,}"
+    yield Text(f"{goal}. Scores: {narration.standings(state)}.")
+    if out.look.plain:
+        need = narration.needs(state)
+        yield Text(narration.tell_dice(state) + (f" ({need})" if need else ""))
+    else:
+        width = out.console.width
+        scene = dice_panel.throw(state, frozenset({state.seat}), ())
+        yield from dice_panel.draw_scene(
+            scene, rules.dice, MEDIUM if width > 61 else SMALL, out.look, width
+        )
+
+
+def _ask_move(out: Output, state: State) -> Keep | Bank:
+    while True:
+        typed = re.fullmatch(r"(keep|k|bank|b)(?![a-z])(.*)", ask(out, "Your move:").lower())
+        try:
+            if not typed:
+                raise BadInput("Type keep or bank with the dice, like keep 1 5; or quit.")
+            move = (keep_from if typed[1][0] == "k" else bank_from)(state, typed[2].strip())
+            apply(state, move)
+        except FarkleError as refusal:
+            out.console.print(Text(str(refusal), "warning"))
+        else:
+            assert isinstance(move, (Keep, Bank))  # dice are showing, so it is no total
+            return move

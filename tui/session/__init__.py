@@ -1,0 +1,1 @@
+"""One sitting at a keyboard: what is typed, and what comes of it."""

@@ -1,0 +1,105 @@
+"""The coach beside a game: the tutor, the live win chances, and the solver's progress.
+
+The solver is imported and run in the background, so the screen and the network stay live.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from farkle.errors import FarkleError
+from farkle.game.actions import Bank, Entry, Keep
+from farkle.game.engine import legal_actions
+from farkle.game.notation import spell
+from farkle.game.state import State
+from farkle.game.table import Table
+from farkle.rooms.bot_runner import in_background
+
+if TYPE_CHECKING:
+    from ai.coaching.advice import Advice
+    from ai.coaching.review import Review
+
+T = TypeVar("T")
+
+
+class Coach:
+    def __init__(self, *, tutor: bool = False) -> None:
+        self.tutor = tutor
+        self.live = False  # show win chances as the game goes
+        self.charted: State | None = None
+        self.chances: tuple[float, ...] = ()
+        self.exact = True
+        self.solving: float | None = None  # the share done
+        self._warned: tuple[State, Entry] | None = None
+        self._progressed: Callable[[], object] = lambda: None
+
+    def on_progress(self, listener: Callable[[], None]) -> None:
+        loop = asyncio.get_running_loop()
+        self._progressed = lambda: loop.is_closed() or loop.call_soon_threadsafe(listener)
+
+    def progress(self, share: float) -> None:
+        """Called from the solver's thread."""
+        self.solving = share if share < 1 else None
+        self._progressed()
+
+    async def advice(self, state: State) -> "Advice":
+        def work() -> "Advice":
+            from ai.coaching.advice import advice
+
+            return advice(state, self.progress)
+
+        return await self._solved(work)
+
+    async def review(self, table: Table) -> "Review":
+        copy = Table(table.setup, table.entries)  # the game may move on meanwhile
+
+        def work() -> "Review":
+            from ai.coaching.review import review
+
+            return review(copy, self.progress)
+
+        return await self._solved(work)
+
+    async def chart(self, state: State) -> None:
+        def work() -> tuple[tuple[float, ...], bool]:
+            from ai.coaching.advice import win_chances
+            from ai.players.perfect import is_exact
+
+            return win_chances(state, self.progress), is_exact(state.rules, len(state.players))
+
+        self.chances, self.exact = await self._solved(work)
+        self.charted = state
+
+    async def objection(self, state: State, entry: Entry) -> str | None:
+        """What the tutor has against a move. The same move, made again, goes through."""
+        if not (self.tutor and isinstance(entry, (Keep, Bank)) and entry in legal_actions(state)):
+            return None
+        if self._warned == (state, entry):
+            return None
+        try:
+            advice = await self.advice(state)
+        except FarkleError as error:
+            self.tutor = False
+            return f"The tutor can't help here, and is now off. {error}"
+        if not (price := costly(advice, entry)):
+            return None
+        from ai.coaching.advice import why_not
+
+        self._warned = state, entry
+        return (
+            f"Tutor: {spell(entry)} costs {price}. Better is {spell(advice.moves[0].action)}. "
+            f"{why_not(state, advice, entry)} Choose again, or repeat your move to play it."
+        )
+
+    async def _solved(self, work: Callable[[], T]) -> T:
+        try:
+            return await in_background(work)
+        finally:
+            self.solving = None
+
+
+def costly(advice: "Advice", move: Keep | Bank) -> str | None:
+    """What a move costs, in words, if that is enough to count as a mistake."""
+    from ai.coaching.advice import MARKS, cost, price
+
+    return price(advice, move) if cost(advice, move) >= MARKS[0] else None

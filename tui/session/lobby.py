@@ -1,0 +1,48 @@
+"""A network table's people, and the ways to join it."""
+
+from rich.text import Text
+
+from farkle.game.state import MOST_SEATS
+from net.room import Member, NetworkRoom
+
+_PRESENCE = {"here": "", "away": "away", "covered": "bot plays", "bot": "bot"}
+
+
+def status(member: Member) -> str:
+    if member.presence != "here":
+        return _PRESENCE[member.presence]
+    return "host" if member.host else "here" if member.ping is None else f"{member.ping} ms"
+
+
+def codes(room: NetworkRoom) -> list[Text]:
+    lobby = room.lobby
+    ways = {"Lobby ID": lobby.lobby_id, "Room code": lobby.room_code, "Invite": lobby.invite}
+    return [Text.assemble(f"{way}: ", (code, "banner")) for way, code in ways.items() if code]
+
+
+def ways_in(room: NetworkRoom) -> list[Text]:
+    lobby, lines = room.lobby, codes(room)
+    if room.hosting and lobby.lobby_id:
+        code = lobby.room_code or lobby.lobby_id
+        lines.append(Text(f"Hosting at {lobby.address}. Friends type: farkle play --join={code}"))
+        if not room.inviting:
+            lines.append(Text("For friends beyond your own network, host with --upnp.", "faint"))
+    if room.hints:
+        lines.append(Text("Hints are on at this table, for everyone.", "warning"))
+    return lines
+
+
+def roll_call(room: NetworkRoom) -> list[Text]:
+    lobby = room.lobby
+    lines = [
+        Text.assemble(f"{n}. {member.name} ", (f"({status(member)})", "faint"))
+        for n, member in enumerate(lobby.members, 1)
+    ]
+    if lobby.watchers:
+        lines.append(Text(f"Watching: {', '.join(lobby.watchers)}", "faint"))
+    return lines
+
+
+def seats_filled(room: NetworkRoom) -> str:
+    lobby = room.lobby
+    return f"{len(lobby.members)} of {lobby.seats or MOST_SEATS} seats filled"

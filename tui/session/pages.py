@@ -1,0 +1,101 @@
+"""The answers to `?`, `hint`, `odds`, `rules`, `scores`, `dice`, `log`, `who` and `review`."""
+
+from typing import TYPE_CHECKING
+
+from rich.console import Group
+from rich.text import Text
+
+from farkle.errors import IllegalAction
+from farkle.game.notation import spell, spell_dice
+from farkle.game.state import State
+from farkle.rulebook.odds import dice_after, farkle_chance
+from farkle.rulebook.scoring import keeps
+from tui.console.score_sheet import whole_sheet
+from tui.reports.rules import rule_book
+from tui.session import lobby, narration
+from tui.session.session import Keyboard, Page
+
+if TYPE_CHECKING:
+    from ai.coaching.advice import Advice
+    from ai.coaching.review import Review
+
+HINTED_MOVES = 3
+LOGGED_LINES = 1000
+
+
+def deciding(keyboard: Keyboard) -> State:
+    state = keyboard.table.state
+    if not state.showing:
+        raise IllegalAction("The game is over." if state.over else "No dice are showing yet.")
+    return state
+
+
+def choices(keyboard: Keyboard) -> Page:
+    state = deciding(keyboard)
+    rules, lines = state.rules, []
+    options = keeps(rules, state.showing)
+    pad = 0 if keyboard.look.plain else max(map(len, options)) * 2
+    for dice, paid in options.items():
+        left = dice_after(rules, state.dice_left, len(dice))
+        hot = " (hot dice)" if len(dice) == state.dice_left else ""
+        then = f"{narration.dice_count(left)} left{hot}, {narration.risk(rules, left)} farkle risk"
+        keep = f"keep {spell_dice(dice) + ':':<{pad}}"
+        points = f" {paid.points:>{5 if pad else 0},}"
+        lines.append(Text.assemble((keep, "prompt"), (points, "points"), f" points, {then}"))
+    return Page("Your keeps", lambda width: Group(*lines), fleeting=True)
+
+
+def hint(keyboard: Keyboard, advice: "Advice") -> Page:
+    lines = []
+    for rank, move in enumerate(advice.moves[:HINTED_MOVES], 1):
+        win = "" if move.win is None else f"wins {move.win:.1%}, "
+        about = f" {win}{move.expected:,.0f} points expected this turn"
+        lines.append(
+            Text.assemble(f"{rank}. ", (f"{spell(move.action) + ':':<17}", "prompt"), about)
+        )
+    title = "Hint" if advice.exact else "Hint (approximate)"
+    return Page(title, lambda width: Group(*lines, Text(advice.why)), fleeting=True)
+
+
+def odds(keyboard: Keyboard) -> Page:
+    rules, look = keyboard.room.rules, keyboard.look
+    lines = []
+    for count in range(rules.dice, 0, -1):
+        bar = "" if look.plain else look.bar(farkle_chance(rules, count), 24)
+        words = f"{narration.dice_count(count) + ':':<7} {narration.risk(rules, count):>4} "
+        lines.append(Text.assemble(words, (bar, "bad")))
+    return Page("The risk of a farkle", lambda width: Group(*lines))
+
+
+def rules(keyboard: Keyboard) -> Page:
+    return Page("Rules", lambda width: rule_book(keyboard.room.rules, keyboard.look))
+
+
+def scores(keyboard: Keyboard) -> Page:
+    table = keyboard.table
+    return Page("Scores", lambda width: whole_sheet(table, keyboard.look, width), from_end=True)
+
+
+def dice(keyboard: Keyboard) -> Page:
+    state = keyboard.table.state
+    words = narration.result(state) if state.over else narration.tell_dice(state)
+    return Page("Dice", lambda width: Text(words), fleeting=True)
+
+
+def log(keyboard: Keyboard) -> Page:
+    told = keyboard.log[-LOGGED_LINES:]
+    return Page("Log", lambda width: Group(*told), from_end=True)
+
+
+def who(keyboard: Keyboard) -> Page:
+    network = keyboard.network
+    assert network
+    return Page(
+        "Who is here", lambda width: Group(*lobby.ways_in(network), *lobby.roll_call(network))
+    )
+
+
+def review(keyboard: Keyboard, found: "Review") -> Page:
+    from tui.reports.review import render
+
+    return Page("Review", lambda width: render(found, keyboard.look, width))

@@ -1,0 +1,267 @@
+"""The people at this keyboard: what they hear from the room, and the moves that they make.
+
+Both screens, full and plain, drive one of these, so they play the same game.
+"""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from farkle.errors import FarkleError, IllegalAction
+from farkle.game.actions import Entry
+from farkle.game.history import Move
+from farkle.game.state import State
+from farkle.game.table import Corrected, Table
+from farkle.rooms.bot_runner import think
+from farkle.rooms.room import Chat, MakeBot, NewGame, News, Notice, Room
+from farkle.text import printable
+from net.room import NetworkRoom
+from tui.console.theme import Look
+from tui.session import narration
+from tui.session.coaching import Coach
+
+AUTO_BOT = "solved"
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """An answer that is shown once and is no part of the game's story."""
+
+    title: str
+    draw: Callable[[int], RenderableType]  # for a width
+    fleeting: bool = False  # true only of the dice now showing
+    from_end: bool = False
+
+
+class Screen(Protocol):
+    def say(self, line: Text) -> None: ...
+    def show(self, page: Page) -> None: ...
+    def refresh(self) -> None: ...
+    def bell(self) -> None: ...
+    async def run(self) -> None: ...
+
+
+class Keyboard:
+    def __init__(
+        self,
+        room: Room,
+        look: Look,
+        coach: Coach,
+        make_bot: MakeBot,
+        screen: Callable[["Keyboard"], Screen],
+        *,
+        pace: float | None = None,
+        newcomer: bool = False,
+        usual_bot: str = AUTO_BOT,
+    ) -> None:
+        self.room = room
+        self.network = room if isinstance(room, NetworkRoom) else None
+        self.look = look
+        self.coach = coach
+        self.usual_bot = usual_bot
+        self.auto = False
+        self.log: list[Text] = []
+        self.finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._pace = pace
+        self._quarter_solved: int | None = None
+        self._newcomer = newcomer
+        self._make_bot = make_bot
+        self._changed = asyncio.Event()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self.screen = screen(self)
+        room.listen(self._hear)
+        coach.on_progress(self._solving)
+
+    @property
+    def pace(self) -> float:
+        return self.room.pace if self._pace is None else self._pace
+
+    @property
+    def table(self) -> Table:
+        if self.room.table is None:
+            raise IllegalAction("The game has not started yet.")
+        return self.room.table
+
+    @property
+    def real_dice(self) -> bool:
+        return bool(self.room.table and self.table.setup.kind == "score" and self.room.mine)
+
+    @property
+    def over(self) -> bool:
+        return self.room.table is not None and self.table.state.over
+
+    @property
+    def my_move(self) -> bool:
+        """Is the table waiting for something to be typed here?"""
+        if self.room.table is None or self.over or (self.network and not self.network.connected):
+            return False
+        state = self.table.state
+        return state.seat in self.room.mine and (bool(state.showing) or self.real_dice)
+
+    @property
+    def awaiting_dice(self) -> bool:
+        """Will the table want a move from here, but not yet?"""
+        return bool(self.room.mine) and not (self.my_move or self.over or self.auto)
+
+    def state_to_move(self) -> State:
+        """The state, if a move can be made here now; otherwise raises the reason."""
+        state = self.table.state
+        if state.over:
+            raise IllegalAction("The game is over. Type again, review or quit.")
+        if not self.room.mine:
+            raise IllegalAction("You are only watching.")
+        if self.auto:
+            raise IllegalAction("A bot is playing for you. Type auto to take over.")
+        if state.seat not in self.room.mine:
+            raise IllegalAction(f"It is {state.player.name}'s turn.")
+        if not self.my_move:
+            raise IllegalAction("Wait for the dice." if not state.showing else "Reconnecting.")
+        return state
+
+    async def play(self, entry: Entry) -> None:
+        table = self.table
+        number = table.number
+        if self.room.hints and (objection := await self.coach.objection(table.state, entry)):
+            self.say(objection, "warning")
+        else:
+            await self.room.submit(entry, number)
+
+    def say(self, text: str, style: str = "") -> None:
+        self._log(Text(printable(text), style))
+
+    def set_auto(self, on: bool) -> None:
+        self.auto = on
+        if self.room.table and not self.room.mine:
+            self.say("You are only watching, so there is no seat for a bot to play.")
+        else:
+            self.say("A bot plays for you until you type auto again." if on else "You are playing.")
+        self.changed()
+
+    def changed(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+        self.screen.refresh()
+
+    async def until(self, ready: Callable[[], bool]) -> None:
+        while not ready():
+            await self._changed.wait()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Run something beside the screen. If it fails, the game closes with that failure."""
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._reap)
+        return task
+
+    def leave(self) -> None:
+        if not self.finished.done():
+            self.finished.set_result(None)
+
+    async def run(self, *, until_done: bool = False) -> None:
+        """Until someone leaves or something fails; or, if asked, until a replay has ended."""
+
+        async def run_room() -> None:
+            await self.room.run()
+            if until_done:
+                self.leave()
+
+        for work in (run_room(), self._play_by_itself(), self._chart(), self.screen.run()):
+            self.spawn(work)
+        try:
+            await self.finished
+        finally:
+            for task in self._tasks:
+                task.cancel()
+            await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    def _reap(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()) and not self.finished.done():
+            self.finished.set_exception(error)
+
+    def _log(self, *lines: Text) -> None:
+        self.log += lines
+        for line in lines:
+            self.screen.say(line)
+
+    def _hear(self, news: News) -> None:
+        match news:
+            case Move():
+                self._log(*narration.tell_move(news, self.room.mine))
+                if news.before.round < news.after.round == news.after.rules.rounds:
+                    self.say("Last round!", "banner")
+                if news.ends_turn:
+                    self._ring(news.after)
+            case Corrected():
+                self._log(*narration.tell_correction(news, self.table))
+            case NewGame(table):
+                self._welcome(table)
+            case Notice(text, warning):
+                self.say(text, "warning" if warning else "faint")
+            case Chat(name, text):
+                self.say(f"<{name}> {text}", "chat")
+        self.changed()
+
+    def _welcome(self, table: Table) -> None:
+        for move in table.moves:  # resumed, or joined part-way: `log` can still read these back
+            self.log += narration.tell_move(move, self.room.mine)
+        self._log(*narration.tell_start(table))
+        for seat in table.seats:
+            if narration.approximate(seat, table.state):
+                self.say(f"{seat.name} is exact only in a two-player race; here it approximates.")
+        if (self._newcomer and self.room.mine) or (self.real_dice and not table.moves):
+            self._newcomer = False
+            self._log(*narration.lesson(table))
+        if self.coach.tutor and not self.room.hints:
+            self.say("The host has not allowed hints, so the tutor is off.", "warning")
+        self._ring(table.state)
+
+    def _solving(self) -> None:
+        """Screens without a bar, plain ones and the guests', hear of a solve by quarters."""
+        share = self.coach.solving
+        quarter = None if share is None else int(share * 4)
+        if quarter is not None and quarter != self._quarter_solved:
+            words = f"Solving these rules, once only: {quarter * 25}%"
+            if self.network and self.network.hosting:
+                self.network.announce(words)
+            elif self.look.plain:
+                self.say(words, "faint")
+        self._quarter_solved = quarter
+        self.screen.refresh()
+
+    def _ring(self, state: State) -> None:
+        if self.network and state.seat in self.room.mine and not (state.over or self.auto):
+            self.screen.bell()
+
+    async def _play_by_itself(self) -> None:
+        while True:
+            await self.until(lambda: self.auto and self.my_move)
+            table = self.table
+            number = table.number
+            thought = think(self._make_bot(AUTO_BOT), table.state)
+            (move, _), _ = await asyncio.gather(thought, asyncio.sleep(self.pace))
+            if self.auto and self.room.table is table and table.number == number:
+                try:
+                    await self.room.submit(move, number)
+                except FarkleError:  # the link dropped, or the host's clock moved first
+                    await asyncio.sleep(0.1)
+
+    async def _chart(self) -> None:
+        """Keeps the win-chance bar up to date while it is switched on."""
+
+        def stale() -> bool:
+            table = self.room.table
+            return bool(self.coach.live and table and table.state is not self.coach.charted)
+
+        while True:
+            await self.until(stale)
+            try:
+                await self.coach.chart(self.table.state)
+            except FarkleError as error:
+                self.coach.live = False
+                self.say(str(error), "warning")
+            self.changed()
