@@ -1,6 +1,7 @@
 """Reading files as people save them, and writing them so that a crash loses nothing."""
 
 import codecs
+import errno
 import os
 import sys
 import tempfile
@@ -13,17 +14,54 @@ from farkle.text import printable
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Put a file in place in one step, readable by its owner only. Raises OSError."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    """Put a file in place in one step, readable by its owner only. After a power cut the old
+    file or the new one is there, whole. Raises OSError."""
+    make_folder(path.parent)
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(data)
+            file.flush()
+            sync_file(handle)
         os.replace(draft, path)
     except BaseException:
         with suppress(OSError):
             os.unlink(draft)
         raise
+    sync_folder(path.parent)
+
+
+def make_folder(folder: Path) -> None:
+    """Make a folder, and any above it, so that they outlast a power cut. Raises OSError."""
+    missing = [each for each in (folder, *folder.parents) if not each.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for made in missing:
+        sync_folder(made.parent)
+
+
+def sync_file(descriptor: int) -> None:
+    """Wait until what was written is on the drive. Raises OSError."""
+    if sys.platform == "darwin":  # where fsync stops at the drive's own cache
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some file systems have no sync
+            raise
+
+
+def sync_folder(folder: Path) -> None:
+    """Wait until a folder's list of names is on the drive. Windows has no such call."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            sync_file(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def lock(file: FileIO) -> bool:
