@@ -9,7 +9,7 @@ from statistics import fmean, stdev
 from unittest.mock import patch
 
 from ai.coaching.review import GRADES, judged
-from ai.players.builtin import make_bot
+from ai.players.registry import make_bot
 from bench.measure import FARKLE, Result, run
 from farkle import PRESETS, load_rules
 from farkle.storage import record

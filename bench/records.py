@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from ai.players.builtin import make_bot
+from ai.players.registry import make_bot
 from bench.measure import FARKLE, Result, run
 from farkle import load_rules
 from farkle.storage import record

@@ -151,6 +151,34 @@ FOLDERS = ("ai.duel", "ai.lab")  # whose files have all gone elsewhere
 # For a module of today, the names that it had in a release, and where each is now.
 NAMES: dict[str, dict[str, str]] = {
     "ai.duel": {"Progress": "ai:Progress"},
+    "ai.coaching.cheat_sheet": {
+        "Policy": "ai.coaching.cheat_sheet:Chooser",
+    },
+    "ai.coaching.evaluators": {
+        "Judge": "ai.coaching.evaluators:Evaluator",
+        "judge_for": "ai.coaching.evaluators:evaluator_for",
+    },
+    "ai.players.builtin": {
+        "BOT_NAMES": "ai.players.registry:BOT_NAMES",
+        "built_in": "ai.players.registry:built_in",
+        "make_bot": "ai.players.registry:make_bot",
+    },
+    "ai.points.goal": {
+        "Chase": "ai.points.goal:GoalChances",
+        "chase": "ai.points.goal:goal_chances",
+    },
+    "ai.points.policy": {
+        "Mark": "ai.points.policy:Goal",
+        "mark_for": "ai.points.policy:goal_for",
+        "Playbook": "ai.points.policy:Policy",
+    },
+    "ai.points.turn": {
+        "Menu": "ai.points.turn:ScoringThrows",
+        "menus": "ai.points.turn:scoring_throws",
+        "Play": "ai.points.turn:ActionClass",
+        "plays": "ai.points.turn:action_classes",
+        "Turn": "ai.points.turn:TurnValues",
+    },
     "ai.selfplay.dice": {"ordered_throws": "farkle.rulebook.odds:ordered_throws"},
     "net.host_side.chat": {
         "chat_line": "net.protocol:chat_line",

@@ -90,7 +90,7 @@ def _rule_keys(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
 
 
 def bot_option(name: str, does: str, **more: Any) -> Decorator:
-    from ai.players.builtin import BOT_NAMES
+    from ai.players.registry import BOT_NAMES
 
     return option(name, str, does, shell_complete=lambda *at: _starting(BOT_NAMES, at[2]), **more)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ai.players import builtin
+from ai.players import registry
 from ai.players.endless import check_reachable
 from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Bot
@@ -124,7 +124,7 @@ class Start:
         sit_in(room, self._out, self._coach, self._bot, self._asked_pace, self._config.bot)
 
     def _bot(self, name: str) -> Bot:
-        return builtin.make_bot(name, seed=self._seed, progress=self._coach.progress)
+        return registry.make_bot(name, seed=self._seed, progress=self._coach.progress)
 
     def _usual_rivals(self) -> list[str]:
         """Made once here, so that a bad name is traced to the config file."""
@@ -185,7 +185,7 @@ def _without_none(rivals: Sequence[str]) -> list[str]:
 
 def _check_game(rules: Rules, players: int, rivals: Sequence[str]) -> None:
     check_reachable(rules)
-    if "perfect" in map(builtin.built_in, rivals):
+    if "perfect" in map(registry.built_in, rivals):
         from ai.players.perfect import check_size
 
         check_size(rules, players)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ai import Progress
 from ai.chances.everyone import win_chances
-from ai.coaching.evaluators import A_WIN, judge_for
+from ai.coaching.evaluators import A_WIN, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
 from ai.points.turn import best_turn, expected_points
 from farkle.errors import IllegalAction
@@ -40,10 +40,12 @@ def _option(state: State, move: Keep | Bank, worth: float, *, by_chance: bool) -
 def advice(state: State, progress: Progress | None = None) -> Advice:
     """By win chance; or by points, in solitaire and under rules that are too large to solve."""
     _deciding(state)
-    judge = judge_for([state], progress)
-    ranked = judge.ranked(state) if legal_actions(state) else []
-    moves = tuple(_option(state, move, worth, by_chance=judge.by_chance) for move, worth in ranked)
-    return Advice(moves, judge.exact(state), reason(state, moves))
+    evaluator = evaluator_for([state], progress)
+    ranked = evaluator.ranked(state) if legal_actions(state) else []
+    moves = tuple(
+        _option(state, move, worth, by_chance=evaluator.by_chance) for move, worth in ranked
+    )
+    return Advice(moves, evaluator.exact(state), reason(state, moves))
 
 
 def points_advice(state: State) -> Advice:

@@ -13,20 +13,20 @@ from ai.points.policy import Choices
 from ai.points.turn import (
     QUICK,
     THOROUGH,
-    Play,
-    Turn,
+    ActionClass,
+    TurnValues,
+    action_classes,
     best_turn,
     break_even,
     counts,
     long_run,
     may_bank,
-    plays,
 )
 from farkle.rulebook.odds import dice_after, throw_classes
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Dice, keeps
 
-Policy = Callable[[int, int, Choices], Play]  # from the stake, the dice thrown and their choices
+Chooser = Callable[[int, int, Choices], ActionClass]  # from the stake, dice thrown and choices
 
 _UNHEARD_OF = 1e-14
 _RARE = 1e-9  # in its place, under rules with very many different stakes
@@ -42,7 +42,7 @@ class Flow:
     visits: dict[tuple[int, int], float]  # the chance of throwing at each stake and number of dice
 
 
-def follow(rules: Rules, policy: Policy, negligible: float = _UNHEARD_OF) -> Flow:
+def follow(rules: Rules, policy: Chooser, negligible: float = _UNHEARD_OF) -> Flow:
     """Stakes only rise, so each has its whole chance by the time that it is the lowest left."""
     visits, waiting = {(0, rules.dice): 1.0}, [(0, rules.dice)]
     expected = farkle_rate = 0.0
@@ -78,14 +78,14 @@ class Dilemma:
 
 
 def _lesser_keeps(
-    turn: Turn, stake: int, count: int
+    turn: TurnValues, stake: int, count: int
 ) -> dict[tuple[Dice, Dice], tuple[float, float]]:
     """For the most and the better keep: how often a throw offers them, and that times the gain."""
     found: dict[tuple[Dice, Dice], tuple[float, float]] = {}
     for kind in throw_classes(turn.rules, count):
         if not kind.choices:
             continue
-        best, most = turn.best(stake, count, kind.choices), plays(kind.choices)[0]
+        best, most = turn.best(stake, count, kind.choices), action_classes(kind.choices)[0]
         grabs = (turn.worth(stake, count, most._replace(bank=bank)) for bank in (True, False))
         if (gain := turn.worth(stake, count, best) - max(grabs)) > 1e-9:
             options = keeps(turn.rules, kind.throws[0])
@@ -98,7 +98,7 @@ def _lesser_keeps(
     return found
 
 
-def dilemmas(turn: Turn, flow: Flow) -> list[Dilemma]:
+def dilemmas(turn: TurnValues, flow: Flow) -> list[Dilemma]:
     """Each holds over an unbroken run of stakes. Those that earn most come first."""
     found = []
     for count in counts(turn.rules):
@@ -115,7 +115,7 @@ def dilemmas(turn: Turn, flow: Flow) -> list[Dilemma]:
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    turn: Turn
+    turn: TurnValues
     farkle_rate: float
     long_run: float
     bank_at: list[int | None]  # from 1 die left up

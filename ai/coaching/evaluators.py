@@ -8,7 +8,7 @@ from ai import Progress
 from ai.chances.fetch import solution
 from ai.chances.plans import plan
 from ai.players.builtin import Solved
-from ai.points.turn import Play, Turn, best_turn, long_run
+from ai.points.turn import ActionClass, TurnValues, best_turn, long_run
 from ai.solution.grid import grid_for, holds_exactly
 from ai.solution.turn import BANK
 from farkle.errors import BadInput
@@ -23,7 +23,7 @@ A_WIN = 10_000  # the points that count as one whole win, so that both measures 
 Ranking = list[tuple[Keep | Bank, float]]
 
 
-class Judge(Protocol):
+class Evaluator(Protocol):
     """Every figure is the mover's, in wins."""
 
     @property
@@ -32,7 +32,7 @@ class Judge(Protocol):
     def exact(self, state: State) -> bool: ...
 
     def throwing(self, state: State) -> float:
-        """With a throw due."""
+        """What a position is worth just before its dice are thrown."""
 
     def farkled(self, state: State) -> float: ...
 
@@ -69,7 +69,7 @@ class ByPoints:
 
     by_chance = False
 
-    def _turn(self, state: State) -> Turn:
+    def _turn(self, state: State) -> TurnValues:
         rules = state.rules
         cost = long_run(rules).costs[state.player.farkles] if rules.farkle_penalty else 0
         return best_turn(rules, state.minimum, cost)
@@ -89,7 +89,7 @@ class ByPoints:
     def ranked(self, state: State) -> Ranking:
         turn, paid, worths = self._turn(state), keeps(state.rules, state.showing), {}
         for move in legal_actions(state):
-            play = Play(paid[move.dice].points, len(move.dice), isinstance(move, Bank))
+            play = ActionClass(paid[move.dice].points, len(move.dice), isinstance(move, Bank))
             worths[move] = turn.worth(state.stake, state.dice_left, play) / A_WIN
         best, most = Solved()(state), max(worths.values())
         if worths[best] < most:  # the end is in sight, so what counts is whether to risk the stake
@@ -100,8 +100,8 @@ class ByPoints:
         return sorted(worths.items(), key=lambda row: (row[0] != best, -row[1]))
 
 
-def judge_for(states: Iterable[State], progress: Progress | None = None) -> Judge:
-    """One judge for all these positions. It is points, alone or under rules too large to solve."""
+def evaluator_for(states: Iterable[State], progress: Progress | None = None) -> Evaluator:
+    """By win chance if all these positions have a rival and can be solved; otherwise by points."""
     try:
         for state in states:
             if len(state.players) == 1:

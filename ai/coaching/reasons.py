@@ -76,26 +76,26 @@ def _because(state: State, best: Option, other: Option) -> str:
 
 
 def _for_banking(state: State, best: Option, keep: Option) -> str:
-    held = state.stake + best.points
+    stake = state.stake + best.points
     after = apply(state, best.action)[0]
     if after.winners == (state.seat,):
-        return f"Banking {held:,} {'wins' if len(state.players) > 1 else 'ends'} the game."
-    stakes = f"a sure {held:,} beats {_risk(state, keep)}"
+        return f"Banking {stake:,} {'wins' if len(state.players) > 1 else 'ends'} the game."
+    stakes = f"a sure {stake:,} beats {_risk(state, keep)}"
     return (
         f"{_because(state, best, keep)}{stakes}: {_figures(best, keep)} for {spell(keep.action)}."
     )
 
 
 def _for_throwing(state: State, best: Option, bank: Option) -> str:
-    held = state.stake + bank.points
-    if state.last_turn and (short := -_lead(state) - held) > 0:
+    stake = state.stake + bank.points
+    if state.last_turn and (short := -_lead(state) - stake) > 0:
         chance = "" if best.win is None else f": {percent(best.win)} to win"
         return f"A bank now would leave you {short:,} short in your last turn, so throw on{chance}."
     if farkle_chance(state.rules, _left(state, best)):
         stakes = f"throwing on is worth {_risk(state, best)}"
     else:
         stakes = f"there is {_risk(state, best)}"
-    return f"{_because(state, best, bank)}{stakes}: {_figures(best, bank)} for banking {held:,}."
+    return f"{_because(state, best, bank)}{stakes}: {_figures(best, bank)} for banking {stake:,}."
 
 
 def _between_keeps(state: State, best: Option, other: Option) -> str:

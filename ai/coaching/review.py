@@ -13,7 +13,7 @@ from statistics import fmean
 from ai import Progress
 from ai.chances.everyone import win_chances
 from ai.coaching.advice import MARKS
-from ai.coaching.evaluators import Judge, judge_for
+from ai.coaching.evaluators import Evaluator, evaluator_for
 from farkle.game.actions import Add, Bank, Farkle, Keep, Roll, Total
 from farkle.game.history import Move
 from farkle.game.state import State
@@ -96,8 +96,10 @@ class Review:
         return not self.caveats
 
 
-def _decision(turn: int, state: State, played: Keep | Bank, judge: Judge) -> Decision | None:
-    ranked = judge.ranked(state)
+def _decision(
+    turn: int, state: State, played: Keep | Bank, evaluator: Evaluator
+) -> Decision | None:
+    ranked = evaluator.ranked(state)
     if len(ranked) == 1:
         return None
     best, most = ranked[0]
@@ -105,17 +107,17 @@ def _decision(turn: int, state: State, played: Keep | Bank, judge: Judge) -> Dec
     return Decision(turn, state, played, best, costs[played], fmean(costs.values()))
 
 
-def _worth(state: State, judge: Judge) -> float:
-    return judge.ranked(state)[0][1] if state.showing else judge.throwing(state)
+def _worth(state: State, evaluator: Evaluator) -> float:
+    return evaluator.ranked(state)[0][1] if state.showing else evaluator.throwing(state)
 
 
-def _left(move: Move, judge: Judge) -> float:
+def _left(move: Move, evaluator: Evaluator) -> float:
     """What a move leaves its player with, as judged within their own turn."""
     if isinstance(move.action, Total):
-        return judge.banked(move.before, move.action.points)
+        return evaluator.banked(move.before, move.action.points)
     if isinstance(move.action, Bank):
-        return dict(judge.ranked(move.before))[move.action]
-    return judge.farkled(move.before) if move.ends_turn else _worth(move.after, judge)
+        return dict(evaluator.ranked(move.before))[move.action]
+    return evaluator.farkled(move.before) if move.ends_turn else _worth(move.after, evaluator)
 
 
 def _card(
@@ -144,9 +146,9 @@ def _card(
     )
 
 
-def _caveats(table: Table, judge: Judge) -> list[str]:
+def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
     players, caveats = len(table.state.players), []
-    if not judge.by_chance:
+    if not evaluator.by_chance:
         alone = len(table.start.players) == 1
         cause = "With nobody to beat" if alone else "These rules are too large to solve"
         caveats.append(f"{cause}, {'' if alone else 'so '}play is measured in points.")
@@ -162,23 +164,25 @@ def _caveats(table: Table, judge: Judge) -> list[str]:
 def judged(table: Table, progress: Progress | None = None) -> Review:
     """The game as it stands, finished or not, after any corrections."""
     joins = [move.after for move in table.moves if isinstance(move.action, Add)]
-    judge = judge_for([table.start, *joins], progress)
+    evaluator = evaluator_for([table.start, *joins], progress)
     decisions: list[Decision] = []
     throws: list[Throw] = []
-    chart = [Moment(1, win_chances(table.start))] if judge.by_chance else []
+    chart = [Moment(1, win_chances(table.start))] if evaluator.by_chance else []
     # The estimates for fixed rounds shift a little between turns. That is nobody's error.
     drift = [0.0] * len(table.state.players)
     turn = 1
     for done, move in enumerate(table.moves, 1):
         if isinstance(move.action, (Keep, Bank)):
-            decisions += filter(None, [_decision(turn, move.before, move.action, judge)])
+            decisions += filter(None, [_decision(turn, move.before, move.action, evaluator)])
         elif not isinstance(move.action, Add):
-            luck = _left(move, judge) - _worth(move.before, judge)
+            luck = _left(move, evaluator) - _worth(move.before, evaluator)
             throws.append(Throw(turn, move.before, move.action, luck))
-        if judge.by_chance:
+        if evaluator.by_chance:
             chart.append(Moment(move.before.round, win_chances(move.after)))
             if move.ends_turn and move.before.rules.rounds and len(move.before.players) == 2:
-                drift[move.before.seat] += chart[-1].chances[move.before.seat] - _left(move, judge)
+                drift[move.before.seat] += chart[-1].chances[move.before.seat] - _left(
+                    move, evaluator
+                )
         turn += move.ends_turn
         if progress and len(table.moves) > _LONG_GAME and (len(table.moves) - done) % 100 == 0:
             progress(done / len(table.moves))
@@ -186,17 +190,17 @@ def judged(table: Table, progress: Progress | None = None) -> Review:
     return Review(
         table.state.rules,
         table.state.over,
-        judge.by_chance,
+        evaluator.by_chance,
         tuple(_card(table, seat, decisions, throws, chart, drift[seat]) for seat in seats),
         tuple(sorted((d for d in decisions if d.mark), key=lambda decision: -decision.cost)),
         tuple(sorted(throws, key=lambda throw: -throw.luck)),
         tuple(chart),
-        tuple(_caveats(table, judge)),
+        tuple(_caveats(table, evaluator)),
     )
 
 
 def review(table: Table, progress: Progress | None = None) -> Review:
-    """Judge the game, and note each player's errors for `stats`."""
+    """Evaluator the game, and note each player's errors for `stats`."""
     found = judged(table, progress)
     if found.by_chance:
         remember(table.setup.id, (Errors(p.name, p.decisions, p.error) for p in found.players))

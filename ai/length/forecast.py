@@ -8,8 +8,8 @@ import numpy as np
 
 from ai.length.markov import Lengths, TooLong, observed
 from ai.length.score_chain import exact_lengths, exact_scores
-from ai.players.builtin import built_in, make_bot
-from ai.points.policy import Playbook
+from ai.players.registry import built_in, make_bot
+from ai.points.policy import Policy
 from ai.selfplay.match import Match, as_played
 from ai.simulator.run import check_bots, in_kernel, simulate
 from farkle.rulebook.rules import Ending, Rules
@@ -89,7 +89,7 @@ def forecast(
     bot, exact, why = make_bot(as_played(name, players)), None, ""
     if rules.rounds:
         exact = observed({rules.rounds * players: 1}, players)
-    elif isinstance(bot, Playbook):
+    elif isinstance(bot, Policy):
         try:
             exact = exact_lengths(rules, bot, players)
         except TooLong:
@@ -109,5 +109,5 @@ def solitaire_scores(match: Match) -> dict[int, float] | None:
     if len(match.bots) == 1 and match.rules.rounds and built_in(match.bots[0]):
         bot = make_bot(as_played(match.bots[0], 1))
         with suppress(TooLong):
-            return exact_scores(match.rules, bot) if isinstance(bot, Playbook) else None
+            return exact_scores(match.rules, bot) if isinstance(bot, Policy) else None
     return None

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.length.markov import Chain, Lengths, Racer, TooLong, race
-from ai.points.policy import Mark, Playbook, mark_for
+from ai.points.policy import Goal, Policy, goal_for
 from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Floats, Ints
 from ai.selfplay.policy_arrays import Book, closing_page, throws, usual_page
 from farkle.game.actions import Farkle
@@ -24,7 +24,7 @@ _SOLITAIRE_ROOM = 1200  # steps, with 20 more for each round
 _UNHEARD_OF = 1e-14  # a stake that is held less often is not followed
 
 
-def _takes_the_mark(book: Book, mark: Mark) -> NDArray[np.bool_]:
+def _takes_the_mark(book: Book, mark: Goal) -> NDArray[np.bool_]:
     """[kind, steps short]: does the bot bank such a throw to reach the target?"""
     most = throws(book.rules)[0].most.tolist()
     takes = np.zeros((len(most), max(most) + 2), np.bool_)
@@ -92,7 +92,7 @@ def _standings(rules: Rules, starts: set[int]) -> list[Player]:
     ]
 
 
-def _chain(book: Book, mark: Mark, players: list[Player]) -> Chain:
+def _chain(book: Book, mark: Goal, players: list[Player]) -> Chain:
     rules, step = book.rules, point_step(book.rules)
     number = {player: n for n, player in enumerate(players)}
     fresh = {p.score: n for p, n in number.items() if p.opened and not p.farkles}
@@ -102,7 +102,7 @@ def _chain(book: Book, mark: Mark, players: list[Player]) -> Chain:
     for farkles, opened in sorted({(player.farkles, player.opened) for player in players}):
         alike = [p for p in players if (p.farkles, p.opened) == (farkles, opened)]
         states = [State(rules, (player,), rules.dice) for player in alike]
-        needs = [min(-(-mark_for(state)[1] // step), 2 * MOST_STAKES) for state in states]
+        needs = [min(-(-goal_for(state)[1] // step), 2 * MOST_STAKES) for state in states]
         goals, columns = np.unique(needs if mark else [0] * len(needs), return_inverse=True)
         banked, taken, farkled = _ends(book, usual_page(farkles, opened), takes, goals)
         for state, column in zip(states, columns.tolist(), strict=True):
@@ -116,11 +116,11 @@ def _chain(book: Book, mark: Mark, players: list[Player]) -> Chain:
     return Chain(finishing, *map(np.concatenate, zip(*moves, strict=True)))
 
 
-def exact_lengths(rules: Rules, bot: Playbook, seats: int) -> Lengths:
+def exact_lengths(rules: Rules, bot: Policy, seats: int) -> Lengths:
     """When the target first falls. Until then no playbook looks at a rival. Raises TooLong."""
     start = new_game(rules, [f"Seat {n}" for n in range(seats)])
     players = _standings(rules, {player.score for player in start.players})
-    marks = [mark_for(replace(start, seat=seat))[0] for seat in range(seats)]
+    marks = [goal_for(replace(start, seat=seat))[0] for seat in range(seats)]
     book = Book(rules, bot)
     chains = {mark: _chain(book, mark, players) for mark in set(marks)}
     opened = rules.opening <= rules.bank_minimum  # then opening changes nothing
@@ -131,7 +131,7 @@ def exact_lengths(rules: Rules, bot: Playbook, seats: int) -> Lengths:
     return race(racers)
 
 
-def exact_scores(rules: Rules, bot: Playbook) -> dict[int, float]:
+def exact_scores(rules: Rules, bot: Policy) -> dict[int, float]:
     """The chance of each final score, after fixed rounds alone. Raises TooLong.
 
     It is the same chain, with a target that is out of reach and that the bot is not told of.
@@ -139,7 +139,7 @@ def exact_scores(rules: Rules, bot: Playbook) -> dict[int, float]:
     ceiling = min(point_step(rules) * (_SOLITAIRE_ROOM + 20 * rules.rounds), MOST_POINTS)
     distant = replace(rules, rounds=0, target=ceiling, head_start=0)
     players = _standings(distant, {0})
-    chain = _chain(Book(distant, bot), Mark.NONE, players)
+    chain = _chain(Book(distant, bot), Goal.NONE, players)
     start = players.index(Player("", 0, rules.opening <= rules.bank_minimum))
     where, scores = np.eye(1, len(players), start)[0], defaultdict[int, float](float)
     for _ in range(rules.rounds):

@@ -1,6 +1,7 @@
 """The bot that plays for the best chance of winning. Nothing heavy loads until it must move."""
 
 from ai import Progress
+from ai.players.builtin import Solved
 from ai.solution.grid import check, starting_grid
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, State, new_game
@@ -31,8 +32,6 @@ def perfect(progress: Progress | None = None) -> Bot:
 
     def move(state: State) -> Keep | Bank:
         if len(state.players) == 1:  # with nobody to beat, only points are left to play for
-            from ai.players.builtin import Solved
-
             return Solved()(state)
         from ai.chances.plans import plan
 

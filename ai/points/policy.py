@@ -1,16 +1,17 @@
-"""Bots that can be written as tables.
+"""Policies: bots that can be written as arrays.
 
-A playbook answers two questions about a throw. `closing` sees how far the stake is from a mark,
+A policy answers two questions about a throw. `closing` sees how far the stake is from a goal,
 such as the target or the leader's score, and may have no opinion. `usual` sees the stake. Neither
-sees anything else, so the lab can tabulate both and never needs to know what a bot is thinking.
+sees anything else, so the simulator can tabulate both.
 """
 
 from abc import ABC, abstractmethod
 from enum import IntEnum
 from functools import lru_cache
+from math import ceil
 from typing import ClassVar
 
-from ai.points.turn import Play
+from ai.points.turn import ActionClass
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import State
 from farkle.rulebook.odds import Choice, point_step
@@ -20,7 +21,7 @@ from farkle.rulebook.scoring import Dice, keeps
 Choices = tuple[Choice, ...]
 
 
-class Mark(IntEnum):
+class Goal(IntEnum):
     """What banking a certain stake would do this turn."""
 
     NONE = 0  # nothing special
@@ -33,23 +34,23 @@ class Mark(IntEnum):
 
 def aim(
     to_target: int, behind: int, minimum: int, step: int, chasing: bool, unanswered: bool
-) -> tuple[Mark, int]:
-    """The mark and its stake. Plain arithmetic, because the lab compiles this very function.
+) -> tuple[Goal, int]:
+    """The goal and its stake. Plain arithmetic, because the simulator compiles this very function.
 
     `to_target` is 0 without a target. `chasing` means a last turn, `behind` the best rival.
     """
     if not chasing:
         if not to_target:
-            return Mark.NONE, 0
-        return Mark.WIN if unanswered else Mark.TARGET, max(to_target, minimum)
+            return Goal.NONE, 0
+        return Goal.WIN if unanswered else Goal.TARGET, max(to_target, minimum)
     if not unanswered:
-        return Mark.LEAD if behind >= 0 else Mark.NONE, max(behind + 1, minimum)
+        return Goal.LEAD if behind >= 0 else Goal.NONE, max(behind + 1, minimum)
     if behind >= minimum and behind % step == 0:
-        return Mark.TIE, behind
-    return Mark.LAST, max(behind + 1, minimum)
+        return Goal.TIE, behind
+    return Goal.LAST, max(behind + 1, minimum)
 
 
-def mark_for(state: State, reads_the_table: bool = True) -> tuple[Mark, int]:
+def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
     """What the player to move is aiming at, with or without an eye on the others."""
     rules, seats, score = state.rules, len(state.players), state.player.score
     by_round = rules.rounds or rules.ending == "finish-round"
@@ -69,20 +70,20 @@ def _offered(rules: Rules, throw: Dice) -> dict[Choice, Dice]:
     return dict(sorted({(paid.points, len(dice)): dice for dice, paid in options}.items()))
 
 
-class Playbook(ABC):
+class Policy(ABC):
     reads_the_table: ClassVar[bool] = False  # does it chase the leader in a last turn?
 
     @abstractmethod
     def usual(
         self, rules: Rules, minimum: int, farkles: int, stake: int, count: int, choices: Choices
-    ) -> Play:
-        """The play from a throw of `count` dice, after so many farkles in a row."""
+    ) -> ActionClass:
+        """The action from a throw of `count` dice, after so many farkles in a row."""
 
     @abstractmethod
     def closing(
-        self, rules: Rules, mark: Mark, short: int, count: int, choices: Choices
-    ) -> Play | None:
-        """The play when the stake is `short` of a mark, or None to play as usual.
+        self, rules: Rules, goal: Goal, short: int, count: int, choices: Choices
+    ) -> ActionClass | None:
+        """The action when the stake is `short` of a goal, or None to play as usual.
 
         Before a last turn it is asked only if some keep pays enough, and may only bank such a keep.
         """
@@ -91,11 +92,12 @@ class Playbook(ABC):
         rules, count, step = state.rules, state.dice_left, point_step(state.rules)
         offered = _offered(rules, state.showing)
         choices = tuple(offered)
-        mark, goal = mark_for(state, self.reads_the_table)
-        short = max(-((state.stake - goal) // step), 0) * step
-        in_sight = mark >= Mark.LEAD or (mark and max(choices)[0] >= short)
-        play = self.closing(rules, mark, short, count, choices) if in_sight else None
-        if play is None:
-            farkles = state.player.farkles
-            play = self.usual(rules, state.minimum, farkles, state.stake, count, choices)
-        return (Bank if play.bank else Keep)(offered[play.points, play.size])
+        goal, wanted = goal_for(state, self.reads_the_table)
+        short = max(ceil((wanted - state.stake) / step), 0) * step
+        in_sight = goal >= Goal.LEAD or (goal and max(choices)[0] >= short)
+        action = self.closing(rules, goal, short, count, choices) if in_sight else None
+        if action is None:
+            action = self.usual(
+                rules, state.minimum, state.player.farkles, state.stake, count, choices
+            )
+        return (Bank if action.bank else Keep)(offered[action.points, action.size])

@@ -29,11 +29,11 @@ THOROUGH = 32_768
 _PER_DOUBLING = 64
 
 
-class Play(NamedTuple):
-    """A move, known only by what matters to the score."""
+class ActionClass(NamedTuple):
+    """Keeps or banks that come to the same: so many points, for so many dice."""
 
     points: int
-    size: int  # how many dice it takes
+    size: int
     bank: bool
 
 
@@ -62,30 +62,30 @@ def within_a_turn(rules: Rules) -> Rules:
 
 
 @dataclass(frozen=True, slots=True)
-class Menu:
+class ScoringThrows:
     """The scoring throws of some number of dice, arranged for taking means quickly."""
 
     options: tuple[tuple[int, int, bool], ...]  # a keep's points, the dice left, and may it bank
-    throws: tuple[tuple[int, tuple[int, ...]], ...]  # ways, and which options they offer
+    classes: tuple[tuple[int, tuple[int, ...]], ...]  # ways, and which options they offer
     farkles: int
     ways: int
 
     def mean(self, worths: list[float], farkle: float) -> float:
         """What a throw is worth, given each option's worth."""
         worth = worths.__getitem__
-        total = sum([ways * max(map(worth, offered)) for ways, offered in self.throws])
+        total = sum([ways * max(map(worth, offered)) for ways, offered in self.classes])
         return (total + self.farkles * farkle) / self.ways
 
 
 @lru_cache(maxsize=64)
-def menus(rules: Rules) -> dict[int, Menu]:
-    return {count: _menu(rules, count) for count in counts(rules)}
+def scoring_throws(rules: Rules) -> dict[int, ScoringThrows]:
+    return {count: _arranged(rules, count) for count in counts(rules)}
 
 
-def _menu(rules: Rules, count: int) -> Menu:
+def _arranged(rules: Rules, count: int) -> ScoringThrows:
     scoring = [kind for kind in throw_classes(rules, count) if kind.choices]
     choices = sorted({choice for kind in scoring for choice in kind.choices})
-    return Menu(
+    return ScoringThrows(
         tuple((p, dice_after(rules, count, n), may_bank(rules, count, n)) for p, n in choices),
         tuple((kind.ways, tuple(map(choices.index, kind.choices))) for kind in scoring),
         farkles=6**count - sum(kind.ways for kind in scoring),
@@ -93,12 +93,14 @@ def _menu(rules: Rules, count: int) -> Menu:
     )
 
 
-def _moves_as_lines(menu: Menu, lines: dict[int, Line]) -> Iterator[tuple[int, list[Line]]]:
+def _moves_as_lines(
+    throws: ScoringThrows, lines: dict[int, Line]
+) -> Iterator[tuple[int, list[Line]]]:
     worths = [
-        [Line(lines[left].slope, lines[left].at(points)), *[Line(1.0, points)] * banks]
-        for points, left, banks in menu.options
+        [Line(lines[left].slope, lines[left].at(points)), *([Line(1.0, points)] if banks else [])]
+        for points, left, banks in throws.options
     ]
-    for ways, offered in menu.throws:
+    for ways, offered in throws.classes:
         yield ways, [line for option in offered for line in worths[option]]
 
 
@@ -108,17 +110,17 @@ def _high_stakes(rules: Rules) -> tuple[dict[int, Line], float]:
     lines = dict.fromkeys(counts(rules), Line(1.0, 0.0))
     for _ in range(10_000):  # hot dice make it circular; this settles in tens of rounds
         before = dict(lines)
-        for count, menu in menus(rules).items():
-            best = [(ways, max(moves)) for ways, moves in _moves_as_lines(menu, lines)]
-            slope = sum(ways * line.slope for ways, line in best) / menu.ways
-            height = sum(ways * line.height for ways, line in best) / menu.ways
+        for count, throws in scoring_throws(rules).items():
+            best = [(ways, max(moves)) for ways, moves in _moves_as_lines(throws, lines)]
+            slope = sum(ways * line.slope for ways, line in best) / throws.ways
+            height = sum(ways * line.height for ways, line in best) / throws.ways
             lines[count] = Line(round(slope, 13), round(height, 10))
         if lines == before:
             break
     crossings = (
         (other.height - top.height) / (top.slope - other.slope)
-        for menu in menus(rules).values()
-        for _, moves in _moves_as_lines(menu, lines)
+        for throws in scoring_throws(rules).values()
+        for _, moves in _moves_as_lines(throws, lines)
         for top in [max(moves)]
         for other in moves
         if other.slope < top.slope
@@ -134,12 +136,12 @@ def _grid(step: int, top: float, one_by_one: int) -> list[int]:
     return [n * step for n in steps]
 
 
-class Turn:
+class TurnValues:
     """The best play for points, where a bank needs `minimum` and a farkle loses `cost` besides."""
 
     def __init__(self, rules: Rules, minimum: int, cost: float, one_by_one: int) -> None:
         self.rules, self.minimum, self.cost = rules, minimum, cost
-        self._menus = menus(rules)
+        self._scoring_throws = scoring_throws(rules)
         self._lines, horizon = _high_stakes(rules)
         self._stakes = _grid(point_step(rules), max(horizon - cost, minimum), one_by_one)
         self._top = self._stakes[-1]
@@ -157,12 +159,12 @@ class Turn:
 
     def look_ahead(self, stake: int, count: int) -> float:
         """throw(), worked out afresh from the stakes above."""
-        menu, worths = self._menus[count], []
-        for points, left, banks in menu.options:
-            held = stake + points
-            worth = self.throw(held, left)
-            worths.append(held if banks and worth < held >= self.minimum else worth)
-        return menu.mean(worths, -self.cost)
+        throws, worths = self._scoring_throws[count], []
+        for points, left, banks in throws.options:
+            after = stake + points
+            worth = self.throw(after, left)
+            worths.append(max(worth, after) if banks and after >= self.minimum else worth)
+        return throws.mean(worths, -self.cost)
 
     def throw(self, stake: int, count: int) -> float:
         """What the turn is worth with so many dice about to be thrown."""
@@ -179,22 +181,20 @@ class Turn:
     def expected(self) -> float:
         return self.throw(0, self.rules.dice)
 
-    def worth(self, stake: int, count: int, play: Play) -> float:
-        """What a play from a throw of `count` dice is worth: minus infinity if it's not allowed."""
-        held = stake + play.points
-        if not play.bank:
-            return self.throw(held, dice_after(self.rules, count, play.size))
-        return held if held >= self.minimum and may_bank(self.rules, count, play.size) else -inf
+    def worth(self, stake: int, count: int, action: ActionClass) -> float:
+        """Of an action from a throw of `count` dice: minus infinity if it is not allowed."""
+        stake += action.points
+        if not action.bank:
+            return self.throw(stake, dice_after(self.rules, count, action.size))
+        return stake if stake >= self.minimum and may_bank(self.rules, count, action.size) else -inf
 
-    def best(self, stake: int, count: int, choices: tuple[Choice, ...]) -> Play:
-        return max(plays(choices), key=lambda play: self.worth(stake, count, play))
+    def best(self, stake: int, count: int, choices: tuple[Choice, ...]) -> ActionClass:
+        return max(action_classes(choices), key=lambda action: self.worth(stake, count, action))
 
     def bank_at(self, count: int) -> int | None:
         """The least stake to bank when so many dice would be thrown next; None for never."""
         line, step = self._lines[count], point_step(self.rules)
-        if count == self.rules.dice and self.rules.hot_dice == "must":
-            return None
-        if line.slope == 1:
+        if line.slope == 1 or (count == self.rules.dice and self.rules.hot_dice == "must"):
             return None
         past = max(self._top, int(line.height / (1 - line.slope))) + 2 * step
         stakes = range(max(-(-self.minimum // step), 1) * step, past + step, step)
@@ -202,17 +202,21 @@ class Turn:
 
 
 @lru_cache(maxsize=1 << 12)
-def plays(choices: tuple[Choice, ...]) -> tuple[Play, ...]:
+def action_classes(choices: tuple[Choice, ...]) -> tuple[ActionClass, ...]:
     """Each keep as a bank and as a throw, in the order that settles ties: safest and most first."""
     ranked = sorted(choices, key=lambda choice: (-choice[0], choice[1]))
-    return tuple(Play(points, size, bank) for bank in (True, False) for points, size in ranked)
+    return tuple(
+        ActionClass(points, size, bank) for bank in (True, False) for points, size in ranked
+    )
 
 
-_solved_turn = lru_cache(maxsize=128)(Turn)
+_solved_turn = lru_cache(maxsize=128)(TurnValues)
 
 
 @lru_cache(maxsize=128)
-def best_turn(rules: Rules, minimum: int = 0, cost: float = 0, one_by_one: int = QUICK) -> Turn:
+def best_turn(
+    rules: Rules, minimum: int = 0, cost: float = 0, one_by_one: int = QUICK
+) -> TurnValues:
     return _solved_turn(within_a_turn(rules), minimum, cost, one_by_one)
 
 
@@ -267,6 +271,6 @@ def long_run(rules: Rules, digits: int = 3, one_by_one: int = QUICK) -> LongRun:
 @lru_cache(maxsize=512)
 def break_even(rules: Rules, count: int) -> float:
     """The stake at which one more throw risks as much as it gains; infinite if it can't farkle."""
-    menu = menus(within_a_turn(rules))[count]
-    gain = menu.mean([points for points, _, _ in menu.options], 0)
+    throws = scoring_throws(within_a_turn(rules))[count]
+    gain = throws.mean([points for points, _, _ in throws.options], 0)
     return gain / risk if (risk := farkle_chance(rules, count)) else inf

@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 
 import numpy as np
 
-from ai.players.builtin import built_in, make_bot
+from ai.players.registry import built_in, make_bot
 from ai.selfplay import seeding
 from ai.selfplay.dice import roller, streams
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results
@@ -92,7 +92,7 @@ def _play_all(match: Match, games: range, watch: Watch) -> Results:
 
 
 def _supervised(match: Match, games: range) -> Results:
-    """Play on a thread that can be left behind, since a user's bot may never return."""
+    """ActionClass on a thread that can be left behind, since a user's bot may never return."""
     outcome: Future[Results] = Future()
     latest: list[tuple[str, State] | None] = [None]
 

@@ -5,8 +5,8 @@ from typing import get_args
 
 import numpy as np
 
-from ai.players.builtin import make_bot
-from ai.points.policy import Playbook
+from ai.players.registry import make_bot
+from ai.points.policy import Policy
 from ai.selfplay import arrays, by_engine, kernel
 from ai.selfplay.arrays import Ints, Records, Shelf, Terms
 from ai.selfplay.dice import streams
@@ -38,7 +38,7 @@ def _terms(rules: Rules) -> Terms:
 def _book(rules: Rules, name: str) -> Book | None:
     """None for `perfect`, which has plans instead."""
     bot = make_bot(name)
-    return Book(rules, bot) if isinstance(bot, Playbook) else None
+    return Book(rules, bot) if isinstance(bot, Policy) else None
 
 
 def _style(book: Book | None) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.jit import compiled
-from ai.points.policy import Mark, aim
+from ai.points.policy import Goal, aim
 from ai.selfplay.arrays import (
     AS_USUAL,
     ENDLESS,
@@ -36,7 +36,7 @@ from ai.selfplay.arrays import (
 Game = Any  # a record of GAME
 Players = Any  # and its row of PLAYER records, by seat
 
-_NONE, _LEAD, _MARKS = int(Mark.NONE), int(Mark.LEAD), int(max(Mark))
+_NONE, _LEAD, _MARKS = int(Goal.NONE), int(Goal.LEAD), int(max(Goal))
 _u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
 
 # Nothing here allocates, and counting references would treble the time.
@@ -65,7 +65,7 @@ def _steps(terms: Terms, points: int) -> int:
 def _mark(
     terms: Terms, game: Game, players: Players, minimum: int, watchful: bool
 ) -> tuple[int, int]:
-    """The player's Mark, and the steps that it takes."""
+    """The player's Goal, and the steps that it takes."""
     seats, seat, closer = len(players), game.seat, game.closer
     score = players[_u64(seat)].score
     if terms.rounds or terms.ending == FINISH_ROUND:
@@ -240,7 +240,7 @@ def advance(
     seats: Records,
     which: Ints,
 ) -> None:
-    """Play each of these games as far as it will go, or until one is found to be endless."""
+    """ActionClass each of these games as far as it will go, or until one is found to be endless."""
     for index in which:
         game, players = games[index], seats[index]
         while True:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ai.players.builtin import built_in
+from ai.players.registry import built_in
 from ai.selfplay.arrays import Ints
 from farkle.errors import FarkleError
 from farkle.rulebook.rules import Rules

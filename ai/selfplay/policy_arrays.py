@@ -6,14 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from ai.points.policy import Choices, Mark, Playbook
-from ai.points.turn import Play, counts, may_bank, plays
+from ai.points.policy import Choices, Goal, Policy
+from ai.points.turn import ActionClass, action_classes, counts, may_bank
 from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Throws
 from farkle.rulebook.odds import dice_after, ordered_throws, point_step, throw_classes
 from farkle.rulebook.rules import Rules
 
 MOST_CELLS = 1 << 26  # in a book; the rare game that outgrows one goes through the engine
-_MARKS = int(max(Mark))
+_MARKS = int(max(Goal))
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Kind:
     count: int
     chance: float
     choices: Choices
-    plays: tuple[Play, ...]  # without the banks that the rules always forbid
+    plays: tuple[ActionClass, ...]  # without the banks that the rules always forbid
 
 
 @lru_cache(maxsize=16)
@@ -37,7 +37,7 @@ def throws(rules: Rules) -> tuple[Throws, list[Kind]]:
                 numbers.update(dict.fromkeys(group.throws, len(kinds)))
                 allowed = tuple(
                     play
-                    for play in plays(group.choices)
+                    for play in action_classes(group.choices)
                     if not play.bank or may_bank(rules, count, play.size)
                 )
                 kinds.append(Kind(count, group.ways / 6**count, group.choices, allowed))
@@ -55,7 +55,7 @@ def usual_page(farkles: int, opened: bool) -> int:
     return _MARKS + 2 * farkles + opened
 
 
-def closing_page(mark: Mark) -> int:
+def closing_page(mark: Goal) -> int:
     return mark - 1
 
 
@@ -65,7 +65,7 @@ class Book:
     Threads share a book without a lock: an answer lost while the book grows is only asked again.
     """
 
-    def __init__(self, rules: Rules, bot: Playbook) -> None:
+    def __init__(self, rules: Rules, bot: Policy) -> None:
         self.rules, self.bot = rules, bot
         self._kinds, self._step = throws(rules)[1], point_step(rules)
         pages = usual_page(rules.farkle_streak if rules.farkle_penalty else 1, opened=False)
@@ -94,7 +94,7 @@ class Book:
     def answer(self, row: int, page: int, number: int) -> int:
         rules, points, kind = self.rules, row * self._step, self._kinds[number]
         if page < _MARKS:
-            play = self.bot.closing(rules, Mark(page + 1), points, kind.count, kind.choices)
+            play = self.bot.closing(rules, Goal(page + 1), points, kind.count, kind.choices)
         else:
             farkles, opened = divmod(page - _MARKS, 2)
             minimum = max(rules.bank_minimum, 0 if opened else rules.opening)

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ai.players.builtin import built_in
+from ai.players.registry import built_in
 from ai.simulator.pools import Pool
 from farkle import __version__
 from farkle.errors import BadInput, FarkleError

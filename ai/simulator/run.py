@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager, redirect_stdout
 from dataclasses import dataclass
 
 from ai.cores import cores
-from ai.players.builtin import built_in, make_bot
+from ai.players.registry import built_in, make_bot
 from ai.selfplay import by_engine
 from ai.selfplay.match import Match, Tally
 from ai.simulator import pools

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
-from ai.players.builtin import built_in
+from ai.players.registry import built_in
 from ai.selfplay.match import Match, Tally
 from ai.simulator import significance
 from ai.simulator.run import Run

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ai.length.forecast import solitaire_scores
-from ai.players.builtin import built_in
+from ai.players.registry import built_in
 from ai.selfplay.match import Match, Tally
 from ai.simulator import significance
 from ai.simulator.run import Run, check_bots, in_kernel, prepare_bots, simulate

@@ -8,7 +8,7 @@ from typing import Literal
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ai.players.builtin import BOT_NAMES
+from ai.players.registry import BOT_NAMES
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Action, Entry
 from farkle.game.notation import parse, spell_dice

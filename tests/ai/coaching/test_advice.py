@@ -2,7 +2,7 @@ import pytest
 
 from ai.coaching.advice import advice, cost, points_advice, price, win_chances
 from ai.coaching.reasons import percent
-from ai.players.builtin import make_bot
+from ai.players.registry import make_bot
 from farkle import Bank, IllegalAction, Keep, apply, legal_actions, load_rules, new_game
 from farkle.game.position import Standings, position
 from tests.kit import play_out, table_for

@@ -5,7 +5,7 @@ import pytest
 
 from ai.coaching.advice import MARKS, advice, cost, win_chances
 from ai.coaching.review import GRADES, judged, review
-from ai.players.builtin import make_bot
+from ai.players.registry import make_bot
 from farkle import PRESETS, Bank, Keep, load_rules
 from farkle.game.notation import parse
 from farkle.game.position import Standings, position

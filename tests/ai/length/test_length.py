@@ -9,7 +9,7 @@ from ai.length.board import board_lengths, moves, play_board
 from ai.length.board_file import load_board
 from ai.length.forecast import forecast
 from ai.length.score_chain import exact_lengths, exact_scores
-from ai.players.builtin import make_bot
+from ai.players.registry import make_bot
 from ai.simulator import significance
 from farkle import BadInput, load_rules
 from tests.kit import AS_SAVED, any_rules

@@ -6,7 +6,7 @@ from itertools import cycle, islice
 import pytest
 from hypothesis import given, settings
 
-from ai.players.builtin import make_bot
+from ai.players.registry import make_bot
 from farkle import PRESETS, BadInput, Bank, Keep, Player, Roll, State, apply, load_rules, new_game
 from farkle.game.actions import Banked, Kept, Penalised
 from farkle.rooms.rollers import seeded_roller
@@ -156,7 +156,7 @@ def test_a_bad_name_is_refused_with_its_cause(name, cause, tmp_path, monkeypatch
 
 def test_the_bots_load_nothing_heavy():
     code = (
-        "import sys, farkle, ai.players.builtin as bots;"
+        "import sys, farkle, ai.players.registry as bots;"
         "game = farkle.new_game(farkle.Rules(), 'AB');"
         "bots.make_bot('solved')(farkle.apply(game, farkle.Roll((1, 2, 3, 3, 4, 6)))[0]);"
         "print(sorted({'numpy', 'numba'} & set(sys.modules)))"

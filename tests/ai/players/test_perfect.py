@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given, settings
 
-from ai.players.builtin import make_bot
 from ai.players.perfect import is_exact, perfect
+from ai.players.registry import make_bot
 from farkle import Bank, Keep, load_rules
 from farkle.game.position import Standings, position
 from tests.kit import any_rules, play_out, table_for

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import Phase, given, settings
 
 from ai.coaching.cheat_sheet import cheat_sheet, follow
-from ai.points.goal import chase
+from ai.points.goal import goal_chances
 from ai.points.turn import (
     QUICK,
     THOROUGH,
-    Play,
+    ActionClass,
     best_turn,
     break_even,
     counts,
@@ -96,7 +96,7 @@ def test_generated_rules_agree_with_the_engine(rules):
 def test_a_chase_agrees_with_the_engine(hot_dice):
     rules = load_rules("classic", ["dice=3", f"hot_dice={hot_dice}"])
     slow = by_apply(rules, lambda score: (score >= 400) / 2 + (score > 400) / 2, 5000)
-    assert chase(rules, 400, level=0.5).chance(400, 3) == pytest.approx(slow, abs=1e-6)
+    assert goal_chances(rules, 400, level=0.5).chance(400, 3) == pytest.approx(slow, abs=1e-6)
 
 
 def test_odd_points_are_solved_closely_at_once_and_exactly_on_request():
@@ -107,7 +107,9 @@ def test_odd_points_are_solved_closely_at_once_and_exactly_on_request():
 
 
 def test_the_farkle_rate_of_banking_at_once_is_that_of_one_throw():
-    flow = follow(PRESETS["classic"], lambda stake, count, choices: Play(*max(choices), True))
+    flow = follow(
+        PRESETS["classic"], lambda stake, count, choices: ActionClass(*max(choices), True)
+    )
     assert flow.farkle_rate == pytest.approx(1440 / 46656)
 
 

@@ -13,7 +13,7 @@ from functools import wraps
 
 import pytest
 
-from ai.players.builtin import make_bot
+from ai.players.registry import make_bot
 from farkle import BadInput, FarkleError, IllegalAction
 from farkle.game.notation import spell
 from farkle.game.table import Seat

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 import cli
 from ai.coaching.review import judged
-from ai.players.builtin import make_bot
+from ai.players.registry import make_bot
 from farkle import BadInput, load_rules
 from farkle.game.notation import parse
 from farkle.storage import record

@@ -1,0 +1,127 @@
+"""Every bot by its name: the built-in ones, and functions in users' modules."""
+
+import importlib
+import os
+import re
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ai import Progress
+from ai.players.builtin import Myopic, Rookie, Solved, Threshold
+from ai.players.perfect import perfect
+from farkle.errors import BadInput
+from farkle.game.state import Bot
+from farkle.rooms.bot_spec import BotSpec
+from farkle.rulebook.rules import MOST_POINTS
+from farkle.text import nearest, number, printable, quoted
+
+_OWN = re.compile(r"((?:[^\W\d][\w-]*\.)*[^\W\d][\w-]*):([^\W\d]\w*)(?::([^:]+))?")
+
+
+class BuiltIn(NamedTuple):
+    about: str
+    make: Callable[[tuple[str, ...], int | None, Progress | None], Bot]  # settings, seed, progress
+    example: str = ""  # of its settings, if it takes any
+    random: bool = False  # its moves depend on its seed
+    needs_solution: bool = False
+
+
+def _threshold(settings: tuple[str, ...], *_: object) -> Threshold:
+    if not any(settings) or len(settings) > 2:
+        raise BadInput("Write threshold:POINTS or threshold:POINTS:DICE, like threshold:300.")
+    try:
+        bot = Threshold(*map(number, settings))
+    except BadInput as error:
+        raise BadInput(f"threshold:POINTS[:DICE]: {error}") from None
+    if not 0 <= bot.points <= MOST_POINTS:
+        raise BadInput(f"A threshold's points must be from 0 to {MOST_POINTS:,}.")
+    if not 1 <= bot.dice <= 6:
+        raise BadInput("A threshold's dice must be from 1 to 6.")
+    return bot
+
+
+BUILT_IN = {
+    "rookie": BuiltIn("a beginner", lambda _, seed, __: Rookie(seed), random=True),
+    "threshold": BuiltIn("banks at a fixed stake", _threshold, example=":300"),
+    "myopic": BuiltIn("sound, but looks only one throw ahead", lambda *_: Myopic()),
+    "solved": BuiltIn("makes the most points that a turn can", lambda *_: Solved()),
+    "perfect": BuiltIn(
+        "plays for the best chance of winning",
+        lambda _, __, progress: perfect(progress),
+        needs_solution=True,
+    ),
+}
+BOT_NAMES = tuple(kind + bot.example for kind, bot in BUILT_IN.items())
+
+
+def built_in(name: str) -> str | None:
+    """The kind of bot that a name asks for, unless it is somebody's own."""
+    kind = BotSpec.parse(name).kind
+    return kind if kind in BUILT_IN else None
+
+
+def needs_solution(name: str) -> bool:
+    kind = built_in(name)
+    return kind is not None and BUILT_IN[kind].needs_solution
+
+
+def make_bot(name: str, *, seed: int | None = None, progress: Progress | None = None) -> Bot:
+    """The bot of that name. `progress` hears from a bot that has long work to do."""
+    spec = BotSpec.parse(name)
+    if spec.module:
+        return _own_bot(spec.name)
+    if not (known := BUILT_IN.get(spec.kind)):
+        raise _unknown(spec.name)
+    if spec.settings and not known.example:
+        raise BadInput(f"The bot {spec.kind} takes no settings; not {quoted(name)}.")
+    return known.make(spec.settings, seed, progress)
+
+
+def _unknown(name: str) -> BadInput:
+    if name.endswith(".py") or ".py:" in name or "/" in name or "\\" in name:
+        advice = "For the function play in mine.py, in this folder, write mine:play."
+    elif guess := nearest(name.lower().partition(":")[0], BUILT_IN):
+        advice = f"Did you mean {guess}{BUILT_IN[guess].example}?"
+    else:
+        advice = f"The bots are {', '.join(BOT_NAMES)}, and your own as package.module:function."
+    return BadInput(f"There is no bot called {quoted(name)}. {advice}")
+
+
+def _cause(error: BaseException) -> str:
+    return printable(f"{type(error).__name__}: {error}"[:200])
+
+
+def _own_bot(name: str) -> Bot:
+    if not (match := _OWN.fullmatch(name)) or ".py:" in name:
+        raise _unknown(name)
+    module, function, setting = match.groups()
+    # Last, so that a stray file in this folder never stands in for a library.
+    if (here := os.getcwd()) not in sys.path:
+        sys.path.append(here)
+    try:
+        found = importlib.import_module(module)
+    except (Exception, SystemExit) as error:  # a user's module can fail in any way
+        missing = isinstance(error, ModuleNotFoundError) and error.name
+        cause = _cause(error)
+        if missing and f"{module}.".startswith(f"{missing}."):
+            cause = f"there is no module {missing}, installed or in this folder"
+        raise BadInput(f"The bot {quoted(name)} can't be loaded: {cause}.") from None
+    bot: Bot | None = getattr(found, function, None)
+    if not callable(bot):
+        guess = nearest(function, [key for key, value in vars(found).items() if callable(value)])
+        advice = f" Did you mean {module}:{guess}?" if guess else ""
+        where = getattr(found, "__file__", None) or module
+        raise BadInput(f"There is no function {function} in {where}.{advice}")
+    return _made_by(bot, name, number(setting)) if setting else bot
+
+
+def _made_by(maker: Callable[..., object], name: str, setting: int) -> Bot:
+    """`module:function:NUMBER` names the bot that function(NUMBER) returns."""
+    try:
+        bot = maker(setting)
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"The bot {quoted(name)} can't be made: {_cause(error)}.") from None
+    if not callable(bot):
+        raise BadInput(f"For {quoted(name)}, the function must take the number and return a bot.")
+    return bot
