@@ -1,7 +1,7 @@
 """The command line: options and wiring. Each command imports what it needs when it runs."""
 
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage import store
 from farkle.text import printable
 from tui import options
-from tui.console.output import Output, at_a_terminal, settle_streams
+from tui.console.output import Output, at_a_terminal, finish_output, settle_streams
 from tui.console.prompts import Left
 from tui.options import Number, Seconds, bot_option, flag, option
 from tui.usage import ByPurpose
@@ -390,8 +390,11 @@ def completion(shell: str) -> None:
 def main() -> None:
     settle_streams()
     try:
-        with suppress(Left):
-            farkle(prog_name="farkle")
+        with suppress(Left), ExitStack() as on_exit:
+            on_exit.callback(finish_output)
+            farkle(prog_name="farkle", windows_expand_args=False)  # or * in a name lists files
+    except BrokenPipeError:  # the reader has seen enough, as `head` does
+        sys.exit(1)
     except (FarkleError, OSError, MemoryError) as error:
         click.echo(f"Error: {printable(str(error)) or 'There is not enough memory.'}", err=True)
         sys.exit(2 if isinstance(error, BadInput) else 1)

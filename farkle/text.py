@@ -1,6 +1,8 @@
 """Text that people type: names and numbers."""
 
 import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -11,6 +13,8 @@ LONGEST_NAME = 20
 
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}  # controls, bidi overrides, surrogates, line breaks
 _JOINERS = "\u200c\u200d"  # invisible, but Persian spelling and emoji need them
+_REGION_FLAG = re.compile("\U0001f3f4[\U000e0030-\U000e007a]{3,7}\U000e007f")  # such as England's
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159"  # letters and symbols with no ink
 _NUMBER = re.compile(r"([+-]?)([0-9]{1,12}|[0-9]{1,3}(?:[,_ '][0-9]{3}){1,3})(?:\.(?:0|00))?")
 _THOUSANDS = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,3}))? ?k")
 
@@ -19,8 +23,10 @@ def printable(text: str) -> str:
     """The text with everything that a terminal might obey replaced by `?`."""
     if text.isprintable():
         return text
+    flags = {at for flag in _REGION_FLAG.finditer(text) for at in range(*flag.span())}
     return "".join(
-        "?" if unicodedata.category(c) in _UNPRINTABLE and c not in _JOINERS else c for c in text
+        c if unicodedata.category(c) not in _UNPRINTABLE or c in _JOINERS or at in flags else "?"
+        for at, c in enumerate(text)
     )
 
 
@@ -37,6 +43,14 @@ def player_name(text: str) -> str:
         raise BadInput(f"The name {quoted(name)} is longer than {LONGEST_NAME} characters.")
     if printable(name) != name:
         raise BadInput(f"The name {quoted(name)} has control characters in it.")
+    return name
+
+
+def new_name(text: str) -> str:
+    """A name that is being chosen now. One in an old save need not be visible, but this must."""
+    name = player_name(text)
+    if all(c in _BLANKS or unicodedata.category(c) in ("Zs", "Cf", "Mn", "Me") for c in name):
+        raise BadInput("A name needs a letter or a sign that can be seen.")
     return name
 
 
@@ -77,3 +91,10 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
+
+
+def shell_words(*words: str) -> str:
+    """Words as they must be typed at this system's command line."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w.:/\\=+-]+", word) else f'"{word}"' for word in words)

@@ -1,7 +1,7 @@
 """Reading files as people save them, and writing them so that a crash loses nothing."""
 
-import codecs
 import errno
+import math
 import os
 import sys
 import tempfile
@@ -11,6 +11,11 @@ from pathlib import Path
 
 from farkle.errors import BadInput
 from farkle.text import printable
+
+# What Notepad saves. Latin-1 fits any bytes, so a comment in some other code page does no harm.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+_CONTROLS = bytes(range(0x09))
+_NOT_ASCII = bytes(range(0x80, 0x100))
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -99,16 +104,27 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text in any encoding that Notepad saves, with plain line ends."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    elif b"\0" in data[:2]:
-        text = data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    else:
-        try:  # not `final`: a character cut in half at the end must not change the encoding
-            text = codecs.getincrementaldecoder("utf-8-sig")().decode(data)
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    from charset_normalizer import from_bytes  # slow to import, and not every command reads
+
+    # The library ranks by likeness to prose, which misleads in a short file of keys and names.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    readings = [str(each) for match in found for each in (match, *match.submatch)]
+    return max(readings, key=_plainness).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _plainness(text: str) -> float:
+    """The share that is ASCII, where a control character counts against it."""
+    ascii = text.encode("ascii", "ignore")
+    controls = len(ascii) - len(ascii.translate(None, _CONTROLS))
+    return (len(ascii) - 2 * controls) / (len(text) or 1)
+
+
+def decode_torn(data: bytes) -> str:
+    """JSON Lines that a crash may have cut inside a character. Whole lines end in ASCII."""
+    data = data.rstrip(_NOT_ASCII)
+    if len(data) % 2 == 0:
+        return decode(data)
+    return decode(data + b" ").removesuffix(" ")  # in UTF-16, that completes the character
 
 
 def reason(error: Exception) -> str:

@@ -12,7 +12,7 @@ import msgspec
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Setup, Table
 from farkle.storage import record
-from farkle.storage.files import decode, lock, read_bytes, write_whole
+from farkle.storage.files import decode_torn, lock, read_bytes, write_whole
 from farkle.storage.folders import saves_folder
 
 LARGEST_SAVE = 8 << 20
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 def load(path: Path, warn: Warn) -> Table:
-    text = decode(read_bytes(path, LARGEST_SAVE))
+    text = decode_torn(read_bytes(path, LARGEST_SAVE))
     try:
         table, torn = record.decode(text)
     except BadInput as error:

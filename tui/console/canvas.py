@@ -1,5 +1,6 @@
 """Carries what rich draws into prompt_toolkit, as styled text and never as escape codes."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from io import StringIO
@@ -7,6 +8,8 @@ from io import StringIO
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import UIContent, UIControl
 from prompt_toolkit.mouse_events import MouseEvent
+from prompt_toolkit.utils import get_cwidth
+from rich.cells import cell_len
 from rich.console import RenderableType
 from rich.style import Style, StyleType
 from rich.text import Span, Text
@@ -15,6 +18,19 @@ from tui.console.output import console_for
 from tui.console.theme import Look
 
 NARROWEST = 24  # a narrower terminal sees only the left of the picture
+_EMOJI_SEQUENCE = re.compile(
+    "[\U0001f1e6-\U0001f1ff]{2}"  # a country's flag
+    "|.(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^\\w\\s])+"
+)
+
+
+def _one_width(sequence: re.Match[str]) -> str:
+    """rich measures a joined emoji whole, and prompt_toolkit part by part. Where the two differ,
+    its first part stands for it, in the room that rich has left."""
+    emoji, room = sequence[0], cell_len(sequence[0])
+    if sum(map(get_cwidth, emoji)) == room:
+        return emoji
+    return emoji[0] + " " * (room - get_cwidth(emoji[0]))
 
 
 @lru_cache(maxsize=1024)
@@ -45,7 +61,7 @@ class Painter:
         line = Text(words, whole, spans=list(spans))
         look, base = self._look, self._console.get_style(line.style)
         return [
-            (_style(style or base, look.colour), look.spelt(text))
+            (_style(style or base, look.colour), _EMOJI_SEQUENCE.sub(_one_width, look.spelt(text)))
             for text, style, _ in line.render(self._console)
         ]
 

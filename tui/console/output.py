@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from io import TextIOWrapper
+from io import FileIO, TextIOWrapper
 from typing import IO, Any
 
 from rich.console import Console, RenderableType
@@ -37,9 +37,23 @@ def settle_streams() -> None:
     for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+    if isinstance(raw := getattr(sys.stdout, "buffer", None), FileIO):
+        # Under PYTHONUNBUFFERED, whatever a full disk did not take would be dropped unnoticed.
+        sys.stdout = open(raw.fileno(), "w", 1, sys.stdout.encoding, closefd=False)  # noqa: SIM115
+    # Windows gives pipes and files a code page that lacks most of the world's names.
+    utf8 = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding="utf-8" if utf8 else None, errors="replace")
+
+
+def finish_output() -> None:
+    """Raises OSError if the end of the output can't be written, while that can still be told."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again
+        raise
 
 
 def heading(text: str) -> Text:

@@ -9,6 +9,7 @@ from rich.text import Text
 from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS, new_game
 from farkle.rulebook.rules import Rules
+from farkle.storage.files import decode
 from farkle.text import quoted
 from tui.console.output import Output
 
@@ -34,7 +35,7 @@ def read_line() -> str | None:
             rest = raw.readline(_LINE_BYTES)
     except (OSError, ValueError, AttributeError):  # closed, or never there
         return None
-    return str(line.decode("utf-8-sig", "replace")).rstrip("\r\n") if line else None
+    return decode(line.rstrip(b"\r\n") + b"\n").removesuffix("\n") if line else None
 
 
 def _answer(line: str | None) -> str:

@@ -4,7 +4,13 @@ import sys
 
 import pytest
 
-from farkle.storage.files import write_whole
+from farkle.game.actions import Add
+from farkle.rulebook.rules import Rules
+from farkle.storage import record, store
+from farkle.storage.files import decode, write_whole
+from tests.kit import table_for
+
+NAMES = ["Ann", "Zoë", "Zoë王", "王芳", "ÉÈÊ", "ñ¡¿", "½±§", "O’Neil €", "Мария", "محمد", "🎲"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="watches fsync, and reads /proc")
@@ -31,3 +37,38 @@ def test_a_drive_that_fails_leaves_the_old_file_and_no_draft(tmp_path, monkeypat
     with pytest.raises(OSError, match="Input/output"):
         write_whole(path, b"new")
     assert [(each.name, each.read_bytes()) for each in tmp_path.iterdir()] == [("file", b"old")]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
+def test_short_and_long_files_are_read_as_they_were_written(encoding):
+    save = record.encode(table_for(Rules(), ["NAME"])).decode() + '{"move":"farkle"}\n' * 300
+    for form in ('name="NAME"', "#### --- NAME --- ####\ntarget\xa0= 5000\n", save):
+        for name in NAMES:
+            text = form.replace("NAME", name).encode(encoding, "ignore").decode(encoding)
+            assert decode(text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+@pytest.mark.parametrize("line", ["Zoë\n", "é\n", "José\n"])
+def test_one_short_line_is_enough(line):
+    assert decode(line.encode("cp1252")) == decode(line.encode()) == line
+
+
+@pytest.mark.parametrize("encoding", ["shift_jis", "cp1251"])
+def test_a_comment_in_another_code_page_leaves_the_keys_whole(encoding):
+    comment = "# Наши правила、そして点数。".encode(encoding, "ignore") * 9
+    assert decode(comment + b"\ntarget = 5000\n").endswith("\ntarget = 5000\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_save_torn_at_any_byte_of_a_name_keeps_the_names_before_it(tmp_path, encoding):
+    table = table_for(Rules(), ["Zoë王"], "score")
+    table.submit(Add("芳é"))
+    text, path = record.encode(table).decode(), tmp_path / "torn.jsonl"
+    first, last = (len(text[: text.rindex(mark)].encode(encoding)) for mark in "芳}")
+    for length in range(first, last):
+        path.write_bytes(text.encode(encoding)[:length])
+        warnings = []
+        [player] = store.load(path, warnings.append).state.players
+        assert (player.name, len(warnings)) == ("Zoë王", 1)

@@ -1,0 +1,35 @@
+import pytest
+
+from farkle import BadInput, text
+
+ENGLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f"
+FAMILY = "👨\u200d👩\u200d👧\u200d👦"
+
+
+@pytest.mark.parametrize("blank", ["\u3164", "\u2800 \u2800", "\uffa0\u200d", "\ufe0f", "\u034f"])
+def test_a_name_that_shows_nothing_is_refused_but_an_old_save_may_hold_one(blank):
+    with pytest.raises(BadInput, match="can be seen"):
+        text.new_name(blank)
+    assert text.player_name(blank) == blank
+
+
+@pytest.mark.parametrize("name", [f"Ann {ENGLAND}", FAMILY, "🇫🇷", "⠁⠝⠝", "한글"])
+def test_flags_families_and_braille_are_names(name):
+    assert text.new_name(name) == text.printable(name) == name
+
+
+def test_the_invisible_letters_of_a_flag_are_refused_outside_one():
+    with pytest.raises(BadInput, match="control characters"):
+        text.new_name("Ann" + ENGLAND[1:])
+
+
+@pytest.mark.parametrize(
+    ("system", "typed"),
+    [
+        ("linux", r"resume 'C:\saves\a.jsonl' 'Ann & Bob'"),
+        ("win32", r'resume C:\saves\a.jsonl "Ann & Bob"'),
+    ],
+)
+def test_a_command_is_quoted_for_the_systems_own_shell(monkeypatch, system, typed):
+    monkeypatch.setattr(text.sys, "platform", system)
+    assert text.shell_words("resume", r"C:\saves\a.jsonl", "Ann & Bob") == typed
