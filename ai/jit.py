@@ -1,46 +1,152 @@
-"""The one way that this program compiles a function, and keeps the result for the next run."""
+"""The one way that this program compiles a function, and keeps the result for the next run.
 
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeVar, cast
+numba is optional. Call `need_numba`, or look at `HAVE_NUMBA`, before importing a kernel.
+"""
 
-from numba import njit
-from numba.core.caching import FunctionCache
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import CodeType
+from typing import Any, TypeVar, cast, get_args
+
+from ai import Progress
+from farkle.errors import BadInput
+
+try:
+    from numba import njit
+    from numba.core.caching import FunctionCache
+    from numba.core.event import Listener, install_listener
+
+    HAVE_NUMBA = True
+except ImportError:
+    FunctionCache = Listener = object
+    HAVE_NUMBA = False
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_LIBRARIES = {"llvmlite", "numba", "numpy", *sys.stdlib_module_names}
+_USUAL_PASSES = 300  # of the compiler, for one solver's kernels
+
+
+def need_numba(work: str) -> None:
+    """Raises BadInput if numba is missing. `work` begins the sentence: "Solving these rules"."""
+    if not HAVE_NUMBA:
+        raise BadInput(
+            f"{work} needs numba, which is not installed or does not load here. "
+            "Install it with: pip install numba"
+        )
+
+
+def _global_names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _global_names(constant)
+
+
+def _drawn_on(thing: Any, found: dict[int, bytes]) -> None:
+    """Collect a constant's value, or the source of a function or class and all that it names."""
+    thing = inspect.unwrap(thing)
+    if id(thing) in found:
+        return
+    named = list(get_args(thing))
+    if inspect.isfunction(thing) or inspect.isclass(thing) or inspect.ismodule(thing):
+        module = getattr(thing, "__module__", thing.__name__)
+        if module.partition(".")[0] not in _LIBRARIES:
+            found[id(thing)] = Path(inspect.getfile(thing)).read_bytes()
+            named += inspect.get_annotations(thing).values()
+            if inspect.isfunction(thing):
+                scope = thing.__globals__
+                named += [scope[name] for name in _global_names(thing.__code__) if name in scope]
+    elif hasattr(thing, "tobytes"):
+        found[id(thing)] = thing.tobytes()
+    elif isinstance(thing, (int, float, str, tuple)):
+        found[id(thing)] = repr(thing).encode()
+    for other in named:
+        _drawn_on(other, found)
+
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba's cache, made quicker to load, and proof against damaged files and full disks."""
+    """numba's cache, made quicker to load, and proof against stale code and damaged files.
 
-    standalone = False  # the code allocates nothing, so it needs none of numba's runtime
+    numba watches only a function's own file. This watches all that is compiled into it.
+    """
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        super().__init__(function)
+        self._function, self._options = function, options
+
+    def _stamp(self) -> bytes:
+        found = {0: repr(self._options).encode()}
+        _drawn_on(self._function, found)
+        return hashlib.sha256(b"\0".join(sorted(set(found.values())))).digest()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            if self.standalone and hasattr(self, "_load_overload"):
-                # The usual way first sets up the whole compiler, which takes longer than a solve.
+            # Not sooner, since a function may name what its module defines after it.
+            self._cache_file._source_stamp = self._stamp()
+            if self._options.get("_nrt") is False and hasattr(self, "_load_overload"):
+                # Code that allocates nothing needs none of numba's runtime. The usual way first
+                # sets up the whole compiler, which takes longer than a solve.
                 return self._load_overload(signature, context)
             return super().load_overload(signature, context)
         except Exception:  # unpickling a damaged file can fail in any way
-            with suppress(OSError):
-                self.flush()
+            self._forget()
             return None
 
     def save_overload(self, signature: Any, data: Any) -> None:
-        with suppress(OSError):
+        try:
             super().save_overload(signature, data)
+        except OSError:  # the index is written first, and may now point at older code
+            self._forget()
+
+    def _forget(self) -> None:
+        with suppress(OSError):
+            self.flush()
 
 
 def compiled(**options: Any) -> Callable[[F], F]:
     """Like numba's njit. The code releases the GIL."""
+    need_numba("This")
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
 
     def decorate(function: F) -> F:
         dispatcher = njit(**options)(function)
         if "inline" not in options:
             with suppress(RuntimeError):  # there is nowhere to keep code, so compile each time
-                dispatcher._cache = _Cache(function)
-                dispatcher._cache.standalone = options.get("_nrt") is False
+                dispatcher._cache = _Cache(function, options)
         return cast(F, dispatcher)
 
     return decorate
+
+
+class _Passes(Listener):  # type: ignore[misc]
+    """Gives the compiler a part of the bar, which grows with each of its passes."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress, self._passes, self._done = progress, 0, 0.0
+
+    def on_start(self, event: Any) -> None:
+        self._passes += 1
+        self.advance(self._done)
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+    def advance(self, done: float) -> None:
+        self._done, compiler = done, self._passes / (self._passes + _USUAL_PASSES)
+        self._progress(1 - (1 - compiler) * (1 - done))
+
+
+@contextmanager
+def compiling(progress: Progress) -> Iterator[Progress]:
+    """Progress for work that may have to compile first: it moves during the compiling too."""
+    if not HAVE_NUMBA:
+        yield progress
+        return
+    passes = _Passes(progress)
+    with install_listener("numba:run_pass", passes):
+        yield passes.advance

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from ai.cores import staying_responsive
 from farkle.errors import FarkleError
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.room import MakeBot, Room
@@ -38,7 +39,8 @@ def sit_in(
         )
         await _visit(keyboard, out)
 
-    asyncio.run(visit())
+    with staying_responsive():
+        asyncio.run(visit())
 
 
 def _screen_for(room: Room, out: Output) -> Callable[[Keyboard], Screen]:

@@ -5,6 +5,7 @@ import threading
 
 from ai import Progress
 from ai.chances import cache
+from ai.cores import solving_apart
 from ai.solution.grid import Grid, check
 from ai.solution.solution import Solution
 
@@ -15,14 +16,13 @@ _fetching = threading.Lock()  # so that a bot and the coach never solve the same
 
 
 def _solved(grid: Grid, progress: Progress) -> Solution:
-    # A thread means that a screen or a table is running meanwhile.
-    if threading.current_thread() is not threading.main_thread() and sys.executable:
+    from ai.solver.solve import at_once, solve
+
+    if solving_apart.is_set() and sys.executable and not at_once(grid):
         from ai.chances.child import solve_apart
 
         if found := solve_apart(grid, progress):
             return found
-    from ai.solver.solve import solve
-
     return solve(grid, progress)
 
 

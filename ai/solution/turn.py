@@ -3,7 +3,7 @@
     throw(s, n) = the mean, over throws of n dice, of the best keep's
                   max(bank(s + p), throw(s + p, dice left))
 
-This is the plain form, in numpy, for one turn at a time. kernels.py does the same for many.
+This is the plain form, in numpy. The solver's kernels do the same, compiled.
 """
 
 from dataclasses import dataclass
@@ -90,17 +90,20 @@ def turn(rules: Rules, banks: Floats) -> Floats:
     """The worth of banking and of throwing, by [stake in steps, BANK or dice].
 
     Every stake past the end of `banks` is worth the same as the last, and the same goes for the
-    table, which may be shorter.
+    table, which may be shorter. With a last axis of many turns, the table has that axis too.
     """
-    throws, width, top = _throws(rules), rules.dice + 1, int(changing(banks))
-    table = np.empty((top + 1, width))
-    table[top] = max(banks[-1], 0) * np.array(safe_shares(rules))
+    throws, width, many = _throws(rules), rules.dice + 1, banks.shape[1:]
+    top = int(changing(banks.T).max(initial=0))
+    table = np.empty((top + 1, width, *many))
+    table[top] = np.multiply.outer(safe_shares(rules), np.maximum(banks[-1], 0))
     table[:, BANK] = banks[: top + 1]
-    floors = np.where([may_bank(rules, n) for n in range(width)], table[:, :1], FORBIDDEN)
-    best = np.empty((2 * top + 1, width))  # of banking and throwing on
+    floors = np.repeat(table[:, :1], width, axis=1)
+    floors[:, [not may_bank(rules, n) for n in range(width)]] = FORBIDDEN
+    best = np.empty((2 * top + 1, width, *many))  # of banking and throwing on
     best[top:] = np.maximum(table[top], floors[top])
-    flat, places = best.ravel(), np.minimum(throws.gains, top) * width + throws.left
+    flat = best.reshape(len(best) * width, *many)
+    places = np.minimum(throws.gains, top) * width + throws.left
     for stake in reversed(range(top)):
-        table[stake, 1:] = throws.chances @ flat[stake * width :].take(places).max(axis=0)
+        table[stake, 1:] = throws.chances @ flat[stake * width :].take(places, axis=0).max(axis=0)
         np.maximum(table[stake], floors[stake], out=best[stake])
     return table

@@ -4,8 +4,7 @@ The lanes are single floats and the tables double. On that scale a turn's roundi
 proportion to what it gains, so it doesn't build up even where nearly every turn is a farkle.
 
 They release the GIL, allocate nothing, and trust the indices that they are given. Indices are
-unsigned where it matters, to spare each look-up a test for a negative one. They share a file
-because numba compiles a function afresh only when its own file changes.
+unsigned where it matters, to spare each look-up a test for a negative one.
 """
 
 from typing import Any, NamedTuple
@@ -14,11 +13,9 @@ import numpy as np
 
 from ai.jit import compiled
 from ai.solution.turn import Array, Floats, Ints
+from ai.solver.race import MOST_STEPS, SETTLED, Race
 from ai.solver.simd import any_above, larger, load, multiply_add, spread, store
 from ai.solver.throws import Program
-
-SETTLED = 4e-6  # a Newton step this small leaves an error near the rounding of a float
-MOST_STEPS = 60
 
 _u64: Any = np.uint64
 _i64: Any = np.int64  # a bare 0 has a type of its own, and would be compiled for again
@@ -156,24 +153,6 @@ def play(table: Array, count: int, throws: Program, bench: Bench) -> None:
             farkle = turns.farkle[block + lane]
             share = min(bench.first_row[0, throws.dice, lane], _ONE)
             turns.worth[block + lane] = farkle + (1 - farkle) * share
-
-
-class Race(NamedTuple):
-    """A game to a target. Scores are in units above the lowest."""
-
-    table: Array  # [side, my mode, their mode, their score, mine], as I end a turn; flat
-    memory: Array  # the same shape: see `settle` and `sweep`
-    sides: int
-    modes: int
-    size: int
-    width: int
-    scores: Ints  # by mode: how many are solved
-    least: Ints  # by mode: the minimum, in steps
-    next_mode: Ints  # by mode: after a farkle
-    drop: Ints  # by mode: what that farkle costs
-    tops: Array  # [side, my score, theirs]: the stakes worth telling apart
-    planes: Ints  # [n]: a side, my mode and theirs, the longest streaks first
-    bold: bool = True
 
 
 class Tile(NamedTuple):

@@ -13,12 +13,12 @@ import numpy as np
 from ai import Progress
 from ai.cores import cores
 from ai.solution.grid import Grid, steps
-from ai.solution.last_turn import NEVER, Chase
-from ai.solution.solution import closing
+from ai.solution.last_turn import Chase
 from ai.solution.turn import Array
 from ai.solver import kernels
 from ai.solver.converge import Sweep, converge
-from ai.solver.kernels import Race, Tile
+from ai.solver.kernels import Tile
+from ai.solver.race import SETTLED, Race, new_race
 from ai.solver.throws import program
 from ai.solver.workers import bench, share_out
 
@@ -34,52 +34,6 @@ def _waves(size: int) -> list[list[Tile]]:
         if least < end:
             waves.setdefault(band + span, []).append(Tile(low, high, least, end))
     return [waves[n] for n in sorted(waves, reverse=True)]
-
-
-def _tops(grid: Grid, chase: Chase) -> Array:
-    """[side, my score, theirs]: the stake, in steps, from which a bank is as good as a win.
-
-    Past the target, that is where the chance of getting so far, times the rival's chance of
-    catching up, is out of reach.
-    """
-    size, stride, reach = grid.size, grid.stride, chase.table[0]
-    me, rival = np.ogrid[:size, :size]
-    tops = np.empty((grid.sides, size, size), np.int32)
-    tops[:] = -((me - size) // stride)
-    for side in filter(grid.answered, range(grid.sides)):
-        # For each stake, the least lead that makes it safe enough; then the other way about.
-        lead = np.searchsorted(-reach, -NEVER / np.maximum(reach, NEVER), "left")
-        head_start = lead - np.arange(len(reach))
-        past = np.searchsorted(-head_start, -((me - rival) // stride), "left")
-        np.maximum(tops[side], past, out=tops[side], casting="unsafe")
-    return np.minimum(tops, chase.horizon)
-
-
-def _race(grid: Grid, chase: Chase) -> Race:
-    size, modes = grid.size, range(grid.modes)
-    tops = _tops(grid, chase)
-    least = np.array([grid.least(mode) for mode in modes], np.int64)
-    furthest = np.arange(size) + grid.stride * (np.maximum(tops.max(axis=(0, 2)), least.max()) - 1)
-    width = max(int(furthest.max()) + 1, size)
-    table = np.full((grid.sides, grid.modes, grid.modes, size, width), 0.5)
-    table[:, 0, :, :, size:] = closing(grid, chase, width - size)
-    next_mode, cost = np.array([grid.after_farkle(mode) for mode in modes], np.int64).T
-    every = product(range(grid.sides), modes, modes)
-    planes = sorted(every, key=lambda p: -(p[1] % grid.streaks + p[2] % grid.streaks))
-    return Race(
-        table.ravel(),
-        np.full(table.size, 0.0 if grid.rules.farkle_penalty else 0.3),
-        grid.sides,
-        grid.modes,
-        size,
-        width,
-        np.array([size if mode < grid.streaks else grid.unopened for mode in modes], np.int64),
-        least,
-        next_mode.copy(),
-        cost // grid.unit,
-        tops,
-        np.array(planes, np.int64),
-    )
 
 
 def _sweeper(grid: Grid, race: Race, kernel: Callable[..., float]) -> Sweep:
@@ -106,15 +60,14 @@ def _sweeper(grid: Grid, race: Race, kernel: Callable[..., float]) -> Sweep:
 
 def solve_race(grid: Grid, chase: Chase, progress: Progress) -> Array:
     """[side, my mode, their mode, their score, mine]: my chance as I end a turn."""
-    race = _race(grid, chase)
-    shape = grid.sides, grid.modes, grid.modes, grid.size, race.width
-    table = race.table.reshape(shape)[..., : grid.size]
+    race = new_race(grid, chase)
+    table = race.chances
     if grid.rules.farkle_penalty:
         # The game without the penalty is a good first guess, and costs less than one sweep.
         mild = replace(grid, rules=replace(grid.rules, farkle_penalty=0, farkle_streak=1))
         opened = np.arange(grid.modes) // grid.streaks
         table[...] = solve_race(mild, chase, lambda share: None)[:, opened[:, None], opened]
-    elif _sweeper(grid, race, kernels.settle)(True, progress) < kernels.SETTLED:
+    elif _sweeper(grid, race, kernels.settle)(True, progress) < SETTLED:
         return table.astype(np.float32)
     converge(table, _sweeper(grid, race, kernels.sweep), progress)
     return table.astype(np.float32)

@@ -3,19 +3,19 @@
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 
 from ai.chances import cache, child, fetch
 from ai.chances.fetch import solution
+from ai.cores import staying_responsive
 from ai.players.perfect import check_size
 from ai.solution.grid import starting_grid
 from ai.solver import converge, solve, to_target
 from farkle import PRESETS, BadInput, load_rules
 
-GRID = starting_grid(PRESETS["classic"])
+GRID = starting_grid(load_rules("classic", target=2000))
 
 
 @pytest.fixture(autouse=True)
@@ -96,31 +96,28 @@ def test_any_number_of_cores_gives_the_same_table(monkeypatch):
     assert fetched(grid, fresh=True) == alone
 
 
-def in_a_thread(work):
-    with ThreadPoolExecutor() as pool:
-        return pool.submit(work).result()
-
-
-def test_a_thread_leaves_the_solving_to_a_child(monkeypatch, tmp_path):
+def test_a_process_that_must_stay_responsive_leaves_the_solving_to_a_child(monkeypatch, tmp_path):
     table, _ = fetched()
     (tmp_path / "numpy.py").write_text("raise SystemExit('a stray file in the working folder')")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(solve, "solve", lambda *given: pytest.fail("solved in this process"))
-    assert in_a_thread(lambda: fetched(fresh=True)) == (table, True)
+    with staying_responsive():
+        assert fetched(fresh=True) == (table, True)
 
 
-def test_a_thread_solves_for_itself_if_no_child_can(monkeypatch):
+def test_a_process_solves_for_itself_if_no_child_can(monkeypatch):
     table, _ = fetched()
     monkeypatch.setattr(child, "_START", "raise SystemExit(1)")
-    assert in_a_thread(lambda: fetched(fresh=True)) == (table, True)
+    with staying_responsive():
+        assert fetched(fresh=True) == (table, True)
 
 
 def test_a_cached_table_is_read_without_the_compiler():
     solution(GRID)
     script = (
-        "import sys; from ai.perfect import prepare; from farkle import PRESETS\n"
+        "import sys; from ai.perfect import prepare; from farkle import Rules\n"
         "assert 'numpy' not in sys.modules\n"
-        "prepare(PRESETS['classic'], 2); import tui.reports.advise, tui.reports.review\n"
+        "prepare(Rules(target=2000), 2); import tui.reports.advise, tui.reports.review\n"
         "assert 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -154,22 +151,3 @@ def test_chances_that_wont_settle_are_refused(monkeypatch):
     monkeypatch.setattr(converge, "MOST_SWEEPS", 2)
     with pytest.raises(BadInput, match="had not settled after 2 sweeps"):
         solution(starting_grid(load_rules("facebook", target=300)))
-
-
-def test_compiled_code_is_kept_and_rebuilt_if_damaged(tmp_path):
-    (tmp_path / "small.py").write_text(
-        "from ai.jit import compiled\n"
-        "@compiled(_nrt=False)\n"
-        "def double(n): return 2 * n\n"
-        "print(double(21), len(double.stats.cache_hits))\n"
-    )
-
-    def answer_and_hits():
-        places = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "code")}
-        return subprocess.check_output([sys.executable, tmp_path / "small.py"], env=places).split()
-
-    assert answer_and_hits() == [b"42", b"0"]
-    for path in tmp_path.rglob("*.nb?"):
-        path.write_bytes(path.read_bytes()[:-20])
-    assert answer_and_hits() == [b"42", b"0"]
-    assert answer_and_hits() == [b"42", b"1"]

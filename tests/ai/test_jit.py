@@ -1,0 +1,98 @@
+"""The compile cache, the bar that moves while it fills, and life without numba."""
+
+import json
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+
+from ai import jit
+
+KERNEL = """
+from ai.jit import compiled
+from helper_of_a_kernel import twice
+from numbers_of_a_kernel import EXTRA
+
+_twice = compiled(_nrt=False)(twice)
+
+@compiled(_nrt=False)
+def answer(n):
+    return _twice(n) + EXTRA
+"""
+
+
+@pytest.fixture
+def sources(tmp_path, monkeypatch):
+    (tmp_path / "a_kernel.py").write_text(KERNEL)
+    (tmp_path / "helper_of_a_kernel.py").write_text("def twice(n): return 2 * n")
+    (tmp_path / "numbers_of_a_kernel.py").write_text("EXTRA = 0")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "code"))
+    return tmp_path
+
+
+def answer_and_hits():
+    """As a new process would get them."""
+    for name in ("a_kernel", "helper_of_a_kernel", "numbers_of_a_kernel"):
+        sys.modules.pop(name, None)
+    answer = import_module("a_kernel").answer
+    return answer(21), len(answer.stats.cache_hits)
+
+
+def test_compiled_code_is_kept_and_rebuilt_if_damaged(sources):
+    assert answer_and_hits() == (42, 0)
+    for path in sources.rglob("*.nb?"):
+        path.write_bytes(path.read_bytes()[:-20])
+    assert answer_and_hits() == (42, 0)
+    assert answer_and_hits() == (42, 1)
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [("helper_of_a_kernel", "def twice(n): return 3 * n"), ("numbers_of_a_kernel", "EXTRA = 21")],
+)
+def test_a_change_in_another_file_is_compiled_afresh(sources, file, text):
+    assert answer_and_hits() == (42, 0)
+    (sources / f"{file}.py").write_text(text)
+    assert answer_and_hits() == (63, 0)
+    assert answer_and_hits() == (63, 1)
+
+
+def test_the_bar_moves_while_compiling_and_never_goes_back(sources):
+    shares = []
+    with jit.compiling(shares.append) as progress:
+        answer_and_hits()
+        compiled = len(set(shares))
+        progress(0.1)
+        progress(1)
+    assert compiled > 20
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+def without_numba(*words, typed=""):
+    start = "import sys; sys.modules['numba'] = None; import cli; cli.main()"
+    command = [sys.executable, "-c", start, *words]
+    return subprocess.run(command, input=typed, capture_output=True, text=True)
+
+
+def test_without_numba_a_short_game_is_solved():
+    done = without_numba("solve", "1500", "--json")
+    assert json.loads(done.stdout)["first_player_wins"] == pytest.approx(0.592936, abs=1e-6)
+
+
+def test_without_numba_a_long_game_says_what_it_needs():
+    done = without_numba("solve", "20000")
+    assert done.returncode == 2
+    assert "pip install numba" in done.stderr
+
+
+def test_the_first_hint_loads_no_compiler():
+    script = (
+        "import sys; from ai.coaching.advice import advice; from farkle import *\n"
+        "state = apply(new_game(Rules(), 'AB'), Roll((1, 5, 5, 2, 3, 4)))[0]\n"
+        "assert advice(state).exact and 'numba' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
