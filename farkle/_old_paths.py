@@ -129,7 +129,7 @@ MODULES = {
     "tui.pages": "tui.session.pages",
     "tui.plain": "tui.screens.plain",
     "tui.practice": "tui.screens.practice",
-    "tui.preview": "tui.session.preview",
+    "tui.preview": "tui.session.moves",
     "tui.reports.advise": "tui.analysis.advise",
     "tui.reports.chances": "tui.reports.win_chart",
     "tui.reports.charts": "tui.console.charts",
@@ -183,6 +183,24 @@ NAMES: dict[str, dict[str, str]] = {
     "net.host_side.chat": {
         "chat_line": "net.protocol:chat_line",
         "one_line": "farkle.text:one_line",
+    },
+    "tui.screens.dice": {"chosen": "farkle.words.throw:chosen"},
+    "tui.screens.dice_panel": {"turn_headline": "tui._released:turn_headline"},
+    "tui.session.moves": {
+        "Preview": "farkle.words.preview:Preview",
+        "preview": "tui._released:preview",
+    },
+    "tui.session.narration": {
+        **{
+            name: f"farkle.words.narration:{name}"
+            for name in ("dice_count", "risk", "named_hands", "standings", "result", "needs")
+        },
+        "score_to_beat": "farkle.words.narration:score_to_beat",
+        "tell_dice": "farkle.words.narration:tell_dice",
+        **{
+            name: f"tui._released:{name}"
+            for name in ("tell_move", "tell_correction", "tell_ending", "tell_start", "invitation")
+        },
     },
 }
 

@@ -15,8 +15,9 @@ from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.room import MakeBot, Room
 from farkle.storage import store
 from farkle.text import printable
+from farkle.words import narration
 from tui.console.output import Output
-from tui.session import lobby, narration
+from tui.session import lobby
 from tui.session.coaching import Coach
 from tui.session.session import Keyboard, Screen
 

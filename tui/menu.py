@@ -9,11 +9,12 @@ from farkle.rulebook.rules import PRESETS, Rules, title
 from farkle.storage import store
 from farkle.storage.config import load_config, usual_rules
 from farkle.storage.rules_file import load_rules
+from farkle.words.throw import Die
 from tui.console.output import Output
 from tui.console.prompts import Left, ask, ask_players, choose
 from tui.console.theme import detect_look
 from tui.reports.rules import about
-from tui.screens.dice import MEDIUM, SMALL, Die, row_of_dice
+from tui.screens.dice import MEDIUM, SMALL, row_of_dice
 
 _RIVALS = {
     "rookie": "a beginner",

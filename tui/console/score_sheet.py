@@ -8,8 +8,8 @@ from rich.text import Text
 from farkle.game.history import Turn, turns
 from farkle.game.state import State
 from farkle.game.table import Table
+from farkle.words.narration import standings
 from tui.console.theme import Look
-from tui.session.narration import standings
 
 _LABEL = 6
 _NARROWEST, _WIDEST = 12, 16

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 
 from rich import box
 from rich.cells import cell_len
+from rich.text import Text
 from rich.theme import Theme
+
+from farkle.words.line import Line
 
 # Numbers in the 256-colour palette. The first of each has a contrast of 3:1 or more on both black
 # and white, for when the terminal's background is unknown; then one for dark, and one for light.
@@ -70,6 +73,11 @@ class Look:
             for name in _COLOURS
         }
         return Theme({**styles, "table.header": "bold", "table.title": styles["banner"]})
+
+
+def styled(line: Line) -> Text:
+    """Each role has a style of its own name."""
+    return Text.assemble(*((span.text, span.role) for span in line.spans))
 
 
 def _bare(letter: str) -> str:

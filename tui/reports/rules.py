@@ -11,9 +11,9 @@ from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import ALIASES, PRESETS, Rules, title
 from farkle.rulebook.scoring import FACES, Dice, alike_points, hands, score
 from farkle.storage.rules_file import to_toml
+from farkle.words.narration import dice_count
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
-from tui.session.narration import dice_count
 
 _ABOUT = {
     "classic": "the default, and the dice game of Kingdom Come: Deliverance",

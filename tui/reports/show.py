@@ -16,9 +16,10 @@ from farkle.game.table import Table
 from farkle.rulebook.rules import title
 from farkle.storage import store
 from farkle.text import printable
+from farkle.words import narration
 from tui.console.output import Output, heading
 from tui.console.score_sheet import whole_sheet
-from tui.session import narration
+from tui.console.theme import styled
 
 _KINDS = {"local": "played here", "network": "over the network", "score": "with real dice"}
 
@@ -30,7 +31,7 @@ def report(out: Output, table: Table) -> None:
             Text(),
             whole_sheet(table, out.look, out.console.width),
             Text(),
-            *(narration.tell_ending(table.state)),
+            *map(styled, narration.tell_ending(table.state)),
             *([] if table.state.over else [Text(narration.tell_dice(table.state))]),
         )
 

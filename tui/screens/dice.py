@@ -1,17 +1,14 @@
 """Dice, drawn in text."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 
 from rich.text import Text
 
 from farkle.rulebook.scoring import Dice
+from farkle.words.throw import Die, Mood
 from tui.console.theme import Look
-
-Mood = Literal["idle", "scores", "picked", "farkle", "hot", "other"]
 
 _PIPS = {
     1: ("   ", " o ", "   "),
@@ -30,29 +27,12 @@ _ASCII_OUTLINE = {_LIGHT: ".-.|''", _HEAVY: "+=+|++", _DOUBLE: "######"}
 
 
 @dataclass(frozen=True, slots=True)
-class Die:
-    face: int
-    mood: Mood = "idle"
-    label: str = ""  # says in a word what the colour says
-
-
-@dataclass(frozen=True, slots=True)
 class Size:
     width: int
     height: int
 
 
 SMALL, MEDIUM, LARGE = Size(5, 3), Size(9, 5), Size(14, 7)
-
-
-def chosen(showing: Dice, picked: Dice) -> list[bool]:
-    """Which of the dice showing are picked: the leftmost of each face."""
-    wanted, seen = Counter(picked), Counter[int]()
-    marks = []
-    for face in showing:
-        seen[face] += 1
-        marks.append(seen[face] <= wanted[face])
-    return marks
 
 
 def _face(face: int, size: Size, look: Look) -> list[str]:

@@ -1,18 +1,17 @@
 """The middle of the screen: whose turn it is, the dice, and what is at stake."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.text import Text
 
-from farkle.game.actions import Banked, Farkled, HotDice, Kept, Roll
-from farkle.game.history import Move
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rulebook.scoring import FACES, Dice, keeps
-from tui.console.theme import Look
-from tui.screens.dice import SMALL, Die, Mood, Size, chips, chosen, row_of_dice
-from tui.session import narration
+from farkle.rulebook.scoring import FACES, Dice
+from farkle.words import throw as words
+from farkle.words.throw import Die, Throw, chosen
+from tui.console.theme import Look, styled
+from tui.screens.dice import SMALL, Size, chips, row_of_dice
 
 MARGIN = 1
 _SIDE = 17  # the least width of the panel beside the dice
@@ -30,55 +29,28 @@ class Scene:
 def scene(table: Table, mine: frozenset[int], picked: Dice, tumble: int | None) -> Scene:
     """`tumble` is the frame of the throw's animation, while there is one."""
     state = table.state
-    if state.showing:
-        return throw(state, mine, picked)
-    if tumble is not None or not table.moves:
-        faces = random.Random(tumble).choices(FACES, k=state.dice_left)  # never the real dice
-        dice = [Die(face) for face in faces] if tumble is not None else []
-        return Scene(turn_headline(state, mine), dice, state.stake, state.kept, labels=False)
-    return _aftermath(table.moves[-1], mine)
-
-
-def turn_headline(state: State, mine: frozenset[int]) -> Text:
-    if state.over:
-        return Text(narration.result(state), "banner")
-    name, here = state.player.name, state.seat in mine
-    whose = f"Your turn, {name}" if here and len(mine) == 1 else f"{name}'s turn"
-    note = f"  ({need})" if (need := narration.needs(state)) else ""
-    return Text.assemble((whose, "prompt" if here else "other"), (note, "warning"))
+    if tumble is None or state.showing:
+        return _with_picks(words.last_throw(table, mine), picked if state.showing else ())
+    faces = random.Random(tumble).choices(FACES, k=state.dice_left)  # never the real dice
+    headline = styled(words.turn_headline(state, mine))
+    return Scene(headline, [*map(Die, faces)], state.stake, state.kept, labels=False)
 
 
 def throw(state: State, mine: frozenset[int], picked: Dice) -> Scene:
-    scoring = {face for keep in keeps(state.rules, state.showing) for face in keep}
-    bright: Mood = "scores" if state.seat in mine else "other"
-    dice = []
-    for face, taken in zip(state.showing, chosen(state.showing, picked), strict=True):
-        if taken:
-            dice.append(Die(face, "picked" if face in scoring else "farkle", "picked"))
-        else:
-            dice.append(Die(face, bright, "scores") if face in scoring else Die(face))
-    return Scene(turn_headline(state, mine), dice, state.stake, state.kept)
+    return _with_picks(words.showing(state, mine), picked)
 
 
-def _aftermath(move: Move, mine: frozenset[int]) -> Scene:
-    """The last throw stays in view until the next, with what came of it."""
-    before, after = move.before, move.after
-    kinds = {type(event) for event in move.events}
-    told = zip(move.events, narration.tell_move(move, mine), strict=True)
-    news = [line for event, line in told if isinstance(event, (Farkled, Banked, HotDice))]
-    headline = news[0] if news and not after.over else turn_headline(after, mine)
-    if after.over or kinds & {Farkled, HotDice}:
-        headline.pad(1)
+def _with_picks(thrown: Throw, picked: Dice) -> Scene:
+    headline = styled(thrown.headline)
+    if thrown.loud:
+        headline = Text.assemble(" ", headline, " ", style=thrown.headline.spans[0].role)
         headline.stylize("bold reverse")
-    stake = None if move.ends_turn else after.stake
-    if isinstance(move.action, Roll):
-        return Scene(headline, [Die(face, "farkle") for face in move.action.dice], stake, ())
-    if not isinstance(kept := move.events[0], Kept):
-        return Scene(headline, [], stake, after.kept)
-    mood: Mood = "hot" if HotDice in kinds else "picked"
-    marks = zip(before.showing, chosen(before.showing, kept.dice), strict=True)
-    dice = [Die(face, mood, "kept") if taken else Die(face) for face, taken in marks]
-    return Scene(headline, dice, stake, after.kept)
+    marks = chosen(tuple(die.face for die in thrown.dice), picked)
+    dice = [
+        replace(die, mood="picked" if die.label else "farkle", label="picked") if taken else die
+        for die, taken in zip(thrown.dice, marks, strict=True)
+    ]
+    return Scene(headline, dice, thrown.stake, thrown.kept)
 
 
 def draw_scene(scene: Scene, most_dice: int, size: Size, look: Look, width: int) -> list[Text]:

@@ -31,12 +31,14 @@ from farkle.game.state import State
 from farkle.rooms.room import pause_before_throw
 from farkle.rulebook.scoring import Dice, without
 from farkle.text import printable
+from farkle.words.preview import Preview
+from farkle.words.prompts import Button
+from farkle.words.throw import chosen
 from tui.console.canvas import Canvas, Painter
-from tui.screens.dice import chosen
+from tui.console.theme import styled
 from tui.screens.dice_panel import die_at
 from tui.screens.layout import NARROW, ROOMY, View
-from tui.session import commands, narration
-from tui.session.preview import Preview
+from tui.session import commands
 from tui.session.session import Keyboard, Page
 
 FRAME = 0.075  # seconds
@@ -211,45 +213,31 @@ class FullScreen(Completer):
     def _fit_status(self) -> int:
         """Wraps the line above the prompt, and gives its height."""
         width = self.app.output.get_size().columns
-        status = self._status(brief=width < NARROW)
+        status = self._status()
         lines = [status] if status.cell_len < width else self._painter.lines(status, width - 1)
         self._status_lines = [Text(" ") + line for line in lines[:2]]
         return len(self._status_lines)
 
-    def _status(self, *, brief: bool) -> Text:
+    def _status(self) -> Text:
         keyboard = self._keyboard
-        if keyboard.network and not keyboard.network.connected and not keyboard.over:
-            return Text("Out of touch with the host. Trying to get back in.", "warning")
         if self._held and keyboard.awaiting_dice:
             return Text("Your move waits here. Press Enter when you see your dice.", "warning")
         if seen := self._preview():
-            return seen.line
+            return styled(seen.line)
         if (share := keyboard.coach.solving) is not None:
             bar = keyboard.look.bar(share, 16).ljust(16)
             return Text.assemble("Solving [", (bar, "prompt"), f"] {share:.0%}")
-        if keyboard.auto and not keyboard.over:
-            return Text("A bot plays for you. Type auto to take over.", "faint")
-        return Text(narration.invitation(keyboard.room, brief=brief), "faint")
+        return styled(keyboard.view.status)
 
     def _draw_footer(self, width: int, _: int) -> list[Text]:
         keyboard = self._keyboard
-        words = [*_BUTTONS, "help", "quit"]
-        extra = ["?", "hint"] if keyboard.room.hints else ["?"]
-        if keyboard.real_dice:
-            extra = ["roll", "farkle", "undo", "edit"]
-        if keyboard.network and keyboard.network.hosting and keyboard.room.table is None:
-            extra = ["start", "bot"]
-        elif keyboard.over:
-            extra = (
-                ["again"] * bool(keyboard.room.mine) + ["review"] + ["undo"] * keyboard.real_dice
-            )
-        if width >= NARROW:
-            words[2:2] = [*extra, "rules", *["say"] * bool(keyboard.network)]
+        offered = [b for b in keyboard.view.buttons if b.primary or width >= NARROW]
         line = Text(" ")
         self._buttons = {}
-        for word in words:
+        for button in *offered, Button("help", "Help"), Button("quit", "Quit"):
+            word = button.command
             self._buttons[word] = range(len(line), len(line) + len(word) + 2)
-            line.append(f"[{word}]", "prompt" if word in _BUTTONS else "faint").append(" ")
+            line.append(f"[{word}]", "prompt" if button.primary else "faint").append(" ")
         if keyboard.network and (left := keyboard.network.seconds_left) is not None:
             clock = f"{int(left) // 60}:{int(left) % 60:02}".rjust(width - len(line) - 1)
             line.append(clock, "bad" if left < 15 else "faint")

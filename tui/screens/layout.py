@@ -6,9 +6,11 @@ from farkle.game.history import turns
 from farkle.game.table import Table
 from farkle.rulebook.rules import title
 from farkle.rulebook.scoring import Dice
+from farkle.words.throw import turn_headline
 from net.room import NetworkRoom
 from tui.console.canvas import Painter
 from tui.console.score_sheet import columns_for, sheet_lines
+from tui.console.theme import styled
 from tui.reports.rules import summary
 from tui.screens import dice_panel
 from tui.screens.dice import LARGE, MEDIUM, SMALL, Size
@@ -110,9 +112,8 @@ class View:
         lines = self._win_bar(table, width) if height >= ROOMY else []
         top += len(lines)
         if table.setup.kind == "score" and not (state.showing or state.stake):
-            headline = Text(" ") + dice_panel.turn_headline(
-                state, mine if len(mine) > 1 else frozenset()
-            )
+            whose = turn_headline(state, mine if len(mine) > 1 else frozenset())
+            headline = Text(" ") + styled(whose)
             rows = height - top - (1 + 4 if height >= ROOMY else 1 + 2)
             return [*lines, headline, *self._recent_rounds(table, width, rows)]
         size = self.dice_size = _dice_size(state.rules.dice, width, height - top)

@@ -8,10 +8,11 @@ from rich.text import Text
 
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.rules import title
+from farkle.words import narration
 from tui.console.output import console_for
 from tui.console.prompts import read_line
 from tui.reports.rules import summary
-from tui.session import commands, lobby, narration
+from tui.session import commands, lobby
 from tui.session.session import Keyboard, Page
 
 QUIT_PATIENCE = 2.0  # seconds that a piped quit waits for the table to come to rest
@@ -49,7 +50,7 @@ class PlainScreen:
                     "rules", True, f"The lobby is open: {title(room.rules)}. {summary(room.rules)}"
                 )
                 seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
-                self._once("seated", names, f"{seated} {self._invitation()}")
+                self._once("seated", names, f"{seated} {keyboard.view.status.plain}")
             return
         state, coach = room.table.state, keyboard.coach
         if coach.live and coach.charted is state and (keyboard.my_move or not state.stake):
@@ -62,7 +63,7 @@ class PlainScreen:
             facts = [f"{state.player.score:,} banked", f"{state.stake:,} at stake"]
             facts += filter(None, [narration.needs(state)])
             turn = "" if state.over else f"{state.player.name}'s turn ({', '.join(facts)}). "
-            self._once("turn", (room.table, room.table.number), turn + self._invitation())
+            self._once("turn", (room.table, room.table.number), turn + keyboard.view.status.plain)
 
     async def run(self) -> None:
         keyboard = self._keyboard
@@ -97,9 +98,6 @@ class PlainScreen:
                     await keyboard.until(
                         lambda: not keyboard.awaiting_dice and keyboard.room.table is not None
                     )
-
-    def _invitation(self) -> str:
-        return narration.invitation(self._keyboard.room)
 
     def _once(self, topic: str, version: object, words: str) -> None:
         if self._said.get(topic) != version:

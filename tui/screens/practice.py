@@ -15,13 +15,13 @@ from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.text import listed, quoted, same_name
+from farkle.words import narration
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask
 from tui.screens import dice_panel
 from tui.screens.dice import MEDIUM, SMALL
-from tui.session import narration
 from tui.session.coaching import costly
-from tui.session.preview import bank_from, keep_from
+from tui.session.moves import bank_from, keep_from
 
 
 def practise(out: Output, table: Table, player: str | None) -> None:

@@ -15,10 +15,12 @@ from farkle.game.notation import parse, spell_dice
 from farkle.game.state import State
 from farkle.rulebook.scoring import keeps
 from farkle.text import nearest, quoted
+from farkle.words.line import line as worded
+from farkle.words.preview import Preview, preview
 from net.room import NetworkRoom
 from tui.console.output import grid
-from tui.session import narration, pages
-from tui.session.preview import Preview, bank_from, keep_from, preview
+from tui.session import pages
+from tui.session.moves import bank_from, keep_from
 from tui.session.session import Keyboard, Page
 
 LONGEST_LINE = 1000
@@ -186,7 +188,7 @@ def find(keyboard: Keyboard, line: str) -> tuple[Command, str]:
     if len(line) > LONGEST_LINE:
         raise BadInput(f"That line is longer than {LONGEST_LINE:,} characters.")
     if not line:
-        raise BadInput(narration.invitation(keyboard.room))
+        raise BadInput(keyboard.view.status.plain)
     if re.match(r"[+-]?\d", line):
         if keyboard.real_dice:
             return _BY_WORD["roll" if re.fullmatch(r"\d([ ,]+\d)+", line) else "total"], line
@@ -239,12 +241,12 @@ def foresee(keyboard: Keyboard, line: str) -> Preview | None:
     if not (command := command_in(keyboard, line)):
         return None
     if not command.move:
-        return Preview(Text(f"{command.usage}: {command.does}", "faint"))
+        return Preview(worded(f"{command.usage}: {command.does}", "faint"))
     try:
         state = keyboard.state_to_move()
         action = command.move(state, find(keyboard, line)[1])
     except FarkleError as error:
-        return Preview(Text(str(error), "faint"))
+        return Preview(worded(str(error), "faint"))
     return preview(state, action) if isinstance(action, Action) else None
 
 

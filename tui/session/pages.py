@@ -10,9 +10,10 @@ from farkle.game.notation import spell, spell_dice
 from farkle.game.state import State
 from farkle.rulebook.odds import dice_after, farkle_chance
 from farkle.rulebook.scoring import keeps
+from farkle.words import narration
 from tui.console.score_sheet import whole_sheet
 from tui.reports.rules import rule_book
-from tui.session import lobby, narration
+from tui.session import lobby
 from tui.session.session import Keyboard, Page
 
 if TYPE_CHECKING:

@@ -15,14 +15,19 @@ from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.history import Move
 from farkle.game.state import State
-from farkle.game.table import Corrected, Table
+from farkle.game.table import Table
 from farkle.rooms.bot_runner import think
-from farkle.rooms.room import Chat, MakeBot, NewGame, News, Notice, Room
+from farkle.rooms.room import MakeBot, NewGame, News, Room
 from farkle.text import printable
+from farkle.words import narration
+from farkle.words.line import Line, Role, line
+from farkle.words.view import View, view
+from farkle.words.viewer import Viewer
 from net.room import NetworkRoom
-from tui.console.theme import Look
-from tui.session import narration
+from tui.console.theme import Look, styled
+from tui.session import lobby
 from tui.session.coaching import Coach
+from tui.session.narration import approximate, lesson
 
 AUTO_BOT = "solved"
 
@@ -72,6 +77,7 @@ class Keyboard:
         self._make_bot = make_bot
         self._changed = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
+        self._view: View | None = None
         self.screen = screen(self)
         room.listen(self._hear)
         coach.on_progress(self._solving)
@@ -79,6 +85,27 @@ class Keyboard:
     @property
     def pace(self) -> float:
         return self.room.pace if self._pace is None else self._pace
+
+    @property
+    def view(self) -> View:
+        """Worked out once for each change, however often it is drawn."""
+        self._view = self._view or view(self.room.rules, self.room.table, self._viewer())
+        return self._view
+
+    def _viewer(self) -> Viewer:
+        network, coach = self.network, self.coach
+        return Viewer(
+            mine=self.room.mine,
+            controls="typing" if self.look.plain else "keys",
+            hints=self.room.hints,
+            network=network is not None,
+            hosting=bool(network and network.hosting),
+            connected=not network or network.connected,
+            auto=self.auto,
+            members={m.name: lobby.status(m) for m in network.lobby.members} if network else {},
+            chances=coach.chances if coach.live else (),
+            exact=coach.exact,
+        )
 
     @property
     def table(self) -> Table:
@@ -130,8 +157,8 @@ class Keyboard:
         else:
             await self.room.submit(entry, number)
 
-    def say(self, text: str, style: str = "") -> None:
-        self._log(Text(printable(text), style))
+    def say(self, text: str, role: Role = "") -> None:
+        self._log(line(printable(text), role))
 
     def set_auto(self, on: bool) -> None:
         self.auto = on
@@ -142,6 +169,7 @@ class Keyboard:
         self.changed()
 
     def changed(self) -> None:
+        self._view = None
         self._changed.set()
         self._changed = asyncio.Event()
         self.screen.refresh()
@@ -183,39 +211,30 @@ class Keyboard:
         if not task.cancelled() and (error := task.exception()) and not self.finished.done():
             self.finished.set_exception(error)
 
-    def _log(self, *lines: Text) -> None:
-        self.log += lines
-        for line in lines:
-            self.screen.say(line)
+    def _log(self, *lines: Line) -> None:
+        for text in map(styled, lines):
+            self.log.append(text)
+            self.screen.say(text)
 
     def _hear(self, news: News) -> None:
-        match news:
-            case Move():
-                self._log(*narration.tell_move(news, self.room.mine))
-                if news.before.round < news.after.round == news.after.rules.rounds:
-                    self.say("Last round!", "banner")
-                if news.ends_turn:
-                    self._ring(news.after)
-            case Corrected():
-                self._log(*narration.tell_correction(news, self.table))
-            case NewGame(table):
-                self._welcome(table)
-            case Notice(text, warning):
-                self.say(text, "warning" if warning else "faint")
-            case Chat(name, text):
-                self.say(f"<{name}> {text}", "chat")
+        if isinstance(news, NewGame):
+            self._welcome(news.table)
+        else:
+            self._log(*narration.tell(news, self.room.table, self.room.mine))
+        if isinstance(news, Move) and news.ends_turn:
+            self._ring(news.after)
         self.changed()
 
     def _welcome(self, table: Table) -> None:
         for move in table.moves:  # resumed, or joined part-way: `log` can still read these back
-            self.log += narration.tell_move(move, self.room.mine)
+            self.log += map(styled, narration.tell_move(move, self.room.mine))
         self._log(*narration.tell_start(table))
         for seat in table.seats:
-            if narration.approximate(seat, table.state):
+            if approximate(seat, table.state):
                 self.say(f"{seat.name} is exact only in a two-player race; here it approximates.")
         if (self._newcomer and self.room.mine) or (self.real_dice and not table.moves):
             self._newcomer = False
-            self._log(*narration.lesson(table))
+            self._log(*lesson(table))
         if self.coach.tutor and not self.room.hints:
             self.say("The host has not allowed hints, so the tutor is off.", "warning")
         self._ring(table.state)

@@ -24,7 +24,7 @@ def play_to_the_end(terminal, save):
     table = terminal.until(partial(my_move_after, 0))
     while not (state := table.state).over:
         keep = spell(legal_actions(state)[0])
-        terminal.see(f"(?s)At stake {state.stake:,} .*Type {keep} to throw on")
+        terminal.see(f"(?s)At stake {state.stake:,} .*Type keep")
         terminal.enter("bank" if state.stake else keep)
         table = terminal.until(partial(my_move_after, table.number))
 

@@ -23,7 +23,7 @@ def test_piped_moves_wait_their_turn_and_a_seed_repeats_the_game(farkle):
 def test_slips_and_questions_change_nothing(farkle):
     answers = {
         "kep 1": "Did you mean keep?",
-        "": "Type keep 1 4 4 4",
+        "": "Type keep and your dice",
         "1 5": "Put keep or bank before",
         "keep": "Say which dice",
         "keep 2": "The 2 doesn't score",

@@ -1,0 +1,111 @@
+"""One pure function says what a seat is shown and may do. Terminals and phones only draw it."""
+
+from dataclasses import dataclass
+
+from farkle.game.table import Table
+from farkle.rulebook.rules import Rules, title
+from farkle.words import standings
+from farkle.words.line import Line, line
+from farkle.words.narration import tell_move
+from farkle.words.preview import Pick, picks
+from farkle.words.prompts import Button, Phase, buttons, phase_of, status
+from farkle.words.throw import Throw, last_throw
+from farkle.words.viewer import Viewer
+
+RECENT_MOVES = 8
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Standing:
+    """One row of the scoreboard."""
+
+    name: str
+    score: int = 0
+    stake: int = 0
+    place: int | None = None  # None in the lobby, and for a player who was removed
+    playing: bool = False  # it is their turn
+    winner: bool = False
+    mine: bool = False
+    bot: bool = False
+    farkles: int = 0  # in a row, towards a penalty
+    wins: int = 0  # tonight
+    chance: float | None = None
+    note: str = ""  # `host`, `away`, `12 ms`
+    loadout: tuple[str, ...] = ()  # the names of their dice, A to F; empty for fair dice
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class View:
+    title: str
+    phase: Phase
+    status: Line
+    buttons: tuple[Button, ...]
+    players: tuple[Standing, ...]
+    number: int = 0  # to be sent with a move, so that a late one is refused
+    round: int = 0
+    goal: int = 0  # the score that fills a player's bar
+    throw: Throw | None = None  # None in the lobby
+    picks: tuple[Pick, ...] = ()  # in the phase `pick`
+    recent: tuple[Line, ...] = ()  # the last few moves
+    ending: tuple[Line, ...] = ()  # in the phase `over`
+
+
+def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
+    """`table` is None in the lobby."""
+    phase, told, offered = phase_of(table, viewer), status(table, viewer), buttons(table, viewer)
+    if table is None:
+        people = tuple(
+            Standing(name=name, note=note, wins=viewer.tally.get(name, 0))
+            for name, note in viewer.members.items()
+        )
+        return View(title=title(rules), phase=phase, status=told, buttons=offered, players=people)
+    state, recent = table.state, table.moves[-RECENT_MOVES:]
+    players = _scoreboard(table, viewer)
+    leader = max(1, *(player.score + player.stake for player in players))
+    return View(
+        title=title(state.rules),
+        phase=phase,
+        status=told,
+        buttons=offered,
+        players=players,
+        number=table.number,
+        round=state.round,
+        goal=leader if state.rules.rounds else state.rules.target,
+        throw=last_throw(table, viewer.mine),
+        picks=picks(state) if phase == "pick" else (),
+        recent=tuple(words for move in recent for words in tell_move(move, viewer.mine)),
+        ending=_ending(table, viewer) if state.over else (),
+    )
+
+
+def _scoreboard(table: Table, viewer: Viewer) -> tuple[Standing, ...]:
+    state, places = table.state, standings.places(table.state)
+    charted = len(viewer.chances) == len(state.players)
+    return tuple(
+        Standing(
+            name=player.name,
+            score=player.score,
+            stake=state.stake if n == state.seat else 0,
+            place=places[n],
+            playing=n == state.seat and not state.over,
+            winner=n in state.winners,
+            mine=n in viewer.mine,
+            bot=bool(seat.bot),
+            farkles=player.farkles,
+            wins=viewer.tally.get(player.name, 0),
+            chance=viewer.chances[n] if charted else None,
+            note=viewer.members.get(player.name, ""),
+        )
+        for n, (seat, player) in enumerate(zip(table.seats, state.players, strict=True))
+    )
+
+
+def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
+    lines = []
+    if len(table.seats) > 1:
+        lines.append(line("Places: ", "banner", (f"{standings.ranking(table.state)}.", "")))
+    lines += standings.highlights(table)
+    lines += [line(record, "hot") for record in viewer.records]
+    if len(table.seats) > 1 and any(viewer.tally.values()):
+        lines.append(line(standings.tell_tally(viewer.tally), "banner"))
+    return tuple(lines)
