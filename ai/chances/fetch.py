@@ -6,8 +6,9 @@ import threading
 from ai import Progress
 from ai.chances import cache
 from ai.cores import solving_apart
-from ai.solution.grid import Grid, check
+from ai.solution.grid import Grid, check, grid_for, holds_exactly
 from ai.solution.solution import Solution
+from farkle.game.state import State
 
 MOST_HELD = 8
 
@@ -45,3 +46,31 @@ def solution(grid: Grid, progress: Progress | None = None, *, fresh: bool = Fals
         if len(_held) > MOST_HELD:
             del _held[next(iter(_held))]
     return found
+
+
+def _grids(state: State) -> list[Grid]:
+    return [grid_for(state.rules, state.players)]
+
+
+def check_size(state: State) -> None:
+    """Raises BadInput, with the estimate, if the position's game is too large to solve."""
+    for grid in _grids(state):
+        check(grid)
+
+
+def prepare(state: State, progress: Progress | None = None, *, fresh: bool = False) -> None:
+    """Solve or load all that the position's win chances need."""
+    check_size(state)
+    for grid in _grids(state):
+        solution(grid, progress, fresh=fresh)
+
+
+def why_estimated(state: State) -> str | None:
+    """Why the position's win chances are not exact, to follow "Approximate: "; None if they are."""
+    if len(state.players) > 2:
+        return "with more than two players, win chances are estimated from the two-player game"
+    if state.rules.rounds:
+        return "a game of fixed rounds is solved by the lead alone"
+    if not holds_exactly(state.rules, state.players, state.stake):
+        return "no throw scores points like these, so a tie can't be judged exactly"
+    return None

@@ -6,7 +6,7 @@ import numpy as np
 
 from ai import Progress
 from ai.chances.fetch import solution
-from ai.solution.grid import Grid, starting_grid, steps
+from ai.solution.grid import FAIR, Grid, Loadouts, starting_grid, steps
 from ai.solution.solution import Pairs, Solution
 from ai.solution.turn import Floats, Ints
 from farkle.rulebook.rules import Rules
@@ -35,9 +35,11 @@ def _mode(grid: Grid, opened: Ints) -> Ints:
     return np.where(opened, 0, grid.modes - grid.streaks)
 
 
-def fair_head_start(rules: Rules, progress: Progress | None = None) -> tuple[int, float]:
+def fair_head_start(
+    rules: Rules, progress: Progress | None = None, loadouts: Loadouts = FAIR
+) -> tuple[int, float]:
     """The second player's head start that makes the game most even, and the first's chance then."""
-    grid, nothing = starting_grid(rules), np.array(0)
+    grid, nothing = starting_grid(rules, 2, loadouts), np.array(0)
     while True:
         solved, most = solution(grid, progress), rules.target
         if rules.rounds:
@@ -58,17 +60,37 @@ def _spacing(span: int, unit: int = 1) -> int:
     return next((n for n in rounded if n * MOST_TICKS >= span and n >= unit), span)
 
 
-def win_map(rules: Rules) -> Map:
-    solved = solution(grid := starting_grid(rules))
+def win_table(rules: Rules, loadouts: Loadouts = FAIR) -> tuple[Floats, int]:
+    """The first seat's chance as a fresh turn starts, and the step in points between cells.
+
+    It is by [my score, their score]; for fixed rounds by [round - 1, my lead], level in the middle.
+    """
+    solved = solution(grid := starting_grid(rules, 2, loadouts))
+    if rules.rounds:
+        reach = solved.chase.horizon
+        leads = np.arange(-reach, reach + 1) * grid.step
+        return _by_lead(solved, np.arange(rules.rounds, 0, -1), leads), grid.step
+    return _by_scores(solved, np.arange(0, rules.target, grid.step)), grid.step
+
+
+def _by_lead(solved: Solution, rounds_left: Ints, leads: Ints) -> Floats:
+    opened = np.array(0)
+    return _first_seat(solved, (leads, opened), (opened, opened), rounds_left[:, None])
+
+
+def _by_scores(solved: Solution, scores: Ints) -> Floats:
+    modes = _mode(solved.grid, scores)
+    return _first_seat(solved, (scores[:, None], scores), (modes[:, None], modes), np.array(0))
+
+
+def win_map(rules: Rules, loadouts: Loadouts = FAIR) -> Map:
+    solved = solution(grid := starting_grid(rules, 2, loadouts))
     if rules.rounds:
         spacing = _spacing(solved.chase.horizon * grid.step // 4)
         rounds = np.array(sorted({*range(1, rules.rounds, _spacing(rules.rounds)), rules.rounds}))
-        leads, opened = np.arange(-5, 6) * spacing, np.array(0)
-        left = rules.rounds + 1 - rounds[:, None]
-        chances = _first_seat(solved, (leads, opened), (opened, opened), left)
+        leads = np.arange(-5, 6) * spacing
+        chances = _by_lead(solved, rules.rounds + 1 - rounds, leads)
         return Map(rounds.tolist(), leads.tolist(), chances.tolist())
     last = (rules.target - 1) // grid.step * grid.step
     scores = np.array(sorted({*range(0, last, _spacing(rules.target, grid.step)), last}))
-    modes = _mode(grid, scores)
-    chances = _first_seat(solved, (scores[:, None], scores), (modes[:, None], modes), np.array(0))
-    return Map(scores.tolist(), scores.tolist(), chances.tolist())
+    return Map(scores.tolist(), scores.tolist(), _by_scores(solved, scores).tolist())

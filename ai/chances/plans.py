@@ -191,6 +191,14 @@ class Plan:
             return float(self.banks[min((stake - self.held) // self.step, len(self.banks) - 1)])
         return min(self.farkle + (1 - self.farkle) * self._worth(stake, column), 1.0)
 
+    def throwing(self, state: State) -> float:
+        """The win chance when a throw is due."""
+        return self.win(state.stake, state.dice_left)
+
+    def banked(self, state: State, points: int) -> float:
+        """The win chance after ending this turn with a total of so many points."""
+        return plan(replace(state, stake=points)).win(points, BANK)
+
     def ranked(self, state: State) -> list[tuple[Keep | Bank, float]]:
         """Every legal move with its win chance, best first. Ties go to banks, then to points."""
         paid, rows = keeps(state.rules, state.showing), []

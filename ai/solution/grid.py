@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import gcd
+from typing import Any
 
 from farkle.errors import BadInput
 from farkle.game.state import Player
@@ -14,6 +15,9 @@ MOST_SECONDS = 600  # of one core
 MOST_BYTES = 1 << 30
 MOST_STAKES = 20_000  # in one turn's table
 MOST_ROUNDS = 20  # earlier rounds are scaled from these
+
+Loadouts = Sequence[tuple[Any, ...]]  # by seat
+FAIR: Loadouts = ((), ())
 
 _UNOPENED_ROOM = 1000  # above the start: enough to find the fair head start
 _SECONDS_A_STAKE = 2e-8
@@ -86,6 +90,11 @@ class Grid:
         return mode + 1 - self.streaks, self.rules.farkle_penalty
 
 
+def first_kernels_know(rules: Rules, loadouts: Loadouts = FAIR) -> bool:
+    """The gate: only the general solver may be given any other game."""
+    return not any(loadouts)
+
+
 def essentials(rules: Rules) -> Rules:
     """The same game, written so that rules which play alike are equal."""
     rules = replace(rules, head_start=0)
@@ -125,7 +134,7 @@ def grid_for(rules: Rules, players: Sequence[Player]) -> Grid:
     return grid
 
 
-def starting_grid(rules: Rules, players: int = 2) -> Grid:
+def starting_grid(rules: Rules, players: int = 2, loadouts: Loadouts = FAIR) -> Grid:
     return grid_for(rules, [Player("", rules.head_start if n else 0) for n in range(players)])
 
 
