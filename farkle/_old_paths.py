@@ -186,6 +186,8 @@ NAMES: dict[str, dict[str, str]] = {
     },
     "tui.screens.dice": {"chosen": "farkle.words.throw:chosen"},
     "tui.screens.dice_panel": {"turn_headline": "tui._released:turn_headline"},
+    "tui.screens.layout": {"View": "tui.screens.layout:GameLayout"},
+    "tui.session.session": {"Keyboard": "tui.session.session:Session"},
     "tui.session.moves": {
         "Preview": "farkle.words.preview:Preview",
         "preview": "tui._released:preview",

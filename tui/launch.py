@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shlex
 import signal
 import sys
 from collections.abc import Callable
@@ -14,12 +13,12 @@ from farkle.errors import FarkleError
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.room import MakeBot, Room
 from farkle.storage import store
-from farkle.text import printable
+from farkle.text import printable, shell_words
 from farkle.words import narration
 from tui.console.output import Output
 from tui.session import lobby
 from tui.session.coaching import Coach
-from tui.session.session import Keyboard, Screen
+from tui.session.session import Screen, Session
 
 _SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
@@ -28,7 +27,7 @@ def sit_in(
     room: Room, out: Output, coach: Coach, make_bot: MakeBot, pace: float | None, usual_bot: str
 ) -> None:
     async def visit() -> None:
-        keyboard = Keyboard(
+        session = Session(
             room,
             out.look,
             coach,
@@ -38,13 +37,13 @@ def sit_in(
             newcomer=not store.any_saves(),
             usual_bot=usual_bot,
         )
-        await _visit(keyboard, out)
+        await _visit(session, out)
 
     with staying_responsive():
         asyncio.run(visit())
 
 
-def _screen_for(room: Room, out: Output) -> Callable[[Keyboard], Screen]:
+def _screen_for(room: Room, out: Output) -> Callable[[Session], Screen]:
     if out.look.plain:
         from tui.screens.plain import PlainScreen
 
@@ -56,26 +55,26 @@ def _screen_for(room: Room, out: Output) -> Callable[[Keyboard], Screen]:
     return FullScreen
 
 
-async def _visit(keyboard: Keyboard, out: Output) -> None:
-    room, caught = keyboard.room, _leave_on_signals(keyboard)
+async def _visit(session: Session, out: Output) -> None:
+    room, caught = session.room, _leave_on_signals(session)
     opened = leaving = False
     try:
-        if opened := await _open(keyboard):
-            if keyboard.network and not out.look.plain:  # to be found again in the scrollback
-                for line in lobby.codes(keyboard.network):
+        if opened := await _open(session):
+            if session.network and not out.look.plain:  # to be found again in the scrollback
+                for line in lobby.codes(session.network):
                     out.console.print(line.plain, soft_wrap=True)
-            await keyboard.run(until_done=isinstance(room, ReplayRoom) and out.look.plain)
+            await session.run(until_done=isinstance(room, ReplayRoom) and out.look.plain)
         leaving = caught <= {signal.SIGINT}
     finally:
         await room.close(leaving=leaving)
         if opened:
-            _say_goodbye(keyboard, out, resumable=not isinstance(sys.exception(), FarkleError))
+            _say_goodbye(session, out, resumable=not isinstance(sys.exception(), FarkleError))
 
 
-async def _open(keyboard: Keyboard) -> bool:
+async def _open(session: Session) -> bool:
     """False if the player left while a slow join was under way."""
-    opening = asyncio.ensure_future(keyboard.room.open())
-    await asyncio.wait((opening, keyboard.finished), return_when=asyncio.FIRST_COMPLETED)
+    opening = asyncio.ensure_future(session.room.open())
+    await asyncio.wait((opening, session.finished), return_when=asyncio.FIRST_COMPLETED)
     if opening.done():
         opening.result()
         return True
@@ -84,13 +83,13 @@ async def _open(keyboard: Keyboard) -> bool:
     return False
 
 
-def _leave_on_signals(keyboard: Keyboard) -> set[int]:
+def _leave_on_signals(session: Session) -> set[int]:
     """Left to themselves, SIGTERM and SIGHUP would skip every `finally`."""
     loop, caught = asyncio.get_running_loop(), set[int]()
 
     def catch(number: int) -> None:
         caught.add(number)
-        keyboard.leave()
+        session.leave()
 
     for number in _SIGNALS:
         if signal.getsignal(number) == signal.SIG_IGN and number != signal.SIGINT:
@@ -102,9 +101,9 @@ def _leave_on_signals(keyboard: Keyboard) -> set[int]:
     return caught
 
 
-def _say_goodbye(keyboard: Keyboard, out: Output, *, resumable: bool) -> None:
+def _say_goodbye(session: Session, out: Output, *, resumable: bool) -> None:
     try:
-        for line in _parting_words(keyboard, resumable=resumable):
+        for line in _parting_words(session, resumable=resumable):
             sys.stdout.write(out.look.spelt(printable(line)) + "\n")
         sys.stdout.flush()
     except OSError:  # the terminal is gone, and Python would fail on it again as it exits
@@ -112,19 +111,19 @@ def _say_goodbye(keyboard: Keyboard, out: Output, *, resumable: bool) -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _parting_words(keyboard: Keyboard, *, resumable: bool) -> list[str]:
-    room, lines = keyboard.room, list[str]()
+def _parting_words(session: Session, *, resumable: bool) -> list[str]:
+    room, lines = session.room, list[str]()
     if room.table is None:
         return lines
     state = room.table.state
-    if state.over and not keyboard.look.plain:
+    if state.over and not session.look.plain:
         lines.append(narration.result(state))
     lines.append(f"Scores: {narration.standings(state)}.")
     if path := room.saved_at:
         latest = path.absolute() in store.saves()[:1]
-        file = "" if latest else f" {shlex.quote(str(path))}"
+        file = "" if latest else f" {shell_words(str(path))}"
         then = "Luck or skill? farkle review" if state.over else "Go on with: farkle resume"
-        lines += [f"Saved in {path}", *[then + file] * resumable]
+        lines += [f"Saved in {path}", then + file] if resumable else [f"Saved in {path}"]
     elif not isinstance(room, ReplayRoom):
         lines.append("This game is not saved.")
     return lines

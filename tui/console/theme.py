@@ -68,10 +68,8 @@ class Look:
 
     @property
     def styles(self) -> Theme:
-        styles = {
-            name: f"{'bold ' * (name in _BOLD)}color({self.colour_number(name)})"
-            for name in _COLOURS
-        }
+        styles = {name: f"color({self.colour_number(name)})" for name in _COLOURS}
+        styles |= {name: f"bold {styles[name]}" for name in _BOLD}
         return Theme({**styles, "table.header": "bold", "table.title": styles["banner"]})
 
 

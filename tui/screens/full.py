@@ -37,9 +37,9 @@ from farkle.words.throw import chosen
 from tui.console.canvas import Canvas, Painter
 from tui.console.theme import styled
 from tui.screens.dice_panel import die_at
-from tui.screens.layout import NARROW, ROOMY, View
+from tui.screens.layout import NARROW, ROOMY, GameLayout
 from tui.session import commands
-from tui.session.session import Keyboard, Page
+from tui.session.session import Page, Session
 
 FRAME = 0.075  # seconds
 FIRST_SEND = 0.005  # lets a move reach the guests before it is drawn here
@@ -48,10 +48,12 @@ _BUTTONS = ("keep", "bank")
 
 
 class FullScreen(Completer):
-    def __init__(self, keyboard: Keyboard) -> None:
-        self._keyboard = keyboard
-        self._painter = Painter(keyboard.look)
-        self._view = View(keyboard, self._painter)
+    """Turns keys and clicks into typed lines, and redraws the session's view when it changes."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._painter = Painter(session.look)
+        self._game = GameLayout(session, self._painter)
         self._line = Buffer(multiline=False, completer=self, on_text_changed=self._typed)
         self._held = False  # a move was entered too early, and waits in the prompt
         self._moving: asyncio.Task[None] | None = None  # a move on its way to the table
@@ -66,7 +68,7 @@ class FullScreen(Completer):
             key_bindings=self._keys(),
             full_screen=True,
             mouse_support=Condition(self._wants_mouse),
-            color_depth=None if keyboard.look.colour else ColorDepth.MONOCHROME,
+            color_depth=None if session.look.colour else ColorDepth.MONOCHROME,
             max_render_postpone_time=None,
         )
         self.app.ttimeoutlen = self.app.timeoutlen = 0.05  # or Esc waits for a second key
@@ -75,36 +77,36 @@ class FullScreen(Completer):
         self._redraw_soon()
 
     def show(self, page: Page) -> None:
-        self._view.open(page)
+        self._game.open(page)
         self.app.invalidate()
 
     def refresh(self) -> None:
-        table = self._keyboard.room.table
+        table = self._session.room.table
         if table and table.state is not self._shown:
             self._shown, self._since, self._tumble = table.state, time.monotonic(), None
-            if self._view.page and self._view.page.fleeting:
-                self._view.open(None)
+            if self._game.page and self._game.page.fleeting:
+                self._game.open(None)
         self._redraw_soon()
 
     def bell(self) -> None:
         self.app.output.bell()
 
     async def run(self) -> None:
-        self._keyboard.spawn(self._animate())
+        self._session.spawn(self._animate())
         try:
             await self.app.run_async(set_exception_handler=False, handle_sigint=False)
         except EOFError:
-            self._keyboard.leave()
+            self._session.leave()
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
         typed = document.text_before_cursor
-        for line, note in commands.completions(self._keyboard, typed):
+        for line, note in commands.completions(self._session, typed):
             yield Completion(line, -len(typed), display_meta=note)
 
     def _redraw_soon(self) -> None:
         """A host draws news once a frame at most, or its guests would wait on the redraws.
         Keystrokes don't come this way, and are drawn at once."""
-        loop, network = asyncio.get_running_loop(), self._keyboard.network
+        loop, network = asyncio.get_running_loop(), self._session.network
         if not (network and network.hosting):
             self.app.invalidate()
         elif self._redraw_at <= (now := loop.time()):
@@ -112,7 +114,7 @@ class FullScreen(Completer):
             loop.call_at(self._redraw_at, self.app.invalidate)
 
     def _layout(self) -> Layout:
-        painter, look = self._painter, self._keyboard.look
+        painter, look = self._painter, self._session.look
         prompt = BeforeInput(look.glyph(" ❯ ", " > "), painter.style("prompt"))
         line = Window(
             BufferControl(self._line, input_processors=[prompt]),
@@ -120,11 +122,11 @@ class FullScreen(Completer):
             style=lambda: "reverse" if self._held else "",
             dont_extend_width=False,
         )
-        divider = Window(Canvas(painter, lambda width, _: [self._view.divider(width)]), height=1)
+        divider = Window(Canvas(painter, lambda width, _: [self._game.divider(width)]), height=1)
         roomy = Condition(lambda: self.app.output.get_size().rows >= ROOMY + 4)
         parts = HSplit(
             [
-                Window(Canvas(painter, self._draw_view, self._click_view)),
+                Window(Canvas(painter, self._draw_game, self._click_game)),
                 ConditionalContainer(divider, roomy),
                 Window(Canvas(painter, lambda *_: self._status_lines), height=self._fit_status),
                 line,
@@ -136,39 +138,39 @@ class FullScreen(Completer):
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()
-        reading = Condition(lambda: self._view.covered) & ~has_completions
+        reading = Condition(lambda: self._game.covered) & ~has_completions
         keys.add("enter")(lambda event: self._enter())
         keys.add("escape", eager=True)(lambda event: self._escape())
         keys.add(Keys.BracketedPaste)(self._paste)
         keys.add(Keys.Any, filter=Condition(lambda: self._held))(self._paste)
         for key in ("c-c", "c-d"):
-            keys.add(key)(lambda event: self._keyboard.leave())
+            keys.add(key)(lambda event: self._session.leave())
         keys.add("c-z")(lambda event: event.app.suspend_to_background())
         for key, rows in {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.items():
             keys.add(key, filter=reading)(lambda event, rows=rows: self._scroll(rows))
         return keys
 
     def _enter(self) -> None:
-        keyboard, line = self._keyboard, self._line.text
-        command = commands.command_in(keyboard, line)
+        session, line = self._session, self._line.text
+        command = commands.command_in(session, line)
         self._line.append_to_history()
-        moves = bool(command and command.move) and not keyboard.real_dice
-        if moves and (keyboard.awaiting_dice or (self._moving and not self._moving.done())):
+        moves = bool(command and command.move) and not session.real_dice
+        if moves and (session.awaiting_dice or (self._moving and not self._moving.done())):
             self._held = True
             return
-        reading = self._view.page is not None
-        self._view.open(None)
+        reading = self._game.page is not None
+        self._game.open(None)
         self._line.reset()
         self._held = False
         if line.strip() or not reading:
-            obeying = keyboard.spawn(commands.obey(keyboard, line))
+            obeying = session.spawn(commands.obey(session, line))
             self._moving = obeying if moves else self._moving
 
     def _escape(self) -> None:
         if self._line.complete_state:
             self._line.cancel_completion()
-        elif self._view.page:
-            self._view.open(None)
+        elif self._game.page:
+            self._game.open(None)
         else:
             self._set_line("")
 
@@ -181,34 +183,34 @@ class FullScreen(Completer):
 
     def _typed(self, _: Buffer) -> None:
         self._held = False
-        if self._view.covered and (seen := self._preview()) and seen.picked:
-            self._view.open(None)  # the dice that are being picked should be in sight
+        if self._game.covered and (seen := self._preview()) and seen.picked:
+            self._game.open(None)  # the dice that are being picked should be in sight
 
     def _set_line(self, text: str) -> None:
         self._line.document = Document(text)
 
     def _scroll(self, rows: int) -> None:
-        self._view.scroll += rows
+        self._game.scroll += rows
 
     def _preview(self) -> Preview | None:
-        return commands.foresee(self._keyboard, self._line.text)
+        return commands.foresee(self._session, self._line.text)
 
     def _picked(self) -> Dice:
         return seen.picked if (seen := self._preview()) else ()
 
     def _wants_mouse(self) -> bool:
         """Not where an invite may be on show, since a captured mouse can't select it."""
-        view = self._view
-        if self._keyboard.network and not view.covered:
-            return self._keyboard.room.table is not None and (not view.page or view.page.fleeting)
+        game = self._game
+        if self._session.network and not game.covered:
+            return self._session.room.table is not None and (not game.page or game.page.fleeting)
         return True
 
     def _pickable(self) -> Dice:
-        keyboard = self._keyboard
-        return keyboard.table.state.showing if keyboard.my_move and not keyboard.auto else ()
+        session = self._session
+        return session.table.state.showing if session.my_move and not session.auto else ()
 
-    def _draw_view(self, width: int, height: int) -> list[Text]:
-        return self._view.draw(width, height, self._picked(), self._tumble)
+    def _draw_game(self, width: int, height: int) -> list[Text]:
+        return self._game.draw(width, height, self._picked(), self._tumble)
 
     def _fit_status(self) -> int:
         """Wraps the line above the prompt, and gives its height."""
@@ -219,36 +221,36 @@ class FullScreen(Completer):
         return len(self._status_lines)
 
     def _status(self) -> Text:
-        keyboard = self._keyboard
-        if self._held and keyboard.awaiting_dice:
+        session = self._session
+        if self._held and session.awaiting_dice:
             return Text("Your move waits here. Press Enter when you see your dice.", "warning")
         if seen := self._preview():
             return styled(seen.line)
-        if (share := keyboard.coach.solving) is not None:
-            bar = keyboard.look.bar(share, 16).ljust(16)
+        if (share := session.coach.solving) is not None:
+            bar = session.look.bar(share, 16).ljust(16)
             return Text.assemble("Solving [", (bar, "prompt"), f"] {share:.0%}")
-        return styled(keyboard.view.status)
+        return styled(session.view.status)
 
     def _draw_footer(self, width: int, _: int) -> list[Text]:
-        keyboard = self._keyboard
-        offered = [b for b in keyboard.view.buttons if b.primary or width >= NARROW]
+        session = self._session
+        offered = [b for b in session.view.buttons if b.primary or width >= NARROW]
         line = Text(" ")
         self._buttons = {}
         for button in *offered, Button("help", "Help"), Button("quit", "Quit"):
             word = button.command
             self._buttons[word] = range(len(line), len(line) + len(word) + 2)
             line.append(f"[{word}]", "prompt" if button.primary else "faint").append(" ")
-        if keyboard.network and (left := keyboard.network.seconds_left) is not None:
+        if session.network and (left := session.network.seconds_left) is not None:
             clock = f"{int(left) // 60}:{int(left) % 60:02}".rjust(width - len(line) - 1)
             line.append(clock, "bad" if left < 15 else "faint")
         return [line]
 
-    def _click_view(self, event: MouseEvent) -> None:
+    def _click_game(self, event: MouseEvent) -> None:
         wheel = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
         self._scroll(wheel.get(event.event_type, 0))
-        showing, view = self._pickable(), self._view
-        at = die_at(event.position.x, view.dice_size)
-        if _clicked(event) and event.position.y in view.dice_rows and 0 <= at < len(showing):
+        showing, game = self._pickable(), self._game
+        at = die_at(event.position.x, game.dice_size)
+        if _clicked(event) and event.position.y in game.dice_rows and 0 <= at < len(showing):
             picked, face = self._picked(), showing[at]
             taken = chosen(showing, picked)[at]
             picked = without(picked, (face,)) if taken else tuple(sorted((*picked, face)))
@@ -260,8 +262,8 @@ class FullScreen(Completer):
                 self._press(word)
 
     def _press(self, word: str) -> None:
-        keyboard, typed = self._keyboard, self._line.text.strip()
-        command = commands.command_in(keyboard, typed)
+        session, typed = self._session, self._line.text.strip()
+        command = commands.command_in(session, typed)
         if word in ("say", "roll", "edit"):
             self._set_line(f"{word} ")
             return
@@ -271,27 +273,27 @@ class FullScreen(Completer):
             dice = spell_dice(self._picked()) or ("all" if word == "keep" else "")
             self._set_line(f"{word} {dice}".rstrip())
         elif not (word == "bank" and command and command.name == "total"):
-            keyboard.say("What you have typed picks no dice. Esc clears it.", "warning")
+            session.say("What you have typed picks no dice. Esc clears it.", "warning")
             return
         self._enter()
 
     async def _animate(self) -> None:
         """Dice tumble through the end of the pause before a throw; the turn clock ticks."""
-        keyboard, ticked = self._keyboard, 0
+        session, ticked = self._session, 0
         while True:
             await asyncio.sleep(FRAME)
             waited = time.monotonic() - self._since
             tumble = int(time.monotonic() / FRAME) if self._tumbling(waited) else None
-            second = int(waited) if keyboard.network else 0
+            second = int(waited) if session.network else 0
             if (tumble, second) != (self._tumble, ticked):
                 self._tumble, ticked = tumble, second
                 self.app.invalidate()
 
     def _tumbling(self, waited: float) -> bool:
-        table, pace = self._keyboard.room.table, self._keyboard.pace
+        table, pace = self._session.room.table, self._session.pace
         if not (table and pace) or table.state.showing or table.state.over:
             return False
-        late = waited - pause_before_throw(table, self._keyboard.room.pace)
+        late = waited - pause_before_throw(table, self._session.room.pace)
         return table.setup.kind != "score" and -min(LONGEST_TUMBLE, pace / 2) <= late < 1
 
 

@@ -7,7 +7,7 @@ from farkle.game.table import Table
 from farkle.rulebook.rules import title
 from farkle.rulebook.scoring import Dice
 from farkle.words.throw import turn_headline
-from net.room import NetworkRoom
+from net.room import Lobby, NetworkRoom
 from tui.console.canvas import Painter
 from tui.console.score_sheet import columns_for, sheet_lines
 from tui.console.theme import styled
@@ -16,15 +16,17 @@ from tui.screens import dice_panel
 from tui.screens.dice import LARGE, MEDIUM, SMALL, Size
 from tui.screens.scoreboard import scoreboard
 from tui.session import lobby, narration
-from tui.session.session import Keyboard, Page
+from tui.session.session import Page, Session
 
 ROOMY = 18  # with this many rows, dividers are drawn between the parts
 NARROW = 60  # with fewer columns, words are spared
 
 
-class View:
-    def __init__(self, keyboard: Keyboard, painter: Painter) -> None:
-        self._keyboard, self._painter, self._look = keyboard, painter, keyboard.look
+class GameLayout:
+    """Everything above the prompt. It remembers the open page, and where the dice were drawn."""
+
+    def __init__(self, session: Session, painter: Painter) -> None:
+        self._session, self._painter, self._look = session, painter, session.look
         self.page: Page | None = None
         self.scroll = 0
         self.covered = False  # by a page too long to go under the dice
@@ -38,15 +40,15 @@ class View:
         self.scroll = 1 << 30 if page and page.from_end else 0
 
     def draw(self, width: int, height: int, picked: Dice, tumble: int | None) -> list[Text]:
-        keyboard = self._keyboard
+        session = self._session
         self.dice_rows = range(0)
         lines = [self._header(width)]
-        if table := keyboard.room.table:
-            lines += self._scores(table, width, height)
-            lines += [self.divider(width)] * (height >= ROOMY)
-            lines += self._stage(table, width, height, len(lines), picked, tumble)
-        elif keyboard.network:
-            lines += self._lobby(keyboard.network, width, height)
+        divider = [self.divider(width)] if height >= ROOMY else []
+        if table := session.room.table:
+            lines += self._scores(table, width, height) + divider
+            lines += self._dice(table, width, height, len(lines), picked, tumble)
+        elif session.network:
+            lines += self._lobby(session.network, width, height)
         page = self._page_lines(width)
         self.covered = bool(page) and len(page) >= height - len(lines)
         if self.covered:
@@ -54,7 +56,7 @@ class View:
             return self._scrolled(page, width, height)
         if self.page:
             return [*lines, self.divider(width, self.page.title, "Esc closes"), *page]
-        lines += [self.divider(width)] * (height >= ROOMY)
+        lines += divider
         return lines + self._log(width, height - len(lines))
 
     def divider(self, width: int, left: str = "", right: str = "") -> Text:
@@ -64,17 +66,18 @@ class View:
         return head.append(dash * (width - len(head) - len(tail)) + tail, "faint")
 
     def _header(self, width: int) -> Text:
-        room, network = self._keyboard.room, self._keyboard.network
-        notes = [f"round {room.table.state.round}"] if room.table else []
-        if network:
-            lobby = network.lobby
-            notes += ["hints on"] * room.hints
-            notes += [f"{len(lobby.watchers)} watching"] * bool(lobby.watchers)
-            notes += [f"room {lobby.room_code}"] * bool(lobby.room_code and room.table)
-        notes += ["auto"] * self._keyboard.auto
+        room, network = self._session.room, self._session.network
+        lobby = network.lobby if network else Lobby()
+        notes = [
+            room.table and f"round {room.table.state.round}",
+            network and room.hints and "hints on",
+            lobby.watchers and f"{len(lobby.watchers)} watching",
+            room.table and lobby.room_code and f"room {lobby.room_code}",
+            self._session.auto and "auto",
+        ]
         line = Text.assemble((" FARKLE ", "reverse"), style="banner")
         line = Text.assemble(line, f" {title(room.rules)}")
-        right = self._look.glyph(" · ", " | ").join(notes)
+        right = self._look.glyph(" · ", " | ").join(note for note in notes if isinstance(note, str))
         if len(line) + len(right) + 2 <= width:
             line.append(right.rjust(width - len(line) - 1), "faint")
         return line
@@ -86,29 +89,27 @@ class View:
             most_rows += 1
         notes = self._notes(table, brief=width < NARROW and len(table.seats) > most_rows)
         lines = scoreboard(table.state, notes, self._look, width, most_rows)
-        return [Text()] * (height >= 30 or (height >= ROOMY and len(lines) < 3)) + lines
+        return [Text(), *lines] if height >= 30 or (height >= ROOMY and len(lines) < 3) else lines
 
     def _notes(self, table: Table, *, brief: bool) -> dict[int, str]:
-        keyboard, state = self._keyboard, table.state
-        members = {m.name: m for m in keyboard.network.lobby.members} if keyboard.network else {}
-        coach, notes = keyboard.coach, {}
-        for n, (seat, player) in enumerate(zip(table.seats, state.players, strict=True)):
-            member, words = members.get(seat.name), []
-            if member and not (brief and member.presence in ("here", "bot")):
-                words = [lobby.status(member)]
+        session, state = self._session, table.state
+        notes = {}
+        for n, (seat, player) in enumerate(zip(table.seats, session.view.players, strict=True)):
+            words = [player.note] if player.note in ("away", "bot plays") or not brief else []
             if seat.bot and not brief:  # with so little room, a whole name says more
                 words = ["approx. bot" if narration.approximate(seat, state) else "bot"]
-            if coach.live and len(coach.chances) == len(state.players):
-                words.insert(0, f"{'' if coach.exact else '~'}{coach.chances[n]:.0%}".rjust(4))
+            if player.chance is not None:
+                about = "" if session.coach.exact else "~"
+                words.insert(0, f"{about}{player.chance:.0%}".rjust(4))
             if player.farkles:
                 words.append(self._look.glyph("✗", "x") * player.farkles)
-            notes[n] = " ".join(words)
+            notes[n] = " ".join(filter(None, words))
         return notes
 
-    def _stage(
+    def _dice(
         self, table: Table, width: int, height: int, top: int, picked: Dice, tumble: int | None
     ) -> list[Text]:
-        state, mine = table.state, self._keyboard.room.mine
+        state, mine = table.state, self._session.room.mine
         lines = self._win_bar(table, width) if height >= ROOMY else []
         top += len(lines)
         if table.setup.kind == "score" and not (state.showing or state.stake):
@@ -122,7 +123,7 @@ class View:
         return lines + dice_panel.draw_scene(scene, state.rules.dice, size, self._look, width)
 
     def _win_bar(self, table: Table, width: int) -> list[Text]:
-        coach, mine = self._keyboard.coach, self._keyboard.room.mine
+        coach, mine = self._session.coach, self._session.room.mine
         if not coach.live or len(coach.chances) != len(table.seats):
             return []
         seat = min(mine) if len(mine) == 1 else table.state.seat
@@ -166,7 +167,7 @@ class View:
         return [Text(" ") + part for part in self._painter.lines(line, width - 1)]
 
     def _log(self, width: int, rows: int) -> list[Text]:
-        log, lines, newest = self._keyboard.log, list[Text](), 0
+        log, lines, newest = self._session.log, list[Text](), 0
         if len(self._wrapped) > 500:
             self._wrapped.clear()
         for n in range(len(log) - 1, -1, -1):

@@ -13,16 +13,18 @@ from tui.console.output import console_for
 from tui.console.prompts import read_line
 from tui.reports.rules import summary
 from tui.session import commands, lobby
-from tui.session.session import Keyboard, Page
+from tui.session.session import Page, Session
 
 QUIT_PATIENCE = 2.0  # seconds that a piped quit waits for the table to come to rest
 
 
 class PlainScreen:
-    def __init__(self, keyboard: Keyboard, *, listening: bool = True) -> None:
-        self._keyboard = keyboard
+    """Says each thing once, as it becomes true, and reads whole lines."""
+
+    def __init__(self, session: Session, *, listening: bool = True) -> None:
+        self._session = session
         self._listening = listening
-        self._console = console_for(keyboard.look)
+        self._console = console_for(session.look)
         self._said: dict[str, object] = {}
 
     def say(self, line: Text) -> None:
@@ -40,8 +42,8 @@ class PlainScreen:
             self._write("\a")
 
     def refresh(self) -> None:
-        keyboard, room = self._keyboard, self._keyboard.room
-        if network := keyboard.network:
+        session, room = self._session, self._session.room
+        if network := session.network:
             for line in lobby.ways_in(network):
                 self._once(line.plain, True, line.plain)
         if room.table is None:
@@ -50,53 +52,53 @@ class PlainScreen:
                     "rules", True, f"The lobby is open: {title(room.rules)}. {summary(room.rules)}"
                 )
                 seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
-                self._once("seated", names, f"{seated} {keyboard.view.status.plain}")
+                self._once("seated", names, f"{seated} {session.view.status.plain}")
             return
-        state, coach = room.table.state, keyboard.coach
-        if coach.live and coach.charted is state and (keyboard.my_move or not state.stake):
+        state, coach = room.table.state, session.coach
+        if coach.live and coach.charted is state and (session.my_move or not state.stake):
             chances = zip(state.players, coach.chances, strict=True)
             told = ", ".join(f"{player.name} {chance:.0%}" for player, chance in chances)
             self._once(
                 "chances", state, f"Win chances{'' if coach.exact else ', roughly'}: {told}."
             )
-        if room.mine and not keyboard.auto and (keyboard.my_move or state.over):
+        if room.mine and not session.auto and (session.my_move or state.over):
             facts = [f"{state.player.score:,} banked", f"{state.stake:,} at stake"]
             facts += filter(None, [narration.needs(state)])
             turn = "" if state.over else f"{state.player.name}'s turn ({', '.join(facts)}). "
-            self._once("turn", (room.table, room.table.number), turn + keyboard.view.status.plain)
+            self._once("turn", (room.table, room.table.number), turn + session.view.status.plain)
 
     async def run(self) -> None:
-        keyboard = self._keyboard
+        session = self._session
         self.refresh()
         if not self._listening:
             return
         while (line := await in_background(read_line)) is not None:
             if sys.stdin.isatty():
-                keyboard.spawn(commands.obey(keyboard, line))
+                session.spawn(commands.obey(session, line))
             else:
                 await self._its_turn(line)
-                await commands.obey(keyboard, line)
-            if keyboard.finished.done():
+                await commands.obey(session, line)
+            if session.finished.done():
                 return
-        if keyboard.auto and not sys.stdin.isatty():
-            await keyboard.until(lambda: keyboard.over)
+        if session.auto and not sys.stdin.isatty():
+            await session.until(lambda: session.over)
         elif not sys.stdin.isatty():
             await self._its_turn("quit")
-        keyboard.leave()
+        session.leave()
 
     async def _its_turn(self, line: str) -> None:
         """A piped line waits until it would have been typed, so a script always plays alike."""
-        keyboard = self._keyboard
-        command = commands.command_in(keyboard, line)
+        session = self._session
+        command = commands.command_in(session, line)
         name, move = (command.name, command.move) if command else ("", None)
-        if keyboard.auto:
+        if session.auto:
             if name in ("again", "review"):
-                await keyboard.until(lambda: keyboard.over)
-        elif move or not keyboard.network:
+                await session.until(lambda: session.over)
+        elif move or not session.network:
             with suppress(TimeoutError):
                 async with asyncio.timeout(QUIT_PATIENCE if name == "quit" else None):
-                    await keyboard.until(
-                        lambda: not keyboard.awaiting_dice and keyboard.room.table is not None
+                    await session.until(
+                        lambda: not session.awaiting_dice and session.room.table is not None
                     )
 
     def _once(self, topic: str, version: object, words: str) -> None:
@@ -106,7 +108,7 @@ class PlainScreen:
 
     def _write(self, text: str) -> None:
         try:
-            sys.stdout.write(self._keyboard.look.spelt(text))
+            sys.stdout.write(self._session.look.spelt(text))
             sys.stdout.flush()
         except OSError:  # nobody is reading any more
-            self._keyboard.leave()
+            self._session.leave()

@@ -1,7 +1,6 @@
 """`farkle review --practice`: the mistakes of a game, dealt again."""
 
 import re
-import shlex
 from collections.abc import Iterator
 
 from rich.text import Text
@@ -14,7 +13,7 @@ from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.text import listed, quoted, same_name
+from farkle.text import listed, quoted, same_name, shell_words
 from farkle.words import narration
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask
@@ -32,7 +31,7 @@ def practise(out: Output, table: Table, player: str | None) -> None:
         names = listed([table.seats[seat].name for seat in sorted(seats)])
         out.console.print(f"There is nothing to practise: {names} made no mistake in this game.")
         if found.mistakes:
-            rival = shlex.quote(found.mistakes[0].state.player.name)
+            rival = shell_words(found.mistakes[0].state.player.name)
             out.console.print(f"To try someone else's, add --player {rival}")
         return
     if not found.exact:

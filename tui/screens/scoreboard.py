@@ -32,7 +32,8 @@ def _bar(state: State, seat: int, look: Look, width: int) -> Text:
 def _entry(state: State, seat: int, note: str, widths: tuple[int, ...], look: Look) -> Text:
     player, (name, score, bar, noted) = state.players[seat], widths
     playing = seat == state.seat and not state.over
-    mark = look.glyph("▶", ">") if playing else look.glyph("★", "*") * (seat in state.winners)
+    star = look.glyph("★", "*") if seat in state.winners else ""
+    mark = look.glyph("▶", ">") if playing else star
     style = "banner" if seat in state.winners else "bold" if playing else ""
     line = Text.assemble((f" {mark:1} ", "banner"), fit(player.name, name, look, style))
     line.append(f" {player.score:>{score},}", style)

@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 
 class Coach:
+    """Asks the solver on a session's behalf, and remembers what the tutor has warned of."""
+
     def __init__(self, *, tutor: bool = False) -> None:
         self.tutor = tutor
         self.live = False  # show win chances as the game goes

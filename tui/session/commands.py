@@ -21,12 +21,12 @@ from net.room import NetworkRoom
 from tui.console.output import grid
 from tui.session import pages
 from tui.session.moves import bank_from, keep_from
-from tui.session.session import Keyboard, Page
+from tui.session.session import Page, Session
 
 LONGEST_LINE = 1000
 
 Place = Literal["anywhere", "computer dice", "real dice", "network", "host"]
-Run = Callable[[Keyboard, str], Awaitable[None] | None]
+Run = Callable[[Session, str], Awaitable[None] | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,77 +37,77 @@ class Command:
     move: Callable[[State, str], Entry] | None = None  # instead of `run`, for a move on turn
     place: Place = "anywhere"
     aliases: tuple[str, ...] = ()
-    offers: Callable[[Keyboard], Iterable[tuple[str, str]]] = lambda keyboard: ()
+    offers: Callable[[Session], Iterable[tuple[str, str]]] = lambda session: ()
 
     @property
     def name(self) -> str:
         return self.usage.split()[0]
 
 
-def _network(keyboard: Keyboard) -> NetworkRoom:
-    assert keyboard.network  # `place` has seen to it
-    return keyboard.network
+def _network(session: Session) -> NetworkRoom:
+    assert session.network  # `place` has seen to it
+    return session.network
 
 
-def _page(make: Callable[[Keyboard], Page]) -> Run:
-    return lambda keyboard, _: keyboard.screen.show(make(keyboard))
+def _page(make: Callable[[Session], Page]) -> Run:
+    return lambda session, _: session.screen.show(make(session))
 
 
 def _correction(word: str) -> Run:
-    return lambda keyboard, rest: keyboard.play(parse(f"{word} {rest}"))
+    return lambda session, rest: session.play(parse(f"{word} {rest}"))
 
 
 def _entry(word: str) -> Callable[[State, str], Entry]:
     return lambda state, rest: parse(f"{word} {rest}")
 
 
-def _allow_hints(keyboard: Keyboard) -> None:
-    if not keyboard.room.hints:
+def _allow_hints(session: Session) -> None:
+    if not session.room.hints:
         raise IllegalAction("Hints are off at this table. A host allows them with --hints.")
 
 
-async def _hint(keyboard: Keyboard, _: str) -> None:
-    _allow_hints(keyboard)
-    state = pages.deciding(keyboard)
-    advice = await keyboard.coach.advice(state)
-    if keyboard.table.state is state:
-        keyboard.screen.show(pages.hint(keyboard, advice))
+async def _hint(session: Session, _: str) -> None:
+    _allow_hints(session)
+    state = pages.deciding(session)
+    advice = await session.coach.advice(state)
+    if session.table.state is state:
+        session.screen.show(pages.hint(session, advice))
 
 
-def _chances(keyboard: Keyboard, _: str) -> None:
-    _allow_hints(keyboard)
-    if len(keyboard.table.state.players) == 1:
+def _chances(session: Session, _: str) -> None:
+    _allow_hints(session)
+    if len(session.table.state.players) == 1:
         raise IllegalAction("Win chances need a rival.")
-    keyboard.coach.live = not keyboard.coach.live
-    keyboard.say(f"Win chances are {'on' if keyboard.coach.live else 'off'}.")
-    keyboard.changed()
+    session.coach.live = not session.coach.live
+    session.say(f"Win chances are {'on' if session.coach.live else 'off'}.")
+    session.changed()
 
 
-async def _review(keyboard: Keyboard, _: str) -> None:
-    if not keyboard.table.state.over and not keyboard.room.hints:
+async def _review(session: Session, _: str) -> None:
+    if not session.table.state.over and not session.room.hints:
         raise IllegalAction("The review is for after the game.")
-    keyboard.screen.show(pages.review(keyboard, await keyboard.coach.review(keyboard.table)))
+    session.screen.show(pages.review(session, await session.coach.review(session.table)))
 
 
-def _help(keyboard: Keyboard) -> Page:
+def _help(session: Session) -> Page:
     def draw(width: int) -> RenderableType:
-        table = grid(keyboard.look, "Type", "To")
+        table = grid(session.look, "Type", "To")
         table.show_header, table.box = False, None
-        for command in available(keyboard):
+        for command in available(session):
             table.add_row(Text(command.usage, "prompt"), command.does)
         return Group(table, Text("Short forms: k 155, b 111. Tab completes; Up recalls.", "faint"))
 
     return Page("Help", draw)
 
 
-def _keeps(keyboard: Keyboard) -> Iterable[tuple[str, str]]:
-    state = keyboard.table.state
+def _keeps(session: Session) -> Iterable[tuple[str, str]]:
+    state = session.table.state
     options = keeps(state.rules, state.showing)
     return [(spell_dice(dice), f"{paid.points:,}") for dice, paid in options.items()]
 
 
-def _others(keyboard: Keyboard) -> Iterable[tuple[str, str]]:
-    return [(m.name, m.presence) for m in _network(keyboard).lobby.members if not m.host]
+def _others(session: Session) -> Iterable[tuple[str, str]]:
+    return [(m.name, m.presence) for m in _network(session).lobby.members if not m.host]
 
 
 # fmt: off
@@ -136,25 +136,25 @@ COMMANDS = (
     Command("dice", "hear the throw and the stake again", _page(pages.dice)),
     Command("log", "read back through the game", _page(pages.log)),
     Command("auto", "let a bot play for you, or take over again",
-            lambda keyboard, _: keyboard.set_auto(not keyboard.auto), place="computer dice"),
-    Command("say TEXT", "chat", lambda keyboard, text: _network(keyboard).say(text),
+            lambda session, _: session.set_auto(not session.auto), place="computer dice"),
+    Command("say TEXT", "chat", lambda session, text: _network(session).say(text),
             place="network"),
     Command("who", "see who is here, and how to join", _page(pages.who), place="network"),
-    Command("start", "begin the game", lambda keyboard, _: _network(keyboard).start(),
+    Command("start", "begin the game", lambda session, _: _network(session).start(),
             place="host"),
     Command("bot [BOT]", "seat a bot",
-            lambda keyboard, bot: _network(keyboard).add_bot(bot or keyboard.usual_bot),
-            place="host", offers=lambda keyboard: [(name, "") for name in BOT_NAMES]),
+            lambda session, bot: _network(session).add_bot(bot or session.usual_bot),
+            place="host", offers=lambda session: [(name, "") for name in BOT_NAMES]),
     Command("skip NAME", "have a bot finish that player's turn",
-            lambda keyboard, name: _network(keyboard).skip(name), place="host", offers=_others),
+            lambda session, name: _network(session).skip(name), place="host", offers=_others),
     Command("kick NAME", "send someone away",
-            lambda keyboard, name: _network(keyboard).kick(name), place="host", offers=_others),
+            lambda session, name: _network(session).kick(name), place="host", offers=_others),
     Command("again", "play a rematch, with the next player first",
-            lambda keyboard, _: keyboard.room.again(), aliases=("rematch",)),
+            lambda session, _: session.room.again(), aliases=("rematch",)),
     Command("review", "see what was luck and what was skill", _review),
     Command("help", "see this list", _page(_help), aliases=("h",)),
     Command("quit", "save and leave (or exit, Ctrl-C, Ctrl-D)",
-            lambda keyboard, _: keyboard.leave(), aliases=("exit", "q")),
+            lambda session, _: session.leave(), aliases=("exit", "q")),
 )
 # fmt: on
 _BY_WORD = {word: command for command in COMMANDS for word in (command.name, *command.aliases)}
@@ -167,45 +167,45 @@ _WRONG_PLACE = {
 }
 
 
-def _here(keyboard: Keyboard, place: Place) -> bool:
-    network = keyboard.network
+def _here(session: Session, place: Place) -> bool:
+    network = session.network
     return {
         "anywhere": True,
-        "computer dice": not keyboard.real_dice,
-        "real dice": keyboard.real_dice,
+        "computer dice": not session.real_dice,
+        "real dice": session.real_dice,
         "network": network is not None,
         "host": network is not None and network.hosting,
     }[place]
 
 
-def available(keyboard: Keyboard) -> list[Command]:
-    return [command for command in COMMANDS if _here(keyboard, command.place)]
+def available(session: Session) -> list[Command]:
+    return [command for command in COMMANDS if _here(session, command.place)]
 
 
-def find(keyboard: Keyboard, line: str) -> tuple[Command, str]:
+def find(session: Session, line: str) -> tuple[Command, str]:
     """The command that a line asks for, and the rest of the line. Raises FarkleError."""
     line = line.strip()
     if len(line) > LONGEST_LINE:
         raise BadInput(f"That line is longer than {LONGEST_LINE:,} characters.")
     if not line:
-        raise BadInput(keyboard.view.status.plain)
+        raise BadInput(session.view.status.plain)
     if re.match(r"[+-]?\d", line):
-        if keyboard.real_dice:
+        if session.real_dice:
             return _BY_WORD["roll" if re.fullmatch(r"\d([ ,]+\d)+", line) else "total"], line
         raise BadInput(f"Put keep or bank before the dice, like {quoted('keep ' + line)}.")
     word = re.split(r"(?<=.)(?=[\s\d,])", line, maxsplit=1)[0]
     command, rest = _BY_WORD.get(word.lower()), line[len(word) :].strip()
     if command is None:
-        guess = nearest(word.lower(), [each.name for each in available(keyboard)])
+        guess = nearest(word.lower(), [each.name for each in available(session)])
         advice = f"Did you mean {guess}?" if guess else "Type help to see what you can do."
         raise BadInput(f"There is no command {quoted(word)}. {advice}")
-    if not _here(keyboard, command.place):
+    if not _here(session, command.place):
         if command.name in ("undo", "redo", "edit"):
             raise IllegalAction(f"There is no {command.name} with the computer's dice.")
         raise IllegalAction(_WRONG_PLACE[command.place].format(command.name))
-    if rest and command.usage == command.name != "help":
+    if rest and " " not in command.usage and command.name != "help":
         raise BadInput(f"Type {command.name} by itself.")
-    if command.name == "bank" and keyboard.real_dice and _is_total(keyboard.table.state, rest):
+    if command.name == "bank" and session.real_dice and _is_total(session.table.state, rest):
         return _BY_WORD["total"], rest
     return command, rest
 
@@ -216,48 +216,48 @@ def _is_total(state: State, typed: str) -> bool:
     return typed[:1].isdigit() and not re.fullmatch(faces, typed)
 
 
-def command_in(keyboard: Keyboard, line: str) -> Command | None:
+def command_in(session: Session, line: str) -> Command | None:
     try:
-        return find(keyboard, line)[0]
+        return find(session, line)[0]
     except FarkleError:
         return None
 
 
-async def obey(keyboard: Keyboard, line: str) -> None:
+async def obey(session: Session, line: str) -> None:
     """Do what a line says, or say why not and change nothing."""
     try:
-        command, rest = find(keyboard, line)
+        command, rest = find(session, line)
         if command.move:
-            await keyboard.play(command.move(keyboard.state_to_move(), rest))
-        elif command.run and (pending := command.run(keyboard, rest)):
+            await session.play(command.move(session.state_to_move(), rest))
+        elif command.run and (pending := command.run(session, rest)):
             await pending
     except FarkleError as refusal:
-        keyboard.say(str(refusal), "warning")
-        keyboard.changed()
+        session.say(str(refusal), "warning")
+        session.changed()
 
 
-def foresee(keyboard: Keyboard, line: str) -> Preview | None:
+def foresee(session: Session, line: str) -> Preview | None:
     """What a line would do, as it is being typed."""
-    if not (command := command_in(keyboard, line)):
+    if not (command := command_in(session, line)):
         return None
     if not command.move:
         return Preview(worded(f"{command.usage}: {command.does}", "faint"))
     try:
-        state = keyboard.state_to_move()
-        action = command.move(state, find(keyboard, line)[1])
+        state = session.state_to_move()
+        action = command.move(state, find(session, line)[1])
     except FarkleError as error:
         return Preview(worded(str(error), "faint"))
     return preview(state, action) if isinstance(action, Action) else None
 
 
-def completions(keyboard: Keyboard, line: str) -> list[tuple[str, str]]:
+def completions(session: Session, line: str) -> list[tuple[str, str]]:
     """Whole lines that begin like this one, each with a few words about it."""
-    options = [(command.name, command.does) for command in available(keyboard)]
+    options = [(command.name, command.does) for command in available(session)]
     word, space, _ = line.lstrip().partition(" ")
     if space:
         try:
             options = [
-                (f"{word} {rest}", note) for rest, note in find(keyboard, word)[0].offers(keyboard)
+                (f"{word} {rest}", note) for rest, note in find(session, word)[0].offers(session)
             ]
         except FarkleError:
             return []

@@ -14,7 +14,7 @@ from farkle.words import narration
 from tui.console.score_sheet import whole_sheet
 from tui.reports.rules import rule_book
 from tui.session import lobby
-from tui.session.session import Keyboard, Page
+from tui.session.session import Page, Session
 
 if TYPE_CHECKING:
     from ai.coaching.advice import Advice
@@ -24,18 +24,18 @@ HINTED_MOVES = 3
 LOGGED_LINES = 1000
 
 
-def deciding(keyboard: Keyboard) -> State:
-    state = keyboard.table.state
+def deciding(session: Session) -> State:
+    state = session.table.state
     if not state.showing:
         raise IllegalAction("The game is over." if state.over else "No dice are showing yet.")
     return state
 
 
-def choices(keyboard: Keyboard) -> Page:
-    state = deciding(keyboard)
+def choices(session: Session) -> Page:
+    state = deciding(session)
     rules, lines = state.rules, []
     options = keeps(rules, state.showing)
-    pad = 0 if keyboard.look.plain else max(map(len, options)) * 2
+    pad = 0 if session.look.plain else max(map(len, options)) * 2
     for dice, paid in options.items():
         left = dice_after(rules, state.dice_left, len(dice))
         hot = " (hot dice)" if len(dice) == state.dice_left else ""
@@ -46,7 +46,7 @@ def choices(keyboard: Keyboard) -> Page:
     return Page("Your keeps", lambda width: Group(*lines), fleeting=True)
 
 
-def hint(keyboard: Keyboard, advice: "Advice") -> Page:
+def hint(session: Session, advice: "Advice") -> Page:
     lines = []
     for rank, move in enumerate(advice.moves[:HINTED_MOVES], 1):
         win = "" if move.win is None else f"wins {move.win:.1%}, "
@@ -58,8 +58,8 @@ def hint(keyboard: Keyboard, advice: "Advice") -> Page:
     return Page(title, lambda width: Group(*lines, Text(advice.why)), fleeting=True)
 
 
-def odds(keyboard: Keyboard) -> Page:
-    rules, look = keyboard.room.rules, keyboard.look
+def odds(session: Session) -> Page:
+    rules, look = session.room.rules, session.look
     lines = []
     for count in range(rules.dice, 0, -1):
         bar = "" if look.plain else look.bar(farkle_chance(rules, count), 24)
@@ -68,35 +68,35 @@ def odds(keyboard: Keyboard) -> Page:
     return Page("The risk of a farkle", lambda width: Group(*lines))
 
 
-def rules(keyboard: Keyboard) -> Page:
-    return Page("Rules", lambda width: rule_book(keyboard.room.rules, keyboard.look))
+def rules(session: Session) -> Page:
+    return Page("Rules", lambda width: rule_book(session.room.rules, session.look))
 
 
-def scores(keyboard: Keyboard) -> Page:
-    table = keyboard.table
-    return Page("Scores", lambda width: whole_sheet(table, keyboard.look, width), from_end=True)
+def scores(session: Session) -> Page:
+    table = session.table
+    return Page("Scores", lambda width: whole_sheet(table, session.look, width), from_end=True)
 
 
-def dice(keyboard: Keyboard) -> Page:
-    state = keyboard.table.state
+def dice(session: Session) -> Page:
+    state = session.table.state
     words = narration.result(state) if state.over else narration.tell_dice(state)
     return Page("Dice", lambda width: Text(words), fleeting=True)
 
 
-def log(keyboard: Keyboard) -> Page:
-    told = keyboard.log[-LOGGED_LINES:]
+def log(session: Session) -> Page:
+    told = session.log[-LOGGED_LINES:]
     return Page("Log", lambda width: Group(*told), from_end=True)
 
 
-def who(keyboard: Keyboard) -> Page:
-    network = keyboard.network
+def who(session: Session) -> Page:
+    network = session.network
     assert network
     return Page(
         "Who is here", lambda width: Group(*lobby.ways_in(network), *lobby.roll_call(network))
     )
 
 
-def review(keyboard: Keyboard, found: "Review") -> Page:
+def review(session: Session, found: "Review") -> Page:
     from tui.reports.review import render
 
-    return Page("Review", lambda width: render(found, keyboard.look, width))
+    return Page("Review", lambda width: render(found, session.look, width))

@@ -24,6 +24,7 @@ from farkle.words.line import Line, Role, line
 from farkle.words.view import View, view
 from farkle.words.viewer import Viewer
 from net.room import NetworkRoom
+from tui.console.prompts import Left
 from tui.console.theme import Look, styled
 from tui.session import lobby
 from tui.session.coaching import Coach
@@ -50,14 +51,16 @@ class Screen(Protocol):
     async def run(self) -> None: ...
 
 
-class Keyboard:
+class Session:
+    """One sitting in a room: it keeps the log and the view, and runs the screen beside the game."""
+
     def __init__(
         self,
         room: Room,
         look: Look,
         coach: Coach,
         make_bot: MakeBot,
-        screen: Callable[["Keyboard"], Screen],
+        screen: Callable[["Session"], Screen],
         *,
         pace: float | None = None,
         newcomer: bool = False,
@@ -76,7 +79,7 @@ class Keyboard:
         self._newcomer = newcomer
         self._make_bot = make_bot
         self._changed = asyncio.Event()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks = asyncio.TaskGroup()
         self._view: View | None = None
         self.screen = screen(self)
         room.listen(self._hear)
@@ -180,10 +183,7 @@ class Keyboard:
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something beside the screen. If it fails, the game closes with that failure."""
-        task = asyncio.ensure_future(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._reap)
-        return task
+        return self._tasks.create_task(work)
 
     def leave(self) -> None:
         if not self.finished.done():
@@ -197,19 +197,15 @@ class Keyboard:
             if until_done:
                 self.leave()
 
-        for work in (run_room(), self._play_by_itself(), self._chart(), self.screen.run()):
-            self.spawn(work)
         try:
-            await self.finished
-        finally:
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
-
-    def _reap(self, task: asyncio.Task[None]) -> None:
-        self._tasks.discard(task)
-        if not task.cancelled() and (error := task.exception()) and not self.finished.done():
-            self.finished.set_exception(error)
+            async with self._tasks:
+                for work in (run_room(), self._play_by_itself(), self._chart(), self.screen.run()):
+                    self.spawn(work)
+                await self.finished
+                raise Left  # which cancels the others
+        except ExceptionGroup as ended:
+            if not isinstance(first := ended.exceptions[0], Left):
+                raise first from None
 
     def _log(self, *lines: Line) -> None:
         for text in map(styled, lines):

@@ -31,7 +31,7 @@ def play_to_the_end(terminal, save):
 
 @pytest.mark.parametrize("target", [(), (10000,)])
 def test_a_game_runs_to_a_winner(farkle, home, target):
-    with Terminal("play", *target, "--pace", 0) as terminal:
+    with Terminal("play", *target, "--seed", 5, "--pace", 0) as terminal:
         terminal.see("Type (keep|again)")
         (save,) = home.glob("saves/*.jsonl")
         play_to_the_end(terminal, save)

@@ -41,8 +41,12 @@ def test_slips_and_questions_change_nothing(farkle):
         "log": "Log:",
         "help": "save and leave",
     }
-    said = farkle(*ANN, typed="\n".join(answers)).stdout
-    assert [answer for answer in answers.values() if answer not in said] == []
+    script = "".join(f"{line}\n{'z' * n}\n" for n, line in enumerate(answers, 1))
+    said = farkle(*ANN, typed=script).stdout
+    rest = said.split("Type keep", 1)[1]
+    for n, answer in enumerate(answers.values(), 1):
+        reply, rest = rest.split(f"There is no command '{'z' * n}'", 1)
+        assert answer in reply
     assert "\x1b" not in said
     assert farkle.json("show")["moves"] == ["roll 1 2 3 4 4 4"]
 
