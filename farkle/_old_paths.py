@@ -179,6 +179,15 @@ NAMES: dict[str, dict[str, str]] = {
         "plays": "ai.points.turn:action_classes",
         "Turn": "ai.points.turn:TurnValues",
     },
+    "ai.selfplay.arrays": {
+        "SHELF_SIZE": "farkle.game.state:MOST_SEATS",
+        "Shelf": "ai.selfplay.arrays:Policies",
+    },
+    "ai.selfplay.policy_arrays": {
+        "Book": "ai.selfplay.policy_arrays:PolicyArray",
+        "closing_page": "ai.selfplay.policy_arrays:closing_layer",
+        "usual_page": "ai.selfplay.policy_arrays:usual_layer",
+    },
     "ai.selfplay.dice": {"ordered_throws": "farkle.rulebook.odds:ordered_throws"},
     "net.host_side.chat": {
         "chat_line": "net.protocol:chat_line",

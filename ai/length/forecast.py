@@ -16,7 +16,7 @@ from farkle.rulebook.rules import Ending, Rules
 
 _WHY = {
     "perfect": "its play depends on the other players' scores",
-    "rookie": "it plays partly by whim",
+    "rookie": "it plays partly by chance",
     None: "its play may depend on the other players' scores",
 }
 _TOO_LARGE = "these rules are too long or too fine for the exact chain"
@@ -105,7 +105,7 @@ def forecast(
 
 
 def solitaire_scores(match: Match) -> dict[int, float] | None:
-    """The exact chance of each score, if this is a playbook alone over not too many rounds."""
+    """The exact chance of each score, if this is a policy alone over not too many rounds."""
     if len(match.bots) == 1 and match.rules.rounds and built_in(match.bots[0]):
         bot = make_bot(as_played(match.bots[0], 1))
         with suppress(TooLong):

@@ -5,8 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from farkle.game.state import MOST_SEATS
-
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
@@ -18,7 +16,6 @@ UNKNOWN, AS_USUAL, FIRST_PLAY = 0, 1, 2
 SOLITARY, WATCHFUL, PLANNED = 0, 1, 2
 INSTANT, LAST_TURN, FINISH_ROUND = 0, 1, 2
 PLAN_BITS = 20  # an entry of `Plans.recent` is a hash, with a plan's number + 1 in these low bits
-SHELF_SIZE = MOST_SEATS  # always this many books, so that the kernel is compiled only once
 
 
 class Terms(NamedTuple):
@@ -45,10 +42,10 @@ class Throws(NamedTuple):
     plays: NDArray[np.int32]  # [kind, play]: 8 * pay + the dice thrown next, 0 to bank; 0 ends it
 
 
-class Shelf(NamedTuple):
-    """Each bot's answers: a page for each Mark, then for each streak, unopened and open."""
+class Policies(NamedTuple):
+    """The bots' moves. Always MOST_SEATS arrays, so that the kernel is compiled only once."""
 
-    books: tuple[NDArray[np.uint8], ...]  # [stake or shortfall, page, kind]
+    cells: tuple[NDArray[np.uint8], ...]  # as in PolicyArray
     styles: Ints
 
 
@@ -65,8 +62,8 @@ class Plans(NamedTuple):
 _GAME_FIELDS = (
     "seat",
     "round",
-    "closer",  # -1 until the target falls
-    "decided",  # the turn, from 1, in which it did
+    "closer",  # the seat that first reached the target, or -1
+    "decided",  # the turn, from 1, in which it did so
     "highest",
     "idle",  # turns since a new highest score
     "plan",  # given for this turn, or -1

@@ -51,7 +51,7 @@ def _move(state: State, name: str, bot: Bot) -> State:
 def _play(
     match: Match, state: State, seats: Sequence[tuple[str, Bot]], roll: Roller, watch: Watch
 ) -> tuple[State, int]:
-    """The final state, and the turn in which the target fell."""
+    """The final state, and the turn in which someone reached the target."""
     highest, idle, decided = max(player.score for player in state.players), 0, 0
     while not state.winners:
         seat = state.seat
@@ -73,10 +73,7 @@ def _play(
 def _play_all(match: Match, games: range, watch: Watch) -> Results:
     start = new_game(match.rules, [f"Seat {n + 1}" for n in range(len(match.bots))])
     bots = [make_bot(name) for name in match.bots]
-    own = {name.partition(":")[0] for name in match.bots if not built_in(name)}
-    for module in own:
-        seeding.isolate(module)
-    scores, turns = [], []
+    own, scores, turns = not all(map(built_in, match.bots)), [], []
     for stream, seating in zip(streams(match.seed, games), match.seating(games), strict=True):
         luck = int(stream[0])
         if own:
@@ -92,7 +89,7 @@ def _play_all(match: Match, games: range, watch: Watch) -> Results:
 
 
 def _supervised(match: Match, games: range) -> Results:
-    """ActionClass on a thread that can be left behind, since a user's bot may never return."""
+    """Play on a thread that can be left behind, since a user's bot may never return."""
     outcome: Future[Results] = Future()
     latest: list[tuple[str, State] | None] = [None]
 

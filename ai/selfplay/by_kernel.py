@@ -8,10 +8,11 @@ import numpy as np
 from ai.players.registry import make_bot
 from ai.points.policy import Policy
 from ai.selfplay import arrays, by_engine, kernel
-from ai.selfplay.arrays import Ints, Records, Shelf, Terms
+from ai.selfplay.arrays import Ints, Policies, Records, Terms
 from ai.selfplay.dice import streams
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results, as_played
-from ai.selfplay.policy_arrays import Book, throws
+from ai.selfplay.policy_arrays import PolicyArray, throws
+from farkle.game.state import MOST_SEATS
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Ending, Rules
 
@@ -35,22 +36,22 @@ def _terms(rules: Rules) -> Terms:
 
 
 @lru_cache(maxsize=256)
-def _book(rules: Rules, name: str) -> Book | None:
+def _array(rules: Rules, name: str) -> PolicyArray | None:
     """None for `perfect`, which has plans instead."""
     bot = make_bot(name)
-    return Book(rules, bot) if isinstance(bot, Policy) else None
+    return PolicyArray(rules, bot) if isinstance(bot, Policy) else None
 
 
-def _style(book: Book | None) -> int:
-    if book is None:
+def _style(array: PolicyArray | None) -> int:
+    if array is None:
         return arrays.PLANNED
-    return arrays.WATCHFUL if book.bot.reads_the_table else arrays.SOLITARY
+    return arrays.WATCHFUL if array.bot.reads_the_table else arrays.SOLITARY
 
 
-def _shelf(books: list[Book | None]) -> Shelf:
-    cells = [book.cells if book else _NO_CELLS for book in books]
-    cells += [_NO_CELLS] * (arrays.SHELF_SIZE - len(books))
-    return Shelf(tuple(cells), np.array([_style(book) for book in books], np.int64))
+def _policies(bot_arrays: list[PolicyArray | None]) -> Policies:
+    cells = [array.cells if array else _NO_CELLS for array in bot_arrays]
+    cells += [_NO_CELLS] * (MOST_SEATS - len(bot_arrays))
+    return Policies(tuple(cells), np.array([_style(array) for array in bot_arrays], np.int64))
 
 
 def _new_games(match: Match, numbers: range, bots: Ints) -> tuple[Records, Records]:
@@ -64,31 +65,31 @@ def _new_games(match: Match, numbers: range, bots: Ints) -> tuple[Records, Recor
 
 def play_games(match: Match, numbers: range) -> Results:
     rules, names = match.rules, list(dict.fromkeys(match.bots))
-    books = [_book(rules, as_played(name, len(match.bots))) for name in names]
+    bot_arrays = [_array(rules, as_played(name, len(match.bots))) for name in names]
     bots = np.array([names.index(name) for name in match.bots], np.int64)
     games, seats = _new_games(match, numbers, bots[match.seating(numbers)])
     waiting, terms, plans = np.arange(len(numbers), dtype=np.int64), _terms(rules), _NO_PLANS
-    if None in books:
+    if None in bot_arrays:
         from ai.selfplay.perfect_arrays import planning
 
         planner = planning(rules, len(match.bots))
         plans = planner.plans
     stopped = games["stopped"]
     while len(waiting):
-        shelf = _shelf(books)
-        kernel.advance(terms, throws(rules)[0], shelf, plans, games, seats, waiting)
+        policies = _policies(bot_arrays)
+        kernel.advance(terms, throws(rules)[0], policies, plans, games, seats, waiting)
         waiting = waiting[stopped[waiting] != arrays.OVER]
         movers, needs = seats["bot"][waiting, games["seat"][waiting]], stopped[waiting]
         if (needs == arrays.ENDLESS).any():
             raise match.endless()
-        if len(unplanned := waiting[shelf.styles[movers] == arrays.PLANNED]):
+        if len(unplanned := waiting[policies.styles[movers] == arrays.PLANNED]):
             games["plan"][unplanned], plans = planner.provide(games[unplanned], seats[unplanned])
-        for bot, book in enumerate(books):
-            if not book or not len(waiting):
+        for bot, array in enumerate(bot_arrays):
+            if not array or not len(waiting):
                 continue
-            book.fill(set(needs[(movers == bot) & (needs >= 0)].tolist()))
+            array.fill(set(needs[(movers == bot) & (needs >= 0)].tolist()))
             beyond = waiting[(movers == bot) & (needs == arrays.OFF_THE_TABLE)]
-            if len(beyond) and not book.outgrow(len(shelf.books[bot])):
+            if len(beyond) and not array.outgrow(len(policies.cells[bot])):
                 for index in beyond.tolist():
                     scores, turns = by_engine.play_games(match, numbers[index : index + 1])
                     seats["score"][index], games["decided"][index] = scores[0], turns[0]

@@ -27,8 +27,8 @@ from ai.selfplay.arrays import (
     WATCHFUL,
     Ints,
     Plans,
+    Policies,
     Records,
-    Shelf,
     Terms,
     Throws,
 )
@@ -36,13 +36,12 @@ from ai.selfplay.arrays import (
 Game = Any  # a record of GAME
 Players = Any  # and its row of PLAYER records, by seat
 
-_NONE, _LEAD, _MARKS = int(Goal.NONE), int(Goal.LEAD), int(max(Goal))
+_NONE, _LEAD, _GOALS = int(Goal.NONE), int(Goal.LEAD), int(max(Goal))
 _u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
 
 # Nothing here allocates, and counting references would treble the time.
 _compiled = compiled(_nrt=False)
 _inlined = compiled(_nrt=False, inline="never", forceinline=True)  # by LLVM, which is quicker at it
-# numba notices changes to this file alone: touch it after changing `aim` or the arrays.
 _aim = _inlined(aim)
 
 
@@ -62,7 +61,7 @@ def _steps(terms: Terms, points: int) -> int:
 
 
 @_inlined
-def _mark(
+def _goal(
     terms: Terms, game: Game, players: Players, minimum: int, watchful: bool
 ) -> tuple[int, int]:
     """The player's Goal, and the steps that it takes."""
@@ -79,35 +78,35 @@ def _mark(
         if rival != seat:
             behind = max(behind, players[rival].score - score)
     to_target = 0 if terms.rounds else terms.target - score
-    mark, points = _aim(to_target, behind, minimum, terms.step, chasing, unanswered)
-    return mark.value, _steps(terms, points)
+    goal, points = _aim(to_target, behind, minimum, terms.step, chasing, unanswered)
+    return goal.value, _steps(terms, points)
 
 
 @_inlined
-def _cell(book: NDArray[np.uint8], row: int, page: int, kind: int) -> int:
+def _cell(cells: NDArray[np.uint8], row: int, layer: int, kind: int) -> int:
     """What a cell holds; or, negated and less 1, the place of one that must be filled."""
-    _, pages, kinds = book.shape
-    held = int(book[_u64(row), _u64(page), _u64(kind)])
-    return held if held != UNKNOWN else -1 - int((row * pages + page) * kinds + kind)
+    _, layers, kinds = cells.shape
+    cell = int(cells[_u64(row), _u64(layer), _u64(kind)])
+    return cell if cell != UNKNOWN else -1 - int((row * layers + layer) * kinds + kind)
 
 
 @_inlined
-def _by_the_book(
+def _by_policy(
     throws: Throws,
-    book: NDArray[np.uint8],
+    cells: NDArray[np.uint8],
     usual: int,
-    mark: int,
+    goal: int,
     short: int,
     kind: int,
     stake: int,
 ) -> int:
-    """The play; 0 if the book stops short of it; or less, as from `_cell`."""
-    closing = mark >= _LEAD or (mark != _NONE and throws.most[_u64(kind)] >= short)
-    if max(stake, short if closing else 0) >= len(book):
+    """The play; 0 if the array stops short of it; or less, as from `_cell`."""
+    closing = goal >= _LEAD or (goal != _NONE and throws.most[_u64(kind)] >= short)
+    if max(stake, short if closing else 0) >= len(cells):
         return 0
-    cell = _cell(book, short, mark - 1, kind) if closing else AS_USUAL
+    cell = _cell(cells, short, goal - 1, kind) if closing else AS_USUAL
     if cell == AS_USUAL:
-        cell = _cell(book, stake, usual, kind)
+        cell = _cell(cells, stake, usual, kind)
     return cell if cell < 0 else int(throws.plays[_u64(kind), _u64(cell - FIRST_PLAY)])
 
 
@@ -152,9 +151,9 @@ def _planned(throws: Throws, plans: Plans, plan: int, kind: int, stake: int, lea
     for play in throws.plays[kind]:
         if not play:
             break
-        held, left = stake + (play >> 3), play & 7
-        place = plans.bounds[plan, left] + min(held, last)
-        allowed = place < plans.bounds[plan, left + 1] and (left > 0 or held >= least)
+        after, left = stake + (play >> 3), play & 7
+        place = plans.bounds[plan, left] + min(after, last)
+        allowed = place < plans.bounds[plan, left + 1] and (left > 0 or after >= least)
         if allowed and plans.worths[place] > best:
             best, chosen = plans.worths[place], play
     return chosen
@@ -162,19 +161,19 @@ def _planned(throws: Throws, plans: Plans, plan: int, kind: int, stake: int, lea
 
 @_inlined
 def _turn(
-    terms: Terms, throws: Throws, shelf: Shelf, plans: Plans, game: Game, players: Players
+    terms: Terms, throws: Throws, policies: Policies, plans: Plans, game: Game, players: Players
 ) -> int:
     """The stake banked, 0 for a farkle, or -1 if the game had to stop."""
     player = players[_u64(game.seat)]
     bot, opened = player.bot, player.opened
-    book, style = shelf.books[bot], shelf.styles[_u64(bot)]
+    cells, style = policies.cells[bot], policies.styles[_u64(bot)]
     plan = _plan(terms, plans, game, players) if style == PLANNED else 0
     if plan < 0:
         game.stopped = NEEDS_PLAN
         return -1
     minimum = max(terms.bank_minimum, 0 if opened else terms.opening)
-    mark, goal = _mark(terms, game, players, minimum, style == WATCHFUL)
-    usual = _MARKS + 2 * player.farkles + opened
+    goal, wanted = _goal(terms, game, players, minimum, style == WATCHFUL)
+    usual = _GOALS + 2 * player.farkles + opened
     state = game.dice[0], game.dice[1], game.dice[2], game.dice[3]
     stake, count = 0, terms.dice
     while count:
@@ -187,7 +186,7 @@ def _turn(
         if style == PLANNED:
             play = _planned(throws, plans, plan, kind, stake, _steps(terms, minimum))
         else:
-            play = _by_the_book(throws, book, usual, mark, max(goal - stake, 0), kind, stake)
+            play = _by_policy(throws, cells, usual, goal, max(wanted - stake, 0), kind, stake)
         if play <= 0:
             game.stopped = -1 - play if play else OFF_THE_TABLE
             return -1
@@ -234,17 +233,17 @@ def _settle(terms: Terms, game: Game, players: Players, stake: int) -> bool:
 def advance(
     terms: Terms,
     throws: Throws,
-    shelf: Shelf,
+    policies: Policies,
     plans: Plans,
     games: Records,
     seats: Records,
     which: Ints,
 ) -> None:
-    """ActionClass each of these games as far as it will go, or until one is found to be endless."""
+    """Play each of these games as far as it will go, or until one is found to be endless."""
     for index in which:
         game, players = games[index], seats[index]
         while True:
-            stake = _turn(terms, throws, shelf, plans, game, players)
+            stake = _turn(terms, throws, policies, plans, game, players)
             if stake < 0 or not _settle(terms, game, players, stake):
                 break
         if game.stopped == ENDLESS:

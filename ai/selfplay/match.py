@@ -50,7 +50,7 @@ class Results(NamedTuple):
     """A row for each game."""
 
     scores: Ints  # by seat
-    turns: Ints  # the turn, from 1, in which the target fell, or the last of fixed rounds
+    turns: Ints  # the turn, from 1, in which the target was reached; or the last of fixed rounds
 
 
 def counted(values: Ints) -> Counter[int]:

@@ -1,6 +1,7 @@
 """`perfect`'s tables for the kernel: a plan for each position that games reach, kept for reuse.
 
 A plan's first rows serve nearly every turn, so only those are kept until some turn runs past them.
+This knows the first rules and fair dice. Under any others, `perfect` plays through the engine.
 """
 
 import threading
@@ -37,8 +38,9 @@ def _pack(
 ) -> None:
     """Add tables [plan, stake, n] from plan `first` on, without what can't change a move.
 
-    That is the rows that repeat a whole table's last, and the throws at the stakes from which a
-    bank is always as good, where one may bank instead of throwing n dice.
+    Two things are left out. A table that reaches the highest stakes ends in equal rows, and one
+    stands for all. And once banking is at least as good as throwing n dice at every higher stake,
+    column n ends: the kernel never picks a throw that has no worth.
     """
     count, rows, columns = tables.shape
     end = plans.bounds[first - 1, columns] if first else 0
@@ -108,7 +110,7 @@ class Planning:
         self._store = _Store(rules)
         horizon = self._planner.solved.chase.horizon
         self._first_rows = max(horizon // 8, 8)
-        self._at_once = max(_ROWS_AT_ONCE // horizon, 1)
+        self._at_once = min(max(_ROWS_AT_ONCE // horizon, 1), MOST_PLANS)
 
     @property
     def plans(self) -> Plans:

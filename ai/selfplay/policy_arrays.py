@@ -1,4 +1,4 @@
-"""Tables for the kernel and the chain: throws from the rules, and moves from the bots."""
+"""Arrays for the kernel and the chain: throws from the rules, and moves from the bots."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,8 +12,8 @@ from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Throws
 from farkle.rulebook.odds import dice_after, ordered_throws, point_step, throw_classes
 from farkle.rulebook.rules import Rules
 
-MOST_CELLS = 1 << 26  # in a book; the rare game that outgrows one goes through the engine
-_MARKS = int(max(Goal))
+MOST_CELLS = 1 << 26  # in one array; the rare game that outgrows one goes through the engine
+_GOALS = int(max(Goal))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,28 +51,30 @@ def throws(rules: Rules) -> tuple[Throws, list[Kind]]:
     return Throws(kind_of, ways, packed.max(axis=1) >> 3, packed), kinds
 
 
-def usual_page(farkles: int, opened: bool) -> int:
-    return _MARKS + 2 * farkles + opened
+def usual_layer(farkles: int, opened: bool) -> int:
+    return _GOALS + 2 * farkles + opened
 
 
-def closing_page(mark: Goal) -> int:
-    return mark - 1
+def closing_layer(goal: Goal) -> int:
+    return goal - 1
 
 
-class Book:
-    """A bot's answers, each asked for when it is first needed.
+class PolicyArray:
+    """A policy's moves as cells[stake, layer, kind of throw], each asked for when first needed.
 
-    Threads share a book without a lock: an answer lost while the book grows is only asked again.
+    There is a layer for each Goal, whose rows count the steps still short of it, and then one for
+    each farkle streak, unopened and open. Threads share the array without a lock: an answer lost
+    while it grows is only asked again.
     """
 
     def __init__(self, rules: Rules, bot: Policy) -> None:
         self.rules, self.bot = rules, bot
         self._kinds, self._step = throws(rules)[1], point_step(rules)
-        pages = usual_page(rules.farkle_streak if rules.farkle_penalty else 1, opened=False)
-        self.cells = np.zeros((256, pages, len(self._kinds)), np.uint8)
+        layers = usual_layer(rules.farkle_streak if rules.farkle_penalty else 1, opened=False)
+        self.cells = np.zeros((256, layers, len(self._kinds)), np.uint8)
 
     def outgrow(self, rows: int) -> bool:
-        """Make room for more than so many rows. False if the book would be too large."""
+        """Make room for more than so many rows. False if the array would be too large."""
         cells = self.cells
         if len(cells) <= rows:
             if 2 * cells.size > MOST_CELLS:
@@ -84,19 +86,19 @@ class Book:
 
     def fill(self, places: Iterable[int]) -> None:
         cells = self.cells
-        _, pages, kinds = cells.shape
+        _, layers, kinds = cells.shape
         for place in places:
             rest, kind = divmod(place, kinds)
-            row, page = divmod(rest, pages)
+            row, layer = divmod(rest, layers)
             if row < len(cells):
-                cells[row, page, kind] = self.answer(row, page, kind)
+                cells[row, layer, kind] = self.answer(row, layer, kind)
 
-    def answer(self, row: int, page: int, number: int) -> int:
+    def answer(self, row: int, layer: int, number: int) -> int:
         rules, points, kind = self.rules, row * self._step, self._kinds[number]
-        if page < _MARKS:
-            play = self.bot.closing(rules, Goal(page + 1), points, kind.count, kind.choices)
+        if layer < _GOALS:
+            play = self.bot.closing(rules, Goal(layer + 1), points, kind.count, kind.choices)
         else:
-            farkles, opened = divmod(page - _MARKS, 2)
+            farkles, opened = divmod(layer - _GOALS, 2)
             minimum = max(rules.bank_minimum, 0 if opened else rules.opening)
             play = self.bot.usual(rules, minimum, farkles, points, kind.count, kind.choices)
         return AS_USUAL if play is None else FIRST_PLAY + kind.plays.index(play)

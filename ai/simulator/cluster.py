@@ -9,10 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ai.players.registry import built_in
+from ai.players.registry import make_bot
+from ai.selfplay.match import Match
+from ai.selfplay.seeding import isolate
 from ai.simulator.pools import Pool
 from farkle import __version__
 from farkle.errors import BadInput, FarkleError
+from farkle.rooms.bot_spec import BotSpec
 from farkle.storage.files import reason
 from farkle.text import quoted
 
@@ -49,17 +52,20 @@ def _connect(address: str) -> Any:
 
 def _loose_files(bots: Iterable[str]) -> set[Path]:
     """The bots' modules that are single files in this folder, which no worker has installed."""
-    modules = (sys.modules.get(name.partition(":")[0]) for name in bots if not built_in(name))
+    modules = (sys.modules.get(BotSpec.parse(name).module) for name in bots)
     files = (Path(file) for module in modules if (file := getattr(module, "__file__", None)))
     return {file for file in files if file.resolve().parent == Path.cwd().resolve()}
 
 
-def _same_version(version: str, work: Callable[..., object], *args: object) -> object:
-    """Runs on a worker. Another release's bots might play otherwise."""
-    if version != __version__:
+def _on_a_worker(version: str, work: Callable[..., object], match: Match, games: range) -> object:
+    if version != __version__:  # another release's bots might play otherwise
         raise FarkleError(f"A worker has farkle {__version__}, and this is {version}.")
     try:
-        return work(*args)
+        for name in match.bots:
+            if module := BotSpec.parse(name).module:
+                make_bot(name)
+                isolate(module)
+        return work(match, games)
     except BadInput as error:
         raise FarkleError(f"On a worker: {error}") from None
 
@@ -96,7 +102,7 @@ def cluster(address: str, bots: Iterable[str], warn: Callable[[str], None]) -> I
         for file in _loose_files(bots):
             client.upload_file(str(file))
         yield Pool(
-            lambda *call: executor.submit(_same_version, __version__, *call),
+            lambda *call: executor.submit(_on_a_worker, __version__, *call),
             _Headcount(client, warn),
             seconds=1.0,
         )

@@ -12,6 +12,7 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager, redirect_stdout
 from dataclasses import dataclass
 
+from ai import Progress
 from ai.cores import cores
 from ai.players.registry import built_in, make_bot
 from ai.selfplay import by_engine
@@ -19,8 +20,6 @@ from ai.selfplay.match import Match, Tally
 from ai.simulator import pools
 from ai.simulator.pools import Pool
 from farkle.errors import FarkleError
-
-Progress = Callable[[float], None]
 
 _TABULATED = ("threshold", "myopic", "solved", "perfect")
 _LARGEST_CHUNK = 1 << 15  # which is what keeps memory flat

@@ -231,5 +231,5 @@ def _page(
     yield from _spread(match, tally, look, width)
     if not match.rules.rounds:
         rounds = with_margin(significance.mean(significance.rounds(tally)), look, 2)
-        yield from ("", Text(f"On average the target fell in round {rounds}."))
+        yield from ("", Text(f"On average someone reached the target in round {rounds}."))
     yield from approximation(match)

@@ -52,7 +52,7 @@ def test_the_chain_matches_played_games(preset, settings):
 
 @settings(max_examples=10)
 @given(any_rules(rounds=(0,)), st.sampled_from(["solved", "myopic", "threshold:350"]))
-def test_and_under_generated_rules(rules, bot):
+def test_the_chain_matches_played_games_under_generated_rules(rules, bot):
     assume(rules.dice > 4 or not rules.farkle_penalty)  # or the penalty may outrun the points
     assert_chain_matches_games(rules, bot, 2)
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import comb
+from unittest.mock import patch
 
 import pytest
 from hypothesis import assume, given, settings
@@ -33,7 +34,7 @@ def test_the_kernel_and_the_engine_play_the_same_games(name):
 
 
 @pytest.mark.parametrize("name", PRESETS)
-def test_and_with_perfect(name):
+def test_the_kernel_and_the_engine_play_perfect_alike(name):
     rules = load_rules(name, ["score_floor=-500"], target=1000)
     assert_same_games(Match(rules, ("perfect", "perfect"), seed=1), range(8))
     assert_same_games(Match(rules, ("myopic", "perfect", "solved"), seed=2), range(6))
@@ -42,24 +43,29 @@ def test_and_with_perfect(name):
 
 @settings(max_examples=20)
 @given(any_rules(), st.integers(1, 4))
-def test_and_under_generated_rules(rules, seats):
+def test_the_kernel_and_the_engine_agree_under_generated_rules(rules, seats):
     assume(rules.dice > 4 or rules.rounds or not rules.farkle_penalty)  # else it may never end
     assert_same_games(Match(rules, TABULATED[:seats], seed=5), range(8))
 
 
-def test_and_when_games_outgrow_the_books(monkeypatch):
+def test_a_game_that_outgrows_the_arrays_goes_through_the_engine(monkeypatch):
     monkeypatch.setattr(policy_arrays, "MOST_CELLS", 0)
     rules = load_rules("classic", ["scoring.single_five=51"], target=2000)
-    assert_same_games(Match(rules, ("myopic", "threshold:350"), seed=1), range(20))
+    match = Match(rules, ("myopic", "threshold:350"), seed=1)
+    with patch.object(by_engine, "play_games", wraps=by_engine.play_games) as engine:
+        by_kernel.play_games(match, range(20))
+    assert engine.called
+    assert_same_games(match, range(20))
 
 
-def test_and_when_plans_outgrow_their_store(monkeypatch):
+def test_forgetting_perfects_plans_changes_no_game(monkeypatch):
     match = Match(PRESETS["classic"], ("perfect", "solved"), seed=1)
     roomy = play_chunk(match, range(1000))[0]
     monkeypatch.setattr(perfect_arrays, "MOST_PLANS", 10)
-    monkeypatch.setattr(perfect_arrays, "_ROWS_AT_ONCE", 1)
-    monkeypatch.setattr(perfect_arrays, "planning", perfect_arrays.Planning)
+    perfect_arrays.planning.cache_clear()
     assert play_chunk(match, range(1000))[0] == roomy
+    assert len(perfect_arrays.planning(match.rules, 2).plans.whole) == 10
+    perfect_arrays.planning.cache_clear()
 
 
 def test_perfect_against_itself_matches_the_solver():
@@ -79,7 +85,7 @@ def test_ten_rounds_of_facebook_alone():
 
 
 @pytest.mark.parametrize(("players", "exact"), [(2, 18.50038), (4, 16.6788)])
-def test_the_round_in_which_the_target_falls(players, exact):
+def test_the_round_in_which_the_target_is_reached(players, exact):
     match = Match(load_rules(target=10_000), ("threshold:300",) * players, seed=1)
     rounds = significance.mean(significance.rounds(simulate([match], 200_000).tallies[0]))
     assert rounds.low <= exact <= rounds.high
