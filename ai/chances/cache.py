@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ai.solution.grid import MOST_BYTES, Grid
-from ai.solution.last_turn import Chase
+from ai.solution.last_turn import LastTurn
 from ai.solution.solution import Solution, solution_of
 from farkle.errors import BadInput
 from farkle.storage.files import read_bytes, write_whole
@@ -39,7 +39,7 @@ def decode(grid: Grid, data: bytes) -> Solution | None:
     if data[:_SEAL] != _seal(grid, data[_SEAL:]):
         return None
     body = io.BytesIO(data[_SEAL:])
-    return solution_of(grid, Chase(grid.step, np.load(body)), np.load(body))
+    return solution_of(grid, LastTurn(grid.step, np.load(body)), np.load(body))
 
 
 def load(grid: Grid) -> Solution | None:

@@ -12,40 +12,49 @@ from farkle.game.state import State
 
 MOST_HELD = 8
 
-_held: dict[Grid, Solution] = {}
-_fetching = threading.Lock()  # so that a bot and the coach never solve the same game twice
-
 
 def _solved(grid: Grid, progress: Progress) -> Solution:
     from ai.solver.solve import at_once, solve
 
-    if solving_apart.is_set() and sys.executable and not at_once(grid):
-        from ai.chances.child import solve_apart
+    def advance(share: float) -> None:
+        progress(min(share, 0.99))
 
-        if found := solve_apart(grid, progress):
+    progress(0.0)
+    try:
+        if solving_apart.is_set() and sys.executable and not at_once(grid):
+            from ai.chances.child import solve_apart
+
+            if found := solve_apart(grid, advance):
+                return found
+        return solve(grid, advance)
+    finally:
+        progress(1.0)
+
+
+class Solutions:
+    """The last few solutions used, in memory, in front of the disk's cache."""
+
+    def __init__(self) -> None:
+        self._held: dict[Grid, Solution] = {}
+        self._lock = threading.Lock()  # so that a bot and the coach never solve one game twice
+
+    def get(self, grid: Grid, progress: Progress | None = None, *, fresh: bool = False) -> Solution:
+        """Raises BadInput if the game is too large. `progress` hears only of a solve."""
+        if not fresh and (found := self._held.get(grid)):
             return found
-    return solve(grid, progress)
-
-
-def solution(grid: Grid, progress: Progress | None = None, *, fresh: bool = False) -> Solution:
-    """Raises BadInput if the game is too large. `progress` hears only of a solve."""
-    if not fresh and (found := _held.get(grid)):
+        check(grid)
+        with self._lock:
+            found = None if fresh else self._held.get(grid) or cache.load(grid)
+            if found is None:
+                found = _solved(grid, progress or (lambda share: None))
+                cache.save(found)
+            self._held[grid] = found
+            if len(self._held) > MOST_HELD:
+                del self._held[next(iter(self._held))]
         return found
-    check(grid)
-    with _fetching:
-        found = None if fresh else _held.get(grid) or cache.load(grid)
-        if found is None:
-            tell = progress or (lambda share: None)
-            tell(0.0)
-            try:
-                found = _solved(grid, lambda share: tell(min(share, 0.99)))
-            finally:
-                tell(1.0)
-            cache.save(found)
-        _held[grid] = found
-        if len(_held) > MOST_HELD:
-            del _held[next(iter(_held))]
-    return found
+
+
+solution = Solutions().get  # the one that the whole process shares
 
 
 def _grids(state: State) -> list[Grid]:

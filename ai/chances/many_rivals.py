@@ -1,7 +1,7 @@
 """From my chance against each rival alone to my chance against them all: an approximation.
 
-While much depends on my own throws to come, the duels are won or lost together, and it is the odds
-against me that add up. Once my score is final they are independent, and the chances multiply.
+While much depends on my own throws to come, those games are won or lost together, and the odds
+against me add up. Once my score is final they are independent, and the chances multiply.
 """
 
 from collections.abc import Sequence

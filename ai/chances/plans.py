@@ -33,7 +33,7 @@ class Positions(NamedTuple):
     farkles: Ints
     seat: Ints
     round: Ints
-    closer: Ints  # -1 until the target falls
+    closer: Ints  # -1 until someone reaches the target
 
     @classmethod
     def of(cls, states: Sequence[State]) -> "Positions":
@@ -70,6 +70,8 @@ class Endings(NamedTuple):
 
 
 class Planner:
+    """Reads from a solution what each way of ending a turn is worth, in many games at once."""
+
     def __init__(
         self,
         rules: Rules,
@@ -86,7 +88,7 @@ class Planner:
     def modes(self, at: Positions) -> Ints:
         return at.farkles + (~at.opened & bool(self.grid.rules.opening)) * self.grid.streaks
 
-    def _duels(self, at: Positions) -> list[Pairs]:
+    def _pairs(self, at: Positions) -> list[Pairs]:
         """The mover against each rival, in playing order."""
         games, modes = np.arange(len(at.seat)), self.modes(at)
         left = np.maximum(self.rules.rounds - at.round, 0)
@@ -98,19 +100,19 @@ class Planner:
         ]
 
     def _to_come(self, at: Positions) -> Ints:
-        """How many rivals are yet to have their last turn; -1 until the target falls."""
+        """How many rivals are yet to have their last turn; -1 until someone reaches the target."""
         last = at.closer if self.rules.ending == "last-turn" else 0
         return np.where(at.closer < 0, -1, (last - at.seat - 1) % self.players)
 
     def situations(self, at: Positions) -> Ints:
         """A key for each game. Games with the same key have the same plan."""
-        duels = self._duels(at)
-        me = duels[0]
+        rivals = self._pairs(at)
+        me = rivals[0]
         base = me.score * ((at.closer >= 0) | bool(self.rules.rounds))  # where only leads count
         seat = at.seat * (self.grid.sides > 1 or bool(self.rules.rounds))
         facts = [me.score - base, me.mode, me.rounds_left, seat, self._to_come(at)]
         facts.append(self._farkled(me)[0] - base)  # the floor may soften a penalty
-        facts += [fact for duel in duels for fact in (duel.rival_score - base, duel.rival_mode)]
+        facts += [fact for pair in rivals for fact in (pair.rival_score - base, pair.rival_mode)]
         key = np.zeros(len(at.seat), np.uint64)
         for fact in facts:
             key = (key + fact.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
@@ -119,19 +121,19 @@ class Planner:
 
     def endings(self, at: Positions, held: int = 0) -> Endings:
         """The banks are counted from `held` points, which are at stake already."""
-        duels = self._duels(at)
-        me, to_come = duels[0], self._to_come(at)
+        rivals = self._pairs(at)
+        me, to_come = rivals[0], self._to_come(at)
         least = np.maximum(-((held - np.maximum(self._minimum[me.mode], 1)) // self.grid.step), 0)
         rows = self.solved.chase.horizon
         if not self.grid.chased:
             needed = steps(self.rules.target - held - int(me.score.min()), self.grid.step)
             rows = min(rows, max(needed, int(least.max())))
         if (to_come < 0).all():
-            return Endings(*self._open_game(duels, held, rows + 1), least)
+            return Endings(*self._open_game(rivals, held, rows + 1), least)
         banks, farkle = np.empty((len(least), rows + 1)), np.empty(len(least))
         for last in (True, False):
             if (games := (to_come >= 0) == last).any():
-                some = self._duels(at.take(games))
+                some = self._pairs(at.take(games))
                 banks[games], farkle[games] = (
                     self._last_round(some, to_come[games], held, rows + 1)
                     if last
@@ -144,27 +146,27 @@ class Planner:
         mode, cost = self._after_farkle[me.mode].T
         return np.maximum(me.score - cost, self.rules.score_floor), mode
 
-    def _open_game(self, duels: list[Pairs], held: int, rows: int) -> tuple[Floats, Floats]:
-        score, mode = self._farkled(duels[0])
-        start = duels[0].score + held
-        banks = [self.solved.banking(duel._replace(score=start), rows) for duel in duels]
-        farkles = [self.solved.chance(duel._replace(score=score, mode=mode)) for duel in duels]
-        if self.rules.rounds:  # how nearly final my score is: see field.py
-            settled = 1 / (1 + duels[0].rounds_left)
+    def _open_game(self, rivals: list[Pairs], held: int, rows: int) -> tuple[Floats, Floats]:
+        score, mode = self._farkled(rivals[0])
+        start = rivals[0].score + held
+        banks = [self.solved.banking(pair._replace(score=start), rows) for pair in rivals]
+        farkles = [self.solved.chance(pair._replace(score=score, mode=mode)) for pair in rivals]
+        if self.rules.rounds:  # how nearly final my score is: see many_rivals.py
+            settled = 1 / (1 + rivals[0].rounds_left)
             return against_all(banks, settled[:, None]), against_all(farkles, settled)
         needed = -((start - self.rules.target) // self.grid.step)
         return against_all(banks, np.arange(rows) >= needed[:, None]), against_all(farkles, 0)
 
     def _last_round(
-        self, duels: list[Pairs], to_come: Ints, held: int, rows: int
+        self, rivals: list[Pairs], to_come: Ints, held: int, rows: int
     ) -> tuple[Floats, Floats]:
         """I must top those who have played, and then each of the rest must fail to top me."""
-        banked = duels[0].score[:, None] + held + self.grid.step * np.arange(rows)
-        scores = np.column_stack([banked, self._farkled(duels[0])[0]])
+        banked = rivals[0].score[:, None] + held + self.grid.step * np.arange(rows)
+        scores = np.column_stack([banked, self._farkled(rivals[0])[0]])
         chances = np.ones(scores.shape)
-        for n, duel in enumerate(duels):
-            lead, waiting = scores - duel.rival_score[:, None], n < to_come
-            minimum = self._minimum[duel.rival_mode[waiting]][:, None]
+        for n, pair in enumerate(rivals):
+            lead, waiting = scores - pair.rival_score[:, None], n < to_come
+            minimum = self._minimum[pair.rival_mode[waiting]][:, None]
             chances[waiting] *= 1 - self.solved.chase.chance(lead[waiting], minimum)
             chances[~waiting] *= (np.sign(lead[~waiting]) + 1) / 2
         return chances[:, :-1], chances[:, -1]

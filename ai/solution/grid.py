@@ -38,7 +38,7 @@ class Grid:
     rules: Rules  # with every key that makes no difference at its default
     unit: int
     unopened: int = 0  # how many of the lowest scores are solved for a player yet to open
-    edge: int = 0  # who leads, by less than a unit, when the units are level: +1 the first seat
+    edge: int = 0  # who wins a tie in units, by odd points: +1 the first seat, -1 the second
 
     @property
     def step(self) -> int:
@@ -56,7 +56,7 @@ class Grid:
 
     @property
     def sides(self) -> int:
-        """Two if it matters who sits first."""
+        """Two if it matters who sits first. A player's side is then their seat, and else 0."""
         return 2 if self.edge or self.rules.ending == "finish-round" else 1
 
     @property
@@ -122,7 +122,7 @@ def grid_for(rules: Rules, players: Sequence[Player]) -> Grid:
     if rules.rounds:
         return Grid(plain, point_step(rules))
     grid = Grid(plain, _unit(rules))
-    if plain.opening:
+    if plain.opening:  # a player who has not opened is rarely far above their starting score
         room = rules.head_start + _UNOPENED_ROOM
         if any(player.score > room and not player.opened for player in players):
             room = rules.target
@@ -165,7 +165,7 @@ def estimate(grid: Grid) -> Estimate:
         return Estimate(
             positions, longest, positions * longest / 5 * _SECONDS_A_STAKE, 16 * positions
         )
-    race, past = min(grid.size // grid.stride, longest), longest * grid.chased
+    race, past = min(grid.size // grid.stride, longest), longest if grid.chased else 0
     positions = grid.sides * (grid.streaks * (grid.size + grid.unopened)) ** 2
     passes = 5 if rules.farkle_penalty else 2
     seconds = positions * (race / 2 + past / 5) * passes * _SECONDS_A_STAKE
@@ -192,7 +192,7 @@ def check(grid: Grid) -> None:
     elif -rules.score_floor > rules.target:
         advice = "Raise score_floor"
     else:
-        advice = "Lower the target" + " or farkle_streak" * (grid.streaks > 3)
+        advice = "Lower the target or farkle_streak" if grid.streaks > 3 else "Lower the target"
     raise BadInput(
         f"These rules are too large to solve: {cost.positions:,} positions with up to "
         f"{cost.stakes:,} stakes each would take about {_duration(cost.seconds)} and "

@@ -13,9 +13,11 @@ NEVER = 1e-8  # a stake that is reached less often than this is taken to be out 
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Chase:
+class LastTurn:
+    """The best chance, in one turn, of banking n steps or more."""
+
     step: int
-    table: Floats  # by n steps: the best chance of banking n or more; and if just n counts half
+    table: Floats  # [whether exactly n is only a tie, n]
 
     @property
     def horizon(self) -> int:
@@ -32,15 +34,15 @@ class Chase:
         return np.where(deficit < 0, 1.0, np.where(deficit == 0, (1 + chance) / 2, chance))
 
 
-def _reach(rules: Rules, rows: int, level: float) -> Floats:
-    """By the steps still to find, up to `rows`. Finding just that many is worth `level`."""
+def _reach(rules: Rules, rows: int, tie: float) -> Floats:
+    """The best chance of banking n steps, for n up to `rows`. Exactly n is worth `tie`."""
     banks = np.zeros(rows + 2)
-    banks[rows:] = level, 1
+    banks[rows:] = tie, 1
     chances = turn(rules, banks)[:, rules.dice]
     return chances[rows::-1]
 
 
-def solve_chase(grid: Grid) -> Chase:
+def solve_chase(grid: Grid) -> LastTurn:
     rules = grid.rules
     # With an instant ending, a turn is over at the target, however easy that is to reach.
     enough = max(steps(grid.size, grid.stride), grid.least(grid.modes - 1))
@@ -58,4 +60,7 @@ def solve_chase(grid: Grid) -> Chase:
         )
     table = np.stack([reach[: rows + 1], _reach(rules, rows, 1 / 2)])
     table[:, -1] = 0
-    return Chase(grid.step, table)
+    return LastTurn(grid.step, table)
+
+
+Chase = LastTurn  # its name in 1.0.0

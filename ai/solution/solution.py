@@ -8,14 +8,14 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ai.solution.grid import Grid
-from ai.solution.last_turn import Chase
+from ai.solution.last_turn import LastTurn
 from ai.solution.turn import Array, Floats, Ints
 
 ALMOST = np.float32(1 - 1e-7)  # only a game that is really won is worth 1
 
 
 class Pairs(NamedTuple):
-    """Me and a rival, in each of many games."""
+    """A player ending a turn, and one rival, in each of many games."""
 
     score: Ints
     mode: Ints
@@ -25,20 +25,22 @@ class Pairs(NamedTuple):
     rounds_left: Ints  # after this one, where rounds are fixed
 
 
-def closing(grid: Grid, chase: Chase, width: int) -> Array:
+def closing(grid: Grid, chase: LastTurn, width: int) -> Array:
     """[side, their mode, their score, units past the target]: my chance once I have banked so."""
     chances = np.ones((grid.sides, grid.modes, grid.size, width), np.float32)
     leads = np.arange(1, grid.size + width + 1) * grid.unit
     for side in filter(grid.answered, range(grid.sides)):
         odd = -grid.edge if side else grid.edge
         for mode in range(grid.modes):
-            held = 1 - chase.chance(leads + odd, grid.minimum(mode))
-            chances[side, mode] = sliding_window_view(held, width)[grid.size - 1 :: -1]
+            safe = 1 - chase.chance(leads + odd, grid.minimum(mode))
+            chances[side, mode] = sliding_window_view(safe, width)[grid.size - 1 :: -1]
     return chances
 
 
 class Solution(ABC):
-    def __init__(self, grid: Grid, chase: Chase, table: Array) -> None:
+    """The value function of a two-player game: every win chance at the end of a turn."""
+
+    def __init__(self, grid: Grid, chase: LastTurn, table: Array) -> None:
         self.grid, self.chase, self.table = grid, chase, table
 
     @abstractmethod
@@ -51,6 +53,8 @@ class Solution(ABC):
 
 
 class RaceSolution(Solution):
+    """A game to a target. The table is by [side, my mode, their mode, their score, mine]."""
+
     def _units(self, score: Ints) -> Ints:
         grid = self.grid
         return np.maximum(grid.size + (score - grid.rules.target) // grid.unit, 0)
@@ -74,7 +78,10 @@ class RaceSolution(Solution):
 
 
 class RoundsSolution(Solution):
-    """With more turns to go than were solved, a lead counts for less, by the square root."""
+    """A game of fixed rounds. The table is by [turns to go, my mode, their mode, my lead].
+
+    With more turns to go than were solved, a lead counts for less, by the square root.
+    """
 
     @cached_property
     def _level(self) -> Floats:
@@ -120,5 +127,5 @@ class RoundsSolution(Solution):
         return self._at(pairs, np.zeros_like(pairs.mode), rows)
 
 
-def solution_of(grid: Grid, chase: Chase, table: Array) -> Solution:
+def solution_of(grid: Grid, chase: LastTurn, table: Array) -> Solution:
     return (RoundsSolution if grid.rules.rounds else RaceSolution)(grid, chase, table)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.solution.grid import Grid
-from ai.solution.last_turn import NEVER, Chase
+from ai.solution.last_turn import NEVER, LastTurn
 from ai.solution.solution import closing
 from ai.solution.turn import Array, Ints
 
@@ -41,7 +41,7 @@ class Race(NamedTuple):
         return self.table.reshape(self.shape)[..., : self.size]
 
 
-def _tops(grid: Grid, chase: Chase) -> Array:
+def _tops(grid: Grid, chase: LastTurn) -> Array:
     """[side, my score, theirs]: the stake, in steps, from which a bank is as good as a win.
 
     Past the target, that is where the chance of getting so far, times the rival's chance of
@@ -60,7 +60,7 @@ def _tops(grid: Grid, chase: Chase) -> Array:
     return np.minimum(tops, chase.horizon)
 
 
-def new_race(grid: Grid, chase: Chase) -> Race:
+def new_race(grid: Grid, chase: LastTurn) -> Race:
     size, modes = grid.size, range(grid.modes)
     tops = _tops(grid, chase)
     least = np.array([grid.least(mode) for mode in modes], np.int64)

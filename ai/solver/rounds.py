@@ -7,14 +7,14 @@ import numpy as np
 from ai import Progress
 from ai.cores import cores
 from ai.solution.grid import Grid
-from ai.solution.last_turn import Chase
+from ai.solution.last_turn import LastTurn
 from ai.solution.turn import Array
 from ai.solver import kernels
 from ai.solver.throws import program
 from ai.solver.workers import bench, share_out
 
 
-def solve_rounds(grid: Grid, chase: Chase, progress: Progress) -> Array:
+def solve_rounds(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
     """[turns to go, my mode, their mode, my lead]: my chance as I end a turn.
 
     Leads are in steps, with level in the middle. Any lead beyond the ends is decisive.

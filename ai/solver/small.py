@@ -6,7 +6,7 @@ import numpy as np
 
 from ai import Progress
 from ai.solution.grid import Grid, estimate
-from ai.solution.last_turn import Chase
+from ai.solution.last_turn import LastTurn
 from ai.solution.turn import FORBIDDEN, Array, Floats, Ints, turn
 from ai.solver.converge import converge
 from ai.solver.race import MOST_STEPS, SETTLED, Race, new_race
@@ -66,7 +66,7 @@ def _settle(race: Race, turns: _Diagonal) -> None:
         farkle, worth = table[mine], worth + gained
 
 
-def solve_small(grid: Grid, chase: Chase, progress: Progress) -> Array:
+def solve_small(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
     """The same table as `solve_race` gives."""
     race = new_race(grid, chase)
     totals = range(2 * grid.size - 2, -1, -1)

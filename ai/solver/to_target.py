@@ -13,7 +13,7 @@ import numpy as np
 from ai import Progress
 from ai.cores import cores
 from ai.solution.grid import Grid, steps
-from ai.solution.last_turn import Chase
+from ai.solution.last_turn import LastTurn
 from ai.solution.turn import Array
 from ai.solver import kernels
 from ai.solver.converge import Sweep, converge
@@ -58,7 +58,7 @@ def _sweeper(grid: Grid, race: Race, kernel: Callable[..., float]) -> Sweep:
     return sweep
 
 
-def solve_race(grid: Grid, chase: Chase, progress: Progress) -> Array:
+def solve_race(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
     """[side, my mode, their mode, their score, mine]: my chance as I end a turn."""
     race = new_race(grid, chase)
     table = race.chances

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from ai.chances import cache, child, fetch
-from ai.chances.fetch import solution
+from ai.chances import cache
+from ai.chances.fetch import Solutions
 from ai.cores import staying_responsive
 from ai.players.perfect import check_size
 from ai.solution.grid import starting_grid
@@ -18,14 +18,13 @@ from farkle import PRESETS, BadInput, load_rules
 GRID = starting_grid(load_rules("classic", target=2000))
 
 
-@pytest.fixture(autouse=True)
-def nothing_held(monkeypatch):
-    monkeypatch.setattr(fetch, "_held", {})
+def solution(*given, **options):
+    """As a new process would get it."""
+    return Solutions().get(*given, **options)
 
 
 def fetched(grid=GRID, **options):
-    """As a new process would get it: the table, and whether it had to be solved."""
-    fetch._held.clear()
+    """The table, and whether it had to be solved."""
     shares = []
     return solution(grid, shares.append, **options).table.tobytes(), bool(shares)
 
@@ -107,7 +106,7 @@ def test_a_process_that_must_stay_responsive_leaves_the_solving_to_a_child(monke
 
 def test_a_process_solves_for_itself_if_no_child_can(monkeypatch):
     table, _ = fetched()
-    monkeypatch.setattr(child, "_START", "raise SystemExit(1)")
+    monkeypatch.setattr(sys, "executable", "no-such-python")
     with staying_responsive():
         assert fetched(fresh=True) == (table, True)
 
