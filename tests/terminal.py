@@ -84,5 +84,6 @@ class Terminal:
     def exit_status(self):
         self.until(lambda: not self.read(), "the program end")
         self.child.wait()
-        assert b"Traceback" not in self.raw, self.raw[-3000:].decode(errors="replace")
+        for trouble in b"Traceback", b"Something went wrong":
+            assert trouble not in self.raw, self.raw[-3000:].decode(errors="replace")
         return self.child.exitstatus

@@ -1,12 +1,14 @@
 """Opens a room on a screen, and however the visit ends, saves and gives the terminal back."""
 
 import asyncio
+import logging
 import os
 import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
 from ai.cores import staying_responsive
 from farkle.errors import FarkleError
@@ -16,6 +18,7 @@ from farkle.storage import store
 from farkle.text import printable, shell_words
 from farkle.words import narration
 from tui.console.output import Output
+from tui.console.spool import spooled_stdout
 from tui.session import lobby
 from tui.session.coaching import Coach
 from tui.session.session import Screen, Session
@@ -39,7 +42,8 @@ def sit_in(
         )
         await _visit(session, out)
 
-    with staying_responsive():
+    logging.getLogger().addHandler(logging.NullHandler())  # or libraries write over the game
+    with staying_responsive(), spooled_stdout():
         asyncio.run(visit())
 
 
@@ -57,6 +61,7 @@ def _screen_for(room: Room, out: Output) -> Callable[[Session], Screen]:
 
 async def _visit(session: Session, out: Output) -> None:
     room, caught = session.room, _leave_on_signals(session)
+    _report_background_errors(session)
     opened = leaving = False
     try:
         if opened := await _open(session):
@@ -81,6 +86,18 @@ async def _open(session: Session) -> bool:
     opening.cancel()
     await asyncio.gather(opening, return_exceptions=True)
     return False
+
+
+def _report_background_errors(session: Session) -> None:
+    """In a line, where asyncio would print a traceback over the game."""
+    warn_once = cache(partial(session.say, role="warning"))
+
+    def report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        error = context.get("exception")
+        if error and not isinstance(error, OSError):  # a broken link is the room's to tell of
+            warn_once(f"Something went wrong inside farkle, and the game goes on: {error!r}")
+
+    asyncio.get_running_loop().set_exception_handler(report)
 
 
 def _leave_on_signals(session: Session) -> set[int]:

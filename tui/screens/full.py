@@ -1,6 +1,7 @@
 """The full-screen game: the view above, and a prompt with its preview below."""
 
 import asyncio
+import sys
 import time
 from collections.abc import Iterable
 
@@ -23,7 +24,7 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
-from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output import ColorDepth, create_output
 from rich.text import Text
 
 from farkle.game.notation import spell_dice
@@ -35,6 +36,7 @@ from farkle.words.preview import Preview
 from farkle.words.prompts import Button
 from farkle.words.throw import chosen
 from tui.console.canvas import Canvas, Painter
+from tui.console.spool import screen_is_behind
 from tui.console.theme import styled
 from tui.screens.dice_panel import die_at
 from tui.screens.layout import NARROW, ROOMY, GameLayout
@@ -61,6 +63,7 @@ class FullScreen(Completer):
         self._since = time.monotonic()
         self._tumble: int | None = None
         self._redraw_at = 0.0
+        self._stale = False  # news came while the screen was not reading
         self._buttons: dict[str, range] = {}
         self._status_lines: list[Text] = []
         self.app: Application[None] = Application(
@@ -70,6 +73,8 @@ class FullScreen(Completer):
             mouse_support=Condition(self._wants_mouse),
             color_depth=None if session.look.colour else ColorDepth.MONOCHROME,
             max_render_postpone_time=None,
+            # Windows sets the console's mode around each write, so there it can't be put off.
+            output=create_output(sys.__stdout__ if sys.platform == "win32" else sys.stdout),
         )
         self.app.ttimeoutlen = self.app.timeoutlen = 0.05  # or Esc waits for a second key
 
@@ -107,7 +112,9 @@ class FullScreen(Completer):
         """A host draws news once a frame at most, or its guests would wait on the redraws.
         Keystrokes don't come this way, and are drawn at once."""
         loop, network = asyncio.get_running_loop(), self._session.network
-        if not (network and network.hosting):
+        if screen_is_behind():
+            self._stale = True
+        elif not (network and network.hosting):
             self.app.invalidate()
         elif self._redraw_at <= (now := loop.time()):
             self._redraw_at = max(now + FIRST_SEND, self._redraw_at + FRAME)
@@ -285,8 +292,10 @@ class FullScreen(Completer):
             waited = time.monotonic() - self._since
             tumble = int(time.monotonic() / FRAME) if self._tumbling(waited) else None
             second = int(waited) if session.network else 0
-            if (tumble, second) != (self._tumble, ticked):
-                self._tumble, ticked = tumble, second
+            if (
+                (tumble, second) != (self._tumble, ticked) or self._stale
+            ) and not screen_is_behind():
+                self._tumble, ticked, self._stale = tumble, second, False
                 self.app.invalidate()
 
     def _tumbling(self, waited: float) -> bool:

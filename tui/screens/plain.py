@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 from rich.text import Text
 
@@ -26,6 +27,7 @@ class PlainScreen:
         self._listening = listening
         self._console = console_for(session.look)
         self._said: dict[str, object] = {}
+        self._opened = False  # until then, the room may hold a table that is not yet filled in
 
     def say(self, line: Text) -> None:
         self._write(line.plain + "\n")
@@ -43,6 +45,8 @@ class PlainScreen:
 
     def refresh(self) -> None:
         session, room = self._session, self._session.room
+        if not self._opened:
+            return
         if network := session.network:
             for line in lobby.ways_in(network):
                 self._once(line.plain, True, line.plain)
@@ -68,10 +72,12 @@ class PlainScreen:
             self._once("turn", (room.table, room.table.number), turn + session.view.status.plain)
 
     async def run(self) -> None:
-        session = self._session
+        session, self._opened = self._session, True
         self.refresh()
         if not self._listening:
             return
+        if sys.platform == "win32" and not sys.stdin.isatty():
+            _load_libraries()
         while (line := await in_background(read_line)) is not None:
             if sys.stdin.isatty():
                 session.spawn(commands.obey(session, line))
@@ -112,3 +118,10 @@ class PlainScreen:
             sys.stdout.flush()
         except OSError:  # nobody is reading any more
             self._session.leave()
+
+
+def _load_libraries() -> None:
+    """Windows hangs if one of their DLLs is first loaded while a thread waits on a pipe."""
+    for name in ("numpy", "numba"):
+        with suppress(ImportError):
+            import_module(name)
