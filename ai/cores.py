@@ -2,8 +2,11 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 solving_apart = threading.Event()  # set while games are to be solved in a child process
 
@@ -12,6 +15,36 @@ def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def share_out(tasks: Sequence[T], work: Callable[[int, T], None], workers: int) -> None:
+    """Do work(worker, task) for every task. This thread is worker 0, so Ctrl-C gets through.
+
+    The rest are plain threads, which never hold up the program's exit.
+    """
+    waiting = list(reversed(tasks))
+    failures: list[BaseException] = []
+
+    def run(worker: int) -> None:
+        try:
+            while not failures:
+                try:
+                    task = waiting.pop()
+                except IndexError:
+                    return
+                work(worker, task)
+        except BaseException as failure:
+            failures.append(failure)
+
+    others = range(1, min(workers, len(tasks)))
+    threads = [threading.Thread(target=run, args=(n,), daemon=True) for n in others]
+    for thread in threads:
+        thread.start()
+    run(0)
+    for thread in threads:
+        thread.join()
+    if failures:
+        raise failures[0]
 
 
 @contextmanager

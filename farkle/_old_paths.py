@@ -34,7 +34,7 @@ MODULES = {
     "ai.duel.standings": "ai.chances.everyone",
     "ai.duel.tables": "ai.solution.solution",
     "ai.duel.turns": "ai.solution.turn",
-    "ai.duel.workers": "ai.solver.workers",
+    "ai.duel.workers": "ai.cores",
     "ai.endless": "ai.players.endless",
     "ai.judges": "ai.coaching.evaluators",
     "ai.lab.arrays": "ai.selfplay.arrays",
@@ -150,6 +150,7 @@ FOLDERS = ("ai.duel", "ai.lab")  # whose files have all gone elsewhere
 
 # For a module of today, the names that it had in a release, and where each is now.
 NAMES: dict[str, dict[str, str]] = {
+    "ai.cores": {"bench": "ai.solver.kernels:bench"},
     "ai.duel": {"Progress": "ai:Progress"},
     "ai.coaching.cheat_sheet": {
         "Policy": "ai.coaching.cheat_sheet:Chooser",

@@ -15,7 +15,7 @@ from ai.jit import compiled
 from ai.solution.turn import Array, Floats, Ints
 from ai.solver.race import MOST_STEPS, SETTLED, Race
 from ai.solver.simd import any_above, larger, load, multiply_add, spread, store
-from ai.solver.throws import Program
+from ai.solver.throws import Program, workspace
 
 _u64: Any = np.uint64
 _i64: Any = np.int64  # a bare 0 has a type of its own, and would be compiled for again
@@ -124,6 +124,16 @@ class Bench(NamedTuple):
     before: Array  # [turn]: its farkle and its worth in the pass before
     stride: int
     rising: bool
+
+
+def bench(throws: Program, top: int, turns: int, stride: int, rising: bool) -> Bench:
+    """Working memory for so many turns at a time."""
+    space = workspace(throws, top)
+    start, least, tops = np.zeros((3, turns), np.int64)
+    farkle, worth = np.zeros((2, turns))
+    listed = Turns(start, least, tops, farkle, worth)
+    cells, before = np.zeros((turns, 4), np.int64), np.zeros((turns, 2))
+    return Bench(space, top, np.zeros_like(space[:1]), listed, cells, before, stride, rising)
 
 
 @kernel

@@ -5,13 +5,12 @@ from itertools import product
 import numpy as np
 
 from ai import Progress
-from ai.cores import cores
+from ai.cores import cores, share_out
 from ai.solution.grid import Grid
 from ai.solution.last_turn import LastTurn
 from ai.solution.turn import Array
 from ai.solver import kernels
 from ai.solver.throws import program
-from ai.solver.workers import bench, share_out
 
 
 def solve_rounds(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
@@ -25,7 +24,9 @@ def solve_rounds(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
     table = np.ones((turns_to_go, grid.modes, grid.modes, size + top))
     table[0, ..., :size] = (np.sign(leads) + 1) / 2
     throws = program(grid.rules, top, np.float32)
-    benches = [bench(throws, top, size, 1, rising=True) for _ in range(min(cores(), grid.modes**2))]
+    benches = [
+        kernels.bench(throws, top, size, 1, rising=True) for _ in range(min(cores(), grid.modes**2))
+    ]
 
     def work(worker: int, task: tuple[int, int, int]) -> None:
         left, mine, theirs = task

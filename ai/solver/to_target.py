@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 
 from ai import Progress
-from ai.cores import cores
+from ai.cores import cores, share_out
 from ai.solution.grid import Grid, steps
 from ai.solution.last_turn import LastTurn
 from ai.solution.turn import Array
@@ -20,7 +20,6 @@ from ai.solver.converge import Sweep, converge
 from ai.solver.kernels import Tile
 from ai.solver.race import SETTLED, Race, new_race
 from ai.solver.throws import program
-from ai.solver.workers import bench, share_out
 
 BAND = 32  # lesser scores in a tile: one for each lane
 SPAN = 16  # totals in a tile
@@ -40,7 +39,9 @@ def _sweeper(grid: Grid, race: Race, kernel: Callable[..., float]) -> Sweep:
     top, turns = int(max(race.tops.max(), race.least.max())), 2 * BAND * len(race.planes)
     throws = program(grid.rules, top, np.float32)
     workers = min(cores(), steps(grid.size, BAND))
-    benches = [bench(throws, top, turns, grid.stride, not grid.chased) for _ in range(workers)]
+    benches = [
+        kernels.bench(throws, top, turns, grid.stride, not grid.chased) for _ in range(workers)
+    ]
     waves = _waves(grid.size)
     effort = np.cumsum([sum(2 * grid.size - tile.least_total for tile in wave) for wave in waves])
 
