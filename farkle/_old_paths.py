@@ -195,7 +195,10 @@ NAMES: dict[str, dict[str, str]] = {
         "one_line": "farkle.text:one_line",
     },
     "tui.screens.dice": {"chosen": "farkle.words.throw:chosen"},
-    "tui.screens.dice_panel": {"turn_headline": "tui._released:turn_headline"},
+    "tui.screens.dice_panel": {
+        name: f"tui._released:{name}" for name in ("turn_headline", "scene")
+    },
+    "tui.screens.scoreboard": {"scoreboard": "tui._released:scoreboard"},
     "tui.screens.layout": {"View": "tui.screens.layout:GameLayout"},
     "tui.session.session": {"Keyboard": "tui.session.session:Session"},
     "tui.session.moves": {

@@ -1,5 +1,6 @@
 """Functions of 1.0.0 that gave rich text, kept for old paths. Their successors give plain data."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,10 +11,14 @@ from farkle.game.history import Move
 from farkle.game.state import State
 from farkle.game.table import Corrected, Table
 from farkle.rooms.room import Room
-from farkle.words import narration, prompts, throw
+from farkle.rulebook.scoring import Dice
+from farkle.words import narration, prompts, throw, view
 from farkle.words import preview as previews
 from farkle.words.viewer import Viewer
-from tui.console.theme import styled
+from tui.console.theme import Look, styled
+from tui.screens import dice_panel
+from tui.screens.dice_panel import Scene
+from tui.screens.scoreboard import score_lines
 
 
 def tell_move(move: Move, mine: frozenset[int]) -> list[Text]:
@@ -46,3 +51,19 @@ def preview(state: State, action: Action) -> previews.Preview:
     seen = previews.preview(state, action)
     line: Any = styled(seen.line)
     return replace(seen, line=line)
+
+
+def scene(table: Table, mine: frozenset[int], picked: Dice, tumble: int | None) -> Scene:
+    if table.state.showing:
+        return dice_panel.throw(table.state, mine, picked)
+    if tumble is None:
+        return dice_panel.scene_of(throw.last_throw(table, mine))
+    return dice_panel.tumbling(table.state, mine, tumble)
+
+
+def scoreboard(
+    state: State, notes: Mapping[int, str], look: Look, width: int, most_rows: int
+) -> list[Text]:
+    members = {state.players[seat].name: note for seat, note in notes.items()}
+    players = view.scoreboard(state, Viewer(members=members))
+    return [*score_lines(players, view.goal(state), look, width, most_rows)]

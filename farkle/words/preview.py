@@ -21,6 +21,11 @@ class Preview:
     command: str | None = None  # the move in the game's notation, if it is legal
     label: str = ""  # a few words for its button
 
+    @property
+    def key(self) -> str:
+        """As a `Pick` has."""
+        return "".join(map(str, self.picked))
+
 
 @dataclass(frozen=True, slots=True)
 class Pick:

@@ -9,7 +9,7 @@ from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.words.line import Line, line
 from farkle.words.narration import dice_count
-from farkle.words.viewer import Viewer
+from farkle.words.viewer import Controls, Viewer
 
 # What is wanted from this viewer: dice picked, a piggyback taken or not, their first dice
 # thrown, or a turn with real dice entered.
@@ -92,7 +92,7 @@ def _invitation(table: Table | None, viewer: Viewer, phase: Phase) -> str:
             else "Type review, or quit."
         )
     if phase == "pick":
-        return "Tap the dice that you want to score." if touch else _keep_or_bank(state)
+        return _how_to_pick(state, viewer.controls)
     if phase == "enter":
         if touch:
             return f"Enter {state.player.name}'s total for this turn."
@@ -104,7 +104,13 @@ def _invitation(table: Table | None, viewer: Viewer, phase: Phase) -> str:
     )
 
 
-def _keep_or_bank(state: State) -> str:
-    if any(isinstance(move, Bank) for move in legal_actions(state)):
+def _how_to_pick(state: State, controls: Controls) -> str:
+    if controls == "touch":
+        return "Tap the dice that you want to score."
+    can_bank = any(isinstance(move, Bank) for move in legal_actions(state))
+    if controls == "keys":
+        typing = "Type keep or bank if you prefer." if can_bank else "You can't bank yet."
+        return f"Pick with the arrows and Space, or the mouse. {typing}"
+    if can_bank:
         return "Type keep and your dice to throw on, or bank to stop."
     return "Type keep and your dice; you can't bank yet."

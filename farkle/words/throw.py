@@ -1,6 +1,7 @@
 """The middle of the table: whose turn it is, the dice, and what is at stake."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -35,9 +36,9 @@ class Throw:
     loud: bool = False  # the headline is a farkle, hot dice or the result
 
 
-def chosen(showing: Dice, picked: Dice) -> list[bool]:
+def chosen(showing: Sequence[object], picked: Sequence[object]) -> list[bool]:
     """Which of the dice showing are picked: the leftmost of each face."""
-    wanted, seen = Counter(picked), Counter[int]()
+    wanted, seen = Counter(picked), Counter[object]()
     marks = []
     for face in showing:
         seen[face] += 1

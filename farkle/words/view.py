@@ -1,7 +1,9 @@
 """One pure function says what a seat is shown and may do. Terminals and phones only draw it."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
+from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.rules import Rules, title
 from farkle.words import standings
@@ -60,17 +62,16 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         )
         return View(title=title(rules), phase=phase, status=told, buttons=offered, players=people)
     state, recent = table.state, table.moves[-RECENT_MOVES:]
-    players = _scoreboard(table, viewer)
-    leader = max(1, *(player.score + player.stake for player in players))
+    bots = {n for n, seat in enumerate(table.seats) if seat.bot}
     return View(
         title=title(state.rules),
         phase=phase,
         status=told,
         buttons=offered,
-        players=players,
+        players=scoreboard(state, viewer, bots),
         number=table.number,
         round=state.round,
-        goal=leader if state.rules.rounds else state.rules.target,
+        goal=goal(state),
         throw=last_throw(table, viewer.mine),
         picks=picks(state) if phase == "pick" else (),
         recent=tuple(words for move in recent for words in tell_move(move, viewer.mine)),
@@ -78,8 +79,14 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
     )
 
 
-def _scoreboard(table: Table, viewer: Viewer) -> tuple[Standing, ...]:
-    state, places = table.state, standings.places(table.state)
+def goal(state: State) -> int:
+    if not state.rules.rounds:
+        return state.rules.target
+    return max(1, state.player.score + state.stake, *(player.score for player in state.players))
+
+
+def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple[Standing, ...]:
+    places = standings.places(state)
     charted = len(viewer.chances) == len(state.players)
     return tuple(
         Standing(
@@ -90,13 +97,13 @@ def _scoreboard(table: Table, viewer: Viewer) -> tuple[Standing, ...]:
             playing=n == state.seat and not state.over,
             winner=n in state.winners,
             mine=n in viewer.mine,
-            bot=bool(seat.bot),
+            bot=n in bots,
             farkles=player.farkles,
             wins=viewer.tally.get(player.name, 0),
             chance=viewer.chances[n] if charted else None,
             note=viewer.members.get(player.name, ""),
         )
-        for n, (seat, player) in enumerate(zip(table.seats, state.players, strict=True))
+        for n, player in enumerate(state.players)
     )
 
 

@@ -41,10 +41,9 @@ def sheet_lines(
     def cell(round_: int, seat: int) -> Text:
         if not (turn := cells.get((round_, seat))):
             return Text(" " * wide)
-        number = f"{f'#{turn.number}':>{wide - 7}}"
-        return Text.assemble(
-            (number, "faint"), (f"{_points(turn):>7}", "bad" if turn.farkled else "")
-        )
+        points, number = _points(turn), f"#{turn.number} "
+        padded = number.rjust(wide - len(points))
+        return Text.assemble((padded, "faint"), (points, "bad" if turn.farkled else ""))
 
     def row(label: str, entries: list[Text]) -> Text:
         return Text.assemble((f"{label:>{_LABEL}}", "faint"), *entries)
@@ -57,6 +56,23 @@ def sheet_lines(
         *(row(str(round_), [cell(round_, seat) for seat in seats]) for round_ in rounds),
         row("Total", [Text(f"{player.score:>{wide},}", "bold") for player in players]),
     ]
+
+
+def recent_rounds(table: Table, look: Look, width: int, rows: int) -> list[Text]:
+    """As much of the sheet as fits, around the player to move."""
+    state, across, played = table.state, columns_for(width), turns(table.moves)
+    count = len(state.players)
+    first = max(0, min(state.seat - across // 2, count - across))
+    seats = range(first, min(first + across, count))
+    rounds = rows - (2 if len(seats) == count else 3)
+    if rounds < 1:
+        return []
+    recent = [turn for turn in played if turn.round > played[-1].round - rounds]
+    lines = sheet_lines(state, recent, seats, look, width)
+    if len(seats) < count:
+        more = f" Players {first + 1} to {seats.stop} of {count}. Type scores for the whole sheet."
+        lines.append(Text(more, "faint"))
+    return lines
 
 
 def whole_sheet(table: Table, look: Look, width: int) -> RenderableType:

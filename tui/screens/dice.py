@@ -60,27 +60,37 @@ def _drawn(face: int, mood: Mood, size: Size, look: Look) -> list[Text]:
     return [Text(line, body) for line in (*lines, foot + top * inner + toe)]
 
 
-def _label(die: Die, size: Size, look: Look) -> Text:
+def _label(die: Die, size: Size, look: Look, *, pointed: bool) -> Text:
     words = f"{die.face} {die.label}".strip()
     if size == SMALL:
         words = {"": "", "scores": "*"}.get(die.label, look.glyph("▲▲▲", "^^^"))
     styles = {"scores": "points", "picked": "good", "farkle": "bad", "idle": "faint"}
-    return Text(words.center(size.width), styles.get(die.mood, die.mood))
+    style = styles.get(die.mood, die.mood)
+    if not pointed:
+        return Text(words.center(size.width), style)
+    label = Text((look.glyph("▸", ">") + words).center(size.width), style)
+    label.stylize("reverse")
+    return label
 
 
-def row_of_dice(dice: Sequence[Die], size: Size, look: Look, *, labels: bool = True) -> list[Text]:
+def row_of_dice(
+    dice: Sequence[Die], size: Size, look: Look, *, labels: bool = True, cursor: int | None = None
+) -> list[Text]:
     """Dice side by side with a space between, and a line of labels beneath."""
     blank = Text(" " * size.width)
     columns = [
-        [*_drawn(die.face, die.mood, size, look), _label(die, size, look) if labels else blank]
-        for die in dice
+        [
+            *_drawn(die.face, die.mood, size, look),
+            _label(die, size, look, pointed=n == cursor) if labels else blank,
+        ]
+        for n, die in enumerate(dice)
     ]
     return [Text(" ").join(column[n] for column in columns) for n in range(size.height + 1)]
 
 
-def chips(dice: Dice, look: Look) -> Text:
+def chips(dice: Dice, look: Look, mood: Mood = "picked") -> Text:
     """Dice in one line, for those set aside."""
     if not look.colour:
         return Text("".join(f"[{face}]" for face in dice))
-    body = f"color(16) on color({_BODY['picked']})"
+    body = f"color(16) on color({_BODY[mood]})"
     return Text(" ").join(Text(f" {face} ", body) for face in dice)

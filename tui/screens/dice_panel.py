@@ -1,12 +1,12 @@
 """The middle of the screen: whose turn it is, the dice, and what is at stake."""
 
 import random
+from collections.abc import Container
 from dataclasses import dataclass, replace
 
 from rich.text import Text
 
 from farkle.game.state import State
-from farkle.game.table import Table
 from farkle.rulebook.scoring import FACES, Dice
 from farkle.words import throw as words
 from farkle.words.throw import Die, Throw, chosen
@@ -24,38 +24,45 @@ class Scene:
     stake: int | None  # None once the turn is over
     kept: tuple[Dice, ...]
     labels: bool = True
+    cursor: int | None = None
 
 
-def scene(table: Table, mine: frozenset[int], picked: Dice, tumble: int | None) -> Scene:
-    """`tumble` is the frame of the throw's animation, while there is one."""
-    state = table.state
-    if tumble is None or state.showing:
-        return _with_picks(words.last_throw(table, mine), picked if state.showing else ())
-    faces = random.Random(tumble).choices(FACES, k=state.dice_left)  # never the real dice
+def scene_of(thrown: Throw, picked: Container[int] = (), cursor: int | None = None) -> Scene:
+    """`picked` and `cursor` are places in the row of dice."""
+    headline = styled(thrown.headline)
+    if thrown.loud:
+        headline = Text.assemble(" ", headline, " ", style=thrown.headline.spans[0].role)
+        headline.stylize("bold reverse")
+    dice = [
+        replace(die, mood="picked" if die.label else "farkle", label="picked")
+        if n in picked
+        else die
+        for n, die in enumerate(thrown.dice)
+    ]
+    return Scene(headline, dice, thrown.stake, thrown.kept, cursor=cursor)
+
+
+def tumbling(state: State, mine: frozenset[int], frame: int) -> Scene:
+    faces = random.Random(frame).choices(FACES, k=state.dice_left)  # never the real dice
     headline = styled(words.turn_headline(state, mine))
     return Scene(headline, [*map(Die, faces)], state.stake, state.kept, labels=False)
 
 
 def throw(state: State, mine: frozenset[int], picked: Dice) -> Scene:
-    return _with_picks(words.showing(state, mine), picked)
+    places = [n for n, taken in enumerate(chosen(state.showing, picked)) if taken]
+    return scene_of(words.showing(state, mine), places)
 
 
-def _with_picks(thrown: Throw, picked: Dice) -> Scene:
-    headline = styled(thrown.headline)
-    if thrown.loud:
-        headline = Text.assemble(" ", headline, " ", style=thrown.headline.spans[0].role)
-        headline.stylize("bold reverse")
-    marks = chosen(tuple(die.face for die in thrown.dice), picked)
-    dice = [
-        replace(die, mood="picked" if die.label else "farkle", label="picked") if taken else die
-        for die, taken in zip(thrown.dice, marks, strict=True)
-    ]
-    return Scene(headline, dice, thrown.stake, thrown.kept)
+def strip(thrown: Throw, look: Look) -> Text:
+    """The throw in one line, for when a page has taken its room."""
+    stake = f"  At stake {thrown.stake:,}" if thrown.stake is not None else ""
+    dice = Text(" ").join(chips((die.face,), look, die.mood) for die in thrown.dice)
+    return Text.assemble(" " * MARGIN, dice, (stake, "faint"), "  ", styled(thrown.headline))
 
 
 def draw_scene(scene: Scene, most_dice: int, size: Size, look: Look, width: int) -> list[Text]:
     """The headline, the dice and their labels, with the stake beside them if there is room."""
-    rows = row_of_dice(scene.dice, size, look, labels=scene.labels)
+    rows = row_of_dice(scene.dice, size, look, labels=scene.labels, cursor=scene.cursor)
     span = most_dice * (size.width + 1)
     stake = Text()
     if scene.stake is not None:

@@ -10,6 +10,7 @@ from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, has_completions
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import (
@@ -22,31 +23,30 @@ from prompt_toolkit.layout import (
     Layout,
     Window,
 )
-from prompt_toolkit.layout.processors import BeforeInput
+from prompt_toolkit.layout.processors import AfterInput, BeforeInput
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth, create_output
 from rich.text import Text
 
-from farkle.game.notation import spell_dice
 from farkle.game.state import State
 from farkle.rooms.room import pause_before_throw
-from farkle.rulebook.scoring import Dice, without
 from farkle.text import printable
 from farkle.words.preview import Preview
-from farkle.words.prompts import Button
-from farkle.words.throw import chosen
+from farkle.words.prompts import Button, Phase
 from tui.console.canvas import Canvas, Painter
 from tui.console.spool import screen_is_behind
 from tui.console.theme import styled
 from tui.screens.dice_panel import die_at
 from tui.screens.layout import NARROW, ROOMY, GameLayout
+from tui.screens.picking import Picker
 from tui.session import commands
 from tui.session.session import Page, Session
 
 FRAME = 0.075  # seconds
 FIRST_SEND = 0.005  # lets a move reach the guests before it is drawn here
 LONGEST_TUMBLE = 0.45
-_BUTTONS = ("keep", "bank")
+REFUSAL_STAYS = 8.0
+BANK_KEY = "."
 
 
 class FullScreen(Completer):
@@ -59,11 +59,14 @@ class FullScreen(Completer):
         self._line = Buffer(multiline=False, completer=self, on_text_changed=self._typed)
         self._held = False  # a move was entered too early, and waits in the prompt
         self._moving: asyncio.Task[None] | None = None  # a move on its way to the table
-        self._shown: State | None = None
+        self._shown: tuple[State, Phase] | None = None
         self._since = time.monotonic()
         self._tumble: int | None = None
         self._redraw_at = 0.0
         self._stale = False  # news came while the screen was not reading
+        self._picks: Picker | None = None
+        self._refusal: Text | None = None
+        self._refused_at = 0.0
         self._buttons: dict[str, range] = {}
         self._status_lines: list[Text] = []
         self.app: Application[None] = Application(
@@ -81,14 +84,20 @@ class FullScreen(Completer):
     def say(self, line: Text) -> None:
         self._redraw_soon()
 
+    def refuse(self, line: Text) -> None:
+        self._refusal, self._refused_at = line, time.monotonic()
+        self.app.invalidate()
+
     def show(self, page: Page) -> None:
         self._game.open(page)
         self.app.invalidate()
 
     def refresh(self) -> None:
         table = self._session.room.table
-        if table and table.state is not self._shown:
-            self._shown, self._since, self._tumble = table.state, time.monotonic(), None
+        if table and (shown := (table.state, self._session.view.phase)) != self._shown:
+            if shown[1] != "wait":
+                self._refusal = None  # it would hide what is wanted now
+            self._shown, self._since, self._tumble = shown, time.monotonic(), None
             if self._game.page and self._game.page.fleeting:
                 self._game.open(None)
         self._redraw_soon()
@@ -124,7 +133,7 @@ class FullScreen(Completer):
         painter, look = self._painter, self._session.look
         prompt = BeforeInput(look.glyph(" ❯ ", " > "), painter.style("prompt"))
         line = Window(
-            BufferControl(self._line, input_processors=[prompt]),
+            BufferControl(self._line, input_processors=[prompt, AfterInput(self._picked_words)]),
             height=1,
             style=lambda: "reverse" if self._held else "",
             dont_extend_width=False,
@@ -155,21 +164,83 @@ class FullScreen(Completer):
         keys.add("c-z")(lambda event: event.app.suspend_to_background())
         for key, rows in {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.items():
             keys.add(key, filter=reading)(lambda event, rows=rows: self._scroll(rows))
+        picking = Condition(lambda: not self._line.text and not self._game.covered)
+        keys.add("left", filter=picking)(lambda event: self._step(-1))
+        keys.add("right", filter=picking)(lambda event: self._step(1))
+        keys.add("down", filter=picking)(lambda event: self._picker.next_pick())
+        keys.add(" ", filter=picking)(lambda event: self._space())
+        keys.add(BANK_KEY, filter=Condition(self._bank_key_banks))(lambda _: self._press("bank"))
         return keys
 
+    @property
+    def _picker(self) -> Picker:
+        view = self._session.view
+        if self._picks is None or not self._picks.suits(view):
+            self._picks = Picker(view)
+        return self._picks
+
+    def _step(self, by: int) -> None:
+        self._refusal = None
+        if self._session.view.phase != "wait":  # or Enter, meant for the dice, might press quit
+            self._picker.step(by, [*self._buttons])
+
+    def _space(self) -> None:
+        self._refusal = None
+        if self._picker.dice:
+            self._picker.toggle(self._picker.cursor)
+        else:
+            self._enter()
+
+    def _bank_key_banks(self) -> bool:
+        """Elsewhere it is only a full stop, as in chat or 1.5k."""
+        if not self._line.text:
+            return not self._session.real_dice or bool(self._picker.dice)
+        return bool(self._picker.dice and not self._session.real_dice and self._picked())
+
+    def _meant(self) -> str:
+        """The typed line, with the picked dice put in where it names none."""
+        typed, picker = self._line.text, self._picker
+        if not picker.picked:
+            return typed
+        command = commands.command_in(self._session, typed.strip() or "keep")
+        if command and command.name in ("keep", "bank") and (not typed or typed.strip().isalpha()):
+            return f"{typed.strip() or 'keep'} {picker.spelt}"
+        return typed
+
+    def _enter_alone(self) -> None:
+        """Enter on an empty line: whatever the screen is plainly waiting for."""
+        view, picker = self._session.view, self._picker
+        if self._game.page and (self._game.covered or not picker.picked):
+            self._game.open(None)
+        elif picker.picked:
+            self._send(self._meant())
+        elif picker.button:
+            self._press(picker.button)
+        elif view.phase == "throw":
+            self._send("throw")
+        elif len(view.picks) == 1:
+            picker.next_pick()  # shown first, so that Enter held down risks nothing unseen
+        elif view.picks:
+            self._session.refuse("Pick some dice first: the arrows move, and Space picks.")
+
     def _enter(self) -> None:
-        session, line = self._session, self._line.text
+        if self._line.text.strip():
+            self._line.append_to_history()
+            self._send(self._meant())
+        else:
+            self._enter_alone()
+
+    def _send(self, line: str) -> None:
+        session = self._session
         command = commands.command_in(session, line)
-        self._line.append_to_history()
         moves = bool(command and command.move) and not session.real_dice
         if moves and (session.awaiting_dice or (self._moving and not self._moving.done())):
-            self._held = True
+            self._held = bool(self._line.text)
             return
-        reading = self._game.page is not None
         self._game.open(None)
         self._line.reset()
-        self._held = False
-        if line.strip() or not reading:
+        self._held, self._refusal = False, None
+        if not session.finished.done():
             obeying = session.spawn(commands.obey(session, line))
             self._moving = obeying if moves else self._moving
 
@@ -180,6 +251,7 @@ class FullScreen(Completer):
             self._game.open(None)
         else:
             self._set_line("")
+            self._picks = self._refusal = None
 
     def _paste(self, event: KeyPressEvent) -> None:
         """Typing replaces a held move, as it would a selection. Pasted line ends submit nothing."""
@@ -189,7 +261,7 @@ class FullScreen(Completer):
         self._line.insert_text(printable(text.replace("\t", " ")))
 
     def _typed(self, _: Buffer) -> None:
-        self._held = False
+        self._held, self._refusal = False, None
         if self._game.covered and (seen := self._preview()) and seen.picked:
             self._game.open(None)  # the dice that are being picked should be in sight
 
@@ -200,10 +272,26 @@ class FullScreen(Completer):
         self._game.scroll += rows
 
     def _preview(self) -> Preview | None:
-        return commands.foresee(self._session, self._line.text)
+        return commands.foresee(self._session, self._meant())
 
-    def _picked(self) -> Dice:
-        return seen.picked if (seen := self._preview()) else ()
+    def _picked(self) -> set[int]:
+        """Typed dice overrule those that were picked before."""
+        if self._line.text and self._meant() == self._line.text:
+            seen = self._preview()
+            return self._picker.places(seen.key) if seen else set()
+        return self._picker.picked
+
+    def _picked_words(self) -> StyleAndTextTuples:
+        """What the picked dice would be if typed, and what each key would do with them."""
+        picker = self._picker
+        if self._line.text or not picker.picked:
+            return []
+        words = Text(f"keep {picker.spelt}")
+        if pick := picker.pick:
+            for key, move in ("Enter", pick.keep), (BANK_KEY, pick.bank):
+                if move.command:
+                    words.append("    ").append(f" {key} ", "reverse").append(f" {move.label}")
+        return self._painter.fragments(words)
 
     def _wants_mouse(self) -> bool:
         """Not where an invite may be on show, since a captured mouse can't select it."""
@@ -212,41 +300,54 @@ class FullScreen(Completer):
             return self._session.room.table is not None and (not game.page or game.page.fleeting)
         return True
 
-    def _pickable(self) -> Dice:
-        session = self._session
-        return session.table.state.showing if session.my_move and not session.auto else ()
-
     def _draw_game(self, width: int, height: int) -> list[Text]:
-        return self._game.draw(width, height, self._picked(), self._tumble)
+        cursor = None if self._line.text else self._picker.cursor
+        return self._game.draw(width, height, self._picked(), self._tumble, cursor)
 
     def _fit_status(self) -> int:
-        """Wraps the line above the prompt, and gives its height."""
+        """Wraps the lines above the prompt, and gives their height."""
         width = self.app.output.get_size().columns
         status = self._status()
         lines = [status] if status.cell_len < width else self._painter.lines(status, width - 1)
-        self._status_lines = [Text(" ") + line for line in lines[:2]]
+        self._status_lines = [Text(" ") + line for line in [*self._solving(), *lines[:3]]]
         return len(self._status_lines)
+
+    def _solving(self) -> list[Text]:
+        """A mark runs along the empty part of the bar, as the first per cent may be slow."""
+        if (share := self._session.coach.solving) is None:
+            return []
+        look = self._session.look
+        done = look.bar(share, 24)
+        rest = [look.glyph("·", ".")] * (24 - len(done))
+        if rest:
+            rest[int(time.monotonic() / FRAME) % len(rest)] = look.glyph("•", "o")
+        bar = Text.assemble((done, "prompt"), ("".join(rest), "faint"))
+        return [
+            Text.assemble("Solving [", bar, f"] {share:.0%}", ("  once for these rules", "faint"))
+        ]
 
     def _status(self) -> Text:
         session = self._session
+        if self._refusal:
+            return self._refusal
         if self._held and session.awaiting_dice:
             return Text("Your move waits here. Press Enter when you see your dice.", "warning")
-        if seen := self._preview():
-            return styled(seen.line)
-        if (share := session.coach.solving) is not None:
-            bar = session.look.bar(share, 16).ljust(16)
-            return Text.assemble("Solving [", (bar, "prompt"), f"] {share:.0%}")
-        return styled(session.view.status)
+        seen = self._preview()
+        return styled(seen.line if seen else session.view.status)
 
     def _draw_footer(self, width: int, _: int) -> list[Text]:
         session = self._session
         offered = [b for b in session.view.buttons if b.primary or width >= NARROW]
+        keys = {"keep": "Enter", "throw": "Enter", "bank": BANK_KEY} if width >= NARROW else {}
         line = Text(" ")
         self._buttons = {}
         for button in *offered, Button("help", "Help"), Button("quit", "Quit"):
-            word = button.command
-            self._buttons[word] = range(len(line), len(line) + len(word) + 2)
-            line.append(f"[{word}]", "prompt" if button.primary else "faint").append(" ")
+            word, start = button.command, len(line)
+            line.append(f"[{word}]", "prompt" if button.primary else "faint")
+            self._buttons[word] = range(start, len(line))
+            if word == self._picker.button:
+                line.stylize("reverse", start)
+            line.append(f" {keys[word]}  " if word in keys else " ")
         if session.network and (left := session.network.seconds_left) is not None:
             clock = f"{int(left) // 60}:{int(left) % 60:02}".rjust(width - len(line) - 1)
             line.append(clock, "bad" if left < 15 else "faint")
@@ -255,13 +356,10 @@ class FullScreen(Completer):
     def _click_game(self, event: MouseEvent) -> None:
         wheel = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
         self._scroll(wheel.get(event.event_type, 0))
-        showing, game = self._pickable(), self._game
-        at = die_at(event.position.x, game.dice_size)
-        if _clicked(event) and event.position.y in game.dice_rows and 0 <= at < len(showing):
-            picked, face = self._picked(), showing[at]
-            taken = chosen(showing, picked)[at]
-            picked = without(picked, (face,)) if taken else tuple(sorted((*picked, face)))
-            self._set_line(f"keep {spell_dice(picked)}" if picked else "")
+        if _clicked(event) and event.position.y in self._game.dice_rows and self._picker.dice:
+            self._picker.picked = self._picked()
+            self._set_line("")
+            self._picker.toggle(die_at(event.position.x, self._game.dice_size))
 
     def _click_footer(self, event: MouseEvent) -> None:
         for word, columns in self._buttons.items():
@@ -269,37 +367,44 @@ class FullScreen(Completer):
                 self._press(word)
 
     def _press(self, word: str) -> None:
-        session, typed = self._session, self._line.text.strip()
-        command = commands.command_in(session, typed)
-        if word in ("say", "roll", "edit"):
+        typed = self._line.text.strip()
+        command = commands.command_in(self._session, typed)
+        if word in ("say", "roll"):
             self._set_line(f"{word} ")
-            return
-        if word not in _BUTTONS:
-            self._set_line(word)
+        elif word not in ("keep", "bank"):
+            self._send(word)
         elif self._picked() or not typed:
-            dice = spell_dice(self._picked()) or ("all" if word == "keep" else "")
-            self._set_line(f"{word} {dice}".rstrip())
-        elif not (word == "bank" and command and command.name == "total"):
-            session.say("What you have typed picks no dice. Esc clears it.", "warning")
-            return
-        self._enter()
+            self._picker.picked = self._picked()
+            self._send(f"{word} {self._picker.spelt}")
+        elif word == "bank" and command and command.name == "total":
+            self._enter()
+        else:
+            self._session.refuse("What you have typed picks no dice. Esc clears it.")
 
     async def _animate(self) -> None:
-        """Dice tumble through the end of the pause before a throw; the turn clock ticks."""
-        session, ticked = self._session, 0
+        """Dice tumble through the end of the pause before a throw; clocks and bars move."""
+        session, drawn = self._session, None
         while True:
             await asyncio.sleep(FRAME)
-            waited = time.monotonic() - self._since
-            tumble = int(time.monotonic() / FRAME) if self._tumbling(waited) else None
-            second = int(waited) if session.network else 0
-            if (
-                (tumble, second) != (self._tumble, ticked) or self._stale
-            ) and not screen_is_behind():
-                self._tumble, ticked, self._stale = tumble, second, False
+            now = time.monotonic()
+            frame = int(now / FRAME)
+            self._tumble = frame if self._tumbling(now - self._since) else None
+            if now - self._refused_at > REFUSAL_STAYS:
+                self._refusal = None
+            moving = (
+                self._tumble,
+                self._refusal,
+                int(now - self._since) if session.network else 0,
+                0 if session.coach.solving is None else frame,
+            )
+            if (moving != drawn or self._stale) and not screen_is_behind():
+                drawn, self._stale = moving, False
                 self.app.invalidate()
 
     def _tumbling(self, waited: float) -> bool:
         table, pace = self._session.room.table, self._session.pace
+        if self._session.view.phase != "wait":
+            return False
         if not (table and pace) or table.state.showing or table.state.over:
             return False
         late = waited - pause_before_throw(table, self._session.room.pace)

@@ -1,24 +1,31 @@
 """Lays the game out for a terminal of any size: header, scores, dice, and the log or a page."""
 
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
 from rich.text import Text
 
-from farkle.game.history import turns
-from farkle.game.table import Table
+from farkle.game.table import Seat, Table
 from farkle.rulebook.rules import title
-from farkle.rulebook.scoring import Dice
+from farkle.words.standings import ordinal
 from farkle.words.throw import turn_headline
+from farkle.words.view import Standing
 from net.room import Lobby, NetworkRoom
 from tui.console.canvas import Painter
-from tui.console.score_sheet import columns_for, sheet_lines
+from tui.console.score_sheet import recent_rounds
 from tui.console.theme import styled
 from tui.reports.rules import summary
 from tui.screens import dice_panel
+from tui.screens.card import CARD, card
 from tui.screens.dice import LARGE, MEDIUM, SMALL, Size
-from tui.screens.scoreboard import scoreboard
+from tui.screens.dice_panel import Scene
+from tui.screens.scoreboard import score_lines
 from tui.session import lobby, narration
 from tui.session.session import Page, Session
 
 ROOMY = 18  # with this many rows, dividers are drawn between the parts
+WIDE = 80 + CARD + 2  # with this many columns, the scoring card stands beside the dice
 NARROW = 60  # with fewer columns, words are spared
 
 
@@ -39,21 +46,48 @@ class GameLayout:
         self.page, self.covered = page, False
         self.scroll = 1 << 30 if page and page.from_end else 0
 
-    def draw(self, width: int, height: int, picked: Dice, tumble: int | None) -> list[Text]:
-        session = self._session
+    def draw(
+        self,
+        width: int,
+        height: int,
+        picked: Container[int],
+        tumble: int | None,
+        cursor: int | None = None,
+    ) -> list[Text]:
+        """`picked` and `cursor` are places in the row of dice."""
+        rules = self._session.room.rules
+        beside = CARD + 2 if width >= WIDE and height >= ROOMY else 0
+        lines = self._main(width - beside, height, picked, tumble, cursor)
+        if not beside:
+            return lines
+        return _side_by_side(lines, card(rules, self._look, height), width - beside)
+
+    def _main(
+        self,
+        width: int,
+        height: int,
+        picked: Container[int],
+        tumble: int | None,
+        cursor: int | None,
+    ) -> list[Text]:
+        session, view = self._session, self._session.view
         self.dice_rows = range(0)
         lines = [self._header(width)]
         divider = [self.divider(width)] if height >= ROOMY else []
-        if table := session.room.table:
+        if (table := session.room.table) and view.throw:
             lines += self._scores(table, width, height) + divider
-            lines += self._dice(table, width, height, len(lines), picked, tumble)
+            scene = dice_panel.scene_of(view.throw, picked, cursor)
+            if tumble is not None:
+                scene = dice_panel.tumbling(table.state, session.room.mine, tumble)
+            lines += self._middle(table, scene, width, height, len(lines))
         elif session.network:
             lines += self._lobby(session.network, width, height)
         page = self._page_lines(width)
         self.covered = bool(page) and len(page) >= height - len(lines)
         if self.covered:
             self.dice_rows = range(0)
-            return self._scrolled(page, width, height)
+            dice = [dice_panel.strip(view.throw, self._look)] if view.throw and view.picks else []
+            return dice + self._scrolled(page, width, height - len(dice))
         if self.page:
             return [*lines, self.divider(width, self.page.title, "Esc closes"), *page]
         lines += divider
@@ -87,40 +121,54 @@ class GameLayout:
         most_rows = 8 if height >= 30 else 4 if height >= ROOMY or crowded else 2
         if len(table.seats) > 8 and height >= ROOMY:
             most_rows += 1
-        notes = self._notes(table, brief=width < NARROW and len(table.seats) > most_rows)
-        lines = scoreboard(table.state, notes, self._look, width, most_rows)
+        view, brief = self._session.view, width < NARROW and len(table.seats) > most_rows
+        players = [
+            replace(player, note=self._note(table, seat, player, brief=brief))
+            for seat, player in zip(table.seats, view.players, strict=True)
+        ]
+        if view.phase == "over":
+            players.sort(key=lambda player: player.place or len(table.seats))
+        lines = [*score_lines(tuple(players), view.goal, self._look, width, most_rows)]
         return [Text(), *lines] if height >= 30 or (height >= ROOMY and len(lines) < 3) else lines
 
-    def _notes(self, table: Table, *, brief: bool) -> dict[int, str]:
-        session, state = self._session, table.state
-        notes = {}
-        for n, (seat, player) in enumerate(zip(table.seats, session.view.players, strict=True)):
-            words = [player.note] if player.note in ("away", "bot plays") or not brief else []
-            if seat.bot and not brief:  # with so little room, a whole name says more
-                words = ["approx. bot" if narration.approximate(seat, state) else "bot"]
-            if player.chance is not None:
-                about = "" if session.coach.exact else "~"
-                words.insert(0, f"{about}{player.chance:.0%}".rjust(4))
-            if player.farkles:
-                words.append(self._look.glyph("✗", "x") * player.farkles)
-            notes[n] = " ".join(filter(None, words))
-        return notes
+    def _note(self, table: Table, seat: Seat, player: Standing, *, brief: bool) -> str:
+        """What stands after a score, the most wanted first, as the rest may be cut off."""
+        words = []
+        ranked = table.state.over or (table.setup.kind == "score" and table.moves)
+        if ranked and len(table.seats) > 1:
+            words.append(ordinal(player.place) if player.place else "out")
+        if player.chance is not None:
+            about = "" if self._session.coach.exact else "~"
+            words.append(f"{about}{player.chance:.0%}".rjust(4))
+        if player.farkles:
+            words.append(self._look.glyph("✗", "x") * player.farkles)
+        if player.note in ("away", "bot plays"):
+            words.append(player.note)
+        if player.wins:
+            words.append(f"won {player.wins}")
+        if not brief and player.note not in words:  # with so little room, a whole name says more
+            bot = "approx. bot" if narration.approximate(seat, table.state) else "bot"
+            words.append(bot if player.bot else player.note)
+        return " ".join(filter(None, words))
 
-    def _dice(
-        self, table: Table, width: int, height: int, top: int, picked: Dice, tumble: int | None
-    ) -> list[Text]:
-        state, mine = table.state, self._session.room.mine
-        lines = self._win_bar(table, width) if height >= ROOMY else []
-        top += len(lines)
+    def _middle(self, table: Table, scene: Scene, width: int, height: int, top: int) -> list[Text]:
+        """The dice, or between turns with real dice the sheet; and how the game ended."""
+        state, mine, view = table.state, self._session.room.mine, self._session.view
+        lines = self._win_bar(table, width) if height >= ROOMY and not state.over else []
+        ending = [part for line in view.ending for part in self._indented(styled(line), width)]
+        rows = height - top - len(lines) - len(ending)
         if table.setup.kind == "score" and not (state.showing or state.stake):
             whose = turn_headline(state, mine if len(mine) > 1 else frozenset())
-            headline = Text(" ") + styled(whose)
-            rows = height - top - (1 + 4 if height >= ROOMY else 1 + 2)
-            return [*lines, headline, *self._recent_rounds(table, width, rows)]
-        size = self.dice_size = _dice_size(state.rules.dice, width, height - top)
+            for_log = 1 if state.over else 4 if height >= ROOMY else 2
+            sheet = recent_rounds(table, self._look, width, rows - 1 - for_log)
+            return [*lines, Text(" ") + styled(whose), *ending, *sheet]
+        size = self.dice_size = _dice_size(state.rules.dice, width, rows + (2 if ending else 0))
+        top += len(lines)
         self.dice_rows = range(top + 1, top + 2 + size.height)
-        scene = dice_panel.scene(table, mine, picked, tumble)
-        return lines + dice_panel.draw_scene(scene, state.rules.dice, size, self._look, width)
+        drawn = dice_panel.draw_scene(scene, state.rules.dice, size, self._look, width)
+        if ending and len(drawn) > rows:
+            del drawn[1:]
+        return lines + drawn + ending
 
     def _win_bar(self, table: Table, width: int) -> list[Text]:
         coach, mine = self._session.coach, self._session.room.mine
@@ -133,16 +181,6 @@ class GameLayout:
         return [
             Text.assemble(words, "[", (self._look.bar(chance, span).ljust(span), "prompt"), "]")
         ]
-
-    def _recent_rounds(self, table: Table, width: int, rows: int) -> list[Text]:
-        if rows < 3:
-            return []
-        state, across = table.state, columns_for(width)
-        first = max(0, min(state.seat - across // 2, len(state.players) - across))
-        seats = range(first, min(first + across, len(state.players)))
-        played = turns(table.moves)
-        recent = [turn for turn in played if turn.round > played[-1].round - (rows - 2)]
-        return sheet_lines(state, recent, seats, self._look, width)
 
     def _lobby(self, room: NetworkRoom, width: int, height: int) -> list[Text]:
         ways = [part for line in lobby.ways_in(room) for part in self._indented(line, width)]
@@ -198,6 +236,15 @@ class GameLayout:
             place = f"{self.scroll + 1}-{self.scroll + len(shown)} of {len(page)}"
             keys = f"{place}, Up and Down scroll, {keys}" if width >= 70 else f"{place}, Esc"
         return [self.divider(width, self.page.title, keys), *shown]
+
+
+def _side_by_side(left: list[Text], right: Sequence[Text], at: int) -> list[Text]:
+    joined = []
+    for one, other in zip_longest(left, right, fillvalue=Text()):
+        padded = one.copy()
+        padded.truncate(at, overflow="crop", pad=True)
+        joined.append(Text.assemble(padded, other))
+    return joined
 
 
 def _dice_size(count: int, width: int, rows: int) -> Size:

@@ -32,6 +32,9 @@ class PlainScreen:
     def say(self, line: Text) -> None:
         self._write(line.plain + "\n")
 
+    def refuse(self, line: Text) -> None:
+        self.say(line)
+
     def show(self, page: Page) -> None:
         with self._console.capture() as drawn:
             # Sentences are left whole, for the terminal or the screen reader to break.
@@ -65,6 +68,9 @@ class PlainScreen:
             self._once(
                 "chances", state, f"Win chances{'' if coach.exact else ', roughly'}: {told}."
             )
+        if state.over and (room.mine or network) and session.view.ending:
+            ending = "\n".join(line.plain for line in session.view.ending)
+            self._once("ending", state, ending)
         if room.mine and not session.auto and (session.my_move or state.over):
             facts = [f"{state.player.score:,} banked", f"{state.stake:,} at stake"]
             facts += filter(None, [narration.needs(state)])

@@ -1,24 +1,21 @@
 """Everyone's score, with a bar towards the target."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import lru_cache
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from farkle.game.state import State
+from farkle.words.view import Standing
 from tui.console.score_sheet import fit
 from tui.console.theme import Look
 
 _NARROWEST = 19  # a mark, a short name and a score
 
 
-def _bar(state: State, seat: int, look: Look, width: int) -> Text:
+def _bar(player: Standing, goal: int, look: Look, width: int) -> Text:
     """Banked points are solid, and the stake is a lighter stretch after them."""
-    score = max(0, state.players[seat].score)
-    stake = state.stake if seat == state.seat else 0
-    leader = max(1, score + stake, *(player.score for player in state.players))
-    goal = leader if state.rules.rounds else state.rules.target
+    score, stake = max(0, player.score), player.stake
     banked = min(width, score * width // goal)
     risked = min(width, -(-(score + stake) * width // goal)) - banked if stake else 0
     return Text.assemble(
@@ -28,40 +25,41 @@ def _bar(state: State, seat: int, look: Look, width: int) -> Text:
     )
 
 
-@lru_cache(maxsize=64)  # typing changes no score
-def _entry(state: State, seat: int, note: str, widths: tuple[int, ...], look: Look) -> Text:
-    player, (name, score, bar, noted) = state.players[seat], widths
-    playing = seat == state.seat and not state.over
-    star = look.glyph("★", "*") if seat in state.winners else ""
-    mark = look.glyph("▶", ">") if playing else star
-    style = "banner" if seat in state.winners else "bold" if playing else ""
+def _entry(player: Standing, goal: int, widths: tuple[int, ...], look: Look) -> Text:
+    name, score, bar, noted = widths
+    star = look.glyph("★", "*") if player.winner else ""
+    mark = look.glyph("▶", ">") if player.playing else star
+    style = "banner" if player.winner else "bold" if player.playing else ""
     line = Text.assemble((f" {mark:1} ", "banner"), fit(player.name, name, look, style))
     line.append(f" {player.score:>{score},}", style)
     if bar:
-        line += Text(" ") + _bar(state, seat, look, bar)
+        line += Text(" ") + _bar(player, goal, look, bar)
     if noted:
-        line += Text(" ") + fit(note, noted, look, "faint")
+        line += Text(" ") + fit(player.note, noted, look, "faint")
     return line
 
 
-def scoreboard(
-    state: State, notes: Mapping[int, str], look: Look, width: int, most_rows: int
-) -> list[Text]:
+@lru_cache(maxsize=8)  # typing changes no score
+def score_lines(
+    players: tuple[Standing, ...], goal: int, look: Look, width: int, most_rows: int
+) -> Sequence[Text]:
     """In as few columns as fit the rows. If not everyone fits, the player to move always does."""
-    count = len(state.players)
+    count = len(players)
     across = max(1, min(-(-count // most_rows), width // _NARROWEST))
     rows = min(most_rows, -(-count // across))
-    first = min(state.seat // rows * rows, max(0, count - rows * across))
-    seats = range(first, min(count, first + rows * across))
-    score = max(len(f"{n:,}") for n in (state.rules.target, *(p.score for p in state.players)))
-    spare = width // across - 4 - score - (across == 1)
-    longest = max(cell_len(player.name) for player in state.players)
-    noted = max(map(cell_len, notes.values()), default=0)
+    to_move = next((n for n, player in enumerate(players) if player.playing), 0)
+    first = min(to_move // rows * rows, max(0, count - rows * across))
+    score = max(len(f"{n:,}") for n in (goal, *(player.score for player in players)))
+    spare = width // across - 4 - score - (1 if across == 1 else 0)
+    longest = max(cell_len(player.name) for player in players)
+    noted = max(cell_len(player.note) for player in players)
     noted = min(noted, max(0, spare - min(longest, 6) - 1))
     noted = noted if noted >= 3 else 0
-    spare -= noted + bool(noted)
+    spare -= noted + 1 if noted else 0
     name = min(longest, spare if spare < 14 else max(8, spare - 8))
     bar = spare - name - 1 if spare - name > 4 else 0
     widths = (name if bar else spare, score, bar, noted)
-    cells = [_entry(state, seat, notes.get(seat, ""), widths, look) for seat in seats]
+    cells = [
+        _entry(player, goal, widths, look) for player in players[first : first + rows * across]
+    ]
     return [Text().join(cells[row::rows]) for row in range(rows)]

@@ -232,7 +232,7 @@ async def obey(session: Session, line: str) -> None:
         elif command.run and (pending := command.run(session, rest)):
             await pending
     except FarkleError as refusal:
-        session.say(str(refusal), "warning")
+        session.refuse(str(refusal))
         session.changed()
 
 

@@ -4,8 +4,11 @@ from farkle.game.state import State
 from farkle.game.table import Seat, Table
 from farkle.words.line import Line, line
 
+_WITH_KEYS = "the arrows and Space pick, Enter throws on, and the full stop (.) banks."
+_BY_TYPING = "keep and some dice scores them and throws again; bank scores and ends your turn."
 
-def lesson(table: Table) -> list[Line]:
+
+def lesson(table: Table, *, keys: bool = False) -> list[Line]:
     """The whole game in a few lines, for someone's first."""
     if table.setup.kind == "score":
         lines = [
@@ -15,7 +18,7 @@ def lesson(table: Table) -> list[Line]:
     else:
         lines = [
             "Set aside dice that score. Then risk the rest, or stop and take the points:",
-            "keep 1 5 scores those dice and throws again; bank scores and ends your turn.",
+            _WITH_KEYS if keys else _BY_TYPING,
             "A throw with nothing that scores is a farkle, and loses the turn's points.",
         ]
     return [line(words, "prompt") for words in lines]

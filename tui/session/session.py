@@ -45,6 +45,7 @@ class Page:
 
 class Screen(Protocol):
     def say(self, line: Text) -> None: ...
+    def refuse(self, line: Text) -> None: ...
     def show(self, page: Page) -> None: ...
     def refresh(self) -> None: ...
     def bell(self) -> None: ...
@@ -163,6 +164,10 @@ class Session:
     def say(self, text: str, role: Role = "") -> None:
         self._log(line(printable(text), role))
 
+    def refuse(self, reason: str) -> None:
+        """Said to this keyboard alone, and no part of the game's story."""
+        self.screen.refuse(Text(printable(reason), "warning"))
+
     def set_auto(self, on: bool) -> None:
         self.auto = on
         if self.room.table and not self.room.mine:
@@ -230,7 +235,7 @@ class Session:
                 self.say(f"{seat.name} is exact only in a two-player race; here it approximates.")
         if (self._newcomer and self.room.mine) or (self.real_dice and not table.moves):
             self._newcomer = False
-            self._log(*lesson(table))
+            self._log(*lesson(table, keys=not self.look.plain))
         if self.coach.tutor and not self.room.hints:
             self.say("The host has not allowed hints, so the tutor is off.", "warning")
         self._ring(table.state)

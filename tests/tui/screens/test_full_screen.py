@@ -11,6 +11,7 @@ from tests.terminal import Terminal
 
 ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
 ENTERED, LEFT = b"\x1b[?1049h", b"\x1b[?1049l"  # the alternate screen
+LEFT_ARROW, RIGHT, DOWN = "\x1b[D", "\x1b[C", "\x1b[B"
 
 
 def play_to_the_end(terminal, save):
@@ -41,6 +42,47 @@ def test_a_game_runs_to_a_winner(farkle, home, target):
     game = farkle.json("show")
     assert game["winners"] == [winner]
     assert max(player["score"] for player in game["players"]) >= (target or [1000])[0]
+
+
+def test_a_whole_game_is_played_with_no_letter_typed():
+    with Terminal(*ANN) as terminal:
+        terminal.see("▸1 scores")
+        terminal.press(f"{RIGHT} {RIGHT} {RIGHT} ")
+        terminal.see(r"\+400, 3 dice left")
+        terminal.press(f"{LEFT_ARROW * 3} \r")
+        terminal.see("(?s)Ann keeps 1 4 4 4.*Ann throws 1 6")
+        terminal.press("\r")  # the only keep is picked, and not yet played
+        terminal.see("1 picked")
+        terminal.press(".")
+        terminal.see("(?s)Ann banks 600.*Ann throws 1 4 4 4 5")
+        terminal.press(DOWN)
+        terminal.see("bank 550 and win")
+        terminal.press(".")
+        terminal.see("(?s)Ann wins with 1,150.*Places: 1st Ann.*Best turn: Ann's 600")
+        terminal.press(f"{LEFT_ARROW * 2}\r")
+        assert terminal.exit_status() == 0
+
+
+def test_refusals_fade_and_never_push_the_throw_out_of_the_log():
+    with Terminal(*ANN) as terminal:
+        terminal.see("Type keep")
+        for n in range(1, 8):
+            terminal.enter("z" * n)
+            terminal.see(f"no command '{'z' * n}'")
+        assert terminal.text.count("no command") == 1
+        assert "Ann throws 1 2 3 4 4 4" in terminal.text
+        terminal.press(" ")
+        terminal.see(r"\+100")
+        assert "no command" not in terminal.text
+
+
+def test_the_scoring_card_stands_beside_the_dice_and_never_hides_them():
+    with Terminal(*ANN, size=(160, 48)) as terminal:
+        terminal.see("(?s)What scores.*high straight +750.*1 scores")
+        terminal.resize(80, 24)
+        terminal.until(lambda: "[help]" in terminal.screen.display[23])
+        terminal.enter("rules")
+        terminal.see("(?s)1 +2 +3 +4 +4 +4 +At stake 0.*of a kind")
 
 
 def test_typing_lights_the_dice_and_previews_the_move():
@@ -78,7 +120,7 @@ def test_dice_are_picked_and_banked_with_the_mouse():
         column, row = terminal.find("1 scores")
         for die in 0, 3, 4, 5, 0:
             terminal.click(column + 3 + 10 * die, row - 3)
-        terminal.see("❯ keep 4 4 4")
+        terminal.see("❯ keep 4 4 4 +Enter +throw 3 dice +. +bank 400")
         terminal.click(*terminal.find("[bank]"))
         terminal.see("Ann banks 400")
 

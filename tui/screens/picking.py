@@ -1,0 +1,55 @@
+"""What the arrow keys and the mouse have chosen: some of the dice, or else a button."""
+
+from farkle.words.preview import Pick
+from farkle.words.throw import Die, chosen
+from farkle.words.view import View
+
+
+class Picker:
+    """Starts afresh with each throw. While there are no dice to pick, it walks the buttons."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self.dice: tuple[Die, ...] = view.throw.dice if view.throw and view.picks else ()
+        self.picked: set[int] = set()
+        self._stops = [n for n, die in enumerate(self.dice) if die.mood == "scores"]
+        self.cursor = self._stops[0] if self._stops else None
+        self.button: str | None = None
+
+    def suits(self, view: View) -> bool:
+        return (view.phase, view.number) == (self._view.phase, self._view.number)
+
+    @property
+    def spelt(self) -> str:
+        """The picked dice, as they would be typed."""
+        return " ".join(sorted(self.dice[n].key for n in self.picked))
+
+    @property
+    def pick(self) -> Pick | None:
+        """None unless the picked dice all score."""
+        key = self.spelt.replace(" ", "")
+        return next((pick for pick in self._view.picks if pick.key == key), None)
+
+    def step(self, by: int, buttons: list[str]) -> None:
+        """To the next die that can score, round and round."""
+        if self.cursor is not None:
+            self.cursor = self._stops[(self._stops.index(self.cursor) + by) % len(self._stops)]
+        elif self.button in buttons:
+            self.button = buttons[(buttons.index(self.button) + by) % len(buttons)]
+        else:
+            self.button = buttons[0]
+
+    def toggle(self, at: int | None) -> None:
+        if at is not None and 0 <= at < len(self.dice):
+            self.picked ^= {at}
+            self.cursor = at if at in self._stops else self.cursor
+
+    def next_pick(self) -> None:
+        """Through every pick that scores, and then none."""
+        picks = [None, *self._view.picks]
+        following = picks[(picks.index(self.pick) + 1) % len(picks)]
+        self.picked = self.places(following.key if following else "")
+
+    def places(self, key: str) -> set[int]:
+        """Where the dice of a pick lie."""
+        return {n for n, taken in enumerate(chosen([die.key for die in self.dice], key)) if taken}
