@@ -150,6 +150,7 @@ FOLDERS = ("ai.duel", "ai.lab")  # whose files have all gone elsewhere
 
 # For a module of today, the names that it had in a release, and where each is now.
 NAMES: dict[str, dict[str, str]] = {
+    "farkle.game.history": {"Move": "farkle.game.history:Step"},
     "ai.cores": {"bench": "ai.solver.kernels:bench"},
     "ai.duel": {"Progress": "ai:Progress"},
     "ai.coaching.cheat_sheet": {

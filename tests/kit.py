@@ -1,15 +1,19 @@
 """Generated rules and quick games, for tests of every part."""
 
+import random
 import sys
+from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from farkle import BadInput, Roll, Rules
+from farkle import BadInput, Roll, Rules, load_rules
+from farkle.game.engine import choose
 from farkle.game.table import Seat, Table
-from farkle.rooms.rollers import seeded_roller
-from farkle.rulebook.playable import playable
+from farkle.rulebook.dice import Die, loadout_of
+from farkle.rulebook.playable import playable, playable_with
 from farkle.rulebook.rules import Scoring
 from farkle.storage.record import new_setup
 
@@ -39,7 +43,7 @@ SCORINGS = st.builds(
 
 @st.composite
 def any_rules(draw, targets=(300, 1000, 2000), rounds=(0, 0, 0, 1, 3)):
-    """Playable rules, with every key varied."""
+    """Playable rules, with every key of format version 1 varied."""
     rules = Rules(
         dice=draw(_of(6, 5, 4, 3, 2)),
         target=draw(_of(*targets)),
@@ -60,15 +64,68 @@ def any_rules(draw, targets=(300, 1000, 2000), rounds=(0, 0, 0, 1, 3)):
         assume(False)
 
 
-def table_for(rules, names=("Ann", "Bob"), kind="local"):
-    return Table(new_setup(kind, rules, [Seat(name) for name in names]))
+HOUSE_KEYS = {
+    "piggyback": (False, True),
+    "add_to_triple": (False, True),
+    "toxic": ("", "", "2 2", "3 4 6", "2 2 2 2"),
+    "keep_all": (False, False, True),
+    "exact_finish": (False, False, True),
+    "tie": ("share", "play-off"),
+    "farkle_penalty": (None, None, None, "all"),
+    "catalogue": ("latest", "kcd1"),
+    "scoring.alike": (None, None, [500, 1000, 1500]),
+    "scoring.full_house_bonus": (0, 250),
+    "scoring.hands": (
+        {},
+        {"3 5": 150},
+        {"1 1 1": 0, "4": 50},
+        {"6 6": "win"},
+        {"1 1 1": "win", "2 2": 100},
+    ),
+}
+
+
+@st.composite
+def house_rules(draw, **spans):
+    """Playable rules, with every key varied. A change that the rules so far refuse is left out."""
+    rules = draw(any_rules(**spans))
+    for key, values in HOUSE_KEYS.items():
+        if value := draw(_of(*values)):
+            with suppress(BadInput):
+                rules = load_rules(rules, {key: value})
+    return rules
+
+
+@st.composite
+def any_loadout(draw, rules):
+    """Playable dice for these rules: loaded, with jokers, with missing faces, or fair."""
+    weights = _of(
+        (1, 1, 1, 1, 1, 1), (4, 1, 1, 1, 1, 1), (0, 1, 1, 1, 1, 1, 1), (1, 3, 0, 2, 2, 1, 1)
+    )
+    drawn = draw(st.lists(weights, max_size=rules.dice))
+    dice = [Die(":".join(map(str, each)), each) for each in drawn]
+    try:
+        return playable_with(rules, loadout_of(rules, dice))
+    except BadInput:
+        return ()
+
+
+def table_for(rules, names=("Ann", "Bob"), kind="local", loadouts=()):
+    seats = [Seat(name, None, dice) for name, dice in zip_longest(names, loadouts, fillvalue=())]
+    return Table(new_setup(kind, rules, seats))
+
+
+def any_throw(state, source):
+    faces = [die.face(source.random()) for die in state.dice_in_play]
+    return Roll(faces, state.in_play if state.player.loadout else ())
 
 
 def play_out(table, bots, seed):
     """Finish a game with one bot for each seat."""
-    roller = seeded_roller(seed)
+    source = random.Random(seed)
     while not (state := table.state).over:
-        table.submit(bots[state.seat](state) if state.showing else Roll(roller(state.dice_left)))
+        chooses = state.phase == "choice"
+        table.submit(choose(bots[state.seat], state) if chooses else any_throw(state, source))
     return table
 
 

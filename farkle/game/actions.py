@@ -1,16 +1,32 @@
 """Everything that can be done in a game, and everything that can come of it."""
 
 from dataclasses import dataclass
+from typing import Literal
 
+from farkle.errors import BadInput
+from farkle.rulebook.dice import JOKER
 from farkle.rulebook.scoring import Dice, Score
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class _WithDice:
     dice: Dice
+    which: tuple[int, ...] = ()  # of a loadout, the die that shows each face, from 0 for A
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "dice", tuple(sorted(self.dice)))
+        if not self.which:
+            object.__setattr__(self, "dice", tuple(sorted(self.dice)))
+            object.__setattr__(self, "which", ())
+            return
+        if len(self.which) != len(self.dice):
+            raise BadInput("which must name one die for each face.")
+        pairs = sorted(zip(self.dice, self.which, strict=True))
+        object.__setattr__(self, "dice", tuple(JOKER if f == JOKER else f for f, _ in pairs))
+        object.__setattr__(self, "which", tuple(die for _, die in pairs))
+
+    def __repr__(self) -> str:
+        which = f", which={self.which}" if self.which else ""
+        return f"{type(self).__name__}(dice={self.dice}{which})"
 
 
 class Roll(_WithDice):
@@ -32,6 +48,16 @@ class Bank(_WithDice):
 
 
 @dataclass(frozen=True, slots=True)
+class Take:
+    """Piggyback: start with the last bank as a stake, and throw the dice that it left."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fresh:
+    """Turn a piggyback down."""
+
+
+@dataclass(frozen=True, slots=True)
 class Total:
     """A turn with real dice ended by banking this much in all."""
 
@@ -45,12 +71,50 @@ class Farkle:
 
 @dataclass(frozen=True, slots=True)
 class Add:
-    """A latecomer takes the last seat."""
+    """A latecomer joins, or a removed player comes back."""
+
+    name: str
+    score: int | None = None  # by default the head start, or the score that they left with
+    after: str | None = None  # whom they follow; by default they play last
+
+
+@dataclass(frozen=True, slots=True)
+class Rename:
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, slots=True)
+class Remove:
+    """A player leaves, and neither wins nor loses."""
 
     name: str
 
 
-Action = Roll | Keep | Bank | Total | Farkle | Add
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """A turn is passed over, which is no farkle."""
+
+
+@dataclass(frozen=True, slots=True)
+class Adjust:
+    name: str
+    points: int  # added to the score
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    points: int
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    """Finish now: the highest score wins."""
+
+
+Decision = Keep | Bank | Take | Fresh
+Amendment = Add | Rename | Remove | Adjust | Target | End  # these are no part of anyone's turn
+Action = Roll | Decision | Total | Farkle | Skip | Amendment
 
 
 # Corrections change the list of actions rather than the game, so the table applies them.
@@ -72,7 +136,20 @@ class Edit:
     total: Total | Farkle
 
 
-Correction = Undo | Redo | Edit
+@dataclass(frozen=True, slots=True)
+class Insert:
+    """A turn goes in under this number, and later ones move along one player."""
+
+    turn: int
+    total: Total | Farkle
+
+
+@dataclass(frozen=True, slots=True)
+class Delete:
+    turn: int
+
+
+Correction = Undo | Redo | Edit | Insert | Delete
 Entry = Action | Correction
 
 
@@ -80,6 +157,7 @@ Entry = Action | Correction
 class Rolled:
     seat: int
     dice: Dice
+    which: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +168,28 @@ class Kept:
     dice: Dice
     score: Score
     stake: int  # these dice included
+    which: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Offered:
+    """This seat may piggyback."""
+
+    seat: int
+    stake: int
+    dice_left: int  # 0 if only a total was entered
+
+
+@dataclass(frozen=True, slots=True)
+class Took:
+    seat: int
+    stake: int
+    dice_left: int
+
+
+@dataclass(frozen=True, slots=True)
+class Declined:
+    seat: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +201,7 @@ class HotDice:
 class Farkled:
     seat: int
     lost: int
+    cause: Literal["nothing", "toxic", "overshoot"] = "nothing"  # the last under an exact finish
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,9 +232,50 @@ class Joined:
 
 
 @dataclass(frozen=True, slots=True)
-class Won:
+class Renamed:
+    seat: int
+    old: str
+
+
+@dataclass(frozen=True, slots=True)
+class Removed:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Adjusted:
+    seat: int
+    points: int
+    score: int
+
+
+@dataclass(frozen=True, slots=True)
+class TargetChanged:
+    target: int
+
+
+@dataclass(frozen=True, slots=True)
+class PlayOff:
+    """These seats are tied, and have one more turn each."""
+
     seats: tuple[int, ...]
     score: int
 
 
-Event = Rolled | Kept | HotDice | Farkled | Penalised | Banked | FinalRound | Joined | Won
+@dataclass(frozen=True, slots=True)
+class Won:
+    seats: tuple[int, ...]
+    score: int
+    how: Literal["score", "hand", "exact", "ended"] = "score"
+
+
+Event = (
+    Rolled | Kept | HotDice | Farkled | Penalised | Banked | Offered | Took | Declined
+    | FinalRound | PlayOff | Won
+    | Joined | Renamed | Removed | Skipped | Adjusted | TargetChanged
+)  # fmt: skip

@@ -1,161 +1,176 @@
 """The rules of play, as one pure function from a state and an action to the next state."""
 
-from dataclasses import replace
+from typing import Literal
 
-from farkle.errors import BadInput, IllegalAction
+from farkle.errors import IllegalAction
 from farkle.game.actions import (
     Action,
-    Add,
+    Amendment,
     Bank,
     Banked,
+    Decision,
+    Declined,
     Event,
     Farkle,
     Farkled,
-    FinalRound,
+    Fresh,
     HotDice,
-    Joined,
     Keep,
     Kept,
     Penalised,
     Roll,
     Rolled,
+    Skip,
+    Skipped,
+    Take,
+    Took,
     Total,
-    Won,
 )
-from farkle.game.refusals import bad_keep, bad_total, below_minimum, hot_dice_must_roll
-from farkle.game.state import Player, State, seated
+from farkle.game.amendments import amend
+from farkle.game.lettering import lettered, ways_to_take
+from farkle.game.refusals import bad_bank, bad_keep, bad_roll, bad_total, no_offer
+from farkle.game.state import Bot, Offer, State, changed, options
+from farkle.game.turn_order import Outcome as Outcome
+from farkle.game.turn_order import end_turn, win_at_once, with_player
 from farkle.rulebook.odds import dice_after
-from farkle.rulebook.scoring import Dice, keeps
-
-Outcome = tuple[State, tuple[Event, ...]]
+from farkle.rulebook.scoring import is_toxic, keeps, sets_after
 
 
 def apply(state: State, action: Action) -> Outcome:
     """The state after an action, and what happened. Raises IllegalAction with the reason."""
+    if isinstance(action, Amendment):
+        return amend(state, action)
     if state.winners:
         raise IllegalAction("The game is over.")
     match action:
-        case Roll(dice):
-            return _roll(state, dice)
-        case Keep(dice):
-            return _keep(state, dice)
-        case Bank(dice):
-            return _bank(state, dice)
+        case Roll():
+            return _roll(state, action)
+        case Keep() | Bank():
+            return _set_aside(state, action)
+        case Take() | Fresh():
+            return _answer(state, action)
         case Total(points):
-            if refusal := bad_total(state, points):
-                raise IllegalAction(refusal)
-            return _banked(state, points)
+            return _total(state, points)
         case Farkle():
-            return _farkled(state)
-        case Add(name):
-            return _add(state, name)
+            return _farkled(state, "nothing")
+        case Skip():
+            return end_turn(state, (Skipped(state.seat),))
     raise IllegalAction(f"{action!r} is not an action.")
 
 
-def legal_actions(state: State) -> tuple[Keep | Bank, ...]:
-    """The player's choices, keeps and then banks, best-paying first. Empty if a throw is due."""
-    options = keeps(state.rules, state.showing)
-    banks = [dice for dice, paid in options.items() if not _bad_bank(state, dice, paid.points)]
-    return (*map(Keep, options), *map(Bank, banks))
+def legal_actions(state: State) -> tuple[Decision, ...]:
+    """The player's choices, keeps and then banks, best-paying first. Empty if a throw is due.
+
+    With a loadout, there is one for each different set of dice that shows the faces.
+    """
+    if state.offer:
+        return Take(), Fresh()
+    paid = options(state)
+    ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
+    banks = [Bank(dice, which) for dice, which in ways if not bad_bank(state, dice, paid[dice])]
+    return (*(Keep(dice, which) for dice, which in ways), *banks)
 
 
-def _in_turn(
-    state: State, dice_left: int, stake: int, showing: Dice, kept: tuple[Dice, ...]
-) -> State:
-    # Three times as fast as dataclasses.replace, on the path that every replay takes.
-    rules, players, seat = state.rules, state.players, state.seat
-    return State(rules, players, dice_left, seat, state.round, stake, showing, kept, state.closer)
+def choose(bot: Bot, state: State) -> Decision:
+    """A bot's answer to any choice. It takes a piggyback only if its `piggyback(state)` says so."""
+    if state.offer:
+        wants = getattr(bot, "piggyback", None)
+        return Take() if wants and wants(state) else Fresh()
+    return lettered(state, bot(state))
 
 
-def _roll(state: State, dice: Dice) -> Outcome:
-    if state.showing:
-        raise IllegalAction("Keep or bank from the dice that are showing before the next throw.")
-    if len(dice) != state.dice_left:
-        due = "1 die" if state.dice_left == 1 else f"{state.dice_left} dice"
-        raise IllegalAction(f"This throw is of {due}, not {len(dice)}.")
-    if dice[0] < 1 or dice[-1] > 6:
-        raise IllegalAction("Dice show 1 to 6.")
-    rolled = Rolled(state.seat, dice)
-    if not keeps(state.rules, dice):
-        return _farkled(state, rolled)
-    return _in_turn(state, state.dice_left, state.stake, dice, state.kept), (rolled,)
+def _roll(state: State, roll: Roll) -> Outcome:
+    if refusal := bad_roll(state, roll):
+        raise IllegalAction(refusal)
+    dice = roll.dice
+    rolled = Rolled(state.seat, dice, roll.which)
+    # A throw of all the dice turns an offer down, and any throw counts a piggyback's dice.
+    after = changed(
+        state, showing=dice, which=roll.which, dice_left=len(dice), offer=None, taken=None
+    )
+    if options(after):
+        return after, (rolled,)
+    if is_toxic(state.rules, dice):
+        return _farkled(state, "toxic", rolled)
+    return _farkled(
+        state, "overshoot" if keeps(state.rules, dice, state.sets) else "nothing", rolled
+    )
 
 
-def _set_aside(state: State, dice: Dice) -> Kept:
-    paid = keeps(state.rules, state.showing).get(dice)
+def _set_aside(state: State, move: Keep | Bank) -> Outcome:
+    rules, dice = state.rules, move.dice
+    paid = options(state).get(dice)
     if paid is None:
         raise IllegalAction(bad_keep(state, dice))
-    return Kept(state.seat, dice, paid, state.stake + paid.points)
+    which = lettered(state, move).which
+    kept = Kept(state.seat, dice, paid, state.stake + paid.points, which)
+    if paid.wins:
+        how: Literal["hand", "exact"] = "hand" if any(h.wins for h in paid.parts) else "exact"
+        return win_at_once(*_scored(state, kept.stake, kept), how)
+    hot = len(dice) == state.dice_left
+    left = dice_after(rules, state.dice_left, len(dice))
+    sets = () if hot else sets_after(rules, state.sets, paid)
+    if isinstance(move, Bank):
+        if refusal := bad_bank(state, dice, paid):
+            raise IllegalAction(refusal)
+        offer = Offer(kept.stake, left, sets) if rules.piggyback else None
+        return end_turn(*_scored(state, kept.stake, kept), offer)
+    after = changed(
+        state,
+        showing=(),
+        which=(),
+        stake=kept.stake,
+        dice_left=left,
+        sets=sets,
+        kept=() if hot else (*state.kept, dice),
+        aside=() if hot else state.aside + which,
+    )
+    return after, (kept, HotDice(state.seat)) if hot else (kept,)
 
 
-def _keep(state: State, dice: Dice) -> Outcome:
-    kept = _set_aside(state, dice)
-    left = dice_after(state.rules, state.dice_left, len(dice))
-    if len(dice) == state.dice_left:
-        return _in_turn(state, left, kept.stake, (), ()), (kept, HotDice(state.seat))
-    return _in_turn(state, left, kept.stake, (), (*state.kept, dice)), (kept,)
+def _answer(state: State, answer: Take | Fresh) -> Outcome:
+    offer = state.offer
+    if offer is None:
+        raise IllegalAction(no_offer(state))
+    if isinstance(answer, Fresh):
+        return changed(state, offer=None), (Declined(state.seat),)
+    after = changed(
+        state,
+        offer=None,
+        taken=offer,
+        stake=offer.stake,
+        dice_left=offer.dice_left or state.rules.dice,
+        sets=offer.sets,
+    )
+    return after, (Took(state.seat, offer.stake, offer.dice_left),)
 
 
-def _bad_bank(state: State, dice: Dice, points: int) -> str | None:
-    if state.rules.hot_dice == "must" and len(dice) == state.dice_left:
-        return hot_dice_must_roll()
-    return below_minimum(state, state.stake + points)
-
-
-def _bank(state: State, dice: Dice) -> Outcome:
-    kept = _set_aside(state, dice)
-    if refusal := _bad_bank(state, dice, kept.score.points):
+def _total(state: State, points: int) -> Outcome:
+    if refusal := bad_total(state, points):
         raise IllegalAction(refusal)
-    return _banked(state, kept.stake, kept)
+    if points - state.stake == state.room:
+        return win_at_once(*_scored(state, points), "exact")
+    counted = points == state.stake  # the turn was entered throw by throw, up to its last keep
+    offer = Offer(points, state.dice_left, state.sets) if counted else Offer(points, 0)
+    return end_turn(*_scored(state, points), offer if state.rules.piggyback else None)
 
 
-def _banked(state: State, points: int, *events: Event) -> Outcome:
-    player = Player(state.player.name, state.player.score + points, opened=True)
-    return _end_turn(state, player, (*events, Banked(state.seat, points, player.score)))
+def _scored(state: State, points: int, *events: Event) -> Outcome:
+    player = changed(state.player, score=state.player.score + points, opened=True, farkles=0)
+    banked = Banked(state.seat, points, player.score)
+    return with_player(state, state.seat, player), (*events, banked)
 
 
-def _farkled(state: State, *events: Event) -> Outcome:
+def _farkled(
+    state: State, cause: Literal["nothing", "toxic", "overshoot"], *events: Event
+) -> Outcome:
     rules, player = state.rules, state.player
-    events += (Farkled(state.seat, state.stake),)
-    score, streak = player.score, player.farkles + 1 if rules.farkle_penalty else 0
+    events += (Farkled(state.seat, state.stake, cause),)
+    if not rules.farkle_penalty:
+        return end_turn(state, events)
+    score, streak = player.score, player.farkles + 1
     if streak == rules.farkle_streak:
-        score, streak = max(score - rules.farkle_penalty, rules.score_floor), 0
+        score, streak = rules.after_penalty(score), 0
         events += (Penalised(state.seat, player.score - score, score),)
-    return _end_turn(state, Player(player.name, score, player.opened, streak), events)
-
-
-def _end_turn(state: State, player: Player, events: tuple[Event, ...]) -> Outcome:
-    rules, seat = state.rules, state.seat
-    players = (*state.players[:seat], player, *state.players[seat + 1 :])
-    closes = state.closer is None and not rules.rounds and player.score >= rules.target
-    closer = seat if closes else state.closer
-    following = (seat + 1) % len(players)
-    if _ends(state, closer, following):
-        best = max(each.score for each in players)
-        winners = tuple(n for n, each in enumerate(players) if each.score == best)
-        final = State(rules, players, rules.dice, seat, state.round, closer=closer, winners=winners)
-        return final, (*events, Won(winners, best))
-    if closes:
-        events += (FinalRound(seat, player.score),)
-    round_ = state.round + (following == 0)
-    return State(rules, players, rules.dice, following, round_, closer=closer), events
-
-
-def _ends(state: State, closer: int | None, following: int) -> bool:
-    """Is the game over, now that the turn would pass to the `following` seat?"""
-    rules = state.rules
-    if rules.rounds:
-        return following == 0 and state.round == rules.rounds
-    if closer is None:
-        return False
-    return rules.ending == "instant" or following == (closer if rules.ending == "last-turn" else 0)
-
-
-def _add(state: State, name: str) -> Outcome:
-    if state.closer is not None:
-        raise IllegalAction("The last round has begun: it is too late to join this game.")
-    try:
-        players = seated(state.rules, state.players, name)
-    except BadInput as error:
-        raise IllegalAction(str(error)) from None
-    return replace(state, players=players), (Joined(len(players) - 1),)
+    after = with_player(state, state.seat, changed(player, score=score, farkles=streak))
+    return end_turn(after, events)

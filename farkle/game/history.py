@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from farkle.game.actions import Action, Event
+from farkle.game.actions import Action, Banked, Event, Farkled, Skip, Skipped
 from farkle.game.state import State
 
 
-class Move(NamedTuple):
+class Step(NamedTuple):
+    """An action, with what it did."""
+
     action: Action
     before: State
     after: State
@@ -15,25 +17,28 @@ class Move(NamedTuple):
 
     @property
     def ends_turn(self) -> bool:
-        before, after = self.before, self.after
-        return after.seat != before.seat or after.round != before.round or bool(after.winners)
+        return any(isinstance(event, (Banked, Farkled, Skipped)) for event in self.events)
 
 
 class Turn(NamedTuple):
     number: int  # from 1, across all players
     first: int  # where its moves begin in the game's list
-    moves: tuple[Move, ...]
+    moves: tuple[Step, ...]
     round: int
     seat: int
-    points: int  # banked; 0 for a farkle, or less with a penalty
+    points: int  # banked; 0 for a farkle or a skip, or less with a penalty
     score: int  # afterwards
 
     @property
     def farkled(self) -> bool:
-        return self.points <= 0
+        return any(isinstance(event, Farkled) for event in self.moves[-1].events)
+
+    @property
+    def skipped(self) -> bool:
+        return isinstance(self.moves[-1].action, Skip)
 
 
-def turns(moves: Sequence[Move]) -> list[Turn]:
+def turns(moves: Sequence[Step]) -> list[Turn]:
     """The finished turns."""
     done: list[Turn] = []
     first = 0

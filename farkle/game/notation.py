@@ -1,75 +1,215 @@
-"""One spelling for moves, shared by the prompt, the save file and the network."""
+"""One spelling for moves, shared by the prompt, the save file and the network.
 
+A loadout's dice are spelt with their letters, as in `keep A1 C5`. In a save, a name that could be
+read in two ways is put in double quotes.
+"""
+
+import json
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 from farkle.errors import BadInput
-from farkle.game.actions import Add, Bank, Edit, Entry, Farkle, Keep, Redo, Roll, Total, Undo
+from farkle.game.actions import (
+    Add,
+    Adjust,
+    Bank,
+    Delete,
+    Edit,
+    End,
+    Entry,
+    Farkle,
+    Fresh,
+    Insert,
+    Keep,
+    Redo,
+    Remove,
+    Rename,
+    Roll,
+    Skip,
+    Take,
+    Target,
+    Total,
+    Undo,
+)
+from farkle.game.state import State
+from farkle.rulebook.dice import JOKER, LETTERS
+from farkle.rulebook.dice import spell_dice as spell_dice
 from farkle.rulebook.scoring import Dice
 from farkle.text import number, player_name, quoted
 
+Which = tuple[int, ...]
 
-def spell_dice(dice: Dice) -> str:
-    return " ".join(map(str, dice))
+_ALONE = {kind.__name__.lower(): kind() for kind in (Farkle, Undo, Redo, Take, Fresh, Skip, End)}
+_NAME = r'("(?:[^"\\]|\\.)*"|\S+)'
 
 
 def spell(entry: Entry) -> str:
+    word = type(entry).__name__.lower()
     match entry:
-        case Roll(dice) | Keep(dice) | Bank(dice):
-            return f"{type(entry).__name__.lower()} {spell_dice(dice)}"
-        case Total(points):
-            return f"total {points}"
-        case Add(name):
-            return f"add {name}"
-        case Edit(turn, total):
-            return f"edit {turn} {total.points if isinstance(total, Total) else 'farkle'}"
-    return type(entry).__name__.lower()
+        case Roll(dice, which) | Keep(dice, which) | Bank(dice, which):
+            return f"{word} {spell_lettered(dice, which)}"
+        case Total(count) | Target(count) | Delete(count):
+            return f"{word} {count}"
+        case Add(name, None, None) | Remove(name):
+            return f"{word} {name}"
+        case Add(name, score, after):  # `add Di 450` has always meant a player called "Di 450"
+            parts = ["seat", _name(name), score, after and f"after {_name(after)}"]
+            return " ".join(str(part) for part in parts if part is not None)
+        case Rename(old, new):
+            return f"rename {_name(old)} {_name(new)}"
+        case Adjust(name, points):
+            return f"adjust {_name(name)} {points:+}"
+        case Edit(turn, total) | Insert(turn, total):
+            return f"{word} {turn} {total.points if isinstance(total, Total) else 'farkle'}"
+    return word
+
+
+def spell_lettered(dice: Dice, which: Which) -> str:
+    """`A1 C5` for a loadout's dice, and `1 5` for fair ones."""
+    if not which:
+        return spell_dice(dice)
+    pairs = sorted(zip(which, dice, strict=True))
+    return " ".join(LETTERS[die] + spell_dice((face,)) for die, face in pairs)
+
+
+def _name(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False) if re.search(r'[\s"]', name) else name
+
+
+def _read_name(text: str) -> str:
+    try:
+        return player_name(json.loads(text) if re.fullmatch('".*"', text) else text)
+    except ValueError:
+        raise BadInput(f"{quoted(text)} is not a name.") from None
+
+
+def _squeezed(text: str) -> str:
+    marks = re.sub(r"[\s,]", "", unicodedata.normalize("NFKC", text)).upper()
+    if not marks:
+        raise BadInput("Say which dice, like 1 5 5.")
+    return marks
+
+
+def _face(mark: str) -> int:
+    return JOKER if mark == "J" else int(mark)
+
+
+def _at_most_six(marks: str | list[str]) -> None:
+    if len(marks) > 6:
+        raise BadInput(f"That is {len(marks)} dice; there are never more than 6.")
 
 
 def parse_dice(text: str) -> Dice:
-    """Faces typed as `1 5 5`, `155` or `1,5,5`."""
-    faces = re.sub(r"[\s,]", "", unicodedata.normalize("NFKC", text))
-    if not faces:
-        raise BadInput("Say which dice, like 1 5 5.")
-    if not re.fullmatch("[1-6]+", faces):
+    """Faces typed as `1 5 5`, `155` or `1,5,5`, with `J` for a joker."""
+    marks = _squeezed(text)
+    if not re.fullmatch("[1-6J]+", marks):
         raise BadInput(f"Dice are the faces 1 to 6, like 1 5 5; not {quoted(text.strip())}.")
-    if len(faces) > 6:
-        raise BadInput(f"That is {len(faces)} dice; there are never more than 6.")
-    return tuple(sorted(map(int, faces)))
+    _at_most_six(marks)
+    return tuple(sorted(map(_face, marks)))
+
+
+def _parse_lettered(text: str) -> tuple[Dice, Which]:
+    marks = _squeezed(text)
+    if not re.fullmatch("([A-F][1-6J])+", marks):
+        return parse_dice(text), ()
+    _at_most_six(marks[::2])
+    return tuple(map(_face, marks[1::2])), tuple(map(LETTERS.index, marks[::2]))
+
+
+def parse_throw(text: str, in_play: Which = ()) -> Roll:
+    """A typed throw. For a loadout, give the dice `in_play`: its faces are in the dice's order,
+    with `-` for a die that is set aside, though those may be left out."""
+    marks = re.sub("[_.\u2010-\u2015\u2212]", "-", _squeezed(text))
+    if not re.fullmatch("[1-6J-]+", marks) or not marks.strip("-"):
+        dice, which = _parse_lettered(text)
+        return Roll(dice, which if in_play else ())
+    _at_most_six(marks)
+    dice = tuple(_face(mark) for mark in marks if mark != "-")
+    if not in_play:
+        return Roll(dice)
+    if "-" not in marks and len(dice) <= len(in_play):
+        return Roll(dice, in_play[: len(dice)])
+    return Roll(dice, tuple(die for die, mark in enumerate(marks) if mark != "-"))
+
+
+def parse_pick(text: str, state: State) -> tuple[Dice, Which]:
+    """The dice to keep or bank: typed as faces, or for a loadout as letters, like `a c`."""
+    marks = _squeezed(text)
+    if not (state.which and re.fullmatch("[A-F]+", marks)):
+        return _parse_lettered(text)
+    shown = dict(zip(state.which, state.showing, strict=True))
+    which = tuple(dict.fromkeys(map(LETTERS.index, marks)))
+    for die in which:
+        if die not in shown:
+            raise BadInput(f"Die {LETTERS[die]} is not in this throw.")
+    return tuple(shown[die] for die in which), which
 
 
 def parse_total(text: str) -> Total | Farkle:
+    """A turn's total, or a sum like `300+150`."""
     if re.search(r"\d\d\s+[1-9]", text):  # 450 300 is two turns far more often than 450,300
         raise BadInput(f"Enter one turn's total at a time, not {quoted(text.strip())}.")
-    points = 0 if text.strip().lower() == "farkle" else number(text)
+    if text.strip().lower() == "farkle":
+        return Farkle()
+    terms = text.strip().removeprefix("+").split("+")
+    points = sum(map(number, terms)) if all(map(str.strip, terms)) else number(text)
     return Total(points) if points else Farkle()
+
+
+def _parts(pattern: str, text: str, advice: str) -> tuple[str, ...]:
+    if not (found := re.fullmatch(pattern, text, re.IGNORECASE)):
+        raise BadInput(advice)
+    return found.groups()
+
+
+def _turn_and_total(word: str, text: str) -> tuple[int, Total | Farkle]:
+    advice = f"Give the turn's number and its right total, like: {word} 3 450."
+    turn, total = _parts(r"#?(\S+) (.+)", text, advice)
+    return number(turn), parse_total(total)
+
+
+def _seat(text: str) -> Add:
+    advice = "Give a name, then a score or a place, like: seat Di 450 after Ann."
+    name, score, after = _parts(rf"{_NAME}(?: (-?\d+))?(?: after {_NAME})?", text, advice)
+    return Add(_read_name(name), number(score) if score else None, after and _read_name(after))
+
+
+def _rename(text: str) -> Rename:
+    advice = "Give the old name and the new, like: rename Bbo Bob."
+    return Rename(*map(_read_name, _parts(f"{_NAME} {_NAME}", text, advice)))
+
+
+def _adjust(text: str) -> Adjust:
+    advice = "Give a name and the change, like: adjust Ann -100."
+    name, points = _parts(f"{_NAME} (.+)", text, advice)
+    return Adjust(_read_name(name), number(points))
+
+
+_READERS: dict[str, Callable[[str], Entry]] = {
+    "roll": lambda text: Roll(*_parse_lettered(text)),
+    "keep": lambda text: Keep(*_parse_lettered(text)),
+    "bank": lambda text: Bank(*_parse_lettered(text)),
+    "total": parse_total,
+    "add": lambda text: Add(player_name(text)),
+    "seat": _seat,
+    "rename": _rename,
+    "remove": lambda text: Remove(player_name(text)),
+    "adjust": _adjust,
+    "target": lambda text: Target(number(text)),
+    "edit": lambda text: Edit(*_turn_and_total("edit", text)),
+    "insert": lambda text: Insert(*_turn_and_total("insert", text)),
+    "delete": lambda text: Delete(number(text.removeprefix("#"))),
+}
 
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Entry:
     """The entry that a text spells. Raises BadInput; whether it is legal is the table's to say."""
     word, _, rest = " ".join(text.split()).partition(" ")
-    match word.lower():
-        case "roll":
-            return Roll(parse_dice(rest))
-        case "keep":
-            return Keep(parse_dice(rest))
-        case "bank":
-            return Bank(parse_dice(rest))
-        case "total":
-            return parse_total(rest)
-        case "add":
-            return Add(player_name(rest))
-        case "edit":
-            turn, _, total = rest.partition(" ")
-            if not total:
-                raise BadInput("Give the turn's number and its right total, like: edit 3 450.")
-            return Edit(number(turn), parse_total(total))
-        case "farkle" if not rest:
-            return Farkle()
-        case "undo" if not rest:
-            return Undo()
-        case "redo" if not rest:
-            return Redo()
+    if reader := _READERS.get(word.lower()):
+        return reader(rest)
+    if word.lower() in _ALONE and not rest:
+        return _ALONE[word.lower()]
     raise BadInput(f"{quoted(text)} is not a move.")

@@ -1,34 +1,100 @@
 """Why the engine says no, in a player's words."""
 
-from farkle.game.state import State
+from dataclasses import replace
+
+from farkle.game.actions import Roll
+from farkle.game.state import State, options
+from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import dice_after, point_step
 from farkle.rulebook.playable import can_gain
 from farkle.rulebook.rules import MOST_POINTS
-from farkle.rulebook.scoring import Dice, keeps, without
+from farkle.rulebook.scoring import FACES, Dice, Score, keeps, sets_after, without, worth
 from farkle.text import listed
+
+
+def bad_roll(state: State, roll: Roll) -> str | None:
+    """Why these dice can't have come up now, if they can't."""
+    dice = roll.dice
+    if state.showing:
+        return "Keep or bank from the dice that are showing before the next throw."
+    uncounted = state.taken is not None and not state.taken.dice_left
+    if len(dice) != state.dice_left and not (uncounted and 0 < len(dice) < state.dice_left):
+        due = "1 die" if state.dice_left == 1 else f"{state.dice_left} dice"
+        advice = " To piggyback, take first." if state.offer else ""
+        return f"This throw is of {due}, not {len(dice)}.{advice}"
+    if state.player.loadout or roll.which:
+        return _bad_lettered_roll(state, roll)
+    if dice[0] < 1 or dice[-1] > 6:
+        return "Only a loadout's dice have jokers." if dice[-1] is JOKER else "Dice show 1 to 6."
+    return None
+
+
+def _bad_lettered_roll(state: State, roll: Roll) -> str | None:
+    player, due = state.player, state.in_play[: len(roll.dice)]
+    if not player.loadout:
+        return f"{player.name}'s dice are all alike, and have no letters."
+    if tuple(sorted(roll.which)) != due:
+        letters = listed([LETTERS[die] for die in due])
+        return f"This throw is of {player.name}'s {letters}: give the face of each, in that order."
+    for face, die in zip(roll.dice, roll.which, strict=True):
+        if face not in SIDES or not player.loadout[die].weights[face - 1]:
+            name = player.loadout[die].name
+            return f"Die {LETTERS[die]} ({name}) never shows {spell_dice((face,))}."
+    return None
 
 
 def bad_keep(state: State, dice: Dice) -> str:
     """What is wrong with setting these dice aside, given that something is."""
+    if state.offer:
+        return f"First take the {state.offer.stake:,} on offer, or start fresh."
     if not state.showing:
         return "No dice are showing yet."
     if not dice:
         return "Set aside at least one scoring die."
     if missing := without(dice, state.showing):
-        face = missing[0]
-        count = state.showing.count(face)
+        face, count = spell_dice(missing[:1]), state.showing.count(missing[0])
         have = [f"There is no {face}", f"There is only one {face}"]
         there = have[count] if count < 2 else f"There are only {count} {face}s"
-        return f"{there} in this throw ({' '.join(map(str, state.showing))})."
-    dead = without(dice, max(keeps(state.rules, dice), key=len, default=()))
-    faces = [str(face) for face in dead]
-    named = listed([f"the {face}" for face in faces]) if len(dead) < 3 else f"the {listed(faces)}"
+        return f"{there} in this throw ({spell_dice(state.showing)})."
+    if (paid := worth(state.rules, dice, state.sets)) is None:
+        return _dead_dice(state, dice)
+    if state.room is not None and paid.points > state.room and not paid.wins:
+        return _past_the_target(state, paid.points - state.room)
+    return f"You must take the keep that pays most: {spell_dice(next(iter(options(state))))}."
+
+
+def _dead_dice(state: State, dice: Dice) -> str:
+    rules = replace(state.rules, keep_all=False)
+    dead = without(dice, max(keeps(rules, dice, state.sets), key=len, default=()))
+    if set(dead) == {JOKER}:
+        return "A joker scores only in a hand of three or more dice."
+    faces = spell_dice(dead).split()
+    named = " and the ".join(faces) if len(dead) < 3 else listed(faces)
     verb = "doesn't" if len(dead) == 1 else "don't"
-    useful = {face for keep in keeps(state.rules, state.showing) for face in keep}
+    useful = {face for keep in keeps(rules, state.showing, state.sets) for face in keep}
     alone = " without the rest of the hand" if useful.issuperset(dead) else ""
     if alone and dice == state.showing:
         alone = " along with the others"
-    return f"T{named[1:]} {verb} score{alone}."
+    return f"The {named} {verb} score{alone}."
+
+
+def _past_the_target(state: State, excess: int) -> str:
+    return f"That goes {excess:,} past the target: you must land on {state.rules.target:,} exactly."
+
+
+def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
+    """Why these dice may be kept but not banked, if so."""
+    if paid.wins:
+        return None
+    if state.rules.hot_dice == "must" and len(dice) == state.dice_left:
+        return hot_dice_must_roll()
+    return below_minimum(state, state.stake + paid.points)
+
+
+def no_offer(state: State) -> str:
+    if not state.rules.piggyback:
+        return "There is no piggybacking under these rules."
+    return "There is no bank to piggyback on just now."
 
 
 def hot_dice_must_roll() -> str:
@@ -45,32 +111,50 @@ def below_minimum(state: State, points: int) -> str | None:
 
 def bad_total(state: State, points: int) -> str | None:
     """Why a turn can't end with this total from here, if it can't."""
-    rules = state.rules
+    gain = points - state.stake
     if points <= 0:
         return "A banked turn is worth more than 0. For a lost turn, type farkle."
     if points > MOST_POINTS:
         return f"A turn can be worth {MOST_POINTS:,} at most."
-    if points % (step := point_step(rules)):
+    if points % (step := point_step(state.rules)):
         return f"No turn makes {points:,}: every score under these rules is a multiple of {step}."
-    if refusal := below_minimum(state, points):
-        return refusal
-    if _can_end_on(state, points - state.stake):
+    if state.room is not None and gain > state.room:
+        return f"{_past_the_target(state, gain - state.room)} For a lost turn, type farkle."
+    if gain != state.room and (refusal := below_minimum(state, points)):
+        return f"{refusal} For a turn that fell short, type 0."
+    if _can_end_on(state, gain):
         return None
     if state.showing:
         return f"The dice entered for this turn can't lead to a total of {points:,}."
+    if state.taken:
+        return f"After taking {state.stake:,} and throwing on, this turn can't total {points:,}."
     if state.stake:
         return f"With {state.stake:,} already kept, this turn can't total {points:,}."
     return f"No turn makes exactly {points:,} under these rules."
 
 
 def _can_end_on(state: State, gain: int) -> bool:
-    rules, count = state.rules, state.dice_left
-    if not state.showing:
+    rules, count, wins = state.rules, state.dice_left, gain == state.room
+    if state.showing:
+        return any(_leads_to(state, dice, paid, gain) for dice, paid in options(state).items())
+    if not gain:
         # With real dice, a player who has kept may still decide not to throw.
-        may_stop = rules.hot_dice == "may" or bool(state.kept)
-        return can_gain(rules, count, gain) if gain else may_stop
-    return any(
-        (paid.points == gain and (rules.hot_dice == "may" or len(dice) < count))
-        or can_gain(rules, dice_after(rules, count, len(dice)), gain - paid.points)
-        for dice, paid in keeps(rules, state.showing).items()
-    )
+        return not state.taken and (rules.hot_dice == "may" or bool(state.kept))
+    if state.taken and not state.taken.dice_left:  # neither the dice nor their sets are known
+        sets = [((face, 3),) for face in FACES if rules.add_to_triple]
+        starts = [
+            (n, each)
+            for n in range(1, count + 1)
+            for each in [(), *(sets if n <= count - 3 else [])]
+        ]
+        return any(can_gain(rules, n, gain, each, to_win=wins) for n, each in starts)
+    return can_gain(rules, count, gain, state.sets, to_win=wins)
+
+
+def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
+    rules, hot = state.rules, len(dice) == state.dice_left
+    if paid.points == gain:
+        return gain == state.room or rules.hot_dice == "may" or not hot
+    left = dice_after(rules, state.dice_left, len(dice))
+    sets = () if hot else sets_after(rules, state.sets, paid)
+    return can_gain(rules, left, gain - paid.points, sets, to_win=gain == state.room)

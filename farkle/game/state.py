@@ -1,38 +1,87 @@
 """Where a game stands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
 from farkle.errors import BadInput
 from farkle.game.actions import Bank, Keep
-from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Dice
-from farkle.text import player_name, same_name
+from farkle.rulebook.dice import ORDINARY, Die, Loadout, loadout_of, spell_dice
+from farkle.rulebook.odds import farkle_chance, risk
+from farkle.rulebook.rules import MOST_POINTS, Rules, title
+from farkle.rulebook.scoring import Dice, Score, Sets, keeps
+from farkle.text import listed, player_name, same_name
 
 MOST_SEATS = 8  # with the computer's dice
 MOST_PLAYERS = 20  # with real dice
 
+Phase = Literal["chance", "choice", "over"]
 
-@dataclass(frozen=True, slots=True)
+if TYPE_CHECKING:
+    from dataclasses import replace as changed
+else:
+
+    def changed(record, /, **fields):
+        """`dataclasses.replace` for a State or a Player, several times as fast."""
+        copy = object.__new__(type(record))
+        object.__setattr__(copy, "__dict__", record.__dict__ | fields)
+        return copy
+
+
+__all__ = [
+    "MOST_PLAYERS", "MOST_SEATS", "Bot", "Offer", "Phase", "Player", "State", "changed",
+    "new_game", "options", "places", "seated", "throw_risk",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
 class Player:
     name: str
     score: int = 0
     opened: bool = False  # has banked at least once
     farkles: int = 0  # in a row, towards the penalty
+    loadout: Loadout = ()
+    removed: bool = False  # has left a scored game
+
+    def __repr__(self) -> str:
+        shown = {key: value for key, value in vars(self).items() if value or key in _ALWAYS_SHOWN}
+        return f"Player({', '.join(f'{key}={value!r}' for key, value in shown.items())})"
+
+
+_ALWAYS_SHOWN = ("name", "score", "opened", "farkles")
 
 
 @dataclass(frozen=True, slots=True)
+class Offer:
+    """A bank that the next player may piggyback on."""
+
+    stake: int
+    dice_left: int  # 0 if only a total was entered, so that nobody counted them
+    sets: Sets = ()
+
+
+@dataclass(frozen=True, repr=False)
 class State:
+    """A position: everything that the rules need in order to go on."""
+
     rules: Rules
-    players: tuple[Player, ...]  # in playing order
+    players: tuple[Player, ...]  # by seat
     dice_left: int  # the number showing, or about to be thrown
     seat: int = 0  # whose turn it is
     round: int = 1
     stake: int = 0  # what this turn's keeps have scored so far
     showing: Dice = ()  # empty when a throw is due
-    kept: tuple[Dice, ...] = ()  # set aside since all the dice were last in hand
+    kept: tuple[Dice, ...] = ()  # set aside since all the dice were last thrown
     closer: int | None = None  # the seat that first reached the target
     winners: tuple[int, ...] = ()
+    which: tuple[int, ...] = ()  # of a loadout, the die that shows each of `showing`
+    aside: tuple[int, ...] = ()  # of a loadout, the dice that make up `kept`, in its order
+    sets: Sets = ()
+    offer: Offer | None = None  # waiting for a Take or a Fresh
+    taken: Offer | None = None  # from a Take until its throw
+    play_off: tuple[int, ...] = ()  # the tied seats, who alone play on
+    order: tuple[int, ...] = ()  # of the seats, once a latecomer has sat between others
+    stopped: bool = False  # the game ended before the player at `seat` had finished a turn
 
     @property
     def player(self) -> Player:
@@ -43,33 +92,136 @@ class State:
         return bool(self.winners)
 
     @property
+    def phase(self) -> Phase:
+        """What is awaited: a throw, a player's decision, or nothing."""
+        if self.winners:
+            return "over"
+        return "choice" if self.showing or self.offer else "chance"
+
+    @property
     def minimum(self) -> int:
         """The least that the player to move may bank."""
-        return max(self.rules.bank_minimum, 0 if self.player.opened else self.rules.opening)
+        rules = self.rules
+        if rules.opening > rules.bank_minimum and not self.player.opened:
+            return rules.opening
+        return rules.bank_minimum
+
+    @property
+    def room(self) -> int | None:
+        """Under an exact finish, what this turn may still add."""
+        if not self.rules.exact_finish:
+            return None
+        return self.rules.target - self.player.score - self.stake
 
     @property
     def last_turn(self) -> bool:
-        """Is it certain that the player to move gets no other turn?"""
-        return self.closer is not None or self.round == self.rules.rounds
+        """Is it certain that the player to move gets no other turn, a play-off aside?"""
+        return self.closer is not None or 0 < self.rules.rounds <= self.round
+
+    @property
+    def in_play(self) -> tuple[int, ...]:
+        """The mover's dice that are showing or about to be thrown, from 0 for A."""
+        if self.which:
+            return tuple(sorted(self.which))
+        free = [die for die in range(self.rules.dice) if die not in self.aside]
+        return tuple(free[: self.dice_left])
+
+    @property
+    def dice_in_play(self) -> tuple[Die, ...]:
+        loadout = self.player.loadout
+        return tuple(loadout[die] if loadout else ORDINARY for die in self.in_play)
+
+    @property
+    def playing_order(self) -> tuple[int, ...]:
+        """Every seat, those of removed players too."""
+        return self.order or tuple(range(len(self.players)))
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"{player.name} {player.score:,}" for player in self.players)
+        name = self.player.name
+        if self.over:
+            now = f"won by {listed([self.players[seat].name for seat in self.winners])}"
+        elif self.offer:
+            now = f"{name} may take {self.offer.stake:,}"
+        else:
+            dice = (
+                f"shows {spell_dice(self.showing)}" if self.showing else f"throws {self.dice_left}"
+            )
+            now = f"{name} {dice}, with {self.stake:,} at stake"
+        return f"<State: {title(self.rules)}; {scores}; {now}>"
 
 
 Bot = Callable[[State], Keep | Bank]
 
 
-def seated(rules: Rules, players: tuple[Player, ...], name: str) -> tuple[Player, ...]:
+def options(state: State) -> Mapping[Dice, Score]:
+    """What may be set aside from the dice that are showing, best first."""
+    return keeps(state.rules, state.showing, state.sets, state.room)
+
+
+def throw_risk(state: State) -> float:
+    """The chance that the throw that is due loses the turn."""
+    if state.player.loadout or state.sets or state.rules.exact_finish:
+        return risk(state.rules, state.dice_in_play, state.sets, state.room)
+    return farkle_chance(state.rules, state.dice_left)
+
+
+def places(state: State) -> list[int | None]:
+    """Each seat's place, from 1. Equals share one, and a removed player has none."""
+    ranks = {
+        seat: (seat in state.winners, seat in state.play_off, player.score)
+        for seat, player in enumerate(state.players)
+        if not player.removed
+    }
+    return [
+        1 + sum(other > ranks[seat] for other in ranks.values()) if seat in ranks else None
+        for seat in range(len(state.players))
+    ]
+
+
+def seated(
+    rules: Rules, players: tuple[Player, ...], name: str, loadout: Sequence[Die] = ()
+) -> tuple[Player, ...]:
     """The players, with one more in the last seat."""
     name = player_name(name)
     if any(same_name(name, player.name) for player in players):
         raise BadInput(f"Two players can't both be called {name}.")
     if len(players) == MOST_PLAYERS:
         raise BadInput(f"A game has room for {MOST_PLAYERS} players.")
-    return (*players, Player(name, rules.head_start if players else 0))
+    score = rules.head_start if players else 0
+    return (*players, Player(name, score, loadout=loadout_of(rules, loadout)))
 
 
-def new_game(rules: Rules, names: Sequence[str]) -> State:
+def new_game(
+    rules: Rules,
+    names: Sequence[str],
+    *,
+    scores: Sequence[int] | None = None,
+    loadouts: Sequence[Sequence[Die]] = (),
+) -> State:
+    """The first player is about to throw. Whoever is given a score other than 0 has opened."""
     if not names:
         raise BadInput("A game needs at least one player.")
+    if len(loadouts) > len(names):
+        raise BadInput(f"There are {len(loadouts)} loadouts, and only {len(names)} to play them.")
     players: tuple[Player, ...] = ()
-    for name in names:
-        players = seated(rules, players, name)
+    for seat, name in enumerate(names):
+        players = seated(rules, players, name, loadouts[seat] if seat < len(loadouts) else ())
+    if scores is not None:
+        players = _with_scores(rules, players, scores)
     return State(rules, players, rules.dice)
+
+
+def _with_scores(
+    rules: Rules, players: tuple[Player, ...], scores: Sequence[int]
+) -> tuple[Player, ...]:
+    if len(scores) != len(players):
+        raise BadInput(f"scores needs one score for each of the {len(players)} names.")
+    lowest = rules.score_floor if rules.flat_penalty else 0
+    highest = MOST_POINTS if rules.rounds else rules.target - 1
+    if not all(score in range(lowest, highest + 1) for score in scores):
+        raise BadInput(f"Under these rules, scores run from {lowest:,} to {highest:,}.")
+    return tuple(
+        changed(player, score=int(score), opened=bool(score))
+        for player, score in zip(players, scores, strict=True)
+    )

@@ -1,14 +1,35 @@
 """The table holds a game's list of moves. Everything else watches it or feeds it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Action, Add, Bank, Correction, Edit, Entry, Keep, Redo, Roll, Undo
+from farkle.game.actions import (
+    Action,
+    Add,
+    Amendment,
+    Bank,
+    Correction,
+    Decision,
+    Delete,
+    Edit,
+    Entry,
+    Farkle,
+    Insert,
+    Keep,
+    Rename,
+    Roll,
+    Skip,
+    Total,
+)
+from farkle.game.corrections import Corrections
 from farkle.game.engine import apply
-from farkle.game.history import Move, turns
+from farkle.game.history import Step
+from farkle.game.lettering import lettered
+from farkle.game.notation import spell
 from farkle.game.state import State, new_game
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.text import LONGEST_NAME, unused_name
 
@@ -19,6 +40,7 @@ Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
 class Seat:
     name: str
     bot: str | None = None
+    loadout: Loadout = ()
 
 
 def bot_seat(bot: str, taken: Iterable[str]) -> Seat:
@@ -44,30 +66,33 @@ class Corrected:
     """The list of moves was rewritten: its end, `removed`, gave way to `added`."""
 
     entry: Correction
-    removed: tuple[Move, ...]
-    added: tuple[Move, ...]
+    removed: tuple[Step, ...]
+    added: tuple[Step, ...]
 
 
-Change = Move | Corrected
+Change = Step | Corrected
 Watcher = Callable[[Change], None]
 
 
 def entry_of(change: Change) -> Entry:
-    return change.action if isinstance(change, Move) else change.entry
+    return change.action if isinstance(change, Step) else change.entry
 
 
 class Table:
+    """One game: its set-up and its moves. Every move is checked here, and told to the watchers."""
+
     def __init__(self, setup: Setup, entries: Iterable[Entry] = ()) -> None:
         self.setup = setup
-        self.start = new_game(setup.rules, [seat.name for seat in setup.seats])
+        names, loadouts = [s.name for s in setup.seats], [s.loadout for s in setup.seats]
+        self.start = new_game(setup.rules, names, loadouts=loadouts)
         self.state = self.start
-        self.moves: list[Move] = []  # the game as it stands, after any corrections
-        self.entries: list[Entry] = []  # all that was submitted: the lines of the record
-        self._done: list[Change] = []
-        self._undone: list[Change] = []
+        self.moves: list[Step] = []  # the game as it stands, after any corrections
+        self.entries: list[Entry] = []  # all that was submitted: the lines of the save
+        self._corrections = Corrections()  # of a scored game only
         self._watchers: list[Watcher] = []
         for entry in entries:
-            self.submit(entry)
+            self.load(entry)
+        self.catch_up()
 
     @property
     def number(self) -> int:
@@ -76,9 +101,13 @@ class Table:
 
     @property
     def seats(self) -> tuple[Seat, ...]:
-        """Everyone playing, latecomers included."""
-        seats = self.setup.seats
-        return seats + tuple(Seat(late.name) for late in self.state.players[len(seats) :])
+        """Everyone playing, latecomers included, under their present names."""
+        seats, players = self.setup.seats, self.state.players
+        first = (
+            seat if seat.name == player.name else replace(seat, name=player.name)
+            for seat, player in zip(seats, players, strict=False)
+        )
+        return (*first, *(Seat(late.name) for late in players[len(seats) :]))
 
     def watch(self, watcher: Watcher) -> None:
         """Watchers hear of each change in the order added, so the one that saves goes first."""
@@ -86,75 +115,90 @@ class Table:
 
     def submit(self, entry: Entry, *, seat: int | None = None, number: int | None = None) -> Change:
         """Apply an entry or raise IllegalAction, checking who sent it and when, if given."""
-        state = self.state
+        state, scored = self.state, self.setup.kind == "score"
         if seat is not None and seat != state.seat and not state.over:
             raise IllegalAction(f"It is {state.player.name}'s turn.")
         if number is not None and number != len(self.entries):
             raise IllegalAction("That move was for an earlier throw.")
-        if self.setup.kind != "score" and not isinstance(entry, (Roll, Keep, Bank)):
+        if not scored and not isinstance(entry, Roll | Decision | Rename):
             raise IllegalAction("That is only for keeping score with real dice.")
-        change = self._change(entry)
+        change: Change
+        if isinstance(entry, Correction):
+            change = self._correct(entry)
+        else:
+            entry = lettered(state, entry)
+            change = Step(entry, state, *apply(state, entry))
+            self.moves.append(change)
+            self.state = change.after
+            if scored:
+                self._corrections.append(entry, change.ends_turn)
         self.entries.append(entry)
         for watcher in self._watchers:
             watcher(change)
         return change
 
-    def _change(self, entry: Entry) -> Change:
-        if isinstance(entry, (Undo, Redo)):
-            return self._step(entry)
-        change: Change
-        if isinstance(entry, Edit):
-            change = self._splice(entry, *_edited(self.moves, entry))
+    def load(self, entry: Entry) -> None:
+        """`submit`, for a save's lines. Call `catch_up` after the last of them.
+
+        Replaying the later turns at every edit would take quadratic time, so it is put off.
+        """
+        corrections = self._corrections
+        behind = len(self.moves) < len(corrections.actions)
+        rewrites = self.setup.kind == "score" and isinstance(entry, (Edit, Insert, Delete))
+        if not (behind or rewrites) or isinstance(entry, (Roll, Keep)):  # these may end a turn
+            self.catch_up()
+            self.submit(entry)
+            return
+        if isinstance(entry, Correction):
+            splice = corrections.plan(entry)
+            corrections.make(splice, entry)
+            del self.moves[splice.at :]
+            self.state = self._state_before(len(self.moves))
         else:
-            change = Move(entry, self.state, *apply(self.state, entry))
-            self.moves.append(change)
-            self.state = change.after
-        self._done.append(change)
-        self._undone.clear()
-        return change
+            corrections.append(entry, isinstance(entry, (Bank, Total, Farkle, Skip)))
+        self.entries.append(entry)
 
-    def _step(self, entry: Undo | Redo) -> Corrected:
-        back = isinstance(entry, Undo)
-        source, sink = (self._done, self._undone) if back else (self._undone, self._done)
-        if not source:
-            raise IllegalAction(f"There is nothing to {'undo' if back else 'redo'}.")
-        change = source.pop()
-        sink.append(change)
-        old, new = ((), (change,)) if isinstance(change, Move) else (change.removed, change.added)
-        return self._splice(entry, new, old) if back else self._splice(entry, old, new)
+    def catch_up(self) -> None:
+        if waiting := self._corrections.actions[len(self.moves) :]:
+            self.moves += self._replayed(len(self.moves), waiting, 0)
+            self.state = self.moves[-1].after
 
-    def _splice(self, entry: Correction, old: tuple[Move, ...], new: tuple[Move, ...]) -> Corrected:
-        self.moves[len(self.moves) - len(old) :] = new
-        self.state = self.moves[-1].after if self.moves else self.start
-        return Corrected(entry, old, new)
+    def _correct(self, entry: Correction) -> Corrected:
+        splice = self._corrections.plan(entry)
+        at, later = splice.at, self._corrections.actions[splice.at + len(splice.old) :]
+        added = self._replayed(at, [*splice.new, *later], len(splice.new))
+        self._corrections.make(splice, entry)
+        removed = tuple(self.moves[at:])
+        self.moves[at:] = added
+        self.state = self._state_before(len(self.moves))
+        return Corrected(entry, removed, tuple(added))
 
+    def _state_before(self, place: int) -> State:
+        return self.moves[place - 1].after if place else self.start
 
-def _edited(moves: list[Move], edit: Edit) -> tuple[tuple[Move, ...], tuple[Move, ...]]:
-    """The moves from an edited turn onwards: as they were, and as they become."""
-    played = turns(moves)
-    if not 1 <= edit.turn <= len(played):
-        span = f"Turns run from 1 to {len(played)}" if played else "No turn is finished yet"
-        raise IllegalAction(f"There is no turn {edit.turn}. {span}.")
-    turn = played[edit.turn - 1]
-    old = moves[turn.first :]
-    joins = [move.action for move in turn.moves if isinstance(move.action, Add)]
-    actions: list[Action] = [*joins, edit.total, *(move.action for move in old[len(turn.moves) :])]
-    new: list[Move] = []
-    state, number = old[0].before, edit.turn
-    for action in actions:
-        try:
-            new.append(Move(action, state, *apply(state, action)))
-        except IllegalAction as error:
-            if number == edit.turn:
-                raise
-            raise IllegalAction(_spoilt(number, action, state, error)) from None
-        state = new[-1].after
-        number += new[-1].ends_turn
-    return tuple(old), tuple(new)
+    def _replayed(self, at: int, actions: list[tuple[Action, bool]], typed: int) -> list[Step]:
+        """The steps that these actions make from place `at`. The first `typed` of them are new."""
+        steps: list[Step] = []
+        state = self._state_before(at)
+        for action, ends_turn in actions:
+            try:
+                step = Step(action, state, *apply(state, action))
+                if step.ends_turn != ends_turn:
+                    raise IllegalAction("Its dice would no longer end the way they did.")
+            except IllegalAction as error:
+                if len(steps) < typed:
+                    raise
+                number = 1 + sum(each.ends_turn for each in (*self.moves[:at], *steps))
+                raise IllegalAction(_spoilt(number, action, state, error)) from None
+            steps.append(step)
+            state = step.after
+        return steps
 
 
 def _spoilt(number: int, action: Action, state: State, error: IllegalAction) -> str:
     if state.over:
         return f"Nothing changed: the game would be over before turn {number}. Undo back to there."
-    what = f"adding {action.name}" if isinstance(action, Add) else f"{state.player.name}'s"
+    what = f"{state.player.name}'s"
+    if isinstance(action, Amendment):
+        what = f"adding {action.name}" if isinstance(action, Add) else spell(action)
     return f"Nothing changed: turn {number} ({what}) would no longer be legal. {error}"

@@ -1,13 +1,17 @@
 """Exact counts of what dice can show, and of the choices that a throw leaves."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, gcd, prod
 
+from farkle.errors import BadInput
+from farkle.rulebook.dice import SIDES, Die
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import FACES, Dice, hands, keeps
+from farkle.rulebook.scoring import FACES, Dice, Sets, hands, is_farkle, keeps
+from farkle.text import quoted
 
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes
 
@@ -33,21 +37,34 @@ def throws(count: int) -> tuple[tuple[Dice, int], ...]:
 
 @lru_cache(maxsize=512)
 def farkle_ways(rules: Rules, count: int) -> int:
-    # Asked on every keystroke, so it avoids working out the keeps of every throw.
-    if rules.scoring.no_score and count == rules.dice:
-        return 0
-    smallest = [hand for hand in hands(rules.scoring) if len(hand) <= count]
-    smallest.sort(key=len)
-    return sum(
-        ways
-        for dice, ways in throws(count)
-        if not any(all(dice.count(face) >= hand.count(face) for face in hand) for hand in smallest)
-    )
+    return sum(ways for dice, ways in throws(count) if is_farkle(rules, dice))
 
 
 def farkle_chance(rules: Rules, count: int) -> float:
-    """The chance that a throw of so many dice scores nothing."""
+    """The chance that a throw of so many fair dice scores nothing."""
+    if count not in range(7):
+        raise BadInput(f"count must be from 1 to 6 dice; not {quoted(str(count))}.")
     return farkle_ways(rules, count) / float(6**count)
+
+
+@lru_cache(maxsize=256)
+def throw_chances(dice: tuple[Die, ...]) -> Mapping[Dice, float]:
+    """The chance of each throw of these dice, whichever die shows which face."""
+    if not dice:
+        return {(): 1.0}
+    sides = [(face, chance) for face, chance in zip(SIDES, dice[0].chances, strict=True) if chance]
+    chances: defaultdict[Dice, float] = defaultdict(float)
+    for rest, before in throw_chances(dice[1:]).items():
+        for face, chance in sides:
+            chances[tuple(sorted((*rest, face)))] += before * chance
+    return dict(chances)
+
+
+@lru_cache(maxsize=4096)
+def risk(rules: Rules, dice: tuple[Die, ...], sets: Sets = (), room: int | None = None) -> float:
+    """The chance that a throw of these very dice leaves no legal keep."""
+    chances = throw_chances(dice).items()
+    return sum(chance for throw, chance in chances if is_farkle(rules, throw, sets, room))
 
 
 @lru_cache(maxsize=512)
@@ -78,7 +95,7 @@ def dice_after(rules: Rules, count: int, kept: int) -> int:
 def point_step(rules: Rules) -> int:
     """The largest number that divides every keep's points: 50 in every preset."""
     paid = (hand.points for dice, hand in hands(rules.scoring).items() if len(dice) <= rules.dice)
-    return gcd(rules.scoring.no_score, *paid)
+    return gcd(rules.scoring.no_score, *paid) or 1
 
 
 @cache

@@ -1,100 +1,190 @@
 """Which totals a turn can reach, and whether a game under some rules can end at all."""
 
 from functools import lru_cache
+from math import ceil
 
 from farkle.errors import BadInput
-from farkle.rulebook.odds import Choice, dice_after, point_step, throw_classes, throws
-from farkle.rulebook.rules import PRESETS, Rules, preset_name
-from farkle.rulebook.scoring import score
+from farkle.rulebook.dice import Loadout, spell_dice
+from farkle.rulebook.odds import dice_after, point_step, throw_chances, throw_classes, throws
+from farkle.rulebook.rules import Rules, preset_name
+from farkle.rulebook.scoring import FACES, Sets, is_farkle, is_toxic, keeps, sets_after, worth
 
 LONGEST_ODDS = 1000  # a minimum that fewer than 1 turn in this many can reach is refused
 _FINEST_GRID = 400  # stakes tried when estimating those odds
 
 
 @lru_cache(maxsize=512)
-def _choices(rules: Rules, count: int) -> frozenset[Choice]:
-    """Every keep that some throw of so many dice allows."""
-    sizes = range(1, count + 1)
+def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[tuple[int, int, Sets]]:
+    """Every keep that so many dice can make: its points, its size and the sets that it leaves."""
+    every = (dice for size in range(1, count + 1) for dice, _ in throws(size))
     return frozenset(
-        (paid.points, n) for n in sizes for dice, _ in throws(n) if (paid := score(rules, dice))
+        (paid.points, len(dice), sets_after(rules, sets, paid))
+        for dice in every
+        if (paid := worth(rules, dice, sets)) and not paid.wins
     )
 
 
 @lru_cache(maxsize=512)
-def _one_pass(rules: Rules, count: int) -> tuple[frozenset[int], frozenset[int]]:
+def _one_pass(rules: Rules, count: int, sets: Sets = ()) -> tuple[frozenset[int], frozenset[int]]:
     """Points to be had from so many dice: with some dice left over, and with all of them used."""
     stopped: set[int] = set()
     hot: set[int] = set()
-    for points, size in _choices(rules, count):
+    for points, size, grown in _choices(rules, count, sets):
         if size == count:
             hot.add(points)
         else:
-            later_stopped, later_hot = _one_pass(rules, count - size)
+            later_stopped, later_hot = _one_pass(rules, count - size, grown)
             stopped.update(points + more for more in (0, *later_stopped))
             hot.update(points + more for more in later_hot)
     return frozenset(stopped), frozenset(hot)
 
 
-def can_gain(rules: Rules, count: int, points: int) -> bool:
-    """Can a player about to throw so many dice go on to gain exactly these points, and bank?"""
-    stopped, hot = _one_pass(rules, count)
+@lru_cache(maxsize=4096)
+def can_gain(
+    rules: Rules, count: int, points: int, sets: Sets = (), *, to_win: bool = False
+) -> bool:
+    """Can a player about to throw so many dice go on to gain exactly these points, and bank?
+
+    `to_win` is for an exact finish, which may end on hot dice under any rules.
+    """
+    stopped, hot = _one_pass(rules, count, sets)
     if points in stopped:
         return True
     step = point_step(rules)
     if points <= 0 or points % step:
         return False
     fresh_stopped, fresh_hot = _one_pass(rules, rules.dice)
-    # Bit n is set if n steps can be at stake with fresh dice in hand.
+    # Bit n is set if n steps can be at stake with all the dice to throw.
     wanted = (2 << points // step) - 1
-    held = sum(1 << n // step for n in hot) & wanted
+    stakes = sum(1 << n // step for n in hot) & wanted
     for gain in fresh_hot:
         while gain <= points:  # doubling covers any number of repeats
-            held = (held | held << gain // step) & wanted
+            stakes = (stakes | stakes << gain // step) & wanted
             gain *= 2
-    endings = fresh_stopped | {0} if rules.hot_dice == "may" else fresh_stopped
-    return any(held >> (points - last) // step & 1 for last in endings if last <= points)
+    endings = fresh_stopped | {0} if to_win or rules.hot_dice == "may" else fresh_stopped
+    return any(stakes >> (points - last) // step & 1 for last in endings if last <= points)
 
 
 def _chance_of_reaching(rules: Rules, minimum: int) -> float:
     """The best chance of holding `minimum` in one turn; a little generous on a coarse grid."""
-    step = max(point_step(rules), -(-minimum // _FINEST_GRID))
+    step = max(point_step(rules), ceil(minimum / _FINEST_GRID))
     counts = range(1, rules.dice + 1)
     classes = {count: throw_classes(rules, count) for count in counts}
     chance: dict[tuple[int, int], float] = {}
-    for short in range(1, -(-minimum // step) + 1):
+    for short in range(1, ceil(minimum / step) + 1):
         for count in counts:
             ways = 0.0
             for kind in classes[count]:
                 after = (
-                    chance.get((short + points // -step, dice_after(rules, count, size)), 1.0)
+                    chance.get((short - ceil(points / step), dice_after(rules, count, size)), 1.0)
                     for points, size in kind.choices
                 )
                 ways += kind.ways * max(after, default=0.0)
             chance[short, count] = ways / 6**count
-    return chance[-(-minimum // step), rules.dice]
+    return chance[ceil(minimum / step), rules.dice]
+
+
+def playable(rules: Rules) -> Rules:
+    """The same rules, or BadInput if they contradict each other or a game could never end."""
+    if fault := _fault(rules):
+        raise BadInput(fault)
+    return rules
 
 
 @lru_cache(maxsize=64)
-def playable(rules: Rules) -> Rules:
-    """The same rules, or BadInput if a game under them could never end."""
+def _fault(rules: Rules) -> str | None:
     if rules.head_start >= rules.target and not rules.rounds:
-        raise BadInput(f"head_start ({rules.head_start:,}) must be below the target.")
-    if preset_name(rules) in PRESETS:  # spares the usual game the work below
-        return rules
-    if not _choices(rules, rules.dice):
-        raise BadInput("Nothing scores under these rules, so a game could never end.")
+        return f"head_start ({rules.head_start:,}) must be below the target."
+    if preset_name(rules):  # spares the usual game the work below
+        return None
+    return _contradiction(rules) or _endless(rules) or _no_exact_finish(rules)
+
+
+def _contradiction(rules: Rules) -> str | None:
+    if rules.exact_finish and rules.rounds:
+        return "exact_finish needs a target to land on, and a game of fixed rounds has none."
+    named = [("toxic", rules.toxic), *(("scoring.hands", dice) for dice, _ in rules.scoring.hands)]
+    for key, dice in named:
+        if len(dice) > rules.dice:
+            return f"{key} names {spell_dice(dice)}, but only {rules.dice} dice are thrown."
+    for dice, pays in rules.scoring.hands:
+        if pays and is_toxic(rules, dice):
+            return f"The hand {spell_dice(dice)} could never be kept: it holds the toxic dice."
+    if rules.add_to_triple and not any(_adds_something(rules, face) for face in FACES):
+        return (
+            "add_to_triple would add nothing: under these rules four or more of a kind pay "
+            "no more than their parts. Change scoring.alike."
+        )
+    return None
+
+
+def _adds_something(rules: Rules, face: int) -> bool:
+    more = ((face,) * count for count in range(1, rules.dice - 2))
+    return any(worth(rules, dice, ((face, 3),)) != worth(rules, dice) for dice in more)
+
+
+def _endless(rules: Rules) -> str | None:
+    first_throws = [dice for dice, _ in throws(rules.dice)]
+    if not _choices(rules, rules.dice) or all(is_farkle(rules, dice) for dice in first_throws):
+        return "Nothing scores under these rules, so a game could never end."
     if rules.hot_dice == "must" and not _one_pass(rules, rules.dice)[0]:
-        raise BadInput(
+        return (
             'Every keep is hot dice, and hot_dice = "must" forbids banking those, '
             "so a game could never end."
         )
-    if all(score(rules, dice) for dice, _ in throws(rules.dice)):
-        raise BadInput("No throw can farkle under these rules, so a turn need never end.")
+    if all(worth(rules, dice) for dice in first_throws):
+        return "No throw can farkle under these rules, so a turn need never end."
     key = "opening" if rules.opening > rules.bank_minimum else "bank_minimum"
     minimum = max(rules.opening, rules.bank_minimum)
     if minimum and _chance_of_reaching(rules, minimum) < 1 / LONGEST_ODDS:
-        raise BadInput(
+        return (
             f"Fewer than 1 turn in {LONGEST_ODDS:,} can reach {key} = {minimum:,}, "
             f"so {'nobody would score' if rules.rounds else 'a game would never end'}. Lower it."
         )
-    return rules
+    return None
+
+
+def _no_exact_finish(rules: Rules) -> str | None:
+    """From any score that a player can have, there must be a way to land on the target."""
+    if not rules.exact_finish:
+        return None
+    step = point_step(rules)
+    given = {"target": rules.target, "head_start": rules.head_start}
+    if rules.flat_penalty:
+        given |= {"farkle_penalty": rules.flat_penalty, "score_floor": rules.score_floor}
+    for key, points in given.items():
+        if points % step:
+            return (
+                f"Under exact_finish, {key} must be a multiple of {step}, as every keep is, "
+                "or a game could never end."
+            )
+    # From further off, a player can bank and come closer.
+    furthest = min(rules.target, 2 * max(rules.opening, rules.bank_minimum, step))
+    for short in range(step, furthest + 1, step)[:_FINEST_GRID]:
+        if not can_gain(rules, rules.dice, short, to_win=True):
+            return (
+                f"Under exact_finish, a player who is {short:,} short could never finish: "
+                f"no turn makes exactly {short:,}."
+            )
+    return None
+
+
+def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
+    """The same loadout, or BadInput if its owner could never score, stop or finish."""
+    if not loadout:
+        return loadout
+    possible = throw_chances(loadout)
+    if all(is_farkle(rules, dice) for dice in possible):
+        raise BadInput("No throw of that loadout scores under these rules.")
+    whole = [bool(worth(rules, dice)) for dice in possible]
+    stops_at_target = rules.ending == "instant" and rules.hot_dice == "may" and not rules.rounds
+    if all(whole) and not stops_at_target:
+        raise BadInput("That loadout makes hot dice at every throw, so a turn need never end.")
+    paid = (keep.points for dice in possible for keep in keeps(rules, dice).values())
+    least = max(rules.opening, rules.bank_minimum)
+    if not any(whole) and max(paid) < least:
+        raise BadInput(f"That loadout can't make hot dice, nor throw the {least:,} to bank.")
+    step = point_step(rules)
+    if rules.exact_finish and all(is_farkle(rules, dice, room=step) for dice in possible):
+        raise BadInput(f"That loadout can't score {step} alone, so it might never finish exactly.")
+    return loadout

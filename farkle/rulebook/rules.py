@@ -1,72 +1,285 @@
-"""What a table agrees on before the first throw."""
+"""What a table agrees on before the first throw. Each key has its range and its meaning here."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+# ruff: noqa: RUF009  (`_rule` only makes a dataclass field)
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import Field, dataclass, field, fields, replace
 from types import MappingProxyType
-from typing import Literal
+from typing import Any, Literal, TypeVar, cast, get_args
 
 from farkle.errors import BadInput
+from farkle.text import listed, quoted
 
 MOST_POINTS = 1_000_000
 MOST_FOR_A_HAND = 100_000
+MOST_HANDS = 200  # in scoring.hands
 
+T = TypeVar("T")
+Dice = tuple[int, ...]  # faces, sorted
 Ending = Literal["instant", "last-turn", "finish-round"]
 Alike = Literal["double", "add", "flat", "none"]
+HandValues = tuple[tuple[Dice, int | Literal["win"]], ...]
 
 
-def _within(key: str, value: int, least: int, most: int) -> None:
+def _rule(
+    default: T, meaning: str, span: tuple[int, int] | None = None, words: Iterable[str] = ()
+) -> T:
+    """A key that takes a number within `span`, or one of `words`."""
+    about = {"meaning": meaning, "span": span, "words": tuple(words)}
+    return field(default=default, metadata=about)
+
+
+def _hand(default: int, meaning: str) -> int:
+    return _rule(default, meaning, (0, MOST_FOR_A_HAND))
+
+
+def _points(meaning: str) -> int:
+    return _rule(0, meaning, (0, MOST_POINTS))
+
+
+class _Keys:
+    """Checks each key on the way in, and shows only those that are not at their default."""
+
+    __slots__ = ("_hash",)
+    _hash: int
+
+    def _check(self, prefix: str) -> None:
+        keys = fields(cast(Any, self))
+        for key in keys:
+            value = getattr(self, key.name)
+            if value is not key.default:
+                object.__setattr__(self, key.name, _checked(prefix + key.name, key, value))
+
+    def __hash__(self) -> int:
+        # Kept, since every look-up of a throw's keeps hashes the rules.
+        try:
+            return self._hash
+        except AttributeError:
+            values = [getattr(self, key.name) for key in fields(cast(Any, self)) if key.compare]
+            object.__setattr__(self, "_hash", hash(tuple(values)))
+            return self._hash
+
+    def __repr__(self) -> str:
+        given = [(key, getattr(self, key.name)) for key in fields(cast(Any, self))]
+        changed = [f"{key.name}={value!r}" for key, value in given if value != key.default]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+
+def _checked(name: str, key: Field[Any], value: Any) -> Any:
+    """The value in its usual form, or BadInput."""
+    span, words = key.metadata["span"], key.metadata["words"]
+    if name == "scoring":
+        return _of_type(name, value, Scoring, "a Scoring")
+    if name == "scoring.hands":
+        return _hand_values(value)
+    if name == "toxic":
+        return _faces(name, value) if value else ()
+    if name == "scoring.alike" and isinstance(value, (list, tuple)):
+        if len(value) != 3:
+            raise BadInput(f"{name} takes three sums: for four, five and six of a kind.")
+        return tuple(_within(name, each, 0, MOST_FOR_A_HAND) for each in value)
+    if isinstance(key.default, bool):
+        return _of_type(name, value, bool, "true or false")
+    if words and (isinstance(value, str) or not span):
+        word = re.sub(r"[\s_]+", "-", str(value).strip().lower())
+        if word not in words:
+            allowed = listed(["a number", *words] if span else words, "or")
+            raise BadInput(f"{name} must be {allowed}; not {quoted(str(value))}.")
+        return word
+    return _within(name, value, *span)
+
+
+def _of_type(name: str, value: Any, kind: type, wanted: str) -> Any:
+    if not isinstance(value, kind):
+        raise BadInput(f"{name} must be {wanted}; not {quoted(str(value))}.")
+    return value
+
+
+def _within(name: str, value: Any, least: int, most: int) -> int:
+    if isinstance(value, str) or not hasattr(value, "__int__") or value % 1:
+        raise BadInput(f"{name} must be a whole number; not {quoted(str(value))}.")
     if not least <= value <= most:
-        raise BadInput(f"{key} must be from {least:,} to {most:,}, not {value:,}.")
+        raise BadInput(f"{name} must be from {least:,} to {most:,}, not {value:,}.")
+    return int(value)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Scoring:
+def _faces(name: str, value: Any) -> Dice:
+    digits = re.sub(r"[\s,_()\[\]-]", "", str(value))
+    if not re.fullmatch("[1-6]{1,6}", digits):
+        raise BadInput(
+            f'{name} takes one to six dice, each 1 to 6, like "2 2 2 2"; not {quoted(str(value))}.'
+        )
+    return tuple(sorted(map(int, digits)))
+
+
+def _hand_values(given: Any) -> HandValues:
+    """From pairs or a mapping. Of two values for one hand, the later counts."""
+    try:
+        pairs = dict(given).items()
+    except (TypeError, ValueError):
+        raise BadInput('scoring.hands gives each hand a value, like "1 1 1 1" = 2000.') from None
+    if len(pairs) > MOST_HANDS:
+        raise BadInput(f"scoring.hands may have up to {MOST_HANDS} hands.")
+    values: dict[Dice, Any] = {}
+    for hand, pays in pairs:
+        dice = _faces("scoring.hands", hand)
+        name = f"scoring.hands.{''.join(map(str, dice))}"
+        wins = str(pays).strip().lower() == "win"
+        values[dice] = "win" if wins else _within(name, pays, 0, MOST_FOR_A_HAND)
+    return tuple(sorted(values.items()))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Scoring(_Keys):
     """What each hand pays. A hand that pays 0 does not exist."""
 
-    single_one: int = 100
-    single_five: int = 50
-    three_ones: int = 1000
-    alike: Alike = "double"
-    straight: int = 0
-    low_straight: int = 0
-    high_straight: int = 0
-    three_pairs: int = 0
-    four_and_pair: int = 0
-    two_triples: int = 0
-    full_house: int = 0
-    no_score: int = 0
+    single_one: int = _hand(100, "What a 1 pays.")
+    single_five: int = _hand(50, "What a 5 pays.")
+    three_ones: int = _hand(1000, "What three 1s pay. Other triples pay 100 times their face.")
+    alike: Alike | tuple[int, ...] = _rule(
+        "double",
+        "What four, five and six of a kind pay: double (2, 4 and 8 times the triple), add (2, 3 "
+        "and 4 times), flat (1,000, 2,000 and 3,000), none, or three sums of your own.",
+        words=get_args(Alike),
+    )
+    straight: int = _hand(0, "What 1 2 3 4 5 6 pays.")
+    low_straight: int = _hand(0, "What 1 2 3 4 5 pays.")
+    high_straight: int = _hand(0, "What 2 3 4 5 6 pays.")
+    three_pairs: int = _hand(0, "What three different pairs pay.")
+    four_and_pair: int = _hand(0, "What four of a kind and a pair pay.")
+    two_triples: int = _hand(0, "What two different triples pay.")
+    full_house: int = _hand(0, "What three of a kind and a pair pay, as a flat sum.")
+    no_score: int = _hand(0, "What a throw of all the dice pays when nothing else in it scores.")
+    full_house_bonus: int = _hand(0, "What three of a kind and a pair pay on top of their triple.")
+    hands: HandValues = _rule(
+        (), 'Hands of your own: a new value, 0 to remove one, or "win" to win the game on the spot.'
+    )
 
     def __post_init__(self) -> None:
-        for hand in fields(self):
-            if hand.name != "alike":
-                _within(f"scoring.{hand.name}", getattr(self, hand.name), 0, MOST_FOR_A_HAND)
+        self._check("scoring.")
+
+    __hash__ = _Keys.__hash__
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Rules:
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Rules(_Keys):
     """One complete rule set. The defaults are the `classic` preset."""
 
-    dice: int = 6
-    target: int = 1000
-    rounds: int = 0
-    ending: Ending = "instant"
-    opening: int = 0
-    bank_minimum: int = 0
-    hot_dice: Literal["may", "must"] = "may"
-    farkle_penalty: int = 0
-    farkle_streak: int = 3
-    score_floor: int = -2500
-    head_start: int = 0
-    scoring: Scoring = field(default=Scoring(straight=1500, low_straight=500, high_straight=750))
+    dice: int = _rule(6, "How many dice are thrown.", (1, 6))
+    target: int = _rule(1000, "The score to reach.", (0, MOST_POINTS))
+    rounds: int = _rule(0, "Play so many turns each, instead of to the target.", (0, 1000))
+    ending: Ending = _rule(
+        "instant",
+        "What reaching the target does: it wins (instant), gives everyone else one more turn "
+        "(last-turn), or has the round played out (finish-round).",
+        words=get_args(Ending),
+    )
+    opening: int = _points("The least for a player's first bank.")
+    bank_minimum: int = _points("The least for every bank.")
+    hot_dice: Literal["may", "must"] = _rule(
+        "may", "When every die has scored, you may or must throw them again.", words=("may", "must")
+    )
+    farkle_penalty: int | Literal["all"] = _rule(
+        0, "What a streak of farkles costs: points, or all of the score.", (0, MOST_POINTS), ["all"]
+    )
+    farkle_streak: int = _rule(3, "How many farkles in a row bring the penalty.", (1, 20))
+    score_floor: int = _rule(-2500, "No penalty takes a score below this.", (-MOST_POINTS, 0))
+    head_start: int = _points("What everyone but the first player starts with.")
+    piggyback: bool = _rule(
+        False, "After a bank, the next player may take it as a stake, and throw the dice left."
+    )
+    add_to_triple: bool = _rule(
+        False, "Dice that match three or more alike, set aside earlier in the turn, add to them."
+    )
+    toxic: Dice = _rule((), "A throw that holds these dice is a farkle, whatever else scores.")
+    keep_all: bool = _rule(False, "You must take the keep that pays most.")
+    exact_finish: bool = _rule(False, "You must land on the target exactly, which wins at once.")
+    tie: Literal["share", "play-off"] = _rule(
+        "share",
+        "Tied leaders share the win, or play on in a play-off.",
+        words=("share", "play-off"),
+    )
+    # It only says which dice a name means, so it is no part of a game or of its save.
+    catalogue: Literal["latest", "kcd1", "kcd2"] = field(
+        default="latest",
+        compare=False,
+        metadata={
+            "meaning": "Which Kingdom Come game's dice a loadout names. The latest is kcd2.",
+            "span": None,
+            "words": ("latest", "kcd1", "kcd2"),
+        },
+    )
+    scoring: Scoring = _rule(
+        Scoring(straight=1500, low_straight=500, high_straight=750), "What each hand pays."
+    )
 
     def __post_init__(self) -> None:
-        _within("dice", self.dice, 1, 6)
-        _within("rounds", self.rounds, 0, 1000)
-        _within("target", self.target, 0 if self.rounds else 1, MOST_POINTS)
-        _within("farkle_streak", self.farkle_streak, 1, 20)
-        _within("score_floor", self.score_floor, -MOST_POINTS, 0)
-        for key in ("opening", "bank_minimum", "farkle_penalty", "head_start"):
-            _within(key, getattr(self, key), 0, MOST_POINTS)
+        self._check("")
+        if not self.rounds:
+            _within("target", self.target, 1, MOST_POINTS)
+
+    __hash__ = _Keys.__hash__
+
+    @property
+    def flat_penalty(self) -> int:
+        """The penalty, if it is a fixed number of points; otherwise 0."""
+        return 0 if self.farkle_penalty == "all" else self.farkle_penalty
+
+    def after_penalty(self, score: int) -> int:
+        """What a streak of farkles leaves of a score."""
+        lowered = 0 if self.farkle_penalty == "all" else score - self.farkle_penalty
+        return min(score, max(lowered, self.score_floor))
+
+
+# Every key, spelt as in `--set`. A field's metadata has its `meaning`, `span` and `words`.
+FIELDS: Mapping[str, Field[Any]] = MappingProxyType(
+    {key.name: key for key in fields(Rules) if key.name != "scoring"}
+    | {f"scoring.{key.name}": key for key in fields(Scoring)}
+)
+
+# The keys of format version 1, in which `alike` is a word and `farkle_penalty` a number.
+FIRST_KEYS = frozenset(
+    [
+        *("dice", "target", "rounds", "ending", "opening", "bank_minimum", "hot_dice"),
+        *("farkle_penalty", "farkle_streak", "score_floor", "head_start"),
+        *("scoring.single_one", "scoring.single_five", "scoring.three_ones", "scoring.alike"),
+        *("scoring.straight", "scoring.low_straight", "scoring.high_straight"),
+        *("scoring.three_pairs", "scoring.four_and_pair", "scoring.two_triples"),
+        *("scoring.full_house", "scoring.no_score"),
+    ]
+)
+
+
+def value_of(rules: Rules, key: str) -> Any:
+    group, _, name = key.rpartition(".")
+    return getattr(rules.scoring if group else rules, name)
+
+
+def keys_in_force(rules: Rules) -> list[str]:
+    """The keys that are not at their default. A newer kind of value has a name of its own."""
+    keys = [
+        key
+        for key, about in FIELDS.items()
+        if about.compare and value_of(rules, key) != about.default
+    ]
+    if isinstance(rules.scoring.alike, tuple):
+        keys.append("scoring.alike=sums")
+    if rules.farkle_penalty == "all":
+        keys.append("farkle_penalty=all")
+    if any(pays == "win" for _, pays in rules.scoring.hands):
+        keys.append("scoring.hands=win")
+    return keys
+
+
+def unknown_to(rules: Rules, known: Collection[str]) -> list[str]:
+    """The gate before any code that has its own idea of the rules: what that code would ignore."""
+    return [key for key in keys_in_force(rules) if key not in known]
+
+
+class _Presets(dict[str, Rules]):
+    def __missing__(self, name: str) -> Rules:
+        return self[ALIASES[name]]
 
 
 _PARTY = Scoring(
@@ -74,40 +287,45 @@ _PARTY = Scoring(
 )
 
 PRESETS: Mapping[str, Rules] = MappingProxyType(
-    {
-        "classic": Rules(),
-        "party": Rules(target=10_000, ending="last-turn", scoring=_PARTY),
-        "box": Rules(
+    _Presets(
+        classic=Rules(),
+        party=Rules(target=10_000, ending="last-turn", scoring=_PARTY),
+        box=Rules(
             target=10_000, ending="last-turn", opening=500, scoring=replace(_PARTY, three_ones=300)
         ),
-        "facebook": Rules(
+        facebook=Rules(
             target=10_000,
             bank_minimum=300,
             farkle_penalty=500,
             scoring=Scoring(alike="add", straight=1500, three_pairs=750),
         ),
-        "zilch": Rules(
+        zilch=Rules(
             target=10_000,
             ending="last-turn",
             bank_minimum=300,
             farkle_penalty=500,
             scoring=Scoring(straight=1500, three_pairs=1500, four_and_pair=1500, no_score=500),
         ),
-        "greed": Rules(
+        greed=Rules(
             dice=5, target=3000, ending="last-turn", opening=300, scoring=Scoring(alike="none")
         ),
-        "minimal": Rules(target=10_000, scoring=Scoring(alike="none")),
-    }
+        minimal=Rules(target=10_000, scoring=Scoring(alike="none")),
+        kcd1=Rules(target=4000, catalogue="kcd1"),
+        kcd2=Rules(target=4000, catalogue="kcd2"),
+    )
 )
 ALIASES = {"kcd": "classic"}
 
 
 def preset_name(rules: Rules) -> str | None:
     """The preset that these rules are, however long the game is set to run."""
-    for name, preset in PRESETS.items():
-        if replace(preset, target=rules.target, rounds=rules.rounds) == rules:
-            return name
-    return None
+    same = [
+        name
+        for name, preset in PRESETS.items()
+        if preset.scoring == rules.scoring
+        and replace(preset, target=rules.target, rounds=rules.rounds) == rules
+    ]
+    return rules.catalogue if rules.catalogue in same else next(iter(same), None)
 
 
 def title(rules: Rules) -> str:

@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, combinations_with_replacement, permutations
 from types import MappingProxyType
 
+from farkle.errors import BadInput
+from farkle.rulebook.dice import JOKER, spell_dice
+from farkle.rulebook.rules import Dice as Dice
 from farkle.rulebook.rules import Rules, Scoring
+from farkle.text import quoted
 
-Dice = tuple[int, ...]  # faces, sorted
 FACES = (1, 2, 3, 4, 5, 6)
+Sets = tuple[tuple[int, int], ...]  # (face, count) of three or more alike that may still grow
 
-_COUNTS = {3: "three", 4: "four", 5: "five", 6: "six"}
+_COUNTS = {1: "one", 2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,31 +24,94 @@ class Hand:
     name: str
     dice: Dice
     points: int
+    wins: bool = field(default=False, repr=False)
+    stands_for: Dice = field(default=(), repr=False)  # the faces, if any of the dice is a joker
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
     points: int
     parts: tuple[Hand, ...]
+    wins: bool = field(default=False, repr=False)  # setting these dice aside wins the game at once
 
 
 def score(rules: Rules, dice: Dice) -> Score | None:
     """The most that these dice pay when set aside together, or None unless every one scores."""
-    dice = tuple(sorted(dice))
-    best = _best_partition(rules.scoring, dice) if dice else None
-    bonus = rules.scoring.no_score
-    if best is None and bonus and len(dice) == rules.dice and not _fitting(rules.scoring, dice):
-        return Score(bonus, (Hand("no score", dice, bonus),))
-    return best
+    try:
+        faces = [face if face is JOKER else FACES[FACES.index(face)] for face in dice]
+    except (TypeError, ValueError):
+        raise BadInput(
+            f"dice must be faces from 1 to 6, like (1, 1, 5); not {quoted(repr(dice))}."
+        ) from None
+    if len(faces) > 6:
+        raise BadInput(f"That is {len(faces)} dice; there are never more than 6.")
+    return worth(rules, tuple(sorted(faces)))
 
 
 @lru_cache(maxsize=1 << 14)
-def keeps(rules: Rules, throw: Dice) -> Mapping[Dice, Score]:
-    """Every legal keep from a throw: the one that pays most first, and on a tie the fewest dice."""
-    subsets = {part for n in range(len(throw)) for part in combinations(sorted(throw), n + 1)}
-    scored = [(dice, paid) for dice in subsets if (paid := score(rules, dice))]
-    scored.sort(key=lambda keep: (-keep[1].points, len(keep[0]), keep[0]))
+def worth(rules: Rules, dice: Dice, sets: Sets = ()) -> Score | None:
+    """`score`, for sorted dice that may also add to these sets. Toxic dice never score."""
+    if not dice or is_toxic(rules, dice):
+        return None
+    scoring = rules.scoring
+    if scoring.no_score and len(dice) == rules.dice and not _fitting(scoring, dice):
+        return Score(scoring.no_score, (Hand("no score", dice, scoring.no_score),))
+    splits = [_best_partition(scoring, dice)]
+    splits += [_with(scoring, hand, dice) for hand in _additions(scoring, dice, sets)]
+    return _best(splits)
+
+
+@lru_cache(maxsize=1 << 14)
+def keeps(
+    rules: Rules, throw: Dice, sets: Sets = (), room: int | None = None
+) -> Mapping[Dice, Score]:
+    """Every legal keep from a throw: the one that pays most first, and on a tie the fewest dice.
+
+    `room` is what may still be scored under an exact finish. A keep that wins comes before all.
+    """
+    scored = list(_scoring_keeps(rules, throw, sets, room))
+    scored.sort(key=lambda keep: (not keep[1].wins, -keep[1].points, len(keep[0]), keep[0]))
+    if rules.keep_all and scored:
+        scored = [max(scored, key=lambda keep: (keep[1].wins, keep[1].points, len(keep[0])))]
     return MappingProxyType(dict(scored))
+
+
+def is_farkle(rules: Rules, throw: Dice, sets: Sets = (), room: int | None = None) -> bool:
+    """Has the throw no legal keep? It stops at the first that it finds."""
+    return not any(_scoring_keeps(rules, throw, sets, room))
+
+
+def _scoring_keeps(
+    rules: Rules, throw: Dice, sets: Sets, room: int | None
+) -> Iterator[tuple[Dice, Score]]:
+    if is_toxic(rules, throw):
+        return
+    faces = sorted(JOKER if face == JOKER else face for face in throw)
+    for size in range(1, len(faces) + 1):
+        for dice in dict.fromkeys(combinations(faces, size)):
+            paid = worth(rules, dice, sets)
+            if paid and (room is None or paid.points < room or paid.wins):
+                yield dice, paid
+            elif paid and paid.points == room:
+                yield dice, replace(paid, wins=True)
+
+
+def is_toxic(rules: Rules, throw: Dice) -> bool:
+    toxic = rules.toxic
+    return bool(toxic) and all(throw.count(face) >= toxic.count(face) for face in toxic)
+
+
+def sets_after(rules: Rules, sets: Sets, paid: Score) -> Sets:
+    """The sets that may grow once these dice are set aside, unless they make hot dice."""
+    if not rules.add_to_triple:
+        return ()
+    kept = Counter(face for hand in paid.parts for face in hand.stands_for or hand.dice)
+    before = dict(sets)
+    return tuple(
+        (face, before.get(face, 0) + kept[face])
+        for face in FACES
+        if face in before or kept[face] >= 3
+    )
 
 
 def best_keep(rules: Rules, throw: Dice) -> Dice:
@@ -57,11 +124,13 @@ def without(dice: Dice, taken: Dice) -> Dice:
 
 
 def alike_points(scoring: Scoring, face: int, count: int) -> int:
-    """What three to six of one face pay as a single hand."""
+    """What three to six of one face pay as a single hand, before `scoring.hands`."""
     triple = scoring.three_ones if face == 1 else 100 * face
     extra = count - 3
     if not extra:
         return triple
+    if isinstance(scoring.alike, tuple):
+        return scoring.alike[extra - 1]
     pays = {"double": triple << extra, "add": triple * (extra + 1), "flat": 1000 * extra, "none": 0}
     return pays[scoring.alike]
 
@@ -76,35 +145,92 @@ def _all_hands(scoring: Scoring) -> Iterator[tuple[str, Dice, int]]:
         yield "two triples", faces2 * 3, scoring.two_triples
     for many, pair in permutations(FACES, 2):
         yield "four and a pair", (many,) * 4 + (pair,) * 2, scoring.four_and_pair
-        yield "full house", (many,) * 3 + (pair,) * 2, scoring.full_house
-    for count, word in reversed(_COUNTS.items()):
+        yield "full house", (many,) * 3 + (pair,) * 2, _full_house(scoring, many)
+    for count in (6, 5, 4, 3):
         for face in FACES:
-            yield f"{word} {face}s", (face,) * count, alike_points(scoring, face, count)
+            yield f"{_COUNTS[count]} {face}s", (face,) * count, alike_points(scoring, face, count)
     yield "a 1", (1,), scoring.single_one
     yield "a 5", (5,), scoring.single_five
 
 
+def _full_house(scoring: Scoring, face: int) -> int:
+    if not scoring.full_house_bonus:
+        return scoring.full_house
+    triple = dict(scoring.hands).get((face,) * 3, "unset")
+    points = triple if isinstance(triple, int) else alike_points(scoring, face, 3)
+    return max(scoring.full_house, points + scoring.full_house_bonus)
+
+
+def _own_name(dice: Dice) -> str:
+    if len(dice) == 1:
+        return f"a {dice[0]}"
+    if len(set(dice)) == 1:
+        return f"{_COUNTS[len(dice)]} {dice[0]}s"
+    return spell_dice(dice).replace(" ", "-")
+
+
 @lru_cache(maxsize=64)
 def hands(scoring: Scoring) -> Mapping[Dice, Hand]:
-    """Every hand that pays, by its dice."""
-    paid = (Hand(name, tuple(sorted(dice)), n) for name, dice, n in _all_hands(scoring) if n)
-    return {hand.dice: hand for hand in paid}
+    """Every hand that pays or wins, by its dice."""
+    usual = (Hand(name, tuple(sorted(dice)), n) for name, dice, n in _all_hands(scoring))
+    known = {hand.dice: hand for hand in usual}
+    for dice, pays in scoring.hands:
+        name = known[dice].name if dice in known else _own_name(dice)
+        if pays == "win":  # it still puts on the sheet what its dice would have paid
+            paying = replace(scoring, hands=tuple(h for h in scoring.hands if h[1] != "win"))
+            known[dice] = Hand(name, dice, _points(paying, dice), wins=True)
+        else:
+            known[dice] = Hand(name, dice, pays)
+    return {dice: hand for dice, hand in known.items() if hand.points or hand.wins}
 
 
 def _fitting(scoring: Scoring, dice: Dice) -> list[Hand]:
     """The hands that can be made from some of these dice, largest first."""
     known = hands(scoring)
-    parts = (part for n in range(len(dice), 0, -1) for part in combinations(dice, n))
-    return [known[part] for part in dict.fromkeys(parts) if part in known]
+    parts = dict.fromkeys(part for n in range(len(dice), 0, -1) for part in combinations(dice, n))
+    found = (_with_jokers(scoring, part) if JOKER in part else known.get(part) for part in parts)
+    return [hand for hand in found if hand]
+
+
+@lru_cache(maxsize=1 << 12)
+def _with_jokers(scoring: Scoring, dice: Dice) -> Hand | None:
+    """The best one hand that these dice can stand for. A joker needs a hand of three or more."""
+    if len(dice) < 3:
+        return None
+    known, plain = hands(scoring), dice[: dice.index(JOKER)]
+    guesses = combinations_with_replacement(FACES, len(dice) - len(plain))
+    made = [hand for faces in guesses if (hand := known.get(tuple(sorted(plain + faces))))]
+    best = max(made, key=lambda hand: (hand.wins, hand.points), default=None)
+    return best and replace(best, dice=dice, stands_for=best.dice)
+
+
+def _additions(scoring: Scoring, dice: Dice, sets: Sets) -> Iterator[Hand]:
+    """Dice that join a set bring it up to what it would have paid if thrown at once."""
+    for face, count in sets:
+        for more in range(dice.count(face), 0, -1):
+            grown = count + more
+            gain = _points(scoring, (face,) * grown) - _points(scoring, (face,) * count)
+            if gain > 0:
+                yield Hand(f"up to {_COUNTS[grown]} {face}s", (face,) * more, gain)
+
+
+def _points(scoring: Scoring, dice: Dice) -> int:
+    split = _best_partition(scoring, dice)
+    return split.points if split else 0
 
 
 @lru_cache(maxsize=1 << 14)
 def _best_partition(scoring: Scoring, dice: Dice) -> Score | None:
     if not dice:
         return Score(0, ())
-    splits = (
-        Score(hand.points + rest.points, (hand, *rest.parts))
-        for hand in _fitting(scoring, dice)
-        if (rest := _best_partition(scoring, without(dice, hand.dice)))
-    )
-    return max(splits, key=lambda split: split.points, default=None)
+    return _best([_with(scoring, hand, dice) for hand in _fitting(scoring, dice)])
+
+
+def _with(scoring: Scoring, hand: Hand, dice: Dice) -> Score | None:
+    """The best split of the dice that has this hand in it."""
+    rest = _best_partition(scoring, without(dice, hand.dice))
+    return rest and Score(hand.points + rest.points, (hand, *rest.parts), hand.wins or rest.wins)
+
+
+def _best(splits: list[Score | None]) -> Score | None:
+    return max(filter(None, splits), key=lambda split: (split.wins, split.points), default=None)

@@ -11,21 +11,42 @@ from typing import Any
 import msgspec
 
 from farkle.errors import BadInput, FarkleError
-from farkle.game.actions import Entry
+from farkle.game.actions import Add, Bank, Edit, Entry, Farkle, Keep, Redo, Roll, Total, Undo
 from farkle.game.notation import parse, spell
 from farkle.game.state import MOST_SEATS
 from farkle.game.table import Kind, Seat, Setup, Table
-from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.dice import Die, loadout_of
+from farkle.rulebook.plain import from_plain, to_plain
+from farkle.rulebook.playable import playable, playable_with
+from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
 from farkle.text import player_name, printable
 
-VERSION = 1
+VERSION = 2  # the newest that this program reads; each game has its own, the oldest that fits
 UNREADABLE = (msgspec.MsgspecError, RecursionError, UnicodeError)  # what decoding JSON may raise
 
 
 class _Stamp(msgspec.Struct):
     format: str
     version: int
+
+
+class _Die(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    weights: tuple[int, ...]
+
+
+class _Seat(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    bot: str | None = None
+    loadout: tuple[_Die, ...] | msgspec.UnsetType = msgspec.UNSET
+
+
+class _Header(_Stamp):
+    id: str
+    started: str
+    kind: Kind
+    rules: dict[str, Any]
+    seats: tuple[_Seat, ...]
 
 
 class _Line(msgspec.Struct):
@@ -53,17 +74,60 @@ def checked(setup: Setup) -> Setup:
         datetime.fromisoformat(printable(setup.started))
     except ValueError:
         raise BadInput("The game's starting time is not a date.") from None
+    rules = playable(setup.rules)
     seats = tuple(
-        Seat(player_name(seat.name), seat.bot and printable(seat.bot)) for seat in setup.seats
+        replace(
+            seat,
+            name=player_name(seat.name),
+            bot=seat.bot and printable(seat.bot),
+            loadout=playable_with(rules, loadout_of(rules, seat.loadout)),
+        )
+        for seat in setup.seats
     )
-    return replace(
-        setup, started=printable(setup.started), rules=playable(setup.rules), seats=seats
-    )
+    return replace(setup, started=printable(setup.started), seats=seats)
 
 
-def header_line(setup: Setup) -> bytes:
-    header: dict[str, Any] = {"format": "farkle", "version": VERSION, **msgspec.to_builtins(setup)}
+def rules_version(rules: Rules) -> int:
+    return 2 if unknown_to(rules, FIRST_KEYS) else 1
+
+
+def setup_version(setup: Setup) -> int:
+    return 2 if any(seat.loadout for seat in setup.seats) else rules_version(setup.rules)
+
+
+def entry_version(entry: Entry) -> int:
+    if isinstance(entry, Add):
+        return 1 if entry == Add(entry.name) else 2
+    return 1 if isinstance(entry, (Roll, Keep, Bank, Total, Farkle, Undo, Redo, Edit)) else 2
+
+
+def version(table: Table) -> int:
+    """The oldest format that holds this game, so that the oldest farkle possible can open it."""
+    return max([setup_version(table.setup), *map(entry_version, table.entries)])
+
+
+def header_line(setup: Setup, at_least: int = 1) -> bytes:
+    """Its length is the same in every version."""
+    seats = tuple(
+        _Seat(
+            seat.name,
+            seat.bot,
+            tuple(_Die(die.name, die.written) for die in seat.loadout) or msgspec.UNSET,
+        )
+        for seat in setup.seats
+    )
+    stamp = "farkle", max(at_least, setup_version(setup))
+    header = _Header(*stamp, setup.id, setup.started, setup.kind, to_plain(setup.rules), seats)
     return msgspec.json.encode(header) + b"\n"
+
+
+def _setup_in(header: _Header) -> Setup:
+    seats = tuple(
+        Seat(seat.name, seat.bot, tuple(Die(die.name, die.weights) for die in seat.loadout or ()))
+        for seat in header.seats
+    )
+    rules = from_plain(header.rules)
+    return Setup(id=header.id, started=header.started, kind=header.kind, rules=rules, seats=seats)
 
 
 @lru_cache(maxsize=4096)
@@ -72,7 +136,7 @@ def entry_line(entry: Entry) -> bytes:
 
 
 def encode(table: Table) -> bytes:
-    return header_line(table.setup) + b"".join(map(entry_line, table.entries))
+    return header_line(table.setup, version(table)) + b"".join(map(entry_line, table.entries))
 
 
 def read_header(line: str) -> Setup:
@@ -90,7 +154,7 @@ def read_header(line: str) -> Setup:
             f"{VERSION}). Upgrade farkle to open it."
         )
     try:
-        return checked(msgspec.json.decode(line, type=Setup))
+        return checked(_setup_in(msgspec.json.decode(line, type=_Header)))
     except (*UNREADABLE, BadInput) as error:
         raise BadInput(f"Its header is damaged: {printable(str(error)[:200])}") from None
 
@@ -99,17 +163,17 @@ def decode(text: str) -> tuple[Table, bool]:
     """The game that a record holds, and whether a torn last line had to be dropped."""
     lines = [(n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     table = Table(read_header(lines[0][1] if lines else ""))
-    for n, line in lines[1:]:
-        try:
-            table.submit(_entry_in(line))
-        except UNREADABLE as error:
-            malformed = not isinstance(error, msgspec.ValidationError)
-            if n == lines[-1][0] and malformed and _cut_short(line, ended=text.endswith("\n")):
-                return table, True
-            raise BadInput(f"It is damaged: line {n} is not a move.") from None
-        except FarkleError as error:
-            raise BadInput(f"It is damaged at line {n}: {error}") from None
-    return table, False
+    torn = len(lines) > 1 and _cut_short(lines[-1][1], ended=text.endswith("\n"))
+    n = 1
+    try:
+        for n, line in lines[1 : len(lines) - torn]:  # noqa: B007  (an error names line n)
+            table.load(_entry_in(line))
+        table.catch_up()
+    except UNREADABLE:
+        raise BadInput(f"It is damaged: line {n} is not a move.") from None
+    except FarkleError as error:
+        raise BadInput(f"It is damaged at line {n}: {error}") from None
+    return table, torn
 
 
 @lru_cache(maxsize=4096)  # all games share the same few lines
@@ -119,4 +183,8 @@ def _entry_in(line: str) -> Entry:
 
 def _cut_short(line: str, *, ended: bool) -> bool:
     """A crash leaves the last line with no end, though an editor may since have given it one."""
-    return not ended or (line.startswith("{") and not line.rstrip().endswith("}"))
+    try:
+        msgspec.json.decode(line)
+    except UNREADABLE:
+        return not ended or (line.startswith("{") and not line.rstrip().endswith("}"))
+    return False

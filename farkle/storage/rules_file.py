@@ -1,109 +1,213 @@
-"""From a preset's name, a rules file and `--set` to one checked rule set, and back to a file."""
+"""From a name, a rules file and `--set` to one checked rule set, and back to a file."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import asdict
-from os.path import expanduser
+import json
+import os
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, get_args, get_type_hints
+from typing import Any
 
-import msgspec
-
-from farkle.errors import BadInput
+from farkle.errors import BadInput, FarkleError
+from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import ALIASES, PRESETS, Rules, Scoring
-from farkle.storage.toml import flattened, known_key, plain_key, read_toml
+from farkle.rulebook.rules import ALIASES, FIELDS, PRESETS, Rules
+from farkle.storage.files import reason, write_whole
+from farkle.storage.folders import config_file
+from farkle.storage.toml import known_key, plain_key, read_toml
 from farkle.text import listed, nearest, number, quoted
 
-_TYPES = {
-    **{key: kind for key, kind in get_type_hints(Rules).items() if key != "scoring"},
-    **{f"scoring.{key}": kind for key, kind in get_type_hints(Scoring).items()},
-}
-KEYS = tuple(_TYPES)
+KEYS = tuple(FIELDS)
+HANDS = "scoring.hands"
+
+_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+_NAME = re.compile(r"\w[\w '-]{0,39}")
 
 
 def load_rules(
-    source: str = "classic",
-    settings: Iterable[str] = (),
+    source: Rules | str | os.PathLike[str] = "classic",
+    settings: Iterable[str] | Mapping[str, Any] = (),
     *,
     target: int | None = None,
     rounds: int | None = None,
 ) -> Rules:
-    """A preset or a rules file, with `KEY=VALUE` changes. Raises BadInput."""
-    values = _preset_values(source) or _file_values(source)
+    """A preset, a saved set or a rules file, with changes: `KEY=VALUE` texts, or a mapping."""
+    values = _values(_source(source))
     if target is not None:
         values |= {"target": target, "rounds": 0}
-    for setting in settings:
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise BadInput(f"--set takes KEY=VALUE, like opening=500; not {quoted(setting)}.")
-        key = known_key(key, KEYS)
-        values[key] = _value(key, value.strip().strip("\"'"))
+    if isinstance(settings, Mapping):
+        changes = list(_leaves(settings))
+    else:
+        changes = [
+            _setting(text) for text in ([settings] if isinstance(settings, str) else settings)
+        ]
+    for key, value in changes:
+        _change(values, _rule_key(key), value)
     if rounds is not None:
         values["rounds"] = rounds
-    return playable(_built(values))
+    return playable(from_plain(nested(values)))
+
+
+def saved_rules() -> list[str]:
+    """The names of the sets that the rules editor has saved."""
+    with suppress(OSError):
+        return sorted(path.stem for path in _folder().glob("*.toml"))
+    return []
+
+
+def save_rules(name: str, rules: Rules) -> Path:
+    """Keep a set under a name, in place of any that has it."""
+    name = " ".join(name.lower().split())
+    if not _NAME.fullmatch(name) or re.fullmatch(r"[\d ]+k?|edit", name):
+        raise BadInput(f"A name is up to 40 letters, digits and spaces; not {quoted(name)}.")
+    if _preset(name):
+        raise BadInput(f"{name} is a preset. Give your own rules another name.")
+    path = _folder() / f"{name}.toml"
+    try:
+        write_whole(path, to_toml(rules).encode())
+    except OSError as error:
+        raise FarkleError(f"Can't save to {path}: {reason(error)}.") from None
+    return path
 
 
 def to_toml(rules: Rules) -> str:
-    """A rules file that gives every key."""
+    """A rules file that gives every key, and says what it means."""
     lines = ["# Farkle house rules. Play them with: farkle play --rules FILE"]
     for key, value in _values(rules).items():
         if key == "scoring.single_one":
             lines += ["", "[scoring]  # a hand that pays 0 does not exist"]
-        words = get_args(_TYPES[key])
-        written = f'"{value}"  # {listed(words, "or")}' if words else value
-        lines.append(f"{key.removeprefix('scoring.')} = {written}")
+        meaning = FIELDS[key].metadata["meaning"]
+        lines += ["", *textwrap.wrap(meaning, 78, initial_indent="# ", subsequent_indent="# ")]
+        if key == HANDS:
+            given = [f'"{dice}" = {json.dumps(pays)}' for dice, pays in value.items()]
+            lines += [f"[{HANDS}]", *(given or ['# "1 1 1 1" = 2000'])]
+        else:
+            words = FIELDS[key].metadata["words"]
+            choices = f"  # {listed(words, 'or')}" if len(words) > 1 else ""
+            lines.append(f"{key.removeprefix('scoring.')} = {json.dumps(value)}{choices}")
     return "\n".join(lines) + "\n"
 
 
+def _folder() -> Path:
+    return config_file().with_name("rules")
+
+
 def _values(rules: Rules) -> dict[str, Any]:
-    values = asdict(rules)
-    scoring = values.pop("scoring")
-    return values | {f"scoring.{key}": value for key, value in scoring.items()}
+    return {key: plain_value(rules, key) for key in KEYS}
 
 
-def _built(values: Mapping[str, Any]) -> Rules:
-    nested: dict[str, Any] = {"scoring": {}}
-    for key, value in values.items():
-        group, _, name = key.rpartition(".")
-        (nested[group] if group else nested)[name] = value
-    return msgspec.convert(nested, Rules)
-
-
-def _preset_values(name: str) -> dict[str, Any] | None:
+def _preset(name: str) -> Rules | None:
     name = name.strip().lower()
-    rules = PRESETS.get(ALIASES.get(name, name))
-    return _values(rules) if rules else None
+    return PRESETS.get(ALIASES.get(name, name))
 
 
-def _no_preset(name: str) -> str:
-    guess = nearest(name.lower(), [*PRESETS, *ALIASES])
+def _no_preset(name: str, others: Iterable[str] = ()) -> str:
+    guess = nearest(name.lower(), [*PRESETS, *ALIASES, *others])
     advice = f"Did you mean {guess}?" if guess else f"The presets are {listed(list(PRESETS))}."
     return f"called {quoted(name)}. {advice}"
 
 
-def _file_values(source: str) -> dict[str, Any]:
-    path = Path(expanduser(source))
-    if source.isalnum() and len(source) < 100 and not path.exists():
-        raise BadInput(f"There is no preset or rules file {_no_preset(source)}")
+def _source(source: Rules | str | os.PathLike[str]) -> Rules:
+    if isinstance(source, Rules):
+        return source
+    if not isinstance(source, (str, os.PathLike)):
+        raise BadInput(f"Rules come from a name, a file or a Rules; not {quoted(repr(source))}.")
+    path = Path(os.path.expanduser(source))
+    if isinstance(source, str):
+        if preset := _preset(source):
+            return preset
+        if _NAME.fullmatch(source) and not path.is_file():
+            name, saved = " ".join(source.lower().split()), saved_rules()
+            if name in saved:
+                return _read(_folder() / f"{name}.toml")
+            if not path.exists():
+                raise BadInput(f"There is no preset or rules file {_no_preset(source, saved)}")
+    return _read(path)
+
+
+def _read(path: Path) -> Rules:
     written = read_toml(path)
     try:
-        given = flattened(written, ("base", *KEYS))
+        given: dict[str, Any] = {}
+        for key, value in _leaves(written):
+            if (known := _rule_key(key, "base")) in given:
+                raise BadInput(f"The key {known} is given twice.")
+            given[known] = value
         base = str(given.pop("base", "classic"))
-        if not (values := _preset_values(base)):
+        if not (preset := _preset(base)):
             raise BadInput(f"There is no preset {_no_preset(base)}")
-        values |= {key: _value(key, value) for key, value in given.items()}
-        _built(values)
+        values = _values(preset)
+        for key, value in given.items():
+            _change(values, key, value)
+        return from_plain(nested(values))
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
-    return values
 
 
-def _value(key: str, value: object) -> int | str:
-    if words := get_args(_TYPES[key]):
-        word = plain_key(str(value)).replace("_", "-")
-        if word not in words:
-            raise BadInput(f"{key} must be {listed(words, 'or')}; not {quoted(str(value))}.")
-        return word
+def _setting(text: str) -> tuple[str, str]:
+    key, equals, value = str(text).partition("=")
+    if not equals:
+        raise BadInput(f"A rule is set as KEY=VALUE, like opening=500; not {quoted(str(text))}.")
+    return key, value.strip().strip("\"'")
+
+
+def _leaves(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, Mapping) and prefix.count(".") < 2:
+            yield from _leaves(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _rule_key(key: str, *others: str) -> str:
+    """Every key's last part is unique, so one under the wrong heading is understood too."""
+    groups, _, last = plain_key(key).rpartition(".")
+    known = {name.rpartition(".")[2]: name for name in (*KEYS, *others)}
+    if groups in ("", "scoring", "hands", HANDS) and last in known:
+        return known[last]
+    if groups in ("hands", HANDS):
+        dice = sorted(re.sub(r"""[_,"'()]""", "", last))
+        return f"{HANDS}.{''.join(dice)}"
+    return known_key(key, (*KEYS, *others))
+
+
+def _change(values: dict[str, Any], key: str, value: Any) -> None:
+    if key.startswith(f"{HANDS}."):
+        dice = " ".join(key.removeprefix(f"{HANDS}."))
+        wins = str(value).strip().lower() == "win"
+        values[HANDS] = values[HANDS] | {dice: "win" if wins else _number(key, value)}
+    elif key.startswith("scoring.") and str(value).startswith("+") and "bonus" not in key:
+        if key != "scoring.full_house":
+            raise BadInput(f"{key} is all that the hand pays, not a bonus: leave out the +.")
+        values |= {key: 0, "scoring.full_house_bonus": _number(key, value)}
+    else:
+        values[key] = _value(key, value)
+
+
+def _value(key: str, value: Any) -> Any:
+    """From a value as people type it to one that `Rules` checks."""
+    about, text = FIELDS[key], str(value).strip().lower()
+    if isinstance(about.default, bool):
+        return text in _YES if text in _YES + _NO else value
+    if key in ("toxic", HANDS) and text in ("", "none", *_NO):
+        return {} if key == HANDS else ()
+    if key == "scoring.alike" and re.search(r"\d", text):
+        return [_number(key, part) for part in _three(value)]
+    if about.metadata["span"] and text not in about.metadata["words"]:
+        return _number(key, value)
+    return "play-off" if text == "playoff" else value
+
+
+def _three(value: Any) -> list[Any]:
+    if isinstance(value, (list, tuple)):
+        return list(value)
+    text = str(value).strip("[]() ")
+    parts = re.split(r",?[\s/;]+", text)  # `2,000 3,000 10,000`
+    return parts if len(parts) == 3 else re.split(r"\s*,\s*", text)
+
+
+def _number(key: str, value: Any) -> int:
     try:
         return number(str(value))
     except BadInput as error:

@@ -8,9 +8,18 @@ from typing import Any
 
 from farkle.errors import BadInput
 from farkle.storage.files import decode, read_bytes
-from farkle.text import nearest, printable, quoted
+from farkle.text import listed, nearest, printable, quoted
 
 LARGEST_FILE = 256 << 10
+
+# tomllib takes quadratic time and memory over the one, and Python can't print the other.
+_TOO_LONG = {
+    "a key of more than 32 parts": r"""(?:\.[ \t]*(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){32}""",
+    "a number of more than 100 digits": r"\b0[xob][0-9a-fA-F_]{101}",
+}
+# TOML would read the backslashes of "C:\new\ours.toml" as escapes, and drop the + of a bonus.
+_WINDOWS_PATH = re.compile(r"""(=[ \t]*)"((?:[A-Za-z]:|\.\.?|~)\\(?!\\)[^"'\n]*)\"""")
+_BONUS = re.compile(r"(full[_-]house[ \t]*=[ \t]*)(\+[0-9_]+)", re.IGNORECASE)
 
 
 class Written(str):
@@ -21,6 +30,10 @@ class Written(str):
 
 def read_toml(path: Path) -> dict[str, Any]:
     text = decode(read_bytes(path, LARGEST_FILE)).replace("\xa0", " ")  # pasted from a web page
+    for fault, pattern in _TOO_LONG.items():
+        if re.search(pattern, text):
+            raise BadInput(f"{path} has {fault}.")
+    text = _BONUS.sub(r'\1"\2"', _WINDOWS_PATH.sub(r"\1'\2'", text))
     try:
         return tomllib.loads(text, parse_float=Written)
     except (ValueError, RecursionError) as error:
@@ -44,8 +57,9 @@ def known_key(key: str, known: Collection[str]) -> str:
     if (plain := plain_key(key)) in known:
         return plain
     tails = {name.rpartition(".")[2]: name for name in known}
-    guess = tails.get(nearest(plain.rpartition(".")[2], tails, cutoff=0) or "")
-    raise BadInput(f"There is no key {quoted(key)}. Did you mean {guess}?")
+    guess = tails.get(nearest(plain.rpartition(".")[2], tails) or "")
+    advice = f"Did you mean {guess}?" if guess else f"The keys are {listed(list(tails))}."
+    raise BadInput(f"There is no key {quoted(key)}. {advice}")
 
 
 def flattened(table: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:

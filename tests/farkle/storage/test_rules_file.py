@@ -42,7 +42,7 @@ def test_a_rules_file_means_the_same_however_it_is_spelt(tmp_path, text):
     ("text", "why"),
     [
         ("openning = 500", "Did you mean opening"),
-        ("three_ones = 300", "Did you mean scoring.three_ones"),
+        ("three_one = 300", "Did you mean scoring.three_ones"),
         ('base = "boxx"', "Did you mean box"),
         ("target = 10,000", "not valid TOML.*target = 10,000"),
         ("target = 10.000", "not a whole number"),

@@ -34,7 +34,7 @@ BAD = {
     "foreign": ('{"name": "package"}\n', "not a saved farkle game"),
     "binary": ("\x89PNG\r\n\x1a\n\0\0", "not a saved farkle game"),
     "deep": ("[" * 100_000, "not a saved farkle game"),
-    "newer": (SAVE.replace('"version":1', '"version":2'), "newer farkle.*Upgrade"),
+    "newer": (SAVE.replace('"version":1', '"version":3'), "newer farkle.*Upgrade"),
     "header": (SAVE.replace('"dice":6', '"dice":60'), "header is damaged"),
     "escape": (SAVE.replace("Bob", "\\u001b[2J"), "control characters"),
     "cut": (SAVE.replace('500"}', "5"), "line 2 is not a move"),

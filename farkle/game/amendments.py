@@ -1,0 +1,168 @@
+"""What a scorekeeper changes outside anyone's turn: who plays, their scores, and the target."""
+
+from dataclasses import replace
+
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import (
+    Add,
+    Adjust,
+    Adjusted,
+    Amendment,
+    End,
+    Event,
+    FinalRound,
+    Joined,
+    Remove,
+    Removed,
+    Rename,
+    Renamed,
+    Target,
+    TargetChanged,
+    Won,
+)
+from farkle.game.state import State, changed, options, seated
+from farkle.game.turn_order import (
+    Outcome,
+    contenders,
+    decide,
+    end_turn,
+    finish,
+    leaders,
+    with_player,
+)
+from farkle.rulebook.odds import point_step
+from farkle.rulebook.playable import playable
+from farkle.rulebook.rules import MOST_POINTS
+from farkle.text import listed, player_name, quoted, same_name
+
+
+def amend(state: State, amendment: Amendment) -> Outcome:
+    if state.over and not isinstance(amendment, (Rename, Target)):
+        raise IllegalAction("The game is over.")
+    try:
+        match amendment:
+            case Add():
+                return _add(state, amendment)
+            case Rename(old, new):
+                return _rename(state, seat_of(state, old), player_name(new))
+            case Remove(name):
+                return _remove(state, seat_of(state, name))
+            case Adjust(name, points):
+                return _adjust(state, seat_of(state, name), points)
+            case Target(points):
+                return _retarget(state, points)
+            case End():
+                seats, best = leaders(state)
+                won = Won(tuple(sorted(seats)), best, "ended")
+                return finish(changed(state, stopped=True), (), won)
+    except BadInput as error:
+        raise IllegalAction(str(error)) from None
+
+
+def seat_of(state: State, name: str) -> int:
+    """Raises IllegalAction if nobody has that name."""
+    names = [player.name for player in state.players]
+    for seat, known in enumerate(names):
+        if same_name(known, name):
+            return seat
+    raise IllegalAction(f"Nobody here is called {quoted(name)}. The players are {listed(names)}.")
+
+
+def _add(state: State, add: Add) -> Outcome:
+    if state.closer is not None or state.play_off:
+        raise IllegalAction("The last round has begun: it is too late to join this game.")
+    gone = [
+        n for n, each in enumerate(state.players) if each.removed and same_name(each.name, add.name)
+    ]
+    if gone:
+        seat = gone[0]
+        after = with_player(state, seat, changed(state.players[seat], removed=False))
+    else:
+        seat = len(state.players)
+        players = seated(state.rules, state.players, add.name)
+        after = changed(state, players=players, order=state.order and (*state.order, seat))
+    if add.after is not None:
+        order = [other for other in after.playing_order if other != seat]
+        if (before := seat_of(after, add.after)) == seat:
+            raise IllegalAction("Nobody can play after themselves.")
+        order.insert(order.index(before) + 1, seat)
+        after = changed(after, order=tuple(order))
+    if add.score is not None:
+        player = changed(after.players[seat], score=add.score, opened=add.score > 0)
+        after = with_player(after, seat, player)
+    if not state.rules.rounds and after.players[seat].score >= state.rules.target:
+        raise IllegalAction(f"A latecomer must start below the target of {state.rules.target:,}.")
+    return _settled(after, Joined(seat))
+
+
+def _rename(state: State, seat: int, name: str) -> Outcome:
+    player = state.players[seat]
+    if any(same_name(name, other.name) for n, other in enumerate(state.players) if n != seat):
+        raise IllegalAction(f"Two players can't both be called {name}.")
+    return with_player(state, seat, changed(player, name=name)), (Renamed(seat, player.name),)
+
+
+def _remove(state: State, seat: int) -> Outcome:
+    player = state.players[seat]
+    if player.removed:
+        raise IllegalAction(f"{player.name} has already left.")
+    if contenders(state) == [seat]:
+        raise IllegalAction(f"{player.name} is the last one playing. To finish the game: end")
+    if seat == state.seat and (state.showing or state.stake):
+        raise IllegalAction(f"{player.name} is in the middle of a turn. Finish or skip it first.")
+    after, events = _settled(with_player(state, seat, changed(player, removed=True)), Removed(seat))
+    return end_turn(after, events) if after.player.removed and not after.over else (after, events)
+
+
+def _adjust(state: State, seat: int, points: int) -> Outcome:
+    player = state.players[seat]
+    if not points:
+        raise IllegalAction("Adjusting by 0 changes nothing.")
+    score = player.score + points
+    after = with_player(state, seat, changed(player, score=score))
+    return _settled(after, Adjusted(seat, points, score))
+
+
+def _retarget(state: State, target: int) -> Outcome:
+    rules = playable(replace(state.rules, target=target, rounds=0))
+    after = changed(state, rules=rules, play_off=())
+    if not state.over:
+        return _settled(after, TargetChanged(target))
+    if target <= (best := leaders(after)[1]):
+        raise IllegalAction(f"The game is over. To play on, give a target above {best:,}.")
+    after, events = _settled(changed(after, winners=(), stopped=False), TargetChanged(target))
+    played = not state.stopped or after.player.removed
+    return end_turn(after, events) if played else (after, events)
+
+
+def _settled(state: State, event: Event) -> Outcome:
+    """Scores or the target have changed, so the last round may be on, or off again."""
+    _check_scores(state)
+    rules, (seats, best) = state.rules, leaders(state)
+    if rules.rounds or state.play_off:
+        return state, (event,)
+    if best < rules.target:
+        return changed(state, closer=None), (event,)
+    if state.closer in contenders(state) and state.players[state.closer].score >= rules.target:
+        return state, (event,)
+    after = changed(state, closer=seats[0])
+    if rules.ending != "instant" and not rules.exact_finish:
+        return after, (event, FinalRound(seats[0], best))
+    after, events = decide(after, (event,))
+    return changed(after, stopped=after.over), events
+
+
+def _check_scores(state: State) -> None:
+    rules = state.rules
+    for player in state.players:
+        if abs(player.score) > 2 * MOST_POINTS:
+            raise IllegalAction(f"A score must stay within {2 * MOST_POINTS:,} of 0.")
+        short = rules.target - player.score
+        if rules.exact_finish and not player.removed and (short < 0 or short % point_step(rules)):
+            raise IllegalAction(
+                f"From {player.score:,}, {player.name} could never land on {rules.target:,}."
+            )
+    at_stake = state.offer.stake if state.offer else 0
+    stuck = state.room is not None and (state.stake or at_stake) and state.room <= at_stake
+    if stuck or (state.showing and not options(state)):
+        raise IllegalAction(f"That would leave {state.player.name} no move. Finish the turn first.")

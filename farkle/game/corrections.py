@@ -1,0 +1,70 @@
+"""What undo, redo, edit, insert and delete do to a list of actions. The table checks the result."""
+
+from itertools import compress, count
+from typing import NamedTuple
+
+from farkle.errors import IllegalAction
+from farkle.game.actions import Action, Amendment, Correction, Delete, Edit, Insert, Redo, Undo
+
+
+class Splice(NamedTuple):
+    """From place `at`, the `old` actions give way to the `new`. Each says if it ends a turn."""
+
+    at: int
+    old: tuple[tuple[Action, bool], ...]
+    new: tuple[tuple[Action, bool], ...]
+
+
+class Corrections:
+    """A scored game's actions as they stand, and the changes to them that can be undone."""
+
+    def __init__(self) -> None:
+        self.actions: list[tuple[Action, bool]] = []
+        self._done: list[Splice] = []
+        self._undone: list[Splice] = []
+
+    def append(self, action: Action, ends_turn: bool) -> None:
+        self.make(Splice(len(self.actions), (), ((action, ends_turn),)))
+
+    def plan(self, entry: Correction) -> Splice:
+        """What a correction would change, or IllegalAction."""
+        if isinstance(entry, (Edit, Insert, Delete)):
+            return self._rewritten(entry)
+        stack = self._done if isinstance(entry, Undo) else self._undone
+        if not stack:
+            raise IllegalAction(f"There is nothing to {type(entry).__name__.lower()}.")
+        at, old, new = stack[-1]
+        return Splice(at, new, old)
+
+    def make(self, splice: Splice, entry: Correction | None = None) -> None:
+        self.actions[splice.at : splice.at + len(splice.old)] = splice.new
+        if isinstance(entry, Undo):
+            self._done.pop()
+            self._undone.append(splice)
+            return
+        if isinstance(entry, Redo):
+            self._undone.pop()
+        else:
+            self._undone.clear()
+        self._done.append(splice)
+
+    def _rewritten(self, entry: Edit | Insert | Delete) -> Splice:
+        starts = [0, *compress(count(1), [ends_turn for _, ends_turn in self.actions])]
+        last = len(starts) if isinstance(entry, Insert) else len(starts) - 1
+        if not 1 <= entry.turn <= last:
+            span = (
+                f"Turns run from 1 to {len(starts) - 1}"
+                if starts[1:]
+                else "No turn is finished yet"
+            )
+            raise IllegalAction(f"There is no turn {entry.turn}. {span}.")
+        at = starts[entry.turn - 1]
+        if isinstance(entry, Insert):
+            # It goes after the amendments there, such as the latecomer whose turn was missed.
+            while at < len(self.actions) and isinstance(self.actions[at][0], Amendment):
+                at += 1
+            return Splice(at, (), ((entry.total, True),))
+        old = tuple(self.actions[at : starts[entry.turn]])
+        amendments = tuple(each for each in old if isinstance(each[0], Amendment))
+        total = ((entry.total, True),) if isinstance(entry, Edit) else ()
+        return Splice(at, old, amendments + total)

@@ -1,0 +1,57 @@
+"""Which of a loadout's dice a move takes, when it names only their faces."""
+
+from collections import Counter
+from itertools import chain, combinations, product
+from typing import TypeVar
+
+from farkle.errors import IllegalAction
+from farkle.game.actions import Bank, Keep
+from farkle.game.state import State
+from farkle.rulebook.dice import LETTERS, Die, spell_dice
+from farkle.rulebook.scoring import Dice
+
+T = TypeVar("T")
+
+
+def ways_to_take(state: State, dice: Dice) -> list[tuple[int, ...]]:
+    """Each choice of dice that shows these faces and leaves different dice to throw.
+
+    The first gives up the dice that score least often. Fair dice have one way, which names none.
+    """
+    if not state.which:
+        return [()]
+    loadout = state.player.loadout
+    showing = sorted(
+        zip(state.showing, state.which, strict=True), key=lambda pair: _promise(loadout[pair[1]])
+    )
+    by_face = [
+        combinations([die for shown, die in showing if shown == face], count)
+        for face, count in Counter(dice).items()
+    ]
+    ways: dict[tuple[tuple[float, ...], ...], tuple[int, ...]] = {}
+    for parts in product(*by_face):
+        which = tuple(chain.from_iterable(map(sorted, parts)))
+        ways.setdefault(tuple(sorted(loadout[die].chances for die in which)), which)
+    return list(ways.values())
+
+
+def _promise(die: Die) -> float:
+    one, _, _, _, five, _, joker = die.chances
+    return 2 * one + five + joker
+
+
+def lettered(state: State, move: T) -> T:
+    """A keep or a bank with its dice named, as a save holds it. Anything else is left as it is."""
+    if not isinstance(move, (Keep, Bank)) or not (state.which or move.which):
+        return move
+    if not move.which:
+        ways = ways_to_take(state, move.dice)
+        return type(move)(move.dice, ways[0]) if ways else move
+    if not state.player.loadout:
+        raise IllegalAction("These dice are all alike, and have no letters. Name their faces.")
+    shown = dict(zip(state.which, state.showing, strict=True))
+    for face, die in zip(move.dice, move.which, strict=True):
+        if shown.pop(die, None) != face:
+            letter = LETTERS[die] if die in range(len(LETTERS)) else die
+            raise IllegalAction(f"Die {letter} does not show a {spell_dice((face,))} to set aside.")
+    return move

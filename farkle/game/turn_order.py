@@ -1,0 +1,108 @@
+"""What follows a turn: the next player, a last round, a play-off or the end of the game."""
+
+from typing import Literal
+
+from farkle.game.actions import Event, FinalRound, Offered, PlayOff, Won
+from farkle.game.state import Offer, Player, State, changed
+
+Outcome = tuple[State, tuple[Event, ...]]
+
+
+def with_player(state: State, seat: int, player: Player) -> State:
+    return changed(state, players=(*state.players[:seat], player, *state.players[seat + 1 :]))
+
+
+def contenders(state: State) -> list[int]:
+    """The seats that can still win, in playing order."""
+    seats = state.play_off or state.playing_order
+    return [seat for seat in seats if not state.players[seat].removed]
+
+
+def end_turn(state: State, events: tuple[Event, ...], offer: Offer | None = None) -> Outcome:
+    """The mover's turn is finished, with their score already changed."""
+    rules, seat = state.rules, state.seat
+    score = state.players[seat].score
+    closes = score >= rules.target and state.closer is None and not rules.rounds
+    if closes := closes and not state.players[seat].removed:
+        state = changed(state, closer=seat)
+    following, new_round = _following(state)
+    if _ends(state, following, new_round):
+        return decide(state, events)
+    if closes:
+        events += (FinalRound(seat, score),)
+    after = _start_turn(state, following, state.round + new_round)
+    if offer and following != seat and _may_take(after, offer):
+        offered = Offered(following, offer.stake, offer.dice_left)
+        return changed(after, offer=offer), (*events, offered)
+    return after, events
+
+
+def decide(state: State, events: tuple[Event, ...]) -> Outcome:
+    """Play has run its course: the highest score wins, or the tied play on."""
+    seats, best = leaders(state)
+    if len(seats) > 1 and state.rules.tie == "play-off":
+        after = _start_turn(changed(state, play_off=seats), seats[0], state.round + 1)
+        return after, (*events, PlayOff(seats, best))
+    return finish(state, events, Won(tuple(sorted(seats)), best))
+
+
+def leaders(state: State) -> tuple[tuple[int, ...], int]:
+    """Who leads, in playing order, and with what score."""
+    scores = {seat: state.players[seat].score for seat in contenders(state)}
+    best = max(scores.values())
+    return tuple(seat for seat, score in scores.items() if score == best), best
+
+
+def win_at_once(state: State, events: tuple[Event, ...], how: Literal["hand", "exact"]) -> Outcome:
+    return finish(state, events, Won((state.seat,), state.player.score, how))
+
+
+def finish(state: State, events: tuple[Event, ...], won: Won) -> Outcome:
+    final = changed(_start_turn(state, state.seat, state.round), winners=won.seats)
+    return final, (*events, won)
+
+
+def _start_turn(state: State, seat: int, round_: int) -> State:
+    return changed(
+        state,
+        seat=seat,
+        round=round_,
+        dice_left=state.rules.dice,
+        stake=0,
+        showing=(),
+        kept=(),
+        which=(),
+        aside=(),
+        sets=(),
+        offer=None,
+        taken=None,
+    )
+
+
+def _following(state: State) -> tuple[int, bool]:
+    """The next seat to play, and whether it begins a round."""
+    order = state.play_off or state.order or range(len(state.players))
+    place = order.index(state.seat) + 1
+    while state.players[order[place % len(order)]].removed:
+        place += 1
+    return order[place % len(order)], place >= len(order)
+
+
+def _ends(state: State, following: int, new_round: bool) -> bool:
+    """Has play run its course, now that the turn would pass to the `following` seat?"""
+    rules = state.rules
+    if state.play_off:
+        return new_round
+    if rules.rounds:
+        return new_round and state.round >= rules.rounds
+    if state.closer is None:
+        return False
+    if rules.ending == "last-turn":
+        return following == state.closer
+    return rules.ending == "instant" or new_round
+
+
+def _may_take(state: State, offer: Offer) -> bool:
+    if state.rules.opening and not state.player.opened:
+        return False
+    return state.room is None or offer.stake < state.room

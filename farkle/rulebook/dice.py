@@ -1,0 +1,87 @@
+"""Dice with weights and jokers, and the loadout of them that a seat brings."""
+
+from bisect import bisect
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from itertools import accumulate
+
+from farkle.errors import BadInput
+from farkle.rulebook.rules import Dice, Rules
+from farkle.text import printable, quoted
+
+LETTERS = "ABCDEF"  # a seat's dice, in the order given
+HEAVIEST = 1_000_000
+LONGEST_DIE_NAME = 60
+
+
+class _Wild(IntEnum):
+    JOKER = 7  # a number, so that dice sort; a type of its own, so that a stray 7 is no joker
+
+    def __str__(self) -> str:
+        return "J"
+
+    __repr__ = __str__
+
+
+JOKER: int = _Wild.JOKER
+SIDES = (1, 2, 3, 4, 5, 6, JOKER)
+
+
+def spell_dice(dice: Dice) -> str:
+    return " ".join("J" if face == JOKER else str(face) for face in dice)
+
+
+@dataclass(frozen=True, slots=True)
+class Die:
+    name: str
+    weights: tuple[int, ...]  # of the faces 1 to 6, and then of the joker
+
+    def __post_init__(self) -> None:
+        weights = tuple(self.weights)
+        if not 0 < len(self.name) <= LONGEST_DIE_NAME or printable(self.name) != self.name:
+            raise BadInput(
+                f"A die's name has 1 to {LONGEST_DIE_NAME} characters, and no control characters; "
+                f"not {quoted(self.name)}."
+            )
+        if len(weights) not in (6, 7):
+            raise BadInput(f"{quoted(self.name)} needs six weights, and a seventh for a joker.")
+        if not any(weights) or not all(0 <= weight <= HEAVIEST for weight in weights):
+            raise BadInput(
+                f"The weights of {quoted(self.name)} must be from 0 to {HEAVIEST:,}, and not all 0."
+            )
+        object.__setattr__(self, "weights", (*weights, 0)[:7])
+
+    @property
+    def chances(self) -> tuple[float, ...]:
+        """Of each of `SIDES`."""
+        total = sum(self.weights)
+        return tuple(weight / total for weight in self.weights)
+
+    @property
+    def fair(self) -> bool:
+        return self.chances == ORDINARY.chances
+
+    @property
+    def written(self) -> tuple[int, ...]:
+        """The weights as people give them: with no seventh unless there is a joker."""
+        return self.weights if self.weights[6] else self.weights[:6]
+
+    def face(self, draw: float) -> int:
+        """The side that comes up, for a draw from 0 up to but not including 1."""
+        return SIDES[bisect(list(accumulate(self.weights)), draw * sum(self.weights))]
+
+
+ORDINARY = Die("Ordinary die", (1, 1, 1, 1, 1, 1))
+
+Loadout = tuple[Die, ...]  # one for each die of the rules; empty for fair dice
+
+
+def loadout_of(rules: Rules, dice: Iterable[Die]) -> Loadout:
+    """These dice, with ordinary ones to fill the rest. Fair dice need no identities."""
+    given = tuple(dice)
+    if len(given) > rules.dice:
+        raise BadInput(f"That loadout has {len(given)} dice, and this game has {rules.dice}.")
+    if all(die.fair for die in given):
+        return ()
+    return given + (ORDINARY,) * (rules.dice - len(given))
