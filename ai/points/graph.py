@@ -1,0 +1,301 @@
+"""The turn graph: all that can happen within a turn, under any rules and with any dice.
+
+A node is what is about to be thrown: which dice, and any set that may grow. An edge is a keep. The
+graph is built from the engine's own `keeps`, so whatever works on it needs to know no scoring.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
+from itertools import combinations, combinations_with_replacement, product
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from farkle.game.actions import Bank, Keep
+from farkle.game.lettering import lettered
+from farkle.game.state import State, options
+from farkle.rulebook.dice import ORDINARY, SIDES, Loadout
+from farkle.rulebook.odds import arrangements, point_step
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import FACES, Dice, Sets, keeps, sets_after, worth
+
+Array = NDArray[Any]
+
+FULL = 0  # the node of all the dice, so an edge that leads to it is hot dice
+NO_EDGE = -1  # pads a list of edges
+
+
+class Node(NamedTuple):
+    dice: tuple[int, ...]  # places in the loadout; of equal dice, always the first
+    sets: Sets = ()
+
+
+class Edge(NamedTuple):
+    points: int
+    node: int
+    wins: bool  # the game, on the spot
+
+
+class Throws(NamedTuple):
+    """The scoring throws of every node in turn, merged where they offer the same edges."""
+
+    node: Array
+    chances: Array
+    offered: Array  # [throw, n]: its edges, and then NO_EDGE
+
+
+class _Keeps(NamedTuple):
+    """What the engine makes of each throw of some number of dice."""
+
+    table: Array  # [throw, keep], by `_numbers`: an index into the rest, or 0 if it is not legal
+    pays: Array  # twice the points, and 1 more for a winning hand
+    sets: list[Sets]  # that may grow afterwards
+
+
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """The index of one row of each kind, and the kind of each row."""
+    whole = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+    return np.unique(whole, return_index=True, return_inverse=True)[1:]
+
+
+def _code(dice: Iterable[int]) -> int:
+    """How many show each side, as digits in base 7. The code of two sets of dice is their sum."""
+    return sum(7 ** (side - 1) for side in dice)
+
+
+@cache
+def _numbers() -> Array:
+    """By code, a number for each set of up to six dice, the smaller sets first."""
+    every = (dice for n in range(7) for dice in combinations_with_replacement(SIDES, n))
+    codes, numbers = [_code(dice) for dice in every], np.zeros(7**7, np.int16)
+    numbers[codes] = range(len(codes))
+    return numbers
+
+
+def _descending(rows: Array) -> Array:
+    """Each row's different entries, the highest first, with no column that is only padding."""
+    rows = np.sort(rows, axis=1)
+    rows[:, :-1][rows[:, :-1] == rows[:, 1:]] = NO_EDGE
+    rows = np.sort(rows, axis=1)[:, ::-1]
+    return rows[:, : max((rows != NO_EDGE).any(axis=0).sum(), 1)]
+
+
+class TurnGraph:
+    """The nodes are there at once. The throws are worked out when they are first needed.
+
+    `points`, `leads_to` and `wins` are the fields of `edges`, as arrays. The graph has no target:
+    under an exact finish, an edge that goes past it is to be given the worth of a farkle.
+    """
+
+    def __init__(self, rules: Rules, loadout: Loadout, room: int | None = None) -> None:
+        self.rules, self.loadout, self.room, self.step = rules, loadout, room, point_step(rules)
+        self._chances = [die.chances for die in loadout or (ORDINARY,) * rules.dice]
+        sizes, places = range(rules.dice, 0, -1), range(rules.dice)
+        hands = dict.fromkeys(self._firsts(dice) for n in sizes for dice in combinations(places, n))
+        self.nodes = tuple(Node(dice, sets) for dice in hands for sets in self._sets(len(dice)))
+        self.counts = np.array([len(node.dice) for node in self.nodes])
+        self._index = {node: n for n, node in enumerate(self.nodes)}
+
+    def _firsts(self, dice: Iterable[int]) -> tuple[int, ...]:
+        """The first dice of the loadout that are just like these."""
+        firsts: list[int] = []
+        for die in dice:
+            like = (n for n, chances in enumerate(self._chances) if chances == self._chances[die])
+            firsts.append(next(n for n in like if n not in firsts))
+        return tuple(sorted(firsts))
+
+    def _sets(self, left: int) -> list[Sets]:
+        counts = range(3, self.rules.dice - left + 1) if self.rules.add_to_triple else ()
+        return [(), *(((face, count),) for face in FACES for count in counts)]
+
+    def _node(self, dice: Iterable[int], sets: Sets) -> int:
+        left = self._firsts(dice)
+        return self._index[Node(left, sets)] if left else FULL
+
+    def taken(self, count: int, sets: Sets = ()) -> int:
+        """The node of a player who piggybacks on so many dice."""
+        return self._node(range(count), sets)
+
+    def node_of(self, state: State) -> int:
+        """The node that is showing or about to be thrown, or else that a piggyback offers."""
+        if state.offer:
+            return self.taken(state.offer.dice_left, state.offer.sets)
+        return self._node(state.in_play, state.sets)
+
+    def edge_of(self, state: State, move: Keep | Bank) -> Edge:
+        """For a legal move. It `wins` if it lands on an exact finish, too."""
+        paid = options(state)[move.dice]
+        taken = lettered(state, move).which or state.in_play[: len(move.dice)]
+        left = [die for die in state.in_play if die not in taken]
+        node = self._node(left, sets_after(self.rules, state.sets, paid))
+        return Edge(paid.points, node, paid.wins)
+
+    def within(self, room: int) -> "TurnGraph":
+        """The graph where only so many points are left to score. Only `keep_all` needs it."""
+        pays = self._all_pays
+        if not pays or room > pays[-1]:
+            return self
+        # Rooms that the same keeps fit share a graph: that of one on which no keep lands.
+        most = [0, *pays][bisect_right(pays, room)]
+        return _graph(self.rules, self.loadout, most if most + 1 in pays else most + 1)
+
+    @cached_property
+    def _all_pays(self) -> list[int]:
+        hands = {(len(node.dice), node.sets) for node in self.nodes}
+        every = (
+            worth(self.rules, dice, sets)
+            for count, sets in hands
+            for size in range(1, count + 1)
+            for dice in combinations_with_replacement(self._sides, size)
+        )
+        return sorted({paid.points for paid in every if paid})
+
+    @cached_property
+    def _sides(self) -> Dice:
+        """Those that can come up."""
+        return tuple(side for n, side in enumerate(SIDES) if any(c[n] for c in self._chances))
+
+    def _faces(self, dice: tuple[int, ...]) -> tuple[list[int], Array, Array]:
+        """Every throw of these dice: the dice in some order, each one's code, and its chance.
+
+        Of equal dice, it makes no difference which shows what.
+        """
+        order: list[int] = []
+        codes, chances = np.zeros((1, 0), np.int32), np.ones(1)
+        for kind in dict.fromkeys(self._chances[die] for die in dice):
+            group = [die for die in dice if self._chances[die] == kind]
+            more, their_chances = _throws_of_equal_dice(kind, len(group))
+            codes = np.hstack([codes.repeat(len(more), axis=0), np.tile(more, (len(codes), 1))])
+            order, chances = order + group, np.outer(chances, their_chances).ravel()
+        return order, codes, chances
+
+    def _offers(self, node: Node) -> tuple[Array, Array]:
+        """A node's classes of throw: their chances, and their edges as pays * nodes + node."""
+        dice, codes, chances = self._faces(node.dice)
+        legal = _keeps(self.rules, self._sides, len(dice), node.sets, self.room)
+        subsets = np.array(list(product((0, 1), repeat=len(dice)))[1:], np.float32)
+        kept = _numbers().take((codes.astype(np.float32) @ subsets.T).astype(np.intp))
+        found = legal.table[kept[:, -1:], kept]  # the last subset is the whole throw
+        first, alike = distinct_rows(found)
+        lefts = [self._firsts(die for n, die in enumerate(dice) if not row[n]) for row in subsets]
+        leads = {
+            sets: [self._index.get(Node(left, sets), FULL) for left in lefts]
+            for sets in set(legal.sets)
+        }
+        edges = legal.pays[:, None] * len(self.nodes) + [leads[sets] for sets in legal.sets]
+        edges[0] = NO_EDGE
+        offered = _descending(edges[found[first], np.arange(len(subsets))])
+        first, again = distinct_rows(offered)
+        return np.bincount(again[alike], chances), offered[first]
+
+    @cached_property
+    def _built(self) -> tuple[Array, Throws]:
+        chances, offers = zip(*map(self._offers, self.nodes), strict=True)
+        nodes = np.repeat(np.arange(len(offers)), [len(each) for each in offers])
+        codes = np.unique(np.concatenate([each[each != NO_EDGE] for each in offers]))
+        offered = np.full((len(nodes), max(each.shape[1] for each in offers)), NO_EDGE, np.int32)
+        for node, each in enumerate(offers):
+            edges = np.where(each == NO_EDGE, NO_EDGE, np.searchsorted(codes, each))
+            offered[nodes == node, : each.shape[1]] = edges
+        scoring = offered[:, 0] != NO_EDGE
+        return codes, Throws(nodes[scoring], np.concatenate(chances)[scoring], offered[scoring])
+
+    @property
+    def throws(self) -> Throws:
+        return self._built[1]
+
+    @cached_property
+    def points(self) -> Array:
+        return np.asarray(self._built[0] // len(self.nodes) // 2)
+
+    @cached_property
+    def leads_to(self) -> Array:
+        return self._built[0] % len(self.nodes)
+
+    @cached_property
+    def wins(self) -> Array:
+        return np.asarray(self._built[0] // len(self.nodes) % 2, bool)
+
+    @cached_property
+    def edges(self) -> tuple[Edge, ...]:
+        return tuple(map(Edge, self.points.tolist(), self.leads_to.tolist(), self.wins.tolist()))
+
+    @cached_property
+    def farkle(self) -> Array:
+        """By node: the chance that its throw has no keep."""
+        scores = np.bincount(self.throws.node, self.throws.chances, len(self.nodes))
+        return np.where(scores > 1 - 1e-13, 0, 1 - scores)
+
+    def classes(self, node: int) -> list[tuple[float, tuple[int, ...]]]:
+        """A node's scoring throws: the chance of each class, and the edges that it offers."""
+        here = self.throws.node == node
+        rows = zip(
+            self.throws.chances[here].tolist(), self.throws.offered[here].tolist(), strict=True
+        )
+        return [(chance, tuple(edge for edge in row if edge != NO_EDGE)) for chance, row in rows]
+
+    @cached_property
+    def _blocks(self) -> tuple[list[Array], Array, Array, Array]:
+        """The throws in blocks of about equally many edges, so that little is padding; then each
+        throw's place in the blocks, the nodes that have throws, and the first throw of each."""
+        node, _, offered = self.throws
+        sizes = (offered != NO_EDGE).sum(axis=1)
+        padded = np.where(offered == NO_EDGE, offered[:, :1], offered)
+        block = np.ceil(np.log2(np.maximum(sizes, 4)) * (1 if len(node) < 2000 else 3))
+        blocks = [padded[block == n, : sizes[block == n].max()] for n in np.unique(block)]
+        places = np.argsort(np.argsort(block, kind="stable"))
+        return [each.T.astype(np.intp, "C") for each in blocks], places, *np.unique(node, True)
+
+    def mean_best(self, worths: Array) -> Array:
+        """From worths by [edge, ...], the mean of the best on offer by [node, ...].
+
+        A farkle counts as 0.
+        """
+        blocks, places, nodes, firsts = self._blocks
+        means = np.zeros((len(self.nodes), *worths.shape[1:]))
+        if blocks:
+            best = np.concatenate([worths.take(block, axis=0).max(axis=0) for block in blocks])
+            weighted = (best.take(places, axis=0).T * self.throws.chances).T
+            means[nodes] = np.add.reduceat(weighted, firsts)
+        return means
+
+
+@lru_cache(maxsize=256)
+def _throws_of_equal_dice(chances: tuple[float, ...], count: int) -> tuple[Array, Array]:
+    """By throw: the code of each die, and the chance."""
+    sides = [side for side, chance in zip(SIDES, chances, strict=True) if chance]
+    throws = list(combinations_with_replacement(sides, count))
+    return (
+        np.array([[_code([side]) for side in dice] for dice in throws], np.int32),
+        np.array([arrangements(dice) * prod(chances[n - 1] for n in dice) for dice in throws]),
+    )
+
+
+@lru_cache(maxsize=64)
+def _keeps(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None) -> _Keeps:
+    numbers = _numbers()
+    outcomes: dict[tuple[int, Sets], int] = {(0, ()): 0}
+    number = cache(lambda dice: int(numbers[_code(dice)]))
+    size = number((SIDES[-1],) * count) + 1
+    table = np.zeros((size, size), np.int16)
+    for throw in combinations_with_replacement(sides, count):
+        legal = keeps(rules, throw, sets, None)
+        if room is not None and any(paid.points >= room for paid in legal.values()):
+            legal = keeps(rules, throw, sets, room)
+        for dice, paid in legal.items():
+            outcome = 2 * paid.points + paid.wins, sets_after(rules, sets, paid)
+            table[number(throw), number(dice)] = outcomes.setdefault(outcome, len(outcomes))
+    return _Keeps(table, np.array([pays for pays, _ in outcomes]), [sets for _, sets in outcomes])
+
+
+_graph = lru_cache(maxsize=256)(TurnGraph)
+
+
+def turn_graph(rules: Rules, loadout: Loadout = (), room: int | None = None) -> TurnGraph:
+    """Games that differ only in what happens between turns share one."""
+    keys = ("dice", "add_to_triple", "toxic", "keep_all", "scoring")
+    graph = _graph(Rules(**{key: getattr(rules, key) for key in keys}), loadout, None)
+    return graph if room is None else graph.within(room)

@@ -1,0 +1,64 @@
+"""The turn graph, against the engine playing out every throw."""
+
+from collections import Counter
+from itertools import product
+from math import prod
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ai.points.graph import FULL, turn_graph
+from farkle import Keep, Roll, apply, legal_actions, load_rules, new_game
+from farkle.game.state import changed
+from farkle.rulebook.dice import SIDES, Die
+from tests.kit import any_loadout, house_rules
+
+
+def by_the_engine(graph, state):
+    """The chance of each set of edges, from a state in which a throw is due."""
+    found = Counter()
+    for sides in product(*(zip(SIDES, die.chances, strict=True) for die in state.dice_in_play)):
+        if chance := prod(chance for _, chance in sides):
+            which = state.in_play if state.player.loadout else ()
+            thrown, edges = apply(state, Roll([side for side, _ in sides], which))[0], set()
+            for move in legal_actions(thrown):
+                if isinstance(move, Keep):
+                    edges.add(edge := graph.edge_of(thrown, move))
+                    after = apply(thrown, move)[0]
+                    assert edge.wins == after.over
+                    assert edge.wins or edge[:2] == (after.stake, graph.node_of(after))
+            found[frozenset(edges)] += chance
+    return found
+
+
+@settings(max_examples=20)
+@given(st.data())
+def test_a_node_offers_what_the_engine_does(data):
+    rules = load_rules(data.draw(house_rules(targets=(2000,))), {"exact_finish": False})
+    loadout = data.draw(any_loadout(rules))
+    graph = turn_graph(rules, loadout)
+    node = data.draw(st.sampled_from(np.flatnonzero(graph.counts <= 3).tolist()))
+    dice, sets = graph.nodes[node]
+    aside = tuple(die for die in range(rules.dice) if die not in dice)
+    state = changed(new_game(rules, "AB", loadouts=[loadout]), dice_left=len(dice), sets=sets)
+    expected = by_the_engine(graph, changed(state, aside=aside))
+    assert graph.farkle[node] == pytest.approx(expected.pop(frozenset(), 0))
+    classes = {frozenset(graph.edges[n] for n in edges): p for p, edges in graph.classes(node)}
+    assert classes == pytest.approx(expected)
+
+
+def test_equal_dice_share_their_nodes():
+    odd, even = Die("Odd", (8, 2, 8, 2, 8, 2)), Die("Even", (2, 8, 2, 8, 2, 8))
+    rules = load_rules("classic")
+    assert len(turn_graph(rules).nodes) == 6
+    assert len(turn_graph(rules, (odd, even) * 3).nodes) == 15
+    assert turn_graph(rules).farkle[FULL] == pytest.approx(0.030864, abs=1e-6)
+
+
+def test_with_little_room_keep_all_takes_the_best_that_fits():
+    rules = load_rules("classic", ["dice=2", "keep_all=true", "exact_finish=true"])
+    assert set(turn_graph(rules).points) == {50, 100, 150, 200}
+    assert set(turn_graph(rules, room=100).points) == {50, 100}
+    assert turn_graph(rules, room=50).farkle[FULL] == pytest.approx(25 / 36)
