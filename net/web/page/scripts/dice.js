@@ -1,0 +1,85 @@
+// The dice on the cloth, and which of them are picked. The host says what each pick is worth.
+
+import { byId, make } from "./dom.js";
+
+/** @import {Die, Pick, Scene} from "./types.js" */
+
+const JOKER = 7;
+
+let throwId = "";
+/** @type {Set<number>} */
+let picked = new Set();
+
+/** @param {number} face */
+export function faceName(face) {
+  return face === JOKER ? "joker" : String(face);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {(index: number) => void} tapped
+ */
+export function drawDice({ view, room }, tapped) {
+  const dice = view.throw?.dice ?? [];
+  const id = `${room.game} ${view.number}`;
+  if (id !== throwId) {
+    throwId = id;
+    picked = new Set(JSON.parse(sessionStorage.getItem(id) ?? "[]"));
+    byId("dice").replaceChildren(...dice.map((die, n) => makeDie(die, n, room.thrown, tapped)));
+    byId("dice").classList.toggle("lettered", Boolean(dice[0]?.letter));
+    byId("aside").replaceChildren(...(view.throw?.kept ?? []).map(setAside));
+  }
+  byId("dice")
+    .querySelectorAll("button")
+    .forEach((element, index) => {
+      element.disabled = view.phase !== "pick";
+      const kept = ["picked", "hot"].includes(dice[index].mood);
+      element.setAttribute("aria-pressed", String(kept || picked.has(index)));
+    });
+}
+
+/**
+ * @param {Die} die
+ * @param {number} index
+ * @param {boolean} thrown
+ * @param {(index: number) => void} tapped
+ */
+function makeDie(die, index, thrown, tapped) {
+  const element = make("button", `die ${die.mood}${thrown ? " tumbling" : ""}`);
+  const about = [faceName(die.face), die.name, die.label].filter(Boolean).join(", ");
+  element.setAttribute("aria-label", `Die ${die.letter || index + 1}: ${about}`);
+  element.dataset.face = String(die.face);
+  if (die.letter) element.append(make("b", "", die.letter), make("i", "", die.name));
+  element.onclick = () => tapped(index);
+  return element;
+}
+
+/** @param {number[]} faces */
+function setAside(faces) {
+  const group = make("span", "dice");
+  group.setAttribute("role", "img");
+  group.setAttribute("aria-label", `Set aside: ${faces.map(faceName).join(" ")}`);
+  for (const face of faces) group.appendChild(make("span", "die")).dataset.face = String(face);
+  return group;
+}
+
+/** @param {number} index */
+export function toggle(index) {
+  if (!picked.delete(index)) picked.add(index);
+  sessionStorage.clear();
+  sessionStorage.setItem(throwId, JSON.stringify([...picked])); // for after a reload
+}
+
+export function anyPicked() {
+  return picked.size > 0;
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {Pick | undefined} the picked dice, if they make a keep
+ */
+export function currentPick({ view }) {
+  const keys = [...picked].map((index) => view.throw?.dice[index].key);
+  const key = keys.sort().join("");
+  return view.picks.find((pick) => pick.key === key);
+}

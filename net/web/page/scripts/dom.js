@@ -1,0 +1,94 @@
+// Everything reaches the page as text nodes, so no name or chat can become markup.
+
+/** @import {Line} from "./types.js" */
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} id */
+export function button(id) {
+  return /** @type {HTMLButtonElement} */ (byId(id));
+}
+
+/** @param {string} id */
+export function input(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
+
+/** @param {string} id */
+export function dialog(id) {
+  return /** @type {HTMLDialogElement} */ (byId(id));
+}
+
+/**
+ * @param {string} tag
+ * @param {string} classes
+ * @param {...(Node | string)} children
+ */
+export function make(tag, classes, ...children) {
+  const element = document.createElement(tag);
+  element.className = classes;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} id
+ * @param {() => void} act
+ */
+export function onSubmit(id, act) {
+  byId(id).addEventListener("submit", (event) => {
+    event.preventDefault();
+    act();
+  });
+}
+
+/**
+ * @param {string} text
+ * @returns {Line}
+ */
+export function line(text, role = "") {
+  return { spans: [{ text, role }] };
+}
+
+/** @param {Line} words */
+export function plain(words) {
+  return words.spans.map((span) => span.text).join("");
+}
+
+/** @param {Line} words */
+export function spans(words) {
+  return words.spans.map((span) => make("span", span.role, span.text));
+}
+
+/** @param {Line} words */
+export function paragraph(words) {
+  return make("p", "", ...spans(words));
+}
+
+/**
+ * Leaves the same words alone, or a screen reader would say them again.
+ * @param {string} id
+ * @param {Line} words
+ */
+export function write(id, words) {
+  if (byId(id).textContent !== plain(words)) byId(id).replaceChildren(...spans(words));
+}
+
+/** @param {number} number */
+export function points(number) {
+  return number.toLocaleString("en-US");
+}
+
+/**
+ * @param {HTMLElement} bar
+ * @param {number} done the share that is filled
+ * @param {number} hoped and how far it would reach with the stake
+ */
+export function fill(bar, done, hoped = 0) {
+  bar.style.setProperty("--done", `${100 * done}%`);
+  bar.style.setProperty("--hoped", `${100 * hoped}%`);
+  return bar;
+}

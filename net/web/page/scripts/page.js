@@ -1,0 +1,172 @@
+// Getting to the table, and passing what the host sends to the parts that draw it.
+// The page knows no rules: it shows a view, and sends back moves that the view offered.
+
+import { drawCard, drawInvite, drawScores, drawSheet, log } from "./board.js";
+import { button, byId, dialog, input, line, onSubmit } from "./dom.js";
+import { Link } from "./link.js";
+import * as turn from "./turn.js";
+
+/** @import {Message, Scene, Send} from "./types.js" */
+/** @typedef {{code: string, token: string, name: string, watch: boolean}} Seat */
+
+/** @type {Record<string, string>} */
+const REFUSALS = {
+  table: "That is not this table’s code. Scan the host’s screen, or type the room code.",
+  wait: "Too many wrong codes. Wait ten seconds, and try again.",
+  taken: "Somebody here has that name.",
+  full: "Every seat is taken, but you can watch.",
+  crowded: "There is no room for another spectator.",
+  locked: "The host has locked the table.",
+  kicked: "The host has removed you from this table.",
+  replaced: "Your seat is open in another tab, or on another device.",
+};
+
+const code = location.hash.slice(1).toUpperCase();
+const link = new Link(`ws://${location.host}/table?code=${encodeURIComponent(code)}`, heard, lost);
+/** @type {Send} */
+const send = (message) => link.send(message);
+
+/** @type {Seat} */
+const stored = JSON.parse(localStorage.getItem("seat") ?? "{}");
+/** @type {Seat} */
+const seat = stored.code === code ? stored : { code, token: newToken(), name: "", watch: false };
+let joining = Boolean(seat.name);
+let claiming = false;
+let closed = false; // the host said goodbye
+let scene = /** @type {Scene} */ ({});
+
+function newToken() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** @param {Message} message */
+function heard(message) {
+  switch (message.type) {
+    case "sign":
+      return greet(message.title, message.scoring);
+    case "refused":
+      return askAgain(message.reason, message.text);
+    case "update":
+      return update(message.parts);
+    case "log":
+      return log(message.lines, message.fresh);
+    case "note":
+      return log([line(message.text, message.warning ? "warning" : "faint")]);
+    case "hint":
+      return turn.hint(message.number, message.text);
+    case "rejected":
+      return turn.reject(message.text);
+    case "bye":
+      closed = true;
+  }
+}
+
+/**
+ * @param {string} title
+ * @param {boolean} scoring a score sheet has no seats, so it asks for no name
+ */
+function greet(title, scoring) {
+  closed = false;
+  byId("offline").textContent = "";
+  byId("about").textContent = title;
+  if (!joining && !scoring) return askAgain("");
+  const { token, name, watch } = seat;
+  send({ type: "hello", version: 1, phone: true, token, name, watch, claim: claiming });
+}
+
+/** Hang up, and show the form. @param {string} reason */
+function askAgain(reason, text = "") {
+  link.hangUp();
+  joining = false;
+  const noCode = ["table", "wait"].includes(reason);
+  byId("refusal").textContent = noCode && !code ? "" : text || (REFUSALS[reason] ?? "");
+  byId("code-field").hidden = !noCode;
+  byId("name-field").hidden = byId("spectate").hidden = noCode;
+  byId("reclaim").hidden = reason !== "taken";
+  byId("offline").textContent = "";
+  showTable(false);
+}
+
+/** @param {boolean} seated */
+function showTable(seated) {
+  byId("entry").hidden = seated;
+  byId("table").hidden = byId("menu").hidden = !seated;
+}
+
+/** @param {{watch?: boolean, claim?: boolean}} how */
+function join({ watch = false, claim = false }) {
+  if (!byId("code-field").hidden) {
+    history.replaceState(null, "", `#${input("code").value.replaceAll(/\W/g, "")}`);
+    return location.reload();
+  }
+  seat.name = input("name").value.trim() || (watch ? "Spectator" : "");
+  byId("refusal").textContent = seat.name ? "" : "Type your name first.";
+  if (!seat.name) return input("name").focus();
+  [seat.watch, claiming, joining] = [watch, claim, true];
+  remember(); // before the host hears of it, so that a reload can't lose the seat
+  link.dial();
+}
+
+function remember() {
+  localStorage.setItem("seat", JSON.stringify(seat));
+}
+
+function lost() {
+  byId("offline").textContent = closed
+    ? "The host has closed the table. Play goes on here if they resume it."
+    : "Out of touch with the host. Reconnecting…";
+  turn.disconnect();
+}
+
+/** @param {Partial<Scene>} parts */
+function update(parts) {
+  scene = { ...scene, ...parts };
+  const { scoring } = scene.room;
+  showTable(true);
+  byId("title").textContent = scene.view.title;
+  byId("table").classList.toggle("scoring", scoring);
+  byId("sheet").hidden = !scoring;
+  byId("talk").hidden = byId("open-more").hidden = scoring;
+  if (parts.me && !scoring) {
+    [seat.name, seat.watch, claiming] = [parts.me.name, parts.me.watching, false];
+    remember();
+    byId("me").textContent = seat.name;
+    byId("swap").textContent = seat.watch ? "Sit in the next game" : "Watch the next game";
+  }
+  if (parts.card) drawCard(parts.card);
+  if (parts.invite) drawInvite(parts.invite);
+  turn.show(scene);
+  drawScores(scene);
+  if (scoring) drawSheet(scene);
+}
+
+/** @param {Parameters<Send>[0]} message */
+function sendFromMenu(message) {
+  send(message);
+  dialog("more").close();
+}
+
+onSubmit("entry", () => join({}));
+button("spectate").onclick = () => join({ watch: true });
+button("reclaim").onclick = () => join({ claim: true });
+button("open-rules").onclick = () => dialog("rules").showModal();
+button("open-more").onclick = () => dialog("more").showModal();
+button("swap").onclick = () => sendFromMenu({ type: seat.watch ? "sit" : "watch" });
+onSubmit("rename", () => sendFromMenu({ type: "name", name: input("new-name").value }));
+button("leave").onclick = () => {
+  sendFromMenu({ type: "leave" });
+  input("name").value = seat.name;
+  seat.name = "";
+  remember();
+  askAgain("");
+};
+onSubmit("chat", () => {
+  const message = { type: "say", text: input("message").value };
+  if (message.text.trim() && link.send(message)) input("message").value = "";
+});
+addEventListener("hashchange", () => location.reload());
+
+input("name").value = stored.name ?? "";
+turn.listen(send);
+link.dial();

@@ -1,0 +1,75 @@
+// What the host sends. The first part mirrors farkle/words, and the second net/web/messages.py.
+
+/** @typedef {{spans: {text: string, role: string}[]}} Line */
+/** @typedef {{face: number, mood: string, label: string, key: string, letter: string, name: string}} Die */
+/** @typedef {{headline: Line, dice: Die[], stake: number | null, kept: number[][]}} Throw */
+/** @typedef {{line: Line, command: string | null, label: string}} Preview */
+/** @typedef {{key: string, risk: number, keep: Preview, bank: Preview}} Pick */
+/** @typedef {{label: string, cells: ({text: string, lost: boolean} | null)[]}} Row */
+/** @typedef {{title: string, hands: string[][], sentences: string[]}} Card */
+
+/**
+ * @typedef {object} Standing
+ * @property {string} name
+ * @property {number} score
+ * @property {number} stake
+ * @property {number | null} place
+ * @property {boolean} playing
+ * @property {boolean} winner
+ * @property {boolean} mine
+ * @property {number} farkles
+ * @property {number} wins
+ * @property {string} note
+ * @property {string[]} loadout
+ */
+
+/**
+ * @typedef {object} View
+ * @property {string} title
+ * @property {"lobby" | "wait" | "pick" | "offer" | "throw" | "enter" | "over"} phase
+ * @property {Line} status
+ * @property {{command: string, label: string}[]} buttons
+ * @property {Standing[]} players
+ * @property {number} number
+ * @property {number} goal
+ * @property {Throw | null} throw
+ * @property {Pick[]} picks
+ * @property {Line[]} ending
+ */
+
+/**
+ * @typedef {object} Room
+ * @property {string} game
+ * @property {boolean} scoring
+ * @property {boolean} thrown
+ * @property {number | null} clock
+ * @property {string[]} spectators
+ */
+
+/**
+ * Everything on show. An `update` carries the parts that have changed.
+ * @typedef {object} Scene
+ * @property {View} view
+ * @property {Room} room
+ * @property {{name: string, watching: boolean}} me
+ * @property {Card} card
+ * @property {Row[]} sheet
+ * @property {{url: string, modules: string[]}} invite
+ */
+
+/**
+ * @typedef {{type: "sign", title: string, scoring: boolean}
+ *   | {type: "welcome", timeout: number}
+ *   | {type: "refused", reason: string, text?: string}
+ *   | {type: "update", parts: Partial<Scene>}
+ *   | {type: "log", lines: Line[], fresh: boolean}
+ *   | {type: "hint", number: number, text: string}
+ *   | {type: "note", text: string, warning?: boolean}
+ *   | {type: "rejected", text: string}
+ *   | {type: "ping", id: number}
+ *   | {type: "bye"}} Message
+ */
+
+/** @typedef {(message: {type: string, [field: string]: unknown}) => void} Send */
+
+export {};
