@@ -20,7 +20,10 @@ LEASE = 3600  # seconds
 _EXIT_WAIT = 1.0  # seconds; a slower router is dealt with after the game has exited
 
 _TROUBLES = {
-    "no_library": "UPnP needs the miniupnpc library, which is not installed",
+    "no_library": (
+        "UPnP needs the miniupnpc library, which is not installed: install farkle again with its "
+        'upnp extra (pip install ".[upnp]", which may need a C compiler)'
+    ),
     "no_router": "UPnP found no router: none answered, or UPnP is switched off in it",
     "second_nat": (
         "UPnP can't help: your router is behind a second NAT, or is offline (its outside address "
@@ -49,6 +52,11 @@ class Outcome:
 
 def trouble(outcome: Outcome, ip: str, port: int) -> str:
     cause = _TROUBLES[outcome.kind].format(detail=one_line(outcome.detail)[:80] or "unknown")
+    if outcome.kind == "second_nat":
+        return (
+            f"{cause}. The LAN game goes on. For guests from outside, have TCP {port} forwarded "
+            "to your router, and host with --upnp --public-address YOUR_PUBLIC_IP."
+        )
     return (
         f"{cause}. The LAN game goes on. For guests from outside, forward TCP {port} to {ip} by "
         "hand in the router's settings, and host with --public-address YOUR_PUBLIC_IP."
@@ -63,10 +71,12 @@ async def keep_mapped(
     *,
     lease: int = LEASE,
     url: str | None = None,
+    behind_nat: bool = False,
 ) -> None:
-    """Map a port until cancelled, reporting each change. `url` names a router, to save a search."""
+    """Map a port until cancelled, reporting each change. `url` names a router, to save a search.
+    With `behind_nat` the host knows the public address, so the router need not have it."""
     program = Path(__file__).with_name("upnp_helper.py")
-    arguments = [ip, str(port), str(external), str(lease), *([url] if url else [])]
+    arguments = [ip, str(port), str(external), str(lease), url or "", "yes" if behind_nat else ""]
     try:
         child = subprocess.Popen(
             [sys.executable, "-P", str(program), *arguments],

@@ -11,14 +11,20 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address
 from typing import Any
 
+try:  # first, since Windows can't load a DLL while another thread waits on a piped stdin
+    import miniupnpc
+except ImportError:
+    miniupnpc = None
+
 LABEL = "farkle"
 _PORTS_TRIED = 8
 _DISCOVERY_MS = 2000
+_TAKEN = "ConflictInMappingEntry"
 
 
 class Trouble(Exception):
@@ -26,8 +32,19 @@ class Trouble(Exception):
 
 
 class Mapping:
-    def __init__(self, ip: str, port: int, external: int, lease: int, url: str | None) -> None:
+    """One port of this machine, and the router's port that leads to it."""
+
+    def __init__(
+        self,
+        ip: str,
+        port: int,
+        external: int,
+        lease: int,
+        url: str | None,
+        behind_nat: bool = False,
+    ) -> None:
         self.ip, self.port, self.external, self.lease, self.url = ip, port, external, lease, url
+        self.behind_nat = behind_nat  # map even if the router's outside address is private
         self.gateway: Any = None
         self.mapped = False
         self.busy = threading.Lock()  # held while the router is being asked to map
@@ -35,15 +52,15 @@ class Mapping:
     def renew(self) -> dict[str, Any]:
         """Make the mapping, or make it last longer. Raises Trouble."""
         gateway, url = self._find()
-        public = ""
-        with suppress(Exception):  # some routers fail the question rather than answer nothing
-            public = gateway.externalipaddress()
-        if not _is_public(public):
-            raise Trouble("second_nat", public)
+        public = _answer(gateway.externalipaddress)
+        if public is None and _answer(gateway.statusinfo) is None:
+            raise Trouble("no_router", "")  # with no gateway about, a television is chosen
+        if not (self.behind_nat or _is_public(public or "")):
+            raise Trouble("second_nat", public or "")
         with self.busy:
             self.gateway = gateway
             self._add()
-        return {"kind": "mapped", "ip": public, "port": self.external, "url": url}
+        return {"kind": "mapped", "ip": public or "", "port": self.external, "url": url}
 
     def remove(self) -> None:
         with self.busy, suppress(Exception):
@@ -52,49 +69,69 @@ class Mapping:
 
     def _find(self) -> tuple[Any, str]:
         """Afresh each time, since a router that has restarted may answer at another port."""
-        try:
-            import miniupnpc
-        except ImportError:
-            raise Trouble("no_library", "") from None
+        if miniupnpc is None:
+            raise Trouble("no_library", "")
         try:
             gateway = miniupnpc.UPnP(multicastif=self.ip, discoverdelay=_DISCOVERY_MS)
-            if not self.url:
-                gateway.discover()
-        except Exception:  # miniupnpc raises nothing more exact
-            raise Trouble("no_router", "") from None
-        try:
-            return gateway, gateway.selectigd(self.url) if self.url else gateway.selectigd()
+            if self.url:
+                return gateway, gateway.selectigd(self.url)
+            gateway.discover()
+            return gateway, gateway.selectigd()
         except Exception:
             raise Trouble("no_router", "") from None
 
     def _add(self) -> None:
+        refusals = []
         for external in self._candidates():
             refusal = self._try(external)
-            if refusal == "OnlyPermanentLeasesSupported":
-                self.lease = 0
-                refusal = self._try(external)
             if refusal is None:
                 self.external, self.mapped = external, True
                 return
-            if not refusal.startswith("Conflict"):
-                break
-            self.mapped = False  # that port is someone else's, and not ours to remove
-        raise Trouble("refused", refusal)
+            refusals.append(refusal)
+            if refusal == _TAKEN:
+                self.mapped = False  # that port is someone else's, and not ours to remove
+            elif self.mapped or refusal.startswith("Miniupnpc"):
+                break  # the invite names this port; or the router is not answering at all
+        raise Trouble("refused", refusals[0])
 
-    def _candidates(self) -> Iterator[int]:
-        yield from range(self.external, min(self.external + _PORTS_TRIED // 2, 65536))
-        yield from random.sample(range(20_000, 60_000), _PORTS_TRIED // 2)
+    def _candidates(self) -> Iterable[int]:
+        """Some routers keep a range for themselves, and some map a port only to its own number."""
+        near = range(self.external, min(self.external + _PORTS_TRIED // 2, 65536))
+        far = random.sample(range(20_000, 60_000), _PORTS_TRIED // 2)
+        return dict.fromkeys([*near, self.port, *far])
 
     def _try(self, external: int) -> str | None:
         """None if the port is now mapped, or else the router's reason."""
-        with suppress(Exception):  # a router lets us replace this machine's other mappings unasked
-            held = self.gateway.getspecificportmapping(external, "TCP")
-            if held and tuple(held[:2]) != (self.ip, self.port):
-                return "ConflictInMappingEntry"
-        try:
-            self.gateway.addportmapping(external, "TCP", self.ip, self.port, LABEL, "", self.lease)
-        except Exception as error:
-            return str(error)
+        held = _answer(self.gateway.getspecificportmapping, external, "TCP")
+        if held and tuple(held[:2]) != (self.ip, self.port):
+            return _TAKEN  # a router lets us replace this machine's other mappings unasked
+        refusal = self._ask(external)
+        if refusal == _TAKEN and (held or self.mapped):  # some routers won't renew, only add
+            _answer(self.gateway.deleteportmapping, external, "TCP")
+            refusal = self._ask(external)
+            if refusal == _TAKEN and held:
+                return None  # nor will it delete, so ours still stands
+        return refusal
+
+    def _ask(self, external: int) -> str | None:
+        """Routers that give only permanent leases say so with many different errors."""
+        refusal = None
+        for lease in (self.lease, 0):
+            try:
+                self.gateway.addportmapping(external, "TCP", self.ip, self.port, LABEL, "", lease)
+            except Exception as error:
+                if (refusal := str(error)) == _TAKEN:
+                    break
+            else:
+                return None
+        return refusal
+
+
+def _answer(question: Callable[..., Any], *arguments: object) -> Any:
+    """None if the router fails the question. miniupnpc raises nothing more exact."""
+    try:
+        return question(*arguments)
+    except Exception:
         return None
 
 
@@ -127,8 +164,10 @@ def _keep(mapping: Mapping) -> None:
             return
 
 
-def main(ip: str, port: str, external: str, lease: str, url: str | None = None) -> None:
-    mapping = Mapping(ip, int(port), int(external), int(lease), url)
+def main(
+    ip: str, port: str, external: str, lease: str, url: str | None = None, behind_nat: str = ""
+) -> None:
+    mapping = Mapping(ip, int(port), int(external), int(lease), url, bool(behind_nat))
     threading.Thread(target=_keep, args=(mapping,), daemon=True).start()
     sys.stdin.buffer.read()
     mapping.remove()

@@ -46,7 +46,9 @@ class Router(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/root.xml"
         self.leases, self.mapped, self.outcomes = [], set(), []
-        self.permanent_only, self.taken, self.outside = False, set(), "11.22.33.1"
+        self.outside = "11.22.33.1"
+        self.refusal = lambda port, lease: None  # an error code, for a mapping that it won't add
+        self.gateway = self.lists = True
         self.answering = threading.Event()
         self.answering.set()
 
@@ -54,14 +56,16 @@ class Router(ThreadingHTTPServer):
         self.answering.wait()
         port = int(given.get("ExternalPort", 0))
         match action:
+            case _ if not self.gateway:
+                return {"errorCode": 401}
+            case "GetSpecificPortMappingEntry" if self.lists and port in self.mapped:
+                return {"NewInternalClient": "127.0.0.1", "NewInternalPort": 9313}
             case "GetStatusInfo":
                 return {"NewConnectionStatus": "Connected"}
             case "GetExternalIPAddress":
                 return {"NewExternalIPAddress": self.outside}
-            case "AddPortMapping" if port in self.taken:
-                return {"errorCode": 718}
-            case "AddPortMapping" if self.permanent_only and given["LeaseDuration"] != "0":
-                return {"errorCode": 725}
+            case "AddPortMapping" if code := self.refusal(port, int(given["LeaseDuration"])):
+                return {"errorCode": code}
             case "AddPortMapping":
                 self.leases.append(int(given["LeaseDuration"]))
                 self.mapped.add(port)
@@ -71,12 +75,12 @@ class Router(ThreadingHTTPServer):
                 return {}
         return {"errorCode": 714}
 
-    def visit(self, *steps, **options):
+    def visit(self, *steps, external=9313, **options):
         """Keep a port mapped until each step has come true in turn, and then leave."""
 
         async def go():
             report = self.outcomes.append
-            mapping = upnp.keep_mapped("127.0.0.1", 9313, 9313, report, url=self.url, **options)
+            mapping = upnp.keep_mapped("127.0.0.1", 9313, external, report, url=self.url, **options)
             task = asyncio.create_task(mapping)
             async with asyncio.timeout(60):
                 for step in steps:
@@ -115,8 +119,9 @@ def test_the_lease_is_renewed_and_only_a_change_is_reported(router):
     assert [outcome.ip for outcome in router.outcomes] == ["11.22.33.1", "11.22.33.9"]
 
 
-def test_a_permanent_lease_on_another_port_is_taken_and_removed(router):
-    router.permanent_only, router.taken = True, {9313, 9314}
+@pytest.mark.parametrize("code", [725, 402, 501])
+def test_a_permanent_lease_on_another_port_is_taken_and_removed(router, code):
+    router.refusal = lambda port, lease: 718 if port < 9315 else lease and code
     router.visit(lambda: router.outcomes)
     assert (router.outcomes[0].port, router.leases) == (9315, [0])
     eventually(lambda: not router.mapped)
@@ -134,4 +139,35 @@ def test_a_missing_library_is_named(router, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     router.visit(lambda: router.outcomes)
     notice = upnp.trouble(router.outcomes[0], "192.168.1.20", 9313)
-    assert "miniupnpc library" in notice and "forward TCP 9313 to 192.168.1.20" in notice
+    assert "miniupnpc library" in notice and "upnp extra" in notice
+    assert "forward TCP 9313 to 192.168.1.20" in notice
+
+
+@pytest.mark.parametrize("code", [501, 606, 724])
+def test_a_refusal_of_one_port_does_not_end_the_search(router, code):
+    router.refusal = lambda port, lease: port != 9313 and code
+    router.visit(lambda: router.outcomes, external=8000)
+    assert (router.outcomes[0].kind, router.outcomes[0].port) == ("mapped", 9313)
+
+
+@pytest.mark.parametrize("lists", [True, False])
+def test_a_router_that_calls_a_renewal_a_conflict_keeps_the_port(router, lists):
+    router.lists, router.refusal = lists, lambda port, lease: port in router.mapped and 718
+    router.visit(lambda: len(router.leases) >= 2, lease=1)
+    assert [outcome.port for outcome in router.outcomes] == [9313]
+    eventually(lambda: not router.mapped)
+
+
+def test_a_television_is_no_router(router):
+    router.gateway = False
+    router.visit(lambda: router.outcomes)
+    assert router.outcomes[0].kind == "no_router"
+
+
+def test_behind_a_second_nat_the_advice_is_enough_to_get_a_mapping(router):
+    router.outside = "192.168.0.2"
+    router.visit(lambda: router.outcomes)
+    assert "--upnp --public-address" in upnp.trouble(router.outcomes[0], "192.168.1.20", 9313)
+    assert not router.leases
+    router.visit(lambda: router.outcomes[1:], behind_nat=True)
+    assert (router.outcomes[1].kind, router.leases) == ("mapped", [3600])
