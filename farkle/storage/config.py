@@ -1,19 +1,22 @@
 """The config file: what a player would otherwise type every time."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from os.path import expanduser
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_type_hints
 
 import msgspec
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, FarkleError
+from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
+from farkle.storage.files import reason, write_whole
 from farkle.storage.folders import config_file
-from farkle.storage.rules_file import load_rules
-from farkle.storage.toml import flattened, read_toml
-from farkle.text import player_name, printable
+from farkle.storage.rules_file import load_rules, saved_rules
+from farkle.storage.toml import flattened, known_key, plain_key, read_toml, toml_text
+from farkle.text import new_name, number, player_name, quoted
 
 PACE = 0.8  # seconds before each throw and each bot's move
 LONGEST_PACE = 60
@@ -23,13 +26,29 @@ LONGEST_PACE = 60
 class Config:
     name: str | None = None
     rules: str = "classic"
+    target: Annotated[int, msgspec.Meta(ge=1, le=MOST_POINTS)] | None = None  # for those rules
     bot: str = "solved"
     pace: Annotated[float, msgspec.Meta(ge=0, le=LONGEST_PACE)] = PACE
     theme: Literal["auto", "dark", "light"] = "auto"
     ascii: bool = False
     plain: bool = False
+    bell: bool = True
     address: str | None = None
     upnp: bool = False
+
+
+_TYPES = get_type_hints(Config, include_extras=True)
+KEYS = tuple(_TYPES)
+_SWITCH = {"yes": True, "on": True, "no": False, "off": False}
+_EXPECTED = {
+    "name": "a name in quotes",
+    "rules": "a preset, a saved set or a file",
+    "target": f"a score from 1 to {MOST_POINTS:,}",
+    "bot": "a bot's name",
+    "pace": f"from 0 to {LONGEST_PACE} seconds",
+    "theme": "auto, dark or light",
+    "address": 'an address in quotes, like "192.168.1.20"',
+}
 
 
 def load_config() -> Config:
@@ -38,15 +57,37 @@ def load_config() -> Config:
         return Config()
     written = read_toml(path)
     try:
-        given = flattened(written, [key.name for key in fields(Config)])
-        values = {key: _plain(key, value) for key, value in given.items()}
-        config = msgspec.convert(values, Config, strict=False)
-        name = player_name(config.name) if config.name else None
-        if not (config.bot and config.rules):
-            raise BadInput("bot and rules can't be empty. Leave them out, for the defaults.")
-    except (BadInput, msgspec.ValidationError) as error:
-        raise BadInput(f"{path}: {printable(str(error)).replace('$.', '')}") from None
-    return replace(config, name=name, rules=_beside(path, config.rules))
+        given = flattened(written, KEYS)
+        config = Config(**{key: _value(key, value) for key, value in given.items()})
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    return replace(config, rules=_found_from(path.parent, config.rules))
+
+
+def set_value(key: str, typed: str | None) -> None:
+    """Change one setting, or with None remove it. The rest of the file stays as it was written."""
+    import tomlkit  # slow to import, and only writing needs it
+
+    key, path = known_key(key, KEYS), config_file()
+    value = None if typed is None else _value(key, typed)
+    if key == "name" and typed is not None:
+        value = new_name(typed)
+    elif key == "rules" and typed is not None:
+        load_rules(value := _found_from(Path.cwd(), typed.strip()))
+    try:
+        document = tomlkit.parse(toml_text(path) if path.exists() else "")
+    except ValueError:
+        read_toml(path)  # for its advice
+        raise BadInput(f"{path} is not valid TOML.") from None
+    as_written = next((each for each in document if plain_key(each) == key), key)
+    if value is None:
+        document.pop(as_written, None)
+    else:
+        document[as_written] = value
+    try:
+        write_whole(path.resolve(), document.as_string().encode())
+    except (OSError, UnicodeError) as error:
+        raise FarkleError(f"Can't save to {path}: {reason(error)}.") from None
 
 
 @contextmanager
@@ -65,12 +106,27 @@ def usual_rules() -> str:
     return source
 
 
-def _plain(key: str, value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    return value.strip() if key in ("name", "rules", "bot") else value.strip().lower()
+def usual_game() -> Rules:
+    """The usual rules, to the usual target."""
+    return load_rules(usual_rules(), target=load_config().target)
 
 
-def _beside(config: Path, rules: str) -> str:
-    """A rules file named in the config is looked for in the config's own folder."""
-    return rules if rules.isalpha() else str(config.parent / expanduser(rules))
+def _value(key: str, given: Any) -> Any:
+    value = given.strip() if isinstance(given, str) else given
+    if isinstance(value, str) and key not in ("name", "rules", "bot"):
+        value = _SWITCH.get(value.lower(), value.lower())
+    if key == "name" and isinstance(value, str):
+        return player_name(value) if value else None
+    with suppress(BadInput, msgspec.ValidationError):
+        if key == "target":
+            value = number(str(value))
+        if value != "" or key == "address":
+            return msgspec.convert(value, _TYPES[key], strict=False)
+    raise BadInput(f"{key} must be {_EXPECTED.get(key, 'yes or no')}; not {quoted(str(given))}.")
+
+
+def _found_from(folder: Path, rules: str) -> str:
+    """A name as it is, and a file by its whole path."""
+    path = folder / expanduser(rules)
+    named = rules.lower() in (*PRESETS, *ALIASES, *saved_rules()) and not os.path.isfile(path)
+    return rules if rules.isalpha() or named else str(path)

@@ -28,12 +28,17 @@ class Written(str):
     __slots__ = ()
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def toml_text(path: Path) -> str:
+    """A file's text, with the slips that have only one meaning put right."""
     text = decode(read_bytes(path, LARGEST_FILE)).replace("\xa0", " ")  # pasted from a web page
     for fault, pattern in _TOO_LONG.items():
         if re.search(pattern, text):
             raise BadInput(f"{path} has {fault}.")
-    text = _BONUS.sub(r'\1"\2"', _WINDOWS_PATH.sub(r"\1'\2'", text))
+    return _BONUS.sub(r'\1"\2"', _WINDOWS_PATH.sub(r"\1'\2'", text))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = toml_text(path)
     try:
         return tomllib.loads(text, parse_float=Written)
     except (ValueError, RecursionError) as error:

@@ -1,23 +1,57 @@
 """`farkle config`: the settings in force, in the form that the config file takes."""
 
 import json
-from dataclasses import asdict
+from ipaddress import IPv4Address
 
-from farkle.storage.config import load_config
+from farkle.errors import BadInput
+from farkle.storage.config import KEYS, load_config, set_value
 from farkle.storage.folders import cache_folder, config_file, saves_folder
+from farkle.storage.toml import known_key
+from farkle.text import quoted
 
-_EXAMPLES = {"name": "Ann", "address": "192.168.1.20"}
+_EXAMPLES = {"name": "Ann", "target": 4000, "address": "192.168.1.20"}
 
 
 def describe() -> str:
-    path = config_file()
+    path, config = config_file(), load_config()
     lines = [
         f"# Settings:     {path}{'' if path.exists() else ' (not made yet)'}",
         f"# Saved games:  {saves_folder()}",
         f"# Solved games: {cache_folder()}",
+        "# Change a setting with: farkle config KEY VALUE",
     ]
-    for key, value in asdict(load_config()).items():
-        unset = value is None
-        written = json.dumps(_EXAMPLES[key] if unset else value, ensure_ascii=False)
-        lines.append(f"{'# ' * unset}{key} = {written}")
+    for key in KEYS:
+        value = getattr(config, key)
+        lines.append(f"# {_line(key, _EXAMPLES[key])}" if value is None else _line(key, value))
     return "\n".join(lines)
+
+
+def setting(words: tuple[str, ...], *, unset: bool) -> str:
+    """Show, change or unset one setting, from `KEY`, `KEY VALUE` or `KEY=VALUE`."""
+    key, equals, attached = words[0].partition("=")
+    key, typed = known_key(key, KEYS), " ".join([attached, *words[1:]]).strip().lstrip("= ")
+    if unset and typed:
+        raise BadInput("--unset takes a key and no value.")
+    if typed:
+        _check(key, typed)
+    if unset or equals or words[1:]:
+        set_value(key, typed or None)
+    value = getattr(load_config(), key)
+    return f"# {key} is not set" if value is None else _line(key, value)
+
+
+def _check(key: str, typed: str) -> None:
+    """What the file alone can't judge."""
+    if key == "bot" and typed.lower() != "none":
+        from ai.players.registry import make_bot
+
+        make_bot(typed)
+    elif key == "address":
+        try:
+            IPv4Address(typed)
+        except ValueError:
+            raise BadInput(f"address must be like 192.168.1.20; not {quoted(typed)}.") from None
+
+
+def _line(key: str, value: object) -> str:
+    return f"{key} = {json.dumps(value, ensure_ascii=False)}"
