@@ -4,14 +4,31 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 from typing import TypeVar
 
-from farkle.game.actions import Bank, Keep
-from farkle.game.engine import legal_actions
+from farkle.errors import FarkleError
+from farkle.game.actions import Bank, Decision, Fresh
+from farkle.game.engine import apply, choose, legal_actions
 from farkle.game.state import Bot, State
+from farkle.rooms.bot_spec import BotSpec
 from farkle.text import printable
 
 T = TypeVar("T")
+MakeBot = Callable[[str], Bot]  # from a bot's name; quick, and raises BadInput
+
+STAND_IN = "solved"  # plays for a person, and for a bot that can't
+PATIENCE = 30.0  # seconds that a table waits for a bot
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A move that a bot should make."""
+
+    game: str
+    number: int
+    bot: str
+    state: State
 
 
 async def in_background(work: Callable[[], T]) -> T:
@@ -29,24 +46,111 @@ async def in_background(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(result)
 
 
-def safe_move(state: State) -> Keep | Bank:
+def safe_move(state: State) -> Decision:
     """Bank the most that is allowed, or else keep the most."""
     legal = legal_actions(state)
-    return next((move for move in legal if isinstance(move, Bank)), legal[0])
+    return next((move for move in legal if isinstance(move, (Bank, Fresh))), legal[0])
 
 
-def checked_move(bot: Bot, state: State) -> tuple[Keep | Bank, str | None]:
+def checked_move(bot: Bot, state: State) -> tuple[Decision, str | None]:
     """A legal move, and what went wrong if it had to be made for the bot."""
-    legal = legal_actions(state)
     try:
-        move = bot(state)
-        if move in legal:
-            return legal[legal.index(move)], None
+        move = choose(bot, state)
+        if legal := _as_legal(move, state):
+            return legal, None
         fault = f"chose {move!r}, which is not a legal move"
     except (Exception, SystemExit) as error:  # a user's own bot can fail in any way
         fault = f"failed ({type(error).__name__}: {error})"
     return safe_move(state), printable(f"{state.player.name}'s bot {fault[:200]}; playing safe.")
 
 
-async def think(bot: Bot, state: State) -> tuple[Keep | Bank, str | None]:
+def _as_legal(move: Decision, state: State) -> Decision | None:
+    if state.which and isinstance(move, Decision):  # of equal dice, only one choice is listed
+        apply(state, move)
+        return move
+    return next((legal for legal in legal_actions(state) if legal == move), None)
+
+
+async def think(bot: Bot, state: State) -> tuple[Decision, str | None]:
     return await in_background(lambda: checked_move(bot, state))
+
+
+def built_in_only(bot: str) -> str:
+    """A bot that someone else has named must never make this program import their module."""
+    return STAND_IN if BotSpec.parse(bot).module else bot
+
+
+class Bots:
+    """A room's bots. Each job gets a legal move in time, however slow or broken its bot is."""
+
+    def __init__(self, make_bot: MakeBot, warn: Callable[[str], None]) -> None:
+        self._make_bot, self._warn = make_bot, warn
+        self._made: dict[str, Bot] = {}
+        self._thinking: dict[str, asyncio.Future[tuple[Decision, str | None]]] = {}
+        self._overdue: set[str] = set()
+        self._warned: set[str] = set()
+        self._asked: tuple[Job, asyncio.Task[None]] | None = None
+
+    def get(self, name: str) -> Bot:
+        """Raises BadInput if there is no such bot."""
+        if name not in self._made:
+            self._made[name] = self._make_bot(name)
+        return self._made[name]
+
+    def work_on(self, job: Job | None, done: Callable[[Job, Decision], None]) -> None:
+        """Have this job answered, and give up any other."""
+
+        async def answer(job: Job) -> None:
+            move = await self.choose(job)
+            self._asked = None
+            done(job, move)
+
+        if self._asked and self._asked[0] != job:
+            self._asked[1].cancel()
+            self._asked = None
+        if job and not self._asked:
+            self._asked = job, asyncio.create_task(answer(job))
+
+    async def choose(self, job: Job) -> Decision:
+        for name in dict.fromkeys((job.bot, STAND_IN)):
+            if move := await self._ask(name, job):
+                return move
+        return safe_move(job.state)
+
+    def close(self) -> None:
+        self.work_on(None, lambda job, move: None)
+        for thought in self._thinking.values():
+            thought.cancel()
+
+    async def _ask(self, name: str, job: Job) -> Decision | None:
+        # A thread can't be stopped, so a bot is asked nothing new while it is still thinking.
+        earlier = self._thinking.get(name)
+        if earlier and not earlier.done() and not await self._in_time(name):
+            return None
+        self._overdue.discard(name)
+        try:
+            bot = self.get(name)
+        except FarkleError as error:
+            self._warn_once(f"The bot {name} can't play, so another stands in. {error}")
+            return None
+        thought = self._thinking[name] = asyncio.ensure_future(think(bot, job.state))
+        if not await self._in_time(name):
+            return None
+        move, fault = thought.result()
+        if fault:
+            self._warn_once(fault)
+        return move
+
+    async def _in_time(self, name: str) -> bool:
+        if name in self._overdue:
+            return False
+        done, _ = await asyncio.wait([self._thinking[name]], timeout=PATIENCE)
+        if not done:
+            self._overdue.add(name)
+            self._warn(f"The bot {name} is still thinking; another stands in until it is ready.")
+        return bool(done)
+
+    def _warn_once(self, text: str) -> None:
+        if text not in self._warned:
+            self._warned.add(text)
+            self._warn(text)

@@ -2,67 +2,88 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Bank, Entry, Keep, Roll
-from farkle.game.history import Move
-from farkle.game.state import State
+from farkle.game.actions import Decision, Entry, Rename
+from farkle.game.history import Step
 from farkle.game.table import Table
-from farkle.rooms.rollers import Roller
+from farkle.rooms.bot_runner import STAND_IN, Job
+from farkle.rooms.rollers import Roller, next_throw
 from farkle.rooms.room import pause_before_throw
-from net.host_side.roster import STAND_IN, Person
-from net.limits import Clock
-from net.room import HostOptions
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
-    """A move that a bot should make."""
+@dataclass(eq=False, slots=True)
+class Participant:
+    """Who plays a seat: a bot, or a person who is always there."""
 
-    game: str
-    number: int
-    bot: str
-    state: State
+    name: str
+    bot: str | None = None
+
+    @property
+    def presence(self) -> str:
+        return "bot" if self.bot else "here"
+
+
+class Timing(Protocol):
+    @property
+    def pace(self) -> float: ...
+    @property
+    def turn_time(self) -> float: ...
 
 
 class Referee:
+    """The one thing that changes a table with the computer's dice, local or hosted. It never
+    waits: its room calls `step` after each event and in the time asked, and gets `job` answered."""
+
     def __init__(
         self,
         table: Table,
-        players: Sequence[Person],
-        options: HostOptions,
+        players: Sequence[Participant],
+        options: Timing,
         roller: Roller,
-        now: Clock,
-        moved: Callable[[Move], None],
+        now: Callable[[], float],
+        moved: Callable[[Step], None],
         announce: Callable[[str], None],
     ) -> None:
         self.table, self.players = table, tuple(players)
         self.job: Job | None = None
+        self.since = now()  # when the last move was made
+        self.own_throws = False  # people throw the first dice of their turns themselves
+        self.bot_moves = [0] * len(players)  # by seat: choices that a bot made for a person
         self._options, self._roller, self._now = options, roller, now
         self._moved, self._announce = moved, announce
-        self._since = now()  # when the last move was made
         self._skipping = False  # a bot finishes this turn
         self._late = False  # a bot makes this move
 
     @property
-    def mover(self) -> Person | None:
+    def mover(self) -> Participant | None:
         state = self.table.state
         return None if state.over else self.players[state.seat]
 
-    def play(self, player: Person, entry: Entry, number: int) -> None:
-        """A person's move. Raises IllegalAction."""
+    @property
+    def to_throw(self) -> bool:
+        """Is it waiting for a person to throw?"""
+        if not self.own_throws or self.table.state.phase != "chance" or self._bot():
+            return False
+        played = (step for step in reversed(self.table.moves) if type(step.action) is not Rename)
+        last = next(played, None)
+        return last is None or last.ends_turn
+
+    def play(self, player: Participant, entry: Entry, number: int, *, auto: bool = False) -> None:
+        """A person's move, or with `auto` one that their own bot chose. Raises IllegalAction."""
         if player not in self.players:
             raise IllegalAction("You have no seat in this game.")
-        if not isinstance(entry, (Keep, Bank)):
-            raise IllegalAction("A move is a keep or a bank: the host's computer throws the dice.")
-        self._make(entry, self.players.index(player), number)
+        if not isinstance(entry, Decision):
+            raise IllegalAction("A move is a keep or a bank: the computer throws the dice.")
+        self._make(entry, self.players.index(player), number, for_a_person=auto)
 
-    def finish(self, job: Job, move: Keep | Bank) -> None:
+    def finish(self, job: Job, move: Decision) -> None:
         """A bot's answer, which is dropped if the seat's owner has got there first."""
-        if job == self._wanted():
-            self._make(move)
+        if self.mover and job == self._wanted():
+            self._make(move, for_a_person=not self.mover.bot)
 
-    def skip(self, player: Person) -> None:
+    def skip(self, player: Participant) -> None:
         if player is not self.mover:
             whose = f"it is {self.mover.name}'s" if self.mover else "the game is over"
             raise IllegalAction(f"It is not {player.name}'s turn: {whose}.")
@@ -70,43 +91,41 @@ class Referee:
 
     def throw(self) -> None:
         """Until there is a choice to make, without pausing."""
-        while not (state := self.table.state).over and not state.showing:
-            self._make(Roll(self._roller(state.dice_left)))
+        while self.table.state.phase == "chance" and not self.to_throw:
+            self.throw_once()
+
+    def throw_once(self) -> None:
+        self._make(next_throw(self._roller, self.table.state))
 
     def step(self) -> float | None:
         """Do what is due, and return the seconds until something next will be."""
-        while (mover := self.mover) and not self.table.state.showing:
+        while self.table.state.phase == "chance":
+            self.job = None
+            if self.to_throw:
+                return None
             if (pause := self._pause()) > 0:
-                self.job = None
                 return pause
-            self._make(Roll(self._roller(self.table.state.dice_left)))
-        if mover and not self._bot() and self._clock() == 0:
+            self.throw_once()
+        if (mover := self.mover) and self.seconds_left == 0:
             self._late = True
             self._announce(f"{mover.name} ran out of time, so a bot makes this move.")
         self.job = self._wanted()
         if self.job or not mover:
             return None
-        return self._pause() if self._bot() else self._clock()
+        return self._pause() if self._bot() else self.seconds_left
 
     @property
     def seconds_left(self) -> float | None:
-        mover = self.mover
-        if not mover or not self.table.state.showing or self._bot():
-            return None
-        clock = self._clock()
-        if mover.presence != "away":
-            return clock
-        grace = max(0.0, mover.due_back - self._now())
-        return grace if clock is None else min(grace, clock)
-
-    def _clock(self) -> float | None:
+        """On the turn clock, if it is running."""
         allowed = self._options.turn_time
-        return max(0.0, self._since + allowed - self._now()) if allowed else None
+        if not allowed or self.table.state.phase != "choice" or self._bot():
+            return None
+        return max(0.0, self.since + allowed - self._now())
 
     def _pause(self) -> float:
         table, pace = self.table, self._options.pace
-        pause = pace if table.state.showing else pause_before_throw(table, pace)
-        return max(0.0, self._since + pause - self._now())
+        pause = pace if table.state.phase == "choice" else pause_before_throw(table, pace)
+        return max(0.0, self.since + pause - self._now())
 
     def _bot(self) -> str | None:
         """The bot that is to make the next choice, if one is."""
@@ -117,14 +136,22 @@ class Referee:
 
     def _wanted(self) -> Job | None:
         table, bot = self.table, self._bot()
-        if not bot or not table.state.showing or self._pause():
+        if not bot or table.state.phase != "choice" or self._pause():
             return None
         return Job(table.setup.id, table.number, bot, table.state)
 
-    def _make(self, entry: Entry, seat: int | None = None, number: int | None = None) -> None:
-        move = self.table.submit(entry, seat=seat, number=number)  # its watcher saves the move
-        assert isinstance(move, Move)
-        self._since = self._now()
+    def _make(
+        self,
+        entry: Entry,
+        seat: int | None = None,
+        number: int | None = None,
+        *,
+        for_a_person: bool = False,
+    ) -> None:
+        step = self.table.submit(entry, seat=seat, number=number)  # its watcher saves the move
+        assert isinstance(step, Step)
+        self.bot_moves[step.before.seat] += for_a_person
+        self.since = self._now()
         self._late, self.job = False, None
-        self._skipping &= not move.ends_turn
-        self._moved(move)
+        self._skipping &= not step.ends_turn
+        self._moved(step)

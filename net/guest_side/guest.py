@@ -28,7 +28,7 @@ from farkle.text import one_line, player_name
 from net import limits, protocol
 from net.codes import LobbyId, RoomCode, parse_code
 from net.guest_side import join_errors
-from net.guest_side.replica import Mirror
+from net.guest_side.replica import Replica
 from net.limits import Allowance, Awake, Clock, Rate
 from net.protocol import Breach, Hello, Link, Message, OtherVersion, Reader, chat_line, encode
 from net.room import Lobby, Member, Presence
@@ -61,7 +61,7 @@ class Guest:
         tell: Callable[[News], None],
     ) -> None:
         self.name = name
-        self.mirror = Mirror(table, save, tell)
+        self.replica = Replica(table, save, tell)
         self.rules = table.setup.rules if table else Rules()
         self.hints, self.pace = False, PACE
         self.lobby = Lobby()
@@ -87,7 +87,7 @@ class Guest:
 
     @property
     def table(self) -> Table | None:
-        return self.mirror.table
+        return self.replica.table
 
     @property
     def over(self) -> bool:
@@ -151,7 +151,7 @@ class Guest:
         self.link, self.watching, self._heard = link, hello.watch, self._now()
         self._reader = Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
         if table := self.table:
-            hello = changed(hello, game=table.setup.id, have=table.number, check=self.mirror.check)
+            hello = changed(hello, game=table.setup.id, have=table.number, check=self.replica.check)
         self._send(hello)
 
     def received(self, link: Link, data: bytes) -> None:
@@ -199,7 +199,7 @@ class Guest:
         if self.link and now - self._heard > self._timeout:
             self.lost(self.link)
         self._settle()
-        if (pending := self._pending) and not pending.sent and self.mirror.caught_up:
+        if (pending := self._pending) and not pending.sent and self.replica.caught_up:
             pending.sent = True
             self._send(protocol.Move(pending.table.setup.id, pending.number, spell(pending.move)))
         self._send_chat()
@@ -230,9 +230,9 @@ class Guest:
         match message:
             case protocol.Moves():
                 self._set_clock(message.clock)
-                return 0 if self.mirror.extend(message) else 1
+                return 0 if self.replica.extend(message) else 1
             case protocol.Game():
-                self.mirror.begin(message)
+                self.replica.begin(message)
                 return _COST_OF_A_GAME
             case protocol.Ping(id=number):
                 self._send(protocol.Pong(number))
@@ -319,7 +319,7 @@ class Guest:
         if self.link:
             self.link.abort()
         was_seated, self.link, self.seated = self.seated, None, False
-        self.mirror.disconnect()
+        self.replica.disconnect()
         if self._pending:
             self._pending.sent = False
         if was_seated:

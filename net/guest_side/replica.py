@@ -11,7 +11,7 @@ from net import limits
 from net.protocol import Breach, Game, Moves, checksum
 
 
-class Mirror:
+class Replica:
     def __init__(
         self, table: Table | None, save: Callable[[Table], None], tell: Callable[[News], None]
     ) -> None:

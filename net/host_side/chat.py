@@ -6,7 +6,7 @@ from collections.abc import Callable
 from farkle.errors import IllegalAction
 from farkle.rooms.room import Chat, News, Notice
 from net import limits
-from net.host_side.connections import Door, Peer
+from net.host_side.connections import Connections, Peer
 from net.limits import Allowance
 from net.protocol import Note, Said
 
@@ -14,10 +14,10 @@ _LONGEST_QUEUE = 500
 _TOO_NOISY = "The table is too noisy: that was not said."
 
 
-class Talk:
-    def __init__(self, door: Door, tell: Callable[[News], None]) -> None:
-        self._door, self._tell = door, tell
-        self._allowance = Allowance(limits.TABLE_TALK, door.now())
+class ChatQueue:
+    def __init__(self, connections: Connections, tell: Callable[[News], None]) -> None:
+        self._connections, self._tell = connections, tell
+        self._allowance = Allowance(limits.TABLE_TALK, connections.now())
         self._notices: deque[Notice] = deque(maxlen=_LONGEST_QUEUE)
         self._chat: deque[tuple[Peer | None, Chat]] = deque()
 
@@ -30,7 +30,7 @@ class Talk:
         if len(self._chat) < _LONGEST_QUEUE:
             self._chat.append((source, chat))
         elif source:
-            self._door.send(source, Note(_TOO_NOISY, warning=True))
+            self._connections.send(source, Note(_TOO_NOISY, warning=True))
         else:
             raise IllegalAction(_TOO_NOISY)
 
@@ -41,14 +41,14 @@ class Talk:
     def flow(self, *, everything: bool = False) -> bool:
         """Pass on what may be, notices first. True if more is waiting."""
         self._flow_notices(everything)
-        while self._chat and (everything or self._allowance.spend(self._door.now())):
+        while self._chat and (everything or self._allowance.spend(self._connections.now())):
             _, chat = self._chat.popleft()
-            self._door.broadcast(Said(chat.name, chat.text))
+            self._connections.broadcast(Said(chat.name, chat.text))
             self._tell(chat)
         return bool(self._notices or self._chat)
 
     def _flow_notices(self, everything: bool = False) -> None:
-        while self._notices and (everything or self._allowance.spend(self._door.now())):
+        while self._notices and (everything or self._allowance.spend(self._connections.now())):
             notice = self._notices.popleft()
-            self._door.broadcast(Note(notice.text[: limits.NOTICE_LENGTH], notice.warning))
+            self._connections.broadcast(Note(notice.text[: limits.NOTICE_LENGTH], notice.warning))
             self._tell(notice)

@@ -42,7 +42,7 @@ class Peer:
     ping: int | None = None  # milliseconds
 
 
-class Door:
+class Connections:
     def __init__(
         self, now: Clock, heartbeat: float, timeout: float, nonce: int, secret: str
     ) -> None:

@@ -6,7 +6,7 @@ from farkle.game.actions import Entry
 from farkle.game.notation import spell
 from farkle.game.table import Table
 from farkle.storage import record
-from net.host_side.connections import Door, Peer
+from net.host_side.connections import Connections, Peer
 from net.protocol import Game, Hello, Moves, checksum, encode
 
 _WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for now
@@ -53,8 +53,8 @@ class _Place:
 
 
 class Feed:
-    def __init__(self, door: Door) -> None:
-        self._door = door
+    def __init__(self, connections: Connections) -> None:
+        self._connections = connections
         self._places: dict[Peer, _Place] = {}
         self._behind: dict[Peer, None] = {}
         self._current: _Script | None = None
@@ -105,10 +105,10 @@ class Feed:
                 return False
             else:
                 line, count = script.line(place.sent, clock)
-                self._door.send(peer, line)
+                self._connections.send(peer, line)
                 place.sent += count
         return True
 
     def _open(self, peer: Peer, script: _Script, first: int) -> None:
         self._places[peer] = _Place(script, first)
-        self._door.send(peer, Game(script.header, first, len(script.moves)))
+        self._connections.send(peer, Game(script.header, first, len(script.moves)))

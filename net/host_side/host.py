@@ -9,22 +9,23 @@ from collections.abc import Callable
 from typing import Protocol
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Bank, Entry, Keep
-from farkle.game.history import Move
+from farkle.game.actions import Decision, Entry
+from farkle.game.history import Step
 from farkle.game.notation import parse
 from farkle.game.table import Table
-from farkle.rooms.referee import Job, Referee
+from farkle.rooms.bot_runner import Job
+from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import Chat, NewGame, News, Notice, Refresh
 from farkle.rulebook.rules import Rules, title
 from farkle.storage.record import new_setup
 from farkle.text import one_line
 from net import protocol
-from net.host_side.chat import Talk
-from net.host_side.connections import Door, Peer
+from net.host_side.chat import ChatQueue
+from net.host_side.connections import Connections, Peer
 from net.host_side.feed import Feed
 from net.host_side.roster import Person, Roster
-from net.host_side.seating import Usher
+from net.host_side.seating import Seating
 from net.limits import Awake, Clock
 from net.protocol import chat_line
 from net.room import HostOptions, Lobby
@@ -59,11 +60,11 @@ class Host:
         # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
         heartbeat = min(options.heartbeat, options.timeout / 3)
         self._now = Awake(clock, min(heartbeat / 2, 2))
-        self.door = Door(self._now, heartbeat, options.timeout, nonce, secret)
-        self._feed = Feed(self.door)
-        self._talk = Talk(self.door, tell)
-        self._usher = Usher(
-            rules, roster, options, self.door, self._feed, self._talk, store.remember
+        self.connections = Connections(self._now, heartbeat, options.timeout, nonce, secret)
+        self._feed = Feed(self.connections)
+        self._chat = ChatQueue(self.connections, tell)
+        self._seating = Seating(
+            rules, roster, options, self.connections, self._feed, self._chat, store.remember
         )
         self._roller, self._store, self._tell = roller, store, tell
         self._sweep_at = self._roll_call_at = 0.0
@@ -81,22 +82,22 @@ class Host:
 
     @property
     def seconds_left(self) -> float | None:
-        return self._usher.clock
+        return self._seating.clock
 
     @property
     def lobby(self) -> Lobby:
-        return self._usher.lobby
+        return self._seating.lobby
 
     @property
     def owes_the_ending(self) -> bool:
         """Is the game over, with a player who dropped before its end still expected back?"""
-        if not self._referee or self._usher.playing:
+        if not self._referee or self._seating.playing:
             return False
         return any(not player.saw_the_end for player in self.roster.who("away"))
 
     def post(self, signs: Lobby) -> None:
         """Change what the lobby shows of the ways in."""
-        self._usher.signs, self._usher.changed = signs, True
+        self._seating.signs, self._seating.changed = signs, True
 
     # From the host's keyboard. Each raises IllegalAction if it can't be done.
 
@@ -104,11 +105,11 @@ class Host:
         self._running().play(self.roster.host, entry, number)
 
     def say(self, text: str) -> None:
-        self._talk.chat(Chat(self.roster.host.name, chat_line(text)))
+        self._chat.chat(Chat(self.roster.host.name, chat_line(text)))
 
     def start(self) -> None:
         if self._referee:
-            advice = "" if self._usher.playing else " Type again for a rematch."
+            advice = "" if self._seating.playing else " Type again for a rematch."
             raise IllegalAction(f"The game has already started.{advice}")
         self._deal()
 
@@ -119,62 +120,62 @@ class Host:
         self._deal()
 
     def add_bot(self, bot: str) -> None:
-        self._usher.seat_bot(bot)
+        self._seating.seat_bot(bot)
 
     def skip(self, name: str) -> None:
         player = self.roster.named(name)
         self._running().skip(player)
-        self._usher.news(f"The host has a bot finish {player.name}'s turn.")
+        self._seating.news(f"The host has a bot finish {player.name}'s turn.")
 
     def kick(self, name: str) -> None:
-        self._usher.kick(self.roster.named(name))
+        self._seating.kick(self.roster.named(name))
 
     def resume(self, table: Table) -> None:
         """Go on with a saved game, which the store is already watching."""
-        self._usher.expect_everyone()
+        self._seating.expect_everyone()
         self._take_up(table)
 
     def close(self) -> None:
         self._feed.flow(None)
-        self._talk.flow(everything=True)
+        self._chat.flow(everything=True)
         self._closed = True
-        self.door.shut()
+        self.connections.shut()
 
     # From the network, the bots and the clock.
 
     def received(self, peer: Peer, data: bytes) -> None:
-        self.door.read(peer, data, self._handle)
+        self.connections.read(peer, data, self._handle)
 
-    def bot_moved(self, job: Job, move: Keep | Bank) -> None:
+    def bot_moved(self, job: Job, move: Decision) -> None:
         if self._referee and not self._closed:
             self._referee.finish(job, move)
 
     def announce(self, text: str, *, warning: bool = False) -> None:
-        self._talk.notify(Notice(one_line(text), warning))
+        self._chat.notify(Notice(one_line(text), warning))
 
     def tick(self) -> float:
         """Do what is due, and return the most seconds that may pass before the next call."""
         if self._closed:
             return self._now.beat
-        door, usher, roster = self.door, self._usher, self.roster
+        connections, seating, roster = self.connections, self._seating, self.roster
         if (now := self._now()) >= self._sweep_at:
             self._sweep_at = now + self._now.beat
-            door.sweep()
-        waits = [self._sweep_at - now, *usher.count_heads()]
+            connections.sweep()
+        waits = [self._sweep_at - now, *seating.count_heads()]
         filled = len(roster.players) == self.options.seats and not roster.who("away")
         if filled and not self._referee:
             self._deal()
         if self._referee and (wait := self._referee.step()) is not None:
             waits.append(wait)
-        behind = self._feed.flow(usher.clock)
-        if (usher.changed or door.new_pings) and now >= self._roll_call_at:
-            usher.changed = door.new_pings = False
+        behind = self._feed.flow(seating.clock)
+        if (seating.changed or connections.new_pings) and now >= self._roll_call_at:
+            seating.changed = connections.new_pings = False
             self._roll_call_at = now + _ROLL_CALL_GAP
-            door.broadcast(usher.roll_call())
+            connections.broadcast(seating.roll_call())
             self._tell(Refresh())
-        if self._talk.flow() or behind or door.departed:
+        if self._chat.flow() or behind or connections.departed:
             waits.append(_SOON)
-        if usher.changed or door.new_pings:
+        if seating.changed or connections.new_pings:
             waits.append(max(0, self._roll_call_at - now))
         return min(waits)
 
@@ -182,7 +183,7 @@ class Host:
 
     @property
     def _referee(self) -> Referee | None:
-        return self._usher.referee
+        return self._seating.referee
 
     def _running(self) -> Referee:
         if not self._referee:
@@ -201,16 +202,16 @@ class Host:
         players = [self.roster.called(seat.name) or Person(seat.name) for seat in table.setup.seats]
         for player in players:
             player.saw_the_end = False
-        usher = self._usher
-        usher.referee = referee = Referee(
-            table, players, self.options, self._roller, self._now, self._moved, usher.news
+        seating = self._seating
+        seating.referee = referee = Referee(
+            table, players, self.options, self._roller, self._now, self._moved, seating.news
         )
-        usher.changed = True
+        seating.changed = True
         self._feed.begin(table)
         self._tell(NewGame(table))
         referee.throw()
 
-    def _moved(self, move: Move) -> None:
+    def _moved(self, move: Step) -> None:
         self._feed.add(move.action)  # the next tick sends it, with any throw that follows
         self._tell(move)
 
@@ -220,33 +221,33 @@ class Host:
         """True for a move that was made, which no rate limit counts."""
         match message:
             case protocol.Hello():
-                self._usher.greet(peer, message)
+                self._seating.greet(peer, message)
             case protocol.Look(nonce=nonce):
                 self._show(peer, nonce)
             case protocol.Move():
                 return self._move(peer, message)
             case protocol.Say(text) if said := one_line(text):
-                self._talk.chat(Chat(self._usher.people[peer].name, said), peer)
+                self._chat.chat(Chat(self._seating.people[peer].name, said), peer)
             case protocol.Leave():
-                self._usher.leave(peer)
+                self._seating.leave(peer)
         return False
 
     def _move(self, peer: Peer, move: protocol.Move) -> bool:
         try:
             if not self._referee or move.game != self._referee.table.setup.id:
                 raise IllegalAction("That move is not for the game that is being played.")
-            self._referee.play(self._usher.people[peer], parse(move.move), move.number)
+            self._referee.play(self._seating.people[peer], parse(move.move), move.number)
         except FarkleError as refusal:
-            self.door.send(peer, protocol.Rejected(move.number, str(refusal)))
+            self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
             return False
         return True
 
     def _show(self, peer: Peer, nonce: int) -> None:
-        if objection := self.door.objection(peer, nonce, None, known=False):
-            self.door.refuse(peer, objection)
+        if objection := self.connections.objection(peer, nonce, None, known=False):
+            self.connections.refuse(peer, objection)
             return
-        roster, playing = self.roster, self._usher.playing
+        roster, playing = self.roster, self._seating.playing
         summary = protocol.Summary(
             roster.host.name, title(self.rules), len(roster.players), playing
         )
-        self.door.dismiss(peer, summary)
+        self.connections.dismiss(peer, summary)

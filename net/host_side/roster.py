@@ -8,15 +8,14 @@ import msgspec
 
 from farkle.errors import IllegalAction
 from farkle.game.table import Seat, bot_seat
+from farkle.rooms.referee import Participant
 from farkle.text import listed, quoted, same_name, unused_name
 from net.host_side.connections import Peer
 from net.protocol import Token
 from net.room import Member, Presence
 
-STAND_IN = "solved"
 
-
-class Holder(msgspec.Struct, frozen=True, omit_defaults=True):
+class SavedPerson(msgspec.Struct, frozen=True, omit_defaults=True):
     """A seat as it is remembered for `farkle resume`."""
 
     name: str
@@ -27,12 +26,10 @@ class Holder(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 @dataclass(eq=False, slots=True)
-class Person:
+class Person(Participant):
     """Anyone in the room, bots and watchers included."""
 
-    name: str
     token: str | None = None
-    bot: str | None = None
     host: bool = False
     left: bool = False  # quit or was removed, and so is not expected back
     watching: bool = False
@@ -55,14 +52,14 @@ class Person:
 
 
 class Roster:
-    def __init__(self, holders: Iterable[Holder], kicked: Iterable[str] = ()) -> None:
-        self.players = [Person(h.name, h.token, h.bot, h.host, h.left) for h in holders]
+    def __init__(self, holders: Iterable[SavedPerson], kicked: Iterable[str] = ()) -> None:
+        self.players = [Person(h.name, h.bot, h.token, h.host, h.left) for h in holders]
         self.watchers: list[Person] = []
         self.kicked = list(kicked)  # tokens
 
     @property
-    def holders(self) -> tuple[Holder, ...]:
-        return tuple(Holder(p.name, p.token, p.bot, p.host, p.left) for p in self.players)
+    def holders(self) -> tuple[SavedPerson, ...]:
+        return tuple(SavedPerson(p.name, p.token, p.bot, p.host, p.left) for p in self.players)
 
     @property
     def seats(self) -> list[Seat]:
@@ -102,7 +99,7 @@ class Roster:
         raise IllegalAction(f"Nobody here is called {quoted(name)}. The names are {here}.")
 
     def add_guest(self, name: str, token: str, *, watching: bool) -> Person:
-        person = Person(unused_name(name, self.names), token, watching=watching)
+        person = Person(unused_name(name, self.names), token=token, watching=watching)
         (self.watchers if watching else self.players).append(person)
         return person
 

@@ -13,8 +13,8 @@ from farkle.rooms.room import Notice
 from farkle.rulebook.rules import Rules
 from farkle.text import player_name
 from net import limits
-from net.host_side.chat import Talk
-from net.host_side.connections import Door, Peer
+from net.host_side.chat import ChatQueue
+from net.host_side.connections import Connections, Peer
 from net.host_side.feed import Feed
 from net.host_side.roster import Person, Roster
 from net.protocol import VERSION, Hello, RollCall, Sitter, Welcome
@@ -23,15 +23,15 @@ from net.room import HostOptions, Lobby
 _TIME_TO_REDIAL = 3.0  # seconds that a resumed table waits for its guests, however short the grace
 
 
-class Usher:
+class Seating:
     def __init__(
         self,
         rules: Rules,
         roster: Roster,
         options: HostOptions,
-        door: Door,
+        connections: Connections,
         feed: Feed,
-        talk: Talk,
+        chat: ChatQueue,
         remember: Callable[[], None],
     ) -> None:
         self.referee: Referee | None = None  # of the latest game
@@ -39,8 +39,13 @@ class Usher:
         self.signs = Lobby()  # the ways in
         self.changed = False  # since the last roll call
         self._rules, self._roster, self._options = rules, roster, options
-        self._door, self._feed, self._talk, self._remember = door, feed, talk, remember
-        self._gallery = limits.Allowance(limits.SPECTATOR_NEWS, door.now())
+        self._connections, self._feed, self._chat, self._remember = (
+            connections,
+            feed,
+            chat,
+            remember,
+        )
+        self._gallery = limits.Allowance(limits.SPECTATOR_NEWS, connections.now())
 
     @property
     def playing(self) -> bool:
@@ -49,6 +54,10 @@ class Usher:
     @property
     def clock(self) -> float | None:
         left = self.referee.seconds_left if self.referee else None
+        mover = self.referee.mover if self.referee and self.referee.table.state.showing else None
+        if isinstance(mover, Person) and mover.presence == "away":
+            grace = max(0.0, mover.due_back - self._connections.now())
+            left = grace if left is None else min(grace, left)
         return left and round(left, 2)
 
     @property
@@ -70,17 +79,17 @@ class Usher:
     def news(self, text: str, about: Person | None = None, *, warning: bool = False) -> None:
         """When spectators come and go too fast to follow, only the roll call shows it."""
         self.changed = True
-        if not (about and about.watching) or self._gallery.spend(self._door.now()):
-            self._talk.notify(Notice(text, warning))
+        if not (about and about.watching) or self._gallery.spend(self._connections.now()):
+            self._chat.notify(Notice(text, warning))
 
     # Coming.
 
     def greet(self, peer: Peer, hello: Hello) -> None:
-        roster, door = self._roster, self._door
+        roster, connections = self._roster, self._connections
         person = roster.holding(hello.token, watching=hello.watch)
-        objection = door.objection(peer, hello.nonce, hello.secret, known=person is not None)
+        objection = connections.objection(peer, hello.nonce, hello.secret, known=person is not None)
         if objection := objection or self._objection(hello, person):
-            door.refuse(peer, objection)
+            connections.refuse(peer, objection)
             return
         if person is None:
             person = roster.add_guest(player_name(hello.name), hello.token, watching=hello.watch)
@@ -90,7 +99,7 @@ class Usher:
         else:
             news = f"{person.name} is back."
             if person.peer:
-                door.refuse(self._detach(person), "replaced")
+                connections.refuse(self._detach(person), "replaced")
         self._welcome(peer, person, hello)
         self.news(news, person)
 
@@ -105,7 +114,7 @@ class Usher:
     def expect_everyone(self) -> None:
         """The table has been reopened, and its guests are dialling it."""
         for player in self._roster.who("away"):
-            player.due_back = self._door.now() + max(self._options.grace, _TIME_TO_REDIAL)
+            player.due_back = self._connections.now() + max(self._options.grace, _TIME_TO_REDIAL)
 
     def _objection(self, hello: Hello, person: Person | None) -> str:
         if hello.token in self._roster.kicked:
@@ -143,19 +152,19 @@ class Usher:
         dealt_in = person.watching or self._dealt_in(person)
         if had_left or not dealt_in:
             self._remember()
-        door, options = self._door, self._options
+        connections, options = self._connections, self._options
         welcome = Welcome(
             version=VERSION,
             name=person.name,
             rules=self._rules,
-            heartbeat=door.heartbeat,
-            timeout=door.timeout,
+            heartbeat=connections.heartbeat,
+            timeout=connections.timeout,
             pace=options.pace,
             hints=options.hints,
             lobby=self.roll_call(),
         )
-        door.send(peer, welcome)
-        door.ping(peer)
+        connections.send(peer, welcome)
+        connections.ping(peer)
         # Someone whose seat went to a newcomer after the game must still see how it ended.
         seats = self.referee.table.seats if self.referee else ()
         played = hello.game is not None or any(seat.name == person.name for seat in seats)
@@ -169,7 +178,7 @@ class Usher:
 
     def leave(self, peer: Peer) -> None:
         person = self.people[peer]
-        self._door.dismiss(self._detach(person))
+        self._connections.dismiss(self._detach(person))
         self._give_up(person, f"{person.name} left.")
 
     def kick(self, person: Person) -> None:
@@ -181,17 +190,17 @@ class Usher:
             self._roster.kicked.append(person.token)
             self._remember()
         if person.peer:
-            self._talk.silence(person.peer)
-            self._door.refuse(self._detach(person), "kicked")
+            self._chat.silence(person.peer)
+            self._connections.refuse(self._detach(person), "kicked")
         self._give_up(person, f"The host removed {person.name}.")
 
     def count_heads(self) -> list[float]:
         """Note who has dropped, cover for those away too long, and say how long the others have."""
-        while self._door.departed:
-            self._dropped(self._door.departed.popleft())
+        while self._connections.departed:
+            self._dropped(self._connections.departed.popleft())
         waits = []
         for player in self._roster.who("away"):
-            if (left := player.due_back - self._door.now()) > 0:
+            if (left := player.due_back - self._connections.now()) > 0:
                 waits.append(left)
             elif not self._dealt_in(player):
                 self._give_up(player, f"{player.name} did not come back.")
@@ -207,7 +216,7 @@ class Usher:
         self._detach(person)
         news = f"{person.name} lost the connection."
         if peer.fault:
-            self._talk.silence(peer)
+            self._chat.silence(peer)
             news = f"{person.name}'s connection was dropped: {peer.fault}."
         if person.watching:
             self._roster.remove(person)
@@ -218,7 +227,7 @@ class Usher:
     def _detach(self, person: Person) -> Peer:
         peer, person.peer = person.peer, None
         assert peer
-        person.due_back = self._door.now() + self._options.grace
+        person.due_back = self._connections.now() + self._options.grace
         person.saw_the_end = not self.playing
         del self.people[peer]
         self._feed.forget(peer)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -13,23 +14,22 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.state import MOST_SEATS
 from farkle.game.table import Table
-from farkle.rooms.referee import Job
+from farkle.rooms.bot_runner import Bots
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import MakeBot, Refresh
+from farkle.rooms.ticker import Ticker
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import LONGEST_PACE
-from farkle.storage.saver import Saver, check_free
+from farkle.storage.saver import RoomSaves, Saver, check_free
 from farkle.text import player_name
 from net.codes import SECRET_BYTES, new_room_code
 from net.host_side.host import Host
-from net.host_side.roster import Holder, Roster
+from net.host_side.roster import Roster, SavedPerson
 from net.room import HostOptions, Lobby, NetworkRoom
-from net.rooms.bots import Bots
-from net.rooms.listener import Entrance
-from net.rooms.private_file import HostPapers, Keeper
+from net.rooms.listener import Listener
+from net.rooms.private_file import HostFile
 from net.transport.addresses import parse_ip, parse_public
-from net.transport.ticker import Pulse
-from net.transport.tls_link import LINGER, Wire
+from net.transport.tls_link import LINGER, TlsLink
 
 _LAST_CALL = 2.5  # seconds
 _A_WEEK = 7 * 24 * 3600
@@ -58,27 +58,26 @@ def checked_options(options: HostOptions) -> HostOptions:
 
 class HostRoom(NetworkRoom):
     def __init__(
-        self, rules: Rules, papers: HostPapers, make_bot: MakeBot, roller: Roller, save: Path | None
+        self, rules: Rules, private: HostFile, make_bot: MakeBot, roller: Roller, save: Path | None
     ) -> None:
         super().__init__()
-        self._papers = papers
-        self._keeper = Keeper(save, self._current_papers, self.warn)
+        self._private = private
+        self._saves = RoomSaves(save, self._current_private, self.warn)
         self._host = Host(
             rules,
-            Roster(papers.holders, papers.kicked),
-            papers.options,
-            nonce=papers.nonce,
-            secret=papers.secret,
+            Roster(private.holders, private.kicked),
+            private.options,
+            nonce=private.nonce,
+            secret=private.secret,
             roller=roller,
             clock=time.monotonic,
-            store=self._keeper,
+            store=self._saves,
             tell=self.tell,
         )
         self._bots = Bots(make_bot, lambda text: self._host.announce(text, warning=True))
-        self._pulse = Pulse(self._tick)
-        self._entrance = Entrance(papers, self._pulse, self._post, self.tell)
-        self._wires: set[Wire] = set()
-        self._asked: tuple[Job, asyncio.Task[None]] | None = None
+        self._ticker = Ticker(self._tick)
+        self._listener = Listener(private, self._ticker, self._post, self.tell)
+        self._wires: set[TlsLink] = set()
         self._saved: Table | None = None
         self._warnings: Sequence[str] = ()
         self._opened = False
@@ -98,14 +97,14 @@ class HostRoom(NetworkRoom):
         if len(bots) >= (seats := options.seats or MOST_SEATS):
             raise BadInput(f"You and the bots need {len(bots) + 1} seats, and there are {seats}.")
         check_free(save)
-        papers = HostPapers(
+        private = HostFile(
             options=options,
             nonce=secrets.randbelow(256),
             secret=secrets.token_hex(SECRET_BYTES),
             room_code=new_room_code(),
-            holders=(Holder(player_name(name), host=True),),
+            holders=(SavedPerson(player_name(name), host=True),),
         )
-        room = cls(rules, papers, make_bot, roller, save)
+        room = cls(rules, private, make_bot, roller, save)
         for bot in bots:
             room._bots.get(bot)
             room._host.roster.add_bot(bot)
@@ -114,7 +113,7 @@ class HostRoom(NetworkRoom):
     def go_on_with(self, table: Table, saver: Saver, warnings: Sequence[str]) -> None:
         """Have `open` take up a saved game."""
         self._saved, self._warnings = table, warnings
-        self._keeper.adopt(table, saver)
+        self._saves.adopt(table, saver)
 
     @property
     def table(self) -> Table | None:
@@ -131,19 +130,19 @@ class HostRoom(NetworkRoom):
 
     @property
     def saved_at(self) -> Path | None:
-        return self._keeper.saved_at
+        return self._saves.saved_at
 
     @property
     def hints(self) -> bool:
-        return self._papers.options.hints
+        return self._private.options.hints
 
     @property
     def pace(self) -> float:
-        return self._papers.options.pace
+        return self._private.options.pace
 
     @property
     def inviting(self) -> bool:
-        return self._papers.options.upnp or self.lobby.invite is not None
+        return self._private.options.upnp or self.lobby.invite is not None
 
     @property
     def hosting(self) -> bool:
@@ -168,36 +167,36 @@ class HostRoom(NetworkRoom):
     async def open(self) -> None:
         for warning in self._warnings:
             self.warn(warning)
-        await self._entrance.open(self._accept)
+        await self._listener.open(self._accept)
         if self._saved:
             self._host.resume(self._saved)
-            self._keeper.remember()
+            self._saves.remember()
         self._opened = True
-        self._pulse.now()
+        self._ticker.now()
 
     async def run(self) -> None:
-        await self._pulse.wait()
+        await self._ticker.wait()
 
     async def submit(self, entry: Entry, number: int) -> None:
         self._host.submit(entry, number)
-        self._pulse.now()
+        self._ticker.now()
         await asyncio.sleep(0)  # a keyboard that never waits must not starve the guests
 
-    def again(self) -> None:
+    def again(self, target: int | None = None, first: str | None = None) -> None:
         self._host.again()
-        self._pulse.soon()
+        self._ticker.soon()
 
     def say(self, text: str) -> None:
         self._host.say(text)
-        self._pulse.soon()
+        self._ticker.soon()
 
     def announce(self, text: str) -> None:
         self._host.announce(text)
-        self._pulse.soon()
+        self._ticker.soon()
 
     def start(self) -> None:
         self._host.start()
-        self._pulse.soon()
+        self._ticker.soon()
 
     def add_bot(self, bot: str) -> None:
         try:
@@ -205,25 +204,25 @@ class HostRoom(NetworkRoom):
         except BadInput as error:
             raise IllegalAction(str(error)) from None
         self._host.add_bot(bot)
-        self._pulse.soon()
+        self._ticker.soon()
 
     def skip(self, name: str) -> None:
         self._host.skip(name)
-        self._pulse.soon()
+        self._ticker.soon()
 
     def kick(self, name: str) -> None:
         self._host.kick(name)
-        self._pulse.soon()
+        self._ticker.soon()
 
     async def close(self, *, leaving: bool) -> None:
         try:
             if leaving:
                 await self._wait_for_stragglers()
         finally:
-            self._entrance.close()
+            self._listener.close()
             self._host.close()
-            self._keeper.close()
-            await asyncio.gather(self._pulse.stop(), self._see_off())
+            self._saves.close()
+            await asyncio.gather(self._ticker.stop(), self._see_off())
             self._bots.close()
 
     async def _wait_for_stragglers(self) -> None:
@@ -240,45 +239,36 @@ class HostRoom(NetworkRoom):
         for wire in tuple(self._wires):
             wire.abort()
 
-    def _current_papers(self) -> HostPapers:
+    def _current_private(self) -> HostFile:
         roster = self._host.roster
-        self._papers.holders, self._papers.kicked = roster.holders, tuple(roster.kicked)
-        return self._papers
+        self._private.holders, self._private.kicked = roster.holders, tuple(roster.kicked)
+        return self._private
 
     def _post(self, signs: Lobby) -> None:
         self._host.post(signs)
         if self._opened:
-            self._keeper.remember()
+            self._saves.remember()
             self.tell(Refresh())
-            self._pulse.soon()
+            self._ticker.soon()
 
-    def _accept(self, wire: Wire) -> Wire:
+    def _accept(self, wire: TlsLink) -> TlsLink:
         def opened(address: str) -> None:
-            host, pulse = self._host, self._pulse
-            peer = host.door.admit(wire, address, self._entrance.is_nearby(address))
+            host, ticker = self._host, self._ticker
+            peer = host.connections.admit(wire, address, self._listener.is_nearby(address))
             self._wires.add(wire)
-            wire.wait(host.door.delay_for(address))
+            wire.wait(host.connections.delay_for(address))
 
             def closed() -> None:
                 self._wires.discard(wire)
-                pulse.after(host.door.drop, peer)
+                ticker.after(host.connections.drop, peer)
 
-            wire.on_data = lambda data: pulse.after(host.received, peer, data)
+            wire.on_data = lambda data: ticker.after(host.received, peer, data)
             wire.on_close = closed
 
         wire.on_open = opened
         return wire
 
     def _tick(self) -> float:
-        wait, job = self._host.tick(), self._host.job
-        if self._asked and self._asked[0] != job:
-            self._asked[1].cancel()
-            self._asked = None
-        if job and not self._asked:
-            self._asked = job, self._pulse.spawn(self._ask(job))
+        wait = self._host.tick()
+        self._bots.work_on(self._host.job, partial(self._ticker.after, self._host.bot_moved))
         return wait
-
-    async def _ask(self, job: Job) -> None:
-        move = await self._bots.choose(job)
-        self._asked = None
-        self._pulse.after(self._host.bot_moved, job, move)

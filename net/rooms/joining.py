@@ -13,22 +13,22 @@ from farkle.game.actions import Entry
 from farkle.game.state import MOST_SEATS
 from farkle.game.table import Table
 from farkle.rooms.room import NewGame
+from farkle.rooms.ticker import Ticker
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.files import reason
-from farkle.storage.saver import Saver, check_free
+from farkle.storage.saver import RoomSaves, Saver, check_free
 from farkle.text import player_name, unused_name
 from net.codes import Invite, LobbyId, RoomCode, parse_code
 from net.guest_side import join_errors
 from net.guest_side.guest import Guest
 from net.protocol import VERSION, Hello
 from net.room import Lobby, NetworkRoom
-from net.rooms.private_file import GuestPapers, Keeper, read_papers
-from net.rooms.tokens import Ticket
+from net.rooms.private_file import GuestFile, read_private_file
+from net.rooms.tokens import SeatToken
 from net.transport import discovery
 from net.transport.addresses import LOOPBACK, check_own, is_loopback, parse_ip
-from net.transport.ticker import Pulse
-from net.transport.tls_link import Wire, dial
+from net.transport.tls_link import TlsLink, dial
 
 # Seconds. With the program's own start, the first two each keep their advice within 5.
 _LOOK_UP_TIME = 3.5
@@ -43,18 +43,18 @@ class _OtherTable(FarkleError):
 
 class GuestRoom(NetworkRoom):
     def __init__(
-        self, papers: GuestPapers, table: Table | None, save: Path | None, pace: float | None
+        self, private: GuestFile, table: Table | None, save: Path | None, pace: float | None
     ) -> None:
         super().__init__()
-        self._papers, self._wanted, self._pace = papers, save, pace
-        self._code = parse_code(papers.code)
-        self._keeper = Keeper(save, self._current_papers, self.warn)
+        self._private, self._wanted, self._pace = private, save, pace
+        self._code = parse_code(private.code)
+        self._saves = RoomSaves(save, self._current_private, self.warn)
         self._guest = self._new_guest(table)
         self._spare_names: list[str] = []
-        self._pulse = Pulse(self._tick)
+        self._ticker = Ticker(self._tick)
         self._opening = True
-        self._ticket: Ticket | None = None
-        self._wire: Wire | None = None
+        self._token: SeatToken | None = None
+        self._wire: TlsLink | None = None
         self._answered = asyncio.Event()  # the latest connection was welcomed, or has ended
         self._moved_to: LobbyId | None = None
         self._warnings: Sequence[str] = ()
@@ -72,22 +72,22 @@ class GuestRoom(NetworkRoom):
         any_name: bool = False,
     ) -> Self:
         """`any_name`: the name is only a default, so it may be numbered if it is taken."""
-        papers = GuestPapers(
+        private = GuestFile(
             code=str(parse_code(code)),
             name=player_name(name),
             watch=watch,
             address=parse_ip(address) if address else None,
         )
-        if not (save and _guest_papers(save)):  # it may be this very game: `open` finds out
+        if not (save and _guest_private(save)):  # it may be this very game: `open` finds out
             check_free(save)
-        room = cls(papers, None, save, pace)
+        room = cls(private, None, save, pace)
         while any_name and len(names := room._spare_names) < MOST_SEATS:
-            names.append(unused_name(papers.name, [papers.name, *names]))
+            names.append(unused_name(private.name, [private.name, *names]))
         return room
 
     def go_on_with(self, table: Table, saver: Saver, warnings: Sequence[str]) -> None:
         self._warnings = warnings
-        self._keeper.adopt(table, saver)
+        self._saves.adopt(table, saver)
 
     @property
     def table(self) -> Table | None:
@@ -103,7 +103,7 @@ class GuestRoom(NetworkRoom):
 
     @property
     def saved_at(self) -> Path | None:
-        return self._keeper.saved_at
+        return self._saves.saved_at
 
     @property
     def hints(self) -> bool:
@@ -147,8 +147,8 @@ class GuestRoom(NetworkRoom):
         resumed = self.table
         if resumed:
             self.tell(NewGame(resumed))
-        elif self._papers.address:
-            check_own(self._papers.address)
+        elif self._private.address:
+            check_own(self._private.address)
         try:
             await self._get_in()
         except FarkleError:
@@ -160,28 +160,28 @@ class GuestRoom(NetworkRoom):
                     "farkle resume. You can wait, or quit and pick another: farkle show --list"
                 )
         self._opening = False
-        self._pulse.soon()
-        self._pulse.spawn(self._stay_in())
-        self._pulse.spawn(self._search())
+        self._ticker.soon()
+        self._ticker.spawn(self._stay_in())
+        self._ticker.spawn(self._search())
 
     async def run(self) -> None:
-        await self._pulse.wait()
+        await self._ticker.wait()
 
     async def submit(self, entry: Entry, number: int) -> None:
         answers: asyncio.Queue[str | None] = asyncio.Queue()
         self._guest.submit(entry, number, answers.put_nowait)
-        self._pulse.soon()
+        self._ticker.soon()
         if (refusal := await answers.get()) is not None:
             raise IllegalAction(refusal)
 
     def say(self, text: str) -> None:
         self._guest.say(text)
-        self._pulse.soon()
+        self._ticker.soon()
 
     def announce(self, text: str) -> None:
         pass
 
-    def again(self) -> None:
+    def again(self, target: int | None = None, first: str | None = None) -> None:
         raise IllegalAction("Only the host can start a rematch. Stay here, and you will be in it.")
 
     def start(self) -> None:
@@ -197,14 +197,14 @@ class GuestRoom(NetworkRoom):
         raise IllegalAction("Only the host can remove someone.")
 
     async def close(self, *, leaving: bool) -> None:
-        if self._papers.turned_away != bool(self._guest.failure):
-            self._papers.turned_away = bool(self._guest.failure)
-            self._keeper.remember()
+        if self._private.turned_away != bool(self._guest.failure):
+            self._private.turned_away = bool(self._guest.failure)
+            self._saves.remember()
         self._guest.close(leaving=leaving)
-        self._keeper.close()
-        if self._ticket:
-            self._ticket.close()
-        await self._pulse.stop()
+        self._saves.close()
+        if self._token:
+            self._token.close()
+        await self._ticker.stop()
         if self._wire:
             await self._wire.closed.wait()  # the guest has finished it, so this is bounded
 
@@ -212,7 +212,7 @@ class GuestRoom(NetworkRoom):
 
     async def _get_in(self) -> None:
         if isinstance(code := self._code, RoomCode):
-            found = await discovery.look_up(code, self._papers.address, _LOOK_UP_TIME)
+            found = await discovery.look_up(code, self._private.address, _LOOK_UP_TIME)
             if found is None:
                 raise FarkleError(
                     f"No table on this network has the room code {code}. Check it with the host. "
@@ -232,16 +232,16 @@ class GuestRoom(NetworkRoom):
             raise FarkleError(self._guest.failure or join_errors.not_a_table(code.ip, code.port))
 
     def _new_guest(self, table: Table | None) -> Guest:
-        papers = self._papers
-        guest = Guest(papers.name, table, clock=time.monotonic, save=self._save, tell=self.tell)
-        guest.hints, guest.watching = papers.hints, papers.watch
+        private = self._private
+        guest = Guest(private.name, table, clock=time.monotonic, save=self._save, tell=self.tell)
+        guest.hints, guest.watching = private.hints, private.watch
         return guest
 
     def _start_over_as(self, name: str) -> None:
-        if self._ticket and self._wire:
-            self._ticket.close()
+        if self._token and self._wire:
+            self._token.close()
             self._wire.abort()
-        self._papers.name, self._papers.token, self._ticket = name, None, None
+        self._private.name, self._private.token, self._token = name, None, None
         self._guest = self._new_guest(None)
 
     async def _stay_in(self) -> None:
@@ -258,9 +258,9 @@ class GuestRoom(NetworkRoom):
             except _OtherTable:
                 if not moved_to and not await self._find_again():
                     news = "The host has opened a different table, so this one is closed."
-                    self._pulse.after(guest.give_up, news)
+                    self._ticker.after(guest.give_up, news)
             except ConnectionRefusedError:
-                self._pulse.after(guest.nobody_there)
+                self._ticker.after(guest.nobody_there)
             except OSError:
                 pass
 
@@ -274,10 +274,10 @@ class GuestRoom(NetworkRoom):
 
     async def _find_again(self) -> bool:
         """Look for the table by its room code: a resumed host may have a new address or port."""
-        code, letters = self._code, self._current_papers().room_code
+        code, letters = self._code, self._current_private().room_code
         if not isinstance(code, LobbyId) or not letters:
             return False
-        address = self._papers.address or (LOOPBACK if is_loopback(code.ip) else None)
+        address = self._private.address or (LOOPBACK if is_loopback(code.ip) else None)
         with suppress(FarkleError):
             found = await discovery.look_up(RoomCode(letters), address, _LOOK_UP_TIME)
             self._moved_to = found if found != code else None
@@ -286,55 +286,55 @@ class GuestRoom(NetworkRoom):
     async def _connect(self, code: LobbyId | Invite | RoomCode) -> None:
         assert not isinstance(code, RoomCode)
         guest = self._guest
-        wire = await dial(code.ip, code.port, self._papers.address)
+        wire = await dial(code.ip, code.port, self._private.address)
         try:
             hello = self._hello(code, wire.pin or b"")
             self._wire = wire
-            wire.on_data = lambda data: self._pulse.after(guest.received, wire, data)
-            wire.on_close = lambda: self._pulse.after(guest.lost, wire)
+            wire.on_data = lambda data: self._ticker.after(guest.received, wire, data)
+            wire.on_close = lambda: self._ticker.after(guest.lost, wire)
             self._answered.clear()
-            self._pulse.after(guest.connect, wire, hello)
+            self._ticker.after(guest.connect, wire, hello)
             await self._answered.wait()
         except BaseException:
             wire.abort()
             raise
         if guest.ever_seated and code != self._code:
             self._code = code
-            self._keeper.remember()
+            self._saves.remember()
 
     def _hello(self, code: LobbyId | Invite, pin: bytes) -> Hello:
         """Made only for the right certificate, since it holds the token and the secret."""
-        papers = self._papers
-        expected = code.pin.hex() if isinstance(code, Invite) else papers.pin
+        private = self._private
+        expected = code.pin.hex() if isinstance(code, Invite) else private.pin
         if expected not in (None, pin.hex()):
             raise _OtherTable(join_errors.wrong_certificate(code.ip, code.port))
-        papers.pin = pin.hex()
-        ticket = self._ticket = self._ticket or self._take_ticket(pin)
+        private.pin = pin.hex()
+        seat_token = self._token = self._token or self._open_token(pin)
         return Hello(
             VERSION,
-            papers.name,
-            ticket.token,
+            private.name,
+            seat_token.token,
             nonce=code.nonce if isinstance(code, LobbyId) else None,
             secret=code.secret.hex() if isinstance(code, Invite) else None,
-            watch=papers.watch,
-            polite=ticket.shared and not self._guest.ever_seated,
+            watch=private.watch,
+            polite=seat_token.shared and not self._guest.ever_seated,
         )
 
-    def _take_ticket(self, pin: bytes) -> Ticket:
-        papers = self._papers
-        if self._wanted and not self.table and (earlier := _guest_papers(self._wanted)):
-            if (earlier.pin, earlier.watch) != (papers.pin, papers.watch):
+    def _open_token(self, pin: bytes) -> SeatToken:
+        private = self._private
+        if self._wanted and not self.table and (earlier := _guest_private(self._wanted)):
+            if (earlier.pin, earlier.watch) != (private.pin, private.watch):
                 check_free(self._wanted)
-            elif earlier.name.casefold() == papers.name.casefold():
-                papers.token = earlier.token
-        ticket = Ticket(pin, papers.name, watch=papers.watch, token=papers.token)
-        papers.token = ticket.token
-        if ticket.trouble and not papers.watch:
+            elif earlier.name.casefold() == private.name.casefold():
+                private.token = earlier.token
+        seat_token = SeatToken(pin, private.name, watch=private.watch, token=private.token)
+        private.token = seat_token.token
+        if seat_token.trouble and not private.watch:
             self.warn(
-                f"Can't keep your seat's token on disk: {reason(ticket.trouble)}. "
+                f"Can't keep your seat's token on disk: {reason(seat_token.trouble)}. "
                 "If you restart farkle, you may not get the seat back."
             )
-        return ticket
+        return seat_token
 
     def _tick(self) -> float:
         guest = self._guest
@@ -342,29 +342,29 @@ class GuestRoom(NetworkRoom):
         if guest.seated or not guest.link:
             self._answered.set()
         if guest.failure and not self._opening:  # until then, `open` raises it
-            self._pulse.fail(FarkleError(guest.failure))
+            self._ticker.fail(FarkleError(guest.failure))
         return wait
 
     # Saving.
 
     def _save(self, table: Table) -> None:
         """A restarted guest goes on in the file that it was using."""
-        earlier = self._wanted or (self._ticket.save if self._ticket else None)
-        papers = _guest_papers(earlier) if earlier and not store.in_use(earlier) else None
-        same = papers and (papers.game, papers.token) == (table.setup.id, self._papers.token)
-        self._keeper.begin(table, earlier if same else None)
-        if self._ticket:
-            self._ticket.note(self.saved_at)
+        earlier = self._wanted or (self._token.save if self._token else None)
+        private = _guest_private(earlier) if earlier and not store.in_use(earlier) else None
+        same = private and (private.game, private.token) == (table.setup.id, self._private.token)
+        self._saves.begin(table, earlier if same else None)
+        if self._token:
+            self._token.note(self.saved_at)
 
-    def _current_papers(self) -> GuestPapers:
-        papers, guest = self._papers, self._guest
-        papers.code, papers.name, papers.hints = str(self._code), guest.name, guest.hints
-        papers.room_code = guest.lobby.room_code or papers.room_code
-        return papers
+    def _current_private(self) -> GuestFile:
+        private, guest = self._private, self._guest
+        private.code, private.name, private.hints = str(self._code), guest.name, guest.hints
+        private.room_code = guest.lobby.room_code or private.room_code
+        return private
 
 
-def _guest_papers(save: Path) -> GuestPapers | None:
+def _guest_private(save: Path) -> GuestFile | None:
     with suppress(BadInput, OSError):
-        if isinstance(papers := read_papers(save), GuestPapers):
-            return papers
+        if isinstance(private := read_private_file(save), GuestFile):
+            return private
     return None

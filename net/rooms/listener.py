@@ -9,31 +9,31 @@ from dataclasses import replace
 from farkle.errors import FarkleError
 from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import Notice
+from farkle.rooms.ticker import Ticker
 from farkle.storage.files import reason
 from net import limits
 from net.codes import Invite, LobbyId
 from net.room import Lobby
-from net.rooms.private_file import HostPapers
+from net.rooms.private_file import HostFile
 from net.transport import addresses, discovery, tls, upnp
 from net.transport.addresses import is_loopback, is_nearby
-from net.transport.ticker import Pulse
-from net.transport.tls_link import Wire
+from net.transport.tls_link import TlsLink
 
 _PORTS_TRIED = 50
 
 
-class Entrance:
-    """Records in `papers` whatever a resumed table needs in order to be found as before."""
+class Listener:
+    """Records in `private` whatever a resumed table needs in order to be found as before."""
 
     def __init__(
         self,
-        papers: HostPapers,
-        pulse: Pulse,
+        private: HostFile,
+        ticker: Ticker,
         post: Callable[[Lobby], None],
         tell: Callable[[Notice], None],
     ) -> None:
-        self._papers, self._pulse, self._post, self._tell = papers, pulse, post, tell
-        self._options = papers.options
+        self._private, self._ticker, self._post, self._tell = private, ticker, post, tell
+        self._options = private.options
         self._chosen = self._options.address
         self._server: asyncio.Server | None = None
         self._router: str | None = None
@@ -41,28 +41,28 @@ class Entrance:
         self._signs = Lobby()
         self._id: LobbyId
 
-    async def open(self, accept: Callable[[Wire], Wire]) -> None:
-        papers = self._papers
-        papers.identity = papers.identity or await in_background(tls.new_identity)
+    async def open(self, accept: Callable[[TlsLink], TlsLink]) -> None:
+        private = self._private
+        private.identity = private.identity or await in_background(tls.new_identity)
         try:
-            context = tls.host_context(papers.identity)
+            context = tls.host_context(private.identity)
         except OSError as error:
             raise FarkleError(f"Can't load this table's TLS key: {reason(error)}.") from None
-        before = papers.ip and papers.port and LobbyId(papers.ip, papers.port, papers.nonce)
-        papers.ip = self._choose_address()
-        papers.port = await self._listen(lambda: accept(Wire(context)))
-        self._id = LobbyId(papers.ip, papers.port, papers.nonce)
+        before = private.ip and private.port and LobbyId(private.ip, private.port, private.nonce)
+        private.ip = self._choose_address()
+        private.port = await self._listen(lambda: accept(TlsLink(context)))
+        self._id = LobbyId(private.ip, private.port, private.nonce)
         if before and before != self._id:
             self._warn(
                 f"This table has moved, so its lobby ID is now {self._id}. Waiting guests on the "
                 "LAN look for it by its room code; any who don't come back need the new ID."
             )
-        where = f"{papers.ip}:{papers.port}"
-        self._show(Lobby(address=where, lobby_id=str(self._id), room_code=papers.room_code))
+        where = f"{private.ip}:{private.port}"
+        self._show(Lobby(address=where, lobby_id=str(self._id), room_code=private.room_code))
         self._post_invite()
-        self._pulse.spawn(self._announce())
+        self._ticker.spawn(self._announce())
         if self._options.upnp:
-            self._pulse.spawn(self._map())
+            self._ticker.spawn(self._map())
 
     def close(self) -> None:
         if self._server:
@@ -73,7 +73,7 @@ class Entrance:
         return ip != self._router and is_nearby(ip, self._chosen)
 
     def _choose_address(self) -> str:
-        found, resumed = addresses.interfaces(), self._papers.ip
+        found, resumed = addresses.interfaces(), self._private.ip
         if self._chosen and not resumed:
             addresses.check_own(self._chosen)
             return self._chosen
@@ -93,8 +93,8 @@ class Entrance:
             )
         return best.ip
 
-    async def _listen(self, factory: Callable[[], Wire]) -> int:
-        wanted = self._papers.port or self._options.port
+    async def _listen(self, factory: Callable[[], TlsLink]) -> int:
+        wanted = self._private.port or self._options.port
         for port in range(wanted, min(wanted + _PORTS_TRIED, 65536)):
             try:
                 self._server = await asyncio.get_running_loop().create_server(
@@ -125,20 +125,20 @@ class Entrance:
             if is_nearby(ip, self._chosen):
                 return
             self._warn(f"{ip} is not a home network's address, so guests need the invite.")
-        pin, secret = tls.own_pin(self._papers.identity), bytes.fromhex(self._papers.secret)
+        pin, secret = tls.own_pin(self._private.identity), bytes.fromhex(self._private.secret)
         self._show(replace(self._signs, invite=str(Invite(ip, port, pin, secret))))
 
     async def _announce(self) -> None:
         try:
-            await discovery.announce(self._id, self._papers.room_code, self._renamed)
+            await discovery.announce(self._id, self._private.room_code, self._renamed)
         except FarkleError as error:
             self._warn(str(error))
 
     def _renamed(self, code: str) -> None:
         self._warn(
-            f"Another table has the room code {self._papers.room_code}. Yours is now {code}."
+            f"Another table has the room code {self._private.room_code}. Yours is now {code}."
         )
-        self._papers.room_code = code
+        self._private.room_code = code
         self._show(replace(self._signs, room_code=code))
 
     async def _map(self) -> None:
@@ -147,7 +147,7 @@ class Entrance:
             self._on_mapping(upnp.Outcome("loopback"))
             return
         given = addresses.parse_public(public)[1] if public else None
-        external = given or self._papers.external_port or port
+        external = given or self._private.external_port or port
         await upnp.keep_mapped(ip, port, external, self._on_mapping)
 
     def _on_mapping(self, outcome: upnp.Outcome) -> None:
@@ -155,9 +155,9 @@ class Entrance:
             self._warn(upnp.trouble(outcome, self._id.ip, self._id.port))
             return
         self._router, self._mapped = outcome.router, (outcome.ip, outcome.port)
-        wanted = self._papers.external_port or self._id.port
+        wanted = self._private.external_port or self._id.port
         taken = f" (not {wanted})" if outcome.port != wanted else ""
-        self._papers.external_port = outcome.port
+        self._private.external_port = outcome.port
         self._tell(Notice(f"UPnP mapped external port {outcome.port}{taken} at {outcome.ip}."))
         self._post_invite()
 

@@ -14,25 +14,25 @@ from farkle.text import player_name
 from net.room import NetworkRoom
 from net.rooms.hosting import HostRoom, checked_options
 from net.rooms.joining import GuestRoom
-from net.rooms.private_file import GuestPapers, HostPapers, read_papers
+from net.rooms.private_file import GuestFile, HostFile, read_private_file
 from net.transport import tls
 from net.transport.addresses import parse_ip
 
 
 def resume(path: Path, make_bot: MakeBot, roller: Roller, pace: float | None) -> NetworkRoom:
-    papers = read_papers(path)
+    private = read_private_file(path)
     early: list[str] = []  # the file is read before there is a room to tell
     room: HostRoom | GuestRoom | None = None
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
-        if papers.game != table.setup.id:
+        if private.game != table.setup.id:
             raise BadInput("It belongs to another game.")
-        if isinstance(papers, HostPapers):
-            _check_host(papers, table, pace)
-            room = HostRoom(table.setup.rules, papers, make_bot, roller, saver.path)
+        if isinstance(private, HostFile):
+            _check_host(private, table, pace)
+            room = HostRoom(table.setup.rules, private, make_bot, roller, saver.path)
         else:
-            _check_guest(papers)
-            room = GuestRoom(papers, table, saver.path, pace)
+            _check_guest(private)
+            room = GuestRoom(private, table, saver.path, pace)
     except BadInput as error:
         saver.close()
         raise BadInput(f"Can't use {store.private_file(path)}. {error}") from None
@@ -44,40 +44,36 @@ def best_copy(path: Path, warn: store.Warn) -> Path | None:
     """The file from which to resume this game, if any will do. Where the host's own copy lies
     idle on this computer, a guest's would only wait for it."""
     try:
-        papers = read_papers(path)
+        private = read_private_file(path)
     except BadInput as error:
         warn(f"Skipped: {error}")
         return None
-    if isinstance(papers, HostPapers):
+    if isinstance(private, HostFile):
         return path
     for other in store.saves():
         with suppress(BadInput):
-            theirs = read_papers(other)
-            if (
-                type(theirs) is HostPapers
-                and theirs.game == papers.game
-                and not store.in_use(other)
-            ):
+            theirs = read_private_file(other)
+            if type(theirs) is HostFile and theirs.game == private.game and not store.in_use(other):
                 return other
-    return None if papers.turned_away else path
+    return None if private.turned_away else path
 
 
-def _check_host(papers: HostPapers, table: Table, pace: float | None) -> None:
-    options = papers.options if pace is None else replace(papers.options, pace=pace)
-    papers.options = checked_options(options)
-    papers.ip = papers.ip and parse_ip(papers.ip)
-    names = [player_name(holder.name) for holder in papers.holders]
+def _check_host(private: HostFile, table: Table, pace: float | None) -> None:
+    options = private.options if pace is None else replace(private.options, pace=pace)
+    private.options = checked_options(options)
+    private.ip = private.ip and parse_ip(private.ip)
+    names = [player_name(holder.name) for holder in private.holders]
     seated = table.state.over or names == [seat.name for seat in table.setup.seats]
-    if not seated or sum(holder.host for holder in papers.holders) != 1:
+    if not seated or sum(holder.host for holder in private.holders) != 1:
         raise BadInput("Its seats are not this game's.")
     try:
-        tls.own_pin(papers.identity)
+        tls.own_pin(private.identity)
     except ValueError:
         raise BadInput("Its certificate is damaged.") from None
 
 
-def _check_guest(papers: GuestPapers) -> None:
-    papers.name = player_name(papers.name)
-    papers.address = papers.address and parse_ip(papers.address)
-    if len(papers.code) < 12 or not papers.pin:
+def _check_guest(private: GuestFile) -> None:
+    private.name = player_name(private.name)
+    private.address = private.address and parse_ip(private.address)
+    if len(private.code) < 12 or not private.pin:
         raise BadInput("It does not say where the table is.")

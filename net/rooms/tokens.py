@@ -20,12 +20,12 @@ class _Stub(msgspec.Struct):
     save: str | None = None  # where this seat's latest game was saved
 
 
-class Ticket:
+class SeatToken:
     """One file for each table and name. It is filed under the table's certificate, so a token is
     never shown to any other table, and it is locked for as long as the seat is in use here."""
 
     def __init__(self, pin: bytes, name: str, *, watch: bool, token: str | None) -> None:
-        self.shared = False  # another running farkle holds the same ticket
+        self.shared = False  # another running farkle holds the same seat_token
         self.trouble: OSError | None = None
         self._file: FileIO | None = None
         key = hashlib.sha256(pin + bytes([watch]) + name.casefold().encode()).hexdigest()[:32]

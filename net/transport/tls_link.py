@@ -16,7 +16,7 @@ LINGER = 1.5  # seconds that a finished connection waits for the other end to cl
 _RECORD = 1 << 14  # the most that one TLS record holds, so a read never leaves part of one
 
 
-class Wire(asyncio.Protocol):
+class TlsLink(asyncio.Protocol):
     """Set `on_open`, `on_data` and `on_close` to hear from it."""
 
     def __init__(self, context: ssl.SSLContext) -> None:
@@ -135,10 +135,10 @@ class Wire(asyncio.Protocol):
             self._transport.write(self._outgoing.read())
 
 
-async def dial(ip: str, port: int, source: str | None) -> Wire:
+async def dial(ip: str, port: int, source: str | None) -> TlsLink:
     """A connection whose handshake is done, and on which nothing has been said. Raises OSError."""
     _, wire = await asyncio.get_running_loop().create_connection(
-        lambda: Wire(tls.guest_context()), ip, port, local_addr=(source, 0) if source else None
+        lambda: TlsLink(tls.guest_context()), ip, port, local_addr=(source, 0) if source else None
     )
     try:
         await wire.settled.wait()

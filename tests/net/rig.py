@@ -11,7 +11,7 @@ from farkle.rulebook.rules import Rules
 from farkle.storage import record
 from net.guest_side.guest import Guest
 from net.host_side.host import Host
-from net.host_side.roster import Holder, Roster
+from net.host_side.roster import Roster, SavedPerson
 from net.protocol import VERSION, Hello
 from net.room import HostOptions
 from tests.kit import table_for
@@ -75,7 +75,7 @@ class HostRig(Listener):
         self.visitors = []
         self.host = Host(
             Rules(target=target),
-            Roster([Holder("Ann", host=True)]),
+            Roster([SavedPerson("Ann", host=True)]),
             replace(HostOptions(pace=0), **options),
             nonce=NONCE,
             secret=SECRET,
@@ -128,7 +128,7 @@ class Visitor(Line):
     def __init__(self, rig, address, nearby):
         super().__init__()
         self.rig, self.awake, self._asked = rig, True, None
-        self.peer = rig.host.door.admit(self, address, nearby)
+        self.peer = rig.host.connections.admit(self, address, nearby)
 
     def send(self, data):
         super().send(data)
@@ -147,7 +147,7 @@ class Visitor(Line):
         self.say("move", **{"game": table.setup.id, "number": table.number, "move": move} | fields)
 
     def drop(self):
-        self.rig.host.door.drop(self.peer)
+        self.rig.host.connections.drop(self.peer)
         self.rig.tick()
 
     def answer_pings(self):

@@ -39,4 +39,4 @@ def test_the_example_codes_and_checksum():
         bytes(range(12)),
         bytes(range(8)),
     )
-    assert GuestRig().seated("roll 1 2 3 3 4 6", "keep 1").guest.mirror.check == 1548990193
+    assert GuestRig().seated("roll 1 2 3 3 4 6", "keep 1").guest.replica.check == 1548990193

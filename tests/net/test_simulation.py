@@ -8,7 +8,7 @@ from farkle.game.actions import Roll
 from farkle.game.table import Table
 from farkle.rooms.referee import Referee
 from net.host_side.host import Host
-from net.host_side.seating import Usher
+from net.host_side.seating import Seating
 from tests.net.sim.evening import FAULTS, Evening
 from tests.net.sim.ledger import Broken
 from tests.net.sim.machines import HostMachine
@@ -66,14 +66,14 @@ def throw_afresh_on_resuming(patch):
 
 
 def wait_for_the_absent_for_ever(patch):
-    detach = Usher._detach
+    detach = Seating._detach
 
     def detach_for_ever(self, person):
         peer = detach(self, person)
         person.due_back = 1e8
         return peer
 
-    patch(Usher, "_detach", detach_for_ever)
+    patch(Seating, "_detach", detach_for_ever)
 
 
 def hold_back_the_winning_move(patch):

@@ -125,13 +125,13 @@ def test_chat_is_paced_and_never_holds_up_a_move():
 def test_an_address_that_keeps_flooding_waits_a_moment_and_is_never_shut_out():
     rig = HostRig()
     for _ in range(3):
-        assert rig.host.door.delay_for("10.0.0.1") == 0
+        assert rig.host.connections.delay_for("10.0.0.1") == 0
         rig.join("Flood", watch=True, address="10.0.0.1").write(line("say", text="spam") * 300)
     assert not rig.chat
-    assert [rig.host.door.delay_for(ip) for ip in ("10.0.0.1", "10.0.0.2")] == [0.5, 0]
+    assert [rig.host.connections.delay_for(ip) for ip in ("10.0.0.1", "10.0.0.2")] == [0.5, 0]
     assert rig.join("Bob", address="10.0.0.1").got("welcome")
     rig.wait(3)
-    assert rig.host.door.delay_for("10.0.0.1") == 0
+    assert rig.host.connections.delay_for("10.0.0.1") == 0
 
 
 def test_news_of_a_player_goes_ahead_of_chat_and_of_restless_spectators():

@@ -17,6 +17,7 @@ from ai.players.registry import make_bot
 from farkle import BadInput, FarkleError, IllegalAction
 from farkle.game.notation import spell
 from farkle.game.table import Seat
+from farkle.rooms import bot_runner
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import seeded_roller
@@ -26,7 +27,7 @@ from farkle.storage import record, store
 from farkle.storage.record import new_setup
 from net.codes import Invite, LobbyId, parse_code
 from net.room import HostOptions
-from net.rooms import bots, joining
+from net.rooms import joining
 from net.rooms.hosting import HostRoom
 from net.rooms.joining import GuestRoom
 from net.rooms.resuming import resume
@@ -255,7 +256,7 @@ async def test_a_room_code_that_is_taken_is_changed(rooms, monkeypatch):
 
 @in_a_loop
 async def test_a_bot_that_hangs_or_fails_does_not_stop_the_game(rooms, monkeypatch):
-    monkeypatch.setattr(bots, "PATIENCE", 0.3)
+    monkeypatch.setattr(bot_runner, "PATIENCE", 0.3)
     release = threading.Event()
     rooms.callback(release.set)
     own = {"hangs": lambda state: release.wait(), "fails": lambda state: 1 / 0}
@@ -281,12 +282,12 @@ async def test_secrets_stay_out_of_the_record_and_a_resume_needs_them(rooms):
     await rooms.join(host)
     await host.close(leaving=True)
     save, private = host.saved_at, store.private_file(host.saved_at)
-    papers = json.loads(private.read_text())
-    for secret in (papers["secret"], papers["holders"][1]["token"], "PRIVATE KEY"):
+    kept = json.loads(private.read_text())
+    for secret in (kept["secret"], kept["holders"][1]["token"], "PRIVATE KEY"):
         assert secret in private.read_text() and secret not in save.read_text()
     assert sys.platform == "win32" or os.stat(private).st_mode & 0o777 == 0o600
     for damage in ({"game": "another"}, {"holders": []}, {"identity": "x"}, {"nonce": "x"}):
-        private.write_text(json.dumps(papers | damage))
+        private.write_text(json.dumps(kept | damage))
         with pytest.raises(BadInput, match=private.name):
             resume(save, make_bot, seeded_roller(1), None)
     private.unlink()

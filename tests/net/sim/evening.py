@@ -72,11 +72,11 @@ class Evening:
             return True
         if not (guest.process.alive and guest.logic.seated):
             return False
-        table, mirror = self.host.logic.table, guest.logic.table
+        table, replica = self.host.logic.table, guest.logic.table
         if not guest.watch and guest.name not in [seat.name for seat in table.seats]:
             return True  # it has a seat in the next game
         same_file = guest.files.get(table.setup.id) == self.ledger.disk[table.setup.id]
-        return same_file and mirror is not None and mirror.state == table.state
+        return same_file and replica is not None and replica.state == table.state
 
     def _deal(self):
         """The host drops those who have left, fills the table with bots, and starts."""

@@ -10,7 +10,7 @@ from farkle.rooms.room import Notice
 from farkle.storage import record
 from net.guest_side.guest import Guest
 from net.host_side.host import Host
-from net.host_side.roster import Holder, Roster
+from net.host_side.roster import Roster, SavedPerson
 from net.protocol import VERSION, Hello
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Killed, Process, connection
@@ -62,7 +62,7 @@ class HostMachine(Machine):
         self.rules, self.options = rules, options
         self.game = None
         self.doomed = False  # it will die in the middle of its next write
-        self._papers = (Holder(self.name, host=True),), ()
+        self._private = (SavedPerson(self.name, host=True),), ()
         self._job = None
         self.boot()
 
@@ -71,7 +71,7 @@ class HostMachine(Machine):
         self.process, self._job = Process(world, self._tick, self._died), None
         self.logic = Host(
             self.rules,
-            Roster(*self._papers),
+            Roster(*self._private),
             self.options,
             nonce=NONCE,
             secret="00" * 8,
@@ -100,8 +100,11 @@ class HostMachine(Machine):
 
     def accept(self, end, address):
         host = self.logic
-        peer = host.door.admit(end, address, nearby=True)
-        end.on_data, end.on_close = partial(host.received, peer), partial(host.door.drop, peer)
+        peer = host.connections.admit(end, address, nearby=True)
+        end.on_data, end.on_close = (
+            partial(host.received, peer),
+            partial(host.connections.drop, peer),
+        )
 
     def submit(self, game, number, move):
         self.logic.submit(move, number)
@@ -129,7 +132,7 @@ class HostMachine(Machine):
         table.watch(self.append)
 
     def remember(self):
-        self._papers = self.logic.roster.holders, tuple(self.logic.roster.kicked)
+        self._private = self.logic.roster.holders, tuple(self.logic.roster.kicked)
 
     def append(self, change):
         line = record.entry_line(entry_of(change))

@@ -1,11 +1,11 @@
-"""Runs a host's or a guest's logic on the event loop."""
+"""Runs a room's logic, which never waits, on the event loop."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
 from typing import Any
 
 
-class Pulse:
+class Ticker:
     """Calls `tick` after each event and whenever it asked to be. An exception in a callback or
     a background task would only be logged, leaving a wedged table: here it ends `wait`."""
 
