@@ -1,35 +1,55 @@
 """Rooms on this machine alone: solo, hot-seat and the scorekeeper."""
 
-import asyncio
+import time
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 import msgspec
 
 from farkle.errors import BadInput, IllegalAction
-from farkle.game.actions import Entry, Roll
-from farkle.game.state import Bot
+from farkle.game.actions import Decision, Entry, Rename
+from farkle.game.history import Step
 from farkle.game.table import Seat, Setup, Table, bot_seat
-from farkle.rooms.bot_runner import think
+from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
+from farkle.rooms.referee import Participant, Referee
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import MakeBot, NewGame, Room, pause_before_throw
+from farkle.rooms.room import PAUSED, NewGame, Notice, Room, first_seat
+from farkle.rooms.tally import Tally
+from farkle.rooms.ticker import Ticker
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.config import PACE
 from farkle.storage.record import new_setup
-from farkle.storage.saver import Saver
+from farkle.storage.rules_file import load_rules
+from farkle.storage.saver import RoomSaves, Saver
+from farkle.text import new_name
+
+_IDLE = 3600.0  # seconds between ticks when only a person can move things on
 
 
 class LocalOptions(msgspec.Struct, frozen=True):
+    pace: float = PACE
+    tutor: bool = False
+
+    @property
+    def turn_time(self) -> float:
+        return 0
+
+
+class _LocalFile(store.PrivateFile, omit_defaults=True, kw_only=True):
     """What `resume` restores."""
 
     pace: float = PACE
     tutor: bool = False
+    tally: Tally = Tally()  # of the games before this one
 
 
 class LocalRoom(Room):
+    """A referee runs its games, except that with real dice every line comes from a person."""
+
     def __init__(
         self,
         setup: Setup,
@@ -41,27 +61,30 @@ class LocalRoom(Room):
         super().__init__()
         self.options = options
         self._table = Table(setup)
-        self._bots: dict[str, Bot] = {s.bot: make_bot(s.bot) for s in setup.seats if s.bot}
+        self._bots = Bots(make_bot, self.warn)
+        for bot in filter(None, (seat.bot for seat in setup.seats)):
+            self._bots.get(bot)
         self._roller = roller
-        self._save = save
-        self._resuming = False
-        self._saver: Saver | None = None
-        self._changed = asyncio.Event()
-        self.listen(lambda news: self._changed.set())
+        self._saves = RoomSaves(save, self._private, self.warn)
+        self._ticker = Ticker(self._tick)
+        self._referee: Referee | None = None
+        self._resumed: tuple[Path, tuple[int, ...]] | None = None
+        self._earlier = Tally()
+        self._paused = False
 
     @classmethod
     def resume(
         cls, path: Path, setup: Setup, make_bot: MakeBot, roller: Roller, pace: float | None
     ) -> Self:
+        make = make_bot
         try:
-            options = store.read_private(path, LocalOptions)
-        except BadInput:  # someone else's game: don't import a module because their file says so
-            options = LocalOptions()
-            make_bot = _built_in_only(make_bot)
-        if pace is not None:
-            options = LocalOptions(pace, options.tutor)
-        room = cls(setup, options, make_bot, roller, path)
-        room._resuming = True
+            private = store.read_private(path, _LocalFile)
+        except BadInput:  # it may be someone else's game
+            private, make = _LocalFile(), lambda bot: make_bot(built_in_only(bot))
+        options = LocalOptions(private.pace if pace is None else pace, private.tutor)
+        room = cls(setup, options, make, roller, path)
+        room._resumed, room._earlier = (path, private.bot_moves), private.tally
+        room.web_port, room.web_code = private.web_port, private.web_code
         return room
 
     @property
@@ -70,7 +93,7 @@ class LocalRoom(Room):
 
     @property
     def rules(self) -> Rules:
-        return self._table.setup.rules
+        return self._table.state.rules
 
     @property
     def pace(self) -> float:
@@ -82,77 +105,139 @@ class LocalRoom(Room):
 
     @property
     def saved_at(self) -> Path | None:
-        return self._saver.saved_at if self._saver else None
+        return self._saves.saved_at
+
+    @property
+    def tally(self) -> Tally:
+        return self._earlier.including(self._table)
+
+    @property
+    def paused(self) -> bool:
+        return self._paused
+
+    @property
+    def to_throw(self) -> bool:
+        return bool(self._referee and self._referee.to_throw and not self.auto)
 
     async def open(self) -> None:
-        if self._resuming:
-            self._sit_at(*Saver.reopen(self._save or Path(), self.warn))
+        if self._resumed:
+            path, bot_moves = self._resumed
+            table, saver = Saver.reopen(path, self.warn)
+            self._saves.adopt(table, saver)
+            self._take_up(table, bot_moves)
         else:
             self._begin(self._table)
 
     async def run(self) -> None:
-        while True:
-            table = self._table
-            state, bot = table.state, table.seats[table.state.seat].bot
-            if self._throw_due:
-                await asyncio.sleep(pause_before_throw(table, self.pace))
-                table.submit(Roll(self._roller(state.dice_left)))
-            elif bot and state.showing:
-                thought = think(self._bots[bot], state)
-                (move, fault), _ = await asyncio.gather(thought, asyncio.sleep(self.pace))
-                if fault:
-                    self.warn(fault)
-                table.submit(move)
-            else:
-                self._changed.clear()
-                await self._changed.wait()
+        self._ticker.spawn(self._play_auto(self._bots))
+        self.listen(lambda news: self._ticker.soon())
+        self._ticker.soon()
+        await self._ticker.wait()
 
     async def submit(self, entry: Entry, number: int) -> None:
-        table = self._table
-        if isinstance(entry, Roll) and table.setup.kind != "score":
-            raise IllegalAction("The computer throws the dice in this game.")
-        if table.state.seat not in self.mine and not table.state.over:
-            raise IllegalAction(f"It is {table.state.player.name}'s turn.")
-        table.submit(entry, number=number)
+        if (referee := self._referee) is None or isinstance(entry, Rename):
+            self._table.submit(entry, number=number)
+            return
+        if self._paused:
+            raise IllegalAction(PAUSED.format("you type"))
+        referee.play(referee.players[self._my_seat()], entry, number, auto=self.auto)
 
-    def again(self) -> None:
-        if not self._table.state.over:
+    def throw(self) -> None:
+        if self._paused:
+            raise IllegalAction(PAUSED.format("you type"))
+        if self._referee and self.to_throw:
+            self._referee.throw_once()
+        else:
+            super().throw()
+
+    def pause(self) -> None:
+        if not (self._referee and self._referee.mover):
+            raise IllegalAction("There is nothing to pause just now.")
+        self._paused = not self._paused
+        self.tell(Notice(PAUSED.format("you type") if self._paused else "The game goes on."))
+
+    def rename(self, name: str) -> None:
+        self._table.submit(Rename(self._table.seats[self._my_seat()].name, new_name(name)))
+
+    def again(self, target: int | None = None, first: str | None = None) -> None:
+        table = self._table
+        if not table.state.over:
             raise IllegalAction("Finish this game first.")
-        first, *others = self._table.seats
-        self._begin(Table(new_setup(self._table.setup.kind, self.rules, [*others, first])))
+        rules = self.rules if target is None else load_rules(self.rules, target=target)
+        players = table.state.players
+        seats = [table.seats[n] for n in table.state.playing_order if not players[n].removed]
+        lead = 1 if first is None else first_seat(first, [seat.name for seat in seats])
+        setup = new_setup(table.setup.kind, rules, seats[lead:] + seats[:lead])
+        self._earlier = self.tally
+        self._begin(Table(setup))
+
+    def remember(self) -> None:
+        self._saves.remember()
 
     async def close(self, *, leaving: bool) -> None:
-        if self._saver:
-            self._saver.close()
+        self._bots.close()
+        self.remember()
+        self._saves.close()
+        await self._ticker.stop()
 
-    @property
-    def _throw_due(self) -> bool:
-        state = self._table.state
-        return self._table.setup.kind != "score" and not state.showing and not state.over
+    def _my_seat(self) -> int:
+        """The mover's, or while a bot moves, that of the person who plays next."""
+        seat = self._table.state.seat
+        if not self.mine:
+            raise IllegalAction("You are only watching.")
+        return min(self.mine, key=lambda other: (other < seat, other))
+
+    def _private(self) -> _LocalFile | None:
+        if self._table.setup.kind == "score" and not self._earlier.games and self.web_port is None:
+            return None
+        return _LocalFile(
+            pace=self.options.pace,
+            tutor=self.options.tutor,
+            tally=self._earlier,
+            bot_moves=tuple(self._referee.bot_moves) if self._referee else (),
+            web_port=self.web_port,
+            web_code=self.web_code,
+        )
 
     def _begin(self, table: Table) -> None:
-        saver = Saver.begin(table, self._save, self.warn)
-        if table.setup.kind != "score" and saver.saved_at:
-            with suppress(OSError):  # only the pace and the tutor would be forgotten
-                store.write_private(saver.path, self.options)
-        self._sit_at(table, saver)
+        self._table, self._referee = table, None
+        self._saves.begin(table)
+        self._take_up(table)
 
-    def _sit_at(self, table: Table, saver: Saver) -> None:
-        if self._saver:
-            self._saver.close()
-        self._table, self._saver = table, saver
+    def _take_up(self, table: Table, bot_moves: Sequence[int] = ()) -> None:
+        self._table = table
         table.watch(self.tell)
+        if table.setup.kind != "score":
+            players = [Participant(seat.name, seat.bot) for seat in table.seats]
+            self._referee = Referee(
+                table, players, self.options, self._roller, time.monotonic, self._moved, self.warn
+            )
+            self._referee.own_throws = self._shared
+            if len(bot_moves) == len(players):
+                self._referee.bot_moves = list(bot_moves)
         self.tell(NewGame(table))
-        if self._throw_due:
-            table.submit(Roll(self._roller(table.state.dice_left)))
+        if self._referee and table.state.phase == "chance" and not self._referee.to_throw:
+            self._referee.throw_once()
 
+    @property
+    def _shared(self) -> bool:
+        return self.own_throws and len(self.mine) > 1 and not self.auto
 
-def _built_in_only(make_bot: MakeBot) -> MakeBot:
-    def make(bot: str) -> Bot:
-        family, colon, _ = bot.partition(":")
-        return make_bot("solved" if colon and family.lower() != "threshold" else bot)
+    def _moved(self, step: Step) -> None:
+        if step.after.over:
+            self.remember()
 
-    return make
+    def _tick(self) -> float:
+        if (referee := self._referee) is None:
+            return _IDLE
+        referee.own_throws = self._shared
+        wait = None if self._paused else referee.step()
+        self._bots.work_on(None if self._paused else referee.job, self._bot_moved)
+        return wait or _IDLE
+
+    def _bot_moved(self, job: Job, move: Decision) -> None:
+        if self._referee:
+            self._ticker.after(self._referee.finish, job, move)
 
 
 def seats_for(players: Sequence[str], bots: Sequence[str]) -> list[Seat]:
@@ -161,3 +246,11 @@ def seats_for(players: Sequence[str], bots: Sequence[str]) -> list[Seat]:
     for bot in bots:
         seats.append(bot_seat(bot, [seat.name for seat in seats]))
     return seats
+
+
+def with_loadouts(seats: Sequence[Seat], loadouts: Sequence[Loadout]) -> list[Seat]:
+    """The first seats get these dice, in order."""
+    if len(loadouts) > len(seats):
+        raise BadInput(f"That is {len(loadouts)} loadouts, for {len(seats)} at the table.")
+    pairs = zip(seats, loadouts, strict=False)
+    return [replace(seat, loadout=dice) for seat, dice in pairs] + list(seats[len(loadouts) :])

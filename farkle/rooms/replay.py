@@ -53,7 +53,7 @@ class ReplayRoom(Room):
     async def submit(self, entry: Entry, number: int) -> None:
         raise IllegalAction("This is a replay.")
 
-    def again(self) -> None:
+    def again(self, target: int | None = None, first: str | None = None) -> None:
         raise IllegalAction("This is a replay.")
 
     async def close(self, *, leaving: bool) -> None:

@@ -4,16 +4,33 @@ import random
 import secrets
 from collections.abc import Callable
 
+from farkle.game.actions import Roll
+from farkle.game.state import State
 from farkle.rulebook.scoring import FACES, Dice
 
-Roller = Callable[[int], Dice]
+Roller = Callable[[int], Dice]  # one with a `draw` method also decides the dice of a loadout
 
 
 def fair_roller(count: int) -> Dice:
     return tuple(sorted(secrets.choice(FACES) for _ in range(count)))
 
 
+class _Seeded:
+    def __init__(self, seed: int) -> None:
+        self.draw = random.Random(seed).random
+
+    def __call__(self, count: int) -> Dice:
+        return tuple(sorted(FACES[int(self.draw() * 6)] for _ in range(count)))
+
+
 def seeded_roller(seed: int) -> Roller:
     """The same dice for the same seed. Python keeps `random()` stable between its versions."""
-    source = random.Random(seed)
-    return lambda count: tuple(sorted(FACES[int(source.random() * 6)] for _ in range(count)))
+    return _Seeded(seed)
+
+
+def next_throw(roller: Roller, state: State) -> Roll:
+    """The throw that is due, made with the mover's own dice."""
+    if not state.player.loadout:
+        return Roll(roller(state.dice_left))
+    draw = getattr(roller, "draw", None) or secrets.SystemRandom().random
+    return Roll(tuple(die.face(draw()) for die in state.dice_in_play), state.in_play)

@@ -1,20 +1,27 @@
-"""A room is where a table stands: on this machine, hosted for others, or at someone else's.
+"""A room is where games are played, one after another: here, hosted, or at someone else's."""
 
-The screens know only this interface, so every mode is played through the same code.
-"""
-
+import asyncio
+import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
-from farkle.game.state import Bot
 from farkle.game.table import Change, Table
+from farkle.rooms.bot_runner import STAND_IN, Bots, Job
+from farkle.rooms.bot_runner import MakeBot as MakeBot
+from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import PACE
+from farkle.text import listed, quoted, same_name
 
-MakeBot = Callable[[str], Bot]  # from a bot's name; quick, and raises BadInput
+if TYPE_CHECKING:
+    from farkle.rooms.network import HostControls
+
+PAUSED = "The game is paused. It goes on when {} pause again."
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,16 +56,45 @@ def pause_before_throw(table: Table, pace: float) -> float:
     return pace * 2 if table.moves and table.moves[-1].ends_turn else pace
 
 
+def find_name(typed: str, names: Sequence[str], numbered: int = 0) -> int:
+    """Who is meant by a name, by its start, or by one of the first `numbered` places."""
+    name = " ".join(typed.split())
+    if not name:
+        raise IllegalAction(f"Say who, by name: {listed(names[:12], 'or')}.")
+    exact = [n for n, each in enumerate(names) if same_name(each, name)]
+    seats = [n for n in range(numbered) if name.lstrip("#") == str(n + 1)]
+    starts = [n for n, each in enumerate(names) if each.casefold().startswith(name.casefold())]
+    if len(found := exact or seats or starts) != 1:
+        here = listed(names[:12])
+        raise IllegalAction(f"Nobody here is called {quoted(name)}. The names are {here}.")
+    return found[0]
+
+
+def first_seat(typed: str, names: Sequence[str]) -> int:
+    """Who starts: the player named, or for `random` one who is drawn."""
+    if same_name(typed.strip(), "random") and not any(same_name(n, "random") for n in names):
+        return secrets.randbelow(len(names))
+    return find_name(typed, names, len(names))
+
+
 class Room(ABC):
-    """Use: `listen`, `open`, then `run` as a task beside the screen, and always `close`."""
+    """Use: `listen`, `open`, then `run` as a task beside the screen, and always `close`.
+    A command that can't be obeyed raises IllegalAction or BadInput, and changes nothing."""
 
     def __init__(self) -> None:
+        self.own_throws = False  # people who share a keyboard each throw their own first dice
+        self.page_url: str | None = None
+        self.web_port: int | None = None  # of the page for phones, if one is served
+        self.web_code = ""
+        self._auto = False
         self._listeners: list[Callable[[News], None]] = []
+        self._news = asyncio.Event()
 
     def listen(self, listener: Callable[[News], None]) -> None:
         self._listeners.append(listener)
 
     def tell(self, news: News) -> None:
+        self._news.set()
         for listener in self._listeners:
             listener(news)
 
@@ -68,7 +104,7 @@ class Room(ABC):
     @property
     @abstractmethod
     def table(self) -> Table | None:
-        """None in a lobby."""
+        """None before the first game."""
 
     @property
     @abstractmethod
@@ -93,6 +129,34 @@ class Room(ABC):
         """May the coach help during play?"""
         return True
 
+    @property
+    def host(self) -> "HostControls | None":
+        """What only a network table's host can do. It comes and goes as the table changes hands."""
+        return None
+
+    @property
+    def tally(self) -> Tally:
+        return Tally()
+
+    @property
+    def paused(self) -> bool:
+        return False
+
+    @property
+    def to_throw(self) -> bool:
+        """Is the table waiting for `throw`?"""
+        return False
+
+    @property
+    def auto(self) -> bool:
+        """Does a bot play this keyboard's seats?"""
+        return self._auto
+
+    @auto.setter
+    def auto(self, on: bool) -> None:
+        self._auto = on
+        self.tell(Refresh())
+
     @abstractmethod
     async def open(self) -> None:
         """Get ready to be shown, or raise FarkleError with advice."""
@@ -103,12 +167,47 @@ class Room(ABC):
 
     @abstractmethod
     async def submit(self, entry: Entry, number: int) -> None:
-        """Make this keyboard's move. Returns once it is on the table, or raises IllegalAction."""
+        """Make this keyboard's move, and return once it is on the table."""
 
     @abstractmethod
-    def again(self) -> None:
-        """Start a rematch, with the next player first, or raise IllegalAction."""
+    def again(self, target: int | None = None, first: str | None = None) -> None:
+        """Start a rematch, by default to the same target and with the next player first."""
 
     @abstractmethod
     async def close(self, *, leaving: bool) -> None:
         """`leaving` is true if the player chose to go, and false after a signal or a failure."""
+
+    def throw(self) -> None:
+        raise IllegalAction("The dice are not waiting to be thrown.")
+
+    def pause(self) -> None:
+        """Stop the dice, the bots and the clocks, or start them again."""
+        raise IllegalAction("There is nothing to pause here.")
+
+    def rename(self, name: str) -> None:
+        raise IllegalAction("You have no seat to rename here.")
+
+    def remember(self) -> None:  # noqa: B027  (a replay has nothing to store)
+        """Store what `resume` needs beside the save."""
+
+    async def _play_auto(self, bots: Bots) -> None:
+        """Make this keyboard's moves whenever `auto` is on."""
+        while True:
+            self._news.clear()
+            if (job := self._auto_job()) is None:
+                await self._news.wait()
+                continue
+            move, _ = await asyncio.gather(bots.choose(job), asyncio.sleep(self.pace))
+            if job == self._auto_job():
+                try:
+                    await self.submit(move, job.number)
+                except IllegalAction:  # the link dropped, or the host's clock moved first
+                    await asyncio.sleep(0.1)
+
+    def _auto_job(self) -> Job | None:
+        table = self.table
+        if not self._auto or self.paused or table is None or table.state.phase != "choice":
+            return None
+        if table.state.seat not in self.mine:
+            return None
+        return Job(table.setup.id, table.number, STAND_IN, table.state)

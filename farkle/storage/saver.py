@@ -3,16 +3,19 @@
 import os
 import stat
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from io import FileIO
 from itertools import count
 from pathlib import Path
 from typing import Self
 
+import msgspec
+
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Change, Setup, Table, entry_of
 from farkle.storage import record, store
-from farkle.storage.files import lock, reason, write_whole
+from farkle.storage.files import lock, make_folder, reason, sync_file, sync_folder, write_whole
 from farkle.storage.folders import saves_folder
 
 SYNC_EVERY = 1.0  # seconds
@@ -28,8 +31,14 @@ def check_free(path: Path | None) -> None:
             )
 
 
+def check_idle(path: Path) -> None:
+    if store.in_use(path):
+        raise FarkleError(f"Another farkle is playing {path} right now. Quit that one first.")
+
+
 def copy(path: Path, wanted: Path, warn: store.Warn) -> None:
     """Put a saved game, with its private side, where `--save` asks for it."""
+    check_idle(path)
     check_free(wanted)
     table = store.load(path, warn)
     try:
@@ -47,7 +56,8 @@ class Saver:
     def __init__(self, table: Table, path: Path, warn: store.Warn) -> None:
         self.path = path
         self.failing = False
-        self._warn = warn
+        self._table, self._warn = table, warn
+        self._version = self._stamped = record.version(table)  # the game's, and its header's
         self._file: FileIO | None = None
         self._unwritten = bytearray()  # the file is always the record, less this much of its end
         self._closed = threading.Event()
@@ -65,13 +75,17 @@ class Saver:
     @classmethod
     def reopen(cls, path: Path, warn: store.Warn) -> tuple[Table, Self]:
         """Load a saved game and go on saving to the same file."""
-        if store.in_use(path):
-            raise FarkleError(f"Another farkle is playing {path} right now. Quit that one first.")
+        check_idle(path)
         table = store.load(path, warn)
+        return table, cls.over(table, path, warn)
+
+    @classmethod
+    def over(cls, table: Table, path: Path, warn: store.Warn) -> Self:
+        """Save a game in the file of an earlier copy, which stays whole if that fails."""
         saver = cls(table, path, warn)
         whole = record.encode(table)
         try:
-            if path.read_bytes() != whole:  # torn, or saved again by an editor
+            if path.read_bytes() != whole:  # behind, torn, or saved again by an editor
                 write_whole(path.resolve(), whole)
             if not saver._claim(path, empty=False):
                 raise FarkleError(f"Another farkle has just opened {path}.")
@@ -79,7 +93,7 @@ class Saver:
             saver.path = saves_folder() / _file_name(table.setup)
             warn(f"Can't write to {path} ({reason(error)}), so the game goes on in {saver.path}.")
             saver._write(whole)
-        return table, saver
+        return saver
 
     @property
     def saved_at(self) -> Path | None:
@@ -93,19 +107,30 @@ class Saver:
             self._write(b"")
         self._closed.set()
         if self._file:
-            with suppress(OSError):
-                self._file.close()
+            empty = not self._device and not os.fstat(self._file.fileno()).st_size
+            with suppress(OSError), self._file as file:
+                sync_file(file.fileno())
+            if empty:  # the disk was full from the start
+                with suppress(OSError):
+                    self.path.unlink()
 
     def _append(self, change: Change) -> None:
         if not self._closed.is_set():
-            self._write(record.entry_line(entry_of(change)))
+            self._version = max(self._version, record.entry_version(entry := entry_of(change)))
+            self._write(record.entry_line(entry))
 
     def _write(self, data: bytes) -> None:
         self._unwritten += data
         try:
             file = self._file or self._create()
+            if os.fstat(file.fileno()).st_size + len(self._unwritten) > store.LARGEST_SAVE:
+                raise OSError(f"a save holds {store.LARGEST_SAVE >> 20} MiB, and this one is full")
             while self._unwritten:
                 del self._unwritten[: file.write(self._unwritten)]
+            if self._stamped < self._version:
+                with self.path.open("r+b") as start:  # a header is as long in any version
+                    start.write(record.header_line(self._table.setup, self._version))
+                self._stamped = self._version
         except OSError as error:
             if not self.failing:
                 self._warn(f"Can't save to {self.path}: {reason(error)}. Play goes on, unsaved.")
@@ -117,7 +142,7 @@ class Saver:
 
     def _create(self) -> FileIO:
         wanted = self.path
-        wanted.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(wanted.parent)
         for n in count(2):
             if self._claim(self.path, empty=True):
                 break
@@ -139,11 +164,96 @@ class Saver:
         return True
 
     def _sync(self, file: FileIO) -> None:
+        sync_folder(self.path.parent)
         while not self._closed.wait(SYNC_EVERY):
             if self._dirty:
                 self._dirty = False
                 with suppress(OSError, ValueError):
-                    os.fsync(file.fileno())
+                    sync_file(file.fileno())
+
+
+class RoomSaves:
+    """The one owner of a room's files: each game's save, and the private file beside it."""
+
+    def __init__(
+        self, wanted: Path | None, private: Callable[[], store.PrivateFile | None], warn: store.Warn
+    ) -> None:
+        self._wanted, self._private, self._warn = wanted, private, warn
+        self._saver: Saver | None = None
+        self._game = ""
+        self._written = b""
+        self._owed = self._warned = False
+
+    @property
+    def saved_at(self) -> Path | None:
+        return self._saver.saved_at if self._saver else None
+
+    def begin(self, table: Table, over: Path | None = None) -> None:
+        """Save a new game. `over` is an older copy of this same game, which it replaces; if that
+        has moves which this one lacks, it is first set aside."""
+        if self._saver and self._game == table.setup.id:
+            over = self._saver.path
+        self.close()
+        if over and over.is_file() and self._may_replace(over, table):
+            saver = Saver.over(table, over, self._warn)
+        else:
+            saver = Saver.begin(table, over or self._wanted, self._warn)
+        self.adopt(table, saver)
+        self.remember()
+
+    def adopt(self, table: Table, saver: Saver) -> None:
+        """Go on with a save that is already open."""
+        self._saver, self._game, self._written = saver, table.setup.id, b""
+        table.watch(lambda change: self.remember() if self._owed else None)
+
+    def remember(self) -> None:
+        """Write the private file if it has changed; failing that, try again at each move."""
+        if (private := self._private()) is None:
+            return
+        self._owed = True
+        if (path := self.saved_at) is None:
+            return
+        data = msgspec.json.encode(msgspec.structs.replace(private, game=self._game))
+        try:
+            if data != self._written:
+                write_whole(store.private_file(path), data)
+        except OSError as error:
+            if not self._warned:
+                self._warn(
+                    f"Can't write {store.private_file(path)}: {reason(error)}. "
+                    "Play goes on, but farkle resume may not reopen this table."
+                )
+            self._warned = True
+        else:
+            self._written, self._owed, self._warned = data, False, False
+
+    def close(self) -> None:
+        if self._saver:
+            self._saver.close()
+            if self._owed:
+                self.remember()
+
+    def _may_replace(self, path: Path, table: Table) -> bool:
+        try:
+            old = store.load(path, lambda torn: None)
+            if lost := moves_not_in(old, table):
+                names = (path.with_stem(f"{path.stem}.{n}{store.SET_ASIDE}") for n in count(1))
+                kept = next(name for name in names if not name.exists())
+                write_whole(kept, record.encode(old))
+                self._warn(
+                    f"The table has gone on without the last {lost:,} of the moves that you saw. "
+                    f"Your copy is kept in {kept}."
+                )
+        except (OSError, BadInput):
+            return False
+        return True
+
+
+def moves_not_in(old: Table, new: Table) -> int:
+    """How many moves at the end of one copy of a game are not those of another."""
+    pairs = zip(old.entries, new.entries, strict=False)
+    parting = (n for n, (one, other) in enumerate(pairs) if one != other)
+    return old.number - next(parting, min(old.number, new.number))
 
 
 def _file_name(setup: Setup) -> str:

@@ -18,6 +18,7 @@ from farkle.storage.folders import saves_folder
 LARGEST_SAVE = 8 << 20
 SUFFIX = ".jsonl"
 LINK = ".link"  # holds the path of a game that `--save` put somewhere else
+SET_ASIDE = ".set-aside"  # ends the stem of a copy whose last moves the table went on without
 
 Warn = Callable[[str], None]
 T = TypeVar("T")
@@ -43,7 +44,7 @@ def saves() -> list[Path]:
                 if path.suffix == LINK:
                     elsewhere = Path(path.read_text("utf-8", "surrogateescape"))
                     played[elsewhere] = elsewhere.stat().st_mtime_ns
-                elif path.suffix.lower() == SUFFIX:
+                elif path.suffix.lower() == SUFFIX and not path.stem.endswith(SET_ASIDE):
                     played[path] = path.stat().st_mtime_ns
     return sorted(played, key=lambda path: (played[path], path), reverse=True)
 
@@ -111,3 +112,20 @@ def read_private(save: Path, shape: type[T]) -> T:
         return msgspec.json.decode(read_bytes(path, 1 << 20), type=shape)
     except record.UNREADABLE:
         raise BadInput(f"{path} is damaged.") from None
+
+
+class PrivateFile(msgspec.Struct, kw_only=True):
+    """What every private file may hold. Other releases must read them: only add defaults."""
+
+    game: str = ""  # the id of the save that it belongs to
+    bot_moves: tuple[int, ...] = ()  # by seat: choices that a bot made for a person
+    web_port: int | None = None
+    web_code: str = ""
+
+
+def bot_moves(save: Path) -> tuple[int, ...]:
+    """For each seat, how many of a person's choices were left to a bot. Empty if unknown."""
+    try:
+        return read_private(save, PrivateFile).bot_moves
+    except BadInput:
+        return ()

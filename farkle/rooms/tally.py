@@ -1,0 +1,52 @@
+"""The night's tally: who has won how many of a room's games."""
+
+from collections.abc import Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from farkle.game.table import Table
+
+MOST_LINES = 60
+
+
+class Standing(msgspec.Struct, frozen=True):
+    name: str
+    wins: int = 0
+    points: int = 0
+    games: int = 0
+
+
+class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
+    games: int = 0
+    lines: tuple[Standing, ...] = ()  # the leader first
+    last: str = ""  # the id of the latest game counted
+
+    @property
+    def wins(self) -> dict[str, int]:
+        return {line.name: line.wins for line in self.lines}
+
+    def renamed(self, names: Mapping[str, str]) -> "Tally":
+        """A line that already has one of the new names gives way to its new owner."""
+        taken = {names[line.name] for line in self.lines if line.name in names}
+        kept = (line for line in self.lines if line.name in names or line.name not in taken)
+        lines = tuple(replace(line, name=names.get(line.name, line.name)) for line in kept)
+        return replace(self, lines=lines)
+
+    def including(self, table: Table | None) -> "Tally":
+        """Under the names that this game now uses, and with its result if it has one."""
+        if table is None or table.setup.id == self.last:
+            return self
+        state = table.state
+        pairs = zip(table.setup.seats, state.players, strict=False)
+        earlier = self.renamed({seat.name: now.name for seat, now in pairs})
+        if not state.over:
+            return earlier
+        lines = {line.name: line for line in earlier.lines}
+        for seat, player in enumerate(state.players):
+            if not player.removed:
+                was = lines.get(player.name) or Standing(player.name)
+                wins, points = was.wins + (seat in state.winners), was.points + player.score
+                lines[player.name] = Standing(player.name, wins, points, was.games + 1)
+        ranked = sorted(lines.values(), key=lambda line: (-line.wins, -line.points))
+        return Tally(self.games + 1, tuple(ranked[:MOST_LINES]), table.setup.id)
