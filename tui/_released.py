@@ -7,7 +7,7 @@ from typing import Any
 from rich.text import Text
 
 from farkle.game.actions import Action
-from farkle.game.history import Move
+from farkle.game.history import Step
 from farkle.game.state import State
 from farkle.game.table import Corrected, Table
 from farkle.rooms.room import Room
@@ -21,7 +21,7 @@ from tui.screens.dice_panel import Scene
 from tui.screens.scoreboard import score_lines
 
 
-def tell_move(move: Move, mine: frozenset[int]) -> list[Text]:
+def tell_move(move: Step, mine: frozenset[int]) -> list[Text]:
     return [*map(styled, narration.tell_move(move, mine)[: len(move.events)])]
 
 

@@ -1,27 +1,14 @@
 """What happened, in sentences. Every screen tells the same story."""
 
-from farkle.game.actions import (
-    Add,
-    Banked,
-    Edit,
-    Event,
-    Farkled,
-    FinalRound,
-    HotDice,
-    Joined,
-    Keep,
-    Kept,
-    Penalised,
-    Rolled,
-    Total,
-    Undo,
-    Won,
-)
-from farkle.game.history import Move
-from farkle.game.notation import spell, spell_dice
-from farkle.game.state import State
+from farkle.game import actions
+from farkle.game.actions import Add, Amendment, Delete, Edit, Event, Insert, Keep, Total, Undo
+from farkle.game.history import Step
+from farkle.game.notation import spell, spell_dice, spell_lettered
+from farkle.game.state import Player, State
 from farkle.game.table import Corrected, Table
+from farkle.game.turn_order import contenders
 from farkle.rooms.room import Chat, NewGame, News, Notice
+from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules, title
 from farkle.rulebook.scoring import Score
@@ -33,20 +20,24 @@ def dice_count(count: int) -> str:
     return "1 die" if count == 1 else f"{count} dice"
 
 
+def percent(chance: float) -> str:
+    return f"{chance:.1%}" if 0 < chance < 0.1 or 0.99 < chance < 1 else f"{chance:.0%}"
+
+
 def risk(rules: Rules, count: int) -> str:
-    chance = farkle_chance(rules, count)
-    return f"{chance:.1%}" if 0 < chance < 0.1 else f"{chance:.0%}"
+    return percent(farkle_chance(rules, count))
 
 
 def named_hands(score: Score) -> str:
-    """` (three 2s and a 5)`, or nothing where the dice are all singles."""
-    if all(len(hand.dice) == 1 for hand in score.parts):
+    """` (three 2s and a 5)`, or nothing where the dice are all plain singles."""
+    if all(hand.name == f"a {hand.dice[0]}" for hand in score.parts):
         return ""
     return f" ({listed([hand.name for hand in score.parts])})"
 
 
 def standings(state: State) -> str:
-    return ", ".join(f"{player.name} {player.score:,}" for player in state.players)
+    players = (state.players[seat] for seat in state.playing_order)
+    return ", ".join(f"{p.name} {p.score:,}{' (left)' if p.removed else ''}" for p in players)
 
 
 def result(state: State) -> str:
@@ -59,13 +50,14 @@ def result(state: State) -> str:
 
 
 def score_to_beat(state: State) -> int:
-    return max((p.score for n, p in enumerate(state.players) if n != state.seat), default=0)
+    rivals = (seat for seat in contenders(state) if seat != state.seat)
+    return max((state.players[seat].score for seat in rivals), default=0)
 
 
 def tell(news: News, table: Table | None, mine: frozenset[int]) -> list[Line]:
     """The lines that a room's news adds to the log of whoever plays the seats `mine`."""
     match news:
-        case Move():
+        case Step():
             return tell_move(news, mine)
         case Corrected() if table:
             return tell_correction(news, table)
@@ -78,89 +70,166 @@ def tell(news: News, table: Table | None, mine: frozenset[int]) -> list[Line]:
     return []
 
 
-def tell_move(move: Move, mine: frozenset[int]) -> list[Line]:
-    """A line for each of the move's events, in their order, and then any call of the last round."""
-    role: Role = "" if move.before.seat in mine else "other"
-    lines = [_tell_event(event, move, role) for event in move.events]
-    if move.before.round < move.after.round == move.after.rules.rounds:
+def tell_move(step: Step, mine: frozenset[int]) -> list[Line]:
+    """A line for each of the step's events, in their order, and then any news of the last round."""
+    before, after = step.before, step.after
+    role: Role = "" if before.seat in mine else "other"
+    lines = [
+        _tell_throwing(event, step, role) or _tell_game(event, step) or _tell_change(event, step)
+        for event in step.events
+    ]
+    if before.round < after.round == after.rules.rounds:
         lines.append(line("Last round!", "banner"))
+    if before.last_turn and not after.last_turn:
+        lines.append(line("The last round is off: play goes on.", "banner"))
     return lines
 
 
-def _tell_event(event: Event, move: Move, role: Role) -> Line:
-    name = move.before.player.name
+def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
+    """What happens within one player's turn."""
+    name = step.before.player.name
     match event:
-        case Rolled(_, dice):
-            return line(f"{name} throws {spell_dice(dice)}.", role)
-        case Kept(_, dice, score, stake):
-            kept = f"{name} keeps {spell_dice(dice)}{named_hands(score)} for {score.points:,}"
-            return line(
-                f"{kept}: {stake:,} at stake." if isinstance(move.action, Keep) else f"{kept}.",
-                role,
-            )
-        case HotDice():
-            return line(f"Hot dice! {name} throws all {move.after.dice_left} again.", "hot")
-        case Farkled(_, lost):
+        case actions.Rolled(_, dice, which):
+            return line(f"{name} throws {spell_lettered(dice, which)}.", role)
+        case actions.Kept(_, dice, score, stake, which):
+            kept = f"{name} keeps {spell_lettered(dice, which)}{named_hands(score)}"
+            throws_on = isinstance(step.action, Keep) and not score.wins
+            then = f": {stake:,} at stake" if throws_on else ""
+            return line(f"{kept} for {score.points:,}{then}.", role)
+        case actions.HotDice():
+            return line(f"Hot dice! {name} throws all {step.after.dice_left} again.", "hot")
+        case actions.Farkled(_, lost, cause):
+            why = {
+                "nothing": "",
+                "toxic": f" {spell_dice(step.before.rules.toxic)} is toxic.",
+                "overshoot": " Every keep would pass the target.",
+            }[cause]
             loss = f"loses {lost:,}" if lost else "scores nothing"
-            return line(f"Farkle! {name} {loss}.", "bad")
-        case Penalised(_, points, total):
-            streak = move.before.rules.farkle_streak
-            cause = f"{streak} farkles in a row cost" if streak > 1 else "That costs"
-            return line(f"{cause} {name} {points:,}, leaving {total:,}.", "bad")
-        case Banked(_, points, total):
+            return line(f"Farkle!{why} {name} {loss}.", "bad")
+        case actions.Penalised(_, points, total):
+            streak = step.before.rules.farkle_streak
+            cost = f"{streak} farkles in a row cost" if streak > 1 else "That costs"
+            return line(f"{cost} {name} {points:,}, leaving {total:,}.", "bad")
+        case actions.Banked(_, points, total):
             return line(f"{name} banks {points:,} and has {total:,}.", "good")
-        case FinalRound(_, total):
-            return line(f"Last round! The score to beat is {name}'s {total:,}.", "banner")
-        case Joined(seat):
-            return line(f"{move.after.players[seat].name} joins the game.", "banner")
-        case Won():
-            return line(result(move.after), "banner")
+        case actions.Took(_, stake, count):
+            return line(f"{name} takes the {stake:,}, to throw {_dice_offered(count)}.", "hot")
+        case actions.Declined():
+            return line(f"{name} starts fresh.", role)
+        case actions.Skipped():
+            return line(f"{name}'s turn is skipped.", "faint")
+    return None
+
+
+def _dice_offered(count: int) -> str:
+    return dice_count(count) if count else "the dice that were left"
+
+
+def tell_offer(state: State) -> str:
+    assert state.offer
+    stake, dice = state.offer.stake, _dice_offered(state.offer.dice_left)
+    return f"{state.player.name} may take the {stake:,} and throw {dice}, or start fresh."
+
+
+def _tell_game(event: Event, step: Step) -> Line | None:
+    """What follows from a turn, for everyone."""
+    players = step.after.players
+    match event:
+        case actions.Offered():
+            return line(tell_offer(step.after), "points")
+        case actions.FinalRound(seat, total):
+            leader = players[seat].name
+            return line(f"Last round! The score to beat is {leader}'s {total:,}.", "banner")
+        case actions.PlayOff(seats, total):
+            tied = listed([players[seat].name for seat in seats])
+            return line(f"A play-off! {tied} are tied on {total:,}: one more turn each.", "banner")
+        case actions.Won(how=how):
+            cause = {"hand": "A winning hand! ", "exact": "Right on the target! "}.get(how, "")
+            return line(cause + result(step.after), "banner")
+    return None
+
+
+def _tell_change(event: Event, step: Step) -> Line:
+    """What a scorekeeper has changed."""
+    players = step.after.players
+    match event:
+        case actions.Joined(seat):
+            add = step.action
+            score = f" on {players[seat].score:,}" if players[seat].score else ""
+            place = f", after {add.after}" if isinstance(add, Add) and add.after else ""
+            words = f"{players[seat].name} joins the game{score}{place}."
+        case actions.Renamed(seat, old):
+            words = f"{old} is now called {players[seat].name}."
+        case actions.Removed(seat):
+            words = f"{players[seat].name} leaves the game, on {players[seat].score:,}."
+        case actions.Adjusted(seat, points, total):
+            words = f"{players[seat].name}'s score is changed by {points:+,}, to {total:,}."
+        case _:
+            words = f"The target is now {step.after.rules.target:,}."
+    return line(words, "banner")
 
 
 def tell_correction(change: Corrected, table: Table) -> list[Line]:
     entry, state = change.entry, table.state
-    if isinstance(entry, Edit):
+    if isinstance(entry, (Edit, Insert)):
         total = f"{entry.total.points:,}" if isinstance(entry.total, Total) else "a farkle"
-        what = f"Turn {entry.turn} is now {total}."
+        moved = ", and later turns move along" if isinstance(entry, Insert) else ""
+        what = f"Turn {entry.turn} is now {total}{moved}."
+    elif isinstance(entry, Delete):
+        what = f"Turn {entry.turn} is gone, and later turns move back."
     else:
-        edit = change.removed and change.added
-        moved = "the edit" if edit else _describe((change.removed or change.added)[0])
+        steps = change.removed + change.added
+        moved = _describe(steps[0]) if len(steps) == 1 else "the edit"
         what = f"{'Undone' if isinstance(entry, Undo) else 'Redone'}: {moved}."
     return [line(f"{what} Scores: {standings(state)}.", "warning"), *tell_ending(state)]
 
 
-def _describe(move: Move) -> str:
-    action, name = move.action, move.before.player.name
+def _describe(step: Step) -> str:
+    action, name = step.action, step.before.player.name
     if isinstance(action, Add):
         return f"adding {action.name}"
     if isinstance(action, Total):
         return f"{name}'s {action.points:,}"
-    return f"{name}'s {spell(action)}"
+    return spell(action) if isinstance(action, Amendment) else f"{name}'s {spell(action)}"
 
 
 def tell_ending(state: State) -> list[Line]:
     """The result, or the last round's call, for a state that was jumped to."""
     if state.over:
         return [line(result(state), "banner")]
-    if state.closer is not None:
-        return [line(f"Last round! The score to beat is {score_to_beat(state):,}.", "banner")]
+    if state.play_off or state.closer is not None:
+        call = "A play-off!" if state.play_off else "Last round!"
+        return [line(f"{call} The score to beat is {score_to_beat(state):,}.", "banner")]
     return []
 
 
 def tell_start(table: Table) -> list[Line]:
     state = table.state
-    names = listed([player.name for player in state.players])
+    names = listed([state.players[seat].name for seat in state.playing_order])
     lines = [line(f"Farkle, {title(state.rules)}: {names}.", "banner")]
+    lines += [line(tell_loadout(player), "faint") for player in state.players if player.loadout]
     if table.moves:
         lines += [line(f"Round {state.round}. Scores: {standings(state)}."), *tell_ending(state)]
-    if table.moves and not state.over and (state.showing or state.stake):
+    if table.moves and not state.over and (state.phase == "choice" or state.stake):
         lines.append(line(tell_dice(state)))
     return lines
 
 
+def short_name(die: str) -> str:
+    return die.removesuffix(" die")
+
+
+def tell_loadout(player: Player) -> str:
+    dice = zip(LETTERS, player.loadout, strict=False)
+    named = ", ".join(f"{letter} {short_name(die.name)}" for letter, die in dice)
+    return f"{player.name}'s dice: {named or 'all ordinary'}."
+
+
 def tell_dice(state: State) -> str:
+    if state.offer:
+        return tell_offer(state)
     name = state.player.name
-    throw = f"{name} has {spell_dice(state.showing)} showing"
+    throw = f"{name} has {spell_lettered(state.showing, state.which)} showing"
     if not state.showing:
         throw = f"{name} is to throw {dice_count(state.dice_left)}"
     aside = f" Set aside: {', '.join(map(spell_dice, state.kept))}." if state.kept else ""
@@ -168,13 +237,24 @@ def tell_dice(state: State) -> str:
 
 
 def needs(state: State) -> str | None:
-    """What the player to move must bear in mind, most pressing first."""
+    """What the player to move must bear in mind."""
+    notes = [_most_pressing(state)]
+    if state.room is not None:
+        notes.append(f"exactly {state.room:,} more to win")
+    if state.sets:
+        notes.append(f"more {listed([f'{face}s' for face, _ in state.sets])} add to the set")
+    return "; ".join(filter(None, notes)) or None
+
+
+def _most_pressing(state: State) -> str | None:
     rules, player = state.rules, state.player
     behind = score_to_beat(state) - player.score
-    if state.last_turn and len(state.players) > 1 and behind >= 0:
-        return f"last turn: {behind + player.score:,} to beat, {behind:,} behind"
+    last = "play-off" if state.play_off else "last turn" if state.last_turn else None
+    if last and len(state.players) > 1 and behind >= 0:
+        return f"{last}: {behind + player.score:,} to beat, {behind:,} behind"
     if rules.farkle_penalty and player.farkles == rules.farkle_streak - 1:
-        return f"a farkle now costs {rules.farkle_penalty:,}"
+        cost = "your whole score" if rules.farkle_penalty == "all" else f"{rules.farkle_penalty:,}"
+        return f"a farkle now costs {cost}"
     if state.minimum > state.stake:
         return f"{state.minimum:,} to {'bank' if state.minimum == rules.bank_minimum else 'open'}"
-    return "last turn" if state.last_turn else None
+    return last

@@ -1,17 +1,18 @@
 """What a move would do, said before it is made."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 from farkle.errors import FarkleError
-from farkle.game.actions import Action, Bank, Banked, Keep, Kept
+from farkle.game.actions import Action, Bank, Fresh, Keep, Kept, Take
 from farkle.game.engine import apply
-from farkle.game.history import Move
+from farkle.game.history import Step
 from farkle.game.notation import spell
-from farkle.game.state import State
-from farkle.rulebook.odds import farkle_chance
-from farkle.rulebook.scoring import Dice, keeps
+from farkle.game.state import State, options, throw_risk
+from farkle.rulebook.dice import LETTERS
+from farkle.rulebook.scoring import Dice
 from farkle.words.line import Line, line
-from farkle.words.narration import dice_count, named_hands, risk, tell_move
+from farkle.words.narration import dice_count, named_hands, percent, tell_move
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,11 +21,7 @@ class Preview:
     picked: Dice = ()
     command: str | None = None  # the move in the game's notation, if it is legal
     label: str = ""  # a few words for its button
-
-    @property
-    def key(self) -> str:
-        """As a `Pick` has."""
-        return "".join(map(str, self.picked))
+    key: str = ""  # as a `Pick` has
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,42 +37,81 @@ class Pick:
 
 def preview(state: State, action: Action) -> Preview:
     """Tries the action on the engine, so that the preview and the move can never disagree."""
-    picked = action.dice if isinstance(action, (Keep, Bank)) else ()
     try:
-        after, events = apply(state, action)
+        step = Step(action, state, *apply(state, action))
     except FarkleError as refusal:
-        return Preview(line(str(refusal), "warning"), picked)
-    if not isinstance(kept := events[0], Kept):
-        told = tell_move(Move(action, state, after, events), frozenset({state.seat}))
-        words = " ".join(each.plain for each in told)
-        return Preview(line(words, told[-1].spans[0].role), command=spell(action))
-    if banked := next((event for event in events if isinstance(event, Banked)), None):
-        win = " and win" if state.seat in after.winners else ""
-        label = f"bank {banked.points:,}{win}"
-        outcome = f": bank {banked.points:,} for a score of {banked.score:,}{win}"
-    else:
-        hot = "hot dice: " if after.dice_left >= state.dice_left else ""
-        left = dice_count(after.dice_left)
-        label = f"throw {left}"
-        outcome = f", {hot}{left} left, {risk(state.rules, after.dice_left)} farkle risk"
-        outcome += f", {kept.stake:,} at stake" if state.stake else ""
-    gain, hands = f"+{kept.score.points:,}", named_hands(kept.score)
-    told_keep = line(gain, "points", (outcome, "good"), (hands, "faint"))
-    return Preview(told_keep, picked, spell(action), label)
+        words = line(str(refusal), "warning")
+        if isinstance(action, (Keep, Bank)):
+            return Preview(words, action.dice, key=_key(action))
+        return Preview(words)
+    if isinstance(kept := step.events[0], Kept):
+        outcome, label = _outcome(step, kept)
+        gain, hands = f"+{kept.score.points:,}", named_hands(kept.score)
+        words = line(gain, "points", (outcome, "good"), (hands, "faint"))
+        return Preview(words, kept.dice, spell(action), label, _key(kept))
+    after = step.after
+    if isinstance(action, Fresh) or (after.taken and after.taken.dice_left):
+        start = f"{'Take' if after.stake else 'Start from'} {after.stake:,}"
+        throw = f"throw {dice_count(after.dice_left)}"
+        words = line(f"{start} and {throw}: {percent(throw_risk(after))} farkle risk", "good")
+        return Preview(words, command=spell(action), label=f"{start.lower()}, {throw}")
+    told = tell_move(step, frozenset({state.seat}))
+    words = line(" ".join(each.plain for each in told), told[-1].spans[0].role)
+    return Preview(words, command=spell(action), label=spell(action))
+
+
+def _key(move: Keep | Bank | Kept) -> str:
+    if move.which:
+        return "".join(LETTERS[die] for die in sorted(move.which))
+    return "".join(map(str, move.dice))
+
+
+def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
+    """The rest of a keep's or a bank's sentence, and its button's label."""
+    before, after = step.before, step.after
+    if kept.score.wins:
+        return ": this wins the game at once", "win"
+    if step.ends_turn:
+        label, score = f"bank {kept.stake:,}", after.players[before.seat].score
+        if before.seat in after.winners:
+            return f": {label} for a score of {score:,} and win", f"{label} and win"
+        if after.offer:
+            offer = f"{after.player.name} may take it with {dice_count(after.offer.dice_left)}"
+            return f": {label} for a score of {score:,}; {offer}", label
+        lose = " and lose" if after.over else ""
+        return f": {label} for a score of {score:,}{lose}", label + lose
+    left = dice_count(after.dice_left)
+    hot = "hot dice: " if after.dice_left >= before.dice_left else ""
+    outcome = f", {hot}{left} left, {percent(throw_risk(after))} farkle risk"
+    if before.stake:
+        outcome += f", {kept.stake:,} at stake"
+    if after.room is not None:
+        outcome += f", {after.room:,} to go"
+    return outcome, f"throw {left}"
 
 
 def picks(state: State) -> tuple[Pick, ...]:
     """Every pick that scores from the dice showing, best-paying first."""
     found = []
-    for dice, paid in keeps(state.rules, state.showing).items():
-        after, _ = apply(state, Keep(dice))
-        found.append(
-            Pick(
-                "".join(map(str, dice)),
-                paid.points,
-                farkle_chance(state.rules, after.dice_left),
-                preview(state, Keep(dice)),
-                preview(state, Bank(dice)),
+    for dice, paid in options(state).items():
+        for which in _letterings(state, dice):
+            keep, bank = Keep(dice, which), Bank(dice, which)
+            risk = 0.0 if paid.wins else throw_risk(apply(state, keep)[0])
+            found.append(
+                Pick(_key(keep), paid.points, risk, preview(state, keep), preview(state, bank))
             )
-        )
     return tuple(found)
+
+
+def _letterings(state: State, dice: Dice) -> list[tuple[int, ...]]:
+    """Every choice of a loadout's dice that shows these faces, even of dice that are alike."""
+    if not state.which:
+        return [()]
+    faces = dict(zip(state.which, state.showing, strict=True))
+    choices = combinations(state.which, len(dice))
+    return [which for which in choices if tuple(faces[die] for die in which) == dice]
+
+
+def answers(state: State) -> tuple[Preview, ...]:
+    """To a piggyback: take, and fresh."""
+    return preview(state, Take()), preview(state, Fresh())

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from farkle.game.actions import Bank
-from farkle.game.engine import legal_actions
-from farkle.game.state import State
+from farkle.game.actions import Bank, Take
+from farkle.game.engine import apply, legal_actions
+from farkle.game.state import State, throw_risk
 from farkle.game.table import Table
+from farkle.rulebook.dice import LETTERS
 from farkle.words.line import Line, line
-from farkle.words.narration import dice_count
+from farkle.words.narration import dice_count, percent
 from farkle.words.viewer import Controls, Viewer
 
 # What is wanted from this viewer: dice picked, a piggyback taken or not, their first dice
@@ -33,6 +34,8 @@ def phase_of(table: Table | None, viewer: Viewer) -> Phase:
         return "wait"
     if state.showing:
         return "pick"
+    if state.offer:
+        return "offer"
     if table.setup.kind == "score":
         return "enter"
     return "throw" if viewer.to_throw else "wait"
@@ -72,36 +75,69 @@ def status(table: Table | None, viewer: Viewer) -> Line:
     phase = phase_of(table, viewer)
     if not viewer.connected and phase != "over":
         return line("Out of touch with the host. Trying to get back in.", "warning")
-    return line(_invitation(table, viewer, phase), "faint")
-
-
-def _invitation(table: Table | None, viewer: Viewer, phase: Phase) -> str:
-    touch = viewer.controls == "touch"
     if table is None:
-        if not viewer.hosting:
-            return "Waiting for the host to start."
-        return "Type start when everyone is in, or bot to fill a seat."
+        hosts = "Type start when everyone is in, or bot to fill a seat."
+        return line(hosts if viewer.hosting else "Waiting for the host to start.", "faint")
     state = table.state
-    if phase == "over":
-        if touch:
-            return "The game is over."
-        undo = "undo, " if table.setup.kind == "score" else ""
-        return (
-            f"Type again for a rematch, review, {undo}or quit."
-            if viewer.mine
-            else "Type review, or quit."
+    match phase:
+        case "over":
+            return line(_what_next(table, viewer), "faint")
+        case "pick":
+            return line(_how_to_pick(state, viewer.controls), "faint")
+        case "enter":
+            return line(_how_to_enter(state, viewer.controls), "faint")
+        case "offer":
+            return line(_how_to_answer(state, viewer.controls), "prompt")
+        case "throw":
+            how = "tap Throw" if viewer.controls == "touch" else "press Enter to throw"
+            return line(f"Your dice, {state.player.name}: {how}.", "prompt")
+    return _waiting(state, viewer)
+
+
+def _waiting(state: State, viewer: Viewer) -> Line:
+    typing = viewer.controls != "touch"
+    if viewer.paused:
+        may_go_on = typing and (viewer.hosting or not viewer.network)
+        return line(
+            "The game is paused." + (" Type pause to go on." if may_go_on else ""), "warning"
         )
-    if phase == "pick":
-        return _how_to_pick(state, viewer.controls)
-    if phase == "enter":
-        if touch:
-            return f"Enter {state.player.name}'s total for this turn."
-        return f"Type the turn's total, farkle, or roll and the {dice_count(state.dice_left)}."
     if viewer.auto:
-        return "A bot plays for you." if touch else "A bot plays for you. Type auto to take over."
-    return (
-        "Here come the dice." if state.seat in viewer.mine else f"It is {state.player.name}'s turn."
-    )
+        return line(
+            "A bot plays for you." + (" Type auto to take over." if typing else ""), "faint"
+        )
+    if state.seat in viewer.mine:
+        return line("Here come the dice.", "faint")
+    return line(f"It is {state.player.name}'s turn.", "faint")
+
+
+def _what_next(table: Table, viewer: Viewer) -> str:
+    if viewer.controls == "touch":
+        return "The game is over."
+    if not (viewer.mine or viewer.network):
+        return "Type review, or quit."
+    undo = "undo, " if table.setup.kind == "score" else ""
+    again = "to vote for" if viewer.network and not viewer.hosting else "for"
+    return f"Type again {again} a rematch, review, {undo}or quit."
+
+
+def _how_to_enter(state: State, controls: Controls) -> str:
+    if controls == "touch":
+        return f"Enter {state.player.name}'s total for this turn."
+    dice = f"the {dice_count(state.dice_left)}"
+    if state.taken and not state.taken.dice_left:
+        dice = "the dice"
+    elif state.player.loadout:
+        dice = f"the faces of {' '.join(LETTERS[die] for die in state.in_play)}"
+    return f"Type the turn's total, farkle, or roll and {dice}."
+
+
+def _how_to_answer(state: State, controls: Controls) -> str:
+    taken, _ = apply(state, Take())
+    offer = f"{state.player.name}: take the {taken.stake:,}"
+    if taken.taken and taken.taken.dice_left:
+        offer += f" and {dice_count(taken.dice_left)} ({percent(throw_risk(taken))} risk)"
+    how = {"touch": "", "keys": " Type it, or use the arrows.", "typing": " Type take or fresh."}
+    return f"{offer}, or fresh?{how[controls]}"
 
 
 def _how_to_pick(state: State, controls: Controls) -> str:

@@ -1,56 +1,72 @@
 """Who leads: the scoreboard, the score sheet, and the summing-up of a finished game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from farkle.game.actions import Farkled
-from farkle.game.history import turns
-from farkle.game.state import State
+from farkle.game.actions import Adjusted, Farkled, Joined, Skip
+from farkle.game.history import Step, turns
+from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.words.line import Line, line
 
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    turn: int  # its number, for `edit`
-    text: str  # 450, or farkle
+    turn: int | None  # its number, for `edit`; None for an adjustment or a starting score
+    text: str  # 450, farkle, skip, or +100
     lost: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    label: str  # the round's number
+    label: str  # the round's number, or `adjust` or `start`
     cells: tuple[Cell | None, ...]  # by seat
 
 
 def sheet(table: Table) -> tuple[Row, ...]:
-    """A row for each round, as on paper."""
-    rounds: dict[int, dict[int, Cell]] = {}
-    for turn in turns(table.moves):
-        text = f"{turn.points:,}" if turn.points else "farkle"
-        rounds.setdefault(turn.round, {})[turn.seat] = Cell(turn.number, text, turn.farkled)
-    seats = range(len(table.state.players))
-    return tuple(Row(str(n), tuple(map(cells.get, seats))) for n, cells in rounds.items())
+    """A row for each round, as on paper, and one for each other change to a score."""
+    return rows_of(table.moves, len(table.state.players))
 
 
-def places(state: State) -> tuple[int, ...]:
-    """By seat, from 1. Equal scores share a place."""
-    scores = [player.score for player in state.players]
-    return tuple(1 + sum(other > score for other in scores) for score in scores)
+def rows_of(steps: Sequence[Step], seats: int, first_turn: int = 1) -> tuple[Row, ...]:
+    rows: list[tuple[str, dict[int, Cell]]] = []
+    this_round: tuple[str, dict[int, Cell]] = "", {}
+    number = first_turn
+    for step in steps:
+        if step.ends_turn:
+            label, seat = str(step.before.round), step.before.seat
+            if label != this_round[0] or seat in this_round[1]:
+                rows.append(this_round := (label, {}))
+            gain = _gain(step, seat)
+            nothing = "skip" if isinstance(step.action, Skip) else "farkle"
+            lost = any(isinstance(event, Farkled) for event in step.events)
+            this_round[1][seat] = Cell(number, f"{gain:,}" if gain else nothing, lost)
+            number += 1
+        elif isinstance(event := step.events[0], (Adjusted, Joined)) and (
+            gain := _gain(step, event.seat)
+        ):
+            label = "adjust" if isinstance(event, Adjusted) else "start"
+            rows.append((label, {event.seat: Cell(None, f"{gain:+,}", gain < 0)}))
+    return tuple(Row(label, tuple(map(cells.get, range(seats)))) for label, cells in rows)
+
+
+def _gain(step: Step, seat: int) -> int:
+    before = step.before.players
+    return step.after.players[seat].score - (before[seat].score if seat < len(before) else 0)
 
 
 def ordinal(place: int) -> str:
-    return f"{place}{ {1: 'st', 2: 'nd', 3: 'rd'}.get(place, 'th') }"
+    return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")  # there is no 21st
 
 
 def ranking(state: State) -> str:
-    """`1st Bob 1,200, =2nd Ann 200, =2nd Cy 200`."""
-    placed = places(state)
-    ranked = sorted(zip(placed, state.players, strict=True), key=lambda pair: pair[0])
-    return ", ".join(
-        f"{'=' if placed.count(place) > 1 else ''}{ordinal(place)} {player.name} {player.score:,}"
-        for place, player in ranked
-    )
+    """`1st Bob 1,200, equal 2nd Ann 200, equal 2nd Cy 200`, and then those who left."""
+    placed, told = places(state), []
+    for seat in sorted(state.playing_order, key=lambda seat: placed[seat] or len(placed) + 1):
+        place, words = placed[seat], f"{state.players[seat].name} {state.players[seat].score:,}"
+        equal = "equal " if placed.count(place) > 1 else ""
+        told.append(f"{equal}{ordinal(place)} {words}" if place else f"{words} (left)")
+    return ", ".join(told)
 
 
 def tell_tally(tally: Mapping[str, int]) -> str:

@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from farkle.game.actions import Banked, Farkled, HotDice, Kept, Roll
-from farkle.game.history import Move
-from farkle.game.state import State
+from farkle.game.actions import Amendment, Banked, Farkled, HotDice, Kept, Roll, Took
+from farkle.game.history import Step
+from farkle.game.state import State, options
 from farkle.game.table import Table
-from farkle.rulebook.scoring import Dice, keeps
+from farkle.rulebook.dice import LETTERS, Loadout
+from farkle.rulebook.scoring import Dice
 from farkle.words import narration
 from farkle.words.line import Line, line
 
@@ -57,33 +58,47 @@ def turn_headline(state: State, mine: frozenset[int]) -> Line:
 
 def last_throw(table: Table, mine: frozenset[int]) -> Throw:
     """A throw stays in view until the next, with what came of it."""
-    if table.state.showing or not table.moves:
+    played = (step for step in reversed(table.moves) if not isinstance(step.action, Amendment))
+    if table.state.showing or not (last := next(played, None)):
         return showing(table.state, mine)
-    return _aftermath(table.moves[-1], mine)
+    return _aftermath(last, table.state, mine)
 
 
 def showing(state: State, mine: frozenset[int]) -> Throw:
-    scoring = {face for keep in keeps(state.rules, state.showing) for face in keep}
+    scoring = {face for keep in options(state) for face in keep}
     bright: Mood = "scores" if state.seat in mine else "other"
     dice = tuple(
-        Die(face, bright, "scores", str(face)) if face in scoring else Die(face, key=str(face))
-        for face in state.showing
+        replace(die, mood=bright, label="scores") if die.face in scoring else die
+        for die in _laid_out(state.showing, state.which, state.player.loadout)
     )
     return Throw(turn_headline(state, mine), dice, state.stake, state.kept)
 
 
-def _aftermath(move: Move, mine: frozenset[int]) -> Throw:
-    before, after = move.before, move.after
-    kinds = {type(event) for event in move.events}
-    told = zip(move.events, narration.tell_move(move, mine), strict=False)
-    news = [words for event, words in told if isinstance(event, (Farkled, Banked, HotDice))]
-    headline = news[0] if news and not after.over else turn_headline(after, mine)
-    dice: tuple[Die, ...] = ()
-    if isinstance(move.action, Roll):
-        dice = tuple(Die(face, "farkle") for face in move.action.dice)
-    elif isinstance(kept := move.events[0], Kept):
+def _laid_out(faces: Dice, which: tuple[int, ...], loadout: Loadout) -> list[Die]:
+    """Fair dice by their faces, and a loadout's by their letters."""
+    if not which:
+        return [Die(face, key=str(face)) for face in faces]
+    return [
+        Die(face, key=LETTERS[n], letter=LETTERS[n], name=narration.short_name(loadout[n].name))
+        for n, face in sorted(zip(which, faces, strict=True))
+    ]
+
+
+def _aftermath(step: Step, now: State, mine: frozenset[int]) -> Throw:
+    before, loadout = step.before, step.before.player.loadout
+    kinds = {type(event) for event in step.events}
+    told = zip(step.events, narration.tell_move(step, mine), strict=False)
+    news = [words for event, words in told if isinstance(event, (Farkled, Banked, HotDice, Took))]
+    headline = news[0] if news and not now.over else turn_headline(now, mine)
+    dice: list[Die] = []
+    if isinstance(roll := step.action, Roll):
+        dice = [replace(die, mood="farkle") for die in _laid_out(roll.dice, roll.which, loadout)]
+    elif isinstance(kept := step.events[0], Kept):
         mood: Mood = "hot" if HotDice in kinds else "picked"
-        marks = zip(before.showing, chosen(before.showing, kept.dice), strict=True)
-        dice = tuple(Die(face, mood, "kept") if taken else Die(face) for face, taken in marks)
-    loud = after.over or bool(kinds & {Farkled, HotDice})
-    return Throw(headline, dice, None if move.ends_turn else after.stake, after.kept, loud)
+        dice = _laid_out(before.showing, before.which, loadout)
+        keys = [die.key for die in _laid_out(kept.dice, kept.which, loadout)]
+        marks = zip(dice, chosen([die.key for die in dice], keys), strict=True)
+        dice = [replace(die, mood=mood, label="kept") if taken else die for die, taken in marks]
+    loud = now.over or bool(kinds & {Farkled, HotDice})
+    stake = None if step.ends_turn or now.over else now.stake
+    return Throw(headline, tuple(dice), stake, now.kept, loud)

@@ -3,14 +3,15 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from farkle.game.state import State
+from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.rulebook.rules import Rules, title
 from farkle.words import standings
 from farkle.words.line import Line, line
 from farkle.words.narration import tell_move
-from farkle.words.preview import Pick, picks
+from farkle.words.preview import Pick, Preview, answers, picks
 from farkle.words.prompts import Button, Phase, buttons, phase_of, status
+from farkle.words.standings import Row
 from farkle.words.throw import Throw, last_throw
 from farkle.words.viewer import Viewer
 
@@ -42,12 +43,15 @@ class View:
     phase: Phase
     status: Line
     buttons: tuple[Button, ...]
-    players: tuple[Standing, ...]
+    players: tuple[Standing, ...]  # by seat
     number: int = 0  # to be sent with a move, so that a late one is refused
     round: int = 0
     goal: int = 0  # the score that fills a player's bar
     throw: Throw | None = None  # None in the lobby
     picks: tuple[Pick, ...] = ()  # in the phase `pick`
+    offer: tuple[Preview, ...] = ()  # in the phase `offer`: take, and fresh
+    order: tuple[int, ...] = ()  # of the seats, as they play
+    sheet: tuple[Row, ...] = ()  # with real dice
     recent: tuple[Line, ...] = ()  # the last few moves
     ending: tuple[Line, ...] = ()  # in the phase `over`
 
@@ -74,6 +78,9 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         goal=goal(state),
         throw=last_throw(table, viewer.mine),
         picks=picks(state) if phase == "pick" else (),
+        offer=answers(state) if phase == "offer" else (),
+        order=state.playing_order,
+        sheet=standings.sheet(table) if table.setup.kind == "score" else (),
         recent=tuple(words for move in recent for words in tell_move(move, viewer.mine)),
         ending=_ending(table, viewer) if state.over else (),
     )
@@ -86,14 +93,14 @@ def goal(state: State) -> int:
 
 
 def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple[Standing, ...]:
-    places = standings.places(state)
+    placed = places(state)
     charted = len(viewer.chances) == len(state.players)
     return tuple(
         Standing(
             name=player.name,
             score=player.score,
             stake=state.stake if n == state.seat else 0,
-            place=places[n],
+            place=placed[n],
             playing=n == state.seat and not state.over,
             winner=n in state.winners,
             mine=n in viewer.mine,
@@ -101,7 +108,8 @@ def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple
             farkles=player.farkles,
             wins=viewer.tally.get(player.name, 0),
             chance=viewer.chances[n] if charted else None,
-            note=viewer.members.get(player.name, ""),
+            note="left" if player.removed else viewer.members.get(player.name, ""),
+            loadout=tuple(die.name for die in player.loadout),
         )
         for n, player in enumerate(state.players)
     )

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.game.history import Turn, turns
+from farkle.game.history import Turn
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.words.narration import standings
+from farkle.words.standings import Cell, Row, rows_of, sheet
 from tui.console.theme import Look
 
 _LABEL = 6
@@ -27,67 +28,72 @@ def columns_for(width: int) -> int:
     return max(1, (width - _LABEL) // _NARROWEST)
 
 
-def _points(turn: Turn) -> str:
-    return f"{turn.points:,}" if turn.points else "farkle"
-
-
-def sheet_lines(
-    state: State, played: Sequence[Turn], seats: range, look: Look, width: int
+def _lines(
+    state: State, rows: Sequence[Row], seats: Sequence[int], look: Look, width: int
 ) -> list[Text]:
-    """The names, a line for each round of these turns, and the totals."""
+    """The names, these rows, and the totals."""
     wide = max(_NARROWEST, min(_WIDEST, (width - _LABEL) // len(seats)))
-    cells = {(turn.round, turn.seat): turn for turn in played}
 
-    def cell(round_: int, seat: int) -> Text:
-        if not (turn := cells.get((round_, seat))):
+    def drawn(cell: Cell | None) -> Text:
+        if not cell:
             return Text(" " * wide)
-        points, number = _points(turn), f"#{turn.number} "
-        padded = number.rjust(wide - len(points))
-        return Text.assemble((padded, "faint"), (points, "bad" if turn.farkled else ""))
+        number = (f"#{cell.turn} " if cell.turn else "").rjust(wide - len(cell.text))
+        return Text.assemble((number, "faint"), (cell.text, "bad" if cell.lost else ""))
 
     def row(label: str, entries: list[Text]) -> Text:
         return Text.assemble((f"{label:>{_LABEL}}", "faint"), *entries)
 
     players = [state.players[seat] for seat in seats]
-    names = [Text(" ") + fit(p.name, wide - 1, look, "bold", right=True) for p in players]
-    rounds = sorted({turn.round for turn in played})
+    names = [
+        Text(" ") + fit(p.name, wide - 1, look, "faint" if p.removed else "bold", right=True)
+        for p in players
+    ]
     return [
         row("Round", names),
-        *(row(str(round_), [cell(round_, seat) for seat in seats]) for round_ in rounds),
+        *(row(each.label, [drawn(each.cells[seat]) for seat in seats]) for each in rows),
         row("Total", [Text(f"{player.score:>{wide},}", "bold") for player in players]),
     ]
 
 
-def recent_rounds(table: Table, look: Look, width: int, rows: int) -> list[Text]:
+def sheet_lines(
+    state: State, played: Sequence[Turn], seats: range, look: Look, width: int
+) -> list[Text]:
+    """A sheet of these turns alone."""
+    steps = [step for turn in played for step in turn.moves]
+    rows = rows_of(steps, len(state.players), played[0].number if played else 1)
+    return _lines(state, rows, seats, look, width)
+
+
+def recent_rounds(
+    state: State, rows: Sequence[Row], look: Look, width: int, height: int
+) -> list[Text]:
     """As much of the sheet as fits, around the player to move."""
-    state, across, played = table.state, columns_for(width), turns(table.moves)
-    count = len(state.players)
-    first = max(0, min(state.seat - across // 2, count - across))
-    seats = range(first, min(first + across, count))
-    rounds = rows - (2 if len(seats) == count else 3)
-    if rounds < 1:
+    order, across = state.playing_order, columns_for(width)
+    first = max(0, min(order.index(state.seat) - across // 2, len(order) - across))
+    seats = order[first : first + across]
+    more = f" Players {first + 1} to {first + across} of {len(order)}: scores shows them all."
+    foot = [Text(more, "faint")] if len(seats) < len(order) else []
+    if (room := height - 2 - len(foot)) < 1:
         return []
-    recent = [turn for turn in played if turn.round > played[-1].round - rounds]
-    lines = sheet_lines(state, recent, seats, look, width)
-    if len(seats) < count:
-        more = f" Players {first + 1} to {seats.stop} of {count}. Type scores for the whole sheet."
-        lines.append(Text(more, "faint"))
-    return lines
+    return _lines(state, rows[-room:], seats, look, width) + foot
 
 
 def whole_sheet(table: Table, look: Look, width: int) -> RenderableType:
     """In as many blocks as the players need; in plain mode, a sentence for each round."""
-    state, played = table.state, turns(table.moves)
+    state, rows, order = table.state, sheet(table), table.state.playing_order
     if look.plain:
-        rounds: dict[int, list[str]] = {}
-        for turn in played:
-            entry = f"{state.players[turn.seat].name} {_points(turn)} (turn {turn.number})"
-            rounds.setdefault(turn.round, []).append(entry)
-        lines = [f"Round {n}: {', '.join(entries)}." for n, entries in rounds.items()]
+        lines = [_in_words(state, row) for row in rows]
         return Text("\n".join([*lines, f"Scores: {standings(state)}."]))
-    count, across = len(state.players), columns_for(width)
     blocks: list[Text] = []
-    for first in range(0, count, across):
-        seats = range(first, min(first + across, count))
-        blocks += [Text(), *sheet_lines(state, played, seats, look, width)]
+    for first in range(0, len(order), across := columns_for(width)):
+        blocks += [Text(), *_lines(state, rows, order[first : first + across], look, width)]
     return Group(*blocks[1:])
+
+
+def _in_words(state: State, row: Row) -> str:
+    entries = ", ".join(
+        f"{state.players[seat].name} {cell.text}" + (f" (turn {cell.turn})" if cell.turn else "")
+        for seat in state.playing_order
+        if (cell := row.cells[seat])
+    )
+    return f"{f'Round {row.label}' if row.label.isdigit() else row.label.title()}: {entries}."

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from rich.text import Text
 
+from farkle.rulebook.dice import JOKER
 from farkle.rulebook.scoring import Dice
 from farkle.words.throw import Die, Mood
 from tui.console.theme import Look
@@ -17,6 +18,7 @@ _PIPS = {
     4: ("o o", "   ", "o o"),
     5: ("o o", " o ", "o o"),
     6: ("o o", "o o", "o o"),
+    JOKER: ("x x", " J ", "x x"),
 }
 # A die's body, in the 256-colour palette. Its pips are black, so it reads on any background.
 _BODY = {"idle": 250, "scores": 220, "picked": 77, "farkle": 203, "hot": 208, "other": 80}
@@ -40,23 +42,28 @@ def _face(face: int, size: Size, look: Look) -> list[str]:
         return [f" {face} "]
     pip = look.glyph("●", "O") if size == MEDIUM else look.glyph("██", "()")
     gap = " " * len(pip)
-    places = ([pip if place == "o" else gap for place in row] for row in _PIPS[face])
+    marks = {"o": pip, " ": gap, "x": "*" * len(pip), "J": "J".center(len(pip))}
+    places = ([marks[place] for place in row] for row in _PIPS[face])
     rows = [gap.join(row).center(size.width - 2) for row in places]
     blank = " " * (size.width - 2)
     return rows if size == MEDIUM else [rows[0], blank, rows[1], blank, rows[2]]
 
 
 @lru_cache(maxsize=512)
-def _drawn(face: int, mood: Mood, size: Size, look: Look) -> list[Text]:
+def _drawn(face: int, letter: str, mood: Mood, size: Size, look: Look) -> list[Text]:
     inner = size.width - 2
     rows = _face(face, size, look)
     edge, body = f"color({_BODY[mood]})", f"color(16) on color({_BODY[mood]})"
     if look.colour and not look.ascii:
         middle = [Text.assemble(("▐", edge), (row, body), ("▌", edge)) for row in rows]
-        return [Text(f"▗{'▄' * inner}▖", edge), *middle, Text(f"▝{'▀' * inner}▘", edge)]
+        return [
+            Text(f"▗{letter.center(inner, '▄')}▖", edge),
+            *middle,
+            Text(f"▝{'▀' * inner}▘", edge),
+        ]
     outline = _OUTLINE.get(mood, _LIGHT)
     left, top, right, side, foot, toe = list(look.glyph(outline, _ASCII_OUTLINE[outline]))
-    lines = [left + top * inner + right, *(side + row + side for row in rows)]
+    lines = [left + letter.center(inner, top) + right, *(side + row + side for row in rows)]
     return [Text(line, body) for line in (*lines, foot + top * inner + toe)]
 
 
@@ -80,7 +87,7 @@ def row_of_dice(
     blank = Text(" " * size.width)
     columns = [
         [
-            *_drawn(die.face, die.mood, size, look),
+            *_drawn(die.face, die.letter, die.mood, size, look),
             _label(die, size, look, pointed=n == cursor) if labels else blank,
         ]
         for n, die in enumerate(dice)

@@ -10,6 +10,7 @@ from farkle.game.state import State
 from farkle.rulebook.scoring import FACES, Dice
 from farkle.words import throw as words
 from farkle.words.throw import Die, Throw, chosen
+from tui.console.score_sheet import fit
 from tui.console.theme import Look, styled
 from tui.screens.dice import SMALL, Size, chips, row_of_dice
 
@@ -79,6 +80,12 @@ def draw_scene(scene: Scene, most_dice: int, size: Size, look: Look, width: int)
             row.align("left", span + 2)
             row.append(beside)
     return [Text(" " * MARGIN) + line for line in (scene.headline, *rows)]
+
+
+def names(scene: Scene, size: Size, look: Look) -> Text:
+    """Which die is which, to go beneath the dice of a loadout."""
+    words = (fit(die.name.center(size.width), size.width, look, "faint") for die in scene.dice)
+    return Text(" " * MARGIN) + Text(" ").join(words)
 
 
 def die_at(column: int, size: Size) -> int:

@@ -126,6 +126,7 @@ class GameLayout:
             replace(player, note=self._note(table, seat, player, brief=brief))
             for seat, player in zip(table.seats, view.players, strict=True)
         ]
+        players = [players[seat] for seat in view.order]
         if view.phase == "over":
             players.sort(key=lambda player: player.place or len(table.seats))
         lines = [*score_lines(tuple(players), view.goal, self._look, width, most_rows)]
@@ -136,13 +137,13 @@ class GameLayout:
         words = []
         ranked = table.state.over or (table.setup.kind == "score" and table.moves)
         if ranked and len(table.seats) > 1:
-            words.append(ordinal(player.place) if player.place else "out")
+            words.append(ordinal(player.place) if player.place else "")
         if player.chance is not None:
             about = "" if self._session.coach.exact else "~"
             words.append(f"{about}{player.chance:.0%}".rjust(4))
         if player.farkles:
             words.append(self._look.glyph("✗", "x") * player.farkles)
-        if player.note in ("away", "bot plays"):
+        if player.note in ("away", "bot plays", "left"):
             words.append(player.note)
         if player.wins:
             words.append(f"won {player.wins}")
@@ -160,12 +161,16 @@ class GameLayout:
         if table.setup.kind == "score" and not (state.showing or state.stake):
             whose = turn_headline(state, mine if len(mine) > 1 else frozenset())
             for_log = 1 if state.over else 4 if height >= ROOMY else 2
-            sheet = recent_rounds(table, self._look, width, rows - 1 - for_log)
+            sheet = recent_rounds(state, view.sheet, self._look, width, rows - 1 - for_log)
             return [*lines, Text(" ") + styled(whose), *ending, *sheet]
+        named = any(player.loadout for player in state.players)
+        rows -= 1 if named else 0
         size = self.dice_size = _dice_size(state.rules.dice, width, rows + (2 if ending else 0))
         top += len(lines)
         self.dice_rows = range(top + 1, top + 2 + size.height)
         drawn = dice_panel.draw_scene(scene, state.rules.dice, size, self._look, width)
+        if named:
+            drawn.insert(size.height + 2, dice_panel.names(scene, size, self._look))
         if ending and len(drawn) > rows:
             del drawn[1:]
         return lines + drawn + ending

@@ -1,22 +1,62 @@
-"""From what was typed after `keep` or `bank` to a move."""
+"""From the words that people use in a turn to a move."""
 
-from farkle.errors import FarkleError
-from farkle.game.actions import Bank, Keep, Total
-from farkle.game.notation import parse_dice, spell_dice
-from farkle.game.state import State
-from farkle.rulebook.scoring import best_keep
+import re
+
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import Bank, Keep, Roll, Total
+from farkle.game.notation import parse_pick, parse_throw, spell_dice
+from farkle.game.state import State, options
+from farkle.text import listed
+
+_THROW_ON = {"roll", "r", "reroll", "re-roll", "throw", "go", "continue", "more", "hit", "risk"}
+_SET_ASIDE = {"keep", "k", "hold", "pick", "select", "take"}
+_STOP = {"bank", "b", "stop", "pass", "stay", "stand", "stick", "done", "cash", "collect", "end"}
+_VERBS = _THROW_ON | _SET_ASIDE | _STOP
+_FILLER = {"again", "on", "turn", "it", "in", "out", "dice", "the", "and", "then", "rest", "my"}
+_MOST_EXAMPLES = 4
+
+
+def spoken(line: str) -> tuple[str, str] | None:
+    """`keep` or `bank` and the dice, for a line like `1 5`, `roll again` or `keep 5 and stop`."""
+    words = re.findall(r"[a-z]+(?:-[a-z]+)?|[^a-z\s]+", line.lower())
+    first = words[0]
+    if not (first in _VERBS or first[0].isdigit() or first == "all"):
+        return None
+    verbs = {word for word in words if word in _VERBS and (len(word) > 1 or word is first)}
+    dice = " ".join(
+        word
+        for n, word in enumerate(words)
+        if not (word in _FILLER or (word in verbs and (n == 0 or len(word) > 1)))
+    )
+    if verbs & _STOP:
+        return "bank", dice
+    if (dice and first in _THROW_ON and verbs <= _THROW_ON) or (not dice and first == "take"):
+        return None  # the faces of a real throw, or a piggyback
+    if not dice and first == "hold":
+        raise BadInput("People mean either by hold. Type keep to throw on, or bank to stop.")
+    return "keep", dice
 
 
 def keep_from(state: State, typed: str) -> Keep:
-    if typed.lower() == "all" or not state.showing:
-        return Keep(best_keep(state.rules, state.showing))
+    legal = list(options(state))
+    if not legal:
+        return Keep(())  # for the engine to refuse, with the reason
+    if typed.lower() == "all" or (not typed and len(legal) == 1):
+        return Keep(legal[0])
     if not typed:
-        example = spell_dice(best_keep(state.rules, state.showing))
-        raise FarkleError(f"Say which dice to keep, like keep {example}, or keep all.")
-    return Keep(parse_dice(typed))
+        # The fewest dice come first, so that the order recommends nothing.
+        named = [spell_dice(dice) for dice in sorted(legal, key=lambda dice: (len(dice), dice))]
+        choice = listed(named, "or") if len(named) <= _MOST_EXAMPLES else "any that ? lists"
+        raise IllegalAction(f"Say which dice to keep: {choice}.")
+    return Keep(*parse_pick(typed, state))
 
 
 def bank_from(state: State, typed: str) -> Bank | Total:
     if not typed and not state.showing and state.stake:  # real dice: kept, then thought better
         return Total(state.stake)
-    return Bank(keep_from(state, typed or "all").dice)
+    keep = keep_from(state, typed or "all")
+    return Bank(keep.dice, keep.which)
+
+
+def roll_from(state: State, typed: str) -> Roll:
+    return parse_throw(typed, state.in_play if state.player.loadout else ())

@@ -6,12 +6,16 @@ from rich.console import Group
 from rich.text import Text
 
 from farkle.errors import IllegalAction
-from farkle.game.notation import spell, spell_dice
-from farkle.game.state import State
-from farkle.rulebook.odds import dice_after, farkle_chance
-from farkle.rulebook.scoring import keeps
+from farkle.game.actions import Keep
+from farkle.game.engine import apply, legal_actions
+from farkle.game.notation import spell
+from farkle.game.state import State, options, throw_risk
+from farkle.rulebook.odds import farkle_chance
 from farkle.words import narration
+from farkle.words.preview import answers
+from farkle.words.standings import ranking, tell_tally
 from tui.console.score_sheet import whole_sheet
+from tui.console.theme import styled
 from tui.reports.rules import rule_book
 from tui.session import lobby
 from tui.session.session import Page, Session
@@ -26,23 +30,32 @@ LOGGED_LINES = 1000
 
 def deciding(session: Session) -> State:
     state = session.table.state
-    if not state.showing:
+    if state.phase != "choice":
         raise IllegalAction("The game is over." if state.over else "No dice are showing yet.")
     return state
 
 
 def choices(session: Session) -> Page:
     state = deciding(session)
-    rules, lines = state.rules, []
-    options = keeps(rules, state.showing)
-    pad = 0 if session.look.plain else max(map(len, options)) * 2
-    for dice, paid in options.items():
-        left = dice_after(rules, state.dice_left, len(dice))
-        hot = " (hot dice)" if len(dice) == state.dice_left else ""
-        then = f"{narration.dice_count(left)} left{hot}, {narration.risk(rules, left)} farkle risk"
-        keep = f"keep {spell_dice(dice) + ':':<{pad}}"
-        points = f" {paid.points:>{5 if pad else 0},}"
-        lines.append(Text.assemble((keep, "prompt"), (points, "points"), f" points, {then}"))
+    if state.offer:
+        return Page(
+            "Your choices", lambda _: Group(*(styled(each.line) for each in answers(state))), True
+        )
+    moves = [move for move in legal_actions(state) if isinstance(move, Keep)]
+    pad = 0 if session.look.plain else max(len(spell(move)) for move in moves) + 1
+    lines = []
+    for move in moves:
+        after, paid = apply(state, move)[0], options(state)[move.dice]
+        hot = " (hot dice)" if len(move.dice) == state.dice_left else ""
+        then = f"{narration.dice_count(after.dice_left)} left{hot}, "
+        then += f"{narration.percent(throw_risk(after))} farkle risk"
+        lines.append(
+            Text.assemble(
+                (f"{spell(move) + ':':<{pad}}", "prompt"),
+                (f" {paid.points:>{5 if pad else 0},}", "points"),
+                f" points, {'and the game' if paid.wins else then}",
+            )
+        )
     return Page("Your keeps", lambda width: Group(*lines), fleeting=True)
 
 
@@ -61,6 +74,8 @@ def hint(session: Session, advice: "Advice") -> Page:
 def odds(session: Session) -> Page:
     rules, look = session.room.rules, session.look
     lines = []
+    if any(player.loadout for player in session.view.players):
+        lines.append(Text("For ordinary dice. ? gives the risk of your own.", "faint"))
     for count in range(rules.dice, 0, -1):
         bar = "" if look.plain else look.bar(farkle_chance(rules, count), 24)
         words = f"{narration.dice_count(count) + ':':<7} {narration.risk(rules, count):>4} "
@@ -74,12 +89,21 @@ def rules(session: Session) -> Page:
 
 def scores(session: Session) -> Page:
     table = session.table
-    return Page("Scores", lambda width: whole_sheet(table, session.look, width), from_end=True)
+    notes = [Text(f"Places: {ranking(table.state)}.")] if len(table.seats) > 1 else []
+    if tally := {player.name: player.wins for player in session.view.players if player.wins}:
+        notes.append(Text(tell_tally(tally)))
+    return Page(
+        "Scores",
+        lambda width: Group(whole_sheet(table, session.look, width), *notes),
+        from_end=True,
+    )
 
 
 def dice(session: Session) -> Page:
     state = session.table.state
     words = narration.result(state) if state.over else narration.tell_dice(state)
+    if any(player.loadout for player in state.players):
+        words = "\n".join([words, *map(narration.tell_loadout, state.players)])
     return Page("Dice", lambda width: Text(words), fleeting=True)
 
 

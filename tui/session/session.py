@@ -13,7 +13,7 @@ from rich.text import Text
 
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Entry
-from farkle.game.history import Move
+from farkle.game.history import Step
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import think
@@ -131,7 +131,7 @@ class Session:
         if self.room.table is None or self.over or (self.network and not self.network.connected):
             return False
         state = self.table.state
-        return state.seat in self.room.mine and (bool(state.showing) or self.real_dice)
+        return state.seat in self.room.mine and (state.phase == "choice" or self.real_dice)
 
     @property
     def awaiting_dice(self) -> bool:
@@ -222,7 +222,7 @@ class Session:
             self._welcome(news.table)
         else:
             self._log(*narration.tell(news, self.room.table, self.room.mine))
-        if isinstance(news, Move) and news.ends_turn:
+        if isinstance(news, Step) and news.ends_turn:
             self._ring(news.after)
         self.changed()
 

@@ -24,7 +24,7 @@ def test_slips_and_questions_change_nothing(farkle):
     answers = {
         "kep 1": "Did you mean keep?",
         "": "Type keep and your dice",
-        "1 5": "Put keep or bank before",
+        "1 5": "There is no 5",
         "keep": "Say which dice",
         "keep 2": "The 2 doesn't score",
         "keep 7": "faces 1 to 6",

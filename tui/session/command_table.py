@@ -1,0 +1,173 @@
+"""Everything that can be typed in a game. Help, completion and dispatch share this one table."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from ai.players.registry import BOT_NAMES
+from farkle.game.actions import Entry
+from farkle.game.notation import parse, spell_dice
+from farkle.game.state import State, options
+from tui.console.output import grid
+from tui.session import pages, requests
+from tui.session import scorekeeping as score
+from tui.session.moves import bank_from, keep_from, roll_from
+from tui.session.requests import network
+from tui.session.session import Page, Session
+
+Place = Literal["anywhere", "computer dice", "real dice", "piggyback", "network", "host"]
+When = Literal["always", "in play", "with a game", "between games"]
+Run = Callable[[Session, str], Awaitable[None] | None]
+Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    usage: str  # its first word is the command's name
+    does: str
+    run: Run | None = None
+    move: Callable[[State, str], Entry] | None = None  # instead of `run`, for a line in the save
+    place: Place = "anywhere"
+    aliases: tuple[str, ...] = ()
+    offers: Callable[[Session], Offers] = lambda session: ()
+    when: When = "always"  # help lists it then
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+
+def is_here(session: Session, place: Place) -> bool:
+    return {
+        "anywhere": True,
+        "computer dice": not session.real_dice,
+        "real dice": session.real_dice,
+        "piggyback": session.room.rules.piggyback,
+        "network": session.network is not None,
+        "host": session.network is not None and session.network.hosting,
+    }[place]
+
+
+def available(session: Session) -> list[Command]:
+    """What can be done here and now."""
+    phase = session.view.phase
+    now = {
+        "always": True,
+        "in play": phase not in ("lobby", "over"),
+        "with a game": phase != "lobby",
+        "between games": phase in ("lobby", "over"),
+    }
+    return [each for each in COMMANDS if is_here(session, each.place) and now[each.when]]
+
+
+def _page(make: Callable[[Session], Page]) -> Run:
+    return lambda session, _: session.screen.show(make(session))
+
+
+def _entry(word: str) -> Callable[[State, str], Entry]:
+    return lambda state, rest: parse(f"{word} {rest}")
+
+
+def _turn(word: str) -> Callable[[State, str], Entry]:
+    return lambda state, rest: score.turn_from(word, rest)
+
+
+def _help(session: Session) -> Page:
+    def draw(width: int) -> RenderableType:
+        table = grid(session.look, "Type", "To")
+        table.show_header, table.box = False, None
+        for command in available(session):
+            table.add_row(Text(command.usage, "prompt"), command.does)
+        notes = ["Short forms: k 155, b 111."] if session.view.phase != "lobby" else []
+        if not session.look.plain:
+            notes.append(
+                "Tab completes, and Up recalls. The arrows and Space pick dice or buttons,"
+            )
+            notes.append("and Down tries each keep. Enter throws on, and the full stop (.) banks.")
+        return Group(table, Text(" ".join(notes), "faint"))
+
+    return Page("Help", draw)
+
+
+def _keeps(session: Session) -> Offers:
+    legal = options(session.table.state)
+    return [(spell_dice(dice), f"{paid.points:,}") for dice, paid in legal.items()]
+
+
+def _players(session: Session) -> Offers:
+    return [(player.name, f"{player.score:,}") for player in session.table.state.players]
+
+
+def _others(session: Session) -> Offers:
+    return [(m.name, m.presence) for m in network(session).lobby.members if not m.host]
+
+
+_in_play = partial(Command, when="in play")
+_scorer = partial(Command, place="real dice", when="in play")
+_mending = partial(Command, place="real dice")
+_host = partial(Command, place="host")
+
+# Where two commands share a name, the first that suits the kind of game is the one meant.
+# fmt: off
+COMMANDS = (
+    _scorer("total POINTS", "enter a whole turn; 450 alone will do, or 300+150, or Ann 450",
+            move=score.total_from),
+    _scorer("farkle", "enter a lost turn", move=_entry("farkle"), aliases=score.LOST_TURN),
+    _scorer("roll 1 2 3 3 4 6", "enter the dice thrown", move=roll_from, aliases=("r", "throw")),
+    _in_play("keep DICE", "score those dice and throw the rest (keep all: the most)",
+             move=keep_from, aliases=("k",), offers=_keeps),
+    _in_play("bank [DICE]", "score those dice (or the most) and end your turn",
+             move=bank_from, aliases=("b",), offers=_keeps),
+    _in_play("take", "piggyback: start from the last bank, with the dice that it left",
+             move=_entry("take"), place="piggyback", aliases=("piggyback", "yes", "y")),
+    _in_play("fresh", "turn a piggyback down", move=_entry("fresh"), place="piggyback",
+             aliases=("afresh", "no", "n")),
+    _mending("undo", "take back the last entry", move=_entry("undo"), aliases=("u", "oops")),
+    _mending("redo", "put it back", move=_entry("redo")),
+    _mending("edit TURN TOTAL", "correct an old turn, by its # on the sheet", move=_turn("edit")),
+    _mending("insert TURN TOTAL", "put in a turn that was missed", move=_turn("insert")),
+    _mending("delete TURN", "take out a turn that never was", move=_entry("delete")),
+    _scorer("adjust NAME -100", "change a score", move=score.adjust_from, offers=_players),
+    _scorer("skip", "pass over this turn, which is no farkle", move=score.skip_from),
+    _scorer("add NAME", "seat a latecomer; also add Di 450, or add Di after Ann",
+            move=score.add_from),
+    _scorer("remove NAME", "let someone leave", move=_entry("remove"), offers=_players,
+            aliases=("kick", "drop")),
+    _mending("rename OLD NEW", "mend a name", move=score.rename_from, offers=_players),
+    _mending("target POINTS", "change the target", move=_entry("target")),
+    _scorer("end", "finish now: the highest score wins", move=_entry("end"), aliases=("finish",)),
+    _in_play("?", "list every keep, with its points and risk", _page(pages.choices)),
+    _in_play("hint", "see the best moves, and why", requests.hint),
+    _in_play("chances", "switch the live win chances on or off", requests.chances),
+    _in_play("tutor", "switch the tutor on or off", requests.tutor),
+    _in_play("odds", "see the farkle risk for each number of dice", _page(pages.odds)),
+    Command("rules", "see what scores", _page(pages.rules)),
+    Command("scores", "see the score sheet and the places", _page(pages.scores),
+            aliases=("score", "sheet"), when="with a game"),
+    _in_play("dice", "hear the throw again, and whose dice are which", _page(pages.dice)),
+    Command("log", "read back through the game", _page(pages.log)),
+    _in_play("auto", "let a bot play for you, or take over again",
+             lambda session, _: session.set_auto(not session.auto), place="computer dice"),
+    Command("say TEXT", "chat", lambda session, text: network(session).say(text), place="network"),
+    Command("who", "see who is here, and how to join", _page(pages.who), place="network"),
+    _host("start", "begin the game", lambda session, _: network(session).start(),
+          when="between games"),
+    _host("bot [BOT]", "seat a bot",
+          lambda session, bot: network(session).add_bot(bot or session.usual_bot),
+          offers=lambda session: [(name, "") for name in BOT_NAMES], when="between games"),
+    _host("skip NAME", "have a bot finish that player's turn",
+          lambda session, name: network(session).skip(name), offers=_others, when="in play"),
+    _host("kick NAME", "send someone away", lambda session, name: network(session).kick(name),
+          offers=_others),
+    Command("again", "play a rematch, with the next player first",
+            lambda session, _: session.room.again(), aliases=("rematch",), when="between games"),
+    Command("review", "see what was luck and what was skill", requests.review, when="with a game"),
+    Command("help", "see this list", _page(_help), aliases=("h",)),
+    Command("quit", "save and leave (or exit, Ctrl-C, Ctrl-D)",
+            lambda session, _: session.leave(), aliases=("exit", "q")),
+)
+# fmt: on

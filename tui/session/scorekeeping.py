@@ -1,0 +1,124 @@
+"""From what a scorekeeper types to an entry. Names may have spaces, and need no quotes."""
+
+import re
+from contextlib import suppress
+
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import Add, Adjust, Edit, Entry, Farkle, Insert, Rename, Skip, Total
+from farkle.game.amendments import seat_of
+from farkle.game.notation import parse, parse_total
+from farkle.game.refusals import bad_total
+from farkle.game.state import State
+from farkle.rulebook.odds import point_step
+from farkle.text import new_name, number
+
+# fmt: off
+LOST_TURN = ("f", "farkled", "farkel", "bust", "busted", "zilch", "zonk", "nothing", "none", "zero",
+             "nil", "miss", "lost", "x", "-")
+# fmt: on
+RARE = 100_000  # a total is queried if fewer than one turn in so many could reach it
+_FACES = r"[1-6j-]"
+
+
+def bare_entry(state: State, line: str) -> str | None:
+    """The command for a line that has no word: a number is a total, and faces apart are dice."""
+    apart = re.fullmatch(rf"{_FACES}([ ,]+{_FACES})+|\d([ ,]+\d)+", line, re.IGNORECASE)
+    marked = re.fullmatch(r"[1-6j-]*(j|[1-6]-)[1-6j-]*|-[1-6j-]*-[1-6j-]*", line, re.IGNORECASE)
+    if apart or marked:
+        return "keep" if state.showing else "roll"
+    return "total" if re.match(r"[+-]?\d", line) else None
+
+
+def after_name(state: State, typed: str) -> tuple[str, str] | None:
+    """The player whose name begins the text, and the rest of it."""
+    words = typed.split()
+    for count in range(len(words), 0, -1):
+        for name in (text := " ".join(words[:count])), text.strip("\"':,"):
+            with suppress(IllegalAction):
+                return state.players[seat_of(state, name)].name, " ".join(words[count:])
+    return None
+
+
+def _named(state: State, typed: str, example: str) -> tuple[str, str]:
+    if not typed:
+        raise BadInput(f"Say who, like: {example}.")
+    if found := after_name(state, typed):
+        return found
+    seat_of(state, typed.split()[0])  # raises, and lists the players
+    raise AssertionError(typed)
+
+
+def _check_turn(state: State, name: str) -> None:
+    if name != (due := state.player.name):
+        raise IllegalAction(
+            f"It is {due}'s turn, not {name}'s. Enter {due}'s total first, or skip; "
+            "edit and insert mend earlier turns."
+        )
+
+
+def _points(typed: str) -> Total | Farkle:
+    return Farkle() if typed.lower() in LOST_TURN else parse_total(typed)
+
+
+def total_from(state: State, typed: str) -> Total | Farkle:
+    """`450`, `300+150`, or with its player, `Cat 600`."""
+    if (found := after_name(state, typed)) and found[1] and not typed[0].isdigit():
+        _check_turn(state, found[0])
+        typed = re.sub(r"(?i)^(scored|scores|got|banks|banked|had) ", "", found[1])
+    total = _points(typed)
+    could_be_dice = re.fullmatch("[1-6]+", typed) and (
+        state.showing or len(typed) == state.dice_left
+    )
+    if could_be_dice and isinstance(total, Total) and (refusal := bad_total(state, total.points)):
+        raise IllegalAction(
+            f"{refusal} For dice, type {'keep' if state.showing else 'roll'} {typed}."
+        )
+    return total
+
+
+def turn_from(word: str, typed: str) -> Entry:
+    """An `edit` or an `insert`, where a lost turn may go by any of its names."""
+    turn, _, total = typed.partition(" ")
+    return parse(f"{word} {turn} {'farkle' if total.strip().lower() in LOST_TURN else total}")
+
+
+def add_from(state: State, typed: str) -> Add:
+    """`Di`, `Di 450`, `Di after Ann`. A number that nobody could score is part of the name."""
+    name, after = typed, None
+    if found := re.fullmatch(r"(?i)(.+?) after (.+)", typed):
+        after, rest = _named(state, found[2], "add Di after Ann")
+        name = f"{found[1]} {rest}".strip()
+    if scored := re.fullmatch(r"(?i)(.+?)(?: on| with| at)? (-?\d[\d,.]*k?)", name):
+        with suppress(BadInput):
+            if not (score := number(scored[2])) % point_step(state.rules):
+                return Add(new_name(scored[1]), score, after)
+    return Add(new_name(name), None, after)
+
+
+def rename_from(state: State, typed: str) -> Rename:
+    old, new = _named(state, typed, "rename Bbo Bob")
+    if not new:
+        raise BadInput("Give the old name and the new, like: rename Bbo Bob.")
+    return Rename(old, new_name(re.sub(r'(?i)^(to|as) |^"|"$', "", new).strip('"')))
+
+
+def adjust_from(state: State, typed: str) -> Adjust:
+    name, change = _named(state, typed, "adjust Ann -100")
+    if not change:
+        raise BadInput(f"Say by how much, like: adjust {name} -100.")
+    return Adjust(name, number(re.sub(r"(?i)^by |(?<=[+-]) ", "", change)))
+
+
+def skip_from(state: State, typed: str) -> Skip:
+    if typed:
+        _check_turn(state, _named(state, typed, "skip")[0])
+    return Skip()
+
+
+def points_claimed(state: State, entry: Entry) -> int:
+    """What an entry says that a turn made from throws that nobody entered."""
+    if isinstance(entry, (Edit, Insert)) and isinstance(entry.total, Total):
+        return entry.total.points
+    if isinstance(entry, Total) and not (state.showing or bad_total(state, entry.points)):
+        return entry.points - state.stake
+    return 0
