@@ -220,6 +220,9 @@ NAMES: dict[str, dict[str, str]] = {
     "tui.screens.scoreboard": {"scoreboard": "tui._released:scoreboard"},
     "tui.screens.layout": {"View": "tui.screens.layout:GameLayout"},
     "tui.session.session": {"Keyboard": "tui.session.session:Session"},
+    "tui.session.commands": {
+        name: f"tui.session.command_table:{name}" for name in ("Place", "Run")
+    },
     "tui.session.moves": {
         "Preview": "farkle.words.preview:Preview",
         "preview": "tui._released:preview",
