@@ -9,10 +9,10 @@ import click
 
 from farkle import __version__
 from farkle.errors import BadInput, FarkleError
-from farkle.game.notation import parse_dice
-from farkle.game.position import Standings, position
+from farkle.game.position import Standings, position, with_offer, with_sets, with_throw
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Table
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage import store
 from farkle.text import printable
@@ -251,53 +251,94 @@ def rules(out: Output, rules: Rules, list: bool, toml: bool) -> None:
 
 @farkle.command()
 @options.with_rules
+@options.with_loadouts
 @option("--check THROWS", Number(1, 10**9), "Throw this many too, and compare.")
 @option("--seed N", int, "The same throws every time.")
 @options.with_output
-def odds(out: Output, rules: Rules, check: int | None, seed: int | None) -> None:
+def odds(
+    out: Output, rules: Rules, loadouts: list[Loadout], check: int | None, seed: int | None
+) -> None:
     """Show the exact chance of a farkle and of each combination.
 
     farkle odds --rules party
+    farkle odds --loadout "weighted x2, devil's head"
     farkle odds --check 10,000,000
     """
     from tui.analysis.odds import report
 
-    report(out, rules, check=check, seed=seed)
+    if seed is not None and not check:
+        out.warn("--seed makes no difference without --check: these odds are exact.")
+    if options.typed("rounds"):
+        out.warn("--rounds makes no difference to a throw.")
+    report(out, rules, check=check, seed=seed, loadout=options.only_loadout(loadouts))
 
 
 @farkle.command()
 @options.with_rules
+@options.with_loadouts
+@options.cap
 @options.with_output
-def strategy(out: Output, rules: Rules) -> None:
+def strategy(out: Output, rules: Rules, loadouts: list[Loadout], cap: int | None) -> None:
     """Print a one-page cheat sheet: when to bank, and what to keep.
 
     farkle strategy --rules box
+    farkle strategy --set piggyback=true
+    farkle strategy --rules kcd2 --loadout "odd x3" --cap 4000
     """
     from tui.analysis.strategy import report
 
-    report(out, rules)
+    if options.typed("rounds"):
+        out.warn("--rounds makes no difference to a turn played for points.")
+    report(out, rules, loadout=options.only_loadout(loadouts), cap=cap)
 
 
 @farkle.command()
-@click.argument("dice", nargs=-1, required=True)
+@click.argument("dice", nargs=-1)
 @option("--turn POINTS", Number(0, MOST_POINTS), "The points already at stake.", default=0)
 @option("--target N", Number(1, MOST_POINTS), "The score to reach.")
+@option("--aside DICE", str, "Three or more alike that are set aside, and may be added to.")
+@option("--offer N", Number(1, 6), "In place of DICE: --turn is a bank on offer, with N dice.")
+@options.cap
 @options.with_standings
 @options.with_rules
+@options.with_loadouts
 @options.with_output
 def advise(
-    out: Output, rules: Rules, dice: tuple[str, ...], turn: int, standings: Standings | None
+    out: Output,
+    rules: Rules,
+    loadouts: list[Loadout],
+    dice: tuple[str, ...],
+    turn: int,
+    aside: str | None,
+    offer: int | None,
+    cap: int | None,
+    standings: Standings | None,
 ) -> None:
     """Rank every move for a throw from any table.
 
+    With --loadout, type the faces in the dice's order: J for a joker, - for a die set aside.
+
     farkle advise 5 5 4 --turn 150
     farkle advise 112356 --target 4000 --scores 1500,3200
+    farkle advise 1 - 5 J - 1 --turn 200 --loadout "weighted, odd x2, devil's head"
+    farkle advise --offer 3 --turn 600 --set piggyback=true
     """
     from tui.analysis.advise import report
 
-    known = standings or Standings(scores=[0], opened=[True])
-    state = position(rules, known, parse_dice(" ".join(dice)), turn)
-    report(out, state, with_scores=standings is not None)
+    if bool(dice) == bool(offer):
+        raise click.UsageError("Give the DICE that are showing, like 1 5 5 2; or else --offer.")
+    settings = click.get_current_context().params["settings"]
+    aimed = options.typed("target") or any(key.strip().startswith("target") for key in settings)
+    if options.typed("rounds") and not standings:
+        out.warn("--rounds makes no difference without --scores.")
+    state = position(rules, standings or Standings(scores=[0], opened=[True]), (), turn, loadouts)
+    if dice:
+        state = with_throw(state, " ".join(dice))
+    if aside:
+        state = with_sets(state, aside, offer or state.dice_left)
+    if offer:
+        state = with_offer(state, offer)
+    report(out, state, with_scores=bool(standings) or aimed, cap=cap)
 
 
 @farkle.command()

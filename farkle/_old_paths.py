@@ -154,7 +154,11 @@ NAMES: dict[str, dict[str, str]] = {
     "ai.cores": {"bench": "ai.solver.kernels:bench"},
     "ai.duel": {"Progress": "ai:Progress"},
     "ai.coaching.cheat_sheet": {
-        "Policy": "ai.coaching.cheat_sheet:Chooser",
+        "Policy": "ai.coaching.by_callback:Chooser",
+        "follow": "ai.coaching.by_callback:follow",
+        "dilemmas": "ai.coaching.by_callback:dilemmas",
+        "Flow": "ai.points.flow:Flow",
+        "Sheet": "ai.coaching.cheat_sheet:Strategy",
     },
     "ai.coaching.evaluators": {
         "Judge": "ai.coaching.evaluators:Evaluator",

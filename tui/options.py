@@ -14,7 +14,9 @@ from click.shell_completion import CompletionItem
 from farkle.errors import BadInput
 from farkle.game.position import Standings
 from farkle.game.state import MOST_PLAYERS, MOST_SEATS
-from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
+from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import LONGEST_PACE, load_config, usual_rules
 from farkle.storage.rules_file import KEYS, load_rules
 from farkle.text import number, quoted
@@ -100,6 +102,7 @@ saved_game = click.argument("file", type=FILE, required=False)
 address = option("--address IP", str, "Use only this network address of yours.")
 pace = option("--pace SECONDS", Seconds(LONGEST_PACE), "The pause before each throw and bot move.")
 save = option("--save FILE", FILE, "Save the game here. An existing file is never replaced.")
+cap = option("--cap N", Number(1, MOST_POINTS), "A turn counts for at most N, and ends there.")
 tutor = flag("--tutor", "Stop me before a costly move.")
 hosting = together(
     option("--port N", Number(0, 65535), "Host: the TCP port (9313; 0 picks one)."),
@@ -118,12 +121,15 @@ _TIMES = ("heartbeat", "timeout", "grace", "turn_time")
 HOSTING = ("port", "seats", "hints", "upnp", "public_address", *_TIMES)
 
 
+def typed(name: str) -> bool:
+    """Was this option given?"""
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
+
+
 def refuse(names: Sequence[str], why: str) -> None:
     """Bad usage, if any of these options was given."""
-    ctx = click.get_current_context()
-    for param in ctx.command.params:
-        name = param.name or ""
-        if name in names and ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+    for param in click.get_current_context().command.params:
+        if param.name in names and typed(param.name):
             raise click.UsageError(f"{param.opts[0].replace('target', 'The target')} {why}")
 
 
@@ -151,6 +157,28 @@ def with_rules(command: Command) -> Command:
         command(rules=rules, **given)
 
     return run
+
+
+def with_loadouts(command: Command) -> Command:
+    """Hands the command `loadouts`, by seat. It goes below `with_rules`, whose dice they are."""
+
+    @option(
+        "--loadout DICE loadouts",
+        str,
+        'A seat\'s dice, like "weighted x2, lucky". Repeat it for each seat in order.',
+        multiple=True,
+    )
+    @wraps(command)
+    def run(rules: Rules, loadouts: tuple[str, ...], **given: Any) -> None:
+        command(rules=rules, loadouts=[parse_loadout(text, rules) for text in loadouts], **given)
+
+    return run
+
+
+def only_loadout(loadouts: Sequence[Loadout]) -> Loadout:
+    if len(loadouts) > 1:
+        raise click.UsageError("This is about one player's dice: give --loadout once.")
+    return loadouts[0] if loadouts else ()
 
 
 def with_look(command: Command) -> Command:

@@ -1,19 +1,22 @@
-"""Advice on one throw: every legal move, what each is worth, and why the best is best."""
+"""Advice on one choice: every legal move, what each is worth, and why the best is best."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from ai import Progress
 from ai.chances.everyone import win_chances
-from ai.coaching.evaluators import A_WIN, evaluator_for
+from ai.coaching.evaluators import A_WIN, ByPoints, Ranking, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
-from ai.points.turn import best_turn, expected_points
+from ai.players.any_game import points_table
+from ai.points.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
+from ai.points.finish import finish
+from ai.points.stakes import StakeValues
+from ai.points.turn import expected_points
 from farkle.errors import IllegalAction
-from farkle.game.actions import Bank, Keep
+from farkle.game.actions import Bank, Decision, Keep
 from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
-from farkle.game.state import State
-from farkle.rulebook.odds import point_step
-from farkle.rulebook.scoring import keeps
+from farkle.game.state import State, options
 
 __all__ = ["MARKS", "Advice", "advice", "cost", "points_advice", "price", "why_not", "win_chances"]
 
@@ -25,57 +28,89 @@ class Advice:
     moves: tuple[Option, ...]  # best first
     exact: bool
     why: str
+    state: State | None = None
 
 
 def _deciding(state: State) -> None:
-    if not state.showing:
+    if state.phase != "choice":
         raise IllegalAction("The game is over." if state.over else "No dice are showing yet.")
 
 
-def _option(state: State, move: Keep | Bank, worth: float, *, by_chance: bool) -> Option:
-    points = keeps(state.rules, state.showing)[move.dice].points
-    return Option(move, points, expected_points(state, move), worth if by_chance else None, worth)
+def _points(state: State, move: Decision) -> int:
+    return options(state)[move.dice].points if isinstance(move, (Keep, Bank)) else 0
 
 
-def advice(state: State, progress: Progress | None = None) -> Advice:
+def _advice(state: State, moves: Sequence[Option], exact: bool) -> Advice:
+    return Advice(tuple(moves), exact, reason(state, moves), state)
+
+
+def _by_points(state: State, ranking: Ranking, values: StakeValues, cap: int) -> list[Option]:
+    """`expected` is the figure that the ranking goes by, but for an exact finish `turns` is."""
+    moves = [move for move, _ in ranking]
+    net = worths(values, state, moves)
+    rows = [Option(move, _points(state, move), net[move], None, worth) for move, worth in ranking]
+    if not closes(state, cap):
+        return rows
+    table, plain = finish(state.rules, state.player.loadout), plain_points(state)
+    now, expected = table.turns(values.terms.cap), worths(plain, state, moves)
+    return [
+        replace(row, expected=expected[row.action], turns=max(now - row.expected / table.pace, 0))
+        for row in rows
+    ]
+
+
+def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advice:
     """By win chance; or by points, in solitaire and under rules that are too large to solve."""
     _deciding(state)
     evaluator = evaluator_for([state], progress)
-    ranked = evaluator.ranked(state) if legal_actions(state) else []
-    moves = tuple(
-        _option(state, move, worth, by_chance=evaluator.by_chance) for move, worth in ranked
-    )
-    return Advice(moves, evaluator.exact(state), reason(state, moves))
+    if not legal_actions(state):
+        return _advice(state, [], evaluator.exact(state))
+    if not evaluator.by_chance:
+        ranking = ByPoints(cap).ranked(state)
+        return _advice(state, _by_points(state, ranking, points_table(state, cap), cap), False)
+    ranking = evaluator.ranked(state)
+    if cap:
+        expected = worths(plain_points(state, cap), state, legal_actions(state))
+    else:
+        expected = {move: expected_points(state, move) for move, _ in ranking}
+    moves = [Option(move, _points(state, move), expected[move], win, win) for move, win in ranking]
+    return _advice(state, moves, evaluator.exact(state))
 
 
-def points_advice(state: State) -> Advice:
-    """By the points expected from this turn alone, whatever the scores."""
+def points_advice(state: State, cap: int = 0) -> Advice:
+    """By the points expected from this turn alone, less any penalty that a farkle now brings."""
     _deciding(state)
-    rules = state.rules
-    worths = {move: expected_points(state, move) / A_WIN for move in legal_actions(state)}
-    ranked = sorted(worths, key=lambda move: (-worths[move], isinstance(move, Keep)))
-    moves = tuple(_option(state, move, worths[move], by_chance=False) for move in ranked)
-    exact = best_turn(rules, state.minimum).exact and not state.stake % point_step(rules)
-    return Advice(moves, exact, reason(state, moves))
+    values = net_points(state, penalty(state), cap)
+    ranking = [(move, worth / A_WIN) for move, worth in ranked(values, state)]
+    modelled = values.terms.exact or values.terms.handed_on
+    exact = values.exact and not modelled and not state.stake % values.graph.step
+    return _advice(state, _by_points(state, ranking, values, cap), exact)
 
 
-def cost(advice: Advice, move: Keep | Bank) -> float:
-    """The win chance that a legal move gives away. By points, 10,000 count as a whole win."""
+def option_for(advice: Advice, move: Decision) -> Option:
+    """Raises IllegalAction, unless the move is one of those ranked, or comes to the same."""
+    listed = listed_as(advice.state, move) if advice.state else move
     for option in advice.moves:
-        if option.action == move:
-            return max(advice.moves[0].worth - option.worth, 0.0)
+        if option.action == listed:
+            return option
     raise IllegalAction(f"{spell(move)} is not a legal move here.")
 
 
-def why_not(state: State, advice: Advice, move: Keep | Bank) -> str:
+def cost(advice: Advice, move: Decision) -> float:
+    """The win chance that a legal move gives away. By points, 10,000 count as a whole win."""
+    worth = option_for(advice, move).worth
+    return max(advice.moves[0].worth - worth, 0.0)
+
+
+def why_not(state: State, advice: Advice, move: Decision) -> str:
     """A sentence on why the best move beats this one, or on the best move if this is it."""
-    best, played = advice.moves[0], next(each for each in advice.moves if each.action == move)
+    played, best = option_for(advice, move), advice.moves[0]
     return advice.why if played is best else reason_against(state, best, played)
 
 
-def price(advice: Advice, move: Keep | Bank) -> str:
+def price(advice: Advice, move: Decision) -> str:
     """A move's cost, in words."""
     lost = cost(advice, move)
     if advice.moves[0].win is None:
         return f"{lost * A_WIN:,.0f} expected points"
-    return f"{'' if advice.exact else 'about '}{lost * 100:.1f} points of win chance"
+    return f"{'' if advice.exact else 'about '}{lost * 100:.1f} percentage points of win chance"

@@ -1,151 +1,231 @@
 """The facts on the cheat sheet: what best play for points does in a turn, and what it earns."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from heapq import heappop, heappush
-from itertools import groupby
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import field
 from math import isinf
-from operator import itemgetter
 
-from ai.players.builtin import Myopic
-from ai.points.policy import Choices
-from ai.points.turn import (
-    QUICK,
-    THOROUGH,
-    ActionClass,
-    TurnValues,
-    action_classes,
-    best_turn,
-    break_even,
-    counts,
-    long_run,
-    may_bank,
+import numpy as np
+
+from ai import Progress
+from ai.coaching.dilemmas import Dilemma, dilemmas_in
+from ai.points.finish import Finish, finish
+from ai.points.flow import UNHEARD_OF, best_play, flow, myopic_play
+from ai.points.graph import FULL
+from ai.points.stakes import (
+    LONG_TURN,
+    StakeValues,
+    Terms,
+    break_evens,
+    for_a_goal,
+    for_points,
+    for_the_lead,
 )
-from farkle.rulebook.odds import dice_after, throw_classes
+from ai.points.turn import A_WIN, THOROUGH, TurnValues, best_average, best_turn, check_cap
+from farkle.results import Result
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Dice, keeps
+from farkle.rulebook.scoring import Dice
 
-Chooser = Callable[[int, int, Choices], ActionClass]  # from the stake, dice thrown and choices
+MOST_DILEMMAS = 8
+_RARE = 1e-9  # in place of UNHEARD_OF, under rules with very many different stakes
+_HOT_STAKES = (500, 1000, 2000, 5000)
+_DISTANCES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20)  # from an exact finish, in steps
 
-_UNHEARD_OF = 1e-14
-_RARE = 1e-9  # in its place, under rules with very many different stakes
-_SELDOM = 1e-6  # dilemmas are looked for at stakes that are met more often than this
+ByCount = list[int | None]  # stakes, from 1 die left up; None for never
 
 
-@dataclass(frozen=True, slots=True)
-class Flow:
-    """How the turns go under some policy."""
+class DiceLeft(Result):
+    """Dice to throw, where it matters which they are or what has been set aside."""
 
+    dice: int
+    names: tuple[str, ...]  # empty for fair dice
+    sets: Dice  # the dice set aside that may be added to
+    farkle: float
+    bank_at: int | None
+    share: float  # how often a turn throws these
+
+
+class Piggyback(Result):
+    """Play for the lead over one rival, who may take over each bank."""
+
+    take_at: ByCount
+    bank_at: ByCount
+
+
+class Closing(Result):
+    needed: int
+    turns: float  # to land on the target, on average
+    this_turn: float  # the best chance of landing at once
+    bank_at: ByCount
+
+
+class Strategy(Result):
     expected: float
     farkle_rate: float
-    visits: dict[tuple[int, int], float]  # the chance of throwing at each stake and number of dice
-
-
-def follow(rules: Rules, policy: Chooser, negligible: float = _UNHEARD_OF) -> Flow:
-    """Stakes only rise, so each has its whole chance by the time that it is the lowest left."""
-    visits, waiting = {(0, rules.dice): 1.0}, [(0, rules.dice)]
-    expected = farkle_rate = 0.0
-    while waiting:
-        stake, count = here = heappop(waiting)
-        if visits[here] < negligible:
-            expected += visits[here] * stake
-            continue
-        for kind in throw_classes(rules, count):
-            chance = visits[here] * kind.ways / 6**count
-            if not kind.choices:
-                farkle_rate += chance
-            elif (play := policy(stake, count, kind.choices)).bank:
-                expected += chance * (stake + play.points)
-            else:
-                there = stake + play.points, dice_after(rules, count, play.size)
-                if there not in visits:
-                    heappush(waiting, there)
-                visits[there] = visits.get(there, 0.0) + chance
-    return Flow(expected, farkle_rate, visits)
-
-
-@dataclass(frozen=True, slots=True)
-class Dilemma:
-    """A throw from which it pays to take less than the most."""
-
-    dice: int  # thrown
-    most: Dice
-    keep: Dice
-    stakes: tuple[int, int]  # the least and the most at stake, before the throw
-    gain: float  # on average, over taking the most
-    share: float  # of turns, roughly: one turn can meet it twice
-
-
-def _lesser_keeps(
-    turn: TurnValues, stake: int, count: int
-) -> dict[tuple[Dice, Dice], tuple[float, float]]:
-    """For the most and the better keep: how often a throw offers them, and that times the gain."""
-    found: dict[tuple[Dice, Dice], tuple[float, float]] = {}
-    for kind in throw_classes(turn.rules, count):
-        if not kind.choices:
-            continue
-        best, most = turn.best(stake, count, kind.choices), action_classes(kind.choices)[0]
-        grabs = (turn.worth(stake, count, most._replace(bank=bank)) for bank in (True, False))
-        if (gain := turn.worth(stake, count, best) - max(grabs)) > 1e-9:
-            options = keeps(turn.rules, kind.throws[0])
-            keep = next(
-                dice for dice, paid in options.items() if (paid.points, len(dice)) == best[:2]
-            )
-            key, chance = (next(iter(options)), keep), kind.ways / 6**count
-            often, earned = found.get(key, (0.0, 0.0))
-            found[key] = often + chance, earned + chance * gain
-    return found
-
-
-def dilemmas(turn: TurnValues, flow: Flow) -> list[Dilemma]:
-    """Each holds over an unbroken run of stakes. Those that earn most come first."""
-    found = []
-    for count in counts(turn.rules):
-        met = sorted((s, v) for (s, n), v in flow.visits.items() if n == count and v > _SELDOM)
-        rows = [(stake, visit, _lesser_keeps(turn, stake, count)) for stake, visit in met]
-        for key in {key for *_, offered in rows for key in offered}:
-            marked = [(key in offered, stake, visit, offered) for stake, visit, offered in rows]
-            for run in (list(run) for holds, run in groupby(marked, itemgetter(0)) if holds):
-                share = sum(visit * offered[key][0] for _, _, visit, offered in run)
-                earned = sum(visit * offered[key][1] for _, _, visit, offered in run)
-                found.append(Dilemma(count, *key, (run[0][1], run[-1][1]), earned / share, share))
-    return sorted(found, key=lambda dilemma: (-dilemma.gain * dilemma.share, dilemma.most))
-
-
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    turn: TurnValues
-    farkle_rate: float
-    long_run: float
-    bank_at: list[int | None]  # from 1 die left up
+    long_run: float | None  # None where the penalty depends on the score
+    bank_at: ByCount
     myopic: list[float | None]
     myopic_expected: float
     dilemmas: list[Dilemma]
     exact: bool
+    dice_left: list[DiceLeft]  # the commonest first
+    keep_first: list[str]  # of dice that show the same face, the first here is the one to keep
+    piggyback: Piggyback | None
+    finish: list[Closing]
+    notes: list[str]
+    rules: Rules = field(repr=False)
+    loadout: Loadout = field(repr=False)
+    cap: int | None = field(repr=False)
+    risks: list[float] = field(repr=False)  # from 1 die left up
+    hot_gains: dict[int, float] = field(repr=False)  # by stake, from throwing on after hot dice
+
+    @property
+    def turn(self) -> TurnValues:
+        """The table for fair dice that the bots use."""
+        return best_turn(self.rules, self.rules.bank_minimum, 0, THOROUGH)
 
 
-def cheat_sheet(rules: Rules, progress: Callable[[float], None] = lambda share: None) -> Sheet:
+def cheat_sheet(
+    rules: Rules, progress: Progress | None = None, *, loadout: Loadout = (), cap: int | None = None
+) -> Strategy:
     """`progress` hears only of rules with very many stakes: others take a moment."""
-    minimum = rules.bank_minimum
-    coarse = not best_turn(rules, minimum, 0, QUICK).exact
-    negligible, tell = (_RARE, progress) if coarse else (_UNHEARD_OF, lambda share: None)
-    tell(0)
-    turn = best_turn(rules, minimum, 0, THOROUGH)
-    tell(0.3)
-    flow = follow(rules, turn.best, negligible)
-    tell(0.7)
-    myopic = follow(rules, partial(Myopic().usual, rules, minimum, 0), negligible)
-    evens = [break_even(rules, count) for count in counts(rules)]
-    if not may_bank(rules, rules.dice, rules.dice):
-        evens[-1] = float("inf")
-    return Sheet(
-        turn,
-        flow.farkle_rate,
-        long_run(rules, 6).points if rules.farkle_penalty else turn.expected,
-        [turn.bank_at(count) for count in counts(rules)],
-        [None if isinf(even) else even for even in evens],
-        myopic.expected,
-        dilemmas(turn, flow),
-        exact=turn.exact and not (coarse and rules.farkle_penalty),
+    check_cap(cap)
+    terms = Terms(rules.bank_minimum, cap=cap or 0)
+    values = for_points(rules, loadout, terms)
+    quick, tell = values.exact, progress or (lambda share: None)
+    if not quick:
+        values = StakeValues(rules, loadout, terms, THOROUGH, progress=lambda done: tell(done / 2))
+    graph, negligible = values.graph, UNHEARD_OF if quick else _RARE
+    best = flow(values, best_play, negligible)
+    if not quick:
+        tell(0.8)
+    met: dict[int, float] = Counter()
+    for (_, node), chance in best.visits.items():
+        met[node] += chance
+    typical, bank_at = _typical(values, met), values.bank_at()
+    evens = [None if isinf(even) else even for even in break_evens(graph).tolist()]
+    if rules.hot_dice == "must":
+        evens[FULL] = None
+    exact = values.exact and (quick or not rules.farkle_penalty)
+    return Strategy(
+        expected=values.expected,
+        farkle_rate=best.farkle_rate,
+        long_run=_long_run(values, loadout),
+        bank_at=[bank_at[node] for node in typical],
+        myopic=[evens[node] for node in typical],
+        myopic_expected=flow(values, myopic_play, negligible).expected,
+        dilemmas=[] if loadout else dilemmas_in(values, best)[:MOST_DILEMMAS],
+        exact=exact,
+        dice_left=_dice_left(values, loadout, met, bank_at),
+        keep_first=_keep_first(values, loadout),
+        piggyback=_piggyback(rules, loadout, terms, typical) if rules.piggyback else None,
+        finish=_closings(rules, loadout, typical) if rules.exact_finish else [],
+        notes=list(_notes(values, exact)),
+        rules=rules,
+        loadout=loadout,
+        cap=cap,
+        risks=graph.farkle[typical].tolist(),
+        hot_gains={s: values.throw(s) - s for s in _HOT_STAKES if not cap or s < cap},
     )
+
+
+def _typical(values: StakeValues, met: dict[int, float]) -> list[int]:
+    """For each number of dice, the node with no set that is thrown most often."""
+    graph = values.graph
+    plain = [number for number, node in enumerate(graph.nodes) if not node.sets]
+    return [
+        max((node for node in plain if graph.counts[node] == count), key=lambda node: met[node])
+        for count in range(1, values.rules.dice + 1)
+    ]
+
+
+def _long_run(values: StakeValues, loadout: Loadout) -> float | None:
+    rules = values.rules
+    if rules.farkle_penalty == "all":
+        return None
+    if not rules.farkle_penalty:
+        return values.expected
+
+    def worth(cost: float) -> float:
+        return StakeValues(rules, loadout, values.terms._replace(cost=cost)).expected
+
+    return best_average(worth, rules.flat_penalty, rules.farkle_streak, 6).points
+
+
+def _dice_left(
+    values: StakeValues, loadout: Loadout, met: dict[int, float], bank_at: ByCount
+) -> list[DiceLeft]:
+    graph = values.graph
+    if len(graph.nodes) == values.rules.dice:
+        return []
+    return [
+        DiceLeft(
+            dice=len(node.dice),
+            names=tuple(loadout[die].name for die in node.dice) if loadout else (),
+            sets=tuple(face for face, count in node.sets for _ in range(count)),
+            farkle=float(graph.farkle[number]),
+            bank_at=bank_at[number],
+            share=met[number],
+        )
+        for number, node in sorted(enumerate(graph.nodes), key=lambda row: -met[row[0]])
+    ]
+
+
+def _keep_first(values: StakeValues, loadout: Loadout) -> list[str]:
+    """The die to keep is the one without which the rest are worth most."""
+    names, worths = Counter(die.name for die in loadout), {}
+    for number, node in enumerate(values.graph.nodes):
+        if len(names) > 1 and len(node.dice) == len(loadout) - 1 and not node.sets:
+            (missing,) = names - Counter(loadout[die].name for die in node.dice)
+            worths[missing] = values.throw(values.least_keep, number)
+    return sorted(worths, key=lambda name: -worths[name])
+
+
+def _piggyback(rules: Rules, loadout: Loadout, terms: Terms, typical: list[int]) -> Piggyback:
+    lead = for_the_lead(rules, loadout, terms._replace(handed_on=1))
+    take_at, bank_at = lead.first_stake(lambda _, worths: worths > lead.expected), lead.bank_at()
+    if not terms.cap:  # a bank so high only avoids the cap that the table needs
+        bank_at = [stake if stake and stake < LONG_TURN / 2 else None for stake in bank_at]
+    return Piggyback(
+        take_at=[take_at[node] for node in typical], bank_at=[bank_at[node] for node in typical]
+    )
+
+
+def _closings(rules: Rules, loadout: Loadout, typical: list[int]) -> list[Closing]:
+    table = finish(rules, loadout)
+    distances = [steps * table.step for steps in _DISTANCES]
+    return [
+        Closing(
+            needed=needed,
+            turns=table.turns(needed),
+            this_turn=for_a_goal(rules, loadout, needed, exact=True).expected,
+            bank_at=_closing_banks(table, needed, rules, typical),
+        )
+        for needed in distances
+    ]
+
+
+def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int]) -> ByCount:
+    stakes = [s for s in range(table.step, needed, table.step) if s >= rules.bank_minimum]
+    saved = table.pace * np.array(
+        [table.turns(needed) - table.turns(needed - stake) for stake in stakes]
+    )
+    throwing = table.turn(needed, rules.bank_minimum).look_ahead(np.array(stakes, int))
+    banks = saved > throwing + 1e-9
+    banks[FULL] &= rules.hot_dice == "may"
+    return [stakes[banks[node].argmax()] if banks[node].any() else None for node in typical]
+
+
+def _notes(values: StakeValues, exact: bool) -> Iterator[str]:
+    rules = values.rules
+    if rules.opening > rules.bank_minimum:
+        yield f"Your first bank must be {rules.opening:,} or more."
+    if rules.farkle_penalty == "all":
+        yield "When one more farkle would cost your whole score, count that score as at stake too."
+    elif rules.farkle_penalty:
+        yield "With the penalty looming, bank sooner."
+    if values.graph.wins.any():
+        yield f"A winning hand counts here as {values.terms.cap or A_WIN:,} points. Always take it."
+    if not exact:
+        yield "These rules allow so many stakes that the figures are close, not exact."

@@ -1,26 +1,23 @@
 """What a move is measured by: win chance, or points where there is no win chance to be had."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 from ai import Progress
-from ai.chances.fetch import solution
+from ai.chances.fetch import prepare, why_estimated
 from ai.chances.plans import plan
+from ai.players.any_game import closing_move, points_table
 from ai.players.builtin import Solved
-from ai.points.turn import ActionClass, TurnValues, best_turn, long_run
-from ai.solution.grid import grid_for, holds_exactly
-from ai.solution.turn import BANK
+from ai.points.choices import ranked
+from ai.points.turn import A_WIN as A_WIN
 from farkle.errors import BadInput
-from farkle.game.actions import Bank, Keep
-from farkle.game.engine import legal_actions
-from farkle.game.state import State
-from farkle.rulebook.odds import dice_after, farkle_chance
-from farkle.rulebook.scoring import keeps
+from farkle.game.actions import Decision, Keep, Take
+from farkle.game.engine import apply, choose
+from farkle.game.state import State, throw_risk
+from farkle.game.turn_order import contenders
 
-A_WIN = 10_000  # the points that count as one whole win, so that both measures share their marks
-
-Ranking = list[tuple[Keep | Bank, float]]
+Ranking = list[tuple[Decision, float]]
 
 
 class Evaluator(Protocol):
@@ -48,65 +45,70 @@ class ByChance:
     by_chance = True
 
     def exact(self, state: State) -> bool:
-        return holds_exactly(state.rules, state.players, state.stake)
+        return why_estimated(state) is None
 
     def throwing(self, state: State) -> float:
-        return plan(state, self.progress).win(state.stake, state.dice_left)
+        return plan(state, self.progress).throwing(state)
 
     def farkled(self, state: State) -> float:
         return plan(state, self.progress).farkle
 
     def banked(self, state: State, points: int) -> float:
-        return plan(replace(state, stake=points), self.progress).win(points, BANK)
+        return plan(state, self.progress).banked(state, points)
 
     def ranked(self, state: State) -> Ranking:
-        return plan(state, self.progress).ranked(state)
+        return list(plan(state, self.progress).ranked(state))
 
 
 @dataclass(frozen=True, slots=True)
 class ByPoints:
-    """Agrees with the `solved` bot."""
+    """Agrees with the `solved` bot. A turn counts for at most `cap`, unless that is 0."""
 
+    cap: int = 0
     by_chance = False
-
-    def _turn(self, state: State) -> TurnValues:
-        rules = state.rules
-        cost = long_run(rules).costs[state.player.farkles] if rules.farkle_penalty else 0
-        return best_turn(rules, state.minimum, cost)
 
     def exact(self, state: State) -> bool:
         return False
 
     def throwing(self, state: State) -> float:
-        return self._turn(state).throw(state.stake, state.dice_left) / A_WIN
+        values = points_table(state, self.cap)
+        return values.throw(state.stake, values.graph.node_of(state)) / A_WIN
 
     def farkled(self, state: State) -> float:
-        return -self._turn(state).cost / A_WIN
+        return -points_table(state, self.cap).terms.cost / A_WIN
 
     def banked(self, state: State, points: int) -> float:
-        return points / A_WIN
+        return points_table(state, self.cap).bank(points) / A_WIN
 
     def ranked(self, state: State) -> Ranking:
-        turn, paid, worths = self._turn(state), keeps(state.rules, state.showing), {}
-        for move in legal_actions(state):
-            play = ActionClass(paid[move.dice].points, len(move.dice), isinstance(move, Bank))
-            worths[move] = turn.worth(state.stake, state.dice_left, play) / A_WIN
-        best, most = Solved()(state), max(worths.values())
-        if worths[best] < most:  # the end is in sight, so what counts is whether to risk the stake
-            left = dice_after(state.rules, state.dice_left, len(best.dice))
-            risked = farkle_chance(state.rules, left) * (state.stake + paid[best.dice].points)
-            for move in worths:
-                worths[move] = most - risked / A_WIN * (type(move) is not type(best))
-        return sorted(worths.items(), key=lambda row: (row[0] != best, -row[1]))
+        worths = dict(ranked(points_table(state, self.cap), state))
+        most, closing = max(worths.values()), closing_move(state)
+        best = closing or (next(iter(worths)) if self.cap else choose(Solved(), state))
+        if closing and worths[best] < most:
+            # The end is in sight, so what counts is whether to risk the stake.
+            risked = max(_risked(state, move) for move in worths if _same_dice(move, best))
+            worths = {move: most - risked * (type(move) is not type(best)) for move in worths}
+        rows = [(move, worth / A_WIN) for move, worth in worths.items()]
+        return sorted(rows, key=lambda row: (row[0] != best, -row[1]))
+
+
+def _same_dice(move: Decision, other: Decision) -> bool:
+    return getattr(move, "dice", ()) == getattr(other, "dice", ())
+
+
+def _risked(state: State, move: Decision) -> float:
+    """The points that the next throw loses, on average."""
+    after = apply(state, move)[0]
+    return after.stake * throw_risk(after) if isinstance(move, (Keep, Take)) else 0.0
 
 
 def evaluator_for(states: Iterable[State], progress: Progress | None = None) -> Evaluator:
     """By win chance if all these positions have a rival and can be solved; otherwise by points."""
     try:
         for state in states:
-            if len(state.players) == 1:
+            if len(contenders(state)) == 1:
                 return ByPoints()
-            solution(grid_for(state.rules, state.players), progress)
+            prepare(state, progress)
     except BadInput:
         return ByPoints()
     return ByChance(progress)

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ai.coaching.evaluators import A_WIN
-from farkle.game.actions import Bank, Keep
+from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import apply
 from farkle.game.notation import spell
-from farkle.game.state import State
-from farkle.rulebook.odds import dice_after, farkle_chance
+from farkle.game.state import State, options, throw_risk
+from farkle.game.turn_order import contenders
+from farkle.rulebook.scoring import is_toxic, keeps
 
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    action: Keep | Bank
+    action: Decision
     points: int  # what these dice pay
     expected: float  # banked this turn, the stake included, if the rest is played for points
     win: float | None
     worth: float  # what it is ranked by: `win`, or else points as a share of a win
+    turns: float | None = None  # still to come after this one, when playing for an exact finish
 
 
 def percent(chance: float, places: int = 1) -> str:
@@ -32,8 +33,12 @@ def percent(chance: float, places: int = 1) -> str:
 
 def _figures(best: Option, other: Option) -> str:
     """The two worths, with as many places as it takes to tell them apart."""
+    if best.turns is not None and other.turns is not None:
+        return f"{best.turns:.2f} more turns to finish on average, against {other.turns:.2f}"
     if best.win is None or other.win is None:
-        one, two = best.worth * A_WIN, other.worth * A_WIN
+        one, two = best.expected, other.expected
+        if one < two - 1:  # it is best for the goal in sight, whatever the points
+            return "a better chance at the finish than there is"
         places = int(round(one) == round(two))
         return f"{one:,.{places}f} points on average, against {two:,.{places}f}"
     for places in (1, 2, 3):
@@ -43,20 +48,26 @@ def _figures(best: Option, other: Option) -> str:
 
 
 def _left(state: State, move: Option) -> int:
-    return dice_after(state.rules, state.dice_left, len(move.action.dice))
+    return apply(state, move.action)[0].dice_left
+
+
+def risk_after(state: State, move: Decision) -> float | None:
+    """The farkle risk of the throw that a move leads to; None if it leads to none."""
+    after = apply(state, move)[0]
+    return None if isinstance(move, Bank) or after.over else throw_risk(after)
 
 
 def _risk(state: State, move: Option) -> str:
     """Such as `a 28% farkle risk on 3 dice`."""
     left = _left(state, move)
-    dice, risk = "1 die" if left == 1 else f"{left} dice", farkle_chance(state.rules, left)
+    dice, risk = "1 die" if left == 1 else f"{left} dice", risk_after(state, move.action) or 0.0
     figure = percent(risk, 0)
     article = "an" if figure.startswith(("8", "11%", "18%")) else "a"
     return f"{article} {figure} farkle risk on {dice}" if risk else f"no farkle risk on {dice}"
 
 
 def _lead(state: State) -> int:
-    rivals = [player.score for seat, player in enumerate(state.players) if seat != state.seat]
+    rivals = [state.players[seat].score for seat in contenders(state) if seat != state.seat]
     return state.player.score - max(rivals, default=state.player.score)
 
 
@@ -66,8 +77,12 @@ def _because(state: State, best: Option, other: Option) -> str:
         return ""
     rules, lead = state.rules, _lead(state)
     short = rules.target - state.player.score - state.stake - best.points
-    if rules.farkle_penalty and state.player.farkles and isinstance(best.action, Bank):
-        return f"With {rules.farkle_penalty:,} to lose by a streak of farkles, "
+    looming = rules.farkle_penalty and (state.player.farkles or rules.farkle_streak == 1)
+    if looming and isinstance(best.action, Bank):
+        lost = f"{rules.flat_penalty:,}" if rules.flat_penalty else "your whole score"
+        return f"With {lost} to lose by a streak of farkles, "
+    if rules.piggyback and isinstance(other.action, Bank) and apply(state, other.action)[0].offer:
+        return "As a bank could be taken over, "
     if isinstance(best.action, Bank) and not rules.rounds and 0 < short <= 1000:
         return f"With only {short:,} more to find after this, "
     if lead and (lead > 0) == isinstance(best.action, Bank):
@@ -77,8 +92,7 @@ def _because(state: State, best: Option, other: Option) -> str:
 
 def _for_banking(state: State, best: Option, keep: Option) -> str:
     stake = state.stake + best.points
-    after = apply(state, best.action)[0]
-    if after.winners == (state.seat,):
+    if apply(state, best.action)[0].winners == (state.seat,):
         return f"Banking {stake:,} {'wins' if len(state.players) > 1 else 'ends'} the game."
     stakes = f"a sure {stake:,} beats {_risk(state, keep)}"
     return (
@@ -91,7 +105,7 @@ def _for_throwing(state: State, best: Option, bank: Option) -> str:
     if state.last_turn and (short := -_lead(state) - stake) > 0:
         chance = "" if best.win is None else f": {percent(best.win)} to win"
         return f"A bank now would leave you {short:,} short in your last turn, so throw on{chance}."
-    if farkle_chance(state.rules, _left(state, best)):
+    if risk_after(state, best.action):
         stakes = f"throwing on is worth {_risk(state, best)}"
     else:
         stakes = f"there is {_risk(state, best)}"
@@ -100,6 +114,8 @@ def _for_throwing(state: State, best: Option, bank: Option) -> str:
 
 def _between_keeps(state: State, best: Option, other: Option) -> str:
     figures, gap = f"{_figures(best, other)} for {spell(other.action)}", best.points - other.points
+    if getattr(best.action, "dice", ()) == getattr(other.action, "dice", ()):
+        return f"That leaves better dice to throw, with {_risk(state, best)}: {figures}."
     if gap < 0 and _left(state, best) > _left(state, other):
         return f"Giving up {-gap:,} points leaves just {_risk(state, best)}: {figures}."
     if gap > 0:
@@ -107,9 +123,30 @@ def _between_keeps(state: State, best: Option, other: Option) -> str:
     return f"At these scores {spell(best.action)} is the better keep: {figures}."
 
 
+def _on_a_piggyback(state: State, best: Option, other: Option) -> str:
+    assert state.offer
+    stake, figures = f"{state.offer.stake:,}", _figures(best, other)
+    if isinstance(best.action, Take):
+        return f"A start of {stake} is worth {_risk(state, best)}: {figures} for fresh dice."
+    return f"A start of {stake} is not worth {_risk(state, other)}: {figures} for taking it."
+
+
+def _at_once(state: State, best: Option) -> str | None:
+    if not isinstance(best.action, (Keep, Bank)):
+        return None
+    paid = options(state)[best.action.dice]
+    if any(hand.wins for hand in paid.parts):
+        return "That hand wins the game on the spot."
+    return "That lands exactly on the target, and wins." if paid.wins else None
+
+
 def reason_against(state: State, best: Option, other: Option) -> str:
     """Why the best move beats this particular one."""
+    if won := _at_once(state, best):
+        return won
     match best.action, other.action:
+        case Take() | Fresh(), _:
+            sentence = _on_a_piggyback(state, best, other)
         case Bank(), Bank():
             sentence = f"banking {state.stake + best.points:,} gives {_figures(best, other)}."
         case Bank(), _:
@@ -124,6 +161,8 @@ def reason_against(state: State, best: Option, other: Option) -> str:
 def _runner_up(moves: Sequence[Option]) -> Option | None:
     """The move that a player would most likely weigh against the best one."""
     best = moves[0]
+    if isinstance(best.action, (Take, Fresh)):
+        return moves[1]
     throws = [move for move in moves if isinstance(move.action, Keep)]
     banks = [move for move in moves if isinstance(move.action, Bank)]
     richest = max(throws, key=lambda move: move.points)
@@ -138,9 +177,15 @@ def _runner_up(moves: Sequence[Option]) -> Option | None:
 
 def reason(state: State, moves: Sequence[Option]) -> str:
     """`moves` is every legal one, best first."""
+    if not moves and is_toxic(state.rules, state.showing):
+        return "Those dice are toxic: that throw is a farkle."
+    if not moves and keeps(state.rules, state.showing, state.sets):
+        return "Every keep would pass the target, so the turn is lost."
     if not moves:
         return "Nothing scores: that throw is a farkle."
     best = moves[0]
+    if won := _at_once(state, best):
+        return won
     if other := _runner_up(moves):
         return reason_against(state, best, other)
     short = state.stake + best.points < state.minimum

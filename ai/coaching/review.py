@@ -12,19 +12,26 @@ from statistics import fmean
 
 from ai import Progress
 from ai.chances.everyone import win_chances
+from ai.chances.fetch import why_estimated
 from ai.coaching.advice import MARKS
 from ai.coaching.evaluators import Evaluator, evaluator_for
-from farkle.game.actions import Add, Bank, Farkle, Keep, Roll, Total
-from farkle.game.history import Move
+from ai.coaching.lessons import lesson
+from ai.points.choices import listed_as
+from farkle.game import actions
+from farkle.game.actions import Add, Amendment, Farkle, Fresh, Rename, Roll, Skip, Total
+from farkle.game.engine import apply
+from farkle.game.history import Step
 from farkle.game.state import State
 from farkle.game.table import Table
+from farkle.game.turn_order import contenders
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import keeps
 from farkle.statistics.error_rates import Errors, remember
+from farkle.text import listed
 
 MARK_NAMES = ("slip", "mistake", "blunder")
 GRADES = ("F", "D", "C", "B", "A", "A+")
 _GRADE_FROM = (0.72, 0.82, 0.90, 0.96, 0.998)  # the least accuracy for D, C, B, A and A+
+FEWEST_TO_GRADE = 10  # decisions: on fewer, one slip would decide the grade
 _LONG_GAME = 1500  # moves: enough to be worth a progress bar
 
 
@@ -32,8 +39,8 @@ _LONG_GAME = 1500  # moves: enough to be worth a progress bar
 class Decision:
     turn: int  # from 1, across all players
     state: State
-    played: Keep | Bank
-    best: Keep | Bank
+    played: actions.Decision
+    best: actions.Decision
     cost: float
     at_random: float  # what any legal move, picked blind, would have cost on average
 
@@ -51,9 +58,8 @@ class Throw:
 
     @property
     def farkled(self) -> bool:
-        if isinstance(self.action, Roll):
-            return not keeps(self.state.rules, self.action.dice)
-        return isinstance(self.action, Farkle)
+        events = apply(self.state, self.action)[1]
+        return any(isinstance(event, actions.Farkled) for event in events)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +77,9 @@ class Card:
 
     @property
     def grade(self) -> str | None:
-        return None if self.accuracy is None else GRADES[bisect_right(_GRADE_FROM, self.accuracy)]
+        if self.accuracy is None or self.decisions < FEWEST_TO_GRADE:
+            return None
+        return GRADES[bisect_right(_GRADE_FROM, self.accuracy)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +98,7 @@ class Review:
     throws: tuple[Throw, ...]  # the luckiest first
     chart: tuple[Moment, ...]  # the start, and after each move; empty by points
     caveats: tuple[str, ...]  # why the figures are approximate
+    lesson: str = ""
 
     @property
     def exact(self) -> bool:
@@ -97,26 +106,28 @@ class Review:
 
 
 def _decision(
-    turn: int, state: State, played: Keep | Bank, evaluator: Evaluator
+    turn: int, state: State, played: actions.Decision, evaluator: Evaluator
 ) -> Decision | None:
     ranked = evaluator.ranked(state)
-    if len(ranked) == 1:
+    if len(ranked) == 1 or (state.offer and not state.offer.dice_left):  # no choice, or none known
         return None
     best, most = ranked[0]
     costs = {move: max(most - worth, 0.0) for move, worth in ranked}
-    return Decision(turn, state, played, best, costs[played], fmean(costs.values()))
+    return Decision(
+        turn, state, played, best, costs[listed_as(state, played)], fmean(costs.values())
+    )
 
 
 def _worth(state: State, evaluator: Evaluator) -> float:
-    return evaluator.ranked(state)[0][1] if state.showing else evaluator.throwing(state)
+    return evaluator.ranked(state)[0][1] if state.phase == "choice" else evaluator.throwing(state)
 
 
-def _left(move: Move, evaluator: Evaluator) -> float:
+def _left(move: Step, evaluator: Evaluator) -> float:
     """What a move leaves its player with, as judged within their own turn."""
     if isinstance(move.action, Total):
         return evaluator.banked(move.before, move.action.points)
-    if isinstance(move.action, Bank):
-        return dict(evaluator.ranked(move.before))[move.action]
+    if isinstance(move.action, actions.Decision):
+        return dict(evaluator.ranked(move.before))[listed_as(move.before, move.action)]
     return evaluator.farkled(move.before) if move.ends_turn else _worth(move.after, evaluator)
 
 
@@ -146,16 +157,43 @@ def _card(
     )
 
 
+def _settings(table: Table) -> list[State]:
+    """The start, and each position in which the players or the terms have changed."""
+    changed = [move.after for move in table.moves if isinstance(move.action, Amendment)]
+    return [table.start, *(state for state in changed if not state.over)]
+
+
+def _lesson(table: Table, decisions: Sequence[Decision]) -> str:
+    """For the people at the table; for the bots, if they played alone."""
+    bots = {seat for seat, sitter in enumerate(table.seats) if sitter.bot}
+    seats = set(range(len(table.state.players)))
+    seats = seats - bots or seats
+    theirs = [decision for decision in decisions if decision.state.seat in seats]
+    if mistakes := [decision for decision in theirs if decision.mark]:
+        return lesson(mistakes)
+    if not theirs:
+        thrown = any(isinstance(move.action, Roll) for move in table.moves)
+        missing = "choices were made" if thrown else "throws were recorded"
+        return f"No {missing}, so there is no play to judge."
+    names = listed([table.state.players[seat].name for seat in sorted(seats)])
+    return f"{names} made no mistake that mattered."
+
+
 def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
     players, caveats = len(table.state.players), []
     if not evaluator.by_chance:
-        alone = len(table.start.players) == 1
+        alone = any(len(contenders(state)) == 1 for state in _settings(table))
         cause = "With nobody to beat" if alone else "These rules are too large to solve"
         caveats.append(f"{cause}, {'' if alone else 'so '}play is measured in points.")
     elif players > 2:
         caveats.append("With more than two players, win chances are estimates.")
     elif table.state.rules.rounds:
         caveats.append("In a game of fixed rounds, win chances are estimates.")
+    elif why := next(filter(None, map(why_estimated, _settings(table))), None):
+        caveats.append(f"{why[0].upper()}{why[1:]}.")
+    changes = (move.action for move in table.moves if isinstance(move.action, Amendment | Skip))
+    if any(not isinstance(change, Add | Rename) for change in changes):
+        caveats.append("The scorekeeper's changes moved the chances, as neither luck nor error.")
     if any(isinstance(move.action, (Total, Farkle)) for move in table.moves):
         caveats.append("Turns entered as totals hide their choices, so they count as luck.")
     return caveats
@@ -163,8 +201,7 @@ def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
 
 def judged(table: Table, progress: Progress | None = None) -> Review:
     """The game as it stands, finished or not, after any corrections."""
-    joins = [move.after for move in table.moves if isinstance(move.action, Add)]
-    evaluator = evaluator_for([table.start, *joins], progress)
+    evaluator = evaluator_for(_settings(table), progress)
     decisions: list[Decision] = []
     throws: list[Throw] = []
     chart = [Moment(1, win_chances(table.start))] if evaluator.by_chance else []
@@ -172,11 +209,15 @@ def judged(table: Table, progress: Progress | None = None) -> Review:
     drift = [0.0] * len(table.state.players)
     turn = 1
     for done, move in enumerate(table.moves, 1):
-        if isinstance(move.action, (Keep, Bank)):
+        if isinstance(move.action, actions.Decision):
             decisions += filter(None, [_decision(turn, move.before, move.action, evaluator)])
-        elif not isinstance(move.action, Add):
-            luck = _left(move, evaluator) - _worth(move.before, evaluator)
-            throws.append(Throw(turn, move.before, move.action, luck))
+        elif isinstance(move.action, Roll | Total | Farkle):
+            thrown = move
+            if move.before.offer:  # going on without an answer turns a piggyback down
+                thrown = move._replace(before=apply(move.before, Fresh())[0])
+                decisions += filter(None, [_decision(turn, move.before, Fresh(), evaluator)])
+            luck = _left(thrown, evaluator) - _worth(thrown.before, evaluator)
+            throws.append(Throw(turn, thrown.before, move.action, luck))
         if evaluator.by_chance:
             chart.append(Moment(move.before.round, win_chances(move.after)))
             if move.ends_turn and move.before.rules.rounds and len(move.before.players) == 2:
@@ -196,12 +237,17 @@ def judged(table: Table, progress: Progress | None = None) -> Review:
         tuple(sorted(throws, key=lambda throw: -throw.luck)),
         tuple(chart),
         tuple(_caveats(table, evaluator)),
+        _lesson(table, decisions),
     )
 
 
-def review(table: Table, progress: Progress | None = None) -> Review:
-    """Evaluator the game, and note each player's errors for `stats`."""
-    found = judged(table, progress)
+def note_errors(table: Table, found: Review) -> None:
+    """For `stats`."""
     if found.by_chance:
         remember(table.setup.id, (Errors(p.name, p.decisions, p.error) for p in found.players))
+
+
+def review(table: Table, progress: Progress | None = None) -> Review:
+    """Judge the game, and note each player's errors."""
+    note_errors(table, found := judged(table, progress))
     return found

@@ -12,16 +12,16 @@ from ai.points.turn import (
     action_classes,
     best_turn,
     break_even,
+    is_plain,
     long_run,
     may_bank,
     scoring_throws,
 )
-from farkle.game.actions import Bank, Keep
+from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
-from farkle.game.state import State
+from farkle.game.state import State, options
 from farkle.rulebook.odds import dice_after
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import keeps
 
 
 class Greedy(Policy):
@@ -45,6 +45,23 @@ class Greedy(Policy):
         most = action_classes(choices)[0]
         return most if may_bank(rules, count, most.size) else None
 
+    def content(self, rules: Rules, stake: int, left: int, even: float) -> bool:
+        """`enough`, given the break-even stake of the very dice that are left."""
+        return self.enough(rules, stake, left)
+
+    def any_game(self, state: State) -> Decision:
+        from ai.players.any_game import simple_answer, simple_move
+
+        if state.offer:
+            return simple_answer(state)
+        dice, paid = next(iter(options(state).items()))
+        left = dice_after(state.rules, state.dice_left, len(dice))
+        goal, wanted = goal_for(state, reads_the_table=False)
+        there = bool(goal) and state.stake + paid.points >= wanted
+        return simple_move(
+            state, dice, lambda stake, even: there or self.content(state.rules, stake, left, even)
+        )
+
 
 @lru_cache(maxsize=64)
 def _always_hot(rules: Rules) -> bool:
@@ -66,6 +83,9 @@ class Threshold(Greedy):
 class Myopic(Greedy):
     def enough(self, rules: Rules, stake: int, left: int) -> bool:
         return stake >= break_even(rules, left)
+
+    def content(self, rules: Rules, stake: int, left: int, even: float) -> bool:
+        return stake >= even
 
 
 @dataclass(frozen=True)
@@ -97,6 +117,11 @@ class Solved(Policy):
             return None if goal is Goal.LEAD else there
         return goal_chances(rules, short).best(short, count, choices)
 
+    def any_game(self, state: State) -> Decision:
+        from ai.players.any_game import solved_move
+
+        return solved_move(state)
+
 
 class Rookie:
     """Grabs every die that scores, misses a big hand now and then, and banks by mood."""
@@ -104,19 +129,33 @@ class Rookie:
     def __init__(self, seed: int | None) -> None:
         self._chance = random.Random(seed).random
 
+    def _mood(self) -> float:
+        """A mood of 1 is about right. A beginner is anywhere from timid to reckless."""
+        return float(0.25 * 8 ** self._chance())
+
+    def piggyback(self, state: State) -> bool:
+        from ai.players.any_game import simple_answer
+
+        return isinstance(simple_answer(state, daring=self._mood()), Take)
+
     def __call__(self, state: State) -> Keep | Bank:
-        options = keeps(state.rules, state.showing)
-        dice = max(options, key=len)
-        singles = [keep for keep in options if set(keep) <= {1, 5}]
+        paid = options(state)
+        dice = max(paid, key=len)
+        singles = [keep for keep in paid if set(keep) <= {1, 5}]
         if singles and self._chance() < 0.1:
             dice = singles[0]
-        stake = state.stake + options[dice].points
-        left = dice_after(state.rules, state.dice_left, len(dice))
+        stake = state.stake + paid[dice].points
         goal, wanted = goal_for(state)
-        if goal >= Goal.LEAD or (goal and stake >= wanted):
-            content = stake >= wanted
-        else:
-            # A mood of 1 is about right. A beginner is anywhere from timid to reckless.
-            mood = 0.25 * 8 ** self._chance()
-            content = stake >= mood * min(break_even(state.rules, left) + 250, 1500)
-        return Bank(dice) if content and Bank(dice) in legal_actions(state) else Keep(dice)
+
+        def content(at_risk: int, even: float) -> bool:
+            if goal >= Goal.LEAD or (goal and stake >= wanted):
+                return stake >= wanted
+            return at_risk >= self._mood() * min(even + 250, 1500)
+
+        if not is_plain(state):
+            from ai.players.any_game import simple_move
+
+            return simple_move(state, dice, content)
+        even = break_even(state.rules, dice_after(state.rules, state.dice_left, len(dice)))
+        banks = content(stake, even) and Bank(dice) in legal_actions(state)
+        return Bank(dice) if banks else Keep(dice)

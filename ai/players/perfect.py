@@ -1,40 +1,73 @@
 """The bot that plays for the best chance of winning. Nothing heavy loads until it must move."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import cast
+
 from ai import Progress
 from ai.players.builtin import Solved
 from ai.solution.grid import check, starting_grid
-from farkle.game.actions import Bank, Keep
-from farkle.game.state import Bot, State, new_game
-from farkle.rulebook.rules import Rules
+from farkle.game.actions import Bank, Decision, Keep, Take
+from farkle.game.engine import choose
+from farkle.game.state import State, new_game
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
 
 
-def is_exact(rules: Rules, players: int) -> bool:
+def _start(rules: Rules, players: int, loadouts: Sequence[Loadout]) -> State:
+    return new_game(rules, [str(seat) for seat in range(players)], loadouts=loadouts)
+
+
+def _is_usual(rules: Rules, loadouts: Sequence[Loadout]) -> bool:
+    """Can the questions below be answered without loading numpy?"""
+    return not unknown_to(rules, FIRST_KEYS) and not any(loadouts)
+
+
+def is_exact(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> bool:
     """Is such a game solved, rather than approximated?"""
-    return players == 2 and not rules.rounds
+    if players != 2 or _is_usual(rules, loadouts):
+        return players == 2 and not rules.rounds
+    from ai.chances.fetch import why_estimated
+
+    return why_estimated(_start(rules, players, loadouts)) is None
 
 
-def check_size(rules: Rules, players: int) -> None:
+def check_size(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> None:
     """Raises BadInput, with the estimate, if the game is too large to solve."""
-    if players > 1:
+    if players > 1 and _is_usual(rules, loadouts):
         check(starting_grid(rules, players))
+    elif players > 1:
+        from ai.chances import fetch
+
+        fetch.check_size(_start(rules, players, loadouts))
 
 
-def prepare(rules: Rules, players: int, progress: Progress | None = None) -> None:
+def prepare(
+    rules: Rules, players: int, progress: Progress | None = None, loadouts: Sequence[Loadout] = ()
+) -> None:
     """Solve or load the game now, so that no move has to wait."""
     if players > 1:
         from ai.chances.plans import plan
 
-        plan(new_game(rules, [str(seat) for seat in range(players)]), progress)
+        plan(_start(rules, players, loadouts), progress)
 
 
-def perfect(progress: Progress | None = None) -> Bot:
-    """`progress` hears of any solve that a move has to wait for."""
+@dataclass(frozen=True)
+class Perfect:
+    progress: Progress | None = None  # hears of any solve that a move has to wait for
 
-    def move(state: State) -> Keep | Bank:
+    def _best(self, state: State) -> Decision:
         if len(state.players) == 1:  # with nobody to beat, only points are left to play for
-            return Solved()(state)
+            return choose(Solved(), state)
         from ai.chances.plans import plan
 
-        return plan(state, progress).ranked(state)[0][0]
+        return plan(state, self.progress).ranked(state)[0][0]
 
-    return move
+    def piggyback(self, state: State) -> bool:
+        return isinstance(self._best(state), Take)
+
+    def __call__(self, state: State) -> Keep | Bank:
+        return cast(Keep | Bank, self._best(state))
+
+
+perfect = Perfect

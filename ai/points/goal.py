@@ -7,10 +7,12 @@ from ai.points.turn import (
     QUICK,
     ActionClass,
     action_classes,
+    knows,
     may_bank,
     scoring_throws,
     within_a_turn,
 )
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import Choice, dice_after, point_step
 from farkle.rulebook.rules import Rules
 
@@ -71,6 +73,17 @@ class GoalChances:
 @lru_cache(maxsize=64)
 def _goal_chances(rules: Rules, unit: int, level: float) -> GoalChances:
     return GoalChances(within_a_turn(rules), unit, level)
+
+
+def chance_of_at_least(rules: Rules, points: int, loadout: Loadout = ()) -> float:
+    """The best chance that a fresh turn banks this much; a close estimate, for very much."""
+    if points <= 0:
+        return 1.0
+    if knows(rules) and not loadout:
+        return goal_chances(rules, points).chance(points, rules.dice)
+    from ai.points.stakes import for_a_goal
+
+    return for_a_goal(rules, loadout, points).expected
 
 
 def goal_chances(rules: Rules, short: int, level: float = 1.0) -> GoalChances:

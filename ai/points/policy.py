@@ -9,11 +9,13 @@ from abc import ABC, abstractmethod
 from enum import IntEnum
 from functools import lru_cache
 from math import ceil
-from typing import ClassVar
+from typing import ClassVar, cast
 
-from ai.points.turn import ActionClass
-from farkle.game.actions import Bank, Keep
+from ai.points.turn import ActionClass, is_plain
+from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
+from farkle.game.engine import legal_actions
 from farkle.game.state import State
+from farkle.game.turn_order import contenders
 from farkle.rulebook.odds import Choice, point_step
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Dice, keeps
@@ -52,13 +54,15 @@ def aim(
 
 def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
     """What the player to move is aiming at, with or without an eye on the others."""
-    rules, seats, score = state.rules, len(state.players), state.player.score
-    by_round = rules.rounds or rules.ending == "finish-round"
-    closer = state.seat if state.closer is None else state.closer
-    instant = rules.ending == "instant" and not rules.rounds
-    unanswered = instant or (state.seat + 1) % seats == (0 if by_round else closer)
-    chasing = reads_the_table and state.last_turn and seats > 1
-    rivals = (rival.score for seat, rival in enumerate(state.players) if seat != state.seat)
+    rules, seats, score = state.rules, contenders(state), state.player.score
+    following = seats[(seats.index(state.seat) + 1) % len(seats)]
+    if rules.rounds or rules.ending == "finish-round" or state.play_off:
+        unanswered = following == seats[0]
+    else:
+        closer = state.seat if state.closer is None else state.closer
+        unanswered = rules.ending == "instant" or rules.exact_finish or following == closer
+    chasing = reads_the_table and (state.last_turn or bool(state.play_off)) and len(seats) > 1
+    rivals = (state.players[seat].score for seat in seats if seat != state.seat)
     behind = max(rivals) - score if chasing else 0
     to_target = 0 if rules.rounds else rules.target - score
     return aim(to_target, behind, state.minimum, point_step(rules), chasing, unanswered)
@@ -71,6 +75,8 @@ def _offered(rules: Rules, throw: Dice) -> dict[Choice, Dice]:
 
 
 class Policy(ABC):
+    """A bot for fair dice and the rules that turn.py knows. `any_game` answers for all others."""
+
     reads_the_table: ClassVar[bool] = False  # does it chase the leader in a last turn?
 
     @abstractmethod
@@ -88,7 +94,17 @@ class Policy(ABC):
         Before a last turn it is asked only if some keep pays enough, and may only bank such a keep.
         """
 
+    def any_game(self, state: State) -> Decision:
+        """By default: bank the most, or else keep it, and take no piggyback."""
+        legal = legal_actions(state)
+        return next((move for move in legal if isinstance(move, (Bank, Fresh))), legal[0])
+
+    def piggyback(self, state: State) -> bool:
+        return isinstance(self.any_game(state), Take)
+
     def __call__(self, state: State) -> Keep | Bank:
+        if not is_plain(state):
+            return cast(Keep | Bank, self.any_game(state))
         rules, count, step = state.rules, state.dice_left, point_step(state.rules)
         offered = _offered(rules, state.showing)
         choices = tuple(offered)

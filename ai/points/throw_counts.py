@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import combinations, combinations_with_replacement
 from math import erfc, sqrt
 
-from farkle.rulebook.odds import arrangements, throws
+from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Loadout
+from farkle.rulebook.odds import arrangements, risk, throws
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Dice, hands, keeps
+from farkle.rulebook.scoring import FACES, Dice, hands, is_toxic, keeps
 
 _SHAPES = {
     "3_alike": ("AAA", "AAAB", "AAABB", "AAABC", "AAABBC", "AAABCD"),
@@ -38,13 +40,17 @@ class Pattern:
 
 @dataclass(frozen=True, slots=True)
 class Counts:
+    """With weighted dice, a throw has as many ways as the product of its faces' weights."""
+
     throws: int
     farkles: int
     hot_dice: int  # throws in which every die scores
     combinations: dict[str, int]
     hands: dict[str, int]
     patterns: dict[str, Pattern]
-    farkle_patterns: dict[str, Pattern]
+    farkle_patterns: dict[str, Pattern]  # both empty for weighted dice
+    toxic: int = 0  # the farkles that are toxic
+    wins: int = 0  # throws that hold a winning hand
 
 
 def _patterns(seen: Iterable[tuple[Dice, int]]) -> dict[str, Pattern]:
@@ -57,52 +63,107 @@ def _patterns(seen: Iterable[tuple[Dice, int]]) -> dict[str, Pattern]:
     }
 
 
-def _counts(rules: Rules, seen: tuple[tuple[Dice, int], ...]) -> Counts:
-    patterns = _patterns(seen)
+def _combinations(dice: Dice) -> set[str]:
+    """Those that a throw shows, or that its jokers can make; of dice alike, only the most."""
+    faces = tuple(face for face in dice if face != JOKER)
+    guesses = combinations_with_replacement(FACES, len(dice) - len(faces))
+    shapes = {pattern(faces + guess) for guess in guesses}
+    names = {name for name, its in _SHAPES.items() if shapes.intersection(its)}
+    return names - set(sorted(name for name in names if name.endswith("alike"))[:-1])
+
+
+def _hands_in(rules: Rules, throw: Dice) -> set[str]:
+    """Those that can be kept from a throw."""
+    paid, known = keeps(rules, throw), hands(rules.scoring)
+    parts = {hand.name for each in paid.values() for hand in each.parts}
+    return parts | {known[dice].name for dice in paid if dice in known}
+
+
+def _counts(rules: Rules, seen: tuple[tuple[Dice, int], ...], fair: bool) -> Counts:
+    own = [hands(rules.scoring)[dice].name for dice, pays in rules.scoring.hands if pays]
     lost = [(dice, times) for dice, times in seen if not keeps(rules, dice)]
     shown: Counter[str] = Counter()
+    made: Counter[str] = Counter()
     for dice, times in seen:
-        made = (hands(rules.scoring).get(keep) for keep in keeps(rules, dice))
-        for name in {hand.name for hand in made if hand}:
-            shown[name] += times
+        shown.update(dict.fromkeys(_combinations(dice), times))
+        made.update(dict.fromkeys(_hands_in(rules, dice), times))
     return Counts(
         throws=sum(times for _, times in seen),
         farkles=sum(times for _, times in lost),
         hot_dice=sum(times for dice, times in seen if dice in keeps(rules, dice)),
-        combinations={
-            name: sum(patterns[shape].ways for shape in shapes if shape in patterns)
-            for name, shapes in _SHAPES.items()
+        combinations={name: shown[name] for name in _SHAPES},
+        hands={
+            name.replace(" ", "_"): made[name]
+            for name in (*_OTHER_HANDS, *own)
+            if name in made and name not in _SHAPES
         },
-        hands={name.replace(" ", "_"): shown[name] for name in _OTHER_HANDS if name in shown},
-        patterns=patterns,
-        farkle_patterns=_patterns(lost),
+        patterns=_patterns(seen) if fair else {},
+        farkle_patterns=_patterns(lost) if fair else {},
+        toxic=sum(times for dice, times in lost if is_toxic(rules, dice)),
+        wins=sum(times for dice, times in seen if any(p.wins for p in keeps(rules, dice).values())),
     )
 
 
-def exact_counts(rules: Rules, count: int) -> Counts:
-    return _counts(rules, throws(count))
+def _weighted_throws(dice: Loadout) -> Counter[Dice]:
+    ways: Counter[Dice] = Counter({(): 1})
+    for die in dice:
+        before, ways = ways, Counter[Dice]()
+        for throw, times in before.items():
+            for side, weight in zip(SIDES, die.weights, strict=True):
+                ways[tuple(sorted((*throw, side)))] += times * weight
+    return +ways
+
+
+def exact_counts(rules: Rules, count: int, dice: Loadout = ()) -> Counts:
+    """For so many fair dice, or else for these."""
+    seen = tuple(_weighted_throws(dice).items()) if dice else throws(count)
+    return _counts(rules, seen, fair=not dice)
+
+
+def by_risk(rules: Rules, loadout: Loadout, count: int) -> list[tuple[float, Loadout]]:
+    """Each different choice of so many of a loadout's dice, the safest to throw first."""
+    choices = {frozenset(Counter(dice).items()): dice for dice in combinations(loadout, count)}
+    return sorted(((risk(rules, dice), dice) for dice in choices.values()), key=lambda row: row[0])
+
+
+def risks_beside_sets(rules: Rules, dice: dict[int, Loadout]) -> dict[int, dict[int, float]]:
+    """By dice left and by face: the farkle risk when the rest are set aside, three of that face
+    among them."""
+    return {
+        count: {face: risk(rules, thrown or (ORDINARY,) * count, ((face, 3),)) for face in FACES}
+        for count, thrown in dice.items()
+        if rules.add_to_triple and count <= rules.dice - 3
+    }
 
 
 def thrown_counts(
-    rules: Rules, count: int, times: int, seed: int | None, progress: Callable[[float], None]
+    rules: Rules,
+    count: int,
+    times: int,
+    seed: int | None,
+    progress: Callable[[float], None],
+    dice: Loadout = (),
 ) -> Counts:
     """Throw so many dice, one by one, so many times."""
     import numpy as np
 
-    from farkle.rulebook.odds import ordered_throws
-
     source = np.random.default_rng(None if seed is None else [seed % 2**128, count])
-    seen = np.zeros(6**count, np.int64)
+    seen = np.zeros(7**count, np.int64)  # each throw is a number in base 7
     for done in range(0, times, _THROWS_AT_ONCE):
         progress(done / times)
-        throw = np.zeros(min(times - done, _THROWS_AT_ONCE), np.uint16)
-        for _ in range(count):
-            throw = throw * 6 + source.integers(6, size=len(throw), dtype=np.uint16)
+        throw = np.zeros(size := min(times - done, _THROWS_AT_ONCE), np.uint32)
+        for place in range(count):
+            throw *= 7
+            if dice:
+                throw += source.choice(7, size, p=dice[place].chances).astype(np.uint32)
+            else:
+                throw += source.integers(6, size=size, dtype=np.uint16)
         seen += np.bincount(throw, minlength=len(seen))
-    merged: Counter[Dice] = Counter()
-    for dice, hits in zip(ordered_throws(count), seen.tolist(), strict=True):
-        merged[dice] += hits
-    return _counts(rules, tuple(merged.items()))
+    merged: Counter[Dice] = Counter(dict.fromkeys(_weighted_throws(dice or (ORDINARY,) * count), 0))
+    for number in np.flatnonzero(seen).tolist():
+        faces = sorted(SIDES[number // 7**place % 7] for place in range(count))
+        merged[tuple(faces)] += int(seen[number])
+    return _counts(rules, tuple(merged.items()), fair=not dice)
 
 
 def surprise(hits: int, tries: int, chance: float) -> float:

@@ -10,16 +10,17 @@ and throw(s, n) is a straight line in s: the sweep starts there.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from farkle.game.actions import Bank, Keep
+from farkle.errors import BadInput
+from farkle.game.actions import Bank, Decision, Keep
 from farkle.game.state import State
 from farkle.rulebook.odds import Choice, dice_after, farkle_chance, point_step, throw_classes
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import FIRST_KEYS, MOST_POINTS, Rules, unknown_to
 from farkle.rulebook.scoring import keeps
 
 # How many stakes, from 0 up, are solved one by one. Every preset needs fewer than QUICK. House
@@ -27,6 +28,8 @@ from farkle.rulebook.scoring import keeps
 QUICK = 512
 THOROUGH = 32_768
 _PER_DOUBLING = 64
+
+A_WIN = 10_000  # the points that count as one whole win, where play is measured in points
 
 
 class ActionClass(NamedTuple):
@@ -56,9 +59,25 @@ def may_bank(rules: Rules, count: int, size: int) -> bool:
     return size < count or rules.hot_dice == "may"
 
 
+@lru_cache(maxsize=64)
+def knows(rules: Rules) -> bool:
+    """May this module's tables be used? Anything else is for stakes.py, which loads numpy."""
+    return not unknown_to(rules, {*FIRST_KEYS, "tie"})
+
+
+def is_plain(state: State) -> bool:
+    return knows(state.rules) and not state.player.loadout
+
+
+def check_cap(cap: int | None) -> None:
+    if cap is not None and not (isinstance(cap, int) and 1 <= cap <= MOST_POINTS):
+        raise BadInput(f"cap must be a whole number from 1 to {MOST_POINTS:,}, not {cap!r}.")
+
+
 def within_a_turn(rules: Rules) -> Rules:
     """Only the keys that shape a turn, so that games of any length share their tables."""
-    return Rules(dice=rules.dice, hot_dice=rules.hot_dice, scoring=rules.scoring)
+    keys = ("dice", "hot_dice", "add_to_triple", "toxic", "keep_all", "scoring")
+    return Rules(**{key: getattr(rules, key) for key in keys})
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +147,7 @@ def _high_stakes(rules: Rules) -> tuple[dict[int, Line], float]:
     return lines, max(crossings, default=0.0)
 
 
-def _grid(step: int, top: float, one_by_one: int) -> list[int]:
+def stake_grid(step: int, top: float, one_by_one: int) -> list[int]:
     """Stakes from 0 to just past `top`."""
     steps = [0]
     while (last := steps[-1]) * step <= top:
@@ -143,7 +162,7 @@ class TurnValues:
         self.rules, self.minimum, self.cost = rules, minimum, cost
         self._scoring_throws = scoring_throws(rules)
         self._lines, horizon = _high_stakes(rules)
-        self._stakes = _grid(point_step(rules), max(horizon - cost, minimum), one_by_one)
+        self._stakes = stake_grid(point_step(rules), max(horizon - cost, minimum), one_by_one)
         self._top = self._stakes[-1]
         self.exact = len(self._stakes) <= one_by_one + 1
         self._solved = {n: {self._top: self._on_line(self._top, n)} for n in counts(rules)}
@@ -220,8 +239,13 @@ def best_turn(
     return _solved_turn(within_a_turn(rules), minimum, cost, one_by_one)
 
 
-def expected_points(state: State, move: Keep | Bank) -> float:
+def expected_points(state: State, move: Decision) -> float:
     """The points banked this turn, on average, after a legal move and best play for points."""
+    if not is_plain(state):
+        from ai.points.choices import plain_points, worths
+
+        return worths(plain_points(state), state, [move])[move]
+    assert isinstance(move, (Keep, Bank))
     points = keeps(state.rules, state.showing)[move.dice].points
     if isinstance(move, Bank):
         return float(state.stake + points)
@@ -240,24 +264,30 @@ class LongRun:
 
 @lru_cache(maxsize=64)
 def long_run(rules: Rules, digits: int = 3, one_by_one: int = QUICK) -> LongRun:
-    """The best average over endless turns, to so many decimal places.
+    def worth(cost: float) -> float:
+        return best_turn(rules, rules.bank_minimum, cost, one_by_one).expected
+
+    return best_average(worth, rules.flat_penalty, rules.farkle_streak, digits)
+
+
+def best_average(
+    worth: Callable[[float], float], penalty: int, streak: int, digits: int
+) -> LongRun:
+    """Over endless turns, to so many decimal places, given a turn's worth by a farkle's cost.
 
     The last farkle of a streak costs the penalty. An earlier one costs what the next turn then
     falls short of the average, and the average is what a turn with no streak is worth.
     """
 
-    def worth(cost: float) -> float:
-        return best_turn(rules, rules.bank_minimum, cost, one_by_one).expected
-
     def supposing(average: float) -> LongRun:
-        costs = [float(rules.farkle_penalty)]
-        while len(costs) < rules.farkle_streak:
+        costs = [float(penalty)]
+        while len(costs) < streak:
             costs.insert(0, max(round(average - worth(costs[0]), digits), 0.0))
         return LongRun(worth(costs[0]), tuple(costs))
 
     guess = worth(0)
-    if not rules.farkle_penalty:
-        return LongRun(guess, (0.0,) * rules.farkle_streak)
+    if not penalty:
+        return LongRun(guess, (0.0,) * streak)
     run, slope = supposing(guess), -1.0
     for _ in range(50):  # the secant method, on a function that is all but straight
         if abs(miss := run.points - guess) <= 10**-digits:

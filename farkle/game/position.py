@@ -1,13 +1,17 @@
 """A state built from what a player can see at any table, for asking advice about it."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from farkle.errors import BadInput
-from farkle.game.state import MOST_PLAYERS, Player, State
+from farkle.game.notation import parse_dice, parse_throw
+from farkle.game.refusals import bad_roll
+from farkle.game.state import MOST_PLAYERS, Offer, Player, State
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.scoring import FACES, Dice
 
 T = TypeVar("T")
 
@@ -23,8 +27,14 @@ class Standings:
     round: int = 1
 
 
-def position(rules: Rules, standings: Standings, dice: Dice = (), stake: int = 0) -> State:
-    """Raises BadInput if no game could stand so."""
+def position(
+    rules: Rules,
+    standings: Standings,
+    dice: Dice = (),
+    stake: int = 0,
+    loadouts: Sequence[Loadout] = (),
+) -> State:
+    """The loadouts start with the mover's. Raises BadInput if no game could stand so."""
     if len(dice) > rules.dice:
         raise BadInput(f"These rules have {rules.dice} dice, and that is {len(dice)}.")
     if not 0 <= stake <= MOST_POINTS:
@@ -33,6 +43,12 @@ def position(rules: Rules, standings: Standings, dice: Dice = (), stake: int = 0
         raise BadInput(f"This game has only {rules.rounds} rounds.")
     players = _players(rules, standings)
     count = len(players)
+    if len(loadouts) > count:
+        raise BadInput(f"There are {len(loadouts)} loadouts: give --scores for as many players.")
+    for place, loadout in enumerate(loadouts):
+        players[place] = replace(players[place], loadout=loadout)
+    if rules.exact_finish and standings.scores[0] + stake >= rules.target:
+        raise BadInput(f"That game is over: a score and its stake have reached {rules.target:,}.")
     ahead = _closer(rules, standings.scores)
     seat = standings.seat - 1 if standings.seat else 0
     if ahead and rules.ending == "finish-round":
@@ -53,10 +69,52 @@ def position(rules: Rules, standings: Standings, dice: Dice = (), stake: int = 0
     )
 
 
+def with_throw(state: State, typed: str) -> State:
+    """The position with a typed throw showing; a loadout's is in die order, `-` for a die aside."""
+    rules, every = state.rules, tuple(range(state.rules.dice))
+    roll = parse_throw(typed, every if state.player.loadout else ())
+    if len(roll.dice) > rules.dice:
+        raise BadInput(f"These rules have {rules.dice} dice, and that is {len(roll.dice)}.")
+    if len(set(state.player.loadout)) > 1 and len(roll.dice) < rules.dice and _unmarked(typed):
+        raise BadInput("Say which dice those are: type - for each die set aside, like 1 - 5 - - 3.")
+    aside = tuple(die for die in every if die not in roll.which) if roll.which else ()
+    state = replace(state, dice_left=len(roll.dice), aside=aside)
+    if refusal := bad_roll(state, roll):
+        raise BadInput(refusal)
+    return replace(state, showing=roll.dice, which=roll.which)
+
+
+def _unmarked(typed: str) -> bool:
+    return re.fullmatch(r"[\d\s,Jj]*", typed) is not None
+
+
+def with_offer(state: State, dice_left: int) -> State:
+    """The position in which its stake is instead on offer as a piggyback, with so many dice."""
+    if not state.rules.piggyback:
+        raise BadInput("Nothing is on offer under these rules: add --set piggyback=true.")
+    if not state.stake or dice_left > state.rules.dice:
+        raise BadInput(f"An offer needs the bank, as --turn, and 1 to {state.rules.dice} dice.")
+    if state.rules.opening and not state.player.opened:
+        raise BadInput("A player who has yet to open is offered no piggyback.")
+    return replace(state, stake=0, sets=(), offer=Offer(state.stake, dice_left, state.sets))
+
+
+def with_sets(state: State, typed: str, dice_left: int) -> State:
+    """The position with three or more alike set aside, which may be added to."""
+    dice = parse_dice(typed)
+    if not state.rules.add_to_triple:
+        raise BadInput("Dice set aside make no difference unless add_to_triple is true.")
+    if len(dice) + dice_left > state.rules.dice:
+        raise BadInput(f"With those set aside, that is more than the {state.rules.dice} dice.")
+    if len(dice) < 3 or len(set(dice)) > 1 or dice[0] not in FACES:
+        raise BadInput("A set is three or more of one face, like 4 4 4.")
+    return replace(state, sets=((dice[0], len(dice)),))
+
+
 def _closer(rules: Rules, scores: Sequence[int]) -> int:
     """How many seats after the mover the target was first reached; 0 if it has not been."""
     there = [n for n, score in enumerate(scores) if score >= rules.target and not rules.rounds]
-    if there and (there[0] == 0 or rules.ending == "instant"):
+    if there and (there[0] == 0 or rules.ending == "instant" or rules.exact_finish):
         raise BadInput(
             f"That game is over: {scores[there[0]]:,} has reached the target of {rules.target:,}. "
             "If the game is longer, give its target."
@@ -74,7 +132,7 @@ def _players(rules: Rules, standings: Standings) -> list[Player]:
     scores = standings.scores
     if len(scores) > MOST_PLAYERS:
         raise BadInput(f"A game has room for {MOST_PLAYERS} players.")
-    lowest = rules.score_floor if rules.farkle_penalty else 0
+    lowest = rules.score_floor if rules.flat_penalty else 0
     if not all(lowest <= score <= 2 * MOST_POINTS for score in scores):
         raise BadInput(f"Under these rules, scores run from {lowest:,} to {2 * MOST_POINTS:,}.")
     farkles = _one_each("--farkles", standings.farkles, [0] * len(scores))

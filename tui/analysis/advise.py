@@ -1,103 +1,107 @@
 """`farkle advise`: every legal move from one throw, best first."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ai.chances.fetch import solution
-from ai.coaching.advice import Advice, advice, cost, points_advice
-from ai.coaching.reasons import Option, percent
-from ai.solution.grid import grid_for
-from farkle.game.actions import Keep
-from farkle.game.notation import spell, spell_dice
+from ai.chances.fetch import check_size
+from ai.coaching.reasons import percent
+from ai.coaching.results import RankedMove, Recommendation, advise
+from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
-from farkle.rulebook.odds import dice_after, farkle_chance
+from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import title
 from farkle.text import listed
-from tui.analysis.solve import approximation
+from tui.console.charts import plural
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
+MOST_SHOWN = 12  # for a loadout, whose equal faces multiply the moves
 
-def report(out: Output, state: State, *, with_scores: bool) -> None:
+
+def report(out: Output, state: State, *, with_scores: bool, cap: int | None = None) -> None:
     if with_scores and len(state.players) > 1:
-        with out.progress("Solving") as progress:
-            solution(grid_for(state.rules, state.players), progress)
-    # Without scores the target is no part of the question, and a bank can't end the game.
-    endless = state if with_scores else replace(state, rules=replace(state.rules, rounds=1000))
-    found = advice(state) if with_scores else points_advice(endless)
-    data = {"moves": list(map(_move_data, found.moves)), "exact": found.exact, "why": found.why}
-    out.answer(data, lambda: Group(*_lines(state, found, out.look, with_scores)))
-
-
-def _move_data(move: Option) -> dict[str, object]:
-    return {
-        "action": "keep" if isinstance(move.action, Keep) else "bank",
-        "dice": move.action.dice,
-        "points": move.points,
-        "expected": move.expected,
-        "win": move.win,
-    }
+        check_size(state)
+    with out.progress("Solving") as progress:
+        found = advise(state, for_points=not with_scores, cap=cap, progress=progress)
+    out.answer(found.to_dict(), lambda: Group(*_lines(state, found, out.look, with_scores)))
 
 
 def _situation(state: State, with_scores: bool) -> str:
-    facts = [f"{spell_dice(state.showing)} showing", f"{state.stake:,} at stake"]
+    if offer := state.offer:
+        facts = [f"{offer.stake:,} and {plural(offer.dice_left, 'die', 'dice')} on offer"]
+    else:
+        facts = [
+            f"{spell_lettered(state.showing, state.which)} showing",
+            f"{state.stake:,} at stake",
+        ]
+    facts += [f"{count} {face}s set aside" for face, count in state.sets]
     if with_scores:
         seats = len(state.players)
-        scores = [f"{state.players[(state.seat + n) % seats].score:,}" for n in range(seats)]
-        facts.append(f"you on {scores[0]}" + f" against {listed(scores[1:])}" * (seats > 1))
-    if state.last_turn:
+        mine, *rivals = (f"{state.players[(state.seat + n) % seats].score:,}" for n in range(seats))
+        facts.append(f"you on {mine} against {listed(rivals)}" if rivals else f"you on {mine}")
+    if with_scores and state.last_turn:
         facts.append("your last turn")
     return ", ".join(facts) + "."
 
 
-def _figures(state: State, found: Advice, move: Option) -> dict[str, str]:
+def _figures(found: Recommendation, move: RankedMove) -> dict[str, str]:
     """By column heading."""
-    risk = farkle_chance(
-        state.rules, dice_after(state.rules, state.dice_left, len(move.action.dice))
-    )
     figures = {
-        "Points": f"{move.points:,}",
-        "Farkle risk": percent(risk, 0) if isinstance(move.action, Keep) else "",
+        "Points": f"{move.points:,}" if move.dice else "",
+        "Farkle risk": "" if move.risk is None else percent(move.risk, 0),
         "Expected": f"{move.expected:,.1f}",
     }
+    if move.turns is not None:
+        figures["Turns to go"] = f"{move.turns:.2f}"
     if move.win is not None:
+        best = found.moves[0]
         figures["Win chance"] = percent(move.win, 2 if found.exact else 1)
-        figures["Cost"] = "" if move is found.moves[0] else f"{100 * cost(found, move.action):.2f}"
+        figures["Cost"] = "" if move is best else f"{100 * max((best.win or 0) - move.win, 0):.2f}"
     return figures
 
 
-def _ranking(state: State, found: Advice, look: Look) -> Iterator[RenderableType]:
-    rows = [(spell(move.action), _figures(state, found, move)) for move in found.moves]
+def _ranking(found: Recommendation, shown: int, look: Look) -> Iterator[RenderableType]:
+    rows = [(spell(move.move), _figures(found, move)) for move in found.moves[:shown]]
     if look.plain:
         for rank, (name, figures) in enumerate(rows, 1):
             said = (f"{column.lower()} {figure}" for column, figure in figures.items() if figure)
             yield Text(f"{rank}. {name}: {', '.join(said)}")
-        return
-    table = grid(look, ">", "Move", *(f">{column}" for column in rows[0][1]))
-    for rank, (name, figures) in enumerate(rows, 1):
-        table.add_row(str(rank), name, *figures.values(), style="good" if rank == 1 else None)
-    yield table
+    else:
+        table = grid(look, ">", "Move", *(f">{column}" for column in rows[0][1]))
+        for rank, (name, figures) in enumerate(rows, 1):
+            table.add_row(str(rank), name, *figures.values(), style="good" if rank == 1 else None)
+        yield table
+    if more := len(found.moves) - len(rows):
+        yield Text(f"And {plural(more, 'worse move')}.", "faint")
 
 
-def _lines(state: State, found: Advice, look: Look, with_scores: bool) -> Iterator[RenderableType]:
-    game = title(state.rules)
+def _lines(
+    state: State, found: Recommendation, look: Look, with_scores: bool
+) -> Iterator[RenderableType]:
+    game, loadout = title(state.rules), state.player.loadout
     yield heading(f"Advice: {game if with_scores else game.partition(',')[0] + ', for points'}")
+    if state.which:
+        names = [
+            f"{LETTERS[die]} {loadout[die].name.removesuffix(' die')}" for die in state.in_play
+        ]
+        yield Text(look.spelt(f"Dice: {', '.join(names)}."))
     yield Text(_situation(state, with_scores))
     if not found.moves:
         yield Text(found.why, "bad")
         return
     yield Text()
-    yield Text.assemble("Best: ", (spell(found.moves[0].action), "good"), f". {found.why}")
+    yield Text.assemble("Best: ", (spell(found.best), "good"), f". {found.why}")
     yield Text()
-    yield from _ranking(state, found, look)
+    yield from _ranking(found, MOST_SHOWN if loadout else len(found.moves), look)
     yield Text()
     yield Text("Expected: the points banked this turn, on average, playing on for points.", "faint")
-    if found.moves[0].win is None:
+    if found.moves[0].win is not None:
+        yield Text("Cost: the percentage points of win chance given away.", "faint")
+    for note in found.notes:
+        yield Text(note, "warning" if note.startswith("Approximate") else "faint")
+    if not with_scores:
         yield Text("To play for the target instead, add --scores MINE,THEIRS.", "faint")
-    else:
-        yield Text("Cost: the points of win chance given away.", "faint")
-        if not found.exact:
-            yield Text(f"Approximate: {approximation(state)}.", "warning")
+    elif len(state.players) == 1:
+        yield Text("With no rival's score, this is play for points, up to the target.", "faint")

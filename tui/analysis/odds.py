@@ -1,30 +1,57 @@
 """`farkle odds`: the exact chances of a throw, and real throws beside them."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.points.throw_counts import Counts, Pattern, exact_counts, surprise, thrown_counts
+from ai.points.throw_counts import (
+    Counts,
+    Pattern,
+    by_risk,
+    exact_counts,
+    risks_beside_sets,
+    surprise,
+    thrown_counts,
+)
 from ai.points.turn import counts
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, preset_name
+from farkle.rulebook.scoring import FACES
 from tui.console.charts import bar, one_in, percent, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
 ByDice = dict[int, Counts]
+Risks = list[tuple[float, Loadout]]
 
 _SURPRISING = 0.01  # luck strays so far in about this share of whole checks
 _NAMES = {"3_alike": "three alike", "4_alike": "four alike", "5_alike": "five alike"}
 _NAMES |= {"6_alike": "six alike", "straight": "straight 1-6"}
+_RARE_KEYS = ("toxic", "wins")
 _CHECKED = ("throws", "farkles", "hot_dice", "combinations", "hands")
 
 
-def report(out: Output, rules: Rules, *, check: int | None = None, seed: int | None = None) -> None:
-    exact = {count: exact_counts(rules, count) for count in reversed(counts(rules))}
-    data = {str(count): asdict(found) for count, found in exact.items()}
+def report(
+    out: Output,
+    rules: Rules,
+    *,
+    check: int | None = None,
+    seed: int | None = None,
+    loadout: Loadout = (),
+) -> None:
+    """With a loadout, each smaller throw is counted for the safest dice that can be left."""
+    risks = {count: by_risk(rules, loadout, count) for count in reversed(counts(rules))}
+    dice = {count: choices[0][1] if choices else () for count, choices in risks.items()}
+    exact = {count: exact_counts(rules, count, dice[count]) for count in dice}
+    beside = risks_beside_sets(rules, dice)
+    data = {
+        str(count): _data(found, risks[count], beside.get(count)) for count, found in exact.items()
+    }
     thrown: ByDice = {}
     if check:
         with out.progress("Throwing") as progress:
@@ -33,14 +60,67 @@ def report(out: Output, rules: Rules, *, check: int | None = None, seed: int | N
                 def advance(share: float) -> None:
                     progress((len(thrown) + share) / len(exact))
 
-                thrown[count] = thrown_counts(rules, count, check, seed, advance)
+                thrown[count] = thrown_counts(rules, count, check, seed, advance, dice[count])
                 data[str(count)]["check"] = {key: getattr(thrown[count], key) for key in _CHECKED}
-    width = out.console.width
-    out.answer({"dice": data}, lambda: Group(*_page(rules, exact, thrown, out.look, width)))
+
+    def page() -> Iterator[RenderableType]:
+        look, width = out.look, out.console.width
+        yield heading(f"The risk of a farkle under {preset_name(rules) or 'house'} rules")
+        if loadout:
+            yield from _by_dice_left(risks, look)
+        else:
+            rows = [(plural(n, "die", "dice"), "farkle", exact[n], thrown.get(n)) for n in exact]
+            yield _chances("Throwing", rows, look, width)
+        if beside:
+            yield from (
+                "",
+                heading("Beside three alike, which may be added to"),
+                _beside(beside, look),
+            )
+        if rules.exact_finish:
+            yield Text("Near the target the risk is higher: a keep that passes it does not count.")
+        yield from _throws(dice, exact, thrown, look, width)
+
+    out.answer({"dice": data}, lambda: Group(*page()))
+
+
+def _data(found: Counts, risks: Risks, beside: dict[int, float] | None) -> dict[str, Any]:
+    """The keys that only some rules and dice need are left out for the others."""
+    data = {key: value for key, value in asdict(found).items() if value or key not in _RARE_KEYS}
+    if risks:
+        data["names"] = [die.name for die in risks[0][1]]
+        data["left"] = [{"names": [die.name for die in dice], "farkle": p} for p, dice in risks]
+    if beside:
+        data["beside_triple"] = beside
+    return data
+
+
+def dice_names(names: Iterable[str]) -> str:
+    """Such as `Odd x2, Ordinary`."""
+    counted = Counter(name.removesuffix(" die") for name in names)
+    return ", ".join(f"{name} x{n}" if n > 1 else name for name, n in counted.items())
+
+
+def _by_dice_left(risks: dict[int, Risks], look: Look) -> Iterator[RenderableType]:
+    table = grid(look, "Throwing", ">At best", "With", ">At worst")
+    for count, choices in risks.items():
+        (least, dice), (most, _) = choices[0], choices[-1]
+        names = look.spelt(dice_names(die.name for die in dice))
+        table.add_row(plural(count, "die", "dice"), percent(least), names, percent(most))
+    yield table
+
+
+def _beside(risks: dict[int, dict[int, float]], look: Look) -> Table:
+    table = grid(look, "Throwing", *(f">{face}s" for face in FACES))
+    for count, by_face in risks.items():
+        table.add_row(plural(count, "die", "dice"), *map(percent, by_face.values()))
+    return table
 
 
 def _events(found: Counts) -> dict[str, int]:
-    named = found.combinations | found.hands
+    named = (
+        found.combinations | found.hands | {"toxic dice": found.toxic, "a winning hand": found.wins}
+    )
     hands = {_NAMES.get(key, key.replace("_", " ")): ways for key, ways in named.items()}
     return {"farkle": found.farkles, "hot dice": found.hot_dice, **hands}
 
@@ -49,8 +129,10 @@ def _chances(
     first: str, rows: list[tuple[str, str, Counts, Counts | None]], look: Look, width: int
 ) -> Table:
     """Each row is a label, the event, and its exact and thrown counts."""
-    checked = any(thrown for *_, thrown in rows)
-    table = grid(look, first, ">Ways", ">Chance", *[">Thrown"] * checked, ">Odds", "")
+    checked, fair = any(thrown for *_, thrown in rows), bool(rows[0][2].patterns)
+    columns = [">Ways"] if fair else []
+    columns += [">Chance", ">Thrown"] if checked else [">Chance"]
+    table = grid(look, first, *columns, ">Odds", "")
     table.columns[0].min_width = len("four and a pair") if width >= 80 else None
     for label, event, exact, thrown in rows:
         ways = _events(exact)[event]
@@ -58,7 +140,8 @@ def _chances(
         seen = [percent(_events(thrown).get(event, 0) / thrown.throws, places)] if thrown else []
         style = {"farkle": "bad", "hot dice": "hot"}.get(event, "points")
         drawn = bar(look, chance / (2 / 3), room(width, 54 + 11 * checked), style)
-        table.add_row(label, f"{ways:,}", percent(chance, places), *seen, one_in(chance), drawn)
+        counted = [f"{ways:,}"] if fair else []
+        table.add_row(label, *counted, percent(chance, places), *seen, one_in(chance), drawn)
     return table
 
 
@@ -98,25 +181,28 @@ def _verdict(exact: ByDice, thrown: ByDice) -> Text:
     )
 
 
-def _page(
-    rules: Rules, exact: ByDice, thrown: ByDice, look: Look, width: int
+def _throws(
+    dice: dict[int, Loadout], exact: ByDice, thrown: ByDice, look: Look, width: int
 ) -> Iterator[RenderableType]:
-    yield heading(f"The risk of a farkle under {preset_name(rules) or 'house'} rules")
-    risks = [(plural(n, "die", "dice"), "farkle", exact[n], thrown.get(n)) for n in exact]
-    yield _chances("Throwing", risks, look, width)
     for count, found in exact.items():
-        yield ""
-        yield heading(f"{plural(count, 'die', 'dice')}: {found.throws:,} equally likely throws")
+        names = look.spelt(dice_names(die.name for die in dice[count]))
+        what = names or f"{found.throws:,} equally likely throws"
+        yield from ("", heading(f"{plural(count, 'die', 'dice')}: {what}"))
         events = [event for event, ways in _events(found).items() if ways or event == "farkle"]
         yield _chances("Shows", [(e, e, found, thrown.get(count)) for e in events], look, width)
-        if count > 1:
-            yield ""
-            yield _patterns(found, look, width)
+        if count > 1 and found.patterns:
+            yield from ("", _patterns(found, look, width))
+    if dice[1]:
+        first = "A joker counts towards every combination that it can make."
+    else:
+        first = (
+            f"A pattern's ways are the arrangements of its letters {look.glyph('×', 'x')} the "
+            "assignments of faces to them."
+        )
     yield ""
     yield Text(
-        f"A pattern's ways are the arrangements of its letters {look.glyph('×', 'x')} the "
-        "assignments of faces to them. Hot dice means that every die scores. A throw can show "
-        "two things at once, and combinations are counted whether or not these rules pay them.",
+        f"{first} Hot dice means that every die scores. A throw can show two things at once, and "
+        "combinations are counted whether or not these rules pay them.",
         "faint",
     )
     if thrown:

@@ -1,49 +1,47 @@
 """`farkle strategy`: a one-page cheat sheet."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.coaching.cheat_sheet import Dilemma, Sheet, cheat_sheet
-from ai.points.turn import counts
+from ai.coaching.cheat_sheet import Closing, DiceLeft, Piggyback, Strategy, cheat_sheet
+from ai.coaching.dilemmas import Dilemma
 from farkle.game.notation import spell_dice
-from farkle.rulebook.odds import farkle_chance
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.text import listed
+from tui.analysis.odds import dice_names
 from tui.console.charts import bar, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
-_DILEMMAS = 8
-_HOT_STAKES = (500, 1000, 2000, 5000)
+_MOST_ROWS = 12
+_CLOSING_DICE = 4  # with more dice left than this, a bank near the target is very rare
 
 
-def report(out: Output, rules: Rules) -> None:
+def report(out: Output, rules: Rules, *, loadout: Loadout = (), cap: int | None = None) -> None:
     with out.progress("Solving") as progress:
-        sheet = cheat_sheet(rules, progress)
-    data = {
-        "expected": sheet.turn.expected,
-        "farkle_rate": sheet.farkle_rate,
-        "long_run": sheet.long_run,
-        "bank_at": sheet.bank_at,
-        "myopic": sheet.myopic,
-        "myopic_expected": sheet.myopic_expected,
-        "dilemmas": [asdict(dilemma) for dilemma in sheet.dilemmas[:_DILEMMAS]],
-        "exact": sheet.exact,
-    }
-    out.answer(data, lambda: Group(*_page(rules, sheet, out.look, out.console.width)))
+        sheet = cheat_sheet(rules, progress, loadout=loadout, cap=cap)
+    out.answer(sheet.to_dict(), lambda: Group(*_page(sheet, out.look, out.console.width)))
 
 
-def _banking(rules: Rules, sheet: Sheet, look: Look, width: int) -> Table:
+def _stake(least: int | None) -> Text:
+    return Text("never" if least is None else f"{least:,}", "points")
+
+
+def _left(count: int, of: int) -> str:
+    return plural(count, "die", "dice") + (" (hot)" if count == of else "")
+
+
+def _banking(sheet: Strategy, look: Look, width: int) -> Table:
     table = grid(look, "Left to throw", ">Bank at", ">Myopic rule", ">Farkle risk", "")
-    for count, least, even in zip(counts(rules), sheet.bank_at, sheet.myopic, strict=True):
-        risk = farkle_chance(rules, count)
+    rows = zip(sheet.bank_at, sheet.myopic, sheet.risks, strict=True)
+    for count, (least, even, risk) in enumerate(rows, 1):
         table.add_row(
-            plural(count, "die", "dice") + " (hot)" * (count == rules.dice),
-            Text("never" if least is None else f"{least:,}", "points"),
+            _left(count, sheet.rules.dice),
+            _stake(least),
             "never" if even is None else f"{even:,.1f}",
             f"{risk:.1%}",
             bar(look, risk, room(width, 54), "bad"),
@@ -51,13 +49,19 @@ def _banking(rules: Rules, sheet: Sheet, look: Look, width: int) -> Table:
     return table
 
 
-def _fresh_dice(rules: Rules, sheet: Sheet) -> str:
-    gains = [(stake, sheet.turn.look_ahead(stake, rules.dice) - stake) for stake in _HOT_STAKES]
-    worths = [f"{gain:+,.0f} on {stake:,}" for stake, gain in gains]
-    return (
-        f"With nothing at stake, {sheet.turn.expected:,.0f} points. "
-        f"After hot dice, throwing on averages {listed(worths)}."
-    )
+def _which_dice(rows: list[DiceLeft], look: Look) -> Table:
+    table = grid(look, "Left to throw", ">Bank at", ">Farkle risk")
+    for row in sorted(rows[:_MOST_ROWS], key=lambda row: (row.dice, row.sets)):
+        dice = look.spelt(dice_names(row.names)) or plural(row.dice, "die", "dice")
+        beside = f", beside {spell_dice(row.sets)}" if row.sets else ""
+        table.add_row(dice + beside, _stake(row.bank_at), f"{row.farkle:.1%}")
+    return table
+
+
+def _fresh_dice(sheet: Strategy) -> str:
+    worths = [f"{gain:+,.0f} on {stake:,}" for stake, gain in sheet.hot_gains.items()]
+    hot = f" After hot dice, throwing on averages {listed(worths)}." if worths else ""
+    return f"With nothing at stake, {sheet.expected:,.0f} points.{hot}"
 
 
 def _keeping(dilemmas: list[Dilemma], look: Look) -> Table:
@@ -75,38 +79,79 @@ def _keeping(dilemmas: list[Dilemma], look: Look) -> Table:
     return table
 
 
-def _small_print(rules: Rules, sheet: Sheet) -> str:
-    notes = ["This is play for points. Near the end of a game, ask `farkle advise`."]
-    if rules.opening > rules.bank_minimum:
-        notes.append(f"Your first bank must be {rules.opening:,} or more.")
-    if rules.farkle_penalty:
-        notes.append("With the penalty looming, bank sooner.")
-    if not sheet.exact:
-        notes.append("These rules allow so many stakes that the figures are close, not exact.")
-    return " ".join(notes)
+def _what_to_keep(sheet: Strategy, look: Look) -> Iterator[RenderableType]:
+    if sheet.keep_first:
+        order = look.spelt(", then ".join(sheet.keep_first))
+        yield Text(f"Of dice that show the same face, set aside {order}.")
+    if sheet.dilemmas:
+        yield Text("When you bank, take the most. When you throw on, less is often more:")
+        yield _keeping(sheet.dilemmas, look)
+    elif sheet.loadout and not sheet.rules.keep_all:
+        yield Text("How many to keep depends on which dice show what: ask `farkle advise`.")
+    else:
+        yield Text("Take the keep that pays most.")
 
 
-def _page(rules: Rules, sheet: Sheet, look: Look, width: int) -> Iterator[RenderableType]:
-    expected = sheet.turn.expected
-    penalty = f" With the farkle penalty, the long run is {sheet.long_run:,.1f} a turn."
+def _piggybacking(found: Piggyback, look: Look) -> Iterator[RenderableType]:
+    yield Text(
+        "Take over a bank of this much or more. Your own bank is on offer too, so with a rival "
+        "who may take it, bank by this table instead."
+    )
+    table = grid(look, "Left to throw", ">Take from", ">Bank at")
+    for count, (take, bank) in enumerate(zip(found.take_at, found.bank_at, strict=True), 1):
+        table.add_row(_left(count, len(found.take_at)), _stake(take), _stake(bank))
+    yield table
+
+
+def _closing(rows: list[Closing], look: Look) -> Iterator[RenderableType]:
+    yield Text(
+        "To land in the fewest turns, bank once you have this much at stake with so many dice "
+        "left, and otherwise throw on for the exact score."
+    )
+    counts = range(1, min(len(rows[0].bank_at), _CLOSING_DICE) + 1)
+    columns = (f">{plural(count, 'die', 'dice')}" for count in counts)
+    table = grid(look, ">You need", ">Turns", ">In one turn", *columns)
+    for row in rows:
+        banks = map(_stake, row.bank_at[:_CLOSING_DICE])
+        table.add_row(f"{row.needed:,}", f"{row.turns:.2f}", f"{row.this_turn:.0%}", *banks)
+    yield table
+    easiest = sorted(row.needed for row in sorted(rows, key=lambda row: row.turns)[:3])
+    yield Text(f"The easiest to be left needing: {listed([f'{n:,}' for n in easiest])}.")
+
+
+def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
+    rules, expected = sheet.rules, sheet.expected
     yield heading(f"How to play a turn under {preset_name(rules) or 'house'} rules")
-    yield Text.assemble(
-        "Best play averages ",
+    if sheet.loadout:
+        yield Text(look.spelt(f"Your dice: {dice_names([die.name for die in sheet.loadout])}."))
+    summary = Text.assemble(
+        f"Counting at most {sheet.cap:,}, best play averages "
+        if sheet.cap
+        else "Best play averages ",
         (f"{expected:,.1f} points", "points"),
         f" a turn, and {sheet.farkle_rate:.1%} of turns end in a farkle.",
-        penalty if rules.farkle_penalty else "",
     )
-    yield from ("", heading("When to bank"), _banking(rules, sheet, look, width))
+    if rules.farkle_penalty and sheet.long_run is not None:
+        summary.append(f" With the farkle penalty, the long run is {sheet.long_run:,.1f} a turn.")
+    yield from (summary, "", heading("When to bank"), _banking(sheet, look, width))
     yield Text(
         "The myopic rule takes the most, and throws while the next throw alone gains more than "
         f"it risks. It averages {sheet.myopic_expected:,.1f}, "
         f"so it costs {max(expected - sheet.myopic_expected, 0):,.1f} points a turn."
     )
-    yield from ("", heading("What fresh dice are worth"), Text(_fresh_dice(rules, sheet)))
-    yield from ("", heading("What to keep"))
-    if sheet.dilemmas:
-        yield Text("When you bank, take the most. When you throw on, less is often more:")
-        yield _keeping(sheet.dilemmas[:_DILEMMAS], look)
-    else:
-        yield Text("Take the keep that pays most.")
-    yield from ("", Text(_small_print(rules, sheet), "faint"))
+    if sheet.dice_left:
+        varied = [row for row in sheet.dice_left if row.sets or sheet.keep_first]
+        above = "the dice most often left" if sheet.keep_first else "dice with no set to add to"
+        yield from ("", heading("It matters which dice"))
+        yield from (
+            Text(f"The table above is for {above}. These come up most:"),
+            _which_dice(varied, look),
+        )
+    if sheet.piggyback:
+        yield from ("", heading("When to piggyback"), *_piggybacking(sheet.piggyback, look))
+    if sheet.finish:
+        yield from ("", heading("How to close an exact finish"), *_closing(sheet.finish, look))
+    yield from ("", heading("What fresh dice are worth"), Text(_fresh_dice(sheet)))
+    yield from ("", heading("What to keep"), *_what_to_keep(sheet, look))
+    scope = "This is play for points. Near the end of a game, ask `farkle advise`."
+    yield from ("", Text(" ".join([scope, *sheet.notes]), "faint"))

@@ -9,13 +9,15 @@ from rich.text import Text
 from ai.coaching.advice import MARKS
 from ai.coaching.evaluators import A_WIN
 from ai.coaching.reasons import percent
-from ai.coaching.review import MARK_NAMES, Card, Decision, Review, Throw, review
+from ai.coaching.results import review_game
+from ai.coaching.review import FEWEST_TO_GRADE, MARK_NAMES, Review, Throw, note_errors
 from farkle.game.actions import Roll, Total
-from farkle.game.notation import spell, spell_dice
+from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.rules import title
 from farkle.text import listed
+from tui.console.charts import plural
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 from tui.reports.win_chart import chart_lines
@@ -27,41 +29,9 @@ _MARK_STYLES = dict(zip(MARK_NAMES, ("warning", "hot", "bad"), strict=True))
 
 def report(out: Output, table: Table) -> None:
     with out.progress("Reviewing") as progress:
-        found = review(table, progress)
-    out.answer(_data(found), lambda: render(found, out.look, out.console.width))
-
-
-def _data(found: Review) -> dict[str, object]:
-    def card(player: Card) -> dict[str, object]:
-        keys = ("name", "start", "result", "luck", "error", "decisions", "accuracy", "grade")
-        data = {key: getattr(player, key) for key in keys}
-        if found.by_chance:
-            return data
-        in_points = {"luck_points": player.luck * A_WIN, "error_points": player.error * A_WIN}
-        return data | {"luck": 0.0, "error": 0.0} | in_points
-
-    def mistake(decision: Decision) -> dict[str, object]:
-        state = decision.state
-        return {
-            "player": state.player.name,
-            "turn": decision.turn,
-            "round": state.round,
-            "scores": [player.score for player in state.players],
-            "turn_points": state.stake,
-            "showing": state.showing,
-            "played": spell(decision.played),
-            "best": spell(decision.best),
-            "cost": decision.cost if found.by_chance else 0.0,
-            **({} if found.by_chance else {"cost_points": decision.cost * A_WIN}),
-            "mark": decision.mark,
-        }
-
-    return {
-        "players": list(map(card, found.players)),
-        "mistakes": list(map(mistake, found.mistakes)),
-        "exact": found.exact,
-        "notes": found.caveats,
-    }
+        found = review_game(table, progress=progress)
+    note_errors(table, found.details)
+    out.answer(found.to_dict(), lambda: render(found.details, out.look, out.console.width))
 
 
 def render(found: Review, look: Look, width: int) -> RenderableType:
@@ -69,22 +39,29 @@ def render(found: Review, look: Look, width: int) -> RenderableType:
 
 
 def _amount(found: Review, wins: float, sign: str = "") -> str:
-    """In points of win chance; or in plain points, if the review is by those."""
-    return f"{wins * 100:{sign}z.1f}" if found.by_chance else f"{wins * A_WIN:{sign}z,.0f}"
+    """In percentage points of win chance, marked so; or in points, if the review is by those."""
+    return f"{wins:{sign}z.1%}" if found.by_chance else f"{wins * A_WIN:{sign}z,.0f}"
+
+
+def _in_words(found: Review, wins: float) -> str:
+    return (
+        f"{wins * 100:.1f} percentage points" if found.by_chance else f"{wins * A_WIN:,.0f} points"
+    )
 
 
 def _lines(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
     names = [look.spelt(player.name) for player in found.players]
     yield heading(f"Review: {title(found.rules)}{'' if found.over else ' (unfinished)'}")
+    yield Text(look.spelt(found.lesson), "good")
     if verdict := _verdict(found):
-        yield Text(look.spelt(verdict))
+        yield from (Text(), Text(look.spelt(verdict)))
     for caveat in found.caveats:
         yield Text(f"Approximate. {caveat}", "warning")
     if len(found.chart) > 1:
         whose = f"{names[0]}'s win chance" if len(names) == 2 and not look.plain else "Win chances"
         yield from (Text(), heading(f"{whose} through the game"))
         yield from chart_lines(found.chart, names, look, width)
-    unit = "points of win chance" if found.by_chance else "points"
+    unit = "percentage points of win chance" if found.by_chance else "points"
     yield from (Text(), heading(f"Luck and error, in {unit}"))
     yield from _cards(found, look, width)
     yield from (Text(), heading("Worst decisions"))
@@ -107,19 +84,23 @@ def _verdict(found: Review) -> str:
         return f"{winner.name} won."
     (loser,) = (player for player in found.players if player is not winner)
     luck, skill = winner.luck - loser.luck, loser.error - winner.error
+    dice, play = (
+        f"{'added' if change > -5e-4 else 'took'} {abs(change) * 100:.1f}"
+        for change in (luck, skill)
+    )
     return (
-        f"{winner.name} won, from a {winner.start:.1%} chance: the dice gave "
-        f"{_amount(found, luck, '+')} points, and the play {_amount(found, skill, '+')}."
+        f"{winner.name} won, {winner.score:,} to {loser.score:,}. To a starting chance of "
+        f"{winner.start:.1%}, the dice {dice} percentage points, and the play {play}."
     )
 
 
 def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
     rows = []
     for player in found.players:
-        accuracy = player.accuracy
+        accuracy = player.accuracy if player.grade else None
         figures = {"Score": f"{player.score:,}"}
-        if found.by_chance:
-            figures |= {"Start": percent(player.start, 0), "Result": percent(player.result, 0)}
+        if found.by_chance:  # in place of the score, which is in other units
+            figures = {"Start": percent(player.start, 0), "Result": percent(player.result, 0)}
         figures |= {
             "Luck": _amount(found, player.luck, "+"),
             "Error": _amount(found, player.error),
@@ -133,6 +114,7 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
             yield Text(f"{name}: {', '.join(said)}")
     else:
         columns = [c for c in rows[0][1] if width >= 76 or c in ("Luck", "Error", "Grade")]
+        columns = [c for c in columns if any(figures[c] for _, figures in rows)]
         table = grid(look, "Player", *(f">{column}" for column in columns))
         for name, figures in rows:
             table.add_row(name, *(figures[column] for column in columns))
@@ -140,31 +122,38 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
     yield Text(
         "Luck: what the throws gave, against the average. Error: what the choices cost.", "faint"
     )
-    yield Text("Accuracy: 100% is the best move every time, and 0% is moving at random.", "faint")
+    if any(player.grade for player in found.players):
+        yield Text(
+            "Accuracy: 100% is the best move every time, and 0% is moving at random.", "faint"
+        )
+    if any(player.decisions and not player.grade for player in found.players):
+        yield Text(f"A grade needs {FEWEST_TO_GRADE} decisions: play a longer game.", "faint")
 
 
 def _position(state: State) -> str:
     rivals = [f"{p.score:,}" for seat, p in enumerate(state.players) if seat != state.seat]
-    scores = f"{state.player.score:,}" + f" against {listed(rivals)}" * bool(rivals)
-    streak = state.player.farkles
-    facts = [
-        f"On {scores}",
-        *["last turn"] * state.last_turn,
-        *[f"after {streak} farkle{'s' * (streak > 1)}"] * bool(streak),
-        *[f"{state.stake:,} at stake"] * bool(state.stake),
-        f"{spell_dice(state.showing)} showing.",
-    ]
+    facts = [f"On {state.player.score:,}" + (f" against {listed(rivals)}" if rivals else "")]
+    if state.last_turn:
+        facts.append("last turn")
+    if state.player.farkles:
+        facts.append(f"after {plural(state.player.farkles, 'farkle')}")
+    if state.stake:
+        facts.append(f"{state.stake:,} at stake")
+    if offer := state.offer:
+        facts.append(f"offered {offer.stake:,} and {plural(offer.dice_left, 'die', 'dice')}.")
+    else:
+        facts.append(f"{spell_lettered(state.showing, state.which)} showing.")
     return ", ".join(facts)
 
 
 def _mistakes(found: Review, look: Look) -> Iterator[RenderableType]:
     if not found.mistakes:
         decided = any(player.decisions for player in found.players)
-        least = _amount(found, MARKS[0])
-        yield Text(f"None cost {least} points or more." if decided else "No choices were recorded.")
+        least = _in_words(found, MARKS[0])
+        yield Text(f"None cost {least} or more." if decided else "No choices were recorded.")
     for decision in found.mistakes[:WORST]:
         state, mark = decision.state, decision.mark or ""
-        price = f"{mark.capitalize()}, costing {_amount(found, decision.cost)}"
+        price = f"{mark.capitalize()}, costing {_in_words(found, decision.cost)}"
         who = f": {look.spelt(state.player.name)} in round {state.round}"
         yield Text.assemble((price, _MARK_STYLES[mark]), who)
         played, best = (spell(decision.played), "bad"), (spell(decision.best), "good")
@@ -174,7 +163,7 @@ def _mistakes(found: Review, look: Look) -> Iterator[RenderableType]:
         ):
             yield line if look.plain else Padding(line, (0, 0, 0, 2), expand=False)
     if (more := len(found.mistakes) - WORST) > 0:
-        yield Text(f"And {more:,} more that cost {_amount(found, MARKS[0])} or over.")
+        yield Text(f"And {more:,} more that cost {_in_words(found, MARKS[0])} or over.")
     if found.mistakes:
         yield Text("To try these again: farkle review --practice", "faint")
 
@@ -184,12 +173,17 @@ def _throw(found: Review, throw: Throw, look: Look) -> Text:
     if isinstance(throw.action, Total):
         what = f"banked {throw.action.points:,}"
     else:
-        what = f"threw {spell_dice(throw.action.dice)}" if isinstance(throw.action, Roll) else ""
+        what = (
+            f"threw {spell_lettered(throw.action.dice, throw.action.which)}"
+            if isinstance(throw.action, Roll)
+            else ""
+        )
         if throw.farkled:
-            what += " and " * bool(what) + "farkled"
-        what += f", with {state.stake:,} at stake" * bool(state.stake)
+            what = f"{what} and farkled" if what else "farkled"
+        if state.stake:
+            what += f", with {state.stake:,} at stake"
     figure, name = _amount(found, throw.luck, "+"), look.spelt(state.player.name)
     return Text.assemble(
-        (f"{figure}:" if look.plain else f"{figure:>6} ", "good" if throw.luck > 0 else "bad"),
+        (f"{figure}:" if look.plain else f"{figure:>7} ", "good" if throw.luck > 0 else "bad"),
         f" {name} in round {state.round} {what}.",
     )

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 from hypothesis import Phase, given, settings
 
-from ai.coaching.cheat_sheet import cheat_sheet, follow
+from ai.coaching.by_callback import follow
+from ai.coaching.cheat_sheet import cheat_sheet
 from ai.points.goal import goal_chances
 from ai.points.turn import (
     QUICK,

@@ -1,0 +1,75 @@
+"""The throws of fair dice from which it pays to take less than the most."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ai.points.flow import Flow
+from ai.points.stakes import Floats, Ints, StakeValues
+from farkle.game.actions import Keep
+from farkle.game.state import Player, State
+from farkle.results import Result
+from farkle.rulebook.odds import throw_classes, throws
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import Dice, keeps
+
+_SELDOM = 1e-6  # dilemmas are looked for at stakes that are met more often than this
+
+
+class Dilemma(Result):
+    dice: int  # thrown
+    most: Dice
+    keep: Dice
+    stakes: tuple[int, int]  # the least and the most at stake, before the throw
+    gain: float  # on average, over taking the most
+    share: float  # of turns, roughly: one turn can meet it twice
+
+
+def _examples(rules: Rules, count: int) -> list[tuple[Dice, int]]:
+    """A throw of each kind, and the ways to throw that kind."""
+    if rules.add_to_triple:  # keeps of equal points and size can leave different sets
+        return list(throws(count))
+    return [(kind.throws[0], kind.ways) for kind in throw_classes(rules, count)]
+
+
+def _lesser_keeps(values: StakeValues, count: int, stakes: Ints) -> dict[tuple[Dice, Dice], Floats]:
+    """For the most and the better keep, by stake: how often they are offered, and the gain."""
+    rules, graph, worths = values.rules, values.graph, np.maximum(*values.worths(stakes))
+    numbers = {edge: number for number, edge in enumerate(graph.edges)}
+    found: dict[tuple[Dice, Dice], Floats] = defaultdict(lambda: np.zeros((2, len(stakes))))
+    for throw, ways in _examples(rules, count):
+        if len(options := list(keeps(rules, throw))) < 2:
+            continue
+        state = State(replace(rules, exact_finish=False), (Player(""),), count, showing=throw)
+        offered = worths[[numbers[graph.edge_of(state, Keep(dice))] for dice in options]]
+        best, gain = offered.argmax(axis=0), offered.max(axis=0) - offered[0]
+        for lesser in set(best[gain > 1e-9].tolist()):
+            often = ((best == lesser) & (gain > 1e-9)) * ways / 6**count
+            found[options[0], options[lesser]] += often, often * gain
+    return found
+
+
+def _runs(holds: Floats) -> Iterator[slice]:
+    edges = np.flatnonzero(np.diff(holds > 0, prepend=False, append=False)).tolist()
+    return map(slice, edges[::2], edges[1::2])
+
+
+def dilemmas_in(values: StakeValues, flow: Flow) -> list[Dilemma]:
+    """Each holds over an unbroken run of stakes. Those that earn most come first."""
+    found = []
+    for node, count in enumerate(values.graph.counts.tolist()):
+        met = sorted((s, v) for (s, n), v in flow.visits.items() if n == node and v > _SELDOM)
+        if not met or values.graph.nodes[node].sets:
+            continue
+        stakes, visits = map(np.array, zip(*met, strict=True))
+        for (most, keep), (often, earned) in _lesser_keeps(values, count, stakes).items():
+            for run in _runs(often):
+                share = float(visits[run] @ often[run])
+                gain = float(visits[run] @ earned[run]) / share
+                span = int(stakes[run][0]), int(stakes[run][-1])
+                found.append(
+                    Dilemma(dice=count, most=most, keep=keep, stakes=span, gain=gain, share=share)
+                )
+    return sorted(found, key=lambda dilemma: (-dilemma.gain * dilemma.share, dilemma.most))

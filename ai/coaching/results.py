@@ -1,0 +1,212 @@
+"""`advise` and `review` as single calls, whose results are their commands' JSON."""
+
+from collections.abc import Iterator
+from dataclasses import field, replace
+
+from ai import Progress
+from ai.chances.fetch import why_estimated
+from ai.coaching.advice import Advice, advice, points_advice
+from ai.coaching.reasons import Option, risk_after
+from ai.coaching.review import Card, Decision, Review, judged
+from ai.points.choices import closes, farkle_cost, handed_on, penalty
+from ai.points.turn import A_WIN, check_cap
+from farkle.errors import BadInput, IllegalAction
+from farkle.game import actions
+from farkle.game.actions import Bank, Keep
+from farkle.game.notation import spell
+from farkle.game.state import State
+from farkle.game.table import Table
+from farkle.results import Result
+from farkle.rulebook.dice import LETTERS
+from farkle.rulebook.scoring import Dice, hands
+
+
+class RankedMove(Result):
+    action: str  # keep, bank, take or fresh
+    dice: Dice
+    points: int
+    expected: float
+    win: float | None
+    move: actions.Decision = field(repr=False)  # as `apply` takes it
+    risk: float | None = field(repr=False)  # of a farkle, on the throw that follows
+    turns: float | None = field(repr=False)
+
+
+class DetailedMove(RankedMove):
+    """With a loadout or an exact finish."""
+
+    letters: str  # the die that shows each of `dice`
+    turns: float | None = field()  # still to come after this one, on average
+
+
+class Recommendation(Result):
+    moves: list[RankedMove]  # best first; empty for a farkle
+    exact: bool
+    why: str
+    notes: list[str]  # what the figures count, and why any is an estimate
+
+    @property
+    def best(self) -> actions.Decision:
+        if not self.moves:
+            raise IllegalAction(self.why)
+        return self.moves[0].move
+
+
+def advise(
+    state: State,
+    *,
+    for_points: bool = False,
+    cap: int | None = None,
+    progress: Progress | None = None,
+) -> Recommendation:
+    """Every legal move, by win chance where there is a rival.
+
+    `for_points` leaves the scores and the end of the game out of it, but for an exact finish.
+    A turn counts for at most `cap` points.
+    """
+    if not isinstance(state, State):
+        raise BadInput(f"state must be a State, not {type(state).__name__}.")
+    check_cap(cap)
+    if not for_points:
+        found = advice(state, progress, cap or 0)
+    elif state.rules.exact_finish:
+        found = points_advice(state, cap or 0)
+    else:  # so that no bank ends the game
+        found = points_advice(replace(state, rules=replace(state.rules, rounds=1000)), cap or 0)
+    # Which of two equal faces is banked makes no difference.
+    distinct: dict[object, Option] = {}
+    for option in found.moves:
+        move = option.action
+        distinct.setdefault(move.dice if isinstance(move, Bank) else move, option)
+    return Recommendation(
+        moves=[_ranked_move(found.state or state, option) for option in distinct.values()],
+        exact=found.exact,
+        why=found.why,
+        notes=list(_notes(state, found, for_points, cap or 0)),
+    )
+
+
+def _ranked_move(state: State, option: Option) -> RankedMove:
+    move = option.action
+    dice, which = (move.dice, move.which) if isinstance(move, (Keep, Bank)) else ((), ())
+    plain = RankedMove(
+        action=type(move).__name__.lower(),
+        dice=dice,
+        points=option.points,
+        expected=option.expected,
+        win=option.win,
+        move=move,
+        risk=risk_after(state, move),
+        turns=option.turns,
+    )
+    if not which and option.turns is None:
+        return plain
+    return DetailedMove(**vars(plain), letters="".join(LETTERS[die] for die in which))
+
+
+def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
+    rules = state.rules
+    if cap:
+        yield f"A turn counts for at most {cap:,} points."
+    elif any(hand.wins for hand in hands(rules.scoring).values()):
+        yield f"In points, a winning hand counts as {A_WIN:,}, or as all that the game needs."
+    if found.moves and found.moves[0].win is not None:
+        if why := why_estimated(state):
+            yield f"Approximate: {why}."
+        return
+    if lost := penalty(state) if for_points else farkle_cost(state):
+        yield f"A farkle now also counts as losing {lost:,.0f}, for the penalty."
+    elif rules.farkle_penalty and for_points:
+        yield "The penalty is counted when a farkle would bring it, which depends on the scores."
+    if closes(state, cap):
+        yield "Approximate: this is play for an exact finish in the fewest turns, as if alone."
+    elif handed_on(state):
+        yield "Approximate: a bank counts for less by what a rival would gain from taking it over."
+    elif for_points and not found.exact:
+        yield "Approximate: some stakes were estimated from their neighbours."
+    elif len(state.players) > 1 and not for_points:
+        yield "Approximate: this game is too large to solve, so this is play for points."
+
+
+class PlayerReview(Result):
+    name: str
+    start: float
+    result: float
+    luck: float
+    error: float
+    decisions: int
+    accuracy: float | None
+    grade: str | None  # None on too few decisions
+
+
+class PlayerByPoints(PlayerReview):
+    luck_points: float
+    error_points: float
+
+
+class Mistake(Result):
+    player: str
+    turn: int
+    round: int
+    scores: list[int]
+    turn_points: int
+    showing: Dice
+    played: str
+    best: str
+    cost: float
+    mark: str | None
+    state: State = field(repr=False)
+
+
+class MistakeByPoints(Mistake):
+    cost_points: float
+
+
+class GameReview(Result):
+    players: list[PlayerReview]
+    mistakes: list[Mistake]  # the worst first
+    exact: bool
+    notes: list[str]
+    lesson: str
+    details: Review = field(repr=False)
+
+
+def review_game(table: Table, *, progress: Progress | None = None) -> GameReview:
+    found = judged(table, progress)
+    return GameReview(
+        players=[_player(card, found.by_chance) for card in found.players],
+        mistakes=[_mistake(decision, found.by_chance) for decision in found.mistakes],
+        exact=found.exact,
+        notes=list(found.caveats),
+        lesson=found.lesson,
+        details=found,
+    )
+
+
+def _player(card: Card, by_chance: bool) -> PlayerReview:
+    keys = ("name", "start", "result", "decisions", "accuracy", "grade")
+    facts = {key: getattr(card, key) for key in keys}
+    if by_chance:
+        return PlayerReview(**facts, luck=card.luck, error=card.error)
+    luck, error = card.luck * A_WIN, card.error * A_WIN
+    return PlayerByPoints(**facts, luck=0.0, error=0.0, luck_points=luck, error_points=error)
+
+
+def _mistake(decision: Decision, by_chance: bool) -> Mistake:
+    state = decision.state
+    mistake = Mistake(
+        player=state.player.name,
+        turn=decision.turn,
+        round=state.round,
+        scores=[player.score for player in state.players],
+        turn_points=state.offer.stake if state.offer else state.stake,
+        showing=state.showing,
+        played=spell(decision.played),
+        best=spell(decision.best),
+        cost=decision.cost if by_chance else 0.0,
+        mark=decision.mark,
+        state=state,
+    )
+    if by_chance:
+        return mistake
+    return MistakeByPoints(**vars(mistake), cost_points=decision.cost * A_WIN)

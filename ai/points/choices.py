@@ -1,0 +1,149 @@
+"""What each choice in a position is worth in points, under any rules and dice."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+import numpy as np
+
+from ai.points.finish import for_the_finish
+from ai.points.graph import turn_graph
+from ai.points.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead, is_endless
+from ai.points.turn import QUICK, best_average, is_plain, long_run
+from farkle.game.actions import Bank, Decision, Keep, Take
+from farkle.game.engine import legal_actions
+from farkle.game.lettering import lettered
+from farkle.game.state import State, options
+from farkle.game.turn_order import contenders
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.odds import point_step
+from farkle.rulebook.rules import Rules
+
+T = TypeVar("T")
+
+
+def _needed(state: State) -> int:
+    """Under an exact finish, what this turn must make in all; 0 if that is out of any reach."""
+    needed = state.rules.target - state.player.score if state.rules.exact_finish else 0
+    return needed if needed - state.stake <= 2 * QUICK * point_step(state.rules) else 0
+
+
+def _least_cap(rules: Rules, loadout: Loadout) -> int:
+    return max(rules.target, LONG_TURN) if is_endless(turn_graph(rules, loadout)) else 0
+
+
+def plain_points(state: State, cap: int = 0) -> StakeValues:
+    """Only the points that this turn banks."""
+    rules, loadout, needed = state.rules, state.player.loadout, _needed(state)
+    if needed and not 0 < cap < needed:
+        return for_points(rules, loadout, Terms(state.minimum, cap=needed, exact=True))
+    return for_points(rules, loadout, Terms(state.minimum, cap=cap or _least_cap(rules, loadout)))
+
+
+def closes(state: State, cap: int = 0) -> bool:
+    """Is this turn played for an exact finish in the fewest turns?"""
+    return bool(needed := _needed(state)) and not 0 < cap < needed
+
+
+def net_points(state: State, cost: float, cap: int = 0) -> StakeValues:
+    """Less a farkle's `cost` and what a bank hands to the next player, and with an exact finish
+    counted by how near a bank comes."""
+    rules, loadout = state.rules, state.player.loadout
+    if closes(state, cap):
+        return for_the_finish(rules, loadout, _needed(state), state.minimum, cost)
+    terms = Terms(state.minimum, cost, cap or _least_cap(rules, loadout))
+    if share := handed_on(state):
+        return for_the_lead(rules, loadout, terms._replace(handed_on=share))
+    return for_points(rules, loadout, terms)
+
+
+def handed_on(state: State) -> float:
+    """How much a piggyback on this turn's bank would matter: 1 against a single rival."""
+    if not state.rules.piggyback or len(seats := contenders(state)) < 2:
+        return 0
+    following = state.players[seats[(seats.index(state.seat) + 1) % len(seats)]]
+    return 0 if state.rules.opening and not following.opened else 1 / (len(seats) - 1)
+
+
+def penalty(state: State) -> int:
+    """What a farkle now would take off the mover's score."""
+    rules, player = state.rules, state.player
+    due = rules.farkle_penalty and player.farkles + 1 == rules.farkle_streak
+    return player.score - rules.after_penalty(player.score) if due else 0
+
+
+def farkle_cost(state: State) -> float:
+    """What a farkle now loses in the long run, besides the stake: a streak's first count too."""
+    rules, player = state.rules, state.player
+    if not rules.farkle_penalty:
+        return 0
+    if is_plain(state):
+        return long_run(rules).costs[player.farkles]
+    # Rounded, so that a penalty which depends on the score needs few tables.
+    lost = int(float(f"{player.score - rules.after_penalty(player.score):.2g}"))
+    return _streak_costs(rules, player.loadout, lost)[player.farkles]
+
+
+@lru_cache(maxsize=512)
+def _streak_costs(rules: Rules, loadout: Loadout, lost: int) -> tuple[float, ...]:
+    def worth(cost: float) -> float:
+        terms = Terms(rules.bank_minimum, cost, _least_cap(rules, loadout))
+        return for_points(rules, loadout, terms).expected
+
+    return best_average(worth, lost, rules.farkle_streak, digits=-1).costs
+
+
+def worths(values: StakeValues, state: State, moves: Sequence[Decision]) -> dict[Decision, float]:
+    """Of legal moves."""
+    graph = values.graph
+    if state.offer:
+        taking = values.throw(state.offer.stake, graph.node_of(state))
+        return {move: taking if isinstance(move, Take) else values.expected for move in moves}
+    keeps = [move for move in moves if isinstance(move, (Keep, Bank))]
+    paid = [options(state)[move.dice] for move in keeps]
+    throwing, banking = values.after_keeps(
+        np.array([state.stake + each.points for each in paid], int),
+        np.array([graph.edge_of(state, move).node for move in keeps], int),
+        np.flatnonzero([each.wins for each in paid]),
+    )
+    banks = [isinstance(move, Bank) for move in keeps]
+    return dict(zip(keeps, np.where(banks, banking, throwing).tolist(), strict=True))
+
+
+def ranked(values: StakeValues, state: State) -> list[tuple[Decision, float]]:
+    """Every legal move, best first. A win comes before all, and a tie goes to the safer move."""
+
+    def rank(row: tuple[Decision, float]) -> tuple[bool, float, bool]:
+        move, worth = row
+        return not wins(state, move), -round(worth, 10), isinstance(move, (Keep, Take))
+
+    return sorted(worths(values, state, legal_actions(state)).items(), key=rank)
+
+
+def wins(state: State, move: Decision) -> bool:
+    """Does it win on the spot, by a winning hand or an exact finish?"""
+    return isinstance(move, (Keep, Bank)) and options(state)[move.dice].wins
+
+
+def best_dice(state: State, move: T) -> T:
+    """For a keep that names only faces, the one that leaves a loadout's best dice to throw."""
+    if not isinstance(move, Keep) or move.which or not state.which:
+        return move
+    ways = [way for way in legal_actions(state) if isinstance(way, Keep) and way.dice == move.dice]
+    if len(ways) > 1:
+        ways.sort(key=worths(plain_points(state), state, ways).__getitem__, reverse=True)
+    return type(move)(move.dice, ways[0].which) if ways else move
+
+
+def listed_as(state: State, move: Decision) -> Decision:
+    """Of dice that are alike, `legal_actions` lists one choice: the one that this move comes to."""
+    if not state.which or not isinstance(move, (Keep, Bank)):
+        return move
+    named = lettered(state, best_dice(state, move))
+
+    def kinds(dice: Keep | Bank) -> object:
+        chances = sorted(state.player.loadout[die].chances for die in dice.which)
+        return type(dice), dice.dice, chances
+
+    ways = (way for way in legal_actions(state) if isinstance(way, (Keep, Bank)))
+    return next((way for way in ways if kinds(way) == kinds(named)), move)

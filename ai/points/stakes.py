@@ -1,0 +1,291 @@
+"""One turn under any rules and dice, by backward induction on the turn graph, in numpy.
+
+It is turn.py's sum, with a node of the graph in place of a number of dice. What a bank pays is a
+parameter, so the same pass plays for points, for a goal, or for an exact finish.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai import Progress
+from ai.points.graph import FULL, NO_EDGE, TurnGraph, turn_graph
+from ai.points.turn import A_WIN, QUICK, stake_grid
+from farkle.errors import BadInput
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import Rules
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+LONG_TURN = 25_000  # the cap for a turn that needs one, where the game sets none
+_ROUGH = 10_000  # the most stakes solved one by one, if the rest must be interpolated anyway
+_MOST_WORK = 4e8  # stakes solved one by one, times the keeps weighed at each: a few seconds
+
+
+class Terms(NamedTuple):
+    """What a turn is played under, beyond what the dice pay."""
+
+    minimum: int = 0
+    cost: float = 0  # what a farkle loses besides the stake
+    cap: int = 0  # the turn ends on reaching this stake
+    exact: bool = False  # no keep may pass the cap
+    handed_on: float = 0  # how much of the next player's gain from a piggyback counts against me
+    fresh: float = 0  # what that player makes by starting afresh
+
+
+@lru_cache(maxsize=16)
+def _on_offer(graph: TurnGraph) -> tuple[Ints, Ints]:
+    """The edges that each class of throw offers, in one list, and where each class begins."""
+    real = graph.throws.offered != NO_EDGE
+    return graph.throws.offered[real].astype(int), real.sum(axis=1).cumsum() - real.sum(axis=1)
+
+
+def preferred(graph: TurnGraph, preference: NDArray[Any]) -> Ints:
+    """By [class of throw, ...], the edge on offer that is most preferred, given by [edge, ...]."""
+    order, (offered, starts) = preference.argsort(axis=0, kind="stable"), _on_offer(graph)
+    ranks = np.maximum.reduceat(order.argsort(axis=0)[offered], starts)
+    return np.take_along_axis(order, ranks, axis=0)
+
+
+@lru_cache(maxsize=16)
+def greedy_order(graph: TurnGraph, most_dice: bool = False) -> Ints:
+    """Ranks the edges: a winning hand, then the most points, then the fewest dice or the most."""
+    left = np.where(graph.leads_to == FULL, 0, graph.counts[graph.leads_to])
+    return np.lexsort((-left if most_dice else left, graph.points, graph.wins)).argsort()
+
+
+@lru_cache(maxsize=16)
+def is_endless(graph: TurnGraph) -> bool:
+    """Can a turn go on for ever at no risk?"""
+    safe = graph.farkle == 0
+    for _ in graph.nodes:
+        safe &= graph.mean_best(safe[graph.leads_to].astype(float)) > 1 - 1e-12
+    return bool(safe[FULL])
+
+
+class StakeValues:
+    """What each node is worth at each stake, just before its dice are thrown.
+
+    `pays` gives the worth of banking a stake, by default the stake itself. A winning hand counts
+    as reaching the cap, or with no cap as A_WIN more points.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        loadout: Loadout,
+        terms: Terms,
+        one_by_one: int = QUICK,
+        pays: Callable[[Ints], Floats] = lambda stakes: stakes.astype(float),
+        progress: Progress | None = None,
+    ) -> None:
+        self.rules, self.terms, self._pays = rules, terms, pays
+        # Under an exact finish the keep that pays most may not fit, so the others are needed too.
+        self._forced = rules.keep_all and terms.exact
+        self.graph = graph = turn_graph(
+            replace(rules, keep_all=False) if self._forced else rules, loadout
+        )
+        self._winning = np.flatnonzero(graph.wins)
+        self.least_keep = int(graph.points[~graph.wins].min(initial=A_WIN))
+        if terms.cap:
+            slopes, top = np.zeros(len(graph.nodes)), terms.cap - 1.0
+        elif is_endless(graph):
+            raise BadInput("These dice need never farkle, so a turn has no limit: give it a cap.")
+        else:
+            slopes, heights, horizon = self._high_stakes()
+            top = max(horizon - terms.cost, terms.minimum)
+        one_by_one = min(one_by_one, max(int(_MOST_WORK / len(_on_offer(graph)[0])), QUICK))
+        self.exact = top < one_by_one * graph.step
+        fine = one_by_one if self.exact else min(one_by_one, _ROUGH)
+        self._stakes = np.array(stake_grid(graph.step, top, fine))
+        self._values = np.empty((len(self._stakes), len(graph.nodes)))
+        self._slopes = np.tile(slopes, (len(self._stakes), 1))
+        if terms.cap:
+            self._values[-1] = self._capped = pays(np.array([terms.cap]))[0]
+        else:
+            self._values[-1] = slopes * (self._stakes[-1] + terms.cost) + heights - terms.cost
+        self._sweep(progress)
+
+    def _high_stakes(self) -> tuple[Floats, Floats, float]:
+        """The straight line that each node's worth becomes, and the stake from which it holds."""
+        graph, (offered, starts) = self.graph, _on_offer(self.graph)
+        ends = (graph.leads_to != FULL) | (self.rules.hot_dice == "may")
+        paid = graph.points + A_WIN * graph.wins
+        slopes, heights = np.ones(len(graph.nodes)), np.zeros(len(graph.nodes))
+        for _ in range(10_000):  # hot dice make it circular; this settles in tens of rounds
+            on_slope = np.where(graph.wins, 1, slopes[graph.leads_to])
+            on_height = np.where(graph.wins, paid, on_slope * paid + heights[graph.leads_to])
+            banks = ends & (on_slope < 1)
+            slope, height = np.where(banks, 1, on_slope), np.where(banks, paid, on_height)
+            best = preferred(graph, np.lexsort((height, slope)).argsort())
+            before = slopes, heights
+            slopes = self._mean(slope[best]).round(13)
+            heights = self._mean(height[best])
+            if (slopes == before[0]).all() and np.allclose(heights, before[1], 1e-14, 0):
+                break
+        top = np.repeat(best, np.diff(starts, append=len(offered)))
+        steeper = slope[top] - on_slope[offered]
+        higher = on_height[offered] - height[top]
+        return slopes, heights, float((higher[steeper > 0] / steeper[steeper > 0]).max(initial=0))
+
+    def _mean(self, by_class: Floats) -> Floats:
+        throws = self.graph.throws
+        return np.bincount(throws.node, throws.chances * by_class, len(self.graph.nodes))
+
+    def _sweep(self, progress: Progress | None) -> None:
+        stakes, values, slopes = self._stakes, self._values, self._slopes
+        gaps = np.diff(stakes)[:, None]
+        # Stakes closer together than the least keep don't depend on each other.
+        firsts = np.searchsorted(stakes, stakes - self.least_keep).tolist()
+        end = len(stakes) - 1
+        while end:
+            start = firsts[end]
+            if start == end:  # a keep may land short of the next stake solved, so guess first
+                start -= 1
+                slopes[start] = slopes[end]
+                values[start] = values[end] - slopes[end] * gaps[start]
+            values[start:end] = self.look_ahead(stakes[start:end]).T
+            slopes[start:end] = (values[start + 1 : end + 1] - values[start:end]) / gaps[start:end]
+            if progress and start // 512 < end // 512:
+                progress(1 - start / len(stakes))
+            end = start
+
+    def _looked_up(self, stakes: Ints, nodes: Ints) -> Floats:
+        row = self._stakes.searchsorted(stakes, "right") - 1
+        cell = row * self._values.shape[1] + nodes
+        return self._values.take(cell) + self._slopes.take(cell) * (stakes - self._stakes.take(row))
+
+    def worths(self, stakes: Ints) -> tuple[Floats, Floats]:
+        """By [edge, stake before it]: throwing on, and banking (minus infinity if not allowed)."""
+        graph = self.graph
+        after = graph.points[:, None] + stakes
+        return self.after_keeps(after, graph.leads_to[:, None], self._winning)
+
+    def after_keeps(self, after: Ints, nodes: Ints, won: Ints) -> tuple[Floats, Floats]:
+        """`worths`, for keeps that leave these stakes and nodes. Those at `won` win the game."""
+        terms = self.terms
+        throwing, banking = self._looked_up(after, nodes), self._pays(after)
+        if terms.handed_on:
+            banking -= terms.handed_on * np.maximum(throwing - terms.fresh, 0)
+        if terms.minimum or self.rules.hot_dice == "must":
+            hot = (nodes == FULL) & (self.rules.hot_dice == "must")
+            banking[hot | (after < terms.minimum)] = -np.inf
+        if terms.cap:
+            ended = after >= terms.cap
+            throwing[ended] = banking[ended] = self._capped
+            if terms.exact:
+                throwing[after > terms.cap] = banking[after > terms.cap] = -terms.cost
+        if len(won):
+            throwing[won] = banking[won] = self._capped if terms.cap else after[won] + A_WIN
+        return throwing, banking
+
+    def banked(self, stakes: Ints) -> Ints:
+        """By [edge, stake before it]: the points that a turn ending there counts for."""
+        points = (self.graph.points + A_WIN * self.graph.wins)[:, None] + stakes
+        if cap := self.terms.cap:
+            return np.where(self.graph.wins[:, None], cap, np.minimum(points, cap))
+        return points
+
+    def look_ahead(self, stakes: Ints) -> Floats:
+        """By [node, stake], worked out afresh from the stakes above."""
+        graph, worths = self.graph, np.maximum(*self.worths(stakes))
+        if self._forced:
+            fits = (graph.points[:, None] + stakes <= self.terms.cap) | graph.wins[:, None]
+            order = np.where(fits, greedy_order(graph, most_dice=True)[:, None], -1)
+            taken = np.take_along_axis(worths, preferred(graph, order), axis=0)
+            means = np.transpose([self._mean(lane) for lane in taken.T])
+        else:
+            means = graph.mean_best(worths)
+        return means - self.terms.cost * graph.farkle[:, None] if self.terms.cost else means
+
+    def throw(self, stake: int, node: int = FULL) -> float:
+        if 0 < self.terms.cap <= stake:
+            return float(self._capped)
+        return float(self.look_ahead(np.array([stake]))[node, 0])
+
+    def bank(self, stake: int) -> float:
+        """What a turn that ends on this stake is worth, if it hands nothing on."""
+        return float(self._pays(np.array([min(stake, self.terms.cap or stake)]))[0])
+
+    @property
+    def expected(self) -> float:
+        return float(self._values[0, FULL])
+
+    def first_stake(self, holds: Callable[[Ints, Floats], NDArray[np.bool_]]) -> list[int | None]:
+        """By node, the least stake that may be banked at which `holds(stakes, worths)`.
+
+        It must hold for every stake above that one. None means never.
+        """
+        step, nodes = self.graph.step, np.arange(len(self.graph.nodes))
+        never = -(-self.terms.cap // step) if self.terms.cap else 1 << 34
+        low = np.full(len(nodes), min(max(-(-self.terms.minimum // step), 1), never))
+        high = np.full(len(nodes), never)
+        while (low < high).any():
+            middle = (low + high) // 2
+            stakes = middle * step
+            worths = self._looked_up(stakes, nodes) if self.exact else self._afresh(stakes)
+            there = holds(stakes, worths)
+            low, high = (
+                np.where(there, low, np.minimum(middle + 1, high)),
+                np.where(there, middle, high),
+            )
+        return [None if steps == never else steps * step for steps in high.tolist()]
+
+    def _afresh(self, stake_by_node: Ints) -> Floats:
+        stakes, lane = np.unique(stake_by_node, return_inverse=True)
+        return self.look_ahead(stakes)[np.arange(len(lane)), lane]
+
+    def bank_at(self) -> list[int | None]:
+        """By node, the least stake to bank rather than throw it; None for never."""
+        terms = self.terms
+
+        def banks(stakes: Ints, worths: Floats) -> NDArray[np.bool_]:
+            return stakes - terms.handed_on * np.maximum(worths - terms.fresh, 0) >= worths
+
+        found = self.first_stake(banks)
+        if self.rules.hot_dice == "must":
+            found[FULL] = None
+        return found
+
+
+@lru_cache(maxsize=512)
+def for_points(rules: Rules, loadout: Loadout, terms: Terms) -> StakeValues:
+    return StakeValues(rules, loadout, terms)
+
+
+@lru_cache(maxsize=32)
+def for_the_lead(rules: Rules, loadout: Loadout, terms: Terms) -> StakeValues:
+    """Under `piggyback`: points, less what a bank hands to a rival who plays the same way."""
+    terms = terms._replace(cap=terms.cap or LONG_TURN)
+    fresh = for_points(rules, loadout, terms._replace(handed_on=0)).expected
+    for _ in range(20):  # what a fresh turn is worth depends on what a rival's fresh turn is
+        values = StakeValues(rules, loadout, terms._replace(fresh=fresh))
+        if abs(values.expected - fresh) < 0.01:
+            break
+        fresh = values.expected
+    return values
+
+
+@lru_cache(maxsize=64)
+def for_a_goal(
+    rules: Rules, loadout: Loadout, goal: int, level: float = 1.0, exact: bool = False
+) -> StakeValues:
+    """The chance of a bank of `goal` or more, or of just that much. A tie is worth `level`."""
+    cap = goal if level == 1 else goal + 1
+
+    def pays(stakes: Ints) -> Floats:
+        return np.where(stakes >= cap, 1.0, level * (stakes == goal))
+
+    return StakeValues(rules, loadout, Terms(cap=cap, exact=exact), 4 * QUICK, pays)
+
+
+@lru_cache(maxsize=16)
+def break_evens(graph: TurnGraph) -> Floats:
+    """By node, the stake at which one more throw risks as much as it gains."""
+    gain = graph.mean_best((graph.points + A_WIN * graph.wins).astype(float))
+    return np.divide(gain, graph.farkle, out=np.full(len(gain), np.inf), where=graph.farkle > 0)
