@@ -359,6 +359,31 @@ def solve(out: Output, rules: Rules, standings: Standings | None, fresh: bool) -
 
 
 @farkle.command()
+@click.argument("inventory")
+@options.target
+@options.with_rules
+@option("--against LOADOUT", str, "Rank the best by their chance of beating these dice.")
+@option("--top N", Number(1, 1000), "How many loadouts to show. By default 10.", default=10)
+@flag("--exhaustive", "Try every loadout, however many there are.")
+@options.with_output
+def loadout(
+    out: Output, rules: Rules, inventory: str, against: str | None, top: int, exhaustive: bool
+) -> None:
+    """Find the best dice to bring, of those that you own.
+
+    INVENTORY is a list of dice in quotes, a file with a die on each line, or all.
+    Ordinary dice are always at hand.
+
+    farkle loadout "odd x3, even x3, devil's head" --rules kcd2
+    farkle loadout my-dice.txt 2000 --rules kcd2 --against "lucky x2"
+    farkle loadout all --rules kcd1
+    """
+    from tui.analysis.loadout import report
+
+    report(out, rules, inventory, against=against, top=top, exhaustive=exhaustive)
+
+
+@farkle.command()
 @options.target
 @bot_option("--bot BOT bots", "A bot for the next seat. May be repeated.", multiple=True)
 @option("--games N", Number(1, 10**11), "How many games to play. By default a few seconds' worth.")

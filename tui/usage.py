@@ -8,7 +8,7 @@ import click
 PURPOSES = {
     "Play": ("play", "score", "resume"),
     "Look back": ("show", "review", "stats"),
-    "Know the odds": ("rules", "odds", "strategy", "advise", "solve"),
+    "Know the odds": ("rules", "odds", "strategy", "advise", "solve", "loadout"),
     "Experiment": ("simulate", "length"),
     "Set up": ("config", "completion"),
 }

@@ -13,7 +13,7 @@ from math import log
 
 import numpy as np
 
-from ai import Progress
+from ai import Progress, part_of
 from ai.solution.grid import MOST_SECONDS
 from ai.solution.turn import Array
 from farkle.errors import BadInput
@@ -52,17 +52,13 @@ class Blender:
         self._sweeps.append((result, change))
 
 
-def _part(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share: progress(start + (end - start) * share)
-
-
 def converge(table: Array, sweep: Sweep, progress: Progress) -> None:
     """Raises BadInput if the chances won't settle."""
     began, done, left = time.process_time(), 0.0, float(_USUAL_SWEEPS)
     blender, bold, stalled = Blender(table), True, 0
     for sweeps in count(1):
         reached, before = done + (1 - done) / (left + 1), table.copy()
-        change = sweep(bold, _part(progress, done, reached))
+        change = sweep(bold, part_of(progress, done, reached))
         pace = min(change ** (1 / sweeps), 0.999)  # what each sweep has left of the error
         stalled += change < ROUNDING
         # Plain sweeps may hide a slow drift under a small change, so they go on down to rounding.

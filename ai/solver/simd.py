@@ -5,14 +5,25 @@ whatever the processor has. Indices count whole vectors, and nothing is bounds-c
 """
 
 from collections.abc import Callable
+from math import prod
 from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
+from ai.solution.turn import Array
+
 VECTOR_BYTES = 128
+
+
+def vectors(shape: tuple[int, ...], dtype: Any) -> Array:
+    """An empty array of vectors: its last axis, after `shape`, is the lanes."""
+    raw = np.empty((prod(shape) + 1) * VECTOR_BYTES, np.uint8)
+    start = -raw.ctypes.data % VECTOR_BYTES  # a vector that straddles cache lines loads slowly
+    return raw[start : start - VECTOR_BYTES].view(dtype).reshape(*shape, -1)
 
 
 def _instruction(describe: Callable[..., Any]) -> Callable[..., Any]:

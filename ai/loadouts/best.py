@@ -1,0 +1,149 @@
+"""The best loadouts in an inventory: by points a turn, or by the chance of beating given dice."""
+
+from collections.abc import Iterable
+from dataclasses import field, replace
+
+import numpy as np
+
+from ai import Progress, part_of
+from ai.chances.everyone import win_chances
+from ai.chances.fetch import check_size, why_estimated
+from ai.loadouts.inventory import Inventory, Listing, read_dice
+from ai.solution.grid import steps
+from farkle.errors import BadInput
+from farkle.game.state import State, new_game
+from farkle.results import Result
+from farkle.rulebook.dice import Die, Loadout, loadout_of
+from farkle.rulebook.odds import point_step
+from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
+from farkle.storage.catalogue import parse_loadout
+from farkle.text import listed
+
+MOST_SHOWN = 1000
+MOST_STAKES = 4000  # below the target
+MOST_TRIED = 80_000_000  # loadouts times stakes: a million loadouts to 4,000
+
+# These matter only from one turn to the next: to the chance of winning, but not to a turn's points.
+BETWEEN_TURNS = ("farkle_penalty", "opening", "piggyback")
+_KNOWN = FIRST_KEYS | {
+    *("piggyback", "tie", "farkle_penalty=all"),
+    *("scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands", "scoring.hands=win"),
+    *("add_to_triple", "toxic", "keep_all", "exact_finish"),
+}
+
+
+class RankedLoadout(Result):
+    dice: tuple[str, ...]
+    expected: float  # points a turn
+    farkle_rate: float  # the share of turns that end in one
+    win: float | None  # for the first player, against the dice given
+    loadout: tuple[Die, ...] = field(repr=False)
+
+
+class Ranking(Result):
+    loadouts: tuple[RankedLoadout, ...]
+    searched: int
+    exact: bool  # was every loadout tried?
+    possible: int  # the different loadouts in the inventory
+    estimated: str | None  # why the win chances are not exact
+
+
+def best_loadouts(
+    rules: Rules,
+    inventory: Listing,
+    *,
+    against: str | Iterable[str | Die] | None = None,
+    top: int = 10,
+    exhaustive: bool | None = None,
+    progress: Progress | None = None,
+) -> Ranking:
+    """The `top` loadouts by points a turn, capped at the target. Raises BadInput.
+
+    With `against`, those are then ranked by the chance of beating these dice when you start.
+    Every loadout is tried if there are few enough, unless `exhaustive` says otherwise.
+    """
+    _check(rules, top)
+    if not (dice := read_dice(inventory, rules)):
+        raise BadInput('The inventory has no dice. List them like "odd x3, lucky", or say all.')
+    owned, progress = Inventory(dice, rules.dice), progress or (lambda share: None)
+    if exhaustive is None:
+        exhaustive = owned.count() * steps(rules.target, point_step(rules)) <= MOST_TRIED
+    if against is None:
+        return _by_points(rules, owned, top, exhaustive, progress)
+    rival = parse_loadout(against, rules)
+    check_size(_game(rules, (), rival))
+    ranking = _by_points(rules, owned, top, exhaustive, part_of(progress, 0, 1 / (top + 1)))
+    return _by_wins(rules, ranking, rival, part_of(progress, 1 / (top + 1), 1))
+
+
+def _check(rules: Rules, top: int) -> None:
+    if not isinstance(top, int) or not 1 <= top <= MOST_SHOWN:
+        raise BadInput(f"top must be a whole number from 1 to {MOST_SHOWN:,}; not {top!r}.")
+    if unknown := unknown_to(rules, _KNOWN):
+        raise BadInput(f"Loadouts can't be ranked under {listed(unknown)}.")
+    if rules.keep_all and rules.exact_finish:
+        raise BadInput(
+            "Loadouts can't be ranked under both keep_all and exact_finish, since the keeps that "
+            "are legal then change with the stake. Leave one of them out."
+        )
+    if not rules.target:
+        raise BadInput("Loadouts are ranked by a turn's points up to the target: give a target.")
+    if steps(rules.target, step := point_step(rules)) > MOST_STAKES:
+        raise BadInput(
+            f"Points go in steps of {step:,} here, so loadouts can be ranked up to a target of "
+            f"{MOST_STAKES * step:,}. Lower the target, or use rounder numbers."
+        )
+
+
+def _by_points(
+    rules: Rules, owned: Inventory, top: int, exhaustive: bool, progress: Progress
+) -> Ranking:
+    progress(0)
+    from ai.jit import compiling, need_numba
+
+    need_numba("Ranking loadouts")
+    from ai.loadouts.search import Search
+    from ai.loadouts.turns import Turns
+
+    search = Search(owned, turns := Turns(rules, owned))
+    with compiling(progress) as advance:
+        climbing = min(20_000 / owned.count(), 0.5) if exhaustive else 1
+        searched = search.climb(top, part_of(advance, 0, climbing))
+        if exhaustive and searched < owned.count():
+            searched = search.exhaust(top, part_of(advance, climbing, 1))
+        best = search.leaders(top + 6)  # single precision may have misplaced a near tie
+        points, farkles = turns.figures(np.array(best, np.int16))
+    progress(1)
+    rows = [
+        RankedLoadout(
+            dice=tuple(die.name for die in dice),
+            expected=float(expected),
+            farkle_rate=float(rate),
+            win=None,
+            loadout=dice,
+        )
+        for dice, expected, rate in zip(map(owned.dice, best), points, farkles, strict=True)
+    ]
+    rows.sort(key=lambda row: -row.expected)
+    return Ranking(
+        loadouts=tuple(rows[:top]),
+        searched=searched,
+        exact=searched == owned.count(),
+        possible=owned.count(),
+        estimated=None,
+    )
+
+
+def _game(rules: Rules, mine: Iterable[Die], rival: Loadout) -> State:
+    return new_game(rules, ["You", "Rival"], loadouts=[loadout_of(rules, mine), rival])
+
+
+def _by_wins(rules: Rules, ranking: Ranking, rival: Loadout, progress: Progress) -> Ranking:
+    rows, count = [], len(ranking.loadouts)
+    for n, row in enumerate(ranking.loadouts):
+        game = _game(rules, row.loadout, rival)
+        win = win_chances(game, part_of(progress, n / count, (n + 1) / count))[0]
+        rows.append(replace(row, win=win))
+    progress(1)
+    rows.sort(key=lambda row: -(row.win or 0))
+    return replace(ranking, loadouts=tuple(rows), estimated=why_estimated(game))

@@ -1,0 +1,127 @@
+"""The dice that a player owns, and the loadouts that can be made of them."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from farkle.errors import BadInput
+from farkle.rulebook.dice import ORDINARY, Die
+from farkle.rulebook.rules import Rules
+from farkle.storage.catalogue import catalogue, parse_dice_list
+from farkle.storage.files import decode, read_bytes
+
+Listing = str | os.PathLike[str] | Iterable[str | Die]
+Choice = tuple[int, ...]  # a loadout, as the kind of each die, sorted
+Choices = NDArray[np.int16]  # [loadout, die]
+
+MOST_KINDS = 100
+_LARGEST_FILE = 1 << 18
+# A line that only heads a list or a spreadsheet's columns.
+_HEADING = re.compile(
+    r"(\W*\b(die|dice|name|type|count|qty|quantity|number|amount|owned|my|inventory)\b)+\W*"
+    r"|[^\d,;]*:\W*|sep=.",
+    re.IGNORECASE,
+)
+
+
+def read_dice(given: Listing, rules: Rules) -> list[Die]:
+    """From a list, a file with a die on each line, or the word `all`. Raises BadInput."""
+    if isinstance(given, str) and given.strip().casefold() == "all":
+        return [each.die for each in catalogue(rules)] * rules.dice
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and _names_a_file(given)):
+        path = Path(os.path.expanduser(given))
+        lines = decode(read_bytes(path, _LARGEST_FILE)).splitlines()
+        try:
+            return parse_dice_list([line for line in lines if not _is_heading(line)], rules)
+        except BadInput as error:
+            raise BadInput(f"{path}: {error}") from None
+    return parse_dice_list(given, rules)
+
+
+def _names_a_file(text: str) -> bool:
+    return os.path.isfile(text) or bool(re.search(r"[/\\]|\.[a-z]{3}$", text, re.IGNORECASE))
+
+
+def _is_heading(line: str) -> bool:
+    return len(line) < 100 and bool(_HEADING.fullmatch(line.strip()))
+
+
+class Inventory:
+    """Dice with the same chances are one kind. Kinds with a joker are first, and fair dice last."""
+
+    def __init__(self, dice: Iterable[Die], size: int) -> None:
+        alike: dict[tuple[float, ...], list[Die]] = {}
+        for die in dice:
+            if not die.fair:
+                alike.setdefault(die.chances, []).append(die)
+        if len(alike) > MOST_KINDS:
+            raise BadInput(f"An inventory may have up to {MOST_KINDS} different dice.")
+        self.size = size  # of a loadout
+        self._kinds = sorted(
+            alike.values(), key=lambda kind: (not kind[0].chances[6], kind[0].name)
+        )
+        self._kinds.append([ORDINARY] * size)
+        self._stock = [min(len(kind), size) for kind in self._kinds]
+        self.chances = np.array([kind[0].chances for kind in self._kinds])  # [kind, side]
+
+    def dice(self, choice: Choice) -> tuple[Die, ...]:
+        """The most numerous first, but fair dice last."""
+        counts = Counter(choice).most_common()
+        counts.sort(key=lambda count: self._kinds[count[0]][0].fair)
+        return tuple(
+            die
+            for kind, count in counts
+            for die in sorted(self._kinds[kind], key=lambda die: die.name)[:count]
+        )
+
+    def count(self) -> int:
+        """How many different loadouts there are."""
+        ways = np.ones(1, np.int64)  # by the number of dice chosen
+        for stock in self._stock:
+            ways = np.convolve(ways, np.ones(stock + 1, np.int64))[: self.size + 1]
+        return int(ways[self.size])
+
+    def every(self) -> Iterator[Choices]:
+        """All the loadouts, in parts that begin with the same two dice."""
+        tails = self._sorted(max(self.size - 2, 0))
+        for head in self._sorted(min(self.size, 2)):
+            after = tails[(tails >= head[-1]).all(axis=1)]
+            part = np.hstack([np.tile(head, (len(after), 1)), after])
+            yield part[self._in_stock(part)]
+
+    def _sorted(self, size: int) -> Choices:
+        """Every choice of so many dice."""
+        choices = np.zeros((1, 0), np.int16)
+        for _ in range(size):
+            longer = (
+                np.insert(choices[(choices >= kind).all(axis=1)], 0, kind, axis=1)
+                for kind in range(len(self._kinds))
+            )
+            choices = np.vstack(list(longer))
+        return choices[self._in_stock(choices)]
+
+    def _in_stock(self, choices: Choices) -> NDArray[np.bool_]:
+        copies = (choices[:, :, None] == choices[:, None, :]).sum(axis=2)
+        return np.asarray((copies <= np.array(self._stock)[choices]).all(axis=1))
+
+    def themes(self) -> set[Choice]:
+        """Where a search starts: for each two kinds, the loadout that makes the most of them."""
+        kinds, found = range(len(self._kinds)), set()
+        for one, other in product(kinds, kinds):
+            dice = [one] * self._stock[one]
+            if other != one:
+                dice = dice[: self.size // 2] + [other] * self._stock[other]
+            found.add(tuple(sorted((dice + [kinds[-1]] * self.size)[: self.size])))
+        return found
+
+    def neighbours(self, choice: Choice) -> Iterator[Choice]:
+        """The loadouts that differ from this one by a single die."""
+        spare = [kind for kind, stock in enumerate(self._stock) if choice.count(kind) < stock]
+        for out, into in product(range(self.size), spare):
+            yield tuple(sorted((*choice[:out], *choice[out + 1 :], into)))

@@ -1,0 +1,149 @@
+"""The turn graph of dice that are all different, without their weights, as flat arrays.
+
+A node is the dice left, with any set that may grow. Throws that offer the same keeps are one
+class. Nothing here depends on weights, so one graph serves every loadout with as many jokers.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.solution.turn import Array
+from farkle.rulebook.dice import SIDES
+from farkle.rulebook.odds import point_step
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import Sets, keeps, sets_after
+
+WON, FULL = 0, 1  # the node after a winning hand, and the node with all the dice
+ASIDE = len(SIDES)  # in place of a side's index, for a die that is not thrown
+
+Node = tuple[int, Sets]  # the dice left are bits
+Outcome = tuple[int, bool, Sets]  # of a keep: the steps it gains, whether it wins, the sets after
+
+
+class Graph(NamedTuple):
+    dice: Array  # [node]: how many are left
+    classes: Array  # [node]: its first class. This and the next two end with the total
+    throws: Array  # [class]: its first throw
+    keeps: Array  # [class]: its first keep
+    sides: Array  # [throw, die]: an index into SIDES, or ASIDE
+    gains: Array  # [keep], in steps
+    leads_to: Array  # [keep]: a node
+
+
+class _Classes(NamedTuple):
+    """The scoring throws of some dice, in order of their classes."""
+
+    sides: Array  # [throw, die]
+    throws: Array  # [class]: how many
+    keeps: Array  # [class]: how many
+    which: Array  # [keep]: an index into `distinct`
+    distinct: list[tuple[int, Outcome]]  # the dice kept, as bits, and what comes of it
+
+
+def _code(dice: Dice) -> int:
+    """A number that tells how many dice show each side."""
+    return sum(int(7 ** (side - 1)) for side in dice)
+
+
+def _outcomes(rules: Rules, sides: Array, sets: Sets) -> tuple[Array, list[Outcome]]:
+    """[throw, the dice kept as bits]: an index into the list, which is 0 for no legal keep."""
+    count, step = sides.shape[1], point_step(rules)
+    bits = np.arange(1 << count) >> np.arange(count)[:, None] & 1
+    codes = (7 ** sides.astype(np.float32) @ bits.astype(np.float32)).round().astype(np.int32)
+    _, samples, throws = np.unique(codes[:, -1], return_index=True, return_inverse=True)
+    scoring = [keeps(rules, tuple(SIDES[n] for n in sorted(row)), sets) for row in sides[samples]]
+    kept = {dice: n for n, dice in enumerate(set().union(*scoring), 1)}
+    outcomes: dict[Outcome, int] = {(0, False, ()): 0}
+    table = np.zeros((len(samples), len(kept) + 1), np.int16)
+    for throw, legal in enumerate(scoring):
+        for dice, paid in legal.items():
+            outcome = paid.points // step, paid.wins, sets_after(rules, sets, paid)
+            table[throw, kept[dice]] = outcomes.setdefault(outcome, len(outcomes))
+    by_code = np.zeros(7 ** len(SIDES), np.int16)
+    by_code[list(map(_code, kept))] = list(kept.values())
+    return table[throws[:, None], by_code[codes]], list(outcomes)
+
+
+@lru_cache(maxsize=256)
+def _classes(rules: Rules, dice: tuple[tuple[int, ...], ...], sets: Sets) -> _Classes:
+    """`dice` has the indices of the sides that each can show."""
+    sides = np.stack(np.meshgrid(*dice, copy=False), -1, dtype=np.int8).reshape(-1, len(dice))
+    offered, outcomes = _outcomes(rules, sides, sets)
+    sides, offered = sides[offered.any(axis=1)], offered[offered.any(axis=1)]
+    rows = offered.view(f"V{offered.shape[1] * offered.itemsize}").ravel()
+    _, samples, classes, throws = np.unique(rows, True, True, True)
+    # Like lengths go together, so that the processor can foresee where each loop ends.
+    lengths = np.count_nonzero(offered[samples], axis=1)
+    order = np.lexsort((throws, lengths))
+    offered = offered[samples[order]]
+    pairs = offered.nonzero()[1] * len(outcomes) + offered[offered > 0]
+    distinct, which = np.unique(pairs, return_inverse=True)
+    return _Classes(
+        sides[np.argsort(np.argsort(order)[classes], kind="stable")],
+        throws[order],
+        lengths[order],
+        which,
+        [(n // len(outcomes), outcomes[n % len(outcomes)]) for n in distinct.tolist()],
+    )
+
+
+def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
+    """`dice` has the indices of the sides that each can show."""
+    nodes: list[Node] = [(0, ()), ((1 << len(dice)) - 1, ())]
+    numbers = {node: n for n, node in enumerate(nodes)}
+
+    def after(left: int, wins: bool, sets: Sets) -> int:
+        if wins or not left:
+            return WON if wins else FULL
+        if (left, sets) not in numbers:
+            numbers[left, sets] = len(nodes)
+            nodes.append((left, sets))
+        return numbers[left, sets]
+
+    found, sides, edges = [], [], []
+    for left, sets in nodes:  # which grows as they are found
+        if not (thrown := [die for die in range(len(dice)) if left >> die & 1]):
+            continue
+        found.append(classes := _classes(rules, tuple(dice[die] for die in thrown), sets))
+        sides.append(np.full((len(classes.sides), 6), ASIDE, np.int8))
+        sides[-1][:, thrown] = classes.sides
+        distinct = [
+            (gain, after(left - _spread(kept, thrown), wins, grown))
+            for kept, (gain, wins, grown) in classes.distinct
+        ]
+        edges.append(np.array(distinct, np.int64).reshape(-1, 2)[classes.which])
+    gains, leads_to = np.vstack(edges).T
+    return Graph(
+        np.array([left.bit_count() for left, _ in nodes]),
+        _starts([[0], [len(classes.throws) for classes in found]]),
+        _starts([classes.throws for classes in found]),
+        _starts([classes.keeps for classes in found]),
+        np.vstack(sides),
+        gains,
+        leads_to,
+    )
+
+
+def _spread(kept: int, thrown: list[int]) -> int:
+    """From bits among the dice thrown to bits among all."""
+    return sum(1 << die for n, die in enumerate(thrown) if kept >> n & 1)
+
+
+def _starts(lengths: list[list[int]] | list[Array]) -> Array:
+    return np.concatenate([[0], *lengths]).cumsum().astype(np.uint32)
+
+
+def before_hot_dice(turn: Graph, top: int) -> list[tuple[int, int]]:
+    """Each stake below `top`, and node, that a turn can meet before its first hot dice."""
+    stakes: list[set[int]] = [set() for _ in turn.dice]
+    stakes[FULL].add(0)
+    by_size, firsts = np.argsort(-turn.dice).tolist(), turn.keeps[turn.classes]
+    for node in by_size:
+        edges = slice(firsts[node], firsts[node + 1])
+        for edge in np.unique(turn.gains[edges] * len(stakes) + turn.leads_to[edges]).tolist():
+            gain, reached = divmod(edge, len(stakes))
+            if reached > FULL:
+                stakes[reached].update(stake + gain for stake in stakes[node] if stake + gain < top)
+    return [(stake, node) for node in reversed(by_size) for stake in stakes[node]]
