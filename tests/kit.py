@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from farkle import BadInput, Roll, Rules, load_rules
 from farkle.game.engine import choose
+from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
 from farkle.rulebook.dice import Die, loadout_of
 from farkle.rulebook.playable import playable, playable_with
@@ -113,6 +114,18 @@ def any_loadout(draw, rules):
 def table_for(rules, names=("Ann", "Bob"), kind="local", loadouts=()):
     seats = [Seat(name, None, dice) for name, dice in zip_longest(names, loadouts, fillvalue=())]
     return Table(new_setup(kind, rules, seats))
+
+
+def played(script, preset="classic", *changes, names=("Ann", "Bob"), loadouts=()):
+    """A scored game, after these moves."""
+    table = table_for(load_rules(preset, changes), names, "score", loadouts)
+    for line in filter(None, script.split(", ")):
+        table.submit(parse(line))
+    return table
+
+
+def scores(table):
+    return [player.score for player in table.state.players]
 
 
 def any_throw(state, source):

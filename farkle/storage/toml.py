@@ -62,7 +62,7 @@ def known_key(key: str, known: Collection[str]) -> str:
     if (plain := plain_key(key)) in known:
         return plain
     tails = {name.rpartition(".")[2]: name for name in known}
-    guess = tails.get(nearest(plain.rpartition(".")[2], tails) or "")
+    guess = tails.get(nearest(plain.rpartition(".")[2], tails, cutoff=0.75) or "")
     advice = f"Did you mean {guess}?" if guess else f"The keys are {listed(list(tails))}."
     raise BadInput(f"There is no key {quoted(key)}. {advice}")
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from farkle import Bank, IllegalAction, Keep, apply, legal_actions, load_rules
+from farkle import Bank, IllegalAction, Keep, apply, legal_actions
 from farkle.game.actions import FinalRound, HotDice, Total
 from farkle.game.history import turns
 from farkle.game.notation import parse
@@ -14,18 +14,7 @@ from farkle.rulebook.odds import throws
 from farkle.rulebook.playable import can_gain
 from farkle.rulebook.scoring import keeps
 from farkle.storage import record
-from tests.kit import any_rules, play_out, table_for
-
-
-def played(script, preset="classic", *changes, names=("Ann", "Bob")):
-    table = table_for(load_rules(preset, changes), names, "score")
-    for line in filter(None, script.split(", ")):
-        table.submit(parse(line))
-    return table
-
-
-def scores(table):
-    return [player.score for player in table.state.players]
+from tests.kit import any_rules, play_out, played, scores, table_for
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,208 @@
+"""The rules in force, in words. It is made from the rules, so it can't disagree with play."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.odds import throws
+from farkle.rulebook.rules import FIELDS, Rules, title, value_of
+from farkle.rulebook.scoring import FACES, Dice, Hand, hands, is_toxic, worth
+from farkle.words.narration import dice_count
+
+
+@dataclass(frozen=True, slots=True)
+class HandRow:
+    name: str
+    example: str
+    pays: str  # with a + after it, if other dice that make the hand pay more
+
+
+@dataclass(frozen=True, slots=True)
+class AlikeRow:
+    count: int
+    pays: tuple[str, ...]  # for each face
+
+
+@dataclass(frozen=True, slots=True)
+class RuleCard:
+    title: str
+    hands: tuple[HandRow, ...]  # all but three or more alike
+    alike: tuple[AlikeRow, ...]
+    how_to_play: tuple[str, ...]
+    conditions: tuple[str, ...]  # the house rules, and how the game ends
+
+
+def rule_card(rules: Rules) -> RuleCard:
+    how_to_play = (
+        f"Throw {dice_count(rules.dice)}, and set aside at least one that scores.",
+        "Then keep them and throw the rest, or bank and end your turn.",
+        "A throw with nothing that scores is a farkle: the turn's points are lost.",
+        f"When every die has scored (hot dice), you {rules.hot_dice} throw them all again.",
+    )
+    conditions = tuple(filter(None, (sentence(rules, key) for key in _SENTENCES)))
+    return RuleCard(title(rules), _hand_rows(rules), _alike_rows(rules), how_to_play, conditions)
+
+
+def sentence(rules: Rules, key: str) -> str:
+    """What the card says about one key; empty where its tables say it, or it is not in force."""
+    key = _SAID_WITH.get(key, key)
+    in_force = key == "ending" or value_of(rules, key) != FIELDS[key].default
+    return _SENTENCES[key](rules) if in_force and key in _SENTENCES else ""
+
+
+@lru_cache(maxsize=16)
+def summary(rules: Rules) -> str:
+    """What someone joining a table most needs to know."""
+    card = rule_card(rules)
+    special = [row.name for row in card.hands if " " in row.example]
+    scoring = [f"Also scoring: {', '.join(special)}."] if special else []
+    hot = ["Hot dice must be thrown."] if rules.hot_dice == "must" else []
+    return " ".join([*card.conditions, *hot, *scoring])
+
+
+def _pays(rules: Rules, dice: Dice) -> str:
+    """What the dice really pay, which for four 1s may be a triple and a single."""
+    if is_toxic(rules, dice):
+        return "farkle"
+    paid = worth(rules, dice)
+    return "-" if not paid else "wins" if paid.wins else f"{paid.points:,}"
+
+
+@lru_cache(maxsize=16)
+def _alike_rows(rules: Rules) -> tuple[AlikeRow, ...]:
+    known = hands(rules.scoring)
+    return tuple(
+        AlikeRow(count, tuple(_pays(rules, (face,) * count) for face in FACES))
+        for count in range(3, rules.dice + 1)
+        if any((face,) * count in known for face in FACES)
+    )
+
+
+@lru_cache(maxsize=16)
+def _hand_rows(rules: Rules) -> tuple[HandRow, ...]:
+    own = dict(rules.scoring.hands)
+    families: dict[tuple[str, Dice], list[tuple[int, Hand]]] = {}
+    for dice, hand in hands(rules.scoring).items():
+        alike = len(dice) >= 3 and len(set(dice)) == 1
+        if len(dice) <= rules.dice and not alike and (paid := worth(rules, dice)):
+            family = hand.name, dice if dice in own else ()
+            families.setdefault(family, []).append((paid.points, hand))
+    rows = []
+    for members in families.values():
+        least, hand = min(reversed(members), key=lambda member: member[0])
+        more = "+" if any(points > least for points, _ in members) else ""
+        row = HandRow(hand.name, spell_dice(hand.dice), _pays(rules, hand.dice) + more)
+        rows.append(((0, hand.dice[0]) if len(hand.dice) == 1 else (1, least), row))
+    ordered = [row for _, row in sorted(rows, key=lambda each: each[0])]
+    return (*ordered, *_no_score_rows(rules))
+
+
+def _no_score_rows(rules: Rules) -> list[HandRow]:
+    if not rules.scoring.no_score:
+        return []
+    paid = ((dice, worth(rules, dice)) for dice, _ in throws(rules.dice))
+    examples = (dice for dice, each in paid if each and each.parts[0].name == "no score")
+    name = f"nothing, with all {rules.dice} dice"
+    dice = next(examples, None)
+    return [HandRow(name, spell_dice(dice), _pays(rules, dice))] if dice else []
+
+
+def _own_hands(rules: Rules) -> str:
+    removed = [spell_dice(dice) for dice, pays in rules.scoring.hands if pays == 0]
+    winning = [spell_dice(dice) for dice, pays in rules.scoring.hands if pays == "win"]
+    said = [f"{dice} is not a hand." for dice in removed]
+    if winning:
+        said.append(f"Setting aside {' or '.join(winning)} from one throw wins the game at once.")
+    return " ".join(said)
+
+
+def _full_house(rules: Rules) -> str:
+    flat, bonus = rules.scoring.full_house, rules.scoring.full_house_bonus
+    least = f", or {flat:,} if that is more" if flat else ""
+    return f"Three and a pair pay their triple and {bonus:,} more{least}."
+
+
+def _keep_all(rules: Rules) -> str:
+    fitting = ", of those that don't pass the target" if rules.exact_finish else ""
+    return f"You must take the keep that pays most{fitting}."
+
+
+def _piggyback(rules: Rules) -> str:
+    who = "the next player, once they have opened," if rules.opening else "the next player"
+    said = [
+        f"After a bank, {who} may take it as their stake and throw the dice that were left, "
+        "or start fresh. The banker keeps the points."
+    ]
+    if rules.add_to_triple:
+        said.append("A set that may grow passes on with the dice.")
+    if rules.exact_finish:
+        said.append("The stake must leave the taker short of the target.")
+    return " ".join(said)
+
+
+def _penalty(rules: Rules) -> str:
+    streak = rules.farkle_streak
+    cause = f"{streak} farkles in a row cost" if streak > 1 else "A farkle costs"
+    if rules.farkle_penalty == "all":
+        return f"{cause} your whole score."
+    return f"{cause} {rules.farkle_penalty:,}, down to a score of {rules.score_floor:,}."
+
+
+def _ending(rules: Rules) -> str:
+    if rules.rounds:
+        return f"The highest score after round {rules.rounds} wins."
+    if rules.exact_finish:
+        has_minimum = rules.opening or rules.bank_minimum
+        return (
+            f"The first to land on exactly {rules.target:,} wins at once"
+            f"{', whatever the least bank' if has_minimum else ''}. You may not keep dice that "
+            "go past it, and a throw with no other keep is a farkle."
+        )
+    return {
+        "instant": f"The first to bank {rules.target:,} wins.",
+        "last-turn": f"Once someone has {rules.target:,}, everyone else gets one last turn.",
+        "finish-round": f"Once someone has {rules.target:,}, the round is played out.",
+    }[rules.ending]
+
+
+def _add_to_triple(rules: Rules) -> str:
+    return (
+        "Until hot dice, dice that match three or more alike from an earlier keep bring that set "
+        "up to what it would have paid in one throw."
+    )
+
+
+def _toxic(rules: Rules) -> str:
+    return f"A throw with {spell_dice(rules.toxic)} in it is a farkle, whatever else scores."
+
+
+def _opening(rules: Rules) -> str:
+    matters = rules.opening > rules.bank_minimum
+    return f"Your first bank must be {rules.opening:,} or more." if matters else ""
+
+
+def _tie(rules: Rules) -> str:
+    fresh = " Each such round starts with no piggyback." if rules.piggyback else ""
+    return f"Tied leaders play off, a turn each, until one leads.{fresh}"
+
+
+# In the card's order. Each but `ending` is said only when its key is not at its default.
+_SENTENCES: dict[str, Callable[[Rules], str]] = {
+    "scoring.full_house_bonus": _full_house,
+    "scoring.hands": _own_hands,
+    "add_to_triple": _add_to_triple,
+    "toxic": _toxic,
+    "keep_all": _keep_all,
+    "opening": _opening,
+    "bank_minimum": lambda rules: f"Every bank must be {rules.bank_minimum:,} or more.",
+    "piggyback": _piggyback,
+    "farkle_penalty": _penalty,
+    "head_start": lambda rules: f"Everyone but the first player starts with {rules.head_start:,}.",
+    "ending": _ending,
+    "tie": _tie,
+}
+_SAID_WITH = {
+    **dict.fromkeys(("target", "rounds", "exact_finish"), "ending"),
+    **dict.fromkeys(("farkle_streak", "score_floor"), "farkle_penalty"),
+}

@@ -1,0 +1,88 @@
+import pytest
+
+from farkle import BadInput, load_rules
+from farkle.rulebook.dice import ORDINARY
+from farkle.storage.catalogue import catalogue, own_dice_file, parse_dice_list, parse_loadout
+from tests.kit import AS_SAVED
+
+KCD = load_rules("kcd2")
+
+
+def names(text, rules=KCD):
+    return [die.name for die in parse_dice_list(text, rules)]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "weighted x2, devil's head",
+        "Weighted Die ×2; Devil’s-Head die",
+        "2x weighted + devils head",
+        "2 weighted dice\r\n\r\nDEVIL # my favourite\r\n",
+        "weighted (2), devilshead",
+        '"Weighted die",2\n"Devil\'s head die",1',
+        "- weighted: 2\n- devil's head",
+        "weighted, weighted, devil,",
+    ],
+)
+def test_a_list_of_dice_is_understood_however_it_is_typed(typed):
+    assert names(typed) == ["Weighted die", "Weighted die", "Devil's head die"]
+
+
+def test_every_die_is_found_by_its_own_name():
+    for game in "kcd1", "kcd2":
+        rules = load_rules(game)
+        dice = [each.die for each in catalogue(rules)]
+        assert parse_dice_list([die.name for die in dice], rules) == dice
+
+
+def test_each_game_has_its_own_weights_and_disputes_are_marked():
+    assert parse_loadout("lu", load_rules("kcd1"))[0].written == (3, 3, 3, 3, 3, 8)
+    assert parse_loadout("lu", load_rules("box"))[0].written == (3, 3, 3, 3, 3, 6)
+    disputed = {each.die.name for each in catalogue(KCD) if each.disputed}
+    assert "Lu die" in disputed and "Weighted die" not in disputed
+
+
+def test_a_die_may_be_given_by_its_weights():
+    loadout = parse_loadout("10:1:1:1:1:1 x2, 0:1:1:1:1:1:1, 28.5:4.5:1:1:1:1", KCD)
+    assert [die.written for die in loadout[1:4]] == [
+        (10, 1, 1, 1, 1, 1),
+        (0, 1, 1, 1, 1, 1, 1),
+        (57, 9, 2, 2, 2, 2),
+    ]
+    assert loadout[4:] == (ORDINARY, ORDINARY)
+
+
+def test_fair_dice_are_no_loadout():
+    assert parse_loadout("ordinary, molar, 2:2:2:2:2:2", KCD) == parse_loadout("", KCD) == ()
+
+
+@pytest.mark.parametrize("saved", AS_SAVED)
+def test_the_user_corrects_and_adds_dice(saved):
+    own_dice_file().parent.mkdir(parents=True)
+    text = (
+        '"Zoë\'s" = [1, 2, 3, 4, 5, 6]\n[KCD2]\nlu = "3:3:3:3:3:8"\n[kcd1]\nodd = "9:1:1:1:1:1"\n'
+    )
+    own_dice_file().write_bytes(AS_SAVED[saved](text))
+    found = [die.written for die in parse_dice_list("zoë, Lu die, odd", KCD)]
+    assert found == [(1, 2, 3, 4, 5, 6), (3, 3, 3, 3, 3, 8), (8, 2, 8, 2, 8, 2)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "changes", "why"),
+    [
+        ("wieghted", [], "Did you mean Weighted die"),
+        ("zzzzzz", [], "lists them"),
+        ("weighted x7", [], "has 7 dice, and this game has 6"),
+        ("weighted x999999", [], "up to 1,000 dice"),
+        ("1:2:3", [], "six numbers"),
+        ("0:0:0:0:0:0", [], "not all 0"),
+        ("9999999:1:1:1:1:1", [], "from 0 to 1,000,000"),
+        ("0:1:0:0:0:0 x2, 0:0:1:0:0:0 x2, 0:0:0:1:0:0 x2", [], "No throw of that loadout scores"),
+        ("1:0:0:0:1:0 x6", ["rounds=3"], "need never end"),
+        ("pie x6", ["exact_finish=true"], "can't score 50 alone"),
+    ],
+)
+def test_a_bad_loadout_is_refused_with_the_cause(typed, changes, why):
+    with pytest.raises(BadInput, match=why):
+        parse_loadout(typed, load_rules("kcd2", changes))
