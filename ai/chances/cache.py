@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ai.general.last_turn import LastTurns
+from ai.general.solution import GeneralSolution
 from ai.solution.grid import MOST_BYTES, Grid
 from ai.solution.last_turn import LastTurn
 from ai.solution.solution import Solution, solution_of
@@ -14,13 +16,15 @@ from farkle.errors import BadInput
 from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import cache_folder
 
-VERSION = 1  # raise it whenever the same grid would get different numbers
+VERSION = 2  # raise it whenever the same grid would get different numbers
 MOST_KEPT = 256 << 20  # bytes; the oldest files make way
 _SEAL = 32
 
 
-def _seal(grid: Grid, body: bytes = b"") -> bytes:
-    return hashlib.sha256(f"{VERSION} {grid!r}".encode() + body).digest()
+def _seal(grid: Grid, body: bytes | memoryview = b"") -> bytes:
+    digest = hashlib.sha256(f"{VERSION} {grid!r}".encode())
+    digest.update(body)
+    return digest.digest()
 
 
 def path_for(grid: Grid) -> Path:
@@ -28,18 +32,29 @@ def path_for(grid: Grid) -> Path:
 
 
 def encode(solution: Solution) -> bytes:
-    body = io.BytesIO()
-    np.save(body, solution.chase.table)
-    np.save(body, solution.table)
-    return _seal(solution.grid, body.getvalue()) + body.getvalue()
+    arrays = [solution.chase.table, solution.table]
+    if isinstance(solution, GeneralSolution):
+        turns = solution.last_turns
+        arrays = [turns.reach, turns.ties, solution.table, solution.offers]
+    file = io.BytesIO()
+    file.seek(_SEAL)
+    for array in arrays:
+        np.save(file, array)
+    with file.getbuffer() as whole:
+        whole[:_SEAL] = _seal(solution.grid, whole[_SEAL:])
+    return file.getvalue()
 
 
 def decode(grid: Grid, data: bytes) -> Solution | None:
     """None unless these are, to the bit, the bytes written for this grid."""
-    if data[:_SEAL] != _seal(grid, data[_SEAL:]):
+    if data[:_SEAL] != _seal(grid, memoryview(data)[_SEAL:]):
         return None
-    body = io.BytesIO(data[_SEAL:])
-    return solution_of(grid, LastTurn(grid.step, np.load(body)), np.load(body))
+    file = io.BytesIO(data)
+    file.seek(_SEAL)
+    if not grid.general:
+        return solution_of(grid, LastTurn(grid.step, np.load(file)), np.load(file))
+    last_turns = LastTurns(grid.step, np.load(file), np.load(file))
+    return GeneralSolution(grid, last_turns, np.load(file), np.load(file))
 
 
 def load(grid: Grid) -> Solution | None:

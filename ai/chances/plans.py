@@ -1,7 +1,7 @@
 """From a position to what each way of ending the turn is worth, and so to each move's worth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,20 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai import Progress
+from ai.chances.contest import turn_start
 from ai.chances.fetch import solution
+from ai.chances.general_plan import GeneralPlan, general_plan
 from ai.chances.many_rivals import against_all
-from ai.solution.grid import grid_for, starting_grid, steps
+from ai.solution.grid import first_kernels_know, grid_for, starting_grid, steps
 from ai.solution.solution import Pairs, Solution
-from ai.solution.turn import BANK, FORBIDDEN, Floats, Ints, turn
-from farkle.game.actions import Bank, Keep
+from ai.solution.turn import BANK, Endings, Floats, Ints, turn
+from farkle.game.actions import Bank, Decision, Keep
 from farkle.game.engine import legal_actions
-from farkle.game.state import State
+from farkle.game.state import State, options
 from farkle.rulebook.odds import dice_after
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import keeps
-
-NOISE = 1e-6  # the tables can't tell apart two chances that are closer than this
-A_STEP = 1e-12  # what points are worth in themselves, so that a decided game is played for them
 
 
 class Positions(NamedTuple):
@@ -50,25 +48,6 @@ class Positions(NamedTuple):
         return Positions._make(column[games] for column in self)
 
 
-class Endings(NamedTuple):
-    """The mover's win chance after each way that the turn can end."""
-
-    banks: Floats  # [game, steps banked]
-    farkle: Floats
-    least: Ints  # the smallest bank allowed, in steps
-
-    def scaled(self) -> Floats:
-        """The banks, on a scale where the farkle is 0 and a win 1."""
-        stakes, farkle = np.arange(self.banks.shape[1]), self.farkle[:, None]
-        scaled: Floats = self.banks - farkle
-        alike = (scaled > -NOISE) & (scaled < NOISE)
-        scaled *= 1 / np.maximum(1 - farkle, NOISE)
-        np.copyto(scaled, A_STEP * stakes, where=alike)
-        np.copyto(scaled, 1.0, where=self.banks >= 1)
-        np.copyto(scaled, FORBIDDEN, where=stakes < self.least[:, None])
-        return scaled
-
-
 class Planner:
     """Reads from a solution what each way of ending a turn is worth, in many games at once."""
 
@@ -79,6 +58,8 @@ class Planner:
         progress: Progress | None = None,
         solved: Solution | None = None,
     ) -> None:
+        if not first_kernels_know(rules):
+            raise ValueError("Only the general solver's plans know these rules.")
         self.rules, self.players = rules, players
         self.solved = solved or solution(starting_grid(rules, players), progress)
         self.grid = grid = self.solved.grid
@@ -199,12 +180,13 @@ class Plan:
 
     def banked(self, state: State, points: int) -> float:
         """The win chance after ending this turn with a total of so many points."""
-        return plan(replace(state, stake=points)).win(points, BANK)
+        return _first_plan(turn_start(state), points, None).win(points, BANK)
 
-    def ranked(self, state: State) -> list[tuple[Keep | Bank, float]]:
+    def ranked(self, state: State) -> list[tuple[Decision, float]]:
         """Every legal move with its win chance, best first. Ties go to banks, then to points."""
-        paid, rows = keeps(state.rules, state.showing), []
-        for move in sorted(legal_actions(state), key=lambda move: isinstance(move, Keep)):
+        paid, rows = options(state), []
+        moves = [move for move in legal_actions(state) if isinstance(move, (Keep, Bank))]
+        for move in sorted(moves, key=lambda move: isinstance(move, Keep)):
             stake = state.stake + paid[move.dice].points
             left = dice_after(state.rules, state.dice_left, len(move.dice))
             column = BANK if isinstance(move, Bank) else left
@@ -221,11 +203,14 @@ def _plan(solved: Solution, start: State, held: int) -> Plan:
     return Plan(held, solved.grid.step, float(endings.farkle[0]), endings.banks[0], worths)
 
 
-def plan(state: State, progress: Progress | None = None) -> Plan:
+def _first_plan(start: State, stake: int, progress: Progress | None) -> Plan:
+    solved = solution(grid_for(start.rules, start.players), progress)
+    return _plan(solved, start, solved.plan_from(stake))
+
+
+def plan(state: State, progress: Progress | None = None) -> Plan | GeneralPlan:
     """For the turn in progress, in a game of two or more that is not over."""
-    solved = solution(grid_for(state.rules, state.players), progress)
-    # A plan reaches only so far above where it starts, so a high stake gets a fresh one.
-    step = solved.grid.step
-    held = state.stake - state.stake // step % max(solved.chase.horizon // 8, 1) * step
-    start = replace(state, stake=0, showing=(), kept=(), dice_left=state.rules.dice)
-    return _plan(solved, start, held)
+    start = turn_start(state)
+    if not first_kernels_know(state.rules, [player.loadout for player in start.players]):
+        return general_plan(start, state.stake, progress)
+    return _first_plan(start, state.stake, progress)

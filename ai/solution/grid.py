@@ -1,14 +1,17 @@
 """The shape of a solved game: which scores it tells apart, and what it costs to solve."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import gcd
-from typing import Any
+from functools import lru_cache
+from itertools import zip_longest
+from math import gcd, prod
 
 from farkle.errors import BadInput
 from farkle.game.state import Player
+from farkle.rulebook.dice import Die, Loadout
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import FIRST_KEYS, MOST_POINTS, Rules, unknown_to
 from farkle.rulebook.scoring import hands
 
 MOST_SECONDS = 600  # of one core
@@ -16,8 +19,8 @@ MOST_BYTES = 1 << 30
 MOST_STAKES = 20_000  # in one turn's table
 MOST_ROUNDS = 20  # earlier rounds are scaled from these
 
-Loadouts = Sequence[tuple[Any, ...]]  # by seat
-FAIR: Loadouts = ((), ())
+Loadouts = Sequence[Loadout]  # by seat
+FAIR = ((), ())
 
 _UNOPENED_ROOM = 1000  # above the start: enough to find the fair head start
 _SECONDS_A_STAKE = 2e-8
@@ -39,6 +42,7 @@ class Grid:
     unit: int
     unopened: int = 0  # how many of the lowest scores are solved for a player yet to open
     edge: int = 0  # who wins a tie in units, by odd points: +1 the first seat, -1 the second
+    loadouts: tuple[Loadout, Loadout] = FAIR
 
     @property
     def step(self) -> int:
@@ -57,7 +61,14 @@ class Grid:
     @property
     def sides(self) -> int:
         """Two if it matters who sits first. A player's side is then their seat, and else 0."""
-        return 2 if self.edge or self.rules.ending == "finish-round" else 1
+        rules, (first, second) = self.rules, self.loadouts
+        alike = first == second and rules.ending != "finish-round" and rules.tie == "share"
+        return 1 if alike and not self.edge else 2
+
+    @property
+    def general(self) -> bool:
+        """Does it take the general solver?"""
+        return not first_kernels_know(self.rules, self.loadouts)
 
     @property
     def streaks(self) -> int:
@@ -87,41 +98,59 @@ class Grid:
         """The next mode, and the points that the farkle costs."""
         if (mode + 1) % self.streaks:
             return mode + 1, 0
-        return mode + 1 - self.streaks, self.rules.farkle_penalty
+        whole_score = self.rules.farkle_penalty == "all"  # which has a floor of 0
+        return mode + 1 - self.streaks, MOST_POINTS if whole_score else self.rules.flat_penalty
+
+    def mode_of(self, player: Player) -> int:
+        unopened = self.rules.opening and not player.opened
+        return player.farkles + (self.streaks if unopened else 0)
 
 
 def first_kernels_know(rules: Rules, loadouts: Loadouts = FAIR) -> bool:
     """The gate: only the general solver may be given any other game."""
-    return not any(loadouts)
+    return not any(loadouts) and not unknown_to(essentials(rules), FIRST_KEYS)
 
 
+@lru_cache(maxsize=64)
 def essentials(rules: Rules) -> Rules:
     """The same game, written so that rules which play alike are equal."""
-    rules = replace(rules, head_start=0)
-    if rules.opening <= rules.bank_minimum:
+    rules = replace(rules, head_start=0, catalogue="latest")
+    if rules.opening <= rules.bank_minimum and not rules.piggyback:  # which waits for an opening
         rules = replace(rules, opening=0)
+    if rules.farkle_penalty == "all":
+        rules = replace(rules, score_floor=0)
     if not rules.farkle_penalty:
         rules = replace(rules, farkle_streak=1, score_floor=0)
     if rules.rounds:
         rounds = min(rules.rounds, MOST_ROUNDS)
         return replace(rules, rounds=rounds, target=0, ending="instant", score_floor=0)
+    if rules.exact_finish or rules.ending == "instant":
+        return replace(rules, ending="instant", tie="share")
     return rules
 
 
+def _plain_dice(rules: Rules, loadout: Loadout) -> Loadout:
+    """The same dice, written so that loadouts which play alike are equal."""
+    dice = [Die("Die", die.weights) for die in loadout]
+    # A piggyback is thrown with the first dice. Otherwise their order makes no difference.
+    return tuple(dice if rules.piggyback else sorted(dice, key=lambda die: die.weights))
+
+
 def _unit(rules: Rules) -> int:
-    unit = gcd(point_step(rules), rules.farkle_penalty)
-    if rules.farkle_penalty and rules.ending != "instant":
+    unit = gcd(point_step(rules), rules.flat_penalty)
+    if rules.farkle_penalty and essentials(rules).ending != "instant":
         # Hitting the floor wipes out a score's odd points, which would have settled a tie.
-        return gcd(unit, rules.score_floor, rules.head_start)
+        return gcd(unit, essentials(rules).score_floor, rules.head_start)
     return unit
 
 
-def grid_for(rules: Rules, players: Sequence[Player]) -> Grid:
-    """The grid for a game in which the players stand so, or in which they will."""
+def grid_for(rules: Rules, players: Sequence[Player], seats: tuple[int, int] = (0, -1)) -> Grid:
+    """The grid for a game in which the players stand so, or will, with the dice of two seats."""
     plain = essentials(rules)
+    first_dice, second_dice = (_plain_dice(rules, players[seat].loadout) for seat in seats)
     if rules.rounds:
-        return Grid(plain, point_step(rules))
-    grid = Grid(plain, _unit(rules))
+        return Grid(plain, point_step(rules), loadouts=(first_dice, second_dice))
+    grid = Grid(plain, _unit(rules), loadouts=(first_dice, second_dice))
     if plain.opening:  # a player who has not opened is rarely far above their starting score
         room = rules.head_start + _UNOPENED_ROOM
         if any(player.score > room and not player.opened for player in players):
@@ -135,13 +164,19 @@ def grid_for(rules: Rules, players: Sequence[Player]) -> Grid:
 
 
 def starting_grid(rules: Rules, players: int = 2, loadouts: Loadouts = FAIR) -> Grid:
-    return grid_for(rules, [Player("", rules.head_start if n else 0) for n in range(players)])
+    seats = zip_longest(range(players), loadouts[:players], fillvalue=())
+    return grid_for(rules, [Player("", rules.head_start if n else 0, loadout=d) for n, d in seats])
 
 
 def holds_exactly(rules: Rules, players: Sequence[Player], stake: int = 0) -> bool:
     """Is this a solved position? Odd points that no game could have scored may blur a tie."""
     if len(players) != 2 or rules.rounds:
         return False
+    step = point_step(rules)
+    if rules.piggyback and stake % step:
+        return False
+    if rules.exact_finish:
+        return not any(points % step for points in (stake, *(player.score for player in players)))
     if rules.ending == "instant":
         return True
     scores = [player.score for player in players if rules.farkle_penalty]
@@ -156,21 +191,43 @@ class Estimate:
     bytes: int
 
 
+def effort(grid: Grid) -> float:
+    """Roughly how many times more keeps a stake has to weigh than under the first rules."""
+
+    def of_dice(loadout: Loadout) -> float:
+        nodes = prod(count + 1 for count in Counter(die.weights for die in loadout).values())
+        jokers = sum(bool(die.weights[-1]) for die in loadout)
+        return float(max(nodes / 7, 1) ** 1.9 * 1.45**jokers)
+
+    of_sets = 2 if grid.rules.add_to_triple else 1
+    return of_sets * sum(map(of_dice, grid.loadouts)) / 2
+
+
+def _offer_bytes(rules: Rules) -> int:
+    """For one bank: what it is worth to take, for each number of dice and each set."""
+    sets = 6 * (rules.dice - 3) * (rules.dice - 2) // 2 if rules.dice > 3 else 0
+    return 4 * (rules.dice + (sets if rules.add_to_triple else 0)) if rules.piggyback else 0
+
+
 def estimate(grid: Grid) -> Estimate:
-    rules = grid.rules
-    richest = max(hand.points for hand in hands(rules.scoring).values())
+    rules, seconds_a_stake = grid.rules, _SECONDS_A_STAKE * effort(grid)
+    richest = max((hand.points for hand in hands(rules.scoring).values()), default=0)
     longest = steps(max(30_000, 3 * richest), grid.step)  # about twice as far as a turn can get
     if rules.rounds:
         positions = 2 * rules.rounds * grid.modes**2 * 2 * longest
-        return Estimate(
-            positions, longest, positions * longest / 5 * _SECONDS_A_STAKE, 16 * positions
-        )
-    race, past = min(grid.size // grid.stride, longest), longest if grid.chased else 0
+        offers = 2 * rules.rounds * grid.streaks * longest**2 * _offer_bytes(rules)
+        seconds = positions * longest / 5 * seconds_a_stake
+        return Estimate(positions, longest, seconds, 16 * positions + offers)
+    race, past = grid.size // grid.stride, longest if grid.chased else 0
+    if not grid.general:  # the first kernels stop at the stakes that a turn can reach
+        race = min(race, longest)
     positions = grid.sides * (grid.streaks * (grid.size + grid.unopened)) ** 2
     passes = 5 if rules.farkle_penalty else 2
-    seconds = positions * (race / 2 + past / 5) * passes * _SECONDS_A_STAKE
+    seconds = positions * (race / 2 + past / 5) * passes * seconds_a_stake
     cells = grid.sides * grid.modes**2 * grid.size * (grid.size + past * grid.stride // 2)
-    return Estimate(positions, race + past, seconds, 32 * cells)
+    offers = grid.sides * grid.streaks * grid.size**2 * race // 2 * _offer_bytes(rules)
+    listed = 200 * positions if grid.general else 0
+    return Estimate(positions, race + past, seconds, 32 * cells + listed + offers)
 
 
 def _duration(seconds: float) -> str:
@@ -187,6 +244,8 @@ def check(grid: Grid) -> None:
         return
     if grid.unit < 25:
         advice = f"Scores here go in steps of {grid.unit}: use rounder numbers"
+    elif rules.rounds and grid.general:
+        advice = "Play fewer rounds"
     elif rules.rounds:
         advice = "Shorten farkle_streak, or pay less for the best hands"
     elif -rules.score_floor > rules.target:

@@ -34,6 +34,13 @@ class LastTurn:
         return np.where(deficit < 0, 1.0, np.where(deficit == 0, (1 + chance) / 2, chance))
 
 
+def too_long() -> BadInput:
+    return BadInput(
+        f"These rules are too large to solve: a last turn can run past {MOST_STAKES:,} "
+        "different stakes. Pay less for the best hands, or use rounder numbers."
+    )
+
+
 def _reach(rules: Rules, rows: int, tie: float) -> Floats:
     """The best chance of banking n steps, for n up to `rows`. Exactly n is worth `tie`."""
     banks = np.zeros(rows + 2)
@@ -54,10 +61,7 @@ def solve_chase(grid: Grid) -> LastTurn:
     if reach[-1] < NEVER:
         rows = max(int(np.argmax(reach < NEVER)), grid.least(grid.modes - 1))
     elif grid.chased:
-        raise BadInput(
-            f"These rules are too large to solve: a last turn can run past {MOST_STAKES:,} "
-            "different stakes. Pay less for the best hands, or use rounder numbers."
-        )
+        raise too_long()
     table = np.stack([reach[: rows + 1], _reach(rules, rows, 1 / 2)])
     table[:, -1] = 0
     return LastTurn(grid.step, table)

@@ -25,6 +25,12 @@ class Pairs(NamedTuple):
     rounds_left: Ints  # after this one, where rounds are fixed
 
 
+def units(grid: Grid, score: Ints, beyond: int = 0) -> Ints:
+    """A score's place in the table, which may go on so many units past the target."""
+    places = grid.size + (score - grid.rules.target) // grid.unit
+    return np.minimum(np.maximum(places, 0), grid.size - 1 + beyond)
+
+
 def closing(grid: Grid, chase: LastTurn, width: int) -> Array:
     """[side, their mode, their score, units past the target]: my chance once I have banked so."""
     chances = np.ones((grid.sides, grid.modes, grid.size, width), np.float32)
@@ -43,6 +49,11 @@ class Solution(ABC):
     def __init__(self, grid: Grid, chase: LastTurn, table: Array) -> None:
         self.grid, self.chase, self.table = grid, chase, table
 
+    def plan_from(self, stake: int) -> int:
+        """The stake to plan a turn from. A plan reaches only so far above where it starts."""
+        step = self.grid.step
+        return stake - stake // step % max(self.chase.horizon // 8, 1) * step
+
     @abstractmethod
     def chance(self, pairs: Pairs) -> Floats:
         """As things stand, while nobody has reached the target."""
@@ -55,10 +66,6 @@ class Solution(ABC):
 class RaceSolution(Solution):
     """A game to a target. The table is by [side, my mode, their mode, their score, mine]."""
 
-    def _units(self, score: Ints) -> Ints:
-        grid = self.grid
-        return np.maximum(grid.size + (score - grid.rules.target) // grid.unit, 0)
-
     @cached_property
     def _banked(self) -> Array:
         """The table for a player who has just banked, going on past the target."""
@@ -66,15 +73,19 @@ class RaceSolution(Solution):
         return np.concatenate([np.minimum(self.table[:, 0], ALMOST), past], axis=-1)
 
     def chance(self, pairs: Pairs) -> Floats:
-        side, rival = pairs.second % self.grid.sides, self._units(pairs.rival_score)
-        chances = self.table[side, pairs.mode, pairs.rival_mode, rival, self._units(pairs.score)]
+        side, rival = pairs.second % self.grid.sides, units(self.grid, pairs.rival_score)
+        chances = self.table[
+            side, pairs.mode, pairs.rival_mode, rival, units(self.grid, pairs.score)
+        ]
         return np.minimum(chances, ALMOST).astype(np.float64)
 
     def banking(self, pairs: Pairs, rows: int) -> Array:
         grid, side = self.grid, pairs.second % self.grid.sides
-        me = np.minimum(self._units(pairs.score), grid.size + self.chase.horizon * grid.stride)
+        me = units(grid, pairs.score, self.chase.horizon * grid.stride + 1)
         runs = sliding_window_view(self._banked, (rows - 1) * grid.stride + 1, axis=-1)
-        return runs[..., :: grid.stride][side, pairs.rival_mode, self._units(pairs.rival_score), me]
+        return runs[..., :: grid.stride][
+            side, pairs.rival_mode, units(self.grid, pairs.rival_score), me
+        ]
 
 
 class RoundsSolution(Solution):

@@ -8,7 +8,7 @@ This is the plain form, in numpy. The solver's kernels do the same, compiled.
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,27 @@ Option = tuple[int, int]  # the steps that a keep gains, and the dice that it le
 
 BANK = 0  # a turn's table has this column, and then one for each number of dice
 FORBIDDEN = -1.0  # the worth of a bank below the minimum
+NOISE = 1e-6  # the tables can't tell apart two chances that are closer than this
+A_STEP = 1e-12  # what points are worth in themselves, so that a decided game is played for them
+
+
+class Endings(NamedTuple):
+    """The mover's win chance after each way that the turn can end."""
+
+    banks: Floats  # [game, steps banked]
+    farkle: Floats
+    least: Ints  # the smallest bank allowed, in steps
+
+    def scaled(self) -> Floats:
+        """The banks, on a scale where the farkle is 0 and a win 1."""
+        stakes, farkle = np.arange(self.banks.shape[1]), self.farkle[:, None]
+        scaled: Floats = self.banks - farkle
+        alike = (scaled > -NOISE) & (scaled < NOISE)
+        scaled *= 1 / np.maximum(1 - farkle, NOISE)
+        np.copyto(scaled, A_STEP * stakes, where=alike)
+        np.copyto(scaled, 1.0, where=self.banks >= 1)
+        np.copyto(scaled, FORBIDDEN, where=stakes < self.least[:, None])
+        return scaled
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,1 @@
+"""Value iteration on the turn graph: two players under any house rules, with any dice."""

@@ -1,0 +1,46 @@
+"""Backward induction for a game of fixed rounds, by the lead alone."""
+
+from itertools import product
+
+import numpy as np
+
+from ai import Progress
+from ai.general.last_turn import LastTurns
+from ai.general.solution import GeneralSolution, Slots
+from ai.general.turn import Banks, Engine, Turns, mover
+from ai.solution.grid import Grid
+
+
+def solve_rounds(
+    grid: Grid, last_turns: LastTurns, engine: Engine, progress: Progress
+) -> GeneralSolution:
+    """Leads are in steps, with level in the middle. Any lead beyond the ends is decisive."""
+    rules, top, modes = grid.rules, last_turns.of(0).horizon, range(grid.modes)
+    leads, movers = np.arange(-2 * top, 2 * top + 1), [mover(rules, d) for d in grid.loadouts]
+    places, size, slots = leads + 2 * top, len(leads), Slots(grid, top)
+    table = np.ones((2 * rules.rounds + 1, grid.modes, grid.modes, size + top))
+    table[0, ..., :size] = last_turns.final(1, leads)
+    offers = np.zeros((slots.total, len(movers[0].takers)), np.float32)
+    play, stakes = engine(movers, top), np.arange(top + 1 if rules.piggyback else 1)
+    for left, mine, theirs in product(range(2 * rules.rounds), modes, modes):
+        side, (mode, cost) = 1 - left % 2, grid.after_farkle(mine)
+        if cost and rules.farkle_penalty == "all":
+            cost = _usual_score(last_turns, side, rules.rounds - 1 - left // 2)
+        farkles = np.interp(leads - cost / grid.step, leads, table[left, mode, theirs, :size])
+        facts = side, places, grid.least(mine), top, *slots.of(left, theirs, places)
+        turns = Turns._make(np.full(size, fact, np.int64) for fact in facts)
+        throws = play(Banks(table[left, 0, theirs], 1, offers), turns, farkles, len(stakes))
+        worths = farkles[:, None, None] + (1 - farkles[:, None, None]) * np.minimum(throws, 1)
+        table[left + 1, theirs, mine, :size] = 1 - worths[::-1, 0, 0]
+        if rules.piggyback and theirs == 0 and mine < grid.streaks and left + 1 < 2 * rules.rounds:
+            # A bank of s steps from the lead at a place leaves the taker that much further behind.
+            taker = np.maximum(size - 1 - places[:, None] - stakes, 0)
+            offers[slots.of(left + 1, mine, places)[0][:, None] + stakes] = worths[taker, stakes]
+        progress((left + 1) / (2 * rules.rounds))
+    return GeneralSolution(grid, last_turns, table[..., :size].astype(np.float32), offers)
+
+
+def _usual_score(last_turns: LastTurns, side: int, turns: int) -> int:
+    """Roughly, after so many turns: the lead does not say how much a whole score is."""
+    reach = last_turns.of(side).table[0]
+    return int((reach * np.arange(len(reach))).max() * last_turns.step * turns)

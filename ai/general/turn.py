@@ -1,0 +1,151 @@
+"""One player's turn on the turn graph, worked back from what each bank would be worth.
+
+    throw(s, node) = the mean, over the node's throws, of the best keep's
+                     max(bank(s + p, offer), throw(s + p, next node))
+
+A bank's offer is what it leaves the rival to piggyback on. Without that rule there is only one.
+Worths are scaled so that a farkle is 0 and a win 1. This is the form in numpy; kernel.py has the
+compiled one.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ai.points.graph import FULL, TurnGraph, turn_graph
+from ai.solution.turn import FORBIDDEN, Array, Floats, Ints
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import Rules
+
+_LANES = 64  # turns that numpy works on at once
+
+
+class Mover:
+    """A turn graph, and the ways in which the rules let a turn end on it."""
+
+    def __init__(self, rules: Rules, loadout: Loadout) -> None:
+        self.rules = rules
+        self.graph = graph = turn_graph(rules, loadout)
+        left = [(len(node.dice), node.sets) for node in graph.nodes]
+        if not rules.piggyback:
+            left = [left[FULL]] * len(left)
+        offers = sorted(set(left), key=lambda offer: (-offer[0], offer[1]))
+        self.offers = np.array([offers.index(offer) for offer in left])  # by node
+        self.takers = np.array([graph.taken(*offer) for offer in offers])  # by offer: its node
+        self.must_throw = rules.hot_dice == "must"
+
+    def graph_at(self, steps: int) -> TurnGraph:
+        """The graph so many steps before the last stake."""
+        if self.rules.exact_finish and self.rules.keep_all:
+            return self.graph.within(steps * self.graph.step)
+        return self.graph
+
+    @cached_property
+    def forced(self) -> tuple[float, float]:
+        """Where hot dice must be thrown: the chances that this leads to a bank, and to a win."""
+        graph = self.graph
+        ends = graph.wins | (graph.leads_to != FULL)
+        won, ended = graph.mean_best(np.column_stack([graph.wins, ends]) * 1.0)[FULL]
+        not_again = max(ended + graph.farkle[FULL], 1e-12)
+        return (ended - won) / not_again, won / not_again
+
+
+mover = lru_cache(maxsize=32)(Mover)
+
+
+def work_back(player: Mover, banks: Floats, win: Floats | float = 1.0) -> Floats:
+    """From the banks by [stake in steps, offer, turn], the worth of a throw by [stake, node, turn].
+
+    Every later stake is worth the same as the last; but under an exact finish the last is on the
+    target, and any later one is a farkle. `win` is the worth of a winning hand.
+    """
+    top, nodes, graph = len(banks) - 1, len(player.graph.nodes), None
+    reach = min(int(player.graph.points.max(initial=0)) // player.graph.step, top + 1)
+    best = np.zeros((top + 1 + reach, nodes, banks.shape[2]))  # of banking and throwing on
+    best[: top + 1] = banks[:, player.offers]
+    if player.must_throw:
+        banked, won = player.forced
+        best[:top, FULL] = FORBIDDEN
+        best[top, FULL] = banked * best[top, FULL] + won * win
+    if player.rules.exact_finish:
+        best[top] = 1
+    else:
+        best[top:] = np.maximum(best[top], 0)
+    flat, throws = best.reshape(-1, banks.shape[2]), np.empty_like(best[: top + 1])
+    for stake in range(top, -1, -1):
+        if graph is not (graph := player.graph_at(top - stake)):
+            places = np.minimum(graph.points // graph.step, reach) * nodes + graph.leads_to
+            winners = np.flatnonzero(graph.wins)
+        worths = flat[stake * nodes :].take(places, axis=0)
+        worths[winners] = win
+        throws[stake] = graph.mean_best(worths)
+        if stake < top:
+            np.maximum(best[stake], throws[stake], out=best[stake])
+    return throws
+
+
+class Banks(NamedTuple):
+    """Where turns look up what a bank is worth: the less of two chances.
+
+    For s steps, one is table[start + s * stride], if the rival starts afresh. The other, if they
+    take over, is 1 - offers[slot + s, offer].
+    """
+
+    table: Floats
+    stride: int
+    offers: Array
+
+
+class Turns(NamedTuple):
+    """Turns to be played."""
+
+    mover: Ints  # an index into the movers; the turns of one mover come together
+    start: Ints
+    least: Ints  # the smallest bank, in steps
+    top: Ints  # the last stake worth telling apart
+    slot: Ints
+    slots: Ints  # how many it has; later stakes share the last
+
+    def take(self, some: Array | slice) -> "Turns":
+        return Turns._make(column[some] for column in self)
+
+    def by_mover(self) -> list[tuple[int, int, int]]:
+        """Each mover, with the half-open range of their turns."""
+        bounds = [0, *(np.flatnonzero(self.mover[1:] != self.mover[:-1]) + 1), len(self.mover)]
+        return [(self.mover[a], a, b) for a, b in pairwise(bounds)]
+
+
+class Play(Protocol):
+    def __call__(self, banks: Banks, turns: Turns, farkles: Floats, stakes: int) -> Array:
+        """[turn, stake, offer]: the scaled worth of a throw, for the first so many stakes."""
+
+
+Engine = Callable[[Sequence[Mover], int], Play]  # from the movers, and the highest stake
+
+
+def play_on_numpy(movers: Sequence[Mover], top: int) -> Play:
+    def play_some(player: Mover, banks: Banks, turns: Turns, farkles: Floats, count: int) -> Array:
+        rows = int(turns.top.max())
+        first = rows - turns.top  # so that every turn's last stake is on the last row
+        stakes = np.maximum(np.arange(rows + 1)[:, None] - first, 0)
+        taken = banks.offers[turns.slot + np.minimum(stakes, turns.slots - 1)].transpose(0, 2, 1)
+        afresh = banks.table[turns.start + stakes * banks.stride]
+        scaled = np.minimum(afresh[:, None], 1 - taken.astype(np.float64)) - farkles
+        scaled /= np.maximum(1 - farkles, 1e-12)
+        throws = work_back(player, np.where((stakes < turns.least)[:, None], FORBIDDEN, scaled))
+        wanted = np.minimum(first[:, None] + np.arange(count), rows)
+        lanes = np.arange(len(first))[:, None, None]
+        return np.asarray(throws[wanted[..., None], player.takers, lanes])
+
+    def play(banks: Banks, turns: Turns, farkles: Floats, stakes: int) -> Array:
+        parts = [
+            play_some(movers[who], banks, turns.take(some), farkles[some], stakes)
+            for who, first, end in turns.by_mover()
+            for some in (slice(n, min(n + _LANES, end)) for n in range(first, end, _LANES))
+        ]
+        return np.concatenate(parts)
+
+    return play
