@@ -153,6 +153,8 @@ NAMES: dict[str, dict[str, str]] = {
     "farkle.game.history": {"Move": "farkle.game.history:Step"},
     "ai.cores": {"bench": "ai.solver.kernels:bench"},
     "ai.duel": {"Progress": "ai:Progress"},
+    "ai.chances.plans": {"NOISE": "ai.solution.turn:NOISE", "A_STEP": "ai.solution.turn:A_STEP"},
+    "ai.solution.last_turn": {"Chase": "ai.solution.last_turn:LastTurn"},
     "ai.coaching.cheat_sheet": {
         "Policy": "ai.coaching.by_callback:Chooser",
         "follow": "ai.coaching.by_callback:follow",

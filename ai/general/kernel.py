@@ -14,7 +14,16 @@ from ai.general.turn import Banks, Mover, Play, Turns
 from ai.jit import compiled
 from ai.points.graph import FULL
 from ai.solution.turn import BANK, FORBIDDEN, Array, Floats
-from ai.solver.simd import VECTOR_BYTES, any_above, larger, load, multiply_add, spread, store
+from ai.solver.simd import (
+    VECTOR_BYTES,
+    any_above,
+    larger,
+    load,
+    multiply_add,
+    spread,
+    store,
+    vectors,
+)
 
 LANES = VECTOR_BYTES // 4
 _BATCH = 64  # throws summed by themselves, so that small chances are not lost in a large sum
@@ -152,16 +161,9 @@ def _play(
                     out[_u64(n), _u64(stake), offer] = space.throws[row, offer, _u64(n - block)]
 
 
-def _vectors(rows: int, columns: int) -> Array:
-    """Aligned, since a vector that straddles cache lines loads slowly."""
-    raw = np.zeros((rows * columns + 1) * VECTOR_BYTES, np.uint8)
-    start = -raw.ctypes.data % VECTOR_BYTES
-    return raw[start : start - VECTOR_BYTES].view(np.float32).reshape(rows, columns, LANES)
-
-
 def _workspace(throws: Program, top: int) -> Workspace:
-    best, offers = _vectors(top + 1 + throws.reach, len(throws.counts) + 1), len(throws.takers)
-    return Workspace(best, _vectors(top + 1, offers), _vectors(top + 1, offers))
+    best = vectors((top + 1 + throws.reach, len(throws.counts) + 1), np.float32)
+    return Workspace(best, *vectors((2, top + 1, len(throws.takers)), np.float32))
 
 
 def play_compiled(movers: Sequence[Mover], top: int) -> Play:

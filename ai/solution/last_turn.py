@@ -65,6 +65,3 @@ def solve_chase(grid: Grid) -> LastTurn:
     table = np.stack([reach[: rows + 1], _reach(rules, rows, 1 / 2)])
     table[:, -1] = 0
     return LastTurn(grid.step, table)
-
-
-Chase = LastTurn  # its name in 1.0.0
