@@ -15,9 +15,10 @@ from farkle.errors import FarkleError
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.room import MakeBot, Room
 from farkle.storage import store
+from farkle.storage.config import load_config
 from farkle.text import printable, shell_words
 from farkle.words import narration
-from tui.console.output import Output
+from tui.console.output import Output, at_a_terminal
 from tui.console.spool import spooled_stdout
 from tui.session import lobby
 from tui.session.coaching import Coach
@@ -39,6 +40,8 @@ def sit_in(
             pace=pace,
             newcomer=not store.any_saves(),
             usual_bot=usual_bot,
+            at_terminal=at_a_terminal(),
+            bell=load_config().bell,
         )
         await _visit(session, out)
 
@@ -134,7 +137,7 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
         return lines
     state = room.table.state
     if state.over and not session.look.plain:
-        lines.append(narration.result(state))
+        lines += [narration.result(state), *(line.plain for line in session.view.ending)]
     lines.append(f"Scores: {narration.standings(state)}.")
     if path := room.saved_at:
         latest = path.absolute() in store.saves()[:1]

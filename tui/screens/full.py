@@ -40,11 +40,10 @@ from tui.screens.dice_panel import die_at
 from tui.screens.layout import NARROW, ROOMY, GameLayout
 from tui.screens.picking import Picker
 from tui.session import commands
-from tui.session.session import Page, Session
+from tui.session.session import LONGEST_TUMBLE, Page, Session
 
 FRAME = 0.075  # seconds
 FIRST_SEND = 0.005  # lets a move reach the guests before it is drawn here
-LONGEST_TUMBLE = 0.45
 REFUSAL_STAYS = 8.0
 BANK_KEY = "."
 
@@ -403,9 +402,9 @@ class FullScreen(Completer):
 
     def _tumbling(self, waited: float) -> bool:
         table, pace = self._session.room.table, self._session.pace
-        if self._session.view.phase != "wait":
-            return False
-        if not (table and pace) or table.state.showing or table.state.over:
+        if self._session.shaking or self._session.view.phase != "wait" or self._session.room.paused:
+            return self._session.shaking
+        if not (table and pace) or table.state.phase != "chance":
             return False
         late = waited - pause_before_throw(table, self._session.room.pace)
         return table.setup.kind != "score" and -min(LONGEST_TUMBLE, pace / 2) <= late < 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import zip_longest
 
 from rich.text import Text
@@ -13,6 +14,7 @@ from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
 from net.room import Lobby, NetworkRoom
 from tui.console.canvas import Painter
+from tui.console.qr import qr_lines
 from tui.console.score_sheet import recent_rounds
 from tui.console.theme import styled
 from tui.reports.rules import summary
@@ -55,12 +57,24 @@ class GameLayout:
         cursor: int | None = None,
     ) -> list[Text]:
         """`picked` and `cursor` are places in the row of dice."""
-        rules = self._session.room.rules
-        beside = CARD + 2 if width >= WIDE and height >= ROOMY else 0
-        lines = self._main(width - beside, height, picked, tumble, cursor)
-        if not beside:
-            return lines
-        return _side_by_side(lines, card(rules, self._look, height), width - beside)
+        side = self._beside(width, height)
+        left = width - max((line.cell_len for line in side), default=0)
+        lines = self._main(left, height, picked, tumble, cursor)
+        return _side_by_side(lines, side, left) if side else lines
+
+    def _beside(self, width: int, height: int) -> Sequence[Text]:
+        """In a lobby the code for phones, and otherwise on a wide screen the scoring card."""
+        room = self._session.room
+        if height < ROOMY:
+            return []
+        if (
+            room.page_url
+            and not room.table
+            and not self.page
+            and lobby.fits_qr(self._look, width - 45)
+        ):
+            return [Text(), *(Text.assemble(" ", line, " ") for line in _qr(room.page_url))]
+        return card(room.rules, self._look, height) if width >= WIDE else []
 
     def _main(
         self,
@@ -108,6 +122,7 @@ class GameLayout:
             lobby.watchers and f"{len(lobby.watchers)} watching",
             room.table and lobby.room_code and f"room {lobby.room_code}",
             self._session.auto and "auto",
+            room.paused and "paused",
         ]
         line = Text.assemble((" FARKLE ", "reverse"), style="banner")
         line = Text.assemble(line, f" {title(room.rules)}")
@@ -241,6 +256,9 @@ class GameLayout:
             place = f"{self.scroll + 1}-{self.scroll + len(shown)} of {len(page)}"
             keys = f"{place}, Up and Down scroll, {keys}" if width >= 70 else f"{place}, Esc"
         return [self.divider(width, self.page.title, keys), *shown]
+
+
+_qr = lru_cache(maxsize=1)(qr_lines)
 
 
 def _side_by_side(left: list[Text], right: Sequence[Text], at: int) -> list[Text]:

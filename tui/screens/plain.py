@@ -68,6 +68,8 @@ class PlainScreen:
             self._once(
                 "chances", state, f"Win chances{'' if coach.exact else ', roughly'}: {told}."
             )
+        if session.records is None:
+            return
         if state.over and (room.mine or network) and session.view.ending:
             ending = "\n".join(line.plain for line in session.view.ending)
             self._once("ending", state, ending)
@@ -75,7 +77,11 @@ class PlainScreen:
             facts = [f"{state.player.score:,} banked", f"{state.stake:,} at stake"]
             facts += filter(None, [narration.needs(state)])
             turn = "" if state.over else f"{state.player.name}'s turn ({', '.join(facts)}). "
-            self._once("turn", (room.table, room.table.number), turn + session.view.status.plain)
+            self._once(
+                "turn",
+                (room.table, room.table.number, session.view.phase),
+                turn + session.view.status.plain,
+            )
 
     async def run(self) -> None:
         session, self._opened = self._session, True
@@ -86,9 +92,12 @@ class PlainScreen:
             _load_libraries()
         while (line := await in_background(read_line)) is not None:
             if sys.stdin.isatty():
+                if not line.strip() and session.view.phase == "throw":
+                    line = "throw"
                 session.spawn(commands.obey(session, line))
             else:
                 await self._its_turn(line)
+                await session.until(lambda: session.records is not None)
                 await commands.obey(session, line)
             if session.finished.done():
                 return
@@ -96,6 +105,7 @@ class PlainScreen:
             await session.until(lambda: session.over)
         elif not sys.stdin.isatty():
             await self._its_turn("quit")
+        await session.until(lambda: session.records is not None)
         session.leave()
 
     async def _its_turn(self, line: str) -> None:

@@ -5,15 +5,18 @@ The solver is imported and run in the background, so the screen and the network 
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from farkle.errors import FarkleError
-from farkle.game.actions import Bank, Entry, Keep
-from farkle.game.engine import legal_actions
+from farkle.game.actions import Decision, Entry, Keep
 from farkle.game.notation import spell
-from farkle.game.state import State
+from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
+from farkle.words.preview import preview
+from tui.session.scorekeeping import points_claimed, unlikely
 
 if TYPE_CHECKING:
     from ai.coaching.advice import Advice
@@ -32,6 +35,9 @@ class Coach:
         self.chances: tuple[float, ...] = ()
         self.exact = True
         self.solving: float | None = None  # the share done
+        self.chosen_for: State | None = None
+        self._best_dice: dict[Entry, Entry] = {}  # from a keep of faces to a keep of letters
+        self._queried: tuple[State, Entry] | None = None
         self._warned: tuple[State, Entry] | None = None
         self._progressed: Callable[[], object] = lambda: None
 
@@ -67,14 +73,43 @@ class Coach:
             from ai.coaching.advice import win_chances
             from ai.players.perfect import is_exact
 
-            return win_chances(state, self.progress), is_exact(state.rules, len(state.players))
+            loadouts = [player.loadout for player in state.players]
+            return win_chances(state, self.progress), is_exact(
+                state.rules, len(state.players), loadouts
+            )
 
         self.chances, self.exact = await self._solved(work)
         self.charted = state
 
+    async def choose_dice(self, state: State) -> None:
+        """For each keep from a loadout, finds which of equal faces leave the best dice."""
+
+        def work() -> dict[Entry, Entry]:
+            from ai.points.choices import best_dice
+
+            with suppress(FarkleError):  # the engine has a plainer rule of its own
+                return {Keep(dice): best_dice(state, Keep(dice)) for dice in options(state)}
+            return {}
+
+        if self.chosen_for is not state:
+            self._best_dice, self.chosen_for = await in_background(work), state
+
+    def lettered(self, state: State, entry: Entry) -> Entry:
+        return self._best_dice.get(entry, entry) if self.chosen_for is state else entry
+
+    async def query(self, state: State, entry: Entry) -> str | None:
+        """Doubts a total that is more likely a slip. The same total, typed again, goes through."""
+        points = points_claimed(state, entry)
+        if not points or self._queried == (state, entry):
+            return None
+
+        if doubt := await in_background(partial(unlikely, state, points)):
+            self._queried = state, entry
+        return doubt
+
     async def objection(self, state: State, entry: Entry) -> str | None:
         """What the tutor has against a move. The same move, made again, goes through."""
-        if not (self.tutor and isinstance(entry, (Keep, Bank)) and entry in legal_actions(state)):
+        if not (self.tutor and isinstance(entry, Decision) and preview(state, entry).command):
             return None
         if self._warned == (state, entry):
             return None
@@ -100,7 +135,7 @@ class Coach:
             self.solving = None
 
 
-def costly(advice: "Advice", move: Keep | Bank) -> str | None:
+def costly(advice: "Advice", move: Decision) -> str | None:
     """What a move costs, in words, if that is enough to count as a mistake."""
     from ai.coaching.advice import MARKS, cost, price
 

@@ -19,7 +19,16 @@ from tui.session.moves import bank_from, keep_from, roll_from
 from tui.session.requests import network
 from tui.session.session import Page, Session
 
-Place = Literal["anywhere", "computer dice", "real dice", "piggyback", "network", "host"]
+Place = Literal[
+    "anywhere",
+    "computer dice",
+    "real dice",
+    "shared keyboard",
+    "piggyback",
+    "network",
+    "host",
+    "page",
+]
 When = Literal["always", "in play", "with a game", "between games"]
 Run = Callable[[Session, str], Awaitable[None] | None]
 Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
@@ -46,6 +55,10 @@ def is_here(session: Session, place: Place) -> bool:
         "anywhere": True,
         "computer dice": not session.real_dice,
         "real dice": session.real_dice,
+        "shared keyboard": session.room.own_throws
+        and len(session.room.mine) > 1
+        and not session.real_dice,
+        "page": session.room.page_url is not None,
         "piggyback": session.room.rules.piggyback,
         "network": session.network is not None,
         "host": session.network is not None and session.network.hosting,
@@ -122,6 +135,8 @@ COMMANDS = (
              move=keep_from, aliases=("k",), offers=_keeps),
     _in_play("bank [DICE]", "score those dice (or the most) and end your turn",
              move=bank_from, aliases=("b",), offers=_keeps),
+    _in_play("throw", "throw your first dice", lambda session, _: session.throw(),
+             place="shared keyboard"),
     _in_play("take", "piggyback: start from the last bank, with the dice that it left",
              move=_entry("take"), place="piggyback", aliases=("piggyback", "yes", "y")),
     _in_play("fresh", "turn a piggyback down", move=_entry("fresh"), place="piggyback",
@@ -152,6 +167,12 @@ COMMANDS = (
     Command("log", "read back through the game", _page(pages.log)),
     _in_play("auto", "let a bot play for you, or take over again",
              lambda session, _: session.set_auto(not session.auto), place="computer dice"),
+    _in_play("pause", "stop the dice and the clocks, or go on",
+             lambda session, _: session.room.pause(), place="computer dice",
+             aliases=("unpause", "resume")),
+    Command("name NEW", "rename yourself", lambda session, name: session.room.rename(name),
+            aliases=("rename", "nick")),
+    Command("qr", "see the code that phones scan", _page(pages.qr), place="page", aliases=("web",)),
     Command("say TEXT", "chat", lambda session, text: network(session).say(text), place="network"),
     Command("who", "see who is here, and how to join", _page(pages.who), place="network"),
     _host("start", "begin the game", lambda session, _: network(session).start(),
@@ -163,8 +184,8 @@ COMMANDS = (
           lambda session, name: network(session).skip(name), offers=_others, when="in play"),
     _host("kick NAME", "send someone away", lambda session, name: network(session).kick(name),
           offers=_others),
-    Command("again", "play a rematch, with the next player first",
-            lambda session, _: session.room.again(), aliases=("rematch",), when="between games"),
+    Command("again [TARGET] [NAME]", "play a rematch; the next player is first, or NAME, or random",
+            requests.again, aliases=("rematch",), when="between games"),
     Command("review", "see what was luck and what was skill", requests.review, when="with a game"),
     Command("help", "see this list", _page(_help), aliases=("h",)),
     Command("quit", "save and leave (or exit, Ctrl-C, Ctrl-D)",

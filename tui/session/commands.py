@@ -20,6 +20,8 @@ _WRONG_PLACE = {
     "computer dice": "A bot can't throw real dice for you.",
     "real dice": "{} is for keeping score with real dice (farkle score).",
     "piggyback": "There is no piggybacking under these rules.",
+    "shared keyboard": "The dice throw themselves here.",
+    "page": "No page is served for phones. Start with --web for that.",
     "network": "{} is for a network table.",
     "host": "{} is for the host of a network table.",
 }
@@ -46,11 +48,13 @@ def find(session: Session, line: str) -> tuple[Command, str]:
     word, rest = _with_real_dice(session.table.state, line) if session.real_dice else _split(line)
     if session.view.phase == "offer" and line.lower() == "pass":
         word = "fresh"
+    if session.view.phase == "throw" and word == "keep" and not rest:
+        word = "throw"
     if not (named := _called(word)):
         raise BadInput(_unknown(session, word, rest))
     command = next((each for each in named if is_here(session, each.place)), None)
     if command is None:
-        wrong = named[-1]
+        wrong = named[0] if word.lower() == "throw" else named[-1]
         raise IllegalAction(_INSTEAD.get(wrong.name) or _WRONG_PLACE[wrong.place].format(word))
     if rest and " " not in command.usage and command.name not in ("help", "skip"):
         raise BadInput(f"Type {command.name} by itself.")
@@ -117,7 +121,7 @@ def command_in(session: Session, line: str) -> Command | None:
 def _entry_for(session: Session, command: Command, rest: str) -> tuple[State, Entry]:
     assert command.move
     state = session.table.state if command.when == "always" else session.state_to_move()
-    return state, command.move(state, rest)
+    return state, session.coach.lettered(state, command.move(state, rest))
 
 
 async def obey(session: Session, line: str) -> None:

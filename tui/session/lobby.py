@@ -1,10 +1,14 @@
 """A network table's people, and the ways to join it."""
 
+from rich.console import Group, RenderableType
 from rich.text import Text
 
 from farkle.game.state import MOST_SEATS
 from net.room import Member, NetworkRoom
+from tui.console.qr import qr_lines
+from tui.console.theme import Look
 
+QR_WIDTH = 33
 _PRESENCE = {"here": "", "away": "away", "covered": "bot plays", "bot": "bot"}
 
 
@@ -17,6 +21,7 @@ def status(member: Member) -> str:
 def codes(room: NetworkRoom) -> list[Text]:
     lobby = room.lobby
     ways = {"Lobby ID": lobby.lobby_id, "Room code": lobby.room_code, "Invite": lobby.invite}
+    ways["Web"] = room.page_url
     return [Text.assemble(f"{way}: ", (code, "banner")) for way, code in ways.items() if code]
 
 
@@ -46,3 +51,12 @@ def roll_call(room: NetworkRoom) -> list[Text]:
 def seats_filled(room: NetworkRoom) -> str:
     lobby = room.lobby
     return f"{len(lobby.members)} of {lobby.seats or MOST_SEATS} seats filled"
+
+
+def scan_me(url: str, look: Look, width: int) -> RenderableType:
+    address = Text.assemble("Web: ", (url, "banner"))
+    return Group(address, *qr_lines(url)) if fits_qr(look, width) else address
+
+
+def fits_qr(look: Look, width: int) -> bool:
+    return width >= QR_WIDTH and not look.ascii

@@ -30,4 +30,8 @@ def approximate(seat: Seat, state: State) -> bool:
         return False
     from ai.players.perfect import is_exact
 
-    return not is_exact(state.rules, len(state.players))
+    return not is_exact(state.rules, len(state.players), [p.loadout for p in state.players])
+
+
+def broken_records(game: Table) -> list[str]:
+    return []

@@ -1,5 +1,6 @@
 """The answers to `?`, `hint`, `odds`, `rules`, `scores`, `dice`, `log`, `who` and `review`."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.console import Group
@@ -118,6 +119,10 @@ def who(session: Session) -> Page:
     return Page(
         "Who is here", lambda width: Group(*lobby.ways_in(network), *lobby.roll_call(network))
     )
+
+
+def qr(session: Session) -> Page:
+    return Page("Phones", partial(lobby.scan_me, session.room.page_url or "", session.look))
 
 
 def review(session: Session, found: "Review") -> Page:

@@ -1,6 +1,15 @@
 """What the commands that make no move do: they ask the coach, or the room."""
 
-from farkle.errors import IllegalAction
+from collections.abc import Sequence
+
+from ai.players.endless import check_reachable
+from ai.players.registry import needs_solution
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.state import MOST_PLAYERS
+from farkle.game.table import Seat
+from farkle.rulebook.rules import Rules
+from farkle.storage.rules_file import load_rules
+from farkle.text import number
 from net.room import NetworkRoom
 from tui.session import pages
 from tui.session.session import Session
@@ -44,3 +53,29 @@ async def review(session: Session, _: str) -> None:
     if not session.table.state.over and not session.room.hints:
         raise IllegalAction("The review is for after the game.")
     session.screen.show(pages.review(session, await session.coach.review(session.table)))
+
+
+def again(session: Session, typed: str) -> None:
+    """`again`, `again 5000`, `again Bob`, or both."""
+    target, words = None, []
+    for word in typed.split():
+        try:
+            points = number(word)
+        except BadInput:
+            points = 0
+        if points > MOST_PLAYERS:  # a smaller number is a seat, or part of a name
+            target = points
+        elif word.lower() not in ("to", "with", "first", "starts"):
+            words.append(word)
+    if target and session.over:
+        check_game(load_rules(session.room.rules, target=target), session.table.seats)
+    session.room.again(target, " ".join(words) or None)
+
+
+def check_game(rules: Rules, seats: Sequence[Seat]) -> None:
+    """Raises BadInput if this game could not end, or is too large for a bot that must solve it."""
+    check_reachable(rules)
+    if any(seat.bot and needs_solution(seat.bot) for seat in seats):
+        from ai.players.perfect import check_size
+
+        check_size(rules, len(seats), [seat.loadout for seat in seats])

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from farkle.errors import BadInput, IllegalAction
+from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Add, Adjust, Edit, Entry, Farkle, Insert, Rename, Skip, Total
 from farkle.game.amendments import seat_of
 from farkle.game.notation import parse, parse_total
@@ -26,7 +26,8 @@ def bare_entry(state: State, line: str) -> str | None:
     marked = re.fullmatch(r"[1-6j-]*(j|[1-6]-)[1-6j-]*|-[1-6j-]*-[1-6j-]*", line, re.IGNORECASE)
     if apart or marked:
         return "keep" if state.showing else "roll"
-    return "total" if re.match(r"[+-]?\d", line) else None
+    dice_then_words = state.showing and re.fullmatch(r"(?i)[1-6j ,]+[a-z]{2}[a-z ]*", line)
+    return "total" if re.match(r"[+-]?\d", line) and not dice_then_words else None
 
 
 def after_name(state: State, typed: str) -> tuple[str, str] | None:
@@ -122,3 +123,14 @@ def points_claimed(state: State, entry: Entry) -> int:
     if isinstance(entry, Total) and not (state.showing or bad_total(state, entry.points)):
         return entry.points - state.stake
     return 0
+
+
+def unlikely(state: State, points: int) -> str | None:
+    """A query, if so large a turn is more likely a slip. It may take a second."""
+    from ai.points.goal import chance_of_at_least
+
+    with suppress(FarkleError):  # rules too large to work out
+        if chance_of_at_least(state.rules, points, state.player.loadout) * RARE < 1:
+            rarity = f"Fewer than one turn in {RARE:,} makes {points:,}"
+            return f"{rarity}, so it is not on the sheet. Enter it again if it is right."
+    return None

@@ -6,17 +6,18 @@ Both screens, full and plain, drive one of these, so they play the same game.
 import asyncio
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Entry
+from farkle.game.actions import Entry, Keep
 from farkle.game.history import Step
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rooms.bot_runner import think
+from farkle.rooms.bot_runner import in_background, think
 from farkle.rooms.room import MakeBot, NewGame, News, Room
 from farkle.text import printable
 from farkle.words import narration
@@ -28,9 +29,10 @@ from tui.console.prompts import Left
 from tui.console.theme import Look, styled
 from tui.session import lobby
 from tui.session.coaching import Coach
-from tui.session.narration import approximate, lesson
+from tui.session.narration import approximate, broken_records, lesson
 
 AUTO_BOT = "solved"
+LONGEST_TUMBLE = 0.45  # seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,8 @@ class Session:
         pace: float | None = None,
         newcomer: bool = False,
         usual_bot: str = AUTO_BOT,
+        at_terminal: bool = False,  # a person is there to be asked, and not a script
+        bell: bool = True,
     ) -> None:
         self.room = room
         self.network = room if isinstance(room, NetworkRoom) else None
@@ -73,9 +77,14 @@ class Session:
         self.coach = coach
         self.usual_bot = usual_bot
         self.auto = False
+        self.at_terminal = room.own_throws = at_terminal
+        self.shaking = False  # a person's own throw is on its way
+        self.records: tuple[str, ...] | None = ()  # None while they are being looked up
         self.log: list[Text] = []
         self.finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._pace = pace
+        self._bell = bell
+        self._page_url: str | None = None
         self._quarter_solved: int | None = None
         self._newcomer = newcomer
         self._make_bot = make_bot
@@ -106,6 +115,10 @@ class Session:
             hosting=bool(network and network.hosting),
             connected=not network or network.connected,
             auto=self.auto,
+            paused=self.room.paused,
+            to_throw=self.room.to_throw and not self.shaking,
+            tally=self.room.tally.wins,
+            records=self.records or (),
             members={m.name: lobby.status(m) for m in network.lobby.members} if network else {},
             chances=coach.chances if coach.live else (),
             exact=coach.exact,
@@ -128,15 +141,14 @@ class Session:
     @property
     def my_move(self) -> bool:
         """Is the table waiting for something to be typed here?"""
-        if self.room.table is None or self.over or (self.network and not self.network.connected):
-            return False
-        state = self.table.state
-        return state.seat in self.room.mine and (state.phase == "choice" or self.real_dice)
+        return self.view.phase in ("pick", "offer", "throw", "enter")
 
     @property
     def awaiting_dice(self) -> bool:
         """Will the table want a move from here, but not yet?"""
-        return bool(self.room.mine) and not (self.my_move or self.over or self.auto)
+        paused_here = self.room.paused and (self.room.host or not self.network)
+        waiting = self.view.phase in ("wait", "lobby")
+        return bool(self.room.mine) and waiting and not (self.auto or paused_here)
 
     def state_to_move(self) -> State:
         """The state, if a move can be made here now; otherwise raises the reason."""
@@ -145,21 +157,32 @@ class Session:
             raise IllegalAction("The game is over. Type again, review or quit.")
         if not self.room.mine:
             raise IllegalAction("You are only watching.")
-        if self.auto:
-            raise IllegalAction("A bot is playing for you. Type auto to take over.")
-        if state.seat not in self.room.mine:
-            raise IllegalAction(f"It is {state.player.name}'s turn.")
-        if not self.my_move:
-            raise IllegalAction("Wait for the dice." if not state.showing else "Reconnecting.")
+        if self.view.phase in ("wait", "throw"):
+            raise IllegalAction(self.view.status.plain)
         return state
 
     async def play(self, entry: Entry) -> None:
-        table = self.table
-        number = table.number
-        if self.room.hints and (objection := await self.coach.objection(table.state, entry)):
+        table, coach = self.table, self.coach
+        number, state = table.number, table.state
+        if isinstance(entry, Keep) and state.which and not entry.which:
+            await coach.choose_dice(state)
+            entry = coach.lettered(state, entry)
+        if self.at_terminal and (query := await coach.query(state, entry)):
+            self.refuse(query)
+        elif self.room.hints and (objection := await coach.objection(state, entry)):
             self.say(objection, "warning")
         else:
             await self.room.submit(entry, number)
+
+    async def throw(self) -> None:
+        """A person's own first throw. The dice tumble for a moment before they fall."""
+        if self.view.phase == "throw":
+            self.shaking = True
+            self.changed()
+            await asyncio.sleep(min(LONGEST_TUMBLE, self.pace / 2))
+            self.shaking = False
+            self.changed()
+        self.room.throw()
 
     def say(self, text: str, role: Role = "") -> None:
         self._log(line(printable(text), role))
@@ -204,7 +227,13 @@ class Session:
 
         try:
             async with self._tasks:
-                for work in (run_room(), self._play_by_itself(), self._chart(), self.screen.run()):
+                for work in (
+                    run_room(),
+                    self._play_by_itself(),
+                    self._keep_up(),
+                    self._count_records(),
+                    self.screen.run(),
+                ):
                     self.spawn(work)
                 await self.finished
                 raise Left  # which cancels the others
@@ -224,9 +253,17 @@ class Session:
             self._log(*narration.tell(news, self.room.table, self.room.mine))
         if isinstance(news, Step) and news.ends_turn:
             self._ring(news.after)
+        if isinstance(news, Step) and news.after.over and not news.before.over and self.room.mine:
+            self.records = None
         self.changed()
+        if self.room.page_url != self._page_url:
+            self._page_url = self.room.page_url
+            in_lobby = self.room.table is None and not self.look.plain  # which draws it already
+            if self._page_url and not in_lobby:
+                self.screen.show(Page("Phones", partial(lobby.scan_me, self._page_url, self.look)))
 
     def _welcome(self, table: Table) -> None:
+        self.records = ()
         for move in table.moves:  # resumed, or joined part-way: `log` can still read these back
             self.log += map(styled, narration.tell_move(move, self.room.mine))
         self._log(*narration.tell_start(table))
@@ -254,7 +291,8 @@ class Session:
         self.screen.refresh()
 
     def _ring(self, state: State) -> None:
-        if self.network and state.seat in self.room.mine and not (state.over or self.auto):
+        my_turn = state.seat in self.room.mine and not (state.over or self.auto)
+        if self._bell and self.network and my_turn:
             self.screen.bell()
 
     async def _play_by_itself(self) -> None:
@@ -270,18 +308,34 @@ class Session:
                 except FarkleError:  # the link dropped, or the host's clock moved first
                     await asyncio.sleep(0.1)
 
-    async def _chart(self) -> None:
-        """Keeps the win-chance bar up to date while it is switched on."""
+    async def _keep_up(self) -> None:
+        """Works out ahead what the screen will want: the best of equal faces, and win chances."""
+        coach = self.coach
 
-        def stale() -> bool:
+        def unlettered() -> bool:
             table = self.room.table
-            return bool(self.coach.live and table and table.state is not self.coach.charted)
+            return bool(
+                table and table.state.which and table.state is not coach.chosen_for and self.my_move
+            )
+
+        def uncharted() -> bool:
+            table = self.room.table
+            return bool(coach.live and table and table.state is not coach.charted)
 
         while True:
-            await self.until(stale)
+            await self.until(lambda: unlettered() or uncharted())
             try:
-                await self.coach.chart(self.table.state)
+                await (coach.choose_dice if unlettered() else coach.chart)(self.table.state)
             except FarkleError as error:
-                self.coach.live = False
+                coach.live = False
                 self.say(str(error), "warning")
+            self.changed()
+
+    async def _count_records(self) -> None:
+        while True:
+            await self.until(lambda: self.records is None)
+            table = self.table
+            game = Table(table.setup, table.entries)  # it may be undone meanwhile
+            found = await in_background(partial(broken_records, game))
+            self.records = tuple(found) if self.table is table else ()
             self.changed()

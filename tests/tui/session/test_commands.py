@@ -1,0 +1,121 @@
+"""What people type in a game with the computer's dice."""
+
+import re
+
+import pytest
+
+THREE_KEEPS = "152336"
+
+
+@pytest.mark.parametrize(
+    ("throw", "line", "move"),
+    [
+        *((THREE_KEEPS, line, "keep 1 5") for line in ("1 5", "15", "5,1", "hold 1 5", "all")),
+        (THREE_KEEPS, "5", "keep 5"),
+        (THREE_KEEPS, "keep 5 and roll again", "keep 5"),
+        (THREE_KEEPS, "keep 1 and stop", "bank 1"),
+        *((THREE_KEEPS, word, "bank 1 5") for word in ("stop", "pass", "Stay", "end turn")),
+        *(("523366", word, "keep 5") for word in ("roll", "r", "throw on", "roll again", "keep")),
+    ],
+)
+def test_what_is_understood_is_done(house, throw, line, move):
+    ann = house.play(throw)
+    ann(line)
+    assert ann.moves[1] == move
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [
+        ("roll", "Say which dice to keep: 1, 5 or 1 5."),
+        ("hold", "People mean either"),
+        ("roll 2 3", "say which to keep"),
+        ("bnak", "Did you mean bank?"),
+        ("target 3000", "again 5000 plays to a new one"),
+        ("remove Dad", "farkle score"),
+        ("banana", "Type help"),
+        ("take", "no piggybacking"),
+        ("qr", "--web"),
+    ],
+)
+def test_a_slip_is_explained_and_changes_nothing(house, line, answer):
+    ann = house.play(THREE_KEEPS)
+    assert answer in ann(line)
+    assert len(ann.moves) == 1
+
+
+def test_the_prompt_suggests_no_move(house):
+    ann = house.play("112344", tutor=True)
+    prompt = ann.text.splitlines()[-1].split("). ")[1]
+    assert prompt.startswith("Type keep")
+    assert not any(map(str.isdigit, prompt))
+
+
+def test_at_a_shared_keyboard_each_throws_their_own_first_dice(house):
+    both = house.play("523366;223346", at_terminal=True)
+    assert "Your dice, Ann" in both("keep 5")
+    assert "Your dice, Bob" in both("roll;bank")
+    assert len(both.moves) == 2
+    assert "Farkle! Bob" in both("throw")
+
+
+def test_help_lists_only_what_can_be_done_now(house):
+    ann = house.play("111111")
+    playing, over = (set(re.findall(r"(?m)^\w+", ann(line))) for line in ("help", "bank;help"))
+    assert {"keep", "pause"} <= playing - over
+    assert "again" in over - playing
+    assert not {"undo", "take", "start"} & (playing | over)
+
+
+def test_a_pause_holds_the_table_and_a_name_can_be_changed(house):
+    ann = house.play(THREE_KEEPS)
+    assert "paused" in ann("pause;bank")
+    assert "Anne banks 150" in ann("name Anne;pause;bank")
+
+
+def test_the_tutor_is_switched_on_and_off(house):
+    ann = house.play("111236", "classic", "target=500")
+    assert "Tutor: bank 1 costs" in ann("tutor;bank 1")
+    assert "Ann banks 200" in ann("tutor;bank 1 1")
+
+
+def test_the_ending_has_places_highlights_and_the_tally(house):
+    said = house.play("444236;223;123346;223346;111236")("keep 444;bank;bank")
+    assert "Places: 1st Bob 1,100, 2nd Ann 0." in said
+    assert "Best turn: Bob's 1,000 in round 2." in said
+    assert "Worst farkle: Ann lost 400 in round 1." in said
+    assert "Games won tonight: Bob 1, Ann 0." in said
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("again", "to 1,000: Bob and Ann"),
+        ("again 5000", "to 5,000: Bob and Ann"),
+        ("again ann", "to 1,000: Ann and Bob"),
+        ("again to 2k with Ann first", "to 2,000: Ann and Bob"),
+        ("again Cy", "Nobody here is called 'Cy'"),
+    ],
+)
+def test_a_rematch_takes_a_target_and_a_first_player(house, line, told):
+    assert told in house.play("111111")(f"bank;{line}")
+
+
+@pytest.mark.parametrize(
+    ("line", "stake"), [("take", 400), ("yes", 400), ("fresh", 0), ("pass", 0)]
+)
+def test_a_piggyback_is_offered_with_its_risk(house, line, stake):
+    both = house.play("444236", "classic", "piggyback=true")
+    assert "Bob: take the 400 and 3 dice (28% risk), or fresh?" in both("bank")
+    assert "First take the 400" in both("keep 1")
+    both(line)
+    assert both.room.table.state.stake == stake
+
+
+def test_of_equal_faces_the_dice_that_leave_the_best_are_kept(house):
+    keeper = house.score(dice=["10:1:1:1:1:1"], names="Ann")
+    assert "Ann's dice: A 10:1:1:1:1:1, B Ordinary" in keeper.text
+    keeper("1 1 2 3 4 4;keep 1")
+    assert keeper.moves[-1] == "keep B1"
+    keeper("undo;keep a")
+    assert keeper.moves[-1] == "keep A1"
