@@ -192,7 +192,7 @@ class Session:
         self.screen.refuse(Text(printable(reason), "warning"))
 
     def set_auto(self, on: bool) -> None:
-        self.auto = on
+        self.auto = self.room.auto = on
         if self.room.table and not self.room.mine:
             self.say("You are only watching, so there is no seat for a bot to play.")
         else:
@@ -296,8 +296,15 @@ class Session:
             self.screen.bell()
 
     async def _play_by_itself(self) -> None:
+        def due() -> bool:
+            table, network = self.room.table, self.network
+            choosing = (
+                table and table.state.phase == "choice" and table.state.seat in self.room.mine
+            )
+            return bool(self.auto and choosing and network and network.connected)
+
         while True:
-            await self.until(lambda: self.auto and self.my_move)
+            await self.until(due)
             table = self.table
             number = table.number
             thought = think(self._make_bot(AUTO_BOT), table.state)
