@@ -1,4 +1,4 @@
-"""The review's speed, and its claims over more games than a test can afford."""
+"""The coach's speed, and the review's claims over more games than a test can afford."""
 
 import os
 import tempfile
@@ -11,6 +11,7 @@ from unittest.mock import patch
 from ai.coaching.review import GRADES, judged
 from ai.players.registry import make_bot
 from bench.measure import FARKLE, Result, run
+from bench.solver import yardstick
 from farkle import PRESETS, load_rules
 from farkle.storage import record
 from tests.kit import play_out, table_for
@@ -33,6 +34,14 @@ def speed(folder):
         yield Result(f"Review a {preset} game to 10,000, cached", took, "s", at_most=2)
 
 
+def cheat_sheets(folder):
+    unit = yardstick(folder)
+    for setting in ("scoring.single_five=51", "scoring.single_one=100000"):
+        took = sorted(run(FARKLE, "strategy", "--set", setting).seconds for _ in range(3))[1]
+        note = f"{took:.2f} s against {unit:.2f} s"
+        yield Result(f"strategy with {setting}", took / unit, "x yardstick", at_most=0.3, note=note)
+
+
 def accounts():
     worst = 0.0
     for seed, (preset, ending) in zip(range(GAMES), cycle(product(PRESETS.values(), ENDINGS))):
@@ -50,7 +59,8 @@ def grades():
         seeds = range(n * GAMES, (n + 1) * GAMES)
         cards = [judged(game(rules, [bot, "perfect"], seed)).players[0] for seed in seeds]
         luck += [card.luck for card in cards]
-        usual = sorted((card.grade for card in cards), key=GRADES.index)[GAMES // 2]
+        graded = sorted((card.grade for card in cards if card.grade), key=GRADES.index)
+        usual = graded[len(graded) // 2]
         note = f"accuracy {fmean(card.accuracy for card in cards):.1%}, median grade {usual}"
         error, most = 100 * fmean(card.error for card in cards), 0 if bot == "perfect" else None
         yield Result(f"Error a game, {bot} against perfect", error, "points", most, note=note)
@@ -61,6 +71,7 @@ def grades():
 
 def measure():
     with tempfile.TemporaryDirectory() as name, patch.dict(os.environ, FARKLE_HOME=name):
+        yield from cheat_sheets(Path(name))
         yield from speed(Path(name))
         yield from accounts()
         yield from grades()

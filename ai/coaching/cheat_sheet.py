@@ -1,6 +1,6 @@
 """The facts on the cheat sheet: what best play for points does in a turn, and what it earns."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import field
 from math import isinf
@@ -28,7 +28,8 @@ from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Dice
 
 MOST_DILEMMAS = 8
-_RARE = 1e-9  # in place of UNHEARD_OF, under rules with very many different stakes
+# In place of UNHEARD_OF: under rules with very many stakes, and where some are estimated.
+_RARE, _RARE_ENOUGH = 1e-9, 1e-7
 _HOT_STAKES = (500, 1000, 2000, 5000)
 _DISTANCES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20)  # from an exact finish, in steps
 
@@ -96,11 +97,12 @@ def cheat_sheet(
     quick, tell = values.exact, progress or (lambda share: None)
     if not quick:
         values = StakeValues(rules, loadout, terms, THOROUGH, progress=lambda done: tell(done / 2))
-    graph, negligible = values.graph, UNHEARD_OF if quick else _RARE
+    graph = values.graph
+    negligible = UNHEARD_OF if quick else _RARE if values.exact else _RARE_ENOUGH
     best = flow(values, best_play, negligible)
     if not quick:
         tell(0.8)
-    met: dict[int, float] = Counter()
+    met: dict[int, float] = defaultdict(float)
     for (_, node), chance in best.visits.items():
         met[node] += chance
     typical, bank_at = _typical(values, met), values.bank_at()

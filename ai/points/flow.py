@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.points.graph import FULL
-from ai.points.stakes import Floats, Ints, StakeValues, break_evens, greedy_order, preferred
+from ai.points.stakes import Ints, StakeValues, break_evens, greedy_order, preferred
 
 UNHEARD_OF = 1e-14  # a stake that is reached less often than this is not followed
 
@@ -63,7 +63,7 @@ def flow(
         order, banks = play(values, stakes)
         cells = preferred(graph, order) * len(block) + np.arange(len(block))
         chances = here[throws.node] * throws.chances[:, None]
-        taken: Floats = np.bincount(cells.ravel(), chances.ravel(), banks.size).reshape(banks.shape)
+        taken = np.bincount(cells.ravel(), chances.ravel(), banks.size).reshape(banks.shape)
         farkle_rate += float(graph.farkle @ here.sum(axis=1))
         expected += float(taken[banks] @ values.banked(stakes)[banks])
         edges, lanes = np.nonzero(np.where(banks, 0, taken))

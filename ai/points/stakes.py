@@ -23,7 +23,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 LONG_TURN = 25_000  # the cap for a turn that needs one, where the game sets none
-_ROUGH = 10_000  # the most stakes solved one by one, if the rest must be interpolated anyway
+_ROUGH = 4096  # the most stakes solved one by one, if the rest must be interpolated anyway
 _MOST_WORK = 4e8  # stakes solved one by one, times the keeps weighed at each: a few seconds
 
 
@@ -134,8 +134,8 @@ class StakeValues:
         return slopes, heights, float((higher[steeper > 0] / steeper[steeper > 0]).max(initial=0))
 
     def _mean(self, by_class: Floats) -> Floats:
-        throws = self.graph.throws
-        return np.bincount(throws.node, throws.chances * by_class, len(self.graph.nodes))
+        node, chances, _ = self.graph.throws
+        return np.bincount(node, chances * by_class, len(self.graph.nodes)).astype(float)
 
     def _sweep(self, progress: Progress | None) -> None:
         stakes, values, slopes = self._stakes, self._values, self._slopes
@@ -158,7 +158,8 @@ class StakeValues:
     def _looked_up(self, stakes: Ints, nodes: Ints) -> Floats:
         row = self._stakes.searchsorted(stakes, "right") - 1
         cell = row * self._values.shape[1] + nodes
-        return self._values.take(cell) + self._slopes.take(cell) * (stakes - self._stakes.take(row))
+        beyond: Floats = self._slopes.take(cell) * (stakes - self._stakes.take(row))
+        return self._values.take(cell) + beyond
 
     def worths(self, stakes: Ints) -> tuple[Floats, Floats]:
         """By [edge, stake before it]: throwing on, and banking (minus infinity if not allowed)."""
@@ -186,7 +187,7 @@ class StakeValues:
 
     def banked(self, stakes: Ints) -> Ints:
         """By [edge, stake before it]: the points that a turn ending there counts for."""
-        points = (self.graph.points + A_WIN * self.graph.wins)[:, None] + stakes
+        points: Ints = (self.graph.points + A_WIN * self.graph.wins)[:, None] + stakes
         if cap := self.terms.cap:
             return np.where(self.graph.wins[:, None], cap, np.minimum(points, cap))
         return points
@@ -288,4 +289,6 @@ def for_a_goal(
 def break_evens(graph: TurnGraph) -> Floats:
     """By node, the stake at which one more throw risks as much as it gains."""
     gain = graph.mean_best((graph.points + A_WIN * graph.wins).astype(float))
-    return np.divide(gain, graph.farkle, out=np.full(len(gain), np.inf), where=graph.farkle > 0)
+    evens = np.full(len(gain), np.inf)
+    np.divide(gain, graph.farkle, out=evens, where=graph.farkle > 0)
+    return evens.round(6)

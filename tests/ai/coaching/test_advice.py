@@ -63,7 +63,9 @@ def test_the_reason_quotes_the_ranking():
     found = advice(at(CLASSIC, [0, 0], (1, 2, 3), 900))
     bank, keep = found.moves
     assert found.why.endswith(f"{bank.win:.1%} to win, against {keep.win:.1%} for keep 1.")
-    assert price(found, keep.action) == f"{100 * (bank.win - keep.win):.1f} points of win chance"
+    assert price(found, keep.action) == (
+        f"{100 * (bank.win - keep.win):.1f} percentage points of win chance"
+    )
 
 
 @pytest.mark.parametrize(

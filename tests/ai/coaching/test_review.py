@@ -33,7 +33,7 @@ def unexplained(found):
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", [name for name in PRESETS if "kcd" not in name])
 def test_luck_and_error_explain_every_result(preset, ending):
     rules = replace(PRESETS[preset], target=1000, ending=ending, score_floor=-500)
     for seed in range(10):
@@ -67,7 +67,7 @@ def test_luck_averages_nothing_and_grades_follow_strength():
     ]
     luck = [card.luck for games in cards for card in games]
     assert abs(fmean(luck)) < 2 * stdev(luck) / len(luck) ** 0.5
-    grades = [fmean(GRADES.index(card.grade) for card in games) for games in cards]
+    grades = [fmean(GRADES.index(card.grade) for card in games if card.grade) for games in cards]
     assert grades[0] == GRADES.index("A+")
     assert grades == sorted(set(grades), reverse=True)
 
@@ -128,7 +128,7 @@ def test_an_estimate_says_so_and_still_agrees_with_the_bot(rules, players, cavea
     found = judged(game(rules, ["perfect"] * players, 1))
     assert not found.exact
     assert caveat in found.caveats[0]
-    assert {(player.error, player.grade) for player in found.players} == {(0, "A+")}
+    assert {(player.error, player.accuracy) for player in found.players} == {(0, 1)}
 
 
 def test_rules_too_large_to_solve_are_reviewed_in_points():

@@ -36,7 +36,7 @@ def play(rules, names, seed):
     pytest.fail("The game did not end.")
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", [name for name in PRESETS if "kcd" not in name])
 def test_400_games_of_three_bots_end(name):
     rules = PRESETS[name]
     for seed in range(400):

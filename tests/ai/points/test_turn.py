@@ -34,7 +34,7 @@ ONE_TURN = {
 }
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", ONE_TURN)
 def test_the_single_turn_table(name):
     rules = PRESETS[name]
     turn = best_turn(rules, rules.bank_minimum)
