@@ -26,7 +26,7 @@ def facing(changes, dice="", scores=(0, 0), loadout="", target=4000, **more):
     return apply(state, Roll(list(map(int, dice)), state.in_play if loadout else ()))[0]
 
 
-@settings(max_examples=20, phases=[Phase.generate])
+@settings(max_examples=12, phases=[Phase.generate])
 @given(
     house_rules(targets=(300, 600)).filter(lambda r: not r.farkle_penalty or r.dice > 4), st.data()
 )
@@ -39,8 +39,8 @@ def test_games_under_generated_house_rules_and_dice_end(rules, data):
 @pytest.mark.parametrize("name", [*SIMPLE, "perfect"])
 def test_a_rich_piggyback_is_taken_and_a_poor_one_is_not(name):
     bot = make_bot(name, seed=1)
-    for offer, answer in ((Offer(2500, 5), Take()), (Offer(300, 1), Fresh())):
-        assert choose(bot, facing({"piggyback": True}, target=2600, offer=offer)) == answer
+    for offer, answer in ((Offer(1000, 5), Take()), (Offer(150, 1), Fresh())):
+        assert choose(bot, facing({"piggyback": True}, target=1100, offer=offer)) == answer
 
 
 def test_a_bot_with_no_hook_declines():

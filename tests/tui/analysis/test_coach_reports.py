@@ -92,7 +92,7 @@ def test_a_throw_is_typed_in_the_order_of_its_dice():
     [
         ("--offer 4 --turn 900 --set piggyback=true", "take", "A start of 900 is worth a 16%"),
         ("--offer 1 --turn 300 --set piggyback=true", "fresh", "is not worth a 67%"),
-        ("--offer 4 --turn 600 --set piggyback=true --scores 0,600", "take", "to win, against"),
+        ("--offer 5 --turn 900 --set piggyback=true --scores 0,900", "take", "to win, against"),
         ("6 2 3 --aside 666 --turn 600 --set add_to_triple=true", "keep", "25% farkle risk"),
         ("1 1 5 --set exact_finish=true --scores 850,0", "bank", "lands exactly"),
         ("1 2 --turn 800 --set exact_finish=true", "bank", "more turns to finish"),
@@ -176,7 +176,7 @@ def test_a_game_of_totals_has_no_lesson_to_give(tmp_path):
 )
 def test_luck_and_error_explain_a_game_under_house_rules(changes):
     rules = load_rules(
-        "minimal" if "tie" in changes else "classic", {"dice": 4, **changes}, target=750
+        "minimal" if "tie" in changes else "classic", {"dice": 4, **changes}, target=500
     )
     dice = [(), cli.options.parse_loadout("weighted, devil's head", rules)]
     for seed in range(4):
