@@ -11,7 +11,9 @@ from farkle.rulebook.scoring import Dice
 from farkle.words.throw import Die, Mood
 from tui.console.theme import Look
 
+BLANK = 0  # a die that has yet to be thrown
 _PIPS = {
+    BLANK: ("   ", "   ", "   "),
     1: ("   ", " o ", "   "),
     2: ("o  ", "   ", "  o"),
     3: ("o  ", " o ", "  o"),
@@ -39,7 +41,7 @@ SMALL, MEDIUM, LARGE = Size(5, 3), Size(9, 5), Size(14, 7)
 
 def _face(face: int, size: Size, look: Look) -> list[str]:
     if size == SMALL:
-        return [f" {face} "]
+        return [f" {face or ' '} "]
     pip = look.glyph("●", "O") if size == MEDIUM else look.glyph("██", "()")
     gap = " " * len(pip)
     marks = {"o": pip, " ": gap, "x": "*" * len(pip), "J": "J".center(len(pip))}

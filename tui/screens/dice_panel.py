@@ -12,7 +12,7 @@ from farkle.words import throw as words
 from farkle.words.throw import Die, Throw, chosen
 from tui.console.score_sheet import fit
 from tui.console.theme import Look, styled
-from tui.screens.dice import SMALL, Size, chips, row_of_dice
+from tui.screens.dice import BLANK, SMALL, Size, chips, row_of_dice
 
 MARGIN = 1
 _SIDE = 17  # the least width of the panel beside the dice
@@ -45,8 +45,12 @@ def scene_of(thrown: Throw, picked: Container[int] = (), cursor: int | None = No
 
 def tumbling(state: State, mine: frozenset[int], frame: int) -> Scene:
     faces = random.Random(frame).choices(FACES, k=state.dice_left)  # never the real dice
+    return replace(unthrown(state, mine), dice=[*map(Die, faces)])
+
+
+def unthrown(state: State, mine: frozenset[int]) -> Scene:
     headline = styled(words.turn_headline(state, mine))
-    return Scene(headline, [*map(Die, faces)], state.stake, state.kept, labels=False)
+    return Scene(headline, [Die(BLANK)] * state.dice_left, state.stake, state.kept, labels=False)
 
 
 def throw(state: State, mine: frozenset[int], picked: Dice) -> Scene:

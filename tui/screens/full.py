@@ -283,8 +283,10 @@ class FullScreen(Completer):
     def _picked_words(self) -> StyleAndTextTuples:
         """What the picked dice would be if typed, and what each key would do with them."""
         picker = self._picker
-        if self._line.text or not picker.picked:
+        if self._line.text or not picker.dice:
             return []
+        if not picker.picked:
+            return self._painter.fragments(Text("  Down tries each keep in turn", "faint"))
         words = Text(f"keep {picker.spelt}")
         if pick := picker.pick:
             for key, move in ("Enter", pick.keep), (BANK_KEY, pick.bank):
@@ -331,7 +333,11 @@ class FullScreen(Completer):
             return self._refusal
         if self._held and session.awaiting_dice:
             return Text("Your move waits here. Press Enter when you see your dice.", "warning")
-        seen = self._preview()
+        picker, seen = self._picker, self._preview()
+        if not self._line.text and picker.partway and not picker.pick:
+            return Text("Go on picking: these score only with more dice.", "faint")
+        if picker.button and not seen:
+            seen = commands.foresee(session, picker.button)
         return styled(seen.line if seen else session.view.status)
 
     def _draw_footer(self, width: int, _: int) -> list[Text]:

@@ -93,6 +93,8 @@ class GameLayout:
             scene = dice_panel.scene_of(view.throw, picked, cursor)
             if tumble is not None:
                 scene = dice_panel.tumbling(table.state, session.room.mine, tumble)
+            elif not scene.dice and not table.state.over:
+                scene = dice_panel.unthrown(table.state, session.room.mine)
             lines += self._middle(table, scene, width, height, len(lines))
         elif session.network:
             lines += self._lobby(session.network, width, height)

@@ -1,5 +1,7 @@
 """What the arrow keys and the mouse have chosen: some of the dice, or else a button."""
 
+from collections import Counter
+
 from farkle.words.preview import Pick
 from farkle.words.throw import Die, chosen
 from farkle.words.view import View
@@ -29,6 +31,12 @@ class Picker:
         """None unless the picked dice all score."""
         key = self.spelt.replace(" ", "")
         return next((pick for pick in self._view.picks if pick.key == key), None)
+
+    @property
+    def partway(self) -> bool:
+        """Would the picked dice score, with some more?"""
+        picked = Counter(self.dice[n].key for n in self.picked)
+        return bool(picked) and any(picked < Counter(pick.key) for pick in self._view.picks)
 
     def step(self, by: int, buttons: list[str]) -> None:
         """To the next die that can score, round and round."""
