@@ -11,7 +11,7 @@ from ai.players.any_game import points_table
 from ai.points.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
 from ai.points.finish import finish
 from ai.points.stakes import StakeValues
-from ai.points.turn import expected_points
+from ai.points.turn import expected_points, is_plain
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Decision, Keep
 from farkle.game.engine import legal_actions
@@ -69,7 +69,7 @@ def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advi
         ranking = ByPoints(cap).ranked(state)
         return _advice(state, _by_points(state, ranking, points_table(state, cap), cap), False)
     ranking = evaluator.ranked(state)
-    if cap:
+    if cap or not is_plain(state):
         expected = worths(plain_points(state, cap), state, legal_actions(state))
     else:
         expected = {move: expected_points(state, move) for move, _ in ranking}

@@ -16,7 +16,7 @@ from ai.points.choices import (
 from ai.points.graph import turn_graph
 from ai.points.policy import Goal, goal_for
 from ai.points.stakes import StakeValues, break_evens, for_a_goal
-from ai.points.turn import QUICK, is_plain
+from ai.points.turn import QUICK
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import State, options
@@ -27,7 +27,7 @@ from farkle.rulebook.scoring import Dice
 def points_table(state: State, cap: int = 0) -> StakeValues:
     """What `solved` goes by, until the end is in sight."""
     goal, wanted = goal_for(state, reads_the_table=False)
-    if goal and not (cap or is_plain(state) or closes(state) or handed_on(state)):
+    if goal and state.player.loadout and not (cap or closes(state) or handed_on(state)):
         # Strong dice would throw on for far more than the game needs.
         cap = wanted if goal is Goal.WIN else max(wanted, 0) + state.rules.target
         cap = cap if 0 < cap <= QUICK * point_step(state.rules) else 0

@@ -136,7 +136,7 @@ class Rookie:
     def piggyback(self, state: State) -> bool:
         from ai.players.any_game import simple_answer
 
-        return isinstance(simple_answer(state, daring=self._mood()), Take)
+        return isinstance(simple_answer(state, daring=self._mood() ** 0.5), Take)
 
     def __call__(self, state: State) -> Keep | Bank:
         paid = options(state)

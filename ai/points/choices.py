@@ -79,9 +79,10 @@ def farkle_cost(state: State) -> float:
         return 0
     if is_plain(state):
         return long_run(rules).costs[player.farkles]
-    # Rounded, so that a penalty which depends on the score needs few tables.
-    lost = int(float(f"{player.score - rules.after_penalty(player.score):.2g}"))
-    return _streak_costs(rules, player.loadout, lost)[player.farkles]
+    due, lost = penalty(state), player.score - rules.after_penalty(player.score)
+    if rules.farkle_penalty == "all":  # rounded, so that every score needs no table of its own
+        due, lost = int(float(f"{due:.2g}")), int(float(f"{lost:.1g}"))
+    return due or _streak_costs(rules, player.loadout, lost)[player.farkles]
 
 
 @lru_cache(maxsize=512)

@@ -48,9 +48,10 @@ def _situation(state: State, with_scores: bool) -> str:
 
 def _figures(found: Recommendation, move: RankedMove) -> dict[str, str]:
     """By column heading."""
+    risk = "Risk" if getattr(move.move, "which", ()) else "Farkle risk"  # letters need the room
     figures = {
         "Points": f"{move.points:,}" if move.dice else "",
-        "Farkle risk": "" if move.risk is None else percent(move.risk, 0),
+        risk: "" if move.risk is None else percent(move.risk, 0),
         "Expected": f"{move.expected:,.1f}",
     }
     if move.turns is not None:

@@ -81,7 +81,7 @@ def _keeping(dilemmas: list[Dilemma], look: Look) -> Table:
 
 def _what_to_keep(sheet: Strategy, look: Look) -> Iterator[RenderableType]:
     if sheet.keep_first:
-        order = look.spelt(", then ".join(sheet.keep_first))
+        order = look.spelt(", then ".join(dice_names([name]) for name in sheet.keep_first))
         yield Text(f"Of dice that show the same face, set aside {order}.")
     if sheet.dilemmas:
         yield Text("When you bank, take the most. When you throw on, less is often more:")

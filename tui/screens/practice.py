@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from ai.coaching.advice import advice, why_not
+from ai.coaching.advice import advice, cost, why_not
 from ai.coaching.review import Decision, review
 from farkle.errors import BadInput, FarkleError
-from farkle.game.actions import Bank, Keep
+from farkle.game.actions import Bank, Fresh, Keep, Take
 from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.text import listed, quoted, same_name, shell_words
 from farkle.words import narration
+from tui.console.charts import plural
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask
 from tui.screens import dice_panel
@@ -60,10 +61,10 @@ def _try_again(out: Output, mistake: Decision) -> bool:
     state = mistake.state
     for line in _position(out, state):
         out.console.print(line)
-    move, best = _ask_move(out, state), advice(state)
+    move, best = _ask_answer(out) if state.offer else _ask_move(out, state), advice(state)
     if price := costly(best, move):
         verdict = Text(f"That costs {price}. Best is {spell(best.moves[0].action)}.", "warning")
-    elif move == best.moves[0].action:
+    elif not cost(best, move):
         verdict = Text("Right: that is the best move.", "good")
     else:
         verdict = Text(f"Close enough. The very best is {spell(best.moves[0].action)}.", "good")
@@ -76,7 +77,11 @@ def _position(out: Output, state: State) -> Iterator[Text]:
     rules = state.rules
     goal = f"Round {state.round} of {rules.rounds}" if rules.rounds else f"To {rules.target:,}"
     yield Text(f"{goal}. Scores: {narration.standings(state)}.")
-    if out.look.plain:
+    if offer := state.offer:
+        yield Text(
+            f"You may take over {offer.stake:,}, with {plural(offer.dice_left, 'die', 'dice')}."
+        )
+    elif out.look.plain:
         need = narration.needs(state)
         yield Text(narration.tell_dice(state) + (f" ({need})" if need else ""))
     else:
@@ -85,6 +90,13 @@ def _position(out: Output, state: State) -> Iterator[Text]:
         yield from dice_panel.draw_scene(
             scene, rules.dice, MEDIUM if width > 61 else SMALL, out.look, width
         )
+
+
+def _ask_answer(out: Output) -> Take | Fresh:
+    while True:
+        if (typed := ask(out, "Take it, or start fresh?").lower()[:1]) in ("t", "f"):
+            return Take() if typed == "t" else Fresh()
+        out.console.print(Text("Type take or fresh; or quit.", "warning"))
 
 
 def _ask_move(out: Output, state: State) -> Keep | Bank:

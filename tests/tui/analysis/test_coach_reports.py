@@ -135,7 +135,7 @@ def test_the_cheat_sheet_for_a_loadout():
     found = answer("strategy --cap 4000 --loadout", "odd x2, heavenly kingdom")
     assert (found["expected"], found["exact"]) == (pytest.approx(802.843100, abs=1e-4), True)
     assert found["keep_first"][0] == "Ordinary die"
-    assert "set aside Ordinary die, then" in run("strategy --cap 4000 --loadout weighted")
+    assert "set aside Ordinary, then" in run("strategy --cap 4000 --loadout weighted")
 
 
 def test_the_odds_know_each_rule_and_die():
@@ -157,6 +157,15 @@ def test_a_first_review_is_a_lesson_and_no_grade(tmp_path):
     assert not re.search(r"\d points", page)
     assert "Grade" not in page
     assert [player["grade"] for player in answer("review", path)["players"]] == [None, None]
+
+
+def test_a_poor_piggyback_is_reviewed_and_practised(tmp_path):
+    turns = ("roll 2 2 2 3 4 6", "keep 2 2 2", "roll 5 5 3", "bank 5 5", "take", "roll 2")
+    path = saved(tmp_path, scored(*turns, piggyback=True))
+    assert answer("review", path)["lesson"].startswith("Bob: start afresh")
+    assert "offered 300 and 1 die. Played take; best was fresh." in run("review", path)
+    again = CliRunner().invoke(cli.farkle, ["review", path, "--practice"], input="fresh\n")
+    assert "Right: that is the best move." in again.stdout
 
 
 def test_a_game_of_totals_has_no_lesson_to_give(tmp_path):
