@@ -10,8 +10,9 @@ import pexpect
 
 from bench.measure import FARKLE, Result, run
 
-GAME = ["play", "10k", "--seed", "3", "--pace", "0"]
+GAME = ["play", "10k", "--player", "Ann", "--seed", "3", "--pace", "0"]
 RUNS = 15
+KEYS = [*"keep 1 4 4 4", *"\x7f" * 12, *["\x1b[C", " "] * 4, *["\x1b[B"] * 3]  # typed, then picked
 
 
 def _spawn(command, home, size=(24, 80)):
@@ -47,7 +48,7 @@ def _keystrokes(size):
     with tempfile.TemporaryDirectory() as home:
         child = _spawn([FARKLE, *GAME, *["--bot", "rookie"] * 7], home, size)
         child.expect_exact("[help]")
-        for key in ("keep 1 4 4 4" + "\x7f" * 12) * 8:
+        for key in KEYS * 6:
             child.expect(pexpect.TIMEOUT, timeout=0.03)
             child.buffer = b""
             child.expect(r"(?s).*", timeout=0)
@@ -64,7 +65,7 @@ def measure():
     pairs = [(first_prompt(), run(*libraries).seconds) for _ in range(RUNS)]
     ours, theirs = map(statistics.median, zip(*pairs, strict=True))
     note = f"{ours:.3f} s against {theirs:.3f} s, medians of {RUNS}"
-    yield Result("First prompt, over importing its libraries", ours / theirs, "x", 2, note=note)
+    yield Result("First prompt, over importing its libraries", ours / theirs, "x", 1.5, note=note)
     yield Result("numpy and numba loaded by then", _heavy_libraries(), "", at_most=0)
     for rows, columns in (24, 80), (40, 120):
         times = _keystrokes((rows, columns))
@@ -72,6 +73,6 @@ def measure():
             f"A keystroke redrawn, 8 players at {columns}x{rows}, 95th percentile",
             statistics.quantiles(times, n=20)[-1] * 1000,
             "ms",
-            at_most=16,
+            at_most=10,
             note=f"median {statistics.median(times) * 1000:.1f} ms of {len(times)} keys",
         )
