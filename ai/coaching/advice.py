@@ -11,7 +11,7 @@ from ai.players.any_game import points_table
 from ai.points.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
 from ai.points.finish import finish
 from ai.points.stakes import StakeValues
-from ai.points.turn import expected_points, is_plain
+from ai.points.turn import THOROUGH, expected_points, is_plain
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Decision, Keep
 from farkle.game.engine import legal_actions
@@ -80,7 +80,7 @@ def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advi
 def points_advice(state: State, cap: int = 0) -> Advice:
     """By the points expected from this turn alone, less any penalty that a farkle now brings."""
     _deciding(state)
-    values = net_points(state, penalty(state), cap)
+    values = net_points(state, penalty(state), cap, THOROUGH // 8)
     ranking = [(move, worth / A_WIN) for move, worth in ranked(values, state)]
     modelled = values.terms.exact or values.terms.handed_on
     exact = values.exact and not modelled and not state.stake % values.graph.step

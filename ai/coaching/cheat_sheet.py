@@ -210,6 +210,8 @@ def _closings(rules: Rules, loadout: Loadout, typical: list[int]) -> list[Closin
 
 def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int]) -> ByCount:
     stakes = [s for s in range(table.step, needed, table.step) if s >= rules.bank_minimum]
+    if not stakes:
+        return [None] * len(typical)
     saved = table.pace * np.array(
         [table.turns(needed) - table.turns(needed - stake) for stake in stakes]
     )

@@ -81,12 +81,12 @@ def _because(state: State, best: Option, other: Option) -> str:
     if looming and isinstance(best.action, Bank):
         lost = f"{rules.flat_penalty:,}" if rules.flat_penalty else "your whole score"
         return f"With {lost} to lose by a streak of farkles, "
-    if rules.piggyback and isinstance(other.action, Bank) and apply(state, other.action)[0].offer:
-        return "As a bank could be taken over, "
     if isinstance(best.action, Bank) and not rules.rounds and 0 < short <= 1000:
         return f"With only {short:,} more to find after this, "
     if lead and (lead > 0) == isinstance(best.action, Bank):
         return f"As you are {abs(lead):,} {'ahead' if lead > 0 else 'behind'}, "
+    if rules.piggyback and isinstance(other.action, Bank) and apply(state, other.action)[0].offer:
+        return "As a bank could be taken over, "
     return "At these scores, "
 
 
@@ -94,6 +94,8 @@ def _for_banking(state: State, best: Option, keep: Option) -> str:
     stake = state.stake + best.points
     if apply(state, best.action)[0].winners == (state.seat,):
         return f"Banking {stake:,} {'wins' if len(state.players) > 1 else 'ends'} the game."
+    if best.win is None and best.worth == keep.worth and best.expected == keep.expected:
+        return f"{best.expected:,.0f} is all that this turn can count for, so bank it."
     stakes = f"a sure {stake:,} beats {_risk(state, keep)}"
     return (
         f"{_because(state, best, keep)}{stakes}: {_figures(best, keep)} for {spell(keep.action)}."

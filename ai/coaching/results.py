@@ -8,13 +8,13 @@ from ai.chances.fetch import why_estimated
 from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.reasons import Option, risk_after
 from ai.coaching.review import Card, Decision, Review, judged
-from ai.points.choices import closes, farkle_cost, handed_on, penalty
+from ai.points.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
 from ai.points.turn import A_WIN, check_cap
 from farkle.errors import BadInput, IllegalAction
 from farkle.game import actions
 from farkle.game.actions import Bank, Keep
 from farkle.game.notation import spell
-from farkle.game.state import State
+from farkle.game.state import Player, State
 from farkle.game.table import Table
 from farkle.results import Result
 from farkle.rulebook.dice import LETTERS
@@ -106,8 +106,8 @@ def _ranked_move(state: State, option: Option) -> RankedMove:
 
 def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
     rules = state.rules
-    if cap:
-        yield f"A turn counts for at most {cap:,} points."
+    if limit := cap or least_cap(rules, state.player.loadout):
+        yield f"A turn counts for at most {limit:,} points."
     elif any(hand.wins for hand in hands(rules.scoring).values()):
         yield f"In points, a winning hand counts as {A_WIN:,}, or as all that the game needs."
     if found.moves and found.moves[0].win is not None:
@@ -126,6 +126,20 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
         yield "Approximate: some stakes were estimated from their neighbours."
     elif len(state.players) > 1 and not for_points:
         yield "Approximate: this game is too large to solve, so this is play for points."
+    if (
+        rules.piggyback
+        and for_points
+        and found.moves
+        and not (handed_on(state) or closes(state, cap))
+    ):
+        yield _against_a_rival(state, found, cap)
+
+
+def _against_a_rival(state: State, found: Advice, cap: int) -> str:
+    paired = replace(state, players=(state.player, Player("Rival", opened=True)), seat=0)
+    best = ranked(net_points(paired, penalty(state), cap), paired)[0][0]
+    verdict = "is still best" if best == found.moves[0].action else "is better"
+    return f"These points leave out the next player's piggyback. With it, {spell(best)} {verdict}."
 
 
 class PlayerReview(Result):

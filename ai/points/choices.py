@@ -28,7 +28,10 @@ def _needed(state: State) -> int:
     return needed if needed - state.stake <= 2 * QUICK * point_step(state.rules) else 0
 
 
-def _least_cap(rules: Rules, loadout: Loadout) -> int:
+def least_cap(rules: Rules, loadout: Loadout) -> int:
+    """0, unless the dice need never farkle, so that a turn has no limit of its own."""
+    if not loadout:
+        return 0
     return max(rules.target, LONG_TURN) if is_endless(turn_graph(rules, loadout)) else 0
 
 
@@ -37,7 +40,7 @@ def plain_points(state: State, cap: int = 0) -> StakeValues:
     rules, loadout, needed = state.rules, state.player.loadout, _needed(state)
     if needed and not 0 < cap < needed:
         return for_points(rules, loadout, Terms(state.minimum, cap=needed, exact=True))
-    return for_points(rules, loadout, Terms(state.minimum, cap=cap or _least_cap(rules, loadout)))
+    return for_points(rules, loadout, Terms(state.minimum, cap=cap or least_cap(rules, loadout)))
 
 
 def closes(state: State, cap: int = 0) -> bool:
@@ -45,16 +48,16 @@ def closes(state: State, cap: int = 0) -> bool:
     return bool(needed := _needed(state)) and not 0 < cap < needed
 
 
-def net_points(state: State, cost: float, cap: int = 0) -> StakeValues:
+def net_points(state: State, cost: float, cap: int = 0, one_by_one: int = QUICK) -> StakeValues:
     """Less a farkle's `cost` and what a bank hands to the next player, and with an exact finish
     counted by how near a bank comes."""
     rules, loadout = state.rules, state.player.loadout
     if closes(state, cap):
         return for_the_finish(rules, loadout, _needed(state), state.minimum, cost)
-    terms = Terms(state.minimum, cost, cap or _least_cap(rules, loadout))
+    terms = Terms(state.minimum, cost, cap or least_cap(rules, loadout))
     if share := handed_on(state):
         return for_the_lead(rules, loadout, terms._replace(handed_on=share))
-    return for_points(rules, loadout, terms)
+    return for_points(rules, loadout, terms, one_by_one)
 
 
 def handed_on(state: State) -> float:
@@ -88,7 +91,7 @@ def farkle_cost(state: State) -> float:
 @lru_cache(maxsize=512)
 def _streak_costs(rules: Rules, loadout: Loadout, lost: int) -> tuple[float, ...]:
     def worth(cost: float) -> float:
-        terms = Terms(rules.bank_minimum, cost, _least_cap(rules, loadout))
+        terms = Terms(rules.bank_minimum, cost, least_cap(rules, loadout))
         return for_points(rules, loadout, terms).expected
 
     return best_average(worth, lost, rules.farkle_streak, digits=-1).costs

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ai.points.stakes import LONG_TURN, Floats, Ints, StakeValues, Terms, for_points
+from ai.points.stakes import LONG_TURN, Floats, Ints, StakeValues, Terms, for_points, root
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
@@ -54,21 +54,11 @@ class Finish:
         return turns
 
     def _solve(self, needed: int) -> float:
-        """By the secant method: the turns saved rise with the guess, along a few straight lines."""
-
         def miss(turns: float) -> float:
             terms = Terms(self._rules.bank_minimum)
             return self._turn(needed, terms, turns).expected / self.pace - 1
 
-        guess, slope = max(self._turns[-1], 2), 0.7
-        before = miss(guess)
-        for _ in range(30):
-            better = min(max(guess - before / slope, 1), _STRANDED)
-            if abs(better - guess) < 1e-7:
-                break
-            now = miss(better)
-            guess, before, slope = better, now, max((now - before) / (better - guess), 1e-3)
-        return guess
+        return _STRANDED if miss(_STRANDED) < 0 else root(miss, max(self._turns[-1], 2), 1e-8)
 
 
 finish = lru_cache(maxsize=16)(Finish)

@@ -6,7 +6,7 @@ parameter, so the same pass plays for points, for a goal, or for an exact finish
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,6 +68,18 @@ def is_endless(graph: TurnGraph) -> bool:
     return bool(safe[FULL])
 
 
+def root(miss: Callable[[float], float], guess: float, within: float) -> float:
+    """Where a function that rises, no more steeply than 1, is 0: by the secant method."""
+    before, slope = miss(guess), 0.7
+    for _ in range(30):
+        if abs(before) < within:
+            break
+        better = guess - before / slope
+        now = miss(better)
+        guess, before, slope = better, now, max((now - before) / (better - guess), 1e-3)
+    return guess
+
+
 class StakeValues:
     """What each node is worth at each stake, just before its dice are thrown.
 
@@ -103,7 +115,7 @@ class StakeValues:
         self.exact = top < one_by_one * graph.step
         fine = one_by_one if self.exact else min(one_by_one, _ROUGH)
         self._stakes = np.array(stake_grid(graph.step, top, fine))
-        self._values = np.empty((len(self._stakes), len(graph.nodes)))
+        self._values = np.zeros((len(self._stakes), len(graph.nodes)))
         self._slopes = np.tile(slopes, (len(self._stakes), 1))
         if terms.cap:
             self._values[-1] = self._capped = pays(np.array([terms.cap]))[0]
@@ -255,21 +267,20 @@ class StakeValues:
 
 
 @lru_cache(maxsize=512)
-def for_points(rules: Rules, loadout: Loadout, terms: Terms) -> StakeValues:
-    return StakeValues(rules, loadout, terms)
+def for_points(
+    rules: Rules, loadout: Loadout, terms: Terms, one_by_one: int = QUICK
+) -> StakeValues:
+    return StakeValues(rules, loadout, terms, one_by_one)
 
 
 @lru_cache(maxsize=32)
 def for_the_lead(rules: Rules, loadout: Loadout, terms: Terms) -> StakeValues:
     """Under `piggyback`: points, less what a bank hands to a rival who plays the same way."""
     terms = terms._replace(cap=terms.cap or LONG_TURN)
-    fresh = for_points(rules, loadout, terms._replace(handed_on=0)).expected
-    for _ in range(20):  # what a fresh turn is worth depends on what a rival's fresh turn is
-        values = StakeValues(rules, loadout, terms._replace(fresh=fresh))
-        if abs(values.expected - fresh) < 0.01:
-            break
-        fresh = values.expected
-    return values
+    solved = cache(lambda fresh: StakeValues(rules, loadout, terms._replace(fresh=fresh)))
+    alone = for_points(rules, loadout, terms._replace(handed_on=0)).expected
+    # What my fresh turn is worth depends on what the rival's is, and the two are equal.
+    return solved(root(lambda fresh: fresh - solved(fresh).expected, alone, within=0.1))
 
 
 @lru_cache(maxsize=64)

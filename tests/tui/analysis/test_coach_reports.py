@@ -117,6 +117,12 @@ def test_a_lost_turn_gives_its_cause(line, why):
     assert why in found["why"]
 
 
+def test_advice_for_points_says_what_a_rivals_piggyback_changes():
+    found = answer("advise 1 2 3 3 4 --turn 1000 --set piggyback=true")
+    assert found["moves"][0]["action"] == "bank"
+    assert found["notes"][0].endswith("With it, keep 1 is better.")
+
+
 def test_the_cheat_sheet_for_piggybacks_and_an_exact_finish():
     line = "strategy --set piggyback=true --set exact_finish=true"
     found, page = answer(line), invoke(line).stdout
