@@ -4,6 +4,7 @@ import shlex
 
 from rich.text import Text
 
+from ai.players.registry import BUILT_IN
 from farkle.errors import BadInput
 from farkle.rulebook.rules import PRESETS, Rules, title
 from farkle.storage import store
@@ -17,10 +18,7 @@ from tui.reports.rules import about
 from tui.screens.dice import MEDIUM, SMALL, row_of_dice
 
 _RIVALS = {
-    "rookie": "a beginner",
-    "myopic": "sound, but looks only one throw ahead",
-    "solved": "makes the most points that a turn can",
-    "perfect": "plays for the best chance of winning",
+    **{kind: bot.about for kind, bot in BUILT_IN.items() if not bot.example},
     "friends": "take turns at this keyboard",
     "none": "play alone",
 }

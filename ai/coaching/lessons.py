@@ -2,22 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.notation import spell, spell_dice
-from farkle.game.state import State
 
-
-class Mistake(Protocol):
-    @property
-    def state(self) -> State: ...
-    @property
-    def played(self) -> Decision: ...
-    @property
-    def best(self) -> Decision: ...
-    @property
-    def cost(self) -> float: ...
+if TYPE_CHECKING:
+    from ai.coaching.review import Decision as Mistake
 
 
 def habit(played: Decision, best: Decision) -> str:
@@ -40,7 +31,7 @@ def habit(played: Decision, best: Decision) -> str:
     return "look twice at which dice you set aside"
 
 
-def lesson(mistakes: Sequence[Mistake]) -> str:
+def lesson(mistakes: Sequence["Mistake"]) -> str:
     """The costliest habit behind these mistakes, and the worst example of it."""
     habits: dict[tuple[int, str], list[Mistake]] = defaultdict(list)
     for mistake in mistakes:

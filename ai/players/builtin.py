@@ -107,10 +107,8 @@ class Solved(Policy):
             return None
         if goal is Goal.TIE:
             return goal_chances(rules, short, level=1 / 2).best(short, count, choices)
-        banks = (
-            action for action in action_classes(choices) if action.bank and action.points >= short
-        )
-        there = next((action for action in banks if may_bank(rules, count, action.size)), None)
+        enough = (each for each in action_classes(choices) if each.bank and each.points >= short)
+        there = next((bank for bank in enough if may_bank(rules, count, bank.size)), None)
         if goal is Goal.WIN:
             return there
         if there:

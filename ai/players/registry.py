@@ -62,8 +62,7 @@ def built_in(name: str) -> str | None:
 
 
 def needs_solution(name: str) -> bool:
-    kind = built_in(name)
-    return kind is not None and BUILT_IN[kind].needs_solution
+    return (kind := built_in(name)) is not None and BUILT_IN[kind].needs_solution
 
 
 def make_bot(name: str, *, seed: int | None = None, progress: Progress | None = None) -> Bot:

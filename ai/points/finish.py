@@ -12,7 +12,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ai.points.stakes import LONG_TURN, Floats, Ints, StakeValues, Terms, for_points, root
+from ai.points.stakes import LONG_TURN, Floats, Ints, StakeValues, Terms, for_points
+from ai.points.turn import root
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ai import Progress
 from ai.points.graph import FULL, NO_EDGE, TurnGraph, turn_graph
-from ai.points.turn import A_WIN, QUICK, stake_grid
+from ai.points.turn import A_WIN, QUICK, root, stake_grid
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -66,18 +66,6 @@ def is_endless(graph: TurnGraph) -> bool:
     for _ in graph.nodes:
         safe &= graph.mean_best(safe[graph.leads_to].astype(float)) > 1 - 1e-12
     return bool(safe[FULL])
-
-
-def root(miss: Callable[[float], float], guess: float, within: float) -> float:
-    """Where a function that rises, no more steeply than 1, is 0: by the secant method."""
-    before, slope = miss(guess), 0.7
-    for _ in range(30):
-        if abs(before) < within:
-            break
-        better = guess - before / slope
-        now = miss(better)
-        guess, before, slope = better, now, max((now - before) / (better - guess), 1e-3)
-    return guess
 
 
 class StakeValues:

@@ -12,7 +12,7 @@ and throw(s, n) is a straight line in s: the sweep starts there.
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import inf
 from typing import NamedTuple
 
@@ -112,9 +112,7 @@ def _arranged(rules: Rules, count: int) -> ScoringThrows:
     )
 
 
-def _moves_as_lines(
-    throws: ScoringThrows, lines: dict[int, Line]
-) -> Iterator[tuple[int, list[Line]]]:
+def _as_lines(throws: ScoringThrows, lines: dict[int, Line]) -> Iterator[tuple[int, list[Line]]]:
     worths = [
         [Line(lines[left].slope, lines[left].at(points)), *([Line(1.0, points)] if banks else [])]
         for points, left, banks in throws.options
@@ -130,7 +128,7 @@ def _high_stakes(rules: Rules) -> tuple[dict[int, Line], float]:
     for _ in range(10_000):  # hot dice make it circular; this settles in tens of rounds
         before = dict(lines)
         for count, throws in scoring_throws(rules).items():
-            best = [(ways, max(moves)) for ways, moves in _moves_as_lines(throws, lines)]
+            best = [(ways, max(moves)) for ways, moves in _as_lines(throws, lines)]
             slope = sum(ways * line.slope for ways, line in best) / throws.ways
             height = sum(ways * line.height for ways, line in best) / throws.ways
             lines[count] = Line(round(slope, 13), round(height, 10))
@@ -139,7 +137,7 @@ def _high_stakes(rules: Rules) -> tuple[dict[int, Line], float]:
     crossings = (
         (other.height - top.height) / (top.slope - other.slope)
         for throws in scoring_throws(rules).values()
-        for _, moves in _moves_as_lines(throws, lines)
+        for _, moves in _as_lines(throws, lines)
         for top in [max(moves)]
         for other in moves
         if other.slope < top.slope
@@ -224,9 +222,7 @@ class TurnValues:
 def action_classes(choices: tuple[Choice, ...]) -> tuple[ActionClass, ...]:
     """Each keep as a bank and as a throw, in the order that settles ties: safest and most first."""
     ranked = sorted(choices, key=lambda choice: (-choice[0], choice[1]))
-    return tuple(
-        ActionClass(points, size, bank) for bank in (True, False) for points, size in ranked
-    )
+    return tuple(ActionClass(*choice, bank) for bank in (True, False) for choice in ranked)
 
 
 _solved_turn = lru_cache(maxsize=128)(TurnValues)
@@ -279,23 +275,27 @@ def best_average(
     falls short of the average, and the average is what a turn with no streak is worth.
     """
 
+    @cache
     def supposing(average: float) -> LongRun:
         costs = [float(penalty)]
         while len(costs) < streak:
             costs.insert(0, max(round(average - worth(costs[0]), digits), 0.0))
         return LongRun(worth(costs[0]), tuple(costs))
 
-    guess = worth(0)
     if not penalty:
-        return LongRun(guess, (0.0,) * streak)
-    run, slope = supposing(guess), -1.0
-    for _ in range(50):  # the secant method, on a function that is all but straight
-        if abs(miss := run.points - guess) <= 10**-digits:
+        return LongRun(worth(0), (0.0,) * streak)
+    return supposing(root(lambda mean: mean - supposing(mean).points, worth(0), 10**-digits, 1))
+
+
+def root(miss: Callable[[float], float], guess: float, within: float, least: float = 1e-3) -> float:
+    """Where a function is 0, by the secant method. Its slope is near 1, and at least `least`."""
+    before, slope = miss(guess), 1.0
+    for _ in range(50):
+        if abs(before) <= within:
             break
-        better = guess - miss / slope
-        run = supposing(better)
-        guess, slope = better, min((run.points - better - miss) / (better - guess), -1.0)
-    return run
+        now = miss(better := guess - before / slope)
+        guess, before, slope = better, now, max((now - before) / (better - guess), least)
+    return guess
 
 
 @lru_cache(maxsize=512)

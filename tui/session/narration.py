@@ -1,5 +1,7 @@
 """The sentences that only a terminal says."""
 
+from ai.players.perfect import is_exact
+from ai.players.registry import needs_solution
 from farkle.game.state import State
 from farkle.game.table import Seat, Table
 from farkle.words.line import Line, line
@@ -26,11 +28,8 @@ def lesson(table: Table, *, keys: bool = False) -> list[Line]:
 
 def approximate(seat: Seat, state: State) -> bool:
     """Is this the `perfect` bot, in a game that it can only play by approximation?"""
-    if (seat.bot or "").lower() != "perfect":
-        return False
-    from ai.players.perfect import is_exact
-
-    return not is_exact(state.rules, len(state.players), [p.loadout for p in state.players])
+    loadouts = [player.loadout for player in state.players]
+    return needs_solution(seat.bot or "") and not is_exact(state.rules, len(loadouts), loadouts)
 
 
 def broken_records(game: Table) -> list[str]:
