@@ -1,6 +1,7 @@
 """Opens a room on a screen, and however the visit ends, saves and gives the terminal back."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -71,6 +72,7 @@ async def _visit(session: Session, out: Output) -> None:
             if session.network and not out.look.plain:  # to be found again in the scrollback
                 for line in lobby.codes(session.network):
                     out.console.print(line.plain, soft_wrap=True)
+            gc.freeze()  # or a keystroke may wait while all that was imported is searched
             await session.run(until_done=isinstance(room, ReplayRoom) and out.look.plain)
         leaving = caught <= {signal.SIGINT}
     finally:

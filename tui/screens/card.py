@@ -14,8 +14,8 @@ CARD = 34  # columns
 
 
 @lru_cache(maxsize=4)
-def card(rules: Rules, look: Look, height: int) -> list[Text]:
-    """`CARD` columns wide, after a rule down its left side."""
+def card(rules: Rules, look: Look) -> list[Text]:
+    """At most `CARD` columns wide, after a rule down its left side."""
     said, lines = rule_card(rules), [Text("What scores", "banner")]
     for row in said.hands:
         name = fit(row.name, CARD - 10, look)
@@ -28,7 +28,4 @@ def card(rules: Rules, look: Look, height: int) -> list[Text]:
             lines.append(Text.assemble(f"{face}s  ", (cells, "points")))
     for condition in said.conditions:
         lines += [Text(), *(Text(words, "faint") for words in wrap(condition, CARD - 1))]
-    lines += [Text()] * (height - len(lines))
-    for line in lines:
-        line.truncate(CARD, overflow="crop", pad=True)
     return [Text.assemble((look.glyph("│ ", "| "), "faint"), line) for line in lines]

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
@@ -16,10 +16,7 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import (
     BufferControl,
     CompletionsMenu,
-    ConditionalContainer,
     Float,
-    FloatContainer,
-    HSplit,
     Layout,
     Window,
 )
@@ -33,7 +30,9 @@ from farkle.rooms.room import pause_before_throw
 from farkle.text import printable
 from farkle.words.preview import Preview
 from farkle.words.prompts import Button, Phase
-from tui.console.canvas import Canvas, Painter
+from farkle.words.view import View
+from tui.console.canvas import NARROWEST, Painter
+from tui.console.picture import Picture, Placed
 from tui.console.spool import screen_is_behind
 from tui.console.theme import styled
 from tui.screens.dice_panel import die_at
@@ -63,11 +62,11 @@ class FullScreen(Completer):
         self._tumble: int | None = None
         self._redraw_at = 0.0
         self._stale = False  # news came while the screen was not reading
+        self._foreseen: tuple[View, str, Preview | None] | None = None
         self._picks: Picker | None = None
         self._refusal: Text | None = None
         self._refused_at = 0.0
         self._buttons: dict[str, range] = {}
-        self._status_lines: list[Text] = []
         self.app: Application[None] = Application(
             layout=self._layout(),
             key_bindings=self._keys(),
@@ -137,19 +136,11 @@ class FullScreen(Completer):
             style=lambda: "reverse" if self._held else "",
             dont_extend_width=False,
         )
-        divider = Window(Canvas(painter, lambda width, _: [self._game.divider(width)]), height=1)
-        roomy = Condition(lambda: self.app.output.get_size().rows >= ROOMY + 4)
-        parts = HSplit(
-            [
-                Window(Canvas(painter, self._draw_game, self._click_game)),
-                ConditionalContainer(divider, roomy),
-                Window(Canvas(painter, lambda *_: self._status_lines), height=self._fit_status),
-                line,
-                Window(Canvas(painter, self._draw_footer, self._click_footer), height=1),
-            ]
-        )
-        menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
-        return Layout(FloatContainer(parts, [menu]), focused_element=line)
+        floats = [
+            Float(line, left=0, right=0, bottom=1, height=1),
+            Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True),
+        ]
+        return Layout(Picture(painter, self._draw, self._click, floats), focused_element=line)
 
     def _keys(self) -> KeyBindings:
         keys = KeyBindings()
@@ -271,7 +262,11 @@ class FullScreen(Completer):
         self._game.scroll += rows
 
     def _preview(self) -> Preview | None:
-        return commands.foresee(self._session, self._meant())
+        """Remembered, since each redraw asks several times."""
+        view, line = self._session.view, self._meant()
+        if not self._foreseen or self._foreseen[0] is not view or self._foreseen[1] != line:
+            self._foreseen = view, line, commands.foresee(self._session, line)
+        return self._foreseen[2]
 
     def _picked(self) -> set[int]:
         """Typed dice overrule those that were picked before."""
@@ -301,17 +296,23 @@ class FullScreen(Completer):
             return self._session.room.table is not None and (not game.page or game.page.fleeting)
         return True
 
-    def _draw_game(self, width: int, height: int) -> list[Text]:
+    def _draw(self, width: int, height: int) -> Iterator[Placed]:
+        """From the bottom up: the buttons, a row for the prompt, the status, and the game."""
+        width, game, status = max(width, NARROWEST), self._game, self._status()
+        wrapped = [status] if status.cell_len < width else self._painter.lines(status, width - 1)
+        below = [Text(" ") + line for line in [*self._solving(), *wrapped[:3]]]
+        if height >= ROOMY + 4:
+            below.insert(0, game.divider(width))
+        rows = max(0, height - len(below) - 2)
         cursor = None if self._line.text else self._picker.cursor
-        return self._game.draw(width, height, self._picked(), self._tumble, cursor)
-
-    def _fit_status(self) -> int:
-        """Wraps the lines above the prompt, and gives their height."""
-        width = self.app.output.get_size().columns
-        status = self._status()
-        lines = [status] if status.cell_len < width else self._painter.lines(status, width - 1)
-        self._status_lines = [Text(" ") + line for line in [*self._solving(), *lines[:3]]]
-        return len(self._status_lines)
+        above = game.draw(width, rows, self._picked(), self._tumble, cursor)[:rows]
+        yield from ((0, row, line) for row, line in enumerate(above))
+        if side := game.side_width(width, rows):
+            yield from (
+                (width - side, row, line) for row, line in enumerate(game.side(width)[:rows])
+            )
+        yield from ((0, row, line) for row, line in enumerate(below, rows))
+        yield 0, height - 1, self._footer(width)
 
     def _solving(self) -> list[Text]:
         """A mark runs along the empty part of the bar, as the first per cent may be slow."""
@@ -340,7 +341,7 @@ class FullScreen(Completer):
             seen = commands.foresee(session, picker.button)
         return styled(seen.line if seen else session.view.status)
 
-    def _draw_footer(self, width: int, _: int) -> list[Text]:
+    def _footer(self, width: int) -> Text:
         session = self._session
         offered = [b for b in session.view.buttons if b.primary or width >= NARROW]
         keys = {"keep": "Enter", "throw": "Enter", "bank": BANK_KEY} if width >= NARROW else {}
@@ -356,20 +357,21 @@ class FullScreen(Completer):
         if session.network and (left := session.network.seconds_left) is not None:
             clock = f"{int(left) // 60}:{int(left) % 60:02}".rjust(width - len(line) - 1)
             line.append(clock, "bad" if left < 15 else "faint")
-        return [line]
+        return line
 
-    def _click_game(self, event: MouseEvent) -> None:
+    def _click(self, event: MouseEvent) -> None:
         wheel = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
         self._scroll(wheel.get(event.event_type, 0))
-        if _clicked(event) and event.position.y in self._game.dice_rows and self._picker.dice:
+        if event.event_type != MouseEventType.MOUSE_DOWN or event.button != MouseButton.LEFT:
+            return
+        column, row = event.position
+        if row == self.app.output.get_size().rows - 1:
+            for word in [word for word, columns in self._buttons.items() if column in columns]:
+                self._press(word)
+        elif row in self._game.dice_rows and self._picker.dice:
             self._picker.picked = self._picked()
             self._set_line("")
-            self._picker.toggle(die_at(event.position.x, self._game.dice_size))
-
-    def _click_footer(self, event: MouseEvent) -> None:
-        for word, columns in self._buttons.items():
-            if _clicked(event) and event.position.x in columns:
-                self._press(word)
+            self._picker.toggle(die_at(column, self._game.dice_size))
 
     def _press(self, word: str) -> None:
         typed = self._line.text.strip()
@@ -414,7 +416,3 @@ class FullScreen(Completer):
             return False
         late = waited - pause_before_throw(table, self._session.room.pace)
         return table.setup.kind != "score" and -min(LONGEST_TUMBLE, pace / 2) <= late < 1
-
-
-def _clicked(event: MouseEvent) -> bool:
-    return event.event_type == MouseEventType.MOUSE_DOWN and event.button == MouseButton.LEFT

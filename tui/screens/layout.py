@@ -1,9 +1,8 @@
 """Lays the game out for a terminal of any size: header, scores, dice, and the log or a page."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from dataclasses import replace
 from functools import lru_cache
-from itertools import zip_longest
 
 from rich.text import Text
 
@@ -57,33 +56,7 @@ class GameLayout:
         cursor: int | None = None,
     ) -> list[Text]:
         """`picked` and `cursor` are places in the row of dice."""
-        side = self._beside(width, height)
-        left = width - max((line.cell_len for line in side), default=0)
-        lines = self._main(left, height, picked, tumble, cursor)
-        return _side_by_side(lines, side, left) if side else lines
-
-    def _beside(self, width: int, height: int) -> Sequence[Text]:
-        """In a lobby the code for phones, and otherwise on a wide screen the scoring card."""
-        room = self._session.room
-        if height < ROOMY:
-            return []
-        if (
-            room.page_url
-            and not room.table
-            and not self.page
-            and lobby.fits_qr(self._look, width - 45)
-        ):
-            return [Text(), *(Text.assemble(" ", line, " ") for line in _qr(room.page_url))]
-        return card(room.rules, self._look, height) if width >= WIDE else []
-
-    def _main(
-        self,
-        width: int,
-        height: int,
-        picked: Container[int],
-        tumble: int | None,
-        cursor: int | None,
-    ) -> list[Text]:
+        width -= self.side_width(width, height)
         session, view = self._session, self._session.view
         self.dice_rows = range(0)
         lines = [self._header(width)]
@@ -108,6 +81,25 @@ class GameLayout:
             return [*lines, self.divider(width, self.page.title, "Esc closes"), *page]
         lines += divider
         return lines + self._log(width, height - len(lines))
+
+    def side_width(self, width: int, height: int) -> int:
+        """At the right: in a lobby the code for phones, or on a wide screen the scoring card."""
+        if height < ROOMY:
+            return 0
+        if self._shows_qr(width):
+            return lobby.QR_WIDTH + 2
+        return CARD + 2 if width >= WIDE else 0
+
+    def side(self, screen_width: int) -> list[Text]:
+        room = self._session.room
+        if self._shows_qr(screen_width):
+            return [Text(), *_qr(room.page_url)]
+        return card(room.rules, self._look)
+
+    def _shows_qr(self, width: int) -> bool:
+        room = self._session.room
+        in_lobby = room.page_url and not room.table and not self.page
+        return bool(in_lobby) and lobby.fits_qr(self._look, width - 45)
 
     def divider(self, width: int, left: str = "", right: str = "") -> Text:
         dash = self._look.glyph("─", "-")
@@ -260,16 +252,9 @@ class GameLayout:
         return [self.divider(width, self.page.title, keys), *shown]
 
 
-_qr = lru_cache(maxsize=1)(qr_lines)
-
-
-def _side_by_side(left: list[Text], right: Sequence[Text], at: int) -> list[Text]:
-    joined = []
-    for one, other in zip_longest(left, right, fillvalue=Text()):
-        padded = one.copy()
-        padded.truncate(at, overflow="crop", pad=True)
-        joined.append(Text.assemble(padded, other))
-    return joined
+@lru_cache(maxsize=1)
+def _qr(url: str) -> list[Text]:
+    return [Text.assemble(" ", line) for line in qr_lines(url)]
 
 
 def _dice_size(count: int, width: int, rows: int) -> Size:

@@ -1,6 +1,7 @@
 """Works out what a typed line asks for, and does it, foresees it or completes it."""
 
 import re
+from functools import lru_cache
 
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Action, Entry
@@ -34,6 +35,7 @@ _INSTEAD = {
 }
 
 
+@lru_cache(maxsize=64)
 def _called(word: str) -> list[Command]:
     return [each for each in COMMANDS if word.lower() in (each.name, *each.aliases)]
 
