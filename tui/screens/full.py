@@ -29,14 +29,15 @@ from farkle.game.state import State
 from farkle.rooms.room import pause_before_throw
 from farkle.text import printable
 from farkle.words.preview import Preview
-from farkle.words.prompts import Button, Phase
+from farkle.words.prompts import Phase
 from farkle.words.view import View
 from tui.console.canvas import NARROWEST, Painter
 from tui.console.picture import Picture, Placed
 from tui.console.spool import screen_is_behind
 from tui.console.theme import styled
 from tui.screens.dice_panel import die_at
-from tui.screens.layout import NARROW, ROOMY, GameLayout
+from tui.screens.footer import BANK_KEY, button_row, picked_words, solving
+from tui.screens.layout import ROOMY, GameLayout
 from tui.screens.picking import Picker
 from tui.session import commands
 from tui.session.session import LONGEST_TUMBLE, Page, Session
@@ -44,7 +45,6 @@ from tui.session.session import LONGEST_TUMBLE, Page, Session
 FRAME = 0.075  # seconds
 FIRST_SEND = 0.005  # lets a move reach the guests before it is drawn here
 REFUSAL_STAYS = 8.0
-BANK_KEY = "."
 
 
 class FullScreen(Completer):
@@ -276,18 +276,7 @@ class FullScreen(Completer):
         return self._picker.picked
 
     def _picked_words(self) -> StyleAndTextTuples:
-        """What the picked dice would be if typed, and what each key would do with them."""
-        picker = self._picker
-        if self._line.text or not picker.dice:
-            return []
-        if not picker.picked:
-            return self._painter.fragments(Text("  Down tries each keep in turn", "faint"))
-        words = Text(f"keep {picker.spelt}")
-        if pick := picker.pick:
-            for key, move in ("Enter", pick.keep), (BANK_KEY, pick.bank):
-                if move.command:
-                    words.append("    ").append(f" {key} ", "reverse").append(f" {move.label}")
-        return self._painter.fragments(words)
+        return [] if self._line.text else self._painter.fragments(picked_words(self._picker))
 
     def _wants_mouse(self) -> bool:
         """Not where an invite may be on show, since a captured mouse can't select it."""
@@ -298,9 +287,12 @@ class FullScreen(Completer):
 
     def _draw(self, width: int, height: int) -> Iterator[Placed]:
         """From the bottom up: the buttons, a row for the prompt, the status, and the game."""
-        width, game, status = max(width, NARROWEST), self._game, self._status()
+        session, game = self._session, self._game
+        width, status = max(width, NARROWEST), self._status()
         wrapped = [status] if status.cell_len < width else self._painter.lines(status, width - 1)
-        below = [Text(" ") + line for line in [*self._solving(), *wrapped[:3]]]
+        below = [Text(" ") + line for line in wrapped[:3]]
+        if (share := session.coach.solving) is not None:
+            below.insert(0, Text(" ") + solving(share, int(time.monotonic() / FRAME), session.look))
         if height >= ROOMY + 4:
             below.insert(0, game.divider(width))
         rows = max(0, height - len(below) - 2)
@@ -312,21 +304,9 @@ class FullScreen(Completer):
                 (width - side, row, line) for row, line in enumerate(game.side(width)[:rows])
             )
         yield from ((0, row, line) for row, line in enumerate(below, rows))
-        yield 0, height - 1, self._footer(width)
-
-    def _solving(self) -> list[Text]:
-        """A mark runs along the empty part of the bar, as the first per cent may be slow."""
-        if (share := self._session.coach.solving) is None:
-            return []
-        look = self._session.look
-        done = look.bar(share, 24)
-        rest = [look.glyph("·", ".")] * (24 - len(done))
-        if rest:
-            rest[int(time.monotonic() / FRAME) % len(rest)] = look.glyph("•", "o")
-        bar = Text.assemble((done, "prompt"), ("".join(rest), "faint"))
-        return [
-            Text.assemble("Solving [", bar, f"] {share:.0%}", ("  once for these rules", "faint"))
-        ]
+        clock = session.network.seconds_left if session.network else None
+        buttons, self._buttons = button_row(session.view, self._picker.button, clock, width)
+        yield 0, height - 1, buttons
 
     def _status(self) -> Text:
         session = self._session
@@ -340,24 +320,6 @@ class FullScreen(Completer):
         if picker.button and not seen:
             seen = commands.foresee(session, picker.button)
         return styled(seen.line if seen else session.view.status)
-
-    def _footer(self, width: int) -> Text:
-        session = self._session
-        offered = [b for b in session.view.buttons if b.primary or width >= NARROW]
-        keys = {"keep": "Enter", "throw": "Enter", "bank": BANK_KEY} if width >= NARROW else {}
-        line = Text(" ")
-        self._buttons = {}
-        for button in *offered, Button("help", "Help"), Button("quit", "Quit"):
-            word, start = button.command, len(line)
-            line.append(f"[{word}]", "prompt" if button.primary else "faint")
-            self._buttons[word] = range(start, len(line))
-            if word == self._picker.button:
-                line.stylize("reverse", start)
-            line.append(f" {keys[word]}  " if word in keys else " ")
-        if session.network and (left := session.network.seconds_left) is not None:
-            clock = f"{int(left) // 60}:{int(left) % 60:02}".rjust(width - len(line) - 1)
-            line.append(clock, "bad" if left < 15 else "faint")
-        return line
 
     def _click(self, event: MouseEvent) -> None:
         wheel = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}

@@ -13,12 +13,12 @@ from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
 from net.room import Lobby, NetworkRoom
 from tui.console.canvas import Painter
+from tui.console.card import CARD, card
 from tui.console.qr import qr_lines
 from tui.console.score_sheet import recent_rounds
 from tui.console.theme import styled
 from tui.reports.rules import summary
 from tui.screens import dice_panel
-from tui.screens.card import CARD, card
 from tui.screens.dice import LARGE, MEDIUM, SMALL, Size
 from tui.screens.dice_panel import Scene
 from tui.screens.scoreboard import score_lines

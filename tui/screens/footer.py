@@ -1,0 +1,55 @@
+"""The lines around the prompt: the solver's bar, what the keys would do, and the buttons."""
+
+from rich.text import Text
+
+from farkle.words.view import View
+from tui.console.theme import Look
+from tui.screens.layout import NARROW
+from tui.screens.picking import Picker
+
+BANK_KEY = "."
+_BAR = 24
+
+
+def solving(share: float, frame: int, look: Look) -> Text:
+    """A mark runs along the empty part of the bar, as the first per cent may be slow."""
+    done = look.bar(share, _BAR)
+    rest = [look.glyph("·", ".")] * (_BAR - len(done))
+    if rest:
+        rest[frame % len(rest)] = look.glyph("•", "o")
+    bar = Text.assemble((done, "prompt"), ("".join(rest), "faint"))
+    return Text.assemble("Solving [", bar, f"] {share:.0%}", ("  once for these rules", "faint"))
+
+
+def picked_words(picker: Picker) -> Text:
+    """For an empty prompt: the picked dice as they would be typed, and what each key would do."""
+    if not picker.picked:
+        return Text("  Down tries each keep in turn" if picker.dice else "", "faint")
+    words = Text(f"keep {picker.spelt}")
+    if pick := picker.pick:
+        for key, move in ("Enter", pick.keep), (BANK_KEY, pick.bank):
+            if move.command:
+                words.append("    ").append(f" {key} ", "reverse").append(f" {move.label}")
+    return words
+
+
+def button_row(
+    view: View, pointed: str | None, seconds_left: float | None, width: int
+) -> tuple[Text, dict[str, range]]:
+    """The row, and the columns of each button in it."""
+    roomy = width >= NARROW
+    offered = {each.command: each.primary for each in view.buttons if each.primary or roomy}
+    keys = {"keep": "Enter", "throw": "Enter", "bank": BANK_KEY} if roomy else {}
+    line, columns = Text(" "), {}
+    for word, primary in (offered | {"help": False, "quit": False}).items():
+        start = len(line)
+        line.append(f"[{word}]", "prompt" if primary else "faint")
+        columns[word] = range(start, len(line))
+        if word == pointed:
+            line.stylize("reverse", start)
+        line.append(f" {keys[word]}  " if word in keys else " ")
+    if seconds_left is not None:
+        minutes, seconds = divmod(int(seconds_left), 60)
+        clock = f"{minutes}:{seconds:02}".rjust(width - len(line) - 1)
+        line.append(clock, "bad" if seconds_left < 15 else "faint")
+    return line, columns
