@@ -13,10 +13,10 @@ from ai.points.finish import finish
 from ai.points.stakes import StakeValues
 from ai.points.turn import THOROUGH, expected_points, is_plain
 from farkle.errors import IllegalAction
-from farkle.game.actions import Bank, Decision, Keep
+from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
-from farkle.game.state import State, options
+from farkle.game.state import Offer, State, options
 
 __all__ = ["MARKS", "Advice", "advice", "cost", "points_advice", "price", "why_not", "win_chances"]
 
@@ -59,9 +59,22 @@ def _by_points(state: State, ranking: Ranking, values: StakeValues, cap: int) ->
     ]
 
 
+def _uncounted(state: State, offer: Offer, progress: Progress | None) -> Advice:
+    """After a typed total, only the players know how many dice are left, so no answer is wrong."""
+    for count in range(1, state.rules.dice + 1):
+        found = advice(replace(state, offer=replace(offer, dice_left=count)), progress)
+        if takes := isinstance(found.moves[0].action, Take):
+            break
+    why = f"Take it with {count} or more dice left." if takes else "Start fresh, whatever is left."
+    moves = tuple(replace(move, worth=found.moves[0].worth) for move in found.moves)
+    return Advice(moves, False, f"The dice were not counted. {why}", state)
+
+
 def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advice:
     """By win chance; or by points, in solitaire and under rules that are too large to solve."""
     _deciding(state)
+    if state.offer and not state.offer.dice_left:
+        return _uncounted(state, state.offer, progress)
     evaluator = evaluator_for([state], progress)
     if not legal_actions(state):
         return _advice(state, [], evaluator.exact(state))

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
 from ai.coaching.advice import advice, cost, points_advice, price, win_chances
 from ai.coaching.reasons import percent
 from ai.players.registry import make_bot
 from farkle import Bank, IllegalAction, Keep, apply, legal_actions, load_rules, new_game
+from farkle.game.actions import Total
 from farkle.game.position import Standings, position
+from farkle.game.state import Offer
 from tests.kit import play_out, table_for
 
 CLASSIC = load_rules("classic", target=4000)
@@ -106,3 +110,13 @@ def test_nearly_sure_is_not_called_sure():
     assert [percent(p) for p in (0, 1e-5, 0.5, 0.99999, 1)] == [
         *("0.0%", "<0.1%", "50.0%", ">99.9%", "100.0%")
     ]
+
+
+def test_a_piggyback_on_a_typed_total_is_advised_by_its_dice():
+    rules = load_rules("classic", {"piggyback": True}, target=2000)
+    state = apply(new_game(rules, "AB"), Total(500))[0]
+    found, perfect = advice(state), make_bot("perfect")
+    least = next(n for n in range(1, 7) if perfect.piggyback(replace(state, offer=Offer(500, n))))
+    assert least > 1
+    assert found.why == f"The dice were not counted. Take it with {least} or more dice left."
+    assert [cost(found, move.action) for move in found.moves] == [0, 0]
