@@ -6,7 +6,6 @@ from typing import cast
 
 from ai import Progress
 from ai.players.builtin import Solved
-from ai.solution.grid import check, starting_grid
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import choose
 from farkle.game.state import State, new_game
@@ -35,6 +34,8 @@ def is_exact(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> bo
 def check_size(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> None:
     """Raises BadInput, with the estimate, if the game is too large to solve."""
     if players > 1 and _is_usual(rules, loadouts):
+        from ai.solution.grid import check, starting_grid
+
         check(starting_grid(rules, players))
     elif players > 1:
         from ai.chances import fetch

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from math import lcm
 from pathlib import Path
 from typing import Any
@@ -136,6 +135,8 @@ def _weights(given: Any) -> tuple[int, ...]:
             "A die's weights are six numbers like 10:1:1:1:1:1, and a seventh for a joker; "
             f"not {quoted(str(given))}."
         )
+    from fractions import Fraction  # slow to load, and seldom wanted
+
     shares = [Fraction(str(part)) for part in parts]
     scale = lcm(*(share.denominator for share in shares))
     return tuple(int(share * scale) for share in shares)

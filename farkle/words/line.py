@@ -1,7 +1,8 @@
 """A line of text whose parts have roles. Each screen chooses what a role looks like."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 Role = Literal[
     "",
@@ -19,14 +20,12 @@ Role = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(Struct, frozen=True):
     text: str
     role: Role = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Struct, frozen=True):
     spans: tuple[Span, ...] = ()
 
     @property

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from itertools import combinations
 
+from msgspec import Struct
+
 from farkle.errors import FarkleError
 from farkle.game.actions import Action, Bank, Fresh, Keep, Kept, Take
 from farkle.game.engine import apply
@@ -24,8 +26,7 @@ class Preview:
     key: str = ""  # as a `Pick` has
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
+class Pick(Struct, frozen=True):
     """Dice that score together, and the two things that can be done with them."""
 
     key: str  # the dice's own keys, sorted and joined

@@ -1,7 +1,8 @@
 """What a viewer may do now: the buttons, and the sentence that says so."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from farkle.game.actions import Bank, Take
 from farkle.game.engine import apply, legal_actions
@@ -17,8 +18,7 @@ from farkle.words.viewer import Controls, Viewer
 Phase = Literal["lobby", "wait", "pick", "offer", "throw", "enter", "over"]
 
 
-@dataclass(frozen=True, slots=True)
-class Button:
+class Button(Struct, frozen=True):
     command: str  # as it would be typed
     label: str
     primary: bool = False

@@ -1,7 +1,8 @@
 """Who leads: the scoreboard, the score sheet, and the summing-up of a finished game."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from farkle.game.actions import Adjusted, Farkled, Joined, Skip
 from farkle.game.history import Step, turns
@@ -10,15 +11,13 @@ from farkle.game.table import Table
 from farkle.words.line import Line, line
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(Struct, frozen=True):
     turn: int | None  # its number, for `edit`; None for an adjustment or a starting score
     text: str  # 450, farkle, skip, or +100
     lost: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True):
     label: str  # the round's number, or `adjust` or `start`
     cells: tuple[Cell | None, ...]  # by seat
 

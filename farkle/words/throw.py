@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from msgspec import Struct
+
 from farkle.game.actions import Amendment, Banked, Farkled, HotDice, Kept, Roll, Took
 from farkle.game.history import Step
 from farkle.game.state import State, options
@@ -28,8 +30,7 @@ class Die:
     name: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Throw:
+class Throw(Struct, frozen=True):
     headline: Line
     dice: tuple[Die, ...]
     stake: int | None  # None once the turn is over

@@ -3,6 +3,8 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.rulebook.rules import Rules, title
@@ -18,8 +20,7 @@ from farkle.words.viewer import Viewer
 RECENT_MOVES = 8
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Standing:
+class Standing(Struct, frozen=True, kw_only=True):
     """One row of the scoreboard."""
 
     name: str

@@ -10,15 +10,13 @@ from farkle.words.rule_card import rule_card
 from tui.console.score_sheet import fit
 from tui.console.theme import Look
 
-CARD = 34  # columns
-
 
 @lru_cache(maxsize=4)
-def card(rules: Rules, look: Look) -> list[Text]:
-    """At most `CARD` columns wide, after a rule down its left side."""
+def card(rules: Rules, look: Look, width: int) -> list[Text]:
+    """At most `width` columns wide, after a rule down its left side."""
     said, lines = rule_card(rules), [Text("What scores", "banner")]
     for row in said.hands:
-        name = fit(row.name, CARD - 10, look)
+        name = fit(row.name, width - 10, look)
         lines.append(Text.assemble(name, (row.pays.rjust(8), "points")))
     if said.alike:
         counts = "".join(f"{row.count} of".rjust(7) for row in said.alike)
@@ -27,5 +25,5 @@ def card(rules: Rules, look: Look) -> list[Text]:
             cells = "".join(each.rjust(7) for each in pays)
             lines.append(Text.assemble(f"{face}s  ", (cells, "points")))
     for condition in said.conditions:
-        lines += [Text(), *(Text(words, "faint") for words in wrap(condition, CARD - 1))]
+        lines += [Text(), *(Text(words, "faint") for words in wrap(condition, width - 1))]
     return [Text.assemble((look.glyph("│ ", "| "), "faint"), line) for line in lines]

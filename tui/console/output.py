@@ -7,14 +7,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from io import FileIO, TextIOWrapper
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from rich.console import Console, RenderableType
-from rich.table import Table
 from rich.text import Text
 
 from farkle.text import printable
 from tui.console.theme import Look
+
+if TYPE_CHECKING:
+    from rich.table import Table
 
 Progress = Callable[[float], None]  # takes the share done, from 0 to 1
 
@@ -60,8 +62,10 @@ def heading(text: str) -> Text:
     return Text(text, style="banner")
 
 
-def grid(look: Look, *columns: str) -> Table:
+def grid(look: Look, *columns: str) -> "Table":
     """A table in the house style. A heading that starts with `>` is set to the right."""
+    from rich.table import Table  # a game starts without it
+
     table = Table(box=look.box, show_edge=False, pad_edge=False, collapse_padding=False)
     for column in columns:
         justify: Any = "right" if column.startswith(">") else "left"

@@ -1,9 +1,9 @@
 """Lays the game out for a terminal of any size: header, scores, dice, and the log or a page."""
 
 from collections.abc import Container
-from dataclasses import replace
 from functools import lru_cache
 
+from msgspec.structs import replace
 from rich.text import Text
 
 from farkle.game.table import Seat, Table
@@ -13,11 +13,9 @@ from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
 from net.room import Lobby, NetworkRoom
 from tui.console.canvas import Painter
-from tui.console.card import CARD, card
 from tui.console.qr import qr_lines
 from tui.console.score_sheet import recent_rounds
 from tui.console.theme import styled
-from tui.reports.rules import summary
 from tui.screens import dice_panel
 from tui.screens.dice import LARGE, MEDIUM, SMALL, Size
 from tui.screens.dice_panel import Scene
@@ -26,6 +24,7 @@ from tui.session import lobby, narration
 from tui.session.session import Page, Session
 
 ROOMY = 18  # with this many rows, dividers are drawn between the parts
+CARD = 34
 WIDE = 80 + CARD + 2  # with this many columns, the scoring card stands beside the dice
 NARROW = 60  # with fewer columns, words are spared
 
@@ -94,7 +93,9 @@ class GameLayout:
         room = self._session.room
         if self._shows_qr(screen_width):
             return [Text(), *_qr(room.page_url)]
-        return card(room.rules, self._look)
+        from tui.console.card import card
+
+        return card(room.rules, self._look, CARD)
 
     def _shows_qr(self, width: int) -> bool:
         room = self._session.room
@@ -210,7 +211,7 @@ class GameLayout:
         people = [Text(" ") + line for line in people]
         if height < ROOMY:
             return [*ways[: height - len(people) - 2], *people]
-        rules = self._indented(Text(summary(room.rules), "faint"), width)
+        rules = self._indented(Text(lobby.summary(room), "faint"), width)
         if len(rules) > 3:
             rules[2:] = [Text(" Type rules to see the rest.", "faint")]
         return [*rules, Text(), *ways, self.divider(width, lobby.seats_filled(room)), *people]

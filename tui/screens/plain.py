@@ -12,7 +12,6 @@ from farkle.rulebook.rules import title
 from farkle.words import narration
 from tui.console.output import console_for
 from tui.console.prompts import read_line
-from tui.reports.rules import summary
 from tui.session import commands, lobby
 from tui.session.session import Page, Session
 
@@ -56,7 +55,9 @@ class PlainScreen:
         if room.table is None:
             if network and (names := [member.name for member in network.lobby.members]):
                 self._once(
-                    "rules", True, f"The lobby is open: {title(room.rules)}. {summary(room.rules)}"
+                    "rules",
+                    True,
+                    f"The lobby is open: {title(room.rules)}. {lobby.summary(network)}",
                 )
                 seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
                 self._once("seated", names, f"{seated} {session.view.status.plain}")

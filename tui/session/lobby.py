@@ -60,3 +60,9 @@ def scan_me(url: str, look: Look, width: int) -> RenderableType:
 
 def fits_qr(look: Look, width: int) -> bool:
     return width >= QR_WIDTH and not look.ascii
+
+
+def summary(room: NetworkRoom) -> str:
+    from farkle.words import rule_card
+
+    return rule_card.summary(room.rules)

@@ -17,7 +17,6 @@ from farkle.words.preview import answers
 from farkle.words.standings import ranking, tell_tally
 from tui.console.score_sheet import whole_sheet
 from tui.console.theme import styled
-from tui.reports.rules import rule_book
 from tui.session import lobby
 from tui.session.session import Page, Session
 
@@ -85,6 +84,8 @@ def odds(session: Session) -> Page:
 
 
 def rules(session: Session) -> Page:
+    from tui.reports.rules import rule_book
+
     return Page("Rules", lambda width: rule_book(session.room.rules, session.look))
 
 

@@ -1,5 +1,6 @@
 import json
-from dataclasses import asdict
+
+import msgspec
 
 from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
@@ -22,7 +23,7 @@ def seen(table, viewer=ANN):
 
 def test_a_view_is_json_and_has_a_preview_for_each_pick():
     shown = seen(game("roll 123444"))
-    assert json.loads(json.dumps(asdict(shown)))["phase"] == "pick"
+    assert json.loads(msgspec.json.encode(shown))["phase"] == "pick"
     assert [(pick.key, pick.points) for pick in shown.picks] == [
         ("1444", 500),
         ("444", 400),
