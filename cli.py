@@ -227,20 +227,29 @@ def stats(out: Output) -> None:
 
 
 @farkle.command()
-@options.target
+@options.rules_or_target
 @options.with_rules
-@flag("--list", "Name the presets.")
+@flag("--list", "Name the presets, and the sets that you have saved.")
 @flag("--toml", "Print a rules file to edit.")
 @options.with_output
-def rules(out: Output, rules: Rules, list: bool, toml: bool) -> None:
-    """Show what scores, and how a game ends.
+def rules(out: Output, rules: Rules, editing: str | None, list: bool, toml: bool) -> None:
+    """Show what scores and how a game ends, or edit house rules.
+
+    NAME is a preset, a set that you have saved, or a rules file.
 
     farkle rules --list
-    farkle rules --rules box --toml > ours.toml
+    farkle rules box 5000
+    farkle rules edit ours
+    farkle rules box --toml > ours.toml
     """
     from tui.reports.rules import export, list_presets, report
 
-    if toml:
+    if editing is not None:
+        from tui.editor.editing import edit
+
+        options.refuse(["list", "toml", "json"], "does not go with edit.")
+        edit(out, editing, rules)
+    elif toml:
         options.refuse(["list", "json"], "does not go with --toml.")
         export(rules)
     elif list:

@@ -18,7 +18,7 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import LONGEST_PACE, load_config, usual_rules
-from farkle.storage.rules_file import KEYS, load_rules
+from farkle.storage.rules_file import KEYS, load_rules, rules_name, saved_rules
 from farkle.text import number, quoted
 from tui.console.output import Output
 from tui.console.theme import THEMES, detect_look
@@ -84,7 +84,9 @@ def _starting(words: Iterable[str], typed: str) -> list[CompletionItem]:
 
 
 def _rule_sets(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
-    return _starting([*PRESETS, *ALIASES], typed) or [CompletionItem(typed, type="file")]
+    return _starting([*PRESETS, *ALIASES, *saved_rules()], typed) or [
+        CompletionItem(typed, type="file")
+    ]
 
 
 def _rule_keys(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
@@ -139,7 +141,7 @@ def with_rules(command: Command) -> Command:
     @option(
         "--rules NAME|FILE source",
         str,
-        f"A rules file, or a preset: {', '.join(PRESETS)}.",
+        f"A rules file, a set that you saved, or a preset: {', '.join(PRESETS)}.",
         shell_complete=_rule_sets,
     )
     @option(
@@ -155,6 +157,29 @@ def with_rules(command: Command) -> Command:
         source = source or usual_rules()
         rules = load_rules(source, settings, target=given.pop("target", None), rounds=rounds)
         command(rules=rules, **given)
+
+    return run
+
+
+def rules_or_target(command: Command) -> Command:
+    """Reads `[edit] [NAME] [TARGET]` for `with_rules`. `editing` is the name to save under."""
+
+    @click.argument("words", nargs=-1, metavar="[edit] [NAME] [TARGET]", shell_complete=_rule_sets)
+    @wraps(command)
+    def run(words: tuple[str, ...], source: str | None, **given: Any) -> None:
+        editing = "" if words and words[0].lower() == "edit" else None
+        rest = words if editing is None else words[1:]
+        targets = [word for word in rest if re.fullmatch(r"[-+]?[\d.,_ ']+[kK]?", word)]
+        name = " ".join(word for word in rest if word not in targets)
+        if len(targets) > 1:
+            raise click.UsageError("Give one target.")
+        if editing is not None and name.lower() not in (*PRESETS, *ALIASES):
+            editing = name and rules_name(name)
+            name = editing if editing in saved_rules() and not source else ""
+        if name and source:
+            raise click.UsageError("Name the rules once: with --rules, or without it.")
+        points = Number(1, MOST_POINTS).convert(targets[0], None, None) if targets else None
+        command(editing=editing, source=name or source, target=points, **given)
 
     return run
 

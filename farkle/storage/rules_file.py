@@ -33,20 +33,24 @@ def load_rules(
     rounds: int | None = None,
 ) -> Rules:
     """A preset, a saved set or a rules file, with changes: `KEY=VALUE` texts, or a mapping."""
-    values = _values(_source(source))
-    if target is not None:
-        values |= {"target": target, "rounds": 0}
     if isinstance(settings, Mapping):
         changes = list(_leaves(settings))
     else:
-        changes = [
-            _setting(text) for text in ([settings] if isinstance(settings, str) else settings)
-        ]
+        texts = [settings] if isinstance(settings, str) else settings
+        changes = [_setting(text) for text in texts]
+    if target is not None:
+        changes = [("target", target), ("rounds", 0), *changes]
+    if rounds is not None:
+        changes.append(("rounds", rounds))
+    return playable(with_changes(_source(source), changes))
+
+
+def with_changes(rules: Rules, changes: Iterable[tuple[str, Any]]) -> Rules:
+    """Keys and values as people type them. Each is checked, but not whether they go together."""
+    values = _values(rules)
     for key, value in changes:
         _change(values, _rule_key(key), value)
-    if rounds is not None:
-        values["rounds"] = rounds
-    return playable(from_plain(nested(values)))
+    return from_plain(nested(values))
 
 
 def saved_rules() -> list[str]:
@@ -56,16 +60,21 @@ def saved_rules() -> list[str]:
     return []
 
 
-def save_rules(name: str, rules: Rules) -> Path:
-    """Keep a set under a name, in place of any that has it."""
+def rules_name(name: str) -> str:
+    """A name for a set of one's own, in its usual form, or BadInput."""
     name = " ".join(name.lower().split())
     if not _NAME.fullmatch(name) or re.fullmatch(r"[\d ]+k?|edit", name):
         raise BadInput(f"A name is up to 40 letters, digits and spaces; not {quoted(name)}.")
     if _preset(name):
         raise BadInput(f"{name} is a preset. Give your own rules another name.")
-    path = _folder() / f"{name}.toml"
+    return name
+
+
+def save_rules(name: str, rules: Rules) -> Path:
+    """Keep a set under a name, in place of any that has it."""
+    path = _folder() / f"{rules_name(name)}.toml"
     try:
-        write_whole(path, to_toml(rules).encode())
+        write_whole(path, to_toml(playable(rules)).encode())
     except OSError as error:
         raise FarkleError(f"Can't save to {path}: {reason(error)}.") from None
     return path
@@ -137,10 +146,7 @@ def _read(path: Path) -> Rules:
         base = str(given.pop("base", "classic"))
         if not (preset := _preset(base)):
             raise BadInput(f"There is no preset {_no_preset(base)}")
-        values = _values(preset)
-        for key, value in given.items():
-            _change(values, key, value)
-        return from_plain(nested(values))
+        return with_changes(preset, given.items())
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
@@ -195,7 +201,7 @@ def _value(key: str, value: Any) -> Any:
     if key == "scoring.alike" and re.search(r"\d", text):
         return [_number(key, part) for part in _three(value)]
     if about.metadata["span"] and text not in about.metadata["words"]:
-        return _number(key, value)
+        return 0 if text in ("none", "off") else _number(key, value)
     return "play-off" if text == "playoff" else value
 
 

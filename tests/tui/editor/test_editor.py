@@ -1,0 +1,72 @@
+import pytest
+
+from farkle import PRESETS, BadInput, load_rules
+from farkle.rulebook.rules import FIELDS
+from farkle.storage.rules_file import HANDS, saved_rules
+from tests.terminal import Terminal
+from tui.editor.draft import BASE, Draft
+
+BOX = Draft.of(PRESETS["box"])
+UP, DOWN, RIGHT = "\x1b[A", "\x1b[B", "\x1b[C"
+
+
+def row(draft, key):
+    return next(each for each in draft.rows() if each.key == key)
+
+
+@pytest.mark.parametrize("key", [key for key in FIELDS if key != HANDS])
+def test_every_key_has_a_row_that_the_arrows_change_and_delete_resets(key):
+    stepped = [BOX.stepped(key, by) for by in (1, -1)]
+    changed = next(draft for draft in stepped if row(draft, key).changed)
+    assert row(changed, key).value != row(BOX, key).value
+    assert changed.reset(key) == BOX
+    assert BOX.typed(key, row(changed, key).value).rules == changed.rules
+    BOX.typed(key, row(BOX, key).example)
+
+
+def test_a_typed_value_takes_its_place_among_the_usual_ones():
+    draft = BOX.typed("opening", "550")
+    assert [draft.stepped("opening", by).rules.opening for by in (-1, 1)] == [500, 600]
+
+
+@pytest.mark.parametrize("typed", ["1 1 1 1 = 2000", "1111=2k", "1 1 1 1 2000", "1,1,1,1: 2,000"])
+def test_a_hand_is_added_as_a_row_of_its_own(typed):
+    draft = BOX.typed(HANDS, typed)
+    assert draft.rules.scoring.hands == (((1, 1, 1, 1), 2000),)
+    assert row(draft, f"{HANDS}.1111").label == "The hand 1 1 1 1"
+    assert draft.reset(f"{HANDS}.1111") == BOX
+
+
+def test_another_preset_keeps_the_changes_made_so_far():
+    draft = BOX.stepped("piggyback", 1).typed(BASE, "zilch")
+    assert draft.rules == load_rules("zilch", ["piggyback=true"])
+
+
+def test_rules_that_do_not_go_together_can_be_passed_through_but_say_so():
+    draft = BOX.stepped("exact_finish", 1).stepped("rounds", 1)
+    assert "needs a target" in draft.fault
+    assert draft.stepped("exact_finish", 1).fault is None
+    with pytest.raises(BadInput, match="from 1 to 6"):
+        BOX.typed("dice", "9")
+
+
+def test_a_set_is_built_with_the_arrows_and_saved_by_name():
+    with Terminal("rules", "edit", "greed") as terminal:
+        terminal.see(r"Points a turn +\d")
+        terminal.press(DOWN + RIGHT)
+        terminal.see(r"(?s)How many dice are thrown.*farkles +3.1%  \(was 7.7%\)")
+        terminal.see(r"Points a turn +\d+  \(was \d+\)")
+        terminal.press("sOur Way\r")
+        terminal.see("farkle play --rules .our way.")
+        assert terminal.exit_status() == 0
+    assert load_rules("our way") == load_rules("greed", ["dice=6"])
+
+
+def test_plain_lines_edit_a_set_too_and_the_name_then_shows_it(farkle):
+    typed = "toxic=2 2 2 2\ndice=9\ntoxic\nsave\n"
+    done = farkle("rules", "edit", "ours", "--rules", "classic", typed=typed)
+    assert "Points a turn: 556 (was 564)" in done.stdout
+    assert "from 1 to 6" in done.stderr
+    assert saved_rules() == ["ours"]
+    shown = farkle.json("rules", "ours", "5k")["rules"]
+    assert (shown["toxic"], shown["target"]) == ("2 2 2 2", 5000)

@@ -1,0 +1,1 @@
+"""`farkle rules edit`: building a set of house rules, and seeing what they do."""

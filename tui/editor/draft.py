@@ -1,0 +1,188 @@
+"""The rules being edited, as rows that arrows step through. It needs no terminal."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from farkle.errors import BadInput
+from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.playable import playable
+from farkle.rulebook.rules import FIELDS, PRESETS, Rules, preset_name, value_of
+from farkle.storage.rules_file import HANDS, load_rules, saved_rules, with_changes
+from farkle.words.rule_card import sentence
+
+BASE = "base"
+
+_HAND_SUMS = (0, 250, 500, 750, 1000, 1200, 1500, 2000, 2500, 3000)
+_STEPS: dict[str, tuple[Any, ...]] = {
+    "dice": (1, 2, 3, 4, 5, 6),
+    "target": (500, 1000, 1500, 2000, 3000, 4000, 5000, 6000, 8000, 10_000, 15_000, 20_000),
+    "rounds": (0, 1, 3, 5, 10, 15, 20),
+    "opening": (0, 250, 300, 350, 400, 500, 600, 750, 1000),
+    "bank_minimum": (0, 200, 250, 300, 350, 400, 500),
+    "farkle_penalty": (0, 100, 250, 500, 1000, "all"),
+    "farkle_streak": (1, 2, 3, 4, 5),
+    "score_floor": (-5000, -2500, -1000, -500, 0),
+    "head_start": (0, 50, 100, 200, 300, 500),
+    "toxic": ((), (2, 2, 2, 2), (2, 2, 2), (2, 2, 2, 2, 2, 2)),
+    "scoring.single_one": (0, 50, 100, 150, 200),
+    "scoring.single_five": (0, 50, 100),
+    "scoring.three_ones": (300, 500, 700, 750, 1000, 1500),
+    "scoring.alike": ("double", "add", "flat", "none", (2000, 3000, 10_000)),
+    "scoring.full_house_bonus": (0, 100, 200, 250, 500),
+}
+_LABELS = {
+    BASE: "Start from",
+    HANDS: "Add a hand",
+    "toxic": "Toxic dice",
+    "opening": "Opening bank",
+    "catalogue": "Kingdom Come dice",
+    "scoring.single_one": "A 1",
+    "scoring.single_five": "A 5",
+    "scoring.three_ones": "Three 1s",
+    "scoring.alike": "Four or more alike",
+    "scoring.four_and_pair": "Four and a pair",
+    "scoring.no_score": "Nothing at all",
+}
+_EXAMPLES = {
+    BASE: "box",
+    HANDS: "1 1 1 1 = 2000, or 1 1 1 1 1 1 = win",
+    "toxic": "2 2 2 2",
+    "scoring.alike": "2000 3000 10000",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    key: str
+    label: str
+    value: str
+    changed: bool  # from the rules that were started from
+    meaning: str
+    effect: str  # what the rule card says of it now
+    example: str  # of what may be typed
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """It may hold rules that don't go together, as one change is often on the way to another."""
+
+    base: str
+    start: Rules
+    rules: Rules
+
+    @classmethod
+    def of(cls, rules: Rules, saved_as: str | None = None) -> Self:
+        """These rules, as changes to a saved set or else to the nearest preset."""
+        names = [saved_as] if saved_as else [preset_name(rules) or "classic", *PRESETS]
+        drafts = (cls(name, load_rules(name), rules) for name in names)
+        return min(
+            drafts,
+            key=lambda draft: sum(row.changed for row in draft.rows() if row.key != "target"),
+        )
+
+    @property
+    def fault(self) -> str | None:
+        try:
+            playable(self.rules)
+        except BadInput as error:
+            return str(error)
+        return None
+
+    def rows(self) -> list[Row]:
+        base = Row(BASE, _LABELS[BASE], self.base, False, "The rules to begin with.", "", "box")
+        own = [f"{HANDS}.{''.join(map(str, dice))}" for dice, _ in self.rules.scoring.hands]
+        keys = [key for key in FIELDS if key not in (HANDS, "catalogue")]
+        return [base, *map(self._row, [*keys, *own, HANDS, "catalogue"])]
+
+    def stepped(self, key: str, by: int) -> Self:
+        """With the next or the previous of a row's usual values."""
+        if key == BASE:
+            return self._rebased(_neighbour([*PRESETS, *saved_rules()], self.base, by))
+        if key == HANDS:
+            return self
+        value = _neighbour(_steps(key), _value(self.rules, key), by)
+        return replace(self, rules=with_changes(self.rules, [(key, value)]))
+
+    def typed(self, key: str, text: str) -> Self:
+        """With a typed value. Raises BadInput."""
+        if key == BASE:
+            return self._rebased(text.strip())
+        if key == HANDS:
+            if not (parts := re.fullmatch(r"(.+?)\s*(?:[=:]|\s(?=\S+$))\s*(\S+)", text.strip())):
+                raise BadInput(f"Give the dice and what they pay, like {_EXAMPLES[HANDS]}.")
+            key, text = f"{HANDS}.{parts[1]}", parts[2]
+        return replace(self, rules=with_changes(self.rules, [(key, text.strip())]))
+
+    def reset(self, key: str) -> Self:
+        """With one row as it was at the start. A hand of one's own is taken out."""
+        if key.startswith(f"{HANDS}."):
+            kept = tuple(hand for hand in self.rules.scoring.hands if hand[0] != _dice(key))
+            scoring = replace(self.rules.scoring, hands=kept)
+            return replace(self, rules=replace(self.rules, scoring=scoring))
+        if key in (BASE, HANDS):
+            return self
+        return replace(self, rules=with_changes(self.rules, [(key, _value(self.start, key))]))
+
+    def _rebased(self, base: str) -> Self:
+        """Another start, with the changes made so far."""
+        start = load_rules(base)
+        changed = [row.key for row in self.rows() if row.changed]
+        rules = with_changes(start, [(key, _value(self.rules, key)) for key in changed])
+        return replace(self, base=base, start=start, rules=rules)
+
+    def _row(self, key: str) -> Row:
+        field = HANDS if key.startswith(HANDS) else key
+        if key.startswith(f"{HANDS}."):
+            label = f"The hand {spell_dice(_dice(key))}"
+        else:
+            label = _LABELS.get(key, key.rpartition(".")[2].replace("_", " ").capitalize())
+        value = _value(self.rules, key)
+        return Row(
+            key,
+            label,
+            "" if key == HANDS else _shown(key, value),
+            key != HANDS and value != _value(self.start, key),
+            FIELDS[field].metadata["meaning"],
+            sentence(self.rules, field),
+            _EXAMPLES.get(key) or _shown(key, _steps(key)[-1]),
+        )
+
+
+def _dice(key: str) -> tuple[int, ...]:
+    return tuple(map(int, key.removeprefix(f"{HANDS}.")))
+
+
+def _value(rules: Rules, key: str) -> Any:
+    if key.startswith(f"{HANDS}."):
+        return dict(rules.scoring.hands).get(_dice(key))
+    return value_of(rules, key)
+
+
+def _steps(key: str) -> list[Any]:
+    if key.startswith(HANDS):
+        return [*_HAND_SUMS, "win"]
+    if isinstance(FIELDS[key].default, bool):
+        return [False, True]
+    return list(_STEPS.get(key) or FIELDS[key].metadata["words"] or _HAND_SUMS)
+
+
+def _neighbour(values: list[Any], now: Any, by: int) -> Any:
+    """Numbers stop at their ends, and words go round."""
+    if type(values[0]) is not int:
+        return values[(values.index(now) + by) % len(values)] if now in values else values[0]
+    if now not in values:
+        values.insert(sum(type(value) is int and value < now for value in values), now)
+    return values[min(max(values.index(now) + by, 0), len(values) - 1)]
+
+
+def _shown(key: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if key == "toxic":
+        return spell_dice(value) or "none"
+    if isinstance(value, tuple):
+        return " / ".join(f"{each:,}" for each in value)
+    if value == 0 and key != "score_floor":
+        return "none"
+    return f"{value:,}" if isinstance(value, int) else str(value)

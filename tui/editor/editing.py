@@ -1,0 +1,71 @@
+"""Opens the editor: on a full screen, or in plain lines for screen readers and pipes."""
+
+from rich.text import Text
+
+from farkle.errors import FarkleError
+from farkle.rulebook.rules import Rules
+from farkle.storage.rules_file import HANDS, save_rules, saved_rules
+from farkle.text import printable, shell_words
+from farkle.words.rule_card import rule_card
+from tui.console.output import Output
+from tui.console.prompts import ask
+from tui.editor.draft import BASE, Draft
+from tui.editor.effects import compared, effects
+
+_PLAIN_HELP = (
+    "Type KEY=VALUE to change a rule, like piggyback=yes or hands.1111=2000; a key alone to hear "
+    "what it means; list; save NAME; or quit."
+)
+
+
+def edit(out: Output, name: str, rules: Rules) -> str | None:
+    """The name that the rules were saved under, if they were. `name` is the one to suggest."""
+    draft = Draft.of(rules, name if name in saved_rules() else None)
+    out = out.for_dialogue()
+    if out.look.plain:
+        saved = _in_lines(out, draft, name)
+    else:
+        from tui.editor.screen import Editor
+
+        saved = Editor(out.look, draft, name).app.run()
+    if saved:
+        command = shell_words("farkle", "play", "--rules", saved)
+        out.console.print(Text(f"Saved. Play them with: {command}", "good"), soft_wrap=True)
+    return saved
+
+
+def _in_lines(out: Output, draft: Draft, name: str) -> str:
+    line = "list"
+    while True:
+        word, _, rest = line.partition(" ")
+        try:
+            if word.lower() == "save":
+                return save_rules(rest or name or ask(out, "Under what name?"), draft.rules).stem
+            draft, answer = _answer(draft, line)
+            out.console.print("\n".join(map(printable, answer)), soft_wrap=True)
+        except FarkleError as error:
+            out.warn(str(error))
+        line = ask(out, "Change?")
+
+
+def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:
+    key, equals, value = (part.strip() for part in line.partition("="))
+    if line.lower() == "list":
+        rows = [f"{row.key} = {row.value}" for row in draft.rows() if row.key != HANDS]
+        return draft, [*rows, *_figures(draft), _PLAIN_HELP]
+    if not equals:
+        asked = [
+            row for row in draft.rows() if key.lower() in (row.key, row.key.rpartition(".")[2])
+        ]
+        return draft, [f"{row.meaning} {row.effect}" for row in asked] or [_PLAIN_HELP]
+    changed = draft.typed(BASE if key.lower() == BASE else key, value)
+    before = rule_card(draft.rules).conditions
+    said = [each for each in rule_card(changed.rules).conditions if each not in before]
+    return changed, [*said, *_figures(changed)]
+
+
+def _figures(draft: Draft) -> list[str]:
+    if fault := draft.fault:
+        return [fault]
+    figures = compared(draft.rules, draft.start, effects(draft.rules), effects(draft.start))
+    return [f"{label}: {figure} {was}".strip() for label, figure, was in figures]

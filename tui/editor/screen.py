@@ -1,0 +1,218 @@
+"""The editor on a full screen: the rows, what the chosen one means, and what the rules do."""
+
+from functools import partial
+from textwrap import wrap
+
+from prompt_toolkit.application import Application
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Layout, Window
+from prompt_toolkit.output import ColorDepth
+from rich.text import Text
+
+from farkle.errors import FarkleError
+from farkle.rooms.bot_runner import in_background
+from farkle.rulebook.rules import Rules
+from farkle.storage.rules_file import HANDS, save_rules, saved_rules
+from farkle.text import printable
+from tui.console.canvas import Canvas, Painter
+from tui.console.theme import Look
+from tui.editor.draft import Draft, Row
+from tui.editor.effects import Effects, compared, effects
+
+_ABOUT = 5  # lines for the chosen row's sentences
+_LONGEST_ANSWER = 60
+
+
+class Editor:
+    """Arrows choose and change a row, Enter types a value, and S saves the set under a name."""
+
+    def __init__(self, look: Look, draft: Draft, name: str) -> None:
+        self._look, self._draft, self._name = look, draft, name
+        self._at = 0
+        self._asking: str | None = None  # "value", "name", "replace" or "leave"
+        self._answer = ""
+        self._refusal = ""
+        self._effects: dict[Rules, Effects] = {}
+        self._working = False
+        self.app: Application[str | None] = Application(
+            layout=Layout(Window(Canvas(Painter(look), self._draw))),
+            key_bindings=self._keys(),
+            full_screen=True,
+            color_depth=None if look.colour else ColorDepth.MONOCHROME,
+        )
+        self.app.ttimeoutlen = self.app.timeoutlen = 0.05  # or Esc waits for a second key
+
+    @property
+    def _row(self) -> Row:
+        rows = self._draft.rows()
+        return rows[min(self._at, len(rows) - 1)]
+
+    def _keys(self) -> KeyBindings:
+        keys, browsing = KeyBindings(), Condition(lambda: self._asking is None)
+        moves = {"up": -1, "down": 1, "tab": 1, "pageup": -10, "pagedown": 10, "home": -999}
+        for key, rows in (moves | {"end": 999}).items():
+            keys.add(key, filter=browsing)(lambda event, rows=rows: self._move(rows))
+        for key, by in {"left": -1, "right": 1, " ": 1}.items():
+            keys.add(key, filter=browsing)(lambda event, by=by: self._step(by))
+        for key in ("backspace", "delete"):
+            keys.add(key)(lambda event: self._erase())
+        for key in ("c-c", "c-d"):
+            keys.add(key)(lambda event: event.app.exit())
+        keys.add("escape", eager=True)(lambda event: self._escape())
+        keys.add("enter")(lambda event: self._enter())
+        keys.add(Keys.Any)(self._letter)
+        keys.add(Keys.BracketedPaste)(self._letter)
+        return keys
+
+    def _move(self, rows: int) -> None:
+        self._at = min(max(self._at + rows, 0), len(self._draft.rows()) - 1)
+        self._refusal = ""
+
+    def _step(self, by: int) -> None:
+        if self._row.key == HANDS:
+            self._ask("value")
+            return
+        try:
+            self._draft, self._refusal = self._draft.stepped(self._row.key, by), ""
+        except FarkleError as error:  # a saved set that has been damaged
+            self._refusal = str(error)
+
+    def _erase(self) -> None:
+        if self._asking:
+            self._answer = self._answer[:-1]
+        else:
+            self._draft = self._draft.reset(self._row.key)
+
+    def _ask(self, what: str | None, answer: str = "") -> None:
+        self._asking, self._answer, self._refusal = what, answer, ""
+
+    def _escape(self) -> None:
+        if self._asking:
+            self._ask(None)
+        elif self._draft.rules != self._draft.start:
+            self._ask("leave")
+        else:
+            self.app.exit()
+
+    def _letter(self, event: KeyPressEvent) -> None:
+        typed = event.data
+        if not typed.isprintable():
+            return
+        if self._asking in ("leave", "replace"):
+            self._confirm(yes=typed.lower() == "y")
+        elif self._asking:
+            self._answer = (self._answer + typed)[:_LONGEST_ANSWER]
+        elif typed.lower() == "s":
+            self._ask("name", self._name)
+        elif typed.lower() == "q":
+            self._escape()
+        else:
+            self._ask("value", typed)
+
+    def _confirm(self, *, yes: bool) -> None:
+        if not yes:
+            self._ask(None)
+        elif self._asking == "leave":
+            self.app.exit()
+        else:
+            self._name = self._answer
+            self._ask("name", self._answer)
+            self._enter()
+
+    def _enter(self) -> None:
+        try:
+            if self._asking is None:
+                self._ask("value")
+            elif self._asking == "name":
+                self._save(" ".join(self._answer.lower().split()))
+            else:
+                if self._asking == "value" and self._answer.strip():
+                    self._draft = self._draft.typed(self._row.key, self._answer)
+                self._ask(None)
+        except FarkleError as error:
+            self._refusal = str(error)
+
+    def _save(self, name: str) -> None:
+        if name != self._name and name in saved_rules():
+            self._ask("replace", name)
+        else:
+            self.app.exit(save_rules(name, self._draft.rules).stem)
+
+    async def _work_out(self) -> None:
+        """One set at a time, and only the latest, so that a held arrow builds up no queue."""
+        while rules := self._not_worked_out():
+            self._effects[rules] = await in_background(partial(effects, rules))
+            self.app.invalidate()
+        self._working = False
+
+    def _not_worked_out(self) -> Rules | None:
+        wanted = [] if self._draft.fault else [self._draft.rules, self._draft.start]
+        return next((rules for rules in wanted if rules not in self._effects), None)
+
+    def _draw(self, width: int, height: int) -> list[Text]:
+        if not self._working and self._not_worked_out():
+            self._working = True
+            self.app.create_background_task(self._work_out())
+        rule = Text(self._look.glyph("─", "-") * width, "faint")
+        roomy = height >= 20
+        below = [rule, *self._about(width, _ABOUT if roomy else 2), *self._figures(width)]
+        below += [rule, *self._footer(width)]
+        heading = Text(f" House rules{self._name and ': '}{printable(self._name)}", "banner")
+        return [heading, *self._listing(max(height - len(below) - 1, 1)), *below]
+
+    def _listing(self, height: int) -> list[Text]:
+        rows, glyph = self._draft.rows(), self._look.glyph
+        self._at = min(self._at, len(rows) - 1)
+        top = max(min(self._at - height // 2, len(rows) - height), 0)
+        lines = []
+        for n, row in enumerate(rows[top : top + height], top):
+            chosen, value = n == self._at, printable(row.value)
+            if chosen:
+                value = f"{glyph('◀', '<')} {value} {glyph('▶', '>')}" if value else "press Enter"
+            lines.append(
+                Text.assemble(
+                    (f" {glyph('▶', '>') if chosen else ' '} ", "banner"),
+                    (f"{row.label:<24}", "prompt" if chosen else ""),
+                    (f"{value if chosen else '  ' + value:<28}", "points"),
+                    ("changed" if row.changed else "", "hot"),
+                )
+            )
+        if top + height < len(rows):
+            lines[-1] = Text(f"   {glyph('↓', 'v')} {len(rows) - top - height + 1} more", "faint")
+        return lines + [Text()] * (height - len(lines))
+
+    def _about(self, width: int, height: int) -> list[Text]:
+        row = self._row
+        lines = _wrapped(row.meaning, width, "") + _wrapped(row.effect, width, "good")
+        return (lines + [Text()] * height)[:height]
+
+    def _figures(self, width: int) -> list[Text]:
+        draft = self._draft
+        if fault := self._refusal or draft.fault:
+            lines = _wrapped(printable(fault), width, "warning")
+        else:
+            now, start = self._effects.get(draft.rules), self._effects.get(draft.start)
+            lines = [
+                Text.assemble(f" {label:<26}", (figure, "points"), (f"  {was}", "faint"))
+                for label, figure, was in compared(draft.rules, draft.start, now, start)
+            ]
+        return (lines + [Text()] * 4)[:4]
+
+    def _footer(self, width: int) -> list[Text]:
+        if self._asking is None:
+            arrows = self._look.glyph("↑↓ choose  ←→ change", "Arrows choose and change")
+            return [Text(f" {arrows}  Enter type a value  Del reset  S save  Esc leave", "faint")]
+        question = {
+            "value": f"{self._row.label} (like {self._row.example}):",
+            "name": "Save these rules under the name:",
+            "replace": f"Replace your rules called {printable(self._answer)}? (y/n)",
+            "leave": "Leave without saving? (y/n)",
+        }[self._asking]
+        answer = self._answer if self._asking in ("value", "name") else ""
+        return [Text.assemble((f" {question} ", "prompt"), printable(answer), (" ", "reverse"))]
+
+
+def _wrapped(words: str, width: int, style: str) -> list[Text]:
+    return [Text(f" {line}", style) for line in wrap(words, width - 2)]
