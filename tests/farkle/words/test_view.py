@@ -1,29 +1,26 @@
-import json
+import random
 
 import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from farkle.game.notation import parse
-from farkle.game.table import Seat, Table
-from farkle.storage.record import new_setup
-from farkle.storage.rules_file import load_rules
+from farkle import Rules, legal_actions
+from farkle.game.notation import parse, spell
+from farkle.storage.catalogue import parse_loadout
 from farkle.words.view import view
 from farkle.words.viewer import Viewer
+from tests.kit import any_loadout, any_throw, house_rules, played, table_for
 
-ANN = Viewer(mine=frozenset({0}))
-
-
-def game(moves="", *, rules="classic", settings=(), kind="local", names=("Ann", "Bob")):
-    setup = new_setup(kind, load_rules(rules, settings), [Seat(name) for name in names])
-    return Table(setup, map(parse, filter(None, moves.split(";"))))
+BOTH = frozenset({0, 1})
 
 
-def seen(table, viewer=ANN):
-    return view(table.setup.rules, table, viewer)
+def seen(table, mine=BOTH, **viewer):
+    return view(table.setup.rules, table, Viewer(mine=frozenset(mine), **viewer))
 
 
-def test_a_view_is_json_and_has_a_preview_for_each_pick():
-    shown = seen(game("roll 123444"))
-    assert json.loads(msgspec.json.encode(shown))["phase"] == "pick"
+def test_each_pick_has_its_previews():
+    shown = seen(played("roll 123444"))
     assert [(pick.key, pick.points) for pick in shown.picks] == [
         ("1444", 500),
         ("444", 400),
@@ -35,18 +32,99 @@ def test_a_view_is_json_and_has_a_preview_for_each_pick():
 
 
 def test_a_bank_that_falls_short_has_a_reason_and_no_command():
-    bank = seen(game("roll 123346", rules="box")).picks[0].bank
+    bank = seen(played("roll 123346", "box")).picks[0].bank
     assert bank.command is None
     assert "500 to open" in bank.line.plain
 
 
-def test_only_the_seat_to_move_is_offered_moves():
-    other = seen(game("roll 123444"), Viewer(mine=frozenset({1})))
-    assert (other.phase, other.picks, other.status.plain) == ("wait", (), "It is Ann's turn.")
-    assert not any(button.primary for button in other.buttons)
+@pytest.mark.parametrize(
+    ("table", "viewer", "lit"),
+    [
+        (played("roll 123444"), {}, ["keep", "bank"]),
+        (played("roll 123444"), {"mine": {1}}, []),
+        (played("roll 123444"), {"auto": True}, []),
+        (played(""), {}, ["farkle"]),
+        (played("total 1000"), {}, ["again"]),
+        (played("total 400", "classic", "piggyback=true"), {}, ["take", "fresh"]),
+        (None, {"hosting": True}, ["start"]),
+        (None, {}, []),
+    ],
+)
+def test_only_the_buttons_that_apply_are_lit(table, viewer, lit):
+    shown = view(Rules(), table, Viewer(**{"mine": BOTH, **viewer}))
+    assert [button.command for button in shown.buttons if button.primary] == lit
+    assert bool(shown.picks) == ("keep" in lit)
 
 
 def test_a_farkle_stays_in_view_until_the_next_throw():
-    throw = seen(game("roll 123444;keep 1444;roll 26")).throw
+    throw = seen(played("roll 123444, keep 1444, roll 26, rename Bob Rob")).throw
     assert throw.headline.plain == "Farkle! Ann loses 500."
     assert [(die.face, die.mood) for die in throw.dice] == [(2, "farkle"), (6, "farkle")]
+
+
+@pytest.mark.parametrize(
+    ("rule", "script", "told"),
+    [
+        ("toxic=2222", "roll 122225", "Farkle! 2 2 2 2 is toxic. Ann scores nothing."),
+        ("exact_finish=true", "total 950, farkle, roll 123346", "Every keep would pass the target"),
+        ("exact_finish=true", "roll 111234, keep 111", "Right on the target! Ann wins"),
+        ("scoring.hands.222=win", "roll 222346, keep 222", "A winning hand! Ann wins"),
+        (
+            "add_to_triple=true",
+            "roll 444236, keep 444, roll 423, keep 4",
+            "(up to four 4s) for 400",
+        ),
+        ("piggyback=true", "roll 444236, bank 444, take", "Bob takes the 400, to throw 3 dice."),
+        ("tie=play-off rounds=1", "total 300, total 300", "Ann and Bob are tied on 300"),
+        ("ending=last-turn", "total 1000, target 2000", "The last round is off"),
+    ],
+)
+def test_house_rules_are_narrated(rule, script, told):
+    recent = seen(played(script, "classic", *rule.split())).recent
+    assert told in " ".join(line.plain for line in recent)
+
+
+@pytest.mark.parametrize(
+    ("rule", "script", "note", "keep", "bank"),
+    [
+        ("exact_finish=true", "roll 123346", "exactly 1,000 more", "900 to go", "bank 100"),
+        ("scoring.hands.222=win", "roll 222346", "", "wins the game", "wins the game"),
+        ("add_to_triple=true", "roll 444236, keep 444, roll 423", "more 4s", "+400", "bank 800"),
+        ("piggyback=true", "roll 444236", "", "28%", "Bob may take it with 3 dice"),
+        ("farkle_penalty=all farkle_streak=1", "roll 123346", "whole score", "+100", "+100"),
+        ("rounds=1", "total 300, roll 123346", "300 to beat", "+100", "and lose"),
+    ],
+)
+def test_house_rules_are_previewed(rule, script, note, keep, bank):
+    shown = seen(played(script, "classic", *rule.split()))
+    assert note in shown.throw.headline.plain
+    assert keep in shown.picks[0].keep.line.plain
+    assert bank in shown.picks[0].bank.line.plain
+
+
+def test_a_loadouts_dice_are_told_apart_and_have_their_own_risk():
+    table = played("roll A1 B1 C2 D3 E4 F4", loadouts=[parse_loadout("weighted", Rules())])
+    shown = seen(table)
+    assert [(die.letter, die.name) for die in shown.throw.dice[:2]] == [
+        ("A", "Weighted"),
+        ("B", "Ordinary"),
+    ]
+    risks = {pick.key: pick.risk for pick in shown.picks}
+    assert risks.keys() == {"A", "B", "AB"}
+    assert risks["B"] < risks["A"] == pytest.approx(600 / 6**5)
+
+
+@settings(max_examples=25)
+@given(house_rules(), st.data(), st.integers(0, 99))
+def test_any_game_can_be_played_from_a_phones_view_alone(rules, data, seed):
+    table = table_for(rules, loadouts=[data.draw(any_loadout(rules))])
+    source = random.Random(seed)
+    for _ in range(60):
+        shown = seen(table)
+        assert b"Type " not in msgspec.json.encode(shown)
+        moves = [*shown.offer, *(move for pick in shown.picks for move in (pick.keep, pick.bank))]
+        commands = sorted({move.command for move in moves} - {None})
+        assert set(map(spell, legal_actions(table.state))) <= set(commands)
+        if shown.phase == "over":
+            break
+        table.submit(parse(source.choice(commands)) if commands else any_throw(table.state, source))
