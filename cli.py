@@ -1,5 +1,6 @@
 """The command line: options and wiring. Each command imports what it needs when it runs."""
 
+import gc
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -463,6 +464,7 @@ def completion(shell: str) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # importing makes many objects and no garbage
     settle_streams()
     try:
         with suppress(Left), ExitStack() as on_exit:
