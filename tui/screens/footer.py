@@ -21,15 +21,15 @@ def solving(share: float, frame: int, look: Look) -> Text:
     return Text.assemble("Solving [", bar, f"] {share:.0%}", ("  once for these rules", "faint"))
 
 
-def picked_words(picker: Picker) -> Text:
+def picked_words(picker: Picker, width: int) -> Text:
     """For an empty prompt: the picked dice as they would be typed, and what each key would do."""
     if not picker.picked:
         return Text("  Down tries each keep in turn" if picker.dice else "", "faint")
-    words = Text(f"keep {picker.spelt}")
+    words = Text(f"keep {picker.spelt}   " if width >= NARROW or not picker.pick else "")
     if pick := picker.pick:
         for key, move in ("Enter", pick.keep), (BANK_KEY, pick.bank):
             if move.command:
-                words.append("    ").append(f" {key} ", "reverse").append(f" {move.label}")
+                words.append(f" {key} ", "reverse").append(f" {move.label}  ")
     return words
 
 

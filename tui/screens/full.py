@@ -276,7 +276,8 @@ class FullScreen(Completer):
         return self._picker.picked
 
     def _picked_words(self) -> StyleAndTextTuples:
-        return [] if self._line.text else self._painter.fragments(picked_words(self._picker))
+        words = picked_words(self._picker, self.app.output.get_size().columns)
+        return [] if self._line.text else self._painter.fragments(words)
 
     def _wants_mouse(self) -> bool:
         """Not where an invite may be on show, since a captured mouse can't select it."""

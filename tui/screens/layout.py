@@ -156,11 +156,11 @@ class GameLayout:
         if player.note in ("away", "bot plays", "left"):
             words.append(player.note)
         if player.wins:
-            words.append(f"won {player.wins}")
+            words.append("1 win" if player.wins == 1 else f"{player.wins} wins")
         if not brief and player.note not in words:  # with so little room, a whole name says more
             bot = "approx. bot" if narration.approximate(seat, table.state) else "bot"
             words.append(bot if player.bot else player.note)
-        return " ".join(filter(None, words))
+        return "  ".join(filter(None, words))
 
     def _middle(self, table: Table, scene: Scene, width: int, height: int, top: int) -> list[Text]:
         """The dice, or between turns with real dice the sheet; and how the game ended."""

@@ -49,11 +49,12 @@ def score_lines(
     rows = min(most_rows, -(-count // across))
     to_move = next((n for n, player in enumerate(players) if player.playing), 0)
     first = min(to_move // rows * rows, max(0, count - rows * across))
-    score = max(len(f"{n:,}") for n in (goal, *(player.score for player in players)))
+    expected = goal if across < 3 else 0  # room is kept for it, so that the bars hold still
+    score = max(len(f"{n:,}") for n in (expected, *(player.score for player in players)))
     spare = width // across - 4 - score - (1 if across == 1 else 0)
     longest = max(cell_len(player.name) for player in players)
     noted = max(cell_len(player.note) for player in players)
-    noted = min(noted, max(0, spare - min(longest, 6) - 1))
+    noted = min(noted, max(0, spare - min(longest, 5) - 1))
     noted = noted if noted >= 3 else 0
     spare -= noted + 1 if noted else 0
     name = min(longest, spare if spare < 14 else max(8, spare - 8))
