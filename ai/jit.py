@@ -12,6 +12,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any, TypeVar, cast, get_args
 
+import numpy as np
+
 from ai import Progress
 from farkle.errors import BadInput
 
@@ -61,7 +63,7 @@ def _drawn_on(thing: Any, found: dict[int, bytes]) -> None:
             if inspect.isfunction(thing):
                 scope = thing.__globals__
                 named += [scope[name] for name in _global_names(thing.__code__) if name in scope]
-    elif hasattr(thing, "tobytes"):
+    elif isinstance(thing, (np.ndarray, np.generic)):
         found[id(thing)] = thing.tobytes()
     elif isinstance(thing, (int, float, str, tuple)):
         found[id(thing)] = repr(thing).encode()
@@ -85,9 +87,9 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         return hashlib.sha256(b"\0".join(sorted(set(found.values())))).digest()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # Not sooner, since a function may name what its module defines after it.
+        self._cache_file._source_stamp = self._stamp()
         try:
-            # Not sooner, since a function may name what its module defines after it.
-            self._cache_file._source_stamp = self._stamp()
             if self._options.get("_nrt") is False and hasattr(self, "_load_overload"):
                 # Code that allocates nothing needs none of numba's runtime. The usual way first
                 # sets up the whole compiler, which takes longer than a solve.

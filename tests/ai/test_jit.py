@@ -8,6 +8,9 @@ from importlib import import_module
 import pytest
 
 from ai import jit
+from ai.solution.grid import starting_grid
+from ai.solver.solve import solve
+from farkle import Rules
 
 KERNEL = """
 from ai.jit import compiled
@@ -58,6 +61,17 @@ def test_a_change_in_another_file_is_compiled_afresh(sources, file, text):
     (sources / f"{file}.py").write_text(text)
     assert answer_and_hits() == (63, 0)
     assert answer_and_hits() == (63, 1)
+
+
+def test_the_solvers_own_kernels_are_compiled_only_once():
+    script = (
+        "from ai.solution.grid import starting_grid; from farkle import Rules\n"
+        "from ai.solver import kernels, solve\n"
+        "solve.solve(starting_grid(Rules(target=4000)), lambda share: None)\n"
+        "print(len(kernels.settle.stats.cache_hits))"
+    )
+    solve(starting_grid(Rules(target=4000)), lambda share: None)
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"1"
 
 
 def test_the_bar_moves_while_compiling_and_never_goes_back(sources):
