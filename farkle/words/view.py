@@ -52,7 +52,7 @@ class View:
     picks: tuple[Pick, ...] = ()  # in the phase `pick`
     offer: tuple[Preview, ...] = ()  # in the phase `offer`: take, and fresh
     order: tuple[int, ...] = ()  # of the seats, as they play
-    sheet: tuple[Row, ...] = ()  # with real dice
+    sheet: tuple[Row, ...] = ()  # with real dice, where it is drawn
     recent: tuple[Line, ...] = ()  # the last few moves
     ending: tuple[Line, ...] = ()  # in the phase `over`
 
@@ -81,7 +81,9 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         picks=picks(state) if phase == "pick" else (),
         offer=answers(state) if phase == "offer" else (),
         order=state.playing_order,
-        sheet=standings.sheet(table) if table.setup.kind == "score" else (),
+        sheet=standings.sheet(table)
+        if table.setup.kind == "score" and viewer.controls != "typing"
+        else (),
         recent=tuple(words for move in recent for words in tell_move(move, viewer.mine)),
         ending=_ending(table, viewer) if state.over else (),
     )

@@ -20,7 +20,7 @@ def spoken(line: str) -> tuple[str, str] | None:
     """`keep` or `bank` and the dice, for a line like `1 5`, `roll again` or `keep 5 and stop`."""
     words = re.findall(r"[a-z]+(?:-[a-z]+)?|[^a-z\s]+", line.lower())
     first = words[0]
-    if not (first in _VERBS or first[0].isdigit() or first == "all"):
+    if not (first in _VERBS or first[0].isdigit() or first in ("all", "j")):
         return None
     verbs = {word for word in words if word in _VERBS and (len(word) > 1 or word is first)}
     dice = " ".join(
