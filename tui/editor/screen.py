@@ -21,7 +21,7 @@ from tui.console.theme import Look
 from tui.editor.draft import Draft, Row
 from tui.editor.effects import Effects, compared, effects
 
-_ABOUT = 5  # lines for the chosen row's sentences
+_ABOUT = 4  # lines for the chosen row's sentences
 _LONGEST_ANSWER = 60
 
 
@@ -185,7 +185,8 @@ class Editor:
 
     def _about(self, width: int, height: int) -> list[Text]:
         row = self._row
-        lines = _wrapped(row.meaning, width, "") + _wrapped(row.effect, width, "good")
+        meaning = "" if row.value == "yes" else row.meaning  # the card's sentence says it all
+        lines = _wrapped(meaning, width, "") + _wrapped(row.effect, width, "good")
         return (lines + [Text()] * height)[:height]
 
     def _figures(self, width: int) -> list[Text]:
