@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from farkle.game.actions import Farkle, Roll, Total
-from farkle.game.history import Move
+from farkle.game.history import Step
 from farkle.rulebook.odds import farkle_chance, throws
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import FACES, Dice, keeps
@@ -46,9 +46,12 @@ class Audit:
         return "These don't look like fair dice, or not every throw was entered."
 
 
-def thrown(moves: Sequence[Move]) -> Iterator[Throw]:
-    """Where only the throws that score are written out, a `farkle` after a keep is a throw too,
-    and leaving it out would flatter the dice. Where totals follow keeps as well, it is not."""
+def thrown(moves: Sequence[Step]) -> Iterator[Throw]:
+    """The throws that are a fair sample of the dice.
+
+    People often type a throw that scores, but only `farkle` for one that does not, so those count.
+    If they also skip throws that score and type the total, neither kind of unseen throw counts.
+    """
     blind = [move for move in moves if move.before.stake and not move.before.showing]
     lucky = any(type(m.action) is Total and m.action.points > m.before.stake for m in blind)
     yield from (move.action.dice for move in moves if isinstance(move.action, Roll))
