@@ -42,23 +42,29 @@ class Stats:
     real_dice: Audit
 
 
-def gather(digests: Iterable[Digest]) -> Stats:
-    """A game that is saved twice, as by a host and a guest, counts once, by its longer copy."""
-    games: dict[str, Digest] = {}
+def distinct(digests: Iterable[Digest]) -> list[Digest]:
+    """A game that is saved twice, as by a host and a guest, counts once, by its fuller copy."""
+    copies = defaultdict[str, list[Digest]](list)
     for game in digests:
-        if game.setup.id not in games or game.length > games[game.setup.id].length:
-            games[game.setup.id] = game
+        copies[game.setup.id].append(game)
+    return [
+        max(same, key=lambda game: (game.length, len(game.on_auto))) for same in copies.values()
+    ]
+
+
+def gather(digests: Iterable[Digest]) -> Stats:
+    games = distinct(digests)
     careers: dict[str, Career] = {}
     real, computer = (defaultdict[Rules, Counter[Throw]](Counter) for _ in range(2))
     openings = set[tuple[Throw, ...]]()
-    for game in games.values():
+    for game in games:
         _credit(careers, game)
         if game.setup.kind == "score":
             real[game.setup.rules].update(game.throws)
         elif len(game.opening) < 3 or game.opening not in openings:  # a seed's dice count once
             computer[game.setup.rules].update(game.throws)
             openings.add(game.opening)
-    finished = sum(game.over for game in games.values())
+    finished = sum(game.over for game in games)
     ranked = sorted(careers.items(), key=lambda item: (-item[1].games, -item[1].wins, item[0]))
     return Stats(finished, len(games) - finished, dict(ranked), audit(computer), audit(real))
 
@@ -73,10 +79,11 @@ def _credit(careers: dict[str, Career], game: Digest) -> None:
         career.best_turn = max(career.best_turn, points)
     if not game.over:
         return
-    for career, (_, _, won) in zip(seated, game.finishes, strict=True):
-        career.games += 1
-        career.wins += won
-    for (name, score, _), (rival, theirs, _) in permutations(game.finishes, 2):
-        career = careers[name.casefold()]
-        career.ahead_of[rival.casefold()] += score > theirs
-        career.level_with[rival.casefold()] += score == theirs
+    placed = [(seat, place) for seat, place in enumerate(game.places) if place]
+    for seat, _ in placed:
+        seated[seat].games += 1
+        seated[seat].wins += game.finishes[seat][2]
+    for (seat, place), (other, theirs) in permutations(placed, 2):
+        rival = seated[other].name.casefold()
+        seated[seat].ahead_of[rival] += place < theirs
+        seated[seat].level_with[rival] += place == theirs

@@ -1,11 +1,11 @@
 """What reviews have found, kept by game so that reviewing a game again counts it once."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 import msgspec
 
@@ -35,28 +35,42 @@ class ErrorRate:
     def per_decision(self) -> float:
         return self.error / max(self.decisions, 1)
 
+    @classmethod
+    def over(cls, games: Sequence[Errors]) -> Self:
+        decisions = sum(game.decisions for game in games)
+        return cls(len(games), decisions, sum(game.error for game in games))
+
 
 def _folder() -> Path:
     return data_folder() / "reviews"
 
 
+def review_key(game: str) -> str:
+    """A game's id comes from a file that anyone may have written, so it is no safe file name."""
+    return hashlib.sha256(game.encode(errors="replace")).hexdigest()[:24]
+
+
 def remember(game: str, players: Iterable[Errors]) -> None:
     """If the folder can't be written, the review goes uncounted."""
-    # The id comes from a file that anyone may have written, so it is no safe file name.
-    name = hashlib.sha256(game.encode(errors="replace")).hexdigest()[:24]
     with suppress(OSError):
-        write_whole(_folder() / f"{name}.json", msgspec.json.encode(list(players)))
+        write_whole(_folder() / f"{review_key(game)}.json", msgspec.json.encode(list(players)))
 
 
-def error_rates() -> dict[str, ErrorRate]:
-    """By casefolded name, over the games in which that player had a decision reviewed."""
-    rates: dict[str, ErrorRate] = {}
+def reviews() -> dict[str, list[Errors]]:
+    """By `review_key`, the players who had a decision reviewed."""
+    found = {}
     with suppress(OSError):
         for path in sorted(_folder().glob("*.json")):
             with suppress(BadInput, *UNREADABLE):
-                for player in msgspec.json.decode(read_bytes(path, _LARGEST), type=list[Errors]):
-                    if player.decisions:
-                        old = rates.get(name := player.name.casefold(), ErrorRate())
-                        decisions = old.decisions + player.decisions
-                        rates[name] = ErrorRate(old.games + 1, decisions, old.error + player.error)
-    return rates
+                players = msgspec.json.decode(read_bytes(path, _LARGEST), type=list[Errors])
+                found[path.stem] = [player for player in players if player.decisions]
+    return found
+
+
+def error_rates() -> dict[str, ErrorRate]:
+    """By casefolded name, over every review."""
+    games: dict[str, list[Errors]] = {}
+    for players in reviews().values():
+        for player in players:
+            games.setdefault(player.name.casefold(), []).append(player)
+    return {name: ErrorRate.over(each) for name, each in games.items()}

@@ -1,49 +1,72 @@
 """Are the dice fair? The faces and the farkles that were seen, against what chance expects."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from farkle.game.actions import Farkle, Roll, Total
 from farkle.game.history import Step
-from farkle.rulebook.odds import farkle_chance, throws
+from farkle.rulebook.dice import ORDINARY, SIDES, Die
+from farkle.rulebook.odds import risk, throw_chances
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import FACES, Dice, keeps
+from farkle.rulebook.scoring import Dice, is_farkle
 
 FEWEST_DICE = 60
-_FEWEST_FARKLES = 5  # expected; with fewer, the normal curve is a poor guide
+_FEWEST_EXPECTED = 5  # of a face, or of farkles; with fewer, the tests' curves are a poor guide
 
-Throw = Dice | int  # the faces; or only how many dice, for a farkle that was not written out
+
+class OwnThrow(NamedTuple):
+    """A throw of a seat's own dice."""
+
+    dice: tuple[Die, ...]
+    faces: Dice  # die by die; empty for a farkle that was not written out
+
+
+Throw = Dice | int | OwnThrow  # of fair dice: the faces, or how many for an unwritten farkle
+
+
+@dataclass(frozen=True, slots=True)
+class DieAudit:
+    """All the throws of one kind of die, against its own weights."""
+
+    name: str
+    faces: tuple[int, ...]  # 1 to 6, and the joker
+    expected_faces: tuple[float, ...]
+    faces_p: float | None
 
 
 @dataclass(frozen=True, slots=True)
 class Audit:
     throws: int
-    dice: int
+    dice: int  # this and the faces are of fair dice only
     faces: tuple[int, ...]
     expected_faces: tuple[float, ...]
     faces_p: float | None  # None where there are too few to tell
     farkles: int
     expected_farkles: float
     farkles_p: float | None
+    weighted: tuple[DieAudit, ...] = ()
 
     @property
     def p_value(self) -> float | None:
-        """Of both tests together. Two tests have two chances to cry wolf, so it is doubled."""
-        tests = [p for p in (self.faces_p, self.farkles_p) if p is not None]
+        """Of all the tests together, with Bonferroni's correction for their number."""
+        every = (self.faces_p, self.farkles_p, *(die.faces_p for die in self.weighted))
+        tests = [p for p in every if p is not None]
         return min(1.0, min(tests) * len(tests)) if tests else None
 
     @property
     def verdict(self) -> str:
+        claim = "dice true to their weights" if self.weighted else "fair dice"
         if self.p_value is None:
             return "Too few throws to tell."
         if self.p_value >= 0.01:
-            return "These look like fair dice."
+            return f"These look like {claim}."
         if self.p_value >= 0.001:
-            return "A little odd, though fair dice do this now and then. Play on and look again."
-        return "These don't look like fair dice, or not every throw was entered."
+            return f"A little odd, though {claim} do this now and then. Play on and look again."
+        return f"These don't look like {claim}, or not every throw was entered."
 
 
 def thrown(moves: Sequence[Step]) -> Iterator[Throw]:
@@ -54,52 +77,83 @@ def thrown(moves: Sequence[Step]) -> Iterator[Throw]:
     """
     blind = [move for move in moves if move.before.stake and not move.before.showing]
     lucky = any(type(m.action) is Total and m.action.points > m.before.stake for m in blind)
-    yield from (move.action.dice for move in moves if isinstance(move.action, Roll))
-    if not lucky:
-        yield from (move.before.dice_left for move in blind if isinstance(move.action, Farkle))
+    for move in moves:
+        if isinstance(throw := move.action, Roll):
+            own = move.before.player.loadout
+            yield OwnThrow(tuple(own[n] for n in throw.which), throw.dice) if own else throw.dice
+    for move in blind:
+        if isinstance(move.action, Farkle) and not lucky:
+            state = move.before
+            yield OwnThrow(state.dice_in_play, ()) if state.player.loadout else state.dice_left
 
 
 def audit(seen: Mapping[Rules, Counter[Throw]]) -> Audit:
-    faces = Counter[int]()
-    expected = dict.fromkeys(FACES, 0.0)
+    """A farkle here is a throw with nothing to score, whatever the stake or the dice set aside."""
+    faces = defaultdict[Die, Counter[int]](Counter)
+    expected = defaultdict[Die, list[float]](lambda: [0.0] * len(SIDES))
     farkles, mean, variance = 0, 0.0, 0.0
     for rules, counts in seen.items():
         for throw, times in counts.items():
-            count = throw if isinstance(throw, int) else len(throw)
-            unseen = _faces_in_a_farkle(rules, count) if isinstance(throw, int) else {}
-            for face in FACES:
-                faces[face] += 0 if isinstance(throw, int) else times * throw.count(face)
-                expected[face] += times * (count / 6 - unseen.get(face, 0))
-            chance = farkle_chance(rules, count)
-            farkles += times * (isinstance(throw, int) or not keeps(rules, throw))
+            dice, shown = _die_by_die(throw)
+            for n, die in enumerate(dice):
+                unseen = _in_a_farkle(rules, dice, n) if not shown else (0.0,) * len(SIDES)
+                for side, chance in enumerate(die.chances):
+                    expected[die][side] += times * (chance - unseen[side])
+                if shown:
+                    faces[die][shown[n]] += times
+            chance = risk(rules, tuple(sorted(dice, key=lambda die: die.weights)))
+            if not shown or is_farkle(rules, shown):
+                farkles += times
             mean += times * chance
             variance += times * chance * (1 - chance)
-    enough = faces.total() >= FEWEST_DICE and min(expected.values()) >= 5
+
+    def of(die: Die) -> DieAudit:
+        counted = tuple(faces[die][side] for side in SIDES)
+        return DieAudit(die.name, counted, tuple(expected[die]), _faces_p(counted, expected[die]))
+
+    fair = of(ORDINARY)
     return Audit(
         throws=sum(counts.total() for counts in seen.values()),
-        dice=faces.total(),
-        faces=tuple(faces[face] for face in FACES),
-        expected_faces=tuple(expected.values()),
-        faces_p=_faces_p(faces, expected) if enough else None,
+        dice=sum(fair.faces),
+        faces=fair.faces[:6],
+        expected_faces=fair.expected_faces[:6],
+        faces_p=fair.faces_p,
         farkles=farkles,
         expected_farkles=mean,
-        farkles_p=_count_p(farkles, mean, variance) if mean >= _FEWEST_FARKLES else None,
+        farkles_p=_count_p(farkles, mean, variance) if mean >= _FEWEST_EXPECTED else None,
+        weighted=tuple(of(die) for die in sorted(expected, key=repr) if die != ORDINARY),
     )
 
 
-@lru_cache(maxsize=64)
-def _faces_in_a_farkle(rules: Rules, count: int) -> dict[int, float]:
-    """How many of each face a farkle of so many dice shows, on average."""
-    lost = [(dice, ways) for dice, ways in throws(count) if not keeps(rules, dice)] or throws(count)
-    total = sum(ways for _, ways in lost)
-    return {face: sum(dice.count(face) * ways for dice, ways in lost) / total for face in FACES}
+def _die_by_die(throw: Throw) -> OwnThrow:
+    if isinstance(throw, OwnThrow):
+        return OwnThrow(tuple(ORDINARY if die.fair else die for die in throw.dice), throw.faces)
+    if isinstance(throw, int):
+        return OwnThrow((ORDINARY,) * throw, ())
+    return OwnThrow((ORDINARY,) * len(throw), throw)
 
 
-def _faces_p(seen: Mapping[int, int], expected: Mapping[int, float]) -> float:
-    """Pearson's test. With five degrees of freedom, its tail has this closed form."""
-    x = sum((seen[face] - expected[face]) ** 2 / expected[face] for face in FACES)
-    tail = math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * (1 + x / 3)
-    return min(1.0, math.erfc(math.sqrt(x / 2)) + tail)
+@lru_cache(maxsize=1024)
+def _in_a_farkle(rules: Rules, dice: tuple[Die, ...], n: int) -> tuple[float, ...]:
+    """The chance of each side of the nth of these dice, given that the throw was a farkle."""
+    others = throw_chances(dice[:n] + dice[n + 1 :]).items()
+    joint = [
+        chance * sum(p for rest, p in others if chance and is_farkle(rules, (*rest, side)))
+        for side, chance in zip(SIDES, dice[n].chances, strict=True)
+    ]
+    return tuple(each / sum(joint) for each in joint) if any(joint) else dice[n].chances
+
+
+def _faces_p(seen: Sequence[int], expected: Sequence[float]) -> float | None:
+    """Pearson's chi-squared test, over the sides that the die has."""
+    sides = [(count, mean) for count, mean in zip(seen, expected, strict=True) if mean]
+    if sum(seen) < FEWEST_DICE or len(sides) < 2 or min(m for _, m in sides) < _FEWEST_EXPECTED:
+        return None
+    half = sum((count - mean) ** 2 / mean for count, mean in sides) / 2
+    # The tail is the upper incomplete gamma function, a finite sum at whole and half steps.
+    first, tail = (0.5, math.erfc(math.sqrt(half))) if len(sides) % 2 == 0 else (0.0, 0.0)
+    powers = (first + step for step in range((len(sides) - 1) // 2))
+    return min(1.0, tail + math.exp(-half) * sum(half**k / math.gamma(k + 1) for k in powers))
 
 
 def _count_p(seen: int, mean: float, variance: float) -> float:

@@ -1,10 +1,13 @@
 """Each saved game boiled down to what the statistics count. Whole tables would fill memory."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
+from farkle.game.actions import Decision
 from farkle.game.history import turns
+from farkle.game.state import places
 from farkle.game.table import Setup, Table
 from farkle.statistics.fair_dice import Throw, thrown
 from farkle.storage import store
@@ -18,24 +21,52 @@ class Digest:
     length: int
     over: bool
     finishes: tuple[tuple[str, int, bool], ...]  # name, score, won
-    turns: list[tuple[int, int]]  # seat, points
+    turns: list[tuple[int, int]]  # seat, points; of the turns that were banked or lost
     throws: Counter[Throw]
     opening: tuple[Throw, ...]  # the first few throws, which only a seed would repeat
+    places: tuple[int | None, ...] = ()  # None for a seat that neither wins nor loses
+    on_auto: frozenset[int] = frozenset()  # people's seats that a bot mostly played
+
+    def is_person(self, seat: int) -> bool:
+        """Did a person make this seat's choices?"""
+        seats = self.setup.seats
+        return seat not in self.on_auto and not (seat < len(seats) and seats[seat].bot)
 
 
-def digest(table: Table) -> Digest:
+def digest(table: Table, bot_moves: Sequence[int] = ()) -> Digest:
+    """`bot_moves` is, for each seat, how many of a person's choices were left to a bot."""
     state, throws = table.state, list(thrown(table.moves))
+    on_auto = _on_auto(table, bot_moves) if any(bot_moves) else frozenset()
     return Digest(
         table.setup,
         table.number,
         state.over,
         tuple((each.name, each.score, n in state.winners) for n, each in enumerate(state.players)),
-        [(turn.seat, turn.points) for turn in turns(table.moves)],
+        [
+            (turn.seat, turn.points)
+            for turn in turns(table.moves)
+            if (turn.points or turn.farkled) and turn.seat not in on_auto
+        ],
         Counter(throws),
         tuple(throws[:4]),
+        tuple(None if seat in on_auto else place for seat, place in enumerate(places(state))),
+        on_auto,
     )
+
+
+def _on_auto(table: Table, bot_moves: Sequence[int]) -> frozenset[int]:
+    choices = Counter(step.before.seat for step in table.moves if isinstance(step.action, Decision))
+    return frozenset(seat for seat, count in enumerate(bot_moves) if 2 * count > choices[seat])
 
 
 def saved_digests(warn: store.Warn) -> Iterator[Digest]:
     """The most recently played first."""
-    return (digest(table) for _, table in store.games(warn))
+    return (digest(table, store.bot_moves(path)) for path, table in store.games(warn))
+
+
+def started(setup: Setup) -> datetime:
+    """By the clock on the wall here."""
+    moment = datetime.fromisoformat(setup.started)
+    if 1971 < moment.year < 3000:  # beyond these, some systems can't give the local time
+        moment = moment.astimezone()
+    return moment.replace(tzinfo=None)

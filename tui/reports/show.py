@@ -4,19 +4,24 @@ import csv
 import io
 import sys
 import unicodedata
-from datetime import datetime
+from collections.abc import Iterator
 from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.game.history import turns
+from farkle.game.actions import Add, Adjusted, Amendment, Joined, Skip, Take
+from farkle.game.history import Step, turns
 from farkle.game.notation import spell
+from farkle.game.state import Player, places
 from farkle.game.table import Table
+from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import title
+from farkle.statistics.summaries import started
 from farkle.storage import store
 from farkle.text import printable
 from farkle.words import narration
+from farkle.words.standings import ranking
 from tui.console.output import Output, heading
 from tui.console.score_sheet import whole_sheet
 from tui.console.theme import styled
@@ -28,9 +33,12 @@ def report(out: Output, table: Table) -> None:
     def sheet() -> RenderableType:
         return Group(
             heading(_headline(table)),
+            *map(Text, _loadouts(table)),
             Text(),
             whole_sheet(table, out.look, out.console.width),
             Text(),
+            *(Text(note, "faint") for note in _notes(table)),
+            *([Text(f"Places: {ranking(table.state)}.")] if table.state.players[2:] else []),
             *map(styled, narration.tell_ending(table.state)),
             *([] if table.state.over else [Text(narration.tell_dice(table.state))]),
         )
@@ -49,14 +57,62 @@ def list_games(out: Output) -> None:
     out.answer({"games": games}, lambda: Group(*lines) if lines else "There is no saved game yet.")
 
 
+def _loadouts(table: Table) -> Iterator[str]:
+    for player in table.state.players:
+        if player.loadout:
+            dice = (f"{LETTERS[n]} {die.name}" for n, die in enumerate(player.loadout))
+            yield f"{player.name}'s dice: {', '.join(dice)}."
+
+
+def _notes(table: Table) -> Iterator[str]:
+    """What the sheet's numbers don't tell."""
+    for step in table.moves:
+        if isinstance(step.action, Take):
+            who = table.state.players[step.before.seat].name
+            yield f"Round {step.before.round}: {who} took over {step.after.stake:,}."
+        elif isinstance(step.action, Amendment):
+            yield f"Round {step.before.round}: {spell(step.action)}"
+
+
 def export(table: Table) -> None:
+    """A row for each turn and each other change to a score, so that points add up to scores.
+    The last two columns are there only if the game has something to put in them."""
+    rows = list(_rows(table))
+    extra = any(row["note"] or row["dice"] for row in rows)
+    columns = ["turn", "round", "player", "points", "score", *(["note", "dice"] if extra else [])]
     sheet = io.StringIO()
-    rows = csv.writer(sheet)
-    rows.writerow(["turn", "round", "player", "points", "score"])
-    for turn in turns(table.moves):
-        name = _no_formula(table.state.players[turn.seat].name)
-        rows.writerow([turn.number, turn.round, name, turn.points, turn.score])
+    writer = csv.DictWriter(sheet, columns, extrasaction="ignore")
+    writer.writeheader()
+    writer.writerows(rows)
     sys.stdout.buffer.write(sheet.getvalue().encode())
+
+
+def _rows(table: Table) -> Iterator[dict[str, Any]]:
+    played = iter(turns(table.moves))
+    for step in table.moves:
+        if step.ends_turn:
+            turn = next(played)
+            taken = [each.after.stake for each in turn.moves if isinstance(each.action, Take)]
+            note = f"took over {taken[0]}" if taken else ""
+            note = "skip" if isinstance(step.action, Skip) else note
+            yield {"turn": turn.number, **_row(table, step, turn.seat, note)}
+        elif isinstance(event := step.events[0], Adjusted):
+            yield _row(table, step, event.seat, "adjust")
+        elif isinstance(event, Joined) and isinstance(step.action, Add) and step.action.score:
+            yield _row(table, step, event.seat, "start")
+
+
+def _row(table: Table, step: Step, seat: int, note: str) -> dict[str, Any]:
+    player, score = table.state.players[seat], step.after.players[seat].score
+    before = step.before.players[seat].score if seat < len(step.before.players) else 0
+    return {
+        "round": step.before.round,
+        "player": _no_formula(player.name),
+        "points": score - before,
+        "score": score,
+        "note": note,
+        "dice": _no_formula(", ".join(die.name for die in player.loadout)),
+    }
 
 
 def _no_formula(name: str) -> str:
@@ -69,22 +125,29 @@ def _no_formula(name: str) -> str:
 
 def _headline(table: Table) -> str:
     setup = table.setup
-    started = datetime.fromisoformat(setup.started)
-    if 1971 < started.year < 3000:  # beyond these, some systems can't give the local time
-        started = started.astimezone()
-    return f"{started:%Y-%m-%d %H:%M}, {_KINDS[setup.kind]}: {title(setup.rules)}"
+    return f"{started(setup):%Y-%m-%d %H:%M}, {_KINDS[setup.kind]}: {title(table.state.rules)}"
+
+
+def _player(player: Player, place: int | None) -> dict[str, Any]:
+    entry: dict[str, Any] = {"name": player.name, "score": player.score, "place": place}
+    if player.removed:
+        entry["removed"] = True
+    if player.loadout:
+        entry["loadout"] = [{"name": die.name, "weights": die.written} for die in player.loadout]
+    return entry
 
 
 def _standing(table: Table) -> dict[str, Any]:
-    state = table.state
+    state, offer = table.state, table.state.offer
     return {
         "kind": table.setup.kind,
         "started": table.setup.started,
-        "players": [{"name": player.name, "score": player.score} for player in state.players],
+        "players": list(map(_player, state.players, places(state))),
         "round": state.round,
         "turn": None if state.over else state.player.name,
         "turn_points": state.stake,
         "dice_left": state.dice_left,
         "showing": state.showing,
         "winners": [state.players[seat].name for seat in state.winners],
+        **({"offer": {"stake": offer.stake, "dice_left": offer.dice_left}} if offer else {}),
     }

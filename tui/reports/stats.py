@@ -1,34 +1,91 @@
-"""`farkle stats`: records, head-to-head, and the audit of the dice."""
+"""`farkle stats` and `farkle forget`: records, head-to-head, skill, and the audit of the dice."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from farkle.rulebook.scoring import FACES
+from farkle.statistics import selection
 from farkle.statistics.careers import Career, Stats, gather
-from farkle.statistics.error_rates import ErrorRate, error_rates
+from farkle.statistics.error_rates import ErrorRate
 from farkle.statistics.fair_dice import Audit
-from farkle.statistics.summaries import saved_digests
+from farkle.statistics.selection import Filter
+from farkle.statistics.summaries import saved_digests, started
+from farkle.storage import store
+from farkle.text import shell_words
+from farkle.words.narration import standings
+from tui.console.charts import plural
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
+from tui.reports.skill import Reviewed, skill_charts
+
+EVERY_GAME = Filter()
+_NO_GAMES = "There is no saved game yet. Start one with: farkle play"
 
 
-def report(out: Output) -> None:
-    stats, errors = gather(saved_digests(out.warn)), error_rates()
+def report(out: Output, name: str | None = None, wanted: Filter = EVERY_GAME) -> None:
+    """Everyone's record, or one player's, over the games that pass the filter."""
+    edits = selection.load_edits()
+    games = edits.applied(saved_digests(out.warn))
+    if name is not None:
+        name = selection.known_name(edits.name(name), selection.names_in(games))
+    nothing = "No saved game fits." if games else _NO_GAMES
+    games = list(filter(wanted.passes, games))
+    reviews = defaultdict[str, list[Reviewed]](list)
+    for key, game, errors in selection.reviewed(games, edits, unsaved_too=wanted == EVERY_GAME):
+        reviews[key].append(Reviewed(game and started(game.setup).date(), errors))
+    if name is not None:
+        games = [g for g in games if name.casefold() in map(str.casefold, selection.names_in([g]))]
+    stats = gather(games)
+    shown = {
+        key: (career, reviews[key])
+        for key, career in stats.careers.items()
+        if name is None or key == name.casefold()
+    }
+    bots = {seat.name.casefold() for game in games for seat in game.setup.seats if seat.bot}
+
+    def draw() -> Iterator[RenderableType]:
+        yield from _careers(stats, shown, out.look)
+        yield from _head_to_head(stats, [career for career, _ in shown.values()])
+        people = {each.name: seen for key, (each, seen) in shown.items() if name or key not in bots}
+        yield from skill_charts(people, out.look, out.console.width)
+        yield from _audit("The computer's dice", stats.computer_dice, out.look)
+        yield from _audit("Real dice", stats.real_dice, out.look)
+
     audits = {"computer": stats.computer_dice, "real": stats.real_dice}
     data = {
         "games": stats.games,
         "unfinished": stats.unfinished,
-        "players": [_player(stats, each, errors.get(key)) for key, each in stats.careers.items()],
+        "players": [_player(stats, *player) for player in shown.values()],
         "dice": {
             kind: {**asdict(audit), "p_value": audit.p_value, "verdict": audit.verdict}
             for kind, audit in audits.items()
         },
     }
-    out.answer(data, lambda: Group(*_report(stats, errors, out.look)))
+    out.answer(data, lambda: Group(*draw()) if games else nothing)
+
+
+def merge(out: Output, old: str, new: str) -> None:
+    old, new = selection.merge(old, new, saved_digests(out.warn))
+    undo = shell_words("farkle", "stats", "--merge", old, old)
+    told = f"{old}'s games now count as {new}'s. To undo that: {undo}"
+    if old.casefold() == new.casefold():
+        told = f"{new}'s games count as their own."
+    out.answer({"old": old, "new": new}, lambda: Text(told))
+
+
+def forget(out: Output, path: Path, *, undo: bool) -> None:
+    table = store.load(path, out.warn)
+    selection.forget(table.setup.id, undo=undo)
+    game = f"The game of {started(table.setup).date()} ({standings(table.state)})"
+    again = shell_words("farkle", "forget", "--undo", str(path))
+    told = "counts again." if undo else f"no longer counts. Its file is kept. To undo that: {again}"
+    out.console.print(Text(f"{game} {told}"), soft_wrap=True)
 
 
 def _meetings(stats: Stats, career: Career) -> Iterator[tuple[str, int, int, int]]:
@@ -38,7 +95,7 @@ def _meetings(stats: Stats, career: Career) -> Iterator[tuple[str, int, int, int
         yield rival.name, ahead, rival.ahead_of[career.name.casefold()], career.level_with[key]
 
 
-def _player(stats: Stats, career: Career, errors: ErrorRate | None) -> dict[str, Any]:
+def _player(stats: Stats, career: Career, reviews: list[Reviewed]) -> dict[str, Any]:
     keys = ("name", "games", "wins", "turns", "average_turn", "farkle_rate", "best_turn")
     return {
         **{key: getattr(career, key) for key in keys},
@@ -46,25 +103,33 @@ def _player(stats: Stats, career: Career, errors: ErrorRate | None) -> dict[str,
             rival: {"wins": ahead, "losses": behind, "ties": level}
             for rival, ahead, behind, level in _meetings(stats, career)
         },
-        "reviewed_games": errors.games if errors else 0,
-        "error_rate": _error_rate(errors),
+        "reviewed_games": len(reviews),
+        "error_rate": _error_rate(reviews),
+        "skill": [
+            {
+                "date": game.day.isoformat(),
+                "decisions": game.errors.decisions,
+                "error_rate": _error_rate([game]),
+            }
+            for game in reviews
+            if game.day
+        ],
     }
 
 
-def _error_rate(errors: ErrorRate | None) -> float | None:
-    return errors.per_decision if errors else None
+def _error_rate(reviews: list[Reviewed]) -> float | None:
+    return ErrorRate.over([game.errors for game in reviews]).per_decision if reviews else None
 
 
-def _report(stats: Stats, errors: Mapping[str, ErrorRate], look: Look) -> Iterator[RenderableType]:
-    if not stats.careers:
-        yield "There is no saved game yet. Start one with: farkle play"
-        return
+def _careers(
+    stats: Stats, shown: Mapping[str, tuple[Career, list[Reviewed]]], look: Look
+) -> Iterator[RenderableType]:
     more = f", and {stats.unfinished:,} unfinished" if stats.unfinished else ""
-    yield heading(f"{stats.games:,} finished game{'s' * (stats.games != 1)}{more}")
+    yield heading(plural(stats.games, "finished game") + more)
     columns = (">Games", ">Wins", ">Avg turn", ">Farkles", ">Best turn", ">Error")
     table = grid(look, "Player", *columns)
-    for key, career in stats.careers.items():
-        rate = _error_rate(errors.get(key))
+    for career, reviews in shown.values():
+        rate = _error_rate(reviews)
         table.add_row(
             Text(career.name, "bold"),
             f"{career.games:,}",
@@ -75,20 +140,15 @@ def _report(stats: Stats, errors: Mapping[str, ErrorRate], look: Look) -> Iterat
             "-" if rate is None else f"{rate * 100:.2f}",
         )
     yield table
-    yield Text("Error: points of win chance lost a decision, in games that you reviewed.", "faint")
-    yield from _head_to_head(stats)
-    for title, audit in (
-        ("The computer's dice", stats.computer_dice),
-        ("Real dice", stats.real_dice),
-    ):
-        if audit.throws:
-            yield from _audit(title, audit, look)
+    yield Text(
+        "Error: percentage points of win chance lost a decision, in reviewed games.", "faint"
+    )
 
 
-def _head_to_head(stats: Stats) -> Iterator[Text]:
-    if any(career.ahead_of for career in stats.careers.values()):
+def _head_to_head(stats: Stats, careers: list[Career]) -> Iterator[Text]:
+    if any(career.ahead_of for career in careers):
         yield heading("\nHead to head (games finished ahead - behind)")
-    for career in stats.careers.values():
+    for career in careers:
         met = sorted(_meetings(stats, career), key=lambda meeting: -sum(meeting[1:]))
         tallies = [f"{ahead}-{behind} against {rival}" for rival, ahead, behind, _ in met]
         if tallies:
@@ -96,14 +156,27 @@ def _head_to_head(stats: Stats) -> Iterator[Text]:
 
 
 def _audit(title: str, audit: Audit, look: Look) -> Iterator[RenderableType]:
-    yield heading(f"\n{title}: {audit.throws:,} throw{'s' * (audit.throws != 1)}")
-    table = grid(look, "", *(f">{face}s" for face in FACES), ">Farkles")
-    seen, expected = (*audit.faces, audit.farkles), (*audit.expected_faces, audit.expected_farkles)
-    table.add_row("Seen", *(f"{count:,}" for count in seen))
-    table.add_row("Expected", *(f"{count:,.0f}" for count in expected))
+    if not audit.throws:
+        return
+    yield heading(f"\n{title}: {plural(audit.throws, 'throw')}")
+    faces = [f">{face}s" for face in FACES]
+    table = grid(look, "Fair dice" if audit.weighted else "", *faces, ">Farkles")
+    table.add_row("Seen", *_counts([*audit.faces, audit.farkles]))
+    table.add_row("Expected", *_counts([*audit.expected_faces, audit.expected_farkles]))
     yield table
+    if audit.weighted:
+        table = grid(look, "Weighted dice", *faces, ">Jokers", ">p")
+        for die in audit.weighted:
+            p_value = "-" if die.faces_p is None else f"{die.faces_p:.3f}"
+            table.add_row(Text(die.name), *_counts(die.faces), p_value)
+            table.add_row("  expected", *_counts(die.expected_faces), style="faint")
+        yield Group(Text(), table)
     if (p := audit.p_value) is None:
         yield Text(audit.verdict)
     else:
         odds = f"p = {p:.3f}" if p >= 0.001 else "p < 0.001"
         yield Text.assemble((audit.verdict, "good" if p >= 0.01 else "warning"), f" ({odds})")
+
+
+def _counts(counts: Iterable[float]) -> list[str]:
+    return [f"{count:,.0f}" for count in counts]

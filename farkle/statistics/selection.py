@@ -1,0 +1,145 @@
+"""Which games the records count, and under which names. No save is ever changed for this."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+from farkle.errors import BadInput, FarkleError
+from farkle.rulebook.rules import MOST_POINTS, Rules
+from farkle.statistics.careers import distinct
+from farkle.statistics.error_rates import Errors, review_key, reviews
+from farkle.statistics.summaries import Digest, started
+from farkle.storage.files import read_bytes, reason, write_whole
+from farkle.storage.folders import data_folder
+from farkle.storage.record import UNREADABLE
+from farkle.text import nearest, new_name, one_line, player_name, quoted, same_name
+
+
+class Edits(msgspec.Struct):
+    """What `stats --merge` and `forget` have asked for."""
+
+    merged: dict[str, str] = {}  # from a casefolded name to the one that it counts under
+    forgotten: set[str] = set()  # games' ids
+
+    def name(self, spelt: str) -> str:
+        return self.merged.get(spelt.casefold(), spelt)
+
+    def applied(self, games: Iterable[Digest]) -> list[Digest]:
+        return [
+            self.renamed(each) for each in distinct(games) if each.setup.id not in self.forgotten
+        ]
+
+    def renamed(self, game: Digest) -> Digest:
+        """Two who sat at one table are two people there, whatever was merged."""
+        finishes = tuple((self.name(name), score, won) for name, score, won in game.finishes)
+        apart = len({name.casefold() for name, _, _ in finishes}) == len(finishes)
+        return replace(game, finishes=finishes) if apart else game
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    kind: str | None = None
+    rules: Rules | None = None  # to any target
+    since: date | None = None
+
+    def passes(self, game: Digest) -> bool:
+        setup = game.setup
+        return (
+            self.kind in (None, setup.kind)
+            and (self.rules is None or same_but_for_length(self.rules, setup.rules))
+            and (self.since is None or started(setup).date() >= self.since)
+        )
+
+
+def same_but_for_length(one: Rules, other: Rules) -> bool:
+    return _untimed(one) == _untimed(other)
+
+
+@lru_cache(maxsize=256)
+def _untimed(rules: Rules) -> Rules:
+    return replace(rules, target=MOST_POINTS, rounds=0)
+
+
+def _file() -> Path:
+    return data_folder() / "records.json"
+
+
+def load_edits() -> Edits:
+    if not (path := _file()).exists():
+        return Edits()
+    try:
+        edits = msgspec.json.decode(read_bytes(path, 8 << 20), type=Edits)
+        return Edits({old: player_name(new) for old, new in edits.merged.items()}, edits.forgotten)
+    except (BadInput, *UNREADABLE):
+        raise BadInput(
+            f"{path} is damaged. It lists only merged names and forgotten games: "
+            "delete it to count every game as it was saved."
+        ) from None
+
+
+def _save(edits: Edits) -> None:
+    try:
+        write_whole(_file(), msgspec.json.encode(edits, order="sorted"))
+    except OSError as error:
+        raise FarkleError(f"Can't save to {_file()}: {reason(error)}.") from None
+
+
+def forget(game: str, *, undo: bool = False) -> None:
+    edits = load_edits()
+    edits.forgotten = edits.forgotten - {game} if undo else edits.forgotten | {game}
+    _save(edits)
+
+
+def merge(old: str, new: str, games: Iterable[Digest]) -> tuple[str, str]:
+    """Count one name's games under another; or, given the same name twice, under its own again.
+    Gives the two names as they are now spelt."""
+    edits, games = load_edits(), list(games)
+    old = known_name(old, [*names_in(games), *edits.merged.values()])
+    if same_name(old, new := new_name(new)) or same_name(old, edits.name(new)):
+        edits.merged.pop(new.casefold(), None)
+    new = edits.name(new)
+    for game in edits.applied(games):
+        if len({old.casefold(), new.casefold()} & {n.casefold() for n in names_in([game])}) == 2:
+            day = started(game.setup).date()
+            raise BadInput(f"{old} and {new} played each other on {day}, so they are two people.")
+    for spelt, name in edits.merged.items():
+        edits.merged[spelt] = new if same_name(name, old) else name
+    edits.merged |= {old.casefold(): new, new.casefold(): new}
+    _save(edits)
+    return old, new
+
+
+def names_in(games: Iterable[Digest]) -> list[str]:
+    return [name for game in games for name, _, _ in game.finishes]
+
+
+def known_name(typed: str, names: Iterable[str]) -> str:
+    """The name as the records spell it, or BadInput."""
+    known = {name.casefold(): name for name in names}
+    if name := known.get(folded := player_name(one_line(typed)).casefold()):
+        return name
+    guess = known.get(nearest(folded, known) or "")
+    advice = f"Did you mean {guess}?" if guess else "farkle stats lists everyone."
+    raise BadInput(f"No saved game has a player called {quoted(typed)}. {advice}")
+
+
+def reviewed(
+    games: Iterable[Digest], edits: Edits, *, unsaved_too: bool
+) -> Iterator[tuple[str, Digest | None, Errors]]:
+    """Each casefolded name's errors in these games, oldest first. With `unsaved_too`, those in
+    reviewed games that are not among the saves, or are no longer, come before them."""
+    found = reviews()
+    for game in edits.forgotten:
+        found.pop(review_key(game), None)
+    in_order = sorted(games, key=lambda game: started(game.setup))
+    saved = [(game, found.pop(review_key(game.setup.id), [])) for game in in_order]
+    unsaved = [(None, players) for players in found.values() if unsaved_too]
+    for digest, players in (*unsaved, *saved):
+        on_auto = {digest.finishes[seat][0].casefold() for seat in digest.on_auto} if digest else ()
+        for player in players:
+            if (name := edits.name(player.name).casefold()) not in on_auto:
+                yield name, digest, player

@@ -1,0 +1,52 @@
+"""`farkle dice`: the dice that a loadout can name."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import FACES
+from farkle.storage.catalogue import Listed, catalogue, own_dice_file
+from farkle.text import printable
+from tui.console.output import Output, grid, heading
+from tui.console.theme import Look
+
+
+def report(out: Output, rules: Rules) -> None:
+    dice, game = catalogue(rules), rules.catalogue or "kcd2"
+    listed = [
+        {
+            "name": each.die.name,
+            "weights": each.die.written,
+            "disputed": bool(each.disputed),
+            "note": each.disputed,
+            "own": each.own,
+        }
+        for each in dice
+    ]
+    out.answer({"catalogue": game, "dice": listed}, lambda: Group(*_draw(dice, game, out.look)))
+
+
+def _draw(dice: list[Listed], game: str, look: Look) -> Iterator[RenderableType]:
+    title, other = ("", "kcd2") if game == "kcd1" else (" II", "kcd1")
+    yield heading(
+        f"The dice of Kingdom Come: Deliverance{title}, and each face's chance in percent"
+    )
+    table = grid(look, "Die", *(f">{face}" for face in FACES), ">Joker")
+    for each in dice:
+        mark = " (yours)" if each.own else " *" if each.disputed else ""
+        chances = [f"{chance * 100:.1f}" if chance else "-" for chance in each.die.chances]
+        table.add_row(Text.assemble(each.die.name, (mark, "warning")), *chances)
+    yield table
+    if disputed := [each for each in dice if each.disputed]:
+        yield Text("\n* The sources disagree:", "warning")
+        yield from (Text(f"  {each.die.name}: {each.disputed}") for each in disputed)
+    yield Text(
+        "\nThe weights are as players have published them; none comes from the game's code.\n"
+        f'Play with some:   farkle play --rules {game} --loadout "lucky x2, odd"\n'
+        f"The other game's: farkle dice --rules {other}\n"
+        'Correct or add a die with a line like "Lucky die" = "6:1:2:3:4:6" in '
+        + printable(str(own_dice_file())),
+        "faint",
+    )
