@@ -1,140 +1,242 @@
-"""A two-player solver that learns the rules only by calling `apply`, and prunes nothing."""
+"""A two-player solver that learns the rules only by calling `apply`, and prunes nothing.
 
-from collections import Counter
-from dataclasses import replace
-from itertools import combinations_with_replacement
-from math import factorial, prod
+Here a hand is what is about to be thrown: which dice, and the sets that may grow.
+"""
+
+from collections import Counter, defaultdict
+from functools import lru_cache
+from itertools import combinations_with_replacement, product
+from math import factorial, gcd, prod
 
 import numpy as np
 
 from farkle import Bank, IllegalAction, Keep, Roll, apply, legal_actions
-from farkle.game.actions import Farkle
+from farkle.game.actions import Farkle, Take
+from farkle.game.state import changed
+from farkle.rulebook.dice import SIDES
 
 
-def offers(start, count):
-    """The chance of each set of (gain, dice left); and for each of those, a way to get it."""
+def hand_of(state):
+    return state.in_play, state.sets
+
+
+def holding(state, hand):
+    dice, sets = hand
+    aside = tuple(die for die in range(state.rules.dice) if die not in dice)
+    return changed(state, dice_left=len(dice), aside=aside, sets=sets)
+
+
+def throws(state):
+    """Every throw that can come, with its chance."""
+    count = state.dice_left
+    if not state.player.loadout:
+        for dice in combinations_with_replacement(range(1, 7), count):
+            yield (
+                Roll(dice),
+                factorial(count) / prod(map(factorial, Counter(dice).values())) / 6**count,
+            )
+        return
+    for sides in product(*(zip(SIDES, die.chances, strict=True) for die in state.dice_in_play)):
+        if chance := prod(chance for _, chance in sides):
+            yield Roll([side for side, _ in sides], state.in_play), chance
+
+
+@lru_cache(maxsize=1024)
+def offers(state):
+    """The options of a throw that is due: (gain, next hand), with no hand if it wins the game.
+
+    Gives a way to get each; and for each kind of throw, the places of its options (-1 is the
+    farkle) and its chance.
+    """
     chances, examples = Counter(), {}
-    for dice in combinations_with_replacement(range(1, 7), count):
-        thrown, offered = apply(replace(start, dice_left=count), Roll(dice))[0], set()
+    for roll, chance in throws(state):
+        thrown, offered = apply(state, roll)[0], set()
         for move in legal_actions(thrown):
             if isinstance(move, Keep):
                 after = apply(thrown, move)[0]
-                offered.add(option := (after.stake, after.dice_left))
-                examples[option] = dice, move.dice
-        ways = factorial(count) / prod(map(factorial, Counter(dice).values()))
-        chances[frozenset(offered)] += ways / 6**count
-    return chances, examples
+                offered.add(option := (0, None) if after.over else (after.stake, hand_of(after)))
+                examples[option] = thrown, Bank(move.dice, move.which)
+        chances[frozenset(offered)] += chance
+    places = {option: n for n, option in enumerate(examples)}
+    rows = [[places[option] for option in kind] or [-1] for kind in chances]
+    most = max(map(len, rows))
+    return examples, np.array([(row * most)[:most] for row in rows]), np.array([*chances.values()])
 
 
 def banking(start, stake, example):
     """The state after a bank; None if it is refused."""
-    dice, kept = example
+    thrown, move = example
+    dice = {key: getattr(thrown, key) for key in ("showing", "which", "dice_left", "aside", "sets")}
     try:
-        return apply(replace(start, stake=stake, showing=dice, dice_left=len(dice)), Bank(kept))[0]
+        return apply(changed(start, stake=stake, **dice), move)[0]
     except IllegalAction:
         return None
+
+
+class Turn:
+    """The turns of one seat, with some room left under an exact finish. A node is (stake, hand)."""
+
+    def __init__(self, first, seat, room, entries, cap):
+        self.first, self.seat, self.room, self.cap = first, seat, room, cap
+        nodes, banks, waiting = {}, {}, [node for node in entries if not room or node[0] < room]
+        while waiting:
+            stake, hand = node = waiting.pop()
+            if node not in nodes:
+                examples, *picks = offers(holding(self._start(stake), hand))
+                nodes[node] = (
+                    [self._option(stake, *each, banks) for each in examples.items()],
+                    *picks,
+                )
+                waiting += [after for after, _ in nodes[node][0] if after]
+        self.nodes = dict(sorted(nodes.items(), reverse=True))
+        self.banks = dict(sorted(banks.items(), key=lambda bank: bank[0][0]))
+
+    def _start(self, stake):
+        """A state with nothing at stake, but with the room that this stake would leave."""
+        score = self.first.rules.target - self.room + stake if self.room else 0
+        players = tuple(changed(each, score=score, opened=True) for each in self.first.players)
+        return changed(self.first, players=players, seat=self.seat)
+
+    def _option(self, stake, option, example, banks):
+        """The node that a keep leads to, and the key of its bank, if there is one."""
+        gain, hand = option
+        if not hand:
+            return None, None
+        held, rules = min(stake + gain, self.cap), self.first.rules
+        if not banking(self._start(stake - rules.bank_minimum), rules.bank_minimum, example):
+            return (held, hand), None
+        key = held, (len(hand[0]), hand[1]) if rules.piggyback else None
+        if held < self.cap:
+            banks[key] = stake, example
+        return (held, hand), key
+
+    def endings(self, state):
+        """The states after a farkle and after each bank, as far as the first outright win."""
+        ends = [apply(state, Farkle())[0]]
+        for stake, example in self.banks.values():
+            ends.append(after := banking(state, stake, example))
+            if after and after.winners == (state.seat,):
+                break
+        return ends
+
+    def play(self, farkle, banks):
+        """Each node's worth, in many positions at once."""
+        won, banks = np.ones_like(farkle), dict(zip(self.banks, banks, strict=True))
+        worths = dict.fromkeys(self.nodes, farkle) | {None: won}
+
+        def throw(node):
+            options, picks, chances = self.nodes[node]
+            best = [
+                np.maximum(worths[after], banks.get(key, won)) if key else worths[after]
+                for after, key in options
+            ]
+            return chances @ np.array([*best, farkle])[picks].max(axis=1)
+
+        fresh, change = (self.cap, hand_of(self.first)), 1
+        while fresh in worths and change > 1e-12:  # forced hot dice lead from the cap to itself
+            before, worths[fresh] = worths[fresh], throw(fresh)
+            change = np.abs(worths[fresh] - before).max()
+        for node in self.nodes:
+            worths[node] = throw(node)
+        return np.array([worths[node] for node in self.nodes])
 
 
 class SlowSolver:
     """Value iteration over every position that can follow `start`. A bank of `cap` is a win."""
 
     def __init__(self, start, cap):
-        self.dice, self.cap = start.rules.dice, cap
-        self.offers = {count: offers(start, count) for count in range(1, self.dice + 1)}
-        self.picks = {count: self._picks(count) for count in self.offers}
-        self.nodes, self.totals = self._one_turn(start)
-        self.ends = {}
-        waiting = [start]
+        self.start, self.cap, self.entries = start, cap, self._entries(start, cap)
+        self.turns, self.ends, waiting = {}, {}, [start]
         while waiting:
-            if (state := waiting.pop()) not in self.ends and not state.over:
-                self.ends[state] = self._endings(state)
-                waiting += filter(None, self.ends[state])
-        self.values = dict.fromkeys(self.ends, 0.5)
+            state = waiting.pop()
+            if not state.over and (position := self._position(state)) not in self.ends:
+                self.ends[position] = self._turn(position).endings(position)
+                waiting += filter(None, self.ends[position])
+        self.slots, size = {}, 0  # each position's first place in `worths`, which is by node
+        for position in self.ends:
+            self.slots[position], size = size, size + len(self._turn(position).nodes)
+        self.worths = np.full(size, 0.5)
         # Nothing follows from a later stage to an earlier one, so each can settle in its turn.
         for stage in sorted({self._stage(state) for state in self.ends}, reverse=True):
             self._settle([state for state in self.ends if self._stage(state) == stage])
+        self.values = {state: self.chance(state, state.seat) for state in self.ends}
+
+    def chance(self, state, seat):
+        """A seat's, where no dice are showing."""
+        if state.over:
+            return (seat in state.winners) / len(state.winners)
+        movers = self.worths[self._choices(state)].max()
+        return movers if seat == state.seat else 1 - movers
+
+    @staticmethod
+    def _entries(start, cap):
+        """The nodes at which a turn may begin."""
+        hands, step, waiting = set(), 0, [hand_of(start)] * start.rules.piggyback
+        while waiting:
+            if (hand := waiting.pop()) not in hands:
+                hands.add(hand)
+                for seat in range(2):
+                    far = tuple(changed(each, score=-cap * 100) for each in start.players)
+                    for gain, after in offers(
+                        holding(changed(start, seat=seat, players=far), hand)
+                    )[0]:
+                        step = gcd(step, gain)
+                        if after:
+                            waiting += [after, (tuple(range(len(after[0]))), after[1])]
+        firsts = [hand for hand in hands if hand[0] == tuple(range(len(hand[0])))]
+        return [(0, hand_of(start)), *product(range(step, cap + 1, step or 1), firsts)]
+
+    def _position(self, state):
+        """The start of the turn, with nothing that would only make the positions endless."""
+        rules = state.rules
+        fresh = changed(self.start, players=state.players, seat=state.seat, closer=state.closer)
+        if not state.play_off:
+            return changed(fresh, round=state.round if rules.rounds else 1)
+        if state.seat == 0:  # the two are level
+            level = tuple(changed(each, score=rules.target) for each in state.players)
+            fresh = changed(fresh, players=level)
+        return changed(fresh, round=rules.rounds + 1, play_off=state.play_off)
+
+    def _turn(self, position):
+        if (key := (position.seat, position.room)) not in self.turns:
+            self.turns[key] = turn = Turn(self.start, *key, self.entries, self.cap)
+            turn.places = {node: n for n, node in enumerate(turn.nodes)}
+        return self.turns[key]
+
+    def _choices(self, state):
+        """Two places in `worths`: to throw as things stand, and to take any offer instead."""
+        position, taken = self._position(state), apply(state, Take())[0] if state.offer else state
+        nodes = [(min(each.stake, self.cap), hand_of(each)) for each in (state, taken)]
+        return [self.slots[position] + self._turn(position).places[node] for node in nodes]
 
     def _stage(self, state):
-        return (state.round, state.seat) if state.rules.rounds else state.closer is not None
-
-    def _one_turn(self, start):
-        """The options at each (stake, dice), and a way to bank each total, minimums apart."""
-        free = replace(start, rules=replace(start.rules, opening=0, bank_minimum=0))
-        nodes, totals, waiting = {}, {}, [(0, self.dice)]
-        may_bank = {
-            (count, option): bool(banking(free, 0, example))
-            for count, (_, examples) in self.offers.items()
-            for option, example in examples.items()
-        }
-        while waiting:
-            stake, count = node = waiting.pop()
-            if node not in nodes:
-                nodes[node] = []
-                for (gain, left), example in self.offers[count][1].items():
-                    held, allowed = min(stake + gain, self.cap), may_bank[count, (gain, left)]
-                    nodes[node].append((held, left, allowed))
-                    waiting.append((held, left))
-                    if allowed and held < self.cap:
-                        totals[held] = stake, example
-        return dict(sorted(nodes.items(), reverse=True)), dict(sorted(totals.items()))
-
-    def _endings(self, state):
-        """The states after a farkle and after each total, as far as the first outright win."""
-        ends = [apply(state, Farkle())[0]]
-        for stake, example in self.totals.values():
-            ends.append(after := banking(state, stake, example))
-            if after and after.winners == (state.seat,):
-                break
-        return [end if not end or end.rules.rounds else replace(end, round=1) for end in ends]
+        if state.play_off:
+            return (2,)
+        return (1, state.round, state.seat) if state.rules.rounds else (state.closer is not None,)
 
     def _settle(self, states):
-        index = {state: n for n, state in enumerate(states)}
-        known = np.ones((len(self.totals) + 1, len(states)))
-        links = []
+        groups = defaultdict(list)
+        for state in states:
+            groups[self._turn(state)].append(state)
+        sweeps, change = [self._sweep(*group) for group in groups.items()], 1.0
+        while change > 1e-9:
+            change = max([sweep() for sweep in sweeps])
+
+    def _sweep(self, turn, states):
+        known, links = np.ones((len(turn.banks) + 1, len(states))), []
         for n, state in enumerate(states):
             for row, end in enumerate(self.ends[state]):
-                if end is None:
-                    known[row, n] = -1
-                elif end.over:
-                    known[row, n] = (state.seat in end.winners) / len(end.winners)
-                elif end in index:
-                    links.append((row, n, index[end]))
+                if end is None or end.over:
+                    known[row, n] = self.chance(end, state.seat) if end else -1
                 else:
-                    known[row, n] = 1 - self.values[end]
-        rows, columns, targets = np.array(links, int).reshape(-1, 3).T
-        values, change = np.full(len(states), 0.5), 1.0
-        while change > 1e-9:
-            known[rows, columns] = 1 - values[targets]
-            before, values = (
-                values,
-                self._play(known[0], dict(zip(self.totals, known[1:], strict=True))),
-            )
-            change = np.abs(values - before).max() if links else 0
-        self.values.update(zip(states, values.tolist(), strict=True))
+                    links.append((row, n, end.seat == state.seat, *self._choices(end)))
+        rows, columns, mine, *choices = np.array(links, int).reshape(-1, 5).T
+        places = np.add.outer(range(len(turn.nodes)), [self.slots[state] for state in states])
 
-    def _play(self, farkle, banks):
-        won = np.ones_like(farkle)
-        throws = dict.fromkeys(self.nodes, farkle)
+        def sweep():
+            movers = self.worths[choices].max(axis=0)
+            known[rows, columns] = np.where(mine, movers, 1 - movers)
+            before, self.worths[places] = self.worths[places], turn.play(known[0], known[1:])
+            return np.abs(self.worths[places] - before).max()
 
-        def throw(stake, count):
-            worths = [
-                np.maximum(throws[held, left], banks.get(held, won) if allowed else -1)
-                for held, left, allowed in self.nodes[stake, count]
-            ]
-            picks, chances = self.picks[count]
-            return chances @ np.array([*worths, farkle])[picks].max(axis=1)
-
-        fresh, change = (self.cap, self.dice), 1
-        while fresh in throws and change > 1e-12:  # forced hot dice lead from the cap to itself
-            before, throws[fresh] = throws[fresh], throw(*fresh)
-            change = np.abs(throws[fresh] - before).max()
-        for node in self.nodes:
-            throws[node] = throw(*node)
-        return throws[0, self.dice]
-
-    def _picks(self, count):
-        """For each kind of throw, the places of its options; -1 is the farkle."""
-        chances, examples = self.offers[count]
-        places = [[list(examples).index(option) for option in kind] or [-1] for kind in chances]
-        most = max(map(len, places))
-        return np.array([(row * most)[:most] for row in places]), np.array(list(chances.values()))
+        return sweep
