@@ -62,7 +62,7 @@ def converge(table: Array, sweep: Sweep, progress: Progress) -> None:
         pace = min(change ** (1 / sweeps), 0.999)  # what each sweep has left of the error
         stalled += change < ROUNDING
         # Plain sweeps may hide a slow drift under a small change, so they go on down to rounding.
-        if (bold and change * pace / (1 - pace) < CONVERGED) or stalled > _STALLED:
+        if (bold and change * pace / (1 - pace) < CONVERGED) or stalled > _STALLED or not change:
             return
         if sweeps == MOST_SWEEPS or time.process_time() - began > MOST_SECONDS:
             raise BadInput(
