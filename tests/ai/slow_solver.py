@@ -161,6 +161,9 @@ class SlowSolver:
             self._settle([state for state in self.ends if self._stage(state) == stage])
         self.values = {state: self.chance(state, state.seat) for state in self.ends}
 
+    def knows(self, state):
+        return self._position(state) in self.ends
+
     def chance(self, state, seat):
         """A seat's, where no dice are showing."""
         if state.over:

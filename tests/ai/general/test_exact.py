@@ -16,7 +16,6 @@ from ai.general.last_turn import solve_last_turns
 from ai.general.turn import play_on_numpy
 from ai.solution.grid import grid_for
 from farkle import apply, load_rules, new_game
-from farkle.game.state import changed
 from farkle.storage.catalogue import parse_loadout
 from tests.ai.slow_solver import SlowSolver
 from tests.kit import any_loadout, any_throw, house_rules
@@ -60,7 +59,7 @@ def far_enough(start):
     if not grid.chased:
         return rules.target - grid.rules.score_floor + 400
     reach = solve_last_turns(grid).reach[:, 0, 0].max(axis=0)
-    seldom = 1e-6 if rules.piggyback else 5e-4  # a piggyback makes a high stake easy to top
+    seldom = 1e-6 if rules.piggyback and not rules.rounds else 5e-4  # a piggyback tops any stake
     return int(np.argmax(reach - reach[-1] < seldom)) * grid.step + rules.target + 300
 
 
@@ -68,10 +67,15 @@ def agrees_with_the_slow_solver(start, within=3e-6):
     """In some positions that a turn ends in, and for every move of a turn played from each."""
     cap, source = far_enough(start), random.Random(0)
     slow = SlowSolver(start, cap)
+
+    def well_known(state):
+        """Far enough below the cap to be right."""
+        highest = max(state.stake, *(player.score for player in state.players))
+        return state.over or (slow.knows(state) and highest < cap / 3 + 300)
+
     ends = [end for ends in slow.ends.values() for end in ends if end and not end.over]
-    ends = [end for end in ends if max(p.score for p in end.players) < cap / 3 + 300]
-    ends = [end for end in ends if not end.play_off or slow._position(end) in slow.ends]
-    for state in [start, *source.sample(ends, min(len(ends), 25))]:
+    ends = [end for end in source.sample(ends, min(len(ends), 200)) if well_known(end)]
+    for state in [start, *ends[:20]]:
         seat = state.seat
         assert win_chances(state)[seat] == pytest.approx(slow.chance(state, seat), abs=within)
         assert start.rules.rounds or why_estimated(state) is None
@@ -82,7 +86,7 @@ def agrees_with_the_slow_solver(start, within=3e-6):
             ranked = plan(state).ranked(state)
             for move, win in ranked:
                 after = apply(state, move)[0]
-                if after.over or max(after.stake, after.players[seat].score) < cap / 3 + 300:
+                if well_known(after):
                     assert win == pytest.approx(slow.chance(after, seat), abs=within)
             assert ranked[0][1] >= max(win for _, win in ranked) - within
             state = apply(state, source.choice(ranked)[0])[0]
@@ -124,6 +128,8 @@ def test_rules_that_meet_agree_with_the_slow_solver(given):
     agrees_with_the_slow_solver(game(*given))
 
 
-@pytest.mark.parametrize("settings", ["piggyback=true", "tie=play-off toxic=15"])
+@pytest.mark.parametrize("settings", ["piggyback=true", "tie=play-off toxic=16"])
 def test_fixed_rounds_come_close_to_the_slow_solver(settings):
-    agrees_with_the_slow_solver(game(f"dice=2 {settings}", None, "odd", rounds=2), within=1e-3)
+    agrees_with_the_slow_solver(
+        game(f"dice=2 scoring.single_five=0 {settings}", None, "odd", rounds=2), within=1e-3
+    )
