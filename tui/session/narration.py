@@ -1,9 +1,12 @@
 """The sentences that only a terminal says."""
 
+from pathlib import Path
+
 from ai.players.perfect import is_exact
 from ai.players.registry import needs_solution
 from farkle.game.state import State
 from farkle.game.table import Seat, Table
+from farkle.storage import store
 from farkle.words.line import Line, line
 
 _WITH_KEYS = "the arrows and Space pick, Enter throws on, and the full stop (.) banks."
@@ -32,5 +35,7 @@ def approximate(seat: Seat, state: State) -> bool:
     return needs_solution(seat.bot or "") and not is_exact(state.rules, len(loadouts), loadouts)
 
 
-def broken_records(game: Table) -> list[str]:
-    return []
+def broken_records(game: Table, save: Path | None) -> list[str]:
+    from farkle.statistics.records import broken  # slow to load, and not wanted before the end
+
+    return broken(game, store.bot_moves(save) if save else ()) if game.state.over else []

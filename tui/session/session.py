@@ -343,6 +343,6 @@ class Session:
             await self.until(lambda: self.records is None)
             table = self.table
             game = Table(table.setup, table.entries)  # it may be undone meanwhile
-            found = await in_background(partial(broken_records, game))
+            found = await in_background(partial(broken_records, game, self.room.saved_at))
             self.records = tuple(found) if self.table is table else ()
             self.changed()

@@ -173,6 +173,8 @@ def test_a_terminal_of_any_size_is_survived(game):
 
 def test_ascii_without_colour_is_just_that():
     with Terminal(*ANN, "--player", "Zoë", "--ascii", NO_COLOR="1") as terminal:
+        terminal.see("press Enter to throw")
+        terminal.enter("")
         terminal.see("Type keep")
         for line, answer in {"rules": "of a kind", "odds": "1 die", "auto": "wins with"}.items():
             terminal.enter(line)

@@ -87,6 +87,12 @@ def test_the_ending_has_places_highlights_and_the_tally(house):
     assert "Games won tonight: Bob 1, Ann 0." in said
 
 
+def test_the_ending_tells_of_a_record(house):
+    keeper = house.score()
+    assert "record" not in keeper("500;300;end")
+    assert "A new record: Bob's turn of 2,000" in keeper("again;2000;end")
+
+
 @pytest.mark.parametrize(
     ("line", "told"),
     [
