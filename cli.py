@@ -77,6 +77,7 @@ def farkle(ctx: click.Context, address: str | None) -> None:
 @flag("--watch", "Guest: watch without playing.")
 @options.address
 @options.hosting
+@options.web
 def play(
     out: Output,
     rules: Rules,
@@ -96,11 +97,16 @@ def play(
     farkle play 10k --rules box --bot perfect
     farkle play --player Ann --player Bob
     farkle play 4000 --create
+    farkle play 4000 --web
     farkle play --join=WXYZ --player Bob
     """
     from tui.starting import Start
 
     hosting = {key: value for key in options.HOSTING if (value := given.pop(key)) is not None}
+    if options.wants_page(given):
+        if join is not None:
+            raise click.UsageError("--web is for the host. A guest's phone can scan their code.")
+        create = True
     if create and join is not None:
         raise click.UsageError("Choose one of --create (host a table) and --join (go to one).")
     if join is None:
@@ -113,7 +119,7 @@ def play(
         )
     elif mp:
         raise click.UsageError("--mp needs --create to host a table, or --join to go to one.")
-    start = Start(out, **given)
+    start = Start(out, address=address, **given)
     if create:
         start.host(rules, players, bots, address, hosting)
     elif join is not None:
@@ -131,6 +137,8 @@ def play(
 @options.save
 @options.pace
 @options.with_look
+@options.web
+@options.address
 def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> None:
     """Keep score for a game with real dice.
 
@@ -139,6 +147,7 @@ def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> 
     """
     from tui.starting import Start
 
+    options.check_page(given)
     Start(out, **given).score(rules, players)
 
 
@@ -148,6 +157,8 @@ def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> 
 @options.save
 @options.pace
 @options.with_look
+@options.web
+@options.address
 def resume(out: Output, file: Path | None, **given: Any) -> None:
     """Go on with a saved game: by default the latest unfinished one.
 
@@ -156,6 +167,7 @@ def resume(out: Output, file: Path | None, **given: Any) -> None:
     """
     from tui.starting import Start
 
+    options.check_page(given)
     Start(out, **given).resume(file)
 
 

@@ -21,6 +21,7 @@ from farkle.text import printable, shell_words
 from farkle.words import narration
 from tui.console.output import Output, at_a_terminal
 from tui.console.spool import spooled_stdout
+from tui.phones import PhonePage
 from tui.session import lobby
 from tui.session.coaching import Coach
 from tui.session.session import Screen, Session
@@ -66,9 +67,11 @@ def _screen_for(room: Room, out: Output) -> Callable[[Session], Screen]:
 async def _visit(session: Session, out: Output) -> None:
     room, caught = session.room, _leave_on_signals(session)
     _report_background_errors(session)
+    page = PhonePage(room, session.coach)
     opened = leaving = False
     try:
         if opened := await _open(session):
+            await page.open()
             if session.network and not out.look.plain:  # to be found again in the scrollback
                 for line in lobby.codes(session.network):
                     out.console.print(line.plain, soft_wrap=True)
@@ -77,6 +80,7 @@ async def _visit(session: Session, out: Output) -> None:
         leaving = caught <= {signal.SIGINT}
     finally:
         await room.close(leaving=leaving)
+        await page.close()
         if opened:
             _say_goodbye(session, out, resumable=not isinstance(sys.exception(), FarkleError))
 

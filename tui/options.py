@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -119,6 +119,10 @@ hosting = together(
     click.option("--upnp/--no-upnp", default=None, help="Host: open a router port, and invite."),
     option("--public-address IP[:PORT]", str, "Host: invite through a port that you forwarded."),
 )
+web = together(
+    click.option("--web/--no-web", default=None, help="Serve a page for phones, with a QR code."),
+    option("--web-port N", Number(0, 65535), "The page's TCP port (9380; 0 picks one)."),
+)
 _TIMES = ("heartbeat", "timeout", "grace", "turn_time")
 HOSTING = ("port", "seats", "hints", "upnp", "public_address", *_TIMES)
 
@@ -133,6 +137,18 @@ def refuse(names: Sequence[str], why: str) -> None:
     for param in click.get_current_context().command.params:
         if param.name in names and typed(param.name):
             raise click.UsageError(f"{param.opts[0].replace('target', 'The target')} {why}")
+
+
+def wants_page(given: Mapping[str, Any]) -> bool:
+    if given["web"] is False:
+        refuse(["web_port"], "can't go with --no-web.")
+    return bool(given["web"]) or given["web_port"] is not None
+
+
+def check_page(given: Mapping[str, Any]) -> None:
+    """For a command whose --address concerns only the page."""
+    if not wants_page(given):
+        refuse(["address"], "is for the page for phones: add --web.")
 
 
 def with_rules(command: Command) -> Command:

@@ -27,6 +27,7 @@ from net.room import HostOptions
 from tui.console.output import Output
 from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
+from tui.phones import PageChoice
 from tui.session.coaching import Coach
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables
@@ -43,7 +44,11 @@ class Start:
         pace: float | None = None,
         tutor: bool = False,
         seed: int | None = None,
+        web: bool | None = None,
+        web_port: int | None = None,
+        address: str | None = None,
     ) -> None:
+        self._page = PageChoice(web, web_port, address)
         self._out, self._save, self._seed = out.for_dialogue(), save, seed
         self._config = load_config()
         self._asked_pace = pace
@@ -121,6 +126,7 @@ class Start:
         self._sit(LocalRoom(new_setup(kind, rules, seats), options, self._bot, roller, self._save))
 
     def _sit(self, room: Room) -> None:
+        self._page.apply(room, self._config.address)
         sit_in(room, self._out, self._coach, self._bot, self._asked_pace, self._config.bot)
 
     def _bot(self, name: str) -> Bot:

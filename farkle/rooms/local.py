@@ -85,6 +85,7 @@ class LocalRoom(Room):
         room = cls(setup, options, make, roller, path)
         room._resumed, room._earlier = (path, private.bot_moves), private.tally
         room.web_port, room.web_code = private.web_port, private.web_code
+        room.web_address = private.web_address
         return room
 
     @property
@@ -197,6 +198,7 @@ class LocalRoom(Room):
             bot_moves=tuple(self._referee.bot_moves) if self._referee else (),
             web_port=self.web_port,
             web_code=self.web_code,
+            web_address=self.web_address,
         )
 
     def _begin(self, table: Table) -> None:

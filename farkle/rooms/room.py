@@ -86,6 +86,7 @@ class Room(ABC):
         self.page_url: str | None = None
         self.web_port: int | None = None  # of the page for phones, if one is served
         self.web_code = ""
+        self.web_address: str | None = None  # the one of this machine's that was chosen for it
         self._auto = False
         self._listeners: list[Callable[[News], None]] = []
         self._news = asyncio.Event()

@@ -121,6 +121,7 @@ class PrivateFile(msgspec.Struct, kw_only=True):
     bot_moves: tuple[int, ...] = ()  # by seat: choices that a bot made for a person
     web_port: int | None = None
     web_code: str = ""
+    web_address: str | None = None
 
 
 def bot_moves(save: Path) -> tuple[int, ...]:

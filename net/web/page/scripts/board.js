@@ -1,19 +1,30 @@
 // The parts that are only read: scoreboard, sheet, rule card, invitation, ending and log.
 
+import { smallDice } from "./dice.js";
 import { byId, fill, make, paragraph, points } from "./dom.js";
 
 /** @import {Card, Line, Scene, Standing, View} from "./types.js" */
 
 const LOG_LINES = 100;
 
+/** Seats in playing order, which a scorekeeper can change. @param {View} view */
+function seats(view) {
+  return view.order.length ? view.order : [...view.players.keys()];
+}
+
 /** @param {Scene} scene */
-export function drawScores({ view, room }) {
-  const rows = view.players.map((player) => standing(player, view));
+export function drawScores({ view, lobby }) {
+  const rows = seats(view).map((seat) => standing(view.players[seat], view));
   byId("players").style.setProperty("--count", String(rows.length));
   byId("players").replaceChildren(...rows);
-  byId("spectators").textContent = room.spectators.length
-    ? `Watching: ${room.spectators.join(", ")}`
-    : "";
+  const dealtIn = view.players.map((player) => player.name);
+  const others = {
+    "Next game": [...lobby.seated.filter((name) => !dealtIn.includes(name)), ...lobby.waiting],
+    Watching: lobby.spectators.filter((name) => !lobby.waiting.includes(name)),
+  };
+  byId("others").textContent = Object.entries(others)
+    .flatMap(([label, names]) => (names.length ? `${label}: ${names.join(", ")}.` : []))
+    .join(" ");
   const playing = rows.find((row) => row.ariaCurrent === "true");
   if (playing) byId("board").scrollTop = playing.offsetTop - byId("board").clientHeight / 2;
 }
@@ -50,13 +61,15 @@ function tableRow(heading, ...cells) {
   return make("tr", "", make("th", "", heading), ...cells);
 }
 
-/** @param {Scene} scene */
-export function drawSheet({ view, sheet }) {
-  const names = view.players.map((player) => make("th", "", player.name));
-  const totals = view.players.map((player) => make("td", "", points(player.score)));
-  const rounds = sheet.map(({ label, cells }) =>
-    tableRow(label, ...cells.map((cell) => make("td", cell?.lost ? "bad" : "", cell?.text ?? ""))),
-  );
+/** @param {View} view */
+export function drawSheet(view) {
+  const players = seats(view).map((seat) => view.players[seat]);
+  const names = players.map((player) => make("th", player.playing ? "points" : "", player.name));
+  const totals = players.map((player) => make("td", "", points(player.score)));
+  const rounds = view.sheet.map(({ label, cells }) => {
+    const turns = seats(view).map((seat) => cells[seat] ?? { text: "", lost: false });
+    return tableRow(label, ...turns.map(({ text, lost }) => make("td", lost ? "bad" : "", text)));
+  });
   const table = make(
     "table",
     "",
@@ -69,10 +82,31 @@ export function drawSheet({ view, sheet }) {
 }
 
 /** @param {Card} card */
-export function drawCard({ hands, sentences }) {
-  const rows = hands.map(([hand, value]) => tableRow(hand, make("td", "", value)));
-  const rules = sentences.map((sentence) => make("p", "", sentence));
-  byId("card").replaceChildren(make("table", "", ...rows), ...rules);
+export function drawCard(card) {
+  const hands = card.hands.map(({ name, example, pays }) =>
+    make(
+      "tr",
+      "",
+      make("th", "", name),
+      make("td", "", smallDice(example.split(" ").map(Number))),
+      make("td", "", pays),
+    ),
+  );
+  const counts = card.alike.map(({ count }) => make("th", "", `× ${count}`));
+  const alike = [1, 2, 3, 4, 5, 6].map((face) => {
+    const pays = card.alike.map((row) => make("td", "", row.pays[face - 1]));
+    return make("tr", "", make("th", "", smallDice([face])), ...pays);
+  });
+  byId("rules-title").textContent = card.title;
+  byId("card").replaceChildren(
+    make(
+      "ul",
+      "",
+      ...[...card.conditions, ...card.how_to_play].map((rule) => make("li", "", rule)),
+    ),
+    make("table", "", ...hands),
+    ...(counts.length ? [make("table", "", tableRow("Alike", ...counts), ...alike)] : []),
+  );
 }
 
 /** @param {Scene["invite"]} invite */
@@ -85,8 +119,8 @@ export function drawInvite({ url, modules }) {
   byId("address").textContent = url;
 }
 
-/** @param {View} view */
-export function drawEnding(view) {
+/** @param {Scene} scene */
+export function drawEnding({ view, lobby }) {
   const placed = view.players.filter((player) => player.place !== null);
   placed.sort((one, other) => Number(one.place) - Number(other.place));
   const steps = placed.slice(0, 3).map(({ name, place, winner }) => {
@@ -94,7 +128,9 @@ export function drawEnding(view) {
     step.style.setProperty("--place", String(place));
     return step;
   });
-  byId("ending").replaceChildren(make("ol", "podium", ...steps), ...view.ending.map(paragraph));
+  const votes = lobby.votes.length ? `Ready for a rematch: ${lobby.votes.join(", ")}.` : "";
+  const podium = make("ol", "podium", ...steps);
+  byId("ending").replaceChildren(podium, ...view.ending.map(paragraph), make("p", "points", votes));
 }
 
 new ResizeObserver(([{ target }]) => target.scrollTo(0, target.scrollHeight)).observe(byId("log"));

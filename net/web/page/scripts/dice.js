@@ -27,7 +27,11 @@ export function drawDice({ view, room }, tapped) {
     picked = new Set(JSON.parse(sessionStorage.getItem(id) ?? "[]"));
     byId("dice").replaceChildren(...dice.map((die, n) => makeDie(die, n, room.thrown, tapped)));
     byId("dice").classList.toggle("lettered", Boolean(dice[0]?.letter));
-    byId("aside").replaceChildren(...(view.throw?.kept ?? []).map(setAside));
+    const kept = (view.throw?.kept ?? []).map(smallDice);
+    byId("aside").replaceChildren(
+      ...(kept.length ? [make("span", "unseen", "Set aside:")] : []),
+      ...kept,
+    );
   }
   byId("dice")
     .querySelectorAll("button")
@@ -55,10 +59,10 @@ function makeDie(die, index, thrown, tapped) {
 }
 
 /** @param {number[]} faces */
-function setAside(faces) {
+export function smallDice(faces) {
   const group = make("span", "dice");
   group.setAttribute("role", "img");
-  group.setAttribute("aria-label", `Set aside: ${faces.map(faceName).join(" ")}`);
+  group.setAttribute("aria-label", faces.map(faceName).join(" "));
   for (const face of faces) group.appendChild(make("span", "die")).dataset.face = String(face);
   return group;
 }

@@ -37,6 +37,13 @@ export class Link {
     this.expectWithin(ANSWER_TIME);
   }
 
+  /** @param {number} milliseconds */
+  dialIn(milliseconds) {
+    this.hangUp();
+    this.wanted = true;
+    this.timer = setTimeout(() => this.dial(), milliseconds);
+  }
+
   hangUp() {
     clearTimeout(this.timer);
     if (this.socket) {
@@ -73,10 +80,7 @@ export class Link {
   }
 
   retry() {
-    this.hangUp();
-    this.wanted = true;
-    const delay = RETRY_DELAYS[Math.min(this.attempts++, RETRY_DELAYS.length - 1)];
-    this.timer = setTimeout(() => this.dial(), delay);
+    this.dialIn(RETRY_DELAYS[Math.min(this.attempts++, RETRY_DELAYS.length - 1)]);
     this.lost();
   }
 }

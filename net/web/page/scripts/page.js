@@ -2,17 +2,19 @@
 // The page knows no rules: it shows a view, and sends back moves that the view offered.
 
 import { drawCard, drawInvite, drawScores, drawSheet, log } from "./board.js";
-import { button, byId, dialog, input, line, onSubmit } from "./dom.js";
+import { button, byId, dialog, input, line, onSubmit, write } from "./dom.js";
 import { Link } from "./link.js";
 import * as turn from "./turn.js";
 
 /** @import {Message, Scene, Send} from "./types.js" */
 /** @typedef {{code: string, token: string, name: string, watch: boolean}} Seat */
 
+const ASKING_DELAY = 1000;
 /** @type {Record<string, string>} */
 const REFUSALS = {
   table: "That is not this table’s code. Scan the host’s screen, or type the room code.",
   wait: "Too many wrong codes. Wait ten seconds, and try again.",
+  name: "That name can’t be shown. Try a shorter or a plainer one.",
   taken: "Somebody here has that name.",
   full: "Every seat is taken, but you can watch.",
   crowded: "There is no room for another spectator.",
@@ -29,9 +31,8 @@ const send = (message) => link.send(message);
 /** @type {Seat} */
 const stored = JSON.parse(localStorage.getItem("seat") ?? "{}");
 /** @type {Seat} */
-const seat = stored.code === code ? stored : { code, token: newToken(), name: "", watch: false };
-let joining = Boolean(seat.name);
-let claiming = false;
+const seat = { ...stored, code, token: stored.token ?? newToken() };
+let joining = stored.code === code && Boolean(stored.name);
 let closed = false; // the host said goodbye
 let scene = /** @type {Scene} */ ({});
 
@@ -46,7 +47,7 @@ function heard(message) {
     case "sign":
       return greet(message.title, message.scoring);
     case "refused":
-      return askAgain(message.reason, message.text);
+      return message.asking ? askForSeat() : askAgain(message.reason, message.text);
     case "update":
       return update(message.parts);
     case "log":
@@ -71,8 +72,15 @@ function greet(title, scoring) {
   byId("offline").textContent = "";
   byId("about").textContent = title;
   if (!joining && !scoring) return askAgain("");
-  const { token, name, watch } = seat;
-  send({ type: "hello", version: 1, phone: true, token, name, watch, claim: claiming });
+  const { token, name = "", watch = false } = seat;
+  send({ type: "hello", version: 1, token, name, watch });
+}
+
+/** The name is an absent player's, whose token this browser lacks. The host may let it in. */
+function askForSeat() {
+  const advice = `If you are ${seat.name}, wait for the host to let you in. If not, choose another.`;
+  showForm(`That name has a seat already. ${advice}`, false);
+  link.dialIn(ASKING_DELAY);
 }
 
 /** Hang up, and show the form. @param {string} reason */
@@ -80,10 +88,17 @@ function askAgain(reason, text = "") {
   link.hangUp();
   joining = false;
   const noCode = ["table", "wait"].includes(reason);
-  byId("refusal").textContent = noCode && !code ? "" : text || (REFUSALS[reason] ?? "");
+  showForm(noCode && !code ? "" : (REFUSALS[reason] ?? text), noCode);
+}
+
+/**
+ * @param {string} why
+ * @param {boolean} noCode it is the room code that is wanted, and not yet a name
+ */
+function showForm(why, noCode) {
+  write("refusal", line(why));
   byId("code-field").hidden = !noCode;
   byId("name-field").hidden = byId("spectate").hidden = noCode;
-  byId("reclaim").hidden = reason !== "taken";
   byId("offline").textContent = "";
   showTable(false);
 }
@@ -94,8 +109,8 @@ function showTable(seated) {
   byId("table").hidden = byId("menu").hidden = !seated;
 }
 
-/** @param {{watch?: boolean, claim?: boolean}} how */
-function join({ watch = false, claim = false }) {
+/** @param {boolean} watch */
+function join(watch) {
   if (!byId("code-field").hidden) {
     history.replaceState(null, "", `#${input("code").value.replaceAll(/\W/g, "")}`);
     return location.reload();
@@ -103,7 +118,7 @@ function join({ watch = false, claim = false }) {
   seat.name = input("name").value.trim() || (watch ? "Spectator" : "");
   byId("refusal").textContent = seat.name ? "" : "Type your name first.";
   if (!seat.name) return input("name").focus();
-  [seat.watch, claiming, joining] = [watch, claim, true];
+  [seat.watch, joining] = [watch, true];
   remember(); // before the host hears of it, so that a reload can't lose the seat
   link.dial();
 }
@@ -128,8 +143,9 @@ function update(parts) {
   byId("table").classList.toggle("scoring", scoring);
   byId("sheet").hidden = !scoring;
   byId("talk").hidden = byId("open-more").hidden = scoring;
-  if (parts.me && !scoring) {
-    [seat.name, seat.watch, claiming] = [parts.me.name, parts.me.watching, false];
+  if ((parts.name || parts.lobby) && !scoring) {
+    const { name, lobby } = scene;
+    [seat.name, seat.watch] = [name, !lobby.seated.includes(name) && !lobby.waiting.includes(name)];
     remember();
     byId("me").textContent = seat.name;
     byId("swap").textContent = seat.watch ? "Sit in the next game" : "Watch the next game";
@@ -138,7 +154,7 @@ function update(parts) {
   if (parts.invite) drawInvite(parts.invite);
   turn.show(scene);
   drawScores(scene);
-  if (scoring) drawSheet(scene);
+  if (scoring) drawSheet(scene.view);
 }
 
 /** @param {Parameters<Send>[0]} message */
@@ -147,9 +163,8 @@ function sendFromMenu(message) {
   dialog("more").close();
 }
 
-onSubmit("entry", () => join({}));
-button("spectate").onclick = () => join({ watch: true });
-button("reclaim").onclick = () => join({ claim: true });
+onSubmit("entry", () => join(false));
+button("spectate").onclick = () => join(true);
 button("open-rules").onclick = () => dialog("rules").showModal();
 button("open-more").onclick = () => dialog("more").showModal();
 button("swap").onclick = () => sendFromMenu({ type: seat.watch ? "sit" : "watch" });

@@ -31,7 +31,7 @@ export function listen(sender) {
   button("bank").onclick = () => move(toBank()?.command);
   for (const word of WORDS) button(word).onclick = () => move(word);
   button("hint").onclick = () => send({ type: "hint" });
-  button("again").onclick = () => send({ type: "again" });
+  button("again").onclick = () => send({ type: "vote" });
   for (const key of byId("digits").querySelectorAll("button")) {
     if (key.value) key.onclick = () => type(input("total").value + key.value);
   }
@@ -155,7 +155,7 @@ function draw() {
   write("headline", view.throw?.headline ?? view.status);
   const stake = view.throw?.stake ?? 0;
   byId("stake").replaceChildren(...(stake ? [make("b", "", points(stake)), " at stake"] : []));
-  if (phase === "over") drawEnding(view);
+  if (phase === "over") drawEnding(scene);
   drawDice(scene, tapDie);
   drawPreview();
   drawButtons();
@@ -174,22 +174,23 @@ function drawPreview() {
 }
 
 function drawButtons() {
-  const { view, room } = scene;
-  const offered = new Map(view.buttons.map(({ command, label }) => [command, label]));
+  const { view, room, lobby, name } = scene;
+  const offered = view.buttons.map(({ command }) => command);
+  // Between a player's turns these stay in place, so that nothing jumps under a thumb.
+  const waiting = view.phase === "wait" && !room.scoring && view.players.some(({ mine }) => mine);
+  const resting = waiting ? ["keep", "bank", room.hints && "hint"] : [];
   const busy = !connected || awaiting || settling !== 0;
-  for (const id of [...WORDS, "hint", "again"]) {
-    button(id).hidden = !offered.has(id);
-    button(id).disabled = busy;
-    button(id).textContent = offered.get(id) ?? "";
+  for (const each of byId("actions").querySelectorAll("button")) {
+    each.hidden = !offered.includes(each.id) && !resting.includes(each.id);
+    each.disabled = busy || waiting;
   }
   button("enter").disabled = busy;
-  // These two stay in place between a player's turns, so that nothing jumps under a thumb.
-  const seated = !room.scoring && view.players.some((player) => player.mine);
-  const waiting = seated && view.phase === "wait";
-  for (const [id, choice] of Object.entries({ keep: currentPick(scene)?.keep, bank: toBank() })) {
-    button(id).hidden = view.phase !== "pick" && !waiting;
-    button(id).disabled = busy || !choice?.command;
-    byId(`${id}-label`).textContent = choice?.label.replace(/^bank /, "") ?? "";
+  button("again").disabled ||= lobby.votes.includes(name);
+  const [take, fresh] = view.offer;
+  const choices = { keep: currentPick(scene)?.keep, bank: toBank(), take, fresh };
+  for (const [id, choice] of Object.entries(choices)) {
+    button(id).disabled ||= !choice?.command;
+    byId(`${id}-label`).textContent = choice?.label.replace(`${id} `, "") ?? "";
   }
 }
 

@@ -1,4 +1,4 @@
-// What the host sends. The first part mirrors farkle/words, and the second net/web/messages.py.
+// What the host sends. The first part mirrors farkle/words, and the second net/web.
 
 /** @typedef {{spans: {text: string, role: string}[]}} Line */
 /** @typedef {{face: number, mood: string, label: string, key: string, letter: string, name: string}} Die */
@@ -6,7 +6,15 @@
 /** @typedef {{line: Line, command: string | null, label: string}} Preview */
 /** @typedef {{key: string, risk: number, keep: Preview, bank: Preview}} Pick */
 /** @typedef {{label: string, cells: ({text: string, lost: boolean} | null)[]}} Row */
-/** @typedef {{title: string, hands: string[][], sentences: string[]}} Card */
+
+/**
+ * @typedef {object} Card
+ * @property {string} title
+ * @property {{name: string, example: string, pays: string}[]} hands
+ * @property {{count: number, pays: string[]}[]} alike
+ * @property {string[]} how_to_play
+ * @property {string[]} conditions
+ */
 
 /**
  * @typedef {object} Standing
@@ -34,6 +42,9 @@
  * @property {number} goal
  * @property {Throw | null} throw
  * @property {Pick[]} picks
+ * @property {Preview[]} offer
+ * @property {number[]} order
+ * @property {Row[]} sheet
  * @property {Line[]} ending
  */
 
@@ -41,9 +52,9 @@
  * @typedef {object} Room
  * @property {string} game
  * @property {boolean} scoring
+ * @property {boolean} hints
  * @property {boolean} thrown
  * @property {number | null} clock
- * @property {string[]} spectators
  */
 
 /**
@@ -51,16 +62,16 @@
  * @typedef {object} Scene
  * @property {View} view
  * @property {Room} room
- * @property {{name: string, watching: boolean}} me
+ * @property {string} name
+ * @property {{seated: string[], spectators: string[], waiting: string[], votes: string[]}} lobby
  * @property {Card} card
- * @property {Row[]} sheet
  * @property {{url: string, modules: string[]}} invite
  */
 
 /**
  * @typedef {{type: "sign", title: string, scoring: boolean}
  *   | {type: "welcome", timeout: number}
- *   | {type: "refused", reason: string, text?: string}
+ *   | {type: "refused", reason: string, text?: string, asking?: boolean}
  *   | {type: "update", parts: Partial<Scene>}
  *   | {type: "log", lines: Line[], fresh: boolean}
  *   | {type: "hint", number: number, text: string}

@@ -1,0 +1,142 @@
+"""A full table of phones on loopback: the real command hosts 8 players and 32 spectators.
+
+The phones share one process, so each waits behind the others: separate ones would be quicker.
+"""
+
+import asyncio
+import gc
+import os
+import re
+import secrets
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+from unittest.mock import patch
+
+import aiohttp
+import msgspec
+import pexpect
+
+from bench.measure import FARKLE, Result, run
+from bench.network import drain, in_a_process, p99, peak_memory
+
+PLAYERS, SPECTATORS = 8, 32
+MOVES = 1500
+
+
+class _View(msgspec.Struct):
+    number: int
+    picks: list
+
+
+class _Parts(msgspec.Struct):
+    view: _View | None = None
+    room: dict | None = None
+
+
+class _Message(msgspec.Struct):
+    type: str
+    id: int = 0
+    parts: _Parts = msgspec.field(default_factory=_Parts)
+
+
+@contextmanager
+def hosted(look):
+    """The page's address and the host's process id. The host is on a terminal, with no seat."""
+    options = "--web --watch --address 127.0.0.1 --port 0 --web-port 0 --rounds 1000 --pace 0"
+    command = ["play", *options.split(), "--seats", str(PLAYERS), *look]
+    host = pexpect.spawn(FARKLE, command, env=os.environ | {"TERM": "xterm-256color"})
+    try:
+        host.expect(re.compile(rb"Web: (http://[\d.:]+/#\w{4})"))
+        with in_a_process(drain, host.child_fd):
+            yield host.match[1].decode(), host.pid
+    finally:
+        host.close(force=True)
+
+
+class Crowd:
+    def __init__(self):
+        self.views, self._game, self._readers = {}, "", []
+        self._news = asyncio.Event()
+        self._arrived = 0.0
+
+    async def join(self, http, url):
+        origin, _, code = url.partition("/#")
+        for n in range(SPECTATORS + PLAYERS):
+            socket = await http.ws_connect(f"{origin}/table?code={code}", origin=origin)
+            hello = {"name": f"Phone {n}", "token": secrets.token_hex(16), "watch": n < SPECTATORS}
+            await socket.send_json({"type": "hello", "version": 1, **hello})
+            self.views[socket] = _View(0, [])
+            self._readers.append(asyncio.create_task(self._read(socket)))
+
+    async def _read(self, socket):
+        decode = msgspec.json.Decoder(_Message).decode
+        async for frame in socket:
+            message = decode(frame.data)
+            if message.type == "ping":
+                await socket.send_json({"type": "pong", "id": message.id})
+            if room := message.parts.room:
+                self._game = room["game"]
+            if view := message.parts.view:
+                if view.number > self.views[socket].number:
+                    self._arrived = time.perf_counter()
+                self.views[socket] = view
+                self._news.set()
+
+    async def _until(self, ready):
+        while not (found := ready()):
+            self._news.clear()
+            await self._news.wait()
+        return found
+
+    def _mover(self):
+        if len({view.number for view in self.views.values()}) == 1:
+            return next((socket for socket, view in self.views.items() if view.picks), None)
+        return None
+
+    async def time_a_move(self):
+        """Milliseconds from a phone's sending a move until the last phone has the new view."""
+        mover = await self._until(self._mover)
+        number, best = self.views[mover].number, self.views[mover].picks[0]
+        move = best["keep" if best["risk"] < 0.3 else "bank"]["command"]
+        began = time.perf_counter()
+        await mover.send_json({"type": "move", "game": self._game, "number": number, "move": move})
+        await self._until(lambda: all(view.number > number for view in self.views.values()))
+        return (self._arrived - began) * 1000
+
+
+async def play(url):
+    async with aiohttp.ClientSession() as http, asyncio.timeout(300):
+        await (crowd := Crowd()).join(http, url)
+        return [await crowd.time_a_move() for _ in range(MOVES)]
+
+
+def loaded_without_the_flag():
+    """Start-up is timed in bench/screen.py. This is how much of it the page could account for."""
+    code = (
+        "import atexit, sys, cli\n"
+        "heavy = ('aiohttp', 'segno', 'net.web')\n"
+        "atexit.register(lambda: print(sum(name.startswith(heavy) for name in sys.modules)))\n"
+        "sys.stdin = open('/dev/null')\n"
+        "cli.main()"
+    )
+    command = "play --create --address 127.0.0.1 --port 0"
+    count = int(run(sys.executable, "-c", code, *command.split()).stdout.split()[-1])
+    return Result("The page's modules that a host loads without --web", count, "", at_most=0)
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, FARKLE_HOME=home):
+        yield loaded_without_the_flag()
+        gc.disable()  # the host's stays on
+        try:
+            for look, flags in (("plain", ["--plain"]), ("full-screen", [])):
+                with hosted(flags) as (url, pid):
+                    times = asyncio.run(play(url))
+                    what = f"A move reaches 40 phones from a {look} host, 99th percentile"
+                    yield replace(p99(what, times), at_most=30)
+                    yield replace(peak_memory("That host's peak memory", pid), at_most=120)
+        finally:
+            gc.enable()

@@ -1,0 +1,104 @@
+"""Lets phones write on a score sheet, under the limits that a host holds its guests to."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from farkle.errors import FarkleError, IllegalAction
+from farkle.game.actions import Decision, Entry, Farkle, Total, Undo
+from farkle.game.notation import parse, parse_total
+from farkle.game.state import State
+from farkle.rooms.bot_runner import in_background
+from farkle.rooms.network import Link
+from farkle.rooms.room import Room
+from farkle.rooms.ticker import Ticker
+from net import protocol
+from net.host_side.connections import Connections, Peer
+from net.limits import Awake
+from net.room import HostOptions
+from net.web.messages import Welcome
+
+Query = Callable[[State, int], str | None]  # what is unlikely about a total; may be slow
+
+_BEAT = 2.0  # seconds
+
+
+class Scorekeeper:
+    """Any phone may enter the turn that is due. The move's number makes sure that only one does."""
+
+    def __init__(self, room: Room, query: Query) -> None:
+        self._room, self._query = room, query
+        self._queried: tuple[Peer, protocol.Move] | None = None
+        usual = HostOptions()
+        clock = Awake(time.monotonic, _BEAT)
+        self.connections = Connections(clock, usual.heartbeat, usual.timeout, nonce=0, secret="")
+        self._ticker = Ticker(self._tick)
+        self._ticker.soon()
+
+    def admit(self, link: Link, address: str) -> "_Visit":
+        return _Visit(self, self.connections.admit(link, address, nearby=True))
+
+    async def close(self) -> None:
+        self.connections.shut()
+        await self._ticker.stop()
+
+    def handle(self, peer: Peer, message: protocol.Message) -> bool:
+        match message:
+            case protocol.Hello():
+                peer.welcomed = True
+                self.connections.send(peer, Welcome(self.connections.timeout))
+            case protocol.Move():
+                self._ticker.spawn(self._enter(peer, message))
+            case protocol.Vote() if self._room.table and self._room.table.state.over:
+                self._room.again()
+        return False  # every message counts: undo would let a phone make moves without end
+
+    async def _enter(self, peer: Peer, move: protocol.Move) -> None:
+        try:
+            entry = _entry(move.move)
+            if isinstance(entry, Total) and self._queried != (peer, move):
+                doubt = await in_background(partial(self._query, self._state(move), entry.points))
+                if doubt:
+                    self._queried = peer, move
+                    raise IllegalAction(doubt)
+            self._state(move)
+            await self._room.submit(entry, move.number)
+        except FarkleError as refusal:
+            self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
+
+    def _state(self, move: protocol.Move) -> State:
+        """The position that the move was meant for, unless the game has moved on."""
+        table = self._room.table
+        if table is None or (move.game, move.number) != (table.setup.id, table.number):
+            raise IllegalAction("Someone else got there first, so yours was not entered.")
+        return table.state
+
+    def _tick(self) -> float:
+        self.connections.sweep()
+        self.connections.departed.clear()
+        return _BEAT
+
+
+def _entry(typed: str) -> Entry:
+    entry = parse(typed) if typed[:1].isalpha() else parse_total(typed)
+    if not isinstance(entry, Total | Farkle | Undo | Decision):
+        raise IllegalAction("That can only be done at the scorekeeper's keyboard.")
+    return entry
+
+
+@dataclass(frozen=True, slots=True)
+class _Visit:
+    keeper: Scorekeeper
+    peer: Peer
+    watching = False
+
+    @property
+    def name(self) -> str | None:
+        return "" if self.peer.welcomed else None
+
+    def received(self, data: bytes) -> None:
+        self.keeper.connections.read(self.peer, data, self.keeper.handle)
+
+    def closed(self) -> None:
+        self.keeper.connections.drop(self.peer)

@@ -1,0 +1,72 @@
+"""Opens a room's page on one of this machine's addresses, and closes it."""
+
+import asyncio
+
+from farkle.errors import BadInput
+from farkle.rooms.network import Lobby, NetworkRoom
+from farkle.rooms.room import Refresh, Room
+from net.codes import new_room_code
+from net.transport import addresses, ports
+from net.transport.tls_link import LINGER
+from net.web.phones import Advise, Phones
+from net.web.scorekeeper import Query, Scorekeeper
+from net.web.server import PageServer
+
+
+class Site:
+    """The page of an open room that is hosted here, or that keeps score. Its port and code are
+    stored with the save, so that phones find a resumed game where they left it."""
+
+    def __init__(self, room: Room, advise: Advise, query: Query) -> None:
+        self._room = room
+        self._keeper = None if room.host else Scorekeeper(room, query)
+        table = room.host or self._keeper
+        assert table
+        self._phones = Phones(room, table.admit, advise)
+        self._server = PageServer(self._phones.visit, _chosen(room))
+        self._listener: asyncio.Server | None = None
+
+    async def open(self) -> None:
+        room, wanted = self._room, self._room.web_port or 0
+        lobby = room.lobby if isinstance(room, NetworkRoom) else Lobby()
+        ip = _address(room, lobby)
+        self._listener, room.web_port = await ports.listen(self._server, ip, wanted, "--web-port")
+        if wanted not in (0, room.web_port):
+            room.warn(f"Port {wanted} is busy, so the page is on port {room.web_port}.")
+        room.web_code = room.web_code or lobby.room_code or new_room_code()
+        room.page_url = f"http://{ip}:{room.web_port}/#{room.web_code}"
+        room.remember()
+        room.tell(Refresh())
+
+    async def close(self) -> None:
+        """After the room's own, so that phones hear its goodbye."""
+        self._room.page_url = None
+        if self._listener:
+            self._listener.close()
+        if self._keeper:
+            await self._keeper.close()
+        self._phones.close()
+        self._server.pre_shutdown()
+        await self._server.shutdown(LINGER)
+
+
+def _chosen(room: Room) -> str | None:
+    typed = room.web_address
+    return None if typed is None or typed == "0.0.0.0" else addresses.parse_ip(typed)
+
+
+def _address(room: Room, lobby: Lobby) -> str:
+    """The one that was chosen, or else the table's, or else the likeliest to be the home's."""
+    table = lobby.address and lobby.address.partition(":")[0]
+    if chosen := _chosen(room):
+        try:
+            addresses.check_own(chosen)
+        except BadInput:
+            if not table:  # a resumed table has moved to an address that this machine does have
+                raise
+        else:
+            return chosen
+    ip = table or addresses.ranked(addresses.interfaces(), addresses.outbound_address())[0].ip
+    if addresses.is_loopback(ip):
+        room.warn("This computer is on no network, so no phone can reach the page.")
+    return ip
