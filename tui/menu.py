@@ -1,94 +1,246 @@
 """The menu behind a bare `farkle`. Each choice is a command line, shown to be learnt."""
 
-import shlex
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
+import msgspec
 from rich.text import Text
 
 from ai.players.registry import BUILT_IN
 from farkle.errors import BadInput
-from farkle.rulebook.rules import PRESETS, Rules, title
+from farkle.game.state import MOST_SEATS
+from farkle.rulebook.rules import Rules, title
 from farkle.storage import store
-from farkle.storage.config import load_config, usual_rules
+from farkle.storage.config import load_config, usual_game
+from farkle.storage.files import read_bytes, write_whole
+from farkle.storage.folders import data_folder
+from farkle.storage.record import UNREADABLE
 from farkle.storage.rules_file import load_rules
+from farkle.text import listed, printable, shell_words
 from farkle.words.throw import Die
 from tui.console.output import Output
-from tui.console.prompts import Left, ask, ask_players, choose
+from tui.console.prompts import Back, Left, ask, ask_players, choose
 from tui.console.theme import detect_look
-from tui.reports.rules import about
+from tui.questions import ask_name, ask_rules, lasting
 from tui.screens.dice import MEDIUM, SMALL, row_of_dice
 
-_RIVALS = {
-    **{kind: bot.about for kind, bot in BUILT_IN.items() if not bot.example},
-    "friends": "take turns at this keyboard",
-    "none": "play alone",
+_WAYS = {  # each with its command, if it has no questions to ask
+    "Play": ("", ""),
+    "Resume": ("resume", "your latest unfinished game"),
+    "Host": ("", "a table on your network, for terminals and phones"),
+    "Join": ("play --join", "a table on your network"),
+    "Keep score": ("score", "for real dice"),
+    "Custom game": ("", "choose the rules, friends, bots and the coach"),
+    "Stats": ("stats", "records, skill over time, and whether the dice are fair"),
+    "Review": ("review", "the coach on your last game: luck or skill?"),
+    "Learn": ("learn", "how to play, in five minutes; then drills"),
+    "Ladder": ("ladder", "beat the tavern's rivals, one by one"),
+    "Daily": ("daily", "ten turns, with the same dice for everyone today"),
+    "House rules": ("rules edit", "build your own, and save them by name"),
+    "Quit": ("", ""),
 }
+_REPORTS = ("stats", "review", "daily")  # whose last page must be read before the menu is back
+_BOTS = [(name, bot.about) for name, bot in BUILT_IN.items() if not bot.example]
+_TABLES = [
+    ("terminals", "guests join with farkle on their own computers"),
+    ("phones too", "guests may also scan a QR code, and play in a browser"),
+]
+_COACHING = [
+    ("on request", "type hint in the game for the best move"),
+    ("tutor", "stops you before a costly move, and says why"),
+]
+
+
+class Choices(msgspec.Struct, frozen=True):
+    """A game as the menu set it up. What is left empty comes from the settings."""
+
+    rules: str = ""
+    target: int | None = None
+    players: tuple[str, ...] = ()
+    bots: tuple[str, ...] = ()
+    tutor: bool = False
+    phones: bool = False
+
+    def game(self) -> Rules:
+        rules = load_rules(self.rules or usual_game(), target=self.target)
+        return rules if self.target else lasting(rules)
+
+    def rule_flags(self) -> list[str]:
+        rules = self.game()
+        target = [] if rules.rounds else [str(rules.target)]
+        return [*target, "--rules", self.rules] if self.rules else target
+
+    def command(self) -> list[str]:
+        seats = [f"--player={name}" for name in self.players]
+        seats += [f"--bot={bot}" for bot in self.bots]
+        return ["play", *self.rule_flags(), *seats, *(["--tutor"] if self.tutor else [])]
+
+    def company(self) -> str:
+        bots = self.bots or (() if self.players[1:] else (load_config().bot,))
+        others = [f"the {bot} bot" for bot in bots if bot != "none"]
+        if self.players:
+            return printable(listed([*self.players, *others]))
+        return printable(f"against {listed(others)}") if others else "alone"
+
+
+def run_menu(program: Sequence[str], address: str | None) -> None:
+    """Run each chosen command, and come back, until the player leaves."""
+    out = _output()
+    _greet(out)
+    ask_name(out)
+    while True:
+        command = _choose_command(out, address)
+        failed = _run([*program, *command])
+        if failed or command[0] in _REPORTS:
+            with suppress(Back):
+                ask(out, "Press Enter for the menu.")
+        out.console.print()
 
 
 def chosen_command(address: str | None) -> list[str]:
+    """The menu once, without running what was chosen."""
+    _greet(out := _output())
+    return _choose_command(out, address)
+
+
+def _output() -> Output:
     config = load_config()
-    out = Output(detect_look(ascii=config.ascii, plain=config.plain, theme=config.theme))
-    usual = load_rules(usual_rules())
-    _greet(out)
-    ways = [
-        ("Play", f"against the {config.bot} bot: {title(usual)}"),
-        ("Resume", "your latest unfinished game"),
-        ("Host", "a table on your network"),
-        ("Join", "a table on your network"),
-        ("Keep score", "for real dice"),
-        ("Custom game", "choose the rules and your rivals"),
-        ("Stats", "everyone's record, and whether the dice are fair"),
-        ("Quit", ""),
-    ]
-    where = ["--address", address] if address else []
-    question = "Pick with the arrows or a number, then Enter:"
-    while (way := ways[choose(out, question, ways)][0]) == "Resume" and not _any_unfinished():
-        out.warn("There is no unfinished game to resume.")
+    return Output(detect_look(ascii=config.ascii, plain=config.plain, theme=config.theme))
+
+
+def _run(command: list[str]) -> int:
+    """In a process of its own, so that nothing of a game, such as a thread that still waits for
+    the keyboard, outlives it. Ctrl-C is the game's to answer, and other signals end both."""
+    ending = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    caught: list[int] = []
+    with subprocess.Popen(command) as game:
+
+        def pass_on(number: int, frame: object) -> None:
+            caught.append(number)
+            game.send_signal(number)
+
+        before = {number: signal.signal(number, pass_on) for number in ending}
+        before[signal.SIGINT] = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for number, handler in before.items():
+        signal.signal(number, handler)
+    if caught or not sys.stdin.isatty():
+        raise Left
+    return game.returncode
+
+
+def _choose_command(out: Output, address: str | None) -> list[str]:
+    at = 0
+    while True:
+        last = _last_choices()
+        about = {way: words for way, (_, words) in _WAYS.items()}
+        about["Play"] = f"{last.company()}: {title(last.game())}"
+        at = choose(out, "Pick with the arrows or a number, then Enter:", list(about.items()), at)
+        with suppress(Back):
+            command = _command_for(out, list(_WAYS)[at], last)
+            if address and {"--create", "--join"} & set(command):
+                command += ["--address", address]
+            out.console.print(Text(shell_words("farkle", *command), "faint"), soft_wrap=True)
+            return command
+
+
+def _command_for(out: Output, way: str, last: Choices) -> list[str]:
     match way:
-        case "Host":
-            command = ["play", *_ask_rules(out, usual), "--create", *where]
-        case "Join":
-            command = ["play", "--join", *where]
-        case "Keep score":
-            command = ["score", *_ask_rules(out, usual)]
+        case "Play":
+            return last.command()
         case "Custom game":
-            command = ["play", *_ask_rules(out, usual), *_ask_rivals(out, usual)]
+            return _remembered(_ask_game(out, last)).command()
+        case "Host":
+            table = _remembered(_ask_table(out, last))
+            return ["play", *table.rule_flags(), "--create", *(["--web"] if table.phones else [])]
+        case "Resume" if not any(store.unfinished(lambda skipped: None)):
+            out.warn("There is no unfinished game to resume.")
+            raise Back
         case "Quit":
             raise Left
-        case _:
-            command = [way.lower()]
-    out.console.print(Text(f"farkle {shlex.join(command)}", "faint"), soft_wrap=True)
-    return command
+    return _WAYS[way][0].split()
 
 
-def _any_unfinished() -> bool:
-    return any(store.unfinished(lambda skipped: None))
+def _with_rules(out: Output, last: Choices) -> Choices:
+    name, rules = ask_rules(out, last.game() if last.rules or last.target else None)
+    source = {"last time": last.rules, "usual": ""}.get(name, name)
+    # The usual target is not pinned, so that a later change to the settings shows.
+    unpinned = rules.rounds or (not source and rules == Choices().game())
+    return msgspec.structs.replace(last, rules=source, target=None if unpinned else rules.target)
+
+
+def _ask_table(out: Output, last: Choices) -> Choices:
+    while True:
+        table = _with_rules(out, last)
+        with suppress(Back):
+            phones = choose(out, "Who may join?", _TABLES, int(last.phones)) == 1
+            return msgspec.structs.replace(table, phones=phones)
+
+
+def _ask_game(out: Output, last: Choices) -> Choices:
+    while True:
+        game = _with_rules(out, last)
+        with suppress(Back):
+            while True:
+                players, bots = _ask_company(out, game)
+                with suppress(Back):
+                    tutor = choose(out, "And the coach?", _COACHING, int(last.tutor)) == 1
+                    return msgspec.structs.replace(game, players=players, bots=bots, tutor=tutor)
+
+
+def _ask_company(out: Output, last: Choices) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The people at this keyboard, unless there is only its owner; and the bots."""
+    rivals = [("last time", last.company())] if last.players or last.bots else []
+    rivals += [*_BOTS, ("friends", "take turns at this keyboard, with bots if you like")]
+    rivals += [("several", "more than one bot"), ("none", "play alone")]
+    while True:
+        rival = rivals[choose(out, "Against whom?", rivals)][0]
+        if rival not in ("friends", "several"):
+            return (last.players, last.bots) if rival == "last time" else ((), (rival,))
+        with suppress(Back):
+            people = ask_players(out, last.game(), last.players) if rival == "friends" else []
+            if len(people) <= MOST_SEATS:
+                return tuple(people), _ask_bots(out, people or [ask_name(out)])
+            out.warn(f"A table has {MOST_SEATS} seats. With real dice, Keep score takes more.")
+
+
+def _ask_bots(out: Output, people: Sequence[str]) -> tuple[str, ...]:
+    bots: list[str] = []
+    while len(people) + len(bots) < MOST_SEATS:
+        options = [("no more", f"play with {listed([*people, *bots])}"), *_BOTS]
+        if not (at := choose(out, "Add a bot?", options)):
+            break
+        bots.append(options[at][0])
+    return tuple(bots or (() if people[1:] else ["none"]))
+
+
+def _file() -> Path:
+    return data_folder() / "menu.json"
+
+
+def _last_choices() -> Choices:
+    with suppress(BadInput, *UNREADABLE):
+        last = msgspec.json.decode(read_bytes(_file(), 1 << 16), type=Choices)
+        last.game()  # its rules may since have been deleted
+        return last
+    return Choices()
+
+
+def _remembered(choices: Choices) -> Choices:
+    with suppress(OSError):
+        write_whole(_file(), msgspec.json.encode(choices))
+    return choices
 
 
 def _greet(out: Output) -> None:
     if out.look.plain:
-        out.console.print("Farkle")
+        out.console.print("Farkle. At any question, type back for the one before.")
         return
-    size = MEDIUM if out.console.width > 62 and out.console.height > 18 else SMALL
+    size = MEDIUM if out.console.width > 62 and out.console.height > 23 else SMALL
     dice = [Die(face, "scores" if face in (1, 5) else "idle") for face in range(1, 7)]
     for row in row_of_dice(dice, size, out.look, labels=False)[:-1]:
         out.console.print(Text(" ") + row, no_wrap=True)
     out.console.print(Text(" F A R K L E\n", "banner"))
-
-
-def _ask_rules(out: Output, usual: Rules) -> list[str]:
-    sets = [("usual", title(usual)), *((name, about(name)) for name in PRESETS)]
-    name = sets[choose(out, "Which rules?", sets)][0]
-    rules, flags = (PRESETS[name], ["--rules", name]) if name in PRESETS else (usual, [])
-    while not rules.rounds and (typed := ask(out, f"Play to? (Enter for {rules.target:,})")):
-        try:
-            return [str(load_rules("classic", [f"target={typed}"]).target), *flags]
-        except BadInput as error:
-            out.warn(str(error))
-    return flags
-
-
-def _ask_rivals(out: Output, rules: Rules) -> list[str]:
-    rival = list(_RIVALS)[choose(out, "Against whom?", list(_RIVALS.items()))]
-    if rival != "friends":
-        return ["--bot", rival]
-    return [f"--player={name}" for name in ask_players(out, rules)]

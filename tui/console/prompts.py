@@ -1,7 +1,8 @@
 """Questions asked before a game: a line of text, or one choice from a list."""
 
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -10,17 +11,26 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS, new_game
 from farkle.rulebook.rules import Rules
 from farkle.storage.files import decode
-from farkle.text import quoted
-from tui.console.output import Output
+from farkle.text import listed, new_name, quoted
+from tui.console.output import Output, at_a_terminal
 
 if TYPE_CHECKING:
     from prompt_toolkit.formatted_text import StyleAndTextTuples
+    from prompt_toolkit.key_binding import KeyBindings
 
 _LINE_BYTES = 8192
 
 
 class Left(Exception):
     """The player typed quit, or pressed Ctrl-C or Ctrl-D, instead of answering."""
+
+
+class InputEnded(Left):
+    """There is no more to read."""
+
+
+class Back(Left):
+    """The player pressed Esc, for the question before. With none before, that is leaving."""
 
 
 def read_line() -> str | None:
@@ -39,64 +49,106 @@ def read_line() -> str | None:
 
 
 def _answer(line: str | None) -> str:
-    if line is None or line.strip().lower() in ("quit", "exit"):
+    if line is None:
+        raise InputEnded
+    if line.strip().lower() in ("quit", "exit"):
         raise Left
+    if line.strip().lower() in ("back", "\x1b") and sys.stdin.isatty():
+        raise Back
     return line.strip()
 
 
 def ask(out: Output, question: str) -> str:
-    ending = " " if sys.stdin.isatty() and not out.look.plain else "\n"
-    out.console.print(Text(question, "prompt"), end=ending, soft_wrap=True)
+    if at_a_terminal() and not out.look.plain:
+        return _prompt(out, lambda: Text(f"{question} ", "prompt"))
+    out.console.print(Text(question, "prompt"), soft_wrap=True)
     try:
         return _answer(read_line())
     except KeyboardInterrupt:
         raise Left from None
 
 
-def ask_players(out: Output, rules: Rules) -> list[str]:
+def ask_players(out: Output, rules: Rules, last_time: Sequence[str] = ()) -> list[str]:
+    """Names in playing order. An empty first answer takes last time's."""
     out.console.print("Who is playing? Type the names in playing order, then an empty line.")
+    if last_time:
+        out.console.print(Text(f"Enter alone seats last time's: {listed(last_time)}.", "faint"))
     names: list[str] = []
     while len(names) < MOST_PLAYERS:
-        answer = ask(out, f"Player {len(names) + 1}:")
-        if not answer and names:
-            break
         try:
-            given = [*names, *filter(str.strip, answer.split(","))]
-            names = [player.name for player in new_game(rules, given).players]
-        except BadInput as error:
-            out.console.print(Text(str(error), "warning"))
+            answer = ask(out, f"Player {len(names) + 1}:")
+        except Back:
+            if not names:
+                raise
+            names.pop()
+            continue
+        except InputEnded:
+            if names and not sys.stdin.isatty():
+                raise BadInput("No game began: the names must end with an empty line.") from None
+            raise
+        if not answer and (names or last_time):
+            return names or list(last_time)
+        names = _with_names(out, rules, names, answer)
     return names
 
 
-def choose(out: Output, question: str, options: Sequence[tuple[str, str]]) -> int:
+def _with_names(out: Output, rules: Rules, names: list[str], answer: str) -> list[str]:
+    """The names so far and those just typed; or, with a warning, only those so far."""
+    total = re.fullmatch(r"[\d,]*[05]0", answer)
+    try:
+        if total:
+            raise BadInput(
+                f"{quoted(answer)} looks like a turn's total. End the names with an empty line "
+                "first; or, if it is a name, give it with --player."
+            )
+        given = [*names, *map(new_name, filter(str.strip, answer.split(",")))]
+        return [player.name for player in new_game(rules, given).players]
+    except BadInput as error:
+        if total and not sys.stdin.isatty():  # the rest of the script would be taken for names
+            raise
+        out.console.print(Text(str(error), "warning"))
+        return names
+
+
+def choose(out: Output, question: str, options: Sequence[tuple[str, str]], usual: int = 0) -> int:
     """Which of some (name, description) options is wanted: by arrow keys, number or name."""
     names = [name.lower() for name, _ in options]
-    wide = max(map(len, names))
-    rows = [(f"{n}. {name:<{wide}}", f"  {about}") for n, (name, about) in enumerate(options, 1)]
+    wide, digits = max(map(len, names)), len(str(len(names)))
+    rows = [
+        (f"{n:>{digits}}. {name:<{wide}}", f"  {about}")
+        for n, (name, about) in enumerate(options, 1)
+    ]
     if out.look.plain:
         out.console.print("\n".join(name + about for name, about in rows), soft_wrap=True)
     while True:
-        answer = ask(out, question) if out.look.plain else _point_at(out, question, rows)
+        answer = ask(out, question) if out.look.plain else _point_at(out, question, rows, usual)
+        if not answer and sys.stdin.isatty():
+            return usual
+        begun = [n for n, name in enumerate(names) if answer and name.startswith(answer.lower())]
         for n, name in enumerate(names):
             if answer.lower() in (str(n + 1), name):
                 return n
+        if len(begun) == 1 and not answer.isdecimal():
+            return begun[0]
         out.warn(f"{quoted(answer)} is not on the list. Type 1 to {len(names)}, or quit.")
 
 
-def _point_at(out: Output, question: str, rows: Sequence[tuple[str, str]]) -> str:
-    from prompt_toolkit import PromptSession
+def _point_at(out: Output, question: str, rows: Sequence[tuple[str, str]], at: int) -> str:
     from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 
-    from tui.console.canvas import Painter
-
-    painter, at = Painter(out.look), 0
-
-    def listing() -> "StyleAndTextTuples":
+    def listing() -> Text:
+        room = max(out.console.height - 3, 1)
+        first = max(0, min(at - room // 2, len(rows) - room))
         text = Text()
-        for n, (name, about) in enumerate(rows):
-            text.append(f" {out.look.glyph('▶', '>') if n == at else ' '} ", "banner")
-            text.append(name, "prompt" if n == at else "").append(about + "\n", "faint")
-        return painter.fragments(text.append(f"\n {question} ", "prompt"))
+        for n, (name, about) in list(enumerate(rows))[first : first + room]:
+            row = Text.assemble(
+                (f" {out.look.glyph('▶', '>') if n == at else ' '} ", "banner"),
+                (name, "prompt" if n == at else ""),
+                (about, "faint"),
+            )
+            row.truncate(out.console.width - 1, overflow="crop" if out.look.ascii else "ellipsis")
+            text.append(row).append("\n")
+        return text.append(f"\n {question} ", "prompt")
 
     keys = KeyBindings()
 
@@ -106,8 +158,25 @@ def _point_at(out: Output, question: str, rows: Sequence[tuple[str, str]]) -> st
         nonlocal at
         at = (at + (1 if event.key_sequence[0].key == "down" else -1)) % len(rows)
 
+    return _prompt(out, listing, keys) or str(at + 1)
+
+
+def _prompt(out: Output, draw: Callable[[], Text], keys: "KeyBindings | None" = None) -> str:
+    """A line from the keyboard. A list, which has keys of its own, is rubbed out afterwards."""
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.key_binding import KeyBindings
+
+    from tui.console.canvas import Painter
+
+    painter, bindings = Painter(out.look), keys or KeyBindings()
+    bindings.add("escape", eager=True)(lambda event: event.app.exit(exception=Back()))
+
+    def drawn() -> "StyleAndTextTuples":
+        return painter.fragments(draw())
+
+    session = PromptSession[str](drawn, key_bindings=bindings, erase_when_done=keys is not None)
+    session.app.ttimeoutlen = 0.05  # how long Esc waits, in case it begins an arrow's code
     try:
-        typed = PromptSession[str](listing, key_bindings=keys, erase_when_done=True).prompt()
+        return _answer(session.prompt())
     except (EOFError, KeyboardInterrupt):
         raise Left from None
-    return _answer(typed) or str(at + 1)

@@ -1,0 +1,96 @@
+"""What a person at a terminal is asked before a game, with last time's answers on offer."""
+
+import getpass
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from farkle.errors import BadInput, FarkleError
+from farkle.game.table import Table
+from farkle.rulebook.rules import PRESETS, Rules, title
+from farkle.storage import store
+from farkle.storage.config import load_config, set_value, usual_game
+from farkle.storage.rules_file import load_rules, saved_rules
+from farkle.text import new_name
+from tui.console.output import Output
+from tui.console.prompts import Back, ask, ask_players, choose
+from tui.reports.rules import about
+
+LASTING = 4000  # a target that takes about seven rounds
+_RECENT = 100  # saves, searched for last time's scored game
+
+
+def login_name() -> str:
+    with suppress(BadInput, ImportError, KeyError, OSError):
+        return new_name(getpass.getuser().capitalize())
+    return "Player"
+
+
+def ask_name(out: Output) -> str:
+    """The name in the settings. It is asked for, and kept there, if there is none."""
+    name = load_config().name
+    while not name:
+        try:
+            name = new_name(
+                ask(out, f"What is your name? (Enter for {login_name()})") or login_name()
+            )
+            set_value("name", name)
+        except FarkleError as error:
+            out.warn(str(error))
+    return name
+
+
+def lasting(rules: Rules) -> Rules:
+    """Classic rules end at 1,000, which is two turns. Others, and a chosen target, are left be."""
+    short = rules == PRESETS["classic"] and load_config().target is None
+    return replace(rules, target=LASTING) if short else rules
+
+
+def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:
+    """A rule set's name, or `last time` or `usual`; and the rules, with their target."""
+    usual = lasting(usual_game())
+    sets = [("last time", title(last))] if last else []
+    sets += [("usual", title(usual)), *((name, "your own rules") for name in saved_rules())]
+    sets += [(name, about(name)) for name in PRESETS]
+    at = 0
+    while True:
+        name = sets[at := choose(out, "Which rules? (Esc goes back)", sets, at)][0]
+        try:
+            known = {"last time": last, "usual": usual}
+            return name, _ask_target(out, known.get(name) or lasting(load_rules(name)))
+        except Back:
+            continue
+        except BadInput as error:
+            out.warn(str(error))
+
+
+def _ask_target(out: Output, rules: Rules) -> Rules:
+    while not rules.rounds and (typed := ask(out, f"Play to? (Enter for {rules.target:,})")):
+        try:
+            return load_rules(rules, [f"target={typed}"])
+        except BadInput as error:
+            out.warn(str(error))
+    return rules
+
+
+def ask_scored_game(
+    out: Output, rules: Rules | None, players: Sequence[str]
+) -> tuple[Rules, Sequence[str]]:
+    """Whichever of the rules and the players were not given."""
+    last = None if rules and players else _last_scored()
+    names = []
+    if last:
+        seated = (last.state.players[seat] for seat in last.state.playing_order)
+        names = [player.name for player in seated if not player.removed]
+    while True:
+        chosen = rules or ask_rules(out, last.state.rules if last else None)[1]
+        try:
+            return chosen, players or ask_players(out, chosen, names)
+        except Back:
+            if rules:
+                raise
+
+
+def _last_scored() -> Table | None:
+    games = store.games(lambda skipped: None, store.saves()[:_RECENT])
+    return next((table for _, table in games if table.setup.kind == "score"), None)
