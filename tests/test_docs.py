@@ -1,4 +1,8 @@
-"""Runs the manual's examples. A block that starts with `# NAME.py` or `# NAME.toml` is a file."""
+"""Runs the manual's examples. A block that starts with `# NAME.py` or `# NAME.toml` is a file.
+
+A `console` block shows `$ farkle ...` with its output, which must match; `...` stands for anything.
+A command in an `sh` block must print every figure in the comment beside it.
+"""
 
 import doctest
 import re
@@ -17,21 +21,38 @@ def blocks(page, language):
 
 def commands(page):
     lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("farkle ")]
+    return [line for line in lines if line.startswith("farkle ")]
+
+
+def figures(text):
+    return set(re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", text)))
+
+
+def transcripts(page):
+    return re.findall(
+        r"^\$ farkle (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M
+    )
 
 
 def pages_with(found):
     return pytest.mark.parametrize("page", list(filter(found, PAGES)), ids=lambda page: page.name)
 
 
-@pages_with(commands)
+@pages_with(lambda page: commands(page) or transcripts(page))
 def test_the_commands_run(farkle, page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for block in blocks(page, "python|toml"):
         if name := re.match(r"# ([\w-]+\.(py|toml))\b", block):
             (tmp_path / name[1]).write_text(block, "utf-8")
-    for command in commands(page):
-        assert farkle(*command).stdout
+    for line in commands(page):
+        printed = farkle(*shlex.split(line, comments=True)[1:]).stdout
+        assert printed
+        command, _, comment = line.partition(" # ")
+        assert figures(comment) - figures(command) <= figures(printed), line
+    for command, shown in transcripts(page):
+        printed = farkle(*shlex.split(command)).stdout
+        pattern = ".*".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
+        assert re.search(pattern, " ".join(printed.split())), f"farkle {command}\n{printed}"
 
 
 @pages_with(lambda page: blocks(page, "pycon"))

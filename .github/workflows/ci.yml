@@ -13,9 +13,12 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # a test installs 1.0.0 from its commit
       - uses: astral-sh/setup-uv@v6
+      - uses: mamba-org/setup-micromamba@v2
       - run: uv python install 3.11 3.12 3.13
-      - name: Checks, tests, the home-network lab and installs
+      - name: Checks, tests, the home-network lab, installs and Wine
         run: |
           sudo git config --system --add safe.directory '*'
           sudo --preserve-env env "PATH=$PATH" bash .ci/run
@@ -29,6 +32,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # a test installs 1.0.0 from its commit
       - uses: astral-sh/setup-uv@v6
         with:
           python-version: ${{ matrix.python }}

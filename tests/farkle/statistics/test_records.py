@@ -1,0 +1,144 @@
+import csv
+import json
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+import cli
+from farkle import PRESETS, BadInput, Roll, load_rules
+from farkle.game.notation import parse
+from farkle.game.table import Seat, Table
+from farkle.rooms.bot_runner import safe_move
+from farkle.rulebook.dice import Die
+from farkle.statistics.careers import gather
+from farkle.statistics.error_rates import Errors, remember
+from farkle.statistics.fair_dice import OwnThrow, audit
+from farkle.statistics.records import broken
+from farkle.statistics.summaries import digest
+from farkle.storage import record, store
+from farkle.storage.catalogue import parse_loadout
+from farkle.storage.folders import saves_folder
+from tests.kit import play_out, table_for
+
+CLASSIC = PRESETS["classic"]
+
+
+def run(*words):
+    return CliRunner().invoke(cli.farkle, list(map(str, words)), catch_exceptions=False).stdout
+
+
+def players(*words):
+    return {each["name"]: each for each in json.loads(run("stats", "--json", *words))["players"]}
+
+
+def saved(script, names="Ann Bob", rules=CLASSIC, day="2026-06-15"):
+    setup = replace(table_for(rules, names.split(), "score").setup, started=f"{day}T12:00:00+00:00")
+    moves = (f"total {line}" if line.isdigit() else line for line in script.split(";"))
+    table = Table(setup, map(parse, moves))
+    saves_folder().mkdir(parents=True, exist_ok=True)
+    (saves_folder() / f"{setup.id}.jsonl").write_bytes(record.encode(table))
+    return table
+
+
+def test_two_spellings_are_merged_and_can_be_parted():
+    saved("1000"), saved("1000", "Anne Bob")
+    run("stats", "--merge", "anne", "Ann")
+    assert {name: each["wins"] for name, each in players().items()} == {"Ann": 2, "Bob": 0}
+    assert players("anne")["Ann"]["head_to_head"] == {"Bob": {"wins": 2, "losses": 0, "ties": 0}}
+    with pytest.raises(BadInput, match="played each other"):
+        run("stats", "--merge", "Bob", "Ann")
+    with pytest.raises(BadInput, match="Did you mean Bob"):
+        run("stats", "--merge", "Bobb", "Rob")
+    run("stats", "--merge", "Anne", "Anne")
+    assert players()["Anne"]["wins"] == players()["Ann"]["wins"] == 1
+
+
+def test_filters_choose_the_games():
+    saved("1000", day="2025-06-15"), saved("2000", "Cy Di", load_rules("zilch", target=500))
+    assert list(players("--since", "2026-01")) == list(players("--rules", "zilch")) == ["Cy", "Di"]
+    assert list(players("bob", "--kind", "score")) == ["Bob"]
+    assert run("stats", "--kind", "network") == "No saved game fits.\n"
+    assert CliRunner().invoke(cli.farkle, ["stats", "--since", "01/02/2026"]).exit_code == 2
+
+
+def test_a_forgotten_game_keeps_its_file_and_loses_its_review():
+    remember(saved("1000").setup.id, [Errors("Ann", 10, 0.5)])
+    [path], _ = store.saves(), saved("50")
+    run("forget", path)
+    assert (players()["Ann"]["wins"], players()["Ann"]["error_rate"]) == (0, None)
+    run("forget", "--undo", path)
+    assert (players()["Ann"]["wins"], players()["Ann"]["error_rate"]) == (1, 0.05)
+
+
+def test_skips_departures_and_new_names():
+    saved("100;skip;900;remove Cy;rename Bob Rob;farkle;200;end", "Ann Bob Cy")
+    ann, rob, cy = map(players().get, ("Ann", "Rob", "Cy"))
+    assert (rob["wins"], rob["turns"], rob["farkle_rate"], ann["farkle_rate"]) == (1, 1, 0, 0.5)
+    assert (cy["games"], cy["best_turn"], list(rob["head_to_head"])) == (0, 900, ["Ann"])
+    assert [each["place"] for each in json.loads(run("show", "--json"))["players"]] == [2, 1, None]
+
+
+def test_a_game_on_auto_is_not_the_persons():
+    table = play_out(table_for(CLASSIC), [safe_move] * 2, seed=1)
+    careers = gather([digest(table), digest(table, (99, 0))]).careers
+    assert (careers["ann"].games, careers["ann"].turns, careers["bob"].games) == (0, 0, 1)
+
+
+def test_the_spreadsheets_points_add_up_to_the_scores():
+    rules = load_rules(settings={"piggyback": True}, target=5000)
+    table = saved(
+        "roll 1 1 1 2 3 4;bank 1 1 1;take;1200;adjust Ann -100;skip;seat Di 450", rules=rules
+    )
+    rows = list(csv.DictReader(run("show", "--csv").splitlines()))
+    assert [row["note"] for row in rows] == ["", "took over 1000", "adjust", "skip", "start"]
+    for player in table.state.players:
+        assert sum(int(r["points"]) for r in rows if r["player"] == player.name) == player.score
+    assert "Bob took over 1,000" in run("show")
+
+
+def test_skill_is_charted_in_the_order_played():
+    for day, error in ("2026-03-15", 0.1), ("2026-01-15", 0.4):
+        remember(saved("1000", day=day).setup.id, [Errors("Ann", 10, error)])
+    assert [game["error_rate"] for game in players()["Ann"]["skill"]] == [0.04, 0.01]
+    assert "4.00 |####\n" in run("stats", "--ascii")
+    assert "From 4.00 in the earlier half of them to 1.00" in run("stats", "--plain")
+
+
+def test_a_record_needs_an_earlier_game_under_the_same_rules():
+    assert broken(saved("300;200;700")) == []
+    saved("5000", rules=load_rules("zilch", target=500))
+    assert broken(saved("100;250;900")) == [
+        "A new record: Ann's turn of 900 beats 700.",
+        "A personal best: Bob's turn of 250 beats 200.",
+    ]
+    assert broken(saved("farkle;1000"))[-1] == "A new record: Bob's win in 1 turn beats 2."
+
+
+@pytest.mark.parametrize("honest", [True, False])
+def test_each_die_is_audited_against_its_own_weights(honest):
+    rules, chance = load_rules("kcd2", rounds=400), random.Random(1)
+    loadout = parse_loadout("weighted, devil's head, favourable", rules)
+    table = Table(record.new_setup("score", rules, [Seat("Ann", loadout=loadout)]))
+    swapped = {} if honest else {loadout[0]: Die("Swapped", (1,) * 6)}
+    while not (state := table.state).over:
+        faces = [swapped.get(die, die).face(chance.random()) for die in state.dice_in_play]
+        table.submit(safe_move(state) if state.showing else Roll(faces, state.in_play))
+    found = gather([digest(table)]).real_dice
+    odd = [die.name for die in found.weighted if die.faces_p < 0.001]
+    assert (odd, found.p_value > 0.01) == ([] if honest else [loadout[0].name], honest)
+
+
+def test_a_die_with_five_faces_has_four_degrees_of_freedom():
+    die, counts = Die("No twos", (1, 0, 1, 1, 1, 1)), {1: 125, 3: 75, 4: 106, 5: 94, 6: 100}
+    seen = Counter({OwnThrow((die,), (face,)): count for face, count in counts.items()})
+    # The statistic is 13.22, and the table's 1% point for four degrees of freedom is 13.277.
+    assert audit({CLASSIC: seen}).weighted[0].faces_p == pytest.approx(0.01, abs=3e-4)
+
+
+def test_the_catalogue_is_listed():
+    dice = {each["name"]: each for each in json.loads(run("dice", "--json"))["dice"]}
+    assert (dice["Even die"]["weights"], dice["Ci die"]["disputed"]) == ([2, 8, 2, 8, 2, 8], True)
+    assert "Ci die *" in run("dice")

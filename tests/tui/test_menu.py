@@ -1,0 +1,48 @@
+import signal
+
+from farkle.storage.config import load_config, set_value
+from tests.terminal import Terminal
+
+ESC = "\x1b"
+
+
+def answer(terminal, *steps):
+    for question, typed in steps:
+        terminal.until(lambda q=question: q in terminal.text.rstrip().rpartition("\n")[2], question)
+        terminal.press(typed if typed == ESC else typed + "\r")
+
+
+def test_a_newcomer_is_asked_once_and_comes_back_to_a_menu_that_remembers():
+    with Terminal() as terminal:
+        answer(terminal, ("your name", "Ann"))
+        terminal.see("against the solved bot: classic rules, to 4,000")
+        answer(terminal, ("Pick with", "custom"), ("Which rules", "zilch"), ("Play to", ESC))
+        answer(terminal, ("Which rules", "box"), ("Play to", "5k"), ("Against whom", "friends"))
+        answer(terminal, ("Player 1", "Ann, Bob"), ("Player 3", ""), ("Add a bot", "rookie"))
+        answer(terminal, ("Add a bot", ""), ("the coach", ""))
+        terminal.see("Rookie")
+        terminal.enter("quit")
+        terminal.see("Ann, Bob and the rookie bot: box rules, to 5,000")
+        terminal.press(ESC)
+        assert terminal.exit_status() == 0
+    assert load_config().name == "Ann"
+
+
+def test_score_offers_last_times_rules_and_players(farkle):
+    set_value("name", "Ann")
+    farkle("score", "5k", "--rules=box", "--player=Cy", "--player=Di", typed="500\n")
+    with Terminal() as terminal:
+        answer(terminal, ("Pick with", "keep"), ("Which rules", ""), ("for 5,000", ""))
+        answer(terminal, ("Player 1", "450"))
+        terminal.see("looks like a turn's total")
+        terminal.enter("")
+        terminal.see(r"(?s)box rules, to 5,000.*Cy.*Di")
+        terminal.enter("650")
+        terminal.see("Cy banks 650")
+        terminal.child.kill(signal.SIGTERM)
+        assert terminal.exit_status() == 0
+
+
+def test_a_script_that_forgets_to_end_the_names_is_told(farkle):
+    assert "empty line" in farkle("score", typed="Ann\nBob\n450\n300\n", status=2).stderr
+    assert "No game began" in farkle("score", typed="Ann\nBob\n", status=2).stderr
