@@ -3,8 +3,9 @@
 import gc
 import sys
 from contextlib import ExitStack, suppress
+from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -12,11 +13,13 @@ from farkle import __version__
 from farkle.errors import BadInput, FarkleError
 from farkle.game.position import Standings, position, with_offer, with_sets, with_throw
 from farkle.game.state import MOST_PLAYERS
-from farkle.game.table import Table
+from farkle.game.table import Kind, Table
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage import store
-from farkle.text import printable
+from farkle.storage.config import usual_rules
+from farkle.storage.rules_file import load_rules
+from farkle.text import new_name, printable
 from tui import options
 from tui.console.output import Output, at_a_terminal, finish_output, settle_streams
 from tui.console.prompts import Left
@@ -44,16 +47,18 @@ def farkle(ctx: click.Context, address: str | None) -> None:
     if ctx.invoked_subcommand:
         options.refuse(["address"], "goes after the command.")
     elif at_a_terminal():
-        from tui.menu import chosen_command
+        from tui.menu import run_menu
 
-        farkle(chosen_command(address), prog_name="farkle")
+        run_menu([sys.executable, __file__], address)
     else:
         click.echo(ctx.get_help())
 
 
 @farkle.command()
 @options.target
-@option("--player NAME players", str, "A person at this keyboard. May be repeated.", multiple=True)
+@option(
+    "--player NAME players", new_name, "A person at this keyboard. May be repeated.", multiple=True
+)
 @bot_option(
     "--bot BOT bots",
     "rookie, threshold:POINTS, myopic, solved, perfect, module:function or none. May be repeated.",
@@ -131,7 +136,7 @@ def play(
 
 @farkle.command()
 @options.target
-@option("--player NAME players", str, "A player, in playing order. Up to 20.", multiple=True)
+@option("--player NAME players", new_name, "A player, in playing order. Up to 20.", multiple=True)
 @options.with_rules
 @options.tutor
 @options.save
@@ -148,7 +153,7 @@ def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> 
     from tui.starting import Start
 
     options.check_page(given)
-    Start(out, **given).score(rules, players)
+    Start(out, **given).score(rules, players, rules_given=any(map(options.typed, _RULES)))
 
 
 @farkle.command()
@@ -228,15 +233,62 @@ def review(out: Output, file: Path | None, practice: bool, player: str | None) -
 
 
 @farkle.command()
+@click.argument("name", required=False)
+@option("--kind KIND", click.Choice(get_args(Kind), False), "Only local, network or score games.")
+@option("--rules NAME|FILE source", str, "Only games under these rules, to any target.")
+@option("--since DATE", options.day, "Only games begun since then, like 2026-12-01.")
+@click.option("--merge", nargs=2, metavar="OLD NEW", help="Count OLD's games as NEW's from now on.")
 @options.with_output
-def stats(out: Output) -> None:
-    """Show every player's record, and whether the dice are fair.
+def stats(
+    out: Output,
+    name: str | None,
+    kind: str | None,
+    source: str | None,
+    since: date | None,
+    merge: tuple[str, str] | None,
+) -> None:
+    """Show players' records and skill, and whether the dice are fair.
 
     farkle stats
+    farkle stats Ann --kind score --since 2026-12-01
+    farkle stats --merge Anne Ann
     """
-    from tui.reports.stats import report
+    from farkle.statistics.selection import Filter
+    from tui.reports import stats
 
-    report(out)
+    if merge:
+        options.refuse(["name", "kind", "source", "since"], "does not go with --merge.")
+        stats.merge(out, *merge)
+    else:
+        stats.report(out, name, Filter(kind, None if source is None else load_rules(source), since))
+
+
+@farkle.command()
+@click.argument("file", type=options.FILE)
+@flag("--undo", "Count the game again.")
+@options.with_look
+def forget(out: Output, file: Path, undo: bool) -> None:
+    """Take a game out of the records. Its file is kept.
+
+    farkle forget friday.jsonl
+    """
+    from tui.reports.stats import forget
+
+    forget(out, file, undo=undo)
+
+
+@farkle.command()
+@option("--rules NAME source", str, "kcd1 or kcd2: which game's dice to list.")
+@options.with_output
+def dice(out: Output, source: str | None) -> None:
+    """List the weighted dice that --loadout can name.
+
+    farkle dice
+    farkle dice --rules kcd1
+    """
+    from tui.reports.dice import report
+
+    report(out, load_rules(source or usual_rules()))
 
 
 @farkle.command()
@@ -452,14 +504,20 @@ def length(out: Output, rules: Rules, **given: Any) -> None:
 
 
 @farkle.command()
-def config() -> None:
-    """Show your settings, and where they and the saved games are kept.
+@click.argument("words", nargs=-1, metavar="[KEY [VALUE]]")
+@flag("--unset", "Go back to the key's default.")
+def config(words: tuple[str, ...], unset: bool) -> None:
+    """Show or change your settings, and see where your games are kept.
 
     farkle config
+    farkle config target 4000
+    farkle config bell off
     """
-    from tui.reports.config import describe
+    from tui.reports.config import describe, setting
 
-    click.echo(describe())
+    if not words:
+        options.refuse(["unset"], "needs a key, like: farkle config --unset target")
+    click.echo(setting(words, unset=unset) if words else describe())
 
 
 @farkle.command()

@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -17,7 +19,7 @@ from farkle.game.state import MOST_PLAYERS, MOST_SEATS
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
 from farkle.storage.catalogue import parse_loadout
-from farkle.storage.config import LONGEST_PACE, load_config, usual_rules
+from farkle.storage.config import LONGEST_PACE, load_config, usual_game
 from farkle.storage.rules_file import KEYS, load_rules, rules_name, saved_rules
 from farkle.text import number, quoted
 from tui.console.output import Output
@@ -58,6 +60,16 @@ class Seconds(click.ParamType[float]):
         if not 0 <= seconds <= self.most:
             self.fail(f"{quoted(str(value))} is not from 0 to {self.most:,} seconds.", param, ctx)
         return seconds
+
+
+def day(typed: str) -> date:
+    """A day, a month or a year. The year comes first, since 01/02/2026 has two meanings."""
+    if (word := typed.strip().lower()) in ("today", "yesterday"):
+        return date.today() - timedelta(days=0 if word == "today" else 1)
+    for form in "%Y-%m-%d", "%Y-%m", "%Y", "%Y%m%d", "%d-%B-%Y", "%d-%b-%Y", "%B-%d-%Y", "%b-%d-%Y":
+        with suppress(ValueError):
+            return datetime.strptime(re.sub(r"[ ,./]+", "-", word), form).date()
+    raise click.BadParameter(f"write {quoted(typed)} as year, month and day, like 2026-12-01.")
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -170,8 +182,9 @@ def with_rules(command: Command) -> Command:
     @option("--rounds N", Number(0, 1000), "Play N turns each, instead of to a target.")
     @wraps(command)
     def run(source: str | None, settings: list[str], rounds: int | None, **given: Any) -> None:
-        source = source or usual_rules()
-        rules = load_rules(source, settings, target=given.pop("target", None), rounds=rounds)
+        rules = load_rules(
+            source or usual_game(), settings, target=given.pop("target", None), rounds=rounds
+        )
         command(rules=rules, **given)
 
     return run

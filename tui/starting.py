@@ -1,10 +1,8 @@
 """From what was asked for on the command line to a room, and a seat in it."""
 
 import asyncio
-import getpass
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,12 +20,12 @@ from farkle.rulebook.rules import Rules
 from farkle.storage import saver, store
 from farkle.storage.config import blaming_config, load_config
 from farkle.storage.record import new_setup
-from farkle.text import player_name
 from net.room import HostOptions
-from tui.console.output import Output
+from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
 from tui.phones import PageChoice
+from tui.questions import ask_name, ask_scored_game, login_name
 from tui.session.coaching import Coach
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables
@@ -61,8 +59,10 @@ class Start:
         _check_game(rules, len(seats), rivals)
         self._local("local", rules, seats)
 
-    def score(self, rules: Rules, players: Sequence[str]) -> None:
+    def score(self, rules: Rules, players: Sequence[str], *, rules_given: bool = True) -> None:
         saver.check_free(self._save)
+        if at_a_terminal():
+            rules, players = ask_scored_game(self._out, rules if rules_given else None, players)
         check_reachable(rules)
         self._local("score", rules, seats_for(players or ask_players(self._out, rules), ()))
 
@@ -141,11 +141,9 @@ class Start:
         return rivals
 
     def _my_name(self) -> str:
-        if self._config.name:
-            return self._config.name
-        with suppress(BadInput, KeyError, OSError):
-            return player_name(getpass.getuser().capitalize())
-        return "Player"
+        if at_a_terminal() and self._seed is None:
+            return ask_name(self._out)
+        return self._config.name or login_name()
 
     def _one_name(self, players: Sequence[str]) -> str:
         if len(players) > 1:

@@ -7,8 +7,8 @@ import click
 
 PURPOSES = {
     "Play": ("play", "score", "resume"),
-    "Look back": ("show", "review", "stats"),
-    "Know the odds": ("rules", "odds", "strategy", "advise", "solve", "loadout"),
+    "Look back": ("show", "review", "stats", "forget"),
+    "Know the odds": ("rules", "odds", "strategy", "advise", "solve", "dice", "loadout"),
     "Experiment": ("simulate", "length"),
     "Set up": ("config", "completion"),
 }
