@@ -142,28 +142,31 @@ class Race:
             yield wave
             progress(float(done))
 
-    def play(self, some: Ints | slice, farkles: Floats) -> Floats:
-        """Each turn's scaled worth. What it makes of the rival's banks goes into `offers`."""
-        grid, turns, stakes = self.grid, self._turns.take(some), 1
-        if grid.rules.piggyback:
-            stakes += int(min(self.at.rival[some].max() // grid.stride, turns.top.max()))
-        throws = self._play(self._banks, turns, farkles, stakes)
-        if grid.rules.piggyback:
-            self._record_offers(self.at.take(some), turns.top, farkles, throws)
-        return np.minimum(throws[:, 0, 0], 1, dtype=np.float64)
+    def stakes(self, wave: slice) -> int:
+        """How many stakes these turns can begin with."""
+        if not self.grid.rules.piggyback:
+            return 1
+        most = self.at.rival[wave].max() // self.grid.stride  # a rival has all that they banked
+        return 1 + int(min(most, self._turns.top[wave].max()))
 
-    def _record_offers(self, at: Starts, tops: Ints, farkles: Floats, throws: Array) -> None:
-        grid = self.grid
-        most = at.rival // grid.stride  # a banker can't have banked more than they now have
+    def play(self, some: Ints | slice, farkles: Floats, stakes: int) -> Array:
+        """[turn, stake, offer]: the scaled worth of beginning so. A fresh start is at [0, 0]."""
+        return self._play(self._banks, self._turns.take(some), farkles, stakes)
+
+    def record_offers(self, wave: slice, farkles: Floats, throws: Array) -> None:
+        """Tell the turns that lead to these what the rival makes of each bank."""
+        grid, at = self.grid, self.at.take(wave)
+        most = at.rival // grid.stride
         if grid.rules.exact_finish:
-            most = np.minimum(most, tops - 1)
+            most = np.minimum(most, self._turns.top[wave] - 1)
         most[(at.rival_mode != 0) | (at.mode >= grid.streaks)] = 0
         turn, stake = np.nonzero(np.arange(most.max()) < most[:, None])
         stake += 1
         table = (grid.sides - 1 - at.side) * grid.size + at.me
         first, _ = self._slots.of(table[turn], at.mode[turn], at.rival[turn] - stake * grid.stride)
-        worths = farkles[:, None, None] + (1 - farkles[:, None, None]) * throws
-        self.offers[first + stake] = worths[turn, np.minimum(stake, throws.shape[1] - 1)]
+        stakes, farkle = throws.shape[1], farkles[:, None, None]
+        worths = (farkle + (1 - farkle) * throws).astype(np.float32).reshape(-1, throws.shape[2])
+        self.offers[first + stake] = worths.take(turn * stakes + np.minimum(stake, stakes - 1), 0)
 
 
 def _guess(race: Race, wave: slice, slopes: Floats) -> None:
@@ -188,13 +191,14 @@ def _settle(race: Race, wave: slice, slopes: Floats) -> None:
     by_cell = np.argsort(cells)
     pair = by_cell[np.searchsorted(cells, race.results[wave], sorter=by_cell)]
     farkle, slope = table[cells], slopes[cells]
-    played, share, worth = farkle.copy(), np.zeros(len(cells)), np.zeros(len(cells))
+    played, worth, stakes = farkle.copy(), np.zeros(len(cells)), race.stakes(wave)
+    throws = np.zeros((len(cells), stakes, race.offers.shape[1]))
     # What a piggyback is worth is kept from the last pass, which must therefore be close.
     settled = SETTLED / 8 if race.grid.rules.piggyback else SETTLED
     some = np.arange(len(cells))
     for attempt in count():
-        before = worth.copy()
-        share[some] = race.play(some + wave.start, farkle[some])
+        throws[some] = race.play(some + wave.start, farkle[some], stakes)
+        before, share = worth.copy(), np.minimum(throws[:, 0, 0], 1)
         worth[some] = farkle[some] + (1 - farkle[some]) * share[some]
         # Where turns seldom gain anything, a small step may still be far from the answer.
         close = settled * np.minimum(25 * (share + share[pair]), 1)
@@ -212,6 +216,8 @@ def _settle(race: Race, wave: slice, slopes: Floats) -> None:
         if attempt == _MOST_STEPS:
             raise BadInput("These rules are too slow to solve: turns hardly ever gain anything.")
     table[cells], slopes[cells] = farkle, slope
+    if stakes > 1:
+        race.record_offers(wave, played, throws)
 
 
 def _sweep(race: Race, changes: Floats, bold: bool, progress: Progress) -> float:
@@ -227,7 +233,10 @@ def _sweep(race: Race, changes: Floats, bold: bool, progress: Progress) -> float
         farkle = table[cells]
         if bold:
             farkle = (farkle + np.where(drops > 0, changes[cells + drops + 1], 0)).clip(0, 1)
-        left = (1 - farkle) * (1 - race.play(wave, farkle))
+        throws = race.play(wave, farkle, race.stakes(wave))
+        if throws.shape[1] > 1:
+            race.record_offers(wave, farkle, throws)
+        left = (1 - farkle) * (1 - np.minimum(throws[:, 0, 0], 1, dtype=np.float64))
         changes[results], table[results] = left - table[results], left
     return float(np.abs(changes).max())
 

@@ -10,7 +10,6 @@ compiled one.
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
-from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -102,7 +101,7 @@ class Banks(NamedTuple):
 class Turns(NamedTuple):
     """Turns to be played."""
 
-    mover: Ints  # an index into the movers; the turns of one mover come together
+    mover: Ints  # 0 or 1, in rising order
     start: Ints
     least: Ints  # the smallest bank, in steps
     top: Ints  # the last stake worth telling apart
@@ -114,8 +113,8 @@ class Turns(NamedTuple):
 
     def by_mover(self) -> list[tuple[int, int, int]]:
         """Each mover, with the half-open range of their turns."""
-        bounds = [0, *(np.flatnonzero(self.mover[1:] != self.mover[:-1]) + 1), len(self.mover)]
-        return [(self.mover[a], a, b) for a, b in pairwise(bounds)]
+        split, end = int(self.mover.searchsorted(1)), len(self.mover)
+        return [run for run in ((0, 0, split), (1, split, end)) if run[1] < run[2]]
 
 
 class Play(Protocol):
