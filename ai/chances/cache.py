@@ -9,6 +9,7 @@ import numpy as np
 
 from ai.general.last_turn import LastTurns
 from ai.general.solution import GeneralSolution
+from ai.points.graph import Throws, TurnGraph, turn_graph
 from ai.solution.grid import MOST_BYTES, Grid
 from ai.solution.last_turn import LastTurn
 from ai.solution.solution import Solution, solution_of
@@ -16,7 +17,7 @@ from farkle.errors import BadInput
 from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import cache_folder
 
-VERSION = 2  # raise it whenever the same grid would get different numbers
+VERSION = 3  # raise it whenever the same grid would get different numbers
 MOST_KEPT = 256 << 20  # bytes; the oldest files make way
 _SEAL = 32
 
@@ -31,11 +32,17 @@ def path_for(grid: Grid) -> Path:
     return cache_folder() / f"{_seal(grid).hex()[:20]}.duel"
 
 
+def _graphs(grid: Grid) -> list[TurnGraph]:
+    return [turn_graph(grid.rules, loadout) for loadout in dict.fromkeys(grid.loadouts)]
+
+
 def encode(solution: Solution) -> bytes:
     arrays = [solution.chase.table, solution.table]
     if isinstance(solution, GeneralSolution):
         turns = solution.last_turns
         arrays = [turns.reach, turns.ties, solution.table, solution.offers]
+        for graph in _graphs(solution.grid):  # so that a first hint need not build it
+            arrays += [graph.built[0], *graph.built[1]]
     file = io.BytesIO()
     file.seek(_SEAL)
     for array in arrays:
@@ -54,7 +61,10 @@ def decode(grid: Grid, data: bytes) -> Solution | None:
     if not grid.general:
         return solution_of(grid, LastTurn(grid.step, np.load(file)), np.load(file))
     last_turns = LastTurns(grid.step, np.load(file), np.load(file))
-    return GeneralSolution(grid, last_turns, np.load(file), np.load(file))
+    solution = GeneralSolution(grid, last_turns, np.load(file), np.load(file))
+    for graph in _graphs(grid):
+        graph.built = np.load(file), Throws._make(np.load(file) for _ in Throws._fields)
+    return solution
 
 
 def load(grid: Grid) -> Solution | None:

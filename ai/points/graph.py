@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
-from farkle.rulebook.dice import ORDINARY, SIDES, Loadout
+from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import FACES, Dice, Sets, keeps, sets_after, worth
@@ -192,7 +192,8 @@ class TurnGraph:
         return np.bincount(again[alike], chances), offered[first]
 
     @cached_property
-    def _built(self) -> tuple[Array, Throws]:
+    def built(self) -> tuple[Array, Throws]:
+        """The edges' codes, and the throws: the slow part, which may be set from a saved copy."""
         chances, offers = zip(*map(self._offers, self.nodes), strict=True)
         nodes = np.repeat(np.arange(len(offers)), [len(each) for each in offers])
         codes = np.unique(np.concatenate([each[each != NO_EDGE] for each in offers]))
@@ -205,19 +206,19 @@ class TurnGraph:
 
     @property
     def throws(self) -> Throws:
-        return self._built[1]
+        return self.built[1]
 
     @cached_property
     def points(self) -> Array:
-        return np.asarray(self._built[0] // len(self.nodes) // 2)
+        return np.asarray(self.built[0] // len(self.nodes) // 2)
 
     @cached_property
     def leads_to(self) -> Array:
-        return self._built[0] % len(self.nodes)
+        return self.built[0] % len(self.nodes)
 
     @cached_property
     def wins(self) -> Array:
-        return np.asarray(self._built[0] // len(self.nodes) % 2, bool)
+        return np.asarray(self.built[0] // len(self.nodes) % 2, bool)
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
@@ -297,5 +298,5 @@ _graph = lru_cache(maxsize=256)(TurnGraph)
 def turn_graph(rules: Rules, loadout: Loadout = (), room: int | None = None) -> TurnGraph:
     """Games that differ only in what happens between turns share one."""
     keys = ("dice", "add_to_triple", "toxic", "keep_all", "scoring")
-    graph = _graph(Rules(**{key: getattr(rules, key) for key in keys}), loadout, None)
+    graph = _graph(Rules(**{key: getattr(rules, key) for key in keys}), unnamed(loadout), None)
     return graph if room is None else graph.within(room)

@@ -9,7 +9,7 @@ from math import gcd, prod
 
 from farkle.errors import BadInput
 from farkle.game.state import Player
-from farkle.rulebook.dice import Die, Loadout
+from farkle.rulebook.dice import Loadout, unnamed
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import FIRST_KEYS, MOST_POINTS, Rules, unknown_to
 from farkle.rulebook.scoring import hands
@@ -129,13 +129,6 @@ def essentials(rules: Rules) -> Rules:
     return rules
 
 
-def _plain_dice(rules: Rules, loadout: Loadout) -> Loadout:
-    """The same dice, written so that loadouts which play alike are equal."""
-    dice = [Die("Die", die.weights) for die in loadout]
-    # A piggyback is thrown with the first dice. Otherwise their order makes no difference.
-    return tuple(dice if rules.piggyback else sorted(dice, key=lambda die: die.weights))
-
-
 def _unit(rules: Rules) -> int:
     unit = gcd(point_step(rules), rules.flat_penalty)
     if rules.farkle_penalty and essentials(rules).ending != "instant":
@@ -147,7 +140,7 @@ def _unit(rules: Rules) -> int:
 def grid_for(rules: Rules, players: Sequence[Player], seats: tuple[int, int] = (0, -1)) -> Grid:
     """The grid for a game in which the players stand so, or will, with the dice of two seats."""
     plain = essentials(rules)
-    first_dice, second_dice = (_plain_dice(rules, players[seat].loadout) for seat in seats)
+    first_dice, second_dice = (unnamed(players[seat].loadout) for seat in seats)
     if rules.rounds:
         return Grid(plain, point_step(rules), loadouts=(first_dice, second_dice))
     grid = Grid(plain, _unit(rules), loadouts=(first_dice, second_dice))

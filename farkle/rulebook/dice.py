@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from itertools import accumulate
 
 from farkle.errors import BadInput
@@ -85,3 +86,9 @@ def loadout_of(rules: Rules, dice: Iterable[Die]) -> Loadout:
     if all(die.fair for die in given):
         return ()
     return given + (ORDINARY,) * (rules.dice - len(given))
+
+
+@lru_cache(maxsize=64)
+def unnamed(loadout: Loadout) -> Loadout:
+    """The same dice, equal to any others with their weights."""
+    return tuple(Die("Die", die.weights) for die in loadout)
