@@ -16,6 +16,7 @@ function seats(view) {
 export function drawScores({ view, lobby }) {
   const rows = seats(view).map((seat) => standing(view.players[seat], view));
   byId("players").style.setProperty("--count", String(rows.length));
+  byId("players").classList.toggle("many", rows.length > 4);
   byId("players").replaceChildren(...rows);
   const dealtIn = view.players.map((player) => player.name);
   const others = {
@@ -25,8 +26,21 @@ export function drawScores({ view, lobby }) {
   byId("others").textContent = Object.entries(others)
     .flatMap(([label, names]) => (names.length ? `${label}: ${names.join(", ")}.` : []))
     .join(" ");
-  const playing = rows.find((row) => row.ariaCurrent === "true");
-  if (playing) byId("board").scrollTop = playing.offsetTop - byId("board").clientHeight / 2;
+  follow(byId("board"), byId("players").querySelector(".playing"));
+}
+
+/**
+ * Scrolls a box to whoever is playing. `scrollIntoView` would move the whole page too.
+ * @param {HTMLElement} box
+ * @param {HTMLElement | null} player
+ */
+function follow(box, player) {
+  if (!player || box.dataset.at === player.textContent) return;
+  box.dataset.at = player.textContent ?? "";
+  box.scrollTo(
+    player.offsetLeft - (box.clientWidth - player.offsetWidth) / 2,
+    player.offsetTop - (box.clientHeight - player.offsetHeight) / 2,
+  );
 }
 
 /**
@@ -34,7 +48,7 @@ export function drawScores({ view, lobby }) {
  * @param {View} view
  */
 function standing(player, view) {
-  const row = make("li", "", make("span", "name", player.name));
+  const row = make("li", player.playing ? "playing" : "", make("span", "name", player.name));
   row.setAttribute("aria-current", String(player.playing));
   const begun = view.phase !== "lobby";
   row.append(make("span", "score", begun ? points(player.score) : ""));
@@ -78,6 +92,7 @@ export function drawSheet(view) {
     make("tfoot", "", tableRow("Total", ...totals)),
   );
   byId("sheet").replaceChildren(table);
+  follow(byId("sheet"), table.querySelector(".points"));
   byId("sheet").scrollTop = table.offsetHeight;
 }
 
@@ -98,14 +113,11 @@ export function drawCard(card) {
     return make("tr", "", make("th", "", smallDice([face])), ...pays);
   });
   byId("rules-title").textContent = card.title;
+  const rules = [...card.conditions, ...card.how_to_play].map((rule) => make("li", "", rule));
   byId("card").replaceChildren(
-    make(
-      "ul",
-      "",
-      ...[...card.conditions, ...card.how_to_play].map((rule) => make("li", "", rule)),
-    ),
     make("table", "", ...hands),
-    ...(counts.length ? [make("table", "", tableRow("Alike", ...counts), ...alike)] : []),
+    counts.length ? make("table", "", tableRow("Alike", ...counts), ...alike) : "",
+    make("ul", "", ...rules),
   );
 }
 

@@ -154,7 +154,7 @@ function update(parts) {
   if (parts.invite) drawInvite(parts.invite);
   turn.show(scene);
   drawScores(scene);
-  if (scoring) drawSheet(scene.view);
+  if (scoring && parts.view) drawSheet(scene.view);
 }
 
 /** @param {Parameters<Send>[0]} message */
