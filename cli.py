@@ -65,6 +65,8 @@ def farkle(ctx: click.Context, address: str | None) -> None:
     multiple=True,
 )
 @options.with_rules
+@options.loadout_texts
+@options.first
 @options.tutor
 @option("--seed N", int, "The same dice every time, in a game on this machine.")
 @options.save
@@ -77,9 +79,9 @@ def farkle(ctx: click.Context, address: str | None) -> None:
     is_flag=False,
     flag_value="",
     metavar="[ID]",
-    help="Join by lobby ID, room code or invite; with none, pick from the LAN's tables.",
+    help="Join by lobby ID, room code, invite or IP[:PORT]; with none, pick from the LAN.",
 )
-@flag("--watch", "Guest: watch without playing.")
+@flag("--watch", "Watch without a seat, as a guest or as the host.")
 @options.address
 @options.hosting
 @options.web
@@ -114,8 +116,8 @@ def play(
         create = True
     if create and join is not None:
         raise click.UsageError("Choose one of --create (host a table) and --join (go to one).")
-    if join is None:
-        options.refuse(["watch"], "is for a guest: add --join.")
+    if join is None and not create:
+        options.refuse(["watch"], "is for a network table: add --join or --create.")
     if not create:
         options.refuse(options.HOSTING, "is for the host of a table, who gives it with --create.")
     if create or join is not None:
@@ -126,9 +128,9 @@ def play(
         raise click.UsageError("--mp needs --create to host a table, or --join to go to one.")
     start = Start(out, address=address, **given)
     if create:
-        start.host(rules, players, bots, address, hosting)
+        start.host(rules, players, bots, address, hosting, watch=watch)
     elif join is not None:
-        options.refuse([*_RULES, "bots"], "is chosen by the host, not by a guest.")
+        options.refuse([*_RULES, "bots", "first"], "is chosen by the host, not by a guest.")
         start.join(join, players, address, watch=watch)
     else:
         start.play(rules, players, bots)
@@ -138,6 +140,8 @@ def play(
 @options.target
 @option("--player NAME players", new_name, "A player, in playing order. Up to 20.", multiple=True)
 @options.with_rules
+@options.loadout_texts
+@options.first
 @options.tutor
 @options.save
 @options.pace

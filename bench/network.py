@@ -25,7 +25,7 @@ from farkle.game.history import Move
 from farkle.rooms.bot_runner import safe_move
 from net import protocol
 from net.codes import LobbyId, parse_code
-from net.rooms.joining import GuestRoom
+from net.rooms.shared import GuestRoom
 from net.transport import tls
 
 PLAYERS, SPECTATORS = 7, 32

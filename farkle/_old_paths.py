@@ -201,10 +201,13 @@ NAMES: dict[str, dict[str, str]] = {
     "net.guest_side.replica": {"Mirror": "net.guest_side.replica:Replica"},
     "net.host_side.connections": {"Door": "net.host_side.connections:Connections"},
     "net.host_side.roster": {
-        "Holder": "net.host_side.roster:SavedPerson",
+        "Holder": "net.protocol:SavedPerson",
         "STAND_IN": "farkle.rooms.bot_runner:STAND_IN",
     },
     "net.host_side.seating": {"Usher": "net.host_side.seating:Seating"},
+    "net.protocol": {"Sitter": "farkle.rooms.network:Member"},
+    "net.rooms.hosting": {"HostRoom": "net.rooms.shared:HostRoom"},
+    "net.rooms.joining": {"GuestRoom": "net.rooms.shared:GuestRoom"},
     "net.rooms.listener": {"Entrance": "net.rooms.listener:Listener"},
     "net.rooms.private_file": {
         "GuestPapers": "net.rooms.private_file:GuestFile",

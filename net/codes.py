@@ -1,13 +1,16 @@
-"""The three ways into a table, as people type them: lobby IDs, room codes and invites."""
+"""The ways into a table, as people type them: lobby IDs, room codes, invites and addresses."""
 
 import hashlib
+import re
 import secrets
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address
 
 from farkle.errors import BadInput
 from farkle.text import quoted
+from net.room import PORT
 
 PIN_BYTES = 12
 SECRET_BYTES = 8
@@ -58,7 +61,16 @@ class RoomCode:
         return self.letters
 
 
-Code = LobbyId | Invite | RoomCode
+@dataclass(frozen=True, slots=True)
+class Address:
+    ip: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.ip}:{self.port}"
+
+
+Code = LobbyId | Invite | RoomCode | Address
 
 
 def new_room_code() -> str:
@@ -69,7 +81,9 @@ def new_room_code() -> str:
 
 
 def parse_code(typed: str) -> Code:
-    """Whichever of the three this is, or BadInput."""
+    """Whichever way in this is, or BadInput."""
+    if found := re.fullmatch(r"(\d+\.[\d.]*|localhost)(?::(.*))?", typed.strip().lower()[:200]):
+        return _address(typed, found[1].replace("localhost", "127.0.0.1"), found[2])
     plain = unicodedata.normalize("NFKC", typed[:200]).upper().translate(_FORGIVEN)
     text = "".join(c for c in plain if not c.isspace() and unicodedata.category(c) != "Pd")
     if len(text) == 4 and text.isascii() and text.isalpha():
@@ -86,8 +100,16 @@ def parse_code(typed: str) -> Code:
     raise BadInput(
         f"{quoted(typed)} is not a way into a table. A lobby ID is 12 characters, like "
         f"{LobbyId('192.168.1.20', 9313, 7)}; a room code is 4 letters, like MGTH; "
-        "an invite is 48 characters."
+        "an invite is 48 characters; an address is IP or IP:PORT."
     )
+
+
+def _address(typed: str, ip: str, port: str | None) -> Address:
+    with suppress(ValueError):
+        number = PORT if port is None else int(port)
+        if is_one_machine(IPv4Address(ip)) and 0 < number < 65536:
+            return Address(ip, number)
+    raise BadInput(f"{quoted(typed)} is not an address, like 192.168.1.20 or 192.168.1.20:{PORT}.")
 
 
 def _lobby_id(text: str) -> LobbyId | None:

@@ -1,4 +1,4 @@
-"""Every limit that one end holds the other to, and the two tools that measure time for them."""
+"""Every limit that one end holds the other to, and the tools that measure time for them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ Clock = Callable[[], float]  # seconds, from any start
 
 GUEST_MESSAGE = 4 << 10  # bytes
 HOST_MESSAGE = 64 << 10
+COPY_MESSAGE = 192 << 10  # from a guest who was asked for its copy of the game
+COPY_MOVES = 5000
 NESTING = 8
 CHAT_LENGTH = 500  # characters
 NOTICE_LENGTH = 400
@@ -16,6 +18,7 @@ CONNECTIONS = 160  # with a batch of new arrivals, still within the 256 files th
 CONNECTIONS_PER_ADDRESS = 64
 STRANGERS = 96  # connections that have not been welcomed yet
 WATCHERS = 100
+CONTACTS = 24  # computers that could take a table over
 GREETING_TIME = 10.0  # seconds
 BACKLOG = 256 << 10  # bytes waiting for a peer that does not read
 _ADDRESSES_REMEMBERED = 1024
@@ -78,9 +81,30 @@ class Awake:
 
     def __init__(self, clock: Clock, beat: float) -> None:
         self.beat = beat
+        self.longest_gap = 0.0  # between two readings
         self._clock, self._read, self._now = clock, clock(), 0.0
 
     def __call__(self) -> float:
         before, self._read = self._read, self._clock()
-        self._now += min(self._read - before, 1.25 * self.beat)
+        gap = self._read - before
+        self._now += min(gap, 1.25 * self.beat)
+        self.longest_gap = max(self.longest_gap, gap)
         return self._now
+
+
+class Stopwatch:
+    """A clock that can be paused."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock, self._lost = clock, 0.0
+        self._stopped_at: float | None = None
+
+    def __call__(self) -> float:
+        return (self._clock() if self._stopped_at is None else self._stopped_at) - self._lost
+
+    def run(self, running: bool) -> None:
+        if running and self._stopped_at is not None:
+            self._lost += self._clock() - self._stopped_at
+            self._stopped_at = None
+        elif not running and self._stopped_at is None:
+            self._stopped_at = self._clock()

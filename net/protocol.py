@@ -1,31 +1,42 @@
 """The messages, and their form on the wire: one JSON object a line. See docs/protocol.md.
 
 Every release must go on reading what this one writes. Add fields with defaults, and new kinds of
-message, freely: readers skip what they don't know. Anything else needs a new VERSION.
+message, freely: readers skip what they don't know. Anything else needs a new version,
+which belongs to the games that use it: every connection opens with version 1.
 """
 
 import re
 import zlib
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import MOST_SEATS
-from farkle.rulebook.rules import Rules
+from farkle.rooms.network import Link as Link
+from farkle.rooms.network import Member
+from farkle.rooms.tally import Tally
+from farkle.rulebook.dice import Die
+from farkle.storage import record
 from farkle.storage.record import UNREADABLE
 from farkle.text import one_line
 from net import limits
+from net.room import HostOptions
 
 VERSION = 1
+HIGHEST = record.VERSION  # of the games that this program can play
 
 Count = Annotated[int, Meta(ge=0, le=1 << 53)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 Word = Annotated[str, Meta(max_length=64)]
 Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+Pin = Annotated[str, Meta(pattern=r"\A[0-9a-f]{24}\Z")]  # of a certificate
+Port = Annotated[int, Meta(ge=0, le=65535)]
+Proof = Annotated[str, Meta(max_length=1024)]  # see tls.prove
+PlainRules = dict[str, Any]
 ChatText = Annotated[str, Meta(max_length=limits.CHAT_LENGTH)]
 NoticeText = Annotated[str, Meta(max_length=limits.NOTICE_LENGTH)]
 
@@ -40,23 +51,51 @@ class OtherVersion(Breach):
         self.version = version
 
 
-class Link(Protocol):
-    """A connection, as the host's and the guest's logic see it. No call waits or calls back."""
-
-    @property
-    def backlog(self) -> int:
-        """Bytes sent that the network has not taken yet."""
-
-    def send(self, data: bytes) -> None: ...
-
-    def finish(self) -> None:
-        """Close, once what was sent has had a fair chance to arrive."""
-
-    def abort(self) -> None: ...
-
-
 class Message(msgspec.Struct, tag_field="type", tag=str.lower, frozen=True, omit_defaults=True):
     pass
+
+
+# What a host keeps, on disk and with its guests, so that the table outlives it.
+
+
+class SavedPerson(msgspec.Struct, frozen=True, omit_defaults=True):
+    name: str
+    token: Token | None = None  # never sent to a guest
+    bot: str | None = None
+    host: bool = False
+    left: bool = False  # quit or was removed, and so is not expected back
+    pin: Pin | None = None
+    watching: bool = False
+    wants_seat: bool = True  # in the next game
+    phone: bool = False
+    highest: int = 1  # the version that their program can play
+    loadout: tuple[Die, ...] = ()
+    plays_as: str | None = None
+    unclaimed: bool = False  # its token is lost, so its name is enough
+
+
+class Contact(msgspec.Struct, frozen=True):
+    """Where someone's computer would host this table."""
+
+    pin: Pin
+    ip: Word
+    port: Port
+
+
+class Night(msgspec.Struct, omit_defaults=True, kw_only=True):
+    """What a room carries from game to game."""
+
+    rules: PlainRules | None = None  # of the next game
+    catalogue: Word | None = None
+    tally: Tally = Tally()
+    dealt: Count = 0  # when the latest game was: it orders a room's games
+    term: Count = 0  # when this host began: it orders a room's hosts
+    first: Word | None = None  # who starts the first game
+    loadouts: list[tuple[Die, ...]] = []  # for the next guests to sit down
+    locked: bool = False
+    paused: bool = False
+    barred: list[str] = []  # what is known of those who were removed
+    contacts: Annotated[list[Contact], Meta(max_length=limits.CONTACTS)] = []
 
 
 # From a guest.
@@ -73,17 +112,26 @@ class Hello(Message, frozen=True):
     game: Word | None = None  # the game that the guest has a copy of,
     have: Count = 0  # its number of moves,
     check: Count = 0  # and their checksum
+    dealt: Count = 0
+    highest: Count = 1
+    proof: Proof | None = None
+    port: Port | None = None  # on which it would host
+    device: Word | None = None
+    loadout: NoticeText | None = None
 
 
 class Look(Message, frozen=True):
     version: Count
-    nonce: Count
+    nonce: Count | None = None
+    proof: Proof | None = None  # these two come from another host of the same table
+    port: Port | None = None
 
 
 class Move(Message, frozen=True):
     game: Word
     number: Count
     move: Word
+    auto: bool = False
 
 
 class Say(Message, frozen=True):
@@ -98,40 +146,67 @@ class Leave(Message, frozen=True):
     pass
 
 
+class Name(Message, frozen=True):
+    name: Word
+
+
+class Sit(Message, frozen=True):
+    pass
+
+
+class Watch(Message, frozen=True):
+    pass
+
+
+class Vote(Message, frozen=True):
+    wish: Word = ""
+
+
+class Copy(Message, frozen=True):
+    header: str
+    first: Count
+    moves: tuple[Word, ...]
+    dealt: Count = 0
+
+
 # From the host.
 
 
-class Sitter(msgspec.Struct, frozen=True, omit_defaults=True):
-    name: Word
-    presence: Word
-    ping: Count | None = None
-    host: bool = False
-
-
 class RollCall(Message, tag="lobby", frozen=True):
-    members: Annotated[tuple[Sitter, ...], Meta(max_length=MOST_SEATS)]
+    members: Annotated[tuple[Member, ...], Meta(max_length=MOST_SEATS)]
     watchers: Annotated[tuple[Word, ...], Meta(max_length=limits.WATCHERS)] = ()
     seats: Count | None = None
     lobby_id: Word | None = None
     room_code: Word | None = None
     clock: Seconds | None = None
+    host: Word | None = None
+    waiting: Annotated[tuple[Word, ...], Meta(max_length=limits.WATCHERS)] = ()
+    votes: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()
+    rules: PlainRules | None = None
+    hints: bool | None = None
+    locked: bool = False
+    paused: bool = False
+    tally: Tally | None = None
 
 
 class Welcome(Message, frozen=True):
     version: Count
     name: Word
-    rules: Rules
+    rules: PlainRules
     heartbeat: Seconds
     timeout: Seconds
     pace: Seconds
     hints: bool
     lobby: RollCall
+    highest: Count = 1
+    nonce: Count | None = None
 
 
 class Refused(Message, frozen=True):
     reason: Word
     version: Count | None = None
     text: NoticeText = ""
+    asking: bool = False  # the host has been asked to let this guest in
 
 
 class Summary(Message, frozen=True):
@@ -139,12 +214,16 @@ class Summary(Message, frozen=True):
     rules: Word
     players: Count
     started: bool
+    term: Count | None = None  # these three answer another host of the same table
+    heard: bool = False
+    known: bool = False
 
 
 class Game(Message, frozen=True):
     header: str
     first: Count  # the number of the move that comes next: 0, unless the guest's copy is good
     count: Annotated[int, Meta(ge=0, le=limits.GAME_LENGTH)]  # the moves made so far
+    dealt: Count = 0
 
 
 class Moves(Message, frozen=True):
@@ -173,7 +252,35 @@ class Ping(Message, frozen=True):
 
 
 class Bye(Message, frozen=True):
-    pass
+    stopped: bool = False  # by a signal or a failure, and not by the host's choice
+
+
+class Named(Message, frozen=True):
+    name: Word
+    game: Word | None = None
+    plays_as: Word | None = None
+
+
+class Backup(Message, frozen=True):
+    nonce: Annotated[int, Meta(ge=0, le=255)]
+    options: HostOptions
+    night: Night
+    people: Annotated[tuple[SavedPerson, ...], Meta(max_length=limits.CONNECTIONS)]
+    present: tuple[Pin, ...] = ()
+    game: Word | None = None
+    bot_moves: tuple[Count, ...] = ()
+    web_port: Port | None = None
+
+
+class Fetch(Message, frozen=True):
+    game: Word | None = None
+    have: Count = 0
+    check: Count = 0
+
+
+class Handover(Message, frozen=True):
+    pin: Pin
+    name: Word
 
 
 class _Envelope(msgspec.Struct):
@@ -188,8 +295,11 @@ def _kinds(*kinds: type[Message]) -> Kinds:
     return {kind.__struct_config__.tag: msgspec.json.Decoder(kind) for kind in kinds}
 
 
-TO_HOST = _kinds(Hello, Look, Move, Say, Pong, Leave)
-TO_GUEST = _kinds(Welcome, Refused, Summary, RollCall, Game, Moves, Rejected, Said, Note, Ping, Bye)
+TO_HOST = _kinds(Hello, Look, Move, Say, Pong, Leave, Name, Sit, Watch, Vote, Copy)
+TO_GUEST = _kinds(
+    *(Welcome, Refused, Summary, RollCall, Game, Moves, Rejected, Said, Note, Ping, Bye),
+    *(Named, Backup, Fetch, Handover),
+)
 
 _OPENERS = ("hello", "look", "welcome")
 _envelope = msgspec.json.Decoder(_Envelope)
@@ -229,7 +339,7 @@ class Reader:
     """Turns the bytes from one connection into messages. Raises Breach, and is then spent."""
 
     def __init__(self, kinds: Kinds, longest: int) -> None:
-        self._kinds, self._longest = kinds, longest
+        self._kinds, self.longest = kinds, longest
         self._partial = b""
 
     def feed(self, data: bytes) -> Iterator[Message | None]:
@@ -239,8 +349,8 @@ class Reader:
         self._measured(self._partial)
 
     def _measured(self, line: bytes) -> bytes:
-        if len(line) > self._longest:
-            raise Breach(f"a message of more than {self._longest:,} bytes")
+        if len(line) > self.longest:
+            raise Breach(f"a message of more than {self.longest:,} bytes")
         return line
 
 

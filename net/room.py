@@ -1,16 +1,26 @@
-"""What a screen can see and do at a network table, as host or as guest."""
+"""The host's choices for a network table."""
 
-from abc import abstractmethod
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
 
-from farkle.rooms.room import Room
-from farkle.storage.config import PACE
+from farkle.errors import BadInput
+from farkle.game.state import MOST_SEATS
+from farkle.rooms.network import Lobby, Member, NetworkRoom, Presence
+from farkle.storage.config import LONGEST_PACE, PACE
+
+__all__ = ["PORT", "HostOptions", "Lobby", "Member", "NetworkRoom", "Presence", "in_range"]
 
 PORT = 9313
 
-# `away`: dropped, and the seat is waiting. `covered`: a bot is playing it until its owner is back.
-Presence = Literal["here", "away", "covered", "bot"]
+_A_WEEK = 7 * 24 * 3600
+_RANGES = {
+    "port": (0, 65535),
+    "seats": (1, MOST_SEATS),
+    "heartbeat": (0.01, _A_WEEK),
+    "timeout": (0.1, _A_WEEK),
+    "grace": (0, _A_WEEK),
+    "turn_time": (0, _A_WEEK),
+    "pace": (0, LONGEST_PACE),
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,76 +36,17 @@ class HostOptions:
     hints: bool = False
     upnp: bool = False
     public_address: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Member:
-    name: str
-    presence: Presence
-    ping: int | None = None  # milliseconds
-    host: bool = False
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Lobby:
-    """Who is in the room and how others get in. A guest's has no invite."""
-
-    members: tuple[Member, ...] = ()  # those with seats, in playing order
-    watchers: tuple[str, ...] = ()
-    seats: int | None = None
-    address: str | None = None  # IP:PORT
-    lobby_id: str | None = None
-    room_code: str | None = None
-    invite: str | None = None
-
-
-class NetworkRoom(Room):
-    """The host's commands raise IllegalAction at a guest, and for any other refusal."""
+    guest_dice: bool = False  # guests may bring their own
 
     @property
-    @abstractmethod
-    def hosting(self) -> bool: ...
+    def shared(self) -> "HostOptions":
+        """Without those that concern only this computer and its router."""
+        return replace(self, address=None, port=PORT, upnp=False, public_address=None)
 
-    @property
-    @abstractmethod
-    def name(self) -> str:
-        """The name that this keyboard's player goes by here."""
 
-    @property
-    @abstractmethod
-    def lobby(self) -> Lobby: ...
-
-    @property
-    @abstractmethod
-    def connected(self) -> bool:
-        """False while a guest is trying to get back in."""
-
-    @property
-    @abstractmethod
-    def seconds_left(self) -> float | None:
-        """Until a bot makes the move that is due, if the clock is running."""
-
-    @property
-    @abstractmethod
-    def inviting(self) -> bool:
-        """Has the host asked to be reached from the internet?"""
-
-    @abstractmethod
-    def announce(self, text: str) -> None:
-        """Give everyone at the table a notice. Only the host's are passed on."""
-
-    @abstractmethod
-    def say(self, text: str) -> None: ...
-
-    @abstractmethod
-    def start(self) -> None: ...
-
-    @abstractmethod
-    def add_bot(self, bot: str) -> None: ...
-
-    @abstractmethod
-    def skip(self, name: str) -> None:
-        """A bot finishes this player's turn."""
-
-    @abstractmethod
-    def kick(self, name: str) -> None: ...
+def in_range(options: HostOptions) -> HostOptions:
+    for name, (least, most) in _RANGES.items():
+        if (value := getattr(options, name)) is not None and not least <= value <= most:
+            flag = name.replace("_", "-")
+            raise BadInput(f"--{flag} must be from {least:g} to {most:,}, not {value:g}.")
+    return options

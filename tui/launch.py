@@ -15,6 +15,7 @@ from ai.cores import staying_responsive
 from farkle.errors import FarkleError
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.room import MakeBot, Room
+from farkle.rooms.ticker import run_loop
 from farkle.storage import store
 from farkle.storage.config import load_config
 from farkle.text import printable, shell_words
@@ -49,7 +50,7 @@ def sit_in(
 
     logging.getLogger().addHandler(logging.NullHandler())  # or libraries write over the game
     with staying_responsive(), spooled_stdout():
-        asyncio.run(visit())
+        run_loop(visit())
 
 
 def _screen_for(room: Room, out: Output) -> Callable[[Session], Screen]:

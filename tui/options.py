@@ -118,10 +118,18 @@ pace = option("--pace SECONDS", Seconds(LONGEST_PACE), "The pause before each th
 save = option("--save FILE", FILE, "Save the game here. An existing file is never replaced.")
 cap = option("--cap N", Number(1, MOST_POINTS), "A turn counts for at most N, and ends there.")
 tutor = flag("--tutor", "Stop me before a costly move.")
+first = option("--first NAME|random", str, "Who starts the first game.")
+loadout_texts = option(
+    "--loadout DICE loadouts",
+    str,
+    'A seat\'s dice, like "weighted x2, lucky". Repeat it for each seat in order.',
+    multiple=True,
+)
 hosting = together(
     option("--port N", Number(0, 65535), "Host: the TCP port (9313; 0 picks one)."),
     option("--seats N", Number(1, MOST_SEATS), "Host: start when this many seats are filled."),
     flag("--hints", "Host: allow hints and the tutor, for everyone."),
+    flag("--guest-dice", "Host: let guests bring their own dice, with --loadout."),
     option(
         "--turn-time S", Seconds(), "Host: seconds until a bot makes a move (120; 0 for never)."
     ),
@@ -136,7 +144,7 @@ web = together(
     option("--web-port N", Number(0, 65535), "The page's TCP port (9380; 0 picks one)."),
 )
 _TIMES = ("heartbeat", "timeout", "grace", "turn_time")
-HOSTING = ("port", "seats", "hints", "upnp", "public_address", *_TIMES)
+HOSTING = ("port", "seats", "hints", "guest_dice", "upnp", "public_address", *_TIMES)
 
 
 def typed(name: str) -> bool:
@@ -216,12 +224,7 @@ def rules_or_target(command: Command) -> Command:
 def with_loadouts(command: Command) -> Command:
     """Hands the command `loadouts`, by seat. It goes below `with_rules`, whose dice they are."""
 
-    @option(
-        "--loadout DICE loadouts",
-        str,
-        'A seat\'s dice, like "weighted x2, lucky". Repeat it for each seat in order.',
-        multiple=True,
-    )
+    @loadout_texts
     @wraps(command)
     def run(rules: Rules, loadouts: tuple[str, ...], **given: Any) -> None:
         command(rules=rules, loadouts=[parse_loadout(text, rules) for text in loadouts], **given)

@@ -1,24 +1,27 @@
 """From what was asked for on the command line to a room, and a seat in it."""
 
-import asyncio
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from ai.players import registry
 from ai.players.endless import check_reachable
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Table
-from farkle.rooms.local import LocalOptions, LocalRoom, seats_for
+from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
-from farkle.rooms.room import Room
+from farkle.rooms.room import Room, first_seat
+from farkle.rooms.ticker import run_loop
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import saver, store
+from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import blaming_config, load_config
+from farkle.storage.folders import tables_folder
 from farkle.storage.record import new_setup
 from net.room import HostOptions
 from tui.console.output import Output, at_a_terminal
@@ -29,6 +32,7 @@ from tui.questions import ask_name, ask_scored_game, login_name
 from tui.session.coaching import Coach
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables
+_TO_BE_LET_IN, _TO_BE_LET_IN_PIPED = 300.0, 15.0  # seconds that a guest waits for the host's word
 
 
 class Start:
@@ -45,7 +49,10 @@ class Start:
         web: bool | None = None,
         web_port: int | None = None,
         address: str | None = None,
+        first: str | None = None,
+        loadouts: Sequence[str] = (),
     ) -> None:
+        self._address, self._first, self._loadouts = address, first, loadouts
         self._page = PageChoice(web, web_port, address)
         self._out, self._save, self._seed = out.for_dialogue(), save, seed
         self._config = load_config()
@@ -73,43 +80,69 @@ class Start:
         rivals: Sequence[str],
         address: str | None,
         given: Mapping[str, Any],
+        *,
+        watch: bool = False,
     ) -> None:
-        from net.rooms.hosting import HostRoom
+        from net.rooms.shared import HostRoom
 
         config, rivals = self._config, _without_none(rivals)
         usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
         options = replace(usual, **given)
-        _check_game(rules, options.seats or len(rivals) + 1, rivals)
+        _check_game(rules, options.seats or max(1, len(rivals) + (not watch)), rivals)
         name = self._one_name(players)
-        self._sit(HostRoom.create(rules, name, rivals, options, self._bot, fair_roller, self._save))
+        room = HostRoom.create(
+            *(rules, name, rivals, options, self._bot, fair_roller, self._save),
+            watch=watch,
+            first=self._first,
+            loadouts=self._dice(rules),
+        )
+        self._sit(room)
 
     def join(self, code: str, players: Sequence[str], address: str | None, *, watch: bool) -> None:
-        from net.rooms.joining import GuestRoom
+        from net.rooms.shared import GuestRoom
 
         name, address = self._one_name(players), address or self._config.address
-        code = code or self._pick_table(address)
-        self._sit(
-            GuestRoom.join(
-                code,
-                name,
-                watch=watch,
-                address=address,
-                save=self._save,
-                pace=self._asked_pace,
-                any_name=not players,
-            )
+        if len(self._loadouts) > 1:
+            raise BadInput("A guest brings one set of dice: give --loadout once.")
+        room = GuestRoom.join(
+            code or self._pick_table(address),
+            name,
+            watch=watch,
+            address=address,
+            save=self._save,
+            pace=self._asked_pace,
+            any_name=not players,
+            make_bot=self._bot,
+            loadout=next(iter(self._loadouts), None),
         )
+        self._sit(room)
 
     def resume(self, path: Path | None) -> None:
-        path = path or _latest_to_resume(self._out.warn)
+        warn, pace, address = self._out.warn, self._asked_pace, self._address
+        if path is None:
+            path = _latest_unfinished(warn)
+            if tables_folder().is_dir():
+                from net.rooms.resuming import open_lobby, reopen_lobby
+
+                if (lobby := open_lobby(path)) and not lobby.game:
+                    saver.check_free(self._save)
+                    self._sit(reopen_lobby(lobby, self._bot, pace, address, self._save))
+                    return
+                path = Path(lobby.save) if lobby and lobby.save else path
+        path = path or _nothing_to_resume()
         setup = store.load(path, lambda torn: None).setup  # the room warns when it opens the file
+        if setup.kind == "network":
+            from net.rooms.resuming import latest_save
+
+            path = latest_save(path, warn)
         if self._save and self._save.resolve() != path.resolve():
             saver.copy(path, self._save, self._out.warn)
             path = self._save
         if setup.kind == "network":
             from net.rooms.resuming import resume
 
-            self._sit(resume(path, self._bot, fair_roller, self._asked_pace))
+            name = self._config.name or login_name()
+            self._sit(resume(path, self._bot, fair_roller, pace, address=address, name=name))
         else:
             room = LocalRoom.resume(path, setup, self._bot, fair_roller, self._asked_pace)
             self._coach.tutor |= room.options.tutor
@@ -121,11 +154,22 @@ class Start:
 
     def _local(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> None:
         saver.check_free(self._save)
+        seats = with_loadouts(seats, self._dice(rules))
+        if self._first is not None:
+            try:
+                lead = first_seat(self._first, [seat.name for seat in seats], self._seed)
+            except IllegalAction as error:
+                raise BadInput(f"--first: {error}") from None
+            seats = seats[lead:] + seats[:lead]
         roller = fair_roller if self._seed is None else seeded_roller(self._seed)
         options = LocalOptions(self._pace, self._coach.tutor)
         self._sit(LocalRoom(new_setup(kind, rules, seats), options, self._bot, roller, self._save))
 
+    def _dice(self, rules: Rules) -> list[Loadout]:
+        return [parse_loadout(text, rules) for text in self._loadouts]
+
     def _sit(self, room: Room) -> None:
+        room.patience = _TO_BE_LET_IN if at_a_terminal() else _TO_BE_LET_IN_PIPED
         self._page.apply(room, self._config.address)
         sit_in(room, self._out, self._coach, self._bot, self._asked_pace, self._config.bot)
 
@@ -154,7 +198,7 @@ class Start:
         from net.transport.discovery import find_tables
 
         self._out.console.print("Looking for tables on your network...")
-        if not (tables := asyncio.run(find_tables(address, BROWSE))):
+        if not (tables := run_loop(find_tables(address, BROWSE))):
             raise FarkleError(
                 "No table was found on your network. Ask the host for the lobby ID and give it "
                 "as --join=ID, or host a table yourself: farkle play --create"
@@ -170,7 +214,7 @@ class Start:
         return tables[choose(self._out, "Which table?", rows)].lobby_id
 
 
-def _latest_to_resume(warn: store.Warn) -> Path:
+def _latest_unfinished(warn: store.Warn) -> Path | None:
     for path, setup in store.unfinished(warn):
         if setup.kind != "network":
             return path
@@ -178,6 +222,10 @@ def _latest_to_resume(warn: store.Warn) -> Path:
 
         if copy := best_copy(path, warn):
             return copy
+    return None
+
+
+def _nothing_to_resume() -> NoReturn:
     last = next((path for path, game in store.games(lambda _: None) if game.state.over), None)
     reopen = f", or reopen the last one with: farkle resume {last}" if last else "."
     raise FarkleError(f"There is no unfinished game to resume. Start one with farkle play{reopen}")

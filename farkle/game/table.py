@@ -113,13 +113,18 @@ class Table:
         """Watchers hear of each change in the order added, so the one that saves goes first."""
         self._watchers.append(watcher)
 
-    def submit(self, entry: Entry, *, seat: int | None = None, number: int | None = None) -> Change:
-        """Apply an entry or raise IllegalAction, checking who sent it and when, if given."""
-        state, scored = self.state, self.setup.kind == "score"
+    def check_turn(self, seat: int | None, number: int | None) -> None:
+        """Raise IllegalAction unless this seat is to move, and this is the move that is due."""
+        state = self.state
         if seat is not None and seat != state.seat and not state.over:
             raise IllegalAction(f"It is {state.player.name}'s turn.")
         if number is not None and number != len(self.entries):
             raise IllegalAction("That move was for an earlier throw.")
+
+    def submit(self, entry: Entry, *, seat: int | None = None, number: int | None = None) -> Change:
+        """Apply an entry or raise IllegalAction, checking who sent it and when, if given."""
+        state, scored = self.state, self.setup.kind == "score"
+        self.check_turn(seat, number)
         if not scored and not isinstance(entry, Roll | Decision | Rename):
             raise IllegalAction("That is only for keeping score with real dice.")
         change: Change

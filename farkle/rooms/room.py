@@ -1,7 +1,7 @@
 """A room is where games are played, one after another: here, hosted, or at someone else's."""
 
 import asyncio
-import secrets
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -70,10 +70,10 @@ def find_name(typed: str, names: Sequence[str], numbered: int = 0) -> int:
     return found[0]
 
 
-def first_seat(typed: str, names: Sequence[str]) -> int:
+def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int:
     """Who starts: the player named, or for `random` one who is drawn."""
     if same_name(typed.strip(), "random") and not any(same_name(n, "random") for n in names):
-        return secrets.randbelow(len(names))
+        return int(random.Random(seed).random() * len(names))
     return find_name(typed, names, len(names))
 
 
@@ -87,6 +87,7 @@ class Room(ABC):
         self.web_port: int | None = None  # of the page for phones, if one is served
         self.web_code = ""
         self.web_address: str | None = None  # the one of this machine's that was chosen for it
+        self.patience = 0.0  # seconds for which a guest with no token waits to be let in
         self._auto = False
         self._listeners: list[Callable[[News], None]] = []
         self._news = asyncio.Event()

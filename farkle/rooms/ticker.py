@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from typing import Any
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 
 class Ticker:
@@ -13,7 +15,7 @@ class Ticker:
         self._tick = tick
         self._timer: asyncio.TimerHandle | None = None
         self._tasks: set[asyncio.Task[None]] = set()
-        self._failed = asyncio.Event()
+        self._ended = asyncio.Event()
         self._failure: BaseException | None = None
         self._stopped = False
 
@@ -40,12 +42,15 @@ class Ticker:
 
     def fail(self, error: BaseException) -> None:
         self._failure = self._failure or error
-        self._failed.set()
+        self._ended.set()
+
+    def finish(self) -> None:
+        self._ended.set()
 
     async def wait(self) -> None:
-        await self._failed.wait()
-        assert self._failure
-        raise self._failure
+        await self._ended.wait()
+        if self._failure:
+            raise self._failure
 
     async def stop(self) -> None:
         self._stopped = True
@@ -72,3 +77,10 @@ class Ticker:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
             self.fail(error)
+
+
+def run_loop(main: Coroutine[Any, Any, T]) -> T:
+    """`asyncio.run`, but not on Windows' usual loop: that one closes a listening socket for good
+    when a connection is reset before it is accepted (CPython issue 93821)."""
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        return runner.run(main)

@@ -25,5 +25,10 @@ def saves_folder() -> Path:
     return data_folder() / "saves"
 
 
+def tables_folder() -> Path:
+    """For the network tables that this computer has open."""
+    return data_folder() / "tables"
+
+
 def cache_folder() -> Path:
     return home / "cache" if (home := _home()) else _PLATFORM.user_cache_path

@@ -8,30 +8,47 @@
 
 from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import cast, get_args
 
 from msgspec.structs import replace as changed
 
-from farkle.errors import BadInput, IllegalAction
-from farkle.game.actions import Bank, Entry, Keep
+from farkle.errors import IllegalAction
+from farkle.game.actions import Decision, Entry, Rename
 from farkle.game.engine import apply
+from farkle.game.history import Step
+from farkle.game.lettering import lettered
 from farkle.game.notation import spell
 from farkle.game.table import Table
 from farkle.rooms.room import Chat, News, Notice, Refresh
-from farkle.rulebook.playable import playable
+from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import LONGEST_PACE, PACE
-from farkle.text import one_line, player_name
+from farkle.text import one_line
 from net import limits, protocol
-from net.codes import LobbyId, RoomCode, parse_code
 from net.guest_side import join_errors
+from net.guest_side.checks import (
+    UnknownRule,
+    checked_backup,
+    checked_name,
+    read_roll_call,
+    read_rules,
+    read_tally,
+)
 from net.guest_side.replica import Replica
 from net.limits import Allowance, Awake, Clock, Rate
-from net.protocol import Breach, Hello, Link, Message, OtherVersion, Reader, chat_line, encode
-from net.room import Lobby, Member, Presence
+from net.protocol import (
+    Backup,
+    Breach,
+    Contact,
+    Hello,
+    Link,
+    Message,
+    OtherVersion,
+    Reader,
+    chat_line,
+    encode,
+)
+from net.room import Lobby
 
 Answer = Callable[[str | None], None]  # given None if the move was made, or else why not
 
@@ -39,18 +56,23 @@ _LONGEST_OUTBOX = 100
 _FORGIVEN_BREACHES = Rate(1 / 60, 2)
 _COST_OF_A_GAME = 20  # in messages, since each one makes a file
 _RETRY_DELAYS = (0.05, 0.2, 0.5, 1.0)
+_LOOK_FOR_NEW_HOST = 0.5  # seconds between rounds of dialling
+_OFFER_AFTER = 2.0  # seconds without a host
 
 
 @dataclass(slots=True)
 class _Pending:
     table: Table
     number: int
-    move: Keep | Bank
+    move: Decision
     answer: Answer
+    auto: bool
     sent: bool = False
 
 
 class Guest:
+    """One person's visit to a table, through any number of connections and hosts."""
+
     def __init__(
         self,
         name: str,
@@ -59,12 +81,18 @@ class Guest:
         clock: Clock,
         save: Callable[[Table], None],
         tell: Callable[[News], None],
+        backup: Backup | None = None,
     ) -> None:
         self.name = name
-        self.replica = Replica(table, save, tell)
-        self.rules = table.setup.rules if table else Rules()
+        self.replica = Replica(table, save, self._heard_of)
+        self.backup = backup
+        self.pin: str | None = None  # of its own certificate
+        self.patience = 0.0  # seconds for which it waits to be let in
+        self.taking_over = self.handed = False
+        self.highest = 1  # the host's version
+        self.nonce: int | None = None
         self.hints, self.pace = False, PACE
-        self.lobby = Lobby()
+        self.lobby = Lobby(rules=table.setup.rules) if table else Lobby()
         self.link: Link | None = None
         self.seated = False  # on this connection
         self.ever_seated = False
@@ -84,6 +112,10 @@ class Guest:
         self._heard = self._seated_at = self._lost_at = 0.0
         self._deadline: float | None = None
         self._attempts = 0
+        self._tally = (backup.night.tally if backup else Tally()).including(table)
+        self._plays_as: dict[str | None, str | None] = {}  # by game
+        self._asking_since: float | None = None
+        self._offered = False  # has been told that it can take over
 
     @property
     def table(self) -> Table | None:
@@ -94,9 +126,39 @@ class Guest:
         return self.table is not None and self.table.state.over
 
     @property
+    def rules(self) -> Rules:
+        return self.table.setup.rules if self.table else self.lobby.rules
+
+    @property
     def mine(self) -> frozenset[int]:
-        seats = self.table.setup.seats if self.table and not self.watching else ()
-        return frozenset(n for n, seat in enumerate(seats) if seat.name == self.name)
+        if (table := self.table) is None or self.watching:
+            return frozenset()
+        name = self._plays_as.get(table.setup.id) or self.name
+        return frozenset(n for n, seat in enumerate(table.setup.seats) if seat.name == name)
+
+    @property
+    def tally(self) -> Tally:
+        return self._tally if self.over else self._tally.including(self.table)
+
+    @property
+    def paused(self) -> bool:
+        return self.lobby.paused and self.seated
+
+    @property
+    def asking(self) -> bool:
+        return self._asking_since is not None
+
+    @property
+    def contacts(self) -> list[Contact]:
+        """The other computers at which the table may turn up."""
+        known = self.backup.night.contacts if self.backup else []
+        return [contact for contact in known if contact.pin != self.pin]
+
+    @property
+    def can_take_over(self) -> bool:
+        if self.seated or self.finished or self.asking or not self.backup:
+            return False
+        return any(contact.pin == self.pin for contact in self.backup.night.contacts)
 
     @property
     def seconds_left(self) -> float | None:
@@ -106,23 +168,43 @@ class Guest:
 
     # From the keyboard.
 
-    def submit(self, entry: Entry, number: int, answer: Answer) -> None:
+    def submit(self, entry: Entry, number: int, answer: Answer, *, auto: bool = False) -> None:
         """Raises IllegalAction for what can be refused here; otherwise `answer` will be called."""
         table = self.table
         if table is None:
             raise IllegalAction("The game has not started: the host starts it.")
-        if self.watching:
+        if not self.mine:
             raise IllegalAction("You are watching this game.")
-        if not table.state.over and table.state.seat not in self.mine:
-            raise IllegalAction(f"It is {table.state.player.name}'s turn.")
-        if number != table.number:
-            raise IllegalAction("That move was for an earlier throw.")
-        if not isinstance(entry, (Keep, Bank)):
+        table.check_turn(min(self.mine), number)
+        if not isinstance(entry, Decision):
             raise IllegalAction("A move is a keep or a bank: the host's computer throws the dice.")
+        entry = lettered(table.state, entry)
         apply(table.state, entry)
         if self.finished or self._pending:
             raise IllegalAction(self.failure or "Your last move is still on its way to the host.")
-        self._pending = _Pending(table, number, entry, answer)
+        self._pending = _Pending(table, number, entry, answer, auto)
+
+    def ask(self, request: Message) -> None:
+        """Send the host a wish, which it grants or refuses in a notice."""
+        if not self.seated:
+            raise IllegalAction("You are not connected, so the host would not hear that.")
+        if self.highest < 2:
+            raise IllegalAction("Only the host can change that: their farkle is an older one.")
+        if not self._chat.spend(self._now()):
+            raise IllegalAction("That is too much at once. Give it a moment.")
+        self._send(request)
+
+    def take_over(self) -> None:
+        """Whoever drives the guest sees `taking_over`, and makes it the host."""
+        if self.seated:
+            host = self.lobby.host or "the host"
+            raise IllegalAction(f"The host is still here. Ask {host} to type: handover {self.name}")
+        if not self.can_take_over:
+            raise IllegalAction(
+                "You can't take this table over. That needs a place at it, on the host's own "
+                "network, and farkle 1.1 or later at the host."
+            )
+        self.taking_over = True
 
     def say(self, text: str) -> None:
         line = chat_line(text)
@@ -145,14 +227,15 @@ class Guest:
 
     def retry_delay(self) -> float:
         self._attempts += 1
-        return _RETRY_DELAYS[min(self._attempts, len(_RETRY_DELAYS)) - 1]
+        delay = _RETRY_DELAYS[min(self._attempts, len(_RETRY_DELAYS)) - 1]
+        return min(delay, _LOOK_FOR_NEW_HOST) if len(self.contacts) > 1 else delay
 
     def connect(self, link: Link, hello: Hello) -> None:
-        self.link, self.watching, self._heard = link, hello.watch, self._now()
+        self.link, self._heard = link, self._now()
         self._reader = Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
         if table := self.table:
             hello = changed(hello, game=table.setup.id, have=table.number, check=self.replica.check)
-        self._send(hello)
+        self._send(changed(hello, dealt=self.replica.dealt, highest=protocol.HIGHEST))
 
     def received(self, link: Link, data: bytes) -> None:
         if link is not self.link:
@@ -167,6 +250,8 @@ class Guest:
                     raise Breach("too many messages")
         except OtherVersion as other:
             self.give_up(join_errors.other_version(other.version))
+        except UnknownRule as unknown:
+            self.give_up(str(unknown))
         except Breach as breach:
             if self.ever_seated and self._breaches.spend(self._now()):
                 self._hang_up(f"The host sent {breach}, which was ignored. Reconnecting.")
@@ -201,7 +286,10 @@ class Guest:
         self._settle()
         if (pending := self._pending) and not pending.sent and self.replica.caught_up:
             pending.sent = True
-            self._send(protocol.Move(pending.table.setup.id, pending.number, spell(pending.move)))
+            game, move = pending.table.setup.id, spell(pending.move)
+            self._send(protocol.Move(game, pending.number, move, pending.auto))
+        if not self.link and now - self._lost_at > _OFFER_AFTER:
+            self._offer_the_table("The host does not answer. If they are gone for good, type host.")
         self._send_chat()
         return min(self._now.beat, 0.25) if self._outbox else self._now.beat
 
@@ -212,17 +300,15 @@ class Guest:
             return self._handle(message)
         if not isinstance(message, protocol.Welcome):
             raise Breach("a message out of order")
-        try:
-            name, rules = player_name(message.name), playable(message.rules)
-        except BadInput:
-            raise Breach("a welcome that makes no sense") from None
+        self.name = checked_name(message.name)
+        self.lobby = replace(self.lobby, rules=read_rules(message.rules))
+        self.hints, self.highest, self.nonce = message.hints, message.highest, message.nonce
         self._call_roll(message.lobby)
-        self.name, self.rules, self.hints = name, rules, message.hints
         self.pace = min(message.pace, LONGEST_PACE)
         self._timeout = max(message.timeout, 0.1)
         self._now.beat = min(self._timeout / 6, 2)
         self.seated = self.ever_seated = True
-        self._seated_at = self._now()
+        self._seated_at, self._asking_since, self._offered = self._now(), None, False
         self._tell(Refresh())
         return 1
 
@@ -239,54 +325,92 @@ class Guest:
             case protocol.RollCall():
                 self._call_roll(message)
                 self._tell(Refresh())
-            case protocol.Said(name, text):
-                self._tell(Chat(_name(name), one_line(text)))
-            case protocol.Note(text, warning):
-                self._tell(Notice(one_line(text), warning))
             case protocol.Rejected(number, text):
                 self._rejected(number, one_line(text))
-            case protocol.Refused(reason):
-                self.refusal = reason
-                self.give_up(join_errors.refusal(message, self.name))
-            case protocol.Bye():
-                self._host_left()
+            case protocol.Refused():
+                self._refused(message)
             case protocol.Welcome() | protocol.Summary():
                 raise Breach("a message out of order")
+            case _:
+                return self._handle_news(message)
+        return 1
+
+    def _handle_news(self, message: Message | None) -> int:
+        match message:
+            case protocol.Said(name, text):
+                self._tell(Chat(checked_name(name), one_line(text)))
+            case protocol.Note(text, warning):
+                self._tell(Notice(one_line(text), warning))
+            case protocol.Named(name, game, plays_as):
+                self.name, self._plays_as = checked_name(name), {game: plays_as}
+            case protocol.Backup():
+                self.backup = checked_backup(message)
+            case protocol.Fetch():
+                self._send(self.replica.copy(message))
+                return _COST_OF_A_GAME
+            case protocol.Handover():
+                self._handed_over(message)
+            case protocol.Bye(stopped):
+                self._host_left(stopped=stopped)
         return 1
 
     def _call_roll(self, roll: protocol.RollCall) -> None:
-        members = [
-            Member(_name(m.name), _presence(m.presence), m.ping, m.host) for m in roll.members
-        ]
-        self.lobby = replace(
-            self.lobby,
-            members=tuple(members),
-            watchers=tuple(map(_name, roll.watchers)),
-            seats=roll.seats,
-            lobby_id=_code(roll.lobby_id, LobbyId),
-            room_code=_code(roll.room_code, RoomCode),
-        )
+        self.lobby = lobby = read_roll_call(roll, self.lobby.rules)
+        self.watching = self.name in lobby.watchers
+        self.hints = self.hints if roll.hints is None else roll.hints
+        self._tally = read_tally(roll.tally) if roll.tally else self._tally
         self._set_clock(roll.clock)
+
+    def _heard_of(self, news: News) -> None:
+        """A result is counted at once, so that it is there when the ending is drawn."""
+        if self.over and (isinstance(news, Step) or self.highest < 2):
+            self._tally = self._tally.including(self.table)
+        self._tell(news)
 
     def _set_clock(self, seconds: float | None) -> None:
         self._deadline = None if seconds is None else self._now() + seconds
 
-    def _host_left(self) -> None:
-        if self.table is None:
+    def _refused(self, refused: protocol.Refused) -> None:
+        advice, now = join_errors.refusal(refused, self.name), self._now()
+        if refused.asking and self._asking_since is None and self.patience:
+            self._asking_since = now
+            self._tell(Notice(f"{advice} Waiting for the host.", warning=True))
+        if refused.asking and self.asking and now - (self._asking_since or 0) < self.patience:
+            self._hang_up("")
+        else:
+            self.refusal = refused.reason
+            self.give_up(advice)
+
+    def _host_left(self, *, stopped: bool) -> None:
+        if self.table is None and not (stopped and self.backup):
             self.give_up("The host closed the table before the game started.")
-        elif self.over:
+        elif self.over and not self.backup:
             self.give_up("The host has closed the table.")
+        elif self.over or self.table is None:
+            self._hang_up("The host has closed the table. It reopens if they run farkle resume.")
         else:
             self._hang_up(
                 "The host has left. The game goes on by itself when they run farkle resume; "
                 "you can wait for that, or type quit."
             )
+        self._offer_the_table("To keep the table going without them, type host.")
+
+    def _offer_the_table(self, news: str) -> None:
+        if self.can_take_over and not self._offered:
+            self._offered = True
+            self._tell(Notice(news, warning=not self.over))
+
+    def _handed_over(self, handover: protocol.Handover) -> None:
+        self._hang_up(f"The table passes to {checked_name(handover.name)}.", warning=False)
+        self.handed = self.taking_over = handover.pin == self.pin and self.can_take_over
 
     # The move that is on its way.
 
     def _settle(self) -> None:
         if (pending := self._pending) is None:
             return
+        while any(type(entry) is Rename for entry in pending.table.entries[pending.number :][:1]):
+            pending.number, pending.sent = pending.number + 1, False  # the dice are the same
         if pending.table.number > pending.number:
             made = pending.table.entries[pending.number] == pending.move
             self._answer(None if made else "Too late: a bot has made that move for you.")
@@ -315,7 +439,7 @@ class Guest:
         while self.seated and self._outbox and self._chat.spend(self._now()):
             self._send(protocol.Say(self._outbox.popleft()))
 
-    def _hang_up(self, news: str) -> None:
+    def _hang_up(self, news: str, *, warning: bool = True) -> None:
         if self.link:
             self.link.abort()
         was_seated, self.link, self.seated = self.seated, None, False
@@ -326,7 +450,7 @@ class Guest:
             self._lost_at = self._now()
             if self._lost_at - self._seated_at > 1:  # don't hammer a host that keeps dropping us
                 self._attempts = 0
-            self._tell(Notice(news, warning=not self.over))
+            self._tell(Notice(news, warning=warning and not self.over))
             self._tell(Refresh())
 
     def _finish(self, failure: str | None) -> None:
@@ -335,24 +459,5 @@ class Guest:
         self.link, self.seated, self.finished = None, False, True
         self.failure = self.failure or failure
         self._settle()
-        self._answer(failure or "You have left the table.")
-
-
-@lru_cache(maxsize=256)  # each roll call repeats the last one's
-def _name(text: str) -> str:
-    try:
-        return player_name(text)
-    except BadInput:
-        raise Breach("a name that can't be shown") from None
-
-
-def _presence(word: str) -> Presence:
-    return cast(Presence, word) if word in get_args(Presence) else "away"
-
-
-@lru_cache(maxsize=4)
-def _code(text: str | None, kind: type) -> str | None:
-    with suppress(BadInput):
-        if text and isinstance(code := parse_code(text), kind):
-            return str(code)
-    return None
+        changing = "The table has changed hosts. Make that move again."
+        self._answer(failure or (changing if self.taking_over else "You have left the table."))

@@ -1,8 +1,10 @@
 """What to tell a guest who can't get in."""
 
+import sys
+
 from farkle.text import one_line
 from net import limits
-from net.protocol import VERSION, Refused
+from net.protocol import HIGHEST, VERSION, Refused
 
 _REFUSALS = {
     "table": (
@@ -24,6 +26,7 @@ _REFUSALS = {
     "name": "The host does not accept the name {name}. Choose another with --player NAME.",
     "crowded": f"That table has {limits.WATCHERS} spectators, and room for no more.",
     "kicked": "The host removed you from the table.",
+    "locked": "The host has locked that table. Ask them to type: let {name} in",
     "replaced": "You joined this table again from another window, so this one has closed.",
 }
 
@@ -31,13 +34,19 @@ _REFUSALS = {
 def refusal(refused: Refused, name: str) -> str:
     if refused.reason == "version" and refused.version is not None:
         return other_version(refused.version)
+    if refused.asking:
+        return (
+            f"The name {name} is taken at that table. If the seat is yours, ask the host to type: "
+            f"let {name} in. If not, choose another name with --player NAME."
+        )
     if advice := _REFUSALS.get(refused.reason):
         return advice.format(name=name)
     return f"The host turned you away: {one_line(refused.text or refused.reason)}"
 
 
 def other_version(theirs: int) -> str:
-    versions = f"(protocol version {theirs}; yours speaks {VERSION})"
+    own = HIGHEST if theirs > HIGHEST else VERSION
+    versions = f"(protocol version {theirs}; yours speaks {own})"
     if theirs > VERSION:
         return f"The host has a newer farkle {versions}. You need to upgrade."
     return f"The host has an older farkle {versions}. The host needs to upgrade."
@@ -57,9 +66,20 @@ def unreachable(error: OSError, ip: str, port: int, invited: bool) -> str:
         if invited
         else "that you are both on the same network (not a guest Wi-Fi or a VPN)"
     )
-    return (
+    advice = (
         f"There is no answer from {ip}:{port}. Check that the host is running farkle, {check}, "
         "and that their firewall lets it in."
+    )
+    return advice if invited else advice + local_network_advice()
+
+
+def local_network_advice() -> str:
+    """macOS drops a program's LAN traffic, without a word, until the user allows it."""
+    if sys.platform != "darwin":
+        return ""
+    return (
+        " On this Mac, your terminal must also be allowed under System Settings, "
+        "Privacy & Security, Local Network."
     )
 
 

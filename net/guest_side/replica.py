@@ -1,24 +1,28 @@
 """A guest's copy of the host's game. The host's word is replayed through the rules, not taken."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from farkle.errors import FarkleError
+from farkle.game.actions import Entry
 from farkle.game.notation import parse, spell
 from farkle.game.table import Table
-from farkle.rooms.room import NewGame, News
+from farkle.rooms.room import NewGame, News, Notice
 from farkle.storage import record
 from net import limits
-from net.protocol import Breach, Game, Moves, checksum
+from net.protocol import Breach, Copy, Fetch, Game, Moves, checksum
 
 
 class Replica:
+    """Follows the host's game, move by move, and can give a host back the moves that it lacks."""
+
     def __init__(
         self, table: Table | None, save: Callable[[Table], None], tell: Callable[[News], None]
     ) -> None:
         self.table = table
         self._save, self._tell = save, tell
         self._target: Table | None = None  # where this connection's moves go
-        self._count = 0
+        self.dealt = 0  # when this game was, by the host's word
+        self._count = self._target_dealt = 0
 
     @property
     def caught_up(self) -> bool:
@@ -27,10 +31,18 @@ class Replica:
 
     @property
     def check(self) -> int:
-        check = 0
-        for entry in self.table.entries if self.table else ():
-            check = checksum(spell(entry), check)
-        return check
+        return _check(self.table.entries if self.table else ())
+
+    def copy(self, fetch: Fetch) -> Copy:
+        """The moves after those that the host has, or all of them if it has another game."""
+        if (table := self.table) is None:
+            raise Breach("a message out of order")
+        same = fetch.game == table.setup.id
+        first = fetch.have if same else 0
+        follows = not same or _check(table.entries[:first]) == fetch.check
+        entries = table.entries[first : first + limits.COPY_MOVES] if follows else ()
+        header = record.header_line(table.setup).decode().rstrip("\n")
+        return Copy(header, first, tuple(map(spell, entries)), self.dealt)
 
     def disconnect(self) -> None:
         self._target = None
@@ -50,7 +62,7 @@ class Replica:
             raise Breach("a game without its beginning")
         else:
             self._target = fresh
-        self._count = game.count
+        self._count, self._target_dealt = game.count, game.dealt
         self._adopt()
 
     def extend(self, message: Moves) -> bool:
@@ -78,6 +90,17 @@ class Replica:
         """The old copy stands until the whole of the new one has arrived and proved legal."""
         target = self._target
         if target and target is not self.table and target.number >= self._count:
-            self.table = target
+            left = self.table
+            self.table, self.dealt = target, self._target_dealt
             self._save(target)
+            if left and not left.state.over and left.setup.id != target.setup.id:
+                news = "The table has gone on to another game. Your last one is saved as it stood."
+                self._tell(Notice(news, warning=True))
             self._tell(NewGame(target))
+
+
+def _check(entries: Iterable[Entry]) -> int:
+    check = 0
+    for entry in entries:
+        check = checksum(spell(entry), check)
+    return check

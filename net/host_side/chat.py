@@ -18,12 +18,18 @@ class ChatQueue:
     def __init__(self, connections: Connections, tell: Callable[[News], None]) -> None:
         self._connections, self._tell = connections, tell
         self._allowance = Allowance(limits.TABLE_TALK, connections.now())
+        self._gallery = Allowance(limits.SPECTATOR_NEWS, connections.now())
         self._notices: deque[Notice] = deque(maxlen=_LONGEST_QUEUE)
         self._chat: deque[tuple[Peer | None, Chat]] = deque()
 
     def notify(self, notice: Notice) -> None:
         self._notices.append(notice)
         self._flow_notices()
+
+    def news(self, text: str, *, warning: bool = False, minor: bool = False) -> None:
+        """When `minor` things happen too fast to follow, only the roll call shows them."""
+        if not minor or self._gallery.spend(self._connections.now()):
+            self.notify(Notice(text, warning))
 
     def chat(self, chat: Chat, source: Peer | None = None) -> None:
         """It waits for `flow`, by which time a flood has been noticed and silenced."""

@@ -40,9 +40,13 @@ class Peer:
     pinged_at: float = 0
     ponged: int = 0
     ping: int | None = None  # milliseconds
+    phone: bool = False  # came through the page, which has its own way in and is sent views
+    backed_up: bytes = b""  # the last backup that it was sent
 
 
 class Connections:
+    """Every open connection, welcomed or not, held to the limits and checked for life."""
+
     def __init__(
         self, now: Clock, heartbeat: float, timeout: float, nonce: int, secret: str
     ) -> None:
@@ -51,7 +55,7 @@ class Connections:
         # Welcomed peers that have gone. The host collects them when it is between jobs.
         self.departed: deque[Peer] = deque()
         self.new_pings = False  # since the host last passed them on
-        self._nonce, self._secret = nonce, secret
+        self.nonce, self._secret = nonce, secret
         self._guesses = Allowances(limits.WRONG_SECRETS)
         self._floods = Allowances(limits.FLOODS)
         self._arrivals = Allowances(limits.NEW_CONNECTIONS)
@@ -131,7 +135,7 @@ class Connections:
         if secret is None:
             if not peer.nearby:
                 return "invite"
-            return "" if nonce == self._nonce else "table"
+            return "" if nonce in (None, self.nonce) else "table"
         now = self.now()
         guesses = self._guesses.of(peer.address, now)
         if guesses.left(now) < 1 and not known:
@@ -171,10 +175,10 @@ class Connections:
                     self._time(peer, now)
                 self.ping(peer)
 
-    def shut(self) -> None:
+    def shut(self, *, stopped: bool = False) -> None:
         for peer in tuple(self.peers):
             if peer.welcomed:
-                self.dismiss(peer, Bye())
+                self.dismiss(peer, Bye(stopped))
             elif not peer.done:
                 self.drop(peer)
 

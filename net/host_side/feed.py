@@ -7,7 +7,7 @@ from farkle.game.notation import spell
 from farkle.game.table import Table
 from farkle.storage import record
 from net.host_side.connections import Connections, Peer
-from net.protocol import Game, Hello, Moves, checksum, encode
+from net.protocol import Fetch, Game, Hello, Moves, checksum, encode
 
 _WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for now
 _CHUNK = 500  # moves in one message
@@ -16,8 +16,8 @@ _CHUNK = 500  # moves in one message
 class _Script:
     """One game, spelled out once for all who will be sent it."""
 
-    def __init__(self, table: Table) -> None:
-        self.id = table.setup.id
+    def __init__(self, table: Table, dealt: int) -> None:
+        self.table, self.id, self.dealt = table, table.setup.id, dealt
         self.header = record.header_line(table.setup).decode().rstrip("\n")
         self.moves: list[str] = []
         self.checks = [0]
@@ -53,6 +53,8 @@ class _Place:
 
 
 class Feed:
+    """Sends each guest the moves that it lacks, one game after another."""
+
     def __init__(self, connections: Connections) -> None:
         self._connections = connections
         self._places: dict[Peer, _Place] = {}
@@ -60,11 +62,17 @@ class Feed:
         self._current: _Script | None = None
         self._previous: _Script | None = None  # for a guest who dropped before seeing its end
 
-    def begin(self, table: Table) -> None:
-        script = _Script(table)
-        if self._current:
-            self._current.sequel = script
-        self._previous, self._current = self._current, script
+    @property
+    def position(self) -> Fetch:
+        """How much of which game the host has."""
+        script = self._current
+        return Fetch(script.id, len(script.moves), script.checks[-1]) if script else Fetch()
+
+    def begin(self, table: Table, dealt: int = 0) -> None:
+        script, last = _Script(table, dealt), self._current
+        if last and last.table.state.over:
+            last.sequel = script
+        self._previous, self._current = last if last and last.sequel else None, script
         for peer, place in self._places.items():
             if place.script is None:
                 self._open(peer, script, 0)
@@ -79,12 +87,18 @@ class Feed:
     def follow(self, peer: Peer, hello: Hello, *, current: bool) -> None:
         """Start feeding a peer: from the `current` game, or else from the next."""
         self._places[peer] = _Place(None)
-        if self._current and current:
+        if self._current and current and hello.highest >= record.version(self._current.table):
             script = self._current
             if self._previous and self._previous.continues(hello):
                 script = self._previous
             self._open(peer, script, hello.have if script.continues(hello) else 0)
             self._behind[peer] = None
+
+    def continues(self, hello: Hello) -> bool:
+        return self._current is not None and self._current.continues(hello)
+
+    def follows(self, peer: Peer) -> bool:
+        return peer in self._places
 
     def forget(self, peer: Peer) -> None:
         self._places.pop(peer, None)
@@ -111,4 +125,4 @@ class Feed:
 
     def _open(self, peer: Peer, script: _Script, first: int) -> None:
         self._places[peer] = _Place(script, first)
-        self._connections.send(peer, Game(script.header, first, len(script.moves)))
+        self._connections.send(peer, Game(script.header, first, len(script.moves), script.dealt))

@@ -1,253 +1,286 @@
-"""The host's logic, with no socket, clock or disk of its own.
+"""What the host's own keyboard can do. Each command raises IllegalAction if it can't be obeyed."""
 
-- Only the referee changes the table, and the store hears of a move before anyone else does.
-- No method waits. After each call, whoever drives the host calls `tick`, and again within the
-  time that it returns; and gets `job` answered by a bot.
-"""
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from collections.abc import Callable
-from typing import Protocol
-
-from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Decision, Entry
-from farkle.game.history import Step
-from farkle.game.notation import parse
-from farkle.game.table import Table
-from farkle.rooms.bot_runner import Job
-from farkle.rooms.referee import Referee
-from farkle.rooms.rollers import Roller
-from farkle.rooms.room import Chat, NewGame, News, Notice, Refresh
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import Entry
+from farkle.game.table import Seat, Table
+from farkle.rooms.network import Link
+from farkle.rooms.room import PAUSED, Chat, NewGame, Notice
+from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules, title
-from farkle.storage.record import new_setup
-from farkle.text import one_line
-from net import protocol
-from net.host_side.chat import ChatQueue
-from net.host_side.connections import Connections, Peer
-from net.host_side.feed import Feed
-from net.host_side.roster import Person, Roster
-from net.host_side.seating import Seating
-from net.limits import Awake, Clock
-from net.protocol import chat_line
+from farkle.storage import record
+from farkle.storage.rules_file import load_rules
+from farkle.text import listed, one_line
+from net.host_side.connections import Peer
+from net.host_side.core import HostCore
+from net.host_side.games import Store as Store
+from net.host_side.roster import Person
+from net.host_side.seating import TIME_TO_REDIAL
+from net.protocol import Backup, Contact, Handover, Note, Summary, chat_line
 from net.room import HostOptions, Lobby
 
-_SOON = 0.02  # seconds until a queue is looked at again
-_ROLL_CALL_GAP = 0.25  # changes to the lobby that come closer than this are sent together
 
+class Host(HostCore):
+    """A table's host, and its `HostControls`."""
 
-class Store(Protocol):
-    def begin(self, table: Table) -> None:
-        """Save this new game, and each move as it is made."""
+    successor: Contact | None = None  # once the table has passed to another host
 
-    def remember(self) -> None:
-        """The roster has changed."""
-
-
-class Host:
-    def __init__(
-        self,
-        rules: Rules,
-        roster: Roster,
-        options: HostOptions,
-        *,
-        nonce: int,
-        secret: str,
-        roller: Roller,
-        clock: Clock,
-        store: Store,
-        tell: Callable[[News], None],
-    ) -> None:
-        self.rules, self.roster, self.options = rules, roster, options
-        # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
-        heartbeat = min(options.heartbeat, options.timeout / 3)
-        self._now = Awake(clock, min(heartbeat / 2, 2))
-        self.connections = Connections(self._now, heartbeat, options.timeout, nonce, secret)
-        self._feed = Feed(self.connections)
-        self._chat = ChatQueue(self.connections, tell)
-        self._seating = Seating(
-            rules, roster, options, self.connections, self._feed, self._chat, store.remember
-        )
-        self._roller, self._store, self._tell = roller, store, tell
-        self._sweep_at = self._roll_call_at = 0.0
-        self._closed = False
-
-    # What there is to see.
+    # Set by whoever drives it.
+    wake: Callable[[], None] = staticmethod(lambda: None)  # asks for a tick
+    check_bot: Callable[[str], object] = staticmethod(lambda bot: None)  # raises BadInput
 
     @property
-    def table(self) -> Table | None:
-        return self._referee.table if self._referee else None
+    def rules(self) -> Rules:
+        return self.games.rules
 
     @property
-    def job(self) -> Job | None:
-        return self._referee.job if self._referee and not self._closed else None
+    def options(self) -> HostOptions:
+        return self.games.options
+
+    @property
+    def name(self) -> str:
+        return self.roster.host.name
+
+    @property
+    def mine(self) -> frozenset[int]:
+        return frozenset(n for n, person in enumerate(self.games.people) if person.host)
+
+    @property
+    def hints(self) -> bool:
+        return self.options.hints
+
+    @property
+    def pace(self) -> float:
+        return self.options.pace
+
+    @property
+    def paused(self) -> bool:
+        return self.night.paused
+
+    @property
+    def tally(self) -> Tally:
+        return self.games.tally
 
     @property
     def seconds_left(self) -> float | None:
-        return self._seating.clock
-
-    @property
-    def lobby(self) -> Lobby:
-        return self._seating.lobby
+        return self.games.clock
 
     @property
     def owes_the_ending(self) -> bool:
         """Is the game over, with a player who dropped before its end still expected back?"""
-        if not self._referee or self._seating.playing:
+        if not self.table or self.games.playing:
             return False
         return any(not player.saw_the_end for player in self.roster.who("away"))
 
+    def seat_of(self, name: str) -> int | None:
+        return next((n for n, each in enumerate(self.games.people) if each.name == name), None)
+
+    # Opening and closing.
+
     def post(self, signs: Lobby) -> None:
         """Change what the lobby shows of the ways in."""
-        self._seating.signs, self._seating.changed = signs, True
+        self.signs, self.roster.changed = signs, True
+        if signs.address and (pin := self.roster.host.pin):
+            ip, _, port = signs.address.partition(":")
+            self.succession.note(Contact(pin, ip, int(port)))
 
-    # From the host's keyboard. Each raises IllegalAction if it can't be done.
+    def resume(self, table: Table | None, bot_moves: Sequence[int] = ()) -> None:
+        """Reopen a table that this computer hosted. The store is already watching its game."""
+        expected = [p.pin for p in self.roster.everyone if p.pin and not (p.host or p.left)]
+        self._reopen(table, bot_moves, expected, TIME_TO_REDIAL)
+        if table:
+            self._tell(NewGame(table))
+        if not self._stopped and self.games.referee:
+            self.games.referee.throw()
 
-    def submit(self, entry: Entry, number: int) -> None:
-        self._running().play(self.roster.host, entry, number)
+    def take_over(self, table: Table | None, backup: Backup, *, handed: bool) -> None:
+        """Open a table at which this computer was a guest."""
+        former = next((person.pin for person in backup.people if person.host), None)
+        expected = {*backup.present, *filter(None, [former if handed else None])}
+        if not handed and (person := self.roster.pinned(former)):
+            person.covered = True
+        # A guest finds that a silent host has gone up to a heartbeat later than another does.
+        patience = self.connections.heartbeat + TIME_TO_REDIAL
+        bot_moves = backup.bot_moves if table and backup.game == table.setup.id else ()
+        self._reopen(table, bot_moves, list(expected - {self.roster.host.pin}), patience)
 
-    def say(self, text: str) -> None:
-        self._chat.chat(Chat(self.roster.host.name, chat_line(text)))
+    def _reopen(
+        self, table: Table | None, bot_moves: Sequence[int], expected: list[str], patience: float
+    ) -> None:
+        self._seating.expect_everyone()
+        self.succession.gather(expected, patience)
+        if table:
+            self.games.take_up(table)
+            self._feed.begin(table, self.night.dealt)
+            if len(bot_moves) == len(table.seats):
+                self.games.running().bot_moves = list(bot_moves)
 
-    def start(self) -> None:
-        if self._referee:
-            advice = "" if self._seating.playing else " Type again for a rematch."
-            raise IllegalAction(f"The game has already started.{advice}")
-        self._deal()
+    def close(self, *, stopped: bool = False) -> None:
+        if not self.closed:
+            self._feed.flow(None)
+            self._chat.flow(everything=True)
+            self.closed = True
+            self.connections.shut(stopped=stopped)
 
-    def again(self) -> None:
-        if self._running().mover:
+    def hand_over(self, name: str) -> None:
+        heirs = self.lobby.heirs
+        person = self.roster.named(name) if name.strip() or len(heirs) != 1 else None
+        person = person or self.roster.named(heirs[0])
+        contact = self.succession.contact_of(person.pin)
+        if not contact or person.name not in heirs:
+            others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here is."
+            raise IllegalAction(
+                f"{person.name} can't take the table: a new host must be a guest on this network, "
+                f"connected from a terminal, with farkle 1.1 or later. {others}"
+            )
+        self._open_for_play()
+        self._feed.flow(None)
+        self._call_roll()
+        self._give_way(contact, person.name)
+
+    def meet(self, rival: Contact, summary: Summary) -> None:
+        """Another computer is hosting this table too."""
+        if not self.closed and self.succession.yields_to(rival, summary):
+            self._give_way(rival, one_line(summary.host))
+
+    def _give_way(self, successor: Contact, name: str) -> None:
+        """Send the guests on to another host, and close."""
+        advice = f"{name} hosts this table now. Ask them for the way in, and join with your name."
+        for peer in list(self.connections.welcomed()):
+            follows = peer.backed_up
+            self.connections.send(peer, Handover(successor.pin, name) if follows else Note(advice))
+        self._tell(Notice(f"The table passes to {name}, and you become a guest."))
+        self.successor = successor
+        self.close()
+        self.wake()
+
+    def admit(self, link: Link, address: str) -> "PhoneVisit":
+        peer = self.connections.admit(link, address, nearby=True)
+        peer.phone = True
+        if self.closed:
+            self.connections.drop(peer)
+        return PhoneVisit(self, peer, self._seating.people)
+
+    # Playing.
+
+    def submit(self, entry: Entry, number: int, *, auto: bool = False) -> None:
+        self._play(self.roster.host, entry, number, auto)
+
+    def start(self, first: str | None = None) -> None:
+        if self.games.playing:
+            raise IllegalAction("The game has already started.")
+        self._open_for_play()
+        self._deal(first or self.night.first, strict=first is not None)
+        self.wake()
+
+    def again(self, target: int | None = None, first: str | None = None) -> None:
+        if self.games.running().mover:
             raise IllegalAction("A rematch comes after this game is over.")
-        self.roster.rotate()
-        self._deal()
+        if target is not None:
+            self.set_rules(load_rules(self.rules, target=target))
+        self.start(first)
 
-    def add_bot(self, bot: str) -> None:
-        self._seating.seat_bot(bot)
+    def pause(self) -> None:
+        if not self.games.playing:
+            raise IllegalAction("There is nothing to pause just now.")
+        self.night.paused = not self.night.paused
+        self.games.now.run(not self._stopped)
+        self._changed(PAUSED.format("the host types") if self.night.paused else "The game goes on.")
 
     def skip(self, name: str) -> None:
         player = self.roster.named(name)
-        self._running().skip(player)
-        self._seating.news(f"The host has a bot finish {player.name}'s turn.")
+        self.games.running().skip(player)
+        self._changed(f"The host has a bot finish {player.name}'s turn.")
 
-    def kick(self, name: str) -> None:
-        self._seating.kick(self.roster.named(name))
+    # The next game.
 
-    def resume(self, table: Table) -> None:
-        """Go on with a saved game, which the store is already watching."""
-        self._seating.expect_everyone()
-        self._take_up(table)
+    def set_rules(self, rules: Rules) -> None:
+        if self.games.playing:
+            raise IllegalAction("The rules can be changed before a game or after it.")
+        dice = [person.loadout for person in self.roster.everyone] + self.night.loadouts
+        for loadout in {(), *dice}:
+            record.new_setup("network", rules, [Seat("Anyone", loadout=loadout)])
+        self.games.set_rules(rules)
+        self._changed(f"The next game: {title(rules)}.")
+        if old := [p.name for p in self.roster.everyone if not p.can_play(self.games.version)]:
+            news = f"To play it, {listed(old[:8])} must first upgrade farkle."
+            self._chat.news(news, warning=True)
 
-    def close(self) -> None:
-        self._feed.flow(None)
-        self._chat.flow(everything=True)
-        self._closed = True
-        self.connections.shut()
+    def set_hints(self, on: bool) -> None:
+        self.games.set_hints(on)
+        self._changed("Hints are on at this table, for everyone." if on else "Hints are off.")
 
-    # From the network, the bots and the clock.
+    # People.
 
-    def received(self, peer: Peer, data: bytes) -> None:
-        self.connections.read(peer, data, self._handle)
-
-    def bot_moved(self, job: Job, move: Decision) -> None:
-        if self._referee and not self._closed:
-            self._referee.finish(job, move)
+    def say(self, text: str) -> None:
+        self._chat.chat(Chat(self.roster.host.name, chat_line(text)))
+        self.wake()
 
     def announce(self, text: str, *, warning: bool = False) -> None:
         self._chat.notify(Notice(one_line(text), warning))
+        self.wake()
 
-    def tick(self) -> float:
-        """Do what is due, and return the most seconds that may pass before the next call."""
-        if self._closed:
-            return self._now.beat
-        connections, seating, roster = self.connections, self._seating, self.roster
-        if (now := self._now()) >= self._sweep_at:
-            self._sweep_at = now + self._now.beat
-            connections.sweep()
-        waits = [self._sweep_at - now, *seating.count_heads()]
-        filled = len(roster.players) == self.options.seats and not roster.who("away")
-        if filled and not self._referee:
-            self._deal()
-        if self._referee and (wait := self._referee.step()) is not None:
-            waits.append(wait)
-        behind = self._feed.flow(seating.clock)
-        if (seating.changed or connections.new_pings) and now >= self._roll_call_at:
-            seating.changed = connections.new_pings = False
-            self._roll_call_at = now + _ROLL_CALL_GAP
-            connections.broadcast(seating.roll_call())
-            self._tell(Refresh())
-        if self._chat.flow() or behind or connections.departed:
-            waits.append(_SOON)
-        if seating.changed or connections.new_pings:
-            waits.append(max(0, self._roll_call_at - now))
-        return min(waits)
+    def rename(self, name: str) -> None:
+        self._seating.rename(self.roster.host, name)
+        self.wake()
 
-    # The game.
+    def want_seat(self, wanted: bool) -> None:
+        self._seating.want_seat(self.roster.host, wanted)
+        self.wake()
+
+    def add_bot(self, bot: str) -> None:
+        try:
+            self.check_bot(bot)
+        except BadInput as error:
+            raise IllegalAction(str(error)) from None
+        self._seating.seat_bot(bot)
+        self.wake()
+
+    def kick(self, name: str) -> None:
+        self._seating.kick(self.roster.named(name))
+        self.wake()
+
+    def lock(self) -> None:
+        self.night.locked = not self.night.locked
+        locked = "The table is locked: nobody new can come in."
+        self._changed(locked if self.night.locked else "The table is open again.")
+
+    def let_in(self, name: str) -> None:
+        self._changed(f"The host lets {self._admission.let_in(name)} in.")
+
+    def _open_for_play(self) -> None:
+        if self.closed or self.succession.gathering:
+            raise IllegalAction("The guests are still coming back. Try again in a few seconds.")
+
+    def _changed(self, news: str) -> None:
+        self._store.remember()
+        self._seating.news(news)
+        self._call_roll()
+        self.wake()
+
+
+@dataclass(slots=True)
+class PhoneVisit:
+    _host: Host
+    _peer: Peer
+    _people: dict[Peer, Person]
 
     @property
-    def _referee(self) -> Referee | None:
-        return self._seating.referee
+    def name(self) -> str | None:
+        person = self._people.get(self._peer)
+        return person.name if person else None
 
-    def _running(self) -> Referee:
-        if not self._referee:
-            raise IllegalAction("The game has not started. Type start when everyone is in.")
-        if self._closed:
-            raise IllegalAction("The table is closed.")
-        return self._referee
+    @property
+    def watching(self) -> bool:
+        person = self._people.get(self._peer)
+        return person is None or person.watching
 
-    def _deal(self) -> None:
-        table = Table(new_setup("network", self.rules, self.roster.seats))
-        self._store.begin(table)
-        self._take_up(table)
+    def received(self, data: bytes) -> None:
+        self._host.received(self._peer, data)
+        self._host.wake()
 
-    def _take_up(self, table: Table) -> None:
-        # After a game, a seat may have been given up; nobody is asked to move for it then.
-        players = [self.roster.called(seat.name) or Person(seat.name) for seat in table.setup.seats]
-        for player in players:
-            player.saw_the_end = False
-        seating = self._seating
-        seating.referee = referee = Referee(
-            table, players, self.options, self._roller, self._now, self._moved, seating.news
-        )
-        seating.changed = True
-        self._feed.begin(table)
-        self._tell(NewGame(table))
-        referee.throw()
-
-    def _moved(self, move: Step) -> None:
-        self._feed.add(move.action)  # the next tick sends it, with any throw that follows
-        self._tell(move)
-
-    # Guests' messages.
-
-    def _handle(self, peer: Peer, message: protocol.Message) -> bool:
-        """True for a move that was made, which no rate limit counts."""
-        match message:
-            case protocol.Hello():
-                self._seating.greet(peer, message)
-            case protocol.Look(nonce=nonce):
-                self._show(peer, nonce)
-            case protocol.Move():
-                return self._move(peer, message)
-            case protocol.Say(text) if said := one_line(text):
-                self._chat.chat(Chat(self._seating.people[peer].name, said), peer)
-            case protocol.Leave():
-                self._seating.leave(peer)
-        return False
-
-    def _move(self, peer: Peer, move: protocol.Move) -> bool:
-        try:
-            if not self._referee or move.game != self._referee.table.setup.id:
-                raise IllegalAction("That move is not for the game that is being played.")
-            self._referee.play(self._seating.people[peer], parse(move.move), move.number)
-        except FarkleError as refusal:
-            self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
-            return False
-        return True
-
-    def _show(self, peer: Peer, nonce: int) -> None:
-        if objection := self.connections.objection(peer, nonce, None, known=False):
-            self.connections.refuse(peer, objection)
-            return
-        roster, playing = self.roster, self._seating.playing
-        summary = protocol.Summary(
-            roster.host.name, title(self.rules), len(roster.players), playing
-        )
-        self.connections.dismiss(peer, summary)
+    def closed(self) -> None:
+        self._host.connections.drop(self._peer)
+        self._host.wake()

@@ -1,42 +1,50 @@
-"""Who sits at the host's table and who watches, and who may join them."""
+"""Who sits at the host's table and who watches."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from hmac import compare_digest
 
-import msgspec
+from msgspec.structs import asdict
 
-from farkle.errors import IllegalAction
-from farkle.game.table import Seat, bot_seat
+from farkle.game.table import Seat, Table, bot_seat
+from farkle.rooms.bot_runner import built_in_only
 from farkle.rooms.referee import Participant
-from farkle.text import listed, quoted, same_name, unused_name
+from farkle.rooms.room import find_name
+from farkle.rulebook.dice import Loadout
+from farkle.text import same_name, unused_name
 from net.host_side.connections import Peer
-from net.protocol import Token
+from net.protocol import HIGHEST, SavedPerson
 from net.room import Member, Presence
-
-
-class SavedPerson(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A seat as it is remembered for `farkle resume`."""
-
-    name: str
-    token: Token | None = None
-    bot: str | None = None
-    host: bool = False
-    left: bool = False
 
 
 @dataclass(eq=False, slots=True)
 class Person(Participant):
-    """Anyone in the room, bots and watchers included."""
+    """Anyone in the room, bots and spectators included. A guest's presence goes:
 
-    token: str | None = None
+    here           --drops-------------> away, or for a phone asleep
+    away           --grace runs out----> covered; or out of the room, if not in the game
+    asleep         --turn runs out-----> covered
+    any            --quits, or kicked--> covered and `left`; or out, if not in the game
+    any            --comes back--------> here
+    """
+
+    token: str | None = None  # as far as `unclaimed`, these are a SavedPerson's
     host: bool = False
-    left: bool = False  # quit or was removed, and so is not expected back
+    left: bool = False
+    pin: str | None = None
     watching: bool = False
+    wants_seat: bool = True
+    phone: bool = False
+    highest: int = 1
+    loadout: Loadout = ()
+    plays_as: str | None = None
+    unclaimed: bool = False
     peer: Peer | None = None
+    marks: tuple[str, ...] = ()  # by which they would be known again, if removed
     due_back: float = 0  # while away: when the grace runs out
     covered: bool = False
     saw_the_end: bool = False  # was still connected when the latest game ended
+    voted: bool = False
 
     @property
     def presence(self) -> Presence:
@@ -44,34 +52,53 @@ class Person(Participant):
             return "bot"
         if self.host or self.peer:
             return "here"
-        return "covered" if self.covered or self.left else "away"
+        if self.covered or self.left:
+            return "covered"
+        return "asleep" if self.phone else "away"
 
     @property
     def member(self) -> Member:
-        return Member(self.name, self.presence, self.peer.ping if self.peer else None, self.host)
+        ping, dice = self.peer.ping if self.peer else None, tuple(d.name for d in self.loadout)
+        return Member(self.name, self.presence, ping, self.host, dice, self.plays_as)
+
+    @property
+    def saved(self) -> SavedPerson:
+        return SavedPerson(*(getattr(self, field) for field in SavedPerson.__struct_fields__))
+
+    def can_play(self, version: int) -> bool:
+        return version <= (HIGHEST if self.bot or self.host or self.phone else self.highest)
 
 
 class Roster:
+    """The people in a room. During a game, `players` are exactly those who were dealt in."""
+
     def __init__(self, holders: Iterable[SavedPerson], kicked: Iterable[str] = ()) -> None:
-        self.players = [Person(h.name, h.bot, h.token, h.host, h.left) for h in holders]
-        self.watchers: list[Person] = []
+        people = [Person(**asdict(saved)) for saved in holders]
+        self.players = [person for person in people if not person.watching]
+        self.watchers = [person for person in people if person.watching]
         self.kicked = list(kicked)  # tokens
+        self.changed = False  # since the last roll call
 
     @property
     def holders(self) -> tuple[SavedPerson, ...]:
-        return tuple(SavedPerson(p.name, p.token, p.bot, p.host, p.left) for p in self.players)
+        """Those whose places must outlast this program: a mere spectator just comes in again."""
+        return tuple(p.saved for p in self.everyone if not p.watching or p.wants_seat or p.host)
 
     @property
     def seats(self) -> list[Seat]:
-        return [Seat(player.name, player.bot) for player in self.players]
+        return [Seat(player.name, player.bot, player.loadout) for player in self.players]
 
     @property
     def host(self) -> Person:
-        return next(player for player in self.players if player.host)
+        return next(person for person in self.everyone if person.host)
 
     @property
     def everyone(self) -> list[Person]:
         return self.players + self.watchers
+
+    @property
+    def waiting(self) -> list[Person]:
+        return [person for person in self.watchers if person.wants_seat]
 
     @property
     def names(self) -> list[str]:
@@ -80,37 +107,64 @@ class Roster:
     def who(self, presence: Presence) -> list[Person]:
         return [player for player in self.players if player.presence == presence]
 
-    def holding(self, token: str, *, watching: bool) -> Person | None:
-        people = self.watchers if watching else self.players
+    def holding(self, token: str, *, watching: bool | None = None) -> Person | None:
+        people = (p for p in self.everyone if watching in (None, p.watching))
         return next((p for p in people if p.token and compare_digest(p.token, token)), None)
 
+    def pinned(self, pin: str | None) -> Person | None:
+        return next((p for p in self.everyone if pin and p.pin == pin), None)
+
     def called(self, name: str) -> Person | None:
-        return next((p for p in self.everyone if same_name(p.name, name)), None)
+        """A name that someone is playing this game under stays theirs until the next."""
+        for person in self.everyone:
+            if same_name(person.name, name) or same_name(person.plays_as or "", name):
+                return person
+        return None
 
     def named(self, typed: str) -> Person:
-        """Whom the host means by a name, or by the start of one."""
-        name = " ".join(typed.split())
-        if not name:
-            raise IllegalAction(f"Say who, by name: {listed(self.names[:12], 'or')}.")
-        starts = [p for p in self.everyone if p.name.casefold().startswith(name.casefold())]
-        if person := self.called(name) or (starts[0] if len(starts) == 1 else None):
-            return person
-        here = listed(self.names[:12])
-        raise IllegalAction(f"Nobody here is called {quoted(name)}. The names are {here}.")
+        return self.everyone[find_name(typed, self.names, len(self.players))]
 
     def add_guest(self, name: str, token: str, *, watching: bool) -> Person:
-        person = Person(unused_name(name, self.names), token=token, watching=watching)
+        name = unused_name(name, self._names_in_use)
+        person = Person(name, token=token, watching=watching, wants_seat=not watching)
         (self.watchers if watching else self.players).append(person)
         return person
 
     def add_bot(self, bot: str) -> Person:
-        seat = bot_seat(bot, self.names)
+        seat = bot_seat(bot, self._names_in_use)
         self.players.append(Person(seat.name, bot=seat.bot))
         return self.players[-1]
 
     def remove(self, person: Person) -> None:
         (self.watchers if person.watching else self.players).remove(person)
 
-    def rotate(self) -> None:
-        """For a rematch: the next player goes first, and those who left are not dealt in."""
-        self.players = [p for p in (*self.players[1:], self.players[0]) if not p.left]
+    def move(self, person: Person, *, watching: bool) -> None:
+        self.remove(person)
+        person.watching = watching
+        (self.watchers if watching else self.players).append(person)
+
+    def rotate(self, first: int = 1) -> None:
+        """For a new game: this seat goes first, and those who left are not dealt in."""
+        self.players = [p for p in (*self.players[first:], *self.players[:first]) if not p.left]
+
+    def match(self, table: Table) -> list[Person]:
+        """The person for each of a game's seats. If the game is still on, they become `players`:
+        after a crash or a change of host, the roster may be a game ahead or behind."""
+        known = {person.plays_as or person.name: person for person in self.everyone}
+        people = [known.get(seat.name) or self._stranger(seat) for seat in table.setup.seats]
+        if not table.state.over and people != self.players:
+            others = [p for p in self.everyone if p not in people and not (p.bot or p.left)]
+            self.players, self.watchers = people, others
+            for person in self.everyone:
+                person.watching = person in others
+        return people
+
+    def _stranger(self, seat: Seat) -> Person:
+        name = unused_name(seat.name, self._names_in_use)
+        bot = seat.bot and built_in_only(seat.bot)
+        plays_as = None if name == seat.name else seat.name
+        return Person(name, bot, loadout=seat.loadout, plays_as=plays_as, covered=True)
+
+    @property
+    def _names_in_use(self) -> list[str]:
+        return [name for p in self.everyone for name in (p.name, p.plays_as) if name]

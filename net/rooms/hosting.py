@@ -1,69 +1,84 @@
-"""The host's room: the host's logic, joined to real sockets, a clock, a disk and bots."""
+"""A room's time as the host: the host's logic, joined to real sockets, a clock, a disk and bots."""
 
 import asyncio
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Self
 
-from farkle.errors import BadInput, IllegalAction
+import msgspec
+
+from farkle.errors import BadInput
 from farkle.game.actions import Entry
-from farkle.game.state import MOST_SEATS
 from farkle.game.table import Table
-from farkle.rooms.bot_runner import Bots
+from farkle.rooms.bot_runner import Bots, in_background
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import MakeBot, Refresh
+from farkle.rooms.room import Refresh, Room
 from farkle.rooms.ticker import Ticker
+from farkle.rulebook.plain import from_plain
+from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
-from farkle.storage.config import LONGEST_PACE
-from farkle.storage.saver import RoomSaves, Saver, check_free
-from farkle.text import player_name
-from net.codes import SECRET_BYTES, new_room_code
+from farkle.storage.saver import RoomSaves
+from net.codes import SECRET_BYTES, LobbyId, new_room_code
 from net.host_side.host import Host
-from net.host_side.roster import Roster, SavedPerson
-from net.room import HostOptions, Lobby, NetworkRoom
+from net.host_side.roster import Roster
+from net.protocol import VERSION, Contact, Look, Night, SavedPerson, Summary
+from net.room import HostOptions, Lobby, in_range
 from net.rooms.listener import Listener
-from net.rooms.private_file import HostFile
-from net.transport.addresses import parse_ip, parse_public
+from net.rooms.private_file import GuestFile, HostFile, SpareFile
+from net.rooms.tokens import token_for
+from net.transport import discovery, tls
+from net.transport.addresses import in_reach, parse_ip, parse_public
 from net.transport.tls_link import LINGER, TlsLink
 
 _LAST_CALL = 2.5  # seconds
-_A_WEEK = 7 * 24 * 3600
-_RANGES = {
-    "port": (0, 65535),
-    "seats": (1, MOST_SEATS),
-    "heartbeat": (0.01, _A_WEEK),
-    "timeout": (0.1, _A_WEEK),
-    "grace": (0, _A_WEEK),
-    "turn_time": (0, _A_WEEK),
-    "pace": (0, LONGEST_PACE),
-}
+_LOOK_FOR_RIVALS = 1.0  # seconds between rounds, and a quarter of that while gathering
 
 
 def checked_options(options: HostOptions) -> HostOptions:
-    for name, (least, most) in _RANGES.items():
-        if (value := getattr(options, name)) is not None and not least <= value <= most:
-            flag = name.replace("_", "-")
-            raise BadInput(f"--{flag} must be from {least:g} to {most:,}, not {value:g}.")
-    if options.public_address is not None:
-        parse_public(options.public_address)
+    if in_range(options).public_address is not None:
+        parse_public(options.public_address or "")
     if options.address in (None, "0.0.0.0"):
         return replace(options, address=None)
     return replace(options, address=parse_ip(options.address or ""))
 
 
-class HostRoom(NetworkRoom):
+def new_host_file(options: HostOptions, people: tuple[SavedPerson, ...]) -> HostFile:
+    return HostFile(
+        options=options,
+        nonce=secrets.randbelow(256),
+        secret=secrets.token_hex(SECRET_BYTES),
+        room_code=new_room_code(),
+        holders=people,
+    )
+
+
+def next_rules(night: Night, otherwise: Rules) -> Rules:
+    """Raises BadInput."""
+    if night.rules is None:
+        return otherwise
+    rules = playable(from_plain(night.rules))
+    with suppress(BadInput):
+        return replace(rules, catalogue=night.catalogue or rules.catalogue)  # type: ignore[arg-type]
+    return rules
+
+
+class Hosting:
+    """`ticker` finishes when the table has passed to another host."""
+
     def __init__(
-        self, rules: Rules, private: HostFile, make_bot: MakeBot, roller: Roller, save: Path | None
+        self,
+        room: Room,
+        saves: RoomSaves,
+        bots: Bots,
+        roller: Roller,
+        private: HostFile,
+        rules: Rules,
     ) -> None:
-        super().__init__()
-        self._private = private
-        self._saves = RoomSaves(save, self._current_private, self.warn)
-        self._host = Host(
+        self._room, self._saves, self._bots, self._private = room, saves, bots, private
+        self.host = host = Host(
             rules,
             Roster(private.holders, private.kicked),
             private.options,
@@ -71,204 +86,164 @@ class HostRoom(NetworkRoom):
             secret=private.secret,
             roller=roller,
             clock=time.monotonic,
-            store=self._saves,
-            tell=self.tell,
+            store=self,
+            tell=room.tell,
+            night=private.night,
+            prover=lambda proof: tls.prover(proof, host.roster.host.pin or ""),
         )
-        self._bots = Bots(make_bot, lambda text: self._host.announce(text, warning=True))
-        self._ticker = Ticker(self._tick)
-        self._listener = Listener(private, self._ticker, self._post, self.tell)
-        self._wires: set[TlsLink] = set()
-        self._saved: Table | None = None
-        self._warnings: Sequence[str] = ()
+        self.ticker = Ticker(self._tick)
+        host.wake, host.check_bot = self.ticker.soon, bots.get
+        self._listener = Listener(private, self.ticker, self._post, room.tell)
+        self._links: set[TlsLink] = set()
+        self._spare: SpareFile | None = None
         self._opened = False
 
-    @classmethod
-    def create(
-        cls,
-        rules: Rules,
-        name: str,
-        bots: Sequence[str],
-        options: HostOptions,
-        make_bot: MakeBot,
-        roller: Roller,
-        save: Path | None,
-    ) -> Self:
-        options = checked_options(options)
-        if len(bots) >= (seats := options.seats or MOST_SEATS):
-            raise BadInput(f"You and the bots need {len(bots) + 1} seats, and there are {seats}.")
-        check_free(save)
-        private = HostFile(
-            options=options,
-            nonce=secrets.randbelow(256),
-            secret=secrets.token_hex(SECRET_BYTES),
-            room_code=new_room_code(),
-            holders=(SavedPerson(player_name(name), host=True),),
-        )
-        room = cls(rules, private, make_bot, roller, save)
-        for bot in bots:
-            room._bots.get(bot)
-            room._host.roster.add_bot(bot)
-        return room
-
-    def go_on_with(self, table: Table, saver: Saver, warnings: Sequence[str]) -> None:
-        """Have `open` take up a saved game."""
-        self._saved, self._warnings = table, warnings
-        self._saves.adopt(table, saver)
-
     @property
-    def table(self) -> Table | None:
-        return self._host.table or self._saved
-
-    @property
-    def rules(self) -> Rules:
-        return self._host.rules
-
-    @property
-    def mine(self) -> frozenset[int]:
-        seats = self.table.setup.seats if self.table else ()
-        return frozenset(n for n, seat in enumerate(seats) if seat.name == self.name)
-
-    @property
-    def saved_at(self) -> Path | None:
-        return self._saves.saved_at
-
-    @property
-    def hints(self) -> bool:
-        return self._private.options.hints
-
-    @property
-    def pace(self) -> float:
-        return self._private.options.pace
-
-    @property
-    def inviting(self) -> bool:
-        return self._private.options.upnp or self.lobby.invite is not None
-
-    @property
-    def hosting(self) -> bool:
-        return True
-
-    @property
-    def name(self) -> str:
-        return self._host.roster.host.name
+    def logic(self) -> Host:
+        return self.host
 
     @property
     def lobby(self) -> Lobby:
-        return self._host.lobby
+        return self.host.lobby
 
     @property
-    def connected(self) -> bool:
-        return True
+    def private(self) -> HostFile:
+        private, host = self._private, self.host
+        private.holders, private.kicked = host.roster.holders, tuple(host.roster.kicked)
+        private.options = host.options
+        if referee := host.games.referee:
+            private.game, private.bot_moves = referee.table.setup.id, tuple(referee.bot_moves)
+        private.web_port = host.web_port = self._room.web_port
+        private.web_code, private.web_address = self._room.web_code, self._room.web_address
+        return private
 
     @property
-    def seconds_left(self) -> float | None:
-        return self._host.seconds_left
+    def as_a_guest(self) -> GuestFile:
+        """What this computer needs, to follow the host that it has given way to."""
+        host, private = self.host, self._private
+        successor = host.successor
+        assert successor
+        return GuestFile(
+            identity=private.identity,
+            code=str(LobbyId(successor.ip, successor.port, private.nonce)),
+            name=host.roster.host.name,
+            watch=not host.roster.host.wants_seat,
+            address=self._listener.confined_to,
+            token=token_for(private.identity, successor.pin),
+            pin=successor.pin,
+            room_code=private.room_code,
+            hints=host.options.hints,
+            port=private.port,
+            dealt=host.night.dealt,
+            backup=host.backup,
+        )
 
-    async def open(self) -> None:
-        for warning in self._warnings:
-            self.warn(warning)
+    async def open(self, take_up: Callable[[Host], None]) -> None:
+        private = self._private
+        private.identity = private.identity or await in_background(tls.new_identity)
+        self.host.roster.host.pin = pin = tls.own_pin(private.identity).hex()
+        self._spare = SpareFile(pin)
         await self._listener.open(self._accept)
-        if self._saved:
-            self._host.resume(self._saved)
-            self._saves.remember()
+        take_up(self.host)
         self._opened = True
-        self._ticker.now()
+        self.remember()
+        self.ticker.spawn(self._look_for_rivals())
+        self.ticker.now()
 
-    async def run(self) -> None:
-        await self._ticker.wait()
-
-    async def submit(self, entry: Entry, number: int) -> None:
-        self._host.submit(entry, number)
-        self._ticker.now()
+    async def submit(self, entry: Entry, number: int, *, auto: bool) -> None:
+        while self.host.succession.gathering and not self.host.closed:
+            await asyncio.sleep(0.02)
+        self.host.submit(entry, number, auto=auto)
+        self.ticker.now()
         await asyncio.sleep(0)  # a keyboard that never waits must not starve the guests
 
-    def again(self, target: int | None = None, first: str | None = None) -> None:
-        self._host.again()
-        self._ticker.soon()
-
-    def say(self, text: str) -> None:
-        self._host.say(text)
-        self._ticker.soon()
-
-    def announce(self, text: str) -> None:
-        self._host.announce(text)
-        self._ticker.soon()
-
-    def start(self) -> None:
-        self._host.start()
-        self._ticker.soon()
-
-    def add_bot(self, bot: str) -> None:
-        try:
-            self._bots.get(bot)
-        except BadInput as error:
-            raise IllegalAction(str(error)) from None
-        self._host.add_bot(bot)
-        self._ticker.soon()
-
-    def skip(self, name: str) -> None:
-        self._host.skip(name)
-        self._ticker.soon()
-
-    def kick(self, name: str) -> None:
-        self._host.kick(name)
-        self._ticker.soon()
-
     async def close(self, *, leaving: bool) -> None:
+        host = self.host
         try:
             if leaving:
                 await self._wait_for_stragglers()
         finally:
             self._listener.close()
-            self._host.close()
-            self._saves.close()
-            await asyncio.gather(self._ticker.stop(), self._see_off())
-            self._bots.close()
+            host.close(stopped=not leaving)
+            self.remember()
+            self._opened = False
+            if self._spare:
+                done = host.successor is not None or (leaving and not host.games.playing)
+                self._spare.close(for_good=done)
+            await asyncio.gather(self.ticker.stop(), self._see_off())
+
+    # The host's store.
+
+    def begin(self, table: Table) -> None:
+        self._saves.begin(table)
+        self.remember()
+
+    def remember(self) -> None:
+        if self._opened and self._spare:
+            self._saves.remember()
+            save = self._saves.saved_at
+            where = str(save.absolute()) if save and str(save.absolute()).isprintable() else None
+            self._spare.write(msgspec.structs.replace(self.private, save=where))
 
     async def _wait_for_stragglers(self) -> None:
         """Once this table closes, a player who missed the end would wait for it for ever."""
         deadline = time.monotonic() + _LAST_CALL
-        while self._host.owes_the_ending and time.monotonic() < deadline:
+        while self.host.owes_the_ending and time.monotonic() < deadline:
             await asyncio.sleep(0.05)
 
     async def _see_off(self) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(LINGER):
-                while self._wires:
-                    await next(iter(self._wires)).closed.wait()
-        for wire in tuple(self._wires):
-            wire.abort()
-
-    def _current_private(self) -> HostFile:
-        roster = self._host.roster
-        self._private.holders, self._private.kicked = roster.holders, tuple(roster.kicked)
-        return self._private
+                while self._links:
+                    await next(iter(self._links)).closed.wait()
+        for link in tuple(self._links):
+            link.abort()
 
     def _post(self, signs: Lobby) -> None:
-        self._host.post(signs)
+        self.host.post(signs)
         if self._opened:
-            self._saves.remember()
-            self.tell(Refresh())
-            self._ticker.soon()
+            self.remember()
+            self._room.tell(Refresh())
+            self.ticker.soon()
 
-    def _accept(self, wire: TlsLink) -> TlsLink:
+    def _accept(self, link: TlsLink) -> TlsLink:
         def opened(address: str) -> None:
-            host, ticker = self._host, self._ticker
-            peer = host.connections.admit(wire, address, self._listener.is_nearby(address))
-            self._wires.add(wire)
-            wire.wait(host.connections.delay_for(address))
+            host, ticker = self.host, self.ticker
+            peer = host.connections.admit(link, address, self._listener.is_nearby(address))
+            self._links.add(link)
+            link.wait(host.connections.delay_for(address))
 
             def closed() -> None:
-                self._wires.discard(wire)
+                self._links.discard(link)
                 ticker.after(host.connections.drop, peer)
 
-            wire.on_data = lambda data: ticker.after(host.received, peer, data)
-            wire.on_close = closed
+            link.on_data = lambda data: ticker.after(host.received, peer, data)
+            link.on_close = closed
+            if host.closed:
+                host.connections.drop(peer)
 
-        wire.on_open = opened
-        return wire
+        link.on_open = opened
+        return link
 
     def _tick(self) -> float:
-        wait = self._host.tick()
-        self._bots.work_on(self._host.job, partial(self._ticker.after, self._host.bot_moved))
+        wait = self.host.tick()
+        self._bots.work_on(self.host.job, partial(self.ticker.after, self.host.bot_moved))
+        if self.host.successor:
+            self.ticker.finish()
         return wait
+
+    async def _look_for_rivals(self) -> None:
+        succession, asking = self.host.succession, dict[str, asyncio.Task[None]]()
+        while True:
+            for contact in succession.absent:
+                busy = contact.pin in asking and not asking[contact.pin].done()
+                if not busy and in_reach(contact.ip, self._listener.confined_to):
+                    asking[contact.pin] = self.ticker.spawn(self._look_at(contact))
+            await asyncio.sleep(_LOOK_FOR_RIVALS / (4 if succession.gathering else 1))
+
+    async def _look_at(self, contact: Contact) -> None:
+        private, source = self._private, self._listener.confined_to
+        look = Look(VERSION, private.nonce, tls.prove(private.identity, contact.pin), private.port)
+        answer = await discovery.ask(contact.ip, contact.port, source, look, contact.pin)
+        if isinstance(answer, Summary):
+            self.ticker.after(self.host.meet, contact, answer)

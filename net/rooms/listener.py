@@ -1,29 +1,27 @@
 """The ways into a hosted table: its port, lobby ID, room code, router mapping and invite."""
 
 import asyncio
-import errno
-import socket
 from collections.abc import Callable
 from dataclasses import replace
 
 from farkle.errors import FarkleError
-from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import Notice
 from farkle.rooms.ticker import Ticker
 from farkle.storage.files import reason
-from net import limits
 from net.codes import Invite, LobbyId
 from net.room import Lobby
 from net.rooms.private_file import HostFile
-from net.transport import addresses, discovery, tls, upnp
-from net.transport.addresses import is_loopback, is_nearby
+from net.transport import addresses, discovery, ports, tls, upnp
+from net.transport.addresses import Interface, is_loopback, is_nearby
 from net.transport.tls_link import TlsLink
 
-_PORTS_TRIED = 50
+_WATCH_EVERY = 1.0  # seconds between looks at this computer's addresses
+_CODE_TRIES = 10  # for a room code that another host of this table may still hold
 
 
 class Listener:
-    """Records in `private` whatever a resumed table needs in order to be found as before."""
+    """Keeps a table reachable as this computer's addresses come and go, and records in `private`
+    whatever a resumed table needs in order to be found as before."""
 
     def __init__(
         self,
@@ -34,35 +32,27 @@ class Listener:
     ) -> None:
         self._private, self._ticker, self._post, self._tell = private, ticker, post, tell
         self._options = private.options
-        self._chosen = self._options.address
+        self.confined_to = self._options.address
         self._server: asyncio.Server | None = None
         self._router: str | None = None
         self._mapped: tuple[str, int] | None = None
         self._signs = Lobby()
+        self._publicity: list[asyncio.Task[None]] = []  # the room code and the router's mapping
+        self._code_tries = 1
+        self._factory: Callable[[], TlsLink]
         self._id: LobbyId
 
     async def open(self, accept: Callable[[TlsLink], TlsLink]) -> None:
         private = self._private
-        private.identity = private.identity or await in_background(tls.new_identity)
         try:
             context = tls.host_context(private.identity)
         except OSError as error:
             raise FarkleError(f"Can't load this table's TLS key: {reason(error)}.") from None
-        before = private.ip and private.port and LobbyId(private.ip, private.port, private.nonce)
-        private.ip = self._choose_address()
-        private.port = await self._listen(lambda: accept(TlsLink(context)))
-        self._id = LobbyId(private.ip, private.port, private.nonce)
-        if before and before != self._id:
-            self._warn(
-                f"This table has moved, so its lobby ID is now {self._id}. Waiting guests on the "
-                "LAN look for it by its room code; any who don't come back need the new ID."
-            )
-        where = f"{private.ip}:{private.port}"
-        self._show(Lobby(address=where, lobby_id=str(self._id), room_code=private.room_code))
-        self._post_invite()
-        self._ticker.spawn(self._announce())
-        if self._options.upnp:
-            self._ticker.spawn(self._map())
+        self._factory = lambda: accept(TlsLink(context))
+        self._code_tries = _CODE_TRIES if private.port else 1
+        found = addresses.interfaces()
+        await self._open_at(self._first_address(found))
+        self._ticker.spawn(self._follow_addresses(found))
 
     def close(self) -> None:
         if self._server:
@@ -70,18 +60,16 @@ class Listener:
 
     def is_nearby(self, ip: str) -> bool:
         # Some routers put their own address on what they forward from the internet.
-        return ip != self._router and is_nearby(ip, self._chosen)
+        return ip != self._router and is_nearby(ip, self.confined_to)
 
-    def _choose_address(self) -> str:
-        found, resumed = addresses.interfaces(), self._private.ip
-        if self._chosen and not resumed:
-            addresses.check_own(self._chosen)
-            return self._chosen
-        if resumed and (is_loopback(self._chosen) or resumed in [each.ip for each in found]):
-            self._chosen = self._chosen and resumed
-            return resumed
+    def _first_address(self, found: list[Interface]) -> str:
+        given, before = self._options.address, self._private.ip
+        if given and (not before or addresses.is_own(given)):
+            addresses.check_own(given)
+            return given
+        if any(each.ip == before for each in found) and before and not is_loopback(before):
+            return before
         best, *others = addresses.ranked(found, addresses.outbound_address())
-        self._chosen = self._chosen and best.ip
         if is_loopback(best.ip):
             self._warn("This computer is on no network, so only its own users can join.")
         elif rest := [f"{each.ip} ({each.name})" for each in others if not is_loopback(each.ip)]:
@@ -93,28 +81,45 @@ class Listener:
             )
         return best.ip
 
-    async def _listen(self, factory: Callable[[], TlsLink]) -> int:
-        wanted = self._private.port or self._options.port
-        for port in range(wanted, min(wanted + _PORTS_TRIED, 65536)):
-            try:
-                self._server = await asyncio.get_running_loop().create_server(
-                    factory,
-                    self._chosen or "0.0.0.0",
-                    port,
-                    family=socket.AF_INET,
-                    backlog=limits.CONNECTIONS_PER_ADDRESS,
-                )
-            except OSError as error:
-                if error.errno == errno.EADDRINUSE:
-                    continue
-                why = "it is reserved" if error.errno == errno.EACCES else reason(error)
-                raise FarkleError(
-                    f"Can't listen on port {port}: {why}. Choose another with --port."
-                ) from None
-            if port != wanted:
-                self._warn(f"Port {wanted} is busy, so this table is on port {port}.")
-            return int(self._server.sockets[0].getsockname()[1])
-        raise FarkleError(f"Port {wanted} and those after it are busy. Choose another with --port.")
+    async def _open_at(self, ip: str) -> None:
+        private = self._private
+        before = private.ip and private.port and LobbyId(private.ip, private.port, private.nonce)
+        if self.confined_to or not self._server:
+            self.close()
+            self.confined_to = self.confined_to and ip
+            wanted = private.port or self._options.port
+            self._server, private.port = await ports.listen(
+                self._factory, self.confined_to or "0.0.0.0", wanted, "--port"
+            )
+            if wanted not in (0, private.port):
+                self._warn(f"Port {wanted} is busy, so this table is on port {private.port}.")
+        private.ip = ip
+        self._id = LobbyId(ip, private.port or 0, private.nonce)
+        if before and before != self._id:
+            self._warn(
+                f"This table has moved, so its lobby ID is now {self._id}. Waiting guests on the "
+                "LAN look for it by its room code; any who don't come back need the new ID."
+            )
+        where = f"{ip}:{private.port}"
+        self._show(Lobby(address=where, lobby_id=str(self._id), room_code=private.room_code))
+        self._post_invite()
+        for task in self._publicity:
+            task.cancel()
+        self._publicity = [self._ticker.spawn(self._announce(self._code_tries))]
+        self._code_tries = _CODE_TRIES
+        if self._options.upnp:
+            self._publicity.append(self._ticker.spawn(self._map()))
+
+    async def _follow_addresses(self, found: list[Interface]) -> None:
+        last = here = next((each for each in found if each.ip == self._id.ip), None)
+        while last and not is_loopback(self.confined_to):
+            await asyncio.sleep(_WATCH_EVERY)
+            now = addresses.follow(last, addresses.interfaces(), confined=bool(self.confined_to))
+            if now and now != here:
+                await self._open_at(now.ip)
+            elif here and not now:
+                self._warn(f"This computer has lost its address, {here.ip}. Waiting for another.")
+            last, here = now or last, now
 
     def _post_invite(self) -> None:
         ip, port = self._mapped or (self._id.ip, self._id.port)
@@ -122,15 +127,15 @@ class Listener:
             ip, given = addresses.parse_public(public)
             port = given or port
         elif not self._mapped:
-            if is_nearby(ip, self._chosen):
+            if is_nearby(ip, self.confined_to):
                 return
             self._warn(f"{ip} is not a home network's address, so guests need the invite.")
         pin, secret = tls.own_pin(self._private.identity), bytes.fromhex(self._private.secret)
         self._show(replace(self._signs, invite=str(Invite(ip, port, pin, secret))))
 
-    async def _announce(self) -> None:
+    async def _announce(self, tries: int) -> None:
         try:
-            await discovery.announce(self._id, self._private.room_code, self._renamed)
+            await discovery.announce(self._id, self._private.room_code, self._renamed, tries)
         except FarkleError as error:
             self._warn(str(error))
 
@@ -148,7 +153,7 @@ class Listener:
             return
         given = addresses.parse_public(public)[1] if public else None
         external = given or self._private.external_port or port
-        await upnp.keep_mapped(ip, port, external, self._on_mapping)
+        await upnp.keep_mapped(ip, port, external, self._on_mapping, behind_nat=bool(public))
 
     def _on_mapping(self, outcome: upnp.Outcome) -> None:
         if outcome.kind != "mapped":
@@ -158,7 +163,9 @@ class Listener:
         wanted = self._private.external_port or self._id.port
         taken = f" (not {wanted})" if outcome.port != wanted else ""
         self._private.external_port = outcome.port
-        self._tell(Notice(f"UPnP mapped external port {outcome.port}{taken} at {outcome.ip}."))
+        public = self._options.public_address
+        ip = addresses.parse_public(public)[0] if public else outcome.ip
+        self._tell(Notice(f"UPnP mapped external port {outcome.port}{taken} at {ip}."))
         self._post_invite()
 
     def _show(self, signs: Lobby) -> None:

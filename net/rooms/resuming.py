@@ -1,79 +1,202 @@
 """Going on with a saved network game, as its host or as one of its guests."""
 
+import os
+import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
-from farkle.rooms.rollers import Roller
-from farkle.rooms.room import MakeBot
+from farkle.rooms.bot_runner import MakeBot, built_in_only
+from farkle.rooms.rollers import Roller, fair_roller
+from farkle.rulebook.rules import Rules
 from farkle.storage import store
-from farkle.storage.saver import Saver
-from farkle.text import player_name
-from net.room import NetworkRoom
-from net.rooms.hosting import HostRoom, checked_options
-from net.rooms.joining import GuestRoom
-from net.rooms.private_file import GuestFile, HostFile, read_private_file
+from farkle.storage.saver import Saver, check_idle
+from farkle.text import player_name, same_name, unused_name
+from net.codes import RoomCode, parse_code
+from net.guest_side.checks import checked_backup
+from net.protocol import Breach, SavedPerson
+from net.room import HostOptions, NetworkRoom
+from net.rooms.hosting import checked_options, new_host_file, next_rules
+from net.rooms.private_file import (
+    GuestFile,
+    HostFile,
+    is_lost,
+    read_private_file,
+    same_visit,
+    spare_files,
+)
+from net.rooms.shared import GuestRoom, HostRoom
+from net.rooms.tokens import visit_saved_at
 from net.transport import tls
-from net.transport.addresses import parse_ip
+from net.transport.addresses import check_own, is_own, parse_ip
+
+_LOBBY_KEEPS = 12 * 3600  # seconds for which a table with no game on is the one to reopen
 
 
-def resume(path: Path, make_bot: MakeBot, roller: Roller, pace: float | None) -> NetworkRoom:
-    private = read_private_file(path)
+def resume(
+    path: Path,
+    make_bot: MakeBot,
+    roller: Roller,
+    pace: float | None,
+    *,
+    address: str | None = None,
+    name: str = "",
+) -> NetworkRoom:
+    """`name` says whose seat this is, should the private file be lost."""
     early: list[str] = []  # the file is read before there is a room to tell
     room: HostRoom | GuestRoom | None = None
+    path = latest_save(path, early.append)
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
+        private = _read(path) or _in_place_of_the_lost(table, name, early.append)
         if private.game != table.setup.id:
             raise BadInput("It belongs to another game.")
         if isinstance(private, HostFile):
-            _check_host(private, table, pace)
-            room = HostRoom(table.setup.rules, private, make_bot, roller, saver.path)
+            _check_host(private, table, pace, address)
+            rules = next_rules(private.night, table.setup.rules)
+            room = HostRoom(rules, private, make_bot, roller, saver.path)
         else:
-            _check_guest(private)
-            room = GuestRoom(private, table, saver.path, pace)
-    except BadInput as error:
+            _check_guest(private, address)
+            room = GuestRoom(private, table, saver.path, pace, make_bot)
+    except (BadInput, Breach) as error:
         saver.close()
-        raise BadInput(f"Can't use {store.private_file(path)}. {error}") from None
+        advice = "Put a good copy back, or delete it to go on without it."
+        raise BadInput(f"Can't use {store.private_file(path)}. {error} {advice}") from None
+    except FarkleError:
+        saver.close()
+        raise
     room.go_on_with(table, saver, early)
     return room
+
+
+def reopen_lobby(
+    private: HostFile, make_bot: MakeBot, pace: float | None, address: str | None, save: Path | None
+) -> NetworkRoom:
+    """A table that was cut off before its first game."""
+    _check_host(private, None, pace, address)
+    room = HostRoom(next_rules(private.night, Rules()), private, make_bot, fair_roller, save)
+    room.go_on_with(None, None, ())
+    return room
+
+
+def open_lobby(newer_than: Path | None) -> HostFile | None:
+    """The table that was cut off last, if that was lately, and after this game was played."""
+    since = max(time.time() - _LOBBY_KEEPS, newer_than.stat().st_mtime if newer_than else 0)
+    recent = [(when, spare) for spare, when in spare_files() if when > since]
+    there = [pair for pair in recent if not pair[1].game or os.path.isfile(pair[1].save or "")]
+    return max(there, key=lambda pair: pair[0])[1] if there else None
+
+
+def latest_save(path: Path, warn: store.Warn) -> Path:
+    """That of the latest game at the same table, none of whose games may be in play here."""
+    if (private := _read_or_none(path)) is None:
+        return path
+    games = {path: private}
+    for other in store.saves():
+        if (theirs := _read_or_none(other)) and same_visit(private, theirs):
+            check_idle(other)
+            if theirs.game != private.game:
+                games[other] = theirs
+    latest = max(games, key=lambda save: (games[save].dealt, save.stat().st_mtime_ns))
+    if latest != path:
+        warn(f"This table has played a later game, so that is the one resumed: {latest}")
+    return latest
 
 
 def best_copy(path: Path, warn: store.Warn) -> Path | None:
     """The file from which to resume this game, if any will do. Where the host's own copy lies
     idle on this computer, a guest's would only wait for it."""
     try:
-        private = read_private_file(path)
+        private = _read(path)
     except BadInput as error:
         warn(f"Skipped: {error}")
         return None
-    if isinstance(private, HostFile):
+    if not isinstance(private, GuestFile):
         return path
     for other in store.saves():
-        with suppress(BadInput):
-            theirs = read_private_file(other)
-            if type(theirs) is HostFile and theirs.game == private.game and not store.in_use(other):
-                return other
+        theirs = _read_or_none(other)
+        if type(theirs) is HostFile and theirs.game == private.game and not store.in_use(other):
+            return other
     return None if private.turned_away else path
 
 
-def _check_host(private: HostFile, table: Table, pace: float | None) -> None:
+def _read(save: Path) -> HostFile | GuestFile | None:
+    """Its private file, or else the second copy that is kept in the data folder."""
+    if not is_lost(save):
+        return read_private_file(save)
+    spares = (spare for spare, _ in spare_files() if spare.save == str(save.absolute()))
+    return next(spares, None) or visit_saved_at(save)
+
+
+def _read_or_none(save: Path) -> HostFile | GuestFile | None:
+    with suppress(BadInput):
+        return read_private_file(save)
+    return None
+
+
+def _in_place_of_the_lost(table: Table, name: str, warn: store.Warn) -> HostFile:
+    """A new table for the same game, at which each seat goes to whoever joins under its name."""
+    seats = table.seats
+    people = [seat.name for seat in seats if not seat.bot]
+    me = next((each for each in people if same_name(each, name)), people[0] if people else None)
+    holders = [
+        SavedPerson(
+            seat.name,
+            bot=seat.bot and built_in_only(seat.bot),
+            host=seat.name == me,
+            loadout=seat.loadout,
+            plays_as=dealt.name,
+            unclaimed=not seat.bot and seat.name != me,
+        )
+        for seat, dealt in zip(seats, table.setup.seats, strict=True)
+    ]
+    if me is None:
+        me = unused_name(name or "Host", [seat.name for seat in seats])
+        holders.append(SavedPerson(me, host=True, watching=True, wants_seat=False))
+    warn(
+        f"This game's private file is lost, so you host it as {me}, under new codes. "
+        "The others get their seats back by joining under the same names."
+    )
+    private = new_host_file(HostOptions(), tuple(holders))
+    private.game, private.identity = table.setup.id, tls.new_identity()
+    return private
+
+
+def _check_host(
+    private: HostFile, table: Table | None, pace: float | None, address: str | None
+) -> None:
     options = private.options if pace is None else replace(private.options, pace=pace)
-    private.options = checked_options(options)
+    private.options = checked_options(replace(options, address=address or options.address))
     private.ip = private.ip and parse_ip(private.ip)
-    names = [player_name(holder.name) for holder in private.holders]
-    seated = table.state.over or names == [seat.name for seat in table.setup.seats]
-    if not seated or sum(holder.host for holder in private.holders) != 1:
+    if address and private.options.address:
+        check_own(private.options.address)
+    names = {player_name(each.plays_as or each.name) for each in private.holders}
+    seated = not table or table.state.over or names >= {seat.name for seat in table.setup.seats}
+    if not (seated or private.night.term) or sum(each.host for each in private.holders) != 1:
         raise BadInput("Its seats are not this game's.")
+    _check_identity(private.identity)
+
+
+def _check_guest(private: GuestFile, address: str | None) -> None:
+    private.name = player_name(private.name)
+    if address := address or private.address:
+        private.address = None if address == "0.0.0.0" else parse_ip(address)
+    if private.address and not is_own(private.address):
+        raise FarkleError(
+            f"This computer no longer has the address {private.address}, which --address chose. "
+            "Give another: farkle resume --address IP, or --address 0.0.0.0 for any."
+        )
+    if isinstance(parse_code(private.code), RoomCode) or not private.pin:
+        raise BadInput("It does not say where the table is.")
+    private.backup = private.backup and checked_backup(private.backup)
+    if private.identity:
+        _check_identity(private.identity)
+
+
+def _check_identity(identity: str) -> None:
     try:
-        tls.own_pin(private.identity)
+        tls.own_pin(identity)
     except ValueError:
         raise BadInput("Its certificate is damaged.") from None
-
-
-def _check_guest(private: GuestFile) -> None:
-    private.name = player_name(private.name)
-    private.address = private.address and parse_ip(private.address)
-    if len(private.code) < 12 or not private.pin:
-        raise BadInput("It does not say where the table is.")

@@ -31,6 +31,11 @@ class Interface:
     name: str
     ip: str
     prefix: int = 24
+    index: int | None = None  # changes when an adapter is plugged in again
+
+    @property
+    def virtual(self) -> bool:
+        return bool(_VIRTUAL.search(self.name)) or self.prefix > 30
 
 
 def parse_ip(typed: str, option: str = "--address") -> str:
@@ -66,6 +71,11 @@ def is_nearby(ip: str, chosen: str | None = None) -> bool:
     return address.is_loopback or address.is_link_local or _at_home(address)
 
 
+def in_reach(ip: str, address: str | None) -> bool:
+    """What others announce must not send this computer outside its own network."""
+    return is_loopback(ip) if is_loopback(address) else is_nearby(ip, address)
+
+
 def _at_home(address: IPv4Address) -> bool:
     return any(address in network for network in _HOME)
 
@@ -74,18 +84,34 @@ def interfaces() -> list[Interface]:
     import ifaddr
 
     return [
-        Interface(printable(adapter.nice_name), ip.ip, ip.network_prefix)
+        Interface(printable(adapter.nice_name), ip.ip, ip.network_prefix, adapter.index)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str)
     ]
 
 
+def is_own(address: str) -> bool:
+    return is_loopback(address) or any(each.ip == address for each in interfaces())
+
+
 def check_own(address: str) -> None:
     """Raise BadInput unless this machine has the address."""
-    own = [interface.ip for interface in interfaces()]
-    if address not in own and not is_loopback(address):
-        raise BadInput(f"This machine has no address {address}. It has: {', '.join(own)}.")
+    if not is_own(address):
+        own = ", ".join(interface.ip for interface in interfaces())
+        raise BadInput(f"This machine has no address {address}. It has: {own}.")
+
+
+def follow(last: Interface, found: Sequence[Interface], *, confined: bool) -> Interface | None:
+    """Where a running table belongs now. A `confined` one stays on its own adapter."""
+    real = [each for each in found if not (each.virtual or is_loopback(each.ip))]
+    same = [each for each in found if each.ip == last.ip]
+    own = [each for each in found if each.name == last.name]
+    if confined:
+        return next(iter(same or own), None)
+    if same and (not real or (same[0] in real and not IPv4Address(last.ip).is_link_local)):
+        return same[0]
+    return ranked(real or own, None)[0] if real or own else None
 
 
 def ranked(found: Sequence[Interface], outbound: str | None) -> list[Interface]:
@@ -95,7 +121,7 @@ def ranked(found: Sequence[Interface], outbound: str | None) -> list[Interface]:
         ip = IPv4Address(interface.ip)
         return (
             ip.is_loopback,
-            bool(_VIRTUAL.search(interface.name)) or interface.prefix > 30,
+            interface.virtual,
             ip.is_link_local,
             not _at_home(ip),
             interface.ip != outbound,

@@ -11,6 +11,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from farkle.errors import BadInput, FarkleError
@@ -19,7 +20,7 @@ from farkle.storage.files import reason
 from farkle.text import one_line
 from net import limits, protocol
 from net.codes import LobbyId, RoomCode, new_room_code, parse_code
-from net.transport.addresses import check_own, is_loopback, is_nearby, parse_ip
+from net.transport.addresses import check_own, in_reach, is_loopback, parse_ip
 from net.transport.tls_link import dial
 
 if TYPE_CHECKING:
@@ -64,12 +65,15 @@ async def _mdns(address: str | None) -> AsyncIterator["AsyncZeroconf"]:
         ) from None
 
 
-async def announce(lobby_id: LobbyId, code: str, renamed: Callable[[str], None]) -> None:
-    """Answer for a table until cancelled. If its code is taken, `renamed` is given a new one."""
-    async with _mdns(lobby_id.ip) as mdns:
-        from zeroconf import NonUniqueNameException, ServiceInfo
+async def announce(
+    lobby_id: LobbyId, code: str, renamed: Callable[[str], None], tries: int = 1
+) -> None:
+    """Answer for a table until cancelled. If its code is taken, `renamed` is given a new one.
+    With more `tries`, it first waits for the table's last host to give the code up."""
+    for attempt in count(1):
+        async with _mdns(lobby_id.ip) as mdns:  # afresh, since its cache would keep the clash
+            from zeroconf import NonUniqueNameException, ServiceInfo
 
-        while True:
             service = ServiceInfo(
                 SERVICE,
                 f"{code}.{SERVICE}",
@@ -78,11 +82,13 @@ async def announce(lobby_id: LobbyId, code: str, renamed: Callable[[str], None])
                 server=f"farkle-{str(lobby_id).lower()}.local.",
                 parsed_addresses=[lobby_id.ip],
             )
-            try:
+            with suppress(NonUniqueNameException):
                 await (await mdns.async_register_service(service))
                 await asyncio.Event().wait()
-            except NonUniqueNameException:
-                renamed(code := new_room_code())
+        if attempt < tries:
+            await asyncio.sleep(1)
+        else:
+            renamed(code := new_room_code())
 
 
 @asynccontextmanager
@@ -104,7 +110,7 @@ async def _browsing(
             written = service.properties.get(b"id") or b""
             with suppress(BadInput):
                 lobby_id = parse_code(written.decode("ascii", "replace"))
-                if isinstance(lobby_id, LobbyId) and _in_reach(lobby_id.ip, address):
+                if isinstance(lobby_id, LobbyId) and in_reach(lobby_id.ip, address):
                     found(code, lobby_id)
 
         def heard(name: str, **_: Any) -> None:
@@ -121,11 +127,6 @@ async def _browsing(
             for task in asked.values():
                 task.cancel()
             await browser.async_cancel()
-
-
-def _in_reach(ip: str, address: str | None) -> bool:
-    """An announcement must not send a guest out of its own network."""
-    return is_loopback(ip) if is_loopback(address) else is_nearby(ip, address)
 
 
 async def look_up(code: RoomCode, address: str | None, seconds: float) -> LobbyId | None:
@@ -153,7 +154,10 @@ async def find_tables(address: str | None, seconds: float) -> list[FoundTable]:
     return sorted(tables, key=lambda table: (table.started, table.room_code))
 
 
-async def _look(code: str, lobby_id: LobbyId, address: str | None) -> FoundTable | None:
+async def ask(
+    ip: str, port: int, source: str | None, look: protocol.Look, pin: str | None = None
+) -> protocol.Message | None:
+    """A table's answer to a look, if it gives one in time and has this certificate."""
     reader = protocol.Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
     answers: list[protocol.Message | None] = []
 
@@ -163,22 +167,28 @@ async def _look(code: str, lobby_id: LobbyId, address: str | None) -> FoundTable
         except protocol.Breach:
             answers.append(None)
         if answers:
-            wire.abort()
+            link.abort()
 
     with suppress(OSError):
         async with asyncio.timeout(_LOOK_TIME):
-            wire = await dial(lobby_id.ip, lobby_id.port, address)
+            link = await dial(ip, port, source)
             try:
-                wire.on_data = read
-                wire.send(protocol.encode(protocol.Look(protocol.VERSION, lobby_id.nonce)))
-                await wire.closed.wait()
+                if pin in (None, (link.pin or b"").hex()):
+                    link.on_data = read
+                    link.send(protocol.encode(look))
+                    await link.closed.wait()
             finally:
-                wire.abort()
-    match answers:
-        case [protocol.Summary(host, rules, players, started), *_]:
+                link.abort()
+    return answers[0] if answers else None
+
+
+async def _look(code: str, lobby_id: LobbyId, address: str | None) -> FoundTable | None:
+    look = protocol.Look(protocol.VERSION, lobby_id.nonce)
+    match await ask(lobby_id.ip, lobby_id.port, address, look):
+        case protocol.Summary(host, rules, players, started):
             return FoundTable(
                 code, str(lobby_id), one_line(host), one_line(rules), players, started
             )
-        case [protocol.Refused("version"), *_]:  # listed, so that joining it says who must upgrade
+        case protocol.Refused("version"):  # listed, so that joining it says who must upgrade
             return FoundTable(code, str(lobby_id), "?", "another version of farkle", 0, False)
     return None

@@ -3,13 +3,16 @@
 import asyncio
 import errno
 import socket
+import sys
 from collections.abc import Callable
 
 from farkle.errors import FarkleError
 from farkle.storage.files import reason
 from net import limits
 
-_PORTS_TRIED = 50
+_PORTS_TRIED = 500  # such blocks are a hundred long, and lie side by side
+_FIRST_OPEN_PORT = 1024
+_DENIED = (errno.EACCES, 10013)  # WSAEACCES
 
 
 async def listen(
@@ -23,7 +26,9 @@ async def listen(
                 factory, ip, port, family=socket.AF_INET, backlog=backlog
             )
         except OSError as error:
-            if error.errno == errno.EADDRINUSE:
+            # Windows sets blocks of ports aside for Hyper-V and WSL, and denies access to them.
+            set_aside = error.errno in _DENIED and port >= _FIRST_OPEN_PORT
+            if error.errno == errno.EADDRINUSE or set_aside:
                 continue
             why = "it is reserved" if error.errno == errno.EACCES else reason(error)
             raise FarkleError(
@@ -31,3 +36,18 @@ async def listen(
             ) from None
         return server, server.sockets[0].getsockname()[1]
     raise FarkleError(f"Port {wanted} and those after it are busy. Choose another with {flag}.")
+
+
+def reserve(ip: str | None, wanted: int | None) -> socket.socket:
+    """Hold a port without listening, so that it refuses callers and troubles no firewall."""
+    held = socket.socket()
+    try:
+        if wanted and sys.platform != "win32":  # its last connections may still be winding down
+            held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind((ip or "0.0.0.0", wanted or 0))
+    except OSError:
+        held.close()
+        if wanted:
+            return reserve(ip, None)
+        raise
+    return held

@@ -1,8 +1,10 @@
-"""A table's own certificate, and the TLS 1.3 settings of both ends."""
+"""A computer's certificate for one table, proof that it holds the key, and the TLS settings."""
 
+import base64
 import hashlib
 import ssl
 import tempfile
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -10,6 +12,7 @@ from pathlib import Path
 from net.codes import PIN_BYTES
 
 _BEGIN = "-----BEGIN CERTIFICATE-----"
+_SIGNED = b"farkle guest of "
 
 
 def new_identity() -> str:
@@ -38,7 +41,38 @@ def pin_of(certificate: bytes) -> bytes:
 
 
 def own_pin(identity: str) -> bytes:
-    return pin_of(ssl.PEM_cert_to_DER_cert(identity[identity.index(_BEGIN) :]))
+    return pin_of(_der(identity))
+
+
+def _der(identity: str) -> bytes:
+    return ssl.PEM_cert_to_DER_cert(identity[identity.index(_BEGIN) :])
+
+
+def prove(identity: str, listener: str) -> str:
+    """The certificate, and its key's signature on the pin of the one host that may believe it."""
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    key = serialization.load_pem_private_key(identity.encode(), None)
+    assert isinstance(key, ec.EllipticCurvePrivateKey)
+    signature = key.sign(_SIGNED + listener.encode(), ec.ECDSA(hashes.SHA256()))
+    return ".".join(base64.b64encode(part).decode() for part in (_der(identity), signature))
+
+
+def prover(proof: str, listener: str) -> str | None:
+    """The pin of whoever made this proof for this host, if it is sound."""
+    from cryptography import exceptions, x509
+    from cryptography.hazmat.primitives import hashes
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    with suppress(ValueError, x509.InvalidVersion, exceptions.UnsupportedAlgorithm):
+        certificate, signature = map(base64.b64decode, proof.split("."))
+        key = x509.load_der_x509_certificate(certificate).public_key()
+        if isinstance(key, ec.EllipticCurvePublicKey):
+            with suppress(exceptions.InvalidSignature):
+                key.verify(signature, _SIGNED + listener.encode(), ec.ECDSA(hashes.SHA256()))
+                return pin_of(certificate).hex()
+    return None
 
 
 def host_context(identity: str) -> ssl.SSLContext:

@@ -11,8 +11,8 @@ from farkle.rulebook.rules import Rules
 from farkle.storage import record
 from net.guest_side.guest import Guest
 from net.host_side.host import Host
-from net.host_side.roster import Roster, SavedPerson
-from net.protocol import VERSION, Hello
+from net.host_side.roster import Roster
+from net.protocol import VERSION, Hello, SavedPerson
 from net.room import HostOptions
 from tests.kit import table_for
 

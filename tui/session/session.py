@@ -17,7 +17,7 @@ from farkle.game.actions import Entry, Keep
 from farkle.game.history import Step
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rooms.bot_runner import in_background, think
+from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import MakeBot, NewGame, News, Room
 from farkle.text import printable
 from farkle.words import narration
@@ -76,7 +76,6 @@ class Session:
         self.look = look
         self.coach = coach
         self.usual_bot = usual_bot
-        self.auto = False
         self.at_terminal = room.own_throws = at_terminal
         self.shaking = False  # a person's own throw is on its way
         self.records: tuple[str, ...] | None = ()  # None while they are being looked up
@@ -87,13 +86,16 @@ class Session:
         self._page_url: str | None = None
         self._quarter_solved: int | None = None
         self._newcomer = newcomer
-        self._make_bot = make_bot
         self._changed = asyncio.Event()
         self._tasks = asyncio.TaskGroup()
         self._view: View | None = None
         self.screen = screen(self)
         room.listen(self._hear)
         coach.on_progress(self._solving)
+
+    @property
+    def auto(self) -> bool:
+        return self.room.auto
 
     @property
     def pace(self) -> float:
@@ -192,7 +194,7 @@ class Session:
         self.screen.refuse(Text(printable(reason), "warning"))
 
     def set_auto(self, on: bool) -> None:
-        self.auto = self.room.auto = on
+        self.room.auto = on
         if self.room.table and not self.room.mine:
             self.say("You are only watching, so there is no seat for a bot to play.")
         else:
@@ -229,7 +231,6 @@ class Session:
             async with self._tasks:
                 for work in (
                     run_room(),
-                    self._play_by_itself(),
                     self._keep_up(),
                     self._count_records(),
                     self.screen.run(),
@@ -283,8 +284,8 @@ class Session:
         quarter = None if share is None else int(share * 4)
         if quarter is not None and quarter != self._quarter_solved:
             words = f"Solving these rules, once only: {quarter * 25}%"
-            if self.network and self.network.hosting:
-                self.network.announce(words)
+            if host := self.room.host:
+                host.announce(words)
             elif self.look.plain:
                 self.say(words, "faint")
         self._quarter_solved = quarter
@@ -294,26 +295,6 @@ class Session:
         my_turn = state.seat in self.room.mine and not (state.over or self.auto)
         if self._bell and self.network and my_turn:
             self.screen.bell()
-
-    async def _play_by_itself(self) -> None:
-        def due() -> bool:
-            table, network = self.room.table, self.network
-            choosing = (
-                table and table.state.phase == "choice" and table.state.seat in self.room.mine
-            )
-            return bool(self.auto and choosing and network and network.connected)
-
-        while True:
-            await self.until(due)
-            table = self.table
-            number = table.number
-            thought = think(self._make_bot(AUTO_BOT), table.state)
-            (move, _), _ = await asyncio.gather(thought, asyncio.sleep(self.pace))
-            if self.auto and self.room.table is table and table.number == number:
-                try:
-                    await self.room.submit(move, number)
-                except FarkleError:  # the link dropped, or the host's clock moved first
-                    await asyncio.sleep(0.1)
 
     async def _keep_up(self) -> None:
         """Works out ahead what the screen will want: the best of equal faces, and win chances."""

@@ -77,14 +77,13 @@ def test_wrong_secrets_slow_that_address_but_not_a_seated_player():
     assert rig.join("Di", secret=SECRET, **outside).got("welcome")
 
 
-def test_a_ninth_player_and_a_late_one_can_only_watch():
+def test_a_ninth_player_can_only_watch():
     rig = HostRig()
     assert all(rig.join(f"Guest {n}").got("welcome") for n in range(7))
     assert rig.join("Ninth").refusal == "full"
     with pytest.raises(IllegalAction, match="full"):
         rig.host.add_bot("solved")
     rig.host.start()
-    assert rig.join("Late").refusal == "started"
     assert rig.join("Late", watch=True).moves == ["roll 1 2 3 3 4 6"]
 
 

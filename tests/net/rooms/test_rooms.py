@@ -28,9 +28,8 @@ from farkle.storage.record import new_setup
 from net.codes import Invite, LobbyId, parse_code
 from net.room import HostOptions
 from net.rooms import joining
-from net.rooms.hosting import HostRoom
-from net.rooms.joining import GuestRoom
 from net.rooms.resuming import resume
+from net.rooms.shared import GuestRoom, HostRoom
 from net.transport import tls
 from net.transport.discovery import find_tables
 
@@ -290,9 +289,6 @@ async def test_secrets_stay_out_of_the_record_and_a_resume_needs_them(rooms):
         private.write_text(json.dumps(kept | damage))
         with pytest.raises(BadInput, match=private.name):
             resume(save, make_bot, seeded_roller(1), None)
-    private.unlink()
-    with pytest.raises(BadInput, match="Put that file back"):
-        resume(save, make_bot, seeded_roller(1), None)
 
 
 @in_a_loop

@@ -10,8 +10,8 @@ from farkle.rooms.room import Notice
 from farkle.storage import record
 from net.guest_side.guest import Guest
 from net.host_side.host import Host
-from net.host_side.roster import Roster, SavedPerson
-from net.protocol import VERSION, Hello
+from net.host_side.roster import Roster
+from net.protocol import VERSION, Hello, SavedPerson
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Killed, Process, connection
 
@@ -100,7 +100,7 @@ class HostMachine(Machine):
 
     def accept(self, end, address):
         host = self.logic
-        peer = host.connections.admit(end, address, nearby=True)
+        peer = host.connections.admit(end, "10.0.0.2", nearby=True)
         end.on_data, end.on_close = (
             partial(host.received, peer),
             partial(host.connections.drop, peer),

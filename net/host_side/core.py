@@ -1,0 +1,394 @@
+"""The host's logic, with no socket or disk: what it does as guests speak and time passes.
+
+- The store hears of a move before anyone else does.
+- No method waits. After each call, whoever drives the host calls `tick`, and again within the
+  time that it returns; and gets `job` answered by a bot.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from farkle.errors import FarkleError, IllegalAction
+from farkle.game.actions import Decision, Entry
+from farkle.game.notation import parse
+from farkle.game.table import Table
+from farkle.rooms.bot_runner import Job
+from farkle.rooms.rollers import Roller
+from farkle.rooms.room import PAUSED, Chat, NewGame, News, Refresh, first_seat
+from farkle.rulebook.rules import Rules, title
+from farkle.storage import record
+from farkle.text import one_line
+from net import limits, protocol
+from net.host_side.admission import Admission
+from net.host_side.chat import ChatQueue
+from net.host_side.connections import Connections, Peer
+from net.host_side.feed import Feed
+from net.host_side.games import Games, Store
+from net.host_side.roster import Person, Roster
+from net.host_side.seating import TIME_TO_REDIAL, Seating
+from net.host_side.succession import Succession
+from net.limits import Awake, Clock
+from net.protocol import Backup, Breach, Contact, Night, Note, RollCall
+from net.room import HostOptions, Lobby
+
+_SOON = 0.02  # seconds until a queue is looked at again
+_WHILE_GATHERING = 0.25
+_ROLL_CALL_GAP = 0.25  # changes to the lobby that come closer than this are sent together
+
+
+class HostCore:
+    """Joins the host's parts. `Host` adds what its own keyboard can ask of them."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        roster: Roster,
+        options: HostOptions,
+        *,
+        nonce: int,
+        secret: str,
+        roller: Roller,
+        clock: Clock,
+        store: Store,
+        tell: Callable[[News], None],
+        night: Night | None = None,
+        prover: Callable[[str], str | None] = lambda proof: None,  # whose pin a proof shows
+        calendar: Clock = time.time,
+    ) -> None:
+        self.roster, self.night = roster, night or Night()
+        self.signs = Lobby()  # the ways in
+        self.web_port: int | None = None
+        self.closed = False
+        # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
+        heartbeat = min(options.heartbeat, options.timeout / 3)
+        self._now = now = Awake(clock, min(heartbeat / 2, 2))
+        self._store, self._tell, self._prover, self._calendar = store, tell, prover, calendar
+        self.connections = connections = Connections(now, heartbeat, options.timeout, nonce, secret)
+        self._feed = feed = Feed(connections)
+        self._chat = chat = ChatQueue(connections, tell)
+        self.games = Games(rules, options, self.night, roster, feed, chat, roller, now, tell)
+        self._admission = Admission(roster, self.night, now, tell)
+        self._seating = Seating(
+            roster, self.games, self._admission, connections, feed, chat, store.remember
+        )
+        self.succession = Succession(roster, self.games, now, self._stamp)
+        self._held: dict[Peer, protocol.Move] = {}  # sent while the table was gathering
+        self._sweep_at = self._roll_call_at = 0.0
+
+    # What there is to see.
+
+    @property
+    def table(self) -> Table | None:
+        return self.games.table
+
+    @property
+    def job(self) -> Job | None:
+        referee = self.games.referee
+        return referee.job if referee and not self._stopped else None
+
+    @property
+    def lobby(self) -> Lobby:
+        roster, present = self.roster, self.succession.present
+        return replace(
+            self.signs,
+            members=tuple(player.member for player in roster.players),
+            watchers=tuple(watcher.name for watcher in roster.watchers),
+            waiting=tuple(person.name for person in roster.waiting),
+            votes=tuple(person.name for person in roster.everyone if person.voted),
+            asking=tuple(self._admission.requests),
+            heirs=tuple(person.name for person in roster.everyone if person.pin in present),
+            host=roster.host.name,
+            rules=self.games.rules,
+            locked=self.night.locked,
+            paused=self.night.paused,
+            seats=None if self.table else self.games.options.seats,
+        )
+
+    @property
+    def backup(self) -> Backup:
+        referee = self.games.referee
+        return Backup(
+            nonce=self.connections.nonce,
+            options=self.games.options.shared,
+            night=self.night,
+            people=tuple(msgspec.structs.replace(p, token=None) for p in self.roster.holders),
+            present=self.succession.present,
+            game=referee.table.setup.id if referee else None,
+            bot_moves=tuple(referee.bot_moves) if referee else (),
+            web_port=self.web_port,
+        )
+
+    # From the network, the bots and the clock.
+
+    def received(self, peer: Peer, data: bytes) -> None:
+        self.connections.read(peer, data, self._handle)
+
+    def bot_moved(self, job: Job, move: Decision) -> None:
+        if self.games.referee and not self._stopped:
+            self.games.referee.finish(job, move)
+
+    def tick(self) -> float:
+        """Do what is due, and return the most seconds that may pass before the next call."""
+        if self.closed:
+            return self._now.beat
+        connections, roster, now = self.connections, self.roster, self._now()
+        if self._now.longest_gap > connections.timeout / 2:
+            self._now.longest_gap = 0
+            if self.succession.present or self.succession.absent:
+                self.succession.woke(min(TIME_TO_REDIAL, connections.timeout))
+        if now >= self._sweep_at:
+            self._sweep_at = now + self._now.beat
+            connections.sweep()
+        for peer in self.succession.overdue():
+            del self.succession.asked[peer]
+            connections.drop(peer)
+        self.games.now.run(not self._stopped)
+        waits = [self._sweep_at - now, *self._seating.count_heads(), *self._play_on()]
+        behind = self._feed.flow(self.games.clock)
+        if self.games.count_result():
+            self._seating.reseat()
+            self._store.remember()
+            self._call_roll()
+        elif (roster.changed or connections.new_pings) and now >= self._roll_call_at:
+            self._call_roll()
+        if self._chat.flow() or behind or connections.departed:
+            waits.append(_SOON)
+        if roster.changed or connections.new_pings:
+            waits.append(max(0, self._roll_call_at - now))
+        return min(waits)
+
+    # The game.
+
+    @property
+    def _stopped(self) -> bool:
+        return self.closed or self.night.paused or self.succession.gathering
+
+    def _stamp(self, after: int) -> int:
+        """Milliseconds by the calendar, but later than `after` whatever the clocks say."""
+        return max(int(self._calendar() * 1000), after + 1)
+
+    def _play_on(self) -> list[float]:
+        if self.succession.gathering:
+            return [_WHILE_GATHERING]
+        while self._held:
+            peer, move = self._held.popitem()
+            if peer.welcomed:
+                self._move(peer, move)
+        roster, games = self.roster, self.games
+        if not self.table and len(roster.players) == games.options.seats and not roster.who("away"):
+            self._deal(self.night.first, strict=False)
+        wait = games.referee.step() if games.referee and not self._stopped else None
+        return [] if wait is None else [wait]
+
+    def _deal(self, first: str | None, *, strict: bool = True) -> None:
+        roster, games, night = self.roster, self.games, self.night
+        self._seating.reseat()
+        lead = int(games.table is not None)
+        try:
+            if first is not None and roster.players:
+                lead = first_seat(first, [player.name for player in roster.players])
+        except IllegalAction as refusal:
+            if strict:
+                raise
+            self._chat.news(f"--first is set aside. {refusal}", warning=True)
+        if not any(p.can_play(games.version) and not p.left for p in roster.players):
+            raise IllegalAction("Nobody has a seat. Type sit or bot, or wait for a guest.")
+        games.count_result()
+        roster.rotate(lead)
+        self._seating.turn_away_the_outdated()
+        table = Table(record.new_setup("network", games.rules, roster.seats))
+        for person in roster.everyone:
+            person.plays_as = None
+        night.dealt, night.first, night.paused = self._stamp(night.dealt), None, False
+        self._begin(table)
+        games.played = True
+        games.running().throw()
+
+    def _begin(self, table: Table) -> None:
+        self.games.take_up(table)
+        self._store.begin(table)
+        self._brief_guests()
+        self._feed.begin(table, self.night.dealt)
+        self._tell(NewGame(table))
+
+    def _play(self, person: Person, entry: Entry, number: int, auto: bool) -> None:
+        referee = self.games.running()
+        if self._stopped:
+            paused = PAUSED.format("you type" if person.host else "the host types")
+            raise IllegalAction(paused if self.night.paused else "The table is not open yet.")
+        referee.play(person, entry, number, auto=auto)
+
+    # What guests are told.
+
+    def _roll_call(self) -> RollCall:
+        lobby = self.lobby
+        return RollCall(
+            members=lobby.members,
+            watchers=lobby.watchers[: limits.WATCHERS],
+            seats=lobby.seats,
+            lobby_id=lobby.lobby_id,
+            room_code=lobby.room_code,
+            clock=self.games.clock,
+            host=lobby.host,
+            waiting=lobby.waiting[: limits.WATCHERS],
+            votes=lobby.votes,
+            rules=self.night.rules,
+            hints=self.games.options.hints,
+            locked=lobby.locked,
+            paused=lobby.paused,
+            tally=self.night.tally,
+        )
+
+    def _call_roll(self) -> None:
+        self._brief_guests()
+        self._tell(Refresh())
+
+    def _brief_guests(self) -> None:
+        self.roster.changed = self.connections.new_pings = False
+        self._roll_call_at = self._now() + _ROLL_CALL_GAP
+        self.connections.broadcast(self._roll_call())
+        self._back_up([peer for peer in self._seating.people if self._feed.follows(peer)])
+
+    def _back_up(self, peers: Sequence[Peer]) -> None:
+        if peers := [peer for peer in peers if peer.nearby and self._seating.people[peer].pin]:
+            line = protocol.encode(self.backup)
+            for peer in peers:
+                if peer.backed_up != line:
+                    peer.backed_up = line
+                    self.connections.send(peer, line)
+
+    # Guests' messages.
+
+    def _handle(self, peer: Peer, message: protocol.Message) -> bool:
+        """True for a move that was made, which no rate limit counts."""
+        match message:
+            case protocol.Hello():
+                self._greet(peer, message)
+            case protocol.Look():
+                self._show(peer, message)
+            case protocol.Move() if self.succession.gathering:
+                self._held[peer] = message
+            case protocol.Move():
+                return self._move(peer, message)
+            case protocol.Copy():
+                self._catch_up(peer, message)
+            case protocol.Leave():
+                self._seating.leave(peer)
+            case _:
+                try:
+                    self._obey(self._seating.people[peer], message)
+                except FarkleError as refusal:
+                    self.connections.send(peer, Note(one_line(str(refusal)), warning=True))
+        return False
+
+    def _obey(self, person: Person, message: protocol.Message) -> None:
+        match message:
+            case protocol.Say(text) if said := one_line(text):
+                self._chat.chat(Chat(person.name, said), person.peer)
+            case protocol.Name(name):
+                self._seating.rename(person, name)
+            case protocol.Sit() | protocol.Watch():
+                self._seating.want_seat(person, isinstance(message, protocol.Sit))
+            case protocol.Vote(wish):
+                self._seating.vote(person, one_line(wish))
+
+    def _greet(self, peer: Peer, hello: protocol.Hello) -> None:
+        pin = self._prover(hello.proof) if hello.proof else None
+        if (greeted := self._seating.greet(peer, hello, pin)) is None:
+            return
+        (person, news), connections, options = greeted, self.connections, self.games.options
+        if pin and hello.port and peer.nearby and hello.secret is None:
+            self.succession.note(Contact(pin, peer.address, hello.port))
+        self._store.remember()
+        welcome = protocol.Welcome(
+            version=protocol.VERSION,
+            name=person.name,
+            rules=self.night.rules or {},
+            heartbeat=connections.heartbeat,
+            timeout=connections.timeout,
+            pace=options.pace,
+            hints=options.hints,
+            lobby=self._roll_call(),
+            highest=protocol.HIGHEST,
+            nonce=connections.nonce,
+        )
+        connections.send(peer, welcome)
+        connections.ping(peer)
+        if person.plays_as:
+            self._seating.tell_name(person)
+        if self.succession.welcomed(peer, hello, pin):
+            connections.send(peer, self._feed.position)
+        else:
+            self._follow(peer, hello)
+        self.roster.changed = True
+        if news:
+            self._seating.news(news, person)
+
+    def _follow(self, peer: Peer, hello: protocol.Hello) -> None:
+        if peer.phone:
+            return
+        # Someone whose seat went to a newcomer after the game must still see how it ended.
+        person, table = self._seating.people[peer], self.table
+        seats = [seat.name for seat in table.seats] if table else []
+        played = hello.game is not None or person.name in seats or person in self.games.people
+        self._back_up([peer])
+        self._feed.follow(peer, hello, current=person.watching or played)
+        self._feed.flow(self.games.clock)
+        if table and hello.game == table.setup.id and not self._feed.continues(hello):
+            news = f"{person.name} saw moves that this table has gone on without."
+            self._seating.news(news, person, warning=True)
+
+    def _catch_up(self, peer: Peer, copy: protocol.Copy) -> None:
+        if peer not in self.succession.asked:
+            raise Breach("a message out of order")
+        (hello, _), games = self.succession.asked.pop(peer), self.games
+        peer.reader.longest = limits.GUEST_MESSAGE
+        name, table = self._seating.people[peer].name, self.table
+        if table and hello.game == table.setup.id:
+            before = table.number
+            try:
+                for entry in self.succession.later_moves(copy):
+                    games.record(entry)
+            except FarkleError:
+                raise Breach("a move that the rules don't allow") from None
+            if count := table.number - before:
+                moves = "1 move" if count == 1 else f"{count:,} moves"
+                self._chat.news(f"The table has caught up {moves} from {name}'s copy.")
+        elif later := self.succession.later_game(copy):
+            for other in list(self._seating.people) if games.playing else ():
+                if self._feed.follows(other):  # a game can't be changed under a guest
+                    self.connections.drop(other)
+            games.count_result()
+            self.night.dealt = copy.dealt
+            games.set_rules(later.setup.rules)
+            self._begin(later)
+            self._chat.news(f"The table has caught up with a later game, from {name}'s copy.")
+        self._follow(peer, hello)
+
+    def _move(self, peer: Peer, move: protocol.Move) -> bool:
+        try:
+            if not self.table or move.game != self.table.setup.id:
+                raise IllegalAction("That move is not for the game that is being played.")
+            self._play(self._seating.people[peer], parse(move.move), move.number, move.auto)
+        except FarkleError as refusal:
+            self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
+            return False
+        return True
+
+    def _show(self, peer: Peer, look: protocol.Look) -> None:
+        if objection := self.connections.objection(peer, look.nonce, None, known=False):
+            self.connections.refuse(peer, objection)
+            return
+        roster, games, succession = self.roster, self.games, self.succession
+        summary = protocol.Summary(
+            roster.host.name, title(games.rules), len(roster.players), games.playing
+        )
+        if look.proof and look.port and (pin := self._prover(look.proof)):
+            if known := succession.contact_of(pin) is not None:
+                succession.note(Contact(pin, peer.address, look.port))
+            standing = {"term": self.night.term, "heard": succession.heard, "known": known}
+            summary = msgspec.structs.replace(summary, **standing)
+        self.connections.dismiss(peer, summary)

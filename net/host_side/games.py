@@ -1,0 +1,143 @@
+"""The host's games, one after another: dealing, pausing, the clocks and the tally."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from farkle.errors import IllegalAction
+from farkle.game.actions import Entry
+from farkle.game.history import Step
+from farkle.game.table import Table
+from farkle.rooms.referee import Referee
+from farkle.rooms.rollers import Roller
+from farkle.rooms.room import News
+from farkle.rooms.tally import Tally
+from farkle.rulebook.plain import to_plain
+from farkle.rulebook.rules import Rules
+from farkle.storage import record
+from net.host_side.chat import ChatQueue
+from net.host_side.feed import Feed
+from net.host_side.roster import Person, Roster
+from net.limits import Clock, Stopwatch
+from net.protocol import Night
+from net.room import HostOptions
+
+
+class Store(Protocol):
+    def begin(self, table: Table) -> None:
+        """Save this new game, and each move as it is made."""
+
+    def remember(self) -> None:
+        """The roster or the night has changed."""
+
+
+class Games:
+    """Holds the latest game's referee, and passes each saved move to the guests and the screen."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        options: HostOptions,
+        night: Night,
+        roster: Roster,
+        feed: Feed,
+        chat: ChatQueue,
+        roller: Roller,
+        now: Clock,
+        tell: Callable[[News], None],
+    ) -> None:
+        self.options, self.night = options, night
+        self.now = Stopwatch(now)  # for the turn clock and the grace
+        self.referee: Referee | None = None
+        self.people: Sequence[Person] = ()  # by seat
+        self.played = False  # has this host dealt or moved, since it took the table up?
+        self._roster, self._feed, self._chat = roster, feed, chat
+        self._roller, self._tell = roller, tell
+        self.set_rules(rules)
+
+    def set_rules(self, rules: Rules) -> None:
+        self.rules = rules
+        self.night.rules, self.night.catalogue = to_plain(rules), rules.catalogue
+
+    def set_hints(self, on: bool) -> None:
+        self.options = replace(self.options, hints=on)
+
+    @property
+    def table(self) -> Table | None:
+        return self.referee.table if self.referee else None
+
+    @property
+    def playing(self) -> bool:
+        return self.referee is not None and not self.referee.table.state.over
+
+    @property
+    def tally(self) -> Tally:
+        return self.night.tally.including(self.table)
+
+    @property
+    def version(self) -> int:
+        """That of the next game, as things stand."""
+        weighted = any(player.loadout for player in self._roster.players)
+        return 2 if weighted else record.rules_version(self.rules)
+
+    @property
+    def chooser(self) -> Person | None:
+        """Whose choice the table is waiting for."""
+        table = self.table
+        return self.people[table.state.seat] if table and table.state.phase == "choice" else None
+
+    @property
+    def clock(self) -> float | None:
+        """Seconds until a bot makes the move that is due, if anything is counting them."""
+        if not self.referee or not (chooser := self.chooser) or self.night.paused:
+            return None
+        counts = (self.referee.seconds_left, self.time_to_return(chooser))
+        left = min((count for count in counts if count is not None), default=None)
+        return left and round(max(0, left), 2)
+
+    def time_to_return(self, person: Person) -> float | None:
+        """Seconds for which someone who is not connected is still waited for."""
+        if person.presence == "away":
+            return person.due_back - self.now()
+        if person.presence != "asleep" or person is not self.chooser or not self.referee:
+            return None
+        if clock := self.options.turn_time:
+            return self.referee.since + clock - self.now()
+        return max(person.due_back, self.referee.since + self.options.grace) - self.now()
+
+    def running(self) -> Referee:
+        if not self.referee:
+            raise IllegalAction("The game has not started. Type start when everyone is in.")
+        return self.referee
+
+    def take_up(self, table: Table) -> None:
+        self.people = self._roster.match(table)
+        for person in self._roster.everyone:
+            person.saw_the_end = person.voted = False
+        self.referee = Referee(
+            table, self.people, self.options, self._roller, self.now, self._played, self._chat.news
+        )
+        self._roster.changed = True
+
+    def record(self, entry: Entry) -> None:
+        """A move that is not the referee's: a new name, or one that only a guest had saved."""
+        step = self.running().table.submit(entry)
+        assert isinstance(step, Step)
+        self._moved(step)
+
+    def count_result(self) -> bool:
+        """Put a finished game into the tally. True the first time."""
+        table, night = self.table, self.night
+        if not table or not table.state.over or night.tally.last == table.setup.id:
+            return False
+        pairs = zip(table.state.players, self.people, strict=True)
+        night.tally = self.tally.renamed({player.name: person.name for player, person in pairs})
+        return True
+
+    def _played(self, step: Step) -> None:
+        self.played = True
+        self._moved(step)
+
+    def _moved(self, step: Step) -> None:
+        self._feed.add(step.action)  # the next tick sends it, with any throw that follows
+        self._tell(step)
