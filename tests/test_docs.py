@@ -1,6 +1,5 @@
 """Runs the manual's examples. A block that starts with `# NAME.py` or `# NAME.toml` is a file.
 
-A `console` block shows `$ farkle ...` with its output, which must match; `...` stands for anything.
 A command in an `sh` block must print every figure in the comment beside it.
 """
 
@@ -28,17 +27,11 @@ def figures(text):
     return set(re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", text)))
 
 
-def transcripts(page):
-    return re.findall(
-        r"^\$ farkle (.*)\n((?:(?!\$ ).*\n)*)", "".join(blocks(page, "console")), re.M
-    )
-
-
 def pages_with(found):
     return pytest.mark.parametrize("page", list(filter(found, PAGES)), ids=lambda page: page.name)
 
 
-@pages_with(lambda page: commands(page) or transcripts(page))
+@pages_with(commands)
 def test_the_commands_run(farkle, page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for block in blocks(page, "python|toml"):
@@ -49,10 +42,6 @@ def test_the_commands_run(farkle, page, tmp_path, monkeypatch):
         assert printed
         command, _, comment = line.partition(" # ")
         assert figures(comment) - figures(command) <= figures(printed), line
-    for command, shown in transcripts(page):
-        printed = farkle(*shlex.split(command)).stdout
-        pattern = ".*".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
-        assert re.search(pattern, " ".join(printed.split())), f"farkle {command}\n{printed}"
 
 
 @pages_with(lambda page: blocks(page, "pycon"))

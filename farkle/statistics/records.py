@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from farkle.errors import BadInput
 from farkle.game.table import Table
 from farkle.statistics.selection import load_edits, same_but_for_length
-from farkle.statistics.summaries import Digest, digest, saved_digests
+from farkle.statistics.summaries import Digest, digest
+from farkle.storage import store
 
 
 def broken(table: Table, bot_moves: Sequence[int] = ()) -> list[str]:
@@ -16,9 +17,11 @@ def broken(table: Table, bot_moves: Sequence[int] = ()) -> list[str]:
     except BadInput:
         return []
     game, rules = edits.renamed(digest(table, bot_moves)), table.setup.rules
+    # Not on every core: a process must not be forked beside a running screen.
+    saved = (digest(each, store.bot_moves(path)) for path, each in store.games(lambda _: None))
     earlier = [
         other
-        for other in edits.applied(saved_digests(lambda skipped: None))
+        for other in edits.applied(saved)
         if other.setup.id != game.setup.id and same_but_for_length(other.setup.rules, rules)
     ]
     same_length = [other for other in earlier if other.setup.rules == rules]

@@ -1,9 +1,16 @@
 """Each saved game boiled down to what the statistics count. Whole tables would fill memory."""
 
+import gc
+import os
+import signal
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
+from pathlib import Path
 
 from farkle.game.actions import Decision
 from farkle.game.history import turns
@@ -12,7 +19,7 @@ from farkle.game.table import Setup, Table
 from farkle.statistics.fair_dice import Throw, thrown
 from farkle.storage import store
 
-GAMES_A_CORE = 150  # no longer used here, but released
+GAMES_A_CORE = 150  # fewer than this don't repay starting a process
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +67,33 @@ def _on_auto(table: Table, bot_moves: Sequence[int]) -> frozenset[int]:
 
 
 def saved_digests(warn: store.Warn) -> Iterator[Digest]:
-    """The most recently played first."""
-    return (digest(table, store.bot_moves(path)) for path, table in store.games(warn))
+    """The most recently played first. Each is replayed through the engine, on every core."""
+    paths = store.saves()
+    cores, results = min(os.cpu_count() or 1, len(paths) // GAMES_A_CORE, 8), None
+    if cores > 1:
+        with (
+            suppress(OSError, NotImplementedError, BrokenExecutor),  # one core will do
+            ProcessPoolExecutor(cores, initializer=_become_a_worker) as pool,
+        ):
+            results = list(pool.map(_read, paths, chunksize=50))
+    for result in chain.from_iterable(results or map(_read, paths)):
+        if isinstance(result, Digest):
+            yield result
+        else:
+            warn(result)
+
+
+def _become_a_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
+    gc.disable()  # a replay makes many objects, and no cycles
+
+
+def _read(path: Path) -> list[Digest | str]:
+    """A save's digest, if it opens, and any warnings about it."""
+    found: list[Digest | str] = []
+    for _, table in store.games(found.append, [path]):
+        found.append(digest(table, store.bot_moves(path)))
+    return found
 
 
 def started(setup: Setup) -> datetime:

@@ -12,7 +12,7 @@ from farkle.rooms.rollers import seeded_roller
 from farkle.rulebook.scoring import keeps
 from farkle.statistics.careers import gather
 from farkle.statistics.fair_dice import audit
-from farkle.statistics.summaries import digest
+from farkle.statistics.summaries import GAMES_A_CORE, digest
 from farkle.storage import record
 from tests.kit import play_out, table_for
 
@@ -79,10 +79,10 @@ def test_the_p_value_matches_the_chi_square_table():
     assert audit({CLASSIC: seen}).faces_p == pytest.approx(0.01, abs=5e-5)
 
 
-def test_each_save_is_counted_once_and_a_bad_one_is_skipped(farkle, home):
+def test_many_saves_are_each_counted_once_across_the_cores(farkle, home):
     (home / "saves").mkdir(parents=True)
     (home / "saves" / "bad.jsonl").write_text("{}")
-    for n in range(games := 5):
+    for n in range(games := 2 * GAMES_A_CORE + 1):
         table = table_for(CLASSIC, kind="score")
         table.submit(Total(1000))
         (home / "saves" / f"{n}.jsonl").write_bytes(record.encode(table))
