@@ -57,3 +57,8 @@ def test_the_python_examples_give_what_they_say(page):
 def test_the_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_some_examples_state_figures():
+    stated = [line.partition(" # ")[2] for page in PAGES for line in commands(page)]
+    assert len(figures(" ".join(stated))) >= 10
