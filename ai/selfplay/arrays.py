@@ -13,9 +13,11 @@ OVER, ENDLESS, NEEDS_PLAN, OFF_THE_TABLE = -1, -2, -3, -4
 # What a cell holds. From FIRST_PLAY up, it is one of the throw's plays.
 UNKNOWN, AS_USUAL, FIRST_PLAY = 0, 1, 2
 # How a bot is played: from its cells, with or without an eye on its rivals; or from plans.
-SOLITARY, WATCHFUL, PLANNED = 0, 1, 2
+# The last two styles see the faces of a throw, and not only what its keeps pay.
+SOLITARY, WATCHFUL, PLANNED, TURN_BOT, ROOKIE = range(5)
 INSTANT, LAST_TURN, FINISH_ROUND = 0, 1, 2
 PLAN_BITS = 20  # an entry of `Plans.recent` is a hash, with a plan's number + 1 in these low bits
+TWISTER_WORDS = 624  # in the state of Python's generator, the Mersenne Twister
 
 
 class Terms(NamedTuple):
@@ -31,6 +33,8 @@ class Terms(NamedTuple):
     score_floor: int
     most_turns: int
     most_idle_turns: int
+    steps_a_point: int  # times 2 ** 32, rounded down: it spares a division
+    bankable: int  # the most dice that a bank may pass up: not all, if hot dice must be thrown
 
 
 class Throws(NamedTuple):
@@ -42,11 +46,19 @@ class Throws(NamedTuple):
     plays: NDArray[np.int32]  # [kind, play]: 8 * pay + the dice thrown next, 0 to bank; 0 ends it
 
 
+class Rookies(NamedTuple):
+    keeps: NDArray[np.int32]  # [kind]: the play of every die that scores, and of the 1s and 5s or 0
+    enough: Floats  # [dice left]: the points that it banks in an even mood
+    twisters: NDArray[np.uint32]  # [bot, word, game]; a last word says which is drawn next
+
+
 class Policies(NamedTuple):
     """The bots' moves. Always MOST_SEATS arrays, so that the kernel is compiled only once."""
 
     cells: tuple[NDArray[np.uint8], ...]  # as in PolicyArray
     styles: Ints
+    every_throw: Throws  # with a kind for each throw
+    rookies: Rookies
 
 
 class Plans(NamedTuple):
@@ -58,10 +70,15 @@ class Plans(NamedTuple):
     recent: Ints  # a hash table of positions that the kernel has met, and of their plans
 
 
-# A game at the start of a turn. Records, so that the kernel reaches every field from one address.
+# A game before a throw. Records, so that the kernel reaches every field from one address.
 _GAME_FIELDS = (
+    "stake",
+    "dice_left",  # 0 once the turn has ended
+    "in_sight",  # no stake below this could reach a goal
+    "layer",  # of the mover's usual moves
+    "number",  # in its batch
     "seat",
-    "round",
+    "round",  # counted only where rounds are fixed
     "closer",  # the seat that first reached the target, or -1
     "decided",  # the turn, from 1, in which it did so
     "highest",

@@ -1,21 +1,26 @@
 """Games played by the kernel, which is handed each answer as it comes to need it."""
 
-from functools import lru_cache
-from typing import get_args
+from functools import cache, lru_cache
+from typing import cast, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ai.players.registry import make_bot
 from ai.points.policy import Policy
 from ai.selfplay import arrays, by_engine, kernel
-from ai.selfplay.arrays import Ints, Policies, Records, Terms
+from ai.selfplay.arrays import Ints, Policies, Records, Rookies, Terms
 from ai.selfplay.dice import streams
-from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results, as_played
-from ai.selfplay.policy_arrays import PolicyArray, throws
+from ai.selfplay.kernel_moves import seed_twisters
+from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results, bot_seed
+from ai.selfplay.policy_arrays import PolicyArray, TurnBotArray, rookie_habits, throws
 from farkle.game.state import MOST_SEATS
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Ending, Rules
 
+Array = PolicyArray | TurnBotArray | None
+
+_WITH_ROOKIES = 1000  # games in a batch, since each rookie's generator is 2.5 KB a game
+_NO_ROOKIES = Rookies(np.zeros((0, 0), np.int32), np.zeros(0), np.zeros((0, 0, 0), np.uint32))
 _NO_CELLS = np.zeros((0, 0, 0), np.uint8)
 _NO_PLANS = arrays.Plans(
     np.zeros((0, 0), np.int32),
@@ -31,68 +36,113 @@ def _terms(rules: Rules) -> Terms:
         "ending": get_args(Ending).index(rules.ending),
         "most_turns": MOST_TURNS,
         "most_idle_turns": MOST_IDLE_TURNS,
+        "steps_a_point": (1 << 32) // point_step(rules),
+        "bankable": rules.dice - 1 if rules.hot_dice == "must" else rules.dice,
     }
     return Terms(*(derived[k] if k in derived else getattr(rules, k) for k in Terms._fields))
 
 
 @lru_cache(maxsize=256)
-def _array(rules: Rules, name: str) -> PolicyArray | None:
-    """None for `perfect`, which has plans instead."""
-    bot = make_bot(name)
-    return PolicyArray(rules, bot) if isinstance(bot, Policy) else None
+def _policy_array(rules: Rules, policy: Policy) -> PolicyArray:
+    return PolicyArray(rules, policy)
 
 
-def _style(array: PolicyArray | None) -> int:
-    if array is None:
-        return arrays.PLANNED
-    return arrays.WATCHFUL if array.bot.reads_the_table else arrays.SOLITARY
+@lru_cache(maxsize=256)
+def _turn_bot_arrays(run: int) -> dict[int, TurnBotArray]:
+    return {}
 
 
-def _policies(bot_arrays: list[PolicyArray | None]) -> Policies:
-    cells = [array.cells if array else _NO_CELLS for array in bot_arrays]
-    cells += [_NO_CELLS] * (MOST_SEATS - len(bot_arrays))
-    return Policies(tuple(cells), np.array([_style(array) for array in bot_arrays], np.int64))
+def _played_as(match: Match, place: int) -> tuple[int, Array]:
+    """A bot's style, and its array of moves if it has one."""
+    kind, name = match.kinds[place], match.bots[place]
+    if kind in ("rookie", "perfect"):
+        return arrays.ROOKIE if kind == "rookie" else arrays.PLANNED, None
+    if kind:
+        policy = cast(Policy, match.bot(place))
+        style = arrays.WATCHFUL if policy.reads_the_table else arrays.SOLITARY
+        return style, _policy_array(match.rules, policy)
+    known = _turn_bot_arrays(match.run)
+    if place not in known:
+        known[place] = TurnBotArray(match.rules, name, match.bot(place))
+    return arrays.TURN_BOT, known[place]
 
 
-def _new_games(match: Match, numbers: range, bots: Ints) -> tuple[Records, Records]:
+def _new_games(match: Match, numbers: range) -> tuple[Records, Records]:
     game, row = np.zeros(1, arrays.GAME), np.zeros((1, len(match.bots)), arrays.PLAYER)
     row["score"][:, 1:] = match.rules.head_start
     game["round"], game["closer"], game["plan"], game["highest"] = 1, -1, -1, row["score"].max()
+    game["dice_left"] = match.rules.dice
     games, seats = game.repeat(len(numbers)), row.repeat(len(numbers), axis=0)
-    games["dice"], seats["bot"] = streams(match.seed, numbers), bots
+    games["dice"], games["number"] = streams(match.seed, numbers), np.arange(len(numbers))
+    seats["bot"] = match.seating(numbers)
     return games, seats
 
 
-def play_games(match: Match, numbers: range) -> Results:
-    rules, names = match.rules, list(dict.fromkeys(match.bots))
-    bot_arrays = [_array(rules, as_played(name, len(match.bots))) for name in names]
-    bots = np.array([names.index(name) for name in match.bots], np.int64)
-    games, seats = _new_games(match, numbers, bots[match.seating(numbers)])
-    waiting, terms, plans = np.arange(len(numbers), dtype=np.int64), _terms(rules), _NO_PLANS
-    if None in bot_arrays:
+def _rookies(match: Match, games: Records) -> Rookies:
+    if "rookie" not in match.kinds:
+        return _NO_ROOKIES
+    twisters = np.empty((len(match.bots), arrays.TWISTER_WORDS + 1, len(games)), np.uint32)
+    for place, kind in enumerate(match.kinds):
+        if kind == "rookie":
+            # Python seeds with a number's 32-bit words, each plus its place, over and over.
+            high, low = np.divmod(bot_seed(games["dice"][:, 0], place), np.uint64(1 << 32))
+            keys = np.array([low, np.where(high, high + 1, low)]).astype(np.uint32)
+            seed_twisters(twisters[place], _unseeded_twister(), keys)
+    return Rookies(*rookie_habits(match.rules), twisters)
+
+
+@cache
+def _unseeded_twister() -> NDArray[np.uint32]:
+    """MT19937's init_genrand(19650218), from which every seeding by an array starts."""
+    return np.asarray(np.random.RandomState(19650218).get_state(legacy=False)["state"]["key"])
+
+
+def _supply(array: PolicyArray | TurnBotArray, rows: int, needs: Ints) -> bool:
+    """Give stopped games what they need of an array of so many rows. False if it can't grow."""
+    if places := set(needs[needs >= 0].tolist()):
+        array.fill(sorted(places))
+    return not (needs == arrays.OFF_THE_TABLE).any() or array.outgrow(rows)
+
+
+def _play_batch(match: Match, numbers: range) -> Results:
+    rules, terms, plans = match.rules, _terms(match.rules), _NO_PLANS
+    styles, bot_arrays = zip(*(_played_as(match, n) for n in range(len(match.bots))), strict=True)
+    games, seats = _new_games(match, numbers)
+    kinds, rookies = throws(rules)[0], _rookies(match, games)
+    every_throw = throws(rules, merged=False)[0] if max(styles) >= arrays.TURN_BOT else kinds
+    if arrays.PLANNED in styles:
         from ai.selfplay.perfect_arrays import planning
 
         planner = planning(rules, len(match.bots))
         plans = planner.plans
-    stopped = games["stopped"]
+    stopped, waiting = games["stopped"], np.arange(len(numbers), dtype=np.int64)
     while len(waiting):
-        policies = _policies(bot_arrays)
-        kernel.advance(terms, throws(rules)[0], policies, plans, games, seats, waiting)
+        cells = [array.cells if array else _NO_CELLS for array in bot_arrays]
+        cells += [_NO_CELLS] * (MOST_SEATS - len(cells))
+        policies = Policies(tuple(cells), np.array(styles, np.int64), every_throw, rookies)
+        kernel.advance(terms, kinds, policies, plans, games, seats, waiting)
         waiting = waiting[stopped[waiting] != arrays.OVER]
-        movers, needs = seats["bot"][waiting, games["seat"][waiting]], stopped[waiting]
-        if (needs == arrays.ENDLESS).any():
+        if (stopped[waiting] == arrays.ENDLESS).any():
             raise match.endless()
+        movers = seats["bot"][waiting, games["seat"][waiting]]
         if len(unplanned := waiting[policies.styles[movers] == arrays.PLANNED]):
             games["plan"][unplanned], plans = planner.provide(games[unplanned], seats[unplanned])
         for bot, array in enumerate(bot_arrays):
-            if not array or not len(waiting):
-                continue
-            array.fill(set(needs[(movers == bot) & (needs >= 0)].tolist()))
-            beyond = waiting[(movers == bot) & (needs == arrays.OFF_THE_TABLE)]
-            if len(beyond) and not array.outgrow(len(policies.cells[bot])):
-                for index in beyond.tolist():
+            its = waiting[movers == bot]
+            if array and not _supply(array, len(cells[bot]), stopped[its]):
+                for index in its[stopped[its] == arrays.OFF_THE_TABLE].tolist():
                     scores, turns = by_engine.play_games(match, numbers[index : index + 1])
                     seats["score"][index], games["decided"][index] = scores[0], turns[0]
-                stopped[beyond] = arrays.OVER
+                    stopped[index] = arrays.OVER
         waiting = waiting[stopped[waiting] != arrays.OVER]
     return Results(seats["score"], games["decided"])
+
+
+def play_games(match: Match, numbers: range) -> Results:
+    """Only for a match that is `in_kernel`."""
+    if unknown := match.unknown_to_arrays:
+        raise ValueError(f"The kernel does not know {', '.join(unknown)}.")
+    size = _WITH_ROOKIES if "rookie" in match.kinds else len(numbers)
+    batches = [_play_batch(match, numbers[n : n + size]) for n in range(0, len(numbers), size)]
+    scores = np.concatenate([batch.scores for batch in batches])
+    return Results(scores, np.concatenate([batch.turns for batch in batches]))

@@ -1,16 +1,22 @@
-"""The lab's dice: a stream for each game, which depends only on the seed and the game's number.
+"""Simulated dice: a stream for each game, which depends only on the seed and the game's number.
 
 Philox, keyed by the seed, turns a game's number into 256 bits. Those start an SFC64 generator,
-which gives one word for each throw. So games can be shared out in any way and still be the same.
+which gives one word for each throw of fair dice, or for each die of a loadout. So games can be
+shared out in any way and still be the same.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from farkle.game.actions import Roll
+from farkle.game.state import State
 from farkle.rooms.rollers import Roller
 from farkle.rulebook.odds import ordered_throws
+
+Thrower = Callable[[State], Roll]
 
 
 def streams(seed: int, games: range) -> NDArray[np.uint64]:
@@ -26,7 +32,32 @@ def _words(state: NDArray[np.uint64]) -> Iterator[int]:
         yield from source.random_raw(128).tolist()
 
 
+@cache
+def _rolls(count: int) -> list[Roll]:
+    distinct = {dice: Roll(dice) for dice in set(ordered_throws(count))}
+    return [distinct[dice] for dice in ordered_throws(count)]
+
+
+def _fair(word: int, count: int) -> Roll:
+    """A word's top 48 bits pick the throw, fair to 2 parts in 10 billion."""
+    rolls = _rolls(count)
+    return rolls[(word >> 16) * len(rolls) >> 48]
+
+
 def roller(state: NDArray[np.uint64]) -> Roller:
-    """One game's dice. A word's top 48 bits pick the throw, fair to 2 parts in 10 billion."""
+    """One game's fair dice."""
     words = _words(state)
-    return lambda count: ordered_throws(count)[(next(words) >> 16) * 6**count >> 48]
+    return lambda count: _fair(next(words), count).dice
+
+
+def thrower(stream: NDArray[np.uint64]) -> Thrower:
+    """One game's throws, of whichever dice the player to move has."""
+    words = _words(stream)
+
+    def throw(state: State) -> Roll:
+        if not state.players[state.seat].loadout:
+            return _fair(next(words), state.dice_left)
+        faces = [die.face((next(words) >> 11) / 2**53) for die in state.dice_in_play]
+        return Roll(tuple(faces), state.in_play)
+
+    return throw

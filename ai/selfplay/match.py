@@ -1,25 +1,40 @@
 """What is to be simulated, and what came of it."""
 
+import secrets
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
-from ai.players.registry import built_in
+from ai.players.registry import built_in, make_bot
 from ai.selfplay.arrays import Ints
 from farkle.errors import FarkleError
-from farkle.rulebook.rules import Rules
+from farkle.game.state import Bot, State, new_game
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
 from farkle.text import listed
 
 # A game is given up after so many turns, or so many without a new highest score.
 MOST_TURNS = 250_000
 MOST_IDLE_TURNS = 20_000
 
+# The kernel and the chain take their throws from `keeps`, so they also know the newer keys that
+# change nothing else.
+ARRAY_KEYS = FIRST_KEYS | {
+    *("scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands", "toxic", "keep_all")
+}
+
 
 def as_played(name: str, seats: int) -> str:
     """With nobody to beat, `perfect` is `solved`."""
     return "solved" if seats == 1 and built_in(name) == "perfect" else name
+
+
+def bot_seed(luck: Any, place: int) -> Any:
+    """For a bot that plays partly by chance, in one game or in an array of them."""
+    return luck + 2 + place
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +45,37 @@ class Match:
     bots: tuple[str, ...]
     seed: int
     fixed_seats: bool = False
+    loadouts: tuple[Loadout, ...] = ()  # by bot: its dice go with it from seat to seat
+    # The bots that were given as functions, by their place in `bots`, which then only labels them.
+    functions: Mapping[int, Bot] = field(default_factory=dict, hash=False)
+    # A user's bot may be edited between runs, so its answers are kept only for this one.
+    run: int = field(default_factory=lambda: secrets.randbits(64), compare=False, repr=False)
+
+    @property
+    def kinds(self) -> list[str | None]:
+        """Which built-in bot each is, or None for a user's own."""
+        names = (as_played(name, len(self.bots)) for name in self.bots)
+        return [None if n in self.functions else built_in(name) for n, name in enumerate(names)]
+
+    @property
+    def unknown_to_arrays(self) -> list[str]:
+        """What the kernel or the chain would ignore. `perfect`'s plans know the first keys only."""
+        known = FIRST_KEYS if "perfect" in self.kinds else ARRAY_KEYS
+        unknown = unknown_to(self.rules, known)
+        return [*unknown, "loadouts"] if any(self.loadouts) else unknown
+
+    def start(self, first: int = 0) -> State:
+        """A new game, with that bot in the first seat."""
+        count = len(self.bots)
+        dice = [*self.loadouts, *[()] * (count - len(self.loadouts))]
+        names = [f"Seat {n + 1}" for n in range(count)]
+        return new_game(self.rules, names, loadouts=dice[first:] + dice[:first])
+
+    def bot(self, place: int, luck: int = 0) -> Bot:
+        """Raises BadInput. `luck` is the first word of a game's stream."""
+        if place in self.functions:
+            return self.functions[place]
+        return make_bot(as_played(self.bots[place], len(self.bots)), seed=bot_seed(luck, place))
 
     def seating(self, games: range) -> Ints:
         """Which bot has each seat, in each game."""
@@ -42,15 +88,21 @@ class Match:
         return FarkleError(
             f"These games can't end in practice: with {listed(list(dict.fromkeys(self.bots)))}, "
             f"one went {MOST_IDLE_TURNS:,} turns without a new highest score, or "
-            f"{MOST_TURNS:,} in all. Try a lower target or penalty, another bot, or --rounds."
+            f"{MOST_TURNS:,} in all. Try a lower target or penalty, another bot, or fixed rounds."
         )
 
 
-class Results(NamedTuple):
-    """A row for each game."""
+@dataclass(frozen=True, slots=True)
+class Results:
+    """A row for each game. The last two are given only where the first two may not tell them."""
 
     scores: Ints  # by seat
     turns: Ints  # the turn, from 1, in which the target was reached; or the last of fixed rounds
+    winners: Ints | None = None  # bit n is set if seat n won or tied
+    all_turns: Ints | None = None  # the last turns and any play-off included
+
+    def __iter__(self) -> Iterator[Ints]:
+        return iter((self.scores, self.turns))
 
 
 def counted(values: Ints) -> Counter[int]:
@@ -65,6 +117,7 @@ class Tally:
     scores: tuple[Counter[int], ...]  # for each bot, the games that ended on each score
     winners: Counter[int] = field(default_factory=Counter)  # bit n is set if bot n won or tied
     turns: Counter[int] = field(default_factory=Counter)  # as in Results
+    all_turns: Counter[int] = field(default_factory=Counter, compare=False)
 
     @classmethod
     def empty(cls, match: Match) -> Self:
@@ -72,13 +125,14 @@ class Tally:
 
     @classmethod
     def of(cls, results: Results, seating: Ints) -> Self:
-        by_bot = np.empty(seating.shape[::-1], np.int64)
-        by_bot[seating.T, np.arange(len(seating))] = results.scores.T
-        best = by_bot.max(axis=0)
-        winners = np.zeros_like(best)
-        for bot, scores in enumerate(by_bot):
-            winners += (scores == best) * (1 << bot)
-        return cls(tuple(map(counted, by_bot)), counted(winners), counted(results.turns))
+        by_seat, bots = np.ascontiguousarray(results.scores.T), np.ascontiguousarray(seating.T)
+        if results.winners is None:
+            won = by_seat == by_seat.max(axis=0)
+        else:
+            won = results.winners >> np.arange(len(bots))[:, None] & 1
+        scores = tuple(counted((by_seat * (bots == bot)).sum(axis=0)) for bot in range(len(bots)))
+        whole = Counter[int]() if results.all_turns is None else counted(results.all_turns)
+        return cls(scores, counted((won << bots).sum(axis=0)), counted(results.turns), whole)
 
     @property
     def games(self) -> int:
@@ -86,4 +140,5 @@ class Tally:
 
     def __add__(self, other: "Tally") -> "Tally":
         scores = tuple(a + b for a, b in zip(self.scores, other.scores, strict=True))
-        return Tally(scores, self.winners + other.winners, self.turns + other.turns)
+        winners, turns = self.winners + other.winners, self.turns + other.turns
+        return Tally(scores, winners, turns, self.all_turns + other.all_turns)

@@ -1,19 +1,28 @@
 """Arrays for the kernel and the chain: throws from the rules, and moves from the bots."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NoReturn, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ai.points.policy import Choices, Goal, Policy
-from ai.points.turn import ActionClass, action_classes, counts, may_bank
-from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Throws
-from farkle.rulebook.odds import dice_after, ordered_throws, point_step, throw_classes
+from ai.points.turn import ActionClass, action_classes, break_even, counts, may_bank
+from ai.selfplay import by_engine
+from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Floats, Throws
+from farkle.game.actions import Bank, Keep
+from farkle.game.notation import spell
+from farkle.game.state import Bot, Player, State
+from farkle.rulebook.odds import arrangements, dice_after, ordered_throws, point_step, throw_classes
 from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import Dice, keeps
 
 MOST_CELLS = 1 << 26  # in one array; the rare game that outgrows one goes through the engine
 _GOALS = int(max(Goal))
+_OF_THE_TURN = ("showing", "stake", "dice_left", "minimum", "rules")
+_UNCHANGING = ("offer", "room", "sets", "which")  # in the kernel; legal_actions reads them
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,31 +33,55 @@ class Kind:
     chance: float
     choices: Choices
     plays: tuple[ActionClass, ...]  # without the banks that the rules always forbid
+    throw: Dice = ()  # one of them
+
+
+def _packed(rules: Rules, count: int, play: ActionClass) -> int:
+    left = 0 if play.bank else dice_after(rules, count, play.size)
+    return 8 * (play.points // point_step(rules)) + left
 
 
 @lru_cache(maxsize=16)
-def throws(rules: Rules) -> tuple[Throws, list[Kind]]:
+def throws(rules: Rules, merged: bool = True) -> tuple[Throws, list[Kind]]:
+    """Unless `merged`, each scoring throw is a kind of its own."""
     kinds = [Kind(0, 0.0, (), ())]
     kind_of = np.zeros((rules.dice + 1, 6**rules.dice), np.uint16)
     for count in counts(rules):
         numbers = {}
         for group in throw_classes(rules, count, every=True):
-            if group.choices:
-                numbers.update(dict.fromkeys(group.throws, len(kinds)))
-                allowed = tuple(
-                    play
-                    for play in action_classes(group.choices)
-                    if not play.bank or may_bank(rules, count, play.size)
-                )
-                kinds.append(Kind(count, group.ways / 6**count, group.choices, allowed))
+            if not group.choices:
+                continue
+            plays = action_classes(group.choices)
+            allowed = tuple(p for p in plays if not p.bank or may_bank(rules, count, p.size))
+            for alike in [group.throws] if merged else [(dice,) for dice in group.throws]:
+                numbers.update(dict.fromkeys(alike, len(kinds)))
+                chance = sum(map(arrangements, alike)) / 6**count
+                kinds.append(Kind(count, chance, group.choices, allowed, alike[0]))
         kind_of[count, : 6**count] = [numbers.get(dice, 0) for dice in ordered_throws(count)]
     packed = np.zeros((len(kinds), max(len(kind.plays) for kind in kinds)), np.int32)
     for row, kind in zip(packed, kinds, strict=True):
-        for column, (points, size, bank) in enumerate(kind.plays):
-            left = 0 if bank else dice_after(rules, kind.count, size)
-            row[column] = 8 * (points // point_step(rules)) + left
+        row[: len(kind.plays)] = [_packed(rules, kind.count, play) for play in kind.plays]
     ways = 6 ** np.arange(rules.dice + 1, dtype=np.uint64)
     return Throws(kind_of, ways, packed.max(axis=1) >> 3, packed), kinds
+
+
+def _class_of(rules: Rules, throw: Dice, move: Keep | Bank) -> ActionClass:
+    points = keeps(rules, throw)[move.dice].points
+    return ActionClass(points, len(move.dice), isinstance(move, Bank))
+
+
+@lru_cache(maxsize=16)
+def rookie_habits(rules: Rules) -> tuple[NDArray[np.int32], Floats]:
+    """`Rookies.keeps` and `Rookies.enough`."""
+    kinds = throws(rules, merged=False)[1]
+    plays = np.zeros((len(kinds), 2), np.int32)
+    for row, kind in zip(plays[1:], kinds[1:], strict=True):
+        options = keeps(rules, kind.throw)
+        singles = [dice for dice in options if set(dice) <= {1, 5}]
+        for column, dice in enumerate([max(options, key=len), *singles[:1]]):
+            row[column] = _packed(rules, kind.count, _class_of(rules, kind.throw, Keep(dice)))
+    enough = [min(break_even(rules, left) + 250, 1500) for left in counts(rules)]
+    return plays, np.array([0, *enough], np.float64)
 
 
 def usual_layer(farkles: int, opened: bool) -> int:
@@ -59,19 +92,23 @@ def closing_layer(goal: Goal) -> int:
     return goal - 1
 
 
-class PolicyArray:
-    """A policy's moves as cells[stake, layer, kind of throw], each asked for when first needed.
+class MoveArray:
+    """A bot's moves as cells[stake, layer, kind of throw], each asked for when first needed.
 
     There is a layer for each Goal, whose rows count the steps still short of it, and then one for
     each farkle streak, unopened and open. Threads share the array without a lock: an answer lost
     while it grows is only asked again.
     """
 
-    def __init__(self, rules: Rules, bot: Policy) -> None:
-        self.rules, self.bot = rules, bot
-        self._kinds, self._step = throws(rules)[1], point_step(rules)
+    def __init__(self, rules: Rules, kinds: list[Kind]) -> None:
         layers = usual_layer(rules.farkle_streak if rules.farkle_penalty else 1, opened=False)
-        self.cells = np.zeros((256, layers, len(self._kinds)), np.uint8)
+        self.rules, self._kinds, self._step = rules, kinds, point_step(rules)
+        self.cells = self._blank(128, layers)
+
+    def _blank(self, rows: int, layers: int) -> NDArray[np.uint8]:
+        cells = np.zeros((rows, layers, len(self._kinds)), np.uint8)
+        cells[:, :, 0] = FIRST_PLAY  # a farkle's one play, which ends the turn
+        return cells
 
     def outgrow(self, rows: int) -> bool:
         """Make room for more than so many rows. False if the array would be too large."""
@@ -79,19 +116,26 @@ class PolicyArray:
         if len(cells) <= rows:
             if 2 * cells.size > MOST_CELLS:
                 return False
-            larger = np.zeros((2 * len(cells), *cells.shape[1:]), np.uint8)
-            larger[: len(cells)] = cells
-            self.cells = larger
+            self.cells = np.concatenate([cells, self._blank(*cells.shape[:2])])
         return True
 
-    def fill(self, places: Iterable[int]) -> None:
+    def _fill(self, places: Iterable[int], answer: Callable[[int, int, int], int]) -> None:
         cells = self.cells
         _, layers, kinds = cells.shape
         for place in places:
             rest, kind = divmod(place, kinds)
             row, layer = divmod(rest, layers)
             if row < len(cells):
-                cells[row, layer, kind] = self.answer(row, layer, kind)
+                cells[row, layer, kind] = answer(row, layer, kind)
+
+
+class PolicyArray(MoveArray):
+    def __init__(self, rules: Rules, bot: Policy) -> None:
+        super().__init__(rules, throws(rules)[1])
+        self.bot = bot
+
+    def fill(self, places: Iterable[int]) -> None:
+        self._fill(places, self.answer)
 
     def answer(self, row: int, layer: int, number: int) -> int:
         rules, points, kind = self.rules, row * self._step, self._kinds[number]
@@ -102,3 +146,53 @@ class PolicyArray:
             minimum = max(rules.bank_minimum, 0 if opened else rules.opening)
             play = self.bot.usual(rules, minimum, farkles, points, kind.count, kind.choices)
         return AS_USUAL if play is None else FIRST_PLAY + kind.plays.index(play)
+
+
+class _TurnOnly:
+    """A state as a turn bot sees it. A look at anything else is noted, and fails."""
+
+    def __init__(self, state: State) -> None:
+        self._state, self.looked_at = state, list[str]()
+        vars(self).update({name: getattr(state, name) for name in _OF_THE_TURN + _UNCHANGING})
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if hasattr(self._state, name) and not name.startswith("_"):
+            self.looked_at.append(name)
+        raise AttributeError(f"a turn bot's state has no attribute {name!r}")
+
+
+class TurnBotArray(MoveArray):
+    """It has no use for the Goals' layers. Every throw is a kind of its own."""
+
+    def __init__(self, rules: Rules, name: str, bot: Bot) -> None:
+        super().__init__(rules, throws(rules, merged=False)[1])
+        self._name, self._bot = name, bot
+
+    def fill(self, places: Iterable[int]) -> None:
+        by_engine.supervised(lambda watch: self._fill(places, partial(self._answer, watch)))
+
+    def _answer(self, watch: by_engine.Watch, row: int, layer: int, number: int) -> int:
+        rules, kind = self.rules, self._kinds[number]
+        player = Player("Seat 1", opened=bool((layer - _GOALS) % 2))
+        state = State(rules, (player,), kind.count, stake=row * self._step, showing=kind.throw)
+        watch((self._name, state))
+        move, again = self._ask(state), self._ask(state)
+        by_engine.make_move(state, self._name, move)
+        if move != again:
+            fault = f"answered {spell(move)}, then {again!r}. A turn_bot must always answer alike"
+            raise by_engine.fault(self._name, state, fault)
+        return FIRST_PLAY + kind.plays.index(_class_of(rules, kind.throw, move))
+
+    def _ask(self, state: State) -> Keep | Bank:
+        seen = _TurnOnly(state)
+        try:
+            return self._bot(cast(State, seen))
+        except (Exception, SystemExit) as error:
+            raise by_engine.failure(self._name, state, error) from error
+        finally:
+            if seen.looked_at:  # even if the bot caught the error
+                fault = (
+                    f"looked at state.{seen.looked_at[0]}. A turn_bot may look only at showing, "
+                    "stake, dice_left, minimum and rules: without @turn_bot it sees everything"
+                )
+                raise by_engine.fault(self._name, state, fault) from None

@@ -2,9 +2,13 @@
 
 import random
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
+_in_use = threading.Lock()
 _private = random.Random()
 vars(_private).update(Random=random.Random, SystemRandom=random.SystemRandom)
 
@@ -17,6 +21,18 @@ def isolate(module: str) -> None:
             names[name] = _private
         elif getattr(value, "__self__", None) is shared:  # from random import ...
             names[name] = getattr(_private, value.__name__)
+
+
+@contextmanager
+def borrowed() -> Iterator[None]:
+    """The global generators, for one thread at a time, and afterwards as they were."""
+    with _in_use:
+        python, numpy = random.getstate(), np.random.get_state()
+        try:
+            yield
+        finally:
+            random.setstate(python)
+            np.random.set_state(numpy)
 
 
 def reseed(seed: int) -> None:

@@ -6,14 +6,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from farkle.errors import FarkleError
 
-_MOST_PROCESSES = 61  # Windows can wait on no more
+_MOST_PROCESSES = 60  # Windows can wait on no more
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,14 +43,15 @@ def threads(jobs: int) -> Iterator[Pool]:
         executor.shutdown(wait=False, cancel_futures=True)
 
 
-def _become_a_worker() -> None:
-    """Leave Ctrl-C to the parent, and never outlive it."""
+def _become_a_worker(parent: Any) -> None:
+    """Leave Ctrl-C and stdout to the parent, and end as soon as its end of this pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr
 
     def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        with suppress(EOFError, OSError):
+            parent.recv()
+        os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
 
@@ -70,20 +71,23 @@ def _ctrl_c_held() -> Iterator[None]:
 
 @contextmanager
 def processes(jobs: int) -> Iterator[Pool]:
-    jobs, others = min(jobs, _MOST_PROCESSES), set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _become_a_worker)
+    """loky's workers take a function from a notebook's cell, and never run a script again."""
+    from loky import ProcessPoolExecutor
 
-    def submit(work: Callable[..., object], *args: object) -> Future[object]:
+    jobs, (theirs, ours) = min(jobs, _MOST_PROCESSES), multiprocessing.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(jobs, initializer=_become_a_worker, initargs=(theirs,))
+
+    def submit(work: Callable[..., object], *args: object) -> Any:
         with _ctrl_c_held():
             return executor.submit(work, *args)
 
-    try:
-        yield Pool(submit, lambda: jobs + 1)
-    except BrokenExecutor:
-        raise FarkleError(
-            "A process that was playing games died: a bot crashed it, or memory ran out."
-        ) from None
-    finally:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
-        executor.shutdown()
+    with theirs, ours:
+        try:
+            yield Pool(submit, lambda: jobs + 1)
+            executor.shutdown()
+        except BrokenExecutor:
+            raise FarkleError(
+                "A process that was playing games died: a bot crashed it, or memory ran out."
+            ) from None
+        finally:
+            executor.shutdown(kill_workers=True)

@@ -5,23 +5,23 @@ of the chunks nor where they are played can change a result.
 """
 
 import queue
-import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, redirect_stdout
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from ai import Progress
 from ai.cores import cores
-from ai.players.registry import built_in, make_bot
+from ai.players.registry import BUILT_IN
+from ai.players.turn_bot import TurnBot
 from ai.selfplay import by_engine
 from ai.selfplay.match import Match, Tally
 from ai.simulator import pools
 from ai.simulator.pools import Pool
-from farkle.errors import FarkleError
+from farkle.errors import BadInput, FarkleError
 
-_TABULATED = ("threshold", "myopic", "solved", "perfect")
+_TABULATED = ("threshold", "myopic", "solved", "perfect", "rookie")
 _LARGEST_CHUNK = 1 << 15  # which is what keeps memory flat
 _FEW_GAMES = 100  # the engine plays these before other processes could start
 
@@ -38,23 +38,33 @@ class Run:
 
 
 def in_kernel(match: Match) -> bool:
-    return all(built_in(name) in _TABULATED for name in match.bots)
+    """Does the kernel know all of its rules, dice and bots? If not, the engine plays it."""
+    known = (
+        kind in _TABULATED if kind else isinstance(match.bot(place), TurnBot)
+        for place, kind in enumerate(match.kinds)
+    )
+    if match.unknown_to_arrays or not all(known):
+        return False
+    from ai.jit import HAVE_NUMBA
+
+    return HAVE_NUMBA
 
 
 def check_bots(matches: Sequence[Match]) -> None:
     """Raises BadInput for a name that makes no bot."""
-    with redirect_stdout(sys.stderr):  # a user's module may print as it loads
-        for name in dict.fromkeys(name for match in matches for name in match.bots):
-            make_bot(name)
+    for match in matches:
+        for place in range(len(match.bots)):
+            match.bot(place)
 
 
 def prepare_bots(matches: Sequence[Match], progress: Progress) -> None:
     """Solve the game first, if `perfect` is to play. Raises BadInput if it is too large."""
     for match in matches:
-        if "perfect" in map(built_in, match.bots) and len(match.bots) > 1:
-            from ai.players.perfect import prepare
+        if any(kind and BUILT_IN[kind].needs_solution for kind in match.kinds):
+            from ai.chances.fetch import prepare
 
-            prepare(match.rules, len(match.bots), progress)
+            for first in set(match.seating(range(len(match.bots)))[:, 0].tolist()):
+                prepare(match.start(first), progress)
 
 
 def play_chunk(match: Match, games: range) -> tuple[Tally, float]:
@@ -105,12 +115,31 @@ class _Dealer:
         return range(first, self._dealt[index])
 
 
-def _local_pool(matches: Sequence[Match], games: int, jobs: int) -> AbstractContextManager[Pool]:
+def _why_unsendable(matches: Sequence[Match]) -> str:
+    """Why some bot's function can't go to another process, if it can't."""
+    import cloudpickle
+
+    for match in matches:
+        for place, function in match.functions.items():
+            try:
+                cloudpickle.dumps(function)
+            except Exception as error:  # whatever it holds may refuse in any way
+                return f"The bot {match.bots[place]} can't be sent to other processes ({error})."
+    return ""
+
+
+def _local_pool(
+    matches: Sequence[Match], games: int, jobs: int | None
+) -> AbstractContextManager[Pool]:
+    workers = jobs or cores()
     if all(map(in_kernel, matches)):
         play_chunk(matches[0], range(1))  # compiles here, where Ctrl-C can reach it
-        return pools.threads(jobs) if jobs > 1 else pools.this_thread()
-    many = games * len(matches) > _FEW_GAMES
-    return pools.processes(jobs) if many and jobs > 1 else pools.this_thread()
+        return pools.threads(workers) if workers > 1 else pools.this_thread()
+    if workers == 1 or games * len(matches) <= _FEW_GAMES:
+        return pools.this_thread()
+    if (why := _why_unsendable(matches)) and jobs:
+        raise BadInput(f"{why} Play it with jobs=1.")
+    return pools.this_thread() if why else pools.processes(workers)
 
 
 def simulate(
@@ -121,14 +150,15 @@ def simulate(
     scheduler: str | None = None,
     progress: Progress = lambda share: None,
     warn: Callable[[str], None] = lambda text: None,
+    keep_partial: bool = True,
 ) -> Run:
-    """So many games of each match. After Ctrl-C, the games so far."""
+    """So many games of each match. After Ctrl-C, the games so far if `keep_partial`."""
     check_bots(matches)
     dealer, interrupted, began = _Dealer(matches, games), False, time.perf_counter()
     try:
         progress(0)
         if scheduler is None:
-            place = _local_pool(matches, games, jobs or cores())
+            place = _local_pool(matches, games, jobs)
         else:
             from ai.simulator.cluster import cluster
 
@@ -137,6 +167,8 @@ def simulate(
             began = time.perf_counter()
             dealer.play(pool, progress)
     except KeyboardInterrupt:
+        if not keep_partial:
+            raise
         interrupted = True
         if not any(tally.games for tally in dealer.tallies):
             raise FarkleError("Stopped before any game was finished.") from None

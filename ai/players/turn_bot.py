@@ -1,0 +1,26 @@
+"""A user's bot that looks only at its own turn, so that the simulator can tabulate it."""
+
+from functools import update_wrapper
+
+from farkle.game.actions import Bank, Keep
+from farkle.game.state import Bot, State
+
+
+class TurnBot:
+    def __init__(self, function: Bot) -> None:
+        update_wrapper(self, function)
+        self._function = function
+
+    def __call__(self, state: State) -> Keep | Bank:
+        return self._function(state)
+
+    def __repr__(self) -> str:
+        return f"turn_bot({self._function!r})"
+
+
+def turn_bot(function: Bot) -> Bot:
+    """Marks a bot that looks only at `showing`, `stake`, `dice_left`, `minimum` and `rules`.
+
+    `simulate` then asks it about each throw and stake only once, and plays it in compiled code.
+    """
+    return TurnBot(function)

@@ -1,0 +1,215 @@
+"""How the kernel finds each kind of bot's move: in an array, in a plan, or as `rookie` does.
+
+Each returns a play, as in `Throws.plays`; or else -1, having said in the game why it must stop.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.jit import compiled
+from ai.points.policy import Goal, aim
+from ai.selfplay.arrays import (
+    AS_USUAL,
+    FINISH_ROUND,
+    FIRST_PLAY,
+    INSTANT,
+    OFF_THE_TABLE,
+    PLAN_BITS,
+    TURN_BOT,
+    TWISTER_WORDS,
+    UNKNOWN,
+    WATCHFUL,
+    Plans,
+    Rookies,
+    Terms,
+    Throws,
+)
+
+Game = Any  # a record of GAME
+Players = Any  # and its row of PLAYER records, by seat
+
+u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
+inlined = compiled(_nrt=False, inline="never", forceinline=True)  # by LLVM, which is quicker at it
+_aim = inlined(aim)
+_LEAD, _GOALS = int(Goal.LEAD), int(max(Goal))
+
+
+@inlined
+def _steps(terms: Terms, points: int) -> int:
+    """Rounded up. Dividing floats is much the quicker, and exact at these sizes."""
+    return int((points + terms.step - 1) / terms.step)
+
+
+@inlined
+def _minimum(terms: Terms, player: Any) -> int:
+    return max(terms.bank_minimum, 0 if player.opened else terms.opening)
+
+
+@inlined
+def layer_of(player: Any) -> int:
+    """`usual_layer`."""
+    return int(_GOALS + 2 * player.farkles + player.opened)
+
+
+@inlined
+def _goal(terms: Terms, game: Game, players: Players, watchful: bool) -> tuple[int, int]:
+    """`goal_for`: the mover's Goal, and the steps that it takes."""
+    seats, seat, closer = len(players), game.seat, game.closer
+    player = players[u64(seat)]
+    if terms.rounds or terms.ending == FINISH_ROUND:
+        unanswered = seat == seats - 1
+    else:
+        following = seat + 1 if seat + 1 < seats else 0
+        unanswered = terms.ending == INSTANT or seats == 1 or closer == following
+    chasing = (closer >= 0 or game.round == terms.rounds) and seats > 1 and watchful
+    behind = -(1 << 62)
+    for rival in range(seats if chasing else 0):
+        if rival != seat:
+            behind = max(behind, players[rival].score - player.score)
+    to_target = 0 if terms.rounds else terms.target - player.score
+    goal, points = _aim(to_target, behind, _minimum(terms, player), terms.step, chasing, unanswered)
+    return goal.value, _steps(terms, points)
+
+
+@inlined
+def _cell(cells: NDArray[np.uint8], game: Game, row: int, layer: int, kind: int) -> int:
+    rows, layers, kinds = cells.shape
+    if row >= rows:
+        game.stopped = OFF_THE_TABLE
+        return UNKNOWN
+    cell = int(cells[u64(row), u64(layer), u64(kind)])
+    if cell == UNKNOWN:
+        game.stopped = (row * layers + layer) * kinds + kind
+    return cell
+
+
+@inlined
+def by_policy(
+    terms: Terms, throws: Throws, cells: Any, style: int, game: Game, players: Players, kind: int
+) -> int:
+    goal, wanted = _goal(terms, game, players, style == WATCHFUL)
+    cell, short = AS_USUAL, max(wanted - game.stake, 0)
+    if style != TURN_BOT and (goal >= _LEAD or (goal and throws.most[u64(kind)] >= short)):
+        cell = _cell(cells, game, short, goal - 1, kind)
+    if cell == AS_USUAL:
+        cell = _cell(cells, game, game.stake, layer_of(players[u64(game.seat)]), kind)
+    return -1 if cell == UNKNOWN else int(throws.plays[u64(kind), u64(cell - FIRST_PLAY)])
+
+
+@inlined
+def _position(terms: Terms, game: Game, players: Players) -> int:
+    """A hash of everything that a player can see at the start of a turn."""
+    round_ = game.round if terms.rounds else 0
+    key = u64(round_ << 16 | game.seat << 8 | game.closer + 1)
+    for seat in range(len(players)):
+        player = players[u64(seat)]
+        standing = player.score << 8 | player.farkles << 1 | player.opened
+        for part in (u64(0), u64(standing)):
+            key = (key + part) * u64(0x9E3779B97F4A7C15)
+            key ^= key >> u64(29)
+    return np.int64(key).item()
+
+
+@inlined
+def find_plan(terms: Terms, plans: Plans, game: Game, players: Players) -> int:
+    """The plan that the game was given, or else the one last given for its position, or -1.
+
+    Threads share `recent` without a lock, since an entry is read or written in one piece.
+    """
+    key = _position(terms, game, players)
+    tag, slot = key >> PLAN_BITS, u64(key & (len(plans.recent) - 1))
+    entry = plans.recent[slot]
+    if entry and entry >> PLAN_BITS != tag:
+        slot ^= u64(1)
+        entry = plans.recent[slot]
+    if game.plan >= 0:
+        plans.recent[slot] = entry = tag << PLAN_BITS | game.plan + 1
+    return int(entry - (tag << PLAN_BITS) - 1) if entry >> PLAN_BITS == tag else -1
+
+
+@inlined
+def by_plan(
+    terms: Terms, throws: Throws, plans: Plans, game: Game, players: Players, kind: int
+) -> int:
+    """The first of the allowed plays that is worth most."""
+    plan, best, chosen = game.plan, -np.inf, 0
+    last = plans.bounds[plan, 1] - plans.bounds[plan, 0] - 1
+    if game.stake + throws.most[kind] > last and not plans.whole[plan]:
+        game.stopped = OFF_THE_TABLE
+        return -1
+    minimum = _minimum(terms, players[u64(game.seat)])
+    for play in throws.plays[kind]:
+        if not play:
+            break
+        stake, left = game.stake + (play >> 3), play & 7
+        place = plans.bounds[plan, left] + min(stake, last)
+        allowed = place < plans.bounds[plan, left + 1] and (
+            left > 0 or stake * terms.step >= minimum
+        )
+        if allowed and plans.worths[place] > best:
+            best, chosen = plans.worths[place], play
+    return chosen
+
+
+@compiled(_nrt=False)
+def seed_twisters(words: Any, unseeded: Any, keys: Any) -> None:
+    """words[word, game] as `random.Random` would seed them: MT19937's init_by_array.
+
+    Its rounds add keys[0, game] and keys[1, game] by turns.
+    """
+    for word in range(TWISTER_WORDS):
+        for game in range(words.shape[1]):
+            words[word, game] = unseeded[word]
+    before = 0
+    for step in range(2 * TWISTER_WORDS - 1):
+        word = step % (TWISTER_WORDS - 1) + 1
+        last, this, key = words[before], words[word], keys[step % 2]
+        if step < TWISTER_WORDS:
+            for game in range(len(this)):
+                this[game] = (this[game] ^ (last[game] ^ last[game] >> 30) * 1664525) + key[game]
+        else:
+            for game in range(len(this)):
+                this[game] = (this[game] ^ (last[game] ^ last[game] >> 30) * 1566083941) - word
+        before = word
+    for game in range(words.shape[1]):
+        words[0, game], words[TWISTER_WORDS, game] = 1 << 31, 0
+
+
+@inlined
+def _random(twisters: Any, bot: int, game: int) -> float:
+    """What `random.Random.random` gives next. Each word is twisted only as it is drawn."""
+    place, bits = int(twisters[bot, TWISTER_WORDS, game]), 0
+    for wanted in (27, 26):
+        following, far = (place + 1) % TWISTER_WORDS, (place + 397) % TWISTER_WORDS
+        word = twisters[bot, u64(place), game] & 1 << 31
+        word |= twisters[bot, u64(following), game] & (1 << 31) - 1
+        word = twisters[bot, u64(far), game] ^ word >> 1 ^ (word & 1) * 0x9908B0DF
+        twisters[bot, u64(place), game], place = word, following
+        word ^= word >> 11
+        word ^= word << 7 & 0x9D2C5680
+        word ^= word << 15 & 0xEFC60000
+        bits = bits << wanted | (word ^ word >> 18) >> 32 - wanted
+    twisters[bot, TWISTER_WORDS, game] = place
+    return bits / (1 << 53)
+
+
+@inlined
+def by_rookie(terms: Terms, rookies: Rookies, game: Game, players: Players, kind: int) -> int:
+    """The very move that `Rookie` makes, from the very same draws."""
+    play, singles = int(rookies.keeps[kind, 0]), int(rookies.keeps[kind, 1])
+    if not kind:
+        return 0
+    player = players[u64(game.seat)]
+    if singles and _random(rookies.twisters, u64(player.bot), u64(game.number)) < 0.1:
+        play = singles
+    stake, left = game.stake + (play >> 3), play & 7
+    goal, wanted = _goal(terms, game, players, True) if stake >= game.in_sight else (0, 0)
+    if goal >= _LEAD or (goal and stake >= wanted):
+        content = stake >= wanted
+    else:
+        mood = 0.25 * 8.0 ** _random(rookies.twisters, u64(player.bot), u64(game.number))
+        content = stake * terms.step >= mood * rookies.enough[left]
+    allowed = stake * terms.step >= _minimum(terms, player) and left <= terms.bankable
+    return play - left if content and allowed else play
