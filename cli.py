@@ -1,7 +1,12 @@
 """The command line: options and wiring. Each command imports what it needs when it runs."""
 
-import gc
+# ruff: noqa: E402
 import sys
+
+# Before any other import, so that Ctrl-C prints no traceback however early or late it comes.
+sys.excepthook = lambda *error: error[0] is KeyboardInterrupt or sys.__excepthook__(*error)
+
+import gc
 from contextlib import ExitStack, suppress
 from datetime import date
 from pathlib import Path
@@ -21,6 +26,7 @@ from farkle.storage.config import usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
 from tui import options
+from tui.console.interrupts import ctrl_c_once
 from tui.console.output import Output, at_a_terminal, finish_output, settle_streams
 from tui.console.prompts import Left
 from tui.options import Number, Seconds, bot_option, flag, option
@@ -423,9 +429,18 @@ def advise(
 @options.target
 @options.with_standings
 @options.with_rules
+@options.with_loadouts
 @flag("--fresh", "Solve again, ignoring the cached table.")
+@flag("--csv", "Print the whole table of win chances, for a spreadsheet.")
 @options.with_output
-def solve(out: Output, rules: Rules, standings: Standings | None, fresh: bool) -> None:
+def solve(
+    out: Output,
+    rules: Rules,
+    loadouts: list[Loadout],
+    standings: Standings | None,
+    fresh: bool,
+    csv: bool,
+) -> None:
     """Work out exact win chances for two players.
 
     farkle solve 10k
@@ -433,7 +448,10 @@ def solve(out: Output, rules: Rules, standings: Standings | None, fresh: bool) -
     """
     from tui.analysis.solve import report
 
-    report(out, rules, at=position(rules, standings) if standings else None, fresh=fresh)
+    if csv:
+        options.refuse(["json", "scores"], "does not go with --csv.")
+    at = position(rules, standings, loadouts=loadouts) if standings else None
+    report(out, rules, at=at, fresh=fresh, loadouts=loadouts, csv=csv)
 
 
 @farkle.command()
@@ -466,12 +484,14 @@ def loadout(
 @bot_option("--bot BOT bots", "A bot for the next seat. May be repeated.", multiple=True)
 @option("--games N", Number(1, 10**11), "How many games to play. By default a few seconds' worth.")
 @options.with_rules
+@options.with_loadouts
 @option("--sweep FAMILY", str, "Rank a family of bots, like threshold:200..1500:50.")
 @option("--over POINTS", Number(-(10**9), 10**9), "Count the games with a score above this.")
 @flag("--fixed-seats", "Keep the seats, instead of rotating them.")
 @option("--seed N", int, "The same games every time.")
 @option("--jobs N", Number(1, 256), "How many cores to use. By default all.")
 @option("--scheduler ADDRESS", str, "Run on this Dask cluster.")
+@flag("--csv", "Print a row for each bot, for a spreadsheet.")
 @options.with_output
 def simulate(out: Output, rules: Rules, **given: Any) -> None:
     """Play bots against each other, millions of times.
@@ -479,9 +499,12 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
     farkle simulate 10k --bot solved --bot threshold:300 --games 1,000,000
     farkle simulate 10k --bot solved --sweep threshold:200..1500:50
     """
-    from tui.analysis.simulate import report
+    if given["csv"]:
+        options.refuse(["json"], "does not go with --csv.")
+    with ctrl_c_once():
+        from tui.analysis.simulate import report
 
-    report(out, rules, **given)
+        report(out, rules, **given)
 
 
 @farkle.command()
@@ -489,6 +512,7 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
 @option("--players N", Number(1, MOST_PLAYERS), "How many play (2).", default=2)
 @bot_option("--bot BOT", "How they play (solved).")
 @options.with_rules
+@options.with_loadouts
 @option("--board NAME|FILE", str, "A race game instead: candyland, candyland-simple or a file.")
 @option("--check GAMES", Number(1, 10**9), "Simulate this many too, and compare.")
 @option("--turn-seconds S", Seconds(), "How long a turn takes at your table (30).")
@@ -500,11 +524,12 @@ def length(out: Output, rules: Rules, **given: Any) -> None:
     farkle length 10k --players 4
     farkle length --board candyland --players 3
     """
-    from tui.analysis.length import report
-
     if given["board"]:
-        options.refuse(_RULES, "is for Farkle, and does not go with --board.")
-    report(out, rules, **given)
+        options.refuse([*_RULES, "loadouts"], "is for Farkle, and does not go with --board.")
+    with ctrl_c_once():
+        from tui.analysis.length import report
+
+        report(out, rules, **given)
 
 
 @farkle.command()

@@ -1,36 +1,76 @@
-"""Farkle's rules engine. The names listed here are the whole public Python interface."""
+"""Farkle's engine, solver and simulator. The names listed here are the whole public interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from farkle._old_paths import old_modules
 from farkle.errors import BadInput, FarkleError, IllegalAction
-from farkle.game.actions import Bank, Keep, Roll
-from farkle.game.engine import apply, legal_actions
+from farkle.game.actions import Bank, Fresh, Keep, Roll, Take
+from farkle.game.engine import apply, choose, legal_actions
 from farkle.game.state import Bot, Player, State, new_game
+from farkle.rulebook.dice import JOKER, Die
 from farkle.rulebook.odds import farkle_chance
-from farkle.rulebook.rules import PRESETS, Rules
+from farkle.rulebook.rules import PRESETS, Rules, Scoring
 from farkle.rulebook.scoring import Score, score
 from farkle.storage.rules_file import load_rules
 
 __version__ = "1.0.0"
 
 __all__ = [
+    "JOKER",
     "PRESETS",
     "BadInput",
     "Bank",
     "Bot",
+    "Die",
     "FarkleError",
+    "Fresh",
     "IllegalAction",
     "Keep",
     "Player",
     "Roll",
     "Rules",
     "Score",
+    "Scoring",
     "State",
+    "Take",
+    "advise",
     "apply",
+    "best_loadouts",
+    "best_turn",
+    "bot",
+    "choose",
     "farkle_chance",
     "legal_actions",
+    "load_game",
     "load_rules",
     "new_game",
+    "review",
     "score",
+    "simulate",
+    "solve",
+    "turn_bot",
 ]
 
-__getattr__ = old_modules(__name__)
+if TYPE_CHECKING:
+    from ai.api import (
+        advise,
+        best_loadouts,
+        best_turn,
+        bot,
+        load_game,
+        review,
+        simulate,
+        solve,
+        turn_bot,
+    )
+else:
+
+    def __getattr__(name):
+        """The calculations are loaded at their first use, so that `import farkle` stays quick."""
+        if name in __all__:
+            return getattr(import_module("ai.api"), name)
+        return old_modules(__name__)(name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

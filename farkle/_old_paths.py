@@ -196,6 +196,11 @@ NAMES: dict[str, dict[str, str]] = {
         "closing_page": "ai.selfplay.policy_arrays:closing_layer",
         "usual_page": "ai.selfplay.policy_arrays:usual_layer",
     },
+    "tui.analysis.shared": {"interval": "ai.simulator.summary:interval"},
+    "tui.analysis.simulate": {
+        name: f"ai.simulator.run:{name}"
+        for name in ("ENGINE_GAMES", "KERNEL_GAMES", "PERFECT_GAMES")
+    },
     "ai.selfplay.dice": {"ordered_throws": "farkle.rulebook.odds:ordered_throws"},
     "farkle.rooms.ticker": {"Pulse": "farkle.rooms.ticker:Ticker"},
     "net.guest_side.replica": {"Mirror": "net.guest_side.replica:Replica"},

@@ -1,9 +1,10 @@
 """What a calculation returns: the same data for Python, for `--json` and for a spreadsheet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, dataclass_transform
 
+UNLESS_NONE = {"optional": True}  # the metadata of a key that is there only when it has a value
 _MOST_SHOWN = 12  # items of a list, in a REPL or a notebook
 
 
@@ -19,7 +20,8 @@ class Result:
 
     def _items(self) -> dict[str, Any]:
         keys = fields(self)  # type: ignore[arg-type]
-        return {key.name: getattr(self, key.name) for key in keys if key.repr}
+        values = ((key, getattr(self, key.name)) for key in keys if key.repr)
+        return {key.name: v for key, v in values if v is not None or key.metadata != UNLESS_NONE}
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
@@ -28,7 +30,7 @@ class Result:
     def rows(self) -> list[dict[str, Any]]:
         """The main table, as flat rows for a DataFrame: the first list of results, or else this."""
         table = next(filter(_is_table, self._items().values()), (self,))
-        return [dict(_flat(row.to_dict())) for row in table]
+        return _rows(table)
 
     def __repr__(self) -> str:
         parts = [f"{key}={_brief(value)}" for key, value in self._items().items()]
@@ -44,7 +46,7 @@ class Result:
         facts = {key: value for key, value in items.items() if key not in tables}
         parts = [_html_table(type(self).__name__, [facts])]
         for key, table in tables.items():
-            rows = [dict(_flat(row.to_dict())) for row in table[:_MOST_SHOWN]]
+            rows = _rows(table[:_MOST_SHOWN])
             cut = f" (the first {len(rows)} of {len(table):,})" if len(table) > len(rows) else ""
             parts.append(_html_table(key + cut, rows))
         return "".join(parts)
@@ -62,6 +64,12 @@ def _plain(value: Any) -> Any:
     if isinstance(value, (tuple, list)):
         return [_plain(each) for each in value]
     return value
+
+
+def _rows(table: Sequence[Result]) -> list[dict[str, Any]]:
+    rows = [dict(_flat(row.to_dict())) for row in table]
+    blank = dict.fromkeys(key for row in rows for key in row)
+    return [blank | row for row in rows]
 
 
 def _flat(row: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

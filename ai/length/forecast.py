@@ -1,18 +1,23 @@
 """How a game will go: exactly where a chain can say, and by simulation otherwise."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from ai.length.markov import Lengths, TooLong, observed
 from ai.length.score_chain import exact_lengths, exact_scores
-from ai.players.registry import built_in, make_bot
 from ai.points.policy import Policy
-from ai.selfplay.match import Match, as_played
-from ai.simulator.run import check_bots, in_kernel, simulate
+from ai.selfplay import by_engine
+from ai.selfplay.arrays import Ints
+from ai.selfplay.match import Match
+from ai.simulator.run import in_kernel, rough_turns, simulate
+from farkle.errors import FarkleError
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Ending, Rules
+from farkle.text import listed
 
 _WHY = {
     "perfect": "its play depends on the other players' scores",
@@ -22,6 +27,7 @@ _WHY = {
 _TOO_LARGE = "these rules are too long or too fine for the exact chain"
 # How many points are scored, over all the games, in a simulation of a few seconds.
 _POINTS_BY_KERNEL, _POINTS_BY_PLAN, _POINTS_BY_ENGINE = 10**10, 10**9, 3 * 10**7
+_QUICK_TURNS = 6000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +50,7 @@ class Forecast:
     ending: Ending = "instant"
     sample: Sample | None = None  # the check, or else the source of the lengths
     why_simulated: str = ""
+    whole_games: Lengths | None = None  # in turns, where the engine counted them
 
     @property
     def exact(self) -> bool:
@@ -51,6 +58,8 @@ class Forecast:
 
     def _turns(self) -> Lengths:
         """Whole games in turns, the last turns included: as if each turn were a round."""
+        if self.whole_games:
+            return self.whole_games
         rounds, seats = self.lengths.chances.shape
         if self.ending == "finish-round":
             turns = np.zeros((rounds, seats))
@@ -68,11 +77,34 @@ class Forecast:
 
 
 def _enough_games(match: Match) -> int:
-    points = _POINTS_BY_KERNEL if in_kernel(match) else _POINTS_BY_ENGINE
-    if built_in(match.bots[0]) == "perfect":
-        points = _POINTS_BY_PLAN
-    games = points // (max(match.rules.target, 2000) * len(match.bots))
+    points = _POINTS_BY_KERNEL
+    if not in_kernel(match) or match.kinds[0] == "rookie":
+        points = _POINTS_BY_ENGINE
+    if match.kinds[0] == "perfect":
+        points = _POINTS_BY_PLAN if in_kernel(match) else _POINTS_BY_ENGINE // 20
+    length = 500 * match.rules.rounds or match.rules.target
+    games = points // (max(length, 2000) * len(match.bots))
     return min(max(round(games, 1 - len(str(games))), 100), 1_000_000)
+
+
+def _ending(rules: Rules) -> Ending:
+    return "instant" if rules.rounds or rules.exact_finish else rules.ending
+
+
+def _exactly(match: Match) -> tuple[Lengths | None, str]:
+    """The exact lengths; or None, and why they must be simulated."""
+    rules, players, bot = match.rules, len(match.bots), match.bot(0)
+    unknown = match.unknown_to_arrays
+    if rules.rounds and not {"tie", "scoring.hands=win"} & set(unknown):
+        return observed({rules.rounds * players: 1}, players), ""
+    if unknown:
+        return None, f"the exact chain does not cover {listed(unknown)}"
+    if not isinstance(bot, Policy):
+        return None, _WHY[match.kinds[0]]
+    try:
+        return exact_lengths(rules, bot, players), ""
+    except TooLong:
+        return None, _TOO_LARGE
 
 
 def forecast(
@@ -83,31 +115,44 @@ def forecast(
     check: int | None = None,
     seed: int = 0,
     progress: Callable[[float], None] = lambda share: None,
+    loadouts: Sequence[Loadout] = (),
 ) -> Forecast:
-    match = Match(rules, (name,) * players, seed, fixed_seats=True)
-    check_bots([match])
-    bot, exact, why = make_bot(as_played(name, players)), None, ""
-    if rules.rounds:
-        exact = observed({rules.rounds * players: 1}, players)
-    elif isinstance(bot, Policy):
-        try:
-            exact = exact_lengths(rules, bot, players)
-        except TooLong:
-            why = _TOO_LARGE
-    else:
-        why = _WHY[built_in(name)]
-    ending: Ending = "instant" if rules.rounds else rules.ending
+    match = Match(rules, (name,) * players, seed, fixed_seats=True, loadouts=tuple(loadouts))
+    exact, why = _exactly(match)
+    ending = _ending(rules)
     if exact and not check:
         return Forecast(exact, ending)
-    run = simulate([match], check or _enough_games(match), progress=progress)
-    sample = Sample(run.tallies[0].turns, players)
-    return Forecast(exact or sample.lengths, ending, sample, why)
+    tally = simulate([match], check or _enough_games(match), progress=progress).tallies[0]
+    sample = Sample(tally.turns, players)
+    whole = observed(tally.all_turns, 1) if why and tally.all_turns else None
+    return Forecast(exact or sample.lengths, ending, sample, why, whole)
+
+
+def typical_rounds(rules: Rules, players: int = 2) -> float | None:
+    """The mean length of a game, within a second or two and with no compiler. None if too long.
+
+    It is exact where the chain can say, and otherwise from a few thousand turns.
+    """
+    match = Match(rules, ("solved",) * players, seed=0, fixed_seats=True)
+    if rough_turns(match) > _QUICK_TURNS:
+        return None
+    if exact := _exactly(match)[0]:
+        return Forecast(exact, _ending(rules)).mean_turns / players
+    turns = games = 0
+    try:
+        while turns < _QUICK_TURNS:
+            whole = by_engine.play_games(match, range(games, games + 2)).all_turns
+            turns, games = turns + int(cast(Ints, whole).sum()), games + 2
+    except FarkleError:  # the games can't end
+        return None
+    return turns / games / players
 
 
 def solitaire_scores(match: Match) -> dict[int, float] | None:
     """The exact chance of each score, if this is a policy alone over not too many rounds."""
-    if len(match.bots) == 1 and match.rules.rounds and built_in(match.bots[0]):
-        bot = make_bot(as_played(match.bots[0], 1))
+    alone = len(match.bots) == 1 and match.rules.rounds
+    if alone and match.kinds[0] and not match.unknown_to_arrays:
+        bot = match.bot(0)
         with suppress(TooLong):
             return exact_scores(match.rules, bot) if isinstance(bot, Policy) else None
     return None

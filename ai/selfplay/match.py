@@ -9,8 +9,9 @@ from typing import Any, Self
 import numpy as np
 
 from ai.players.registry import built_in, make_bot
+from ai.points.turn import knows
 from ai.selfplay.arrays import Ints
-from farkle.errors import FarkleError
+from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Bot, State, new_game
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
@@ -60,13 +61,17 @@ class Match:
     @property
     def unknown_to_arrays(self) -> list[str]:
         """What the kernel or the chain would ignore. `perfect`'s plans know the first keys only."""
-        known = FIRST_KEYS if "perfect" in self.kinds else ARRAY_KEYS
+        known = ARRAY_KEYS if knows(self.rules) and "perfect" not in self.kinds else FIRST_KEYS
         unknown = unknown_to(self.rules, known)
         return [*unknown, "loadouts"] if any(self.loadouts) else unknown
 
     def start(self, first: int = 0) -> State:
         """A new game, with that bot in the first seat."""
         count = len(self.bots)
+        if len(self.loadouts) > count:
+            raise BadInput(
+                f"There are {len(self.loadouts)} loadouts, and only {count} to play them."
+            )
         dice = [*self.loadouts, *[()] * (count - len(self.loadouts))]
         names = [f"Seat {n + 1}" for n in range(count)]
         return new_game(self.rules, names, loadouts=dice[first:] + dice[:first])

@@ -2,14 +2,14 @@
 
 import logging
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ai.players.registry import make_bot
 from ai.selfplay.match import Match
 from ai.selfplay.seeding import isolate
 from ai.simulator.pools import Pool
@@ -20,6 +20,7 @@ from farkle.storage.files import reason
 from farkle.text import quoted
 
 CONNECT_SECONDS = 10
+MOST_SECONDS_TO_ANSWER = 30
 MOST_SECONDS_WITHOUT_WORKERS = 120
 
 
@@ -50,6 +51,25 @@ def _connect(address: str) -> Any:
         ) from None
 
 
+def _in_time(ask: Callable[..., Any], *args: object) -> Any:
+    """Dask's client would wait for ever on a scheduler that has frozen."""
+    answer: Future[Any] = Future()
+
+    def wait_for_it() -> None:
+        try:
+            answer.set_result(ask(*args))
+        except BaseException as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=wait_for_it, daemon=True).start()
+    if not wait([answer], MOST_SECONDS_TO_ANSWER).done:
+        raise FarkleError(
+            f"The Dask scheduler has not answered for {MOST_SECONDS_TO_ANSWER:g} seconds. "
+            "Check that it is still running, and that its machine is awake."
+        )
+    return answer.result()
+
+
 def _loose_files(bots: Iterable[str]) -> set[Path]:
     """The bots' modules that are single files in this folder, which no worker has installed."""
     modules = (sys.modules.get(BotSpec.parse(name).module) for name in bots)
@@ -61,9 +81,9 @@ def _on_a_worker(version: str, work: Callable[..., object], match: Match, games:
     if version != __version__:  # another release's bots might play otherwise
         raise FarkleError(f"A worker has farkle {__version__}, and this is {version}.")
     try:
-        for name in match.bots:
+        for place, name in enumerate(match.bots):
             if module := BotSpec.parse(name).module:
-                make_bot(name)
+                match.bot(place)
                 isolate(module)
         return work(match, games)
     except BadInput as error:
@@ -82,7 +102,7 @@ class _Headcount:
         if self._client.status != "running":
             raise ConnectionError("the scheduler has gone")
         if now - self._asked > 1:
-            threads = sum(self._client.nthreads().values())
+            threads = sum(_in_time(self._client.nthreads).values())
             if not threads and self._threads:
                 self._warn("The cluster has no workers. Waiting for one to join.")
             self._threads, self._asked = threads, now
@@ -100,7 +120,7 @@ def cluster(address: str, bots: Iterable[str], warn: Callable[[str], None]) -> I
     executor = client.get_executor(pure=False)
     try:
         for file in _loose_files(bots):
-            client.upload_file(str(file))
+            _in_time(client.upload_file, str(file))
         yield Pool(
             lambda *call: executor.submit(_on_a_worker, __version__, *call),
             _Headcount(client, warn),

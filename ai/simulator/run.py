@@ -20,8 +20,13 @@ from ai.selfplay.match import Match, Tally
 from ai.simulator import pools
 from ai.simulator.pools import Pool
 from farkle.errors import BadInput, FarkleError
+from farkle.rulebook.odds import throws
+from farkle.rulebook.scoring import keeps
 
 _TABULATED = ("threshold", "myopic", "solved", "perfect", "rookie")
+KERNEL_GAMES, PERFECT_GAMES, ENGINE_GAMES = 1_000_000, 100_000, 2000
+_PERFECT_ENGINE_GAMES = 200
+_LONG_GAME = 300  # turns
 _LARGEST_CHUNK = 1 << 15  # which is what keeps memory flat
 _FEW_GAMES = 100  # the engine plays these before other processes could start
 
@@ -48,6 +53,35 @@ def in_kernel(match: Match) -> bool:
     from ai.jit import HAVE_NUMBA
 
     return HAVE_NUMBA
+
+
+def rough_turns(match: Match) -> float:
+    """Of one game, as if each turn banked its first throw. It is only for sizing a run."""
+    rules = match.rules
+    best = (
+        (ways, next(iter(keeps(rules, dice).values()), None)) for dice, ways in throws(rules.dice)
+    )
+    a_turn = sum(ways * paid.points for ways, paid in best if paid) / 6**rules.dice
+    return len(match.bots) * (rules.rounds or rules.target / max(a_turn, 1))
+
+
+def usual_games(matches: Sequence[Match]) -> int:
+    """A few seconds' worth. It goes by no clock, so that a seed alone repeats a run."""
+    kinds = matches[0].kinds
+    if not all(map(in_kernel, matches)):
+        games = (
+            _PERFECT_ENGINE_GAMES
+            if "perfect" in kinds and matches[0].unknown_to_arrays
+            else ENGINE_GAMES
+        )
+    elif "rookie" in kinds:
+        games = ENGINE_GAMES  # as in earlier releases, whose seeds must give the same results
+    else:
+        games = PERFECT_GAMES if "perfect" in kinds else KERNEL_GAMES
+        games = games if len(matches) == 1 else games // 10
+    if (turns := rough_turns(matches[0])) > _LONG_GAME:
+        return max(int(float(f"{games * 100 / turns:.1g}")), 2)
+    return games
 
 
 def check_bots(matches: Sequence[Match]) -> None:

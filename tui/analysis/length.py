@@ -1,7 +1,9 @@
 """`farkle length`: how long to budget for a game."""
 
 import secrets
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from typing import Any
 
 from rich.console import Group, RenderableType
@@ -15,10 +17,12 @@ from ai.length.markov import Lengths
 from ai.selfplay.match import Match
 from ai.simulator import significance
 from ai.simulator.run import prepare_bots
+from ai.simulator.summary import interval
 from farkle.errors import BadInput
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, title
 from farkle.text import printable
-from tui.analysis.shared import approximation, interval, with_margin
+from tui.analysis.shared import approximation, dice_lines, with_margin
 from tui.console.charts import Bins, bar, mark_glyph, percent, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -39,6 +43,7 @@ def report(
     check: int | None = None,
     turn_seconds: float | None = None,
     seed: int | None = None,
+    loadouts: Sequence[Loadout] = (),
 ) -> None:
     if turn_seconds is not None and not 0 < turn_seconds <= 86_400:
         raise BadInput("--turn-seconds must be more than 0, and no more than a day.")
@@ -51,12 +56,15 @@ def report(
         game, seconds = f"{printable(board)}, {who}", turn_seconds or BOARD_TURN_SECONDS
     else:
         name = (bot or USUAL_BOT).strip()
-        match = Match(rules, (name,) * players, seed)
+        match = Match(rules, (name,) * players, seed, True, tuple(loadouts))
+        notes += dice_lines([player.name for player in match.start().players], loadouts)
         if check or not rules.rounds:
             with out.progress("Solving") as progress:
                 prepare_bots([match], progress)
-        with out.progress("Playing") as progress:
-            found = forecast(rules, name, players, check=check, seed=seed, progress=progress)
+        with redirect_stdout(sys.stderr), out.progress("Playing") as progress:
+            found = forecast(
+                rules, name, players, check=check, seed=seed, progress=progress, loadouts=loadouts
+            )
         game = f"{title(rules)}, {who} like {printable(name)}"
         seconds = turn_seconds or DICE_TURN_SECONDS
         notes += approximation(match)
@@ -185,7 +193,7 @@ def _page(
     yield Text.assemble("Budget ", budget, f" for 95% of games, {pace}")
     yield from ("", _budget(found, seconds, look), "", _histogram(found, look, width), "")
     last_turns = "" if found.ending == "instant" else " Times include the last turns."
-    exactly = " The chances are exact." * found.exact
+    exactly = " The chances are exact." if found.exact else ""
     yield Text(
         f"The round is the one in which someone first finishes.{last_turns}{exactly}", "faint"
     )

@@ -1,37 +1,36 @@
 """What the reports on simulated games have in common."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from math import isinf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
-from ai.players.registry import built_in
-from ai.selfplay.match import Match, Tally
-from ai.simulator import significance
-from ai.simulator.run import Run
-from ai.simulator.significance import Estimate
+from farkle.rulebook.dice import Loadout
 from tui.console.theme import Look
+
+if TYPE_CHECKING:  # `solve` has no need of the simulator
+    from ai.selfplay.match import Match, Tally
+    from ai.simulator.run import Run
+    from ai.simulator.significance import Estimate
 
 STYLES = ("prompt", "points", "good", "chat", "other", "hot", "banner", "faint")  # by bot
 
 
-def interval(estimate: Estimate) -> list[float] | None:
-    return None if isinf(estimate.margin) else [estimate.low, estimate.high]
-
-
 def player_data(match: Match, tally: Tally, bot: int, over: int | None) -> dict[str, Any]:
-    wins, scores = significance.win_rate(tally, bot), tally.scores[bot]
-    mean = significance.mean(scores)
-    return {
-        "bot": match.bots[bot],
-        "win_rate": wins.value,
-        "interval": interval(wins),
-        "score": {"min": min(scores), "mean": mean.value, "max": max(scores)},
-        "score_interval": interval(mean),
-        "over": None if over is None else significance.over(tally, bot, over).value,
-        "rounds": significance.mean(significance.rounds(tally)).value,
-    }
+    from ai.simulator.summary import bot_record
+
+    return bot_record(match, tally, bot, over).to_dict()
+
+
+def dice_lines(names: Sequence[str], loadouts: Sequence[Loadout]) -> Iterator[Text]:
+    for name, loadout in zip(names, loadouts, strict=False):
+        counts = Counter(die.name for die in loadout)
+        if dice := [f"{die} x{n}" if n > 1 else die for die, n in counts.items()]:
+            yield Text(f"{name} throws: {', '.join(dice)}.")
 
 
 def with_margin(estimate: Estimate, look: Look, places: int) -> str:
@@ -52,8 +51,8 @@ def headline(match: Match, run: Run) -> Iterator[Text]:
 
 
 def approximation(match: Match) -> Iterator[Text]:
-    if "perfect" in map(built_in, match.bots) and len(match.bots) > 1:
+    if "perfect" in match.kinds:
         from ai.players.perfect import is_exact
 
-        if not is_exact(match.rules, len(match.bots)):
+        if not is_exact(match.rules, len(match.bots), match.loadouts):
             yield Text("Here perfect is an approximation: it is exact for two players to a target.")

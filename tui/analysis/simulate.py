@@ -1,36 +1,37 @@
 """`farkle simulate`: who wins, by how much, and whether that is more than luck."""
 
 import secrets
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
 from math import ceil
-from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from ai.length.forecast import solitaire_scores
-from ai.players.registry import built_in
 from ai.selfplay.match import Match, Tally
 from ai.simulator import significance
-from ai.simulator.run import Run, check_bots, in_kernel, prepare_bots, simulate
+from ai.simulator.run import Run, check_bots, prepare_bots, simulate, usual_games
 from ai.simulator.significance import Estimate
+from ai.simulator.summary import ExactScores, is_level, summary
 from ai.simulator.sweep import family
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules, title
 from farkle.text import printable
-from tui.analysis.shared import STYLES, approximation, headline, player_data, with_margin
+from tui.analysis.shared import STYLES, approximation, dice_lines, headline, with_margin
 from tui.console.charts import Bins, bar, percent, plural, room
-from tui.console.output import Output, grid, heading
+from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
 
 USUAL_BOTS = ("solved", "threshold:300")
-KERNEL_GAMES, PERFECT_GAMES, ENGINE_GAMES = 1_000_000, 100_000, 2000
 _BINS = 14
 
-Exact = dict[str, Any] | None
+Exact = ExactScores | None
 
 
 def report(
@@ -45,26 +46,35 @@ def report(
     sweep: str | None = None,
     fixed_seats: bool = False,
     scheduler: str | None = None,
+    loadouts: Sequence[Loadout] = (),
+    csv: bool = False,
 ) -> None:
     seed = secrets.randbelow(10**9) if seed is None else seed
-    matches = [Match(rules, names, seed, fixed_seats) for names in _lineups(rules, bots, sweep)]
-    check_bots(matches)
-    games = games or _usual_games(matches)
-    if scheduler is None:
-        with out.progress("Solving") as progress:
-            prepare_bots(matches, progress)
-    exact = _exact(matches[0], over) if sweep is None else None
-    with out.progress("Playing") as progress:
-        run = simulate(
-            matches, games, jobs=jobs, scheduler=scheduler, progress=progress, warn=out.warn
-        )
+    lineups = _lineups(rules, bots, sweep)
+    matches = [Match(rules, names, seed, fixed_seats, tuple(loadouts)) for names in lineups]
+    matches[0].start()  # refuses more loadouts than seats
+    with redirect_stdout(sys.stderr):  # a bot's prints must not spoil the report
+        check_bots(matches)
+        games = games or usual_games(matches)
+        if scheduler is None:
+            with out.progress("Solving") as progress:
+                prepare_bots(matches, progress)
+        chances = solitaire_scores(matches[0]) if sweep is None else None
+        with out.progress("Playing") as progress:
+            run = simulate(
+                matches, games, jobs=jobs, scheduler=scheduler, progress=progress, warn=out.warn
+            )
     if sweep is not None:
         from tui.analysis.sweep import answer
 
-        answer(out, matches, run, over)
+        answer(out, matches, run, over, csv=csv)
+        return
+    found = summary(matches[0], run, over, chances)
+    if csv:
+        write_csv([{"games": found.games, "seed": seed} | row for row in found.rows()])
     else:
-        page = _page(matches[0], run, over, exact, out.look, out.console.width)
-        out.answer(_data(matches[0], run, over) | {"exact": exact}, lambda: Group(*page))
+        page = _page(matches[0], run, over, found.exact, out.look, out.console.width)
+        out.answer(found.to_dict(), lambda: Group(*page))
 
 
 def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple[str, ...]]:
@@ -79,49 +89,6 @@ def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple
     if len(lineups[0]) > MOST_SEATS:
         raise BadInput(f"A table has {MOST_SEATS} seats, and that is {len(lineups[0])} bots.")
     return lineups
-
-
-def _usual_games(matches: list[Match]) -> int:
-    if not all(map(in_kernel, matches)):
-        return ENGINE_GAMES
-    games = PERFECT_GAMES if "perfect" in map(built_in, matches[0].bots) else KERNEL_GAMES
-    return games if len(matches) == 1 else games // 10
-
-
-def _level(match: Match) -> bool:
-    """Is it certain that no gap is real?"""
-    return len(set(match.bots)) == 1 and not match.fixed_seats
-
-
-def _exact(match: Match, over: int | None) -> Exact:
-    """For solitaire over fixed rounds, what the games are estimates of."""
-    scores = solitaire_scores(match)
-    if not scores:
-        return None
-    return {
-        "mean": sum(score * chance for score, chance in scores.items()),
-        "over": None if over is None else sum(p for score, p in scores.items() if score > over),
-    }
-
-
-def _data(match: Match, run: Run, over: int | None) -> dict[str, Any]:
-    tally, level = run.tallies[0], _level(match)
-    return {
-        "games": tally.games,
-        "games_per_second": run.games_per_second,
-        "players": [player_data(match, tally, bot, over) for bot in range(len(match.bots))],
-        "gaps": [
-            {
-                "ahead": gap.ahead,
-                "behind": gap.behind,
-                "size": gap.size,
-                "real": gap.real and not level,
-            }
-            for gap in significance.gaps(tally)
-        ],
-        "seed": match.seed,
-        "interrupted": run.interrupted,
-    }
 
 
 def _labels(match: Match) -> list[str]:
@@ -149,7 +116,7 @@ def _between(rate: Estimate) -> str:
 
 
 def _verdicts(match: Match, tally: Tally) -> Iterator[Text]:
-    if _level(match):
+    if is_level(match):
         yield Text("These are the same bot, taking the seats in turn, so any gap is luck.")
         return
     labels, gaps = _labels(match), significance.gaps(tally)
@@ -177,8 +144,8 @@ def _scores(match: Match, tally: Tally, over: int | None, look: Look, exact: Exa
         mean = with_margin(significance.mean(scores), look, 1)
         table.add_row(label, f"{min(scores):,}", mean, f"{max(scores):,}", *shares)
     if exact:
-        shares = [] if over is None else [percent(exact["over"], 3)]
-        table.add_row("Exactly", "", f"{exact['mean']:,.2f}", "", *shares, style="faint")
+        shares = [] if over is None else [percent(exact.over or 0, 3)]
+        table.add_row("Exactly", "", f"{exact.mean:,.2f}", "", *shares, style="faint")
     return table
 
 
@@ -222,7 +189,8 @@ def _page(
     match: Match, run: Run, over: int | None, exact: Exact, look: Look, width: int
 ) -> Iterator[RenderableType]:
     tally, alone = run.tallies[0], len(match.bots) == 1
-    yield heading(f"{plural(tally.games, 'game')}{' alone' * alone}: {title(match.rules)}")
+    yield heading(f"{plural(tally.games, 'game')}{' alone' if alone else ''}: {title(match.rules)}")
+    yield from dice_lines(_labels(match), match.loadouts)
     yield from headline(match, run)
     if not alone:
         yield from ("", _wins(match, tally, look, width), "")
@@ -231,5 +199,6 @@ def _page(
     yield from _spread(match, tally, look, width)
     if not match.rules.rounds:
         rounds = with_margin(significance.mean(significance.rounds(tally)), look, 2)
-        yield from ("", Text(f"On average someone reached the target in round {rounds}."))
+        how = "finished" if "scoring.hands=win" in match.unknown_to_arrays else "reached the target"
+        yield from ("", Text(f"On average someone {how} in round {rounds}."))
     yield from approximation(match)

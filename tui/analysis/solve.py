@@ -1,67 +1,69 @@
 """`farkle solve`: who wins a two-player game, played perfectly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ai.chances.everyone import win_chances
-from ai.chances.fetch import solution
-from ai.chances.overview import Map, fair_head_start, win_map
-from ai.solution.grid import check, grid_for, holds_exactly
+from ai.chances.fetch import why_estimated
+from ai.chances.outlook import Outlook, outlook
+from ai.chances.overview import Map, win_map
 from farkle.errors import BadInput
 from farkle.game.state import State, new_game
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, title
 from farkle.text import listed
-from tui.console.output import Output, heading
+from tui.analysis.shared import dice_lines
+from tui.console.output import Output, heading, write_csv
 from tui.console.theme import Look
 
 # Backgrounds in the 256-colour palette, from losing (orange) to winning (blue). Black reads on all.
 _SHADES = (202, 208, 215, 223, 255, 153, 117, 75, 33)
 
 
-def report(out: Output, rules: Rules, *, at: State | None = None, fresh: bool = False) -> None:
+def report(
+    out: Output,
+    rules: Rules,
+    *,
+    at: State | None = None,
+    fresh: bool = False,
+    loadouts: Sequence[Loadout] = (),
+    csv: bool = False,
+) -> None:
     if at and len(at.players) < 2:
         raise BadInput("--scores needs your score and then your rival's, like --scores 3000,4500.")
-    start = new_game(rules, ["First", "Second"])
-    asked = at or start
-    grids = list(dict.fromkeys(grid_for(rules, state.players) for state in (start, asked)))
-    for grid in grids:
-        check(grid)
     with out.progress("Solving") as progress:
-        for grid in grids:
-            solution(grid, progress, fresh=fresh)
-        head_start, evened = fair_head_start(rules, progress)
-    first, win = win_chances(start)[0], win_chances(asked)[asked.seat]
-    exact = holds_exactly(rules, asked.players)
+        found = outlook(rules, at, loadouts, fresh=fresh, progress=progress)
+    if csv:
+        write_csv(found.rows())
+    else:
+        out.answer(found.to_dict(), lambda: Group(*_lines(found, at, out.look, out.console.width)))
 
-    def lines() -> Iterator[RenderableType]:
-        yield heading(f"Best play for two: {title(rules)}")
-        given = f" with the second's head start of {rules.head_start:,}" * bool(rules.head_start)
-        yield _sentence("The first player wins ", first, f"{given}.", exact=not rules.rounds)
-        if head_start:
-            fair = f"The fairest head start for the second is {head_start:,}: the first then wins "
-            yield _sentence(fair, evened, ".", exact=not rules.rounds)
-        else:
-            yield Text("No head start for the second player makes the game fairer.")
-        if at:
-            yield _sentence(f"{_standing(at)}, you win ", win, ".", exact=exact)
-        if not exact:
-            yield Text(f"Approximate: {approximation(asked)}.", "warning")
-        yield Text()
-        yield from _map(rules, win_map(rules), out.look, out.console.width)
 
-    data = {"first_player_wins": first, "win": win, "fair_head_start": head_start, "exact": exact}
-    out.answer(data, lambda: Group(*lines()))
+def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator[RenderableType]:
+    rules = found.rules
+    start = new_game(rules, ["First", "Second"], loadouts=found.loadouts)
+    exact = why_estimated(start) is None
+    yield heading(f"Best play for two: {title(rules)}")
+    yield from dice_lines([player.name for player in start.players], found.loadouts)
+    given = f" with the second's head start of {rules.head_start:,}" if rules.head_start else ""
+    yield _sentence("The first player wins ", found.first_player_wins, f"{given}.", exact=exact)
+    if head_start := found.fair_head_start:
+        fair = f"The fairest head start for the second is {head_start:,}: the first then wins "
+        yield _sentence(fair, found.first_wins_with_head_start, ".", exact=exact)
+    else:
+        yield Text("No head start for the second player makes the game fairer.")
+    if at:
+        yield _sentence(f"{_standing(at)}, you win ", found.win, ".", exact=found.exact)
+    if not found.exact:
+        yield Text(f"Approximate: {approximation(at or start)}.", "warning")
+    yield Text()
+    yield from _map(found, win_map(rules, found.loadouts), look, width)
 
 
 def approximation(state: State) -> str:
     """Why a position's win chances are not exact."""
-    if len(state.players) > 2:
-        return "with more than two players, win chances are estimated from the two-player game"
-    if state.rules.rounds:
-        return "a game of fixed rounds is solved by the lead alone"
-    return "no throw scores points like these, so a tie can't be judged exactly"
+    return why_estimated(state) or ""
 
 
 def _sentence(before: str, chance: float, after: str, *, exact: bool) -> Text:
@@ -82,8 +84,10 @@ def _cell(chance: float, width: int) -> Text:
     return Text(f"{figure:>{width - 1}} ", f"color(16) on color({shade})")
 
 
-def _map(rules: Rules, chart: Map, look: Look, width: int) -> Iterator[RenderableType]:
-    first = " as first player" * bool(rules.rounds or rules.ending == "finish-round")
+def _map(found: Outlook, chart: Map, look: Look, width: int) -> Iterator[RenderableType]:
+    rules = found.rules
+    seats_differ = rules.rounds or rules.ending == "finish-round" or len(set(found.loadouts)) > 1
+    first = " as first player" if seats_differ else ""
     down, across = ("round", "your lead") if rules.rounds else ("your score", "their score")
     yield heading(f"Your win chance in %{first}, at the start of your turn")
     heads = [f"{n:+}" if rules.rounds and n else str(n) for n in chart.columns]

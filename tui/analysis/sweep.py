@@ -11,11 +11,12 @@ from ai.selfplay.match import Match, Tally
 from ai.simulator import significance
 from ai.simulator.run import Run
 from ai.simulator.significance import Estimate
+from ai.simulator.summary import bot_record
 from farkle.rulebook.rules import title
 from farkle.text import listed, printable
-from tui.analysis.shared import approximation, headline, player_data, with_margin
+from tui.analysis.shared import approximation, dice_lines, headline, player_data, with_margin
 from tui.console.charts import bar, percent, plural, room
-from tui.console.output import Output, grid, heading
+from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
 
 _MOST_NAMED = 6
@@ -49,7 +50,9 @@ class Member:
         return printable(self.match.bots[0])
 
 
-def answer(out: Output, matches: list[Match], run: Run, over: int | None) -> None:
+def answer(
+    out: Output, matches: list[Match], run: Run, over: int | None, *, csv: bool = False
+) -> None:
     first = matches[0]
     measure = _WINS if len(first.bots) > 1 else _SCORE if first.rules.rounds else _ROUNDS
     played = zip(matches, run.tallies, strict=True)
@@ -57,6 +60,10 @@ def answer(out: Output, matches: list[Match], run: Run, over: int | None) -> Non
     ranked = sorted(members, key=lambda member: -measure.sign * member.result.value)
     level = [ranked[n] for n in significance.level_with_best([member.result for member in ranked])]
     games = min(member.tally.games for member in members)
+    if csv:
+        records = [(m.tally.games, bot_record(m.match, m.tally, 0, over)) for m in members]
+        write_csv([{"games": n, "seed": first.seed} | each.rows()[0] for n, each in records])
+        return
     data = {
         "games": games,
         "games_per_second": run.games_per_second,
@@ -70,9 +77,10 @@ def answer(out: Output, matches: list[Match], run: Run, over: int | None) -> Non
 
     def page() -> Iterator[RenderableType]:
         rivals = listed([printable(name) for name in first.bots[1:]])
-        each = f"{'at least ' * run.interrupted}{plural(games, 'game')} each"
+        each = f"{'at least ' if run.interrupted else ''}{plural(games, 'game')} each"
         company = f"against {rivals}" if rivals else "alone"
         yield heading(f"{plural(len(members), 'bot')} {company}, {each}: {title(first.rules)}")
+        yield from dice_lines(["Each", *map(printable, first.bots[1:])], first.loadouts)
         yield from headline(first, run)
         yield from ("", _chart(members, ranked, measure, over, out.look, out.console.width), "")
         yield _verdict(ranked, level)

@@ -1,9 +1,12 @@
 """Where a command's answer goes: stdout for the report or its JSON, stderr for all else."""
 
+import csv
+import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from io import FileIO, TextIOWrapper
@@ -56,6 +59,24 @@ def finish_output() -> None:
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again
         raise
+
+
+def write_csv(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> None:
+    """To stdout, for a spreadsheet. By default the columns are the first row's."""
+    sheet, columns = io.StringIO(), columns or list(rows[0])
+    cells = ([_as_text(row.get(column)) for column in columns] for row in rows)
+    csv.writer(sheet).writerows([columns, *cells])
+    sys.stdout.buffer.write(sheet.getvalue().encode())
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet runs a cell that starts like a sum, and some split cells at semicolons."""
+    if not isinstance(cell, (str, list)):
+        return cell
+    pieces = (cell if isinstance(cell, str) else ", ".join(cell)).split(";")
+    starts = [unicodedata.normalize("NFKC", piece).lstrip(' "')[:1] for piece in pieces]
+    risky = [start in ("=", "+", "-", "@") for start in starts]
+    return ";".join(f"'{text}" if risk else text for risk, text in zip(risky, pieces, strict=True))
 
 
 def heading(text: str) -> Text:

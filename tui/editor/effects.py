@@ -20,14 +20,14 @@ class Effects:
 @lru_cache(maxsize=256)
 def effects(rules: Rules) -> Effects:
     from ai.coaching.cheat_sheet import cheat_sheet
-    from ai.length.forecast import forecast
+    from ai.length.forecast import typical_rounds
 
     try:
         turn = cheat_sheet(rules)
     except FarkleError:
         return Effects()
     try:
-        rounds = forecast(rules, "solved", 2).mean_turns / 2
+        rounds = typical_rounds(rules)
     except FarkleError:
         rounds = None
     return Effects(turn.farkle_rate, turn.expected, rounds)

@@ -1,9 +1,5 @@
 """`farkle show`: a saved game as a score sheet, as JSON or as CSV."""
 
-import csv
-import io
-import sys
-import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,16 +9,16 @@ from rich.text import Text
 from farkle.game.actions import Add, Adjusted, Amendment, Joined, Skip, Take
 from farkle.game.history import Step, turns
 from farkle.game.notation import spell
-from farkle.game.state import Player, places
 from farkle.game.table import Table
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import title
 from farkle.statistics.summaries import started
 from farkle.storage import store
+from farkle.storage.saved_game import game_of
 from farkle.text import printable
 from farkle.words import narration
 from farkle.words.standings import ranking
-from tui.console.output import Output, heading
+from tui.console.output import Output, heading, write_csv
 from tui.console.score_sheet import whole_sheet
 from tui.console.theme import styled
 
@@ -43,14 +39,14 @@ def report(out: Output, table: Table) -> None:
             *([] if table.state.over else [Text(narration.tell_dice(table.state))]),
         )
 
-    moves = [spell(move.action) for move in table.moves]
-    out.answer({**_standing(table), "moves": moves}, sheet)
+    out.answer(game_of(table).to_dict(), sheet)
 
 
 def list_games(out: Output) -> None:
     games, lines = [], []
     for path, table in store.games(out.warn):
-        games.append({"file": str(path), **_standing(table)})
+        games.append({"file": str(path), **game_of(table).to_dict()})
+        del games[-1]["moves"]
         scores = narration.standings(table.state) + ("" if table.state.over else " (unfinished)")
         lines += [heading(_headline(table)), Text(f"  {scores}")]
         lines += [Text(f"  {printable(str(path))}", "faint", overflow="fold")]
@@ -80,11 +76,7 @@ def export(table: Table) -> None:
     rows = list(_rows(table))
     extra = any(row["note"] or row["dice"] for row in rows)
     columns = ["turn", "round", "player", "points", "score", *(["note", "dice"] if extra else [])]
-    sheet = io.StringIO()
-    writer = csv.DictWriter(sheet, columns, extrasaction="ignore")
-    writer.writeheader()
-    writer.writerows(rows)
-    sys.stdout.buffer.write(sheet.getvalue().encode())
+    write_csv(rows, columns)
 
 
 def _rows(table: Table) -> Iterator[dict[str, Any]]:
@@ -107,47 +99,14 @@ def _row(table: Table, step: Step, seat: int, note: str) -> dict[str, Any]:
     before = step.before.players[seat].score if seat < len(step.before.players) else 0
     return {
         "round": step.before.round,
-        "player": _no_formula(player.name),
+        "player": player.name,
         "points": score - before,
         "score": score,
         "note": note,
-        "dice": _no_formula(", ".join(die.name for die in player.loadout)),
+        "dice": [die.name for die in player.loadout],
     }
-
-
-def _no_formula(name: str) -> str:
-    """A spreadsheet runs a cell that starts like a sum, and some split cells at semicolons."""
-    pieces = name.split(";")
-    starts = [unicodedata.normalize("NFKC", piece).lstrip(' "')[:1] for piece in pieces]
-    risky = [start in ("=", "+", "-", "@") for start in starts]
-    return ";".join("'" * risk + piece for risk, piece in zip(risky, pieces, strict=True))
 
 
 def _headline(table: Table) -> str:
     setup = table.setup
     return f"{started(setup):%Y-%m-%d %H:%M}, {_KINDS[setup.kind]}: {title(table.state.rules)}"
-
-
-def _player(player: Player, place: int | None) -> dict[str, Any]:
-    entry: dict[str, Any] = {"name": player.name, "score": player.score, "place": place}
-    if player.removed:
-        entry["removed"] = True
-    if player.loadout:
-        entry["loadout"] = [{"name": die.name, "weights": die.written} for die in player.loadout]
-    return entry
-
-
-def _standing(table: Table) -> dict[str, Any]:
-    state, offer = table.state, table.state.offer
-    return {
-        "kind": table.setup.kind,
-        "started": table.setup.started,
-        "players": list(map(_player, state.players, places(state))),
-        "round": state.round,
-        "turn": None if state.over else state.player.name,
-        "turn_points": state.stake,
-        "dice_left": state.dice_left,
-        "showing": state.showing,
-        "winners": [state.players[seat].name for seat in state.winners],
-        **({"offer": {"stake": offer.stake, "dice_left": offer.dice_left}} if offer else {}),
-    }

@@ -1,0 +1,269 @@
+"""The calls that `farkle` exports for each command that calculates.
+
+Each checks its arguments, and then makes the very call that its command makes. What a call needs
+is imported when it runs, so that one call never pays for another's.
+"""
+
+from __future__ import annotations
+
+import operator
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from ai import Progress, part_of
+from ai.players.registry import make_bot
+from ai.players.turn_bot import turn_bot as turn_bot
+from farkle.errors import BadInput
+from farkle.game.actions import Bank, Keep
+from farkle.game.position import Standings, position
+from farkle.game.state import MOST_SEATS, Bot, State
+from farkle.rulebook.dice import Die, Loadout
+from farkle.rulebook.rules import Rules
+from farkle.storage.catalogue import parse_loadout
+from farkle.storage.rules_file import load_rules
+from farkle.storage.saved_game import Game
+from farkle.storage.saved_game import load_game as load_game
+from farkle.text import quoted
+
+if TYPE_CHECKING:
+    from ai.chances.outlook import Outlook
+    from ai.coaching.cheat_sheet import Strategy
+    from ai.coaching.results import GameReview, Recommendation
+    from ai.loadouts.best import Ranking
+    from ai.simulator.summary import Simulation
+
+AnyRules = Rules | str | os.PathLike[str]
+AnyDice = str | Iterable[str | Die]
+
+
+def _wrong(name: str, wanted: str, given: object) -> BadInput:
+    return BadInput(f"{name} must be {wanted}; not {quoted(str(given))}.")
+
+
+def _whole(name: str, given: Any, least: int | None = None) -> int:
+    """numpy's integers will do, and so will 1e6."""
+    try:
+        number = operator.index(int(given) if isinstance(given, float) and not given % 1 else given)
+    except TypeError:
+        raise _wrong(name, "a whole number", given) from None
+    if least is not None and number < least:
+        raise _wrong(name, f"{least} or more", given)
+    return number
+
+
+def _listed(name: str, given: Any) -> list[Any]:
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise _wrong(name, "a list", given)
+    return list(given)
+
+
+def _rules(rules: AnyRules) -> Rules:
+    if not isinstance(rules, (Rules, str, os.PathLike)):
+        raise _wrong("rules", "a Rules, a name or a path", rules)
+    return load_rules(rules)
+
+
+def _loadouts(rules: Rules, given: Iterable[AnyDice], seats: int) -> tuple[Loadout, ...]:
+    loadouts = tuple(parse_loadout(dice or "", rules) for dice in _listed("loadouts", given))
+    if len(loadouts) > seats:
+        raise BadInput(f"loadouts has {len(loadouts)} sets of dice, for {seats} players.")
+    return loadouts
+
+
+@contextmanager
+def _reporting(progress: Progress | None) -> Iterator[Progress]:
+    """Whatever stages the work has, the share never falls, and it ends on 1."""
+    furthest = 0.0
+
+    def tell(share: float) -> None:
+        nonlocal furthest
+        furthest = max(furthest, min(share, 1.0))
+        if progress:
+            progress(furthest)
+
+    yield tell
+    tell(1.0)
+
+
+@contextmanager
+def _same_path() -> Iterator[None]:
+    """Loading a bot by its module's name adds the current folder to `sys.path`."""
+    before = list(sys.path)
+    try:
+        yield
+    finally:
+        sys.path[:] = before
+
+
+def solve(
+    rules: AnyRules = "classic",
+    scores: Sequence[int] | None = None,
+    *,
+    loadouts: Iterable[AnyDice] = (),
+    fresh: bool = False,
+    progress: Progress | None = None,
+) -> Outlook:
+    """Win chances at best play, like `farkle solve`. `scores` starts with the player to move."""
+    from ai.chances.outlook import outlook
+
+    rules, at = _rules(rules), None
+    standing = [] if scores is None else [_whole("scores", n) for n in _listed("scores", scores)]
+    dice = _loadouts(rules, loadouts, max(len(standing), 2))
+    if scores is not None:
+        if len(standing) < 2:
+            raise _wrong("scores", "your score and then your rival's, like (3000, 4500)", scores)
+        at = position(rules, Standings(scores=standing), loadouts=dice)
+    with _reporting(progress) as tell:
+        return outlook(rules, at, dice, fresh=fresh, progress=tell)
+
+
+def advise(
+    state: State,
+    *,
+    for_points: bool = False,
+    cap: int | None = None,
+    progress: Progress | None = None,
+) -> Recommendation:
+    """Every legal move, best first, like `farkle advise`. `for_points` leaves the scores out."""
+    from ai.coaching import results
+
+    if not isinstance(state, State):
+        raise _wrong("state", "a State, from new_game and apply", state)
+    with _reporting(progress) as tell:
+        return results.advise(state, for_points=for_points, cap=cap, progress=tell)
+
+
+def best_turn(
+    rules: AnyRules = "classic",
+    *,
+    loadout: AnyDice = "",
+    cap: int | None = None,
+    progress: Progress | None = None,
+) -> Strategy:
+    """One turn played for points, like `farkle strategy`."""
+    from ai.coaching.cheat_sheet import cheat_sheet
+
+    rules = _rules(rules)
+    with _reporting(progress) as tell:
+        return cheat_sheet(rules, tell, loadout=parse_loadout(loadout, rules), cap=cap)
+
+
+def review(game: Game | str | os.PathLike[str], *, progress: Progress | None = None) -> GameReview:
+    """Luck and skill in a saved game, like `farkle review`."""
+    from ai.coaching.results import review_game
+
+    if isinstance(game, (str, os.PathLike)):
+        game = load_game(game)
+    if not isinstance(game, Game):
+        raise _wrong("game", "what load_game returns, or a path", game)
+    with _reporting(progress) as tell:
+        return review_game(game._table, progress=tell)
+
+
+def best_loadouts(
+    rules: AnyRules,
+    inventory: AnyDice | os.PathLike[str],
+    *,
+    against: AnyDice | None = None,
+    top: int = 10,
+    exhaustive: bool | None = None,
+    progress: Progress | None = None,
+) -> Ranking:
+    """The best dice to bring, like `farkle loadout`."""
+    from ai.loadouts import best
+
+    rules, top = _rules(rules), _whole("top", top, 1)
+    with _reporting(progress) as tell:
+        return best.best_loadouts(
+            rules, inventory, against=against, top=top, exhaustive=exhaustive, progress=tell
+        )
+
+
+class _Named:
+    """A bot that remembers its name, so that `simulate` can play it as quickly as by that."""
+
+    def __init__(self, name: str, play: Bot) -> None:
+        self.name, self._play = name, play
+
+    def __call__(self, state: State) -> Keep | Bank:
+        return self._play(state)
+
+    def piggyback(self, state: State) -> bool:
+        wants = getattr(self._play, "piggyback", None)
+        return bool(wants and wants(state))
+
+    def __repr__(self) -> str:
+        return f"bot({self.name!r})"
+
+
+def bot(name: str, *, seed: int | None = None) -> Bot:
+    """The bot of that name, as a function from a state to a move. `seed` is for `rookie`."""
+    if not isinstance(name, str):
+        raise _wrong("name", "a bot's name, like 'solved'", name)
+    with _same_path():
+        return _Named(name.strip(), make_bot(name, seed=seed))
+
+
+def _lineup(bots: Iterable[str | Bot]) -> tuple[tuple[str, ...], dict[int, Bot]]:
+    """Each bot's name, and by their places those that are functions."""
+    names, functions = list[str](), {}
+    for given in _listed("bots", bots):
+        if isinstance(given, _Named) and "piggyback" not in vars(given):
+            names.append(given.name)
+        elif isinstance(given, str):
+            names.append(given.strip())
+        elif callable(given):
+            functions[len(names)] = given
+            inner = getattr(given, "func", given)  # of a functools.partial
+            names.append(getattr(inner, "__name__", type(inner).__name__))
+        else:
+            raise _wrong("each of bots", "a name or a function", given)
+    if not 1 <= len(names) <= MOST_SEATS:
+        raise BadInput(f"bots must have from 1 to {MOST_SEATS} bots, not {len(names)}.")
+    return tuple(names), functions
+
+
+def simulate(
+    rules: AnyRules,
+    bots: Iterable[str | Bot],
+    games: int | None = None,
+    *,
+    seed: int | None = None,
+    jobs: int | None = None,
+    loadouts: Iterable[AnyDice] = (),
+    over: int | None = None,
+    fixed_seats: bool = False,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play bots against each other, like `farkle simulate`. A bot is a name or any callable."""
+    from ai.length.forecast import solitaire_scores
+    from ai.selfplay.match import Match
+    from ai.simulator import run
+    from ai.simulator.summary import summary
+
+    rules, (names, functions) = _rules(rules), _lineup(bots)
+    seed = secrets.randbelow(10**9) if seed is None else _whole("seed", seed)
+    games = None if games is None else _whole("games", games, 1)
+    jobs = None if jobs is None else _whole("jobs", jobs, 1)
+    over = None if over is None else _whole("over", over)
+    dice = _loadouts(rules, loadouts, len(names))
+    matches = [Match(rules, names, seed, fixed_seats, dice, functions)]
+    with _same_path(), _reporting(progress) as tell:
+        run.check_bots(matches)
+        solving = 0.5 if "perfect" in matches[0].kinds and scheduler is None else 0
+        if solving:
+            run.prepare_bots(matches, part_of(tell, 0, solving))
+        played = run.simulate(
+            matches,
+            games or run.usual_games(matches),
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=part_of(tell, solving, 1),
+            keep_partial=False,
+        )
+        return summary(matches[0], played, over, solitaire_scores(matches[0]))

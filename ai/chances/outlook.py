@@ -1,0 +1,82 @@
+"""What `farkle solve --json` prints, and `solve` returns."""
+
+from collections.abc import Sequence
+from dataclasses import field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai import Progress
+from ai.chances.everyone import win_chances
+from ai.chances.fetch import check_size, prepare, why_estimated
+from ai.chances.overview import fair_head_start, win_table
+from farkle.game.state import State, new_game
+from farkle.results import Result
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import Rules
+
+
+class Outlook(Result):
+    first_player_wins: float
+    win: float
+    fair_head_start: int
+    exact: bool
+    first_wins_with_head_start: float = field(repr=False)
+    rules: Rules = field(repr=False)
+    loadouts: tuple[Loadout, Loadout] = field(repr=False)
+
+    @cached_property
+    def _table(self) -> tuple[NDArray[np.float64], int]:
+        table, step = win_table(self.rules, self.loadouts)
+        table.flags.writeable = False
+        return table, step
+
+    @property
+    def table(self) -> NDArray[np.float64]:
+        """The first player's chance as their turn starts, by [my score, their score] in steps.
+
+        For fixed rounds it is by [round - 1, my lead], with a level game in the middle column.
+        """
+        return self._table[0]
+
+    @property
+    def step(self) -> int:
+        return self._table[1]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each cell of the table."""
+        table, step = self._table
+        cells = ((n, m, win) for n, row in enumerate(table.tolist()) for m, win in enumerate(row))
+        if self.rules.rounds:
+            level = table.shape[1] // 2
+            return [{"round": n + 1, "lead": (m - level) * step, "win": win} for n, m, win in cells]
+        return [{"score": n * step, "rival_score": m * step, "win": win} for n, m, win in cells]
+
+
+def outlook(
+    rules: Rules,
+    at: State | None = None,
+    loadouts: Sequence[Loadout] = (),
+    *,
+    fresh: bool = False,
+    progress: Progress | None = None,
+) -> Outlook:
+    """From the start of a game for two, and from `at` if it is given."""
+    start = new_game(rules, ["First", "Second"], loadouts=loadouts[:2] if at else loadouts)
+    asked, dice = at or start, (start.players[0].loadout, start.players[1].loadout)
+    check_size(start)
+    check_size(asked)
+    prepare(start, progress, fresh=fresh)
+    prepare(asked, progress)
+    head_start, evened = fair_head_start(rules, progress, dice)
+    return Outlook(
+        first_player_wins=win_chances(start)[0],
+        win=win_chances(asked)[asked.seat],
+        fair_head_start=head_start,
+        exact=why_estimated(asked) is None,
+        first_wins_with_head_start=evened,
+        rules=rules,
+        loadouts=dice,
+    )

@@ -1,0 +1,106 @@
+"""From a run's tallies to what `farkle simulate --json` prints, and `simulate` returns."""
+
+from collections.abc import Mapping
+from dataclasses import field
+from math import isinf
+
+from ai.selfplay.match import Match, Tally
+from ai.simulator import significance
+from ai.simulator.run import Run
+from ai.simulator.significance import Estimate
+from farkle.results import UNLESS_NONE, Result
+
+
+class Scores(Result):
+    min: int
+    mean: float
+    max: int
+
+
+class BotRecord(Result):
+    bot: str
+    win_rate: float
+    interval: list[float] | None
+    score: Scores
+    score_interval: list[float] | None
+    over: float | None
+    rounds: float
+    loadout: list[str] | None = field(metadata=UNLESS_NONE)
+    final_scores: Mapping[int, int] = field(repr=False)  # how many games ended on each
+
+
+class Difference(Result):
+    ahead: int
+    behind: int
+    size: float
+    real: bool
+
+
+class ExactScores(Result):
+    """For solitaire over fixed rounds, what the games are estimates of."""
+
+    mean: float
+    over: float | None
+
+
+class Simulation(Result):
+    games: int
+    games_per_second: float = field(compare=False)
+    players: list[BotRecord]
+    gaps: list[Difference]
+    seed: int
+    interrupted: bool
+    exact: ExactScores | None
+
+
+def interval(estimate: Estimate) -> list[float] | None:
+    return None if isinf(estimate.margin) else [estimate.low, estimate.high]
+
+
+def bot_record(match: Match, tally: Tally, bot: int, over: int | None) -> BotRecord:
+    wins, scores = significance.win_rate(tally, bot), tally.scores[bot]
+    mean, dice = significance.mean(scores), match.start(bot).player.loadout
+    return BotRecord(
+        bot=match.bots[bot],
+        win_rate=wins.value,
+        interval=interval(wins),
+        score=Scores(min=min(scores), mean=mean.value, max=max(scores)),
+        score_interval=interval(mean),
+        over=None if over is None else significance.over(tally, bot, over).value,
+        rounds=significance.mean(significance.rounds(tally)).value,
+        loadout=[die.name for die in dice] or None,
+        final_scores=dict(sorted(scores.items())),
+    )
+
+
+def is_level(match: Match) -> bool:
+    """Is it certain that no gap is real? So it is if one bot takes all the seats in turn."""
+    players = enumerate(match.start().players)
+    alike = {(match.bots[n], id(match.functions.get(n)), player.loadout) for n, player in players}
+    return len(alike) == 1 and not match.fixed_seats
+
+
+def summary(
+    match: Match, run: Run, over: int | None, chances: Mapping[int, float] | None
+) -> Simulation:
+    """`chances` are those of each final score, where they are known exactly."""
+    tally, level, exact = run.tallies[0], is_level(match), None
+    if chances:
+        exact = ExactScores(
+            mean=sum(score * chance for score, chance in chances.items()),
+            over=None if over is None else sum(p for score, p in chances.items() if score > over),
+        )
+    return Simulation(
+        games=tally.games,
+        games_per_second=run.games_per_second,
+        players=[bot_record(match, tally, bot, over) for bot in range(len(match.bots))],
+        gaps=[
+            Difference(
+                ahead=gap.ahead, behind=gap.behind, size=gap.size, real=gap.real and not level
+            )
+            for gap in significance.gaps(tally)
+        ],
+        seed=match.seed,
+        interrupted=run.interrupted,
+        exact=exact,
+    )
