@@ -17,14 +17,15 @@ from farkle.errors import BadInput
 from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import cache_folder
 
-VERSION = 3  # raise it whenever the same grid would get different numbers
+VERSION = 4  # raise it whenever the same grid would get different numbers
 MOST_KEPT = 256 << 20  # bytes; the oldest files make way
 _SEAL = 32
 
 
-def _seal(grid: Grid, body: bytes | memoryview = b"") -> bytes:
+def _seal(grid: Grid, *body: bytes | memoryview) -> bytes:
     digest = hashlib.sha256(f"{VERSION} {grid!r}".encode())
-    digest.update(body)
+    for piece in body:
+        digest.update(piece)
     return digest.digest()
 
 
@@ -36,20 +37,21 @@ def _graphs(grid: Grid) -> list[TurnGraph]:
     return [turn_graph(grid.rules, loadout) for loadout in dict.fromkeys(grid.loadouts)]
 
 
-def encode(solution: Solution) -> bytes:
-    arrays = [solution.chase.table, solution.table]
+def _pieces(solution: Solution) -> tuple[bytes, bytes, memoryview]:
+    """The seal, the arrays, and the piggybacks' worths, which may be too large to copy."""
+    arrays, offers, file = [solution.chase.table, solution.table], memoryview(b""), io.BytesIO()
     if isinstance(solution, GeneralSolution):
-        turns = solution.last_turns
-        arrays = [turns.reach, turns.ties, solution.table, solution.offers]
+        turns, offers = solution.last_turns, solution.offers.data
+        arrays = [turns.reach, turns.ties, solution.table]
         for graph in _graphs(solution.grid):  # so that a first hint need not build it
             arrays += [graph.built[0], *graph.built[1]]
-    file = io.BytesIO()
-    file.seek(_SEAL)
     for array in arrays:
         np.save(file, array)
-    with file.getbuffer() as whole:
-        whole[:_SEAL] = _seal(solution.grid, whole[_SEAL:])
-    return file.getvalue()
+    return _seal(solution.grid, file.getvalue(), offers), file.getvalue(), offers
+
+
+def encode(solution: Solution) -> bytes:
+    return b"".join(_pieces(solution))
 
 
 def decode(grid: Grid, data: bytes) -> Solution | None:
@@ -60,11 +62,11 @@ def decode(grid: Grid, data: bytes) -> Solution | None:
     file.seek(_SEAL)
     if not grid.general:
         return solution_of(grid, LastTurn(grid.step, np.load(file)), np.load(file))
-    last_turns = LastTurns(grid.step, np.load(file), np.load(file))
-    solution = GeneralSolution(grid, last_turns, np.load(file), np.load(file))
+    turns, table = LastTurns(grid.step, np.load(file), np.load(file)), np.load(file)
     for graph in _graphs(grid):
         graph.built = np.load(file), Throws._make(np.load(file) for _ in Throws._fields)
-    return solution
+    offers = np.frombuffer(data, np.float32, offset=file.tell())
+    return GeneralSolution(grid, turns, table, offers.reshape(-1, turns.reach.shape[1]))
 
 
 def load(grid: Grid) -> Solution | None:
@@ -78,7 +80,7 @@ def load(grid: Grid) -> Solution | None:
 def save(solution: Solution) -> None:
     path = path_for(solution.grid)
     with suppress(OSError):
-        write_whole(path, encode(solution))
+        write_whole(path, *_pieces(solution))
         others = [(old.stat(), old) for old in path.parent.glob("*.duel") if old != path]
         kept = path.stat().st_size
         for facts, old in sorted(others, key=lambda other: -other[0].st_mtime):

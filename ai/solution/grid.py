@@ -84,7 +84,7 @@ class Grid:
         return bool(self.rules.rounds) or self.rules.ending != "instant"
 
     def minimum(self, mode: int) -> int:
-        return self.rules.opening if mode >= self.streaks else self.rules.bank_minimum
+        return max(self.rules.bank_minimum, self.rules.opening if mode >= self.streaks else 0)
 
     def least(self, mode: int) -> int:
         """The smallest bank, in steps."""

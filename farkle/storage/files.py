@@ -18,14 +18,14 @@ _CONTROLS = bytes(range(0x09))
 _NOT_ASCII = bytes(range(0x80, 0x100))
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: bytes, *more: bytes | memoryview) -> None:
     """Put a file in place in one step, readable by its owner only. After a power cut the old
     file or the new one is there, whole. Raises OSError."""
     make_folder(path.parent)
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
     try:
         with os.fdopen(handle, "wb") as file:
-            file.write(data)
+            file.writelines([data, *more])
             file.flush()
             sync_file(handle)
         os.replace(draft, path)

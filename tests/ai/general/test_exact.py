@@ -112,7 +112,7 @@ def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
 @pytest.mark.parametrize(
     "given",
     [
-        ("dice=3 piggyback=true scoring.three_ones=300 opening=100 bank_minimum=100", 400),
+        ("dice=3 piggyback=true scoring.three_ones=300 opening=50 bank_minimum=150", 400),
         ("dice=2 piggyback=true ending=last-turn tie=play-off", 200, "odd"),
         ("dice=2 piggyback=true ending=finish-round hot_dice=must head_start=25", 200),
         ("dice=2 ending=last-turn tie=play-off farkle_penalty=all farkle_streak=2", 150),
