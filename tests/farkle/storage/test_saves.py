@@ -52,9 +52,9 @@ def test_saves_from_every_release_still_open(farkle, save):
     assert {key: shown[key] for key in expected} == expected
 
 
-@pytest.mark.parametrize("kind", ["local", "score"])
+@pytest.mark.parametrize("kind", ["v1-local", "v1-score", "v2-local", "v2-score"])
 def test_old_saves_resume_with_the_same_dice(farkle, tmp_path, kind):
-    old = GAMES / f"v1-{kind}.jsonl"
+    old = GAMES / f"{kind}.jsonl"
     farkle("resume", old, "--save", tmp_path / "now.jsonl", typed="quit\n")
     assert farkle.json("show", tmp_path / "now.jsonl") == farkle.json("show", old)
 
