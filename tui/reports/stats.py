@@ -38,7 +38,7 @@ def report(out: Output, name: str | None = None, wanted: Filter = EVERY_GAME) ->
     games = list(filter(wanted.passes, games))
     reviews = defaultdict[str, list[Reviewed]](list)
     for key, game, errors in selection.reviewed(games, edits, unsaved_too=wanted == EVERY_GAME):
-        reviews[key].append(Reviewed(game and started(game.setup).date(), errors))
+        reviews[key].append(Reviewed(started(game.setup).date() if game else None, errors))
     if name is not None:
         games = [g for g in games if name.casefold() in map(str.casefold, selection.names_in([g]))]
     stats = gather(games)

@@ -238,6 +238,8 @@ def test_quit_does_not_wait_for_a_bot_that_never_answers(tmp_path):
 
 def test_the_menu_leads_to_a_game_and_back_to_it():
     with Terminal() as terminal:
+        terminal.see("What is your name")
+        terminal.enter("Ann")
         terminal.see("Pick with")
         terminal.enter("\x1b[B" * 4)
         for question, answer in ("Which rules", "box"), ("Play to", "5k"), ("Player 1", "Ann, Bob"):
