@@ -142,3 +142,9 @@ def test_the_catalogue_is_listed():
     dice = {each["name"]: each for each in json.loads(run("dice", "--json"))["dice"]}
     assert (dice["Even die"]["weights"], dice["Ci die"]["disputed"]) == ([2, 8, 2, 8, 2, 8], True)
     assert "Ci die *" in run("dice")
+
+
+def test_a_win_that_was_left_to_auto_is_nobodys(farkle):
+    played = farkle("play", "--player=Ann", "--bot=none", "--pace=0", "--seed=1", typed="auto\n")
+    assert "Ann wins" in played.stdout
+    assert (players()["Ann"]["games"], players()["Ann"]["wins"]) == (0, 0)
