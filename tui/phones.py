@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from farkle.errors import BadInput, FarkleError
 from farkle.game.notation import spell
 from farkle.game.state import State
-from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import News, Room
 from tui.session.coaching import Coach
 from tui.session.scorekeeping import unlikely
@@ -16,6 +15,10 @@ if TYPE_CHECKING:
 
 
 WEB_PORT = 9380
+
+
+def _can_serve(room: Room) -> bool:
+    return room.host is not None or (room.table is not None and room.table.setup.kind == "score")
 
 
 class PageChoice(NamedTuple):
@@ -32,10 +35,8 @@ class PageChoice(NamedTuple):
             room.web_port = self.port
         elif self.web and room.web_port is None:
             room.web_port = WEB_PORT
-        if room.web_port is None:
-            return
-        if not isinstance(room, NetworkRoom) and room.table and room.table.setup.kind != "score":
-            raise BadInput("--web is for a network table or a score sheet, and this is neither.")
+        if (self.web or self.port is not None) and not _can_serve(room):
+            raise BadInput("--web is for a table that you host, or a score sheet. This is neither.")
         room.web_address = self.address or room.web_address or usual_address
 
 
@@ -45,6 +46,7 @@ class PhonePage:
     def __init__(self, room: Room, coach: Coach) -> None:
         self._room, self._coach = room, coach
         self._site: Site | None = None
+        self._finished = False
         self._following: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
@@ -53,15 +55,14 @@ class PhonePage:
         self._room.listen(self._hear)
 
     async def close(self) -> None:
-        self._room.web_port = None
+        self._finished = True
         if self._following:
             await self._following
         await self._stop()
 
     @property
     def _wanted(self) -> bool:
-        guest = isinstance(self._room, NetworkRoom) and not self._room.hosting
-        return self._room.web_port is not None and not guest
+        return self._room.web_port is not None and _can_serve(self._room) and not self._finished
 
     def _hear(self, _: News) -> None:
         if self._wanted != bool(self._site) and (not self._following or self._following.done()):
@@ -72,7 +73,8 @@ class PhonePage:
             while self._wanted != bool(self._site):
                 await (self._serve() if self._wanted else self._stop())
         except FarkleError as error:
-            self._room.web_port = None
+            self._finished = True
+            await self._stop()
             self._room.warn(f"There is no page for phones. {error}")
 
     async def _serve(self) -> None:

@@ -1,5 +1,6 @@
 """What a phone shows, in parts that are encoded once for all the phones that share them."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
@@ -18,6 +19,8 @@ from farkle.words.viewer import viewer_of
 
 Parts = dict[str, msgspec.Raw]
 
+_CONNECTED = re.compile(r"here|\d+ ms")
+
 
 def _encoded(part: object) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode(part))
@@ -27,7 +30,13 @@ class Scene:
     """The room as it is at this moment. `latest` is the last line of its log."""
 
     def __init__(self, room: Room, latest: Line | None) -> None:
-        self._room, self._latest, self._viewer = room, latest, viewer_of(room)
+        self._room, self._latest = room, latest
+        viewer = viewer_of(room)
+        # Pings mean little to a phone's owner, and each new one would resend the view.
+        notes = {
+            n: "" if _CONNECTED.fullmatch(note) else note for n, note in viewer.members.items()
+        }
+        self._viewer = replace(viewer, members=notes)
         self._views: dict[frozenset[int], msgspec.Raw] = {}
         table, rules = room.table, room.rules
         facts: dict[str, object] = {

@@ -30,6 +30,7 @@ class Scorekeeper:
     def __init__(self, room: Room, query: Query) -> None:
         self._room, self._query = room, query
         self._queried: tuple[Peer, protocol.Move] | None = None
+        self._entering: set[Peer] = set()  # whose last entry is still being checked
         usual = HostOptions()
         clock = Awake(time.monotonic, _BEAT)
         self.connections = Connections(clock, usual.heartbeat, usual.timeout, nonce=0, secret="")
@@ -48,7 +49,8 @@ class Scorekeeper:
             case protocol.Hello():
                 peer.welcomed = True
                 self.connections.send(peer, Welcome(self.connections.timeout))
-            case protocol.Move():
+            case protocol.Move() if peer not in self._entering:
+                self._entering.add(peer)
                 self._ticker.spawn(self._enter(peer, message))
             case protocol.Vote() if self._room.table and self._room.table.state.over:
                 self._room.again()
@@ -66,6 +68,8 @@ class Scorekeeper:
             await self._room.submit(entry, move.number)
         except FarkleError as refusal:
             self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
+        finally:
+            self._entering.remove(peer)
 
     def _state(self, move: protocol.Move) -> State:
         """The position that the move was meant for, unless the game has moved on."""

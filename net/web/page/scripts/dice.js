@@ -1,6 +1,6 @@
 // The dice on the cloth, and which of them are picked. The host says what each pick is worth.
 
-import { byId, make } from "./dom.js";
+import { byId, make, recall, store } from "./dom.js";
 
 /** @import {Die, Pick, Scene} from "./types.js" */
 
@@ -24,7 +24,7 @@ export function drawDice({ view, room }, tapped) {
   const id = `${room.game} ${view.number}`;
   if (id !== throwId) {
     throwId = id;
-    picked = new Set(JSON.parse(sessionStorage.getItem(id) ?? "[]"));
+    picked = new Set(recall("picked")[id]);
     byId("dice").replaceChildren(...dice.map((die, n) => makeDie(die, n, room.thrown, tapped)));
     byId("dice").classList.toggle("lettered", Boolean(dice[0]?.letter));
     const kept = (view.throw?.kept ?? []).map(smallDice);
@@ -70,8 +70,7 @@ export function smallDice(faces) {
 /** @param {number} index */
 export function toggle(index) {
   if (!picked.delete(index)) picked.add(index);
-  sessionStorage.clear();
-  sessionStorage.setItem(throwId, JSON.stringify([...picked])); // for after a reload
+  store("picked", { [throwId]: [...picked] });
 }
 
 export function anyPicked() {

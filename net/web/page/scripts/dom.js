@@ -92,3 +92,23 @@ export function fill(bar, done, hoped = 0) {
   bar.style.setProperty("--hoped", `${100 * hoped}%`);
   return bar;
 }
+
+/**
+ * What must outlast a reload. A browser that blocks storage can still play, until it reloads.
+ * @param {string} key
+ * @param {object} value
+ */
+export function store(key, value) {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {}
+}
+
+/** @param {string} key */
+export function recall(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key) ?? "{}");
+  } catch {
+    return {};
+  }
+}

@@ -2,7 +2,7 @@
 // The page knows no rules: it shows a view, and sends back moves that the view offered.
 
 import { drawCard, drawInvite, drawScores, drawSheet, log } from "./board.js";
-import { button, byId, dialog, input, line, onSubmit, write } from "./dom.js";
+import { button, byId, dialog, input, line, onSubmit, recall, store, write } from "./dom.js";
 import { Link } from "./link.js";
 import * as turn from "./turn.js";
 
@@ -29,7 +29,7 @@ const link = new Link(`ws://${location.host}/table?code=${encodeURIComponent(cod
 const send = (message) => link.send(message);
 
 /** @type {Seat} */
-const stored = JSON.parse(localStorage.getItem("seat") ?? "{}");
+const stored = recall("seat");
 /** @type {Seat} */
 const seat = { ...stored, code, token: stored.token ?? newToken() };
 let joining = stored.code === code && Boolean(stored.name);
@@ -119,17 +119,13 @@ function join(watch) {
   byId("refusal").textContent = seat.name ? "" : "Type your name first.";
   if (!seat.name) return input("name").focus();
   [seat.watch, joining] = [watch, true];
-  remember(); // before the host hears of it, so that a reload can't lose the seat
+  store("seat", seat); // before the host hears of it, so that a reload can't lose the seat
   link.dial();
-}
-
-function remember() {
-  localStorage.setItem("seat", JSON.stringify(seat));
 }
 
 function lost() {
   byId("offline").textContent = closed
-    ? "The host has closed the table. Play goes on here if they resume it."
+    ? "The host has closed the table. Wait for them to resume it, or scan a new host’s code."
     : "Out of touch with the host. Reconnecting…";
   turn.disconnect();
 }
@@ -146,7 +142,7 @@ function update(parts) {
   if ((parts.name || parts.lobby) && !scoring) {
     const { name, lobby } = scene;
     [seat.name, seat.watch] = [name, !lobby.seated.includes(name) && !lobby.waiting.includes(name)];
-    remember();
+    store("seat", seat);
     byId("me").textContent = seat.name;
     byId("swap").textContent = seat.watch ? "Sit in the next game" : "Watch the next game";
   }
@@ -173,7 +169,7 @@ button("leave").onclick = () => {
   sendFromMenu({ type: "leave" });
   input("name").value = seat.name;
   seat.name = "";
-  remember();
+  store("seat", seat);
   askAgain("");
 };
 onSubmit("chat", () => {
