@@ -22,57 +22,81 @@ _i64: Any = np.int64  # a bare 0 has a type of its own, and would be compiled fo
 _ONE = np.float32(1)
 kernel = compiled(_nrt=False)
 _inner = compiled(_nrt=False, no_cpython_wrapper=True)  # called only by other kernels
-_inlined = compiled(inline="always")
+_inlined = compiled(_nrt=False, no_cpython_wrapper=True, inline="never", forceinline=True)
 
 
 @_inlined
-def _throw(space: Array, here: Any, throws: Program, level: int, count: int, zero: Any) -> Any:
-    """The mean, over the throws of `count` dice, of the best option: as two sums, for speed."""
-    places, chances, one, two = throws.places, throws.chances, _u64(1), _u64(2)
-    starts = throws.starts
-    run, at, n = starts[level, count, 0], starts[level, count, 1], starts[level, count, 2]
-    mean = other = zero
-    while throws.runs[run, 0]:
-        size, end = throws.runs[run, 0], throws.runs[run, 1]
-        while n < end:
-            best, second = load(space, here, places[at]), load(space, here, places[at + one])
-            last = at + two * size
-            at += two
-            while at < last:
-                best = larger(best, load(space, here, places[at]))
-                second = larger(second, load(space, here, places[at + one]))
-                at += two
-            mean = multiply_add(spread(chances[n]), best, mean)
-            other = multiply_add(spread(chances[n + one]), second, other)
-            n += two
-        run += one
+def _best(space: Array, here: Any, places: Array, at: Any, size: Any) -> Any:
+    """A decision node: the best of a throw's options."""
+    best = load(space, here, places[at])
+    for other in range(at + _u64(1), at + size):
+        best = larger(best, load(space, here, places[other]))
+    return best
+
+
+@_inlined
+def _add_run(space: Array, here: Any, throws: Program, run: Any, size: Any, sums: Any) -> Any:
+    """Add up a run of throws with `size` options each, in two sums so that neither waits."""
+    at, mean, other = throws.runs[run, 1], sums[0], sums[1]
+    for n in range(throws.runs[run, 2], throws.runs[run + _u64(1), 2], _u64(2)):
+        best = _best(space, here, throws.places, at, size)
+        mean = multiply_add(spread(throws.chances[n]), best, mean)
+        best = _best(space, here, throws.places, at + size, size)
+        other = multiply_add(spread(throws.chances[n + _u64(1)]), best, other)
+        at += size + size
     return mean, other
+
+
+@_inlined
+def _throw(space: Array, here: Any, throws: Program, level: int, count: int) -> Any:
+    """A chance node: the mean, over the throws of `count` dice, of the best option."""
+    zero, run = spread(space.dtype.type(0)), throws.starts[level, count]
+    sums = zero, zero
+    while throws.runs[run, 0]:
+        size = throws.runs[run, 0]
+        # The commonest sizes are spelt out, so that their loops are unrolled.
+        if size == 1:
+            sums = _add_run(space, here, throws, run, _u64(1), sums)
+        elif size == 2:
+            sums = _add_run(space, here, throws, run, _u64(2), sums)
+        elif size == 3:
+            sums = _add_run(space, here, throws, run, _u64(3), sums)
+        else:
+            sums = _add_run(space, here, throws, run, size, sums)
+        run += _u64(1)
+    return multiply_add(spread(space.dtype.type(1)), sums[0], sums[1])
 
 
 @_inner
 def work_back(
     space: Array, first: int, top: int, throws: Program, rising: bool, worths: Array
 ) -> None:
-    """Fill rows `first` to `top` from their banks, leaving the better of banking and throwing.
+    """Backward induction: fill rows `first` to `top` with the better of banking and throwing.
 
     The worth of throwing goes into `worths`, for as many of the first stakes as it has room for.
-    `rising` promises that more points are never worse.
+    `rising` promises that more points are never worse. throws.py explains the levels.
     """
-    width = throws.dice + 1
-    zero, unit = spread(space.dtype.type(0)), spread(space.dtype.type(1))
-    level = throws.dice
+    width, level = throws.dice + 1, throws.dice
     for row in range(top - 1, first - 1, -1):
-        here = row * width
+        here, wanted = row * width, row - first < len(worths)
         bank, known = load(space, here, 0), level
+        fewer_dice = bank  # the best that any but hot dice are worth
         for count in range(1, width):
-            mean, other = _throw(space, here, throws, known, count, zero)
-            mean = multiply_add(unit, mean, other)
-            if row - first < len(worths):
+            if count < level and not wanted and not any_above(spread(throws.safe[count]), bank):
+                store(space, here + count, bank)  # a throw is too risky, even if any keep won
+                continue
+            mean = _throw(space, here, throws, known, count)
+            if wanted:
                 store(worths, (row - first) * width + count, mean)
             if count < level and any_above(mean, bank):
                 level = count
-            may_bank = count < throws.dice or throws.hot_may_bank
-            store(space, here + count, larger(mean, bank) if may_bank else mean)
+            if count < throws.dice or throws.hot_may_bank:
+                mean = larger(mean, bank)
+            store(space, here + count, mean)
+            if count < throws.dice:
+                fewer_dice = larger(fewer_dice, mean)
+        if throws.hot_may_bank and any_above(fewer_dice, load(space, here + throws.dice, 0)):
+            level = 0
         if not rising and any_above(bank, load(space, here + width, 0)):
             level = 0
 

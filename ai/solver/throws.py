@@ -3,7 +3,8 @@
 There is a list of throws for each level of what is known about the stakes above:
 
     0      nothing: every keep counts
-    1      more points are never worse, so only the best keep of each size counts
+    1      more points are never worse, and nor are hot dice where they may be banked;
+           so only the best keep of each size counts, or only the hot dice
     1 + k  as well, a player left with k dice or fewer always banks
 
 Each level drops only the keeps that can't be best, and then merges the throws that are left alike.
@@ -11,22 +12,22 @@ Each level drops only the keeps that can't be best, and then merges the throws t
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, cycle, groupby, product, zip_longest
+from itertools import cycle, groupby, islice, product, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ai.solution.turn import BANK, Array, Option, may_bank, options, safe_shares
-from ai.solver.simd import VECTOR_BYTES
+from ai.solver.simd import VECTOR_BYTES, vectors
 from farkle.rulebook.rules import Rules
 
 
 class Program(NamedTuple):
     dice: int
     hot_may_bank: bool
-    starts: Array  # [level, dice]: the first run, place and throw
-    runs: Array  # [run] of throws with equally many options: how many, and the throw it ends at
-    places: Array  # the options, two throws interleaved, as offsets in bytes in a turn's table
+    starts: Array  # [level, dice]: the first run
+    runs: Array  # [run] of throws with equally many options: how many, the first place and throw
+    places: Array  # the options, as offsets in bytes in a turn's table
     chances: Array  # by throw
     safe: Array  # from safe_shares
 
@@ -35,6 +36,8 @@ def _worthwhile(rules: Rules, offered: tuple[Option, ...], level: int) -> tuple[
     if not level:
         return offered
     best = {BANK if left < level else left: gain for gain, left in sorted(offered)}
+    if rules.hot_dice == "may" and best.get(rules.dice) == max(best.values()):
+        return ((best[rules.dice], rules.dice),)
     # A player who may throw on may also bank, so that is worth at least a bank of as much.
     richest = max((gain for n, gain in best.items() if n and may_bank(rules, n)), default=0)
     return tuple(sorted((gain, n) for n, gain in best.items() if n or gain > richest))
@@ -47,25 +50,25 @@ def _in_twos(rules: Rules, count: int, level: int) -> Iterator[tuple[list[Option
         merged[_worthwhile(rules, offered, level)] += ways
     throws = sorted(merged, key=len, reverse=True)
     for one, other in zip_longest(throws[::2], throws[1::2], fillvalue=()):
-        both = zip(one, cycle(other or one), strict=False)  # repeating an option changes nothing
-        yield list(chain(*both)), [merged[one] / 6**count, merged[other] / 6**count]
+        padded = islice(cycle(other or one), len(one))  # repeating an option changes nothing
+        yield [*one, *padded], [merged[one] / 6**count, merged[other] / 6**count]
 
 
 def program(rules: Rules, top: int, dtype: type[np.floating[Any]]) -> Program:
     """For turns that tell apart no more than `top` stakes."""
     width = rules.dice + 1
-    starts = np.zeros((width, width, 3), np.uint64)
-    runs: list[tuple[int, int]] = []
+    starts = np.zeros((width, width), np.uint64)
+    runs: list[tuple[int, int, int]] = []
     places: list[int] = []
     chances: list[float] = []
     for level, count in product(range(width), range(1, width)):
-        starts[level, count] = len(runs), len(places), len(chances)
+        starts[level, count] = len(runs)
         for size, twos in groupby(_in_twos(rules, count, level), lambda two: len(two[0]) // 2):
+            runs.append((size, len(places), len(chances)))
             for offered, both in twos:
                 places += ((min(gain, top) * width + n) * VECTOR_BYTES for gain, n in offered)
                 chances += both
-            runs.append((size, len(chances)))
-        runs.append((0, 0))  # the end of the list
+        runs.append((0, len(places), len(chances)))  # the end of the list
     return Program(
         rules.dice,
         rules.hot_dice == "may",
@@ -81,9 +84,7 @@ def workspace(throws: Program, top: int) -> Array:
     """[stake, BANK or dice, lane]. A turn ends at row `top`, past which every bank is worth 1."""
     width, dtype = throws.dice + 1, throws.chances.dtype
     rows = top + 1 + int(throws.places.max()) // (width * VECTOR_BYTES)
-    raw = np.empty((rows * width + 1) * VECTOR_BYTES, np.uint8)
-    start = -raw.ctypes.data % VECTOR_BYTES  # a vector that straddles cache lines loads slowly
-    space = raw[start : start - VECTOR_BYTES].view(dtype).reshape(rows, width, -1)
+    space = vectors((rows, width), dtype)
     space[top:] = 1
     if not throws.hot_may_bank:
         space[top:, -1] = throws.safe[-1]

@@ -4,7 +4,7 @@ A turn at scores (a, b) needs only the pairs with a higher a or b. So the pairs 
 by the lesser score and by the total, and the tiles of each wave are independent of each other.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import product
 
@@ -16,13 +16,18 @@ from ai.solution.grid import Grid, steps
 from ai.solution.last_turn import LastTurn
 from ai.solution.turn import Array
 from ai.solver import kernels
-from ai.solver.converge import Sweep, converge
+from ai.solver.converge import converge
 from ai.solver.kernels import Tile
 from ai.solver.race import SETTLED, Race, new_race
 from ai.solver.throws import program
 
 BAND = 32  # lesser scores in a tile: one for each lane
 SPAN = 16  # totals in a tile
+# Under a penalty the end of the game is the slowest part to settle, the cheapest to sweep, and
+# feeds all the rest. So these many of the highest bands are swept in turn, ahead of the first whole
+# sweep, the second, and each later one.
+ENDGAMES = (2, 2, 4, 2), (2, 2, 4), (2,)
+_ROUGH = 0.01  # more than a rough sweep is out by
 
 
 def _waves(size: int) -> list[list[Tile]]:
@@ -35,40 +40,64 @@ def _waves(size: int) -> list[list[Tile]]:
     return [waves[n] for n in sorted(waves, reverse=True)]
 
 
-def _sweeper(grid: Grid, race: Race, kernel: Callable[..., float]) -> Sweep:
-    top, turns = int(max(race.tops.max(), race.least.max())), 2 * BAND * len(race.planes)
-    throws = program(grid.rules, top, np.float32)
-    workers = min(cores(), steps(grid.size, BAND))
-    benches = [
-        kernels.bench(throws, top, turns, grid.stride, not grid.chased) for _ in range(workers)
-    ]
-    waves = _waves(grid.size)
-    effort = np.cumsum([sum(2 * grid.size - tile.least_total for tile in wave) for wave in waves])
+class _Sweeper:
+    """Runs a kernel over a game's tiles, a wave at a time, on every core."""
 
-    def sweep(bold: bool, progress: Progress) -> float:
-        changes, game = [0.0], race._replace(bold=bold)
+    def __init__(self, grid: Grid, race: Race, kernel: Callable[..., float]) -> None:
+        top, turns = int(max(race.tops.max(), race.least.max())), 2 * BAND * len(race.planes)
+        self._race, self._kernel, self._waves = race, kernel, _waves(grid.size)
+        self._throws, self._rising = program(grid.rules, top, np.float32), not grid.chased
+        self._benches = [
+            kernels.bench(self._throws, top, turns, grid.stride, self._rising)
+            for _ in range(min(cores(), steps(grid.size, BAND)))
+        ]
+        self._sweeps = 0
+
+    def _endgame(self, bands: int) -> list[list[Tile]]:
+        """The waves of just the highest bands; none, if those are the whole game."""
+        lowest = (steps(self._race.size, BAND) - bands) * BAND
+        waves = ([tile for tile in wave if tile.low >= lowest > 0] for wave in self._waves)
+        return [wave for wave in waves if wave]
+
+    def run(
+        self, bold: bool, progress: Progress, endgames: Iterable[int] = (), rough: bool = False
+    ) -> float:
+        """The largest change. A rough run takes it that more points are never worse."""
+        changes, race = [0.0], self._race._replace(bold=bold)
+        benches = [bench._replace(rising=self._rising or rough) for bench in self._benches]
 
         def work(worker: int, tile: Tile) -> None:
-            changes.append(kernel(game, tile, throws, benches[worker]))
+            changes.append(self._kernel(race, tile, self._throws, benches[worker]))
 
+        waves = [wave for bands in endgames for wave in self._endgame(bands)] + self._waves
+        effort = np.cumsum([sum(2 * race.size - t.least_total for t in wave) for wave in waves])
         for wave, done in zip(waves, effort / effort[-1], strict=True):
-            share_out(wave, work, workers)
+            share_out(wave, work, len(benches))
             progress(float(done))
         return max(changes)
 
-    return sweep
+    def sweep(self, bold: bool, progress: Progress) -> float:
+        """The next sweep of value iteration. The first is rough, so it must not be the last."""
+        endgames, first = ENDGAMES[min(self._sweeps, len(ENDGAMES) - 1)], self._sweeps == 0
+        self._sweeps += 1
+        change = self.run(bold, progress, endgames, rough=first)
+        return max(change, _ROUGH) if first else change
+
+
+def _without_penalty(grid: Grid, chase: LastTurn) -> Array:
+    """Roughly, the table if farkles cost nothing: a first guess that costs less than a sweep."""
+    mild = replace(grid, rules=replace(grid.rules, farkle_penalty=0, farkle_streak=1))
+    race, opened = new_race(mild, chase), np.arange(grid.modes) // grid.streaks
+    _Sweeper(mild, race, kernels.settle).run(True, lambda share: None, rough=True)
+    return race.chances[:, opened[:, None], opened]
 
 
 def solve_race(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
     """[side, my mode, their mode, their score, mine]: my chance as I end a turn."""
     race = new_race(grid, chase)
-    table = race.chances
     if grid.rules.farkle_penalty:
-        # The game without the penalty is a good first guess, and costs less than one sweep.
-        mild = replace(grid, rules=replace(grid.rules, farkle_penalty=0, farkle_streak=1))
-        opened = np.arange(grid.modes) // grid.streaks
-        table[...] = solve_race(mild, chase, lambda share: None)[:, opened[:, None], opened]
-    elif _sweeper(grid, race, kernels.settle)(True, progress) < SETTLED:
-        return table.astype(np.float32)
-    converge(table, _sweeper(grid, race, kernels.sweep), progress)
-    return table.astype(np.float32)
+        race.chances[...] = _without_penalty(grid, chase)
+    elif _Sweeper(grid, race, kernels.settle).run(True, progress) < SETTLED:
+        return race.chances.astype(np.float32)
+    converge(race.chances, _Sweeper(grid, race, kernels.sweep).sweep, progress)
+    return race.chances.astype(np.float32)
