@@ -43,21 +43,23 @@ def solving(folder):
         note = f"{done.seconds:.2f} s; yardstick {stick:.2f} s"
         return Result(what, done.seconds / stick, "x yardstick", at_most=at_most, note=note)
 
+    hint = run(FARKLE, "advise", 1, 5, 5, 2, 3, 4, "--scores", "0,0", **places)
+    yield ratio("First ever hint, with every cache empty", hint, 1 / 4)
     yield ratio("First ever solve, to 10,000, compiling included", solve(10_000), 3)
     usual = solve(10_000, times=5)
     yield ratio("Solve classic to 10,000", usual, 1 / 5)
     yield Result("Its memory", usual.megabytes, "MB", at_most=300)
     for target in (2000, 20_000):
         yield ratio(f"Solve classic to {target:,}", solve(target, times=3))
-    solve(300, "--rules", "facebook")  # compiles the sweep that a penalty needs
-    facebook = solve("--rules", "facebook")
-    yield ratio("Solve facebook to 10,000", facebook, 5)
+    solve(2000, "--rules", "facebook")  # compiles the sweep that a penalty needs
+    facebook = solve("--rules", "facebook", times=3)
+    yield ratio("Solve facebook to 10,000", facebook, 0.4)
     yield Result("Its memory", facebook.megabytes, "MB", at_most=500)
     first = json.loads(facebook.stdout)["first_player_wins"]
     miss, note = abs(first - BUSCHE_FIRST_PLAYER), f"{first:.7f}"
     yield Result("Its distance from Busche's figure", miss * 1e6, "millionths", 5, note=note)
-    for preset in ("box", "zilch"):
-        yield ratio(f"Solve {preset} to 10,000", solve("--rules", preset))
+    yield ratio("Solve zilch to 10,000", solve("--rules", "zilch", times=3), 0.6)
+    yield ratio("Solve box to 10,000", solve("--rules", "box"))
 
 
 def advising(folder):
@@ -82,7 +84,8 @@ def moving():
         while not state.over:
             began = time.perf_counter()
             action = bot(state) if state.showing else Roll(roller(state.dice_left))
-            times += [1000 * (time.perf_counter() - began)] * bool(state.showing)
+            if state.showing:
+                times.append(1000 * (time.perf_counter() - began))
             state = apply(state, action)[0]
         note = f"median {median(times):.2f} ms, of {len(times)} moves"
         what = f"Slowest perfect move, {name}, {len(seats)} players"

@@ -25,7 +25,7 @@ MOST_TRIED = 80_000_000  # loadouts times stakes: a million loadouts to 4,000
 
 # These matter only from one turn to the next: to the chance of winning, but not to a turn's points.
 BETWEEN_TURNS = ("farkle_penalty", "opening", "piggyback")
-_KNOWN = FIRST_KEYS | {
+KNOWN_KEYS = FIRST_KEYS | {
     *("piggyback", "tie", "farkle_penalty=all"),
     *("scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands", "scoring.hands=win"),
     *("add_to_triple", "toxic", "keep_all", "exact_finish"),
@@ -79,7 +79,7 @@ def best_loadouts(
 def _check(rules: Rules, top: int) -> None:
     if not isinstance(top, int) or not 1 <= top <= MOST_SHOWN:
         raise BadInput(f"top must be a whole number from 1 to {MOST_SHOWN:,}; not {top!r}.")
-    if unknown := unknown_to(rules, _KNOWN):
+    if unknown := unknown_to(rules, KNOWN_KEYS):
         raise BadInput(f"Loadouts can't be ranked under {listed(unknown)}.")
     if rules.keep_all and rules.exact_finish:
         raise BadInput(

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.solution.grid import Grid
-from ai.solution.last_turn import LastTurn
+from ai.solution.last_turn import NEVER, LastTurn
 from ai.solution.solution import closing
 from ai.solution.turn import Array, Ints
 
 SETTLED = 4e-6  # a Newton step this small leaves an error near the rounding of a float
 MOST_STEPS = 60
-UNLIKELY = 3e-7  # even for a player who risks all, so best play meets it far less often
+UNLIKELY = 2e-7  # for each bank that is made, even by a player who risks all
 
 
 class Race(NamedTuple):
@@ -46,15 +46,16 @@ def _tops(grid: Grid, chase: LastTurn) -> Array:
     """[side, my score, theirs]: the stake, in steps, from which a bank is as good as a win.
 
     Past the target, that is where the chance of getting so far, times the rival's chance of
-    catching up, is under `UNLIKELY`.
+    catching up, is too small to matter. Where banks are rare it must be smaller, as games are long.
     """
     size, stride, reach = grid.size, grid.stride, chase.table[0]
+    unlikely = max(UNLIKELY * reach[grid.least(grid.modes - 1)], NEVER)
     me, rival = np.ogrid[:size, :size]
     tops = np.empty((grid.sides, size, size), np.int32)
     tops[:] = -((me - size) // stride)
     for side in filter(grid.answered, range(grid.sides)):
         # For each stake, the least lead that makes it safe enough; then the other way about.
-        lead = np.searchsorted(-reach, -UNLIKELY / np.maximum(reach, UNLIKELY), "left")
+        lead = np.searchsorted(-reach, -unlikely / np.maximum(reach, unlikely), "left")
         head_start = lead - np.arange(len(reach))
         past = np.searchsorted(-head_start, -((me - rival) // stride), "left")
         np.maximum(tops[side], past, out=tops[side], casting="unsafe")

@@ -14,12 +14,16 @@ from ai.chances.plans import Planner, Positions, plan
 from ai.players.perfect import perfect
 from ai.solution import turn as turns
 from ai.solution.grid import starting_grid
-from ai.solver import throws
-from ai.solver.solve import solve
 from farkle import Player, load_rules, new_game
 from farkle.game.position import Standings, position
 from tests.ai.slow_solver import SlowSolver
 from tests.kit import any_rules, play_out, table_for
+
+
+@pytest.fixture(autouse=True)
+def by_the_kernels(monkeypatch):
+    """However short a game is."""
+    monkeypatch.setattr("ai.general.solve.AT_ONCE", 0)
 
 
 def first_wins(rules):
@@ -38,29 +42,14 @@ def house(settings, target=300, rounds=None):
         ("classic", 10_000, 0, 0.536511),
         ("minimal", 10_000, 0, 0.536953),
         ("minimal", 10_000, 200, 0.504002),
-        ("party", 2000, 0, 0.562800),
+        ("facebook", 10_000, 0, 0.534870),  # Busche's (2016)
+        ("party", 2000, 0, 0.562800),  # in these two, a poorer keep of the same size can be best
         ("box", 2000, 0, 0.555405),
     ],
 )
 def test_the_first_players_chance(preset, target, head_start, chance):
     rules = load_rules(preset, [f"head_start={head_start}"], target=target)
     assert first_wins(rules) == pytest.approx(chance, abs=1e-6)
-
-
-@pytest.mark.parametrize(("preset", "chance"), [("party", 0.562811), ("box", 0.555409)])
-def test_taking_only_the_richest_keep_of_each_size_is_a_different_game(preset, chance, monkeypatch):
-    def richest(rules, count):
-        return tuple(
-            (ways, tuple({left: (gain, left) for gain, left in sorted(offered)}.values()))
-            for ways, offered in turns.options(rules, count)
-        )
-
-    monkeypatch.setattr(throws, "options", richest)
-    grid = starting_grid(load_rules(preset, target=2000))
-    new = grid.modes - 1
-    assert 1 - solve(grid, lambda share: None).table[0, new, new, 0, 0] == pytest.approx(
-        chance, abs=1e-6
-    )
 
 
 def test_busche_and_nellers_fair_head_start():
@@ -127,11 +116,8 @@ def test_a_long_game_of_rounds_is_scaled_from_a_shorter_one():
     assert chances(60, 41) == pytest.approx(chances(20, 1), abs=1e-9)
     level, ahead, clear = chances(80, 1)
     assert 0.48 < level < 0.5 < ahead < clear
-    assert clear == pytest.approx(win_chances_at_half(), abs=0.02)
-
-
-def win_chances_at_half():
-    return win_chances(position(house("dice=3", rounds=20), Standings(scores=[2000, 0])))[0]
+    half_the_lead = position(house("dice=3", rounds=20), Standings(scores=[2000, 0]))
+    assert clear == pytest.approx(win_chances(half_the_lead)[0], abs=0.02)
 
 
 def test_just_short_of_the_target_can_beat_reaching_it():

@@ -1,0 +1,44 @@
+"""`farkle loadout`, as its user sees it."""
+
+import json
+
+from click.testing import CliRunner
+
+import cli
+from ai.loadouts.best import best_loadouts
+from farkle import load_rules
+from farkle.storage.catalogue import parse_loadout
+
+KCD2 = load_rules("kcd2")
+
+
+def loadout(*words):
+    done = CliRunner().invoke(cli.farkle, ["loadout", *words], catch_exceptions=False)
+    assert done.exit_code == 0
+    return done.stdout
+
+
+def test_the_json_is_the_calls_result():
+    data = json.loads(loadout("odd x2, painted", "--rules", "kcd2", "--top", "3", "--json"))
+    assert data == best_loadouts(KCD2, "odd x2, painted", top=3).to_dict()
+    assert (len(data["loadouts"]), data["searched"], data["exact"]) == (3, 6, True)
+    assert list(data["loadouts"][0]) == ["dice", "expected", "farkle_rate", "win"]
+
+
+def test_a_row_can_be_pasted_into_the_loadout_flag():
+    shown = loadout("odd x2, painted, 9:1:1:1:1:1", "--rules", "kcd2", "--plain")
+    written = shown.partition("1. ")[2].partition(": points")[0]
+    first = best_loadouts(KCD2, "odd x2, painted, 9:1:1:1:1:1").loadouts[0]
+    assert parse_loadout(written, KCD2) == first.loadout
+    assert "All 12 different loadouts were tried" in shown
+    assert "Sources disagree on Painted die" in shown
+
+
+def test_a_search_is_called_unproven():
+    shown = loadout("all", "--rules", "kcd2", "--top", "1")
+    assert "Unproven" in shown
+    assert "Weighted x6" in shown
+
+
+def test_rules_that_a_turns_points_leave_out_are_named():
+    assert "--against to allow for farkle_penalty" in loadout("odd", "2000", "--rules", "facebook")
