@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-PARTS = ("screen", "records", "network", "web", "solver", "general", "coach", "lab")
+PARTS = ("screen", "records", "network", "web", "solver", "general", "loadouts", "coach", "lab")
 
 
 def row(result):

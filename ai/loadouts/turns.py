@@ -18,7 +18,7 @@ from farkle.rulebook.rules import Rules
 
 _LANES = VECTOR_BYTES // 4
 _STEPS_A_TASK = 200_000  # a few hundredths of a second, so that Ctrl-C gets through
-_NUDGE = 1e-5  # points
+_NUDGE = 1e-4  # points: well above the rounding, and too little to change a move
 
 
 class _Batch:
