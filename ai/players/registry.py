@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from ai import Progress
 from ai.players.builtin import Myopic, Rookie, Solved, Threshold
+from ai.players.habits import Chaser, Fussy
 from ai.players.perfect import perfect
 from farkle.errors import BadInput
 from farkle.game.state import Bot
 from farkle.rooms.bot_spec import BotSpec
+from farkle.rooms.rivals import RIVALS, rival_called
 from farkle.rulebook.rules import MOST_POINTS
 from farkle.text import nearest, number, printable, quoted
 
@@ -44,6 +46,8 @@ def _threshold(settings: tuple[str, ...], *_: object) -> Threshold:
 BUILT_IN = {
     "rookie": BuiltIn("a beginner", lambda _, seed, __: Rookie(seed), random=True),
     "threshold": BuiltIn("banks at a fixed stake", _threshold, example=":300"),
+    "chaser": BuiltIn("throws until it leads, and then stops", lambda *_: Chaser()),
+    "fussy": BuiltIn("keeps one die at a time", lambda *_: Fussy()),
     "myopic": BuiltIn("sound, but looks only one throw ahead", lambda *_: Myopic()),
     "solved": BuiltIn("makes the most points that a turn can", lambda *_: Solved()),
     "perfect": BuiltIn(
@@ -52,12 +56,14 @@ BUILT_IN = {
         needs_solution=True,
     ),
 }
-BOT_NAMES = tuple(kind + bot.example for kind, bot in BUILT_IN.items())
+BOT_NAMES = (*(kind + bot.example for kind, bot in BUILT_IN.items()), *RIVALS)
 
 
 def built_in(name: str) -> str | None:
-    """The kind of bot that a name asks for, unless it is somebody's own."""
-    kind = BotSpec.parse(name).kind
+    """The kind of bot that a name asks for, unless it is somebody's own. A rival's is the kind
+    that it plays as."""
+    rival = rival_called(name)
+    kind = BotSpec.parse(rival.plays if rival else name).kind
     return kind if kind in BUILT_IN else None
 
 
@@ -70,18 +76,19 @@ def make_bot(name: str, *, seed: int | None = None, progress: Progress | None = 
     spec = BotSpec.parse(name)
     if spec.module:
         return _own_bot(spec.name)
-    if not (known := BUILT_IN.get(spec.kind)):
+    if not (kind := built_in(name)):
         raise _unknown(spec.name)
-    if spec.settings and not known.example:
+    known, rival = BUILT_IN[kind], rival_called(name)
+    if spec.settings and (rival or not known.example):
         raise BadInput(f"The bot {spec.kind} takes no settings; not {quoted(name)}.")
-    return known.make(spec.settings, seed, progress)
+    return known.make(BotSpec.parse(rival.plays if rival else name).settings, seed, progress)
 
 
 def _unknown(name: str) -> BadInput:
     if name.endswith(".py") or ".py:" in name or "/" in name or "\\" in name:
         advice = "For the function play in mine.py, in this folder, write mine:play."
-    elif guess := nearest(name.lower().partition(":")[0], BUILT_IN):
-        advice = f"Did you mean {guess}{BUILT_IN[guess].example}?"
+    elif guess := nearest(name.lower().partition(":")[0], [*BUILT_IN, *RIVALS]):
+        advice = f"Did you mean {guess}{BUILT_IN[guess].example if guess in BUILT_IN else ''}?"
     else:
         advice = f"The bots are {', '.join(BOT_NAMES)}, and your own as package.module:function."
     return BadInput(f"There is no bot called {quoted(name)}. {advice}")

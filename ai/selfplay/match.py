@@ -13,6 +13,7 @@ from ai.points.turn import knows
 from ai.selfplay.arrays import Ints
 from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Bot, State, new_game
+from farkle.rooms.rivals import own_dice
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
 from farkle.text import listed
@@ -51,6 +52,13 @@ class Match:
     functions: Mapping[int, Bot] = field(default_factory=dict, hash=False)
     # A user's bot may be edited between runs, so its answers are kept only for this one.
     run: int = field(default_factory=lambda: secrets.randbits(64), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        """A rival who was given no dice brings its own."""
+        places = range(len(self.loadouts), len(self.bots))
+        own = [() if n in self.functions else own_dice(self.bots[n], self.rules) for n in places]
+        if any(own):
+            object.__setattr__(self, "loadouts", (*self.loadouts, *own))
 
     @property
     def kinds(self) -> list[str | None]:

@@ -14,6 +14,7 @@ from farkle.game.history import Step
 from farkle.game.table import Seat, Setup, Table, bot_seat
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
 from farkle.rooms.referee import Participant, Referee
+from farkle.rooms.rivals import own_dice
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import PAUSED, NewGame, Notice, Room, first_seat
 from farkle.rooms.tally import Tally
@@ -242,11 +243,14 @@ class LocalRoom(Room):
             self._ticker.after(self._referee.finish, job, move)
 
 
-def seats_for(players: Sequence[str], bots: Sequence[str]) -> list[Seat]:
-    """People first, then bots."""
+def seats_for(
+    players: Sequence[str], bots: Sequence[str], rules: Rules | None = None
+) -> list[Seat]:
+    """People first, then bots. Given the rules, a bot brings any dice of its own."""
     seats = [Seat(name) for name in players]
     for bot in bots:
-        seats.append(bot_seat(bot, [seat.name for seat in seats]))
+        seat = bot_seat(bot, [seat.name for seat in seats])
+        seats.append(replace(seat, loadout=own_dice(bot, rules)) if rules else seat)
     return seats
 
 

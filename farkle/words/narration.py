@@ -13,6 +13,7 @@ from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules, title
 from farkle.rulebook.scoring import Score
 from farkle.text import listed, printable
+from farkle.words import table_talk
 from farkle.words.line import Line, Role, line
 
 
@@ -58,7 +59,7 @@ def tell(news: News, table: Table | None, mine: frozenset[int]) -> list[Line]:
     """The lines that a room's news adds to the log of whoever plays the seats `mine`."""
     match news:
         case Step():
-            return tell_move(news, mine)
+            return tell_move(news, mine) + (table_talk.remarks(news, table) if table else [])
         case Corrected() if table:
             return tell_correction(news, table)
         case NewGame(new):
@@ -212,7 +213,7 @@ def tell_start(table: Table) -> list[Line]:
         lines += [line(f"Round {state.round}. Scores: {standings(state)}."), *tell_ending(state)]
     if table.moves and not state.over and (state.phase == "choice" or state.stake):
         lines.append(line(tell_dice(state)))
-    return lines
+    return lines if table.moves else lines + table_talk.greetings(table)
 
 
 def short_name(die: str) -> str:

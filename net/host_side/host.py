@@ -7,6 +7,7 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import Link
+from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import PAUSED, Chat, NewGame, Notice
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules, title
@@ -199,11 +200,18 @@ class Host(HostCore):
     def set_rules(self, rules: Rules) -> None:
         if self.games.playing:
             raise IllegalAction("The rules can be changed before a game or after it.")
-        dice = [person.loadout for person in self.roster.everyone] + self.night.loadouts
+        everyone = self.roster.everyone
+        rivals = [p for p in everyone if p.bot and p.loadout == own_dice(p.bot, self.rules)]
+        dice = [p.loadout for p in everyone if p not in rivals] + self.night.loadouts
         for loadout in {(), *dice}:
             record.new_setup("network", rules, [Seat("Anyone", loadout=loadout)])
+        for rival in rivals:
+            rival.loadout = own_dice(rival.bot, rules)
         self.games.set_rules(rules)
         self._changed(f"The next game: {title(rules)}.")
+        self._warn_of_old_guests()
+
+    def _warn_of_old_guests(self) -> None:
         if old := [p.name for p in self.roster.everyone if not p.can_play(self.games.version)]:
             news = f"To play it, {listed(old[:8])} must first upgrade farkle."
             self._chat.news(news, warning=True)
@@ -236,6 +244,8 @@ class Host(HostCore):
         except BadInput as error:
             raise IllegalAction(str(error)) from None
         self._seating.seat_bot(bot)
+        if own_dice(bot, self.rules):
+            self._warn_of_old_guests()
         self.wake()
 
     def kick(self, name: str) -> None:

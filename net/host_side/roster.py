@@ -9,8 +9,10 @@ from msgspec.structs import asdict
 from farkle.game.table import Seat, Table, bot_seat
 from farkle.rooms.bot_runner import built_in_only
 from farkle.rooms.referee import Participant
+from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import find_name
 from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import Rules
 from farkle.text import same_name, unused_name
 from net.host_side.connections import Peer
 from net.protocol import HIGHEST, SavedPerson
@@ -130,9 +132,10 @@ class Roster:
         (self.watchers if watching else self.players).append(person)
         return person
 
-    def add_bot(self, bot: str) -> Person:
+    def add_bot(self, bot: str, rules: Rules | None = None) -> Person:
         seat = bot_seat(bot, self._names_in_use)
-        self.players.append(Person(seat.name, bot=seat.bot))
+        dice = own_dice(bot, rules) if rules else ()
+        self.players.append(Person(seat.name, bot=seat.bot, loadout=dice))
         return self.players[-1]
 
     def remove(self, person: Person) -> None:

@@ -71,7 +71,8 @@ class Seating:
             raise IllegalAction("A bot can sit down before a game or after it, not during one.")
         if not self._find_a_seat():
             raise IllegalAction(f"The table is full: it has {self._seats} seats.")
-        self.news(f"{self._roster.add_bot(bot).name}, a bot, sits down.")
+        seated = self._roster.add_bot(bot, self._games.rules)
+        self.news(f"{seated.name}, a bot, sits down.")
         self._remember()
 
     def expect_everyone(self) -> None:

@@ -289,7 +289,7 @@ class HostRoom(SharedRoom):
         roster = room._own_host.roster
         for bot in bots:
             room._bots.get(bot)
-            roster.add_bot(bot)
+            roster.add_bot(bot, rules)
         for player, loadout in zip(roster.players, loadouts, strict=False):
             player.loadout = loadout
         return room
