@@ -186,6 +186,82 @@ def resume(out: Output, file: Path | None, **given: Any) -> None:
     Start(out, **given).resume(file)
 
 
+@farkle.command()
+@flag("--lessons", "The lessons, even if you have had them.")
+@flag("--drills", "Straight to your own mistakes.")
+@option("--player NAME", str, "Who is learning. By default, you.")
+@options.pace
+@options.with_look
+def learn(out: Output, lessons: bool, drills: bool, player: str | None, pace: float | None) -> None:
+    """Learn to play in five minutes, and then drill your mistakes.
+
+    farkle learn
+    farkle learn --drills --player Ann
+    """
+    from tui.starting import Start
+
+    if lessons and drills:
+        raise click.UsageError("Choose one of --lessons and --drills.")
+    Start(out, pace=pace).learn(player, lessons=lessons, drills=drills)
+
+
+@farkle.command()
+@click.argument("rival", required=False)
+@flag("--list", "Show the rivals and your progress, and play no game.")
+@option("--player NAME", str, "Who is climbing. By default, you.")
+@options.tutor
+@option("--seed N", int, "The same dice every time.")
+@options.save
+@options.pace
+@options.with_output
+def ladder(out: Output, rival: str | None, list: bool, player: str | None, **given: Any) -> None:
+    """Beat the tavern's eight rivals, from a pushover to perfect play.
+
+    RIVAL is one whom you have reached, by trade or by number. By default, the next.
+
+    farkle ladder
+    farkle ladder shepherd --tutor
+    farkle ladder --list
+    """
+    if list or out.as_json:
+        from tui.questions import named_or_me
+        from tui.solo.ladder import ladder_of, report
+
+        options.refuse(["rival", *given], "is for a game, and does not go with --list or --json.")
+        report(out, ladder_of(named_or_me(player)))
+    else:
+        from tui.starting import Start
+
+        Start(out, **given).ladder(player, rival)
+
+
+@farkle.command()
+@option("--date DATE day", options.day, "Another day's dice, like 2026-12-01.", default="today")
+@flag("--result", "Show the result, and play no game.")
+@option("--player NAME", str, "Who is playing. By default, you.")
+@options.save
+@options.pace
+@options.with_output
+def daily(out: Output, day: date, result: bool, player: str | None, **given: Any) -> None:
+    """Play ten turns, with the same dice as everyone else today.
+
+    One try counts. If you quit, you go on from where you left.
+
+    farkle daily
+    farkle daily --date yesterday --result
+    """
+    if result or out.as_json:
+        from tui.questions import named_or_me
+        from tui.solo.daily import report, saved_result
+
+        options.refuse([*given], "is for a game, and does not go with --result or --json.")
+        report(out, saved_result(named_or_me(player), day, out.warn, anyones=not player))
+    else:
+        from tui.starting import Start
+
+        Start(out, **given).daily(player, day)
+
+
 def _game(out: Output, file: Path | None) -> Table:
     return store.load(file, out.warn) if file else store.latest(out.warn)[1]
 
@@ -221,20 +297,26 @@ def show(out: Output, file: Path | None, pace: float | None, **way: bool) -> Non
 
 @farkle.command()
 @options.saved_game
-@flag("--practice", "Deal your mistakes back to you, to try again.")
+@flag("--practice", "Try your mistakes again: those of FILE, or of all your games.")
 @option("--player NAME", str, "Whose mistakes to practise. By default, every person's.")
 @options.with_output
 def review(out: Output, file: Path | None, practice: bool, player: str | None) -> None:
     """Separate luck from skill in a saved game: by default the latest.
 
     farkle review
+    farkle review --practice
     farkle review friday.jsonl --practice
     """
     if practice:
+        from tui.questions import named_or_me
         from tui.screens.practice import practise
+        from tui.solo.drills import drill
 
         options.refuse(["json"], "does not go with --practice.")
-        practise(out, _game(out, file), player)
+        if file:
+            practise(out, _game(out, file), player)
+        else:
+            drill(out, player, named_or_me(None))
     else:
         from tui.reports.review import report
 

@@ -41,7 +41,7 @@ def sit_in(
             make_bot,
             _screen_for(room, out),
             pace=pace,
-            newcomer=not store.any_saves(),
+            newcomer=not (store.any_saves() or (room.mode and room.mode.practice)),
             usual_bot=usual_bot,
             at_terminal=at_a_terminal(),
             bell=load_config().bell,
@@ -143,6 +143,8 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
     if room.table is None:
         return lines
     state = room.table.state
+    if room.mode and room.mode.practice:
+        return [*room.mode.ending] if state.over and not session.look.plain else []
     if state.over and not session.look.plain:
         lines += [narration.result(state), *(line.plain for line in session.view.ending)]
     lines.append(f"Scores: {narration.standings(state)}.")

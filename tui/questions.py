@@ -26,6 +26,11 @@ def login_name() -> str:
     return "Player"
 
 
+def named_or_me(player: str | None) -> str:
+    """For a report, which asks no question."""
+    return new_name(player) if player else load_config().name or login_name()
+
+
 def ask_name(out: Output) -> str:
     """The name in the settings. It is asked for, and kept there, if there is none."""
     name = load_config().name

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -10,7 +11,7 @@ from ai.players import registry
 from ai.players.endless import check_reachable
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.state import Bot
-from farkle.game.table import Kind, Seat, Table
+from farkle.game.table import Kind, Seat, Setup, Table
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
@@ -23,6 +24,7 @@ from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import blaming_config, load_config
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import new_setup
+from farkle.text import new_name, shell_words
 from net.room import HostOptions
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players, choose
@@ -30,6 +32,7 @@ from tui.launch import sit_in
 from tui.phones import PageChoice
 from tui.questions import ask_name, ask_scored_game, login_name
 from tui.session.coaching import Coach
+from tui.session.requests import check_game
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables
 _TO_BE_LET_IN, _TO_BE_LET_IN_PIPED = 300.0, 15.0  # seconds that a guest waits for the host's word
@@ -62,8 +65,8 @@ class Start:
 
     def play(self, rules: Rules, players: Sequence[str], rivals: Sequence[str]) -> None:
         rivals = _without_none(rivals) if rivals or len(players) > 1 else self._usual_rivals()
-        seats = seats_for(players or [self._my_name()], rivals)
-        _check_game(rules, len(seats), rivals)
+        seats = seats_for(players or [self._my_name()], rivals, rules)
+        check_game(rules, with_loadouts(seats, self._dice(rules)))
         self._local("local", rules, seats)
 
     def score(self, rules: Rules, players: Sequence[str], *, rules_given: bool = True) -> None:
@@ -118,6 +121,8 @@ class Start:
         self._sit(room)
 
     def resume(self, path: Path | None) -> None:
+        from tui.solo import daily, ladder
+
         warn, pace, address = self._out.warn, self._asked_pace, self._address
         if path is None:
             path = _latest_unfinished(warn)
@@ -131,6 +136,9 @@ class Start:
                 path = Path(lobby.save) if lobby and lobby.save else path
         path = path or _nothing_to_resume()
         setup = store.load(path, lambda torn: None).setup  # the room warns when it opens the file
+        if day := daily.day_of(setup):
+            self._daily(setup.seats[0].name, day, path)
+            return
         if setup.kind == "network":
             from net.rooms.resuming import latest_save
 
@@ -144,9 +152,41 @@ class Start:
             name = self._config.name or login_name()
             self._sit(resume(path, self._bot, fair_roller, pace, address=address, name=name))
         else:
-            room = LocalRoom.resume(path, setup, self._bot, fair_roller, self._asked_pace)
+            kind = ladder.LadderRoom if ladder.rival_in(setup) else LocalRoom
+            room = kind.resume(path, setup, self._bot, fair_roller, self._asked_pace)
             self._coach.tutor |= room.options.tutor
             self._sit(room)
+
+    def learn(self, player: str | None, *, lessons: bool, drills: bool) -> None:
+        """Unless told which: the lessons for a beginner, and drills for someone who has played."""
+        from tui.solo import drills as drilling
+        from tui.solo.lessons import LessonRoom, lesson_game, wants_lessons
+
+        name = new_name(player) if player else self._my_name()
+        played = drilling.has_played(name)
+        if lessons or (not drills and wants_lessons(self._out, name, played=played)):
+            self._local_room(LessonRoom, lesson_game(name))
+        else:
+            drilling.drill(self._out, name if played else player, name)
+
+    def ladder(self, player: str | None, wanted: str | None) -> None:
+        from tui.solo import ladder
+
+        saver.check_free(self._save)
+        rungs = ladder.ladder_of(new_name(player) if player else self._my_name())
+        if wanted is None:
+            ladder.report(self._out, rungs)
+        asks = wanted is None and at_a_terminal()
+        rival = (
+            ladder.ask_rival(self._out, rungs) if asks else ladder.chosen_rival(rungs, wanted or "")
+        )
+        if self._seed is None and (left := ladder.left_unfinished(rungs.player, rival)):
+            self.resume(left)
+        else:
+            self._local_room(ladder.LadderRoom, ladder.ladder_game(rungs.player, rival))
+
+    def daily(self, player: str | None, day: date) -> None:
+        self._daily(new_name(player) if player else self._my_name(), day)
 
     def replay(self, game: Table) -> None:
         unwatched = self._asked_pace is None and not sys.stdout.isatty()
@@ -161,9 +201,32 @@ class Start:
             except IllegalAction as error:
                 raise BadInput(f"--first: {error}") from None
             seats = seats[lead:] + seats[:lead]
+        self._local_room(LocalRoom, new_setup(kind, rules, seats))
+
+    def _local_room(self, room: type[LocalRoom], setup: Setup) -> None:
         roller = fair_roller if self._seed is None else seeded_roller(self._seed)
         options = LocalOptions(self._pace, self._coach.tutor)
-        self._sit(LocalRoom(new_setup(kind, rules, seats), options, self._bot, roller, self._save))
+        self._sit(room(setup, options, self._bot, roller, self._save))
+
+    def _daily(self, name: str, day: date, copy: Path | None = None) -> None:
+        """Only the try itself is ever played, and never a `copy`. `--save` gets one afterwards."""
+        from tui.solo import daily
+
+        saver.check_free(self._save)
+        path, out = daily.daily_file(name, day), self._out
+        if copy and not daily.is_begun(path):  # begun on another computer
+            saver.copy(copy, path, out.warn)
+        if daily.is_finished(path):
+            daily.report(out, daily.saved_result(name, day, out.warn))
+            out.console.print(
+                "There is one try a day. To go over it: "
+                + shell_words("farkle", "review", str(path)),
+                soft_wrap=True,
+            )
+        else:
+            self._sit(daily.DailyRoom.of(name, day, self._pace, self._bot, out.look))
+        if self._save and daily.is_begun(path):
+            saver.copy(path, self._save, out.warn)
 
     def _dice(self, rules: Rules) -> list[Loadout]:
         return [parse_loadout(text, rules) for text in self._loadouts]
@@ -237,7 +300,7 @@ def _without_none(rivals: Sequence[str]) -> list[str]:
 
 def _check_game(rules: Rules, players: int, rivals: Sequence[str]) -> None:
     check_reachable(rules)
-    if "perfect" in map(registry.built_in, rivals):
+    if any(map(registry.needs_solution, rivals)):
         from ai.players.perfect import check_size
 
         check_size(rules, players)

@@ -7,6 +7,7 @@ import click
 
 PURPOSES = {
     "Play": ("play", "score", "resume"),
+    "Get better": ("learn", "ladder", "daily"),
     "Look back": ("show", "review", "stats", "forget"),
     "Know the odds": ("rules", "odds", "strategy", "advise", "solve", "dice", "loadout"),
     "Experiment": ("simulate", "length"),

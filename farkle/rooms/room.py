@@ -13,6 +13,7 @@ from farkle.game.actions import Entry
 from farkle.game.table import Change, Table
 from farkle.rooms.bot_runner import STAND_IN, Bots, Job
 from farkle.rooms.bot_runner import MakeBot as MakeBot
+from farkle.rooms.mode import Mode
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import PACE
@@ -137,6 +138,10 @@ class Room(ABC):
         return None
 
     @property
+    def mode(self) -> Mode | None:
+        return None
+
+    @property
     def tally(self) -> Tally:
         return Tally()
 
@@ -178,6 +183,10 @@ class Room(ABC):
     @abstractmethod
     async def close(self, *, leaving: bool) -> None:
         """`leaving` is true if the player chose to go, and false after a signal or a failure."""
+
+    def go_on(self) -> None:
+        """Meet the next rival."""
+        raise IllegalAction("There is no next rival here.")
 
     def throw(self) -> None:
         raise IllegalAction("The dice are not waiting to be thrown.")

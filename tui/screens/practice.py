@@ -1,48 +1,70 @@
-"""`farkle review --practice`: the mistakes of a game, dealt again."""
+"""`farkle review --practice`, and the drills of `farkle learn`: mistakes, dealt again."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from rich.text import Text
 
 from ai.coaching.advice import advice, cost, why_not
+from ai.coaching.drills import Drill, drills_in, played_by
 from ai.coaching.review import Decision, review
 from farkle.errors import BadInput, FarkleError
-from farkle.game.actions import Bank, Fresh, Keep, Take
+from farkle.game.actions import Bank, Fresh, Keep, Roll, Take
 from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.game.table import Table
+from farkle.rulebook.rules import preset_name, title
 from farkle.text import listed, quoted, same_name, shell_words
 from farkle.words import narration
+from farkle.words.rule_card import summary
 from tui.console.charts import plural
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask
 from tui.screens import dice_panel
 from tui.screens.dice import MEDIUM, SMALL
 from tui.session.coaching import costly
-from tui.session.moves import bank_from, keep_from
+from tui.session.moves import bank_from, keep_from, spoken
 
 
 def practise(out: Output, table: Table, player: str | None) -> None:
+    """Every mistake of one game."""
     out, seats = out.for_dialogue(), _seats(table, player)
+    if not played_by(table, seats):
+        out.console.print(nothing_to_judge([table]))
+        return
     with out.progress("Solving") as progress:
         found = review(table, progress)
-    if not (mistakes := [each for each in found.mistakes if each.state.seat in seats]):
-        names = listed([table.seats[seat].name for seat in sorted(seats)])
-        out.console.print(f"There is nothing to practise: {names} made no mistake in this game.")
-        if found.mistakes:
-            rival = shell_words(found.mistakes[0].state.player.name)
-            out.console.print(f"To try someone else's, add --player {rival}")
+    if drills := drills_in(table, found, seats):
+        deal(out, drills)
         return
-    if not found.exact:
-        out.console.print(Text("The figures for this game are approximate.", "faint"))
+    names = listed([table.seats[seat].name for seat in sorted(seats)])
+    out.console.print(f"There is nothing to practise: {names} made no mistake in this game.")
+    if found.mistakes:
+        rival = shell_words(found.mistakes[0].state.player.name)
+        out.console.print(f"To try someone else's, add --player {rival}")
+
+
+def nothing_to_judge(games: Sequence[Table]) -> str:
+    thrown = any(isinstance(step.action, Roll) for game in games for step in game.moves)
+    missing = "choices were made" if thrown else "throws were recorded"
+    return f"There is nothing to practise: no {missing}."
+
+
+def deal(
+    out: Output,
+    drills: Sequence[Drill],
+    answered: Callable[[Drill, bool], None] = lambda drill, right: None,
+) -> None:
     tried = mended = 0
     try:
-        for mistake in mistakes:
-            out.console.print(heading(f"\nMistake {tried + 1} of {len(mistakes)}"))
-            mended += _try_again(out, mistake)
-            tried += 1
+        for drill in drills:
+            whose = f"{drill.mistake.state.player.name}, {drill.day}"
+            about = f"  {out.look.spelt(whose)}{'' if drill.exact else '; figures approximate'}"
+            out.console.print(
+                heading(f"\nMistake {tried + 1} of {len(drills)}").append(about, "faint")
+            )
+            answered(drill, right := _try_again(out, drill.mistake))
+            tried, mended = tried + 1, mended + right
     except Left:
         pass
     out.console.print(f"\nYou mended {mended} of {tried}.")
@@ -75,8 +97,13 @@ def _try_again(out: Output, mistake: Decision) -> bool:
 
 def _position(out: Output, state: State) -> Iterator[Text]:
     rules = state.rules
-    goal = f"Round {state.round} of {rules.rounds}" if rules.rounds else f"To {rules.target:,}"
+    goal = title(rules).capitalize() + (f", round {state.round}" if rules.rounds else "")
     yield Text(f"{goal}. Scores: {narration.standings(state)}.")
+    if not preset_name(rules):
+        yield Text(summary(rules), "faint")
+    yield from (
+        Text(narration.tell_loadout(each), "faint") for each in state.players if each.loadout
+    )
     if offer := state.offer:
         yield Text(
             f"You may take over {offer.stake:,}, with {plural(offer.dice_left, 'die', 'dice')}."
@@ -101,11 +128,11 @@ def _ask_answer(out: Output) -> Take | Fresh:
 
 def _ask_move(out: Output, state: State) -> Keep | Bank:
     while True:
-        typed = re.fullmatch(r"(keep|k|bank|b)(?![a-z])(.*)", ask(out, "Your move:").lower())
+        typed = ask(out, "Your move:")
         try:
-            if not typed:
+            if not (said := typed and spoken(typed)):
                 raise BadInput("Type keep or bank with the dice, like keep 1 5; or quit.")
-            move = (keep_from if typed[1][0] == "k" else bank_from)(state, typed[2].strip())
+            move = (keep_from if said[0] == "keep" else bank_from)(state, said[1])
             apply(state, move)
         except FarkleError as refusal:
             out.console.print(Text(str(refusal), "warning"))

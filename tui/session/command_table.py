@@ -28,6 +28,7 @@ Place = Literal[
     "network",
     "host",
     "page",
+    "ladder",
 ]
 When = Literal["always", "in play", "with a game", "between games"]
 Run = Callable[[Session, str], Awaitable[None] | None]
@@ -55,9 +56,9 @@ def is_here(session: Session, place: Place) -> bool:
         "anywhere": True,
         "computer dice": not session.real_dice,
         "real dice": session.real_dice,
-        "shared keyboard": session.room.own_throws
-        and len(session.room.mine) > 1
-        and not session.real_dice,
+        "shared keyboard": session.room.to_throw
+        or (session.room.own_throws and len(session.room.mine) > 1 and not session.real_dice),
+        "ladder": bool(session.room.mode and "next" in session.room.mode.commands),
         "page": session.room.page_url is not None,
         "piggyback": session.room.rules.piggyback,
         "network": session.network is not None,
@@ -186,6 +187,7 @@ COMMANDS = (
           offers=_others),
     Command("again [TARGET] [NAME]", "play a rematch; the next player is first, or NAME, or random",
             requests.again, aliases=("rematch",), when="between games"),
+    Command("next", "meet the next rival", lambda session, _: session.room.go_on(), place="ladder"),
     Command("review", "see what was luck and what was skill", requests.review, when="with a game"),
     Command("help", "see this list", _page(_help), aliases=("h",)),
     Command("quit", "save and leave (or exit, Ctrl-C, Ctrl-D)",

@@ -22,6 +22,7 @@ _WRONG_PLACE = {
     "real dice": "{} is for keeping score with real dice (farkle score).",
     "piggyback": "There is no piggybacking under these rules.",
     "shared keyboard": "The dice throw themselves here.",
+    "ladder": "{} is for when you have won a game of farkle ladder.",
     "page": "No page is served for phones. Start with --web for that.",
     "network": "{} is for a network table.",
     "host": "{} is for the host of a network table.",

@@ -22,7 +22,8 @@ def network(session: Session) -> NetworkRoom:
 
 def _allow_hints(session: Session) -> None:
     if not session.room.hints:
-        raise IllegalAction("Hints are off at this table. The host can allow them: hints.")
+        why = "The host can allow them: hints." if session.network else "Type review afterwards."
+        raise IllegalAction(f"Hints are off at this table. {why}")
 
 
 async def hint(session: Session, _: str = "") -> None:

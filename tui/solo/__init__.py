@@ -1,0 +1,1 @@
+"""Reasons to come back: the lessons and drills, the ladder, and the daily game."""

@@ -1,0 +1,242 @@
+"""`farkle daily`: ten turns alone, with dice that follow from the date.
+
+A try is its save, in a place fixed by the name and the date. Each move is saved before it is shown,
+and the dice never change, so a game that was left or killed can only be gone on with.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import field, replace
+from datetime import date, timedelta
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from rich.text import Text
+
+from ai.players.builtin import Solved
+from ai.points.turn import expected_points
+from farkle.errors import BadInput, FarkleError, IllegalAction
+from farkle.game.actions import Decision, Roll
+from farkle.game.engine import legal_actions
+from farkle.game.history import Step, Turn, turns
+from farkle.game.table import Seat, Setup, Table
+from farkle.results import Result
+from farkle.rooms.local import LocalOptions, LocalRoom
+from farkle.rooms.mode import Mode
+from farkle.rooms.rollers import fair_roller
+from farkle.rooms.room import MakeBot
+from farkle.rulebook.rules import PRESETS
+from farkle.rulebook.scoring import Dice
+from farkle.storage import store
+from farkle.storage.record import new_setup
+from tui.console.charts import plural
+from tui.console.output import Output, heading
+from tui.console.theme import Look
+from tui.solo.progress import everyones_folder, folder_of, name_key
+
+TURNS = 10
+RULES = replace(PRESETS["classic"], rounds=TURNS)
+_SQUARES = ((10, "🟩"), (50, "🟨"), (float("inf"), "🟥"))  # for a turn that lost less than so much
+
+
+def daily_throw(day: date, steps: Sequence[Step], count: int) -> Dice:
+    """The throw that follows these steps. Each throw of each turn has six dice of its own, of
+    which the first `count` are used. Every release on every system must give the same."""
+    turn, throw = 1, 1
+    for step in steps:
+        if step.ends_turn:
+            turn, throw = turn + 1, 1
+        elif isinstance(step.action, Roll):
+            throw += 1
+    digest = hashlib.sha256(f"farkle daily {day.isoformat()} {turn} {throw}".encode()).digest()
+    drawn = int.from_bytes(digest, "big")
+    return tuple(sorted(drawn // 6**die % 6 + 1 for die in range(count)))
+
+
+def daily_game(name: str, day: date) -> Setup:
+    setup = new_setup("local", RULES, [Seat(name)])
+    return replace(setup, id=f"daily{day.isoformat().replace('-', '')}{name_key(name)}")
+
+
+def day_of(setup: Setup) -> date | None:
+    """None unless it is a daily game."""
+    if (named := re.match(r"daily(\d{8})", setup.id)) and setup.rules == RULES:
+        with suppress(ValueError):
+            return date.fromisoformat(named[1])
+    return None
+
+
+def daily_file(name: str, day: date) -> Path:
+    return folder_of(name) / f"daily-{day.isoformat()}{store.SUFFIX}"
+
+
+def is_begun(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
+class Daily(Result):
+    """Of the turns that have been played."""
+
+    date: str
+    player: str
+    finished: bool
+    score: int
+    best_play_score: int
+    points_lost: float  # by the choices, on average over all the dice that might have followed
+    streak: int
+    bot_moves: int
+    share: str | None  # None until it is finished
+    lost_by_turn: tuple[float, ...]
+    share_in_words: str | None = field(repr=False)
+
+
+def _lost(turn: Turn) -> float:
+    return sum(
+        max(expected_points(step.before, move) for move in legal_actions(step.before))
+        - expected_points(step.before, step.action)
+        for step in turn.moves
+        if isinstance(step.action, Decision)
+    )
+
+
+def best_play(day: date) -> Table:
+    table, bot = Table(daily_game("Best play", day)), Solved()
+    while not (state := table.state).over:
+        showing = state.showing
+        table.submit(
+            bot(state) if showing else Roll(daily_throw(day, table.moves, state.dice_left))
+        )
+    return table
+
+
+def is_finished(path: Path) -> bool:
+    with suppress(BadInput):
+        return store.load(path, lambda torn: None).state.over
+    return False
+
+
+def _days_before(name: str, day: date) -> int:
+    """How many days in a row were finished, up to the day before."""
+    days = 0
+    while day > date.min and is_finished(daily_file(name, day := day - timedelta(1))):
+        days += 1
+    return days
+
+
+def result_of(table: Table, day: date, bot_moves: int) -> Daily:
+    name, over, score = table.setup.seats[0].name, table.state.over, table.state.player.score
+    lost = [_lost(turn) for turn in turns(table.moves)]
+    streak = _days_before(name, day) + over
+    words = f"Farkle {day}: {score:,}, lost {sum(lost):,.0f} to best play, streak {streak}"
+    words += " (auto)" if bot_moves else ""
+    squares = "".join(next(mark for most, mark in _SQUARES if each < most) for each in lost)
+    return Daily(
+        date=day.isoformat(),
+        player=name,
+        finished=over,
+        score=score,
+        best_play_score=sum(turn.points for turn in turns(best_play(day).moves)[: len(lost)]),
+        points_lost=round(sum(lost, 0.0), 2),
+        streak=streak,
+        bot_moves=bot_moves,
+        share=f"{words} {squares}" if over else None,
+        lost_by_turn=tuple(round(float(each), 2) for each in lost),
+        share_in_words=words if over else None,
+    )
+
+
+def saved_result(name: str, day: date, warn: store.Warn, *, anyones: bool = False) -> Daily:
+    """With `anyones`, that of whoever played last if this person has not played."""
+    path = daily_file(name, day)
+    if anyones and not is_begun(path):
+        others = everyones_folder().glob(f"*/{path.name}")
+        path = max(others, key=lambda other: other.stat().st_mtime_ns, default=path)
+    if not is_begun(path):
+        when = "" if day == date.today() else f" --date {day}"
+        raise FarkleError(f"{name} has not played the game of {day}. Play it: farkle daily{when}")
+    return result_of(store.load(path, warn), day, sum(store.bot_moves(path)))
+
+
+def _sentences(result: Daily, look: Look) -> Iterator[str]:
+    made = f"{result.score:,}, and best play made {result.best_play_score:,} of the same dice."
+    played = len(result.lost_by_turn)
+    yield f"You made {made}" if result.finished else f"In {plural(played, 'turn')}, you made {made}"
+    if result.points_lost >= 0.5:
+        worst = max(range(played), key=result.lost_by_turn.__getitem__)
+        yield (
+            f"Luck aside, your choices lost {result.points_lost:,.0f} points: "
+            f"{result.lost_by_turn[worst]:,.0f} of them in turn {worst + 1}."
+        )
+    elif played:
+        yield "Luck aside, your choices lost nothing."
+    if result.share and result.share_in_words:
+        yield f"Your streak is {plural(result.streak, 'day')}. A line to paste to friends:"
+        yield result.share_in_words if look.ascii or look.plain else result.share
+    else:
+        yield "The game is not finished: farkle daily goes on with it."
+
+
+def report(out: Output, result: Daily) -> None:
+    if out.as_json:
+        out.answer(result.to_dict(), Text)
+        return
+    out.console.print(heading(out.look.spelt(f"{result.player}'s daily game of {result.date}")))
+    for sentence in _sentences(result, out.look):
+        out.console.print(sentence, soft_wrap=True)
+
+
+class DailyRoom(LocalRoom):
+    """One game, with the day's dice in place of any roller, and with no help from the coach."""
+
+    _look = Look(plain=True)
+
+    @classmethod
+    def of(cls, name: str, day: date, pace: float, make_bot: MakeBot, look: Look) -> Self:
+        """This person's try, new or where it was left."""
+        path, setup = daily_file(name, day), daily_game(name, day)
+        if is_begun(path):
+            room = cls.resume(path, setup, make_bot, fair_roller, pace)
+        else:
+            room = cls(setup, LocalOptions(pace), make_bot, fair_roller, path)
+        room._look = look
+        return room
+
+    @cached_property
+    def _day(self) -> date:
+        day = day_of(self.table.setup)
+        assert day
+        return day
+
+    @cached_property
+    def _ending(self) -> tuple[str, ...]:
+        assert self._referee
+        result = result_of(self.table, self._day, sum(self._referee.bot_moves))
+        return tuple(_sentences(result, self._look))
+
+    @property
+    def mode(self) -> Mode:
+        return Mode(
+            f"daily {self._day}, {TURNS} turns",
+            "Type review to see what you lost and where, or quit to copy the line.",
+            ("review",),
+            self._ending if self.table.state.over else (),
+        )
+
+    @property
+    def hints(self) -> bool:
+        return False
+
+    async def open(self) -> None:
+        self._roller = lambda count: daily_throw(self._day, self.table.moves, count)
+        await super().open()
+
+    def again(self, target: int | None = None, first: str | None = None) -> None:
+        raise IllegalAction("There is one try a day. Tomorrow brings new dice.")
+
+    def _moved(self, step: Step) -> None:
+        super()._moved(step)
+        if self.auto:  # so that it is known even if the program is killed
+            self.remember()

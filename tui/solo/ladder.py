@@ -1,0 +1,187 @@
+"""`farkle ladder`: the tavern's rivals, met one by one from the weakest."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.history import Step
+from farkle.game.table import Setup, Table
+from farkle.results import Result
+from farkle.rooms.local import LocalRoom, seats_for
+from farkle.rooms.mode import Mode
+from farkle.rooms.rivals import LADDER, LADDER_RULES, Rival, rival_called
+from farkle.storage import store
+from farkle.storage.record import new_setup
+from farkle.text import listed, quoted, same_name
+from farkle.words.narration import short_name
+from tui.console.output import Output, grid, heading
+from tui.console.prompts import ask
+from tui.console.theme import Look
+from tui.solo.progress import Progress, keep_progress, load_progress
+
+_RECENT_GAMES = 20
+_ID = "ladder"  # ends the id of its games, so that `resume` knows one
+
+
+class Rung(Result):
+    rival: str
+    style: str
+    dice: tuple[str, ...]  # the loaded ones
+    won: int
+    lost: int
+    open: bool
+
+
+class Ladder(Result):
+    player: str
+    next: str | None  # None once all are beaten
+    rungs: tuple[Rung, ...]
+
+
+def _next_rival(progress: Progress) -> Rival | None:
+    return next((rival for rival in LADDER if not progress.won.get(rival.trade)), None)
+
+
+def ladder_of(name: str) -> Ladder:
+    progress = load_progress(name)
+    coming = _next_rival(progress)
+    rungs = tuple(
+        Rung(
+            rival=rival.trade,
+            style=rival.style,
+            dice=tuple(die.name for die in rival.dice),
+            won=progress.won.get(rival.trade, 0),
+            lost=progress.lost.get(rival.trade, 0),
+            open=coming is None or n <= LADDER.index(coming),
+        )
+        for n, rival in enumerate(LADDER)
+    )
+    return Ladder(player=name, next=coming.trade if coming else None, rungs=rungs)
+
+
+def report(out: Output, ladder: Ladder) -> None:
+    out.answer(ladder.to_dict(), lambda: Group(*_page(ladder, out.look)))
+
+
+def _page(ladder: Ladder, look: Look) -> Iterator[RenderableType]:
+    yield heading(look.spelt(f"{ladder.player}'s ladder: games to {LADDER_RULES.target:,}"))
+    table = grid(look, ">#", "Rival", "Style", "Loaded dice", "You")
+    for n, rung in enumerate(ladder.rungs, 1):
+        name = rung.rival.capitalize()
+        dice = ", ".join(f"{short_name(die)} x{count}" for die, count in Counter(rung.dice).items())
+        record = "next" if rung.rival == ladder.next else "locked"
+        record = f"won {rung.won}/{rung.won + rung.lost}" if rung.won else record
+        if look.plain:
+            yield Text(f"{n}. {name}, {record}: {rung.style}{f'; brings {dice}' if dice else ''}.")
+        else:
+            style = "good" if rung.won else "prompt" if rung.open else "faint"
+            table.add_row(str(n), name, rung.style, dice, record, style=style)
+    if not look.plain:
+        yield table
+    if ladder.next is None:
+        yield Text("You have beaten them all.", "good")
+
+
+def chosen_rival(ladder: Ladder, typed: str) -> Rival:
+    """By trade or by number; with nothing typed, the next, or else the last."""
+    wanted = typed.strip().lower().removeprefix("the ") or ladder.next or LADDER[-1].trade
+    for n, (rival, rung) in enumerate(zip(LADDER, ladder.rungs, strict=True), 1):
+        if wanted in (str(n), rival.trade):
+            if rung.open:
+                return rival
+            raise BadInput(
+                f"Beat the {str(ladder.next).capitalize()} first. For a game that does not count: "
+                f"farkle play --bot {rival.trade}"
+            )
+    trades = listed([rival.trade for rival in LADDER])
+    raise BadInput(f"There is no rival called {quoted(typed)}. They are the {trades}.")
+
+
+def ask_rival(out: Output, ladder: Ladder) -> Rival:
+    usual = chosen_rival(ladder, "")
+    earlier = "" if usual is LADDER[0] else ", or type the number of an earlier rival"
+    while True:
+        try:
+            return chosen_rival(ladder, ask(out, f"Press Enter to play the {usual.name}{earlier}."))
+        except BadInput as error:
+            out.warn(str(error))
+
+
+def ladder_game(name: str, rival: Rival) -> Setup:
+    setup = new_setup("local", LADDER_RULES, seats_for([name], [rival.trade], LADDER_RULES))
+    return replace(setup, id=setup.id + _ID)
+
+
+def rival_in(setup: Setup) -> Rival | None:
+    """None unless it is a ladder game."""
+    return rival_called(setup.seats[-1].bot) if setup.id.endswith(_ID) else None
+
+
+def left_unfinished(name: str, rival: Rival) -> Path | None:
+    """The save of this person's latest ladder game, if it is against this rival and can go on."""
+    for path, table in store.games(lambda skipped: None, store.saves()[:_RECENT_GAMES]):
+        if rival_in(table.setup) and same_name(table.setup.seats[0].name, name):
+            waiting = not (table.state.over or store.in_use(path))
+            return path if waiting and rival_in(table.setup) is rival else None
+    return None
+
+
+class LadderRoom(LocalRoom):
+    """The player sits first, against one rival after another. Each result is kept."""
+
+    @cached_property
+    def _name(self) -> str:
+        return self.table.setup.seats[0].name
+
+    @property
+    def _rival(self) -> Rival:
+        rival = rival_in(self.table.setup)
+        assert rival
+        return rival
+
+    @property
+    def _above(self) -> Rival | None:
+        """The rival whom a win in this game has opened."""
+        rung = LADDER.index(self._rival) + 1
+        return LADDER[rung] if 0 in self.table.state.winners and rung < len(LADDER) else None
+
+    @property
+    def mode(self) -> Mode:
+        rival, above = self._rival, self._above
+        title = f"ladder {LADDER.index(rival) + 1} of {len(LADDER)}, to {self.rules.target:,}"
+        if above:
+            ending = f"You have beaten the {rival.name}. Next is the {above.name}: {above.style}."
+            what_next = f"Type next to meet the {above.name}; or again, review or quit."
+            return Mode(title, what_next, ("next", "again", "review"), (ending,))
+        won = 0 in self.table.state.winners
+        ending = "You are at the top of the ladder. The tavern is yours." if won else rival.weakness
+        what_next = "Type again for a rematch, review, or quit."
+        return Mode(title, what_next, ("again", "review"), (ending,))
+
+    def again(self, target: int | None = None, first: str | None = None) -> None:
+        if not self.table.state.over:
+            raise IllegalAction("Finish this game first.")
+        if target or first:
+            raise IllegalAction("On the ladder the target is fixed, and you start. Type again.")
+        self._begin(Table(ladder_game(self._name, self._rival)))
+
+    def go_on(self) -> None:
+        if not self._above:
+            raise IllegalAction("There is no next rival just now.")
+        self._begin(Table(ladder_game(self._name, self._above)))
+
+    def _moved(self, step: Step) -> None:
+        super()._moved(step)
+
+        def count(progress: Progress) -> None:
+            games = progress.won if 0 in step.after.winners else progress.lost
+            games[self._rival.trade] = games.get(self._rival.trade, 0) + 1
+
+        if step.after.over:
+            keep_progress(self._name, count, self.warn)

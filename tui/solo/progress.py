@@ -1,0 +1,60 @@
+"""How far each person has come, in a folder of their own."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from farkle.errors import BadInput
+from farkle.storage.files import read_bytes, reason, write_whole
+from farkle.storage.folders import data_folder
+from farkle.storage.record import UNREADABLE
+from farkle.storage.store import Warn
+
+_FILE = "progress.json"
+_LARGEST = 8 << 20
+
+
+class Progress(msgspec.Struct):
+    """Other releases must read it: only add fields with defaults."""
+
+    learnt: bool = False  # has finished the lessons
+    won: dict[str, int] = {}  # ladder games, by the rival's trade
+    lost: dict[str, int] = {}
+    mended: set[str] = set()  # the drills that were last answered rightly
+
+
+def everyones_folder() -> Path:
+    return data_folder() / "progress"
+
+
+def name_key(name: str) -> str:
+    """A name may hold anything, so it is no safe file name."""
+    return hashlib.sha256(name.casefold().encode()).hexdigest()[:16]
+
+
+def folder_of(name: str) -> Path:
+    return everyones_folder() / name_key(name)
+
+
+def load_progress(name: str) -> Progress:
+    """Raises BadInput rather than start again, which would write over what may be mended."""
+    if not (path := folder_of(name) / _FILE).exists():
+        return Progress()
+    try:
+        return msgspec.json.decode(read_bytes(path, _LARGEST), type=Progress)
+    except UNREADABLE:
+        raise BadInput(f"{path} is damaged. Mend it, or delete it to start again.") from None
+
+
+def keep_progress(name: str, change: Callable[[Progress], object], warn: Warn) -> None:
+    """Reads it afresh, as another farkle may have added to it. A failure never stops play."""
+    path = folder_of(name) / _FILE
+    try:
+        change(progress := load_progress(name))
+        write_whole(path, msgspec.json.encode(progress))
+    except BadInput as error:
+        warn(str(error))
+    except OSError as error:
+        warn(f"Can't keep your progress in {path}: {reason(error)}.")
