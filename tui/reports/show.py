@@ -6,11 +6,9 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.game.actions import Add, Adjusted, Amendment, Joined, Skip, Take
+from farkle.game.actions import Add, Adjusted, Amendment, End, Joined, Skip, Take
 from farkle.game.history import Step, turns
-from farkle.game.notation import spell
 from farkle.game.table import Table
-from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import title
 from farkle.statistics.summaries import started
 from farkle.storage import store
@@ -29,11 +27,11 @@ def report(out: Output, table: Table) -> None:
     def sheet() -> RenderableType:
         return Group(
             heading(_headline(table)),
-            *map(Text, _loadouts(table)),
+            *(Text(narration.tell_loadout(each)) for each in table.state.players if each.loadout),
             Text(),
             whole_sheet(table, out.look, out.console.width),
             Text(),
-            *(Text(note, "faint") for note in _notes(table)),
+            *_notes(table),
             *([Text(f"Places: {ranking(table.state)}.")] if table.state.players[2:] else []),
             *map(styled, narration.tell_ending(table.state)),
             *([] if table.state.over else [Text(narration.tell_dice(table.state))]),
@@ -53,21 +51,14 @@ def list_games(out: Output) -> None:
     out.answer({"games": games}, lambda: Group(*lines) if lines else "There is no saved game yet.")
 
 
-def _loadouts(table: Table) -> Iterator[str]:
-    for player in table.state.players:
-        if player.loadout:
-            dice = (f"{LETTERS[n]} {die.name}" for n, die in enumerate(player.loadout))
-            yield f"{player.name}'s dice: {', '.join(dice)}."
-
-
-def _notes(table: Table) -> Iterator[str]:
+def _notes(table: Table) -> Iterator[Text]:
     """What the sheet's numbers don't tell."""
     for step in table.moves:
-        if isinstance(step.action, Take):
-            who = table.state.players[step.before.seat].name
-            yield f"Round {step.before.round}: {who} took over {step.after.stake:,}."
-        elif isinstance(step.action, Amendment):
-            yield f"Round {step.before.round}: {spell(step.action)}"
+        if isinstance(step.action, End):
+            yield Text(f"Round {step.before.round}: The game is ended early.", "faint")
+        elif isinstance(step.action, Take | Amendment):
+            told = narration.tell_move(step, frozenset())[0].plain
+            yield Text(f"Round {step.before.round}: {told}", "faint")
 
 
 def export(table: Table) -> None:

@@ -96,7 +96,7 @@ def test_the_spreadsheets_points_add_up_to_the_scores():
     assert [row["note"] for row in rows] == ["", "took over 1000", "adjust", "skip", "start"]
     for player in table.state.players:
         assert sum(int(r["points"]) for r in rows if r["player"] == player.name) == player.score
-    assert "Bob took over 1,000" in run("show")
+    assert "Round 1: Bob takes the 1,000" in run("show")
 
 
 def test_skill_is_charted_in_the_order_played():
