@@ -43,7 +43,7 @@ def phase_of(table: Table | None, viewer: Viewer) -> Phase:
 
 def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     """Only those that can be used now. The first is what a player most likely wants."""
-    phase = phase_of(table, viewer)
+    phase, lobby = phase_of(table, viewer), viewer.lobby
     first = {
         "lobby": ["start"] if viewer.hosting else [],
         "pick": ["keep", "bank"],
@@ -52,6 +52,12 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
         "enter": ["farkle"],
         "over": ["again"] if viewer.mine or viewer.network else [],
     }.get(phase, [])
+    if viewer.can_take_over:
+        first = ["host"]
+    elif viewer.paused and (viewer.hosting or not viewer.network):
+        first = ["pause"]
+    elif lobby and viewer.name in lobby.watchers and viewer.name not in lobby.waiting:
+        first.append("sit")
     others = {
         "lobby": ["bot"] if viewer.hosting else [],
         "pick": ["?", "hint"] if viewer.hints else ["?"],
@@ -67,12 +73,28 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     )
 
 
-_LABELS = {"?": "Keeps", "again": "Play again", "bot": "Add a bot", "say": "Chat"}
+_LABELS = {
+    "?": "Keeps",
+    "again": "Play again",
+    "bot": "Add a bot",
+    "say": "Chat",
+    "pause": "Go on",
+    "sit": "Sit down",
+}
 
 
 def status(table: Table | None, viewer: Viewer) -> Line:
     """What to do now, or what everyone is waiting for. It never suggests which dice to keep."""
     phase = phase_of(table, viewer)
+    if viewer.can_take_over:
+        return line(
+            "The host is gone. Wait for them, or type host to take over the table.", "warning"
+        )
+    if viewer.hosting and viewer.lobby and viewer.lobby.asking:
+        name = viewer.lobby.asking[0]
+        return line(
+            f"Someone asks for {name}'s seat. If it is {name}, type: let {name} in", "warning"
+        )
     if not viewer.connected and phase != "over":
         return line("Out of touch with the host. Trying to get back in.", "warning")
     if table is None:
@@ -115,8 +137,10 @@ def _what_next(table: Table, viewer: Viewer) -> str:
         return "The game is over."
     if not (viewer.mine or viewer.network):
         return "Type review, or quit."
+    if viewer.hosting:
+        return "Type again for a rematch; target, rules, set or bot to change it; or quit."
     undo = "undo, " if table.setup.kind == "score" else ""
-    again = "to vote for" if viewer.network and not viewer.hosting else "for"
+    again = "to vote for" if viewer.network else "for"
     return f"Type again {again} a rematch, review, {undo}or quit."
 
 

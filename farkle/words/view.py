@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from farkle.game.state import State, places
 from farkle.game.table import Table
+from farkle.rooms.network import Lobby
 from farkle.rulebook.rules import Rules, title
+from farkle.text import listed
 from farkle.words import standings
 from farkle.words.line import Line, line
 from farkle.words.narration import tell_move
@@ -55,6 +57,7 @@ class View:
     sheet: tuple[Row, ...] = ()  # with real dice, where it is drawn
     recent: tuple[Line, ...] = ()  # the last few moves
     ending: tuple[Line, ...] = ()  # in the phase `over`
+    next_game: tuple[Line, ...] = ()  # then too, at a network table
 
 
 def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
@@ -86,6 +89,7 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         else (),
         recent=tuple(words for move in recent for words in tell_move(move, viewer.mine)),
         ending=_ending(table, viewer) if state.over else (),
+        next_game=_next_game(viewer.lobby) if state.over and viewer.lobby else (),
     )
 
 
@@ -126,4 +130,12 @@ def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
     lines += [line(record, "hot") for record in viewer.records]
     if len(table.seats) > 1 and any(viewer.tally.values()):
         lines.append(line(standings.tell_tally(viewer.tally), "banner"))
+    return tuple(lines)
+
+
+def _next_game(lobby: Lobby) -> tuple[Line, ...]:
+    names = listed([*(member.name for member in lobby.members), *lobby.waiting])
+    lines = [line("Next game: ", "prompt", (f"{title(lobby.rules)}, for {names}.", ""))]
+    if lobby.votes:
+        lines.append(line("For a rematch: ", "prompt", (f"{listed(lobby.votes)}.", "")))
     return tuple(lines)

@@ -1,8 +1,11 @@
 """Who is looking at a table, and what is known of the room that the table itself can't say."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
+
+from farkle.rooms.network import Lobby, Member, NetworkRoom
+from farkle.rooms.room import Room
 
 # A phone; the full screen, with its arrow keys; plain mode.
 Controls = Literal["touch", "keys", "typing"]
@@ -24,3 +27,32 @@ class Viewer:
     chances: tuple[float, ...] = ()  # of winning, by seat, while they are switched on
     exact: bool = True  # are those chances?
     records: tuple[str, ...] = ()  # a sentence for each that the finished game broke
+    lobby: Lobby | None = None
+    name: str = ""  # in that lobby
+    can_take_over: bool = False
+
+
+def viewer_of(room: Room) -> Viewer:
+    """All that the room knows. A screen puts in its own controls, and a phone its own seat."""
+    viewer = Viewer(
+        mine=room.mine,
+        hints=room.hints,
+        paused=room.paused,
+        to_throw=room.to_throw,
+        tally=room.tally.wins,
+    )
+    if not isinstance(room, NetworkRoom):
+        return viewer
+    lobby, notes = room.lobby, {}
+    for member in lobby.members:
+        as_dealt = member.plays_as if room.table else None
+        notes[as_dealt or member.name] = presence(member)
+    return replace(viewer, network=True, connected=room.connected, members=notes, lobby=lobby)
+
+
+def presence(member: Member) -> str:
+    if member.presence != "here":
+        return "bot plays" if member.presence == "covered" else member.presence
+    if member.host:
+        return "host"
+    return "here" if member.ping is None else f"{member.ping} ms"

@@ -6,15 +6,19 @@ from contextlib import AsyncExitStack
 from ai.players.registry import make_bot
 from farkle.game.notation import parse_throw, spell
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
+from farkle.rooms.rollers import fair_roller
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules
+from net.room import HostOptions
+from net.rooms.shared import GuestRoom, HostRoom
 from tui.console.theme import Look
 from tui.screens.plain import PlainScreen
 from tui.session import commands
 from tui.session.coaching import Coach
 from tui.session.session import Session
 
+LOOPBACK = "127.0.0.1"
 PATIENCE = 30  # seconds; only a failing test waits this long
 
 
@@ -97,3 +101,17 @@ class House:
 
     def score(self, rules="classic", *changes, **how):
         return self.play(None, rules, "target=10000", *changes, **how)
+
+    def host(self, name, **how):
+        options = HostOptions(address=LOOPBACK, port=0, pace=0)
+        rules = load_rules(target=300)
+        return self.sit(
+            HostRoom.create(rules, name, [], options, make_bot, fair_roller, None), **how
+        )
+
+    def join(self, host, name, watch=False, **how):
+        code = host.room.lobby.lobby_id
+        room = GuestRoom.join(
+            code, name, watch=watch, address=LOOPBACK, save=None, make_bot=make_bot
+        )
+        return self.sit(room, **how)

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from farkle.game.table import Seat, Table
+from farkle.rooms.network import Lobby, NetworkRoom
 from farkle.rulebook.rules import title
 from farkle.words.standings import ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
-from net.room import Lobby, NetworkRoom
 from tui.console.canvas import Painter
 from tui.console.qr import qr_lines
 from tui.console.score_sheet import recent_rounds
@@ -118,6 +118,7 @@ class GameLayout:
             room.table and lobby.room_code and f"room {lobby.room_code}",
             self._session.auto and "auto",
             room.paused and "paused",
+            lobby.locked and "locked",
         ]
         line = Text.assemble((" FARKLE ", "reverse"), style="banner")
         line = Text.assemble(line, f" {title(room.rules)}")
@@ -153,7 +154,7 @@ class GameLayout:
             words.append(f"{about}{player.chance:.0%}".rjust(4))
         if player.farkles:
             words.append(self._look.glyph("✗", "x") * player.farkles)
-        if player.note in ("away", "bot plays", "left"):
+        if player.note in ("away", "asleep", "bot plays", "left"):
             words.append(player.note)
         if player.wins:
             words.append("1 win" if player.wins == 1 else f"{player.wins} wins")
@@ -166,7 +167,11 @@ class GameLayout:
         """The dice, or between turns with real dice the sheet; and how the game ended."""
         state, mine, view = table.state, self._session.room.mine, self._session.view
         lines = self._win_bar(table, width) if height >= ROOMY and not state.over else []
-        ending = [part for line in view.ending for part in self._indented(styled(line), width)]
+        ending = [
+            part
+            for line in (*view.ending, *view.next_game)
+            for part in self._indented(styled(line), width)
+        ]
         rows = height - top - len(lines) - len(ending)
         if table.setup.kind == "score" and not (state.showing or state.stake):
             whose = turn_headline(state, mine if len(mine) > 1 else frozenset())

@@ -7,6 +7,7 @@ from importlib import import_module
 
 from rich.text import Text
 
+from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.rules import title
 from farkle.words import narration
@@ -51,38 +52,38 @@ class PlainScreen:
             return
         if network := session.network:
             for line in lobby.ways_in(network):
-                self._once(line.plain, True, line.plain)
-        if room.table is None:
-            if network and (names := [member.name for member in network.lobby.members]):
-                self._once(
-                    "rules",
-                    True,
-                    f"The lobby is open: {title(room.rules)}. {lobby.summary(network)}",
-                )
-                seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
-                self._once("seated", names, f"{seated} {session.view.status.plain}")
-            return
-        state, coach = room.table.state, session.coach
+                self._once(line.plain, line.plain)
+            self._once("gone", session.view.status.plain if network.can_take_over else None)
+        if room.table:
+            self._tell_game(room.table)
+        elif network and (names := [member.name for member in network.lobby.members]):
+            about = f"{title(room.rules)}. {lobby.summary(network)}"
+            self._once("rules", f"The lobby is open: {about}")
+            seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
+            self._once("seated", f"{seated} {session.view.status.plain}")
+
+    def _tell_game(self, table: Table) -> None:
+        session, room = self._session, self._session.room
+        state, coach = table.state, session.coach
         if coach.live and coach.charted is state and (session.my_move or not state.stake):
             chances = zip(state.players, coach.chances, strict=True)
             told = ", ".join(f"{player.name} {chance:.0%}" for player, chance in chances)
             self._once(
-                "chances", state, f"Win chances{'' if coach.exact else ', roughly'}: {told}."
+                "chances", f"Win chances{'' if coach.exact else ', roughly'}: {told}.", state
             )
         if session.records is None:
             return
-        if state.over and (room.mine or network) and session.view.ending:
+        if state.over and (room.mine or session.network) and session.view.ending:
             ending = "\n".join(line.plain for line in session.view.ending)
-            self._once("ending", state, ending)
+            self._once("ending", ending, state)
+            for n, line in enumerate(session.view.next_game):
+                self._once(f"next {n}", line.plain, state)
         if room.mine and not session.auto and (session.my_move or state.over):
             facts = [f"{state.player.score:,} banked", f"{state.stake:,} at stake"]
             facts += filter(None, [narration.needs(state)])
             turn = "" if state.over else f"{state.player.name}'s turn ({', '.join(facts)}). "
-            self._once(
-                "turn",
-                (room.table, room.table.number, session.view.phase),
-                turn + session.view.status.plain,
-            )
+            moment = table, table.number, session.view.phase
+            self._once("turn", turn + session.view.status.plain, moment)
 
     async def run(self) -> None:
         session, self._opened = self._session, True
@@ -124,10 +125,12 @@ class PlainScreen:
                         lambda: not session.awaiting_dice and session.room.table is not None
                     )
 
-    def _once(self, topic: str, version: object, words: str) -> None:
-        if self._said.get(topic) != version:
-            self._said[topic] = version
-            self._write(words + "\n")
+    def _once(self, topic: str, words: str | None, moment: object = None) -> None:
+        """Said again only when the words, or the moment that they are about, have changed."""
+        if self._said.get(topic) != (words, moment):
+            self._said[topic] = words, moment
+            if words:
+                self._write(words + "\n")
 
     def _write(self, text: str) -> None:
         try:

@@ -12,9 +12,12 @@ from ai.players.registry import BOT_NAMES
 from farkle.game.actions import Entry
 from farkle.game.notation import parse, spell_dice
 from farkle.game.state import State, options
+from farkle.rulebook.rules import FIELDS, PRESETS
+from farkle.storage.rules_file import saved_rules
 from tui.console.output import grid
-from tui.session import pages, requests
+from tui.session import hosting, pages, requests
 from tui.session import scorekeeping as score
+from tui.session.hosting import controls
 from tui.session.moves import bank_from, keep_from, roll_from
 from tui.session.requests import network
 from tui.session.session import Page, Session
@@ -25,9 +28,11 @@ Place = Literal[
     "real dice",
     "shared keyboard",
     "piggyback",
+    "page",
     "network",
     "host",
-    "page",
+    "guest",
+    "no host",
     "ladder",
 ]
 When = Literal["always", "in play", "with a game", "between games"]
@@ -62,7 +67,9 @@ def is_here(session: Session, place: Place) -> bool:
         "page": session.room.page_url is not None,
         "piggyback": session.room.rules.piggyback,
         "network": session.network is not None,
-        "host": session.network is not None and session.network.hosting,
+        "host": session.room.host is not None,
+        "guest": session.network is not None and session.room.host is None,
+        "no host": session.room.host is None,
     }[place]
 
 
@@ -161,7 +168,9 @@ COMMANDS = (
     _in_play("chances", "switch the live win chances on or off", requests.chances),
     _in_play("tutor", "switch the tutor on or off", requests.tutor),
     _in_play("odds", "see the farkle risk for each number of dice", _page(pages.odds)),
-    Command("rules", "see what scores", _page(pages.rules)),
+    _host("rules [NAME]", "see what scores, or choose the next game's rules", hosting.rules,
+          offers=lambda session: [(name, "") for name in (*PRESETS, *saved_rules())]),
+    Command("rules", "see what scores", hosting.rules, place="no host"),
     Command("scores", "see the score sheet and the places", _page(pages.scores),
             aliases=("score", "sheet"), when="with a game"),
     _in_play("dice", "hear the throw again, and whose dice are which", _page(pages.dice)),
@@ -176,21 +185,37 @@ COMMANDS = (
     Command("qr", "see the code that phones scan", _page(pages.qr), place="page", aliases=("web",)),
     Command("say TEXT", "chat", lambda session, text: network(session).say(text), place="network"),
     Command("who", "see who is here, and how to join", _page(pages.who), place="network"),
-    _host("start", "begin the game", lambda session, _: network(session).start(),
-          when="between games"),
+    _host("start [NAME]", "begin the game; NAME or random goes first",
+          lambda session, first: controls(session).start(first or None), when="between games"),
     _host("bot [BOT]", "seat a bot",
-          lambda session, bot: network(session).add_bot(bot or session.usual_bot),
+          lambda session, bot: controls(session).add_bot(bot or session.usual_bot),
           offers=lambda session: [(name, "") for name in BOT_NAMES], when="between games"),
+    _host("target POINTS", "set the next game's target", hosting.target, when="between games"),
+    _host("set KEY=VALUE", "change one rule for the next game", hosting.set_rule,
+          offers=lambda session: [(f"{key}=", "") for key in FIELDS], when="between games"),
+    _host("hints [on|off]", "allow hints for everyone, or not", hosting.hints),
     _host("skip NAME", "have a bot finish that player's turn",
-          lambda session, name: network(session).skip(name), offers=_others, when="in play"),
-    _host("kick NAME", "send someone away", lambda session, name: network(session).kick(name),
-          offers=_others),
+          lambda session, name: controls(session).skip(name), offers=_others, when="in play"),
+    _host("kick NAME", "send someone away, by name or seat number",
+          lambda session, name: controls(session).kick(name), offers=_others, aliases=("remove",)),
+    _host("lock", "admit nobody new, until you type it again",
+          lambda session, _: controls(session).lock(), aliases=("unlock",)),
+    _host("let NAME in", "give a seat back to someone who asks for it", hosting.let_in,
+          offers=lambda session: [(f"{name} in", "") for name in network(session).lobby.asking]),
+    _host("handover NAME", "make a guest the host", hosting.hand_over, aliases=("hand",),
+          offers=lambda session: [(name, "") for name in network(session).lobby.heirs]),
+    Command("sit", "take a seat in the next game", lambda session, _: network(session).sit(),
+            place="network", aliases=("join",)),
+    Command("watch", "give up your seat in the next game",
+            lambda session, _: network(session).watch(), place="network", aliases=("spectate",)),
+    Command("host", "take over the table, if its host is gone",
+            lambda session, _: network(session).take_over(), place="guest"),
     Command("again [TARGET] [NAME]", "play a rematch; the next player is first, or NAME, or random",
             requests.again, aliases=("rematch",), when="between games"),
     Command("next", "meet the next rival", lambda session, _: session.room.go_on(), place="ladder"),
     Command("review", "see what was luck and what was skill", requests.review, when="with a game"),
     Command("help", "see this list", _page(_help), aliases=("h",)),
     Command("quit", "save and leave (or exit, Ctrl-C, Ctrl-D)",
-            lambda session, _: session.leave(), aliases=("exit", "q")),
+            requests.leave, aliases=("exit", "q")),
 )
 # fmt: on

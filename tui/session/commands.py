@@ -25,6 +25,7 @@ _WRONG_PLACE = {
     "ladder": "{} is for when you have won a game of farkle ladder.",
     "page": "No page is served for phones. Start with --web for that.",
     "network": "{} is for a network table.",
+    "guest": "{} is for a guest at a network table, when its host is gone.",
     "host": "{} is for the host of a network table.",
 }
 _INSTEAD = {
@@ -57,9 +58,11 @@ def find(session: Session, line: str) -> tuple[Command, str]:
         raise BadInput(_unknown(session, word, rest))
     command = next((each for each in named if is_here(session, each.place)), None)
     if command is None:
-        wrong = named[0] if word.lower() == "throw" else named[-1]
-        raise IllegalAction(_INSTEAD.get(wrong.name) or _WRONG_PLACE[wrong.place].format(word))
-    if rest and " " not in command.usage and command.name not in ("help", "skip"):
+        hosts = [each for each in named if each.place == "host" and session.network]
+        wrong = (hosts or named)[0]
+        instead = None if hosts else _INSTEAD.get(wrong.name)
+        raise IllegalAction(instead or _WRONG_PLACE[wrong.place].format(word))
+    if rest and " " not in command.usage and command.name not in ("help", "skip", "rules"):
         raise BadInput(f"Type {command.name} by itself.")
     return command, rest
 

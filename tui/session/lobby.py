@@ -1,21 +1,19 @@
 """A network table's people, and the ways to join it."""
 
+from collections import Counter
+
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from farkle.game.state import MOST_SEATS
-from net.room import Member, NetworkRoom
+from farkle.rooms.network import Member, NetworkRoom
+from farkle.rulebook.dice import ORDINARY
+from farkle.words.narration import short_name
+from farkle.words.viewer import presence as status
 from tui.console.qr import qr_lines
 from tui.console.theme import Look
 
 QR_WIDTH = 33
-_PRESENCE = {"here": "", "away": "away", "covered": "bot plays", "bot": "bot"}
-
-
-def status(member: Member) -> str:
-    if member.presence != "here":
-        return _PRESENCE[member.presence]
-    return "host" if member.host else "here" if member.ping is None else f"{member.ping} ms"
 
 
 def codes(room: NetworkRoom) -> list[Text]:
@@ -40,12 +38,20 @@ def ways_in(room: NetworkRoom) -> list[Text]:
 def roll_call(room: NetworkRoom) -> list[Text]:
     lobby = room.lobby
     lines = [
-        Text.assemble(f"{n}. {member.name} ", (f"({status(member)})", "faint"))
+        Text.assemble(f"{n}. {member.name} ", (f"({status(member)}){_dice(member)}", "faint"))
         for n, member in enumerate(lobby.members, 1)
     ]
     if lobby.watchers:
         lines.append(Text(f"Watching: {', '.join(lobby.watchers)}", "faint"))
+    if lobby.waiting:
+        lines.append(Text(f"Seated in the next game: {', '.join(lobby.waiting)}", "faint"))
     return lines
+
+
+def _dice(member: Member) -> str:
+    loaded = Counter(short_name(die) for die in member.loadout if die != ORDINARY.name)
+    named = ", ".join(f"{die} x{count}" if count > 1 else die for die, count in loaded.items())
+    return f" with {named}" if named else ""
 
 
 def seats_filled(room: NetworkRoom) -> str:
@@ -65,4 +71,4 @@ def fits_qr(look: Look, width: int) -> bool:
 def summary(room: NetworkRoom) -> str:
     from farkle.words import rule_card
 
-    return rule_card.summary(room.rules)
+    return rule_card.summary(room.lobby.rules)

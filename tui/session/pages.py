@@ -86,7 +86,9 @@ def odds(session: Session) -> Page:
 def rules(session: Session) -> Page:
     from tui.reports.rules import rule_book
 
-    return Page("Rules", lambda width: rule_book(session.room.rules, session.look))
+    coming = session.network if session.over else None
+    shown = coming.lobby.rules if coming else session.room.rules
+    return Page("Rules", lambda width: rule_book(shown, session.look))
 
 
 def scores(session: Session) -> Page:

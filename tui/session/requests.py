@@ -7,10 +7,10 @@ from ai.players.registry import needs_solution
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Seat
+from farkle.rooms.network import NetworkRoom
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import number
-from net.room import NetworkRoom
 from tui.session import pages
 from tui.session.session import Session
 
@@ -43,7 +43,23 @@ def chances(session: Session, _: str) -> None:
     session.changed()
 
 
+def leave(session: Session, _: str = "") -> None:
+    """A host whose guests could go on without them is asked first, once."""
+    heirs = session.network.lobby.heirs if session.network and session.room.host else ()
+    if heirs and session.at_terminal and session.view.phase != "over" and not session.leaving:
+        session.leaving = True
+        session.refuse(
+            f"The table stops if you go. To pass it on first: handover {heirs[0]}. "
+            "Or quit again, and resume it later."
+        )
+    else:
+        session.leave()
+
+
 def tutor(session: Session, _: str) -> None:
+    if session.room.host and not session.room.hints:
+        session.room.host.set_hints(True)
+        session.coach.tutor = False
     _allow_hints(session)
     session.coach.tutor = not session.coach.tutor
     session.say(f"The tutor is {'on' if session.coach.tutor else 'off'}.")

@@ -5,7 +5,7 @@ Both screens, full and plain, drive one of these, so they play the same game.
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -18,13 +18,13 @@ from farkle.game.history import Step
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
+from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import MakeBot, NewGame, News, Room
 from farkle.text import printable
 from farkle.words import narration
 from farkle.words.line import Line, Role, line
 from farkle.words.view import View, view
-from farkle.words.viewer import Viewer
-from net.room import NetworkRoom
+from farkle.words.viewer import Viewer, viewer_of
 from tui.console.prompts import Left
 from tui.console.theme import Look, styled
 from tui.session import lobby
@@ -77,6 +77,7 @@ class Session:
         self.coach = coach
         self.usual_bot = usual_bot
         self.at_terminal = room.own_throws = at_terminal
+        self.leaving = False  # a host has been offered a handover
         self.shaking = False  # a person's own throw is on its way
         self.records: tuple[str, ...] | None = ()  # None while they are being looked up
         self.log: list[Text] = []
@@ -109,21 +110,17 @@ class Session:
 
     def _viewer(self) -> Viewer:
         network, coach = self.network, self.coach
-        return Viewer(
-            mine=self.room.mine,
+        return replace(
+            viewer_of(self.room),
             controls="typing" if self.look.plain else "keys",
-            hints=self.room.hints,
-            network=network is not None,
-            hosting=bool(network and network.hosting),
-            connected=not network or network.connected,
+            hosting=self.room.host is not None,
             auto=self.auto,
-            paused=self.room.paused,
             to_throw=self.room.to_throw and not self.shaking,
-            tally=self.room.tally.wins,
             records=self.records or (),
-            members={m.name: lobby.status(m) for m in network.lobby.members} if network else {},
             chances=coach.chances if coach.live else (),
             exact=coach.exact,
+            name=network.name if network else "",
+            can_take_over=bool(network and network.can_take_over),
         )
 
     @property
@@ -256,6 +253,8 @@ class Session:
             self._ring(news.after)
         if isinstance(news, Step) and news.after.over and not news.before.over and self.room.mine:
             self.records = None
+            if self.auto and self.at_terminal:  # a rematch is theirs to play
+                self.room.auto = False
         self.changed()
         if self.room.page_url != self._page_url:
             self._page_url = self.room.page_url

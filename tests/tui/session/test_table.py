@@ -1,0 +1,92 @@
+"""A table all night: what a host and guests type, over real sockets."""
+
+import pytest
+
+
+@pytest.fixture
+def table(house):
+    ann = house.host("Ann", at_terminal=True)
+    return ann, house.join(ann, "Bob", at_terminal=True)
+
+
+def finish(*players):
+    for player in players:
+        player("auto")
+    for player in players:
+        player.until(lambda player=player: player.session.over)
+
+
+def test_the_lobby_offers_no_moves_and_points_chat_to_say(table):
+    ann, bob = table
+    assert "put say before it" in bob("hello everyone")
+    assert "keep" not in {line.split()[0] for line in ann("help").splitlines() if line}
+    assert "for the host" in bob("target 500")
+    assert "Only the host" in bob("rules box")
+
+
+@pytest.mark.parametrize(
+    ("lines", "game"),
+    [
+        ("rules box", "box rules, to 300"),
+        ("rules box 5k", "box rules, to 5,000"),
+        ("target 1000;rules box", "box rules, to 10,000"),
+        ("target 2,000;set opening=350 piggyback=true;set opening 0;set piggyback off", "to 2,000"),
+        ("set piggyback", "house rules, to 300"),
+    ],
+)
+def test_the_host_changes_the_next_game(table, lines, game):
+    ann, bob = table
+    ann(f"{lines};start bob")
+    bob.hear(f"{game}: Bob and Ann.")
+
+
+def test_a_latecomer_watches_votes_and_plays_in_the_rematch(house, table):
+    ann, bob = table
+    ann("start")
+    cy = house.join(ann, "Cy")
+    assert "only watching" in cy("keep 1")
+    finish(ann, bob)
+    bob("name Rob;again")
+    ann.hear("For a rematch: Rob.")
+    ann("again 500 Cy")
+    for player in ann, bob, cy:
+        player.hear("to 500: Cy")
+    assert cy.room.mine == {0}
+    assert not (ann.session.auto or bob.session.auto)
+    assert sum(player.wins for player in cy.session.view.players) == 1
+
+
+def test_a_spectator_who_types_again_is_in_the_next_game(house, table):
+    ann, bob = table
+    cy = house.join(ann, "Cy", watch=True)
+    ann("start")
+    finish(ann, bob)
+    cy("again")
+    bob("watch")
+    ann.hear("for Ann and Cy.")
+    ann("again")
+    cy.until(lambda: cy.room.mine)
+
+
+def test_seats_go_by_number_and_the_host_switches_what_is_allowed(table):
+    ann, bob = table
+    ann("bot rookie;bot;kick 4;lock;start")
+    assert list(ann.scores) == ["Ann", "Bob", "Rookie"]
+    assert ann.room.lobby.locked
+    assert "Hints are off" in bob("tutor")
+    ann("tutor;pause")
+    bob.until(lambda: bob.room.hints and bob.room.paused)
+    assert bob.session.view.status.plain == "The game is paused."
+
+
+def test_a_host_who_quits_is_offered_a_handover(table):
+    ann, bob = table
+    ann("target 10k;start")
+    ann.until(lambda: ann.room.lobby.heirs)
+    assert "handover Bob" in ann("quit")
+    assert not ann.session.finished.done()
+    ann("hand over to bob")
+    bob.until(lambda: bob.room.host)
+    ann.until(lambda: not ann.room.host and ann.room.connected)
+    assert "kick" in bob("help")
+    assert "for the host" in ann("kick Bob")
