@@ -43,6 +43,7 @@ class Scene:
             "game": table.setup.id if table else "",
             "scoring": room.host is None,
             "hints": room.hints,
+            "paused": room.paused,
             "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
             "clock": None,
         }

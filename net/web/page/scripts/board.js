@@ -131,8 +131,8 @@ export function drawInvite({ url, modules }) {
   byId("address").textContent = url;
 }
 
-/** @param {Scene} scene */
-export function drawEnding({ view, lobby }) {
+/** @param {View} view */
+export function drawEnding(view) {
   const placed = view.players.filter((player) => player.place !== null);
   placed.sort((one, other) => Number(one.place) - Number(other.place));
   const steps = placed.slice(0, 3).map(({ name, place, winner }) => {
@@ -140,9 +140,8 @@ export function drawEnding({ view, lobby }) {
     step.style.setProperty("--place", String(place));
     return step;
   });
-  const votes = lobby.votes.length ? `Ready for a rematch: ${lobby.votes.join(", ")}.` : "";
-  const podium = make("ol", "podium", ...steps);
-  byId("ending").replaceChildren(podium, ...view.ending.map(paragraph), make("p", "points", votes));
+  const lines = [...view.ending, ...view.next_game].map(paragraph);
+  byId("ending").replaceChildren(make("ol", "podium", ...steps), ...lines);
 }
 
 new ResizeObserver(([{ target }]) => target.scrollTo(0, target.scrollHeight)).observe(byId("log"));

@@ -155,7 +155,7 @@ function draw() {
   write("headline", view.throw?.headline ?? view.status);
   const stake = view.throw?.stake ?? 0;
   byId("stake").replaceChildren(...(stake ? [make("b", "", points(stake)), " at stake"] : []));
-  if (phase === "over") drawEnding(scene);
+  if (phase === "over") drawEnding(view);
   drawDice(scene, tapDie);
   drawPreview();
   drawButtons();
@@ -163,13 +163,15 @@ function draw() {
 }
 
 function drawPreview() {
+  const { view, room } = scene;
   const pick = currentPick(scene);
-  const mine = scene.view.phase !== "wait";
-  const unpicked = anyPicked() ? line("Those dice can’t be set aside.", "warning") : null;
-  write(
-    "preview",
-    remark ?? pick?.keep.line ?? (mine ? (unpicked ?? scene.view.status) : line("")),
-  );
+  let words = pick?.keep.line ?? view.status;
+  if (view.phase === "pick" && anyPicked() && !pick) {
+    words = line("Those dice can’t be set aside.", "warning");
+  } else if (view.phase === "wait" && !room.paused) {
+    words = line(""); // the headline says whose turn it is
+  }
+  write("preview", remark ?? words);
   fill(byId("risk"), pick?.risk ?? 0).hidden = !pick || remark !== null;
 }
 

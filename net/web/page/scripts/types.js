@@ -46,6 +46,7 @@
  * @property {number[]} order
  * @property {Row[]} sheet
  * @property {Line[]} ending
+ * @property {Line[]} next_game
  */
 
 /**
@@ -53,6 +54,7 @@
  * @property {string} game
  * @property {boolean} scoring
  * @property {boolean} hints
+ * @property {boolean} paused
  * @property {boolean} thrown
  * @property {number | null} clock
  */
