@@ -22,6 +22,7 @@ from farkle.game.actions import Bank, Keep
 from farkle.game.position import Standings, position
 from farkle.game.state import MOST_SEATS, Bot, State
 from farkle.rulebook.dice import Die, Loadout
+from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules
@@ -64,7 +65,7 @@ def _listed(name: str, given: Any) -> list[Any]:
 def _rules(rules: AnyRules) -> Rules:
     if not isinstance(rules, (Rules, str, os.PathLike)):
         raise _wrong("rules", "a Rules, a name or a path", rules)
-    return load_rules(rules)
+    return playable(rules) if isinstance(rules, Rules) else load_rules(rules)
 
 
 def _loadouts(rules: Rules, given: Iterable[AnyDice], seats: int) -> tuple[Loadout, ...]:

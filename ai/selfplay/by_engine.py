@@ -123,7 +123,7 @@ def _play_all(match: Match, games: range, watch: Watch) -> Results:
     bots = [match.bot(place) for place in range(len(kinds))]
     starts = [match.start(first) for first in range(len(kinds))]
     by_chance = [n for n, kind in enumerate(kinds) if kind and BUILT_IN[kind].random]
-    seatings = match.seating(games).tolist()
+    seatings, source = match.seating(games).tolist(), np.random.SFC64(0)
     for stream, seating in zip(streams(match.seed, games), seatings, strict=True):
         luck = int(stream[0])
         watch(None)
@@ -131,7 +131,7 @@ def _play_all(match: Match, games: range, watch: Watch) -> Results:
             seeding.reseed(luck)
         for place in by_chance:
             bots[place] = match.bot(place, luck)
-        game = _Game(match, starts[seating[0]], thrower(stream), watch)
+        game = _Game(match, starts[seating[0]], thrower(stream, source), watch)
         game.play([(match.bots[n], bots[n], kinds[n] is None) for n in seating])
         winners = sum(1 << seat for seat in game.state.winners)
         rows.append([game.decided, winners, game.turns, *(p.score for p in game.state.players)])

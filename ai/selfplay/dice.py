@@ -7,6 +7,7 @@ shared out in any way and still be the same.
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,11 +26,15 @@ def streams(seed: int, games: range) -> NDArray[np.uint64]:
     return source.random_raw(4 * len(games)).reshape(-1, 4)
 
 
-def _words(state: NDArray[np.uint64]) -> Iterator[int]:
-    source = np.random.SFC64(0)
-    source.state = {**source.state, "state": {"state": state}}
-    while True:
-        yield from source.random_raw(128).tolist()
+def _words(state: NDArray[np.uint64], source: np.random.SFC64 | None = None) -> Iterator[int]:
+    source = source or np.random.SFC64(0)
+    source.state = {
+        "bit_generator": "SFC64",
+        "state": {"state": state},
+        "has_uint32": 0,
+        "uinteger": 0,
+    }
+    return chain.from_iterable(source.random_raw(96).tolist() for _ in repeat(None))
 
 
 @cache
@@ -38,25 +43,20 @@ def _rolls(count: int) -> list[Roll]:
     return [distinct[dice] for dice in ordered_throws(count)]
 
 
-def _fair(word: int, count: int) -> Roll:
-    """A word's top 48 bits pick the throw, fair to 2 parts in 10 billion."""
-    rolls = _rolls(count)
-    return rolls[(word >> 16) * len(rolls) >> 48]
-
-
 def roller(state: NDArray[np.uint64]) -> Roller:
-    """One game's fair dice."""
+    """One game's fair dice. A word's top 48 bits pick the throw, fair to 2 parts in 10 billion."""
     words = _words(state)
-    return lambda count: _fair(next(words), count).dice
+    return lambda count: ordered_throws(count)[(next(words) >> 16) * 6**count >> 48]
 
 
-def thrower(stream: NDArray[np.uint64]) -> Thrower:
-    """One game's throws, of whichever dice the player to move has."""
-    words = _words(stream)
+def thrower(stream: NDArray[np.uint64], source: np.random.SFC64 | None = None) -> Thrower:
+    """One game's throws, of whichever dice the player to move has. It takes over `source`."""
+    words = _words(stream, source)
 
     def throw(state: State) -> Roll:
         if not state.players[state.seat].loadout:
-            return _fair(next(words), state.dice_left)
+            rolls = _rolls(state.dice_left)
+            return rolls[(next(words) >> 16) * len(rolls) >> 48]
         faces = [die.face((next(words) >> 11) / 2**53) for die in state.dice_in_play]
         return Roll(tuple(faces), state.in_play)
 

@@ -4,6 +4,7 @@ import secrets
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -32,6 +33,12 @@ ARRAY_KEYS = FIRST_KEYS | {
 def as_played(name: str, seats: int) -> str:
     """With nobody to beat, `perfect` is `solved`."""
     return "solved" if seats == 1 and built_in(name) == "perfect" else name
+
+
+@lru_cache(maxsize=64)
+def _first_equal(rules: Rules) -> Rules:
+    """Each chunk brings a worker a copy of the rules, and caches are quicker with the original."""
+    return rules
 
 
 def bot_seed(luck: Any, place: int) -> Any:
@@ -82,7 +89,7 @@ class Match:
             )
         dice = [*self.loadouts, *[()] * (count - len(self.loadouts))]
         names = [f"Seat {n + 1}" for n in range(count)]
-        return new_game(self.rules, names, loadouts=dice[first:] + dice[:first])
+        return new_game(_first_equal(self.rules), names, loadouts=dice[first:] + dice[:first])
 
     def bot(self, place: int, luck: int = 0) -> Bot:
         """Raises BadInput. `luck` is the first word of a game's stream."""

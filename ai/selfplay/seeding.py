@@ -9,12 +9,14 @@ from contextlib import contextmanager
 import numpy as np
 
 _in_use = threading.Lock()
+_isolated: set[str] = set()
 _private = random.Random()
 vars(_private).update(Random=random.Random, SystemRandom=random.SystemRandom)
 
 
 def isolate(module: str) -> None:
     """Only for a Dask worker, whose own threads draw on `random`: give a module its own."""
+    _isolated.add(module)
     names, shared = vars(sys.modules[module]), getattr(random.seed, "__self__", random)
     for name, value in list(names.items()):
         if value is random:
@@ -36,6 +38,7 @@ def borrowed() -> Iterator[None]:
 
 
 def reseed(seed: int) -> None:
-    _private.seed(seed)
+    if _isolated:
+        _private.seed(seed)
     random.seed(seed)
     np.random.seed(seed % 2**32)

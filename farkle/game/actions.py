@@ -1,5 +1,6 @@
 """Everything that can be done in a game, and everything that can come of it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,22 +8,24 @@ from farkle.errors import BadInput
 from farkle.rulebook.dice import JOKER
 from farkle.rulebook.scoring import Dice, Score
 
+_set = object.__setattr__
 
-@dataclass(frozen=True, slots=True, repr=False)
+
+@dataclass(frozen=True, slots=True, repr=False, init=False)
 class _WithDice:
     dice: Dice
     which: tuple[int, ...] = ()  # of a loadout, the die that shows each face, from 0 for A
 
-    def __post_init__(self) -> None:
-        if not self.which:
-            object.__setattr__(self, "dice", tuple(sorted(self.dice)))
-            object.__setattr__(self, "which", ())
+    def __init__(self, dice: Iterable[int], which: Sequence[int] = ()) -> None:
+        if not which:
+            _set(self, "dice", tuple(sorted(dice)))
+            _set(self, "which", ())
             return
-        if len(self.which) != len(self.dice):
+        if len(which) != len(dice := tuple(dice)):
             raise BadInput("which must name one die for each face.")
-        pairs = sorted(zip(self.dice, self.which, strict=True))
-        object.__setattr__(self, "dice", tuple(JOKER if f == JOKER else f for f, _ in pairs))
-        object.__setattr__(self, "which", tuple(die for _, die in pairs))
+        pairs = sorted(zip(dice, which, strict=True))
+        _set(self, "dice", tuple(JOKER if face == JOKER else face for face, _ in pairs))
+        _set(self, "which", tuple(die for _, die in pairs))
 
     def __repr__(self) -> str:
         which = f", which={self.which}" if self.which else ""
@@ -153,14 +156,17 @@ Correction = Undo | Redo | Edit | Insert | Delete
 Entry = Action | Correction
 
 
-@dataclass(frozen=True, slots=True)
+# Nothing changes an event. The three of every turn are not frozen, which would treble their cost.
+
+
+@dataclass(slots=True, unsafe_hash=True)
 class Rolled:
     seat: int
     dice: Dice
     which: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Kept:
     """Dice were set aside, whether to throw on or to bank."""
 
@@ -211,7 +217,7 @@ class Penalised:
     score: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Banked:
     seat: int
     points: int

@@ -1,5 +1,6 @@
 """The rules of play, as one pure function from a state and an action to the next state."""
 
+from functools import lru_cache
 from typing import Literal
 
 from farkle.errors import IllegalAction
@@ -29,24 +30,27 @@ from farkle.game.actions import (
 from farkle.game.amendments import amend
 from farkle.game.lettering import lettered, ways_to_take
 from farkle.game.refusals import bad_bank, bad_keep, bad_roll, bad_total, no_offer
-from farkle.game.state import Bot, Offer, State, changed, options
+from farkle.game.state import Bot, Offer, Player, State, changed, options
 from farkle.game.turn_order import Outcome as Outcome
 from farkle.game.turn_order import end_turn, win_at_once, with_player
-from farkle.rulebook.odds import dice_after
-from farkle.rulebook.scoring import is_toxic, keeps, sets_after
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import Dice, Sets, is_toxic, keeps, sets_after
+
+_SETTING_ASIDE = (Keep, Bank)
 
 
 def apply(state: State, action: Action) -> Outcome:
     """The state after an action, and what happened. Raises IllegalAction with the reason."""
+    if not state.winners:
+        if isinstance(action, Roll):
+            return _roll(state, action)
+        if isinstance(action, _SETTING_ASIDE):
+            return _set_aside(state, action)
     if isinstance(action, Amendment):
         return amend(state, action)
     if state.winners:
         raise IllegalAction("The game is over.")
     match action:
-        case Roll():
-            return _roll(state, action)
-        case Keep() | Bank():
-            return _set_aside(state, action)
         case Take() | Fresh():
             return _answer(state, action)
         case Total(points):
@@ -65,10 +69,26 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
     """
     if state.offer:
         return Take(), Fresh()
+    rules = state.rules
+    if not state.which:
+        moves = _keeps_and_banks(rules, state.showing, state.sets, state.room)
+        if rules.hot_dice == "may" and state.stake >= state.minimum:
+            return moves
+        paid, half = options(state), len(moves) // 2
+        allowed = [move for move in moves[half:] if not bad_bank(state, move.dice, paid[move.dice])]
+        return (*moves[:half], *allowed)
     paid = options(state)
     ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
     banks = [Bank(dice, which) for dice, which in ways if not bad_bank(state, dice, paid[dice])]
     return (*(Keep(dice, which) for dice, which in ways), *banks)
+
+
+@lru_cache(maxsize=1 << 12)
+def _keeps_and_banks(
+    rules: Rules, throw: Dice, sets: Sets, room: int | None
+) -> tuple[Keep | Bank, ...]:
+    paid = keeps(rules, throw, sets, room)
+    return (*map(Keep, paid), *map(Bank, paid))
 
 
 def choose(bot: Bot, state: State) -> Decision:
@@ -102,19 +122,20 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
     paid = options(state).get(dice)
     if paid is None:
         raise IllegalAction(bad_keep(state, dice))
-    which = lettered(state, move).which
+    which = lettered(state, move).which if state.which or move.which else ()
     kept = Kept(state.seat, dice, paid, state.stake + paid.points, which)
     if paid.wins:
         how: Literal["hand", "exact"] = "hand" if any(h.wins for h in paid.parts) else "exact"
-        return win_at_once(*_scored(state, kept.stake, kept), how)
+        return _won(state, kept.stake, how, kept)
     hot = len(dice) == state.dice_left
-    left = dice_after(rules, state.dice_left, len(dice))
-    sets = () if hot else sets_after(rules, state.sets, paid)
+    left = rules.dice if hot else state.dice_left - len(dice)
+    sets = sets_after(rules, state.sets, paid) if rules.add_to_triple and not hot else ()
     if isinstance(move, Bank):
         if refusal := bad_bank(state, dice, paid):
             raise IllegalAction(refusal)
         offer = Offer(kept.stake, left, sets) if rules.piggyback else None
-        return end_turn(*_scored(state, kept.stake, kept), offer)
+        players, banked = _scored(state, kept.stake)
+        return end_turn(state, (kept, banked), offer, players)
     after = changed(
         state,
         showing=(),
@@ -149,16 +170,23 @@ def _total(state: State, points: int) -> Outcome:
     if refusal := bad_total(state, points):
         raise IllegalAction(refusal)
     if points - state.stake == state.room:
-        return win_at_once(*_scored(state, points), "exact")
+        return _won(state, points, "exact")
     counted = points == state.stake  # the turn was entered throw by throw, up to its last keep
     offer = Offer(points, state.dice_left, state.sets) if counted else Offer(points, 0)
-    return end_turn(*_scored(state, points), offer if state.rules.piggyback else None)
+    players, banked = _scored(state, points)
+    return end_turn(state, (banked,), offer if state.rules.piggyback else None, players)
 
 
-def _scored(state: State, points: int, *events: Event) -> Outcome:
-    player = changed(state.player, score=state.player.score + points, opened=True, farkles=0)
-    banked = Banked(state.seat, points, player.score)
-    return with_player(state, state.seat, player), (*events, banked)
+def _scored(state: State, points: int) -> tuple[tuple[Player, ...], Banked]:
+    players, seat = list(state.players), state.seat
+    score = players[seat].score + points
+    players[seat] = changed(players[seat], score=score, opened=True, farkles=0)
+    return tuple(players), Banked(seat, points, score)
+
+
+def _won(state: State, points: int, how: Literal["hand", "exact"], *events: Event) -> Outcome:
+    players, banked = _scored(state, points)
+    return win_at_once(changed(state, players=players), (*events, banked), how)
 
 
 def _farkled(

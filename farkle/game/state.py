@@ -20,11 +20,12 @@ Phase = Literal["chance", "choice", "over"]
 if TYPE_CHECKING:
     from dataclasses import replace as changed
 else:
+    _new, _set = object.__new__, object.__setattr__
 
     def changed(record, /, **fields):
         """`dataclasses.replace` for a State or a Player, several times as fast."""
-        copy = object.__new__(type(record))
-        object.__setattr__(copy, "__dict__", record.__dict__ | fields)
+        copy = _new(type(record))
+        _set(copy, "__dict__", record.__dict__ | fields)
         return copy
 
 
@@ -156,7 +157,8 @@ Bot = Callable[[State], Keep | Bank]
 
 def options(state: State) -> Mapping[Dice, Score]:
     """What may be set aside from the dice that are showing, best first."""
-    return keeps(state.rules, state.showing, state.sets, state.room)
+    rules = state.rules
+    return keeps(rules, state.showing, state.sets, state.room if rules.exact_finish else None)
 
 
 def throw_risk(state: State) -> float:

@@ -18,19 +18,24 @@ def contenders(state: State) -> list[int]:
     return [seat for seat in seats if not state.players[seat].removed]
 
 
-def end_turn(state: State, events: tuple[Event, ...], offer: Offer | None = None) -> Outcome:
-    """The mover's turn is finished, with their score already changed."""
-    rules, seat = state.rules, state.seat
-    score = state.players[seat].score
+def end_turn(
+    state: State,
+    events: tuple[Event, ...],
+    offer: Offer | None = None,
+    players: tuple[Player, ...] = (),
+) -> Outcome:
+    """The mover's turn is finished. `players` is given if the state has yet to show their score."""
+    rules, seat, players = state.rules, state.seat, players or state.players
+    score = players[seat].score
     closes = score >= rules.target and state.closer is None and not rules.rounds
-    if closes := closes and not state.players[seat].removed:
+    if closes := closes and not players[seat].removed:
         state = changed(state, closer=seat)
     following, new_round = _following(state)
     if _ends(state, following, new_round):
-        return decide(state, events)
+        return decide(changed(state, players=players), events)
     if closes:
         events += (FinalRound(seat, score),)
-    after = _start_turn(state, following, state.round + new_round)
+    after = _start_turn(state, following, state.round + new_round, players)
     if offer and following != seat and _may_take(after, offer):
         offered = Offered(following, offer.stake, offer.dice_left)
         return changed(after, offer=offer), (*events, offered)
@@ -62,9 +67,10 @@ def finish(state: State, events: tuple[Event, ...], won: Won) -> Outcome:
     return final, (*events, won)
 
 
-def _start_turn(state: State, seat: int, round_: int) -> State:
+def _start_turn(state: State, seat: int, round_: int, players: tuple[Player, ...] = ()) -> State:
     return changed(
         state,
+        players=players or state.players,
         seat=seat,
         round=round_,
         dice_left=state.rules.dice,
@@ -81,9 +87,12 @@ def _start_turn(state: State, seat: int, round_: int) -> State:
 
 def _following(state: State) -> tuple[int, bool]:
     """The next seat to play, and whether it begins a round."""
-    order = state.play_off or state.order or range(len(state.players))
+    players, following = state.players, (state.seat + 1) % len(state.players)
+    if not (state.play_off or state.order or players[following].removed):
+        return following, following == 0
+    order = state.play_off or state.order or range(len(players))
     place = order.index(state.seat) + 1
-    while state.players[order[place % len(order)]].removed:
+    while players[order[place % len(order)]].removed:
         place += 1
     return order[place % len(order)], place >= len(order)
 
