@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ai.length import markov
 from ai.length.board import board_lengths, moves, play_board
 from ai.length.board_file import load_board
-from ai.length.forecast import forecast
+from ai.length.forecast import forecast, typical_rounds
 from ai.length.score_chain import exact_lengths, exact_scores
 from ai.players.registry import make_bot
 from ai.simulator import significance
@@ -76,6 +76,25 @@ def test_rules_too_large_for_the_chain_are_simulated():
     found = forecast(load_rules(target=500_000), "threshold:300", 2, check=50)
     assert "too long" in found.why_simulated
     assert found.sample.games == 50
+
+
+@pytest.mark.parametrize("key", ["piggyback", "add_to_triple", "exact_finish"])
+def test_rules_that_the_chain_does_not_know_are_simulated(key):
+    found = forecast(load_rules("classic", {key: True}), "myopic", 2, check=20)
+    assert (found.exact, key in found.why_simulated, found.sample.games) == (False, True, 20)
+
+
+def test_a_play_off_counts_towards_the_time():
+    rules = load_rules("classic", {"tie": "play-off", "dice": 1}, rounds=1)
+    assert forecast(rules, "myopic", 2, check=100).mean_turns > 3
+
+
+def test_the_typical_length_is_exact_or_else_close():
+    plain = load_rules(target=3000)
+    exact = forecast(plain, "solved", 2).mean_turns / 2
+    assert typical_rounds(plain) == exact
+    assert typical_rounds(load_rules(plain, {"tie": "play-off"})) == pytest.approx(exact, 0.06)
+    assert typical_rounds(load_rules(plain, {"dice": 1}, target=1_000_000)) is None
 
 
 def test_rusins_candy_land():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -111,6 +112,21 @@ MATCH = Match(PRESETS["classic"], ("rookie",), seed=1)
 def test_a_malformed_address_is_bad_usage(address):
     with pytest.raises(BadInput, match="not a scheduler's address"):
         simulate([MATCH], 1, scheduler=address)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="stops a process with a signal")
+def test_a_frozen_scheduler_is_given_up_on(start, tmp_path, monkeypatch):
+    where = tmp_path / "scheduler.json"
+    dask = sys.executable, "-m", "dask", "scheduler"
+    scheduler = start(*dask, *LOOPBACK, "--port", 0, "--scheduler-file", where)
+    wait_for(where)
+
+    def freeze(no_workers):
+        scheduler.send_signal(signal.SIGSTOP)
+        monkeypatch.setattr(cluster, "MOST_SECONDS_TO_ANSWER", 0.5)
+
+    with pytest.raises(FarkleError, match="has not answered"):
+        simulate([MATCH], 1, scheduler=json.loads(where.read_text())["address"], warn=freeze)
 
 
 def test_a_scheduler_that_is_not_there(monkeypatch):

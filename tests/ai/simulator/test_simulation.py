@@ -1,5 +1,6 @@
 """The kernel against the engine, the dice, and the published figures."""
 
+import random
 from collections import Counter
 from math import comb
 from unittest.mock import patch
@@ -8,15 +9,25 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+import farkle
 from ai.coaching.advice import win_chances
 from ai.selfplay import by_engine, by_kernel, perfect_arrays, policy_arrays
-from ai.selfplay.dice import roller, streams
+from ai.selfplay.dice import roller, streams, thrower
 from ai.selfplay.match import Match, Tally
 from ai.simulator import significance
-from ai.simulator.run import play_chunk, simulate
+from ai.simulator.run import in_kernel, play_chunk, simulate, usual_games
 from ai.simulator.sweep import family
-from farkle import PRESETS, BadInput, FarkleError, load_rules, new_game
-from tests.kit import any_rules
+from farkle import (
+    PRESETS,
+    BadInput,
+    Die,
+    FarkleError,
+    legal_actions,
+    load_rules,
+    new_game,
+    turn_bot,
+)
+from tests.kit import any_rules, house_rules
 
 TABULATED = ("solved", "threshold:300", "myopic", "threshold:600:2")
 
@@ -46,6 +57,82 @@ def test_the_kernel_and_the_engine_play_perfect_alike(name):
 def test_the_kernel_and_the_engine_agree_under_generated_rules(rules, seats):
     assume(rules.dice > 4 or rules.rounds or not rules.farkle_penalty)  # else it may never end
     assert_same_games(Match(rules, TABULATED[:seats], seed=5), range(8))
+
+
+@turn_bot
+def by_faces(state):
+    """It tells apart throws that pay alike, and heeds the minimum."""
+    moves = legal_actions(state)
+    bold = state.stake < state.minimum + 50 * state.showing[-1]
+    return moves[sum(state.showing) % 2 % len(moves) if bold else -1]
+
+
+@pytest.mark.parametrize("name", ["classic", "box", "zilch", "greed"])
+def test_rookie_and_a_turn_bot_play_die_for_die_in_the_kernel(name):
+    bots = "rookie", "by_faces", "solved", "rookie"
+    match = Match(load_rules(name, target=3000), bots, seed=1, functions={1: by_faces})
+    assert in_kernel(match)
+    assert_same_games(match, range(70))
+
+
+@settings(max_examples=25)
+@given(house_rules())
+def test_the_kernel_plays_house_rules_as_the_engine_does_or_not_at_all(rules):
+    assume(rules.dice > 4 or rules.rounds or not rules.farkle_penalty)  # else it may never end
+    match = Match(rules, ("rookie", "myopic", "solved"), seed=5)
+    if in_kernel(match):
+        assert_same_games(match, range(8))
+    else:
+        with pytest.raises(ValueError, match="does not know"):
+            by_kernel.play_games(match, range(1))
+
+
+@pytest.mark.parametrize(
+    "setting",
+    ["toxic=2 2 2", "keep_all=true", "scoring.hands.35=150", "scoring.full_house_bonus=250"],
+)
+def test_the_kernel_knows_rules_that_only_change_the_keeps_but_perfect_does_not(setting):
+    rules = load_rules("party", [setting], target=2000)
+    match = Match(rules, ("rookie", "by_faces", *TABULATED), seed=1, functions={1: by_faces})
+    assert in_kernel(match)
+    assert_same_games(match, range(20))
+    assert not in_kernel(Match(rules, ("perfect", "solved"), seed=1))
+
+
+def test_a_winning_hand_wins_whatever_the_scores():
+    rules = load_rules("classic", ["scoring.hands.5=win"], target=100_000)
+    found = farkle.simulate(rules, ["myopic"] * 2, 60, seed=1, fixed_seats=True)
+    assert found.players[0].rounds < 2
+    assert found.players[0].win_rate > 0.6
+
+
+def test_a_loadout_goes_with_its_bot_from_seat_to_seat():
+    found = farkle.simulate("kcd2", ["myopic"] * 2, 40, seed=1, loadouts=["", "weighted x6"])
+    assert found.players[1].win_rate > 0.9
+    assert found.gaps[0].real
+
+
+def test_weighted_dice_fall_by_their_weights():
+    state = new_game(PRESETS["classic"], "A", loadouts=[[Die("Odd one", (5, 0, 1, 1, 1, 1, 1))]])
+    throw = thrower(streams(1, range(1))[0])
+    seen = Counter(r.dice[r.which.index(0)] for r in (throw(state) for _ in range(5000)))
+    assert [seen[face] / 5000 for face in (1, 2, 7)] == pytest.approx([0.5, 0, 0.1], abs=0.02)
+
+
+def test_without_numba_the_engine_plays_the_same_games(monkeypatch):
+    match = Match(PRESETS["classic"], ("solved", "rookie"), seed=1)
+    compiled = simulate([match], 50).tallies
+    monkeypatch.setattr("ai.jit.HAVE_NUMBA", False)
+    assert not in_kernel(match)
+    assert simulate([match], 50).tallies == compiled
+
+
+def test_long_games_get_fewer_by_default():
+    def games(**length):
+        return usual_games([Match(load_rules(**length), TABULATED[:2], seed=1)])
+
+    assert (games(target=10_000), games(rounds=1000)) == (1_000_000, 50_000)
+    assert games(target=1_000_000) <= 50_000
 
 
 def test_a_game_that_outgrows_the_arrays_goes_through_the_engine(monkeypatch):
@@ -91,13 +178,21 @@ def test_the_round_in_which_the_target_is_reached(players, exact):
     assert rounds.low <= exact <= rounds.high
 
 
-@pytest.mark.parametrize(("bots", "games"), [(TABULATED, 30_000), (("rookie", "myopic"), 300)])
+@pytest.mark.parametrize(("bots", "games"), [(TABULATED, 30_000), (("rookie", "myopic"), 3000)])
 def test_a_seed_gives_one_result_for_any_jobs_and_any_chunks(bots, games):
     match = Match(PRESETS["classic"], bots, seed=7)
     whole = play_chunk(match, range(games))[0]
     assert whole.games == games
     assert [simulate([match], games, jobs=jobs).tallies for jobs in (1, 3)] == [[whole]] * 2
     assert play_chunk(Match(match.rules, bots, seed=8), range(games))[0] != whole
+
+
+def test_a_function_gives_one_result_on_any_number_of_cores():
+    def fickle(state):
+        return random.choice(legal_actions(state))
+
+    one, two = (farkle.simulate("classic", [fickle, "rookie"], 150, seed=1, jobs=n) for n in (1, 2))
+    assert one == two
 
 
 def test_seats_rotate_unless_fixed():

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from functools import partial
 
 import psutil
@@ -179,7 +180,9 @@ def test_ctrl_c_reports_the_games_so_far_and_leaves_no_process(tmp_path):
             # Two workers that print at once can share a line.
             assert any("well under way" in line for line in child.stderr)
             workers = psutil.Process(child.pid).children()
-            os.killpg(child.pid, signal.SIGINT)
+            for _ in range(3):
+                os.killpg(child.pid, signal.SIGINT)
+                time.sleep(0.01)
             out, errors = child.communicate(timeout=30)
         except BaseException:  # or leaving the block would wait for all of the games
             os.killpg(child.pid, signal.SIGKILL)
@@ -190,6 +193,21 @@ def test_ctrl_c_reports_the_games_so_far_and_leaves_no_process(tmp_path):
     alive = psutil.wait_procs(workers, timeout=1)[1]
     assert len(workers) >= 2
     assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)
+
+
+@pytest.mark.parametrize("module", ["click", "numpy"])
+def test_ctrl_c_during_start_up_prints_no_traceback(module):
+    code = (
+        "import signal, sys\n"
+        "def press(event, args):\n"
+        f"    if event == 'import' and args[0] == {module!r}: signal.raise_signal(signal.SIGINT)\n"
+        "sys.addaudithook(press)\n"
+        "from cli import main\n"
+        "main()"
+    )
+    done = subprocess.run([sys.executable, "-c", code, "simulate"], capture_output=True, text=True)
+    assert done.returncode
+    assert done.stderr.strip() in ("", "Aborted!")
 
 
 def test_a_bot_that_kills_its_process_gets_a_message(farkle, tmp_path, monkeypatch):

@@ -1,0 +1,245 @@
+"""The public calls: equal to their commands, tidy, and at home in a script or a notebook."""
+
+import csv
+import dataclasses
+import io
+import json
+import random
+import re
+import subprocess
+import sys
+import threading
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import cli
+import farkle
+from farkle import PRESETS, BadInput, Bank, FarkleError, Roll, apply, legal_actions, load_rules
+
+ROOT = Path(__file__).parents[2]
+SAVE = sorted((ROOT / "tests" / "games").glob("v1-*local*.jsonl"))[0]
+CLASSIC = PRESETS["classic"]
+
+
+def printed(*args):
+    done = CliRunner().invoke(cli.farkle, list(map(str, args)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
+def thrown(scores):
+    return apply(farkle.new_game(CLASSIC, "AB", scores=scores), Roll((1, 5, 5, 2, 3, 4)))[0]
+
+
+def timid(state):
+    return legal_actions(state)[-1]
+
+
+CALLS = {
+    "solve --scores 200,450": lambda: farkle.solve("classic", (200, 450)),
+    "solve --set exact_finish=true --loadout weighted": lambda: farkle.solve(
+        load_rules("classic", {"exact_finish": True}), loadouts=["weighted"]
+    ),
+    "advise 155234 --scores 200,450": lambda: farkle.advise(thrown((200, 450))),
+    "strategy --rules box": lambda: farkle.best_turn("box"),
+    "simulate --bot rookie --bot myopic --games 500 --seed 1 --over 1200": lambda: farkle.simulate(
+        CLASSIC, [farkle.bot("rookie"), "myopic"], 500, seed=1, over=1200
+    ),
+    "simulate --bot myopic --loadout weighted --games 30 --seed 1": lambda: farkle.simulate(
+        CLASSIC, ["myopic"], 30, seed=1, loadouts=["weighted"]
+    ),
+    "show SAVE": lambda: farkle.load_game(SAVE),
+    "review SAVE": lambda: farkle.review(farkle.load_game(SAVE)),
+    "loadout odd,even": lambda: farkle.best_loadouts("classic", "odd,even"),
+}
+
+
+@pytest.mark.parametrize("command", CALLS)
+def test_each_call_equals_its_commands_json(command, capfd, home):
+    result = CALLS[command]()
+    assert capfd.readouterr() == ("", "")
+    assert all("cache" in path.parts for path in home.rglob("*") if path.is_file())
+    words = [SAVE if word == "SAVE" else word for word in command.split()]
+    expected, unsteady = json.loads(printed(*words, "--json")), {"games_per_second": 0}
+    assert result.to_dict() | unsteady == expected | unsteady
+    assert all(hasattr(result, key) for key in expected)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        setattr(result, next(iter(expected)), 0)
+    assert len(repr(result).splitlines()) < 60
+    assert "<table" in result._repr_html_()
+    assert len({tuple(row) for row in result.rows()}) == 1
+
+
+def test_importing_farkle_loads_no_calculation():
+    code = "import sys, farkle; sys.exit('ai' in sys.modules or 'numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    assert set(farkle.__all__) <= set(dir(farkle))
+    manual = (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert [name for name in farkle.__all__ if not re.search(f"`@?{name}\\b", manual)] == []
+
+
+def test_the_table_is_by_my_score_and_theirs_as_is_the_csv():
+    solved = farkle.solve(CLASSIC, (200, 450))
+    assert solved.table[200 // solved.step, 450 // solved.step] == pytest.approx(solved.win, 1e-5)
+    rows = list(csv.DictReader(io.StringIO(printed("solve", "--csv"))))
+    assert [{key: float(cell) for key, cell in row.items()} for row in rows] == solved.rows()
+    assert rows[4 * 20 + 9]["score"] == "200"
+
+
+def test_a_simulation_and_a_sweep_as_csv():
+    options = "--games", 200, "--seed", 1, "--bot", "myopic", "--csv"
+    rows = list(csv.DictReader(io.StringIO(printed("simulate", "--bot", "solved", *options))))
+    found = farkle.simulate(CLASSIC, ["solved", "myopic"], 200, seed=1)
+    assert [float(row["interval_low"]) for row in rows] == [p.interval[0] for p in found.players]
+    sweep = printed("simulate", "--sweep", "threshold:200..300", *options)
+    assert [row["bot"][-3:] for row in csv.DictReader(io.StringIO(sweep))] == ["200", "250", "300"]
+
+
+def test_a_game_iterates_as_states_and_their_actions():
+    game = farkle.load_game(str(SAVE))
+    states, actions = zip(*game, strict=True)
+    assert [apply(*pair)[0] for pair in game] == [*states[1:], game.state]
+    assert len(actions) == len(game.moves)
+
+
+def test_a_name_stays_text_in_a_notebook():
+    timid_too = lambda state: timid(state)  # noqa: E731
+    page = farkle.simulate(CLASSIC, [timid_too], 2)._repr_html_()
+    assert "&lt;lambda&gt;" in page
+
+
+def test_a_simulation_leaves_random_and_the_path_alone(tmp_path, monkeypatch):
+    (tmp_path / "fickle.py").write_text(
+        "import random, farkle\ndef play(state): return random.choice(farkle.legal_actions(state))"
+    )
+    monkeypatch.chdir(tmp_path)
+
+    def settings():
+        return random.getstate(), np.random.get_state()[1].tolist(), list(sys.path)
+
+    before = settings()
+    runs = [farkle.simulate(CLASSIC, ["fickle:play", "rookie"], 20, seed=1) for _ in range(2)]
+    assert settings() == before
+    assert runs[0] == runs[1]
+
+
+def test_progress_rises_to_one_and_ctrl_c_comes_through():
+    shares = []
+    farkle.simulate(CLASSIC, [timid, "perfect"], 20, progress=shares.append)
+    assert (shares, shares[-1]) == (sorted(shares), 1)
+
+    def press_ctrl_c(share):
+        if share:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        farkle.simulate(CLASSIC, [timid], 50, progress=press_ctrl_c)
+
+
+@pytest.mark.parametrize(
+    ("call", "argument"),
+    [
+        (lambda: farkle.solve(5), "rules"),
+        (lambda: farkle.solve(CLASSIC, [100]), "scores"),
+        (lambda: farkle.solve(CLASSIC, "100,200"), "scores"),
+        (lambda: farkle.solve(CLASSIC, loadouts=["odd"] * 3), "loadouts"),
+        (lambda: farkle.advise((1, 5)), "state"),
+        (lambda: farkle.review(None), "game"),
+        (lambda: farkle.best_turn(CLASSIC, cap=0), "cap"),
+        (lambda: farkle.simulate(CLASSIC, "solved", 1), "bots"),
+        (lambda: farkle.simulate(CLASSIC, ["solved"] * 9, 1), "bots"),
+        (lambda: farkle.simulate(CLASSIC, [5], 1), "bots"),
+        (lambda: farkle.simulate(CLASSIC, ["solved"], 0), "games"),
+        (lambda: farkle.simulate(CLASSIC, ["solved"], 1, jobs=1.5), "jobs"),
+    ],
+)
+def test_an_error_names_the_argument_and_no_flag(call, argument):
+    with pytest.raises(BadInput, match=argument) as error:
+        call()
+    assert "--" not in str(error.value)
+
+
+def test_a_bot_that_cannot_be_sent_plays_here_unless_cores_were_asked_for():
+    lock = threading.Lock()
+
+    def guarded(state):
+        with lock:
+            return timid(state)
+
+    assert farkle.simulate(CLASSIC, [guarded], 101).games == 101
+    with pytest.raises(BadInput, match="jobs=1"):
+        farkle.simulate(CLASSIC, [guarded], 101, jobs=2)
+
+
+def swallowing(state):
+    return timid(state) if getattr(state, "seat", 0) else legal_actions(state)[-1]
+
+
+@pytest.mark.parametrize(
+    ("bot", "cause"),
+    [
+        (lambda state: timid(state) if state.player.score else None, "looked at state.player"),
+        (swallowing, "looked at state.seat"),
+        (lambda state: random.choice(legal_actions(state)), "must always answer alike"),
+        (lambda state: Bank((2, 3)), "refused"),
+        (lambda state: state.stak, "AttributeError"),
+    ],
+)
+def test_a_turn_bot_is_refused_with_the_cause(bot, cause):
+    with pytest.raises(FarkleError, match=cause):
+        farkle.simulate(CLASSIC, [farkle.turn_bot(bot), "myopic"], 50, seed=1)
+
+
+def test_a_turn_bot_is_asked_afresh_in_each_run():
+    @farkle.turn_bot
+    def bot(state):
+        return legal_actions(state)[-1 if state.stake >= enough else 0]
+
+    enough = 0
+    first = farkle.simulate(CLASSIC, [bot], 200, seed=1)
+    enough = 300
+    assert farkle.simulate(CLASSIC, [bot], 200, seed=1) != first
+
+
+def test_a_script_with_no_main_guard_runs_once_on_several_cores():
+    script = Path(__file__).with_name("users_script.py")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("200\n", "")
+
+
+def test_the_python_cases():
+    assert PRESETS["kcd"] == load_rules("kcd")
+    assert load_rules("box", {"opening": 350}).opening == 350
+    assert len(repr(thrown((200, 450)))) < 100
+
+
+def test_the_lesson_runs_in_a_jupyter_kernel(tmp_path, monkeypatch):
+    for module in ("ipykernel", "pandas", "matplotlib"):
+        if not find_spec(module):
+            pytest.skip(f"needs {module}")
+    from jupyter_client.manager import start_new_kernel
+
+    manual = (ROOT / "docs" / "python.md").read_text("utf-8")
+    lesson = manual.partition("## A lesson")[2].partition("\n## ")[0]
+    for name in ("IPYTHONDIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):
+        monkeypatch.setenv(name, str(tmp_path))
+    manager, kernel = start_new_kernel(kernel_name="python3")
+    shown = []
+    try:
+        for cell in re.findall(r"```python\n(.*?)```", lesson, re.S):
+            reply = kernel.execute_interactive(cell, output_hook=shown.append, timeout=200)
+            assert reply["content"]["status"] == "ok", reply["content"]
+    finally:
+        kernel.stop_channels()
+        manager.shutdown_kernel(now=True)
+    assert not [each["content"] for each in shown if each["msg_type"] == "stream"]
+    first, best, plot, interval = (e["content"]["data"] for e in shown if "data" in e["content"])
+    assert "win_rate" in first["text/html"]
+    assert "150" in best["text/plain"]
+    assert "image/png" in plot
+    low, high = json.loads(interval["text/plain"])
+    assert 0.3 < low < high < 0.7
