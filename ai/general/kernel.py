@@ -4,11 +4,13 @@ The loops release the GIL, allocate nothing, and trust the indices that they are
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ai.cores import cores, share_out
+from ai.cores import cores
 from ai.general.program import Program, program
 from ai.general.turn import Banks, Mover, Play, Turns
 from ai.jit import compiled
@@ -27,7 +29,7 @@ from ai.solver.simd import (
 
 LANES = VECTOR_BYTES // 4
 _BATCH = 64  # throws summed by themselves, so that small chances are not lost in a large sum
-_WORTH_A_THREAD = 200_000  # options to look at, which take about as long as starting one
+_WORTH_SHARING = 100_000  # options to look at, which take longer than waking another thread
 
 _u64: Any = np.uint64  # an unsigned index needs no test for being negative
 _f32: Any = np.float32
@@ -169,26 +171,37 @@ def _workspace(throws: Program, top: int) -> Workspace:
 def play_compiled(movers: Sequence[Mover], top: int) -> Play:
     """On every core, for turns whose last stake is at most `top` steps."""
     made = {player: program(player, top) for player in dict.fromkeys(movers)}
-    programs = [made[player] for player in movers]
-    spaces = [[_workspace(throws, top) for throws in programs] for _ in range(cores())]
-    options = max(
-        int(throws.starts[throws.firsts[-1, -1]]) // len(throws.firsts) for throws in programs
-    )
+    programs, count = [made[player] for player in movers], cores()
+    spaces = [[_workspace(throws, top) for _ in range(count)] for throws in programs]
+    options = max(len(throws.places) // len(throws.firsts) for throws in programs)
+    # A solve plays thousands of times, too often to start threads for each.
+    helpers = ThreadPoolExecutor(max(count - 1, 1))
 
     def play(banks: Banks, turns: Turns, farkles: Floats, stakes: int) -> Array:
         out = np.empty((len(farkles), stakes, len(movers[0].takers)), np.float32)
-        workers = min(int(turns.top.sum()) * options // (LANES * _WORTH_A_THREAD) + 1, len(spaces))
+        shares = min(int(turns.top.sum()) * options // (LANES * _WORTH_SHARING) + 1, count)
         tasks = [
-            (who, (block, end, workers * LANES))
+            partial(
+                _play,
+                banks,
+                turns,
+                farkles,
+                (block, end, shares * LANES),
+                programs[who],
+                space,
+                out,
+            )
             for who, first, end in turns.by_mover()
-            for block in range(first, end, LANES)[:workers]
+            for block, space in zip(range(first, end, LANES)[:shares], spaces[who], strict=False)
         ]
-
-        def work(worker: int, task: tuple[int, tuple[int, int, int]]) -> None:
-            who, blocks = task
-            _play(banks, turns, farkles, blocks, programs[who], spaces[worker][who], out)
-
-        share_out(tasks, work, workers)
+        given = {task: helpers.submit(task) for task in tasks[1:] if shares > 1}
+        # This thread does whatever no helper has begun, so a busy machine keeps nobody waiting.
+        for task in tasks:
+            if task not in given or given[task].cancel():
+                task()
+        for future in given.values():
+            if not future.cancelled():
+                future.result()
         return out
 
     return play

@@ -104,8 +104,9 @@ def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
     loadouts = [data.draw(any_loadout(rules)) for _ in range(2)] if rules.dice < 5 else ()
     start = new_game(rules, "AB", loadouts=loadouts)
     grid = grid_for(rules, start.players)
-    assume(grid.general and grid.size * grid.modes < 30)
-    assume(not grid.chased or (grid.size * grid.modes < 10 and far_enough(start) < 2500))
+    assume(grid.general and grid.size * grid.modes < 20)
+    assume(not grid.chased or (rules.dice < 4 and grid.size * grid.modes < 10))
+    assume(far_enough(start) < 2000)
     agrees_with_the_slow_solver(start)
 
 

@@ -67,7 +67,7 @@ def test_the_cache_tells_dice_apart_by_their_weights_and_seat_alone():
 
 def test_any_number_of_cores_gives_the_same_solution(monkeypatch):
     grid, solutions = grid_of(game("dice=3 piggyback=true", 2500, "odd")), set()
-    monkeypatch.setattr(kernel, "_WORTH_A_THREAD", 1)
+    monkeypatch.setattr(kernel, "_WORTH_SHARING", 1)
     for cores in (1, 3):
         monkeypatch.setattr(kernel, "cores", lambda cores=cores: cores)
         solutions.add(cache.encode(solve.solve_with(play_compiled, grid, lambda share: None)))
