@@ -90,11 +90,18 @@ def status(table: Table | None, viewer: Viewer) -> Line:
         return line(
             "The host is gone. Wait for them, or type host to take over the table.", "warning"
         )
-    if viewer.hosting and viewer.lobby and viewer.lobby.asking:
+    if (
+        viewer.hosting
+        and viewer.lobby
+        and viewer.lobby.asking
+        and phase in ("lobby", "wait", "over")
+    ):
         name = viewer.lobby.asking[0]
         return line(
             f"Someone asks for {name}'s seat. If it is {name}, type: let {name} in", "warning"
         )
+    if not viewer.connected and table is None and not viewer.members:
+        return line("Waiting for the host to let you in.", "warning")
     if not viewer.connected and phase != "over":
         return line("Out of touch with the host. Trying to get back in.", "warning")
     if table is None:

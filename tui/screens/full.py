@@ -28,6 +28,7 @@ from rich.text import Text
 from farkle.game.state import State
 from farkle.rooms.room import pause_before_throw
 from farkle.text import printable
+from farkle.words.line import Line
 from farkle.words.preview import Preview
 from farkle.words.prompts import Phase
 from farkle.words.view import View
@@ -66,6 +67,7 @@ class FullScreen(Completer):
         self._picks: Picker | None = None
         self._refusal: Text | None = None
         self._refused_at = 0.0
+        self._status_was = Line()
         self._buttons: dict[str, range] = {}
         self.app: Application[None] = Application(
             layout=self._layout(),
@@ -91,10 +93,12 @@ class FullScreen(Completer):
         self.app.invalidate()
 
     def refresh(self) -> None:
-        table = self._session.room.table
-        if table and (shown := (table.state, self._session.view.phase)) != self._shown:
-            if shown[1] != "wait":
+        table, view = self._session.room.table, self._session.view
+        if view.status != self._status_was:
+            self._status_was = view.status
+            if view.phase != "wait" or view.status.spans[0].role == "warning":
                 self._refusal = None  # it would hide what is wanted now
+        if table and (shown := (table.state, view.phase)) != self._shown:
             self._shown, self._since, self._tumble = shown, time.monotonic(), None
             if self._game.page and self._game.page.fleeting:
                 self._game.open(None)
@@ -171,7 +175,9 @@ class FullScreen(Completer):
 
     def _step(self, by: int) -> None:
         self._refusal = None
-        if self._session.view.phase != "wait":  # or Enter, meant for the dice, might press quit
+        view = self._session.view
+        # Not while the dice are coming, or the Enter that was meant for them might press quit.
+        if view.phase != "wait" or any(button.primary for button in view.buttons):
             self._picker.step(by, [*self._buttons])
 
     def _space(self) -> None:

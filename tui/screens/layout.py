@@ -68,7 +68,7 @@ class GameLayout:
             elif not scene.dice and not table.state.over:
                 scene = dice_panel.unthrown(table.state, session.room.mine)
             lines += self._middle(table, scene, width, height, len(lines))
-        elif session.network:
+        elif session.network and session.network.lobby.lobby_id:
             lines += self._lobby(session.network, width, height)
         page = self._page_lines(width)
         self.covered = bool(page) and len(page) >= height - len(lines)
@@ -121,7 +121,7 @@ class GameLayout:
             lobby.locked and "locked",
         ]
         line = Text.assemble((" FARKLE ", "reverse"), style="banner")
-        line = Text.assemble(line, f" {title(room.rules)}")
+        line = Text.assemble(line, f" {title(room.rules)}" if room.table or lobby.lobby_id else "")
         right = self._look.glyph(" · ", " | ").join(note for note in notes if isinstance(note, str))
         if len(line) + len(right) + 2 <= width:
             line.append(right.rjust(width - len(line) - 1), "faint")
@@ -180,7 +180,7 @@ class GameLayout:
             return [*lines, Text(" ") + styled(whose), *ending, *sheet]
         named = any(player.loadout for player in state.players)
         rows -= 1 if named else 0
-        size = self.dice_size = _dice_size(state.rules.dice, width, rows + (2 if ending else 0))
+        size = self.dice_size = _dice_size(state.rules.dice, width, rows - (2 if ending else 0))
         top += len(lines)
         self.dice_rows = range(top + 1, top + 2 + size.height)
         drawn = dice_panel.draw_scene(scene, state.rules.dice, size, self._look, width)
@@ -216,7 +216,7 @@ class GameLayout:
         people = [Text(" ") + line for line in people]
         if height < ROOMY:
             return [*ways[: height - len(people) - 2], *people]
-        rules = self._indented(Text(lobby.summary(room), "faint"), width)
+        rules = self._indented(Text(lobby.summary(room.rules), "faint"), width)
         if len(rules) > 3:
             rules[2:] = [Text(" Type rules to see the rest.", "faint")]
         return [*rules, Text(), *ways, self.divider(width, lobby.seats_filled(room)), *people]

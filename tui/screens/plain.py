@@ -57,7 +57,7 @@ class PlainScreen:
         if room.table:
             self._tell_game(room.table)
         elif network and (names := [member.name for member in network.lobby.members]):
-            about = f"{title(room.rules)}. {lobby.summary(network)}"
+            about = f"{title(room.rules)}. {lobby.summary(room.rules)}"
             self._once("rules", f"The lobby is open: {about}")
             seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
             self._once("seated", f"{seated} {session.view.status.plain}")

@@ -28,6 +28,7 @@ _WRONG_PLACE = {
     "guest": "{} is for a guest at a network table, when its host is gone.",
     "host": "{} is for the host of a network table.",
 }
+_MEANS_NOW = {("offer", "pass"): "fresh", ("lobby", "go"): "start"}
 _INSTEAD = {
     "undo": "There is no undo with the computer's dice.",
     "redo": "There is no redo with the computer's dice.",
@@ -50,8 +51,7 @@ def find(session: Session, line: str) -> tuple[Command, str]:
     if not line:
         raise BadInput(session.view.status.plain)
     word, rest = _with_real_dice(session.table.state, line) if session.real_dice else _split(line)
-    if session.view.phase == "offer" and line.lower() == "pass":
-        word = "fresh"
+    word = _MEANS_NOW.get((session.view.phase, line.lower()), word)
     if session.view.phase == "throw" and word == "keep" and not rest:
         word = "throw"
     if not (named := _called(word)):

@@ -8,6 +8,7 @@ from rich.text import Text
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.network import Member, NetworkRoom
 from farkle.rulebook.dice import ORDINARY
+from farkle.rulebook.rules import Rules
 from farkle.words.narration import short_name
 from farkle.words.viewer import presence as status
 from tui.console.qr import qr_lines
@@ -68,7 +69,7 @@ def fits_qr(look: Look, width: int) -> bool:
     return width >= QR_WIDTH and not look.ascii
 
 
-def summary(room: NetworkRoom) -> str:
+def summary(rules: Rules) -> str:
     from farkle.words import rule_card
 
-    return rule_card.summary(room.lobby.rules)
+    return rule_card.summary(rules)

@@ -22,7 +22,11 @@ def network(session: Session) -> NetworkRoom:
 
 def _allow_hints(session: Session) -> None:
     if not session.room.hints:
-        why = "The host can allow them: hints." if session.network else "Type review afterwards."
+        why = (
+            "The host allows them by typing hints."
+            if session.network
+            else "Type review afterwards."
+        )
         raise IllegalAction(f"Hints are off at this table. {why}")
 
 

@@ -20,6 +20,7 @@ from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import MakeBot, NewGame, News, Room
+from farkle.rulebook.rules import preset_name
 from farkle.text import printable
 from farkle.words import narration
 from farkle.words.line import Line, Role, line
@@ -249,6 +250,7 @@ class Session:
             self._welcome(news.table)
         else:
             self._log(*narration.tell(news, self.room.table, self.room.mine))
+        self.coach.live &= self.room.hints
         if isinstance(news, Step) and news.ends_turn:
             self._ring(news.after)
         if isinstance(news, Step) and news.after.over and not news.before.over and self.room.mine:
@@ -258,15 +260,24 @@ class Session:
         self.changed()
         if self.room.page_url != self._page_url:
             self._page_url = self.room.page_url
-            in_lobby = self.room.table is None and not self.look.plain  # which draws it already
-            if self._page_url and not in_lobby:
-                self.screen.show(Page("Phones", partial(lobby.scan_me, self._page_url, self.look)))
+            self._invite_phones()
+
+    def _invite_phones(self) -> None:
+        """A lobby draws the code itself, and a game under way is not to be covered by it."""
+        if not (url := self._page_url):
+            return
+        if self.look.plain or not self.network:
+            self.screen.show(Page("Phones", partial(lobby.scan_me, url, self.look)))
+        elif self.room.table:
+            self.say(f"Web: {url}  Type qr for the code that phones scan.", "banner")
 
     def _welcome(self, table: Table) -> None:
         self.records = ()
         for move in table.moves:  # resumed, or joined part-way: `log` can still read these back
             self.log += map(styled, narration.tell_move(move, self.room.mine))
         self._log(*narration.tell_start(table))
+        if self.network and not preset_name(table.state.rules):  # a guest did not choose them
+            self.say(lobby.summary(table.state.rules), "faint")
         for seat in table.seats:
             if approximate(seat, table.state):
                 self.say(f"{seat.name} is exact only in a two-player race; here it approximates.")
