@@ -68,7 +68,7 @@ class GameLayout:
             elif not scene.dice and not table.state.over:
                 scene = dice_panel.unthrown(table.state, session.room.mine)
             lines += self._middle(table, scene, width, height, len(lines))
-        elif session.network and session.network.lobby.lobby_id:
+        elif session.network and self._admitted:
             lines += self._lobby(session.network, width, height)
         page = self._page_lines(width)
         self.covered = bool(page) and len(page) >= height - len(lines)
@@ -80,6 +80,12 @@ class GameLayout:
             return [*lines, self.divider(width, self.page.title, "Esc closes"), *page]
         lines += divider
         return lines + self._log(width, height - len(lines))
+
+    @property
+    def _admitted(self) -> bool:
+        """False while someone waits to be let in, and knows nothing of the table."""
+        network = self._session.network
+        return not network or network.connected or bool(network.lobby.members or network.table)
 
     def side_width(self, width: int, height: int) -> int:
         """At the right: in a lobby the code for phones, or on a wide screen the scoring card."""
@@ -121,7 +127,7 @@ class GameLayout:
             lobby.locked and "locked",
         ]
         line = Text.assemble((" FARKLE ", "reverse"), style="banner")
-        line = Text.assemble(line, f" {title(room.rules)}" if room.table or lobby.lobby_id else "")
+        line = Text.assemble(line, f" {title(room.rules)}" if self._admitted else "")
         right = self._look.glyph(" · ", " | ").join(note for note in notes if isinstance(note, str))
         if len(line) + len(right) + 2 <= width:
             line.append(right.rjust(width - len(line) - 1), "faint")
