@@ -221,8 +221,10 @@ def short_name(die: str) -> str:
 
 
 def tell_loadout(player: Player) -> str:
-    dice = zip(LETTERS, player.loadout, strict=False)
-    named = ", ".join(f"{letter} {short_name(die.name)}" for letter, die in dice)
+    letters: dict[str, list[str]] = {}
+    for letter, die in zip(LETTERS, player.loadout, strict=False):
+        letters.setdefault(short_name(die.name), []).append(letter)
+    named = ", ".join(f"{name} ({' '.join(which)})" for name, which in letters.items())
     return f"{player.name}'s dice: {named or 'all ordinary'}."
 
 

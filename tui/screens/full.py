@@ -4,6 +4,7 @@ import asyncio
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
@@ -25,6 +26,7 @@ from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.output import ColorDepth, create_output
 from rich.text import Text
 
+from farkle.errors import FarkleError
 from farkle.game.state import State
 from farkle.rooms.room import pause_before_throw
 from farkle.text import printable
@@ -198,9 +200,10 @@ class FullScreen(Completer):
         typed, picker = self._line.text, self._picker
         if not picker.picked:
             return typed
-        command = commands.command_in(self._session, typed.strip() or "keep")
-        if command and command.name in ("keep", "bank") and (not typed or typed.strip().isalpha()):
-            return f"{typed.strip() or 'keep'} {picker.spelt}"
+        with suppress(FarkleError):
+            command, dice = commands.find(self._session, typed.strip() or "keep")
+            if command.name in ("keep", "bank") and not dice:
+                return f"{command.name} {picker.spelt}"
         return typed
 
     def _enter_alone(self) -> None:

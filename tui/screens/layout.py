@@ -152,7 +152,9 @@ class GameLayout:
     def _note(self, table: Table, seat: Seat, player: Standing, *, brief: bool) -> str:
         """What stands after a score, the most wanted first, as the rest may be cut off."""
         words = []
-        ranked = table.state.over or (table.setup.kind == "score" and table.moves)
+        ranked = table.state.over or (
+            table.setup.kind == "score" and any(p.score for p in table.state.players)
+        )
         if ranked and len(table.seats) > 1:
             words.append(ordinal(player.place) if player.place else "")
         if player.chance is not None:

@@ -63,6 +63,13 @@ def test_a_whole_game_is_played_with_no_letter_typed():
         assert terminal.exit_status() == 0
 
 
+def test_a_word_for_throwing_on_takes_the_picked_dice():
+    with Terminal(*ANN) as terminal:
+        terminal.see("▸1 scores")
+        terminal.press(" roll again\r")
+        terminal.see("Ann keeps 1 for 100")
+
+
 def test_refusals_fade_and_never_push_the_throw_out_of_the_log():
     with Terminal(*ANN) as terminal:
         terminal.see("Type keep")

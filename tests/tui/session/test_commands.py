@@ -120,7 +120,7 @@ def test_a_piggyback_is_offered_with_its_risk(house, line, stake):
 
 def test_of_equal_faces_the_dice_that_leave_the_best_are_kept(house):
     keeper = house.score(dice=["10:1:1:1:1:1"], names="Ann")
-    assert "Ann's dice: A 10:1:1:1:1:1, B Ordinary" in keeper.text
+    assert "Ann's dice: 10:1:1:1:1:1 (A), Ordinary (B C D E F)" in keeper.text
     keeper("1 1 2 3 4 4;keep 1")
     assert keeper.moves[-1] == "keep B1"
     keeper("undo;keep a")
