@@ -94,8 +94,8 @@ class TurnGraph:
         self.rules, self.loadout, self.room, self.step = rules, loadout, room, point_step(rules)
         self._chances = [die.chances for die in loadout or (ORDINARY,) * rules.dice]
         sizes, places = range(rules.dice, 0, -1), range(rules.dice)
-        hands = dict.fromkeys(self._firsts(dice) for n in sizes for dice in combinations(places, n))
-        self.nodes = tuple(Node(dice, sets) for dice in hands for sets in self._sets(len(dice)))
+        pools = dict.fromkeys(self._firsts(dice) for n in sizes for dice in combinations(places, n))
+        self.nodes = tuple(Node(dice, sets) for dice in pools for sets in self._sets(len(dice)))
         self.counts = np.array([len(node.dice) for node in self.nodes])
         self._index = {node: n for n, node in enumerate(self.nodes)}
 
@@ -144,10 +144,10 @@ class TurnGraph:
 
     @cached_property
     def _all_pays(self) -> list[int]:
-        hands = {(len(node.dice), node.sets) for node in self.nodes}
+        kinds = {(len(node.dice), node.sets) for node in self.nodes}
         every = (
             worth(self.rules, dice, sets)
-            for count, sets in hands
+            for count, sets in kinds
             for size in range(1, count + 1)
             for dice in combinations_with_replacement(self._sides, size)
         )

@@ -1,6 +1,6 @@
 """A two-player solver that learns the rules only by calling `apply`, and prunes nothing.
 
-Here a hand is what is about to be thrown: which dice, and the sets that may grow.
+A pool is what is about to be thrown: which dice, and the sets that may grow.
 """
 
 from collections import Counter, defaultdict
@@ -16,12 +16,12 @@ from farkle.game.state import changed
 from farkle.rulebook.dice import SIDES
 
 
-def hand_of(state):
+def pool_of(state):
     return state.in_play, state.sets
 
 
-def holding(state, hand):
-    dice, sets = hand
+def holding(state, pool):
+    dice, sets = pool
     aside = tuple(die for die in range(state.rules.dice) if die not in dice)
     return changed(state, dice_left=len(dice), aside=aside, sets=sets)
 
@@ -43,7 +43,7 @@ def throws(state):
 
 @lru_cache(maxsize=1024)
 def offers(state):
-    """The options of a throw that is due: (gain, next hand), with no hand if it wins the game.
+    """The options of a throw that is due: (gain, next pool), with no pool if it wins the game.
 
     Gives a way to get each; and for each kind of throw, the places of its options (-1 is the
     farkle) and its chance.
@@ -54,7 +54,7 @@ def offers(state):
         for move in legal_actions(thrown):
             if isinstance(move, Keep):
                 after = apply(thrown, move)[0]
-                offered.add(option := (0, None) if after.over else (after.stake, hand_of(after)))
+                offered.add(option := (0, None) if after.over else (after.stake, pool_of(after)))
                 examples[option] = thrown, Bank(move.dice, move.which)
         chances[frozenset(offered)] += chance
     places = {option: n for n, option in enumerate(examples)}
@@ -74,15 +74,15 @@ def banking(start, stake, example):
 
 
 class Turn:
-    """The turns of one seat, with some room left under an exact finish. A node is (stake, hand)."""
+    """The turns of one seat, with some room left under an exact finish. A node is (stake, pool)."""
 
     def __init__(self, first, seat, room, entries, cap):
         self.first, self.seat, self.room, self.cap = first, seat, room, cap
         nodes, banks, waiting = {}, {}, [node for node in entries if not room or node[0] < room]
         while waiting:
-            stake, hand = node = waiting.pop()
+            stake, pool = node = waiting.pop()
             if node not in nodes:
-                examples, *picks = offers(holding(self._start(stake), hand))
+                examples, *picks = offers(holding(self._start(stake), pool))
                 nodes[node] = (
                     [self._option(stake, *each, banks) for each in examples.items()],
                     *picks,
@@ -99,16 +99,16 @@ class Turn:
 
     def _option(self, stake, option, example, banks):
         """The node that a keep leads to, and the key of its bank, if there is one."""
-        gain, hand = option
-        if not hand:
+        gain, pool = option
+        if not pool:
             return None, None
         held, rules = min(stake + gain, self.cap), self.first.rules
         if not banking(self._start(stake - rules.bank_minimum), rules.bank_minimum, example):
-            return (held, hand), None
-        key = held, (len(hand[0]), hand[1]) if rules.piggyback else None
+            return (held, pool), None
+        key = held, (len(pool[0]), pool[1]) if rules.piggyback else None
         if held < self.cap:
             banks[key] = stake, example
-        return (held, hand), key
+        return (held, pool), key
 
     def endings(self, state):
         """The states after a farkle and after each bank, as far as the first outright win."""
@@ -132,7 +132,7 @@ class Turn:
             ]
             return chances @ np.array([*best, farkle])[picks].max(axis=1)
 
-        fresh, change = (self.cap, hand_of(self.first)), 1
+        fresh, change = (self.cap, pool_of(self.first)), 1
         while fresh in worths and change > 1e-12:  # forced hot dice lead from the cap to itself
             before, worths[fresh] = worths[fresh], throw(fresh)
             change = np.abs(worths[fresh] - before).max()
@@ -174,20 +174,20 @@ class SlowSolver:
     @staticmethod
     def _entries(start, cap):
         """The nodes at which a turn may begin."""
-        hands, step, waiting = set(), 0, [hand_of(start)] * start.rules.piggyback
+        pools, step, waiting = set(), 0, [pool_of(start)] * start.rules.piggyback
         while waiting:
-            if (hand := waiting.pop()) not in hands:
-                hands.add(hand)
+            if (pool := waiting.pop()) not in pools:
+                pools.add(pool)
                 for seat in range(2):
                     far = tuple(changed(each, score=-cap * 100) for each in start.players)
                     for gain, after in offers(
-                        holding(changed(start, seat=seat, players=far), hand)
+                        holding(changed(start, seat=seat, players=far), pool)
                     )[0]:
                         step = gcd(step, gain)
                         if after:
                             waiting += [after, (tuple(range(len(after[0]))), after[1])]
-        firsts = [hand for hand in hands if hand[0] == tuple(range(len(hand[0])))]
-        return [(0, hand_of(start)), *product(range(step, cap + 1, step or 1), firsts)]
+        firsts = [pool for pool in pools if pool[0] == tuple(range(len(pool[0])))]
+        return [(0, pool_of(start)), *product(range(step, cap + 1, step or 1), firsts)]
 
     def _position(self, state):
         """The start of the turn, with nothing that would only make the positions endless."""
@@ -209,7 +209,7 @@ class SlowSolver:
     def _choices(self, state):
         """Two places in `worths`: to throw as things stand, and to take any offer instead."""
         position, taken = self._position(state), apply(state, Take())[0] if state.offer else state
-        nodes = [(min(each.stake, self.cap), hand_of(each)) for each in (state, taken)]
+        nodes = [(min(each.stake, self.cap), pool_of(each)) for each in (state, taken)]
         return [self.slots[position] + self._turn(position).places[node] for node in nodes]
 
     def _stage(self, state):
