@@ -4,7 +4,7 @@
 import sys
 
 # Before any other import, so that Ctrl-C prints no traceback however early or late it comes.
-sys.excepthook = lambda *error: error[0] is KeyboardInterrupt or sys.__excepthook__(*error)
+sys.excepthook = lambda *why: None if why[0] is KeyboardInterrupt else sys.__excepthook__(*why)
 
 import gc
 from contextlib import ExitStack, suppress

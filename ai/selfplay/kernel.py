@@ -161,7 +161,7 @@ def _end_turn(terms: Terms, game: Game, players: Players) -> bool:
 def _take_turns(
     terms: Terms, throws: Throws, policies: Policies, plans: Plans, games: Records, seats: Records,
     bot: int, abreast: Ints, movers: int,
-) -> int:  # fmt: skip
+) -> Any:  # fmt: skip
     """Play a bot's turn in each of these games. Returns those that stopped."""
     cells, style = policies.cells[bot], policies.styles[bot]
     todo, throwing, stopped = movers if style == PLANNED else u64(0), movers, u64(0)
