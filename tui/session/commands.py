@@ -1,6 +1,7 @@
 """Works out what a typed line asks for, and does it, foresees it or completes it."""
 
 import re
+from contextlib import nullcontext
 from functools import lru_cache
 
 from farkle.errors import BadInput, FarkleError, IllegalAction
@@ -133,16 +134,18 @@ def _entry_for(session: Session, command: Command, rest: str) -> tuple[State, En
 async def obey(session: Session, line: str) -> None:
     """Do what a line says, or say why not and change nothing."""
     try:
-        command, rest = find(session, line)
-        if command.move:
-            before, entry = _entry_for(session, command, rest)
-            await session.play(entry)
-            after = session.table.state
-            companion = session.real_dice and session.coach.tutor
-            if companion and after is not before and after.phase == "choice":
-                await requests.hint(session)
-        elif command.run and (pending := command.run(session, rest)):
+        # Totals are typed ahead of one another, and each must wait for the one before it.
+        async with session.entering if session.real_dice else nullcontext():
+            command, rest = find(session, line)
+            if command.move:
+                before, entry = _entry_for(session, command, rest)
+                await session.play(entry)
+        if command.run and (pending := command.run(session, rest)):
             await pending
+        elif command.move and session.real_dice and session.coach.tutor:
+            after = session.table.state
+            if after is not before and after.phase == "choice":
+                await requests.hint(session)
     except FarkleError as refusal:
         session.refuse(str(refusal))
 

@@ -10,6 +10,7 @@ from farkle.game.notation import parse, parse_total
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
 from farkle.rulebook.odds import point_step
+from farkle.rulebook.scoring import hands
 from farkle.text import new_name, number
 
 # fmt: off
@@ -127,10 +128,18 @@ def points_claimed(state: State, entry: Entry) -> int:
 
 def unlikely(state: State, points: int) -> str | None:
     """A query, if so large a turn is more likely a slip. It may take a second."""
+    rules = state.rules
+    one_throw = (
+        hand.points for hand in hands(rules.scoring).values() if len(hand.dice) <= rules.dice
+    )
+    if (
+        points <= max(one_throw, default=0) and not state.player.loadout
+    ):  # no throw is as rare as that
+        return None
     from ai.points.goal import chance_of_at_least
 
     with suppress(FarkleError):  # rules too large to work out
-        if chance_of_at_least(state.rules, points, state.player.loadout) * RARE < 1:
+        if chance_of_at_least(rules, points, state.player.loadout) * RARE < 1:
             rarity = f"Fewer than one turn in {RARE:,} makes {points:,}"
             return f"{rarity}, so it is not on the sheet. Enter it again if it is right."
     return None

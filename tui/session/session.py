@@ -81,6 +81,7 @@ class Session:
         self.leaving = False  # a host has been offered a handover
         self.shaking = False  # a person's own throw is on its way
         self.records: tuple[str, ...] | None = ()  # None while they are being looked up
+        self.entering = asyncio.Lock()
         self.log: list[Text] = []
         self.finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._pace = pace

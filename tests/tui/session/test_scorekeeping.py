@@ -1,6 +1,10 @@
 """What a family types at `farkle score`."""
 
+import asyncio
+
 import pytest
+
+from tui.session.commands import obey
 
 THREE = "Ann Bob Cy"
 
@@ -99,6 +103,16 @@ def test_an_unlikely_total_is_queried_at_a_terminal_until_it_is_repeated(house, 
     assert keeper.moves == ["total 4000"]
     keeper(line)
     assert 45_000 in keeper.scores.values()
+
+
+def test_totals_typed_ahead_go_to_their_players_in_order(house):
+    keeper = house.score("classic", "target=100000", at_terminal=True)
+
+    async def in_a_rush():
+        await asyncio.gather(*(obey(keeper.session, line) for line in ("8500", "300", "f")))
+
+    house.run(in_a_rush())
+    assert keeper.moves == ["total 8500", "total 300", "farkle"]
 
 
 def test_a_script_is_never_queried(house):
