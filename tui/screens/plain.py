@@ -91,7 +91,7 @@ class PlainScreen:
         if not self._listening:
             return
         if sys.platform == "win32" and not sys.stdin.isatty():
-            _load_libraries()
+            await in_background(_load_libraries)  # it takes seconds, and guests may be knocking
         while (line := await in_background(read_line)) is not None:
             if sys.stdin.isatty():
                 if not line.strip() and session.view.phase == "throw":

@@ -49,6 +49,8 @@ BAD = {
 def test_saves_from_every_release_still_open(farkle, save):
     expected = json.loads(save.with_suffix(".json").read_text("utf-8"))
     shown = farkle.json("show", save)
+    if save.name.startswith("v1-"):
+        assert all(player.pop("place") for player in shown["players"])  # the one key added since
     assert {key: shown[key] for key in expected} == expected
 
 
