@@ -46,6 +46,9 @@ class GameLayout:
         self.page, self.covered = page, False
         self.scroll = 1 << 30 if page and page.from_end else 0
 
+    def scroll_by(self, rows: int) -> None:
+        self.scroll += rows
+
     def draw(
         self,
         width: int,
