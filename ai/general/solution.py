@@ -53,6 +53,10 @@ class GeneralSolution(Solution):
         self._afresh = solution_of(grid, self.chase, table)
         self._slots = Slots(grid, self.chase.horizon)
 
+    def plan_from(self, stake: int) -> int:
+        # With no last turn, a plan reaches the target from anywhere.
+        return super().plan_from(stake) if self.grid.chased else stake % self.grid.step
+
     def chance(self, pairs: Pairs) -> Floats:
         return self._afresh.chance(pairs)
 

@@ -197,7 +197,8 @@ class TurnGraph:
         chances, offers = zip(*map(self._offers, self.nodes), strict=True)
         nodes = np.repeat(np.arange(len(offers)), [len(each) for each in offers])
         codes = np.unique(np.concatenate([each[each != NO_EDGE] for each in offers]))
-        offered = np.full((len(nodes), max(each.shape[1] for each in offers)), NO_EDGE, np.int32)
+        kind = np.int16 if len(codes) < 1 << 15 else np.int32  # small, since it is saved
+        offered = np.full((len(nodes), max(each.shape[1] for each in offers)), NO_EDGE, kind)
         for node, each in enumerate(offers):
             edges = np.where(each == NO_EDGE, NO_EDGE, np.searchsorted(codes, each))
             offered[nodes == node, : each.shape[1]] = edges
@@ -243,12 +244,13 @@ class TurnGraph:
         """The throws in blocks of about equally many edges, so that little is padding; then each
         throw's place in the blocks, the nodes that have throws, and the first throw of each."""
         node, _, offered = self.throws
-        sizes = (offered != NO_EDGE).sum(axis=1)
-        padded = np.where(offered == NO_EDGE, offered[:, :1], offered)
+        sizes = np.count_nonzero(offered != NO_EDGE, axis=1)
         block = np.ceil(np.log2(np.maximum(sizes, 4)) * (1 if len(node) < 2000 else 3))
-        blocks = [padded[block == n, : sizes[block == n].max()] for n in np.unique(block)]
-        places = np.argsort(np.argsort(block, kind="stable"))
-        return [each.T.astype(np.intp, "C") for each in blocks], places, *np.unique(node, True)
+        order, blocks = np.argsort(block.astype(np.int8), kind="stable"), []
+        for rows in np.split(order, np.flatnonzero(np.diff(block[order])) + 1):
+            edges = offered[rows, : sizes[rows].max(initial=1)].T.astype(np.intp, "C")
+            blocks.append(np.where(edges == NO_EDGE, edges[0], edges))
+        return blocks, np.argsort(order), *np.unique(node, return_index=True)
 
     def mean_best(self, worths: Array) -> Array:
         """From worths by [edge, ...], the mean of the best on offer by [node, ...].
@@ -257,8 +259,8 @@ class TurnGraph:
         """
         blocks, places, nodes, firsts = self._blocks
         means = np.zeros((len(self.nodes), *worths.shape[1:]))
-        if blocks:
-            best = np.concatenate([worths.take(block, axis=0).max(axis=0) for block in blocks])
+        if len(nodes):
+            best = np.concatenate([worths.take(each, axis=0).max(axis=0) for each in blocks])
             weighted = (best.take(places, axis=0).T * self.throws.chances).T
             means[nodes] = np.add.reduceat(weighted, firsts)
         return means

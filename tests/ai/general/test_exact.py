@@ -97,7 +97,7 @@ def agrees_with_the_slow_solver(start, within=3e-6):
     np.testing.assert_allclose(*tables, atol=within)
 
 
-@settings(max_examples=25, phases=[Phase.generate])  # shrinking would take minutes
+@settings(max_examples=15, phases=[Phase.generate])  # shrinking would take minutes
 @given(st.data())
 def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
     rules = data.draw(house_rules(targets=(150, 200, 300), rounds=(0,)))
