@@ -30,7 +30,10 @@ export function listen(sender) {
   button("keep").onclick = () => move(currentPick(scene)?.keep.command);
   button("bank").onclick = () => move(toBank()?.command);
   for (const word of WORDS) button(word).onclick = () => move(word);
-  button("hint").onclick = () => send({ type: "hint" });
+  button("hint").onclick = () => {
+    send({ type: "hint" });
+    hint(scene.view.number, "Working it out. The first hint can take a while.");
+  };
   button("again").onclick = () => send({ type: "vote" });
   for (const key of byId("digits").querySelectorAll("button")) {
     if (key.value) key.onclick = () => type(input("total").value + key.value);
