@@ -8,7 +8,18 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-PARTS = ("screen", "records", "network", "web", "solver", "general", "loadouts", "coach", "lab")
+PARTS = (
+    "screen",
+    "records",
+    "network",
+    "web",
+    "solver",
+    "general",
+    "loadouts",
+    "coach",
+    "ladder",
+    "lab",
+)
 
 
 def row(result):

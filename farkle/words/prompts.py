@@ -65,6 +65,8 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
         "enter": ["roll"],
         "over": ["review"],
     }.get(phase, [])
+    if viewer.mode and phase == "over":
+        first, others = [*viewer.mode.commands[:1]], [*viewer.mode.commands[1:]]
     if table and table.setup.kind == "score" and viewer.mine and table.entries:
         others.append("undo")
     others += ["rules", "say"] if viewer.network else ["rules"]
@@ -142,6 +144,8 @@ def _waiting(state: State, viewer: Viewer) -> Line:
 def _what_next(table: Table, viewer: Viewer) -> str:
     if viewer.controls == "touch":
         return "The game is over."
+    if viewer.mode:
+        return viewer.mode.what_next
     if not (viewer.mine or viewer.network):
         return "Type review, or quit."
     if viewer.hosting:

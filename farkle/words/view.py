@@ -72,7 +72,7 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
     state, recent = table.state, table.moves[-RECENT_MOVES:]
     bots = {n for n, seat in enumerate(table.seats) if seat.bot}
     return View(
-        title=title(state.rules),
+        title=viewer.mode.title if viewer.mode else title(state.rules),
         phase=phase,
         status=told,
         buttons=offered,
@@ -123,6 +123,9 @@ def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple
 
 
 def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
+    if mode := viewer.mode:
+        records = () if mode.practice else viewer.records
+        return (*(line(record, "hot") for record in records), *map(line, mode.ending))
     lines = []
     if len(table.seats) > 1:
         lines.append(line("Places: ", "banner", (f"{standings.ranking(table.state)}.", "")))

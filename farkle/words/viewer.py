@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from farkle.rooms.mode import Mode
 from farkle.rooms.network import Lobby, Member, NetworkRoom
 from farkle.rooms.room import Room
 
@@ -27,6 +28,7 @@ class Viewer:
     chances: tuple[float, ...] = ()  # of winning, by seat, while they are switched on
     exact: bool = True  # are those chances?
     records: tuple[str, ...] = ()  # a sentence for each that the finished game broke
+    mode: Mode | None = None
     lobby: Lobby | None = None
     name: str = ""  # in that lobby
     can_take_over: bool = False
@@ -40,6 +42,7 @@ def viewer_of(room: Room) -> Viewer:
         paused=room.paused,
         to_throw=room.to_throw,
         tally=room.tally.wins,
+        mode=room.mode,
     )
     if not isinstance(room, NetworkRoom):
         return viewer

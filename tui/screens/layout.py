@@ -8,7 +8,6 @@ from rich.text import Text
 
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import Lobby, NetworkRoom
-from farkle.rulebook.rules import title
 from farkle.words.standings import ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
@@ -130,7 +129,7 @@ class GameLayout:
             lobby.locked and "locked",
         ]
         line = Text.assemble((" FARKLE ", "reverse"), style="banner")
-        line = Text.assemble(line, f" {title(room.rules)}" if self._admitted else "")
+        line = Text.assemble(line, f" {self._session.view.title}" if self._admitted else "")
         right = self._look.glyph(" · ", " | ").join(note for note in notes if isinstance(note, str))
         if len(line) + len(right) + 2 <= width:
             line.append(right.rjust(width - len(line) - 1), "faint")

@@ -116,7 +116,7 @@ class PlainScreen:
         command = commands.command_in(session, line)
         name, move = (command.name, command.move) if command else ("", None)
         if session.auto:
-            if name in ("again", "review"):
+            if name in ("again", "next", "review"):
                 await session.until(lambda: session.over)
         elif move or not session.network:
             with suppress(TimeoutError):
