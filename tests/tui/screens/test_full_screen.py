@@ -165,7 +165,7 @@ def test_eight_players_fit_and_follow_a_resize():
             assert re.search("●|██|▐ 4 ▌", terminal.text)
 
 
-@pytest.mark.parametrize("game", [ANN, ("score", "--player", "Ann")])
+@pytest.mark.parametrize("game", [ANN, ("score", "1k", "--player", "Ann")])
 def test_a_terminal_of_any_size_is_survived(game):
     with Terminal(*game) as terminal:
         terminal.see("Type ")
@@ -193,6 +193,16 @@ def test_ascii_without_colour_is_just_that():
     assert set(codes) <= {b"", b"0", b"1", b"7"}  # plain, bold and reverse
 
 
+def test_names_with_emoji_and_accents_keep_the_scores_in_line():
+    names = ["Ann", "王小明", "Zoe\u0308x\u0301", "👨\u200d👩\u200d👧 Us"]
+    with Terminal("score", "5k", *(f"--player={name}" for name in names)) as terminal:
+        terminal.see("total")
+        cells = terminal.screen.buffer
+        zeros = [[x for x in range(40) if cells[y][x].data == "0"] for y in range(1, 5)]
+    assert zeros[0]
+    assert zeros == zeros[:1] * 4
+
+
 def test_a_name_like_markup_stays_text():
     with Terminal("play", "--player", "[/bob] :dog: <b>", "--seed", 3) as terminal:
         terminal.see(re.escape("Your turn, [/bob] :dog: <b>"))
@@ -217,14 +227,16 @@ def test_every_way_out_saves_and_restores_the_terminal(farkle, way):
     ("command", "prompt"),
     [
         ([], "Pick with"),
-        (["score"], "Player 1"),
-        (["score", "--player", "Ann"], "total"),
+        (["score", "5k"], "Player 1"),
+        (["score", "5k", "--player", "Ann"], "total"),
         (["play", "--plain", "--seed", 3], "Type keep"),
         (["play", "--create", "--address", "127.0.0.1", "--port", 0], "Type start"),
     ],
 )
 @pytest.mark.parametrize("way", ["exit\r", "\x03", "\x04"])
-def test_every_prompt_can_be_left(command, prompt, way):
+def test_every_prompt_can_be_left(home, command, prompt, way):
+    home.mkdir()
+    (home / "config.toml").write_text('name = "Ann"')
     with Terminal(*command) as terminal:
         terminal.see(prompt)
         terminal.press(way)
