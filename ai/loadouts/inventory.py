@@ -1,5 +1,6 @@
 """The dice that a player owns, and the loadouts that can be made of them."""
 
+import csv
 import os
 import re
 from collections import Counter
@@ -15,6 +16,7 @@ from farkle.rulebook.dice import ORDINARY, Die
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue, parse_dice_list
 from farkle.storage.files import decode, read_bytes
+from farkle.text import quoted
 
 Listing = str | os.PathLike[str] | Iterable[str | Die]
 Choice = tuple[int, ...]  # a loadout, as the kind of each die, sorted
@@ -22,12 +24,9 @@ Choices = NDArray[np.int16]  # [loadout, die]
 
 MOST_KINDS = 100
 _LARGEST_FILE = 1 << 18
-# A line that only heads a list or a spreadsheet's columns.
-_HEADING = re.compile(
-    r"(\W*\b(die|dice|name|type|count|qty|quantity|number|amount|owned|my|inventory)\b)+\W*"
-    r"|[^\d,;]*:\W*|sep=.",
-    re.IGNORECASE,
-)
+_NAME_COLUMN = re.compile(r"(my )?(die|dice|item|inventory)( name| type)?|name|type")
+_COUNT_COLUMN = re.compile(r"count|qty|quantity|number|amount|owned|how many")
+_HEADING = re.compile(rf"{_NAME_COLUMN.pattern}|[^\d,;]*:|```\w*")
 
 
 def read_dice(given: Listing, rules: Rules) -> list[Die]:
@@ -38,8 +37,8 @@ def read_dice(given: Listing, rules: Rules) -> list[Die]:
         path = Path(os.path.expanduser(given))
         lines = decode(read_bytes(path, _LARGEST_FILE)).splitlines()
         try:
-            return parse_dice_list([line for line in lines if not _is_heading(line)], rules)
-        except BadInput as error:
+            return parse_dice_list(_entries(lines), rules)
+        except (BadInput, csv.Error) as error:
             raise BadInput(f"{path}: {error}") from None
     return parse_dice_list(given, rules)
 
@@ -48,8 +47,28 @@ def _names_a_file(text: str) -> bool:
     return os.path.isfile(text) or bool(re.search(r"[/\\]|\.[a-z]{3}$", text, re.IGNORECASE))
 
 
-def _is_heading(line: str) -> bool:
-    return len(line) < 100 and bool(_HEADING.fullmatch(line.strip()))
+def _entries(lines: list[str]) -> list[str]:
+    """The rows under a spreadsheet's columns of names and counts, or else all but headings."""
+    for delimiter in ",;\t":
+        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        for row in rows:
+            name, count = _column(row, _NAME_COLUMN), _column(row, _COUNT_COLUMN)
+            if name is not None and count is not None:
+                cells = (row + [""] * (max(name, count) + 1) for row in rows)
+                return [_entry(row[name].strip(), row[count].strip()) for row in cells]
+    return [line for line in lines if not _HEADING.fullmatch(line.strip().casefold())]
+
+
+def _column(row: list[str], heading: re.Pattern[str]) -> int | None:
+    return next((n for n, cell in enumerate(row) if heading.fullmatch(cell.strip().lower())), None)
+
+
+def _entry(name: str, count: str) -> str:
+    if name.casefold() in ("", "total", "sum", "```") or name.startswith("#"):
+        return ""
+    if not (whole := re.fullmatch(r"x?(\d{1,6})([.,]0{1,2})?", count, re.IGNORECASE)):
+        raise BadInput(f"The count of {quoted(name)} must be a whole number; not {quoted(count)}.")
+    return f"{name}\t{whole[1]}"
 
 
 class Inventory:

@@ -97,7 +97,7 @@ class Turns:
         self._batch = cache(self._new_batch)
 
     def _new_batch(self, jokers: int) -> _Batch:
-        wild = tuple(self._kinds[self._has_joker].any(axis=0).nonzero()[0].tolist())
+        wild = tuple(np.flatnonzero(self._kinds[self._has_joker].any(axis=0)).tolist())
         dice = (wild,) * jokers + (tuple(range(6)),) * (self._rules.dice - jokers)
         return _Batch(self._rules, self._kinds, dice)
 

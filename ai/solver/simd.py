@@ -23,7 +23,7 @@ def vectors(shape: tuple[int, ...], dtype: Any) -> Array:
     """An empty array of vectors: its last axis, after `shape`, is the lanes."""
     raw = np.empty((prod(shape) + 1) * VECTOR_BYTES, np.uint8)
     start = -raw.ctypes.data % VECTOR_BYTES  # a vector that straddles cache lines loads slowly
-    return raw[start : start - VECTOR_BYTES].view(dtype).reshape(*shape, -1)
+    return np.reshape(raw[start : start - VECTOR_BYTES].view(dtype), (*shape, -1))
 
 
 def _instruction(describe: Callable[..., Any]) -> Callable[..., Any]:

@@ -148,12 +148,19 @@ def test_against_other_dice_the_chance_of_winning_decides():
         ("Odd die\nOdd die\nDevil's head die\n", "utf-8"),
         ("My dice:\r\n\r\n- 2x odd  # from Trosky\r\n- Devil’s Head", "cp1252"),
         ('sep=;\nDie name;Qty\n"Odd die";2\nDEVILS HEAD;1\nEven die;0\n;\n', "utf-8-sig"),
+        ("Henry's bag,,\nDie,Where,Count\nOdd,Trosky,2.0\nDevil,,1\nTotal,,3\n", "utf-8"),
         ("Count\tDie\n2\tOdd\n1\tDevil's head\n", "utf-16"),
     ],
 )
 def test_an_inventory_file_as_people_save_it(tmp_path, text, encoding):
     (path := tmp_path / "bag").write_bytes(text.encode(encoding))
     assert read_dice(path, KCD2) == read_dice(str(path), KCD2) == read_dice("odd x2, devil", KCD2)
+
+
+def test_a_spreadsheets_missing_count_is_not_guessed(tmp_path):
+    (path := tmp_path / "bag.csv").write_text("Die,Count\nOdd,\n")
+    with pytest.raises(BadInput, match=r"bag.csv: The count of 'Odd' must be a whole number"):
+        read_dice(path, KCD2)
 
 
 @pytest.mark.parametrize(
