@@ -1,8 +1,7 @@
-"""Repeating a sweep until the table stops changing, for games in which scores can fall.
+"""Value iteration, for games in which scores can fall: sweeps until the table stops changing.
 
-Bold sweeps look ahead (see `kernels.sweep`) and settle any usual game in a few. Where penalties
-undo most of what turns gain they overshoot, so plain sweeps take over, which are sure but slow,
-and are sped up by blending.
+Sweeps extrapolate at first (see `kernels.sweep`). Where penalties undo most of what turns gain that
+overshoots, so plain Gauss-Seidel sweeps take over, with Anderson acceleration.
 """
 
 import time
@@ -18,19 +17,18 @@ from ai.solution.grid import MOST_SECONDS
 from ai.solution.turn import Array
 from farkle.errors import BadInput
 
-# Goes over the table once, boldly or not, and returns the largest change.
-Sweep = Callable[[bool, Progress], float]
+Sweep = Callable[[bool, Progress], float]  # may it extrapolate? It returns the largest change
 
 CONVERGED = 1e-6  # the error that may be left
 ROUNDING = 2e-7  # the lanes' rounding alone can keep a chance changing by this much
 MOST_SWEEPS = 20_000
-_USUAL_SWEEPS = 5
+_USUAL_SWEEPS = 3
 _STALLED = 25  # sweeps that change nothing but the rounding
 _HISTORY_BYTES = 200 << 20
 
 
 class Blender:
-    """Anderson's method: go on from the blend of recent sweeps whose changes most nearly cancel."""
+    """Anderson acceleration: the blend of recent sweeps whose changes most nearly cancel."""
 
     def __init__(self, table: Array) -> None:
         self._table = table
@@ -55,14 +53,15 @@ class Blender:
 def converge(table: Array, sweep: Sweep, progress: Progress) -> None:
     """Raises BadInput if the chances won't settle."""
     began, done, left = time.process_time(), 0.0, float(_USUAL_SWEEPS)
-    blender, bold, stalled = Blender(table), True, 0
+    blender, extrapolate, stalled = Blender(table), True, 0
     for sweeps in count(1):
         reached, before = done + (1 - done) / (left + 1), table.copy()
-        change = sweep(bold, part_of(progress, done, reached))
-        pace = min(change ** (1 / sweeps), 0.999)  # what each sweep has left of the error
+        change = sweep(extrapolate, part_of(progress, done, reached))
+        rate = min(change ** (1 / sweeps), 0.999)  # the contraction factor
+        error = change * rate / (1 - rate)
         stalled += change < ROUNDING
         # Plain sweeps may hide a slow drift under a small change, so they go on down to rounding.
-        if (bold and change * pace / (1 - pace) < CONVERGED) or stalled > _STALLED or not change:
+        if (extrapolate and error < CONVERGED) or stalled > _STALLED or not change:
             return
         if sweeps == MOST_SWEEPS or time.process_time() - began > MOST_SECONDS:
             raise BadInput(
@@ -70,9 +69,9 @@ def converge(table: Array, sweep: Sweep, progress: Progress) -> None:
                 "sweeps. Penalties undo most of what turns gain, so games hardly end. "
                 "Lower farkle_penalty, or raise farkle_streak."
             )
-        if sweeps > 3 and pace > 0.3:
+        if sweeps > 3 and rate > 0.3:
             blender.blend(before, change)
-        if bold and sweeps > 5 and pace > 0.75:
-            blender, bold = Blender(table), False
+        if extrapolate and sweeps > 5 and rate > 0.75:
+            blender, extrapolate = Blender(table), False
         done = reached
-        left = max(log(CONVERGED / change) / log(pace), 1) if sweeps > 3 else left - 1
+        left = max(log(CONVERGED / change) / log(rate), 1) if sweeps > 2 else left - 1

@@ -1,10 +1,7 @@
-"""The compiled loops. Each lane of a vector is one turn, scaled so a farkle is 0 and a win 1.
+"""Value iteration's compiled loops. They allocate nothing, and trust the indices they are given.
 
-The lanes are single floats and the tables double. On that scale a turn's rounding error is in
-proportion to what it gains, so it doesn't build up even where nearly every turn is a farkle.
-
-They release the GIL, allocate nothing, and trust the indices that they are given. Indices are
-unsigned where it matters, to spare each look-up a test for a negative one.
+Each vector lane is one turn, in single floats, scaled so that a farkle is 0 and a win 1. So its
+rounding error is in proportion to what it gains, and doesn't build up where most turns farkle.
 """
 
 from typing import Any, NamedTuple
@@ -17,7 +14,7 @@ from ai.solver.race import MOST_STEPS, SETTLED, Race
 from ai.solver.simd import any_above, larger, load, multiply_add, spread, store
 from ai.solver.throws import Program, workspace
 
-_u64: Any = np.uint64
+_u64: Any = np.uint64  # unsigned, to spare each look-up a test for a negative index
 _i64: Any = np.int64  # a bare 0 has a type of its own, and would be compiled for again
 _ONE = np.float32(1)
 kernel = compiled(_nrt=False)
@@ -105,7 +102,7 @@ def work_back(
 def work_out(
     banks: Floats, tops: Ints, order: Ints, throws: Program, spaces: tuple[Array, Array], out: Array
 ) -> None:
-    """Whole turns, by `order` of their tops. Each is scaled so that its last bank is worth 1."""
+    """Every stake's values, for the simulator's policies. `order` sorts the turns by length."""
     space, thrown = spaces
     end, width, lanes = thrown.shape
     for block in range(0, len(order), lanes):
@@ -162,7 +159,7 @@ def bench(throws: Program, top: int, turns: int, stride: int, rising: bool) -> B
 
 @kernel
 def play(table: Array, count: int, throws: Program, bench: Bench) -> None:
-    """Work out the first `count` of the bench's turns."""
+    """The Bellman update: what the best policy makes of each of the first `count` turns listed."""
     space, turns, lanes = bench.space, bench.turns, bench.space.shape[2]
     for block in range(0, count, lanes):
         used = min(lanes, count - block)
@@ -206,7 +203,7 @@ def _cell(race: Race, side: int, mine: int, theirs: int, me: int, rival: int) ->
 
 @_inner
 def _list_turns(race: Race, first: int, end: int, tile: Tile, total: int, bench: Bench) -> int:
-    """Put on the bench the tile's turns, on these planes, whose scores make `total`."""
+    """List the tile's turns whose scores make `total`, for these rows of `race.planes`."""
     turns, cells, count = bench.turns, bench.cells, 0
     low, high = max(tile.low, total - race.size + 1), min(tile.high, total // 2 + 1)
     for ahead in range(2):
@@ -291,11 +288,10 @@ def settle(race: Race, tile: Tile, throws: Program, bench: Bench) -> float:
 
 @kernel
 def sweep(race: Race, tile: Tile, throws: Program, bench: Bench) -> float:
-    """Improve a tile of a game with a penalty, and return the largest change.
+    """A Gauss-Seidel sweep over a tile of a game with a penalty. Returns the largest change.
 
-    Planes come longest streaks first, so a farkle leads to a turn that this sweep has already
-    played, unless it costs the penalty. Then a bold sweep corrects the last one's figure by how
-    much a neighbour has since moved: `memory` holds each cell's last change.
+    The longest streaks come first, so only a farkle that costs the penalty leads to a stale value.
+    That may be extrapolated by how far a neighbour has just moved, which `memory` holds.
     """
     table, changes, turns, cells, moved = race.table, race.memory, bench.turns, bench.cells, 0.0
     for total in range(tile.end_total - 1, tile.least_total - 1, -1):

@@ -19,7 +19,7 @@ class Race(NamedTuple):
     """A game to a target. Scores are in units above the lowest."""
 
     table: Array  # [side, my mode, their mode, their score, mine], as I end a turn; flat
-    memory: Array  # the same shape: see `settle` and `sweep`
+    memory: Array  # the same shape: slopes for `kernels.settle`, or changes for `kernels.sweep`
     sides: int
     modes: int
     size: int
@@ -30,7 +30,7 @@ class Race(NamedTuple):
     drop: Ints  # by mode: what that farkle costs
     tops: Array  # [side, my score, theirs]: the stakes worth telling apart
     planes: Ints  # [n]: a side, my mode and theirs, the longest streaks first
-    bold: bool = True
+    bold: bool = True  # may a sweep extrapolate?
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Solving a two-player game of fixed rounds by the lead alone, from the last turn back."""
+"""Solving a two-player game of fixed rounds by the lead alone, by backward induction."""
 
 from itertools import product
 
@@ -23,10 +23,8 @@ def solve_rounds(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
     size = len(leads)
     table = np.ones((turns_to_go, grid.modes, grid.modes, size + top))
     table[0, ..., :size] = (np.sign(leads) + 1) / 2
-    throws = program(grid.rules, top, np.float32)
-    benches = [
-        kernels.bench(throws, top, size, 1, rising=True) for _ in range(min(cores(), grid.modes**2))
-    ]
+    throws, workers = program(grid.rules, top, np.float32), min(cores(), grid.modes**2)
+    benches = [kernels.bench(throws, top, size, 1, rising=True) for _ in range(workers)]
 
     def work(worker: int, task: tuple[int, int, int]) -> None:
         left, mine, theirs = task
@@ -39,6 +37,6 @@ def solve_rounds(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
         table[left + 1, theirs, mine, :size] = 1 - turns.worth[::-1]
 
     for left in range(turns_to_go - 1):
-        share_out(list(product([left], modes, modes)), work, len(benches))
+        share_out(list(product([left], modes, modes)), work, workers)
         progress((left + 1) / (turns_to_go - 1))
     return table[..., :size].astype(np.float32)

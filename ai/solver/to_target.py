@@ -1,7 +1,7 @@
-"""Solving a two-player game to a target, from the highest scores down.
+"""Solving a two-player game to a target, by value iteration from the highest scores down.
 
 A turn at scores (a, b) needs only the pairs with a higher a or b. So the pairs are cut into tiles,
-by the lesser score and by the total, and the tiles of each wave are independent of each other.
+by the lesser score and by the total, and the tiles on one wavefront can be solved in parallel.
 """
 
 from collections.abc import Callable, Iterable
@@ -60,10 +60,14 @@ class _Sweeper:
         return [wave for wave in waves if wave]
 
     def run(
-        self, bold: bool, progress: Progress, endgames: Iterable[int] = (), rough: bool = False
+        self,
+        extrapolate: bool,
+        progress: Progress,
+        endgames: Iterable[int] = (),
+        rough: bool = False,
     ) -> float:
         """The largest change. A rough run takes it that more points are never worse."""
-        changes, race = [0.0], self._race._replace(bold=bold)
+        changes, race = [0.0], self._race._replace(bold=extrapolate)
         benches = [bench._replace(rising=self._rising or rough) for bench in self._benches]
 
         def work(worker: int, tile: Tile) -> None:
@@ -76,11 +80,11 @@ class _Sweeper:
             progress(float(done))
         return max(changes)
 
-    def sweep(self, bold: bool, progress: Progress) -> float:
+    def sweep(self, extrapolate: bool, progress: Progress) -> float:
         """The next sweep of value iteration. The first is rough, so it must not be the last."""
         endgames, first = ENDGAMES[min(self._sweeps, len(ENDGAMES) - 1)], self._sweeps == 0
         self._sweeps += 1
-        change = self.run(bold, progress, endgames, rough=first)
+        change = self.run(extrapolate, progress, endgames, rough=first)
         return max(change, _ROUGH) if first else change
 
 
