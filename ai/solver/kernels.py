@@ -141,7 +141,7 @@ class Bench(NamedTuple):
     top: int  # the row of `space` at which every turn ends
     first_row: Array
     turns: Turns
-    cells: Ints  # [turn]: where its result goes, where a farkle leads, and the two scores
+    cells: Ints  # [turn]: where its result goes, where a farkle leads, the scores, a farkle's cost
     before: Array  # [turn]: its farkle and its worth in the pass before
     stride: int
     rising: bool
@@ -153,7 +153,7 @@ def bench(throws: Program, top: int, turns: int, stride: int, rising: bool) -> B
     start, least, tops = np.zeros((3, turns), np.int64)
     farkle, worth = np.zeros((2, turns))
     listed = Turns(start, least, tops, farkle, worth)
-    cells, before = np.zeros((turns, 4), np.int64), np.zeros((turns, 2))
+    cells, before = np.zeros((turns, 5), np.int64), np.zeros((turns, 2))
     return Bench(space, top, np.zeros_like(space[:1]), listed, cells, before, stride, rising)
 
 
@@ -222,7 +222,7 @@ def _list_turns(race: Race, first: int, end: int, tile: Tile, total: int, bench:
                 turns.top[count] = max(race.tops[side, me, rival], race.least[mine])
                 cells[count, 0] = _cell(race, race.sides - 1 - side, theirs, mine, rival, me)
                 cells[count, 1] = _cell(race, side, race.next_mode[mine], theirs, fallen, rival)
-                cells[count, 2], cells[count, 3] = me, rival
+                cells[count, 2], cells[count, 3], cells[count, 4] = me, rival, race.drop[mine]
                 count += 1
     return count
 
@@ -295,11 +295,12 @@ def sweep(race: Race, tile: Tile, throws: Program, bench: Bench) -> float:
     """
     table, changes, turns, cells, moved = race.table, race.memory, bench.turns, bench.cells, 0.0
     for total in range(tile.end_total - 1, tile.least_total - 1, -1):
-        for plane in range(len(race.planes)):
-            count = _list_turns(race, plane, plane + 1, tile, total, bench)
-            drop = race.drop[race.planes[plane, 1]]
+        for group in range(len(race.groups) - 1):
+            count = _list_turns(
+                race, race.groups[group], race.groups[group + 1], tile, total, bench
+            )
             for n in range(count):
-                cell, me = cells[n, 1], cells[n, 2]
+                cell, me, drop = cells[n, 1], cells[n, 2], cells[n, 4]
                 farkle = table[cell]
                 if race.bold and drop and me + 1 < race.size:
                     farkle += changes[cell + min(drop, me) + 1]

@@ -30,6 +30,7 @@ class Race(NamedTuple):
     drop: Ints  # by mode: what that farkle costs
     tops: Array  # [side, my score, theirs]: the stakes worth telling apart
     planes: Ints  # [n]: a side, my mode and theirs, the longest streaks first
+    groups: Ints  # where each run of planes with equal streaks starts, and then the end
     bold: bool = True  # may a sweep extrapolate?
 
     @property
@@ -72,7 +73,8 @@ def new_race(grid: Grid, chase: LastTurn) -> Race:
     table[:, 0, :, :, size:] = closing(grid, chase, width - size)
     next_mode, cost = np.array([grid.after_farkle(mode) for mode in modes], np.int64).T
     every = product(range(grid.sides), modes, modes)
-    planes = sorted(every, key=lambda p: -(p[1] % grid.streaks + p[2] % grid.streaks))
+    planes = np.array(list(every), np.int64)
+    streaks = (planes[:, 1:] % grid.streaks).sum(axis=1)
     return Race(
         table.ravel(),
         np.full(table.size, 0.0 if grid.rules.farkle_penalty else 0.3),
@@ -85,5 +87,6 @@ def new_race(grid: Grid, chase: LastTurn) -> Race:
         next_mode.copy(),
         cost // grid.unit,
         tops,
-        np.array(planes, np.int64),
+        planes[np.argsort(-streaks, kind="stable")],
+        np.concatenate([[0], np.bincount(streaks)[::-1].cumsum()]),
     )
