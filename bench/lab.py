@@ -1,6 +1,7 @@
 """The simulator beside PyPI's farkle-simulation, and the figures that need millions of games."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -10,7 +11,7 @@ from pathlib import Path
 from bench.measure import FARKLE, Result, run
 
 PEER = "farkle-simulation==0.1.0"
-ROUNDS = 5  # of each timing, taken in turn; the best counts
+ROUNDS = 3  # of each timing, taken in turn; the best counts
 
 # Its plotting and neural-network libraries are gigabytes, and take no part in these games.
 PEER_GAMES = """
@@ -48,32 +49,58 @@ def install_peer(folder):
 def simulate(home, *args, bots, games):
     seats = [word for bot in bots for word in ("--bot", bot)]
     options = ["--games", games, "--seed", 1, "--json"]
-    done = run(FARKLE, "simulate", *args, *seats, *options, FARKLE_HOME=home)
+    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(home)]))
+    done = run(FARKLE, "simulate", *args, *seats, *options, FARKLE_HOME=home, PYTHONPATH=path)
     return done, json.loads(done.stdout)
+
+
+# The manual's kind of bot: it lists its moves, weighs the risk, and makes a move of its own.
+OWN_BOTS = """
+from farkle import Bank, farkle_chance, legal_actions, turn_bot
+
+def careful(state):
+    moves = legal_actions(state)
+    keep = moves[0]
+    left = state.dice_left - len(keep.dice) or state.rules.dice
+    if farkle_chance(state.rules, left) > 0.2 and Bank(keep.dice) in moves:
+        return Bank(keep.dice)
+    return keep
+
+tabulated = turn_bot(careful)
+"""
+# What is timed, two of which bot play how many games, and the least ratio to farkle-simulation.
+RATES = (
+    ("Built-in bots", "solved", 8_000_000, 1200),
+    ("A turn bot", "own_bots:tabulated", 2_000_000, 300),
+    ("Rookie", "rookie", 300_000, 100),
+    ("Any Python bot, through the engine", "own_bots:careful", 3000, 1.5),
+)
 
 
 def speed(home):
     """Neither program's rate counts its imports. Ours counts the filling of its tables."""
 
-    def solved(games, jobs):
-        return simulate(home, 10_000, "--jobs", jobs, bots=["solved"] * 2, games=games)
+    def play(bot, games, jobs=1):
+        return simulate(home, 10_000, "--jobs", jobs, bots=[bot] * 2, games=games)
 
-    python, games = install_peer(home / "peer"), 10_000_000
-    solved(1, 1)  # compiles
-    peer, one, two = [], [], []
+    python, games = install_peer(home / "peer"), RATES[0][2]
+    (home / "own_bots.py").write_text(OWN_BOTS)
+    play("rookie", 1)  # compiles
+    peer, two, rates = [], [], {bot: [] for _, bot, _, _ in RATES}
     for _ in range(ROUNDS):
         peer.append(float(run(python, "-c", PEER_GAMES, home, TQDM_DISABLE=1).stdout))
-        one.append(solved(games, 1))
-        two.append(solved(games, 2))
-    theirs = max(peer)
-    alone, both = (max(found["games_per_second"] for _, found in runs) for runs in (one, two))
-    whole = games / min(done.seconds for done, _ in one)
-    note = f"{alone:,.0f} games/s ({whole:,.0f} as a whole process); its rate is {theirs:,.0f}"
-    yield Result("One core, to farkle-simulation", alone / theirs, "x", at_least=500, note=note)
+        for _, bot, count, _ in RATES:
+            rates[bot].append(play(bot, count)[1]["games_per_second"])
+        two.append(play("solved", games, 2))
+    for what, bot, _, least in RATES:
+        ours, theirs = max(rates[bot]), max(peer)
+        note = f"{ours:,.0f} games/s on one core; its rate is {theirs:,.0f}"
+        yield Result(f"{what}, to farkle-simulation", ours / theirs, "x", at_least=least, note=note)
+    alone, both = max(rates["solved"]), max(found["games_per_second"] for _, found in two)
     yield Result("Two cores, to one", both / alone, "x", at_least=1.6, note=f"{both:,.0f} games/s")
-    small, large = solved(games // 10, 2)[0].megabytes, max(done.megabytes for done, _ in two)
+    small, large = play("solved", games // 10, 2)[0].megabytes, max(d.megabytes for d, _ in two)
     note = f"{small:.0f} MB, then {large:.0f} MB"
-    yield Result("Memory, ten million games to one", large / small, "x", at_most=1.1, note=note)
+    yield Result("Memory, for ten times the games", large / small, "x", at_most=1.1, note=note)
 
 
 def off_by(what, player, expected):
@@ -114,8 +141,6 @@ def engine(home):
     differ = int(run(sys.executable, "-c", SAME_GAMES, FARKLE_HOME=home).stdout)
     what, note = "Perfect games that the engine plays otherwise", "of 40 for each preset, in full"
     yield Result(what, differ, "", at_most=0, note=note)
-    _, found = simulate(home, 10_000, "--jobs", 1, bots=["rookie", "solved"], games=2000)
-    yield Result("Through the engine, one core", found["games_per_second"], "games/s")
 
 
 def measure():

@@ -33,6 +33,7 @@ class Terms(NamedTuple):
     score_floor: int
     most_turns: int
     most_idle_turns: int
+    rows: int  # that every bot's array has
     steps_a_point: int  # times 2 ** 32, rounded down: it spares a division
     bankable: int  # the most dice that a bank may pass up: not all, if hot dice must be thrown
 
@@ -74,9 +75,8 @@ class Plans(NamedTuple):
 _GAME_FIELDS = (
     "stake",
     "dice_left",  # 0 once the turn has ended
-    "in_sight",  # no stake below this could reach a goal
+    "in_sight",  # a stake below this reaches no goal, and has a row in the arrays
     "layer",  # of the mover's usual moves
-    "number",  # in its batch
     "seat",
     "round",  # counted only where rounds are fixed
     "closer",  # the seat that first reached the target, or -1

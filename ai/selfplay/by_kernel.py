@@ -37,6 +37,7 @@ def _terms(rules: Rules) -> Terms:
         "most_turns": MOST_TURNS,
         "most_idle_turns": MOST_IDLE_TURNS,
         "steps_a_point": (1 << 32) // point_step(rules),
+        "rows": 0,
         "bankable": rules.dice - 1 if rules.hot_dice == "must" else rules.dice,
     }
     return Terms(*(derived[k] if k in derived else getattr(rules, k) for k in Terms._fields))
@@ -72,8 +73,10 @@ def _new_games(match: Match, numbers: range) -> tuple[Records, Records]:
     row["score"][:, 1:] = match.rules.head_start
     game["round"], game["closer"], game["plan"], game["highest"] = 1, -1, -1, row["score"].max()
     game["dice_left"] = match.rules.dice
-    games, seats = game.repeat(len(numbers)), row.repeat(len(numbers), axis=0)
-    games["dice"], games["number"] = streams(match.seed, numbers), np.arange(len(numbers))
+    # Copied as plain words, which numpy does far faster than records.
+    games = np.tile(game.view(np.int64), len(numbers)).view(arrays.GAME)
+    seats = np.tile(row.view(np.int64), (len(numbers), 1)).view(arrays.PLAYER)
+    games["dice"] = streams(match.seed, numbers)
     seats["bot"] = match.seating(numbers)
     return games, seats
 
@@ -118,6 +121,9 @@ def _play_batch(match: Match, numbers: range) -> Results:
     stopped, waiting = games["stopped"], np.arange(len(numbers), dtype=np.int64)
     while len(waiting):
         cells = [array.cells if array else _NO_CELLS for array in bot_arrays]
+        terms = terms._replace(
+            rows=min((len(each) for each in cells if len(each)), default=1 << 40)
+        )
         cells += [_NO_CELLS] * (MOST_SEATS - len(cells))
         policies = Policies(tuple(cells), np.array(styles, np.int64), every_throw, rookies)
         kernel.advance(terms, kinds, policies, plans, games, seats, waiting)

@@ -52,12 +52,17 @@ def _next_game(abreast: Ints, todo: Any) -> Any:
 
 
 @inlined
-def _sfc64(dice: Any) -> Any:
-    """The next word and the next state, exactly as numpy's SFC64 gives them."""
-    a, b, c, counter = dice[0], dice[1], dice[2], dice[3]
-    word = a + b + counter
-    turned = c << u64(24) | c >> u64(40)
-    return word, (b ^ b >> u64(11), c + (c << u64(3)), turned + word, counter + u64(1))
+def _word(dice: Any) -> Any:
+    """What numpy's SFC64 gives next, from this state."""
+    return dice[0] + dice[1] + dice[3]
+
+
+@inlined
+def _draw(dice: Any) -> None:
+    """Step SFC64 past that word."""
+    word, b, c = _word(dice), dice[1], dice[2]
+    dice[0], dice[1] = b ^ b >> u64(11), c + (c << u64(3))
+    dice[2], dice[3] = (c << u64(24) | c >> u64(40)) + word, dice[3] + u64(1)
 
 
 @inlined
@@ -67,35 +72,33 @@ def _kind(throws: Throws, game: Game, word: Any) -> Any:
 
 
 @inlined
-def _make(game: Game, dice: Any, kind: int, play: int) -> Any:
+def _make(game: Game, kind: int, play: int) -> Any:
     """Use up the throw and make the play. Returns 1 if the turn goes on."""
-    game.dice[0], game.dice[1], game.dice[2], game.dice[3] = dice
+    _draw(game.dice)
     game.stake = (game.stake + (play >> 3)) * (kind != 0)
     game.dice_left = play & 7
     return u64((play & 7) + 7 >> 3)  # a comparison would be compiled to a branch
 
 
-@inlined
+@compiled(_nrt=False, inline="never")  # apart, so that it has the registers to itself
 def _usual_throws(throws: Throws, cells: Any, games: Records, abreast: Ints, todo: int) -> Any:
     """Finish turns from the usual moves. Returns the games with a throw that those can't settle.
 
-    Nearly all throws are played here, so it does as little as it can.
+    Nearly all throws are played here. It does as little as it can.
     """
-    unusual, rows = u64(0), len(cells)
+    unusual = u64(0)
     while todo:
         again = u64(0)
         while todo:
             index, bit, todo = _next_game(abreast, todo)
             game = games[index]
-            word, dice = _sfc64(game.dice)
-            kind, cell = _kind(throws, game, word), UNKNOWN
-            reach = game.stake + throws.most[kind]
-            if reach < game.in_sight and reach < rows:
+            kind, cell = _kind(throws, game, _word(game.dice)), UNKNOWN
+            if game.stake + throws.most[kind] < game.in_sight:
                 cell = cells[u64(game.stake), u64(game.layer), kind]
             if cell == UNKNOWN:
                 unusual |= bit
             else:
-                again |= bit * _make(game, dice, kind, throws.plays[kind, u64(cell - FIRST_PLAY)])
+                again |= bit * _make(game, kind, throws.plays[kind, u64(cell - FIRST_PLAY)])
         todo = again
     return unusual
 
@@ -103,19 +106,19 @@ def _usual_throws(throws: Throws, cells: Any, games: Records, abreast: Ints, tod
 @inlined
 def _throw(
     terms: Terms, throws: Throws, policies: Policies, cells: Any, plans: Plans,
-    game: Game, players: Players,
+    games: Records, seats: Records, number: int,
 ) -> Any:  # fmt: skip
     """Any throw, by any bot. Returns 1 if the turn goes on."""
-    word, dice = _sfc64(game.dice)
-    kind, bot = int(_kind(throws, game, word)), players[u64(game.seat)].bot
+    game, players = games[number], seats[number]
+    kind, bot = int(_kind(throws, game, _word(game.dice))), players[u64(game.seat)].bot
     style = policies.styles[u64(bot)]
     if style == PLANNED:
         play = by_plan(terms, throws, plans, game, players, kind)
     elif style == ROOKIE:
-        play = by_rookie(terms, policies.rookies, game, players, kind)
+        play = by_rookie(terms, policies.rookies, game, players, number, kind)
     else:
         play = by_policy(terms, throws, cells, style, game, players, kind)
-    return _make(game, dice, kind, play) if play >= 0 else u64(0)
+    return _make(game, kind, play) if play >= 0 else u64(0)
 
 
 @inlined
@@ -144,10 +147,10 @@ def _end_turn(terms: Terms, game: Game, players: Players) -> bool:
     if terms.rounds:
         game.round += following == 0
         over = game.round > terms.rounds
-        game.in_sight = (terms.rounds - game.round) << 32
+        game.in_sight = terms.rows if game.round < terms.rounds else 0
     elif closer < 0 and score < terms.target:
         over = False
-        game.in_sight = (terms.target - player.score) * terms.steps_a_point >> 32
+        game.in_sight = min((terms.target - player.score) * terms.steps_a_point >> 32, terms.rows)
     else:
         game.closer, game.in_sight = closer if closer >= 0 else seat, 0
         last = game.closer if terms.ending == LAST_TURN else 0
@@ -157,6 +160,17 @@ def _end_turn(terms: Terms, game: Game, players: Players) -> bool:
     return not over
 
 
+@compiled(_nrt=False, inline="never")
+def _end_turns(terms: Terms, games: Records, seats: Records, abreast: Ints, todo: int) -> Any:
+    """Returns the games that have stopped, whether in this turn or at its end."""
+    stopped = u64(0)
+    while todo:
+        index, bit, todo = _next_game(abreast, todo)
+        if games[index].dice_left or not _end_turn(terms, games[index], seats[index]):
+            stopped |= bit
+    return stopped
+
+
 @inlined
 def _take_turns(
     terms: Terms, throws: Throws, policies: Policies, plans: Plans, games: Records, seats: Records,
@@ -164,7 +178,7 @@ def _take_turns(
 ) -> Any:  # fmt: skip
     """Play a bot's turn in each of these games. Returns those that stopped."""
     cells, style = policies.cells[bot], policies.styles[bot]
-    todo, throwing, stopped = movers if style == PLANNED else u64(0), movers, u64(0)
+    todo, throwing = movers if style == PLANNED else u64(0), movers
     while todo:
         index, bit, todo = _next_game(abreast, todo)
         games[index].plan = find_plan(terms, plans, games[index], seats[index])
@@ -175,13 +189,9 @@ def _take_turns(
         throwing = u64(0)
         while todo:
             index, bit, todo = _next_game(abreast, todo)
-            goes_on = _throw(terms, throws, policies, cells, plans, games[index], seats[index])
+            goes_on = _throw(terms, throws, policies, cells, plans, games, seats, index)
             throwing |= bit * goes_on
-    while movers:
-        index, bit, movers = _next_game(abreast, movers)
-        if games[index].dice_left or not _end_turn(terms, games[index], seats[index]):
-            stopped |= bit
-    return stopped
+    return _end_turns(terms, games, seats, abreast, movers)
 
 
 @compiled(_nrt=False)  # nothing here allocates, and counting references would treble the time

@@ -196,20 +196,22 @@ def _random(twisters: Any, bot: int, game: int) -> float:
 
 
 @inlined
-def by_rookie(terms: Terms, rookies: Rookies, game: Game, players: Players, kind: int) -> int:
+def by_rookie(
+    terms: Terms, rookies: Rookies, game: Game, players: Players, number: int, kind: int
+) -> int:
     """The very move that `Rookie` makes, from the very same draws."""
     play, singles = int(rookies.keeps[kind, 0]), int(rookies.keeps[kind, 1])
     if not kind:
         return 0
     player = players[u64(game.seat)]
-    if singles and _random(rookies.twisters, u64(player.bot), u64(game.number)) < 0.1:
+    if singles and _random(rookies.twisters, u64(player.bot), number) < 0.1:
         play = singles
     stake, left = game.stake + (play >> 3), play & 7
     goal, wanted = _goal(terms, game, players, True) if stake >= game.in_sight else (0, 0)
     if goal >= _LEAD or (goal and stake >= wanted):
         content = stake >= wanted
     else:
-        mood = 0.25 * 8.0 ** _random(rookies.twisters, u64(player.bot), u64(game.number))
+        mood = 0.25 * 8.0 ** _random(rookies.twisters, u64(player.bot), number)
         content = stake * terms.step >= mood * rookies.enough[left]
     allowed = stake * terms.step >= _minimum(terms, player) and left <= terms.bankable
     return play - left if content and allowed else play

@@ -10,7 +10,6 @@ from typing import Any, Self
 import numpy as np
 
 from ai.players.registry import built_in, make_bot
-from ai.points.turn import knows
 from ai.selfplay.arrays import Ints
 from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Bot, State, new_game
@@ -22,12 +21,6 @@ from farkle.text import listed
 # A game is given up after so many turns, or so many without a new highest score.
 MOST_TURNS = 250_000
 MOST_IDLE_TURNS = 20_000
-
-# The kernel and the chain take their throws from `keeps`, so they also know the newer keys that
-# change nothing else.
-ARRAY_KEYS = FIRST_KEYS | {
-    *("scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands", "toxic", "keep_all")
-}
 
 
 def as_played(name: str, seats: int) -> str:
@@ -75,9 +68,8 @@ class Match:
 
     @property
     def unknown_to_arrays(self) -> list[str]:
-        """What the kernel or the chain would ignore. `perfect`'s plans know the first keys only."""
-        known = ARRAY_KEYS if knows(self.rules) and "perfect" not in self.kinds else FIRST_KEYS
-        unknown = unknown_to(self.rules, known)
+        """What the kernel or the chain would ignore."""
+        unknown = unknown_to(self.rules, FIRST_KEYS)
         return [*unknown, "loadouts"] if any(self.loadouts) else unknown
 
     def start(self, first: int = 0) -> State:
@@ -126,7 +118,11 @@ class Results:
 
 
 def counted(values: Ints) -> Counter[int]:
-    distinct, times = np.unique(values, return_counts=True)
+    if len(values) > 1000 and (span := np.ptp(values)) < 4 * len(values):  # quicker than sorting
+        times = np.bincount(values - values.min(), minlength=span + 1)
+        distinct, times = np.flatnonzero(times) + values.min(), times[times > 0]
+    else:
+        distinct, times = np.unique(values, return_counts=True)
     return Counter(dict(zip(distinct.tolist(), times.tolist(), strict=True)))
 
 

@@ -88,15 +88,14 @@ def test_the_kernel_plays_house_rules_as_the_engine_does_or_not_at_all(rules):
 
 
 @pytest.mark.parametrize(
-    "setting",
-    ["toxic=2 2 2", "keep_all=true", "scoring.hands.35=150", "scoring.full_house_bonus=250"],
+    "setting", ["toxic=2 2 2", "piggyback=true", "scoring.hands.35=150", "farkle_penalty=all"]
 )
-def test_the_kernel_knows_rules_that_only_change_the_keeps_but_perfect_does_not(setting):
-    rules = load_rules("party", [setting], target=2000)
-    match = Match(rules, ("rookie", "by_faces", *TABULATED), seed=1, functions={1: by_faces})
-    assert in_kernel(match)
-    assert_same_games(match, range(20))
-    assert not in_kernel(Match(rules, ("perfect", "solved"), seed=1))
+def test_a_newer_rule_changes_the_games(setting):
+    plain, house = (load_rules("classic", changes) for changes in ([], [setting]))
+    usual, changed = (
+        farkle.simulate(rules, ["myopic"] * 2, 100, seed=1) for rules in (plain, house)
+    )
+    assert usual.players != changed.players
 
 
 def test_a_winning_hand_wins_whatever_the_scores():
