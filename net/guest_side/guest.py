@@ -155,10 +155,13 @@ class Guest:
         return [contact for contact in known if contact.pin != self.pin]
 
     @property
+    def can_host(self) -> bool:
+        """Has it a backup, by which the others would look for it?"""
+        return bool(self.backup and any(c.pin == self.pin for c in self.backup.night.contacts))
+
+    @property
     def can_take_over(self) -> bool:
-        if self.seated or self.finished or self.asking or not self.backup:
-            return False
-        return any(contact.pin == self.pin for contact in self.backup.night.contacts)
+        return self.can_host and not (self.seated or self.finished or self.asking)
 
     @property
     def seconds_left(self) -> float | None:

@@ -101,7 +101,7 @@ class Host(HostCore):
         former = next((person.pin for person in backup.people if person.host), None)
         expected = {*backup.present, *filter(None, [former if handed else None])}
         if not handed and (person := self.roster.pinned(former)):
-            person.covered = True
+            person.left = True
         # A guest finds that a silent host has gone up to a heartbeat later than another does.
         patience = self.connections.heartbeat + TIME_TO_REDIAL
         bot_moves = backup.bot_moves if table and backup.game == table.setup.id else ()

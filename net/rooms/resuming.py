@@ -43,14 +43,15 @@ def resume(
     *,
     address: str | None = None,
     name: str = "",
+    usual: HostOptions | None = None,
 ) -> NetworkRoom:
-    """`name` says whose seat this is, should the private file be lost."""
+    """`name` and the `usual` options stand in for a private file that is lost."""
     early: list[str] = []  # the file is read before there is a room to tell
     room: HostRoom | GuestRoom | None = None
     path = latest_save(path, early.append)
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
-        private = _read(path) or _in_place_of_the_lost(table, name, early.append)
+        private = _read(path) or _in_place_of_the_lost(table, name, usual, early.append)
         if private.game != table.setup.id:
             raise BadInput("It belongs to another game.")
         if isinstance(private, HostFile):
@@ -113,7 +114,10 @@ def best_copy(path: Path, warn: store.Warn) -> Path | None:
     except BadInput as error:
         warn(f"Skipped: {error}")
         return None
-    if not isinstance(private, GuestFile):
+    if private is None:
+        warn(f"Skipped: {path} has lost its private file. To host it anew: farkle resume {path}")
+        return None
+    if isinstance(private, HostFile):
         return path
     for other in store.saves():
         theirs = _read_or_none(other)
@@ -136,7 +140,7 @@ def _read_or_none(save: Path) -> HostFile | GuestFile | None:
     return None
 
 
-def _in_place_of_the_lost(table: Table, name: str, warn: store.Warn) -> HostFile:
+def _in_place_of_the_lost(table: Table, name: str, usual: HostOptions | None, warn: store.Warn) -> HostFile:
     """A new table for the same game, at which each seat goes to whoever joins under its name."""
     seats = table.seats
     people = [seat.name for seat in seats if not seat.bot]
@@ -159,7 +163,7 @@ def _in_place_of_the_lost(table: Table, name: str, warn: store.Warn) -> HostFile
         f"This game's private file is lost, so you host it as {me}, under new codes. "
         "The others get their seats back by joining under the same names."
     )
-    private = new_host_file(HostOptions(), tuple(holders))
+    private = new_host_file(usual or HostOptions(), tuple(holders))
     private.game, private.identity = table.setup.id, tls.new_identity()
     return private
 

@@ -53,7 +53,7 @@ def test_a_slip_is_noticed():
 
 
 @pytest.mark.parametrize(
-    "typed", ["NONSENSE", "", "ABC", "1234", "192.168.1.20", "\x1b[2J", "é" * 12]
+    "typed", ["NONSENSE", "", "ABC", "1234", "router.lan", "\x1b[2J", "é" * 12]
 )
 def test_anything_else_is_refused_with_what_an_id_looks_like(typed):
     with pytest.raises(BadInput, match="12 characters") as refusal:

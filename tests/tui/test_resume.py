@@ -29,7 +29,7 @@ def test_a_table_that_sent_you_away_is_passed_over(farkle, tmp_path):
 def test_a_network_save_without_its_keys_is_passed_over(farkle, home):
     farkle("score", "--player", "Cy", typed="500\n")
     farkle("play", "--create", "--seats", 1, "--port", 0, *LOOPBACK)
-    for private in home.glob("saves/*.private"):
+    for private in home.rglob("*.private"):
         private.unlink()
     done = farkle("resume")
     assert "Cy 500" in done.stdout

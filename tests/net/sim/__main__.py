@@ -1,25 +1,28 @@
-"""Play simulated evenings: python -m tests.net.sim FIRST_SEED [HOW_MANY]"""
+"""Play simulated games: python -m tests.net.sim [party] FIRST_SEED [HOW_MANY]"""
 
 import sys
 from collections import Counter
 
 from tests.net.sim.evening import Evening
 from tests.net.sim.ledger import Broken
+from tests.net.sim.party import Party
 
 
-def main(first=0, count=1):
+def main(kind, first=0, count=1):
     tally, failures = Counter(), 0
-    for seed in range(first, first + count):
+    for played, seed in enumerate(range(first, first + count), 1):
         try:
-            tally += Evening(seed).play()
+            tally += kind(seed).play()
         except Exception as error:
             failures += 1
             print(f"seed {seed}: {error if isinstance(error, Broken) else repr(error)}", flush=True)
             if count == 1:
                 raise
-    print(f"{count - failures:,} of {count:,} seeds kept every promise.")
+        if played % 5000 == 0 or played == count:
+            print(f"{played - failures:,} of {played:,} seeds kept every promise.", flush=True)
     print(", ".join(f"{what} {times:,}" for what, times in tally.most_common()))
     sys.exit(failures > 0)
 
 
-main(*map(int, sys.argv[1:]))
+party = sys.argv[1:2] == ["party"]
+main(Party if party else Evening, *map(int, sys.argv[1 + party :]))

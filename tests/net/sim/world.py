@@ -43,6 +43,10 @@ class Process:
         self._held = None  # what has happened while it was frozen
         self._alarm = None
 
+    @property
+    def frozen(self):
+        return self._held is not None
+
     def call(self, action, *arguments):
         if not self.alive:
             return
