@@ -150,7 +150,10 @@ class Start:
             from net.rooms.resuming import resume
 
             name = self._config.name or login_name()
-            self._sit(resume(path, self._bot, fair_roller, pace, address=address, name=name))
+            usual = HostOptions(address=self._config.address, pace=self._pace)
+            self._sit(
+                resume(path, self._bot, fair_roller, pace, address=address, name=name, usual=usual)
+            )
         else:
             kind = ladder.LadderRoom if ladder.rival_in(setup) else LocalRoom
             room = kind.resume(path, setup, self._bot, fair_roller, self._asked_pace)

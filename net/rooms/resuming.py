@@ -140,7 +140,9 @@ def _read_or_none(save: Path) -> HostFile | GuestFile | None:
     return None
 
 
-def _in_place_of_the_lost(table: Table, name: str, usual: HostOptions | None, warn: store.Warn) -> HostFile:
+def _in_place_of_the_lost(
+    table: Table, name: str, usual: HostOptions | None, warn: store.Warn
+) -> HostFile:
     """A new table for the same game, at which each seat goes to whoever joins under its name."""
     seats = table.seats
     people = [seat.name for seat in seats if not seat.bot]

@@ -50,7 +50,7 @@ class Ledger:
         logic, since, waited_for = self._began.pop(host, (None, 0, ()))
         for other in waited_for if logic is host.host else ():
             steady = other.up and max(other.steady_since, host.steady_since) <= since
-            elsewhere = other.host or self.seated[other][0] is not logic and other.guest.link
+            elsewhere = other.host or (self.seated[other][0] is not logic and other.guest.link)
             if steady and other.side == host.side and not elsewhere and not self.party.rivalry:
                 ours, theirs = host.table, other.table
                 if theirs.setup.id == ours.setup.id and theirs.number > ours.number:
