@@ -389,6 +389,6 @@ class HostCore:
         if look.proof and look.port and (pin := self._prover(look.proof)):
             if known := succession.contact_of(pin) is not None:
                 succession.note(Contact(pin, peer.address, look.port))
-            standing = {"term": self.night.term, "heard": succession.heard, "known": known}
+            standing = {"term": succession.term_for(pin), "heard": succession.heard, "known": known}
             summary = msgspec.structs.replace(summary, **standing)
         self.connections.dismiss(peer, summary)

@@ -8,7 +8,7 @@ from farkle.game.actions import Entry
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import Link
 from farkle.rooms.rivals import own_dice
-from farkle.rooms.room import PAUSED, Chat, NewGame, Notice
+from farkle.rooms.room import PAUSED, Chat, NewGame, Notice, first_seat
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
@@ -100,7 +100,7 @@ class Host(HostCore):
         """Open a table at which this computer was a guest."""
         former = next((person.pin for person in backup.people if person.host), None)
         expected = {*backup.present, *filter(None, [former if handed else None])}
-        if not handed and (person := self.roster.pinned(former)):
+        if not handed and (person := self.roster.pinned(former)) and not person.host:
             person.left = True
         # A guest finds that a silent host has gone up to a heartbeat later than another does.
         patience = self.connections.heartbeat + TIME_TO_REDIAL
@@ -179,6 +179,9 @@ class Host(HostCore):
     def again(self, target: int | None = None, first: str | None = None) -> None:
         if self.games.running().mover:
             raise IllegalAction("A rematch comes after this game is over.")
+        self._open_for_play()
+        if first is not None and self.roster.players:  # a wrong name must not change the target
+            first_seat(first, [player.name for player in self.roster.players])
         if target is not None:
             self.set_rules(load_rules(self.rules, target=target))
         self.start(first)

@@ -141,6 +141,10 @@ class Succession:
     def heard(self) -> bool:
         return not self.gathering and any(person.peer for person in self._roster.everyone)
 
+    def term_for(self, pin: str) -> int:
+        """To a former guest, this host is the earlier one, however their clocks differ."""
+        return 0 if pin in self._juniors else self._night.term
+
     def yields_to(self, rival: Contact, summary: Summary) -> bool:
         """A host that guests hear beats one alone, and otherwise the earlier beats the later.
         So nobody wins a table by hanging up on its host and hosting beside it."""

@@ -89,6 +89,7 @@ class Joining:
     def private(self) -> GuestFile:
         private, guest = self._private, self.guest
         private.code, private.name, private.hints = str(self._code), guest.name, guest.hints
+        private.game = guest.table.setup.id if guest.table else private.game
         private.room_code = guest.lobby.room_code or private.room_code
         if guest.seated:
             private.watch = guest.watching and guest.name not in guest.lobby.waiting

@@ -1,6 +1,12 @@
 import pytest
 
+from tests.net.in_process import Rooms
 from tests.net.players import Player
+
+
+@pytest.fixture
+def rooms():
+    return Rooms()
 
 
 @pytest.fixture

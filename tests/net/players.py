@@ -6,6 +6,7 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from farkle.storage import record
 from tests.kit import COMMAND
@@ -26,13 +27,14 @@ class Player:
 
     def __init__(self, name, home, prefix=()):
         self.name, self.home, self._prefix = name, home, prefix
+        self.command = COMMAND
         self.process, self.output = None, ""
 
     def run(self, *arguments):
         self.stop()
         self.output = ""
         self.process = subprocess.Popen(
-            [*self._prefix, *COMMAND, *map(str, arguments)],
+            [*self._prefix, *self.command, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -40,6 +42,12 @@ class Player:
         )
         self._reader = threading.Thread(target=self._read, args=(self.process.stdout,))
         self._reader.start()
+        return self
+
+    def with_bug(self, code):
+        """Its farkle is first changed by this Python code."""
+        start = f"import sys; sys.path.insert(0, {str(Path(COMMAND[1]).parent)!r}); import cli"
+        self.command = (COMMAND[0], "-c", f"{start}\n{code}\ncli.main()")
         return self
 
     def play(self, *arguments):

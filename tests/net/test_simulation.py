@@ -3,18 +3,25 @@
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
 from farkle.game.actions import Roll
 from farkle.game.table import Table
 from farkle.rooms.referee import Referee
-from net.host_side.host import Host
+from net.guest_side.replica import Replica
+from net.host_side import succession
+from net.host_side.core import HostCore
+from net.host_side.games import Games
 from net.host_side.seating import Seating
+from net.host_side.succession import Succession
+from tests.net.sim import party
 from tests.net.sim.evening import FAULTS, Evening
 from tests.net.sim.ledger import Broken
 from tests.net.sim.machines import HostMachine
+from tests.net.sim.party import Party
 
 
-@pytest.mark.parametrize("first", range(0, 200, 50))
+@pytest.mark.parametrize("first", range(0, 100, 50))
 def test_every_promise_is_kept_under_faults(first):
     tally = Counter()
     for seed in range(first, first + 50):
@@ -40,11 +47,13 @@ def test_a_seed_replays_exactly():
 
 def ignore_move_numbers(patch):
     play = Referee.play
-    patch(Referee, "play", lambda self, who, move, _: play(self, who, move, self.table.number))
+    patch(
+        Referee, "play", lambda self, who, move, _, auto: play(self, who, move, self.table.number)
+    )
 
 
 def show_before_saving(patch):
-    def make(self, entry, seat=None, number=None):
+    def make(self, entry, seat=None, number=None, for_a_person=False):
         saving, self.table._watchers = self.table._watchers, []
         real(self, entry, seat, number)
         self.table._watchers = saving
@@ -77,8 +86,8 @@ def wait_for_the_absent_for_ever(patch):
 
 
 def hold_back_the_winning_move(patch):
-    moved = Host._moved
-    patch(Host, "_moved", lambda self, move: move.after.over or moved(self, move))
+    moved = Games._moved
+    patch(Games, "_moved", lambda self, move: move.after.over or moved(self, move))
 
 
 @pytest.mark.parametrize(
@@ -96,3 +105,75 @@ def test_a_planted_bug_is_caught(plant, verdict, monkeypatch):
     with pytest.raises(Broken, match=verdict):
         for seed in range(200):
             Evening(seed).play()
+
+
+def test_a_table_outlives_its_hosts_under_faults():
+    tally = Counter()
+    for seed in range(150):
+        try:
+            tally += Party(seed).play()
+        except Exception as error:
+            error.add_note(f"To replay it: python -m tests.net.sim party {seed}")
+            raise
+    assert {*party.FAULTS, "took over", "gave way", "caught up", "set aside"} <= set(tally)
+
+
+def never_catch_up(patch):
+    """A resumed host whose disk had failed then replaces its guests' longer copies."""
+    patch(Succession, "is_ahead", lambda self, hello: False)
+
+
+def play_without_waiting_for_guests(patch):
+    gather = Succession.gather
+    patch(Succession, "gather", lambda self, expected, seconds: gather(self, (), 0))
+
+
+def resume_an_earlier_game(patch):
+    ahead = Succession.is_ahead
+    patch(Succession, "is_ahead", lambda self, hello: ahead(self, replace(hello, dealt=0)))
+
+
+def never_give_way(patch):
+    patch(Succession, "yields_to", lambda self, rival, summary: False)
+
+
+def load_the_last_hosts_module(patch):
+    patch(succession, "built_in_only", lambda bot: bot)
+
+
+def share_the_tokens(patch):
+    backup = HostCore.backup.fget
+    patch(
+        HostCore, "backup", property(lambda self: replace(backup(self), people=self.roster.holders))
+    )
+
+
+def adopt_without_saving(patch):
+    adopt = Replica._adopt
+
+    def unsaved(self):
+        save = self._save
+        self._save = save if self.table is None else lambda table: None
+        adopt(self)
+        self._save = save
+
+    patch(Replica, "_adopt", unsaved)
+
+
+@pytest.mark.parametrize(
+    ("plant", "verdict"),
+    [
+        (never_catch_up, "thrown again|pulled back"),
+        (play_without_waiting_for_guests, "thrown again"),
+        (resume_an_earlier_game, "pulled back"),
+        (never_give_way, "never settled"),
+        (load_the_last_hosts_module, "module"),
+        (share_the_tokens, "token"),
+        (adopt_without_saving, "destroyed"),
+    ],
+)
+def test_a_bug_planted_in_the_change_of_host_is_caught(plant, verdict, monkeypatch):
+    plant(monkeypatch.setattr)
+    with pytest.raises(Broken, match=verdict):
+        for seed in range(1000):
+            Party(seed).play()

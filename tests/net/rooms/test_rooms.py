@@ -7,9 +7,8 @@ import socket
 import ssl
 import sys
 import threading
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
-from functools import wraps
 
 import pytest
 
@@ -21,74 +20,15 @@ from farkle.rooms import bot_runner
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import seeded_roller
-from farkle.rooms.room import Notice
-from farkle.rulebook.rules import PRESETS
 from farkle.storage import record, store
 from farkle.storage.record import new_setup
 from net.codes import Invite, LobbyId, parse_code
-from net.room import HostOptions
 from net.rooms import joining
 from net.rooms.resuming import resume
-from net.rooms.shared import GuestRoom, HostRoom
+from net.rooms.shared import HostRoom
 from net.transport import tls
 from net.transport.discovery import find_tables
-
-HERE = "127.0.0.1"
-RULES = replace(PRESETS["box"], target=2000)
-OPTIONS = HostOptions(address=HERE, port=0, pace=0, grace=600)
-
-
-def in_a_loop(test):
-    @wraps(test)
-    def run(*arguments, **fixtures):
-        async def go():
-            async with asyncio.timeout(90), fixtures["rooms"]:
-                await test(*arguments, **fixtures)
-
-        asyncio.run(go())
-
-    return run
-
-
-class Rooms(AsyncExitStack):
-    """Opens rooms, keeps what each was told, and closes them all at the end."""
-
-    async def open(self, room):
-        room.notices = []
-        room.listen(lambda news: isinstance(news, Notice) and room.notices.append(news.text))
-        self.push_async_callback(room.close, leaving=False)
-        await room.open()
-        room.running = asyncio.create_task(room.run())
-        self.callback(lambda: room.running.cancel() or room.running.exception())
-        return room
-
-    def host(self, *rivals, make=make_bot, save=None, **options):
-        options = replace(OPTIONS, **options)
-        return self.open(
-            HostRoom.create(RULES, "Ann", rivals, options, make, seeded_roller(5), save)
-        )
-
-    def join(self, code, name="Bob", *, watch=False, save=None, **more):
-        code = code.lobby.lobby_id if isinstance(code, HostRoom) else str(code)
-        return self.open(GuestRoom.join(code, name, watch=watch, address=HERE, save=save, **more))
-
-
-@pytest.fixture
-def rooms():
-    return Rooms()
-
-
-async def until(ready):
-    while not ready():
-        await asyncio.sleep(0.002)
-
-
-async def play(room):
-    bot = make_bot("threshold:300")
-    while not (room.table and room.table.state.over):
-        if room.table and room.table.state.showing and room.table.state.seat in room.mine:
-            await room.submit(bot(room.table.state), room.table.number)
-        await asyncio.sleep(0.001)
+from tests.net.in_process import HERE, OPTIONS, RULES, in_a_loop, play, until
 
 
 def moves_in(room):
@@ -200,8 +140,11 @@ async def test_only_tls_1_3_gets_in_and_junk_leaves_the_table_open(rooms):
     for junk in (b'{"type":"look","version":1,"nonce":0}\n', b"GET / HTTP/1.0\r\n\r\n" * 9000):
         reader, writer = await asyncio.open_connection(HERE, port)
         writer.write(junk)
-        with suppress(OSError):
-            assert b"Ann" not in await reader.read()
+        answer = b""
+        with suppress(OSError):  # a reset ends it just as well
+            while part := await reader.read(1 << 16):
+                answer += part
+        assert b"Ann" not in answer
         writer.close()
     assert (await rooms.join(host)).connected
 
@@ -249,7 +192,9 @@ async def test_a_room_code_that_is_taken_is_changed(rooms, monkeypatch):
     second = await rooms.host()
     await until(lambda: second.lobby.room_code != first.lobby.room_code)
     await rooms.join(second.lobby.room_code, "Cy")
-    found = {table.lobby_id: table.room_code for table in await find_tables(HERE, 1.5)}
+    found = {}
+    while second.lobby.lobby_id not in found:
+        found = {table.lobby_id: table.room_code for table in await find_tables(HERE, 1)}
     assert found[second.lobby.lobby_id] == second.lobby.room_code
 
 
@@ -259,10 +204,19 @@ async def test_a_bot_that_hangs_or_fails_does_not_stop_the_game(rooms, monkeypat
     release = threading.Event()
     rooms.callback(release.set)
     own = {"hangs": lambda state: release.wait(), "fails": lambda state: 1 / 0}
-    host = await rooms.host(*own, make=lambda name: own.get(name) or make_bot("myopic"), seats=3)
-    await play(host)
-    told = " ".join(host.notices)
-    assert "hangs is still thinking" in told and told.count("ZeroDivisionError") == 1
+
+    def make(name):
+        return own.get(name) or make_bot("myopic")
+
+    seats = [Seat("Ann"), *(Seat(name, name) for name in own)]
+    local = LocalRoom(
+        new_setup("local", RULES, seats), LocalOptions(pace=0), make, seeded_roller(5)
+    )
+    for room in await rooms.host(*own, make=make, seats=3), await rooms.open(local):
+        await play(room)
+        await until(lambda room=room: "ZeroDivisionError" in " ".join(room.notices))
+        told = " ".join(room.notices)
+        assert "hangs is still thinking" in told and told.count("ZeroDivisionError") == 1
 
 
 @in_a_loop

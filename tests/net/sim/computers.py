@@ -1,4 +1,4 @@
-"""A computer that is a guest or the host by turns, with a disk, a screen and someone at the keys."""
+"""A computer that is a guest or the host by turns, with a disk, a screen and a person."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -201,11 +201,11 @@ class Computer:
             self.join(self.table, replace(backup, night=replace(backup.night)), backup.night.dealt)
         wait = self._tick_host() if self.host else self._tick_guest()
         table = self.table
-        if table and table.state.showing and table.state.player.name == self.name:
-            if (turn := (self.process, self.host, table, table.number)) != self._thinking:
-                self._thinking = turn
-                pause = self.world.while_(0.02, 1.5) + max(0, self.reads_at - self.world.now)
-                self.process.later(pause, self._type, table, table.number)
+        my_move = table and table.state.showing and table.state.player.name == self.name
+        if my_move and (turn := (self.process, self.host, table, table.number)) != self._thinking:
+            self._thinking = turn
+            pause = self.world.while_(0.02, 1.5) + max(0, self.reads_at - self.world.now)
+            self.process.later(pause, self._type, table, table.number)
         return wait
 
     def _tick_host(self):

@@ -100,7 +100,7 @@ class HostMachine(Machine):
 
     def accept(self, end, address):
         host = self.logic
-        peer = host.connections.admit(end, "10.0.0.2", nearby=True)
+        peer = host.connections.admit(end, "127.0.0.1", nearby=True)
         end.on_data, end.on_close = (
             partial(host.received, peer),
             partial(host.connections.drop, peer),

@@ -200,7 +200,7 @@ class Party:
         victim.process.die()
 
     def kill_for_good(self, victim):
-        victim.gone = sum(not computer.gone for computer in self.computers) > 1
+        victim.gone |= sum(not computer.gone for computer in self.computers) > 1
         self.world.random.choice((self.kill, self.power_cut))(victim)
 
     def power_cut(self, victim):
@@ -224,7 +224,7 @@ class Party:
 
     def lag(self, victim):
         """Some guests fall behind the others, and then their host is gone."""
-        for guest, host, end in self.links:
+        for _, host, end in self.links:
             if host is victim and self.world.chance(0.5):
                 end.other.stall(60)
         self.world.after(self.world.while_(0.1, 2), self.kill_for_good, victim)

@@ -1,0 +1,81 @@
+"""A room on this machine: the tally, a shared keyboard, pauses, and what is saved."""
+
+import asyncio
+import json
+
+import pytest
+
+from ai.players.registry import make_bot
+from farkle import IllegalAction, Rules
+from farkle.game.actions import Rename, Total, Undo
+from farkle.game.table import Seat, Table
+from farkle.rooms.local import LocalOptions, LocalRoom
+from farkle.rooms.rollers import seeded_roller
+from farkle.storage import store
+from farkle.storage.record import new_setup
+from farkle.storage.saver import Saver
+from tests.net.conftest import rooms  # noqa: F401
+from tests.net.in_process import in_a_loop, until
+
+PAIR = [Seat("Ann"), Seat("Bob")]
+
+
+def room_for(kind, seats):
+    setup = new_setup(kind, Rules(), seats)
+    return LocalRoom(setup, LocalOptions(pace=0), make_bot, seeded_roller(3))
+
+
+@in_a_loop
+async def test_the_tally_follows_an_undo_and_a_new_name_and_outlasts_a_resume(rooms):  # noqa: F811
+    room = await rooms.open(room_for("score", PAIR))
+    for entry in Total(1000), Undo(), Total(100), Total(1000):
+        await room.submit(entry, room.table.number)
+    assert room.tally.wins == {"Bob": 1, "Ann": 0}
+    room.again(500, "ann")
+    await room.submit(Rename("Bob", "Rob"), 0)
+    await room.close(leaving=True)
+    room = LocalRoom.resume(room.saved_at, room.table.setup, make_bot, seeded_roller(3), 0)
+    await rooms.open(room)
+    await room.submit(Total(500), 1)
+    assert (room.tally.games, room.tally.wins) == (2, {"Rob": 1, "Ann": 1})
+    assert json.loads(room.saved_at.read_text().splitlines()[0])["version"] == 2
+
+
+@in_a_loop
+async def test_each_person_throws_their_own_first_dice_unless_paused(rooms):  # noqa: F811
+    room = room_for("local", PAIR)
+    room.own_throws = True
+    await rooms.open(room)
+    await asyncio.sleep(0)
+    assert room.to_throw and not room.table.moves
+    room.pause()
+    with pytest.raises(IllegalAction, match="paused"):
+        room.throw()
+    room.pause()
+    room.throw()
+    assert room.table.state.showing and not room.to_throw
+
+
+@in_a_loop
+async def test_what_auto_played_is_noted_beside_the_save(rooms):  # noqa: F811
+    room = await rooms.open(room_for("local", [Seat("Ann"), Seat("Bot", "myopic")]))
+    room.auto = True
+    await until(lambda: room.table.state.over)
+    anns = sum(step.before.seat == 0 and bool(step.before.showing) for step in room.table.moves)
+    assert store.bot_moves(room.saved_at) == (anns, 0)
+
+
+def test_a_save_stops_growing_while_it_can_still_be_opened(monkeypatch):
+    monkeypatch.setattr(store, "LARGEST_SAVE", 1000)
+    table, warnings = Table(new_setup("score", Rules(target=100_000), PAIR)), []
+    saver = Saver.begin(table, None, warnings.append)
+    for _ in range(100):
+        table.submit(Total(50))
+    saver.close()
+    assert 0 < store.load(saver.path, pytest.fail).number < 100 and "is full" in warnings[0]
+
+
+def test_a_save_that_got_no_byte_onto_the_disk_is_not_left_behind(monkeypatch):
+    monkeypatch.setattr(store, "LARGEST_SAVE", 10)
+    Saver.begin(Table(new_setup("score", Rules(), PAIR)), None, lambda warning: None).close()
+    assert store.saves() == []

@@ -1,0 +1,232 @@
+"""One table all night: latecomers, votes, names, changes between games, and who stays out."""
+
+from dataclasses import replace
+
+import pytest
+
+from farkle import BadInput, IllegalAction, load_rules
+from farkle.rulebook.dice import Die
+from tests.net.rig import HostRig, Line, line
+
+NEW = {"highest": 2}
+
+
+def won_by_ann(*names, **options):
+    rig = HostRig("111234", seats=1 + len(names), **options)
+    guests = [rig.join(name, **NEW) for name in names]
+    rig.bank()
+    assert rig.state.winners == (0,)
+    return rig, *guests
+
+
+def seats(rig):
+    return [seat.name for seat in rig.host.table.seats]
+
+
+def notes(visitor):
+    return " ".join(note["text"] for note in visitor.got("note"))
+
+
+def test_a_latecomer_watches_and_has_a_seat_in_the_next_game():
+    rig = HostRig("111234", seats=2)
+    rig.join("Bob")
+    late = rig.join("Late")
+    assert late.moves == ["roll 1 1 1 2 3 4"] and rig.host.lobby.waiting == ("Late",)
+    late.move("bank 1")
+    assert "no seat" in late.got("rejected")[0]["text"]
+    rig.bank()
+    rig.host.again()
+    assert seats(rig) == ["Bob", "Late", "Ann"]
+
+
+def test_a_latecomer_to_a_full_table_sits_down_when_someone_gets_up():
+    rig = HostRig("111234", seats=8)
+    bob, *_ = [rig.join(name) for name in ("Bob", *"CDEFGH")]
+    rig.join("Late")
+    rig.bank()
+    assert "gets a seat when one is free" in rig.notices and rig.host.lobby.waiting == ("Late",)
+    bob.say("watch")
+    rig.host.again()
+    assert "Late" in seats(rig) and rig.host.lobby.watchers == ("Bob",)
+
+
+def test_a_vote_is_seen_by_the_host_and_seats_a_spectator():
+    rig, bob = won_by_ann("Bob")
+    fan = rig.join("Fan", watch=True)
+    bob.say("vote", wish="to 5,000")
+    fan.say("vote")
+    assert "Bob votes for a rematch to 5,000 (1 of 1)" in rig.notices
+    assert rig.host.lobby.votes == ("Bob", "Fan")
+    rig.host.again()
+    assert seats(rig) == ["Bob", "Fan", "Ann"] and not rig.host.lobby.votes
+    bob.say("vote")
+    assert "after a game is over" in notes(bob)
+
+
+def test_the_next_game_takes_a_new_target_rules_hints_and_first_player():
+    rig, bob, _ = won_by_ann("Bob", "Cy")
+    rig.host.set_rules(load_rules("box"))
+    rig.host.set_hints(True)
+    roll = bob.got("lobby")[-1]
+    assert roll["rules"]["opening"] == 500 and roll["hints"]
+    rig.host.again(5000, "cy")
+    assert rig.state.rules == replace(load_rules("box"), target=5000)
+    assert seats(rig) == ["Cy", "Ann", "Bob"]
+    with pytest.raises(IllegalAction, match="before a game or after"):
+        rig.host.set_rules(load_rules("classic"))
+
+
+def test_a_rematch_that_is_refused_changes_nothing():
+    rig, _ = won_by_ann("Bob")
+    with pytest.raises(IllegalAction, match="Nobody here is called"):
+        rig.host.again(5000, "Zed")
+    assert rig.state.over and rig.host.rules.target == 1000
+
+
+def test_a_draw_can_start_anyone():
+    starters = set()
+    while len(starters) < 2:
+        rig = HostRig()
+        rig.join("Bob")
+        rig.host.start("random")
+        starters.add(seats(rig)[0])
+    assert starters == {"Ann", "Bob"}
+
+
+def test_the_tally_follows_a_new_name_and_reaches_guests():
+    rig, bob = won_by_ann("Bob")
+    rig.host.rename("Annie")
+    rig.wait(1)
+    assert rig.host.tally.wins == {"Annie": 1, "Bob": 0} and rig.host.mine == {0}
+    assert bob.got("lobby")[-1]["tally"]["lines"][0]["name"] == "Annie"
+    bob.say("name", name="annie")
+    assert "already called" in notes(bob)
+
+
+@pytest.mark.parametrize(("cy", "sheet"), [(NEW, "Zed"), ({}, "Bob")])
+def test_a_new_name_is_a_move_only_if_everyone_can_follow_it(cy, sheet):
+    rig = HostRig("111234", seats=3)
+    bob, _ = rig.join("Bob", **NEW), rig.join("Cy", **cy)
+    bob.say("name", name="Zed")
+    assert seats(rig)[1] == sheet and bob.got("named")[0]["plays_as"] == "Bob"
+    assert rig.join("Bob").refusal == "taken"
+    rig.bank()
+    assert set(rig.host.tally.wins) == {"Ann", "Zed", "Cy"}
+    rig.host.again()
+    assert seats(rig) == ["Zed", "Cy", "Ann"]
+
+
+def test_a_pause_stops_the_moves_the_clock_and_the_grace():
+    rig = HostRig(seats=3, turn_time=60)
+    bob, cy = map(rig.join, ("Bob", "Cy"))
+    rig.bank()
+    rig.wait(10)
+    cy.drop()
+    rig.host.pause()
+    rig.wait(500)
+    bob.move("bank 1")
+    assert "paused" in bob.got("rejected")[0]["text"] and rig.presence("Cy") == "away"
+    rig.host.pause()
+    assert (rig.state.player.name, rig.host.seconds_left) == ("Bob", pytest.approx(50))
+
+
+def test_a_lock_keeps_out_only_newcomers():
+    rig = HostRig()
+    bob, fan = rig.join("Bob"), rig.join("Fan", watch=True)
+    rig.host.lock()
+    for each in bob, fan:
+        each.drop()
+    cy = rig.join("Cy")
+    assert cy.refusal == rig.join("Di", watch=True).refusal == "locked"
+    assert rig.join("Bob", token=bob.token).got("welcome")
+    assert rig.join("Fan", token=fan.token, watch=True).got("welcome")
+    rig.host.let_in("Cy")
+    assert rig.join("Cy", token=cy.token).got("welcome")
+    rig.host.lock()
+    assert rig.join("Di").got("welcome")
+
+
+@pytest.mark.parametrize(
+    "disguise",
+    [
+        {"name": "Bobby", "address": "192.168.1.9"},
+        {"name": "Bobby", "address": "192.168.1.9", "watch": True},
+        {"name": "Bobby", "device": "laptop"},
+        {"name": "bob"},
+    ],
+)
+def test_a_kick_holds_until_the_host_relents(disguise):
+    rig = HostRig()
+    rig.join("Bob", address="192.168.1.9", device="laptop")
+    rig.host.kick("2")
+    back = rig.join(**disguise)
+    assert back.refusal == "kicked" and rig.join("Cy").got("welcome")
+    rig.host.let_in(disguise["name"])
+    assert rig.join(**disguise, token=back.token).got("welcome")
+
+
+def test_a_seat_goes_without_its_token_only_to_the_one_that_the_host_lets_in():
+    rig = HostRig(seats=2)
+    bob = rig.join("Bob")
+    assert not rig.join("Bob").got("refused")[0].get("asking")
+    bob.drop()
+    asker, thief = rig.join("Bob"), rig.join("Bob", address="192.168.1.66")
+    assert asker.got("refused")[0]["asking"] and rig.host.lobby.asking == ("Bob",)
+    rig.host.let_in("b")
+    assert rig.join("Bob", token=thief.token).refusal == "taken"
+    assert rig.join("Bob", token=asker.token).moves == bob.moves
+    assert rig.join("Bob", token=bob.token).refusal == "taken"
+
+
+def test_a_host_with_no_seat():
+    rig = HostRig()
+    rig.host.want_seat(False)
+    with pytest.raises(IllegalAction, match="Nobody has a seat"):
+        rig.host.start()
+    rig.join("Bob")
+    rig.host.start()
+    assert (seats(rig), rig.host.mine, rig.host.lobby.host) == (["Bob"], set(), "Ann")
+
+
+def test_an_old_guest_is_told_to_upgrade_only_for_a_game_that_needs_it():
+    rig = HostRig()
+    old, new = rig.join("Old"), rig.join("New", **NEW)
+    assert "piggyback" not in old.got("welcome")[0]["rules"]
+    rig.host.set_rules(load_rules("classic", ["piggyback=true"]))
+    assert "Old must first upgrade" in rig.notices
+    assert rig.join("Older").got("refused") == [
+        {"type": "refused", "reason": "version", "version": 2}
+    ]
+    rig.host.start()
+    assert old.refusal == "version" and not old.got("game") and new.got("game")
+    assert seats(rig) == ["Ann", "New"]
+
+
+def test_guests_bring_dice_only_if_the_host_allows_it():
+    assert HostRig().join("Bob", loadout="weighted", **NEW).refusal == "dice"
+    rig = HostRig(guest_dice=True)
+    assert (
+        "weighted" in rig.join("Bob", loadout="wieghted", **NEW).got("refused")[0]["text"].lower()
+    )
+    bob = rig.join("Bob", loadout="10:1:1:1:1:1 x6", **NEW)
+    assert len(bob.got("welcome")[0]["lobby"]["members"][1]["loadout"]) == 6
+    with pytest.raises(BadInput, match="6 dice"):
+        rig.host.set_rules(load_rules("classic", ["dice=5"]))
+    rig.host.start()
+    assert rig.state.players[1].loadout[0] == Die("10:1:1:1:1:1", (10, 1, 1, 1, 1, 1))
+
+
+def test_a_sleeping_phone_gets_the_turn_clock_and_then_stalls_nobody():
+    rig = HostRig(seats=2, turn_time=60)
+    phone = rig.host.admit(Line(), "192.168.1.7")
+    phone.received(line("hello", version=1, name="Bob", token="b" * 32))
+    rig.tick()
+    phone.closed()
+    rig.wait(50)
+    rig.bank()
+    rig.wait(59)
+    assert (rig.state.player.name, rig.presence("Bob")) == ("Bob", "asleep")
+    assert "lost the connection" not in rig.notices
+    rig.wait(2)
+    rig.bank()
+    assert (rig.state.player.name, rig.presence("Bob")) == ("Ann", "covered")

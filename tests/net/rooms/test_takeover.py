@@ -1,0 +1,244 @@
+"""A table that changes hosts, or loses some of its files, in real rooms."""
+
+import asyncio
+import json
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from ai.players.registry import make_bot
+from farkle import FarkleError, IllegalAction, load_rules
+from farkle.game.actions import Fresh
+from farkle.storage import record, saver, store
+from farkle.storage.catalogue import parse_loadout
+from net.rooms import resuming
+from net.transport import addresses, tls
+from net.transport.addresses import Interface
+from tests.net.in_process import HERE, OPTIONS, RULES, in_a_loop, play, until
+
+SHORT = replace(RULES, target=600)
+
+
+async def table_of(rooms, *names, moves=8, **options):
+    host = await rooms.host(seats=1 + len(names), **options)
+    everyone = [host, *[await rooms.join(host, name) for name in names]]
+    await asyncio.gather(*(play(room, moves) for room in everyone))
+    await until(lambda: len({room.table.number for room in everyone}) == 1)
+    await until(lambda: host.table.state.over or len(everyone[1].lobby.members) == len(everyone))
+    return everyone
+
+
+async def stop(host, *guests):
+    await host.close(leaving=False)
+    await until(lambda: not any(guest.connected for guest in guests))
+
+
+async def finish(*everyone):
+    await until(lambda: all(room.connected for room in everyone))
+    for room in everyone:
+        room.auto = True
+    await until(lambda: all(room.table.state.over for room in everyone))
+    assert len({room.saved_at.read_bytes() for room in everyone}) == 1
+    assert sum(room.hosting for room in everyone) == 1
+
+
+def cut_short(save, lines):
+    save.write_bytes(b"".join(save.read_bytes().splitlines(keepends=True)[:lines]))
+
+
+@in_a_loop
+async def test_a_guest_takes_over_and_the_old_host_comes_back_as_a_guest(rooms):
+    ann, bob, cy = await table_of(rooms, "Bob", "Cy", hints=True)
+    state, code = ann.table.state, ann.lobby.room_code
+    with pytest.raises(IllegalAction, match="still here"):
+        await bob.take_over()
+    ann.pause()
+    await stop(ann, bob, cy)
+    assert "type host" in " ".join(cy.notices)
+    await bob.take_over()
+    await until(lambda: cy.connected)
+    assert (bob.table.state, bob.lobby.room_code, bob.hints, bob.paused) == (
+        state,
+        code,
+        True,
+        True,
+    )
+    assert bob.lobby.members[0].presence == "covered" and bob.lobby.lobby_id in " ".join(
+        bob.notices
+    )
+    ann = await rooms.resume(ann.saved_at)
+    await until(lambda: not ann.hosting and ann.connected)
+    bob.pause()
+    assert ann.mine == {0}
+    await finish(ann, bob, cy)
+
+
+@in_a_loop
+async def test_no_host_is_shown_the_token_that_another_was(rooms):
+    ann, bob, cy = await table_of(rooms, "Bob", "Cy")
+    tokens = [person.token for person in ann.host.roster.players[1:]]
+    ann.host.hand_over("Bob")
+    await until(lambda: bob.hosting and cy.connected and ann.connected and not ann.hosting)
+    assert tokens[1] not in store.private_file(bob.saved_at).read_text()
+    assert not bob.host.roster.holding(tokens[1]) and cy.mine == {2}
+    await finish(ann, bob, cy)
+
+
+@in_a_loop
+async def test_two_who_take_over_at_once_settle_on_one(rooms):
+    ann, *guests = await table_of(rooms, "Bob", "Cy", "Di")
+    await stop(ann, *guests)
+    await asyncio.gather(guests[0].take_over(), guests[1].take_over())
+    await until(lambda: sum(guest.hosting for guest in guests) == 1)
+    await finish(*guests)
+
+
+@in_a_loop
+async def test_a_lobby_and_its_tally_are_handed_over(rooms):
+    ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT)
+    ann.host.set_rules(load_rules("classic", target=700))
+    tally = ann.tally
+    ann.host.hand_over("")
+    await until(lambda: bob.hosting and ann.connected and not ann.hosting)
+    assert bob.tally == ann.tally == tally and tally.games == 1
+    bob.again()
+    await until(lambda: ann.rules.target == 700)
+    await finish(ann, bob)
+    assert ann.tally.games == 2
+    await until(lambda: store.bot_moves(ann.saved_at) == store.bot_moves(bob.saved_at))
+    assert sum(store.bot_moves(ann.saved_at))
+
+
+@in_a_loop
+async def test_a_guest_restarted_after_a_takeover_has_its_seat_and_a_namesake_must_ask(rooms):
+    ann, bob, cy = await table_of(rooms, "Bob", "Cy")
+    await cy.close(leaving=False)
+    await stop(ann, bob)
+    await bob.take_over()
+    cy = await rooms.join(bob.lobby.address, "Cy")
+    ann = await rooms.join(bob, "Ann", patience=60)
+    assert not ann.connected and "let Ann in" in " ".join(bob.notices)
+    bob.host.let_in("Ann")
+    await until(lambda: ann.table and cy.table)
+    assert (ann.mine, cy.mine) == ({0}, {2})
+
+
+@in_a_loop
+async def test_a_host_whose_save_is_short_catches_up_from_a_guest(rooms):
+    ann, bob = await table_of(rooms, "Bob", moves=14)
+    entries = [*bob.table.entries]
+    await stop(ann, bob)
+    cut_short(ann.saved_at, 3)
+    ann = await rooms.resume(ann.saved_at)
+    await until(lambda: "caught up" in " ".join(bob.notices))
+    assert ann.table.entries == store.load(ann.saved_at, pytest.fail).entries == entries
+
+
+@in_a_loop
+async def test_moves_that_the_table_went_on_without_are_kept_and_told_of(rooms, monkeypatch):
+    monkeypatch.setattr("net.host_side.host.TIME_TO_REDIAL", 0)
+    ann, bob = await table_of(rooms, "Bob", moves=14)
+    for room in bob, ann:
+        await room.close(leaving=False)
+    longer = bob.saved_at.read_bytes()
+    cut_short(ann.saved_at, 1)
+    ann, bob = await rooms.resume(ann.saved_at), await rooms.resume(bob.saved_at)
+    await until(lambda: bob.table.entries == ann.table.entries)
+    (kept,) = bob.saved_at.parent.glob("*.set-aside.jsonl")
+    assert kept.read_bytes() == longer and kept not in store.saves()
+    assert str(kept) in " ".join(bob.notices)
+    await until(lambda: "Bob saw moves" in " ".join(ann.notices))
+
+
+@in_a_loop
+async def test_a_tables_latest_game_is_resumed_and_only_once(rooms, tmp_path):
+    ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT, save=tmp_path / "friday.jsonl")
+    ann.again(5000)
+    live = ann.table.setup
+    with pytest.raises(FarkleError, match="Another farkle is playing"):
+        saver.copy(ann.saved_at, tmp_path / "copy.jsonl", pytest.fail)
+    with pytest.raises(FarkleError, match="Another farkle is playing"):
+        await rooms.resume(tmp_path / "friday.jsonl")
+    await stop(ann, bob)
+    ann = await rooms.resume(tmp_path / "friday.jsonl")
+    assert (ann.table.setup, ann.tally.games) == (live, 1)
+
+
+@pytest.mark.parametrize("left", [b"", b'{"role":"ho'])
+@in_a_loop
+async def test_private_files_lost_in_a_power_cut_are_made_good(rooms, left):
+    ann, bob = await table_of(rooms, "Bob")
+    for room in bob, ann:
+        await room.close(leaving=False)
+        store.private_file(room.saved_at).write_bytes(left)
+    again, bob = await rooms.resume(ann.saved_at), await rooms.resume(bob.saved_at)
+    assert again.lobby.lobby_id == ann.lobby.lobby_id and bob.connected and bob.mine == {1}
+
+
+@in_a_loop
+async def test_a_save_alone_can_be_hosted_anew_and_loads_no_module(rooms, tmp_path):
+    ann = await rooms.host("theirs:bot", make=lambda name: make_bot("myopic"), seats=3)
+    await rooms.join(ann)
+    shutil.copy(ann.saved_at, tmp_path / "found.jsonl")
+    bob = await rooms.resume(tmp_path / "found.jsonl", name="bob", usual=OPTIONS)
+    assert bob.host.roster.players[1].bot == "solved"
+    await finish(bob, await rooms.join(bob, "Ann"))
+
+
+@in_a_loop
+async def test_a_lobby_that_was_cut_off_is_reopened_with_its_guests(rooms):
+    ann = await rooms.host("rookie")
+    bob = await rooms.join(ann)
+    ann.host.set_rules(load_rules("kcd1"))
+    assert resuming.open_lobby(None) is None
+    await stop(ann, bob)
+    lobby = resuming.open_lobby(None)
+    ann = await rooms.open(resuming.reopen_lobby(lobby, make_bot, None, None, None))
+    await until(lambda: bob.connected)
+    assert [member.name for member in ann.lobby.members] == ["Ann", "Rookie", "Bob"]
+    assert ann.rules.catalogue == "kcd1"
+    await ann.close(leaving=True)
+    assert resuming.open_lobby(None) is None
+
+
+@in_a_loop
+async def test_new_rules_weighted_dice_and_a_new_name_cross_the_wire(rooms):
+    rules = load_rules("classic", ["piggyback=true"], target=1500)
+    more = {"loadouts": [parse_loadout("weighted x2", rules)], "first": "Bob"}
+    ann = await rooms.host(rules=rules, seats=2, guest_dice=True, more=more)
+    bob = await rooms.join(ann, loadout="devil's head")
+    await until(lambda: bob.table)
+    bob.rename("Zed")
+    await asyncio.gather(play(ann), play(bob))
+    assert ann.saved_at.read_bytes() == bob.saved_at.read_bytes() == record.encode(ann.table)
+    assert json.loads(bob.saved_at.read_text().splitlines()[0])["version"] == 2
+    assert [(p.name, len(p.loadout)) for p in bob.table.state.players] == [("Zed", 6), ("Ann", 6)]
+    assert Fresh() in bob.table.entries and bob.mine == {0}
+
+
+def test_a_proof_is_good_for_one_host_only():
+    identity = tls.new_identity()
+    proof = tls.prove(identity, "a" * 24)
+    assert tls.prover(proof, "a" * 24) == tls.own_pin(identity).hex()
+    assert [tls.prover(bad, "b" * 24) for bad in (proof, "", "a.b", "é.é", proof[9:])] == [None] * 5
+
+
+WIFI, MOVED = Interface("wlan0", "192.168.1.5"), Interface("wlan0", "192.168.1.6")
+CABLE, DOCKER = Interface("eth0", "10.0.0.2"), Interface("docker0", "172.17.0.1")
+ALONE = Interface("lo", HERE, 8)
+
+
+@pytest.mark.parametrize(
+    ("last", "found", "confined", "now"),
+    [
+        (WIFI, [CABLE, WIFI], False, WIFI),
+        (WIFI, [DOCKER, MOVED], True, MOVED),
+        (WIFI, [DOCKER, ALONE], False, None),
+        (WIFI, [CABLE], False, CABLE),
+        (WIFI, [CABLE], True, None),
+        (ALONE, [ALONE, WIFI], False, WIFI),
+    ],
+)
+def test_a_table_follows_its_computer_to_a_real_address(last, found, confined, now):
+    assert addresses.follow(last, found, confined=confined) == now
