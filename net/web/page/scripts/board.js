@@ -56,7 +56,7 @@ function standing(player, view) {
     player.note,
     player.wins && `★ ${player.wins} won`,
     player.farkles && `${player.farkles} ${player.farkles > 1 ? "farkles" : "farkle"}`,
-    player.loadout.join(", "),
+    player.loadout.length && "own dice",
   ];
   const under = make("div", "under", make("small", "", notes.filter(Boolean).join(" · ")));
   row.append(under);

@@ -125,7 +125,7 @@ function join(watch) {
 
 function lost() {
   byId("offline").textContent = closed
-    ? "The host has closed the table. Wait for them to resume it, or scan a new host’s code."
+    ? "The host has closed the table. Wait, or scan a new host’s code."
     : "Out of touch with the host. Reconnecting…";
   turn.disconnect();
 }

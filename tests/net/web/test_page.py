@@ -1,0 +1,256 @@
+"""The page in a real Chromium."""
+
+import re
+import socket
+import threading
+from contextlib import contextmanager, suppress
+
+import pytest
+from playwright.sync_api import expect
+
+from farkle.game.notation import parse, spell
+from tests.kit import scores
+from tests.net.players import eventually
+from tests.net.web.browser import Phone, chromium
+from tests.net.web.rig import in_background, sheet, table
+
+SMALL, TELEVISION = (320, 568), (1920, 1080)
+MARKUP = "<img src=x>"
+
+
+@pytest.fixture(scope="module")  # no longer, since no other event loop can run beside its own
+def browser():
+    with chromium() as shared:
+        yield shared
+
+
+@pytest.fixture
+def phone(browser):
+    """Opens an address on a new phone. Afterwards, no page may have logged an error."""
+    made = []
+
+    def make(url, **options):
+        made.append(Phone(browser, url, **options))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.page.context.close()
+    assert [error for each in made for error in each.errors] == []
+
+
+@contextmanager
+def weak_signal(url):
+    """The same page through a relay on loopback, and a function that cuts what it is carrying."""
+    port, carried = int(re.search(r":(\d+)/", url)[1]), []
+
+    def pump(source, sink):
+        with suppress(OSError):
+            while data := source.recv(1 << 16):
+                sink.sendall(data)
+        cut([sink])
+
+    def cut(ends=carried):
+        for end in tuple(ends):
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def relay():
+        with suppress(OSError):
+            while True:
+                near, far = listener.accept()[0], socket.socket()
+                carried.extend((near, far))
+                far.connect_ex(("127.0.0.1", port))
+                for ends in ((near, far), (far, near)):
+                    threading.Thread(target=pump, args=ends, daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=relay, daemon=True).start()
+        yield url.replace(f":{port}/", f":{listener.getsockname()[1]}/"), cut
+        cut([listener, *carried])
+    for end in carried:
+        end.close()
+
+
+def showing(phone):
+    return phone.dice.evaluate_all("dice => dice.map(die => [die.ariaLabel, die.ariaPressed])")
+
+
+def test_a_whole_game_through_a_reload_a_dropped_link_and_a_killed_host(phone, player):
+    ann = player("Ann").host("--web", "--web-port", 0, "--bot", "rookie", "--rounds", 12)
+    url = ann.expect(r"Web: (\S+)")[1]
+    bob = player("Bob").join(ann.lobby_id)
+    with weak_signal(url) as (relayed, cut):
+        cy = phone(relayed).sit("Cy")
+        for line in ("auto", "start"):
+            ann.type(line)
+        bob.type("auto")
+        bank, offline = cy.page.locator("#bank:enabled"), cy.page.get_by_text("Reconnecting")
+        bank.wait_for()
+        cy.dice.first.tap()
+        dice = showing(cy)
+
+        def back_to_the_same_dice():
+            offline.wait_for(state="hidden")
+            expect(cy.dice.first).to_be_enabled()
+            assert showing(cy) == dice
+
+        cy.page.reload()
+        back_to_the_same_dice()
+        with cy.page.expect_websocket():
+            cut()
+        back_to_the_same_dice()
+        ann.stop()
+        offline.wait_for()
+        assert ann.run("resume").expect(r"Web: (\S+)")[1] == url
+        back_to_the_same_dice()
+
+        ann.type("auto")
+        cy.dice.first.tap()
+        won = cy.page.locator("#announcer[aria-live]", has_text=re.compile(" wins? "))
+        while bank.or_(won).first.wait_for() or not won.count():
+            bank.tap()
+        bob.expect("(wins|share the win) with")
+        shown = cy.page.locator("#players .score").all_inner_texts()
+        assert shown == [f"{score:,}" for score in scores(bob.table)]
+        assert "plays for Cy" not in ann.output
+
+        cy.tap("Play again")
+        cy.see("For a rematch: Cy")
+        ann.type("again")
+        bank.wait_for()
+
+
+def test_a_turn_by_touch_and_by_keyboard(phone):
+    room = table("122456 22234 15 112346", "rounds=2", hints=True, watch=True)
+    with in_background(room) as call:
+        bob = phone(room.page_url, reduced_motion="no-preference").sit("Bob")
+        call(room.host.start, "Bob")
+        bob.see("Your turn, Bob. You threw 1, 2, 2, 4, 5, 6.", "#announcer")
+        assert bob.page.evaluate("buzzes") == 1
+        expect(bob.dice.first).to_have_css("animation-name", "tumble")
+        expect(bob.button("Keep")).to_be_disabled()
+        bob.dice.nth(1).tap()
+        bob.see("can’t be set aside")
+        expect(bob.button("Bank")).to_be_disabled()
+        bob.dice.nth(1).tap()
+        bob.dice.first.tap()
+        bob.see("+100, 5 dice left, 7.7% farkle risk")
+        bob.tap("Keep")
+        bob.see("100 at stake")
+
+        bob.page.emulate_media(reduced_motion="reduce")
+        expect(bob.dice.first).to_have_css("animation-name", "none")
+        for key in ("Tab", "Space", "2", "3", "k"):
+            bob.page.keyboard.press(key)
+        bob.see("300 at stake")
+        bob.tap("Hint")
+        bob.see(re.compile("best: keep 1 5", re.I))
+        assert list(map(spell, room.table.entries[1::2])) == ["keep 1", "keep 2 2 2"]
+
+
+def test_a_double_tap_makes_one_move(phone):
+    room = table()
+    with in_background(room) as call:
+        bob = phone(room.page_url).sit("Bob")
+        call(room.host.start, "Bob")
+        call(setattr, room, "auto", True)
+        bob.page.clock.install()
+        bob.page.clock.pause_at(10**10)  # however slow the machine, the second tap comes at once
+        bob.tap("Bank")
+        expect(bob.page.locator("#players .score")).to_have_text(["100", re.compile("[1-9]")])
+        expect(bob.dice.first).to_be_enabled()  # the next turn's dice are under the thumb
+        expect(bob.button("Bank")).to_be_disabled()
+        bob.page.clock.resume()
+        expect(bob.button("Bank")).to_be_enabled()
+
+
+def test_a_piggyback_is_taken(phone):
+    room = table("111234 155", "piggyback=true")
+    with in_background(room) as call:
+        bob = phone(room.page_url).sit("Bob")
+        call(room.host.start, "Ann")
+        call(room.submit, parse("bank 1 1 1"), 1)
+        bob.button("Fresh").wait_for()
+        assert bob.faults() == []
+        bob.tap("Take", "Bank")
+        eventually(lambda: scores(room.table) == [1000, 1200])
+
+
+def test_names_and_chat_stay_text(phone):
+    room = table()
+    with in_background(room) as call:
+        eve = phone(room.page_url).sit(MARKUP)
+        eve.page.get_by_label("Chat", exact=True).fill(f"{MARKUP} <b>hi</b>")
+        eve.tap("Send")
+        eve.see(f"{MARKUP}: {MARKUP} <b>hi</b>", "#log")
+        eve.see(MARKUP, "#players")
+        assert eve.page.locator("main img, #log b").count() == 0
+        eve.tap("More")
+        eve.page.get_by_label("New name").fill("Eve")
+        eve.tap("Rename")
+        eve.see("Eve", "#players")
+        eve.tap("More", "Watch the next game")
+        eve.see("Watching: Eve")
+        call(room.host.kick, "Eve")
+        eve.see("The host has removed you")
+
+
+def test_a_phone_with_no_token_types_the_code_and_asks_for_its_seat(phone):
+    room = table("122456")
+    with in_background(room) as call:
+        old = phone(room.page_url).sit("Bob")
+        call(room.host.start, "Bob")
+        old.page.close()
+        eventually(lambda: "asleep" in [member.presence for member in room.lobby.members])
+        address, _, code = room.page_url.partition("#")
+        new = phone(address)
+        new.page.get_by_label("Room code").fill(code.lower())
+        new.tap("Join")
+        new.join("Bob").see("wait for the host to let you in")
+        call(room.host.let_in, "Bob")
+        new.tap("Bank")
+        eventually(lambda: 150 in scores(room.table))
+
+
+def test_two_phones_keep_score(phone):
+    room = sheet("Ann", "Bob")
+    with in_background(room):
+        mum, dad = phone(room.page_url, size=SMALL), phone(room.page_url)
+        dad.tap("4", "50")
+        mum.tap("3", "00", "Plus", "1", "50", "Enter")
+        dad.see("Bob's turn")
+        dad.tap("Enter")  # it was begun for Ann, and must not go to Bob
+        dad.see("Someone else got there first")
+        dad.tap("Farkle")
+        mum.see("farkle", "#sheet")
+        assert mum.faults() == []
+        mum.tap("Undo")
+        dad.see("Undone")
+        dad.page.keyboard.type("2000\n")
+        mum.see("Bob wins", "#announcer")
+        assert scores(room.table) == [450, 2000]
+        mum.tap("Play again")
+        dad.see("Bob's turn")
+
+
+@pytest.mark.parametrize(("size", "theme"), [(SMALL, "light"), (TELEVISION, "dark")])
+def test_axe_finds_no_fault_with_any_screen(phone, size, theme):
+    room = table("111115")
+    with in_background(room) as call:
+        bob = phone(room.page_url, size=size, color_scheme=theme)
+        bob.button("Join").wait_for()
+        faults = {"join": bob.faults(), "lobby": bob.sit("Bob").faults()}
+        for dialog in ("Rules", "More"):
+            bob.tap(dialog)
+            faults[dialog] = bob.faults()
+            bob.tap("Close")
+        call(room.host.start, "Bob")
+        bob.dice.first.tap()
+        expect(bob.button("Bank")).to_be_in_viewport(ratio=1)
+        faults["turn"] = bob.faults()
+        bob.dice.first.tap()
+        bob.tap("Bank")
+        bob.see("Bob wins", "#announcer")
+        faults["ending"] = bob.faults()
+        assert not any(faults.values()), faults

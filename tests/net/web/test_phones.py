@@ -1,0 +1,150 @@
+"""The page's protocol, over real WebSockets and with no browser."""
+
+import asyncio
+
+import aiohttp
+
+from net import limits
+from tests.kit import scores
+from tests.net.web.rig import Client, served, sheet, table
+
+
+def at(make_room):
+    """Runs the test with a served room, and a function that makes its clients."""
+
+    def decorate(test):
+        async def run():
+            async with aiohttp.ClientSession() as http, served(make_room()) as room:
+                await test(room, lambda name="": Client(http, room.page_url, name))
+
+        def plain():
+            asyncio.run(run())
+
+        return plain
+
+    return decorate
+
+
+async def start(room, first, *others):
+    room.host.start(first.name)
+    for client in (first, *others):
+        await client.until(lambda client=client: client.view["number"])
+
+
+def note_on(client, name):
+    return next(player["note"] for player in client.view["players"] if player["name"] == name)
+
+
+@at(table)
+async def test_a_wrong_code_learns_nothing_and_guessing_is_slowed(room, client):
+    guesser = client("Eve")
+    guesser.code, right = "AAAA", guesser.code
+    answers = [await guesser.dial() for _ in range(int(limits.WRONG_SECRETS.burst))]
+    assert answers == [{"type": "refused", "reason": "table"}] * len(answers)
+    assert await guesser.read() is None
+    guesser.code = right
+    assert (await guesser.dial())["reason"] == "wait"
+
+
+@at(lambda: table("122456"))
+async def test_only_the_mover_is_offered_moves_and_a_move_sent_twice_is_made_once(room, client):
+    bob, cy = await client("Bob").join(), await client("Cy").join()
+    await start(room, bob, cy)
+    assert [pick["keep"]["command"] for pick in bob.view["picks"]] == [
+        *("keep 1 5", "keep 1", "keep 5")
+    ]
+    assert cy.view["picks"] == []
+    await cy.move("bank 1")
+    assert (await cy.hear("rejected"))["text"] == "It is Bob's turn."
+    await bob.move("keep 1")
+    await bob.move("keep 1")
+    await bob.hear("rejected")
+    assert room.table.state.stake == 100
+
+
+@at(table)
+async def test_a_phone_is_sent_no_token_secret_or_move_list(room, client):
+    bob, cy = await client("Bob").join(), await client("Cy").join()
+    await start(room, bob, cy)
+    kinds = {message["type"] for message in cy.heard}
+    assert kinds <= {"sign", "welcome", "update", "log", "note", "ping"}
+    assert bob.token not in str(cy.heard)
+    assert {"type": "welcome", "timeout": 30} in cy.heard
+
+
+@at(lambda: table(grace=0, turn_time=600))
+async def test_a_sleeping_phone_keeps_its_seat_and_gets_the_turn_clock(room, client):
+    bob, cy = await client("Bob").join(), await client("Cy").join()
+    await bob.socket.close()
+    await cy.until(lambda: note_on(cy, "Bob") == "asleep")
+    room.host.start("Bob")
+    await cy.until(lambda: cy.scene["room"]["clock"])
+    assert cy.scene["room"]["clock"] > 500
+    room.say("Wake up")
+    await cy.hear("log")
+    await bob.join()
+    assert (bob.view["phase"], bob.view["number"]) == ("pick", 1)
+    assert "Wake up" in str(await bob.hear("log"))
+
+
+@at(lambda: table(turn_time=0.05))
+async def test_a_phone_that_never_wakes_does_not_stall_the_table(room, client):
+    bob, tv = await client("Bob").join(), await client("TV").join(watch=True)
+    await bob.socket.close()
+    room.auto = True
+    room.host.start()
+    await tv.until(lambda: tv.view["phase"] == "over")
+    assert min(scores(room.table)) > 0
+
+
+@at(table)
+async def test_a_phone_that_sends_rubbish_or_floods_is_cut_off_and_play_goes_on(room, client):
+    bob = await client("Bob").join()
+    rubbish = [["{"], [b"\0"], ["x" * 2 * limits.GUEST_MESSAGE], ['{"type":"hint"}'] * 400]
+    for n, frames in enumerate(rubbish):
+        eve = await client(f"Eve {n}").join(watch=True)
+        for frame in frames:
+            await (eve.socket.send_str if isinstance(frame, str) else eve.socket.send_bytes)(frame)
+        while await eve.read():
+            pass
+    await start(room, bob)
+    assert bob.view["phase"] == "pick"
+
+
+@at(lambda: table("111234", "rounds=2", watch=True))
+async def test_a_hint_is_given_only_where_the_host_allows_it(room, client):
+    bob = await client("Bob").join()
+    await start(room, bob)
+    await bob.send("hint")
+    await bob.move("nonsense")
+    await bob.hear("rejected")
+    await bob.move("keep 1")
+    await bob.until(lambda: bob.view["number"] == 3)
+    room.host.set_hints(True)
+    await bob.send("hint")
+    hint = await bob.hear("hint")
+    assert hint["number"] == 3
+    assert "keep 1" in hint["text"]
+
+
+@at(lambda: sheet("Ann", "Bob"))
+async def test_two_phones_that_enter_one_turn_record_it_once(room, client):
+    phones = [await client().join(), await client().join()]
+    await asyncio.gather(*(phone.move("300+150") for phone in phones))
+    assert "got there first" in (await phones[1].hear("rejected"))["text"]
+    assert scores(room.table) == [450, 0]
+    await phones[0].until(lambda: phones[0].view["number"] == 1)
+    await phones[0].move("undo")
+    await phones[1].until(lambda: phones[1].view["number"] == 2)
+    assert scores(room.table) == [0, 0]
+
+
+@at(lambda: sheet("Ann", "Bob"))
+async def test_a_score_sheet_refuses_what_is_no_turn_and_queries_what_is_unlikely(room, client):
+    phone = await client().join()
+    for move, why in {"remove Bob": "keyboard", "35": "35", "45000": "again"}.items():
+        await phone.move(move)
+        assert why in (await phone.hear("rejected"))["text"]
+    assert room.table.number == 0
+    await phone.move("45000")
+    await phone.until(lambda: phone.view["phase"] == "over")
