@@ -13,7 +13,7 @@ from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
 from tui.console.canvas import Painter
 from tui.console.qr import qr_lines
-from tui.console.score_sheet import recent_rounds
+from tui.console.score_sheet import fit, recent_rounds
 from tui.console.theme import styled
 from tui.screens import dice_panel
 from tui.screens.dice import LARGE, MEDIUM, SMALL, Size
@@ -201,28 +201,23 @@ class GameLayout:
         return lines + drawn + ending
 
     def _win_bar(self, table: Table, width: int) -> list[Text]:
-        coach, mine = self._session.coach, self._session.room.mine
-        if not coach.live or len(coach.chances) != len(table.seats):
+        players, mine = self._session.view.players, self._session.room.mine
+        player = players[min(mine) if len(mine) == 1 else table.state.seat]
+        if (chance := player.chance) is None:
             return []
-        seat = min(mine) if len(mine) == 1 else table.state.seat
-        chance = coach.chances[seat]
-        words = f" {table.seats[seat].name} wins {'' if coach.exact else 'about '}{chance:5.1%} "
+        about = "" if self._session.coach.exact else "about "
+        words = f" {player.name} wins {about}{chance:5.1%} "
         span = max(1, width - Text(words).cell_len - 3)
-        return [
-            Text.assemble(words, "[", (self._look.bar(chance, span).ljust(span), "prompt"), "]")
-        ]
+        bar = self._look.bar(chance, span).ljust(span)
+        return [Text.assemble(words, "[", (bar, "prompt"), "]")]
 
     def _lobby(self, room: NetworkRoom, width: int, height: int) -> list[Text]:
         ways = [part for line in lobby.ways_in(room) for part in self._indented(line, width)]
-        people = lobby.roll_call(room)
-        if len(people) > 4:  # two abreast, to leave room for the chat
-            half = -(-len(room.lobby.members) // 2)
-            for left, right in zip(
-                people[:half], people[half : len(room.lobby.members)], strict=False
-            ):
-                left.align("left", width // 2 - 1)
-                left.append(right)
-            del people[half : len(room.lobby.members)]
+        people, seated = lobby.roll_call(room), len(room.lobby.members)
+        if seated > 4:  # two abreast, to leave room for the chat
+            cells = [fit(line.plain, width // 2 - 1, self._look) for line in people[:seated]]
+            rows = (seated + 1) // 2
+            people[:seated] = [Text().join(cells[row::rows]) for row in range(rows)]
         people = [Text(" ") + line for line in people]
         if height < ROOMY:
             return [*ways[: height - len(people) - 2], *people]

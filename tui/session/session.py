@@ -228,13 +228,8 @@ class Session:
 
         try:
             async with self._tasks:
-                for work in (
-                    run_room(),
-                    self._keep_up(),
-                    self._count_records(),
-                    self.screen.run(),
-                ):
-                    self.spawn(work)
+                for work in run_room, self._keep_up, self._count_records, self.screen.run:
+                    self.spawn(work())
                 await self.finished
                 raise Left  # which cancels the others
         except ExceptionGroup as ended:
@@ -311,20 +306,17 @@ class Session:
         """Works out ahead what the screen will want: the best of equal faces, and win chances."""
         coach = self.coach
 
-        def unlettered() -> bool:
-            table = self.room.table
-            return bool(
-                table and table.state.which and table.state is not coach.chosen_for and self.my_move
-            )
-
-        def uncharted() -> bool:
-            table = self.room.table
-            return bool(coach.live and table and table.state is not coach.charted)
+        def due() -> Callable[[State], Coroutine[Any, Any, None]] | None:
+            state = self.room.table and self.table.state
+            if state and state.which and state is not coach.chosen_for and self.my_move:
+                return coach.choose_dice
+            return coach.chart if state and coach.live and state is not coach.charted else None
 
         while True:
-            await self.until(lambda: unlettered() or uncharted())
+            while (work := due()) is None:
+                await self._changed.wait()
             try:
-                await (coach.choose_dice if unlettered() else coach.chart)(self.table.state)
+                await work(self.table.state)
             except FarkleError as error:
                 coach.live = False
                 self.say(str(error), "warning")

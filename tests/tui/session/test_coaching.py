@@ -75,7 +75,7 @@ def test_the_live_win_chance_follows_the_game():
 def test_at_a_network_table_hints_are_the_hosts_to_allow_and_everyone_is_told(farkle, allowed):
     loopback = ("--address", "127.0.0.1")
     with Terminal(
-        "play", "10k", "--create", "--port", 0, *loopback, *["--hints"] * allowed
+        "play", "10k", "--create", "--player", "Ann", "--port", 0, *loopback, *["--hints"] * allowed
     ) as host:
         code = host.see(r"Lobby ID: (\w+)")[1]
         said = farkle("play", "--join", code, *loopback, typed="hint\n").stdout
