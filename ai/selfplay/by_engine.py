@@ -20,6 +20,7 @@ from farkle.game.state import Bot, State
 from farkle.text import printable
 
 MOST_SECONDS_A_MOVE = 60.0
+_MOVES = (Keep, Bank)
 
 Watch = Callable[[tuple[str, State] | None], None]  # told which user's bot is thinking, and where
 T = TypeVar("T")
@@ -38,7 +39,7 @@ def failure(name: str, state: State, error: BaseException) -> FarkleError:
 
 def make_move(state: State, name: str, move: object) -> State:
     """Raises FarkleError, naming the bot, unless its move is legal."""
-    if not isinstance(move, (Keep, Bank)):
+    if not isinstance(move, _MOVES):
         raise fault(name, state, f"returned {move!r}, which is neither a Keep nor a Bank")
     try:
         return apply(state, move)[0]
@@ -104,17 +105,18 @@ class _Game:
         state, throw, watch = self.state, self._throw, self._watch
         seat, round_ = state.seat, state.round
         while state.seat == seat and state.round == round_ and not state.winners:
-            if not (state.showing or state.offer):
+            if not (offered := state.offer):
                 state = apply(state, throw(state))[0]
-                continue
+                if not state.showing:  # a farkle
+                    break
             watch((name, state) if own else None)
             try:
-                move = choose(bot, state) if state.offer else bot(state)
+                move = choose(bot, state) if offered else bot(state)
             except (Exception, SystemExit) as error:  # a user's own bot can fail in any way
                 if not own:
                     raise
                 raise failure(name, state, error) from error
-            state = apply(state, move)[0] if state.offer else make_move(state, name, move)
+            state = apply(state, move)[0] if offered else make_move(state, name, move)
         self.state = state
 
 

@@ -118,7 +118,9 @@ def _play_batch(match: Match, numbers: range) -> Results:
 
         planner = planning(rules, len(match.bots))
         plans = planner.plans
-    stopped, waiting = games["stopped"], np.arange(len(numbers), dtype=np.int64)
+    # Games with one seating go abreast, so that whose turn it is can be predicted.
+    stopped, count = games["stopped"], len(styles)
+    waiting = np.concatenate([np.arange(n, len(games), count, np.int64) for n in range(count)])
     while len(waiting):
         cells = [array.cells if array else _NO_CELLS for array in bot_arrays]
         terms = terms._replace(
