@@ -36,10 +36,13 @@ def speed(folder):
 
 def cheat_sheets(folder):
     unit = yardstick(folder)
-    for setting in ("scoring.single_five=51", "scoring.single_one=100000"):
-        took = sorted(run(FARKLE, "strategy", "--set", setting).seconds for _ in range(3))[1]
+    five, one = "scoring.single_five=51", "scoring.single_one=100000"
+    for settings, most in ([five], 0.3), ([one], 0.3), ([one, "scoring.single_five=1"], 1):
+        flags = [f"--set={setting}" for setting in settings]
+        took = sorted(run(FARKLE, "strategy", *flags).seconds for _ in range(3))[1]
         note = f"{took:.2f} s against {unit:.2f} s"
-        yield Result(f"strategy with {setting}", took / unit, "x yardstick", at_most=0.3, note=note)
+        what = f"strategy with {' and '.join(settings)}"
+        yield Result(what, took / unit, "x yardstick", at_most=most, note=note)
 
 
 def accounts():

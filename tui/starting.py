@@ -169,8 +169,13 @@ class Start:
         played = drilling.has_played(name)
         if lessons or (not drills and wants_lessons(self._out, name, played=played)):
             self._local_room(LessonRoom, lesson_game(name))
-        else:
+        elif played or drills:
             drilling.drill(self._out, name if played else player, name)
+        else:
+            self._out.console.print(
+                "You have had the lessons, and drills are made from your own games. "
+                "Play one: farkle ladder\nFor the lessons again: farkle learn --lessons"
+            )
 
     def ladder(self, player: str | None, wanted: str | None) -> None:
         from tui.solo import ladder

@@ -109,8 +109,8 @@ def cheat_sheet(
     evens = [None if isinf(even) else even for even in break_evens(graph).tolist()]
     if rules.hot_dice == "must":
         evens[FULL] = None
-    exact = values.exact and (quick or not rules.farkle_penalty)
-    return Strategy(
+    estimates = list(_estimates(values, quick))
+    sheet = Strategy(
         expected=values.expected,
         farkle_rate=best.farkle_rate,
         long_run=_long_run(values, loadout),
@@ -118,18 +118,21 @@ def cheat_sheet(
         myopic=[evens[node] for node in typical],
         myopic_expected=flow(values, myopic_play, negligible).expected,
         dilemmas=[] if loadout else dilemmas_in(values, best)[:MOST_DILEMMAS],
-        exact=exact,
+        exact=not estimates,
         dice_left=_dice_left(values, loadout, met, bank_at),
         keep_first=_keep_first(values, loadout),
         piggyback=_piggyback(rules, loadout, terms, typical) if rules.piggyback else None,
         finish=_closings(rules, loadout, typical) if rules.exact_finish else [],
-        notes=list(_notes(values, exact)),
+        notes=[*_notes(rules), *estimates],
         rules=rules,
         loadout=loadout,
         cap=cap,
         risks=graph.farkle[typical].tolist(),
         hot_gains={s: values.throw(s) - s for s in _HOT_STAKES if not cap or s < cap},
     )
+    if not quick:
+        tell(1)
+    return sheet
 
 
 def _typical(values: StakeValues, met: dict[int, float]) -> list[int]:
@@ -221,15 +224,23 @@ def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int])
     return [stakes[banks[node].argmax()] if banks[node].any() else None for node in typical]
 
 
-def _notes(values: StakeValues, exact: bool) -> Iterator[str]:
-    rules = values.rules
+def _notes(rules: Rules) -> Iterator[str]:
     if rules.opening > rules.bank_minimum:
         yield f"Your first bank must be {rules.opening:,} or more."
     if rules.farkle_penalty == "all":
         yield "When one more farkle would cost your whole score, count that score as at stake too."
     elif rules.farkle_penalty:
         yield "With the penalty looming, bank sooner."
+
+
+def _estimates(values: StakeValues, quick: bool) -> Iterator[str]:
+    """A sentence for each part of the sheet that is not exact."""
+    rules = values.rules
+    if rules.piggyback:
+        yield "The piggyback table is an estimate: it plays for the lead over one like rival."
+    if rules.exact_finish:
+        yield "The closing table is an estimate: it plays for the fewest turns, and sees no rival."
     if values.graph.wins.any():
         yield f"A winning hand counts here as {values.terms.cap or A_WIN:,} points. Always take it."
-    if not exact:
+    if not values.exact or (rules.farkle_penalty and not quick):
         yield "These rules allow so many stakes that the figures are close, not exact."

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 class Mode(NamedTuple):
     title: str
+    opening: str
     what_next: str  # with `commands`, for when the game is over
     commands: tuple[str, ...]
     ending: tuple[str, ...] = ()  # in place of the usual summing-up

@@ -41,7 +41,7 @@ def viewer_of(room: Room) -> Viewer:
         hints=room.hints,
         paused=room.paused,
         to_throw=room.to_throw,
-        tally=room.tally.wins,
+        tally={} if room.mode else room.tally.wins,
         mode=room.mode,
     )
     if not isinstance(room, NetworkRoom):

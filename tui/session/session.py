@@ -272,6 +272,8 @@ class Session:
         for move in table.moves:  # resumed, or joined part-way: `log` can still read these back
             self.log += map(styled, narration.tell_move(move, self.room.mine))
         self._log(*narration.tell_start(table))
+        if self.room.mode:
+            self.say(self.room.mode.opening, "prompt")
         if self.network and not preset_name(table.state.rules):  # a guest did not choose them
             self.say(lobby.summary(table.state.rules), "faint")
         for seat in table.seats:

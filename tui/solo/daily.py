@@ -130,7 +130,7 @@ def result_of(table: Table, day: date, bot_moves: int) -> Daily:
     name, over, score = table.setup.seats[0].name, table.state.over, table.state.player.score
     lost = [_lost(turn) for turn in turns(table.moves)]
     streak = _days_before(name, day) + over
-    words = f"Farkle {day}: {score:,}, lost {sum(lost):,.0f} to best play, streak {streak}"
+    words = f"Farkle {day}: {score:,}, {sum(lost):,.0f} lost, streak {streak}"
     words += " (auto)" if bot_moves else ""
     squares = "".join(next(mark for most, mark in _SQUARES if each < most) for each in lost)
     return Daily(
@@ -167,8 +167,8 @@ def _sentences(result: Daily, look: Look) -> Iterator[str]:
     if result.points_lost >= 0.5:
         worst = max(range(played), key=result.lost_by_turn.__getitem__)
         yield (
-            f"Luck aside, your choices lost {result.points_lost:,.0f} points: "
-            f"{result.lost_by_turn[worst]:,.0f} of them in turn {worst + 1}."
+            f"Luck aside, your choices lost {result.points_lost:,.0f} to best play, "
+            f"{result.lost_by_turn[worst]:,.0f} of it in turn {worst + 1}."
         )
     elif played:
         yield "Luck aside, your choices lost nothing."
@@ -220,6 +220,7 @@ class DailyRoom(LocalRoom):
     def mode(self) -> Mode:
         return Mode(
             f"daily {self._day}, {TURNS} turns",
+            "Everyone has these dice on this date. One try counts, with no hints.",
             "Type review to see what you lost and where, or quit to copy the line.",
             ("review",),
             self._ending if self.table.state.over else (),

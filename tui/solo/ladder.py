@@ -155,14 +155,15 @@ class LadderRoom(LocalRoom):
     def mode(self) -> Mode:
         rival, above = self._rival, self._above
         title = f"ladder {LADDER.index(rival) + 1} of {len(LADDER)}, to {self.rules.target:,}"
+        opening = f"The {rival.name} {rival.style}."
         if above:
-            ending = f"You have beaten the {rival.name}. Next is the {above.name}: {above.style}."
+            ending = f"You have beaten the {rival.name}, and the {above.name} will play you now."
             what_next = f"Type next to meet the {above.name}; or again, review or quit."
-            return Mode(title, what_next, ("next", "again", "review"), (ending,))
+            return Mode(title, opening, what_next, ("next", "again", "review"), (ending,))
         won = 0 in self.table.state.winners
         ending = "You are at the top of the ladder. The tavern is yours." if won else rival.weakness
         what_next = "Type again for a rematch, review, or quit."
-        return Mode(title, what_next, ("again", "review"), (ending,))
+        return Mode(title, opening, what_next, ("again", "review"), (ending,))
 
     def again(self, target: int | None = None, first: str | None = None) -> None:
         if not self.table.state.over:

@@ -11,7 +11,7 @@ from farkle.game.notation import parse, parse_throw
 from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.local import LocalRoom
 from farkle.rooms.mode import Mode
-from farkle.rooms.room import Chat, NewGame, News
+from farkle.rooms.room import Chat
 from farkle.rulebook.rules import PRESETS
 from farkle.storage.record import new_setup
 from tui.console.output import Output, at_a_terminal
@@ -19,9 +19,9 @@ from tui.console.prompts import choose
 from tui.solo.progress import Progress, keep_progress, load_progress
 
 RULES = replace(PRESETS["classic"], target=2500)
-WELCOME = (
+_OPENING = (
     f"Farkle is a race to a score, here {RULES.target:,}. In each turn you throw dice for points, "
-    "and choose when to stop. I have set these throws, to show you all of it."
+    "and choose when to stop. These throws are set, to show you all of it."
 )
 
 
@@ -36,25 +36,25 @@ LESSONS = (
     Lesson(
         "1 2 3 3 4 6",
         "After each throw, set aside at least one die that scores. A 1 is worth 100 and a 5 is "
-        "worth 50; alone, the others are worth nothing. Type keep 1, and press Enter.",
+        "worth 50; alone, the others are worth nothing.\nType keep 1, and press Enter.",
         "keep 1",
     ),
     Lesson(
         "1 2 4 5 6",
         "Keeping throws the other dice again. Your 100 is at stake: it is not yours yet. Two more "
-        "dice score here. Take both, and throw the last three: keep 1 5.",
+        "dice score here.\nTake both, and throw the last three: type keep 1 5.",
         "keep 1 5",
     ),
     Lesson(
         "1 3 4",
         "That 1 makes 350. To bank is to take what scores and end your turn, and banked points are "
-        "yours for good. Type bank.",
+        "yours for good.\nType bank.",
         "bank 1",
     ),
     Lesson(
         "2 3 4 4 4 6",
-        "Three alike are worth 100 times their face, and three 1s are worth 1,000. You could bank "
-        "400 now, but let us be greedy: keep 4 4 4.",
+        "Three alike are worth 100 times their face, and three 1s are worth 1,000.\n"
+        "You could bank 400 now, but let us be greedy: type keep 4 4 4.",
         "keep 4 4 4",
     ),
     Lesson(
@@ -65,40 +65,40 @@ LESSONS = (
     Lesson(
         "1 2 3 4 5 5",
         "A run from 1 to 5 is worth 500, from 2 to 6 is worth 750, and from 1 to 6 is worth 1,500. "
-        "With the spare 5, all six dice score here. Type keep all, and see what happens.",
+        "With the spare 5, all six dice score here.\nType keep all, and see what happens.",
         "keep 1 2 3 4 5 5",
     ),
     Lesson(
         "2 2 2 2 3 6",
         "Once every die has scored you have hot dice, and throw all six again. Now, a fourth die "
-        "alike doubles three: these 2s are worth 400, which makes 950. Keep them, or bank?",
+        "alike doubles three: these 2s are worth 400, which makes 950.\nKeep them, or bank?",
         "bank 2 2 2 2",
         "Two dice farkle 44% of the time, and 950 is a lot to lose. Bank all four 2s.",
     ),
     Lesson(
         "1 2 3 3 5 6",
         "Good: with much at stake and few dice, stop. Here little is at stake. You need not take "
-        "all that scores, and a die left in is one more chance. What will you keep?",
+        "all that scores, and a die left in is one more chance.\nWhat will you keep?",
         "keep 1",
         "The 5 gives only 50, and a fifth die halves the risk of a farkle. Keep just the 1.",
     ),
     Lesson(
         "1 3 3 4 6",
-        "Right: a lone 5 is seldom worth its die. This 1 makes 200, and leaves four dice. "
+        "Right: a lone 5 is seldom worth its die. This 1 makes 200, and leaves four dice.\n"
         "Keep it, or bank?",
         "keep 1",
         "Four dice farkle only 16% of the time, and 200 is little to lose. Keep the 1.",
     ),
     Lesson(
         "1 1 3 4",
-        "Dice combine only within one throw, so these 1s are just 100 each, and make 400. "
+        "Dice combine only within one throw, so these 1s are just 100 each, and make 400.\n"
         "Your move.",
         "bank 1 1",
         "That leaves two dice, and 400 is too much to risk on them. Bank both 1s.",
     ),
     Lesson(
         "1 1 1 2 4 6",
-        "As a rule, bank 300 with one or two dice left and 450 with three, and throw on with more. "
+        "As a rule, bank 300 with one or two dice left and 450 with three, and throw on with more.\n"
         f"Now you have 1,700, and the first to bank {RULES.target:,} wins. Finish it.",
         "bank 1 1 1",
         "Three 1s are worth 1,000, and only banked points win. Bank them.",
@@ -109,14 +109,17 @@ _WAYS = (
     ("drills", "the mistakes of your own games, to try again"),
 )
 _ENDING = (
-    "That is the whole game. In any game, rules shows what scores and hint the best move.",
-    "Your first rival is waiting: farkle ladder. Afterwards, farkle learn drills your mistakes.",
+    "That is all of it. In a game, rules shows what scores and hint the best move.",
+    "Your first rival is waiting: farkle ladder",
+    "Once you have played, farkle learn makes drills of your own mistakes.",
 )
 
 
 def wants_lessons(out: Output, name: str, *, played: bool) -> bool:
     """Only someone who has played without them is asked."""
-    if not (played and at_a_terminal()) or load_progress(name).learnt:
+    if load_progress(name).learnt:
+        return False
+    if not (played and at_a_terminal()):
         return not played
     return choose(out, "Which would you like?", _WAYS) == 0
 
@@ -136,6 +139,7 @@ class LessonRoom(LocalRoom):
     def mode(self) -> Mode:
         return Mode(
             f"lesson {max(self._thrown, 1)} of {len(LESSONS)}, to {RULES.target:,}",
+            _OPENING,
             "Type quit, or again to go through the lessons once more.",
             ("again",),
             _ENDING,
@@ -167,14 +171,10 @@ class LessonRoom(LocalRoom):
         self._roller = lambda count: parse_throw(LESSONS[self._thrown].throw).dice
         self._take_up(table)  # and no save, whose set dice would count in the records
 
-    def tell(self, news: News) -> None:
-        super().tell(news)
-        if isinstance(news, NewGame):
-            self.tell(Chat("Coach", WELCOME))
-
     def _moved(self, step: Step) -> None:
         if isinstance(step.action, Roll):
-            self.tell(Chat("Coach", LESSONS[self._thrown - 1].says))
+            for words in LESSONS[self._thrown - 1].says.splitlines():
+                self.tell(Chat("Coach", words))
 
         def finish(progress: Progress) -> None:
             progress.learnt = True
