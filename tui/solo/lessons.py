@@ -98,7 +98,7 @@ LESSONS = (
     ),
     Lesson(
         "1 1 1 2 4 6",
-        "As a rule, bank 300 with one or two dice left and 450 with three, and throw on with more.\n"
+        "As a rule, bank 300 with one or two dice left and 450 with three, and else throw on.\n"
         f"Now you have 1,700, and the first to bank {RULES.target:,} wins. Finish it.",
         "bank 1 1 1",
         "Three 1s are worth 1,000, and only banked points win. Bank them.",
