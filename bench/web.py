@@ -23,7 +23,7 @@ from bench.measure import FARKLE, Result, run
 from bench.network import drain, in_a_process, p99, peak_memory
 
 PLAYERS, SPECTATORS = 8, 32
-MOVES = 1500
+MOVES = 1000
 
 
 class _View(msgspec.Struct):
@@ -46,10 +46,10 @@ class _Message(msgspec.Struct):
 def hosted(look):
     """The page's address and the host's process id. The host is on a terminal, with no seat."""
     options = "--web --watch --address 127.0.0.1 --port 0 --web-port 0 --rounds 1000 --pace 0"
-    command = ["play", *options.split(), "--seats", str(PLAYERS), *look]
+    command = ["play", *options.split(), "--player", "Ann", "--seats", str(PLAYERS), *look]
     host = pexpect.spawn(FARKLE, command, env=os.environ | {"TERM": "xterm-256color"})
     try:
-        host.expect(re.compile(rb"Web: (http://[\d.:]+/#\w{4})"))
+        host.expect(re.compile(rb"(http://[\d.:]+/#\w{4})"))
         with in_a_process(drain, host.child_fd):
             yield host.match[1].decode(), host.pid
     finally:

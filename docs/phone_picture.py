@@ -48,6 +48,17 @@ def a_sheet(browser):
         return shot(phone)
 
 
+def in_few_colours(picture):
+    """The commonest colours keep the cloth smooth, and the most unlike keep the small words."""
+    common = picture.quantize(CLEAR - 64).getpalette()
+    unlike = picture.quantize(64, Image.Quantize.MAXCOVERAGE).getpalette()
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(common + unlike)
+    small = picture.quantize(palette=palette, dither=Image.Dither.NONE)
+    small.putpalette(common + unlike + [255, 255, 255])
+    return small
+
+
 def main():
     with tempfile.TemporaryDirectory() as home, chromium() as browser:
         os.environ["FARKLE_HOME"] = home
@@ -57,7 +68,7 @@ def main():
     picture = Image.new("RGBA", (len(shots) * (SIZE[0] + GAP) - GAP, SIZE[1]))
     for n, each in enumerate(shots):
         picture.paste(each, (n * (SIZE[0] + GAP), 0), corners)
-    small = picture.convert("RGB").quantize(CLEAR, Image.Quantize.MAXCOVERAGE)
+    small = in_few_colours(picture.convert("RGB"))
     small.paste(CLEAR, mask=ImageOps.invert(picture.getchannel("A")))
     small.save(Path(__file__).with_name("phone.png"), transparency=CLEAR, optimize=True)
 
