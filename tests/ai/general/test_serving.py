@@ -11,6 +11,7 @@ from ai.chances.overview import fair_head_start, win_table
 from ai.chances.plans import Planner, plan
 from ai.general import kernel, solve
 from ai.general.kernel import play_compiled
+from ai.general.turn import play_on_numpy
 from ai.solution.grid import starting_grid
 from ai.solver.solve import solve as by_first_kernels
 from farkle import BadInput, Roll, apply, load_rules, new_game
@@ -128,3 +129,12 @@ def test_only_those_still_playing_count_and_in_their_order():
     first, second = win_chances(game("", 500, scores=[100, 300]))
     assert win_chances(state) == pytest.approx((first, 0, second))
     assert why_estimated(state) is None
+
+
+@pytest.mark.parametrize(
+    "settings", ["opening=200 ending=finish-round", "farkle_penalty=100 score_floor=-100"]
+)
+def test_a_short_game_on_numpy_is_the_game_that_the_first_kernels_solve(settings):
+    grid = grid_of(game(f"dice=4 {settings}", 300))
+    on_numpy = solve.solve_with(play_on_numpy, grid, lambda share: None)
+    assert on_numpy.table == pytest.approx(by_first_kernels(grid, lambda s: None).table, abs=2e-6)
