@@ -196,7 +196,7 @@ class GameLayout:
         drawn = dice_panel.draw_scene(scene, state.rules.dice, size, self._look, width)
         if named:
             drawn.insert(size.height + 2, dice_panel.names(scene, size, self._look))
-        if ending and len(drawn) > rows:
+        if ending and len(drawn) > rows - 3:  # chat between games matters more than old dice
             del drawn[1:]
         return lines + drawn + ending
 

@@ -18,7 +18,7 @@ def controls(session: Session) -> HostControls:
 
 
 def _change_rules(session: Session, rules: Rules) -> None:
-    check_game(rules, [])
+    check_game(rules, session.table.seats if session.room.table else [])
     controls(session).set_rules(rules)
 
 
