@@ -21,7 +21,8 @@ from farkle.text import listed
 
 MOST_SHOWN = 1000
 MOST_STAKES = 4000  # below the target
-MOST_TRIED = 80_000_000  # loadouts times stakes: a million loadouts to 4,000
+MOST_TRIED = 1_000_000  # loadouts, unless more are asked for
+_USUAL_STAKES = 80  # with more than these, each loadout takes longer, so fewer are tried
 
 # These matter only from one turn to the next: to the chance of winning, but not to a turn's points.
 BETWEEN_TURNS = ("farkle_penalty", "opening", "piggyback")
@@ -67,7 +68,8 @@ def best_loadouts(
         raise BadInput('The inventory has no dice. List them like "odd x3, lucky", or say all.')
     owned, progress = Inventory(dice, rules.dice), progress or (lambda share: None)
     if exhaustive is None:
-        exhaustive = owned.count() * steps(rules.target, point_step(rules)) <= MOST_TRIED
+        slower = max(steps(rules.target, point_step(rules)) / _USUAL_STAKES, 1)
+        exhaustive = owned.count() * slower <= MOST_TRIED
     if against is None:
         return _by_points(rules, owned, top, exhaustive, progress)
     rival = parse_loadout(against, rules)

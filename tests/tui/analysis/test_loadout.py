@@ -35,7 +35,7 @@ def test_a_row_can_be_pasted_into_the_loadout_flag():
 
 
 def test_a_search_is_called_unproven():
-    shown = loadout("all", "--rules", "kcd2", "--top", "1")
+    shown = loadout("all", "2000", "--top", "1")
     assert "Unproven" in shown
     assert "Weighted x6" in shown
 
