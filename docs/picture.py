@@ -1,6 +1,7 @@
 """Draws the README's picture from a real game: python -m docs.picture"""
 
 import tempfile
+import time
 from html import escape
 from pathlib import Path
 
@@ -64,7 +65,8 @@ def main():
             for move in ("bank", "bank", "bank", "keep 1"):
                 terminal.see("Type keep")
                 terminal.enter(move)
-                terminal.read(1)
+                time.sleep(2)  # for the bots to play
+                terminal.read()
             terminal.press("keep 1 1")
             terminal.see("farkle risk")
         Path(__file__).with_name("game.svg").write_text(svg(terminal.screen), "utf-8")
