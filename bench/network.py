@@ -21,7 +21,7 @@ from unittest.mock import patch
 import pexpect
 
 from bench.measure import FARKLE, Result
-from farkle.game.history import Move
+from farkle.game.history import Step
 from farkle.rooms.bot_runner import safe_move
 from net import protocol
 from net.codes import LobbyId, parse_code
@@ -105,7 +105,7 @@ class Crowd:
 
     def _hear(self, room, news):
         self._news.set()
-        if isinstance(news, Move) and room.table.number == self._waiting_for:
+        if isinstance(news, Step) and room.table.number == self._waiting_for:
             self._left -= 1
             if not self._left:
                 self._arrived = time.perf_counter()
@@ -206,8 +206,45 @@ def slowest_advice():
             yield Result(f"Advice on joining {what}", time.perf_counter() - began, "s", at_most=5)
 
 
+def takeover():
+    """Eight real processes. The host is killed, and then each new one, five times in all."""
+    options = "--create --port 0 --seats 8 --rounds 1000 --pace 0.05 --player P0"
+
+    def start(words):
+        command = ["play", "--plain", "--address", "127.0.0.1", *words.split()]
+        return pexpect.spawn(FARKLE, command, encoding="utf-8", timeout=60)
+
+    def await_all(pattern):
+        for player in players:
+            player.expect(pattern)
+
+    players, times = [start(options)], []
+    try:
+        players[0].expect(r"Lobby ID: (\w{12})")
+        players += [start(f"--join={players[0].match[1]} --player P{n}") for n in range(1, 8)]
+        await_all("Farkle, ")
+        for player in players:
+            player.delaybeforesend = None
+            player.sendline("auto")
+        await_all(r"P7 throws")
+        for _ in range(5):
+            players.pop(0).close(force=True)
+            await_all("type host")
+            began = time.perf_counter()
+            players[0].sendline("host")
+            await_all(" throws ")
+            times.append(time.perf_counter() - began)
+            await_all("(?s)( throws .*){8}")
+    finally:
+        for player in players:
+            player.close(force=True)
+    note = f"the slowest of {len(times)}; median {statistics.median(times):.2f} s"
+    return Result("From typing host until all see the next throw", max(times), "s", 2, note=note)
+
+
 def measure():
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, FARKLE_HOME=home):
+        yield takeover()
         yield from slowest_advice()
         gc.disable()  # here it would sweep 39 guests' games at once; the host's stays on
         try:

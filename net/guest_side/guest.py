@@ -361,7 +361,8 @@ class Guest:
         self.lobby = lobby = read_roll_call(roll, self.lobby.rules)
         self.watching = self.name in lobby.watchers
         self.hints = self.hints if roll.hints is None else roll.hints
-        self._tally = read_tally(roll.tally) if roll.tally else self._tally
+        if self.highest > 1:  # with an older host, it keeps its own
+            self._tally = read_tally(roll.tally or Tally())
         self._set_clock(roll.clock)
 
     def _heard_of(self, news: News) -> None:

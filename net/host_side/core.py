@@ -235,11 +235,11 @@ class HostCore:
             host=lobby.host,
             waiting=lobby.waiting[: limits.WATCHERS],
             votes=lobby.votes,
-            rules=self.night.rules,
+            rules=None if self.games.playing else self.night.rules,
             hints=self.games.options.hints,
             locked=lobby.locked,
             paused=lobby.paused,
-            tally=self.night.tally,
+            tally=self.night.tally if self.night.tally.games else None,
         )
 
     def _call_roll(self) -> None:

@@ -56,7 +56,7 @@ class Games:
         self.set_rules(rules)
 
     def set_rules(self, rules: Rules) -> None:
-        self.rules = rules
+        self.rules, self._rules_version = rules, record.rules_version(rules)
         self.night.rules, self.night.catalogue = to_plain(rules), rules.catalogue
 
     def set_hints(self, on: bool) -> None:
@@ -78,7 +78,7 @@ class Games:
     def version(self) -> int:
         """That of the next game, as things stand."""
         weighted = any(player.loadout for player in self._roster.players)
-        return 2 if weighted else record.rules_version(self.rules)
+        return 2 if weighted else self._rules_version
 
     @property
     def chooser(self) -> Person | None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from hmac import compare_digest
+from operator import attrgetter
 
 from msgspec.structs import asdict
 
@@ -17,6 +18,8 @@ from farkle.text import same_name, unused_name
 from net.host_side.connections import Peer
 from net.protocol import HIGHEST, SavedPerson
 from net.room import Member, Presence
+
+_saved_fields = attrgetter(*SavedPerson.__struct_fields__)
 
 
 @dataclass(eq=False, slots=True)
@@ -65,7 +68,7 @@ class Person(Participant):
 
     @property
     def saved(self) -> SavedPerson:
-        return SavedPerson(*(getattr(self, field) for field in SavedPerson.__struct_fields__))
+        return SavedPerson(*_saved_fields(self))
 
     def can_play(self, version: int) -> bool:
         return version <= (HIGHEST if self.bot or self.host or self.phone else self.highest)

@@ -116,7 +116,10 @@ class Listener:
             await asyncio.sleep(_WATCH_EVERY)
             now = addresses.follow(last, addresses.interfaces(), confined=bool(self.confined_to))
             if now and now != here:
-                await self._open_at(now.ip)
+                try:
+                    await self._open_at(now.ip)
+                except FarkleError:  # it has gone again already, so look again
+                    now = None
             elif here and not now:
                 self._warn(f"This computer has lost its address, {here.ip}. Waiting for another.")
             last, here = now or last, now

@@ -27,12 +27,13 @@ class Player:
 
     def __init__(self, name, home, prefix=()):
         self.name, self.home, self._prefix = name, home, prefix
-        self.command = COMMAND
+        self.command, self._reading = COMMAND, threading.Event()
         self.process, self.output = None, ""
 
     def run(self, *arguments):
         self.stop()
         self.output = ""
+        self._reading.set()
         self.process = subprocess.Popen(
             [*self._prefix, *self.command, *map(str, arguments)],
             stdin=subprocess.PIPE,
@@ -71,6 +72,15 @@ class Player:
         self.process.stdin.write(line.encode("utf-8", "surrogateescape") + b"\n")
         self.process.stdin.flush()
 
+    def stop_reading(self):
+        """Its output backs up within a page, as behind Ctrl-S or a stalled ssh. Linux only."""
+        import fcntl
+
+        self._reading.clear()
+        fcntl.fcntl(self.process.stdout, fcntl.F_SETPIPE_SZ, 4096)
+        with open(f"/proc/{self.process.pid}/fd/1", "wb", buffering=0) as screen:
+            screen.write(b"\n" * 3500)
+
     def expect(self, pattern):
         def found():
             ended = not self._reader.is_alive()
@@ -94,6 +104,7 @@ class Player:
         if self.process:
             self.process.kill()
             self.process.wait()
+            self._reading.set()
             with suppress(OSError):
                 self.process.stdin.close()
             self._reader.join(PATIENCE)
@@ -111,6 +122,7 @@ class Player:
         with stream:
             for line in stream:
                 self.output += line.decode("utf-8", "replace")
+                self._reading.wait()
 
 
 def bring_turn_to(wanted, host, *guests):

@@ -2,9 +2,13 @@
 
 import signal
 
+import pytest
+
 from net.codes import parse_code
+from tests.net import players
 from tests.net.players import assert_one_record, bring_turn_to, play_out
 
+GUESTS = ("Bob", "lan2"), ("Cy", "lan"), ("Di", "lan2")
 IMPATIENT = ("--heartbeat", 0.3, "--timeout", 1.5)
 
 
@@ -68,3 +72,81 @@ def test_a_second_table_takes_the_next_port_and_both_are_listed(lab):
     cy = lab.player("Cy", "lan2").play("--join")
     cy.expect(f"{ann.room_code} +Ann's table.*1 waiting")
     cy.expect(f"{bob.room_code} +Bob's table.*2 waiting")
+
+
+def test_a_table_outlives_two_hosts_with_multicast_blocked(lab):
+    lab("nft", "add table bridge quiet")
+    lab("nft", "add chain bridge quiet out { type filter hook forward priority 0; }")
+    lab("nft", "add rule bridge quiet out udp dport 5353 drop")
+    ann = lab.player("Ann", "lan").host("--seats", 4, "--grace", 600)
+    bob, cy, di = (lab.player(*who).join(ann.lobby_id) for who in GUESTS)
+    state = bring_turn_to(di, ann, bob, cy, di)
+    for dying, heir in (ann, bob), (bob, cy):
+        heir.output = ""
+        dying.stop()
+        heir.expect("type host")
+        heir.type("host")
+        heir.expect(r"(?s)You are the host now\. Lobby ID: \w{12}.*Di is back")
+        assert heir.table.state == di.table.state == state
+    ann.run("resume").expect("The table passes to Cy")
+    cy.expect("Ann is back")
+    play_out(ann, cy, di)
+    assert_one_record(cy, ann, di)
+
+
+def move_host(lab, ann):
+    bob = lab.player("Bob", "lan2").join(ann.host("--seats", 2, *IMPATIENT).room_code)
+    bob.expect("Farkle, ")
+    lab.ip("lan", "addr del 192.168.77.10/24 dev eth0")
+    lab.ip("lan", "addr add 192.168.77.20/24 brd + dev eth0")
+    bob.expect("Reconnecting")
+    return bob
+
+
+def test_guests_follow_a_host_whose_address_changes(lab):
+    ann = lab.player("Ann", "lan")
+    bob = move_host(lab, ann)
+    ann.expect("(?s)This table has moved.*Bob is back")
+    ann.type("who")
+    ann.expect("Hosting at 192.168.77.20")
+    play_out(ann, bob)
+    assert_one_record(ann, bob)
+
+
+def test_a_host_that_ignores_its_new_address_is_caught(lab, monkeypatch):
+    bug = "from net.transport import addresses\naddresses.follow = lambda last, *_, **__: last"
+    ann = lab.player("Ann", "lan").with_bug(bug)
+    move_host(lab, ann)
+    monkeypatch.setattr(players, "PATIENCE", 8)
+    with pytest.raises(AssertionError, match="never said"):
+        ann.expect("This table has moved|Bob is back")
+
+
+def test_a_table_resumed_offline_is_not_stuck_there_and_a_lost_address_is_named(lab):
+    ann = lab.player("Ann", "lan").host("--seats", 2, "--grace", 600)
+    bob = lab.player("Bob", "lan2").join(ann.lobby_id, "--address", "192.168.77.11")
+    bob.expect("Farkle, ")
+    ann.stop()
+    lab.ip("lan", "addr del 192.168.77.10/24 dev eth0")
+    ann.run("resume").expect("on no network")
+    ann.stop()
+    lab.ip("lan", "addr add 192.168.77.10/24 brd + dev eth0")
+    lab.ip("lan2", "addr del 192.168.77.11/24 dev eth0")
+    lab.ip("lan2", "addr add 192.168.77.21/24 brd + dev eth0")
+    ann.run("resume").expect("Hosting at 192.168.77.10")
+    bob.expect("no longer has the address 192.168.77.11")
+    bob.run("resume").expect("no longer has the address 192.168.77.11")
+    bob.run("resume", "--address", "192.168.77.21")
+    ann.expect("Bob is back")
+
+
+@pytest.mark.parametrize("planted", [False, True])
+def test_a_host_whose_screen_reads_nothing_plays_on_unless_it_waits_for_it(lab, planted):
+    bug = "import contextlib, tui.launch\ntui.launch.spooled_stdout = contextlib.nullcontext"
+    ann = lab.player("Ann", "lan").with_bug(bug if planted else "")
+    ann.host("--seats", 2, "--turn-time", 0.05, *IMPATIENT)
+    ann.stop_reading()
+    bob = lab.player("Bob", "lan2").play(f"--join={ann.lobby_id}")
+    play_out(bob)
+    ending = bob.expect("(wins|share the win) with|connection to the host is lost|no answer")
+    assert (ending[1] is None) == planted

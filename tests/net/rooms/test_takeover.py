@@ -4,6 +4,7 @@ import asyncio
 import json
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +18,7 @@ from net.transport import addresses, tls
 from net.transport.addresses import Interface
 from tests.net.in_process import HERE, OPTIONS, RULES, in_a_loop, play, until
 
+GAMES = Path(__file__).parents[2] / "games"
 SHORT = replace(RULES, target=600)
 
 
@@ -242,3 +244,23 @@ ALONE = Interface("lo", HERE, 8)
 )
 def test_a_table_follows_its_computer_to_a_real_address(last, found, confined, now):
     assert addresses.follow(last, found, confined=confined) == now
+
+
+@in_a_loop
+async def test_the_stored_version_2_table_is_resumed_and_finished(rooms, tmp_path):
+    blanks = {}
+    for prefix in "", "GUEST_":
+        identity = blanks[f"{prefix}IDENTITY"] = (
+            tls.new_identity()
+        )  # none is kept in the repository
+        blanks[f"{prefix}PIN"] = tls.own_pin(identity).hex()
+    everyone = []
+    for role in "host", "guest":
+        save = Path(shutil.copy(GAMES / f"v2-{role}.jsonl", tmp_path))
+        private = (GAMES / f"v2-{role}.jsonl.private").read_text()
+        for blank, value in blanks.items():
+            private = private.replace(json.dumps(blank), json.dumps(value))
+        store.private_file(save).write_text(private)
+        everyone.append(await rooms.resume(save))
+    await finish(*everyone)
+    assert [room.tally.games for room in everyone] == [2, 2]

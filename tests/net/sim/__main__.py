@@ -18,7 +18,7 @@ def main(kind, first=0, count=1):
             print(f"seed {seed}: {error if isinstance(error, Broken) else repr(error)}", flush=True)
             if count == 1:
                 raise
-        if played % 5000 == 0 or played == count:
+        if played % 1000 == 0 or played == count:
             print(f"{played - failures:,} of {played:,} seeds kept every promise.", flush=True)
     print(", ".join(f"{what} {times:,}" for what, times in tally.most_common()))
     sys.exit(failures > 0)
