@@ -87,6 +87,7 @@ def test_a_table_outlives_two_hosts_with_multicast_blocked(lab):
         heir.expect("type host")
         heir.type("host")
         heir.expect(r"(?s)You are the host now\. Lobby ID: \w{12}.*Di is back")
+        cy.expect("Cy is back|You are the host")
         assert heir.table.state == di.table.state == state
     ann.run("resume").expect("The table passes to Cy")
     cy.expect("Ann is back")
