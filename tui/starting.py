@@ -232,7 +232,7 @@ class Start:
                 soft_wrap=True,
             )
         else:
-            self._sit(daily.DailyRoom.of(name, day, self._pace, self._bot, out.look))
+            self._sit(daily.DailyRoom.of(name, day, self._asked_pace, self._bot, out.look))
         if self._save and daily.is_begun(path):
             saver.copy(path, self._save, out.warn)
 

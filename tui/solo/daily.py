@@ -31,6 +31,7 @@ from farkle.rooms.room import MakeBot
 from farkle.rulebook.rules import PRESETS
 from farkle.rulebook.scoring import Dice
 from farkle.storage import store
+from farkle.storage.config import load_config
 from farkle.storage.record import new_setup
 from tui.console.charts import plural
 from tui.console.output import Output, heading
@@ -194,13 +195,14 @@ class DailyRoom(LocalRoom):
     _look = Look(plain=True)
 
     @classmethod
-    def of(cls, name: str, day: date, pace: float, make_bot: MakeBot, look: Look) -> Self:
+    def of(cls, name: str, day: date, pace: float | None, make_bot: MakeBot, look: Look) -> Self:
         """This person's try, new or where it was left."""
         path, setup = daily_file(name, day), daily_game(name, day)
         if is_begun(path):
             room = cls.resume(path, setup, make_bot, fair_roller, pace)
         else:
-            room = cls(setup, LocalOptions(pace), make_bot, fair_roller, path)
+            options = LocalOptions(load_config().pace if pace is None else pace)
+            room = cls(setup, options, make_bot, fair_roller, path)
         room._look = look
         return room
 
