@@ -23,6 +23,7 @@ from net.web.scene import Scene
 Advise = Callable[[State], Awaitable[str]]
 
 _LOG_LINES = 40
+_GATHER = 0.001  # seconds in which a throw that follows a move at once joins it
 
 
 class Phones:
@@ -92,7 +93,7 @@ class Phones:
     def _changed(self) -> None:
         if not self._due:
             self._due = True
-            asyncio.get_running_loop().call_soon(self._show)
+            asyncio.get_running_loop().call_later(_GATHER, self._show)
 
     def _show(self) -> None:
         news, self._news, self._due = self._news, [], False

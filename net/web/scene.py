@@ -10,7 +10,7 @@ import segno
 from farkle.game.actions import Roll
 from farkle.rooms.network import Lobby, NetworkRoom
 from farkle.rooms.room import Room
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, title
 from farkle.words.line import Line
 from farkle.words.rule_card import rule_card
 from farkle.words.throw import showing
@@ -60,18 +60,22 @@ class Scene:
         self._shared = {
             "room": _encoded(facts),
             "lobby": _encoded(people),
-            "card": _card(rules),
+            "card": _card(rules, title(rules)),
             "invite": _invite(room.page_url or ""),
         }
 
     def parts_for(self, name: str) -> Parts:
-        mine = self._room.mine  # on a score sheet, every phone writes for everyone
-        if host := self._room.host:
-            seat = host.seat_of(name)
-            mine = frozenset(() if seat is None else (seat,))
+        room = self._room
+        seat, mine = None, room.mine  # on a score sheet, every phone writes for everyone
+        if room.host:
+            # Those who are waiting for their turn see what a spectator sees: two views serve all.
+            seat = room.host.seat_of(name)
+            to_move = {room.table.state.seat} if room.table else set()
+            mine = frozenset(each for each in to_move if each == seat)
         if mine not in self._views:
             self._views[mine] = _encoded(self._view(mine))
-        return {**self._shared, "view": self._views[mine], "name": _encoded(name)}
+        me = _encoded({"name": name, "seat": seat})
+        return {**self._shared, "view": self._views[mine], "me": me}
 
     def _view(self, mine: frozenset[int]) -> View:
         room = self._room
@@ -84,7 +88,8 @@ class Scene:
 
 
 @lru_cache(maxsize=1)
-def _card(rules: Rules) -> msgspec.Raw:
+def _card(rules: Rules, _title: str) -> msgspec.Raw:
+    """Rules that are equal may still have different titles."""
     return _encoded(rule_card(rules))
 
 

@@ -139,8 +139,8 @@ function update(parts) {
   byId("table").classList.toggle("scoring", scoring);
   byId("sheet").hidden = !scoring;
   byId("talk").hidden = byId("open-more").hidden = scoring;
-  if ((parts.name || parts.lobby) && !scoring) {
-    const { name, lobby } = scene;
+  if ((parts.me || parts.lobby) && !scoring) {
+    const [{ name }, lobby] = [scene.me, scene.lobby];
     [seat.name, seat.watch] = [name, !lobby.seated.includes(name) && !lobby.waiting.includes(name)];
     store("seat", seat);
     byId("me").textContent = seat.name;

@@ -179,10 +179,10 @@ function drawPreview() {
 }
 
 function drawButtons() {
-  const { view, room, lobby, name } = scene;
+  const { view, room, lobby, me } = scene;
   const offered = view.buttons.map(({ command }) => command);
   // Between a player's turns these stay in place, so that nothing jumps under a thumb.
-  const waiting = view.phase === "wait" && !room.scoring && view.players.some(({ mine }) => mine);
+  const waiting = view.phase === "wait" && me.seat !== null;
   const resting = waiting ? ["keep", "bank", room.hints && "hint"] : [];
   const busy = !connected || awaiting || settling !== 0;
   for (const each of byId("actions").querySelectorAll("button")) {
@@ -190,7 +190,7 @@ function drawButtons() {
     each.disabled = busy || waiting;
   }
   button("enter").disabled = busy;
-  button("again").disabled ||= lobby.votes.includes(name);
+  button("again").disabled ||= lobby.votes.includes(me.name);
   const [take, fresh] = view.offer;
   const choices = { keep: currentPick(scene)?.keep, bank: toBank(), take, fresh };
   for (const [id, choice] of Object.entries(choices)) {
@@ -209,9 +209,9 @@ function drawClock() {
 
 /** Tell a player who is not looking, or can't see, that the table wants them. */
 function callPlayer() {
-  const { view, room } = scene;
+  const { view, me } = scene;
   const myMove = MY_MOVE.includes(view.phase);
-  const myTurn = !room.scoring && view.players.some((player) => player.mine && player.playing);
+  const myTurn = me.seat !== null && view.players[me.seat].playing;
   if (myTurn && !wasMyTurn) navigator.vibrate?.([120, 60, 120]);
   wasMyTurn = myTurn;
   document.title = myTurn ? "Your turn · Farkle" : "Farkle";

@@ -24,7 +24,6 @@
  * @property {number | null} place
  * @property {boolean} playing
  * @property {boolean} winner
- * @property {boolean} mine
  * @property {number} farkles
  * @property {number} wins
  * @property {string} note
@@ -64,7 +63,7 @@
  * @typedef {object} Scene
  * @property {View} view
  * @property {Room} room
- * @property {string} name
+ * @property {{name: string, seat: number | null}} me
  * @property {{seated: string[], spectators: string[], waiting: string[], votes: string[]}} lobby
  * @property {Card} card
  * @property {{url: string, modules: string[]}} invite
