@@ -53,7 +53,7 @@ def test_slips_and_questions_change_nothing(farkle):
 
 def test_bank_alone_takes_what_scores_in_this_throw(farkle):
     farkle("score", "5k", "--player", "Ann", typed="roll 111234\nk111\nroll 2 3 5\nbank\n")
-    assert farkle.json("show")["players"] == [{"name": "Ann", "score": 1050}]
+    assert farkle.json("show")["players"] == [{"name": "Ann", "score": 1050, "place": 1}]
 
 
 def test_the_scorekeeper_takes_entries_as_people_say_them(farkle):
