@@ -1,12 +1,12 @@
 """Farkle's engine, solver and simulator. The names listed here are the whole public interface."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from farkle._old_paths import old_modules
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Bank, Fresh, Keep, Roll, Take
-from farkle.game.engine import apply, choose, legal_actions
+from farkle.game.engine import apply, choose
 from farkle.game.state import Bot, Player, State, new_game
 from farkle.rulebook.dice import JOKER, Die
 from farkle.rulebook.odds import farkle_chance
@@ -64,7 +64,12 @@ if TYPE_CHECKING:
         solve,
         turn_bot,
     )
+
+    # The Any is a Take or a Fresh, which a bot never sees and should not have to rule out.
+    def legal_actions(state: State) -> tuple[Keep | Bank | Any, ...]: ...
+
 else:
+    from farkle.game.engine import legal_actions
 
     def __getattr__(name):
         """The calculations are loaded at their first use, so that `import farkle` stays quick."""

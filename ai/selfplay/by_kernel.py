@@ -1,6 +1,6 @@
 """Games played by the kernel, which is handed each answer as it comes to need it."""
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import cast, get_args
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ai.points.policy import Policy
 from ai.selfplay import arrays, by_engine, kernel
 from ai.selfplay.arrays import Ints, Policies, Records, Rookies, Terms
+from ai.selfplay.by_engine import Watch
 from ai.selfplay.dice import streams
 from ai.selfplay.kernel_moves import seed_twisters
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results, bot_seed
@@ -100,14 +101,14 @@ def _unseeded_twister() -> NDArray[np.uint32]:
     return np.asarray(np.random.RandomState(19650218).get_state(legacy=False)["state"]["key"])
 
 
-def _supply(array: PolicyArray | TurnBotArray, rows: int, needs: Ints) -> bool:
+def _supply(array: PolicyArray | TurnBotArray, rows: int, needs: Ints, watch: Watch) -> bool:
     """Give stopped games what they need of an array of so many rows. False if it can't grow."""
     if places := set(needs[needs >= 0].tolist()):
-        array.fill(sorted(places))
+        array.fill(sorted(places), watch)
     return not (needs == arrays.OFF_THE_TABLE).any() or array.outgrow(rows)
 
 
-def _play_batch(match: Match, numbers: range) -> Results:
+def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
     rules, terms, plans = match.rules, _terms(match.rules), _NO_PLANS
     styles, bot_arrays = zip(*(_played_as(match, n) for n in range(len(match.bots))), strict=True)
     games, seats = _new_games(match, numbers)
@@ -137,7 +138,7 @@ def _play_batch(match: Match, numbers: range) -> Results:
             games["plan"][unplanned], plans = planner.provide(games[unplanned], seats[unplanned])
         for bot, array in enumerate(bot_arrays):
             its = waiting[movers == bot]
-            if array and not _supply(array, len(cells[bot]), stopped[its]):
+            if array and not _supply(array, len(cells[bot]), stopped[its], watch):
                 for index in its[stopped[its] == arrays.OFF_THE_TABLE].tolist():
                     scores, turns = by_engine.play_games(match, numbers[index : index + 1])
                     seats["score"][index], games["decided"][index] = scores[0], turns[0]
@@ -146,11 +147,18 @@ def _play_batch(match: Match, numbers: range) -> Results:
     return Results(seats["score"], games["decided"])
 
 
+def _play_all(match: Match, numbers: range, watch: Watch) -> Results:
+    size = _WITH_ROOKIES if "rookie" in match.kinds else len(numbers)
+    parts = (numbers[n : n + size] for n in range(0, len(numbers), size))
+    batches = [_play_batch(match, some, watch) for some in parts]
+    scores = np.concatenate([batch.scores for batch in batches])
+    return Results(scores, np.concatenate([batch.turns for batch in batches]))
+
+
 def play_games(match: Match, numbers: range) -> Results:
     """Only for a match that is `in_kernel`."""
     if unknown := match.unknown_to_arrays:
         raise ValueError(f"The kernel does not know {', '.join(unknown)}.")
-    size = _WITH_ROOKIES if "rookie" in match.kinds else len(numbers)
-    batches = [_play_batch(match, numbers[n : n + size]) for n in range(0, len(numbers), size)]
-    scores = np.concatenate([batch.scores for batch in batches])
-    return Results(scores, np.concatenate([batch.turns for batch in batches]))
+    if all(match.kinds):
+        return _play_all(match, numbers, lambda thinking: None)
+    return by_engine.supervised(partial(_play_all, match, numbers))

@@ -134,7 +134,7 @@ class PolicyArray(MoveArray):
         super().__init__(rules, throws(rules)[1])
         self.bot = bot
 
-    def fill(self, places: Iterable[int]) -> None:
+    def fill(self, places: Iterable[int], watch: object = None) -> None:
         self._fill(places, self.answer)
 
     def answer(self, row: int, layer: int, number: int) -> int:
@@ -153,7 +153,8 @@ class _TurnOnly:
 
     def __init__(self, state: State) -> None:
         self._state, self.looked_at = state, list[str]()
-        vars(self).update({name: getattr(state, name) for name in _OF_THE_TURN + _UNCHANGING})
+        for name in _OF_THE_TURN + _UNCHANGING:
+            setattr(self, name, getattr(state, name))
 
     def __getattr__(self, name: str) -> NoReturn:
         if hasattr(self._state, name) and not name.startswith("_"):
@@ -168,8 +169,9 @@ class TurnBotArray(MoveArray):
         super().__init__(rules, throws(rules, merged=False)[1])
         self._name, self._bot = name, bot
 
-    def fill(self, places: Iterable[int]) -> None:
-        by_engine.supervised(lambda watch: self._fill(places, partial(self._answer, watch)))
+    def fill(self, places: Iterable[int], watch: by_engine.Watch) -> None:
+        self._fill(places, partial(self._answer, watch))
+        watch(None)
 
     def _answer(self, watch: by_engine.Watch, row: int, layer: int, number: int) -> int:
         rules, kind = self.rules, self._kinds[number]

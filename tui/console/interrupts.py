@@ -1,44 +1,53 @@
 """Ctrl-C in a long calculation."""
 
+import _thread
 import signal
 import sys
-import time
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-_SECONDS_TO_STOP = 5
+_SECONDS_TO_STOP = 4
 
 
 @contextmanager
 def ctrl_c_once() -> Iterator[None]:
-    """The first press interrupts. More presses are ignored while it stops and reports."""
-    pressed: float | None = None
+    """The first press interrupts. More presses are ignored while the work stops and reports."""
+    pressed = False
+
+    def insist() -> None:
+        """A press that lands in a finaliser or an import can be swallowed, so it is made again."""
+        nonlocal pressed
+        pressed = False
+        _thread.interrupt_main()
 
     def interrupt(*_: object) -> None:
-        nonlocal pressed
-        if pressed is None or time.monotonic() - pressed > _SECONDS_TO_STOP:
-            pressed = time.monotonic()
+        nonlocal pressed, timer
+        if not pressed:
+            pressed, timer = True, threading.Timer(_SECONDS_TO_STOP, insist)
+            timer.daemon = True
+            timer.start()
             raise KeyboardInterrupt
 
-    def swallowed(unraisable: Any) -> None:
-        """The press came inside a finaliser or the compiler's callback, so the next must count."""
-        nonlocal pressed
-        if unraisable.exc_type is KeyboardInterrupt:
-            pressed = None
-        else:
+    def quietly(unraisable: Any) -> None:
+        if unraisable.exc_type is not KeyboardInterrupt:
             usual_hook(unraisable)
 
     if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:  # a background job
         yield
         return
+    timer: threading.Timer | None = None
     signal.signal(signal.SIGINT, interrupt)
-    usual_hook, sys.unraisablehook = sys.unraisablehook, swallowed
+    usual_hook, sys.unraisablehook = sys.unraisablehook, quietly
     try:
         yield
-    except (ImportError, RuntimeError, SystemError) as error:
-        # An extension that is interrupted as it loads reports that as some error of its own.
-        raise (error if pressed is None else KeyboardInterrupt) from None
+    except (ImportError, RuntimeError, SystemError):
+        if pressed:  # an extension that is interrupted as it loads raises an error of its own
+            raise KeyboardInterrupt from None
+        raise
     finally:
+        if timer:
+            timer.cancel()
         sys.unraisablehook = usual_hook
-        signal.signal(signal.SIGINT, signal.SIG_IGN if pressed else signal.default_int_handler)
+        signal.signal(signal.SIGINT, signal.SIG_IGN if timer else signal.default_int_handler)
