@@ -91,7 +91,7 @@ def test_the_kernel_plays_house_rules_as_the_engine_does_or_not_at_all(rules):
     "setting", ["toxic=2 2 2", "piggyback=true", "scoring.hands.35=150", "farkle_penalty=all"]
 )
 def test_a_newer_rule_changes_the_games(setting):
-    plain, house = (load_rules("classic", changes) for changes in ([], [setting]))
+    plain, house = (load_rules("classic", ["farkle_streak=1", *more]) for more in ([], [setting]))
     usual, changed = (
         farkle.simulate(rules, ["myopic"] * 2, 100, seed=1) for rules in (plain, house)
     )
