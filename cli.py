@@ -67,7 +67,8 @@ def farkle(ctx: click.Context, address: str | None) -> None:
 )
 @bot_option(
     "--bot BOT bots",
-    "rookie, threshold:POINTS, myopic, solved, perfect, module:function or none. May be repeated.",
+    "rookie, threshold:POINTS, fussy, chaser, myopic, solved, perfect, a rival of the ladder, "
+    "module:function or none. May be repeated.",
     multiple=True,
 )
 @options.with_rules

@@ -27,13 +27,18 @@ def played_by(table: Table, seats: Collection[int]) -> bool:
     return any(step.before.seat in seats for step in (*choices, *declined))
 
 
+def _key(table: Table, mistake: Decision) -> str:
+    state = mistake.state
+    return f"{table.setup.id} {mistake.turn} {'offer' if state.offer else state.stake}"
+
+
 def drills_in(
     table: Table, found: Review, seats: Collection[int], on_auto: Collection[int] = ()
 ) -> list[Drill]:
     """The worst first. In a seat that a bot sometimes played, that bot's own moves are left out."""
     day = started(table.setup).date()
     return [
-        Drill(f"{table.setup.id} {each.turn} {each.state.stake}", day, each, found.exact)
+        Drill(_key(table, each), day, each, found.exact)
         for each in found.mistakes
         if each.state.seat in seats
         and not (each.state.seat in on_auto and each.played == choose(Solved(), each.state))

@@ -57,7 +57,7 @@ def report(
     else:
         name = (bot or USUAL_BOT).strip()
         match = Match(rules, (name,) * players, seed, True, tuple(loadouts))
-        notes += dice_lines([player.name for player in match.start().players], loadouts)
+        notes += dice_lines([player.name for player in match.start().players], match.loadouts)
         if check or not rules.rounds:
             with out.progress("Solving") as progress:
                 prepare_bots([match], progress)
