@@ -215,3 +215,20 @@ def test_each_call_is_its_commands_json_and_writes_no_records(tmp_path, capsys):
     ]
     with pytest.raises(BadInput, match=r"^cap must"):
         advise(state, cap=0)
+
+
+@pytest.mark.parametrize(
+    "rule", ["piggyback=true", "exact_finish=true", "scoring.hands.111111=win"]
+)
+def test_a_cheat_sheet_with_any_estimate_is_not_exact(rule):
+    assert answer("strategy --set", "opening=500")["exact"]
+    found = answer("strategy --set", rule)
+    assert not found["exact"]
+    assert found["notes"]
+
+
+def test_a_cheat_sheet_with_very_many_stakes_reports_its_progress():
+    rules = load_rules("classic", ["scoring.single_one=100000", "scoring.single_five=1"])
+    assert not cheat_sheet(rules, (told := []).append).exact
+    assert told == sorted(set(told))
+    assert (told[0] < 0.1, len(told) > 5, told[-1]) == (True, True, 1)

@@ -1,0 +1,110 @@
+import hashlib
+import signal
+from collections import Counter
+from datetime import date, timedelta
+
+import pytest
+
+from ai.coaching.review import judged
+from ai.players.registry import make_bot
+from ai.points.turn import A_WIN
+from farkle import FarkleError, Roll
+from farkle.game.history import turns
+from farkle.game.table import Table
+from farkle.storage import record
+from farkle.storage.files import write_whole
+from tests.terminal import Terminal
+from tui.console.theme import Look
+from tui.solo.daily import DailyRoom, daily_file, daily_game, daily_throw
+
+DAY = date(2026, 3, 1)
+ANN = "daily --player Ann --date 2026-03-01"
+
+
+def played(bot, day=DAY, name="Ann", rounds=10):
+    table, bot = Table(daily_game(name, day)), make_bot(bot)
+    while not (state := table.state).over and state.round <= rounds:
+        throw = Roll(daily_throw(day, table.moves, state.dice_left))
+        table.submit(bot(state) if state.showing else throw)
+    write_whole(daily_file(name, day), record.encode(table))
+    return table
+
+
+def first_throws(table):
+    return [turn.moves[0].action.dice for turn in turns(table.moves)]
+
+
+def test_the_dice_are_as_the_manual_says():
+    drawn, faces = int(hashlib.sha256(b"farkle daily 2026-03-01 1 1").hexdigest(), 16), []
+    for _ in range(6):
+        drawn, face = divmod(drawn, 6)
+        faces.append(face + 1)
+    assert daily_throw(DAY, [], 6) == tuple(sorted(faces))
+    assert daily_throw(DAY, [], 2) == tuple(sorted(faces[:2]))
+
+
+def test_the_dice_are_fair_over_the_years():
+    faces = Counter(face for n in range(2000) for face in daily_throw(DAY + timedelta(n), [], 6))
+    assert sum((faces[face] - 2000) ** 2 / 2000 for face in range(1, 7)) < 20.5  # chi-squared, 0.1%
+
+
+def test_a_choice_changes_no_later_turn():
+    timid, bold = played("threshold:0"), played("threshold:1000")
+    assert len(timid.moves) < len(bold.moves)
+    assert first_throws(timid) == first_throws(bold)
+    assert len(set(first_throws(timid))) > 5
+
+
+def test_the_result_takes_the_luck_out(answer):
+    best = played("solved", name="Bob").state.player.score
+    assert answer("daily --player Bob --date 2026-03-01 --result")["points_lost"] == 0
+    table, found = played("threshold:0"), answer(f"{ANN} --result")
+    assert (found["date"], found["score"]) == ("2026-03-01", table.state.player.score)
+    assert found["best_play_score"] == best != found["score"]
+    assert found["points_lost"] == pytest.approx(judged(table).players[0].error * A_WIN, abs=0.01)
+    assert found["share"].startswith(f"Farkle 2026-03-01: {found['score']:,}, ")
+    assert sum(map(found["share"].count, "🟩🟨🟥")) == 10
+
+
+def test_a_streak_is_of_finished_days_in_a_row(answer):
+    for back, rounds in (0, 10), (1, 10), (2, 10), (3, 4), (4, 10):
+        played("solved", DAY - timedelta(back), rounds=rounds)
+    assert answer(f"{ANN} --result")["streak"] == 3
+
+
+def test_an_unfinished_try_gives_nothing_away(answer):
+    with pytest.raises(FarkleError, match="Ann has not played"):
+        answer(f"{ANN} --result")
+    score = played("solved", rounds=3).state.player.score
+    found = answer("daily --date 2026-03-01 --result")
+    assert (found["player"], found["finished"], found["share"]) == ("Ann", False, None)
+    assert found["best_play_score"] == found["score"] == score
+
+
+def test_there_is_no_help_and_no_rematch(house):
+    ann = house.sit(DailyRoom.of("Ann", DAY, 0, make_bot, Look(plain=True)))
+    assert "Hints are off" in ann("hint")
+    assert "after the game" in ann("review")
+    while not ann.session.over:
+        ann("bank")
+    ann.hear("A line to paste")
+    assert "one try a day" in ann("again")
+    assert "(auto)" not in ann.text
+
+
+def test_neither_quitting_nor_a_kill_nor_a_copy_buys_a_second_try(farkle, answer, tmp_path):
+    copy = tmp_path / "copy.jsonl"
+    farkle(*ANN.split(), "--pace=0", "--save", copy, typed="bank\nquit\n")
+    with Terminal(*ANN.split(), "--pace=0") as terminal:
+        terminal.see("Type keep")
+        terminal.enter("bank")
+        terminal.see("round 3")
+        terminal.child.kill(signal.SIGKILL)
+        terminal.child.wait()
+    so_far = answer("show")["moves"]
+    assert sum(move.startswith("bank") for move in so_far) == 2
+    assert "(auto)" in farkle("resume", copy, typed="auto\n").stdout
+    whole = answer("show")["moves"]
+    assert whole[: len(so_far)] == so_far
+    assert "one try a day" in farkle(*ANN.split(), typed="auto\n").stdout
+    assert answer("show")["moves"] == whole
