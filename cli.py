@@ -183,7 +183,7 @@ def resume(out: Output, file: Path | None, **given: Any) -> None:
     """
     from tui.starting import Start
 
-    options.check_page(given)
+    options.wants_page(given)
     Start(out, **given).resume(file)
 
 

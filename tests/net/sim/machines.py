@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Roll
 from farkle.game.engine import legal_actions
@@ -11,7 +13,7 @@ from farkle.storage import record
 from net.guest_side.guest import Guest
 from net.host_side.host import Host
 from net.host_side.roster import Roster
-from net.protocol import VERSION, Hello, SavedPerson
+from net.protocol import VERSION, Hello, Night, SavedPerson
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Killed, Process, connection
 
@@ -63,6 +65,7 @@ class HostMachine(Machine):
         self.game = None
         self.doomed = False  # it will die in the middle of its next write
         self._private = (SavedPerson(self.name, host=True),), ()
+        self._night = Night()
         self._job = None
         self.boot()
 
@@ -79,6 +82,7 @@ class HostMachine(Machine):
             clock=lambda: world.now,
             store=self,
             tell=self.hear,
+            night=replace(self._night),
         )
         self.process.call(self._resume if self.game else lambda: None)
 
@@ -133,6 +137,7 @@ class HostMachine(Machine):
 
     def remember(self):
         self._private = self.logic.roster.holders, tuple(self.logic.roster.kicked)
+        self._night = replace(self.logic.night)
 
     def append(self, change):
         line = record.entry_line(entry_of(change))
