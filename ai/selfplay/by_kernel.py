@@ -64,6 +64,8 @@ def _played_as(match: Match, place: int) -> tuple[int, Array]:
         style = arrays.WATCHFUL if policy.reads_the_table else arrays.SOLITARY
         return style, _policy_array(match.rules, policy)
     known = _turn_bot_arrays(match.run)
+    same = [(label, id(match.functions.get(n))) for n, label in enumerate(match.bots)]
+    place = same.index(same[place])  # a bot in two seats is asked once
     if place not in known:
         known[place] = TurnBotArray(match.rules, name, match.bot(place))
     return arrays.TURN_BOT, known[place]

@@ -14,15 +14,13 @@ from ai.selfplay import by_engine
 from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Floats, Throws
 from farkle.game.actions import Bank, Keep
 from farkle.game.notation import spell
-from farkle.game.state import Bot, Player, State
+from farkle.game.state import Bot, Player, State, changed
 from farkle.rulebook.odds import arrangements, dice_after, ordered_throws, point_step, throw_classes
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Dice, keeps
 
 MOST_CELLS = 1 << 26  # in one array; the rare game that outgrows one goes through the engine
 _GOALS = int(max(Goal))
-_OF_THE_TURN = ("showing", "stake", "dice_left", "minimum", "rules")
-_UNCHANGING = ("offer", "room", "sets", "which")  # in the kernel; legal_actions reads them
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,10 +149,13 @@ class PolicyArray(MoveArray):
 class _TurnOnly:
     """A state as a turn bot sees it. A look at anything else is noted, and fails."""
 
+    offer, room, sets, which = None, None, (), ()  # always, in the kernel; legal_actions reads them
+
     def __init__(self, state: State) -> None:
-        self._state, self.looked_at = state, list[str]()
-        for name in _OF_THE_TURN + _UNCHANGING:
-            setattr(self, name, getattr(state, name))
+        self.rules, self.showing, self.stake = state.rules, state.showing, state.stake
+        self.dice_left, self.minimum = state.dice_left, state.minimum
+        self.looked_at: list[str] = []
+        self._state = state
 
     def __getattr__(self, name: str) -> NoReturn:
         if hasattr(self._state, name) and not name.startswith("_"):
@@ -168,6 +169,9 @@ class TurnBotArray(MoveArray):
     def __init__(self, rules: Rules, name: str, bot: Bot) -> None:
         super().__init__(rules, throws(rules, merged=False)[1])
         self._name, self._bot = name, bot
+        self._starts = [
+            State(rules, (Player("Seat 1", opened=opened),), rules.dice) for opened in (False, True)
+        ]
 
     def fill(self, places: Iterable[int], watch: by_engine.Watch) -> None:
         self._fill(places, partial(self._answer, watch))
@@ -175,18 +179,22 @@ class TurnBotArray(MoveArray):
 
     def _answer(self, watch: by_engine.Watch, row: int, layer: int, number: int) -> int:
         rules, kind = self.rules, self._kinds[number]
-        player = Player("Seat 1", opened=bool((layer - _GOALS) % 2))
-        state = State(rules, (player,), kind.count, stake=row * self._step, showing=kind.throw)
+        state = changed(
+            self._starts[(layer - _GOALS) % 2],
+            dice_left=kind.count,
+            stake=row * self._step,
+            showing=kind.throw,
+        )
         watch((self._name, state))
-        move, again = self._ask(state), self._ask(state)
+        seen = _TurnOnly(state)
+        move, again = self._ask(state, seen), self._ask(state, seen)
         by_engine.make_move(state, self._name, move)
         if move != again:
             fault = f"answered {spell(move)}, then {again!r}. A turn_bot must always answer alike"
             raise by_engine.fault(self._name, state, fault)
         return FIRST_PLAY + kind.plays.index(_class_of(rules, kind.throw, move))
 
-    def _ask(self, state: State) -> Keep | Bank:
-        seen = _TurnOnly(state)
+    def _ask(self, state: State, seen: _TurnOnly) -> Keep | Bank:
         try:
             return self._bot(cast(State, seen))
         except (Exception, SystemExit) as error:

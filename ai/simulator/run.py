@@ -120,6 +120,7 @@ class _Dealer:
         self.tallies = [Tally.empty(match) for match in matches]
         self._dealt = [0] * len(matches)
         self._sizes = [256 if in_kernel(match) else 2 for match in matches]
+        self._tabulated = [None in match.kinds and in_kernel(match) for match in matches]
 
     def play(self, pool: Pool, progress: Progress) -> None:
         under_way: dict[Future[tuple[Tally, float]], int] = {}
@@ -139,6 +140,8 @@ class _Dealer:
             index, (tally, seconds) = under_way.pop(chunk), chunk.result()
             self.tallies[index] += tally  # in one step, so Ctrl-C never leaves half of it
             growth = min(pool.seconds / max(seconds, 1e-6), 8)
+            if self._tabulated[index]:  # its time goes on filling arrays, which small chunks slow
+                growth = max(growth, 2 if tally.games < 4096 else 1)
             self._sizes[index] = min(int(tally.games * growth) + 1, _LARGEST_CHUNK)
             done += tally.games
             progress(done / total)
