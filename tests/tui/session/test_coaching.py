@@ -50,7 +50,7 @@ def test_the_tutor_lets_the_best_move_pass(farkle):
 
 
 def test_a_reviewed_mistake_is_practised_and_counted_in_stats(farkle):
-    assert "Review" in farkle(*ANN, typed="bank 1\nauto\nreview\n").stdout
+    assert "Review" in farkle(*ANN, typed="bank 1\nbank\nreview\n").stdout
     found = farkle.json("review")
     rate = next(p for p in farkle.json("stats")["players"] if p["name"] == "Ann")
     assert rate["reviewed_games"] == 1
