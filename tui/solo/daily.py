@@ -168,11 +168,11 @@ def _sentences(result: Daily, look: Look) -> Iterator[str]:
     if result.points_lost >= 0.5:
         worst = max(range(played), key=result.lost_by_turn.__getitem__)
         yield (
-            f"Luck aside, your choices lost {result.points_lost:,.0f} to best play, "
-            f"{result.lost_by_turn[worst]:,.0f} of it in turn {worst + 1}."
+            f"With average luck, your choices lose {result.points_lost:,.0f} to best play: "
+            f"{result.lost_by_turn[worst]:,.0f} in turn {worst + 1}."
         )
     elif played:
-        yield "Luck aside, your choices lost nothing."
+        yield "Your choices lost nothing to best play."
     if result.share and result.share_in_words:
         yield f"Your streak is {plural(result.streak, 'day')}. A line to paste to friends:"
         yield result.share_in_words if look.ascii or look.plain else result.share
