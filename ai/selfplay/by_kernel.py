@@ -123,7 +123,8 @@ def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
         plans = planner.plans
     # Games with one seating go abreast, so that whose turn it is can be predicted.
     stopped, count = games["stopped"], len(styles)
-    waiting = np.concatenate([np.arange(n, len(games), count, np.int64) for n in range(count)])
+    order = np.arange(len(games), dtype=np.int64)
+    waiting = np.concatenate([order[n::count] for n in range(count)])
     while len(waiting):
         cells = [array.cells if array else _NO_CELLS for array in bot_arrays]
         terms = terms._replace(

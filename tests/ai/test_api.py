@@ -21,7 +21,7 @@ import farkle
 from farkle import PRESETS, BadInput, Bank, FarkleError, Roll, apply, legal_actions, load_rules
 
 ROOT = Path(__file__).parents[2]
-SAVE = sorted((ROOT / "tests" / "games").glob("v1-*local*.jsonl"))[0]
+SAVE = ROOT / "tests" / "games" / "v1-guest.jsonl"
 CLASSIC = PRESETS["classic"]
 
 
@@ -45,7 +45,7 @@ CALLS = {
         load_rules("classic", {"exact_finish": True}), loadouts=["weighted"]
     ),
     "advise 155234 --scores 200,450": lambda: farkle.advise(thrown((200, 450))),
-    "strategy --rules box": lambda: farkle.best_turn("box"),
+    "strategy --rules greed": lambda: farkle.best_turn("greed"),
     "simulate --bot rookie --bot myopic --games 500 --seed 1 --over 1200": lambda: farkle.simulate(
         CLASSIC, [farkle.bot("rookie"), "myopic"], 500, seed=1, over=1200
     ),

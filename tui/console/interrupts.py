@@ -15,6 +15,7 @@ _SECONDS_TO_STOP = 4
 def ctrl_c_once() -> Iterator[None]:
     """The first press interrupts. More presses are ignored while the work stops and reports."""
     pressed = False
+    timer: threading.Timer | None = None
 
     def insist() -> None:
         """A press that lands in a finaliser or an import can be swallowed, so it is made again."""
@@ -37,7 +38,6 @@ def ctrl_c_once() -> Iterator[None]:
     if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:  # a background job
         yield
         return
-    timer: threading.Timer | None = None
     signal.signal(signal.SIGINT, interrupt)
     usual_hook, sys.unraisablehook = sys.unraisablehook, quietly
     try:
