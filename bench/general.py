@@ -29,23 +29,25 @@ LOADOUTS = (
 )
 
 
-def hints():
-    """In a process of its own, with the game on disk: print how long each hint of a game takes."""
-    from ai.chances.plans import plan
+def hints(*loadouts):
+    """In a process of its own, with the game on disk: print how long each hint of a game takes,
+    and how long the session spends getting ready for it before the dice are thrown."""
+    from ai.coaching.advice import advice, prepare_advice
     from farkle import Roll, apply, load_rules, new_game
     from farkle.storage.catalogue import parse_loadout
 
-    rules, source, times = load_rules("kcd2"), Random(1), []
-    state = new_game(rules, "AB", loadouts=[parse_loadout(dice, rules) for dice in LOADOUTS])
+    rules, source, asked, ahead = load_rules("kcd2"), Random(1), [], []
+    state = new_game(rules, "AB", loadouts=[parse_loadout(dice, rules) for dice in loadouts])
     while not state.over:
+        began = time.perf_counter()
         if state.showing:
-            began = time.perf_counter()
-            action = plan(state).ranked(state)[0][0]
-            times.append(1000 * (time.perf_counter() - began))
+            action = advice(state).moves[0].action
         else:
+            prepare_advice(state, range(2))
             action = Roll([die.face(source.random()) for die in state.dice_in_play], state.in_play)
+        (asked if state.showing else ahead).append(1000 * (time.perf_counter() - began))
         state = apply(state, action)[0]
-    print(json.dumps(times))
+    print(json.dumps([asked, ahead]))
 
 
 def measure():
@@ -69,7 +71,12 @@ def measure():
         yield from under("piggyback=true", 2, 500)
         words = ["--rules", "kcd2", *(word for dice in LOADOUTS for word in ("--loadout", dice))]
         yield from solve("six different dice each, to 4,000", words, 3, 500)
-        script = "from bench.general import hints; hints()"
-        times = json.loads(run(sys.executable, "-c", script, **home).stdout)
-        note = f"first {times[0]:.1f} ms, median {median(times):.2f} ms, of {len(times)} hints"
-        yield Result("Slowest hint in that game, from disk", max(times), "ms", 50, note=note)
+        script = "import sys; from bench.general import hints; hints(*sys.argv[1:])"
+        times, ahead = json.loads(run(sys.executable, "-c", script, *LOADOUTS, **home).stdout)
+        note = (
+            f"first {times[0]:.1f} ms, median {median(times):.1f} ms, of {len(times)} hints; "
+            f"{ahead[0]:.0f} ms in the background as the game opens"
+        )
+        yield Result("Slowest hint in that game", max(times), "ms", 50, note=note)
+        done = run(FARKLE, "advise", "115236", "--scores", "0,0", *words, **home)
+        yield Result("farkle advise in that game, as a whole process", done.seconds, "s")

@@ -65,6 +65,11 @@ def check_size(state: State) -> None:
         check(grid)
 
 
+def is_solved(state: State) -> bool:
+    """Is all that the position's win chances need on disk, so that nothing need be solved?"""
+    return all(cache.path_for(grid).exists() for grid in grids(state))
+
+
 def prepare(state: State, progress: Progress | None = None, *, fresh: bool = False) -> None:
     """Solve or load all that the position's win chances need."""
     check_size(state)

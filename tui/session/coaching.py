@@ -4,7 +4,7 @@ The solver is imported and run in the background, so the screen and the network 
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -36,6 +36,8 @@ class Coach:
         self.exact = True
         self.solving: float | None = None  # the share done
         self.chosen_for: State | None = None
+        self.prepared_for: State | None = None
+        self._preparing = asyncio.Lock()
         self._best_dice: dict[Entry, Entry] = {}  # from a keep of faces to a keep of letters
         self._queried: tuple[State, Entry] | None = None
         self._warned: tuple[State, Entry] | None = None
@@ -56,7 +58,22 @@ class Coach:
 
             return advice(state, self.progress)
 
+        async with self._preparing:  # or the same tables would be worked out twice at once
+            pass
         return await self._solved(work)
+
+    async def prepare(self, seats: Collection[int], state: State) -> None:
+        """Gets ready for a hint to any of these seats, while they are still looking at the dice."""
+
+        def work() -> None:
+            from ai.coaching.advice import prepare_advice
+
+            with suppress(FarkleError):  # a hint will say what is wrong
+                prepare_advice(state, seats)
+
+        async with self._preparing:
+            await in_background(work)
+        self.prepared_for = state
 
     async def review(self, table: Table) -> "Review":
         copy = Table(table.setup, table.entries)  # the game may move on meanwhile
@@ -70,13 +87,10 @@ class Coach:
 
     async def chart(self, state: State) -> None:
         def work() -> tuple[tuple[float, ...], bool]:
-            from ai.coaching.advice import win_chances
-            from ai.players.perfect import is_exact
+            from ai.chances.everyone import win_chances
+            from ai.chances.fetch import why_estimated
 
-            loadouts = [player.loadout for player in state.players]
-            return win_chances(state, self.progress), is_exact(
-                state.rules, len(state.players), loadouts
-            )
+            return win_chances(state, self.progress), why_estimated(state) is None
 
         self.chances, self.exact = await self._solved(work)
         self.charted = state

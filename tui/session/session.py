@@ -305,14 +305,19 @@ class Session:
             self.screen.bell()
 
     async def _keep_up(self) -> None:
-        """Works out ahead what the screen will want: the best of equal faces, and win chances."""
+        """Works out ahead what the screen will want: the best of equal faces, win chances, and
+        the tables for a hint, which are slow only with a loadout."""
         coach = self.coach
 
         def due() -> Callable[[State], Coroutine[Any, Any, None]] | None:
             state = self.room.table and self.table.state
             if state and state.which and state is not coach.chosen_for and self.my_move:
                 return coach.choose_dice
-            return coach.chart if state and coach.live and state is not coach.charted else None
+            if state and coach.live and state is not coach.charted:
+                return coach.chart
+            if state and state is not coach.prepared_for and self._may_want_a_slow_hint(state):
+                return partial(coach.prepare, self.room.mine)
+            return None
 
         while True:
             while (work := due()) is None:
@@ -323,6 +328,10 @@ class Session:
                 coach.live = False
                 self.say(str(error), "warning")
             self.changed()
+
+    def _may_want_a_slow_hint(self, state: State) -> bool:
+        playing = self.at_terminal and self.room.mine and not (self.auto or state.over)
+        return bool(playing) and self.room.hints and any(each.loadout for each in state.players)
 
     async def _count_records(self) -> None:
         while True:

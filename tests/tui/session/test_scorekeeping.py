@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from ai.chances.contest import grids
+from ai.chances.fetch import Solutions, is_solved
 from tui.session.commands import obey
 
 THREE = "Ann Bob Cy"
@@ -135,3 +137,18 @@ def test_the_companion_reads_lettered_throws_and_tells_the_move(house):
     assert keeper.moves[-1] == best
     keeper.session.coach.tutor = False
     assert "Ann throws AJ C2 D3 E4 F4." in keeper("undo;undo;2 1 3 4 6 6;keep b;j - 2 3 4 4")
+
+
+def test_with_a_loadout_a_hint_is_ready_before_it_is_asked_for(house, monkeypatch):
+    def sit():
+        keeper = house.score("kcd2", "target=300", "dice=3", dice=["odd"], at_terminal=True)
+        keeper.until(lambda: keeper.session.coach.prepared_for is keeper.room.table.state)
+        return keeper
+
+    state = sit().room.table.state
+    assert not is_solved(state)  # nobody asked
+    Solutions().get(*grids(state))
+    keeper = sit()
+    monkeypatch.delattr("ai.chances.general_plan.work_back")
+    monkeypatch.delattr("ai.points.stakes.StakeValues")
+    assert "wins" in keeper("roll 1 2 5;hint")
