@@ -1,22 +1,24 @@
 """Advice on one choice: every legal move, what each is worth, and why the best is best."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from ai import Progress
 from ai.chances.everyone import win_chances
+from ai.chances.fetch import is_solved, prepare
+from ai.chances.plans import plan
 from ai.coaching.evaluators import A_WIN, ByPoints, Ranking, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
 from ai.players.any_game import points_table
 from ai.points.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
 from ai.points.finish import finish
-from ai.points.stakes import StakeValues
 from ai.points.turn import THOROUGH, expected_points, is_plain
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
-from farkle.game.state import Offer, State, options
+from farkle.game.state import Offer, State, changed, options
+from farkle.game.turn_order import contenders
 
 __all__ = ["MARKS", "Advice", "advice", "cost", "points_advice", "price", "why_not", "win_chances"]
 
@@ -44,15 +46,15 @@ def _advice(state: State, moves: Sequence[Option], exact: bool) -> Advice:
     return Advice(tuple(moves), exact, reason(state, moves), state)
 
 
-def _by_points(state: State, ranking: Ranking, values: StakeValues, cap: int) -> list[Option]:
-    """`expected` is the figure that the ranking goes by, but for an exact finish `turns` is."""
-    moves = [move for move, _ in ranking]
-    net = worths(values, state, moves)
+def _by_points(
+    state: State, ranking: Ranking, net: dict[Decision, float], cap: int
+) -> list[Option]:
+    """`expected` is the `net` points that the ranking goes by, but an exact finish has `turns`."""
     rows = [Option(move, _points(state, move), net[move], None, worth) for move, worth in ranking]
     if not closes(state, cap):
         return rows
     table, plain = finish(state.rules, state.player.loadout), plain_points(state)
-    now, expected = table.turns(values.terms.cap), worths(plain, state, moves)
+    now, expected = table.turns(plain.terms.cap), worths(plain, state, list(net))
     return [
         replace(row, expected=expected[row.action], turns=max(now - row.expected / table.pace, 0))
         for row in rows
@@ -79,8 +81,9 @@ def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advi
     if not legal_actions(state):
         return _advice(state, [], evaluator.exact(state))
     if not evaluator.by_chance:
-        ranking = ByPoints(cap).ranked(state)
-        return _advice(state, _by_points(state, ranking, points_table(state, cap), cap), False)
+        points = ByPoints(cap)
+        rows = _by_points(state, points.ranked(state), points.expected(state), cap)
+        return _advice(state, rows, False)
     ranking = evaluator.ranked(state)
     if cap or not is_plain(state):
         expected = worths(plain_points(state, cap), state, legal_actions(state))
@@ -90,14 +93,32 @@ def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advi
     return _advice(state, moves, evaluator.exact(state))
 
 
+def prepare_advice(state: State, seats: Collection[int]) -> None:
+    """Work out now what advice to these seats will need, so that it comes at once when asked for.
+
+    A game that has yet to be solved is left until somebody does ask.
+    """
+    playing = contenders(state)
+    if len(playing) > 1 and is_solved(state):
+        prepare(state)
+        if state.seat in seats:
+            plan(state).throwing(state)
+    for seat in set(playing).intersection(seats):
+        theirs = state if seat == state.seat else changed(state, seat=seat)
+        plain_points(theirs)
+        if len(playing) == 1:
+            points_table(theirs)
+
+
 def points_advice(state: State, cap: int = 0) -> Advice:
     """By the points expected from this turn alone, less any penalty that a farkle now brings."""
     _deciding(state)
     values = net_points(state, penalty(state), cap, THOROUGH // 8)
-    ranking = [(move, worth / A_WIN) for move, worth in ranked(values, state)]
+    net = dict(ranked(values, state))
+    ranking = [(move, worth / A_WIN) for move, worth in net.items()]
     modelled = values.terms.exact or values.terms.handed_on
     exact = values.exact and not modelled and not state.stake % values.graph.step
-    return _advice(state, _by_points(state, ranking, values, cap), exact)
+    return _advice(state, _by_points(state, ranking, net, cap), exact)
 
 
 def option_for(advice: Advice, move: Decision) -> Option:

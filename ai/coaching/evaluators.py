@@ -80,8 +80,19 @@ class ByPoints:
     def banked(self, state: State, points: int) -> float:
         return points_table(state, self.cap).bank(points) / A_WIN
 
+    def expected(self, state: State) -> dict[Decision, float]:
+        """Every legal move's points."""
+        values = points_table(state, self.cap)
+        worths = dict(ranked(values, state))
+        if values.terms.cap and not self.cap:
+            # The table ends a turn at all that the game needs, but a keep would throw on.
+            for move in worths:
+                if apply(state, move)[0].stake >= values.terms.cap:
+                    worths[move] -= _risked(state, move)
+        return worths
+
     def ranked(self, state: State) -> Ranking:
-        worths = dict(ranked(points_table(state, self.cap), state))
+        worths = self.expected(state)
         most, closing = max(worths.values()), closing_move(state)
         best = closing or (next(iter(worths)) if self.cap else choose(Solved(), state))
         if closing and worths[best] < most:
@@ -99,7 +110,8 @@ def _same_dice(move: Decision, other: Decision) -> bool:
 def _risked(state: State, move: Decision) -> float:
     """The points that the next throw loses, on average."""
     after = apply(state, move)[0]
-    return after.stake * throw_risk(after) if isinstance(move, (Keep, Take)) else 0.0
+    throws_on = isinstance(move, (Keep, Take)) and not after.over
+    return after.stake * throw_risk(after) if throws_on else 0.0
 
 
 def evaluator_for(states: Iterable[State], progress: Progress | None = None) -> Evaluator:

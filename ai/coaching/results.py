@@ -104,13 +104,20 @@ def _ranked_move(state: State, option: Option) -> RankedMove:
     return DetailedMove(**vars(plain), letters="".join(LETTERS[die] for die in which))
 
 
-def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
+def _what_counts(state: State, cap: int, by_chance: bool) -> Iterator[str]:
     rules = state.rules
-    if limit := cap or least_cap(rules, state.player.loadout):
+    if (limit := cap or least_cap(rules, state.player.loadout)) and by_chance:
+        yield f"Expected points count a turn for at most {limit:,}. Win chances have no such cap."
+    elif limit:
         yield f"A turn counts for at most {limit:,} points."
     elif any(hand.wins for hand in hands(rules.scoring).values()):
         yield f"In points, a winning hand counts as {A_WIN:,}, or as all that the game needs."
-    if found.moves and found.moves[0].win is not None:
+
+
+def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
+    rules, by_chance = state.rules, bool(found.moves) and found.moves[0].win is not None
+    yield from _what_counts(state, cap, by_chance)
+    if by_chance:
         if why := why_estimated(state):
             yield f"Approximate: {why}."
         return

@@ -9,6 +9,7 @@ from ai.players.builtin import Solved
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import choose
 from farkle.game.state import State, new_game
+from farkle.game.turn_order import contenders
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
 
@@ -58,7 +59,7 @@ class Perfect:
     progress: Progress | None = None  # hears of any solve that a move has to wait for
 
     def _best(self, state: State) -> Decision:
-        if len(state.players) == 1:  # with nobody to beat, only points are left to play for
+        if len(contenders(state)) == 1:  # with nobody to beat, only points are left to play for
             return choose(Solved(), state)
         from ai.chances.plans import plan
 

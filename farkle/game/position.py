@@ -10,6 +10,7 @@ from farkle.game.notation import parse_dice, parse_throw
 from farkle.game.refusals import bad_roll
 from farkle.game.state import MOST_PLAYERS, Offer, Player, State
 from farkle.rulebook.dice import Loadout
+from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.rulebook.scoring import FACES, Dice
 
@@ -49,6 +50,12 @@ def position(
         players[place] = replace(players[place], loadout=loadout)
     if rules.exact_finish and standings.scores[0] + stake >= rules.target:
         raise BadInput(f"That game is over: a score and its stake have reached {rules.target:,}.")
+    step = point_step(rules)
+    if rules.exact_finish and any(points % step for points in (stake, *standings.scores)):
+        raise BadInput(
+            f"Under exact_finish, scores and stakes must be multiples of {step}, as every keep is, "
+            "or nobody could land on the target."
+        )
     ahead = _closer(rules, standings.scores)
     seat = standings.seat - 1 if standings.seat else 0
     if ahead and rules.ending == "finish-round":

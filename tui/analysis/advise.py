@@ -10,7 +10,7 @@ from ai.coaching.reasons import percent
 from ai.coaching.results import RankedMove, Recommendation, advise
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
-from farkle.rulebook.dice import LETTERS
+from farkle.rulebook.dice import LETTERS, spell_dice
 from farkle.rulebook.rules import title
 from farkle.text import listed
 from tui.console.charts import plural
@@ -36,7 +36,7 @@ def _situation(state: State, with_scores: bool) -> str:
             f"{spell_lettered(state.showing, state.which)} showing",
             f"{state.stake:,} at stake",
         ]
-    facts += [f"{count} {face}s set aside" for face, count in state.sets]
+    facts += [f"{spell_dice((face,) * count)} set aside" for face, count in state.sets]
     if with_scores:
         seats = len(state.players)
         mine, *rivals = (f"{state.players[(state.seat + n) % seats].score:,}" for n in range(seats))
@@ -82,11 +82,11 @@ def _lines(
     state: State, found: Recommendation, look: Look, with_scores: bool
 ) -> Iterator[RenderableType]:
     game, loadout = title(state.rules), state.player.loadout
+    with_scores |= state.rules.exact_finish  # which always goes by the target
     yield heading(f"Advice: {game if with_scores else game.partition(',')[0] + ', for points'}")
-    if state.which:
-        names = [
-            f"{LETTERS[die]} {loadout[die].name.removesuffix(' die')}" for die in state.in_play
-        ]
+    if loadout:
+        dice = range(state.offer.dice_left) if state.offer else state.in_play
+        names = [f"{LETTERS[die]} {loadout[die].name.removesuffix(' die')}" for die in dice]
         yield Text(look.spelt(f"Dice: {', '.join(names)}."))
     yield Text(_situation(state, with_scores))
     if not found.moves:
@@ -104,5 +104,8 @@ def _lines(
         yield Text(note, "warning" if note.startswith("Approximate") else "faint")
     if not with_scores:
         yield Text("To play for the target instead, add --scores MINE,THEIRS.", "faint")
+    elif len(state.players) == 1 and found.moves[0].turns is not None:
+        yield Text("To play against a rival, add --scores MINE,THEIRS.", "faint")
     elif len(state.players) == 1:
-        yield Text("With no rival's score, this is play for points, up to the target.", "faint")
+        until = "" if state.rules.rounds else ", up to the target"
+        yield Text(f"With no rival's score, this is play for points{until}.", "faint")

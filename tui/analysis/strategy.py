@@ -27,8 +27,9 @@ def report(out: Output, rules: Rules, *, loadout: Loadout = (), cap: int | None 
     out.answer(sheet.to_dict(), lambda: Group(*_page(sheet, out.look, out.console.width)))
 
 
-def _stake(least: int | None) -> Text:
-    return Text("never" if least is None else f"{least:,}", "points")
+def _stake(least: int | None, cap: int | None = None) -> Text:
+    otherwise = "the cap" if cap else "never"
+    return Text(otherwise if least is None else f"{least:,}", "points")
 
 
 def _left(count: int, of: int) -> str:
@@ -41,7 +42,7 @@ def _banking(sheet: Strategy, look: Look, width: int) -> Table:
     for count, (least, even, risk) in enumerate(rows, 1):
         table.add_row(
             _left(count, sheet.rules.dice),
-            _stake(least),
+            _stake(least, sheet.cap),
             "never" if even is None else f"{even:,.1f}",
             f"{risk:.1%}",
             bar(look, risk, room(width, 54), "bad"),
@@ -49,12 +50,12 @@ def _banking(sheet: Strategy, look: Look, width: int) -> Table:
     return table
 
 
-def _which_dice(rows: list[DiceLeft], look: Look) -> Table:
+def _which_dice(rows: list[DiceLeft], cap: int | None, look: Look) -> Table:
     table = grid(look, "Left to throw", ">Bank at", ">Farkle risk")
     for row in sorted(rows[:_MOST_ROWS], key=lambda row: (row.dice, row.sets)):
         dice = look.spelt(dice_names(row.names)) or plural(row.dice, "die", "dice")
         beside = f", beside {spell_dice(row.sets)}" if row.sets else ""
-        table.add_row(dice + beside, _stake(row.bank_at), f"{row.farkle:.1%}")
+        table.add_row(dice + beside, _stake(row.bank_at, cap), f"{row.farkle:.1%}")
     return table
 
 
@@ -145,7 +146,7 @@ def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
         yield from ("", heading("It matters which dice"))
         yield from (
             Text(f"The table above is for {above}. These come up most:"),
-            _which_dice(varied, look),
+            _which_dice(varied, sheet.cap, look),
         )
     if sheet.piggyback:
         yield from ("", heading("When to piggyback"), *_piggybacking(sheet.piggyback, look))

@@ -3,7 +3,8 @@ from hypothesis import given, settings
 
 from ai.players.perfect import is_exact, perfect
 from ai.players.registry import make_bot
-from farkle import Bank, Keep, load_rules
+from farkle import Bank, Keep, Roll, apply, load_rules, new_game
+from farkle.game.actions import Remove
 from farkle.game.position import Standings, position
 from tests.kit import any_rules, play_out, table_for
 
@@ -58,3 +59,8 @@ def test_only_two_players_to_a_target_are_exact():
 def test_it_finishes_games_under_any_rules_at_any_table(rules):
     for names in ("AB", "ABC"):
         assert play_out(table_for(rules, names), [make_bot("perfect")] * 3, 1).state.over
+
+
+def test_it_plays_on_when_its_only_rival_is_removed():
+    state = apply(new_game(load_rules("classic"), "AB"), Remove("B"))[0]
+    assert perfect()(apply(state, Roll((1, 1, 1, 2, 3, 4)))[0]) == Bank((1, 1, 1))

@@ -232,3 +232,35 @@ def test_a_cheat_sheet_with_very_many_stakes_reports_its_progress():
     assert not cheat_sheet(rules, (told := []).append).exact
     assert told == sorted(set(told))
     assert (told[0] < 0.1, len(told) > 5, told[-1]) == (True, True, 1)
+
+
+@pytest.mark.parametrize("line", ["solve 500 --scores 375,0", "advise 152 --turn 75"])
+def test_a_position_from_which_nobody_could_finish_exactly_is_refused(line):
+    with pytest.raises(BadInput, match="multiples of 50"):
+        invoke(line, "--set", "exact_finish=true")
+
+
+def test_advice_for_an_exact_finish_names_the_target_that_it_plays_for():
+    said = run("advise 152 --turn 100 --set exact_finish=true")
+    assert "house rules, to 1,000" in said
+    assert "you on 0" in said
+
+
+def test_a_cap_is_not_said_to_bind_win_chances():
+    assert "Win chances have no such cap" in run("advise 152 --cap 200 --target 300 --scores 0,0")
+
+
+def test_a_capped_turn_is_banked_at_the_cap_at_the_latest():
+    assert "6 dice (hot) the cap" in run("strategy --cap 1000")
+
+
+def test_advice_on_an_offer_names_the_dice_that_would_be_thrown():
+    said = run("advise --offer 2 --turn 300 --set piggyback=true --loadout odd")
+    assert "Dice: A Odd, B Ordinary." in said
+
+
+def test_alone_with_a_loadout_throwing_on_past_the_target_has_its_price():
+    bank, *others = answer("advise 111234 --scores 0 --loadout odd")["moves"]
+    (keep,) = (move for move in others if move["dice"] == bank["dice"])
+    assert (bank["action"], bank["expected"]) == ("bank", 1000)
+    assert keep["expected"] == pytest.approx(1000 * (1 - 60 / 216))
