@@ -22,7 +22,7 @@ class Member(msgspec.Struct, frozen=True, omit_defaults=True):
     ping: int | None = None  # milliseconds
     host: bool = False
     loadout: tuple[str, ...] = ()  # the names of their dice
-    plays_as: str | None = None  # their name when this game was dealt, if it has changed since
+    plays_as: str | None = None  # their name on this game's score sheet, if that differs
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

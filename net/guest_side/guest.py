@@ -2,22 +2,20 @@
 
 - Being disconnected is a normal state. While `link` is None and the guest is not `finished`,
   whoever drives it waits `retry_delay()`, dials, and calls `connect`.
-- A move is sent again after each reconnection until the table shows what became of it.
 - No method waits. After each call the driver calls `tick`, and again within the time returned.
 """
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Decision, Entry, Rename
+from farkle.game.actions import Decision, Entry
 from farkle.game.engine import apply
 from farkle.game.history import Step
 from farkle.game.lettering import lettered
-from farkle.game.notation import spell
 from farkle.game.table import Table
 from farkle.rooms.room import Chat, News, Notice, Refresh
 from farkle.rooms.tally import Tally
@@ -34,6 +32,8 @@ from net.guest_side.checks import (
     read_rules,
     read_tally,
 )
+from net.guest_side.pending import Answer as Answer
+from net.guest_side.pending import PendingMove
 from net.guest_side.replica import Replica
 from net.limits import Allowance, Awake, Clock, Rate
 from net.protocol import (
@@ -50,24 +50,12 @@ from net.protocol import (
 )
 from net.room import Lobby
 
-Answer = Callable[[str | None], None]  # given None if the move was made, or else why not
-
 _LONGEST_OUTBOX = 100
 _FORGIVEN_BREACHES = Rate(1 / 60, 2)
 _COST_OF_A_GAME = 20  # in messages, since each one makes a file
 _RETRY_DELAYS = (0.05, 0.2, 0.5, 1.0)
 _LOOK_FOR_NEW_HOST = 0.5  # seconds between rounds of dialling
 _OFFER_AFTER = 2.0  # seconds without a host
-
-
-@dataclass(slots=True)
-class _Pending:
-    table: Table
-    number: int
-    move: Decision
-    answer: Answer
-    auto: bool
-    sent: bool = False
 
 
 class Guest:
@@ -108,7 +96,7 @@ class Guest:
         self._breaches = Allowance(_FORGIVEN_BREACHES, 0)
         self._chat = Allowance(limits.OWN_CHAT, 0)
         self._outbox: deque[str] = deque()
-        self._pending: _Pending | None = None
+        self._pending: PendingMove | None = None
         self._heard = self._seated_at = self._lost_at = 0.0
         self._deadline: float | None = None
         self._attempts = 0
@@ -185,7 +173,7 @@ class Guest:
         apply(table.state, entry)
         if self.finished or self._pending:
             raise IllegalAction(self.failure or "Your last move is still on its way to the host.")
-        self._pending = _Pending(table, number, entry, answer, auto)
+        self._pending = PendingMove(table, number, entry, auto, answer)
 
     def ask(self, request: Message) -> None:
         """Send the host a wish, which it grants or refuses in a notice."""
@@ -289,8 +277,7 @@ class Guest:
         self._settle()
         if (pending := self._pending) and not pending.sent and self.replica.caught_up:
             pending.sent = True
-            game, move = pending.table.setup.id, spell(pending.move)
-            self._send(protocol.Move(game, pending.number, move, pending.auto))
+            self._send(pending.message)
         if not self.link and now - self._lost_at > _OFFER_AFTER:
             self._offer_the_table("The host does not answer. If they are gone for good, type host.")
         self._send_chat()
@@ -411,15 +398,9 @@ class Guest:
     # The move that is on its way.
 
     def _settle(self) -> None:
-        if (pending := self._pending) is None:
-            return
-        while any(type(entry) is Rename for entry in pending.table.entries[pending.number :][:1]):
-            pending.number, pending.sent = pending.number + 1, False  # the dice are the same
-        if pending.table.number > pending.number:
-            made = pending.table.entries[pending.number] == pending.move
-            self._answer(None if made else "Too late: a bot has made that move for you.")
-        elif pending.table is not self.table:
-            self._answer("That move was for an earlier throw.")
+        settled, refusal = self._pending.fate(self.table) if self._pending else (False, None)
+        if settled:
+            self._answer(refusal)
 
     def _rejected(self, number: int, why: str) -> None:
         self._settle()

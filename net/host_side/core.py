@@ -94,7 +94,9 @@ class HostCore:
         roster, present = self.roster, self.succession.present
         return replace(
             self.signs,
-            members=tuple(player.member for player in roster.players),
+            members=tuple(
+                player.member(self.games.sheet_name(player)) for player in roster.players
+            ),
             watchers=tuple(watcher.name for watcher in roster.watchers),
             waiting=tuple(person.name for person in roster.waiting),
             votes=tuple(person.name for person in roster.everyone if person.voted),
@@ -346,6 +348,7 @@ class HostCore:
             raise Breach("a message out of order")
         (hello, _), games = self.succession.asked.pop(peer), self.games
         peer.reader.longest = limits.GUEST_MESSAGE
+        self.succession.heard_from(self._seating.people[peer].pin)
         name, table = self._seating.people[peer].name, self.table
         if table and hello.game == table.setup.id:
             before = table.number

@@ -105,6 +105,13 @@ class Games:
             return self.referee.since + clock - self.now()
         return max(person.due_back, self.referee.since + self.options.grace) - self.now()
 
+    def sheet_name(self, person: Person) -> str | None:
+        """Their name on this game's score sheet, if that is no longer their name."""
+        if not (person.plays_as and self.table and person in self.people):
+            return None
+        name = self.table.state.players[self.people.index(person)].name
+        return None if name == person.name else name
+
     def running(self) -> Referee:
         if not self.referee:
             raise IllegalAction("The game has not started. Type start when everyone is in.")

@@ -89,7 +89,7 @@ class Host(HostCore):
 
     def resume(self, table: Table | None, bot_moves: Sequence[int] = ()) -> None:
         """Reopen a table that this computer hosted. The store is already watching its game."""
-        expected = [p.pin for p in self.roster.everyone if p.pin and not (p.host or p.left)]
+        expected = [contact.pin for contact in self.succession.absent]
         self._reopen(table, bot_moves, expected, TIME_TO_REDIAL)
         if table:
             self._tell(NewGame(table))
@@ -172,14 +172,14 @@ class Host(HostCore):
     def start(self, first: str | None = None) -> None:
         if self.games.playing:
             raise IllegalAction("The game has already started.")
-        self._open_for_play()
+        self._stop_gathering()
         self._deal(first or self.night.first, strict=first is not None)
         self.wake()
 
     def again(self, target: int | None = None, first: str | None = None) -> None:
         if self.games.running().mover:
             raise IllegalAction("A rematch comes after this game is over.")
-        self._open_for_play()
+        self._stop_gathering()
         if first is not None and self.roster.players:  # a wrong name must not change the target
             first_seat(first, [player.name for player in self.roster.players])
         if target is not None:
@@ -262,6 +262,11 @@ class Host(HostCore):
 
     def let_in(self, name: str) -> None:
         self._changed(f"The host lets {self._admission.let_in(name)} in.")
+
+    def _stop_gathering(self) -> None:
+        """The host's word to deal ends the wait for guests, unless a copy is on its way."""
+        self.succession.expect_nobody()
+        self._open_for_play()
 
     def _open_for_play(self) -> None:
         if self.closed or self.succession.gathering:

@@ -61,10 +61,9 @@ class Person(Participant):
             return "covered"
         return "asleep" if self.phone else "away"
 
-    @property
-    def member(self) -> Member:
+    def member(self, sheet_name: str | None) -> Member:
         ping, dice = self.peer.ping if self.peer else None, tuple(d.name for d in self.loadout)
-        return Member(self.name, self.presence, ping, self.host, dice, self.plays_as)
+        return Member(self.name, self.presence, ping, self.host, dice, sheet_name)
 
     @property
     def saved(self) -> SavedPerson:

@@ -95,15 +95,20 @@ class Succession:
         """Is this guest to be asked for its copy?"""
         if pin:
             self._juniors.add(pin)
-            self._expected.discard(pin)
-        if self._games.played or not self.is_ahead(hello) or hello.highest < 2:
-            return False
-        person = self._roster.holding(hello.token)
-        if person not in self._games.people and not (pin and self.contact_of(pin)):
+        known = self._roster.holding(hello.token) in self._games.people or self.contact_of(pin)
+        if self._games.played or not (known and hello.highest > 1 and self.is_ahead(hello)):
+            self.heard_from(pin)
             return False
         peer.reader.longest = limits.COPY_MESSAGE
         self.asked[peer] = hello, self._now() + _COPY_TIME
         return True
+
+    def expect_nobody(self) -> None:
+        self._expected.clear()
+
+    def heard_from(self, pin: str | None) -> None:
+        """That guest has nothing more to give."""
+        self._expected.discard(pin or "")
 
     def is_ahead(self, hello: Hello) -> bool:
         table = self._games.table

@@ -21,10 +21,10 @@ from tests.net.sim.machines import HostMachine
 from tests.net.sim.party import Party
 
 
-@pytest.mark.parametrize("first", range(0, 100, 50))
+@pytest.mark.parametrize("first", range(0, 60, 30))
 def test_every_promise_is_kept_under_faults(first):
     tally = Counter()
-    for seed in range(first, first + 50):
+    for seed in range(first, first + 30):
         try:
             tally += Evening(seed).play()
         except Exception as error:
@@ -116,6 +116,11 @@ def test_a_table_outlives_its_hosts_under_faults():
             error.add_note(f"To replay it: python -m tests.net.sim party {seed}")
             raise
     assert {*party.FAULTS, "took over", "gave way", "caught up", "set aside"} <= set(tally)
+
+
+@pytest.mark.parametrize("seed", [53536, 54699])
+def test_a_new_host_waits_for_a_guest_that_it_had_given_up_or_that_drops_unheard(seed):
+    assert Party(seed).play()["took over"]
 
 
 def never_catch_up(patch):

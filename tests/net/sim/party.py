@@ -144,7 +144,8 @@ class Party:
         late = world.now - self._last_fault > LONGEST_WAIT
         promise(not late, "two hosts never settled" if len(hosts) > 1 else "the table is wedged")
         for host in hosts:
-            if host.up and host.table and host.table.state.over:
+            ready = host.up and not host.host.succession.gathering
+            if ready and host.table and host.table.state.over:
                 if host.host.tally.games < self._games:
                     self._typed(host, host.host.again)
                 elif len(hosts) == 1:
