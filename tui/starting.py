@@ -91,13 +91,14 @@ class Start:
         config, rivals = self._config, _without_none(rivals)
         usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
         options = replace(usual, **given)
-        _check_game(rules, options.seats or max(1, len(rivals) + (not watch)), rivals)
+        loadouts = self._dice(rules)
+        _check_game(rules, options.seats or max(1, len(rivals) + (not watch)), rivals, loadouts)
         name = self._one_name(players)
         room = HostRoom.create(
             *(rules, name, rivals, options, self._bot, fair_roller, self._save),
             watch=watch,
             first=self._first,
-            loadouts=self._dice(rules),
+            loadouts=loadouts,
         )
         self._sit(room)
 
@@ -309,9 +310,11 @@ def _without_none(rivals: Sequence[str]) -> list[str]:
     return [bot for bot in rivals if bot.strip().lower() != "none"]
 
 
-def _check_game(rules: Rules, players: int, rivals: Sequence[str]) -> None:
+def _check_game(
+    rules: Rules, players: int, rivals: Sequence[str], loadouts: Sequence[Loadout]
+) -> None:
     check_reachable(rules)
     if any(map(registry.needs_solution, rivals)):
         from ai.players.perfect import check_size
 
-        check_size(rules, players)
+        check_size(rules, players, loadouts[:players])

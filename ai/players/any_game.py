@@ -18,7 +18,7 @@ from ai.points.policy import Goal, goal_for
 from ai.points.stakes import StakeValues, break_evens, for_a_goal
 from ai.points.turn import QUICK
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
-from farkle.game.engine import legal_actions
+from farkle.game.engine import apply, legal_actions
 from farkle.game.state import State, options
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.scoring import Dice
@@ -64,9 +64,10 @@ def simple_move(state: State, dice: Dice, enough: Callable[[int, float], bool]) 
     graph = turn_graph(state.rules, state.player.loadout)
     even = float(break_evens(graph)[graph.edge_of(state, keep).node])
     bank = Bank(keep.dice, keep.which)
-    if bank in legal and (wins(state, bank) or enough(stake + penalty(state), even)):
-        return bank
-    return keep
+    if bank not in legal:  # where hot dice must be thrown, fewer of them may still win
+        banks = (move for move in legal if isinstance(move, Bank))
+        return next((move for move in banks if state.seat in apply(state, move)[0].winners), keep)
+    return bank if wins(state, bank) or enough(stake + penalty(state), even) else keep
 
 
 def simple_answer(state: State, daring: float = 1.0) -> Take | Fresh:

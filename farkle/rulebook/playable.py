@@ -184,6 +184,10 @@ def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     least = max(rules.opening, rules.bank_minimum)
     if not any(whole) and max(paid) < least:
         raise BadInput(f"That loadout can't make hot dice, nor throw the {least:,} to bank.")
+    may_tie = rules.rounds or (rules.ending != "instant" and not rules.exact_finish)
+    offers = {frozenset(paid.points for paid in keeps(rules, dice).values()) for dice in possible}
+    if may_tie and rules.tie == "play-off" and len(offers) == 1:
+        raise BadInput("That loadout pays the same at every throw, so a play-off might never end.")
     step = point_step(rules)
     if rules.exact_finish and all(is_farkle(rules, dice, room=step) for dice in possible):
         raise BadInput(f"That loadout can't score {step} alone, so it might never finish exactly.")

@@ -95,8 +95,9 @@ def again(session: Session, typed: str) -> None:
 
 def check_game(rules: Rules, seats: Sequence[Seat]) -> None:
     """Raises BadInput if this game could not end, or is too large for a bot that must solve it."""
-    check_reachable(rules)
+    loadouts = [seat.loadout for seat in seats]
+    check_reachable(rules, loadouts or [()])
     if any(seat.bot and needs_solution(seat.bot) for seat in seats):
         from ai.players.perfect import check_size
 
-        check_size(rules, len(seats), [seat.loadout for seat in seats])
+        check_size(rules, len(seats), loadouts)

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from ai.players import endless
 from ai.players.registry import make_bot
-from farkle import Bank, Keep, Roll, apply, legal_actions, load_rules, new_game
+from farkle import BadInput, Bank, Keep, Roll, apply, legal_actions, load_rules, new_game
 from farkle.game.actions import Fresh, Take
 from farkle.game.engine import choose
 from farkle.game.state import Offer, changed
@@ -43,6 +44,16 @@ def test_a_rich_piggyback_is_taken_and_a_poor_one_is_not(name):
         assert choose(bot, facing({"piggyback": True}, target=1100, offer=offer)) == answer
 
 
+def test_a_game_is_refused_if_no_seats_dice_can_outrun_the_penalty(monkeypatch):
+    monkeypatch.setattr(endless, "LONGEST_GAME", 50)
+    rules = load_rules("classic", ["farkle_penalty=500"], target=3000)
+    poor = parse_loadout("0:9:0:0:0:0 x2, 0:0:9:0:0:0 x2, 0:0:0:9:0:0, 1:0:0:0:0:99", rules)
+    endless.check_reachable(rules, [poor, ()])
+    endless.check_reachable(rules, [poor, parse_loadout("odd", rules)])
+    with pytest.raises(BadInput, match="never end"):
+        endless.check_reachable(rules, [poor, poor])
+
+
 def test_a_bot_with_no_hook_declines():
     state = facing({"piggyback": True}, offer=Offer(3000, 5))
     assert choose(lambda state: legal_actions(state)[0], state) == Fresh()
@@ -54,6 +65,7 @@ def test_a_bot_with_no_hook_declines():
     [
         facing({"exact_finish": True}, "115236", (3900, 0)),
         facing({"scoring.hands": {"2 3": "win"}}, "111235"),
+        facing({"hot_dice": "must", "toxic": "2 2 2 2"}, "15", (3900, 0)),
     ],
 )
 def test_a_win_on_the_spot_is_never_missed(name, state):

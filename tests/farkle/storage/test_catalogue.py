@@ -80,6 +80,7 @@ def test_the_user_corrects_and_adds_dice(saved):
         ("9999999:1:1:1:1:1", [], "from 0 to 1,000,000"),
         ("0:1:0:0:0:0 x2, 0:0:1:0:0:0 x2, 0:0:0:1:0:0 x2", [], "No throw of that loadout scores"),
         ("1:0:0:0:1:0 x6", ["rounds=3"], "need never end"),
+        ("1:0:0:0:0:0, 0:1:1:0:0:0", ["dice=2", "rounds=3", "tie=play-off"], "play-off might"),
         ("pie x6", ["exact_finish=true"], "can't score 50 alone"),
     ],
 )
