@@ -1,7 +1,8 @@
 """Where turns go under a way of playing: the stakes that they reach, and how they end."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
@@ -19,6 +20,8 @@ class Flow:
     expected: float
     farkle_rate: float
     visits: dict[tuple[int, int], float]  # the chance of throwing at each stake and node
+    # The chance of banking each total. A winning hand's is infinity.
+    totals: dict[float, float] = field(default_factory=dict)
 
 
 class Preference(NamedTuple):
@@ -52,6 +55,7 @@ def flow(
     nodes = len(graph.nodes)
     reached = {0: [float(node == FULL) for node in range(nodes)]}
     waiting, expected, farkle_rate = [0], 0.0, 0.0
+    totals = defaultdict[float, float](float)
     while waiting:
         block = [heappop(waiting)]
         while waiting and waiting[0] < block[0] + values.least_keep:
@@ -66,6 +70,10 @@ def flow(
         taken = np.bincount(cells.ravel(), chances.ravel(), banks.size).reshape(banks.shape)
         farkle_rate += float(graph.farkle @ here.sum(axis=1))
         expected += float(taken[banks] @ values.banked(stakes)[banks])
+        edges, lanes = np.nonzero(np.where(banks, taken, 0))
+        banked = np.where(graph.wins[edges], np.inf, graph.points[edges] + stakes[lanes])
+        for total, chance in zip(banked.tolist(), taken[edges, lanes].tolist(), strict=True):
+            totals[total] += chance
         edges, lanes = np.nonzero(np.where(banks, 0, taken))
         onward = graph.points[edges] + stakes[lanes], graph.leads_to[edges], taken[edges, lanes]
         for stake, node, chance in zip(*(column.tolist() for column in onward), strict=True):
@@ -74,4 +82,4 @@ def flow(
                 heappush(waiting, stake)
             reached[stake][node] += chance
     visits = {(s, node): p for s, row in reached.items() for node, p in enumerate(row) if p}
-    return Flow(expected, farkle_rate, visits)
+    return Flow(expected, farkle_rate, visits, dict(totals))

@@ -5,12 +5,13 @@ from rich.text import Text
 from farkle.errors import FarkleError
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import HANDS, save_rules, saved_rules
+from farkle.storage.toml import plain_key
 from farkle.text import printable, shell_words
 from farkle.words.rule_card import rule_card
 from tui.console.output import Output
 from tui.console.prompts import ask
 from tui.editor.draft import BASE, Draft
-from tui.editor.effects import compared, effects
+from tui.editor.effects import compared
 
 _PLAIN_HELP = (
     "Type KEY=VALUE to change a rule, like piggyback=yes or hands.1111=2000; a key alone to hear "
@@ -54,9 +55,8 @@ def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:
         rows = [f"{row.key} = {row.value}" for row in draft.rows() if row.key != HANDS]
         return draft, [*rows, *_figures(draft), _PLAIN_HELP]
     if not equals:
-        asked = [
-            row for row in draft.rows() if key.lower() in (row.key, row.key.rpartition(".")[2])
-        ]
+        name = plain_key(key).rpartition(".")[2]
+        asked = [row for row in draft.rows() if row.key.rpartition(".")[2] == name]
         return draft, [f"{row.meaning} {row.effect}" for row in asked] or [_PLAIN_HELP]
     changed = draft.typed(BASE if key.lower() == BASE else key, value)
     before = rule_card(draft.rules).conditions
@@ -67,5 +67,5 @@ def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:
 def _figures(draft: Draft) -> list[str]:
     if fault := draft.fault:
         return [fault]
-    figures = compared(draft.rules, draft.start, effects(draft.rules), effects(draft.start))
+    figures = compared(draft.rules, draft.start)
     return [f"{label}: {figure} {was}".strip() for label, figure, was in figures]

@@ -1,58 +1,65 @@
 """What a set of rules does to a game, in the figures that the editor shows."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import lru_cache
 
 from farkle.errors import FarkleError
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules
 
-
-@dataclass(frozen=True, slots=True)
-class Effects:
-    """Each is None where the rules are too large to work it out."""
-
-    farkle_rate: float | None = None  # of turns played for points
-    points: float | None = None  # a turn
-    rounds: float | None = None  # of a game for two
+Figure = Callable[[Rules], str]
 
 
-@lru_cache(maxsize=256)
-def effects(rules: Rules) -> Effects:
-    from ai.coaching.cheat_sheet import cheat_sheet
+def _first_throw(rules: Rules) -> str:
+    return f"{farkle_chance(rules, rules.dice):.1%}"
+
+
+def _farkle_rate(rules: Rules) -> str:
+    from ai.length.by_totals import turn_for_points
+
+    return f"{turn_for_points(rules, rules.bank_minimum).farkle_rate:.1%}"
+
+
+def _points(rules: Rules) -> str:
+    from ai.length.by_totals import turn_for_points
+
+    return f"{turn_for_points(rules, rules.bank_minimum).expected:,.0f}"
+
+
+def _length(rules: Rules) -> str:
+    from ai.length.by_totals import mean_rounds, turns_stand_alone
+
+    if turns_stand_alone(rules):
+        rounds = mean_rounds(rules)
+        return f"about {rounds:,.1f} rounds" if rounds else "too long to tell"
     from ai.length.forecast import typical_rounds
 
+    rounds = typical_rounds(rules)  # from few games, so its tenths would be noise
+    return f"roughly {rounds:,.0f} rounds" if rounds else "too long to tell"
+
+
+QUICK: dict[str, Figure] = {
+    "A first throw farkles": _first_throw,
+    "A turn ends in a farkle": _farkle_rate,
+    "Points a turn": _points,
+}
+SLOW: dict[str, Figure] = {"A game for two": _length}  # under some rules it takes seconds
+
+
+@lru_cache(maxsize=1024)
+def figure(label: str, rules: Rules) -> str:
     try:
-        turn = cheat_sheet(rules)
-    except FarkleError:
-        return Effects()
-    try:
-        rounds = typical_rounds(rules)
-    except FarkleError:
-        rounds = None
-    return Effects(turn.farkle_rate, turn.expected, rounds)
+        return (QUICK | SLOW)[label](rules)
+    except FarkleError:  # the rules are too large to work it out
+        return "unknown"
 
 
 def compared(
-    rules: Rules, start: Rules, now: Effects | None, before: Effects | None
+    rules: Rules, start: Rules, known: Callable[[str, Rules], str | None] = figure
 ) -> list[tuple[str, str, str]]:
     """A label, a figure, and what it was at the start if that differs. None is still to come."""
-    labels = "A first throw farkles", "A turn ends in a farkle", "Points a turn", "A game for two"
-    pairs = zip(labels, _figures(rules, now), _figures(start, before), strict=True)
-    known = now and before
+    figures = ((label, known(label, rules), known(label, start)) for label in QUICK | SLOW)
     return [
-        (label, figure, f"(was {was})" if figure != was and (known or label == labels[0]) else "")
-        for label, figure, was in pairs
+        (label, now or "...", f"(was {was})" if now and was and now != was else "")
+        for label, now, was in figures
     ]
-
-
-def _figures(rules: Rules, found: Effects | None) -> list[str]:
-    first = f"{farkle_chance(rules, rules.dice):.1%}"
-    if found is None:
-        return [first, "...", "...", "..."]
-    forms = "{:.1%}", "{:,.0f}", "about {:,.1f} rounds"
-    values = found.farkle_rate, found.points, found.rounds
-    shown = (
-        "unknown" if x is None else form.format(x) for form, x in zip(forms, values, strict=True)
-    )
-    return [first, *shown]

@@ -1,5 +1,6 @@
 """The editor on a full screen: the rows, what the chosen one means, and what the rules do."""
 
+from collections.abc import Iterable
 from functools import partial
 from textwrap import wrap
 
@@ -19,7 +20,7 @@ from farkle.text import printable
 from tui.console.canvas import Canvas, Painter
 from tui.console.theme import Look
 from tui.editor.draft import Draft, Row
-from tui.editor.effects import Effects, compared, effects
+from tui.editor.effects import QUICK, SLOW, compared, figure
 
 _ABOUT = 4  # lines for the chosen row's sentences
 _LONGEST_ANSWER = 60
@@ -34,8 +35,8 @@ class Editor:
         self._asking: str | None = None  # "value", "name", "replace" or "leave"
         self._answer = ""
         self._refusal = ""
-        self._effects: dict[Rules, Effects] = {}
-        self._working = False
+        self._known: dict[tuple[str, Rules], str] = {}  # figures, by their label and rules
+        self._working: set[tuple[str, ...]] = set()  # the labels that each worker has
         self.app: Application[str | None] = Application(
             layout=Layout(Window(Canvas(Painter(look), self._draw))),
             key_bindings=self._keys(),
@@ -138,23 +139,29 @@ class Editor:
         if name != self._name and name in saved_rules():
             self._ask("replace", name)
         else:
-            self.app.exit(save_rules(name, self._draft.rules).stem)
+            self.app.exit(result=save_rules(name, self._draft.rules).stem)
 
-    async def _work_out(self) -> None:
-        """One set at a time, and only the latest, so that a held arrow builds up no queue."""
-        while rules := self._not_worked_out():
-            self._effects[rules] = await in_background(partial(effects, rules))
+    async def _work_out(self, labels: tuple[str, ...]) -> None:
+        """One figure at a time, and only the latest, so that a held arrow builds up no queue."""
+        while wanted := self._not_worked_out(labels):
+            self._known[wanted] = await in_background(partial(figure, *wanted))
             self.app.invalidate()
-        self._working = False
+        self._working.remove(labels)
 
-    def _not_worked_out(self) -> Rules | None:
-        wanted = [] if self._draft.fault else [self._draft.rules, self._draft.start]
-        return next((rules for rules in wanted if rules not in self._effects), None)
+    def _not_worked_out(self, labels: Iterable[str]) -> tuple[str, Rules] | None:
+        both = [] if self._draft.fault else [self._draft.rules, self._draft.start]
+        wanted = ((label, rules) for rules in both for label in labels)
+        return next((each for each in wanted if each not in self._known), None)
+
+    def _start_work(self) -> None:
+        """A slow figure waits for the quick ones, and never holds them up."""
+        labels = tuple(QUICK if self._not_worked_out(QUICK) else SLOW)
+        if labels not in self._working and self._not_worked_out(labels):
+            self._working.add(labels)
+            self.app.create_background_task(self._work_out(labels))
 
     def _draw(self, width: int, height: int) -> list[Text]:
-        if not self._working and self._not_worked_out():
-            self._working = True
-            self.app.create_background_task(self._work_out())
+        self._start_work()
         rule = Text(self._look.glyph("─", "-") * width, "faint")
         roomy = height >= 20
         below = [rule, *self._about(width, _ABOUT if roomy else 2), *self._figures(width)]
@@ -194,10 +201,10 @@ class Editor:
         if fault := self._refusal or draft.fault:
             lines = _wrapped(printable(fault), width, "warning")
         else:
-            now, start = self._effects.get(draft.rules), self._effects.get(draft.start)
+            figures = compared(draft.rules, draft.start, lambda *key: self._known.get(key))
             lines = [
-                Text.assemble(f" {label:<26}", (figure, "points"), (f"  {was}", "faint"))
-                for label, figure, was in compared(draft.rules, draft.start, now, start)
+                Text.assemble(f" {label:<26}", (now, "points"), (f"  {was}", "faint"))
+                for label, now, was in figures
             ]
         return (lines + [Text()] * 4)[:4]
 

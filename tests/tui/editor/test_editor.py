@@ -5,6 +5,7 @@ from farkle.rulebook.rules import FIELDS
 from farkle.storage.rules_file import HANDS, saved_rules
 from tests.terminal import Terminal
 from tui.editor.draft import BASE, Draft
+from tui.editor.effects import compared
 
 BOX = Draft.of(PRESETS["box"])
 UP, DOWN, RIGHT = "\x1b[A", "\x1b[B", "\x1b[C"
@@ -50,12 +51,21 @@ def test_rules_that_do_not_go_together_can_be_passed_through_but_say_so():
         BOX.typed("dice", "9")
 
 
+def test_a_figure_that_is_still_to_come_holds_up_no_other():
+    def known(label, rules):
+        return None if label == "A game for two" else str(rules.target)
+
+    *_, points, length = compared(PRESETS["box"], PRESETS["classic"], known)
+    assert (points[1:], length[1:]) == (("10000", "(was 1000)"), ("...", ""))
+
+
 def test_a_set_is_built_with_the_arrows_and_saved_by_name():
     with Terminal("rules", "edit", "greed") as terminal:
         terminal.see(r"Points a turn +\d")
         terminal.press(DOWN + RIGHT)
         terminal.see(r"(?s)How many dice are thrown.*farkles +3.1%  \(was 7.7%\)")
         terminal.see(r"Points a turn +\d+  \(was \d+\)")
+        terminal.see(r"A game for two +about [\d.]+ rounds  \(was about")
         terminal.press("sOur Way\r")
         terminal.see("farkle play --rules .our way.")
         assert terminal.exit_status() == 0
@@ -63,9 +73,10 @@ def test_a_set_is_built_with_the_arrows_and_saved_by_name():
 
 
 def test_plain_lines_edit_a_set_too_and_the_name_then_shows_it(farkle):
-    typed = "toxic=2 2 2 2\ndice=9\ntoxic\nsave\n"
+    typed = "toxic=2 2 2 2\ndice=9\nExact finish\nsave\n"
     done = farkle("rules", "edit", "ours", "--rules", "classic", typed=typed)
     assert "Points a turn: 556 (was 564)" in done.stdout
+    assert "land on the target exactly" in done.stdout
     assert "from 1 to 6" in done.stderr
     assert saved_rules() == ["ours"]
     shown = farkle.json("rules", "ours", "5k")["rules"]
