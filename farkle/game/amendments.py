@@ -139,6 +139,8 @@ def _settled(state: State, event: Event) -> Outcome:
     """Scores or the target have changed, so the last round may be on, or off again."""
     _check_scores(state)
     rules, (seats, best) = state.rules, leaders(state)
+    if state.play_off and len(contenders(state)) == 1:  # the other tied players have left
+        return decide(changed(state, stopped=True), (event,))
     if rules.rounds or state.play_off:
         return state, (event,)
     if best < rules.target:

@@ -4,7 +4,17 @@ from itertools import compress, count
 from typing import NamedTuple
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Action, Amendment, Correction, Delete, Edit, Insert, Redo, Undo
+from farkle.game.actions import (
+    Action,
+    Amendment,
+    Correction,
+    Delete,
+    Edit,
+    Fresh,
+    Insert,
+    Redo,
+    Undo,
+)
 
 
 class Splice(NamedTuple):
@@ -61,10 +71,19 @@ class Corrections:
         at = starts[entry.turn - 1]
         if isinstance(entry, Insert):
             # It goes after the amendments there, such as the latecomer whose turn was missed.
-            while at < len(self.actions) and isinstance(self.actions[at][0], Amendment):
-                at += 1
-            return Splice(at, (), ((entry.total, True),))
-        old = tuple(self.actions[at : starts[entry.turn]])
-        amendments = tuple(each for each in old if isinstance(each[0], Amendment))
-        total = ((entry.total, True),) if isinstance(entry, Edit) else ()
-        return Splice(at, old, amendments + total)
+            at = end = self._past_amendments(at)
+        else:
+            end = starts[entry.turn]
+        new = [each for each in self.actions[at:end] if isinstance(each[0], Amendment)]
+        if not isinstance(entry, Delete):
+            new.append((entry.total, True))
+        # The next player may have turned down a bank that is gone. Their turn stands without that.
+        answer = self._past_amendments(end)
+        if self.actions[answer : answer + 1] == [(Fresh(), False)]:
+            new, end = new + self.actions[end:answer], answer + 1
+        return Splice(at, tuple(self.actions[at:end]), tuple(new))
+
+    def _past_amendments(self, at: int) -> int:
+        while at < len(self.actions) and isinstance(self.actions[at][0], Amendment):
+            at += 1
+        return at

@@ -158,3 +158,23 @@ def test_a_save_of_many_edits_is_replayed_once_and_not_at_each(monkeypatch):
     table, _ = record.decode(header + "".join(f'{{"move":"{line}"}}\n' for line in lines))
     assert scores(table) == [50_050, 50_000]
     assert len(applied) <= len(lines)
+
+
+@pytest.mark.parametrize(
+    ("correction", "expected"),
+    [("edit 1 0", [0, 350]), ("insert 2 0", [800, 50]), ("delete 1", [300, 50])],
+)
+def test_a_bank_that_was_turned_down_can_still_be_corrected(correction, expected):
+    script = "total 500, adjust Bob +50, fresh, total 300"
+    table = played(f"{script}, {correction}", *LONG, "piggyback=true")
+    assert scores(table) == expected
+    assert record.decode(record.encode(table).decode())[0].moves == table.moves
+    table.submit(parse("undo"))
+    assert table.moves == played(script, *LONG, "piggyback=true").moves
+
+
+@pytest.mark.parametrize(("leaver", "winner"), [("Ann", 1), ("Bob", 0)])
+def test_a_play_off_is_won_when_the_other_tied_player_leaves(leaver, winner):
+    script = f"total 500, total 500, farkle, remove {leaver}"
+    table = played(script, "classic", "rounds=1", "tie=play-off", names=THREE)
+    assert table.state.winners == (winner,)
