@@ -6,6 +6,8 @@ from typing import NamedTuple
 from farkle.game.actions import Action, Banked, Event, Farkled, Skip, Skipped
 from farkle.game.state import State
 
+_TURN_ENDS = frozenset([Banked, Farkled, Skipped])
+
 
 class Step(NamedTuple):
     """An action, with what it did."""
@@ -17,7 +19,7 @@ class Step(NamedTuple):
 
     @property
     def ends_turn(self) -> bool:
-        return any(isinstance(event, (Banked, Farkled, Skipped)) for event in self.events)
+        return not _TURN_ENDS.isdisjoint(map(type, self.events))
 
 
 class Turn(NamedTuple):
@@ -31,7 +33,7 @@ class Turn(NamedTuple):
 
     @property
     def farkled(self) -> bool:
-        return any(isinstance(event, Farkled) for event in self.moves[-1].events)
+        return Farkled in map(type, self.moves[-1].events)
 
     @property
     def skipped(self) -> bool:

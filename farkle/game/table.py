@@ -34,6 +34,7 @@ from farkle.rulebook.rules import Rules
 from farkle.text import LONGEST_NAME, unused_name
 
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
+_IN_ANY_GAME = Roll | Decision | Rename
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +126,7 @@ class Table:
         """Apply an entry or raise IllegalAction, checking who sent it and when, if given."""
         state, scored = self.state, self.setup.kind == "score"
         self.check_turn(seat, number)
-        if not scored and not isinstance(entry, Roll | Decision | Rename):
+        if not scored and not isinstance(entry, _IN_ANY_GAME):
             raise IllegalAction("That is only for keeping score with real dice.")
         change: Change
         if isinstance(entry, Correction):
@@ -147,9 +148,12 @@ class Table:
 
         Replaying the later turns at every edit would take quadratic time, so it is put off.
         """
+        if self.setup.kind != "score":
+            self.submit(entry)
+            return
         corrections = self._corrections
         behind = len(self.moves) < len(corrections.actions)
-        rewrites = self.setup.kind == "score" and isinstance(entry, (Edit, Insert, Delete))
+        rewrites = isinstance(entry, (Edit, Insert, Delete))
         if not (behind or rewrites) or isinstance(entry, (Roll, Keep)):  # these may end a turn
             self.catch_up()
             self.submit(entry)

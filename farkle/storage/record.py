@@ -121,12 +121,18 @@ def header_line(setup: Setup, at_least: int = 1) -> bytes:
     return msgspec.json.encode(header) + b"\n"
 
 
+@lru_cache(maxsize=64)
+def _rules_in(encoded: bytes) -> Rules:
+    """Games under the same rules share one object, which the engine's caches find fastest."""
+    return from_plain(msgspec.json.decode(encoded))
+
+
 def _setup_in(header: _Header) -> Setup:
     seats = tuple(
         Seat(seat.name, seat.bot, tuple(Die(die.name, die.weights) for die in seat.loadout or ()))
         for seat in header.seats
     )
-    rules = from_plain(header.rules)
+    rules = _rules_in(msgspec.json.encode(header.rules))
     return Setup(id=header.id, started=header.started, kind=header.kind, rules=rules, seats=seats)
 
 
