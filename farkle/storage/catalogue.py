@@ -41,9 +41,14 @@ def own_dice_file() -> Path:
     return config_file().with_name("dice.toml")
 
 
+def game_of(rules: Rules) -> str:
+    """Whose dice these rules' loadouts name."""
+    return GAMES[-1] if rules.catalogue == "latest" else rules.catalogue
+
+
 def catalogue(rules: Rules) -> list[Listed]:
     """The dice that these rules' loadouts can name, with the user's corrections and additions."""
-    game = "kcd1" if rules.catalogue == "kcd1" else "kcd2"
+    game = game_of(rules)
     known = _read(Path(__file__).with_suffix(".toml"), game, own=False)
     if (path := own_dice_file()).exists():
         known |= _read(path, game, own=True)

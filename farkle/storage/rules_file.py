@@ -179,14 +179,14 @@ def _rule_key(key: str, *others: str) -> str:
 
 
 def _change(values: dict[str, Any], key: str, value: Any) -> None:
-    if key.startswith(f"{HANDS}."):
-        dice = " ".join(key.removeprefix(f"{HANDS}."))
-        wins = str(value).strip().lower() == "win"
-        values[HANDS] = values[HANDS] | {dice: "win" if wins else _number(key, value)}
-    elif key.startswith("scoring.") and str(value).startswith("+") and "bonus" not in key:
+    if key.startswith("scoring.") and str(value).startswith("+") and "bonus" not in key:
         if key != "scoring.full_house":
             raise BadInput(f"{key} is all that the hand pays, not a bonus: leave out the +.")
         values |= {key: 0, "scoring.full_house_bonus": _number(key, value)}
+    elif key.startswith(f"{HANDS}."):
+        dice = " ".join(key.removeprefix(f"{HANDS}."))
+        wins = str(value).strip().lower() == "win"
+        values[HANDS] = values[HANDS] | {dice: "win" if wins else _number(key, value)}
     else:
         values[key] = _value(key, value)
 

@@ -7,14 +7,14 @@ from rich.text import Text
 
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import FACES
-from farkle.storage.catalogue import Listed, catalogue, own_dice_file
+from farkle.storage.catalogue import Listed, catalogue, game_of, own_dice_file
 from farkle.text import printable
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
 
 def report(out: Output, rules: Rules) -> None:
-    dice, game = catalogue(rules), rules.catalogue or "kcd2"
+    dice, game = catalogue(rules), game_of(rules)
     listed = [
         {
             "name": each.die.name,

@@ -81,8 +81,10 @@ def _rows(table: Table) -> Iterator[dict[str, Any]]:
             yield {"turn": turn.number, **_row(table, step, turn.seat, note)}
         elif isinstance(event := step.events[0], Adjusted):
             yield _row(table, step, event.seat, "adjust")
-        elif isinstance(event, Joined) and isinstance(step.action, Add) and step.action.score:
-            yield _row(table, step, event.seat, "start")
+        elif isinstance(event, Joined) and isinstance(step.action, Add):
+            row = _row(table, step, event.seat, "start")
+            if row["points"] and step.action.score is not None:  # a head start gets no row
+                yield row
 
 
 def _row(table: Table, step: Step, seat: int, note: str) -> dict[str, Any]:

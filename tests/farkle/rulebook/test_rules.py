@@ -189,6 +189,7 @@ def test_a_rules_file_past_a_limit_is_refused(tmp_path, text, why):
     ("changes", "why"),
     [
         (["scoring.three_pairs=+250"], "not a bonus"),
+        (["scoring.hands.1111=+250"], "not a bonus"),
         (["exact_finish=true", "rounds=3"], "needs a target"),
         (["exact_finish=true", "target=1025"], "multiple of 50"),
         (["exact_finish=true", "head_start=25"], "head_start must be a multiple"),

@@ -99,6 +99,11 @@ def test_the_spreadsheets_points_add_up_to_the_scores():
     assert "Round 1: Bob takes the 1,000" in run("show")
 
 
+def test_the_spreadsheet_shows_a_player_coming_back_with_nothing():
+    saved("500;remove Ann;seat Ann 0")
+    assert run("show", "--csv").splitlines()[-1] == ",1,Ann,-500,0,start,"
+
+
 def test_skill_is_charted_in_the_order_played():
     for day, error in ("2026-03-15", 0.1), ("2026-01-15", 0.4):
         remember(saved("1000", day=day).setup.id, [Errors("Ann", 10, error)])
@@ -142,6 +147,11 @@ def test_the_catalogue_is_listed():
     dice = {each["name"]: each for each in json.loads(run("dice", "--json"))["dice"]}
     assert (dice["Even die"]["weights"], dice["Ci die"]["disputed"]) == ([2, 8, 2, 8, 2, 8], True)
     assert "Ci die *" in run("dice")
+
+
+def test_the_listing_names_a_game_that_can_be_played():
+    assert json.loads(run("dice", "--json"))["catalogue"] == "kcd2"
+    assert "farkle play --rules kcd2 " in run("dice")
 
 
 def test_a_win_that_was_left_to_auto_is_nobodys(farkle):
