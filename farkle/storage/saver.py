@@ -107,12 +107,8 @@ class Saver:
             self._write(b"")
         self._closed.set()
         if self._file:
-            empty = not self._device and not os.fstat(self._file.fileno()).st_size
             with suppress(OSError), self._file as file:
                 sync_file(file.fileno())
-            if empty:  # the disk was full from the start
-                with suppress(OSError):
-                    self.path.unlink()
 
     def _append(self, change: Change) -> None:
         if not self._closed.is_set():
@@ -135,10 +131,20 @@ class Saver:
             if not self.failing:
                 self._warn(f"Can't save to {self.path}: {reason(error)}. Play goes on, unsaved.")
             self.failing = True
+            self._drop_if_headless()
             return
         if self.failing:
             self._warn(f"Saving works again: all of the game is in {self.path}.")
         self.failing, self._dirty = False, True
+
+    def _drop_if_headless(self) -> None:
+        """A file without a whole header is no save, and would trouble every later command."""
+        file, header = self._file, record.header_line(self._table.setup)
+        if file and not self._device and os.fstat(file.fileno()).st_size < len(header):
+            self._file, self._unwritten = None, bytearray(record.encode(self._table))
+            with suppress(OSError):
+                file.close()
+                self.path.unlink()
 
     def _create(self) -> FileIO:
         wanted = self.path
@@ -165,7 +171,7 @@ class Saver:
 
     def _sync(self, file: FileIO) -> None:
         sync_folder(self.path.parent)
-        while not self._closed.wait(SYNC_EVERY):
+        while not (self._closed.wait(SYNC_EVERY) or file.closed):
             if self._dirty:
                 self._dirty = False
                 with suppress(OSError, ValueError):

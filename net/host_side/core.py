@@ -62,6 +62,7 @@ class HostCore:
         self.signs = Lobby()  # the ways in
         self.web_port: int | None = None
         self.closed = False
+        self.successor: Contact | None = None  # once the table has passed to another host
         # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
         heartbeat = min(options.heartbeat, options.timeout / 3)
         self._now = now = Awake(clock, min(heartbeat / 2, 2))
@@ -112,6 +113,7 @@ class HostCore:
     @property
     def backup(self) -> Backup:
         referee = self.games.referee
+        settled = self.successor or not self.games.playing  # else each move would make a new one
         return Backup(
             nonce=self.connections.nonce,
             options=self.games.options.shared,
@@ -119,7 +121,7 @@ class HostCore:
             people=tuple(msgspec.structs.replace(p, token=None) for p in self.roster.holders),
             present=self.succession.present,
             game=referee.table.setup.id if referee else None,
-            bot_moves=tuple(referee.bot_moves) if referee else (),
+            bot_moves=tuple(referee.bot_moves) if referee and settled else (),
             web_port=self.web_port,
         )
 

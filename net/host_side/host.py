@@ -26,8 +26,6 @@ from net.room import HostOptions, Lobby
 class Host(HostCore):
     """A table's host, and its `HostControls`."""
 
-    successor: Contact | None = None  # once the table has passed to another host
-
     # Set by whoever drives it.
     wake: Callable[[], None] = staticmethod(lambda: None)  # asks for a tick
     check_bot: Callable[[str], object] = staticmethod(lambda bot: None)  # raises BadInput
@@ -138,6 +136,7 @@ class Host(HostCore):
             )
         self._open_for_play()
         self._feed.flow(None)
+        self.successor = contact
         self._call_roll()
         self._give_way(contact, person.name)
 

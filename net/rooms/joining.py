@@ -94,9 +94,9 @@ class Joining:
         if guest.seated:
             private.watch = guest.watching and guest.name not in guest.lobby.waiting
         private.backup, private.dealt = guest.backup, guest.replica.dealt
-        if (table := guest.table) and guest.backup and guest.backup.game == table.setup.id:
+        if guest.backup and guest.backup.bot_moves and guest.backup.game == private.game:
             private.bot_moves = guest.backup.bot_moves
-        elif table:  # an older host counts nothing
+        elif table := guest.table:  # the host's count comes at the end, and never from an old host
             own = (self._bot_moves if seat in guest.mine else 0 for seat in range(len(table.seats)))
             private.bot_moves = tuple(own)
         return private

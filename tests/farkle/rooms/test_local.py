@@ -77,5 +77,10 @@ def test_a_save_stops_growing_while_it_can_still_be_opened(monkeypatch):
 
 def test_a_save_that_got_no_byte_onto_the_disk_is_not_left_behind(monkeypatch):
     monkeypatch.setattr(store, "LARGEST_SAVE", 10)
-    Saver.begin(Table(new_setup("score", Rules(), PAIR)), None, lambda warning: None).close()
+    saver = Saver.begin(table := Table(new_setup("score", Rules(), PAIR)), None, print)
+    table.submit(Total(50))
     assert store.saves() == []
+    monkeypatch.setattr(store, "LARGEST_SAVE", 1000)
+    table.submit(Total(100))
+    saver.close()
+    assert store.load(saver.path, pytest.fail).entries == table.entries
