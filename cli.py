@@ -411,6 +411,8 @@ def rules(out: Output, rules: Rules, editing: str | None, list: bool, toml: bool
         options.refuse(["list", "json"], "does not go with --toml.")
         export(rules)
     elif list:
+        if any(map(options.typed, ["words", "source", "settings", "rounds"])):
+            out.warn("--list names every set as it stands. To see one, leave --list out.")
         list_presets(out)
     else:
         report(out, rules)

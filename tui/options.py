@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import wraps
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -210,7 +211,7 @@ def rules_or_target(command: Command) -> Command:
         name = " ".join(word for word in rest if word not in targets)
         if len(targets) > 1:
             raise click.UsageError("Give one target.")
-        if editing is not None and name.lower() not in (*PRESETS, *ALIASES):
+        if editing is not None and not (name.lower() in (*PRESETS, *ALIASES) or isfile(name)):
             editing = name and rules_name(name)
             name = editing if editing in saved_rules() and not source else ""
         if name and source:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from farkle.errors import BadInput
 from farkle.game.actions import Bank, Keep
 from farkle.rulebook.dice import ORDINARY, Die, Loadout, loadout_of, spell_dice
-from farkle.rulebook.odds import farkle_chance, risk
+from farkle.rulebook.odds import farkle_chance, point_step, risk
 from farkle.rulebook.rules import MOST_POINTS, Rules, title
 from farkle.rulebook.scoring import Dice, Score, Sets, keeps
 from farkle.text import listed, player_name, same_name
@@ -223,6 +223,8 @@ def _with_scores(
     highest = MOST_POINTS if rules.rounds else rules.target - 1
     if not all(score in range(lowest, highest + 1) for score in scores):
         raise BadInput(f"Under these rules, scores run from {lowest:,} to {highest:,}.")
+    if rules.exact_finish and any((rules.target - score) % point_step(rules) for score in scores):
+        raise BadInput(f"Under exact_finish, scores must be multiples of {point_step(rules)}.")
     return tuple(
         changed(player, score=int(score), opened=bool(score))
         for player, score in zip(players, scores, strict=True)

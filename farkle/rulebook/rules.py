@@ -5,6 +5,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Literal, TypeVar, cast, get_args
 
@@ -319,13 +320,18 @@ ALIASES = {"kcd": "classic"}
 
 def preset_name(rules: Rules) -> str | None:
     """The preset that these rules are, however long the game is set to run."""
-    same = [
+    same = _presets_like(rules)  # the catalogue is not compared, so it can't be part of a cache
+    return rules.catalogue if rules.catalogue in same else next(iter(same), None)
+
+
+@lru_cache(maxsize=64)
+def _presets_like(rules: Rules) -> tuple[str, ...]:
+    return tuple(
         name
         for name, preset in PRESETS.items()
         if preset.scoring == rules.scoring
         and replace(preset, target=rules.target, rounds=rules.rounds) == rules
-    ]
-    return rules.catalogue if rules.catalogue in same else next(iter(same), None)
+    )
 
 
 def title(rules: Rules) -> str:

@@ -18,7 +18,9 @@ _TOO_LONG = {
     "a number of more than 100 digits": r"\b0[xob][0-9a-fA-F_]{101}",
 }
 # TOML would read the backslashes of "C:\new\ours.toml" as escapes, and drop the + of a bonus.
-_WINDOWS_PATH = re.compile(r"""(=[ \t]*)"((?:[A-Za-z]:|\.\.?|~)\\(?!\\)[^"'\n]*)\"""")
+_FROM_A_DRIVE = r"""(?:[A-Za-z]:|\.\.?|~)\\(?!\\)[^"'\n]*"""
+_TO_A_FILE = r"""(?:[^"'\n\\]|\\\\|\\u[0-9a-fA-F]{4})*+\\[^"'\n]*\.toml"""
+_WINDOWS_PATH = re.compile(rf'(=[ \t]*)"({_FROM_A_DRIVE}|{_TO_A_FILE})"')
 _BONUS = re.compile(r"(full[_-]house[ \t]*=[ \t]*)(\+[0-9_]+)", re.IGNORECASE)
 
 

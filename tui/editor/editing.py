@@ -4,7 +4,7 @@ from rich.text import Text
 
 from farkle.errors import FarkleError
 from farkle.rulebook.rules import Rules
-from farkle.storage.rules_file import HANDS, save_rules, saved_rules
+from farkle.storage.rules_file import HANDS, rules_name, save_rules, saved_rules
 from farkle.storage.toml import plain_key
 from farkle.text import printable, shell_words
 from farkle.words.rule_card import rule_card
@@ -41,12 +41,20 @@ def _in_lines(out: Output, draft: Draft, name: str) -> str:
         word, _, rest = line.partition(" ")
         try:
             if word.lower() == "save":
-                return save_rules(rest or name or ask(out, "Under what name?"), draft.rules).stem
-            draft, answer = _answer(draft, line)
-            out.console.print("\n".join(map(printable, answer)), soft_wrap=True)
+                chosen = rules_name(rest or name or ask(out, "Under what name?"))
+                if chosen == name or _may_have(out, chosen):
+                    return save_rules(chosen, draft.rules).stem
+            else:
+                draft, answer = _answer(draft, line)
+                out.console.print("\n".join(map(printable, answer)), soft_wrap=True)
         except FarkleError as error:
             out.warn(str(error))
         line = ask(out, "Change?")
+
+
+def _may_have(out: Output, name: str) -> bool:
+    question = f"Replace your rules called {name}? (y/n)"
+    return name not in saved_rules() or ask(out, question).lower() in ("y", "yes")
 
 
 def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:

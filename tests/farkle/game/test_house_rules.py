@@ -6,7 +6,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from farkle import Bank, IllegalAction, Keep, Player, Roll, State, apply, legal_actions, load_rules
+from farkle import (
+    BadInput,
+    Bank,
+    IllegalAction,
+    Keep,
+    Player,
+    Roll,
+    State,
+    apply,
+    legal_actions,
+    load_rules,
+    new_game,
+)
 from farkle.game.actions import Banked, Farkled, Fresh, Kept, Penalised, PlayOff, Take, Total
 from farkle.game.engine import choose
 from farkle.game.history import turns
@@ -254,3 +266,8 @@ def test_a_field_that_the_engine_has_never_heard_of_survives_a_game():
     for move in table.moves:
         state, _ = apply(state, move.action)
     assert (state.pub, [player.team for player in state.players]) == ("z", ["x", "y"])
+
+
+def test_a_game_is_not_begun_from_a_score_that_could_never_finish_exactly():
+    with pytest.raises(BadInput, match="multiples of 50"):
+        new_game(load_rules("classic", ["exact_finish=true"]), ["Ann"], scores=[25])

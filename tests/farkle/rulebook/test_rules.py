@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from farkle import PRESETS, BadInput, Rules, farkle_chance, load_rules, new_game, score
 from farkle.rulebook.plain import from_plain, to_plain
-from farkle.rulebook.rules import FIELDS, FIRST_KEYS, Scoring, unknown_to, value_of
+from farkle.rulebook.rules import FIELDS, FIRST_KEYS, Scoring, preset_name, unknown_to, value_of
 from farkle.storage import record
 from farkle.storage.rules_file import save_rules, saved_rules, to_toml
 from farkle.words.rule_card import rule_card
@@ -215,3 +215,8 @@ def test_a_saved_set_is_found_by_its_name():
     for name in "box", "../up", "5000", "":
         with pytest.raises(BadInput):
             save_rules(name, rules)
+
+
+def test_rules_that_differ_only_in_their_dice_keep_their_own_names():
+    names = [preset_name(load_rules(name, target=4000)) for name in ("kcd1", "classic", "kcd2")]
+    assert names == ["kcd1", "classic", "kcd2"]

@@ -7,6 +7,7 @@ import cli
 from farkle import PRESETS, BadInput
 from farkle.storage.config import Config, load_config, usual_game
 from farkle.storage.rules_file import save_rules
+from farkle.storage.toml import read_toml
 from tests.kit import AS_SAVED
 
 
@@ -83,3 +84,17 @@ def test_rules_may_be_any_preset_a_saved_set_or_a_file_in_this_folder(tmp_path, 
             there.chdir(tmp_path)
             run("config", "rules", typed)
         assert usual_game() == PRESETS[preset]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r"\\nas\games\ours.toml", r"\\nas\games\ours.toml"),
+        (r"rules\new.toml", r"rules\new.toml"),
+        (r"rules\\new.toml", r"rules\new.toml"),
+        (r"r\u00e8gles.toml", "règles.toml"),
+    ],
+)
+def test_any_windows_path_means_what_was_typed(tmp_path, written, meant):
+    (path := tmp_path / "config.toml").write_text(f'rules = "{written}"')
+    assert read_toml(path) == {"rules": meant}

@@ -1,8 +1,10 @@
 from dataclasses import replace
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 
+import cli
 from farkle import PRESETS, BadInput, load_rules
 from farkle.storage.config import Config, load_config
 from farkle.storage.rules_file import to_toml
@@ -94,3 +96,9 @@ def test_a_bad_config_names_the_file_and_the_key(home, text, why):
     (home / "config.toml").write_text(text)
     with pytest.raises(BadInput, match=f"config.toml.*{why}"):
         load_config()
+
+
+def test_the_list_of_sets_says_that_it_takes_no_changes():
+    runs = [["--list"], ["--list", "box"], ["--list", "--set", "opening=500"]]
+    said = [CliRunner().invoke(cli.farkle, ["rules", *words]).stderr for words in runs]
+    assert ["leave --list out" in each for each in said] == [False, True, True]

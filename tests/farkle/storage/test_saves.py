@@ -9,7 +9,9 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+import cli
 from farkle import PRESETS, BadInput, FarkleError
 from farkle.game.notation import parse
 from farkle.rooms.local import LocalOptions
@@ -19,6 +21,12 @@ from net.transport import tls
 from tests.kit import AS_SAVED, table_for
 
 GAMES = Path(__file__).parents[2] / "games"
+SAMPLES = [path for path in sorted(GAMES.glob("*.jsonl")) if "messages" not in path.name]
+
+
+def show(*save):
+    words = ["show", *map(str, save), "--json"]
+    return json.loads(CliRunner().invoke(cli.farkle, words, catch_exceptions=False).stdout)
 
 
 def evening():
@@ -45,10 +53,10 @@ BAD = {
 }
 
 
-@pytest.mark.parametrize("save", sorted(GAMES.glob("*.jsonl")), ids=lambda path: path.stem)
-def test_saves_from_every_release_still_open(farkle, save):
+@pytest.mark.parametrize("save", SAMPLES, ids=lambda path: path.stem)
+def test_saves_from_every_release_still_open(save):
     expected = json.loads(save.with_suffix(".json").read_text("utf-8"))
-    shown = farkle.json("show", save)
+    shown = show(save)
     if save.name.startswith("v1-"):
         assert all(player.pop("place") for player in shown["players"])  # the one key added since
     assert {key: shown[key] for key in expected} == expected
@@ -58,7 +66,7 @@ def test_saves_from_every_release_still_open(farkle, save):
 def test_old_saves_resume_with_the_same_dice(farkle, tmp_path, kind):
     old = GAMES / f"{kind}.jsonl"
     farkle("resume", old, "--save", tmp_path / "now.jsonl", typed="quit\n")
-    assert farkle.json("show", tmp_path / "now.jsonl") == farkle.json("show", old)
+    assert show(tmp_path / "now.jsonl") == show(old)
 
 
 def test_an_old_games_options_are_still_read():
@@ -79,8 +87,8 @@ def test_an_old_network_game_is_resumed_and_finished_by_its_host_and_its_guest(f
         players.append(partial(farkle, "resume", save, typed="auto\n"))
     with ThreadPoolExecutor() as pool:
         list(pool.map(operator.call, players))
-    host, guest = (farkle.json("show", save) for save in tmp_path.glob("*.jsonl"))
-    before = farkle.json("show", GAMES / "v1-host.jsonl")["moves"]
+    host, guest = (show(save) for save in tmp_path.glob("*.jsonl"))
+    before = show(GAMES / "v1-host.jsonl")["moves"]
     assert host == guest
     assert host["winners"]
     assert host["moves"][: len(before)] == before
@@ -148,7 +156,7 @@ def test_save_never_replaces_a_file(farkle, tmp_path):
 def test_a_game_saved_elsewhere_is_found_again(farkle, tmp_path):
     farkle("score", "--player", "Ann", "--save", tmp_path / "friday.txt", typed="500\n")
     farkle("resume", typed="100\n")
-    assert farkle.json("show", tmp_path / "friday.txt")["players"][0]["score"] == 600
+    assert show(tmp_path / "friday.txt")["players"][0]["score"] == 600
 
 
 def test_play_goes_on_where_nothing_can_be_saved(farkle, home):
@@ -173,4 +181,4 @@ def test_a_disk_that_fills_up_warns_once_and_keeps_what_fitted(farkle):
     )
     assert (done.returncode, done.stdout.count("Can't save")) == (0, 1)
     assert "Ann wins with 1,000" in done.stdout
-    assert 0 < farkle.json("show")["players"][0]["score"] < 1000
+    assert 0 < show()["players"][0]["score"] < 1000

@@ -2,7 +2,7 @@ import pytest
 
 from farkle import PRESETS, BadInput, load_rules
 from farkle.rulebook.rules import FIELDS
-from farkle.storage.rules_file import HANDS, saved_rules
+from farkle.storage.rules_file import HANDS, save_rules, saved_rules
 from tests.terminal import Terminal
 from tui.editor.draft import BASE, Draft
 from tui.editor.effects import compared
@@ -81,3 +81,10 @@ def test_plain_lines_edit_a_set_too_and_the_name_then_shows_it(farkle):
     assert saved_rules() == ["ours"]
     shown = farkle.json("rules", "ours", "5k")["rules"]
     assert (shown["toxic"], shown["target"]) == ("2 2 2 2", 5000)
+
+
+def test_a_file_can_be_edited_and_another_set_is_replaced_only_when_asked(farkle, tmp_path):
+    (path := tmp_path / "gran.toml").write_text('base = "greed"\ntarget = 500')
+    save_rules("ours", PRESETS["box"])
+    farkle("rules", "edit", path, typed="save ours\nn\nsave grans\n")
+    assert (load_rules("ours"), load_rules("grans")) == (PRESETS["box"], load_rules(path))
