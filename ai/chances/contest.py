@@ -1,8 +1,11 @@
-"""A position as the solutions see it: who can still win, and which two-player games they make."""
+"""A position as the solutions see it: who can still win, and which two-player games they make.
+
+Nothing here loads numpy.
+"""
 
 from itertools import combinations
 
-from ai.solution.grid import Grid, grid_for
+from ai.solution.grid import Grid, check, grid_for, holds_exactly
 from farkle.game.state import State, changed
 from farkle.game.turn_order import contenders
 
@@ -33,3 +36,26 @@ def grids(state: State) -> list[Grid]:
     players = tuple(state.players[seat] for seat in contenders(state))
     pairs = combinations(range(len(players)), 2)
     return list(dict.fromkeys(grid_for(state.rules, players, seats) for seats in pairs))
+
+
+def check_size(state: State) -> None:
+    """Raises BadInput, with the estimate, if the position's game is too large to solve."""
+    for grid in grids(state):
+        check(grid)
+
+
+def why_estimated(state: State) -> str | None:
+    """Why the position's win chances are not exact, to follow "Approximate: "; None if they are."""
+    rules, players = state.rules, [state.players[seat] for seat in contenders(state)]
+    offer = state.offer or state.taken
+    if len(players) > 2:
+        return "with more than two players, win chances are estimated from the two-player game"
+    if rules.rounds:
+        return "a game of fixed rounds is solved by the lead alone"
+    if offer and not offer.dice_left:
+        return "nobody counted the dice that this piggyback leaves"
+    if holds_exactly(rules, players, offer.stake if state.offer and offer else state.stake):
+        return None
+    if rules.exact_finish or rules.piggyback:
+        return "no throw scores points like these, so they are rounded"
+    return "no throw scores points like these, so a tie can't be judged exactly"

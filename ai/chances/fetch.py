@@ -5,12 +5,11 @@ import threading
 
 from ai import Progress
 from ai.chances import cache
-from ai.chances.contest import grids
+from ai.chances.contest import check_size, grids
 from ai.cores import solving_apart
-from ai.solution.grid import Grid, check, holds_exactly
+from ai.solution.grid import Grid, check
 from ai.solution.solution import Solution
 from farkle.game.state import State
-from farkle.game.turn_order import contenders
 
 MOST_HELD = 8
 
@@ -59,12 +58,6 @@ class Solutions:
 solution = Solutions().get  # the one that the whole process shares
 
 
-def check_size(state: State) -> None:
-    """Raises BadInput, with the estimate, if the position's game is too large to solve."""
-    for grid in grids(state):
-        check(grid)
-
-
 def is_solved(state: State) -> bool:
     """Is all that the position's win chances need on disk, so that nothing need be solved?"""
     return all(cache.path_for(grid).exists() for grid in grids(state))
@@ -75,20 +68,3 @@ def prepare(state: State, progress: Progress | None = None, *, fresh: bool = Fal
     check_size(state)
     for grid in grids(state):
         solution(grid, progress, fresh=fresh)
-
-
-def why_estimated(state: State) -> str | None:
-    """Why the position's win chances are not exact, to follow "Approximate: "; None if they are."""
-    rules, players = state.rules, [state.players[seat] for seat in contenders(state)]
-    offer = state.offer or state.taken
-    if len(players) > 2:
-        return "with more than two players, win chances are estimated from the two-player game"
-    if rules.rounds:
-        return "a game of fixed rounds is solved by the lead alone"
-    if offer and not offer.dice_left:
-        return "nobody counted the dice that this piggyback leaves"
-    if holds_exactly(rules, players, offer.stake if state.offer and offer else state.stake):
-        return None
-    if rules.exact_finish or rules.piggyback:
-        return "no throw scores points like these, so they are rounded"
-    return "no throw scores points like these, so a tie can't be judged exactly"

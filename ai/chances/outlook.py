@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai import Progress
+from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
-from ai.chances.fetch import check_size, prepare, why_estimated
+from ai.chances.fetch import prepare
 from ai.chances.overview import fair_head_start, win_table
 from farkle.game.state import State, new_game
 from farkle.results import Result

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ai import Progress
-from ai.chances.fetch import prepare, why_estimated
+from ai.chances.contest import why_estimated
+from ai.chances.fetch import prepare
 from ai.chances.plans import plan
 from ai.players.any_game import closing_move, points_table
 from ai.players.builtin import Solved

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import field, replace
 
 from ai import Progress
-from ai.chances.fetch import why_estimated
+from ai.chances.contest import why_estimated
 from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.reasons import Option, risk_after
 from ai.coaching.review import Card, Decision, Review, judged

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from ai import Progress
+from ai.chances.contest import why_estimated
 from ai.chances.everyone import win_chances
-from ai.chances.fetch import why_estimated
 from ai.coaching.advice import MARKS
 from ai.coaching.evaluators import Evaluator, evaluator_for
 from ai.coaching.lessons import lesson

@@ -6,8 +6,8 @@ from dataclasses import field, replace
 import numpy as np
 
 from ai import Progress, part_of
+from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
-from ai.chances.fetch import check_size, why_estimated
 from ai.loadouts.inventory import Inventory, Listing, read_dice
 from ai.solution.grid import steps
 from farkle.errors import BadInput

@@ -5,43 +5,29 @@ from dataclasses import dataclass
 from typing import cast
 
 from ai import Progress
+from ai.chances import contest
 from ai.players.builtin import Solved
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import choose
 from farkle.game.state import State, new_game
 from farkle.game.turn_order import contenders
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
+from farkle.rulebook.rules import Rules
 
 
 def _start(rules: Rules, players: int, loadouts: Sequence[Loadout]) -> State:
     return new_game(rules, [str(seat) for seat in range(players)], loadouts=loadouts)
 
 
-def _is_usual(rules: Rules, loadouts: Sequence[Loadout]) -> bool:
-    """Can the questions below be answered without loading numpy?"""
-    return not unknown_to(rules, FIRST_KEYS) and not any(loadouts)
-
-
 def is_exact(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> bool:
     """Is such a game solved, rather than approximated?"""
-    if players != 2 or _is_usual(rules, loadouts):
-        return players == 2 and not rules.rounds
-    from ai.chances.fetch import why_estimated
-
-    return why_estimated(_start(rules, players, loadouts)) is None
+    return players == 2 and contest.why_estimated(_start(rules, players, loadouts)) is None
 
 
 def check_size(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> None:
     """Raises BadInput, with the estimate, if the game is too large to solve."""
-    if players > 1 and _is_usual(rules, loadouts):
-        from ai.solution.grid import check, starting_grid
-
-        check(starting_grid(rules, players))
-    elif players > 1:
-        from ai.chances import fetch
-
-        fetch.check_size(_start(rules, players, loadouts))
+    if players > 1:
+        contest.check_size(_start(rules, players, loadouts))
 
 
 def prepare(

@@ -231,14 +231,6 @@ class TurnGraph:
         scores = np.bincount(self.throws.node, self.throws.chances, len(self.nodes))
         return np.where(scores > 1 - 1e-13, 0, 1 - scores)
 
-    def classes(self, node: int) -> list[tuple[float, tuple[int, ...]]]:
-        """A node's scoring throws: the chance of each class, and the edges that it offers."""
-        here = self.throws.node == node
-        rows = zip(
-            self.throws.chances[here].tolist(), self.throws.offered[here].tolist(), strict=True
-        )
-        return [(chance, tuple(edge for edge in row if edge != NO_EDGE)) for chance, row in rows]
-
     @cached_property
     def _blocks(self) -> tuple[list[Array], Array, Array, Array]:
         """The throws in blocks of about equally many edges, so that little is padding; then each
@@ -297,8 +289,7 @@ def _keeps(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None) 
 _graph = lru_cache(maxsize=256)(TurnGraph)
 
 
-def turn_graph(rules: Rules, loadout: Loadout = (), room: int | None = None) -> TurnGraph:
+def turn_graph(rules: Rules, loadout: Loadout = ()) -> TurnGraph:
     """Games that differ only in what happens between turns share one."""
     keys = ("dice", "add_to_triple", "toxic", "keep_all", "scoring")
-    graph = _graph(Rules(**{key: getattr(rules, key) for key in keys}), unnamed(loadout), None)
-    return graph if room is None else graph.within(room)
+    return _graph(Rules(**{key: getattr(rules, key) for key in keys}), unnamed(loadout), None)

@@ -232,6 +232,8 @@ _solved_turn = lru_cache(maxsize=128)(TurnValues)
 def best_turn(
     rules: Rules, minimum: int = 0, cost: float = 0, one_by_one: int = QUICK
 ) -> TurnValues:
+    if not knows(rules):
+        raise ValueError("Only the tables on the turn graph know these rules.")
     return _solved_turn(within_a_turn(rules), minimum, cost, one_by_one)
 
 

@@ -84,6 +84,17 @@ def _chance_of_reaching(rules: Rules, minimum: int) -> float:
     return chance[ceil(minimum / step), rules.dice]
 
 
+def _out_of_reach(rules: Rules, minimum: int) -> bool:
+    """The first few throws settle nearly every case, at a small part of the cost."""
+    chance = 0.0
+    for dice, ways in throws(rules.dice):
+        if any(paid.points >= minimum for paid in keeps(rules, dice).values()):
+            chance += ways / 6**rules.dice
+        if chance >= 1 / LONGEST_ODDS:
+            return False
+    return _chance_of_reaching(rules, minimum) < 1 / LONGEST_ODDS
+
+
 def playable(rules: Rules) -> Rules:
     """The same rules, or BadInput if they contradict each other or a game could never end."""
     if fault := _fault(rules):
@@ -125,7 +136,9 @@ def _adds_something(rules: Rules, face: int) -> bool:
 
 def _endless(rules: Rules) -> str | None:
     first_throws = [dice for dice, _ in throws(rules.dice)]
-    if not _choices(rules, rules.dice) or all(is_farkle(rules, dice) for dice in first_throws):
+    hands = (worth(rules, dice) for n in range(1, rules.dice + 1) for dice, _ in throws(n))
+    pays = any(paid and not paid.wins for paid in hands)
+    if not pays or all(is_farkle(rules, dice) for dice in first_throws):
         return "Nothing scores under these rules, so a game could never end."
     if rules.hot_dice == "must" and not _one_pass(rules, rules.dice)[0]:
         return (
@@ -136,7 +149,7 @@ def _endless(rules: Rules) -> str | None:
         return "No throw can farkle under these rules, so a turn need never end."
     key = "opening" if rules.opening > rules.bank_minimum else "bank_minimum"
     minimum = max(rules.opening, rules.bank_minimum)
-    if minimum and _chance_of_reaching(rules, minimum) < 1 / LONGEST_ODDS:
+    if minimum and _out_of_reach(rules, minimum):
         return (
             f"Fewer than 1 turn in {LONGEST_ODDS:,} can reach {key} = {minimum:,}, "
             f"so {'nobody would score' if rules.rounds else 'a game would never end'}. Lower it."

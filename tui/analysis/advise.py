@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ai.chances.fetch import check_size
+from ai.chances.contest import check_size
 from ai.coaching.reasons import percent
 from ai.coaching.results import RankedMove, Recommendation, advise
 from farkle.game.notation import spell, spell_lettered

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ai.chances.fetch import why_estimated
+from ai.chances.contest import why_estimated
 from ai.chances.outlook import Outlook, outlook
 from ai.chances.overview import Map, win_map
 from farkle.errors import BadInput

@@ -87,8 +87,8 @@ class Coach:
 
     async def chart(self, state: State) -> None:
         def work() -> tuple[tuple[float, ...], bool]:
+            from ai.chances.contest import why_estimated
             from ai.chances.everyone import win_chances
-            from ai.chances.fetch import why_estimated
 
             return win_chances(state, self.progress), why_estimated(state) is None
 

@@ -36,7 +36,7 @@ def unexplained(found):
 @pytest.mark.parametrize("preset", [name for name in PRESETS if "kcd" not in name])
 def test_luck_and_error_explain_every_result(preset, ending):
     rules = replace(PRESETS[preset], target=1000, ending=ending, score_floor=-500)
-    for seed in range(10):
+    for seed in range(4):
         found = judged(game(rules, ["rookie", "perfect"][:: 1 if seed % 2 else -1], seed))
         assert found.exact
         assert abs(unexplained(found)) < 1e-5

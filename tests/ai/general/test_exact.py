@@ -7,8 +7,8 @@ import pytest
 from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
+from ai.chances.contest import why_estimated
 from ai.chances.everyone import win_chances
-from ai.chances.fetch import why_estimated
 from ai.chances.plans import plan
 from ai.general import solve
 from ai.general.kernel import play_compiled

@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from ai.chances import cache
+from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
-from ai.chances.fetch import Solutions, check_size, why_estimated
+from ai.chances.fetch import Solutions
 from ai.chances.overview import fair_head_start, win_table
 from ai.chances.plans import Planner, plan
 from ai.general import kernel, solve

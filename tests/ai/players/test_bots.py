@@ -38,8 +38,10 @@ def play(rules, names, seed):
 
 @pytest.mark.parametrize("name", [name for name in PRESETS if "kcd" not in name])
 def test_400_games_of_three_bots_end(name):
-    rules = PRESETS[name]
+    """Most are short, since it is at the opening and the ending that games differ."""
+    whole, short = PRESETS[name], replace(PRESETS[name], target=min(PRESETS[name].target, 1500))
     for seed in range(400):
+        rules = whole if seed < 20 else short
         final = play(rules, list(islice(cycle(NAMES), seed % 5, seed % 5 + 3)), seed)
         assert final.players[final.winners[0]].score >= rules.target
 

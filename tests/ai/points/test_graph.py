@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ai.points.graph import FULL, turn_graph
+from ai.points.graph import FULL, NO_EDGE, turn_graph
 from farkle import Keep, Roll, apply, legal_actions, load_rules, new_game
 from farkle.game.state import changed
 from farkle.rulebook.dice import SIDES, Die
@@ -45,7 +45,11 @@ def test_a_node_offers_what_the_engine_does(data):
     state = changed(new_game(rules, "AB", loadouts=[loadout]), dice_left=len(dice), sets=sets)
     expected = by_the_engine(graph, changed(state, aside=aside))
     assert graph.farkle[node] == pytest.approx(expected.pop(frozenset(), 0))
-    classes = {frozenset(graph.edges[n] for n in edges): p for p, edges in graph.classes(node)}
+    classes = {
+        frozenset(graph.edges[n] for n in edges if n != NO_EDGE): chance
+        for at, chance, edges in zip(*graph.throws, strict=True)
+        if at == node
+    }
     assert classes == pytest.approx(expected)
 
 
@@ -60,5 +64,5 @@ def test_equal_dice_share_their_nodes():
 def test_with_little_room_keep_all_takes_the_best_that_fits():
     rules = load_rules("classic", ["dice=2", "keep_all=true", "exact_finish=true"])
     assert set(turn_graph(rules).points) == {50, 100, 150, 200}
-    assert set(turn_graph(rules, room=100).points) == {50, 100}
-    assert turn_graph(rules, room=50).farkle[FULL] == pytest.approx(25 / 36)
+    assert set(turn_graph(rules).within(100).points) == {50, 100}
+    assert turn_graph(rules).within(50).farkle[FULL] == pytest.approx(25 / 36)

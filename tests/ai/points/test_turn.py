@@ -129,3 +129,8 @@ def test_each_dilemma_holds_at_both_ends_of_its_stakes():
             state = State(rules, (Player("Ann"),), dilemma.dice, stake=stake, showing=dice)
             best = max(legal_actions(state), key=lambda move: expected_points(state, move))
             assert best == Keep(dilemma.keep)
+
+
+def test_a_rule_that_the_plain_table_does_not_know_is_refused_and_not_ignored():
+    with pytest.raises(ValueError, match="turn graph"):
+        best_turn(load_rules("classic", ["add_to_triple=true"]))
