@@ -1,5 +1,7 @@
 """Every limit that one end holds the other to, and the tools that measure time for them."""
 
+import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -75,21 +77,34 @@ class Allowances:
         return self._kept[address]
 
 
+def since_boot() -> float:
+    """Counts the time for which the computer sleeps, as `monotonic` does on Windows alone."""
+    if sys.platform == "win32":
+        return time.monotonic()
+    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
+
+
 class Awake:
     """A clock that stands still while this process is suspended, so that on waking it does not
     blame others for its own silence. It must be read at least once every `beat` seconds."""
 
     def __init__(self, clock: Clock, beat: float) -> None:
         self.beat = beat
-        self.longest_gap = 0.0  # between two readings
+        self._longest_gap = 0.0
         self._clock, self._read, self._now = clock, clock(), 0.0
 
     def __call__(self) -> float:
         before, self._read = self._read, self._clock()
         gap = self._read - before
         self._now += min(gap, 1.25 * self.beat)
-        self.longest_gap = max(self.longest_gap, gap)
+        self._longest_gap = max(self._longest_gap, gap)
         return self._now
+
+    def slept(self) -> float:
+        """The longest time between two readings, since this was last asked."""
+        self()
+        gap, self._longest_gap = self._longest_gap, 0.0
+        return gap
 
 
 class Stopwatch:

@@ -116,6 +116,7 @@ class Start:
             save=self._save,
             pace=self._asked_pace,
             any_name=not players,
+            asks_for_seat=at_a_terminal(),
             make_bot=self._bot,
             loadout=next(iter(self._loadouts), None),
         )

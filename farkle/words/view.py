@@ -137,6 +137,8 @@ def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
 
 
 def _next_game(lobby: Lobby) -> tuple[Line, ...]:
+    if not (lobby.members or lobby.waiting):  # as for a guest who is yet to hear from the table
+        return ()
     names = listed([*(member.name for member in lobby.members), *lobby.waiting])
     lines = [line("Next game: ", "prompt", (f"{title(lobby.rules)}, for {names}.", ""))]
     if lobby.votes:

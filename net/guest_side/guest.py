@@ -103,7 +103,7 @@ class Guest:
         self._tally = (backup.night.tally if backup else Tally()).including(table)
         self._plays_as: dict[str | None, str | None] = {}  # by game
         self._asking_since: float | None = None
-        self._offered = False  # has been told that it can take over
+        self.offered = False  # has been told that it can take over
 
     @property
     def table(self) -> Table | None:
@@ -281,7 +281,8 @@ class Guest:
         if not self.link and now - self._lost_at > _OFFER_AFTER:
             self._offer_the_table("The host does not answer. If they are gone for good, type host.")
         self._send_chat()
-        return min(self._now.beat, 0.25) if self._outbox else self._now.beat
+        soon = self._outbox or (self.can_take_over and not self.offered)
+        return min(self._now.beat, 0.25) if soon else self._now.beat
 
     # The host's messages. Each handler returns what the message costs against the rate limit.
 
@@ -298,7 +299,7 @@ class Guest:
         self._timeout = max(message.timeout, 0.1)
         self._now.beat = min(self._timeout / 6, 2)
         self.seated = self.ever_seated = True
-        self._seated_at, self._asking_since, self._offered = self._now(), None, False
+        self._seated_at, self._asking_since, self.offered = self._now(), None, False
         self._tell(Refresh())
         return 1
 
@@ -387,8 +388,8 @@ class Guest:
         self._offer_the_table("To keep the table going without them, type host.")
 
     def _offer_the_table(self, news: str) -> None:
-        if self.can_take_over and not self._offered:
-            self._offered = True
+        if self.can_take_over and not self.offered:
+            self.offered = True
             self._tell(Notice(news, warning=not self.over))
 
     def _handed_over(self, handover: protocol.Handover) -> None:

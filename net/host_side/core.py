@@ -128,6 +128,7 @@ class HostCore:
     # From the network, the bots and the clock.
 
     def received(self, peer: Peer, data: bytes) -> None:
+        self._notice_sleep()
         self.connections.read(peer, data, self._handle)
 
     def bot_moved(self, job: Job, move: Decision) -> None:
@@ -138,11 +139,8 @@ class HostCore:
         """Do what is due, and return the most seconds that may pass before the next call."""
         if self.closed:
             return self._now.beat
+        self._notice_sleep()
         connections, roster, now = self.connections, self.roster, self._now()
-        if self._now.longest_gap > connections.timeout / 2:
-            self._now.longest_gap = 0
-            if self.succession.present or self.succession.absent:
-                self.succession.woke(min(TIME_TO_REDIAL, connections.timeout))
         if now >= self._sweep_at:
             self._sweep_at = now + self._now.beat
             connections.sweep()
@@ -164,6 +162,15 @@ class HostCore:
             waits.append(max(0, self._roll_call_at - now))
         return min(waits)
 
+    def _notice_sleep(self) -> None:
+        connections, succession = self.connections, self.succession
+        if self._now.slept() > connections.timeout / 2 and (
+            succession.present or succession.absent
+        ):
+            succession.woke(min(TIME_TO_REDIAL, connections.timeout))
+            for peer in connections.welcomed():  # to learn which of them are still there
+                connections.ping(peer)
+
     # The game.
 
     @property
@@ -182,7 +189,8 @@ class HostCore:
             if peer.welcomed:
                 self._move(peer, move)
         roster, games = self.roster, self.games
-        if not self.table and len(roster.players) == games.options.seats and not roster.who("away"):
+        seated = sum(not player.left for player in roster.players)
+        if not self.table and seated == games.options.seats and not roster.who("away"):
             self._deal(self.night.first, strict=False)
         wait = games.referee.step() if games.referee and not self._stopped else None
         return [] if wait is None else [wait]
@@ -224,6 +232,15 @@ class HostCore:
             paused = PAUSED.format("you type" if person.host else "the host types")
             raise IllegalAction(paused if self.night.paused else "The table is not open yet.")
         referee.play(person, entry, number, auto=auto)
+
+    def _rename(self, person: Person, name: str) -> None:
+        if self.games.playing:  # it is a move, and would part this copy from a guest's longer one
+            self._open_for_play()
+        self._seating.rename(person, name)
+
+    def _open_for_play(self) -> None:
+        if self.closed or self.succession.gathering:
+            raise IllegalAction("The guests are still coming back. Try again in a few seconds.")
 
     # What guests are told.
 
@@ -293,7 +310,7 @@ class HostCore:
             case protocol.Say(text) if said := one_line(text):
                 self._chat.chat(Chat(person.name, said), person.peer)
             case protocol.Name(name):
-                self._seating.rename(person, name)
+                self._rename(person, name)
             case protocol.Sit() | protocol.Watch():
                 self._seating.want_seat(person, isinstance(message, protocol.Sit))
             case protocol.Vote(wish):
@@ -368,7 +385,8 @@ class HostCore:
                     self.connections.drop(other)
             games.count_result()
             self.night.dealt = copy.dealt
-            games.set_rules(later.setup.rules)
+            if later.setup.id != self.night.tally.last:  # else the next game's rules are newer
+                games.set_rules(later.setup.rules)
             self._begin(later)
             self._chat.news(f"The table has caught up with a later game, from {name}'s copy.")
         self._follow(peer, hello)

@@ -50,7 +50,7 @@ class Games:
         self.now = Stopwatch(now)  # for the turn clock and the grace
         self.referee: Referee | None = None
         self.people: Sequence[Person] = ()  # by seat
-        self.played = False  # has this host dealt or moved, since it took the table up?
+        self.played = True  # False from reopening a table until the next deal or move
         self._roster, self._feed, self._chat = roster, feed, chat
         self._roller, self._tell = roller, tell
         self.set_rules(rules)

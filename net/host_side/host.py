@@ -233,7 +233,7 @@ class Host(HostCore):
         self.wake()
 
     def rename(self, name: str) -> None:
-        self._seating.rename(self.roster.host, name)
+        self._rename(self.roster.host, name)
         self.wake()
 
     def want_seat(self, wanted: bool) -> None:
@@ -266,10 +266,6 @@ class Host(HostCore):
         """The host's word to deal ends the wait for guests, unless a copy is on its way."""
         self.succession.expect_nobody()
         self._open_for_play()
-
-    def _open_for_play(self) -> None:
-        if self.closed or self.succession.gathering:
-            raise IllegalAction("The guests are still coming back. Try again in a few seconds.")
 
     def _changed(self, news: str) -> None:
         self._store.remember()

@@ -59,6 +59,8 @@ class Seating:
             connections.dismiss(peer, found)
             return None
         news = self._return_of(found) if person else self._arrival_of(found)
+        if person and hello.loadout:
+            news = f"{news} {self._change_dice(found, hello)}".strip()
         if found.peer:
             connections.refuse(self._detach(found), "replaced")
         found.peer, found.covered, found.left = peer, False, False
@@ -84,6 +86,8 @@ class Seating:
         games = self._games
         table = games.table if person in games.people and games.playing else None
         needed = record.version(table) if table else games.version
+        if hello.loadout or (not (person or hello.watch) and any(games.night.loadouts[:1])):
+            needed = max(needed, 2)
         return Refused("version", needed) if hello.highest < needed and not peer.phone else None
 
     def _newcomer(self, hello: Hello) -> Person | Refused:
@@ -112,6 +116,14 @@ class Seating:
                 "or ask the host to give --guest-dice."
             )
         return parse_loadout(hello.loadout, self._games.rules)
+
+    def _change_dice(self, person: Person, hello: Hello) -> str:
+        try:
+            loadout = self._loadout(hello)
+        except BadInput as error:
+            return f"Their dice stay as they were. {one_line(str(error))}"
+        changed, person.loadout = loadout != person.loadout, loadout
+        return "They bring other dice, for the next game." if changed else ""
 
     def _arrival_of(self, person: Person) -> str:
         if not person.watching:

@@ -38,7 +38,7 @@ class Succession:
         self._now, self._stamp = now, stamp
         self._juniors: set[str] = set()  # have been guests in this term
         self._expected: set[str] = set()
-        self._until = 0.0
+        self._until = self._woke_at = 0.0
         self._night.term = stamp(self._night.term)
 
     @property
@@ -85,6 +85,7 @@ class Succession:
         """The table may have a new host by now, so this one starts again as the junior."""
         self._night.term = self._stamp(self._night.term)
         self._juniors.clear()
+        self._woke_at = self._now()
         self.gather([self._pin], seconds)  # itself: it waits the whole time
 
     @property
@@ -144,7 +145,9 @@ class Succession:
 
     @property
     def heard(self) -> bool:
-        return not self.gathering and any(person.peer for person in self._roster.everyone)
+        """A connection from before a sleep may have been given up long ago at its other end."""
+        peers = (person.peer for person in self._roster.everyone if person.peer)
+        return not self.gathering and any(peer.heard >= self._woke_at for peer in peers)
 
     def term_for(self, pin: str) -> int:
         """To a former guest, this host is the earlier one, however their clocks differ."""

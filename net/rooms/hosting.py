@@ -24,6 +24,7 @@ from farkle.storage.saver import RoomSaves
 from net.codes import SECRET_BYTES, LobbyId, new_room_code
 from net.host_side.host import Host
 from net.host_side.roster import Roster
+from net.limits import since_boot
 from net.protocol import VERSION, Contact, Look, Night, SavedPerson, Summary
 from net.room import HostOptions, Lobby, in_range
 from net.rooms.listener import Listener
@@ -85,7 +86,7 @@ class Hosting:
             nonce=private.nonce,
             secret=private.secret,
             roller=roller,
-            clock=time.monotonic,
+            clock=since_boot,
             store=self,
             tell=room.tell,
             night=private.night,

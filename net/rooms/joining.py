@@ -58,6 +58,7 @@ class Joining:
         wanted: Path | None,
     ) -> None:
         self.spare_names: list[str] = []  # to try in turn, if the name is taken
+        self.asks_for_seat = False  # of an absent namesake, before it tries those
         self.ticker = Ticker(self._tick)
         self._room, self._saves, self._private, self._wanted = room, saves, private, wanted
         self._code = parse_code(private.code)
@@ -191,6 +192,8 @@ class Joining:
             raise FarkleError("That host's farkle is too old to join by address. Use the lobby ID.")
         if self.guest.failure or not (self.guest.ever_seated or self.guest.asking):
             raise FarkleError(self.guest.failure or join_errors.not_a_table(code.ip, code.port))
+        if self._private.loadout and self.guest.seated and self.guest.highest < 2:
+            self._room.warn("That host's farkle is too old for --loadout: you have ordinary dice.")
 
     def _new_guest(self, table: Table | None) -> Guest:
         private, tell = self._private, self._room.tell
@@ -313,7 +316,8 @@ class Joining:
             with suppress(OSError):
                 self._standby = ports.reserve(self._confined_to, private.port)
                 private.port = self._standby.getsockname()[1]
-        guest.patience = 0 if self.spare_names and self._opening else self._room.patience
+        moves_on = self.spare_names and self._opening and not self.asks_for_seat
+        guest.patience = 0 if moves_on else self._room.patience
         return Hello(
             VERSION,
             guest.name,

@@ -46,6 +46,7 @@ def resume(
     usual: HostOptions | None = None,
 ) -> NetworkRoom:
     """`name` and the `usual` options stand in for a private file that is lost."""
+    _check_given(pace, address)
     early: list[str] = []  # the file is read before there is a room to tell
     room: HostRoom | GuestRoom | None = None
     path = latest_save(path, early.append)
@@ -76,6 +77,7 @@ def reopen_lobby(
     private: HostFile, make_bot: MakeBot, pace: float | None, address: str | None, save: Path | None
 ) -> NetworkRoom:
     """A table that was cut off before its first game."""
+    _check_given(pace, address)
     _check_host(private, None, pace, address)
     room = HostRoom(next_rules(private.night, Rules()), private, make_bot, fair_roller, save)
     room.go_on_with(None, None, ())
@@ -170,14 +172,18 @@ def _in_place_of_the_lost(
     return private
 
 
+def _check_given(pace: float | None, address: str | None) -> None:
+    """Apart from the private file, which must not be blamed for them."""
+    if chosen := checked_options(HostOptions(address=address, pace=pace or 0)).address:
+        check_own(chosen)
+
+
 def _check_host(
     private: HostFile, table: Table | None, pace: float | None, address: str | None
 ) -> None:
     options = private.options if pace is None else replace(private.options, pace=pace)
     private.options = checked_options(replace(options, address=address or options.address))
     private.ip = private.ip and parse_ip(private.ip)
-    if address and private.options.address:
-        check_own(private.options.address)
     names = {player_name(each.plays_as or each.name) for each in private.holders}
     seated = not table or table.state.over or names >= {seat.name for seat in table.setup.seats}
     if not (seated or private.night.term) or sum(each.host for each in private.holders) != 1:

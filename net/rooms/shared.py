@@ -122,7 +122,8 @@ class SharedRoom(NetworkRoom):
 
     @property
     def can_take_over(self) -> bool:
-        return isinstance(self._side, Joining) and self._side.guest.can_take_over
+        side = self._side
+        return isinstance(side, Joining) and side.guest.offered and side.guest.can_take_over
 
     # Opening, changing sides and closing.
 
@@ -326,8 +327,10 @@ class GuestRoom(SharedRoom):
         any_name: bool = False,
         make_bot: MakeBot = _no_bots,
         loadout: str | None = None,
+        asks_for_seat: bool = False,
     ) -> Self:
-        """`any_name`: the name is only a default, so it may be numbered if it is taken."""
+        """`any_name`: the name is only a default, so it may be numbered if it is taken.
+        `asks_for_seat`: but not if its owner is absent, since this may be them."""
         if loadout and len(loadout) > limits.NOTICE_LENGTH:
             raise BadInput(f"A guest's --loadout holds up to {limits.NOTICE_LENGTH} characters.")
         private = GuestFile(
@@ -340,6 +343,7 @@ class GuestRoom(SharedRoom):
         if not (save and guest_file(save)):  # it may be this very game: `open` finds out
             check_free(save)
         room = cls(private, None, save, pace, make_bot)
+        room._joining.asks_for_seat = asks_for_seat
         while any_name and len(names := room._joining.spare_names) < MOST_SEATS:
             names.append(unused_name(private.name, [private.name, *names]))
         return room

@@ -53,7 +53,6 @@ class PlainScreen:
         if network := session.network:
             for line in lobby.ways_in(network):
                 self._once(line.plain, line.plain)
-            self._once("gone", session.view.status.plain if network.can_take_over else None)
         if room.table:
             self._tell_game(room.table)
         elif network and (names := [member.name for member in network.lobby.members]):

@@ -6,6 +6,7 @@ import pytest
 
 from farkle import BadInput, IllegalAction, load_rules
 from farkle.rulebook.dice import Die
+from net.protocol import Contact
 from tests.net.rig import HostRig, Line, line
 
 NEW = {"highest": 2}
@@ -230,3 +231,57 @@ def test_a_sleeping_phone_gets_the_turn_clock_and_then_stalls_nobody():
     rig.wait(2)
     rig.bank()
     assert (rig.state.player.name, rig.presence("Bob")) == ("Ann", "covered")
+
+
+def test_a_host_that_has_slept_claims_only_the_guests_who_answer_again():
+    rig = HostRig(seats=2)
+    bob, succession = rig.join("Bob"), rig.host.succession
+    succession.note(Contact("c" * 24, "192.168.1.3", 9313))
+    assert succession.heard
+    bob.awake = False
+    rig.now += 3600
+    rig.host.received(rig.connect().peer, b"")  # a rival may speak before any timer rings
+    assert not succession.heard
+    rig.wait(4)
+    assert not succession.gathering and not succession.heard
+    bob.awake = True
+    rig.tick()
+    assert succession.heard
+
+
+def test_a_new_table_asks_nobody_for_a_game():
+    rig = HostRig()
+    rig.host.succession.note(Contact("c" * 24, "192.168.1.3", 9313))
+    rig.host._prover = lambda proof: proof
+    guest = rig.join("Bob", proof="c" * 24, game="invented", dealt=5, **NEW)
+    assert guest.got("welcome") and not guest.got("fetch")
+
+
+def test_no_new_name_is_written_while_a_guest_may_have_more_moves():
+    rig = HostRig(seats=2)
+    bob, table = rig.join("Bob", **NEW), rig.host.table
+    rig.host.succession.gather(["c" * 24], 3)
+    bob.say("name", name="Zed")
+    with pytest.raises(IllegalAction, match="still coming back"):
+        rig.host.rename("Anna")
+    assert table.number == 1 and "still coming back" in notes(bob)
+    rig.wait(4)
+    rig.host.rename("Anna")
+    assert table.number == 2
+
+
+def test_a_guest_who_comes_back_with_other_dice_has_them_in_the_next_game():
+    rig, bob = won_by_ann("Bob", guest_dice=True)
+    rig.join("Bob", token=bob.token, loadout="no such die", **NEW)
+    assert "Their dice stay as they were" in rig.notices
+    rig.join("Bob", token=bob.token, loadout="weighted", **NEW)
+    assert "They bring other dice" in rig.notices
+    rig.host.again()
+    assert [len(seat.loadout) for seat in rig.host.table.seats] == [6, 0]
+
+
+def test_an_old_guest_is_not_given_weighted_dice_that_it_could_not_play():
+    rig = HostRig(seats=1)
+    rig.host.want_seat(False)
+    rig.host.night.loadouts = [(Die("Loaded", (2, 1, 1, 1, 1, 1)),) * 6]
+    assert rig.join("Old").refusal == "version" and rig.host.night.loadouts

@@ -3,16 +3,22 @@
 import asyncio
 import json
 import shutil
+import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace as changed
 
 from ai.players.registry import make_bot
 from farkle import FarkleError, IllegalAction, load_rules
 from farkle.game.actions import Fresh
 from farkle.storage import record, saver, store
 from farkle.storage.catalogue import parse_loadout
+from farkle.words.view import view
+from farkle.words.viewer import viewer_of
+from net.host_side.host import Host
 from net.rooms import resuming
 from net.transport import addresses, tls
 from net.transport.addresses import Interface
@@ -264,3 +270,89 @@ async def test_the_stored_version_2_table_is_resumed_and_finished(rooms, tmp_pat
         everyone.append(await rooms.resume(save))
     await finish(*everyone)
     assert [room.tally.games for room in everyone] == [2, 2]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there every clock counts a sleep")
+@in_a_loop
+async def test_a_host_notices_a_sleep_that_the_event_loop_does_not(rooms, monkeypatch):
+    ann, _ = await table_of(rooms, "Bob")
+    term, clock = ann.host.night.term, time.clock_gettime
+    monkeypatch.setattr(time, "clock_gettime", lambda which: clock(which) + 3600)
+    ann.host.tick()
+    assert ann.host.succession.gathering and ann.host.night.term > term
+
+
+@in_a_loop
+async def test_nobody_is_invited_to_take_over_during_a_handover(rooms):
+    ann, bob, cy = await table_of(rooms, "Bob", "Cy", moves=1e9, rules=SHORT)
+    invited, next_games = [], []
+
+    def look(_):
+        invited.extend(room.name for room in (ann, cy) if room.can_take_over)
+        next_games.extend(view(ann.rules, ann.table, viewer_of(ann)).next_game)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("net.guest_side.guest._OFFER_AFTER", 90)  # however busy this machine is
+        ann.listen(look)
+        cy.listen(look)
+        ann.host.hand_over("Bob")
+        await until(lambda: bob.hosting and cy.connected and ann.connected and not ann.hosting)
+    assert not invited and all("Bob" in line.plain for line in next_games)
+
+
+@in_a_loop
+async def test_a_host_who_missed_the_last_game_keeps_the_next_games_rules(rooms):
+    ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT)
+    ann.host.set_rules(load_rules("classic", target=700))
+    cy = await rooms.join(ann, "Cy")
+    ann.host.hand_over("Cy")
+    await until(lambda: cy.hosting and cy.table and bob.connected)
+    assert (cy.lobby.rules.target, cy.tally.games) == (700, 1)
+
+
+@in_a_loop
+async def test_a_lost_hosts_seat_does_not_count_towards_starting(rooms):
+    ann = await rooms.host(seats=3)
+    bob = await rooms.join(ann)
+    await until(lambda: bob._side.guest.can_host)
+    await stop(ann, bob)
+    await bob.take_over()
+    await rooms.join(bob, "Cy")
+    assert bob.table is None
+    await rooms.join(bob, "Di")
+    assert [seat.name for seat in bob.table.seats] == ["Bob", "Cy", "Di"]
+
+
+@in_a_loop
+async def test_at_a_terminal_a_default_name_asks_for_its_absent_owners_seat(rooms):
+    ann, bob = await table_of(rooms, "Bob")
+    await stop(ann, bob)
+    await bob.take_over()
+    usual = {"any_name": True, "asks_for_seat": True, "patience": 60}
+    ann, namesake = await rooms.join(bob, "Ann", **usual), await rooms.join(bob, "Bob", **usual)
+    bob.host.let_in("Ann")
+    await until(lambda: ann.table)
+    assert (ann.mine, namesake.name) == ({0}, "Bob 2")
+
+
+@pytest.mark.parametrize("address", ["banana", "203.0.113.5"])
+@in_a_loop
+async def test_a_wrong_address_is_not_blamed_on_the_private_file(rooms, address):
+    everyone = await table_of(rooms, "Bob")
+    for room in everyone:
+        await room.close(leaving=False)
+    for room in everyone:
+        with pytest.raises(FarkleError, match=address) as refusal:
+            await rooms.resume(room.saved_at, address=address)
+        assert "private" not in str(refusal.value)
+
+
+@in_a_loop
+async def test_a_guest_is_told_that_an_old_host_ignores_its_dice(rooms, monkeypatch):
+    monkeypatch.setattr("net.protocol.HIGHEST", 1)
+    greet = Host._greet
+    monkeypatch.setattr(
+        Host, "_greet", lambda host, peer, hello: greet(host, peer, changed(hello, loadout=None))
+    )
+    bob = await rooms.join(await rooms.host(), loadout="weighted")
+    assert "too old for --loadout" in " ".join(bob.notices)
