@@ -116,7 +116,11 @@ def _leave_on_signals(session: Session) -> set[int]:
 
     def catch(number: int) -> None:
         caught.add(number)
-        session.leave()
+        # Only in plain mode is it Ctrl-C: the full screen reads that as a key.
+        if number == signal.SIGINT and session.look.plain:
+            session.quit()
+        else:
+            session.leave()
 
     for number in _SIGNALS:
         if signal.getsignal(number) == signal.SIG_IGN and number != signal.SIGINT:

@@ -10,3 +10,4 @@ class Mode(NamedTuple):
     commands: tuple[str, ...]
     ending: tuple[str, ...] = ()  # in place of the usual summing-up
     practice: bool = False  # its dice are set, so it is not saved and breaks no record
+    cost_of_auto: str = ""  # a warning, where a bot's moves would make the game count for less

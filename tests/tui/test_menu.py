@@ -18,11 +18,12 @@ def test_a_newcomer_is_asked_once_and_comes_back_to_a_menu_that_remembers():
         terminal.see("against the solved bot: classic rules, to 4,000")
         answer(terminal, ("Pick with", "custom"), ("Which rules", "zilch"), ("Play to", ESC))
         answer(terminal, ("Which rules", "box"), ("Play to", "5k"), ("Against whom", "friends"))
-        answer(terminal, ("Player 1", "Ann, Bob"), ("Player 3", ""), ("Add a bot", "rookie"))
+        answer(terminal, ("Player 1", "Ann, Bob and Cy"), ("Player 4", ""))
+        answer(terminal, ("Add a bot", "rookie"))
         answer(terminal, ("Add a bot", ""), ("the coach", ""))
         terminal.see("Rookie")
         terminal.enter("quit")
-        terminal.see("Ann, Bob and the rookie bot: box rules, to 5,000")
+        terminal.see("Ann, Bob, Cy and the rookie bot: box rules, to 5,000")
         terminal.press(ESC)
         assert terminal.exit_status() == 0
     assert load_config().name == "Ann"

@@ -39,7 +39,7 @@ def test_a_network_save_without_its_keys_is_passed_over(farkle, home):
 def test_on_one_computer_the_hosts_copy_is_resumed_before_the_guests(farkle, home):
     with game_under_way() as players:
         for player in players:
-            player.press("\x04")
+            player.press("\x04\x04")
             assert player.exit_status() == 0
     for private in home.glob("saves/*.private"):
         if '"guest"' in private.read_text():

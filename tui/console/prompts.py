@@ -101,6 +101,8 @@ def _with_names(out: Output, rules: Rules, names: list[str], answer: str) -> lis
                 f"{quoted(answer)} looks like a turn's total. End the names with an empty line "
                 "first; or, if it is a name, give it with --player."
             )
+        if "," in answer and sys.stdin.isatty():  # a list, where "Mum and Dad" alone is a team
+            answer = re.sub(r" (and|&) (?=[^,]*$)", ",", answer)
         given = [*names, *map(new_name, filter(str.strip, answer.split(",")))]
         return [player.name for player in new_game(rules, given).players]
     except BadInput as error:

@@ -89,22 +89,32 @@ class PlainScreen:
         self.refresh()
         if not self._listening:
             return
-        if sys.platform == "win32" and not sys.stdin.isatty():
+        await (self._read_typing() if sys.stdin.isatty() else self._read_script())
+
+    async def _read_typing(self) -> None:
+        session = self._session
+        while not session.finished.done():
+            if (line := await in_background(read_line)) is None:  # Ctrl-D
+                await session.until(lambda: session.records is not None)
+                session.quit()
+            elif not line.strip() and session.view.phase == "throw":
+                session.spawn(commands.obey(session, "throw"))
+            else:
+                session.spawn(commands.obey(session, line))
+
+    async def _read_script(self) -> None:
+        session = self._session
+        if sys.platform == "win32":
             await in_background(_load_libraries)  # it takes seconds, and guests may be knocking
         while (line := await in_background(read_line)) is not None:
-            if sys.stdin.isatty():
-                if not line.strip() and session.view.phase == "throw":
-                    line = "throw"
-                session.spawn(commands.obey(session, line))
-            else:
-                await self._its_turn(line)
-                await session.until(lambda: session.records is not None)
-                await commands.obey(session, line)
+            await self._its_turn(line)
+            await session.until(lambda: session.records is not None)
+            await commands.obey(session, line)
             if session.finished.done():
                 return
-        if session.auto and not sys.stdin.isatty():
+        if session.auto:
             await session.until(lambda: session.over)
-        elif not sys.stdin.isatty():
+        else:
             await self._its_turn("quit")
         await session.until(lambda: session.records is not None)
         session.leave()

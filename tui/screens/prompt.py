@@ -50,7 +50,7 @@ class Prompt(Completer):
         keys.add(Keys.BracketedPaste)(self._paste)
         keys.add(Keys.Any, filter=Condition(lambda: self.held))(self._paste)
         for key in ("c-c", "c-d"):
-            keys.add(key)(lambda event: self._session.leave())
+            keys.add(key)(lambda event: self._session.quit())
         keys.add("c-z")(lambda event: event.app.suspend_to_background())
         for key, rows in {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}.items():
             keys.add(key, filter=reading)(lambda event, rows=rows: self._game.scroll_by(rows))

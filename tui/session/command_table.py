@@ -94,7 +94,7 @@ def _entry(word: str) -> Callable[[State, str], Entry]:
 
 
 def _turn(word: str) -> Callable[[State, str], Entry]:
-    return lambda state, rest: score.turn_from(word, rest)
+    return lambda state, rest: score.turn_from(state, word, rest)
 
 
 def _help(session: Session) -> Page:
@@ -146,12 +146,14 @@ COMMANDS = (
     _in_play("throw", "throw your first dice", lambda session, _: session.throw(),
              place="shared keyboard"),
     _in_play("take", "piggyback: start from the last bank, with the dice that it left",
-             move=_entry("take"), place="piggyback", aliases=("piggyback", "yes", "y")),
+             move=_entry("take"), place="piggyback", aliases=("piggyback",)),
     _in_play("fresh", "turn a piggyback down", move=_entry("fresh"), place="piggyback",
-             aliases=("afresh", "no", "n")),
-    _mending("undo", "take back the last entry", move=_entry("undo"), aliases=("u", "oops")),
+             aliases=("afresh",)),
+    _mending("undo", "take back the last entry", move=_entry("undo"),
+             aliases=("u", "oops", "back")),
     _mending("redo", "put it back", move=_entry("redo")),
-    _mending("edit TURN TOTAL", "correct an old turn, by its # on the sheet", move=_turn("edit")),
+    _mending("edit TURN TOTAL", "correct an old turn, by its # on the sheet", move=_turn("edit"),
+             aliases=("fix", "correct", "change")),
     _mending("insert TURN TOTAL", "put in a turn that was missed", move=_turn("insert")),
     _mending("delete TURN", "take out a turn that never was", move=_entry("delete")),
     _scorer("adjust NAME -100", "change a score", move=score.adjust_from, offers=_players),
@@ -172,7 +174,7 @@ COMMANDS = (
           offers=lambda session: [(name, "") for name in (*PRESETS, *saved_rules())]),
     Command("rules", "see what scores", hosting.rules, place="no host"),
     Command("scores", "see the score sheet and the places", _page(pages.scores),
-            aliases=("score", "sheet"), when="with a game"),
+            aliases=("score", "sheet", "standings", "totals", "places"), when="with a game"),
     _in_play("dice", "hear the throw again, and whose dice are which", _page(pages.dice)),
     Command("log", "read back through the game", _page(pages.log)),
     _in_play("auto", "let a bot play for you, or take over again",
@@ -212,11 +214,11 @@ COMMANDS = (
     Command("host", "take over the table, if its host is gone",
             lambda session, _: network(session).take_over(), place="guest"),
     Command("again [TARGET] [NAME]", "play a rematch; the next player is first, or NAME, or random",
-            requests.again, aliases=("rematch",), when="between games"),
+            requests.again, aliases=("rematch", "restart"), when="between games"),
     Command("next", "meet the next rival", lambda session, _: session.room.go_on(), place="ladder"),
     Command("review", "see what was luck and what was skill", requests.review, when="with a game"),
     Command("help", "see this list", _page(_help), aliases=("h",)),
     Command("quit", "save and leave (or exit, Ctrl-C, Ctrl-D)",
-            requests.leave, aliases=("exit", "q")),
+            lambda session, _: session.quit(), aliases=("exit", "q", "leave")),
 )
 # fmt: on

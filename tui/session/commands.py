@@ -29,7 +29,12 @@ _WRONG_PLACE = {
     "guest": "{} is for a guest at a network table, when its host is gone.",
     "host": "{} is for the host of a network table.",
 }
-_MEANS_NOW = {("offer", "pass"): "fresh", ("lobby", "go"): "start"}
+_MEANS_NOW = {  # whole lines, by the view's phase
+    "offer": {"yes": "take", "y": "take", "no": "fresh", "n": "fresh", "pass": "fresh"},
+    "lobby": {"go": "start"},
+    "over": {"play": "again", "play again": "again", "new game": "again", "another": "again"},
+    "enter": {"undo last": "undo", "go back": "undo"},
+}
 _INSTEAD = {
     "undo": "There is no undo with the computer's dice.",
     "redo": "There is no redo with the computer's dice.",
@@ -51,8 +56,12 @@ def find(session: Session, line: str) -> tuple[Command, str]:
         raise BadInput(f"That line is longer than {LONGEST_LINE:,} characters.")
     if not line:
         raise BadInput(session.view.status.plain)
-    word, rest = _with_real_dice(session.table.state, line) if session.real_dice else _split(line)
-    word = _MEANS_NOW.get((session.view.phase, line.lower()), word)
+    if meant := _MEANS_NOW.get(session.view.phase, {}).get(" ".join(line.lower().split())):
+        word, rest = meant, ""
+    elif session.real_dice:
+        word, rest = _with_real_dice(session.table.state, line)
+    else:
+        word, rest = _split(line)
     if session.view.phase == "throw" and word == "keep" and not rest:
         word = "throw"
     if not (named := _called(word)):
@@ -61,6 +70,8 @@ def find(session: Session, line: str) -> tuple[Command, str]:
     if command is None:
         hosts = [each for each in named if each.place == "host" and session.network]
         wrong = (hosts or named)[0]
+        if wrong.place == "ladder" and not session.room.mode:
+            raise BadInput(session.view.status.plain)
         instead = None if hosts else _INSTEAD.get(wrong.name)
         raise IllegalAction(instead or _WRONG_PLACE[wrong.place].format(word))
     if rest and " " not in command.usage and command.name not in ("help", "skip", "rules"):
@@ -103,7 +114,9 @@ def _is_total(state: State, typed: str) -> bool:
 
 
 def _unknown(session: Session, word: str, rest: str) -> str:
-    if guess := nearest(word.lower(), [each.name for each in available(session)], _CLOSE):
+    if word.lower() == "save":
+        advice = "Each move is saved as it is made: quit, and later run farkle resume."
+    elif guess := nearest(word.lower(), [each.name for each in available(session)], _CLOSE):
         advice = f"Did you mean {guess}?"
     elif session.room.table and session.table.state.which and re.fullmatch("(?i)[a-fj]+", word):
         advice = "Put keep or bank before the letters."

@@ -13,6 +13,9 @@ _SET_ASIDE = {"keep", "k", "hold", "pick", "select", "take"}
 _STOP = {"bank", "b", "stop", "pass", "stay", "stand", "stick", "done", "cash", "collect", "end"}
 _VERBS = _THROW_ON | _SET_ASIDE | _STOP
 _FILLER = {"again", "on", "turn", "it", "in", "out", "dice", "the", "and", "then", "rest", "my"}
+_FILLER |= {"just", "only", "please"}
+_FIGURES = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_PLURALS = {"ones": 1, "twos": 2, "threes": 3, "fours": 4, "fives": 5, "sixes": 6}
 _MOST_EXAMPLES = 4
 
 
@@ -48,7 +51,25 @@ def keep_from(state: State, typed: str) -> Keep:
         named = [spell_dice(dice) for dice in sorted(legal, key=lambda dice: (len(dice), dice))]
         choice = listed(named, "or") if len(named) <= _MOST_EXAMPLES else "any that ? lists"
         raise IllegalAction(f"Say which dice to keep: {choice}.")
-    return Keep(*parse_pick(typed, state))
+    return Keep(*parse_pick(_in_figures(typed.lower(), state), state))
+
+
+def _in_figures(typed: str, state: State) -> str:
+    """The faces that are meant by `1s`, `both fives`, `all four 2s`, `one 5` or `five`."""
+    if typed in _FIGURES:
+        return str(_FIGURES[typed])
+
+    def several(named: re.Match[str]) -> str:
+        face = _PLURALS.get(named["faces"]) or int(named["faces"][0])
+        count = {**_FIGURES, "both": 2}.get(named["count"], state.showing.count(face))
+        return " ".join([str(face)] * max(count, 1))
+
+    counts, plurals = "|".join([*_FIGURES, "both"]), "|".join(_PLURALS)
+    single = "one" if state.which else "one|a"  # with a loadout, A is a die
+    typed = re.sub(rf"\b({single}) (?=[1-6]\b(?!\W*s\b))", "", typed)
+    return re.sub(
+        rf"\b(all )?((?P<count>{counts}) )?(?P<faces>{plurals}|[1-6]['’]? s)\b", several, typed
+    )
 
 
 def bank_from(state: State, typed: str) -> Bank | Total:

@@ -47,19 +47,6 @@ def chances(session: Session, _: str) -> None:
     session.changed()
 
 
-def leave(session: Session, _: str = "") -> None:
-    """A host whose guests could go on without them is asked first, once."""
-    heirs = session.network.lobby.heirs if session.network and session.room.host else ()
-    if heirs and session.at_terminal and session.view.phase != "over" and not session.leaving:
-        session.leaving = True
-        session.refuse(
-            f"The table stops if you go. To pass it on first: handover {heirs[0]}. "
-            "Or quit again, and resume it later."
-        )
-    else:
-        session.leave()
-
-
 def tutor(session: Session, _: str) -> None:
     if session.room.host and not session.room.hints:
         session.room.host.set_hints(True)

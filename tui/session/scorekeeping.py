@@ -59,6 +59,7 @@ def _check_turn(state: State, name: str) -> None:
 
 
 def _points(typed: str) -> Total | Farkle:
+    typed = re.sub(r"(?i)\s*(points|pts)$", "", typed)
     return Farkle() if typed.lower() in LOST_TURN else parse_total(typed)
 
 
@@ -78,9 +79,11 @@ def total_from(state: State, typed: str) -> Total | Farkle:
     return total
 
 
-def turn_from(word: str, typed: str) -> Entry:
+def turn_from(state: State, word: str, typed: str) -> Entry:
     """An `edit` or an `insert`, where a lost turn may go by any of its names."""
-    turn, _, total = typed.partition(" ")
+    turn, _, total = re.sub(r"(?i)^turn | to(?= )", "", typed).partition(" ")
+    if turn[:1].isalpha() and after_name(state, typed):
+        raise BadInput(f"Give the turn by its # on the sheet, like: {word} 3 450.")
     return parse(f"{word} {turn} {'farkle' if total.strip().lower() in LOST_TURN else total}")
 
 
@@ -129,13 +132,9 @@ def points_claimed(state: State, entry: Entry) -> int:
 def unlikely(state: State, points: int) -> str | None:
     """A query, if so large a turn is more likely a slip. It may take a second."""
     rules = state.rules
-    one_throw = (
-        hand.points for hand in hands(rules.scoring).values() if len(hand.dice) <= rules.dice
-    )
-    if (
-        points <= max(one_throw, default=0) and not state.player.loadout
-    ):  # no throw is as rare as that
-        return None
+    possible = (hand for hand in hands(rules.scoring).values() if len(hand.dice) <= rules.dice)
+    if points <= max((hand.points for hand in possible), default=0) and not state.player.loadout:
+        return None  # one throw can make it, and no throw of fair dice is that rare
     from ai.points.goal import chance_of_at_least
 
     with suppress(FarkleError):  # rules too large to work out

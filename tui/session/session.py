@@ -78,12 +78,12 @@ class Session:
         self.coach = coach
         self.usual_bot = usual_bot
         self.at_terminal = room.own_throws = at_terminal
-        self.leaving = False  # a host has been offered a handover
         self.shaking = False  # a person's own throw is on its way
         self.records: tuple[str, ...] | None = ()  # None while they are being looked up
         self.entering = asyncio.Lock()
         self.log: list[Text] = []
         self.finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._warned: set[str] = set()  # what needs asking for twice, and has been once
         self._pace = pace
         self._bell = bell
         self._page_url: str | None = None
@@ -193,6 +193,9 @@ class Session:
         self.screen.refuse(Text(printable(reason), "warning"))
 
     def set_auto(self, on: bool) -> None:
+        cost = self.room.mode.cost_of_auto if on and self.room.mode and not self.over else ""
+        if cost and self._warn_first("auto", f"{cost} Type auto again if you mean it."):
+            return
         self.room.auto = on
         if self.room.table and not self.room.mine:
             self.say("You are only watching, so there is no seat for a bot to play.")
@@ -213,6 +216,15 @@ class Session:
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something beside the screen. If it fails, the game closes with that failure."""
         return self._tasks.create_task(work)
+
+    def quit(self) -> None:
+        """A person asks to leave. A host whose guests could go on is first offered a handover."""
+        heirs = self.network.lobby.heirs if self.network and self.room.host else ()
+        if heirs and not self.over:
+            offer = f"The table stops if you go. To pass it on first: handover {heirs[0]}."
+            if self._warn_first("quit", f"{offer} Or quit again, and resume it later."):
+                return
+        self.leave()
 
     def leave(self) -> None:
         if not self.finished.done():
@@ -235,6 +247,14 @@ class Session:
         except ExceptionGroup as ended:
             if not isinstance(first := ended.exceptions[0], Left):
                 raise first from None
+
+    def _warn_first(self, topic: str, warning: str) -> bool:
+        """True if the warning was given, which is once, and never to a script."""
+        if topic in self._warned or not self.at_terminal:
+            return False
+        self._warned.add(topic)
+        self.refuse(warning)
+        return True
 
     def _log(self, *lines: Line) -> None:
         for text in map(styled, lines):

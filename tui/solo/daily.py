@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import field, replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -24,7 +24,7 @@ from farkle.game.engine import legal_actions
 from farkle.game.history import Step, Turn, turns
 from farkle.game.table import Seat, Setup, Table
 from farkle.results import Result
-from farkle.rooms.local import LocalOptions, LocalRoom
+from farkle.rooms.local import LocalOptions
 from farkle.rooms.mode import Mode
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.room import MakeBot
@@ -36,11 +36,13 @@ from farkle.storage.record import new_setup
 from tui.console.charts import plural
 from tui.console.output import Output, heading
 from tui.console.theme import Look
+from tui.solo.counted import CountedRoom
 from tui.solo.progress import everyones_folder, folder_of, name_key
 
 TURNS = 10
 RULES = replace(PRESETS["classic"], rounds=TURNS)
 _SQUARES = ((10, "🟩"), (50, "🟨"), (float("inf"), "🟥"))  # for a turn that lost less than so much
+_ANOTHER_DAY = "Only a game begun on its own day builds a streak."
 
 
 def daily_throw(day: date, steps: Sequence[Step], count: int) -> Dice:
@@ -119,10 +121,25 @@ def is_finished(path: Path) -> bool:
     return False
 
 
+def _begun_on(setup: Setup, day: date) -> bool:
+    """By this computer's calendar, which also says what today's game is."""
+    with suppress(ValueError, OverflowError, OSError):  # a date that no clock could give
+        return datetime.fromisoformat(setup.started).astimezone().date() == day
+    return False
+
+
+def _builds_streak(name: str, day: date) -> bool:
+    path = daily_file(name, day)
+    with suppress(BadInput):
+        table = store.load(path, lambda torn: None)
+        return table.state.over and _begun_on(table.setup, day) and not any(store.bot_moves(path))
+    return False
+
+
 def _days_before(name: str, day: date) -> int:
-    """How many days in a row were finished, up to the day before."""
+    """The streak as it stood the day before."""
     days = 0
-    while day > date.min and is_finished(daily_file(name, day := day - timedelta(1))):
+    while day > date.min and _builds_streak(name, day := day - timedelta(1)):
         days += 1
     return days
 
@@ -130,10 +147,14 @@ def _days_before(name: str, day: date) -> int:
 def result_of(table: Table, day: date, bot_moves: int) -> Daily:
     name, over, score = table.setup.seats[0].name, table.state.over, table.state.player.score
     lost = [_lost(turn) for turn in turns(table.moves)]
-    streak = _days_before(name, day) + over
-    words = f"Farkle {day}: {score:,}, {sum(lost):,.0f} lost, streak {streak}"
-    words += " (auto)" if bot_moves else ""
-    squares = "".join(next(mark for most, mark in _SQUARES if each < most) for each in lost)
+    counts = _begun_on(table.setup, day) and not bot_moves
+    streak = _days_before(name, day) + int(over) if counts else 0
+    words, squares = f"Farkle {day}: {score:,}", ""
+    if bot_moves:
+        words += " (auto)"
+    else:
+        words += f", {sum(lost):,.0f} lost" + (f", streak {streak}" if streak else "")
+        squares = "".join(next(mark for most, mark in _SQUARES if each < most) for each in lost)
     return Daily(
         date=day.isoformat(),
         player=name,
@@ -143,10 +164,14 @@ def result_of(table: Table, day: date, bot_moves: int) -> Daily:
         points_lost=round(sum(lost, 0.0), 2),
         streak=streak,
         bot_moves=bot_moves,
-        share=f"{words} {squares}" if over else None,
+        share=f"{words} {squares}".strip() if over else None,
         lost_by_turn=tuple(round(float(each), 2) for each in lost),
         share_in_words=words if over else None,
     )
+
+
+def _command(day: date) -> str:
+    return "farkle daily" if day == date.today() else f"farkle daily --date {day}"
 
 
 def saved_result(name: str, day: date, warn: store.Warn, *, anyones: bool = False) -> Daily:
@@ -156,8 +181,7 @@ def saved_result(name: str, day: date, warn: store.Warn, *, anyones: bool = Fals
         others = everyones_folder().glob(f"*/{path.name}")
         path = max(others, key=lambda other: other.stat().st_mtime_ns, default=path)
     if not is_begun(path):
-        when = "" if day == date.today() else f" --date {day}"
-        raise FarkleError(f"{name} has not played the game of {day}. Play it: farkle daily{when}")
+        raise FarkleError(f"{name} has not played the game of {day}. Play it: {_command(day)}")
     return result_of(store.load(path, warn), day, sum(store.bot_moves(path)))
 
 
@@ -165,7 +189,9 @@ def _sentences(result: Daily, look: Look) -> Iterator[str]:
     made = f"{result.score:,}, and best play made {result.best_play_score:,} of the same dice."
     played = len(result.lost_by_turn)
     yield f"You made {made}" if result.finished else f"In {plural(played, 'turn')}, you made {made}"
-    if result.points_lost >= 0.5:
+    if result.bot_moves:
+        yield f"A bot made {plural(result.bot_moves, 'move')} for you, so this try shows no skill."
+    elif result.points_lost >= 0.5:
         worst = max(range(played), key=result.lost_by_turn.__getitem__)
         yield (
             f"With average luck, your choices lose {result.points_lost:,.0f} to best play: "
@@ -174,10 +200,11 @@ def _sentences(result: Daily, look: Look) -> Iterator[str]:
     elif played:
         yield "Your choices lost nothing to best play."
     if result.share and result.share_in_words:
-        yield f"Your streak is {plural(result.streak, 'day')}. A line to paste to friends:"
+        streak = f"Your streak is {plural(result.streak, 'day')}."
+        yield f"{streak if result.streak else 'It builds no streak.'} A line to paste to friends:"
         yield result.share_in_words if look.ascii or look.plain else result.share
     else:
-        yield "The game is not finished: farkle daily goes on with it."
+        yield f"It is not finished. Go on with it: {_command(date.fromisoformat(result.date))}"
 
 
 def report(out: Output, result: Daily) -> None:
@@ -189,7 +216,7 @@ def report(out: Output, result: Daily) -> None:
         out.console.print(sentence, soft_wrap=True)
 
 
-class DailyRoom(LocalRoom):
+class DailyRoom(CountedRoom):
     """One game, with the day's dice in place of any roller, and with no help from the coach."""
 
     _look = Look(plain=True)
@@ -214,18 +241,19 @@ class DailyRoom(LocalRoom):
 
     @cached_property
     def _ending(self) -> tuple[str, ...]:
-        assert self._referee
-        result = result_of(self.table, self._day, sum(self._referee.bot_moves))
-        return tuple(_sentences(result, self._look))
+        return tuple(_sentences(result_of(self.table, self._day, self._bot_moves), self._look))
 
     @property
     def mode(self) -> Mode:
+        in_time = _begun_on(self.table.setup, self._day)
         return Mode(
             f"daily {self._day}, {TURNS} turns",
-            "Everyone has these dice on this date. One try counts, with no hints.",
+            "Everyone has these dice on this date. One try counts, with no hints."
+            + ("" if in_time else f" {_ANOTHER_DAY}"),
             "Type review to see what you lost and where, or quit to copy the line.",
             ("review",),
             self._ending if self.table.state.over else (),
+            cost_of_auto="With a bot's moves, this try shows no skill and builds no streak.",
         )
 
     @property
@@ -238,8 +266,3 @@ class DailyRoom(LocalRoom):
 
     def again(self, target: int | None = None, first: str | None = None) -> None:
         raise IllegalAction("There is one try a day. Tomorrow brings new dice.")
-
-    def _moved(self, step: Step) -> None:
-        super()._moved(step)
-        if self.auto:  # so that it is known even if the program is killed
-            self.remember()

@@ -13,7 +13,7 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.history import Step
 from farkle.game.table import Setup, Table
 from farkle.results import Result
-from farkle.rooms.local import LocalRoom, seats_for
+from farkle.rooms.local import seats_for
 from farkle.rooms.mode import Mode
 from farkle.rooms.rivals import LADDER, LADDER_RULES, Rival, rival_called
 from farkle.storage import store
@@ -23,9 +23,11 @@ from farkle.words.narration import short_name
 from tui.console.output import Output, grid, heading
 from tui.console.prompts import ask
 from tui.console.theme import Look
+from tui.solo.counted import CountedRoom
 from tui.solo.progress import Progress, keep_progress, load_progress
 
 _RECENT_GAMES = 20
+_ON_AUTO = "A win with a bot's moves in it opens no rung."
 _ID = "ladder"  # ends the id of its games, so that `resume` knows one
 
 
@@ -132,7 +134,7 @@ def left_unfinished(name: str, rival: Rival) -> Path | None:
     return None
 
 
-class LadderRoom(LocalRoom):
+class LadderRoom(CountedRoom):
     """The player sits first, against one rival after another. Each result is kept."""
 
     @cached_property
@@ -146,24 +148,35 @@ class LadderRoom(LocalRoom):
         return rival
 
     @property
+    def _won(self) -> bool:
+        return 0 in self.table.state.winners and not self._bot_moves
+
+    @property
     def _above(self) -> Rival | None:
         """The rival whom a win in this game has opened."""
         rung = LADDER.index(self._rival) + 1
-        return LADDER[rung] if 0 in self.table.state.winners and rung < len(LADDER) else None
+        return LADDER[rung] if self._won and rung < len(LADDER) else None
 
     @property
     def mode(self) -> Mode:
         rival, above = self._rival, self._above
-        title = f"ladder {LADDER.index(rival) + 1} of {len(LADDER)}, to {self.rules.target:,}"
-        opening = f"The {rival.name} {rival.style}."
+        what_next, commands = "Type again for a rematch, review, or quit.", ["again", "review"]
         if above:
             ending = f"You have beaten the {rival.name}, and the {above.name} will play you now."
             what_next = f"Type next to meet the {above.name}; or again, review or quit."
-            return Mode(title, opening, what_next, ("next", "again", "review"), (ending,))
-        won = 0 in self.table.state.winners
-        ending = "You are at the top of the ladder. The tavern is yours." if won else rival.weakness
-        what_next = "Type again for a rematch, review, or quit."
-        return Mode(title, opening, what_next, ("again", "review"), (ending,))
+            commands.insert(0, "next")
+        elif self._won:
+            ending = "You are at the top of the ladder. The tavern is yours."
+        else:
+            ending = _ON_AUTO if 0 in self.table.state.winners else rival.weakness
+        return Mode(
+            f"ladder {LADDER.index(rival) + 1} of {len(LADDER)}, to {self.rules.target:,}",
+            f"The {rival.name} {rival.style}.",
+            what_next,
+            tuple(commands),
+            (ending,),
+            cost_of_auto=_ON_AUTO,
+        )
 
     def again(self, target: int | None = None, first: str | None = None) -> None:
         if not self.table.state.over:
@@ -181,8 +194,8 @@ class LadderRoom(LocalRoom):
         super()._moved(step)
 
         def count(progress: Progress) -> None:
-            games = progress.won if 0 in step.after.winners else progress.lost
+            games = progress.won if self._won else progress.lost
             games[self._rival.trade] = games.get(self._rival.trade, 0) + 1
 
-        if step.after.over:
+        if self._won or (step.after.over and 0 not in step.after.winners):
             keep_progress(self._name, count, self.warn)

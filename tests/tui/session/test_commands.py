@@ -125,3 +125,32 @@ def test_of_equal_faces_the_dice_that_leave_the_best_are_kept(house):
     assert keeper.moves[-1] == "keep B1"
     keeper("undo;keep a")
     assert keeper.moves[-1] == "keep A1"
+
+
+@pytest.mark.parametrize(
+    ("line", "move"),
+    [
+        ("keep just the 1", "keep 1"),
+        ("keep the 1s", "keep 1 1"),
+        ("Bank both 1's", "bank 1 1"),
+        ("keep one 1", "keep 1"),
+        ("keep the one", "keep 1"),
+        ("bank all four 2s", "bank 2 2 2 2"),
+        ("keep three twos and a 1", "keep 1 2 2 2"),
+        ("hold the ones and the 2s and stop", "bank 1 1 2 2 2 2"),
+    ],
+)
+def test_dice_may_be_named_in_words(house, line, move):
+    ann = house.play("1 1 2 2 2 2", "classic", "target=10000")
+    ann(line)
+    assert ann.moves[1] == move
+
+
+@pytest.mark.parametrize(
+    ("line", "answer"),
+    [("keep the 5s", "There is no 5"), ("save", "Each move is saved"), ("next", "Type keep")],
+)
+def test_words_that_make_no_move_are_answered(house, line, answer):
+    ann = house.play("1 1 2 2 2 2")
+    assert answer in ann(line)
+    assert len(ann.moves) == 1

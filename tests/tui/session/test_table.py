@@ -2,6 +2,13 @@
 
 import pytest
 
+from ai.players.registry import make_bot
+from net.rooms.shared import GuestRoom
+from tests.terminal import Terminal
+from tests.tui.sitting import LOOPBACK
+
+PLAIN = ("--plain",)
+
 
 @pytest.fixture
 def table(house):
@@ -90,3 +97,18 @@ def test_a_host_who_quits_is_offered_a_handover(table):
     ann.until(lambda: not ann.room.host and ann.room.connected)
     assert "kick" in bob("help")
     assert "for the host" in ann("kick Bob")
+
+
+@pytest.mark.parametrize(("key", "mode"), [("\x03", ()), ("\x03", PLAIN), ("\x04", PLAIN)])
+def test_ctrl_c_and_ctrl_d_offer_the_handover_too(house, key, mode):
+    hosting = ("play", "10k", "--create", "--port", 0, "--player", "Ann", "--address", LOOPBACK)
+    with Terminal(*hosting, *mode) as host:
+        code = host.see(r"Lobby ID: (\w+)")[1]
+        bob = house.sit(
+            GuestRoom.join(code, "Bob", watch=False, address=LOOPBACK, save=None, make_bot=make_bot)
+        )
+        bob.until(lambda: bob.room.lobby.heirs)
+        host.press(key)
+        host.see("handover Bob")
+        host.press(key)
+        assert host.exit_status() == 0

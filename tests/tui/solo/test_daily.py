@@ -1,7 +1,8 @@
 import hashlib
 import signal
 from collections import Counter
-from datetime import date, timedelta
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 
@@ -21,8 +22,9 @@ DAY = date(2026, 3, 1)
 ANN = "daily --player Ann --date 2026-03-01"
 
 
-def played(bot, day=DAY, name="Ann", rounds=10):
-    table, bot = Table(daily_game(name, day)), make_bot(bot)
+def played(bot, day=DAY, name="Ann", rounds=10, days_late=0):
+    noon = datetime.combine(day + timedelta(days_late), time(12)).astimezone(UTC)
+    table, bot = Table(replace(daily_game(name, day), started=noon.isoformat())), make_bot(bot)
     while not (state := table.state).over and state.round <= rounds:
         throw = Roll(daily_throw(day, table.moves, state.dice_left))
         table.submit(bot(state) if state.showing else throw)
@@ -70,6 +72,30 @@ def test_a_streak_is_of_finished_days_in_a_row(answer):
     for back, rounds in (0, 10), (1, 10), (2, 10), (3, 4), (4, 10):
         played("solved", DAY - timedelta(back), rounds=rounds)
     assert answer(f"{ANN} --result")["streak"] == 3
+
+
+@pytest.mark.parametrize("days_late", [1, -1])
+def test_another_days_game_builds_no_streak(answer, days_late):
+    played("solved", DAY - timedelta(2))
+    played("solved", DAY - timedelta(1), days_late=days_late)
+    played("solved")
+    assert answer(f"{ANN} --result")["streak"] == 1
+    late = answer("daily --player Ann --date 2026-02-28 --result")
+    assert (late["streak"], "streak" in late["share"]) == (0, False)
+
+
+def test_auto_is_asked_for_twice_and_shows_no_skill(house, answer):
+    today = date.today()
+    played("solved", today - timedelta(1))
+    ann = house.sit(DailyRoom.of("Ann", today, 0, make_bot, Look(plain=True)), at_terminal=True)
+    assert "Type auto again" in ann("auto")
+    assert not ann.session.auto
+    ann("auto")
+    ann.hear("this try shows no skill")
+    found = answer(f"daily --player Ann --date {today} --result")
+    assert (found["streak"], found["share"]) == (0, f"Farkle {today}: {found['score']:,} (auto)")
+    played("solved", today + timedelta(1))
+    assert answer(f"daily --player Ann --date {today + timedelta(1)} --result")["streak"] == 1
 
 
 def test_an_unfinished_try_gives_nothing_away(answer):

@@ -36,6 +36,16 @@ def test_a_loss_brings_advice_and_a_win_the_next_rival(house, answer):
     assert answer("ladder --player Bob")["next"] == "sellsword"
 
 
+def test_a_win_on_auto_opens_no_rung(house):
+    ann = sit(house, LADDER[0])
+    ann("auto")
+    ann.hear("opens no rung")
+    assert "when you have won" in ann("next")
+    assert (ladder_of("Ann").next, ladder_of("Ann").rungs[0].lost) == ("sellsword", 0)
+    ann("auto;again;bank")
+    ann.hear("Type next to meet the Shepherd")
+
+
 def test_the_top_is_reached_and_every_rival_stays_open(house):
     beaten = dict.fromkeys((rival.trade for rival in LADDER[:-1]), 1)
     keep_progress("Ann", lambda progress: progress.won.update(beaten), pytest.fail)
@@ -63,6 +73,6 @@ def test_damaged_progress_is_never_written_over(house):
 @pytest.mark.parametrize("way", ["resume", "ladder --player Ann"])
 def test_a_game_that_was_left_goes_on_and_counts(farkle, answer, way):
     farkle("ladder", "--player=Ann", "--pace=0", typed="quit\n")
-    farkle(*way.split(), typed="auto\n")
+    farkle(*way.split(), typed="bank\n" * 100)
     first = answer("ladder --player Ann")["rungs"][0]
     assert first["won"] + first["lost"] == len(answer("show --list")["games"]) == 1
