@@ -540,8 +540,7 @@ def solve(
 
 
 @farkle.command()
-@click.argument("inventory")
-@options.target
+@options.inventory_and_target
 @options.with_rules
 @option("--against LOADOUT", str, "Rank the best by their chance of beating these dice.")
 @option("--top N", Number(1, 1000), "How many loadouts to show. By default 10.", default=10)
@@ -552,10 +551,11 @@ def loadout(
 ) -> None:
     """Find the best dice to bring, of those that you own.
 
-    INVENTORY is a list of dice in quotes, a file with a die on each line, or all.
+    INVENTORY is a list of dice, a file with a die on each line, or all.
     Ordinary dice are always at hand.
 
     farkle loadout "odd x3, even x3, devil's head" --rules kcd2
+    farkle loadout 2 lucky 3 odd 2000 --rules kcd2
     farkle loadout my-dice.txt 2000 --rules kcd2 --against "lucky x2"
     farkle loadout all --rules kcd1
     """

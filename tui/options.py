@@ -222,6 +222,21 @@ def rules_or_target(command: Command) -> Command:
     return run
 
 
+def inventory_and_target(command: Command) -> Command:
+    """Reads `INVENTORY [TARGET]` for `with_rules`. The inventory needs no quotes."""
+
+    @click.argument("words", nargs=-1, required=True, metavar="INVENTORY [TARGET]")
+    @wraps(command)
+    def run(words: tuple[str, ...], **given: Any) -> None:
+        target = None
+        # A number of one or two digits is how many there are of the last die.
+        if len(words) > 1 and re.fullmatch(r"[-+]?\d([\d.,_']{2,}|[\d.,]*[kK])", words[-1]):
+            words, target = words[:-1], Number(1, MOST_POINTS).convert(words[-1], None, None)
+        command(inventory=" ".join(words), target=target, **given)
+
+    return run
+
+
 def with_loadouts(command: Command) -> Command:
     """Hands the command `loadouts`, by seat. It goes below `with_rules`, whose dice they are."""
 

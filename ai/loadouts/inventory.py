@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
@@ -23,6 +24,8 @@ Choice = tuple[int, ...]  # a loadout, as the kind of each die, sorted
 Choices = NDArray[np.int16]  # [loadout, die]
 
 MOST_KINDS = 100
+_MOST_WORDS = 6  # in a die's name and its count
+_LONGEST_TYPED = 1000
 _LARGEST_FILE = 1 << 18
 _NAME_COLUMN = re.compile(r"(my )?(die|dice|item|inventory)( name| type)?|name|type")
 _COUNT_COLUMN = re.compile(r"count|qty|quantity|number|amount|owned|how many")
@@ -40,11 +43,35 @@ def read_dice(given: Listing, rules: Rules) -> list[Die]:
             return parse_dice_list(_entries(lines), rules)
         except (BadInput, csv.Error) as error:
             raise BadInput(f"{path}: {error}") from None
-    return parse_dice_list(given, rules)
+    try:
+        return parse_dice_list(given, rules)
+    except BadInput:
+        typed = isinstance(given, str) and len(given) <= _LONGEST_TYPED
+        if typed and (dice := _without_commas(str(given), rules)):
+            return dice
+        raise
+
+
+def _without_commas(text: str, rules: Rules) -> list[Die]:
+    """Like `odd x3 lucky`: each entry is the most words that make one. Empty if some make none."""
+    dice = list[Die]()
+    for part in text.split(","):
+        words = part.split()
+        while words:
+            for count in range(min(len(words), _MOST_WORDS), 0, -1):
+                with suppress(BadInput):
+                    dice += parse_dice_list(" ".join(words[:count]), rules)
+                    break
+            else:
+                return []
+            words = words[count:]
+    return dice
 
 
 def _names_a_file(text: str) -> bool:
-    return os.path.isfile(text) or bool(re.search(r"[/\\]|\.[a-z]{3}$", text, re.IGNORECASE))
+    return os.path.isfile(os.path.expanduser(text)) or bool(
+        re.search(r"[/\\]|\.[a-z]{3}$", text, re.IGNORECASE)
+    )
 
 
 def _entries(lines: list[str]) -> list[str]:

@@ -9,43 +9,21 @@ from typing import TypeVar
 import numpy as np
 
 from ai.players.registry import BUILT_IN
+from ai.players.turn_bot import TurnBot
 from ai.selfplay import seeding
-from ai.selfplay.dice import Thrower, streams, thrower
+from ai.selfplay.dice import Throwers, streams, throwers
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results
-from farkle.errors import FarkleError, IllegalAction
+from ai.selfplay.own_bots import CheckedTurnBot, fail, fault, make_move
 from farkle.game.actions import Bank, Keep
-from farkle.game.engine import apply, choose
-from farkle.game.notation import spell, spell_dice
-from farkle.game.state import Bot, State
-from farkle.text import printable
+from farkle.game.engine import after_banking, apply, choose
+from farkle.game.state import Bot, State, changed
+from farkle.rulebook.scoring import Dice, keeps
 
 MOST_SECONDS_A_MOVE = 60.0
 _MOVES = (Keep, Bank)
 
 Watch = Callable[[tuple[str, State] | None], None]  # told which user's bot is thinking, and where
 T = TypeVar("T")
-
-
-def fault(name: str, state: State, what: str) -> FarkleError:
-    where = f"With {spell_dice(state.showing)} showing and {state.stake:,} at stake"
-    if state.offer:
-        where = f"With {state.offer.stake:,} on offer"
-    return FarkleError(printable(f"{where}, the bot {name} {what[:300]}."))
-
-
-def failure(name: str, state: State, error: BaseException) -> FarkleError:
-    return fault(name, state, f"failed ({type(error).__name__}: {error})")
-
-
-def make_move(state: State, name: str, move: object) -> State:
-    """Raises FarkleError, naming the bot, unless its move is legal."""
-    if not isinstance(move, _MOVES):
-        raise fault(name, state, f"returned {move!r}, which is neither a Keep nor a Bank")
-    try:
-        return apply(state, move)[0]
-    except (IllegalAction, TypeError) as refusal:
-        why = str(refusal).rstrip(".")
-        raise fault(name, state, f"chose {spell(move)}, which was refused: {why}") from None
 
 
 def supervised(work: Callable[[Watch], T]) -> T:
@@ -83,26 +61,34 @@ def supervised(work: Callable[[Watch], T]) -> T:
 class _Game:
     """One game, from its first throw to its last."""
 
-    def __init__(self, match: Match, state: State, throw: Thrower, watch: Watch) -> None:
-        self._match, self._throw, self._watch = match, throw, watch
+    def __init__(self, match: Match, state: State, dice: Throwers, watch: Watch) -> None:
+        self._match, self._watch = match, watch
+        self._throw, self._throw_fair = dice
         self.state = state
         self.turns = self.decided = 0  # in all, and until someone reached the target
 
-    def play(self, seats: list[tuple[str, Bot, bool]]) -> None:
+    def play(self, seats: list[tuple[str, Bot, bool]], plain: bool) -> None:
         """Each seat has a name and a bot, and says whether that is a user's own."""
-        highest, idle = max(player.score for player in self.state.players), 0
-        while not self.state.winners:
-            seat = self.state.seat
+        state, idle = self.state, 0
+        highest = max(player.score for player in state.players)
+        while not state.winners:
+            seat = state.seat
             self.turns += 1
-            self.decided += self.state.closer is None
-            self._take_turn(*seats[seat])
-            score = self.state.players[seat].score
-            highest, idle = (score, 0) if score > highest else (highest, idle + 1)
+            self.decided += state.closer is None
+            name, bot, own = seats[seat]
+            if own and plain:
+                state = self._plain_turn(state, name, bot)
+            else:
+                state = self._any_turn(state, name, bot, own)
+            score, idle = state.players[seat].score, idle + 1
+            if score > highest:
+                highest, idle = score, 0
             if idle > MOST_IDLE_TURNS or self.decided > MOST_TURNS:
                 raise self._match.endless()
+        self.state = state
 
-    def _take_turn(self, name: str, bot: Bot, own: bool) -> None:
-        state, throw, watch = self.state, self._throw, self._watch
+    def _any_turn(self, state: State, name: str, bot: Bot, own: bool) -> State:
+        throw, watch = self._throw, self._watch
         seat, round_ = state.seat, state.round
         while state.seat == seat and state.round == round_ and not state.winners:
             if not (offered := state.offer):
@@ -115,14 +101,44 @@ class _Game:
             except (Exception, SystemExit) as error:  # a user's own bot can fail in any way
                 if not own:
                     raise
-                raise failure(name, state, error) from error
+                fail(name, state, error)
             state = apply(state, move)[0] if offered else make_move(state, name, move)
-        self.state = state
+        return state
+
+    def _plain_turn(self, start: State, name: str, bot: Bot) -> State:
+        """`_any_turn`, for fair dice and the kernel's rules, where a keep only adds to the stake.
+
+        It makes just the states that the bot sees. Farkles and refusals are left to `apply`.
+        """
+        rules, stake, left, kept = start.rules, 0, start.dice_left, tuple[Dice, ...]()
+        while True:
+            roll = self._throw_fair(left)
+            if not (paid := keeps(rules, roll.dice, (), None)):
+                return apply(changed(start, stake=stake, dice_left=left), roll)[0]
+            state = changed(start, showing=roll.dice, stake=stake, dice_left=left, kept=kept)
+            self._watch((name, state))
+            try:
+                move = bot(state)
+            except (Exception, SystemExit) as error:
+                fail(name, state, error)
+            if not isinstance(move, _MOVES) or move.which or move.dice not in paid:
+                return make_move(state, name, move)
+            stake, left = stake + paid[move.dice].points, left - len(move.dice)
+            if isinstance(move, Keep):
+                left, kept = (left, (*kept, move.dice)) if left else (rules.dice, ())
+            elif left and stake >= state.minimum:
+                return after_banking(state, stake)
+            else:
+                return make_move(state, name, move)
+
+
+def _checked(name: str, bot: Bot) -> Bot:
+    return CheckedTurnBot(name, bot) if isinstance(bot, TurnBot) else bot
 
 
 def _play_all(match: Match, games: range, watch: Watch) -> Results:
-    kinds, rows = match.kinds, []
-    bots = [match.bot(place) for place in range(len(kinds))]
+    kinds, plain, rows = match.kinds, not match.unknown_to_arrays, []
+    bots = [_checked(name, match.bot(place)) for place, name in enumerate(match.bots)]
     starts = [match.start(first) for first in range(len(kinds))]
     by_chance = [n for n, kind in enumerate(kinds) if kind and BUILT_IN[kind].random]
     seatings, source = match.seating(games).tolist(), np.random.SFC64(0)
@@ -133,8 +149,8 @@ def _play_all(match: Match, games: range, watch: Watch) -> Results:
             seeding.reseed(luck)
         for place in by_chance:
             bots[place] = match.bot(place, luck)
-        game = _Game(match, starts[seating[0]], thrower(stream, source), watch)
-        game.play([(match.bots[n], bots[n], kinds[n] is None) for n in seating])
+        game = _Game(match, starts[seating[0]], throwers(stream, source), watch)
+        game.play([(match.bots[n], bots[n], kinds[n] is None) for n in seating], plain)
         winners = sum(1 << seat for seat in game.state.winners)
         rows.append([game.decided, winners, game.turns, *(p.score for p in game.state.players)])
     table = np.array(rows, np.int64)

@@ -17,7 +17,8 @@ from farkle.game.state import State
 from farkle.rooms.rollers import Roller
 from farkle.rulebook.odds import ordered_throws
 
-Thrower = Callable[[State], Roll]
+# For whichever dice the player to move has, and for so many fair dice. They share one stream.
+Throwers = tuple[Callable[[State], Roll], Callable[[int], Roll]]
 
 
 def streams(seed: int, games: range) -> NDArray[np.uint64]:
@@ -49,15 +50,18 @@ def roller(state: NDArray[np.uint64]) -> Roller:
     return lambda count: ordered_throws(count)[(next(words) >> 16) * 6**count >> 48]
 
 
-def thrower(stream: NDArray[np.uint64], source: np.random.SFC64 | None = None) -> Thrower:
-    """One game's throws, of whichever dice the player to move has. It takes over `source`."""
+def throwers(stream: NDArray[np.uint64], source: np.random.SFC64 | None = None) -> Throwers:
+    """One game's throws. It takes over `source`."""
     words = _words(stream, source)
+
+    def throw_fair(count: int) -> Roll:
+        rolls = _rolls(count)
+        return rolls[(next(words) >> 16) * len(rolls) >> 48]
 
     def throw(state: State) -> Roll:
         if not state.players[state.seat].loadout:
-            rolls = _rolls(state.dice_left)
-            return rolls[(next(words) >> 16) * len(rolls) >> 48]
+            return throw_fair(state.dice_left)
         faces = [die.face((next(words) >> 11) / 2**53) for die in state.dice_in_play]
         return Roll(tuple(faces), state.in_play)
 
-    return throw
+    return throw, throw_fair

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import NoReturn, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +11,8 @@ from ai.points.policy import Choices, Goal, Policy
 from ai.points.turn import ActionClass, action_classes, break_even, counts, may_bank
 from ai.selfplay import by_engine
 from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Floats, Throws
+from ai.selfplay.own_bots import CheckedTurnBot, make_move
 from farkle.game.actions import Bank, Keep
-from farkle.game.notation import spell
 from farkle.game.state import Bot, Player, State, changed
 from farkle.rulebook.odds import arrangements, dice_after, ordered_throws, point_step, throw_classes
 from farkle.rulebook.rules import Rules
@@ -146,29 +145,12 @@ class PolicyArray(MoveArray):
         return AS_USUAL if play is None else FIRST_PLAY + kind.plays.index(play)
 
 
-class _TurnOnly:
-    """A state as a turn bot sees it. A look at anything else is noted, and fails."""
-
-    offer, room, sets, which = None, None, (), ()  # always, in the kernel; legal_actions reads them
-
-    def __init__(self, state: State) -> None:
-        self.rules, self.showing, self.stake = state.rules, state.showing, state.stake
-        self.dice_left, self.minimum = state.dice_left, state.minimum
-        self.looked_at: list[str] = []
-        self._state = state
-
-    def __getattr__(self, name: str) -> NoReturn:
-        if hasattr(self._state, name) and not name.startswith("_"):
-            self.looked_at.append(name)
-        raise AttributeError(f"a turn bot's state has no attribute {name!r}")
-
-
 class TurnBotArray(MoveArray):
     """It has no use for the Goals' layers. Every throw is a kind of its own."""
 
     def __init__(self, rules: Rules, name: str, bot: Bot) -> None:
         super().__init__(rules, throws(rules, merged=False)[1])
-        self._name, self._bot = name, bot
+        self._name, self._bot = name, CheckedTurnBot(name, bot)
         self._starts = [
             State(rules, (Player("Seat 1", opened=opened),), rules.dice) for opened in (False, True)
         ]
@@ -186,23 +168,6 @@ class TurnBotArray(MoveArray):
             showing=kind.throw,
         )
         watch((self._name, state))
-        seen = _TurnOnly(state)
-        move, again = self._ask(state, seen), self._ask(state, seen)
-        by_engine.make_move(state, self._name, move)
-        if move != again:
-            fault = f"answered {spell(move)}, then {again!r}. A turn_bot must always answer alike"
-            raise by_engine.fault(self._name, state, fault)
+        move = self._bot(state)
+        make_move(state, self._name, move)
         return FIRST_PLAY + kind.plays.index(_class_of(rules, kind.throw, move))
-
-    def _ask(self, state: State, seen: _TurnOnly) -> Keep | Bank:
-        try:
-            return self._bot(cast(State, seen))
-        except (Exception, SystemExit) as error:
-            raise by_engine.failure(self._name, state, error) from error
-        finally:
-            if seen.looked_at:  # even if the bot caught the error
-                fault = (
-                    f"looked at state.{seen.looked_at[0]}. A turn_bot may look only at showing, "
-                    "stake, dice_left, minimum and rules: without @turn_bot it sees everything"
-                )
-                raise by_engine.fault(self._name, state, fault) from None

@@ -8,28 +8,36 @@ from farkle.errors import BadInput
 from farkle.rulebook.dice import JOKER
 from farkle.rulebook.scoring import Dice, Score
 
-_set = object.__setattr__
-
 
 @dataclass(frozen=True, slots=True, repr=False, init=False)
 class _WithDice:
+    """Bots make and compare these by the million, so those two methods are written out."""
+
     dice: Dice
     which: tuple[int, ...] = ()  # of a loadout, the die that shows each face, from 0 for A
 
     def __init__(self, dice: Iterable[int], which: Sequence[int] = ()) -> None:
         if not which:
-            _set(self, "dice", tuple(sorted(dice)))
-            _set(self, "which", ())
+            _set_dice(self, tuple(sorted(dice)))
+            _set_which(self, ())
             return
         if len(which) != len(dice := tuple(dice)):
             raise BadInput("which must name one die for each face.")
         pairs = sorted(zip(dice, which, strict=True))
-        _set(self, "dice", tuple(JOKER if face == JOKER else face for face, _ in pairs))
-        _set(self, "which", tuple(die for _, die in pairs))
+        _set_dice(self, tuple(JOKER if face == JOKER else face for face, _ in pairs))
+        _set_which(self, tuple(die for _, die in pairs))
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return False
+        return self.dice == other.dice and self.which == other.which
 
     def __repr__(self) -> str:
         which = f", which={self.which}" if self.which else ""
         return f"{type(self).__name__}(dice={self.dice}{which})"
+
+
+_set_dice, _set_which = (vars(_WithDice)[name].__set__ for name in ("dice", "which"))
 
 
 class Roll(_WithDice):

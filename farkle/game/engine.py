@@ -104,10 +104,10 @@ def _roll(state: State, roll: Roll) -> Outcome:
         raise IllegalAction(refusal)
     dice = roll.dice
     rolled = Rolled(state.seat, dice, roll.which)
-    # A throw of all the dice turns an offer down, and any throw counts a piggyback's dice.
-    after = changed(
-        state, showing=dice, which=roll.which, dice_left=len(dice), offer=None, taken=None
-    )
+    after = changed(state, showing=dice, which=roll.which)
+    if state.offer or state.taken:
+        # A throw of all the dice turns an offer down, and any throw counts a piggyback's dice.
+        after = changed(after, dice_left=len(dice), offer=None, taken=None)
     if options(after):
         return after, (rolled,)
     if is_toxic(state.rules, dice):
@@ -177,11 +177,21 @@ def _total(state: State, points: int) -> Outcome:
     return end_turn(state, (banked,), offer if state.rules.piggyback else None, players)
 
 
-def _scored(state: State, points: int) -> tuple[tuple[Player, ...], Banked]:
+def after_banking(state: State, points: int) -> State:
+    """For a simulation, which has checked the bank, reads no events, and has no piggyback."""
+    return end_turn(state, (), None, _with_bank(state, points))[0]
+
+
+def _with_bank(state: State, points: int) -> tuple[Player, ...]:
     players, seat = list(state.players), state.seat
     score = players[seat].score + points
     players[seat] = changed(players[seat], score=score, opened=True, farkles=0)
-    return tuple(players), Banked(seat, points, score)
+    return tuple(players)
+
+
+def _scored(state: State, points: int) -> tuple[tuple[Player, ...], Banked]:
+    players = _with_bank(state, points)
+    return players, Banked(state.seat, points, players[state.seat].score)
 
 
 def _won(state: State, points: int, how: Literal["hand", "exact"], *events: Event) -> Outcome:

@@ -40,6 +40,7 @@ def farkle_ways(rules: Rules, count: int) -> int:
     return sum(ways for dice, ways in throws(count) if is_farkle(rules, dice))
 
 
+@lru_cache(maxsize=512)  # bots ask at every move
 def farkle_chance(rules: Rules, count: int) -> float:
     """The chance that a throw of so many fair dice scores nothing."""
     if count not in range(7):

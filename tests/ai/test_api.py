@@ -23,6 +23,7 @@ from farkle import PRESETS, BadInput, Bank, FarkleError, Roll, apply, legal_acti
 ROOT = Path(__file__).parents[2]
 SAVE = ROOT / "tests" / "games" / "v1-guest.jsonl"
 CLASSIC = PRESETS["classic"]
+PIGGYBACK = load_rules("classic", {"piggyback": True})
 
 
 def printed(*args):
@@ -189,9 +190,23 @@ def swallowing(state):
         (lambda state: state.stak, "AttributeError"),
     ],
 )
-def test_a_turn_bot_is_refused_with_the_cause(bot, cause):
+@pytest.mark.parametrize(
+    ("rules", "rival", "loadouts"),
+    [(CLASSIC, "myopic", []), (CLASSIC, timid, []), (PIGGYBACK, timid, ["odd"])],
+    ids=["tabulated", "beside a function", "with house rules and dice"],
+)
+def test_a_turn_bot_is_refused_with_the_cause(bot, cause, rules, rival, loadouts):
     with pytest.raises(FarkleError, match=cause):
-        farkle.simulate(CLASSIC, [farkle.turn_bot(bot), "myopic"], 50, seed=1)
+        farkle.simulate(rules, [farkle.turn_bot(bot), rival], 50, seed=1, loadouts=loadouts)
+
+
+def test_a_turn_bot_plays_as_its_function_does_under_house_rules():
+    rules = load_rules("classic", {"exact_finish": True, "add_to_triple": True})
+    marked, bare = (
+        farkle.simulate(rules, [bot], 10, seed=1, loadouts=["odd"])
+        for bot in (farkle.turn_bot(timid), timid)
+    )
+    assert marked == bare
 
 
 def test_a_turn_bot_is_asked_afresh_in_each_run():

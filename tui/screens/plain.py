@@ -85,7 +85,7 @@ class PlainScreen:
             self._once("turn", turn + session.view.status.plain, moment)
 
     async def run(self) -> None:
-        session, self._opened = self._session, True
+        self._opened = True
         self.refresh()
         if not self._listening:
             return

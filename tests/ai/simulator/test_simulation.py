@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import farkle
 from ai.coaching.advice import win_chances
 from ai.selfplay import by_engine, by_kernel, perfect_arrays, policy_arrays
-from ai.selfplay.dice import roller, streams, thrower
+from ai.selfplay.dice import roller, streams, throwers
 from ai.selfplay.match import Match, Tally
 from ai.simulator import significance
 from ai.simulator.run import in_kernel, play_chunk, simulate, usual_games
@@ -113,7 +113,7 @@ def test_a_loadout_goes_with_its_bot_from_seat_to_seat():
 
 def test_weighted_dice_fall_by_their_weights():
     state = new_game(PRESETS["classic"], "A", loadouts=[[Die("Odd one", (5, 0, 1, 1, 1, 1, 1))]])
-    throw = thrower(streams(1, range(1))[0])
+    throw, _ = throwers(streams(1, range(1))[0])
     seen = Counter(r.dice[r.which.index(0)] for r in (throw(state) for _ in range(5000)))
     assert [seen[face] / 5000 for face in (1, 2, 7)] == pytest.approx([0.5, 0, 0.1], abs=0.02)
 
@@ -192,6 +192,25 @@ def test_a_function_gives_one_result_on_any_number_of_cores():
 
     one, two = (farkle.simulate("classic", [fickle, "rookie"], 150, seed=1, jobs=n) for n in (1, 2))
     assert one == two
+
+
+@settings(max_examples=25)
+@given(any_rules(), st.integers(1, 3))
+def test_a_plain_turn_shows_a_bot_the_very_states_that_apply_does(rules, seats):
+    def played():
+        seen = []
+
+        def fickle(state):
+            seen.append(state)
+            return random.choice(legal_actions(state))
+
+        match = Match(rules, ("fickle",) * seats, 1, functions=dict.fromkeys(range(seats), fickle))
+        return seen, by_engine.play_games(match, range(2)).scores.tolist()
+
+    assume(rules.dice > 4 or rules.rounds)  # else it may never end
+    with patch.object(Match, "unknown_to_arrays", ["anything"]):
+        by_apply = played()
+    assert played() == by_apply
 
 
 def test_seats_rotate_unless_fixed():

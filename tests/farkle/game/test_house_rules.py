@@ -22,7 +22,7 @@ from farkle import (
 from farkle.game.actions import Banked, Farkled, Fresh, Kept, Penalised, PlayOff, Take, Total
 from farkle.game.engine import choose
 from farkle.game.history import turns
-from farkle.game.state import Offer, new_game, places, throw_risk
+from farkle.game.state import Offer, places, throw_risk
 from farkle.rulebook.odds import throws
 from farkle.rulebook.scoring import keeps, sets_after
 from farkle.storage import record

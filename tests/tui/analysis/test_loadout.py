@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from click.testing import CliRunner
 
 import cli
@@ -23,6 +24,21 @@ def test_the_json_is_the_calls_result():
     assert data == best_loadouts(KCD2, "odd x2, painted", top=3).to_dict()
     assert (len(data["loadouts"]), data["searched"], data["exact"]) == (3, 6, True)
     assert list(data["loadouts"][0]) == ["dice", "expected", "farkle_rate", "win"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "odd x2, heavenly kingdom 2000",
+        "odd x2 heavenly kingdom die 2k",
+        "2 odd 1 heavenly kingdom 2,000",
+        "heavenly kingdom odd 2 --set target=2000",
+    ],
+)
+def test_an_inventory_needs_no_quotes_or_commas(typed):
+    data = json.loads(loadout(*typed.split(), "--rules", "kcd2", "--json"))
+    rules = load_rules("kcd2", target=2000)
+    assert data == best_loadouts(rules, "odd x2, heavenly kingdom").to_dict()
 
 
 def test_a_row_can_be_pasted_into_the_loadout_flag():

@@ -1,0 +1,87 @@
+"""A user's own bot, which may fail, break a rule, or look at more than a turn bot may."""
+
+from typing import NoReturn, cast
+
+from farkle.errors import FarkleError, IllegalAction
+from farkle.game.actions import Bank, Keep
+from farkle.game.engine import apply
+from farkle.game.notation import spell, spell_dice
+from farkle.game.state import Bot, State
+from farkle.text import printable
+
+_MOVES = (Keep, Bank)
+
+
+class BotFault(FarkleError):
+    """It names the bot, and what the bot was looking at."""
+
+
+def fault(name: str, state: State, what: str) -> BotFault:
+    where = f"With {spell_dice(state.showing)} showing and {state.stake:,} at stake"
+    if state.offer:
+        where = f"With {state.offer.stake:,} on offer"
+    return BotFault(printable(f"{where}, the bot {name} {what[:300]}."))
+
+
+def fail(name: str, state: State, error: BaseException) -> NoReturn:
+    """Raises BotFault, for whatever a bot raised."""
+    if isinstance(error, BotFault):
+        raise error
+    raise fault(name, state, f"failed ({type(error).__name__}: {error})") from error
+
+
+def make_move(state: State, name: str, move: object) -> State:
+    """Raises BotFault unless the move is legal."""
+    if not isinstance(move, _MOVES):
+        raise fault(name, state, f"returned {move!r}, which is neither a Keep nor a Bank")
+    try:
+        return apply(state, move)[0]
+    except (IllegalAction, TypeError) as refusal:
+        why = str(refusal).rstrip(".")
+        raise fault(name, state, f"chose {spell(move)}, which was refused: {why}") from None
+
+
+class _TurnOnly:
+    """A state as a turn bot sees it. A look at anything else is noted, and fails."""
+
+    def __init__(self, state: State) -> None:
+        self.rules, self.showing, self.stake = state.rules, state.showing, state.stake
+        self.dice_left, self.minimum = state.dice_left, state.minimum
+        # For legal_actions, which then names dice only by their faces.
+        self.offer, self.room, self.sets, self.which = None, state.room, state.sets, ()
+        self.looked_at: list[str] = []
+        self._state = state
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if hasattr(self._state, name) and not name.startswith("_"):
+            self.looked_at.append(name)
+        raise AttributeError(f"a turn bot's state has no attribute {name!r}")
+
+
+class CheckedTurnBot:
+    """Raises BotFault if the bot looks past its turn, or answers differently twice."""
+
+    def __init__(self, name: str, bot: Bot) -> None:
+        self._name, self._bot = name, bot
+        self.piggyback = getattr(bot, "piggyback", None)
+
+    def __call__(self, state: State) -> Keep | Bank:
+        seen = _TurnOnly(state)
+        move, again = self._ask(state, seen), self._ask(state, seen)
+        if isinstance(move, _MOVES) and move != again:
+            what = f"answered {move!r}, then {again!r}. A turn_bot must always answer alike"
+            raise fault(self._name, state, what)
+        return move
+
+    def _ask(self, state: State, seen: _TurnOnly) -> Keep | Bank:
+        try:
+            return self._bot(cast(State, seen))
+        except (Exception, SystemExit) as error:
+            fail(self._name, state, error)
+        finally:
+            if seen.looked_at:  # even if the bot caught the error
+                what = (
+                    f"looked at state.{seen.looked_at[0]}. A turn_bot may look only at showing, "
+                    "stake, dice_left, minimum and rules: without @turn_bot it sees everything"
+                )
+                raise fault(self._name, state, what) from None
