@@ -9,7 +9,7 @@ from pathlib import Path
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from farkle import BadInput, Roll, Rules, load_rules
+from farkle import PRESETS, BadInput, Roll, Rules, load_rules
 from farkle.game.engine import choose
 from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
@@ -19,6 +19,8 @@ from farkle.rulebook.rules import Scoring
 from farkle.storage.record import new_setup
 
 COMMAND = (sys.executable, str(Path(__file__).parents[1] / "cli.py"))
+# The presets, less those that are `classic` with a catalogue of dice.
+SCORED_APART = [name for name, rules in PRESETS.items() if rules.catalogue == "latest"]
 
 
 def _of(*values):

@@ -10,7 +10,7 @@ from farkle import PRESETS, Bank, Keep, load_rules
 from farkle.game.notation import parse
 from farkle.game.position import Standings, position
 from farkle.statistics.error_rates import error_rates
-from tests.kit import play_out, table_for
+from tests.kit import SCORED_APART, play_out, table_for
 
 ENDINGS = ("instant", "last-turn", "finish-round")
 
@@ -33,7 +33,7 @@ def unexplained(found):
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-@pytest.mark.parametrize("preset", [name for name in PRESETS if "kcd" not in name])
+@pytest.mark.parametrize("preset", SCORED_APART)
 def test_luck_and_error_explain_every_result(preset, ending):
     rules = replace(PRESETS[preset], target=1000, ending=ending, score_floor=-500)
     for seed in range(4):

@@ -10,7 +10,7 @@ from ai.players.registry import make_bot
 from farkle import PRESETS, BadInput, Bank, Keep, Player, Roll, State, apply, load_rules, new_game
 from farkle.game.actions import Banked, Kept, Penalised
 from farkle.rooms.rollers import seeded_roller
-from tests.kit import any_rules
+from tests.kit import SCORED_APART, any_rules
 
 NAMES = ("rookie", "threshold:300", "myopic", "solved", "threshold:1000:2")
 
@@ -36,7 +36,7 @@ def play(rules, names, seed):
     pytest.fail("The game did not end.")
 
 
-@pytest.mark.parametrize("name", [name for name in PRESETS if "kcd" not in name])
+@pytest.mark.parametrize("name", SCORED_APART)
 def test_400_games_of_three_bots_end(name):
     """Most are short, since it is at the opening and the ending that games differ."""
     whole, short = PRESETS[name], replace(PRESETS[name], target=min(PRESETS[name].target, 1500))

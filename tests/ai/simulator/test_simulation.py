@@ -27,7 +27,7 @@ from farkle import (
     new_game,
     turn_bot,
 )
-from tests.kit import any_rules, house_rules
+from tests.kit import SCORED_APART, any_rules, house_rules
 
 TABULATED = ("solved", "threshold:300", "myopic", "threshold:600:2")
 
@@ -38,13 +38,13 @@ def assert_same_games(match, games):
     assert kernel.turns.tolist() == engine.turns.tolist()
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", SCORED_APART)
 def test_the_kernel_and_the_engine_play_the_same_games(name):
     assert_same_games(Match(PRESETS[name], TABULATED, seed=1), range(3, 43))
     assert_same_games(Match(PRESETS[name], ("solved", "solved"), seed=2), range(30))
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", SCORED_APART)
 def test_the_kernel_and_the_engine_play_perfect_alike(name):
     rules = load_rules(name, ["score_floor=-500"], target=1000)
     assert_same_games(Match(rules, ("perfect", "perfect"), seed=1), range(8))

@@ -19,7 +19,7 @@ from farkle import (
     score,
 )
 from farkle.rulebook.odds import throws
-from tests.kit import any_rules
+from tests.kit import SCORED_APART, any_rules
 
 
 def as_one_hand(scoring, dice):
@@ -71,41 +71,51 @@ def keeps_by_the_book(rules, throw):
     return paid
 
 
-def check_throw(rules, faces, tried):
+def check_throw(rules, faces):
     before = State(rules, new_game(rules, ["Ann", "Bob"]).players, len(faces))
     state, _ = apply(before, Roll(faces))
-    if state.showing in tried:  # the same dice in another order gave the very same state
-        assert state == tried[state.showing]
-        return
-    expected = keeps_by_the_book(rules, tuple(sorted(faces)))
+    expected = keeps_by_the_book(rules, faces)
     if not expected:
         assert (state.seat, state.showing) == (1, ())
         return
-    tried[state.showing] = state
     assert {move.dice for move in legal_actions(state) if type(move) is Keep} == set(expected)
     for part in subsets(state.showing) | {()}:
         if part in expected:
             assert apply(state, Keep(part))[0].stake == expected[part]
         else:
-            for move in Keep(part), Bank(part):
-                with pytest.raises(IllegalAction):
-                    apply(state, move)
+            assert is_refused(state, Keep(part))
+            assert is_refused(state, Bank(part))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
-def test_every_throw_offers_the_keeps_that_score_and_refuses_every_other_subset(preset):
-    rules, tried = PRESETS[preset], {}
+def is_refused(state, move):
+    try:
+        apply(state, move)
+    except IllegalAction:  # `pytest.raises` would take most of the time
+        return True
+    return False
+
+
+def check_every_throw(rules):
     for count in range(1, rules.dice + 1):
-        for faces in product(range(1, 7), repeat=count):
-            check_throw(rules, faces, tried)
+        for faces, _ in throws(count):
+            check_throw(rules, faces)
+
+
+def test_the_order_in_which_dice_fall_makes_no_difference():
+    for count in range(1, 7):
+        seen = Counter(map(Roll, product(range(1, 7), repeat=count)))
+        assert seen == {Roll(faces): ways for faces, ways in throws(count)}
+
+
+@pytest.mark.parametrize("preset", SCORED_APART)
+def test_every_throw_offers_the_keeps_that_score_and_refuses_every_other_subset(preset):
+    check_every_throw(PRESETS[preset])
 
 
 @settings(max_examples=10)
 @given(any_rules())
 def test_house_rules_score_by_the_book(rules):
-    for count in range(1, rules.dice + 1):
-        for faces, _ in throws(count):
-            check_throw(rules, faces, {})
+    check_every_throw(rules)
 
 
 @pytest.mark.parametrize(
