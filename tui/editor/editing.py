@@ -24,7 +24,7 @@ def edit(out: Output, name: str, rules: Rules) -> str | None:
     draft = Draft.of(rules, name if name in saved_rules() else None)
     out = out.for_dialogue()
     if out.look.plain:
-        saved = _in_lines(out, draft, name)
+        saved: str | None = _in_lines(out, draft, name)
     else:
         from tui.editor.screen import Editor
 

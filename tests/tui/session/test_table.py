@@ -102,12 +102,12 @@ def test_a_host_who_quits_is_offered_a_handover(table):
 @pytest.mark.parametrize(("key", "mode"), [("\x03", ()), ("\x03", PLAIN), ("\x04", PLAIN)])
 def test_ctrl_c_and_ctrl_d_offer_the_handover_too(house, key, mode):
     hosting = ("play", "10k", "--create", "--port", 0, "--player", "Ann", "--address", LOOPBACK)
-    with Terminal(*hosting, *mode) as host:
+    with Terminal(*hosting, "--seats", 2, *mode) as host:
         code = host.see(r"Lobby ID: (\w+)")[1]
-        bob = house.sit(
+        house.sit(
             GuestRoom.join(code, "Bob", watch=False, address=LOOPBACK, save=None, make_bot=make_bot)
         )
-        bob.until(lambda: bob.room.lobby.heirs)
+        host.see("Ann and Bob")
         host.press(key)
         host.see("handover Bob")
         host.press(key)

@@ -85,17 +85,17 @@ def test_another_days_game_builds_no_streak(answer, days_late):
 
 
 def test_auto_is_asked_for_twice_and_shows_no_skill(house, answer):
-    today = date.today()
-    played("solved", today - timedelta(1))
-    ann = house.sit(DailyRoom.of("Ann", today, 0, make_bot, Look(plain=True)), at_terminal=True)
+    played("solved", DAY - timedelta(1))
+    played("solved", rounds=0)  # begun on its day, so only auto can cost the streak
+    ann = house.sit(DailyRoom.of("Ann", DAY, 0, make_bot, Look(plain=True)), at_terminal=True)
     assert "Type auto again" in ann("auto")
     assert not ann.session.auto
     ann("auto")
-    ann.hear("this try shows no skill")
-    found = answer(f"daily --player Ann --date {today} --result")
-    assert (found["streak"], found["share"]) == (0, f"Farkle {today}: {found['score']:,} (auto)")
-    played("solved", today + timedelta(1))
-    assert answer(f"daily --player Ann --date {today + timedelta(1)} --result")["streak"] == 1
+    ann.hear("for you, so this try shows no skill")
+    found = answer(f"{ANN} --result")
+    assert (found["streak"], found["share"]) == (0, f"Farkle {DAY}: {found['score']:,} (auto)")
+    played("solved", DAY + timedelta(1))
+    assert answer("daily --player Ann --date 2026-03-02 --result")["streak"] == 1
 
 
 def test_an_unfinished_try_gives_nothing_away(answer):
