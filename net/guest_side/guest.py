@@ -7,39 +7,26 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 
-from msgspec.structs import replace as changed
+from msgspec.structs import replace
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import Decision, Entry
 from farkle.game.engine import apply
-from farkle.game.history import Step
 from farkle.game.lettering import lettered
 from farkle.game.table import Table
 from farkle.rooms.room import Chat, News, Notice, Refresh
-from farkle.rooms.tally import Tally
-from farkle.rulebook.rules import Rules
-from farkle.storage.config import LONGEST_PACE, PACE
 from farkle.text import one_line
 from net import limits, protocol
 from net.guest_side import join_errors
-from net.guest_side.checks import (
-    UnknownRule,
-    checked_backup,
-    checked_name,
-    read_roll_call,
-    read_rules,
-    read_tally,
-)
+from net.guest_side.checks import UnknownRule, checked_backup, checked_name
+from net.guest_side.known_room import KnownRoom
 from net.guest_side.pending import Answer as Answer
 from net.guest_side.pending import PendingMove
-from net.guest_side.replica import Replica
-from net.limits import Allowance, Awake, Clock, Rate
+from net.limits import Allowance, Clock, Rate
 from net.protocol import (
     Backup,
     Breach,
-    Contact,
     Hello,
     Link,
     Message,
@@ -48,7 +35,6 @@ from net.protocol import (
     chat_line,
     encode,
 )
-from net.room import Lobby
 
 _LONGEST_OUTBOX = 100
 _FORGIVEN_BREACHES = Rate(1 / 60, 2)
@@ -58,7 +44,7 @@ _LOOK_FOR_NEW_HOST = 0.5  # seconds between rounds of dialling
 _OFFER_AFTER = 2.0  # seconds without a host
 
 
-class Guest:
+class Guest(KnownRoom):
     """One person's visit to a table, through any number of connections and hosts."""
 
     def __init__(
@@ -71,25 +57,14 @@ class Guest:
         tell: Callable[[News], None],
         backup: Backup | None = None,
     ) -> None:
-        self.name = name
-        self.replica = Replica(table, save, self._heard_of)
-        self.backup = backup
-        self.pin: str | None = None  # of its own certificate
+        super().__init__(name, table, clock, save, tell, backup)
         self.patience = 0.0  # seconds for which it waits to be let in
         self.taking_over = self.handed = False
-        self.highest = 1  # the host's version
-        self.nonce: int | None = None
-        self.hints, self.pace = False, PACE
-        self.lobby = Lobby(rules=table.setup.rules) if table else Lobby()
         self.link: Link | None = None
-        self.seated = False  # on this connection
         self.ever_seated = False
-        self.watching = False
         self.finished = False
         self.failure: str | None = None  # why, if it finished badly
         self.refusal: str | None = None  # the host's word for it
-        self._tell = tell
-        self._now = Awake(clock, 1)
         self._timeout = limits.GREETING_TIME
         self._reader = Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
         self._allowance = Allowance(limits.FROM_HOST, 0)
@@ -98,64 +73,17 @@ class Guest:
         self._outbox: deque[str] = deque()
         self._pending: PendingMove | None = None
         self._heard = self._seated_at = self._lost_at = 0.0
-        self._deadline: float | None = None
         self._attempts = 0
-        self._tally = (backup.night.tally if backup else Tally()).including(table)
-        self._plays_as: dict[str | None, str | None] = {}  # by game
         self._asking_since: float | None = None
         self.offered = False  # has been told that it can take over
-
-    @property
-    def table(self) -> Table | None:
-        return self.replica.table
-
-    @property
-    def over(self) -> bool:
-        return self.table is not None and self.table.state.over
-
-    @property
-    def rules(self) -> Rules:
-        return self.table.setup.rules if self.table else self.lobby.rules
-
-    @property
-    def mine(self) -> frozenset[int]:
-        if (table := self.table) is None or self.watching:
-            return frozenset()
-        name = self._plays_as.get(table.setup.id) or self.name
-        return frozenset(n for n, seat in enumerate(table.setup.seats) if seat.name == name)
-
-    @property
-    def tally(self) -> Tally:
-        return self._tally if self.over else self._tally.including(self.table)
-
-    @property
-    def paused(self) -> bool:
-        return self.lobby.paused and self.seated
 
     @property
     def asking(self) -> bool:
         return self._asking_since is not None
 
     @property
-    def contacts(self) -> list[Contact]:
-        """The other computers at which the table may turn up."""
-        known = self.backup.night.contacts if self.backup else []
-        return [contact for contact in known if contact.pin != self.pin]
-
-    @property
-    def can_host(self) -> bool:
-        """Has it a backup, by which the others would look for it?"""
-        return bool(self.backup and any(c.pin == self.pin for c in self.backup.night.contacts))
-
-    @property
     def can_take_over(self) -> bool:
         return self.can_host and not (self.seated or self.finished or self.asking)
-
-    @property
-    def seconds_left(self) -> float | None:
-        if self._deadline is None or not self.seated:
-            return None
-        return max(0.0, self._deadline - self._now())
 
     # From the keyboard.
 
@@ -225,8 +153,8 @@ class Guest:
         self.link, self._heard = link, self._now()
         self._reader = Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
         if table := self.table:
-            hello = changed(hello, game=table.setup.id, have=table.number, check=self.replica.check)
-        self._send(changed(hello, dealt=self.replica.dealt, highest=protocol.HIGHEST))
+            hello = replace(hello, game=table.setup.id, have=table.number, check=self.replica.check)
+        self._send(replace(hello, dealt=self.replica.dealt, highest=protocol.HIGHEST))
 
     def received(self, link: Link, data: bytes) -> None:
         if link is not self.link:
@@ -291,11 +219,7 @@ class Guest:
             return self._handle(message)
         if not isinstance(message, protocol.Welcome):
             raise Breach("a message out of order")
-        self.name = checked_name(message.name)
-        self.lobby = replace(self.lobby, rules=read_rules(message.rules))
-        self.hints, self.highest, self.nonce = message.hints, message.highest, message.nonce
-        self._call_roll(message.lobby)
-        self.pace = min(message.pace, LONGEST_PACE)
+        self._read_welcome(message)
         self._timeout = max(message.timeout, 0.1)
         self._now.beat = min(self._timeout / 6, 2)
         self.seated = self.ever_seated = True
@@ -314,7 +238,7 @@ class Guest:
             case protocol.Ping(id=number):
                 self._send(protocol.Pong(number))
             case protocol.RollCall():
-                self._call_roll(message)
+                self._read_roll_call(message)
                 self._tell(Refresh())
             case protocol.Rejected(number, text):
                 self._rejected(number, one_line(text))
@@ -332,8 +256,8 @@ class Guest:
                 self._tell(Chat(checked_name(name), one_line(text)))
             case protocol.Note(text, warning):
                 self._tell(Notice(one_line(text), warning))
-            case protocol.Named(name, game, plays_as):
-                self.name, self._plays_as = checked_name(name), {game: plays_as}
+            case protocol.Named():
+                self._read_name(message)
             case protocol.Backup():
                 self.backup = checked_backup(message)
             case protocol.Fetch():
@@ -344,23 +268,6 @@ class Guest:
             case protocol.Bye(stopped):
                 self._host_left(stopped=stopped)
         return 1
-
-    def _call_roll(self, roll: protocol.RollCall) -> None:
-        self.lobby = lobby = read_roll_call(roll, self.lobby.rules)
-        self.watching = self.name in lobby.watchers
-        self.hints = self.hints if roll.hints is None else roll.hints
-        if self.highest > 1:  # with an older host, it keeps its own
-            self._tally = read_tally(roll.tally or Tally())
-        self._set_clock(roll.clock)
-
-    def _heard_of(self, news: News) -> None:
-        """A result is counted at once, so that it is there when the ending is drawn."""
-        if self.over and (isinstance(news, Step) or self.highest < 2):
-            self._tally = self._tally.including(self.table)
-        self._tell(news)
-
-    def _set_clock(self, seconds: float | None) -> None:
-        self._deadline = None if seconds is None else self._now() + seconds
 
     def _refused(self, refused: protocol.Refused) -> None:
         advice, now = join_errors.refusal(refused, self.name), self._now()
@@ -374,7 +281,8 @@ class Guest:
             self.give_up(advice)
 
     def _host_left(self, *, stopped: bool) -> None:
-        if self.table is None and not (stopped and self.backup):
+        goes_on = self.backup and (stopped or self.backup.game)  # it may have come between games
+        if self.table is None and not goes_on:
             self.give_up("The host closed the table before the game started.")
         elif self.over and not self.backup:
             self.give_up("The host has closed the table.")

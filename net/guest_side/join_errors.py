@@ -26,7 +26,7 @@ _REFUSALS = {
     "name": "The host does not accept the name {name}. Choose another with --player NAME.",
     "crowded": f"That table has {limits.WATCHERS} spectators, and room for no more.",
     "kicked": "The host removed you from the table.",
-    "locked": "The host has locked that table. Ask them to type: let {name} in",
+    "locked": "The host has locked that table. Join again once they have typed: let {name} in",
     "replaced": "You joined this table again from another window, so this one has closed.",
 }
 

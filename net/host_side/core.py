@@ -6,10 +6,7 @@
 """
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-
-import msgspec
+from collections.abc import Callable
 
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Decision, Entry
@@ -23,6 +20,7 @@ from farkle.storage import record
 from farkle.text import one_line
 from net import limits, protocol
 from net.host_side.admission import Admission
+from net.host_side.briefing import Briefing
 from net.host_side.chat import ChatQueue
 from net.host_side.connections import Connections, Peer
 from net.host_side.feed import Feed
@@ -31,12 +29,11 @@ from net.host_side.roster import Person, Roster
 from net.host_side.seating import TIME_TO_REDIAL, Seating
 from net.host_side.succession import Succession
 from net.limits import Awake, Clock
-from net.protocol import Backup, Breach, Contact, Night, Note, RollCall
+from net.protocol import Backup, Breach, Contact, Night, Note
 from net.room import HostOptions, Lobby
 
 _SOON = 0.02  # seconds until a queue is looked at again
 _WHILE_GATHERING = 0.25
-_ROLL_CALL_GAP = 0.25  # changes to the lobby that come closer than this are sent together
 
 
 class HostCore:
@@ -59,10 +56,7 @@ class HostCore:
         calendar: Clock = time.time,
     ) -> None:
         self.roster, self.night = roster, night or Night()
-        self.signs = Lobby()  # the ways in
-        self.web_port: int | None = None
         self.closed = False
-        self.successor: Contact | None = None  # once the table has passed to another host
         # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
         heartbeat = min(options.heartbeat, options.timeout / 3)
         self._now = now = Awake(clock, min(heartbeat / 2, 2))
@@ -76,8 +70,11 @@ class HostCore:
             roster, self.games, self._admission, connections, feed, chat, store.remember
         )
         self.succession = Succession(roster, self.games, now, self._stamp)
+        self.briefing = Briefing(
+            roster, self.games, self._admission, self.succession, connections, feed
+        )
         self._held: dict[Peer, protocol.Move] = {}  # sent while the table was gathering
-        self._sweep_at = self._roll_call_at = 0.0
+        self._sweep_at = 0.0
 
     # What there is to see.
 
@@ -92,38 +89,15 @@ class HostCore:
 
     @property
     def lobby(self) -> Lobby:
-        roster, present = self.roster, self.succession.present
-        return replace(
-            self.signs,
-            members=tuple(
-                player.member(self.games.sheet_name(player)) for player in roster.players
-            ),
-            watchers=tuple(watcher.name for watcher in roster.watchers),
-            waiting=tuple(person.name for person in roster.waiting),
-            votes=tuple(person.name for person in roster.everyone if person.voted),
-            asking=tuple(self._admission.requests),
-            heirs=tuple(person.name for person in roster.everyone if person.pin in present),
-            host=roster.host.name,
-            rules=self.games.rules,
-            locked=self.night.locked,
-            paused=self.night.paused,
-            seats=None if self.table else self.games.options.seats,
-        )
+        return self.briefing.lobby
 
     @property
     def backup(self) -> Backup:
-        referee = self.games.referee
-        settled = self.successor or not self.games.playing  # else each move would make a new one
-        return Backup(
-            nonce=self.connections.nonce,
-            options=self.games.options.shared,
-            night=self.night,
-            people=tuple(msgspec.structs.replace(p, token=None) for p in self.roster.holders),
-            present=self.succession.present,
-            game=referee.table.setup.id if referee else None,
-            bot_moves=tuple(referee.bot_moves) if referee and settled else (),
-            web_port=self.web_port,
-        )
+        return self.briefing.backup
+
+    @property
+    def successor(self) -> Contact | None:
+        return self.succession.successor
 
     # From the network, the bots and the clock.
 
@@ -140,7 +114,7 @@ class HostCore:
         if self.closed:
             return self._now.beat
         self._notice_sleep()
-        connections, roster, now = self.connections, self.roster, self._now()
+        connections, now = self.connections, self._now()
         if now >= self._sweep_at:
             self._sweep_at = now + self._now.beat
             connections.sweep()
@@ -154,12 +128,12 @@ class HostCore:
             self._seating.reseat()
             self._store.remember()
             self._call_roll()
-        elif (roster.changed or connections.new_pings) and now >= self._roll_call_at:
+        elif self.briefing.due_in(now) == 0:
             self._call_roll()
         if self._chat.flow() or behind or connections.departed:
             waits.append(_SOON)
-        if roster.changed or connections.new_pings:
-            waits.append(max(0, self._roll_call_at - now))
+        if (wait := self.briefing.due_in(now)) is not None:
+            waits.append(wait)
         return min(waits)
 
     def _notice_sleep(self) -> None:
@@ -222,7 +196,7 @@ class HostCore:
     def _begin(self, table: Table) -> None:
         self.games.take_up(table)
         self._store.begin(table)
-        self._brief_guests()
+        self.briefing.send()
         self._feed.begin(table, self.night.dealt)
         self._tell(NewGame(table))
 
@@ -242,44 +216,9 @@ class HostCore:
         if self.closed or self.succession.gathering:
             raise IllegalAction("The guests are still coming back. Try again in a few seconds.")
 
-    # What guests are told.
-
-    def _roll_call(self) -> RollCall:
-        lobby = self.lobby
-        return RollCall(
-            members=lobby.members,
-            watchers=lobby.watchers[: limits.WATCHERS],
-            seats=lobby.seats,
-            lobby_id=lobby.lobby_id,
-            room_code=lobby.room_code,
-            clock=self.games.clock,
-            host=lobby.host,
-            waiting=lobby.waiting[: limits.WATCHERS],
-            votes=lobby.votes,
-            rules=None if self.games.playing else self.night.rules,
-            hints=self.games.options.hints,
-            locked=lobby.locked,
-            paused=lobby.paused,
-            tally=self.night.tally if self.night.tally.games else None,
-        )
-
     def _call_roll(self) -> None:
-        self._brief_guests()
+        self.briefing.send()
         self._tell(Refresh())
-
-    def _brief_guests(self) -> None:
-        self.roster.changed = self.connections.new_pings = False
-        self._roll_call_at = self._now() + _ROLL_CALL_GAP
-        self.connections.broadcast(self._roll_call())
-        self._back_up([peer for peer in self._seating.people if self._feed.follows(peer)])
-
-    def _back_up(self, peers: Sequence[Peer]) -> None:
-        if peers := [peer for peer in peers if peer.nearby and self._seating.people[peer].pin]:
-            line = protocol.encode(self.backup)
-            for peer in peers:
-                if peer.backed_up != line:
-                    peer.backed_up = line
-                    self.connections.send(peer, line)
 
     # Guests' messages.
 
@@ -320,27 +259,15 @@ class HostCore:
         pin = self._prover(hello.proof) if hello.proof else None
         if (greeted := self._seating.greet(peer, hello, pin)) is None:
             return
-        (person, news), connections, options = greeted, self.connections, self.games.options
+        (person, news), connections = greeted, self.connections
         if pin and hello.port and peer.nearby and hello.secret is None:
             self.succession.note(Contact(pin, peer.address, hello.port))
         self._store.remember()
-        welcome = protocol.Welcome(
-            version=protocol.VERSION,
-            name=person.name,
-            rules=self.night.rules or {},
-            heartbeat=connections.heartbeat,
-            timeout=connections.timeout,
-            pace=options.pace,
-            hints=options.hints,
-            lobby=self._roll_call(),
-            highest=protocol.HIGHEST,
-            nonce=connections.nonce,
-        )
-        connections.send(peer, welcome)
+        connections.send(peer, self.briefing.welcome(person.name))
         connections.ping(peer)
         if person.plays_as:
             self._seating.tell_name(person)
-        if self.succession.welcomed(peer, hello, pin):
+        if self.succession.welcomed(peer, hello, person):
             connections.send(peer, self._feed.position)
         else:
             self._follow(peer, hello)
@@ -355,7 +282,8 @@ class HostCore:
         person, table = self._seating.people[peer], self.table
         seats = [seat.name for seat in table.seats] if table else []
         played = hello.game is not None or person.name in seats or person in self.games.people
-        self._back_up([peer])
+        if person.pin:
+            self.briefing.back_up([peer])
         self._feed.follow(peer, hello, current=person.watching or played)
         self._feed.flow(self.games.clock)
         if table and hello.game == table.setup.id and not self._feed.continues(hello):
@@ -405,13 +333,10 @@ class HostCore:
         if objection := self.connections.objection(peer, look.nonce, None, known=False):
             self.connections.refuse(peer, objection)
             return
-        roster, games, succession = self.roster, self.games, self.succession
+        roster, games = self.roster, self.games
         summary = protocol.Summary(
             roster.host.name, title(games.rules), len(roster.players), games.playing
         )
         if look.proof and look.port and (pin := self._prover(look.proof)):
-            if known := succession.contact_of(pin) is not None:
-                succession.note(Contact(pin, peer.address, look.port))
-            standing = {"term": succession.term_for(pin), "heard": succession.heard, "known": known}
-            summary = msgspec.structs.replace(summary, **standing)
+            summary = self.succession.answer_rival(Contact(pin, peer.address, look.port), summary)
         self.connections.dismiss(peer, summary)

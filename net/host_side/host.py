@@ -80,7 +80,7 @@ class Host(HostCore):
 
     def post(self, signs: Lobby) -> None:
         """Change what the lobby shows of the ways in."""
-        self.signs, self.roster.changed = signs, True
+        self.briefing.signs, self.roster.changed = signs, True
         if signs.address and (pin := self.roster.host.pin):
             ip, _, port = signs.address.partition(":")
             self.succession.note(Contact(pin, ip, int(port)))
@@ -100,6 +100,8 @@ class Host(HostCore):
         expected = {*backup.present, *filter(None, [former if handed else None])}
         if not handed and (person := self.roster.pinned(former)) and not person.host:
             person.left = True
+            if person.watching:
+                self.roster.remove(person)
         # A guest finds that a silent host has gone up to a heartbeat later than another does.
         patience = self.connections.heartbeat + TIME_TO_REDIAL
         bot_moves = backup.bot_moves if table and backup.game == table.setup.id else ()
@@ -136,7 +138,7 @@ class Host(HostCore):
             )
         self._open_for_play()
         self._feed.flow(None)
-        self.successor = contact
+        self.succession.successor = contact
         self._call_roll()
         self._give_way(contact, person.name)
 
@@ -152,7 +154,7 @@ class Host(HostCore):
             follows = peer.backed_up
             self.connections.send(peer, Handover(successor.pin, name) if follows else Note(advice))
         self._tell(Notice(f"The table passes to {name}, and you become a guest."))
-        self.successor = successor
+        self.succession.successor = successor
         self.close()
         self.wake()
 

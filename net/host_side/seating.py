@@ -167,6 +167,8 @@ class Seating:
             return
         for person in [player for player in roster.players if not player.wants_seat]:
             roster.move(person, watching=True)
+            if person.presence in ("covered", "asleep"):  # nothing else would clear them away
+                roster.remove(person)
         for person in roster.waiting:
             if self._find_a_seat():
                 roster.move(person, watching=False)

@@ -6,6 +6,7 @@
 - A host keeps looking for other hosts among its absent contacts, and gives way to a stronger one.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
@@ -20,11 +21,12 @@ from farkle.text import unused_name
 from net import limits
 from net.host_side.connections import Peer
 from net.host_side.games import Games
-from net.host_side.roster import Roster
+from net.host_side.roster import Person, Roster
 from net.limits import Clock
 from net.protocol import Backup, Breach, Contact, Copy, Hello, SavedPerson, Summary
 
 _COPY_TIME = 5.0  # seconds for a guest to send its copy
+_COPY_TRIES = 3  # for each guest, or one that never sends its copy could hold up play for ever
 
 
 class Succession:
@@ -34,6 +36,8 @@ class Succession:
         self, roster: Roster, games: Games, now: Clock, stamp: Callable[[int], int]
     ) -> None:
         self.asked: dict[Peer, tuple[Hello, float]] = {}  # for their copies, and until when
+        self.successor: Contact | None = None  # once the table has passed to another host
+        self._times_asked: Counter[Person] = Counter()
         self._roster, self._games, self._night = roster, games, games.night
         self._now, self._stamp = now, stamp
         self._juniors: set[str] = set()  # have been guests in this term
@@ -80,6 +84,7 @@ class Succession:
     def gather(self, expected: Iterable[str], seconds: float) -> None:
         self._expected, self._until = set(expected), self._now() + seconds
         self._games.played = False
+        self._times_asked.clear()
 
     def woke(self, seconds: float) -> None:
         """The table may have a new host by now, so this one starts again as the junior."""
@@ -92,14 +97,16 @@ class Succession:
     def gathering(self) -> bool:
         return bool(self.asked or (self._expected and self._now() < self._until))
 
-    def welcomed(self, peer: Peer, hello: Hello, pin: str | None) -> bool:
+    def welcomed(self, peer: Peer, hello: Hello, person: Person) -> bool:
         """Is this guest to be asked for its copy?"""
-        if pin:
+        if pin := person.pin:
             self._juniors.add(pin)
-        known = self._roster.holding(hello.token) in self._games.people or self.contact_of(pin)
-        if self._games.played or not (known and hello.highest > 1 and self.is_ahead(hello)):
+        known = person in self._games.people or self.contact_of(pin)
+        able = hello.highest > 1 and not peer.phone and self._times_asked[person] < _COPY_TRIES
+        if self._games.played or not (known and able and self.is_ahead(hello)):
             self.heard_from(pin)
             return False
+        self._times_asked[person] += 1
         peer.reader.longest = limits.COPY_MESSAGE
         self.asked[peer] = hello, self._now() + _COPY_TIME
         return True
@@ -149,9 +156,12 @@ class Succession:
         peers = (person.peer for person in self._roster.everyone if person.peer)
         return not self.gathering and any(peer.heard >= self._woke_at for peer in peers)
 
-    def term_for(self, pin: str) -> int:
+    def answer_rival(self, rival: Contact, summary: Summary) -> Summary:
         """To a former guest, this host is the earlier one, however their clocks differ."""
-        return 0 if pin in self._juniors else self._night.term
+        if known := self.contact_of(rival.pin) is not None:
+            self.note(rival)
+        term = 0 if rival.pin in self._juniors else self._night.term
+        return replace(summary, term=term, heard=self.heard, known=known)
 
     def yields_to(self, rival: Contact, summary: Summary) -> bool:
         """A host that guests hear beats one alone, and otherwise the earlier beats the later.

@@ -114,7 +114,7 @@ class Hosting:
         private.options = host.options
         if referee := host.games.referee:
             private.game, private.bot_moves = referee.table.setup.id, tuple(referee.bot_moves)
-        private.web_port = host.web_port = self._room.web_port
+        private.web_port = host.briefing.web_port = self._room.web_port
         private.web_code, private.web_address = self._room.web_code, self._room.web_address
         return private
 

@@ -118,7 +118,7 @@ class SharedRoom(NetworkRoom):
 
     @property
     def inviting(self) -> bool:
-        return bool(self.host and (self.host.options.upnp or self.host.signs.invite))
+        return bool(self.host and (self.host.options.upnp or self.host.briefing.signs.invite))
 
     @property
     def can_take_over(self) -> bool:

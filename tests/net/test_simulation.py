@@ -10,7 +10,7 @@ from farkle.game.table import Table
 from farkle.rooms.referee import Referee
 from net.guest_side.replica import Replica
 from net.host_side import succession
-from net.host_side.core import HostCore
+from net.host_side.briefing import Briefing
 from net.host_side.games import Games
 from net.host_side.seating import Seating
 from net.host_side.succession import Succession
@@ -147,9 +147,11 @@ def load_the_last_hosts_module(patch):
 
 
 def share_the_tokens(patch):
-    backup = HostCore.backup.fget
+    backup = Briefing.backup.fget
     patch(
-        HostCore, "backup", property(lambda self: replace(backup(self), people=self.roster.holders))
+        Briefing,
+        "backup",
+        property(lambda self: replace(backup(self), people=self._roster.holders)),
     )
 
 

@@ -1,10 +1,13 @@
 """The guest's logic: it checks the host's word, and being cut off is a normal state."""
 
+import sys
+
 import pytest
 
 from farkle import IllegalAction
 from farkle.game.actions import Bank, Keep
 from net import limits
+from net.guest_side.join_errors import unreachable
 from tests.net.rig import WELCOME, GuestRig, line
 
 BOBS_THROW = ("roll 1 2 3 3 4 6", "bank 1", "roll 1 2 3 3 5 6")
@@ -132,3 +135,19 @@ def test_fields_and_messages_from_a_later_release_are_skipped():
     rig.hear("confetti", amount=3)
     rig.hear("said", name="Ann", text="hello", mood="glad")
     assert rig.chat == [("Ann", "hello")] and rig.guest.lobby.members[0].presence == "away"
+
+
+def test_a_newcomer_between_games_stays_for_the_next_host():
+    rig = GuestRig()
+    rig.hear("welcome", **WELCOME)
+    rig.hear("backup", nonce=7, options={}, night={}, people=[], game="the last one")
+    rig.hear("bye")
+    assert not rig.guest.finished
+
+
+@pytest.mark.parametrize("system", ["darwin", "linux"])
+def test_only_a_mac_is_told_to_allow_the_local_network(system, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", system)
+        advice = unreachable(TimeoutError(), "192.168.1.20", 9313, invited=False)
+    assert ("Local Network" in advice) == (system == "darwin")

@@ -285,3 +285,23 @@ def test_an_old_guest_is_not_given_weighted_dice_that_it_could_not_play():
     rig.host.want_seat(False)
     rig.host.night.loadouts = [(Die("Loaded", (2, 1, 1, 1, 1, 1)),) * 6]
     assert rig.join("Old").refusal == "version" and rig.host.night.loadouts
+
+
+def test_a_guest_who_never_sends_the_copy_that_it_claims_holds_up_play_only_briefly():
+    rig = HostRig(seats=2)
+    bob, table = rig.join("Bob", **NEW), rig.host.table
+    rig.host.succession.gather([], 0)
+    for _ in range(10):
+        rig.join("Bob", token=bob.token, game=table.setup.id, have=99, **NEW)
+        rig.wait(4)
+    rig.bank()
+    assert table.number > 1
+
+
+def test_a_player_who_gives_up_the_seat_and_goes_is_not_listed_as_watching():
+    rig = HostRig("111234", seats=2)
+    bob = rig.join("Bob", **NEW)
+    bob.say("watch")
+    bob.say("leave")
+    rig.bank()
+    assert rig.state.over and rig.host.roster.names == ["Ann"]

@@ -349,7 +349,7 @@ async def test_a_wrong_address_is_not_blamed_on_the_private_file(rooms, address)
 
 @in_a_loop
 async def test_a_guest_is_told_that_an_old_host_ignores_its_dice(rooms, monkeypatch):
-    monkeypatch.setattr("net.protocol.HIGHEST", 1)
+    monkeypatch.setattr("net.host_side.briefing.HIGHEST", 1)
     greet = Host._greet
     monkeypatch.setattr(
         Host, "_greet", lambda host, peer, hello: greet(host, peer, changed(hello, loadout=None))
