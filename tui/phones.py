@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from farkle.errors import BadInput, FarkleError
 from farkle.game.notation import spell
 from farkle.game.state import State
-from farkle.rooms.room import News, Room
+from farkle.rooms.room import News, Refresh, Room
 from tui.session.coaching import Coach
 from tui.session.scorekeeping import unlikely
 
@@ -41,7 +41,7 @@ class PageChoice(NamedTuple):
 
 
 class PhonePage:
-    """A guest who takes over a table with a page starts serving it; a host who hands over stops."""
+    """The page goes where the table does: to a guest who takes over, and to a new address."""
 
     def __init__(self, room: Room, coach: Coach) -> None:
         self._room, self._coach = room, coach
@@ -64,14 +64,19 @@ class PhonePage:
     def _wanted(self) -> bool:
         return self._room.web_port is not None and _can_serve(self._room) and not self._finished
 
-    def _hear(self, _: News) -> None:
-        if self._wanted != bool(self._site) and (not self._following or self._following.done()):
+    @property
+    def _outdated(self) -> bool:
+        return (not self._wanted or self._site.stale) if self._site else self._wanted
+
+    def _hear(self, news: News) -> None:
+        idle = not self._following or self._following.done()
+        if idle and isinstance(news, Refresh) and self._outdated:
             self._following = asyncio.create_task(self._follow())
 
     async def _follow(self) -> None:
         try:
-            while self._wanted != bool(self._site):
-                await (self._serve() if self._wanted else self._stop())
+            while self._outdated:
+                await (self._stop() if self._site else self._serve())
         except FarkleError as error:
             self._finished = True
             await self._stop()

@@ -25,11 +25,17 @@ class Site:
         self._phones = Phones(room, table.admit, advise)
         self._server = PageServer(self._phones.visit, _chosen(room))
         self._listener: asyncio.Server | None = None
+        self._opened_for = room.host, _table_ip(room)
+
+    @property
+    def stale(self) -> bool:
+        """Has the table moved to another address or host, and left this page behind?"""
+        return self._opened_for != (self._room.host, _table_ip(self._room))
 
     async def open(self) -> None:
         room, wanted = self._room, self._room.web_port or 0
         lobby = room.lobby if isinstance(room, NetworkRoom) else Lobby()
-        ip = _address(room, lobby)
+        ip = _address(room)
         self._listener, room.web_port = await ports.listen(self._server, ip, wanted, "--web-port")
         if wanted not in (0, room.web_port):
             room.warn(f"Port {wanted} is busy, so the page is on port {room.web_port}.")
@@ -55,9 +61,14 @@ def _chosen(room: Room) -> str | None:
     return None if typed is None or typed == "0.0.0.0" else addresses.parse_ip(typed)
 
 
-def _address(room: Room, lobby: Lobby) -> str:
+def _table_ip(room: Room) -> str | None:
+    address = room.lobby.address if isinstance(room, NetworkRoom) else None
+    return address and address.partition(":")[0]
+
+
+def _address(room: Room) -> str:
     """The one that was chosen, or else the table's, or else the likeliest to be the home's."""
-    table = lobby.address and lobby.address.partition(":")[0]
+    table = _table_ip(room)
     if chosen := _chosen(room):
         try:
             addresses.check_own(chosen)

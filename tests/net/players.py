@@ -45,7 +45,7 @@ class Player:
         self._reader.start()
         return self
 
-    def with_bug(self, code):
+    def patched(self, code):
         """Its farkle is first changed by this Python code."""
         start = f"import sys; sys.path.insert(0, {str(Path(COMMAND[1]).parent)!r}); import cli"
         self.command = (COMMAND[0], "-c", f"{start}\n{code}\ncli.main()")

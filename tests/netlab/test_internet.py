@@ -11,6 +11,7 @@ from net.codes import parse_code
 from tests.net.players import assert_one_record, bring_turn_to, eventually, play_out
 
 BY_HAND = r".*forward TCP 9313 to 192\.168\.77\.10 by hand.*--public-address"
+OUTER_ROUTER = r".*have TCP 9313 forwarded to your router.*--upnp --public-address"
 
 
 @pytest.fixture
@@ -89,9 +90,9 @@ def test_another_computers_mapping_is_left_and_the_next_port_taken(lab):
 @pytest.mark.parametrize(
     ("lab", "router", "notice"),
     [
-        ({}, None, "UPnP found no router"),
-        ({"WAN_IP": "10.9.8.1"}, "", "behind a second NAT"),
-        ({}, "deny 0-65535 0.0.0.0/0 0-65535", "The router refused"),
+        ({}, None, "UPnP found no router" + BY_HAND),
+        ({"WAN_IP": "10.9.8.1"}, "", "behind a second NAT" + OUTER_ROUTER),
+        ({}, "deny 0-65535 0.0.0.0/0 0-65535", "The router refused" + BY_HAND),
     ],
     indirect=["lab"],
     ids=["no router", "second NAT", "refusal"],
@@ -101,7 +102,7 @@ def test_without_a_mapping_the_host_is_told_why_and_the_lan_game_goes_on(lab, ro
         lab("upnpd", EXTRA_CONF=router)
     ann = lab.player("Ann", "lan").host("--upnp", "--seats", 2)
     bob = lab.player("Bob", "lan2").join(ann.lobby_id)
-    ann.expect(notice + BY_HAND)
+    ann.expect(notice)
     assert "Invite" not in ann.output and not lab.mappings
     play_out(ann, bob)
     assert_one_record(ann, bob)

@@ -1,6 +1,7 @@
 """Real processes on separate computers of one home network."""
 
 import signal
+import sys
 
 import pytest
 
@@ -10,6 +11,10 @@ from tests.net.players import assert_one_record, bring_turn_to, play_out
 
 GUESTS = ("Bob", "lan2"), ("Cy", "lan"), ("Di", "lan2")
 IMPATIENT = ("--heartbeat", 0.3, "--timeout", 1.5)
+FETCH = (
+    "import sys; from urllib.request import ProxyHandler, build_opener; "
+    "print(build_opener(ProxyHandler({})).open(sys.argv[1]).read())"
+)
 
 
 def test_a_cut_link_and_a_killed_host_lose_nothing(lab):
@@ -95,8 +100,8 @@ def test_a_table_outlives_two_hosts_with_multicast_blocked(lab):
     assert_one_record(cy, ann, di)
 
 
-def move_host(lab, ann):
-    bob = lab.player("Bob", "lan2").join(ann.host("--seats", 2, *IMPATIENT).room_code)
+def move_host(lab, ann, *flags):
+    bob = lab.player("Bob", "lan2").join(ann.host("--seats", 2, *IMPATIENT, *flags).room_code)
     bob.expect("Farkle, ")
     lab.ip("lan", "addr del 192.168.77.10/24 dev eth0")
     lab.ip("lan", "addr add 192.168.77.20/24 brd + dev eth0")
@@ -106,8 +111,10 @@ def move_host(lab, ann):
 
 def test_guests_follow_a_host_whose_address_changes(lab):
     ann = lab.player("Ann", "lan")
-    bob = move_host(lab, ann)
+    bob = move_host(lab, ann, "--web")
     ann.expect("(?s)This table has moved.*Bob is back")
+    page = ann.expect(r"Web: (http://192.168.77.20\S+)")[1]
+    assert "Your name" in lab("run", "lan2", sys.executable, "-c", FETCH, page)
     ann.type("who")
     ann.expect("Hosting at 192.168.77.20")
     play_out(ann, bob)
@@ -116,9 +123,9 @@ def test_guests_follow_a_host_whose_address_changes(lab):
 
 def test_a_host_that_ignores_its_new_address_is_caught(lab, monkeypatch):
     bug = "from net.transport import addresses\naddresses.follow = lambda last, *_, **__: last"
-    ann = lab.player("Ann", "lan").with_bug(bug)
+    ann = lab.player("Ann", "lan").patched(bug)
     move_host(lab, ann)
-    monkeypatch.setattr(players, "PATIENCE", 8)
+    monkeypatch.setattr(players, "PATIENCE", 3)  # a host looks at its addresses every second
     with pytest.raises(AssertionError, match="never said"):
         ann.expect("This table has moved|Bob is back")
 
@@ -144,7 +151,7 @@ def test_a_table_resumed_offline_is_not_stuck_there_and_a_lost_address_is_named(
 @pytest.mark.parametrize("planted", [False, True])
 def test_a_host_whose_screen_reads_nothing_plays_on_unless_it_waits_for_it(lab, planted):
     bug = "import contextlib, tui.launch\ntui.launch.spooled_stdout = contextlib.nullcontext"
-    ann = lab.player("Ann", "lan").with_bug(bug if planted else "")
+    ann = lab.player("Ann", "lan").patched(bug if planted else "")
     ann.host("--seats", 2, "--turn-time", 0.05, *IMPATIENT)
     ann.stop_reading()
     bob = lab.player("Bob", "lan2").play(f"--join={ann.lobby_id}")

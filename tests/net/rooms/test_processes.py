@@ -31,7 +31,8 @@ def test_a_restarted_guest_gets_the_seat_back_and_a_namesake_does_not(player):
     bob = player("Bob").join(ann.lobby_id)
     state = bring_turn_to(bob, ann, bob)
     bob.stop()
-    namesake = player("Bob").play(f"--join={ann.lobby_id}")
+    hasty = "import tui.starting; tui.starting._TO_BE_LET_IN_PIPED = 0.2"
+    namesake = player("Bob").patched(hasty).play(f"--join={ann.lobby_id}")
     assert namesake.wait() == 1 and "The name Bob is taken" in namesake.output
     bob.join(ann.lobby_id).expect(f"{state.stake:,} at stake")
     assert ann.table.state == state

@@ -115,6 +115,10 @@ class Client:
             await self.send("pong", id=message["id"])
         return message
 
+    def stop_reading(self):
+        """As a frozen tab does, with the connection still open."""
+        self.socket._conn.transport.pause_reading()
+
     async def until(self, ready):
         while not ready():
             assert await self.read(), f"The host hung up, after {self.heard[-2:]}"

@@ -1,6 +1,7 @@
 """The page's protocol, over real WebSockets and with no browser."""
 
 import asyncio
+import socket
 
 import aiohttp
 
@@ -148,3 +149,17 @@ async def test_a_score_sheet_refuses_what_is_no_turn_and_queries_what_is_unlikel
     assert room.table.number == 0
     await phone.move("45000")
     await phone.until(lambda: phone.view["phase"] == "over")
+
+
+@at(lambda: table(turn_time=0.001))
+async def test_a_phone_that_stops_reading_is_dropped_and_does_not_stall_the_table(room, client):
+    bob, tv = await client("Bob").join(), await client("TV").join(watch=True)
+    seated = room.host.roster.called("Bob")
+    hosts_end = seated.peer.link._link._transport.get_extra_info("socket")
+    hosts_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)  # or it would hold megabytes
+    bob.stop_reading()
+    while seated.peer:
+        room.host.start()
+        await tv.until(lambda: tv.scene["room"]["game"] == room.table.setup.id)
+        await tv.until(lambda: tv.view["phase"] == "over")
+    assert seated.presence != "here" and min(scores(room.table)) > 0
