@@ -6,29 +6,36 @@ is imported when it runs, so that one call never pays for another's.
 
 from __future__ import annotations
 
-import operator
 import os
 import secrets
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ai import Progress, part_of
 from ai.players.registry import make_bot
 from ai.players.turn_bot import turn_bot as turn_bot
-from farkle.errors import BadInput
+from farkle.arguments import (
+    AnyDice,
+    AnyRules,
+    as_dice,
+    as_list,
+    as_loadouts,
+    as_rules,
+    as_scores,
+    whole,
+)
+from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Bank, Keep
 from farkle.game.position import Standings, position
 from farkle.game.state import MOST_SEATS, Bot, State
-from farkle.rulebook.dice import Die, Loadout
 from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage.catalogue import parse_loadout
-from farkle.storage.rules_file import load_rules
 from farkle.storage.saved_game import Game
 from farkle.storage.saved_game import load_game as load_game
-from farkle.text import quoted
+from farkle.text import must_be
 
 if TYPE_CHECKING:
     from ai.chances.outlook import Outlook
@@ -37,47 +44,20 @@ if TYPE_CHECKING:
     from ai.loadouts.best import Ranking
     from ai.simulator.summary import Simulation
 
-AnyRules = Rules | str | os.PathLike[str]
-AnyDice = str | Iterable[str | Die]
-
-
-def _wrong(name: str, wanted: str, given: object) -> BadInput:
-    return BadInput(f"{name} must be {wanted}; not {quoted(str(given))}.")
-
-
-def _whole(name: str, given: Any, least: int | None = None) -> int:
-    """numpy's integers will do, and so will 1e6."""
-    try:
-        number = operator.index(int(given) if isinstance(given, float) and not given % 1 else given)
-    except TypeError:
-        raise _wrong(name, "a whole number", given) from None
-    if least is not None and number < least:
-        raise _wrong(name, f"{least} or more", given)
-    return number
-
-
-def _listed(name: str, given: Any) -> list[Any]:
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        raise _wrong(name, "a list", given)
-    return list(given)
-
 
 def _rules(rules: AnyRules) -> Rules:
-    if not isinstance(rules, (Rules, str, os.PathLike)):
-        raise _wrong("rules", "a Rules, a name or a path", rules)
-    return playable(rules) if isinstance(rules, Rules) else load_rules(rules)
+    return playable(as_rules(rules))
 
 
-def _loadouts(rules: Rules, given: Iterable[AnyDice], seats: int) -> tuple[Loadout, ...]:
-    loadouts = tuple(parse_loadout(dice or "", rules) for dice in _listed("loadouts", given))
-    if len(loadouts) > seats:
-        raise BadInput(f"loadouts has {len(loadouts)} sets of dice, for {seats} players.")
-    return loadouts
+def _cap(cap: int | None) -> int | None:
+    return None if cap is None else whole("cap", cap, 1, MOST_POINTS)
 
 
 @contextmanager
 def _reporting(progress: Progress | None) -> Iterator[Progress]:
     """Whatever stages the work has, the share never falls, and it ends on 1."""
+    if progress is not None and not callable(progress):
+        raise must_be("progress", "a function that takes the share done", progress)
     furthest = 0.0
 
     def tell(share: float) -> None:
@@ -112,11 +92,11 @@ def solve(
     from ai.chances.outlook import outlook
 
     rules, at = _rules(rules), None
-    standing = [] if scores is None else [_whole("scores", n) for n in _listed("scores", scores)]
-    dice = _loadouts(rules, loadouts, max(len(standing), 2))
+    standing = [] if scores is None else as_scores(scores)
+    dice = as_loadouts(rules, loadouts, max(len(standing), 2))
     if scores is not None:
         if len(standing) < 2:
-            raise _wrong("scores", "your score and then your rival's, like (3000, 4500)", scores)
+            raise must_be("scores", "your score and then your rival's, like (3000, 4500)", scores)
         at = position(rules, Standings(scores=standing), loadouts=dice)
     with _reporting(progress) as tell:
         return outlook(rules, at, dice, fresh=fresh, progress=tell)
@@ -133,9 +113,9 @@ def advise(
     from ai.coaching import results
 
     if not isinstance(state, State):
-        raise _wrong("state", "a State, from new_game and apply", state)
+        raise must_be("state", "a State, from new_game and apply", state)
     with _reporting(progress) as tell:
-        return results.advise(state, for_points=for_points, cap=cap, progress=tell)
+        return results.advise(state, for_points=for_points, cap=_cap(cap), progress=tell)
 
 
 def best_turn(
@@ -149,8 +129,9 @@ def best_turn(
     from ai.coaching.cheat_sheet import cheat_sheet
 
     rules = _rules(rules)
+    dice = parse_loadout(as_dice("loadout", loadout), rules)
     with _reporting(progress) as tell:
-        return cheat_sheet(rules, tell, loadout=parse_loadout(loadout, rules), cap=cap)
+        return cheat_sheet(rules, tell, loadout=dice, cap=_cap(cap))
 
 
 def review(game: Game | str | os.PathLike[str], *, progress: Progress | None = None) -> GameReview:
@@ -160,7 +141,7 @@ def review(game: Game | str | os.PathLike[str], *, progress: Progress | None = N
     if isinstance(game, (str, os.PathLike)):
         game = load_game(game)
     if not isinstance(game, Game):
-        raise _wrong("game", "what load_game returns, or a path", game)
+        raise must_be("game", "what load_game returns, or a path", game)
     with _reporting(progress) as tell:
         return review_game(game._table, progress=tell)
 
@@ -177,10 +158,12 @@ def best_loadouts(
     """The best dice to bring, like `farkle loadout`."""
     from ai.loadouts import best
 
-    rules, top = _rules(rules), _whole("top", top, 1)
+    rules, top = _rules(rules), whole("top", top, 1, best.MOST_SHOWN)
+    owned = inventory if isinstance(inventory, os.PathLike) else as_dice("inventory", inventory)
+    rival = None if against is None else as_dice("against", against)
     with _reporting(progress) as tell:
         return best.best_loadouts(
-            rules, inventory, against=against, top=top, exhaustive=exhaustive, progress=tell
+            rules, owned, against=rival, top=top, exhaustive=exhaustive, progress=tell
         )
 
 
@@ -191,6 +174,8 @@ class _Named:
         self.name, self._play = name, play
 
     def __call__(self, state: State) -> Keep | Bank:
+        if not state.showing:
+            raise IllegalAction("A bot chooses from the dice that are showing, and none are.")
         return self._play(state)
 
     def piggyback(self, state: State) -> bool:
@@ -204,7 +189,8 @@ class _Named:
 def bot(name: str, *, seed: int | None = None) -> Bot:
     """The bot of that name, as a function from a state to a move. `seed` is for `rookie`."""
     if not isinstance(name, str):
-        raise _wrong("name", "a bot's name, like 'solved'", name)
+        raise must_be("name", "a bot's name, like 'solved'", name)
+    seed = None if seed is None else whole("seed", seed)
     with _same_path():
         return _Named(name.strip(), make_bot(name, seed=seed))
 
@@ -212,7 +198,7 @@ def bot(name: str, *, seed: int | None = None) -> Bot:
 def _lineup(bots: Iterable[str | Bot]) -> tuple[tuple[str, ...], dict[int, Bot]]:
     """Each bot's name, and by their places those that are functions."""
     names, functions = list[str](), {}
-    for given in _listed("bots", bots):
+    for given in as_list("bots", bots):
         if isinstance(given, _Named) and "piggyback" not in vars(given):
             names.append(given.name)
         elif isinstance(given, str):
@@ -222,7 +208,7 @@ def _lineup(bots: Iterable[str | Bot]) -> tuple[tuple[str, ...], dict[int, Bot]]
             inner = getattr(given, "func", given)  # of a functools.partial
             names.append(getattr(inner, "__name__", type(inner).__name__))
         else:
-            raise _wrong("each of bots", "a name or a function", given)
+            raise must_be("each of bots", "a name or a function", given)
     if not 1 <= len(names) <= MOST_SEATS:
         raise BadInput(f"bots must have from 1 to {MOST_SEATS} bots, not {len(names)}.")
     return tuple(names), functions
@@ -248,11 +234,13 @@ def simulate(
     from ai.simulator.summary import summary
 
     rules, (names, functions) = _rules(rules), _lineup(bots)
-    seed = secrets.randbelow(10**9) if seed is None else _whole("seed", seed)
-    games = None if games is None else _whole("games", games, 1)
-    jobs = None if jobs is None else _whole("jobs", jobs, 1)
-    over = None if over is None else _whole("over", over)
-    dice = _loadouts(rules, loadouts, len(names))
+    seed = secrets.randbelow(10**9) if seed is None else whole("seed", seed)
+    games = None if games is None else whole("games", games, 1)
+    jobs = None if jobs is None else whole("jobs", jobs, 1)
+    over = None if over is None else whole("over", over)
+    if not isinstance(scheduler, str | None):
+        raise must_be("scheduler", "an address like tcp://10.0.0.5:8786", scheduler)
+    dice = as_loadouts(rules, loadouts, len(names))
     matches = [Match(rules, names, seed, fixed_seats, dice, functions)]
     with _same_path(), _reporting(progress) as tell:
         run.check_bots(matches)

@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from farkle._old_paths import old_modules
+from farkle.arguments import new_game
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Bank, Fresh, Keep, Roll, Take
 from farkle.game.engine import apply, choose
-from farkle.game.state import Bot, Player, State, new_game
+from farkle.game.state import Bot, Player, State
 from farkle.rulebook.dice import JOKER, Die
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import PRESETS, Rules, Scoring

@@ -35,6 +35,10 @@ def quoted(text: str) -> str:
     return "'" + printable(text[:40]) + ("...'" if len(text) > 40 else "'")
 
 
+def must_be(name: str, wanted: str, given: object) -> BadInput:
+    return BadInput(f"{name} must be {wanted}; not {quoted(str(given))}.")
+
+
 def player_name(text: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(text.split()))
     if not name.strip(_JOINERS):

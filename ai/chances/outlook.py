@@ -65,7 +65,9 @@ def outlook(
     progress: Progress | None = None,
 ) -> Outlook:
     """From the start of a game for two, and from `at` if it is given."""
-    start = new_game(rules, ["First", "Second"], loadouts=loadouts[:2] if at else loadouts)
+    if at:  # whose mover may not sit first
+        loadouts = [player.loadout for player in at.players[:2]]
+    start = new_game(rules, ["First", "Second"], loadouts=loadouts)
     asked, dice = at or start, (start.players[0].loadout, start.players[1].loadout)
     check_size(start)
     check_size(asked)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import field
 from math import isinf
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from ai.points.stakes import (
     for_points,
     for_the_lead,
 )
-from ai.points.turn import A_WIN, THOROUGH, TurnValues, best_average, best_turn, check_cap
+from ai.points.turn import A_WIN, THOROUGH, TurnValues, best_average, best_turn
 from farkle.results import Result
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -81,6 +82,14 @@ class Strategy(Result):
     risks: list[float] = field(repr=False)  # from 1 die left up
     hot_gains: dict[int, float] = field(repr=False)  # by stake, from throwing on after hot dice
 
+    def rows(self) -> list[dict[str, Any]]:
+        """When to bank, for each number of dice left."""
+        columns = zip(self.bank_at, self.myopic, self.risks, strict=True)
+        return [
+            {"dice": count, "bank_at": least, "myopic": even, "farkle": risk}
+            for count, (least, even, risk) in enumerate(columns, 1)
+        ]
+
     @property
     def turn(self) -> TurnValues:
         """The table for fair dice that the bots use."""
@@ -91,7 +100,6 @@ def cheat_sheet(
     rules: Rules, progress: Progress | None = None, *, loadout: Loadout = (), cap: int | None = None
 ) -> Strategy:
     """`progress` hears only of rules with very many stakes: others take a moment."""
-    check_cap(cap)
     terms = Terms(rules.bank_minimum, cap=cap or 0)
     values = for_points(rules, loadout, terms)
     quick, tell = values.exact, progress or (lambda share: None)

@@ -95,7 +95,7 @@ def _for_banking(state: State, best: Option, keep: Option) -> str:
     if apply(state, best.action)[0].winners == (state.seat,):
         return f"Banking {stake:,} {'wins' if len(state.players) > 1 else 'ends'} the game."
     if best.win is None and best.worth == keep.worth and best.expected == keep.expected:
-        return f"{best.expected:,.0f} is all that this turn can count for, so bank it."
+        return f"Throwing on does no better than a sure {best.expected:,.0f}, so bank it."
     stakes = f"a sure {stake:,} beats {_risk(state, keep)}"
     return (
         f"{_because(state, best, keep)}{stakes}: {_figures(best, keep)} for {spell(keep.action)}."

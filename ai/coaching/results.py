@@ -9,8 +9,8 @@ from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.reasons import Option, risk_after
 from ai.coaching.review import Card, Decision, Review, judged
 from ai.points.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
-from ai.points.turn import A_WIN, check_cap
-from farkle.errors import BadInput, IllegalAction
+from ai.points.turn import A_WIN
+from farkle.errors import IllegalAction
 from farkle.game import actions
 from farkle.game.actions import Bank, Keep
 from farkle.game.notation import spell
@@ -64,9 +64,6 @@ def advise(
     `for_points` leaves the scores and the end of the game out of it, but for an exact finish.
     A turn counts for at most `cap` points.
     """
-    if not isinstance(state, State):
-        raise BadInput(f"state must be a State, not {type(state).__name__}.")
-    check_cap(cap)
     if not for_points:
         found = advice(state, progress, cap or 0)
     elif state.rules.exact_finish:
@@ -117,6 +114,8 @@ def _what_counts(state: State, cap: int, by_chance: bool) -> Iterator[str]:
 def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
     rules, by_chance = state.rules, bool(found.moves) and found.moves[0].win is not None
     yield from _what_counts(state, cap, by_chance)
+    if rules.opening > state.minimum and not state.player.score:
+        yield f"This supposes that you have opened. Until then, a bank needs {rules.opening:,}."
     if by_chance:
         if why := why_estimated(state):
             yield f"Approximate: {why}."

@@ -22,8 +22,8 @@ from farkle.text import listed
 _WHY = {
     "perfect": "its play depends on the other players' scores",
     "rookie": "it plays partly by chance",
-    None: "its play may depend on the other players' scores",
 }
+_MAY_DEPEND = "its play may depend on the other players' scores"
 _TOO_LARGE = "these rules are too long or too fine for the exact chain"
 # How many points are scored, over all the games, in a simulation of a few seconds.
 _POINTS_BY_KERNEL, _POINTS_BY_PLAN, _POINTS_BY_ENGINE = 10**10, 10**9, 3 * 10**7
@@ -100,7 +100,7 @@ def _exactly(match: Match) -> tuple[Lengths | None, str]:
     if unknown:
         return None, f"the exact chain does not cover {listed(unknown)}"
     if not isinstance(bot, Policy):
-        return None, _WHY[match.kinds[0]]
+        return None, _WHY.get(match.kinds[0] or "", _MAY_DEPEND)
     try:
         return exact_lengths(rules, bot, players), ""
     except TooLong:

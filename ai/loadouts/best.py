@@ -10,6 +10,7 @@ from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
 from ai.loadouts.inventory import Inventory, Listing, read_dice
 from ai.solution.grid import steps
+from farkle.arguments import AnyDice
 from farkle.errors import BadInput
 from farkle.game.state import State, new_game
 from farkle.results import Result
@@ -53,7 +54,7 @@ def best_loadouts(
     rules: Rules,
     inventory: Listing,
     *,
-    against: str | Iterable[str | Die] | None = None,
+    against: AnyDice | None = None,
     top: int = 10,
     exhaustive: bool | None = None,
     progress: Progress | None = None,
@@ -63,7 +64,7 @@ def best_loadouts(
     With `against`, those are then ranked by the chance of beating these dice when you start.
     Every loadout is tried if there are few enough, unless `exhaustive` says otherwise.
     """
-    _check(rules, top)
+    _check(rules)
     if not (dice := read_dice(inventory, rules)):
         raise BadInput('The inventory has no dice. List them like "odd x3, lucky", or say all.')
     owned, progress = Inventory(dice, rules.dice), progress or (lambda share: None)
@@ -78,9 +79,7 @@ def best_loadouts(
     return _by_wins(rules, ranking, rival, part_of(progress, 1 / (top + 1), 1))
 
 
-def _check(rules: Rules, top: int) -> None:
-    if not isinstance(top, int) or not 1 <= top <= MOST_SHOWN:
-        raise BadInput(f"top must be a whole number from 1 to {MOST_SHOWN:,}; not {top!r}.")
+def _check(rules: Rules) -> None:
     if unknown := unknown_to(rules, KNOWN_KEYS):
         raise BadInput(f"Loadouts can't be ranked under {listed(unknown)}.")
     if rules.keep_all and rules.exact_finish:

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from farkle.arguments import AnyDice
 from farkle.errors import BadInput
 from farkle.rulebook.dice import ORDINARY, Die
 from farkle.rulebook.rules import Rules
@@ -19,7 +20,7 @@ from farkle.storage.catalogue import catalogue, parse_dice_list
 from farkle.storage.files import decode, read_bytes
 from farkle.text import quoted
 
-Listing = str | os.PathLike[str] | Iterable[str | Die]
+Listing = AnyDice | os.PathLike[str]
 Choice = tuple[int, ...]  # a loadout, as the kind of each die, sorted
 Choices = NDArray[np.int16]  # [loadout, die]
 

@@ -4,6 +4,7 @@ from functools import update_wrapper
 
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, State
+from farkle.text import must_be
 
 
 class TurnBot:
@@ -23,4 +24,6 @@ def turn_bot(function: Bot) -> Bot:
 
     `simulate` then asks it about each throw and stake only once, and plays it in compiled code.
     """
+    if not callable(function):
+        raise must_be("function", "a bot", function)
     return TurnBot(function)

@@ -95,7 +95,7 @@ class StakeValues:
         if terms.cap:
             slopes, top = np.zeros(len(graph.nodes)), terms.cap - 1.0
         elif is_endless(graph):
-            raise BadInput("These dice need never farkle, so a turn has no limit: give it a --cap.")
+            raise BadInput("These dice need never farkle, so a turn has no limit: give it a cap.")
         else:
             slopes, heights, horizon = self._high_stakes()
             top = max(horizon - terms.cost, terms.minimum)

@@ -16,11 +16,10 @@ from functools import cache, lru_cache
 from math import inf
 from typing import NamedTuple
 
-from farkle.errors import BadInput
 from farkle.game.actions import Bank, Decision, Keep
 from farkle.game.state import State
 from farkle.rulebook.odds import Choice, dice_after, farkle_chance, point_step, throw_classes
-from farkle.rulebook.rules import FIRST_KEYS, MOST_POINTS, Rules, unknown_to
+from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
 from farkle.rulebook.scoring import keeps
 
 # How many stakes, from 0 up, are solved one by one. Every preset needs fewer than QUICK. House
@@ -67,11 +66,6 @@ def knows(rules: Rules) -> bool:
 
 def is_plain(state: State) -> bool:
     return knows(state.rules) and not state.player.loadout
-
-
-def check_cap(cap: int | None) -> None:
-    if cap is not None and not (isinstance(cap, int) and 1 <= cap <= MOST_POINTS):
-        raise BadInput(f"cap must be a whole number from 1 to {MOST_POINTS:,}, not {cap!r}.")
 
 
 def within_a_turn(rules: Rules) -> Rules:

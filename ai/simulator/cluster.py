@@ -30,7 +30,7 @@ def _connect(address: str) -> Any:
         from distributed.comm import get_address_host_port
     except ImportError:
         raise FarkleError(
-            "--scheduler needs Dask, which comes with the extra `cluster`. "
+            "A scheduler needs Dask, which comes with the extra `cluster`. "
             'In the folder that you installed from: pip install ".[cluster]"'
         ) from None
     try:

@@ -12,7 +12,7 @@ from farkle.game.state import MOST_PLAYERS, Offer, Player, State
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.rulebook.scoring import FACES, Dice
+from farkle.rulebook.scoring import FACES, Dice, worth
 
 T = TypeVar("T")
 
@@ -26,6 +26,15 @@ class Standings:
     opened: Sequence[bool] | None = None  # by default everyone whose score is not 0
     seat: int | None = None  # the mover's place in the round, from 1
     round: int = 1
+
+    def needless(self, rules: Rules) -> list[str]:
+        """A sentence for each detail that these rules have no use for."""
+        details = [
+            ("--farkles", self.farkles and not rules.farkle_penalty, "a farkle_penalty"),
+            ("--opened", self.opened and not rules.opening, "an opening"),
+            ("--round", self.round > 1 and not rules.rounds, "--rounds"),
+        ]
+        return [f"{flag} makes no difference without {rule}." for flag, so, rule in details if so]
 
 
 def position(
@@ -61,7 +70,7 @@ def position(
     if ahead and rules.ending == "finish-round":
         seat = seat if standings.seat else count - ahead
         if ahead + seat < count:
-            raise BadInput("That game is over: the target fell in an earlier round.")
+            raise BadInput("That game is over: the target was reached in an earlier round.")
     if seat >= count:
         raise BadInput(f"--seat must be from 1 to {count}.")
     return State(
@@ -115,6 +124,8 @@ def with_sets(state: State, typed: str, dice_left: int) -> State:
         raise BadInput(f"With those set aside, that is more than the {state.rules.dice} dice.")
     if len(dice) < 3 or len(set(dice)) > 1 or dice[0] not in FACES:
         raise BadInput("A set is three or more of one face, like 4 4 4.")
+    if (paid := worth(state.rules, dice)) and state.stake < paid.points:
+        raise BadInput(f"Those dice put {paid.points:,} at stake: give the whole stake as --turn.")
     return replace(state, sets=((dice[0], len(dice)),))
 
 

@@ -11,6 +11,8 @@ from farkle.rulebook.rules import MOST_POINTS
 from farkle.rulebook.scoring import FACES, Dice, Score, keeps, sets_after, without, worth
 from farkle.text import listed
 
+_FACES = frozenset(FACES)
+
 
 def bad_roll(state: State, roll: Roll) -> str | None:
     """Why these dice can't have come up now, if they can't."""
@@ -24,7 +26,7 @@ def bad_roll(state: State, roll: Roll) -> str | None:
         return f"This throw is of {due}, not {len(dice)}.{advice}"
     if state.player.loadout or roll.which:
         return _bad_lettered_roll(state, roll)
-    if dice[0] < 1 or dice[-1] > 6:
+    if not _FACES.issuperset(dice):
         return "Only a loadout's dice have jokers." if dice[-1] is JOKER else "Dice show 1 to 6."
     return None
 
@@ -33,6 +35,8 @@ def _bad_lettered_roll(state: State, roll: Roll) -> str | None:
     player, due = state.player, state.in_play[: len(roll.dice)]
     if not player.loadout:
         return f"{player.name}'s dice are all alike, and have no letters."
+    if not roll.which:
+        return f"{player.name} has a loadout, so a throw must say which die shows each face."
     if tuple(sorted(roll.which)) != due:
         letters = listed([LETTERS[die] for die in due])
         return f"This throw is of {player.name}'s {letters}: give the face of each, in that order."

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from farkle.errors import BadInput
 from farkle.rulebook.rules import Dice, Rules
-from farkle.text import printable, quoted
+from farkle.text import must_be, printable, quoted
 
 LETTERS = "ABCDEF"  # a seat's dice, in the order given
 HEAVIEST = 1_000_000
@@ -39,13 +39,15 @@ class Die:
     weights: tuple[int, ...]  # of the faces 1 to 6, and then of the joker
 
     def __post_init__(self) -> None:
-        weights = tuple(self.weights)
+        if not isinstance(self.name, str):
+            raise must_be("A die's name", "text", self.name)
+        weights = tuple(self.weights) if isinstance(self.weights, Iterable) else ()
         if not 0 < len(self.name) <= LONGEST_DIE_NAME or printable(self.name) != self.name:
             raise BadInput(
                 f"A die's name has 1 to {LONGEST_DIE_NAME} characters, and no control characters; "
                 f"not {quoted(self.name)}."
             )
-        if len(weights) not in (6, 7):
+        if len(weights) not in (6, 7) or not all(hasattr(each, "__float__") for each in weights):
             raise BadInput(f"{quoted(self.name)} needs six weights, and a seventh for a joker.")
         if not any(weights) or not all(0 <= weight <= HEAVIEST for weight in weights):
             raise BadInput(

@@ -7,11 +7,10 @@ from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, gcd, prod
 
-from farkle.errors import BadInput
 from farkle.rulebook.dice import SIDES, Die
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, check_rules
 from farkle.rulebook.scoring import FACES, Dice, Sets, hands, is_farkle, keeps
-from farkle.text import quoted
+from farkle.text import must_be
 
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes
 
@@ -43,9 +42,10 @@ def farkle_ways(rules: Rules, count: int) -> int:
 @lru_cache(maxsize=512)  # bots ask at every move
 def farkle_chance(rules: Rules, count: int) -> float:
     """The chance that a throw of so many fair dice scores nothing."""
+    check_rules(rules)
     if count not in range(7):
-        raise BadInput(f"count must be from 1 to 6 dice; not {quoted(str(count))}.")
-    return farkle_ways(rules, count) / float(6**count)
+        raise must_be("count", "from 1 to 6 dice", count)
+    return farkle_ways(rules, int(count)) / float(6**count)
 
 
 @lru_cache(maxsize=256)

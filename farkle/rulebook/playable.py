@@ -182,6 +182,7 @@ def _no_exact_finish(rules: Rules) -> str | None:
     return None
 
 
+@lru_cache(maxsize=64)
 def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     """The same loadout, or BadInput if its owner could never score, stop or finish."""
     if not loadout:

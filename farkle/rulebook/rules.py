@@ -10,7 +10,7 @@ from types import MappingProxyType
 from typing import Any, Literal, TypeVar, cast, get_args
 
 from farkle.errors import BadInput
-from farkle.text import listed, quoted
+from farkle.text import listed, must_be, quoted
 
 MOST_POINTS = 1_000_000
 MOST_FOR_A_HAND = 100_000
@@ -85,21 +85,20 @@ def _checked(name: str, key: Field[Any], value: Any) -> Any:
     if words and (isinstance(value, str) or not span):
         word = re.sub(r"[\s_]+", "-", str(value).strip().lower())
         if word not in words:
-            allowed = listed(["a number", *words] if span else words, "or")
-            raise BadInput(f"{name} must be {allowed}; not {quoted(str(value))}.")
+            raise must_be(name, listed(["a number", *words] if span else words, "or"), value)
         return word
     return _within(name, value, *span)
 
 
 def _of_type(name: str, value: Any, kind: type, wanted: str) -> Any:
     if not isinstance(value, kind):
-        raise BadInput(f"{name} must be {wanted}; not {quoted(str(value))}.")
+        raise must_be(name, wanted, value)
     return value
 
 
 def _within(name: str, value: Any, least: int, most: int) -> int:
     if isinstance(value, str) or not hasattr(value, "__int__") or value % 1:
-        raise BadInput(f"{name} must be a whole number; not {quoted(str(value))}.")
+        raise must_be(name, "a whole number", value)
     if not least <= value <= most:
         raise BadInput(f"{name} must be from {least:,} to {most:,}, not {value:,}.")
     return int(value)
@@ -250,6 +249,10 @@ FIRST_KEYS = frozenset(
         *("scoring.full_house", "scoring.no_score"),
     ]
 )
+
+
+def check_rules(rules: object) -> None:
+    _of_type("rules", rules, Rules, "a Rules, from load_rules")
 
 
 def value_of(rules: Rules, key: str) -> Any:

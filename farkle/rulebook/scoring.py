@@ -10,7 +10,7 @@ from types import MappingProxyType
 from farkle.errors import BadInput
 from farkle.rulebook.dice import JOKER, spell_dice
 from farkle.rulebook.rules import Dice as Dice
-from farkle.rulebook.rules import Rules, Scoring
+from farkle.rulebook.rules import Rules, Scoring, check_rules
 from farkle.text import quoted
 
 FACES = (1, 2, 3, 4, 5, 6)
@@ -37,6 +37,7 @@ class Score:
 
 def score(rules: Rules, dice: Dice) -> Score | None:
     """The most that these dice pay when set aside together, or None unless every one scores."""
+    check_rules(rules)
     try:
         faces = [face if face is JOKER else FACES[FACES.index(face)] for face in dice]
     except (TypeError, ValueError):
@@ -86,7 +87,8 @@ def _scoring_keeps(
 ) -> Iterator[tuple[Dice, Score]]:
     if is_toxic(rules, throw):
         return
-    faces = sorted(JOKER if face == JOKER else face for face in throw)
+    # Plain numbers, since the keeps are cached for every equal throw, such as one of numpy's.
+    faces = sorted(JOKER if face == JOKER else int(face) for face in throw)
     for size in range(1, len(faces) + 1):
         for dice in dict.fromkeys(combinations(faces, size)):
             paid = worth(rules, dice, sets)

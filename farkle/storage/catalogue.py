@@ -14,7 +14,7 @@ from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.storage.folders import config_file
 from farkle.storage.toml import read_toml
-from farkle.text import nearest, one_line, quoted
+from farkle.text import nearest, number, one_line, quoted
 
 GAMES = ("kcd1", "kcd2")
 MOST_LISTED = 1000  # dice in one list
@@ -55,22 +55,25 @@ def catalogue(rules: Rules) -> list[Listed]:
     return list(known.values())
 
 
-def parse_loadout(text: str | Iterable[str | Die], rules: Rules) -> Loadout:
+def parse_loadout(text: str | Die | Iterable[str | Die], rules: Rules) -> Loadout:
     """A seat's dice from a list like `weighted x2, lucky`. Empty if they are all fair."""
     return playable_with(rules, loadout_of(rules, parse_dice_list(text, rules)))
 
 
-def parse_dice_list(text: str | Iterable[str | Die], rules: Rules) -> list[Die]:
-    """Dice by name or by weights, parted by commas or lines, each with an optional count."""
-    known, dice = catalogue(rules), list[Die]()
-    for given in [text] if isinstance(text, str) else text:
-        if isinstance(given, Die):
-            dice.append(given)
-            continue
-        for name, count in _counted(str(given), known):
-            if len(dice) + count > MOST_LISTED:
-                raise BadInput(f"A list may have up to {MOST_LISTED:,} dice.")
-            dice += [_die(name, known)] * count
+def parse_dice_list(text: str | Die | Iterable[str | Die], rules: Rules) -> list[Die]:
+    """Dice by name or by weights, parted by commas or lines, each with an optional count.
+
+    A mapping gives each one's count.
+    """
+    entries = [text] if isinstance(text, (str, Die)) else list(text)
+    known = [] if all(isinstance(given, Die) for given in entries) else catalogue(rules)
+    dice = list[Die]()
+    for given in entries:
+        times = number(str(text[given])) if isinstance(text, Mapping) else 1
+        for die, count in [(given, 1)] if isinstance(given, Die) else _counted(str(given), known):
+            if not 0 <= count * times <= MOST_LISTED - len(dice):
+                raise BadInput(f"A list may have from 0 up to {MOST_LISTED:,} dice.")
+            dice += [die if isinstance(die, Die) else _die(die, known)] * (count * times)
     return dice
 
 

@@ -36,7 +36,8 @@ def load_rules(
     if isinstance(settings, Mapping):
         changes = list(_leaves(settings))
     else:
-        texts = [settings] if isinstance(settings, str) else settings
+        several = isinstance(settings, Iterable) and not isinstance(settings, str)
+        texts = settings if several else [settings]
         changes = [_setting(text) for text in texts]
     if target is not None:
         changes = [("target", target), ("rounds", 0), *changes]
@@ -151,7 +152,7 @@ def _read(path: Path) -> Rules:
         raise BadInput(f"{path}: {error}") from None
 
 
-def _setting(text: str) -> tuple[str, str]:
+def _setting(text: object) -> tuple[str, str]:
     key, equals, value = str(text).partition("=")
     if not equals:
         raise BadInput(f"A rule is set as KEY=VALUE, like opening=500; not {quoted(str(text))}.")

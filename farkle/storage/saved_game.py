@@ -13,6 +13,7 @@ from farkle.game.table import Table
 from farkle.results import UNLESS_NONE, Result
 from farkle.rulebook.rules import Dice, Rules
 from farkle.storage import store
+from farkle.text import must_be
 
 
 class SavedDie(Result):
@@ -87,4 +88,6 @@ def game_of(table: Table) -> Game:
 
 def load_game(path: str | os.PathLike[str]) -> Game:
     """A save, as `farkle show` reads it. A last line that was cut short gives a warning."""
+    if not isinstance(path, (str, os.PathLike)):
+        raise must_be("path", "a save's path", path)
     return game_of(store.load(Path(path).expanduser(), warnings.warn))

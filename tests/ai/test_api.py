@@ -156,12 +156,64 @@ def test_progress_rises_to_one_and_ctrl_c_comes_through():
         (lambda: farkle.simulate(CLASSIC, [5], 1), "bots"),
         (lambda: farkle.simulate(CLASSIC, ["solved"], 0), "games"),
         (lambda: farkle.simulate(CLASSIC, ["solved"], 1, jobs=1.5), "jobs"),
+        (lambda: farkle.simulate(CLASSIC, ["solved"], 1, scheduler=5), "scheduler"),
+        (lambda: farkle.solve(CLASSIC, loadouts=[5]), "loadouts"),
+        (lambda: farkle.solve(CLASSIC, progress=True), "progress"),
+        (lambda: farkle.advise(thrown((0, 0)), cap="500"), "cap"),
+        (lambda: farkle.best_turn(CLASSIC, loadout="1:0:0:0:0:0 x6"), "cap"),
+        (lambda: farkle.best_turn(CLASSIC, loadout=5), "loadout"),
+        (lambda: farkle.best_loadouts(CLASSIC, 5), "inventory"),
+        (lambda: farkle.best_loadouts(CLASSIC, "odd", against=5), "against"),
+        (lambda: farkle.best_loadouts(CLASSIC, "odd", top=5000), "top"),
+        (lambda: farkle.load_game(None), "path"),
+        (lambda: farkle.new_game(CLASSIC, 2), "names"),
+        (lambda: farkle.new_game(CLASSIC, [1, 2]), "names"),
+        (lambda: farkle.new_game(CLASSIC, "AB", scores=["1", "2"]), "scores"),
+        (lambda: farkle.score("classic", (1,)), "rules"),
+        (lambda: farkle.farkle_chance("classic", 3), "rules"),
+        (lambda: farkle.bot("rookie", seed=[1]), "seed"),
+        (lambda: farkle.turn_bot(5), "function"),
+        (lambda: farkle.Die("Mine", "123456"), "weights"),
+        (lambda: load_rules("classic", 5), "KEY=VALUE"),
     ],
 )
 def test_an_error_names_the_argument_and_no_flag(call, argument):
     with pytest.raises(BadInput, match=argument) as error:
         call()
     assert "--" not in str(error.value)
+
+
+def test_a_game_takes_its_rules_and_dice_as_the_calculations_do():
+    odd = farkle.new_game("kcd2", "A", loadouts=["odd"]).player.loadout[0]
+    forms = "odd x2", ["odd", odd], {"odd": 2}, {odd: np.int64(2), "even": 0}
+    games = {farkle.new_game("kcd2", np.array(["A", "B"]), loadouts=[dice]) for dice in forms}
+    assert games == {farkle.new_game(PRESETS["kcd2"], "AB", loadouts=[(odd, odd)])}
+
+
+def test_numpys_numbers_will_do_and_never_reach_a_result():
+    rules = load_rules("classic", {"scoring.single_one": 150})  # so that its keeps are not cached
+    state = apply(farkle.new_game(rules, "A"), Roll(np.array([1, 5, 2, 3, 3, 6])))[0]
+    found = farkle.advise(state, cap=np.int64(500))
+    assert json.dumps(found.to_dict()) == json.dumps(farkle.advise(state, cap=5e2).to_dict())
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda start: apply(start, Roll("115236")), "Dice show 1 to 6"),
+        (lambda start: apply(start, Roll((1.5, 5, 2, 3, 3, 6))), "Dice show 1 to 6"),
+        (lambda start: farkle.bot("solved")(start), "none are"),
+    ],
+)
+def test_a_move_that_makes_no_sense_is_illegal(call, cause):
+    with pytest.raises(farkle.IllegalAction, match=cause):
+        call(farkle.new_game(CLASSIC, "AB"))
+
+
+@pytest.mark.parametrize("loadout", ["", "odd"])
+def test_a_strategys_rows_are_when_to_bank(loadout):
+    sheet = farkle.best_turn("greed", loadout=loadout)
+    assert [(row["dice"], row["bank_at"]) for row in sheet.rows()] == [*enumerate(sheet.bank_at, 1)]
 
 
 def test_a_bot_that_cannot_be_sent_plays_here_unless_cores_were_asked_for():

@@ -12,9 +12,9 @@ from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS, spell_dice
 from farkle.rulebook.rules import title
-from farkle.text import listed
+from tui.analysis.shared import ranking, standing
 from tui.console.charts import plural
-from tui.console.output import Output, grid, heading
+from tui.console.output import Output, heading
 from tui.console.theme import Look
 
 MOST_SHOWN = 12  # for a loadout, whose equal faces multiply the moves
@@ -38,9 +38,7 @@ def _situation(state: State, with_scores: bool) -> str:
         ]
     facts += [f"{spell_dice((face,) * count)} set aside" for face, count in state.sets]
     if with_scores:
-        seats = len(state.players)
-        mine, *rivals = (f"{state.players[(state.seat + n) % seats].score:,}" for n in range(seats))
-        facts.append(f"you on {mine} against {listed(rivals)}" if rivals else f"you on {mine}")
+        facts.append(f"you {standing(state)}")
     if with_scores and state.last_turn:
         facts.append("your last turn")
     return ", ".join(facts) + "."
@@ -63,21 +61,6 @@ def _figures(found: Recommendation, move: RankedMove) -> dict[str, str]:
     return figures
 
 
-def _ranking(found: Recommendation, shown: int, look: Look) -> Iterator[RenderableType]:
-    rows = [(spell(move.move), _figures(found, move)) for move in found.moves[:shown]]
-    if look.plain:
-        for rank, (name, figures) in enumerate(rows, 1):
-            said = (f"{column.lower()} {figure}" for column, figure in figures.items() if figure)
-            yield Text(f"{rank}. {name}: {', '.join(said)}")
-    else:
-        table = grid(look, ">", "Move", *(f">{column}" for column in rows[0][1]))
-        for rank, (name, figures) in enumerate(rows, 1):
-            table.add_row(str(rank), name, *figures.values(), style="good" if rank == 1 else None)
-        yield table
-    if more := len(found.moves) - len(rows):
-        yield Text(f"And {plural(more, 'worse move')}.", "faint")
-
-
 def _lines(
     state: State, found: Recommendation, look: Look, with_scores: bool
 ) -> Iterator[RenderableType]:
@@ -95,7 +78,10 @@ def _lines(
     yield Text()
     yield Text.assemble("Best: ", (spell(found.best), "good"), f". {found.why}")
     yield Text()
-    yield from _ranking(found, MOST_SHOWN if loadout else len(found.moves), look)
+    shown = found.moves[:MOST_SHOWN] if loadout else found.moves
+    yield from ranking("Move", [(spell(move.move), _figures(found, move)) for move in shown], look)
+    if more := len(found.moves) - len(shown):
+        yield Text(f"And {plural(more, 'worse move')}.", "faint")
     yield Text()
     yield Text("Expected: the points banked this turn, on average, playing on for points.", "faint")
     if found.moves[0].win is not None:

@@ -22,7 +22,7 @@ from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, title
 from farkle.text import printable
-from tui.analysis.shared import approximation, dice_lines, with_margin
+from tui.analysis.shared import approximation, by_seat, with_margin
 from tui.console.charts import Bins, bar, mark_glyph, percent, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -47,7 +47,7 @@ def report(
 ) -> None:
     if turn_seconds is not None and not 0 < turn_seconds <= 86_400:
         raise BadInput("--turn-seconds must be more than 0, and no more than a day.")
-    seed = secrets.randbelow(10**9) if seed is None else seed
+    seeded, seed = seed is not None, secrets.randbelow(10**9) if seed is None else seed
     who, notes = plural(players, "player"), list[Text]()
     if board is not None:
         if bot:
@@ -57,7 +57,7 @@ def report(
     else:
         name = (bot or USUAL_BOT).strip()
         match = Match(rules, (name,) * players, seed, True, tuple(loadouts))
-        notes += dice_lines([player.name for player in match.start().players], match.loadouts)
+        notes += by_seat(match.start(), out.look)
         if check or not rules.rounds:
             with out.progress("Solving") as progress:
                 prepare_bots([match], progress)
@@ -68,6 +68,8 @@ def report(
         game = f"{title(rules)}, {who} like {printable(name)}"
         seconds = turn_seconds or DICE_TURN_SECONDS
         notes += approximation(match)
+    if seeded and not found.sample:
+        out.warn("--seed makes no difference without --check: these chances are exact.")
     page = _page(game, found, seconds, out.look, out.console.width)
     out.answer(_data(found, seconds, seed), lambda: Group(*page, *notes))
 
@@ -142,7 +144,8 @@ def _histogram(found: Forecast, look: Look, width: int) -> Table:
     lines: dict[int, list[str]] = {}
     for name, share in (("median", 0.5), ("95%", 0.95)):
         lines.setdefault(bins.place(lengths.done_by(share)), []).append(name)
-    played = [">Played" + f" {mark_glyph(look)}" * (not look.plain)] * bool(thrown)
+    played = [">Played" if look.plain else f">Played {mark_glyph(look)}"] if thrown else []
+    arrow = "" if look.plain else look.glyph("← ", "<- ")
     table = grid(look, "Round", ">Games", *played, "", "")
     tallest, cells = max(shares + thrown), room(width, 40 + 11 * len(played))
     for place, share in enumerate(shares):
@@ -152,7 +155,7 @@ def _histogram(found: Forecast, look: Look, width: int) -> Table:
             bins.label(place),
             *(percent(each[place], 1) for each in (shares, thrown) if each),
             bar(look, share / tallest, cells, "points" if named else "other", mark),
-            Text(f"{'' if look.plain else look.glyph('← ', '<- ')}{named}" * bool(named), "points"),
+            Text(arrow + named if named else "", "points"),
         )
     return table
 
@@ -189,6 +192,7 @@ def _page(
     if found.exact and found.lengths.least == len(found.lengths.chances):
         rounds = plural(found.lengths.least, "round")
         yield Text.assemble("Budget ", budget, f" for {rounds}, {pace}")
+        yield from _source(found, look)
         return
     yield Text.assemble("Budget ", budget, f" for 95% of games, {pace}")
     yield from ("", _budget(found, seconds, look), "", _histogram(found, look, width), "")

@@ -1,7 +1,6 @@
 """`farkle odds`: the exact chances of a throw, and real throws beside them."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -22,6 +21,7 @@ from ai.points.turn import counts
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.scoring import FACES
+from tui.analysis.shared import dice_names
 from tui.console.charts import bar, one_in, percent, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -93,12 +93,6 @@ def _data(found: Counts, risks: Risks, beside: dict[int, float] | None) -> dict[
     if beside:
         data["beside_triple"] = beside
     return data
-
-
-def dice_names(names: Iterable[str]) -> str:
-    """Such as `Odd x2, Ordinary`."""
-    counted = Counter(name.removesuffix(" die") for name in names)
-    return ", ".join(f"{name} x{n}" if n > 1 else name for name, n in counted.items())
 
 
 def _by_dice_left(risks: dict[int, Risks], look: Look) -> Iterator[RenderableType]:

@@ -1,18 +1,22 @@
-"""What the reports on simulated games have in common."""
+"""What these reports have in common."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isinf
 from typing import TYPE_CHECKING, Any
 
+from rich.console import RenderableType
 from rich.text import Text
 
+from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
+from farkle.text import listed
+from tui.console.output import grid
 from tui.console.theme import Look
 
-if TYPE_CHECKING:  # `solve` has no need of the simulator
+if TYPE_CHECKING:  # most reports have no need of the simulator
     from ai.selfplay.match import Match, Tally
     from ai.simulator.run import Run
     from ai.simulator.significance import Estimate
@@ -26,11 +30,44 @@ def player_data(match: Match, tally: Tally, bot: int, over: int | None) -> dict[
     return bot_record(match, tally, bot, over).to_dict()
 
 
-def dice_lines(names: Sequence[str], loadouts: Sequence[Loadout]) -> Iterator[Text]:
-    for name, loadout in zip(names, loadouts, strict=False):
-        counts = Counter(die.name for die in loadout)
-        if dice := [f"{die} x{n}" if n > 1 else die for die, n in counts.items()]:
-            yield Text(f"{name} throws: {', '.join(dice)}.")
+def dice_names(names: Iterable[str]) -> str:
+    """Such as `Odd x2, Ordinary`, which --loadout takes."""
+    counted = Counter(name.removesuffix(" die") for name in names)
+    return ", ".join(f"{name} x{n}" if n > 1 else name for name, n in counted.items())
+
+
+def dice_lines(owners: Iterable[str], loadouts: Iterable[Loadout], look: Look) -> Iterator[Text]:
+    for owner, loadout in zip(owners, loadouts, strict=False):
+        if loadout:
+            yield Text(look.spelt(f"Dice for {owner}: {dice_names(die.name for die in loadout)}."))
+
+
+def by_seat(state: State, look: Look) -> Iterator[Text]:
+    """`dice_lines` for players who have no names of their own."""
+    seats = (f"seat {seat}" for seat in range(1, len(state.players) + 1))
+    return dice_lines(seats, (player.loadout for player in state.players), look)
+
+
+def standing(state: State) -> str:
+    """Such as `on 500 against 1,000 and 0`."""
+    seats = len(state.players)
+    mine, *rivals = (f"{state.players[(state.seat + n) % seats].score:,}" for n in range(seats))
+    return f"on {mine} against {listed(rivals)}" if rivals else f"on {mine}"
+
+
+def ranking(
+    first: str, rows: Sequence[tuple[str, Mapping[str, str]]], look: Look
+) -> Iterator[RenderableType]:
+    """Each row has a name, and its figures by column heading. The best is first."""
+    if look.plain:
+        for rank, (name, figures) in enumerate(rows, 1):
+            said = (f"{column.lower()} {figure}" for column, figure in figures.items() if figure)
+            yield Text(f"{rank}. {name}: {', '.join(said)}")
+        return
+    table = grid(look, ">", first, *(f">{column}" for column in rows[0][1]))
+    for rank, (name, figures) in enumerate(rows, 1):
+        table.add_row(str(rank), name, *figures.values(), style="good" if rank == 1 else None)
+    yield table
 
 
 def with_margin(estimate: Estimate, look: Look, places: int) -> str:

@@ -190,7 +190,7 @@ def _page(
 ) -> Iterator[RenderableType]:
     tally, alone = run.tallies[0], len(match.bots) == 1
     yield heading(f"{plural(tally.games, 'game')}{' alone' if alone else ''}: {title(match.rules)}")
-    yield from dice_lines(_labels(match), match.loadouts)
+    yield from dice_lines(_labels(match), match.loadouts, look)
     yield from headline(match, run)
     if not alone:
         yield from ("", _wins(match, tally, look, width), "")

@@ -13,7 +13,7 @@ from farkle.game.state import State, new_game
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, title
 from farkle.text import listed
-from tui.analysis.shared import dice_lines
+from tui.analysis.shared import by_seat, standing
 from tui.console.output import Output, heading, write_csv
 from tui.console.theme import Look
 
@@ -45,7 +45,7 @@ def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator
     start = new_game(rules, ["First", "Second"], loadouts=found.loadouts)
     exact = why_estimated(start) is None
     yield heading(f"Best play for two: {title(rules)}")
-    yield from dice_lines([player.name for player in start.players], found.loadouts)
+    yield from by_seat(at or start, look)
     given = f" with the second's head start of {rules.head_start:,}" if rules.head_start else ""
     yield _sentence("The first player wins ", found.first_player_wins, f"{given}.", exact=exact)
     if head_start := found.fair_head_start:
@@ -54,7 +54,9 @@ def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator
     else:
         yield Text("No head start for the second player makes the game fairer.")
     if at:
-        yield _sentence(f"{_standing(at)}, you win ", found.win, ".", exact=found.exact)
+        seat = f" in seat {at.seat + 1}" if at.seat else ""
+        words = f"About to throw{seat} {standing(at)}, you win "
+        yield _sentence(words, found.win, ".", exact=found.exact)
     if not found.exact:
         yield Text(f"Approximate: {approximation(at or start)}.", "warning")
     yield Text()
@@ -69,12 +71,6 @@ def approximation(state: State) -> str:
 def _sentence(before: str, chance: float, after: str, *, exact: bool) -> Text:
     figure = f"{chance:.3%}" if exact else f"about {chance:.1%}"
     return Text.assemble(before, (figure, "points"), after)
-
-
-def _standing(state: State) -> str:
-    count = len(state.players)
-    rivals = [f"{state.players[(state.seat + n) % count].score:,}" for n in range(1, count)]
-    return f"About to throw on {state.player.score:,} against {listed(rivals)}"
 
 
 def _cell(chance: float, width: int) -> Text:

@@ -12,7 +12,7 @@ from farkle.game.notation import spell_dice
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.text import listed
-from tui.analysis.odds import dice_names
+from tui.analysis.shared import dice_names
 from tui.console.charts import bar, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look

@@ -80,7 +80,7 @@ def answer(
         each = f"{'at least ' if run.interrupted else ''}{plural(games, 'game')} each"
         company = f"against {rivals}" if rivals else "alone"
         yield heading(f"{plural(len(members), 'bot')} {company}, {each}: {title(first.rules)}")
-        yield from dice_lines(["Each", *map(printable, first.bots[1:])], first.loadouts)
+        yield from dice_lines(["each", *map(printable, first.bots[1:])], first.loadouts, out.look)
         yield from headline(first, run)
         yield from ("", _chart(members, ranked, measure, over, out.look, out.console.width), "")
         yield _verdict(ranked, level)

@@ -87,7 +87,7 @@ def test_a_piggyback_is_thrown_with_the_takers_own_first_dice():
 @pytest.mark.parametrize(
     ("script", "why"),
     [
-        ("roll 123346", "give the face of each"),
+        ("roll 123346", "which die shows each face"),
         ("roll A1 B2 C1 D3 E4 F6", r"Die C \(Devil's head die\) never shows 1"),
         ("roll AJ B2 C2 D3 E4 F6", "never shows J"),
         ("roll A1 B2 CJ D3 E4 F6, keep J", "hand of three or more"),

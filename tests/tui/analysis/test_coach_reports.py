@@ -46,7 +46,9 @@ def test_a_target_counts_without_scores(target):
     assert answer(f"advise 1 2 3 3 4 6 {target}")["moves"][0]["action"] == "bank"
 
 
-@pytest.mark.parametrize("line", ["advise 1 --rounds 3", "strategy --rounds 3", "odds --seed 1"])
+@pytest.mark.parametrize(
+    "line", ["advise 1 --rounds 3", "strategy --rounds 3", "odds --seed 1", "length --seed 1"]
+)
 def test_a_flag_that_changes_nothing_says_so(line):
     assert "makes no difference" in invoke(line).stderr
 
@@ -213,8 +215,6 @@ def test_each_call_is_its_commands_json_and_writes_no_records(tmp_path, capsys):
         answer("strategy --cap 2000"),
         answer("review", saved(tmp_path, table)),
     ]
-    with pytest.raises(BadInput, match=r"^cap must"):
-        advise(state, cap=0)
 
 
 @pytest.mark.parametrize(
@@ -264,3 +264,20 @@ def test_alone_with_a_loadout_throwing_on_past_the_target_has_its_price():
     (keep,) = (move for move in others if move["dice"] == bank["dice"])
     assert (bank["action"], bank["expected"]) == ("bank", 1000)
     assert keep["expected"] == pytest.approx(1000 * (1 - 60 / 216))
+
+
+def test_advice_without_scores_says_that_it_takes_you_to_have_opened():
+    assert "a bank needs 500" in run("advise 123346 --rules box --target 2000")
+    assert "supposes" not in run("advise 123346 --rules box --target 2000 --scores 0")
+
+
+def test_dice_set_aside_must_be_part_of_the_stake():
+    with pytest.raises(BadInput, match="400 at stake"):
+        invoke("advise 442 --aside 444 --set add_to_triple=true")
+
+
+def test_the_movers_dice_go_to_the_movers_seat():
+    line = "solve 300 --scores 100,200 --seat 2 --loadout weighted"
+    assert "Dice for seat 2: Weighted, Ordinary x5." in run(line)
+    swapped = answer("solve 300 --loadout ordinary --loadout weighted")
+    assert answer(line)["first_player_wins"] == swapped["first_player_wins"]

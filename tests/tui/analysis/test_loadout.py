@@ -58,3 +58,4 @@ def test_a_search_is_called_unproven():
 
 def test_rules_that_a_turns_points_leave_out_are_named():
     assert "--against to allow for farkle_penalty" in loadout("odd", "2000", "--rules", "facebook")
+    assert "no such cap" in loadout("odd", "--rounds", "3")

@@ -11,6 +11,7 @@ from functools import partial
 import psutil
 import pytest
 
+from ai.players.registry import BOT_NAMES
 from farkle import PRESETS, BadInput, load_rules
 from tests.kit import COMMAND
 from tui.analysis import length, odds, simulate, strategy
@@ -230,6 +231,11 @@ def test_length_says_when_it_is_simulated(ask, words):
     assert not ask(length, bot="rookie", check=30)["exact"]
     assert "depends on the other players' scores" in words(length, bot="perfect", check=100)
     assert "inside that 95% interval" in words(length, board="candyland", check=2000, seed=1)
+
+
+@pytest.mark.parametrize("bot", BOT_NAMES)
+def test_length_knows_every_bot(ask, bot):
+    assert ask(length, load_rules(target=300), bot=bot, check=3)["check"]["games"] == 3
 
 
 @pytest.mark.parametrize(

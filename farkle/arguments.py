@@ -1,0 +1,80 @@
+"""The public calls' arguments: taken in any form that has one meaning, or refused by name."""
+
+import operator
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from farkle.errors import BadInput
+from farkle.game import state
+from farkle.rulebook.dice import Die, Loadout
+from farkle.rulebook.rules import Rules
+from farkle.storage.rules_file import load_rules
+from farkle.text import must_be
+
+AnyRules = Rules | str | os.PathLike[str]
+AnyDice = str | Die | Iterable[str | Die]
+
+
+def whole(name: str, given: Any, least: int | None = None, most: int | None = None) -> int:
+    """numpy's integers will do, and so will 1e6."""
+    try:
+        number = operator.index(int(given) if isinstance(given, float) and not given % 1 else given)
+    except TypeError:
+        raise must_be(name, "a whole number", given) from None
+    if least is not None and number < least:
+        raise must_be(name, f"{least:,} or more", given)
+    if most is not None and number > most:
+        raise must_be(name, f"{most:,} or less", given)
+    return number
+
+
+def as_list(name: str, given: Any) -> list[Any]:
+    if isinstance(given, (str, Mapping)) or not isinstance(given, Iterable):
+        raise must_be(name, "a list", given)
+    return list(given)
+
+
+def as_rules(rules: AnyRules) -> Rules:
+    if not isinstance(rules, (Rules, str, os.PathLike)):
+        raise must_be("rules", "a Rules, a name or a path", rules)
+    return rules if isinstance(rules, Rules) else load_rules(rules)
+
+
+def as_dice(name: str, given: Any) -> AnyDice:
+    if given is not None and not isinstance(given, (Die, Iterable)):
+        raise must_be(name, 'text like "weighted x2, lucky", or a list of names and dice', given)
+    return "" if given is None else given
+
+
+def as_loadouts(rules: Rules, given: Iterable[AnyDice], seats: int) -> tuple[Loadout, ...]:
+    if not (listed := as_list("loadouts", given)):
+        return ()
+    if len(listed) > seats:
+        raise BadInput(f"There are {len(listed)} loadouts, and only {seats} to play them.")
+    from farkle.storage.catalogue import parse_loadout  # which `import farkle` need not wait for
+
+    return tuple(parse_loadout(as_dice("each of loadouts", dice), rules) for dice in listed)
+
+
+def as_scores(given: Iterable[int]) -> list[int]:
+    return [whole("each of scores", score) for score in as_list("scores", given)]
+
+
+def new_game(
+    rules: AnyRules,
+    names: Iterable[str],
+    *,
+    scores: Iterable[int] | None = None,
+    loadouts: Iterable[AnyDice] = (),
+) -> state.State:
+    """The first player is about to throw. Whoever is given a score other than 0 has opened."""
+    rules, seated = as_rules(rules), list(names) if isinstance(names, Iterable) else [None]
+    if not all(isinstance(name, str) for name in seated):
+        raise must_be("names", "a list like ['Ann', 'Bob']", names)
+    return state.new_game(
+        rules,
+        list(map(str, seated)),
+        scores=None if scores is None else as_scores(scores),
+        loadouts=as_loadouts(rules, loadouts, len(seated)),
+    )
