@@ -18,7 +18,7 @@ const REFUSALS = {
   taken: "Somebody here has that name.",
   full: "Every seat is taken, but you can watch.",
   crowded: "There is no room for another spectator.",
-  locked: "The host has locked the table.",
+  locked: "The host has locked the table. Ask them to let you in, and then join again.",
   kicked: "The host has removed you from this table.",
   replaced: "Your seat is open in another tab, or on another device.",
 };

@@ -55,6 +55,7 @@ export function show(latest) {
     else if (room.scoring && moveId) settle(); // another phone got there first
     [moveId, remark, awaiting] = [id, null, false];
   }
+  if (room.paused) remark = null; // it would hide the reason for the wait
   scene = latest;
   connected = true;
   deadline = room.clock === null ? 0 : performance.now() + 1000 * room.clock;
@@ -79,7 +80,7 @@ export function reject(text) {
  * @param {string} text
  */
 export function hint(number, text) {
-  if (number === scene.view.number) remark = line(text, "points");
+  if (number === scene.view.number) remark = line(text, "hot");
   draw();
 }
 
@@ -171,8 +172,8 @@ function drawPreview() {
   let words = pick?.keep.line ?? view.status;
   if (view.phase === "pick" && anyPicked() && !pick) {
     words = line("Those dice can’t be set aside.", "warning");
-  } else if (view.phase === "wait" && !room.paused) {
-    words = line(""); // the headline says whose turn it is
+  } else if (!connected || (view.phase === "wait" && !room.paused)) {
+    words = line(""); // the banner or the headline says what the wait is for
   }
   write("preview", remark ?? words);
   fill(byId("risk"), pick?.risk ?? 0).hidden = !pick || remark !== null;
