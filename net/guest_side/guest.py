@@ -219,7 +219,10 @@ class Guest(KnownRoom):
             return self._handle(message)
         if not isinstance(message, protocol.Welcome):
             raise Breach("a message out of order")
+        last_host = self.lobby.host
         self._read_welcome(message)
+        if self.ever_seated and self.lobby.host != last_host:
+            self._tell(Notice(f"{self.lobby.host} is the host now."))
         self._timeout = max(message.timeout, 0.1)
         self._now.beat = min(self._timeout / 6, 2)
         self.seated = self.ever_seated = True

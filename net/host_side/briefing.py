@@ -42,7 +42,7 @@ class Briefing:
         roster, games, present = self._roster, self._games, self._succession.present
         return replace(
             self.signs,
-            members=tuple(player.member(games.sheet_name(player)) for player in roster.players),
+            members=tuple(player.member(games.sheet_name(player)) for player in games.seated),
             watchers=tuple(watcher.name for watcher in roster.watchers),
             waiting=tuple(person.name for person in roster.waiting),
             votes=tuple(person.name for person in roster.everyone if person.voted),

@@ -163,8 +163,7 @@ class HostCore:
             if peer.welcomed:
                 self._move(peer, move)
         roster, games = self.roster, self.games
-        seated = sum(not player.left for player in roster.players)
-        if not self.table and seated == games.options.seats and not roster.who("away"):
+        if not self.table and len(games.seated) == games.options.seats and not roster.who("away"):
             self._deal(self.night.first, strict=False)
         wait = games.referee.step() if games.referee and not self._stopped else None
         return [] if wait is None else [wait]
@@ -172,13 +171,12 @@ class HostCore:
     def _deal(self, first: str | None, *, strict: bool = True) -> None:
         roster, games, night = self.roster, self.games, self.night
         self._seating.reseat()
-        lead = int(games.table is not None)
         try:
-            if first is not None and roster.players:
-                lead = first_seat(first, [player.name for player in roster.players])
+            lead = self._lead(first)
         except IllegalAction as refusal:
             if strict:
                 raise
+            lead = self._lead(None)
             self._chat.news(f"--first is set aside. {refusal}", warning=True)
         if not any(p.can_play(games.version) and not p.left for p in roster.players):
             raise IllegalAction("Nobody has a seat. Type sit or bot, or wait for a guest.")
@@ -192,6 +190,13 @@ class HostCore:
         self._begin(table)
         games.played = True
         games.running().throw()
+
+    def _lead(self, first: str | None) -> int:
+        """The seat that starts the next game. Unless one is chosen, a rematch moves along one."""
+        if first is None or not (seated := self.games.seated):
+            return int(self.table is not None)
+        chosen = seated[first_seat(first, [player.name for player in seated])]
+        return self.roster.players.index(chosen)
 
     def _begin(self, table: Table) -> None:
         self.games.take_up(table)
@@ -335,7 +340,7 @@ class HostCore:
             return
         roster, games = self.roster, self.games
         summary = protocol.Summary(
-            roster.host.name, title(games.rules), len(roster.players), games.playing
+            roster.host.name, title(games.rules), len(games.seated), games.playing
         )
         if look.proof and look.port and (pin := self._prover(look.proof)):
             summary = self.succession.answer_rival(Contact(pin, peer.address, look.port), summary)

@@ -71,6 +71,11 @@ class Games:
         return self.referee is not None and not self.referee.table.state.over
 
     @property
+    def seated(self) -> list[Person]:
+        """Those who have left keep a seat only while there is a game for a bot to finish."""
+        return [player for player in self._roster.players if self.playing or not player.left]
+
+    @property
     def tally(self) -> Tally:
         return self.night.tally.including(self.table)
 

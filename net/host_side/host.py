@@ -8,7 +8,7 @@ from farkle.game.actions import Entry
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import Link
 from farkle.rooms.rivals import own_dice
-from farkle.rooms.room import PAUSED, Chat, NewGame, Notice, first_seat
+from farkle.rooms.room import PAUSED, Chat, NewGame, Notice
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
@@ -127,8 +127,9 @@ class Host(HostCore):
 
     def hand_over(self, name: str) -> None:
         heirs = self.lobby.heirs
-        person = self.roster.named(name) if name.strip() or len(heirs) != 1 else None
-        person = person or self.roster.named(heirs[0])
+        if len(heirs) == 1 and not name.strip():
+            name = heirs[0]
+        person = self.roster.named(name, self.games.seated)
         contact = self.succession.contact_of(person.pin)
         if not contact or person.name not in heirs:
             others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here is."
@@ -181,8 +182,7 @@ class Host(HostCore):
         if self.games.running().mover:
             raise IllegalAction("A rematch comes after this game is over.")
         self._stop_gathering()
-        if first is not None and self.roster.players:  # a wrong name must not change the target
-            first_seat(first, [player.name for player in self.roster.players])
+        self._lead(first)  # a wrong name must not change the target
         if target is not None:
             self.set_rules(load_rules(self.rules, target=target))
         self.start(first)
@@ -195,7 +195,7 @@ class Host(HostCore):
         self._changed(PAUSED.format("the host types") if self.night.paused else "The game goes on.")
 
     def skip(self, name: str) -> None:
-        player = self.roster.named(name)
+        player = self.roster.named(name, self.games.seated)
         self.games.running().skip(player)
         self._changed(f"The host has a bot finish {player.name}'s turn.")
 
@@ -253,7 +253,7 @@ class Host(HostCore):
         self.wake()
 
     def kick(self, name: str) -> None:
-        self._seating.kick(self.roster.named(name))
+        self._seating.kick(self.roster.named(name, self.games.seated))
         self.wake()
 
     def lock(self) -> None:

@@ -125,8 +125,11 @@ class Roster:
                 return person
         return None
 
-    def named(self, typed: str) -> Person:
-        return self.everyone[find_name(typed, self.names, len(self.players))]
+    def named(self, typed: str, seated: list[Person] | None = None) -> Person:
+        """Anyone in the room by name, or one of the `seated` by number."""
+        seated = self.players if seated is None else seated
+        people = [*seated, *(person for person in self.everyone if person not in seated)]
+        return people[find_name(typed, [person.name for person in people], len(seated))]
 
     def add_guest(self, name: str, token: str, *, watching: bool) -> Person:
         name = unused_name(name, self._names_in_use)

@@ -305,3 +305,14 @@ def test_a_player_who_gives_up_the_seat_and_goes_is_not_listed_as_watching():
     bob.say("leave")
     rig.bank()
     assert rig.state.over and rig.host.roster.names == ["Ann"]
+
+
+def test_someone_who_has_left_is_not_shown_or_counted_in_the_next_game():
+    rig, bob, _, _ = won_by_ann("Bob", "Cy", "Di")
+    bob.say("leave")
+    assert [member.name for member in rig.host.lobby.members] == ["Ann", "Cy", "Di"]
+    with pytest.raises(IllegalAction, match="Nobody here is called"):
+        rig.host.again(first="Bob")
+    rig.host.kick("2")
+    rig.host.again(first="Di")
+    assert seats(rig) == ["Di", "Ann"]

@@ -75,6 +75,7 @@ async def test_a_guest_takes_over_and_the_old_host_comes_back_as_a_guest(rooms):
     assert bob.lobby.members[0].presence == "covered" and bob.lobby.lobby_id in " ".join(
         bob.notices
     )
+    assert "Bob is the host now." in cy.notices
     ann = await rooms.resume(ann.saved_at)
     await until(lambda: not ann.hosting and ann.connected)
     bob.pause()
