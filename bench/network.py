@@ -47,9 +47,8 @@ def in_a_process(work, *arguments):
 def hosted(look):
     """The host's lobby ID and process id. It runs on a terminal, and a bot plays its seat."""
     options = "--create --address 127.0.0.1 --port 0 --seats 8 --rounds 1000 --pace 0 --timeout 600"
-    host = pexpect.spawn(
-        FARKLE, ["play", *options.split(), *look], env=os.environ | {"TERM": "xterm-256color"}
-    )
+    command = ["play", *options.split(), "--player", "Ann", *look]
+    host = pexpect.spawn(FARKLE, command, env=os.environ | {"TERM": "xterm-256color"})
     try:
         host.expect(re.compile(rb"Lobby ID: (\w{12})"))
         lobby_id = host.match[1].decode()
