@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.points.policy import Goal
+
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
@@ -12,6 +14,7 @@ Floats = NDArray[np.float64]
 OVER, ENDLESS, NEEDS_PLAN, OFF_THE_TABLE = -1, -2, -3, -4
 # What a cell holds. From FIRST_PLAY up, it is one of the throw's plays.
 UNKNOWN, AS_USUAL, FIRST_PLAY = 0, 1, 2
+FIRST_USUAL_LAYER = int(max(Goal))  # of the cells; a layer for each Goal comes before it
 # How a bot is played: from its cells, with or without an eye on its rivals; or from plans.
 # The last two styles see the faces of a throw, and not only what its keeps pay.
 SOLITARY, WATCHFUL, PLANNED, TURN_BOT, ROOKIE = range(5)
@@ -33,8 +36,6 @@ class Terms(NamedTuple):
     score_floor: int
     most_turns: int
     most_idle_turns: int
-    rows: int  # that every bot's array has
-    steps_a_point: int  # times 2 ** 32, rounded down: it spares a division
     bankable: int  # the most dice that a bank may pass up: not all, if hot dice must be thrown
 
 
@@ -75,10 +76,8 @@ class Plans(NamedTuple):
 _GAME_FIELDS = (
     "stake",
     "dice_left",  # 0 once the turn has ended
-    "in_sight",  # a stake below this reaches no goal, and has a row in the arrays
-    "layer",  # of the mover's usual moves
     "seat",
-    "round",  # counted only where rounds are fixed
+    "round",
     "closer",  # the seat that first reached the target, or -1
     "decided",  # the turn, from 1, in which it did so
     "highest",

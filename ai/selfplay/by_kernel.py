@@ -12,8 +12,9 @@ from ai.selfplay.arrays import Ints, Policies, Records, Rookies, Terms
 from ai.selfplay.by_engine import Watch
 from ai.selfplay.dice import streams
 from ai.selfplay.kernel_moves import seed_twisters
+from ai.selfplay.lanes import play_usual_throws
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results, bot_seed
-from ai.selfplay.policy_arrays import PolicyArray, TurnBotArray, rookie_habits, throws
+from ai.selfplay.policy_arrays import PolicyArray, TurnBotArray, merged_kinds, rookie_habits, throws
 from farkle.game.state import MOST_SEATS
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Ending, Rules
@@ -37,8 +38,6 @@ def _terms(rules: Rules) -> Terms:
         "ending": get_args(Ending).index(rules.ending),
         "most_turns": MOST_TURNS,
         "most_idle_turns": MOST_IDLE_TURNS,
-        "steps_a_point": (1 << 32) // point_step(rules),
-        "rows": 0,
         "bankable": rules.dice - 1 if rules.hot_dice == "must" else rules.dice,
     }
     return Terms(*(derived[k] if k in derived else getattr(rules, k) for k in Terms._fields))
@@ -121,15 +120,14 @@ def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
 
         planner = planning(rules, len(match.bots))
         plans = planner.plans
-    # Games with one seating go abreast, so that whose turn it is can be predicted.
-    stopped, count = games["stopped"], len(styles)
-    order = np.arange(len(games), dtype=np.int64)
-    waiting = np.concatenate([order[n::count] for n in range(count)])
+    if all(bot_arrays):
+        own = np.arange(len(every_throw.most), dtype=np.uint16)
+        merged = own if every_throw is kinds else merged_kinds(rules)
+        bots = [(a.cells, own if isinstance(a, TurnBotArray) else merged) for a in bot_arrays]
+        play_usual_throws(terms, every_throw, bots, games, seats)
+    stopped, waiting = games["stopped"], np.arange(len(games), dtype=np.int64)
     while len(waiting):
         cells = [array.cells if array else _NO_CELLS for array in bot_arrays]
-        terms = terms._replace(
-            rows=min((len(each) for each in cells if len(each)), default=1 << 40)
-        )
         cells += [_NO_CELLS] * (MOST_SEATS - len(cells))
         policies = Policies(tuple(cells), np.array(styles, np.int64), every_throw, rookies)
         kernel.advance(terms, kinds, policies, plans, games, seats, waiting)

@@ -14,6 +14,7 @@ from ai.selfplay.arrays import (
     AS_USUAL,
     FINISH_ROUND,
     FIRST_PLAY,
+    FIRST_USUAL_LAYER,
     INSTANT,
     OFF_THE_TABLE,
     PLAN_BITS,
@@ -33,7 +34,28 @@ Players = Any  # and its row of PLAYER records, by seat
 u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
 inlined = compiled(_nrt=False, inline="never", forceinline=True)  # by LLVM, which is quicker at it
 _aim = inlined(aim)
-_LEAD, _GOALS = int(Goal.LEAD), int(max(Goal))
+_LEAD = int(Goal.LEAD)
+
+
+@inlined
+def next_word(dice: Any) -> Any:
+    """What numpy's SFC64 gives next, from its four words of state."""
+    return dice[0] + dice[1] + dice[3]
+
+
+@inlined
+def drawn(dice: Any) -> Any:
+    """Its state after that."""
+    _, b, c, count = dice
+    mixed = (c << u64(24) | c >> u64(40)) + next_word(dice)
+    return b ^ b >> u64(11), c + (c << u64(3)), mixed, count + u64(1)
+
+
+@inlined
+def kind_of(throws: Throws, dice_left: int, word: Any) -> int:
+    """Of the throw that this word picks, as in `dice.roller`."""
+    count = u64(dice_left)
+    return int(throws.kind[count, (word >> u64(16)) * throws.ways[count] >> u64(48)])
 
 
 @inlined
@@ -50,7 +72,7 @@ def _minimum(terms: Terms, player: Any) -> int:
 @inlined
 def layer_of(player: Any) -> int:
     """`usual_layer`."""
-    return int(_GOALS + 2 * player.farkles + player.opened)
+    return int(FIRST_USUAL_LAYER + 2 * player.farkles + player.opened)
 
 
 @inlined
@@ -207,7 +229,8 @@ def by_rookie(
     if singles and _random(rookies.twisters, u64(player.bot), number) < 0.1:
         play = singles
     stake, left = game.stake + (play >> 3), play & 7
-    goal, wanted = _goal(terms, game, players, True) if stake >= game.in_sight else (0, 0)
+    near = game.closer >= 0 or terms.rounds or player.score + stake * terms.step >= terms.target
+    goal, wanted = _goal(terms, game, players, True) if near else (0, 0)
     if goal >= _LEAD or (goal and stake >= wanted):
         content = stake >= wanted
     else:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ai.points.policy import Choices, Goal, Policy
 from ai.points.turn import ActionClass, action_classes, break_even, counts, may_bank
 from ai.selfplay import by_engine
-from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Floats, Throws
+from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, FIRST_USUAL_LAYER, Floats, Throws
 from ai.selfplay.own_bots import CheckedTurnBot, make_move
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, Player, State, changed
@@ -19,7 +19,6 @@ from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Dice, keeps
 
 MOST_CELLS = 1 << 26  # in one array; the rare game that outgrows one goes through the engine
-_GOALS = int(max(Goal))
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +61,15 @@ def throws(rules: Rules, merged: bool = True) -> tuple[Throws, list[Kind]]:
     return Throws(kind_of, ways, packed.max(axis=1) >> 3, packed), kinds
 
 
+@lru_cache(maxsize=16)
+def merged_kinds(rules: Rules) -> NDArray[np.uint16]:
+    """For each throw that is a kind of its own, its kind once they are merged."""
+    every = throws(rules, merged=False)[0]
+    merged = np.zeros(len(every.most), np.uint16)
+    merged[every.kind] = throws(rules)[0].kind
+    return merged
+
+
 def _class_of(rules: Rules, throw: Dice, move: Keep | Bank) -> ActionClass:
     points = keeps(rules, throw)[move.dice].points
     return ActionClass(points, len(move.dice), isinstance(move, Bank))
@@ -82,7 +90,7 @@ def rookie_habits(rules: Rules) -> tuple[NDArray[np.int32], Floats]:
 
 
 def usual_layer(farkles: int, opened: bool) -> int:
-    return _GOALS + 2 * farkles + opened
+    return FIRST_USUAL_LAYER + 2 * farkles + opened
 
 
 def closing_layer(goal: Goal) -> int:
@@ -136,10 +144,10 @@ class PolicyArray(MoveArray):
 
     def answer(self, row: int, layer: int, number: int) -> int:
         rules, points, kind = self.rules, row * self._step, self._kinds[number]
-        if layer < _GOALS:
+        if layer < FIRST_USUAL_LAYER:
             play = self.bot.closing(rules, Goal(layer + 1), points, kind.count, kind.choices)
         else:
-            farkles, opened = divmod(layer - _GOALS, 2)
+            farkles, opened = divmod(layer - FIRST_USUAL_LAYER, 2)
             minimum = max(rules.bank_minimum, 0 if opened else rules.opening)
             play = self.bot.usual(rules, minimum, farkles, points, kind.count, kind.choices)
         return AS_USUAL if play is None else FIRST_PLAY + kind.plays.index(play)
@@ -162,7 +170,7 @@ class TurnBotArray(MoveArray):
     def _answer(self, watch: by_engine.Watch, row: int, layer: int, number: int) -> int:
         rules, kind = self.rules, self._kinds[number]
         state = changed(
-            self._starts[(layer - _GOALS) % 2],
+            self._starts[(layer - FIRST_USUAL_LAYER) % 2],
             dice_left=kind.count,
             stake=row * self._step,
             showing=kind.throw,

@@ -1,0 +1,197 @@
+"""The start of every game, played in vector lanes: all its throws until a goal comes into sight.
+
+That is nearly all of a game, and there a bot's move is one look-up. Whether a turn goes on is
+luck, which a processor can't predict, so every choice here is a selection and never a branch. A
+lane that meets any other throw stands still before it, and its game is handed on to the kernel.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.jit import compiled
+from ai.selfplay.arrays import FIRST_PLAY, FIRST_USUAL_LAYER, UNKNOWN, Records, Terms, Throws
+from ai.selfplay.kernel_moves import drawn, inlined, kind_of, layer_of, next_word, u64
+from farkle.game.state import MOST_SEATS
+
+i32: Any = np.int32  # numba widens every result to 64 bits, which would halve the lanes
+
+_WIDTH = 64
+_THROWS = 8  # between looks for lanes that stand still
+_MOST_MOVES = 1 << 19  # they are listed afresh for each batch
+_MOST_ROWS = 1 << 13  # so that a play fits in 16 bits
+_FAR = 1 << 29  # points that no lane reaches, so that its sums fit in 32 bits
+_UNUSUAL = -1
+_STILL, _THREW, _ENDED_TURN = range(3)
+
+# One record, so that the compiler can tell that no two fields overlap. The players are in the
+# order of their next turns, and their layers count from the first usual one.
+_LANES = np.dtype(
+    [
+        ("dice", np.uint64, (4, _WIDTH)),
+        ("word", np.uint64, _WIDTH),
+        *((name, np.int32, (MOST_SEATS, _WIDTH)) for name in ("bot", "score", "layer")),
+        *((name, np.int32, _WIDTH) for name in ("game", "stake", "dice_left", "turns")),
+        *((name, np.int32, _WIDTH) for name in ("highest", "idle", "row", "move", "outcome")),
+    ],
+    align=True,
+)
+Lanes = Any  # such a record
+Moves = NDArray[np.int32]  # [bot, layer, stake, kind], as `_list_moves` makes them
+
+
+@compiled(_nrt=False)
+def _list_moves(throws: Throws, cells: Any, cell_kinds: Any, moves: Any) -> None:
+    """A move's low 16 bits are the play, with the stake added; the rest, the most it could be."""
+    layers, rows, kinds = moves.shape
+    for layer in range(layers):
+        for stake in range(rows):
+            moves[layer, stake, 0] = 0  # a farkle
+            for kind in range(1, kinds):
+                cell = cells[stake, FIRST_USUAL_LAYER + layer, cell_kinds[kind]]
+                most, moves[layer, stake, kind] = stake + throws.most[kind], _UNUSUAL
+                if cell != UNKNOWN and most < rows:
+                    play = throws.plays[kind, cell - FIRST_PLAY] + (stake << 3)
+                    moves[layer, stake, kind] = most << 16 | play
+
+
+@inlined
+def _look_up(throws: Throws, moves: Moves, lanes: Lanes) -> None:
+    _, layers, rows, kinds = moves.shape
+    dice, flat = lanes.dice, moves[0, 0, 0]  # nothing checks an index
+    for lane in range(_WIDTH):
+        layer = i32(lanes.bot[0, lane] * i32(layers) + lanes.layer[0, lane])
+        lanes.row[lane] = i32(layer * i32(rows) + lanes.stake[lane]) * i32(kinds)
+        lanes.word[lane] = next_word((dice[0, lane], dice[1, lane], dice[2, lane], dice[3, lane]))
+    for lane in range(_WIDTH):  # apart, since this alone is no work for vectors
+        kind = kind_of(throws, lanes.dice_left[lane], lanes.word[lane])
+        lanes.move[lane] = flat[u64(lanes.row[lane] + kind)]
+
+
+@inlined
+def _after_turn(terms: Terms, score: int, layer: int, stake: int) -> tuple[int, int]:
+    """The mover's score and layer, after a bank of this stake or else a farkle."""
+    farkles = i32((layer >> 1) + 1) if (stake == 0) & (terms.farkle_penalty > 0) else i32(0)
+    score, opened = i32(score + stake * i32(terms.step)), i32(layer & 1 | (stake > 0))
+    lowered = max(i32(score - terms.farkle_penalty), i32(terms.score_floor))
+    penalised = farkles == i32(terms.farkle_streak)
+    return lowered if penalised else score, opened if penalised else i32(2 * farkles + opened)
+
+
+@inlined
+def _make_moves(terms: Terms, target: int, most_turns: int, lanes: Lanes) -> None:
+    for lane in range(_WIDTH):
+        move, score, layer = lanes.move[lane], lanes.score[0, lane], lanes.layer[0, lane]
+        most, stake, left = i32(move >> 16), i32((move & 0xFFFF) >> 3), i32(move & 7)
+        usual = (move >= 0) & (i32(score + most * i32(terms.step)) < i32(target))
+        usual &= lanes.turns[lane] < i32(most_turns)
+        ended = usual & (left == 0)
+        new_score, new_layer = _after_turn(terms, score, layer, stake)
+        record = ended & (new_score > lanes.highest[lane])
+        lanes.score[0, lane] = new_score if ended else score
+        lanes.layer[0, lane] = new_layer if ended else layer
+        lanes.highest[lane] = new_score if record else lanes.highest[lane]
+        lanes.idle[lane] = i32(0) if record else i32(lanes.idle[lane] + ended)
+        lanes.turns[lane] += ended
+        stake, left = (stake, left) if usual else (lanes.stake[lane], lanes.dice_left[lane])
+        lanes.stake[lane] = i32(0) if ended else stake
+        lanes.dice_left[lane] = i32(terms.dice) if ended else left
+        lanes.outcome[lane] = i32(usual) + i32(ended)
+
+
+@inlined
+def _use_up_throws(lanes: Lanes) -> None:
+    dice = lanes.dice
+    for lane in range(_WIDTH):
+        before = dice[0, lane], dice[1, lane], dice[2, lane], dice[3, lane]
+        after = before if lanes.outcome[lane] == _STILL else drawn(before)
+        dice[0, lane], dice[1, lane], dice[2, lane], dice[3, lane] = after
+
+
+@inlined
+def _pass_dice(lanes: Lanes, field: Any, seats: int) -> None:
+    """Where a turn has ended, move the first player's entry to the back."""
+    for seat in range(u64(seats - 1)):
+        for lane in range(_WIDTH):
+            one, other = field[seat, lane], field[seat + u64(1), lane]
+            ended = lanes.outcome[lane] == _ENDED_TURN
+            field[seat, lane], field[seat + u64(1), lane] = (other, one) if ended else (one, other)
+
+
+@inlined
+def _begin(lanes: Lanes, lane: int, games: Records, seats: Records, number: int) -> None:
+    game, players = games[number], seats[number]
+    lanes.game[lane], lanes.stake[lane], lanes.dice_left[lane] = number, 0, game.dice_left
+    lanes.turns[lane], lanes.highest[lane], lanes.idle[lane] = 0, game.highest, 0
+    for word in range(4):
+        lanes.dice[word, lane] = game.dice[word]
+    for seat in range(len(players)):
+        lanes.bot[seat, lane], lanes.score[seat, lane] = players[seat].bot, players[seat].score
+        lanes.layer[seat, lane] = layer_of(players[seat]) - FIRST_USUAL_LAYER
+
+
+@inlined
+def _hand_on(lanes: Lanes, lane: int, games: Records, seats: Records) -> None:
+    game, players = games[lanes.game[lane]], seats[lanes.game[lane]]
+    rounds, seat = divmod(lanes.turns[lane], len(players))
+    game.round, game.seat, game.decided = rounds + 1, seat, lanes.turns[lane]
+    game.stake, game.dice_left = lanes.stake[lane], lanes.dice_left[lane]
+    game.highest, game.idle = lanes.highest[lane], lanes.idle[lane]
+    for word in range(4):
+        game.dice[word] = lanes.dice[word, lane]
+    for place in range(len(players)):
+        player, layer = players[u64(seat)], lanes.layer[place, lane]
+        player.score, player.farkles, player.opened = (
+            lanes.score[place, lane],
+            layer >> 1,
+            layer & 1,
+        )
+        seat = (seat + 1) * (seat + 1 < len(players))
+
+
+@compiled(_nrt=False)
+def _play(
+    terms: Terms, throws: Throws, moves: Moves, games: Records, seats: Records, work: Records
+) -> None:
+    lanes, count = work[0], seats.shape[1]
+    target, most_turns = terms.target, min(terms.most_idle_turns, terms.most_turns)
+    if terms.rounds:
+        target, most_turns = _FAR, min(most_turns, (terms.rounds - 1) * count)
+    begun, busy = min(len(games), _WIDTH), _WIDTH
+    for lane in range(_WIDTH):
+        _begin(lanes, lane, games, seats, lane % begun)  # spare lanes repeat a game
+    while busy:
+        for _ in range(_THROWS):
+            _look_up(throws, moves, lanes)
+            _make_moves(terms, target, most_turns, lanes)
+            _use_up_throws(lanes)
+            _pass_dice(lanes, lanes.bot, count)
+            _pass_dice(lanes, lanes.score, count)
+            _pass_dice(lanes, lanes.layer, count)
+        for lane in range(_WIDTH):
+            if lanes.outcome[lane] == _STILL and lanes.game[lane] >= 0:
+                _hand_on(lanes, lane, games, seats)
+                if begun < len(games):
+                    _begin(lanes, lane, games, seats, begun)
+                    begun += 1
+                else:
+                    lanes.game[lane], busy = -1, busy - 1
+
+
+def play_usual_throws(
+    terms: Terms,
+    throws: Throws,
+    bots: Sequence[tuple[NDArray[np.uint8], NDArray[np.uint16]]],
+    games: Records,
+    seats: Records,
+) -> None:
+    """Take new games as far as lanes can. A bot is its cells, and their kind for each throw's."""
+    layers, kinds = bots[0][0].shape[1] - FIRST_USUAL_LAYER, len(throws.most)
+    rows = min(_MOST_MOVES // (len(bots) * layers * kinds), _MOST_ROWS, _FAR // terms.step)
+    rows = min(max(rows, 1), *(len(cells) for cells, _ in bots))
+    moves = np.empty((len(bots), layers, rows, kinds), np.int32)
+    for (cells, cell_kinds), listed in zip(bots, moves, strict=True):
+        _list_moves(throws, cells, cell_kinds, listed)
+    _play(terms, throws, moves, games, seats, np.zeros(1, _LANES))
