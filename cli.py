@@ -16,12 +16,11 @@ import click
 
 from farkle import __version__
 from farkle.errors import BadInput, FarkleError
-from farkle.game.position import Standings, position, with_offer, with_sets, with_throw
+from farkle.game.position import Standings
 from farkle.game.state import MOST_PLAYERS
-from farkle.game.table import Kind, Table
+from farkle.game.table import Kind
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.storage import store
 from farkle.storage.config import usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
@@ -31,8 +30,6 @@ from tui.console.output import Output, at_a_terminal, finish_output, settle_stre
 from tui.console.prompts import Left
 from tui.options import Number, Seconds, bot_option, flag, option
 from tui.usage import ByPurpose
-
-_RULES = ("target", "source", "settings", "rounds")
 
 
 @click.group(
@@ -117,27 +114,12 @@ def play(
     from tui.starting import Start
 
     hosting = {key: value for key in options.HOSTING if (value := given.pop(key)) is not None}
-    if options.wants_page(given):
-        if join is not None:
-            raise click.UsageError("--web is for the host. A guest's phone can scan their code.")
-        create = True
-    if create and join is not None:
-        raise click.UsageError("Choose one of --create (host a table) and --join (go to one).")
-    if join is None and not create:
-        options.refuse(["watch"], "is for a network table: add --join or --create.")
-    if not create:
-        options.refuse(options.HOSTING, "is for the host of a table, who gives it with --create.")
-    if create or join is not None:
-        options.refuse(
-            ["seed"], "is for games on this machine: nobody may foresee a network's dice."
-        )
-    elif mp:
-        raise click.UsageError("--mp needs --create to host a table, or --join to go to one.")
+    create |= options.wants_page(given)
+    options.check_table(mp=mp, create=create, join=join is not None)
     start = Start(out, address=address, **given)
     if create:
         start.host(rules, players, bots, address, hosting, watch=watch)
     elif join is not None:
-        options.refuse([*_RULES, "bots", "first"], "is chosen by the host, not by a guest.")
         start.join(join, players, address, watch=watch)
     else:
         start.play(rules, players, bots)
@@ -164,7 +146,9 @@ def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> 
     from tui.starting import Start
 
     options.check_page(given)
-    Start(out, **given).score(rules, players, rules_given=any(map(options.typed, _RULES)))
+    if given["pace"]:
+        out.warn("--pace makes no difference with real dice.")
+    Start(out, **given).score(rules, players, rules_given=any(map(options.typed, options.RULES)))
 
 
 @farkle.command()
@@ -263,10 +247,6 @@ def daily(out: Output, day: date, result: bool, player: str | None, **given: Any
         Start(out, **given).daily(player, day)
 
 
-def _game(out: Output, file: Path | None) -> Table:
-    return store.load(file, out.warn) if file else store.latest(out.warn)[1]
-
-
 @farkle.command()
 @options.saved_game
 @flag("--replay", "Play the game back, move by move.")
@@ -284,16 +264,20 @@ def show(out: Output, file: Path | None, pace: float | None, **way: bool) -> Non
 
     if way["replay"] + way["csv"] + (way["list"] or out.as_json) > 1:
         raise click.UsageError("Choose one of --replay, --csv, --list and --json.")
+    if pace and not way["replay"]:
+        out.warn("--pace makes no difference without --replay.")
     if way["list"]:
+        if file:
+            out.warn("--list names every game. To see one, leave --list out.")
         show.list_games(out)
     elif way["csv"]:
-        show.export(_game(out, file))
+        show.export(options.game_in(file, out))
     elif way["replay"]:
         from tui.starting import Start
 
-        Start(out, pace=pace).replay(_game(out, file))
+        Start(out, pace=pace).replay(options.game_in(file, out))
     else:
-        show.report(out, _game(out, file))
+        show.report(out, options.game_in(file, out))
 
 
 @farkle.command()
@@ -315,14 +299,14 @@ def review(out: Output, file: Path | None, practice: bool, player: str | None) -
 
         options.refuse(["json"], "does not go with --practice.")
         if file:
-            practise(out, _game(out, file), player)
+            practise(out, options.game_in(file, out), player)
         else:
             drill(out, player, named_or_me(None))
     else:
         from tui.reports.review import report
 
         options.refuse(["player"], "goes with --practice.")
-        report(out, _game(out, file))
+        report(out, options.game_in(file, out))
 
 
 @farkle.command()
@@ -362,6 +346,8 @@ def stats(
 @options.with_look
 def forget(out: Output, file: Path, undo: bool) -> None:
     """Take a game out of the records. Its file is kept.
+
+    To find the file: farkle show --list
 
     farkle forget friday.jsonl
     """
@@ -496,18 +482,11 @@ def advise(
 
     if bool(dice) == bool(offer):
         raise click.UsageError("Give the DICE that are showing, like 1 5 5 2; or else --offer.")
-    settings = click.get_current_context().params["settings"]
-    aimed = options.typed("target") or any(key.strip().startswith("target") for key in settings)
     if options.typed("rounds") and not standings:
         out.warn("--rounds makes no difference without --scores.")
-    state = position(rules, standings or Standings(scores=[0], opened=[True]), (), turn, loadouts)
-    if dice:
-        state = with_throw(state, " ".join(dice))
-    if aside:
-        state = with_sets(state, aside, offer or state.dice_left)
-    if offer:
-        state = with_offer(state, offer)
-    report(out, state, with_scores=bool(standings) or aimed, cap=cap)
+    state = options.position_at(out, rules, standings, loadouts, turn)
+    state = options.with_dice(state, " ".join(dice), aside, offer)
+    report(out, state, with_scores=bool(standings) or options.target_given(), cap=cap)
 
 
 @farkle.command()
@@ -535,7 +514,7 @@ def solve(
 
     if csv:
         options.refuse(["json", "scores"], "does not go with --csv.")
-    at = position(rules, standings, loadouts=loadouts) if standings else None
+    at = options.position_at(out, rules, standings, loadouts) if standings else None
     report(out, rules, at=at, fresh=fresh, loadouts=loadouts, csv=csv)
 
 
@@ -610,7 +589,7 @@ def length(out: Output, rules: Rules, **given: Any) -> None:
     farkle length --board candyland --players 3
     """
     if given["board"]:
-        options.refuse([*_RULES, "loadouts"], "is for Farkle, and does not go with --board.")
+        options.refuse([*options.RULES, "loadouts"], "is for Farkle, and does not go with --board.")
     with ctrl_c_once():
         from tui.analysis.length import report
 

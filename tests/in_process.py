@@ -32,8 +32,7 @@ def run(*args, typed="", status=0):
     return done
 
 
-def answer(*args):
-    """A command's JSON."""
+def json_of(*args):
     return json.loads(run(*args, "--json").stdout)
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import cli
 import farkle as package
+from tests.in_process import json_of, run
 from tui.usage import PURPOSES
 
 COMMANDS = cli.farkle.commands
@@ -17,9 +18,9 @@ def test_the_version(farkle):
     assert package.__version__ in farkle("--version").stdout
 
 
-def test_help_lists_every_command_under_a_purpose(farkle):
+def test_help_lists_every_command_under_a_purpose():
     assert sorted(name for names in PURPOSES.values() for name in names) == sorted(COMMANDS)
-    assert "Know the odds:\n  rules" in farkle().stdout
+    assert "Know the odds:\n  rules" in run().stdout
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -49,16 +50,16 @@ def test_bash_completes(typed, offered):
     assert done.stdout.strip() == offered
 
 
-def test_rules_gives_every_key_and_every_keep(farkle):
-    found = farkle.json("rules", "--rules", "greed", "--set", "opening=350")
+def test_rules_gives_every_key_and_every_keep():
+    found = json_of("rules", "--rules", "greed", "--set", "opening=350")
     assert (found["rules"]["opening"], found["rules"]["scoring"]["alike"]) == (350, "none")
     assert (found["keeps"]["1 1 5"], found["keeps"]["1 1 1 1"]) == (250, 1100)
     assert not {"2", "2 2 2 2", "1 1 1 5 5 5"} & set(found["keeps"])
 
 
-def test_printed_rules_can_be_played(farkle, tmp_path):
-    (path := tmp_path / "ours.toml").write_text(farkle("rules", "--rules=zilch", "--toml").stdout)
-    assert farkle.json("rules", "--rules", path) == farkle.json("rules", "--rules", "zilch")
+def test_printed_rules_can_be_played(tmp_path):
+    (path := tmp_path / "ours.toml").write_text(run("rules", "--rules=zilch", "--toml").stdout)
+    assert json_of("rules", "--rules", path) == json_of("rules", "--rules", "zilch")
 
 
 def test_the_public_names_are_all_still_there():

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.in_process import run
+
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
 
@@ -32,13 +34,13 @@ def pages_with(found):
 
 
 @pages_with(commands)
-def test_the_commands_run(farkle, page, tmp_path, monkeypatch):
+def test_the_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for block in blocks(page, "python|toml"):
         if name := re.match(r"# ([\w-]+\.(py|toml))\b", block):
             (tmp_path / name[1]).write_text(block, "utf-8")
     for line in commands(page):
-        printed = farkle(*shlex.split(line, comments=True)[1:]).stdout
+        printed = run(*shlex.split(line, comments=True)[1:]).stdout
         assert printed
         command, _, comment = line.partition(" # ")
         assert figures(comment) - figures(command) <= figures(printed), line

@@ -151,7 +151,8 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
         return [*room.mode.ending] if state.over and not session.look.plain else []
     if state.over and not session.look.plain:
         lines += [narration.result(state), *(line.plain for line in session.view.ending)]
-    lines.append(f"Scores: {narration.standings(state)}.")
+    if not any(line.startswith("Places: ") for line in lines):
+        lines.append(f"Scores: {narration.standings(state)}.")
     if path := room.saved_at:
         latest = path.absolute() in store.saves()[:1]
         file = "" if latest else f" {shell_words(str(path))}"

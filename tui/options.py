@@ -15,10 +15,12 @@ from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
 from farkle.errors import BadInput
-from farkle.game.position import Standings
-from farkle.game.state import MOST_PLAYERS, MOST_SEATS
+from farkle.game.position import Standings, position, with_offer, with_sets, with_throw
+from farkle.game.state import MOST_PLAYERS, MOST_SEATS, State
+from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
+from farkle.storage import store
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import LONGEST_PACE, load_config, usual_game
 from farkle.storage.rules_file import KEYS, load_rules, rules_name, saved_rules
@@ -144,6 +146,7 @@ web = together(
     click.option("--web/--no-web", default=None, help="Serve a page for phones, with a QR code."),
     option("--web-port N", Number(0, 65535), "The page's TCP port (9380; 0 picks one)."),
 )
+RULES = ("target", "source", "settings", "rounds")
 _TIMES = ("heartbeat", "timeout", "grace", "turn_time")
 HOSTING = ("port", "seats", "hints", "guest_dice", "upnp", "public_address", *_TIMES)
 
@@ -157,7 +160,36 @@ def refuse(names: Sequence[str], why: str) -> None:
     """Bad usage, if any of these options was given."""
     for param in click.get_current_context().command.params:
         if param.name in names and typed(param.name):
-            raise click.UsageError(f"{param.opts[0].replace('target', 'The target')} {why}")
+            name = param.opts[0]
+            raise click.UsageError(f"{name if name.startswith('-') else f'The {name}'} {why}")
+
+
+def target_given() -> bool:
+    keys = (each.partition("=")[0] for each in click.get_current_context().params["settings"])
+    return typed("target") or any(key.strip().lower() == "target" for key in keys)
+
+
+def check_table(*, mp: bool, create: bool, join: bool) -> None:
+    """Each flag of `play` is for some of: a game on this machine, a host, a guest."""
+    if join:
+        if click.get_current_context().params["web"] is not False:
+            refuse(["web", "web_port"], "is for the host. A guest's phone can scan their code.")
+        if create:
+            raise click.UsageError("Choose one of --create (host a table) and --join (go to one).")
+        refuse([*RULES, "bots", "first"], "is chosen by the host, not by a guest.")
+    if not create:
+        refuse(HOSTING, "is for the host of a table, who gives it with --create.")
+    if create or join:
+        refuse(["seed"], "is for games on this machine: nobody may foresee a network's dice.")
+    elif mp:
+        raise click.UsageError("--mp needs --create to host a table, or --join to go to one.")
+    else:
+        refuse(["watch"], "is for a network table: add --join or --create.")
+
+
+def game_in(file: Path | None, out: Output) -> Table:
+    """By default, the latest."""
+    return store.load(file, out.warn) if file else store.latest(out.warn)[1]
 
 
 def wants_page(given: Mapping[str, Any]) -> bool:
@@ -293,6 +325,23 @@ def with_standings(command: Command) -> Command:
             command(standings=_standings(scores, **details), **given)
 
     return run
+
+
+def position_at(
+    out: Output, rules: Rules, standings: Standings | None, dice: list[Loadout], stake: int = 0
+) -> State:
+    """Without standings, one player who has opened."""
+    for words in standings.needless(rules) if standings else ():
+        out.warn(words)
+    return position(rules, standings or Standings(scores=[0], opened=[True]), (), stake, dice)
+
+
+def with_dice(state: State, throw: str, aside: str | None, offer: int | None) -> State:
+    if throw:
+        state = with_throw(state, throw)
+    if aside:
+        state = with_sets(state, aside, offer or state.dice_left)
+    return with_offer(state, offer) if offer else state
 
 
 def _standings(

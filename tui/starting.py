@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ai.players import registry
-from ai.players.endless import check_reachable
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
@@ -65,15 +64,12 @@ class Start:
 
     def play(self, rules: Rules, players: Sequence[str], rivals: Sequence[str]) -> None:
         rivals = _without_none(rivals) if rivals or len(players) > 1 else self._usual_rivals()
-        seats = seats_for(players or [self._my_name()], rivals, rules)
-        check_game(rules, with_loadouts(seats, self._dice(rules)))
-        self._local("local", rules, seats)
+        self._local("local", rules, seats_for(players or [self._my_name()], rivals, rules))
 
     def score(self, rules: Rules, players: Sequence[str], *, rules_given: bool = True) -> None:
         saver.check_free(self._save)
         if at_a_terminal():
             rules, players = ask_scored_game(self._out, rules if rules_given else None, players)
-        check_reachable(rules)
         self._local("score", rules, seats_for(players or ask_players(self._out, rules), ()))
 
     def host(
@@ -92,8 +88,10 @@ class Start:
         usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
         options = replace(usual, **given)
         loadouts = self._dice(rules)
-        _check_game(rules, options.seats or max(1, len(rivals) + (not watch)), rivals, loadouts)
         name = self._one_name(players)
+        seats = seats_for([] if watch else [name], rivals, rules)
+        seats += [Seat("Guest")] * (max(options.seats or 1, len(loadouts)) - len(seats))
+        check_game(rules, with_loadouts(seats, loadouts))
         room = HostRoom.create(
             *(rules, name, rivals, options, self._bot, fair_roller, self._save),
             watch=watch,
@@ -208,6 +206,7 @@ class Start:
     def _local(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> None:
         saver.check_free(self._save)
         seats = with_loadouts(seats, self._dice(rules))
+        check_game(rules, seats)
         if self._first is not None:
             try:
                 lead = first_seat(self._first, [seat.name for seat in seats], self._seed)
@@ -309,13 +308,3 @@ def _nothing_to_resume() -> NoReturn:
 
 def _without_none(rivals: Sequence[str]) -> list[str]:
     return [bot for bot in rivals if bot.strip().lower() != "none"]
-
-
-def _check_game(
-    rules: Rules, players: int, rivals: Sequence[str], loadouts: Sequence[Loadout]
-) -> None:
-    check_reachable(rules)
-    if any(map(registry.needs_solution, rivals)):
-        from ai.players.perfect import check_size
-
-        check_size(rules, players, loadouts[:players])

@@ -164,7 +164,8 @@ class LocalRoom(Room):
     def again(self, target: int | None = None, first: str | None = None) -> None:
         table = self._table
         if not table.state.over:
-            raise IllegalAction("Finish this game first.")
+            how = " Type end to stop it here." if table.setup.kind == "score" else ""
+            raise IllegalAction(f"Finish this game first.{how}")
         rules = self.rules if target is None else load_rules(self.rules, target=target)
         players = table.state.players
         seats = [table.seats[n] for n in table.state.playing_order if not players[n].removed]

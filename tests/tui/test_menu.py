@@ -1,6 +1,7 @@
 import signal
 
 from farkle.storage.config import load_config, set_value
+from tests.in_process import run
 from tests.terminal import Terminal
 
 ESC = "\x1b"
@@ -29,9 +30,9 @@ def test_a_newcomer_is_asked_once_and_comes_back_to_a_menu_that_remembers():
     assert load_config().name == "Ann"
 
 
-def test_score_offers_last_times_rules_and_players(farkle):
+def test_score_offers_last_times_rules_and_players():
     set_value("name", "Ann")
-    farkle("score", "5k", "--rules=box", "--player=Cy", "--player=Di", typed="500\n")
+    run("score", "5k", "--rules=box", "--player=Cy", "--player=Di", typed="500\n")
     with Terminal() as terminal:
         answer(terminal, ("Pick with", "keep"), ("Which rules", ""), ("for 5,000", ""))
         answer(terminal, ("Player 1", "450"))
@@ -44,6 +45,6 @@ def test_score_offers_last_times_rules_and_players(farkle):
         assert terminal.exit_status() == 0
 
 
-def test_a_script_that_forgets_to_end_the_names_is_told(farkle):
-    assert "empty line" in farkle("score", typed="Ann\nBob\n450\n300\n", status=2).stderr
-    assert "No game began" in farkle("score", typed="Ann\nBob\n", status=2).stderr
+def test_a_script_that_forgets_to_end_the_names_is_told():
+    assert "empty line" in run("score", typed="Ann\nBob\n450\n300\n", status=2).stderr
+    assert "No game began" in run("score", typed="Ann\nBob\n", status=2).stderr

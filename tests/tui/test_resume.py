@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+from tests.in_process import run
 from tests.terminal import Terminal
 
 LOOPBACK = ("--address", "127.0.0.1")
@@ -17,26 +18,26 @@ def game_under_way(**host_environment):
             yield host, guest
 
 
-def test_a_table_that_sent_you_away_is_passed_over(farkle, tmp_path):
-    farkle("score", "--player", "Cy", typed="500\n")
+def test_a_table_that_sent_you_away_is_passed_over(tmp_path):
+    run("score", "--player", "Cy", typed="500\n")
     with game_under_way(FARKLE_HOME=str(tmp_path / "hosts")) as (host, guest):
         host.enter("kick Bob")
         assert guest.exit_status() == 1
         assert "farkle resume" not in guest.text
-    assert "Cy 500" in farkle("resume").stdout
+    assert "Cy 500" in run("resume").stdout
 
 
-def test_a_network_save_without_its_keys_is_passed_over(farkle, home):
-    farkle("score", "--player", "Cy", typed="500\n")
-    farkle("play", "--create", "--seats", 1, "--port", 0, *LOOPBACK)
+def test_a_network_save_without_its_keys_is_passed_over(home):
+    run("score", "--player", "Cy", typed="500\n")
+    run("play", "--create", "--seats", 1, "--port", 0, *LOOPBACK)
     for private in home.rglob("*.private"):
         private.unlink()
-    done = farkle("resume")
+    done = run("resume")
     assert "Cy 500" in done.stdout
     assert "Skipped" in done.stderr
 
 
-def test_on_one_computer_the_hosts_copy_is_resumed_before_the_guests(farkle, home):
+def test_on_one_computer_the_hosts_copy_is_resumed_before_the_guests(home):
     with game_under_way() as players:
         for player in players:
             player.press("\x04\x04")
@@ -44,4 +45,4 @@ def test_on_one_computer_the_hosts_copy_is_resumed_before_the_guests(farkle, hom
     for private in home.glob("saves/*.private"):
         if '"guest"' in private.read_text():
             private.with_suffix("").touch()
-    assert "Hosting at" in farkle("resume").stdout
+    assert "Hosting at" in run("resume").stdout

@@ -186,6 +186,8 @@ class Editor:
                     ("changed" if row.changed else "", "hot"),
                 )
             )
+        if top and height > 2:
+            lines[0] = Text(f"   {glyph('↑', '^')} {top + 1} more", "faint")
         if top + height < len(rows):
             lines[-1] = Text(f"   {glyph('↓', 'v')} {len(rows) - top - height + 1} more", "faint")
         return lines + [Text()] * (height - len(lines))

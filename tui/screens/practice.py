@@ -10,8 +10,8 @@ from ai.coaching.review import Decision, review
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Bank, Fresh, Keep, Roll, Take
 from farkle.game.engine import apply
-from farkle.game.notation import spell
-from farkle.game.state import State
+from farkle.game.notation import spell, spell_dice
+from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rulebook.rules import preset_name, title
 from farkle.text import listed, quoted, same_name, shell_words
@@ -130,6 +130,9 @@ def _ask_move(out: Output, state: State) -> Keep | Bank:
     while True:
         typed = ask(out, "Your move:")
         try:
+            if typed == "?":
+                keeps = listed([spell_dice(dice) for dice in sorted(options(state), key=len)], "or")
+                raise BadInput(f"The dice that score: {keeps}.")
             if not (said := typed and spoken(typed)):
                 raise BadInput("Type keep or bank with the dice, like keep 1 5; or quit.")
             move = (keep_from if said[0] == "keep" else bank_from)(state, said[1])

@@ -40,7 +40,14 @@ _INSTEAD = {
     "redo": "There is no redo with the computer's dice.",
     "edit": "There is no edit with the computer's dice.",
     "roll": "Only real dice are typed in. Here, say which to keep, and the rest are thrown.",
+    "pause": "With real dice nothing moves until you type, so there is nothing to pause.",
     "target": "The target stays for this game. Afterwards, again 5000 plays to a new one.",
+}
+_NEEDS_MORE = {
+    "total": "what the turn scored, like: 450",
+    "add": "who is joining, like: add Di",
+    "delete": "which turn, by its # on the sheet, like: delete 3",
+    "target": "the new target, like: target 10000",
 }
 
 
@@ -76,6 +83,8 @@ def find(session: Session, line: str) -> tuple[Command, str]:
         raise IllegalAction(instead or _WRONG_PLACE[wrong.place].format(word))
     if rest and " " not in command.usage and command.name not in ("help", "skip", "rules"):
         raise BadInput(f"Type {command.name} by itself.")
+    if not rest and command.place == "real dice" and command.name in _NEEDS_MORE:
+        raise BadInput(f"Say {_NEEDS_MORE[command.name]}.")
     return command, rest
 
 
@@ -126,6 +135,8 @@ def _unknown(session: Session, word: str, rest: str) -> str:
         advice = (
             f"Nobody is called that, either: the next to play is {session.table.state.player.name}."
         )
+    elif session.real_dice:
+        advice = "Type a total in figures, like 450; or help, to see what you can do."
     else:
         advice = "Type help to see what you can do."
     return f"There is no command {quoted(word)}. {advice}"

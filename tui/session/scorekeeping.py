@@ -19,6 +19,7 @@ LOST_TURN = ("f", "farkled", "farkel", "bust", "busted", "zilch", "zonk", "nothi
 # fmt: on
 RARE = 100_000  # a total is queried if fewer than one turn in so many could reach it
 _FACES = r"[1-6j-]"
+_ROUND_A_NAME = "\"':,"
 
 
 def bare_entry(state: State, line: str) -> str | None:
@@ -32,13 +33,16 @@ def bare_entry(state: State, line: str) -> str | None:
 
 
 def after_name(state: State, typed: str) -> tuple[str, str] | None:
-    """The player whose name begins the text, and the rest of it."""
+    """The player whose name begins the text, and the rest of it. One word of a name will do, if
+    it is nobody else's."""
     words = typed.split()
     for count in range(len(words), 0, -1):
-        for name in (text := " ".join(words[:count])), text.strip("\"':,"):
+        for name in (text := " ".join(words[:count])), text.strip(_ROUND_A_NAME):
             with suppress(IllegalAction):
                 return state.players[seat_of(state, name)].name, " ".join(words[count:])
-    return None
+    first = words[0].strip(_ROUND_A_NAME).casefold() if words else ""
+    names = [each.name for each in state.players if first in each.name.casefold().split()]
+    return (names[0], " ".join(words[1:])) if len(names) == 1 and first.isalpha() else None
 
 
 def _named(state: State, typed: str, example: str) -> tuple[str, str]:
@@ -59,15 +63,28 @@ def _check_turn(state: State, name: str) -> None:
 
 
 def _points(typed: str) -> Total | Farkle:
-    typed = re.sub(r"(?i)\s*(points|pts)$", "", typed)
+    typed = re.sub(r"(?i)\s*(points|pts)?[.!]*$", "", typed)
     return Farkle() if typed.lower() in LOST_TURN else parse_total(typed)
 
 
-def total_from(state: State, typed: str) -> Total | Farkle:
-    """`450`, `300+150`, or with its player, `Cat 600`."""
+def _whose(state: State, typed: str) -> tuple[str, str]:
+    """The player who is named, or else whose turn it is; and the total alone."""
     if (found := after_name(state, typed)) and found[1] and not typed[0].isdigit():
-        _check_turn(state, found[0])
-        typed = re.sub(r"(?i)^(scored|scores|got|banks|banked|had) ", "", found[1])
+        return found[0], re.sub(r"(?i)^(scored|scores|got|banks|banked|had) ", "", found[1])
+    last = re.fullmatch(r"(?i)(.*?\dk?(?: points)?) (?:for |to )?([^\W\d].*)", typed)
+    if last and (found := after_name(state, last[2])) and not found[1]:
+        return found[0], last[1]
+    return state.player.name, typed
+
+
+def total_from(state: State, typed: str) -> Total | Farkle:
+    """`450`, `300+150`, or with its player, `Cat 600` or `600 for Cat`."""
+    name, typed = _whose(state, typed)
+    if re.match(r"- ?\d", typed):
+        raise IllegalAction(
+            f"For a lost turn, type farkle. To take points off, type adjust {name} {typed}."
+        )
+    _check_turn(state, name)
     total = _points(typed)
     could_be_dice = re.fullmatch("[1-6]+", typed) and (
         state.showing or len(typed) == state.dice_left
@@ -88,11 +105,15 @@ def turn_from(state: State, word: str, typed: str) -> Entry:
 
 
 def add_from(state: State, typed: str) -> Add:
-    """`Di`, `Di 450`, `Di after Ann`. A number that nobody could score is part of the name."""
+    """`Di`, `Di 450`, `Di after Ann`, `Di before Bob`. A number that nobody could score is part
+    of the name."""
     name, after = typed, None
-    if found := re.fullmatch(r"(?i)(.+?) after (.+)", typed):
-        after, rest = _named(state, found[2], "add Di after Ann")
+    if found := re.fullmatch(r"(?i)(.+?) (after|before) (.+)", typed):
+        after, rest = _named(state, found[3], "add Di after Ann")
         name = f"{found[1]} {rest}".strip()
+        if found[2].lower() == "before":
+            order = [state.players[seat].name for seat in state.playing_order]
+            after = order[order.index(after) - 1]
     if scored := re.fullmatch(r"(?i)(.+?)(?: on| with| at)? (-?\d[\d,.]*k?)", name):
         with suppress(BadInput):
             if not (score := number(scored[2])) % point_step(state.rules):
@@ -107,10 +128,18 @@ def rename_from(state: State, typed: str) -> Rename:
     return Rename(old, new_name(re.sub(r'(?i)^(to|as) |^"|"$', "", new).strip('"')))
 
 
+def remove_from(state: State, typed: str) -> Entry:
+    name, rest = _named(state, typed, "remove Dad")
+    return parse(f"remove {typed if rest else name}")
+
+
 def adjust_from(state: State, typed: str) -> Adjust:
+    """`Ann -100`, or with the right score, `Ann to 2000`."""
     name, change = _named(state, typed, "adjust Ann -100")
     if not change:
         raise BadInput(f"Say by how much, like: adjust {name} -100.")
+    if score := re.fullmatch(r"(?i)(?:to |= ?)(.+)", change):
+        return Adjust(name, number(score[1]) - state.players[seat_of(state, name)].score)
     return Adjust(name, number(re.sub(r"(?i)^by |(?<=[+-]) ", "", change)))
 
 

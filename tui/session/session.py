@@ -155,7 +155,7 @@ class Session:
         """The state, if a move can be made here now; otherwise raises the reason."""
         state = self.table.state
         if state.over:
-            raise IllegalAction("The game is over. Type again, review or quit.")
+            raise IllegalAction(f"The game is over. {self.view.status.plain}")
         if not self.room.mine:
             raise IllegalAction("You are only watching.")
         if self.view.phase in ("wait", "throw"):
@@ -294,7 +294,7 @@ class Session:
         self._log(*narration.tell_start(table))
         if self.room.mode:
             self.say(self.room.mode.opening, "prompt")
-        if self.network and not preset_name(table.state.rules):  # a guest did not choose them
+        if (self.network or self.at_terminal) and not preset_name(table.state.rules):
             self.say(lobby.summary(table.state.rules), "faint")
         for seat in table.seats:
             if approximate(seat, table.state):

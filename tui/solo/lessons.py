@@ -152,7 +152,7 @@ class LessonRoom(LocalRoom):
             apply(self.table.state, entry)  # what the rules forbid, they explain best
             if entry != parse(lesson.move) and not self.auto:
                 raise IllegalAction(
-                    lesson.why or f"In a game you may. For now, type {lesson.move}."
+                    lesson.why or f"A game would allow that. For this lesson, type {lesson.move}."
                 )
             entry = parse(lesson.move)
         await super().submit(entry, number)

@@ -7,6 +7,7 @@ from prompt_toolkit.utils import get_cwidth
 from rich.text import Text
 
 from tests.farkle.test_text import ENGLAND, FAMILY
+from tests.in_process import json_of
 from tests.kit import COMMAND
 from tui.console.canvas import Painter
 from tui.console.theme import Look
@@ -31,10 +32,10 @@ def test_output_that_is_cut_short_is_a_failure(tmp_path, way, unbuffered):
     assert b"too large" in done.stderr
 
 
-def test_piped_names_may_come_from_notepad(farkle):
+def test_piped_names_may_come_from_notepad():
     typed = "Zoë\r\nJosé\r\n\r\n450\r\n".encode("cp1252")
     subprocess.run([*COMMAND, "score"], input=typed, capture_output=True, check=True)
-    assert [player["name"] for player in farkle.json("show")["players"]] == ["Zoë", "José"]
+    assert [player["name"] for player in json_of("show")["players"]] == ["Zoë", "José"]
 
 
 @pytest.mark.parametrize("name", [FAMILY, ENGLAND, "🇫🇷", "👍🏽", "❤\ufe0f", "1\ufe0f\u20e3", "王"])

@@ -3,6 +3,7 @@ import pytest
 from farkle import PRESETS, BadInput, load_rules
 from farkle.rulebook.rules import FIELDS
 from farkle.storage.rules_file import HANDS, save_rules, saved_rules
+from tests.in_process import json_of, run
 from tests.terminal import Terminal
 from tui.editor.draft import BASE, Draft
 from tui.editor.effects import compared
@@ -72,19 +73,19 @@ def test_a_set_is_built_with_the_arrows_and_saved_by_name():
     assert load_rules("our way") == load_rules("greed", ["dice=6"])
 
 
-def test_plain_lines_edit_a_set_too_and_the_name_then_shows_it(farkle):
+def test_plain_lines_edit_a_set_too_and_the_name_then_shows_it():
     typed = "toxic=2 2 2 2\ndice=9\nExact finish\nsave\n"
-    done = farkle("rules", "edit", "ours", "--rules", "classic", typed=typed)
+    done = run("rules", "edit", "ours", "--rules", "classic", typed=typed)
     assert "Points a turn: 556 (was 564)" in done.stdout
     assert "land on the target exactly" in done.stdout
     assert "from 1 to 6" in done.stderr
     assert saved_rules() == ["ours"]
-    shown = farkle.json("rules", "ours", "5k")["rules"]
+    shown = json_of("rules", "ours", "5k")["rules"]
     assert (shown["toxic"], shown["target"]) == ("2 2 2 2", 5000)
 
 
-def test_a_file_can_be_edited_and_another_set_is_replaced_only_when_asked(farkle, tmp_path):
+def test_a_file_can_be_edited_and_another_set_is_replaced_only_when_asked(tmp_path):
     (path := tmp_path / "gran.toml").write_text('base = "greed"\ntarget = 500')
     save_rules("ours", PRESETS["box"])
-    farkle("rules", "edit", path, typed="save ours\nn\nsave grans\n")
+    run("rules", "edit", path, typed="save ours\nn\nsave grans\n")
     assert (load_rules("ours"), load_rules("grans")) == (PRESETS["box"], load_rules(path))

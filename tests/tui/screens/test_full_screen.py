@@ -7,6 +7,7 @@ import pytest
 from farkle import legal_actions
 from farkle.game.notation import spell
 from farkle.storage import store
+from tests.in_process import json_of, run
 from tests.terminal import Terminal
 
 ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
@@ -31,7 +32,7 @@ def play_to_the_end(terminal, save):
 
 
 @pytest.mark.parametrize("target", [(), (10000,)])
-def test_a_game_runs_to_a_winner(farkle, home, target):
+def test_a_game_runs_to_a_winner(home, target):
     with Terminal("play", *target, "--seed", 5, "--pace", 0) as terminal:
         terminal.see("Type (keep|again)")
         (save,) = home.glob("saves/*.jsonl")
@@ -39,7 +40,7 @@ def test_a_game_runs_to_a_winner(farkle, home, target):
         winner = terminal.see(r"(\w+) wins with")[1]
         terminal.enter("quit")
         assert terminal.exit_status() == 0
-    game = farkle.json("show")
+    game = json_of("show")
     assert game["winners"] == [winner]
     assert max(player["score"] for player in game["players"]) >= (target or [1000])[0]
 
@@ -144,13 +145,13 @@ def test_the_bank_button_never_overrules_what_was_typed():
 
 
 @pytest.mark.parametrize("early", ["bank 1\r", "\x1b[200~bank 1\r\x1b[201~"])
-def test_a_move_sent_before_the_dice_waits_whole_in_the_prompt(farkle, early):
+def test_a_move_sent_before_the_dice_waits_whole_in_the_prompt(early):
     with Terminal(*ANN, "--pace", 0.3) as terminal:
         terminal.see("Type keep")
         terminal.press("keep 1 4 4 4\r" + early)
         terminal.see("Ann throws 1 6")
         terminal.see("❯ bank 1")
-        assert farkle.json("show")["showing"] == [1, 6]
+        assert json_of("show")["showing"] == [1, 6]
         terminal.enter("")
         terminal.see("Ann banks 600")
 
@@ -209,7 +210,7 @@ def test_a_name_like_markup_stays_text():
 
 
 @pytest.mark.parametrize("way", ["quit\r", "EXIT\r", "\x03", "\x04", "SIGTERM", "SIGHUP"])
-def test_every_way_out_saves_and_restores_the_terminal(farkle, way):
+def test_every_way_out_saves_and_restores_the_terminal(way):
     with Terminal(*ANN) as terminal:
         terminal.see("Type keep")
         if way.startswith("SIG"):
@@ -220,7 +221,7 @@ def test_every_way_out_saves_and_restores_the_terminal(farkle, way):
         assert terminal.child.getecho()
         assert terminal.exit_status() == 0
     assert terminal.raw.rindex(LEFT) > terminal.raw.rindex(ENTERED)
-    assert farkle.json("show")["showing"] == [1, 2, 3, 4, 4, 4]
+    assert json_of("show")["showing"] == [1, 2, 3, 4, 4, 4]
 
 
 @pytest.mark.parametrize(
@@ -275,7 +276,7 @@ def test_the_menu_leads_to_a_game_and_back_to_it():
         terminal.see("Ann 650, Bob 0")
 
 
-def test_an_evening_with_real_dice(farkle):
+def test_an_evening_with_real_dice():
     def enter(terminal, *steps):
         for line, answer in steps:
             terminal.enter(line)
@@ -317,7 +318,7 @@ def test_an_evening_with_real_dice(farkle):
         )
         terminal.see(r"2 +#5 +100 +#6 +300 +#7 farkle +#8 +200 +#9 +3,000")
         terminal.see("Total +650 +850 +750 +800 +3,000")
-    assert farkle("show", "--csv").stdout.split() == [
+    assert run("show", "--csv").stdout.split() == [
         "turn,round,player,points,score",
         *("1,1,Ann,550,550", "2,1,Bob,550,550", "3,1,Cy,750,750", "4,1,Di,600,600"),
         *("5,2,Ann,100,650", "6,2,Bob,300,850", "7,2,Cy,0,750", "8,2,Di,200,800"),

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from tests.in_process import json_of, run
+
 ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
 
 
@@ -20,7 +22,7 @@ def test_piped_moves_wait_their_turn_and_a_seed_repeats_the_game(farkle):
     assert "\x1b" not in said
 
 
-def test_slips_and_questions_change_nothing(farkle):
+def test_slips_and_questions_change_nothing():
     answers = {
         "kep 1": "Did you mean keep?",
         "": "Type keep and your dice",
@@ -42,37 +44,37 @@ def test_slips_and_questions_change_nothing(farkle):
         "help": "save and leave",
     }
     script = "".join(f"{line}\n{'z' * n}\n" for n, line in enumerate(answers, 1))
-    said = farkle(*ANN, typed=script).stdout
+    said = run(*ANN, typed=script).stdout
     rest = said.split("Type keep", 1)[1]
     for n, answer in enumerate(answers.values(), 1):
         reply, rest = rest.split(f"There is no command '{'z' * n}'", 1)
         assert answer in reply
     assert "\x1b" not in said
-    assert farkle.json("show")["moves"] == ["roll 1 2 3 4 4 4"]
+    assert json_of("show")["moves"] == ["roll 1 2 3 4 4 4"]
 
 
-def test_bank_alone_takes_what_scores_in_this_throw(farkle):
-    farkle("score", "5k", "--player", "Ann", typed="roll 111234\nk111\nroll 2 3 5\nbank\n")
-    assert farkle.json("show")["players"] == [{"name": "Ann", "score": 1050, "place": 1}]
+def test_bank_alone_takes_what_scores_in_this_throw():
+    run("score", "5k", "--player", "Ann", typed="roll 111234\nk111\nroll 2 3 5\nbank\n")
+    assert json_of("show")["players"] == [{"name": "Ann", "score": 1050, "place": 1}]
 
 
-def test_the_scorekeeper_takes_entries_as_people_say_them(farkle):
+def test_the_scorekeeper_takes_entries_as_people_say_them():
     lines = ["bank 450", "1 1 2 3 4 6", "keep 1 1", "bank", "0", "1,000", "r 555234", "k555", "650"]
     lines += ["450 300", "bank 1 5", "r 112344", "bank 350", "bank 1k"]
-    farkle("score", "5k", "--player", "Ann", typed="\n".join(lines))
-    rows = csv.DictReader(farkle("show", "--csv").stdout.splitlines())
+    run("score", "5k", "--player", "Ann", typed="\n".join(lines))
+    rows = csv.DictReader(run("show", "--csv").stdout.splitlines())
     assert [row["points"] for row in rows] == ["450", "200", "0", "1000", "650", "350", "1000"]
 
 
-def test_rules_at_the_prompt_are_the_rules_in_force(farkle):
-    said = farkle(*ANN, "--set", "scoring.two_triples=2750", "--set=opening=350", typed="rules\n")
+def test_rules_at_the_prompt_are_the_rules_in_force():
+    said = run(*ANN, "--set", "scoring.two_triples=2750", "--set=opening=350", typed="rules\n")
     assert "2,750" in said.stdout
     assert "first bank must be 350" in said.stdout
 
 
-def test_auto_plays_it_out_and_every_bank_is_told_in_full(farkle):
-    said = farkle(*ANN, 4000, "--bot", "rookie", "--bot", "rookie", typed="auto\n").stdout
-    game, lines = farkle.json("show"), said.splitlines()
+def test_auto_plays_it_out_and_every_bank_is_told_in_full():
+    said = run(*ANN, 4000, "--bot", "rookie", "--bot", "rookie", typed="auto\n").stdout
+    game, lines = json_of("show"), said.splitlines()
     assert [player["name"] for player in game["players"]] == ["Ann", "Rookie", "Rookie 2"]
     assert game["winners"]
     told = [lines[n - 1] for n, line in enumerate(lines) if " banks " in line]
@@ -80,30 +82,30 @@ def test_auto_plays_it_out_and_every_bank_is_told_in_full(farkle):
     assert all(f"keeps {dice}" in line for dice, line in zip(banked, told, strict=True))
 
 
-def test_a_replay_tells_the_same_story(farkle):
-    played = farkle(*ANN, 2000, typed="auto\n").stdout.splitlines()
-    replayed = farkle("show", "--replay").stdout.splitlines()
+def test_a_replay_tells_the_same_story():
+    played = run(*ANN, 2000, typed="auto\n").stdout.splitlines()
+    replayed = run("show", "--replay").stdout.splitlines()
     story = [line for line in played if line.startswith(("Ann ", "Solved ", "Farkle!", "Hot"))]
     assert replayed[1:-1] == story
 
 
-def test_quitting_never_buys_a_new_throw(farkle):
-    farkle(*ANN, typed="keep 1\nquit\nbank\n")
-    before = farkle.json("show")
-    assert "Ann has 1 2 2 6 6 showing, with 100 at stake" in farkle("resume").stdout
-    assert farkle.json("show") == before
+def test_quitting_never_buys_a_new_throw():
+    run(*ANN, typed="keep 1\nquit\nbank\n")
+    before = json_of("show")
+    assert "Ann has 1 2 2 6 6 showing, with 100 at stake" in run("resume").stdout
+    assert json_of("show") == before
 
 
-def test_a_rematch_is_a_new_game_with_the_next_player_first(farkle):
-    farkle(*ANN, "--player", "Bob", typed="auto\nagain\n")
-    games = farkle.json("show", "--list")["games"]
+def test_a_rematch_is_a_new_game_with_the_next_player_first():
+    run(*ANN, "--player", "Bob", typed="auto\nagain\n")
+    games = json_of("show", "--list")["games"]
     assert sorted(game["players"][0]["name"] for game in games) == ["Ann", "Bob"]
     assert all(game["winners"] for game in games)
 
 
-def test_solitaire_for_ten_rounds(farkle):
-    farkle(*ANN, "--bot", "none", "--rounds", 10, typed="auto\n")
-    assert len(farkle("show", "--csv").stdout.split()) == 11
+def test_solitaire_for_ten_rounds():
+    run(*ANN, "--bot", "none", "--rounds", 10, typed="auto\n")
+    assert len(run("show", "--csv").stdout.split()) == 11
 
 
 def test_a_broken_bot_cannot_wedge_the_table(farkle, tmp_path, monkeypatch):
@@ -121,20 +123,20 @@ def test_someone_elses_save_never_imports_a_module(farkle, tmp_path, monkeypatch
     assert "imported" not in farkle("resume", "--pace", 0, typed="auto\n").stdout
 
 
-def test_the_config_file_gives_the_defaults(farkle, home):
+def test_the_config_file_gives_the_defaults(home):
     home.mkdir()
     (home / "ours.toml").write_text("target = 1500\n")
     (home / "config.toml").write_text('name = "Zoë"\nrules = "ours.toml"\nbot = "myopic"\npace = 0')
-    assert "to 1,500: Zoë and Myopic" in farkle("play", typed="auto\n").stdout
-    (home / "config.toml").write_text(farkle("config").stdout, "utf-8")
-    assert "to 1,500: Zoë and Myopic" in farkle("play").stdout
+    assert "to 1,500: Zoë and Myopic" in run("play", typed="auto\n").stdout
+    (home / "config.toml").write_text(run("config").stdout, "utf-8")
+    assert "to 1,500: Zoë and Myopic" in run("play").stdout
 
 
 @pytest.mark.parametrize("key", ["bot", "rules"])
-def test_a_bad_default_is_traced_to_the_config_file(farkle, home, key):
+def test_a_bad_default_is_traced_to_the_config_file(home, key):
     home.mkdir()
     (home / "config.toml").write_text(f'{key} = "nonsense"')
-    assert f"the {key} setting in {home}" in farkle("play", status=2).stderr
+    assert f"the {key} setting in {home}" in run("play", status=2).stderr
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell and devices")
@@ -147,16 +149,16 @@ def test_closed_streams_and_the_null_device_leave_no_mess(farkle, home, line):
     assert not list(home.glob("saves/*.link"))
 
 
-def test_twenty_players_are_asked_for_and_no_more_seated(farkle):
+def test_twenty_players_are_asked_for_and_no_more_seated():
     names = "".join(f"Player {n}\n" for n in range(20))
-    assert "room for 20" in farkle("score", typed=f"{names}add Late\n").stdout
-    assert len(farkle.json("show")["players"]) == 20
+    assert "room for 20" in run("score", typed=f"{names}add Late\n").stdout
+    assert len(json_of("show")["players"]) == 20
 
 
-def test_names_are_safe_in_a_spreadsheet(farkle):
+def test_names_are_safe_in_a_spreadsheet():
     names = ["=1+1", "@SUM(A1)", "-2", 'Ann, "A"', "x;=2"]
-    farkle("score", *(f"--player={name}" for name in names), typed="50\n" * 5)
-    rows = csv.DictReader(farkle("show", "--csv").stdout.splitlines())
+    run("score", *(f"--player={name}" for name in names), typed="50\n" * 5)
+    rows = csv.DictReader(run("show", "--csv").stdout.splitlines())
     assert [row["player"] for row in rows] == ["'=1+1", "'@SUM(A1)", "'-2", 'Ann, "A"', "x;'=2"]
 
 
@@ -197,8 +199,8 @@ def test_a_game_starts_without_numpy_or_numba(farkle):
         ("advise 1 5 --farkles 1,0", "needs --scores"),
     ],
 )
-def test_bad_usage_names_the_cause_and_saves_nothing(farkle, home, line, why):
-    done = farkle(*line.split(), status=2)
+def test_bad_usage_names_the_cause_and_saves_nothing(home, line, why):
+    done = run(*line.split(), status=2)
     assert why in done.stderr
     assert done.stdout == ""
     assert not list(home.glob("saves/*"))

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from farkle.storage import store
+from tests.in_process import run
 from tests.terminal import Terminal
 
 LOOPBACK = ("--address", "127.0.0.1")
@@ -49,10 +50,10 @@ def test_an_error_in_the_background_is_one_line_and_no_traceback(tmp_path):
         assert b"Traceback" not in terminal.raw
 
 
-def test_a_warning_on_resume_comes_with_no_false_turn(farkle):
-    farkle("score", "5k", "--player", "Ann", "--player", "Bob", typed="500\n")
+def test_a_warning_on_resume_comes_with_no_false_turn():
+    run("score", "5k", "--player", "Ann", "--player", "Bob", typed="500\n")
     with store.saves()[0].open("a") as save:
         save.write('"tot')
-    said = farkle("resume").stdout
+    said = run("resume").stdout
     assert "Ann's turn" not in said
     assert "Bob's turn" in said

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.in_process import json_of, run
 from tests.terminal import Terminal
 
 ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
@@ -15,51 +16,51 @@ def solved_once(home, tmp_path_factory):
     (home / "cache").symlink_to(shared, target_is_directory=True)
 
 
-def test_a_hint_agrees_with_advise_and_changes_nothing(farkle):
-    best = farkle.json("advise", "123444", "--scores", "0,0")["moves"][0]
-    said = farkle(*ANN, typed="hint\n").stdout
+def test_a_hint_agrees_with_advise_and_changes_nothing():
+    best = json_of("advise", "123444", "--scores", "0,0")["moves"][0]
+    said = run(*ANN, typed="hint\n").stdout
     line = next(line for line in said.splitlines() if line.startswith("1. "))
     assert f"{best['action']} {' '.join(map(str, best['dice']))}:" in line
     assert f"wins {best['win']:.1%}" in line
     assert "approximate" not in said
-    assert farkle.json("show")["moves"] == ["roll 1 2 3 4 4 4"]
+    assert json_of("show")["moves"] == ["roll 1 2 3 4 4 4"]
 
 
-def test_three_players_are_told_that_the_figures_are_approximate(farkle):
-    said = farkle(*ANN, "--bot", "perfect", "--bot", "rookie", typed="hint\n").stdout
+def test_three_players_are_told_that_the_figures_are_approximate():
+    said = run(*ANN, "--bot", "perfect", "--bot", "rookie", typed="hint\n").stdout
     assert "Hint (approximate)" in said
     assert "here it approximates" in said
 
 
-def test_the_tutor_stops_a_costly_move_once_and_is_still_there_after_resume(farkle):
-    ranked = farkle.json("advise", "123444", "--scores", "0,0")["moves"]
+def test_the_tutor_stops_a_costly_move_once_and_is_still_there_after_resume():
+    ranked = json_of("advise", "123444", "--scores", "0,0")["moves"]
     chance = next(m["win"] for m in ranked if (m["action"], m["dice"]) == ("bank", [1]))
-    said = farkle(*ANN, "--tutor", typed="bank 1\n").stdout
+    said = run(*ANN, "--tutor", typed="bank 1\n").stdout
     assert f"Tutor: bank 1 costs {(ranked[0]['win'] - chance) * 100:.1f} percentage points" in said
     assert f"against {chance:.1%}" in said
-    assert farkle.json("show")["moves"] == ["roll 1 2 3 4 4 4"]
-    said = farkle("resume", typed="bank 1\nbank 1\n").stdout
+    assert json_of("show")["moves"] == ["roll 1 2 3 4 4 4"]
+    said = run("resume", typed="bank 1\nbank 1\n").stdout
     assert (said.count("Tutor:"), said.count("Ann banks 100")) == (1, 1)
 
 
-def test_the_tutor_lets_the_best_move_pass(farkle):
-    best = farkle.json("advise", "123444", "--scores", "0,0")["moves"][0]
+def test_the_tutor_lets_the_best_move_pass():
+    best = json_of("advise", "123444", "--scores", "0,0")["moves"][0]
     move = f"{best['action']} {' '.join(map(str, best['dice']))}"
-    assert "Tutor" not in farkle(*ANN, "--tutor", typed=move).stdout
-    assert farkle.json("show")["moves"][1] == move
+    assert "Tutor" not in run(*ANN, "--tutor", typed=move).stdout
+    assert json_of("show")["moves"][1] == move
 
 
-def test_a_reviewed_mistake_is_practised_and_counted_in_stats(farkle):
-    assert "Review" in farkle(*ANN, typed="bank 1\nbank\nreview\n").stdout
-    found = farkle.json("review")
-    rate = next(p for p in farkle.json("stats")["players"] if p["name"] == "Ann")
+def test_a_reviewed_mistake_is_practised_and_counted_in_stats():
+    assert "Review" in run(*ANN, typed="bank 1\nbank\nreview\n").stdout
+    found = json_of("review")
+    rate = next(p for p in json_of("stats")["players"] if p["name"] == "Ann")
     assert rate["reviewed_games"] == 1
     assert 0 < rate["error_rate"] < found["players"][0]["error"]
-    best = farkle.json("advise", "123444", "--scores", "0,0")["moves"][0]
+    best = json_of("advise", "123444", "--scores", "0,0")["moves"][0]
     right = f"{best['action']} {''.join(map(str, best['dice']))}"
-    said = farkle("review", "--practice", typed=f"keep 2\nwhat\n{right}\n").stdout
+    said = run("review", "--practice", typed=f"keep 2\nwhat\n{right}\n").stdout
     assert all(words in said for words in ("1 2 3 4 4 4 showing", "doesn't score", "mended 1 of 1"))
-    assert "mended 0 of 1" in farkle("review", "--practice", typed="bank 1\n").stdout
+    assert "mended 0 of 1" in run("review", "--practice", typed="bank 1\n").stdout
 
 
 def test_the_live_win_chance_follows_the_game():
@@ -72,12 +73,12 @@ def test_the_live_win_chance_follows_the_game():
 
 
 @pytest.mark.parametrize("allowed", [True, False])
-def test_at_a_network_table_hints_are_the_hosts_to_allow_and_everyone_is_told(farkle, allowed):
+def test_at_a_network_table_hints_are_the_hosts_to_allow_and_everyone_is_told(allowed):
     loopback = ("--address", "127.0.0.1")
     with Terminal(
         "play", "10k", "--create", "--player", "Ann", "--port", 0, *loopback, *["--hints"] * allowed
     ) as host:
         code = host.see(r"Lobby ID: (\w+)")[1]
-        said = farkle("play", "--join", code, *loopback, typed="hint\n").stdout
+        said = run("play", "--join", code, *loopback, typed="hint\n").stdout
     assert ("Hints are on" in said) == allowed
     assert ("Hints are off" in said) != allowed

@@ -51,6 +51,11 @@ def test_the_prompt_suggests_no_move(house):
     assert not any(map(str.isdigit, prompt))
 
 
+def test_a_game_under_house_rules_opens_by_saying_them(house):
+    ann = house.play(THREE_KEEPS, "classic", "exact_finish=true", at_terminal=True)
+    assert "exactly" in ann.text.partition("Ann throws")[0]
+
+
 def test_at_a_shared_keyboard_each_throws_their_own_first_dice(house):
     both = house.play("523366;223346", at_terminal=True)
     assert "Your dice, Ann" in both("keep 5")

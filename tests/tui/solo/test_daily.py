@@ -9,11 +9,12 @@ import pytest
 from ai.coaching.review import judged
 from ai.players.registry import make_bot
 from ai.points.turn import A_WIN
-from farkle import FarkleError, Roll
+from farkle import Roll
 from farkle.game.history import turns
 from farkle.game.table import Table
 from farkle.storage import record
 from farkle.storage.files import write_whole
+from tests.in_process import json_of, run
 from tests.terminal import Terminal
 from tui.console.theme import Look
 from tui.solo.daily import DailyRoom, daily_file, daily_game, daily_throw
@@ -30,6 +31,10 @@ def played(bot, day=DAY, name="Ann", rounds=10, days_late=0):
         table.submit(bot(state) if state.showing else throw)
     write_whole(daily_file(name, day), record.encode(table))
     return table
+
+
+def result(day=DAY, name="Ann"):
+    return json_of("daily", "--result", "--player", name, "--date", day)
 
 
 def first_throws(table):
@@ -57,10 +62,10 @@ def test_a_choice_changes_no_later_turn():
     assert len(set(first_throws(timid))) > 5
 
 
-def test_the_result_takes_the_luck_out(answer):
+def test_the_result_takes_the_luck_out():
     best = played("solved", name="Bob").state.player.score
-    assert answer("daily --player Bob --date 2026-03-01 --result")["points_lost"] == 0
-    table, found = played("threshold:0"), answer(f"{ANN} --result")
+    assert result(name="Bob")["points_lost"] == 0
+    table, found = played("threshold:0"), result()
     assert (found["date"], found["score"]) == ("2026-03-01", table.state.player.score)
     assert found["best_play_score"] == best != found["score"]
     assert found["points_lost"] == pytest.approx(judged(table).players[0].error * A_WIN, abs=0.01)
@@ -68,23 +73,23 @@ def test_the_result_takes_the_luck_out(answer):
     assert sum(map(found["share"].count, "🟩🟨🟥")) == 10
 
 
-def test_a_streak_is_of_finished_days_in_a_row(answer):
+def test_a_streak_is_of_finished_days_in_a_row():
     for back, rounds in (0, 10), (1, 10), (2, 10), (3, 4), (4, 10):
         played("solved", DAY - timedelta(back), rounds=rounds)
-    assert answer(f"{ANN} --result")["streak"] == 3
+    assert result()["streak"] == 3
 
 
 @pytest.mark.parametrize("days_late", [1, -1])
-def test_another_days_game_builds_no_streak(answer, days_late):
+def test_another_days_game_builds_no_streak(days_late):
     played("solved", DAY - timedelta(2))
     played("solved", DAY - timedelta(1), days_late=days_late)
     played("solved")
-    assert answer(f"{ANN} --result")["streak"] == 1
-    late = answer("daily --player Ann --date 2026-02-28 --result")
+    assert result()["streak"] == 1
+    late = result(DAY - timedelta(1))
     assert (late["streak"], "streak" in late["share"]) == (0, False)
 
 
-def test_auto_is_asked_for_twice_and_shows_no_skill(house, answer):
+def test_auto_is_asked_for_twice_and_shows_no_skill(house):
     played("solved", DAY - timedelta(1))
     played("solved", rounds=0)  # begun on its day, so only auto can cost the streak
     ann = house.sit(DailyRoom.of("Ann", DAY, 0, make_bot, Look(plain=True)), at_terminal=True)
@@ -92,17 +97,16 @@ def test_auto_is_asked_for_twice_and_shows_no_skill(house, answer):
     assert not ann.session.auto
     ann("auto")
     ann.hear("for you, so this try shows no skill")
-    found = answer(f"{ANN} --result")
+    found = result()
     assert (found["streak"], found["share"]) == (0, f"Farkle {DAY}: {found['score']:,} (auto)")
     played("solved", DAY + timedelta(1))
-    assert answer("daily --player Ann --date 2026-03-02 --result")["streak"] == 1
+    assert result(DAY + timedelta(1))["streak"] == 1
 
 
-def test_an_unfinished_try_gives_nothing_away(answer):
-    with pytest.raises(FarkleError, match="Ann has not played"):
-        answer(f"{ANN} --result")
+def test_an_unfinished_try_gives_nothing_away():
+    assert "Ann has not played" in run(*ANN.split(), "--result", status=1).stderr
     score = played("solved", rounds=3).state.player.score
-    found = answer("daily --date 2026-03-01 --result")
+    found = json_of("daily", "--date", "2026-03-01", "--result")
     assert (found["player"], found["finished"], found["share"]) == ("Ann", False, None)
     assert found["best_play_score"] == found["score"] == score
 
@@ -115,22 +119,23 @@ def test_there_is_no_help_and_no_rematch(house):
         ann("bank")
     ann.hear("A line to paste")
     assert "one try a day" in ann("again")
+    assert "again" not in ann("bank")
     assert "(auto)" not in ann.text
 
 
-def test_neither_quitting_nor_a_kill_nor_a_copy_buys_a_second_try(farkle, answer, tmp_path):
+def test_neither_quitting_nor_a_kill_nor_a_copy_buys_a_second_try(tmp_path):
     copy = tmp_path / "copy.jsonl"
-    farkle(*ANN.split(), "--pace=0", "--save", copy, typed="bank\nquit\n")
+    run(*ANN.split(), "--pace=0", "--save", copy, typed="bank\nquit\n")
     with Terminal(*ANN.split(), "--pace=0") as terminal:
         terminal.see("Type keep")
         terminal.enter("bank")
         terminal.see("round 3")
         terminal.child.kill(signal.SIGKILL)
         terminal.child.wait()
-    so_far = answer("show")["moves"]
+    so_far = json_of("show")["moves"]
     assert sum(move.startswith("bank") for move in so_far) == 2
-    assert "(auto)" in farkle("resume", copy, typed="auto\n").stdout
-    whole = answer("show")["moves"]
+    assert "(auto)" in run("resume", copy, typed="auto\n").stdout
+    whole = json_of("show")["moves"]
     assert whole[: len(so_far)] == so_far
-    assert "one try a day" in farkle(*ANN.split(), typed="auto\n").stdout
-    assert answer("show")["moves"] == whole
+    assert "one try a day" in run(*ANN.split(), typed="auto\n").stdout
+    assert json_of("show")["moves"] == whole

@@ -5,6 +5,7 @@ import pytest
 from ai.players.registry import make_bot
 from farkle import BadInput
 from farkle.rooms.local import LocalOptions
+from tests.in_process import json_of, run
 from tui.solo.ladder import LADDER, LadderRoom, chosen_rival, ladder_game, ladder_of
 from tui.solo.progress import folder_of, keep_progress
 
@@ -17,7 +18,7 @@ def sit(house, rival, *throws):
     return house.sit(LadderRoom(setup, LocalOptions(0), make_bot, lambda count: next(falls)))
 
 
-def test_a_loss_brings_advice_and_a_win_the_next_rival(house, answer):
+def test_a_loss_brings_advice_and_a_win_the_next_rival(house):
     ann = sit(house, LADDER[0], LOSE)
     ann.hear(LADDER[0].weakness)
     assert f"<Sellsword> {LADDER[0].talk.wins}" in ann.text
@@ -26,14 +27,14 @@ def test_a_loss_brings_advice_and_a_win_the_next_rival(house, answer):
     ann("again;bank")
     ann.hear("Type next to meet the Shepherd")
     assert "Ann and Shepherd" in ann("next")
-    found = answer("ladder --player ANN")
+    found = json_of("ladder", "--player", "ANN")
     assert found["next"] == "shepherd"
     assert [(rung["won"], rung["lost"], rung["open"]) for rung in found["rungs"][:3]] == [
         (1, 1, True),
         (0, 0, True),
         (0, 0, False),
     ]
-    assert answer("ladder --player Bob")["next"] == "sellsword"
+    assert json_of("ladder", "--player", "Bob")["next"] == "sellsword"
 
 
 def test_a_win_on_auto_opens_no_rung(house):
@@ -71,8 +72,8 @@ def test_damaged_progress_is_never_written_over(house):
 
 
 @pytest.mark.parametrize("way", ["resume", "ladder --player Ann"])
-def test_a_game_that_was_left_goes_on_and_counts(farkle, answer, way):
-    farkle("ladder", "--player=Ann", "--pace=0", typed="quit\n")
-    farkle(*way.split(), typed="bank\n" * 100)
-    first = answer("ladder --player Ann")["rungs"][0]
-    assert first["won"] + first["lost"] == len(answer("show --list")["games"]) == 1
+def test_a_game_that_was_left_goes_on_and_counts(way):
+    run("ladder", "--player=Ann", "--pace=0", typed="quit\n")
+    run(*way.split(), typed="bank\n" * 100)
+    first = json_of("ladder", "--player", "Ann")["rungs"][0]
+    assert first["won"] + first["lost"] == len(json_of("show", "--list")["games"]) == 1

@@ -13,6 +13,7 @@ from farkle.storage import record, store
 from farkle.storage.files import write_whole
 from farkle.storage.folders import saves_folder
 from farkle.storage.rules_file import load_rules
+from tests.in_process import run
 from tests.kit import played
 from tui.console.output import Output
 from tui.console.prompts import Left
@@ -83,13 +84,13 @@ def test_a_lesson_explains_a_slip_and_cannot_be_wedged(house):
     ann.hear("Ann wins")
 
 
-def test_learn_gives_the_lessons_once_and_then_drills(farkle):
+def test_learn_gives_the_lessons_once_and_then_drills():
     ann = "learn", "--player=Ann", "--pace=0"
     moves = "\n".join(lesson.move for lesson in LESSONS if lesson.move)
-    assert "Ann wins with 2,700" in farkle(*ann, typed=moves).stdout
-    assert "You have had the lessons" in farkle(*ann).stdout
+    assert "Ann wins with 2,700" in run(*ann, typed=moves).stdout
+    assert "You have had the lessons" in run(*ann).stdout
     save(played(GREEDY))
-    assert "mended 1 of 1" in farkle(*ann, typed="stop\n").stdout
+    assert "mended 1 of 1" in run(*ann, typed="stop\n").stdout
 
 
 def test_drills_come_from_every_game_and_move_on_once_mended(drills):
@@ -101,7 +102,7 @@ def test_drills_come_from_every_game_and_move_on_once_mended(drills):
         "Above all, bank sooner.* Mistake 1 of 2 .* 1 1 1 2 3 4 .* mended 1 of 1", said
     )
     assert re.search("Mistake 1 of 1 .* 2 2 3 3 5 6 .* mended 0 of 1", drills("bank 5"))
-    assert "mended 1 of 1" in drills("5")
+    assert re.search("score: 5.* mended 1 of 1", drills("?", "5"))
     assert "mended every mistake" in drills()
 
 
