@@ -80,6 +80,8 @@ def _enough_games(match: Match) -> int:
     points = _POINTS_BY_KERNEL
     if not in_kernel(match) or match.kinds[0] == "rookie":
         points = _POINTS_BY_ENGINE
+    if match.unknown_to_arrays:  # where a bot weighs each move on the turn graph
+        points //= 4
     if match.kinds[0] == "perfect":
         points = _POINTS_BY_PLAN if in_kernel(match) else _POINTS_BY_ENGINE // 20
     length = 500 * match.rules.rounds or match.rules.target

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.solution.turn import Array
+from ai.points.graph import Array, keeps_of
 from farkle.rulebook.dice import SIDES
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Sets, keeps, sets_after
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import Sets
 
 WON, FULL = 0, 1  # the node after a winning hand, and the node with all the dice
 ASIDE = len(SIDES)  # in place of a side's index, for a die that is not thrown
@@ -42,28 +42,15 @@ class _Classes(NamedTuple):
     distinct: list[tuple[int, Outcome]]  # the dice kept, as bits, and what comes of it
 
 
-def _code(dice: Dice) -> int:
-    """A number that tells how many dice show each side."""
-    return sum(int(7 ** (side - 1)) for side in dice)
-
-
 def _outcomes(rules: Rules, sides: Array, sets: Sets) -> tuple[Array, list[Outcome]]:
     """[throw, the dice kept as bits]: an index into the list, which is 0 for no legal keep."""
     count, step = sides.shape[1], point_step(rules)
-    bits = np.arange(1 << count) >> np.arange(count)[:, None] & 1
-    codes = (7 ** sides.astype(np.float32) @ bits.astype(np.float32)).round().astype(np.int32)
-    _, samples, throws = np.unique(codes[:, -1], return_index=True, return_inverse=True)
-    scoring = [keeps(rules, tuple(SIDES[n] for n in sorted(row)), sets) for row in sides[samples]]
-    kept = {dice: n for n, dice in enumerate(set().union(*scoring), 1)}
-    outcomes: dict[Outcome, int] = {(0, False, ()): 0}
-    table = np.zeros((len(samples), len(kept) + 1), np.int16)
-    for throw, legal in enumerate(scoring):
-        for dice, paid in legal.items():
-            outcome = paid.points // step, paid.wins, sets_after(rules, sets, paid)
-            table[throw, kept[dice]] = outcomes.setdefault(outcome, len(outcomes))
-    by_code = np.zeros(7 ** len(SIDES), np.int16)
-    by_code[list(map(_code, kept))] = list(kept.values())
-    return table[throws[:, None], by_code[codes]], list(outcomes)
+    legal = keeps_of(rules, SIDES[: sides.max() + 1], count, sets, None)
+    outcomes = [
+        (pays // 2 // step, bool(pays % 2), grown)
+        for pays, grown in zip(legal.pays.tolist(), legal.sets, strict=True)
+    ]
+    return legal.of(sides, np.arange(1 << count)[:, None] >> np.arange(count) & 1), outcomes
 
 
 @lru_cache(maxsize=256)

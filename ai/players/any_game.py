@@ -36,15 +36,16 @@ def points_table(state: State, cap: int = 0) -> StakeValues:
 
 def closing_move(state: State) -> Decision | None:
     """The best move when a win is at hand or this is a last turn; None to play for points."""
-    legal = legal_actions(state)
-    if won := [move for move in reversed(legal) if wins(state, move)]:
-        return won[0]
+    paid = options(state)
+    if any(each.wins for each in paid.values()):
+        return next(move for move in reversed(legal_actions(state)) if wins(state, move))
     goal, wanted = goal_for(state)
     if goal < Goal.WIN:
         return None
-    paid = options(state)
-    banks = (move for move in legal if isinstance(move, Bank))
-    there = next((move for move in banks if state.stake + paid[move.dice].points >= wanted), None)
+    there = None
+    if enough := {dice for dice, each in paid.items() if state.stake + each.points >= wanted}:
+        banks = (move for move in legal_actions(state) if isinstance(move, Bank))
+        there = next((move for move in banks if move.dice in enough), None)
     if goal is Goal.WIN or (there and goal is not Goal.TIE):
         return None if goal is Goal.LEAD else there
     level = 1 / 2 if goal is Goal.TIE else 1.0

@@ -104,12 +104,9 @@ def worths(values: StakeValues, state: State, moves: Sequence[Decision]) -> dict
         taking = values.throw(state.offer.stake, graph.node_of(state))
         return {move: taking if isinstance(move, Take) else values.expected for move in moves}
     keeps = [move for move in moves if isinstance(move, (Keep, Bank))]
-    paid = [options(state)[move.dice] for move in keeps]
-    throwing, banking = values.after_keeps(
-        np.array([state.stake + each.points for each in paid], int),
-        np.array([graph.edge_of(state, move).node for move in keeps], int),
-        np.flatnonzero([each.wins for each in paid]),
-    )
+    edges = np.array([graph.edge_of(state, move) for move in keeps], int).reshape(-1, 3)
+    points, nodes, won = edges.T
+    throwing, banking = values.after_keeps(state.stake + points, nodes, np.flatnonzero(won))
     banks = [isinstance(move, Bank) for move in keeps]
     return dict(zip(keeps, np.where(banks, banking, throwing).tolist(), strict=True))
 

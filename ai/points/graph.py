@@ -6,6 +6,7 @@ graph is built from the engine's own `keeps`, so whatever works on it needs to k
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement, product
 from math import prod
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.points.turn import within_a_turn
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
@@ -47,12 +49,21 @@ class Throws(NamedTuple):
     offered: Array  # [throw, n]: its edges, and then NO_EDGE
 
 
-class _Keeps(NamedTuple):
+class Keeps(NamedTuple):
     """What the engine makes of each throw of some number of dice."""
 
     table: Array  # [throw, keep], by `_numbers`: an index into the rest, or 0 if it is not legal
     pays: Array  # twice the points, and 1 more for a winning hand
     sets: list[Sets]  # that may grow afterwards
+
+    def of(self, sides: Array, subsets: Array) -> Array:
+        """[throw, subset]: the table's entry for keeping those of its dice.
+
+        `sides` is by [throw, die], from 0, and `subsets` by [subset, die], with all the dice last.
+        """
+        codes = (7 ** np.arange(7)).astype(np.float32)[sides] @ subsets.T.astype(np.float32)
+        kept = _numbers().take(codes.astype(np.intp))
+        return np.asarray(self.table[kept[:, -1:], kept])
 
 
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
@@ -98,6 +109,7 @@ class TurnGraph:
         self.nodes = tuple(Node(dice, sets) for dice in pools for sets in self._sets(len(dice)))
         self.counts = np.array([len(node.dice) for node in self.nodes])
         self._index = {node: n for n, node in enumerate(self.nodes)}
+        self._node = cache(self._find_node)  # a bot asks for every keep that it weighs
 
     def _firsts(self, dice: Iterable[int]) -> tuple[int, ...]:
         """The first dice of the loadout that are just like these."""
@@ -111,13 +123,13 @@ class TurnGraph:
         counts = range(3, self.rules.dice - left + 1) if self.rules.add_to_triple else ()
         return [(), *(((face, count),) for face in FACES for count in counts)]
 
-    def _node(self, dice: Iterable[int], sets: Sets) -> int:
+    def _find_node(self, dice: tuple[int, ...], sets: Sets) -> int:
         left = self._firsts(dice)
         return self._index[Node(left, sets)] if left else FULL
 
     def taken(self, count: int, sets: Sets = ()) -> int:
         """The node of a player who piggybacks on so many dice."""
-        return self._node(range(count), sets)
+        return self._node(tuple(range(count)), sets)
 
     def node_of(self, state: State) -> int:
         """The node that is showing or about to be thrown, or else that a piggyback offers."""
@@ -127,9 +139,9 @@ class TurnGraph:
 
     def edge_of(self, state: State, move: Keep | Bank) -> Edge:
         """For a legal move. It `wins` if it lands on an exact finish, too."""
-        paid = options(state)[move.dice]
-        taken = lettered(state, move).which or state.in_play[: len(move.dice)]
-        left = [die for die in state.in_play if die not in taken]
+        paid, thrown = options(state)[move.dice], state.in_play
+        taken = move.which or lettered(state, move).which or thrown[: len(move.dice)]
+        left = tuple(die for die in thrown if die not in taken)
         node = self._node(left, sets_after(self.rules, state.sets, paid))
         return Edge(paid.points, node, paid.wins)
 
@@ -159,26 +171,25 @@ class TurnGraph:
         return tuple(side for n, side in enumerate(SIDES) if any(c[n] for c in self._chances))
 
     def _faces(self, dice: tuple[int, ...]) -> tuple[list[int], Array, Array]:
-        """Every throw of these dice: the dice in some order, each one's code, and its chance.
+        """Every throw of these dice: the dice in some order, each one's side, and its chance.
 
         Of equal dice, it makes no difference which shows what.
         """
         order: list[int] = []
-        codes, chances = np.zeros((1, 0), np.int32), np.ones(1)
+        sides, chances = np.zeros((1, 0), np.int8), np.ones(1)
         for kind in dict.fromkeys(self._chances[die] for die in dice):
             group = [die for die in dice if self._chances[die] == kind]
             more, their_chances = _throws_of_equal_dice(kind, len(group))
-            codes = np.hstack([codes.repeat(len(more), axis=0), np.tile(more, (len(codes), 1))])
+            sides = np.hstack([sides.repeat(len(more), axis=0), np.tile(more, (len(sides), 1))])
             order, chances = order + group, np.outer(chances, their_chances).ravel()
-        return order, codes, chances
+        return order, sides, chances
 
     def _offers(self, node: Node) -> tuple[Array, Array]:
         """A node's classes of throw: their chances, and their edges as pays * nodes + node."""
-        dice, codes, chances = self._faces(node.dice)
-        legal = _keeps(self.rules, self._sides, len(dice), node.sets, self.room)
-        subsets = np.array(list(product((0, 1), repeat=len(dice)))[1:], np.float32)
-        kept = _numbers().take((codes.astype(np.float32) @ subsets.T).astype(np.intp))
-        found = legal.table[kept[:, -1:], kept]  # the last subset is the whole throw
+        dice, sides, chances = self._faces(node.dice)
+        legal = keeps_of(self.rules, self._sides, len(dice), node.sets, self.room)
+        subsets = np.array(list(product((0, 1), repeat=len(dice)))[1:])
+        found = legal.of(sides, subsets)
         first, alike = distinct_rows(found)
         lefts = [self._firsts(die for n, die in enumerate(dice) if not row[n]) for row in subsets]
         leads = {
@@ -260,17 +271,18 @@ class TurnGraph:
 
 @lru_cache(maxsize=256)
 def _throws_of_equal_dice(chances: tuple[float, ...], count: int) -> tuple[Array, Array]:
-    """By throw: the code of each die, and the chance."""
+    """By throw: the side of each die, from 0, and the chance."""
     sides = [side for side, chance in zip(SIDES, chances, strict=True) if chance]
     throws = list(combinations_with_replacement(sides, count))
     return (
-        np.array([[_code([side]) for side in dice] for dice in throws], np.int32),
+        np.array(throws, np.int8) - 1,
         np.array([arrangements(dice) * prod(chances[n - 1] for n in dice) for dice in throws]),
     )
 
 
 @lru_cache(maxsize=64)
-def _keeps(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None) -> _Keeps:
+def keeps_of(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None) -> Keeps:
+    """For so many dice, which can show these sides."""
     numbers = _numbers()
     outcomes: dict[tuple[int, Sets], int] = {(0, ()): 0}
     number = cache(lambda dice: int(numbers[_code(dice)]))
@@ -283,13 +295,13 @@ def _keeps(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None) 
         for dice, paid in legal.items():
             outcome = 2 * paid.points + paid.wins, sets_after(rules, sets, paid)
             table[number(throw), number(dice)] = outcomes.setdefault(outcome, len(outcomes))
-    return _Keeps(table, np.array([pays for pays, _ in outcomes]), [sets for _, sets in outcomes])
+    return Keeps(table, np.array([pays for pays, _ in outcomes]), [sets for _, sets in outcomes])
 
 
 _graph = lru_cache(maxsize=256)(TurnGraph)
 
 
+@lru_cache(maxsize=256)
 def turn_graph(rules: Rules, loadout: Loadout = ()) -> TurnGraph:
     """Games that differ only in what happens between turns share one."""
-    keys = ("dice", "add_to_triple", "toxic", "keep_all", "scoring")
-    return _graph(Rules(**{key: getattr(rules, key) for key in keys}), unnamed(loadout), None)
+    return _graph(replace(within_a_turn(rules), hot_dice="may"), unnamed(loadout), None)

@@ -1,38 +1,44 @@
 """Which of a loadout's dice a move takes, when it names only their faces."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import chain, combinations, product
 from typing import TypeVar
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import State
-from farkle.rulebook.dice import LETTERS, Die, spell_dice
+from farkle.rulebook.dice import LETTERS, Die, Loadout, spell_dice
 from farkle.rulebook.scoring import Dice
 
 T = TypeVar("T")
 
 
-def ways_to_take(state: State, dice: Dice) -> list[tuple[int, ...]]:
+def ways_to_take(state: State, dice: Dice) -> tuple[tuple[int, ...], ...]:
     """Each choice of dice that shows these faces and leaves different dice to throw.
 
     The first gives up the dice that score least often. Fair dice have one way, which names none.
     """
     if not state.which:
-        return [()]
-    loadout = state.player.loadout
-    showing = sorted(
-        zip(state.showing, state.which, strict=True), key=lambda pair: _promise(loadout[pair[1]])
-    )
+        return ((),)
+    showing = zip(state.showing, state.which, strict=True)
+    return _ways(state.player.loadout, tuple(pair for pair in showing if pair[0] in dice), dice)
+
+
+@lru_cache(maxsize=1 << 12)
+def _ways(
+    loadout: Loadout, showing: tuple[tuple[int, int], ...], dice: Dice
+) -> tuple[tuple[int, ...], ...]:
+    poorest_first = sorted(showing, key=lambda pair: _promise(loadout[pair[1]]))
     by_face = [
-        combinations([die for shown, die in showing if shown == face], count)
+        combinations([die for shown, die in poorest_first if shown == face], count)
         for face, count in Counter(dice).items()
     ]
     ways: dict[tuple[tuple[float, ...], ...], tuple[int, ...]] = {}
     for parts in product(*by_face):
         which = tuple(chain.from_iterable(map(sorted, parts)))
         ways.setdefault(tuple(sorted(loadout[die].chances for die in which)), which)
-    return list(ways.values())
+    return tuple(ways.values())
 
 
 def _promise(die: Die) -> float:
