@@ -6,14 +6,24 @@ A command in an `sh` block must print every figure in the comment beside it.
 import doctest
 import re
 import shlex
+import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.in_process import run
+from tests.in_process import json_of, run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md"))]
+JSON_COMMANDS = [
+    *("show", "show --list", "review", "stats", "stats --merge Bob Rob", "ladder", "dice"),
+    *("rules", "rules --list", "odds --check 10", "strategy", "advise 1 5 --scores 0,0", "solve"),
+    *("loadout odd 500", "simulate --games 10", "length --check 10"),
+]
+# Under these, the keys are names or dice, or have a page of their own.
+BY_NAME = {"rules", "presets", "aliases", "keeps", "head_to_head", "combinations", "hands"}
+BY_NAME |= {"patterns", "farkle_patterns"}
 
 
 def blocks(page, language):
@@ -34,11 +44,13 @@ def pages_with(found):
 
 
 @pages_with(commands)
-def test_the_commands_run(page, tmp_path, monkeypatch):
+def test_the_commands_run(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])  # a user's bot adds its folder
     for block in blocks(page, "python|toml"):
         if name := re.match(r"# ([\w-]+\.(py|toml))\b", block):
             (tmp_path / name[1]).write_text(block, "utf-8")
+            request.addfinalizer(partial(sys.modules.pop, Path(name[1]).stem, None))
     for line in commands(page):
         printed = run(*shlex.split(line, comments=True)[1:]).stdout
         assert printed
@@ -55,10 +67,36 @@ def test_the_python_examples_give_what_they_say(page):
     assert not failed
 
 
+def anchors(page):
+    """As GitHub makes them of the headings."""
+    prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
+    headings = re.findall(r"(?m)^#+ (.*)", prose)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pages_with(bool)
-def test_the_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def keys_in(value):
+    if isinstance(value, list):
+        return {key for each in value for key in keys_in(each)}
+    inner = value.items() if isinstance(value, dict) else ()
+    return {
+        key for name, each in inner for key in {name, *(() if name in BY_NAME else keys_in(each))}
+    }
+
+
+@pytest.mark.parametrize("line", JSON_COMMANDS)
+def test_every_json_key_is_on_the_formats_page(line):
+    run("score", "--player=Ann", "--player=Bob", typed="roll 1 1 1 2 3 4\nkeep 1\nf\n1000\n")
+    page = (ROOT / "docs/formats.md").read_text("utf-8")
+    keys = {key for key in keys_in(json_of(*line.split())) if not key.isdigit()}
+    assert {key for key in keys if f"`{key}`" not in page} == set()
 
 
 def test_some_examples_state_figures():

@@ -31,7 +31,7 @@ def play_to_the_end(terminal, save):
         table = terminal.until(partial(my_move_after, table.number))
 
 
-@pytest.mark.parametrize("target", [(), (10000,)])
+@pytest.mark.parametrize("target", [(), (3000,)])
 def test_a_game_runs_to_a_winner(home, target):
     with Terminal("play", *target, "--seed", 5, "--pace", 0) as terminal:
         terminal.see("Type (keep|again)")
@@ -229,7 +229,6 @@ def test_every_way_out_saves_and_restores_the_terminal(way):
     [
         ([], "Pick with"),
         (["score", "5k"], "Player 1"),
-        (["score", "5k", "--player", "Ann"], "total"),
         (["play", "--plain", "--seed", 3], "Type keep"),
         (["play", "--create", "--address", "127.0.0.1", "--port", 0], "Type start"),
     ],

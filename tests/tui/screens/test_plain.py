@@ -2,10 +2,12 @@ import csv
 import shlex
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
 from tests.in_process import json_of, run
+from tui.screens import plain
 
 ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
 
@@ -175,6 +177,40 @@ def test_a_game_starts_without_numpy_or_numba(farkle):
     assert "numpy" not in imports
 
 
+def test_on_windows_the_libraries_are_loaded_before_a_thread_waits_on_the_pipe(monkeypatch):
+    class Windows:
+        platform = "win32"
+
+        def __getattr__(self, name):
+            return getattr(sys, name)
+
+    happened = []
+    monkeypatch.setattr(plain, "sys", Windows())
+    monkeypatch.setattr(plain, "import_module", happened.append)
+    monkeypatch.setattr(plain, "read_line", lambda: happened.append("read"))
+    run(*ANN)
+    assert happened == ["numpy", "numba", "read"]
+
+
+def test_a_system_with_no_login_name_still_seats_a_player(monkeypatch):
+    monkeypatch.setattr("getpass.getuser", lambda: import_module("no_pwd_on_windows"))
+    assert "Player and Solved" in run("play", "--seed", 3).stdout
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "show --pace 1",
+        "score --player Ann --pace 1",
+        "advise 1 5 --scores 0,0 --farkles 1,0",
+        "solve --scores 0,0 --round 2",
+    ],
+)
+def test_a_flag_that_does_nothing_is_told_of(line):
+    run(*ANN)
+    assert f"{line.split()[-2]} makes no difference" in run(*line.split()).stderr
+
+
 @pytest.mark.parametrize(
     ("line", "why"),
     [
@@ -191,6 +227,9 @@ def test_a_game_starts_without_numpy_or_numba(farkle):
         ("length 4000 --board candyland", "--board"),
         ("play --mp", "--create"),
         ("play --port 5", "--create"),
+        ("play --watch", "--join or --create"),
+        ("play --join=ABCD --web --address 127.0.0.1", "--web is for the host"),
+        ("play --join=ABCD --create --address 127.0.0.1", "Choose one"),
         ("play --create --seed 1 --address 127.0.0.1", "--seed"),
         ("play --join=NONSENSE --address 127.0.0.1", "12"),
         ("play 5000 --join=ABCD --address 127.0.0.1", "chosen by the host"),
