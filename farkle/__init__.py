@@ -15,7 +15,7 @@ from farkle.rulebook.rules import PRESETS, Rules, Scoring
 from farkle.rulebook.scoring import Score, score
 from farkle.storage.rules_file import load_rules
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "JOKER",
