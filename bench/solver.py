@@ -21,7 +21,7 @@ def yardstick(folder):
     subprocess.run(
         [compiler, "-O3", "-march=native", "-ffast-math", source, "-o", program], check=True
     )
-    done = run(program)
+    done = middling(3, program)
     assert done.stdout.strip() == "0.53651", done.stdout
     return done.seconds
 
