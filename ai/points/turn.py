@@ -30,6 +30,12 @@ _PER_DOUBLING = 64
 
 A_WIN = 10_000  # the points that count as one whole win, where play is measured in points
 
+# The rules under which a turn is only its stake and a number of dice. The later keys here change
+# nothing but the keeps that a throw offers.
+PLAIN_KEYS = FIRST_KEYS | {
+    *("toxic", "keep_all", "scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands")
+}
+
 
 class ActionClass(NamedTuple):
     """Keeps or banks that come to the same: so many points, for so many dice."""
@@ -61,7 +67,7 @@ def may_bank(rules: Rules, count: int, size: int) -> bool:
 @lru_cache(maxsize=64)
 def knows(rules: Rules) -> bool:
     """May this module's tables be used? Anything else is for stakes.py, which loads numpy."""
-    return not unknown_to(rules, {*FIRST_KEYS, "tie"})
+    return not unknown_to(rules, {*PLAIN_KEYS, "tie"})
 
 
 def is_plain(state: State) -> bool:

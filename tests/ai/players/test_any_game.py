@@ -65,7 +65,7 @@ def test_a_bot_with_no_hook_declines():
     [
         facing({"exact_finish": True}, "115236", (3900, 0)),
         facing({"scoring.hands": {"2 3": "win"}}, "111235"),
-        facing({"hot_dice": "must", "toxic": "2 2 2 2"}, "15", (3900, 0)),
+        facing({"hot_dice": "must", "add_to_triple": True}, "15", (3900, 0)),
     ],
 )
 def test_a_win_on_the_spot_is_never_missed(name, state):
@@ -92,7 +92,7 @@ def test_a_whole_score_is_not_risked_for_little(name):
         (facing({}, "112344", loadout="weighted, unlucky"), Keep((1,), (1,))),
         (
             facing(
-                {"toxic": "2 2 2 2", "ending": "last-turn"}, "12", (0, 3000), stake=900, closer=1
+                {"add_to_triple": True, "ending": "last-turn"}, "12", (0, 3000), stake=900, closer=1
             ),
             Keep((1,)),
         ),

@@ -41,6 +41,8 @@ def test_a_turn_under_house_rules(changes, points):
     values = StakeValues(load_rules("classic", changes), (), Terms(), THOROUGH)
     assert values.exact
     assert values.expected == pytest.approx(points, abs=1e-6)
+    if "add_to_triple" not in changes:
+        assert best_turn(values.rules).expected == pytest.approx(points, abs=1e-6)
 
 
 @pytest.mark.parametrize(
