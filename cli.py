@@ -294,8 +294,8 @@ def review(out: Output, file: Path | None, practice: bool, player: str | None) -
     """
     if practice:
         from tui.questions import named_or_me
-        from tui.screens.practice import practise
         from tui.solo.drills import drill
+        from tui.solo.practice import practise
 
         options.refuse(["json"], "does not go with --practice.")
         if file:

@@ -16,9 +16,9 @@ from farkle.words import narration, prompts, throw, view
 from farkle.words import preview as previews
 from farkle.words.viewer import Viewer
 from tui.console.theme import Look, styled
-from tui.screens import dice_panel
-from tui.screens.dice_panel import Scene
-from tui.screens.scoreboard import score_lines
+from tui.panels import dice_panel
+from tui.panels.dice_panel import Scene
+from tui.panels.scoreboard import score_lines
 
 
 def tell_move(move: Step, mine: frozenset[int]) -> list[Text]:

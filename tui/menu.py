@@ -25,8 +25,8 @@ from farkle.words.throw import Die
 from tui.console.output import Output
 from tui.console.prompts import Back, Left, ask, ask_players, choose
 from tui.console.theme import detect_look
+from tui.panels.dice import MEDIUM, SMALL, row_of_dice
 from tui.questions import ask_name, ask_rules, lasting
-from tui.screens.dice import MEDIUM, SMALL, row_of_dice
 
 _WAYS = {  # each with its command, if it has no questions to ask
     "Play": ("", ""),

@@ -8,7 +8,7 @@ from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.rooms.room import News, Refresh, Room
 from tui.session.coaching import Coach
-from tui.session.scorekeeping import unlikely
+from tui.session.unlikely import unlikely
 
 if TYPE_CHECKING:
     from net.web.site import Site

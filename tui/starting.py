@@ -29,9 +29,9 @@ from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
 from tui.phones import PageChoice
+from tui.prompt.requests import check_game
 from tui.questions import ask_name, ask_scored_game, login_name
 from tui.session.coaching import Coach
-from tui.session.requests import check_game
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables
 _TO_BE_LET_IN, _TO_BE_LET_IN_PIPED = 300.0, 15.0  # seconds that a guest waits for the host's word

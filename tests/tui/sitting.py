@@ -13,8 +13,8 @@ from farkle.storage.rules_file import load_rules
 from net.room import HostOptions
 from net.rooms.shared import GuestRoom, HostRoom
 from tui.console.theme import Look
+from tui.prompt import commands
 from tui.screens.plain import PlainScreen
-from tui.session import commands
 from tui.session.coaching import Coach
 from tui.session.session import Session
 

@@ -1,1 +1,1 @@
-"""Styled text and prompts."""
+"""Styled text and questions."""

@@ -17,8 +17,8 @@ from farkle.text import printable
 from farkle.words import narration
 from farkle.words.standings import ranking
 from tui.console.output import Output, heading, write_csv
-from tui.console.score_sheet import whole_sheet
 from tui.console.theme import styled
+from tui.panels.score_sheet import whole_sheet
 
 _KINDS = {"local": "played here", "network": "over the network", "score": "with real dice"}
 

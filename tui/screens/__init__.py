@@ -1,1 +1,1 @@
-"""Draws a game."""
+"""Puts a game on a full screen, or tells it in plain lines."""

@@ -27,7 +27,7 @@ from farkle.words.prompts import Phase
 from tui.console.canvas import NARROWEST, Painter
 from tui.console.picture import Picture, Placed
 from tui.console.spool import screen_is_behind
-from tui.screens.dice_panel import die_at
+from tui.panels.dice_panel import die_at
 from tui.screens.footer import button_row, picked_words, solving
 from tui.screens.layout import ROOMY, GameLayout
 from tui.screens.prompt import Prompt

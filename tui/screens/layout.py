@@ -12,13 +12,13 @@ from farkle.words.standings import ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
 from tui.console.canvas import Painter
-from tui.console.qr import qr_lines
-from tui.console.score_sheet import fit, recent_rounds
 from tui.console.theme import styled
-from tui.screens import dice_panel
-from tui.screens.dice import LARGE, MEDIUM, SMALL, Size
-from tui.screens.dice_panel import Scene
-from tui.screens.scoreboard import score_lines
+from tui.panels import dice_panel
+from tui.panels.dice import LARGE, MEDIUM, SMALL, Size
+from tui.panels.dice_panel import Scene
+from tui.panels.qr import qr_lines
+from tui.panels.score_sheet import fit, recent_rounds
+from tui.panels.scoreboard import score_lines
 from tui.session import lobby, narration
 from tui.session.session import Page, Session
 
@@ -101,7 +101,7 @@ class GameLayout:
         room = self._session.room
         if self._shows_qr(screen_width):
             return [Text(), *_qr(room.page_url)]
-        from tui.console.card import card
+        from tui.panels.card import card
 
         return card(room.rules, self._look, CARD)
 

@@ -13,7 +13,8 @@ from farkle.rulebook.rules import title
 from farkle.words import narration
 from tui.console.output import console_for
 from tui.console.prompts import read_line
-from tui.session import commands, lobby
+from tui.prompt import commands
+from tui.session import lobby
 from tui.session.session import Page, Session
 
 QUIT_PATIENCE = 2.0  # seconds that a piped quit waits for the table to come to rest

@@ -17,10 +17,10 @@ from farkle.text import printable
 from farkle.words.preview import Preview
 from farkle.words.view import View
 from tui.console.theme import styled
+from tui.prompt import commands
 from tui.screens.footer import BANK_KEY
 from tui.screens.layout import GameLayout
 from tui.screens.picking import Picker
-from tui.session import commands
 from tui.session.session import Session
 
 

@@ -1,1 +1,1 @@
-"""One sitting at a keyboard: what is typed, and what comes of it."""
+"""One sitting at a keyboard: its log, its view and its coach."""

@@ -16,7 +16,7 @@ from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.words.preview import preview
-from tui.session.scorekeeping import points_claimed, unlikely
+from tui.session.unlikely import points_claimed, unlikely
 
 if TYPE_CHECKING:
     from ai.coaching.advice import Advice

@@ -11,8 +11,8 @@ from farkle.rulebook.dice import ORDINARY
 from farkle.rulebook.rules import Rules
 from farkle.words.narration import short_name
 from farkle.words.viewer import presence as status
-from tui.console.qr import qr_lines
 from tui.console.theme import Look
+from tui.panels.qr import qr_lines
 
 QR_WIDTH = 33
 

@@ -17,7 +17,7 @@ from farkle.storage import store
 from farkle.text import quoted, same_name
 from tui.console.charts import plural
 from tui.console.output import Output
-from tui.screens.practice import deal, nothing_to_judge
+from tui.solo.practice import deal, nothing_to_judge
 from tui.solo.progress import Progress, keep_progress, load_progress
 
 SITTING = 10  # drills

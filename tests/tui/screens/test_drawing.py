@@ -5,10 +5,10 @@ import re
 from farkle.words.view import view
 from farkle.words.viewer import Viewer
 from tests.kit import played
-from tui.console.score_sheet import recent_rounds
 from tui.console.theme import Look
+from tui.panels.score_sheet import recent_rounds
+from tui.panels.scoreboard import score_lines
 from tui.screens.footer import solving
-from tui.screens.scoreboard import score_lines
 
 
 def drawn(count, script):

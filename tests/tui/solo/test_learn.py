@@ -18,7 +18,7 @@ from tests.kit import played
 from tui.console.output import Output
 from tui.console.prompts import Left
 from tui.console.theme import Look
-from tui.screens import practice
+from tui.solo import practice
 from tui.solo.drills import drill
 from tui.solo.lessons import LESSONS, LessonRoom, lesson_game
 from tui.solo.progress import load_progress

@@ -15,8 +15,8 @@ from farkle.rulebook.odds import farkle_chance
 from farkle.words import narration
 from farkle.words.preview import answers
 from farkle.words.standings import ranking, tell_tally
-from tui.console.score_sheet import whole_sheet
 from tui.console.theme import styled
+from tui.panels.score_sheet import whole_sheet
 from tui.session import lobby
 from tui.session.session import Page, Session
 

@@ -3,21 +3,19 @@
 import re
 from contextlib import suppress
 
-from farkle.errors import BadInput, FarkleError, IllegalAction
-from farkle.game.actions import Add, Adjust, Edit, Entry, Farkle, Insert, Rename, Skip, Total
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import Add, Adjust, Entry, Farkle, Rename, Skip, Total
 from farkle.game.amendments import seat_of
 from farkle.game.notation import parse, parse_total
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.scoring import hands
 from farkle.text import new_name, number
 
 # fmt: off
 LOST_TURN = ("f", "farkled", "farkel", "bust", "busted", "zilch", "zonk", "nothing", "none", "zero",
              "nil", "miss", "lost", "x", "-")
 # fmt: on
-RARE = 100_000  # a total is queried if fewer than one turn in so many could reach it
 _FACES = r"[1-6j-]"
 _ROUND_A_NAME = "\"':,"
 
@@ -147,27 +145,3 @@ def skip_from(state: State, typed: str) -> Skip:
     if typed:
         _check_turn(state, _named(state, typed, "skip")[0])
     return Skip()
-
-
-def points_claimed(state: State, entry: Entry) -> int:
-    """What an entry says that a turn made from throws that nobody entered."""
-    if isinstance(entry, (Edit, Insert)) and isinstance(entry.total, Total):
-        return entry.total.points
-    if isinstance(entry, Total) and not (state.showing or bad_total(state, entry.points)):
-        return entry.points - state.stake
-    return 0
-
-
-def unlikely(state: State, points: int) -> str | None:
-    """A query, if so large a turn is more likely a slip. It may take a second."""
-    rules = state.rules
-    possible = (hand for hand in hands(rules.scoring).values() if len(hand.dice) <= rules.dice)
-    if points <= max((hand.points for hand in possible), default=0) and not state.player.loadout:
-        return None  # one throw can make it, and no throw of fair dice is that rare
-    from ai.points.goal import chance_of_at_least
-
-    with suppress(FarkleError):  # rules too large to work out
-        if chance_of_at_least(rules, points, state.player.loadout) * RARE < 1:
-            rarity = f"Fewer than one turn in {RARE:,} makes {points:,}"
-            return f"{rarity}, so it is not on the sheet. Enter it again if it is right."
-    return None

@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from farkle.words.view import Standing
-from tui.console.score_sheet import fit
 from tui.console.theme import Look
+from tui.panels.score_sheet import fit
 
 _NARROWEST = 19  # a mark, a short name and a score
 

@@ -10,9 +10,9 @@ from farkle.game.state import State
 from farkle.text import nearest, quoted
 from farkle.words.line import line as worded
 from farkle.words.preview import Preview, preview
-from tui.session import requests, scorekeeping
-from tui.session.command_table import COMMANDS, Command, available, is_here
-from tui.session.moves import spoken
+from tui.prompt import requests, scorekeeping
+from tui.prompt.command_table import COMMANDS, Command, available, is_here
+from tui.prompt.moves import spoken
 from tui.session.session import Session
 
 LONGEST_LINE = 1000

@@ -15,11 +15,11 @@ from farkle.game.state import State, options
 from farkle.rulebook.rules import FIELDS, PRESETS
 from farkle.storage.rules_file import saved_rules
 from tui.console.output import grid
-from tui.session import hosting, pages, requests
-from tui.session import scorekeeping as score
-from tui.session.hosting import controls
-from tui.session.moves import bank_from, keep_from, roll_from
-from tui.session.requests import network
+from tui.prompt import hosting, pages, requests
+from tui.prompt import scorekeeping as score
+from tui.prompt.hosting import controls
+from tui.prompt.moves import bank_from, keep_from, roll_from
+from tui.prompt.requests import network
 from tui.session.session import Page, Session
 
 Place = Literal[

@@ -6,7 +6,7 @@ import pytest
 
 from ai.chances.contest import grids
 from ai.chances.fetch import Solutions, is_solved
-from tui.session.commands import obey
+from tui.prompt.commands import obey
 
 THREE = "Ann Bob Cy"
 

@@ -10,9 +10,9 @@ from farkle.game.state import State
 from farkle.rulebook.scoring import FACES, Dice
 from farkle.words import throw as words
 from farkle.words.throw import Die, Throw, chosen
-from tui.console.score_sheet import fit
 from tui.console.theme import Look, styled
-from tui.screens.dice import BLANK, SMALL, Size, chips, row_of_dice
+from tui.panels.dice import BLANK, SMALL, Size, chips, row_of_dice
+from tui.panels.score_sheet import fit
 
 MARGIN = 1
 _SIDE = 17  # the least width of the panel beside the dice

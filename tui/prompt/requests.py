@@ -11,7 +11,7 @@ from farkle.rooms.network import NetworkRoom
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import number
-from tui.session import pages
+from tui.prompt import pages
 from tui.session.session import Session
 
 

@@ -7,8 +7,8 @@ from rich.text import Text
 
 from farkle.rulebook.rules import Rules
 from farkle.words.rule_card import rule_card
-from tui.console.score_sheet import fit
 from tui.console.theme import Look
+from tui.panels.score_sheet import fit
 
 
 @lru_cache(maxsize=4)

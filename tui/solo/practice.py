@@ -20,10 +20,10 @@ from farkle.words.rule_card import summary
 from tui.console.charts import plural
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask
-from tui.screens import dice_panel
-from tui.screens.dice import MEDIUM, SMALL
+from tui.panels import dice_panel
+from tui.panels.dice import MEDIUM, SMALL
+from tui.prompt.moves import bank_from, keep_from, spoken
 from tui.session.coaching import costly
-from tui.session.moves import bank_from, keep_from, spoken
 
 
 def practise(out: Output, table: Table, player: str | None) -> None:

@@ -7,8 +7,8 @@ from farkle.rooms.network import HostControls
 from farkle.rulebook.rules import PRESETS, Rules, preset_name
 from farkle.storage.rules_file import load_rules
 from farkle.text import number
-from tui.session import pages
-from tui.session.requests import check_game, network
+from tui.prompt import pages
+from tui.prompt.requests import check_game, network
 from tui.session.session import Session
 
 

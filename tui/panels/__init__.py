@@ -1,0 +1,1 @@
+"""The parts of the picture of a game, each drawn from plain data."""

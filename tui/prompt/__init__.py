@@ -1,0 +1,1 @@
+"""What is typed in a game: the commands, and what each one does."""

@@ -1,0 +1,35 @@
+"""A scorekeeper's total that is more likely a slip than a turn."""
+
+from contextlib import suppress
+
+from farkle.errors import FarkleError
+from farkle.game.actions import Edit, Entry, Insert, Total
+from farkle.game.refusals import bad_total
+from farkle.game.state import State
+from farkle.rulebook.scoring import hands
+
+RARE = 100_000  # a total is queried if fewer than one turn in so many could reach it
+
+
+def points_claimed(state: State, entry: Entry) -> int:
+    """What an entry says that a turn made from throws that nobody entered."""
+    if isinstance(entry, (Edit, Insert)) and isinstance(entry.total, Total):
+        return entry.total.points
+    if isinstance(entry, Total) and not (state.showing or bad_total(state, entry.points)):
+        return entry.points - state.stake
+    return 0
+
+
+def unlikely(state: State, points: int) -> str | None:
+    """A query, if so large a turn is more likely a slip. It may take a second."""
+    rules = state.rules
+    possible = (hand for hand in hands(rules.scoring).values() if len(hand.dice) <= rules.dice)
+    if points <= max((hand.points for hand in possible), default=0) and not state.player.loadout:
+        return None  # one throw can make it, and no throw of fair dice is that rare
+    from ai.points.goal import chance_of_at_least
+
+    with suppress(FarkleError):  # rules too large to work out
+        if chance_of_at_least(rules, points, state.player.loadout) * RARE < 1:
+            rarity = f"Fewer than one turn in {RARE:,} makes {points:,}"
+            return f"{rarity}, so it is not on the sheet. Enter it again if it is right."
+    return None
