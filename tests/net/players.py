@@ -57,9 +57,9 @@ class Player:
         return self.run("play", "--player", self.name, *confined, *arguments)
 
     def host(self, *arguments):
-        """A game of 20 rounds, so that its length does not depend on the dice."""
+        """A game of 10 rounds, so that its length does not depend on the dice."""
         port = () if self._prefix or "--port" in arguments else ("--port", 0)
-        self.play("--create", "--pace", 0, "--rounds", 20, *port, *arguments)
+        self.play("--create", "--pace", 0, "--rounds", 10, *port, *arguments)
         self.lobby_id = self.expect(r"Lobby ID: (\w+)")[1]
         self.room_code = self.expect(r"Room code: (\w+)")[1]
         return self

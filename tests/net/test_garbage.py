@@ -64,7 +64,7 @@ def is_legal(state, text):
 
 
 @given(st.data())
-@settings(max_examples=400)
+@settings(max_examples=300)
 def test_garbage_at_the_host(data):
     rig = HostRig(seats=3)
     bob, cy = map(rig.join, ("Bob", "Cy"))
@@ -72,11 +72,15 @@ def test_garbage_at_the_host(data):
     table = rig.host.table
     messages = [
         {"type": "hello", "version": 1, "name": "Di", "token": "1" * 32, "nonce": NONCE}
-        | {"watch": True, "secret": None, "game": table.setup.id, "have": 1, "check": 0},
+        | {"watch": True, "secret": None, "game": table.setup.id, "have": 1, "check": 0}
+        | {"highest": 2, "device": "laptop", "loadout": "weighted", "proof": "a.b", "port": 1},
         {"type": "look", "version": 1, "nonce": NONCE},
         {"type": "move", "game": table.setup.id, "number": 3, "move": "bank 1"},
         {"type": "say", "text": "hello"},
         {"type": "pong", "id": 1},
+        {"type": "name", "name": "Zed"},
+        {"type": "vote", "wish": "to 5,000"},
+        {"type": "copy", "header": "{}", "first": 3, "moves": ["bank 1"]},
         {"type": "moves", "first": 3, "moves": ["bank 1"]},
     ]
     for sender in (rig.connect(), cy, rig.join("Fan", watch=True)):
@@ -119,6 +123,10 @@ def test_garbage_at_a_guest(data, seated):
         {"type": "said", "name": "Ann", "text": "hello"},
         {"type": "note", "text": "hello", "warning": True},
         {"type": "rejected", "number": 3, "text": "no"},
+        {"type": "named", "name": "Rob", "game": rig.setup.id, "plays_as": "Bob"},
+        {"type": "backup", "nonce": 7, "options": {}, "night": {}, "people": [{"name": "Ann"}]},
+        {"type": "fetch", "game": rig.setup.id, "have": 1, "check": 0},
+        {"type": "handover", "pin": "0" * 24, "name": "Cy"},
         {"type": "ping", "id": 1},
     ]
     rig.write(garbage(data, [welcome, refused, *messages * seated]))

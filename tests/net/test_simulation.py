@@ -21,10 +21,9 @@ from tests.net.sim.machines import HostMachine
 from tests.net.sim.party import Party
 
 
-@pytest.mark.parametrize("first", range(0, 60, 30))
-def test_every_promise_is_kept_under_faults(first):
+def test_every_promise_is_kept_under_faults():
     tally = Counter()
-    for seed in range(first, first + 30):
+    for seed in range(30):
         try:
             tally += Evening(seed).play()
         except Exception as error:

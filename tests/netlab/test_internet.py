@@ -37,8 +37,8 @@ def test_one_game_from_inside_and_outside_shows_nothing_on_the_wire(lab, capture
 
     guessed = replace(parse_code(ann.lobby_id), ip="11.22.33.1")
     forged = replace(parse_code(invite), pin=bytes(12))
-    for code, advice in ((guessed, "Ask for an invite"), (forged, "certificate does not match")):
-        eve = lab.player("Eve", "wan").play(f"--join={code}")
+    eves = [lab.player("Eve", "wan").play(f"--join={code}") for code in (guessed, forged)]
+    for eve, advice in zip(eves, ("Ask for an invite", "certificate does not match"), strict=True):
         assert eve.wait() == 1 and advice in eve.output
         assert ann.name not in eve.output and bob.name not in eve.output
 
@@ -102,7 +102,7 @@ def test_without_a_mapping_the_host_is_told_why_and_the_lan_game_goes_on(lab, ro
         lab("upnpd", EXTRA_CONF=router)
     ann = lab.player("Ann", "lan").host("--upnp", "--seats", 2)
     bob = lab.player("Bob", "lan2").join(ann.lobby_id)
+    play_out(ann, bob)
     ann.expect(notice)
     assert "Invite" not in ann.output and not lab.mappings
-    play_out(ann, bob)
     assert_one_record(ann, bob)

@@ -84,7 +84,8 @@ def test_a_table_outlives_two_hosts_with_multicast_blocked(lab):
     lab("nft", "add chain bridge quiet out { type filter hook forward priority 0; }")
     lab("nft", "add rule bridge quiet out udp dport 5353 drop")
     ann = lab.player("Ann", "lan").host("--seats", 4, "--grace", 600)
-    bob, cy, di = (lab.player(*who).join(ann.lobby_id) for who in GUESTS)
+    eager = "import net.guest_side.guest as guest; guest._OFFER_AFTER = 0.2"
+    bob, cy, di = [lab.player(*who).patched(eager).play(f"--join={ann.lobby_id}") for who in GUESTS]
     state = bring_turn_to(di, ann, bob, cy, di)
     for dying, heir in (ann, bob), (bob, cy):
         heir.output = ""
@@ -125,7 +126,7 @@ def test_a_host_that_ignores_its_new_address_is_caught(lab, monkeypatch):
     bug = "from net.transport import addresses\naddresses.follow = lambda last, *_, **__: last"
     ann = lab.player("Ann", "lan").patched(bug)
     move_host(lab, ann)
-    monkeypatch.setattr(players, "PATIENCE", 3)  # a host looks at its addresses every second
+    monkeypatch.setattr(players, "PATIENCE", 2)  # a host looks at its addresses every second
     with pytest.raises(AssertionError, match="never said"):
         ann.expect("This table has moved|Bob is back")
 
@@ -152,7 +153,7 @@ def test_a_table_resumed_offline_is_not_stuck_there_and_a_lost_address_is_named(
 def test_a_host_whose_screen_reads_nothing_plays_on_unless_it_waits_for_it(lab, planted):
     bug = "import contextlib, tui.launch\ntui.launch.spooled_stdout = contextlib.nullcontext"
     ann = lab.player("Ann", "lan").patched(bug if planted else "")
-    ann.host("--seats", 2, "--turn-time", 0.05, *IMPATIENT)
+    ann.host("--seats", 2, "--turn-time", 0.02, "--rounds", 20, *IMPATIENT)
     ann.stop_reading()
     bob = lab.player("Bob", "lan2").play(f"--join={ann.lobby_id}")
     play_out(bob)

@@ -66,7 +66,8 @@ def test_a_listed_table_a_spectator_chat_and_a_rematch(player):
 
 def test_guests_follow_a_resumed_host_whose_port_has_been_taken(player):
     ann = player("Ann").host("--seats", 2, "--grace", 600)
-    bob = player("Bob").join(ann.lobby_id)
+    eager = "import net.rooms.joining as joining; joining._SEARCH_EVERY = 0.2"
+    bob = player("Bob").patched(eager).join(ann.lobby_id)
     eventually(lambda: bob.table)
     ann.stop()
     port = parse_code(ann.lobby_id).port

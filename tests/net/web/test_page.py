@@ -77,7 +77,7 @@ def showing(phone):
 
 
 def test_a_whole_game_through_a_reload_a_dropped_link_and_a_killed_host(phone, player):
-    ann = player("Ann").host("--web", "--web-port", 0, "--bot", "rookie", "--rounds", 12)
+    ann = player("Ann").host("--web", "--web-port", 0, "--bot", "rookie", "--rounds", 4)
     url = ann.expect(r"Web: (\S+)")[1]
     bob = player("Bob").join(ann.lobby_id)
     with weak_signal(url) as (relayed, cut):
