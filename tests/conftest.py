@@ -12,8 +12,10 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# A shell's background job ignores SIGINT, and so would every process that a test started.
+# A background job ignores SIGINT, and under nohup SIGHUP, as would each process that a test starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)
