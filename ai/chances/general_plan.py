@@ -72,7 +72,8 @@ class GeneralPlan:
                 taken[:-1] = solved.last_turns.taking(1 - side, np.array(me.score - rival.score))
         else:
             afresh = solved.last_turns.final(side, lead)
-        return np.minimum(afresh[:, None], 1 - taken)
+        worst: Floats = np.minimum(afresh[:, None], 1 - taken)
+        return worst
 
     @cached_property
     def _throws(self) -> Floats:

@@ -92,7 +92,8 @@ class GeneralSolution(Solution):
             table = pairs.second % grid.sides * grid.size + units(grid, pairs.rival_score)
             me = units(grid, pairs.score)
         first, count = self._slots.of(table, pairs.rival_mode, me)
-        return self.offers[first[:, None] + np.minimum(stakes, count[:, None] - 1)].astype(float)
+        slots = first[:, None] + np.minimum(stakes, count[:, None] - 1)
+        return np.asarray(self.offers[slots], np.float64)
 
 
 def as_general(solved: Solution) -> GeneralSolution:

@@ -29,7 +29,7 @@ def _aimed(draw: Draw, here: Ints, colours: dict[int, str]) -> Ints:
         return np.maximum(here + draw.step * draw.times, 0)
     own = [square for square, colour in colours.items() if colour == draw.colour]
     ahead = np.searchsorted(own, here, "right") + draw.times - 1
-    return np.array([*own, len(here) + 1], np.int64)[np.minimum(ahead, len(own))]
+    return np.take(np.array([*own, len(here) + 1], np.int64), np.minimum(ahead, len(own)))
 
 
 def moves(board: Board) -> Ints:

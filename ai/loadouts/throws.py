@@ -119,7 +119,7 @@ def _spread(kept: int, thrown: list[int]) -> int:
 
 
 def _starts(lengths: list[list[int]] | list[Array]) -> Array:
-    return np.concatenate([[0], *lengths]).cumsum().astype(np.uint32)
+    return np.cumsum(np.concatenate([[0], *lengths])).astype(np.uint32)
 
 
 def before_hot_dice(turn: Graph, top: int) -> list[tuple[int, int]]:

@@ -176,7 +176,8 @@ class TurnGraph:
         Of equal dice, it makes no difference which shows what.
         """
         order: list[int] = []
-        sides, chances = np.zeros((1, 0), np.int8), np.ones(1)
+        sides = np.zeros((1, 0), np.int8)
+        chances: NDArray[np.floating] = np.ones(1)
         for kind in dict.fromkeys(self._chances[die] for die in dice):
             group = [die for die in dice if self._chances[die] == kind]
             more, their_chances = _throws_of_equal_dice(kind, len(group))

@@ -56,7 +56,7 @@ def preferred(graph: TurnGraph, preference: NDArray[Any]) -> Ints:
 def greedy_order(graph: TurnGraph, most_dice: bool = False) -> Ints:
     """Ranks the edges: a winning hand, then the most points, then the fewest dice or the most."""
     left = np.where(graph.leads_to == FULL, 0, graph.counts[graph.leads_to])
-    return np.lexsort((-left if most_dice else left, graph.points, graph.wins)).argsort()
+    return np.argsort(np.lexsort((-left if most_dice else left, graph.points, graph.wins)))
 
 
 @lru_cache(maxsize=16)
@@ -239,14 +239,16 @@ class StakeValues:
 
     def _afresh(self, stake_by_node: Ints) -> Floats:
         stakes, lane = np.unique(stake_by_node, return_inverse=True)
-        return self.look_ahead(stakes)[np.arange(len(lane)), lane]
+        worths: Floats = self.look_ahead(stakes)[np.arange(len(lane)), lane]
+        return worths
 
     def bank_at(self) -> list[int | None]:
         """By node, the least stake to bank rather than throw it; None for never."""
         terms = self.terms
 
         def banks(stakes: Ints, worths: Floats) -> NDArray[np.bool_]:
-            return stakes - terms.handed_on * np.maximum(worths - terms.fresh, 0) >= worths
+            given: Floats = terms.handed_on * np.maximum(worths - terms.fresh, 0)
+            return stakes - given >= worths
 
         found = self.first_stake(banks)
         if self.rules.hot_dice == "must":

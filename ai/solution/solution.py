@@ -28,7 +28,8 @@ class Pairs(NamedTuple):
 def units(grid: Grid, score: Ints, beyond: int = 0) -> Ints:
     """A score's place in the table, which may go on so many units past the target."""
     places = grid.size + (score - grid.rules.target) // grid.unit
-    return np.minimum(np.maximum(places, 0), grid.size - 1 + beyond)
+    within: Ints = np.minimum(np.maximum(places, 0), grid.size - 1 + beyond)
+    return within
 
 
 def closing(grid: Grid, chase: LastTurn, width: int) -> Array:

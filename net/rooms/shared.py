@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Entry
@@ -52,14 +52,6 @@ class SharedRoom(NetworkRoom):
         self._saved, self._warnings, self._resuming = table, warnings, True
         if table and saver:
             self._saves.adopt(table, saver)
-
-    def __getattr__(self, name: str) -> Any:
-        """In 1.0 the host's commands were the room's own."""
-        if name not in ("start", "add_bot", "skip", "kick", "announce"):
-            raise AttributeError(name)
-        return lambda *given: (
-            None if name == "announce" and not self.host else getattr(self._own_host, name)(*given)
-        )
 
     # What there is to see.
 
@@ -230,6 +222,24 @@ class SharedRoom(NetworkRoom):
 
     def remember(self) -> None:
         self._side.remember()
+
+    # Programs written for 1.0.0 ask the room itself for these controls of `host`.
+
+    def start(self) -> None:
+        self._own_host.start()
+
+    def add_bot(self, bot: str) -> None:
+        self._own_host.add_bot(bot)
+
+    def skip(self, name: str) -> None:
+        self._own_host.skip(name)
+
+    def kick(self, name: str) -> None:
+        self._own_host.kick(name)
+
+    def announce(self, text: str) -> None:
+        if self.host:
+            self.host.announce(text)
 
     def _command(self, at_the_host: Callable[[Host], None], request: protocol.Message) -> None:
         if isinstance(self._side, Joining):
