@@ -21,7 +21,6 @@ from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
 from farkle.storage import store
-from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import LONGEST_PACE, load_config, usual_game
 from farkle.storage.rules_file import KEYS, load_rules, rules_name, saved_rules
 from farkle.text import number, quoted
@@ -275,6 +274,8 @@ def with_loadouts(command: Command) -> Command:
     @loadout_texts
     @wraps(command)
     def run(rules: Rules, loadouts: tuple[str, ...], **given: Any) -> None:
+        from farkle.storage.catalogue import parse_loadout
+
         command(rules=rules, loadouts=[parse_loadout(text, rules) for text in loadouts], **given)
 
     return run

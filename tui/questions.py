@@ -14,7 +14,6 @@ from farkle.storage.rules_file import load_rules, saved_rules
 from farkle.text import new_name
 from tui.console.output import Output
 from tui.console.prompts import Back, ask, ask_players, choose
-from tui.reports.rules import about
 
 LASTING = 4000  # a target that takes about seven rounds
 _RECENT = 100  # saves, searched for last time's scored game
@@ -53,6 +52,8 @@ def lasting(rules: Rules) -> Rules:
 
 def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:
     """A rule set's name, or `last time` or `usual`; and the rules, with their target."""
+    from tui.reports.rules import about
+
     usual = lasting(usual_game())
     sets = [("last time", title(last))] if last else []
     sets += [("usual", title(usual)), *((name, "your own rules") for name in saved_rules())]

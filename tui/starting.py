@@ -19,12 +19,10 @@ from farkle.rooms.ticker import run_loop
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import saver, store
-from farkle.storage.catalogue import parse_loadout
 from farkle.storage.config import blaming_config, load_config
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import new_setup
 from farkle.text import new_name, shell_words
-from net.room import HostOptions
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
@@ -82,6 +80,7 @@ class Start:
         *,
         watch: bool = False,
     ) -> None:
+        from net.room import HostOptions
         from net.rooms.shared import HostRoom
 
         config, rivals = self._config, _without_none(rivals)
@@ -147,6 +146,7 @@ class Start:
             saver.copy(path, self._save, self._out.warn)
             path = self._save
         if setup.kind == "network":
+            from net.room import HostOptions
             from net.rooms.resuming import resume
 
             name = self._config.name or login_name()
@@ -241,6 +241,10 @@ class Start:
             saver.copy(path, self._save, out.warn)
 
     def _dice(self, rules: Rules) -> list[Loadout]:
+        if not self._loadouts:  # most games need not wait for the catalogue
+            return []
+        from farkle.storage.catalogue import parse_loadout
+
         return [parse_loadout(text, rules) for text in self._loadouts]
 
     def _sit(self, room: Room) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import cast
 
 from ai import Progress
-from ai.chances import contest
 from ai.players.builtin import Solved
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import choose
@@ -21,12 +20,16 @@ def _start(rules: Rules, players: int, loadouts: Sequence[Loadout]) -> State:
 
 def is_exact(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> bool:
     """Is such a game solved, rather than approximated?"""
+    from ai.chances import contest
+
     return players == 2 and contest.why_estimated(_start(rules, players, loadouts)) is None
 
 
 def check_size(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> None:
     """Raises BadInput, with the estimate, if the game is too large to solve."""
     if players > 1:
+        from ai.chances import contest
+
         contest.check_size(_start(rules, players, loadouts))
 
 

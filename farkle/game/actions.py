@@ -58,13 +58,19 @@ class Bank(_WithDice):
     __slots__ = ()
 
 
+# Each dataclass adds to every command's start-up, so those with the same fields share one.
+
+
 @dataclass(frozen=True, slots=True)
-class Take:
+class _WithNothing:
+    """A word says it all."""
+
+
+class Take(_WithNothing):
     """Piggyback: start with the last bank as a stake, and throw the dice that it left."""
 
 
-@dataclass(frozen=True, slots=True)
-class Fresh:
+class Fresh(_WithNothing):
     """Turn a piggyback down."""
 
 
@@ -75,8 +81,7 @@ class Total:
     points: int
 
 
-@dataclass(frozen=True, slots=True)
-class Farkle:
+class Farkle(_WithNothing):
     """A turn with real dice was lost."""
 
 
@@ -102,8 +107,7 @@ class Remove:
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Skip:
+class Skip(_WithNothing):
     """A turn is passed over, which is no farkle."""
 
 
@@ -118,8 +122,7 @@ class Target:
     points: int
 
 
-@dataclass(frozen=True, slots=True)
-class End:
+class End(_WithNothing):
     """Finish now: the highest score wins."""
 
 
@@ -131,28 +134,26 @@ Action = Roll | Decision | Total | Farkle | Skip | Amendment
 # Corrections change the list of actions rather than the game, so the table applies them.
 
 
-@dataclass(frozen=True, slots=True)
-class Undo:
-    pass
+class Undo(_WithNothing):
+    """Take the last entry back."""
+
+
+class Redo(_WithNothing):
+    """Put back what was last undone."""
 
 
 @dataclass(frozen=True, slots=True)
-class Redo:
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class Edit:
+class _WithTurn:
     turn: int  # from 1, across all players
     total: Total | Farkle
 
 
-@dataclass(frozen=True, slots=True)
-class Insert:
-    """A turn goes in under this number, and later ones move along one player."""
+class Edit(_WithTurn):
+    """This turn ended differently."""
 
-    turn: int
-    total: Total | Farkle
+
+class Insert(_WithTurn):
+    """A turn goes in under this number, and later ones move along one player."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,29 +187,31 @@ class Kept:
 
 
 @dataclass(frozen=True, slots=True)
-class Offered:
-    """This seat may piggyback."""
+class _WithSeat:
+    seat: int
 
+
+@dataclass(frozen=True, slots=True)
+class _WithOffer:
     seat: int
     stake: int
     dice_left: int  # 0 if only a total was entered
 
 
-@dataclass(frozen=True, slots=True)
-class Took:
-    seat: int
-    stake: int
-    dice_left: int
+class Offered(_WithOffer):
+    """This seat may piggyback."""
 
 
-@dataclass(frozen=True, slots=True)
-class Declined:
-    seat: int
+class Took(_WithOffer):
+    """This seat piggybacked."""
 
 
-@dataclass(frozen=True, slots=True)
-class HotDice:
-    seat: int
+class Declined(_WithSeat):
+    """This seat turned a piggyback down."""
+
+
+class HotDice(_WithSeat):
+    """All six have scored, and may be thrown again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,9 +243,8 @@ class FinalRound:
     score: int
 
 
-@dataclass(frozen=True, slots=True)
-class Joined:
-    seat: int
+class Joined(_WithSeat):
+    """A latecomer sat down here."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -251,14 +253,12 @@ class Renamed:
     old: str
 
 
-@dataclass(frozen=True, slots=True)
-class Removed:
-    seat: int
+class Removed(_WithSeat):
+    """This seat left the game."""
 
 
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    seat: int
+class Skipped(_WithSeat):
+    """This seat's turn was passed over."""
 
 
 @dataclass(frozen=True, slots=True)

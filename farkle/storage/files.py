@@ -107,7 +107,8 @@ def decode(data: bytes) -> str:
     from charset_normalizer import from_bytes  # slow to import, and not every command reads
 
     # The library ranks by likeness to prose, which misleads in a short file of keys and names.
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    # It need rank only one sample, then.
+    found = from_bytes(data, steps=1, cp_isolation=_ENCODINGS, threshold=math.inf)
     readings = [str(each) for match in found for each in (match, *match.submatch)]
     return max(readings, key=_plainness).replace("\r\n", "\n").replace("\r", "\n")
 
