@@ -24,7 +24,6 @@ _MOST_MOVES = 1 << 19  # they are listed afresh for each batch
 _MOST_ROWS = 1 << 13  # so that a play fits in 16 bits
 _FAR = 1 << 29  # points that no lane reaches, so that its sums fit in 32 bits
 _UNUSUAL = -1
-_STILL, _THREW, _ENDED_TURN = range(3)
 
 # One record, so that the compiler can tell that no two fields overlap. The players are in the
 # order of their next turns, and their layers count from the first usual one.
@@ -34,7 +33,8 @@ _LANES = np.dtype(
         ("word", np.uint64, _WIDTH),
         *((name, np.int32, (MOST_SEATS, _WIDTH)) for name in ("bot", "score", "layer")),
         *((name, np.int32, _WIDTH) for name in ("game", "stake", "dice_left", "turns")),
-        *((name, np.int32, _WIDTH) for name in ("highest", "idle", "row", "move", "outcome")),
+        *((name, np.int32, _WIDTH) for name in ("highest", "idle", "row", "move")),
+        *((name, np.int32, _WIDTH) for name in ("threw", "ended")),  # masks, for `_select`
     ],
     align=True,
 )
@@ -55,6 +55,12 @@ def _list_moves(throws: Throws, cells: Any, cell_kinds: Any, moves: Any) -> None
                 if cell != UNKNOWN and most < rows:
                     play = throws.plays[kind, cell - FIRST_PLAY] + (stake << 3)
                     moves[layer, stake, kind] = most << 16 | play
+
+
+@inlined
+def _select(mask: int, yes: Any, no: Any) -> Any:
+    """The mask's bits are all 1 or all 0. An `if` would compile to masked stores, slow on AVX2."""
+    return no ^ (yes ^ no) & type(no)(mask)
 
 
 @inlined
@@ -83,22 +89,22 @@ def _after_turn(terms: Terms, score: int, layer: int, stake: int) -> tuple[int, 
 @inlined
 def _make_moves(terms: Terms, target: int, most_turns: int, lanes: Lanes) -> None:
     for lane in range(_WIDTH):
-        move, score, layer = lanes.move[lane], lanes.score[0, lane], lanes.layer[0, lane]
-        most, stake, left = i32(move >> 16), i32((move & 0xFFFF) >> 3), i32(move & 7)
-        usual = (move >= 0) & (i32(score + most * i32(terms.step)) < i32(target))
-        usual &= lanes.turns[lane] < i32(most_turns)
-        ended = usual & (left == 0)
-        new_score, new_layer = _after_turn(terms, score, layer, stake)
-        record = ended & (new_score > lanes.highest[lane])
-        lanes.score[0, lane] = new_score if ended else score
-        lanes.layer[0, lane] = new_layer if ended else layer
-        lanes.highest[lane] = new_score if record else lanes.highest[lane]
-        lanes.idle[lane] = i32(0) if record else i32(lanes.idle[lane] + ended)
-        lanes.turns[lane] += ended
-        stake, left = (stake, left) if usual else (lanes.stake[lane], lanes.dice_left[lane])
-        lanes.stake[lane] = i32(0) if ended else stake
-        lanes.dice_left[lane] = i32(terms.dice) if ended else left
-        lanes.outcome[lane] = i32(usual) + i32(ended)
+        move = lanes.move[lane]
+        reach = i32(lanes.score[0, lane] + i32(move >> 16) * i32(terms.step))
+        usual = (move >= 0) & (reach < i32(target)) & (lanes.turns[lane] < i32(most_turns))
+        lanes.threw[lane], lanes.ended[lane] = -i32(usual), -i32(usual & (move & 7 == 0))
+    for lane in range(_WIDTH):  # apart, or the compiler would turn the masks back into `if`s
+        move, threw, ended = lanes.move[lane], lanes.threw[lane], lanes.ended[lane]
+        stake, left = i32((move & 0xFFFF) >> 3), i32(move & 7 | ended & terms.dice)
+        score, layer = _after_turn(terms, lanes.score[0, lane], lanes.layer[0, lane], stake)
+        score = i32(_select(ended, score, lanes.score[0, lane]))
+        lanes.score[0, lane] = score
+        lanes.layer[0, lane] = _select(ended, layer, lanes.layer[0, lane])
+        lanes.idle[lane] = i32(lanes.idle[lane] - ended) * (score <= lanes.highest[lane])
+        lanes.highest[lane] = max(score, lanes.highest[lane])
+        lanes.turns[lane] -= ended
+        lanes.stake[lane] = _select(threw, stake, lanes.stake[lane]) & ~ended
+        lanes.dice_left[lane] = _select(threw, left, lanes.dice_left[lane])
 
 
 @inlined
@@ -106,8 +112,11 @@ def _use_up_throws(lanes: Lanes) -> None:
     dice = lanes.dice
     for lane in range(_WIDTH):
         before = dice[0, lane], dice[1, lane], dice[2, lane], dice[3, lane]
-        after = before if lanes.outcome[lane] == _STILL else drawn(before)
-        dice[0, lane], dice[1, lane], dice[2, lane], dice[3, lane] = after
+        after, threw = drawn(before), lanes.threw[lane]
+        dice[0, lane] = _select(threw, after[0], before[0])
+        dice[1, lane] = _select(threw, after[1], before[1])
+        dice[2, lane] = _select(threw, after[2], before[2])
+        dice[3, lane] = _select(threw, after[3], before[3])
 
 
 @inlined
@@ -116,8 +125,9 @@ def _pass_dice(lanes: Lanes, field: Any, seats: int) -> None:
     for seat in range(u64(seats - 1)):
         for lane in range(_WIDTH):
             one, other = field[seat, lane], field[seat + u64(1), lane]
-            ended = lanes.outcome[lane] == _ENDED_TURN
-            field[seat, lane], field[seat + u64(1), lane] = (other, one) if ended else (one, other)
+            ended = lanes.ended[lane]
+            field[seat, lane] = _select(ended, other, one)
+            field[seat + u64(1), lane] = _select(ended, one, other)
 
 
 @inlined
@@ -171,7 +181,7 @@ def _play(
             _pass_dice(lanes, lanes.score, count)
             _pass_dice(lanes, lanes.layer, count)
         for lane in range(_WIDTH):
-            if lanes.outcome[lane] == _STILL and lanes.game[lane] >= 0:
+            if not lanes.threw[lane] and lanes.game[lane] >= 0:
                 _hand_on(lanes, lane, games, seats)
                 if begun < len(games):
                     _begin(lanes, lane, games, seats, begun)
