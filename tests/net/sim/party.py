@@ -32,12 +32,15 @@ class Ledger:
         self.games = {}  # the order in which they were dealt
         self.seated = {}  # for a guest: at which host, since when, and until when
         self._began = {}  # for a host that has not played yet: when, and whom it must hear first
+        self._hosted = {}  # when each computer last began to host
+        self._shown = {}  # for each computer: its games, and when the host's clock dealt each
 
     def accept(self, computer, table, number):
         self.accepted.append((computer, table.setup.id, table.entries[: number + 1]))
 
     def began_hosting(self, host, *, resumed):
         now, last = self.world.now, self.seated.get(host)
+        self._hosted[host] = now
         others = [c for c in self.party.computers if c is not host and c.guest and c.up]
         if resumed:  # those who have noticed that it went
             waited_for = [c for c in others if not c.guest.link]
@@ -50,8 +53,10 @@ class Ledger:
         logic, since, waited_for = self._began.pop(host, (None, 0, ()))
         for other in waited_for if logic is host.host else ():
             steady = other.up and max(other.steady_since, host.steady_since) <= since
-            elsewhere = other.host or (self.seated[other][0] is not logic and other.guest.link)
-            if steady and other.side == host.side and not elsewhere and not self.party.rivalry:
+            seated_at = self.seated.get(other, [None])[0]
+            elsewhere = other.host or (seated_at is not logic and other.guest.link)
+            rivals = self.party.rivalry or self._hosted.get(other, -1) > since
+            if steady and other.side == host.side and not elsewhere and not rivals:
                 ours, theirs = host.table, other.table
                 if theirs.setup.id == ours.setup.id and theirs.number > ours.number:
                     caught_up = theirs.entries[: ours.number] != ours.entries
@@ -61,7 +66,12 @@ class Ledger:
         order = self.games.setdefault(table.setup.id, len(self.games))
         was, computer.order = getattr(computer, "order", order), order
         host = computer.last_host.host
-        if computer.guest and order < was and host and not self.party.rivalry:
+        seen = self._shown.setdefault(computer, {})
+        dealt = computer.guest.replica.dealt if computer.guest else computer.host.night.dealt
+        # A stale resume can deal two games after the same one. Only the clocks can order those.
+        sibling = table.setup.id not in seen and dealt > max(seen.values(), default=0)
+        seen[table.setup.id] = dealt
+        if computer.guest and order < was and host and not (self.party.rivalry or sibling):
             promise(host.games.played, "a guest was pulled back into an earlier game")
 
     def audit(self, host, guests):
