@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from farkle._old_paths import MODULES
+from net.guest_side.guest import Guest
+from tests.net.rig import HostRig
 
 LISTED = (Path(__file__).with_name("games") / "v1-names.txt").read_text().splitlines()
 
@@ -36,6 +38,12 @@ def test_an_old_path_gives_the_same_module_as_the_new():
 )
 def test_an_old_path_can_be_a_programs_first_import(code):
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_host_and_a_guest_have_their_parts_under_the_old_names():
+    rig = HostRig()
+    guest = Guest("Ann", None, clock=lambda: 0.0, save=print, tell=print)
+    assert (rig.host.door, guest.mirror) == (rig.host.connections, guest.replica)
 
 
 def test_a_name_that_never_was_is_still_an_error():

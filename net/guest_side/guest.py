@@ -77,6 +77,8 @@ class Guest(KnownRoom):
         self._asking_since: float | None = None
         self.offered = False  # has been told that it can take over
 
+    mirror = property(lambda self: self.replica)  # its name in 1.0.0
+
     @property
     def asking(self) -> bool:
         return self._asking_since is not None

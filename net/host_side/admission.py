@@ -7,7 +7,6 @@ connection, an address or a name. Anyone else gets it only if the host lets them
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from ipaddress import ip_address
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.rooms.room import Notice, find_name
@@ -125,7 +124,7 @@ class Admission:
 
 def marks_of(peer: Peer, hello: Hello, pin: str | None) -> tuple[str, ...]:
     """What could give away someone who comes back under another name."""
-    shared = ip_address(peer.address).is_loopback  # by everyone at this computer, or in a tunnel
+    shared = peer.address.startswith("127.")  # by everyone at this computer, or in a tunnel
     marks = {
         "name": " ".join(hello.name.split()).casefold(),
         "key": pin,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Entry
@@ -29,6 +30,8 @@ class Host(HostCore):
     # Set by whoever drives it.
     wake: Callable[[], None] = staticmethod(lambda: None)  # asks for a tick
     check_bot: Callable[[str], object] = staticmethod(lambda bot: None)  # raises BadInput
+
+    door = property(lambda self: self.connections)  # its name in 1.0.0
 
     @property
     def rules(self) -> Rules:
@@ -113,6 +116,8 @@ class Host(HostCore):
         self._seating.expect_everyone()
         self.succession.gather(expected, patience)
         if table:
+            # With no record of it, any game that a guest holds would seem the later one.
+            self.night.dealt = self.night.dealt or _dealt_by(table)
             self.games.take_up(table)
             self._feed.begin(table, self.night.dealt)
             if len(bot_moves) == len(table.seats):
@@ -299,3 +304,9 @@ class PhoneVisit:
     def closed(self) -> None:
         self._host.connections.drop(self._peer)
         self._host.wake()
+
+
+def _dealt_by(table: Table) -> int:
+    """Milliseconds by the calendar, to the end of the second that the save names."""
+    started = datetime.fromisoformat(table.setup.started).replace(tzinfo=UTC)
+    return max(int(started.timestamp()) * 1000 + 999, 0)

@@ -298,6 +298,16 @@ def test_a_guest_who_never_sends_the_copy_that_it_claims_holds_up_play_only_brie
     assert table.number > 1
 
 
+@pytest.mark.parametrize(("later_by", "fetched"), [(-60_000, False), (60_000, True)])
+def test_a_host_that_lost_its_private_file_takes_up_only_a_later_game(later_by, fetched):
+    rig = HostRig(seats=2)
+    bob = rig.join("Bob", **NEW)
+    dealt, rig.host.night.dealt = rig.host.night.dealt, 0
+    rig.host.resume(rig.host.table)
+    back = rig.join("Bob", token=bob.token, game="another", dealt=dealt + later_by, **NEW)
+    assert bool(back.got("fetch")) == fetched
+
+
 def test_a_player_who_gives_up_the_seat_and_goes_is_not_listed_as_watching():
     rig = HostRig("111234", seats=2)
     bob = rig.join("Bob", **NEW)
