@@ -44,6 +44,7 @@ def digest(table: Table, bot_moves: Sequence[int] = ()) -> Digest:
     """`bot_moves` is, for each seat, how many of a person's choices were left to a bot."""
     state, throws = table.state, list(thrown(table.moves))
     on_auto = _on_auto(table, bot_moves) if any(bot_moves) else frozenset()
+    daily = table.setup.id.startswith("daily")  # nobody is beaten in it
     return Digest(
         table.setup,
         table.number,
@@ -56,7 +57,7 @@ def digest(table: Table, bot_moves: Sequence[int] = ()) -> Digest:
         ],
         Counter(throws),
         tuple(throws[:4]),
-        tuple(None if seat in on_auto else place for seat, place in enumerate(places(state))),
+        tuple(None if daily or n in on_auto else place for n, place in enumerate(places(state))),
         on_auto,
     )
 

@@ -12,6 +12,8 @@ from ai.points.turn import A_WIN
 from farkle import Roll
 from farkle.game.history import turns
 from farkle.game.table import Table
+from farkle.statistics.careers import gather
+from farkle.statistics.summaries import digest
 from farkle.storage import record
 from farkle.storage.files import write_whole
 from tests.in_process import json_of, run
@@ -71,6 +73,11 @@ def test_the_result_takes_the_luck_out():
     assert found["points_lost"] == pytest.approx(judged(table).players[0].error * A_WIN, abs=0.01)
     assert found["share"].startswith(f"Farkle 2026-03-01: {found['score']:,}, ")
     assert sum(map(found["share"].count, "🟩🟨🟥")) == 10
+
+
+def test_its_turns_are_in_the_stats_but_it_is_no_win():
+    ann = gather([digest(played("solved"))]).careers["ann"]
+    assert (ann.turns, ann.wins) == (10, 0)
 
 
 def test_a_streak_is_of_finished_days_in_a_row():
