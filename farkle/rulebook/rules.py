@@ -200,7 +200,7 @@ class Rules(_Keys):
         "Tied leaders share the win, or play on in a play-off.",
         words=("share", "play-off"),
     )
-    # It only says which dice a name means, so it is no part of a game or of its save.
+    # It only says which dice a name means, so games that differ in it alone are the same.
     catalogue: Literal["latest", "kcd1", "kcd2"] = field(
         default="latest",
         compare=False,

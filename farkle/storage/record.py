@@ -41,12 +41,13 @@ class _Seat(msgspec.Struct, forbid_unknown_fields=True):
     loadout: tuple[_Die, ...] | msgspec.UnsetType = msgspec.UNSET
 
 
-class _Header(_Stamp):
+class _Header(_Stamp, omit_defaults=True):
     id: str
     started: str
     kind: Kind
     rules: dict[str, Any]
     seats: tuple[_Seat, ...]
+    catalogue: str | None = None  # beside the rules, since it changes no game and needs no version
 
 
 class _Line(msgspec.Struct):
@@ -117,7 +118,9 @@ def header_line(setup: Setup, at_least: int = 1) -> bytes:
         for seat in setup.seats
     )
     stamp = "farkle", max(at_least, setup_version(setup))
-    header = _Header(*stamp, setup.id, setup.started, setup.kind, to_plain(setup.rules), seats)
+    rules = to_plain(setup.rules)
+    catalogue = None if setup.rules.catalogue == "latest" else setup.rules.catalogue
+    header = _Header(*stamp, setup.id, setup.started, setup.kind, rules, seats, catalogue)
     return msgspec.json.encode(header) + b"\n"
 
 
@@ -132,7 +135,8 @@ def _setup_in(header: _Header) -> Setup:
         Seat(seat.name, seat.bot, tuple(Die(die.name, die.weights) for die in seat.loadout or ()))
         for seat in header.seats
     )
-    rules = _rules_in(msgspec.json.encode(header.rules))
+    plain = {"catalogue": header.catalogue or "latest"} | header.rules
+    rules = _rules_in(msgspec.json.encode(plain))
     return Setup(id=header.id, started=header.started, kind=header.kind, rules=rules, seats=seats)
 
 

@@ -69,6 +69,14 @@ def test_old_saves_resume_with_the_same_dice(farkle, tmp_path, kind):
     assert show(tmp_path / "now.jsonl") == show(old)
 
 
+@pytest.mark.parametrize("preset", ["classic", "kcd1", "kcd2"])
+def test_a_save_keeps_the_catalogue_and_is_still_version_1(preset):
+    saved = record.encode(table_for(PRESETS[preset]))
+    assert record.decode(saved.decode())[0].setup.rules.catalogue == PRESETS[preset].catalogue
+    header = json.loads(saved)
+    assert (header["version"], "catalogue" in header) == (1, preset != "classic")
+
+
 def test_an_old_games_options_are_still_read():
     options = store.read_private(GAMES / "v1-local.jsonl", LocalOptions)
     assert options == LocalOptions(pace=0, tutor=False)
