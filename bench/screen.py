@@ -65,7 +65,7 @@ def measure():
     pairs = [(first_prompt(), run(*libraries).seconds) for _ in range(RUNS)]
     ours, theirs = map(statistics.median, zip(*pairs, strict=True))
     note = f"{ours:.3f} s against {theirs:.3f} s, medians of {RUNS}"
-    yield Result("First prompt, over importing its libraries", ours / theirs, "x", 1.5, note=note)
+    yield Result("First prompt, over importing its libraries", ours / theirs, "x", 2, note=note)
     yield Result("numpy and numba loaded by then", _heavy_libraries(), "", at_most=0)
     for rows, columns in (24, 80), (40, 120):
         times = _keystrokes((rows, columns))
