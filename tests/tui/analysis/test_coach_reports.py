@@ -14,6 +14,7 @@ from farkle import BadInput, Roll, apply, load_rules, new_game
 from farkle.game.notation import parse
 from farkle.statistics.error_rates import error_rates
 from farkle.storage import record
+from farkle.storage.catalogue import parse_loadout
 from tests.kit import play_out, table_for
 
 
@@ -195,7 +196,7 @@ def test_luck_and_error_explain_a_game_under_house_rules(changes):
     rules = load_rules(
         "minimal" if "tie" in changes else "classic", {"dice": 4, **changes}, target=500
     )
-    dice = [(), cli.options.parse_loadout("weighted, devil's head", rules)]
+    dice = [(), parse_loadout("weighted, devil's head", rules)]
     for seed in range(4):
         bots = [make_bot("perfect"), make_bot("rookie", seed=seed)]
         found = review_game(play_out(table_for(rules, loadouts=dice), bots, seed))
