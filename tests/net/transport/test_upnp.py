@@ -85,6 +85,7 @@ class Router(ThreadingHTTPServer):
             async with asyncio.timeout(60):
                 for step in steps:
                     while not step():
+                        assert not task.done(), task.exception()
                         await asyncio.sleep(0.01)
             task.cancel()
             await asyncio.gather(task, return_exceptions=True)
