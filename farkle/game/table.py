@@ -34,6 +34,7 @@ from farkle.rulebook.rules import Rules
 from farkle.text import LONGEST_NAME, unused_name
 
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
+DAILY_ID = "daily"  # how the id of a daily game begins
 _IN_ANY_GAME = Roll | Decision | Rename
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from farkle.game.actions import Decision
 from farkle.game.history import turns
 from farkle.game.state import places
-from farkle.game.table import Setup, Table
+from farkle.game.table import DAILY_ID, Setup, Table
 from farkle.statistics.fair_dice import Throw, thrown
 from farkle.storage import store
 
@@ -44,7 +44,7 @@ def digest(table: Table, bot_moves: Sequence[int] = ()) -> Digest:
     """`bot_moves` is, for each seat, how many of a person's choices were left to a bot."""
     state, throws = table.state, list(thrown(table.moves))
     on_auto = _on_auto(table, bot_moves) if any(bot_moves) else frozenset()
-    daily = table.setup.id.startswith("daily")  # nobody is beaten in it
+    daily = table.setup.id.startswith(DAILY_ID)  # nobody is beaten in it
     return Digest(
         table.setup,
         table.number,

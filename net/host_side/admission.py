@@ -124,6 +124,7 @@ class Admission:
 
 def marks_of(peer: Peer, hello: Hello, pin: str | None) -> tuple[str, ...]:
     """What could give away someone who comes back under another name."""
+    # Not parsed, since `admit` takes any text as an address.
     shared = peer.address.startswith("127.")  # by everyone at this computer, or in a tunnel
     marks = {
         "name": " ".join(hello.name.split()).casefold(),

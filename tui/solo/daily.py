@@ -22,7 +22,7 @@ from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Decision, Roll
 from farkle.game.engine import legal_actions
 from farkle.game.history import Step, Turn, turns
-from farkle.game.table import Seat, Setup, Table
+from farkle.game.table import DAILY_ID, Seat, Setup, Table
 from farkle.results import Result
 from farkle.rooms.local import LocalOptions
 from farkle.rooms.mode import Mode
@@ -61,12 +61,12 @@ def daily_throw(day: date, steps: Sequence[Step], count: int) -> Dice:
 
 def daily_game(name: str, day: date) -> Setup:
     setup = new_setup("local", RULES, [Seat(name)])
-    return replace(setup, id=f"daily{day.isoformat().replace('-', '')}{name_key(name)}")
+    return replace(setup, id=f"{DAILY_ID}{day.isoformat().replace('-', '')}{name_key(name)}")
 
 
 def day_of(setup: Setup) -> date | None:
     """None unless it is a daily game."""
-    if (named := re.match(r"daily(\d{8})", setup.id)) and setup.rules == RULES:
+    if (named := re.match(DAILY_ID + r"(\d{8})", setup.id)) and setup.rules == RULES:
         with suppress(ValueError):
             return date.fromisoformat(named[1])
     return None
