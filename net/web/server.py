@@ -27,7 +27,7 @@ _TYPES = {
 # Some Safaris don't count a WebSocket as 'self'.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
 _HEADERS = {
@@ -86,12 +86,15 @@ class PageServer(web.Server):
     def _file(self, name: str, host: str) -> web.Response:
         if name not in self._files:
             raise web.HTTPNotFound
-        return web.Response(
+        response = web.Response(
             body=self._files[name],
             content_type=_TYPES[Path(name).suffix],
             charset="utf-8",
             headers={**_HEADERS, "Content-Security-Policy": _POLICY.format(host=host)},
         )
+        # A connection kept for later dies while a phone sleeps, and its next request would hang.
+        response.force_close()
+        return response
 
 
 def _from_this_page(request: web.BaseRequest, own_ip: str) -> bool:

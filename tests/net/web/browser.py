@@ -48,7 +48,10 @@ class Phone:
         self.page.goto(url)
 
     def _note(self, message):
-        if message.type == "error" and "WebSocket connection" not in message.text:
+        unreachable = re.search(
+            "WebSocket connection|net::ERR_(CONNECTION|EMPTY|INTERNET)", message.text
+        )
+        if message.type == "error" and not unreachable:
             self.errors.append(message.text)
 
     def button(self, name):

@@ -68,8 +68,10 @@ def in_background(room):
     thread.start()
     try:
         call(serving.__aenter__)
-        yield call
-        call(serving.__aexit__, None, None, None)
+        try:
+            yield call
+        finally:
+            call(serving.__aexit__, None, None, None)
     finally:
         loop.call_soon_threadsafe(loop.stop)
         thread.join()

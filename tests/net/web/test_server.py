@@ -107,7 +107,8 @@ def test_the_policy_allows_only_the_hosts_own_files():
     policy = re.search("Content-Security-Policy: (.*)\r", answer()[1])[1]
     rules = dict(rule.split(" ", 1) for rule in policy.split("; "))
     assert rules["default-src"] == rules["frame-ancestors"] == "'none'"
-    assert set(rules.values()) == {"'none'", "'self'", "'script'", "ws://127.0.0.1:9380"}
+    assert rules.pop("connect-src") == "'self' ws://127.0.0.1:9380"
+    assert set(rules.values()) == {"'none'", "'self'", "'script'"}
 
 
 def test_idle_connections_give_way_to_a_phone():

@@ -9,7 +9,7 @@ export class Link {
   /**
    * @param {string} url
    * @param {(message: Message) => void} heard
-   * @param {() => void} lost
+   * @param {() => void} lost nothing sent so far will be answered, and `send` fails until a welcome
    */
   constructor(url, heard, lost) {
     this.url = url;
@@ -17,20 +17,38 @@ export class Link {
     this.lost = lost;
     /** @type {WebSocket | null} */
     this.socket = null;
+    this.probe = new AbortController();
     this.wanted = false;
+    this.welcomed = false;
     this.attempts = 0;
     this.patience = ANSWER_TIME; // how long the host may be silent
     this.timer = 0;
-    // A socket that slept with the phone may be dead, and not know it for minutes.
-    const wake = () => this.wanted && !document.hidden && this.dial();
-    document.addEventListener("visibilitychange", wake);
-    addEventListener("online", wake);
+    document.addEventListener("visibilitychange", () => this.wake());
+    addEventListener("online", () => this.wake());
   }
 
-  dial() {
+  /** A socket that slept with the phone may be dead, and not know it for minutes. */
+  wake() {
+    if (!this.wanted || document.hidden) return;
+    this.attempts = 0;
+    this.dial();
+    this.lost();
+  }
+
+  /**
+   * Firefox holds back a WebSocket for up to a minute after a few have failed, and Safari's can
+   * hang while connecting. So none is opened until the host has answered a plain request.
+   */
+  async dial() {
     this.hangUp();
     this.wanted = true;
     this.patience = ANSWER_TIME;
+    this.expectWithin(ANSWER_TIME);
+    this.probe = new AbortController();
+    const { signal } = this.probe;
+    const answer = await fetch("/", { method: "HEAD", signal }).catch(() => null);
+    if (signal.aborted) return;
+    if (!answer?.ok) return this.retry();
     this.socket = new WebSocket(this.url);
     this.socket.onmessage = (event) => this.receive(JSON.parse(event.data));
     this.socket.onclose = () => this.retry();
@@ -46,17 +64,22 @@ export class Link {
 
   hangUp() {
     clearTimeout(this.timer);
+    this.probe.abort();
     if (this.socket) {
       this.socket.onmessage = this.socket.onclose = null;
       this.socket.close();
     }
     this.socket = null;
-    this.wanted = false;
+    this.wanted = this.welcomed = false;
   }
 
-  /** @param {{type: string}} message */
+  /**
+   * @param {{type: string}} message
+   * @returns {boolean} whether it left. The host hangs up on anything sent before its welcome.
+   */
   send(message) {
     if (this.socket?.readyState !== WebSocket.OPEN) return false;
+    if (!this.welcomed && message.type !== "hello") return false;
     this.socket.send(JSON.stringify(message));
     if (message.type === "move") this.expectWithin(ANSWER_TIME);
     return true;
@@ -66,6 +89,7 @@ export class Link {
   receive(message) {
     if (message.type === "welcome") {
       this.attempts = 0;
+      this.welcomed = true;
       this.patience = 1000 * message.timeout;
     }
     this.expectWithin(this.patience);
