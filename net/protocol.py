@@ -95,6 +95,7 @@ class Night(msgspec.Struct, omit_defaults=True, kw_only=True):
     locked: bool = False
     paused: bool = False
     barred: list[str] = []  # what is known of those who were removed
+    seen: list[Word] = []  # digests of the tokens that pass the lock
     contacts: Annotated[list[Contact], Meta(max_length=limits.CONTACTS)] = []
 
 
