@@ -4,7 +4,7 @@ import asyncio
 import errno
 import socket
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from farkle.errors import FarkleError
 from farkle.storage.files import reason
@@ -14,13 +14,28 @@ _PORTS_TRIED = 500  # such blocks are a hundred long, and lie side by side
 _FIRST_OPEN_PORT = 1024
 _DENIED = (errno.EACCES, 10013)  # WSAEACCES
 
+# The Fetch standard's "bad ports". They belong to other protocols, so no browser will open them.
+BLOCKED_BY_BROWSERS = frozenset({
+    1, 7, 9, 11, 13, 15, 17, 19, 20, 21, 22, 23, 25, 37, 42, 43, 53, 69, 77, 79, 87, 95, 101, 102,
+    103, 104, 109, 110, 111, 113, 115, 117, 119, 123, 135, 137, 139, 143, 161, 179, 389, 427, 465,
+    512, 513, 514, 515, 526, 530, 531, 532, 540, 548, 554, 556, 563, 587, 601, 636, 989, 990, 993,
+    995, 1719, 1720, 1723, 2049, 3659, 4045, 4190, 5060, 5061, 6000, 6566, 6665, 6666, 6667, 6668,
+    6669, 6679, 6697, 10080,
+})  # fmt: skip
+
 
 async def listen(
-    factory: Callable[[], asyncio.Protocol], ip: str, wanted: int, flag: str
+    factory: Callable[[], asyncio.Protocol],
+    ip: str,
+    wanted: int,
+    flag: str,
+    avoid: Container[int] = (),
 ) -> tuple[asyncio.Server, int]:
     """The server and its port. `flag` is the option that chooses another."""
     loop, backlog = asyncio.get_running_loop(), limits.CONNECTIONS_PER_ADDRESS
     for port in range(wanted, min(wanted + _PORTS_TRIED, 65536)):
+        if port in avoid:
+            continue
         try:
             server = await loop.create_server(
                 factory, ip, port, family=socket.AF_INET, backlog=backlog
@@ -34,7 +49,10 @@ async def listen(
             raise FarkleError(
                 f"Can't listen on port {port}: {why}. Choose another with {flag}."
             ) from None
-        return server, server.sockets[0].getsockname()[1]
+        if (given := server.sockets[0].getsockname()[1]) not in avoid:
+            return server, given
+        server.close()  # it was the system's choice, for port 0
+        return await listen(factory, ip, given, flag, avoid)
     raise FarkleError(f"Port {wanted} and those after it are busy. Choose another with {flag}.")
 
 

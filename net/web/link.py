@@ -9,11 +9,15 @@ from aiohttp import WSMsgType, web
 from net import limits
 from net.transport.tls_link import LINGER
 
+PINGS = limits.Rate(1, 20)  # a browser's own: Firefox sends one when its network changes
+
+Frame = tuple[bytes, WSMsgType]
+
 
 class SocketLink:
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
         self._socket, self._transport = socket, transport
-        self._outbox: asyncio.Queue[bytes | None] = asyncio.Queue()  # None asks for the close
+        self._outbox: asyncio.Queue[Frame | None] = asyncio.Queue()  # None asks for the close
         self._queued = 0
 
     @property
@@ -21,10 +25,7 @@ class SocketLink:
         return self._queued + self._transport.get_write_buffer_size()
 
     def send(self, data: bytes) -> None:
-        self._queued += len(data)
-        self._outbox.put_nowait(data)
-        if self.backlog > limits.BACKLOG:
-            self.abort()
+        self._queue(data, WSMsgType.TEXT)
 
     def finish(self) -> None:
         self._outbox.put_nowait(None)
@@ -34,20 +35,32 @@ class SocketLink:
         self._transport.abort()
 
     async def run(self, received: Callable[[bytes], None]) -> None:
-        """Pass on each message, until the connection ends or carries anything but text."""
-        writing = asyncio.create_task(self._write())
+        """Pass on each text and answer each ping, until the connection ends or is misused."""
+        now = asyncio.get_running_loop().time
+        pings, writing = limits.Allowance(PINGS, now()), asyncio.create_task(self._write())
         try:
             async for frame in self._socket:
-                if frame.type is not WSMsgType.TEXT or self._transport.is_closing():
+                if self._transport.is_closing():
                     break
-                received(frame.data.encode())
+                if frame.type is WSMsgType.TEXT:
+                    received(frame.data.encode())
+                elif frame.type not in (WSMsgType.PING, WSMsgType.PONG) or not pings.spend(now()):
+                    break
+                elif frame.type is WSMsgType.PING:
+                    self._queue(bytes(frame.data), WSMsgType.PONG)
         finally:
             writing.cancel()
             self.abort()
 
+    def _queue(self, data: bytes, kind: WSMsgType) -> None:
+        self._queued += len(data)
+        self._outbox.put_nowait((data, kind))
+        if self.backlog > limits.BACKLOG:
+            self.abort()
+
     async def _write(self) -> None:
         with suppress(ConnectionError):
-            while (data := await self._outbox.get()) is not None:
-                self._queued -= len(data)
-                await self._socket.send_frame(data, WSMsgType.TEXT)
+            while (frame := await self._outbox.get()) is not None:
+                self._queued -= len(frame[0])
+                await self._socket.send_frame(*frame)
             await self._socket.close()

@@ -36,9 +36,12 @@ class Site:
         room, wanted = self._room, self._room.web_port or 0
         lobby = room.lobby if isinstance(room, NetworkRoom) else Lobby()
         ip = _address(room)
-        self._listener, room.web_port = await ports.listen(self._server, ip, wanted, "--web-port")
+        self._listener, room.web_port = await ports.listen(
+            self._server, ip, wanted, "--web-port", avoid=ports.BLOCKED_BY_BROWSERS
+        )
         if wanted not in (0, room.web_port):
-            room.warn(f"Port {wanted} is busy, so the page is on port {room.web_port}.")
+            why = "blocked by browsers" if wanted in ports.BLOCKED_BY_BROWSERS else "busy"
+            room.warn(f"Port {wanted} is {why}, so the page is on port {room.web_port}.")
         room.web_code = room.web_code or lobby.room_code or new_room_code()
         room.page_url = f"http://{ip}:{room.web_port}/#{room.web_code}"
         room.remember()

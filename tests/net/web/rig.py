@@ -38,8 +38,8 @@ def sheet(*names, preset="classic"):
 
 
 @asynccontextmanager
-async def served(room):
-    room.web_port, room.web_address = 0, "127.0.0.1"
+async def served(room, port=0):
+    room.web_port, room.web_address = port, "127.0.0.1"
     page = PhonePage(room, Coach())
     await room.open()
     await page.open()
