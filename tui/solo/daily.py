@@ -42,6 +42,7 @@ from tui.solo.progress import everyones_folder, folder_of, name_key
 TURNS = 10
 RULES = replace(PRESETS["classic"], rounds=TURNS)
 _SQUARES = ((10, "🟩"), (50, "🟨"), (float("inf"), "🟥"))  # for a turn that lost less than so much
+_NO_ZONE = "+00:00"  # ends the start in saves that kept only UTC; a player's own UTC is written Z
 _ANOTHER_DAY = "Only a game begun on its own day builds a streak."
 
 
@@ -61,7 +62,10 @@ def daily_throw(day: date, steps: Sequence[Step], count: int) -> Dice:
 
 def daily_game(name: str, day: date) -> Setup:
     setup = new_setup("local", RULES, [Seat(name)])
-    return replace(setup, id=f"{DAILY_ID}{day.isoformat().replace('-', '')}{name_key(name)}")
+    # The start is by the player's own clock, so that its day is the same wherever it is read.
+    now = datetime.now().astimezone().isoformat(timespec="seconds").replace(_NO_ZONE, "Z")
+    game = f"{DAILY_ID}{day.isoformat().replace('-', '')}{name_key(name)}"
+    return replace(setup, id=game, started=now)
 
 
 def day_of(setup: Setup) -> date | None:
@@ -122,9 +126,12 @@ def is_finished(path: Path) -> bool:
 
 
 def _begun_on(setup: Setup, day: date) -> bool:
-    """By this computer's calendar, which also says what today's game is."""
-    with suppress(ValueError, OverflowError, OSError):  # a date that no clock could give
-        return datetime.fromisoformat(setup.started).astimezone().date() == day
+    """By the player's calendar at the time. If the save has no zone, by any in the world."""
+    with suppress(ValueError, OverflowError):  # a date that no clock could give
+        start = datetime.fromisoformat(setup.started)
+        if not setup.started.endswith(_NO_ZONE):
+            return start.date() == day
+        return (start - timedelta(hours=12)).date() <= day <= (start + timedelta(hours=14)).date()
     return False
 
 

@@ -1,8 +1,9 @@
 import hashlib
 import signal
+import time
 from collections import Counter
 from dataclasses import replace
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
@@ -19,15 +20,15 @@ from farkle.storage.files import write_whole
 from tests.in_process import json_of, run
 from tests.terminal import Terminal
 from tui.console.theme import Look
-from tui.solo.daily import DailyRoom, daily_file, daily_game, daily_throw
+from tui.solo.daily import DailyRoom, daily_file, daily_game, daily_throw, saved_result
 
 DAY = date(2026, 3, 1)
 ANN = "daily --player Ann --date 2026-03-01"
 
 
-def played(bot, day=DAY, name="Ann", rounds=10, days_late=0):
-    noon = datetime.combine(day + timedelta(days_late), time(12)).astimezone(UTC)
-    table, bot = Table(replace(daily_game(name, day), started=noon.isoformat())), make_bot(bot)
+def played(bot, day=DAY, name="Ann", rounds=10, days_late=0, started=None):
+    started = started or f"{day + timedelta(days_late)}T12:00:00Z"
+    table, bot = Table(replace(daily_game(name, day), started=started)), make_bot(bot)
     while not (state := table.state).over and state.round <= rounds:
         throw = Roll(daily_throw(day, table.moves, state.dice_left))
         table.submit(bot(state) if state.showing else throw)
@@ -146,3 +147,50 @@ def test_neither_quitting_nor_a_kill_nor_a_copy_buys_a_second_try(tmp_path):
     assert whole[: len(so_far)] == so_far
     assert "one try a day" in run(*ANN.split(), typed="auto\n").stdout
     assert json_of("show")["moves"] == whole
+
+
+@pytest.fixture
+def travel(monkeypatch):
+    if not hasattr(time, "tzset"):
+        pytest.skip("this system's time zone can't be changed")
+
+    def to(zone):
+        monkeypatch.setenv("TZ", zone)
+        time.tzset()
+
+    yield to
+    monkeypatch.undo()
+    time.tzset()
+
+
+ZONES = ("EAST-14", "JST-9", "GMT0", "WEST12")
+
+
+@pytest.mark.parametrize("begun_in", ZONES)
+def test_a_day_that_counted_counts_in_every_time_zone(travel, begun_in):
+    travel(begun_in)
+    started = daily_game("Ann", DAY).started
+    today = datetime.fromisoformat(started).astimezone().date()
+    days = [today - timedelta(1), today, today + timedelta(1)]
+    for name, day in zip(("Late", "Ann", "Early"), days, strict=True):
+        played("threshold:0", day, name, started=started)
+    for zone in ZONES:
+        travel(zone)
+        assert [_streak(*each) for each in zip(("Late", "Ann", "Early"), days, strict=True)] == [
+            0,
+            1,
+            0,
+        ]
+
+
+def _streak(name, day):
+    return saved_result(name, day, pytest.fail).streak
+
+
+@pytest.mark.parametrize(
+    ("started", "streak"),
+    [("02-28T09:59", 0), ("02-28T20:00", 1), ("03-02T11:59", 1), ("03-02T12:00", 0)],
+)
+def test_a_save_with_no_zone_counts_if_it_was_that_day_anywhere(started, streak):
+    played("threshold:0", started=f"2026-{started}:00+00:00")
+    assert result()["streak"] == streak
