@@ -17,7 +17,7 @@ from farkle.errors import BadInput
 from farkle.rulebook.dice import ORDINARY, Die
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue, parse_dice_list
-from farkle.storage.files import decode, read_bytes
+from farkle.storage.files import read_text
 from farkle.text import quoted
 
 Listing = AnyDice | os.PathLike[str]
@@ -39,7 +39,7 @@ def read_dice(given: Listing, rules: Rules) -> list[Die]:
         return [each.die for each in catalogue(rules)] * rules.dice
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _names_a_file(given)):
         path = Path(os.path.expanduser(given))
-        lines = decode(read_bytes(path, _LARGEST_FILE)).splitlines()
+        lines = read_text(path, _LARGEST_FILE).splitlines()
         try:
             return parse_dice_list(_entries(lines), rules)
         except (BadInput, csv.Error) as error:

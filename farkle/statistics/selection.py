@@ -1,6 +1,7 @@
 """Which games the records count, and under which names. No save is ever changed for this."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
@@ -13,7 +14,7 @@ from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.statistics.careers import distinct
 from farkle.statistics.error_rates import Errors, review_key, reviews
 from farkle.statistics.summaries import Digest, started
-from farkle.storage.files import read_bytes, reason, write_whole
+from farkle.storage.files import changing, read_text, reason, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
 from farkle.text import nearest, new_name, one_line, player_name, quoted, same_name
@@ -72,7 +73,7 @@ def load_edits() -> Edits:
     if not (path := _file()).exists():
         return Edits()
     try:
-        edits = msgspec.json.decode(read_bytes(path, 8 << 20), type=Edits)
+        edits = msgspec.json.decode(read_text(path, 8 << 20), type=Edits)
         return Edits({old: player_name(new) for old, new in edits.merged.items()}, edits.forgotten)
     except (BadInput, *UNREADABLE):
         raise BadInput(
@@ -81,23 +82,31 @@ def load_edits() -> Edits:
         ) from None
 
 
-def _save(edits: Edits) -> None:
+@contextmanager
+def _editing() -> Iterator[Edits]:
+    """The edits, which are saved as the block leaves them."""
     try:
-        write_whole(_file(), msgspec.json.encode(edits, order="sorted"))
+        with changing(_file()):
+            yield (edits := load_edits())
+            write_whole(_file(), msgspec.json.encode(edits, order="sorted"))
     except OSError as error:
         raise FarkleError(f"Can't save to {_file()}: {reason(error)}.") from None
 
 
 def forget(game: str, *, undo: bool = False) -> None:
-    edits = load_edits()
-    edits.forgotten = edits.forgotten - {game} if undo else edits.forgotten | {game}
-    _save(edits)
+    with _editing() as edits:
+        edits.forgotten = edits.forgotten - {game} if undo else edits.forgotten | {game}
 
 
 def merge(old: str, new: str, games: Iterable[Digest]) -> tuple[str, str]:
     """Count one name's games under another; or, given the same name twice, under its own again.
     Gives the two names as they are now spelt."""
-    edits, games = load_edits(), list(games)
+    games = list(games)  # reading them is slow, and must keep no other farkle waiting
+    with _editing() as edits:
+        return _merge(edits, old, new, games)
+
+
+def _merge(edits: Edits, old: str, new: str, games: list[Digest]) -> tuple[str, str]:
     old = known_name(old, [*names_in(games), *edits.merged.values()])
     if same_name(old, new := new_name(new)) or same_name(old, edits.name(new)):
         edits.merged.pop(new.casefold(), None)
@@ -109,7 +118,6 @@ def merge(old: str, new: str, games: Iterable[Digest]) -> tuple[str, str]:
     for spelt, name in edits.merged.items():
         edits.merged[spelt] = new if same_name(name, old) else name
     edits.merged |= {old.casefold(): new, new.casefold(): new}
-    _save(edits)
     return old, new
 
 

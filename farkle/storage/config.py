@@ -12,10 +12,10 @@ import msgspec
 
 from farkle.errors import BadInput, FarkleError
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
-from farkle.storage.files import reason, write_whole
+from farkle.storage.files import reason
 from farkle.storage.folders import config_file
 from farkle.storage.rules_file import load_rules, saved_rules
-from farkle.storage.toml import flattened, known_key, plain_key, read_toml, toml_text
+from farkle.storage.toml import flattened, known_key, read_toml, set_key
 from farkle.text import new_name, number, player_name, quoted
 
 PACE = 0.8  # seconds before each throw and each bot's move
@@ -66,8 +66,6 @@ def load_config() -> Config:
 
 def set_value(key: str, typed: str | None) -> None:
     """Change one setting, or with None remove it. The rest of the file stays as it was written."""
-    import tomlkit  # slow to import, and only writing needs it
-
     key, path = known_key(key, KEYS), config_file()
     value = None if typed is None else _value(key, typed)
     if key == "name" and typed is not None:
@@ -75,17 +73,7 @@ def set_value(key: str, typed: str | None) -> None:
     elif key == "rules" and typed is not None:
         load_rules(value := _found_from(Path.cwd(), typed.strip()))
     try:
-        document = tomlkit.parse(toml_text(path) if path.exists() else "")
-    except ValueError:
-        read_toml(path)  # for its advice
-        raise BadInput(f"{path} is not valid TOML.") from None
-    as_written = next((each for each in document if plain_key(each) == key), key)
-    if value is None:
-        document.pop(as_written, None)
-    else:
-        document[as_written] = value
-    try:
-        write_whole(path.resolve(), document.as_string().encode())
+        set_key(path, key, value)
     except (OSError, UnicodeError) as error:
         raise FarkleError(f"Can't save to {path}: {reason(error)}.") from None
 

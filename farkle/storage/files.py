@@ -1,21 +1,41 @@
 """Reading files as people save them, and writing them so that a crash loses nothing."""
 
 import errno
-import math
+import locale
 import os
 import sys
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import blake2b
 from io import FileIO
 from pathlib import Path
 
 from farkle.errors import BadInput
+from farkle.storage.folders import locks_folder
 from farkle.text import printable
 
-# What Notepad saves. Latin-1 fits any bytes, so a comment in some other code page does no harm.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
-_CONTROLS = bytes(range(0x09))
-_NOT_ASCII = bytes(range(0x80, 0x100))
+LONGEST_WAIT = 10  # seconds, for another farkle to finish changing a file
+
+# What Notepad saves. There is one code page, since a short file can't tell two of them apart.
+_CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", _CODE_PAGE]
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[None]:
+    """Hold this from reading a file to writing it, so that no other farkle's change is lost.
+    Raises OSError."""
+    from filelock import FileLock, Timeout  # slow to import, and most commands change nothing
+
+    make_folder(locks_folder())
+    name = blake2b(os.fsencode(os.path.normcase(os.path.realpath(path))), digest_size=8)
+    try:
+        held = FileLock(locks_folder() / name.hexdigest()).acquire(LONGEST_WAIT)
+    except Timeout:
+        raise OSError("another farkle is still changing it") from None
+    with held:
+        yield
 
 
 def write_whole(path: Path, data: bytes, *more: bytes | memoryview) -> None:
@@ -102,30 +122,34 @@ def read_bytes(path: Path, most: int) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """Text in any encoding that Notepad saves, with plain line ends."""
-    from charset_normalizer import from_bytes  # slow to import, and not every command reads
+def encoding_of(data: bytes) -> str | None:
+    """Python's name for the encoding of these bytes, or None if they are not text."""
+    import chardet  # slow to load, and not every command reads
 
-    # The library ranks by likeness to prose, which misleads in a short file of keys and names.
-    # It need rank only one sample, then.
-    found = from_bytes(data, steps=1, cp_isolation=_ENCODINGS, threshold=math.inf)
-    readings = [str(each) for match in found for each in (match, *match.submatch)]
-    return max(readings, key=_plainness).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _plainness(text: str) -> float:
-    """The share that is ASCII, where a control character counts against it."""
-    ascii = text.encode("ascii", "ignore")
-    controls = len(ascii) - len(ascii.translate(None, _CONTROLS))
-    return (len(ascii) - 2 * controls) / (len(text) or 1)
+    return chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=_CODE_PAGE,
+        prefer_superset=False,
+        compat_names=False,
+    )["encoding"]
 
 
-def decode_torn(data: bytes) -> str:
-    """JSON Lines that a crash may have cut inside a character. Whole lines end in ASCII."""
-    data = data.rstrip(_NOT_ASCII)
-    if len(data) % 2 == 0:
-        return decode(data)
-    return decode(data + b" ").removesuffix(" ")  # in UTF-16, that completes the character
+def decode(data: bytes, path: Path, errors: str = "replace") -> tuple[str, str]:
+    """The text of a file, and its encoding."""
+    if (encoding := encoding_of(data)) is None:
+        raise BadInput(f"{path} is not a text file. Save it as plain text, in UTF-8.")
+    return data.decode(encoding, errors), encoding
+
+
+def plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path, most: int) -> str:
+    """A file of at most `most` bytes, in any encoding that Notepad saves, or BadInput."""
+    return plain_line_ends(decode(read_bytes(path, most), path)[0])
 
 
 def reason(error: Exception) -> str:

@@ -30,5 +30,10 @@ def tables_folder() -> Path:
     return data_folder() / "tables"
 
 
+def locks_folder() -> Path:
+    """Lock files are kept together, so that none is left beside a user's own files."""
+    return data_folder() / "locks"
+
+
 def cache_folder() -> Path:
     return home / "cache" if (home := _home()) else _PLATFORM.user_cache_path

@@ -12,7 +12,7 @@ import msgspec
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Setup, Table
 from farkle.storage import record
-from farkle.storage.files import decode_torn, lock, read_bytes, write_whole
+from farkle.storage.files import decode, lock, plain_line_ends, read_bytes, write_whole
 from farkle.storage.folders import saves_folder
 
 LARGEST_SAVE = 8 << 20
@@ -25,12 +25,16 @@ T = TypeVar("T")
 
 
 def load(path: Path, warn: Warn) -> Table:
-    text = decode_torn(read_bytes(path, LARGEST_SAVE))
+    data = read_bytes(path, LARGEST_SAVE)
+    # A power cut can leave zeros where the last moves were. In UTF-16, one may end a character.
+    end = len(data.rstrip(b"\0"))
+    end += end % 2
+    text = plain_line_ends(decode(data[:end], path)[0])
     try:
         table, torn = record.decode(text)
     except BadInput as error:
         raise BadInput(f"Can't open {path}. {error}") from None
-    if torn:
+    if torn or end < len(data):
         warn(f"The last line of {path} was cut short, so it is left out.")
     return table
 

@@ -1,4 +1,4 @@
-"""Reading TOML files as people really write them, for rules, config and boards."""
+"""Reading and changing TOML files as people really write them, for rules, config and boards."""
 
 import re
 import tomllib
@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from farkle.errors import BadInput
-from farkle.storage.files import decode, read_bytes
+from farkle.storage.files import (
+    changing,
+    decode,
+    plain_line_ends,
+    read_bytes,
+    read_text,
+    write_whole,
+)
 from farkle.text import listed, nearest, printable, quoted
 
 LARGEST_FILE = 256 << 10
@@ -22,6 +29,8 @@ _FROM_A_DRIVE = r"""(?:[A-Za-z]:|\.\.?|~)\\(?!\\)[^"'\n]*"""
 _TO_A_FILE = r"""(?:[^"'\n\\]|\\\\|\\u[0-9a-fA-F]{4})*+\\[^"'\n]*\.toml"""
 _WINDOWS_PATH = re.compile(rf'(=[ \t]*)"({_FROM_A_DRIVE}|{_TO_A_FILE})"')
 _BONUS = re.compile(r"(full[_-]house[ \t]*=[ \t]*)(\+[0-9_]+)", re.IGNORECASE)
+# Text pasted from a web page has no-break spaces. TOML allows them only in strings and comments.
+_HARD_SPACE = re.compile(r"""("[^"\n]*+"|'[^'\n]*+'|#.*)|\xa0""")
 
 
 class Written(str):
@@ -30,17 +39,49 @@ class Written(str):
     __slots__ = ()
 
 
-def toml_text(path: Path) -> str:
+def _mended(text: str, path: Path) -> str:
     """A file's text, with the slips that have only one meaning put right."""
-    text = decode(read_bytes(path, LARGEST_FILE)).replace("\xa0", " ")  # pasted from a web page
     for fault, pattern in _TOO_LONG.items():
         if re.search(pattern, text):
             raise BadInput(f"{path} has {fault}.")
     return _BONUS.sub(r'\1"\2"', _WINDOWS_PATH.sub(r"\1'\2'", text))
 
 
+def set_key(path: Path, key: str, value: str | float | None) -> None:
+    """Change one key, or with None remove it. The file keeps its comments, its line ends and its
+    encoding, so a wrong guess at that destroys nothing. Raises OSError or UnicodeError."""
+    import tomlkit  # slow to import, and only writing needs it
+
+    with changing(path):
+        data = read_bytes(path, LARGEST_FILE) if path.exists() else b""
+        text, encoding = decode(data, path, "surrogateescape")
+        line_end = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
+        spaced = _HARD_SPACE.sub(lambda kept: kept[1] or " ", plain_line_ends(text))
+        try:
+            document = tomlkit.parse(_mended(spaced, path))
+        except ValueError:
+            read_toml(path)  # for its advice
+            raise BadInput(f"{path} is not valid TOML.") from None
+        encoding = "utf-8" if encoding == "ascii" else encoding
+        as_written = next((each for each in document if plain_key(each) == key), key)
+        if value is None:
+            document.pop(as_written, None)
+        else:
+            document[as_written] = tomlkit.value(_within(encoding, tomlkit.item(value).as_string()))
+        text = document.as_string().replace("\n", line_end)
+        write_whole(path.resolve(), text.encode(encoding, "surrogateescape"))
+
+
+def _within(encoding: str, value: str) -> str:
+    """A value in TOML, with an escape for each letter that the encoding lacks."""
+    value.encode()  # half of a character has no escape
+    return "".join(
+        letter if letter.encode(encoding, "ignore") else f"\\U{ord(letter):08X}" for letter in value
+    )
+
+
 def read_toml(path: Path) -> dict[str, Any]:
-    text = toml_text(path)
+    text = _mended(read_text(path, LARGEST_FILE).replace("\xa0", " "), path)
     try:
         return tomllib.loads(text, parse_float=Written)
     except (ValueError, RecursionError) as error:

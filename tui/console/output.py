@@ -4,10 +4,11 @@ import csv
 import io
 import json
 import os
+import stat
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import FileIO, TextIOWrapper
 from typing import IO, TYPE_CHECKING, Any
@@ -66,7 +67,17 @@ def write_csv(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) ->
     sheet, columns = io.StringIO(), columns or list(rows[0])
     cells = ([_as_text(row.get(column)) for column in columns] for row in rows)
     csv.writer(sheet).writerows([columns, *cells])
-    sys.stdout.buffer.write(sheet.getvalue().encode())
+    text = sheet.getvalue()
+    # Excel takes a file for UTF-8 only if it begins with a byte order mark. A pipe wants none.
+    marked = not text.isascii() and _begins_a_file(sys.stdout)
+    sys.stdout.buffer.write(text.encode("utf-8-sig" if marked else "utf-8"))
+
+
+def _begins_a_file(stream: IO[str]) -> bool:
+    with suppress(OSError):
+        about = os.fstat(stream.fileno())
+        return stat.S_ISREG(about.st_mode) and about.st_size == 0
+    return False
 
 
 def _as_text(cell: object) -> object:

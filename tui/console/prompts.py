@@ -10,15 +10,13 @@ from rich.text import Text
 from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS, new_game
 from farkle.rulebook.rules import Rules
-from farkle.storage.files import decode
 from farkle.text import listed, new_name, quoted
+from tui.console.lines import read_line
 from tui.console.output import Output, at_a_terminal
 
 if TYPE_CHECKING:
     from prompt_toolkit.formatted_text import StyleAndTextTuples
     from prompt_toolkit.key_binding import KeyBindings
-
-_LINE_BYTES = 8192
 
 
 class Left(Exception):
@@ -31,21 +29,6 @@ class InputEnded(Left):
 
 class Back(Left):
     """The player pressed Esc, for the question before. With none before, that is leaving."""
-
-
-def read_line() -> str | None:
-    """One line of input, or None at its end.
-
-    It is unbuffered: a thread blocked on a buffered stdin would crash Python as it exits.
-    """
-    try:
-        raw = sys.stdin.buffer.raw  # type: ignore[union-attr]
-        line = rest = raw.readline(_LINE_BYTES)
-        while len(rest) == _LINE_BYTES and not rest.endswith(b"\n"):
-            rest = raw.readline(_LINE_BYTES)
-    except (OSError, ValueError, AttributeError):  # closed, or never there
-        return None
-    return decode(line.rstrip(b"\r\n") + b"\n").removesuffix("\n") if line else None
 
 
 def _answer(line: str | None) -> str:

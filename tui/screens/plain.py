@@ -11,8 +11,8 @@ from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.rules import title
 from farkle.words import narration
+from tui.console.lines import read_line
 from tui.console.output import console_for
-from tui.console.prompts import read_line
 from tui.prompt import commands
 from tui.session import lobby
 from tui.session.session import Page, Session

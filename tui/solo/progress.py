@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from farkle.errors import BadInput
-from farkle.storage.files import read_bytes, reason, write_whole
+from farkle.storage.files import changing, read_text, reason, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
 from farkle.storage.store import Warn
@@ -43,7 +43,7 @@ def load_progress(name: str) -> Progress:
     if not (path := folder_of(name) / _FILE).exists():
         return Progress()
     try:
-        return msgspec.json.decode(read_bytes(path, _LARGEST), type=Progress)
+        return msgspec.json.decode(read_text(path, _LARGEST), type=Progress)
     except UNREADABLE:
         raise BadInput(f"{path} is damaged. Mend it, or delete it to start again.") from None
 
@@ -52,8 +52,9 @@ def keep_progress(name: str, change: Callable[[Progress], object], warn: Warn) -
     """Reads it afresh, as another farkle may have added to it. A failure never stops play."""
     path = folder_of(name) / _FILE
     try:
-        change(progress := load_progress(name))
-        write_whole(path, msgspec.json.encode(progress))
+        with changing(path):
+            change(progress := load_progress(name))
+            write_whole(path, msgspec.json.encode(progress))
     except BadInput as error:
         warn(str(error))
     except OSError as error:

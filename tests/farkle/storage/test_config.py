@@ -6,6 +6,7 @@ from click.testing import CliRunner
 import cli
 from farkle import PRESETS, BadInput
 from farkle.storage.config import Config, load_config, usual_game
+from farkle.storage.files import encoding_of
 from farkle.storage.rules_file import save_rules
 from farkle.storage.toml import read_toml
 from tests.kit import AS_SAVED
@@ -24,9 +25,10 @@ def file(home):
 @pytest.mark.parametrize("saved", AS_SAVED.values(), ids=AS_SAVED)
 def test_a_change_keeps_the_comments_and_the_other_settings(file, saved):
     file.write_bytes(saved('# Zoë’s own\nName = "Zoë"  # me\n\nPace = 2 # slow\n'))
+    encoding = encoding_of(file.read_bytes())
     assert run("config", "pace", "0.5") == "pace = 0.5\n"
     run("config", "bell=off")
-    assert file.read_text("utf-8") == (
+    assert file.read_text(encoding) == (
         '# Zoë’s own\nName = "Zoë"  # me\n\nPace = 0.5 # slow\nbell = false\n'
     )
 

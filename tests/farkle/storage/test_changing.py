@@ -1,0 +1,93 @@
+"""A file that is read, changed and written loses nothing that was in it."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from farkle.errors import FarkleError
+from farkle.rulebook.rules import Rules
+from farkle.statistics import selection
+from farkle.statistics.summaries import digest
+from farkle.storage import files
+from farkle.storage.config import load_config, set_value
+from farkle.storage.folders import config_file
+from tests.kit import table_for
+from tui.solo.progress import keep_progress, load_progress
+
+
+def settings(data):
+    files.write_whole(config_file(), data)
+    return config_file()
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "encoding",
+    ["cp1250", "cp1251", "cp1252", "shift_jis", "utf-8", "utf-8-sig", "utf-16", "utf-16-be"],
+)
+def test_a_change_leaves_every_other_byte_as_it_was(encoding, end):
+    text = f'# Ťuk, ť,\xa0наши правила, あ{end}name = "Łukasz"{end}bell = true{end}'
+    path = settings(text.encode(encoding, "ignore"))
+    set_value("bell", "off")
+    assert path.read_bytes() == text.replace("true", "false").encode(encoding, "ignore")
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Jiří", "王芳 🎲"])
+@pytest.mark.parametrize("comment", [b"# plain\n", b"# caf\xe9\n"])
+def test_a_name_that_the_encoding_lacks_is_kept_all_the_same(comment, name):
+    path = settings(comment)
+    set_value("name", name)
+    assert load_config().name == name
+    assert path.read_bytes().startswith(comment)
+
+
+def test_a_file_of_ascii_goes_on_in_utf8():
+    path = settings(b"bell = false\n")
+    set_value("name", "Jiří")
+    assert path.read_text("utf-8") == 'bell = false\nname = "Jiří"\n'
+
+
+@pytest.fixture
+def at_once(monkeypatch):
+    """Runs changes side by side, on a drive so slow that each would read before another wrote."""
+    monkeypatch.setattr(files, "sync_file", lambda descriptor: time.sleep(0.05))
+
+    def run(change, *cases):
+        with ThreadPoolExecutor(len(cases)) as pool:
+            list(pool.map(lambda case: change(*case), cases))
+
+    return run
+
+
+def test_settings_changed_at_once_are_all_kept(at_once):
+    at_once(set_value, ("target", "1050"), ("pace", "1"), ("bell", "off"))
+    config = load_config()
+    assert (config.target, config.pace, config.bell) == (1050, 1, False)
+
+
+def test_names_merged_at_once_are_all_kept(at_once):
+    games = [digest(table_for(Rules(), [name])) for name in ("Anne", "Rob")]
+    at_once(selection.merge, ("Anne", "Ann", games), ("Rob", "Bob", games))
+    assert [selection.load_edits().name(name) for name in ("Anne", "Rob")] == ["Ann", "Bob"]
+
+
+def test_games_forgotten_at_once_are_all_forgotten(at_once):
+    at_once(selection.forget, ("a",), ("b",), ("c",))
+    assert selection.load_edits().forgotten == {"a", "b", "c"}
+
+
+def test_progress_made_at_once_is_all_kept(at_once):
+    def mend(drill):
+        keep_progress("Ann", lambda progress: progress.mended.add(drill), pytest.fail)
+
+    at_once(mend, ("a",), ("b",), ("c",))
+    assert load_progress("Ann").mended == {"a", "b", "c"}
+
+
+def test_a_file_that_is_never_let_go_is_named_and_left_alone(monkeypatch):
+    monkeypatch.setattr(files, "LONGEST_WAIT", 0.1)
+    path = settings(b"bell = true\n")
+    with files.changing(path), pytest.raises(FarkleError, match=r"config.toml: another farkle"):
+        set_value("bell", "off")
+    assert path.read_bytes() == b"bell = true\n"
