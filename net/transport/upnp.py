@@ -3,16 +3,17 @@
 import asyncio
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 from urllib.parse import urlsplit
 
 import msgspec
 
-from farkle.rooms.bot_runner import in_background
 from farkle.storage.files import reason
 from farkle.text import one_line
 
@@ -90,8 +91,9 @@ async def keep_mapped(
     except OSError as error:
         return report(Outcome("failed", detail=reason(error)))
     assert child.stdin and child.stdout
+    lines = _lines_from(child.stdout)
     try:
-        while line := await in_background(child.stdout.readline):
+        while line := await lines.get():
             with suppress(msgspec.MsgspecError):  # the library prints lines of its own
                 report(msgspec.json.decode(line, type=Outcome))
         report(Outcome("failed", detail="it stopped"))
@@ -100,5 +102,19 @@ async def keep_mapped(
         deadline = time.monotonic() + _EXIT_WAIT
         while child.poll() is None and time.monotonic() < deadline:
             await asyncio.sleep(0.01)
-        if child.poll() is not None:
-            child.stdout.close()
+
+
+def _lines_from(pipe: IO[bytes]) -> asyncio.Queue[bytes]:
+    """Each line, and then an empty one. The thread that reads the pipe is the one to close it:
+    closed under a reader, its descriptor could go to the next pipe, whose lines would be stolen."""
+    loop, lines = asyncio.get_running_loop(), asyncio.Queue[bytes]()
+
+    def read() -> None:
+        with suppress(RuntimeError):  # the loop has closed, so nobody is listening
+            with suppress(OSError), pipe:
+                while line := pipe.readline():
+                    loop.call_soon_threadsafe(lines.put_nowait, line)
+            loop.call_soon_threadsafe(lines.put_nowait, b"")
+
+    threading.Thread(target=read, daemon=True).start()
+    return lines

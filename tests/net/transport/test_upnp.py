@@ -1,7 +1,10 @@
 """The real miniupnpc against a make-believe router on loopback, for what miniupnpd won't do."""
 
 import asyncio
+import io
+import os
 import re
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -172,3 +175,34 @@ def test_behind_a_second_nat_the_advice_is_enough_to_get_a_mapping(router):
     assert not router.leases
     router.visit(lambda: router.outcomes[1:], behind_nat=True)
     assert (router.outcomes[1].kind, router.leases) == ("mapped", [3600])
+
+
+def test_the_pipe_is_closed_and_never_under_its_reader(router, monkeypatch):
+    """A pipe that took over its descriptor would lose its report to the old reader."""
+    closed_while_reading, closed = [], threading.Event()
+
+    class SlowPipe(io.FileIO):
+        reading = False
+
+        def readline(self):
+            self.reading = True
+            if not (line := super().readline()):
+                closed.wait(0.3)  # a thread that is slow to be scheduled
+            self.reading = False
+            return line
+
+        def close(self):
+            closed_while_reading.append(self.reading)
+            closed.set()
+            super().close()
+
+    class Child(subprocess.Popen):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            with self.stdout as pipe:
+                self.stdout = SlowPipe(os.dup(pipe.fileno()))
+
+    monkeypatch.setattr(subprocess, "Popen", Child)
+    router.visit(lambda: router.outcomes)
+    assert closed.wait(30)
+    assert not any(closed_while_reading)
