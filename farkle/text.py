@@ -15,8 +15,14 @@ _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}  # controls, bidi overrides, surro
 _JOINERS = "\u200c\u200d"  # invisible, but Persian spelling and emoji need them
 _REGION_FLAG = re.compile("\U0001f3f4[\U000e0030-\U000e007a]{3,7}\U000e007f")  # such as England's
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159"  # letters and symbols with no ink
-_NUMBER = re.compile(r"([+-]?)([0-9]{1,12}|[0-9]{1,3}(?:[,_ '][0-9]{3}){1,3})(?:\.(?:0|00))?")
-_THOUSANDS = re.compile(r"([0-9]{1,9})(?:\.([0-9]{1,3}))? ?k")
+_NUMBER = re.compile(
+    r"([+-]?(?:[0-9]{1,12}|[0-9]{1,3}(?:[,_ '’][0-9]{3}){1,3}))(?:\.00?)?"
+    r"|([+-]?[1-9][0-9]{0,2}(?:\.[0-9]{3}){1,3})(?:,00?)?"  # as much of Europe writes it
+)
+_THOUSANDS = re.compile(r"([+-]?[0-9]{1,9})(?:(?:\.|,(?![0-9]{3}))([0-9]{1,3}))? ?k")
+# Finds what `number` should be given, among words. `Player 2 500` must stay a name and a score,
+# so an ordinary space joins on only digits that could not stand alone.
+LIKE_A_NUMBER = r"[-+]?\d(?:[\d.,_'’\u00a0\u2009\u202f]| (?=0\d\d))*(?: ?[kK]\b)?"
 
 
 def printable(text: str) -> str:
@@ -73,13 +79,13 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
 
 
 def number(text: str) -> int:
-    """A whole number as people write it: 10000, 10,000, 10 000 or 10k."""
+    """A whole number as people write it: 10000, 10,000, 10.000, 10 000 or 10k."""
     plain = unicodedata.normalize("NFKC", text).strip().lower().replace("\u2212", "-")
     if match := _NUMBER.fullmatch(plain):
-        return int(match[1] + re.sub(r"\D", "", match[2]))
+        return int(re.sub(r"[^-0-9]", "", match[1] or match[2]))
     if match := _THOUSANDS.fullmatch(plain):
         return int(match[1] + (match[2] or "").ljust(3, "0"))
-    if plain.replace(",", "").isdecimal() and len(plain) > 12:
+    if re.fullmatch(r"[0-9]+([,.][0-9]{3})*", plain) and len(plain) > 12:
         raise BadInput(f"{quoted(text)} is too large.")
     raise BadInput(f"{quoted(text)} is not a whole number. Write it like 10000, 10,000 or 10k.")
 

@@ -23,7 +23,7 @@ from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
 from farkle.storage import store
 from farkle.storage.config import LONGEST_PACE, load_config, usual_game
 from farkle.storage.rules_file import KEYS, load_rules, rules_name, saved_rules
-from farkle.text import number, quoted
+from farkle.text import LIKE_A_NUMBER, number, quoted
 from tui.console.output import Output
 from tui.console.theme import THEMES, detect_look
 
@@ -230,6 +230,10 @@ def with_rules(command: Command) -> Command:
     return run
 
 
+def _is_a_number(word: str) -> bool:
+    return re.fullmatch(LIKE_A_NUMBER, word.replace(" ", "")) is not None
+
+
 def rules_or_target(command: Command) -> Command:
     """Reads `[edit] [NAME] [TARGET]` for `with_rules`. `editing` is the name to save under."""
 
@@ -238,7 +242,7 @@ def rules_or_target(command: Command) -> Command:
     def run(words: tuple[str, ...], source: str | None, **given: Any) -> None:
         editing = "" if words and words[0].lower() == "edit" else None
         rest = words if editing is None else words[1:]
-        targets = [word for word in rest if re.fullmatch(r"[-+]?[\d.,_ ']+[kK]?", word)]
+        targets = [word for word in rest if _is_a_number(word)]
         name = " ".join(word for word in rest if word not in targets)
         if len(targets) > 1:
             raise click.UsageError("Give one target.")
@@ -261,7 +265,7 @@ def inventory_and_target(command: Command) -> Command:
     def run(words: tuple[str, ...], **given: Any) -> None:
         target = None
         # A number of one or two digits is how many there are of the last die.
-        if len(words) > 1 and re.fullmatch(r"[-+]?\d([\d.,_']{2,}|[\d.,]*[kK])", words[-1]):
+        if len(words) > 1 and _is_a_number(words[-1]) and not re.fullmatch(r"\d\d?", words[-1]):
             words, target = words[:-1], Number(1, MOST_POINTS).convert(words[-1], None, None)
         command(inventory=" ".join(words), target=target, **given)
 

@@ -107,6 +107,23 @@ class Remove:
     name: str
 
 
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A player changes seats, to play just before or just after another."""
+
+    name: str
+    side: Literal["before", "after"]
+    other: str
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """Two players take each other's seats."""
+
+    name: str
+    other: str
+
+
 class Skip(_WithNothing):
     """A turn is passed over, which is no farkle."""
 
@@ -127,7 +144,7 @@ class End(_WithNothing):
 
 
 Decision = Keep | Bank | Take | Fresh
-Amendment = Add | Rename | Remove | Adjust | Target | End  # these are no part of anyone's turn
+Amendment = Add | Rename | Remove | Move | Swap | Adjust | Target | End  # no part of anyone's turn
 Action = Roll | Decision | Total | Farkle | Skip | Amendment
 
 
@@ -257,6 +274,10 @@ class Removed(_WithSeat):
     """This seat left the game."""
 
 
+class Reseated(_WithNothing):
+    """The playing order has changed."""
+
+
 class Skipped(_WithSeat):
     """This seat's turn was passed over."""
 
@@ -291,5 +312,5 @@ class Won:
 Event = (
     Rolled | Kept | HotDice | Farkled | Penalised | Banked | Offered | Took | Declined
     | FinalRound | PlayOff | Won
-    | Joined | Renamed | Removed | Skipped | Adjusted | TargetChanged
+    | Joined | Renamed | Removed | Reseated | Skipped | Adjusted | TargetChanged
 )  # fmt: skip

@@ -1,4 +1,4 @@
-"""What a scorekeeper changes outside anyone's turn: who plays, their scores, and the target."""
+"""What a scorekeeper changes outside a turn: the players, their seats and scores, the target."""
 
 from dataclasses import replace
 
@@ -12,10 +12,13 @@ from farkle.game.actions import (
     Event,
     FinalRound,
     Joined,
+    Move,
     Remove,
     Removed,
     Rename,
     Renamed,
+    Reseated,
+    Swap,
     Target,
     TargetChanged,
     Won,
@@ -28,6 +31,7 @@ from farkle.game.turn_order import (
     end_turn,
     finish,
     leaders,
+    reseated,
     with_player,
 )
 from farkle.rulebook.odds import point_step
@@ -47,6 +51,8 @@ def amend(state: State, amendment: Amendment) -> Outcome:
                 return _rename(state, seat_of(state, old), player_name(new))
             case Remove(name):
                 return _remove(state, seat_of(state, name))
+            case Move() | Swap():
+                return _reseat(state, amendment)
             case Adjust(name, points):
                 return _adjust(state, seat_of(state, name), points)
             case Target(points):
@@ -80,19 +86,49 @@ def _add(state: State, add: Add) -> Outcome:
     else:
         seat = len(state.players)
         players = seated(state.rules, state.players, add.name)
-        after = changed(state, players=players, order=state.order and (*state.order, seat))
+        after = changed(
+            state,
+            players=players,
+            order=state.order and (*state.order, seat),
+            round_order=state.round_order and (*state.round_order, seat),
+        )
     if add.after is not None:
-        order = [other for other in after.playing_order if other != seat]
         if (before := seat_of(after, add.after)) == seat:
             raise IllegalAction("Nobody can play after themselves.")
-        order.insert(order.index(before) + 1, seat)
-        after = changed(after, order=tuple(order))
+        after = changed(
+            after,
+            order=_placed(after.playing_order, seat, "after", before),
+            round_order=after.round_order and _placed(after.round_order, seat, "after", before),
+        )
     if add.score is not None:
         player = changed(after.players[seat], score=add.score, opened=add.score > 0)
         after = with_player(after, seat, player)
     if not state.rules.rounds and after.players[seat].score >= state.rules.target:
         raise IllegalAction(f"A latecomer must start below the target of {state.rules.target:,}.")
     return _settled(after, Joined(seat))
+
+
+def _placed(order: tuple[int, ...], seat: int, side: str, other: int) -> tuple[int, ...]:
+    rest = [each for each in order if each != seat]
+    rest.insert(rest.index(other) + (side == "after"), seat)
+    return tuple(rest)
+
+
+def _reseat(state: State, change: Move | Swap) -> Outcome:
+    if state.closer is not None or state.play_off:
+        raise IllegalAction("The last round has begun: change seats when the next game starts.")
+    seat, other = seat_of(state, change.name), seat_of(state, change.other)
+    if seat == other:
+        raise IllegalAction("Name two different players.")
+    for player in state.players[seat], state.players[other]:
+        if player.removed:
+            raise IllegalAction(f"{player.name} has left. To bring them back: add {player.name}")
+    was = state.playing_order
+    if isinstance(change, Swap):
+        order = tuple({seat: other, other: seat}.get(each, each) for each in was)
+    elif (order := _placed(was, seat, change.side, other)) == was:
+        raise IllegalAction(f"{change.name} already plays just {change.side} {change.other}.")
+    return reseated(state, order), (Reseated(),)
 
 
 def _rename(state: State, seat: int, name: str) -> Outcome:

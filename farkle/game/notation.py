@@ -23,11 +23,13 @@ from farkle.game.actions import (
     Fresh,
     Insert,
     Keep,
+    Move,
     Redo,
     Remove,
     Rename,
     Roll,
     Skip,
+    Swap,
     Take,
     Target,
     Total,
@@ -43,6 +45,11 @@ Which = tuple[int, ...]
 
 _ALONE = {kind.__name__.lower(): kind() for kind in (Farkle, Undo, Redo, Take, Fresh, Skip, End)}
 _NAME = r'("(?:[^"\\]|\\.)*"|\S+)'
+_PLAINER = str.maketrans(
+    dict.fromkeys("[](){}/\\|;&·•∙⋅・、", " ")
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict(zip("⚀⚁⚂⚃⚄⚅", (f" {face} " for face in range(1, 7)), strict=True))
+)
 
 
 def spell(entry: Entry) -> str:
@@ -59,6 +66,10 @@ def spell(entry: Entry) -> str:
             return " ".join(str(part) for part in parts if part is not None)
         case Rename(old, new):
             return f"rename {_name(old)} {_name(new)}"
+        case Move(name, side, other):
+            return f"move {_name(name)} {side} {_name(other)}"
+        case Swap(name, other):
+            return f"swap {_name(name)} {_name(other)}"
         case Adjust(name, points):
             return f"adjust {_name(name)} {points:+}"
         case Edit(turn, total) | Insert(turn, total):
@@ -85,11 +96,23 @@ def _read_name(text: str) -> str:
         raise BadInput(f"{quoted(text)} is not a name.") from None
 
 
+def spaced(text: str) -> str:
+    """With a space for each bracket or sign that can only part dice, and a figure for each
+    picture of one. Commas, dots and dashes have other meanings too, so they stay."""
+    return text.translate(_PLAINER).strip()
+
+
 def _squeezed(text: str) -> str:
-    marks = re.sub(r"[\s,]", "", unicodedata.normalize("NFKC", text)).upper()
+    """A mark for each face or letter, and `-` for each dash or dot."""
+    marks = re.sub(r"[\s,]", "", spaced(unicodedata.normalize("NFKC", text))).upper()
     if not marks:
         raise BadInput("Say which dice, like 1 5 5.")
-    return marks
+    return re.sub("[_.]", "-", marks)
+
+
+def _undashed(text: str) -> str:
+    """For dice of which none can be marked as set aside, so that a dash only parts two."""
+    return re.sub(r"(?<=\w)-(?=\w)", "", _squeezed(text))
 
 
 def _face(mark: str) -> int:
@@ -102,8 +125,8 @@ def _at_most_six(marks: str | list[str]) -> None:
 
 
 def parse_dice(text: str) -> Dice:
-    """Faces typed as `1 5 5`, `155` or `1,5,5`, with `J` for a joker."""
-    marks = _squeezed(text)
+    """Faces typed as `1 5 5`, `155`, `1-5-5` or `[1, 5, 5]`, with `J` for a joker."""
+    marks = _undashed(text)
     if not re.fullmatch("[1-6J]+", marks):
         raise BadInput(f"Dice are the faces 1 to 6, like 1 5 5; not {quoted(text.strip())}.")
     _at_most_six(marks)
@@ -111,17 +134,31 @@ def parse_dice(text: str) -> Dice:
 
 
 def _parse_lettered(text: str) -> tuple[Dice, Which]:
-    marks = _squeezed(text)
+    marks = _undashed(text)
     if not re.fullmatch("([A-F][1-6J])+", marks):
         return parse_dice(text), ()
     _at_most_six(marks[::2])
     return tuple(map(_face, marks[1::2])), tuple(map(LETTERS.index, marks[::2]))
 
 
+def _throw_marks(text: str, in_play: Which) -> str:
+    """A dash between each two faces only parts them, unless they could be places of dice that are
+    set aside. Where the faces are as many as the dice in play, both readings agree."""
+    marks = _squeezed(text)
+    faces = marks.replace("-", "")
+    parted = marks == "-".join(faces)
+    return faces if parted and (len(marks) > 6 or len(faces) == len(in_play)) else marks
+
+
+def says_which(text: str, in_play: Which) -> bool:
+    """Does a typed throw tell its dice apart, by letters or by marking those set aside?"""
+    return re.search("[A-F-]", _throw_marks(text, in_play)) is not None
+
+
 def parse_throw(text: str, in_play: Which = ()) -> Roll:
     """A typed throw. For a loadout, give the dice `in_play`: its faces are in the dice's order,
     with `-` for a die that is set aside, though those may be left out."""
-    marks = re.sub("[_.\u2010-\u2015\u2212]", "-", _squeezed(text))
+    marks = _throw_marks(text, in_play)
     if not re.fullmatch("[1-6J-]+", marks) or not marks.strip("-"):
         dice, which = _parse_lettered(text)
         return Roll(dice, which if in_play else ())
@@ -134,9 +171,21 @@ def parse_throw(text: str, in_play: Which = ()) -> Roll:
     return Roll(dice, tuple(die for die, mark in enumerate(marks) if mark != "-"))
 
 
+def _refuse_a_span(text: str, state: State) -> None:
+    """`1-5` is two dice, unless it could as well be the run from 1 to 5."""
+    if not (ends := re.fullmatch(r"(\w)-(\w)", _squeezed(text))):
+        return
+    run = [chr(mark) for mark in range(ord(ends[1]), ord(ends[2]) + 1)]
+    there = {*map(str, state.showing), *(LETTERS[die] for die in state.which)}
+    if len(run) > 2 and there.issuperset(run):
+        two, every = " ".join(ends.groups()), " ".join(run)
+        raise BadInput(f"{quoted(text.strip())} could be {two} or {every}. Type each die.")
+
+
 def parse_pick(text: str, state: State) -> tuple[Dice, Which]:
     """The dice to keep or bank: typed as faces, or for a loadout as letters, like `a c`."""
-    marks = _squeezed(text)
+    _refuse_a_span(text, state)
+    marks = _undashed(text)
     if not (state.which and re.fullmatch("[A-F]+", marks)):
         return _parse_lettered(text)
     shown = dict(zip(state.which, state.showing, strict=True))
@@ -181,6 +230,18 @@ def _rename(text: str) -> Rename:
     return Rename(*map(_read_name, _parts(f"{_NAME} {_NAME}", text, advice)))
 
 
+def _move(text: str) -> Move:
+    advice = "Give a name and a place, like: move Cy before Bob."
+    name, side, other = _parts(f"{_NAME} (before|after) {_NAME}", text, advice)
+    before = side.lower() == "before"
+    return Move(_read_name(name), "before" if before else "after", _read_name(other))
+
+
+def _swap(text: str) -> Swap:
+    advice = "Give two names, like: swap Ann Bob."
+    return Swap(*map(_read_name, _parts(f"{_NAME} {_NAME}", text, advice)))
+
+
 def _adjust(text: str) -> Adjust:
     advice = "Give a name and the change, like: adjust Ann -100."
     name, points = _parts(f"{_NAME} (.+)", text, advice)
@@ -196,6 +257,8 @@ _READERS: dict[str, Callable[[str], Entry]] = {
     "seat": _seat,
     "rename": _rename,
     "remove": lambda text: Remove(player_name(text)),
+    "move": _move,
+    "swap": _swap,
     "adjust": _adjust,
     "target": lambda text: Target(number(text)),
     "edit": lambda text: Edit(*_turn_and_total("edit", text)),

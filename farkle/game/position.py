@@ -1,12 +1,11 @@
 """A state built from what a player can see at any table, for asking advice about it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from farkle.errors import BadInput
-from farkle.game.notation import parse_dice, parse_throw
+from farkle.game.notation import parse_dice, parse_throw, says_which
 from farkle.game.refusals import bad_roll
 from farkle.game.state import MOST_PLAYERS, Offer, Player, State
 from farkle.rulebook.dice import Loadout
@@ -91,17 +90,14 @@ def with_throw(state: State, typed: str) -> State:
     roll = parse_throw(typed, every if state.player.loadout else ())
     if len(roll.dice) > rules.dice:
         raise BadInput(f"These rules have {rules.dice} dice, and that is {len(roll.dice)}.")
-    if len(set(state.player.loadout)) > 1 and len(roll.dice) < rules.dice and _unmarked(typed):
+    mixed = len(set(state.player.loadout)) > 1
+    if mixed and len(roll.dice) < rules.dice and not says_which(typed, every):
         raise BadInput("Say which dice those are: type - for each die set aside, like 1 - 5 - - 3.")
     aside = tuple(die for die in every if die not in roll.which) if roll.which else ()
     state = replace(state, dice_left=len(roll.dice), aside=aside)
     if refusal := bad_roll(state, roll):
         raise BadInput(refusal)
     return replace(state, showing=roll.dice, which=roll.which)
-
-
-def _unmarked(typed: str) -> bool:
-    return re.fullmatch(r"[\d\s,Jj]*", typed) is not None
 
 
 def with_offer(state: State, dice_left: int) -> State:

@@ -81,7 +81,8 @@ class State:
     offer: Offer | None = None  # waiting for a Take or a Fresh
     taken: Offer | None = None  # from a Take until its throw
     play_off: tuple[int, ...] = ()  # the tied seats, who alone play on
-    order: tuple[int, ...] = ()  # of the seats, once a latecomer has sat between others
+    order: tuple[int, ...] = ()  # of the seats, once someone has sat between others
+    round_order: tuple[int, ...] = ()  # of this round alone, if seats changed part-way through it
     stopped: bool = False  # the game ended before the player at `seat` had finished a turn
 
     @property

@@ -14,8 +14,33 @@ def with_player(state: State, seat: int, player: Player) -> State:
 
 def contenders(state: State) -> list[int]:
     """The seats that can still win, in playing order."""
-    seats = state.play_off or state.playing_order
-    return [seat for seat in seats if not state.players[seat].removed]
+    return [seat for seat in _this_round(state) if not state.players[seat].removed]
+
+
+def _this_round(state: State) -> tuple[int, ...]:
+    """Last turns go once round the table as it now sits, or someone would miss theirs."""
+    last_turns = state.closer is not None and state.rules.ending == "last-turn"
+    return state.play_off or (() if last_turns else state.round_order) or state.playing_order
+
+
+def reseated(state: State, order: tuple[int, ...]) -> State:
+    """The new order holds at once for those who have yet to play in this round, so that nobody
+    gains or loses a turn. A turn that has begun is played out."""
+    was = _this_round(state)
+    begun = bool(state.showing or state.stake)
+    settled = was[: was.index(state.seat) + begun]
+    waiting = tuple(seat for seat in order if seat not in settled)
+    this_round = settled + waiting
+    after = changed(state, order=order, round_order=() if this_round == order else this_round)
+    if begun:
+        return after
+    after = changed(after, seat=next(seat for seat in waiting if not state.players[seat].removed))
+    if state.offer and after.seat != state.seat:
+        seats = contenders(state)
+        banker = seats[seats.index(state.seat) - 1]
+        if after.seat == banker or not _may_take(after, state.offer):
+            return changed(after, offer=None)
+    return after
 
 
 def end_turn(
@@ -73,6 +98,7 @@ def _start_turn(state: State, seat: int, round_: int, players: tuple[Player, ...
         players=players or state.players,
         seat=seat,
         round=round_,
+        round_order=state.round_order if round_ == state.round else (),
         dice_left=state.rules.dice,
         stake=0,
         showing=(),
@@ -90,11 +116,11 @@ def _following(state: State) -> tuple[int, bool]:
     players, following = state.players, (state.seat + 1) % len(state.players)
     if not (state.play_off or state.order or players[following].removed):
         return following, following == 0
-    order = state.play_off or state.order or range(len(players))
-    place = order.index(state.seat) + 1
-    while players[order[place % len(order)]].removed:
-        place += 1
-    return order[place % len(order)], place >= len(order)
+    order = _this_round(state)
+    for seat in order[order.index(state.seat) + 1 :]:
+        if not players[seat].removed:
+            return seat, False
+    return next(n for n in state.play_off or state.playing_order if not players[n].removed), True
 
 
 def _ends(state: State, following: int, new_round: bool) -> bool:

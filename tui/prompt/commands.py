@@ -89,7 +89,7 @@ def find(session: Session, line: str) -> tuple[Command, str]:
 
 
 def _first_word(line: str) -> tuple[str, str]:
-    word = re.split(r"(?<=.)(?=[\s\d,])", line, maxsplit=1)[0]
+    word = re.split(r"(?<=.)(?=[\s\d,(\[])", line, maxsplit=1)[0]
     return word, line[len(word) :].strip()
 
 
@@ -118,7 +118,7 @@ def _with_real_dice(state: State, line: str) -> tuple[str, str]:
 
 def _is_total(state: State, typed: str) -> bool:
     """After `bank`, digits are dice only if they could be."""
-    faces = r"[1-6j\s,]+" if state.showing else r"\d([\s,]+\d)*"
+    faces = r"[1-6j\s,-]+" if state.showing else r"\d([\s,]+\d)*"
     return typed[:1].isdigit() and not re.fullmatch(faces, typed)
 
 

@@ -4,7 +4,7 @@ import re
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Bank, Keep, Roll, Total
-from farkle.game.notation import parse_pick, parse_throw, spell_dice
+from farkle.game.notation import parse_pick, parse_throw, spaced, spell_dice
 from farkle.game.state import State, options
 from farkle.text import listed
 
@@ -21,9 +21,9 @@ _MOST_EXAMPLES = 4
 
 def spoken(line: str) -> tuple[str, str] | None:
     """`keep` or `bank` and the dice, for a line like `1 5`, `roll again` or `keep 5 and stop`."""
-    words = re.findall(r"[a-z]+(?:-[a-z]+)?|[^a-z\s]+", line.lower())
-    first = words[0]
-    if not (first in _VERBS or first[0].isdigit() or first in ("all", "j")):
+    words = re.findall(r"[a-z]+(?:-[a-z]+)?|[^a-z\s]+", spaced(line).lower())
+    first = words[0] if words else ""
+    if not (first in _VERBS or first[:1].isdigit() or first in ("all", "j")):
         return None
     verbs = {word for word in words if word in _VERBS and (len(word) > 1 or word is first)}
     dice = " ".join(

@@ -1,5 +1,6 @@
 """What the commands that make no move do: they ask the coach, or the room."""
 
+import re
 from collections.abc import Sequence
 
 from ai.players.endless import check_reachable
@@ -10,7 +11,7 @@ from farkle.game.table import Seat
 from farkle.rooms.network import NetworkRoom
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
-from farkle.text import number
+from farkle.text import LIKE_A_NUMBER, number
 from tui.prompt import pages
 from tui.session.session import Session
 
@@ -66,7 +67,7 @@ async def review(session: Session, _: str) -> None:
 def again(session: Session, typed: str) -> None:
     """`again`, `again 5000`, `again Bob`, or both."""
     target, words = None, []
-    for word in typed.split():
+    for word in re.findall(rf"{LIKE_A_NUMBER}(?!\S)|\S+", typed):
         try:
             points = number(word)
         except BadInput:

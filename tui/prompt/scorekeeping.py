@@ -6,11 +6,11 @@ from contextlib import suppress
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Add, Adjust, Entry, Farkle, Rename, Skip, Total
 from farkle.game.amendments import seat_of
-from farkle.game.notation import parse, parse_total
+from farkle.game.notation import parse, parse_total, spaced
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
 from farkle.rulebook.odds import point_step
-from farkle.text import new_name, number
+from farkle.text import LIKE_A_NUMBER, new_name, number
 
 # fmt: off
 LOST_TURN = ("f", "farkled", "farkel", "bust", "busted", "zilch", "zonk", "nothing", "none", "zero",
@@ -22,11 +22,13 @@ _ROUND_A_NAME = "\"':,"
 
 def bare_entry(state: State, line: str) -> str | None:
     """The command for a line that has no word: a number is a total, and faces apart are dice."""
-    apart = re.fullmatch(rf"{_FACES}([ ,]+{_FACES})+|\d([ ,]+\d)+", line, re.IGNORECASE)
-    marked = re.fullmatch(r"[1-6j-]*(j|[1-6]-)[1-6j-]*|-[1-6j-]*-[1-6j-]*", line, re.IGNORECASE)
-    if apart or marked:
+    dice = spaced(line).lower()
+    apart = re.fullmatch(rf"{_FACES}([ ,]+{_FACES})+|\d([ ,]+\d)+|\d(\. ?\d){{2,}}", dice)
+    marked = re.fullmatch(r"[1-6j-]*(j|[1-6]-)[1-6j-]*|-[1-6j-]*-[1-6j-]*", dice)
+    bracketed = dice != line.lower() and re.fullmatch("[1-6]+", dice)
+    if apart or marked or bracketed:
         return "keep" if state.showing else "roll"
-    dice_then_words = state.showing and re.fullmatch(r"(?i)[1-6j ,]+[a-z]{2}[a-z ]*", line)
+    dice_then_words = state.showing and re.fullmatch(r"[1-6j ,-]+[a-z]{2}[a-z ]*", dice)
     return "total" if re.match(r"[+-]?\d", line) and not dice_then_words else None
 
 
@@ -112,7 +114,7 @@ def add_from(state: State, typed: str) -> Add:
         if found[2].lower() == "before":
             order = [state.players[seat].name for seat in state.playing_order]
             after = order[order.index(after) - 1]
-    if scored := re.fullmatch(r"(?i)(.+?)(?: on| with| at)? (-?\d[\d,.]*k?)", name):
+    if scored := re.fullmatch(rf"(?i)(.+?)(?: on| with| at)? ({LIKE_A_NUMBER})", name):
         with suppress(BadInput):
             if not (score := number(scored[2])) % point_step(state.rules):
                 return Add(new_name(scored[1]), score, after)

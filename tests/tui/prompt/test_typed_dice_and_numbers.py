@@ -1,0 +1,110 @@
+"""Throws and points as people write them, in each place that takes them."""
+
+import pytest
+
+from farkle import BadInput
+from farkle.game.actions import Roll
+from farkle.game.notation import parse_dice, parse_throw
+from farkle.game.position import Standings, position, with_throw
+from farkle.storage.catalogue import parse_loadout
+from farkle.storage.rules_file import load_rules
+from farkle.text import number
+
+STYLES = [
+    *(between.join for between in ("-", " - ", "\u2013", " · ", " / ", "/", ";", "|", ".", "•")),
+    lambda faces: f"[{', '.join(faces)}]",
+    lambda faces: f"({' '.join(faces)})",
+    lambda faces: "".join(f"[{face}]" for face in faces),
+    lambda faces: "".join("⚀⚁⚂⚃⚄⚅"[int(face) - 1] for face in faces),
+]
+each_style = pytest.mark.parametrize("write", STYLES, ids=[write("15") for write in STYLES])
+
+
+def advised(typed, dice=""):
+    rules = load_rules()
+    loadouts = [parse_loadout(dice, rules)] if dice else []
+    return with_throw(position(rules, Standings(scores=[0]), loadouts=loadouts), typed)
+
+
+@each_style
+def test_a_throw_for_advice(write):
+    assert parse_dice(write("444")) == (4, 4, 4)
+    assert advised(write("241")).showing == (1, 2, 4)
+    assert advised(write("123335")).showing == (1, 2, 3, 3, 3, 5)
+    assert advised(write("533321"), "weighted x2") == advised("533321", "weighted x2")
+
+
+@each_style
+def test_a_turn_at_the_scorekeeper(house, write):
+    keyboard = house.score()
+    keyboard(write("122355").replace(";", "/"))
+    keyboard(f"keep {write('15')}".replace(";", "/"))
+    keyboard(f"roll {write('1135')}".replace(";", "/"))
+    keyboard(f"bank {write('11')}".replace(";", "/").replace(".", " "))
+    assert keyboard.moves == ["roll 1 2 2 3 5 5", "keep 1 5", "roll 1 1 3 5", "bank 1 1"]
+
+
+@each_style
+def test_a_keep_from_the_computers_dice(house, write):
+    keyboard = house.play("1 2 2 3 5 5;1 2 3")
+    keyboard(write("155").replace(";", "/"))
+    assert keyboard.moves[1] == "keep 1 5 5"
+
+
+def test_a_dash_still_marks_a_die_that_is_set_aside():
+    assert advised("1-5-3", "weighted x2").which == (0, 4, 2)
+    assert advised("1 - 5 - 3 -", "weighted x2").which == (0, 4, 2)
+    assert parse_throw("1-5-3", (1, 2, 5)) == Roll((1, 5, 3), (1, 2, 5))
+    for unmarked in "1-5-3-3", "[1, 5, 3]":
+        with pytest.raises(BadInput, match="which dice"):
+            advised(unmarked, "weighted x2")
+    with pytest.raises(BadInput, match="That is 7 dice"):
+        advised("1-2-3-4-5-6-1")
+
+
+def test_a_dash_that_could_be_a_run_is_not_guessed_at(house):
+    keyboard = house.play("1 2 3 4 5 5")
+    assert "could be 1 5 or 1 2 3 4 5" in keyboard("keep 1-5")
+    assert "no command" in keyboard("[]")
+    assert len(keyboard.moves) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "points"),
+    [
+        ("1.050", 1050), ("-1.050", -1050), ("1.000.000", 10**6), ("10.000,00", 10_000),
+        ("1\u2019050", 1050), ("1\u202f050", 1050), ("450.00", 450), ("1,050.0", 1050),
+        ("1.050k", 1050), ("1,5k", 1500), ("-1.5k", -1500),
+    ],
+)  # fmt: skip
+def test_a_number(typed, points):
+    assert number(typed) == points
+
+
+@pytest.mark.parametrize("typed", ["0.500", "1.05", "1.5", "1,000.000", "1234.567", "1,500k"])
+def test_a_fraction_is_not_taken_for_thousands(typed):
+    with pytest.raises(BadInput, match="not a whole number"):
+        number(typed)
+
+
+@pytest.mark.parametrize("typed", ["1.050", "1,050", "1 050", "1'050", "1\xa0050", "1.05k"])
+def test_points_anywhere_at_the_scorekeeper(house, typed):
+    keyboard = house.score()
+    lines = "{0};bank {0};{0} for Ann;Bob {0};edit 1 50+{0};adjust Bob -{0};add Di {0}"
+    keyboard(lines.format(typed))
+    assert keyboard.scores == {"Ann": 2150, "Bob": 1050, "Di": 1050}
+    keyboard(f"target 1{typed}")
+    assert keyboard.room.rules.target == 11_050
+    keyboard(f"end;again {typed} Di")
+    assert (keyboard.room.rules.target, keyboard.room.table.state.player.name) == (1050, "Di")
+
+
+def test_a_number_in_a_name_is_not_joined_to_the_score(house):
+    keyboard = house.score()
+    keyboard("add Player 2 500")
+    assert keyboard.scores["Player 2"] == 500
+
+
+def test_thousands_in_a_rules_file(tmp_path):
+    (path := tmp_path / "ours.toml").write_text("target = 10.000\nopening = 1.050\n")
+    assert load_rules(path) == load_rules("classic", ["target=10000", "opening=1050"])
