@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 
 from ai.points.finish import for_the_finish
-from ai.points.graph import turn_graph
-from ai.points.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead, is_endless
+from ai.points.high_stakes import high_stakes
+from ai.points.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead
 from ai.points.turn import QUICK, best_average, is_plain, long_run
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
@@ -30,9 +30,7 @@ def _needed(state: State) -> int:
 
 def least_cap(rules: Rules, loadout: Loadout) -> int:
     """0, unless the dice need never farkle, so that a turn has no limit of its own."""
-    if not loadout:
-        return 0
-    return max(rules.target, LONG_TURN) if is_endless(turn_graph(rules, loadout)) else 0
+    return max(rules.target, LONG_TURN) if loadout and not high_stakes(rules, loadout) else 0
 
 
 def plain_points(state: State, cap: int = 0) -> StakeValues:

@@ -26,7 +26,8 @@ class Finish:
 
     def __init__(self, rules: Rules, loadout: Loadout) -> None:
         self._rules, self._loadout = rules, loadout
-        usual = for_points(rules, loadout, Terms(rules.bank_minimum, cap=LONG_TURN))
+        # Exact, so that a hand too large to fit does not quicken the pace.
+        usual = for_points(rules, loadout, Terms(rules.bank_minimum, cap=LONG_TURN, exact=True))
         self.step, self.pace = usual.graph.step, usual.expected
         self._turns = [0.0]  # by steps
         self._solving = threading.Lock()

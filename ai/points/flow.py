@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.points.graph import FULL
-from ai.points.stakes import Ints, StakeValues, break_evens, greedy_order, preferred
+from ai.points.stakes import Ints, StakeValues, break_evens, greedy_order
 
 UNHEARD_OF = 1e-14  # a stake that is reached less often than this is not followed
 
@@ -65,7 +65,7 @@ def flow(
             continue
         stakes, here = np.array(block), np.transpose([reached[stake] for stake in block])
         order, banks = play(values, stakes)
-        cells = preferred(graph, order) * len(block) + np.arange(len(block))
+        cells = graph.preferred(order) * len(block) + np.arange(len(block))
         chances = here[throws.node] * throws.chances[:, None]
         taken = np.bincount(cells.ravel(), chances.ravel(), banks.size).reshape(banks.shape)
         farkle_rate += float(graph.farkle @ here.sum(axis=1))

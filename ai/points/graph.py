@@ -269,6 +269,23 @@ class TurnGraph:
             means[nodes] = np.add.reduceat(weighted, firsts)
         return means
 
+    def mean(self, by_throw: Array) -> Array:
+        """From a worth for each class of throw, the mean by node. A farkle counts as 0."""
+        node, chances, _ = self.throws
+        return np.bincount(node, chances * by_throw, len(self.nodes)).astype(float)
+
+    @cached_property
+    def on_offer(self) -> tuple[Array, Array]:
+        """The edges that each class of throw offers, in one list, and where each class begins."""
+        real = self.throws.offered != NO_EDGE
+        return self.throws.offered[real].astype(int), real.sum(axis=1).cumsum() - real.sum(axis=1)
+
+    def preferred(self, preference: Array) -> Array:
+        """By [class of throw, ...], the most preferred edge on offer, given by [edge, ...]."""
+        order, (offered, starts) = preference.argsort(axis=0, kind="stable"), self.on_offer
+        ranks = np.maximum.reduceat(order.argsort(axis=0)[offered], starts)
+        return np.take_along_axis(order, ranks, axis=0)
+
 
 @lru_cache(maxsize=256)
 def _throws_of_equal_dice(chances: tuple[float, ...], count: int) -> tuple[Array, Array]:

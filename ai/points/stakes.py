@@ -7,13 +7,14 @@ parameter, so the same pass plays for points, for a goal, or for an exact finish
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ai import Progress
-from ai.points.graph import FULL, NO_EDGE, TurnGraph, turn_graph
+from ai.points.graph import FULL, TurnGraph, turn_graph
+from ai.points.high_stakes import high_stakes
 from ai.points.turn import A_WIN, QUICK, root, stake_grid
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
@@ -25,6 +26,7 @@ Ints = NDArray[np.int64]
 LONG_TURN = 25_000  # the cap for a turn that needs one, where the game sets none
 _ROUGH = 4096  # the most stakes solved one by one, if the rest must be interpolated anyway
 _MOST_WORK = 4e8  # stakes solved one by one, times the keeps weighed at each: a few seconds
+_MOST_POLICIES = 20  # tried at one stake; two or three are usual
 
 
 class Terms(NamedTuple):
@@ -39,33 +41,10 @@ class Terms(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _on_offer(graph: TurnGraph) -> tuple[Ints, Ints]:
-    """The edges that each class of throw offers, in one list, and where each class begins."""
-    real = graph.throws.offered != NO_EDGE
-    return graph.throws.offered[real].astype(int), real.sum(axis=1).cumsum() - real.sum(axis=1)
-
-
-def preferred(graph: TurnGraph, preference: NDArray[Any]) -> Ints:
-    """By [class of throw, ...], the edge on offer that is most preferred, given by [edge, ...]."""
-    order, (offered, starts) = preference.argsort(axis=0, kind="stable"), _on_offer(graph)
-    ranks = np.maximum.reduceat(order.argsort(axis=0)[offered], starts)
-    return np.take_along_axis(order, ranks, axis=0)
-
-
-@lru_cache(maxsize=16)
 def greedy_order(graph: TurnGraph, most_dice: bool = False) -> Ints:
     """Ranks the edges: a winning hand, then the most points, then the fewest dice or the most."""
     left = np.where(graph.leads_to == FULL, 0, graph.counts[graph.leads_to])
     return np.argsort(np.lexsort((-left if most_dice else left, graph.points, graph.wins)))
-
-
-@lru_cache(maxsize=16)
-def is_endless(graph: TurnGraph) -> bool:
-    """Can a turn go on for ever at no risk?"""
-    safe = graph.farkle == 0
-    for _ in graph.nodes:
-        safe &= graph.mean_best(safe[graph.leads_to].astype(float)) > 1 - 1e-12
-    return bool(safe[FULL])
 
 
 class StakeValues:
@@ -93,67 +72,74 @@ class StakeValues:
         self._winning = np.flatnonzero(graph.wins)
         self.least_keep = int(graph.points[~graph.wins].min(initial=A_WIN))
         if terms.cap:
-            slopes, top = np.zeros(len(graph.nodes)), terms.cap - 1.0
-        elif is_endless(graph):
-            raise BadInput("These dice need never farkle, so a turn has no limit: give it a cap.")
+            lines, slopes, top = None, np.zeros(len(graph.nodes)), terms.cap - 1.0
+        elif lines := high_stakes(rules, loadout):
+            slopes, top = lines.slopes, max(lines.start - terms.cost, terms.minimum)
         else:
-            slopes, heights, horizon = self._high_stakes()
-            top = max(horizon - terms.cost, terms.minimum)
-        one_by_one = min(one_by_one, max(int(_MOST_WORK / len(_on_offer(graph)[0])), QUICK))
+            raise BadInput("These dice need never farkle, so a turn has no limit: give it a cap.")
+        one_by_one = min(one_by_one, max(int(_MOST_WORK / len(graph.on_offer[0])), QUICK))
         self.exact = top < one_by_one * graph.step
         fine = one_by_one if self.exact else min(one_by_one, _ROUGH)
-        self._stakes = np.array(stake_grid(graph.step, top, fine))
+        self._stakes = np.array(stake_grid(graph.step, top, fine, (terms.minimum, terms.cap)))
         self._values = np.zeros((len(self._stakes), len(graph.nodes)))
         self._slopes = np.tile(slopes, (len(self._stakes), 1))
-        if terms.cap:
-            self._values[-1] = self._capped = pays(np.array([terms.cap]))[0]
+        if lines:
+            self._values[-1] = slopes * (self._stakes[-1] + terms.cost) + lines.heights - terms.cost
         else:
-            self._values[-1] = slopes * (self._stakes[-1] + terms.cost) + heights - terms.cost
+            self._values[-1] = self._capped = pays(np.array([terms.cap]))[0]
         self._sweep(progress)
 
-    def _high_stakes(self) -> tuple[Floats, Floats, float]:
-        """The straight line that each node's worth becomes, and the stake from which it holds."""
-        graph, (offered, starts) = self.graph, _on_offer(self.graph)
-        ends = (graph.leads_to != FULL) | (self.rules.hot_dice == "may")
-        paid = graph.points + A_WIN * graph.wins
-        slopes, heights = np.ones(len(graph.nodes)), np.zeros(len(graph.nodes))
-        for _ in range(10_000):  # hot dice make it circular; this settles in tens of rounds
-            on_slope = np.where(graph.wins, 1, slopes[graph.leads_to])
-            on_height = np.where(graph.wins, paid, on_slope * paid + heights[graph.leads_to])
-            banks = ends & (on_slope < 1)
-            slope, height = np.where(banks, 1, on_slope), np.where(banks, paid, on_height)
-            best = preferred(graph, np.lexsort((height, slope)).argsort())
-            before = slopes, heights
-            slopes = self._mean(slope[best]).round(13)
-            heights = self._mean(height[best])
-            if (slopes == before[0]).all() and np.allclose(heights, before[1], 1e-14, 0):
-                break
-        top = np.repeat(best, np.diff(starts, append=len(offered)))
-        steeper = slope[top] - on_slope[offered]
-        higher = on_height[offered] - height[top]
-        return slopes, heights, float((higher[steeper > 0] / steeper[steeper > 0]).max(initial=0))
-
-    def _mean(self, by_class: Floats) -> Floats:
-        node, chances, _ = self.graph.throws
-        return np.bincount(node, chances * by_class, len(self.graph.nodes)).astype(float)
-
     def _sweep(self, progress: Progress | None) -> None:
-        stakes, values, slopes = self._stakes, self._values, self._slopes
-        gaps = np.diff(stakes)[:, None]
+        stakes = self._stakes
         # Stakes closer together than the least keep don't depend on each other.
         firsts = np.searchsorted(stakes, stakes - self.least_keep).tolist()
         end = len(stakes) - 1
         while end:
-            start = firsts[end]
-            if start == end:  # a keep may land short of the next stake solved, so guess first
-                start -= 1
-                slopes[start] = slopes[end]
-                values[start] = values[end] - slopes[end] * gaps[start]
-            values[start:end] = self.look_ahead(stakes[start:end]).T
-            slopes[start:end] = (values[start + 1 : end + 1] - values[start:end]) / gaps[start:end]
+            start = min(firsts[end], end - 1)
+            if firsts[end] < end:
+                self._store(start, self.look_ahead(stakes[start:end]).T)
+            else:
+                self._settle(start)
             if progress and start // 512 < end // 512:
                 progress(1 - start / len(stakes))
             end = start
+
+    def _store(self, start: int, rows: Floats) -> None:
+        values, end = self._values, start + len(rows)
+        values[start:end] = rows
+        gaps = self._stakes[start + 1 : end + 1] - self._stakes[start:end]
+        self._slopes[start:end] = (values[start + 1 : end + 1] - rows) / gaps[:, None]
+
+    def _settle(self, row: int) -> None:
+        """Solve a stake from which a keep may land short of the next, by policy iteration.
+
+        Such a keep is interpolated, so the row depends on itself. Solved exactly, every worth is a
+        mean of real endings, and an error can't grow from row to row as that of a guess would.
+        """
+        graph, nodes, stake = self.graph, len(self.graph.nodes), self._stakes[row : row + 1]
+        near = np.maximum(1 - graph.points / (self._stakes[row + 1] - stake), 0) * ~graph.wins
+        self._store(row, self._values[row + 1 : row + 2])
+        for _ in range(_MOST_POLICIES):
+            throwing, banking = (worths[:, 0] for worths in self.worths(stake))
+            worths = np.maximum(throwing, banking)
+            taken = self._taken(stake, worths[:, None])[:, 0]
+            ahead = graph.mean(worths[taken]) - self.terms.cost * graph.farkle
+            # [node, next node]: how much of the first one's worth is read from the second's.
+            shares = graph.throws.chances * (near * (throwing > banking))[taken]
+            cells = graph.throws.node * nodes + graph.leads_to[taken]
+            leans = np.bincount(cells, shares, nodes**2).reshape(nodes, nodes)
+            change = np.linalg.solve(np.eye(nodes) - leans, ahead - self._values[row])
+            self._store(row, self._values[row : row + 1] + change)
+            if abs(change).max() <= 1e-7 * abs(self._values[row]).max():
+                break
+
+    def _taken(self, stakes: Ints, worths: Floats) -> Ints:
+        """By [class of throw, stake], the edge that is taken, from worths by [edge, stake]."""
+        graph = self.graph
+        if not self._forced:
+            return graph.preferred(worths)
+        fits = (graph.points[:, None] + stakes <= self.terms.cap) | graph.wins[:, None]
+        return graph.preferred(np.where(fits, greedy_order(graph, most_dice=True)[:, None], -1))
 
     def _looked_up(self, stakes: Ints, nodes: Ints) -> Floats:
         row = self._stakes.searchsorted(stakes, "right") - 1
@@ -196,10 +182,8 @@ class StakeValues:
         """By [node, stake], worked out afresh from the stakes above."""
         graph, worths = self.graph, np.maximum(*self.worths(stakes))
         if self._forced:
-            fits = (graph.points[:, None] + stakes <= self.terms.cap) | graph.wins[:, None]
-            order = np.where(fits, greedy_order(graph, most_dice=True)[:, None], -1)
-            taken = np.take_along_axis(worths, preferred(graph, order), axis=0)
-            means = np.transpose([self._mean(lane) for lane in taken.T])
+            taken = np.take_along_axis(worths, self._taken(stakes, worths), axis=0)
+            means = np.transpose([graph.mean(lane) for lane in taken.T])
         else:
             means = graph.mean_best(worths)
         return means - self.terms.cost * graph.farkle[:, None] if self.terms.cost else means

@@ -10,7 +10,7 @@ and throw(s, n) is a straight line in s: the sweep starts there.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import inf
@@ -145,11 +145,13 @@ def _high_stakes(rules: Rules) -> tuple[dict[int, Line], float]:
     return lines, max(crossings, default=0.0)
 
 
-def stake_grid(step: int, top: float, one_by_one: int) -> list[int]:
-    """Stakes from 0 to just past `top`."""
-    steps = [0]
+def stake_grid(step: int, top: float, one_by_one: int, jumps: Iterable[int]) -> list[int]:
+    """Stakes from 0 to just past `top`. After the first few they spread out, but they close up
+    again before each of `jumps`, where what a turn is worth changes suddenly."""
+    steps, ahead = [0], [-(-stake // step) for stake in jumps]
     while (last := steps[-1]) * step <= top:
-        steps.append(last + (1 if last < one_by_one else last // _PER_DOUBLING))
+        room = min([last, *(jump - last for jump in ahead if jump > last)])
+        steps.append(last + (1 if last < one_by_one else max(room // _PER_DOUBLING, 1)))
     return [n * step for n in steps]
 
 
@@ -160,7 +162,8 @@ class TurnValues:
         self.rules, self.minimum, self.cost = rules, minimum, cost
         self._scoring_throws = scoring_throws(rules)
         self._lines, horizon = _high_stakes(rules)
-        self._stakes = stake_grid(point_step(rules), max(horizon - cost, minimum), one_by_one)
+        top = max(horizon - cost, minimum)
+        self._stakes = stake_grid(point_step(rules), top, one_by_one, [minimum])
         self._top = self._stakes[-1]
         self.exact = len(self._stakes) <= one_by_one + 1
         self._solved = {n: {self._top: self._on_line(self._top, n)} for n in counts(rules)}

@@ -1,0 +1,87 @@
+"""How a turn on the turn graph goes when much is at stake, and how far it can get."""
+
+from functools import lru_cache
+from math import inf, log
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.points.graph import FULL, Array, TurnGraph, turn_graph
+from ai.points.turn import A_WIN
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import Rules
+
+_MOST_THROWS = 1000  # that are looked ahead. Most dice settle in tens
+_HIGHEST = 1e15  # no turn that settles gets this far, and a float holds it exactly
+
+
+class Lines(NamedTuple):
+    """By node, the straight line that its worth becomes from the stake `start` on."""
+
+    slopes: Array
+    heights: Array
+    start: float
+
+
+def _never_farkles(graph: TurnGraph) -> bool:
+    safe = graph.farkle == 0
+    for _ in graph.nodes:
+        safe &= graph.mean_best(safe[graph.leads_to].astype(float)) > 1 - 1e-12
+    return bool(safe[FULL])
+
+
+@lru_cache(maxsize=64)
+def _lines(graph: TurnGraph, hot_dice: str) -> Lines | None:
+    if _never_farkles(graph):
+        return None
+    ends = (graph.leads_to != FULL) | (hot_dice == "may")
+    paid = graph.points + A_WIN * graph.wins
+    slopes, heights = np.ones(len(graph.nodes)), np.zeros(len(graph.nodes))
+    for _ in range(_MOST_THROWS):
+        on_slope = np.where(graph.wins, 1, slopes[graph.leads_to])
+        on_height = np.where(graph.wins, paid, on_slope * paid + heights[graph.leads_to])
+        banks = ends & (on_slope < 1)
+        slope, height = np.where(banks, 1, on_slope), np.where(banks, paid, on_height)
+        best = graph.preferred(np.lexsort((height, slope)).argsort())
+        before = slopes, heights
+        slopes, heights = graph.mean(slope[best]).round(13), graph.mean(height[best])
+        if (slopes == before[0]).all() and np.allclose(heights, before[1], 1e-14, 0):
+            break
+    else:
+        return None
+    offered, starts = graph.on_offer
+    top = np.repeat(best, np.diff(starts, append=len(offered)))
+    steeper, higher = slope[top] - on_slope[offered], on_height[offered] - height[top]
+    crossings = higher[steeper > 0] / steeper[steeper > 0]
+    return Lines(slopes, heights, min(float(crossings.max(initial=0)), _HIGHEST))
+
+
+def high_stakes(rules: Rules, loadout: Loadout) -> Lines | None:
+    """None if a turn can go on at next to no risk, so that it has no limit of its own."""
+    return _lines(turn_graph(rules, loadout), rules.hot_dice)
+
+
+@lru_cache(maxsize=64)
+def longest_turn(rules: Rules, loadout: Loadout, chance: float) -> float:
+    """About the stake that a turn played only to get far reaches with this small chance.
+
+    That chance falls as exp(-rate * stake), at the rate for which exp(rate * points) has a mean of
+    1 from all the dice to the next hot dice (Lundberg's exponent). A farkle counts as 0.
+    """
+    graph = turn_graph(rules, loadout)
+
+    def mean_growth(rate: float) -> float:
+        growth = np.exp(np.minimum(rate * graph.points, 100)) * ~graph.wins
+        means = np.zeros(len(graph.nodes))
+        for _ in range(rules.dice):
+            means[FULL] = 1
+            means = graph.mean_best(growth * means[graph.leads_to])
+        return float(means[FULL])
+
+    low, high = 1e-12, 1.0
+    if mean_growth(low) > 1:
+        return inf
+    while high > 1.02 * low:
+        rate = (low * high) ** 0.5
+        low, high = (low, rate) if mean_growth(rate) > 1 else (rate, high)
+    return -log(chance) / low
