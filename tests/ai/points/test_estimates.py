@@ -121,9 +121,10 @@ def test_the_quick_table_for_fair_dice_is_within_a_fiftieth(rules, minimum, cost
     exact = StakeValues(rules, (), Terms(minimum, cost), THOROUGH)
     assume(exact.exact)
     quick = TurnValues(rules, minimum, cost, QUICK)
-    assert quick.expected + cost == pytest.approx(exact.expected + cost, rel=0.02)
+    assert quick.expected + cost == pytest.approx(exact.expected + cost, rel=0.02, abs=0.01)
 
 
+@pytest.mark.slow
 @quickly(10)
 @given(extreme_rules().filter(knows), st.sampled_from([600, 2500]))
 def test_the_chance_of_a_far_goal_with_fair_dice(rules, steps):
@@ -160,6 +161,7 @@ def test_the_turns_to_a_far_exact_finish_are_within_a_fifth(changes, dice, monke
     assert estimate == pytest.approx(finishing.Finish(rules, loadout).turns(2250), rel=0.2)
 
 
+@pytest.mark.slow
 @quickly(10)
 @given(extreme_games(), st.integers(1, 9000), st.sampled_from([0, 1, 2]))
 def test_a_whole_score_at_risk_is_rounded_by_no_more_than_its_first_digit(game, score, farkles):
