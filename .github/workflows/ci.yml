@@ -18,7 +18,7 @@ jobs:
       - uses: astral-sh/setup-uv@v6
       - uses: mamba-org/setup-micromamba@v2
       - run: uv python install 3.11 3.12 3.13
-      - name: Checks, tests, the home-network lab, installs and Wine
+      - name: Checks, tests, the home-network lab, three browsers, installs and Wine
         run: |
           sudo git config --system --add safe.directory '*'
           sudo --preserve-env env "PATH=$PATH" bash .ci/run
@@ -38,3 +38,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: uv run --extra dev pytest
+      - run: uv run --extra dev pytest -m slow -n 2

@@ -24,8 +24,8 @@ window.WebSocket = class extends WebSocket {
 
 
 @pytest.fixture(params=DRIVERS)
-def phone(request, lab, tmp_path):
-    with phone_in(f"{lab.name}_lan2", request.param, tmp_path) as browser:
+def phone(request, lab):
+    with phone_in(f"{lab.name}_lan2", request.param) as browser:
         yield browser
 
 
@@ -76,6 +76,7 @@ def test_a_game_is_played_with_every_pip_drawn_and_through_a_dead_link(lab, phon
     ann.expect("(wins|share the win) with")
     assert phone.texts("#players .score") == [f"{score:,}" for score in scores(ann.table)]
     assert "plays for Cy" not in ann.output
+    assert phone.errors == []
     phone.screenshot().save(tmp_path / "ending.png")
 
 
@@ -94,4 +95,5 @@ def test_a_score_pad_outlasts_a_dead_link_and_a_stopped_host(lab, phone, tmp_pat
     phone.tap("#enter:enabled")
     eventually(lambda: scores(ann.table) == [350, 0])
     assert phone.run("return window.sockets") == 1
+    assert phone.errors == []
     phone.screenshot().save(tmp_path / "sheet.png")

@@ -13,6 +13,7 @@ from io import BytesIO
 from pathlib import Path
 from signal import SIGTERM
 from subprocess import DEVNULL, Popen
+from tempfile import TemporaryDirectory
 
 from PIL import Image
 
@@ -22,6 +23,11 @@ from tests.net.web.browser import need
 DRIVERS = {"webkit": "WebKitWebDriver", "firefox": "geckodriver", "chromium": "chromedriver"}
 WIDTH, HEIGHT = 390, 844
 _PORT = 4444  # each namespace has ports of its own
+_NOTE_ERRORS = """
+window.errors = [];
+for (const kind of ["error", "unhandledrejection", "securitypolicyviolation"]) {
+  addEventListener(kind, (it) => errors.push(`${it.message ?? it.reason ?? it.violatedDirective}`));
+}"""
 
 
 def _program(*names):
@@ -100,6 +106,11 @@ class Browser:
 
     def open(self, url):
         self.call("/url", {"url": url})
+        self.run(_NOTE_ERRORS)
+
+    @property
+    def errors(self):
+        return self.run("return window.errors")
 
     def sit(self, name):
         self.call(self.find("#name") + "/value", {"text": name})
@@ -119,18 +130,21 @@ class Browser:
 
 
 @contextmanager
-def phone_in(namespace, engine, folder):
-    """`folder` takes the browser's profile and caches."""
+def phone_in(namespace, engine):
     driver, capabilities = _program(DRIVERS[engine]), _capabilities(engine)
     screen = (_program("xvfb-run"), "--auto-servernum")
     browser = Browser(namespace)
-    with Popen(
-        ["ip", "netns", "exec", namespace, *screen, driver, f"--port={_PORT}"],
-        env={"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8"},
-        stdout=DEVNULL,
-        stderr=DEVNULL,
-        start_new_session=True,
-    ) as process:
+    # Chromium keeps a socket in this folder, for which pytest's paths are too long.
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as home,
+        Popen(
+            ["ip", "netns", "exec", namespace, *screen, driver, f"--port={_PORT}"],
+            env={"PATH": os.environ["PATH"], "HOME": home, "TMPDIR": home, "LANG": "C.UTF-8"},
+            stdout=DEVNULL,
+            stderr=DEVNULL,
+            start_new_session=True,
+        ) as process,
+    ):
         try:
             eventually(browser.started, lambda: f"{driver} did not start")
             made = browser.call("/session", {"capabilities": {"alwaysMatch": capabilities}})
