@@ -1,6 +1,5 @@
 """The answers to `?`, `hint`, `odds`, `rules`, `scores`, `dice`, `log`, `who` and `review`."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.console import Group
@@ -18,7 +17,7 @@ from farkle.words.standings import ranking, tell_tally
 from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
 from tui.session import lobby
-from tui.session.session import Page, Session
+from tui.session.session import Page, Session, phones_page
 
 if TYPE_CHECKING:
     from ai.coaching.advice import Advice
@@ -125,7 +124,7 @@ def who(session: Session) -> Page:
 
 
 def qr(session: Session) -> Page:
-    return Page("Phones", partial(lobby.scan_me, session.room.page_url or "", session.look))
+    return phones_page(session.room.page_url or "", session.look)
 
 
 def review(session: Session, found: "Review") -> Page:

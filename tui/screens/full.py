@@ -154,7 +154,7 @@ class FullScreen:
         yield from ((0, row, line) for row, line in enumerate(above))
         if side := game.side_width(width, rows):
             yield from (
-                (width - side, row, line) for row, line in enumerate(game.side(width)[:rows])
+                (width - side, row, line) for row, line in enumerate(game.side(width, rows)[:rows])
             )
         yield from ((0, row, line) for row, line in enumerate(below, rows))
         clock = session.network.seconds_left if session.network else None

@@ -1,7 +1,6 @@
 """Lays the game out for a terminal of any size: header, scores, dice, and the log or a page."""
 
 from collections.abc import Container
-from functools import lru_cache
 
 from msgspec.structs import replace
 from rich.text import Text
@@ -26,6 +25,7 @@ ROOMY = 18  # with this many rows, dividers are drawn between the parts
 CARD = 34
 WIDE = 80 + CARD + 2  # with this many columns, the scoring card stands beside the dice
 NARROW = 60  # with fewer columns, words are spared
+LOBBY = 45  # columns that a lobby keeps, beside the code for phones
 
 
 class GameLayout:
@@ -57,6 +57,7 @@ class GameLayout:
         cursor: int | None = None,
     ) -> list[Text]:
         """`picked` and `cursor` are places in the row of dice."""
+        beside_qr = bool(self._lobby_qr(width, height))
         width -= self.side_width(width, height)
         session, view = self._session, self._session.view
         self.dice_rows = range(0)
@@ -72,11 +73,17 @@ class GameLayout:
             lines += self._middle(table, scene, width, height, len(lines))
         elif session.network and self._admitted:
             lines += self._lobby(session.network, width, height)
+            if session.room.page_url and not (beside_qr or self.page):
+                lines.append(Text(" No room here for the QR code: type qr.", "faint"))
         page = self._page_lines(width)
+        if picture := self.page and self.page.picture:
+            drawn = picture(width - 2, height - 1 - len(page))
+            page = page + [Text.assemble(" ", line) for line in drawn]
         self.covered = bool(page) and len(page) >= height - len(lines)
         if self.covered:
             self.dice_rows = range(0)
-            dice = [dice_panel.strip(view.throw, self._look)] if view.throw and view.picks else []
+            throw = view.throw if view.picks and not picture else None
+            dice = [dice_panel.strip(throw, self._look)] if throw else []
             return dice + self._scrolled(page, width, height - len(dice))
         if self.page:
             return [*lines, self.divider(width, self.page.title, "Esc closes"), *page]
@@ -93,22 +100,23 @@ class GameLayout:
         """At the right: in a lobby the code for phones, or on a wide screen the scoring card."""
         if height < ROOMY:
             return 0
-        if self._shows_qr(width):
-            return lobby.QR_WIDTH + 2
+        if code := self._lobby_qr(width, height):
+            return code[0].cell_len + 2
         return CARD + 2 if width >= WIDE else 0
 
-    def side(self, screen_width: int) -> list[Text]:
+    def side(self, screen_width: int, height: int) -> list[Text]:
         room = self._session.room
-        if self._shows_qr(screen_width):
-            return [Text(), *_qr(room.page_url)]
+        if code := self._lobby_qr(screen_width, height):
+            return [Text(), *(Text.assemble(" ", line) for line in code)]
         from tui.panels.card import card
 
         return card(room.rules, self._look, CARD)
 
-    def _shows_qr(self, width: int) -> bool:
+    def _lobby_qr(self, width: int, height: int) -> list[Text]:
         room = self._session.room
-        in_lobby = room.page_url and not room.table and not self.page
-        return bool(in_lobby) and lobby.fits_qr(self._look, width - 45)
+        if not room.page_url or room.table or self.page or height < ROOMY:
+            return []
+        return qr_lines(room.page_url, self._look, width - LOBBY, height - 1)
 
     def divider(self, width: int, left: str = "", right: str = "") -> Text:
         dash = self._look.glyph("─", "-")
@@ -261,11 +269,6 @@ class GameLayout:
             place = f"{self.scroll + 1}-{self.scroll + len(shown)} of {len(page)}"
             keys = f"{place}, Up and Down scroll, {keys}" if width >= 70 else f"{place}, Esc"
         return [self.divider(width, self.page.title, keys), *shown]
-
-
-@lru_cache(maxsize=1)
-def _qr(url: str) -> list[Text]:
-    return [Text.assemble(" ", line) for line in qr_lines(url)]
 
 
 def _dice_size(count: int, width: int, rows: int) -> Size:

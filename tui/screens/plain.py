@@ -41,6 +41,8 @@ class PlainScreen:
             # Sentences are left whole, for the terminal or the screen reader to break.
             self._console.print(page.draw(self._console.width), soft_wrap=page.from_end)
         lines = [f"{page.title}:", *drawn.get().splitlines()]
+        if page.picture:  # the terminal's own scrolling leaves any number of rows
+            lines += [line.plain for line in page.picture(self._console.width, sys.maxsize)]
         self._write("".join(line.rstrip() + "\n" for line in lines))
 
     def bell(self) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from rich.console import Group, RenderableType
 from rich.text import Text
 
 from farkle.game.state import MOST_SEATS
@@ -11,10 +10,6 @@ from farkle.rulebook.dice import ORDINARY
 from farkle.rulebook.rules import Rules
 from farkle.words.narration import short_name
 from farkle.words.viewer import presence as status
-from tui.console.theme import Look
-from tui.panels.qr import qr_lines
-
-QR_WIDTH = 33
 
 
 def codes(room: NetworkRoom) -> list[Text]:
@@ -58,15 +53,6 @@ def _dice(member: Member) -> str:
 def seats_filled(room: NetworkRoom) -> str:
     lobby = room.lobby
     return f"{len(lobby.members)} of {lobby.seats or MOST_SEATS} seats filled"
-
-
-def scan_me(url: str, look: Look, width: int) -> RenderableType:
-    address = Text.assemble("Web: ", (url, "banner"))
-    return Group(address, *qr_lines(url)) if fits_qr(look, width) else address
-
-
-def fits_qr(look: Look, width: int) -> bool:
-    return width >= QR_WIDTH and not look.ascii
 
 
 def summary(rules: Rules) -> str:

@@ -28,6 +28,7 @@ from farkle.words.view import View, view
 from farkle.words.viewer import Viewer, viewer_of
 from tui.console.prompts import Left
 from tui.console.theme import Look, styled
+from tui.panels.qr import qr_or_why_not
 from tui.session import lobby
 from tui.session.coaching import Coach
 from tui.session.narration import approximate, broken_records, lesson
@@ -44,6 +45,13 @@ class Page:
     draw: Callable[[int], RenderableType]  # for a width
     fleeting: bool = False  # true only of the dice now showing
     from_end: bool = False
+    # Drawn below, for the columns and rows that are left, since it is no use if it scrolls.
+    picture: Callable[[int, int], list[Text]] | None = None
+
+
+def phones_page(url: str, look: Look) -> Page:
+    address = Text.assemble("Web: ", (url, "banner"))
+    return Page("Phones", lambda width: address, picture=partial(qr_or_why_not, url, look))
 
 
 class Screen(Protocol):
@@ -283,7 +291,7 @@ class Session:
         if not (url := self._page_url):
             return
         if self.look.plain or not self.network:
-            self.screen.show(Page("Phones", partial(lobby.scan_me, url, self.look)))
+            self.screen.show(phones_page(url, self.look))
         elif self.room.table:
             self.say(f"Web: {url}  Type qr for the code that phones scan.", "banner")
 
