@@ -128,6 +128,7 @@ def play(
 @farkle.command()
 @options.target
 @option("--player NAME players", new_name, "A player, in playing order. Up to 20.", multiple=True)
+@option("--date DAY day", options.day_played, "Record a game from paper under its own day.")
 @options.with_rules
 @options.loadout_texts
 @options.first
@@ -142,6 +143,7 @@ def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> 
 
     farkle score --rules box
     farkle score 5000 --player Ann --player Bob --set opening=350
+    farkle score --date yesterday
     """
     from tui.starting import Start
 

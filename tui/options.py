@@ -64,11 +64,28 @@ class Seconds(click.ParamType[float]):
         return seconds
 
 
+_DAYS = "%Y-%m-%d", "%Y%m%d", "%d-%B-%Y", "%d-%b-%Y", "%B-%d-%Y", "%b-%d-%Y"
+_FIRST_DAY = date(1971, 1, 1)  # before it, some systems can't give the local time
+
+
 def day(typed: str) -> date:
-    """A day, a month or a year. The year comes first, since 01/02/2026 has two meanings."""
+    """A day, a month or a year."""
+    return _date(typed, ("%Y-%m", "%Y", *_DAYS))
+
+
+def day_played(typed: str) -> date:
+    # With no dashes, 202612 would be read as the 2nd of January.
+    played = _date(typed, () if re.fullmatch(r"\s*\d{1,7}\s*", typed) else _DAYS)
+    if not _FIRST_DAY <= played <= date.today():
+        raise click.BadParameter(f"{played} is not from {_FIRST_DAY.year} to today.")
+    return played
+
+
+def _date(typed: str, forms: Sequence[str]) -> date:
+    """The year comes first, since 01/02/2026 has two meanings."""
     if (word := typed.strip().lower()) in ("today", "yesterday"):
         return date.today() - timedelta(days=0 if word == "today" else 1)
-    for form in "%Y-%m-%d", "%Y-%m", "%Y", "%Y%m%d", "%d-%B-%Y", "%d-%b-%Y", "%B-%d-%Y", "%b-%d-%Y":
+    for form in forms:
         with suppress(ValueError):
             return datetime.strptime(re.sub(r"[ ,./]+", "-", word), form).date()
     raise click.BadParameter(f"write {quoted(typed)} as year, month and day, like 2026-12-01.")

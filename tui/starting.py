@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -51,7 +51,9 @@ class Start:
         address: str | None = None,
         first: str | None = None,
         loadouts: Sequence[str] = (),
+        day: date | None = None,
     ) -> None:
+        self._day = None if day == date.today() else day
         self._address, self._first, self._loadouts = address, first, loadouts
         self._page = PageChoice(web, web_port, address)
         self._out, self._save, self._seed = out.for_dialogue(), save, seed
@@ -213,11 +215,15 @@ class Start:
             except IllegalAction as error:
                 raise BadInput(f"--first: {error}") from None
             seats = seats[lead:] + seats[:lead]
-        self._local_room(LocalRoom, new_setup(kind, rules, seats))
+        setup = new_setup(kind, rules, seats)
+        if self._day:  # at noon, which is on the same day in most other time zones
+            noon = datetime.combine(self._day, time(12)).astimezone(UTC)
+            setup = replace(setup, started=noon.isoformat())
+        self._local_room(LocalRoom, setup)
 
     def _local_room(self, room: type[LocalRoom], setup: Setup) -> None:
         roller = fair_roller if self._seed is None else seeded_roller(self._seed)
-        options = LocalOptions(self._pace, self._coach.tutor)
+        options = LocalOptions(self._pace, self._coach.tutor, dated=self._day is not None)
         self._sit(room(setup, options, self._bot, roller, self._save))
 
     def _daily(self, name: str, day: date, copy: Path | None = None) -> None:

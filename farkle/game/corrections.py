@@ -33,6 +33,10 @@ class Corrections:
         self._done: list[Splice] = []
         self._undone: list[Splice] = []
 
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._done)
+
     def append(self, action: Action, ends_turn: bool) -> None:
         self.make(Splice(len(self.actions), (), ((action, ends_turn),)))
 

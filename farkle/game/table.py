@@ -111,6 +111,10 @@ class Table:
         )
         return (*first, *(Seat(late.name) for late in players[len(seats) :]))
 
+    @property
+    def can_undo(self) -> bool:
+        return self._corrections.can_undo
+
     def watch(self, watcher: Watcher) -> None:
         """Watchers hear of each change in the order added, so the one that saves goes first."""
         self._watchers.append(watcher)

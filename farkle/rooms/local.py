@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Self
 
 import msgspec
 
-from farkle.errors import BadInput, IllegalAction
-from farkle.game.actions import Decision, Entry, Rename
+from farkle.errors import BadInput, FarkleError, IllegalAction
+from farkle.game.actions import Decision, Entry, Redo, Rename, Undo
 from farkle.game.history import Step
 from farkle.game.table import Seat, Setup, Table, bot_seat
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
@@ -21,7 +23,7 @@ from farkle.rooms.tally import Tally
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
-from farkle.storage import store
+from farkle.storage import record, store
 from farkle.storage.config import PACE
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules
@@ -34,10 +36,25 @@ _IDLE = 3600.0  # seconds between ticks when only a person can move things on
 class LocalOptions(msgspec.Struct, frozen=True):
     pace: float = PACE
     tutor: bool = False
+    dated: bool = False  # the games are copied from paper, so a rematch is on the same day
 
     @property
     def turn_time(self) -> float:
         return 0
+
+
+class _Previous(msgspec.Struct, frozen=True):
+    """The score sheet that `again` followed."""
+
+    game: str
+    save: str | None
+
+
+class _Undone(msgspec.Struct, frozen=True):
+    """A rematch that `undo` took back. Its own undone entries are kept too, for `redo`."""
+
+    record: str
+    number: int  # of entries in the game before it, at that moment
 
 
 class _LocalFile(store.PrivateFile, omit_defaults=True, kw_only=True):
@@ -46,6 +63,9 @@ class _LocalFile(store.PrivateFile, omit_defaults=True, kw_only=True):
     pace: float = PACE
     tutor: bool = False
     tally: Tally = Tally()  # of the games before this one
+    dated: bool = False
+    previous: _Previous | None = None
+    undone: tuple[_Undone, ...] = ()  # the last is the one that followed this game
 
 
 class LocalRoom(Room):
@@ -71,6 +91,8 @@ class LocalRoom(Room):
         self._referee: Referee | None = None
         self._resumed: tuple[Path, tuple[int, ...]] | None = None
         self._earlier = Tally()
+        self._previous: _Previous | None = None
+        self._undone: tuple[_Undone, ...] = ()
         self._paused = False
 
     @classmethod
@@ -82,9 +104,10 @@ class LocalRoom(Room):
             private = store.read_private(path, _LocalFile)
         except BadInput:  # it may be someone else's game
             private, make = _LocalFile(), lambda bot: make_bot(built_in_only(bot))
-        options = LocalOptions(private.pace if pace is None else pace, private.tutor)
+        options = LocalOptions(private.pace if pace is None else pace, private.tutor, private.dated)
         room = cls(setup, options, make, roller, path)
         room._resumed, room._earlier = (path, private.bot_moves), private.tally
+        room._previous, room._undone = private.previous, private.undone
         room.web_port, room.web_code = private.web_port, private.web_code
         room.web_address = private.web_address
         return room
@@ -137,6 +160,15 @@ class LocalRoom(Room):
         await self._ticker.wait()
 
     async def submit(self, entry: Entry, number: int) -> None:
+        if isinstance(entry, Undo) and self._previous and not self._table.can_undo:
+            self._table.check_turn(None, number)
+            self._undo_rematch(self._previous)
+            return
+        if isinstance(entry, Redo) and self._rematch_is_next_to_redo():
+            self._table.check_turn(None, number)
+            rematch = record.decode(self._undone[-1].record)[0]
+            self._follow_with(rematch, self._undone[:-1])
+            return
         if (referee := self._referee) is None or isinstance(entry, Rename):
             self._table.submit(entry, number=number)
             return
@@ -171,8 +203,10 @@ class LocalRoom(Room):
         seats = [table.seats[n] for n in table.state.playing_order if not players[n].removed]
         lead = 1 if first is None else first_seat(first, [seat.name for seat in seats])
         setup = new_setup(table.setup.kind, rules, seats[lead:] + seats[:lead])
-        self._earlier = self.tally
-        self._begin(Table(setup))
+        if self.options.dated:  # a second later, which keeps the day's games in order
+            started = datetime.fromisoformat(table.setup.started) + timedelta(seconds=1)
+            setup = replace(setup, started=started.isoformat())
+        self._follow_with(Table(setup))
 
     def remember(self) -> None:
         self._saves.remember()
@@ -190,13 +224,67 @@ class LocalRoom(Room):
             raise IllegalAction("You are only watching.")
         return min(self.mine, key=lambda other: (other < seat, other))
 
+    def _follow_with(self, rematch: Table, undone: tuple[_Undone, ...] = ()) -> None:
+        self._undone = ()
+        self.remember()
+        if rematch.setup.kind == "score":
+            save = str(self.saved_at.absolute()) if self.saved_at else None
+            self._previous = _Previous(self._table.setup.id, save)
+        self._earlier, self._undone = self.tally, undone
+        self._begin(rematch)
+
+    def _undo_rematch(self, previous: _Previous) -> None:
+        """The earlier game is read from its save, so this works after a `resume` as well."""
+        table, saver = self._reopened(previous)
+        private = _LocalFile()
+        with suppress(BadInput):  # a night's first game has none
+            private = store.read_private(saver.path, _LocalFile)
+        self._undone += (_Undone(record.encode(self._table).decode(), table.number),)
+        self._earlier, self._previous = private.tally, private.previous
+        emptied = self.saved_at
+        self._saves.close()
+        self._saves.adopt(table, saver)
+        self._take_up(table)
+        self.remember()
+        if emptied:  # or `resume` would offer a game that never was
+            with suppress(OSError):
+                emptied.unlink()
+                store.private_file(emptied).unlink()
+        self.tell(Notice("Undone: the new game. One more undo changes this one.", warning=True))
+
+    def _reopened(self, previous: _Previous) -> tuple[Table, Saver]:
+        refusal = "Can't go back to the game before this one."
+        if previous.save is None:
+            raise IllegalAction(f"{refusal} It was not saved.")
+        try:
+            table, saver = Saver.reopen(Path(previous.save), self.warn)
+        except FarkleError as error:
+            raise IllegalAction(f"{refusal} {error}") from None
+        if table.setup.id != previous.game:
+            saver.close()
+            raise IllegalAction(f"{refusal} {previous.save} now holds another game.")
+        return table, saver
+
+    def _rematch_is_next_to_redo(self) -> bool:
+        """Has all that was undone since been redone, with nothing new entered?"""
+        if not self._undone:
+            return False
+        since = self._table.entries[self._undone[-1].number :]
+        return since.count(Undo()) == since.count(Redo()) == len(since) / 2
+
     def _private(self) -> _LocalFile | None:
-        if self._table.setup.kind == "score" and not self._earlier.games and self.web_port is None:
+        """A single score sheet needs none, though one that was once written must not go stale."""
+        written = self.saved_at and store.private_file(self.saved_at).exists()
+        needed = written or self._earlier.games or self._undone or self.options.dated
+        if self._table.setup.kind == "score" and not needed and self.web_port is None:
             return None
         return _LocalFile(
             pace=self.options.pace,
             tutor=self.options.tutor,
             tally=self._earlier,
+            dated=self.options.dated,
+            previous=self._previous,
+            undone=self._undone,
             bot_moves=tuple(self._referee.bot_moves) if self._referee else (),
             web_port=self.web_port,
             web_code=self.web_code,
@@ -220,6 +308,9 @@ class LocalRoom(Room):
             if len(bot_moves) == len(players):
                 self._referee.bot_moves = list(bot_moves)
         self.tell(NewGame(table))
+        if self.options.dated:
+            day = datetime.fromisoformat(table.setup.started).astimezone()
+            self.tell(Notice(f"This game is recorded under {day.day} {day:%B %Y}."))
         if self._referee and table.state.phase == "chance" and not self._referee.to_throw:
             self._referee.throw_once()
 

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from farkle.errors import BadInput, IllegalAction
-from farkle.game.actions import Add, Adjust, Entry, Farkle, Rename, Skip, Total
+from farkle.game.actions import Add, Adjust, Entry, Farkle, Move, Rename, Skip, Swap, Total
 from farkle.game.amendments import seat_of
 from farkle.game.notation import parse, parse_total, spaced
 from farkle.game.refusals import bad_total
@@ -131,6 +131,36 @@ def rename_from(state: State, typed: str) -> Rename:
 def remove_from(state: State, typed: str) -> Entry:
     name, rest = _named(state, typed, "remove Dad")
     return parse(f"remove {typed if rest else name}")
+
+
+def _only_a_name(state: State, typed: str, example: str) -> str:
+    name, rest = _named(state, typed, example)
+    return state.players[seat_of(state, typed)].name if rest else name
+
+
+def move_from(state: State, typed: str) -> Move:
+    """`Cy before Bob`, `Cy after Ann`, `Cy first` or `Cy last`."""
+    example = "move Cy before Bob"
+    name, place = _named(state, typed, example)
+    if end := re.fullmatch(r"(?i)(?:to )?(?:the )?(?:(first|start|front)|last|end|back)", place):
+        seated = (state.players[seat] for seat in state.playing_order)
+        names = [player.name for player in seated if not player.removed]
+        if name == (other := names[0 if end[1] else -1]):
+            raise IllegalAction(f"{name} already plays {'first' if end[1] else 'last'}.")
+        return Move(name, "before" if end[1] else "after", other)
+    beside = re.fullmatch(r"(?i)(?:to )?(?:(before|in front of|ahead of)|after|behind) (.+)", place)
+    if not beside:
+        raise BadInput(f"Say where {name} plays: before or after someone, or first, or last.")
+    return Move(name, "before" if beside[1] else "after", _only_a_name(state, beside[2], example))
+
+
+def swap_from(state: State, typed: str) -> Swap:
+    """`Ann Bob`, `Ann and Bob` or `Ann with Bob`."""
+    example = "swap Ann Bob"
+    name, other = _named(state, re.sub(r",(?=\S)", ", ", typed), example)
+    if not after_name(state, other):
+        other = re.sub(r"(?i)^(and|with|for|&) ", "", other)
+    return Swap(name, _only_a_name(state, other, example))
 
 
 def adjust_from(state: State, typed: str) -> Adjust:
