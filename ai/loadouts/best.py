@@ -48,6 +48,7 @@ class Ranking(Result):
     exact: bool  # was every loadout tried?
     possible: int  # the different loadouts in the inventory
     estimated: str | None  # why the win chances are not exact
+    inventory: dict[str, int]  # the dice that were read: how many, by name
 
 
 def best_loadouts(
@@ -132,6 +133,7 @@ def _by_points(
         exact=searched == owned.count(),
         possible=owned.count(),
         estimated=None,
+        inventory=dict(owned.listed),
     )
 
 

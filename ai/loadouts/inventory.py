@@ -1,6 +1,5 @@
 """The dice that a player owns, and the loadouts that can be made of them."""
 
-import csv
 import os
 import re
 from collections import Counter
@@ -12,13 +11,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.loadouts.inventory_file import read_inventory
 from farkle.arguments import AnyDice
 from farkle.errors import BadInput
 from farkle.rulebook.dice import ORDINARY, Die
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue, parse_dice_list
-from farkle.storage.files import read_text
-from farkle.text import quoted
 
 Listing = AnyDice | os.PathLike[str]
 Choice = tuple[int, ...]  # a loadout, as the kind of each die, sorted
@@ -27,23 +25,14 @@ Choices = NDArray[np.int16]  # [loadout, die]
 MOST_KINDS = 100
 _MOST_WORDS = 6  # in a die's name and its count
 _LONGEST_TYPED = 1000
-_LARGEST_FILE = 1 << 18
-_NAME_COLUMN = re.compile(r"(my )?(die|dice|item|inventory)( name| type)?|name|type")
-_COUNT_COLUMN = re.compile(r"count|qty|quantity|number|amount|owned|how many")
-_HEADING = re.compile(rf"{_NAME_COLUMN.pattern}|[^\d,;]*:|```\w*")
 
 
 def read_dice(given: Listing, rules: Rules) -> list[Die]:
-    """From a list, a file with a die on each line, or the word `all`. Raises BadInput."""
+    """From a list, a file, or the word `all`. Raises BadInput."""
     if isinstance(given, str) and given.strip().casefold() == "all":
         return [each.die for each in catalogue(rules)] * rules.dice
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _names_a_file(given)):
-        path = Path(os.path.expanduser(given))
-        lines = read_text(path, _LARGEST_FILE).splitlines()
-        try:
-            return parse_dice_list(_entries(lines), rules)
-        except (BadInput, csv.Error) as error:
-            raise BadInput(f"{path}: {error}") from None
+        return read_inventory(Path(os.path.expanduser(given)), rules)
     try:
         return parse_dice_list(given, rules)
     except BadInput:
@@ -71,32 +60,8 @@ def _without_commas(text: str, rules: Rules) -> list[Die]:
 
 def _names_a_file(text: str) -> bool:
     return os.path.isfile(os.path.expanduser(text)) or bool(
-        re.search(r"[/\\]|\.[a-z]{3}$", text, re.IGNORECASE)
+        re.search(r"[/\\]|\.[a-z]{2,4}$", text, re.IGNORECASE)
     )
-
-
-def _entries(lines: list[str]) -> list[str]:
-    """The rows under a spreadsheet's columns of names and counts, or else all but headings."""
-    for delimiter in ",;\t":
-        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        for row in rows:
-            name, count = _column(row, _NAME_COLUMN), _column(row, _COUNT_COLUMN)
-            if name is not None and count is not None:
-                cells = (row + [""] * (max(name, count) + 1) for row in rows)
-                return [_entry(row[name].strip(), row[count].strip()) for row in cells]
-    return [line for line in lines if not _HEADING.fullmatch(line.strip().casefold())]
-
-
-def _column(row: list[str], heading: re.Pattern[str]) -> int | None:
-    return next((n for n, cell in enumerate(row) if heading.fullmatch(cell.strip().lower())), None)
-
-
-def _entry(name: str, count: str) -> str:
-    if name.casefold() in ("", "total", "sum", "```") or name.startswith("#"):
-        return ""
-    if not (whole := re.fullmatch(r"x?(\d{1,6})([.,]0{1,2})?", count, re.IGNORECASE)):
-        raise BadInput(f"The count of {quoted(name)} must be a whole number; not {quoted(count)}.")
-    return f"{name}\t{whole[1]}"
 
 
 class Inventory:
@@ -104,7 +69,9 @@ class Inventory:
 
     def __init__(self, dice: Iterable[Die], size: int) -> None:
         alike: dict[tuple[float, ...], list[Die]] = {}
+        self.listed = Counter[str]()  # how many of each name were given
         for die in dice:
+            self.listed[die.name] += 1
             if not die.fair:
                 alike.setdefault(die.chances, []).append(die)
         if len(alike) > MOST_KINDS:

@@ -1,5 +1,6 @@
 """`farkle loadout`: the best dice to bring, of those that you own."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
@@ -55,8 +56,15 @@ def _notes(rules: Rules, found: Ranking) -> Iterator[Text]:
         yield Text(f"Sources disagree on {listed(disputed)}: see farkle dice.", "faint")
 
 
+def _owned(rules: Rules, found: Ranking) -> str:
+    if found.inventory == {each.die.name: rules.dice for each in catalogue(rules)}:
+        return f"{rules.dice} of every die"
+    return dice_names(Counter(found.inventory).elements())
+
+
 def _lines(rules: Rules, found: Ranking, look: Look) -> Iterator[RenderableType]:
     yield heading(f"The best loadouts: {title(rules)}")
+    yield Text(look.spelt(f"Your dice: {_owned(rules, found)}."))
     if not found.exact:
         yield Text(
             f"Unproven: a search tried {found.searched:,} of the {found.possible:,} loadouts. "

@@ -41,6 +41,15 @@ def test_an_inventory_needs_no_quotes_or_commas(typed):
     assert data == best_loadouts(rules, "odd x2, heavenly kingdom").to_dict()
 
 
+def test_it_says_which_dice_it_read(tmp_path):
+    (bag := tmp_path / "bag.md").write_text(
+        "| Number | Die | Qty |\n| 1 | Odd | 2 |\n| 2 | Fair | 7 |"
+    )
+    assert "Your dice: Odd x2, Ordinary x7.\n" in loadout(str(bag), "--rules", "kcd2")
+    data = json.loads(loadout(str(bag), "--rules", "kcd2", "--json"))
+    assert data["inventory"] == {"Odd die": 2, "Ordinary die": 7}
+
+
 def test_a_row_can_be_pasted_into_the_loadout_flag():
     shown = loadout("odd x2, painted, 9:1:1:1:1:1", "--rules", "kcd2", "--plain")
     written = shown.partition("1. ")[2].partition(": points")[0]
