@@ -47,9 +47,7 @@ def distinct(digests: Iterable[Digest]) -> list[Digest]:
     copies = defaultdict[str, list[Digest]](list)
     for game in digests:
         copies[game.setup.id].append(game)
-    return [
-        max(same, key=lambda game: (game.length, len(game.on_auto))) for same in copies.values()
-    ]
+    return [max(same, key=lambda game: game.fullness) for same in copies.values()]
 
 
 def gather(digests: Iterable[Digest]) -> Stats:

@@ -1,6 +1,6 @@
 """Which games the records count, and under which names. No save is ever changed for this."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
@@ -34,11 +34,14 @@ class Edits(msgspec.Struct):
             self.renamed(each) for each in distinct(games) if each.setup.id not in self.forgotten
         ]
 
-    def renamed(self, game: Digest) -> Digest:
+    def names(self, spelt: Sequence[str]) -> tuple[str, ...]:
         """Two who sat at one table are two people there, whatever was merged."""
-        finishes = tuple((self.name(name), score, won) for name, score, won in game.finishes)
-        apart = len({name.casefold() for name, _, _ in finishes}) == len(finishes)
-        return replace(game, finishes=finishes) if apart else game
+        names = tuple(map(self.name, spelt))
+        return names if len(set(map(str.casefold, names))) == len(names) else tuple(spelt)
+
+    def renamed(self, game: Digest) -> Digest:
+        seats = zip(self.names(names_in([game])), game.finishes, strict=True)
+        return replace(game, finishes=tuple((name, score, won) for name, (_, score, won) in seats))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +60,11 @@ class Filter:
 
 
 def same_but_for_length(one: Rules, other: Rules) -> bool:
-    return _untimed(one) == _untimed(other)
+    return untimed(one) == untimed(other)
 
 
 @lru_cache(maxsize=256)
-def _untimed(rules: Rules) -> Rules:
+def untimed(rules: Rules) -> Rules:
     return replace(rules, target=MOST_POINTS, rounds=0)
 
 

@@ -34,6 +34,11 @@ class Digest:
     places: tuple[int | None, ...] = ()  # None for a seat that neither wins nor loses
     on_auto: frozenset[int] = frozenset()  # people's seats that a bot mostly played
 
+    @property
+    def fullness(self) -> tuple[int, int]:
+        """Of two copies of a game, the one for which this is greater counts."""
+        return self.length, len(self.on_auto)
+
     def is_person(self, seat: int) -> bool:
         """Did a person make this seat's choices?"""
         seats = self.setup.seats

@@ -158,3 +158,26 @@ def test_a_win_that_was_left_to_auto_is_nobodys(farkle):
     played = farkle("play", "--player=Ann", "--bot=none", "--pace=0", "--seed=1", typed="auto\n")
     assert "Ann wins" in played.stdout
     assert (players()["Ann"]["games"], players()["Ann"]["wins"]) == (0, 0)
+
+
+def test_records_replay_only_the_saves_that_have_changed(monkeypatch):
+    earlier, game = saved("700"), saved("900")
+    assert broken(game) == ["A new record: Ann's turn of 900 beats 700."]
+    opened, load = [], store.load
+    monkeypatch.setattr(store, "load", lambda path, warn: opened.append(path) or load(path, warn))
+    assert broken(game) == ["A new record: Ann's turn of 900 beats 700."]
+    assert opened == []
+    [path] = (path for path in store.saves() if earlier.setup.id in path.read_text())
+    path.write_text(path.read_text().replace("total 700", "total 1500"))
+    assert broken(game) == []
+    assert opened == [path]
+    path.unlink()
+    saved("800")
+    assert broken(game) == ["A new record: Ann's turn of 900 beats 800."]
+
+
+def test_a_damaged_cache_changes_no_record(home):
+    saved("700")
+    expected = broken(game := saved("900"))
+    (home / "cache" / "bests.msgpack").write_bytes(b"\x82\xa7vers")
+    assert broken(game) == expected != []

@@ -1,0 +1,111 @@
+"""The little that records need of each save, kept so that a save is replayed only once."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from hashlib import blake2b
+from os import stat
+from pathlib import Path
+
+import msgspec
+
+from farkle import __version__
+from farkle.errors import BadInput
+from farkle.rulebook.rules import Rules
+from farkle.statistics.selection import untimed
+from farkle.statistics.summaries import Digest, digest
+from farkle.storage import store
+from farkle.storage.files import write_whole
+from farkle.storage.folders import cache_folder
+from farkle.storage.record import UNREADABLE
+
+_KEEP_EVERY = 1000  # saves replayed, so that quitting during a long first pass wastes little
+
+
+class Bests(msgspec.Struct, frozen=True, array_like=True):
+    """People's bests in one game."""
+
+    game: str  # its id
+    fullness: tuple[int, int]  # of two copies of a game, the fuller one counts
+    rules: str  # the same for the same rules
+    untimed_rules: str  # the same for the same rules, to any target
+    names: tuple[str, ...]
+    turns: tuple[int, ...]  # by seat; 0 for a bot's
+    wins: tuple[tuple[int, int, int], ...]  # seat, score and turns taken
+
+
+class _Cache(msgspec.Struct):
+    version: str  # another release may count differently
+    saves: dict[bytes, Bests]  # by `_stamp`
+
+
+def bests_of(game: Digest) -> Bests:
+    """A win counts only if the game was played to its end."""
+    rules, taken = game.setup.rules, Counter(seat for seat, _ in game.turns)
+    best = [0] * len(game.finishes)
+    for seat, points in game.turns:
+        best[seat] = max(best[seat], points)
+    return Bests(
+        game.setup.id,
+        game.fullness,
+        _key(rules),
+        _key(untimed(rules)),
+        tuple(name for name, _, _ in game.finishes),
+        tuple(points if game.is_person(seat) else 0 for seat, points in enumerate(best)),
+        tuple(
+            (seat, score, taken[seat])
+            for seat, (_, score, won) in enumerate(game.finishes)
+            if won and game.is_person(seat) and (rules.rounds or score >= rules.target)
+        ),
+    )
+
+
+def saved_bests() -> list[Bests]:
+    """Of every save that opens. Not on every core: no process may be forked beside a screen."""
+    known, found, replayed = _load(), dict[bytes, Bests](), 0
+    for path in store.saves():
+        with suppress(OSError, BadInput):
+            if (stamp := _stamp(path)) not in known:
+                table = store.load(path, lambda torn: None)
+                known[stamp] = bests_of(digest(table, store.bot_moves(path)))
+                if (replayed := replayed + 1) % _KEEP_EVERY == 0:
+                    _keep(known)
+            found[stamp] = known[stamp]
+    if replayed or len(found) < len(known):
+        _keep(found)
+    return list(found.values())
+
+
+@lru_cache(maxsize=256)
+def _key(rules: Rules) -> str:
+    """The catalogue changes no game, so rules that differ only in that are the same."""
+    written = repr(replace(rules, catalogue="latest"))
+    return blake2b(written.encode(), digest_size=8).hexdigest()
+
+
+def _stamp(save: Path) -> bytes:
+    """It changes when the save does, or the private file that counts a bot's moves."""
+    files = [stat(save)]
+    with suppress(FileNotFoundError):
+        files.append(stat(store.private_file(save)))
+    facts = str(save), [(each.st_size, each.st_mtime_ns, each.st_ino) for each in files]
+    return blake2b(repr(facts).encode(), digest_size=12).digest()
+
+
+def _file() -> Path:
+    return cache_folder() / "bests.msgpack"
+
+
+def _load() -> dict[bytes, Bests]:
+    with suppress(OSError, *UNREADABLE):
+        cache = msgspec.msgpack.decode(_file().read_bytes(), type=_Cache)
+        if cache.version == __version__:
+            return cache.saves
+    return {}
+
+
+def _keep(saves: dict[bytes, Bests]) -> None:
+    """It needs no lock: whatever another farkle writes over is only worked out again."""
+    with suppress(OSError):
+        write_whole(_file(), msgspec.msgpack.encode(_Cache(__version__, saves)))
