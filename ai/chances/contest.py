@@ -35,7 +35,9 @@ def grids(state: State) -> list[Grid]:
     """Every two-player game that the position's win chances are read from."""
     players = tuple(state.players[seat] for seat in contenders(state))
     pairs = combinations(range(len(players)), 2)
-    return list(dict.fromkeys(grid_for(state.rules, players, seats) for seats in pairs))
+    # Pairs with the same dice share a grid, so 20 players with fair dice need one call, not 190.
+    by_dice = {(players[one].loadout, players[other].loadout): (one, other) for one, other in pairs}
+    return list(dict.fromkeys(grid_for(state.rules, players, seats) for seats in by_dice.values()))
 
 
 def check_size(state: State) -> None:

@@ -1,5 +1,6 @@
 """Every player's win chance at once."""
 
+from collections import defaultdict
 from functools import lru_cache
 from itertools import combinations
 
@@ -54,14 +55,18 @@ def _strengths(start: State) -> Floats:
         strengths[chasers] = passing * (1 - held) / max(passing.sum(), 1e-30)
         return strengths
     # Of each two players, the one who will wait the longer has in effect just ended a turn.
-    alone = np.ones((count, count))
+    # Pairs with the same dice are looked up together, which halves a review of 20 players.
+    alone, by_dice = np.ones((count, count)), defaultdict[object, list[tuple[int, int]]](list)
     for rival, me in combinations(order, 2):
-        solved = solution(grid := grid_between(start, me, rival))
-        left = max(rules.rounds - start.round + (me >= start.seat), 0)
-        mine, theirs = ((players[n].score, grid.mode_of(players[n])) for n in (me, rival))
-        pair = Pairs._make(np.array([[*mine, *theirs, rival < me, left]]).T)
-        alone[me, rival] = solved.chance(pair)[0]
-        alone[rival, me] = 1 - alone[me, rival]
+        by_dice[players[min(me, rival)].loadout, players[max(me, rival)].loadout] += [(me, rival)]
+    for seats in by_dice.values():
+        solved = solution(grid := grid_between(start, *seats[0]))
+        standing = np.array([(player.score, grid.mode_of(player)) for player in players])
+        mine, theirs = np.array(seats).T
+        left = np.maximum(rules.rounds - start.round + (mine >= start.seat), 0)
+        pairs = Pairs._make((*standing[mine].T, *standing[theirs].T, (theirs < mine) * 1, left))
+        alone[mine, theirs] = solved.chance(pairs)
+        alone[theirs, mine] = 1 - alone[mine, theirs]
     return against_all(list(alone.T), 0)
 
 
