@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from farkle.storage.files import lock, make_folder, sync_file, write_whole
+from farkle.storage.files import changing, lock, make_folder, sync_file, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
 from farkle.text import same_name
@@ -41,7 +41,9 @@ def device_mark(pin: str) -> str | None:
     path = data_folder() / "device"
     with suppress(OSError):
         if not path.exists():
-            write_whole(path, secrets.token_hex(16).encode())
+            with changing(path):
+                if not path.exists():  # another guest from here may have been first
+                    write_whole(path, secrets.token_hex(16).encode())
         return hashlib.sha256(pin.encode() + path.read_bytes()).hexdigest()[:16]
     return None
 
@@ -97,12 +99,13 @@ class SeatToken:
         try:
             make_folder(self._path.parent)
             self._file = FileIO(self._path, "r+", opener=_for_owner)
+            self.shared = not lock(self._file)  # before reading, or what is read may be out of date
+            self._file.seek(0)
             written = self._file.read(1 << 18)
         except OSError as error:
             self.trouble = error
             return None
-        if not lock(self._file):
-            self.shared = True
+        if self.shared:
             self.close()
         with suppress(*UNREADABLE):
             return msgspec.json.decode(written, type=_Stub)

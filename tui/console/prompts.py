@@ -10,7 +10,7 @@ from rich.text import Text
 from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS, new_game
 from farkle.rulebook.rules import Rules
-from farkle.text import listed, new_name, quoted
+from farkle.text import LIKE_A_NUMBER, listed, new_name, quoted
 from tui.console.lines import read_line
 from tui.console.output import Output, at_a_terminal
 
@@ -77,7 +77,7 @@ def ask_players(out: Output, rules: Rules, last_time: Sequence[str] = ()) -> lis
 
 def _with_names(out: Output, rules: Rules, names: list[str], answer: str) -> list[str]:
     """The names so far and those just typed; or, with a warning, only those so far."""
-    total = re.fullmatch(r"[\d,]*[05]0", answer)
+    total = re.fullmatch(LIKE_A_NUMBER, answer) and re.search("[05]0$|[kK]$", answer)
     try:
         if total:
             raise BadInput(

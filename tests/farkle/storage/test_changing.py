@@ -12,6 +12,7 @@ from farkle.statistics.summaries import digest
 from farkle.storage import files
 from farkle.storage.config import load_config, set_value
 from farkle.storage.folders import config_file
+from net.rooms.tokens import device_mark
 from tests.kit import table_for
 from tui.solo.progress import keep_progress, load_progress
 
@@ -83,6 +84,12 @@ def test_progress_made_at_once_is_all_kept(at_once):
 
     at_once(mend, ("a",), ("b",), ("c",))
     assert load_progress("Ann").mended == {"a", "b", "c"}
+
+
+def test_guests_who_first_join_at_once_get_one_mark_for_their_computer(at_once):
+    marks = set()
+    at_once(lambda: marks.add(device_mark("pin")), (), (), ())
+    assert marks == {device_mark("pin")} != {None}
 
 
 def test_a_file_that_is_never_let_go_is_named_and_left_alone(monkeypatch):
