@@ -29,9 +29,9 @@ _COUNT = re.compile(
 )
 _COUNT_OR_ROW = re.compile(r"#|n|no|nr|num|number")
 _ROW = re.compile(r"|id|row|index|unnamed 0")
-_HEADING = re.compile(rf"{_NAME.pattern}|{_VAGUE_NAME.pattern}|[^\d,;]*:|```\w*|sep=.|[-=]+")
+_HEADING = re.compile(rf"{_NAME.pattern}|{_VAGUE_NAME.pattern}|[^\d,;]*:|sep=.|[-=]+")
 _RULED = re.compile(r"[\s|:+=-]*")  # under a Markdown table's headings
-_WHOLE = re.compile(r"[x×]? ?(\d{1,6})(?:[.,]0{1,2})? ?[x×]?", re.IGNORECASE)
+_WHOLE = re.compile(r"[x×]? ?(\d{1,6})(?:[.,]0{1,2})?(?:e\+00)? ?[x×]?", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s+")
 _FIRST_NUMBER = re.compile(r'\s*"?(\d{1,6})"?[\s,;]+"?[^\W\dx]')
 
@@ -49,14 +49,16 @@ def read_inventory(path: Path, rules: Rules) -> list[Die]:
 
 
 def _entries(text: str, rules: Rules) -> list[Entry]:
+    lines = ["" if line.lstrip().startswith(("```", "//")) else line for line in text.splitlines()]
+    text = "\n".join(lines)
     if re.match(r'\s*(\{|\[\s*["{\[\]])', text):
+        text = re.sub(r",(?=\s*+[}\]])", " ", text)  # people leave a comma after the last item
         try:
             return list(_json_entries(json.loads(text, object_pairs_hook=_object)))
         except (ValueError, RecursionError) as error:
             if isinstance(error, BadInput):
                 raise
             raise BadInput(f"It is not valid JSON. {one_line(str(error)[:200])}.") from None
-    lines = [line for line in text.splitlines() if not line.lstrip().startswith("```")]
     if any("|" in line.partition("#")[0] for line in lines):
         return _markdown_entries(lines, rules)
     for delimiter in ",;\t":
@@ -179,6 +181,8 @@ def _count_column(headings: Row, rows: Sequence[Row]) -> int | None:
 def _look_like_row_numbers(cells: Sequence[str]) -> bool:
     """They rise all the way, though deleted rows may have left gaps."""
     numbers = [int(found[1]) for cell in cells if (found := _WHOLE.fullmatch(cell))]
+    if len(numbers) < len(cells):  # no row lacks its number
+        return False
     rising = all(one < other for one, other in pairwise(numbers))
     return numbers in ([0, 1], [1, 2]) or (rising and len(numbers) > 2)
 

@@ -44,6 +44,7 @@ def _mended(text: str, path: Path) -> str:
     for fault, pattern in _TOO_LONG.items():
         if re.search(pattern, text):
             raise BadInput(f"{path} has {fault}.")
+    text = re.sub(r"(?m)^(?=```\w*[ \t]*$)", "# ", text)  # copied from a manual, fence and all
     return _BONUS.sub(r'\1"\2"', _WINDOWS_PATH.sub(r"\1'\2'", text))
 
 

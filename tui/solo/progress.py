@@ -11,6 +11,7 @@ from farkle.storage.files import changing, read_text, reason, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
 from farkle.storage.store import Warn
+from farkle.text import printable
 
 _FILE = "progress.json"
 _LARGEST = 8 << 20
@@ -43,9 +44,10 @@ def load_progress(name: str) -> Progress:
     if not (path := folder_of(name) / _FILE).exists():
         return Progress()
     try:
-        return msgspec.json.decode(read_text(path, _LARGEST), type=Progress)
-    except UNREADABLE:
-        raise BadInput(f"{path} is damaged. Mend it, or delete it to start again.") from None
+        return msgspec.json.decode(read_text(path, _LARGEST), type=Progress, strict=False)
+    except UNREADABLE as error:
+        advice = "Mend it, or delete it to start again."
+        raise BadInput(f"{path} is damaged. {advice} ({printable(str(error)[:200])})") from None
 
 
 def keep_progress(name: str, change: Callable[[Progress], object], warn: Warn) -> None:

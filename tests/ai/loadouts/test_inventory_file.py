@@ -48,6 +48,8 @@ def test_a_sample_holds_the_dice_of_the_plain_list_beside_it(sample):
         "# | Die\n--- | ---\n2 | Odd\n1 | `Lucky`\n1 | Even",
         "Odd | 2\nLucky | 1\nEven | 1",
         '{"dice": {"Odd": 2.0, "Lucky": "1", "Even": 1, "Pie": 0}}',
+        '```json\n// my bag\n{"Odd": 2, "Lucky": 1, "Even": 1,\n}\n```',
+        "Die,Count\nOdd,2.00E+00\nLucky,1E+00\nEven,1",
         '["Odd", "Odd", "Lucky", "Even"]',
         '[{"id": 1, "name": "Odd", "count": 2}, {"id": 2, "name": "Lucky", "count": 1},'
         '{"count": 1, "id": 3, "name": "Even"}]',
@@ -73,7 +75,8 @@ def test_the_same_dice_in_any_layout(bag, text):
         ('{"Odd": 1, "Odd": 2}', "'Odd' is given twice"),
         ('{"Odd": 1.5}', "must be a whole number"),
         ('{"Odd": true}', "must be a whole number"),
-        ('{"Odd": 1,}', "not valid JSON.*line 1"),
+        ("#,Die\nn/a,Odd\n1,Lucky\n2,Even", "count of 'Odd' must be a whole number"),
+        ('{"Odd" 1}', "not valid JSON.*line 1"),
         ("[" * 100_000, "not valid JSON"),
         ('[["Odd", 1], 7]', "in JSON like"),
         ('{"Odd": 1001}', "up to 1,000 dice"),

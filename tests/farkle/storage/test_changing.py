@@ -14,7 +14,7 @@ from farkle.storage.config import load_config, set_value
 from farkle.storage.folders import config_file
 from net.rooms.tokens import device_mark
 from tests.kit import table_for
-from tui.solo.progress import keep_progress, load_progress
+from tui.solo.progress import Progress, folder_of, keep_progress, load_progress
 
 
 def settings(data):
@@ -98,3 +98,18 @@ def test_a_file_that_is_never_let_go_is_named_and_left_alone(monkeypatch):
     with files.changing(path), pytest.raises(FarkleError, match=r"config.toml: another farkle"):
         set_value("bell", "off")
     assert path.read_bytes() == b"bell = true\n"
+
+
+def test_settings_copied_with_their_code_fence_are_read_and_changed():
+    settings(b"```toml\ntarget = 5000\n```\n")
+    assert load_config().target == 5000
+    set_value("bell", "off")
+    assert (load_config().target, load_config().bell) == (5000, False)
+
+
+def test_progress_that_was_mended_in_notepad_is_read_and_added_to():
+    files.write_whole(
+        folder_of("Ann") / "progress.json", '{"won": {"miller": "2"}}'.encode("utf-16")
+    )
+    keep_progress("Ann", lambda progress: progress.mended.add("a"), pytest.fail)
+    assert load_progress("Ann") == Progress(won={"miller": 2}, mended={"a"})
