@@ -211,6 +211,11 @@ def game_in(file: Path | None, out: Output) -> Table:
 def wants_page(given: Mapping[str, Any]) -> bool:
     if given["web"] is False:
         refuse(["web_port"], "can't go with --no-web.")
+    if port := given["web_port"]:
+        from net.transport.ports import BLOCKED_BY_BROWSERS  # asyncio is slow to load
+
+        if port in BLOCKED_BY_BROWSERS:
+            refuse(["web_port"], f"{port} is blocked by browsers. Choose another.")
     return bool(given["web"]) or given["web_port"] is not None
 
 

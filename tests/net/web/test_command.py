@@ -31,6 +31,7 @@ def test_a_resumed_sheet_has_the_same_page_unless_it_is_switched_off(player):
     ("command", "why"),
     [
         ("play --join=WXYZ --web --address 127.0.0.1", "--web is for the host"),
+        ("score --web-port 6000 --address 127.0.0.1", "blocked by browsers"),
         ("score --address 127.0.0.1", "add --web"),
         ("resume --no-web --web-port 0", "--no-web"),
     ],
