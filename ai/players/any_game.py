@@ -14,11 +14,11 @@ from ai.points.choices import (
     wins,
 )
 from ai.points.graph import turn_graph
-from ai.points.policy import Goal, goal_for
+from ai.points.policy import Goal, bank_reaching, goal_for
 from ai.points.stakes import StakeValues, break_evens, for_a_goal
 from ai.points.turn import QUICK
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
-from farkle.game.engine import apply, legal_actions
+from farkle.game.engine import legal_actions
 from farkle.game.state import State, options
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.scoring import Dice
@@ -36,16 +36,12 @@ def points_table(state: State, cap: int = 0) -> StakeValues:
 
 def closing_move(state: State) -> Decision | None:
     """The best move when a win is at hand or this is a last turn; None to play for points."""
-    paid = options(state)
-    if any(each.wins for each in paid.values()):
+    if any(each.wins for each in options(state).values()):
         return next(move for move in reversed(legal_actions(state)) if wins(state, move))
     goal, wanted = goal_for(state)
     if goal < Goal.WIN:
         return None
-    there = None
-    if enough := {dice for dice, each in paid.items() if state.stake + each.points >= wanted}:
-        banks = (move for move in legal_actions(state) if isinstance(move, Bank))
-        there = next((move for move in banks if move.dice in enough), None)
+    there = bank_reaching(state, wanted)
     if goal is Goal.WIN or (there and goal is not Goal.TIE):
         return None if goal is Goal.LEAD else there
     level = 1 / 2 if goal is Goal.TIE else 1.0
@@ -65,10 +61,11 @@ def simple_move(state: State, dice: Dice, enough: Callable[[int, float], bool]) 
     graph = turn_graph(state.rules, state.player.loadout)
     even = float(break_evens(graph)[graph.edge_of(state, keep).node])
     bank = Bank(keep.dice, keep.which)
-    if bank not in legal:  # where hot dice must be thrown, fewer of them may still win
-        banks = (move for move in legal if isinstance(move, Bank))
-        return next((move for move in banks if state.seat in apply(state, move)[0].winners), keep)
-    return bank if wins(state, bank) or enough(stake + penalty(state), even) else keep
+    if bank not in legal:
+        return keep
+    if state.rules.farkle_penalty == "all":  # they overlook a flat penalty, as under any rules
+        stake += penalty(state)
+    return bank if wins(state, bank) or enough(stake, even) else keep
 
 
 def simple_answer(state: State, daring: float = 1.0) -> Take | Fresh:

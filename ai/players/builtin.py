@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ai.points.goal import goal_chances
-from ai.points.policy import Choices, Goal, Policy, goal_for
+from ai.points.policy import Choices, Goal, Policy, bank_reaching, goal_for
 from ai.points.turn import (
     ActionClass,
     action_classes,
@@ -22,6 +22,11 @@ from farkle.game.engine import legal_actions
 from farkle.game.state import State, options
 from farkle.rulebook.odds import dice_after
 from farkle.rulebook.rules import Rules
+
+
+def _bank_reaching(rules: Rules, short: int, count: int, choices: Choices) -> ActionClass | None:
+    enough = (each for each in action_classes(choices) if each.bank and each.points >= short)
+    return next((bank for bank in enough if may_bank(rules, count, bank.size)), None)
 
 
 class Greedy(Policy):
@@ -42,6 +47,8 @@ class Greedy(Policy):
     def closing(
         self, rules: Rules, goal: Goal, short: int, count: int, choices: Choices
     ) -> ActionClass | None:
+        if goal is Goal.WIN:
+            return _bank_reaching(rules, short, count, choices)
         most = action_classes(choices)[0]
         return most if may_bank(rules, count, most.size) else None
 
@@ -57,6 +64,8 @@ class Greedy(Policy):
         dice, paid = next(iter(options(state).items()))
         left = dice_after(state.rules, state.dice_left, len(dice))
         goal, wanted = goal_for(state, reads_the_table=False)
+        if goal is Goal.WIN and (winning := bank_reaching(state, wanted)):
+            dice = winning.dice
         there = bool(goal) and state.stake + paid.points >= wanted
         return simple_move(
             state, dice, lambda stake, even: there or self.content(state.rules, stake, left, even)
@@ -107,8 +116,7 @@ class Solved(Policy):
             return None
         if goal is Goal.TIE:
             return goal_chances(rules, short, level=1 / 2).best(short, count, choices)
-        enough = (each for each in action_classes(choices) if each.bank and each.points >= short)
-        there = next((bank for bank in enough if may_bank(rules, count, bank.size)), None)
+        there = _bank_reaching(rules, short, count, choices)
         if goal is Goal.WIN:
             return there
         if there:

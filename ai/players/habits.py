@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from ai.points.policy import Goal, goal_for
+from ai.points.policy import Goal, bank_reaching, goal_for
 from ai.points.turn import is_plain
 from farkle.game.actions import Bank, Keep, Take
 from farkle.game.engine import legal_actions
@@ -27,7 +27,8 @@ class Habit(ABC):
         dice, banks = self.choice(state)
         goal, wanted = goal_for(state)
         if goal and _most_at_stake(state) >= wanted:
-            dice, banks = _most(state), True
+            winning = None if goal in (Goal.TARGET, Goal.LEAD) else bank_reaching(state, wanted)
+            dice, banks = winning.dice if winning else _most(state), True
         elif goal >= Goal.LEAD:
             banks = False
         if not is_plain(state):

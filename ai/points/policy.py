@@ -14,7 +14,7 @@ from typing import ClassVar, cast
 from ai.points.turn import ActionClass, is_plain
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
-from farkle.game.state import State
+from farkle.game.state import State, options
 from farkle.game.turn_order import contenders
 from farkle.rulebook.odds import Choice, point_step
 from farkle.rulebook.rules import Rules
@@ -66,6 +66,13 @@ def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
     behind = max(rivals) - score if chasing else 0
     to_target = 0 if rules.rounds else rules.target - score
     return aim(to_target, behind, state.minimum, point_step(rules), chasing, unanswered)
+
+
+def bank_reaching(state: State, wanted: int) -> Bank | None:
+    """The best-paying bank of so much or more. Where hot dice must be thrown, it leaves a die."""
+    enough = {dice for dice, paid in options(state).items() if state.stake + paid.points >= wanted}
+    moves = legal_actions(state) if enough else ()
+    return next((move for move in moves if isinstance(move, Bank) and move.dice in enough), None)
 
 
 @lru_cache(maxsize=1 << 12)
