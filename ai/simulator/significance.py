@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import comb, inf, sqrt
-from statistics import NormalDist
 
 from ai.selfplay.match import Tally
+from ai.simulator.students_t import students_t
 
 
-def _reach(comparisons: int = 1) -> float:
+def _reach(comparisons: int = 1, freedom: float = inf) -> float:
     """Standard errors that luck passes 1 time in 20, in any of so many tries (Bonferroni)."""
-    return NormalDist().inv_cdf(1 - 0.025 / comparisons)
+    return students_t(0.05 / comparisons, freedom)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,7 @@ class Estimate:
     value: float
     low: float  # the 95% interval
     high: float
+    freedom: float = inf  # degrees of it, where the spread was itself estimated
 
     @property
     def margin(self) -> float:
@@ -35,13 +36,14 @@ def share(hits: float, tries: int) -> Estimate:
 
 
 def mean(counts: Mapping[int, int]) -> Estimate:
-    """The interval is endless for a single game."""
+    """With Student's interval, which is endless for a single game."""
     games = sum(counts.values())
     total = sum(value * times for value, times in counts.items())
     squares = sum(value**2 * times for value, times in counts.items())
     spread = (games * squares - total**2) / (games**2 * (games - 1)) if games > 1 else inf
-    value, margin = total / games, _reach() * sqrt(spread)
-    return Estimate(value, value - margin, value + margin)
+    value, freedom = total / games, max(games - 1, 1)
+    margin = _reach(freedom=freedom) * sqrt(spread)
+    return Estimate(value, value - margin, value + margin, freedom)
 
 
 def _credit(winners: int, bot: int) -> float:
@@ -104,7 +106,8 @@ def gaps(tally: Tally) -> list[Gap]:
 
 def level_with_best(ranked: Sequence[Estimate]) -> list[int]:
     """The places, after the first, that luck alone could have kept from the top."""
-    best, stretch = ranked[0], _reach(max(len(ranked) - 1, 1)) / _reach()
+    best, freedom = ranked[0], min(each.freedom for each in ranked)
+    stretch = _reach(max(len(ranked) - 1, 1), freedom) / _reach(1, freedom)
     return [
         place
         for place, other in enumerate(ranked[1:], 1)
