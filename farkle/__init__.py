@@ -72,10 +72,20 @@ if TYPE_CHECKING:
 else:
     from farkle.game.engine import legal_actions
 
+    def _calculations():
+        from importlib.util import find_spec
+        from pathlib import Path
+
+        found = Path(find_spec("ai").origin or "ai").resolve()
+        if found != Path(__file__).resolve().parents[1] / "ai" / "__init__.py":
+            theirs = found.parent if found.stem == "__init__" else found
+            raise FarkleError(f"{theirs} is in the way of farkle's own package, ai. Rename it.")
+        return import_module("ai.api")
+
     def __getattr__(name):
         """The calculations are loaded at their first use, so that `import farkle` stays quick."""
         if name in __all__:
-            return getattr(import_module("ai.api"), name)
+            return getattr(_calculations(), name)
         return old_modules(__name__)(name)
 
     def __dir__():

@@ -1,15 +1,13 @@
 """Every bot by its name: the built-in ones, and functions in users' modules."""
 
-import importlib
-import os
 import re
-import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
 from ai import Progress
 from ai.players.builtin import Myopic, Rookie, Solved, Threshold
 from ai.players.habits import Chaser, Fussy
+from ai.players.own_modules import import_own
 from ai.players.perfect import perfect
 from farkle.errors import BadInput
 from farkle.game.state import Bot
@@ -102,11 +100,8 @@ def _own_bot(name: str) -> Bot:
     if not (match := _OWN.fullmatch(name)) or ".py:" in name:
         raise _unknown(name)
     module, function, setting = match.groups()
-    # Last, so that a stray file in this folder never stands in for a library.
-    if (here := os.getcwd()) not in sys.path:
-        sys.path.append(here)
     try:
-        found = importlib.import_module(module)
+        found = import_own(module)
     except (Exception, SystemExit) as error:  # a user's module can fail in any way
         missing = isinstance(error, ModuleNotFoundError) and error.name
         cause = _cause(error)

@@ -3,7 +3,7 @@
 from functools import update_wrapper
 
 from farkle.game.actions import Bank, Keep
-from farkle.game.state import Bot, State
+from farkle.game.state import Bot, State, changed
 from farkle.text import must_be
 
 
@@ -13,7 +13,8 @@ class TurnBot:
         self._function = function
 
     def __call__(self, state: State) -> Keep | Bank:
-        return self._function(state)
+        # It sees faces without their dice's letters, so that it plays as it does in `simulate`.
+        return self._function(changed(state, which=()) if state.which else state)
 
     def __repr__(self) -> str:
         return f"turn_bot({self._function!r})"

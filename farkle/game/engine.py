@@ -62,6 +62,17 @@ def apply(state: State, action: Action) -> Outcome:
     raise IllegalAction(f"{action!r} is not an action.")
 
 
+class _LetteredMoves(tuple[Keep | Bank, ...]):
+    """A loadout's moves. One that names only faces is `in` them too, since `apply` takes it."""
+
+    __slots__ = ()
+
+    def __contains__(self, move: object) -> bool:
+        if isinstance(move, _SETTING_ASIDE) and not move.which:
+            return any(type(way) is type(move) and way.dice == move.dice for way in self)
+        return super().__contains__(move)
+
+
 def legal_actions(state: State) -> tuple[Decision, ...]:
     """The player's choices, keeps and then banks, best-paying first. Empty if a throw is due.
 
@@ -80,7 +91,7 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
     paid = options(state)
     ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
     banks = [Bank(dice, which) for dice, which in ways if not bad_bank(state, dice, paid[dice])]
-    return (*(Keep(dice, which) for dice, which in ways), *banks)
+    return _LetteredMoves([*(Keep(dice, which) for dice, which in ways), *banks])
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,0 +1,91 @@
+"""Users' bots: written as the manual shows, and kept in a file of any name."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import farkle
+from farkle import Bank, Keep, Roll, apply, choose, legal_actions, load_rules, new_game
+from farkle.game.state import changed
+from farkle.rooms.bot_runner import checked_move
+from farkle.storage.catalogue import parse_loadout
+
+DOCS = Path(__file__).parents[3] / "docs"
+RULES = load_rules("classic", target=2000)
+BANKER = "import farkle\ndef bot(state): return farkle.legal_actions(state)[-1]\n"
+
+
+def from_the_manual(page):
+    """What its examples define, without the lines that play games."""
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL):
+        if "def " in code:
+            exec(code.partition("farkle.simulate")[0], names)
+    return names
+
+
+def manuals_bots():
+    lesson = from_the_manual("python.md")
+    return [lesson["per_die"](100), lesson["chaser"], from_the_manual("simulate.md")["chaser"](200)]
+
+
+def throws(dice, count):
+    source, start = Random(0), new_game(RULES, "AB", loadouts=[parse_loadout(dice, RULES)])
+    for _ in range(count):
+        faces = [die.face(source.random()) for die in start.dice_in_play]
+        state = changed(start, stake=50 * source.randrange(12))
+        if (state := apply(state, Roll(faces, state.in_play))[0]).showing:
+            yield state
+
+
+@pytest.mark.parametrize("dice", ["weighted x2", "devil's head x2, odd, lucky"])
+def test_the_manuals_bots_play_the_same_faces_with_any_dice(dice):
+    for bot in manuals_bots():
+        kinds = set()
+        for state in throws(dice, 60):
+            move, fault = checked_move(bot, state)
+            by_faces = bot(changed(state, which=()))
+            assert (type(move), move.dice, fault) == (type(by_faces), by_faces.dice, None)
+            kinds.add(type(move))
+        assert kinds == {Keep, Bank}
+        played = farkle.simulate(RULES, [bot, "myopic"], 20, seed=1, loadouts=[dice])
+        assert played.players[0].win_rate > 0
+
+
+def test_a_move_that_names_only_faces_is_among_the_legal_ones_if_it_is_allowed():
+    rules = load_rules("classic", ["opening=150"])
+    state = new_game(rules, "AB", loadouts=[parse_loadout("weighted, odd", rules)])
+    moves = legal_actions(apply(state, Roll((1, 1, 2, 3, 4, 4), state.in_play))[0])
+    assert all(move in moves for move in (Keep((1,)), Bank((1, 1)), Keep((1,), (1,))))
+    assert not any(move in moves for move in (Bank((1,)), Keep((2,)), Keep((1,), (2,)), None))
+
+
+def test_a_turn_bot_sees_the_same_moves_in_a_game_as_in_a_simulation():
+    second = farkle.turn_bot(lambda state: legal_actions(state)[1])
+    for state in throws("weighted, odd, lucky", 40):
+        usual = legal_actions(changed(state, which=()))[1]
+        assert (type(move := choose(second, state)), move.dice) == (type(usual), usual.dice)
+
+
+@pytest.mark.parametrize("module", ["ai", "random", "ai.mine"])
+def test_a_bots_file_may_have_a_name_that_is_taken(module, farkle, tmp_path, monkeypatch):
+    file = tmp_path.joinpath(*module.split(".")).with_suffix(".py")
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(BANKER)
+    monkeypatch.chdir(tmp_path)
+    games = 120 if module == "ai" else 4  # enough to be shared among processes
+    found = farkle.json("simulate", "--bot", f"{module}:bot", "--games", games, "--jobs", 2)
+    assert found["games"] == games
+
+
+def test_a_script_beside_ai_py_is_told_which_file_is_in_the_way(tmp_path):
+    (tmp_path / "ai.py").write_text(BANKER)
+    (script := tmp_path / "mine.py").write_text(
+        "import farkle\ntry: farkle.solve()\nexcept farkle.FarkleError as error: print(error)"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
+    assert f"{(tmp_path / 'ai.py').resolve()} is in the way" in done.stdout
