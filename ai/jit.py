@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast, get_args
 import numpy as np
 
 from ai import Progress
-from farkle.errors import BadInput
+from farkle.errors import BadInput, install_command
 
 try:
     from numba import njit
@@ -38,7 +38,7 @@ def need_numba(work: str) -> None:
     if not HAVE_NUMBA:
         raise BadInput(
             f"{work} needs numba, which is not installed or does not load here. "
-            "Install it with: pip install numba"
+            f"Install it with: {install_command('numba<0.69')}"
         )
 
 

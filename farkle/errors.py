@@ -1,5 +1,7 @@
 """The errors that a player may see. Each names the cause and, where it can, the next step."""
 
+import sys
+
 
 class FarkleError(Exception):
     """Something failed, through no fault in what was typed. Exit status 1."""
@@ -11,3 +13,8 @@ class BadInput(FarkleError):
 
 class IllegalAction(FarkleError):
     """A move was understood, but the rules don't allow it now."""
+
+
+def install_command(requirement: str) -> str:
+    """For this very environment. A plain `pip` may be another's, and a tool's own has no pip."""
+    return f'uv pip install --python "{sys.executable}" "{requirement}"'

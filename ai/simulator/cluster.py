@@ -14,7 +14,7 @@ from ai.selfplay.match import Match
 from ai.selfplay.seeding import isolate
 from ai.simulator.pools import Pool
 from farkle import __version__
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import BadInput, FarkleError, install_command
 from farkle.rooms.bot_spec import BotSpec
 from farkle.storage.files import reason
 from farkle.text import quoted
@@ -31,7 +31,7 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise FarkleError(
             "A scheduler needs Dask, which comes with the extra `cluster`. "
-            'In the folder that you installed from: pip install ".[cluster]"'
+            f"Install it with: {install_command('distributed')}"
         ) from None
     try:
         if not 0 < get_address_host_port(address)[1] < 1 << 16:

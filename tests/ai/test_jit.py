@@ -100,7 +100,7 @@ def test_without_numba_a_short_game_is_solved():
 def test_without_numba_a_long_game_says_what_it_needs():
     done = without_numba("solve", "20000")
     assert done.returncode == 2
-    assert "pip install numba" in done.stderr
+    assert f'pip install --python "{sys.executable}" "numba' in done.stderr
 
 
 def test_the_first_hint_loads_no_compiler():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -140,5 +141,5 @@ def test_a_scheduler_that_is_not_there(monkeypatch):
 def test_without_dask_only_the_scheduler_is_missed(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert simulate([MATCH], 3).tallies[0].games == 3
-    with pytest.raises(FarkleError, match=r"pip install .\.\[cluster\]"):
+    with pytest.raises(FarkleError, match=re.escape(f'"{sys.executable}" "distributed"')):
         simulate([MATCH], 3, scheduler="127.0.0.1:1")
