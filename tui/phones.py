@@ -1,14 +1,17 @@
 """Serves the page for phones whenever this computer holds a table that asked for one."""
 
 import asyncio
+from collections.abc import Callable
+from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from farkle.errors import BadInput, FarkleError
+from farkle.game.actions import Decision, Entry
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.rooms.room import News, Refresh, Room
 from tui.session.coaching import Coach
-from tui.session.unlikely import unlikely
+from tui.session.unlikely import points_claimed, unlikely
 
 if TYPE_CHECKING:
     from net.web.site import Site
@@ -19,6 +22,15 @@ WEB_PORT = 9380
 
 def _can_serve(room: Room) -> bool:
     return room.host is not None or (room.table is not None and room.table.setup.kind == "score")
+
+
+def _query(state: State, entry: Entry) -> str | None:
+    """None for a total that no turn can make: the table has a better answer to that."""
+    points = points_claimed(state, entry)
+    doubt = unlikely(state, points) if points else None
+    if doubt and state.stake:
+        return f"{points + state.stake:,} is {points:,} more than was at stake. {doubt}"
+    return doubt
 
 
 class PageChoice(NamedTuple):
@@ -85,7 +97,7 @@ class PhonePage:
     async def _serve(self) -> None:
         from net.web.site import Site  # aiohttp is slow to load
 
-        self._site = Site(self._room, self._hint, unlikely)
+        self._site = Site(self._room, self._hint, _query)
         await self._site.open()
 
     async def _stop(self) -> None:
@@ -93,7 +105,11 @@ class PhonePage:
             self._site = None
             await site.close()
 
-    async def _hint(self, state: State) -> str:
-        advice = await self._coach.advice(state)
-        best = "Best" if advice.exact else "Probably best"
-        return f"{best}: {spell(advice.moves[0].action)}. {advice.why}"
+    async def _hint(
+        self, state: State, progressed: Callable[[float], None]
+    ) -> tuple[Decision, str]:
+        coach = copy(self._coach)  # so that its progress goes to the phone, and not to the table
+        coach.on_progress(lambda: progressed(coach.solving or 1))
+        advice = await coach.advice(state)
+        best, move = "Best" if advice.exact else "Probably best", advice.moves[0].action
+        return move, f"{best}: {spell(move)}. {advice.why}"

@@ -171,7 +171,12 @@ def _tell_change(event: Event, step: Step) -> Line:
 
 
 def tell_correction(change: Corrected, table: Table) -> list[Line]:
-    entry, state = change.entry, table.state
+    words = f"{correction(change)} Scores: {standings(table.state)}."
+    return [line(words, "warning"), *tell_ending(table.state)]
+
+
+def correction(change: Corrected) -> str:
+    entry = change.entry
     if isinstance(entry, (Edit, Insert)):
         total = f"{entry.total.points:,}" if isinstance(entry.total, Total) else "a farkle"
         moved = ", and later turns move along" if isinstance(entry, Insert) else ""
@@ -182,7 +187,7 @@ def tell_correction(change: Corrected, table: Table) -> list[Line]:
         steps = change.removed + change.added
         moved = _describe(steps[0]) if len(steps) == 1 else "the edit"
         what = f"{'Undone' if isinstance(entry, Undo) else 'Redone'}: {moved}."
-    return [line(f"{what} Scores: {standings(state)}.", "warning"), *tell_ending(state)]
+    return what
 
 
 def _describe(step: Step) -> str:
@@ -241,7 +246,7 @@ def tell_dice(state: State) -> str:
 
 def needs(state: State) -> str | None:
     """What the player to move must bear in mind."""
-    notes = [_most_pressing(state)]
+    notes = [_last_turn(state), _penalty(state), _minimum(state)]
     if state.room is not None:
         notes.append(f"exactly {state.room:,} more to win")
     if state.sets:
@@ -249,15 +254,24 @@ def needs(state: State) -> str | None:
     return "; ".join(filter(None, notes)) or None
 
 
-def _most_pressing(state: State) -> str | None:
-    rules, player = state.rules, state.player
-    behind = score_to_beat(state) - player.score
+def _last_turn(state: State) -> str | None:
+    behind = score_to_beat(state) - state.player.score
     last = "play-off" if state.play_off else "last turn" if state.last_turn else None
     if last and len(state.players) > 1 and behind >= 0:
-        return f"{last}: {behind + player.score:,} to beat, {behind:,} behind"
-    if rules.farkle_penalty and player.farkles == rules.farkle_streak - 1:
-        cost = "your whole score" if rules.farkle_penalty == "all" else f"{rules.farkle_penalty:,}"
-        return f"a farkle now costs {cost}"
-    if state.minimum > state.stake:
-        return f"{state.minimum:,} to {'bank' if state.minimum == rules.bank_minimum else 'open'}"
+        return f"{last}: {behind + state.player.score:,} to beat, {behind:,} behind"
     return last
+
+
+def _penalty(state: State) -> str | None:
+    rules = state.rules
+    if not rules.farkle_penalty or state.player.farkles != rules.farkle_streak - 1:
+        return None
+    cost = "your whole score" if rules.farkle_penalty == "all" else f"{rules.farkle_penalty:,}"
+    return f"a farkle now costs {cost}"
+
+
+def _minimum(state: State) -> str | None:
+    if state.minimum <= state.stake:
+        return None
+    purpose = "bank" if state.minimum == state.rules.bank_minimum else "open"
+    return f"{state.minimum:,} to {purpose}"

@@ -10,6 +10,7 @@ from farkle.game.actions import Action, Bank, Fresh, Keep, Kept, Take
 from farkle.game.engine import apply
 from farkle.game.history import Step
 from farkle.game.notation import spell
+from farkle.game.refusals import bad_keep
 from farkle.game.state import State, options, throw_risk
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.scoring import Dice
@@ -102,6 +103,18 @@ def picks(state: State) -> tuple[Pick, ...]:
                 Pick(_key(keep), paid.points, risk, preview(state, keep), preview(state, bank))
             )
     return tuple(found)
+
+
+def refused_picks(state: State) -> dict[str, str]:
+    """Why each other pick from the dice showing can't be set aside, by its key."""
+    legal, showing = options(state), state.showing
+    tried = {dice for n in range(len(showing)) for dice in combinations(showing, n + 1)}
+    reasons = {dice: bad_keep(state, dice) for dice in sorted(tried) if dice not in legal}
+    return {
+        _key(Keep(dice, which)): why
+        for dice, why in reasons.items()
+        for which in _letterings(state, dice)
+    }
 
 
 def _letterings(state: State, dice: Dice) -> list[tuple[int, ...]]:

@@ -157,7 +157,8 @@ def _what_next(table: Table, viewer: Viewer) -> str:
 
 def _how_to_enter(state: State, controls: Controls) -> str:
     if controls == "touch":
-        return f"Enter {state.player.name}'s total for this turn."
+        so_far = f", including the {state.stake:,} at stake" if state.stake else ""
+        return f"Enter {state.player.name}'s total for this turn{so_far}."
     dice = f"the {dice_count(state.dice_left)}"
     if state.taken and not state.taken.dice_left:
         dice = "the dice"

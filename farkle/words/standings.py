@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from farkle.game.actions import Adjusted, Farkled, Joined, Skip
+from farkle.game.actions import Adjusted, Farkled, Joined, Skip, Took
 from farkle.game.history import Step, turns
 from farkle.game.state import State, places
 from farkle.game.table import Table
@@ -15,6 +15,7 @@ class Cell(Struct, frozen=True):
     turn: int | None  # its number, for `edit`; None for an adjustment or a starting score
     text: str  # 450, farkle, skip, or +100
     lost: bool
+    took: int = 0  # the piggyback that the turn began with
 
 
 class Row(Struct, frozen=True):
@@ -30,8 +31,10 @@ def sheet(table: Table) -> tuple[Row, ...]:
 def rows_of(steps: Sequence[Step], seats: int, first_turn: int = 1) -> tuple[Row, ...]:
     rows: list[tuple[str, dict[int, Cell]]] = []
     this_round: tuple[str, dict[int, Cell]] = "", {}
-    number = first_turn
+    number, took = first_turn, 0
     for step in steps:
+        if isinstance(first := step.events[0], Took):
+            took = first.stake
         if step.ends_turn:
             label, seat = str(step.before.round), step.before.seat
             if label != this_round[0] or seat in this_round[1]:
@@ -39,8 +42,8 @@ def rows_of(steps: Sequence[Step], seats: int, first_turn: int = 1) -> tuple[Row
             gain = _gain(step, seat)
             nothing = "skip" if isinstance(step.action, Skip) else "farkle"
             lost = any(isinstance(event, Farkled) for event in step.events)
-            this_round[1][seat] = Cell(number, f"{gain:,}" if gain else nothing, lost)
-            number += 1
+            this_round[1][seat] = Cell(number, f"{gain:,}" if gain else nothing, lost, took)
+            number, took = number + 1, 0
         elif isinstance(event := step.events[0], (Adjusted, Joined)) and (
             gain := _gain(step, event.seat)
         ):

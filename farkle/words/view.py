@@ -139,8 +139,10 @@ def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
 def _next_game(lobby: Lobby) -> tuple[Line, ...]:
     if not (lobby.members or lobby.waiting):  # as for a guest who is yet to hear from the table
         return ()
-    names = listed([*(member.name for member in lobby.members), *lobby.waiting])
+    names = listed([member.name for member in lobby.members] or lobby.waiting)
     lines = [line("Next game: ", "prompt", (f"{title(lobby.rules)}, for {names}.", ""))]
+    if lobby.members and lobby.waiting:  # between games, whoever fits has sat down already
+        lines.append(line("Waiting for a seat: ", "prompt", (f"{listed(lobby.waiting)}.", "")))
     if lobby.votes:
         lines.append(line("For a rematch: ", "prompt", (f"{listed(lobby.votes)}.", "")))
     return tuple(lines)

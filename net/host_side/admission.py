@@ -45,9 +45,10 @@ class Admission:
         roster = self._roster
         if person := roster.holding(hello.token) or roster.pinned(pin):
             return person
-        granted = self._let_in.get(hello.token)
-        named = None if hello.watch else self._absent(granted or hello.name)
-        return named if named and (granted or named.unclaimed) else None
+        if granted := self._let_in.get(hello.token):
+            return self._claimable(granted, by_phone=True)
+        named = None if hello.watch else self._claimable(hello.name, by_phone=False)
+        return named if named and named.unclaimed else None
 
     def objection(
         self, peer: Peer, hello: Hello, pin: str | None, person: Person | None
@@ -65,7 +66,7 @@ class Admission:
             self._ask(name, hello, marks, f"{name}, who seems to be someone that you removed,")
             return Refused("kicked", VERSION)
         if not hello.watch and self._roster.called(name):
-            if asking := self._absent(name) is not None:
+            if asking := self._claimable(name, by_phone=peer.phone) is not None:
                 self._ask(name, hello, marks, f"Someone at {peer.address}, as {name},")
             return Refused("taken", VERSION, asking=asking)
         known = hello.token in self._seen or any(c.pin == pin for c in self._night.contacts)
@@ -76,7 +77,10 @@ class Admission:
 
     def admitted(self, person: Person, peer: Peer, hello: Hello, pin: str | None) -> None:
         self._let_in.pop(hello.token, None)
-        self.requests.pop(person.name, None)
+        if not hello.watch:  # one who watches meanwhile is still asking
+            self.requests = {n: r for n, r in self.requests.items() if r.token != hello.token}
+        if not (person.phone and person.token == hello.token):  # nor does an old phone's waking
+            self.requests.pop(person.name, None)
         if hello.token not in self._seen:
             self._seen.append(hello.token)
         person.token, person.pin, person.unclaimed = hello.token, pin, False
@@ -99,14 +103,21 @@ class Admission:
         names = list(self.requests)
         request = self.requests.pop(name := names[find_name(typed, names)])
         self._let_in[request.token] = name
+        watcher = self._roster.holding(request.token, watching=True)
+        if watcher and watcher.peer and not watcher.wants_seat:
+            watcher.token = None
+            watcher.peer.link.abort()  # it dials again, and is then given the seat
         self._roster.kicked = [token for token in self._roster.kicked if token != request.token]
         own = [mark for mark in request.marks if not mark.startswith("address")]
         self._night.barred = [mark for mark in self._night.barred if mark not in own]
         return name
 
-    def _absent(self, name: str) -> Person | None:
+    def _claimable(self, name: str, *, by_phone: bool) -> Person | None:
+        """A phone that has been put away, or whose battery has died, may still seem to be here."""
         person = self._roster.called(" ".join(name.split()))
-        return person if person and person.presence not in ("here", "bot") else None
+        if person is None or person.bot:
+            return None
+        return person if person.presence != "here" or (by_phone and person.phone) else None
 
     def _barred(self, hello: Hello, marks: tuple[str, ...]) -> bool:
         return hello.token not in self._let_in and any(m in self._night.barred for m in marks)

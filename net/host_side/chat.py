@@ -8,10 +8,16 @@ from farkle.rooms.room import Chat, News, Notice
 from net import limits
 from net.host_side.connections import Connections, Peer
 from net.limits import Allowance
-from net.protocol import Note, Said
+from net.protocol import Note, Said, encode
 
 _LONGEST_QUEUE = 500
 _TOO_NOISY = "The table is too noisy: that was not said."
+
+
+class Announcement(Notice):
+    """A notice for the whole table, and not for the host's keyboard alone."""
+
+    __slots__ = ()
 
 
 class ChatQueue:
@@ -56,5 +62,8 @@ class ChatQueue:
     def _flow_notices(self, everything: bool = False) -> None:
         while self._notices and (everything or self._allowance.spend(self._connections.now())):
             notice = self._notices.popleft()
-            self._connections.broadcast(Note(notice.text[: limits.NOTICE_LENGTH], notice.warning))
-            self._tell(notice)
+            note = encode(Note(notice.text[: limits.NOTICE_LENGTH], notice.warning))
+            for peer in self._connections.welcomed():
+                if not peer.phone:  # which reads it in the room's log, even if it is asleep now
+                    self._connections.send(peer, note)
+            self._tell(Announcement(notice.text, notice.warning))

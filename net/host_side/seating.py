@@ -16,7 +16,7 @@ from net.host_side.connections import Connections, Peer
 from net.host_side.feed import Feed
 from net.host_side.games import Games
 from net.host_side.roster import Person, Roster
-from net.protocol import VERSION, Hello, Named, Refused
+from net.protocol import VERSION, Hello, Named, Refused, Sit, Watch
 
 TIME_TO_REDIAL = 3.0  # seconds that a reopened table waits for its guests, however short the grace
 
@@ -66,6 +66,7 @@ class Seating:
         found.peer, found.covered, found.left = peer, False, False
         peer.welcomed, self.people[peer] = True, found
         self._admission.admitted(found, peer, hello, pin)
+        self._tell_wish(found)
         return found, news
 
     def seat_bot(self, bot: str) -> None:
@@ -143,7 +144,8 @@ class Seating:
         if person.wants_seat == wanted:
             now = "down for a seat" if wanted else "only watching"
             raise IllegalAction(f"You are already {now} in the next game.")
-        person.wants_seat = wanted
+        person.wants_seat, person.voted = wanted, False
+        self._tell_wish(person)
         plan = self._prospects(person) if wanted else "will watch the next game"
         self.news(f"{person.name} {plan}.", person)
         self.reseat()
@@ -155,7 +157,7 @@ class Seating:
         if not person.wants_seat:
             self.want_seat(person, True)
         person.voted = True
-        guests = [p for p in self._roster.everyone if p.peer and p.wants_seat]
+        guests = [p for p in self._roster.everyone if (p.peer or p.voted) and p.wants_seat]
         count = f"{sum(guest.voted for guest in guests)} of {len(guests)}"
         wanted = f"a rematch {wish}".strip()
         self.news(f"{person.name} votes for {wanted} ({count}).", person)
@@ -201,6 +203,11 @@ class Seating:
         if person.peer:
             game = self._games.table.setup.id if self._games.table else None
             self._connections.send(person.peer, Named(person.name, game, person.plays_as))
+
+    def _tell_wish(self, person: Person) -> None:
+        """A phone shows whether its owner is down for the next game."""
+        if person.peer and person.phone:
+            self._connections.send(person.peer, Sit() if person.wants_seat else Watch())
 
     def _prospects(self, person: Person) -> str:
         staying = [p for p in self._roster.everyone if p.wants_seat and p.presence != "covered"]
@@ -287,7 +294,8 @@ class Seating:
         peer, person.peer = person.peer, None
         assert peer
         person.due_back = self._games.now() + self._games.options.grace
-        person.saw_the_end, person.voted = not self._games.playing, False
+        person.saw_the_end = not self._games.playing
+        person.voted &= person.phone  # a phone drops whenever its screen goes off
         del self.people[peer]
         self._feed.forget(peer)
         return peer
@@ -296,6 +304,7 @@ class Seating:
         return person in self._games.people and not (person.bot or person.watching)
 
     def _give_up(self, person: Person, news: str) -> None:
+        person.voted = False
         if self._holds_a_seat(person):
             person.left = True
             news += " A bot plays the seat." if self._games.playing else ""

@@ -3,7 +3,7 @@
 import msgspec
 
 from farkle.words.line import Line
-from net.protocol import Message
+from net.protocol import Message, Word
 
 
 class Sign(Message, frozen=True):
@@ -11,6 +11,8 @@ class Sign(Message, frozen=True):
 
     title: str
     scoring: bool
+    longest_name: int
+    longest_chat: int
 
 
 class Welcome(Message, frozen=True):
@@ -22,17 +24,26 @@ class Update(Message, frozen=True):
 
 
 class Log(Message, frozen=True):
-    lines: list[Line]
-    fresh: bool  # they replace the lines on show
+    """The page adds the lines that it lacks to those that it has."""
+
+    run: str  # a resumed host numbers its lines afresh
+    lines: list[tuple[int, Line]]
 
 
-class Hint(Message, frozen=True):
-    number: int
-    text: str
+class Receipt(Message, frozen=True):
+    """The one answer to a request. It follows the update that shows what the request did."""
+
+    request: str
+    refusal: str  # empty if it was obeyed
 
 
 class Envelope(msgspec.Struct):
     """As much of a message, in either direction, as is needed to route it."""
 
     type: str = ""
+    request: Word = ""  # the page's own id for it, which is the same each time that it is sent
+    game: str = ""  # with `number`, the screen that it was sent from
+    number: int = 0
+    name: str = ""
+    text: str = ""
     timeout: float = 0

@@ -1,33 +1,45 @@
 """One browser's visit. To the table it is a guest, but it is sent views in place of moves."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable
+from typing import Protocol
 
 import msgspec
 
-from farkle.rooms.network import Link, Visit
-from farkle.storage.record import UNREADABLE
-from farkle.words.line import Line
+from farkle.rooms.network import Link
 from net.protocol import Message, encode
-from net.web.messages import Envelope, Log, Update, Welcome
+from net.web.log import RoomLog
+from net.web.messages import Envelope, Log, Receipt, Update, Welcome
 from net.web.scene import Parts, Scene
+
+
+class Visit(Protocol):
+    @property
+    def name(self) -> str | None:
+        """None until it is welcomed."""
+
+    def received(self, data: bytes) -> Awaitable[str] | None:
+        """If it takes time to obey, what will give the refusal or an empty string."""
+
+    def closed(self) -> None: ...
+
 
 Admit = Callable[[Link, str], Visit]  # given the visitor's address
 
 # The rest are for a guest that keeps its own copy of the game, and have no business on plain HTTP.
-_PASSED_ON = {"refused", "rejected", "note", "ping", "bye"}
+_PASSED_ON = {"refused", "ping", "bye"}
 _envelope = msgspec.json.Decoder(Envelope)
 
 
 class Phone:
     """The `Link` that the table writes to."""
 
-    def __init__(
-        self, link: Link, address: str, admit: Admit, welcomed: Callable[[], None]
-    ) -> None:
-        self._link, self._welcomed = link, welcomed
+    def __init__(self, link: Link, address: str, admit: Admit, changed: Callable[[], None]) -> None:
+        self._link, self._changed = link, changed
         self._shown: Parts = {}
-        self.has_log = False
+        self._logged = 0
+        self._wants_seat = False
+        self._receipts: list[Receipt] = []
+        self._refusals: list[str] | None = None  # while the table is dealing with a request
         self.finish, self.abort = link.finish, link.abort
         self.visit = admit(self, address)
 
@@ -37,28 +49,42 @@ class Phone:
 
     def send(self, data: bytes) -> None:
         envelope = _envelope.decode(data)
-        if envelope.type in _PASSED_ON:
-            self._link.send(data)
-        elif envelope.type == "welcome":
-            self.tell(Welcome(envelope.timeout))
-            self._welcomed()
+        match envelope.type:
+            case "welcome":
+                self.tell(Welcome(envelope.timeout))
+                self._changed()
+            case "sit" | "watch":
+                self._wants_seat = envelope.type == "sit"
+                self._changed()
+            case "rejected" | "note" if self._refusals is not None:
+                self._refusals.append(envelope.text)
+            case kind if kind in _PASSED_ON or kind in ("rejected", "note"):
+                self._link.send(data)
 
     def tell(self, message: Message) -> None:
         self._link.send(encode(message))
 
-    def show(self, scene: Scene, log: list[Line], news: list[Line]) -> None:
-        """Send what has changed. `news` is the end of the log that is new since the last call."""
+    def ask(self, data: bytes) -> Awaitable[str] | str:
+        """Put a request to the table, and return its refusal or an empty string."""
+        self._refusals = refusals = []
+        try:
+            return self.visit.received(data) or " ".join(refusals)
+        finally:
+            self._refusals = None
+
+    def answer(self, receipt: Receipt) -> None:
+        self._receipts.append(receipt)
+        self._changed()
+
+    def show(self, scene: Scene, log: RoomLog) -> None:
+        """Send what has changed, and then the receipts for it."""
         if (name := self.visit.name) is None:
             return
-        parts = scene.parts_for(name)
+        parts = scene.parts_for(name, wants_seat=self._wants_seat)
         if changed := {key: part for key, part in parts.items() if self._shown.get(key) != part}:
             self.tell(Update(changed))
-        if news or not self.has_log:
-            self.tell(Log(news if self.has_log else log, fresh=not self.has_log))
-        self._shown, self.has_log = parts, True
-
-
-def asks_for_hint(data: bytes) -> bool:
-    with suppress(*UNREADABLE):
-        return _envelope.decode(data).type == "hint"
-    return False
+        if lines := log.after(self._logged):
+            self.tell(Log(log.run, lines))
+        for receipt in self._receipts:
+            self.tell(receipt)
+        self._shown, self._logged, self._receipts = parts, log.count, []

@@ -1,28 +1,29 @@
 """Lets browsers into a room, and keeps each one's view up to date."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from hmac import compare_digest
 
-from farkle.errors import FarkleError
-from farkle.game.history import Step
-from farkle.game.state import State
-from farkle.game.table import Corrected
+import msgspec
+
+from farkle.errors import FarkleError, IllegalAction
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.room import Chat, NewGame, News, Room
+from farkle.rooms.room import News, Room
 from farkle.rulebook.rules import title
-from farkle.words.line import Line, line
-from farkle.words.narration import tell
+from farkle.storage.record import UNREADABLE
+from farkle.text import LONGEST_NAME, new_name
 from net import limits
-from net.protocol import Refused, encode
+from net.protocol import Refused, chat_line, encode
+from net.web.hints import Advise as Advise
+from net.web.hints import Hints
 from net.web.link import SocketLink
-from net.web.messages import Hint, Sign
-from net.web.phone import Admit, Phone, asks_for_hint
-from net.web.scene import Scene
+from net.web.log import RoomLog
+from net.web.messages import Envelope, Receipt, Sign
+from net.web.phone import Admit, Phone
+from net.web.scene import Scene, screen_of
 
-Advise = Callable[[State], Awaitable[str]]
-
-_LOG_LINES = 40
+_REQUESTS_REMEMBERED = 2000
+_HEARD = b'{"type":"heard"}\n'  # of no kind that a table acts on, but it counts against the limits
 _GATHER = 0.001  # seconds in which a throw that follows a move at once joins it
 
 
@@ -30,11 +31,11 @@ class Phones:
     """All the browsers in one room. News that comes together is sent as one scene."""
 
     def __init__(self, room: Room, admit: Admit, advise: Advise) -> None:
-        self._room, self._admit, self._advise = room, admit, advise
+        self._room, self._admit = room, admit
         self._guesses = limits.Allowances(limits.WRONG_SECRETS)
         self._phones: set[Phone] = set()
-        self._log: list[Line] = []  # for a phone that wakes, or comes late
-        self._news: list[Line] = []
+        self._log, self._hints = RoomLog(), Hints(advise, self._changed)
+        self._outcomes: dict[str, asyncio.Future[str]] = {}  # by request, the oldest first
         self._due = False
         room.listen(self._hear)
 
@@ -45,18 +46,11 @@ class Phones:
             await link.run(lambda data: link.abort())
             return
         phone = Phone(link, address, self._admit, self._changed)
-        phone.tell(Sign(title(self._room.rules), scoring=self._room.host is None))
-        hint: asyncio.Task[None] | None = None
-
-        def received(data: bytes) -> None:
-            nonlocal hint
-            phone.visit.received(data + b"\n")  # which counts even a hint against the limits
-            if asks_for_hint(data) and (hint is None or hint.done()):
-                hint = asyncio.create_task(self._hint(phone))
-
+        room = self._room
+        phone.tell(Sign(title(room.rules), room.host is None, LONGEST_NAME, limits.CHAT_LENGTH))
         self._phones.add(phone)
         try:
-            await link.run(received)
+            await link.run(lambda data: self._received(phone, data + b"\n"))
         finally:
             self._phones.remove(phone)
             phone.visit.closed()
@@ -80,14 +74,61 @@ class Phones:
             guesses.spend(now)
         return "table"
 
+    def _received(self, phone: Phone, data: bytes) -> None:
+        """A page sends a request until it has the receipt, so each is obeyed only once."""
+        try:
+            envelope = msgspec.json.decode(data, type=Envelope)
+        except UNREADABLE:
+            envelope = Envelope()  # the table deals with rubbish
+        if not (request := envelope.request) or phone.visit.name is None:
+            phone.visit.received(data)
+            return
+        if envelope.type == "leave":  # the table hangs up, so the receipt goes first
+            phone.tell(Receipt(request, ""))
+            phone.visit.received(data)
+            return
+        if outcome := self._outcomes.get(request):
+            phone.visit.received(_HEARD)
+        else:
+            outcome = self._outcomes[request] = _future(self._obey(phone, envelope, data))
+            if len(self._outcomes) > _REQUESTS_REMEMBERED:
+                del self._outcomes[next(iter(self._outcomes))]
+        outcome.add_done_callback(
+            lambda done: None if done.cancelled() else phone.answer(Receipt(request, done.result()))
+        )
+
+    def _obey(self, phone: Phone, request: Envelope, data: bytes) -> Awaitable[str] | str:
+        table = self._room.table
+        current = (request.game, request.number) == screen_of(table)
+        try:
+            match request.type:
+                case "move" if table and current:  # a new name since then has spoilt nothing
+                    data = msgspec.json.encode(msgspec.json.decode(data) | {"number": table.number})
+                    data += b"\n"
+                case "hint" | "vote" if not current:
+                    raise IllegalAction("The game has moved on since you tapped that.")
+                case "hint":
+                    self._ask_for_hint(phone.visit.name or "")
+                case "name":
+                    new_name(request.name)
+                case "say":
+                    chat_line(request.text)
+        except FarkleError as refusal:
+            phone.visit.received(_HEARD)
+            return str(refusal)
+        return phone.ask(data)
+
+    def _ask_for_hint(self, name: str) -> None:
+        room, table = self._room, self._room.table
+        seat = room.host.seat_of(name) if room.host else None
+        if not room.hints:
+            raise IllegalAction("The host has not allowed hints.")
+        if not table or table.state.phase != "choice" or (room.host and seat != table.state.seat):
+            raise IllegalAction("A hint is for a choice of your own.")
+        self._hints.ask(seat, screen_of(table), table.state)
+
     def _hear(self, news: News) -> None:
-        if isinstance(news, NewGame):
-            self._log = []
-            for phone in self._phones:
-                phone.has_log = False
-        lines = _log_lines(news, self._room)
-        self._log = (self._log + lines)[-_LOG_LINES:]
-        self._news += lines
+        self._log.add(news, self._room.table)
         self._changed()
 
     def _changed(self) -> None:
@@ -96,31 +137,12 @@ class Phones:
             asyncio.get_running_loop().call_later(_GATHER, self._show)
 
     def _show(self) -> None:
-        news, self._news, self._due = self._news, [], False
+        self._due = False
         if self._phones and self._room.page_url:
-            scene = Scene(self._room, self._log[-1] if self._log else None)
+            scene = Scene(self._room, self._log.latest_play, self._hints)
             for phone in self._phones:
-                phone.show(scene, self._log, news)
-
-    async def _hint(self, phone: Phone) -> None:
-        room, name = self._room, phone.visit.name
-        if name is None or not (table := room.table) or table.state.phase != "choice":
-            return
-        if not room.hints or (room.host and room.host.seat_of(name) != table.state.seat):
-            return
-        number = table.number
-        try:
-            text = await self._advise(table.state)
-        except FarkleError as error:
-            text = str(error)
-        phone.tell(Hint(number, text))
+                phone.show(scene, self._log)
 
 
-def _log_lines(news: News, room: Room) -> list[Line]:
-    """Not throws and keeps, which the dice show. Nor notices, which may be for the room's own
-    keyboard alone: the host sends its guests those that are for everyone."""
-    if isinstance(news, Chat):
-        return [line(news.name, "bold", (": ", ""), (news.text, "chat"))]
-    if not isinstance(news, NewGame | Step | Corrected):
-        return []
-    return [each for each in tell(news, room.table, frozenset()) if each.spans[0].role != "other"]
+def _future(outcome: Awaitable[str] | str) -> asyncio.Future[str]:
+    return asyncio.ensure_future(asyncio.sleep(0, outcome) if isinstance(outcome, str) else outcome)

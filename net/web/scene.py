@@ -7,15 +7,19 @@ from functools import lru_cache
 import msgspec
 import segno
 
-from farkle.game.actions import Roll
+from farkle.game.actions import Rename, Roll
+from farkle.game.state import MOST_SEATS, State
+from farkle.game.table import Table
 from farkle.rooms.network import Lobby, NetworkRoom
 from farkle.rooms.room import Room
 from farkle.rulebook.rules import Rules, title
 from farkle.words.line import Line
+from farkle.words.preview import refused_picks
 from farkle.words.rule_card import rule_card
-from farkle.words.throw import showing
-from farkle.words.view import View, view
+from farkle.words.throw import showing, turn_headline
+from farkle.words.view import Standing, View, view
 from farkle.words.viewer import viewer_of
+from net.web.hints import Hints
 
 Parts = dict[str, msgspec.Raw]
 
@@ -26,11 +30,22 @@ def _encoded(part: object) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode(part))
 
 
-class Scene:
-    """The room as it is at this moment. `latest` is the last line of its log."""
+def screen_of(table: Table | None) -> tuple[str, int]:
+    """The game and the move that a request is meant for. A change of name makes no new screen."""
+    if table is None:
+        return "", 0
+    number = table.number
+    while number and isinstance(table.entries[number - 1], Rename):
+        number -= 1
+    return table.setup.id, number
 
-    def __init__(self, room: Room, latest: Line | None) -> None:
-        self._room, self._latest = room, latest
+
+class Scene:
+    """The room as it is at this moment. `latest` is the last news of the game."""
+
+    def __init__(self, room: Room, latest: Line | None, hints: Hints) -> None:
+        self._room, self._latest, self._hints = room, latest, hints
+        self._screen = screen_of(room.table)
         viewer = viewer_of(room)
         # Pings mean little to a phone's owner, and each new one would resend the view.
         notes = {
@@ -40,7 +55,8 @@ class Scene:
         self._views: dict[frozenset[int], msgspec.Raw] = {}
         table, rules = room.table, room.rules
         facts: dict[str, object] = {
-            "game": table.setup.id if table else "",
+            "game": self._screen[0],
+            "round": _round(table.state) if table else "",
             "scoring": room.host is None,
             "hints": room.hints,
             "paused": room.paused,
@@ -51,12 +67,8 @@ class Scene:
         if isinstance(room, NetworkRoom):
             lobby, facts["clock"] = room.lobby, room.seconds_left
             rules = lobby.rules if table is None or table.state.over else rules
-        people = {
-            "seated": [member.name for member in lobby.members],
-            "spectators": lobby.watchers,
-            "waiting": lobby.waiting,
-            "votes": lobby.votes,
-        }
+        self._names = self._present_names(lobby)
+        people = {**_sidelines(lobby, table, set(self._names.values())), "votes": lobby.votes}
         self._shared = {
             "room": _encoded(facts),
             "lobby": _encoded(people),
@@ -64,7 +76,7 @@ class Scene:
             "invite": _invite(room.page_url or ""),
         }
 
-    def parts_for(self, name: str) -> Parts:
+    def parts_for(self, name: str, *, wants_seat: bool) -> Parts:
         room = self._room
         seat, mine = None, room.mine  # on a score sheet, every phone writes for everyone
         if room.host:
@@ -74,17 +86,70 @@ class Scene:
             mine = frozenset(each for each in to_move if each == seat)
         if mine not in self._views:
             self._views[mine] = _encoded(self._view(mine))
-        me = _encoded({"name": name, "seat": seat})
-        return {**self._shared, "view": self._views[mine], "me": me}
+        table = room.table
+        return {
+            **self._shared,
+            "view": self._views[mine],
+            "me": _encoded({"name": name, "seat": seat, "wants_seat": wants_seat}),
+            "hint": _encoded(self._hints.shown_to(seat, self._screen)),
+            "refusals": _refusals(table.state) if table and mine else _encoded({}),
+        }
+
+    def _present_names(self, lobby: Lobby) -> dict[int, str]:
+        """By seat, of those who were dealt in and are still in the room."""
+        if not (host := self._room.host):
+            return {}
+        names = [*(member.name for member in lobby.members), *lobby.watchers]
+        return {seat: name for name in names if (seat := host.seat_of(name)) is not None}
 
     def _view(self, mine: frozenset[int]) -> View:
         room = self._room
         shown = view(room.rules, room.table, replace(self._viewer, mine=mine))
-        if shown.phase == "enter" and room.table:
+        shown = replace(shown, number=self._screen[1], recent=())  # the log has those
+        if not room.table or not shown.throw:
+            return shown
+        state = room.table.state
+        if shown.phase == "enter":
             # Over a number pad, whose total is wanted matters more than how the last turn went.
-            turn = showing(room.table.state, mine)
-            shown = replace(shown, throw=turn, status=self._latest or shown.status)
-        return replace(shown, recent=())  # the log has those
+            status = shown.status if state.stake else self._latest or shown.status
+            return replace(shown, throw=showing(state, mine), status=status)
+        if state.offer:  # it may be a last turn
+            throw = msgspec.structs.replace(shown.throw, headline=turn_headline(state, mine))
+            return replace(shown, throw=throw)
+        if state.over:
+            players = tuple(self._renamed(*pair) for pair in enumerate(shown.players))
+            return replace(shown, players=players)
+        return shown
+
+    def _renamed(self, seat: int, player: Standing) -> Standing:
+        """A finished game's record keeps the old name, but the board shows the new one."""
+        name = self._names.get(seat, player.name)
+        return msgspec.structs.replace(player, name=name, wins=self._viewer.tally.get(name, 0))
+
+
+def _sidelines(lobby: Lobby, table: Table | None, dealt_in: set[str]) -> dict[str, list[str]]:
+    """Those who are not on the scoreboard. Between games, whoever fits has sat down already."""
+    free = 0
+    if table and not table.state.over:
+        free = MOST_SEATS - sum(member.presence != "covered" for member in lobby.members)
+    newly_seated = [each.name for each in lobby.members if table and each.name not in dealt_in]
+    return {
+        "next": [*newly_seated, *lobby.waiting[:free]],
+        "waiting": list(lobby.waiting[free:]),
+        "spectators": [name for name in lobby.watchers if name not in lobby.waiting],
+    }
+
+
+def _round(state: State) -> str:
+    rounds = state.rules.rounds
+    if not rounds or state.over:
+        return ""
+    return "Play-off" if state.round > rounds else f"Round {state.round} of {rounds}"
+
+
+@lru_cache(maxsize=1)
+def _refusals(state: State) -> msgspec.Raw:
+    return _encoded(refused_picks(state))
 
 
 @lru_cache(maxsize=1)

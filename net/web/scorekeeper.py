@@ -1,5 +1,6 @@
 """Lets phones write on a score sheet, under the limits that a host holds its guests to."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,13 +14,14 @@ from farkle.rooms.bot_runner import in_background
 from farkle.rooms.network import Link
 from farkle.rooms.room import Room
 from farkle.rooms.ticker import Ticker
+from farkle.text import one_line
 from net import protocol
 from net.host_side.connections import Connections, Peer
 from net.limits import Awake
 from net.room import HostOptions
 from net.web.messages import Welcome
 
-Query = Callable[[State, int], str | None]  # what is unlikely about a total; may be slow
+Query = Callable[[State, Entry], str | None]  # what is unlikely about a total; may be slow
 
 _BEAT = 2.0  # seconds
 
@@ -30,7 +32,7 @@ class Scorekeeper:
     def __init__(self, room: Room, query: Query) -> None:
         self._room, self._query = room, query
         self._queried: tuple[Peer, protocol.Move] | None = None
-        self._entering: set[Peer] = set()  # whose last entry is still being checked
+        self._entering: dict[Peer, asyncio.Task[str]] = {}  # entries that are being checked
         usual = HostOptions()
         clock = Awake(time.monotonic, _BEAT)
         self.connections = Connections(clock, usual.heartbeat, usual.timeout, nonce=0, secret="")
@@ -42,40 +44,52 @@ class Scorekeeper:
 
     async def close(self) -> None:
         self.connections.shut()
+        for task in self._entering.values():
+            task.cancel()
         await self._ticker.stop()
 
-    def handle(self, peer: Peer, message: protocol.Message) -> bool:
+    def received(self, peer: Peer, data: bytes) -> asyncio.Task[str] | None:
+        """For an entry, the task that gives its refusal or an empty string."""
+        earlier = self._entering.get(peer)
+        self.connections.read(peer, data, self._handle)
+        return None if earlier else self._entering.get(peer)
+
+    def _handle(self, peer: Peer, message: protocol.Message) -> bool:
         match message:
             case protocol.Hello():
                 peer.welcomed = True
                 self.connections.send(peer, Welcome(self.connections.timeout))
-            case protocol.Move() if peer not in self._entering:
-                self._entering.add(peer)
-                self._ticker.spawn(self._enter(peer, message))
+            case protocol.Move(number=number) if peer in self._entering:
+                self.connections.send(peer, protocol.Rejected(number, "One entry at a time."))
+            case protocol.Move():
+                self._entering[peer] = asyncio.create_task(self._enter(peer, message))
             case protocol.Vote() if self._room.table and self._room.table.state.over:
                 self._room.again()
         return False  # every message counts: undo would let a phone make moves without end
 
-    async def _enter(self, peer: Peer, move: protocol.Move) -> None:
+    async def _enter(self, peer: Peer, move: protocol.Move) -> str:
         try:
             entry = _entry(move.move)
             if isinstance(entry, Total) and self._queried != (peer, move):
-                doubt = await in_background(partial(self._query, self._state(move), entry.points))
+                doubt = await in_background(partial(self._query, self._state(move), entry))
+                self._state(move)
                 if doubt:
                     self._queried = peer, move
-                    raise IllegalAction(doubt)
+                    return doubt
             self._state(move)
             await self._room.submit(entry, move.number)
         except FarkleError as refusal:
-            self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
+            return str(refusal)
         finally:
-            self._entering.remove(peer)
+            del self._entering[peer]
+        return ""
 
     def _state(self, move: protocol.Move) -> State:
         """The position that the move was meant for, unless the game has moved on."""
         table = self._room.table
         if table is None or (move.game, move.number) != (table.setup.id, table.number):
-            raise IllegalAction("Someone else got there first, so yours was not entered.")
+            yours = one_line(move.move)
+            raise IllegalAction(f"Another entry got there first, so your {yours} was not entered.")
         return table.state
 
     def _tick(self) -> float:
@@ -95,14 +109,13 @@ def _entry(typed: str) -> Entry:
 class _Visit:
     keeper: Scorekeeper
     peer: Peer
-    watching = False
 
     @property
     def name(self) -> str | None:
         return "" if self.peer.welcomed else None
 
-    def received(self, data: bytes) -> None:
-        self.keeper.connections.read(self.peer, data, self.keeper.handle)
+    def received(self, data: bytes) -> asyncio.Task[str] | None:
+        return self.keeper.received(self.peer, data)
 
     def closed(self) -> None:
         self.keeper.connections.drop(self.peer)

@@ -1,0 +1,53 @@
+"""The news and chat that a room keeps for a phone that wakes, or comes late."""
+
+import secrets
+from collections import deque
+from heapq import merge
+
+from farkle.game.history import Step
+from farkle.game.table import Corrected, Table
+from farkle.rooms.room import Chat, NewGame, News
+from farkle.words.line import Line, line
+from farkle.words.narration import correction, tell, tell_ending
+from net.host_side.chat import Announcement
+
+_LINES = 40  # of play, and as many again of chat and of notices
+
+Numbered = tuple[int, Line]
+
+
+class RoomLog:
+    """Each kind of line is kept apart, so that a run of moves can't push out what was said."""
+
+    def __init__(self) -> None:
+        self.run = secrets.token_hex(4)
+        self.count = 0
+        self._play, self._chat, self._notices = (deque[Numbered](maxlen=_LINES) for _ in range(3))
+
+    @property
+    def latest_play(self) -> Line | None:
+        return self._play[-1][1] if self._play else None
+
+    def after(self, number: int) -> list[Numbered]:
+        if number == self.count:
+            return []
+        return [each for each in merge(self._play, self._chat, self._notices) if each[0] > number]
+
+    def add(self, news: News, table: Table | None) -> None:
+        """Not throws and keeps, which the dice show; nor notices for the host's keyboard alone."""
+        match news:
+            case Chat(name, text):
+                kept, lines = self._chat, [line(name, "bold", (": ", ""), (text, "chat"))]
+            case Announcement():
+                kept, lines = self._notices, tell(news, table, frozenset())
+            case Corrected() if table:  # with no list of the scores, which are on show
+                told = line(correction(news), "warning")
+                kept, lines = self._play, [told, *tell_ending(table.state)]
+            case NewGame() | Step():
+                kept, lines = self._play, tell(news, table, frozenset())
+            case _:
+                return
+        for each in lines:
+            if each.spans and each.spans[0].role != "other":
+                self.count += 1
+                kept.append((self.count, each))
