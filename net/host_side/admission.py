@@ -4,9 +4,9 @@ A seat belongs to a token, or to the key that its owner showed with that token: 
 connection, an address or a name. Anyone else gets it only if the host lets them in.
 """
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from hashlib import sha256
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.rooms.room import Notice, find_name
@@ -38,7 +38,6 @@ class Admission:
         self.requests: dict[str, _Request] = {}  # by name
         self._roster, self._night, self._now, self._tell = roster, night, now, tell
         self._let_in: dict[str, str] = {}  # for a token, the name that it asked for
-        self._seen: deque[str] = deque(maxlen=2 * limits.WATCHERS)  # tokens that pass the lock
         self._notices = Allowance(limits.SPECTATOR_NEWS, now())
 
     def recognise(self, hello: Hello, pin: str | None) -> Person | None:
@@ -69,7 +68,8 @@ class Admission:
             if asking := self._claimable(name, by_phone=peer.phone) is not None:
                 self._ask(name, hello, marks, f"Someone at {peer.address}, as {name},")
             return Refused("taken", VERSION, asking=asking)
-        known = hello.token in self._seen or any(c.pin == pin for c in self._night.contacts)
+        known = _digest(hello.token) in self._night.seen
+        known = known or any(contact.pin == pin for contact in self._night.contacts)
         if self._night.locked and not known and hello.token not in self._let_in:
             self._ask(name, hello, marks, name)
             return Refused("locked", VERSION, "The host has locked the table.")
@@ -81,8 +81,8 @@ class Admission:
             self.requests = {n: r for n, r in self.requests.items() if r.token != hello.token}
         if not (person.phone and person.token == hello.token):  # nor does an old phone's waking
             self.requests.pop(person.name, None)
-        if hello.token not in self._seen:
-            self._seen.append(hello.token)
+        if (digest := _digest(hello.token)) not in self._night.seen:
+            self._night.seen = [*self._night.seen, digest][-2 * limits.WATCHERS :]
         person.token, person.pin, person.unclaimed = hello.token, pin, False
         person.phone, person.highest = peer.phone, hello.highest
         person.marks = marks_of(peer, hello, pin)
@@ -131,6 +131,11 @@ class Admission:
             if len(self.requests) > _MOST_REQUESTS:
                 del self.requests[next(iter(self.requests))]
             self._tell(Notice(f"{who} asks to come in. To agree, type: let {name} in", True))
+
+
+def _digest(token: str) -> str:
+    """What is remembered of a token: the night's record goes to guests, and a token must not."""
+    return sha256(token.encode()).hexdigest()[:16]
 
 
 def marks_of(peer: Peer, hello: Hello, pin: str | None) -> tuple[str, ...]:

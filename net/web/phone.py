@@ -26,7 +26,7 @@ class Visit(Protocol):
 Admit = Callable[[Link, str], Visit]  # given the visitor's address
 
 # The rest are for a guest that keeps its own copy of the game, and have no business on plain HTTP.
-_PASSED_ON = {"refused", "ping", "bye"}
+_PASSED_ON = {"refused", "ping", "bye", "moved"}
 _envelope = msgspec.json.Decoder(Envelope)
 
 
@@ -66,7 +66,8 @@ class Phone:
 
     def ask(self, data: bytes) -> Awaitable[str] | str:
         """Put a request to the table, and return its refusal or an empty string."""
-        self._refusals = refusals = []
+        refusals: list[str] = []
+        self._refusals = refusals
         try:
             return self.visit.received(data) or " ".join(refusals)
         finally:

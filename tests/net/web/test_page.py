@@ -11,32 +11,10 @@ from playwright.sync_api import expect
 from farkle.game.notation import parse, spell
 from tests.kit import scores
 from tests.net.players import eventually
-from tests.net.web.browser import Phone, chromium
 from tests.net.web.rig import in_background, sheet, table
 
 SMALL, TELEVISION = (320, 568), (1920, 1080)
 MARKUP = "<img src=x>"
-
-
-@pytest.fixture(scope="module")  # no longer, since no other event loop can run beside its own
-def browser():
-    with chromium() as shared:
-        yield shared
-
-
-@pytest.fixture
-def phone(browser):
-    """Opens an address on a new phone. Afterwards, no page may have logged an error."""
-    made = []
-
-    def make(url, **options):
-        made.append(Phone(browser, url, **options))
-        return made[-1]
-
-    yield make
-    for each in made:
-        each.page.context.close()
-    assert [error for each in made for error in each.errors] == []
 
 
 @contextmanager
@@ -131,7 +109,7 @@ def test_a_turn_by_touch_and_by_keyboard(phone):
         expect(bob.dice.first).to_have_css("animation-name", "tumble")
         expect(bob.button("Keep")).to_be_disabled()
         bob.dice.nth(1).tap()
-        bob.see("can’t be set aside")
+        bob.see("The 2 doesn't score.")
         expect(bob.button("Bank")).to_be_disabled()
         bob.dice.nth(1).tap()
         bob.dice.first.tap()
@@ -221,12 +199,13 @@ def test_two_phones_keep_score(phone):
         mum.tap("3", "00", "Plus", "1", "50", "Enter")
         dad.see("Bob's turn")
         dad.tap("Enter")  # it was begun for Ann, and must not go to Bob
-        dad.see("Someone else got there first")
+        dad.see("Another entry got there first, so your 450 was not entered.")
         dad.tap("Farkle")
         mum.see("farkle", "#sheet")
         assert mum.faults() == []
         mum.tap("Undo")
         dad.see("Undone")
+        expect(dad.button("Enter")).to_be_enabled()
         dad.page.keyboard.type("2000\n")
         mum.see("Bob wins", "#announcer")
         assert scores(room.table) == [450, 2000]

@@ -3,37 +3,10 @@
 import asyncio
 import socket
 
-import aiohttp
-
 from net import limits
 from tests.kit import scores
-from tests.net.web.rig import Client, served, sheet, table
-
-
-def at(make_room):
-    """Runs the test with a served room, and a function that makes its clients."""
-
-    def decorate(test):
-        async def run():
-            async with aiohttp.ClientSession() as http, served(make_room()) as room:
-                await test(room, lambda name="": Client(http, room.page_url, name))
-
-        def plain():
-            asyncio.run(run())
-
-        return plain
-
-    return decorate
-
-
-async def start(room, first, *others):
-    room.host.start(first.name)
-    for client in (first, *others):
-        await client.until(lambda client=client: client.view["number"])
-
-
-def note_on(client, name):
-    return next(player["note"] for player in client.view["players"] if player["name"] == name)
+from tests.net.web.asking import at, note_on, play, start
+from tests.net.web.rig import sheet, table
 
 
 @at(table)
@@ -112,27 +85,13 @@ async def test_a_phone_that_sends_rubbish_or_floods_is_cut_off_and_play_goes_on(
     assert bob.view["phase"] == "pick"
 
 
-@at(lambda: table("111234", "rounds=2", watch=True))
-async def test_a_hint_is_given_only_where_the_host_allows_it(room, client):
-    bob = await client("Bob").join()
-    await start(room, bob)
-    await bob.send("hint")
-    await bob.move("nonsense")
-    await bob.hear("rejected")
-    await bob.move("keep 1")
-    await bob.until(lambda: bob.view["number"] == 3)
-    room.host.set_hints(True)
-    await bob.send("hint")
-    hint = await bob.hear("hint")
-    assert hint["number"] == 3
-    assert "keep 1" in hint["text"]
-
-
 @at(lambda: sheet("Ann", "Bob"))
 async def test_two_phones_that_enter_one_turn_record_it_once(room, client):
     phones = [await client().join(), await client().join()]
-    await asyncio.gather(*(phone.move("300+150") for phone in phones))
-    assert "got there first" in (await phones[1].hear("rejected"))["text"]
+    refusals = await asyncio.gather(*(play(phone, "300+150") for phone in phones))
+    assert sorted(refusals) == [
+        *("", "Another entry got there first, so your 300+150 was not entered.")
+    ]
     assert scores(room.table) == [450, 0]
     await phones[0].until(lambda: phones[0].view["number"] == 1)
     await phones[0].move("undo")
@@ -144,8 +103,7 @@ async def test_two_phones_that_enter_one_turn_record_it_once(room, client):
 async def test_a_score_sheet_refuses_what_is_no_turn_and_queries_what_is_unlikely(room, client):
     phone = await client().join()
     for move, why in {"remove Bob": "keyboard", "35": "35", "45000": "again"}.items():
-        await phone.move(move)
-        assert why in (await phone.hear("rejected"))["text"]
+        assert why in await play(phone, move)
     assert room.table.number == 0
     await phone.move("45000")
     await phone.until(lambda: phone.view["phase"] == "over")

@@ -1,11 +1,9 @@
-// The parts that are only read: scoreboard, sheet, rule card, invitation, ending and log.
+// The parts that are only read: scoreboard, sheet, rule card, invitation and ending.
 
 import { smallDice } from "./dice.js";
 import { byId, fill, make, paragraph, points } from "./dom.js";
 
-/** @import {Card, Line, Scene, Standing, View} from "./types.js" */
-
-const LOG_LINES = 100;
+/** @import {Card, Cell, Scene, Standing, View} from "./types.js" */
 
 /** Seats in playing order, which a scorekeeper can change. @param {View} view */
 function seats(view) {
@@ -18,10 +16,10 @@ export function drawScores({ view, lobby }) {
   byId("players").style.setProperty("--count", String(rows.length));
   byId("players").classList.toggle("many", rows.length > 4);
   byId("players").replaceChildren(...rows);
-  const dealtIn = view.players.map((player) => player.name);
   const others = {
-    "Next game": [...lobby.seated.filter((name) => !dealtIn.includes(name)), ...lobby.waiting],
-    Watching: lobby.spectators.filter((name) => !lobby.waiting.includes(name)),
+    "Next game": lobby.next,
+    "Waiting for a seat": lobby.waiting,
+    Watching: lobby.spectators,
   };
   byId("others").textContent = Object.entries(others)
     .flatMap(([label, names]) => (names.length ? `${label}: ${names.join(", ")}.` : []))
@@ -75,15 +73,20 @@ function tableRow(heading, ...cells) {
   return make("tr", "", make("th", "", heading), ...cells);
 }
 
+/** @param {Cell | null} cell */
+function turnCell(cell) {
+  const took = cell?.took ? make("small", "", `took ${points(cell.took)}`) : "";
+  return make("td", cell?.lost ? "bad" : "", cell?.text ?? "", took);
+}
+
 /** @param {View} view */
 export function drawSheet(view) {
   const players = seats(view).map((seat) => view.players[seat]);
   const names = players.map((player) => make("th", player.playing ? "points" : "", player.name));
   const totals = players.map((player) => make("td", "", points(player.score)));
-  const rounds = view.sheet.map(({ label, cells }) => {
-    const turns = seats(view).map((seat) => cells[seat] ?? { text: "", lost: false });
-    return tableRow(label, ...turns.map(({ text, lost }) => make("td", lost ? "bad" : "", text)));
-  });
+  const rounds = view.sheet.map(({ label, cells }) =>
+    tableRow(label, ...seats(view).map((seat) => turnCell(cells[seat]))),
+  );
   const table = make(
     "table",
     "",
@@ -142,16 +145,4 @@ export function drawEnding(view) {
   });
   const lines = [...view.ending, ...view.next_game].map(paragraph);
   byId("ending").replaceChildren(make("ol", "podium", ...steps), ...lines);
-}
-
-new ResizeObserver(([{ target }]) => target.scrollTo(0, target.scrollHeight)).observe(byId("log"));
-
-/** @param {Line[]} lines */
-export function log(lines, fresh = false) {
-  const box = byId("log");
-  const reading = !fresh && box.scrollHeight - box.scrollTop > box.clientHeight + 40;
-  if (fresh) box.replaceChildren();
-  box.append(...lines.map(paragraph));
-  while (box.childElementCount > LOG_LINES) box.firstElementChild?.remove();
-  if (!reading) box.scrollTop = box.scrollHeight;
 }

@@ -19,7 +19,7 @@ export function faceName(face) {
  * @param {Scene} scene
  * @param {(index: number) => void} tapped
  */
-export function drawDice({ view, room }, tapped) {
+export function drawDice({ view, room, hint }, tapped) {
   const dice = view.throw?.dice ?? [];
   const id = `${room.game} ${view.number}`;
   if (id !== throwId) {
@@ -33,12 +33,15 @@ export function drawDice({ view, room }, tapped) {
       ...kept,
     );
   }
+  const hinted = [...(hint?.key ?? "")];
   byId("dice")
     .querySelectorAll("button")
     .forEach((element, index) => {
       element.disabled = view.phase !== "pick";
       const kept = ["picked", "hot"].includes(dice[index].mood);
       element.setAttribute("aria-pressed", String(kept || picked.has(index)));
+      const place = hinted.indexOf(dice[index].key);
+      if (element.classList.toggle("hinted", place >= 0)) hinted.splice(place, 1);
     });
 }
 
@@ -81,8 +84,12 @@ export function anyPicked() {
  * @param {Scene} scene
  * @returns {Pick | undefined} the picked dice, if they make a keep
  */
-export function currentPick({ view }) {
+export function currentPick(scene) {
+  return scene.view.picks.find((pick) => pick.key === pickedKey(scene));
+}
+
+/** @param {Scene} scene */
+export function pickedKey({ view }) {
   const keys = [...picked].map((index) => view.throw?.dice[index].key);
-  const key = keys.sort().join("");
-  return view.picks.find((pick) => pick.key === key);
+  return keys.sort().join("");
 }

@@ -93,21 +93,40 @@ export function fill(bar, done, hoped = 0) {
   return bar;
 }
 
+/** Half an emoji, which a field's limit can leave, is not text to the host. @param {string} id */
+export function typedIn(id) {
+  return input(id)
+    .value.replaceAll(/\p{Surrogate}/gu, "")
+    .trim();
+}
+
+/** @param {number} bytes */
+export function randomHex(bytes) {
+  const drawn = crypto.getRandomValues(new Uint8Array(bytes));
+  return [...drawn].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** @typedef {"localStorage" | "sessionStorage"} Place the second is this tab's alone */
+
 /**
  * What must outlast a reload. A browser that blocks storage can still play, until it reloads.
  * @param {string} key
  * @param {object} value
+ * @param {Place} place
  */
-export function store(key, value) {
+export function store(key, value, place = "localStorage") {
   try {
-    localStorage.setItem(key, JSON.stringify(value));
+    window[place].setItem(key, JSON.stringify(value));
   } catch {}
 }
 
-/** @param {string} key */
-export function recall(key) {
+/**
+ * @param {string} key
+ * @param {Place} place
+ */
+export function recall(key, place = "localStorage") {
   try {
-    return JSON.parse(localStorage.getItem(key) ?? "{}");
+    return JSON.parse(window[place].getItem(key) ?? "{}");
   } catch {
     return {};
   }

@@ -1,13 +1,15 @@
 // Getting to the table, and passing what the host sends to the parts that draw it.
 // The page knows no rules: it shows a view, and sends back moves that the view offered.
 
-import { drawCard, drawInvite, drawScores, drawSheet, log } from "./board.js";
-import { button, byId, dialog, input, line, onSubmit, recall, store, write } from "./dom.js";
+import { drawCard, drawInvite, drawScores, drawSheet } from "./board.js";
+import { button, byId, dialog, input, line, make, onSubmit, typedIn, write } from "./dom.js";
 import { Link } from "./link.js";
+import { catchUp, log } from "./log.js";
+import { abandon, ask, connect, pending, resend, settle } from "./requests.js";
+import { choose, code, follow, hasSeatHere, remember, seat } from "./seat.js";
 import * as turn from "./turn.js";
 
-/** @import {Message, Scene, Send} from "./types.js" */
-/** @typedef {{code: string, token: string, name: string, watch: boolean}} Seat */
+/** @import {Message, Scene, Sign} from "./types.js" */
 
 const ASKING_DELAY = 1000;
 /** @type {Record<string, string>} */
@@ -18,68 +20,65 @@ const REFUSALS = {
   taken: "Somebody here has that name.",
   full: "Every seat is taken, but you can watch.",
   crowded: "There is no room for another spectator.",
-  locked: "The host has locked the table. Ask them to let you in, and then join again.",
   kicked: "The host has removed you from this table.",
   replaced: "Your seat is open in another tab, or on another device.",
 };
 
-const code = location.hash.slice(1).toUpperCase();
 const link = new Link(`ws://${location.host}/table?code=${encodeURIComponent(code)}`, heard, lost);
-/** @type {Send} */
-const send = (message) => link.send(message);
 
-/** @type {Seat} */
-const stored = recall("seat");
-/** @type {Seat} */
-const seat = { ...stored, code, token: stored.token ?? newToken() };
-let joining = stored.code === code && Boolean(stored.name);
+let joining = hasSeatHere();
 let closed = false; // the host said goodbye
 let scene = /** @type {Scene} */ ({});
-
-function newToken() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
 
 /** @param {Message} message */
 function heard(message) {
   switch (message.type) {
     case "sign":
-      return greet(message.title, message.scoring);
+      return greet(message);
+    case "welcome":
+      return resend();
     case "refused":
-      return message.asking ? askForSeat() : askAgain(message.reason, message.text);
+      return refused(message.reason, message.text, message.asking);
     case "update":
       return update(message.parts);
+    case "receipt":
+      return answered(message.request, message.refusal);
     case "log":
-      return log(message.lines, message.fresh);
+      return catchUp(message.run, message.lines);
     case "note":
-      return log([line(message.text, message.warning ? "warning" : "faint")]);
-    case "hint":
-      return turn.hint(message.number, message.text);
     case "rejected":
-      return turn.reject(message.text);
+      return log([line(message.text, "warning")]);
+    case "moved":
+      link.hangUp();
+      return follow(message);
     case "bye":
       closed = true;
   }
 }
 
-/**
- * @param {string} title
- * @param {boolean} scoring a score sheet has no seats, so it asks for no name
- */
-function greet(title, scoring) {
+/** A score sheet has no seats, so it asks for no name. @param {Sign} sign */
+function greet({ title, scoring, longest_name, longest_chat }) {
   closed = false;
   byId("offline").textContent = "";
   byId("about").textContent = title;
+  input("name").maxLength = input("new-name").maxLength = longest_name;
+  input("message").maxLength = longest_chat;
+  for (const id of ["name-limit", "new-name-limit"]) {
+    write(id, line(`Up to ${longest_name} letters`));
+  }
   if (!joining && !scoring) return askAgain("");
-  const { token, name = "", watch = false } = seat;
-  send({ type: "hello", version: 1, token, name, watch });
+  const { token, name, watch } = seat;
+  const hello = { type: "hello", version: 1, token, name, watch };
+  link.send(hello);
 }
 
-/** The name is an absent player's, whose token this browser lacks. The host may let it in. */
-function askForSeat() {
+/** @param {string} reason */
+function refused(reason, text = "", asking = false) {
+  if (reason === "kicked") remember({ known: false }); // a new name must not bring a new token
+  if (!asking && reason !== "locked") return askAgain(reason, text);
   const advice = `If you are ${seat.name}, wait for the host to let you in. If not, choose another.`;
-  showForm(`That name has a seat already. ${advice}`, false);
+  const locked = "The table is locked. Wait for the host to let you in.";
+  showForm(asking ? `That name has a seat already. ${advice}` : locked, false);
   link.dialIn(ASKING_DELAY);
 }
 
@@ -96,10 +95,13 @@ function askAgain(reason, text = "") {
  * @param {boolean} noCode it is the room code that is wanted, and not yet a name
  */
 function showForm(why, noCode) {
+  abandon();
   write("refusal", line(why));
   byId("code-field").hidden = !noCode;
-  byId("name-field").hidden = byId("spectate").hidden = noCode;
+  byId("name-field").hidden = byId("name-limit").hidden = byId("spectate").hidden = noCode;
   byId("offline").textContent = "";
+  if (byId("entry").hidden) input("name").value = seat.name;
+  dialog("more").close();
   showTable(false);
 }
 
@@ -115,11 +117,11 @@ function join(watch) {
     history.replaceState(null, "", `#${input("code").value.replaceAll(/\W/g, "")}`);
     return location.reload();
   }
-  seat.name = input("name").value.trim() || (watch ? "Spectator" : "");
-  byId("refusal").textContent = seat.name ? "" : "Type your name first.";
-  if (!seat.name) return input("name").focus();
-  [seat.watch, joining] = [watch, true];
-  store("seat", seat); // before the host hears of it, so that a reload can't lose the seat
+  const name = typedIn("name") || (watch ? "Spectator" : "");
+  byId("refusal").textContent = name ? "" : "Type your name first.";
+  if (!name) return input("name").focus();
+  choose(name, watch); // before the host hears of it, so that a reload can't lose the seat
+  joining = true;
   link.dial();
 }
 
@@ -133,51 +135,83 @@ function lost() {
 /** @param {Partial<Scene>} parts */
 function update(parts) {
   scene = { ...scene, ...parts };
-  const { scoring } = scene.room;
+  const { me, room, view } = scene;
   showTable(true);
-  byId("title").textContent = scene.view.title;
-  byId("table").classList.toggle("scoring", scoring);
-  byId("sheet").hidden = !scoring;
-  byId("talk").hidden = byId("open-more").hidden = scoring;
-  if ((parts.me || parts.lobby) && !scoring) {
-    const [{ name }, lobby] = [scene.me, scene.lobby];
-    [seat.name, seat.watch] = [name, !lobby.seated.includes(name) && !lobby.waiting.includes(name)];
-    store("seat", seat);
-    byId("me").textContent = seat.name;
-    byId("swap").textContent = seat.watch ? "Sit in the next game" : "Watch the next game";
-  }
+  if (parts.me && !room.scoring) remember({ name: me.name, watch: !me.wants_seat, known: true });
   if (parts.card) drawCard(parts.card);
   if (parts.invite) drawInvite(parts.invite);
   turn.show(scene);
+  draw();
   drawScores(scene);
-  if (scoring && parts.view) drawSheet(scene.view);
+  if (room.scoring && parts.view) drawSheet(view);
 }
 
-/** @param {Parameters<Send>[0]} message */
-function sendFromMenu(message) {
-  send(message);
-  dialog("more").close();
+/**
+ * Every refusal is shown beside whatever was tapped.
+ * @param {string} id
+ * @param {string} refusal
+ */
+function answered(id, refusal) {
+  const request = settle(id);
+  switch (request?.type) {
+    case "leave":
+      remember({ left: true });
+      return askAgain("");
+    case "say":
+      if (refusal) log([line(refusal, "warning")]);
+      break;
+    case "name":
+    case "sit":
+    case "watch":
+      write("menu-refusal", line(refusal));
+      if (!refusal) dialog("more").close();
+      else if (!dialog("more").open) dialog("more").showModal();
+      break;
+    case "move":
+    case "hint":
+    case "vote":
+      turn.answered(refusal);
+  }
+  draw();
+}
+
+/** From the host's last scene, and the requests that it has yet to answer. */
+function draw() {
+  if (!scene.view) return;
+  const { me, room, view } = scene;
+  byId("title").replaceChildren(room.round ? make("b", "", `${room.round} · `) : "", view.title);
+  byId("table").classList.toggle("scoring", room.scoring);
+  byId("sheet").hidden = !room.scoring;
+  byId("log").hidden = byId("chat").hidden = byId("open-more").hidden = room.scoring;
+  byId("talk").hidden = room.scoring && !scene.hint;
+  byId("me").textContent = me.name || "You";
+  byId("swap").textContent = me.wants_seat ? "Watch the next game" : "Sit in the next game";
+  const busy = pending("name", "sit", "watch", "leave").length > 0;
+  for (const id of ["swap", "leave", "set-name"]) button(id).disabled = busy;
+  const unsent = pending("say").map(({ text }) => text);
+  write("unsent", line(unsent.length ? `Sending: ${unsent.join(" · ")}` : ""));
+  turn.draw();
 }
 
 onSubmit("entry", () => join(false));
 button("spectate").onclick = () => join(true);
 button("open-rules").onclick = () => dialog("rules").showModal();
-button("open-more").onclick = () => dialog("more").showModal();
-button("swap").onclick = () => sendFromMenu({ type: seat.watch ? "sit" : "watch" });
-onSubmit("rename", () => sendFromMenu({ type: "name", name: input("new-name").value }));
-button("leave").onclick = () => {
-  sendFromMenu({ type: "leave" });
-  input("name").value = seat.name;
-  seat.name = "";
-  store("seat", seat);
-  askAgain("");
+button("open-more").onclick = () => {
+  write("menu-refusal", line(""));
+  dialog("more").showModal();
 };
+button("swap").onclick = () => ask({ type: scene.me.wants_seat ? "watch" : "sit" });
+button("leave").onclick = () => ask({ type: "leave" });
+onSubmit("rename", () => ask({ type: "name", name: typedIn("new-name") }));
 onSubmit("chat", () => {
-  const message = { type: "say", text: input("message").value };
-  if (message.text.trim() && link.send(message)) input("message").value = "";
+  const text = typedIn("message");
+  input("message").value = "";
+  if (text) ask({ type: "say", text });
 });
 addEventListener("hashchange", () => location.reload());
+// Without a listener for touches, an iPhone does not show a button as pressed.
+document.body.addEventListener("touchstart", () => {}, { passive: true });
 
-input("name").value = stored.name ?? "";
-turn.listen(send);
+connect(link, draw);
+turn.listen();
 link.dial();

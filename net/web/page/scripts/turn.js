@@ -1,110 +1,96 @@
 // The cloth: whose turn it is, the dice or the number pad, and the buttons that make a move.
 
 import { drawEnding } from "./board.js";
-import { anyPicked, currentPick, drawDice, faceName, toggle } from "./dice.js";
+import { anyPicked, currentPick, drawDice, faceName, pickedKey, toggle } from "./dice.js";
 import { button, byId, fill, input, line, make, onSubmit, plain, points, write } from "./dom.js";
+import * as pad from "./pad.js";
+import { ask, pending } from "./requests.js";
+import * as screen from "./screen.js";
 
-/** @import {Line, Scene, Send} from "./types.js" */
+/** @import {Preview, Scene} from "./types.js" */
 
-const SETTLING_TIME = 500; // a second tap within this long was meant for the move before
 const MY_MOVE = ["pick", "offer"];
 const WORDS = ["take", "fresh", "farkle", "undo"]; // buttons whose id is their move
 
 /** @type {Scene} */
 let scene;
-/** @type {Send} */
-let send;
-/** @type {Line | null} a hint or a refusal, shown until something else happens */
-let remark = null;
-let moveId = "";
+let refusal = ""; // of the last tap, shown until something else happens
 let connected = false;
 let wasMyTurn = false;
-let awaiting = false; // the host's answer to a move
-let settling = 0;
 let deadline = 0;
-let typedFor = 0; // the move that was due when the total was begun
 
-/** @param {Send} sender */
-export function listen(sender) {
-  send = sender;
-  button("keep").onclick = () => move(currentPick(scene)?.keep.command);
-  button("bank").onclick = () => move(toBank()?.command);
-  for (const word of WORDS) button(word).onclick = () => move(word);
-  button("hint").onclick = () => {
-    send({ type: "hint" });
-    hint(scene.view.number, "Working it out. The first hint can take a while.");
-  };
-  button("again").onclick = () => send({ type: "vote" });
-  for (const key of byId("digits").querySelectorAll("button")) {
-    if (key.value) key.onclick = () => type(input("total").value + key.value);
-  }
-  button("erase").onclick = () => type(input("total").value.slice(0, -1));
-  input("total").onbeforeinput = beginTotal;
-  input("total").oninput = touched;
-  onSubmit("pad", () => button("enter").disabled || move(input("total").value, typedFor));
+export function listen() {
+  onTap("keep", () => choose(currentPick(scene)?.keep));
+  onTap("bank", () => choose(toBank()));
+  for (const word of WORDS) onTap(word, () => move(word));
+  onTap("hint", () => ask({ type: "hint", ...screen.seen() }));
+  onTap("again", () => ask({ type: "vote", ...screen.seen() }));
+  onSubmit("pad", enterTotal);
+  pad.listen(touched);
+  screen.listen(draw);
   addEventListener("keydown", shortcut);
   setInterval(drawClock, 250);
 }
 
 /** @param {Scene} latest */
 export function show(latest) {
-  const { view, room } = latest;
-  const id = `${room.game} ${view.number}`;
-  if (id !== moveId) {
-    if (awaiting) input("total").value = "";
-    else if (room.scoring && moveId) settle(); // another phone got there first
-    [moveId, remark, awaiting] = [id, null, false];
-  }
-  if (room.paused) remark = null; // it would hide the reason for the wait
+  // A refusal would hide the reason for a pause.
+  if (screen.arrive(latest) || latest.room.paused) refusal = "";
   scene = latest;
   connected = true;
-  deadline = room.clock === null ? 0 : performance.now() + 1000 * room.clock;
+  const { clock } = scene.room;
+  deadline = clock === null ? 0 : performance.now() + 1000 * clock;
   draw();
   callPlayer();
 }
 
 export function disconnect() {
-  [connected, awaiting] = [false, false];
+  connected = false;
   if (scene) draw();
 }
 
-/** @param {string} text why the last move was not made */
-export function reject(text) {
-  if (typedFor !== scene.view.number) input("total").value = "";
-  [remark, awaiting] = [line(text, "warning"), false];
-  draw();
+/** @param {string} why the request was refused, if it was */
+export function answered(why) {
+  refusal = why;
+  if (why) screen.unsettle();
+  pad.answered();
 }
 
 /**
- * @param {number} number
- * @param {string} text
+ * @param {string} id
+ * @param {() => void} act
  */
-export function hint(number, text) {
-  if (number === scene.view.number) remark = line(text, "hot");
+function onTap(id, act) {
+  button(id).onclick = (click) => {
+    if (!screen.straddles(click)) act();
+  };
+}
+
+/** A move that the rules forbid can still be tapped, to learn why. @param {Preview} [choice] */
+function choose(choice) {
+  if (choice?.command) return move(choice.command);
+  refusal = choice ? plain(choice.line) : "";
   draw();
 }
 
-/** @param {string | null | undefined} command */
-function move(command, number = scene.view.number) {
-  if (!command) return;
-  send({ type: "move", game: scene.room.game, number, move: command });
-  awaiting = true;
-  settle();
+function enterTotal() {
+  if (button("enter").disabled) return;
+  const total = pad.total();
+  if (total.text) return move(total.text, total.screen);
+  refusal = "Type the turn’s total first, or tap Farkle.";
   draw();
 }
 
-function settle() {
-  clearTimeout(settling);
-  settling = setTimeout(() => {
-    settling = 0;
-    draw();
-  }, SETTLING_TIME);
+/** @param {string} command */
+function move(command, meantFor = screen.seen()) {
+  pad.clear();
+  refusal = "";
+  ask({ type: "move", ...meantFor, move: command });
 }
 
-/** The player has looked at what is showing, so their next tap is no accident. */
 function touched() {
-  clearTimeout(settling);
-  [settling, remark] = [0, null];
+  screen.touched();
+  refusal = "";
   draw();
 }
 
@@ -114,27 +100,28 @@ function tapDie(index) {
   touched();
 }
 
-function beginTotal() {
-  if (!input("total").value) typedFor = scene.view.number;
-}
-
-/** @param {string} text */
-function type(text) {
-  beginTotal();
-  input("total").value = text.slice(0, input("total").maxLength);
-  touched();
-}
-
 /** @param {KeyboardEvent} event */
 function shortcut(event) {
-  const elsewhere = event.target instanceof Element && event.target.closest("input, dialog");
-  if (elsewhere || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  if (scene?.view.phase === "enter" && /^\d$/.test(event.key)) input("total").focus();
+  const typing = event.target instanceof Element && event.target.closest("input, dialog");
+  if (typing && typing !== input("total")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  const digit = digitOf(event);
+  if (scene?.view.phase === "enter" && digit && (!typing || digit !== event.key)) {
+    event.preventDefault();
+    pad.append(digit);
+    input("total").focus();
+  }
   if (scene?.view.phase !== "pick") return;
   const key = event.key.toLowerCase();
   if (key === "k") button("keep").click();
   if (key === "b") button("bank").click();
-  byId("dice").querySelectorAll("button")[Number(key) - 1]?.click();
+  if (digit) byId("dice").querySelectorAll("button")[Number(digit) - 1]?.click();
+}
+
+/** A French keyboard's top row gives digits only with Shift. @param {KeyboardEvent} event */
+function digitOf({ key, code, shiftKey }) {
+  if (/^\d$/.test(key)) return key;
+  return shiftKey ? undefined : /^Digit(\d)$/.exec(code)?.[1];
 }
 
 /** With no dice picked, Bank takes all that score. */
@@ -142,26 +129,28 @@ function toBank() {
   return (anyPicked() ? currentPick(scene) : scene.view.picks[0])?.bank;
 }
 
-function draw() {
+export function draw() {
   const { view, room } = scene;
   const { phase } = view;
-  const dice = !["lobby", "enter", "over"].includes(phase);
+  const playing = !["lobby", "enter", "over"].includes(phase);
   const parts = {
     invite: phase === "lobby",
     pad: phase === "enter",
     ending: phase === "over",
-    dice,
-    turn: dice,
-    advice: phase !== "lobby" && (phase !== "over" || remark !== null),
+    dice: playing || (phase === "over" && Boolean(view.throw?.dice.length)),
+    turn: playing,
+    advice: phase !== "lobby" && (phase !== "over" || refusal !== ""),
   };
   for (const [id, shown] of Object.entries(parts)) byId(id).hidden = !shown;
   byId("play").classList.toggle("mine", MY_MOVE.includes(phase) && !room.scoring);
+  byId("play").dataset.phase = phase;
   write("headline", view.throw?.headline ?? view.status);
   const stake = view.throw?.stake ?? 0;
   byId("stake").replaceChildren(...(stake ? [make("b", "", points(stake)), " at stake"] : []));
   if (phase === "over") drawEnding(view);
   drawDice(scene, tapDie);
   drawPreview();
+  drawHint();
   drawButtons();
   drawClock();
 }
@@ -171,12 +160,20 @@ function drawPreview() {
   const pick = currentPick(scene);
   let words = pick?.keep.line ?? view.status;
   if (view.phase === "pick" && anyPicked() && !pick) {
-    words = line("Those dice can’t be set aside.", "warning");
+    words = line(scene.refusals[pickedKey(scene)], "warning");
   } else if (!connected || (view.phase === "wait" && !room.paused)) {
     words = line(""); // the banner or the headline says what the wait is for
   }
-  write("preview", remark ?? words);
-  fill(byId("risk"), pick?.risk ?? 0).hidden = !pick || remark !== null;
+  if (room.scoring && pending("move").length) words = line("Sending…", "faint");
+  write("preview", refusal ? line(refusal, "warning") : words);
+  fill(byId("risk"), pick?.risk ?? 0).hidden = !pick || refusal !== "";
+}
+
+function drawHint() {
+  const progress = scene.hint?.progress ?? null;
+  byId("tip").hidden = !scene.hint;
+  write("tip-text", line(scene.hint?.text ?? "", "hot"));
+  fill(byId("solving"), progress ?? 0).hidden = progress === null;
 }
 
 function drawButtons() {
@@ -185,19 +182,22 @@ function drawButtons() {
   // Between a player's turns these stay in place, so that nothing jumps under a thumb.
   const waiting = view.phase === "wait" && me.seat !== null;
   const resting = waiting ? ["keep", "bank", room.hints && "hint"] : [];
-  const busy = !connected || awaiting || settling !== 0;
+  if (room.scoring) resting.push("undo");
+  const busy = !connected || pending("move", "vote").length > 0 || !screen.steady();
   for (const each of byId("actions").querySelectorAll("button")) {
     each.hidden = !offered.includes(each.id) && !resting.includes(each.id);
-    each.disabled = busy || waiting;
+    each.disabled = busy || !offered.includes(each.id);
   }
   button("enter").disabled = busy;
   button("again").disabled ||= lobby.votes.includes(me.name);
   const [take, fresh] = view.offer;
   const choices = { keep: currentPick(scene)?.keep, bank: toBank(), take, fresh };
   for (const [id, choice] of Object.entries(choices)) {
-    button(id).disabled ||= !choice?.command;
-    byId(`${id}-label`).textContent = choice?.label.replace(`${id} `, "") ?? "";
+    button(id).disabled ||= !choice;
+    const label = choice?.command === null ? "why not?" : choice?.label;
+    byId(`${id}-label`).textContent = label?.replace(`${id} `, "") ?? "";
   }
+  button("bank").classList.toggle("main", choices.bank?.command !== null);
 }
 
 function drawClock() {

@@ -5,7 +5,8 @@
 /** @typedef {{headline: Line, dice: Die[], stake: number | null, kept: number[][]}} Throw */
 /** @typedef {{line: Line, command: string | null, label: string}} Preview */
 /** @typedef {{key: string, risk: number, keep: Preview, bank: Preview}} Pick */
-/** @typedef {{label: string, cells: ({text: string, lost: boolean} | null)[]}} Row */
+/** @typedef {{text: string, lost: boolean, took: number}} Cell */
+/** @typedef {{label: string, cells: (Cell | null)[]}} Row */
 
 /**
  * @typedef {object} Card
@@ -51,6 +52,7 @@
 /**
  * @typedef {object} Room
  * @property {string} game
+ * @property {string} round
  * @property {boolean} scoring
  * @property {boolean} hints
  * @property {boolean} paused
@@ -63,25 +65,31 @@
  * @typedef {object} Scene
  * @property {View} view
  * @property {Room} room
- * @property {{name: string, seat: number | null}} me
- * @property {{seated: string[], spectators: string[], waiting: string[], votes: string[]}} lobby
+ * @property {{name: string, seat: number | null, wants_seat: boolean}} me
+ * @property {{text: string, key: string, progress: number | null} | null} hint
+ * @property {Record<string, string>} refusals why each pick that is not offered can't be made
+ * @property {{next: string[], spectators: string[], waiting: string[], votes: string[]}} lobby
  * @property {Card} card
  * @property {{url: string, modules: string[]}} invite
  */
 
+/** @typedef {{title: string, scoring: boolean, longest_name: number, longest_chat: number}} Sign */
+
 /**
- * @typedef {{type: "sign", title: string, scoring: boolean}
+ * @typedef {({type: "sign"} & Sign)
  *   | {type: "welcome", timeout: number}
  *   | {type: "refused", reason: string, text?: string, asking?: boolean}
  *   | {type: "update", parts: Partial<Scene>}
- *   | {type: "log", lines: Line[], fresh: boolean}
- *   | {type: "hint", number: number, text: string}
+ *   | {type: "log", run: string, lines: [number, Line][]}
+ *   | {type: "receipt", request: string, refusal: string}
+ *   | {type: "moved", url: string, name: string, token: string, watch?: boolean}
  *   | {type: "note", text: string, warning?: boolean}
  *   | {type: "rejected", text: string}
  *   | {type: "ping", id: number}
  *   | {type: "bye"}} Message
  */
 
-/** @typedef {(message: {type: string, [field: string]: unknown}) => void} Send */
+/** @typedef {{type: string, [field: string]: unknown}} Request */
+/** @typedef {{game: string, number: number}} Screen */
 
 export {};

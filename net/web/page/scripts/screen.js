@@ -1,0 +1,76 @@
+// Which screen a tap is meant for. Nobody reacts at once, so a tap just after the screen has
+// changed was meant for the one before.
+
+import { pending } from "./requests.js";
+
+/** @import {Scene, Screen} from "./types.js" */
+
+const DOUBLE_TAP = 500; // milliseconds
+const TIME_TO_NOTICE = 1500; // that someone else has written on the score sheet
+
+/** @type {Screen | undefined} */
+let latest;
+/** @type {Screen | undefined} the one before, until a change that was not asked for is noticed */
+let unnoticed;
+/** @type {Screen | undefined} */
+let pressed;
+let settling = 0;
+let settled = () => {};
+
+/** @param {() => void} redraw */
+export function listen(redraw) {
+  settled = redraw;
+  addEventListener("pointerdown", () => (pressed = latest), { capture: true });
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {boolean} whether it is a new screen
+ */
+export function arrive({ room, view }) {
+  const before = latest;
+  if (before?.game === room.game && before.number === view.number) return false;
+  latest = { game: room.game, number: view.number };
+  if (!before) return true;
+  const asked = pending("move", "vote").length > 0;
+  if (room.scoring && (!asked || view.phase === "over")) {
+    unnoticed ??= before;
+    settleIn(TIME_TO_NOTICE);
+  } else unsettle();
+  return true;
+}
+
+/** Something has appeared that must be read before the next tap. */
+export function unsettle() {
+  if (!unnoticed) settleIn(DOUBLE_TAP);
+}
+
+/** The player has picked a die or typed a digit, so their next tap is no accident. */
+export function touched() {
+  if (unnoticed) return;
+  clearTimeout(settling);
+  settling = 0;
+}
+
+export function steady() {
+  return settling === 0;
+}
+
+/** The screen that the player can be taken to have seen. */
+export function seen() {
+  return /** @type {Screen} */ (unnoticed ?? latest);
+}
+
+/** Did the finger come down on an earlier screen? @param {MouseEvent} click */
+export function straddles(click) {
+  return click.detail > 0 && pressed !== latest;
+}
+
+/** @param {number} milliseconds */
+function settleIn(milliseconds) {
+  clearTimeout(settling);
+  settling = setTimeout(() => {
+    [settling, unnoticed] = [0, undefined];
+    settled();
+  }, milliseconds);
+}

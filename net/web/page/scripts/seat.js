@@ -1,0 +1,64 @@
+// Who this browser is at the table. The host knows a seat by its token, whatever name is sent.
+
+import { randomHex, recall, store } from "./dom.js";
+
+/**
+ * @typedef {object} Seat
+ * @property {string} code of the table that it was last at
+ * @property {string} token
+ * @property {string} name
+ * @property {boolean} watch
+ * @property {boolean} [left] it is not to sit down again by itself
+ * @property {boolean} [known] the host has welcomed this token, under this name
+ * @property {{name: string, token: string}} [former] a seat that it gave up, and may want back
+ */
+
+// After a handover, the old host's page passes the seat on in the address.
+const [place, handed] = location.hash.slice(1).split("?");
+export const code = place.toUpperCase();
+
+/** @type {Seat} */
+export const seat = { token: randomHex(16), name: "", watch: false, ...recall("seat") };
+
+if (handed) {
+  const { name = "", token = seat.token, watch } = Object.fromEntries(new URLSearchParams(handed));
+  remember({ code, name, token, watch: watch === "true", left: false });
+  history.replaceState(null, "", `#${code}`);
+}
+
+/** @param {Partial<Seat>} changes */
+export function remember(changes) {
+  store("seat", Object.assign(seat, changes));
+}
+
+export function hasSeatHere() {
+  return seat.code === code && Boolean(seat.name) && !seat.left;
+}
+
+/**
+ * Another name, or only watching, takes another token: the old one would bring the old seat back.
+ * @param {string} name
+ * @param {boolean} watch
+ */
+export function choose(name, watch) {
+  let { token, former } = seat;
+  if (seat.known && (!same(name, seat.name) || watch !== seat.watch)) {
+    if (!seat.watch) former = { name: seat.name, token };
+    token = randomHex(16);
+  }
+  if (former && !watch && same(name, former.name)) token = former.token;
+  remember({ code, name, watch, token, former, known: false, left: false });
+}
+
+/** @param {{url: string, name: string, token: string, watch?: boolean}} move */
+export function follow({ url, name, token, watch = false }) {
+  location.replace(`${url}?${new URLSearchParams({ name, token, watch: String(watch) })}`);
+}
+
+/**
+ * @param {string} one
+ * @param {string} other
+ */
+function same(one, other) {
+  return one.toLowerCase() === other.toLowerCase();
+}
