@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from farkle.game.actions import Farkle, Take, Total
 from farkle.game.notation import parse, spell
 from tests.kit import scores
 from tests.net.players import eventually
@@ -168,7 +169,7 @@ def test_a_tap_just_after_another_phones_does_nothing(phone, button, entry):
     room = sheet("Ann", "Bob")
     with in_background(room) as call:
         for number in range(2):
-            call(room.submit, parse("450"), number)
+            call(room.submit, Total(450), number)
         mum, dad = phone(room.page_url), phone(room.page_url)
         place = middle(dad, button)
         freeze(dad)
@@ -189,7 +190,7 @@ def test_taps_meant_for_the_pad_do_not_wipe_the_ending(phone):
         dad = phone(room.page_url)
         dad.tap("3")
         freeze(dad)
-        call(room.submit, parse("2000"), 0)
+        call(room.submit, Total(2000), 0)
         dad.see("Ann wins", "#announcer")
         dad.page.clock.run_for(1000)
         for name in ("Play again", "Undo"):
@@ -217,8 +218,9 @@ def test_a_sheet_of_twelve_long_names_can_be_read_on_a_small_phone(phone):
     names = [f"Great Aunt Agatha {letter}" for letter in "ABCDEFGHIJKL"]
     room = piggyback_sheet(*names)
     with in_background(room) as call:
-        for number, move in enumerate([*["farkle"] * 6, "1000", "take", "1200", "take", "1500"]):
-            call(room.submit, parse(move), number)
+        moves = [*[Farkle()] * 6, Total(1000), Take(), Total(1200), Take(), Total(1500)]
+        for number, move in enumerate(moves):
+            call(room.submit, move, number)
         mum = phone(room.page_url, size=SMALL)
         mum.tap("Undo")
         mum.see("including the 1,200")

@@ -10,8 +10,10 @@ import { randomHex, recall, store } from "./dom.js";
  * @property {boolean} watch
  * @property {boolean} [left] it is not to sit down again by itself
  * @property {boolean} [known] the host has welcomed this token, under this name
- * @property {{name: string, token: string}} [former] a seat that it gave up, and may want back
+ * @property {[string, string][]} [former] the names and tokens of seats that it may want back
  */
+
+const MOST_FORMER = 8;
 
 // After a handover, the old host's page passes the seat on in the address.
 const [place, handed] = location.hash.slice(1).split("?");
@@ -41,12 +43,13 @@ export function hasSeatHere() {
  * @param {boolean} watch
  */
 export function choose(name, watch) {
-  let { token, former } = seat;
+  let { token, former = [] } = seat;
   if (seat.known && (!same(name, seat.name) || watch !== seat.watch)) {
-    if (!seat.watch) former = { name: seat.name, token };
+    const others = former.filter(([, each]) => each !== token).slice(-MOST_FORMER);
+    if (!seat.watch) former = [...others, [seat.name, token]];
     token = randomHex(16);
   }
-  if (former && !watch && same(name, former.name)) token = former.token;
+  if (!watch) token = former.find(([each]) => same(each, name))?.[1] ?? token;
   remember({ code, name, watch, token, former, known: false, left: false });
 }
 
