@@ -165,6 +165,10 @@ def _tell_change(event: Event, step: Step) -> Line:
             words = f"{players[seat].name} leaves the game, on {players[seat].score:,}."
         case actions.Adjusted(seat, points, total):
             words = f"{players[seat].name}'s score is changed by {points:+,}, to {total:,}."
+        case actions.Reseated():
+            seated = (players[seat] for seat in step.after.playing_order)
+            names = listed([player.name for player in seated if not player.removed])
+            words = f"The order is now {names}. It is {step.after.player.name}'s turn."
         case _:
             words = f"The target is now {step.after.rules.target:,}."
     return line(words, "banner")

@@ -67,7 +67,8 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     }.get(phase, [])
     if viewer.mode and phase == "over":
         first, others = [*viewer.mode.commands[:1]], [*viewer.mode.commands[1:]]
-    if table and table.setup.kind == "score" and viewer.mine and table.entries:
+    rematch = any(viewer.tally.values())  # which undo takes back, while its sheet is empty
+    if table and table.setup.kind == "score" and viewer.mine and (table.entries or rematch):
         others.append("undo")
     others += ["rules", "say"] if viewer.network else ["rules"]
     return tuple(

@@ -49,7 +49,7 @@ class Phone:
 
     def _note(self, message):
         unreachable = re.search(
-            "WebSocket connection|net::ERR_(CONNECTION|EMPTY|INTERNET)", message.text
+            "WebSocket connection|net::ERR_(CONNECTION|EMPTY|INTERNET|SOCKET)", message.text
         )
         if message.type == "error" and not unreachable:
             self.errors.append(message.text)

@@ -151,7 +151,7 @@ def test_after_leaving_each_choice_does_what_it_says(phone):
         bob.tap("More", "Leave the table")
         bob.join("Di", "Just watch").see("Watching: Di")
         bob.tap("More", "Leave the table")
-        bob.join("Bob").see("Bob is back", "#log")
+        bob.join("Bob").see("Bob is back, and takes over", "#log")
 
 
 def test_a_phone_at_a_locked_table_comes_in_when_it_is_let(phone):

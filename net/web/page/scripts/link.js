@@ -81,7 +81,6 @@ export class Link {
     if (this.socket?.readyState !== WebSocket.OPEN) return false;
     if (!this.welcomed && message.type !== "hello") return false;
     this.socket.send(JSON.stringify(message));
-    if (message.type === "move") this.expectWithin(ANSWER_TIME);
     return true;
   }
 
