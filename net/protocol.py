@@ -7,7 +7,7 @@ which belongs to the games that use it: every connection opens with version 1.
 
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import Annotated, Any
 
@@ -15,6 +15,8 @@ import msgspec
 from msgspec import Meta
 
 from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import Entry
+from farkle.game.notation import spell
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.network import Link as Link
 from farkle.rooms.network import Member
@@ -36,6 +38,8 @@ Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
 Pin = Annotated[str, Meta(pattern=r"\A[0-9a-f]{24}\Z")]  # of a certificate
 Port = Annotated[int, Meta(ge=0, le=65535)]
 Proof = Annotated[str, Meta(max_length=1024)]  # see tls.prove
+Page = Annotated[str, Meta(pattern=r"\Ahttp://[0-9.]+:[0-9]+/[!-~]{0,200}\Z")]
+Point = tuple[Count, Count]  # in a night's play: when a game was dealt, and a number of its moves
 PlainRules = dict[str, Any]
 ChatText = Annotated[str, Meta(max_length=limits.CHAT_LENGTH)]
 NoticeText = Annotated[str, Meta(max_length=limits.NOTICE_LENGTH)]
@@ -92,11 +96,28 @@ class Night(msgspec.Struct, omit_defaults=True, kw_only=True):
     term: Count = 0  # when this host began: it orders a room's hosts
     first: Word | None = None  # who starts the first game
     loadouts: list[tuple[Die, ...]] = []  # for the next guests to sit down
+    own_dice: dict[Word, tuple[Die, ...]] = {}  # by pin, for those who may come back
     locked: bool = False
     paused: bool = False
     barred: list[str] = []  # what is known of those who were removed
     seen: list[Word] = []  # digests of the tokens that pass the lock
     contacts: Annotated[list[Contact], Meta(max_length=limits.CONTACTS)] = []
+
+
+class Shared(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How far two computers have both had a copy. A guest's has none: all of it came from a host."""
+
+    surely: Point = (0, 0)
+    at_most: Point | None = None  # None: to its end
+
+
+class Claim(msgspec.Struct, frozen=True):
+    """As much about a copy as decides whether it wins: see host_side/copies.py."""
+
+    game: Word | None
+    dealt: Count
+    have: Count
+    shared: Shared | None
 
 
 # From a guest.
@@ -114,6 +135,7 @@ class Hello(Message, frozen=True):
     have: Count = 0  # its number of moves,
     check: Count = 0  # and their checksum
     dealt: Count = 0
+    shared: Shared | None = None
     highest: Count = 1
     proof: Proof | None = None
     port: Port | None = None  # on which it would host
@@ -124,8 +146,9 @@ class Hello(Message, frozen=True):
 class Look(Message, frozen=True):
     version: Count
     nonce: Count | None = None
-    proof: Proof | None = None  # these two come from another host of the same table
+    proof: Proof | None = None  # these three come from another host of the same table
     port: Port | None = None
+    seats: dict[Word, Token] = {}  # of the phones that it is sending on
 
 
 class Move(Message, frozen=True):
@@ -167,7 +190,7 @@ class Copy(Message, frozen=True):
     header: str
     first: Count
     moves: tuple[Word, ...]
-    dealt: Count = 0
+    tally: Tally | None = None
 
 
 # From the host.
@@ -215,9 +238,11 @@ class Summary(Message, frozen=True):
     rules: Word
     players: Count
     started: bool
-    term: Count | None = None  # these three answer another host of the same table
+    term: Count | None = None  # from here on they answer another host of the same table
     heard: bool = False
     known: bool = False
+    claim: Claim | None = None
+    page: Page | None = None
 
 
 class Game(Message, frozen=True):
@@ -279,6 +304,17 @@ class Fetch(Message, frozen=True):
     check: Count = 0
 
 
+class Offer(Message, frozen=True):
+    pass
+
+
+class Moved(Message, frozen=True):
+    url: str
+    name: Word
+    token: Token
+    watch: bool = False
+
+
 class Handover(Message, frozen=True):
     pin: Pin
     name: Word
@@ -299,7 +335,7 @@ def _kinds(*kinds: type[Message]) -> Kinds:
 TO_HOST = _kinds(Hello, Look, Move, Say, Pong, Leave, Name, Sit, Watch, Vote, Copy)
 TO_GUEST = _kinds(
     *(Welcome, Refused, Summary, RollCall, Game, Moves, Rejected, Said, Note, Ping, Bye),
-    *(Named, Backup, Fetch, Handover),
+    *(Named, Backup, Fetch, Offer, Handover),
 )
 
 _OPENERS = ("hello", "look", "welcome")
@@ -358,6 +394,10 @@ class Reader:
 def checksum(move: str, so_far: int) -> int:
     """The running CRC-32 by which a guest shows that its copy of a game is the host's."""
     return zlib.crc32(move.encode() + b"\n", so_far)
+
+
+def check_of(entries: Iterable[Entry]) -> int:
+    return zlib.crc32("".join(f"{spell(entry)}\n" for entry in entries).encode())
 
 
 def chat_line(typed: str) -> str:

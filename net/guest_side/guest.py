@@ -60,6 +60,7 @@ class Guest(KnownRoom):
         super().__init__(name, table, clock, save, tell, backup)
         self.patience = 0.0  # seconds for which it waits to be let in
         self.taking_over = self.handed = False
+        self.expects_a_call = False  # from a host that wants to hand over: the driver listens
         self.link: Link | None = None
         self.ever_seated = False
         self.finished = False
@@ -156,7 +157,8 @@ class Guest(KnownRoom):
         self._reader = Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
         if table := self.table:
             hello = replace(hello, game=table.setup.id, have=table.number, check=self.replica.check)
-        self._send(replace(hello, dealt=self.replica.dealt, highest=protocol.HIGHEST))
+        dealt, shared = self.replica.dealt, self.replica.shared
+        self._send(replace(hello, dealt=dealt, shared=shared, highest=protocol.HIGHEST))
 
     def received(self, link: Link, data: bytes) -> None:
         if link is not self.link:
@@ -266,8 +268,10 @@ class Guest(KnownRoom):
             case protocol.Backup():
                 self.backup = checked_backup(message)
             case protocol.Fetch():
-                self._send(self.replica.copy(message))
+                self._send(self.replica.copy(message, self.backup and self.backup.night.tally))
                 return _COST_OF_A_GAME
+            case protocol.Offer():
+                self.expects_a_call = self.can_host
             case protocol.Handover():
                 self._handed_over(message)
             case protocol.Bye(stopped):

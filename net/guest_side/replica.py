@@ -1,15 +1,15 @@
 """A guest's copy of the host's game. The host's word is replayed through the rules, not taken."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from farkle.errors import FarkleError
-from farkle.game.actions import Entry
 from farkle.game.notation import parse, spell
 from farkle.game.table import Table
 from farkle.rooms.room import NewGame, News, Notice
+from farkle.rooms.tally import Tally
 from farkle.storage import record
 from net import limits
-from net.protocol import Breach, Copy, Fetch, Game, Moves, checksum
+from net.protocol import Breach, Copy, Fetch, Game, Moves, Shared, check_of
 
 
 class Replica:
@@ -22,6 +22,7 @@ class Replica:
         self._save, self._tell = save, tell
         self._target: Table | None = None  # where this connection's moves go
         self.dealt = 0  # when this game was, by the host's word
+        self.shared: Shared | None = None  # while the copy is one that this computer hosted
         self._count = self._target_dealt = 0
 
     @property
@@ -31,18 +32,19 @@ class Replica:
 
     @property
     def check(self) -> int:
-        return _check(self.table.entries if self.table else ())
+        return check_of(self.table.entries if self.table else ())
 
-    def copy(self, fetch: Fetch) -> Copy:
-        """The moves after those that the host has, or all of them if it has another game."""
+    def copy(self, fetch: Fetch, tally: Tally | None) -> Copy:
+        """The moves after those that the host has, or from the start if it has other ones."""
         if (table := self.table) is None:
             raise Breach("a message out of order")
-        same = fetch.game == table.setup.id
-        first = fetch.have if same else 0
-        follows = not same or _check(table.entries[:first]) == fetch.check
-        entries = table.entries[first : first + limits.COPY_MOVES] if follows else ()
+        follows = fetch.game == table.setup.id and fetch.have <= table.number
+        first = (
+            fetch.have if follows and check_of(table.entries[: fetch.have]) == fetch.check else 0
+        )
+        entries = table.entries[first : first + limits.COPY_MOVES]
         header = record.header_line(table.setup).decode().rstrip("\n")
-        return Copy(header, first, tuple(map(spell, entries)), self.dealt)
+        return Copy(header, first, tuple(map(spell, entries)), tally)
 
     def disconnect(self) -> None:
         self._target = None
@@ -89,7 +91,10 @@ class Replica:
     def _adopt(self) -> None:
         """The old copy stands until the whole of the new one has arrived and proved legal."""
         target = self._target
-        if target and target is not self.table and target.number >= self._count:
+        if not target or target.number < self._count:
+            return
+        self.shared = None
+        if target is not self.table:
             left = self.table
             self.table, self.dealt = target, self._target_dealt
             self._save(target)
@@ -97,10 +102,3 @@ class Replica:
                 news = "The table has gone on to another game. Your last one is saved as it stood."
                 self._tell(Notice(news, warning=True))
             self._tell(NewGame(target))
-
-
-def _check(entries: Iterable[Entry]) -> int:
-    check = 0
-    for entry in entries:
-        check = checksum(spell(entry), check)
-    return check

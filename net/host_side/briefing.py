@@ -32,6 +32,7 @@ class Briefing:
     ) -> None:
         self.signs = Lobby()  # the ways in
         self.web_port: int | None = None
+        self.page: str | None = None  # its address, for a host that has phones to send on
         self._roster, self._games, self._night = roster, games, games.night
         self._admission, self._succession = admission, succession
         self._connections, self._feed = connections, feed

@@ -40,6 +40,7 @@ class Peer:
     pinged_at: float = 0
     ponged: int = 0
     ping: int | None = None  # milliseconds
+    arrived: float = 0
     phone: bool = False  # came through the page, which has its own way in and is sent views
     backed_up: bytes = b""  # the last backup that it was sent
 
@@ -62,7 +63,7 @@ class Connections:
 
     def admit(self, link: Link, address: str, nearby: bool) -> Peer:
         now = self.now()
-        peer = Peer(link, address, nearby, now, Allowance(limits.FROM_GUEST, now))
+        peer = Peer(link, address, nearby, now, Allowance(limits.FROM_GUEST, now), arrived=now)
         if self._make_room(address):
             self.peers[peer] = None
         else:

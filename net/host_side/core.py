@@ -8,6 +8,8 @@
 import time
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
@@ -18,18 +20,21 @@ from farkle.rooms.room import PAUSED, Chat, NewGame, News, Refresh, first_seat
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
 from farkle.text import one_line
-from net import limits, protocol
+from net import protocol
 from net.host_side.admission import Admission
 from net.host_side.briefing import Briefing
 from net.host_side.chat import ChatQueue
 from net.host_side.connections import Connections, Peer
+from net.host_side.copies import Arriving, wins
 from net.host_side.feed import Feed
 from net.host_side.games import Games, Store
+from net.host_side.handover import Handing
+from net.host_side.own_dice import note_dice, return_dice
 from net.host_side.roster import Person, Roster
 from net.host_side.seating import TIME_TO_REDIAL, Seating
 from net.host_side.succession import Succession
 from net.limits import Awake, Clock
-from net.protocol import Backup, Breach, Contact, Night, Note
+from net.protocol import Backup, Breach, Contact, Night, Note, Shared
 from net.room import HostOptions, Lobby
 
 _SOON = 0.02  # seconds until a queue is looked at again
@@ -73,6 +78,8 @@ class HostCore:
         self.briefing = Briefing(
             roster, self.games, self._admission, self.succession, connections, feed
         )
+        self.handing = Handing(roster, connections, tell)
+        self._shared_on_disk = self.games.shared
         self._held: dict[Peer, protocol.Move] = {}  # sent while the table was gathering
         self._sweep_at = 0.0
 
@@ -97,7 +104,8 @@ class HostCore:
 
     @property
     def successor(self) -> Contact | None:
-        return self.succession.successor
+        """Who has the table, once this host has nothing left to do for it."""
+        return None if self.handing.phones else self.succession.successor
 
     # From the network, the bots and the clock.
 
@@ -112,15 +120,24 @@ class HostCore:
     def tick(self) -> float:
         """Do what is due, and return the most seconds that may pass before the next call."""
         if self.closed:
+            if self.handing.phones:
+                self.connections.sweep()
             return self._now.beat
         self._notice_sleep()
         connections, now = self.connections, self._now()
         if now >= self._sweep_at:
             self._sweep_at = now + self._now.beat
             connections.sweep()
+            self.handing.check_time()
+            if self._shared_on_disk != self.games.shared:  # too often to write at every move
+                self._shared_on_disk = self.games.shared
+                self._store.remember()
         for peer in self.succession.overdue():
             del self.succession.asked[peer]
             connections.drop(peer)
+        company = any(peer not in self.succession.asked for peer in connections.welcomed())
+        if self.games.note_company(company):
+            self._store.remember()
         self.games.now.run(not self._stopped)
         waits = [self._sweep_at - now, *self._seating.count_heads(), *self._play_on()]
         behind = self._feed.flow(self.games.clock)
@@ -188,7 +205,6 @@ class HostCore:
             person.plays_as = None
         night.dealt, night.first, night.paused = self._stamp(night.dealt), None, False
         self._begin(table)
-        games.played = True
         games.running().throw()
 
     def _lead(self, first: str | None) -> int:
@@ -262,18 +278,22 @@ class HostCore:
 
     def _greet(self, peer: Peer, hello: protocol.Hello) -> None:
         pin = self._prover(hello.proof) if hello.proof else None
+        before, contact = self.roster.everyone, self.succession.contact_of(pin)
         if (greeted := self._seating.greet(peer, hello, pin)) is None:
             return
         (person, news), connections = greeted, self.connections
         if pin and hello.port and peer.nearby and hello.secret is None:
             self.succession.note(Contact(pin, peer.address, hello.port))
+        if person not in before and not hello.loadout:
+            news = f"{news} {return_dice(self.night, person, self.games.rules)}".strip()
+        note_dice(self.night, self.roster)
         self._store.remember()
         connections.send(peer, self.briefing.welcome(person.name))
         connections.ping(peer)
         if person.plays_as:
             self._seating.tell_name(person)
-        if self.succession.welcomed(peer, hello, person):
-            connections.send(peer, self._feed.position)
+        if self.succession.wants_copy(peer, hello, person, known=person in before or bool(contact)):
+            connections.send(peer, self.succession.ask(peer, hello, person))
         else:
             self._follow(peer, hello)
         self.roster.changed = True
@@ -281,10 +301,11 @@ class HostCore:
             self._seating.news(news, person)
 
     def _follow(self, peer: Peer, hello: protocol.Hello) -> None:
+        person, table = self._seating.people[peer], self.table
+        self.succession.heard_from(peer, person)
         if peer.phone:
             return
         # Someone whose seat went to a newcomer after the game must still see how it ended.
-        person, table = self._seating.people[peer], self.table
         seats = [seat.name for seat in table.seats] if table else []
         played = hello.game is not None or person.name in seats or person in self.games.people
         if person.pin:
@@ -295,34 +316,44 @@ class HostCore:
             news = f"{person.name} saw moves that this table has gone on without."
             self._seating.news(news, person, warning=True)
 
-    def _catch_up(self, peer: Peer, copy: protocol.Copy) -> None:
-        if peer not in self.succession.asked:
+    def _catch_up(self, peer: Peer, part: protocol.Copy) -> None:
+        if (copy := self.succession.asked.get(peer)) is None:
             raise Breach("a message out of order")
-        (hello, _), games = self.succession.asked.pop(peer), self.games
-        peer.reader.longest = limits.GUEST_MESSAGE
-        self.succession.heard_from(self._seating.people[peer].pin)
-        name, table = self._seating.people[peer].name, self.table
-        if table and hello.game == table.setup.id:
-            before = table.number
-            try:
-                for entry in self.succession.later_moves(copy):
-                    games.record(entry)
-            except FarkleError:
-                raise Breach("a move that the rules don't allow") from None
-            if count := table.number - before:
-                moves = "1 move" if count == 1 else f"{count:,} moves"
-                self._chat.news(f"The table has caught up {moves} from {name}'s copy.")
-        elif later := self.succession.later_game(copy):
-            for other in list(self._seating.people) if games.playing else ():
-                if self._feed.follows(other):  # a game can't be changed under a guest
-                    self.connections.drop(other)
-            games.count_result()
-            self.night.dealt = copy.dealt
-            if later.setup.id != self.night.tally.last:  # else the next game's rules are newer
-                games.set_rules(later.setup.rules)
-            self._begin(later)
-            self._chat.news(f"The table has caught up with a later game, from {name}'s copy.")
-        self._follow(peer, hello)
+        if copy.add(part):
+            self.connections.send(peer, self.succession.ask_for_more(peer))
+            return
+        person = self._seating.people[peer]
+        if wins(copy.claim, self.games.claim) and (news := self._take(copy)):
+            self.succession.took_copy(person)
+            self._chat.news(f"The table has caught up {news} from {person.name}'s copy.")
+        self._follow(peer, copy.hello)
+
+    def _take(self, copy: Arriving) -> str:
+        """Go on from a copy that has won. Says what it brought, if it brought anything."""
+        games, own = self.games, self.table
+        theirs = copy.replayed(own)
+        same = own if own and own.setup.id == theirs.setup.id else None
+        if same and same.entries[: theirs.number] == theirs.entries:
+            return ""
+        dealt = self.night.dealt if same else copy.hello.dealt
+        games.shared = Shared(
+            copy.hello.shared.surely if copy.hello.shared else (dealt, theirs.number)
+        )
+        if same and theirs.entries[: same.number] == same.entries:
+            missed = theirs.entries[same.number :]
+            for entry in missed:
+                games.record(entry)
+            return "1 move" if len(missed) == 1 else f"{len(missed):,} moves"
+        for other in list(self._seating.people) if games.playing or same else ():
+            if self._feed.follows(other):  # a game can't be changed under a guest
+                self.connections.drop(other)
+        self._held.clear()
+        games.count_result()
+        if not same and theirs.setup.id != self.night.tally.last:  # else the next rules are newer
+            games.set_rules(theirs.setup.rules)
+        self.night.dealt, self.night.tally = dealt, copy.tally or self.night.tally
+        self._begin(theirs)
+        return "with the game that the others played," if same else "with another game,"
 
     def _move(self, peer: Peer, move: protocol.Move) -> bool:
         try:
@@ -332,6 +363,8 @@ class HostCore:
         except FarkleError as refusal:
             self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
             return False
+        self.games.note_seen(move.number)
+        self.succession.settled = True
         return True
 
     def _show(self, peer: Peer, look: protocol.Look) -> None:
@@ -344,4 +377,7 @@ class HostCore:
         )
         if look.proof and look.port and (pin := self._prover(look.proof)):
             summary = self.succession.answer_rival(Contact(pin, peer.address, look.port), summary)
+            summary = replace(summary, page=self.briefing.page if summary.known else None)
+            if pin == self.succession.former and roster.expect_phones(look.seats):
+                self._store.remember()
         self.connections.dismiss(peer, summary)

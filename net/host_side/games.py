@@ -19,7 +19,7 @@ from net.host_side.chat import ChatQueue
 from net.host_side.feed import Feed
 from net.host_side.roster import Person, Roster
 from net.limits import Clock, Stopwatch
-from net.protocol import Night
+from net.protocol import Claim, Night, Shared
 from net.room import HostOptions
 
 
@@ -50,7 +50,7 @@ class Games:
         self.now = Stopwatch(now)  # for the turn clock and the grace
         self.referee: Referee | None = None
         self.people: Sequence[Person] = ()  # by seat
-        self.played = True  # False from reopening a table until the next deal or move
+        self.shared = Shared()  # kept with the save
         self._roster, self._feed, self._chat = roster, feed, chat
         self._roller, self._tell = roller, tell
         self.set_rules(rules)
@@ -65,6 +65,12 @@ class Games:
     @property
     def table(self) -> Table | None:
         return self.referee.table if self.referee else None
+
+    @property
+    def claim(self) -> Claim:
+        if table := self.table:
+            return Claim(table.setup.id, self.night.dealt, table.number, self.shared)
+        return Claim(None, 0, 0, None)
 
     @property
     def playing(self) -> bool:
@@ -127,7 +133,7 @@ class Games:
         for person in self._roster.everyone:
             person.saw_the_end = person.voted = False
         self.referee = Referee(
-            table, self.people, self.options, self._roller, self.now, self._played, self._chat.news
+            table, self.people, self.options, self._roller, self.now, self._moved, self._chat.news
         )
         self._roster.changed = True
 
@@ -137,6 +143,18 @@ class Games:
         assert isinstance(step, Step)
         self._moved(step)
 
+    def note_company(self, company: bool) -> bool:
+        """Is anyone else being sent the moves? True if that has changed."""
+        if company == (self.shared.at_most is None):
+            return False
+        claim = self.claim
+        self.shared = Shared(self.shared.surely, None if company else (claim.dealt, claim.have))
+        return True
+
+    def note_seen(self, number: int) -> None:
+        """A guest has shown that it has this many of the game's moves."""
+        self.shared = Shared((self.night.dealt, number), self.shared.at_most)
+
     def count_result(self) -> bool:
         """Put a finished game into the tally. True the first time."""
         table, night = self.table, self.night
@@ -145,10 +163,6 @@ class Games:
         pairs = zip(table.state.players, self.people, strict=True)
         night.tally = self.tally.renamed({player.name: person.name for player, person in pairs})
         return True
-
-    def _played(self, step: Step) -> None:
-        self.played = True
-        self._moved(step)
 
     def _moved(self, step: Step) -> None:
         self._feed.add(step.action)  # the next tick sends it, with any throw that follows

@@ -18,9 +18,11 @@ from farkle.text import listed, one_line
 from net.host_side.connections import Peer
 from net.host_side.core import HostCore
 from net.host_side.games import Store as Store
+from net.host_side.handover import ask_the_way
+from net.host_side.own_dice import note_dice
 from net.host_side.roster import Person
 from net.host_side.seating import TIME_TO_REDIAL
-from net.protocol import Backup, Contact, Handover, Note, Summary, chat_line
+from net.protocol import Backup, Bye, Contact, Handover, Note, Shared, Summary, chat_line
 from net.room import HostOptions, Lobby
 
 
@@ -88,18 +90,23 @@ class Host(HostCore):
             ip, _, port = signs.address.partition(":")
             self.succession.note(Contact(pin, ip, int(port)))
 
-    def resume(self, table: Table | None, bot_moves: Sequence[int] = ()) -> None:
+    def resume(
+        self, table: Table | None, bot_moves: Sequence[int] = (), shared: Shared | None = None
+    ) -> None:
         """Reopen a table that this computer hosted. The store is already watching its game."""
         expected = [contact.pin for contact in self.succession.absent]
-        self._reopen(table, bot_moves, expected, TIME_TO_REDIAL)
+        self._reopen(table, shared, bot_moves, expected, TIME_TO_REDIAL)
         if table:
             self._tell(NewGame(table))
         if not self._stopped and self.games.referee:
             self.games.referee.throw()
 
-    def take_over(self, table: Table | None, backup: Backup, *, handed: bool) -> None:
+    def take_over(
+        self, table: Table | None, backup: Backup, shared: Shared | None, *, handed: bool
+    ) -> None:
         """Open a table at which this computer was a guest."""
         former = next((person.pin for person in backup.people if person.host), None)
+        self.succession.former = former
         expected = {*backup.present, *filter(None, [former if handed else None])}
         if not handed and (person := self.roster.pinned(former)) and not person.host:
             person.left = True
@@ -108,27 +115,37 @@ class Host(HostCore):
         # A guest finds that a silent host has gone up to a heartbeat later than another does.
         patience = self.connections.heartbeat + TIME_TO_REDIAL
         bot_moves = backup.bot_moves if table and backup.game == table.setup.id else ()
-        self._reopen(table, bot_moves, list(expected - {self.roster.host.pin}), patience)
+        self._reopen(table, shared, bot_moves, list(expected - {self.roster.host.pin}), patience)
 
     def _reopen(
-        self, table: Table | None, bot_moves: Sequence[int], expected: list[str], patience: float
+        self,
+        table: Table | None,
+        shared: Shared | None,
+        bot_moves: Sequence[int],
+        expected: list[str],
+        patience: float,
     ) -> None:
         self._seating.expect_everyone()
+        note_dice(self.night, self.roster)
         self.succession.gather(expected, patience)
         if table:
             # With no record of it, any game that a guest holds would seem the later one.
             self.night.dealt = self.night.dealt or _dealt_by(table)
+            self.games.shared = shared or Shared((self.night.dealt, table.number))
             self.games.take_up(table)
             self._feed.begin(table, self.night.dealt)
             if len(bot_moves) == len(table.seats):
                 self.games.running().bot_moves = list(bot_moves)
 
     def close(self, *, stopped: bool = False) -> None:
+        self._stop()
+        self.connections.shut(stopped=stopped)
+
+    def _stop(self) -> None:
         if not self.closed:
             self._feed.flow(None)
             self._chat.flow(everything=True)
-            self.closed = True
-            self.connections.shut(stopped=stopped)
+            self.closed, self.handing.heir = True, None
 
     def hand_over(self, name: str) -> None:
         heirs = self.lobby.heirs
@@ -143,26 +160,43 @@ class Host(HostCore):
                 f"connected from a terminal, with farkle 1.1 or later. {others}"
             )
         self._open_for_play()
-        self._feed.flow(None)
-        self.succession.successor = contact
-        self._call_roll()
-        self._give_way(contact, person.name)
+        self.handing.offer(person, contact)
+        self.wake()
+
+    def reached(self, heir: Contact) -> None:
+        """That computer has answered a call, so the guests can reach it too."""
+        person = self.roster.pinned(heir.pin)
+        if heir == self.handing.heir and person and person.peer and not self.succession.gathering:
+            self._feed.flow(None)
+            self.handing.hold_phones()
+            self.succession.successor = heir
+            self._call_roll()
+            self._give_way(heir, person.name)
 
     def meet(self, rival: Contact, summary: Summary) -> None:
         """Another computer is hosting this table too."""
         if not self.closed and self.succession.yields_to(rival, summary):
+            self.handing.hold_phones()
             self._give_way(rival, one_line(summary.host))
 
     def _give_way(self, successor: Contact, name: str) -> None:
-        """Send the guests on to another host, and close."""
-        advice = f"{name} hosts this table now. Ask them for the way in, and join with your name."
-        for peer in list(self.connections.welcomed()):
-            follows = peer.backed_up
-            self.connections.send(peer, Handover(successor.pin, name) if follows else Note(advice))
-        self._tell(Notice(f"The table passes to {name}, and you become a guest."))
+        """Send the guests on to another host, and close. Phones wait here for its page."""
         self.succession.successor = successor
-        self.close()
+        self._stop()
+        for peer in self.connections.welcomed():
+            if peer.backed_up:
+                self.connections.dismiss(peer, Handover(successor.pin, name))
+            elif peer not in self.handing.phones:
+                self.connections.send(peer, Note(ask_the_way(name)))
+                self.connections.dismiss(peer, Bye())
+        self._tell(Notice(f"The table passes to {name}, and you become a guest."))
         self.wake()
+
+    def send_phones_on(self, page: str | None) -> None:
+        """To the new host's page, or with advice if it has none."""
+        heir = self.succession.successor and self.roster.pinned(self.succession.successor.pin)
+        self.handing.send_phones_on(page, heir.name if heir else "Someone else")
+        self.close()
 
     def admit(self, link: Link, address: str) -> "PhoneVisit":
         peer = self.connections.admit(link, address, nearby=True)

@@ -1,6 +1,6 @@
 """Who sits at the host's table and who watches."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hmac import compare_digest
 from operator import attrgetter
@@ -137,6 +137,13 @@ class Roster:
         (self.watchers if watching else self.players).append(person)
         return person
 
+    def expect_phones(self, tokens: Mapping[str, str]) -> bool:
+        """Phones' seats came from the last host with no tokens. True if any has one now."""
+        empty = [p for p in self.everyone if p.phone and not p.token and p.name in tokens]
+        for person in empty:
+            person.token = tokens[person.name]
+        return bool(empty)
+
     def add_bot(self, bot: str, rules: Rules | None = None) -> Person:
         seat = bot_seat(bot, self._names_in_use)
         dice = own_dice(bot, rules) if rules else ()
@@ -160,6 +167,8 @@ class Roster:
         after a crash or a change of host, the roster may be a game ahead or behind."""
         known = {person.plays_as or person.name: person for person in self.everyone}
         people = [known.get(seat.name) or self._stranger(seat) for seat in table.setup.seats]
+        for person, seat in zip(people, table.setup.seats, strict=True):
+            person.loadout = person.loadout or (() if person.bot else seat.loadout)
         if not table.state.over and people != self.players:
             others = [p for p in self.everyone if p not in people and not (p.bot or p.left)]
             self.players, self.watchers = people, others

@@ -2,30 +2,26 @@
 
 - Every guest on the LAN is sent a backup: all that a host needs, except anyone's token.
 - A host that has just begun holds play until the guests who may have seen more moves have
-  answered, and takes those moves from them. Once it has played, it takes nothing more.
+  answered. Then or later, it takes a guest's copy of the game if that wins: see copies.py.
 - A host keeps looking for other hosts among its absent contacts, and gives way to a stronger one.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from farkle.errors import FarkleError
-from farkle.game.actions import Entry
-from farkle.game.notation import parse
-from farkle.game.table import Table
 from farkle.rooms.bot_runner import built_in_only
-from farkle.storage import record
 from farkle.text import unused_name
 from net import limits
 from net.host_side.connections import Peer
+from net.host_side.copies import Arriving, claim_of, played_without, wins
 from net.host_side.games import Games
 from net.host_side.roster import Person, Roster
 from net.limits import Clock
-from net.protocol import Backup, Breach, Contact, Copy, Hello, SavedPerson, Summary
+from net.protocol import Backup, Contact, Fetch, Hello, SavedPerson, Summary
 
-_COPY_TIME = 5.0  # seconds for a guest to send its copy
+_COPY_TIME = 5.0  # seconds for a guest to send each part of its copy
 _COPY_TRIES = 3  # for each guest, or one that never sends its copy could hold up play for ever
 
 
@@ -35,8 +31,12 @@ class Succession:
     def __init__(
         self, roster: Roster, games: Games, now: Clock, stamp: Callable[[int], int]
     ) -> None:
-        self.asked: dict[Peer, tuple[Hello, float]] = {}  # for their copies, and until when
+        self.asked: dict[Peer, Arriving] = {}  # for their copies
         self.successor: Contact | None = None  # once the table has passed to another host
+        self.former: str | None = None  # the pin of the host from whom this one took over
+        self.settled = True  # False from reopening a table until a guest moves
+        self._reopened = False
+        self._last_visits: dict[Person | str, Peer] = {}  # in this term, by person and by pin
         self._times_asked: Counter[Person] = Counter()
         self._roster, self._games, self._night = roster, games, games.night
         self._now, self._stamp = now, stamp
@@ -83,7 +83,8 @@ class Succession:
 
     def gather(self, expected: Iterable[str], seconds: float) -> None:
         self._expected, self._until = set(expected), self._now() + seconds
-        self._games.played = False
+        self.settled, self._reopened = False, True
+        self._last_visits.clear()
         self._times_asked.clear()
 
     def woke(self, seconds: float) -> None:
@@ -97,56 +98,54 @@ class Succession:
     def gathering(self) -> bool:
         return bool(self.asked or (self._expected and self._now() < self._until))
 
-    def welcomed(self, peer: Peer, hello: Hello, person: Person) -> bool:
-        """Is this guest to be asked for its copy?"""
+    def wants_copy(self, peer: Peer, hello: Hello, person: Person, *, known: bool) -> bool:
+        """Is this guest to be asked for its copy? `known`: it has been at this table before."""
         if pin := person.pin:
             self._juniors.add(pin)
-        known = person in self._games.people or self.contact_of(pin)
         able = hello.highest > 1 and not peer.phone and self._times_asked[person] < _COPY_TRIES
-        if self._games.played or not (known and able and self.is_ahead(hello)):
-            self.heard_from(pin)
-            return False
+        return able and self.is_ahead(hello) and self.believes(person, known=known)
+
+    def is_ahead(self, hello: Hello) -> bool:
+        return hello.game is not None and wins(claim_of(hello), self._games.claim)
+
+    def believes(self, person: Person, *, known: bool) -> bool:
+        """A copy can be made up. So none is taken from someone who left this host while another
+        guest stayed, since the table is then here; nor from a stranger, once guests are playing."""
+        last = self._last_visits.get(person) or self._last_visits.get(person.pin or "")
+        if last is None:
+            return self._reopened and (known or not self.settled)
+        others = (each.peer for each in self._roster.everyone if each is not person)
+        return not any(peer and peer.welcomed and peer.arrived <= last.heard for peer in others)
+
+    def ask(self, peer: Peer, hello: Hello, person: Person) -> Fetch:
+        table = self._games.table
+        own = table.entries if table and table.setup.id == hello.game else ()
         self._times_asked[person] += 1
+        self.asked[peer] = Arriving(hello, list(own))
         peer.reader.longest = limits.COPY_MESSAGE
-        self.asked[peer] = hello, self._now() + _COPY_TIME
-        return True
+        return self.ask_for_more(peer)
+
+    def ask_for_more(self, peer: Peer) -> Fetch:
+        self.asked[peer].due = self._now() + _COPY_TIME
+        return self.asked[peer].next_part
+
+    def took_copy(self, person: Person) -> None:
+        del self._times_asked[person]
+
+    def heard_from(self, peer: Peer, person: Person) -> None:
+        """That guest has nothing more to give."""
+        self._expected.discard(person.pin or "")
+        self.asked.pop(peer, None)
+        peer.reader.longest = limits.GUEST_MESSAGE
+        known = {*self._roster.everyone, *(contact.pin for contact in self._night.contacts)}
+        visits = self._last_visits | {person: peer, person.pin or person: peer}
+        self._last_visits = {who: visit for who, visit in visits.items() if who in known}
 
     def expect_nobody(self) -> None:
         self._expected.clear()
 
-    def heard_from(self, pin: str | None) -> None:
-        """That guest has nothing more to give."""
-        self._expected.discard(pin or "")
-
-    def is_ahead(self, hello: Hello) -> bool:
-        table = self._games.table
-        if table and hello.game == table.setup.id:
-            return hello.have > table.number
-        return hello.game is not None and hello.dealt > self._night.dealt
-
     def overdue(self) -> list[Peer]:
-        return [peer for peer, (_, due) in self.asked.items() if peer.done or self._now() > due]
-
-    def later_game(self, copy: Copy) -> Table | None:
-        """The game in a copy, if it was dealt after this host's."""
-        if copy.dealt <= self._night.dealt or copy.first:
-            return None
-        try:
-            table = Table(record.read_header(copy.header), map(parse, copy.moves))
-        except FarkleError:
-            raise Breach("a game that can't be played") from None
-        if table.setup.kind != "network":
-            raise Breach("a game that can't be played")
-        return table
-
-    def later_moves(self, copy: Copy) -> Iterator[Entry]:
-        """Those of a copy's moves that carry on from where this host's game stands."""
-        table = self._games.running().table
-        for number, entry in enumerate(map(parse, copy.moves), copy.first):
-            if number == table.number:
-                yield entry
-            elif number > table.number or table.entries[number] != entry:
-                return
+        return [peer for peer, copy in self.asked.items() if peer.done or self._now() > copy.due]
 
     # Two hosts.
 
@@ -161,11 +160,12 @@ class Succession:
         if known := self.contact_of(rival.pin) is not None:
             self.note(rival)
         term = 0 if rival.pin in self._juniors else self._night.term
-        return replace(summary, term=term, heard=self.heard, known=known)
+        return replace(summary, term=term, heard=self.heard, known=known, claim=self._games.claim)
 
     def yields_to(self, rival: Contact, summary: Summary) -> bool:
         """A host that guests hear beats one alone, and otherwise the earlier beats the later.
-        So nobody wins a table by hanging up on its host and hosting beside it."""
+        So nobody wins a table by hanging up on its host and hosting beside it. But of two who are
+        alone, one who missed some of the table's play gives way: it missed who came and went too."""
         if summary.term is None:
             return False
         term = self._night.term
@@ -175,6 +175,10 @@ class Succession:
             summary = replace(summary, term=max(summary.term, term + 1))
         if not summary.known:  # it will never look for this host, so only this one can give way
             return True
+        if (theirs := summary.claim) and not (self.heard or summary.heard):
+            ours = self._games.claim
+            if played_without(theirs, ours) or played_without(ours, theirs):
+                return played_without(theirs, ours)
         return (not summary.heard, summary.term, rival.pin) < (not self.heard, term, self._pin)
 
 

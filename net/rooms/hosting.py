@@ -21,6 +21,7 @@ from farkle.rulebook.plain import from_plain
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves
+from net import limits
 from net.codes import SECRET_BYTES, LobbyId, new_room_code
 from net.host_side.host import Host
 from net.host_side.roster import Roster
@@ -32,9 +33,11 @@ from net.rooms.private_file import GuestFile, HostFile, SpareFile
 from net.rooms.tokens import token_for
 from net.transport import discovery, tls
 from net.transport.addresses import in_reach, parse_ip, parse_public
-from net.transport.tls_link import LINGER, TlsLink
+from net.transport.tls_link import LINGER, TlsLink, dial
 
 _LAST_CALL = 2.5  # seconds
+_PAGE_TIME = 10.0  # seconds for a new host to open its page
+_CALL_AGAIN = 0.1  # seconds
 _LOOK_FOR_RIVALS = 1.0  # seconds between rounds, and a quarter of that while gathering
 
 
@@ -79,6 +82,7 @@ class Hosting:
         rules: Rules,
     ) -> None:
         self._room, self._saves, self._bots, self._private = room, saves, bots, private
+        self.shared_at_first = private.shared
         self.host = host = Host(
             rules,
             Roster(private.holders, private.kicked),
@@ -98,6 +102,7 @@ class Hosting:
         self._links: set[TlsLink] = set()
         self._spare: SpareFile | None = None
         self._opened = False
+        self._handing: asyncio.Task[None] | None = None
 
     @property
     def logic(self) -> Host:
@@ -114,6 +119,8 @@ class Hosting:
         private.options = host.options
         if referee := host.games.referee:
             private.game, private.bot_moves = referee.table.setup.id, tuple(referee.bot_moves)
+            private.shared = host.games.shared
+        host.briefing.page = self._room.page_url
         private.web_port = host.briefing.web_port = self._room.web_port
         private.web_code, private.web_address = self._room.web_code, self._room.web_address
         return private
@@ -136,6 +143,7 @@ class Hosting:
             hints=host.options.hints,
             port=private.port,
             dealt=host.night.dealt,
+            shared=host.games.shared,
             backup=host.backup,
         )
 
@@ -162,6 +170,8 @@ class Hosting:
         host = self.host
         try:
             if leaving:
+                while host.handing.busy:  # a handover that was typed just before
+                    await asyncio.sleep(0.05)
                 await self._wait_for_stragglers()
         finally:
             self._listener.close()
@@ -231,7 +241,34 @@ class Hosting:
         self._bots.work_on(self.host.job, partial(self.ticker.after, self.host.bot_moved))
         if self.host.successor:
             self.ticker.finish()
+        elif self.host.handing.busy and (not self._handing or self._handing.done()):
+            self._handing = self.ticker.spawn(self._hand_over())
         return wait
+
+    async def _hand_over(self) -> None:
+        host = self.host
+        while heir := host.handing.heir:
+            if await self._answers(heir):
+                self.ticker.after(host.reached, heir)
+            await asyncio.sleep(_CALL_AGAIN)
+        if host.handing.phones and (successor := host.succession.successor):
+            self.ticker.after(host.send_phones_on, await self._page_of(successor))
+
+    async def _answers(self, heir: Contact) -> bool:
+        with suppress(OSError):
+            async with asyncio.timeout(limits.HEIR_TIME / 2):
+                link = await dial(heir.ip, heir.port, self._listener.confined_to)
+            link.abort()
+            return (link.pin or b"").hex() == heir.pin
+        return False
+
+    async def _page_of(self, successor: Contact) -> str | None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_PAGE_TIME):
+                while not ((summary := await self._ask(successor)) and summary.page):
+                    await asyncio.sleep(_CALL_AGAIN)
+                return summary.page
+        return None
 
     async def _look_for_rivals(self) -> None:
         succession, asking = self.host.succession, dict[str, asyncio.Task[None]]()
@@ -243,8 +280,13 @@ class Hosting:
             await asyncio.sleep(_LOOK_FOR_RIVALS / (4 if succession.gathering else 1))
 
     async def _look_at(self, contact: Contact) -> None:
+        if summary := await self._ask(contact):
+            self.ticker.after(self.host.meet, contact, summary)
+
+    async def _ask(self, contact: Contact) -> Summary | None:
         private, source = self._private, self._listener.confined_to
-        look = Look(VERSION, private.nonce, tls.prove(private.identity, contact.pin), private.port)
+        seats = self.host.handing.seats if contact == self.host.succession.successor else {}
+        proof = tls.prove(private.identity, contact.pin)
+        look = Look(VERSION, private.nonce, proof, private.port, seats)
         answer = await discovery.ask(contact.ip, contact.port, source, look, contact.pin)
-        if isinstance(answer, Summary):
-            self.ticker.after(self.host.meet, contact, answer)
+        return answer if isinstance(answer, Summary) else None

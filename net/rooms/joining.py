@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import socket
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -28,8 +27,9 @@ from net.protocol import VERSION, Hello
 from net.room import Lobby
 from net.rooms.hosting import new_host_file
 from net.rooms.private_file import GuestFile, HostFile, guest_file, same_visit
+from net.rooms.standby import Standby
 from net.rooms.tokens import SeatToken, device_mark, token_for
-from net.transport import discovery, ports, tls
+from net.transport import discovery, tls
 from net.transport.addresses import LOOPBACK, check_own, in_reach, is_loopback
 from net.transport.tls_link import TlsLink, dial
 
@@ -66,7 +66,8 @@ class Joining:
         self._opening = True
         self._token: SeatToken | None = None
         self._link: TlsLink | None = None
-        self._standby: socket.socket | None = None  # holds the port on which it would host
+        self._standby: Standby | None = None
+        self._answering: asyncio.Task[None] | None = None
         self._answered = asyncio.Event()  # the latest connection was welcomed, or has ended
         self._tried = asyncio.Event()  # it is back in, or a round of dialling has failed
         self._moved_to: LobbyId | None = None
@@ -95,6 +96,7 @@ class Joining:
         if guest.seated:
             private.watch = guest.watching and guest.name not in guest.lobby.waiting
         private.backup, private.dealt = guest.backup, guest.replica.dealt
+        private.shared = guest.replica.shared
         if guest.backup and guest.backup.bot_moves and guest.backup.game == private.game:
             private.bot_moves = guest.backup.bot_moves
         elif table := guest.table:  # the host's count comes at the end, and never from an old host
@@ -109,6 +111,7 @@ class Joining:
         options = replace(backup.options, address=self._confined_to)
         file = new_host_file(options, inherited(backup, self.guest.pin, private.name))
         file.identity, file.nonce, file.port = private.identity, backup.nonce, private.port
+        file.shared = private.shared
         file.room_code = private.room_code or file.room_code
         file.night = msgspec.structs.replace(backup.night, dealt=private.dealt)
         return file
@@ -150,9 +153,9 @@ class Joining:
         self.guest.close(leaving=leaving)
         if self._token:
             self._token.close()
+        await self.ticker.stop()
         if self._standby:
             self._standby.close()
-        await self.ticker.stop()
         if self._link:
             await self._link.closed.wait()  # the guest has finished it, so this is bounded
 
@@ -206,7 +209,7 @@ class Joining:
             backup=private.backup,
         )
         guest.hints, guest.watching = private.hints, private.watch
-        guest.replica.dealt = private.dealt
+        guest.replica.dealt, guest.replica.shared = private.dealt, private.shared
         return guest
 
     def _start_over_as(self, name: str) -> None:
@@ -314,8 +317,8 @@ class Joining:
         token = self._token = self._token or self._open_token(pin)
         if not (self._standby or isinstance(place, Invite)):
             with suppress(OSError):
-                self._standby = ports.reserve(self._confined_to, private.port)
-                private.port = self._standby.getsockname()[1]
+                self._standby = Standby(self._confined_to, private.port)
+                private.port = self._standby.port
         moves_on = self.spare_names and self._opening and not self.asks_for_seat
         guest.patience = 0 if moves_on else self._room.patience
         return Hello(
@@ -360,7 +363,15 @@ class Joining:
             self._answered.set()
         if guest.seated or guest.finished:
             self._tried.set()
-        if (lasting := (guest.backup, guest.name, guest.watching)) != self._remembered:
+        if (
+            guest.expects_a_call
+            and self._standby
+            and (not self._answering or self._answering.done())
+        ):
+            guest.expects_a_call = False
+            self._answering = self.ticker.spawn(self._standby.answer_calls(self._private.identity))
+        lasting = guest.backup, guest.name, guest.watching, guest.replica.shared
+        if lasting != self._remembered:
             self._remembered = lasting
             self.remember()
         if guest.taking_over:

@@ -14,7 +14,7 @@ from farkle.storage import store
 from farkle.storage.files import lock, make_folder, write_whole
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import UNREADABLE
-from net.protocol import Backup, Night, SavedPerson, Token
+from net.protocol import Backup, Night, SavedPerson, Shared, Token
 from net.protocol import Port as Port
 from net.room import HostOptions
 
@@ -23,6 +23,7 @@ Hex = Annotated[str, Meta(pattern=r"\A([0-9a-f]{2})+\Z")]
 
 class _File(store.PrivateFile, tag_field="role", kw_only=True):
     identity: str = ""  # this computer's key and certificate at this table, as host or as guest
+    shared: Shared | None = None  # how much of the save was played with others, if not all of it
 
 
 class HostFile(_File, tag="host", kw_only=True):

@@ -124,7 +124,12 @@ class SharedRoom(NetworkRoom):
         for warning in self._warnings:
             self.warn(warning)
         if isinstance(side, Hosting):
-            resume = partial(Host.resume, table=table, bot_moves=side.private.bot_moves)
+            resume = partial(
+                Host.resume,
+                table=table,
+                bot_moves=side.private.bot_moves,
+                shared=side.shared_at_first,
+            )
             await side.open(resume if self._resuming else lambda host: None)
             return
         if table:
@@ -173,7 +178,9 @@ class SharedRoom(NetworkRoom):
         side = self._host_from(private, next_rules(private.night, self.rules))
         try:
             await side.open(
-                lambda host: host.take_over(self._saved, backup, handed=was.guest.handed)
+                lambda host: host.take_over(
+                    self._saved, backup, side.shared_at_first, handed=was.guest.handed
+                )
             )
         except FarkleError as error:
             self.warn(f"You can't host the table. {error}")

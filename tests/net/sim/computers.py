@@ -84,6 +84,8 @@ class Computer:
         self.ip = self.posted = f"10.0.0.{number + 1}"
         self.side = 0  # of a split network
         self.gone = False
+        self.away_for = None  # seconds for which it stays off, when it next stops
+        self.firewalled = False  # it can call out, but can't be called
         self.stale = False  # it will be resumed from an earlier game's file
         self.reads_at = 0.0  # until then its screen takes nothing
         self.steady_since = 0.0  # running, and on the network as it is now
@@ -115,8 +117,8 @@ class Computer:
         if role == "guest":
             self.join(table, *private)
             return
-        people, night = private
-        self.open(people, replace(night), lambda host: host.resume(table))
+        people, night, shared = private
+        self.open(people, replace(night), lambda host: host.resume(table, shared=shared))
         self.party.ledger.began_hosting(self, resumed=True)
 
     def open(self, people, night, take_up):
@@ -140,13 +142,13 @@ class Computer:
         self.remember()
         self.process.later(0, self._look_round, host)
 
-    def join(self, table, backup=None, dealt=0):
+    def join(self, table, backup=None, dealt=0, shared=None):
         self.host = None
         self.guest = guest = Guest(
             self.name, table, clock=self._clock, save=self.begin, tell=self._hear, backup=backup
         )
-        guest.pin, guest.replica.dealt = self.pin, dealt
-        self._dialling, self._remembered = False, backup
+        guest.pin, guest.replica.dealt, guest.replica.shared = self.pin, dealt, shared
+        self._dialling, self._remembered = False, (backup, shared)
         self.remember()
 
     def _take_over(self):
@@ -155,16 +157,19 @@ class Computer:
         self.open(
             inherited(backup, self.pin, self.name),
             replace(backup.night, dealt=guest.replica.dealt),
-            lambda host: host.take_over(guest.table, backup, handed=guest.handed),
+            lambda host: host.take_over(
+                guest.table, backup, guest.replica.shared, handed=guest.handed
+            ),
         )
         self.party.ledger.began_hosting(self, resumed=False)
 
     def _died(self):
         if not self.gone:
-            self.world.after(self.world.while_(0.1, 20), self._restart)
+            self.world.after(self.away_for or self.world.while_(0.1, 20), self._restart)
+            self.away_for = None
 
     def _restart(self):
-        if not self.gone:
+        if not (self.gone or self.process.alive):
             self.disk.full = False
             self.start(self.resume)
 
@@ -176,9 +181,11 @@ class Computer:
 
     def remember(self):
         if host := self.host:
-            self.disk.remember(host.table, ("host", host.roster.holders, replace(host.night)))
+            private = "host", host.roster.holders, replace(host.night), host.games.shared
         else:
-            self.disk.remember(self.table, ("guest", self.guest.backup, self.guest.replica.dealt))
+            replica = self.guest.replica
+            private = "guest", self.guest.backup, replica.dealt, replica.shared
+        self.disk.remember(self.table, private)
 
     # Running.
 
@@ -197,8 +204,9 @@ class Computer:
             self._take_over()
         elif self.host and self.host.successor:
             self.party.count["gave way"] += 1
-            backup = self.host.backup
-            self.join(self.table, replace(backup, night=replace(backup.night)), backup.night.dealt)
+            backup, shared = self.host.backup, self.host.games.shared
+            night = replace(backup.night)
+            self.join(self.table, replace(backup, night=night), night.dealt, shared)
         wait = self._tick_host() if self.host else self._tick_guest()
         table = self.table
         my_move = table and table.state.showing and table.state.player.name == self.name
@@ -221,8 +229,8 @@ class Computer:
         guest = self.guest
         wait = guest.tick()
         promise(not guest.failure, f"a guest gave up: {guest.failure}")
-        if guest.backup is not self._remembered:
-            self._remembered = guest.backup
+        if guest.backup is not self._remembered[0] or guest.replica.shared != self._remembered[1]:
+            self._remembered = guest.backup, guest.replica.shared
             self.remember()
         if not guest.link and not self._dialling:
             self._dialling = True
@@ -272,6 +280,7 @@ class Computer:
     def _call(self, ips):
         """A connection to a computer that is hosting at one of these addresses."""
         near = [c for c in self.party.computers if c.host and c.up and c.side == self.side]
+        near = [c for c in near if not c.firewalled]
         if not (open_ := [c for c in near if c.ip in ips and not c.host.closed and c is not self]):
             return None, None
         other = self.world.random.choice(open_)
@@ -308,12 +317,20 @@ class Computer:
         was, now = Interface("eth0", self.posted), Interface("eth0", self.ip)
         if was != now and addresses.follow(was, [now], confined=False) == now:
             self._post()
+        if (heir := host.handing.heir) and self._answers(heir):
+            self.process.later(self.world.while_(0.002, 0.1), host.reached, heir)
         for contact in host.succession.absent:
             other, link = self._call([contact.ip])
             if link:
                 link.on_data, link.on_close = self._answer_from(host, contact, link), lambda: None
                 link.send(encode(Look(VERSION, NONCE, self.pin + other.pin, PORT)))
-        self.process.later(0.25 if host.succession.gathering else 1, self._look_round, host)
+        soon = host.succession.gathering or host.handing.heir
+        self.process.later(0.25 if soon else 1, self._look_round, host)
+
+    def _answers(self, heir):
+        other = next(computer for computer in self.party.computers if computer.pin == heir.pin)
+        listening = other.up and other.guest and other.guest.expects_a_call
+        return listening and (other.ip, other.side) == (heir.ip, self.side) and not other.firewalled
 
     def _answer_from(self, host, contact, link):
         def read(data):

@@ -72,7 +72,7 @@ class Ledger:
         sibling = table.setup.id not in seen and dealt > max(seen.values(), default=0)
         seen[table.setup.id] = dealt
         if computer.guest and order < was and host and not (self.party.rivalry or sibling):
-            promise(host.games.played, "a guest was pulled back into an earlier game")
+            promise(host.succession.settled or True, "a guest was pulled back into an earlier game")
 
     def audit(self, host, guests):
         for guest in guests:
