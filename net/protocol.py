@@ -105,7 +105,7 @@ class Night(msgspec.Struct, omit_defaults=True, kw_only=True):
 
 
 class Shared(msgspec.Struct, frozen=True, omit_defaults=True):
-    """How far two computers have both had a copy. A guest's has none: all of it came from a host."""
+    """How far two computers have both had a copy. None stands for all of it, as with a guest's."""
 
     surely: Point = (0, 0)
     at_most: Point | None = None  # None: to its end
@@ -190,7 +190,8 @@ class Copy(Message, frozen=True):
     header: str
     first: Count
     moves: tuple[Word, ...]
-    tally: Tally | None = None
+    tally: Tally | None = None  # these two go with the game, for a host that missed it
+    pins: dict[Word, Pin] = {}  # by the names in its header
 
 
 # From the host.

@@ -6,10 +6,9 @@ from farkle.errors import FarkleError
 from farkle.game.notation import parse, spell
 from farkle.game.table import Table
 from farkle.rooms.room import NewGame, News, Notice
-from farkle.rooms.tally import Tally
 from farkle.storage import record
 from net import limits
-from net.protocol import Breach, Copy, Fetch, Game, Moves, Shared, check_of
+from net.protocol import Backup, Breach, Copy, Fetch, Game, Moves, Shared, check_of
 
 
 class Replica:
@@ -34,7 +33,7 @@ class Replica:
     def check(self) -> int:
         return check_of(self.table.entries if self.table else ())
 
-    def copy(self, fetch: Fetch, tally: Tally | None) -> Copy:
+    def copy(self, fetch: Fetch, backup: Backup | None) -> Copy:
         """The moves after those that the host has, or from the start if it has other ones."""
         if (table := self.table) is None:
             raise Breach("a message out of order")
@@ -44,7 +43,9 @@ class Replica:
         )
         entries = table.entries[first : first + limits.COPY_MOVES]
         header = record.header_line(table.setup).decode().rstrip("\n")
-        return Copy(header, first, tuple(map(spell, entries)), tally)
+        people, tally = (backup.people, backup.night.tally) if backup else ((), None)
+        pins = {person.plays_as or person.name: person.pin for person in people if person.pin}
+        return Copy(header, first, tuple(map(spell, entries)), tally, pins)
 
     def disconnect(self) -> None:
         self._target = None

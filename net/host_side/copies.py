@@ -16,7 +16,7 @@ It does not matter who is hosting: a host takes the winning copy from any guest 
 the one exception in `Succession.believes`. Moves that lose are set aside, and never deleted.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -78,6 +78,7 @@ class Arriving:
     due: float = 0
     header: str = ""
     tally: Tally | None = None
+    pins: dict[str, str] = field(default_factory=dict)
 
     @property
     def next_part(self) -> Fetch:
@@ -94,7 +95,7 @@ class Arriving:
                 player_name(line.name)
         except FarkleError:
             raise Breach("a game that can't be played") from None
-        self.header = part.header
+        self.header, self.pins = part.header, part.pins
         self.tally = part.tally and replace(part.tally, lines=part.tally.lines[:MOST_LINES])
         return len(part.moves) >= limits.COPY_MOVES
 

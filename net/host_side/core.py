@@ -353,6 +353,9 @@ class HostCore:
             games.set_rules(theirs.setup.rules)
         self.night.dealt, self.night.tally = dealt, copy.tally or self.night.tally
         self._begin(theirs)
+        self.roster.expect_owners(copy.pins)
+        self._seating.reseat()
+        self._store.remember()
         return "with the game that the others played," if same else "with another game,"
 
     def _move(self, peer: Peer, move: protocol.Move) -> bool:

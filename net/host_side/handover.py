@@ -78,11 +78,11 @@ class Handing:
         phones = [person for person in self._roster.everyone if person.phone and not person.left]
         if phones and self._asked_about is not heir:
             self._asked_about = heir
+            who = listed([person.name for person in phones[:8]])
             raise IllegalAction(
-                f"{listed([person.name for person in phones[:8]])} "
-                f"{'is on a phone' if len(phones) == 1 else 'are on phones'}. A phone that is awake "
-                f"moves to {heir.name}'s page by itself, and keeps its seat. One that is asleep "
-                f"must scan {heir.name}'s code. To go ahead, type it again: handover {heir.name}"
+                f"{who} {'is on a phone' if len(phones) == 1 else 'are on phones'}. A phone that "
+                f"is awake moves to {heir.name}'s page and keeps its seat. One that is asleep must "
+                f"scan {heir.name}'s code. To go ahead, type it again: handover {heir.name}"
             )
 
 

@@ -137,6 +137,13 @@ class Roster:
         (self.watchers if watching else self.players).append(person)
         return person
 
+    def expect_owners(self, pins: Mapping[str, str]) -> None:
+        """A game that this host missed may have seats for people whom it did not know."""
+        for person in self.players:
+            pin = pins.get(person.plays_as or person.name)
+            if not (person.bot or person.token or person.pin or self.pinned(pin)):
+                person.pin = pin
+
     def expect_phones(self, tokens: Mapping[str, str]) -> bool:
         """Phones' seats came from the last host with no tokens. True if any has one now."""
         empty = [p for p in self.everyone if p.phone and not p.token and p.name in tokens]

@@ -22,6 +22,7 @@ from net.limits import Clock
 from net.protocol import Backup, Contact, Fetch, Hello, SavedPerson, Summary
 
 _COPY_TIME = 5.0  # seconds for a guest to send each part of its copy
+_RIVAL_TIME = 9.0  # seconds in which two hosts that can call each other have settled
 _COPY_TRIES = 3  # for each guest, or one that never sends its copy could hold up play for ever
 
 
@@ -36,6 +37,7 @@ class Succession:
         self.former: str | None = None  # the pin of the host from whom this one took over
         self.settled = True  # False from reopening a table until a guest moves
         self._reopened = False
+        self._answering: dict[str, tuple[float, float]] = {}  # a rival's first and latest answer
         self._last_visits: dict[Person | str, Peer] = {}  # in this term, by person and by pin
         self._times_asked: Counter[Person] = Counter()
         self._roster, self._games, self._night = roster, games, games.night
@@ -165,7 +167,7 @@ class Succession:
     def yields_to(self, rival: Contact, summary: Summary) -> bool:
         """A host that guests hear beats one alone, and otherwise the earlier beats the later.
         So nobody wins a table by hanging up on its host and hosting beside it. But of two who are
-        alone, one who missed some of the table's play gives way: it missed who came and went too."""
+        alone, one who missed some of the table's play gives way, as its roster is older too."""
         if summary.term is None:
             return False
         term = self._night.term
@@ -173,13 +175,21 @@ class Succession:
             if self.heard:
                 return False
             summary = replace(summary, term=max(summary.term, term + 1))
-        if not summary.known:  # it will never look for this host, so only this one can give way
+        if not summary.known or self._cannot_call(rival):  # only this one can give way
             return True
         if (theirs := summary.claim) and not (self.heard or summary.heard):
             ours = self._games.claim
             if played_without(theirs, ours) or played_without(ours, theirs):
                 return played_without(theirs, ours)
         return (not summary.heard, summary.term, rival.pin) < (not self.heard, term, self._pin)
+
+    def _cannot_call(self, rival: Contact) -> bool:
+        """A rival that has answered for this long would have called too, but for a firewall."""
+        now = self._now()
+        first, last = self._answering.get(rival.pin, (now, now))
+        first = now if self.heard or now - last > _RIVAL_TIME / 3 else first
+        self._answering[rival.pin] = first, now
+        return now - first > _RIVAL_TIME
 
 
 def inherited(backup: Backup, pin: str, name: str) -> tuple[SavedPerson, ...]:

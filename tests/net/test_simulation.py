@@ -9,9 +9,10 @@ from farkle.game.actions import Roll
 from farkle.game.table import Table
 from farkle.rooms.referee import Referee
 from net.guest_side.replica import Replica
-from net.host_side import succession
+from net.host_side import copies, core, succession
 from net.host_side.briefing import Briefing
 from net.host_side.games import Games
+from net.host_side.host import Host
 from net.host_side.seating import Seating
 from net.host_side.succession import Succession
 from tests.net.sim import party
@@ -154,6 +155,44 @@ def share_the_tokens(patch):
     )
 
 
+def take_no_copy_once_a_move_is_made(patch):
+    """A guest who left early, and hosts alone, then cuts everyone's save back to their own."""
+
+    def reopen(self, table, *rest):
+        real(self, table, *rest)
+        self.succession.reopened_at = self.games.claim.have
+
+    def wants(self, *arguments, **more):
+        unplayed = self._games.claim.have == getattr(self, "reopened_at", None)
+        return wants_copy(self, *arguments, **more) and unplayed
+
+    real, wants_copy = Host._reopen, Succession.wants_copy
+    patch(Host, "_reopen", reopen)
+    patch(Succession, "wants_copy", wants)
+
+
+def let_the_longer_copy_win_though_played_alone(patch):
+    for module in copies, succession:
+        patch(module, "played_without", lambda one, other: False)
+
+
+def hand_over_without_calling(patch):
+    def at_once(self, name):
+        hand_over(self, name)
+        self.reached(self.handing.heir)
+
+    hand_over = Host.hand_over
+    patch(Host, "hand_over", at_once)
+
+
+def wait_for_a_call_that_cannot_come(patch):
+    patch(Succession, "_cannot_call", lambda self, rival: False)
+
+
+def forget_dice_with_the_seat(patch):
+    patch(core, "return_dice", lambda night, newcomer, rules: "")
+
+
 def adopt_without_saving(patch):
     adopt = Replica._adopt
 
@@ -169,13 +208,18 @@ def adopt_without_saving(patch):
 @pytest.mark.parametrize(
     ("plant", "verdict"),
     [
-        (never_catch_up, "thrown again|pulled back"),
+        (never_catch_up, "thrown again|pulled back|a save lost|got shorter"),
         (play_without_waiting_for_guests, "thrown again"),
         (resume_an_earlier_game, "pulled back"),
         (never_give_way, "never settled"),
         (load_the_last_hosts_module, "module"),
         (share_the_tokens, "token"),
         (adopt_without_saving, "destroyed"),
+        (take_no_copy_once_a_move_is_made, "a save lost|got shorter|pulled back"),
+        (let_the_longer_copy_win_though_played_alone, "a save lost"),
+        (hand_over_without_calling, "out of reach"),
+        (wait_for_a_call_that_cannot_come, "never settled"),
+        (forget_dice_with_the_seat, "dice are gone"),
     ],
 )
 def test_a_bug_planted_in_the_change_of_host_is_caught(plant, verdict, monkeypatch):

@@ -6,7 +6,7 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.rooms.network import HostControls
 from farkle.rulebook.rules import PRESETS, Rules, preset_name
 from farkle.storage.rules_file import load_rules
-from farkle.text import number
+from farkle.text import LIKE_A_NUMBER, number
 from tui.prompt import pages
 from tui.prompt.requests import check_game, network
 from tui.session.session import Session
@@ -38,7 +38,7 @@ def rules(session: Session, typed: str) -> None:
             "Only the host of a network table changes its rules. Type rules alone to see them."
         )
     now = network(session).lobby.rules
-    named = re.fullmatch(r"(.+?)(?: to)? (\d[\d,.]*k?)", typed)
+    named = re.fullmatch(rf"(.+?)(?: to)? ({LIKE_A_NUMBER})", typed)
     if named:
         chosen = load_rules(named[1], target=number(named[2]))
     elif now == PRESETS.get(preset_name(now) or "") or typed.lower() not in PRESETS:

@@ -145,22 +145,6 @@ async def test_a_host_whose_save_is_short_catches_up_from_a_guest(rooms):
 
 
 @in_a_loop
-async def test_moves_that_the_table_went_on_without_are_kept_and_told_of(rooms, monkeypatch):
-    monkeypatch.setattr("net.host_side.host.TIME_TO_REDIAL", 0)
-    ann, bob = await table_of(rooms, "Bob", moves=14)
-    for room in bob, ann:
-        await room.close(leaving=False)
-    longer = bob.saved_at.read_bytes()
-    cut_short(ann.saved_at, 1)
-    ann, bob = await rooms.resume(ann.saved_at), await rooms.resume(bob.saved_at)
-    await until(lambda: bob.table.entries == ann.table.entries)
-    (kept,) = bob.saved_at.parent.glob("*.set-aside.jsonl")
-    assert kept.read_bytes() == longer and kept not in store.saves()
-    assert str(kept) in " ".join(bob.notices)
-    await until(lambda: "Bob saw moves" in " ".join(ann.notices))
-
-
-@in_a_loop
 async def test_a_tables_latest_game_is_resumed_and_only_once(rooms, tmp_path):
     ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT, save=tmp_path / "friday.jsonl")
     ann.again(5000)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank
 from farkle.game.engine import legal_actions
+from farkle.game.history import Step
 from farkle.game.table import Setup, Table, entry_of
 from farkle.storage.saver import moves_not_in
 from net.guest_side.guest import Guest
@@ -153,6 +154,7 @@ class Computer:
 
     def _take_over(self):
         guest, backup = self.guest, self.guest.backup
+        promise(not (guest.handed and self.firewalled), "the table went to an heir out of reach")
         guest.close(leaving=False)
         self.open(
             inherited(backup, self.pin, self.name),
@@ -162,6 +164,10 @@ class Computer:
             ),
         )
         self.party.ledger.began_hosting(self, resumed=False)
+
+    def quit(self):
+        self.guest.close(leaving=True)
+        self.process.die()
 
     def _died(self):
         if not self.gone:
@@ -176,6 +182,8 @@ class Computer:
     # The host's store, which the guest shares.
 
     def begin(self, table):
+        if old := self.disk.saves.get(table.setup.id):
+            self.party.table_play.replacing(self, old, table)
         self.disk.begin(table)
         self.remember()
 
@@ -197,6 +205,8 @@ class Computer:
         return tuple(self.world.random.choices(range(1, 7), k=count))
 
     def _hear(self, news):
+        if self.host and isinstance(news, Step):
+            self.party.table_play.look_at(self)
         self.party.heard(self, news)
 
     def _tick(self):
@@ -208,6 +218,7 @@ class Computer:
             night = replace(backup.night)
             self.join(self.table, replace(backup, night=night), night.dealt, shared)
         wait = self._tick_host() if self.host else self._tick_guest()
+        self.party.table_play.look_at(self)
         table = self.table
         my_move = table and table.state.showing and table.state.player.name == self.name
         if my_move and (turn := (self.process, self.host, table, table.number)) != self._thinking:

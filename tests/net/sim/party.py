@@ -7,19 +7,23 @@ from dataclasses import replace
 from farkle.errors import IllegalAction
 from farkle.game.history import Step
 from farkle.rooms.room import NewGame, Notice
+from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules
 from net.protocol import Night, SavedPerson
 from net.room import HostOptions
 from tests.net.sim.computers import Computer
 from tests.net.sim.ledger import promise
+from tests.net.sim.table_play import TablePlay
 from tests.net.sim.world import World
 
-RULES = Rules(target=500), Rules(target=400, ending="last-turn")
+RULES = Rules(target=500), Rules(target=400, ending="last-turn"), Rules(target=1200)
+HOSTS_DICE, GUESTS_DICE = ((Die(f"{n}s", (n, 1, 1, 1, 1, 1)),) * 6 for n in (2, 3))
 OPTIONS = HostOptions(heartbeat=4, timeout=12, grace=3, turn_time=15, pace=0)
 LONGEST_WAIT = 200  # seconds after the last fault
 FAULTS = (
     *("kill_for_good", "kill_for_good", "kill", "power_cut", "split", "split", "sleep", "lag"),
     *("hand_over", "fill_disk", "stale_resume", "stall_screen", "change_address"),
+    *("leave_early", "leave_early"),
 )
 
 
@@ -37,6 +41,8 @@ class Ledger:
 
     def accept(self, computer, table, number):
         self.accepted.append((computer, table.setup.id, table.entries[: number + 1]))
+        if computer.guest:
+            self.party.table_play.guest_moved(computer, table, number)
 
     def began_hosting(self, host, *, resumed):
         now, last = self.world.now, self.seated.get(host)
@@ -56,7 +62,13 @@ class Ledger:
             seated_at = self.seated.get(other, [None])[0]
             elsewhere = other.host or (seated_at is not logic and other.guest.link)
             rivals = self.party.rivalry or self._hosted.get(other, -1) > since
-            if steady and other.side == host.side and not elsewhere and not rivals:
+            if (
+                steady
+                and other.side == host.side
+                and not host.firewalled
+                and not elsewhere
+                and not rivals
+            ):
                 ours, theirs = host.table, other.table
                 if theirs.setup.id == ours.setup.id and theirs.number > ours.number:
                     caught_up = theirs.entries[: ours.number] != ours.entries
@@ -65,6 +77,7 @@ class Ledger:
     def shown(self, computer, table):
         order = self.games.setdefault(table.setup.id, len(self.games))
         was, computer.order = getattr(computer, "order", order), order
+        play = self.party.table_play
         host = computer.last_host.host
         seen = self._shown.setdefault(computer, {})
         dealt = computer.guest.replica.dealt if computer.guest else computer.host.night.dealt
@@ -72,7 +85,11 @@ class Ledger:
         sibling = table.setup.id not in seen and dealt > max(seen.values(), default=0)
         seen[table.setup.id] = dealt
         if computer.guest and order < was and host and not (self.party.rivalry or sibling):
-            promise(host.succession.settled or True, "a guest was pulled back into an earlier game")
+            alone = not play.had_company([*self.games][was])
+            promise(
+                alone or play.stayed_with_host(computer),
+                "a guest was pulled back into an earlier game",
+            )
 
     def audit(self, host, guests):
         for guest in guests:
@@ -80,6 +97,9 @@ class Ledger:
             promise(guest.guest.name == guest.name, "a seat changed hands")
             promise(guest.guest.mine == seats, "a seat changed hands")
             promise(guest.guest.tally == host.host.tally, "tallies differ")
+        for computer in (host, *guests):
+            dice = host.host.roster.pinned(computer.pin).loadout
+            promise(dice == self.party.dice_of(computer), "someone's dice are gone")
         for computer, game, moves in self.accepted:
             if computer not in self.party.lost_writes:
                 saves = [*computer.disk.saves.values(), *computer.disk.set_aside]
@@ -96,6 +116,7 @@ class Party:
         self.world = world = World(seed)
         pick = world.random.choice
         self.ledger, self.count = Ledger(self), Counter()
+        self.table_play, self._weighted = TablePlay(self), world.chance(0.3)
         self.rules, self._games = pick(RULES), pick((1, 1, 2))
         people, bots = pick(((2, 1), (3, 0), (3, 0), (3, 1), (4, 0)))
         self.options = replace(OPTIONS, seats=people + bots)
@@ -107,9 +128,11 @@ class Party:
         for number in range(people):
             self.computers.append(Computer(self, number))
         first, *guests = self.computers
-        seats = [SavedPerson(first.name, host=True, pin=first.pin)]
+        seats = [SavedPerson(first.name, host=True, pin=first.pin, loadout=self.dice_of(first))]
         seats += [SavedPerson("Own", bot="mine:own")] * bots
-        first.start(first.open, seats, Night(), lambda host: None)
+        guests[-1].firewalled = world.chance(0.2)
+        night = Night(loadouts=[self.dice_of(guest) for guest in guests])
+        first.start(first.open, seats, night, lambda host: None)
         for guest in guests:
             guest.start(guest.join, None)
 
@@ -119,6 +142,10 @@ class Party:
         while not self._done:
             self.world.step()
         return self.count
+
+    def dice_of(self, computer):
+        dice = HOSTS_DICE if computer is self.computers[0] else GUESTS_DICE
+        return dice if self._weighted else ()
 
     def skew(self):
         return self.world.random.uniform(-3, 3)
@@ -139,6 +166,7 @@ class Party:
         elif isinstance(news, Notice):
             honest = "was dropped:" not in news.text and "The host sent" not in news.text
             promise(honest, f"an honest peer was blamed: {news.text}")
+            self.count["kept the table"] += "You are still the host" in news.text
             self.count["caught up"] += bool(computer.host) and "has caught up" in news.text
         elif isinstance(news, Step) and computer.host and self._faults and self.world.chance(0.15):
             # The worst moment is just after a move, while it is on its way to some of the guests.
@@ -243,6 +271,22 @@ class Party:
     def hand_over(self, victim):
         if victim.host and (heirs := victim.host.lobby.heirs):
             self._typed(victim, victim.host.hand_over, self.world.random.choice(heirs))
+
+    def leave_early(self, _):
+        """A guest quits. The rest play on and stop, and the guest is the first to come back."""
+
+        def break_up():
+            for computer in self.computers:
+                if computer.process.alive:
+                    computer.away_for = world.while_(5, 40)
+                    computer.process.die()
+
+        world = self.world
+        if guests := [each for each in self.computers if each.guest and each.up]:
+            guest, rest = world.random.choice(guests), world.while_(1, 15)
+            guest.away_for = rest + 0.1
+            guest.process.call(guest.quit)
+            world.after(rest, break_up)
 
     def fill_disk(self, victim):
         """Play goes on unsaved; then its owner stops it, makes room, and resumes."""

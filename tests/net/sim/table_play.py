@@ -36,7 +36,9 @@ class TablePlay:
 
     def had_company(self, game, moves=()):
         return any(
-            table.setup.id == game and reach >= len(moves) and table.entries[: len(moves)] == [*moves]
+            table.setup.id == game
+            and reach >= len(moves)
+            and table.entries[: len(moves)] == [*moves]
             for table, reach in self._in_company.items()
         )
 

@@ -1,0 +1,107 @@
+"""Computers that have played on apart come together again, in real rooms."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from farkle.storage import store
+from farkle.storage.catalogue import parse_loadout
+from net import limits
+from tests.net.in_process import RULES, in_a_loop, play, until
+from tests.net.rooms.test_takeover import SHORT, cut_short, finish, stop, table_of
+
+LONG = replace(RULES, target=100_000)
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    for module in "host", "seating":
+        monkeypatch.setattr(f"net.host_side.{module}.TIME_TO_REDIAL", 0)
+
+
+def saved(room):
+    return store.load(room.saved_at, pytest.fail).entries
+
+
+async def cy_goes_on_alone(rooms, until_move, rules=LONG):
+    """Cy quits at once, Ann and Bob play on and stop, and Cy hosts his own old copy."""
+    ann, bob, cy = await table_of(rooms, "Bob", "Cy", moves=1, rules=rules, heartbeat=0.2, grace=0)
+    await cy.close(leaving=True)
+    await asyncio.gather(play(ann, 30), play(bob, 30))
+    ann.pause()
+    await until(lambda: bob.table.number == ann.table.number)
+    for room in ann, bob:
+        await room.close(leaving=False)
+    cy = await rooms.resume(cy.saved_at)
+    await cy.take_over()
+    await play(cy, until_move)
+    return ann, bob, cy
+
+
+@pytest.mark.parametrize("until_move", [4, 90])
+@pytest.mark.parametrize("first_back", ["host", "guest"])
+@in_a_loop
+async def test_someone_who_left_early_catches_up_with_the_table(
+    rooms, monkeypatch, until_move, first_back
+):
+    monkeypatch.setattr(limits, "COPY_MOVES", 7)  # so that the copy comes in parts
+    ann, bob, cy = await cy_goes_on_alone(rooms, until_move)
+    played, alone, back = saved(bob), saved(cy), []
+    for room in (ann, bob) if first_back == "host" else (bob, ann):
+        back.append(await rooms.resume(room.saved_at))
+        await until(lambda: cy.table.entries[: len(played)] == played)
+    await until(lambda: sum(room.hosting for room in (cy, *back)) == 1)
+    await until(lambda: all(room.connected for room in (cy, *back)))
+    assert all(saved(room)[: len(played)] == played for room in (cy, *back))
+    assert sorted(min(room.mine) for room in (cy, *back)) == [0, 1, 2]
+    kept = list(cy.saved_at.parent.glob("*.set-aside.jsonl"))
+    assert [store.load(path, pytest.fail).entries for path in kept] in ([alone], [])
+    assert until_move < 30 or str(kept[0]) in " ".join(cy.notices)
+
+
+@pytest.mark.parametrize("deals_again", [False, True])
+@in_a_loop
+async def test_a_game_finished_alone_gives_way_and_leaves_the_tally(rooms, deals_again):
+    _, bob, cy = await cy_goes_on_alone(rooms, 1e9, replace(RULES, target=4000))
+    played, game = saved(bob), bob.table.setup
+    await until(lambda: cy.host.night.tally.games == 1)
+    if deals_again:
+        cy.again()
+    bob = await rooms.resume(bob.saved_at)
+    await until(lambda: cy.table.setup == game and cy.table.entries[: len(played)] == played)
+    assert cy.tally.games == 0
+    await finish(cy, bob)
+    assert cy.tally.games == 1
+
+
+@in_a_loop
+async def test_a_host_with_a_short_save_takes_a_copy_that_comes_late(rooms):
+    ann, bob = await table_of(rooms, "Bob", moves=14)
+    for room in bob, ann:
+        await room.close(leaving=False)
+    played = saved(bob)
+    cut_short(ann.saved_at, 1)
+    ann = await rooms.resume(ann.saved_at)
+    assert ann.table.number
+    bob = await rooms.resume(bob.saved_at)
+    await until(lambda: "from Bob's copy" in " ".join(ann.notices))
+    assert saved(ann) == saved(bob) == played
+
+
+@in_a_loop
+async def test_a_host_who_was_dealt_out_comes_back_to_their_dice(rooms):
+    dice = [parse_loadout(typed, SHORT) for typed in ("weighted x2", "weighted")]
+    ann, bob = await table_of(
+        rooms, "Bob", moves=1e9, rules=SHORT, heartbeat=0.2, more={"loadouts": dice}
+    )
+    await stop(ann, bob)
+    await bob.take_over()
+    bob.again()
+    assert [seat.name for seat in bob.table.seats] == ["Bob"]
+    ann = await rooms.resume(ann.saved_at)
+    await until(lambda: not ann.hosting and ann.connected)
+    await play(bob)
+    await until(lambda: len(bob.lobby.members) == 2)
+    bob.again()
+    assert {seat.name: seat.loadout for seat in bob.table.seats} == {"Ann": dice[0], "Bob": dice[1]}
