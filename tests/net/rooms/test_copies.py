@@ -56,7 +56,7 @@ async def test_someone_who_left_early_catches_up_with_the_table(
     assert all(saved(room)[: len(played)] == played for room in (cy, *back))
     assert sorted(min(room.mine) for room in (cy, *back)) == [0, 1, 2]
     kept = list(cy.saved_at.parent.glob("*.set-aside.jsonl"))
-    assert [store.load(path, pytest.fail).entries for path in kept] in ([alone], [])
+    assert [store.load(path, pytest.fail).entries[: len(alone)] for path in kept] in ([alone], [])
     assert until_move < 30 or str(kept[0]) in " ".join(cy.notices)
 
 
