@@ -268,9 +268,7 @@ class Guest(KnownRoom):
             case protocol.Backup():
                 self.backup = checked_backup(message)
             case protocol.Fetch():
-                self._send(
-                    self.replica.copy(message, self.backup)
-                )
+                self._send(self.replica.copy(message, self.backup))
                 return _COST_OF_A_GAME
             case protocol.Offer():
                 self.expects_a_call = self.can_host

@@ -183,8 +183,10 @@ class Host(HostCore):
         """Send the guests on to another host, and close. Phones wait here for its page."""
         self.succession.successor = successor
         self._stop()
-        for peer in self.connections.welcomed():
-            if peer.backed_up:
+        for peer in [each for each in self.connections.peers if not each.done]:
+            if not peer.welcomed:
+                self.connections.drop(peer)
+            elif peer.backed_up:
                 self.connections.dismiss(peer, Handover(successor.pin, name))
             elif peer not in self.handing.phones:
                 self.connections.send(peer, Note(ask_the_way(name)))

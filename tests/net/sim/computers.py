@@ -78,6 +78,18 @@ class Disk:
             del save.entries[save.synced :]
 
 
+class Roller:
+    def __init__(self, computer):
+        self._computer, self._random = computer, computer.world.random
+
+    def __call__(self, count):
+        return tuple(int(self.draw() * 6) + 1 for _ in range(count))
+
+    def draw(self):
+        self._computer.party.ledger.playing(self._computer)
+        return self._random.random()
+
+
 class Computer:
     def __init__(self, party, number):
         self.party, self.world, self.disk = party, party.world, Disk(party.world)
@@ -130,7 +142,7 @@ class Computer:
             self.party.options,
             nonce=NONCE,
             secret="00" * 8,
-            roller=self._roll,
+            roller=Roller(self),
             clock=self._clock,
             store=self,
             tell=self._hear,
@@ -199,10 +211,6 @@ class Computer:
 
     def _clock(self):
         return self.world.now
-
-    def _roll(self, count):
-        self.party.ledger.playing(self)
-        return tuple(self.world.random.choices(range(1, 7), k=count))
 
     def _hear(self, news):
         if self.host and isinstance(news, Step):

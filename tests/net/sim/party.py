@@ -302,6 +302,8 @@ class Party:
         victim.reads_at = self.world.now + self.world.while_(2, 30)
 
     def change_address(self, victim):
-        if self.multicast and self.count["change_address"] == 1:
+        """Not beside a firewall: two hosts can't meet if neither is able to call the other."""
+        walled = any(computer.firewalled for computer in self.computers)
+        if self.multicast and self.count["change_address"] == 1 and not walled:
             self._cut(lambda *ends: victim in ends)
             victim.ip, victim.steady_since = victim.ip.replace("10.0.0", "10.0.1"), float("inf")
