@@ -12,7 +12,7 @@ class TablePlay:
     def __init__(self, party):
         self.party, self.world = party, party.world
         self._together = []  # for each guest's move: its game, and the moves before it
-        self._in_company = {}  # for a host's copy: how far it had got, when it last had a guest
+        self._in_company = {}  # for a host's copy and a guest: how far it got while they were there
         self._held = {}  # the same for a guest's copy, when it was last level with a host's
         self._visited = set()  # (computer, host), for each host that has fed it
 
@@ -28,18 +28,18 @@ class TablePlay:
         if not (table := computer.table):
             return
         if host := computer.host:
-            if any(peer not in host.succession.asked for peer in host.connections.welcomed()):
-                self._in_company[table] = table.number
+            for person in host.roster.everyone:
+                if person.peer and person.peer not in host.succession.asked:
+                    self._in_company[table, person.name] = table.number
         elif computer.guest.replica.caught_up:
             self._held[computer, table.setup.id] = table.entries[:]
             self._visited.add((computer, computer.last_host.host))
 
-    def had_company(self, game, moves=()):
+    def had_company(self, game, moves=(), but=None):
         return any(
-            table.setup.id == game
-            and reach >= len(moves)
-            and table.entries[: len(moves)] == [*moves]
-            for table, reach in self._in_company.items()
+            table.setup.id == game and table.entries[:reach][: len(moves)] == [*moves]
+            for (table, name), reach in self._in_company.items()
+            if name != but
         )
 
     def stayed_with_host(self, computer):
@@ -58,7 +58,8 @@ class TablePlay:
             each == game and len(moves) > parting and old.entries[: len(moves)] == moves
             for each, moves in self._together
         )
-        alone = not self.had_company(game, new.entries[: parting + 1]) or new.number == parting
+        first = new.entries[: parting + 1]
+        alone = new.number == parting or not self.had_company(game, first, but=computer.name)
         promise(not (played_on and alone), "a save lost the game that the table played")
         shared = self._held.get((computer, game)) == old.entries
         promise(not shared or new.number >= old.number, "a guest's save got shorter")
