@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from farkle.errors import BadInput, IllegalAction
+from farkle.errors import BadInput
 from farkle.game.actions import Entry
 from farkle.game.notation import spell
 from farkle.game.state import MOST_SEATS
@@ -24,7 +24,6 @@ from farkle.rooms.tally import Tally
 from farkle.rulebook.dice import Die
 from farkle.storage import record
 from farkle.storage.record import UNREADABLE
-from farkle.text import one_line
 from net import limits
 from net.room import HostOptions
 
@@ -399,15 +398,3 @@ def checksum(move: str, so_far: int) -> int:
 
 def check_of(entries: Iterable[Entry]) -> int:
     return zlib.crc32("".join(f"{spell(entry)}\n" for entry in entries).encode())
-
-
-def chat_line(typed: str) -> str:
-    """What this keyboard's player typed, fit to send."""
-    text = one_line(typed)
-    if not text:
-        raise IllegalAction("Say what? Type it after the word, like: say good luck")
-    if len(text) > limits.CHAT_LENGTH:
-        raise IllegalAction(
-            f"That is {len(text):,} characters, and a line of chat holds {limits.CHAT_LENGTH}."
-        )
-    return text

@@ -1,11 +1,13 @@
-"""The host's choices for a network table."""
+"""What people type at a network table: the host's choices, and lines of chat."""
 
 from dataclasses import dataclass, replace
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.network import Lobby, Member, NetworkRoom, Presence
 from farkle.storage.config import LONGEST_PACE, PACE
+from farkle.text import one_line
+from net import limits
 
 __all__ = ["PORT", "HostOptions", "Lobby", "Member", "NetworkRoom", "Presence", "in_range"]
 
@@ -50,3 +52,15 @@ def in_range(options: HostOptions) -> HostOptions:
             flag = name.replace("_", "-")
             raise BadInput(f"--{flag} must be from {least:g} to {most:,}, not {value:g}.")
     return options
+
+
+def chat_line(typed: str) -> str:
+    """What this keyboard's player typed, fit to send."""
+    text = one_line(typed)
+    if not text:
+        raise IllegalAction("Say what? Type it after the word, like: say good luck")
+    if len(text) > limits.CHAT_LENGTH:
+        raise IllegalAction(
+            f"That is {len(text):,} characters, and a line of chat holds {limits.CHAT_LENGTH}."
+        )
+    return text

@@ -32,9 +32,9 @@ from net.protocol import (
     Message,
     OtherVersion,
     Reader,
-    chat_line,
     encode,
 )
+from net.room import chat_line
 
 _LONGEST_OUTBOX = 100
 _FORGIVEN_BREACHES = Rate(1 / 60, 2)

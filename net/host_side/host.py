@@ -22,8 +22,8 @@ from net.host_side.handover import ask_the_way
 from net.host_side.own_dice import note_dice
 from net.host_side.roster import Person
 from net.host_side.seating import TIME_TO_REDIAL
-from net.protocol import Backup, Bye, Contact, Handover, Note, Shared, Summary, chat_line
-from net.room import HostOptions, Lobby
+from net.protocol import Backup, Bye, Contact, Handover, Note, Shared, Summary
+from net.room import HostOptions, Lobby, chat_line
 
 
 class Host(HostCore):

@@ -21,6 +21,8 @@ from tests.net.sim.ledger import Broken
 from tests.net.sim.machines import HostMachine
 from tests.net.sim.party import Party
 
+SLOW = pytest.mark.slow
+
 
 def test_every_promise_is_kept_under_faults():
     tally = Counter()
@@ -216,9 +218,9 @@ def adopt_without_saving(patch):
         (share_the_tokens, "token"),
         (adopt_without_saving, "destroyed"),
         (take_no_copy_once_a_move_is_made, "a save lost|got shorter|pulled back"),
-        (let_the_longer_copy_win_though_played_alone, "a save lost"),
+        pytest.param(let_the_longer_copy_win_though_played_alone, "a save lost", marks=SLOW),
         (hand_over_without_calling, "out of reach"),
-        (wait_for_a_call_that_cannot_come, "never settled"),
+        pytest.param(wait_for_a_call_that_cannot_come, "never settled", marks=SLOW),
         (forget_dice_with_the_seat, "dice are gone"),
     ],
 )

@@ -39,7 +39,7 @@ async def cy_goes_on_alone(rooms, until_move, rules=LONG):
     return ann, bob, cy
 
 
-@pytest.mark.parametrize("until_move", [4, 90])
+@pytest.mark.parametrize("until_move", [4, pytest.param(90, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("first_back", ["host", "guest"])
 @in_a_loop
 async def test_someone_who_left_early_catches_up_with_the_table(
@@ -60,6 +60,7 @@ async def test_someone_who_left_early_catches_up_with_the_table(
     assert until_move < 30 or str(kept[0]) in " ".join(cy.notices)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deals_again", [False, True])
 @in_a_loop
 async def test_a_game_finished_alone_gives_way_and_leaves_the_tally(rooms, deals_again):
