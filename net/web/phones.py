@@ -113,10 +113,10 @@ class Phones:
                     new_name(request.name)
                 case "say":
                     chat_line(request.text)
+            return phone.ask(data)
         except FarkleError as refusal:
             phone.visit.received(_HEARD)
             return str(refusal)
-        return phone.ask(data)
 
     def _ask_for_hint(self, name: str) -> None:
         room, table = self._room, self._room.table

@@ -133,6 +133,7 @@ def test_a_double_tap_makes_one_move(phone):
         bob = phone(room.page_url).sit("Bob")
         call(room.host.start, "Bob")
         call(setattr, room, "auto", True)
+        expect(bob.button("Bank")).to_be_enabled()
         bob.page.clock.install()
         bob.page.clock.pause_at(10**10)  # however slow the machine, the second tap comes at once
         bob.tap("Bank")

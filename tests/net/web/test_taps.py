@@ -40,6 +40,7 @@ def wake(phone):
 
 def freeze(phone):
     """However slow the machine, what is tapped next is tapped at once."""
+    expect(phone.button("Enter")).to_be_enabled()
     phone.page.clock.install()
     phone.page.clock.pause_at(10**10)
 
@@ -154,6 +155,37 @@ def test_after_leaving_each_choice_does_what_it_says(phone):
         bob.join("Bob").see("Bob is back, and takes over", "#log")
 
 
+def test_a_locked_tables_board_and_its_chat_come_back_after_a_resume(phone, player):
+    ann = player("Ann").host("--web", "--web-port", 0, "--bot", "rookie")
+    board = phone(ann.expect(r"Web: (\S+)")[1]).join("TV", "Just watch")
+    board.see("Watching: TV")
+    for line in ("start", "say Good luck", "lock"):
+        ann.type(line)
+    board.see("The table is locked", "#log")
+    board.see("Good luck", "#log")
+    ann.stop()
+    board.page.locator("#offline:not(:empty)").wait_for()
+    ann.run("resume").expect("TV is watching")
+    ann.type("say Back again")
+    expect(board.page.locator("#log .chat")).to_have_text(["Good luck", "Back again"])
+
+
+def test_a_phone_follows_the_table_to_its_new_host(phone, player):
+    ann = player("Ann").host("--web", "--web-port", 0)
+    cy = phone(ann.expect(r"Web: (\S+)")[1]).sit("Cy & Zoé?")
+    bob = player("Bob").join(ann.lobby_id)
+    ann.type("start")
+    bob.expect("Farkle, ")
+    ann.type("handover Bob")
+    ann.expect("phone")
+    ann.type("handover Bob")
+    cy.page.wait_for_url(bob.expect(r"Web: (\S+)")[1])
+    say(cy, "Still here")
+    bob.expect("<Cy & Zoé\\?> Still here")
+    expect(cy.page.locator("#players li")).to_have_count(3)
+    expect(cy.page.locator("#others")).to_be_empty()
+
+
 def test_a_phone_at_a_locked_table_comes_in_when_it_is_let(phone):
     room = table()
     with in_background(room) as call:
@@ -198,6 +230,16 @@ def test_taps_meant_for_the_pad_do_not_wipe_the_ending(phone):
         dad.page.clock.resume()
         expect(dad.button("Undo")).to_be_enabled()
         assert scores(room.table) == [2000, 0]
+
+
+def test_undo_takes_back_play_again(phone):
+    room = sheet("Ann", "Bob")
+    with in_background(room):
+        dad = phone(room.page_url)
+        dad.tap("2", "0", "00", "Enter", "Play again")
+        dad.see("Bob's turn")
+        dad.tap("Undo")
+        dad.see("Ann wins", "#announcer")
 
 
 def test_digits_typed_on_a_slow_or_dead_link_are_kept_for_the_next_turn(phone):

@@ -20,6 +20,12 @@ let settled = () => {};
 /** @param {() => void} redraw */
 export function listen(redraw) {
   settled = redraw;
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.addEventListener("close", () => {
+      unsettle(); // it was covering the buttons
+      redraw();
+    });
+  }
   addEventListener("pointerdown", () => (pressed = latest), { capture: true });
 }
 
@@ -31,9 +37,8 @@ export function arrive({ room, view }) {
   const before = latest;
   if (before?.game === room.game && before.number === view.number) return false;
   latest = { game: room.game, number: view.number };
-  if (!before) return true;
   const asked = pending("move", "vote").length > 0;
-  if (room.scoring && (!asked || view.phase === "over")) {
+  if (before && room.scoring && (!asked || view.phase === "over")) {
     unnoticed ??= before;
     settleIn(TIME_TO_NOTICE);
   } else unsettle();

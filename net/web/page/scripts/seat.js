@@ -44,9 +44,9 @@ export function hasSeatHere() {
  */
 export function choose(name, watch) {
   let { token, former = [] } = seat;
-  if (seat.known && (!same(name, seat.name) || watch !== seat.watch)) {
+  if (seat.known && (watch || !same(name, seat.name))) {
     const others = former.filter(([, each]) => each !== token).slice(-MOST_FORMER);
-    if (!seat.watch) former = [...others, [seat.name, token]];
+    former = [...others, [seat.name, token]];
     token = randomHex(16);
   }
   if (!watch) token = former.find(([each]) => same(each, name))?.[1] ?? token;

@@ -27,7 +27,7 @@ export function listen() {
   onTap("again", () => ask({ type: "vote", ...screen.seen() }));
   onSubmit("pad", enterTotal);
   pad.listen(touched);
-  screen.listen(draw);
+  screen.listen(() => scene && draw());
   addEventListener("keydown", shortcut);
   setInterval(drawClock, 250);
 }
@@ -36,6 +36,7 @@ export function listen() {
 export function show(latest) {
   // A refusal would hide the reason for a pause.
   if (screen.arrive(latest) || latest.room.paused) refusal = "";
+  if (latest.view.phase === "over") pad.clear();
   scene = latest;
   connected = true;
   const { clock } = scene.room;
