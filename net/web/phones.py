@@ -13,7 +13,8 @@ from farkle.rulebook.rules import title
 from farkle.storage.record import UNREADABLE
 from farkle.text import LONGEST_NAME, new_name
 from net import limits
-from net.protocol import Refused, chat_line, encode
+from net.protocol import Refused, encode
+from net.room import chat_line
 from net.web.hints import Advise as Advise
 from net.web.hints import Hints
 from net.web.link import SocketLink
