@@ -55,7 +55,7 @@ def _strengths(start: State) -> Floats:
         strengths[chasers] = passing * (1 - held) / max(passing.sum(), 1e-30)
         return strengths
     # Of each two players, the one who will wait the longer has in effect just ended a turn.
-    # Pairs with the same dice are looked up together, which halves a review of 20 players.
+    # Pairs with the same dice are looked up together: for 20 players, one look-up and not 190.
     alone, by_dice = np.ones((count, count)), defaultdict[object, list[tuple[int, int]]](list)
     for rival, me in combinations(order, 2):
         by_dice[players[min(me, rival)].loadout, players[max(me, rival)].loadout] += [(me, rival)]
