@@ -72,7 +72,14 @@ def spectator_socket(lobby_id, name):
     plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     plain.connect((code.ip, code.port))
     secure = tls.guest_context().wrap_socket(plain)
-    hello = protocol.Hello(protocol.VERSION, name, secrets.token_hex(16), code.nonce, watch=True)
+    hello = protocol.Hello(
+        protocol.VERSION,
+        name,
+        secrets.token_hex(16),
+        code.nonce,
+        watch=True,
+        highest=protocol.HIGHEST,
+    )
     secure.sendall(protocol.encode(hello))
     return secure
 

@@ -78,6 +78,7 @@ HOUSE_KEYS = {
     "catalogue": ("latest", "kcd1"),
     "scoring.alike": (None, None, [500, 1000, 1500]),
     "scoring.full_house_bonus": (0, 250),
+    "scoring.loose_hands": (False, False, True),
     "scoring.hands": (
         {},
         {"3 5": 150},

@@ -22,7 +22,7 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
 from farkle.storage import store
 from farkle.storage.config import LONGEST_PACE, load_config, usual_game
-from farkle.storage.rules_file import KEYS, load_rules, rules_name, saved_rules
+from farkle.storage.rules_file import KEYS, rules_name, saved_rules, typed_rules
 from farkle.text import LIKE_A_NUMBER, number, quoted
 from tui.console.output import Output
 from tui.console.theme import THEMES, detect_look
@@ -244,7 +244,7 @@ def with_rules(command: Command) -> Command:
     @option("--rounds N", Number(0, 1000), "Play N turns each, instead of to a target.")
     @wraps(command)
     def run(source: str | None, settings: list[str], rounds: int | None, **given: Any) -> None:
-        rules = load_rules(
+        rules = typed_rules(
             source or usual_game(), settings, target=given.pop("target", None), rounds=rounds
         )
         command(rules=rules, **given)

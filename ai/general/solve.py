@@ -22,7 +22,7 @@ BEARABLE = 60  # seconds on numpy, where there is no numba
 
 KNOWN_KEYS = FIRST_KEYS | {
     *("add_to_triple", "toxic", "keep_all", "scoring.full_house_bonus"),  # through the graph
-    *("scoring.alike=sums", "scoring.hands", "scoring.hands=win"),
+    *("scoring.alike=sums", "scoring.hands", "scoring.hands=win", "scoring.loose_hands"),
     *("piggyback", "exact_finish", "tie", "farkle_penalty=all"),
 }
 

@@ -30,7 +30,7 @@ BETWEEN_TURNS = ("farkle_penalty", "opening", "piggyback")
 KNOWN_KEYS = FIRST_KEYS | {
     *("piggyback", "tie", "farkle_penalty=all"),
     *("scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands", "scoring.hands=win"),
-    *("add_to_triple", "toxic", "keep_all", "exact_finish"),
+    *("add_to_triple", "toxic", "keep_all", "exact_finish", "scoring.loose_hands"),
 }
 
 

@@ -33,7 +33,8 @@ A_WIN = 10_000  # the points that count as one whole win, where play is measured
 # The rules under which a turn is only its stake and a number of dice. The later keys here change
 # nothing but the keeps that a throw offers.
 PLAIN_KEYS = FIRST_KEYS | {
-    *("toxic", "keep_all", "scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands")
+    *("toxic", "keep_all", "scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands"),
+    "scoring.loose_hands",
 }
 
 

@@ -66,9 +66,13 @@ class Die:
         return self.chances == ORDINARY.chances
 
     @property
+    def has_joker(self) -> bool:
+        return bool(self.weights[6])
+
+    @property
     def written(self) -> tuple[int, ...]:
         """The weights as people give them: with no seventh unless there is a joker."""
-        return self.weights if self.weights[6] else self.weights[:6]
+        return self.weights if self.has_joker else self.weights[:6]
 
     def face(self, draw: float) -> int:
         """The side that comes up, for a draw from 0 up to but not including 1."""

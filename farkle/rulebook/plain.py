@@ -21,6 +21,8 @@ def plain_value(rules: Rules, key: str) -> Any:
 def to_plain(rules: Rules, *, every: bool = False) -> dict[str, Any]:
     """Version 1's keys, and the later ones that are in force; or `every` key."""
     wanted = FIRST_KEYS.union(keys_in_force(rules))
+    if rules.catalogue != "latest":
+        wanted |= {"catalogue"}
     values = {key: plain_value(rules, key) for key in FIELDS if every or key in wanted}
     return nested(values)
 

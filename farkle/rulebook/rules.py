@@ -155,6 +155,11 @@ class Scoring(_Keys):
     hands: HandValues = _rule(
         (), 'Hands of your own: a new value, 0 to remove one, or "win" to win the game on the spot.'
     )
+    loose_hands: bool = _rule(
+        False,
+        "Your own hands pay their best split if that is more, and four or more alike don't build "
+        "on your own triples.",
+    )
 
     def __post_init__(self) -> None:
         self._check("scoring.")

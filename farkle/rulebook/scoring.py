@@ -16,6 +16,7 @@ from farkle.text import quoted
 FACES = (1, 2, 3, 4, 5, 6)
 Sets = tuple[tuple[int, int], ...]  # (face, count) of three or more alike that may still grow
 
+_NONE: frozenset[Dice] = frozenset()
 _COUNTS = {1: "one", 2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 
 
@@ -55,10 +56,11 @@ def worth(rules: Rules, dice: Dice, sets: Sets = ()) -> Score | None:
     if not dice or is_toxic(rules, dice):
         return None
     scoring = rules.scoring
-    if scoring.no_score and len(dice) == rules.dice and not _fitting(scoring, dice):
+    if scoring.no_score and len(dice) == rules.dice and not any(_fitting(scoring, dice)):
         return Score(scoring.no_score, (Hand("no score", dice, scoring.no_score),))
     splits = [_best_partition(scoring, dice)]
-    splits += [_with(scoring, hand, dice) for hand in _additions(scoring, dice, sets)]
+    for hand in _additions(scoring, dice, sets):
+        splits.append(_with(hand, _best_partition(scoring, without(dice, hand.dice))))
     return _best(splits)
 
 
@@ -125,9 +127,17 @@ def without(dice: Dice, taken: Dice) -> Dice:
     return tuple((Counter(dice) - Counter(taken)).elements())
 
 
+def _triple(scoring: Scoring, face: int, *, own: bool = True) -> int:
+    """What three of a face pay: as `scoring.hands` sets them, if it does and that counts."""
+    pays = dict(scoring.hands).get((face,) * 3)
+    if own and isinstance(pays, int):
+        return pays
+    return scoring.three_ones if face == 1 else 100 * face
+
+
 def alike_points(scoring: Scoring, face: int, count: int) -> int:
-    """What three to six of one face pay as a single hand, before `scoring.hands`."""
-    triple = scoring.three_ones if face == 1 else 100 * face
+    """What three to six of one face pay as a single hand, unless `scoring.hands` sets that one."""
+    triple = _triple(scoring, face, own=not scoring.loose_hands)
     extra = count - 3
     if not extra:
         return triple
@@ -158,9 +168,7 @@ def _all_hands(scoring: Scoring) -> Iterator[tuple[str, Dice, int]]:
 def _full_house(scoring: Scoring, face: int) -> int:
     if not scoring.full_house_bonus:
         return scoring.full_house
-    triple = dict(scoring.hands).get((face,) * 3, "unset")
-    points = triple if isinstance(triple, int) else alike_points(scoring, face, 3)
-    return max(scoring.full_house, points + scoring.full_house_bonus)
+    return max(scoring.full_house, _triple(scoring, face) + scoring.full_house_bonus)
 
 
 def _own_name(dice: Dice) -> str:
@@ -186,24 +194,26 @@ def hands(scoring: Scoring) -> Mapping[Dice, Hand]:
     return {dice: hand for dice, hand in known.items() if hand.points or hand.wins}
 
 
-def _fitting(scoring: Scoring, dice: Dice) -> list[Hand]:
-    """The hands that can be made from some of these dice, largest first."""
+def _fitting(scoring: Scoring, dice: Dice) -> Iterator[tuple[Hand, ...]]:
+    """For each part of these dice that is a hand, largest first: the hands that it can be."""
     known = hands(scoring)
-    parts = dict.fromkeys(part for n in range(len(dice), 0, -1) for part in combinations(dice, n))
-    found = (_with_jokers(scoring, part) if JOKER in part else known.get(part) for part in parts)
-    return [hand for hand in found if hand]
+    for part in dict.fromkeys(p for n in range(len(dice), 0, -1) for p in combinations(dice, n)):
+        if part in known:
+            yield (known[part],)
+        elif JOKER in part and (made := _with_jokers(scoring, part)):
+            yield made
 
 
 @lru_cache(maxsize=1 << 12)
-def _with_jokers(scoring: Scoring, dice: Dice) -> Hand | None:
-    """The best one hand that these dice can stand for. A joker needs a hand of three or more."""
+def _with_jokers(scoring: Scoring, dice: Dice) -> tuple[Hand, ...]:
+    """The hands that these dice can stand for, best first. A joker needs three or more dice."""
     if len(dice) < 3:
-        return None
+        return ()
     known, plain = hands(scoring), dice[: dice.index(JOKER)]
     guesses = combinations_with_replacement(FACES, len(dice) - len(plain))
     made = [hand for faces in guesses if (hand := known.get(tuple(sorted(plain + faces))))]
-    best = max(made, key=lambda hand: (hand.wins, hand.points), default=None)
-    return best and replace(best, dice=dice, stands_for=best.dice)
+    made.sort(key=lambda hand: (hand.wins, hand.points), reverse=True)
+    return tuple(replace(hand, dice=dice, stands_for=hand.dice) for hand in made)
 
 
 def _additions(scoring: Scoring, dice: Dice, sets: Sets) -> Iterator[Hand]:
@@ -217,21 +227,71 @@ def _additions(scoring: Scoring, dice: Dice, sets: Sets) -> Iterator[Hand]:
 
 
 def _points(scoring: Scoring, dice: Dice) -> int:
-    split = _best_partition(scoring, dice)
+    return _points_of(_best_partition(scoring, dice))
+
+
+def _points_of(split: Score | None) -> int:
     return split.points if split else 0
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=64)
+def below_their_split(scoring: Scoring) -> frozenset[Dice]:
+    """The hands of one's own whose dice would pay more as smaller hands."""
+    return frozenset(
+        dice
+        for dice, pays in scoring.hands
+        if pays and pays != "win" and _points_of(_split(scoring, dice, _NONE, _NONE)) > pays
+    )
+
+
 def _best_partition(scoring: Scoring, dice: Dice) -> Score | None:
+    """A hand of one's own pays what is written, so no parts may make up just that hand.
+
+    Only those set below their best split need watching. A win at once comes before the rule.
+    """
+    best = _split(scoring, dice, _NONE, _NONE)
+    if not best or best.wins or scoring.loose_hands or not (whole := below_their_split(scoring)):
+        return best
+    return _split(scoring, dice, whole, _NONE)
+
+
+@lru_cache(maxsize=1 << 14)
+def _split(
+    scoring: Scoring, dice: Dice, whole: frozenset[Dice], begun: frozenset[Dice]
+) -> Score | None:
+    """The best split in which no two or more parts make up one of the hands that stay `whole`.
+
+    `begun` has what the parts taken so far make up, in each choice that could become such a hand.
+    """
     if not dice:
         return Score(0, ())
-    return _best([_with(scoring, hand, dice) for hand in _fitting(scoring, dice)])
+    splits = []
+    for readings in _fitting(scoring, dice):
+        rest = without(dice, readings[0].dice)
+        for hand in readings if whole else readings[:1]:  # a joker's best reading may be barred
+            faces = hand.stands_for or hand.dice
+            joined = {tuple(sorted(part + faces)) for part in begun}
+            if whole.isdisjoint(joined):
+                now = _parts_of(whole) & {faces, *begun, *joined}
+                splits.append(_with(hand, _split(scoring, rest, whole, now)))
+    return _best(splits)
 
 
-def _with(scoring: Scoring, hand: Hand, dice: Dice) -> Score | None:
-    """The best split of the dice that has this hand in it."""
-    rest = _best_partition(scoring, without(dice, hand.dice))
+@lru_cache(maxsize=64)
+def _parts_of(whole: frozenset[Dice]) -> frozenset[Dice]:
+    return frozenset(
+        p for dice in whole for n in range(1, len(dice)) for p in combinations(dice, n)
+    )
+
+
+def _with(hand: Hand, rest: Score | None) -> Score | None:
     return rest and Score(hand.points + rest.points, (hand, *rest.parts), hand.wins or rest.wins)
+
+
+def loose_hands_matter(scoring: Scoring) -> bool:
+    """Would some dice be scored differently with `loose_hands` than without?"""
+    strict, loose = replace(scoring, loose_hands=False), replace(scoring, loose_hands=True)
+    return hands(strict) != hands(loose) or bool(below_their_split(strict))
 
 
 def _best(splits: list[Score | None]) -> Score | None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from math import lcm
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,10 @@ from farkle.text import nearest, number, one_line, quoted
 GAMES = ("kcd1", "kcd2")
 MOST_LISTED = 1000  # dice in one list
 
+_ORDINARY = ("fair", "normal", "regular", "standard", "plain", "basic")
 _WEIGHT = r"\d{1,7}(?:\.\d{1,4})?"
+_RATIO = rf"{_WEIGHT}(?: ?: ?{_WEIGHT}){{5,6}}"
+_ENDS = re.compile(r"[,;\t+#，；＋＃]")  # an entry in a list
 _COUNTED = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -51,8 +55,20 @@ def catalogue(rules: Rules) -> list[Listed]:
     game = game_of(rules)
     known = _read(Path(__file__).with_suffix(".toml"), game, own=False)
     if (path := own_dice_file()).exists():
-        known |= _read(path, game, own=True)
-    return list(known.values())
+        return _corrected(known, _read(path, game, own=True))
+    return known
+
+
+def _corrected(dice: list[Listed], later: list[Listed]) -> list[Listed]:
+    """A later die takes the place of any with its name. The rest are added."""
+    by_key: dict[str, list[Listed]] = {}
+    for each in later:
+        by_key.setdefault(_key(each.die.name), []).append(each)
+    replaced, merged = set(by_key), list[Listed]()
+    for each in dice:
+        key = _key(each.die.name)
+        merged += by_key.pop(key, []) if key in replaced else [each]
+    return merged + [each for added in by_key.values() for each in added]
 
 
 def parse_loadout(text: str | Die | Iterable[str | Die], rules: Rules) -> Loadout:
@@ -78,20 +94,37 @@ def parse_dice_list(text: str | Die | Iterable[str | Die], rules: Rules) -> list
 
 
 def _counted(text: str, known: list[Listed]) -> Iterator[tuple[str, int]]:
-    for line in unicodedata.normalize("NFKC", text).splitlines():
-        cells = [
-            one_line(cell).strip('"•*- ') for cell in re.split(r"[,;\t+]", line.partition("#")[0])
-        ]
-        cells = [cell for cell in cells if cell]
+    for line in unicodedata.normalize("NFC", text).splitlines():
+        cells = _cells(line, known)
         numbers = [cell for cell in cells if re.fullmatch(r"x?\d{1,6}", cell, re.IGNORECASE)]
         if len(cells) == 2 and len(numbers) == 1:  # a spreadsheet's row: a name and a count
             cells.remove(numbers[0])
+            if re.search(r"\d,\d", line) and re.fullmatch(_RATIO, cells[0]):
+                raise BadInput(
+                    f"In {quoted(line.strip())} the comma may be part of a weight, or set off "
+                    "a count. Write a weight like 37.5, and a count like x2."
+                )
             yield cells[0], int(numbers[0].lstrip("xX"))
             continue
         for cell in cells:
             counts = (pattern.fullmatch(cell[:200]) for pattern in _COUNTED)
             found = None if _find(cell, known) else next(filter(None, counts), None)
             yield (found["name"], int(found["count"])) if found else (cell, 1)
+
+
+def _cells(line: str, known: list[Listed]) -> list[str]:
+    """A line's entries. A mark in a die's own name, as in `Lucky+`, does not end the entry."""
+    names = sorted((each.die.name for each in known if each.own), key=len, reverse=True)
+    whole = "".join(rf"(?<!\w){re.escape(name)}(?!\w)|" for name in names if _ENDS.search(name))
+    cells = []
+    for found in re.findall(rf"(?:{whole}(?!{_ENDS.pattern}).)+|[#＃].*", line, re.IGNORECASE):
+        cell = one_line(found)
+        if not _named(cell, known):
+            cell = unicodedata.normalize("NFKC", cell).strip('"•*- ')
+            if cell.startswith("#") and not re.match(f"{whole}$", cell, re.IGNORECASE):
+                break
+        cells.append(cell)
+    return [cell for cell in cells if cell]
 
 
 def _die(name: str, known: list[Listed]) -> Die:
@@ -107,16 +140,31 @@ def _die(name: str, known: list[Listed]) -> Die:
 
 def _find(name: str, known: list[Listed]) -> Die | None:
     """By its name, or by the first words of just one name, such as `devil`."""
-    if re.fullmatch(rf"{_WEIGHT}(?: ?: ?{_WEIGHT}){{5,6}}", name):
+    if re.fullmatch(_RATIO, name):
         return Die(name.replace(" ", "")[:LONGEST_DIE_NAME], _weights(name))
-    if not (key := _key(name)):
+    if die := _named(name, known):
+        return die
+    # Signs that no die has in its name are only decoration.
+    return _by_key(_key(name), known) or _by_key(_key(re.sub(r"[^\w'’`´]", " ", name)), known)
+
+
+def _named(name: str, known: list[Listed]) -> Die | None:
+    """The user's own die with just this name."""
+    own = [each.die for each in known if each.own]
+    alike = [die for die in own if die.name.casefold() == name.casefold()]
+    return next((die for die in alike if die.name == name), alike[0] if alike else None)
+
+
+def _by_key(key: str, known: list[Listed]) -> Die | None:
+    if not key:
         return None
-    key = "ordinary" if key in ("fair", "normal", "regular") else key
-    for each in known:
-        if key in (_key(each.die.name), _key(each.also)):
-            return each.die
-    begun = [each.die for each in known if key in _beginnings(each.die.name)]
-    return begun[0] if len(begun) == 1 else None
+    other = "ordinary" if key in _ORDINARY else key
+    found = (
+        [each.die for each in known if key == _key(each.die.name)]
+        or [each.die for each in known if other in (_key(each.die.name), _key(each.also))]
+        or [each.die for each in known if key in _beginnings(each.die.name)]
+    )
+    return found[0] if len(found) == 1 else None
 
 
 def _beginnings(name: str) -> set[str]:
@@ -127,8 +175,14 @@ def _beginnings(name: str) -> set[str]:
     }
 
 
+@lru_cache(maxsize=4096)
 def _key(name: str) -> str:
-    words = re.findall(r"[^\W_]+", re.sub("['’`´]", "", name[:200].casefold()))
+    """A name less its case, spaces, punctuation and small words. Signs like + and 🎲 count."""
+    text = re.sub("['’‘`´]", "", name[:200].casefold())
+    text = re.sub(
+        r"(?<=\w)[-‐‑–](?=\w)|(?<!\d)\.|\.(?!\d)", " ", unicodedata.normalize("NFKC", text)
+    )
+    words = re.findall(r'[^\s_,:"“”()]+', text)
     spelt = {"favorable": "favourable", "saint": "st"}
     return "".join(
         spelt.get(word, word) for word in words if word not in ("die", "dice", "the", "of")
@@ -137,35 +191,53 @@ def _key(name: str) -> str:
 
 def _weights(given: Any) -> tuple[int, ...]:
     """Whole numbers in the same ratio as `10:1:1:1:1:1`, or as a list of numbers or percentages."""
-    parts = given if isinstance(given, list) else re.split(r"[\s:,%]+", str(given).strip(" %"))
-    if len(parts) not in (6, 7) or not all(re.fullmatch(_WEIGHT, str(part)) for part in parts):
+    parts = _numbers(":".join(map(str, given)) if isinstance(given, list) else str(given))
+    if len(parts) not in (6, 7) or not all(re.fullmatch(_WEIGHT, part) for part in parts):
         raise BadInput(
             "A die's weights are six numbers like 10:1:1:1:1:1, and a seventh for a joker; "
             f"not {quoted(str(given))}."
         )
     from fractions import Fraction  # slow to load, and seldom wanted
 
-    shares = [Fraction(str(part)) for part in parts]
+    shares = [Fraction(part) for part in parts]
     scale = lcm(*(share.denominator for share in shares))
     return tuple(int(share * scale) for share in shares)
 
 
-def _read(path: Path, game: str, *, own: bool) -> dict[str, Listed]:
-    """The dice under the game's heading, and those under none."""
-    written = {
-        key.strip().lower() if key.strip().lower() in GAMES else key: value
-        for key, value in read_toml(path).items()
-    }
+def _numbers(text: str) -> list[str]:
+    """A comma parts the numbers, unless something else does: then it is a decimal comma."""
+    parts = [part.strip(",") for part in re.split(r"[\s:;%]+", text) if part.strip(",")]
+    by_commas = [piece for part in parts for piece in part.split(",") if piece]
+    if any(part.count(",") > 1 for part in parts) or parts == by_commas:
+        return by_commas
+    percent = text.count("%") == len(parts)
+    listed = re.search(r",\s", text) and len(by_commas) in (6, 7) and not percent
+    if listed and len(parts) < 6:
+        return by_commas
+    if listed or (not percent and re.search(r"(?<!\d)[1-9]\d{0,2},\d{3}(?!\d)", text)):
+        raise BadInput(
+            f"The commas in {quoted(text)} can be read in two ways. Write weights like 37.5 or "
+            "1000, with a colon between them."
+        )
+    return [part.replace(",", ".") for part in parts]
+
+
+def _read(path: Path, game: str, *, own: bool) -> list[Listed]:
+    """The dice under no heading, and those under the game's, which correct them."""
+    general, for_game = list[Listed](), list[Listed]()
+    written = read_toml(path)
     try:
-        for_game = written.get(game, {})
-        if not isinstance(for_game, Mapping):
-            raise BadInput(f"{game} is a heading, written [{game}].")
-        entries = {name: about for name, about in written.items() if name not in GAMES}
-        return {
-            _key(name): _listed(name, about, own) for name, about in {**entries, **for_game}.items()
-        }
+        for name, about in written.items():
+            heading = name.strip().lower()
+            if heading not in GAMES:
+                general.append(_listed(name, about, own))
+            elif heading == game:
+                if not isinstance(about, Mapping):
+                    raise BadInput(f"{game} is a heading, written [{game}].")
+                for_game += [_listed(*entry, own) for entry in about.items()]
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+    return _corrected(general, for_game)
 
 
 def _listed(name: str, about: Any, own: bool) -> Listed:
@@ -175,5 +247,5 @@ def _listed(name: str, about: Any, own: bool) -> Listed:
             f"{quoted(name)} has the key {quoted(min(stray))}. Write a die like "
             '"Lucky die" = "6:1:2:3:4:6", under [kcd1], [kcd2] or no heading.'
         )
-    die = Die(one_line(name), _weights(given.get("weights", "")))
+    die = Die(one_line(unicodedata.normalize("NFC", name)), _weights(given.get("weights", "")))
     return Listed(die, one_line(str(given.get("disputed") or "")), str(given.get("also", "")), own)

@@ -11,17 +11,18 @@ from typing import Any
 import msgspec
 
 from farkle.errors import BadInput, FarkleError
-from farkle.game.actions import Add, Bank, Edit, Entry, Farkle, Keep, Redo, Roll, Total, Undo
+from farkle.game.actions import Entry
 from farkle.game.notation import parse, spell
 from farkle.game.state import MOST_SEATS
 from farkle.game.table import Kind, Seat, Setup, Table
 from farkle.rulebook.dice import Die, loadout_of
 from farkle.rulebook.plain import from_plain, to_plain
 from farkle.rulebook.playable import playable, playable_with
-from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import loose_hands_matter
 from farkle.text import player_name, printable
 
-VERSION = 2  # the newest that this program reads; each game has its own, the oldest that fits
+VERSION = 3  # every save is written in this one, and all earlier ones are read
 UNREADABLE = (msgspec.MsgspecError, RecursionError, UnicodeError)  # what decoding JSON may raise
 
 
@@ -47,7 +48,7 @@ class _Header(_Stamp, omit_defaults=True):
     kind: Kind
     rules: dict[str, Any]
     seats: tuple[_Seat, ...]
-    catalogue: str | None = None  # beside the rules, since it changes no game and needs no version
+    catalogue: str | None = None  # beside the rules, since it changes no game
 
 
 class _Line(msgspec.Struct):
@@ -88,27 +89,7 @@ def checked(setup: Setup) -> Setup:
     return replace(setup, started=printable(setup.started), seats=seats)
 
 
-def rules_version(rules: Rules) -> int:
-    return 2 if unknown_to(rules, FIRST_KEYS) else 1
-
-
-def setup_version(setup: Setup) -> int:
-    return 2 if any(seat.loadout for seat in setup.seats) else rules_version(setup.rules)
-
-
-def entry_version(entry: Entry) -> int:
-    if isinstance(entry, Add):
-        return 1 if entry == Add(entry.name) else 2
-    return 1 if isinstance(entry, (Roll, Keep, Bank, Total, Farkle, Undo, Redo, Edit)) else 2
-
-
-def version(table: Table) -> int:
-    """The oldest format that holds this game, so that the oldest farkle possible can open it."""
-    return max([setup_version(table.setup), *map(entry_version, table.entries)])
-
-
-def header_line(setup: Setup, at_least: int = 1) -> bytes:
-    """Its length is the same in every version."""
+def header_line(setup: Setup) -> bytes:
     seats = tuple(
         _Seat(
             seat.name,
@@ -117,17 +98,22 @@ def header_line(setup: Setup, at_least: int = 1) -> bytes:
         )
         for seat in setup.seats
     )
-    stamp = "farkle", max(at_least, setup_version(setup))
     rules = to_plain(setup.rules)
-    catalogue = None if setup.rules.catalogue == "latest" else setup.rules.catalogue
-    header = _Header(*stamp, setup.id, setup.started, setup.kind, rules, seats, catalogue)
+    catalogue = rules.pop("catalogue", None)
+    header = _Header(
+        "farkle", VERSION, setup.id, setup.started, setup.kind, rules, seats, catalogue
+    )
     return msgspec.json.encode(header) + b"\n"
 
 
 @lru_cache(maxsize=64)
-def _rules_in(encoded: bytes) -> Rules:
+def _rules_in(encoded: bytes, version: int) -> Rules:
     """Games under the same rules share one object, which the engine's caches find fastest."""
-    return from_plain(msgspec.json.decode(encoded))
+    rules = from_plain(msgspec.json.decode(encoded))
+    # Before version 3 every hand of one's own was loose, and a game keeps the scores that it had.
+    if version < 3 and rules.scoring.hands and loose_hands_matter(rules.scoring):
+        return replace(rules, scoring=replace(rules.scoring, loose_hands=True))
+    return rules
 
 
 def _setup_in(header: _Header) -> Setup:
@@ -136,7 +122,7 @@ def _setup_in(header: _Header) -> Setup:
         for seat in header.seats
     )
     plain = {"catalogue": header.catalogue or "latest"} | header.rules
-    rules = _rules_in(msgspec.json.encode(plain))
+    rules = _rules_in(msgspec.json.encode(plain), header.version)
     return Setup(id=header.id, started=header.started, kind=header.kind, rules=rules, seats=seats)
 
 
@@ -146,7 +132,7 @@ def entry_line(entry: Entry) -> bytes:
 
 
 def encode(table: Table) -> bytes:
-    return header_line(table.setup, version(table)) + b"".join(map(entry_line, table.entries))
+    return header_line(table.setup) + b"".join(map(entry_line, table.entries))
 
 
 def read_header(line: str) -> Setup:

@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from farkle.errors import BadInput, FarkleError
+from farkle.rulebook.effect import check_effect
 from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import ALIASES, FIELDS, PRESETS, Rules
 from farkle.storage.files import reason, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, plain_key, read_toml
-from farkle.text import listed, nearest, number, quoted
+from farkle.text import listed, must_be, nearest, number, quoted
 
 KEYS = tuple(FIELDS)
 HANDS = "scoring.hands"
@@ -39,11 +40,30 @@ def load_rules(
         several = isinstance(settings, Iterable) and not isinstance(settings, str)
         texts = settings if several else [settings]
         changes = [_setting(text) for text in texts]
+    if any(_rule_key(key) == "target" for key, _ in changes):
+        changes.insert(0, ("rounds", 0))  # a new target replaces the source's rounds
     if target is not None:
         changes = [("target", target), ("rounds", 0), *changes]
     if rounds is not None:
         changes.append(("rounds", rounds))
     return playable(with_changes(_source(source), changes))
+
+
+def typed_rules(
+    source: Rules | str,
+    settings: Iterable[str],
+    *,
+    target: int | None = None,
+    rounds: int | None = None,
+) -> Rules:
+    """`load_rules` for what a person has just typed: a change with no effect is refused.
+
+    A stored file must go on opening, and a program may vary keys that only sometimes matter.
+    """
+    before = _source(source)
+    rules = load_rules(before, settings, target=target, rounds=rounds)
+    check_effect(before, rules)
+    return rules
 
 
 def with_changes(rules: Rules, changes: Iterable[tuple[str, Any]]) -> Rules:
@@ -215,6 +235,8 @@ def _three(value: Any) -> list[Any]:
 
 
 def _number(key: str, value: Any) -> int:
+    if isinstance(value, float) and not value.is_integer():  # as text, 1.125 would be thousands
+        raise must_be(key, "a whole number", value)
     try:
         return number(str(value))
     except BadInput as error:

@@ -3,8 +3,8 @@
 import os
 import stat
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from itertools import count
 from pathlib import Path
@@ -15,7 +15,15 @@ import msgspec
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Change, Setup, Table, entry_of
 from farkle.storage import record, store
-from farkle.storage.files import lock, make_folder, reason, sync_file, sync_folder, write_whole
+from farkle.storage.files import (
+    changing,
+    lock,
+    make_folder,
+    reason,
+    sync_file,
+    sync_folder,
+    write_whole,
+)
 from farkle.storage.folders import saves_folder
 
 SYNC_EVERY = 1.0  # seconds
@@ -49,6 +57,16 @@ def copy(path: Path, wanted: Path, warn: store.Warn) -> None:
         raise FarkleError(f"Can't save to {wanted}: {reason(error)}.") from None
 
 
+@contextmanager
+def _alone_with(path: Path) -> Iterator[None]:
+    """From reading a save to claiming it, so that no second farkle writes an older copy over it.
+    A lock that can't be had stops no game."""
+    with ExitStack() as stack:
+        with suppress(OSError):
+            stack.enter_context(changing(path))
+        yield
+
+
 class Saver:
     """Each line reaches the operating system before the table's later watchers hear of the move,
     so killing the program loses nothing. Waiting for the drive itself is left to a thread."""
@@ -57,7 +75,6 @@ class Saver:
         self.path = path
         self.failing = False
         self._table, self._warn = table, warn
-        self._version = self._stamped = record.version(table)  # the game's, and its header's
         self._file: FileIO | None = None
         self._unwritten = bytearray()  # the file is always the record, less this much of its end
         self._closed = threading.Event()
@@ -75,9 +92,10 @@ class Saver:
     @classmethod
     def reopen(cls, path: Path, warn: store.Warn) -> tuple[Table, Self]:
         """Load a saved game and go on saving to the same file."""
-        check_idle(path)
-        table = store.load(path, warn)
-        return table, cls.over(table, path, warn)
+        with _alone_with(path):
+            check_idle(path)
+            table = store.load(path, warn)
+            return table, cls.over(table, path, warn)
 
     @classmethod
     def over(cls, table: Table, path: Path, warn: store.Warn) -> Self:
@@ -85,7 +103,7 @@ class Saver:
         saver = cls(table, path, warn)
         whole = record.encode(table)
         try:
-            if path.read_bytes() != whole:  # behind, torn, or saved again by an editor
+            if path.read_bytes() != whole:  # behind, torn, in an older version, or from an editor
                 write_whole(path.resolve(), whole)
             if not saver._claim(path, empty=False):
                 raise FarkleError(f"Another farkle has just opened {path}.")
@@ -112,8 +130,7 @@ class Saver:
 
     def _append(self, change: Change) -> None:
         if not self._closed.is_set():
-            self._version = max(self._version, record.entry_version(entry := entry_of(change)))
-            self._write(record.entry_line(entry))
+            self._write(record.entry_line(entry_of(change)))
 
     def _write(self, data: bytes) -> None:
         self._unwritten += data
@@ -123,10 +140,6 @@ class Saver:
                 raise OSError(f"a save holds {store.LARGEST_SAVE >> 20} MiB, and this one is full")
             while self._unwritten:
                 del self._unwritten[: file.write(self._unwritten)]
-            if self._stamped < self._version:
-                with self.path.open("r+b") as start:  # a header is as long in any version
-                    start.write(record.header_line(self._table.setup, self._version))
-                self._stamped = self._version
         except OSError as error:
             if not self.failing:
                 self._warn(f"Can't save to {self.path}: {reason(error)}. Play goes on, unsaved.")
@@ -200,11 +213,12 @@ class RoomSaves:
         if self._saver and self._game == table.setup.id:
             over = self._saver.path
         self.close()
-        if over and over.is_file() and self._may_replace(over, table):
-            saver = Saver.over(table, over, self._warn)
-        else:
-            saver = Saver.begin(table, over or self._wanted, self._warn)
-        self.adopt(table, saver)
+        saver = None
+        if over and over.is_file():
+            with _alone_with(over):
+                if self._may_replace(over, table):
+                    saver = Saver.over(table, over, self._warn)
+        self.adopt(table, saver or Saver.begin(table, over or self._wanted, self._warn))
         self.remember()
 
     def adopt(self, table: Table, saver: Saver) -> None:

@@ -1,10 +1,11 @@
 """The rules in force, in words. It is made from the rules, so it can't disagree with play."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from farkle.rulebook.dice import spell_dice
+from farkle.game.table import Table
+from farkle.rulebook.dice import Die, spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Rules, title, value_of
 from farkle.rulebook.scoring import FACES, Dice, Hand, hands, is_toxic, worth
@@ -33,7 +34,15 @@ class RuleCard:
     conditions: tuple[str, ...]  # the house rules, and how the game ends
 
 
-def rule_card(rules: Rules) -> RuleCard:
+def dice_at(table: Table | None) -> frozenset[Die]:
+    """The dice that the players have brought."""
+    return (
+        frozenset(die for p in table.state.players for die in p.loadout) if table else frozenset()
+    )
+
+
+def rule_card(rules: Rules, dice: Iterable[Die] = ()) -> RuleCard:
+    """`dice` are those in the game: if one has a joker, the card gives its rule."""
     how_to_play = (
         f"Throw {dice_count(rules.dice)}, and set aside at least one that scores.",
         "Then keep them and throw the rest, or bank and end your turn.",
@@ -41,6 +50,8 @@ def rule_card(rules: Rules) -> RuleCard:
         f"When every die has scored (hot dice), you {rules.hot_dice} throw them all again.",
     )
     conditions = tuple(filter(None, (sentence(rules, key) for key in _SENTENCES)))
+    if any(die.has_joker for die in dice):
+        conditions = (_joker(rules), *conditions)
     return RuleCard(title(rules), _hand_rows(rules), _alike_rows(rules), how_to_play, conditions)
 
 
@@ -108,6 +119,15 @@ def _no_score_rows(rules: Rules) -> list[HandRow]:
     return [HandRow(name, spell_dice(dice), _pays(rules, dice))] if dice else []
 
 
+def _joker(rules: Rules) -> str:
+    said = ["A joker (J) stands for any face in a hand of three or more. It never scores alone."]
+    if rules.add_to_triple:
+        said.append("It can't add to a set from an earlier keep.")
+    if rules.toxic:
+        said.append("It is never toxic.")
+    return " ".join(said)
+
+
 def _own_hands(rules: Rules) -> str:
     removed = [spell_dice(dice) for dice, pays in rules.scoring.hands if pays == 0]
     winning = [spell_dice(dice) for dice, pays in rules.scoring.hands if pays == "win"]
@@ -115,6 +135,13 @@ def _own_hands(rules: Rules) -> str:
     if winning:
         said.append(f"Setting aside {' or '.join(winning)} from one throw wins the game at once.")
     return " ".join(said)
+
+
+def _loose_hands(rules: Rules) -> str:
+    return (
+        "A house hand pays as smaller hands if that is more, and four or more alike don't build "
+        "on a house triple."
+    )
 
 
 def _full_house(rules: Rules) -> str:
@@ -191,6 +218,7 @@ def _tie(rules: Rules) -> str:
 _SENTENCES: dict[str, Callable[[Rules], str]] = {
     "scoring.full_house_bonus": _full_house,
     "scoring.hands": _own_hands,
+    "scoring.loose_hands": _loose_hands,
     "add_to_triple": _add_to_triple,
     "toxic": _toxic,
     "keep_all": _keep_all,

@@ -87,7 +87,7 @@ class Feed:
     def follow(self, peer: Peer, hello: Hello, *, current: bool) -> None:
         """Start feeding a peer: from the `current` game, or else from the next."""
         self._places[peer] = _Place(None)
-        if self._current and current and hello.highest >= record.version(self._current.table):
+        if self._current and current:
             script = self._current
             if self._previous and self._previous.continues(hello):
                 script = self._previous

@@ -56,7 +56,7 @@ class Games:
         self.set_rules(rules)
 
     def set_rules(self, rules: Rules) -> None:
-        self.rules, self._rules_version = rules, record.rules_version(rules)
+        self.rules = rules
         self.night.rules, self.night.catalogue = to_plain(rules), rules.catalogue
 
     def set_hints(self, on: bool) -> None:
@@ -87,9 +87,8 @@ class Games:
 
     @property
     def version(self) -> int:
-        """That of the next game, as things stand."""
-        weighted = any(player.loadout for player in self._roster.players)
-        return 2 if weighted else self._rules_version
+        """That of every game."""
+        return record.VERSION
 
     @property
     def chooser(self) -> Person | None:

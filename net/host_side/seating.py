@@ -6,7 +6,6 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Rename
 from farkle.game.state import MOST_SEATS
 from farkle.rulebook.dice import Loadout
-from farkle.storage import record
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import new_name, one_line
 from net import limits
@@ -52,7 +51,7 @@ class Seating:
         if reason := connections.objection(peer, hello.nonce, hello.secret, person is not None):
             connections.refuse(peer, reason)
             return None
-        refused = self._too_old(peer, hello, person)
+        refused = self._too_old(peer, hello)
         refused = refused or self._admission.objection(peer, hello, pin, person)
         found = refused or person or self._newcomer(hello)
         if isinstance(found, Refused):
@@ -83,12 +82,8 @@ class Seating:
         for person in self._roster.everyone:
             person.due_back = self._games.now() + max(self._games.options.grace, TIME_TO_REDIAL)
 
-    def _too_old(self, peer: Peer, hello: Hello, person: Person | None) -> Refused | None:
-        games = self._games
-        table = games.table if person in games.people and games.playing else None
-        needed = record.version(table) if table else games.version
-        if hello.loadout or (not (person or hello.watch) and any(games.night.loadouts[:1])):
-            needed = max(needed, 2)
+    def _too_old(self, peer: Peer, hello: Hello) -> Refused | None:
+        needed = self._games.version
         return Refused("version", needed) if hello.highest < needed and not peer.phone else None
 
     def _newcomer(self, hello: Hello) -> Person | Refused:

@@ -12,10 +12,11 @@ from farkle.game.state import MOST_SEATS, State
 from farkle.game.table import Table
 from farkle.rooms.network import Lobby, NetworkRoom
 from farkle.rooms.room import Room
+from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules, title
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
-from farkle.words.rule_card import rule_card
+from farkle.words.rule_card import dice_at, rule_card
 from farkle.words.throw import showing, turn_headline
 from farkle.words.view import Standing, View, view
 from farkle.words.viewer import viewer_of
@@ -72,7 +73,7 @@ class Scene:
         self._shared = {
             "room": _encoded(facts),
             "lobby": _encoded(people),
-            "card": _card(rules, title(rules)),
+            "card": _card(rules, dice_at(table), title(rules)),
             "invite": _invite(room.page_url or ""),
         }
 
@@ -153,9 +154,9 @@ def _refusals(state: State) -> msgspec.Raw:
 
 
 @lru_cache(maxsize=1)
-def _card(rules: Rules, _title: str) -> msgspec.Raw:
+def _card(rules: Rules, dice: frozenset[Die], _title: str) -> msgspec.Raw:
     """Rules that are equal may still have different titles."""
-    return _encoded(rule_card(rules))
+    return _encoded(rule_card(rules, dice))
 
 
 @lru_cache(maxsize=1)

@@ -12,7 +12,7 @@ from farkle.storage import record
 from net.guest_side.guest import Guest
 from net.host_side.host import Host
 from net.host_side.roster import Roster
-from net.protocol import VERSION, Hello, SavedPerson
+from net.protocol import HIGHEST, VERSION, Hello, SavedPerson
 from net.room import HostOptions
 from tests.kit import table_for
 
@@ -115,6 +115,7 @@ class HostRig(Listener):
         visitor = self.connect(address, nearby)
         visitor.token = fields.pop("token", None) or secrets.token_hex(16)
         hello = {"version": VERSION, "name": name, "token": visitor.token, "nonce": NONCE}
+        hello["highest"] = HIGHEST
         visitor.say("hello", **hello | fields)
         return visitor
 

@@ -73,7 +73,7 @@ def test_garbage_at_the_host(data):
     messages = [
         {"type": "hello", "version": 1, "name": "Di", "token": "1" * 32, "nonce": NONCE}
         | {"watch": True, "secret": None, "game": table.setup.id, "have": 1, "check": 0}
-        | {"highest": 2, "device": "laptop", "loadout": "weighted", "proof": "a.b", "port": 1},
+        | {"highest": 3, "device": "laptop", "loadout": "weighted", "proof": "a.b", "port": 1},
         {"type": "look", "version": 1, "nonce": NONCE},
         {"type": "move", "game": table.setup.id, "number": 3, "move": "bank 1"},
         {"type": "say", "text": "hello"},

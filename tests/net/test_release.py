@@ -11,7 +11,7 @@ import msgspec
 import pytest
 
 from net import protocol
-from tests.net.players import assert_one_record, play_out
+from tests.net.players import play_out
 
 ROOT = Path(__file__).parents[2]
 RELEASE = "3dd1e5f"
@@ -41,17 +41,10 @@ def release(tmp_path_factory):
     return command
 
 
-def test_it_plays_as_a_guest_all_night_until_a_rule_is_too_new(player, release):
-    ann, bob = player("Ann").host("--bot", "myopic", "--seats", 3), player("Bob")
+def test_it_is_told_to_upgrade_as_a_guest(player, release):
+    ann, bob = player("Ann").host("--seats", 2), player("Bob")
     bob.command = release
-    play_out(ann, bob.join(ann.lobby_id))
-    ann.expect(ENDING)
-    ann.type("again 1500")
-    for each in ann, bob:
-        each.expect(f"(?s)to 1,500.*{ENDING}")
-    assert [save.read_bytes() for save in bob.saves] == [save.read_bytes() for save in ann.saves]
-    ann.type("set piggyback=true")
-    ann.type("again")
+    bob.play(f"--join={ann.lobby_id}")
     bob.expect("You need to upgrade")
 
 
@@ -62,7 +55,8 @@ def test_it_hosts_a_guest_of_today(player, release):
     bob.type("name Zed")
     bob.expect("an older one")
     play_out(ann, bob)
-    assert_one_record(ann, bob)
+    hosted, followed = (each.saves[0].read_bytes() for each in (ann, bob))
+    assert followed == hosted.replace(b'"version":1', b'"version":3')
 
 
 @pytest.mark.parametrize("line", SAMPLES, ids=lambda line: json.loads(line)["type"])

@@ -5,7 +5,7 @@ import re
 from farkle.errors import BadInput, IllegalAction
 from farkle.rooms.network import HostControls
 from farkle.rulebook.rules import PRESETS, Rules, preset_name
-from farkle.storage.rules_file import load_rules
+from farkle.storage.rules_file import load_rules, typed_rules
 from farkle.text import LIKE_A_NUMBER, number
 from tui.prompt import pages
 from tui.prompt.requests import check_game, network
@@ -56,7 +56,7 @@ def set_rule(session: Session, typed: str) -> None:
         key, _, value = typed.partition(" ")
         typed = f"{key}={value or 'true'}"
     settings = re.split(r",?\s+(?=[a-zA-Z][\w.-]*\s*=)", typed)
-    _change_rules(session, load_rules(network(session).lobby.rules, settings))
+    _change_rules(session, typed_rules(network(session).lobby.rules, settings))
 
 
 def hints(session: Session, typed: str) -> None:

@@ -43,7 +43,7 @@ def _draw(dice: list[Listed], game: str, look: Look) -> Iterator[RenderableType]
         yield Text("\n* The sources disagree:", "warning")
         yield from (Text(f"  {each.die.name}: {each.disputed}") for each in disputed)
     yield Text(
-        "\nThe weights are as players have published them; none comes from the game's code.\n"
+        "\nThe weights are as players have published them.\n"
         f'Play with some:   farkle play --rules {game} --loadout "lucky x2, odd"\n'
         f"The other game's: farkle dice --rules {other}\n"
         'Correct or add a die with a line like "Lucky die" = "6:1:2:3:4:6" in '

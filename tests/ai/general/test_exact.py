@@ -42,7 +42,7 @@ def game(settings, target, *loadouts, scores=None, preset="classic", rounds=None
         (("add_to_triple=true", 2000), 0.569205, 0.474849),
         (("toxic=2222", 2000), 0.578496, 0.416177),
         (("scoring.full_house_bonus=250", 2000), 0.581719, None),
-        (("scoring.hands.35=150 scoring.hands.111=3000", 2000), 0.570820, None),
+        (("scoring.hands.35=150 scoring.hands.111=3000 loose_hands=true", 2000), 0.570820, None),
         (("", 2000, "weighted"), 0.735996, 0.567946),
         (("", 4000, "odd x2, heavenly kingdom", "odd x2"), 0.650091, 0.562111),
     ],

@@ -34,7 +34,7 @@ KCD = load_rules("kcd2")
         ({"add_to_triple": True}, 684.523400),
         ({"toxic": "2 2 2 2"}, 555.668612),
         ({"scoring.full_house_bonus": 250}, 634.725198),
-        ({"scoring.hands": {"3 5": 150, "1 1 1": 3000}}, 819.324837),
+        ({"scoring.hands": {"3 5": 150, "1 1 1": 3000}, "loose_hands": True}, 819.324837),
     ],
 )
 def test_a_turn_under_house_rules(changes, points):

@@ -192,7 +192,7 @@ def test_a_house_rule_says_why_it_refuses(rules, before, move, why):
         ({"add_to_triple": True}, 684.523400),
         ({"toxic": "2 2 2 2"}, 555.668612),
         ({"scoring.full_house_bonus": 250}, 634.725198),
-        ({"scoring.hands": {"3 5": 150, "1 1 1": 3000}}, 819.324837),
+        ({"scoring.hands": {"3 5": 150, "1 1 1": 3000}, "loose_hands": True}, 819.324837),
     ],
 )
 def test_the_keeps_give_a_turn_its_known_worth(change, expected):

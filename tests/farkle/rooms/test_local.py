@@ -38,7 +38,7 @@ async def test_the_tally_follows_an_undo_and_a_new_name_and_outlasts_a_resume(ro
     await rooms.open(room)
     await room.submit(Total(500), 1)
     assert (room.tally.games, room.tally.wins) == (2, {"Rob": 1, "Ann": 1})
-    assert json.loads(room.saved_at.read_text().splitlines()[0])["version"] == 2
+    assert json.loads(room.saved_at.read_text().splitlines()[0])["version"] == 3
 
 
 @in_a_loop

@@ -11,7 +11,7 @@ from farkle.rulebook.rules import FIELDS, FIRST_KEYS, Scoring, preset_name, unkn
 from farkle.storage import record
 from farkle.storage.rules_file import save_rules, saved_rules, to_toml
 from farkle.words.rule_card import rule_card
-from tests.kit import HOUSE_KEYS, house_rules, played, table_for
+from tests.kit import HOUSE_KEYS, house_rules, table_for
 
 # A value for every key, which differs from that of BASE.
 BASE = load_rules("classic", {"farkle_penalty": 100})
@@ -19,6 +19,7 @@ OTHER = {
     **dict.fromkeys((key for key in FIELDS if key.startswith("scoring.")), 1700),
     **dict.fromkeys(("target", "opening", "bank_minimum", "farkle_penalty", "head_start"), 300),
     **dict.fromkeys(("piggyback", "add_to_triple", "keep_all", "exact_finish"), True),
+    "scoring.loose_hands": True,
     "dice": 5,
     "rounds": 3,
     "ending": "last-turn",
@@ -73,24 +74,18 @@ def test_every_key_shows_on_the_card_and_survives_a_file(key, tmp_path):
     ],
     ids=str,
 )
-def test_every_newer_rule_stops_at_the_gate_and_makes_a_game_version_2(change):
+def test_every_newer_rule_stops_at_the_gate(change):
     rules = load_rules("classic", change)
     assert unknown_to(rules, FIRST_KEYS)
-    assert json.loads(record.encode(table_for(rules)))["version"] == 2
 
 
 @pytest.mark.parametrize("name", PRESETS)
-def test_a_game_under_the_first_rules_is_version_1_with_only_its_keys(name):
+def test_a_presets_save_is_of_the_newest_version_and_has_only_the_first_keys(name):
     header = json.loads(record.encode(table_for(PRESETS[name])))
     scoring = header["rules"].pop("scoring")
-    assert header["version"] == 1
+    assert header["version"] == 3
     assert {*header["rules"], *(f"scoring.{key}" for key in scoring)} == FIRST_KEYS
     assert header["seats"][0].keys() == {"name", "bot"}
-
-
-def test_a_newer_line_makes_a_game_version_2():
-    assert record.version(played("total 50, add Cy, undo, edit 1 100")) == 1
-    assert record.version(played("total 50, skip")) == 2
 
 
 @pytest.mark.parametrize(

@@ -145,8 +145,8 @@ def test_a_die_with_five_faces_has_four_degrees_of_freedom():
 
 def test_the_catalogue_is_listed():
     dice = {each["name"]: each for each in json.loads(run("dice", "--json"))["dice"]}
-    assert (dice["Even die"]["weights"], dice["Ci die"]["disputed"]) == ([2, 8, 2, 8, 2, 8], True)
-    assert "Ci die *" in run("dice")
+    assert (dice["Even die"]["weights"], dice["Ci die"]["disputed"]) == ([2, 8, 2, 8, 2, 8], False)
+    assert "Ci die" in run("dice")
 
 
 def test_the_listing_names_a_game_that_can_be_played():

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from farkle import BadInput, load_rules
@@ -36,11 +38,11 @@ def test_every_die_is_found_by_its_own_name():
         assert parse_dice_list([die.name for die in dice], rules) == dice
 
 
-def test_each_game_has_its_own_weights_and_disputes_are_marked():
+def test_each_game_has_its_own_weights():
     assert parse_loadout("lu", load_rules("kcd1"))[0].written == (3, 3, 3, 3, 3, 8)
     assert parse_loadout("lu", load_rules("box"))[0].written == (3, 3, 3, 3, 3, 6)
-    disputed = {each.die.name for each in catalogue(KCD) if each.disputed}
-    assert "Lu die" in disputed and "Weighted die" not in disputed
+    assert parse_loadout("tengri", KCD)[0].written == (0, 1, 1, 1, 1, 1, 2)
+    assert not any(each.disputed for each in catalogue(KCD))
 
 
 def test_a_die_may_be_given_by_its_weights():
@@ -54,7 +56,11 @@ def test_a_die_may_be_given_by_its_weights():
 
 
 def test_fair_dice_are_no_loadout():
-    assert parse_loadout("ordinary, molar, 2:2:2:2:2:2", KCD) == parse_loadout("", KCD) == ()
+    assert (
+        parse_loadout("ordinary, Standard Die, molar, 2:2:2:2:2:2", KCD)
+        == parse_loadout("", KCD)
+        == ()
+    )
 
 
 @pytest.mark.parametrize("saved", AS_SAVED)
@@ -87,3 +93,81 @@ def test_the_user_corrects_and_adds_dice(saved):
 def test_a_bad_loadout_is_refused_with_the_cause(typed, changes, why):
     with pytest.raises(BadInput, match=why):
         parse_loadout(typed, load_rules("kcd2", changes))
+
+
+def write_own(dice):
+    own_dice_file().parent.mkdir(parents=True, exist_ok=True)
+    lines = (
+        f"{json.dumps(name, ensure_ascii=False)} = {json.dumps(w)}\n" for name, w in dice.items()
+    )
+    own_dice_file().write_text("".join(lines), "utf-8")
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "37,5% 25% 10% 10% 10% 7,5%",
+        "37,5 %, 25 %, 10 %, 10 %, 10 %, 7,5 %",
+        "37,500%,25%,10%,10%,10%,7,5%",
+        "37,5:25:10:10:10:7,5",
+        "37,5; 25; 10; 10; 10; 7,5",
+        "37,5 25 10 10 10 7,5",
+        "0,375 0,25 0,1 0,1 0,1 0,075",
+        "37.5,25,10,10,10,7.5",
+        "37.5, 25,10, 10, 10, 7.5",
+        "37.5%,25%,10%,10%,10%,7.5%",
+        ["37,5%", "25%", "10%", "10%", "10%", "7,5%"],
+        [37.5, 25, 10, 10, 10, 7.5],
+    ],
+    ids=str,
+)
+def test_weights_are_read_with_a_decimal_comma_or_point(written):
+    write_own({"Mine": written})
+    assert parse_dice_list("mine", KCD)[0].chances == (0.375, 0.25, 0.1, 0.1, 0.1, 0.075, 0)
+
+
+@pytest.mark.parametrize(
+    ("written", "why"),
+    [
+        ("1,000:500:1:1:1:1", "two ways"),
+        ("37,5, 25, 10, 10, 10, 7", "two ways"),
+        ("37,5% 25% 10% 10% 10%", "six numbers"),
+    ],
+)
+def test_weights_are_never_guessed(written, why):
+    write_own({"Mine": written})
+    with pytest.raises(BadInput, match=why):
+        catalogue(KCD)
+
+
+@pytest.mark.parametrize("typed", ["1,5:1:1:1:1:1", "1:1:1:1:1:1,5"])
+def test_a_decimal_comma_in_a_list_is_not_taken_for_a_count(typed):
+    with pytest.raises(BadInput, match="part of a weight"):
+        parse_dice_list(typed, KCD)
+
+
+def test_different_names_are_different_dice():
+    mine = ["Lucky+", "Lucky++", "Lucky-", "Lucky*", "Lucky!", "🎲", "🍀", "Die", "The die", "#1"]
+    mine += [
+        "No. #2",
+        "Red, big",
+        "1.5",
+        "15",
+        "काला",
+        "कील",
+        "Big red",
+        "Bigred",
+        "Fair",
+    ]
+    write_own({name: [n, 1, 1, 1, 1, 1] for n, name in enumerate(mine, 20)})
+    assert [each.die.name for each in catalogue(KCD) if each.own] == mine
+    for name in mine:
+        assert names(name) == names(name.upper()) == [name]
+        assert names(f"odd, {name} x2, lucky # mine") == ["Odd die", name, name, "Lucky die"]
+    assert names("lucky + odd") == names("lucky+odd") == ["Lucky die", "Odd die"]
+    assert parse_dice_list("lucky", KCD)[0].written == (6, 1, 2, 3, 4, 6)
+
+
+def test_the_users_die_comes_before_another_dies_second_name():
+    write_own({"Trinity die": "9:1:1:1:1:1"})
+    assert parse_dice_list("trinity", KCD)[0].written == (9, 1, 1, 1, 1, 1)

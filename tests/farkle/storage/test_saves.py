@@ -42,7 +42,7 @@ BAD = {
     "foreign": ('{"name": "package"}\n', "not a saved farkle game"),
     "binary": ("\x89PNG\r\n\x1a\n\0\0", "not a saved farkle game"),
     "deep": ("[" * 100_000, "not a saved farkle game"),
-    "newer": (SAVE.replace('"version":1', '"version":3'), "newer farkle.*Upgrade"),
+    "newer": (SAVE.replace('"version":3', '"version":4'), "newer farkle.*Upgrade"),
     "header": (SAVE.replace('"dice":6', '"dice":60'), "header is damaged"),
     "escape": (SAVE.replace("Bob", "\\u001b[2J"), "control characters"),
     "cut": (SAVE.replace('500"}', "5"), "line 2 is not a move"),
@@ -62,7 +62,9 @@ def test_saves_from_every_release_still_open(save):
     assert {key: shown[key] for key in expected} == expected
 
 
-@pytest.mark.parametrize("kind", ["v1-local", "v1-score", "v2-local", "v2-score"])
+@pytest.mark.parametrize(
+    "kind", ["v1-local", "v1-score", "v2-local", "v2-score", "v2-hands-score", "v3-score"]
+)
 def test_old_saves_resume_with_the_same_dice(farkle, tmp_path, kind):
     old = GAMES / f"{kind}.jsonl"
     farkle("resume", old, "--save", tmp_path / "now.jsonl", typed="quit\n")
@@ -70,11 +72,11 @@ def test_old_saves_resume_with_the_same_dice(farkle, tmp_path, kind):
 
 
 @pytest.mark.parametrize("preset", ["classic", "kcd1", "kcd2"])
-def test_a_save_keeps_the_catalogue_and_is_still_version_1(preset):
+def test_a_save_keeps_the_catalogue(preset):
     saved = record.encode(table_for(PRESETS[preset]))
     assert record.decode(saved.decode())[0].setup.rules.catalogue == PRESETS[preset].catalogue
     header = json.loads(saved)
-    assert (header["version"], "catalogue" in header) == (1, preset != "classic")
+    assert (header["version"], "catalogue" in header) == (3, preset != "classic")
 
 
 def test_an_old_games_options_are_still_read():

@@ -35,8 +35,8 @@ def test_one_copy_wins_from_either_side(winner, loser):
 @pytest.mark.parametrize("cy_stays", [False, True])
 def test_someone_who_left_is_believed_only_if_nobody_stayed(cy_stays):
     rig = HostRig(seats=3)
-    bob, cy = rig.join("Bob", highest=2), rig.join("Cy", highest=2)
+    bob, cy = rig.join("Bob"), rig.join("Cy")
     for leaver in (bob,) if cy_stays else (bob, cy):
         leaver.drop()
-    back = rig.join("Bob", token=bob.token, game=rig.host.table.setup.id, have=99, highest=2)
+    back = rig.join("Bob", token=bob.token, game=rig.host.table.setup.id, have=99)
     assert bool(back.got("fetch")) != cy_stays

@@ -9,7 +9,7 @@ from farkle.rulebook.dice import Die
 from net.protocol import Contact
 from tests.net.rig import HostRig, Line, line
 
-NEW = {"highest": 2}
+NEW = {"highest": 3}
 
 
 def won_by_ann(*names, **options):
@@ -104,12 +104,11 @@ def test_the_tally_follows_a_new_name_and_reaches_guests():
     assert "already called" in notes(bob)
 
 
-@pytest.mark.parametrize(("cy", "sheet"), [(NEW, "Zed"), ({}, "Bob")])
-def test_a_new_name_is_a_move_only_if_everyone_can_follow_it(cy, sheet):
+def test_a_new_name_is_a_move():
     rig = HostRig("111234", seats=3)
-    bob, _ = rig.join("Bob", **NEW), rig.join("Cy", **cy)
+    bob, _ = rig.join("Bob", **NEW), rig.join("Cy")
     bob.say("name", name="Zed")
-    assert seats(rig)[1] == sheet and bob.got("named")[0]["plays_as"] == "Bob"
+    assert seats(rig)[1] == "Zed" and bob.got("named")[0]["plays_as"] == "Bob"
     assert rig.join("Bob").refusal == "taken"
     rig.bank()
     assert set(rig.host.tally.wins) == {"Ann", "Zed", "Cy"}
@@ -189,18 +188,10 @@ def test_a_host_with_no_seat():
     assert (seats(rig), rig.host.mine, rig.host.lobby.host) == (["Bob"], set(), "Ann")
 
 
-def test_an_old_guest_is_told_to_upgrade_only_for_a_game_that_needs_it():
-    rig = HostRig()
-    old, new = rig.join("Old"), rig.join("New", **NEW)
-    assert "piggyback" not in old.got("welcome")[0]["rules"]
-    rig.host.set_rules(load_rules("classic", ["piggyback=true"]))
-    assert "Old must first upgrade" in rig.notices
-    assert rig.join("Older").got("refused") == [
-        {"type": "refused", "reason": "version", "version": 2}
+def test_a_guest_who_cannot_read_todays_games_is_told_to_upgrade():
+    assert HostRig().join("Old", highest=2).got("refused") == [
+        {"type": "refused", "reason": "version", "version": 3}
     ]
-    rig.host.start()
-    assert old.refusal == "version" and not old.got("game") and new.got("game")
-    assert seats(rig) == ["Ann", "New"]
 
 
 def test_guests_bring_dice_only_if_the_host_allows_it():
@@ -278,13 +269,6 @@ def test_a_guest_who_comes_back_with_other_dice_has_them_in_the_next_game():
     assert "They bring other dice" in rig.notices
     rig.host.again()
     assert [len(seat.loadout) for seat in rig.host.table.seats] == [6, 0]
-
-
-def test_an_old_guest_is_not_given_weighted_dice_that_it_could_not_play():
-    rig = HostRig(seats=1)
-    rig.host.want_seat(False)
-    rig.host.night.loadouts = [(Die("Loaded", (2, 1, 1, 1, 1, 1)),) * 6]
-    assert rig.join("Old").refusal == "version" and rig.host.night.loadouts
 
 
 def test_a_guest_who_never_sends_the_copy_that_it_claims_holds_up_play_only_briefly():

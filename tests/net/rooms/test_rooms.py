@@ -158,7 +158,8 @@ async def test_a_client_written_from_the_protocol_page_can_play(rooms):
     def send(**message):
         writer.write(json.dumps(message).encode() + b"\n")
 
-    send(type="hello", version=1, name="Bob", token="ab" * 16, nonce=code.nonce, later=[1])
+    hello = {"version": 1, "highest": 3, "name": "Bob", "token": "ab" * 16, "nonce": code.nonce}
+    send(type="hello", **hello, later=[1])
     playing, lines, bot = asyncio.create_task(play(host)), [], make_bot("myopic")
     while not lines or not (table := record.decode("\n".join(lines))[0]).state.over:
         if lines and table.state.showing and table.state.seat == 1:

@@ -205,7 +205,7 @@ async def test_new_rules_weighted_dice_and_a_new_name_cross_the_wire(rooms):
     bob.rename("Zed")
     await asyncio.gather(play(ann), play(bob))
     assert ann.saved_at.read_bytes() == bob.saved_at.read_bytes() == record.encode(ann.table)
-    assert json.loads(bob.saved_at.read_text().splitlines()[0])["version"] == 2
+    assert json.loads(bob.saved_at.read_text().splitlines()[0])["version"] == 3
     assert [(p.name, len(p.loadout)) for p in bob.table.state.players] == [("Zed", 6), ("Ann", 6)]
     assert Fresh() in bob.table.entries and bob.mine == {0}
 

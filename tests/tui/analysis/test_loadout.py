@@ -56,7 +56,7 @@ def test_a_row_can_be_pasted_into_the_loadout_flag():
     first = best_loadouts(KCD2, "odd x2, painted, 9:1:1:1:1:1").loadouts[0]
     assert parse_loadout(written, KCD2) == first.loadout
     assert "All 12 different loadouts were tried" in shown
-    assert "Sources disagree on Painted die" in shown
+    assert "Sources disagree" not in shown
 
 
 def test_a_search_is_called_unproven():

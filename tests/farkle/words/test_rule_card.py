@@ -1,0 +1,28 @@
+import pytest
+
+from farkle import load_rules
+from farkle.rulebook.plain import to_plain
+from farkle.rulebook.rules import title
+from farkle.storage.catalogue import parse_loadout
+from farkle.words.rule_card import dice_at, rule_card
+from net.guest_side.checks import read_rules
+from tests.kit import table_for
+
+KCD = load_rules("kcd2")
+
+
+@pytest.mark.parametrize(("dice", "said"), [("devil", True), ("tengri", True), ("odd", False)])
+def test_the_card_gives_the_jokers_rule_when_anyone_has_one(dice, said):
+    table = table_for(KCD, loadouts=[(), parse_loadout(dice, KCD)])
+    assert ("joker" in " ".join(rule_card(KCD, dice_at(table)).conditions)) == said
+
+
+def test_the_rules_command_gives_it(farkle):
+    players = "--player", "Ann", "--player", "Bob"
+    done = farkle("score", *players, "--loadout", "devil", "--no-web", typed="rules\nquit\n")
+    assert "A joker (J) stands for any face" in done.stdout
+
+
+@pytest.mark.parametrize("name", ["classic", "kcd1", "kcd2"])
+def test_a_guest_knows_the_rules_by_the_hosts_name_for_them(name):
+    assert title(read_rules(to_plain(load_rules(name)))).startswith(f"{name} rules")
