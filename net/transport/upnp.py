@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from farkle.errors import install_command
 from farkle.storage.files import reason
 from farkle.text import one_line
 
@@ -22,8 +23,8 @@ _EXIT_WAIT = 1.0  # seconds; a slower router is dealt with after the game has ex
 
 _TROUBLES = {
     "no_library": (
-        "UPnP needs the miniupnpc library, which is not installed: install farkle again with its "
-        'upnp extra (pip install ".[upnp]", which may need a C compiler)'
+        "UPnP needs the miniupnpc library, which is not installed ({install} adds it, and may "
+        "need a C compiler)"
     ),
     "no_router": "UPnP found no router: none answered, or UPnP is switched off in it",
     "second_nat": (
@@ -52,7 +53,8 @@ class Outcome:
 
 
 def trouble(outcome: Outcome, ip: str, port: int) -> str:
-    cause = _TROUBLES[outcome.kind].format(detail=one_line(outcome.detail)[:80] or "unknown")
+    detail = one_line(outcome.detail)[:80] or "unknown"
+    cause = _TROUBLES[outcome.kind].format(detail=detail, install=install_command("miniupnpc"))
     if outcome.kind == "second_nat":
         return (
             f"{cause}. The LAN game goes on. For guests from outside, have TCP {port} forwarded "

@@ -184,7 +184,7 @@ def test_a_board_however_it_is_typed(board, retype):
     [
         ("squares = 6", "", "needs the key `squares`"),
         ("squares = 6", "sqares = 6", "Did you mean squares"),
-        ("squares = 6", "squares = 1.000", "squares: '1.000' is not a whole number"),
+        ("squares = 6", "squares = 1.5", "squares: '1.5' is not a whole number"),
         ("squares = 6", "squares = 10001", "squares: Expected a whole number <= 10000"),
         ("squares = 6", "squares = 6\nSquares = 7", "given twice"),
         ("squares = 6", "squares: 6", "not valid TOML"),

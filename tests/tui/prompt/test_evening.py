@@ -30,7 +30,7 @@ def order(keyboard):
 )
 def test_seats_change_and_are_saved_and_undone(house, typed, seated):
     keyboard = house.score(names="Ann,Bob,Cy,Mary Jo")
-    keyboard(typed)
+    assert f"It is {seated.split(',')[0]}'s turn" in keyboard(typed)
     assert order(keyboard) == seated
     assert store.load(keyboard.room.saved_at, print).state == keyboard.room.table.state
     keyboard("undo")
