@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from farkle.errors import install_command
 from net.transport import upnp
 from tests.net.players import eventually
 
@@ -143,7 +144,7 @@ def test_a_missing_library_is_named(router, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     router.visit(lambda: router.outcomes)
     notice = upnp.trouble(router.outcomes[0], "192.168.1.20", 9313)
-    assert "miniupnpc library" in notice and "upnp extra" in notice
+    assert "miniupnpc library" in notice and install_command("miniupnpc") in notice
     assert "forward TCP 9313 to 192.168.1.20" in notice
 
 
