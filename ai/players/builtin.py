@@ -152,6 +152,9 @@ class Rookie:
             dice = singles[0]
         stake = state.stake + paid[dice].points
         goal, wanted = goal_for(state)
+        must_throw = not may_bank(state.rules, state.dice_left, len(dice))
+        if must_throw and stake >= wanted and goal > Goal.TARGET and goal is not Goal.LEAD:
+            dice = winning.dice if (winning := bank_reaching(state, wanted)) else dice
 
         def content(at_risk: int, even: float) -> bool:
             if goal >= Goal.LEAD or (goal and stake >= wanted):

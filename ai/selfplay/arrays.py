@@ -49,7 +49,8 @@ class Throws(NamedTuple):
 
 
 class Rookies(NamedTuple):
-    keeps: NDArray[np.int32]  # [kind]: the play of every die that scores, and of the 1s and 5s or 0
+    # [kind]: the play of every die that scores, of the 1s and 5s or 0, and the best bank or 0
+    keeps: NDArray[np.int32]
     enough: Floats  # [dice left]: the points that it banks in an even mood
     twisters: NDArray[np.uint32]  # [bot, word, game]; a last word says which is drawn next
 

@@ -35,6 +35,7 @@ u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negati
 inlined = compiled(_nrt=False, inline="never", forceinline=True)  # by LLVM, which is quicker at it
 _aim = inlined(aim)
 _LEAD = int(Goal.LEAD)
+_TARGET = int(Goal.TARGET)
 
 
 @inlined
@@ -236,5 +237,9 @@ def by_rookie(
     else:
         mood = 0.25 * 8.0 ** _random(rookies.twisters, u64(player.bot), number)
         content = stake * terms.step >= mood * rookies.enough[left]
+    if left > terms.bankable and content and goal > _TARGET and goal != _LEAD:
+        lesser = int(rookies.keeps[kind, 2])
+        if lesser and game.stake + (lesser >> 3) >= wanted:
+            return lesser
     allowed = stake * terms.step >= _minimum(terms, player) and left <= terms.bankable
     return play - left if content and allowed else play

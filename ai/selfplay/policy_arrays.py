@@ -79,12 +79,13 @@ def _class_of(rules: Rules, throw: Dice, move: Keep | Bank) -> ActionClass:
 def rookie_habits(rules: Rules) -> tuple[NDArray[np.int32], Floats]:
     """`Rookies.keeps` and `Rookies.enough`."""
     kinds = throws(rules, merged=False)[1]
-    plays = np.zeros((len(kinds), 2), np.int32)
+    plays = np.zeros((len(kinds), 3), np.int32)
     for row, kind in zip(plays[1:], kinds[1:], strict=True):
         options = keeps(rules, kind.throw)
         singles = [dice for dice in options if set(dice) <= {1, 5}]
         for column, dice in enumerate([max(options, key=len), *singles[:1]]):
             row[column] = _packed(rules, kind.count, _class_of(rules, kind.throw, Keep(dice)))
+        row[2] = _packed(rules, kind.count, kind.plays[0]) if kind.plays[0].bank else 0
     enough = [min(break_even(rules, left) + 250, 1500) for left in counts(rules)]
     return plays, np.array([0, *enough], np.float64)
 

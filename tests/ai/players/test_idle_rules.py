@@ -97,7 +97,7 @@ def test_threshold_does_not_count_a_flat_penalty_toward_its_points():
     assert bot("threshold:600")(changed(state, stake=500)) == Bank((1,))
 
 
-@pytest.mark.parametrize("name", [*SIMPLE[1:], "solved"])
+@pytest.mark.parametrize("name", [*SIMPLE, "solved"])
 def test_where_hot_dice_must_be_thrown_a_die_is_left_out_to_win(name):
     state = new_game(load_rules("classic", ["hot_dice=must"]), "AB", scores=[500, 0])
     state = apply(changed(state, stake=400, dice_left=2), Roll((1, 5)))[0]
