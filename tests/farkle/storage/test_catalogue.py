@@ -171,3 +171,9 @@ def test_different_names_are_different_dice():
 def test_the_users_die_comes_before_another_dies_second_name():
     write_own({"Trinity die": "9:1:1:1:1:1"})
     assert parse_dice_list("trinity", KCD)[0].written == (9, 1, 1, 1, 1, 1)
+
+
+def test_a_die_that_the_user_marks_as_disputed_is_shown_so(farkle):
+    own_dice_file().parent.mkdir(parents=True)
+    own_dice_file().write_text('Mine = { weights = "9:1:1:1:1:1", disputed = "8 in the wiki" }')
+    assert "Mine: 8 in the wiki" in farkle("dice").stdout

@@ -47,7 +47,7 @@ def test_a_rules_file_means_the_same_however_it_is_spelt(tmp_path, text):
         ("three_one = 300", "Did you mean scoring.three_ones"),
         ('base = "boxx"', "Did you mean box"),
         ("target = 10,000", "not valid TOML.*target = 10,000"),
-        ("target = 10.000", "not a whole number"),
+        ("target = 10.5", "not a whole number"),
         ("target = true", "not a whole number"),
         ("ending = “instant”", "straight quotes"),
         ('ending = "sudden"', "instant, last-turn or finish-round"),
