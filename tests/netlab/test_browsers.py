@@ -1,8 +1,11 @@
 """The page in all three engines, at a home network's address: loopback allows what a phone's
 browser does not. A browser is slow to start, so each test uses its own for several things."""
 
+import re
+
 import pytest
 
+from net.web.server import PAGE
 from tests.kit import scores
 from tests.net.players import eventually
 from tests.netlab.pips import read_dice
@@ -11,6 +14,7 @@ from tests.netlab.webdriver import DRIVERS, phone_in
 pytestmark = pytest.mark.slow
 
 FACES = [1, 2, 3, 4, 5, 6]
+WINDOWS_ONLY = {"forced-color-adjust"}  # styles for its high-contrast themes
 # Six dice show every face, and fewer always have a 1 among them.
 KNOWN_DICE = """
 import farkle.rooms.rollers
@@ -27,6 +31,22 @@ window.WebSocket = class extends WebSocket {
 def phone(request, lab):
     with phone_in(f"{lab.name}_lan2", request.param) as browser:
         yield browser
+
+
+def styles_not_understood(phone):
+    """An engine drops them without a word, unless their rule has the same with Safari's prefix."""
+    sheets = "".join(sheet.read_text("utf-8") for sheet in PAGE.rglob("*.css"))
+    rules = re.findall(r"\{([^{}]*)\}", re.sub(r"(?s)/\*.*?\*/", "", sheets))
+    wanted = [
+        (name, value, f"-webkit-{name}:" in rule)
+        for rule in rules
+        for name, value in re.findall(r"([\w-]+):([^;!]+)[;!]", rule)
+        if not name.startswith("-") and name not in WINDOWS_ONLY
+    ]
+    assert wanted
+    script = """return arguments[0].filter(([name, value, prefixed]) =>
+      !CSS.supports(name, value) && !(prefixed && CSS.supports(`-webkit-${name}`, value)))"""
+    return phone.run(script, wanted)
 
 
 def wake_on_a_dead_link(lab, phone, button):
@@ -51,6 +71,7 @@ def test_a_game_is_played_with_every_pip_drawn_and_through_a_dead_link(lab, phon
     ann.host("--web", "--rounds", 2, "--first", "Ann")
     phone.open(ann.expect(r"Web: (http://192\.168\.\S+)")[1])
     assert phone.run("return isSecureContext") is False
+    assert styles_not_understood(phone) == []
     phone.sit("Cy")
     phone.tap("#open-rules")
     check_pips("#card .die", "rules")
@@ -76,8 +97,8 @@ def test_a_game_is_played_with_every_pip_drawn_and_through_a_dead_link(lab, phon
     ann.expect("(wins|share the win) with")
     assert phone.texts("#players .score") == [f"{score:,}" for score in scores(ann.table)]
     assert "plays for Cy" not in ann.output
+    check_pips("#dice .die", "ending")
     assert phone.errors == []
-    phone.screenshot().save(tmp_path / "ending.png")
 
 
 def test_a_score_pad_outlasts_a_dead_link_and_a_stopped_host(lab, phone, tmp_path):
