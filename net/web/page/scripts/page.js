@@ -2,7 +2,7 @@
 // The page knows no rules: it shows a view, and sends back moves that the view offered.
 
 import { drawCard, drawInvite, drawScores, drawSheet } from "./board.js";
-import { button, byId, dialog, input, line, make, onSubmit, typedIn, write } from "./dom.js";
+import { button, byId, dialog, input, line, onSubmit, typedIn, write } from "./dom.js";
 import { Link } from "./link.js";
 import { catchUp, log } from "./log.js";
 import { abandon, ask, connect, pending, resend, settle } from "./requests.js";
@@ -179,7 +179,7 @@ function answered(id, refusal) {
 function draw() {
   if (!scene.view) return;
   const { me, room, view } = scene;
-  byId("title").replaceChildren(room.round ? make("b", "", `${room.round} · `) : "", view.title);
+  write("title", room.round ? line(room.round, "bold") : line(view.title));
   byId("table").classList.toggle("scoring", room.scoring);
   byId("sheet").hidden = !room.scoring;
   byId("log").hidden = byId("chat").hidden = byId("open-more").hidden = room.scoring;
