@@ -7,6 +7,7 @@ import pytest
 from farkle.game.actions import Keep
 from farkle.game.notation import parse
 from farkle.game.state import MOST_SEATS
+from farkle.storage.catalogue import parse_loadout
 from net.web.hints import Hints
 from tests.kit import scores
 from tests.net.web.asking import ask, at, note_on, piggyback_sheet, play, screen, start
@@ -217,3 +218,12 @@ async def test_a_hint_that_is_asked_for_during_another_comes_next(room, client):
     await asyncio.sleep(0)
     assert (hints.shown_to(0, "second").text, len(asked)) == ("5 dice", 2)
     assert hints.shown_to(0, "first") is None
+
+
+@at(table)
+async def test_the_card_gives_the_jokers_rule_once_a_die_has_one(room, client):
+    bob = await client("Bob").join()
+    assert "joker" not in str(bob.scene["card"])
+    room.host.roster.host.loadout = parse_loadout("1:1:1:1:1:1:1", room.rules)
+    await start(room, bob)
+    assert "A joker" in bob.scene["card"]["conditions"][0]
