@@ -2,14 +2,9 @@
 
 from collections.abc import Callable
 
-from farkle._old_paths import old_modules
-
 Progress = Callable[[float], None]  # takes the share done, from 0 to 1
 
 
 def part_of(progress: Progress, start: float, end: float) -> Progress:
     """Progress for one stage of a longer work."""
     return lambda share: progress(start + (end - start) * share)
-
-
-__getattr__ = old_modules(__name__)

@@ -23,10 +23,10 @@ import pexpect
 from bench.measure import FARKLE, Result
 from farkle.game.history import Step
 from farkle.rooms.bot_runner import safe_move
-from net import protocol
-from net.codes import LobbyId, parse_code
 from net.rooms.shared import GuestRoom
 from net.transport import tls
+from net.wire import protocol
+from net.wire.codes import LobbyId, parse_code
 
 PLAYERS, SPECTATORS = 7, 32
 LONG, STORMY = 2000, 1000  # guests' keeps and banks

@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from farkle._old_paths import old_modules
 from farkle.arguments import new_game
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Bank, Fresh, Keep, Roll, Take
@@ -86,7 +85,7 @@ else:
         """The calculations are loaded at their first use, so that `import farkle` stays quick."""
         if name in __all__:
             return getattr(_calculations(), name)
-        return old_modules(__name__)(name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():
         return sorted({*globals(), *__all__})

@@ -82,8 +82,8 @@ class Start:
         *,
         watch: bool = False,
     ) -> None:
-        from net.room import HostOptions
         from net.rooms.shared import HostRoom
+        from net.wire.options import HostOptions
 
         config, rivals = self._config, _without_none(rivals)
         usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
@@ -148,8 +148,8 @@ class Start:
             saver.copy(path, self._save, self._out.warn)
             path = self._save
         if setup.kind == "network":
-            from net.room import HostOptions
             from net.rooms.resuming import resume
+            from net.wire.options import HostOptions
 
             name = self._config.name or login_name()
             usual = HostOptions(address=self._config.address, pace=self._pace)
@@ -280,7 +280,7 @@ class Start:
         return players[0] if players else self._my_name()
 
     def _pick_table(self, address: str | None) -> str:
-        from net.transport.discovery import find_tables
+        from net.lan.discovery import find_tables
 
         self._out.console.print("Looking for tables on your network...")
         if not (tables := run_loop(find_tables(address, BROWSE))):

@@ -21,19 +21,20 @@ from farkle.rulebook.plain import from_plain
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves
-from net import limits
-from net.codes import SECRET_BYTES, LobbyId, new_room_code
-from net.host_side.host import Host
-from net.host_side.roster import Roster
-from net.limits import since_boot
-from net.protocol import VERSION, Contact, Look, Night, SavedPerson, Summary
-from net.room import HostOptions, Lobby, in_range
+from net.files.private_file import GuestFile, HostFile, SpareFile
+from net.files.tokens import token_for
+from net.host.host import Host
+from net.host.roster import Roster
+from net.lan import discovery
+from net.lan.addresses import in_reach, parse_ip, parse_public
 from net.rooms.listener import Listener
-from net.rooms.private_file import GuestFile, HostFile, SpareFile
-from net.rooms.tokens import token_for
-from net.transport import discovery, tls
-from net.transport.addresses import in_reach, parse_ip, parse_public
+from net.transport import tls
 from net.transport.tls_link import LINGER, TlsLink, dial
+from net.wire import limits
+from net.wire.codes import SECRET_BYTES, LobbyId, new_room_code
+from net.wire.limits import since_boot
+from net.wire.options import HostOptions, Lobby, in_range
+from net.wire.protocol import VERSION, Contact, Look, Night, SavedPerson, Summary
 
 _LAST_CALL = 2.5  # seconds
 _PAGE_TIME = 10.0  # seconds for a new host to open its page

@@ -19,19 +19,20 @@ from farkle.storage import store
 from farkle.storage.files import reason
 from farkle.storage.saver import RoomSaves, check_free
 from farkle.text import same_name
-from net.codes import Address, Invite, LobbyId, RoomCode, parse_code
-from net.guest_side import join_errors
-from net.guest_side.guest import Guest
-from net.host_side.succession import inherited
-from net.protocol import VERSION, Hello
-from net.room import Lobby
+from net.files.private_file import GuestFile, HostFile, guest_file, same_visit
+from net.files.tokens import SeatToken, device_mark, token_for
+from net.guest import join_errors
+from net.guest.guest import Guest
+from net.host.succession import inherited
+from net.lan import discovery
+from net.lan.addresses import LOOPBACK, check_own, in_reach, is_loopback
 from net.rooms.hosting import new_host_file
-from net.rooms.private_file import GuestFile, HostFile, guest_file, same_visit
 from net.rooms.standby import Standby
-from net.rooms.tokens import SeatToken, device_mark, token_for
-from net.transport import discovery, tls
-from net.transport.addresses import LOOPBACK, check_own, in_reach, is_loopback
+from net.transport import tls
 from net.transport.tls_link import TlsLink, dial
+from net.wire.codes import Address, Invite, LobbyId, RoomCode, parse_code
+from net.wire.options import Lobby
+from net.wire.protocol import VERSION, Hello
 
 # Seconds. The first two are short enough that a failure is explained within 5 s of starting.
 _LOOK_UP_TIME = 3.5

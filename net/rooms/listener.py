@@ -8,12 +8,13 @@ from farkle.errors import FarkleError
 from farkle.rooms.room import Notice
 from farkle.rooms.ticker import Ticker
 from farkle.storage.files import reason
-from net.codes import Invite, LobbyId
-from net.room import Lobby
-from net.rooms.private_file import HostFile
-from net.transport import addresses, discovery, ports, tls, upnp
-from net.transport.addresses import Interface, is_loopback, is_nearby
+from net.files.private_file import HostFile
+from net.lan import addresses, discovery, upnp
+from net.lan.addresses import Interface, is_loopback, is_nearby
+from net.transport import ports, tls
 from net.transport.tls_link import TlsLink
+from net.wire.codes import Invite, LobbyId
+from net.wire.options import Lobby
 
 _WATCH_EVERY = 1.0  # seconds between looks at this computer's addresses
 _CODE_TRIES = 10  # for a room code that another host of this table may still hold

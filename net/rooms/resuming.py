@@ -14,12 +14,7 @@ from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.saver import Saver, check_idle
 from farkle.text import player_name, same_name, unused_name
-from net.codes import RoomCode, parse_code
-from net.guest_side.checks import checked_backup
-from net.protocol import Breach, SavedPerson
-from net.room import HostOptions, NetworkRoom
-from net.rooms.hosting import checked_options, new_host_file, next_rules
-from net.rooms.private_file import (
+from net.files.private_file import (
     GuestFile,
     HostFile,
     is_lost,
@@ -27,10 +22,15 @@ from net.rooms.private_file import (
     same_visit,
     spare_files,
 )
+from net.files.tokens import visit_saved_at
+from net.guest.checks import checked_backup
+from net.lan.addresses import check_own, is_own, parse_ip
+from net.rooms.hosting import checked_options, new_host_file, next_rules
 from net.rooms.shared import GuestRoom, HostRoom
-from net.rooms.tokens import visit_saved_at
 from net.transport import tls
-from net.transport.addresses import check_own, is_own, parse_ip
+from net.wire.codes import RoomCode, parse_code
+from net.wire.options import HostOptions, NetworkRoom
+from net.wire.protocol import Breach, SavedPerson
 
 _LOBBY_KEEPS = 12 * 3600  # seconds for which a table with no game on is the one to reopen
 

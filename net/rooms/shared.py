@@ -18,14 +18,14 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves, Saver, check_free
 from farkle.text import new_name, player_name, unused_name
-from net import limits, protocol
-from net.codes import parse_code
-from net.host_side.host import Host
-from net.room import HostOptions, Lobby, NetworkRoom
+from net.files.private_file import GuestFile, HostFile, guest_file
+from net.host.host import Host
+from net.lan.addresses import parse_ip
 from net.rooms.hosting import Hosting, checked_options, new_host_file, next_rules
 from net.rooms.joining import Joining
-from net.rooms.private_file import GuestFile, HostFile, guest_file
-from net.transport.addresses import parse_ip
+from net.wire import limits, protocol
+from net.wire.codes import parse_code
+from net.wire.options import HostOptions, Lobby, NetworkRoom
 
 _FIRST_ANSWER = 3.5  # seconds that a resumed guest waits, before it says that it is waiting
 

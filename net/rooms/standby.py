@@ -5,9 +5,9 @@ import socket
 from contextlib import suppress
 
 from farkle.errors import FarkleError
-from net import limits
 from net.transport import ports, tls
 from net.transport.tls_link import TlsLink
+from net.wire import limits
 
 
 class Standby:

@@ -1,1 +1,1 @@
-"""Sockets, certificates, the LAN and the router."""
+"""Links that carry bytes: ports, certificates and TLS."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Container
 
 from farkle.errors import FarkleError
 from farkle.storage.files import reason
-from net import limits
+from net.wire import limits
 
 _PORTS_TRIED = 500  # such blocks are a hundred long, and lie side by side
 _FIRST_OPEN_PORT = 1024

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
-from net.codes import PIN_BYTES
+from net.wire.codes import PIN_BYTES
 
 _BEGIN = "-----BEGIN CERTIFICATE-----"
 _SIGNED = b"farkle guest of "

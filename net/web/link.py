@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
-from net import limits
 from net.transport.tls_link import LINGER
+from net.wire import limits
 
 PINGS = limits.Rate(1, 20)  # a browser's own: Firefox sends one when its network changes
 

@@ -9,7 +9,7 @@ from farkle.game.table import Corrected, Table
 from farkle.rooms.room import Chat, NewGame, News
 from farkle.words.line import Line, line
 from farkle.words.narration import correction, tell, tell_ending
-from net.host_side.chat import Announcement
+from net.host.chat import Announcement
 
 _LINES = 40  # of play, and as many again of chat and of notices
 

@@ -3,7 +3,7 @@
 import msgspec
 
 from farkle.words.line import Line
-from net.protocol import Message, Word
+from net.wire.protocol import Message, Word
 
 
 class Sign(Message, frozen=True):

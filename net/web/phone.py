@@ -6,10 +6,10 @@ from typing import Protocol
 import msgspec
 
 from farkle.rooms.network import Link
-from net.protocol import Message, encode
 from net.web.log import RoomLog
 from net.web.messages import Envelope, Log, Receipt, Update, Welcome
 from net.web.scene import Parts, Scene
+from net.wire.protocol import Message, encode
 
 
 class Visit(Protocol):

@@ -12,9 +12,6 @@ from farkle.rooms.room import News, Room
 from farkle.rulebook.rules import title
 from farkle.storage.record import UNREADABLE
 from farkle.text import LONGEST_NAME, new_name
-from net import limits
-from net.protocol import Refused, encode
-from net.room import chat_line
 from net.web.hints import Advise as Advise
 from net.web.hints import Hints
 from net.web.link import SocketLink
@@ -22,6 +19,9 @@ from net.web.log import RoomLog
 from net.web.messages import Envelope, Receipt, Sign
 from net.web.phone import Admit, Phone
 from net.web.scene import Scene, screen_of
+from net.wire import limits
+from net.wire.options import chat_line
+from net.wire.protocol import Refused, encode
 
 _REQUESTS_REMEMBERED = 2000
 _HEARD = b'{"type":"heard"}\n'  # of no kind that a table acts on, but it counts against the limits

@@ -15,11 +15,11 @@ from farkle.rooms.network import Link
 from farkle.rooms.room import Room
 from farkle.rooms.ticker import Ticker
 from farkle.text import one_line
-from net import protocol
-from net.host_side.connections import Connections, Peer
-from net.limits import Awake
-from net.room import HostOptions
+from net.door.connections import Connections, Peer
 from net.web.messages import Welcome
+from net.wire import protocol
+from net.wire.limits import Awake
+from net.wire.options import HostOptions
 
 Query = Callable[[State, Entry], str | None]  # what is unlikely about a total; may be slow
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from aiohttp import web
 
-from net import limits
-from net.transport.addresses import is_nearby
+from net.lan.addresses import is_nearby
 from net.web.link import SocketLink
+from net.wire import limits
 
 Visit = Callable[[SocketLink, str, str], Awaitable[None]]  # given an address and a room code
 

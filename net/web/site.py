@@ -5,12 +5,13 @@ import asyncio
 from farkle.errors import BadInput
 from farkle.rooms.network import Lobby, NetworkRoom
 from farkle.rooms.room import Refresh, Room
-from net.codes import new_room_code
-from net.transport import addresses, ports
+from net.lan import addresses
+from net.transport import ports
 from net.transport.tls_link import LINGER
 from net.web.phones import Advise, Phones
 from net.web.scorekeeper import Query, Scorekeeper
 from net.web.server import PageServer
+from net.wire.codes import new_room_code
 
 
 class Site:

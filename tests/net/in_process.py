@@ -10,9 +10,9 @@ from farkle.game.engine import choose
 from farkle.rooms.rollers import seeded_roller
 from farkle.rooms.room import Notice
 from farkle.rulebook.rules import PRESETS
-from net.room import HostOptions, NetworkRoom
 from net.rooms.resuming import resume
 from net.rooms.shared import GuestRoom, HostRoom
+from net.wire.options import HostOptions, NetworkRoom
 
 HERE = "127.0.0.1"
 RULES = replace(PRESETS["box"], target=2000)

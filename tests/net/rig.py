@@ -9,11 +9,11 @@ from farkle.rooms.bot_runner import safe_move
 from farkle.rooms.room import Chat, Notice
 from farkle.rulebook.rules import Rules
 from farkle.storage import record
-from net.guest_side.guest import Guest
-from net.host_side.host import Host
-from net.host_side.roster import Roster
-from net.protocol import HIGHEST, VERSION, Hello, SavedPerson
-from net.room import HostOptions
+from net.guest.guest import Guest
+from net.host.host import Host
+from net.host.roster import Roster
+from net.wire.options import HostOptions
+from net.wire.protocol import HIGHEST, VERSION, Hello, SavedPerson
 from tests.kit import table_for
 
 NONCE, SECRET = 7, "0123456789abcdef"

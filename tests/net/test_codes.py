@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from farkle import BadInput
-from net.codes import Invite, LobbyId, RoomCode, new_room_code, parse_code
-from net.transport.addresses import Interface, is_nearby, parse_public, ranked
+from net.lan.addresses import Interface, is_nearby, parse_public, ranked
+from net.wire.codes import Invite, LobbyId, RoomCode, new_room_code, parse_code
 
 ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 IPS = st.tuples(st.integers(1, 223), *[st.integers(0, 255)] * 3).map(

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from net import protocol
-from net.codes import LobbyId, parse_code
+from net.wire import protocol
+from net.wire.codes import LobbyId, parse_code
 from tests.net.rig import GuestRig
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text("utf-8")

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from net import protocol
+from net.wire import protocol
 from tests.net.players import play_out
 
 ROOT = Path(__file__).parents[2]

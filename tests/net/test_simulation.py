@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from farkle.game.actions import Roll
 from farkle.game.table import Table
 from farkle.rooms.referee import Referee
-from net.guest_side.replica import Replica
-from net.host_side import copies, core, succession
-from net.host_side.briefing import Briefing
-from net.host_side.games import Games
-from net.host_side.host import Host
-from net.host_side.seating import Seating
-from net.host_side.succession import Succession
+from net.guest.replica import Replica
+from net.host import copies, core, succession
+from net.host.briefing import Briefing
+from net.host.games import Games
+from net.host.host import Host
+from net.host.seating import Seating
+from net.host.succession import Succession
 from tests.net.sim import party
 from tests.net.sim.evening import FAULTS, Evening
 from tests.net.sim.ledger import Broken

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from farkle.game.notation import spell
-from net.codes import parse_code
+from net.wire.codes import parse_code
 from tests.net.players import assert_one_record, bring_turn_to, eventually, play_out
 
 BY_HAND = r".*forward TCP 9313 to 192\.168\.77\.10 by hand.*--public-address"

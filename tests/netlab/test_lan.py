@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from net.codes import parse_code
+from net.wire.codes import parse_code
 from tests.net import players
 from tests.net.players import assert_one_record, bring_turn_to, play_out
 
@@ -84,7 +84,7 @@ def test_a_table_outlives_two_hosts_with_multicast_blocked(lab):
     lab("nft", "add chain bridge quiet out { type filter hook forward priority 0; }")
     lab("nft", "add rule bridge quiet out udp dport 5353 drop")
     ann = lab.player("Ann", "lan").host("--seats", 4, "--grace", 600)
-    eager = "import net.guest_side.guest as guest; guest._OFFER_AFTER = 0.2"
+    eager = "import net.guest.guest as guest; guest._OFFER_AFTER = 0.2"
     bob, cy, di = [lab.player(*who).patched(eager).play(f"--join={ann.lobby_id}") for who in GUESTS]
     state = bring_turn_to(di, ann, bob, cy, di)
     for dying, heir in (ann, bob), (bob, cy):
@@ -123,7 +123,7 @@ def test_guests_follow_a_host_whose_address_changes(lab):
 
 
 def test_a_host_that_ignores_its_new_address_is_caught(lab, monkeypatch):
-    bug = "from net.transport import addresses\naddresses.follow = lambda last, *_, **__: last"
+    bug = "from net.lan import addresses\naddresses.follow = lambda last, *_, **__: last"
     ann = lab.player("Ann", "lan").patched(bug)
     move_host(lab, ann)
     monkeypatch.setattr(players, "PATIENCE", 2)  # a host looks at its addresses every second

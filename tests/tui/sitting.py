@@ -10,8 +10,8 @@ from farkle.rooms.rollers import fair_roller
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules
-from net.room import HostOptions
 from net.rooms.shared import GuestRoom, HostRoom
+from net.wire.options import HostOptions
 from tui.console.theme import Look
 from tui.prompt import commands
 from tui.screens.plain import PlainScreen

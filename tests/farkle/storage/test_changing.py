@@ -12,7 +12,7 @@ from farkle.statistics.summaries import digest
 from farkle.storage import files
 from farkle.storage.config import load_config, set_value
 from farkle.storage.folders import config_file
-from net.rooms.tokens import device_mark
+from net.files.tokens import device_mark
 from tests.kit import table_for
 from tui.solo.progress import Progress, folder_of, keep_progress, load_progress
 

@@ -12,8 +12,8 @@ from farkle import load_game, load_rules
 from farkle.game.notation import parse, spell
 from farkle.storage import record
 from farkle.storage.saver import Saver
-from net.guest_side.replica import Replica
-from net.protocol import Game, Moves
+from net.guest.replica import Replica
+from net.wire.protocol import Game, Moves
 from tests.kit import scores
 
 GAMES = Path(__file__).parents[2] / "games"

@@ -5,7 +5,7 @@ from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import title
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.rule_card import dice_at, rule_card
-from net.guest_side.checks import read_rules
+from net.guest.checks import read_rules
 from tests.kit import table_for
 
 KCD = load_rules("kcd2")

@@ -7,7 +7,7 @@ import pytest
 
 from farkle.storage import store
 from farkle.storage.catalogue import parse_loadout
-from net import limits
+from net.wire import limits
 from tests.net.in_process import RULES, in_a_loop, play, until
 from tests.net.rooms.test_takeover import SHORT, cut_short, finish, stop, table_of
 
@@ -17,7 +17,7 @@ LONG = replace(RULES, target=100_000)
 @pytest.fixture(autouse=True)
 def short_waits(monkeypatch):
     for module in "host", "seating":
-        monkeypatch.setattr(f"net.host_side.{module}.TIME_TO_REDIAL", 0)
+        monkeypatch.setattr(f"net.host.{module}.TIME_TO_REDIAL", 0)
 
 
 def saved(room):

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from net import limits
 from net.rooms.standby import Standby
+from net.wire import limits
 from tests.net.in_process import in_a_loop, until
 from tests.net.rooms.test_takeover import finish, table_of
 

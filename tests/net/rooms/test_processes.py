@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from net.codes import LobbyId, parse_code
+from net.wire.codes import LobbyId, parse_code
 from tests.net.players import assert_one_record, bring_turn_to, eventually, play_out
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")

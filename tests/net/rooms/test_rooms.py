@@ -22,12 +22,12 @@ from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import seeded_roller
 from farkle.storage import record, store
 from farkle.storage.record import new_setup
-from net.codes import Invite, LobbyId, parse_code
+from net.lan.discovery import find_tables
 from net.rooms import joining
 from net.rooms.resuming import resume
 from net.rooms.shared import HostRoom
 from net.transport import tls
-from net.transport.discovery import find_tables
+from net.wire.codes import Invite, LobbyId, parse_code
 from tests.net.in_process import HERE, OPTIONS, RULES, in_a_loop, play, until
 
 

@@ -18,10 +18,11 @@ from farkle.storage import record, saver, store
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.view import view
 from farkle.words.viewer import viewer_of
-from net.host_side.host import Host
+from net.host.host import Host
+from net.lan import addresses
+from net.lan.addresses import Interface
 from net.rooms import resuming
-from net.transport import addresses, tls
-from net.transport.addresses import Interface
+from net.transport import tls
 from tests.net.in_process import HERE, OPTIONS, RULES, in_a_loop, play, until
 
 GAMES = Path(__file__).parents[2] / "games"
@@ -277,7 +278,7 @@ async def test_nobody_is_invited_to_take_over_during_a_handover(rooms):
         next_games.extend(view(ann.rules, ann.table, viewer_of(ann)).next_game)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("net.guest_side.guest._OFFER_AFTER", 90)  # however busy this machine is
+        patch.setattr("net.guest.guest._OFFER_AFTER", 90)  # however busy this machine is
         ann.listen(look)
         cy.listen(look)
         ann.host.hand_over("Bob")
@@ -334,7 +335,7 @@ async def test_a_wrong_address_is_not_blamed_on_the_private_file(rooms, address)
 
 @in_a_loop
 async def test_a_guest_is_told_that_an_old_host_ignores_its_dice(rooms, monkeypatch):
-    monkeypatch.setattr("net.host_side.briefing.HIGHEST", 1)
+    monkeypatch.setattr("net.host.briefing.HIGHEST", 1)
     greet = Host._greet
     monkeypatch.setattr(
         Host, "_greet", lambda host, peer, hello: greet(host, peer, changed(hello, loadout=None))

@@ -13,14 +13,14 @@ from farkle.game.engine import legal_actions
 from farkle.game.history import Step
 from farkle.game.table import Setup, Table, entry_of
 from farkle.storage.saver import moves_not_in
-from net.guest_side.guest import Guest
-from net.host_side.host import Host
-from net.host_side.roster import Roster
-from net.host_side.succession import inherited
-from net.protocol import VERSION, Hello, Look, Summary, encode
-from net.room import Lobby
-from net.transport import addresses
-from net.transport.addresses import Interface
+from net.guest.guest import Guest
+from net.host.host import Host
+from net.host.roster import Roster
+from net.host.succession import inherited
+from net.lan import addresses
+from net.lan.addresses import Interface
+from net.wire.options import Lobby
+from net.wire.protocol import VERSION, Hello, Look, Summary, encode
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Process, connection
 

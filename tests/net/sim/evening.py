@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from farkle.errors import IllegalAction
 from farkle.rulebook.rules import PRESETS
-from net.room import HostOptions
+from net.wire.options import HostOptions
 from tests.net.sim.ledger import Ledger, promise
 from tests.net.sim.machines import GuestMachine, HostMachine
 from tests.net.sim.world import World

@@ -10,10 +10,10 @@ from farkle.game.engine import legal_actions
 from farkle.game.table import entry_of
 from farkle.rooms.room import Notice
 from farkle.storage import record
-from net.guest_side.guest import Guest
-from net.host_side.host import Host
-from net.host_side.roster import Roster
-from net.protocol import VERSION, Hello, Night, SavedPerson
+from net.guest.guest import Guest
+from net.host.host import Host
+from net.host.roster import Roster
+from net.wire.protocol import VERSION, Hello, Night, SavedPerson
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Killed, Process, connection
 

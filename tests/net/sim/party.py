@@ -9,8 +9,8 @@ from farkle.game.history import Step
 from farkle.rooms.room import NewGame, Notice
 from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules
-from net.protocol import Night, SavedPerson
-from net.room import HostOptions
+from net.wire.options import HostOptions
+from net.wire.protocol import Night, SavedPerson
 from tests.net.sim.computers import Computer
 from tests.net.sim.ledger import promise
 from tests.net.sim.table_play import TablePlay

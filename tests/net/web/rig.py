@@ -12,8 +12,8 @@ from farkle.game.notation import parse_dice
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules
-from net.room import HostOptions
 from net.rooms.shared import HostRoom
+from net.wire.options import HostOptions
 from tui.phones import PhonePage
 from tui.session.coaching import Coach
 

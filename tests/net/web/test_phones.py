@@ -3,7 +3,7 @@
 import asyncio
 import socket
 
-from net import limits
+from net.wire import limits
 from tests.kit import scores
 from tests.net.web.asking import at, note_on, play, start
 from tests.net.web.rig import sheet, table

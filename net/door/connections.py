@@ -1,0 +1,206 @@
+"""The host's connections: who may stay connected, and what they may send. Knows no game."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from hmac import compare_digest
+
+from net.wire import limits
+from net.wire.limits import Allowance, Allowances, Clock
+from net.wire.protocol import (
+    TO_HOST,
+    VERSION,
+    Breach,
+    Bye,
+    Hello,
+    Link,
+    Look,
+    Message,
+    OtherVersion,
+    Ping,
+    Pong,
+    Reader,
+    Refused,
+    encode,
+)
+
+
+@dataclass(eq=False, slots=True)
+class Peer:
+    link: Link
+    address: str
+    nearby: bool
+    heard: float  # stays at the time of arrival until the peer is welcomed
+    allowance: Allowance
+    reader: Reader = field(default_factory=lambda: Reader(TO_HOST, limits.GUEST_MESSAGE))
+    welcomed: bool = False
+    done: bool = False  # nothing more is read or sent
+    fault: str | None = None  # the limit or rule that it broke
+    pinged: int = 0
+    pinged_at: float = 0
+    ponged: int = 0
+    ping: int | None = None  # milliseconds
+    arrived: float = 0
+    phone: bool = False  # came through the page, which has its own way in and is sent views
+    backed_up: bytes = b""  # the last backup that it was sent
+
+
+class Connections:
+    """Every open connection, welcomed or not, held to the limits and checked for life."""
+
+    def __init__(
+        self, now: Clock, heartbeat: float, timeout: float, nonce: int, secret: str
+    ) -> None:
+        self.now, self.heartbeat, self.timeout = now, heartbeat, timeout
+        self.peers: dict[Peer, None] = {}  # the oldest first
+        # Welcomed peers that have gone. The host collects them when it is between jobs.
+        self.departed: deque[Peer] = deque()
+        self.new_pings = False  # since the host last passed them on
+        self.nonce, self._secret = nonce, secret
+        self._guesses = Allowances(limits.WRONG_SECRETS)
+        self._floods = Allowances(limits.FLOODS)
+        self._arrivals = Allowances(limits.NEW_CONNECTIONS)
+
+    def admit(self, link: Link, address: str, nearby: bool) -> Peer:
+        now = self.now()
+        peer = Peer(link, address, nearby, now, Allowance(limits.FROM_GUEST, now), arrived=now)
+        if self._make_room(address):
+            self.peers[peer] = None
+        else:
+            self.drop(peer)
+        return peer
+
+    def delay_for(self, address: str) -> float:
+        """Seconds before a new connection is read, so that redialling can't keep the host busy."""
+        now = self.now()
+        if self._floods.of(address, now).left(now) < 1:
+            return limits.FLOOD_DELAY
+        return 0 if self._arrivals.of(address, now).spend(now) else limits.BUSY_DELAY
+
+    def _make_room(self, address: str) -> bool:
+        """At a limit, the oldest stranger gives way: idle connections must not keep guests out."""
+        strangers = [peer for peer in self.peers if not peer.welcomed]
+        if sum(peer.address == address for peer in self.peers) < limits.CONNECTIONS_PER_ADDRESS:
+            if len(strangers) < limits.STRANGERS and len(self.peers) < limits.CONNECTIONS:
+                return True
+            for busiest, _ in Counter(peer.address for peer in strangers).most_common(1):
+                address = busiest
+        oldest = next((peer for peer in strangers if peer.address == address), None)
+        if oldest:
+            self.drop(oldest)
+        return oldest is not None
+
+    def read(self, peer: Peer, data: bytes, handle: Callable[[Peer, Message], bool]) -> None:
+        """Pass on each message. `handle` says if it was free of charge, or raises Breach."""
+        if peer.done:
+            return
+        try:
+            if data.count(b"\n") > 2 * limits.FROM_GUEST.burst:  # not worth reading one by one
+                raise self._flood(peer)
+            for message in peer.reader.feed(data):
+                if peer.welcomed == isinstance(message, (Hello, Look)):
+                    raise Breach("a message out of order")
+                now = peer.heard = self.now()
+                if isinstance(message, Pong):
+                    free = self._answered(peer, message, now)
+                else:
+                    free = message is not None and handle(peer, message)
+                if peer.done:
+                    return
+                if not free and not peer.allowance.spend(now):
+                    raise self._flood(peer)
+        except OtherVersion:
+            self.refuse(peer, "version")
+        except Breach as breach:
+            self.drop(peer, f"it sent {breach}")
+
+    def _flood(self, peer: Peer) -> Breach:
+        self._floods.of(peer.address, now := self.now()).spend(now)
+        return Breach("too many messages")
+
+    def _answered(self, peer: Peer, pong: Pong, now: float) -> bool:
+        if not peer.ponged < pong.id <= peer.pinged:
+            return False
+        peer.ponged = pong.id
+        if pong.id == peer.pinged:
+            self._time(peer, now)
+        return True
+
+    def _time(self, peer: Peer, now: float) -> None:
+        ping = round((now - peer.pinged_at) * 1000)
+        self.new_pings |= ping != peer.ping
+        peer.ping = ping
+
+    def objection(self, peer: Peer, nonce: int | None, secret: str | None, known: bool) -> str:
+        """Why a visitor may not come in or look, or "". `known`: it holds a seat's token."""
+        if secret is None:
+            if not peer.nearby:
+                return "invite"
+            return "" if nonce in (None, self.nonce) else "table"
+        now = self.now()
+        guesses = self._guesses.of(peer.address, now)
+        if guesses.left(now) < 1 and not known:
+            return "wait"
+        if compare_digest(secret.encode(), self._secret.encode()):
+            return ""
+        guesses.spend(now)
+        return "secret"
+
+    def welcomed(self) -> Iterator[Peer]:
+        return (peer for peer in tuple(self.peers) if peer.welcomed)
+
+    def send(self, peer: Peer, message: Message | bytes) -> None:
+        if peer.done:
+            return
+        peer.link.send(message if isinstance(message, bytes) else encode(message))
+        if peer.link.backlog > limits.BACKLOG:
+            self.drop(peer, "it stopped reading")
+
+    def broadcast(self, message: Message) -> None:
+        line = encode(message)
+        for peer in self.welcomed():
+            self.send(peer, line)
+
+    def ping(self, peer: Peer) -> None:
+        peer.pinged, peer.pinged_at = peer.pinged + 1, self.now()
+        self.send(peer, Ping(peer.pinged))
+
+    def sweep(self) -> None:
+        """Drop the silent, and ping those who are due."""
+        now = self.now()
+        for peer in tuple(self.peers):
+            if now - peer.heard > (self.timeout if peer.welcomed else limits.GREETING_TIME):
+                self.drop(peer)
+            elif peer.welcomed and now - peer.pinged_at >= self.heartbeat:
+                if peer.ponged < peer.pinged:  # show a failing link as slow, not as it last was
+                    self._time(peer, now)
+                self.ping(peer)
+
+    def shut(self, *, stopped: bool = False) -> None:
+        for peer in tuple(self.peers):
+            if peer.welcomed:
+                self.dismiss(peer, Bye(stopped))
+            elif not peer.done:
+                self.drop(peer)
+
+    def refuse(self, peer: Peer, reason: str) -> None:
+        self.dismiss(peer, Refused(reason, VERSION))
+
+    def dismiss(self, peer: Peer, last: Message | None = None) -> None:
+        """Part in good order. The connection counts as a stranger's until it has closed."""
+        if last:
+            self.send(peer, last)
+        if not peer.done:
+            peer.link.finish()
+        self._part(peer)
+
+    def drop(self, peer: Peer, fault: str | None = None) -> None:
+        peer.link.abort()
+        peer.fault = peer.fault or fault
+        self.peers.pop(peer, None)
+        self._part(peer)
+
+    def _part(self, peer: Peer) -> None:
+        if peer.welcomed:
+            self.departed.append(peer)
+        peer.welcomed, peer.done = False, True

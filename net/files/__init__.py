@@ -1,0 +1,1 @@
+"""What a network table keeps on disk: private files and seat tokens."""

@@ -1,0 +1,133 @@
+"""What a network game keeps beside its save: the secrets and the room that `resume` needs."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from farkle.errors import BadInput, FarkleError
+from farkle.storage import store
+from farkle.storage.files import lock, make_folder, write_whole
+from farkle.storage.folders import tables_folder
+from farkle.storage.record import UNREADABLE
+from net.wire.options import HostOptions
+from net.wire.protocol import Backup, Night, SavedPerson, Shared, Token
+from net.wire.protocol import Port as Port
+
+Hex = Annotated[str, Meta(pattern=r"\A([0-9a-f]{2})+\Z")]
+
+
+class _File(store.PrivateFile, tag_field="role", kw_only=True):
+    identity: str = ""  # this computer's key and certificate at this table, as host or as guest
+    shared: Shared | None = None  # how much of the save was played with others, if not all of it
+
+
+class HostFile(_File, tag="host", kw_only=True):
+    options: HostOptions
+    nonce: Annotated[int, Meta(ge=0, le=255)]
+    secret: Annotated[Hex, Meta(min_length=16, max_length=16)]
+    room_code: Annotated[str, Meta(pattern=r"\A[A-Z]{4}\Z")]
+    ip: str | None = None  # in the lobby ID
+    port: Port | None = None
+    external_port: Port | None = None  # the router's, so that an invite outlives a resume
+    holders: tuple[SavedPerson, ...] = ()
+    kicked: tuple[Token, ...] = ()
+    night: Night = msgspec.field(default_factory=Night)
+    save: str | None = None  # in the spare copy: where the latest game is
+
+    @property
+    def dealt(self) -> int:
+        return self.night.dealt
+
+
+class GuestFile(_File, tag="guest", kw_only=True):
+    code: str  # a lobby ID or an invite
+    name: str
+    watch: bool = False
+    address: str | None = None
+    token: Token | None = None
+    pin: Hex | None = None
+    room_code: str | None = None
+    hints: bool = False
+    turned_away: bool = False  # the table would not have this guest back, when last asked
+    loadout: str | None = None
+    port: Port | None = None  # on which it would host
+    dealt: int = 0
+    backup: Backup | None = None
+
+
+class _Role(msgspec.Struct):
+    role: str
+
+
+def read_private_file(save: Path) -> HostFile | GuestFile:
+    if store.read_private(save, _Role).role == "host":
+        return store.read_private(save, HostFile)
+    return store.read_private(save, GuestFile)
+
+
+def is_lost(save: Path) -> bool:
+    """Is its private file missing, or empty or cut short as a power cut can leave it?"""
+    try:
+        msgspec.json.decode(store.private_file(save).read_bytes())
+    except (FileNotFoundError, *UNREADABLE):
+        return True
+    except OSError:
+        pass
+    return False
+
+
+def same_visit(one: HostFile | GuestFile, other: HostFile | GuestFile) -> bool:
+    """Do two private files come from one person's place at one table?"""
+    if isinstance(one, GuestFile) and isinstance(other, GuestFile) and one.token == other.token:
+        return one.token is not None
+    return bool(one.identity) and one.identity == other.identity
+
+
+class SpareFile:
+    """A second copy of a host's private file, which lasts as long as its table is open. It holds
+    a lobby that has no save yet, and is locked so that one table has one host on this computer."""
+
+    def __init__(self, pin: str) -> None:
+        self._path = tables_folder() / pin
+        self._lock: FileIO | None = None
+        self._written = b""
+        with suppress(OSError):
+            make_folder(self._path.parent)
+            self._lock = FileIO(self._path, "a")
+        if self._lock and not lock(self._lock):
+            self._lock.close()
+            raise FarkleError("Another farkle is hosting this table now. Quit that one first.")
+
+    def write(self, private: HostFile) -> None:
+        if self._lock and (data := msgspec.json.encode(private)) != self._written:
+            with suppress(OSError):  # the first copy's failure is the one to tell of
+                write_whole(store.private_file(self._path), data)
+                self._written = data
+
+    def close(self, *, for_good: bool) -> None:
+        if self._lock:
+            self._lock.close()
+            self._lock = None
+            for path in (store.private_file(self._path), self._path) if for_good else ():
+                with suppress(OSError):
+                    path.unlink()
+
+
+def spare_files() -> Iterator[tuple[HostFile, float]]:
+    """Those of the tables that were left open and are not running, with when each last changed."""
+    for copy in tables_folder().glob("*.private"):
+        with suppress(BadInput, OSError):
+            if not store.in_use(path := copy.with_suffix("")):
+                yield store.read_private(path, HostFile), copy.stat().st_mtime
+
+
+def guest_file(save: Path) -> GuestFile | None:
+    with suppress(BadInput, OSError):
+        if isinstance(private := read_private_file(save), GuestFile):
+            return private
+    return None

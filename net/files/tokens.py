@@ -1,0 +1,122 @@
+"""Where a guest keeps the token for its seat, so that the same command gets the seat back."""
+
+import hashlib
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+
+import msgspec
+
+from farkle.storage.files import changing, lock, make_folder, sync_file, write_whole
+from farkle.storage.folders import data_folder
+from farkle.storage.record import UNREADABLE
+from farkle.text import same_name
+from net.files.private_file import GuestFile
+from net.wire.protocol import Token
+
+
+class _Stub(msgspec.Struct):
+    token: Token  # for the host whose pin names the file
+    save: str | None = None  # where this seat's latest game was saved
+    visit: GuestFile | None = None  # a second copy of that save's private file
+
+    def fits(self, pin: str, name: str, watch: bool) -> bool:
+        """Is it this person's, who has since been renamed or has followed to another host?"""
+        if not (visit := self.visit):
+            return False
+        pins = [contact.pin for contact in visit.backup.night.contacts] if visit.backup else []
+        return pin in (visit.pin, *pins) and same_name(name, visit.name) and watch == visit.watch
+
+
+def token_for(identity: str, pin: str) -> str:
+    """A token for a later host of the table. No host learns the one that any other is shown."""
+    return hashlib.sha256(f"{pin} {identity}".encode()).hexdigest()[:32]
+
+
+def device_mark(pin: str) -> str | None:
+    """The same for every guest from this computer at one table, and telling no other anything."""
+    path = data_folder() / "device"
+    with suppress(OSError):
+        if not path.exists():
+            with changing(path):
+                if not path.exists():  # another guest from here may have been first
+                    write_whole(path, secrets.token_hex(16).encode())
+        return hashlib.sha256(pin.encode() + path.read_bytes()).hexdigest()[:16]
+    return None
+
+
+def visit_saved_at(save: Path) -> GuestFile | None:
+    return next((s.visit for _, s in _stubs() if s.save == str(save.absolute())), None)
+
+
+class SeatToken:
+    """One file for each table and name. It is filed under the host's certificate, so a token is
+    never shown to any other host, and it is locked for as long as the seat is in use here."""
+
+    def __init__(self, pin: bytes, name: str, *, watch: bool, token: str | None) -> None:
+        self.shared = False  # another running farkle holds the same file
+        self.trouble: OSError | None = None
+        self._file: FileIO | None = None
+        self._written = b""
+        key = hashlib.sha256(pin + bytes([watch]) + name.casefold().encode()).hexdigest()[:32]
+        own = data_folder() / "seats" / key
+        fitting = (path for path, stub in _stubs() if stub.fits(pin.hex(), name, watch))
+        self._path = own if os.path.exists(own) else next(fitting, own)
+        stub = self._read()
+        if self.shared and watch:  # two windows can watch side by side
+            stub = None
+        self._stub = stub or _Stub(token or secrets.token_hex(16))
+        self.identity = self._stub.visit.identity if self._stub.visit else ""
+        own_token = self._stub.token if self._path == own else token_for(self.identity, pin.hex())
+        self.token = token or own_token
+        self.save = Path(self._stub.save) if self._stub.save else None
+        self.note(self.save)  # before the token is used: its welcome may be the last thing we hear
+
+    def note(self, save: Path | None, visit: GuestFile | None = None) -> None:
+        self.save, stub = save, self._stub
+        stub.save = str(save.absolute()) if save and str(save.absolute()).isprintable() else None
+        stub.visit = visit or stub.visit
+        if self._file is None or (data := msgspec.json.encode(stub)) == self._written:
+            return
+        try:
+            self._file.seek(0)
+            self._file.write(data)
+            self._file.truncate()
+            sync_file(self._file.fileno())
+            self._written = data
+        except OSError as error:
+            self.trouble = error
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+            self._file = None
+
+    def _read(self) -> _Stub | None:
+        try:
+            make_folder(self._path.parent)
+            self._file = FileIO(self._path, "r+", opener=_for_owner)
+            self.shared = not lock(self._file)  # before reading, or what is read may be out of date
+            self._file.seek(0)
+            written = self._file.read(1 << 18)
+        except OSError as error:
+            self.trouble = error
+            return None
+        if self.shared:
+            self.close()
+        with suppress(*UNREADABLE):
+            return msgspec.json.decode(written, type=_Stub)
+        return None
+
+
+def _stubs() -> Iterator[tuple[Path, _Stub]]:
+    for path in (data_folder() / "seats").glob("*"):
+        with suppress(OSError, *UNREADABLE):
+            yield path, msgspec.json.decode(path.read_bytes(), type=_Stub)
+
+
+def _for_owner(path: str, flags: int) -> int:
+    return os.open(path, flags | os.O_CREAT, 0o600)

@@ -1,0 +1,112 @@
+"""What a host says of its room, checked before it is shown or kept. Each raises Breach."""
+
+from contextlib import suppress
+from functools import lru_cache
+from ipaddress import IPv4Address
+from typing import get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from farkle.errors import BadInput
+from farkle.game.state import MOST_SEATS
+from farkle.rooms.tally import MOST_LINES, Tally
+from farkle.rulebook.plain import from_plain
+from farkle.rulebook.playable import playable
+from farkle.rulebook.rules import Rules
+from farkle.text import one_line, player_name
+from net.wire.codes import LobbyId, RoomCode, parse_code
+from net.wire.options import Lobby, Member, Presence, in_range
+from net.wire.protocol import Backup, Breach, PlainRules, RollCall
+
+
+class UnknownRule(Breach):
+    """The text is the advice."""
+
+
+@lru_cache(maxsize=256)  # each roll call repeats the last one's
+def checked_name(text: str) -> str:
+    try:
+        return player_name(text)
+    except BadInput:
+        raise Breach("a name that can't be shown") from None
+
+
+def read_rules(plain: PlainRules) -> Rules:
+    return _rules(msgspec.json.encode(plain))
+
+
+@lru_cache(maxsize=4)
+def _rules(text: bytes) -> Rules:
+    try:
+        return playable(from_plain(msgspec.json.decode(text)))
+    except BadInput as error:
+        raise UnknownRule(f"You can't play by that table's rules. {one_line(str(error))}") from None
+
+
+def read_tally(tally: Tally) -> Tally:
+    lines = (replace(line, name=checked_name(line.name)) for line in tally.lines[:MOST_LINES])
+    return replace(tally, lines=tuple(lines))
+
+
+def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
+    members = tuple(map(_member, roll.members))
+    return Lobby(
+        members=members,
+        watchers=tuple(map(checked_name, roll.watchers)),
+        waiting=tuple(map(checked_name, roll.waiting)),
+        votes=tuple(map(checked_name, roll.votes)),
+        host=checked_name(roll.host or next((m.name for m in members if m.host), "The host")),
+        rules=rules if roll.rules is None else read_rules(roll.rules),
+        locked=roll.locked,
+        paused=roll.paused,
+        seats=roll.seats,
+        lobby_id=_code(roll.lobby_id, LobbyId),
+        room_code=_code(roll.room_code, RoomCode),
+    )
+
+
+def checked_backup(backup: Backup) -> Backup:
+    """One that could be hosted from."""
+    people, night = backup.people, backup.night
+    names = {checked_name(person.name).casefold() for person in people}
+    try:
+        options = in_range(backup.options.shared)
+        for contact in night.contacts:
+            IPv4Address(contact.ip)
+    except (BadInput, ValueError):
+        raise Breach("a backup that makes no sense") from None
+    if len(names) < len(people) or sum(not person.watching for person in people) > MOST_SEATS:
+        raise Breach("a backup that makes no sense")
+    read_rules(night.rules or {})
+    night.tally = read_tally(night.tally)
+    people = tuple(
+        replace(person, name=checked_name(person.name), plays_as=_name_or_none(person.plays_as))
+        for person in people
+    )
+    return replace(backup, options=options, people=people)
+
+
+def _member(member: Member) -> Member:
+    return replace(
+        member,
+        name=checked_name(member.name),
+        presence=member.presence if member.presence in _PRESENCES else "away",
+        loadout=tuple(one_line(die)[:60] for die in member.loadout[:6]),
+        plays_as=_name_or_none(member.plays_as),
+    )
+
+
+_PRESENCES = get_args(Presence)
+
+
+def _name_or_none(name: str | None) -> str | None:
+    return name and checked_name(name)
+
+
+@lru_cache(maxsize=4)
+def _code(text: str | None, kind: type) -> str | None:
+    with suppress(BadInput):
+        if text and isinstance(code := parse_code(text), kind):
+            return str(code)
+    return None

@@ -1,0 +1,366 @@
+"""The guest's logic, with no socket, clock or disk of its own.
+
+- Being disconnected is a normal state. While `link` is None and the guest is not `finished`,
+  whoever drives it waits `retry_delay()`, dials, and calls `connect`.
+- No method waits. After each call the driver calls `tick`, and again within the time returned.
+"""
+
+from collections import deque
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from farkle.errors import IllegalAction
+from farkle.game.actions import Decision, Entry
+from farkle.game.engine import apply
+from farkle.game.lettering import lettered
+from farkle.game.table import Table
+from farkle.rooms.room import Chat, News, Notice, Refresh
+from farkle.text import one_line
+from net.guest import join_errors
+from net.guest.checks import UnknownRule, checked_backup, checked_name
+from net.guest.known_room import KnownRoom
+from net.guest.pending import Answer as Answer
+from net.guest.pending import PendingMove
+from net.wire import limits, protocol
+from net.wire.limits import Allowance, Clock, Rate
+from net.wire.options import chat_line
+from net.wire.protocol import (
+    Backup,
+    Breach,
+    Hello,
+    Link,
+    Message,
+    OtherVersion,
+    Reader,
+    encode,
+)
+
+_LONGEST_OUTBOX = 100
+_FORGIVEN_BREACHES = Rate(1 / 60, 2)
+_COST_OF_A_GAME = 20  # in messages, since each one makes a file
+_RETRY_DELAYS = (0.05, 0.2, 0.5, 1.0)
+_LOOK_FOR_NEW_HOST = 0.5  # seconds between rounds of dialling
+_OFFER_AFTER = 2.0  # seconds without a host
+
+
+class Guest(KnownRoom):
+    """One person's visit to a table, through any number of connections and hosts."""
+
+    def __init__(
+        self,
+        name: str,
+        table: Table | None,
+        *,
+        clock: Clock,
+        save: Callable[[Table], None],
+        tell: Callable[[News], None],
+        backup: Backup | None = None,
+    ) -> None:
+        super().__init__(name, table, clock, save, tell, backup)
+        self.patience = 0.0  # seconds for which it waits to be let in
+        self.taking_over = self.handed = False
+        self.expects_a_call = False  # from a host that wants to hand over: the driver listens
+        self.link: Link | None = None
+        self.ever_seated = False
+        self.finished = False
+        self.failure: str | None = None  # why, if it finished badly
+        self.refusal: str | None = None  # the host's word for it
+        self._timeout = limits.GREETING_TIME
+        self._reader = Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
+        self._allowance = Allowance(limits.FROM_HOST, 0)
+        self._breaches = Allowance(_FORGIVEN_BREACHES, 0)
+        self._chat = Allowance(limits.OWN_CHAT, 0)
+        self._outbox: deque[str] = deque()
+        self._pending: PendingMove | None = None
+        self._heard = self._seated_at = self._lost_at = 0.0
+        self._attempts = 0
+        self._asking_since: float | None = None
+        self.offered = False  # has been told that it can take over
+
+    mirror = property(lambda self: self.replica)  # its name in 1.0.0
+
+    @property
+    def asking(self) -> bool:
+        return self._asking_since is not None
+
+    @property
+    def can_take_over(self) -> bool:
+        return self.can_host and not (self.seated or self.finished or self.asking)
+
+    # From the keyboard.
+
+    def submit(self, entry: Entry, number: int, answer: Answer, *, auto: bool = False) -> None:
+        """Raises IllegalAction for what can be refused here; otherwise `answer` will be called."""
+        table = self.table
+        if table is None:
+            raise IllegalAction("The game has not started: the host starts it.")
+        if not self.mine:
+            raise IllegalAction("You are watching this game.")
+        table.check_turn(min(self.mine), number)
+        if not isinstance(entry, Decision):
+            raise IllegalAction("A move is a keep or a bank: the host's computer throws the dice.")
+        entry = lettered(table.state, entry)
+        apply(table.state, entry)
+        if self.finished or self._pending:
+            raise IllegalAction(self.failure or "Your last move is still on its way to the host.")
+        self._pending = PendingMove(table, number, entry, auto, answer)
+
+    def ask(self, request: Message) -> None:
+        """Send the host a wish, which it grants or refuses in a notice."""
+        if not self.seated:
+            raise IllegalAction("You are not connected, so the host would not hear that.")
+        if self.highest < 2:
+            raise IllegalAction("Only the host can change that: their farkle is an older one.")
+        if not self._chat.spend(self._now()):
+            raise IllegalAction("That is too much at once. Give it a moment.")
+        self._send(request)
+
+    def take_over(self) -> None:
+        """Whoever drives the guest sees `taking_over`, and makes it the host."""
+        if self.seated:
+            host = self.lobby.host or "the host"
+            raise IllegalAction(f"The host is still here. Ask {host} to type: handover {self.name}")
+        if not self.can_take_over:
+            raise IllegalAction(
+                "You can't take this table over. That needs a place at it, on the host's own "
+                "network, and farkle 1.1 or later at the host."
+            )
+        self.taking_over = True
+
+    def say(self, text: str) -> None:
+        line = chat_line(text)
+        if not self.seated:
+            raise IllegalAction("You are not connected, so nobody would hear that.")
+        if len(self._outbox) >= _LONGEST_OUTBOX:
+            raise IllegalAction("Too much of your chat is still waiting to go. Give it a moment.")
+        self._outbox.append(line)
+        self._send_chat()
+
+    def close(self, *, leaving: bool) -> None:
+        if self.link and self.seated:
+            while self._outbox:
+                self._send(protocol.Say(self._outbox.popleft()))
+            if leaving:
+                self._send(protocol.Leave())
+        self._finish(None)
+
+    # From the network and the clock.
+
+    def retry_delay(self) -> float:
+        self._attempts += 1
+        delay = _RETRY_DELAYS[min(self._attempts, len(_RETRY_DELAYS)) - 1]
+        return min(delay, _LOOK_FOR_NEW_HOST) if len(self.contacts) > 1 else delay
+
+    def connect(self, link: Link, hello: Hello) -> None:
+        self.link, self._heard = link, self._now()
+        self._reader = Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
+        if table := self.table:
+            hello = replace(hello, game=table.setup.id, have=table.number, check=self.replica.check)
+        dealt, shared = self.replica.dealt, self.replica.shared
+        self._send(replace(hello, dealt=dealt, shared=shared, highest=protocol.HIGHEST))
+
+    def received(self, link: Link, data: bytes) -> None:
+        if link is not self.link:
+            return
+        try:
+            for message in self._reader.feed(data):
+                self._heard = self._now()
+                cost = self._handle(message) if self.seated else self._handle_first(message)
+                if link is not self.link:
+                    return
+                if not self._allowance.spend(self._heard, cost):
+                    raise Breach("too many messages")
+        except OtherVersion as other:
+            self.give_up(join_errors.other_version(other.version))
+        except UnknownRule as unknown:
+            self.give_up(str(unknown))
+        except Breach as breach:
+            if self.ever_seated and self._breaches.spend(self._now()):
+                self._hang_up(f"The host sent {breach}, which was ignored. Reconnecting.")
+            else:
+                self.give_up(f"The host sent {breach}: it does not behave as a farkle table does.")
+
+    def lost(self, link: Link) -> None:
+        if link is self.link:
+            self._hang_up(
+                "The connection to the host is lost."
+                + ("" if self.over else " Reconnecting; you can wait, or type quit.")
+            )
+
+    def nobody_there(self) -> None:
+        """The host's computer says that no table is open. Only a game can be resumed."""
+        if self.table is None and self._now() - self._lost_at > self._timeout:
+            self.give_up("The host has gone, and the game had not started.")
+
+    def give_up(self, why: str) -> None:
+        """Stop for good. Once the game is over, that is no failure."""
+        if self.over and self.ever_seated:
+            self._tell(Notice(why))
+            self._finish(None)
+        else:
+            self._finish(why)
+        self._tell(Refresh())
+
+    def tick(self) -> float:
+        now = self._now()
+        if self.link and now - self._heard > self._timeout:
+            self.lost(self.link)
+        self._settle()
+        if (pending := self._pending) and not pending.sent and self.replica.caught_up:
+            pending.sent = True
+            self._send(pending.message)
+        if not self.link and now - self._lost_at > _OFFER_AFTER:
+            self._offer_the_table("The host does not answer. If they are gone for good, type host.")
+        self._send_chat()
+        soon = self._outbox or (self.can_take_over and not self.offered)
+        return min(self._now.beat, 0.25) if soon else self._now.beat
+
+    # The host's messages. Each handler returns what the message costs against the rate limit.
+
+    def _handle_first(self, message: Message | None) -> int:
+        if isinstance(message, protocol.Refused):
+            return self._handle(message)
+        if not isinstance(message, protocol.Welcome):
+            raise Breach("a message out of order")
+        last_host = self.lobby.host
+        self._read_welcome(message)
+        if self.ever_seated and self.lobby.host != last_host:
+            self._tell(Notice(f"{self.lobby.host} is the host now."))
+        self._timeout = max(message.timeout, 0.1)
+        self._now.beat = min(self._timeout / 6, 2)
+        self.seated = self.ever_seated = True
+        self._seated_at, self._asking_since, self.offered = self._now(), None, False
+        self._tell(Refresh())
+        return 1
+
+    def _handle(self, message: Message | None) -> int:
+        match message:
+            case protocol.Moves():
+                self._set_clock(message.clock)
+                return 0 if self.replica.extend(message) else 1
+            case protocol.Game():
+                self.replica.begin(message)
+                return _COST_OF_A_GAME
+            case protocol.Ping(id=number):
+                self._send(protocol.Pong(number))
+            case protocol.RollCall():
+                self._read_roll_call(message)
+                self._tell(Refresh())
+            case protocol.Rejected(number, text):
+                self._rejected(number, one_line(text))
+            case protocol.Refused():
+                self._refused(message)
+            case protocol.Welcome() | protocol.Summary():
+                raise Breach("a message out of order")
+            case _:
+                return self._handle_news(message)
+        return 1
+
+    def _handle_news(self, message: Message | None) -> int:
+        match message:
+            case protocol.Said(name, text):
+                self._tell(Chat(checked_name(name), one_line(text)))
+            case protocol.Note(text, warning):
+                self._tell(Notice(one_line(text), warning))
+            case protocol.Named():
+                self._read_name(message)
+            case protocol.Backup():
+                self.backup = checked_backup(message)
+            case protocol.Fetch():
+                self._send(self.replica.copy(message, self.backup))
+                return _COST_OF_A_GAME
+            case protocol.Offer():
+                self.expects_a_call = self.can_host
+            case protocol.Handover():
+                self._handed_over(message)
+            case protocol.Bye(stopped):
+                self._host_left(stopped=stopped)
+        return 1
+
+    def _refused(self, refused: protocol.Refused) -> None:
+        advice, now = join_errors.refusal(refused, self.name), self._now()
+        if refused.asking and self._asking_since is None and self.patience:
+            self._asking_since = now
+            self._tell(Notice(f"{advice} Waiting for the host.", warning=True))
+        if refused.asking and self.asking and now - (self._asking_since or 0) < self.patience:
+            self._hang_up("")
+        else:
+            self.refusal = refused.reason
+            self.give_up(advice)
+
+    def _host_left(self, *, stopped: bool) -> None:
+        goes_on = self.backup and (stopped or self.backup.game)  # it may have come between games
+        if self.table is None and not goes_on:
+            self.give_up("The host closed the table before the game started.")
+        elif self.over and not self.backup:
+            self.give_up("The host has closed the table.")
+        elif self.over or self.table is None:
+            self._hang_up("The host has closed the table. It reopens if they run farkle resume.")
+        else:
+            self._hang_up(
+                "The host has left. The game goes on by itself when they run farkle resume; "
+                "you can wait for that, or type quit."
+            )
+        self._offer_the_table("To keep the table going without them, type host.")
+
+    def _offer_the_table(self, news: str) -> None:
+        if self.can_take_over and not self.offered:
+            self.offered = True
+            self._tell(Notice(news, warning=not self.over))
+
+    def _handed_over(self, handover: protocol.Handover) -> None:
+        self._hang_up(f"The table passes to {checked_name(handover.name)}.", warning=False)
+        self.handed = self.taking_over = handover.pin == self.pin and self.can_take_over
+
+    # The move that is on its way.
+
+    def _settle(self) -> None:
+        settled, refusal = self._pending.fate(self.table) if self._pending else (False, None)
+        if settled:
+            self._answer(refusal)
+
+    def _rejected(self, number: int, why: str) -> None:
+        self._settle()
+        if self._pending and self._pending.sent and self._pending.number == number:
+            self._answer(why)
+
+    def _answer(self, refusal: str | None) -> None:
+        pending, self._pending = self._pending, None
+        if pending:
+            pending.answer(refusal)
+
+    # The connection.
+
+    def _send(self, message: Message) -> None:
+        if self.link:
+            self.link.send(encode(message))
+            if self.link.backlog > limits.BACKLOG:
+                self.lost(self.link)
+
+    def _send_chat(self) -> None:
+        while self.seated and self._outbox and self._chat.spend(self._now()):
+            self._send(protocol.Say(self._outbox.popleft()))
+
+    def _hang_up(self, news: str, *, warning: bool = True) -> None:
+        if self.link:
+            self.link.abort()
+        was_seated, self.link, self.seated = self.seated, None, False
+        self.replica.disconnect()
+        if self._pending:
+            self._pending.sent = False
+        if was_seated:
+            self._lost_at = self._now()
+            if self._lost_at - self._seated_at > 1:  # don't hammer a host that keeps dropping us
+                self._attempts = 0
+            self._tell(Notice(news, warning=warning and not self.over))
+            self._tell(Refresh())
+
+    def _finish(self, failure: str | None) -> None:
+        if self.link:
+            self.link.finish()
+        self.link, self.seated, self.finished = None, False, True
+        self.failure = self.failure or failure
+        self._settle()
+        changing = "The table has changed hosts. Make that move again."
+        self._answer(failure or (changing if self.taking_over else "You have left the table."))

@@ -1,0 +1,97 @@
+"""What to tell a guest who can't get in."""
+
+import sys
+
+from farkle.text import one_line
+from net.wire import limits
+from net.wire.protocol import HIGHEST, VERSION, Refused
+
+_REFUSALS = {
+    "table": (
+        "A different table is open at that address: this lobby ID is an old one, or has a typo. "
+        "Ask the host for the ID on their screen."
+    ),
+    "invite": (
+        "You are outside the host's network, where a lobby ID is not enough. Ask for an invite: "
+        "the host gets one with --upnp or --public-address."
+    ),
+    "secret": "The host does not accept that invite. Ask for the one on their screen.",
+    "wait": "Too many wrong invites have come from your address. Try again in 10 seconds.",
+    "full": "That table is full. Add --watch to look on.",
+    "started": (
+        "That game has already started. Add --watch to look on, or join when it is over. "
+        "If you have a seat, use the same --player as before, on the same computer."
+    ),
+    "taken": "The name {name} is taken at that table. Choose another with --player NAME.",
+    "name": "The host does not accept the name {name}. Choose another with --player NAME.",
+    "crowded": f"That table has {limits.WATCHERS} spectators, and room for no more.",
+    "kicked": "The host removed you from the table.",
+    "locked": "The host has locked that table. Join again once they have typed: let {name} in",
+    "replaced": "You joined this table again from another window, so this one has closed.",
+}
+
+
+def refusal(refused: Refused, name: str) -> str:
+    if refused.reason == "version" and refused.version is not None:
+        return other_version(refused.version)
+    if refused.asking:
+        return (
+            f"The name {name} is taken at that table. If the seat is yours, ask the host to type: "
+            f"let {name} in. If not, choose another name with --player NAME."
+        )
+    if advice := _REFUSALS.get(refused.reason):
+        return advice.format(name=name)
+    return f"The host turned you away: {one_line(refused.text or refused.reason)}"
+
+
+def other_version(theirs: int) -> str:
+    own = HIGHEST if theirs > HIGHEST else VERSION
+    versions = f"(protocol version {theirs}; yours speaks {own})"
+    if theirs > VERSION:
+        return f"The host has a newer farkle {versions}. You need to upgrade."
+    return f"The host has an older farkle {versions}. The host needs to upgrade."
+
+
+def unreachable(error: OSError, ip: str, port: int, invited: bool) -> str:
+    if isinstance(error, ConnectionRefusedError):
+        return (
+            f"No table is open at {ip}:{port}: the connection was refused. Check that the host "
+            "is still running farkle, and that this is the code on their screen."
+        )
+    if isinstance(error, ConnectionError):
+        return not_a_table(ip, port)
+    check = (
+        f"that their router forwards TCP port {port} to them (on their own network, use the "
+        "lobby ID instead)"
+        if invited
+        else "that you are both on the same network (not a guest Wi-Fi or a VPN)"
+    )
+    advice = (
+        f"There is no answer from {ip}:{port}. Check that the host is running farkle, {check}, "
+        "and that their firewall lets it in."
+    )
+    return advice if invited else advice + local_network_advice()
+
+
+def local_network_advice() -> str:
+    """macOS drops a program's LAN traffic, without a word, until the user allows it."""
+    if sys.platform != "darwin":
+        return ""
+    return (
+        " On this Mac, your terminal must also be allowed under System Settings, "
+        "Privacy & Security, Local Network."
+    )
+
+
+def not_a_table(ip: str, port: int) -> str:
+    return (
+        f"Something is at {ip}:{port}, but it does not answer as a farkle table. Check the code "
+        "with the host; if it is right, the table has too many connections just now."
+    )
+
+
+def wrong_certificate(ip: str, port: int) -> str:
+    return (
+        f"The computer at {ip}:{port} is not the one that made this invite: its certificate "
+        "does not match, so nothing was sent to it. Ask the host for a new invite."
+    )

@@ -1,0 +1,118 @@
+"""What a guest knows of the room, connected or not: the game, the people and its own place."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from farkle.game.history import Step
+from farkle.game.table import Table
+from farkle.rooms.room import News
+from farkle.rooms.tally import Tally
+from farkle.rulebook.rules import Rules
+from farkle.storage.config import LONGEST_PACE, PACE
+from net.guest.checks import checked_name, read_roll_call, read_rules, read_tally
+from net.guest.replica import Replica
+from net.wire.limits import Awake, Clock
+from net.wire.options import Lobby
+from net.wire.protocol import Backup, Contact, Named, RollCall, Welcome
+
+
+class KnownRoom:
+    """The room as the host last described it. `Guest` adds the connection that keeps it fresh."""
+
+    def __init__(
+        self,
+        name: str,
+        table: Table | None,
+        clock: Clock,
+        save: Callable[[Table], None],
+        tell: Callable[[News], None],
+        backup: Backup | None,
+    ) -> None:
+        self.name = name
+        self.replica = Replica(table, save, self._heard_of)
+        self.backup = backup
+        self.pin: str | None = None  # of its own certificate
+        self.highest = 1  # the host's version
+        self.nonce: int | None = None
+        self.hints, self.pace = False, PACE
+        self.lobby = Lobby(rules=table.setup.rules) if table else Lobby()
+        self.seated = False  # on this connection
+        self.watching = False
+        self._tell = tell
+        self._now = Awake(clock, 1)
+        self._deadline: float | None = None
+        self._tally = (backup.night.tally if backup else Tally()).including(table)
+        self._plays_as: dict[str | None, str | None] = {}  # by game
+
+    @property
+    def table(self) -> Table | None:
+        return self.replica.table
+
+    @property
+    def over(self) -> bool:
+        return self.table is not None and self.table.state.over
+
+    @property
+    def rules(self) -> Rules:
+        return self.table.setup.rules if self.table else self.lobby.rules
+
+    @property
+    def mine(self) -> frozenset[int]:
+        if (table := self.table) is None or self.watching:
+            return frozenset()
+        name = self._plays_as.get(table.setup.id) or self.name
+        return frozenset(n for n, seat in enumerate(table.setup.seats) if seat.name == name)
+
+    @property
+    def tally(self) -> Tally:
+        return self._tally if self.over else self._tally.including(self.table)
+
+    @property
+    def paused(self) -> bool:
+        return self.lobby.paused and self.seated
+
+    @property
+    def seconds_left(self) -> float | None:
+        if self._deadline is None or not self.seated:
+            return None
+        return max(0.0, self._deadline - self._now())
+
+    @property
+    def contacts(self) -> list[Contact]:
+        """The other computers at which the table may turn up."""
+        known = self.backup.night.contacts if self.backup else []
+        return [contact for contact in known if contact.pin != self.pin]
+
+    @property
+    def can_host(self) -> bool:
+        """Has it a backup, by which the others would look for it?"""
+        return bool(self.backup and any(c.pin == self.pin for c in self.backup.night.contacts))
+
+    # The host's word. Each raises Breach for what can't be shown or played.
+
+    def _read_welcome(self, welcome: Welcome) -> None:
+        self.name = checked_name(welcome.name)
+        self.lobby = replace(self.lobby, rules=read_rules(welcome.rules))
+        self.hints, self.highest, self.nonce = welcome.hints, welcome.highest, welcome.nonce
+        self._read_roll_call(welcome.lobby)
+        self.pace = min(welcome.pace, LONGEST_PACE)
+
+    def _read_roll_call(self, roll: RollCall) -> None:
+        self.lobby = lobby = read_roll_call(roll, self.lobby.rules)
+        self.watching = self.name in lobby.watchers
+        self.hints = self.hints if roll.hints is None else roll.hints
+        if self.highest > 1:  # with an older host, it keeps its own
+            self._tally = read_tally(roll.tally or Tally())
+        self._set_clock(roll.clock)
+
+    def _read_name(self, named: Named) -> None:
+        self.name, self._plays_as = checked_name(named.name), {named.game: named.plays_as}
+
+    def _set_clock(self, seconds: float | None) -> None:
+        self._deadline = None if seconds is None else self._now() + seconds
+
+    def _heard_of(self, news: News) -> None:
+        """A result is counted at once, so that it is there when the ending is drawn."""
+        if self.over and (isinstance(news, Step) or self.highest < 2):
+            self._tally = self._tally.including(self.table)
+        self._tell(news)

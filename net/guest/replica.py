@@ -1,0 +1,105 @@
+"""A guest's copy of the host's game. The host's word is replayed through the rules, not taken."""
+
+from collections.abc import Callable
+
+from farkle.errors import FarkleError
+from farkle.game.notation import parse, spell
+from farkle.game.table import Table
+from farkle.rooms.room import NewGame, News, Notice
+from farkle.storage import record
+from net.wire import limits
+from net.wire.protocol import Backup, Breach, Copy, Fetch, Game, Moves, Shared, check_of
+
+
+class Replica:
+    """Follows the host's game, move by move, and can give a host back the moves that it lacks."""
+
+    def __init__(
+        self, table: Table | None, save: Callable[[Table], None], tell: Callable[[News], None]
+    ) -> None:
+        self.table = table
+        self._save, self._tell = save, tell
+        self._target: Table | None = None  # where this connection's moves go
+        self.dealt = 0  # when this game was, by the host's word
+        self.shared: Shared | None = None  # while the copy is one that this computer hosted
+        self._count = self._target_dealt = 0
+
+    @property
+    def caught_up(self) -> bool:
+        table = self.table
+        return table is not None and table is self._target and table.number >= self._count
+
+    @property
+    def check(self) -> int:
+        return check_of(self.table.entries if self.table else ())
+
+    def copy(self, fetch: Fetch, backup: Backup | None) -> Copy:
+        """The moves after those that the host has, or from the start if it has other ones."""
+        if (table := self.table) is None:
+            raise Breach("a message out of order")
+        follows = fetch.game == table.setup.id and fetch.have <= table.number
+        first = (
+            fetch.have if follows and check_of(table.entries[: fetch.have]) == fetch.check else 0
+        )
+        entries = table.entries[first : first + limits.COPY_MOVES]
+        header = record.header_line(table.setup).decode().rstrip("\n")
+        people, tally = (backup.people, backup.night.tally) if backup else ((), None)
+        pins = {person.plays_as or person.name: person.pin for person in people if person.pin}
+        return Copy(header, first, tuple(map(spell, entries)), tally, pins)
+
+    def disconnect(self) -> None:
+        self._target = None
+
+    def begin(self, game: Game) -> None:
+        if self._target and not self._target.state.over:
+            raise Breach("a new game in the middle of one")
+        try:
+            fresh = Table(record.read_header(game.header))
+        except FarkleError:
+            raise Breach("a game that can't be played") from None
+        if fresh.setup.kind != "network" or game.first > game.count:
+            raise Breach("a game that can't be played")
+        if self.table and (self.table.setup, self.table.number) == (fresh.setup, game.first):
+            self._target = self.table
+        elif game.first:
+            raise Breach("a game without its beginning")
+        else:
+            self._target = fresh
+        self._count, self._target_dealt = game.count, game.dealt
+        self._adopt()
+
+    def extend(self, message: Moves) -> bool:
+        """True if that brought a new move."""
+        target = self._target
+        if target is None or message.first > target.number:
+            raise Breach("moves out of order")
+        if message.first + len(message.moves) > limits.GAME_LENGTH:
+            raise Breach("more moves than a game can have")
+        before = target.number
+        for number, text in enumerate(message.moves, message.first):
+            try:
+                entry = parse(text)
+                if number < target.number and target.entries[number] == entry:
+                    continue
+                change = target.submit(entry, number=number)
+            except FarkleError:
+                raise Breach("a move that the rules don't allow") from None
+            if target is self.table:
+                self._tell(change)
+            self._adopt()
+        return target.number > before
+
+    def _adopt(self) -> None:
+        """The old copy stands until the whole of the new one has arrived and proved legal."""
+        target = self._target
+        if not target or target.number < self._count:
+            return
+        self.shared = None
+        if target is not self.table:
+            left = self.table
+            self.table, self.dealt = target, self._target_dealt
+            self._save(target)
+            if left and not left.state.over and left.setup.id != target.setup.id:
+                news = "The table has gone on to another game. Your last one is saved as it stood."
+                self._tell(Notice(news, warning=True))
+            self._tell(NewGame(target))

@@ -1,0 +1,129 @@
+"""What the host tells its guests of the room: a roll call for all, and a backup for its heirs."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import msgspec
+
+from net.door.connections import Connections, Peer
+from net.host.admission import Admission
+from net.host.feed import Feed
+from net.host.games import Games
+from net.host.roster import Roster
+from net.host.succession import Succession
+from net.wire import limits
+from net.wire.options import Lobby
+from net.wire.protocol import HIGHEST, VERSION, Backup, RollCall, Welcome, encode
+
+_GAP = 0.25  # seconds; changes to the lobby that come closer than this are sent together
+
+
+class Briefing:
+    """Describes the room as it stands, and sends that out when it has changed."""
+
+    def __init__(
+        self,
+        roster: Roster,
+        games: Games,
+        admission: Admission,
+        succession: Succession,
+        connections: Connections,
+        feed: Feed,
+    ) -> None:
+        self.signs = Lobby()  # the ways in
+        self.web_port: int | None = None
+        self.page: str | None = None  # its address, for a host that has phones to send on
+        self._roster, self._games, self._night = roster, games, games.night
+        self._admission, self._succession = admission, succession
+        self._connections, self._feed = connections, feed
+        self._next_at = 0.0
+
+    @property
+    def lobby(self) -> Lobby:
+        roster, games, present = self._roster, self._games, self._succession.present
+        return replace(
+            self.signs,
+            members=tuple(player.member(games.sheet_name(player)) for player in games.seated),
+            watchers=tuple(watcher.name for watcher in roster.watchers),
+            waiting=tuple(person.name for person in roster.waiting),
+            votes=tuple(person.name for person in roster.everyone if person.voted),
+            asking=tuple(self._admission.requests),
+            heirs=tuple(person.name for person in roster.everyone if person.pin in present),
+            host=roster.host.name,
+            rules=games.rules,
+            locked=self._night.locked,
+            paused=self._night.paused,
+            seats=None if games.table else games.options.seats,
+        )
+
+    @property
+    def backup(self) -> Backup:
+        games, referee = self._games, self._games.referee
+        # During play the bots' moves are left out, or each move would make a new backup.
+        settled = self._succession.successor or not games.playing
+        return Backup(
+            nonce=self._connections.nonce,
+            options=games.options.shared,
+            night=self._night,
+            people=tuple(msgspec.structs.replace(p, token=None) for p in self._roster.holders),
+            present=self._succession.present,
+            game=referee.table.setup.id if referee else None,
+            bot_moves=tuple(referee.bot_moves) if referee and settled else (),
+            web_port=self.web_port,
+        )
+
+    @property
+    def roll_call(self) -> RollCall:
+        lobby, games, night = self.lobby, self._games, self._night
+        return RollCall(
+            members=lobby.members,
+            watchers=lobby.watchers[: limits.WATCHERS],
+            seats=lobby.seats,
+            lobby_id=lobby.lobby_id,
+            room_code=lobby.room_code,
+            clock=games.clock,
+            host=lobby.host,
+            waiting=lobby.waiting[: limits.WATCHERS],
+            votes=lobby.votes,
+            rules=None if games.playing else night.rules,
+            hints=games.options.hints,
+            locked=lobby.locked,
+            paused=lobby.paused,
+            tally=night.tally if night.tally.games else None,
+        )
+
+    def welcome(self, name: str) -> Welcome:
+        connections, options = self._connections, self._games.options
+        return Welcome(
+            version=VERSION,
+            name=name,
+            rules=self._night.rules or {},
+            heartbeat=connections.heartbeat,
+            timeout=connections.timeout,
+            pace=options.pace,
+            hints=options.hints,
+            lobby=self.roll_call,
+            highest=HIGHEST,
+            nonce=connections.nonce,
+        )
+
+    def due_in(self, now: float) -> float | None:
+        """Seconds until a change is to be sent out, if there is one."""
+        changed = self._roster.changed or self._connections.new_pings
+        return max(0, self._next_at - now) if changed else None
+
+    def send(self) -> None:
+        connections = self._connections
+        self._roster.changed = connections.new_pings = False
+        self._next_at = connections.now() + _GAP
+        connections.broadcast(self.roll_call)
+        peers = (person.peer for person in self._roster.everyone if person.pin)
+        self.back_up(peer for peer in peers if peer and self._feed.follows(peer))
+
+    def back_up(self, peers: Iterable[Peer]) -> None:
+        if nearby := [peer for peer in peers if peer.nearby]:
+            line = encode(self.backup)
+            for peer in nearby:
+                if peer.backed_up != line:
+                    peer.backed_up = line
+                    self._connections.send(peer, line)

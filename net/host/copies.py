@@ -1,0 +1,118 @@
+"""Which copy of a table's game wins, and how a host gets that copy from a guest.
+
+This is the only place that says so. Copies differ when computers have played on apart.
+
+1. What people played together beats what somebody played alone. A copy wins if two computers
+   surely shared it past the last point at which any two can have shared the other. So a guest who
+   left early can't replace the table's game, however long they go on against the bots.
+2. Otherwise the copy that has got further wins: the later game, and in one game the more moves.
+   So moves that two people saw never give way to fewer, and a save does not get shorter.
+
+A host knows only roughly what it has shared, since its last moves may have gone down a dead link.
+That is why rule 1 sets a sure point against a possible one: a move that died with its host must
+not undo an evening's play by the guest who took over.
+
+It does not matter who is hosting: a host takes the winning copy from any guest who brings it, with
+the one exception in `Succession.believes`. Moves that lose are set aside, and never deleted.
+"""
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from farkle.errors import FarkleError
+from farkle.game.actions import Entry
+from farkle.game.notation import parse
+from farkle.game.table import Table
+from farkle.rooms.tally import MOST_LINES, Tally
+from farkle.storage import record
+from farkle.text import player_name
+from net.wire import limits
+from net.wire.protocol import Breach, Claim, Copy, Fetch, Hello, Point, Shared, check_of
+
+
+def wins(one: Claim, other: Claim) -> bool:
+    """False both ways for copies that are level, and then the host's stands."""
+    one = _dated_as(one, other)
+    if played_without(one, other) or played_without(other, one):
+        return played_without(one, other)
+    return _end(one) > _end(other)
+
+
+def played_without(one: Claim, other: Claim) -> bool:
+    """Rule 1: did people go on with one copy after everyone had left the other?"""
+    return _bounds(_dated_as(one, other))[0] > _bounds(other)[1]
+
+
+def claim_of(hello: Hello) -> Claim:
+    return Claim(hello.game, hello.dealt if hello.game else 0, hello.have, hello.shared)
+
+
+def _end(claim: Claim) -> Point:
+    return claim.dealt, claim.have
+
+
+def _bounds(claim: Claim) -> tuple[Point, Point]:
+    """Neither lies past the end, which a power cut may have moved back."""
+    end = _end(claim)
+    shared = claim.shared or Shared(end)
+    return min(shared.surely, end), min(shared.at_most or end, end)
+
+
+def _dated_as(claim: Claim, other: Claim) -> Claim:
+    """A game has one date, though a host that lost its private file had to guess it."""
+    if claim.game != other.game or claim.dealt == other.dealt:
+        return claim
+    surely, at_most = (
+        (other.dealt, n) if at == claim.dealt else (0, 0) for at, n in _bounds(claim)
+    )
+    return replace(claim, dealt=other.dealt, shared=Shared(surely, at_most))
+
+
+@dataclass(slots=True)
+class Arriving:
+    """A guest's copy, which comes in parts. It starts as the moves that the host already has."""
+
+    hello: Hello
+    entries: list[Entry]
+    due: float = 0
+    header: str = ""
+    tally: Tally | None = None
+    pins: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def next_part(self) -> Fetch:
+        return Fetch(self.hello.game, len(self.entries), check_of(self.entries))
+
+    def add(self, part: Copy) -> bool:
+        """True if more is to come. Only the first part may go back, so the parts do end."""
+        astray = part.first != len(self.entries) and (self.header or part.first)
+        if astray or not part.header or part.first + len(part.moves) > limits.GAME_LENGTH:
+            raise Breach("moves out of order")
+        try:
+            self.entries[part.first :] = map(parse, part.moves)
+            for line in part.tally.lines if part.tally else ():
+                player_name(line.name)
+        except FarkleError:
+            raise Breach("a game that can't be played") from None
+        self.header, self.pins = part.header, part.pins
+        self.tally = part.tally and replace(part.tally, lines=part.tally.lines[:MOST_LINES])
+        return len(part.moves) >= limits.COPY_MOVES
+
+    @property
+    def claim(self) -> Claim:
+        """By the moves that came, whatever the guest said it had."""
+        return replace(claim_of(self.hello), have=len(self.entries))
+
+    def replayed(self, own: Table | None) -> Table:
+        """A game that the host has too keeps the host's rules and seats."""
+        try:
+            same = own and own.setup.id == self.hello.game
+            table = Table(
+                own.setup if own and same else record.read_header(self.header), self.entries
+            )
+        except FarkleError:
+            raise Breach("a game that can't be played") from None
+        if table.setup.kind != "network" or table.setup.id != self.hello.game:
+            raise Breach("a game that can't be played")
+        return table

@@ -1,0 +1,386 @@
+"""The host's logic, with no socket or disk: what it does as guests speak and time passes.
+
+- The store hears of a move before anyone else does.
+- No method waits. After each call, whoever drives the host calls `tick`, and again within the
+  time that it returns; and gets `job` answered by a bot.
+"""
+
+import time
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from farkle.errors import FarkleError, IllegalAction
+from farkle.game.actions import Decision, Entry
+from farkle.game.notation import parse
+from farkle.game.table import Table
+from farkle.rooms.bot_runner import Job
+from farkle.rooms.rollers import Roller
+from farkle.rooms.room import PAUSED, Chat, NewGame, News, Refresh, first_seat
+from farkle.rulebook.rules import Rules, title
+from farkle.storage import record
+from farkle.text import one_line
+from net.door.connections import Connections, Peer
+from net.host.admission import Admission
+from net.host.briefing import Briefing
+from net.host.chat import ChatQueue
+from net.host.copies import Arriving, wins
+from net.host.feed import Feed
+from net.host.games import Games, Store
+from net.host.handover import Handing
+from net.host.own_dice import note_dice, return_dice
+from net.host.roster import Person, Roster
+from net.host.seating import TIME_TO_REDIAL, Seating
+from net.host.succession import Succession
+from net.wire import protocol
+from net.wire.limits import Awake, Clock
+from net.wire.options import HostOptions, Lobby
+from net.wire.protocol import Backup, Breach, Contact, Night, Note, Shared
+
+_SOON = 0.02  # seconds until a queue is looked at again
+_WHILE_GATHERING = 0.25
+
+
+class HostCore:
+    """Joins the host's parts. `Host` adds what its own keyboard can ask of them."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        roster: Roster,
+        options: HostOptions,
+        *,
+        nonce: int,
+        secret: str,
+        roller: Roller,
+        clock: Clock,
+        store: Store,
+        tell: Callable[[News], None],
+        night: Night | None = None,
+        prover: Callable[[str], str | None] = lambda proof: None,  # whose pin a proof shows
+        calendar: Clock = time.time,
+    ) -> None:
+        self.roster, self.night = roster, night or Night()
+        self.closed = False
+        # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
+        heartbeat = min(options.heartbeat, options.timeout / 3)
+        self._now = now = Awake(clock, min(heartbeat / 2, 2))
+        self._store, self._tell, self._prover, self._calendar = store, tell, prover, calendar
+        self.connections = connections = Connections(now, heartbeat, options.timeout, nonce, secret)
+        self._feed = feed = Feed(connections)
+        self._chat = chat = ChatQueue(connections, tell)
+        self.games = Games(rules, options, self.night, roster, feed, chat, roller, now, tell)
+        self._admission = Admission(roster, self.night, now, tell)
+        self._seating = Seating(
+            roster, self.games, self._admission, connections, feed, chat, store.remember
+        )
+        self.succession = Succession(roster, self.games, now, self._stamp)
+        self.briefing = Briefing(
+            roster, self.games, self._admission, self.succession, connections, feed
+        )
+        self.handing = Handing(roster, connections, tell)
+        self._shared_on_disk = self.games.shared
+        self._held: dict[Peer, protocol.Move] = {}  # sent while the table was gathering
+        self._sweep_at = 0.0
+
+    # What there is to see.
+
+    @property
+    def table(self) -> Table | None:
+        return self.games.table
+
+    @property
+    def job(self) -> Job | None:
+        referee = self.games.referee
+        return referee.job if referee and not self._stopped else None
+
+    @property
+    def lobby(self) -> Lobby:
+        return self.briefing.lobby
+
+    @property
+    def backup(self) -> Backup:
+        return self.briefing.backup
+
+    @property
+    def successor(self) -> Contact | None:
+        """Who has the table, once this host has nothing left to do for it."""
+        return None if self.handing.phones else self.succession.successor
+
+    # From the network, the bots and the clock.
+
+    def received(self, peer: Peer, data: bytes) -> None:
+        self._notice_sleep()
+        self.connections.read(peer, data, self._handle)
+
+    def bot_moved(self, job: Job, move: Decision) -> None:
+        if self.games.referee and not self._stopped:
+            self.games.referee.finish(job, move)
+
+    def tick(self) -> float:
+        """Do what is due, and return the most seconds that may pass before the next call."""
+        if self.closed:
+            if self.handing.phones:
+                self.connections.sweep()
+            return self._now.beat
+        self._notice_sleep()
+        connections, now = self.connections, self._now()
+        if now >= self._sweep_at:
+            self._sweep_at = now + self._now.beat
+            connections.sweep()
+            self.handing.check_time()
+            if self._shared_on_disk != self.games.shared:  # too often to write at every move
+                self._shared_on_disk = self.games.shared
+                self._store.remember()
+        for peer in self.succession.overdue():
+            del self.succession.asked[peer]
+            connections.drop(peer)
+        company = any(peer not in self.succession.asked for peer in connections.welcomed())
+        if self.games.note_company(company):
+            self._store.remember()
+        self.games.now.run(not self._stopped)
+        waits = [self._sweep_at - now, *self._seating.count_heads(), *self._play_on()]
+        behind = self._feed.flow(self.games.clock)
+        if self.games.count_result():
+            self._seating.reseat()
+            self._store.remember()
+            self._call_roll()
+        elif self.briefing.due_in(now) == 0:
+            self._call_roll()
+        if self._chat.flow() or behind or connections.departed:
+            waits.append(_SOON)
+        if (wait := self.briefing.due_in(now)) is not None:
+            waits.append(wait)
+        return min(waits)
+
+    def _notice_sleep(self) -> None:
+        connections, succession = self.connections, self.succession
+        if self._now.slept() > connections.timeout / 2 and (
+            succession.present or succession.absent
+        ):
+            succession.woke(min(TIME_TO_REDIAL, connections.timeout))
+            for peer in connections.welcomed():  # to learn which of them are still there
+                connections.ping(peer)
+
+    # The game.
+
+    @property
+    def _stopped(self) -> bool:
+        return self.closed or self.night.paused or self.succession.gathering
+
+    def _stamp(self, after: int) -> int:
+        """Milliseconds by the calendar, but later than `after` whatever the clocks say."""
+        return max(int(self._calendar() * 1000), after + 1)
+
+    def _play_on(self) -> list[float]:
+        if self.succession.gathering:
+            return [_WHILE_GATHERING]
+        while self._held:
+            peer, move = self._held.popitem()
+            if peer.welcomed:
+                self._move(peer, move)
+        roster, games = self.roster, self.games
+        if not self.table and len(games.seated) == games.options.seats and not roster.who("away"):
+            self._deal(self.night.first, strict=False)
+        wait = games.referee.step() if games.referee and not self._stopped else None
+        return [] if wait is None else [wait]
+
+    def _deal(self, first: str | None, *, strict: bool = True) -> None:
+        roster, games, night = self.roster, self.games, self.night
+        self._seating.reseat()
+        try:
+            lead = self._lead(first)
+        except IllegalAction as refusal:
+            if strict:
+                raise
+            lead = self._lead(None)
+            self._chat.news(f"--first is set aside. {refusal}", warning=True)
+        if not any(p.can_play(games.version) and not p.left for p in roster.players):
+            raise IllegalAction("Nobody has a seat. Type sit or bot, or wait for a guest.")
+        games.count_result()
+        roster.rotate(lead)
+        self._seating.turn_away_the_outdated()
+        table = Table(record.new_setup("network", games.rules, roster.seats))
+        for person in roster.everyone:
+            person.plays_as = None
+        night.dealt, night.first, night.paused = self._stamp(night.dealt), None, False
+        self._begin(table)
+        games.running().throw()
+
+    def _lead(self, first: str | None) -> int:
+        """The seat that starts the next game. Unless one is chosen, a rematch moves along one."""
+        if first is None or not (seated := self.games.seated):
+            return int(self.table is not None)
+        chosen = seated[first_seat(first, [player.name for player in seated])]
+        return self.roster.players.index(chosen)
+
+    def _begin(self, table: Table) -> None:
+        self.games.take_up(table)
+        self._store.begin(table)
+        self.briefing.send()
+        self._feed.begin(table, self.night.dealt)
+        self._tell(NewGame(table))
+
+    def _play(self, person: Person, entry: Entry, number: int, auto: bool) -> None:
+        referee = self.games.running()
+        if self._stopped:
+            paused = PAUSED.format("you type" if person.host else "the host types")
+            raise IllegalAction(paused if self.night.paused else "The table is not open yet.")
+        referee.play(person, entry, number, auto=auto)
+
+    def _rename(self, person: Person, name: str) -> None:
+        if self.games.playing:  # it is a move, and would part this copy from a guest's longer one
+            self._open_for_play()
+        self._seating.rename(person, name)
+
+    def _open_for_play(self) -> None:
+        if self.closed or self.succession.gathering:
+            raise IllegalAction("The guests are still coming back. Try again in a few seconds.")
+
+    def _call_roll(self) -> None:
+        self.briefing.send()
+        self._tell(Refresh())
+
+    # Guests' messages.
+
+    def _handle(self, peer: Peer, message: protocol.Message) -> bool:
+        """True for a move that was made, which no rate limit counts."""
+        match message:
+            case protocol.Hello():
+                self._greet(peer, message)
+            case protocol.Look():
+                self._show(peer, message)
+            case protocol.Move() if self.succession.gathering:
+                self._held[peer] = message
+            case protocol.Move():
+                return self._move(peer, message)
+            case protocol.Copy():
+                self._catch_up(peer, message)
+            case protocol.Leave():
+                self._seating.leave(peer)
+            case _:
+                try:
+                    self._obey(self._seating.people[peer], message)
+                except FarkleError as refusal:
+                    self.connections.send(peer, Note(one_line(str(refusal)), warning=True))
+        return False
+
+    def _obey(self, person: Person, message: protocol.Message) -> None:
+        match message:
+            case protocol.Say(text) if said := one_line(text):
+                self._chat.chat(Chat(person.name, said), person.peer)
+            case protocol.Name(name):
+                self._rename(person, name)
+            case protocol.Sit() | protocol.Watch():
+                self._seating.want_seat(person, isinstance(message, protocol.Sit))
+            case protocol.Vote(wish):
+                self._seating.vote(person, one_line(wish))
+
+    def _greet(self, peer: Peer, hello: protocol.Hello) -> None:
+        pin = self._prover(hello.proof) if hello.proof else None
+        before, contact = self.roster.everyone, self.succession.contact_of(pin)
+        if (greeted := self._seating.greet(peer, hello, pin)) is None:
+            return
+        (person, news), connections = greeted, self.connections
+        if pin and hello.port and peer.nearby and hello.secret is None:
+            self.succession.note(Contact(pin, peer.address, hello.port))
+        if person not in before and not hello.loadout:
+            news = f"{news} {return_dice(self.night, person, self.games.rules)}".strip()
+        note_dice(self.night, self.roster)
+        self._store.remember()
+        connections.send(peer, self.briefing.welcome(person.name))
+        connections.ping(peer)
+        if person.plays_as:
+            self._seating.tell_name(person)
+        if self.succession.wants_copy(peer, hello, person, known=person in before or bool(contact)):
+            connections.send(peer, self.succession.ask(peer, hello, person))
+        else:
+            self._follow(peer, hello)
+        self.roster.changed = True
+        if news:
+            self._seating.news(news, person)
+
+    def _follow(self, peer: Peer, hello: protocol.Hello) -> None:
+        person, table = self._seating.people[peer], self.table
+        self.succession.heard_from(peer, person)
+        if peer.phone:
+            return
+        # Someone whose seat went to a newcomer after the game must still see how it ended.
+        seats = [seat.name for seat in table.seats] if table else []
+        played = hello.game is not None or person.name in seats or person in self.games.people
+        if person.pin:
+            self.briefing.back_up([peer])
+        self._feed.follow(peer, hello, current=person.watching or played)
+        self._feed.flow(self.games.clock)
+        if table and hello.game == table.setup.id and not self._feed.continues(hello):
+            news = f"{person.name} saw moves that this table has gone on without."
+            self._seating.news(news, person, warning=True)
+
+    def _catch_up(self, peer: Peer, part: protocol.Copy) -> None:
+        if (copy := self.succession.asked.get(peer)) is None:
+            raise Breach("a message out of order")
+        if copy.add(part):
+            self.connections.send(peer, self.succession.ask_for_more(peer))
+            return
+        person = self._seating.people[peer]
+        if wins(copy.claim, self.games.claim) and (news := self._take(copy)):
+            self.succession.took_copy(person)
+            self._chat.news(f"The table has caught up {news} from {person.name}'s copy.")
+        self._follow(peer, copy.hello)
+
+    def _take(self, copy: Arriving) -> str:
+        """Go on from a copy that has won. Says what it brought, if it brought anything."""
+        games, own = self.games, self.table
+        theirs = copy.replayed(own)
+        same = own if own and own.setup.id == theirs.setup.id else None
+        if same and same.entries[: theirs.number] == theirs.entries:
+            return ""
+        dealt = self.night.dealt if same else copy.hello.dealt
+        games.shared = Shared(
+            copy.hello.shared.surely if copy.hello.shared else (dealt, theirs.number)
+        )
+        if same and theirs.entries[: same.number] == same.entries:
+            missed = theirs.entries[same.number :]
+            for entry in missed:
+                games.record(entry)
+            return "1 move" if len(missed) == 1 else f"{len(missed):,} moves"
+        for other in list(self._seating.people) if games.playing or same else ():
+            if self._feed.follows(other):  # a game can't be changed under a guest
+                self.connections.drop(other)
+        self._held.clear()
+        games.count_result()
+        if not same and theirs.setup.id != self.night.tally.last:  # else the next rules are newer
+            games.set_rules(theirs.setup.rules)
+        self.night.dealt, self.night.tally = dealt, copy.tally or self.night.tally
+        self._begin(theirs)
+        self.roster.expect_owners(copy.pins)
+        self._seating.reseat()
+        self._store.remember()
+        return "with the game that the others played," if same else "with another game,"
+
+    def _move(self, peer: Peer, move: protocol.Move) -> bool:
+        try:
+            if not self.table or move.game != self.table.setup.id:
+                raise IllegalAction("That move is not for the game that is being played.")
+            self._play(self._seating.people[peer], parse(move.move), move.number, move.auto)
+        except FarkleError as refusal:
+            self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
+            return False
+        self.games.note_seen(move.number)
+        self.succession.settled = True
+        return True
+
+    def _show(self, peer: Peer, look: protocol.Look) -> None:
+        if objection := self.connections.objection(peer, look.nonce, None, known=False):
+            self.connections.refuse(peer, objection)
+            return
+        roster, games = self.roster, self.games
+        summary = protocol.Summary(
+            roster.host.name, title(games.rules), len(games.seated), games.playing
+        )
+        if look.proof and look.port and (pin := self._prover(look.proof)):
+            summary = self.succession.answer_rival(Contact(pin, peer.address, look.port), summary)
+            summary = replace(summary, page=self.briefing.page if summary.known else None)
+            if pin == self.succession.former and roster.expect_phones(look.seats):
+                self._store.remember()
+        self.connections.dismiss(peer, summary)

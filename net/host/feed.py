@@ -1,0 +1,128 @@
+"""Keeps each guest's copy of the game up to date, at the pace at which that guest reads."""
+
+from dataclasses import dataclass
+
+from farkle.game.actions import Entry
+from farkle.game.notation import spell
+from farkle.game.table import Table
+from farkle.storage import record
+from net.door.connections import Connections, Peer
+from net.wire.protocol import Fetch, Game, Hello, Moves, checksum, encode
+
+_WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for now
+_CHUNK = 500  # moves in one message
+
+
+class _Script:
+    """One game, spelled out once for all who will be sent it."""
+
+    def __init__(self, table: Table, dealt: int) -> None:
+        self.table, self.id, self.dealt = table, table.setup.id, dealt
+        self.header = record.header_line(table.setup).decode().rstrip("\n")
+        self.moves: list[str] = []
+        self.checks = [0]
+        self.sequel: _Script | None = None
+        self._latest: object = None
+        self._line = b""
+        for entry in table.entries:
+            self.add(entry)
+
+    def add(self, entry: Entry) -> None:
+        self.moves.append(spell(entry))
+        self.checks.append(checksum(self.moves[-1], self.checks[-1]))
+
+    def line(self, first: int, clock: float | None) -> tuple[bytes, int]:
+        """A message of moves, and their number. Most guests want the same one."""
+        wanted = first, min(len(self.moves), first + _CHUNK), clock
+        if wanted != self._latest:
+            self._latest = wanted
+            self._line = encode(Moves(first, tuple(self.moves[first : wanted[1]]), clock))
+        return self._line, wanted[1] - first
+
+    def continues(self, hello: Hello) -> bool:
+        have = hello.have
+        return (
+            hello.game == self.id and have < len(self.checks) and self.checks[have] == hello.check
+        )
+
+
+@dataclass(slots=True)
+class _Place:
+    script: _Script | None  # None while waiting for the next game
+    sent: int = 0
+
+
+class Feed:
+    """Sends each guest the moves that it lacks, one game after another."""
+
+    def __init__(self, connections: Connections) -> None:
+        self._connections = connections
+        self._places: dict[Peer, _Place] = {}
+        self._behind: dict[Peer, None] = {}
+        self._current: _Script | None = None
+        self._previous: _Script | None = None  # for a guest who dropped before seeing its end
+
+    @property
+    def position(self) -> Fetch:
+        """How much of which game the host has."""
+        script = self._current
+        return Fetch(script.id, len(script.moves), script.checks[-1]) if script else Fetch()
+
+    def begin(self, table: Table, dealt: int = 0) -> None:
+        script, last = _Script(table, dealt), self._current
+        if last and last.table.state.over:
+            last.sequel = script
+        self._previous, self._current = last if last and last.sequel else None, script
+        for peer, place in self._places.items():
+            if place.script is None:
+                self._open(peer, script, 0)
+        self._behind = dict.fromkeys(self._places)
+        self.flow(None)
+
+    def add(self, entry: Entry) -> None:
+        assert self._current
+        self._current.add(entry)
+        self._behind = dict.fromkeys(self._places)
+
+    def follow(self, peer: Peer, hello: Hello, *, current: bool) -> None:
+        """Start feeding a peer: from the `current` game, or else from the next."""
+        self._places[peer] = _Place(None)
+        if self._current and current:
+            script = self._current
+            if self._previous and self._previous.continues(hello):
+                script = self._previous
+            self._open(peer, script, hello.have if script.continues(hello) else 0)
+            self._behind[peer] = None
+
+    def continues(self, hello: Hello) -> bool:
+        return self._current is not None and self._current.continues(hello)
+
+    def follows(self, peer: Peer) -> bool:
+        return peer in self._places
+
+    def forget(self, peer: Peer) -> None:
+        self._places.pop(peer, None)
+        self._behind.pop(peer, None)
+
+    def flow(self, clock: float | None) -> bool:
+        """Send what can be sent. True if someone is still behind."""
+        self._behind = {peer: None for peer in self._behind if not self._caught_up(peer, clock)}
+        return bool(self._behind)
+
+    def _caught_up(self, peer: Peer, clock: float | None) -> bool:
+        while not peer.done and (script := (place := self._places[peer]).script):
+            if place.sent == len(script.moves):
+                if not script.sequel:
+                    break
+                self._open(peer, script.sequel, 0)
+            elif peer.link.backlog > _WINDOW:
+                return False
+            else:
+                line, count = script.line(place.sent, clock)
+                self._connections.send(peer, line)
+                place.sent += count
+        return True
+
+    def _open(self, peer: Peer, script: _Script, first: int) -> None:
+        self._places[peer] = _Place(script, first)
+        self._connections.send(peer, Game(script.header, first, len(script.moves), script.dealt))

@@ -1,0 +1,168 @@
+"""The host's games, one after another: dealing, pausing, the clocks and the tally."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from farkle.errors import IllegalAction
+from farkle.game.actions import Entry
+from farkle.game.history import Step
+from farkle.game.table import Table
+from farkle.rooms.referee import Referee
+from farkle.rooms.rollers import Roller
+from farkle.rooms.room import News
+from farkle.rooms.tally import Tally
+from farkle.rulebook.plain import to_plain
+from farkle.rulebook.rules import Rules
+from farkle.storage import record
+from net.host.chat import ChatQueue
+from net.host.feed import Feed
+from net.host.roster import Person, Roster
+from net.wire.limits import Clock, Stopwatch
+from net.wire.options import HostOptions
+from net.wire.protocol import Claim, Night, Shared
+
+
+class Store(Protocol):
+    def begin(self, table: Table) -> None:
+        """Save this new game, and each move as it is made."""
+
+    def remember(self) -> None:
+        """The roster or the night has changed."""
+
+
+class Games:
+    """Holds the latest game's referee, and passes each saved move to the guests and the screen."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        options: HostOptions,
+        night: Night,
+        roster: Roster,
+        feed: Feed,
+        chat: ChatQueue,
+        roller: Roller,
+        now: Clock,
+        tell: Callable[[News], None],
+    ) -> None:
+        self.options, self.night = options, night
+        self.now = Stopwatch(now)  # for the turn clock and the grace
+        self.referee: Referee | None = None
+        self.people: Sequence[Person] = ()  # by seat
+        self.shared = Shared()  # kept with the save
+        self._roster, self._feed, self._chat = roster, feed, chat
+        self._roller, self._tell = roller, tell
+        self.set_rules(rules)
+
+    def set_rules(self, rules: Rules) -> None:
+        self.rules = rules
+        self.night.rules, self.night.catalogue = to_plain(rules), rules.catalogue
+
+    def set_hints(self, on: bool) -> None:
+        self.options = replace(self.options, hints=on)
+
+    @property
+    def table(self) -> Table | None:
+        return self.referee.table if self.referee else None
+
+    @property
+    def claim(self) -> Claim:
+        if table := self.table:
+            return Claim(table.setup.id, self.night.dealt, table.number, self.shared)
+        return Claim(None, 0, 0, None)
+
+    @property
+    def playing(self) -> bool:
+        return self.referee is not None and not self.referee.table.state.over
+
+    @property
+    def seated(self) -> list[Person]:
+        """Those who have left keep a seat only while there is a game for a bot to finish."""
+        return [player for player in self._roster.players if self.playing or not player.left]
+
+    @property
+    def tally(self) -> Tally:
+        return self.night.tally.including(self.table)
+
+    @property
+    def version(self) -> int:
+        """That of every game."""
+        return record.VERSION
+
+    @property
+    def chooser(self) -> Person | None:
+        """Whose choice the table is waiting for."""
+        table = self.table
+        return self.people[table.state.seat] if table and table.state.phase == "choice" else None
+
+    @property
+    def clock(self) -> float | None:
+        """Seconds until a bot makes the move that is due, if anything is counting them."""
+        if not self.referee or not (chooser := self.chooser) or self.night.paused:
+            return None
+        counts = (self.referee.seconds_left, self.time_to_return(chooser))
+        left = min((count for count in counts if count is not None), default=None)
+        return left and round(max(0, left), 2)
+
+    def time_to_return(self, person: Person) -> float | None:
+        """Seconds for which someone who is not connected is still waited for."""
+        if person.presence == "away":
+            return person.due_back - self.now()
+        if person.presence != "asleep" or person is not self.chooser or not self.referee:
+            return None
+        if clock := self.options.turn_time:
+            return self.referee.since + clock - self.now()
+        return max(person.due_back, self.referee.since + self.options.grace) - self.now()
+
+    def sheet_name(self, person: Person) -> str | None:
+        """Their name on this game's score sheet, if that is no longer their name."""
+        if not (person.plays_as and self.table and person in self.people):
+            return None
+        name = self.table.state.players[self.people.index(person)].name
+        return None if name == person.name else name
+
+    def running(self) -> Referee:
+        if not self.referee:
+            raise IllegalAction("The game has not started. Type start when everyone is in.")
+        return self.referee
+
+    def take_up(self, table: Table) -> None:
+        self.people = self._roster.match(table)
+        for person in self._roster.everyone:
+            person.saw_the_end = person.voted = False
+        self.referee = Referee(
+            table, self.people, self.options, self._roller, self.now, self._moved, self._chat.news
+        )
+        self._roster.changed = True
+
+    def record(self, entry: Entry) -> None:
+        """A move that is not the referee's: a new name, or one that only a guest had saved."""
+        step = self.running().table.submit(entry)
+        assert isinstance(step, Step)
+        self._moved(step)
+
+    def note_company(self, company: bool) -> bool:
+        """Is anyone else being sent the moves? True if that has changed."""
+        if company == (self.shared.at_most is None):
+            return False
+        claim = self.claim
+        self.shared = Shared(self.shared.surely, None if company else (claim.dealt, claim.have))
+        return True
+
+    def note_seen(self, number: int) -> None:
+        """A guest has shown that it has this many of the game's moves."""
+        self.shared = Shared((self.night.dealt, number), self.shared.at_most)
+
+    def count_result(self) -> bool:
+        """Put a finished game into the tally. True the first time."""
+        table, night = self.table, self.night
+        if not table or not table.state.over or night.tally.last == table.setup.id:
+            return False
+        pairs = zip(table.state.players, self.people, strict=True)
+        night.tally = self.tally.renamed({player.name: person.name for player, person in pairs})
+        return True
+
+    def _moved(self, step: Step) -> None:
+        self._feed.add(step.action)  # the next tick sends it, with any throw that follows
+        self._tell(step)

@@ -1,0 +1,36 @@
+"""People's dice outlast their seats: someone who is dealt out and comes back has them again."""
+
+from hashlib import sha256
+
+from farkle.errors import BadInput
+from farkle.game.table import Seat
+from farkle.rulebook.rules import Rules
+from farkle.storage import record
+from net.host.roster import Person, Roster
+from net.wire import limits
+from net.wire.protocol import Night
+
+
+def note_dice(night: Night, roster: Roster) -> None:
+    here = {key: p.loadout for p in roster.everyone if p.loadout and (key := _key(p))}
+    gone = [(key, dice) for key, dice in night.own_dice.items() if key not in here]
+    night.own_dice = dict([*gone, *here.items()][-limits.CONTACTS :])
+
+
+def return_dice(night: Night, newcomer: Person, rules: Rules) -> str:
+    """What to tell the table, if they can't have them."""
+    if not (dice := night.own_dice.get(_key(newcomer) or "")):
+        return ""
+    try:
+        record.new_setup("network", rules, [Seat(newcomer.name, loadout=dice)])
+    except BadInput:
+        return "The dice that they had don't suit the rules as they are now."
+    if newcomer.loadout:  # it was meant for the next new guest
+        night.loadouts = [newcomer.loadout, *night.loadouts]
+    newcomer.loadout = dice
+    return ""
+
+
+def _key(person: Person) -> str | None:
+    """A phone has no pin, and its token must not reach the guests."""
+    return person.pin or (person.token and sha256(person.token.encode()).hexdigest()[:24])

@@ -1,0 +1,194 @@
+"""Who sits at the host's table and who watches."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from hmac import compare_digest
+from operator import attrgetter
+
+from msgspec.structs import asdict
+
+from farkle.game.table import Seat, Table, bot_seat
+from farkle.rooms.bot_runner import built_in_only
+from farkle.rooms.referee import Participant
+from farkle.rooms.rivals import own_dice
+from farkle.rooms.room import find_name
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import Rules
+from farkle.text import same_name, unused_name
+from net.door.connections import Peer
+from net.wire.options import Member, Presence
+from net.wire.protocol import HIGHEST, SavedPerson
+
+_saved_fields = attrgetter(*SavedPerson.__struct_fields__)
+
+
+@dataclass(eq=False, slots=True)
+class Person(Participant):
+    """Anyone in the room, bots and spectators included. A guest's presence goes:
+
+    here           --drops-------------> away, or for a phone asleep
+    away           --grace runs out----> covered; or out of the room, if not in the game
+    asleep         --turn runs out-----> covered
+    any            --quits, or kicked--> covered and `left`; or out, if not in the game
+    any            --comes back--------> here
+    """
+
+    token: str | None = None  # as far as `unclaimed`, these are a SavedPerson's
+    host: bool = False
+    left: bool = False
+    pin: str | None = None
+    watching: bool = False
+    wants_seat: bool = True
+    phone: bool = False
+    highest: int = 1
+    loadout: Loadout = ()
+    plays_as: str | None = None
+    unclaimed: bool = False
+    peer: Peer | None = None
+    marks: tuple[str, ...] = ()  # by which they would be known again, if removed
+    due_back: float = 0  # while away: when the grace runs out
+    covered: bool = False
+    saw_the_end: bool = False  # was still connected when the latest game ended
+    voted: bool = False
+
+    @property
+    def presence(self) -> Presence:
+        if self.bot:
+            return "bot"
+        if self.host or self.peer:
+            return "here"
+        if self.covered or self.left:
+            return "covered"
+        return "asleep" if self.phone else "away"
+
+    def member(self, sheet_name: str | None) -> Member:
+        ping, dice = self.peer.ping if self.peer else None, tuple(d.name for d in self.loadout)
+        return Member(self.name, self.presence, ping, self.host, dice, sheet_name)
+
+    @property
+    def saved(self) -> SavedPerson:
+        return SavedPerson(*_saved_fields(self))
+
+    def can_play(self, version: int) -> bool:
+        return version <= (HIGHEST if self.bot or self.host or self.phone else self.highest)
+
+
+class Roster:
+    """The people in a room. During a game, `players` are exactly those who were dealt in."""
+
+    def __init__(self, holders: Iterable[SavedPerson], kicked: Iterable[str] = ()) -> None:
+        people = [Person(**asdict(saved)) for saved in holders]
+        self.players = [person for person in people if not person.watching]
+        self.watchers = [person for person in people if person.watching]
+        self.kicked = list(kicked)  # tokens
+        self.changed = False  # since the last roll call
+
+    @property
+    def holders(self) -> tuple[SavedPerson, ...]:
+        """Those whose places must outlast this program: a mere spectator just comes in again."""
+        return tuple(p.saved for p in self.everyone if not p.watching or p.wants_seat or p.host)
+
+    @property
+    def seats(self) -> list[Seat]:
+        return [Seat(player.name, player.bot, player.loadout) for player in self.players]
+
+    @property
+    def host(self) -> Person:
+        return next(person for person in self.everyone if person.host)
+
+    @property
+    def everyone(self) -> list[Person]:
+        return self.players + self.watchers
+
+    @property
+    def waiting(self) -> list[Person]:
+        return [person for person in self.watchers if person.wants_seat]
+
+    @property
+    def names(self) -> list[str]:
+        return [person.name for person in self.everyone]
+
+    def who(self, presence: Presence) -> list[Person]:
+        return [player for player in self.players if player.presence == presence]
+
+    def holding(self, token: str, *, watching: bool | None = None) -> Person | None:
+        people = (p for p in self.everyone if watching in (None, p.watching))
+        return next((p for p in people if p.token and compare_digest(p.token, token)), None)
+
+    def pinned(self, pin: str | None) -> Person | None:
+        return next((p for p in self.everyone if pin and p.pin == pin), None)
+
+    def called(self, name: str) -> Person | None:
+        """A name that someone is playing this game under stays theirs until the next."""
+        for person in self.everyone:
+            if same_name(person.name, name) or same_name(person.plays_as or "", name):
+                return person
+        return None
+
+    def named(self, typed: str, seated: list[Person] | None = None) -> Person:
+        """Anyone in the room by name, or one of the `seated` by number."""
+        seated = self.players if seated is None else seated
+        people = [*seated, *(person for person in self.everyone if person not in seated)]
+        return people[find_name(typed, [person.name for person in people], len(seated))]
+
+    def add_guest(self, name: str, token: str, *, watching: bool) -> Person:
+        name = unused_name(name, self._names_in_use)
+        person = Person(name, token=token, watching=watching, wants_seat=not watching)
+        (self.watchers if watching else self.players).append(person)
+        return person
+
+    def expect_owners(self, pins: Mapping[str, str]) -> None:
+        """A game that this host missed may have seats for people whom it did not know."""
+        for person in self.players:
+            pin = pins.get(person.plays_as or person.name)
+            if not (person.bot or person.token or person.pin or self.pinned(pin)):
+                person.pin = pin
+
+    def expect_phones(self, tokens: Mapping[str, str]) -> bool:
+        """Phones' seats came from the last host with no tokens. True if any has one now."""
+        empty = [p for p in self.everyone if p.phone and not p.token and p.name in tokens]
+        for person in empty:
+            person.token = tokens[person.name]
+        return bool(empty)
+
+    def add_bot(self, bot: str, rules: Rules | None = None) -> Person:
+        seat = bot_seat(bot, self._names_in_use)
+        dice = own_dice(bot, rules) if rules else ()
+        self.players.append(Person(seat.name, bot=seat.bot, loadout=dice))
+        return self.players[-1]
+
+    def remove(self, person: Person) -> None:
+        (self.watchers if person.watching else self.players).remove(person)
+
+    def move(self, person: Person, *, watching: bool) -> None:
+        self.remove(person)
+        person.watching = watching
+        (self.watchers if watching else self.players).append(person)
+
+    def rotate(self, first: int = 1) -> None:
+        """For a new game: this seat goes first, and those who left are not dealt in."""
+        self.players = [p for p in (*self.players[first:], *self.players[:first]) if not p.left]
+
+    def match(self, table: Table) -> list[Person]:
+        """The person for each of a game's seats. If the game is still on, they become `players`:
+        after a crash or a change of host, the roster may be a game ahead or behind."""
+        known = {person.plays_as or person.name: person for person in self.everyone}
+        people = [known.get(seat.name) or self._stranger(seat) for seat in table.setup.seats]
+        for person, seat in zip(people, table.setup.seats, strict=True):
+            person.loadout = person.loadout or (() if person.bot else seat.loadout)
+        if not table.state.over and people != self.players:
+            others = [p for p in self.everyone if p not in people and not (p.bot or p.left)]
+            self.players, self.watchers = people, others
+            for person in self.everyone:
+                person.watching = person in others
+        return people
+
+    def _stranger(self, seat: Seat) -> Person:
+        name = unused_name(seat.name, self._names_in_use)
+        bot = seat.bot and built_in_only(seat.bot)
+        plays_as = None if name == seat.name else seat.name
+        return Person(name, bot, loadout=seat.loadout, plays_as=plays_as, covered=True)
+
+    @property
+    def _names_in_use(self) -> list[str]:
+        return [name for p in self.everyone for name in (p.name, p.plays_as) if name]

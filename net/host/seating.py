@@ -1,0 +1,310 @@
+"""Seats those who arrive, covers for those who go, and moves people between seat and sidelines."""
+
+from collections.abc import Callable
+
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import Rename
+from farkle.game.state import MOST_SEATS
+from farkle.rulebook.dice import Loadout
+from farkle.storage.catalogue import parse_loadout
+from farkle.text import new_name, one_line
+from net.door.connections import Connections, Peer
+from net.host.admission import Admission
+from net.host.chat import ChatQueue
+from net.host.feed import Feed
+from net.host.games import Games
+from net.host.roster import Person, Roster
+from net.wire import limits
+from net.wire.protocol import VERSION, Hello, Named, Refused, Sit, Watch
+
+TIME_TO_REDIAL = 3.0  # seconds that a reopened table waits for its guests, however short the grace
+
+
+class Seating:
+    """Every change to the roster is made, remembered and announced here."""
+
+    def __init__(
+        self,
+        roster: Roster,
+        games: Games,
+        admission: Admission,
+        connections: Connections,
+        feed: Feed,
+        chat: ChatQueue,
+        remember: Callable[[], None],
+    ) -> None:
+        self.people: dict[Peer, Person] = {}
+        self._roster, self._games, self._admission = roster, games, admission
+        self._connections, self._feed, self._chat = connections, feed, chat
+        self._remember = remember
+
+    def news(self, text: str, about: Person | None = None, *, warning: bool = False) -> None:
+        self._roster.changed = True
+        self._chat.news(text, warning=warning, minor=bool(about and about.watching))
+
+    # Coming.
+
+    def greet(self, peer: Peer, hello: Hello, pin: str | None) -> tuple[Person, str] | None:
+        """Who this is and what to tell the table; or None, if they have been refused."""
+        connections = self._connections
+        person = self._admission.recognise(hello, pin)
+        if reason := connections.objection(peer, hello.nonce, hello.secret, person is not None):
+            connections.refuse(peer, reason)
+            return None
+        refused = self._too_old(peer, hello)
+        refused = refused or self._admission.objection(peer, hello, pin, person)
+        found = refused or person or self._newcomer(hello)
+        if isinstance(found, Refused):
+            connections.dismiss(peer, found)
+            return None
+        news = self._return_of(found) if person else self._arrival_of(found)
+        if person and hello.loadout:
+            news = f"{news} {self._change_dice(found, hello)}".strip()
+        if found.peer:
+            connections.refuse(self._detach(found), "replaced")
+        found.peer, found.covered, found.left = peer, False, False
+        peer.welcomed, self.people[peer] = True, found
+        self._admission.admitted(found, peer, hello, pin)
+        self._tell_wish(found)
+        return found, news
+
+    def seat_bot(self, bot: str) -> None:
+        if self._games.playing:
+            raise IllegalAction("A bot can sit down before a game or after it, not during one.")
+        if not self._find_a_seat():
+            raise IllegalAction(f"The table is full: it has {self._seats} seats.")
+        seated = self._roster.add_bot(bot, self._games.rules)
+        self.news(f"{seated.name}, a bot, sits down.")
+        self._remember()
+
+    def expect_everyone(self) -> None:
+        """The table has been reopened, and its guests are dialling it."""
+        for person in self._roster.everyone:
+            person.due_back = self._games.now() + max(self._games.options.grace, TIME_TO_REDIAL)
+
+    def _too_old(self, peer: Peer, hello: Hello) -> Refused | None:
+        needed = self._games.version
+        return Refused("version", needed) if hello.highest < needed and not peer.phone else None
+
+    def _newcomer(self, hello: Hello) -> Person | Refused:
+        roster, games = self._roster, self._games
+        try:
+            loadout = self._loadout(hello)
+        except BadInput as error:
+            return Refused("dice", VERSION, one_line(str(error))[: limits.NOTICE_LENGTH])
+        watching = hello.watch or games.playing
+        if watching and len(roster.watchers) >= limits.WATCHERS:
+            return Refused("crowded", VERSION)
+        if not watching and not self._find_a_seat():
+            return Refused("full", VERSION)
+        person = roster.add_guest(new_name(hello.name), hello.token, watching=watching)
+        person.wants_seat = not hello.watch
+        given = games.night.loadouts.pop(0) if person.wants_seat and games.night.loadouts else ()
+        person.loadout = loadout or given
+        return person
+
+    def _loadout(self, hello: Hello) -> Loadout:
+        if not hello.loadout:
+            return ()
+        if not self._games.options.guest_dice:
+            raise BadInput(
+                "Guests can't bring their own dice to this table. Join without --loadout, "
+                "or ask the host to give --guest-dice."
+            )
+        return parse_loadout(hello.loadout, self._games.rules)
+
+    def _change_dice(self, person: Person, hello: Hello) -> str:
+        try:
+            loadout = self._loadout(hello)
+        except BadInput as error:
+            return f"Their dice stay as they were. {one_line(str(error))}"
+        changed, person.loadout = loadout != person.loadout, loadout
+        return "They bring other dice, for the next game." if changed else ""
+
+    def _arrival_of(self, person: Person) -> str:
+        if not person.watching:
+            return f"{person.name} joined."
+        if not person.wants_seat:
+            return f"{person.name} is watching."
+        return f"{person.name} is watching, and {self._prospects(person)}."
+
+    def _return_of(self, person: Person) -> str:
+        if self._games.playing and person.presence == "covered" and not person.watching:
+            return f"{person.name} is back, and takes over from the bot."
+        return "" if person.phone else f"{person.name} is back."
+
+    # Seats and names.
+
+    def want_seat(self, person: Person, wanted: bool) -> None:
+        if person.wants_seat == wanted:
+            now = "down for a seat" if wanted else "only watching"
+            raise IllegalAction(f"You are already {now} in the next game.")
+        person.wants_seat, person.voted = wanted, False
+        self._tell_wish(person)
+        plan = self._prospects(person) if wanted else "will watch the next game"
+        self.news(f"{person.name} {plan}.", person)
+        self.reseat()
+        self._remember()
+
+    def vote(self, person: Person, wish: str) -> None:
+        if not self._games.table or self._games.playing:
+            raise IllegalAction("A rematch comes after a game is over.")
+        if not person.wants_seat:
+            self.want_seat(person, True)
+        person.voted = True
+        guests = [p for p in self._roster.everyone if (p.peer or p.voted) and p.wants_seat]
+        count = f"{sum(guest.voted for guest in guests)} of {len(guests)}"
+        wanted = f"a rematch {wish}".strip()
+        self.news(f"{person.name} votes for {wanted} ({count}).", person)
+
+    def reseat(self) -> None:
+        """Between games, those who asked to watch get up, and those who are waiting sit down."""
+        roster = self._roster
+        if self._games.playing:
+            return
+        for person in [player for player in roster.players if not player.wants_seat]:
+            roster.move(person, watching=True)
+            if person.presence in ("covered", "asleep"):  # nothing else would clear them away
+                roster.remove(person)
+        for person in roster.waiting:
+            if self._find_a_seat():
+                roster.move(person, watching=False)
+                self.news(f"{person.name} sits down.")
+
+    def rename(self, person: Person, typed: str) -> None:
+        games, old, name = self._games, person.name, new_name(typed)
+        if self._roster.called(name) not in (None, person):
+            raise IllegalAction(f"Someone here is already called {name}.")
+        if name == old:
+            raise IllegalAction(f"You are already called {name}.")
+        news = f"{old} is now called {name}."
+        if (table := games.table) and person in games.people:
+            seat = games.people.index(person)
+            if games.playing and all(each.can_play(2) for each in self._roster.everyone):
+                games.record(Rename(table.seats[seat].name, name))
+                news = ""  # the move says so
+            elif games.playing:  # an older farkle could not follow that move
+                news = f"{old} is now called {name}, and on the score sheet from the next game."
+            person.plays_as = table.setup.seats[seat].name
+        if not games.playing or person not in games.people:
+            games.night.tally = games.night.tally.renamed({old: name})
+        person.name, self._roster.changed = name, True
+        self._remember()
+        self.tell_name(person)
+        if news:
+            self.news(news, person)
+
+    def tell_name(self, person: Person) -> None:
+        if person.peer:
+            game = self._games.table.setup.id if self._games.table else None
+            self._connections.send(person.peer, Named(person.name, game, person.plays_as))
+
+    def _tell_wish(self, person: Person) -> None:
+        """A phone shows whether its owner is down for the next game."""
+        if person.peer and person.phone:
+            self._connections.send(person.peer, Sit() if person.wants_seat else Watch())
+
+    def _prospects(self, person: Person) -> str:
+        staying = [p for p in self._roster.everyone if p.wants_seat and p.presence != "covered"]
+        if person in staying[: self._seats]:
+            return "has a seat in the next game"
+        return "gets a seat when one is free"
+
+    @property
+    def _seats(self) -> int:
+        return MOST_SEATS if self._games.table else self._games.options.seats or MOST_SEATS
+
+    def _find_a_seat(self) -> bool:
+        """Between games, a full table gives up a seat that a bot was keeping warm."""
+        roster = self._roster
+        if len(roster.players) >= self._seats and (absent := roster.who("covered")):
+            roster.remove(absent[0])
+            self.news(f"{absent[0].name} is not here, and gives up the seat.")
+        return len(roster.players) < self._seats
+
+    # Going.
+
+    def leave(self, peer: Peer) -> None:
+        person = self.people[peer]
+        self._connections.dismiss(self._detach(person))
+        self._give_up(person, f"{person.name} left.")
+
+    def kick(self, person: Person) -> None:
+        if person.host:
+            raise IllegalAction("You can't remove yourself. Type quit to close the table.")
+        if person.bot and self._games.playing:
+            raise IllegalAction(f"{person.name} is a bot, and keeps its seat until the game ends.")
+        self._admission.bar(person)
+        self._remember()
+        if person.peer:
+            self._chat.silence(person.peer)
+            self._connections.refuse(self._detach(person), "kicked")
+        self._give_up(person, f"The host removed {person.name}.")
+
+    def turn_away_the_outdated(self) -> None:
+        """Before a game that their programs can't play."""
+        version = self._games.version
+        for person in [each for each in self._roster.everyone if not each.can_play(version)]:
+            if person.peer:
+                self._connections.dismiss(self._detach(person), Refused("version", version))
+            self._roster.remove(person)
+            self.news(f"{person.name} needs a newer farkle for this game.", warning=True)
+
+    def count_heads(self) -> list[float]:
+        """Note who has dropped, cover for those away too long, and say how long the others have."""
+        while self._connections.departed:
+            self._dropped(self._connections.departed.popleft())
+        waits = []
+        for person in [each for each in self._roster.everyone if not each.peer]:
+            if (left := self._games.time_to_return(person)) is None:
+                continue
+            if left > 0:
+                waits.append(left)
+            elif not self._holds_a_seat(person):
+                self._give_up(person, f"{person.name} did not come back.")
+            else:
+                person.covered = self._roster.changed = True
+                if self._games.playing:
+                    self.news(f"A bot plays for {person.name} until they are back.", warning=True)
+        return waits
+
+    def _dropped(self, peer: Peer) -> None:
+        if (person := self.people.get(peer)) is None:
+            return
+        self._detach(person)
+        news, grace = f"{person.name} lost the connection.", self._games.options.grace
+        if person.watching and not person.wants_seat:
+            self._roster.remove(person)
+        if peer.fault:
+            self._chat.silence(peer)
+            news = f"{person.name}'s connection was dropped: {peer.fault}."
+        elif person.phone:
+            self._roster.changed = True
+            return
+        if self._games.playing and grace and not (person.watching or person.phone):
+            news += f" A bot takes over unless they are back within {grace:g} s."
+        self.news(news, person, warning=not person.watching)
+
+    def _detach(self, person: Person) -> Peer:
+        peer, person.peer = person.peer, None
+        assert peer
+        person.due_back = self._games.now() + self._games.options.grace
+        person.saw_the_end = not self._games.playing
+        person.voted &= person.phone  # a phone drops whenever its screen goes off
+        del self.people[peer]
+        self._feed.forget(peer)
+        return peer
+
+    def _holds_a_seat(self, person: Person) -> bool:
+        return person in self._games.people and not (person.bot or person.watching)
+
+    def _give_up(self, person: Person, news: str) -> None:
+        person.voted = False
+        if self._holds_a_seat(person):
+            person.left = True
+            news += " A bot plays the seat." if self._games.playing else ""
+        else:
+            self._roster.remove(person)
+        self.news(news, person)
+        self.reseat()
+        self._remember()

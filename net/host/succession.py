@@ -1,0 +1,211 @@
+"""How a table changes hosts and stays one table.
+
+- Every guest on the LAN is sent a backup: all that a host needs, except anyone's token.
+- A host that has just begun holds play until the guests who may have seen more moves have
+  answered. Then or later, it takes a guest's copy of the game if that wins: see copies.py.
+- A host keeps looking for other hosts among its absent contacts, and gives way to a stronger one.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from farkle.rooms.bot_runner import built_in_only
+from farkle.text import unused_name
+from net.door.connections import Peer
+from net.host.copies import Arriving, claim_of, played_without, wins
+from net.host.games import Games
+from net.host.roster import Person, Roster
+from net.wire import limits
+from net.wire.limits import Clock
+from net.wire.protocol import Backup, Contact, Fetch, Hello, SavedPerson, Summary
+
+_COPY_TIME = 5.0  # seconds for a guest to send each part of its copy
+_RIVAL_TIME = 9.0  # seconds in which two hosts that can call each other have settled
+_COPY_TRIES = 3  # for each guest, or one that never sends its copy could hold up play for ever
+
+
+class Succession:
+    """This host's standing among the computers that have hosted the table, or could."""
+
+    def __init__(
+        self, roster: Roster, games: Games, now: Clock, stamp: Callable[[int], int]
+    ) -> None:
+        self.asked: dict[Peer, Arriving] = {}  # for their copies
+        self.successor: Contact | None = None  # once the table has passed to another host
+        self.former: str | None = None  # the pin of the host from whom this one took over
+        self.settled = True  # False from reopening a table until a guest moves
+        self._reopened = False
+        self._answering: dict[str, tuple[float, float]] = {}  # a rival's first and latest answer
+        self._last_visits: dict[Person | str, Peer] = {}  # in this term, by person and by pin
+        self._times_asked: Counter[Person] = Counter()
+        self._roster, self._games, self._night = roster, games, games.night
+        self._now, self._stamp = now, stamp
+        self._juniors: set[str] = set()  # have been guests in this term
+        self._expected: set[str] = set()
+        self._until = self._woke_at = 0.0
+        self._night.term = stamp(self._night.term)
+
+    @property
+    def _pin(self) -> str:
+        return self._roster.host.pin or ""
+
+    # Contacts.
+
+    def note(self, contact: Contact) -> None:
+        """At the limit, the oldest who has no seat gives way."""
+        night, roster = self._night, self._roster
+        if contact in night.contacts:
+            return
+        others = [each for each in night.contacts if each.pin != contact.pin]
+        if len(others) >= limits.CONTACTS:
+            kept = {person.pin for person in (roster.host, *roster.players)}
+            spare = [each for each in others if each.pin not in kept]
+            gone = [each for each in spare if not roster.pinned(each.pin)]
+            if not gone and contact.pin not in kept:
+                return
+            others.remove((gone or spare)[0])
+        night.contacts = [*others, contact]
+
+    def contact_of(self, pin: str | None) -> Contact | None:
+        return next((contact for contact in self._night.contacts if contact.pin == pin), None)
+
+    @property
+    def present(self) -> tuple[str, ...]:
+        here = {person.pin for person in self._roster.everyone if person.peer}
+        return tuple(contact.pin for contact in self._night.contacts if contact.pin in here)
+
+    @property
+    def absent(self) -> list[Contact]:
+        here = {self._pin, *self.present}
+        return [contact for contact in self._night.contacts if contact.pin not in here]
+
+    # Catching up.
+
+    def gather(self, expected: Iterable[str], seconds: float) -> None:
+        self._expected, self._until = set(expected), self._now() + seconds
+        self.settled, self._reopened = False, True
+        self._last_visits.clear()
+        self._times_asked.clear()
+
+    def woke(self, seconds: float) -> None:
+        """The table may have a new host by now, so this one starts again as the junior."""
+        self._night.term = self._stamp(self._night.term)
+        self._juniors.clear()
+        self._woke_at = self._now()
+        self.gather([self._pin], seconds)  # itself: it waits the whole time
+
+    @property
+    def gathering(self) -> bool:
+        return bool(self.asked or (self._expected and self._now() < self._until))
+
+    def wants_copy(self, peer: Peer, hello: Hello, person: Person, *, known: bool) -> bool:
+        """Is this guest to be asked for its copy? `known`: it has been at this table before."""
+        if pin := person.pin:
+            self._juniors.add(pin)
+        able = hello.highest > 1 and not peer.phone and self._times_asked[person] < _COPY_TRIES
+        return able and self.is_ahead(hello) and self.believes(person, known=known)
+
+    def is_ahead(self, hello: Hello) -> bool:
+        return hello.game is not None and wins(claim_of(hello), self._games.claim)
+
+    def believes(self, person: Person, *, known: bool) -> bool:
+        """A copy can be made up. So none is taken from someone who left this host while another
+        guest stayed, since the table is then here; nor from a stranger, once guests are playing."""
+        last = self._last_visits.get(person) or self._last_visits.get(person.pin or "")
+        if last is None:
+            return self._reopened and (known or not self.settled)
+        others = (each.peer for each in self._roster.everyone if each is not person)
+        return not any(peer and peer.welcomed and peer.arrived <= last.heard for peer in others)
+
+    def ask(self, peer: Peer, hello: Hello, person: Person) -> Fetch:
+        table = self._games.table
+        own = table.entries if table and table.setup.id == hello.game else ()
+        self._times_asked[person] += 1
+        self.asked[peer] = Arriving(hello, list(own))
+        peer.reader.longest = limits.COPY_MESSAGE
+        return self.ask_for_more(peer)
+
+    def ask_for_more(self, peer: Peer) -> Fetch:
+        self.asked[peer].due = self._now() + _COPY_TIME
+        return self.asked[peer].next_part
+
+    def took_copy(self, person: Person) -> None:
+        del self._times_asked[person]
+
+    def heard_from(self, peer: Peer, person: Person) -> None:
+        """That guest has nothing more to give."""
+        self._expected.discard(person.pin or "")
+        self.asked.pop(peer, None)
+        peer.reader.longest = limits.GUEST_MESSAGE
+        known = {*self._roster.everyone, *(contact.pin for contact in self._night.contacts)}
+        visits = self._last_visits | {person: peer, person.pin or person: peer}
+        self._last_visits = {who: visit for who, visit in visits.items() if who in known}
+
+    def expect_nobody(self) -> None:
+        self._expected.clear()
+
+    def overdue(self) -> list[Peer]:
+        return [peer for peer, copy in self.asked.items() if peer.done or self._now() > copy.due]
+
+    # Two hosts.
+
+    @property
+    def heard(self) -> bool:
+        """A connection from before a sleep may have been given up long ago at its other end."""
+        peers = (person.peer for person in self._roster.everyone if person.peer)
+        return not self.gathering and any(peer.heard >= self._woke_at for peer in peers)
+
+    def answer_rival(self, rival: Contact, summary: Summary) -> Summary:
+        """To a former guest, this host is the earlier one, however their clocks differ."""
+        if known := self.contact_of(rival.pin) is not None:
+            self.note(rival)
+        term = 0 if rival.pin in self._juniors else self._night.term
+        return replace(summary, term=term, heard=self.heard, known=known, claim=self._games.claim)
+
+    def yields_to(self, rival: Contact, summary: Summary) -> bool:
+        """A host that guests hear beats one alone, and otherwise the earlier beats the later.
+        So nobody wins a table by hanging up on its host and hosting beside it. But of two who are
+        alone, one who missed some of the table's play gives way, as its roster is older too."""
+        if summary.term is None:
+            return False
+        term = self._night.term
+        if rival.pin in self._juniors:  # whatever it claims
+            if self.heard:
+                return False
+            summary = replace(summary, term=max(summary.term, term + 1))
+        if not summary.known or self._cannot_call(rival):  # only this one can give way
+            return True
+        if (theirs := summary.claim) and not (self.heard or summary.heard):
+            ours = self._games.claim
+            if played_without(theirs, ours) or played_without(ours, theirs):
+                return played_without(theirs, ours)
+        return (not summary.heard, summary.term, rival.pin) < (not self.heard, term, self._pin)
+
+    def _cannot_call(self, rival: Contact) -> bool:
+        """A rival that has answered for this long would have called too, but for a firewall."""
+        now = self._now()
+        first, last = self._answering.get(rival.pin, (now, now))
+        first = now if self.heard or now - last > _RIVAL_TIME / 3 else first
+        self._answering[rival.pin] = first, now
+        return now - first > _RIVAL_TIME
+
+
+def inherited(backup: Backup, pin: str, name: str) -> tuple[SavedPerson, ...]:
+    """The people in a backup, for the guest with this pin to host."""
+    people = [
+        replace(
+            person,
+            token=None,
+            bot=person.bot and built_in_only(person.bot),
+            host=person.pin == pin,
+            left=person.left and person.pin != pin,
+            unclaimed=False,
+        )
+        for person in backup.people
+    ]
+    if not any(person.host for person in people):
+        name = unused_name(name, [person.name for person in people])
+        people.append(SavedPerson(name, host=True, pin=pin, watching=True, wants_seat=False))
+    return tuple(people)

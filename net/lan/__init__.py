@@ -1,0 +1,1 @@
+"""How a table is found: addresses, room codes and the router."""

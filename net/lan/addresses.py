@@ -1,0 +1,138 @@
+"""Which of this machine's addresses to share, and which visitors count as neighbours."""
+
+import re
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv4Network
+
+from farkle.errors import BadInput
+from farkle.text import printable, quoted
+from net.wire.codes import is_one_machine
+
+LOOPBACK = "127.0.0.1"
+
+# Spelled out, since `is_private` also takes in test and reserved ranges, and varies by version.
+_HOME = tuple(map(IPv4Network, ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")))
+# A provider's other customers live here, and so do the machines of a Tailscale network.
+_CARRIER = IPv4Network("100.64.0.0/10")
+
+_VIRTUAL = re.compile(
+    r"^(docker|br-|veth|virbr|lx[cd]|incus|cni|flannel|cali|podman|vmnet|vbox|bridge1\d\d|u?tun|"
+    r"tap|wg|ppp|ipsec|zt|ham|gpd|cscotun|awdl|llw|dummy)|vpn|virtual|vmware|hyper-v|wsl|tunnel|"
+    r"wireguard|wintun|tailscale|zerotier|hamachi|nordlynx|mullvad|proton|anyconnect|warp",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Interface:
+    name: str
+    ip: str
+    prefix: int = 24
+    index: int | None = None  # changes when an adapter is plugged in again
+
+    @property
+    def virtual(self) -> bool:
+        return bool(_VIRTUAL.search(self.name)) or self.prefix > 30
+
+
+def parse_ip(typed: str, option: str = "--address") -> str:
+    with suppress(ValueError):
+        ip = IPv4Address(LOOPBACK if typed.strip().lower() == "localhost" else typed.strip())
+        if is_one_machine(ip):
+            return str(ip)
+    raise BadInput(
+        f"{option} takes one machine's IPv4 address, like 192.168.1.20; not {quoted(typed)}."
+    )
+
+
+def parse_public(typed: str) -> tuple[str, int | None]:
+    """`IP` or `IP:PORT`."""
+    ip, colon, port = typed.strip().partition(":")
+    if colon and not (re.fullmatch("[0-9]{1,5}", port) and 0 < int(port) < 65536):
+        raise BadInput(
+            f"--public-address takes IP or IP:PORT, with a port from 1 to 65535; "
+            f"not {quoted(typed)}."
+        )
+    return parse_ip(ip, "--public-address"), int(port) if colon else None
+
+
+def is_loopback(ip: str | None) -> bool:
+    return ip is not None and IPv4Address(ip).is_loopback
+
+
+def is_nearby(ip: str, chosen: str | None = None) -> bool:
+    """May a visitor from `ip` come in without the invite? `chosen` is the host's `--address`."""
+    address = IPv4Address(ip)
+    if address in _CARRIER:
+        return chosen is not None and IPv4Address(chosen) in _CARRIER
+    return address.is_loopback or address.is_link_local or _at_home(address)
+
+
+def in_reach(ip: str, address: str | None) -> bool:
+    """What others announce must not send this computer outside its own network."""
+    return is_loopback(ip) if is_loopback(address) else is_nearby(ip, address)
+
+
+def _at_home(address: IPv4Address) -> bool:
+    return any(address in network for network in _HOME)
+
+
+def interfaces() -> list[Interface]:
+    import ifaddr
+
+    return [
+        Interface(printable(adapter.nice_name), ip.ip, ip.network_prefix, adapter.index)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+    ]
+
+
+def is_own(address: str) -> bool:
+    return is_loopback(address) or any(each.ip == address for each in interfaces())
+
+
+def check_own(address: str) -> None:
+    """Raise BadInput unless this machine has the address."""
+    if not is_own(address):
+        own = ", ".join(interface.ip for interface in interfaces())
+        raise BadInput(f"This machine has no address {address}. It has: {own}.")
+
+
+def follow(last: Interface, found: Sequence[Interface], *, confined: bool) -> Interface | None:
+    """Where a running table belongs now. A `confined` one stays on its own adapter."""
+    real = [each for each in found if not (each.virtual or is_loopback(each.ip))]
+    same = [each for each in found if each.ip == last.ip]
+    own = [each for each in found if each.name == last.name]
+    if confined:
+        return next(iter(same or own), None)
+    if same and (not real or (same[0] in real and not IPv4Address(last.ip).is_link_local)):
+        return same[0]
+    return ranked(real or own, None)[0] if real or own else None
+
+
+def ranked(found: Sequence[Interface], outbound: str | None) -> list[Interface]:
+    """The likeliest to be the home network first. `outbound` only breaks ties: a VPN takes it."""
+
+    def doubts(interface: Interface) -> tuple[bool, ...]:
+        ip = IPv4Address(interface.ip)
+        return (
+            ip.is_loopback,
+            interface.virtual,
+            ip.is_link_local,
+            not _at_home(ip),
+            interface.ip != outbound,
+        )
+
+    return sorted(found, key=doubts) or [Interface("lo", LOOPBACK, 8)]
+
+
+def outbound_address() -> str | None:
+    """Where traffic for the internet would leave from. Connecting a UDP socket sends nothing."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    return None

@@ -1,0 +1,1 @@
+"""What both ends agree on: messages, codes, limits and options."""

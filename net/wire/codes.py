@@ -1,0 +1,170 @@
+"""The ways into a table, as people type them: lobby IDs, room codes, invites and addresses."""
+
+import hashlib
+import re
+import secrets
+import unicodedata
+from contextlib import suppress
+from dataclasses import dataclass
+from ipaddress import IPv4Address
+
+from farkle.errors import BadInput
+from farkle.text import quoted
+from net.wire.options import PORT
+
+PIN_BYTES = 12
+SECRET_BYTES = 8
+
+_BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
+_FORGIVEN = str.maketrans("018", "OIB")
+_ID_LENGTH = 12
+_INVITE_LENGTH = 48
+_INVITE_FORMAT = b"\1"
+
+# With no vowels there are no words. Also out: B, L, Q, S and Z, which pass for 8, 1, O, 5 and 2,
+# and N and V, which sound like M and B across a room.
+_LETTERS = "CDFGHJKMPRTWX"
+_RUDE = (
+    *("FC", "FK", "FG", "DCK", "DK", "CCK", "CK", "CM", "KK", "XX"),
+    *("WTF", "TWT", "RTD", "TRD", "PRK", "CRP", "JW", "GTF", "HH", "RP", "MF", "PD"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class LobbyId:
+    ip: str
+    port: int
+    nonce: int  # tells this table from the last one at the same address
+
+    def __str__(self) -> str:
+        body = int.from_bytes(_place(self.ip, self.port) + bytes([self.nonce]))
+        return _spelled(body << 4 | _crc4(body << 4), _ID_LENGTH)
+
+
+@dataclass(frozen=True, slots=True)
+class Invite:
+    ip: str
+    port: int
+    pin: bytes  # of the host's certificate
+    secret: bytes
+
+    def __str__(self) -> str:
+        body = _INVITE_FORMAT + _place(self.ip, self.port) + self.pin + self.secret
+        return _spelled(int.from_bytes(body + _invite_check(body)), _INVITE_LENGTH)
+
+
+@dataclass(frozen=True, slots=True)
+class RoomCode:
+    letters: str
+
+    def __str__(self) -> str:
+        return self.letters
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    ip: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.ip}:{self.port}"
+
+
+Code = LobbyId | Invite | RoomCode | Address
+
+
+def new_room_code() -> str:
+    while True:
+        code = "".join(secrets.choice(_LETTERS) for _ in range(4))
+        if not any(part in code for part in _RUDE):
+            return code
+
+
+def parse_code(typed: str) -> Code:
+    """Whichever way in this is, or BadInput."""
+    if found := re.fullmatch(r"(\d+\.[\d.]*|localhost)(?::(.*))?", typed.strip().lower()[:200]):
+        return _address(typed, found[1].replace("localhost", "127.0.0.1"), found[2])
+    plain = unicodedata.normalize("NFKC", typed[:200]).upper().translate(_FORGIVEN)
+    text = "".join(c for c in plain if not c.isspace() and unicodedata.category(c) != "Pd")
+    if len(text) == 4 and text.isascii() and text.isalpha():
+        return RoomCode(text)
+    if len(text) == _ID_LENGTH:
+        if lobby_id := _lobby_id(text):
+            return lobby_id
+        raise BadInput(
+            f"The lobby ID {quoted(typed)} has a typo in it. Compare it with the host's screen: "
+            "it is 12 characters, from A to Z and 2 to 7."
+        )
+    if len(text) > _INVITE_LENGTH // 2:
+        return _invite(text)
+    raise BadInput(
+        f"{quoted(typed)} is not a way into a table. A lobby ID is 12 characters, like "
+        f"{LobbyId('192.168.1.20', 9313, 7)}; a room code is 4 letters, like MGTH; "
+        "an invite is 48 characters; an address is IP or IP:PORT."
+    )
+
+
+def _address(typed: str, ip: str, port: str | None) -> Address:
+    with suppress(ValueError):
+        number = PORT if port is None else int(port)
+        if is_one_machine(IPv4Address(ip)) and 0 < number < 65536:
+            return Address(ip, number)
+    raise BadInput(f"{quoted(typed)} is not an address, like 192.168.1.20 or 192.168.1.20:{PORT}.")
+
+
+def _lobby_id(text: str) -> LobbyId | None:
+    value = _value(text)
+    if value is None or _crc4(value):
+        return None
+    body = (value >> 4).to_bytes(7)
+    place = _read_place(body)
+    return LobbyId(*place, body[6]) if place else None
+
+
+def _invite(text: str) -> Invite:
+    # The text is not repeated in these messages: most of it would be the secret.
+    value = _value(text) if len(text) == _INVITE_LENGTH else None
+    whole = (value or 0).to_bytes(30)
+    body, place = whole[:-3], _read_place(whole[1:])
+    if place is None or whole[-3:] != _invite_check(body):
+        raise BadInput(
+            "That invite is cut short or has a typo in it. Paste all 48 characters of it. "
+            "(A lobby ID has 12, and a room code 4.)"
+        )
+    if not body.startswith(_INVITE_FORMAT):
+        raise BadInput("That invite comes from a newer farkle. Upgrade yours to use it.")
+    return Invite(*place, body[7 : 7 + PIN_BYTES], body[7 + PIN_BYTES :])
+
+
+def _place(ip: str, port: int) -> bytes:
+    return IPv4Address(ip).packed + port.to_bytes(2)
+
+
+def _read_place(packed: bytes) -> tuple[str, int] | None:
+    ip, port = IPv4Address(packed[:4]), int.from_bytes(packed[4:6])
+    return (str(ip), port) if port and is_one_machine(ip) else None
+
+
+def is_one_machine(ip: IPv4Address) -> bool:
+    return not (ip.packed[0] == 0 or ip.is_multicast or ip.is_reserved)
+
+
+def _crc4(value: int) -> int:
+    """The remainder on dividing by x^4 + x + 1, which catches 30 of the 31 slips at any place."""
+    while value > 0xF:
+        value ^= 0b10011 << (value.bit_length() - 5)
+    return value
+
+
+def _invite_check(body: bytes) -> bytes:
+    return hashlib.sha256(body).digest()[:3]
+
+
+def _spelled(value: int, length: int) -> str:
+    return "".join(_BASE32[value >> 5 * place & 31] for place in reversed(range(length)))
+
+
+def _value(text: str) -> int | None:
+    if not set(text) <= set(_BASE32):
+        return None
+    return sum(_BASE32.index(c) << 5 * place for place, c in enumerate(reversed(text)))

@@ -1,0 +1,66 @@
+"""What people type at a network table: the host's choices, and lines of chat."""
+
+from dataclasses import dataclass, replace
+
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.state import MOST_SEATS
+from farkle.rooms.network import Lobby, Member, NetworkRoom, Presence
+from farkle.storage.config import LONGEST_PACE, PACE
+from farkle.text import one_line
+from net.wire import limits
+
+__all__ = ["PORT", "HostOptions", "Lobby", "Member", "NetworkRoom", "Presence", "in_range"]
+
+PORT = 9313
+
+_A_WEEK = 7 * 24 * 3600
+_RANGES = {
+    "port": (0, 65535),
+    "seats": (1, MOST_SEATS),
+    "heartbeat": (0.01, _A_WEEK),
+    "timeout": (0.1, _A_WEEK),
+    "grace": (0, _A_WEEK),
+    "turn_time": (0, _A_WEEK),
+    "pace": (0, LONGEST_PACE),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HostOptions:
+    address: str | None = None
+    port: int = PORT
+    seats: int | None = None  # start by itself once this many are filled
+    heartbeat: float = 10
+    timeout: float = 30
+    grace: float = 20
+    turn_time: float = 120
+    pace: float = PACE
+    hints: bool = False
+    upnp: bool = False
+    public_address: str | None = None
+    guest_dice: bool = False  # guests may bring their own
+
+    @property
+    def shared(self) -> "HostOptions":
+        """Without those that concern only this computer and its router."""
+        return replace(self, address=None, port=PORT, upnp=False, public_address=None)
+
+
+def in_range(options: HostOptions) -> HostOptions:
+    for name, (least, most) in _RANGES.items():
+        if (value := getattr(options, name)) is not None and not least <= value <= most:
+            flag = name.replace("_", "-")
+            raise BadInput(f"--{flag} must be from {least:g} to {most:,}, not {value:g}.")
+    return options
+
+
+def chat_line(typed: str) -> str:
+    """What this keyboard's player typed, fit to send."""
+    text = one_line(typed)
+    if not text:
+        raise IllegalAction("Say what? Type it after the word, like: say good luck")
+    if len(text) > limits.CHAT_LENGTH:
+        raise IllegalAction(
+            f"That is {len(text):,} characters, and a line of chat holds {limits.CHAT_LENGTH}."
+        )
+    return text

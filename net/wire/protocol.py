@@ -1,0 +1,400 @@
+"""The messages, and their form on the wire: one JSON object a line. See docs/protocol.md.
+
+Every release must go on reading what this one writes. Add fields with defaults, and new kinds of
+message, freely: readers skip what they don't know. Anything else needs a new version,
+which belongs to the games that use it: every connection opens with version 1.
+"""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
+
+from farkle.errors import BadInput
+from farkle.game.actions import Entry
+from farkle.game.notation import spell
+from farkle.game.state import MOST_SEATS
+from farkle.rooms.network import Link as Link
+from farkle.rooms.network import Member
+from farkle.rooms.tally import Tally
+from farkle.rulebook.dice import Die
+from farkle.storage import record
+from farkle.storage.record import UNREADABLE
+from net.wire import limits
+from net.wire.options import HostOptions
+
+VERSION = 1
+HIGHEST = record.VERSION  # of the games that this program can play
+
+Count = Annotated[int, Meta(ge=0, le=1 << 53)]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Word = Annotated[str, Meta(max_length=64)]
+Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
+Pin = Annotated[str, Meta(pattern=r"\A[0-9a-f]{24}\Z")]  # of a certificate
+Port = Annotated[int, Meta(ge=0, le=65535)]
+Proof = Annotated[str, Meta(max_length=1024)]  # see tls.prove
+Page = Annotated[str, Meta(pattern=r"\Ahttp://[0-9.]+:[0-9]+/[!-~]{0,200}\Z")]
+Point = tuple[Count, Count]  # in a night's play: when a game was dealt, and a number of its moves
+PlainRules = dict[str, Any]
+ChatText = Annotated[str, Meta(max_length=limits.CHAT_LENGTH)]
+NoticeText = Annotated[str, Meta(max_length=limits.NOTICE_LENGTH)]
+
+
+class Breach(Exception):
+    """The other end broke the protocol. The text says how."""
+
+
+class OtherVersion(Breach):
+    def __init__(self, version: int) -> None:
+        super().__init__(f"protocol version {version}")
+        self.version = version
+
+
+class Message(msgspec.Struct, tag_field="type", tag=str.lower, frozen=True, omit_defaults=True):
+    pass
+
+
+# What a host keeps, on disk and with its guests, so that the table outlives it.
+
+
+class SavedPerson(msgspec.Struct, frozen=True, omit_defaults=True):
+    name: str
+    token: Token | None = None  # never sent to a guest
+    bot: str | None = None
+    host: bool = False
+    left: bool = False  # quit or was removed, and so is not expected back
+    pin: Pin | None = None
+    watching: bool = False
+    wants_seat: bool = True  # in the next game
+    phone: bool = False
+    highest: int = 1  # the version that their program can play
+    loadout: tuple[Die, ...] = ()
+    plays_as: str | None = None
+    unclaimed: bool = False  # its token is lost, so its name is enough
+
+
+class Contact(msgspec.Struct, frozen=True):
+    """Where someone's computer would host this table."""
+
+    pin: Pin
+    ip: Word
+    port: Port
+
+
+class Night(msgspec.Struct, omit_defaults=True, kw_only=True):
+    """What a room carries from game to game."""
+
+    rules: PlainRules | None = None  # of the next game
+    catalogue: Word | None = None
+    tally: Tally = Tally()
+    dealt: Count = 0  # when the latest game was: it orders a room's games
+    term: Count = 0  # when this host began: it orders a room's hosts
+    first: Word | None = None  # who starts the first game
+    loadouts: list[tuple[Die, ...]] = []  # for the next guests to sit down
+    own_dice: dict[Word, tuple[Die, ...]] = {}  # by pin, for those who may come back
+    locked: bool = False
+    paused: bool = False
+    barred: list[str] = []  # what is known of those who were removed
+    seen: list[Word] = []  # digests of the tokens that pass the lock
+    contacts: Annotated[list[Contact], Meta(max_length=limits.CONTACTS)] = []
+
+
+class Shared(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How far two computers have both had a copy. None stands for all of it, as with a guest's."""
+
+    surely: Point = (0, 0)
+    at_most: Point | None = None  # None: to its end
+
+
+class Claim(msgspec.Struct, frozen=True):
+    """As much about a copy as decides whether it wins: see host/copies.py."""
+
+    game: Word | None
+    dealt: Count
+    have: Count
+    shared: Shared | None
+
+
+# From a guest.
+
+
+class Hello(Message, frozen=True):
+    version: Count
+    name: str
+    token: Token
+    nonce: Count | None = None
+    secret: Word | None = None
+    watch: bool = False
+    polite: bool = False  # don't displace a live connection that has this token
+    game: Word | None = None  # the game that the guest has a copy of,
+    have: Count = 0  # its number of moves,
+    check: Count = 0  # and their checksum
+    dealt: Count = 0
+    shared: Shared | None = None
+    highest: Count = 1
+    proof: Proof | None = None
+    port: Port | None = None  # on which it would host
+    device: Word | None = None
+    loadout: NoticeText | None = None
+
+
+class Look(Message, frozen=True):
+    version: Count
+    nonce: Count | None = None
+    proof: Proof | None = None  # these three come from another host of the same table
+    port: Port | None = None
+    seats: dict[Word, Token] = {}  # of the phones that it is sending on
+
+
+class Move(Message, frozen=True):
+    game: Word
+    number: Count
+    move: Word
+    auto: bool = False
+
+
+class Say(Message, frozen=True):
+    text: ChatText
+
+
+class Pong(Message, frozen=True):
+    id: Count
+
+
+class Leave(Message, frozen=True):
+    pass
+
+
+class Name(Message, frozen=True):
+    name: Word
+
+
+class Sit(Message, frozen=True):
+    pass
+
+
+class Watch(Message, frozen=True):
+    pass
+
+
+class Vote(Message, frozen=True):
+    wish: Word = ""
+
+
+class Copy(Message, frozen=True):
+    header: str
+    first: Count
+    moves: tuple[Word, ...]
+    tally: Tally | None = None  # these two go with the game, for a host that missed it
+    pins: dict[Word, Pin] = {}  # by the names in its header
+
+
+# From the host.
+
+
+class RollCall(Message, tag="lobby", frozen=True):
+    members: Annotated[tuple[Member, ...], Meta(max_length=MOST_SEATS)]
+    watchers: Annotated[tuple[Word, ...], Meta(max_length=limits.WATCHERS)] = ()
+    seats: Count | None = None
+    lobby_id: Word | None = None
+    room_code: Word | None = None
+    clock: Seconds | None = None
+    host: Word | None = None
+    waiting: Annotated[tuple[Word, ...], Meta(max_length=limits.WATCHERS)] = ()
+    votes: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()
+    rules: PlainRules | None = None
+    hints: bool | None = None
+    locked: bool = False
+    paused: bool = False
+    tally: Tally | None = None
+
+
+class Welcome(Message, frozen=True):
+    version: Count
+    name: Word
+    rules: PlainRules
+    heartbeat: Seconds
+    timeout: Seconds
+    pace: Seconds
+    hints: bool
+    lobby: RollCall
+    highest: Count = 1
+    nonce: Count | None = None
+
+
+class Refused(Message, frozen=True):
+    reason: Word
+    version: Count | None = None
+    text: NoticeText = ""
+    asking: bool = False  # the host has been asked to let this guest in
+
+
+class Summary(Message, frozen=True):
+    host: Word
+    rules: Word
+    players: Count
+    started: bool
+    term: Count | None = None  # from here on they answer another host of the same table
+    heard: bool = False
+    known: bool = False
+    claim: Claim | None = None
+    page: Page | None = None
+
+
+class Game(Message, frozen=True):
+    header: str
+    first: Count  # the number of the move that comes next: 0, unless the guest's copy is good
+    count: Annotated[int, Meta(ge=0, le=limits.GAME_LENGTH)]  # the moves made so far
+    dealt: Count = 0
+
+
+class Moves(Message, frozen=True):
+    first: Count
+    moves: tuple[Word, ...]
+    clock: Seconds | None = None
+
+
+class Rejected(Message, frozen=True):
+    number: Count
+    text: NoticeText
+
+
+class Said(Message, frozen=True):
+    name: Word
+    text: ChatText
+
+
+class Note(Message, frozen=True):
+    text: NoticeText
+    warning: bool = False
+
+
+class Ping(Message, frozen=True):
+    id: Count
+
+
+class Bye(Message, frozen=True):
+    stopped: bool = False  # by a signal or a failure, and not by the host's choice
+
+
+class Named(Message, frozen=True):
+    name: Word
+    game: Word | None = None
+    plays_as: Word | None = None
+
+
+class Backup(Message, frozen=True):
+    nonce: Annotated[int, Meta(ge=0, le=255)]
+    options: HostOptions
+    night: Night
+    people: Annotated[tuple[SavedPerson, ...], Meta(max_length=limits.CONNECTIONS)]
+    present: tuple[Pin, ...] = ()
+    game: Word | None = None
+    bot_moves: tuple[Count, ...] = ()
+    web_port: Port | None = None
+
+
+class Fetch(Message, frozen=True):
+    game: Word | None = None
+    have: Count = 0
+    check: Count = 0
+
+
+class Offer(Message, frozen=True):
+    pass
+
+
+class Moved(Message, frozen=True):
+    url: str
+    name: Word
+    token: Token
+    watch: bool = False
+
+
+class Handover(Message, frozen=True):
+    pin: Pin
+    name: Word
+
+
+class _Envelope(msgspec.Struct):
+    type: str
+    version: Any = None
+
+
+Kinds = Mapping[object, msgspec.json.Decoder[Message]]
+
+
+def _kinds(*kinds: type[Message]) -> Kinds:
+    return {kind.__struct_config__.tag: msgspec.json.Decoder(kind) for kind in kinds}
+
+
+TO_HOST = _kinds(Hello, Look, Move, Say, Pong, Leave, Name, Sit, Watch, Vote, Copy)
+TO_GUEST = _kinds(
+    *(Welcome, Refused, Summary, RollCall, Game, Moves, Rejected, Said, Note, Ping, Bye),
+    *(Named, Backup, Fetch, Offer, Handover),
+)
+
+_OPENERS = ("hello", "look", "welcome")
+_envelope = msgspec.json.Decoder(_Envelope)
+_ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]++')
+
+
+def encode(message: Message) -> bytes:
+    return msgspec.json.encode(message) + b"\n"
+
+
+def decode(line: bytes, kinds: Kinds) -> Message | None:
+    """The message on a line, or None if it is of a kind from some later release."""
+    if _too_deep(line):
+        raise Breach(f"a message nested more than {limits.NESTING} deep")
+    try:
+        envelope = _envelope.decode(line)
+        if (decoder := kinds.get(envelope.type)) is None:
+            return None
+        # Before the shape is checked, since another version may have another shape.
+        if envelope.type in _OPENERS:
+            version = msgspec.convert(envelope.version, Count)
+            if version != VERSION:
+                raise OtherVersion(version)
+        return decoder.decode(line)
+    except (*UNREADABLE, BadInput):
+        raise Breach("a malformed message") from None
+
+
+def _too_deep(line: bytes) -> bool:
+    if line.count(b"{") + line.count(b"[") <= limits.NESTING:
+        return False
+    steps = (1 if bracket in b"[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub(b"", line))
+    return any(depth > limits.NESTING for depth in accumulate(steps))
+
+
+class Reader:
+    """Turns the bytes from one connection into messages. Raises Breach, and is then spent."""
+
+    def __init__(self, kinds: Kinds, longest: int) -> None:
+        self._kinds, self.longest = kinds, longest
+        self._partial = b""
+
+    def feed(self, data: bytes) -> Iterator[Message | None]:
+        *lines, self._partial = (self._partial + data).split(b"\n")
+        for line in lines:
+            yield decode(self._measured(line), self._kinds)
+        self._measured(self._partial)
+
+    def _measured(self, line: bytes) -> bytes:
+        if len(line) > self.longest:
+            raise Breach(f"a message of more than {self.longest:,} bytes")
+        return line
+
+
+def checksum(move: str, so_far: int) -> int:
+    """The running CRC-32 by which a guest shows that its copy of a game is the host's."""
+    return zlib.crc32(move.encode() + b"\n", so_far)
+
+
+def check_of(entries: Iterable[Entry]) -> int:
+    return zlib.crc32("".join(f"{spell(entry)}\n" for entry in entries).encode())

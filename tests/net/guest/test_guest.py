@@ -1,0 +1,153 @@
+"""The guest's logic: it checks the host's word, and being cut off is a normal state."""
+
+import sys
+
+import pytest
+
+from farkle import IllegalAction
+from farkle.game.actions import Bank, Keep
+from net.guest.join_errors import unreachable
+from net.wire import limits
+from tests.net.rig import WELCOME, GuestRig, line
+
+BOBS_THROW = ("roll 1 2 3 3 4 6", "bank 1", "roll 1 2 3 3 5 6")
+
+
+def test_a_move_is_sent_again_after_a_drop_and_answered_once():
+    rig = GuestRig().seated(*BOBS_THROW)
+    rig.guest.submit(Keep((1,)), 3, rig.answers.append)
+    rig.tick()
+    sent = rig.link.got("move")
+    rig.guest.lost(rig.link)
+    rig.dial()
+    assert rig.link.got("hello")[0]["have"] == 3
+    rig.seated(first=3)
+    assert rig.link.got("move") == sent != []
+    rig.hear("moves", first=3, moves=["keep 1"])
+    assert rig.answers == [None] and len(rig.saved) == 1
+
+
+@pytest.mark.parametrize(("made", "answer"), [("keep 1", None), ("bank 1 5", "Too late")])
+def test_a_move_that_was_settled_during_a_drop_is_not_sent_again(made, answer):
+    rig = GuestRig().seated(*BOBS_THROW)
+    rig.guest.lost(rig.link)
+    rig.guest.submit(Keep((1,)), 3, rig.answers.append)
+    rig.dial()
+    rig.seated(made, first=3)
+    assert not rig.link.got("move")
+    assert [why and why[:8] for why in rig.answers] == [answer]
+
+
+def test_an_illegal_move_is_refused_without_asking_the_host():
+    rig = GuestRig().seated(*BOBS_THROW)
+    with pytest.raises(IllegalAction, match="score"):
+        rig.guest.submit(Bank((2,)), 3, rig.answers.append)
+    rig.tick()
+    assert not rig.link.got("move")
+
+
+def test_a_silent_host_times_out_but_the_guests_own_sleep_does_not_count():
+    rig = GuestRig().seated()
+    rig.now += 3600
+    rig.wait(20)
+    assert rig.guest.seated
+    rig.wait(15)
+    assert not rig.guest.seated and not rig.guest.finished and "Reconnecting" in rig.notices
+
+
+def test_a_host_that_lost_its_last_moves_is_followed():
+    rig = GuestRig().seated(*BOBS_THROW)
+    rig.guest.lost(rig.link)
+    rig.dial()
+    rig.seated(*BOBS_THROW[:1])
+    assert rig.guest.table.number == 1 and rig.saved[-1] is rig.guest.table
+
+
+@pytest.mark.parametrize(
+    ("message", "advice"),
+    [
+        (line("refused", reason="table"), "old one"),
+        (line("refused", reason="invite"), "Ask for an invite"),
+        (line("refused", reason="full"), "full. Add --watch"),
+        (line("refused", reason="started"), "already started"),
+        (line("refused", reason="taken"), "The name Bob is taken"),
+        (line("refused", reason="version", version=2), "You need to upgrade"),
+        (line("refused", reason="version", version=0), "host needs to upgrade"),
+        (line("welcome", version=2, shape="new"), "You need to upgrade"),
+        (line("refused", reason="later", text="Closed for \x1blunch"), "Closed for ?lunch"),
+        (b"220 mail ready\r\n", "does not behave as a farkle table"),
+    ],
+)
+def test_each_refusal_has_its_own_advice(message, advice):
+    rig = GuestRig()
+    rig.write(message)
+    assert rig.guest.finished and advice in rig.guest.failure
+
+
+def test_a_host_who_leaves_is_waited_for_only_in_the_middle_of_a_game():
+    lobby, playing, over = GuestRig(), GuestRig(), GuestRig()
+    lobby.hear("welcome", **WELCOME)
+    playing.seated(*BOBS_THROW)
+    over.seated("roll 1 1 1 2 3 4", "bank 1 1 1")
+    for rig in lobby, playing, over:
+        rig.hear("bye")
+    assert "before the game started" in lobby.guest.failure
+    assert not playing.guest.finished and "farkle resume" in playing.notices
+    assert over.guest.finished and over.guest.failure is None
+
+
+@pytest.mark.parametrize(
+    "flood",
+    [
+        line("note", text="hi") * 6000,
+        b" " * (limits.HOST_MESSAGE + 1),
+        b'{"type":"later","x":' + b"[" * 5000 + b"\n",
+    ],
+    ids=["rate", "size", "nesting"],
+)
+def test_a_host_is_held_to_limits_and_given_up_on_the_third_time(flood):
+    rig = GuestRig().seated(*BOBS_THROW)
+    for _ in range(2):
+        rig.write(flood)
+        assert not rig.link.open and not rig.guest.finished
+        rig.wait(1)
+        rig.dial()
+        rig.seated(first=3)
+    rig.write(flood)
+    assert rig.guest.failure and rig.guest.table.number == 3
+
+
+def test_pasted_chat_stays_inside_the_hosts_rate_limit():
+    rig = GuestRig().seated()
+    for n in range(120):
+        rig.guest.say(str(n))
+    assert len(rig.link.got("say")) < limits.FROM_GUEST.burst / 2
+    rig.wait(25)
+    assert [said["text"] for said in rig.link.got("say")] == list(map(str, range(120)))
+    with pytest.raises(IllegalAction, match="holds 500"):
+        rig.guest.say("x" * 501)
+
+
+def test_fields_and_messages_from_a_later_release_are_skipped():
+    rig = GuestRig()
+    members = [{"name": "Ann", "presence": "dozing", "colour": "red"}]
+    rig.hear("welcome", **WELCOME | {"motto": "hi", "lobby": {"members": members}})
+    rig.hear("confetti", amount=3)
+    rig.hear("said", name="Ann", text="hello", mood="glad")
+    assert rig.chat == [("Ann", "hello")] and rig.guest.lobby.members[0].presence == "away"
+
+
+def test_a_newcomer_between_games_stays_for_the_next_host():
+    rig = GuestRig()
+    rig.hear("welcome", **WELCOME)
+    rig.hear("backup", nonce=7, options={}, night={}, people=[], game="the last one")
+    rig.hear("bye")
+    assert not rig.guest.finished
+
+
+@pytest.mark.parametrize("system", ["darwin", "linux"])
+def test_only_a_mac_is_told_to_allow_the_local_network(system, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", system)
+        advice = unreachable(TimeoutError(), "192.168.1.20", 9313, invited=False)
+    assert ("Local Network" in advice) == (system == "darwin")
