@@ -7,7 +7,7 @@ from farkle.game.notation import spell
 from farkle.game.table import Table
 from farkle.storage import record
 from net.door.connections import Connections, Peer
-from net.wire.protocol import Fetch, Game, Hello, Moves, checksum, encode
+from net.wire.protocol import Game, Hello, Moves, checksum, encode
 
 _WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for now
 _CHUNK = 500  # moves in one message
@@ -62,15 +62,9 @@ class Feed:
         self._current: _Script | None = None
         self._previous: _Script | None = None  # for a guest who dropped before seeing its end
 
-    @property
-    def position(self) -> Fetch:
-        """How much of which game the host has."""
-        script = self._current
-        return Fetch(script.id, len(script.moves), script.checks[-1]) if script else Fetch()
-
     def begin(self, table: Table, dealt: int = 0) -> None:
         script, last = _Script(table, dealt), self._current
-        if last and last.table.state.over:
+        if last and last.table.state.over and last.id != script.id:
             last.sequel = script
         self._previous, self._current = last if last and last.sequel else None, script
         for peer, place in self._places.items():

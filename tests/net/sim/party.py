@@ -23,7 +23,7 @@ LONGEST_WAIT = 200  # seconds after the last fault
 FAULTS = (
     *("kill_for_good", "kill_for_good", "kill", "power_cut", "split", "split", "sleep", "lag"),
     *("hand_over", "fill_disk", "stale_resume", "stall_screen", "change_address"),
-    *("leave_early", "leave_early"),
+    *("leave_early", "leave_early", "hand_over"),
 )
 
 
@@ -130,7 +130,7 @@ class Party:
         first, *guests = self.computers
         seats = [SavedPerson(first.name, host=True, pin=first.pin, loadout=self.dice_of(first))]
         seats += [SavedPerson("Own", bot="mine:own")] * bots
-        guests[-1].firewalled = world.chance(0.2)
+        guests[-1].firewalled = world.chance(0.3)
         night = Night(loadouts=[self.dice_of(guest) for guest in guests])
         first.start(first.open, seats, night, lambda host: None)
         for guest in guests:
@@ -270,6 +270,7 @@ class Party:
 
     def hand_over(self, victim):
         if victim.host and (heirs := victim.host.lobby.heirs):
+            heirs += tuple(c.name for c in self.computers if c.firewalled and c.name in heirs) * 3
             self._typed(victim, victim.host.hand_over, self.world.random.choice(heirs))
 
     def leave_early(self, _):
@@ -278,12 +279,12 @@ class Party:
         def break_up():
             for computer in self.computers:
                 if computer.process.alive:
-                    computer.away_for = world.while_(5, 40)
+                    computer.away_for = world.while_(20, 50)
                     computer.process.die()
 
         world = self.world
         if guests := [each for each in self.computers if each.guest and each.up]:
-            guest, rest = world.random.choice(guests), world.while_(1, 15)
+            guest, rest = world.random.choice(guests), world.while_(3, 12)
             guest.away_for = rest + 0.1
             guest.process.call(guest.quit)
             world.after(rest, break_up)
