@@ -1,4 +1,4 @@
-"""The general solver's speed and memory: each house rule, and dice with weights."""
+"""The solver's speed and memory: each house rule, and dice with weights."""
 
 import json
 import sys

@@ -51,7 +51,6 @@ def solving(folder):
     yield Result("Its memory", usual.megabytes, "MB", at_most=300)
     for target in (2000, 20_000):
         yield ratio(f"Solve classic to {target:,}", solve(target, times=3))
-    solve(2000, "--rules", "facebook")  # compiles the sweep that a penalty needs
     facebook = solve("--rules", "facebook", times=3)
     yield ratio("Solve facebook to 10,000", facebook, 0.4)
     yield Result("Its memory", facebook.megabytes, "MB", at_most=500)

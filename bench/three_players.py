@@ -9,8 +9,10 @@ from itertools import product
 import numpy as np
 from numba import njit
 
-from ai.chances.plans import Planner, Positions
-from ai.solution.turn import options
+from ai.chances.endings import Planner, Positions
+from ai.chances.fetch import solution
+from ai.points.graph import NO_EDGE, turn_graph
+from ai.solver.grid import starting_grid
 from farkle.rulebook.odds import point_step
 
 WIDTH = 8  # a turn's table is flat: WIDTH * stake + dice
@@ -18,11 +20,13 @@ WIDTH = 8  # a turn's table is flat: WIDTH * stake + dice
 
 def throw_arrays(rules):
     """For each kind of throw: its dice, its chance, and its options, padded by repeats."""
-    kinds = [(n, ways, offered) for n in range(1, 7) for ways, offered in options(rules, n)]
-    best = [{left: gain for gain, left in sorted(offered)} for _, _, offered in kinds]
+    graph = turn_graph(rules)
+    node, chances, offered = graph.throws
+    options = np.column_stack([graph.points // graph.step, graph.counts[graph.leads_to]])
+    kinds = [options[edges[edges != NO_EDGE]].tolist() for edges in offered]
+    best = [{left: gain for gain, left in sorted(kind)} for kind in kinds]
     places = [([WIDTH * gain + left for left, gain in each.items()] * 6)[:6] for each in best]
-    chances = [ways / 6**n for n, ways, _ in kinds]
-    return np.array([n for n, _, _ in kinds]), np.array(chances), np.array(places, np.uint64)
+    return graph.counts[node], chances, np.array(places, np.uint64)
 
 
 @njit(inline="always")
@@ -88,7 +92,8 @@ def solve(throws, size):
 def loss_and_miss(rules, games=1000):
     """The win chance that one player gives away in a game; and the estimates' mean error."""
     throws, step = throw_arrays(rules), point_step(rules)
-    size, planner, chance = rules.target // step, Planner(rules, 3), np.random.default_rng(1)
+    size, chance = rules.target // step, np.random.default_rng(1)
+    planner = Planner(rules, [solution(starting_grid(rules, 3))] * 2)
     table, losses, misses = solve(throws, size), [], []
     for _ in range(games):
         a = b = c = 0
@@ -96,7 +101,7 @@ def loss_and_miss(rules, games=1000):
             true, first = endings(table, a, b, c)[:, 0].copy(), np.zeros(1, np.int64)
             scores = np.array([[a, b, c]]) * step
             at = Positions(scores, scores >= 0, scores * 0, first, first + 1, first - 1)
-            estimate = planner.endings(at).banks[0]
+            estimate = planner.endings(at).banks[0, 0]
             best, played = outcomes(throws, true), outcomes(throws, estimate)
             losses.append((best - played) @ true)
             misses.append(best @ np.abs(estimate - true))

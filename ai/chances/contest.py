@@ -5,7 +5,7 @@ Nothing here loads numpy.
 
 from itertools import combinations
 
-from ai.solution.grid import Grid, check, grid_for, holds_exactly
+from ai.solver.grid import Grid, check, grid_for, holds_exactly
 from farkle.game.state import State, changed
 from farkle.game.turn_order import contenders
 

@@ -11,9 +11,8 @@ from ai.chances.contest import grid_between, still_to_play, turn_start
 from ai.chances.fetch import prepare, solution
 from ai.chances.many_rivals import against_all
 from ai.chances.plans import plan
-from ai.general.solution import as_general
-from ai.solution.solution import Pairs
-from ai.solution.turn import Floats
+from ai.compute.arrays import Floats
+from ai.solver.solution import Pairs
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply
 from farkle.game.state import State
@@ -73,8 +72,6 @@ def _strengths(start: State) -> Floats:
 def _passing(start: State, seat: int, best: int) -> float:
     """A player's chance of topping the best score in their last turn."""
     rival, player = (seat + 1) % len(start.players), start.players[seat]
-    solved = as_general(solution(grid := grid_between(start, seat, rival)))
-    last_turn = solved.last_turns.of(int(rival < seat))
-    return float(
-        last_turn.chance(np.array(best - player.score), grid.minimum(grid.mode_of(player)))
-    )
+    turns = solution(grid := grid_between(start, seat, rival)).last_turns
+    minimum = grid.minimum(grid.mode_of(player))
+    return float(turns.afresh(int(rival < seat), np.array(best - player.score), minimum))

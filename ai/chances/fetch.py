@@ -4,18 +4,18 @@ import sys
 import threading
 
 from ai import Progress
-from ai.chances import cache
 from ai.chances.contest import check_size, grids
 from ai.cores import solving_apart
-from ai.solution.grid import Grid, check
-from ai.solution.solution import Solution
+from ai.solver import cache
+from ai.solver.grid import Grid, check
+from ai.solver.solution import Solution
 from farkle.game.state import State
 
 MOST_HELD = 8
 
 
 def _solved(grid: Grid, progress: Progress) -> Solution:
-    from ai.general.solve import at_once, solve
+    from ai.solver.solve import at_once, solve
 
     def advance(share: float) -> None:
         progress(min(share, 0.99))
@@ -23,7 +23,7 @@ def _solved(grid: Grid, progress: Progress) -> Solution:
     progress(0.0)
     try:
         if solving_apart.is_set() and sys.executable and not at_once(grid):
-            from ai.chances.child import solve_apart
+            from ai.solver.child import solve_apart
 
             if found := solve_apart(grid, advance):
                 return found

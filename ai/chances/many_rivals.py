@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ai.solution.turn import Array, Floats
+from ai.compute.arrays import Array, Floats
 
 _HOPELESS = 1e-12
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from ai import Progress
 from ai.chances.fetch import solution
-from ai.solution.grid import FAIR, Grid, Loadouts, starting_grid, steps
-from ai.solution.solution import Pairs, Solution
-from ai.solution.turn import Floats, Ints
+from ai.compute.arrays import Floats, Ints
+from ai.solver.grid import FAIR, Grid, Loadouts, ceil_div, starting_grid
+from ai.solver.solution import Pairs, Solution
 from farkle.rulebook.rules import Rules
 
 MOST_TICKS = 10
@@ -43,10 +43,10 @@ def fair_head_start(
     while True:
         solved, most = solution(grid, progress), rules.target
         if rules.rounds:
-            most = solved.chase.horizon * grid.step
+            most = solved.horizon * grid.step
         elif grid.rules.opening:
             most -= (grid.size - grid.unopened) * grid.unit
-        starts, new = np.arange(steps(most, grid.step)) * grid.step, _mode(grid, nothing)
+        starts, new = np.arange(ceil_div(most, grid.step)) * grid.step, _mode(grid, nothing)
         chances = _first_seat(solved, (nothing, starts), (new, new), np.array(rules.rounds))
         if chances[-1] <= 1 / 2 or grid.unopened in (0, grid.size):
             fairest = int(np.abs(chances - 1 / 2).argmin())
@@ -67,7 +67,7 @@ def win_table(rules: Rules, loadouts: Loadouts = FAIR) -> tuple[Floats, int]:
     """
     solved = solution(grid := starting_grid(rules, 2, loadouts))
     if rules.rounds:
-        reach = solved.chase.horizon
+        reach = solved.horizon
         leads = np.arange(-reach, reach + 1) * grid.step
         return _by_lead(solved, np.arange(rules.rounds, 0, -1), leads), grid.step
     return _by_scores(solved, np.arange(0, rules.target, grid.step)), grid.step
@@ -86,7 +86,7 @@ def _by_scores(solved: Solution, scores: Ints) -> Floats:
 def win_map(rules: Rules, loadouts: Loadouts = FAIR) -> Map:
     solved = solution(grid := starting_grid(rules, 2, loadouts))
     if rules.rounds:
-        spacing = _spacing(solved.chase.horizon * grid.step // 4)
+        spacing = _spacing(solved.horizon * grid.step // 4)
         rounds = np.array(sorted({*range(1, rules.rounds, _spacing(rules.rounds)), rules.rounds}))
         leads = np.arange(-5, 6) * spacing
         chances = _by_lead(solved, rules.rounds + 1 - rounds, leads)

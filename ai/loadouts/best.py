@@ -9,7 +9,7 @@ from ai import Progress, part_of
 from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
 from ai.loadouts.inventory import Inventory, Listing, read_dice
-from ai.solution.grid import steps
+from ai.solver.grid import ceil_div
 from farkle.arguments import AnyDice
 from farkle.errors import BadInput
 from farkle.game.state import State, new_game
@@ -70,7 +70,7 @@ def best_loadouts(
         raise BadInput('The inventory has no dice. List them like "odd x3, lucky", or say all.')
     owned, progress = Inventory(dice, rules.dice), progress or (lambda share: None)
     if exhaustive is None:
-        slower = max(steps(rules.target, point_step(rules)) / _USUAL_STAKES, 1)
+        slower = max(ceil_div(rules.target, point_step(rules)) / _USUAL_STAKES, 1)
         exhaustive = owned.count() * slower <= MOST_TRIED
     if against is None:
         return _by_points(rules, owned, top, exhaustive, progress)
@@ -90,7 +90,7 @@ def _check(rules: Rules) -> None:
         )
     if not rules.target:
         raise BadInput("Loadouts are ranked by a turn's points up to the target: give a target.")
-    if steps(rules.target, step := point_step(rules)) > MOST_STAKES:
+    if ceil_div(rules.target, step := point_step(rules)) > MOST_STAKES:
         raise BadInput(
             f"Points go in steps of {step:,} here, so loadouts can be ranked up to a target of "
             f"{MOST_STAKES * step:,}. Lower the target, or use rounder numbers."

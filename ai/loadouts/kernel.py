@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ai.compute.arrays import Array
 from ai.jit import compiled
 from ai.loadouts.throws import FULL
-from ai.solution.turn import Array
 from ai.solver.simd import larger, load, multiply_add, spread, store
 
 SIDES = 8  # of a die: six faces, the joker, and set aside

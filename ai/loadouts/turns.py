@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from ai.compute.arrays import Array, Floats
 from ai.cores import cores, share_out
 from ai.loadouts import kernel
 from ai.loadouts.inventory import Choices, Inventory
 from ai.loadouts.throws import FULL, WON, before_hot_dice, graph
-from ai.solution.grid import steps
-from ai.solution.turn import Array, Floats
+from ai.solver.grid import ceil_div
 from ai.solver.simd import VECTOR_BYTES, vectors
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -27,7 +27,7 @@ class _Batch:
     def __init__(self, rules: Rules, kinds: Floats, dice: tuple[tuple[int, ...], ...]) -> None:
         self._rules, self._kinds = rules, kinds
         turn, step = graph(rules, dice), point_step(rules)
-        top, self._nodes = steps(rules.target, step), len(turn.dice)
+        top, self._nodes = ceil_div(rules.target, step), len(turn.dice)
         gains = np.minimum(turn.gains, top + 1)
         self._stakes = np.arange(top + gains.max(initial=0) + 1) * step
         halves = turn.sides.reshape(-1, 2, 3) @ kernel.SIDES ** np.arange(3)
@@ -77,7 +77,7 @@ class _Batch:
 
     def _play(self, loadouts: Choices, order: Array, banks: Array) -> Floats:
         out = np.empty(len(loadouts))
-        blocks = min(steps(len(out), _LANES * cores()), steps(_STEPS_A_TASK, len(order) * 10))
+        blocks = min(ceil_div(len(out), _LANES * cores()), ceil_div(_STEPS_A_TASK, len(order) * 10))
         size = blocks * _LANES
 
         def work(worker: int, start: int) -> None:

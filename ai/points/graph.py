@@ -256,11 +256,24 @@ class TurnGraph:
             blocks.append(np.where(edges == NO_EDGE, edges[0], edges))
         return blocks, np.argsort(order), *np.unique(node, return_index=True)
 
+    @cached_property
+    def _dense(self) -> tuple[Array, Array] | None:
+        """For a small graph, the edges by [n, throw] and the chances by [node, throw]. With fair
+        dice, one turn is worked out from these in a third of the time that the blocks take."""
+        node, chances, offered = self.throws
+        if not 0 < len(self.nodes) * len(node) < 5000:
+            return None
+        edges = np.where(offered == NO_EDGE, offered[:, :1], offered).T.astype(np.intp, "C")
+        return edges, chances * (node == np.arange(len(self.nodes))[:, None])
+
     def mean_best(self, worths: Array) -> Array:
         """From worths by [edge, ...], the mean of the best on offer by [node, ...].
 
         A farkle counts as 0.
         """
+        if worths.ndim == 1 and self._dense:
+            offered, chances = self._dense
+            return np.asarray(chances.dot(np.maximum.reduce(worths.take(offered))))
         blocks, places, nodes, firsts = self._blocks
         means = np.zeros((len(self.nodes), *worths.shape[1:]))
         if len(nodes):

@@ -10,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.chances.batch import worths
-from ai.chances.plans import Planner, Positions
+from ai.chances.batch import Batches
+from ai.chances.endings import Positions
 from ai.jit import compiled
 from ai.selfplay.arrays import OFF_THE_TABLE, PLAN_BITS, Ints, Plans, Records
 from farkle.rulebook.rules import Rules
@@ -106,9 +106,9 @@ class _Store:
 
 class Planning:
     def __init__(self, rules: Rules, players: int) -> None:
-        self._rules, self._planner = rules, Planner(rules, players)
+        self._rules, self._batches = rules, Batches(rules, players)
         self._store = _Store(rules)
-        horizon = self._planner.solved.chase.horizon
+        horizon = self._batches.planner.horizon
         self._first_rows = max(horizon // 8, 8)
         self._at_once = min(max(_ROWS_AT_ONCE // horizon, 1), MOST_PLANS)
 
@@ -124,7 +124,7 @@ class Planning:
         players = seats["score"], seats["opened"] > 0, seats["farkles"]
         at = Positions(*players, games["seat"], games["round"], games["closer"])
         deep = games["stopped"] == OFF_THE_TABLE
-        keys = self._planner.situations(at) + deep
+        keys = self._batches.planner.situations(at) + deep
         found = store.find(keys)
         if len(missing := np.flatnonzero(found < 0)):
             new = missing[np.unique(keys[missing], return_index=True)[1]]
@@ -133,7 +133,7 @@ class Planning:
                 for start in range(0, len(group), self._at_once):
                     if not store.full:
                         some = group[start : start + self._at_once]
-                        tables = worths(self._planner, at.take(some), rows)
+                        tables = self._batches.worths(at.take(some), rows)
                         store.add(keys[some], tables, whole=tables.shape[1] != rows)
             found[missing] = store.find(keys[missing])
         return found, store.plans

@@ -1,1 +1,1 @@
-"""Solves two-player games by value iteration. docs/solver.md has the mathematics."""
+"""Solving a game for two on the turn graph, under any rules and with any dice, and storing it."""

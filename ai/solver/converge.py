@@ -1,6 +1,6 @@
 """Value iteration, for games in which scores can fall: sweeps until the table stops changing.
 
-Sweeps extrapolate at first (see `kernels.sweep`). Where penalties undo most of what turns gain that
+Sweeps extrapolate at first (see to_target.py). Where penalties undo most of what turns gain that
 overshoots, so plain Gauss-Seidel sweeps take over, with Anderson acceleration.
 """
 
@@ -13,8 +13,8 @@ from math import log
 import numpy as np
 
 from ai import Progress, part_of
-from ai.solution.grid import MOST_SECONDS
-from ai.solution.turn import Array
+from ai.compute.arrays import Array
+from ai.solver.grid import MOST_SECONDS
 from farkle.errors import BadInput
 
 Sweep = Callable[[bool, Progress], float]  # may it extrapolate? It returns the largest change
@@ -24,6 +24,7 @@ ROUNDING = 2e-7  # the lanes' rounding alone can keep a chance changing by this 
 MOST_SWEEPS = 20_000
 _USUAL_SWEEPS = 3
 _STALLED = 25  # sweeps that change nothing but the rounding
+_MOST_DRIFTS = 8  # times that those may turn out to have moved the table, and be counted afresh
 _HISTORY_BYTES = 200 << 20
 
 
@@ -50,16 +51,26 @@ class Blender:
         self._sweeps.append((result, change))
 
 
+def _drifted(table: Array, mark: Array, change: float) -> bool:
+    """Rounding goes to and fro, but the small changes of a slow drift add up."""
+    return bool(np.abs(table - mark).max() > max(5 * change, ROUNDING / 2))
+
+
 def converge(table: Array, sweep: Sweep, progress: Progress) -> None:
     """Raises BadInput if the chances won't settle."""
     began, done, left = time.process_time(), 0.0, float(_USUAL_SWEEPS)
     blender, extrapolate, stalled = Blender(table), True, 0
+    mark, drifts = table, 0  # the mark is the table as it was when the sweeps stalled
     for sweeps in count(1):
         reached, before = done + (1 - done) / (left + 1), table.copy()
         change = sweep(extrapolate, part_of(progress, done, reached))
         rate = min(change ** (1 / sweeps), 0.999)  # the contraction factor
         error = change * rate / (1 - rate)
         stalled += change < ROUNDING
+        if stalled == 1:
+            mark = before
+        elif stalled > _STALLED and drifts < _MOST_DRIFTS and _drifted(table, mark, change):
+            stalled, drifts = 0, drifts + 1
         # Plain sweeps may hide a slow drift under a small change, so they go on down to rounding.
         if (extrapolate and error < CONVERGED) or stalled > _STALLED or not change:
             return

@@ -1,92 +1,216 @@
-"""A two-player game to a target, laid out as arrays for value iteration."""
+"""A two-player game to a target, laid out for value iteration: its table, and its turns in order.
 
-from itertools import product
+A bank raises the total of the two scores, so the turns of one total need only those above it and,
+through their farkles, each other. Turns that can be played together make a wave.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ai.solution.grid import Grid
-from ai.solution.last_turn import NEVER, LastTurn
-from ai.solution.solution import closing
-from ai.solution.turn import Array, Ints
+from ai import Progress
+from ai.compute.arrays import Array, Floats, Ints
+from ai.solver.grid import Grid
+from ai.solver.last_turn import NEVER, LastTurns
+from ai.solver.solution import Slots
+from ai.solver.turn import Banks, TurnBackend, Turns, mover
 
-SETTLED = 4e-6  # a Newton step this small leaves an error near the rounding of a float
-MOST_STEPS = 60
-UNLIKELY = 2e-7  # for each bank that is made, even by a player who risks all
-
-
-class Race(NamedTuple):
-    """A game to a target. Scores are in units above the lowest."""
-
-    table: Array  # [side, my mode, their mode, their score, mine], as I end a turn; flat
-    memory: Array  # the same shape: slopes for `kernels.settle`, or changes for `kernels.sweep`
-    sides: int
-    modes: int
-    size: int
-    width: int
-    scores: Ints  # by mode: how many are solved
-    least: Ints  # by mode: the minimum, in steps
-    next_mode: Ints  # by mode: after a farkle
-    drop: Ints  # by mode: what that farkle costs
-    tops: Array  # [side, my score, theirs]: the stakes worth telling apart
-    planes: Ints  # [n]: a side, my mode and theirs, the longest streaks first
-    groups: Ints  # where each run of planes with equal streaks starts, and then the end
-    bold: bool = True  # may a sweep extrapolate?
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self.sides, self.modes, self.modes, self.size, self.width
-
-    @property
-    def chances(self) -> Array:
-        """A view of the table, for the scores below the target."""
-        return self.table.reshape(self.shape)[..., : self.size]
+# A chance too small to matter, for each bank that is made. Stopping there, and not at NEVER, saves
+# an eighth of the stakes of `zilch`.
+UNLIKELY = 2e-7
+# Playing three totals together saves 14% on `facebook`. With six, it takes another sweep.
+_WIDEST_GAP = 3
+_AT_ONCE = 1 << 13  # turns whose cells are looked up together; all at once would take much memory
 
 
-def _tops(grid: Grid, chase: LastTurn) -> Array:
-    """[side, my score, theirs]: the stake, in steps, from which a bank is as good as a win.
+class Starts(NamedTuple):
+    """Positions at the start of a turn. Scores are in units above the lowest."""
+
+    side: Ints
+    mode: Ints
+    rival_mode: Ints
+    me: Ints
+    rival: Ints
+
+    def take(self, some: Array | slice) -> "Starts":
+        return Starts._make([column[some] for column in self])
+
+
+class Wave(NamedTuple):
+    """Turns that can be played at once. A cell is a place in the flat table."""
+
+    at: Starts
+    turns: Turns
+    drops: Ints  # what a farkle costs, in units
+    farkles: Ints  # the cell that a farkle leads to
+    results: Ints  # the cell for the rival's chance as this turn starts
+
+    def take(self, some: slice) -> "Wave":
+        at, turns, drops, farkles, results = self
+        return Wave(at.take(some), turns.take(some), drops[some], farkles[some], results[some])
+
+
+def _points(grid: Grid, side: Ints | int, units: Ints) -> Ints:
+    """Scores that stand for these units, with the odd point that settles a tie."""
+    return grid.rules.target + (units - grid.size) * grid.unit + (grid.tie_winner == 1 - 2 * side)
+
+
+def _tops(grid: Grid, last_turns: LastTurns) -> Ints:
+    """[side, my score, theirs]: the stake, in steps, past which a higher bank is worth no more.
 
     Past the target, that is where the chance of getting so far, times the rival's chance of
     catching up, is too small to matter. Where banks are rare it must be smaller, as games are long.
     """
-    size, stride, reach = grid.size, grid.stride, chase.table[0]
-    unlikely = max(UNLIKELY * reach[grid.least(grid.modes - 1)], NEVER)
-    me, rival = np.ogrid[:size, :size]
-    tops = np.empty((grid.sides, size, size), np.int32)
-    tops[:] = -((me - size) // stride)
+    me, rival = np.ogrid[: grid.size, : grid.size]
+    tops = np.empty((grid.sides, grid.size, grid.size), np.int32)
+    tops[:] = -((me - grid.size) // grid.stride)
+    reach = last_turns.reach[:, :, 0].max(axis=1)
+    reach = reach - reach[:, -1:]  # a winning hand is as likely at any distance
+    taken = rival // grid.stride if grid.rules.piggyback else 0  # the most to start a turn with
+    unlikely = max(UNLIKELY * reach[:, grid.least(grid.modes - 1)].min(), NEVER)
     for side in filter(grid.answered, range(grid.sides)):
-        # For each stake, the least lead that makes it safe enough; then the other way about.
-        lead = np.searchsorted(-reach, -unlikely / np.maximum(reach, unlikely), "left")
-        head_start = lead - np.arange(len(reach))
-        past = np.searchsorted(-head_start, -((me - rival) // stride), "left")
-        np.maximum(tops[side], past, out=tops[side], casting="unsafe")
-    return np.minimum(tops, chase.horizon)
+        # Find the safe lead for each stake. Invert that to get the top stake for each lead.
+        safe = np.searchsorted(-reach[-1 - side], -unlikely / np.maximum(reach[side], unlikely))
+        lead = (me - rival) // grid.stride + taken
+        past = taken + np.searchsorted(np.arange(len(safe)) - safe, -lead)
+        tops[side] = np.maximum(tops[side], past)
+    return np.minimum(tops, last_turns.horizon + taken)
 
 
-def new_race(grid: Grid, chase: LastTurn) -> Race:
-    size, modes = grid.size, range(grid.modes)
-    tops = _tops(grid, chase)
-    least = np.array([grid.least(mode) for mode in modes], np.int64)
-    furthest = np.arange(size) + grid.stride * (np.maximum(tops.max(axis=(0, 2)), least.max()) - 1)
-    width = max(int(furthest.max()) + 1, size)
-    table = np.full((grid.sides, grid.modes, grid.modes, size, width), 0.5)
-    table[:, 0, :, :, size:] = closing(grid, chase, width - size)
-    next_mode, cost = np.array([grid.after_farkle(mode) for mode in modes], np.int64).T
-    every = product(range(grid.sides), modes, modes)
-    planes = np.array(list(every), np.int64)
-    streaks = (planes[:, 1:] % grid.streaks).sum(axis=1)
-    return Race(
-        table.ravel(),
-        np.full(table.size, 0.0 if grid.rules.farkle_penalty else 0.3),
-        grid.sides,
-        grid.modes,
-        size,
-        width,
-        np.array([size if mode < grid.streaks else grid.unopened for mode in modes], np.int64),
-        least,
-        next_mode.copy(),
-        cost // grid.unit,
-        tops,
-        planes[np.argsort(-streaks, kind="stable")],
-        np.concatenate([[0], np.bincount(streaks)[::-1].cumsum()]),
-    )
+def _narrow(numbers: Ints) -> Ints:
+    """In the smallest type that holds them. None is negative."""
+    return numbers.astype(np.min_scalar_type(numbers.max()))
+
+
+class Race:
+    """A game being solved.
+
+    The table is by [side, my mode, their mode, their score, mine], as I end a turn and they start
+    afresh. My scores go on past the target.
+    """
+
+    def __init__(self, grid: Grid, last_turns: LastTurns, backend: TurnBackend) -> None:
+        self.grid, modes, size = grid, range(grid.modes), grid.size
+        movers = [mover(grid.rules, loadout) for loadout in grid.loadouts]
+        self._alike = movers[0] is movers[1]
+        self._least = np.array([grid.least(mode) for mode in modes])
+        self._next_mode, self._cost = np.array([grid.after_farkle(mode) for mode in modes]).T
+        # Totals that are closer than this may be played together, since no bank is so small.
+        self.gap = min(grid.least(0) * grid.stride, _WIDEST_GAP) if grid.rules.farkle_penalty else 1
+        tops = _tops(grid, last_turns)
+        self._at, self._tops, self._waves = self._in_order(tops)
+
+        furthest = np.maximum(tops.max(axis=(0, 2)), self._least.max()) * grid.stride
+        self.width = max(int((np.arange(size) + furthest).max()) + 1, size + self.gap)
+        self.table = np.full((grid.sides, grid.modes, grid.modes, size, self.width), 1 / 2)
+        self._slots = Slots(grid, 0)
+        self.offers = np.zeros((self._slots.total, len(movers[0].takers)), np.float32)
+        self._close(last_turns)
+        self._banks = Banks(self.table.ravel(), grid.stride, self.offers)
+        self._play = backend(list(dict.fromkeys(movers)), int(self._tops.max()))
+
+    def _in_order(self, tops: Ints) -> tuple[Starts, Ints, Ints]:
+        """Every turn's start, its last stake and the number of its wave, in small types."""
+        grid = self.grid
+        shape = grid.sides, grid.modes, grid.modes, grid.size, grid.size
+        at = Starts._make(np.indices(shape, sparse=True))
+        scores = np.where(np.arange(grid.modes) < grid.streaks, grid.size, grid.unopened)
+        solved = (at.me < scores[at.mode]) & (at.rival < scores[at.rival_mode])
+        solved = np.broadcast_to(solved, shape)
+
+        def listed(numbers: Ints) -> Ints:
+            return np.asarray(np.broadcast_to(_narrow(numbers), shape)[solved])
+
+        # A farkle lengthens a streak, so longer streaks go earlier. They share a wave with the
+        # shorter streaks of higher totals.
+        by_total = listed((at.me + at.rival) * grid.streaks // self.gap)
+        by_streaks = listed(at.mode % grid.streaks + at.rival_mode % grid.streaks)
+        waves = _narrow(np.add(by_total, by_streaks, dtype=np.int32))
+        tops = listed(tops[:, None, None])
+        if not grid.rules.exact_finish:  # where landing on the target needs no bank
+            tops = np.maximum(tops, listed(self._least[at.mode]))
+        at = Starts._make(map(listed, at))
+        # Turns that are played side by side take as long as the longest, so they go by length.
+        order = np.lexsort((~tops, at.side * (not self._alike), ~waves))
+        return at.take(order), tops[order], waves[order]
+
+    def _cells(self, side: Ints, mode: Ints | int, theirs: Ints, rival: Ints, me: Ints) -> Ints:
+        modes = self.grid.modes
+        return (((side * modes + mode) * modes + theirs) * self.grid.size + rival) * self.width + me
+
+    def _close(self, last_turns: LastTurns) -> None:
+        """Fill in the banks that reach the target."""
+        grid, size = self.grid, self.grid.size
+        self.table[..., size:] = 1
+        rival, me = np.ogrid[:size, : self.width]
+        for side in filter(grid.answered, range(grid.sides)):
+            leads = _points(grid, side, me) - _points(grid, 1 - side, rival)
+            for mode in range(grid.modes):
+                caught = last_turns.afresh(1 - side, leads[:, size:], grid.minimum(mode))
+                self.table[side, 0, mode, :, size:] = 1 - caught
+                if grid.rules.piggyback and mode < grid.streaks:
+                    first, slots = self._slots.of(side * size + rival, mode, me[:, :size])
+                    self.offers[first + slots - 1] = last_turns.taking(1 - side, leads[:, :size])
+
+    def _looked_up(self, narrow: Starts, tops: Ints) -> Wave:
+        grid, at = self.grid, Starts._make(column.astype(np.int64) for column in narrow)
+        drops = np.minimum((self._cost // grid.unit)[at.mode], at.me)
+        turns = Turns(
+            at.side * (not self._alike),
+            self._cells(at.side, 0, at.rival_mode, at.rival, at.me),
+            self._least[at.mode],
+            tops.astype(np.int64),
+            *self._slots.of(at.side * grid.size + at.rival, at.rival_mode, at.me),
+        )
+        fallen = self._next_mode[at.mode], at.rival_mode, at.rival, at.me - drops
+        results = self._cells(grid.sides - 1 - at.side, at.rival_mode, at.mode, at.me, at.rival)
+        return Wave(at, turns, drops, self._cells(at.side, *fallen), results)
+
+    def waves(self, progress: Progress, lowest: int = 0) -> Iterator[Wave]:
+        """In the order that they are played. Turns with a score below `lowest` are left out."""
+        at, tops, waves = self._at, self._tops, self._waves
+        if lowest:
+            some = np.flatnonzero(np.minimum(at.me, at.rival) >= lowest)
+            at, tops, waves = at.take(some), tops[some], waves[some]
+        bounds = [0, *(np.flatnonzero(waves[1:] != waves[:-1]) + 1).tolist(), len(waves)]
+        effort, done, first, end = int(tops.sum()), 0, 0, 0
+        for start, stop in pairwise(bounds):
+            if stop > end:
+                progress(done / effort)
+                first, end = start, max(stop, start + _AT_ONCE)
+                ahead = self._looked_up(at.take(slice(first, end)), tops[first:end])
+            wave = ahead.take(slice(start - first, stop - first))
+            yield wave
+            done += int(wave.turns.top.sum())
+        progress(1.0)
+
+    def stakes(self, wave: Wave) -> int:
+        """How many stakes these turns can begin with."""
+        if not self.grid.rules.piggyback:
+            return 1
+        most = wave.at.rival.max() // self.grid.stride  # a rival has all that they banked
+        return 1 + int(min(most, wave.turns.top.max()))
+
+    def play(self, turns: Turns, farkles: Floats, stakes: int, rough: bool) -> Array:
+        """[turn, stake, offer]: the scaled worth of beginning so. A fresh start is at [0, 0].
+
+        Rough play takes it that more points are never worse, even with a last turn to come.
+        """
+        return self._play(self._banks, turns, farkles, stakes, rough or not self.grid.chased)
+
+    def record_offers(self, wave: Wave, farkles: Floats, throws: Array) -> None:
+        """Tell the turns that lead to these what the rival makes of each bank."""
+        grid, at = self.grid, wave.at
+        most = at.rival // grid.stride
+        if grid.rules.exact_finish:
+            most = np.minimum(most, wave.turns.top - 1)
+        most[(at.rival_mode != 0) | (at.mode >= grid.streaks)] = 0
+        turn, stake = np.nonzero(np.arange(most.max()) < most[:, None])
+        stake += 1
+        table = (grid.sides - 1 - at.side) * grid.size + at.me
+        first, _ = self._slots.of(table[turn], at.mode[turn], at.rival[turn] - stake * grid.stride)
+        stakes, farkle = throws.shape[1], farkles[:, None, None]
+        worths = (farkle + (1 - farkle) * throws).astype(np.float32).reshape(-1, throws.shape[2])
+        self.offers[first + stake] = worths.take(turn * stakes + np.minimum(stake, stakes - 1), 0)

@@ -1,42 +1,46 @@
-"""Solving a two-player game of fixed rounds by the lead alone, by backward induction."""
+"""Backward induction for a game of fixed rounds, by the lead alone."""
 
 from itertools import product
 
 import numpy as np
 
 from ai import Progress
-from ai.cores import cores, share_out
-from ai.solution.grid import Grid
-from ai.solution.last_turn import LastTurn
-from ai.solution.turn import Array
-from ai.solver import kernels
-from ai.solver.throws import program
+from ai.solver.grid import Grid
+from ai.solver.last_turn import LastTurns
+from ai.solver.solution import RoundsSolution, Slots, Solution
+from ai.solver.turn import Banks, TurnBackend, Turns, mover
 
 
-def solve_rounds(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
-    """[turns to go, my mode, their mode, my lead]: my chance as I end a turn.
+def solve_rounds(
+    grid: Grid, last_turns: LastTurns, backend: TurnBackend, progress: Progress
+) -> Solution:
+    """Leads are in steps, with level in the middle. Any lead beyond the ends is decisive."""
+    rules, top, modes = grid.rules, last_turns.horizon, range(grid.modes)
+    leads, movers = np.arange(-2 * top, 2 * top + 1), [mover(rules, d) for d in grid.loadouts]
+    places, size, slots = leads + 2 * top, len(leads), Slots(grid, top)
+    table = np.ones((2 * rules.rounds + 1, grid.modes, grid.modes, size + top))
+    table[0, ..., :size] = last_turns.final(1, leads)
+    offers = np.zeros((slots.total, len(movers[0].takers)), np.float32)
+    play, stakes = backend(movers, top), np.arange(top + 1 if rules.piggyback else 1)
+    for left, mine, theirs in product(range(2 * rules.rounds), modes, modes):
+        side, (mode, cost) = 1 - left % 2, grid.after_farkle(mine)
+        if cost and rules.farkle_penalty == "all":
+            cost = _usual_score(last_turns, side, rules.rounds - 1 - left // 2)
+        farkles = np.interp(leads - cost / grid.step, leads, table[left, mode, theirs, :size])
+        facts = side, places, grid.least(mine), top, *slots.of(left, theirs, places)
+        turns = Turns._make(np.full(size, fact, np.int64) for fact in facts)
+        throws = play(Banks(table[left, 0, theirs], 1, offers), turns, farkles, len(stakes), True)
+        worths = farkles[:, None, None] + (1 - farkles[:, None, None]) * np.minimum(throws, 1)
+        table[left + 1, theirs, mine, :size] = 1 - worths[::-1, 0, 0]
+        if rules.piggyback and theirs == 0 and mine < grid.streaks and left + 1 < 2 * rules.rounds:
+            # A bank of s steps from the lead at a place leaves the taker that much further behind.
+            taker = np.maximum(size - 1 - places[:, None] - stakes, 0)
+            offers[slots.of(left + 1, mine, places)[0][:, None] + stakes] = worths[taker, stakes]
+        progress((left + 1) / (2 * rules.rounds))
+    return RoundsSolution(grid, last_turns, table[..., :size].astype(np.float32), offers)
 
-    Leads are in steps, with level in the middle. Any lead beyond the ends is decisive.
-    """
-    top, modes, turns_to_go = chase.horizon, range(grid.modes), 2 * grid.rules.rounds + 1
-    leads = np.arange(-2 * top, 2 * top + 1)
-    size = len(leads)
-    table = np.ones((turns_to_go, grid.modes, grid.modes, size + top))
-    table[0, ..., :size] = (np.sign(leads) + 1) / 2
-    throws, workers = program(grid.rules, top, np.float32), min(cores(), grid.modes**2)
-    benches = [kernels.bench(throws, top, size, 1, rising=True) for _ in range(workers)]
 
-    def work(worker: int, task: tuple[int, int, int]) -> None:
-        left, mine, theirs = task
-        turns, (mode, cost) = benches[worker].turns, grid.after_farkle(mine)
-        turns.start[:], turns.least[:], turns.top[:] = np.arange(size), grid.least(mine), top
-        turns.farkle[:] = np.interp(
-            leads - cost / grid.step, leads, table[left, mode, theirs, :size]
-        )
-        kernels.play(table[left, 0, theirs], size, throws, benches[worker])
-        table[left + 1, theirs, mine, :size] = 1 - turns.worth[::-1]
-
-    for left in range(turns_to_go - 1):
-        share_out(list(product([left], modes, modes)), work, workers)
-        progress((left + 1) / (turns_to_go - 1))
-    return table[..., :size].astype(np.float32)
+def _usual_score(last_turns: LastTurns, side: int, turns: int) -> int:
+    """Roughly, after so many turns: the lead does not say how much a whole score is."""
+    reach = last_turns.reach[side % len(last_turns.ties), 0, 0]
+    return int((reach * np.arange(len(reach))).max() * last_turns.step * turns)

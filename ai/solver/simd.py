@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from ai.solution.turn import Array
+from ai.compute.arrays import Array
 
 VECTOR_BYTES = 128
 

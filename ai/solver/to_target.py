@@ -1,107 +1,144 @@
-"""Solving a two-player game to a target, by value iteration from the highest scores down.
+"""Value iteration for a game to a target, from the highest total of the two scores down."""
 
-A turn at scores (a, b) needs only the pairs with a higher a or b. So the pairs are cut into tiles,
-by the lesser score and by the total, and the tiles on one wavefront can be solved in parallel.
-"""
-
-from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import product
+from itertools import chain, count, repeat
 
 import numpy as np
 
 from ai import Progress
-from ai.cores import cores, share_out
-from ai.solution.grid import Grid, steps
-from ai.solution.last_turn import LastTurn
-from ai.solution.turn import Array
-from ai.solver import kernels
+from ai.compute.arrays import Array, Floats
 from ai.solver.converge import converge
-from ai.solver.kernels import Tile
-from ai.solver.race import SETTLED, Race, new_race
-from ai.solver.throws import program
+from ai.solver.grid import Grid
+from ai.solver.last_turn import LastTurns
+from ai.solver.race import Race, Wave
+from ai.solver.solution import RaceSolution, Solution
+from ai.solver.turn import TurnBackend
+from farkle.errors import BadInput
 
-BAND = 32  # lesser scores in a tile: one for each lane
-SPAN = 16  # totals in a tile
+SETTLED = 4e-6  # a Newton step this small leaves an error near the rounding of a float
+ROUGHLY_SETTLED = 1e-3  # is enough for a first guess, and halves its passes on `facebook`
+_NEWTON_STEPS = 20  # after which plain steps take over, which are slow but sure
+_MOST_STEPS = 20_000
+
 # Under a penalty the end of the game is the slowest part to settle, the cheapest to sweep, and
-# feeds all the rest. So these many of the highest bands are swept in turn, ahead of the first whole
-# sweep, the second, and each later one.
-ENDGAMES = (2, 2, 4, 2), (2, 2, 4), (2,)
+# feeds all the rest. So these many of the highest scores are swept in turn, ahead of the first
+# whole sweep, the second, and each later one. They save `facebook` two of five sweeps.
+ENDGAMES = (60, 60, 120, 60), (60, 60, 120), (60,)
 _ROUGH = 0.01  # more than a rough sweep is out by
 
 
-def _waves(size: int) -> list[list[Tile]]:
-    waves: dict[int, list[Tile]] = {}
-    for band, span in product(range(steps(size, BAND)), range(steps(2 * size - 1, SPAN))):
-        low, high = band * BAND, min((band + 1) * BAND, size)
-        least, end = max(span * SPAN, 2 * low), min((span + 1) * SPAN, high + size - 1)
-        if least < end:
-            waves.setdefault(band + span, []).append(Tile(low, high, least, end))
-    return [waves[n] for n in sorted(waves, reverse=True)]
+def _guess(race: Race, wave: Wave, slopes: Array) -> tuple[Floats, Floats]:
+    """Each farkle's worth and its slope, carried on from its solved neighbours."""
+    table, cells, last = race.table.ravel(), wave.farkles, race.grid.size - 1
+    mine, theirs = wave.at.me < last, (wave.at.rival < last) * race.width
+    near = cells + np.where(mine, 1, theirs)
+    # At an edge of the table, the second and third of these are one cell.
+    beside = np.where(mine, cells + theirs, cells)
+    across = np.where(theirs * mine, beside + 1, beside)
+    guess = table[near] + table[beside] - table[across]
+    return np.minimum(np.maximum(guess, 0), 1), slopes[near].astype(np.float64)
 
 
-class _Sweeper:
-    """Runs a kernel over a game's tiles, a wave at a time, on every core."""
+def _settle(race: Race, wave: Wave, slopes: Array, rough: bool) -> None:
+    """Solve the turns of one total, where no farkle costs a penalty.
 
-    def __init__(self, grid: Grid, race: Race, kernel: Callable[..., float]) -> None:
-        top, turns = int(max(race.tops.max(), race.least.max())), 2 * BAND * len(race.planes)
-        self._race, self._kernel, self._waves = race, kernel, _waves(grid.size)
-        self._throws, self._rising = program(grid.rules, top, np.float32), not grid.chased
-        self._benches = [
-            kernels.bench(self._throws, top, turns, grid.stride, self._rising)
-            for _ in range(min(cores(), steps(grid.size, BAND)))
-        ]
-        self._sweeps = 0
-
-    def _endgame(self, bands: int) -> list[list[Tile]]:
-        """The waves of just the highest bands; none, if those are the whole game."""
-        lowest = (steps(self._race.size, BAND) - bands) * BAND
-        waves = ([tile for tile in wave if tile.low >= lowest > 0] for wave in self._waves)
-        return [wave for wave in waves if wave]
-
-    def run(
-        self,
-        extrapolate: bool,
-        progress: Progress,
-        endgames: Iterable[int] = (),
-        rough: bool = False,
-    ) -> float:
-        """The largest change. A rough run takes it that more points are never worse."""
-        changes, race = [0.0], self._race._replace(bold=extrapolate)
-        benches = [bench._replace(rising=self._rising or rough) for bench in self._benches]
-
-        def work(worker: int, tile: Tile) -> None:
-            changes.append(self._kernel(race, tile, self._throws, benches[worker]))
-
-        waves = [wave for bands in endgames for wave in self._endgame(bands)] + self._waves
-        effort = np.cumsum([sum(2 * race.size - t.least_total for t in wave) for wave in waves])
-        for wave, done in zip(waves, effort / effort[-1], strict=True):
-            share_out(wave, work, len(benches))
-            progress(float(done))
-        return max(changes)
-
-    def sweep(self, extrapolate: bool, progress: Progress) -> float:
-        """The next sweep of value iteration. The first is rough, so it must not be the last."""
-        endgames, first = ENDGAMES[min(self._sweeps, len(ENDGAMES) - 1)], self._sweeps == 0
-        self._sweeps += 1
-        change = self.run(extrapolate, progress, endgames, rough=first)
-        return max(change, _ROUGH) if first else change
+    A turn's worth and the rival's at the same scores depend on each other only through the farkle,
+    and almost linearly. So each pass takes a Newton step for every pair that is still unsettled.
+    """
+    cells, stakes = wave.farkles, race.stakes(wave)
+    farkle, slope = _guess(race, wave, slopes)
+    by_cell = cells.argsort()
+    pair = by_cell[cells[by_cell].searchsorted(wave.results)]
+    # What a piggyback is worth is kept from the last pass, which must therefore be close.
+    settled = ROUGHLY_SETTLED if rough else SETTLED / 8 if race.grid.rules.piggyback else SETTLED
+    throws = race.play(wave.turns, farkle, stakes, rough)
+    before = earlier = farkle  # the worths of the pass before, and the farkles that it played
+    for attempt in count():
+        share = np.minimum(throws[:, 0, 0], 1, dtype=np.float64)
+        worth = farkle + (1 - farkle) * share
+        # Where turns seldom gain anything, a small step may still be far from the answer.
+        close = np.minimum(25 * settled * (share + share[pair]), settled)
+        if attempt:
+            moved = farkle - earlier
+            np.divide(worth - before, moved, out=slope, where=np.abs(moved) > close)
+        slope = np.minimum(np.maximum(slope, 0), 1 - share if attempt < _NEWTON_STEPS else 0)
+        miss, theirs = 1 - worth[pair] - farkle, slope[pair]
+        step = (miss - theirs * miss[pair]) / np.maximum(1 - slope * theirs, 1e-12)
+        better = np.minimum(np.maximum(farkle + step, 0), 1)
+        unsettled = np.abs(step) > close
+        if not close.all():  # neither player can win
+            better[close == 0], unsettled[close == 0] = 1 / 2, False
+        unsettled |= unsettled[pair]
+        if not len(some := unsettled.nonzero()[0]):
+            break
+        if attempt == _MOST_STEPS:
+            raise BadInput("These rules are too slow to solve: turns hardly ever gain anything.")
+        before, earlier, farkle = worth, farkle, np.where(unsettled, better, farkle)
+        throws[some] = race.play(wave.turns.take(some), farkle[some], stakes, rough)
+    race.table.ravel()[cells], slopes[cells] = better, slope
+    if stakes > 1:
+        race.record_offers(wave, farkle, throws)
 
 
-def _without_penalty(grid: Grid, chase: LastTurn) -> Array:
-    """Roughly, the table if farkles cost nothing: a first guess that costs less than a sweep."""
-    mild = replace(grid, rules=replace(grid.rules, farkle_penalty=0, farkle_streak=1))
-    race, opened = new_race(mild, chase), np.arange(grid.modes) // grid.streaks
-    _Sweeper(mild, race, kernels.settle).run(True, lambda share: None, rough=True)
-    return race.chances[:, opened[:, None], opened]
+def _without_penalty(race: Race, progress: Progress, rough: bool = False) -> Array:
+    """Solve a game in which scores never fall, and give its table."""
+    slopes = np.full(race.table.size, 0.3, np.float32)  # each is the chance of a farkle
+    for wave in race.waves(progress):
+        _settle(race, wave, slopes, rough)
+    return race.table[..., : race.grid.size]
 
 
-def solve_race(grid: Grid, chase: LastTurn, progress: Progress) -> Array:
-    """[side, my mode, their mode, their score, mine]: my chance as I end a turn."""
-    race = new_race(grid, chase)
+class _Sweeps:
+    """Gauss-Seidel sweeps over a game with a penalty.
+
+    A penalty leads to a turn that the sweep has yet to play. A bold sweep corrects the last one's
+    figure for it by how much a neighbour has since moved.
+    """
+
+    def __init__(self, race: Race) -> None:
+        self._race, self._changes = race, np.zeros(race.table.size, np.float32)
+        # Losing the whole score leads too far for a neighbour or the endgame to be of any help.
+        self._near = race.grid.rules.farkle_penalty != "all"
+        self._endgames = chain(ENDGAMES, repeat(ENDGAMES[-1])) if self._near else repeat(())
+        # Playing the guess and the first sweep roughly saves 7% of the kernel's time on `zilch`.
+        self._rough = race.grid.chased
+
+    def _improve(self, wave: Wave, bold: bool) -> None:
+        race, table, changes = self._race, self._race.table.ravel(), self._changes
+        farkle = table[wave.farkles]
+        if bold and self._near:
+            farkle += changes[wave.farkles + wave.drops + race.gap] * (wave.drops > 0)
+            farkle = np.minimum(np.maximum(farkle, 0), 1)
+        throws = race.play(wave.turns, farkle, race.stakes(wave), self._rough)
+        if throws.shape[1] > 1:
+            race.record_offers(wave, farkle, throws)
+        left = (1 - farkle) * (1 - np.minimum(throws[:, 0, 0], 1, dtype=np.float64))
+        changes[wave.results], table[wave.results] = left - table[wave.results], left
+
+    def sweep(self, bold: bool, progress: Progress) -> float:
+        """Improve the whole table, and return the largest change."""
+        race, size = self._race, self._race.grid.size
+        depths = [depth for depth in next(self._endgames) if depth < size]
+        endgames = [race.waves(lambda share: None, size - depth) for depth in depths]
+        for wave in chain(*endgames, race.waves(progress)):
+            self._improve(wave, bold)
+        change = float(max(self._changes.max(), -self._changes.min()))
+        rough, self._rough = self._rough, False
+        return max(change, _ROUGH) if rough else change
+
+
+def solve_race(
+    grid: Grid, last_turns: LastTurns, backend: TurnBackend, progress: Progress
+) -> Solution:
     if grid.rules.farkle_penalty:
-        race.chances[...] = _without_penalty(grid, chase)
-    elif _Sweeper(grid, race, kernels.settle).run(True, progress) < SETTLED:
-        return race.chances.astype(np.float32)
-    converge(race.chances, _Sweeper(grid, race, kernels.sweep).sweep, progress)
-    return race.chances.astype(np.float32)
+        # The game without the penalty is a good first guess, and costs less than one sweep.
+        mild = replace(grid, rules=replace(grid.rules, farkle_penalty=0, farkle_streak=1))
+        guess = _without_penalty(Race(mild, last_turns, backend), lambda share: None, rough=True)
+        race, opened = Race(grid, last_turns, backend), np.arange(grid.modes) // grid.streaks
+        chances = race.table[..., : grid.size]
+        chances[...] = guess[:, opened[:, None], opened]
+        converge(chances, _Sweeps(race).sweep, progress)
+    else:
+        race = Race(grid, last_turns, backend)
+        chances = _without_penalty(race, progress)
+    return RaceSolution(grid, last_turns, chances.astype(np.float32), race.offers)

@@ -8,7 +8,7 @@ from importlib import import_module
 import pytest
 
 from ai import jit
-from ai.solution.grid import starting_grid
+from ai.solver.grid import starting_grid
 from ai.solver.solve import solve
 from farkle import Rules
 
@@ -63,12 +63,12 @@ def test_a_change_in_another_file_is_compiled_afresh(sources, file, text):
     assert answer_and_hits() == (63, 1)
 
 
-def test_the_solvers_own_kernels_are_compiled_only_once():
+def test_the_solvers_own_kernel_is_compiled_only_once():
     script = (
-        "from ai.solution.grid import starting_grid; from farkle import Rules\n"
-        "from ai.solver import kernels, solve\n"
+        "from ai.solver.grid import starting_grid; from farkle import Rules\n"
+        "from ai.solver import kernel, solve\n"
         "solve.solve(starting_grid(Rules(target=4000)), lambda share: None)\n"
-        "print(len(kernels.settle.stats.cache_hits))"
+        "print(len(kernel._play.stats.cache_hits))"
     )
     solve(starting_grid(Rules(target=4000)), lambda share: None)
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"1"

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import Phase, assume, example, given, settings
 from hypothesis import strategies as st
 
-from ai.general.turn import mover, work_back
 from ai.points import finish as finishing
 from ai.points.choices import farkle_cost, least_cap
 from ai.points.flow import best_play, flow
@@ -17,6 +16,7 @@ from ai.points.graph import FULL
 from ai.points.high_stakes import high_stakes, longest_turn
 from ai.points.stakes import StakeValues, Terms, for_a_goal
 from ai.points.turn import QUICK, THOROUGH, TurnValues, knows
+from ai.solver.turn import mover, work_back
 from farkle import BadInput, Bank, Roll, advise, apply, bot, load_rules, new_game, simulate
 from farkle.game.state import changed
 from farkle.rulebook.odds import point_step
@@ -32,7 +32,7 @@ def quickly(examples):
 
 
 def reach(rules, loadout, steps):
-    """The general solver's chance of banking each number of steps, which interpolates nothing."""
+    """The solver's chance of banking each number of steps, which interpolates nothing."""
     player = mover(rules, loadout)
     banks = np.zeros((steps + 1, len(player.takers), 1))
     banks[steps] = 1

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import Phase, assume, given, settings
 
-from ai.chances.batch import worths
+from ai.chances.batch import Batches
+from ai.chances.endings import Positions
 from ai.chances.everyone import win_chances
 from ai.chances.fetch import solution
 from ai.chances.overview import fair_head_start, win_map
-from ai.chances.plans import Planner, Positions, plan
+from ai.chances.plans import plan
 from ai.players.perfect import perfect
-from ai.solution import turn as turns
-from ai.solution.grid import starting_grid
+from ai.solver.grid import starting_grid
 from farkle import Player, load_rules, new_game
 from farkle.game.position import Standings, position
 from tests.ai.slow_solver import SlowSolver
@@ -21,9 +21,9 @@ from tests.kit import any_rules, play_out, table_for
 
 
 @pytest.fixture(autouse=True)
-def by_the_kernels(monkeypatch):
+def by_the_kernel(monkeypatch):
     """However short a game is."""
-    monkeypatch.setattr("ai.general.solve.AT_ONCE", 0)
+    monkeypatch.setattr("ai.solver.solve.AT_ONCE", 0)
 
 
 def first_wins(rules):
@@ -69,8 +69,8 @@ def far_enough(rules):
     """A stake that few turns reach, and that a rival then seldom tops."""
     if rules.ending == "instant" and not rules.rounds:
         return rules.target - rules.score_floor * bool(rules.farkle_penalty) + 400
-    chase = solution(starting_grid(rules)).chase
-    return int(np.argmax(chase.table[0] < 5e-4)) * chase.step + 500
+    turns = solution(starting_grid(rules)).last_turns
+    return int(np.argmax(turns.reach[0, 0, 0] < 5e-4)) * turns.step + 500
 
 
 def agrees_with_the_slow_solver(rules, within=3e-6):
@@ -98,10 +98,13 @@ def test_generated_rules_agree_with_the_slow_solver(rules):
         "dice=3 ending=finish-round farkle_penalty=100 farkle_streak=2 score_floor=-100",
         "dice=4 farkle_penalty=75 farkle_streak=2 score_floor=-60 opening=200 hot_dice=must",
         "dice=2 farkle_penalty=150 farkle_streak=1 score_floor=-200 bank_minimum=300",
+        # Hardly a turn opens, so the chances drift by less than their rounding in each sweep.
+        "dice=2 target=175 ending=finish-round opening=200 hot_dice=must farkle_penalty=150 "
+        "farkle_streak=1 score_floor=-100 scoring.single_one=50 scoring.single_five=0",
     ],
 )
 def test_each_rule_agrees_with_the_slow_solver(settings):
-    agrees_with_the_slow_solver(house(settings))
+    agrees_with_the_slow_solver(load_rules("classic", ["target=300", *settings.split()]))
 
 
 def test_fixed_rounds_agree_with_the_slow_solver_where_the_floor_is_out_of_play():
@@ -122,9 +125,10 @@ def test_a_long_game_of_rounds_is_scaled_from_a_shorter_one():
 
 def test_just_short_of_the_target_can_beat_reaching_it():
     rules = load_rules("party", target=2000)
-    turn = plan(position(rules, Standings(scores=[1500, 1900])))
-    assert turn.win(450, turns.BANK) != pytest.approx(turn.win(500, turns.BANK), abs=0.01)
-    assert (np.diff(turn.banks) < 0).any()
+    state = position(rules, Standings(scores=[1500, 1900]))
+    turn = plan(state)
+    assert turn.banked(state, 450) != pytest.approx(turn.banked(state, 500), abs=0.01)
+    assert (np.diff(turn.banks[:, 0]) < 0).any()
 
 
 def test_a_stake_beyond_any_usual_turn_is_still_judged():
@@ -166,16 +170,19 @@ def turn_starts(rules, players):
 
 @pytest.mark.parametrize(("rules", "players"), GAMES)
 def test_plans_made_in_a_batch_are_the_bots_own(rules, players):
-    states, planner = turn_starts(rules, players), Planner(rules, players)
+    states, batches = turn_starts(rules, players), Batches(rules, players)
     at = Positions.of(states)
-    tables, by_key = worths(planner, at), {}
-    for state, key, table in zip(states, planner.situations(at).tolist(), tables, strict=True):
-        own = plan(state).worths
+    tables, by_key = batches.worths(at), {}
+    for state, key, table in zip(
+        states, batches.planner.situations(at).tolist(), tables, strict=True
+    ):
+        turn = plan(state)
+        own = np.column_stack([turn.scaled, turn.throws[:, ::-1]])  # the first node has most dice
         rows = np.minimum(np.arange(len(table)), len(own) - 1)
         np.testing.assert_allclose(table, own[rows], rtol=1e-7)
         assert (by_key.setdefault(key, table) == table).all()
     assert len(states) > len(by_key) > 4
-    assert (worths(planner, at, rows=7) == tables[:, :7]).all()
+    assert (batches.worths(at, rows=7) == tables[:, :7]).all()
 
 
 @pytest.mark.parametrize(("rules", "players"), GAMES)

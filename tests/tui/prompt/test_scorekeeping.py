@@ -167,6 +167,6 @@ def test_with_a_loadout_a_hint_is_ready_before_it_is_asked_for(house, monkeypatc
     assert not is_solved(state)  # nobody asked
     Solutions().get(*grids(state))
     keeper = sit()
-    monkeypatch.delattr("ai.chances.general_plan.work_back")
+    monkeypatch.delattr("ai.chances.plans.work_back")
     monkeypatch.delattr("ai.points.stakes.StakeValues")
     assert "wins" in keeper("roll 1 2 5;hint")

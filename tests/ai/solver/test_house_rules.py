@@ -1,4 +1,4 @@
-"""The general solver's numbers: against another solver's figures, and one built on `apply`."""
+"""The solver under house rules: against another solver's figures, and one built on `apply`."""
 
 import random
 
@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from ai.chances.contest import why_estimated
 from ai.chances.everyone import win_chances
 from ai.chances.plans import plan
-from ai.general import solve
-from ai.general.kernel import play_compiled
-from ai.general.last_turn import solve_last_turns
-from ai.general.turn import play_on_numpy
-from ai.solution.grid import grid_for
+from ai.solver import solve
+from ai.solver.grid import grid_for
+from ai.solver.kernel import play_compiled
+from ai.solver.last_turn import solve_last_turns
+from ai.solver.turn import play_on_numpy
 from farkle import apply, load_rules, new_game
 from farkle.storage.catalogue import parse_loadout
 from tests.ai.slow_solver import SlowSolver
@@ -24,7 +24,7 @@ from tests.kit import any_loadout, any_throw, house_rules
 @pytest.fixture(autouse=True)
 def compiled(monkeypatch):
     """The kernel is the quicker once it is loaded."""
-    monkeypatch.setattr(solve, "UNCOMPILED", 0)
+    monkeypatch.setattr(solve, "AT_ONCE", 0)
 
 
 def game(settings, target, *loadouts, scores=None, preset="classic", rounds=None):
@@ -104,7 +104,7 @@ def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
     loadouts = [data.draw(any_loadout(rules)) for _ in range(2)] if rules.dice < 5 else ()
     start = new_game(rules, "AB", loadouts=loadouts)
     grid = grid_for(rules, start.players)
-    assume(grid.general and grid.size * grid.modes < 20)
+    assume(grid.size * grid.modes < 20)
     assume(not grid.chased or (rules.dice < 4 and grid.size * grid.modes < 10))
     assume(far_enough(start) < 2000)
     agrees_with_the_slow_solver(start)
@@ -119,6 +119,7 @@ def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
         ("dice=2 ending=last-turn tie=play-off farkle_penalty=all farkle_streak=2", 150),
         ("dice=2 ending=finish-round tie=play-off scoring.hands.66=win bank_minimum=100", 200),
         ("dice=4 add_to_triple=true piggyback=true exact_finish=true", 500),
+        ("dice=3 exact_finish=true bank_minimum=300", 400),  # near the end, no bank is allowed
         ("dice=3 exact_finish=true keep_all=true hot_dice=must toxic=22", 350, "devil's head"),
         ("dice=3 piggyback=true farkle_penalty=100 farkle_streak=2 score_floor=-100", 250),
         ("dice=3 piggyback=true", 400, "even, weighted", "weighted, devil's head, even"),

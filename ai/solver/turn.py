@@ -14,11 +14,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from ai.compute.arrays import Array, Floats, Ints
 from ai.points.graph import FULL, TurnGraph, turn_graph
-from ai.solution.turn import FORBIDDEN, Array, Floats, Ints
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
+BANK = 0  # a table of a turn has this column, and then one for each node
+FORBIDDEN = -1.0  # the worth of a bank below the minimum
 _LANES = 64  # turns that numpy works on at once
 
 
@@ -58,12 +60,13 @@ mover = lru_cache(maxsize=32)(Mover)
 def work_back(player: Mover, banks: Floats, win: Floats | float = 1.0) -> Floats:
     """From the banks by [stake in steps, offer, turn], the worth of a throw by [stake, node, turn].
 
+    For a single turn, the last axis may be left out.
     Every later stake is worth the same as the last; but under an exact finish the last is on the
     target, and any later one is a farkle. `win` is the worth of a winning hand.
     """
     top, nodes, graph = len(banks) - 1, len(player.graph.nodes), None
     reach = min(int(player.graph.points.max(initial=0)) // player.graph.step, top + 1)
-    best = np.zeros((top + 1 + reach, nodes, banks.shape[2]))  # of banking and throwing on
+    best = np.zeros((top + 1 + reach, nodes, *banks.shape[2:]))  # of banking and throwing on
     best[: top + 1] = banks[:, player.offers]
     if player.must_throw:
         banked, won = player.forced
@@ -73,16 +76,17 @@ def work_back(player: Mover, banks: Floats, win: Floats | float = 1.0) -> Floats
         best[top] = 1
     else:
         best[top:] = np.maximum(best[top], 0)
-    flat, throws = best.reshape(-1, banks.shape[2]), np.empty_like(best[: top + 1])
+    flat, throws = best.reshape(-1, *banks.shape[2:]), np.empty_like(best[: top + 1])
     for stake in range(top, -1, -1):
         if graph is not (graph := player.graph_at(top - stake)):
             places = np.minimum(graph.points // graph.step, reach) * nodes + graph.leads_to
             winners = np.flatnonzero(graph.wins)
         worths = flat[stake * nodes :].take(places, axis=0)
-        worths[winners] = win
-        throws[stake] = graph.mean_best(worths)
+        if len(winners):
+            worths[winners] = win
+        throws[stake] = means = graph.mean_best(worths)
         if stake < top:
-            np.maximum(best[stake], throws[stake], out=best[stake])
+            np.maximum(row := best[stake], means, out=row)
     return throws
 
 
@@ -109,7 +113,7 @@ class Turns(NamedTuple):
     slots: Ints  # how many it has; later stakes share the last
 
     def take(self, some: Array | slice) -> "Turns":
-        return Turns._make(column[some] for column in self)
+        return Turns._make([column[some] for column in self])
 
     def by_mover(self) -> list[tuple[int, int, int]]:
         """Each mover, with the half-open range of their turns."""
@@ -118,11 +122,16 @@ class Turns(NamedTuple):
 
 
 class Play(Protocol):
-    def __call__(self, banks: Banks, turns: Turns, farkles: Floats, stakes: int) -> Array:
-        """[turn, stake, offer]: the scaled worth of a throw, for the first so many stakes."""
+    def __call__(
+        self, banks: Banks, turns: Turns, farkles: Floats, stakes: int, rising: bool
+    ) -> Array:
+        """[turn, stake, offer]: the scaled worth of a throw, for the first so many stakes.
+
+        If `rising`, it may take for granted that more points are never worse.
+        """
 
 
-Engine = Callable[[Sequence[Mover], int], Play]  # from the movers, and the highest stake
+TurnBackend = Callable[[Sequence[Mover], int], Play]  # from the movers, and the highest stake
 
 
 def play_on_numpy(movers: Sequence[Mover], top: int) -> Play:
@@ -139,7 +148,7 @@ def play_on_numpy(movers: Sequence[Mover], top: int) -> Play:
         lanes = np.arange(len(first))[:, None, None]
         return np.asarray(throws[wanted[..., None], player.takers, lanes])
 
-    def play(banks: Banks, turns: Turns, farkles: Floats, stakes: int) -> Array:
+    def play(banks: Banks, turns: Turns, farkles: Floats, stakes: int, rising: bool) -> Array:
         parts = [
             play_some(movers[who], banks, turns.take(some), farkles[some], stakes)
             for who, first, end in turns.by_mover()

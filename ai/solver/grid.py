@@ -11,7 +11,7 @@ from farkle.errors import BadInput
 from farkle.game.state import Player
 from farkle.rulebook.dice import Loadout, unnamed
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import FIRST_KEYS, MOST_POINTS, Rules, unknown_to
+from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.rulebook.scoring import hands
 
 MOST_SECONDS = 600  # of one core
@@ -26,7 +26,7 @@ _UNOPENED_ROOM = 1000  # above the start: enough to find the fair head start
 _SECONDS_A_STAKE = 2e-8
 
 
-def steps(points: int, step: int) -> int:
+def ceil_div(points: int, step: int) -> int:
     """How many steps it takes to cover these points."""
     return -(-points // step)
 
@@ -41,7 +41,7 @@ class Grid:
     rules: Rules  # with every key that makes no difference at its default
     unit: int
     unopened: int = 0  # how many of the lowest scores are solved for a player yet to open
-    edge: int = 0  # who wins a tie in units, by odd points: +1 the first seat, -1 the second
+    tie_winner: int = 0  # of a tie in units, by odd points: +1 the first seat, -1 the second
     loadouts: tuple[Loadout, Loadout] = FAIR
 
     @property
@@ -51,7 +51,7 @@ class Grid:
     @property
     def size(self) -> int:
         """The number of scores below the target."""
-        return steps(self.rules.target - self.rules.score_floor, self.unit)
+        return ceil_div(self.rules.target - self.rules.score_floor, self.unit)
 
     @property
     def stride(self) -> int:
@@ -63,12 +63,7 @@ class Grid:
         """Two if it matters who sits first. A player's side is then their seat, and else 0."""
         rules, (first, second) = self.rules, self.loadouts
         alike = first == second and rules.ending != "finish-round" and rules.tie == "share"
-        return 1 if alike and not self.edge else 2
-
-    @property
-    def general(self) -> bool:
-        """Does it take the general solver?"""
-        return not first_kernels_know(self.rules, self.loadouts)
+        return 1 if alike and not self.tie_winner else 2
 
     @property
     def streaks(self) -> int:
@@ -83,12 +78,17 @@ class Grid:
         """Does a last turn ever have a score to beat?"""
         return bool(self.rules.rounds) or self.rules.ending != "instant"
 
+    @property
+    def every_stake(self) -> bool:
+        """Must stakes be followed all the way to the target, however unlikely they are?"""
+        return self.rules.piggyback or self.rules.exact_finish
+
     def minimum(self, mode: int) -> int:
         return max(self.rules.bank_minimum, self.rules.opening if mode >= self.streaks else 0)
 
     def least(self, mode: int) -> int:
         """The smallest bank, in steps."""
-        return max(steps(self.minimum(mode), self.step), 1)
+        return max(ceil_div(self.minimum(mode), self.step), 1)
 
     def answered(self, side: int) -> bool:
         """Does the rival get a turn after this side reaches the target?"""
@@ -104,11 +104,6 @@ class Grid:
     def mode_of(self, player: Player) -> int:
         unopened = self.rules.opening and not player.opened
         return player.farkles + (self.streaks if unopened else 0)
-
-
-def first_kernels_know(rules: Rules, loadouts: Loadouts = FAIR) -> bool:
-    """The gate: only the general solver may be given any other game."""
-    return not any(loadouts) and not unknown_to(essentials(rules), FIRST_KEYS)
 
 
 @lru_cache(maxsize=64)
@@ -148,11 +143,11 @@ def grid_for(rules: Rules, players: Sequence[Player], seats: tuple[int, int] = (
         room = rules.head_start + _UNOPENED_ROOM
         if any(player.score > room and not player.opened for player in players):
             room = rules.target
-        above = max(steps(rules.target - room, grid.unit) - 1, 0)
+        above = max(ceil_div(rules.target - room, grid.unit) - 1, 0)
         grid = replace(grid, unopened=grid.size - above)
     if len(players) == 2 and grid.chased:
         first, second = ((player.score - rules.target) % grid.unit for player in players)
-        grid = replace(grid, edge=(first > second) - (first < second))
+        grid = replace(grid, tie_winner=(first > second) - (first < second))
     return grid
 
 
@@ -177,7 +172,7 @@ def holds_exactly(rules: Rules, players: Sequence[Player], stake: int = 0) -> bo
 
 
 @dataclass(frozen=True, slots=True)
-class Estimate:
+class SolveCost:
     positions: int  # at the start of a turn
     stakes: int  # the most in one turn
     seconds: float  # on one core, roughly
@@ -185,7 +180,7 @@ class Estimate:
 
 
 def effort(grid: Grid) -> float:
-    """Roughly how many times more keeps a stake has to weigh than under the first rules."""
+    """Roughly how many times more keeps a stake has to weigh than with fair dice and no sets."""
 
     def of_dice(loadout: Loadout) -> float:
         nodes = prod(count + 1 for count in Counter(die.weights for die in loadout).values())
@@ -202,25 +197,29 @@ def _offer_bytes(rules: Rules) -> int:
     return 4 * (rules.dice + (sets if rules.add_to_triple else 0)) if rules.piggyback else 0
 
 
-def estimate(grid: Grid) -> Estimate:
+def estimate(grid: Grid) -> SolveCost:
     rules, seconds_a_stake = grid.rules, _SECONDS_A_STAKE * effort(grid)
     richest = max((hand.points for hand in hands(rules.scoring).values()), default=0)
-    longest = steps(max(30_000, 3 * richest), grid.step)  # about twice as far as a turn can get
+    longest = ceil_div(max(30_000, 3 * richest), grid.step)  # about twice as far as a turn can get
+    if grid.chased and any(grid.loadouts):  # strong dice get much further
+        from ai.points.high_stakes import longest_turn
+
+        far = max(longest_turn(rules, dice, 1e-8) for dice in grid.loadouts)
+        longest = max(longest, ceil_div(int(min(far, MOST_POINTS)), grid.step))
     if rules.rounds:
         positions = 2 * rules.rounds * grid.modes**2 * 2 * longest
         offers = 2 * rules.rounds * grid.streaks * longest**2 * _offer_bytes(rules)
         seconds = positions * longest / 5 * seconds_a_stake
-        return Estimate(positions, longest, seconds, 16 * positions + offers)
+        return SolveCost(positions, longest, seconds, 16 * positions + offers)
     race, past = grid.size // grid.stride, longest if grid.chased else 0
-    if not grid.general:  # the first kernels stop at the stakes that a turn can reach
+    if not grid.every_stake:
         race = min(race, longest)
     positions = grid.sides * (grid.streaks * (grid.size + grid.unopened)) ** 2
     passes = 5 if rules.farkle_penalty else 2
     seconds = positions * (race / 2 + past / 5) * passes * seconds_a_stake
     cells = grid.sides * grid.modes**2 * grid.size * (grid.size + past * grid.stride // 2)
     offers = grid.sides * grid.streaks * grid.size**2 * race // 2 * _offer_bytes(rules)
-    listed = 200 * positions if grid.general else 0
-    return Estimate(positions, race + past, seconds, 32 * cells + listed + offers)
+    return SolveCost(positions, race + past, seconds, 32 * cells + offers)
 
 
 def _duration(seconds: float) -> str:
@@ -237,7 +236,7 @@ def check(grid: Grid) -> None:
         return
     if grid.unit < 25:
         advice = f"Scores here go in steps of {grid.unit}: use rounder numbers"
-    elif rules.rounds and grid.general:
+    elif rules.rounds and (rules.piggyback or effort(grid) > 1):
         advice = "Play fewer rounds"
     elif rules.rounds:
         advice = "Shorten farkle_streak, or pay less for the best hands"
@@ -248,6 +247,6 @@ def check(grid: Grid) -> None:
     raise BadInput(
         f"These rules are too large to solve: {cost.positions:,} positions with up to "
         f"{cost.stakes:,} stakes each would take about {_duration(cost.seconds)} and "
-        f"{steps(cost.bytes, 1 << 20):,} MB. The limits are {MOST_STAKES:,} stakes, "
+        f"{ceil_div(cost.bytes, 1 << 20):,} MB. The limits are {MOST_STAKES:,} stakes, "
         f"{_duration(MOST_SECONDS)} and {MOST_BYTES >> 20:,} MB. {advice}."
     )

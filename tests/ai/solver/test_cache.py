@@ -7,15 +7,14 @@ from dataclasses import replace
 
 import pytest
 
-from ai.chances import cache
 from ai.chances.fetch import Solutions
 from ai.cores import staying_responsive
 from ai.players.perfect import check_size
-from ai.solution.grid import starting_grid
-from ai.solver import converge, solve, to_target
+from ai.solver import cache, converge, kernel, solve
+from ai.solver.grid import starting_grid
 from farkle import PRESETS, BadInput, load_rules
 
-GRID = starting_grid(load_rules("classic", target=2000))
+GRID = starting_grid(load_rules("classic", target=4000))  # too long to be solved at once
 
 
 def solution(*given, **options):
@@ -62,6 +61,16 @@ def test_a_damaged_table_is_rebuilt(damage):
     assert fetched() == (table, False)
 
 
+def test_a_table_of_an_earlier_layout_is_solved_again(monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(cache, "VERSION", 4)
+        table, _ = fetched()
+        old = cache.path_for(GRID).read_bytes()
+    assert fetched() == (table, True)
+    cache.path_for(GRID).write_bytes(old)
+    assert fetched() == (table, True)
+
+
 def test_a_cache_that_cant_be_written_only_costs_time(home):
     home.mkdir()
     (home / "cache").write_text("a file, where the folder should be")
@@ -80,7 +89,7 @@ def test_only_rules_that_play_alike_share_a_table():
 
 def test_the_oldest_tables_make_way(monkeypatch):
     grids = [starting_grid(replace(PRESETS["classic"], target=n)) for n in (900, 950, 1000)]
-    monkeypatch.setattr(cache, "MOST_KEPT", 5000)
+    monkeypatch.setattr(cache, "MOST_KEPT", 2.5 * len(cache.encode(solve.solve(grids[1], print))))
     for age, grid in enumerate(grids):
         solution(grid)
         os.utime(cache.path_for(grid), (age, age))
@@ -89,9 +98,10 @@ def test_the_oldest_tables_make_way(monkeypatch):
 
 def test_any_number_of_cores_gives_the_same_table(monkeypatch):
     grid = starting_grid(load_rules("facebook", ["score_floor=-500", "dice=4"], target=3500))
-    monkeypatch.setattr(to_target, "cores", lambda: 1)
+    monkeypatch.setattr(kernel, "_WORTH_SHARING", 1)
+    monkeypatch.setattr(kernel, "cores", lambda: 1)
     alone = fetched(grid, fresh=True)
-    monkeypatch.setattr(to_target, "cores", lambda: 3)
+    monkeypatch.setattr(kernel, "cores", lambda: 3)
     assert fetched(grid, fresh=True) == alone
 
 
@@ -114,9 +124,9 @@ def test_a_process_solves_for_itself_if_no_child_can(monkeypatch):
 def test_a_cached_table_is_read_without_the_compiler():
     solution(GRID)
     script = (
-        "import sys; from ai.perfect import prepare; from farkle import Rules\n"
+        "import sys; from ai.players.perfect import prepare; from farkle import Rules\n"
         "assert 'numpy' not in sys.modules\n"
-        "prepare(Rules(target=2000), 2); import tui.reports.advise, tui.reports.review\n"
+        "prepare(Rules(target=4000), 2); import tui.reports.advise, tui.reports.review\n"
         "assert 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -7,17 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ai.general.last_turn import LastTurns
-from ai.general.solution import GeneralSolution
 from ai.points.graph import Throws, TurnGraph, turn_graph
-from ai.solution.grid import MOST_BYTES, Grid
-from ai.solution.last_turn import LastTurn
-from ai.solution.solution import Solution, solution_of
+from ai.solver.grid import MOST_BYTES, Grid
+from ai.solver.last_turn import LastTurns
+from ai.solver.solution import RaceSolution, RoundsSolution, Solution
 from farkle.errors import BadInput
 from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import cache_folder
 
-VERSION = 5  # raise it whenever the same grid would get different numbers
+VERSION = 6  # raise it whenever the same grid would get different numbers, or another layout
 MOST_KEPT = 256 << 20  # bytes; the oldest files make way
 _SEAL = 32
 
@@ -39,12 +37,10 @@ def _graphs(grid: Grid) -> list[TurnGraph]:
 
 def _pieces(solution: Solution) -> tuple[bytes, bytes, memoryview]:
     """The seal, the arrays, and the piggybacks' worths, which may be too large to copy."""
-    arrays, offers, file = [solution.chase.table, solution.table], memoryview(b""), io.BytesIO()
-    if isinstance(solution, GeneralSolution):
-        turns, offers = solution.last_turns, solution.offers.data
-        arrays = [turns.reach, turns.ties, solution.table]
-        for graph in _graphs(solution.grid):  # so that a first hint need not build it
-            arrays += [graph.built[0], *graph.built[1]]
+    turns, offers, file = solution.last_turns, solution.offers.data, io.BytesIO()
+    arrays = [turns.reach, turns.ties, solution.table]
+    for graph in _graphs(solution.grid):  # so that a first hint need not build it
+        arrays += [graph.built[0], *graph.built[1]]
     for array in arrays:
         np.save(file, array)
     return _seal(solution.grid, file.getvalue(), offers), file.getvalue(), offers
@@ -60,13 +56,12 @@ def decode(grid: Grid, data: bytes) -> Solution | None:
         return None
     file = io.BytesIO(data)
     file.seek(_SEAL)
-    if not grid.general:
-        return solution_of(grid, LastTurn(grid.step, np.load(file)), np.load(file))
     turns, table = LastTurns(grid.step, np.load(file), np.load(file)), np.load(file)
     for graph in _graphs(grid):
         graph.built = np.load(file), Throws._make(np.load(file) for _ in Throws._fields)
     offers = np.frombuffer(data, np.float32, offset=file.tell())
-    return GeneralSolution(grid, turns, table, offers.reshape(-1, turns.reach.shape[1]))
+    kind = RoundsSolution if grid.rules.rounds else RaceSolution
+    return kind(grid, turns, table, offers.reshape(-1, turns.reach.shape[1]))
 
 
 def load(grid: Grid) -> Solution | None:

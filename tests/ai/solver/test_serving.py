@@ -1,26 +1,24 @@
-"""Which solver is given a game, what is kept of it, and what is said of its figures."""
+"""Which games the solver takes, what is kept of it, and what is said of its figures."""
 
 from dataclasses import replace
 
 import pytest
 
-from ai.chances import cache
+from ai.chances.batch import Batches
 from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
 from ai.chances.fetch import Solutions
 from ai.chances.overview import fair_head_start, win_table
-from ai.chances.plans import Planner, plan
-from ai.general import kernel, solve
-from ai.general.kernel import play_compiled
-from ai.general.turn import play_on_numpy
-from ai.solution.grid import starting_grid
-from ai.solver.solve import solve as by_first_kernels
+from ai.chances.plans import plan
+from ai.solver import cache, kernel, solve
+from ai.solver.grid import starting_grid
+from ai.solver.kernel import play_compiled
+from ai.solver.turn import play_on_numpy
 from farkle import BadInput, Roll, apply, load_rules, new_game
 from farkle.game.actions import Add, Fresh, Remove, Take, Total
 from farkle.game.state import Offer, changed
 from farkle.rulebook.rules import FIELDS
 from farkle.storage.catalogue import parse_loadout
-from tests.kit import HOUSE_KEYS
 
 
 def game(settings, target, *loadouts, names="AB", scores=None, rounds=None):
@@ -33,18 +31,19 @@ def grid_of(state):
     return starting_grid(state.rules, 2, [player.loadout for player in state.players])
 
 
-def test_the_first_kernels_are_never_given_a_rule_or_dice_that_they_dont_know():
-    keys = [(key, values[-1]) for key, values in HOUSE_KEYS.items() if key != "catalogue"]
-    for rules in (load_rules("party", dict([pair])) for pair in keys):
-        with pytest.raises(ValueError, match="know only"):
-            by_first_kernels(starting_grid(rules), print)
-        with pytest.raises(ValueError, match="general solver"):
-            Planner(rules, 2)
-    assert grid_of(game("", 300, "", "odd")).general
-    assert not grid_of(game("tie=play-off", 300)).general  # an instant win leaves no tie
+@pytest.mark.parametrize(
+    "setting", ["piggyback=true", "exact_finish=true", "add_to_triple=true", "scoring.hands.66=win"]
+)
+def test_plans_by_stake_and_dice_are_refused_where_more_than_those_counts(setting):
+    with pytest.raises(ValueError, match="don't settle a move"):
+        Batches(load_rules("party", [setting]), 2)
 
 
-def test_the_general_solver_knows_every_key_and_would_refuse_one_that_it_did_not(monkeypatch):
+def test_an_instant_win_leaves_no_tie_to_play_off():
+    assert grid_of(game("tie=play-off", 300)) == grid_of(game("", 300))
+
+
+def test_the_solver_knows_every_key_and_would_refuse_one_that_it_did_not(monkeypatch):
     assert {key for key, about in FIELDS.items() if about.compare} <= solve.KNOWN_KEYS
     monkeypatch.setattr(solve, "KNOWN_KEYS", solve.KNOWN_KEYS - {"toxic"})
     with pytest.raises(BadInput, match="does not know toxic"):
@@ -80,6 +79,12 @@ def test_a_game_too_large_is_refused_with_the_estimate():
     check_size(game("piggyback=true add_to_triple=true", 10_000))
     with pytest.raises(BadInput, match=r"too large to solve.* MB.*Lower the target"):
         check_size(game("piggyback=true", 50_000))
+
+
+def test_dice_that_make_turns_very_long_count_towards_the_size():
+    check_size(game("piggyback=true", None, rounds=5))
+    with pytest.raises(BadInput, match="too large to solve"):
+        check_size(game("piggyback=true", None, "weighted x6", rounds=5))
 
 
 def test_an_estimate_says_why_it_is_one():
@@ -135,7 +140,8 @@ def test_only_those_still_playing_count_and_in_their_order():
 @pytest.mark.parametrize(
     "settings", ["opening=200 ending=finish-round", "farkle_penalty=100 score_floor=-100"]
 )
-def test_a_short_game_on_numpy_is_the_game_that_the_first_kernels_solve(settings):
+def test_a_short_game_on_numpy_is_the_game_that_the_kernel_solves(settings):
     grid = grid_of(game(f"dice=4 {settings}", 300))
     on_numpy = solve.solve_with(play_on_numpy, grid, lambda share: None)
-    assert on_numpy.table == pytest.approx(by_first_kernels(grid, lambda s: None).table, abs=2e-6)
+    compiled = solve.solve_with(play_compiled, grid, lambda share: None)
+    assert on_numpy.table == pytest.approx(compiled.table, abs=2e-6)

@@ -1,4 +1,4 @@
-"""Solving in a process of its own, since loading and compiling the kernels would hog the GIL.
+"""Solving in a process of its own, since loading and compiling the kernel would hog the GIL.
 
 The child reads a pickled grid, and writes pickles: shares done, and then the solution's bytes or a
 refusal. It stops as soon as its input closes, so it never outlives the game.
@@ -13,13 +13,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from ai import Progress
-from ai.chances import cache
-from ai.solution.grid import Grid
-from ai.solution.solution import Solution
+from ai.solver import cache
+from ai.solver.grid import Grid
+from ai.solver.solution import Solution
 from farkle.errors import BadInput
 
 # The child imports this very copy of the program, whatever its working folder holds.
-_START = "import sys; sys.path.insert(0, sys.argv[1]); from ai.chances.child import serve; serve()"
+_START = "import sys; sys.path.insert(0, sys.argv[1]); from ai.solver.child import serve; serve()"
 
 
 def solve_apart(grid: Grid, progress: Progress) -> Solution | None:
@@ -55,7 +55,7 @@ def serve() -> None:
     grid = pickle.load(sys.stdin.buffer)
     # Windows stalls the loading of a library while another thread is reading a pipe.
     import ai.jit  # noqa: F401
-    from ai.general.solve import solve
+    from ai.solver.solve import solve
 
     threading.Thread(target=watch, daemon=True).start()
     try:

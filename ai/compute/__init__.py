@@ -1,0 +1,1 @@
+"""Compiling, threads and arrays: what the heavy calculations share. It knows nothing of Farkle."""

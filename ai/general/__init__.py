@@ -1,1 +1,0 @@
-"""Value iteration on the turn graph: two players under any house rules, with any dice."""

@@ -1,0 +1,245 @@
+"""The compiled form of turn.py. Each lane of a vector is one turn.
+
+The loops release the GIL, allocate nothing, and trust the indices that they are given.
+"""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ai.compute.arrays import Array, Floats, Ints
+from ai.cores import cores
+from ai.jit import compiled
+from ai.points.graph import FULL
+from ai.solver.program import Program, program
+from ai.solver.simd import (
+    any_above,
+    larger,
+    load,
+    multiply_add,
+    spread,
+    store,
+    vectors,
+)
+from ai.solver.turn import BANK, FORBIDDEN, Banks, Mover, Play, Turns
+
+_WORTH_SHARING = 100_000  # options to look at, which take longer than waking another thread
+
+_u64: Any = np.uint64  # an unsigned index needs no test for being negative
+_inner = compiled(_nrt=False, no_cpython_wrapper=True)
+_inlined = compiled(_nrt=False, no_cpython_wrapper=True, inline="never", forceinline=True)
+
+
+class Workspace(NamedTuple):
+    """One thread's working memory. The last axis of each table is the lanes."""
+
+    best: Array  # [row, BANK or node]: of banking and throwing on
+    end: int  # the row of `best` for every turn's last stake
+    banks: Array  # [stake, offer]
+    throws: Array  # [stake, one of the nodes asked for]: the worth of throwing
+    asked: Ints  # by node: its place in `throws`, or -1
+
+
+@_inlined
+def _throw(table: Array, here: Any, throws: Program, known: Any, node: Any) -> Any:
+    """The mean, over a node's throws in one list, of the best option."""
+    places, runs, one = throws.places, throws.runs, _u64(1)
+    mean = spread(throws.won[known, node])
+    for run in range(throws.firsts[known, node], throws.firsts[known, node + one]):
+        size, at, total = runs[run, 0], runs[run, 1], spread(table.dtype.type(0))
+        for n in range(runs[run, 2], runs[run + one, 2]):
+            best = load(table, here, places[at])
+            for other in range(at + one, at + size):
+                best = larger(best, load(table, here, places[other]))
+            total, at = multiply_add(spread(throws.chances[n]), best, total), at + size
+        mean = multiply_add(spread(table.dtype.type(1)), total, mean)
+    return mean
+
+
+@_inlined
+def _past_the_top(space: Workspace, top: int, throws: Program) -> None:
+    """Fill the last stake's row, and those that an option can reach beyond it."""
+    best, zero = space.best, spread(space.best.dtype.type(0))
+    width, offers = best.shape[1], space.banks.shape[1]
+    for column in range(width):
+        node, here = max(column - 1, 0), space.end * width + column
+        last = later = larger(load(space.banks, top * offers + throws.offers[node], 0), zero)
+        if throws.exact:
+            last, later = spread(best.dtype.type(1)), zero
+        elif column == FULL + 1 and throws.must_throw:
+            last = later = multiply_add(spread(throws.forced[0]), last, spread(throws.forced[1]))
+        store(best, here, last)
+        # These rows are often just as the turns before left them. Not filling them again saves
+        # 6% of the kernel's time on `classic` and `facebook`.
+        held = load(best, here + width, 0)
+        if any_above(held, later) or any_above(later, held):
+            for row in range(1, throws.reach + 1):
+                store(best, here + row * width, later)
+
+
+@_inlined
+def _work_back(space: Workspace, top: int, wanted: int, throws: Program, rising: bool) -> None:
+    """Backward induction. The worth of throwing is noted for the first `wanted` stakes.
+
+    `rising` promises that more points are never worse. program.py explains the levels.
+    """
+    best, banks = space.best, space.banks
+    width, offers, level = best.shape[1], banks.shape[1], throws.levels
+    hot_is_best = not throws.must_throw
+    for row in range(top if top < wanted else top - 1, -1, -1):
+        here = (space.end - top + row) * width
+        known = level + throws.levels if level and hot_is_best else level
+        if throws.exact:
+            known = throws.by_room[min(top - row, len(throws.by_room) - 1)]
+        for node in range(width - 1):
+            offer, asked = row * offers + throws.offers[_u64(node)], space.asked[_u64(node)]
+            noted, may_bank = row < wanted and asked >= 0, node != FULL or not throws.must_throw
+            # A throw is skipped if it is too risky even with a win for every keep. That saves
+            # 14% of the kernel's time on `facebook`.
+            mean = spread(throws.scoring[_u64(node)])
+            if noted or not may_bank or any_above(mean, load(banks, offer, 0)):
+                mean = _throw(best, here, throws, _u64(known), _u64(node))
+            if noted:
+                store(space.throws, row * space.throws.shape[1] + asked, mean)
+            if row == top:
+                continue
+            bank = load(banks, offer, 0)
+            store(best, here + 1 + node, larger(mean, bank) if may_bank else mean)
+            if level and any_above(mean, bank):
+                level = min(level, throws.counts[_u64(node)])
+                hot_is_best = hot_is_best and not any_above(mean, load(best, here + 1 + FULL, 0))
+        if row < top:
+            bank = load(banks, row * offers, 0)
+            store(best, here + BANK, bank)
+            if not rising and any_above(bank, load(best, here + width + BANK, 0)):
+                level = 0
+
+
+@_inlined
+def _fill_lane(
+    out: Array, lane: Any, first: int, rows: int, banks: Banks, turns: Turns, n: int, farkle: float
+) -> None:
+    """Scale turn n's banks into a lane, from row `first` on."""
+    scale, top, start = 1 / max(1 - farkle, 1e-12), turns.top[n], turns.start[n]
+    allowed = min(first + turns.least[n], rows)
+    for row in range(_u64(allowed)):
+        for offer in range(_u64(out.shape[1])):
+            out[row, offer, lane] = FORBIDDEN
+    # With no piggyback to weigh, a tighter loop will do. It saves 25% of the kernel's time on
+    # `facebook`.
+    if out.shape[1] == 1 and turns.slots[n] == 1:
+        source, last = _u64(start + turns.least[n] * banks.stride), max(first + top, allowed)
+        for row in range(_u64(allowed), _u64(last)):
+            out[row, 0, lane] = (banks.table[source] - farkle) * scale
+            source += _u64(banks.stride)
+        settled = (banks.table[start + top * banks.stride] - farkle) * scale
+        for row in range(_u64(last), _u64(rows)):
+            out[row, 0, lane] = settled
+        return
+    for row in range(allowed, rows):
+        stake = min(row - first, top)
+        afresh = banks.table[_u64(start + stake * banks.stride)]
+        slot = _u64(turns.slot[n] + min(stake, turns.slots[n] - 1))
+        for offer in range(_u64(out.shape[1])):
+            chance = min(afresh, 1 - np.float64(banks.offers[slot, offer]))
+            out[_u64(row), offer, lane] = (chance - farkle) * scale
+
+
+@compiled(_nrt=False)
+def _play(
+    banks: Banks,
+    turns: Turns,
+    farkles: Floats,
+    blocks: tuple[int, int, int],
+    throws: Program,
+    rising: bool,
+    space: Workspace,
+    out: Array,
+) -> None:
+    """Play a block of turns from each place in a range."""
+    lanes = space.best.shape[2]
+    for block in range(*blocks):
+        used, top, shortest = min(lanes, blocks[1] - block), 0, space.end
+        for n in range(block, block + used):
+            top, shortest = max(top, turns.top[n]), min(shortest, turns.top[n])
+        # An exact finish lines up the lanes' last stakes, and any other game their first.
+        for lane in range(lanes):
+            n = block + min(lane, used - 1)
+            first = top - turns.top[n] if throws.exact else 0
+            _fill_lane(space.banks, _u64(lane), first, top + 1, banks, turns, n, farkles[n])
+        _past_the_top(space, top, throws)
+        _work_back(space, top, out.shape[1] + (top - shortest) * throws.exact, throws, rising)
+        for n in range(block, block + used):
+            first = top - turns.top[n] if throws.exact else 0
+            for stake in range(out.shape[1]):
+                row = _u64(min(first + stake, top))
+                for node in range(_u64(out.shape[2])):
+                    out[_u64(n), _u64(stake), node] = space.throws[row, node, _u64(n - block)]
+
+
+def _workspace(throws: Program, top: int, nodes: Ints) -> Workspace:
+    count, dtype = len(throws.counts), throws.chances.dtype
+    best, asked = vectors((top + 2 + throws.reach, count + 1), dtype), np.full(count, -1)
+    best[top:], asked[nodes] = 0, range(len(nodes))
+    banks = vectors((top + 1, int(throws.offers.max()) + 1), dtype)
+    noted = vectors((top + 1, len(nodes)), dtype)
+    return Workspace(best, top, banks, noted, asked)
+
+
+def play_compiled(movers: Sequence[Mover], top: int) -> Play:
+    """On every core, for turns whose last stake is at most `top` steps."""
+    made = {player: program(player, top, np.float32) for player in dict.fromkeys(movers)}
+    programs, count = [made[player] for player in movers], cores()
+    spaces = [[_workspace(made[each], top, each.takers) for _ in range(count)] for each in movers]
+    options = max(len(throws.places) // len(throws.firsts) for throws in programs)
+    lanes = spaces[0][0].best.shape[2]
+    # A solve plays thousands of times, too often to start threads for each.
+    helpers = ThreadPoolExecutor(max(count - 1, 1))
+
+    def play(banks: Banks, turns: Turns, farkles: Floats, stakes: int, rising: bool) -> Array:
+        out = np.empty((len(farkles), stakes, len(movers[0].takers)), np.float32)
+        shares = min(int(turns.top.sum()) * options // (lanes * _WORTH_SHARING) + 1, count)
+        these = partial(_play, banks, turns, farkles)
+        tasks = [
+            partial(these, (block, end, shares * lanes), programs[who], rising, space, out)
+            for who, first, end in turns.by_mover()
+            for block, space in zip(range(first, end, lanes)[:shares], spaces[who], strict=False)
+        ]
+        given = {task: helpers.submit(task) for task in tasks[1:] if shares > 1}
+        # This thread does whatever no helper has begun, so a busy machine keeps nobody waiting.
+        for task in tasks:
+            if task not in given or given[task].cancel():
+                task()
+        for future in given.values():
+            if not future.cancelled():
+                future.result()
+        return out
+
+    return play
+
+
+def work_back_compiled(
+    player: Mover, top: int, nodes: Ints
+) -> Callable[[Floats, Ints, int], Array]:
+    """The compiled twin of `work_back`, in doubles, for many turns with no piggyback to weigh.
+
+    It takes the scaled banks by [turn, stake], each turn's last stake, and how many stakes are
+    wanted. It gives the worth of a throw by [turn, stake, one of `nodes`].
+
+    Only one thread may use it at a time.
+    """
+    throws = program(player, top, np.float64)
+    space, no_offers = _workspace(throws, top, nodes), np.zeros((1, 1), np.float32)
+
+    def work_back(banks: Floats, tops: Ints, stakes: int) -> Array:
+        order, zeros = np.argsort(tops), np.zeros_like(tops)  # turns of a length share a block
+        turns = Turns(zeros, order * banks.shape[1], zeros, tops[order], zeros, zeros + 1)
+        out = np.empty((len(tops), stakes, len(nodes)), np.float32)
+        table, blocks = Banks(banks.ravel(), 1, no_offers), (0, len(tops), space.best.shape[2])
+        _play(table, turns, np.zeros(len(tops)), blocks, throws, False, space, out)
+        return out.take(np.argsort(order), axis=0)
+
+    return work_back

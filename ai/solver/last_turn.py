@@ -1,0 +1,126 @@
+"""Each side's last turn with a score to beat, and the play-off that a tie may lead to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ai.compute.arrays import Floats, Ints
+from ai.points.graph import FULL
+from ai.solver.grid import MOST_STAKES, Grid, ceil_div
+from ai.solver.turn import FORBIDDEN, Mover, mover, work_back
+from farkle.errors import BadInput
+from farkle.rulebook.rules import FIRST_KEYS, unknown_to
+
+NEVER = 1e-8  # a stake that is reached less often than this is taken to be out of reach
+# Fixed rounds are only estimated, and their work grows with the square of the horizon. So they make
+# do with this under the house rules and dice that can make a turn costly.
+ROUGHLY_NEVER = 1e-4
+_SHORT = 256  # steps: where the target is no further, looking for a nearer horizon doesn't pay
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LastTurns:
+    """The best chance, in one turn, of banking n steps or more. Arguments may be arrays."""
+
+    step: int
+    reach: Floats  # [side, offer taken, whether exactly n is only a tie, n]; offer 0 is all dice
+    ties: Floats  # by side: what it is worth to finish level
+
+    @property
+    def horizon(self) -> int:
+        """The stake, in steps, past which no turn need be followed."""
+        return int(self.reach.shape[-1]) - 1
+
+    def final(self, side: Ints | int, lead: Ints) -> Floats:
+        """A side's chance once both have had their last turn."""
+        return np.where(lead == 0, self.ties[side % len(self.ties)], lead > 0)
+
+    def _catching(self, side: Ints | int, offer: Ints | int, deficit: Ints, least: Ints) -> Floats:
+        """The chance of winning by a bank of `least` steps or more."""
+        behind = deficit // self.step
+        can_tie = (behind * self.step == deficit) & (behind >= least)
+        needed = np.minimum(np.maximum(behind + ~can_tie, least), self.horizon)
+        _, offers, _, rows = self.reach.shape
+        first = (side % len(self.ties) * offers + offer) * 2 * rows
+        return np.asarray(self.reach.take(first + can_tie * rows + needed))
+
+    def afresh(
+        self, side: Ints | int, deficit: Ints, minimum: Ints | int, penalty: Ints | int = 0
+    ) -> Floats:
+        """A side's chance from so far behind. `penalty` is what a farkle would cost them."""
+        banks = self._catching(side, 0, deficit, np.maximum(-(-minimum // self.step), 1))
+        farkle = self.final(side, -penalty - deficit)
+        return farkle + (1 - farkle) * banks
+
+    def taking(self, side: Ints | int, deficit: Ints) -> Floats:
+        """[..., offer]: a side's chance on taking over a stake that leaves them so far behind."""
+        offers, side = np.arange(self.reach.shape[1]), np.asarray(side)[..., None]
+        return self._catching(side, offers, deficit[..., None], np.array(1))
+
+
+def _reach(player: Mover, rows: int, ties: list[float], win: float = 1) -> Floats:
+    """[offer, n, steps needed], where exactly enough is worth ties[n]."""
+    banks = np.zeros((rows + 2, len(player.takers), len(ties)))
+    banks[rows], banks[rows + 1] = ties, 1
+    each = [work_back(player, banks[..., n], win) for n in range(len(ties))]
+    return np.stack(each, axis=-1)[rows::-1, player.takers].transpose(1, 2, 0)
+
+
+def _horizon(player: Mover, never: float, enough: int | None) -> int:
+    """The stake, in steps, that no way of playing is likely to reach; or `enough`, if less."""
+    most = enough or MOST_STAKES
+    rows = min(512, most)
+    while (reach := _reach(player, rows, [1], win=0).max(axis=0)[0])[-1] >= never:
+        if rows == enough:
+            return enough
+        if rows == most:
+            raise BadInput(
+                f"These rules are too large to solve: a last turn can run past {MOST_STAKES:,} "
+                "different stakes. Pay less for the best hands, or use rounder numbers."
+            )
+        needed = rows * np.log(never) / np.log(min(reach[-1], 0.5))
+        rows = min(int(1.1 * needed) + 1, most)
+    return max(int(np.argmax(reach < never)), 1)
+
+
+def _play_off(grid: Grid, players: list[Mover], rows: int) -> float:
+    """The first seat's chance in a play-off, by iterating on what another tie is worth.
+
+    Both start a round of it on the same farkle streak, so penalties fall on both or change nothing.
+    """
+    first, second = players
+    stakes, minimum = np.arange(rows + 1), grid.minimum(0)
+    chance, change = 1 / 2, 1.0
+    while change > 1e-8:
+        reach = _reach(second, rows, [1, 1 - chance])
+        answer = LastTurns(grid.step, reach[None], np.array([1 - chance]))
+        rival = answer.afresh(0, stakes * grid.step, minimum)
+        farkle, banks = 1 - rival[0], np.tile(1 - rival[:, None], len(first.takers))
+        if grid.rules.piggyback:
+            banks = np.minimum(banks, 1 - answer.taking(0, np.array(0)))
+        scaled = (banks - farkle) / max(1 - farkle, 1e-12)
+        scaled[: grid.least(0)] = FORBIDDEN
+        better = farkle + (1 - farkle) * work_back(first, scaled)[0, FULL]
+        chance, change = better, abs(better - chance)
+    return chance
+
+
+def solve_last_turns(grid: Grid) -> LastTurns:
+    """Raises BadInput if a turn can run too long."""
+    players = [mover(grid.rules, loadout) for loadout in grid.loadouts[: grid.sides]]
+    ties = np.full(grid.sides, 1 / 2)
+    least = grid.least(grid.modes - 1)
+    if not grid.chased:  # a turn is over at the target, and only the horizon is of use
+        rows = ceil_div(grid.size, grid.stride)
+        if rows > _SHORT and not grid.every_stake:
+            rows = max(_horizon(player, NEVER, rows) for player in set(players))
+        shape = grid.sides, len(players[0].takers), 2, max(rows, least) + 1
+        return LastTurns(grid.step, np.zeros(shape), ties)
+    unusual = any(grid.loadouts) or unknown_to(grid.rules, FIRST_KEYS)
+    never = ROUGHLY_NEVER if grid.rules.rounds and unusual else NEVER
+    rows = max(least, *(_horizon(player, never, None) for player in set(players)))
+    if grid.rules.tie == "play-off":
+        ties[0] = _play_off(grid, players, rows)
+        ties[1] = 1 - ties[0]
+    reach = [_reach(player, rows, [1, tie]) for player, tie in zip(players, ties, strict=True)]
+    return LastTurns(grid.step, np.stack(reach), ties)

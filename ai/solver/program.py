@@ -1,0 +1,152 @@
+"""A turn graph as flat arrays, for a kernel that knows no rules.
+
+There is a list of throws for each level of what is known about the stakes above:
+
+    0      nothing: every keep counts
+    1      more points are never worse, so only the best keep that leads to each node counts
+    1 + k  as well, a player left with k dice or fewer always banks
+
+Each level drops only the keeps that can't be best, and then merges the throws that are left alike.
+Each level from 1 has a second list, for as long as hot dice are worth more than any fewer dice. It
+also drops the keeps that pay no more than hot dice. That saves 22% of the kernel's time on
+`classic` and `facebook`.
+
+Piggybacking and an exact finish can make points a burden, so they have only level 0. With an exact
+finish and `keep_all` the legal keeps depend on the room that is left, and each list is for a room.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ai.compute.arrays import Array, Ints
+from ai.points.graph import FULL, TurnGraph, distinct_rows
+from ai.solver.simd import VECTOR_BYTES
+from ai.solver.turn import BANK, Mover
+
+_NONE = -1  # pads a throw's options
+_LONGEST_RUN = 64  # a run is summed by itself, so that small chances are not lost in a large sum
+
+
+class Program(NamedTuple):
+    """A turn's table has a row for each stake: BANK, and then a column for each node.
+
+    A run is some of one node's throws, with equally many options each.
+    """
+
+    firsts: Array  # [list, node]: its first run, and then the end of the last node's
+    runs: Array  # [run]: the options of each throw, the first option's place, and the first throw
+    places: Array  # the options, as offsets in bytes in a turn's table
+    chances: Array  # by throw
+    won: Array  # [list, node]: the chance of a winning hand, whose throws are left out
+    scoring: Array  # by node: the chance that its throw is no farkle
+    by_room: Ints  # the list for so many steps before the last stake; empty if lists are levels
+    levels: int  # the highest level
+    counts: Ints  # by node: its dice
+    offers: Ints
+    reach: int  # the most rows that an option looks ahead
+    must_throw: bool
+    forced: Array
+    exact: bool
+
+
+class _Throws(NamedTuple):
+    node: Ints
+    chances: Array
+    options: Array  # [throw, n]: each is a column * span + a gain, the highest first
+
+
+def _throws(graph: TurnGraph, span: int) -> tuple[_Throws, Array]:
+    """The throws with no winning hand; and by node, the chance of the others."""
+    codes = (graph.leads_to + 1) * span + np.minimum(graph.points // graph.step, span - 1)
+    node, chances, offered = graph.throws
+    wins = np.append(graph.wins, False)[offered].any(axis=1)
+    options = np.append(codes, _NONE).astype(np.int32)[offered[~wins]]
+    won = np.bincount(node[wins], chances[wins], len(graph.nodes))
+    return _Throws(node[~wins], chances[~wins], _descending(options)), won
+
+
+def _descending(options: Array) -> Array:
+    options = np.sort(options, axis=1)[:, ::-1]
+    return options[:, : (options != _NONE).any(axis=0).sum()]
+
+
+def _merged(throws: _Throws, options: Array) -> _Throws:
+    """The throws with fewer options, and one for all that are left alike."""
+    options = _descending(options)
+    first, alike = distinct_rows(np.column_stack([throws.node.astype(np.int32), options]))
+    return _Throws(throws.node[first], np.bincount(alike, throws.chances), options[first])
+
+
+def _pruned(throws: _Throws, player: Mover, level: int, span: int) -> _Throws:
+    """The throws of a level, from those of the one before."""
+    columns, gains = np.divmod(throws.options, span)
+    banked = np.array([False, *(player.graph.counts < level), False])[columns]
+    options = _descending(np.where(banked, BANK * span + gains, throws.options))
+    columns, gains = np.divmod(options, span)
+    options[:, 1:][columns[:, 1:] == columns[:, :-1]] = _NONE
+    # A player who may throw on may also bank, so that is worth at least a bank of as much.
+    may_bank = columns > (FULL + 1 if player.must_throw else BANK)
+    richest = (gains * may_bank).max(axis=1, keepdims=True, initial=0)
+    options[(columns == BANK) & (gains <= richest)] = _NONE
+    return _merged(throws, options)
+
+
+def _only_hot(throws: _Throws, span: int) -> _Throws:
+    """Without the keeps that pay no more than the same throw's hot dice."""
+    columns, gains = np.divmod(throws.options, span)
+    hot = (gains * (columns == FULL + 1)).max(axis=1, keepdims=True, initial=0)
+    return _merged(throws, np.where((columns != FULL + 1) & (gains <= hot), _NONE, throws.options))
+
+
+def _flat(throws: _Throws, span: int, width: int) -> tuple[Ints, Ints, Array, Array]:
+    """By throw, in order of node and size: its node, size and chance. Then all the places."""
+    sizes = (throws.options != _NONE).sum(axis=1)
+    order = np.lexsort((sizes, throws.node))
+    options = throws.options[order]
+    columns, gains = np.divmod(options[options != _NONE].astype(np.int64), span)
+    places = ((gains * width + columns) * VECTOR_BYTES).astype(np.uint32)
+    return throws.node[order], sizes[order], throws.chances[order], places
+
+
+def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
+    """For turns whose last stake is at most `top` steps."""
+    rules, graph = player.rules, player.graph
+    reach = min(int(graph.points.max(initial=0)) // graph.step, top + 1)
+    span, width = reach + 1, len(graph.nodes) + 1
+    rooms = [player.graph_at(n) for n in range(reach + 2)] if rules.exact_finish else []
+    graphs = list(dict.fromkeys(rooms or [graph]))
+    levels = 0 if rules.exact_finish or rules.piggyback else rules.dice
+    lists, hot_lists, wins = [], [], []
+    for each in graphs:
+        throws, won = _throws(each, span)
+        lists.append(_flat(throws, span, width))
+        wins.append(won)
+    for level in range(1, levels + 1):
+        throws = _pruned(throws, player, level, span)
+        lists.append(_flat(throws, span, width))
+        hot_lists.append(_flat(_only_hot(throws, span), span, width))
+    lists += hot_lists
+    nodes, sizes, chances, places = map(np.concatenate, zip(*lists, strict=True))
+    owners = nodes + width * np.arange(len(lists)).repeat([len(each[0]) for each in lists])
+    begins = np.arange(len(sizes)) % _LONGEST_RUN == 0
+    begins[1:] |= (np.diff(owners) != 0) | (np.diff(sizes) != 0)
+    starts = np.append(np.flatnonzero(begins), len(sizes))
+    runs = np.append(sizes, 0)[starts], np.append(0, sizes.cumsum())[starts], starts
+    firsts = np.searchsorted(owners[begins], np.arange(len(lists) * width))
+    return Program(
+        firsts.reshape(-1, width).astype(np.uint64),
+        np.column_stack(runs).astype(np.uint64),
+        places,
+        chances.astype(dtype),
+        np.array(wins + [won] * 2 * levels, dtype),
+        (1 - graph.farkle).astype(dtype),
+        np.array([graphs.index(each) for each in rooms], np.int64),
+        levels,
+        graph.counts,
+        player.offers,
+        reach,
+        player.must_throw,
+        np.array(player.forced, dtype),
+        rules.exact_finish,
+    )

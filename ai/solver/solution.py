@@ -1,0 +1,209 @@
+"""Reading a solved game: my chance against one rival as I end a turn, with that rival to throw."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ai.compute.arrays import Array, Floats, Ints
+from ai.solver.grid import Grid
+from ai.solver.last_turn import LastTurns
+
+ALMOST = np.float32(1 - 1e-7)  # only a game that is really won is worth 1
+
+
+class Pairs(NamedTuple):
+    """A player ending a turn, and one rival, in each of many games."""
+
+    score: Ints
+    mode: Ints
+    rival_score: Ints
+    rival_mode: Ints
+    second: Ints  # 1 if the rival sits before me
+    rounds_left: Ints  # after this one, where rounds are fixed
+
+
+def units(grid: Grid, score: Ints, beyond: int = 0) -> Ints:
+    """A score's place in the table, which may go on so many units past the target."""
+    places = grid.size + (score - grid.rules.target) // grid.unit
+    within: Ints = np.minimum(np.maximum(places, 0), grid.size - 1 + beyond)
+    return within
+
+
+class Slots:
+    """Where a piggyback's worth is kept, in an array by [slot, offer].
+
+    Each turn has a run of slots, one for each stake that it may bank, and they hold the rival's
+    chance on taking that bank over. In a game to a target the last is for all that reach it. Slot 0
+    holds nothing, and stands for every bank that the rival may not take.
+    """
+
+    def __init__(self, grid: Grid, horizon: int) -> None:
+        self._grid = grid
+        if grid.rules.rounds:  # by my lead
+            self._counts = np.full(4 * horizon + 1, horizon + 1)
+            tables = 2 * grid.rules.rounds * grid.streaks
+        else:  # by my score
+            self._counts = 1 - (np.arange(grid.size) - grid.size) // grid.stride
+            tables = grid.sides * grid.size * grid.streaks
+        self._starts = np.append(0, self._counts.cumsum())
+        self.total = 1 + tables * int(self._starts[-1]) if grid.rules.piggyback else 1
+
+    def of(self, table: Ints | int, rival_mode: Ints | int, me: Ints) -> tuple[Ints, Ints]:
+        """A turn's first slot, and how many it has.
+
+        In a game to a target, `table` is side * size + the rival's score, and `me` my score. In
+        one of fixed rounds they are the turns to go and the place of my lead.
+        """
+        grid = self._grid
+        offered = np.logical_and(grid.rules.piggyback, rival_mode < grid.streaks)
+        first = 1 + (table * grid.streaks + rival_mode) * self._starts[-1] + self._starts[me]
+        return np.where(offered, first, 0), np.where(offered, self._counts[me], 1)
+
+
+class Solution(ABC):
+    """The value function of a two-player game: every win chance at the end of a turn.
+
+    The table is for a rival who starts afresh. `offers` has what each piggyback is worth to them.
+    """
+
+    def __init__(self, grid: Grid, last_turns: LastTurns, table: Array, offers: Array) -> None:
+        self.grid, self.last_turns, self.table, self.offers = grid, last_turns, table, offers
+        self.horizon = last_turns.horizon
+        self._slots = Slots(grid, self.horizon)
+
+    def plan_from(self, stake: int) -> int:
+        """The stake to plan a turn from. A plan reaches only so far above where it starts."""
+        grid = self.grid
+        if not grid.chased and self.horizon * grid.stride >= grid.size:  # that is, to the target
+            return stake % grid.step
+        return stake - stake // grid.step % max(self.horizon // 8, 1) * grid.step
+
+    @abstractmethod
+    def chance(self, pairs: Pairs) -> Floats:
+        """As things stand, while nobody has reached the target."""
+
+    @abstractmethod
+    def banking(self, pairs: Pairs, rows: int) -> Array:
+        """[game, n]: after I bank n steps more, if the rival starts afresh."""
+
+    @abstractmethod
+    def _place(self, pairs: Pairs) -> tuple[Ints, Ints]:
+        """Where my turn is, as `Slots.of` takes it."""
+
+    def taken(self, pairs: Pairs, stakes: Ints) -> Floats:
+        """[game, n, offer]: the rival's chance on taking over my bank of stakes[n] steps."""
+        table, me = self._place(pairs)
+        first, count = self._slots.of(table, pairs.rival_mode, me)
+        slots = first[:, None] + np.minimum(stakes, count[:, None] - 1)
+        return np.asarray(self.offers[slots], np.float64)
+
+
+class RaceSolution(Solution):
+    """A game to a target. The table is by [side, my mode, their mode, their score, mine]."""
+
+    @cached_property
+    def _runs(self) -> dict[int, tuple[Array, Array]]:
+        return {}
+
+    def _racing(self, rows: int) -> Array:
+        """[side, their mode, their score, mine, n]: after a bank of n steps; 1 from the target."""
+        span = (rows - 1) * self.grid.stride + 1
+        banked = np.minimum(self.table[:, 0], ALMOST)
+        padded = np.pad(banked, [(0, 0)] * 3 + [(0, span)], constant_values=1)
+        return sliding_window_view(padded, span, axis=-1)[..., :: self.grid.stride]
+
+    def _closing(self, rows: int) -> Array:
+        """[side, their mode, any odd points, rows + my lead in steps, n]: after a bank of n steps
+        that reaches the target."""
+        grid = self.grid
+        leads = np.arange(-rows, self.horizon + rows + 1) * grid.step + np.arange(2)[:, None]
+        chances = np.ones((grid.sides, grid.modes, *leads.shape), np.float32)
+        for side, mode in product(filter(grid.answered, range(grid.sides)), range(grid.modes)):
+            chances[side, mode] = 1 - self.last_turns.afresh(1 - side, leads, grid.minimum(mode))
+        return sliding_window_view(chances, rows, axis=-1)
+
+    def chance(self, pairs: Pairs) -> Floats:
+        side, rival = pairs.second % self.grid.sides, units(self.grid, pairs.rival_score)
+        chances = self.table[
+            side, pairs.mode, pairs.rival_mode, rival, units(self.grid, pairs.score)
+        ]
+        return np.minimum(chances, ALMOST).astype(np.float64)
+
+    def banking(self, pairs: Pairs, rows: int) -> Array:
+        grid, most = self.grid, max(rows, self.horizon + 1)
+        if most not in self._runs:  # it is more than usual only beside a third player's dice
+            self._runs[most] = self._racing(most), self._closing(most)
+        racing, closing = (runs[..., :rows] for runs in self._runs[most])
+        plane = pairs.second % grid.sides, pairs.rival_mode
+        chances: Array = racing[*plane, units(grid, pairs.rival_score), units(grid, pairs.score, 1)]
+        if grid.chased:
+            lead, odd = np.divmod(pairs.score - pairs.rival_score, grid.step)
+            closed = closing[*plane, np.sign(odd), most + lead.clip(-most, self.horizon + 1)]
+            needed = -((pairs.score - grid.rules.target) // grid.step)
+            np.copyto(chances, closed, where=np.arange(rows) >= needed[:, None])
+        return chances
+
+    def _place(self, pairs: Pairs) -> tuple[Ints, Ints]:
+        grid = self.grid
+        table = pairs.second % grid.sides * grid.size + units(grid, pairs.rival_score)
+        return table, units(grid, pairs.score)
+
+
+class RoundsSolution(Solution):
+    """A game of fixed rounds. The table is by [turns to go, my mode, their mode, my lead].
+
+    With more turns to go than were solved, a lead counts for less, by the square root.
+    """
+
+    @cached_property
+    def _level(self) -> Floats:
+        """[turns to go, my mode, their mode]: the place of the lead that makes the game even."""
+        return np.asarray((1 - self.table).sum(axis=-1, dtype=np.float64) - 1 / 2)
+
+    @cached_property
+    def _padded(self) -> Array:
+        """With a turn's reach of lost leads before the table, and of won ones after it."""
+        reach = self.horizon + 2
+        return np.pad(np.minimum(self.table, ALMOST), [(0, 0)] * 3 + [(reach, reach)], "edge")
+
+    def _at(self, pairs: Pairs, mode: Ints, rows: int) -> Array:
+        solved, _, _, size = self.table.shape
+        left = 2 * pairs.rounds_left + 1 - pairs.second
+        known = np.minimum(left, solved - 1 - (left + solved - 1) % 2)
+        lead, width = (pairs.score - pairs.rival_score) / self.grid.step, self._padded.shape[-1]
+        place = (lead + width // 2).clip(0, width - rows - 1)
+        runs = sliding_window_view(self._padded, rows + 1, axis=-1)
+        run = runs[known, mode, pairs.rival_mode, place.astype(np.int64)]
+        chances: Array = run[:, :-1] + np.diff(run) * (place % 1).astype(np.float32)[:, None]
+        if (last := left == 0).any():
+            chances[last] = (np.sign(lead[last, None] + np.arange(rows)) + 1) / 2
+        if (early := known < left).any():
+            plane = known[early], mode[early], pairs.rival_mode[early]
+            level = self._level[plane][:, None]
+            beyond = lead[early, None] + np.arange(rows) + size // 2 - level
+            shrunk = level + beyond * np.sqrt(known[early] / left[early])[:, None]
+            chances[early] = self._between(plane, shrunk + (width - size) // 2)
+        return chances
+
+    def _between(self, plane: tuple[Ints, ...], places: Floats) -> Array:
+        """The padded table, read at places that need not be whole."""
+        places = places.clip(0, self._padded.shape[-1] - 2)
+        below, planes = places.astype(np.int64), [index[:, None] for index in plane]
+        low, high = self._padded[*planes, below], self._padded[*planes, below + 1]
+        return np.asarray(low + (high - low) * (places - below))
+
+    def chance(self, pairs: Pairs) -> Floats:
+        return self._at(pairs, pairs.mode, 1)[:, 0].astype(np.float64)
+
+    def banking(self, pairs: Pairs, rows: int) -> Array:
+        return self._at(pairs, np.zeros_like(pairs.mode), rows)
+
+    def _place(self, pairs: Pairs) -> tuple[Ints, Ints]:
+        solved, left = 2 * self.grid.rules.rounds, 2 * pairs.rounds_left + 1 - pairs.second
+        table = np.minimum(left, solved - 1 - (left + 1) % 2)
+        lead = (pairs.score - pairs.rival_score) / self.grid.step * np.sqrt(table / left)
+        return table, (lead.round().astype(np.int64) + 2 * self.horizon).clip(0, 4 * self.horizon)
