@@ -11,8 +11,8 @@ from numba import njit
 
 from ai.chances.endings import Planner, Positions
 from ai.chances.fetch import solution
-from ai.points.graph import NO_EDGE, turn_graph
 from ai.solver.grid import starting_grid
+from ai.turn.graph import NO_EDGE, turn_graph
 from farkle.rulebook.odds import point_step
 
 WIDTH = 8  # a turn's table is flat: WIDTH * stake + dice

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
-from ai.cores import staying_responsive
+from ai.compute.cores import staying_responsive
 from farkle.errors import FarkleError
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.room import MakeBot, Room

@@ -5,7 +5,7 @@ import threading
 
 from ai import Progress
 from ai.chances.contest import check_size, grids
-from ai.cores import solving_apart
+from ai.compute.cores import solving_apart
 from ai.solver import cache
 from ai.solver.grid import Grid, check
 from ai.solver.solution import Solution

@@ -9,9 +9,9 @@ from ai.chances.contest import grid_between, turn_start
 from ai.chances.endings import Planner, Positions, last_stakes
 from ai.chances.fetch import solution
 from ai.compute.arrays import Floats
-from ai.points.graph import FULL
 from ai.solver.solution import Solution
 from ai.solver.turn import mover, work_back
+from ai.turn.graph import FULL
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import State

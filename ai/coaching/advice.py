@@ -10,9 +10,9 @@ from ai.chances.plans import plan
 from ai.coaching.evaluators import A_WIN, ByPoints, Ranking, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
 from ai.players.any_game import points_table
-from ai.points.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
-from ai.points.finish import finish
-from ai.points.turn import THOROUGH, expected_points, is_plain
+from ai.turn.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
+from ai.turn.finish import finish
+from ai.turn.turn import THOROUGH, expected_points, is_plain
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from heapq import heappop, heappush
 
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
-from ai.points.flow import UNHEARD_OF, Flow
-from ai.points.policy import Choices
-from ai.points.stakes import StakeValues, Terms
-from ai.points.turn import THOROUGH, ActionClass, TurnValues
+from ai.players.policy import Choices
+from ai.turn.flow import UNHEARD_OF, Flow
+from ai.turn.stakes import StakeValues, Terms
+from ai.turn.turn import THOROUGH, ActionClass, TurnValues
 from farkle.rulebook.odds import dice_after, throw_classes
 from farkle.rulebook.rules import Rules
 

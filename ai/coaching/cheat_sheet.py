@@ -10,10 +10,10 @@ import numpy as np
 
 from ai import Progress
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
-from ai.points.finish import Finish, finish
-from ai.points.flow import UNHEARD_OF, best_play, flow, myopic_play
-from ai.points.graph import FULL
-from ai.points.stakes import (
+from ai.turn.finish import Finish, finish
+from ai.turn.flow import UNHEARD_OF, best_play, flow, myopic_play
+from ai.turn.graph import FULL
+from ai.turn.stakes import (
     LONG_TURN,
     StakeValues,
     Terms,
@@ -22,7 +22,7 @@ from ai.points.stakes import (
     for_points,
     for_the_lead,
 )
-from ai.points.turn import A_WIN, THOROUGH, TurnValues, best_average, best_turn
+from ai.turn.turn import A_WIN, THOROUGH, TurnValues, best_average, best_turn
 from farkle.results import Result
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ai.points.flow import Flow
-from ai.points.stakes import Floats, Ints, StakeValues
+from ai.compute.arrays import Floats, Ints
+from ai.turn.flow import Flow
+from ai.turn.stakes import StakeValues
 from farkle.game.actions import Keep
 from farkle.game.state import Player, State
 from farkle.results import Result

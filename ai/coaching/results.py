@@ -8,8 +8,8 @@ from ai.chances.contest import why_estimated
 from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.reasons import Option, risk_after
 from ai.coaching.review import Card, Decision, Review, judged
-from ai.points.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
-from ai.points.turn import A_WIN
+from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
+from ai.turn.turn import A_WIN
 from farkle.errors import IllegalAction
 from farkle.game import actions
 from farkle.game.actions import Bank, Keep

@@ -16,7 +16,7 @@ from ai.chances.everyone import win_chances
 from ai.coaching.advice import MARKS
 from ai.coaching.evaluators import Evaluator, evaluator_for
 from ai.coaching.lessons import lesson
-from ai.points.choices import listed_as
+from ai.turn.choices import listed_as
 from farkle.game import actions
 from farkle.game.actions import Add, Amendment, Farkle, Fresh, Rename, Roll, Skip, Total
 from farkle.game.engine import apply

@@ -6,9 +6,9 @@ from itertools import cycle
 
 import numpy as np
 
+from ai.compute.arrays import Floats, Ints
 from ai.length.board_file import Board, Draw
 from ai.length.markov import Chain, Lengths, TooLong, race
-from ai.selfplay.arrays import Floats, Ints
 from ai.selfplay.match import counted
 from farkle.errors import BadInput
 

@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ai.points.flow import Flow, best_play, flow
-from ai.points.stakes import Terms, for_points
-from ai.selfplay.arrays import Floats
+from ai.compute.arrays import Floats
+from ai.turn.flow import Flow, best_play, flow
+from ai.turn.stakes import Terms, for_points
 from farkle.rulebook.rules import Rules
 
 _GAMES = 4000

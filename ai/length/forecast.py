@@ -7,11 +7,11 @@ from typing import cast
 
 import numpy as np
 
+from ai.compute.arrays import Ints
 from ai.length.markov import Lengths, TooLong, observed
 from ai.length.score_chain import exact_lengths, exact_scores
-from ai.points.policy import Policy
+from ai.players.policy import Policy
 from ai.selfplay import by_engine
-from ai.selfplay.arrays import Ints
 from ai.selfplay.match import Match
 from ai.simulator.run import in_kernel, rough_turns, simulate
 from farkle.errors import FarkleError

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from ai.selfplay.arrays import Floats, Ints
+from ai.compute.arrays import Floats, Ints
 
 NEGLIGIBLE = 1e-13  # the chain is followed until so few games are still going
 MOST_WORK = 10**9  # moves times rounds: a few seconds

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.compute.arrays import Floats, Ints
 from ai.length.markov import Chain, Lengths, Racer, TooLong, race
-from ai.points.policy import Goal, Policy, goal_for
-from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, Floats, Ints
+from ai.players.policy import Goal, Policy, goal_for
+from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY
 from ai.selfplay.policy_arrays import PolicyArray, closing_layer, throws, usual_layer
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply

@@ -101,7 +101,7 @@ def _by_points(
     rules: Rules, owned: Inventory, top: int, exhaustive: bool, progress: Progress
 ) -> Ranking:
     progress(0)
-    from ai.jit import compiling, need_numba
+    from ai.compute.jit import compiling, need_numba
 
     need_numba("Ranking loadouts")
     from ai.loadouts.search import Search

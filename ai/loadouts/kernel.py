@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array
-from ai.jit import compiled
+from ai.compute.jit import compiled
+from ai.compute.simd import larger, load, multiply_add, spread, store
 from ai.loadouts.throws import FULL
-from ai.solver.simd import larger, load, multiply_add, spread, store
 
 SIDES = 8  # of a die: six faces, the joker, and set aside
 HALF = SIDES**3  # the ways that three dice can lie

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.points.graph import Array, keeps_of
+from ai.compute.arrays import Array
+from ai.turn.graph import keeps_of
 from farkle.rulebook.dice import SIDES
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules

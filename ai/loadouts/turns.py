@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ai.compute.arrays import Array, Floats
-from ai.cores import cores, share_out
+from ai.compute.cores import cores, share_out
+from ai.compute.simd import VECTOR_BYTES, vectors
 from ai.loadouts import kernel
 from ai.loadouts.inventory import Choices, Inventory
 from ai.loadouts.throws import FULL, WON, before_hot_dice, graph
 from ai.solver.grid import ceil_div
-from ai.solver.simd import VECTOR_BYTES, vectors
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from ai.points.choices import (
+from ai.players.policy import Goal, bank_reaching, goal_for
+from ai.turn.choices import (
     best_dice,
     closes,
     farkle_cost,
@@ -13,10 +14,9 @@ from ai.points.choices import (
     ranked,
     wins,
 )
-from ai.points.graph import turn_graph
-from ai.points.policy import Goal, bank_reaching, goal_for
-from ai.points.stakes import StakeValues, break_evens, for_a_goal
-from ai.points.turn import QUICK
+from ai.turn.graph import turn_graph
+from ai.turn.stakes import StakeValues, break_evens, for_a_goal
+from ai.turn.turn import QUICK
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import State, options

@@ -5,9 +5,9 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ai.points.goal import goal_chances
-from ai.points.policy import Choices, Goal, Policy, bank_reaching, goal_for
-from ai.points.turn import (
+from ai.players.policy import Choices, Goal, Policy, bank_reaching, goal_for
+from ai.turn.goal import goal_chances
+from ai.turn.turn import (
     ActionClass,
     action_classes,
     best_turn,

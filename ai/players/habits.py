@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 
-from ai.points.policy import Goal, bank_reaching, goal_for
-from ai.points.turn import is_plain
+from ai.players.policy import Goal, bank_reaching, goal_for
+from ai.turn.turn import is_plain
 from farkle.game.actions import Bank, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import State, options

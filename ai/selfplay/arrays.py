@@ -5,10 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.points.policy import Goal
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
+from ai.compute.arrays import Floats, Ints
+from ai.players.policy import Goal
 
 # Why a game stopped. A number from 0 up is the place of a cell that must be filled.
 OVER, ENDLESS, NEEDS_PLAN, OFF_THE_TABLE = -1, -2, -3, -4

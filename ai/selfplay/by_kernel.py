@@ -6,9 +6,10 @@ from typing import cast, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.points.policy import Policy
+from ai.compute.arrays import Ints
+from ai.players.policy import Policy
 from ai.selfplay import arrays, by_engine, kernel
-from ai.selfplay.arrays import Ints, Policies, Records, Rookies, Terms
+from ai.selfplay.arrays import Policies, Records, Rookies, Terms
 from ai.selfplay.by_engine import Watch
 from ai.selfplay.dice import streams
 from ai.selfplay.kernel_moves import seed_twisters

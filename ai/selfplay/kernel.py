@@ -5,7 +5,8 @@ A game that needs something which the arrays don't hold yet stops before that th
 
 from typing import Any
 
-from ai.jit import compiled
+from ai.compute.arrays import Ints
+from ai.compute.jit import compiled
 from ai.selfplay.arrays import (
     ENDLESS,
     INSTANT,
@@ -15,7 +16,6 @@ from ai.selfplay.arrays import (
     PLANNED,
     ROOKIE,
     TURN_BOT,
-    Ints,
     Plans,
     Policies,
     Records,

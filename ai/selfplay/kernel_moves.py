@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.jit import compiled
-from ai.points.policy import Goal, aim
+from ai.compute.jit import compiled
+from ai.players.policy import Goal, aim
 from ai.selfplay.arrays import (
     AS_USUAL,
     FINISH_ROUND,

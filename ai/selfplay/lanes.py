@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.jit import compiled
+from ai.compute.jit import compiled
 from ai.selfplay.arrays import FIRST_PLAY, FIRST_USUAL_LAYER, UNKNOWN, Records, Terms, Throws
 from ai.selfplay.kernel_moves import drawn, inlined, kind_of, layer_of, next_word, u64
 from farkle.game.state import MOST_SEATS

@@ -9,8 +9,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from ai.compute.arrays import Ints
 from ai.players.registry import built_in, make_bot
-from ai.selfplay.arrays import Ints
 from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Bot, State, new_game
 from farkle.rooms.rivals import own_dice

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from ai.chances.batch import Batches
 from ai.chances.endings import Positions
-from ai.jit import compiled
-from ai.selfplay.arrays import OFF_THE_TABLE, PLAN_BITS, Ints, Plans, Records
+from ai.compute.arrays import Ints
+from ai.compute.jit import compiled
+from ai.selfplay.arrays import OFF_THE_TABLE, PLAN_BITS, Plans, Records
 from farkle.rulebook.rules import Rules
 
 MOST_WORTHS = 1 << 26  # 256 MB; when they are used up, all the plans are forgotten

@@ -7,11 +7,12 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.points.policy import Choices, Goal, Policy
-from ai.points.turn import ActionClass, action_classes, break_even, counts, may_bank
+from ai.compute.arrays import Floats
+from ai.players.policy import Choices, Goal, Policy
 from ai.selfplay import by_engine
-from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, FIRST_USUAL_LAYER, Floats, Throws
+from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, FIRST_USUAL_LAYER, Throws
 from ai.selfplay.own_bots import CheckedTurnBot, make_move
+from ai.turn.turn import ActionClass, action_classes, break_even, counts, may_bank
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, Player, State, changed
 from farkle.rulebook.odds import arrangements, dice_after, ordered_throws, point_step, throw_classes

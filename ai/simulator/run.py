@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from ai import Progress
-from ai.cores import cores
+from ai.compute.cores import cores
 from ai.players.registry import BUILT_IN
 from ai.players.turn_bot import TurnBot
 from ai.selfplay import by_engine
@@ -50,7 +50,7 @@ def in_kernel(match: Match) -> bool:
     )
     if match.unknown_to_arrays or not all(known):
         return False
-    from ai.jit import HAVE_NUMBA
+    from ai.compute.jit import HAVE_NUMBA
 
     return HAVE_NUMBA
 

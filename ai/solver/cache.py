@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ai.points.graph import Throws, TurnGraph, turn_graph
 from ai.solver.grid import MOST_BYTES, Grid
 from ai.solver.last_turn import LastTurns
 from ai.solver.solution import RaceSolution, RoundsSolution, Solution
+from ai.turn.graph import Throws, TurnGraph, turn_graph
 from farkle.errors import BadInput
 from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import cache_folder

@@ -54,7 +54,7 @@ def serve() -> None:
 
     grid = pickle.load(sys.stdin.buffer)
     # Windows stalls the loading of a library while another thread is reading a pipe.
-    import ai.jit  # noqa: F401
+    import ai.compute.jit  # noqa: F401
     from ai.solver.solve import solve
 
     threading.Thread(target=watch, daemon=True).start()

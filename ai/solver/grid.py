@@ -202,7 +202,7 @@ def estimate(grid: Grid) -> SolveCost:
     richest = max((hand.points for hand in hands(rules.scoring).values()), default=0)
     longest = ceil_div(max(30_000, 3 * richest), grid.step)  # about twice as far as a turn can get
     if grid.chased and any(grid.loadouts):  # strong dice get much further
-        from ai.points.high_stakes import longest_turn
+        from ai.turn.high_stakes import longest_turn
 
         far = max(longest_turn(rules, dice, 1e-8) for dice in grid.loadouts)
         longest = max(longest, ceil_div(int(min(far, MOST_POINTS)), grid.step))

@@ -11,11 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
-from ai.cores import cores
-from ai.jit import compiled
-from ai.points.graph import FULL
-from ai.solver.program import Program, program
-from ai.solver.simd import (
+from ai.compute.cores import cores
+from ai.compute.jit import compiled
+from ai.compute.simd import (
     any_above,
     larger,
     load,
@@ -24,7 +22,9 @@ from ai.solver.simd import (
     store,
     vectors,
 )
+from ai.solver.program import Program, program
 from ai.solver.turn import BANK, FORBIDDEN, Banks, Mover, Play, Turns
+from ai.turn.graph import FULL
 
 _WORTH_SHARING = 100_000  # options to look at, which take longer than waking another thread
 

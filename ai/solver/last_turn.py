@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ai.compute.arrays import Floats, Ints
-from ai.points.graph import FULL
 from ai.solver.grid import MOST_STAKES, Grid, ceil_div
 from ai.solver.turn import FORBIDDEN, Mover, mover, work_back
+from ai.turn.graph import FULL
 from farkle.errors import BadInput
 from farkle.rulebook.rules import FIRST_KEYS, unknown_to
 

@@ -20,9 +20,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array, Ints
-from ai.points.graph import FULL, TurnGraph, distinct_rows
-from ai.solver.simd import VECTOR_BYTES
+from ai.compute.simd import VECTOR_BYTES
 from ai.solver.turn import BANK, Mover
+from ai.turn.graph import FULL, TurnGraph, distinct_rows
 
 _NONE = -1  # pads a throw's options
 _LONGEST_RUN = 64  # a run is summed by itself, so that small chances are not lost in a large sum

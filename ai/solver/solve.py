@@ -42,7 +42,7 @@ def solve(grid: Grid, progress: Progress) -> Solution:
     """Raises BadInput if the game needs numba, and there is none."""
     if at_once(grid):
         return solve_with(play_on_numpy, grid, progress)
-    from ai import jit
+    from ai.compute import jit
 
     if not jit.HAVE_NUMBA and seconds_on_numpy(grid) <= BEARABLE:
         return solve_with(play_on_numpy, grid, progress)

@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
-from ai.points.graph import FULL, TurnGraph, turn_graph
+from ai.turn.graph import FULL, TurnGraph, turn_graph
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 

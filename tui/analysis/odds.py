@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.points.throw_counts import (
+from ai.turn.throw_counts import (
     Counts,
     Pattern,
     by_risk,
@@ -17,7 +17,7 @@ from ai.points.throw_counts import (
     surprise,
     thrown_counts,
 )
-from ai.points.turn import counts
+from ai.turn.turn import counts
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.scoring import FACES

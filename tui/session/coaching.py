@@ -99,7 +99,7 @@ class Coach:
         """For each keep from a loadout, finds which of equal faces leave the best dice."""
 
         def work() -> dict[Entry, Entry]:
-            from ai.points.choices import best_dice
+            from ai.turn.choices import best_dice
 
             with suppress(FarkleError):  # the engine has a plainer rule of its own
                 return {Keep(dice): best_dice(state, Keep(dice)) for dice in options(state)}

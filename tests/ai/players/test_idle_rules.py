@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from ai.points.turn import is_plain
+from ai.turn.turn import is_plain
 from farkle import Bank, Keep, Roll, apply, bot, load_rules, new_game
 from farkle.game.state import changed
 from farkle.rulebook.dice import Die

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.chances.many_rivals import against_all
-from ai.points.throw_counts import surprise
 from ai.simulator import significance
 from ai.simulator.students_t import students_t
+from ai.turn.throw_counts import surprise
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ def test_weighted_dice_fall_by_their_weights():
 def test_without_numba_the_engine_plays_the_same_games(monkeypatch):
     match = Match(PRESETS["classic"], ("solved", "rookie"), seed=1)
     compiled = simulate([match], 50).tallies
-    monkeypatch.setattr("ai.jit.HAVE_NUMBA", False)
+    monkeypatch.setattr("ai.compute.jit.HAVE_NUMBA", False)
     assert not in_kernel(match)
     assert simulate([match], 50).tallies == compiled
 

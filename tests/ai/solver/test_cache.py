@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from ai.chances.fetch import Solutions
-from ai.cores import staying_responsive
+from ai.compute.cores import staying_responsive
 from ai.players.perfect import check_size
 from ai.solver import cache, converge, kernel, solve
 from ai.solver.grid import starting_grid

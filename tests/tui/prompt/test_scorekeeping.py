@@ -168,5 +168,5 @@ def test_with_a_loadout_a_hint_is_ready_before_it_is_asked_for(house, monkeypatc
     Solutions().get(*grids(state))
     keeper = sit()
     monkeypatch.delattr("ai.chances.plans.work_back")
-    monkeypatch.delattr("ai.points.stakes.StakeValues")
+    monkeypatch.delattr("ai.turn.stakes.StakeValues")
     assert "wins" in keeper("roll 1 2 5;hint")

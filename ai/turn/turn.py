@@ -244,7 +244,7 @@ def best_turn(
 def expected_points(state: State, move: Decision) -> float:
     """The points banked this turn, on average, after a legal move and best play for points."""
     if not is_plain(state):
-        from ai.points.choices import plain_points, worths
+        from ai.turn.choices import plain_points, worths
 
         return worths(plain_points(state), state, [move])[move]
     assert isinstance(move, (Keep, Bank))

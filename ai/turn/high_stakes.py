@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.points.graph import FULL, Array, TurnGraph, turn_graph
-from ai.points.turn import A_WIN
+from ai.compute.arrays import Array
+from ai.turn.graph import FULL, TurnGraph, turn_graph
+from ai.turn.turn import A_WIN
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 

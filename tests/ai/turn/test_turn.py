@@ -7,8 +7,8 @@ from hypothesis import Phase, given, settings
 
 from ai.coaching.by_callback import follow
 from ai.coaching.cheat_sheet import cheat_sheet
-from ai.points.goal import goal_chances
-from ai.points.turn import (
+from ai.turn.goal import goal_chances
+from ai.turn.turn import (
     QUICK,
     THOROUGH,
     ActionClass,

@@ -8,15 +8,15 @@ import pytest
 from hypothesis import Phase, assume, example, given, settings
 from hypothesis import strategies as st
 
-from ai.points import finish as finishing
-from ai.points.choices import farkle_cost, least_cap
-from ai.points.flow import best_play, flow
-from ai.points.goal import GoalChances, chance_of_at_least
-from ai.points.graph import FULL
-from ai.points.high_stakes import high_stakes, longest_turn
-from ai.points.stakes import StakeValues, Terms, for_a_goal
-from ai.points.turn import QUICK, THOROUGH, TurnValues, knows
 from ai.solver.turn import mover, work_back
+from ai.turn import finish as finishing
+from ai.turn.choices import farkle_cost, least_cap
+from ai.turn.flow import best_play, flow
+from ai.turn.goal import GoalChances, chance_of_at_least
+from ai.turn.graph import FULL
+from ai.turn.high_stakes import high_stakes, longest_turn
+from ai.turn.stakes import StakeValues, Terms, for_a_goal
+from ai.turn.turn import QUICK, THOROUGH, TurnValues, knows
 from farkle import BadInput, Bank, Roll, advise, apply, bot, load_rules, new_game, simulate
 from farkle.game.state import changed
 from farkle.rulebook.odds import point_step

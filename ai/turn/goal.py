@@ -3,7 +3,7 @@
 import threading
 from functools import lru_cache
 
-from ai.points.turn import (
+from ai.turn.turn import (
     QUICK,
     ActionClass,
     action_classes,
@@ -81,7 +81,7 @@ def chance_of_at_least(rules: Rules, points: int, loadout: Loadout = ()) -> floa
         return 1.0
     if knows(rules) and not loadout:
         return goal_chances(rules, points).chance(points, rules.dice)
-    from ai.points.stakes import for_a_goal
+    from ai.turn.stakes import for_a_goal
 
     return for_a_goal(rules, loadout, points).expected
 

@@ -12,8 +12,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ai.points.stakes import LONG_TURN, Floats, Ints, StakeValues, Terms, for_points
-from ai.points.turn import root
+from ai.compute.arrays import Floats, Ints
+from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points
+from ai.turn.turn import root
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 

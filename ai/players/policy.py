@@ -11,7 +11,7 @@ from functools import lru_cache
 from math import ceil
 from typing import ClassVar, cast
 
-from ai.points.turn import ActionClass, is_plain
+from ai.turn.turn import ActionClass, is_plain
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import State, options

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.points.graph import FULL
-from ai.points.stakes import Ints, StakeValues, break_evens, greedy_order
+from ai.compute.arrays import Ints
+from ai.turn.graph import FULL
+from ai.turn.stakes import StakeValues, break_evens, greedy_order
 
 UNHEARD_OF = 1e-14  # a stake that is reached less often than this is not followed
 

@@ -13,15 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai import Progress
-from ai.points.graph import FULL, TurnGraph, turn_graph
-from ai.points.high_stakes import high_stakes
-from ai.points.turn import A_WIN, QUICK, root, stake_grid
+from ai.compute.arrays import Floats, Ints
+from ai.turn.graph import FULL, TurnGraph, turn_graph
+from ai.turn.high_stakes import high_stakes
+from ai.turn.turn import A_WIN, QUICK, root, stake_grid
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 LONG_TURN = 25_000  # the cap for a turn that needs one, where the game sets none
 _ROUGH = 4096  # the most stakes solved one by one, if the rest must be interpolated anyway

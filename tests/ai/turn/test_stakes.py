@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from ai.coaching.by_callback import dilemmas, follow
 from ai.coaching.cheat_sheet import cheat_sheet
-from ai.points.choices import best_dice
-from ai.points.finish import finish
-from ai.points.flow import best_play, flow
-from ai.points.goal import chance_of_at_least
-from ai.points.stakes import StakeValues, Terms, for_a_goal
-from ai.points.throw_counts import exact_counts, thrown_counts
-from ai.points.turn import THOROUGH, best_turn
+from ai.turn.choices import best_dice
+from ai.turn.finish import finish
+from ai.turn.flow import best_play, flow
+from ai.turn.goal import chance_of_at_least
+from ai.turn.stakes import StakeValues, Terms, for_a_goal
+from ai.turn.throw_counts import exact_counts, thrown_counts
+from ai.turn.turn import THOROUGH, best_turn
 from farkle import PRESETS, BadInput, Bank, Keep, Roll, apply, legal_actions, load_rules, new_game
 from farkle.game.state import changed
 from farkle.rulebook.dice import SIDES

@@ -10,12 +10,13 @@ from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement, product
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.points.turn import within_a_turn
+from ai.compute.arrays import Array
+from ai.turn.turn import within_a_turn
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
@@ -23,8 +24,6 @@ from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import FACES, Dice, Sets, keeps, sets_after, worth
-
-Array = NDArray[Any]
 
 FULL = 0  # the node of all the dice, so an edge that leads to it is hot dice
 NO_EDGE = -1  # pads a list of edges

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from ai.points.finish import for_the_finish
-from ai.points.high_stakes import high_stakes
-from ai.points.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead
-from ai.points.turn import QUICK, best_average, is_plain, long_run
+from ai.turn.finish import for_the_finish
+from ai.turn.high_stakes import high_stakes
+from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead
+from ai.turn.turn import QUICK, best_average, is_plain, long_run
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.lettering import lettered

@@ -7,13 +7,13 @@ from importlib import import_module
 
 import pytest
 
-from ai import jit
+from ai.compute import jit
 from ai.solver.grid import starting_grid
 from ai.solver.solve import solve
 from farkle import Rules
 
 KERNEL = """
-from ai.jit import compiled
+from ai.compute.jit import compiled
 from helper_of_a_kernel import twice
 from numbers_of_a_kernel import EXTRA
 

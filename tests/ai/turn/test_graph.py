@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ai.points.graph import FULL, NO_EDGE, turn_graph
+from ai.turn.graph import FULL, NO_EDGE, turn_graph
 from farkle import Keep, Roll, apply, legal_actions, load_rules, new_game
 from farkle.game.state import changed
 from farkle.rulebook.dice import SIDES, Die
