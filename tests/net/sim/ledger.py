@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from farkle.game.actions import Roll
-from farkle.game.history import Move
+from farkle.game.history import Step
 from farkle.game.notation import spell
 from farkle.rooms.room import NewGame
 from farkle.storage import record
@@ -28,7 +28,7 @@ class Ledger:
         self.unseen = 0  # of those, lost with a host that died while saving them
 
     def shown(self, table, news):
-        if isinstance(news, Move):
+        if isinstance(news, Step):
             self._shown(table, table.number - 1)
         elif isinstance(news, NewGame):
             game = table.setup.id
