@@ -21,7 +21,7 @@ from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
 from farkle.storage.rules_file import load_rules
 from farkle.text import listed, printable, shell_words
-from farkle.words.throw import Die
+from farkle.words.throw import ShownDie
 from tui.console.output import Output
 from tui.console.prompts import Back, Left, ask, ask_players, choose
 from tui.console.theme import detect_look
@@ -240,7 +240,7 @@ def _greet(out: Output) -> None:
         out.console.print("Farkle. At any question, type back for the one before.")
         return
     size = MEDIUM if out.console.width > 62 and out.console.height > 23 else SMALL
-    dice = [Die(face, "scores" if face in (1, 5) else "idle") for face in range(1, 7)]
+    dice = [ShownDie(face, "scores" if face in (1, 5) else "idle") for face in range(1, 7)]
     for row in row_of_dice(dice, size, out.look, labels=False)[:-1]:
         out.console.print(Text(" ") + row, no_wrap=True)
     out.console.print(Text(" F A R K L E\n", "banner"))

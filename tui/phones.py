@@ -5,13 +5,13 @@ from collections.abc import Callable
 from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
+from ai.coaching.unlikely import points_claimed, unlikely
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.rooms.room import News, Refresh, Room
 from tui.session.coaching import Coach
-from tui.session.unlikely import points_claimed, unlikely
 
 if TYPE_CHECKING:
     from net.web.site import Site

@@ -16,7 +16,7 @@ from farkle.game.state import State, new_game
 from farkle.results import Result
 from farkle.rulebook.dice import Die, Loadout, loadout_of
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
+from farkle.rulebook.rules import VERSION_1_KEYS, Rules, unknown_to
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import listed
 
@@ -27,7 +27,7 @@ _USUAL_STAKES = 80  # with more than these, each loadout takes longer, so fewer 
 
 # These matter only from one turn to the next: to the chance of winning, but not to a turn's points.
 BETWEEN_TURNS = ("farkle_penalty", "opening", "piggyback")
-KNOWN_KEYS = FIRST_KEYS | {
+KNOWN_KEYS = VERSION_1_KEYS | {
     *("piggyback", "tie", "farkle_penalty=all"),
     *("scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands", "scoring.hands=win"),
     *("add_to_triple", "toxic", "keep_all", "exact_finish", "scoring.loose_hands"),

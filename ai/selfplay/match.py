@@ -15,7 +15,7 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Bot, State, new_game
 from farkle.rooms.rivals import own_dice
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
+from farkle.rulebook.rules import VERSION_1_KEYS, Rules, unknown_to
 from farkle.text import listed
 
 # A game is given up after so many turns, or so many without a new highest score.
@@ -69,7 +69,7 @@ class Match:
     @property
     def unknown_to_arrays(self) -> list[str]:
         """What the kernel or the chain would ignore."""
-        unknown = unknown_to(self.rules, FIRST_KEYS)
+        unknown = unknown_to(self.rules, VERSION_1_KEYS)
         return [*unknown, "loadouts"] if any(self.loadouts) else unknown
 
     def start(self, first: int = 0) -> State:

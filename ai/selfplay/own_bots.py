@@ -48,7 +48,8 @@ class _TurnOnly:
         self.rules, self.showing, self.stake = state.rules, state.showing, state.stake
         self.dice_left, self.minimum = state.dice_left, state.minimum
         # For legal_actions, which then names dice only by their faces.
-        self.offer, self.room, self.sets, self.which = None, state.room, state.sets, ()
+        self.offer, self.sets, self.which = None, state.sets, ()
+        self.points_to_go = state.points_to_go
         self.looked_at: list[str] = []
         self._state = state
 

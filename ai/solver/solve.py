@@ -8,13 +8,13 @@ from ai.solver.solution import Solution
 from ai.solver.to_target import solve_race
 from ai.solver.turn import TurnBackend, play_on_numpy
 from farkle.errors import BadInput
-from farkle.rulebook.rules import FIRST_KEYS, unknown_to
+from farkle.rulebook.rules import VERSION_1_KEYS, unknown_to
 from farkle.text import listed
 
 AT_ONCE = 1.5  # use numpy up to this many seconds: compiling the kernel takes longer
 BEARABLE = 60  # seconds on numpy, where there is no numba
 
-KNOWN_KEYS = FIRST_KEYS | {
+KNOWN_KEYS = VERSION_1_KEYS | {
     *("add_to_triple", "toxic", "keep_all", "scoring.full_house_bonus"),  # through the graph
     *("scoring.alike=sums", "scoring.hands", "scoring.hands=win", "scoring.loose_hands"),
     *("piggyback", "exact_finish", "tie", "farkle_penalty=all"),

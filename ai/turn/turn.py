@@ -19,7 +19,7 @@ from typing import NamedTuple
 from farkle.game.actions import Bank, Decision, Keep
 from farkle.game.state import State
 from farkle.rulebook.odds import Choice, dice_after, farkle_chance, point_step, throw_classes
-from farkle.rulebook.rules import FIRST_KEYS, Rules, unknown_to
+from farkle.rulebook.rules import VERSION_1_KEYS, Rules, unknown_to
 from farkle.rulebook.scoring import keeps
 
 # How many stakes, from 0 up, are solved one by one. Every preset needs fewer than QUICK. House
@@ -32,7 +32,7 @@ A_WIN = 10_000  # the points that count as one whole win, where play is measured
 
 # The rules under which a turn is only its stake and a number of dice. The later keys here change
 # nothing but the keeps that a throw offers.
-PLAIN_KEYS = FIRST_KEYS | {
+PLAIN_KEYS = VERSION_1_KEYS | {
     *("toxic", "keep_all", "scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands"),
     "scoring.loose_hands",
 }

@@ -201,6 +201,10 @@ def _check_scores(state: State) -> None:
                 f"From {player.score:,}, {player.name} could never land on {rules.target:,}."
             )
     at_stake = state.offer.stake if state.offer else 0
-    stuck = state.room is not None and (state.stake or at_stake) and state.room <= at_stake
+    stuck = (
+        state.points_to_go is not None
+        and (state.stake or at_stake)
+        and state.points_to_go <= at_stake
+    )
     if stuck or (state.showing and not options(state)):
         raise IllegalAction(f"That would leave {state.player.name} no move. Finish the turn first.")

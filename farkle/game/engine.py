@@ -82,7 +82,7 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
         return Take(), Fresh()
     rules = state.rules
     if not state.which:
-        moves = _keeps_and_banks(rules, state.showing, state.sets, state.room)
+        moves = _keeps_and_banks(rules, state.showing, state.sets, state.points_to_go)
         if rules.hot_dice == "may" and state.stake >= state.minimum:
             return moves
         paid, half = options(state), len(moves) // 2
@@ -96,9 +96,9 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
 
 @lru_cache(maxsize=1 << 12)
 def _keeps_and_banks(
-    rules: Rules, throw: Dice, sets: Sets, room: int | None
+    rules: Rules, throw: Dice, sets: Sets, points_to_go: int | None
 ) -> tuple[Keep | Bank, ...]:
-    paid = keeps(rules, throw, sets, room)
+    paid = keeps(rules, throw, sets, points_to_go)
     return (*map(Keep, paid), *map(Bank, paid))
 
 
@@ -180,7 +180,7 @@ def _answer(state: State, answer: Take | Fresh) -> Outcome:
 def _total(state: State, points: int) -> Outcome:
     if refusal := bad_total(state, points):
         raise IllegalAction(refusal)
-    if points - state.stake == state.room:
+    if points - state.stake == state.points_to_go:
         return _won(state, points, "exact")
     counted = points == state.stake  # the turn was entered throw by throw, up to its last keep
     offer = Offer(points, state.dice_left, state.sets) if counted else Offer(points, 0)

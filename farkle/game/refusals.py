@@ -62,8 +62,8 @@ def bad_keep(state: State, dice: Dice) -> str:
         return f"{there} in this throw ({spell_dice(state.showing)})."
     if (paid := worth(state.rules, dice, state.sets)) is None:
         return _dead_dice(state, dice)
-    if state.room is not None and paid.points > state.room and not paid.wins:
-        return _past_the_target(state, paid.points - state.room)
+    if state.points_to_go is not None and paid.points > state.points_to_go and not paid.wins:
+        return _past_the_target(state, paid.points - state.points_to_go)
     return f"You must take the keep that pays most: {spell_dice(next(iter(options(state))))}."
 
 
@@ -122,9 +122,9 @@ def bad_total(state: State, points: int) -> str | None:
         return f"A turn can be worth {MOST_POINTS:,} at most."
     if points % (step := point_step(state.rules)):
         return f"No turn makes {points:,}: every score under these rules is a multiple of {step}."
-    if state.room is not None and gain > state.room:
-        return f"{_past_the_target(state, gain - state.room)} For a lost turn, type farkle."
-    if gain != state.room and (refusal := below_minimum(state, points)):
+    if state.points_to_go is not None and gain > state.points_to_go:
+        return f"{_past_the_target(state, gain - state.points_to_go)} For a lost turn, type farkle."
+    if gain != state.points_to_go and (refusal := below_minimum(state, points)):
         return f"{refusal} For a turn that fell short, type 0."
     if _can_end_on(state, gain):
         return None
@@ -138,7 +138,7 @@ def bad_total(state: State, points: int) -> str | None:
 
 
 def _can_end_on(state: State, gain: int) -> bool:
-    rules, count, wins = state.rules, state.dice_left, gain == state.room
+    rules, count, wins = state.rules, state.dice_left, gain == state.points_to_go
     if state.showing:
         return any(_leads_to(state, dice, paid, gain) for dice, paid in options(state).items())
     if not gain:
@@ -158,7 +158,7 @@ def _can_end_on(state: State, gain: int) -> bool:
 def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
     rules, hot = state.rules, len(dice) == state.dice_left
     if paid.points == gain:
-        return gain == state.room or rules.hot_dice == "may" or not hot
+        return gain == state.points_to_go or rules.hot_dice == "may" or not hot
     left = dice_after(rules, state.dice_left, len(dice))
     sets = () if hot else sets_after(rules, state.sets, paid)
-    return can_gain(rules, left, gain - paid.points, sets, to_win=gain == state.room)
+    return can_gain(rules, left, gain - paid.points, sets, to_win=gain == state.points_to_go)

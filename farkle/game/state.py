@@ -109,7 +109,7 @@ class State:
         return rules.bank_minimum
 
     @property
-    def room(self) -> int | None:
+    def points_to_go(self) -> int | None:
         """Under an exact finish, what this turn may still add."""
         if not self.rules.exact_finish:
             return None
@@ -159,13 +159,15 @@ Bot = Callable[[State], Keep | Bank]
 def options(state: State) -> Mapping[Dice, Score]:
     """What may be set aside from the dice that are showing, best first."""
     rules = state.rules
-    return keeps(rules, state.showing, state.sets, state.room if rules.exact_finish else None)
+    return keeps(
+        rules, state.showing, state.sets, state.points_to_go if rules.exact_finish else None
+    )
 
 
 def throw_risk(state: State) -> float:
     """The chance that the throw that is due loses the turn."""
     if state.player.loadout or state.sets or state.rules.exact_finish:
-        return risk(state.rules, state.dice_in_play, state.sets, state.room)
+        return risk(state.rules, state.dice_in_play, state.sets, state.points_to_go)
     return farkle_chance(state.rules, state.dice_left)
 
 

@@ -140,4 +140,4 @@ def _ends(state: State, following: int, new_round: bool) -> bool:
 def _may_take(state: State, offer: Offer) -> bool:
     if state.rules.opening and not state.player.opened:
         return False
-    return state.room is None or offer.stake < state.room
+    return state.points_to_go is None or offer.stake < state.points_to_go

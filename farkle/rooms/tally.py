@@ -10,7 +10,7 @@ from farkle.game.table import Table
 MOST_LINES = 60
 
 
-class Standing(msgspec.Struct, frozen=True):
+class TallyLine(msgspec.Struct, frozen=True):
     name: str
     wins: int = 0
     points: int = 0
@@ -19,7 +19,7 @@ class Standing(msgspec.Struct, frozen=True):
 
 class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
     games: int = 0
-    lines: tuple[Standing, ...] = ()  # the leader first
+    lines: tuple[TallyLine, ...] = ()  # the leader first
     last: str = ""  # the id of the latest game counted
 
     @property
@@ -45,8 +45,8 @@ class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
         lines = {line.name: line for line in earlier.lines}
         for seat, player in enumerate(state.players):
             if not player.removed:
-                was = lines.get(player.name) or Standing(player.name)
+                was = lines.get(player.name) or TallyLine(player.name)
                 wins, points = was.wins + (seat in state.winners), was.points + player.score
-                lines[player.name] = Standing(player.name, wins, points, was.games + 1)
+                lines[player.name] = TallyLine(player.name, wins, points, was.games + 1)
         ranked = sorted(lines.values(), key=lambda line: (-line.wins, -line.points))
         return Tally(self.games + 1, tuple(ranked[:MOST_LINES]), table.setup.id)

@@ -62,10 +62,12 @@ def throw_chances(dice: tuple[Die, ...]) -> Mapping[Dice, float]:
 
 
 @lru_cache(maxsize=4096)
-def risk(rules: Rules, dice: tuple[Die, ...], sets: Sets = (), room: int | None = None) -> float:
+def risk(
+    rules: Rules, dice: tuple[Die, ...], sets: Sets = (), points_to_go: int | None = None
+) -> float:
     """The chance that a throw of these very dice leaves no legal keep."""
     chances = throw_chances(dice).items()
-    return sum(chance for throw, chance in chances if is_farkle(rules, throw, sets, room))
+    return sum(chance for throw, chance in chances if is_farkle(rules, throw, sets, points_to_go))
 
 
 @lru_cache(maxsize=512)

@@ -5,7 +5,7 @@ from typing import Any
 
 from farkle.errors import BadInput
 from farkle.rulebook.dice import spell_dice
-from farkle.rulebook.rules import FIELDS, FIRST_KEYS, Rules, Scoring, keys_in_force, value_of
+from farkle.rulebook.rules import FIELDS, VERSION_1_KEYS, Rules, Scoring, keys_in_force, value_of
 from farkle.text import quoted
 
 
@@ -20,7 +20,7 @@ def plain_value(rules: Rules, key: str) -> Any:
 
 def to_plain(rules: Rules, *, every: bool = False) -> dict[str, Any]:
     """Version 1's keys, and the later ones that are in force; or `every` key."""
-    wanted = FIRST_KEYS.union(keys_in_force(rules))
+    wanted = VERSION_1_KEYS.union(keys_in_force(rules))
     if rules.catalogue != "latest":
         wanted |= {"catalogue"}
     values = {key: plain_value(rules, key) for key in FIELDS if every or key in wanted}

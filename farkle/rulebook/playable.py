@@ -203,6 +203,6 @@ def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     if may_tie and rules.tie == "play-off" and len(offers) == 1:
         raise BadInput("That loadout pays the same at every throw, so a play-off might never end.")
     step = point_step(rules)
-    if rules.exact_finish and all(is_farkle(rules, dice, room=step) for dice in possible):
+    if rules.exact_finish and all(is_farkle(rules, dice, points_to_go=step) for dice in possible):
         raise BadInput(f"That loadout can't score {step} alone, so it might never finish exactly.")
     return loadout

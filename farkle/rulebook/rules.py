@@ -244,7 +244,7 @@ FIELDS: Mapping[str, Field[Any]] = MappingProxyType(
 )
 
 # The keys of format version 1, in which `alike` is a word and `farkle_penalty` a number.
-FIRST_KEYS = frozenset(
+VERSION_1_KEYS = frozenset(
     [
         *("dice", "target", "rounds", "ending", "opening", "bank_minimum", "hot_dice"),
         *("farkle_penalty", "farkle_streak", "score_floor", "head_start"),

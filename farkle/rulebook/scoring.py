@@ -66,26 +66,26 @@ def worth(rules: Rules, dice: Dice, sets: Sets = ()) -> Score | None:
 
 @lru_cache(maxsize=1 << 14)
 def keeps(
-    rules: Rules, throw: Dice, sets: Sets = (), room: int | None = None
+    rules: Rules, throw: Dice, sets: Sets = (), points_to_go: int | None = None
 ) -> Mapping[Dice, Score]:
     """Every legal keep from a throw: the one that pays most first, and on a tie the fewest dice.
 
-    `room` is what may still be scored under an exact finish. A keep that wins comes before all.
+    `points_to_go` is what may still be scored under an exact finish. A keep that wins is first.
     """
-    scored = list(_scoring_keeps(rules, throw, sets, room))
+    scored = list(_scoring_keeps(rules, throw, sets, points_to_go))
     scored.sort(key=lambda keep: (not keep[1].wins, -keep[1].points, len(keep[0]), keep[0]))
     if rules.keep_all and scored:
         scored = [max(scored, key=lambda keep: (keep[1].wins, keep[1].points, len(keep[0])))]
     return MappingProxyType(dict(scored))
 
 
-def is_farkle(rules: Rules, throw: Dice, sets: Sets = (), room: int | None = None) -> bool:
+def is_farkle(rules: Rules, throw: Dice, sets: Sets = (), points_to_go: int | None = None) -> bool:
     """Has the throw no legal keep? It stops at the first that it finds."""
-    return not any(_scoring_keeps(rules, throw, sets, room))
+    return not any(_scoring_keeps(rules, throw, sets, points_to_go))
 
 
 def _scoring_keeps(
-    rules: Rules, throw: Dice, sets: Sets, room: int | None
+    rules: Rules, throw: Dice, sets: Sets, points_to_go: int | None
 ) -> Iterator[tuple[Dice, Score]]:
     if is_toxic(rules, throw):
         return
@@ -94,9 +94,9 @@ def _scoring_keeps(
     for size in range(1, len(faces) + 1):
         for dice in dict.fromkeys(combinations(faces, size)):
             paid = worth(rules, dice, sets)
-            if paid and (room is None or paid.points < room or paid.wins):
+            if paid and (points_to_go is None or paid.points < points_to_go or paid.wins):
                 yield dice, paid
-            elif paid and paid.points == room:
+            elif paid and paid.points == points_to_go:
                 yield dice, replace(paid, wins=True)
 
 

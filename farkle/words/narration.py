@@ -251,8 +251,8 @@ def tell_dice(state: State) -> str:
 def needs(state: State) -> str | None:
     """What the player to move must bear in mind."""
     notes = [_last_turn(state), _penalty(state), _minimum(state)]
-    if state.room is not None:
-        notes.append(f"exactly {state.room:,} more to win")
+    if state.points_to_go is not None:
+        notes.append(f"exactly {state.points_to_go:,} more to win")
     if state.sets:
         notes.append(f"more {listed([f'{face}s' for face, _ in state.sets])} add to the set")
     return "; ".join(filter(None, notes)) or None

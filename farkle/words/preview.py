@@ -87,8 +87,8 @@ def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
     outcome = f", {hot}{left} left, {percent(throw_risk(after))} farkle risk"
     if before.stake:
         outcome += f", {kept.stake:,} at stake"
-    if after.room is not None:
-        outcome += f", {after.room:,} to go"
+    if after.points_to_go is not None:
+        outcome += f", {after.points_to_go:,} to go"
     return outcome, f"throw {left}"
 
 

@@ -21,7 +21,7 @@ Mood = Literal["idle", "scores", "picked", "farkle", "hot", "other"]
 
 
 @dataclass(frozen=True, slots=True)
-class Die:
+class ShownDie:
     face: int  # 7 is a joker
     mood: Mood = "idle"
     label: str = ""  # says in a word what the colour says
@@ -30,9 +30,9 @@ class Die:
     name: str = ""
 
 
-class Throw(Struct, frozen=True):
+class ShownThrow(Struct, frozen=True):
     headline: Line
-    dice: tuple[Die, ...]
+    dice: tuple[ShownDie, ...]
     stake: int | None  # None once the turn is over
     kept: tuple[Dice, ...]
     loud: bool = False  # the headline is a farkle, hot dice or the result
@@ -57,7 +57,7 @@ def turn_headline(state: State, mine: frozenset[int]) -> Line:
     return line(whose, "prompt" if here else "other", (note, "warning"))
 
 
-def last_throw(table: Table, mine: frozenset[int]) -> Throw:
+def last_throw(table: Table, mine: frozenset[int]) -> ShownThrow:
     """A throw stays in view until the next, with what came of it."""
     played = (step for step in reversed(table.moves) if not isinstance(step.action, Amendment))
     if table.state.showing or not (last := next(played, None)):
@@ -65,33 +65,35 @@ def last_throw(table: Table, mine: frozenset[int]) -> Throw:
     return _aftermath(last, table.state, mine)
 
 
-def showing(state: State, mine: frozenset[int]) -> Throw:
+def showing(state: State, mine: frozenset[int]) -> ShownThrow:
     scoring = {face for keep in options(state) for face in keep}
     bright: Mood = "scores" if state.seat in mine else "other"
     dice = tuple(
         replace(die, mood=bright, label="scores") if die.face in scoring else die
         for die in _laid_out(state.showing, state.which, state.player.loadout)
     )
-    return Throw(turn_headline(state, mine), dice, state.stake, state.kept)
+    return ShownThrow(turn_headline(state, mine), dice, state.stake, state.kept)
 
 
-def _laid_out(faces: Dice, which: tuple[int, ...], loadout: Loadout) -> list[Die]:
+def _laid_out(faces: Dice, which: tuple[int, ...], loadout: Loadout) -> list[ShownDie]:
     """Fair dice by their faces, and a loadout's by their letters."""
     if not which:
-        return [Die(face, key=str(face)) for face in faces]
+        return [ShownDie(face, key=str(face)) for face in faces]
     return [
-        Die(face, key=LETTERS[n], letter=LETTERS[n], name=narration.short_name(loadout[n].name))
+        ShownDie(
+            face, key=LETTERS[n], letter=LETTERS[n], name=narration.short_name(loadout[n].name)
+        )
         for n, face in sorted(zip(which, faces, strict=True))
     ]
 
 
-def _aftermath(step: Step, now: State, mine: frozenset[int]) -> Throw:
+def _aftermath(step: Step, now: State, mine: frozenset[int]) -> ShownThrow:
     before, loadout = step.before, step.before.player.loadout
     kinds = {type(event) for event in step.events}
     told = zip(step.events, narration.tell_move(step, mine), strict=False)
     news = [words for event, words in told if isinstance(event, (Farkled, Banked, HotDice, Took))]
     headline = news[0] if news and not now.over else turn_headline(now, mine)
-    dice: list[Die] = []
+    dice: list[ShownDie] = []
     if isinstance(roll := step.action, Roll):
         dice = [replace(die, mood="farkle") for die in _laid_out(roll.dice, roll.which, loadout)]
     elif isinstance(kept := step.events[0], Kept):
@@ -102,4 +104,4 @@ def _aftermath(step: Step, now: State, mine: frozenset[int]) -> Throw:
         dice = [replace(die, mood=mood, label="kept") if taken else die for die, taken in marks]
     loud = now.over or bool(kinds & {Farkled, HotDice})
     stake = None if step.ends_turn or now.over else now.stake
-    return Throw(headline, tuple(dice), stake, now.kept, loud)
+    return ShownThrow(headline, tuple(dice), stake, now.kept, loud)

@@ -16,7 +16,7 @@ from farkle.words.narration import tell_move
 from farkle.words.preview import Pick, Preview, answers, picks
 from farkle.words.prompts import Button, Phase, buttons, phase_of, status
 from farkle.words.standings import Row
-from farkle.words.throw import Throw, last_throw
+from farkle.words.throw import ShownThrow, last_throw
 from farkle.words.viewer import Viewer
 
 RECENT_MOVES = 8
@@ -50,7 +50,7 @@ class View:
     number: int = 0  # to be sent with a move, so that a late one is refused
     round: int = 0
     goal: int = 0  # the score that fills a player's bar
-    throw: Throw | None = None  # None in the lobby
+    throw: ShownThrow | None = None  # None in the lobby
     picks: tuple[Pick, ...] = ()  # in the phase `pick`
     offer: tuple[Preview, ...] = ()  # in the phase `offer`: take, and fresh
     order: tuple[int, ...] = ()  # of the seats, as they play

@@ -201,7 +201,7 @@ class SlowSolver:
         return changed(fresh, round=rules.rounds + 1, play_off=state.play_off)
 
     def _turn(self, position):
-        if (key := (position.seat, position.room)) not in self.turns:
+        if (key := (position.seat, position.points_to_go)) not in self.turns:
             self.turns[key] = turn = Turn(self.start, *key, self.entries, self.cap)
             turn.places = {node: n for n, node in enumerate(turn.nodes)}
         return self.turns[key]

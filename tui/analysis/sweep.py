@@ -40,7 +40,7 @@ _ROUNDS = Measure(
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class Variant:
     match: Match
     tally: Tally
     result: Estimate
@@ -56,21 +56,23 @@ def answer(
     first = matches[0]
     measure = _WINS if len(first.bots) > 1 else _SCORE if first.rules.rounds else _ROUNDS
     played = zip(matches, run.tallies, strict=True)
-    members = [Member(match, tally, measure.of(tally)) for match, tally in played if tally.games]
-    ranked = sorted(members, key=lambda member: -measure.sign * member.result.value)
-    level = [ranked[n] for n in significance.level_with_best([member.result for member in ranked])]
-    games = min(member.tally.games for member in members)
+    variants = [Variant(match, tally, measure.of(tally)) for match, tally in played if tally.games]
+    ranked = sorted(variants, key=lambda variant: -measure.sign * variant.result.value)
+    level = [
+        ranked[n] for n in significance.level_with_best([variant.result for variant in ranked])
+    ]
+    games = min(variant.tally.games for variant in variants)
     if csv:
-        records = [(m.tally.games, bot_record(m.match, m.tally, 0, over)) for m in members]
+        records = [(m.tally.games, bot_record(m.match, m.tally, 0, over)) for m in variants]
         write_csv([{"games": n, "seed": first.seed} | each.rows()[0] for n, each in records])
         return
     data = {
         "games": games,
         "games_per_second": run.games_per_second,
-        "players": [player_data(member.match, member.tally, 0, over) for member in ranked],
+        "players": [player_data(variant.match, variant.tally, 0, over) for variant in ranked],
         "against": list(first.bots[1:]),
         "ranked_by": measure.name,
-        "level_with_best": [member.match.bots[0] for member in level],
+        "level_with_best": [variant.match.bots[0] for variant in level],
         "seed": first.seed,
         "interrupted": run.interrupted,
     }
@@ -79,10 +81,10 @@ def answer(
         rivals = listed([printable(name) for name in first.bots[1:]])
         each = f"{'at least ' if run.interrupted else ''}{plural(games, 'game')} each"
         company = f"against {rivals}" if rivals else "alone"
-        yield heading(f"{plural(len(members), 'bot')} {company}, {each}: {title(first.rules)}")
+        yield heading(f"{plural(len(variants), 'bot')} {company}, {each}: {title(first.rules)}")
         yield from dice_lines(["each", *map(printable, first.bots[1:])], first.loadouts, out.look)
         yield from headline(first, run)
-        yield from ("", _chart(members, ranked, measure, over, out.look, out.console.width), "")
+        yield from ("", _chart(variants, ranked, measure, over, out.look, out.console.width), "")
         yield _verdict(ranked, level)
         bars = "" if out.look.plain else " The bars run from the worst result to the best."
         yield Text(f"Margins are 95% intervals.{bars}", "faint")
@@ -92,8 +94,8 @@ def answer(
 
 
 def _chart(
-    members: list[Member],
-    ranked: list[Member],
+    variants: list[Variant],
+    ranked: list[Variant],
     measure: Measure,
     over: int | None,
     look: Look,
@@ -102,17 +104,17 @@ def _chart(
     above = [] if over is None else [f">Over {over:,}"]
     table = grid(look, "Bot", ">Rank", f">{measure.heading}", *above, "")
     best, worst = ranked[0].result.value, ranked[-1].result.value
-    used = max(len(member.name) for member in members) + 32 + 14 * len(above)
-    ranks = {member.name: rank for rank, member in enumerate(ranked, 1)}
-    for member in members:
-        result, rank = member.result, ranks[member.name]
+    used = max(len(variant.name) for variant in variants) + 32 + 14 * len(above)
+    ranks = {variant.name: rank for rank, variant in enumerate(ranked, 1)}
+    for variant in variants:
+        result, rank = variant.result, ranks[variant.name]
         scaled = Estimate(*(measure.scale * x for x in (result.value, result.low, result.high)))
         shares = (
-            [] if over is None else [percent(significance.over(member.tally, 0, over).value, 3)]
+            [] if over is None else [percent(significance.over(variant.tally, 0, over).value, 3)]
         )
         height = 0.04 + 0.96 * ((result.value - worst) / (best - worst) if best != worst else 1)
         table.add_row(
-            Text(member.name, "good" if rank == 1 else ""),
+            Text(variant.name, "good" if rank == 1 else ""),
             str(rank),
             with_margin(scaled, look, measure.places),
             *shares,
@@ -121,13 +123,13 @@ def _chart(
     return table
 
 
-def _verdict(ranked: list[Member], level: list[Member]) -> Text:
+def _verdict(ranked: list[Variant], level: list[Variant]) -> Text:
     best = Text.assemble(("Best: ", "good"), f"{ranked[0].name}.")
     if len(ranked) == 1:
         return best
     if not level:
         return best + f" Its lead over {ranked[1].name} is real."
-    names = [member.name for member in level]
+    names = [variant.name for variant in level]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
     return best + f" Too close to call against {listed(names)}: more --games may tell."

@@ -53,7 +53,7 @@ _EXAMPLES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class RuleRow:
     key: str
     label: str
     value: str
@@ -89,8 +89,8 @@ class Draft:
             return str(error)
         return None
 
-    def rows(self) -> list[Row]:
-        base = Row(BASE, _LABELS[BASE], self.base, False, "The rules to begin with.", "", "box")
+    def rows(self) -> list[RuleRow]:
+        base = RuleRow(BASE, _LABELS[BASE], self.base, False, "The rules to begin with.", "", "box")
         own = [f"{HANDS}.{''.join(map(str, dice))}" for dice, _ in self.rules.scoring.hands]
         keys = [key for key in FIELDS if key not in (HANDS, "catalogue")]
         return [base, *map(self._row, [*keys, *own, HANDS, "catalogue"])]
@@ -131,14 +131,14 @@ class Draft:
         rules = with_changes(start, [(key, _value(self.rules, key)) for key in changed])
         return replace(self, base=base, start=start, rules=rules)
 
-    def _row(self, key: str) -> Row:
+    def _row(self, key: str) -> RuleRow:
         field = HANDS if key.startswith(HANDS) else key
         if key.startswith(f"{HANDS}."):
             label = f"The hand {spell_dice(_dice(key))}"
         else:
             label = _LABELS.get(key, key.rpartition(".")[2].replace("_", " ").capitalize())
         value = _value(self.rules, key)
-        return Row(
+        return RuleRow(
             key,
             label,
             "" if key == HANDS else _shown(key, value),

@@ -19,7 +19,7 @@ from farkle.storage.rules_file import HANDS, save_rules, saved_rules
 from farkle.text import printable
 from tui.console.canvas import Canvas, Painter
 from tui.console.theme import Look
-from tui.editor.draft import Draft, Row
+from tui.editor.draft import Draft, RuleRow
 from tui.editor.effects import QUICK, SLOW, compared, figure
 
 _ABOUT = 4  # lines for the chosen row's sentences
@@ -46,7 +46,7 @@ class Editor:
         self.app.ttimeoutlen = self.app.timeoutlen = 0.05  # or Esc waits for a second key
 
     @property
-    def _row(self) -> Row:
+    def _row(self) -> RuleRow:
         rows = self._draft.rows()
         return rows[min(self._at, len(rows) - 1)]
 

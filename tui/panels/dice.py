@@ -8,7 +8,7 @@ from rich.text import Span, Text
 
 from farkle.rulebook.dice import JOKER
 from farkle.rulebook.scoring import Dice
-from farkle.words.throw import Die, Mood
+from farkle.words.throw import Mood, ShownDie
 from tui.console.theme import Look
 
 BLANK = 0  # a die that has yet to be thrown
@@ -70,7 +70,7 @@ def _drawn(face: int, letter: str, mood: Mood, size: Size, look: Look) -> list[T
 
 
 @lru_cache(maxsize=256)
-def _label(die: Die, size: Size, look: Look, *, pointed: bool) -> Text:
+def _label(die: ShownDie, size: Size, look: Look, *, pointed: bool) -> Text:
     words = f"{die.face} {die.label}".strip()
     if size == SMALL:
         words = {"": "", "scores": "*"}.get(die.label, look.glyph("▲▲▲", "^^^"))
@@ -84,7 +84,12 @@ def _label(die: Die, size: Size, look: Look, *, pointed: bool) -> Text:
 
 
 def row_of_dice(
-    dice: Sequence[Die], size: Size, look: Look, *, labels: bool = True, cursor: int | None = None
+    dice: Sequence[ShownDie],
+    size: Size,
+    look: Look,
+    *,
+    labels: bool = True,
+    cursor: int | None = None,
 ) -> list[Text]:
     """Dice side by side with a space between, and a line of labels beneath."""
     blank = Text(" " * size.width)

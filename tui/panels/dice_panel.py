@@ -9,7 +9,7 @@ from rich.text import Text
 from farkle.game.state import State
 from farkle.rulebook.scoring import FACES, Dice
 from farkle.words import throw as words
-from farkle.words.throw import Die, Throw, chosen
+from farkle.words.throw import ShownDie, ShownThrow, chosen
 from tui.console.theme import Look, styled
 from tui.panels.dice import BLANK, SMALL, Size, chips, row_of_dice
 from tui.panels.score_sheet import fit
@@ -21,14 +21,14 @@ _SIDE = 17  # the least width of the panel beside the dice
 @dataclass(frozen=True, slots=True)
 class Scene:
     headline: Text
-    dice: list[Die]
+    dice: list[ShownDie]
     stake: int | None  # None once the turn is over
     kept: tuple[Dice, ...]
     labels: bool = True
     cursor: int | None = None
 
 
-def scene_of(thrown: Throw, picked: Container[int] = (), cursor: int | None = None) -> Scene:
+def scene_of(thrown: ShownThrow, picked: Container[int] = (), cursor: int | None = None) -> Scene:
     """`picked` and `cursor` are places in the row of dice."""
     headline = styled(thrown.headline)
     if thrown.loud:
@@ -45,12 +45,14 @@ def scene_of(thrown: Throw, picked: Container[int] = (), cursor: int | None = No
 
 def tumbling(state: State, mine: frozenset[int], frame: int) -> Scene:
     faces = random.Random(frame).choices(FACES, k=state.dice_left)  # never the real dice
-    return replace(unthrown(state, mine), dice=[*map(Die, faces)])
+    return replace(unthrown(state, mine), dice=[*map(ShownDie, faces)])
 
 
 def unthrown(state: State, mine: frozenset[int]) -> Scene:
     headline = styled(words.turn_headline(state, mine))
-    return Scene(headline, [Die(BLANK)] * state.dice_left, state.stake, state.kept, labels=False)
+    return Scene(
+        headline, [ShownDie(BLANK)] * state.dice_left, state.stake, state.kept, labels=False
+    )
 
 
 def throw(state: State, mine: frozenset[int], picked: Dice) -> Scene:
@@ -58,7 +60,7 @@ def throw(state: State, mine: frozenset[int], picked: Dice) -> Scene:
     return scene_of(words.showing(state, mine), places)
 
 
-def strip(thrown: Throw, look: Look) -> Text:
+def strip(thrown: ShownThrow, look: Look) -> Text:
     """The throw in one line, for when a page has taken its room."""
     stake = f"  At stake {thrown.stake:,}" if thrown.stake is not None else ""
     dice = Text(" ").join(chips((die.face,), look, die.mood) for die in thrown.dice)

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from farkle.words.preview import Pick
-from farkle.words.throw import Die, chosen
+from farkle.words.throw import ShownDie, chosen
 from farkle.words.view import View
 
 
@@ -12,7 +12,7 @@ class Picker:
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self.dice: tuple[Die, ...] = view.throw.dice if view.throw and view.picks else ()
+        self.dice: tuple[ShownDie, ...] = view.throw.dice if view.throw and view.picks else ()
         self.picked: set[int] = set()
         self._stops = [n for n, die in enumerate(self.dice) if die.mood == "scores"]
         self.cursor = self._stops[0] if self._stops else None

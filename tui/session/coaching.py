@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from ai.coaching.unlikely import points_claimed, unlikely
 from farkle.errors import FarkleError
 from farkle.game.actions import Decision, Entry, Keep
 from farkle.game.notation import spell
@@ -16,7 +17,6 @@ from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.words.preview import preview
-from tui.session.unlikely import points_claimed, unlikely
 
 if TYPE_CHECKING:
     from ai.coaching.advice import Advice

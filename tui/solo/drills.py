@@ -24,13 +24,13 @@ SITTING = 10  # drills
 _ENOUGH = 3 * SITTING  # to choose from; older games wait until these are mended
 
 
-class Game(NamedTuple):
+class DrillSource(NamedTuple):
     table: Table
     seats: set[int]  # whose mistakes are wanted
     on_auto: set[int]
 
 
-def games_of(player: str | None, me: str, warn: store.Warn) -> Iterator[Game]:
+def games_of(player: str | None, me: str, warn: store.Warn) -> Iterator[DrillSource]:
     """The latest first. With no `player`, for every person who sat at this keyboard."""
     edits = load_edits()
     seen = set(edits.forgotten)
@@ -45,7 +45,9 @@ def games_of(player: str | None, me: str, warn: store.Warn) -> Iterator[Game]:
         seats = {seat for seat in range(len(table.seats)) if is_wanted(table, seat)}
         if seats and table.setup.id not in seen:
             seen.add(table.setup.id)
-            yield Game(table, seats, {n for n, moves in enumerate(store.bot_moves(path)) if moves})
+            yield DrillSource(
+                table, seats, {n for n, moves in enumerate(store.bot_moves(path)) if moves}
+            )
 
 
 def has_played(name: str) -> bool:
@@ -54,7 +56,7 @@ def has_played(name: str) -> bool:
 
 
 def _gathered(
-    games: Iterator[Game], mended: set[str], advance: ai.Progress
+    games: Iterator[DrillSource], mended: set[str], advance: ai.Progress
 ) -> tuple[list[Drill], str]:
     """The mistakes, the unmended and then the worst first; and what to say if there are none."""
     found: list[Drill] = []

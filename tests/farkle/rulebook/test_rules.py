@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from farkle import PRESETS, BadInput, Rules, farkle_chance, load_rules, new_game, score
 from farkle.rulebook.plain import from_plain, to_plain
-from farkle.rulebook.rules import FIELDS, FIRST_KEYS, Scoring, preset_name, unknown_to, value_of
+from farkle.rulebook.rules import FIELDS, VERSION_1_KEYS, Scoring, preset_name, unknown_to, value_of
 from farkle.storage import record
 from farkle.storage.rules_file import save_rules, saved_rules, to_toml
 from farkle.words.rule_card import rule_card
@@ -49,7 +49,7 @@ def test_generated_rules_vary_every_key():
 
     note()
     assert [key for key, values in seen.items() if len(values) < 2] == []
-    assert FIELDS.keys() - FIRST_KEYS <= HOUSE_KEYS.keys()
+    assert FIELDS.keys() - VERSION_1_KEYS <= HOUSE_KEYS.keys()
 
 
 @pytest.mark.parametrize("key", FIELDS)
@@ -68,7 +68,7 @@ def test_every_key_shows_on_the_card_and_survives_a_file(key, tmp_path):
 @pytest.mark.parametrize(
     "change",
     [
-        *({key: OTHER[key]} for key in FIELDS if key not in FIRST_KEYS and FIELDS[key].compare),
+        *({key: OTHER[key]} for key in FIELDS if key not in VERSION_1_KEYS and FIELDS[key].compare),
         {"scoring.alike": [700, 800, 900]},
         {"farkle_penalty": "all"},
     ],
@@ -76,7 +76,7 @@ def test_every_key_shows_on_the_card_and_survives_a_file(key, tmp_path):
 )
 def test_every_newer_rule_stops_at_the_gate(change):
     rules = load_rules("classic", change)
-    assert unknown_to(rules, FIRST_KEYS)
+    assert unknown_to(rules, VERSION_1_KEYS)
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -84,7 +84,7 @@ def test_a_presets_save_is_of_the_newest_version_and_has_only_the_first_keys(nam
     header = json.loads(record.encode(table_for(PRESETS[name])))
     scoring = header["rules"].pop("scoring")
     assert header["version"] == 3
-    assert {*header["rules"], *(f"scoring.{key}" for key in scoring)} == FIRST_KEYS
+    assert {*header["rules"], *(f"scoring.{key}" for key in scoring)} == VERSION_1_KEYS
     assert header["seats"][0].keys() == {"name", "bot"}
 
 
