@@ -1,0 +1,325 @@
+"""Everything that a person can ask of a room, apart from a move.
+
+A command is a frozen value. A keyboard hands it to `Room.obey`, and a guest or a phone sends it
+as a message. Its class also holds its words and its help, so a new host's command needs only a
+class here and a handler in net/host/handlers.py.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from msgspec import Meta
+
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.state import MOST_PLAYERS
+from farkle.rooms.message import Message
+from farkle.rooms.status import RoomStatus
+from farkle.rulebook.plain import to_plain
+from farkle.rulebook.rules import FIELDS, PRESETS, Rules, preset_name
+from farkle.storage.rules_file import load_rules, saved_rules
+from farkle.text import LIKE_A_NUMBER, new_name, number, one_line
+
+CHAT_LENGTH = 500
+
+When = Literal["always", "in play", "with a game", "between games"]
+Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
+Points = Annotated[int, Meta(ge=0, le=1 << 53)]
+
+
+class Command(Message, frozen=True):
+    """A field that names a person takes their name, its start, or the number of their seat."""
+
+    usage: ClassVar[str]  # its first word is what people type
+    does: ClassVar[str]
+    aliases: ClassVar[tuple[str, ...]] = ()
+    when: ClassVar[When] = "always"  # help lists it then
+    not_here: ClassVar[str] = "That can't be done here."  # from a room that has no handler for it
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        """From what was typed after its word. By default that is its one field, if it has one."""
+        return cls(*([typed] if cls.__struct_fields__ else []))
+
+    @classmethod
+    def offers(cls, status: RoomStatus) -> Offers:
+        return ()
+
+
+class HostCommand(Command, frozen=True):
+    """Only someone who is in charge may give it, whichever computer holds the table."""
+
+
+def check_allowed(command: Command, *, in_charge: bool) -> None:
+    if isinstance(command, HostCommand) and not in_charge:
+        raise IllegalAction("Only the host can do that.")
+
+
+def kinds_of(base: type[Command]) -> Iterator[type[Command]]:
+    """The commands that derive from this class, in the order in which they are written."""
+    for kind in base.__subclasses__():
+        if hasattr(kind, "usage"):
+            yield kind
+        yield from kinds_of(kind)
+
+
+def chat_line(typed: str) -> str:
+    """A line of chat, fit to send."""
+    text = one_line(typed)
+    if not text:
+        raise IllegalAction("Say what? Type it after the word, like: say good luck")
+    if len(text) > CHAT_LENGTH:
+        raise IllegalAction(
+            f"That is {len(text):,} characters, and a line of chat holds {CHAT_LENGTH}."
+        )
+    return text
+
+
+def _other_players(status: RoomStatus) -> Offers:
+    return [(each.name, each.presence) for each in status.lobby.members if each.name != status.name]
+
+
+# What anyone may ask.
+
+
+class Say(Command, frozen=True):
+    text: Annotated[str, Meta(max_length=CHAT_LENGTH)]
+
+    usage = "say TEXT"
+    does = "chat"
+
+
+class Name(Command, frozen=True):
+    name: Annotated[str, Meta(max_length=64)]
+
+    usage = "name NEW"
+    does = "rename yourself"
+    aliases = ("rename", "nick")
+    not_here = "You have no seat to rename here."
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        return cls(new_name(typed))
+
+
+class Sit(Command, frozen=True):
+    usage = "sit"
+    does = "take a seat in the next game"
+    aliases = ("join",)
+
+
+class Watch(Command, frozen=True):
+    usage = "watch"
+    does = "give up your seat in the next game"
+    aliases = ("spectate",)
+
+
+class Again(Command, frozen=True):
+    """A rematch. From someone who is not in charge, it is a vote for one."""
+
+    target: Points | None = None  # by default, the same as before
+    first: str | None = None  # by default, the next player
+
+    usage = "again [TARGET] [NAME]"
+    does = "play a rematch; NAME or random may go first"
+    aliases = ("rematch", "restart")
+    when = "between games"
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        """`again`, `again 5000`, `again Bob`, or both."""
+        target, words = None, []
+        for word in re.findall(rf"{LIKE_A_NUMBER}(?!\S)|\S+", typed):
+            try:
+                points = number(word)
+            except BadInput:
+                points = 0
+            if points > MOST_PLAYERS:  # a smaller number is a seat, or part of a name
+                target = points
+            elif word.lower() not in ("to", "with", "first", "starts"):
+                words.append(word)
+        return cls(target, " ".join(words) or None)
+
+
+class ThrowDice(Command, frozen=True):
+    usage = "throw"
+    does = "throw your first dice"
+    when = "in play"
+    not_here = "The dice are not waiting to be thrown."
+
+
+class NextRival(Command, frozen=True):
+    usage = "next"
+    does = "meet the next rival"
+    not_here = "There is no next rival here."
+
+
+# What only someone in charge may ask.
+
+
+class Pause(HostCommand, frozen=True):
+    usage = "pause"
+    does = "stop the dice and the clocks, or go on"
+    aliases = ("unpause", "resume")
+    when = "in play"
+    not_here = "There is nothing to pause here."
+
+
+class ChooseRules(HostCommand, frozen=True):
+    """It holds the rules themselves, since a name or a path means a file of the sender's."""
+
+    rules: dict[str, Any]
+    catalogue: str | None = None
+
+    usage = "rules [NAME]"
+    does = "see what scores, or choose the next game's rules"
+
+    @classmethod
+    def of(cls, rules: Rules) -> Self:
+        return cls(to_plain(rules), rules.catalogue)
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        """If the table has chosen its own target or rounds, a change of preset keeps them."""
+        now = status.lobby.rules
+        if named := re.fullmatch(rf"(.+?)(?: to)? ({LIKE_A_NUMBER})", typed):
+            return cls.of(load_rules(named[1], target=number(named[2])))
+        if now == PRESETS.get(preset_name(now) or "") or typed.lower() not in PRESETS:
+            return cls.of(load_rules(typed))
+        return cls.of(load_rules(typed, target=now.target, rounds=now.rounds))
+
+    @classmethod
+    def offers(cls, status: RoomStatus) -> Offers:
+        return [(name, "") for name in (*PRESETS, *saved_rules())]
+
+
+class Start(HostCommand, frozen=True):
+    first: str | None = None
+
+    usage = "start [NAME]"
+    does = "begin the game; NAME or random goes first"
+    aliases = ("begin", "play")
+    when = "between games"
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        return cls(typed or None)
+
+
+class AddBot(HostCommand, frozen=True):
+    bot: str
+
+    usage = "bot [BOT]"
+    does = "seat a bot"
+    when = "between games"
+
+
+class SetTarget(HostCommand, frozen=True):
+    points: Points
+
+    usage = "target POINTS"
+    does = "set the next game's target"
+    when = "between games"
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        if not typed:
+            raise BadInput("Say what the next game is played to, like: target 5000.")
+        return cls(number(typed))
+
+
+class SetRules(HostCommand, frozen=True):
+    settings: tuple[str, ...]  # each is KEY=VALUE
+
+    usage = "set KEY=VALUE"
+    does = "change one rule for the next game"
+    when = "between games"
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        """`set piggyback=true`, `set opening 500`, or several at once."""
+        if not typed:
+            raise BadInput("Say which rule and its value, like: set piggyback=true.")
+        if "=" not in typed:
+            key, _, value = typed.partition(" ")
+            typed = f"{key}={value or 'true'}"
+        return cls(tuple(re.split(r",?\s+(?=[a-zA-Z][\w.-]*\s*=)", typed)))
+
+    @classmethod
+    def offers(cls, status: RoomStatus) -> Offers:
+        return [(f"{key}=", "") for key in FIELDS]
+
+
+class SetHints(HostCommand, frozen=True):
+    on: bool
+
+    usage = "hints [on|off]"
+    does = "allow hints for everyone, or not"
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        on = {"": not status.hints, "on": True, "off": False}.get(typed.lower())
+        if on is None:
+            raise BadInput("Type hints, hints on or hints off.")
+        return cls(on)
+
+
+class Skip(HostCommand, frozen=True):
+    name: str
+
+    usage = "skip NAME"
+    does = "have a bot finish that player's turn"
+    when = "in play"
+
+    @classmethod
+    def offers(cls, status: RoomStatus) -> Offers:
+        return _other_players(status)
+
+
+class Kick(HostCommand, frozen=True):
+    name: str
+
+    usage = "kick NAME"
+    does = "send someone away, by name or seat number"
+    aliases = ("remove",)
+
+    @classmethod
+    def offers(cls, status: RoomStatus) -> Offers:
+        return _other_players(status)
+
+
+class Lock(HostCommand, frozen=True):
+    usage = "lock"
+    does = "admit nobody new, until you type it again"
+    aliases = ("unlock",)
+
+
+class LetIn(HostCommand, frozen=True):
+    name: str
+
+    usage = "let NAME in"
+    does = "give a seat back to someone who asks for it"
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        return cls(re.sub(r"(?i)^in\b|\b(back )?in$", "", typed).strip())
+
+    @classmethod
+    def offers(cls, status: RoomStatus) -> Offers:
+        return [(f"{name} in", "") for name in status.lobby.asking]
+
+
+class HandOver(HostCommand, frozen=True):
+    name: str = ""  # it may be left out if only one guest could take the table
+
+    usage = "handover NAME"
+    does = "make a guest the host"
+    aliases = ("hand",)
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        return cls(re.sub(r"(?i)^(over )?(to )?", "", typed))
+
+    @classmethod
+    def offers(cls, status: RoomStatus) -> Offers:
+        return [(name, "") for name in status.lobby.heirs]

@@ -1,0 +1,79 @@
+"""What a room says of itself. Every screen draws from this one value, and from the table."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from farkle.rooms.mode import Mode
+from farkle.rooms.tally import Tally
+from farkle.rulebook.rules import Rules
+from farkle.storage.config import PACE
+
+# `away`: dropped, and the seat waits out the grace. `asleep`: a phone with its screen off.
+# `covered`: a bot plays the seat until its owner is back.
+Presence = Literal["here", "away", "asleep", "covered", "bot"]
+
+
+class Member(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Someone with a seat."""
+
+    name: str
+    presence: str  # a Presence, once it has been checked
+    ping: int | None = None  # milliseconds
+    host: bool = False
+    loadout: tuple[str, ...] = ()  # the names of their dice
+    plays_as: str | None = None  # their name on this game's score sheet, if that differs
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Lobby:
+    """Who is in the room, what comes next, and how others get in. A guest's has no invite."""
+
+    members: tuple[Member, ...] = ()  # in playing order
+    watchers: tuple[str, ...] = ()
+    waiting: tuple[str, ...] = ()  # those spectators who want a seat in the next game
+    votes: tuple[str, ...] = ()  # those who want a rematch
+    asking: tuple[str, ...] = ()  # those who ask to be let in; only the host sees them
+    heirs: tuple[str, ...] = ()  # those to whom the host could hand the table
+    host: str = ""  # whose computer holds the table; they need not have a seat
+    in_charge: tuple[str, ...] = ()  # those who may give a host's commands
+    # The next game's rules. `Rules` is frozen, so a shared default is safe.
+    rules: Rules = Rules()  # noqa: RUF009
+    locked: bool = False
+    paused: bool = False
+    seats: int | None = None
+    address: str | None = None  # IP:PORT
+    lobby_id: str | None = None
+    room_code: str | None = None
+    invite: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RoomStatus:
+    """The room at one moment, as this computer's player sees it. The defaults suit a local room."""
+
+    rules: Rules  # of the latest game, or of the first while there has been none
+    mine: frozenset[int] = frozenset()  # the table's seats that are played from this keyboard
+    pace: float = PACE
+    hints: bool = True  # the coach may help during play
+    paused: bool = False
+    to_throw: bool = False  # the table waits for the player to throw their own first dice
+    tally: Tally = Tally()  # noqa: RUF009
+    mode: Mode | None = None
+    saved_at: Path | None = None  # the file that holds the whole game so far
+    in_charge: bool = True  # this player may give a host's commands
+
+    # The rest is for network tables.
+    hosting: bool = False  # this computer holds the table
+    name: str = ""  # this player's
+    lobby: Lobby = Lobby()  # noqa: RUF009
+    dealt_in: tuple[str, ...] = ()  # by seat, each player's present name; only a host has these
+    connected: bool = True  # false while a guest is trying to get in
+    seconds_left: float | None = None  # until a bot makes the move that is due
+    inviting: bool = False  # the host has asked to be reached from the internet
+    can_take_over: bool = False  # the host is gone, and this computer could hold the table
+
+    def seat_of(self, name: str) -> int | None:
+        return self.dealt_in.index(name) if name in self.dealt_in else None
