@@ -68,7 +68,7 @@ class RoomStatus:
     # The rest is for network tables.
     hosting: bool = False  # this computer holds the table
     name: str = ""  # this player's
-    lobby: Lobby = Lobby()  # noqa: RUF009
+    lobby: Lobby = Lobby()
     dealt_in: tuple[str, ...] = ()  # by seat, each player's present name; only a host has these
     connected: bool = True  # false while a guest is trying to get in
     seconds_left: float | None = None  # until a bot makes the move that is due
