@@ -78,7 +78,6 @@ def spectator_socket(lobby_id, name):
         secrets.token_hex(16),
         code.nonce,
         watch=True,
-        highest=protocol.HIGHEST,
     )
     secure.sendall(protocol.encode(hello))
     return secure

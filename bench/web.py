@@ -67,7 +67,7 @@ class Crowd:
         for n in range(SPECTATORS + PLAYERS):
             socket = await http.ws_connect(f"{origin}/table?code={code}", origin=origin)
             hello = {"name": f"Phone {n}", "token": secrets.token_hex(16), "watch": n < SPECTATORS}
-            await socket.send_json({"type": "hello", "version": 1, **hello})
+            await socket.send_json({"type": "hello", "version": 2, **hello})
             self.views[socket] = _View(0, [])
             self._readers.append(asyncio.create_task(self._read(socket)))
 

@@ -14,11 +14,11 @@ from net.wire.protocol import (
     Bye,
     Hello,
     Link,
-    Look,
     Message,
     OtherVersion,
     Ping,
     Pong,
+    Probe,
     Reader,
     Refused,
     encode,
@@ -98,7 +98,7 @@ class Connections:
             if data.count(b"\n") > 2 * limits.FROM_GUEST.burst:  # not worth reading one by one
                 raise self._flood(peer)
             for message in peer.reader.feed(data):
-                if peer.welcomed == isinstance(message, (Hello, Look)):
+                if peer.welcomed == isinstance(message, (Hello, Probe)):
                     raise Breach("a message out of order")
                 now = peer.heard = self.now()
                 if isinstance(message, Pong):
@@ -110,7 +110,8 @@ class Connections:
                 if not free and not peer.allowance.spend(now):
                     raise self._flood(peer)
         except OtherVersion:
-            self.refuse(peer, "version")
+            advice = "farkle has been updated. Reload this page." if peer.phone else ""
+            self.dismiss(peer, Refused("version", VERSION, advice))
         except Breach as breach:
             self.drop(peer, f"it sent {breach}")
 

@@ -15,7 +15,7 @@ from farkle.storage.files import lock, make_folder, write_whole
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import UNREADABLE
 from net.wire.options import HostOptions
-from net.wire.protocol import Backup, Night, SavedPerson, Shared, Token
+from net.wire.protocol import Backup, RoomRecord, SavedPerson, Shared, Token
 from net.wire.protocol import Port as Port
 
 Hex = Annotated[str, Meta(pattern=r"\A([0-9a-f]{2})+\Z")]
@@ -36,7 +36,7 @@ class HostFile(_File, tag="host", kw_only=True):
     external_port: Port | None = None  # the router's, so that an invite outlives a resume
     holders: tuple[SavedPerson, ...] = ()
     kicked: tuple[Token, ...] = ()
-    night: Night = msgspec.field(default_factory=Night)
+    night: RoomRecord = msgspec.field(default_factory=RoomRecord)
     save: str | None = None  # in the spare copy: where the latest game is
 
     @property

@@ -78,8 +78,6 @@ class Guest(KnownRoom):
         self._asking_since: float | None = None
         self.offered = False  # has been told that it can take over
 
-    mirror = property(lambda self: self.replica)  # its name in 1.0.0
-
     @property
     def asking(self) -> bool:
         return self._asking_since is not None
@@ -110,8 +108,6 @@ class Guest(KnownRoom):
         """Send the host a wish, which it grants or refuses in a notice."""
         if not self.seated:
             raise IllegalAction("You are not connected, so the host would not hear that.")
-        if self.highest < 2:
-            raise IllegalAction("Only the host can change that: their farkle is an older one.")
         if not self._chat.spend(self._now()):
             raise IllegalAction("That is too much at once. Give it a moment.")
         self._send(request)
@@ -124,7 +120,7 @@ class Guest(KnownRoom):
         if not self.can_take_over:
             raise IllegalAction(
                 "You can't take this table over. That needs a place at it, on the host's own "
-                "network, and farkle 1.1 or later at the host."
+                "network."
             )
         self.taking_over = True
 
@@ -158,7 +154,7 @@ class Guest(KnownRoom):
         if table := self.table:
             hello = replace(hello, game=table.setup.id, have=table.number, check=self.replica.check)
         dealt, shared = self.replica.dealt, self.replica.shared
-        self._send(replace(hello, dealt=dealt, shared=shared, highest=protocol.HIGHEST))
+        self._send(replace(hello, dealt=dealt, shared=shared))
 
     def received(self, link: Link, data: bytes) -> None:
         if link is not self.link:
@@ -239,7 +235,7 @@ class Guest(KnownRoom):
             case protocol.Moves():
                 self._set_clock(message.clock)
                 return 0 if self.replica.extend(message) else 1
-            case protocol.Game():
+            case protocol.GameStart():
                 self.replica.begin(message)
                 return _COST_OF_A_GAME
             case protocol.Ping(id=number):

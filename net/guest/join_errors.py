@@ -4,7 +4,7 @@ import sys
 
 from farkle.text import one_line
 from net.wire import limits
-from net.wire.protocol import HIGHEST, VERSION, Refused
+from net.wire.protocol import VERSION, Refused
 
 _REFUSALS = {
     "table": (
@@ -18,10 +18,6 @@ _REFUSALS = {
     "secret": "The host does not accept that invite. Ask for the one on their screen.",
     "wait": "Too many wrong invites have come from your address. Try again in 10 seconds.",
     "full": "That table is full. Add --watch to look on.",
-    "started": (
-        "That game has already started. Add --watch to look on, or join when it is over. "
-        "If you have a seat, use the same --player as before, on the same computer."
-    ),
     "taken": "The name {name} is taken at that table. Choose another with --player NAME.",
     "name": "The host does not accept the name {name}. Choose another with --player NAME.",
     "crowded": f"That table has {limits.WATCHERS} spectators, and room for no more.",
@@ -45,8 +41,7 @@ def refusal(refused: Refused, name: str) -> str:
 
 
 def other_version(theirs: int) -> str:
-    own = HIGHEST if theirs > HIGHEST else VERSION
-    versions = f"(protocol version {theirs}; yours speaks {own})"
+    versions = f"(protocol version {theirs}; yours speaks {VERSION})"
     if theirs > VERSION:
         return f"The host has a newer farkle {versions}. You need to upgrade."
     return f"The host has an older farkle {versions}. The host needs to upgrade."

@@ -32,7 +32,6 @@ class KnownRoom:
         self.replica = Replica(table, save, self._heard_of)
         self.backup = backup
         self.pin: str | None = None  # of its own certificate
-        self.highest = 1  # the host's version
         self.nonce: int | None = None
         self.hints, self.pace = False, PACE
         self.lobby = Lobby(rules=table.setup.rules) if table else Lobby()
@@ -93,7 +92,7 @@ class KnownRoom:
     def _read_welcome(self, welcome: Welcome) -> None:
         self.name = checked_name(welcome.name)
         self.lobby = replace(self.lobby, rules=read_rules(welcome.rules))
-        self.hints, self.highest, self.nonce = welcome.hints, welcome.highest, welcome.nonce
+        self.hints, self.nonce = welcome.hints, welcome.nonce
         self._read_roll_call(welcome.lobby)
         self.pace = min(welcome.pace, LONGEST_PACE)
 
@@ -101,8 +100,7 @@ class KnownRoom:
         self.lobby = lobby = read_roll_call(roll, self.lobby.rules)
         self.watching = self.name in lobby.watchers
         self.hints = self.hints if roll.hints is None else roll.hints
-        if self.highest > 1:  # with an older host, it keeps its own
-            self._tally = read_tally(roll.tally or Tally())
+        self._tally = read_tally(roll.tally or Tally())
         self._set_clock(roll.clock)
 
     def _read_name(self, named: Named) -> None:
@@ -113,6 +111,6 @@ class KnownRoom:
 
     def _heard_of(self, news: News) -> None:
         """A result is counted at once, so that it is there when the ending is drawn."""
-        if self.over and (isinstance(news, Step) or self.highest < 2):
+        if self.over and isinstance(news, Step):
             self._tally = self._tally.including(self.table)
         self._tell(news)

@@ -8,7 +8,7 @@ from farkle.game.table import Table
 from farkle.rooms.room import NewGame, News, Notice
 from farkle.storage import record
 from net.wire import limits
-from net.wire.protocol import Backup, Breach, Copy, Fetch, Game, Moves, Shared, check_of
+from net.wire.protocol import Backup, Breach, Copy, Fetch, GameStart, Moves, Shared, check_of
 
 
 class Replica:
@@ -50,7 +50,7 @@ class Replica:
     def disconnect(self) -> None:
         self._target = None
 
-    def begin(self, game: Game) -> None:
+    def begin(self, game: GameStart) -> None:
         if self._target and not self._target.state.over:
             raise Breach("a new game in the middle of one")
         try:

@@ -15,7 +15,7 @@ from net.door.connections import Peer
 from net.host.roster import Person, Roster
 from net.wire import limits
 from net.wire.limits import Allowance, Clock
-from net.wire.protocol import VERSION, Hello, Night, Refused
+from net.wire.protocol import VERSION, Hello, Refused, RoomRecord
 
 _MOST_REQUESTS = 20
 _MOST_BARRED = 200
@@ -33,7 +33,7 @@ class Admission:
     """Recognises those who come back, bars those who were removed, and keeps their requests."""
 
     def __init__(
-        self, roster: Roster, night: Night, now: Clock, tell: Callable[[Notice], None]
+        self, roster: Roster, night: RoomRecord, now: Clock, tell: Callable[[Notice], None]
     ) -> None:
         self.requests: dict[str, _Request] = {}  # by name
         self._roster, self._night, self._now, self._tell = roster, night, now, tell
@@ -84,7 +84,7 @@ class Admission:
         if (digest := _digest(hello.token)) not in self._night.seen:
             self._night.seen = [*self._night.seen, digest][-2 * limits.WATCHERS :]
         person.token, person.pin, person.unclaimed = hello.token, pin, False
-        person.phone, person.highest = peer.phone, hello.highest
+        person.phone = peer.phone
         person.marks = marks_of(peer, hello, pin)
 
     def bar(self, person: Person) -> None:

@@ -13,7 +13,7 @@ from net.host.roster import Roster
 from net.host.succession import Succession
 from net.wire import limits
 from net.wire.options import Lobby
-from net.wire.protocol import HIGHEST, VERSION, Backup, RollCall, Welcome, encode
+from net.wire.protocol import VERSION, Backup, RollCall, Welcome, encode
 
 _GAP = 0.25  # seconds; changes to the lobby that come closer than this are sent together
 
@@ -103,7 +103,6 @@ class Briefing:
             pace=options.pace,
             hints=options.hints,
             lobby=self.roll_call,
-            highest=HIGHEST,
             nonce=connections.nonce,
         )
 

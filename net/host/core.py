@@ -35,7 +35,7 @@ from net.host.succession import Succession
 from net.wire import protocol
 from net.wire.limits import Awake, Clock
 from net.wire.options import HostOptions, Lobby
-from net.wire.protocol import Backup, Breach, Contact, Night, Note, Shared
+from net.wire.protocol import Backup, Breach, Contact, Note, RoomRecord, Shared
 
 _SOON = 0.02  # seconds until a queue is looked at again
 _WHILE_GATHERING = 0.25
@@ -56,11 +56,11 @@ class HostCore:
         clock: Clock,
         store: Store,
         tell: Callable[[News], None],
-        night: Night | None = None,
+        night: RoomRecord | None = None,
         prover: Callable[[str], str | None] = lambda proof: None,  # whose pin a proof shows
         calendar: Clock = time.time,
     ) -> None:
-        self.roster, self.night = roster, night or Night()
+        self.roster, self.night = roster, night or RoomRecord()
         self.closed = False
         # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
         heartbeat = min(options.heartbeat, options.timeout / 3)
@@ -195,11 +195,10 @@ class HostCore:
                 raise
             lead = self._lead(None)
             self._chat.news(f"--first is set aside. {refusal}", warning=True)
-        if not any(p.can_play(games.version) and not p.left for p in roster.players):
+        if all(player.left for player in roster.players):
             raise IllegalAction("Nobody has a seat. Type sit or bot, or wait for a guest.")
         games.count_result()
         roster.rotate(lead)
-        self._seating.turn_away_the_outdated()
         table = Table(record.new_setup("network", games.rules, roster.seats))
         for person in roster.everyone:
             person.plays_as = None
@@ -248,7 +247,7 @@ class HostCore:
         match message:
             case protocol.Hello():
                 self._greet(peer, message)
-            case protocol.Look():
+            case protocol.Probe():
                 self._show(peer, message)
             case protocol.Move() if self.succession.gathering:
                 self._held[peer] = message
@@ -370,7 +369,7 @@ class HostCore:
         self.succession.settled = True
         return True
 
-    def _show(self, peer: Peer, look: protocol.Look) -> None:
+    def _show(self, peer: Peer, look: protocol.Probe) -> None:
         if objection := self.connections.objection(peer, look.nonce, None, known=False):
             self.connections.refuse(peer, objection)
             return

@@ -7,7 +7,7 @@ from farkle.game.notation import spell
 from farkle.game.table import Table
 from farkle.storage import record
 from net.door.connections import Connections, Peer
-from net.wire.protocol import Game, Hello, Moves, checksum, encode
+from net.wire.protocol import GameStart, Hello, Moves, checksum, encode
 
 _WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for now
 _CHUNK = 500  # moves in one message
@@ -119,4 +119,6 @@ class Feed:
 
     def _open(self, peer: Peer, script: _Script, first: int) -> None:
         self._places[peer] = _Place(script, first)
-        self._connections.send(peer, Game(script.header, first, len(script.moves), script.dealt))
+        self._connections.send(
+            peer, GameStart(script.header, first, len(script.moves), script.dealt)
+        )

@@ -14,13 +14,12 @@ from farkle.rooms.room import News
 from farkle.rooms.tally import Tally
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import Rules
-from farkle.storage import record
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.roster import Person, Roster
 from net.wire.limits import Clock, Stopwatch
 from net.wire.options import HostOptions
-from net.wire.protocol import Claim, Night, Shared
+from net.wire.protocol import Claim, RoomRecord, Shared
 
 
 class Store(Protocol):
@@ -38,7 +37,7 @@ class Games:
         self,
         rules: Rules,
         options: HostOptions,
-        night: Night,
+        night: RoomRecord,
         roster: Roster,
         feed: Feed,
         chat: ChatQueue,
@@ -84,11 +83,6 @@ class Games:
     @property
     def tally(self) -> Tally:
         return self.night.tally.including(self.table)
-
-    @property
-    def version(self) -> int:
-        """That of every game."""
-        return record.VERSION
 
     @property
     def chooser(self) -> Person | None:

@@ -33,8 +33,6 @@ class Host(HostCore):
     wake: Callable[[], None] = staticmethod(lambda: None)  # asks for a tick
     check_bot: Callable[[str], object] = staticmethod(lambda bot: None)  # raises BadInput
 
-    door = property(lambda self: self.connections)  # its name in 1.0.0
-
     @property
     def rules(self) -> Rules:
         return self.games.rules
@@ -157,7 +155,7 @@ class Host(HostCore):
             others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here is."
             raise IllegalAction(
                 f"{person.name} can't take the table: a new host must be a guest on this network, "
-                f"connected from a terminal, with farkle 1.1 or later. {others}"
+                f"connected from a terminal. {others}"
             )
         self._open_for_play()
         self.handing.offer(person, contact)
@@ -254,12 +252,6 @@ class Host(HostCore):
             rival.loadout = own_dice(rival.bot, rules)
         self.games.set_rules(rules)
         self._changed(f"The next game: {title(rules)}.")
-        self._warn_of_old_guests()
-
-    def _warn_of_old_guests(self) -> None:
-        if old := [p.name for p in self.roster.everyone if not p.can_play(self.games.version)]:
-            news = f"To play it, {listed(old[:8])} must first upgrade farkle."
-            self._chat.news(news, warning=True)
 
     def set_hints(self, on: bool) -> None:
         self.games.set_hints(on)
@@ -289,8 +281,6 @@ class Host(HostCore):
         except BadInput as error:
             raise IllegalAction(str(error)) from None
         self._seating.seat_bot(bot)
-        if own_dice(bot, self.rules):
-            self._warn_of_old_guests()
         self.wake()
 
     def kick(self, name: str) -> None:

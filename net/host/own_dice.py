@@ -8,16 +8,16 @@ from farkle.rulebook.rules import Rules
 from farkle.storage import record
 from net.host.roster import Person, Roster
 from net.wire import limits
-from net.wire.protocol import Night
+from net.wire.protocol import RoomRecord
 
 
-def note_dice(night: Night, roster: Roster) -> None:
+def note_dice(night: RoomRecord, roster: Roster) -> None:
     here = {key: p.loadout for p in roster.everyone if p.loadout and (key := _key(p))}
     gone = [(key, dice) for key, dice in night.own_dice.items() if key not in here]
     night.own_dice = dict([*gone, *here.items()][-limits.CONTACTS :])
 
 
-def return_dice(night: Night, newcomer: Person, rules: Rules) -> str:
+def return_dice(night: RoomRecord, newcomer: Person, rules: Rules) -> str:
     """What to tell the table, if they can't have them."""
     if not (dice := night.own_dice.get(_key(newcomer) or "")):
         return ""

@@ -17,7 +17,7 @@ from farkle.rulebook.rules import Rules
 from farkle.text import same_name, unused_name
 from net.door.connections import Peer
 from net.wire.options import Member, Presence
-from net.wire.protocol import HIGHEST, SavedPerson
+from net.wire.protocol import SavedPerson
 
 _saved_fields = attrgetter(*SavedPerson.__struct_fields__)
 
@@ -40,7 +40,6 @@ class Person(Participant):
     watching: bool = False
     wants_seat: bool = True
     phone: bool = False
-    highest: int = 1
     loadout: Loadout = ()
     plays_as: str | None = None
     unclaimed: bool = False
@@ -68,9 +67,6 @@ class Person(Participant):
     @property
     def saved(self) -> SavedPerson:
         return SavedPerson(*_saved_fields(self))
-
-    def can_play(self, version: int) -> bool:
-        return version <= (HIGHEST if self.bot or self.host or self.phone else self.highest)
 
 
 class Roster:

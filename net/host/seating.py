@@ -51,8 +51,7 @@ class Seating:
         if reason := connections.objection(peer, hello.nonce, hello.secret, person is not None):
             connections.refuse(peer, reason)
             return None
-        refused = self._too_old(peer, hello)
-        refused = refused or self._admission.objection(peer, hello, pin, person)
+        refused = self._admission.objection(peer, hello, pin, person)
         found = refused or person or self._newcomer(hello)
         if isinstance(found, Refused):
             connections.dismiss(peer, found)
@@ -81,10 +80,6 @@ class Seating:
         """The table has been reopened, and its guests are dialling it."""
         for person in self._roster.everyone:
             person.due_back = self._games.now() + max(self._games.options.grace, TIME_TO_REDIAL)
-
-    def _too_old(self, peer: Peer, hello: Hello) -> Refused | None:
-        needed = self._games.version
-        return Refused("version", needed) if hello.highest < needed and not peer.phone else None
 
     def _newcomer(self, hello: Hello) -> Person | Refused:
         roster, games = self._roster, self._games
@@ -180,11 +175,9 @@ class Seating:
         news = f"{old} is now called {name}."
         if (table := games.table) and person in games.people:
             seat = games.people.index(person)
-            if games.playing and all(each.can_play(2) for each in self._roster.everyone):
+            if games.playing:
                 games.record(Rename(table.seats[seat].name, name))
                 news = ""  # the move says so
-            elif games.playing:  # an older farkle could not follow that move
-                news = f"{old} is now called {name}, and on the score sheet from the next game."
             person.plays_as = table.setup.seats[seat].name
         if not games.playing or person not in games.people:
             games.night.tally = games.night.tally.renamed({old: name})
@@ -240,15 +233,6 @@ class Seating:
             self._chat.silence(person.peer)
             self._connections.refuse(self._detach(person), "kicked")
         self._give_up(person, f"The host removed {person.name}.")
-
-    def turn_away_the_outdated(self) -> None:
-        """Before a game that their programs can't play."""
-        version = self._games.version
-        for person in [each for each in self._roster.everyone if not each.can_play(version)]:
-            if person.peer:
-                self._connections.dismiss(self._detach(person), Refused("version", version))
-            self._roster.remove(person)
-            self.news(f"{person.name} needs a newer farkle for this game.", warning=True)
 
     def count_heads(self) -> list[float]:
         """Note who has dropped, cover for those away too long, and say how long the others have."""

@@ -104,7 +104,7 @@ class Succession:
         """Is this guest to be asked for its copy? `known`: it has been at this table before."""
         if pin := person.pin:
             self._juniors.add(pin)
-        able = hello.highest > 1 and not peer.phone and self._times_asked[person] < _COPY_TRIES
+        able = not peer.phone and self._times_asked[person] < _COPY_TRIES
         return able and self.is_ahead(hello) and self.believes(person, known=known)
 
     def is_ahead(self, hello: Hello) -> bool:

@@ -155,7 +155,7 @@ async def find_tables(address: str | None, seconds: float) -> list[FoundTable]:
 
 
 async def ask(
-    ip: str, port: int, source: str | None, look: protocol.Look, pin: str | None = None
+    ip: str, port: int, source: str | None, look: protocol.Probe, pin: str | None = None
 ) -> protocol.Message | None:
     """A table's answer to a look, if it gives one in time and has this certificate."""
     reader = protocol.Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
@@ -183,7 +183,7 @@ async def ask(
 
 
 async def _look(code: str, lobby_id: LobbyId, address: str | None) -> FoundTable | None:
-    look = protocol.Look(protocol.VERSION, lobby_id.nonce)
+    look = protocol.Probe(protocol.VERSION, lobby_id.nonce)
     match await ask(lobby_id.ip, lobby_id.port, address, look):
         case protocol.Summary(host, rules, players, started):
             return FoundTable(

@@ -34,7 +34,7 @@ from net.wire import limits
 from net.wire.codes import SECRET_BYTES, LobbyId, new_room_code
 from net.wire.limits import since_boot
 from net.wire.options import HostOptions, Lobby, in_range
-from net.wire.protocol import VERSION, Contact, Look, Night, SavedPerson, Summary
+from net.wire.protocol import VERSION, Contact, Probe, RoomRecord, SavedPerson, Summary
 
 _LAST_CALL = 2.5  # seconds
 _PAGE_TIME = 10.0  # seconds for a new host to open its page
@@ -60,7 +60,7 @@ def new_host_file(options: HostOptions, people: tuple[SavedPerson, ...]) -> Host
     )
 
 
-def next_rules(night: Night, otherwise: Rules) -> Rules:
+def next_rules(night: RoomRecord, otherwise: Rules) -> Rules:
     """Raises BadInput."""
     if night.rules is None:
         return otherwise
@@ -288,6 +288,6 @@ class Hosting:
         private, source = self._private, self._listener.confined_to
         seats = self.host.handing.seats if contact == self.host.succession.successor else {}
         proof = tls.prove(private.identity, contact.pin)
-        look = Look(VERSION, private.nonce, proof, private.port, seats)
+        look = Probe(VERSION, private.nonce, proof, private.port, seats)
         answer = await discovery.ask(contact.ip, contact.port, source, look, contact.pin)
         return answer if isinstance(answer, Summary) else None

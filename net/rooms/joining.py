@@ -192,12 +192,8 @@ class Joining:
         except OSError as error:
             invited = isinstance(code, Invite)
             raise FarkleError(join_errors.unreachable(error, code.ip, code.port, invited)) from None
-        if isinstance(code, Address) and self.guest.refusal == "table":
-            raise FarkleError("That host's farkle is too old to join by address. Use the lobby ID.")
         if self.guest.failure or not (self.guest.ever_seated or self.guest.asking):
             raise FarkleError(self.guest.failure or join_errors.not_a_table(code.ip, code.port))
-        if self._private.loadout and self.guest.seated and self.guest.highest < 2:
-            self._room.warn("That host's farkle is too old for --loadout: you have ordinary dice.")
 
     def _new_guest(self, table: Table | None) -> Guest:
         private, tell = self._private, self._room.tell

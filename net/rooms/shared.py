@@ -208,9 +208,7 @@ class SharedRoom(NetworkRoom):
         self._side.ticker.soon()
 
     def again(self, target: int | None = None, first: str | None = None) -> None:
-        if isinstance(side := self._side, Joining) and side.guest.highest < 2:
-            raise IllegalAction("Only the host can start a rematch. Stay, and you will be in it.")
-        if isinstance(side, Joining) and not side.guest.over:
+        if isinstance(side := self._side, Joining) and not side.guest.over:
             raise IllegalAction("Only the host can start a game. Vote for a rematch after one.")
         wish = f"to {target:,}" if target else f"with {first[:20]} first" if first else ""
         self._command(lambda host: host.again(target, first), protocol.Vote(wish))

@@ -1,8 +1,7 @@
 """The messages, and their form on the wire: one JSON object a line. See docs/protocol.md.
 
-Every release must go on reading what this one writes. Add fields with defaults, and new kinds of
-message, freely: readers skip what they don't know. Anything else needs a new version,
-which belongs to the games that use it: every connection opens with version 1.
+A host and a guest must have the same VERSION. Within one, readers skip the fields and the kinds of
+message that they don't know. Raise it for any other change, and for a new version of the saves.
 """
 
 import re
@@ -22,13 +21,11 @@ from farkle.rooms.network import Link as Link
 from farkle.rooms.network import Member
 from farkle.rooms.tally import Tally
 from farkle.rulebook.dice import Die
-from farkle.storage import record
 from farkle.storage.record import UNREADABLE
 from net.wire import limits
 from net.wire.options import HostOptions
 
-VERSION = 1
-HIGHEST = record.VERSION  # of the games that this program can play
+VERSION = 2
 
 Count = Annotated[int, Meta(ge=0, le=1 << 53)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
@@ -71,7 +68,6 @@ class SavedPerson(msgspec.Struct, frozen=True, omit_defaults=True):
     watching: bool = False
     wants_seat: bool = True  # in the next game
     phone: bool = False
-    highest: int = 1  # the version that their program can play
     loadout: tuple[Die, ...] = ()
     plays_as: str | None = None
     unclaimed: bool = False  # its token is lost, so its name is enough
@@ -85,7 +81,7 @@ class Contact(msgspec.Struct, frozen=True):
     port: Port
 
 
-class Night(msgspec.Struct, omit_defaults=True, kw_only=True):
+class RoomRecord(msgspec.Struct, omit_defaults=True, kw_only=True):
     """What a room carries from game to game."""
 
     rules: PlainRules | None = None  # of the next game
@@ -135,14 +131,13 @@ class Hello(Message, frozen=True):
     check: Count = 0  # and their checksum
     dealt: Count = 0
     shared: Shared | None = None
-    highest: Count = 1
     proof: Proof | None = None
     port: Port | None = None  # on which it would host
     device: Word | None = None
     loadout: NoticeText | None = None
 
 
-class Look(Message, frozen=True):
+class Probe(Message, tag="look", frozen=True):
     version: Count
     nonce: Count | None = None
     proof: Proof | None = None  # these three come from another host of the same table
@@ -222,7 +217,6 @@ class Welcome(Message, frozen=True):
     pace: Seconds
     hints: bool
     lobby: RollCall
-    highest: Count = 1
     nonce: Count | None = None
 
 
@@ -245,7 +239,7 @@ class Summary(Message, frozen=True):
     page: Page | None = None
 
 
-class Game(Message, frozen=True):
+class GameStart(Message, tag="game", frozen=True):
     header: str
     first: Count  # the number of the move that comes next: 0, unless the guest's copy is good
     count: Annotated[int, Meta(ge=0, le=limits.GAME_LENGTH)]  # the moves made so far
@@ -290,7 +284,7 @@ class Named(Message, frozen=True):
 class Backup(Message, frozen=True):
     nonce: Annotated[int, Meta(ge=0, le=255)]
     options: HostOptions
-    night: Night
+    night: RoomRecord
     people: Annotated[tuple[SavedPerson, ...], Meta(max_length=limits.CONNECTIONS)]
     present: tuple[Pin, ...] = ()
     game: Word | None = None
@@ -332,9 +326,9 @@ def _kinds(*kinds: type[Message]) -> Kinds:
     return {kind.__struct_config__.tag: msgspec.json.Decoder(kind) for kind in kinds}
 
 
-TO_HOST = _kinds(Hello, Look, Move, Say, Pong, Leave, Name, Sit, Watch, Vote, Copy)
+TO_HOST = _kinds(Hello, Probe, Move, Say, Pong, Leave, Name, Sit, Watch, Vote, Copy)
 TO_GUEST = _kinds(
-    *(Welcome, Refused, Summary, RollCall, Game, Moves, Rejected, Said, Note, Ping, Bye),
+    *(Welcome, Refused, Summary, RollCall, GameStart, Moves, Rejected, Said, Note, Ping, Bye),
     *(Named, Backup, Fetch, Offer, Handover),
 )
 

@@ -13,7 +13,7 @@ from net.guest.guest import Guest
 from net.host.host import Host
 from net.host.roster import Roster
 from net.wire.options import HostOptions
-from net.wire.protocol import HIGHEST, VERSION, Hello, SavedPerson
+from net.wire.protocol import VERSION, Hello, SavedPerson
 from tests.kit import table_for
 
 NONCE, SECRET = 7, "0123456789abcdef"
@@ -115,7 +115,6 @@ class HostRig(Listener):
         visitor = self.connect(address, nearby)
         visitor.token = fields.pop("token", None) or secrets.token_hex(16)
         hello = {"version": VERSION, "name": name, "token": visitor.token, "nonce": NONCE}
-        hello["highest"] = HIGHEST
         visitor.say("hello", **hello | fields)
         return visitor
 

@@ -71,10 +71,10 @@ def test_garbage_at_the_host(data):
     rig.bank()
     table = rig.host.table
     messages = [
-        {"type": "hello", "version": 1, "name": "Di", "token": "1" * 32, "nonce": NONCE}
+        {"type": "hello", "version": 2, "name": "Di", "token": "1" * 32, "nonce": NONCE}
         | {"watch": True, "secret": None, "game": table.setup.id, "have": 1, "check": 0}
-        | {"highest": 3, "device": "laptop", "loadout": "weighted", "proof": "a.b", "port": 1},
-        {"type": "look", "version": 1, "nonce": NONCE},
+        | {"device": "laptop", "loadout": "weighted", "proof": "a.b", "port": 1},
+        {"type": "look", "version": 2, "nonce": NONCE},
         {"type": "move", "game": table.setup.id, "number": 3, "move": "bank 1"},
         {"type": "say", "text": "hello"},
         {"type": "pong", "id": 1},
@@ -115,7 +115,7 @@ def test_garbage_at_a_guest(data, seated):
     lobby = WELCOME["lobby"] | {"watchers": ["Fan"], "lobby_id": "x", "room_code": "y", "clock": 1}
     rules = {"target": 500, "dice": 6, "scoring": {"single_one": 100}}
     welcome = {"type": "welcome", **WELCOME, "lobby": lobby, "rules": rules}
-    refused = {"type": "refused", "reason": "later", "text": "no", "version": 1}
+    refused = {"type": "refused", "reason": "later", "text": "no", "version": 2}
     messages = [
         {"type": "lobby", **lobby},
         {"type": "game", "header": rig.header, "first": 0, "count": 0},

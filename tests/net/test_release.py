@@ -1,22 +1,15 @@
 """1.0.0 itself, taken from its commit, shares a table with this code."""
 
-import json
 import subprocess
 import sys
 import tarfile
 from io import BytesIO
 from pathlib import Path
 
-import msgspec
 import pytest
-
-from net.wire import protocol
-from tests.net.players import play_out
 
 ROOT = Path(__file__).parents[2]
 RELEASE = "3dd1e5f"
-SAMPLES = (ROOT / "tests" / "games" / "v1-messages.jsonl").read_bytes().splitlines()
-ENDING = "(wins|share the win) with"
 
 
 @pytest.fixture(scope="module")
@@ -48,18 +41,8 @@ def test_it_is_told_to_upgrade_as_a_guest(player, release):
     bob.expect("You need to upgrade")
 
 
-def test_it_hosts_a_guest_of_today(player, release):
-    ann = player("Ann")
+def test_it_is_told_to_upgrade_as_a_host(player, release):
+    ann, bob = player("Ann"), player("Bob")
     ann.command = release
-    bob = player("Bob").join(ann.host("--seats", 2).lobby_id)
-    bob.type("name Zed")
-    bob.expect("an older one")
-    play_out(ann, bob)
-    hosted, followed = (each.saves[0].read_bytes() for each in (ann, bob))
-    assert followed == hosted.replace(b'"version":1', b'"version":3')
-
-
-@pytest.mark.parametrize("line", SAMPLES, ids=lambda line: json.loads(line)["type"])
-def test_a_message_that_it_sent_is_read_whole_and_written_the_same(line):
-    message = protocol.decode(line, {**protocol.TO_HOST, **protocol.TO_GUEST})
-    assert msgspec.json.decode(protocol.encode(message)) == json.loads(line)
+    bob.play(f"--join={ann.host('--seats', 2).lobby_id}")
+    bob.expect("The host needs to upgrade")

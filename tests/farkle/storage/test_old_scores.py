@@ -13,7 +13,7 @@ from farkle.game.notation import parse, spell
 from farkle.storage import record
 from farkle.storage.saver import Saver
 from net.guest.replica import Replica
-from net.wire.protocol import Game, Moves
+from net.wire.protocol import GameStart, Moves
 from tests.kit import scores
 
 GAMES = Path(__file__).parents[2] / "games"
@@ -34,7 +34,7 @@ def test_a_guest_is_sent_the_same_scores():
     hosted, _ = record.decode((GAMES / "v2-hands-local.jsonl").read_text("utf-8"))
     header = record.header_line(hosted.setup).decode().replace('"local"', '"network"')
     replica = Replica(None, lambda table: None, lambda news: None)
-    replica.begin(Game(header, 0, hosted.number))
+    replica.begin(GameStart(header, 0, hosted.number))
     replica.extend(Moves(0, tuple(map(spell, hosted.entries))))
     assert scores(replica.table) == [14_650, 1350]
 

@@ -39,7 +39,8 @@ def test_the_lobby_shows_who_is_in_and_the_rules():
         ("ANN", {}, "taken"),
         ("Bob", {"nonce": NONCE + 1}, "table"),
         ("Bob", {"version": 0, "token": ["another", "shape"]}, "version"),
-        ("Bob", {"version": 2}, "version"),
+        ("Bob", {"version": 1}, "version"),
+        ("Bob", {"version": 3}, "version"),
         ("\x1b[2JBob", {}, "name"),
         ("B" * 21, {}, "name"),
         ("Bob", {"nearby": False}, "invite"),
@@ -50,7 +51,7 @@ def test_the_lobby_shows_who_is_in_and_the_rules():
 def test_a_refusal_gives_its_reason_and_nothing_else(name, fields, reason):
     rig = HostRig()
     visitor = rig.join(name, **fields)
-    assert visitor.messages == [{"type": "refused", "reason": reason, "version": 1}]
+    assert visitor.messages == [{"type": "refused", "reason": reason, "version": 2}]
     assert not visitor.open
     assert rig.host.roster.names == ["Ann"]
 
@@ -59,7 +60,7 @@ def test_a_look_from_outside_learns_nothing():
     rig = HostRig()
     inside, outside = rig.connect(), rig.connect(nearby=False)
     for visitor in inside, outside:
-        visitor.say("look", version=1, nonce=NONCE)
+        visitor.say("look", version=2, nonce=NONCE)
     assert inside.got("summary")[0]["host"] == "Ann"
     assert [message["type"] for message in outside.messages] == ["refused"]
 

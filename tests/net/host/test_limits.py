@@ -105,7 +105,7 @@ def test_a_long_game_is_sent_at_the_readers_pace():
         rig.tick()
     fan = rig.connect()
     fan.reading = False
-    fan.say("hello", version=1, highest=3, name="Fan", token="0" * 32, nonce=7, watch=True)
+    fan.say("hello", version=2, name="Fan", token="0" * 32, nonce=7, watch=True)
     assert fan.open and 0 < len(fan.moves) < 20_001
     fan.reading, fan.backlog = True, 0
     rig.wait(0.1)

@@ -9,12 +9,10 @@ from farkle.rulebook.dice import Die
 from net.wire.protocol import Contact
 from tests.net.rig import HostRig, Line, line
 
-NEW = {"highest": 3}
-
 
 def won_by_ann(*names, **options):
     rig = HostRig("111234", seats=1 + len(names), **options)
-    guests = [rig.join(name, **NEW) for name in names]
+    guests = [rig.join(name) for name in names]
     rig.bank()
     assert rig.state.winners == (0,)
     return rig, *guests
@@ -106,7 +104,7 @@ def test_the_tally_follows_a_new_name_and_reaches_guests():
 
 def test_a_new_name_is_a_move():
     rig = HostRig("111234", seats=3)
-    bob, _ = rig.join("Bob", **NEW), rig.join("Cy")
+    bob, _ = rig.join("Bob"), rig.join("Cy")
     bob.say("name", name="Zed")
     assert seats(rig)[1] == "Zed" and bob.got("named")[0]["plays_as"] == "Bob"
     assert rig.join("Bob").refusal == "taken"
@@ -188,19 +186,11 @@ def test_a_host_with_no_seat():
     assert (seats(rig), rig.host.mine, rig.host.lobby.host) == (["Bob"], set(), "Ann")
 
 
-def test_a_guest_who_cannot_read_todays_games_is_told_to_upgrade():
-    assert HostRig().join("Old", highest=2).got("refused") == [
-        {"type": "refused", "reason": "version", "version": 3}
-    ]
-
-
 def test_guests_bring_dice_only_if_the_host_allows_it():
-    assert HostRig().join("Bob", loadout="weighted", **NEW).refusal == "dice"
+    assert HostRig().join("Bob", loadout="weighted").refusal == "dice"
     rig = HostRig(guest_dice=True)
-    assert (
-        "weighted" in rig.join("Bob", loadout="wieghted", **NEW).got("refused")[0]["text"].lower()
-    )
-    bob = rig.join("Bob", loadout="10:1:1:1:1:1 x6", **NEW)
+    assert "weighted" in rig.join("Bob", loadout="wieghted").got("refused")[0]["text"].lower()
+    bob = rig.join("Bob", loadout="10:1:1:1:1:1 x6")
     assert len(bob.got("welcome")[0]["lobby"]["members"][1]["loadout"]) == 6
     with pytest.raises(BadInput, match="6 dice"):
         rig.host.set_rules(load_rules("classic", ["dice=5"]))
@@ -211,7 +201,7 @@ def test_guests_bring_dice_only_if_the_host_allows_it():
 def test_a_sleeping_phone_gets_the_turn_clock_and_then_stalls_nobody():
     rig = HostRig(seats=2, turn_time=60)
     phone = rig.host.admit(Line(), "192.168.1.7")
-    phone.received(line("hello", version=1, name="Bob", token="b" * 32))
+    phone.received(line("hello", version=2, name="Bob", token="b" * 32))
     rig.tick()
     phone.closed()
     rig.wait(50)
@@ -244,13 +234,13 @@ def test_a_new_table_asks_nobody_for_a_game():
     rig = HostRig()
     rig.host.succession.note(Contact("c" * 24, "192.168.1.3", 9313))
     rig.host._prover = lambda proof: proof
-    guest = rig.join("Bob", proof="c" * 24, game="invented", dealt=5, **NEW)
+    guest = rig.join("Bob", proof="c" * 24, game="invented", dealt=5)
     assert guest.got("welcome") and not guest.got("fetch")
 
 
 def test_no_new_name_is_written_while_a_guest_may_have_more_moves():
     rig = HostRig(seats=2)
-    bob, table = rig.join("Bob", **NEW), rig.host.table
+    bob, table = rig.join("Bob"), rig.host.table
     rig.host.succession.gather(["c" * 24], 3)
     bob.say("name", name="Zed")
     with pytest.raises(IllegalAction, match="still coming back"):
@@ -263,9 +253,9 @@ def test_no_new_name_is_written_while_a_guest_may_have_more_moves():
 
 def test_a_guest_who_comes_back_with_other_dice_has_them_in_the_next_game():
     rig, bob = won_by_ann("Bob", guest_dice=True)
-    rig.join("Bob", token=bob.token, loadout="no such die", **NEW)
+    rig.join("Bob", token=bob.token, loadout="no such die")
     assert "Their dice stay as they were" in rig.notices
-    rig.join("Bob", token=bob.token, loadout="weighted", **NEW)
+    rig.join("Bob", token=bob.token, loadout="weighted")
     assert "They bring other dice" in rig.notices
     rig.host.again()
     assert [len(seat.loadout) for seat in rig.host.table.seats] == [6, 0]
@@ -273,10 +263,10 @@ def test_a_guest_who_comes_back_with_other_dice_has_them_in_the_next_game():
 
 def test_a_guest_who_never_sends_the_copy_that_it_claims_holds_up_play_only_briefly():
     rig = HostRig(seats=2)
-    bob, table = rig.join("Bob", **NEW), rig.host.table
+    bob, table = rig.join("Bob"), rig.host.table
     rig.host.succession.gather([], 0)
     for _ in range(10):
-        rig.join("Bob", token=bob.token, game=table.setup.id, have=99, **NEW)
+        rig.join("Bob", token=bob.token, game=table.setup.id, have=99)
         rig.wait(4)
     rig.bank()
     assert table.number > 1
@@ -285,16 +275,16 @@ def test_a_guest_who_never_sends_the_copy_that_it_claims_holds_up_play_only_brie
 @pytest.mark.parametrize(("later_by", "fetched"), [(-60_000, False), (60_000, True)])
 def test_a_host_that_lost_its_private_file_takes_up_only_a_later_game(later_by, fetched):
     rig = HostRig(seats=2)
-    bob = rig.join("Bob", **NEW)
+    bob = rig.join("Bob")
     dealt, rig.host.night.dealt = rig.host.night.dealt, 0
     rig.host.resume(rig.host.table)
-    back = rig.join("Bob", token=bob.token, game="another", dealt=dealt + later_by, **NEW)
+    back = rig.join("Bob", token=bob.token, game="another", dealt=dealt + later_by)
     assert bool(back.got("fetch")) == fetched
 
 
 def test_a_player_who_gives_up_the_seat_and_goes_is_not_listed_as_watching():
     rig = HostRig("111234", seats=2)
-    bob = rig.join("Bob", **NEW)
+    bob = rig.join("Bob")
     bob.say("watch")
     bob.say("leave")
     rig.bank()

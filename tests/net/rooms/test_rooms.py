@@ -137,7 +137,7 @@ async def test_only_tls_1_3_gets_in_and_junk_leaves_the_table_open(rooms):
     old.maximum_version = ssl.TLSVersion.TLSv1_2
     with pytest.raises(OSError):
         await asyncio.open_connection(HERE, port, ssl=old)
-    for junk in (b'{"type":"look","version":1,"nonce":0}\n', b"GET / HTTP/1.0\r\n\r\n" * 9000):
+    for junk in (b'{"type":"look","version":2,"nonce":0}\n', b"GET / HTTP/1.0\r\n\r\n" * 9000):
         reader, writer = await asyncio.open_connection(HERE, port)
         writer.write(junk)
         answer = b""
@@ -158,7 +158,7 @@ async def test_a_client_written_from_the_protocol_page_can_play(rooms):
     def send(**message):
         writer.write(json.dumps(message).encode() + b"\n")
 
-    hello = {"version": 1, "highest": 3, "name": "Bob", "token": "ab" * 16, "nonce": code.nonce}
+    hello = {"version": 2, "name": "Bob", "token": "ab" * 16, "nonce": code.nonce}
     send(type="hello", **hello, later=[1])
     playing, lines, bot = asyncio.create_task(play(host)), [], make_bot("myopic")
     while not lines or not (table := record.decode("\n".join(lines))[0]).state.over:

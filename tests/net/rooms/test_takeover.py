@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace as changed
 
 from ai.players.registry import make_bot
 from farkle import FarkleError, IllegalAction, load_rules
@@ -18,7 +17,6 @@ from farkle.storage import record, saver, store
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.view import view
 from farkle.words.viewer import viewer_of
-from net.host.host import Host
 from net.lan import addresses
 from net.lan.addresses import Interface
 from net.rooms import resuming
@@ -331,14 +329,3 @@ async def test_a_wrong_address_is_not_blamed_on_the_private_file(rooms, address)
         with pytest.raises(FarkleError, match=address) as refusal:
             await rooms.resume(room.saved_at, address=address)
         assert "private" not in str(refusal.value)
-
-
-@in_a_loop
-async def test_a_guest_is_told_that_an_old_host_ignores_its_dice(rooms, monkeypatch):
-    monkeypatch.setattr("net.host.briefing.HIGHEST", 1)
-    greet = Host._greet
-    monkeypatch.setattr(
-        Host, "_greet", lambda host, peer, hello: greet(host, peer, changed(hello, loadout=None))
-    )
-    bob = await rooms.join(await rooms.host(), loadout="weighted")
-    assert "too old for --loadout" in " ".join(bob.notices)

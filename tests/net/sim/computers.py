@@ -20,7 +20,7 @@ from net.host.succession import inherited
 from net.lan import addresses
 from net.lan.addresses import Interface
 from net.wire.options import Lobby
-from net.wire.protocol import VERSION, Hello, Look, Summary, encode
+from net.wire.protocol import VERSION, Hello, Probe, Summary, encode
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Process, connection
 
@@ -342,7 +342,7 @@ class Computer:
             other, link = self._call([contact.ip])
             if link:
                 link.on_data, link.on_close = self._answer_from(host, contact, link), lambda: None
-                link.send(encode(Look(VERSION, NONCE, self.pin + other.pin, PORT)))
+                link.send(encode(Probe(VERSION, NONCE, self.pin + other.pin, PORT)))
         soon = host.succession.gathering or host.handing.heir
         self.process.later(0.25 if soon else 1, self._look_round, host)
 

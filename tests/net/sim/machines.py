@@ -13,7 +13,7 @@ from farkle.storage import record
 from net.guest.guest import Guest
 from net.host.host import Host
 from net.host.roster import Roster
-from net.wire.protocol import VERSION, Hello, Night, SavedPerson
+from net.wire.protocol import VERSION, Hello, RoomRecord, SavedPerson
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Killed, Process, connection
 
@@ -65,7 +65,7 @@ class HostMachine(Machine):
         self.game = None
         self.doomed = False  # it will die in the middle of its next write
         self._private = (SavedPerson(self.name, host=True),), ()
-        self._night = Night()
+        self._night = RoomRecord()
         self._job = None
         self.boot()
 

@@ -10,7 +10,7 @@ from farkle.rooms.room import NewGame, Notice
 from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules
 from net.wire.options import HostOptions
-from net.wire.protocol import Night, SavedPerson
+from net.wire.protocol import RoomRecord, SavedPerson
 from tests.net.sim.computers import Computer
 from tests.net.sim.ledger import promise
 from tests.net.sim.table_play import TablePlay
@@ -131,7 +131,7 @@ class Party:
         seats = [SavedPerson(first.name, host=True, pin=first.pin, loadout=self.dice_of(first))]
         seats += [SavedPerson("Own", bot="mine:own")] * bots
         guests[-1].firewalled = world.chance(0.3)
-        night = Night(loadouts=[self.dice_of(guest) for guest in guests])
+        night = RoomRecord(loadouts=[self.dice_of(guest) for guest in guests])
         first.start(first.open, seats, night, lambda host: None)
         for guest in guests:
             guest.start(guest.join, None)

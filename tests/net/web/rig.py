@@ -95,7 +95,7 @@ class Client:
 
     async def join(self, **hello):
         await self.dial()
-        await self.send("hello", version=1, name=self.name, token=self.token, **hello)
+        await self.send("hello", version=2, name=self.name, token=self.token, **hello)
         await self.until(lambda: self.scene)
         return self
 

@@ -31,7 +31,7 @@ def test_a_ping_is_answered_a_stray_pong_is_ignored_and_the_link_lives():
             await link.ping(b"PING")
             frame = await link.receive(PATIENCE)
             assert (frame.type, frame.data) == (WSMsgType.PONG, b"PING")
-            await link.send_json({"type": "hello", "version": 1, "name": "Bob", "token": "a" * 32})
+            await link.send_json({"type": "hello", "version": 2, "name": "Bob", "token": "a" * 32})
             assert (await link.receive_json())["type"] == "welcome"
 
     asyncio.run(run())

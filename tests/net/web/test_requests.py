@@ -129,7 +129,7 @@ async def test_a_new_phone_gets_its_seat_while_the_old_one_is_connected(room, cl
     old, new = await client("Bob").join(), client("Bob")
     await start(room, old)
     await new.dial()
-    await new.send("hello", version=1, name="Bob", token=new.token)
+    await new.send("hello", version=2, name="Bob", token=new.token)
     assert (await new.hear("refused"))["asking"]
     await old.join()  # it wakes in a pocket
     await new.join(watch=True)

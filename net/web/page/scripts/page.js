@@ -68,7 +68,7 @@ function greet({ title, scoring, longest_name, longest_chat }) {
   }
   if (!joining && !scoring) return askAgain("");
   const { token, name, watch } = seat;
-  const hello = { type: "hello", version: 1, token, name, watch };
+  const hello = { type: "hello", version: 2, token, name, watch };
   link.send(hello);
 }
 
