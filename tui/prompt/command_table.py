@@ -10,15 +10,14 @@ from rich.text import Text
 
 from ai.players.registry import BOT_NAMES
 from farkle.game.actions import Entry
-from farkle.game.notation import parse, spell_dice
+from farkle.game.notation import spell_dice
 from farkle.game.state import State, options
 from farkle.rulebook.rules import FIELDS, PRESETS
 from farkle.storage.rules_file import saved_rules
+from farkle.words.entries import READERS
 from tui.console.output import grid
 from tui.prompt import hosting, pages, requests
-from tui.prompt import scorekeeping as score
 from tui.prompt.hosting import controls
-from tui.prompt.moves import bank_from, keep_from, roll_from
 from tui.prompt.requests import network
 from tui.session.session import Page, Session
 
@@ -89,14 +88,6 @@ def _page(make: Callable[[Session], Page]) -> Run:
     return lambda session, _: session.screen.show(make(session))
 
 
-def _entry(word: str) -> Callable[[State, str], Entry]:
-    return lambda state, rest: parse(f"{word} {rest}")
-
-
-def _turn(word: str) -> Callable[[State, str], Entry]:
-    return lambda state, rest: score.turn_from(state, word, rest)
-
-
 def _help(session: Session) -> Page:
     def draw(width: int) -> RenderableType:
         table = grid(session.look, "Type", "To")
@@ -127,48 +118,52 @@ def _others(session: Session) -> Offers:
     return [(m.name, m.presence) for m in network(session).lobby.members if not m.host]
 
 
+def _entry(
+    usage: str,
+    does: str,
+    place: Place = "real dice",
+    when: When = "in play",
+    offers: Callable[[Session], Offers] = lambda session: (),
+) -> Command:
+    """A command that makes a line in the save."""
+    read, aliases = READERS[usage.split()[0]]
+    return Command(usage, does, move=read, place=place, aliases=aliases, offers=offers, when=when)
+
+
 _in_play = partial(Command, when="in play")
-_scorer = partial(Command, place="real dice", when="in play")
-_mending = partial(Command, place="real dice")
+_mending = partial(_entry, when="always")
 _host = partial(Command, place="host")
 
 # Where two commands share a name, the first that suits the kind of game is the one meant.
 # fmt: off
 COMMANDS = (
-    _scorer("total POINTS", "enter a whole turn; 450 alone will do, or 300+150, or Ann 450",
-            move=score.total_from),
-    _scorer("farkle", "enter a lost turn", move=_entry("farkle"), aliases=score.LOST_TURN),
-    _scorer("roll 1 2 3 3 4 6", "enter the dice thrown", move=roll_from, aliases=("r", "throw")),
-    _in_play("keep DICE", "score those dice and throw the rest (keep all: the most)",
-             move=keep_from, aliases=("k",), offers=_keeps),
-    _in_play("bank [DICE]", "score those dice (or the most) and end your turn",
-             move=bank_from, aliases=("b",), offers=_keeps),
+    _entry("total POINTS", "enter a whole turn; 450 alone will do, or 300+150, or Ann 450"),
+    _entry("farkle", "enter a lost turn"),
+    _entry("roll 1 2 3 3 4 6", "enter the dice thrown"),
+    _entry("keep DICE", "score those dice and throw the rest (keep all: the most)",
+           place="anywhere", offers=_keeps),
+    _entry("bank [DICE]", "score those dice (or the most) and end your turn",
+           place="anywhere", offers=_keeps),
     _in_play("throw", "throw your first dice", lambda session, _: session.throw(),
              place="shared keyboard"),
-    _in_play("take", "piggyback: start from the last bank, with the dice that it left",
-             move=_entry("take"), place="piggyback", aliases=("piggyback",)),
-    _in_play("fresh", "turn a piggyback down", move=_entry("fresh"), place="piggyback",
-             aliases=("afresh",)),
-    _mending("undo", "take back the last entry", move=_entry("undo"),
-             aliases=("u", "oops", "back")),
-    _mending("redo", "put it back", move=_entry("redo")),
-    _mending("edit TURN TOTAL", "correct an old turn, by its # on the sheet", move=_turn("edit"),
-             aliases=("fix", "correct", "change")),
-    _mending("insert TURN TOTAL", "put in a turn that was missed", move=_turn("insert")),
-    _mending("delete TURN", "take out a turn that never was", move=_entry("delete")),
-    _scorer("adjust NAME -100", "change a score", move=score.adjust_from, offers=_players),
-    _scorer("skip", "pass over this turn, which is no farkle", move=score.skip_from),
-    _scorer("add NAME", "seat a latecomer; also add Di 450, or add Di after Ann",
-            move=score.add_from),
-    _scorer("remove NAME", "let someone leave", move=score.remove_from, offers=_players,
-            aliases=("kick", "drop")),
-    _scorer("move NAME before NAME", "change the order; also after NAME, first or last",
-            move=score.move_from, offers=_players),
-    _scorer("swap NAME NAME", "have two players change seats", move=score.swap_from,
-            offers=_players, aliases=("switch",)),
-    _mending("rename OLD NEW", "mend a name", move=score.rename_from, offers=_players),
-    _mending("target POINTS", "change the target", move=_entry("target")),
-    _scorer("end", "finish now: the highest score wins", move=_entry("end"), aliases=("finish",)),
+    _entry("take", "piggyback: start from the last bank, with the dice that it left",
+           place="piggyback"),
+    _entry("fresh", "turn a piggyback down", place="piggyback"),
+    _mending("undo", "take back the last entry"),
+    _mending("redo", "put it back"),
+    _mending("edit TURN TOTAL", "correct an old turn, by its # on the sheet"),
+    _mending("insert TURN TOTAL", "put in a turn that was missed"),
+    _mending("delete TURN", "take out a turn that never was"),
+    _entry("adjust NAME -100", "change a score", offers=_players),
+    _entry("skip", "pass over this turn, which is no farkle"),
+    _entry("add NAME", "seat a latecomer; also add Di 450, or add Di after Ann"),
+    _entry("remove NAME", "let someone leave", offers=_players),
+    _entry("move NAME before NAME", "change the order; also after NAME, first or last",
+           offers=_players),
+    _entry("swap NAME NAME", "have two players change seats", offers=_players),
+    _mending("rename OLD NEW", "mend a name", offers=_players),
+    _mending("target POINTS", "change the target"),
+    _entry("end", "finish now: the highest score wins"),
     _in_play("?", "list every keep, with its points and risk", _page(pages.choices)),
     _in_play("hint", "see the best moves, and why", requests.hint),
     _in_play("chances", "switch the live win chances on or off", requests.chances),

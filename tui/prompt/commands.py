@@ -8,11 +8,11 @@ from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Action, Entry
 from farkle.game.state import State
 from farkle.text import nearest, quoted
+from farkle.words.entries import split_line, split_sheet_line
 from farkle.words.line import line as worded
 from farkle.words.preview import Preview, preview
-from tui.prompt import requests, scorekeeping
+from tui.prompt import requests
 from tui.prompt.command_table import COMMANDS, Command, available, is_here
-from tui.prompt.moves import spoken
 from tui.session.session import Session
 
 LONGEST_LINE = 1000
@@ -66,9 +66,9 @@ def find(session: Session, line: str) -> tuple[Command, str]:
     if meant := _MEANS_NOW.get(session.view.phase, {}).get(" ".join(line.lower().split())):
         word, rest = meant, ""
     elif session.real_dice:
-        word, rest = _with_real_dice(session.table.state, line)
+        word, rest = split_sheet_line(session.table.state, line, _called)
     else:
-        word, rest = _split(line)
+        word, rest = split_line(line)
     if session.view.phase == "throw" and word == "keep" and not rest:
         word = "throw"
     if not (named := _called(word)):
@@ -86,40 +86,6 @@ def find(session: Session, line: str) -> tuple[Command, str]:
     if not rest and command.place == "real dice" and command.name in _NEEDS_MORE:
         raise BadInput(f"Say {_NEEDS_MORE[command.name]}.")
     return command, rest
-
-
-def _first_word(line: str) -> tuple[str, str]:
-    word = re.split(r"(?<=.)(?=[\s\d,(\[])", line, maxsplit=1)[0]
-    return word, line[len(word) :].strip()
-
-
-def _split(line: str) -> tuple[str, str]:
-    return spoken(line) or _first_word(line)
-
-
-def _with_real_dice(state: State, line: str) -> tuple[str, str]:
-    if command := scorekeeping.bare_entry(state, line):
-        return command, line
-    word, rest = _first_word(line)
-    if not _called(word) and (named := scorekeeping.after_name(state, line)) and named[1]:
-        return "total", line
-    if line.lower() == "end":
-        return word, rest
-    word, rest = _split(line)
-    if word == "bank" and _is_total(state, rest):
-        return "total", rest
-    if word in ("keep", "bank") and not state.showing and not state.offer:
-        if word == "keep" and not rest:
-            return "roll", ""
-        if not state.stake:
-            raise IllegalAction("No dice are showing yet. Type the turn's total, farkle, or skip.")
-    return word, rest
-
-
-def _is_total(state: State, typed: str) -> bool:
-    """After `bank`, digits are dice only if they could be."""
-    faces = r"[1-6j\s,-]+" if state.showing else r"\d([\s,]+\d)*"
-    return typed[:1].isdigit() and not re.fullmatch(faces, typed)
 
 
 def _unknown(session: Session, word: str, rest: str) -> str:

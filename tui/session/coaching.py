@@ -39,7 +39,7 @@ class Coach:
         self.prepared_for: State | None = None
         self._preparing = asyncio.Lock()
         self._best_dice: dict[Entry, Entry] = {}  # from a keep of faces to a keep of letters
-        self._queried: tuple[State, Entry] | None = None
+        self._queried: tuple[object, State, Entry] | None = None
         self._warned: tuple[State, Entry] | None = None
         self._progressed: Callable[[], object] = lambda: None
 
@@ -111,14 +111,14 @@ class Coach:
     def lettered(self, state: State, entry: Entry) -> Entry:
         return self._best_dice.get(entry, entry) if self.chosen_for is state else entry
 
-    async def query(self, state: State, entry: Entry) -> str | None:
-        """Doubts a total that is more likely a slip. The same total, typed again, goes through."""
+    async def query(self, state: State, entry: Entry, sender: object = None) -> str | None:
+        """Doubts a total that is more likely a slip. It goes through if its sender repeats it."""
         points = points_claimed(state, entry)
-        if not points or self._queried == (state, entry):
+        if not points or self._queried == (sender, state, entry):
             return None
 
         if doubt := await in_background(partial(unlikely, state, points)):
-            self._queried = state, entry
+            self._queried = sender, state, entry
         return doubt
 
     async def objection(self, state: State, entry: Entry) -> str | None:

@@ -16,13 +16,13 @@ from farkle.game.table import Table
 from farkle.rulebook.rules import preset_name, title
 from farkle.text import listed, quoted, same_name, shell_words
 from farkle.words import narration
+from farkle.words.moves import bank_from, keep_from, spoken
 from farkle.words.rule_card import summary
 from tui.console.charts import plural
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask
 from tui.panels import dice_panel
 from tui.panels.dice import MEDIUM, SMALL
-from tui.prompt.moves import bank_from, keep_from, spoken
 from tui.session.coaching import costly
 
 

@@ -1,0 +1,101 @@
+"""From a typed line to a line in the save. A keyboard and a phone are read by the same code."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import Entry
+from farkle.game.notation import parse
+from farkle.game.state import State
+from farkle.text import quoted
+from farkle.words import scorekeeping as score
+from farkle.words.moves import bank_from, keep_from, roll_from, spoken
+
+Read = Callable[[State, str], Entry]  # given what follows the entry's word
+
+
+class Reader(NamedTuple):
+    read: Read
+    aliases: tuple[str, ...] = ()
+
+
+def _as_saved(word: str) -> Read:
+    """For an entry that is typed just as a save spells it."""
+    return lambda state, rest: parse(f"{word} {rest}")
+
+
+def _old_turn(word: str) -> Read:
+    return lambda state, rest: score.turn_from(state, word, rest)
+
+
+READERS = {
+    "total": Reader(score.total_from),
+    "farkle": Reader(_as_saved("farkle"), score.LOST_TURN),
+    "roll": Reader(roll_from, ("r", "throw")),
+    "keep": Reader(keep_from, ("k",)),
+    "bank": Reader(bank_from, ("b",)),
+    "take": Reader(_as_saved("take"), ("piggyback",)),
+    "fresh": Reader(_as_saved("fresh"), ("afresh",)),
+    "undo": Reader(_as_saved("undo"), ("u", "oops", "back")),
+    "redo": Reader(_as_saved("redo")),
+    "edit": Reader(_old_turn("edit"), ("fix", "correct", "change")),
+    "insert": Reader(_old_turn("insert")),
+    "delete": Reader(_as_saved("delete")),
+    "adjust": Reader(score.adjust_from),
+    "skip": Reader(score.skip_from),
+    "add": Reader(score.add_from),
+    "remove": Reader(score.remove_from, ("kick", "drop")),
+    "move": Reader(score.move_from),
+    "swap": Reader(score.swap_from, ("switch",)),
+    "rename": Reader(score.rename_from),
+    "target": Reader(_as_saved("target")),
+    "end": Reader(_as_saved("end"), ("finish",)),
+}
+_BY_WORD = {word: each.read for name, each in READERS.items() for word in (name, *each.aliases)}
+
+
+def sheet_entry(state: State, line: str) -> Entry:
+    """The entry that a whole line makes on a score sheet. Raises FarkleError."""
+    word, rest = split_sheet_line(state, line.strip(), lambda word: word.lower() in _BY_WORD)
+    if not (read := _BY_WORD.get(word.lower())):
+        raise BadInput(f"{quoted(line)} is not a move.")
+    return read(state, rest)
+
+
+def split_line(line: str) -> tuple[str, str]:
+    """The word that says what a line asks for, and the rest of the line."""
+    return spoken(line) or _first_word(line)
+
+
+def split_sheet_line(
+    state: State, line: str, is_command: Callable[[str], object]
+) -> tuple[str, str]:
+    """`split_line` for a score sheet, where a total or a throw needs no word before it."""
+    if command := score.bare_entry(state, line):
+        return command, line
+    word, rest = _first_word(line)
+    if not is_command(word) and (named := score.after_name(state, line)) and named[1]:
+        return "total", line
+    if line.lower() == "end":
+        return word, rest
+    word, rest = split_line(line)
+    if word == "bank" and _is_total(state, rest):
+        return "total", rest
+    if word in ("keep", "bank") and not state.showing and not state.offer:
+        if word == "keep" and not rest:
+            return "roll", ""
+        if not state.stake:
+            raise IllegalAction("No dice are showing yet. Type the turn's total, farkle, or skip.")
+    return word, rest
+
+
+def _first_word(line: str) -> tuple[str, str]:
+    word = re.split(r"(?<=.)(?=[\s\d,(\[])", line, maxsplit=1)[0]
+    return word, line[len(word) :].strip()
+
+
+def _is_total(state: State, typed: str) -> bool:
+    """After `bank`, digits are dice only if they could be."""
+    faces = r"[1-6j\s,-]+" if state.showing else r"\d([\s,]+\d)*"
+    return typed[:1].isdigit() and not re.fullmatch(faces, typed)
