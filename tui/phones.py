@@ -108,7 +108,7 @@ class PhonePage:
     async def _hint(
         self, state: State, progressed: Callable[[float], None]
     ) -> tuple[Decision, str]:
-        coach = copy(self._coach)  # so that its progress goes to the phone, and not to the table
+        coach = copy(self._coach)  # so that progress shows on the phone, and not the terminal
         coach.on_progress(lambda: progressed(coach.solving or 1))
         advice = await coach.advice(state)
         best, move = "Best" if advice.exact else "Probably best", advice.moves[0].action

@@ -17,12 +17,12 @@ Advise = Callable[[State, Callable[[float], None]], Awaitable[tuple[Decision, st
 
 class Hint(Struct, frozen=True):
     text: str = "Working it out. The first hint can take a while."
-    key: str = ""  # of the dice to pick
+    key: str = ""  # the `Pick.key` of the dice that the page marks
     progress: float | None = 0  # None once it is ready
 
 
 class Hints:
-    """One is worked out at a time. One that is asked for meanwhile comes next."""
+    """Works out one hint at a time. A hint that is asked for meanwhile comes next."""
 
     def __init__(self, advise: Advise, changed: Callable[[], None]) -> None:
         self._advise, self._changed = advise, changed

@@ -9,7 +9,7 @@ from aiohttp import WSMsgType, web
 from net.transport.tls_link import LINGER
 from net.wire import limits
 
-PINGS = limits.Rate(1, 20)  # a browser's own: Firefox sends one when its network changes
+PINGS = limits.Rate(1, 20)  # WebSocket pings; Firefox sends one when its network changes
 
 Frame = tuple[bytes, WSMsgType]
 
@@ -17,7 +17,7 @@ Frame = tuple[bytes, WSMsgType]
 class SocketLink:
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
         self._socket, self._transport = socket, transport
-        self._outbox: asyncio.Queue[Frame | None] = asyncio.Queue()  # None asks for the close
+        self._outbox: asyncio.Queue[Frame | None] = asyncio.Queue()  # None closes the socket
         self._queued = 0
 
     @property

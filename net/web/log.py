@@ -11,7 +11,7 @@ from farkle.words.line import Line, line
 from farkle.words.narration import correction, tell, tell_ending
 from net.host.chat import Announcement
 
-_LINES = 40  # of play, and as many again of chat and of notices
+_LINES = 40  # kept of each kind: play, chat and notices
 
 Numbered = tuple[int, Line]
 
@@ -34,13 +34,14 @@ class RoomLog:
         return [each for each in merge(self._play, self._chat, self._notices) if each[0] > number]
 
     def add(self, news: News, table: Table | None) -> None:
-        """Not throws and keeps, which the dice show; nor notices for the host's keyboard alone."""
+        """Throws and keeps are left out, since the dice show them. So are the notices that are
+        meant only for the host's keyboard."""
         match news:
             case Chat(name, text):
                 kept, lines = self._chat, [line(name, "bold", (": ", ""), (text, "chat"))]
             case Announcement():
                 kept, lines = self._notices, tell(news, table, frozenset())
-            case Corrected() if table:  # with no list of the scores, which are on show
+            case Corrected() if table:  # the scores are not listed: the page shows them
                 told = line(correction(news), "warning")
                 kept, lines = self._play, [told, *tell_ending(table.state)]
             case NewGame() | Step():

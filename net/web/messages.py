@@ -7,26 +7,28 @@ from net.wire.protocol import Message, Word
 
 
 class Sign(Message, frozen=True):
-    """The first message on a connection that has the right code."""
+    """What the page needs to draw its form. It is sent first, if the room code was right."""
 
     title: str
-    scoring: bool
+    scoring: bool  # true for a score sheet
     longest_name: int
     longest_chat: int
 
 
-class Welcome(Message, frozen=True):
+class PageWelcome(Message, tag="welcome", frozen=True):
+    """The phone is in. It dials again if the host is silent for `timeout` seconds."""
+
     timeout: float
 
 
 class Update(Message, frozen=True):
-    parts: dict[str, msgspec.Raw]  # those that have changed since this connection's last
+    parts: dict[str, msgspec.Raw]  # the parts of the scene that differ from the last update's
 
 
 class Log(Message, frozen=True):
-    """The page adds the lines that it lacks to those that it has."""
+    """Numbered lines of news and chat. The page skips those that it already has."""
 
-    run: str  # a resumed host numbers its lines afresh
+    run: str  # changes when the host starts again, and so numbers its lines from 1
     lines: list[tuple[int, Line]]
 
 
@@ -41,8 +43,8 @@ class Envelope(msgspec.Struct):
     """As much of a message, in either direction, as is needed to route it."""
 
     type: str = ""
-    request: Word = ""  # the page's own id for it, which is the same each time that it is sent
-    game: str = ""  # with `number`, the screen that it was sent from
+    request: Word = ""  # the page's id for a request, which stays the same when it is resent
+    game: str = ""  # the game, and with `number` the move, that the page was showing
     number: int = 0
     name: str = ""
     text: str = ""

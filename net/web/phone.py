@@ -7,8 +7,8 @@ import msgspec
 
 from farkle.rooms.network import Link
 from net.web.log import RoomLog
-from net.web.messages import Envelope, Log, Receipt, Update, Welcome
-from net.web.scene import Parts, Scene
+from net.web.messages import Envelope, Log, PageWelcome, Receipt, Update
+from net.web.scene import PageScene, Parts
 from net.wire.protocol import Message, encode
 
 
@@ -25,13 +25,14 @@ class Visit(Protocol):
 
 Admit = Callable[[Link, str], Visit]  # given the visitor's address
 
-# The rest are for a guest that keeps its own copy of the game, and have no business on plain HTTP.
+# The host's other messages are for a guest that keeps its own copy of the game. Some hold
+# secrets, so they must not travel over plain HTTP.
 _PASSED_ON = {"refused", "ping", "bye", "moved"}
 _envelope = msgspec.json.Decoder(Envelope)
 
 
 class Phone:
-    """The `Link` that the table writes to."""
+    """The `Link` that the table writes to. It turns what the table sends into the page's terms."""
 
     def __init__(self, link: Link, address: str, admit: Admit, changed: Callable[[], None]) -> None:
         self._link, self._changed = link, changed
@@ -39,7 +40,7 @@ class Phone:
         self._logged = 0
         self._wants_seat = False
         self._receipts: list[Receipt] = []
-        self._refusals: list[str] | None = None  # while the table is dealing with a request
+        self._refusals: list[str] | None = None  # collected only while `ask` is running
         self.finish, self.abort = link.finish, link.abort
         self.visit = admit(self, address)
 
@@ -51,7 +52,7 @@ class Phone:
         envelope = _envelope.decode(data)
         match envelope.type:
             case "welcome":
-                self.tell(Welcome(envelope.timeout))
+                self.tell(PageWelcome(envelope.timeout))
                 self._changed()
             case "sit" | "watch":
                 self._wants_seat = envelope.type == "sit"
@@ -77,8 +78,8 @@ class Phone:
         self._receipts.append(receipt)
         self._changed()
 
-    def show(self, scene: Scene, log: RoomLog) -> None:
-        """Send what has changed, and then the receipts for it."""
+    def show(self, scene: PageScene, log: RoomLog) -> None:
+        """Send what has changed. Receipts go last, so the page already shows what they confirm."""
         if (name := self.visit.name) is None:
             return
         parts = scene.parts_for(name, wants_seat=self._wants_seat)

@@ -18,14 +18,15 @@ from net.web.link import SocketLink
 from net.web.log import RoomLog
 from net.web.messages import Envelope, Receipt, Sign
 from net.web.phone import Admit, Phone
-from net.web.scene import Scene, screen_of
+from net.web.scene import PageScene, screen_of
 from net.wire import limits
 from net.wire.options import chat_line
 from net.wire.protocol import Refused, encode
 
 _REQUESTS_REMEMBERED = 2000
-_HEARD = b'{"type":"heard"}\n'  # of no kind that a table acts on, but it counts against the limits
-_GATHER = 0.001  # seconds in which a throw that follows a move at once joins it
+# Stands in for a request that is answered here, so that it still counts against the rate limit.
+_HEARD = b'{"type":"heard"}\n'
+_GATHER = 0.001  # seconds to wait, so that a move and the throw after it go in one update
 
 
 class Phones:
@@ -36,7 +37,7 @@ class Phones:
         self._guesses = limits.Allowances(limits.WRONG_SECRETS)
         self._phones: set[Phone] = set()
         self._log, self._hints = RoomLog(), Hints(advise, self._changed)
-        self._outcomes: dict[str, asyncio.Future[str]] = {}  # by request, the oldest first
+        self._outcomes: dict[str, asyncio.Future[str]] = {}  # by request id, the oldest first
         self._due = False
         room.listen(self._hear)
 
@@ -61,11 +62,12 @@ class Phones:
             phone.finish()
 
     def _objection(self, address: str, code: str) -> str:
+        """The reason for refusing this room code, or an empty string."""
         room, now = self._room, asyncio.get_running_loop().time()
         guesses = self._guesses.of(address, now)
         if guesses.left(now) < 1:
             return "wait"
-        # A table's room code changes if another table has it, and the page's does not.
+        # Either code will do. They differ if the table had to change its code to avoid a clash.
         codes = (room.web_code, room.lobby.room_code if isinstance(room, NetworkRoom) else None)
         if any(
             each and compare_digest(code.encode(errors="replace"), each.encode()) for each in codes
@@ -80,7 +82,7 @@ class Phones:
         try:
             envelope = msgspec.json.decode(data, type=Envelope)
         except UNREADABLE:
-            envelope = Envelope()  # the table deals with rubbish
+            envelope = Envelope()  # passed on below, and the door hangs up on it
         if not (request := envelope.request) or phone.visit.name is None:
             phone.visit.received(data)
             return
@@ -103,7 +105,7 @@ class Phones:
         current = (request.game, request.number) == screen_of(table)
         try:
             match request.type:
-                case "move" if table and current:  # a new name since then has spoilt nothing
+                case "move" if table and current:  # only renames can have come between
                     data = msgspec.json.encode(msgspec.json.decode(data) | {"number": table.number})
                     data += b"\n"
                 case "hint" | "vote" if not current:
@@ -140,7 +142,7 @@ class Phones:
     def _show(self) -> None:
         self._due = False
         if self._phones and self._room.page_url:
-            scene = Scene(self._room, self._log.latest_play, self._hints)
+            scene = PageScene(self._room, self._log.latest_play, self._hints)
             for phone in self._phones:
                 phone.show(scene, self._log)
 

@@ -32,7 +32,8 @@ def _encoded(part: object) -> msgspec.Raw:
 
 
 def screen_of(table: Table | None) -> tuple[str, int]:
-    """The game and the move that a request is meant for. A change of name makes no new screen."""
+    """The game's id and its move number. Renames at the end are not counted: they leave the dice
+    as they were, so a tap made before one is still good."""
     if table is None:
         return "", 0
     number = table.number
@@ -41,14 +42,14 @@ def screen_of(table: Table | None) -> tuple[str, int]:
     return table.setup.id, number
 
 
-class Scene:
+class PageScene:
     """The room as it is at this moment. `latest` is the last news of the game."""
 
     def __init__(self, room: Room, latest: Line | None, hints: Hints) -> None:
         self._room, self._latest, self._hints = room, latest, hints
         self._screen = screen_of(room.table)
         viewer = viewer_of(room)
-        # Pings mean little to a phone's owner, and each new one would resend the view.
+        # Leave out the ping times: each new one would send the whole view again.
         notes = {
             n: "" if _CONNECTED.fullmatch(note) else note for n, note in viewer.members.items()
         }
@@ -81,7 +82,7 @@ class Scene:
         room = self._room
         seat, mine = None, room.mine  # on a score sheet, every phone writes for everyone
         if room.host:
-            # Those who are waiting for their turn see what a spectator sees: two views serve all.
+            # Everyone but the mover gets a spectator's view, so only two views are built.
             seat = room.host.seat_of(name)
             to_move = {room.table.state.seat} if room.table else set()
             mine = frozenset(each for each in to_move if each == seat)
@@ -97,7 +98,7 @@ class Scene:
         }
 
     def _present_names(self, lobby: Lobby) -> dict[int, str]:
-        """By seat, of those who were dealt in and are still in the room."""
+        """The name that each seat's player has now, for those who are still in the room."""
         if not (host := self._room.host):
             return {}
         names = [*(member.name for member in lobby.members), *lobby.watchers]
@@ -106,15 +107,16 @@ class Scene:
     def _view(self, mine: frozenset[int]) -> View:
         room = self._room
         shown = view(room.rules, room.table, replace(self._viewer, mine=mine))
-        shown = replace(shown, number=self._screen[1], recent=())  # the log has those
+        shown = replace(shown, number=self._screen[1], recent=())  # `Log` sends the news
         if not room.table or not shown.throw:
             return shown
         state = room.table.state
         if shown.phase == "enter":
-            # Over a number pad, whose total is wanted matters more than how the last turn went.
+            # Above the number pad, the headline says whose turn it is, and the status what
+            # was last entered.
             status = shown.status if state.stake else self._latest or shown.status
             return replace(shown, throw=showing(state, mine), status=status)
-        if state.offer:  # it may be a last turn
+        if state.offer:  # the turn's headline also says if this is a last turn
             throw = msgspec.structs.replace(shown.throw, headline=turn_headline(state, mine))
             return replace(shown, throw=throw)
         if state.over:
@@ -155,7 +157,7 @@ def _refusals(state: State) -> msgspec.Raw:
 
 @lru_cache(maxsize=1)
 def _card(rules: Rules, dice: frozenset[Die], _title: str) -> msgspec.Raw:
-    """Rules that are equal may still have different titles."""
+    """`_title` is only for the cache's key: equal rules may have different titles."""
     return _encoded(rule_card(rules, dice))
 
 

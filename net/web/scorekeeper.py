@@ -16,7 +16,7 @@ from farkle.rooms.room import Room
 from farkle.rooms.ticker import Ticker
 from farkle.text import one_line
 from net.door.connections import Connections, Peer
-from net.web.messages import Welcome
+from net.web.messages import PageWelcome
 from net.wire import protocol
 from net.wire.limits import Awake
 from net.wire.options import HostOptions
@@ -58,7 +58,7 @@ class Scorekeeper:
         match message:
             case protocol.Hello():
                 peer.welcomed = True
-                self.connections.send(peer, Welcome(self.connections.timeout))
+                self.connections.send(peer, PageWelcome(self.connections.timeout))
             case protocol.Move(number=number) if peer in self._entering:
                 self.connections.send(peer, protocol.Rejected(number, "One entry at a time."))
             case protocol.Move():

@@ -15,8 +15,9 @@ from net.wire import limits
 Visit = Callable[[SocketLink, str, str], Awaitable[None]]  # given an address and a room code
 
 PAGE = Path(__file__).with_name("page")
-LOADING = 64  # connections that are not WebSockets
-REQUESTS, REQUEST_DELAY = limits.Rate(20, 500), 0.5  # from one address; then seconds for each
+LOADING = 64  # the most connections that may be open without having become WebSockets
+REQUESTS = limits.Rate(20, 500)  # from one address
+REQUEST_DELAY = 0.5  # seconds for which each request over that rate is held back
 
 _TYPES = {
     ".html": "text/html",
@@ -24,7 +25,7 @@ _TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
-# Some Safaris don't count a WebSocket as 'self'.
+# The WebSocket's address is spelt out, since some versions of Safari don't count it as 'self'.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -52,7 +53,7 @@ class PageServer(web.Server):
         self._requests = limits.Allowances(REQUESTS)
 
     def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
-        """Idle connections must not use up the host's files, nor keep a phone out."""
+        """Idle connections must not use up file descriptors, or keep a phone out."""
         super().connection_made(handler, transport)
         peer = transport.get_extra_info("peername")  # None if it has gone already
         self._loading = {old: ip for old, ip in self._loading.items() if not old.is_closing()}
@@ -98,8 +99,8 @@ class PageServer(web.Server):
 
 
 def _from_this_page(request: web.BaseRequest, own_ip: str) -> bool:
-    """Another site can point its name at this machine, but then `Host` is that name. It can open
-    a WebSocket to any address, but then `Origin` is that site."""
+    """Keeps other websites out. One that points its name at this machine gives itself away in
+    `Host`, and one that opens a WebSocket here gives itself away in `Origin`."""
     host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
     if not re.fullmatch(rf"({re.escape(own_ip)}|localhost)(:[0-9]{{1,5}})?", host):
         return False

@@ -49,7 +49,7 @@ class Site:
         room.tell(Refresh())
 
     async def close(self) -> None:
-        """After the room's own, so that phones hear its goodbye."""
+        """Call this after closing the room, so that phones hear the host's goodbye."""
         self._room.page_url = None
         if self._listener:
             self._listener.close()
@@ -71,13 +71,13 @@ def _table_ip(room: Room) -> str | None:
 
 
 def _address(room: Room) -> str:
-    """The one that was chosen, or else the table's, or else the likeliest to be the home's."""
+    """The address to serve on: `--address`, else the table's, else the home network's."""
     table = _table_ip(room)
     if chosen := _chosen(room):
         try:
             addresses.check_own(chosen)
         except BadInput:
-            if not table:  # a resumed table has moved to an address that this machine does have
+            if not table:  # else the table has moved to a good address, and the page follows
                 raise
         else:
             return chosen

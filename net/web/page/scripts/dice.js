@@ -1,4 +1,4 @@
-// The dice on the cloth, and which of them are picked. The host says what each pick is worth.
+// The dice on show, and which of them are picked. The host says what each pick is worth.
 
 import { byId, make, recall, store } from "./dom.js";
 

@@ -69,7 +69,7 @@ export function paragraph(words) {
 }
 
 /**
- * Leaves the same words alone, or a screen reader would say them again.
+ * Sets an element's words only if they differ, or a screen reader would say them again.
  * @param {string} id
  * @param {Line} words
  */
@@ -93,7 +93,10 @@ export function fill(bar, done, hoped = 0) {
   return bar;
 }
 
-/** Half an emoji, which a field's limit can leave, is not text to the host. @param {string} id */
+/**
+ * A field's text. Its length limit can cut an emoji in half, and the host would refuse the half.
+ * @param {string} id
+ */
 export function typedIn(id) {
   return input(id)
     .value.replaceAll(/\p{Surrogate}/gu, "")
@@ -109,7 +112,7 @@ export function randomHex(bytes) {
 /** @typedef {"localStorage" | "sessionStorage"} Place the second is this tab's alone */
 
 /**
- * What must outlast a reload. A browser that blocks storage can still play, until it reloads.
+ * Saves a value for after a reload. A browser that blocks storage can still play, until it reloads.
  * @param {string} key
  * @param {object} value
  * @param {Place} place

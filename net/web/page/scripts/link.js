@@ -9,7 +9,7 @@ export class Link {
   /**
    * @param {string} url
    * @param {(message: Message) => void} heard
-   * @param {() => void} lost nothing sent so far will be answered, and `send` fails until a welcome
+   * @param {() => void} lost called when the connection drops. `send` fails until the next welcome
    */
   constructor(url, heard, lost) {
     this.url = url;

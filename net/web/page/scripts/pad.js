@@ -6,7 +6,7 @@ import { seen } from "./screen.js";
 
 /** @import {Screen} from "./types.js" */
 
-/** @type {Screen | null} null while the entry before it is unanswered */
+/** @type {Screen | null} where typing began; null while the last entry is unanswered */
 let begunOn = null;
 let typed = () => {};
 

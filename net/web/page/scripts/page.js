@@ -74,7 +74,7 @@ function greet({ title, scoring, longest_name, longest_chat }) {
 
 /** @param {string} reason */
 function refused(reason, text = "", asking = false) {
-  if (reason === "kicked") remember({ known: false }); // a new name must not bring a new token
+  if (reason === "kicked") remember({ known: false }); // keep the token, so the host knows them
   if (!asking && reason !== "locked") return askAgain(reason, text);
   const advice = `If you are ${seat.name}, wait for the host to let you in. If not, choose another.`;
   const locked = "The table is locked. Wait for the host to let you in.";
@@ -92,7 +92,7 @@ function askAgain(reason, text = "") {
 
 /**
  * @param {string} why
- * @param {boolean} noCode it is the room code that is wanted, and not yet a name
+ * @param {boolean} noCode ask for the room code, in place of a name
  */
 function showForm(why, noCode) {
   abandon();
@@ -175,7 +175,7 @@ function answered(id, refusal) {
   draw();
 }
 
-/** From the host's last scene, and the requests that it has yet to answer. */
+/** Draws the host's last scene, and the requests that it has yet to answer. */
 function draw() {
   if (!scene.view) return;
   const { me, room, view } = scene;

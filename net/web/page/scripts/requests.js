@@ -39,7 +39,7 @@ export function resend() {
 
 /**
  * @param {string} id
- * @returns {Request | undefined} what the receipt is for, unless it has come before
+ * @returns {Request | undefined} the request with this id, unless it was settled earlier
  */
 export function settle(id) {
   const request = unanswered.find((each) => each.request === id);
@@ -47,7 +47,7 @@ export function settle(id) {
   return request;
 }
 
-/** The seat that they were for has gone. */
+/** Forgets every unanswered request, since this browser no longer has its seat. */
 export function abandon() {
   keep([]);
 }

@@ -6,13 +6,13 @@ import { pending } from "./requests.js";
 /** @import {Scene, Screen} from "./types.js" */
 
 const DOUBLE_TAP = 500; // milliseconds
-const TIME_TO_NOTICE = 1500; // that someone else has written on the score sheet
+const TIME_TO_NOTICE = 1500; // milliseconds to see that someone else wrote on the score sheet
 
 /** @type {Screen | undefined} */
 let latest;
-/** @type {Screen | undefined} the one before, until a change that was not asked for is noticed */
+/** @type {Screen | undefined} the earlier screen, while someone else's entry may be unnoticed */
 let unnoticed;
-/** @type {Screen | undefined} */
+/** @type {Screen | undefined} the screen on which a finger last came down */
 let pressed;
 let settling = 0;
 let settled = () => {};
@@ -22,7 +22,7 @@ export function listen(redraw) {
   settled = redraw;
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.addEventListener("close", () => {
-      unsettle(); // it was covering the buttons
+      unsettle(); // a second tap on Close would land on a button under it
       redraw();
     });
   }
@@ -45,7 +45,7 @@ export function arrive({ room, view }) {
   return true;
 }
 
-/** Something has appeared that must be read before the next tap. */
+/** Ignores taps for a moment, since something has appeared that must be read first. */
 export function unsettle() {
   if (!unnoticed) settleIn(DOUBLE_TAP);
 }

@@ -4,13 +4,13 @@ import { randomHex, recall, store } from "./dom.js";
 
 /**
  * @typedef {object} Seat
- * @property {string} code of the table that it was last at
+ * @property {string} code of the table that this browser last joined
  * @property {string} token
  * @property {string} name
  * @property {boolean} watch
- * @property {boolean} [left] it is not to sit down again by itself
+ * @property {boolean} [left] the player chose to leave, so a reload must not seat them
  * @property {boolean} [known] the host has welcomed this token, under this name
- * @property {[string, string][]} [former] the names and tokens of seats that it may want back
+ * @property {[string, string][]} [former] earlier names and their tokens, to get those seats back
  */
 
 const MOST_FORMER = 8;
@@ -38,7 +38,7 @@ export function hasSeatHere() {
 }
 
 /**
- * Another name, or only watching, takes another token: the old one would bring the old seat back.
+ * A new name, or watching, needs a new token: with the old one the host gives back the old seat.
  * @param {string} name
  * @param {boolean} watch
  */

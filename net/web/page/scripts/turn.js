@@ -1,4 +1,4 @@
-// The cloth: whose turn it is, the dice or the number pad, and the buttons that make a move.
+// The green playing area: whose turn it is, the dice or the number pad, and the buttons that make a move.
 
 import { drawEnding } from "./board.js";
 import { anyPicked, currentPick, drawDice, faceName, pickedKey, toggle } from "./dice.js";
@@ -34,7 +34,7 @@ export function listen() {
 
 /** @param {Scene} latest */
 export function show(latest) {
-  // A refusal would hide the reason for a pause.
+  // Clear the refusal on a pause too, or it would hide the words that explain the pause.
   if (screen.arrive(latest) || latest.room.paused) refusal = "";
   if (latest.view.phase === "over") pad.clear();
   scene = latest;
@@ -180,7 +180,7 @@ function drawHint() {
 function drawButtons() {
   const { view, room, lobby, me } = scene;
   const offered = view.buttons.map(({ command }) => command);
-  // Between a player's turns these stay in place, so that nothing jumps under a thumb.
+  // Between a player's turns the buttons stay in place, so that nothing jumps under a thumb.
   const waiting = view.phase === "wait" && me.seat !== null;
   const resting = waiting ? ["keep", "bank", room.hints && "hint"] : [];
   if (room.scoring) resting.push("undo");
@@ -220,7 +220,7 @@ function callPlayer() {
   const faces = view.phase === "pick" ? view.throw?.dice.map((die) => faceName(die.face)) : null;
   const headline = view.throw && view.phase !== "wait" ? plain(view.throw.headline) : "";
   write("announcer", line(faces ? `${headline}. You threw ${faces.join(", ")}.` : headline));
-  // The button that had the focus has been switched off, or has gone.
+  // Move the focus if the button that had it is now disabled or hidden.
   const focus = document.activeElement;
   if (myMove && (focus === document.body || focus?.matches(":disabled, [hidden]"))) {
     byId("headline").focus({ preventScroll: true });
