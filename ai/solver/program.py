@@ -59,9 +59,10 @@ class _Throws(NamedTuple):
 def _throws(graph: TurnGraph, span: int) -> tuple[_Throws, Array]:
     """The throws with no winning hand; and by node, the chance of the others."""
     codes = (graph.leads_to + 1) * span + np.minimum(graph.points // graph.step, span - 1)
+    small = np.int16 if (len(graph.nodes) + 1) * span < 1 << 15 else np.int32
     node, chances, offered = graph.throws
     wins = np.append(graph.wins, False)[offered].any(axis=1)
-    options = np.append(codes, _NONE).astype(np.int32)[offered[~wins]]
+    options = np.append(codes, _NONE).astype(small)[offered[~wins]]
     won = np.bincount(node[wins], chances[wins], len(graph.nodes))
     return _Throws(node[~wins], chances[~wins], _descending(options)), won
 
@@ -74,7 +75,7 @@ def _descending(options: Array) -> Array:
 def _merged(throws: _Throws, options: Array) -> _Throws:
     """The throws with fewer options, and one for all that are left alike."""
     options = _descending(options)
-    first, alike = distinct_rows(np.column_stack([throws.node.astype(np.int32), options]))
+    first, alike = distinct_rows(np.column_stack([throws.node.astype(options.dtype), options]))
     return _Throws(throws.node[first], np.bincount(alike, throws.chances), options[first])
 
 

@@ -135,6 +135,10 @@ TurnBackend = Callable[[Sequence[Mover], int], Play]  # from the movers, and the
 
 
 def play_on_numpy(movers: Sequence[Mover], top: int) -> Play:
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise it may
+    # return each stake's memory to the system, which doubles the time of a short `facebook`.
+    np.empty(1 << 23, np.uint8)
+
     def play_some(player: Mover, banks: Banks, turns: Turns, farkles: Floats, count: int) -> Array:
         rows = int(turns.top.max())
         first = rows - turns.top  # so that every turn's last stake is on the last row

@@ -1,1 +1,1 @@
-"""One turn, played for points, with no compiler."""
+"""The turn graph, and one turn played for points. Nothing here needs the compiler."""
