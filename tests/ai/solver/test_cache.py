@@ -126,7 +126,7 @@ def test_a_cached_table_is_read_without_the_compiler():
     script = (
         "import sys; from ai.players.perfect import prepare; from farkle import Rules\n"
         "assert 'numpy' not in sys.modules\n"
-        "prepare(Rules(target=4000), 2); import tui.analysis.advise, tui.analysis.review\n"
+        "prepare(Rules(target=4000), 2); import tui.analysis.advise, tui.reports.review\n"
         "assert 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
