@@ -22,6 +22,7 @@ from farkle.game.actions import (
     Roll,
     Skip,
     Total,
+    Undo,
 )
 from farkle.game.corrections import Corrections
 from farkle.game.engine import apply
@@ -36,6 +37,16 @@ from farkle.text import LONGEST_NAME, unused_name
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
 DAILY_ID = "daily"  # how the id of a daily game begins
 _IN_ANY_GAME = Roll | Decision | Rename
+
+
+def check_players_entry(kind: Kind, entry: Entry) -> None:
+    """Raise IllegalAction unless any player may make this entry at this kind of table. The rest
+    are for the referee, or for whoever keeps the score sheet."""
+    if kind != "score":
+        if not isinstance(entry, Decision):
+            raise IllegalAction("A move is a keep or a bank: the computer throws the dice.")
+    elif not isinstance(entry, Decision | Total | Farkle | Undo):
+        raise IllegalAction("That can only be done at the scorekeeper's keyboard.")
 
 
 @dataclass(frozen=True, slots=True)

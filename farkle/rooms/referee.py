@@ -7,7 +7,7 @@ from typing import Protocol
 from farkle.errors import IllegalAction
 from farkle.game.actions import Decision, Entry, Rename
 from farkle.game.history import Step
-from farkle.game.table import Table
+from farkle.game.table import Table, check_players_entry
 from farkle.rooms.bot_runner import STAND_IN, Job
 from farkle.rooms.rollers import Roller, next_throw
 from farkle.rooms.room import pause_before_throw
@@ -74,8 +74,7 @@ class Referee:
         """A person's move, or with `auto` one that their own bot chose. Raises IllegalAction."""
         if player not in self.players:
             raise IllegalAction("You have no seat in this game.")
-        if not isinstance(entry, Decision):
-            raise IllegalAction("A move is a keep or a bank: the computer throws the dice.")
+        check_players_entry(self.table.setup.kind, entry)
         self._make(entry, self.players.index(player), number, for_a_person=auto)
 
     def finish(self, job: Job, move: Decision) -> None:

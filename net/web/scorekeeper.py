@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Decision, Entry, Farkle, Total, Undo
-from farkle.game.notation import parse, parse_total
+from farkle.game.actions import Entry, Total
 from farkle.game.state import State
+from farkle.game.table import check_players_entry
 from farkle.rooms.bot_runner import in_background
 from farkle.rooms.network import Link
 from farkle.rooms.room import Room
 from farkle.rooms.ticker import Ticker
 from farkle.text import one_line
+from farkle.words.entries import sheet_entry
 from net.door.connections import Connections, Peer
 from net.web.messages import PageWelcome
 from net.wire import protocol
@@ -69,7 +70,8 @@ class Scorekeeper:
 
     async def _enter(self, peer: Peer, move: protocol.Move) -> str:
         try:
-            entry = _entry(move.move)
+            entry = sheet_entry(self._state(move), move.move)
+            check_players_entry("score", entry)
             if isinstance(entry, Total) and self._queried != (peer, move):
                 doubt = await in_background(partial(self._query, self._state(move), entry))
                 self._state(move)
@@ -96,13 +98,6 @@ class Scorekeeper:
         self.connections.sweep()
         self.connections.departed.clear()
         return _BEAT
-
-
-def _entry(typed: str) -> Entry:
-    entry = parse(typed) if typed[:1].isalpha() else parse_total(typed)
-    if not isinstance(entry, Total | Farkle | Undo | Decision):
-        raise IllegalAction("That can only be done at the scorekeeper's keyboard.")
-    return entry
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,33 @@
+"""A score sheet's phones are read by the keyboard's parser, and are not in charge of the sheet."""
+
+from tests.kit import scores
+from tests.net.web.asking import at, play
+from tests.net.web.rig import sheet
+
+
+@at(lambda: sheet("Ann", "Bob"))
+async def test_a_phone_may_word_an_entry_as_the_keyboard_does(room, client):
+    phone = await client().join()
+    for line in ("Ann 450", "bust", "300 for Ann", "oops", "bank 500 points"):
+        assert await play(phone, line) == ""
+    assert scores(room.table) == [950, 0]
+    assert "It is Bob's turn, not Ann's" in await play(phone, "Ann 100")
+    assert "not a move" in await play(phone, "hello")
+
+
+@at(lambda: sheet("Ann", "Bob"))
+async def test_throws_and_corrections_are_for_the_keyboard(room, client):
+    phone = await client().join()
+    assert await play(phone, "450") == ""
+    for line in ("1 2 3 3 4 6", "edit 1 500", "redo", "skip", "add Di", "rename Bob Rob", "end"):
+        assert "scorekeeper's keyboard" in await play(phone, line)
+    assert room.table.number == 1
+
+
+@at(lambda: sheet("Ann", "Bob"))
+async def test_only_the_phone_that_was_asked_can_confirm_an_unlikely_total(room, client):
+    first, second = await client().join(), await client().join()
+    assert "Enter it again" in await play(first, "45000")
+    assert "Enter it again" in await play(second, "45000")
+    assert await play(second, "45000") == ""
+    assert scores(room.table) == [45000, 0]
