@@ -1,7 +1,7 @@
 """The guest's logic, with no socket, clock or disk of its own.
 
-- Being disconnected is a normal state. While `link` is None and the guest is not `finished`,
-  whoever drives it waits `retry_delay()`, dials, and calls `connect`.
+- Being disconnected is a normal state: see connection.py for them all. While `link` is None and
+  the guest is not `finished`, whoever drives it waits `retry_delay()`, dials, and calls `connect`.
 - No method waits. After each call the driver calls `tick`, and again within the time returned.
 """
 
@@ -19,9 +19,9 @@ from farkle.rooms.room import Chat, News, Notice, Refresh
 from farkle.text import one_line
 from net.guest import join_errors
 from net.guest.checks import UnknownRule, checked_backup, checked_name
+from net.guest.connection import Event, Stage
 from net.guest.known_room import KnownRoom
-from net.guest.pending import Answer as Answer
-from net.guest.pending import PendingMove
+from net.guest.pending import Answer, PendingMove
 from net.wire import limits, protocol
 from net.wire.limits import Allowance, Clock, Rate
 from net.wire.options import chat_line
@@ -32,14 +32,12 @@ from net.wire.protocol import (
     Link,
     Message,
     OtherVersion,
-    Reader,
     encode,
 )
 
 _LONGEST_OUTBOX = 100
 _FORGIVEN_BREACHES = Rate(1 / 60, 2)
-_COST_OF_A_GAME = 20  # in messages, since each one makes a file
-_RETRY_DELAYS = (0.05, 0.2, 0.5, 1.0)
+_COST_OF_A_GAME = 20  # counts as this many messages, since each game makes a file
 _LOOK_FOR_NEW_HOST = 0.5  # seconds between rounds of dialling
 _OFFER_AFTER = 2.0  # seconds without a host
 
@@ -59,32 +57,39 @@ class Guest(KnownRoom):
     ) -> None:
         super().__init__(name, table, clock, save, tell, backup)
         self.patience = 0.0  # seconds for which it waits to be let in
-        self.taking_over = self.handed = False
-        self.expects_a_call = False  # from a host that wants to hand over: the driver listens
-        self.link: Link | None = None
-        self.ever_seated = False
-        self.finished = False
-        self.failure: str | None = None  # why, if it finished badly
-        self.refusal: str | None = None  # the host's word for it
-        self._timeout = limits.GREETING_TIME
-        self._reader = Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
+        self.expects_a_call = False  # the host wants to hand over, so the driver must listen
+        self.failure: str | None = None  # why it finished, if it finished badly
+        self.refusal: str | None = None  # the `reason` with which the host turned it away
         self._allowance = Allowance(limits.FROM_HOST, 0)
         self._breaches = Allowance(_FORGIVEN_BREACHES, 0)
         self._chat = Allowance(limits.OWN_CHAT, 0)
         self._outbox: deque[str] = deque()
         self._pending: PendingMove | None = None
-        self._heard = self._seated_at = self._lost_at = 0.0
-        self._attempts = 0
-        self._asking_since: float | None = None
-        self.offered = False  # has been told that it can take over
 
     @property
-    def asking(self) -> bool:
-        return self._asking_since is not None
+    def link(self) -> Link | None:
+        return self._connection.link
+
+    @property
+    def ever_seated(self) -> bool:
+        return self._connection.has_been(Stage.SEATED)
+
+    @property
+    def finished(self) -> bool:
+        return self._connection.ended
+
+    @property
+    def taking_over(self) -> bool:
+        """It has finished as a guest, and whoever drives it must now make it the host."""
+        return self.stage in (Stage.TAKING_OVER, Stage.HANDED_THE_TABLE)
+
+    @property
+    def handed(self) -> bool:
+        return self.stage is Stage.HANDED_THE_TABLE
 
     @property
     def can_take_over(self) -> bool:
-        return self.can_host and not (self.seated or self.finished or self.asking)
+        return self.can_host and self._connection.allows(Event.TAKE_OVER)
 
     # From the keyboard.
 
@@ -100,12 +105,14 @@ class Guest(KnownRoom):
             raise IllegalAction("A move is a keep or a bank: the host's computer throws the dice.")
         entry = lettered(table.state, entry)
         apply(table.state, entry)
-        if self.finished or self._pending:
-            raise IllegalAction(self.failure or "Your last move is still on its way to the host.")
+        if self.finished:
+            raise IllegalAction(self._why_finished)
+        if self._pending:
+            raise IllegalAction("Your last move is still on its way to the host.")
         self._pending = PendingMove(table, number, entry, auto, answer)
 
     def ask(self, request: Message) -> None:
-        """Send the host a wish, which it grants or refuses in a notice."""
+        """Send the host a request, which it grants or refuses in a notice."""
         if not self.seated:
             raise IllegalAction("You are not connected, so the host would not hear that.")
         if not self._chat.spend(self._now()):
@@ -113,7 +120,6 @@ class Guest(KnownRoom):
         self._send(request)
 
     def take_over(self) -> None:
-        """Whoever drives the guest sees `taking_over`, and makes it the host."""
         if self.seated:
             host = self.lobby.host or "the host"
             raise IllegalAction(f"The host is still here. Ask {host} to type: handover {self.name}")
@@ -122,7 +128,7 @@ class Guest(KnownRoom):
                 "You can't take this table over. That needs a place at it, on the host's own "
                 "network."
             )
-        self.taking_over = True
+        self._connection.move(Event.TAKE_OVER)
 
     def say(self, text: str) -> None:
         line = chat_line(text)
@@ -134,7 +140,7 @@ class Guest(KnownRoom):
         self._send_chat()
 
     def close(self, *, leaving: bool) -> None:
-        if self.link and self.seated:
+        if self.seated:
             while self._outbox:
                 self._send(protocol.Say(self._outbox.popleft()))
             if leaving:
@@ -144,13 +150,11 @@ class Guest(KnownRoom):
     # From the network and the clock.
 
     def retry_delay(self) -> float:
-        self._attempts += 1
-        delay = _RETRY_DELAYS[min(self._attempts, len(_RETRY_DELAYS)) - 1]
+        delay = self._connection.retry_delay()
         return min(delay, _LOOK_FOR_NEW_HOST) if len(self.contacts) > 1 else delay
 
     def connect(self, link: Link, hello: Hello) -> None:
-        self.link, self._heard = link, self._now()
-        self._reader = Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
+        self._connection.use(link)
         if table := self.table:
             hello = replace(hello, game=table.setup.id, have=table.number, check=self.replica.check)
         dealt, shared = self.replica.dealt, self.replica.shared
@@ -160,12 +164,12 @@ class Guest(KnownRoom):
         if link is not self.link:
             return
         try:
-            for message in self._reader.feed(data):
-                self._heard = self._now()
+            for message in self._connection.reader.feed(data):
+                self._connection.heard_at = now = self._now()
                 cost = self._handle(message) if self.seated else self._handle_first(message)
                 if link is not self.link:
                     return
-                if not self._allowance.spend(self._heard, cost):
+                if not self._allowance.spend(now, cost):
                     raise Breach("too many messages")
         except OtherVersion as other:
             self.give_up(join_errors.other_version(other.version))
@@ -185,8 +189,9 @@ class Guest(KnownRoom):
             )
 
     def nobody_there(self) -> None:
-        """The host's computer says that no table is open. Only a game can be resumed."""
-        if self.table is None and self._now() - self._lost_at > self._timeout:
+        """The host's computer has no table open. Wait for it only if there is a game to resume."""
+        connection = self._connection
+        if self.table is None and connection.since(Stage.DIALLING) > connection.timeout:
             self.give_up("The host has gone, and the game had not started.")
 
     def give_up(self, why: str) -> None:
@@ -199,17 +204,17 @@ class Guest(KnownRoom):
         self._tell(Refresh())
 
     def tick(self) -> float:
-        now = self._now()
-        if self.link and now - self._heard > self._timeout:
+        connection = self._connection
+        if connection.silent and self.link:
             self.lost(self.link)
         self._settle()
         if (pending := self._pending) and not pending.sent and self.replica.caught_up:
             pending.sent = True
             self._send(pending.message)
-        if not self.link and now - self._lost_at > _OFFER_AFTER:
+        if not self.link and connection.since(Stage.DIALLING) > _OFFER_AFTER:
             self._offer_the_table("The host does not answer. If they are gone for good, type host.")
         self._send_chat()
-        soon = self._outbox or (self.can_take_over and not self.offered)
+        soon = self._outbox or (self.can_host and connection.allows(Event.MISS_THE_HOST))
         return min(self._now.beat, 0.25) if soon else self._now.beat
 
     # The host's messages. Each handler returns what the message costs against the rate limit.
@@ -223,10 +228,9 @@ class Guest(KnownRoom):
         self._read_welcome(message)
         if self.ever_seated and self.lobby.host != last_host:
             self._tell(Notice(f"{self.lobby.host} is the host now."))
-        self._timeout = max(message.timeout, 0.1)
-        self._now.beat = min(self._timeout / 6, 2)
-        self.seated = self.ever_seated = True
-        self._seated_at, self._asking_since, self.offered = self._now(), None, False
+        self._connection.timeout = timeout = max(message.timeout, 0.1)
+        self._now.beat = min(timeout / 6, 2)
+        self._connection.move(Event.WELCOME)
         self._tell(Refresh())
         return 1
 
@@ -275,18 +279,19 @@ class Guest(KnownRoom):
         return 1
 
     def _refused(self, refused: protocol.Refused) -> None:
-        advice, now = join_errors.refusal(refused, self.name), self._now()
-        if refused.asking and self._asking_since is None and self.patience:
-            self._asking_since = now
-            self._tell(Notice(f"{advice} Waiting for the host.", warning=True))
-        if refused.asking and self.asking and now - (self._asking_since or 0) < self.patience:
+        advice = join_errors.refusal(refused, self.name)
+        waited = self._connection.since(Stage.ASKING) if self.stage is Stage.ASKING else 0
+        if refused.asking and waited < self.patience:
             self._hang_up("")
+            if self._connection.move(Event.ASK):
+                self._tell(Notice(f"{advice} Waiting for the host.", warning=True))
         else:
             self.refusal = refused.reason
             self.give_up(advice)
 
     def _host_left(self, *, stopped: bool) -> None:
-        goes_on = self.backup and (stopped or self.backup.game)  # it may have come between games
+        # A guest who came between two games has no game of its own, yet the table may go on.
+        goes_on = self.backup and (stopped or self.backup.game)
         if self.table is None and not goes_on:
             self.give_up("The host closed the table before the game started.")
         elif self.over and not self.backup:
@@ -301,13 +306,13 @@ class Guest(KnownRoom):
         self._offer_the_table("To keep the table going without them, type host.")
 
     def _offer_the_table(self, news: str) -> None:
-        if self.can_take_over and not self.offered:
-            self.offered = True
+        if self.can_host and self._connection.move(Event.MISS_THE_HOST):
             self._tell(Notice(news, warning=not self.over))
 
     def _handed_over(self, handover: protocol.Handover) -> None:
         self._hang_up(f"The table passes to {checked_name(handover.name)}.", warning=False)
-        self.handed = self.taking_over = handover.pin == self.pin and self.can_take_over
+        if handover.pin == self.pin and self.can_host:
+            self._connection.move(Event.HANDOVER)
 
     # The move that is on its way.
 
@@ -339,24 +344,21 @@ class Guest(KnownRoom):
             self._send(protocol.Say(self._outbox.popleft()))
 
     def _hang_up(self, news: str, *, warning: bool = True) -> None:
-        if self.link:
-            self.link.abort()
-        was_seated, self.link, self.seated = self.seated, None, False
+        was_seated = self._connection.hang_up()
         self.replica.disconnect()
         if self._pending:
             self._pending.sent = False
         if was_seated:
-            self._lost_at = self._now()
-            if self._lost_at - self._seated_at > 1:  # don't hammer a host that keeps dropping us
-                self._attempts = 0
             self._tell(Notice(news, warning=warning and not self.over))
             self._tell(Refresh())
 
     def _finish(self, failure: str | None) -> None:
-        if self.link:
-            self.link.finish()
-        self.link, self.seated, self.finished = None, False, True
+        self._connection.move(Event.STOP)
         self.failure = self.failure or failure
         self._settle()
-        changing = "The table has changed hosts. Make that move again."
-        self._answer(failure or (changing if self.taking_over else "You have left the table."))
+        self._answer(self._why_finished)
+
+    @property
+    def _why_finished(self) -> str:
+        changed = "The table has changed hosts. Make that move again."
+        return self.failure or (changed if self.taking_over else "You have left the table.")

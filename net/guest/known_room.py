@@ -10,6 +10,7 @@ from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import LONGEST_PACE, PACE
 from net.guest.checks import checked_name, read_roll_call, read_rules, read_tally
+from net.guest.connection import Connection, Stage
 from net.guest.replica import Replica
 from net.wire.limits import Awake, Clock
 from net.wire.options import Lobby
@@ -17,7 +18,7 @@ from net.wire.protocol import Backup, Contact, Named, RollCall, Welcome
 
 
 class KnownRoom:
-    """The room as the host last described it. `Guest` adds the connection that keeps it fresh."""
+    """The room as the host last described it. `Guest` adds the talk that keeps it up to date."""
 
     def __init__(
         self,
@@ -35,13 +36,21 @@ class KnownRoom:
         self.nonce: int | None = None
         self.hints, self.pace = False, PACE
         self.lobby = Lobby(rules=table.setup.rules) if table else Lobby()
-        self.seated = False  # on this connection
         self.watching = False
         self._tell = tell
         self._now = Awake(clock, 1)
+        self._connection = Connection(self._now)
         self._deadline: float | None = None
         self._tally = (backup.night.tally if backup else Tally()).including(table)
-        self._plays_as: dict[str | None, str | None] = {}  # by game
+        self._plays_as: dict[str | None, str | None] = {}  # its name in a game, by that game's id
+
+    @property
+    def stage(self) -> Stage:
+        return self._connection.stage
+
+    @property
+    def seated(self) -> bool:
+        return self.stage is Stage.SEATED
 
     @property
     def table(self) -> Table | None:
@@ -84,10 +93,10 @@ class KnownRoom:
 
     @property
     def can_host(self) -> bool:
-        """Has it a backup, by which the others would look for it?"""
+        """Does its backup list this computer, so that the others would look for the table here?"""
         return bool(self.backup and any(c.pin == self.pin for c in self.backup.night.contacts))
 
-    # The host's word. Each raises Breach for what can't be shown or played.
+    # Reading the host's messages. Each raises Breach for what can't be shown or played.
 
     def _read_welcome(self, welcome: Welcome) -> None:
         self.name = checked_name(welcome.name)

@@ -22,25 +22,22 @@ from farkle.text import same_name
 from net.files.private_file import GuestFile, HostFile, guest_file, same_visit
 from net.files.tokens import SeatToken, device_mark, token_for
 from net.guest import join_errors
+from net.guest.connection import Stage
 from net.guest.guest import Guest
 from net.host.succession import inherited
-from net.lan import discovery
-from net.lan.addresses import LOOPBACK, check_own, in_reach, is_loopback
+from net.lan.addresses import check_own
 from net.rooms.hosting import new_host_file
+from net.rooms.route import Place, Route
 from net.rooms.standby import Standby
 from net.transport import tls
 from net.transport.tls_link import TlsLink, dial
-from net.wire.codes import Address, Invite, LobbyId, RoomCode, parse_code
+from net.wire.codes import Invite, LobbyId, RoomCode
 from net.wire.options import Lobby
 from net.wire.protocol import VERSION, Hello
 
-# Seconds. The first two are short enough that a failure is explained within 5 s of starting.
-_LOOK_UP_TIME = 3.5
-_OPENING_TIME = 3.5
+_OPENING_TIME = 3.5  # seconds, so that a failure is explained within 5 s of starting
 _DIAL_TIME = 4.0
-_SEARCH_EVERY = 2.0  # while the host can't be reached, in case it has moved
-
-Place = LobbyId | Invite | Address
+_SEARCH_EVERY = 2.0  # seconds, while the host can't be reached, in case it has moved
 
 
 class _OtherTable(FarkleError):
@@ -59,21 +56,21 @@ class Joining:
         wanted: Path | None,
     ) -> None:
         self.spare_names: list[str] = []  # to try in turn, if the name is taken
-        self.asks_for_seat = False  # of an absent namesake, before it tries those
+        # If an absent player has this name, ask for their seat before trying another name.
+        self.asks_for_seat = False
         self.ticker = Ticker(self._tick)
         self._room, self._saves, self._private, self._wanted = room, saves, private, wanted
-        self._code = parse_code(private.code)
+        self._route = Route(private.code, private.address)
         self.guest = self._new_guest(table)
-        self._opening = True
+        self._opening = True  # until `open` returns
         self._token: SeatToken | None = None
         self._link: TlsLink | None = None
         self._standby: Standby | None = None
         self._answering: asyncio.Task[None] | None = None
         self._answered = asyncio.Event()  # the latest connection was welcomed, or has ended
         self._tried = asyncio.Event()  # it is back in, or a round of dialling has failed
-        self._moved_to: LobbyId | None = None
-        self._remembered: object = None
-        self._address_gone = False
+        self._remembered: object = None  # what the private file was last written for
+        self._address_gone = False  # and the player has been warned of it
         self._bot_moves = 0
 
     @property
@@ -82,7 +79,7 @@ class Joining:
 
     @property
     def lobby(self) -> Lobby:
-        code, lobby = self._code, self.guest.lobby
+        code, lobby = self._route.code, self.guest.lobby
         if isinstance(code, Invite):  # the LAN's codes are no use from outside it
             lobby = replace(lobby, lobby_id=None, room_code=None)
         where = None if isinstance(code, RoomCode) else f"{code.ip}:{code.port}"
@@ -91,7 +88,7 @@ class Joining:
     @property
     def private(self) -> GuestFile:
         private, guest = self._private, self.guest
-        private.code, private.name, private.hints = str(self._code), guest.name, guest.hints
+        private.code, private.name, private.hints = str(self._route.code), guest.name, guest.hints
         private.game = guest.table.setup.id if guest.table else private.game
         private.room_code = guest.lobby.room_code or private.room_code
         if guest.seated:
@@ -100,7 +97,7 @@ class Joining:
         private.shared = guest.replica.shared
         if guest.backup and guest.backup.bot_moves and guest.backup.game == private.game:
             private.bot_moves = guest.backup.bot_moves
-        elif table := guest.table:  # the host's count comes at the end, and never from an old host
+        elif table := guest.table:  # the host sends its count only when the game is over
             own = (self._bot_moves if seat in guest.mine else 0 for seat in range(len(table.seats)))
             private.bot_moves = tuple(own)
         return private
@@ -109,7 +106,7 @@ class Joining:
     def as_a_host(self) -> HostFile:
         private, backup = self.private, self.guest.backup
         assert backup and self.guest.pin
-        options = replace(backup.options, address=self._confined_to)
+        options = replace(backup.options, address=self._route.confined_to)
         file = new_host_file(options, inherited(backup, self.guest.pin, private.name))
         file.identity, file.nonce, file.port = private.identity, backup.nonce, private.port
         file.shared = private.shared
@@ -158,7 +155,7 @@ class Joining:
         if self._standby:
             self._standby.close()
         if self._link:
-            await self._link.closed.wait()  # the guest has finished it, so this is bounded
+            await self._link.closed.wait()  # a finished link closes within LINGER
 
     def remember(self) -> None:
         self._saves.remember()
@@ -167,22 +164,8 @@ class Joining:
 
     # Getting in, and back in.
 
-    @property
-    def _confined_to(self) -> str | None:
-        code = self._code
-        at_home = not isinstance(code, RoomCode) and is_loopback(code.ip)
-        return self._private.address or (LOOPBACK if at_home else None)
-
     async def _get_in(self) -> None:
-        if isinstance(code := self._code, RoomCode):
-            found = await discovery.look_up(code, self._private.address, _LOOK_UP_TIME)
-            if found is None:
-                raise FarkleError(
-                    f"No table on this network has the room code {code}. Check it with the host. "
-                    "Some networks block room codes; the 12-character lobby ID works there too."
-                    + join_errors.local_network_advice()
-                )
-            code = self._code = found
+        code = await self._route.first_place()
         try:
             async with asyncio.timeout(_OPENING_TIME):
                 await self._connect(code)
@@ -192,7 +175,7 @@ class Joining:
         except OSError as error:
             invited = isinstance(code, Invite)
             raise FarkleError(join_errors.unreachable(error, code.ip, code.port, invited)) from None
-        if self.guest.failure or not (self.guest.ever_seated or self.guest.asking):
+        if self.guest.failure or not (self.guest.ever_seated or self.guest.stage is Stage.ASKING):
             raise FarkleError(self.guest.failure or join_errors.not_a_table(code.ip, code.port))
 
     def _new_guest(self, table: Table | None) -> Guest:
@@ -214,7 +197,7 @@ class Joining:
             self._token.close()
             self._link.abort()
         self._private.name, self._private.token, self._token = name, None, None
-        self._private.identity = tls.new_identity()  # the last may be the namesake's own
+        self._private.identity = tls.new_identity()  # the last one may be the other player's
         self.guest = self._new_guest(None)
 
     async def _stay_in(self) -> None:
@@ -227,18 +210,9 @@ class Joining:
             await asyncio.sleep(guest.retry_delay())
             if dialling and all(task.done() for task in dialling.values()):
                 self._tried.set()
-            for place in self._places():
+            for place in self._route.places(guest.contacts, guest.backup):
                 if place not in dialling or dialling[place].done():
                     dialling[place] = self.ticker.spawn(self._try(place))
-
-    def _places(self) -> list[Place]:
-        code, backup = self._code, self.guest.backup
-        assert not isinstance(code, RoomCode)
-        places: list[Place] = [code, *filter(None, [self._moved_to])]
-        if backup and not isinstance(code, Invite):
-            near = [c for c in self.guest.contacts if in_reach(c.ip, self._confined_to)]
-            places += [LobbyId(contact.ip, contact.port, backup.nonce) for contact in near]
-        return places
 
     async def _try(self, place: Place) -> None:
         guest = self.guest
@@ -246,11 +220,11 @@ class Joining:
             async with asyncio.timeout(_DIAL_TIME):
                 await self._connect(place)
         except _OtherTable:
-            if place == self._code and not await self._find_again() and not guest.link:
+            if place == self._route.code and not await self._find_again() and not guest.link:
                 news = "The host has opened a different table, so this one is closed."
                 self.ticker.after(guest.give_up, news)
         except ConnectionRefusedError:
-            if place == self._code and not guest.link:
+            if place == self._route.code and not guest.link:
                 self.ticker.after(guest.nobody_there)
         except OSError as error:
             if error.errno == errno.EADDRNOTAVAIL and not self._address_gone:
@@ -269,20 +243,13 @@ class Joining:
             missed = not self.guest.seated
 
     async def _find_again(self) -> bool:
-        """Look for the table by its room code: its host may have a new address or port."""
-        code, letters = self._code, self.private.room_code
-        if not isinstance(code, LobbyId) or not letters:
-            return False
-        with suppress(FarkleError):
-            found = await discovery.look_up(RoomCode(letters), self._confined_to, _LOOK_UP_TIME)
-            self._moved_to = found if found != code else None
-        return self._moved_to is not None
+        return await self._route.search(self.private.room_code)
 
     async def _connect(self, place: Place) -> None:
         guest = self.guest
         link = await dial(place.ip, place.port, self._private.address)
         try:
-            if guest.link or guest.finished or guest.taking_over:  # something else came first
+            if guest.link or guest.finished:  # while this call was being made
                 link.abort()
                 return
             hello = self._hello(place, (link.pin or b"").hex())
@@ -297,13 +264,11 @@ class Joining:
                 link.abort()
             raise
         if guest.seated:
-            self._code = place
-            if isinstance(place, Address) and guest.nonce is not None:
-                self._code = LobbyId(place.ip, place.port, guest.nonce)
+            self._route.arrived(place, guest.nonce)
             self.remember()
 
     def _hello(self, place: Place, pin: str) -> Hello:
-        """Made only for a certificate of this table's, since it holds the token and the secret."""
+        """A hello holds the token and the secret, so it goes only to a known certificate."""
         private, guest = self._private, self.guest
         known = [private.pin or pin, *(contact.pin for contact in guest.contacts)]
         if pin not in ([place.pin.hex()] if isinstance(place, Invite) else known):
@@ -314,7 +279,7 @@ class Joining:
         token = self._token = self._token or self._open_token(pin)
         if not (self._standby or isinstance(place, Invite)):
             with suppress(OSError):
-                self._standby = Standby(self._confined_to, private.port)
+                self._standby = Standby(self._route.confined_to, private.port)
                 private.port = self._standby.port
         moves_on = self.spare_names and self._opening and not self.asks_for_seat
         guest.patience = 0 if moves_on else self._room.patience

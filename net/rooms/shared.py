@@ -19,6 +19,7 @@ from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves, Saver, check_free
 from farkle.text import new_name, player_name, unused_name
 from net.files.private_file import GuestFile, HostFile, guest_file
+from net.guest.connection import Stage
 from net.host.host import Host
 from net.lan.addresses import parse_ip
 from net.rooms.hosting import Hosting, checked_options, new_host_file, next_rules
@@ -115,7 +116,7 @@ class SharedRoom(NetworkRoom):
     @property
     def can_take_over(self) -> bool:
         side = self._side
-        return isinstance(side, Joining) and side.guest.offered and side.guest.can_take_over
+        return isinstance(side, Joining) and side.guest.stage is Stage.HOST_GONE
 
     # Opening, changing sides and closing.
 

@@ -212,7 +212,7 @@ class GuestMachine(Machine):
         return wait
 
     def _turned_away(self, why):
-        if self.kicked or any(words in why for words in ("already started", "is full")):
+        if self.kicked or "is full" in why:
             self.watch, self.kicked = True, False
             self.name, self.token = f"{self.name} too", self.token[::-1]
         else:
