@@ -101,12 +101,6 @@ def run_menu(program: Sequence[str], address: str | None) -> None:
         out.console.print()
 
 
-def chosen_command(address: str | None) -> list[str]:
-    """The menu once, without running what was chosen."""
-    _greet(out := _output())
-    return _choose_command(out, address)
-
-
 def _output() -> Output:
     config = load_config()
     return Output(detect_look(ascii=config.ascii, plain=config.plain, theme=config.theme))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from farkle.game.actions import Action, Banked, Event, Farkled, Skip, Skipped
+from farkle.game.actions import Action, Banked, Event, Farkled, Skipped
 from farkle.game.state import State
 
 _TURN_ENDS = frozenset([Banked, Farkled, Skipped])
@@ -34,10 +34,6 @@ class Turn(NamedTuple):
     @property
     def farkled(self) -> bool:
         return Farkled in map(type, self.moves[-1].events)
-
-    @property
-    def skipped(self) -> bool:
-        return isinstance(self.moves[-1].action, Skip)
 
 
 def turns(moves: Sequence[Step]) -> list[Turn]:

@@ -118,11 +118,6 @@ def sets_after(rules: Rules, sets: Sets, paid: Score) -> Sets:
     )
 
 
-def best_keep(rules: Rules, throw: Dice) -> Dice:
-    """The keep that pays most; empty if the throw is a farkle."""
-    return next(iter(keeps(rules, throw)), ())
-
-
 def without(dice: Dice, taken: Dice) -> Dice:
     return tuple((Counter(dice) - Counter(taken)).elements())
 

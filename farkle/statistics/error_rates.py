@@ -65,12 +65,3 @@ def reviews() -> dict[str, list[Errors]]:
                 players = msgspec.json.decode(read_bytes(path, _LARGEST), type=list[Errors])
                 found[path.stem] = [player for player in players if player.decisions]
     return found
-
-
-def error_rates() -> dict[str, ErrorRate]:
-    """By casefolded name, over every review."""
-    games: dict[str, list[Errors]] = {}
-    for players in reviews().values():
-        for player in players:
-            games.setdefault(player.name.casefold(), []).append(player)
-    return {name: ErrorRate.over(each) for name, each in games.items()}

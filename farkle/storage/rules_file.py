@@ -7,14 +7,14 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsFloat
 
 from farkle.errors import BadInput, FarkleError
 from farkle.rulebook.effect import check_effect
 from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import ALIASES, FIELDS, PRESETS, Rules
-from farkle.storage.files import reason, write_whole
+from farkle.storage.files import changing, reason, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, plain_key, read_toml
 from farkle.text import listed, must_be, nearest, number, quoted
@@ -95,7 +95,8 @@ def save_rules(name: str, rules: Rules) -> Path:
     """Keep a set under a name, in place of any that has it."""
     path = _folder() / f"{rules_name(name)}.toml"
     try:
-        write_whole(path, to_toml(playable(rules)).encode())
+        with changing(path):
+            write_whole(path, to_toml(playable(rules)).encode())
     except OSError as error:
         raise FarkleError(f"Can't save to {path}: {reason(error)}.") from None
     return path
@@ -235,8 +236,12 @@ def _three(value: Any) -> list[Any]:
 
 
 def _number(key: str, value: Any) -> int:
-    if isinstance(value, float) and not value.is_integer():  # as text, 1.125 would be thousands
-        raise must_be(key, "a whole number", value)
+    """In text, a file's included, 1.125 is 1,125 as much of Europe writes it. A number that a
+    program passes, of any type, means only itself."""
+    if isinstance(value, SupportsFloat) and not isinstance(value, int):
+        if not float(value).is_integer():
+            raise must_be(key, "a whole number", value)
+        value = int(float(value))
     try:
         return number(str(value))
     except BadInput as error:

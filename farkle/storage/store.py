@@ -105,11 +105,6 @@ def private_file(save: Path) -> Path:
     return save.with_name(save.name + ".private")
 
 
-def write_private(save: Path, private: msgspec.Struct) -> None:
-    """Raises OSError."""
-    write_whole(private_file(save), msgspec.json.encode(private))
-
-
 def read_private(save: Path, shape: type[T]) -> T:
     path = private_file(save)
     try:

@@ -1,6 +1,6 @@
 """Who leads: the scoreboard, the score sheet, and the summing-up of a finished game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from msgspec import Struct
 
@@ -25,10 +25,7 @@ class Row(Struct, frozen=True):
 
 def sheet(table: Table) -> tuple[Row, ...]:
     """A row for each round, as on paper, and one for each other change to a score."""
-    return rows_of(table.moves, len(table.state.players))
-
-
-def rows_of(steps: Sequence[Step], seats: int, first_turn: int = 1) -> tuple[Row, ...]:
+    steps, seats, first_turn = table.moves, len(table.state.players), 1
     rows: list[tuple[str, dict[int, Cell]]] = []
     this_round: tuple[str, dict[int, Cell]] = "", {}
     number, took = first_turn, 0

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.game.history import Turn
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.words.narration import standings
-from farkle.words.standings import Cell, Row, rows_of, sheet
+from farkle.words.standings import Cell, Row, sheet
 from tui.console.theme import Look
 
 _LABEL = 6
@@ -53,15 +52,6 @@ def _lines(
         *(row(each.label, [drawn(each.cells[seat]) for seat in seats]) for each in rows),
         row("Total", [Text(f"{player.score:>{wide},}", "bold") for player in players]),
     ]
-
-
-def sheet_lines(
-    state: State, played: Sequence[Turn], seats: range, look: Look, width: int
-) -> list[Text]:
-    """A sheet of these turns alone."""
-    steps = [step for turn in played for step in turn.moves]
-    rows = rows_of(steps, len(state.players), played[0].number if played else 1)
-    return _lines(state, rows, seats, look, width)
 
 
 def recent_rounds(

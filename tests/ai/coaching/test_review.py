@@ -9,7 +9,7 @@ from ai.players.registry import make_bot
 from farkle import PRESETS, Bank, Keep, load_rules
 from farkle.game.notation import parse
 from farkle.game.position import Standings, position
-from farkle.statistics.error_rates import error_rates
+from farkle.statistics.error_rates import ErrorRate, reviews
 from tests.kit import SCORED_APART, play_out, table_for
 
 ENDINGS = ("instant", "last-turn", "finish-round")
@@ -136,7 +136,7 @@ def test_rules_too_large_to_solve_are_reviewed_in_points():
     found = review(scored("roll 1 1 1 2 3 4", "bank 1", rules=rules))
     assert "too large" in found.caveats[0]
     assert found.players[0].error == pytest.approx(900 / 10_000)
-    assert error_rates() == {}
+    assert reviews() == {}
 
 
 def test_a_game_not_begun():
@@ -152,7 +152,9 @@ def test_each_game_counts_once_towards_an_error_rate(home):
     tables[0].setup = replace(tables[0].setup, id="../../elsewhere")
     cards = [review(table).players[0] for table in (*tables, tables[0])][:2]
     (home / "reviews" / "damaged.json").write_text('[{"name": "Ann", "decisions": -1')
-    ann = error_rates()["ann"]
+    ann = ErrorRate.over(
+        [each for game in reviews().values() for each in game if each.name == "Ann"]
+    )
     assert (ann.games, ann.decisions) == (2, sum(card.decisions for card in cards))
     assert ann.error == pytest.approx(sum(card.error for card in cards))
     assert ann.per_decision == pytest.approx(ann.error / ann.decisions)

@@ -60,10 +60,7 @@ def test_a_removed_player_is_passed_over_neither_wins_nor_loses_and_may_come_bac
 def test_a_skipped_turn_is_no_farkle():
     table = played("farkle, farkle, skip", "zilch", names=["Ann"])
     assert scores(table) == [0]
-    assert [(turn.farkled, turn.skipped) for turn in turns(table.moves)][1:] == [
-        (True, False),
-        (False, True),
-    ]
+    assert [turn.farkled for turn in turns(table.moves)] == [True, True, False]
 
 
 def test_the_last_round_is_called_and_called_off_as_scores_and_the_target_change():

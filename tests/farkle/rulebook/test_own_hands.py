@@ -1,9 +1,11 @@
 """No setting is accepted and then ignored."""
 
 from dataclasses import replace
+from decimal import Decimal
 from functools import cache
 from itertools import combinations, combinations_with_replacement
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
@@ -128,9 +130,11 @@ def test_the_command_line_refuses_it_too():
     assert done.exit_code and "Set farkle_penalty first" in f"{done.output}{done.exception}"
 
 
-def test_a_fraction_is_not_taken_for_thousands():
+@pytest.mark.parametrize("kind", [float, Decimal, np.float32])
+def test_a_fraction_is_not_taken_for_thousands(kind):
     with pytest.raises(BadInput, match="whole number"):
-        load_rules("classic", {"target": 1.125})
+        load_rules("classic", {"target": kind("1.125")})
+    assert load_rules("classic", {"target": kind("500.000")}).target == 500
 
 
 def test_what_a_preset_or_a_stored_file_leaves_idle_is_not_refused(tmp_path):

@@ -12,7 +12,7 @@ from ai.coaching.results import advise, review_game
 from ai.players.registry import make_bot
 from farkle import BadInput, Roll, apply, load_rules, new_game
 from farkle.game.notation import parse
-from farkle.statistics.error_rates import error_rates
+from farkle.statistics.error_rates import reviews
 from farkle.storage import record
 from farkle.storage.catalogue import parse_loadout
 from tests.kit import play_out, table_for
@@ -210,7 +210,7 @@ def test_each_call_is_its_commands_json_and_writes_no_records(tmp_path, capsys):
     rules, table = load_rules("classic"), scored("roll 1 1 1 2 3 4", "keep 1")
     state = apply(new_game(rules, "AB", scores=[200, 500]), Roll((1, 5, 5, 2, 3, 3)))[0]
     results = advise(state), cheat_sheet(rules, cap=2000), review_game(table)
-    assert (capsys.readouterr(), error_rates()) == (("", ""), {})
+    assert (capsys.readouterr(), reviews()) == (("", ""), {})
     assert [result.to_dict() for result in results] == [
         answer("advise 155233 --scores 200,500"),
         answer("strategy --cap 2000"),
