@@ -25,6 +25,7 @@ class Member(msgspec.Struct, frozen=True, omit_defaults=True):
     host: bool = False
     loadout: tuple[str, ...] = ()  # the names of their dice
     plays_as: str | None = None  # their name on this game's score sheet, if that differs
+    joker: bool = False  # one of their dice has a joker
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,11 +1,12 @@
 """The rules in force, in words. It is made from the rules, so it can't disagree with play."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from farkle.game.table import Table
-from farkle.rulebook.dice import Die, spell_dice
+from farkle.rooms.network import Lobby
+from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Rules, title, value_of
 from farkle.rulebook.scoring import FACES, Dice, Hand, hands, is_toxic, worth
@@ -34,15 +35,14 @@ class RuleCard:
     conditions: tuple[str, ...]  # the house rules, and how the game ends
 
 
-def dice_at(table: Table | None) -> frozenset[Die]:
-    """The dice that the players have brought."""
-    return (
-        frozenset(die for p in table.state.players for die in p.loadout) if table else frozenset()
-    )
+def joker_at(table: Table | None, lobby: Lobby | None) -> bool:
+    """Does anyone in this game, or seated for the next, have a die with a joker?"""
+    in_play = table and any(die.has_joker for each in table.state.players for die in each.loadout)
+    return bool(in_play or (lobby and any(member.joker for member in lobby.members)))
 
 
-def rule_card(rules: Rules, dice: Iterable[Die] = ()) -> RuleCard:
-    """`dice` are those in the game: if one has a joker, the card gives its rule."""
+def rule_card(rules: Rules, joker: bool = False) -> RuleCard:
+    """With `joker`, the card gives the joker's rule too."""
     how_to_play = (
         f"Throw {dice_count(rules.dice)}, and set aside at least one that scores.",
         "Then keep them and throw the rest, or bank and end your turn.",
@@ -50,7 +50,7 @@ def rule_card(rules: Rules, dice: Iterable[Die] = ()) -> RuleCard:
         f"When every die has scored (hot dice), you {rules.hot_dice} throw them all again.",
     )
     conditions = tuple(filter(None, (sentence(rules, key) for key in _SENTENCES)))
-    if any(die.has_joker for die in dice):
+    if joker:
         conditions = (_joker(rules), *conditions)
     return RuleCard(title(rules), _hand_rows(rules), _alike_rows(rules), how_to_play, conditions)
 

@@ -25,11 +25,11 @@ class Row(Struct, frozen=True):
 
 def sheet(table: Table) -> tuple[Row, ...]:
     """A row for each round, as on paper, and one for each other change to a score."""
-    steps, seats, first_turn = table.moves, len(table.state.players), 1
+    seats = len(table.state.players)
     rows: list[tuple[str, dict[int, Cell]]] = []
     this_round: tuple[str, dict[int, Cell]] = "", {}
-    number, took = first_turn, 0
-    for step in steps:
+    number, took = 1, 0
+    for step in table.moves:
         if isinstance(first := step.events[0], Took):
             took = first.stake
         if step.ends_turn:

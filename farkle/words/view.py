@@ -102,9 +102,12 @@ def goal(state: State) -> int:
 def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple[Standing, ...]:
     placed = places(state)
     charted = len(viewer.chances) == len(state.players)
+    # A rename between games is in the tally, but not on the finished game's score sheet.
+    members = viewer.lobby.members if viewer.lobby and state.over else ()
+    renamed = {member.plays_as: member.name for member in members}
     return tuple(
         Standing(
-            name=player.name,
+            name=(name := renamed.get(player.name, player.name)),
             score=player.score,
             stake=state.stake if n == state.seat else 0,
             place=placed[n],
@@ -113,7 +116,7 @@ def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple
             mine=n in viewer.mine,
             bot=n in bots,
             farkles=player.farkles,
-            wins=viewer.tally.get(player.name, 0),
+            wins=viewer.tally.get(name, 0),
             chance=viewer.chances[n] if charted else None,
             note="left" if player.removed else viewer.members.get(player.name, ""),
             loadout=tuple(die.name for die in player.loadout),

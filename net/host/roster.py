@@ -62,7 +62,8 @@ class Person(Participant):
 
     def member(self, sheet_name: str | None) -> Member:
         ping, dice = self.peer.ping if self.peer else None, tuple(d.name for d in self.loadout)
-        return Member(self.name, self.presence, ping, self.host, dice, sheet_name)
+        joker = any(die.has_joker for die in self.loadout)
+        return Member(self.name, self.presence, ping, self.host, dice, sheet_name, joker)
 
     @property
     def saved(self) -> SavedPerson:

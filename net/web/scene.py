@@ -12,11 +12,10 @@ from farkle.game.state import MOST_SEATS, State
 from farkle.game.table import Table
 from farkle.rooms.network import Lobby, NetworkRoom
 from farkle.rooms.room import Room
-from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules, title
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
-from farkle.words.rule_card import dice_at, rule_card
+from farkle.words.rule_card import joker_at, rule_card
 from farkle.words.throw import showing, turn_headline
 from farkle.words.view import Standing, View, view
 from farkle.words.viewer import viewer_of
@@ -74,7 +73,7 @@ class PageScene:
         self._shared = {
             "room": _encoded(facts),
             "lobby": _encoded(people),
-            "card": _card(rules, dice_at(table), title(rules)),
+            "card": _card(rules, joker_at(table, lobby), title(rules)),
             "invite": _invite(room.page_url or ""),
         }
 
@@ -156,9 +155,9 @@ def _refusals(state: State) -> msgspec.Raw:
 
 
 @lru_cache(maxsize=1)
-def _card(rules: Rules, dice: frozenset[Die], _title: str) -> msgspec.Raw:
+def _card(rules: Rules, joker: bool, _title: str) -> msgspec.Raw:
     """`_title` is only for the cache's key: equal rules may have different titles."""
-    return _encoded(rule_card(rules, dice))
+    return _encoded(rule_card(rules, joker))
 
 
 @lru_cache(maxsize=1)

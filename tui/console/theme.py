@@ -38,6 +38,7 @@ class Look:
     plain: bool = False  # words only: no boxes, bars or charts where words will do
     colour: bool = True
     theme: str = "auto"
+    backgrounds: bool = False  # the output is a terminal that can fill a cell, even if `plain`
 
     def glyph(self, fancy: str, simple: str) -> str:
         return simple if self.ascii else fancy
@@ -96,4 +97,5 @@ def detect_look(*, ascii: bool = False, plain: bool = False, theme: str = "auto"
         plain=plain or dumb,
         colour=not (os.environ.get("NO_COLOR") or dumb),
         theme=theme,
+        backgrounds=bool(sys.stdout and sys.stdout.isatty()) and not dumb,
     )

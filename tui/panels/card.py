@@ -5,7 +5,6 @@ from textwrap import wrap
 
 from rich.text import Text
 
-from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules
 from farkle.words.rule_card import rule_card
 from tui.console.theme import Look
@@ -13,9 +12,9 @@ from tui.panels.score_sheet import fit
 
 
 @lru_cache(maxsize=4)
-def card(rules: Rules, dice: frozenset[Die], look: Look, width: int) -> list[Text]:
+def card(rules: Rules, joker: bool, look: Look, width: int) -> list[Text]:
     """At most `width` columns wide, after a rule down its left side."""
-    said, lines = rule_card(rules, dice), [Text("What scores", "banner")]
+    said, lines = rule_card(rules, joker), [Text("What scores", "banner")]
     for row in said.hands:
         name = fit(row.name, width - 10, look)
         lines.append(Text.assemble(name, (row.pays.rjust(8), "points")))

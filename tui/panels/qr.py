@@ -50,9 +50,13 @@ def _drawings(url: str, look: Look) -> list[list[Text]]:
     import segno
 
     rows = [tuple(row) for row in segno.make_qr(url, error="L").matrix_iter(border=_BORDER)]
-    if look.plain:
+    if look.plain and not look.backgrounds:
         return [] if look.ascii else [_in_characters(rows)]
-    return [_in_spaces(rows)] if look.ascii else [_in_spaces(rows), _in_half_cells(rows)]
+    if look.ascii:
+        return [_in_spaces(rows)]
+    if look.plain:  # the larger one would scroll off the top of most windows
+        return [_in_half_cells(rows)]
+    return [_in_spaces(rows), _in_half_cells(rows)]
 
 
 def _in_spaces(rows: Modules) -> list[Text]:
@@ -72,7 +76,7 @@ def _in_half_cells(rows: Modules) -> list[Text]:
 
 
 def _in_characters(rows: Modules) -> list[Text]:
-    """Plain mode sets no backgrounds. The light modules are drawn, as on a dark screen."""
+    """For a pipe or a dumb terminal. The light modules are drawn, as on a dark screen."""
     return [Text("".join(_HALVES[up, low] for _, up, low in line)) for line in _cells(rows)]
 
 

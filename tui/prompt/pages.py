@@ -83,13 +83,13 @@ def odds(session: Session) -> Page:
 
 
 def rules(session: Session) -> Page:
-    from farkle.words.rule_card import dice_at
+    from farkle.words.rule_card import joker_at
     from tui.reports.rules import rule_book
 
     coming = session.network if session.over else None
     shown = coming.lobby.rules if coming else session.room.rules
-    dice = dice_at(session.room.table)
-    return Page("Rules", lambda width: rule_book(shown, session.look, dice))
+    joker = joker_at(session.room.table, session.network.lobby if session.network else None)
+    return Page("Rules", lambda width: rule_book(shown, session.look, joker))
 
 
 def scores(session: Session) -> Page:

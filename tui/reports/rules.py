@@ -1,11 +1,9 @@
 """`farkle rules`: the rule card, the presets, and a rules file to edit."""
 
-from collections.abc import Iterable
-
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.rulebook.dice import Die, spell_dice
+from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import ALIASES, PRESETS, Rules, title
@@ -62,8 +60,8 @@ def about(preset: str) -> str:
     return _ABOUT[preset]
 
 
-def rule_book(rules: Rules, look: Look, dice: Iterable[Die] = ()) -> RenderableType:
-    card = rule_card(rules, dice)
+def rule_book(rules: Rules, look: Look, joker: bool = False) -> RenderableType:
+    card = rule_card(rules, joker)
     others = grid(look, "Hand", "Such as", ">Points")
     for hand in card.hands:
         others.add_row(hand.name, hand.example, Text(hand.pays, "points"))

@@ -108,10 +108,12 @@ class GameLayout:
         room = self._session.room
         if code := self._lobby_qr(screen_width, height):
             return [Text(), *(Text.assemble(" ", line) for line in code)]
-        from farkle.words.rule_card import dice_at
+        from farkle.words.rule_card import joker_at
         from tui.panels.card import card
 
-        return card(room.rules, dice_at(room.table), self._look, CARD)
+        network = self._session.network
+        joker = joker_at(room.table, network.lobby if network else None)
+        return card(room.rules, joker, self._look, CARD)
 
     def _lobby_qr(self, width: int, height: int) -> list[Text]:
         room = self._session.room

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 
 from rich.text import Text
@@ -41,9 +42,18 @@ class PlainScreen:
             # Sentences are left whole, for the terminal or the screen reader to break.
             self._console.print(page.draw(self._console.width), soft_wrap=page.from_end)
         lines = [f"{page.title}:", *drawn.get().splitlines()]
-        if page.picture:  # the terminal's own scrolling leaves any number of rows
-            lines += [line.plain for line in page.picture(self._console.width, sys.maxsize)]
         self._write("".join(line.rstrip() + "\n" for line in lines))
+        if page.picture:  # the terminal's own scrolling leaves any number of rows
+            self._draw(page.picture(self._console.width, sys.maxsize))
+
+    def _draw(self, picture: list[Text]) -> None:
+        """A picture keeps its backgrounds on a terminal, since a camera needs them."""
+        look = self._session.look
+        console = console_for(replace(look, plain=not look.backgrounds, colour=True))
+        with console.capture() as drawn:
+            for line in picture:
+                console.print(line, soft_wrap=True)
+        self._write(drawn.get())
 
     def bell(self) -> None:
         if sys.stdout.isatty():

@@ -34,6 +34,7 @@ from tui.session.coaching import Coach
 from tui.session.narration import approximate, broken_records, lesson
 
 AUTO_BOT = "solved"
+RECORDS_PATIENCE = 3.0  # seconds that a game's ending waits for its records
 LONGEST_TUMBLE = 0.45  # seconds
 
 
@@ -362,10 +363,28 @@ class Session:
         return bool(playing) and self.room.hints and any(each.loadout for each in state.players)
 
     async def _count_records(self) -> None:
+        """Records are shown with a game's ending. If many old saves must be read first, the
+        ending does not wait, and any records are told when they are known."""
+        one_at_a_time = asyncio.Lock()
         while True:
             await self.until(lambda: self.records is None)
             table = self.table
             game = Table(table.setup, table.entries)  # it may be undone meanwhile
-            found = await in_background(partial(broken_records, game, self.room.saved_at))
-            self.records = tuple(found) if self.table is table else ()
+            found = asyncio.Future[list[str]]()
+            self.spawn(self._look_up_records(game, found, one_at_a_time))
+            await asyncio.wait([found], timeout=RECORDS_PATIENCE)
+            too_late = found.cancel()
+            self.records = tuple(found.result()) if self.table is table and not too_late else ()
             self.changed()
+
+    async def _look_up_records(
+        self, game: Table, found: asyncio.Future[list[str]], one_at_a_time: asyncio.Lock
+    ) -> None:
+        table, work = self.table, partial(broken_records, game, self.room.saved_at)
+        async with one_at_a_time:
+            records = await in_background(work)
+        if not found.cancelled():
+            found.set_result(records)
+        elif table.moves == game.moves:
+            for record in records:
+                self.say(record, "hot")

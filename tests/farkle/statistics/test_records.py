@@ -1,6 +1,8 @@
+import asyncio
 import csv
 import json
 import random
+import threading
 from collections import Counter
 from dataclasses import replace
 
@@ -22,6 +24,8 @@ from farkle.storage import record, store
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.folders import saves_folder
 from tests.kit import play_out, table_for
+from tests.tui.sitting import House
+from tui.session import session
 
 CLASSIC = PRESETS["classic"]
 
@@ -181,3 +185,24 @@ def test_a_damaged_cache_changes_no_record(home):
     expected = broken(game := saved("900"))
     (home / "cache" / "bests.msgpack").write_bytes(b"\x82\xa7vers")
     assert broken(game) == expected != []
+
+
+def test_an_ending_does_not_wait_for_old_saves_and_its_record_comes_later(monkeypatch):
+    saved("1000")
+    read, load = threading.Event(), store.load
+    monkeypatch.setattr(session, "RECORDS_PATIENCE", 0.05)
+    monkeypatch.setattr(store, "load", lambda *given: read.wait(20) and load(*given))
+    with asyncio.Runner() as runner:
+        house = House(runner)
+        keyboard = house.score()
+        keyboard("target 1000;1500")
+        sitting = keyboard.session
+        house.run(asyncio.wait_for(sitting.until(lambda: sitting.records == ()), 10))
+        assert sitting.view.ending and not any("record" in line.plain for line in sitting.log)
+        read.set()
+        for _ in range(200):
+            if told := [line.plain for line in sitting.log if "record" in line.plain]:
+                break
+            house.run(asyncio.sleep(0.05))
+        assert told == ["A new record: Ann's turn of 1,500 beats 1,000."]
+        house.run(house.closing.aclose())

@@ -12,6 +12,7 @@ from farkle.statistics.summaries import digest
 from farkle.storage import files
 from farkle.storage.config import load_config, set_value
 from farkle.storage.folders import config_file
+from farkle.storage.rules_file import load_rules, save_rules
 from net.files.tokens import device_mark
 from tests.kit import table_for
 from tui.solo.progress import Progress, folder_of, keep_progress, load_progress
@@ -113,3 +114,11 @@ def test_progress_that_was_mended_in_notepad_is_read_and_added_to():
     )
     keep_progress("Ann", lambda progress: progress.mended.add("a"), pytest.fail)
     assert load_progress("Ann") == Progress(won={"miller": 2}, mended={"a"})
+
+
+def test_a_set_of_rules_waits_for_another_farkle_that_is_saving_it(monkeypatch):
+    monkeypatch.setattr(files, "LONGEST_WAIT", 0.1)
+    path = save_rules("ours", load_rules("box"))
+    with files.changing(path), pytest.raises(FarkleError, match=r"ours.toml: another farkle"):
+        save_rules("ours", load_rules("party"))
+    assert load_rules("ours") == load_rules("box")

@@ -4,7 +4,7 @@ from farkle import load_rules
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import title
 from farkle.storage.catalogue import parse_loadout
-from farkle.words.rule_card import dice_at, rule_card
+from farkle.words.rule_card import joker_at, rule_card
 from net.guest.checks import read_rules
 from tests.kit import table_for
 
@@ -14,7 +14,7 @@ KCD = load_rules("kcd2")
 @pytest.mark.parametrize(("dice", "said"), [("devil", True), ("tengri", True), ("odd", False)])
 def test_the_card_gives_the_jokers_rule_when_anyone_has_one(dice, said):
     table = table_for(KCD, loadouts=[(), parse_loadout(dice, KCD)])
-    assert ("joker" in " ".join(rule_card(KCD, dice_at(table)).conditions)) == said
+    assert ("joker" in " ".join(rule_card(KCD, joker_at(table, None)).conditions)) == said
 
 
 def test_the_rules_command_gives_it(farkle):
@@ -26,3 +26,10 @@ def test_the_rules_command_gives_it(farkle):
 @pytest.mark.parametrize("name", ["classic", "kcd1", "kcd2"])
 def test_a_guest_knows_the_rules_by_the_hosts_name_for_them(name):
     assert title(read_rules(to_plain(load_rules(name)))).startswith(f"{name} rules")
+
+
+def test_a_lobby_gives_it_before_the_game_starts(farkle):
+    here = "--create", "--address", "127.0.0.1", "--port", "0", "--no-web", "--player", "Ann"
+    done = farkle("play", *here, "--rules", "kcd2", "--loadout", "devil", typed="rules\nquit\n")
+    assert "The lobby is open" in done.stdout
+    assert "A joker (J) stands for any face" in done.stdout

@@ -90,7 +90,15 @@ def test_a_small_window_is_told_a_size_that_will_do(flags, size):
         terminal.see(url)
 
 
-def test_plain_mode_draws_it_with_characters():
-    with Terminal(*SHEET, "--plain", size=(80, 40)) as terminal:
+@pytest.mark.parametrize("environment", [{}, {"NO_COLOR": "1"}])
+def test_plain_mode_on_a_terminal_reads_with_the_lines_set_apart(environment):
+    with Terminal(*SHEET, "--plain", size=(80, 40), **environment) as terminal:
+        [url] = terminal.until(lambda: read(terminal.screen, 1.2, 0.5))
+        terminal.see(url)
+        assert read(terminal.screen, 1.2, 0) == read(terminal.screen, 1.2, 1) == [url]
+
+
+def test_a_dumb_terminal_gets_it_in_characters():
+    with Terminal(*SHEET, size=(80, 40), TERM="dumb") as terminal:
         [url] = terminal.until(lambda: read(terminal.screen))
         terminal.see(url)
