@@ -12,6 +12,6 @@ def test_the_scoreboard_and_the_tally_show_one_person(house):
     [renaming] = [each for each in (ann, bob) if each.session.view.players[winner].mine]
     renaming("name Zed")
     for keyboard in ann, bob:
-        keyboard.hear("Tonight: Zed 1")
+        keyboard.hear("won tonight: Zed 1")
         shown = keyboard.session.view.players[winner]
         assert (shown.name, shown.wins) == ("Zed", 1)
