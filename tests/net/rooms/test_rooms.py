@@ -178,7 +178,7 @@ async def test_a_client_written_from_the_protocol_page_can_play(rooms):
 @in_a_loop
 async def test_a_port_that_says_nothing_and_an_unknown_room_code_get_advice(rooms, monkeypatch):
     monkeypatch.setattr(joining, "_OPENING_TIME", 0.2)
-    monkeypatch.setattr(joining, "_LOOK_UP_TIME", 0.2)
+    monkeypatch.setattr("net.rooms.route._LOOK_UP_TIME", 0.2)
     with socket.create_server((HERE, 0)) as mute, pytest.raises(FarkleError, match="no answer"):
         await rooms.join(LobbyId(*mute.getsockname(), 7))
     with pytest.raises(FarkleError, match="No table on this network has the room code AAAA"):
