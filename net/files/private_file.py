@@ -15,8 +15,7 @@ from farkle.storage.files import lock, make_folder, write_whole
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import UNREADABLE
 from net.wire.options import HostOptions
-from net.wire.protocol import Backup, RoomRecord, SavedPerson, Shared, Token
-from net.wire.protocol import Port as Port
+from net.wire.protocol import Backup, Port, RoomRecord, SavedPerson, Shared, Token
 
 Hex = Annotated[str, Meta(pattern=r"\A([0-9a-f]{2})+\Z")]
 
@@ -33,8 +32,8 @@ class HostFile(_File, tag="host", kw_only=True):
     room_code: Annotated[str, Meta(pattern=r"\A[A-Z]{4}\Z")]
     ip: str | None = None  # in the lobby ID
     port: Port | None = None
-    external_port: Port | None = None  # the router's, so that an invite outlives a resume
-    holders: tuple[SavedPerson, ...] = ()
+    external_port: Port | None = None  # on the router; kept so that an invite still works later
+    holders: tuple[SavedPerson, ...] = ()  # everyone whose place is kept
     kicked: tuple[Token, ...] = ()
     night: RoomRecord = msgspec.field(default_factory=RoomRecord)
     save: str | None = None  # in the spare copy: where the latest game is
@@ -53,10 +52,12 @@ class GuestFile(_File, tag="guest", kw_only=True):
     pin: Hex | None = None
     room_code: str | None = None
     hints: bool = False
-    turned_away: bool = False  # the table would not have this guest back, when last asked
+    # The table would not have this guest back, so a bare `farkle resume` passes the game over.
+    # Files from 1.1 say "turned_away" even when they only needed an upgrade, so that is not read.
+    turned_away: bool = msgspec.field(default=False, name="refused")
     loadout: str | None = None
     port: Port | None = None  # on which it would host
-    dealt: int = 0
+    dealt: int = 0  # when its game began, as in RoomRecord
     backup: Backup | None = None
 
 
@@ -105,7 +106,7 @@ class SpareFile:
 
     def write(self, private: HostFile) -> None:
         if self._lock and (data := msgspec.json.encode(private)) != self._written:
-            with suppress(OSError):  # the first copy's failure is the one to tell of
+            with suppress(OSError):  # the player is warned only if the main copy fails
                 write_whole(store.private_file(self._path), data)
                 self._written = data
 

@@ -172,7 +172,7 @@ class Guest(KnownRoom):
                 if not self._allowance.spend(now, cost):
                     raise Breach("too many messages")
         except OtherVersion as other:
-            self.give_up(join_errors.other_version(other.version))
+            self._refused(protocol.Refused("version", other.version))
         except UnknownRule as unknown:
             self.give_up(str(unknown))
         except Breach as breach:

@@ -146,7 +146,8 @@ class Joining:
         self._bot_moves += auto
 
     async def close(self, *, leaving: bool) -> None:
-        self._private.turned_away = bool(self.guest.failure)
+        # A guest who is refused for its version can come back after an upgrade.
+        self._private.turned_away = bool(self.guest.failure) and self.guest.refusal != "version"
         self.remember()
         self.guest.close(leaving=leaving)
         if self._token:

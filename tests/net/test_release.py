@@ -1,4 +1,4 @@
-"""1.0.0 itself, taken from its commit, shares a table with this code."""
+"""1.1.0 itself, taken from its commit: it is told to upgrade, and its table goes on afterwards."""
 
 import subprocess
 import sys
@@ -8,8 +8,22 @@ from pathlib import Path
 
 import pytest
 
+from tests.kit import COMMAND
+from tests.net.players import assert_one_record, bring_turn_to, play_out
+
 ROOT = Path(__file__).parents[2]
-RELEASE = "3dd1e5f"
+RELEASE = "228fcc0"
+
+# That release reads text through a library which this one does not install.
+UTF_8_ONLY = """
+class Reading(str):
+    submatch = ()
+
+def from_bytes(data, **options):
+    return [Reading(data, "utf-8")]
+"""
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -19,30 +33,37 @@ def release(tmp_path_factory):
     try:
         done = subprocess.run(["git", "archive", RELEASE, *parts], cwd=ROOT, capture_output=True)
     except FileNotFoundError:
-        pytest.skip("git is needed to get 1.0.0")
+        pytest.skip("git is needed to get 1.1.0")
     if done.returncode:
         pytest.skip(f"this copy has no history, and so no commit {RELEASE}")
     folder = tmp_path_factory.mktemp("release")
     with tarfile.open(fileobj=BytesIO(done.stdout)) as archive:
         archive.extractall(folder, filter="data")
-    command = (sys.executable, str(folder / "cli.py"))
-    where = "import net.door as door; print(door.__file__)"
-    found = subprocess.run(
-        [sys.executable, "-c", where], cwd=folder, capture_output=True, text=True
-    )
-    assert Path(found.stdout.strip()).is_relative_to(folder)
-    return command
+    (folder / "charset_normalizer.py").write_text(UTF_8_ONLY)
+    return sys.executable, str(folder / "cli.py")
 
 
-def test_it_is_told_to_upgrade_as_a_guest(player, release):
-    ann, bob = player("Ann").host("--seats", 2), player("Bob")
-    bob.command = release
-    bob.play(f"--join={ann.lobby_id}")
-    bob.expect("You need to upgrade")
-
-
-def test_it_is_told_to_upgrade_as_a_host(player, release):
+@pytest.mark.parametrize("first", ["host", "guest"])
+def test_a_game_goes_on_once_both_have_upgraded(player, release, first):
     ann, bob = player("Ann"), player("Bob")
-    ann.command = release
-    bob.play(f"--join={ann.host('--seats', 2).lobby_id}")
-    bob.expect("The host needs to upgrade")
+    ann.command = bob.command = release
+    bob.join(ann.host("--seats", 2, "--grace", 600).lobby_id)
+    bring_turn_to(bob, ann, bob)
+    before = ann.table.entries
+    assert '"highest":2' in Path(f"{ann.saves[0]}.private").read_text()
+
+    early, late = (ann, bob) if first == "host" else (bob, ann)
+    early.stop()
+    early.command = COMMAND
+    early.run("resume")
+    bob.expect("You need to upgrade" if first == "host" else "The host needs to upgrade")
+    assert bob.wait() == 1
+
+    late.command = COMMAND
+    late.run("resume")
+    if first == "guest":
+        bob.run("resume")
+    ann.expect("Bob is back")
+    play_out(ann, bob)
+    assert_one_record(ann, bob)
+    assert ann.table.entries[: len(before)] == before

@@ -21,7 +21,7 @@ from net.transport import tls
 from tests.kit import AS_SAVED, table_for
 
 GAMES = Path(__file__).parents[2] / "games"
-SAMPLES = [path for path in sorted(GAMES.glob("*.jsonl")) if "messages" not in path.name]
+SAMPLES = sorted(GAMES.glob("*.jsonl"))
 
 
 def show(*save):

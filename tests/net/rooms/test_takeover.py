@@ -236,18 +236,17 @@ def test_a_table_follows_its_computer_to_a_real_address(last, found, confined, n
     assert addresses.follow(last, found, confined=confined) == now
 
 
+@pytest.mark.parametrize("version", [2, 3])
 @in_a_loop
-async def test_the_stored_version_2_table_is_resumed_and_finished(rooms, tmp_path):
-    blanks = {}
+async def test_a_stored_table_is_resumed_and_finished(rooms, tmp_path, version):
+    blanks = {}  # no key is kept in the repository
     for prefix in "", "GUEST_":
-        identity = blanks[f"{prefix}IDENTITY"] = (
-            tls.new_identity()
-        )  # none is kept in the repository
+        identity = blanks[f"{prefix}IDENTITY"] = tls.new_identity()
         blanks[f"{prefix}PIN"] = tls.own_pin(identity).hex()
     everyone = []
     for role in "host", "guest":
-        save = Path(shutil.copy(GAMES / f"v2-{role}.jsonl", tmp_path))
-        private = (GAMES / f"v2-{role}.jsonl.private").read_text()
+        save = Path(shutil.copy(GAMES / f"v{version}-{role}.jsonl", tmp_path))
+        private = (GAMES / f"v{version}-{role}.jsonl.private").read_text()
         for blank, value in blanks.items():
             private = private.replace(json.dumps(blank), json.dumps(value))
         store.private_file(save).write_text(private)
