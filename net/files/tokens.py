@@ -19,12 +19,14 @@ from net.wire.protocol import Token
 
 
 class _Stub(msgspec.Struct):
+    """What a seat's file holds."""
+
     token: Token  # for the host whose pin names the file
     save: str | None = None  # where this seat's latest game was saved
     visit: GuestFile | None = None  # a second copy of that save's private file
 
     def fits(self, pin: str, name: str, watch: bool) -> bool:
-        """Is it this person's, who has since been renamed or has followed to another host?"""
+        """Is this their token, though their name or the table's host has changed since?"""
         if not (visit := self.visit):
             return False
         pins = [contact.pin for contact in visit.backup.night.contacts] if visit.backup else []
@@ -37,7 +39,7 @@ def token_for(identity: str, pin: str) -> str:
 
 
 def device_mark(pin: str) -> str | None:
-    """The same for every guest from this computer at one table, and telling no other anything."""
+    """Marks this computer at one table. Two tables can't tell that their marks are related."""
     path = data_folder() / "device"
     with suppress(OSError):
         if not path.exists():
@@ -73,7 +75,7 @@ class SeatToken:
         own_token = self._stub.token if self._path == own else token_for(self.identity, pin.hex())
         self.token = token or own_token
         self.save = Path(self._stub.save) if self._stub.save else None
-        self.note(self.save)  # before the token is used: its welcome may be the last thing we hear
+        self.note(self.save)  # save the token before using it, or a crash could lose the seat
 
     def note(self, save: Path | None, visit: GuestFile | None = None) -> None:
         self.save, stub = save, self._stub

@@ -21,10 +21,10 @@ from net.wire.protocol import Backup, Breach, PlainRules, RollCall
 
 
 class UnknownRule(Breach):
-    """The text is the advice."""
+    """This program can't play the table's rules. The text tells the player why."""
 
 
-@lru_cache(maxsize=256)  # each roll call repeats the last one's
+@lru_cache(maxsize=256)  # each roll call repeats the names of the last one
 def checked_name(text: str) -> str:
     try:
         return player_name(text)
@@ -67,7 +67,7 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
 
 
 def checked_backup(backup: Backup) -> Backup:
-    """One that could be hosted from."""
+    """The backup with its names made safe to show, if a table could be hosted from it."""
     people, night = backup.people, backup.night
     names = {checked_name(person.name).casefold() for person in people}
     try:

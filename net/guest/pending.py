@@ -27,10 +27,10 @@ class PendingMove:
         return Move(self.table.setup.id, self.number, spell(self.move), self.auto)
 
     def fate(self, current: Table | None) -> tuple[bool, str | None]:
-        """Whether it is settled, and then its answer."""
+        """Whether the game has settled it; and if so None, or why it was not made."""
         entries = self.table.entries
         while self.number < len(entries) and isinstance(entries[self.number], Rename):
-            self.number, self.sent = self.number + 1, False  # the dice are still the same
+            self.number, self.sent = self.number + 1, False  # a rename changes no dice
         if self.number < len(entries):
             made = entries[self.number] == self.move
             return True, None if made else "Too late: a bot has made that move for you."

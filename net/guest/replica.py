@@ -1,4 +1,4 @@
-"""A guest's copy of the host's game. The host's word is replayed through the rules, not taken."""
+"""A guest's copy of the host's game. Each move is checked by the rules, and none is trusted."""
 
 from collections.abc import Callable
 
@@ -19,9 +19,9 @@ class Replica:
     ) -> None:
         self.table = table
         self._save, self._tell = save, tell
-        self._target: Table | None = None  # where this connection's moves go
-        self.dealt = 0  # when this game was, by the host's word
-        self.shared: Shared | None = None  # while the copy is one that this computer hosted
+        self._target: Table | None = None  # takes the host's moves; becomes `table` once whole
+        self.dealt = 0  # when the host says that this game began
+        self.shared: Shared | None = None  # only for a copy that this computer hosted
         self._count = self._target_dealt = 0
 
     @property

@@ -43,7 +43,7 @@ class FoundTable:
 
 @asynccontextmanager
 async def _mdns(address: str | None) -> AsyncIterator["AsyncZeroconf"]:
-    await in_background(lambda: import_module("zeroconf.asyncio"))  # too slow for the event loop
+    await in_background(lambda: import_module("zeroconf.asyncio"))  # it would stall the event loop
     from zeroconf import Error, InterfaceChoice, IPVersion
     from zeroconf.asyncio import AsyncZeroconf
 
@@ -71,7 +71,7 @@ async def announce(
     """Answer for a table until cancelled. If its code is taken, `renamed` is given a new one.
     With more `tries`, it first waits for the table's last host to give the code up."""
     for attempt in count(1):
-        async with _mdns(lobby_id.ip) as mdns:  # afresh, since its cache would keep the clash
+        async with _mdns(lobby_id.ip) as mdns:  # a new one, whose cache has no clash
             from zeroconf import NonUniqueNameException, ServiceInfo
 
             service = ServiceInfo(
@@ -157,7 +157,7 @@ async def find_tables(address: str | None, seconds: float) -> list[FoundTable]:
 async def ask(
     ip: str, port: int, source: str | None, look: protocol.Probe, pin: str | None = None
 ) -> protocol.Message | None:
-    """A table's answer to a look, if it gives one in time and has this certificate."""
+    """A table's answer to a probe, if it gives one in time and has this certificate."""
     reader = protocol.Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
     answers: list[protocol.Message | None] = []
 

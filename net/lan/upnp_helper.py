@@ -54,7 +54,7 @@ class Mapping:
         gateway, url = self._find()
         public = _answer(gateway.externalipaddress)
         if public is None and _answer(gateway.statusinfo) is None:
-            raise Trouble("no_router", "")  # with no gateway about, a television is chosen
+            raise Trouble("no_router", "")  # the library picked some other device, such as a TV
         if not (self.behind_nat or _is_public(public or "")):
             raise Trouble("second_nat", public or "")
         with self.busy:
@@ -68,7 +68,7 @@ class Mapping:
                 self.gateway.deleteportmapping(self.external, "TCP")
 
     def _find(self) -> tuple[Any, str]:
-        """Afresh each time, since a router that has restarted may answer at another port."""
+        """Search anew each time: a router that has restarted may answer at another port."""
         if miniupnpc is None:
             raise Trouble("no_library", "")
         try:
@@ -110,7 +110,7 @@ class Mapping:
             _answer(self.gateway.deleteportmapping, external, "TCP")
             refusal = self._ask(external)
             if refusal == _TAKEN and held:
-                return None  # nor will it delete, so ours still stands
+                return None  # it won't delete either, so our mapping still stands
         return refusal
 
     def _ask(self, external: int) -> str | None:

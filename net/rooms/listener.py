@@ -17,7 +17,7 @@ from net.wire.codes import Invite, LobbyId
 from net.wire.options import Lobby
 
 _WATCH_EVERY = 1.0  # seconds between looks at this computer's addresses
-_CODE_TRIES = 10  # for a room code that another host of this table may still hold
+_CODE_TRIES = 10  # to claim the room code, which the table's last host may still hold
 
 
 class Listener:
@@ -37,7 +37,7 @@ class Listener:
         self._server: asyncio.Server | None = None
         self._router: str | None = None
         self._mapped: tuple[str, int] | None = None
-        self._signs = Lobby()
+        self._ways_in = Lobby()
         self._publicity: list[asyncio.Task[None]] = []  # the room code and the router's mapping
         self._code_tries = 1
         self._factory: Callable[[], TlsLink]
@@ -135,7 +135,7 @@ class Listener:
                 return
             self._warn(f"{ip} is not a home network's address, so guests need the invite.")
         pin, secret = tls.own_pin(self._private.identity), bytes.fromhex(self._private.secret)
-        self._show(replace(self._signs, invite=str(Invite(ip, port, pin, secret))))
+        self._show(replace(self._ways_in, invite=str(Invite(ip, port, pin, secret))))
 
     async def _announce(self, tries: int) -> None:
         try:
@@ -148,7 +148,7 @@ class Listener:
             f"Another table has the room code {self._private.room_code}. Yours is now {code}."
         )
         self._private.room_code = code
-        self._show(replace(self._signs, room_code=code))
+        self._show(replace(self._ways_in, room_code=code))
 
     async def _map(self) -> None:
         ip, port, public = self._id.ip, self._id.port, self._options.public_address
@@ -172,9 +172,9 @@ class Listener:
         self._tell(Notice(f"UPnP mapped external port {outcome.port}{taken} at {ip}."))
         self._post_invite()
 
-    def _show(self, signs: Lobby) -> None:
-        self._signs = signs
-        self._post(signs)
+    def _show(self, ways_in: Lobby) -> None:
+        self._ways_in = ways_in
+        self._post(ways_in)
 
     def _warn(self, text: str) -> None:
         self._tell(Notice(text, warning=True))

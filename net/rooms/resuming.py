@@ -32,7 +32,7 @@ from net.wire.codes import RoomCode, parse_code
 from net.wire.options import HostOptions, NetworkRoom
 from net.wire.protocol import Breach, SavedPerson
 
-_LOBBY_KEEPS = 12 * 3600  # seconds for which a table with no game on is the one to reopen
+_LOBBY_KEEPS = 12 * 3600  # seconds for which `farkle resume` reopens a table that has no game on
 
 
 def resume(
@@ -93,7 +93,7 @@ def open_lobby(newer_than: Path | None) -> HostFile | None:
 
 
 def latest_save(path: Path, warn: store.Warn) -> Path:
-    """That of the latest game at the same table, none of whose games may be in play here."""
+    """The save of this table's latest game. Raises if any of its games is open on this computer."""
     if (private := _read_or_none(path)) is None:
         return path
     games = {path: private}
@@ -173,7 +173,7 @@ def _in_place_of_the_lost(
 
 
 def _check_given(pace: float | None, address: str | None) -> None:
-    """Apart from the private file, which must not be blamed for them."""
+    """Check the flags first, so that a bad one is not blamed on the private file."""
     if chosen := checked_options(HostOptions(address=address, pace=pace or 0)).address:
         check_own(chosen)
 

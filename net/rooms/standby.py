@@ -11,7 +11,7 @@ from net.wire import limits
 
 
 class Standby:
-    """It is held without listening, which troubles no firewall, until the table is offered."""
+    """Holds the port, but listens only once the table is offered, so no firewall asks early."""
 
     def __init__(self, ip: str | None, wanted: int | None) -> None:
         """Raises OSError."""
@@ -23,7 +23,7 @@ class Standby:
         self._held.close()
 
     async def answer_calls(self, identity: str) -> None:
-        """For as long as a host tries, show callers this computer's certificate and no more."""
+        """Let the host check that it can reach this computer: callers see only its certificate."""
         self._held.close()
         with suppress(OSError, FarkleError):  # the host says that it could not get through
             context = tls.host_context(identity)

@@ -10,7 +10,7 @@ from farkle.errors import FarkleError
 from farkle.storage.files import reason
 from net.wire import limits
 
-_PORTS_TRIED = 500  # such blocks are a hundred long, and lie side by side
+_PORTS_TRIED = 500  # Windows reserves ports in blocks of 100, often several in a row
 _FIRST_OPEN_PORT = 1024
 _DENIED = (errno.EACCES, 10013)  # WSAEACCES
 
@@ -51,7 +51,7 @@ async def listen(
             ) from None
         if (given := server.sockets[0].getsockname()[1]) not in avoid:
             return server, given
-        server.close()  # it was the system's choice, for port 0
+        server.close()  # asked for port 0, the system chose one that is to be avoided
         return await listen(factory, ip, given, flag, avoid)
     raise FarkleError(f"Port {wanted} and those after it are busy. Choose another with {flag}.")
 

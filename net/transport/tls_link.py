@@ -35,7 +35,7 @@ class TlsLink(asyncio.Protocol):
         self._secure = self._ending = False
 
     def _hold(self, data: bytes) -> None:
-        self.abort()  # the guest speaks first, and has not yet
+        self.abort()  # the guest speaks first, so bytes that come before that are wrong
 
     @property
     def backlog(self) -> int:

@@ -34,12 +34,12 @@ class Rate:
 
 
 FROM_GUEST = Rate(20, 200)  # accepted moves and answers to pings are not counted
-FROM_HOST = Rate(200, 5000)  # nor are new moves
+FROM_HOST = Rate(200, 5000)  # new moves are not counted
 OWN_CHAT = Rate(4, 40)  # what a guest holds itself to, well inside FROM_GUEST
 TABLE_TALK = Rate(50, 10)  # chat and notices, as the host passes them on
 SPECTATOR_NEWS = Rate(0.5, 40)
 
-# From one address. Past the last two, its new connections are only kept waiting, so many seconds.
+# Rates for one address. Past either of the last two, its new connections wait DELAY seconds.
 WRONG_SECRETS = Rate(0.1, 5)
 NEW_CONNECTIONS, BUSY_DELAY = Rate(20, 64), 0.05
 FLOODS, FLOOD_DELAY = Rate(0.5, 3), 0.5
