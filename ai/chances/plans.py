@@ -66,7 +66,7 @@ class Plan:
                 stake = state.offer.stake
                 return self._from(stake)._throwing(stake, graph.node_of(state))
             return self._throwing(0, FULL)
-        points, node, wins = graph.edge_of(state, move)
+        points, node, wins, _ = graph.edge_of(state, move)
         if wins:
             return 2.0, 1.0  # before any bank that merely looks as safe
         if isinstance(move, Keep):

@@ -12,7 +12,6 @@ from ai import Progress
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
 from ai.turn.finish import Finish, finish
 from ai.turn.flow import UNHEARD_OF, best_play, flow, myopic_play
-from ai.turn.graph import FULL
 from ai.turn.stakes import (
     LONG_TURN,
     StakeValues,
@@ -22,7 +21,7 @@ from ai.turn.stakes import (
     for_points,
     for_the_lead,
 )
-from ai.turn.turn import A_WIN, THOROUGH, TurnValues, best_average, best_turn
+from ai.turn.turn import A_WIN, THOROUGH, best_average
 from farkle.results import Result
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -90,11 +89,6 @@ class Strategy(Result):
             for count, (least, even, risk) in enumerate(columns, 1)
         ]
 
-    @property
-    def turn(self) -> TurnValues:
-        """The table for fair dice that the bots use."""
-        return best_turn(self.rules, self.rules.bank_minimum, 0, THOROUGH)
-
 
 def cheat_sheet(
     rules: Rules, progress: Progress | None = None, *, loadout: Loadout = (), cap: int | None = None
@@ -114,9 +108,8 @@ def cheat_sheet(
     for (_, node), chance in best.visits.items():
         met[node] += chance
     typical, bank_at = _typical(values, met), values.bank_at()
-    evens = [None if isinf(even) else even for even in break_evens(graph).tolist()]
-    if rules.hot_dice == "must":
-        evens[FULL] = None
+    break_even = np.where(graph.must_throw, np.inf, break_evens(graph))
+    evens = [None if isinf(even) else even for even in break_even.tolist()]
     estimates = list(_estimates(values, quick))
     sheet = Strategy(
         expected=values.expected,
@@ -226,9 +219,9 @@ def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int])
     saved = table.pace * np.array(
         [table.turns(needed) - table.turns(needed - stake) for stake in stakes]
     )
-    throwing = table.turn(needed, rules.bank_minimum).look_ahead(np.array(stakes, int))
-    banks = saved > throwing + 1e-9
-    banks[FULL] &= rules.hot_dice == "may"
+    turn = table.turn(needed, rules.bank_minimum)
+    banks = saved > turn.look_ahead(np.array(stakes, int)) + 1e-9
+    banks[turn.graph.must_throw] = False
     return [stakes[banks[node].argmax()] if banks[node].any() else None for node in typical]
 
 

@@ -10,13 +10,14 @@ from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
 from ai.loadouts.inventory import Inventory, Listing, read_dice
 from ai.solver.grid import ceil_div
+from ai.solver.solve import GAME_KEYS
 from farkle.arguments import AnyDice
 from farkle.errors import BadInput
 from farkle.game.state import State, new_game
 from farkle.results import Result
 from farkle.rulebook.dice import Die, Loadout, loadout_of
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import VERSION_1_KEYS, Rules, unknown_to
+from farkle.rulebook.rules import Rules, unknown_between_turns
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import listed
 
@@ -27,11 +28,6 @@ _USUAL_STAKES = 80  # with more than these, each loadout takes longer, so fewer 
 
 # These matter only from one turn to the next: to the chance of winning, but not to a turn's points.
 BETWEEN_TURNS = ("farkle_penalty", "opening", "piggyback")
-KNOWN_KEYS = VERSION_1_KEYS | {
-    *("piggyback", "tie", "farkle_penalty=all"),
-    *("scoring.alike=sums", "scoring.full_house_bonus", "scoring.hands", "scoring.hands=win"),
-    *("add_to_triple", "toxic", "keep_all", "exact_finish", "scoring.loose_hands"),
-}
 
 
 class RankedLoadout(Result):
@@ -81,7 +77,7 @@ def best_loadouts(
 
 
 def _check(rules: Rules) -> None:
-    if unknown := unknown_to(rules, KNOWN_KEYS):
+    if unknown := unknown_between_turns(rules, GAME_KEYS):
         raise BadInput(f"Loadouts can't be ranked under {listed(unknown)}.")
     if rules.keep_all and rules.exact_finish:
         raise BadInput(

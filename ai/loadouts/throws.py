@@ -1,7 +1,8 @@
 """The turn graph of dice that are all different, without their weights, as flat arrays.
 
-A node is the dice left, with any set that may grow. Throws that offer the same keeps are one
-class. Nothing here depends on weights, so one graph serves every loadout with as many jokers.
+A node is the dice left, any set that may grow, and whether the keep before it may be banked. Throws
+that offer the same keeps are one class. Nothing here depends on weights, so one graph serves every
+loadout with as many jokers.
 """
 
 from functools import lru_cache
@@ -20,11 +21,13 @@ WON, FULL = 0, 1  # the node after a winning hand, and the node with all the dic
 ASIDE = len(SIDES)  # in place of a side's index, for a die that is not thrown
 
 Node = tuple[int, Sets]  # the dice left are bits
-Outcome = tuple[int, bool, Sets]  # of a keep: the steps it gains, whether it wins, the sets after
+# Of a keep: the steps it gains, whether it wins, whether it may be banked, and the sets after it.
+Outcome = tuple[int, bool, bool, Sets]
 
 
 class Graph(NamedTuple):
     dice: Array  # [node]: how many are left
+    may_bank: Array  # [node]
     classes: Array  # [node]: its first class. This and the next two end with the total
     throws: Array  # [class]: its first throw
     keeps: Array  # [class]: its first keep
@@ -48,8 +51,8 @@ def _outcomes(rules: Rules, sides: Array, sets: Sets) -> tuple[Array, list[Outco
     count, step = sides.shape[1], point_step(rules)
     legal = keeps_of(rules, SIDES[: sides.max() + 1], count, sets, None)
     outcomes = [
-        (pays // 2 // step, bool(pays % 2), grown)
-        for pays, grown in zip(legal.pays.tolist(), legal.sets, strict=True)
+        (code // 4 // step, bool(code & 2), bool(code & 1), grown)
+        for code, grown in zip(legal.codes.tolist(), legal.sets, strict=True)
     ]
     return legal.of(sides, np.arange(1 << count)[:, None] >> np.arange(count) & 1), outcomes
 
@@ -79,16 +82,24 @@ def _classes(rules: Rules, dice: tuple[tuple[int, ...], ...], sets: Sets) -> _Cl
 
 def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
     """`dice` has the indices of the sides that each can show."""
-    nodes: list[Node] = [(0, ()), ((1 << len(dice)) - 1, ())]
-    numbers = {node: n for n, node in enumerate(nodes)}
+    every_die = (1 << len(dice)) - 1
+    nodes: list[Node] = [(0, ()), (every_die, ())]
+    numbers: dict[tuple[Node, bool], int] = {}
+    may_bank = [True, True]
 
-    def after(left: int, wins: bool, sets: Sets) -> int:
-        if wins or not left:
-            return WON if wins else FULL
-        if (left, sets) not in numbers:
-            numbers[left, sets] = len(nodes)
-            nodes.append((left, sets))
-        return numbers[left, sets]
+    def after(left: int, wins: bool, banks: bool, sets: Sets) -> int:
+        if wins:
+            return WON
+        node = (left, sets) if left else nodes[FULL]
+        if (node, banks) in numbers:
+            return numbers[node, banks]
+        if left or (node, not banks) in numbers:
+            numbers[node, banks] = len(nodes)
+            nodes.append(node)
+            may_bank.append(banks)
+        else:  # the first hot dice to be found lead back to where the turn began
+            numbers[node, banks], may_bank[FULL] = FULL, banks
+        return numbers[node, banks]
 
     found, sides, edges = [], [], []
     for left, sets in nodes:  # which grows as they are found
@@ -98,13 +109,14 @@ def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
         sides.append(np.full((len(classes.sides), 6), ASIDE, np.int8))
         sides[-1][:, thrown] = classes.sides
         distinct = [
-            (gain, after(left - _spread(kept, thrown), wins, grown))
-            for kept, (gain, wins, grown) in classes.distinct
+            (gain, after(left - _spread(kept, thrown), wins, banks, grown))
+            for kept, (gain, wins, banks, grown) in classes.distinct
         ]
         edges.append(np.array(distinct, np.int64).reshape(-1, 2)[classes.which])
     gains, leads_to = np.vstack(edges).T
     return Graph(
         np.array([left.bit_count() for left, _ in nodes]),
+        np.array(may_bank),
         _starts([[0], [len(classes.throws) for classes in found]]),
         _starts([classes.throws for classes in found]),
         _starts([classes.keeps for classes in found]),
@@ -132,6 +144,6 @@ def before_hot_dice(turn: Graph, top: int) -> list[tuple[int, int]]:
         edges = slice(firsts[node], firsts[node + 1])
         for edge in np.unique(turn.gains[edges] * len(stakes) + turn.leads_to[edges]).tolist():
             gain, reached = divmod(edge, len(stakes))
-            if reached > FULL:
+            if 0 < turn.dice[reached] < turn.dice[FULL]:
                 stakes[reached].update(stake + gain for stake in stakes[node] if stake + gain < top)
     return [(stake, node) for node in reversed(by_size) for stake in stakes[node]]

@@ -28,6 +28,7 @@ class _Batch:
         self._rules, self._kinds = rules, kinds
         turn, step = graph(rules, dice), point_step(rules)
         top, self._nodes = ceil_div(rules.target, step), len(turn.dice)
+        self._barred, self._hot = ~turn.may_bank, turn.dice == rules.dice
         gains = np.minimum(turn.gains, top + 1)
         self._stakes = np.arange(top + gains.max(initial=0) + 1) * step
         halves = turn.sides.reshape(-1, 2, 3) @ kernel.SIDES ** np.arange(3)
@@ -62,8 +63,7 @@ class _Batch:
         """With a bonus for any turn that ends in a bank."""
         rules, stakes, banks = self._rules, self._stakes, self._banks()
         banks[stakes < min(rules.bank_minimum, rules.target), FULL:] = 0
-        if rules.hot_dice == "must":
-            banks[stakes < rules.target, FULL] = 0
+        banks[np.ix_(stakes < rules.target, self._barred)] = 0
         if rules.exact_finish:
             banks[stakes > rules.target, FULL:] = 0
         banks[banks > 0] += bonus
@@ -72,7 +72,7 @@ class _Batch:
     def bounds(self, loadouts: Choices, bar: float) -> Floats:
         """The points if hot dice added `bar` to the stake at no risk, and ended the turn."""
         banks = self._banks()
-        banks[1:, FULL] = np.minimum(self._stakes[1:] + bar, self._rules.target)
+        banks[1:, self._hot] = np.minimum(self._stakes[1:, None] + bar, self._rules.target)
         return self._play(loadouts, self._first_steps, banks.astype(np.float32))
 
     def _play(self, loadouts: Choices, order: Array, banks: Array) -> Floats:

@@ -20,6 +20,7 @@ from ai.turn.turn import (
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import State, options
+from farkle.rulebook.banking import why_no_bank
 from farkle.rulebook.odds import dice_after
 from farkle.rulebook.rules import Rules
 
@@ -152,7 +153,7 @@ class Rookie:
             dice = singles[0]
         stake = state.stake + paid[dice].points
         goal, wanted = goal_for(state)
-        must_throw = not may_bank(state.rules, state.dice_left, len(dice))
+        must_throw = why_no_bank(state.rules, state.showing, dice)
         if must_throw and stake >= wanted and goal > Goal.TARGET and goal is not Goal.LEAD:
             dice = winning.dice if (winning := bank_reaching(state, wanted)) else dice
 

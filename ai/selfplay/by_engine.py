@@ -11,16 +11,13 @@ import numpy as np
 from ai.players.registry import BUILT_IN
 from ai.players.turn_bot import TurnBot
 from ai.selfplay import seeding
-from ai.selfplay.dice import Throwers, streams, throwers
+from ai.selfplay.dice import Thrower, streams, thrower
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results
 from ai.selfplay.own_bots import CheckedTurnBot, fail, fault, make_move
-from farkle.game.actions import Bank, Keep
-from farkle.game.engine import after_banking, apply, choose
-from farkle.game.state import Bot, State, changed
-from farkle.rulebook.scoring import Dice, keeps
+from farkle.game.engine import apply, choose
+from farkle.game.state import Bot, State
 
 MOST_SECONDS_A_MOVE = 60.0
-_MOVES = (Keep, Bank)
 
 Watch = Callable[[tuple[str, State] | None], None]  # told which user's bot is thinking, and where
 T = TypeVar("T")
@@ -61,13 +58,12 @@ def supervised(work: Callable[[Watch], T]) -> T:
 class _Game:
     """One game, from its first throw to its last."""
 
-    def __init__(self, match: Match, state: State, dice: Throwers, watch: Watch) -> None:
-        self._match, self._watch = match, watch
-        self._throw, self._throw_fair = dice
+    def __init__(self, match: Match, state: State, throw: Thrower, watch: Watch) -> None:
+        self._match, self._throw, self._watch = match, throw, watch
         self.state = state
         self.turns = self.decided = 0  # in all, and until someone reached the target
 
-    def play(self, seats: list[tuple[str, Bot, bool]], plain: bool) -> None:
+    def play(self, seats: list[tuple[str, Bot, bool]]) -> None:
         """Each seat has a name and a bot, and says whether that is a user's own."""
         state, idle = self.state, 0
         highest = max(player.score for player in state.players)
@@ -76,10 +72,7 @@ class _Game:
             self.turns += 1
             self.decided += state.closer is None
             name, bot, own = seats[seat]
-            if own and plain:
-                state = self._plain_turn(state, name, bot)
-            else:
-                state = self._any_turn(state, name, bot, own)
+            state = self._turn(state, name, bot, own)
             score, idle = state.players[seat].score, idle + 1
             if score > highest:
                 highest, idle = score, 0
@@ -87,7 +80,7 @@ class _Game:
                 raise self._match.endless()
         self.state = state
 
-    def _any_turn(self, state: State, name: str, bot: Bot, own: bool) -> State:
+    def _turn(self, state: State, name: str, bot: Bot, own: bool) -> State:
         throw, watch = self._throw, self._watch
         seat, round_ = state.seat, state.round
         while state.seat == seat and state.round == round_ and not state.winners:
@@ -105,39 +98,13 @@ class _Game:
             state = apply(state, move)[0] if offered else make_move(state, name, move)
         return state
 
-    def _plain_turn(self, start: State, name: str, bot: Bot) -> State:
-        """`_any_turn`, for fair dice and the kernel's rules, where a keep only adds to the stake.
-
-        It makes just the states that the bot sees. Farkles and refusals are left to `apply`.
-        """
-        rules, stake, left, kept = start.rules, 0, start.dice_left, tuple[Dice, ...]()
-        while True:
-            roll = self._throw_fair(left)
-            if not (paid := keeps(rules, roll.dice, (), None)):
-                return apply(changed(start, stake=stake, dice_left=left), roll)[0]
-            state = changed(start, showing=roll.dice, stake=stake, dice_left=left, kept=kept)
-            self._watch((name, state))
-            try:
-                move = bot(state)
-            except (Exception, SystemExit) as error:
-                fail(name, state, error)
-            if not isinstance(move, _MOVES) or move.which or move.dice not in paid:
-                return make_move(state, name, move)
-            stake, left = stake + paid[move.dice].points, left - len(move.dice)
-            if isinstance(move, Keep):
-                left, kept = (left, (*kept, move.dice)) if left else (rules.dice, ())
-            elif left and stake >= state.minimum:
-                return after_banking(state, stake)
-            else:
-                return make_move(state, name, move)
-
 
 def _checked(name: str, bot: Bot) -> Bot:
     return CheckedTurnBot(name, bot) if isinstance(bot, TurnBot) else bot
 
 
 def _play_all(match: Match, games: range, watch: Watch) -> Results:
-    kinds, plain, rows = match.kinds, not match.unknown_to_arrays, []
+    kinds, rows = match.kinds, []
     bots = [_checked(name, match.bot(place)) for place, name in enumerate(match.bots)]
     starts = [match.start(first) for first in range(len(kinds))]
     by_chance = [n for n, kind in enumerate(kinds) if kind and BUILT_IN[kind].random]
@@ -149,8 +116,8 @@ def _play_all(match: Match, games: range, watch: Watch) -> Results:
             seeding.reseed(luck)
         for place in by_chance:
             bots[place] = match.bot(place, luck)
-        game = _Game(match, starts[seating[0]], throwers(stream, source), watch)
-        game.play([(match.bots[n], bots[n], kinds[n] is None) for n in seating], plain)
+        game = _Game(match, starts[seating[0]], thrower(stream, source), watch)
+        game.play([(match.bots[n], bots[n], kinds[n] is None) for n in seating])
         winners = sum(1 << seat for seat in game.state.winners)
         rows.append([game.decided, winners, game.turns, *(p.score for p in game.state.players)])
     table = np.array(rows, np.int64)

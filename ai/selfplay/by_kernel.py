@@ -16,6 +16,7 @@ from ai.selfplay.kernel_moves import seed_twisters
 from ai.selfplay.lanes import play_usual_throws
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results, bot_seed
 from ai.selfplay.policy_arrays import PolicyArray, TurnBotArray, merged_kinds, rookie_habits, throws
+from ai.turn.turn import most_dice_left
 from farkle.game.state import MOST_SEATS
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Ending, Rules
@@ -39,7 +40,7 @@ def _terms(rules: Rules) -> Terms:
         "ending": get_args(Ending).index(rules.ending),
         "most_turns": MOST_TURNS,
         "most_idle_turns": MOST_IDLE_TURNS,
-        "bankable": rules.dice - 1 if rules.hot_dice == "must" else rules.dice,
+        "bankable": most_dice_left(rules),
     }
     return Terms(*(derived[k] if k in derived else getattr(rules, k) for k in Terms._fields))
 

@@ -14,11 +14,9 @@ from numpy.typing import NDArray
 
 from farkle.game.actions import Roll
 from farkle.game.state import State
-from farkle.rooms.rollers import Roller
 from farkle.rulebook.odds import ordered_throws
 
-# For whichever dice the player to move has, and for so many fair dice. They share one stream.
-Throwers = tuple[Callable[[State], Roll], Callable[[int], Roll]]
+Thrower = Callable[[State], Roll]  # throws whichever dice the player to move has
 
 
 def streams(seed: int, games: range) -> NDArray[np.uint64]:
@@ -44,24 +42,16 @@ def _rolls(count: int) -> list[Roll]:
     return [distinct[dice] for dice in ordered_throws(count)]
 
 
-def roller(state: NDArray[np.uint64]) -> Roller:
-    """One game's fair dice. A word's top 48 bits pick the throw, fair to 2 parts in 10 billion."""
-    words = _words(state)
-    return lambda count: ordered_throws(count)[(next(words) >> 16) * 6**count >> 48]
-
-
-def throwers(stream: NDArray[np.uint64], source: np.random.SFC64 | None = None) -> Throwers:
-    """One game's throws. It takes over `source`."""
+def thrower(stream: NDArray[np.uint64], source: np.random.SFC64 | None = None) -> Thrower:
+    """One game's throws. `source` is a generator to reuse, which is quicker than making one."""
     words = _words(stream, source)
-
-    def throw_fair(count: int) -> Roll:
-        rolls = _rolls(count)
-        return rolls[(next(words) >> 16) * len(rolls) >> 48]
 
     def throw(state: State) -> Roll:
         if not state.players[state.seat].loadout:
-            return throw_fair(state.dice_left)
+            # A word's top 48 bits pick the throw, which is fair to 2 parts in 10 billion.
+            rolls = _rolls(state.dice_left)
+            return rolls[(next(words) >> 16) * len(rolls) >> 48]
         faces = [die.face((next(words) >> 11) / 2**53) for die in state.dice_in_play]
         return Roll(tuple(faces), state.in_play)
 
-    return throw, throw_fair
+    return throw

@@ -54,7 +54,7 @@ def drawn(dice: Any) -> Any:
 
 @inlined
 def kind_of(throws: Throws, dice_left: int, word: Any) -> int:
-    """Of the throw that this word picks, as in `dice.roller`."""
+    """Of the throw that this word picks, as in `dice.thrower`."""
     count = u64(dice_left)
     return int(throws.kind[count, (word >> u64(16)) * throws.ways[count] >> u64(48)])
 

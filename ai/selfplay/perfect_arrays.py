@@ -15,6 +15,7 @@ from ai.chances.endings import Positions
 from ai.compute.arrays import Ints
 from ai.compute.jit import compiled
 from ai.selfplay.arrays import OFF_THE_TABLE, PLAN_BITS, Plans, Records
+from ai.turn.turn import most_dice_left
 from farkle.rulebook.rules import Rules
 
 MOST_WORTHS = 1 << 26  # 256 MB; when they are used up, all the plans are forgotten
@@ -73,7 +74,7 @@ class _Store:
             np.zeros(2 << PLAN_BITS, np.int64),
         )
         self.full = False
-        self._bankable = rules.dice - (rules.hot_dice == "must")
+        self._bankable = most_dice_left(rules)
         self._known, self._count = np.zeros((2 << PLAN_BITS, 2), np.int64), 0
         self._lock = threading.Lock()
 

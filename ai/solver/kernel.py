@@ -36,7 +36,7 @@ _inlined = compiled(_nrt=False, no_cpython_wrapper=True, inline="never", forcein
 class Workspace(NamedTuple):
     """One thread's working memory. The last axis of each table is the lanes."""
 
-    best: Array  # [row, BANK or node]: of banking and throwing on
+    best: Array  # [row, column]: of banking and throwing on
     end: int  # the row of `best` for every turn's last stake
     banks: Array  # [stake, offer]
     throws: Array  # [stake, one of the nodes asked for]: the worth of throwing
@@ -65,12 +65,13 @@ def _past_the_top(space: Workspace, top: int, throws: Program) -> None:
     best, zero = space.best, spread(space.best.dtype.type(0))
     width, offers = best.shape[1], space.banks.shape[1]
     for column in range(width):
-        node, here = max(column - 1, 0), space.end * width + column
+        node, here = throws.nodes[column], space.end * width + column
         last = later = larger(load(space.banks, top * offers + throws.offers[node], 0), zero)
         if throws.exact:
             last, later = spread(best.dtype.type(1)), zero
-        elif column == FULL + 1 and throws.must_throw:
-            last = later = multiply_add(spread(throws.forced[0]), last, spread(throws.forced[1]))
+        elif column != BANK and column == throws.barred[node]:
+            banked, won = spread(throws.safest[node, 0]), spread(throws.safest[node, 1])
+            last = later = multiply_add(banked, last, won)
         store(best, here, last)
         # These rows are often just as the turns before left them. Not filling them again saves
         # 6% of the kernel's time on `classic` and `facebook`.
@@ -88,27 +89,29 @@ def _work_back(space: Workspace, top: int, wanted: int, throws: Program, rising:
     """
     best, banks = space.best, space.banks
     width, offers, level = best.shape[1], banks.shape[1], throws.levels
-    hot_is_best = not throws.must_throw
+    hot_is_best = not throws.bars_a_bank
     for row in range(top if top < wanted else top - 1, -1, -1):
         here = (space.end - top + row) * width
         known = level + throws.levels if level and hot_is_best else level
         if throws.exact:
             known = throws.by_room[min(top - row, len(throws.by_room) - 1)]
-        for node in range(width - 1):
+        for node in range(len(throws.counts)):
             offer, asked = row * offers + throws.offers[_u64(node)], space.asked[_u64(node)]
-            noted, may_bank = row < wanted and asked >= 0, node != FULL or not throws.must_throw
+            noted, barred = row < wanted and asked >= 0, throws.barred[_u64(node)]
             # A throw is skipped if it is too risky even with a win for every keep. That saves
             # 14% of the kernel's time on `facebook`.
             mean = spread(throws.scoring[_u64(node)])
-            if noted or not may_bank or any_above(mean, load(banks, offer, 0)):
+            if noted or barred or any_above(mean, load(banks, offer, 0)):
                 mean = _throw(best, here, throws, _u64(known), _u64(node))
             if noted:
                 store(space.throws, row * space.throws.shape[1] + asked, mean)
             if row == top:
                 continue
             bank = load(banks, offer, 0)
-            store(best, here + 1 + node, larger(mean, bank) if may_bank else mean)
-            if level and any_above(mean, bank):
+            store(best, here + 1 + node, larger(mean, bank))
+            if barred:  # which is the same column, if no keep that leads here may be banked
+                store(best, here + barred, mean)
+            if level and barred != 1 + node and any_above(mean, bank):
                 level = min(level, throws.counts[_u64(node)])
                 hot_is_best = hot_is_best and not any_above(mean, load(best, here + 1 + FULL, 0))
         if row < top:
@@ -182,7 +185,7 @@ def _play(
 
 def _workspace(throws: Program, top: int, nodes: Ints) -> Workspace:
     count, dtype = len(throws.counts), throws.chances.dtype
-    best, asked = vectors((top + 2 + throws.reach, count + 1), dtype), np.full(count, -1)
+    best, asked = vectors((top + 2 + throws.reach, len(throws.nodes)), dtype), np.full(count, -1)
     best[top:], asked[nodes] = 0, range(len(nodes))
     banks = vectors((top + 1, int(throws.offers.max()) + 1), dtype)
     noted = vectors((top + 1, len(nodes)), dtype)

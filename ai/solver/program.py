@@ -3,8 +3,8 @@
 There is a list of throws for each level of what is known about the stakes above:
 
     0      nothing: every keep counts
-    1      more points are never worse, so only the best keep that leads to each node counts
-    1 + k  as well, a player left with k dice or fewer always banks
+    1      more points are never worse, so only the best keep that leads to each column counts
+    1 + k  as well, a player left with k dice or fewer banks whenever the rules allow it
 
 Each level drops only the keeps that can't be best, and then merges the throws that are left alike.
 Each level from 1 has a second list, for as long as hot dice are worth more than any fewer dice. It
@@ -21,7 +21,7 @@ import numpy as np
 
 from ai.compute.arrays import Array, Ints
 from ai.compute.simd import VECTOR_BYTES
-from ai.solver.turn import BANK, Mover
+from ai.solver.turn import BANK, Columns, Mover
 from ai.turn.graph import FULL, TurnGraph, distinct_rows
 
 _NONE = -1  # pads a throw's options
@@ -29,7 +29,7 @@ _LONGEST_RUN = 64  # a run is summed by itself, so that small chances are not lo
 
 
 class Program(NamedTuple):
-    """A turn's table has a row for each stake: BANK, and then a column for each node.
+    """A turn's table has a row for each stake: BANK, and then the mover's `Columns`.
 
     A run is some of one node's throws, with equally many options each.
     """
@@ -45,8 +45,10 @@ class Program(NamedTuple):
     counts: Ints  # by node: its dice
     offers: Ints
     reach: int  # the most rows that an option looks ahead
-    must_throw: bool
-    forced: Array
+    nodes: Ints  # by column
+    barred: Ints  # by node: the column for its keeps that may not be banked, or BANK if none
+    bars_a_bank: bool  # is there any such column?
+    safest: Array  # as in the graph
     exact: bool
 
 
@@ -56,10 +58,10 @@ class _Throws(NamedTuple):
     options: Array  # [throw, n]: each is a column * span + a gain, the highest first
 
 
-def _throws(graph: TurnGraph, span: int) -> tuple[_Throws, Array]:
+def _throws(graph: TurnGraph, columns: Columns, span: int) -> tuple[_Throws, Array]:
     """The throws with no winning hand; and by node, the chance of the others."""
-    codes = (graph.leads_to + 1) * span + np.minimum(graph.points // graph.step, span - 1)
-    small = np.int16 if (len(graph.nodes) + 1) * span < 1 << 15 else np.int32
+    codes = (columns.of(graph) + 1) * span + np.minimum(graph.points // graph.step, span - 1)
+    small = np.int16 if (len(columns.nodes) + 1) * span < 1 << 15 else np.int32
     node, chances, offered = graph.throws
     wins = np.append(graph.wins, False)[offered].any(axis=1)
     options = np.append(codes, _NONE).astype(small)[offered[~wins]]
@@ -82,13 +84,15 @@ def _merged(throws: _Throws, options: Array) -> _Throws:
 def _pruned(throws: _Throws, player: Mover, level: int, span: int) -> _Throws:
     """The throws of a level, from those of the one before."""
     columns, gains = np.divmod(throws.options, span)
-    banked = np.array([False, *(player.graph.counts < level), False])[columns]
+    nodes, barred = player.columns
+    # By column. The last entry, like the last of `banked`, is for the padding.
+    may_bank = np.array([False, *(barred[nodes] != np.arange(len(nodes))), False])
+    banked = (may_bank & np.array([False, *(player.graph.counts[nodes] < level), False]))[columns]
     options = _descending(np.where(banked, BANK * span + gains, throws.options))
     columns, gains = np.divmod(options, span)
     options[:, 1:][columns[:, 1:] == columns[:, :-1]] = _NONE
-    # A player who may throw on may also bank, so that is worth at least a bank of as much.
-    may_bank = columns > (FULL + 1 if player.must_throw else BANK)
-    richest = (gains * may_bank).max(axis=1, keepdims=True, initial=0)
+    # A keep that may be banked is worth at least a bank of as much.
+    richest = (gains * may_bank[columns]).max(axis=1, keepdims=True, initial=0)
     options[(columns == BANK) & (gains <= richest)] = _NONE
     return _merged(throws, options)
 
@@ -114,13 +118,14 @@ def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
     """For turns whose last stake is at most `top` steps."""
     rules, graph = player.rules, player.graph
     reach = min(int(graph.points.max(initial=0)) // graph.step, top + 1)
-    span, width = reach + 1, len(graph.nodes) + 1
+    columns, slots = player.columns, len(graph.nodes) + 1
+    span, width, bars_a_bank = reach + 1, len(columns.nodes) + 1, bool(columns.barred.max() >= 0)
     rooms = [player.graph_at(n) for n in range(reach + 2)] if rules.exact_finish else []
     graphs = list(dict.fromkeys(rooms or [graph]))
     levels = 0 if rules.exact_finish or rules.piggyback else rules.dice
     lists, hot_lists, wins = [], [], []
     for each in graphs:
-        throws, won = _throws(each, span)
+        throws, won = _throws(each, columns, span)
         lists.append(_flat(throws, span, width))
         wins.append(won)
     for level in range(1, levels + 1):
@@ -129,14 +134,14 @@ def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
         hot_lists.append(_flat(_only_hot(throws, span), span, width))
     lists += hot_lists
     nodes, sizes, chances, places = map(np.concatenate, zip(*lists, strict=True))
-    owners = nodes + width * np.arange(len(lists)).repeat([len(each[0]) for each in lists])
+    owners = nodes + slots * np.arange(len(lists)).repeat([len(each[0]) for each in lists])
     begins = np.arange(len(sizes)) % _LONGEST_RUN == 0
     begins[1:] |= (np.diff(owners) != 0) | (np.diff(sizes) != 0)
     starts = np.append(np.flatnonzero(begins), len(sizes))
     runs = np.append(sizes, 0)[starts], np.append(0, sizes.cumsum())[starts], starts
-    firsts = np.searchsorted(owners[begins], np.arange(len(lists) * width))
+    firsts = np.searchsorted(owners[begins], np.arange(len(lists) * slots))
     return Program(
-        firsts.reshape(-1, width).astype(np.uint64),
+        firsts.reshape(-1, slots).astype(np.uint64),
         np.column_stack(runs).astype(np.uint64),
         places,
         chances.astype(dtype),
@@ -147,7 +152,9 @@ def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
         graph.counts,
         player.offers,
         reach,
-        player.must_throw,
-        np.array(player.forced, dtype),
+        np.append(FULL, columns.nodes),
+        columns.barred + 1,
+        bars_a_bank,
+        (graph.safest if bars_a_bank else np.zeros((0, 2))).astype(dtype, "C"),
         rules.exact_finish,
     )

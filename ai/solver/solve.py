@@ -8,16 +8,17 @@ from ai.solver.solution import Solution
 from ai.solver.to_target import solve_race
 from ai.solver.turn import TurnBackend, play_on_numpy
 from farkle.errors import BadInput
-from farkle.rulebook.rules import VERSION_1_KEYS, unknown_to
+from farkle.rulebook.rules import unknown_between_turns
 from farkle.text import listed
 
 AT_ONCE = 1.5  # use numpy up to this many seconds: compiling the kernel takes longer
 BEARABLE = 60  # seconds on numpy, where there is no numba
 
-KNOWN_KEYS = VERSION_1_KEYS | {
-    *("add_to_triple", "toxic", "keep_all", "scoring.full_house_bonus"),  # through the graph
-    *("scoring.alike=sums", "scoring.hands", "scoring.hands=win", "scoring.loose_hands"),
-    *("piggyback", "exact_finish", "tie", "farkle_penalty=all"),
+# The solver has code of its own for each of these. Every other rule that it can take is on the turn
+# graph, and is never named here.
+GAME_KEYS = {
+    *("target", "rounds", "ending", "tie", "exact_finish", "head_start", "opening", "bank_minimum"),
+    *("piggyback", "farkle_penalty", "farkle_penalty=all", "farkle_streak", "score_floor"),
 }
 
 _SLOWER = 700  # numpy than the kernel, roughly
@@ -32,7 +33,7 @@ def at_once(grid: Grid) -> bool:
 
 
 def solve_with(backend: TurnBackend, grid: Grid, progress: Progress) -> Solution:
-    if unknown := unknown_to(grid.rules, KNOWN_KEYS):
+    if unknown := unknown_between_turns(grid.rules, GAME_KEYS):
         raise BadInput(f"The solver does not know {listed(unknown)}.")
     solver = solve_rounds if grid.rules.rounds else solve_race
     return solver(grid, solve_last_turns(grid), backend, progress)

@@ -9,6 +9,7 @@ compiled one.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple, Protocol
 
@@ -19,9 +20,24 @@ from ai.turn.graph import FULL, TurnGraph, turn_graph
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
-BANK = 0  # a table of a turn has this column, and then one for each node
+BANK = 0  # the kernel's table of a turn has this column, and then those of `Columns`
 FORBIDDEN = -1.0  # the worth of a bank below the minimum
 _LANES = 64  # turns that numpy works on at once
+
+
+class Columns(NamedTuple):
+    """Where a table of a turn holds what a keep is worth, at each stake.
+
+    Column n is for the keeps that lead to node n. Where only some of those may be banked, the
+    others have a further column. So a rule that bars no bank costs nothing.
+    """
+
+    nodes: Ints  # by column
+    barred: Ints  # by node: the column for its keeps that may not be banked, or -1 if none
+
+    def of(self, graph: TurnGraph) -> Ints:
+        """By edge."""
+        return np.where(graph.may_bank, graph.leads_to, self.barred[graph.leads_to])
 
 
 class Mover:
@@ -36,7 +52,6 @@ class Mover:
         offers = sorted(set(left), key=lambda offer: (-offer[0], offer[1]))
         self.offers = np.array([offers.index(offer) for offer in left])  # by node
         self.takers = np.array([graph.taken(*offer) for offer in offers])  # by offer: its node
-        self.must_throw = rules.hot_dice == "must"
 
     def graph_at(self, steps: int) -> TurnGraph:
         """The graph so many steps before the last stake."""
@@ -45,13 +60,15 @@ class Mover:
         return self.graph
 
     @cached_property
-    def forced(self) -> tuple[float, float]:
-        """Where hot dice must be thrown: the chances that this leads to a bank, and to a win."""
+    def columns(self) -> Columns:
         graph = self.graph
-        ends = graph.wins | (graph.leads_to != FULL)
-        won, ended = graph.mean_best(np.column_stack([graph.wins, ends]) * 1.0)[FULL]
-        not_again = max(ended + graph.farkle[FULL], 1e-12)
-        return (ended - won) / not_again, won / not_again
+        if self.rules.exact_finish and self.rules.keep_all:  # near the target, any keep may be due
+            graph = turn_graph(replace(self.rules, keep_all=False), graph.loadout)
+        nodes = np.arange(len(graph.nodes))
+        barred = np.where(graph.must_throw, nodes, -1)
+        mixed = nodes[np.isin(nodes, graph.leads_to[~graph.may_bank]) & ~graph.must_throw]
+        barred[mixed] = len(nodes) + np.arange(len(mixed))
+        return Columns(np.append(nodes, mixed), barred)
 
 
 mover = lru_cache(maxsize=32)(Mover)
@@ -64,29 +81,32 @@ def work_back(player: Mover, banks: Floats, win: Floats | float = 1.0) -> Floats
     Every later stake is worth the same as the last; but under an exact finish the last is on the
     target, and any later one is a farkle. `win` is the worth of a winning hand.
     """
-    top, nodes, graph = len(banks) - 1, len(player.graph.nodes), None
+    top, columns, graph = len(banks) - 1, player.columns, None
+    nodes, width = len(player.graph.nodes), len(columns.nodes)
     reach = min(int(player.graph.points.max(initial=0)) // player.graph.step, top + 1)
-    best = np.zeros((top + 1 + reach, nodes, *banks.shape[2:]))  # of banking and throwing on
-    best[: top + 1] = banks[:, player.offers]
-    if player.must_throw:
-        banked, won = player.forced
-        best[:top, FULL] = FORBIDDEN
-        best[top, FULL] = banked * best[top, FULL] + won * win
+    best = np.zeros((top + 1 + reach, width, *banks.shape[2:]))  # of banking and throwing on
+    best[: top + 1] = banks[:, player.offers[columns.nodes]]
+    for node in np.flatnonzero(columns.barred >= 0):
+        column, (banked, won) = columns.barred[node], player.graph.safest[node]
+        best[:top, column] = FORBIDDEN
+        best[top, column] = banked * best[top, column] + won * win
     if player.rules.exact_finish:
         best[top] = 1
     else:
         best[top:] = np.maximum(best[top], 0)
-    flat, throws = best.reshape(-1, *banks.shape[2:]), np.empty_like(best[: top + 1])
+    flat, throws = best.reshape(-1, *banks.shape[2:]), np.empty_like(best[: top + 1, :nodes])
     for stake in range(top, -1, -1):
         if graph is not (graph := player.graph_at(top - stake)):
-            places = np.minimum(graph.points // graph.step, reach) * nodes + graph.leads_to
+            places = np.minimum(graph.points // graph.step, reach) * width + columns.of(graph)
             winners = np.flatnonzero(graph.wins)
-        worths = flat[stake * nodes :].take(places, axis=0)
+        worths = flat[stake * width :].take(places, axis=0)
         if len(winners):
             worths[winners] = win
         throws[stake] = means = graph.mean_best(worths)
         if stake < top:
-            np.maximum(row := best[stake], means, out=row)
+            np.maximum(
+                row := best[stake], means if width == nodes else means[columns.nodes], out=row
+            )
     return throws
 
 

@@ -102,8 +102,8 @@ def worths(values: StakeValues, state: State, moves: Sequence[Decision]) -> dict
         taking = values.throw(state.offer.stake, graph.node_of(state))
         return {move: taking if isinstance(move, Take) else values.expected for move in moves}
     keeps = [move for move in moves if isinstance(move, (Keep, Bank))]
-    edges = np.array([graph.edge_of(state, move) for move in keeps], int).reshape(-1, 3)
-    points, nodes, won = edges.T
+    edges = np.array([graph.edge_of(state, move) for move in keeps], int).reshape(-1, 4)
+    points, nodes, won, _ = edges.T
     throwing, banking = values.after_keeps(state.stake + points, nodes, np.flatnonzero(won))
     banks = [isinstance(move, Bank) for move in keeps]
     return dict(zip(keeps, np.where(banks, banking, throwing).tolist(), strict=True))

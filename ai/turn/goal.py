@@ -10,11 +10,10 @@ from ai.turn.turn import (
     knows,
     may_bank,
     scoring_throws,
-    within_a_turn,
 )
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import Choice, dice_after, point_step
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, within_a_turn
 
 
 class GoalChances:

@@ -1,12 +1,12 @@
 """The turn graph: all that can happen within a turn, under any rules and with any dice.
 
-A node is what is about to be thrown: which dice, and any set that may grow. An edge is a keep. The
-graph is built from the engine's own `keeps`, so whatever works on it needs to know no scoring.
+A node is what is about to be thrown: which dice, and any set that may grow. An edge is a keep, and
+says whether it may be banked. The graph is built from the engine's own `keeps` and `why_no_bank`,
+so whatever works on it needs to know neither the scoring nor the conditions on a bank.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement, product
 from math import prod
@@ -16,17 +16,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.arrays import Array
-from ai.turn.turn import within_a_turn
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
+from farkle.rulebook.banking import why_no_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, within_a_turn
 from farkle.rulebook.scoring import FACES, Dice, Sets, keeps, sets_after, worth
 
 FULL = 0  # the node of all the dice, so an edge that leads to it is hot dice
 NO_EDGE = -1  # pads a list of edges
+_MOST_POLICIES = 20  # tried in `safest`; two or three are usual
 
 
 class Node(NamedTuple):
@@ -38,6 +39,7 @@ class Edge(NamedTuple):
     points: int
     node: int
     wins: bool  # the game, on the spot
+    may_bank: bool  # if the stake is enough
 
 
 class Throws(NamedTuple):
@@ -52,7 +54,7 @@ class Keeps(NamedTuple):
     """What the engine makes of each throw of some number of dice."""
 
     table: Array  # [throw, keep], by `_numbers`: an index into the rest, or 0 if it is not legal
-    pays: Array  # twice the points, and 1 more for a winning hand
+    codes: Array  # 4 * the points, plus 2 for a winning hand, plus 1 if it may be banked
     sets: list[Sets]  # that may grow afterwards
 
     def of(self, sides: Array, subsets: Array) -> Array:
@@ -96,8 +98,8 @@ def _descending(rows: Array) -> Array:
 class TurnGraph:
     """The nodes are there at once. The throws are worked out when they are first needed.
 
-    `points`, `leads_to` and `wins` are the fields of `edges`, as arrays. The graph has no target:
-    under an exact finish, an edge that goes past it is to be given the worth of a farkle.
+    `points`, `leads_to`, `wins` and `may_bank` are the fields of `edges`, as arrays. The graph has
+    no target: under an exact finish, an edge that goes past it is to be given a farkle's worth.
     """
 
     def __init__(self, rules: Rules, loadout: Loadout, room: int | None = None) -> None:
@@ -142,7 +144,8 @@ class TurnGraph:
         taken = move.which or lettered(state, move).which or thrown[: len(move.dice)]
         left = tuple(die for die in thrown if die not in taken)
         node = self._node(left, sets_after(self.rules, state.sets, paid))
-        return Edge(paid.points, node, paid.wins)
+        may_bank = paid.wins or not why_no_bank(self.rules, state.showing, move.dice)
+        return Edge(paid.points, node, paid.wins, may_bank)
 
     def within(self, room: int) -> "TurnGraph":
         """The graph where only so many points are left to score. Only `keep_all` needs it."""
@@ -185,7 +188,7 @@ class TurnGraph:
         return order, sides, chances
 
     def _offers(self, node: Node) -> tuple[Array, Array]:
-        """A node's classes of throw: their chances, and their edges as pays * nodes + node."""
+        """A node's classes of throw: their chances, and their edges as code * nodes + node."""
         dice, sides, chances = self._faces(node.dice)
         legal = keeps_of(self.rules, self._sides, len(dice), node.sets, self.room)
         subsets = np.array(list(product((0, 1), repeat=len(dice)))[1:])
@@ -196,7 +199,7 @@ class TurnGraph:
             sets: [self._index.get(Node(left, sets), FULL) for left in lefts]
             for sets in set(legal.sets)
         }
-        edges = legal.pays[:, None] * len(self.nodes) + [leads[sets] for sets in legal.sets]
+        edges = legal.codes[:, None] * len(self.nodes) + [leads[sets] for sets in legal.sets]
         edges[0] = NO_EDGE
         offered = _descending(edges[found[first], np.arange(len(subsets))])
         first, again = distinct_rows(offered)
@@ -222,7 +225,7 @@ class TurnGraph:
 
     @cached_property
     def points(self) -> Array:
-        return np.asarray(self.built[0] // len(self.nodes) // 2)
+        return np.asarray(self.built[0] // len(self.nodes) // 4)
 
     @cached_property
     def leads_to(self) -> Array:
@@ -230,11 +233,43 @@ class TurnGraph:
 
     @cached_property
     def wins(self) -> Array:
-        return np.asarray(self.built[0] // len(self.nodes) % 2, bool)
+        return np.asarray(self.built[0] // len(self.nodes) & 2, bool)
+
+    @cached_property
+    def may_bank(self) -> Array:
+        return np.asarray(self.built[0] // len(self.nodes) & 1, bool)
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
-        return tuple(map(Edge, self.points.tolist(), self.leads_to.tolist(), self.wins.tolist()))
+        columns = self.points, self.leads_to, self.wins, self.may_bank
+        return tuple(map(Edge, *(column.tolist() for column in columns)))
+
+    @cached_property
+    def must_throw(self) -> Array:
+        """By node: is it reached only by keeps that may not be banked?"""
+        must = np.zeros(len(self.nodes), bool)
+        must[self.leads_to[~self.may_bank]] = True
+        must[self.leads_to[self.may_bank & ~self.wins]] = False
+        return must
+
+    @cached_property
+    def safest(self) -> Array:
+        """By node, for a player who has points enough and throws only until a bank is allowed:
+        the chance of that bank, and the chance of a winning hand first."""
+        nodes, (node, chances, _) = len(self.nodes), self.throws
+        ends = np.zeros((nodes, 2))
+        for _ in range(_MOST_POLICIES):
+            worths = np.where(self.may_bank, 2 + self.wins, ends.sum(axis=1)[self.leads_to])
+            taken = self.preferred(worths)
+            wins, stops = self.wins[taken], self.may_bank[taken]
+            cells = node * nodes + self.leads_to[taken]
+            onward = np.bincount(cells, chances * ~stops, nodes**2).reshape(nodes, nodes)
+            at_once = np.column_stack([self.mean(stops & ~wins), self.mean(wins)])
+            # The small leak keeps this solvable for dice that could be thrown for ever.
+            before, ends = ends, np.linalg.solve(np.eye(nodes) - (1 - 1e-12) * onward, at_once)
+            if np.allclose(before, ends, 0, 1e-12):
+                break
+        return ends
 
     @cached_property
     def farkle(self) -> Array:
@@ -323,9 +358,10 @@ def keeps_of(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None
         if room is not None and any(paid.points >= room for paid in legal.values()):
             legal = keeps(rules, throw, sets, room)
         for dice, paid in legal.items():
-            outcome = 2 * paid.points + paid.wins, sets_after(rules, sets, paid)
+            may_bank = paid.wins or not why_no_bank(rules, throw, dice)
+            outcome = 4 * paid.points + 2 * paid.wins + may_bank, sets_after(rules, sets, paid)
             table[number(throw), number(dice)] = outcomes.setdefault(outcome, len(outcomes))
-    return Keeps(table, np.array([pays for pays, _ in outcomes]), [sets for _, sets in outcomes])
+    return Keeps(table, np.array([code for code, _ in outcomes]), [sets for _, sets in outcomes])
 
 
 _graph = lru_cache(maxsize=256)(TurnGraph)
@@ -334,4 +370,4 @@ _graph = lru_cache(maxsize=256)(TurnGraph)
 @lru_cache(maxsize=256)
 def turn_graph(rules: Rules, loadout: Loadout = ()) -> TurnGraph:
     """Games that differ only in what happens between turns share one."""
-    return _graph(replace(within_a_turn(rules), hot_dice="may"), unnamed(loadout), None)
+    return _graph(within_a_turn(rules), unnamed(loadout), None)

@@ -32,16 +32,15 @@ def _never_farkles(graph: TurnGraph) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _lines(graph: TurnGraph, hot_dice: str) -> Lines | None:
+def _lines(graph: TurnGraph) -> Lines | None:
     if _never_farkles(graph):
         return None
-    ends = (graph.leads_to != FULL) | (hot_dice == "may")
     paid = graph.points + A_WIN * graph.wins
     slopes, heights = np.ones(len(graph.nodes)), np.zeros(len(graph.nodes))
     for _ in range(_MOST_THROWS):
         on_slope = np.where(graph.wins, 1, slopes[graph.leads_to])
         on_height = np.where(graph.wins, paid, on_slope * paid + heights[graph.leads_to])
-        banks = ends & (on_slope < 1)
+        banks = graph.may_bank & (on_slope < 1)
         slope, height = np.where(banks, 1, on_slope), np.where(banks, paid, on_height)
         best = graph.preferred(np.lexsort((height, slope)).argsort())
         before = slopes, heights
@@ -59,7 +58,7 @@ def _lines(graph: TurnGraph, hot_dice: str) -> Lines | None:
 
 def high_stakes(rules: Rules, loadout: Loadout) -> Lines | None:
     """None if a turn can go on at next to no risk, so that it has no limit of its own."""
-    return _lines(turn_graph(rules, loadout), rules.hot_dice)
+    return _lines(turn_graph(rules, loadout))
 
 
 @lru_cache(maxsize=64)

@@ -34,6 +34,7 @@ class Terms(NamedTuple):
     cost: float = 0  # what a farkle loses besides the stake
     cap: int = 0  # the turn ends on reaching this stake
     exact: bool = False  # no keep may pass the cap
+    must_bank: bool = False  # the cap counts only once it is banked, which may take more throws
     handed_on: float = 0  # how much of the next player's gain from a piggyback counts against me
     fresh: float = 0  # what that player makes by starting afresh
 
@@ -67,7 +68,7 @@ class StakeValues:
         self.graph = graph = turn_graph(
             replace(rules, keep_all=False) if self._forced else rules, loadout
         )
-        self._winning = np.flatnonzero(graph.wins)
+        self._winning, self._barred = np.flatnonzero(graph.wins), np.flatnonzero(~graph.may_bank)
         self.least_keep = int(graph.points[~graph.wins].min(initial=A_WIN))
         if terms.cap:
             lines, slopes, top = None, np.zeros(len(graph.nodes)), terms.cap - 1.0
@@ -149,20 +150,31 @@ class StakeValues:
         """By [edge, stake before it]: throwing on, and banking (minus infinity if not allowed)."""
         graph = self.graph
         after = graph.points[:, None] + stakes
-        return self.after_keeps(after, graph.leads_to[:, None], self._winning)
+        return self.after_keeps(after, graph.leads_to[:, None], self._winning, self._barred)
 
-    def after_keeps(self, after: Ints, nodes: Ints, won: Ints) -> tuple[Floats, Floats]:
-        """`worths`, for keeps that leave these stakes and nodes. Those at `won` win the game."""
+    def after_keeps(
+        self, after: Ints, nodes: Ints, won: Ints, barred: Ints | tuple[()] = ()
+    ) -> tuple[Floats, Floats]:
+        """`worths`, for keeps that leave these stakes and nodes.
+
+        Those at `won` win the game, and those at `barred` may not be banked.
+        """
         terms = self.terms
         throwing, banking = self._looked_up(after, nodes), self._pays(after)
         if terms.handed_on:
             banking -= terms.handed_on * np.maximum(throwing - terms.fresh, 0)
-        if terms.minimum or self.rules.hot_dice == "must":
-            hot = (nodes == FULL) & (self.rules.hot_dice == "must")
-            banking[hot | (after < terms.minimum)] = -np.inf
+        if terms.minimum:
+            banking[after < terms.minimum] = -np.inf
+        if len(barred):
+            banking[barred] = -np.inf
         if terms.cap:
             ended = after >= terms.cap
-            throwing[ended] = banking[ended] = self._capped
+            if terms.must_bank and len(self._barred):
+                survives = self.graph.safest.sum(axis=1)[nodes]
+                throwing = np.where(ended, self._capped * survives, throwing)
+                banking[ended & (banking > -np.inf)] = self._capped
+            else:
+                throwing[ended] = banking[ended] = self._capped
             if terms.exact:
                 throwing[after > terms.cap] = banking[after > terms.cap] = -terms.cost
         if len(won):
@@ -232,10 +244,8 @@ class StakeValues:
             given: Floats = terms.handed_on * np.maximum(worths - terms.fresh, 0)
             return stakes - given >= worths
 
-        found = self.first_stake(banks)
-        if self.rules.hot_dice == "must":
-            found[FULL] = None
-        return found
+        found = zip(self.first_stake(banks), self.graph.must_throw, strict=True)
+        return [None if must_throw else stake for stake, must_throw in found]
 
 
 @lru_cache(maxsize=512)
@@ -265,7 +275,8 @@ def for_a_goal(
     def pays(stakes: Ints) -> Floats:
         return np.where(stakes >= cap, 1.0, level * (stakes == goal))
 
-    return StakeValues(rules, loadout, Terms(cap=cap, exact=exact), 4 * QUICK, pays)
+    terms = Terms(cap=cap, exact=exact, must_bank=not exact)
+    return StakeValues(rules, loadout, terms, 4 * QUICK, pays)
 
 
 @lru_cache(maxsize=16)

@@ -16,11 +16,9 @@ from functools import cache, lru_cache
 from math import inf
 from typing import NamedTuple
 
-from farkle.game.actions import Bank, Decision, Keep
 from farkle.game.state import State
 from farkle.rulebook.odds import Choice, dice_after, farkle_chance, point_step, throw_classes
-from farkle.rulebook.rules import VERSION_1_KEYS, Rules, unknown_to
-from farkle.rulebook.scoring import keeps
+from farkle.rulebook.rules import VERSION_1_KEYS, Rules, unknown_to, within_a_turn
 
 # How many stakes, from 0 up, are solved one by one. Every preset needs fewer than QUICK. House
 # rules that need more have their higher stakes solved at intervals, and interpolated between.
@@ -61,8 +59,13 @@ def counts(rules: Rules) -> range:
 
 
 def may_bank(rules: Rules, count: int, size: int) -> bool:
-    """Minimums apart, may a turn end by taking `size` of `count` dice?"""
+    """Minimums apart, may a turn end by taking `size` of `count` dice? Only for plain rules."""
     return size < count or rules.hot_dice == "may"
+
+
+def most_dice_left(rules: Rules) -> int:
+    """The most dice that a player may bank instead of throwing. Only for plain rules."""
+    return rules.dice if may_bank(rules, rules.dice, rules.dice) else rules.dice - 1
 
 
 @lru_cache(maxsize=64)
@@ -73,12 +76,6 @@ def knows(rules: Rules) -> bool:
 
 def is_plain(state: State) -> bool:
     return knows(state.rules) and not state.player.loadout
-
-
-def within_a_turn(rules: Rules) -> Rules:
-    """Only the keys that shape a turn, so that games of any length share their tables."""
-    keys = ("dice", "hot_dice", "add_to_triple", "toxic", "keep_all", "scoring")
-    return Rules(**{key: getattr(rules, key) for key in keys})
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,7 +212,7 @@ class TurnValues:
     def bank_at(self, count: int) -> int | None:
         """The least stake to bank when so many dice would be thrown next; None for never."""
         line, step = self._lines[count], point_step(self.rules)
-        if line.slope == 1 or (count == self.rules.dice and self.rules.hot_dice == "must"):
+        if line.slope == 1 or count > most_dice_left(self.rules):
             return None
         past = max(self._top, int(line.height / (1 - line.slope))) + 2 * step
         stakes = range(max(-(-self.minimum // step), 1) * step, past + step, step)
@@ -239,23 +236,6 @@ def best_turn(
     if not knows(rules):
         raise ValueError("Only the tables on the turn graph know these rules.")
     return _solved_turn(within_a_turn(rules), minimum, cost, one_by_one)
-
-
-def expected_points(state: State, move: Decision) -> float:
-    """The points banked this turn, on average, after a legal move and best play for points."""
-    if not is_plain(state):
-        from ai.turn.choices import plain_points, worths
-
-        return worths(plain_points(state), state, [move])[move]
-    assert isinstance(move, (Keep, Bank))
-    points = keeps(state.rules, state.showing)[move.dice].points
-    if isinstance(move, Bank):
-        return float(state.stake + points)
-    left = dice_after(state.rules, state.dice_left, len(move.dice))
-    turn = best_turn(state.rules, state.minimum)
-    if not turn.exact:
-        turn = best_turn(state.rules, state.minimum, 0, THOROUGH // 8)
-    return turn.look_ahead(state.stake + points, left)
 
 
 @dataclass(frozen=True, slots=True)

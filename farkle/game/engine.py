@@ -33,6 +33,7 @@ from farkle.game.refusals import bad_bank, bad_keep, bad_roll, bad_total, no_off
 from farkle.game.state import Bot, Offer, Player, State, changed, options
 from farkle.game.turn_order import Outcome as Outcome
 from farkle.game.turn_order import end_turn, win_at_once, with_player
+from farkle.rulebook.banking import why_no_bank
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Dice, Sets, is_toxic, keeps, sets_after
 
@@ -83,11 +84,11 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
     rules = state.rules
     if not state.which:
         moves = _keeps_and_banks(rules, state.showing, state.sets, state.points_to_go)
-        if rules.hot_dice == "may" and state.stake >= state.minimum:
+        if state.stake >= state.minimum:
             return moves
-        paid, half = options(state), len(moves) // 2
-        allowed = [move for move in moves[half:] if not bad_bank(state, move.dice, paid[move.dice])]
-        return (*moves[:half], *allowed)
+        paid = options(state)
+        allowed = [m for m in moves[len(paid) :] if not bad_bank(state, m.dice, paid[m.dice])]
+        return (*moves[: len(paid)], *allowed)
     paid = options(state)
     ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
     banks = [Bank(dice, which) for dice, which in ways if not bad_bank(state, dice, paid[dice])]
@@ -99,7 +100,8 @@ def _keeps_and_banks(
     rules: Rules, throw: Dice, sets: Sets, points_to_go: int | None
 ) -> tuple[Keep | Bank, ...]:
     paid = keeps(rules, throw, sets, points_to_go)
-    return (*map(Keep, paid), *map(Bank, paid))
+    banks = (dice for dice in paid if paid[dice].wins or not why_no_bank(rules, throw, dice))
+    return (*map(Keep, paid), *map(Bank, banks))
 
 
 def choose(bot: Bot, state: State) -> Decision:
@@ -188,21 +190,11 @@ def _total(state: State, points: int) -> Outcome:
     return end_turn(state, (banked,), offer if state.rules.piggyback else None, players)
 
 
-def after_banking(state: State, points: int) -> State:
-    """For a simulation, which has checked the bank, reads no events, and has no piggyback."""
-    return end_turn(state, (), None, _with_bank(state, points))[0]
-
-
-def _with_bank(state: State, points: int) -> tuple[Player, ...]:
+def _scored(state: State, points: int) -> tuple[tuple[Player, ...], Banked]:
     players, seat = list(state.players), state.seat
     score = players[seat].score + points
     players[seat] = changed(players[seat], score=score, opened=True, farkles=0)
-    return tuple(players)
-
-
-def _scored(state: State, points: int) -> tuple[tuple[Player, ...], Banked]:
-    players = _with_bank(state, points)
-    return players, Banked(state.seat, points, players[state.seat].score)
+    return tuple(players), Banked(seat, points, score)
 
 
 def _won(state: State, points: int, how: Literal["hand", "exact"], *events: Event) -> Outcome:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from farkle.game.actions import Roll
 from farkle.game.state import State, options
+from farkle.rulebook.banking import why_no_bank
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import dice_after, point_step
 from farkle.rulebook.playable import can_gain
@@ -90,19 +91,14 @@ def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
     """Why these dice may be kept but not banked, if so."""
     if paid.wins:
         return None
-    if state.rules.hot_dice == "must" and len(dice) == state.dice_left:
-        return hot_dice_must_roll()
-    return below_minimum(state, state.stake + paid.points)
+    barred = why_no_bank(state.rules, state.showing, dice)
+    return barred or below_minimum(state, state.stake + paid.points)
 
 
 def no_offer(state: State) -> str:
     if not state.rules.piggyback:
         return "There is no piggybacking under these rules."
     return "There is no bank to piggyback on just now."
-
-
-def hot_dice_must_roll() -> str:
-    return "Hot dice must be thrown again under these rules: keep them, or bank fewer dice."
 
 
 def below_minimum(state: State, points: int) -> str | None:

@@ -24,10 +24,19 @@ HandValues = tuple[tuple[Dice, int | Literal["win"]], ...]
 
 
 def _rule(
-    default: T, meaning: str, span: tuple[int, int] | None = None, words: Iterable[str] = ()
+    default: T,
+    meaning: str,
+    span: tuple[int, int] | None = None,
+    words: Iterable[str] = (),
+    *,
+    in_turn: bool = False,
 ) -> T:
-    """A key that takes a number within `span`, or one of `words`."""
-    about = {"meaning": meaning, "span": span, "words": tuple(words)}
+    """A key that takes a number within `span`, or one of `words`.
+
+    `in_turn` promises that the key only changes what a throw lets a player keep or bank, through
+    scoring.py or banking.py. The turn graph then carries it to everything that calculates.
+    """
+    about = {"meaning": meaning, "span": span, "words": tuple(words), "in_turn": in_turn}
     return field(default=default, metadata=about)
 
 
@@ -171,7 +180,7 @@ class Scoring(_Keys):
 class Rules(_Keys):
     """One complete rule set. The defaults are the `classic` preset."""
 
-    dice: int = _rule(6, "How many dice are thrown.", (1, 6))
+    dice: int = _rule(6, "How many dice are thrown.", (1, 6), in_turn=True)
     target: int = _rule(1000, "The score to reach.", (0, MOST_POINTS))
     rounds: int = _rule(0, "Play so many turns each, instead of to the target.", (0, 1000))
     ending: Ending = _rule(
@@ -183,7 +192,10 @@ class Rules(_Keys):
     opening: int = _points("The least for a player's first bank.")
     bank_minimum: int = _points("The least for every bank.")
     hot_dice: Literal["may", "must"] = _rule(
-        "may", "When every die has scored, you may or must throw them again.", words=("may", "must")
+        "may",
+        "When every die has scored, you may or must throw them again.",
+        words=("may", "must"),
+        in_turn=True,
     )
     farkle_penalty: int | Literal["all"] = _rule(
         0, "What a streak of farkles costs: points, or all of the score.", (0, MOST_POINTS), ["all"]
@@ -195,10 +207,14 @@ class Rules(_Keys):
         False, "After a bank, the next player may take it as a stake, and throw the dice left."
     )
     add_to_triple: bool = _rule(
-        False, "Dice that match three or more alike, set aside earlier in the turn, add to them."
+        False,
+        "Dice that match three or more alike, set aside earlier in the turn, add to them.",
+        in_turn=True,
     )
-    toxic: Dice = _rule((), "A throw that holds these dice is a farkle, whatever else scores.")
-    keep_all: bool = _rule(False, "You must take the keep that pays most.")
+    toxic: Dice = _rule(
+        (), "A throw that holds these dice is a farkle, whatever else scores.", in_turn=True
+    )
+    keep_all: bool = _rule(False, "You must take the keep that pays most.", in_turn=True)
     exact_finish: bool = _rule(False, "You must land on the target exactly, which wins at once.")
     tie: Literal["share", "play-off"] = _rule(
         "share",
@@ -216,7 +232,9 @@ class Rules(_Keys):
         },
     )
     scoring: Scoring = _rule(
-        Scoring(straight=1500, low_straight=500, high_straight=750), "What each hand pays."
+        Scoring(straight=1500, low_straight=500, high_straight=750),
+        "What each hand pays.",
+        in_turn=True,
     )
 
     def __post_init__(self) -> None:
@@ -284,6 +302,19 @@ def keys_in_force(rules: Rules) -> list[str]:
 def unknown_to(rules: Rules, known: Collection[str]) -> list[str]:
     """The gate before any code that has its own idea of the rules: what that code would ignore."""
     return [key for key in keys_in_force(rules) if key not in known]
+
+
+_IN_TURN = tuple(key.name for key in fields(Rules) if key.metadata.get("in_turn"))
+
+
+def within_a_turn(rules: Rules) -> Rules:
+    """Only the keys that shape a turn, so that games of any length share their tables."""
+    return Rules(**{key: getattr(rules, key) for key in _IN_TURN})
+
+
+def unknown_between_turns(rules: Rules, known: Collection[str]) -> list[str]:
+    """`unknown_to`, for code that takes its keeps and banks from the turn graph."""
+    return [key for key in unknown_to(rules, known) if key.partition(".")[0] not in _IN_TURN]
 
 
 class _Presets(dict[str, Rules]):

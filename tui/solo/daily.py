@@ -17,7 +17,7 @@ from typing import Self
 from rich.text import Text
 
 from ai.players.builtin import Solved
-from ai.turn.turn import expected_points
+from ai.turn.expected import expected_points
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Decision, Roll
 from farkle.game.engine import legal_actions

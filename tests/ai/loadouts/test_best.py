@@ -14,7 +14,6 @@ from ai.loadouts.inventory import Inventory, read_dice
 from ai.loadouts.turns import Turns
 from farkle import BadInput, Bank, Roll, apply, legal_actions, load_rules, new_game
 from farkle.rulebook.dice import ORDINARY, SIDES, Die
-from farkle.rulebook.rules import FIELDS
 
 KCD2 = load_rules("kcd2")
 
@@ -180,7 +179,6 @@ def test_what_cannot_be_ranked_is_refused_with_the_cause(settings, inventory, ca
 
 
 def test_a_rule_that_the_search_does_not_know_is_refused(monkeypatch):
-    assert {key for key in FIELDS if FIELDS[key].compare} <= best.KNOWN_KEYS
-    monkeypatch.setattr(best, "KNOWN_KEYS", best.KNOWN_KEYS - {"toxic"})
-    with pytest.raises(BadInput, match="under toxic"):
-        best_loadouts(replace(KCD2, toxic=(2, 2)), "odd")
+    monkeypatch.setattr(best, "GAME_KEYS", best.GAME_KEYS - {"piggyback"})
+    with pytest.raises(BadInput, match="under piggyback"):
+        best_loadouts(replace(KCD2, piggyback=True), "odd")

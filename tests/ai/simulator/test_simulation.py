@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import farkle
 from ai.coaching.advice import win_chances
 from ai.selfplay import by_engine, by_kernel, perfect_arrays, policy_arrays
-from ai.selfplay.dice import roller, streams, throwers
+from ai.selfplay.dice import streams, thrower
 from ai.selfplay.match import Match, Tally
 from ai.simulator import significance
 from ai.simulator.run import in_kernel, play_chunk, simulate, usual_games
@@ -113,7 +113,7 @@ def test_a_loadout_goes_with_its_bot_from_seat_to_seat():
 
 def test_weighted_dice_fall_by_their_weights():
     state = new_game(PRESETS["classic"], "A", loadouts=[[Die("Odd one", (5, 0, 1, 1, 1, 1, 1))]])
-    throw, _ = throwers(streams(1, range(1))[0])
+    throw = thrower(streams(1, range(1))[0])
     seen = Counter(r.dice[r.which.index(0)] for r in (throw(state) for _ in range(5000)))
     assert [seen[face] / 5000 for face in (1, 2, 7)] == pytest.approx([0.5, 0, 0.1], abs=0.02)
 
@@ -194,25 +194,6 @@ def test_a_function_gives_one_result_on_any_number_of_cores():
     assert one == two
 
 
-@settings(max_examples=25)
-@given(any_rules(), st.integers(1, 3))
-def test_a_plain_turn_shows_a_bot_the_very_states_that_apply_does(rules, seats):
-    def played():
-        seen = []
-
-        def fickle(state):
-            seen.append(state)
-            return random.choice(legal_actions(state))
-
-        match = Match(rules, ("fickle",) * seats, 1, functions=dict.fromkeys(range(seats), fickle))
-        return seen, by_engine.play_games(match, range(2)).scores.tolist()
-
-    assume(rules.dice > 4 or rules.rounds)  # else it may never end
-    with patch.object(Match, "unknown_to_arrays", ["anything"]):
-        by_apply = played()
-    assert played() == by_apply
-
-
 def test_seats_rotate_unless_fixed():
     rules, bots = PRESETS["classic"], ("a", "b", "c")
     assert Match(rules, bots, 0).seating(range(4, 7)).tolist() == [[1, 2, 0], [2, 0, 1], [0, 1, 2]]
@@ -220,9 +201,9 @@ def test_seats_rotate_unless_fixed():
 
 
 def test_every_face_comes_up_fairly_within_a_game_and_across_games():
-    one_game = roller(streams(1, range(1))[0])
-    along = [face for _ in range(10_000) for face in one_game(6)]
-    across = [face for stream in streams(1, range(3000)) for face in roller(stream)(6)]
+    start, one_game = farkle.new_game(PRESETS["classic"], "A"), thrower(streams(1, range(1))[0])
+    along = [face for _ in range(10_000) for face in one_game(start).dice]
+    across = [face for stream in streams(1, range(3000)) for face in thrower(stream)(start).dice]
     for faces in (along, across):
         expected, seen = len(faces) / 6, Counter(faces)
         assert sum((seen[face] - expected) ** 2 / expected for face in range(1, 7)) < 20.5

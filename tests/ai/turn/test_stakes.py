@@ -9,7 +9,6 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from ai.coaching.by_callback import dilemmas, follow
 from ai.coaching.cheat_sheet import cheat_sheet
 from ai.turn.choices import best_dice
 from ai.turn.finish import finish
@@ -22,6 +21,7 @@ from farkle import PRESETS, BadInput, Bank, Keep, Roll, apply, legal_actions, lo
 from farkle.game.state import changed
 from farkle.rulebook.dice import SIDES
 from farkle.storage.catalogue import parse_loadout
+from tests.ai.turn.by_callback import dilemmas, follow
 from tests.kit import any_loadout, house_rules
 
 KCD = load_rules("kcd2")

@@ -5,22 +5,14 @@ from dataclasses import replace
 import pytest
 from hypothesis import Phase, given, settings
 
-from ai.coaching.by_callback import follow
 from ai.coaching.cheat_sheet import cheat_sheet
+from ai.turn.expected import expected_points
 from ai.turn.goal import goal_chances
-from ai.turn.turn import (
-    QUICK,
-    THOROUGH,
-    ActionClass,
-    best_turn,
-    break_even,
-    counts,
-    expected_points,
-    long_run,
-)
+from ai.turn.turn import QUICK, THOROUGH, ActionClass, best_turn, break_even, counts, long_run
 from farkle import PRESETS, Bank, Keep, Player, Roll, State, apply, legal_actions, load_rules
 from farkle.rulebook.odds import point_step, throw_classes, throws
 from farkle.rulebook.scoring import keeps
+from tests.ai.turn.by_callback import follow
 from tests.kit import any_rules
 
 ONE_TURN = {
