@@ -4,6 +4,7 @@ A pool is what is about to be thrown: which dice, and the sets that may grow.
 """
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, gcd, prod
@@ -43,19 +44,24 @@ def throws(state):
 
 @lru_cache(maxsize=1024)
 def offers(state):
-    """The options of a throw that is due: (gain, next pool), with no pool if it wins the game.
+    """The options of a throw that is due: (gain, next pool, may it be banked).
+
+    An option that wins the game has no pool.
 
     Gives a way to get each; and for each kind of throw, the places of its options (-1 is the
     farkle) and its chance.
     """
     chances, examples = Counter(), {}
+    no_minimum = replace(state.rules, opening=0, bank_minimum=0)
     for roll, chance in throws(state):
         thrown, offered = apply(state, roll)[0], set()
-        for move in legal_actions(thrown):
+        legal = legal_actions(changed(thrown, rules=no_minimum))
+        for move in legal:
             if isinstance(move, Keep):
-                after = apply(thrown, move)[0]
-                offered.add(option := (0, None) if after.over else (after.stake, pool_of(after)))
-                examples[option] = thrown, Bank(move.dice, move.which)
+                after, bank = apply(thrown, move)[0], Bank(move.dice, move.which)
+                goes_on = after.stake, pool_of(after), bank in legal
+                offered.add(option := (0, None, True) if after.over else goes_on)
+                examples[option] = thrown, bank
         chances[frozenset(offered)] += chance
     places = {option: n for n, option in enumerate(examples)}
     rows = [[places[option] for option in kind] or [-1] for kind in chances]
@@ -99,7 +105,7 @@ class Turn:
 
     def _option(self, stake, option, example, banks):
         """The node that a keep leads to, and the key of its bank, if there is one."""
-        gain, pool = option
+        gain, pool, _ = option
         if not pool:
             return None, None
         held, rules = min(stake + gain, self.cap), self.first.rules
@@ -132,10 +138,11 @@ class Turn:
             ]
             return chances @ np.array([*best, farkle])[picks].max(axis=1)
 
-        fresh, change = (self.cap, pool_of(self.first)), 1
-        while fresh in worths and change > 1e-12:  # forced hot dice lead from the cap to itself
-            before, worths[fresh] = worths[fresh], throw(fresh)
-            change = np.abs(worths[fresh] - before).max()
+        at_the_cap, change = [node for node in self.nodes if node[0] == self.cap], 1
+        while at_the_cap and change > 1e-12:  # keeps that can't be banked lead from cap to cap
+            before = [worths[node] for node in at_the_cap]
+            worths.update((node, throw(node)) for node in at_the_cap)
+            change = np.abs(np.subtract([worths[node] for node in at_the_cap], before)).max()
         for node in self.nodes:
             worths[node] = throw(node)
         return np.array([worths[node] for node in self.nodes])
@@ -180,7 +187,7 @@ class SlowSolver:
                 pools.add(pool)
                 for seat in range(2):
                     far = tuple(changed(each, score=-cap * 100) for each in start.players)
-                    for gain, after in offers(
+                    for gain, after, _ in offers(
                         holding(changed(start, seat=seat, players=far), pool)
                     )[0]:
                         step = gcd(step, gain)

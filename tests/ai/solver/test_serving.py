@@ -19,6 +19,7 @@ from farkle.game.actions import Add, Fresh, Remove, Take, Total
 from farkle.game.state import Offer, changed
 from farkle.rulebook.rules import FIELDS
 from farkle.storage.catalogue import parse_loadout
+from tests.in_process import run
 
 
 def game(settings, target, *loadouts, names="AB", scores=None, rounds=None):
@@ -86,6 +87,12 @@ def test_dice_that_make_turns_very_long_count_towards_the_size():
     check_size(game("piggyback=true", None, rounds=5))
     with pytest.raises(BadInput, match="too large to solve"):
         check_size(game("piggyback=true", None, "weighted x6", rounds=5))
+
+
+def test_advice_on_a_game_too_large_is_refused_before_any_solving(monkeypatch):
+    monkeypatch.setattr(solve, "solve_with", lambda *_: pytest.fail("It began to solve."))
+    game = "--loadout", "weighted x6", "--scores", "0,0", "--set", "piggyback=true", "--rounds", 5
+    assert "too large to solve" in run("advise", 1, 1, 1, 5, 2, 3, *game, status=2).stderr
 
 
 def test_an_estimate_says_why_it_is_one():
