@@ -83,6 +83,6 @@ class CheckedTurnBot:
             if seen.looked_at:  # even if the bot caught the error
                 what = (
                     f"looked at state.{seen.looked_at[0]}. A turn_bot may look only at showing, "
-                    "stake, dice_left, minimum and rules: without @turn_bot it sees everything"
+                    "stake, dice_left, sets, minimum and rules: without @turn_bot it sees all"
                 )
                 raise fault(self._name, state, what) from None

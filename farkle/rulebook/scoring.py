@@ -36,8 +36,14 @@ class Score:
     wins: bool = field(default=False, repr=False)  # setting these dice aside wins the game at once
 
 
-def score(rules: Rules, dice: Dice) -> Score | None:
-    """The most that these dice pay when set aside together, or None unless every one scores."""
+_SETS = [(), *(((face, count),) for face in FACES for count in (3, 4, 5))]
+
+
+def score(rules: Rules, dice: Dice, sets: Sets = ()) -> Score | None:
+    """The most that these dice pay when set aside together, or None unless every one scores.
+
+    Under `add_to_triple`, give a state's `sets`, since the dice may add to those.
+    """
     check_rules(rules)
     try:
         faces = [face if face is JOKER else FACES[FACES.index(face)] for face in dice]
@@ -47,7 +53,9 @@ def score(rules: Rules, dice: Dice) -> Score | None:
         ) from None
     if len(faces) > 6:
         raise BadInput(f"That is {len(faces)} dice; there are never more than 6.")
-    return worth(rules, tuple(sorted(faces)))
+    if sets not in _SETS:
+        raise BadInput(f"sets must be a state's sets, like ((4, 3),); not {quoted(repr(sets))}.")
+    return worth(rules, tuple(sorted(faces)), sets)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -56,6 +56,18 @@ def test_the_manuals_bots_play_the_same_faces_with_any_dice(dice):
         assert played.players[0].win_rate > 0
 
 
+def test_the_manuals_bots_count_a_die_that_adds_to_a_triple():
+    rules = load_rules("classic", ["add_to_triple=true"], target=2000)
+    state = new_game(rules, "AB")
+    for action in (Roll((2, 3, 4, 4, 4, 6)), Keep((4, 4, 4)), Roll((2, 3, 4))):
+        state = apply(state, action)[0]
+    assert from_the_manual("python.md")["per_die"](400)(state) == Bank((4,))
+    with pytest.raises(farkle.BadInput, match="sets must be"):
+        farkle.score(rules, (4,), (4, 4, 4))
+    for bot in manuals_bots():
+        assert farkle.simulate(rules, [bot, "myopic"], 20, seed=1).players[0].win_rate > 0
+
+
 def test_a_move_that_names_only_faces_is_among_the_legal_ones_if_it_is_allowed():
     rules = load_rules("classic", ["opening=150"])
     state = new_game(rules, "AB", loadouts=[parse_loadout("weighted, odd", rules)])
