@@ -13,8 +13,7 @@ from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import PRESETS, Rules, Scoring
 from farkle.rulebook.scoring import Score, score
 from farkle.storage.rules_file import load_rules
-
-__version__ = "1.1.0"
+from farkle.version import __version__ as __version__
 
 __all__ = [
     "JOKER",

@@ -28,7 +28,7 @@ from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Dice
 
 MOST_DILEMMAS = 8
-# In place of UNHEARD_OF: under rules with very many stakes, and where some are estimated.
+# Stakes rarer than this are not followed if there are very many; or this, if some are estimated.
 _RARE, _RARE_ENOUGH = 1e-9, 1e-7
 _HOT_STAKES = (500, 1000, 2000, 5000)
 _DISTANCES = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20)  # from an exact finish, in steps
@@ -191,7 +191,7 @@ def _keep_first(values: StakeValues, loadout: Loadout) -> list[str]:
 def _piggyback(rules: Rules, loadout: Loadout, terms: Terms, typical: list[int]) -> Piggyback:
     lead = for_the_lead(rules, loadout, terms._replace(handed_on=1))
     take_at, bank_at = lead.first_stake(lambda _, worths: worths > lead.expected), lead.bank_at()
-    if not terms.cap:  # a bank so high only avoids the cap that the table needs
+    if not terms.cap:  # so high a bank is only an effect of the table's own cap
         bank_at = [stake if stake and stake < LONG_TURN / 2 else None for stake in bank_at]
     return Piggyback(
         take_at=[take_at[node] for node in typical], bank_at=[bank_at[node] for node in typical]

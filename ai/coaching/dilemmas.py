@@ -36,7 +36,7 @@ def _examples(rules: Rules, count: int) -> list[tuple[Dice, int]]:
 
 
 def _lesser_keeps(values: StakeValues, count: int, stakes: Ints) -> dict[tuple[Dice, Dice], Floats]:
-    """For the most and the better keep, by stake: how often they are offered, and the gain."""
+    """By (best-paying keep, a better keep) and stake: how often that choice comes, and its gain."""
     rules, graph, worths = values.rules, values.graph, np.maximum(*values.worths(stakes))
     numbers = {edge: number for number, edge in enumerate(graph.edges)}
     found: dict[tuple[Dice, Dice], Floats] = defaultdict(lambda: np.zeros((2, len(stakes))))

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 
-from ai.coaching.review import Decision, Review
+from ai.coaching.decision import Decision
+from ai.coaching.review import Review
 from ai.players.builtin import Solved
 from farkle.game import actions
 from farkle.game.engine import choose

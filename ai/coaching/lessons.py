@@ -2,13 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from ai.coaching.decision import Decision as Mistake
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.notation import spell, spell_dice
-
-if TYPE_CHECKING:
-    from ai.coaching.review import Decision as Mistake
 
 
 def habit(played: Decision, best: Decision) -> str:
@@ -31,7 +28,7 @@ def habit(played: Decision, best: Decision) -> str:
     return "look twice at which dice you set aside"
 
 
-def lesson(mistakes: Sequence["Mistake"]) -> str:
+def lesson(mistakes: Sequence[Mistake]) -> str:
     """The costliest habit behind these mistakes, and the worst example of it."""
     habits: dict[tuple[int, str], list[Mistake]] = defaultdict(list)
     for mistake in mistakes:

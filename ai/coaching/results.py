@@ -6,8 +6,9 @@ from dataclasses import field, replace
 from ai import Progress
 from ai.chances.contest import why_estimated
 from ai.coaching.advice import Advice, advice, points_advice
+from ai.coaching.decision import Decision
 from ai.coaching.reasons import Option, risk_after
-from ai.coaching.review import Card, Decision, Review, judged
+from ai.coaching.review import Card, Review, judged
 from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
 from ai.turn.turn import A_WIN
 from farkle.errors import IllegalAction

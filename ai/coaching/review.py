@@ -13,7 +13,7 @@ from statistics import fmean
 from ai import Progress
 from ai.chances.contest import why_estimated
 from ai.chances.everyone import win_chances
-from ai.coaching.advice import MARKS
+from ai.coaching.decision import Decision
 from ai.coaching.evaluators import Evaluator, evaluator_for
 from ai.coaching.lessons import lesson
 from ai.turn.choices import listed_as
@@ -28,25 +28,10 @@ from farkle.rulebook.rules import Rules
 from farkle.statistics.error_rates import Errors, remember
 from farkle.text import listed
 
-MARK_NAMES = ("slip", "mistake", "blunder")
 GRADES = ("F", "D", "C", "B", "A", "A+")
 _GRADE_FROM = (0.72, 0.82, 0.90, 0.96, 0.998)  # the least accuracy for D, C, B, A and A+
 FEWEST_TO_GRADE = 10  # decisions: on fewer, one slip would decide the grade
 _LONG_GAME = 1500  # moves: enough to be worth a progress bar
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    turn: int  # from 1, across all players
-    state: State
-    played: actions.Decision
-    best: actions.Decision
-    cost: float
-    at_random: float  # what any legal move, picked blind, would have cost on average
-
-    @property
-    def mark(self) -> str | None:
-        return (None, *MARK_NAMES)[bisect_right(MARKS, self.cost)]
 
 
 @dataclass(frozen=True, slots=True)

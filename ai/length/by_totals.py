@@ -56,7 +56,7 @@ def mean_rounds(rules: Rules) -> float | None:
 
 
 def _by_luck(rules: Rules, minimum: int) -> tuple[Floats, Floats]:
-    """A turn's totals from a farkle up, and the chance of each or less."""
+    """A turn's possible totals, from a farkle up, and their cumulative chances."""
     turn = turn_for_points(rules, minimum)
     totals, chances = np.transpose([(0, turn.farkle_rate), *sorted(turn.totals.items())])
     return totals, np.cumsum(chances) / chances.sum()

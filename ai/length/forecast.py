@@ -48,7 +48,7 @@ class Sample:
 class Forecast:
     lengths: Lengths
     ending: Ending = "instant"
-    sample: Sample | None = None  # the check, or else the source of the lengths
+    sample: Sample | None = None  # simulated games: a check on exact lengths, or their source
     why_simulated: str = ""
     whole_games: Lengths | None = None  # in turns, where the engine counted them
 
@@ -57,7 +57,7 @@ class Forecast:
         return not self.why_simulated
 
     def _turns(self) -> Lengths:
-        """Whole games in turns, the last turns included: as if each turn were a round."""
+        """The lengths of whole games in turns, last turns included. Each is stored as a round."""
         if self.whole_games:
             return self.whole_games
         rounds, seats = self.lengths.chances.shape

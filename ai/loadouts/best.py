@@ -101,9 +101,9 @@ def _by_points(
 
     need_numba("Ranking loadouts")
     from ai.loadouts.search import Search
-    from ai.loadouts.turns import Turns
+    from ai.loadouts.turns import LoadoutValues
 
-    search = Search(owned, turns := Turns(rules, owned))
+    search = Search(owned, turns := LoadoutValues(rules, owned))
     with compiling(progress) as advance:
         climbing = min(20_000 / owned.count(), 0.5) if exhaustive else 1
         searched = search.climb(top, part_of(advance, 0, climbing))

@@ -16,7 +16,7 @@ _u64: Any = np.uint64  # unsigned, to spare each look-up a test for a negative i
 _inner = compiled(_nrt=False, no_cpython_wrapper=True)
 
 
-class Program(NamedTuple):
+class FlatGraph(NamedTuple):
     """A `Graph`, with its look-ups turned into offsets in bytes."""
 
     classes: Array
@@ -36,7 +36,7 @@ class Memory(NamedTuple):
 
 
 @_inner
-def _weigh(program: Program, memory: Memory) -> None:
+def _weigh(program: FlatGraph, memory: Memory) -> None:
     """From the chances of the dice's sides to those of the classes of throw."""
     sides, halves, zero = memory.sides, memory.halves, spread(memory.sides.dtype.type(0))
     for n in range(2 * HALF):
@@ -54,7 +54,7 @@ def _weigh(program: Program, memory: Memory) -> None:
 
 
 @_inner
-def _work_back(program: Program, steps: Array, banks: Array, memory: Memory) -> None:
+def _work_back(program: FlatGraph, steps: Array, banks: Array, memory: Memory) -> None:
     worths, places, zero = memory.worths, program.places, spread(memory.sides.dtype.type(0))
     for n in range(len(steps)):
         stake, node = steps[n, 0], steps[n, 1]
@@ -72,7 +72,7 @@ def _work_back(program: Program, steps: Array, banks: Array, memory: Memory) -> 
 def play(
     loadouts: Array,
     kinds: Array,
-    program: Program,
+    program: FlatGraph,
     steps: Array,
     banks: Array,
     memory: Memory,

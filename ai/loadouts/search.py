@@ -7,7 +7,7 @@ import numpy as np
 
 from ai import Progress
 from ai.loadouts.inventory import Choice, Choices, Inventory
-from ai.loadouts.turns import Turns
+from ai.loadouts.turns import LoadoutValues
 
 BEAM = 16  # the fewest leaders whose neighbours are tried
 ROUNDING = 1e-4  # of the bar: far more than single precision can lose
@@ -18,7 +18,7 @@ _PART = 4096
 class Search:
     """The loadouts solved so far. Any other that was tried is proved worse than the leaders."""
 
-    def __init__(self, inventory: Inventory, turns: Turns) -> None:
+    def __init__(self, inventory: Inventory, turns: LoadoutValues) -> None:
         self._inventory, self._turns = inventory, turns
         self._points: dict[Choice, float] = {}
 

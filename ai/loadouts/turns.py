@@ -33,7 +33,7 @@ class _Batch:
         self._stakes = np.arange(top + gains.max(initial=0) + 1) * step
         halves = turn.sides.reshape(-1, 2, 3) @ kernel.SIDES ** np.arange(3)
         offsets = halves, gains * self._nodes + turn.leads_to
-        self._program = kernel.Program(
+        self._program = kernel.FlatGraph(
             turn.classes,
             turn.throws,
             turn.keeps,
@@ -88,7 +88,7 @@ class _Batch:
         return out
 
 
-class Turns:
+class LoadoutValues:
     """One turn played for points, which ends at the target, with loadouts from one inventory."""
 
     def __init__(self, rules: Rules, inventory: Inventory) -> None:

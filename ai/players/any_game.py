@@ -63,7 +63,7 @@ def simple_move(state: State, dice: Dice, enough: Callable[[int, float], bool]) 
     bank = Bank(keep.dice, keep.which)
     if bank not in legal:
         return keep
-    if state.rules.farkle_penalty == "all":  # they overlook a flat penalty, as under any rules
+    if state.rules.farkle_penalty == "all":  # simple bots never weigh a flat penalty
         stake += penalty(state)
     return bank if wins(state, bank) or enough(stake, even) else keep
 

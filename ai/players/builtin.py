@@ -1,10 +1,11 @@
 """The built-in bots that need no solution of the game."""
 
-import random
+import secrets
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ai.players.chance import STATES, draw
 from ai.players.policy import Choices, Goal, Policy, bank_reaching, goal_for
 from ai.turn.goal import goal_chances
 from ai.turn.turn import (
@@ -134,7 +135,11 @@ class Rookie:
     """Grabs every die that scores, misses a big hand now and then, and banks by mood."""
 
     def __init__(self, seed: int | None) -> None:
-        self._chance = random.Random(seed).random
+        self._state = secrets.randbelow(STATES) if seed is None else seed % STATES
+
+    def _chance(self) -> float:
+        self._state, number = draw(self._state)
+        return number
 
     def _mood(self) -> float:
         """A mood of 1 is about right. A beginner is anywhere from timid to reckless."""

@@ -69,7 +69,7 @@ def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
 
 
 def bank_reaching(state: State, wanted: int) -> Bank | None:
-    """The best-paying bank of so much or more. Where hot dice must be thrown, it leaves a die."""
+    """The best-paying bank of so much or more. It may take less than the throw offers."""
     enough = {dice for dice, paid in options(state).items() if state.stake + paid.points >= wanted}
     moves = legal_actions(state) if enough else ()
     return next((move for move in moves if isinstance(move, Bank) and move.dice in enough), None)

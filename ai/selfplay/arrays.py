@@ -13,15 +13,14 @@ OVER, ENDLESS, NEEDS_PLAN, OFF_THE_TABLE = -1, -2, -3, -4
 # What a cell holds. From FIRST_PLAY up, it is one of the throw's plays.
 UNKNOWN, AS_USUAL, FIRST_PLAY = 0, 1, 2
 FIRST_USUAL_LAYER = int(max(Goal))  # of the cells; a layer for each Goal comes before it
-# How a bot is played: from its cells, with or without an eye on its rivals; or from plans.
-# The last two styles see the faces of a throw, and not only what its keeps pay.
+# How a bot is played. SOLITARY and WATCHFUL read their moves from cells, and only the second looks
+# at its rivals. PLANNED is `perfect`. The last two see a throw's faces, not only what it pays.
 SOLITARY, WATCHFUL, PLANNED, TURN_BOT, ROOKIE = range(5)
 INSTANT, LAST_TURN, FINISH_ROUND = 0, 1, 2
 PLAN_BITS = 20  # an entry of `Plans.recent` is a hash, with a plan's number + 1 in these low bits
-TWISTER_WORDS = 624  # in the state of Python's generator, the Mersenne Twister
 
 
-class Terms(NamedTuple):
+class KernelRules(NamedTuple):
     dice: int
     step: int
     target: int
@@ -37,7 +36,7 @@ class Terms(NamedTuple):
     bankable: int  # the most dice that a bank may pass up: not all, if hot dice must be thrown
 
 
-class Throws(NamedTuple):
+class ThrowTable(NamedTuple):
     """Throws of the same kind leave the same plays. Kind 0 is the farkle."""
 
     kind: NDArray[np.uint16]  # [dice, which of the 6 ** dice throws]
@@ -50,7 +49,7 @@ class Rookies(NamedTuple):
     # [kind]: the play of every die that scores, of the 1s and 5s or 0, and the best bank or 0
     keeps: NDArray[np.int32]
     enough: Floats  # [dice left]: the points that it banks in an even mood
-    twisters: NDArray[np.uint32]  # [bot, word, game]; a last word says which is drawn next
+    states: Ints  # [game, bot]: of its random numbers, for `chance.draw`
 
 
 class Policies(NamedTuple):
@@ -58,7 +57,7 @@ class Policies(NamedTuple):
 
     cells: tuple[NDArray[np.uint8], ...]  # as in PolicyArray
     styles: Ints
-    every_throw: Throws  # with a kind for each throw
+    every_throw: ThrowTable  # with a kind for each throw
     rookies: Rookies
 
 

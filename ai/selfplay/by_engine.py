@@ -52,7 +52,7 @@ def supervised(work: Callable[[Watch], T]) -> T:
         return outcome.result()
     finally:
         abandoned = True
-        wait([outcome], 0.5)  # so that it draws on `random` no more
+        wait([outcome], 0.5)  # let the thread stop before `random` is given back
 
 
 class _Game:

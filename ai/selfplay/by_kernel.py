@@ -1,18 +1,17 @@
 """Games played by the kernel, which is handed each answer as it comes to need it."""
 
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import cast, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ai.compute.arrays import Ints
+from ai.players.chance import STATES
 from ai.players.policy import Policy
 from ai.selfplay import arrays, by_engine, kernel
-from ai.selfplay.arrays import Policies, Records, Rookies, Terms
+from ai.selfplay.arrays import KernelRules, Policies, Records, Rookies
 from ai.selfplay.by_engine import Watch
 from ai.selfplay.dice import streams
-from ai.selfplay.kernel_moves import seed_twisters
 from ai.selfplay.lanes import play_usual_throws
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results, bot_seed
 from ai.selfplay.policy_arrays import PolicyArray, TurnBotArray, merged_kinds, rookie_habits, throws
@@ -23,8 +22,7 @@ from farkle.rulebook.rules import Ending, Rules
 
 Array = PolicyArray | TurnBotArray | None
 
-_WITH_ROOKIES = 1000  # games in a batch, since each rookie's generator is 2.5 KB a game
-_NO_ROOKIES = Rookies(np.zeros((0, 0), np.int32), np.zeros(0), np.zeros((0, 0, 0), np.uint32))
+_NO_ROOKIES = Rookies(np.zeros((0, 0), np.int32), np.zeros(0), np.zeros((0, 0), np.int64))
 _NO_CELLS = np.zeros((0, 0, 0), np.uint8)
 _NO_PLANS = arrays.Plans(
     np.zeros((0, 0), np.int32),
@@ -34,7 +32,7 @@ _NO_PLANS = arrays.Plans(
 )
 
 
-def _terms(rules: Rules) -> Terms:
+def _terms(rules: Rules) -> KernelRules:
     derived = {
         "step": point_step(rules),
         "ending": get_args(Ending).index(rules.ending),
@@ -42,7 +40,9 @@ def _terms(rules: Rules) -> Terms:
         "most_idle_turns": MOST_IDLE_TURNS,
         "bankable": most_dice_left(rules),
     }
-    return Terms(*(derived[k] if k in derived else getattr(rules, k) for k in Terms._fields))
+    return KernelRules(
+        *(derived[k] if k in derived else getattr(rules, k) for k in KernelRules._fields)
+    )
 
 
 @lru_cache(maxsize=256)
@@ -88,20 +88,8 @@ def _new_games(match: Match, numbers: range) -> tuple[Records, Records]:
 def _rookies(match: Match, games: Records) -> Rookies:
     if "rookie" not in match.kinds:
         return _NO_ROOKIES
-    twisters = np.empty((len(match.bots), arrays.TWISTER_WORDS + 1, len(games)), np.uint32)
-    for place, kind in enumerate(match.kinds):
-        if kind == "rookie":
-            # Python seeds with a number's 32-bit words, each plus its place, over and over.
-            high, low = np.divmod(bot_seed(games["dice"][:, 0], place), np.uint64(1 << 32))
-            keys = np.array([low, np.where(high, high + 1, low)]).astype(np.uint32)
-            seed_twisters(twisters[place], _unseeded_twister(), keys)
-    return Rookies(*rookie_habits(match.rules), twisters)
-
-
-@cache
-def _unseeded_twister() -> NDArray[np.uint32]:
-    """MT19937's init_genrand(19650218), from which every seeding by an array starts."""
-    return np.asarray(np.random.RandomState(19650218).get_state(legacy=False)["state"]["key"])
+    seeds = [bot_seed(games["dice"][:, 0], place) % STATES for place in range(len(match.bots))]
+    return Rookies(*rookie_habits(match.rules), np.column_stack(seeds).astype(np.int64))
 
 
 def _supply(array: PolicyArray | TurnBotArray, rows: int, needs: Ints, watch: Watch) -> bool:
@@ -150,18 +138,10 @@ def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
     return Results(seats["score"], games["decided"])
 
 
-def _play_all(match: Match, numbers: range, watch: Watch) -> Results:
-    size = _WITH_ROOKIES if "rookie" in match.kinds else len(numbers)
-    parts = (numbers[n : n + size] for n in range(0, len(numbers), size))
-    batches = [_play_batch(match, some, watch) for some in parts]
-    scores = np.concatenate([batch.scores for batch in batches])
-    return Results(scores, np.concatenate([batch.turns for batch in batches]))
-
-
 def play_games(match: Match, numbers: range) -> Results:
     """Only for a match that is `in_kernel`."""
     if unknown := match.unknown_to_arrays:
         raise ValueError(f"The kernel does not know {', '.join(unknown)}.")
     if all(match.kinds):
-        return _play_all(match, numbers, lambda thinking: None)
-    return by_engine.supervised(partial(_play_all, match, numbers))
+        return _play_batch(match, numbers, lambda thinking: None)
+    return by_engine.supervised(partial(_play_batch, match, numbers))

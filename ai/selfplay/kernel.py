@@ -1,4 +1,4 @@
-"""The compiled game loop. It knows the order of turns under the first rules, and no scoring.
+"""The compiled game loop. It knows the order of turns under version 1's rules, and no scoring.
 
 A game that needs something which the arrays don't hold yet stops before that throw, and says what.
 """
@@ -16,11 +16,11 @@ from ai.selfplay.arrays import (
     PLANNED,
     ROOKIE,
     TURN_BOT,
+    KernelRules,
     Plans,
     Policies,
     Records,
-    Terms,
-    Throws,
+    ThrowTable,
 )
 from ai.selfplay.kernel_moves import (
     Game,
@@ -39,8 +39,8 @@ from ai.selfplay.kernel_moves import (
 
 @inlined
 def _take_turn(
-    terms: Terms, throws: Throws, policies: Policies, plans: Plans, game: Game, players: Players,
-    number: int,
+    terms: KernelRules, throws: ThrowTable, policies: Policies, plans: Plans, game: Game,
+    players: Players, number: int,
 ) -> bool:  # fmt: skip
     """Throw until a bank or a farkle. False if the game stopped before that."""
     bot = players[u64(game.seat)].bot
@@ -68,7 +68,7 @@ def _take_turn(
 
 
 @inlined
-def _end_turn(terms: Terms, game: Game, players: Players) -> bool:
+def _end_turn(terms: KernelRules, game: Game, players: Players) -> bool:
     """Score the stake, which is 0 after a farkle, and pass the dice. Does the game go on?"""
     seat, stake, closer = game.seat, game.stake, game.closer
     player = players[u64(seat)]
@@ -104,8 +104,8 @@ def _end_turn(terms: Terms, game: Game, players: Players) -> bool:
 
 @compiled(_nrt=False)  # nothing here allocates, and counting references would treble the time
 def advance(
-    terms: Terms,
-    throws: Throws,
+    terms: KernelRules,
+    throws: ThrowTable,
     policies: Policies,
     plans: Plans,
     games: Records,

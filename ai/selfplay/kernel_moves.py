@@ -1,6 +1,6 @@
 """How the kernel finds each kind of bot's move: in an array, in a plan, or as `rookie` does.
 
-Each returns a play, as in `Throws.plays`; or else -1, having said in the game why it must stop.
+Each returns a play, as in `ThrowTable.plays`; or else -1, having said in the game why it must stop.
 """
 
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.jit import compiled
+from ai.players.chance import draw
 from ai.players.policy import Goal, aim
 from ai.selfplay.arrays import (
     AS_USUAL,
@@ -19,21 +20,20 @@ from ai.selfplay.arrays import (
     OFF_THE_TABLE,
     PLAN_BITS,
     TURN_BOT,
-    TWISTER_WORDS,
     UNKNOWN,
     WATCHFUL,
+    KernelRules,
     Plans,
     Rookies,
-    Terms,
-    Throws,
+    ThrowTable,
 )
 
 Game = Any  # a record of GAME
 Players = Any  # and its row of PLAYER records, by seat
 
 u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
-inlined = compiled(_nrt=False, inline="never", forceinline=True)  # by LLVM, which is quicker at it
-_aim = inlined(aim)
+inlined = compiled(_nrt=False, inline="never", forceinline=True)  # LLVM inlines faster than numba
+_aim, _draw = inlined(aim), inlined(draw)
 _LEAD = int(Goal.LEAD)
 _TARGET = int(Goal.TARGET)
 
@@ -46,39 +46,39 @@ def next_word(dice: Any) -> Any:
 
 @inlined
 def drawn(dice: Any) -> Any:
-    """Its state after that."""
+    """The state of that generator once it has given the word."""
     _, b, c, count = dice
     mixed = (c << u64(24) | c >> u64(40)) + next_word(dice)
     return b ^ b >> u64(11), c + (c << u64(3)), mixed, count + u64(1)
 
 
 @inlined
-def kind_of(throws: Throws, dice_left: int, word: Any) -> int:
-    """Of the throw that this word picks, as in `dice.thrower`."""
+def kind_of(throws: ThrowTable, dice_left: int, word: Any) -> int:
+    """The kind of the throw that this word picks, as in `dice.thrower`."""
     count = u64(dice_left)
     return int(throws.kind[count, (word >> u64(16)) * throws.ways[count] >> u64(48)])
 
 
 @inlined
-def _steps(terms: Terms, points: int) -> int:
-    """Rounded up. Dividing floats is much the quicker, and exact at these sizes."""
+def _steps(terms: KernelRules, points: int) -> int:
+    """Points as steps, rounded up. Dividing floats is quicker, and exact at these sizes."""
     return int((points + terms.step - 1) / terms.step)
 
 
 @inlined
-def _minimum(terms: Terms, player: Any) -> int:
+def _minimum(terms: KernelRules, player: Any) -> int:
     return max(terms.bank_minimum, 0 if player.opened else terms.opening)
 
 
 @inlined
 def layer_of(player: Any) -> int:
-    """`usual_layer`."""
+    """The compiled twin of `policy_arrays.usual_layer`."""
     return int(FIRST_USUAL_LAYER + 2 * player.farkles + player.opened)
 
 
 @inlined
-def _goal(terms: Terms, game: Game, players: Players, watchful: bool) -> tuple[int, int]:
-    """`goal_for`: the mover's Goal, and the steps that it takes."""
+def _goal(terms: KernelRules, game: Game, players: Players, watchful: bool) -> tuple[int, int]:
+    """The compiled twin of `policy.goal_for`: the mover's Goal, and its stake in steps."""
     seats, seat, closer = len(players), game.seat, game.closer
     player = players[u64(seat)]
     if terms.rounds or terms.ending == FINISH_ROUND:
@@ -110,7 +110,13 @@ def _cell(cells: NDArray[np.uint8], game: Game, row: int, layer: int, kind: int)
 
 @inlined
 def by_policy(
-    terms: Terms, throws: Throws, cells: Any, style: int, game: Game, players: Players, kind: int
+    terms: KernelRules,
+    throws: ThrowTable,
+    cells: Any,
+    style: int,
+    game: Game,
+    players: Players,
+    kind: int,
 ) -> int:
     goal, wanted = _goal(terms, game, players, style == WATCHFUL)
     cell, short = AS_USUAL, max(wanted - game.stake, 0)
@@ -122,7 +128,7 @@ def by_policy(
 
 
 @inlined
-def _position(terms: Terms, game: Game, players: Players) -> int:
+def _position(terms: KernelRules, game: Game, players: Players) -> int:
     """A hash of everything that a player can see at the start of a turn."""
     round_ = game.round if terms.rounds else 0
     key = u64(round_ << 16 | game.seat << 8 | game.closer + 1)
@@ -136,7 +142,7 @@ def _position(terms: Terms, game: Game, players: Players) -> int:
 
 
 @inlined
-def find_plan(terms: Terms, plans: Plans, game: Game, players: Players) -> int:
+def find_plan(terms: KernelRules, plans: Plans, game: Game, players: Players) -> int:
     """The plan that the game was given, or else the one last given for its position, or -1.
 
     Threads share `recent` without a lock, since an entry is read or written in one piece.
@@ -154,7 +160,7 @@ def find_plan(terms: Terms, plans: Plans, game: Game, players: Players) -> int:
 
 @inlined
 def by_plan(
-    terms: Terms, throws: Throws, plans: Plans, game: Game, players: Players, kind: int
+    terms: KernelRules, throws: ThrowTable, plans: Plans, game: Game, players: Players, kind: int
 ) -> int:
     """The first of the allowed plays that is worth most."""
     plan, best, chosen = game.plan, -np.inf, 0
@@ -176,58 +182,23 @@ def by_plan(
     return chosen
 
 
-@compiled(_nrt=False)
-def seed_twisters(words: Any, unseeded: Any, keys: Any) -> None:
-    """words[word, game] as `random.Random` would seed them: MT19937's init_by_array.
-
-    Its rounds add keys[0, game] and keys[1, game] by turns.
-    """
-    for word in range(TWISTER_WORDS):
-        for game in range(words.shape[1]):
-            words[word, game] = unseeded[word]
-    before = 0
-    for step in range(2 * TWISTER_WORDS - 1):
-        word = step % (TWISTER_WORDS - 1) + 1
-        last, this, key = words[before], words[word], keys[step % 2]
-        if step < TWISTER_WORDS:
-            for game in range(len(this)):
-                this[game] = (this[game] ^ (last[game] ^ last[game] >> 30) * 1664525) + key[game]
-        else:
-            for game in range(len(this)):
-                this[game] = (this[game] ^ (last[game] ^ last[game] >> 30) * 1566083941) - word
-        before = word
-    for game in range(words.shape[1]):
-        words[0, game], words[TWISTER_WORDS, game] = 1 << 31, 0
-
-
 @inlined
-def _random(twisters: Any, bot: int, game: int) -> float:
-    """What `random.Random.random` gives next. Each word is twisted only as it is drawn."""
-    place, bits = int(twisters[bot, TWISTER_WORDS, game]), 0
-    for wanted in (27, 26):
-        following, far = (place + 1) % TWISTER_WORDS, (place + 397) % TWISTER_WORDS
-        word = twisters[bot, u64(place), game] & 1 << 31
-        word |= twisters[bot, u64(following), game] & (1 << 31) - 1
-        word = twisters[bot, u64(far), game] ^ word >> 1 ^ (word & 1) * 0x9908B0DF
-        twisters[bot, u64(place), game], place = word, following
-        word ^= word >> 11
-        word ^= word << 7 & 0x9D2C5680
-        word ^= word << 15 & 0xEFC60000
-        bits = bits << wanted | (word ^ word >> 18) >> 32 - wanted
-    twisters[bot, TWISTER_WORDS, game] = place
-    return bits / (1 << 53)
+def _chance(rookies: Rookies, number: int, bot: int) -> float:
+    """The next random number of a rookie in the game of this number."""
+    rookies.states[number, u64(bot)], chance = _draw(rookies.states[number, u64(bot)])
+    return chance
 
 
 @inlined
 def by_rookie(
-    terms: Terms, rookies: Rookies, game: Game, players: Players, number: int, kind: int
+    terms: KernelRules, rookies: Rookies, game: Game, players: Players, number: int, kind: int
 ) -> int:
     """The very move that `Rookie` makes, from the very same draws."""
     play, singles = int(rookies.keeps[kind, 0]), int(rookies.keeps[kind, 1])
     if not kind:
         return 0
     player = players[u64(game.seat)]
-    if singles and _random(rookies.twisters, u64(player.bot), number) < 0.1:
+    if singles and _chance(rookies, number, player.bot) < 0.1:
         play = singles
     stake, left = game.stake + (play >> 3), play & 7
     near = game.closer >= 0 or terms.rounds or player.score + stake * terms.step >= terms.target
@@ -235,7 +206,7 @@ def by_rookie(
     if goal >= _LEAD or (goal and stake >= wanted):
         content = stake >= wanted
     else:
-        mood = 0.25 * 8.0 ** _random(rookies.twisters, u64(player.bot), number)
+        mood = 0.25 * 8.0 ** _chance(rookies, number, player.bot)
         content = stake * terms.step >= mood * rookies.enough[left]
     if left > terms.bankable and content and goal > _TARGET and goal != _LEAD:
         lesser = int(rookies.keeps[kind, 2])

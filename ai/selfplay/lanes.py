@@ -12,15 +12,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.jit import compiled
-from ai.selfplay.arrays import FIRST_PLAY, FIRST_USUAL_LAYER, UNKNOWN, Records, Terms, Throws
+from ai.selfplay.arrays import (
+    FIRST_PLAY,
+    FIRST_USUAL_LAYER,
+    UNKNOWN,
+    KernelRules,
+    Records,
+    ThrowTable,
+)
 from ai.selfplay.kernel_moves import drawn, inlined, kind_of, layer_of, next_word, u64
 from farkle.game.state import MOST_SEATS
 
 i32: Any = np.int32  # numba widens every result to 64 bits, which would halve the lanes
 
 _WIDTH = 64
-_THROWS = 8  # between looks for lanes that stand still
-_MOST_MOVES = 1 << 19  # they are listed afresh for each batch
+_THROWS = 8  # made between checks for lanes whose games have stopped
+_MOST_MOVES = 1 << 19  # a limit on the list of moves, which is made afresh for each batch
 _MOST_ROWS = 1 << 13  # so that a play fits in 16 bits
 _FAR = 1 << 29  # points that no lane reaches, so that its sums fit in 32 bits
 _UNUSUAL = -1
@@ -43,7 +50,7 @@ Moves = NDArray[np.int32]  # [bot, layer, stake, kind], as `_list_moves` makes t
 
 
 @compiled(_nrt=False)
-def _list_moves(throws: Throws, cells: Any, cell_kinds: Any, moves: Any) -> None:
+def _list_moves(throws: ThrowTable, cells: Any, cell_kinds: Any, moves: Any) -> None:
     """A move's low 16 bits are the play, with the stake added; the rest, the most it could be."""
     layers, rows, kinds = moves.shape
     for layer in range(layers):
@@ -64,20 +71,21 @@ def _select(mask: int, yes: Any, no: Any) -> Any:
 
 
 @inlined
-def _look_up(throws: Throws, moves: Moves, lanes: Lanes) -> None:
+def _look_up(throws: ThrowTable, moves: Moves, lanes: Lanes) -> None:
     _, layers, rows, kinds = moves.shape
     dice, flat = lanes.dice, moves[0, 0, 0]  # nothing checks an index
     for lane in range(_WIDTH):
         layer = i32(lanes.bot[0, lane] * i32(layers) + lanes.layer[0, lane])
         lanes.row[lane] = i32(layer * i32(rows) + lanes.stake[lane]) * i32(kinds)
         lanes.word[lane] = next_word((dice[0, lane], dice[1, lane], dice[2, lane], dice[3, lane]))
-    for lane in range(_WIDTH):  # apart, since this alone is no work for vectors
+    # A loop of its own: these look-ups can't be vectorised, and the loop above can.
+    for lane in range(_WIDTH):
         kind = kind_of(throws, lanes.dice_left[lane], lanes.word[lane])
         lanes.move[lane] = flat[u64(lanes.row[lane] + kind)]
 
 
 @inlined
-def _after_turn(terms: Terms, score: int, layer: int, stake: int) -> tuple[int, int]:
+def _after_turn(terms: KernelRules, score: int, layer: int, stake: int) -> tuple[int, int]:
     """The mover's score and layer, after a bank of this stake or else a farkle."""
     farkles = i32((layer >> 1) + 1) if (stake == 0) & (terms.farkle_penalty > 0) else i32(0)
     score, opened = i32(score + stake * i32(terms.step)), i32(layer & 1 | (stake > 0))
@@ -87,13 +95,14 @@ def _after_turn(terms: Terms, score: int, layer: int, stake: int) -> tuple[int, 
 
 
 @inlined
-def _make_moves(terms: Terms, target: int, most_turns: int, lanes: Lanes) -> None:
+def _make_moves(terms: KernelRules, target: int, most_turns: int, lanes: Lanes) -> None:
     for lane in range(_WIDTH):
         move = lanes.move[lane]
         reach = i32(lanes.score[0, lane] + i32(move >> 16) * i32(terms.step))
         usual = (move >= 0) & (reach < i32(target)) & (lanes.turns[lane] < i32(most_turns))
         lanes.threw[lane], lanes.ended[lane] = -i32(usual), -i32(usual & (move & 7 == 0))
-    for lane in range(_WIDTH):  # apart, or the compiler would turn the masks back into `if`s
+    # A loop of its own, or the compiler would turn the masks back into `if`s.
+    for lane in range(_WIDTH):
         move, threw, ended = lanes.move[lane], lanes.threw[lane], lanes.ended[lane]
         stake, left = i32((move & 0xFFFF) >> 3), i32(move & 7 | ended & terms.dice)
         score, layer = _after_turn(terms, lanes.score[0, lane], lanes.layer[0, lane], stake)
@@ -163,7 +172,12 @@ def _hand_on(lanes: Lanes, lane: int, games: Records, seats: Records) -> None:
 
 @compiled(_nrt=False)
 def _play(
-    terms: Terms, throws: Throws, moves: Moves, games: Records, seats: Records, work: Records
+    terms: KernelRules,
+    throws: ThrowTable,
+    moves: Moves,
+    games: Records,
+    seats: Records,
+    work: Records,
 ) -> None:
     lanes, count = work[0], seats.shape[1]
     target, most_turns = terms.target, min(terms.most_idle_turns, terms.most_turns)
@@ -191,13 +205,13 @@ def _play(
 
 
 def play_usual_throws(
-    terms: Terms,
-    throws: Throws,
+    terms: KernelRules,
+    throws: ThrowTable,
     bots: Sequence[tuple[NDArray[np.uint8], NDArray[np.uint16]]],
     games: Records,
     seats: Records,
 ) -> None:
-    """Take new games as far as lanes can. A bot is its cells, and their kind for each throw's."""
+    """Play new games as far as lanes can. A bot is its cells, and a map from throws to kinds."""
     layers, kinds = bots[0][0].shape[1] - FIRST_USUAL_LAYER, len(throws.most)
     rows = min(_MOST_MOVES // (len(bots) * layers * kinds), _MOST_ROWS, _FAR // terms.step)
     rows = min(max(rows, 1), *(len(cells) for cells, _ in bots))

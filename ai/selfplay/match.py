@@ -127,7 +127,7 @@ def counted(values: Ints) -> Counter[int]:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class MatchCounts:
     """Whole-number counts, so that adding tallies in any order gives the very same sum."""
 
     scores: tuple[Counter[int], ...]  # for each bot, the games that ended on each score
@@ -154,7 +154,7 @@ class Tally:
     def games(self) -> int:
         return self.turns.total()
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: "MatchCounts") -> "MatchCounts":
         scores = tuple(a + b for a, b in zip(self.scores, other.scores, strict=True))
         winners, turns = self.winners + other.winners, self.turns + other.turns
-        return Tally(scores, winners, turns, self.all_turns + other.all_turns)
+        return MatchCounts(scores, winners, turns, self.all_turns + other.all_turns)

@@ -1,7 +1,7 @@
 """`perfect`'s tables for the kernel: a plan for each position that games reach, kept for reuse.
 
 A plan's first rows serve nearly every turn, so only those are kept until some turn runs past them.
-This knows the first rules and fair dice. Under any others, `perfect` plays through the engine.
+This knows version 1's rules and fair dice. Under any others, `perfect` plays through the engine.
 """
 
 import threading

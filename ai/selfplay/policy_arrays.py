@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ai.compute.arrays import Floats
 from ai.players.policy import Choices, Goal, Policy
 from ai.selfplay import by_engine
-from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, FIRST_USUAL_LAYER, Throws
+from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY, FIRST_USUAL_LAYER, ThrowTable
 from ai.selfplay.own_bots import CheckedTurnBot, make_move
 from ai.turn.turn import ActionClass, action_classes, break_even, counts, may_bank
 from farkle.game.actions import Bank, Keep
@@ -39,7 +39,7 @@ def _packed(rules: Rules, count: int, play: ActionClass) -> int:
 
 
 @lru_cache(maxsize=16)
-def throws(rules: Rules, merged: bool = True) -> tuple[Throws, list[Kind]]:
+def throws(rules: Rules, merged: bool = True) -> tuple[ThrowTable, list[Kind]]:
     """Unless `merged`, each scoring throw is a kind of its own."""
     kinds = [Kind(0, 0.0, (), ())]
     kind_of = np.zeros((rules.dice + 1, 6**rules.dice), np.uint16)
@@ -59,7 +59,7 @@ def throws(rules: Rules, merged: bool = True) -> tuple[Throws, list[Kind]]:
     for row, kind in zip(packed, kinds, strict=True):
         row[: len(kind.plays)] = [_packed(rules, kind.count, play) for play in kind.plays]
     ways = 6 ** np.arange(rules.dice + 1, dtype=np.uint64)
-    return Throws(kind_of, ways, packed.max(axis=1) >> 3, packed), kinds
+    return ThrowTable(kind_of, ways, packed.max(axis=1) >> 3, packed), kinds
 
 
 @lru_cache(maxsize=16)
@@ -78,7 +78,7 @@ def _class_of(rules: Rules, throw: Dice, move: Keep | Bank) -> ActionClass:
 
 @lru_cache(maxsize=16)
 def rookie_habits(rules: Rules) -> tuple[NDArray[np.int32], Floats]:
-    """`Rookies.keeps` and `Rookies.enough`."""
+    """The tables from which the kernel plays `rookie`: `keeps` and `enough` of `Rookies`."""
     kinds = throws(rules, merged=False)[1]
     plays = np.zeros((len(kinds), 3), np.int32)
     for row, kind in zip(plays[1:], kinds[1:], strict=True):
@@ -156,7 +156,7 @@ class PolicyArray(MoveArray):
 
 
 class TurnBotArray(MoveArray):
-    """It has no use for the Goals' layers. Every throw is a kind of its own."""
+    """A turn bot's moves. It ignores goals, and sees faces, so no throws are merged."""
 
     def __init__(self, rules: Rules, name: str, bot: Bot) -> None:
         super().__init__(rules, throws(rules, merged=False)[1])

@@ -13,11 +13,11 @@ from typing import Any
 from ai.selfplay.match import Match
 from ai.selfplay.seeding import isolate
 from ai.simulator.pools import Pool
-from farkle import __version__
 from farkle.errors import BadInput, FarkleError, install_command
 from farkle.rooms.bot_spec import BotSpec
 from farkle.storage.files import reason
 from farkle.text import quoted
+from farkle.version import __version__
 
 CONNECT_SECONDS = 10
 MOST_SECONDS_TO_ANSWER = 30

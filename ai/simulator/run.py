@@ -16,7 +16,7 @@ from ai.compute.cores import cores
 from ai.players.registry import BUILT_IN
 from ai.players.turn_bot import TurnBot
 from ai.selfplay import by_engine
-from ai.selfplay.match import Match, Tally
+from ai.selfplay.match import Match, MatchCounts
 from ai.simulator import pools
 from ai.simulator.pools import Pool
 from farkle.errors import BadInput, FarkleError
@@ -27,13 +27,13 @@ _TABULATED = ("threshold", "myopic", "solved", "perfect", "rookie")
 KERNEL_GAMES, PERFECT_GAMES, ENGINE_GAMES = 1_000_000, 100_000, 2000
 _PERFECT_ENGINE_GAMES = 200
 _LONG_GAME = 300  # turns
-_LARGEST_CHUNK = 1 << 15  # which is what keeps memory flat
-_FEW_GAMES = 100  # the engine plays these before other processes could start
+_LARGEST_CHUNK = 1 << 15  # games; this limit keeps memory from growing with the run
+_FEW_GAMES = 100  # so few are over before other processes could start
 
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    tallies: list[Tally]  # one for each match
+    tallies: list[MatchCounts]  # one for each match
     seconds: float
     interrupted: bool
 
@@ -56,7 +56,7 @@ def in_kernel(match: Match) -> bool:
 
 
 def rough_turns(match: Match) -> float:
-    """Of one game, as if each turn banked its first throw. It is only for sizing a run."""
+    """The turns in one game, if each banked its first throw. It is only for sizing a run."""
     rules = match.rules
     best = (
         (ways, next(iter(keeps(rules, dice).values()), None)) for dice, ways in throws(rules.dice)
@@ -74,8 +74,6 @@ def usual_games(matches: Sequence[Match]) -> int:
             if "perfect" in kinds and matches[0].unknown_to_arrays
             else ENGINE_GAMES
         )
-    elif "rookie" in kinds:
-        games = ENGINE_GAMES  # as in earlier releases, whose seeds must give the same results
     else:
         games = PERFECT_GAMES if "perfect" in kinds else KERNEL_GAMES
         games = games if len(matches) == 1 else games // 10
@@ -101,14 +99,14 @@ def prepare_bots(matches: Sequence[Match], progress: Progress) -> None:
                 prepare(match.start(first), progress)
 
 
-def play_chunk(match: Match, games: range) -> tuple[Tally, float]:
+def play_chunk(match: Match, games: range) -> tuple[MatchCounts, float]:
     """The tally, and the seconds that it took."""
     if in_kernel(match):
         from ai.selfplay.by_kernel import play_games
     else:
         play_games = by_engine.play_games
     began = time.perf_counter()
-    tally = Tally.of(play_games(match, games), match.seating(games))
+    tally = MatchCounts.of(play_games(match, games), match.seating(games))
     return tally, time.perf_counter() - began
 
 
@@ -117,14 +115,14 @@ class _Dealer:
 
     def __init__(self, matches: Sequence[Match], games: int) -> None:
         self.matches, self.games = matches, games
-        self.tallies = [Tally.empty(match) for match in matches]
+        self.tallies = [MatchCounts.empty(match) for match in matches]
         self._dealt = [0] * len(matches)
         self._sizes = [256 if in_kernel(match) else 2 for match in matches]
         self._tabulated = [None in match.kinds and in_kernel(match) for match in matches]
 
     def play(self, pool: Pool, progress: Progress) -> None:
-        under_way: dict[Future[tuple[Tally, float]], int] = {}
-        finished: queue.SimpleQueue[Future[tuple[Tally, float]]] = queue.SimpleQueue()
+        under_way: dict[Future[tuple[MatchCounts, float]], int] = {}
+        finished: queue.SimpleQueue[Future[tuple[MatchCounts, float]]] = queue.SimpleQueue()
         done, total = 0, self.games * len(self.matches)
         while done < total:
             room = pool.room()
@@ -140,7 +138,7 @@ class _Dealer:
             index, (tally, seconds) = under_way.pop(chunk), chunk.result()
             self.tallies[index] += tally  # in one step, so Ctrl-C never leaves half of it
             growth = min(pool.seconds / max(seconds, 1e-6), 8)
-            if self._tabulated[index]:  # its time goes on filling arrays, which small chunks slow
+            if self._tabulated[index]:  # it spends its time filling arrays, best done in bulk
                 growth = max(growth, 2 if tally.games < 4096 else 1)
             self._sizes[index] = min(int(tally.games * growth) + 1, _LARGEST_CHUNK)
             done += tally.games

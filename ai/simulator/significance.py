@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import comb, inf, sqrt
 
-from ai.selfplay.match import Tally
+from ai.selfplay.match import MatchCounts
 from ai.simulator.students_t import students_t
 
 
 def _reach(comparisons: int = 1, freedom: float = inf) -> float:
-    """Standard errors that luck passes 1 time in 20, in any of so many tries (Bonferroni)."""
+    """How many standard errors luck exceeds 1 time in 20, over so many tries (Bonferroni)."""
     return students_t(0.05 / comparisons, freedom)
 
 
@@ -20,7 +20,7 @@ class Estimate:
     value: float
     low: float  # the 95% interval
     high: float
-    freedom: float = inf  # degrees of it, where the spread was itself estimated
+    freedom: float = inf  # degrees of freedom, where the spread was itself estimated
 
     @property
     def margin(self) -> float:
@@ -51,13 +51,13 @@ def _credit(winners: int, bot: int) -> float:
     return (winners >> bot & 1) / winners.bit_count()
 
 
-def win_rate(tally: Tally, bot: int) -> Estimate:
+def win_rate(tally: MatchCounts, bot: int) -> Estimate:
     # Sorted, so that the sum is the same whichever chunk came in first.
     wins = sum(_credit(winners, bot) * n for winners, n in sorted(tally.winners.items()))
     return share(wins, tally.games)
 
 
-def over(tally: Tally, bot: int, points: int) -> Estimate:
+def over(tally: MatchCounts, bot: int, points: int) -> Estimate:
     return share(sum(n for score, n in tally.scores[bot].items() if score > points), tally.games)
 
 
@@ -69,13 +69,13 @@ def in_rounds(turns: Mapping[int, int], players: int) -> Counter[int]:
     return counts
 
 
-def rounds(tally: Tally) -> Counter[int]:
+def rounds(tally: MatchCounts) -> Counter[int]:
     return in_rounds(tally.turns, len(tally.scores))
 
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """Between two bots' win rates."""
+    """The difference between two bots' win rates."""
 
     ahead: int
     behind: int
@@ -87,7 +87,7 @@ class Gap:
         return self.size > self.luck
 
 
-def gaps(tally: Tally) -> list[Gap]:
+def gaps(tally: MatchCounts) -> list[Gap]:
     """For every two bots, best first. They sat at the same games, so this is a sign test."""
     bots = range(len(tally.scores))
     ranked = sorted(bots, key=lambda bot: -win_rate(tally, bot).value)
@@ -99,7 +99,7 @@ def gaps(tally: Tally) -> list[Gap]:
         ]
         size = sum(lead * games for lead, games in leads)
         spread = sqrt(sum(lead**2 * games for lead, games in leads))
-        luck = _reach(comb(len(bots), 2)) * spread + 1  # the 1 is for whole games
+        luck = _reach(comb(len(bots), 2)) * spread + 1  # the 1 is a continuity correction
         found.append(Gap(ahead, behind, size / tally.games, luck / tally.games))
     return found
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from math import isinf
 
-from ai.selfplay.match import Match, Tally
+from ai.selfplay.match import Match, MatchCounts
 from ai.simulator import significance
 from ai.simulator.run import Run
 from ai.simulator.significance import Estimate
@@ -37,7 +37,7 @@ class Difference(Result):
 
 
 class ExactScores(Result):
-    """For solitaire over fixed rounds, what the games are estimates of."""
+    """The exact figures that simulated solitaire over fixed rounds only estimates."""
 
     mean: float
     over: float | None
@@ -57,7 +57,7 @@ def interval(estimate: Estimate) -> list[float] | None:
     return None if isinf(estimate.margin) else [estimate.low, estimate.high]
 
 
-def bot_record(match: Match, tally: Tally, bot: int, over: int | None) -> BotRecord:
+def bot_record(match: Match, tally: MatchCounts, bot: int, over: int | None) -> BotRecord:
     wins, scores = significance.win_rate(tally, bot), tally.scores[bot]
     mean, dice = significance.mean(scores), match.start(bot).player.loadout
     return BotRecord(
@@ -74,7 +74,7 @@ def bot_record(match: Match, tally: Tally, bot: int, over: int | None) -> BotRec
 
 
 def is_level(match: Match) -> bool:
-    """Is it certain that no gap is real? So it is if one bot takes all the seats in turn."""
+    """Are the true win rates surely equal? They are if one bot takes every seat in turn."""
     players = enumerate(match.start().players)
     alike = {(match.bots[n], id(match.functions.get(n)), player.loadout) for n, player in players}
     return len(alike) == 1 and not match.fixed_seats

@@ -44,7 +44,7 @@ class ActionClass(NamedTuple):
     bank: bool
 
 
-class Line(NamedTuple):
+class StakeLine(NamedTuple):
     """A worth as a function of the stake. Of two lines, the greater is better at high stakes."""
 
     slope: float
@@ -110,9 +110,14 @@ def _arranged(rules: Rules, count: int) -> ScoringThrows:
     )
 
 
-def _as_lines(throws: ScoringThrows, lines: dict[int, Line]) -> Iterator[tuple[int, list[Line]]]:
+def _as_lines(
+    throws: ScoringThrows, lines: dict[int, StakeLine]
+) -> Iterator[tuple[int, list[StakeLine]]]:
     worths = [
-        [Line(lines[left].slope, lines[left].at(points)), *([Line(1.0, points)] if banks else [])]
+        [
+            StakeLine(lines[left].slope, lines[left].at(points)),
+            *([StakeLine(1.0, points)] if banks else []),
+        ]
         for points, left, banks in throws.options
     ]
     for ways, offered in throws.classes:
@@ -120,16 +125,16 @@ def _as_lines(throws: ScoringThrows, lines: dict[int, Line]) -> Iterator[tuple[i
 
 
 @lru_cache(maxsize=64)
-def _high_stakes(rules: Rules) -> tuple[dict[int, Line], float]:
+def _high_stakes(rules: Rules) -> tuple[dict[int, StakeLine], float]:
     """The line that throw(s, n) becomes for each n, and the stake from which it holds."""
-    lines = dict.fromkeys(counts(rules), Line(1.0, 0.0))
+    lines = dict.fromkeys(counts(rules), StakeLine(1.0, 0.0))
     for _ in range(10_000):  # hot dice make it circular; this settles in tens of rounds
         before = dict(lines)
         for count, throws in scoring_throws(rules).items():
             best = [(ways, max(moves)) for ways, moves in _as_lines(throws, lines)]
             slope = sum(ways * line.slope for ways, line in best) / throws.ways
             height = sum(ways * line.height for ways, line in best) / throws.ways
-            lines[count] = Line(round(slope, 13), round(height, 10))
+            lines[count] = StakeLine(round(slope, 13), round(height, 10))
         if lines == before:
             break
     crossings = (

@@ -17,14 +17,14 @@ from tui.console.output import grid
 from tui.console.theme import Look
 
 if TYPE_CHECKING:  # most reports have no need of the simulator
-    from ai.selfplay.match import Match, Tally
+    from ai.selfplay.match import Match, MatchCounts
     from ai.simulator.run import Run
     from ai.simulator.significance import Estimate
 
 STYLES = ("prompt", "points", "good", "chat", "other", "hot", "banner", "faint")  # by bot
 
 
-def player_data(match: Match, tally: Tally, bot: int, over: int | None) -> dict[str, Any]:
+def player_data(match: Match, tally: MatchCounts, bot: int, over: int | None) -> dict[str, Any]:
     from ai.simulator.summary import bot_record
 
     return bot_record(match, tally, bot, over).to_dict()

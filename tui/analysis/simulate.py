@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ai.length.forecast import solitaire_scores
-from ai.selfplay.match import Match, Tally
+from ai.selfplay.match import Match, MatchCounts
 from ai.simulator import significance
 from ai.simulator.run import Run, check_bots, prepare_bots, simulate, usual_games
 from ai.simulator.significance import Estimate
@@ -99,7 +99,7 @@ def _labels(match: Match) -> list[str]:
     return names
 
 
-def _wins(match: Match, tally: Tally, look: Look, width: int) -> Table:
+def _wins(match: Match, tally: MatchCounts, look: Look, width: int) -> Table:
     labels = _labels(match)
     rates = [significance.win_rate(tally, bot) for bot in range(len(labels))]
     table = grid(look, "Bot", ">Wins", ">95% interval", "")
@@ -115,7 +115,7 @@ def _between(rate: Estimate) -> str:
     return f"{percent(rate.low)} to {percent(rate.high)}"
 
 
-def _verdicts(match: Match, tally: Tally) -> Iterator[Text]:
+def _verdicts(match: Match, tally: MatchCounts) -> Iterator[Text]:
     if is_level(match):
         yield Text("These are the same bot, taking the seats in turn, so any gap is luck.")
         return
@@ -136,7 +136,7 @@ def _verdicts(match: Match, tally: Tally) -> Iterator[Text]:
         yield Text("Seats were fixed, so a gap includes the advantage of playing earlier.", "faint")
 
 
-def _scores(match: Match, tally: Tally, over: int | None, look: Look, exact: Exact) -> Table:
+def _scores(match: Match, tally: MatchCounts, over: int | None, look: Look, exact: Exact) -> Table:
     above = [] if over is None else [f">Over {over:,}"]
     table = grid(look, "Final scores", ">Least", ">Mean", ">Best", *above)
     for bot, (label, scores) in enumerate(zip(_labels(match), tally.scores, strict=True)):
@@ -167,7 +167,7 @@ def _histogram(
     return table
 
 
-def _spread(match: Match, tally: Tally, look: Look, width: int) -> Iterator[RenderableType]:
+def _spread(match: Match, tally: MatchCounts, look: Look, width: int) -> Iterator[RenderableType]:
     """Of the final scores; or, for one bot that plays to a target, of the rounds that it took."""
     if len(match.bots) == 1 and not match.rules.rounds:
         rounds = significance.rounds(tally)

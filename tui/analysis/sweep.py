@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.selfplay.match import Match, Tally
+from ai.selfplay.match import Match, MatchCounts
 from ai.simulator import significance
 from ai.simulator.run import Run
 from ai.simulator.significance import Estimate
@@ -26,7 +26,7 @@ _MOST_NAMED = 6
 class Measure:
     name: str
     heading: str
-    of: Callable[[Tally], Estimate]
+    of: Callable[[MatchCounts], Estimate]
     sign: int = 1  # -1 if less is better
     scale: int = 1
     places: int = 2
@@ -42,7 +42,7 @@ _ROUNDS = Measure(
 @dataclass(frozen=True, slots=True)
 class Variant:
     match: Match
-    tally: Tally
+    tally: MatchCounts
     result: Estimate
 
     @property

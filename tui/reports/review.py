@@ -7,10 +7,11 @@ from rich.padding import Padding
 from rich.text import Text
 
 from ai.coaching.advice import MARKS
+from ai.coaching.decision import MARK_NAMES
 from ai.coaching.evaluators import A_WIN
 from ai.coaching.reasons import percent
 from ai.coaching.results import review_game
-from ai.coaching.review import FEWEST_TO_GRADE, MARK_NAMES, Review, Throw, note_errors
+from ai.coaching.review import FEWEST_TO_GRADE, Review, Throw, note_errors
 from farkle.game.actions import Roll, Total
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from rich.text import Text
 
 from ai.coaching.advice import advice, cost, why_not
+from ai.coaching.decision import Decision
 from ai.coaching.drills import Drill, drills_in, played_by
-from ai.coaching.review import Decision, review
+from ai.coaching.review import review
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Bank, Fresh, Keep, Roll, Take
 from farkle.game.engine import apply

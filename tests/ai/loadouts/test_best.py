@@ -11,7 +11,7 @@ import pytest
 from ai.loadouts import best
 from ai.loadouts.best import best_loadouts
 from ai.loadouts.inventory import Inventory, read_dice
-from ai.loadouts.turns import Turns
+from ai.loadouts.turns import LoadoutValues
 from farkle import BadInput, Bank, Roll, apply, legal_actions, load_rules, new_game
 from farkle.rulebook.dice import ORDINARY, SIDES, Die
 
@@ -104,7 +104,7 @@ def test_house_rules_agree_with_the_engine(settings):
 def test_the_bound_never_rules_out_a_loadout_that_reaches_the_bar(settings):
     rules = load_rules("kcd2", ["dice=4", *settings.split()], target=2000)
     owned = Inventory(read_dice("all", rules)[:16] * 2, rules.dice)
-    turns, every = Turns(rules, owned), np.vstack(list(owned.every()))
+    turns, every = LoadoutValues(rules, owned), np.vstack(list(owned.every()))
     points = turns.points(every)
     for bar in np.quantile(points, [0.1, 0.5, 0.99]):
         assert (turns.bounds(every, bar)[points >= bar] >= bar).all()

@@ -13,7 +13,7 @@ import farkle
 from ai.coaching.advice import win_chances
 from ai.selfplay import by_engine, by_kernel, perfect_arrays, policy_arrays
 from ai.selfplay.dice import streams, thrower
-from ai.selfplay.match import Match, Tally
+from ai.selfplay.match import Match, MatchCounts
 from ai.simulator import significance
 from ai.simulator.run import in_kernel, play_chunk, simulate, usual_games
 from ai.simulator.sweep import family
@@ -255,7 +255,9 @@ def test_a_users_bot_that_fails_is_named_with_the_cause(body, cause, tmp_path, m
 
 
 def tally_of(winners):
-    return Tally((Counter(), Counter()), Counter(winners), Counter({1: sum(winners.values())}))
+    return MatchCounts(
+        (Counter(), Counter()), Counter(winners), Counter({1: sum(winners.values())})
+    )
 
 
 def test_a_tie_is_half_a_win_and_the_interval_is_wilsons():
