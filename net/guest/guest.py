@@ -64,7 +64,7 @@ class Guest(KnownRoom):
         self._breaches = Allowance(_FORGIVEN_BREACHES, 0)
         self._chat = Allowance(limits.OWN_CHAT, 0)
         self._outbox: deque[str] = deque()
-        self._pending: PendingMove | None = None
+        self._pending = PendingMove()
 
     @property
     def link(self) -> Link | None:
@@ -107,9 +107,7 @@ class Guest(KnownRoom):
         apply(table.state, entry)
         if self.finished:
             raise IllegalAction(self._why_finished)
-        if self._pending:
-            raise IllegalAction("Your last move is still on its way to the host.")
-        self._pending = PendingMove(table, number, entry, auto, answer)
+        self._pending.hold(table, number, entry, auto, answer)
 
     def ask(self, request: Message) -> None:
         """Send the host a request, which it grants or refuses in a notice."""
@@ -207,10 +205,9 @@ class Guest(KnownRoom):
         connection = self._connection
         if connection.silent and self.link:
             self.lost(self.link)
-        self._settle()
-        if (pending := self._pending) and not pending.sent and self.replica.caught_up:
-            pending.sent = True
-            self._send(pending.message)
+        self._pending.settle(self.table)
+        if self.replica.caught_up and (move := self._pending.to_send()):
+            self._send(move)
         if not self.link and connection.since(Stage.DIALLING) > _OFFER_AFTER:
             self._offer_the_table("The host does not answer. If they are gone for good, type host.")
         self._send_chat()
@@ -248,7 +245,8 @@ class Guest(KnownRoom):
                 self._read_roll_call(message)
                 self._tell(Refresh())
             case protocol.Rejected(number, text):
-                self._rejected(number, one_line(text))
+                self._pending.settle(self.table)
+                self._pending.reject(number, one_line(text))
             case protocol.Refused():
                 self._refused(message)
             case protocol.Welcome() | protocol.Summary():
@@ -314,23 +312,6 @@ class Guest(KnownRoom):
         if handover.pin == self.pin and self.can_host:
             self._connection.move(Event.HANDOVER)
 
-    # The move that is on its way.
-
-    def _settle(self) -> None:
-        settled, refusal = self._pending.fate(self.table) if self._pending else (False, None)
-        if settled:
-            self._answer(refusal)
-
-    def _rejected(self, number: int, why: str) -> None:
-        self._settle()
-        if self._pending and self._pending.sent and self._pending.number == number:
-            self._answer(why)
-
-    def _answer(self, refusal: str | None) -> None:
-        pending, self._pending = self._pending, None
-        if pending:
-            pending.answer(refusal)
-
     # The connection.
 
     def _send(self, message: Message) -> None:
@@ -346,8 +327,7 @@ class Guest(KnownRoom):
     def _hang_up(self, news: str, *, warning: bool = True) -> None:
         was_seated = self._connection.hang_up()
         self.replica.disconnect()
-        if self._pending:
-            self._pending.sent = False
+        self._pending.send_again()
         if was_seated:
             self._tell(Notice(news, warning=warning and not self.over))
             self._tell(Refresh())
@@ -355,8 +335,8 @@ class Guest(KnownRoom):
     def _finish(self, failure: str | None) -> None:
         self._connection.move(Event.STOP)
         self.failure = self.failure or failure
-        self._settle()
-        self._answer(self._why_finished)
+        self._pending.settle(self.table)
+        self._pending.answer(self._why_finished)
 
     @property
     def _why_finished(self) -> str:

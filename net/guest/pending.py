@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from farkle.errors import IllegalAction
 from farkle.game.actions import Decision, Rename
 from farkle.game.notation import spell
 from farkle.game.table import Table
@@ -12,9 +13,7 @@ Answer = Callable[[str | None], None]  # given None if the move was made, or els
 
 
 @dataclass(slots=True)
-class PendingMove:
-    """It is sent again after each reconnection, until the table shows what became of it."""
-
+class _Move:
     table: Table
     number: int
     move: Decision
@@ -35,3 +34,42 @@ class PendingMove:
             made = entries[self.number] == self.move
             return True, None if made else "Too late: a bot has made that move for you."
         return self.table is not current, "That move was for an earlier throw."
+
+
+class PendingMove:
+    """Holds at most one move, which is sent again after each reconnection until the table shows
+    what became of it. Its `answer` is called exactly once."""
+
+    def __init__(self) -> None:
+        self._move: _Move | None = None
+
+    def hold(self, table: Table, number: int, move: Decision, auto: bool, answer: Answer) -> None:
+        if self._move:
+            raise IllegalAction("Your last move is still on its way to the host.")
+        self._move = _Move(table, number, move, auto, answer)
+
+    def to_send(self) -> Move | None:
+        """Its message, once for each link."""
+        if not self._move or self._move.sent:
+            return None
+        self._move.sent = True
+        return self._move.message
+
+    def send_again(self) -> None:
+        if self._move:
+            self._move.sent = False
+
+    def settle(self, table: Table | None) -> None:
+        """Answer it, if the guest's table shows that it was made or never can be."""
+        settled, refusal = self._move.fate(table) if self._move else (False, None)
+        if settled:
+            self.answer(refusal)
+
+    def reject(self, number: int, why: str) -> None:
+        if self._move and self._move.sent and self._move.number == number:
+            self.answer(why)
+
+    def answer(self, refusal: str | None) -> None:
+        move, self._move = self._move, None
+        if move:
+            move.answer(refusal)
