@@ -23,6 +23,7 @@ import pexpect
 from bench.measure import FARKLE, Result
 from farkle.game.history import Step
 from farkle.rooms.bot_runner import safe_move
+from farkle.rooms.commands import Say
 from net.rooms.shared import GuestRoom
 from net.transport import tls
 from net.wire import protocol
@@ -85,7 +86,7 @@ def spectator_socket(lobby_id, name):
 
 def flood(lobby_id, rounds):
     """Chat as fast as the socket takes it, and come straight back when dropped."""
-    chatter = protocol.encode(protocol.Say("x" * 100)) * 500
+    chatter = protocol.encode(Say("x" * 100)) * 500
     while True:
         with suppress(OSError), spectator_socket(lobby_id, "Flood") as secure:
             rounds.value += 1
@@ -120,7 +121,9 @@ class Crowd:
         tables = [room.table for room in self.rooms]
         if all(tables) and len({table.number for table in tables}) == 1:
             state = tables[0].state
-            return next((r for r in self.rooms if state.showing and state.seat in r.mine), None)
+            return next(
+                (r for r in self.rooms if state.showing and state.seat in r.status.mine), None
+            )
         return None
 
     async def time_a_move(self):
@@ -156,7 +159,7 @@ async def full_table(lobby_id):
     await crowd.join(lobby_id)
     await crowd.time_moves(50)  # the host's bot works out its strategy
     yield crowd
-    assert all(room.connected and room.saved_at for room in crowd.rooms)
+    assert all(room.status.connected and room.status.saved_at for room in crowd.rooms)
     await asyncio.gather(*(room.close(leaving=False) for room in crowd.rooms))
 
 

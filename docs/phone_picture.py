@@ -8,6 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageOps
 
 from farkle.game.notation import parse
+from farkle.rooms.commands import Say, Start
 from tests.net.web.browser import Phone, chromium
 from tests.net.web.rig import in_background, sheet, table
 
@@ -28,10 +29,10 @@ def a_game(browser):
         bob.page.get_by_label("Your name").fill("Bob")
         joining = shot(bob)
         bob.sit("Bob")
-        call(room.host.start, "Ann")
+        call(room.obey, Start("Ann"))
         call(room.submit, parse("keep 4 4 4"), 1)
         call(room.submit, parse("bank 1 5"), 3)
-        call(room.say, "Beat that!")
+        call(room.obey, Say("Beat that!"))
         bob.see("Your turn", "#play")
         for die in (0, 3, 4, 5):
             bob.dice.nth(die).tap()

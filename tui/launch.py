@@ -41,7 +41,7 @@ def sit_in(
             make_bot,
             _screen_for(room, out),
             pace=pace,
-            newcomer=not (store.any_saves() or (room.mode and room.mode.practice)),
+            newcomer=not (store.any_saves() or ((mode := room.status.mode) and mode.practice)),
             usual_bot=usual_bot,
             at_terminal=at_a_terminal(),
             bell=load_config().bell,
@@ -147,13 +147,13 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
     if room.table is None:
         return lines
     state = room.table.state
-    if room.mode and room.mode.practice:
-        return [*room.mode.ending] if state.over and not session.look.plain else []
+    if (mode := room.status.mode) and mode.practice:
+        return [*mode.ending] if state.over and not session.look.plain else []
     if state.over and not session.look.plain:
         lines += [narration.result(state), *(line.plain for line in session.view.ending)]
     if not any(line.startswith("Places: ") for line in lines):
         lines.append(f"Scores: {narration.standings(state)}.")
-    if path := room.saved_at:
+    if path := room.status.saved_at:
         latest = path.absolute() in store.saves()[:1]
         file = "" if latest else f" {shell_words(str(path))}"
         then = "Luck or skill? farkle review" if state.over else "Go on with: farkle resume"

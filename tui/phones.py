@@ -21,7 +21,7 @@ WEB_PORT = 9380
 
 
 def _can_serve(room: Room) -> bool:
-    return room.host is not None or (room.table is not None and room.table.setup.kind == "score")
+    return room.status.hosting or (room.table is not None and room.table.setup.kind == "score")
 
 
 def _query(state: State, entry: Entry) -> str | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ai.players import registry
+from ai.players.checks import check_game
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
@@ -27,7 +28,6 @@ from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
 from tui.phones import PageChoice
-from tui.prompt.requests import check_game
 from tui.questions import ask_name, ask_scored_game, login_name
 from tui.session.coaching import Coach
 
@@ -98,6 +98,7 @@ class Start:
             watch=watch,
             first=self._first,
             loadouts=loadouts,
+            check_game=check_game,
         )
         self._sit(room)
 
@@ -117,6 +118,7 @@ class Start:
             any_name=not players,
             asks_for_seat=at_a_terminal(),
             make_bot=self._bot,
+            check_game=check_game,
             loadout=next(iter(self._loadouts), None),
         )
         self._sit(room)
@@ -132,7 +134,7 @@ class Start:
 
                 if (lobby := open_lobby(path)) and not lobby.game:
                     saver.check_free(self._save)
-                    self._sit(reopen_lobby(lobby, self._bot, pace, address, self._save))
+                    self._sit(reopen_lobby(lobby, self._bot, pace, address, self._save, check_game))
                     return
                 path = Path(lobby.save) if lobby and lobby.save else path
         path = path or _nothing_to_resume()
@@ -154,11 +156,20 @@ class Start:
             name = self._config.name or login_name()
             usual = HostOptions(address=self._config.address, pace=self._pace)
             self._sit(
-                resume(path, self._bot, fair_roller, pace, address=address, name=name, usual=usual)
+                resume(
+                    path,
+                    self._bot,
+                    fair_roller,
+                    pace,
+                    address=address,
+                    name=name,
+                    usual=usual,
+                    check_game=check_game,
+                )
             )
         else:
             kind = ladder.LadderRoom if ladder.rival_in(setup) else LocalRoom
-            room = kind.resume(path, setup, self._bot, fair_roller, self._asked_pace)
+            room = kind.resume(path, setup, self._bot, fair_roller, self._asked_pace, check_game)
             ports = {self._page.port, room.web_port}
             if address and not self._page.web and ports == {None}:
                 raise BadInput("--address is for a network table or a page, and this has neither.")
@@ -224,7 +235,7 @@ class Start:
     def _local_room(self, room: type[LocalRoom], setup: Setup) -> None:
         roller = fair_roller if self._seed is None else seeded_roller(self._seed)
         options = LocalOptions(self._pace, self._coach.tutor, dated=self._day is not None)
-        self._sit(room(setup, options, self._bot, roller, self._save))
+        self._sit(room(setup, options, self._bot, roller, self._save, check_game))
 
     def _daily(self, name: str, day: date, copy: Path | None = None) -> None:
         """Only the try itself is ever played, and never a `copy`. `--save` gets one afterwards."""

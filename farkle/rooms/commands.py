@@ -309,7 +309,7 @@ class LetIn(HostCommand, frozen=True):
         return [(f"{name} in", "") for name in status.lobby.asking]
 
 
-class HandOver(HostCommand, frozen=True):
+class HandOver(HostCommand, tag="passtable", frozen=True):  # a host sends guests a `handover`
     name: str = ""  # it may be left out if only one guest could take the table
 
     usage = "handover NAME"

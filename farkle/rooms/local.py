@@ -15,10 +15,13 @@ from farkle.game.actions import Decision, Entry, Redo, Rename, Undo
 from farkle.game.history import Step
 from farkle.game.table import Seat, Setup, Table, bot_seat
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
+from farkle.rooms.commands import Again, Command, Name, NextRival, Pause, ThrowDice
+from farkle.rooms.mode import Mode
 from farkle.rooms.referee import Participant, Referee
 from farkle.rooms.rivals import own_dice
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import PAUSED, NewGame, Notice, Room, first_seat
+from farkle.rooms.room import PAUSED, CheckGame, NewGame, Notice, Room, any_game, first_seat
+from farkle.rooms.status import RoomStatus
 from farkle.rooms.tally import Tally
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.dice import Loadout
@@ -78,6 +81,7 @@ class LocalRoom(Room):
         make_bot: MakeBot,
         roller: Roller,
         save: Path | None = None,
+        check_game: CheckGame = any_game,
     ) -> None:
         super().__init__()
         self.options = options
@@ -85,7 +89,7 @@ class LocalRoom(Room):
         self._bots = Bots(make_bot, self.warn)
         for bot in filter(None, (seat.bot for seat in setup.seats)):
             self._bots.get(bot)
-        self._roller = roller
+        self._roller, self._check_game = roller, check_game
         self._saves = RoomSaves(save, self._private, self.warn)
         self._ticker = Ticker(self._tick)
         self._referee: Referee | None = None
@@ -97,7 +101,13 @@ class LocalRoom(Room):
 
     @classmethod
     def resume(
-        cls, path: Path, setup: Setup, make_bot: MakeBot, roller: Roller, pace: float | None
+        cls,
+        path: Path,
+        setup: Setup,
+        make_bot: MakeBot,
+        roller: Roller,
+        pace: float | None,
+        check_game: CheckGame = any_game,
     ) -> Self:
         make = make_bot
         try:
@@ -105,7 +115,7 @@ class LocalRoom(Room):
         except BadInput:  # it may be someone else's game
             private, make = _LocalFile(), lambda bot: make_bot(built_in_only(bot))
         options = LocalOptions(private.pace if pace is None else pace, private.tutor, private.dated)
-        room = cls(setup, options, make, roller, path)
+        room = cls(setup, options, make, roller, path, check_game)
         room._resumed, room._earlier = (path, private.bot_moves), private.tally
         room._previous, room._undone = private.previous, private.undone
         room.web_port, room.web_code = private.web_port, private.web_code
@@ -117,31 +127,28 @@ class LocalRoom(Room):
         return self._table
 
     @property
-    def rules(self) -> Rules:
-        return self._table.state.rules
+    def status(self) -> RoomStatus:
+        return RoomStatus(
+            rules=self._table.state.rules,
+            mine=self._mine,
+            pace=self.options.pace,
+            paused=self._paused,
+            to_throw=self._to_throw,
+            tally=self._earlier.including(self._table),
+            mode=self._mode,
+            saved_at=self._saves.saved_at,
+        )
 
     @property
-    def pace(self) -> float:
-        return self.options.pace
+    def _mode(self) -> Mode | None:
+        return None
 
     @property
-    def mine(self) -> frozenset[int]:
+    def _mine(self) -> frozenset[int]:
         return frozenset(n for n, seat in enumerate(self._table.seats) if not seat.bot)
 
     @property
-    def saved_at(self) -> Path | None:
-        return self._saves.saved_at
-
-    @property
-    def tally(self) -> Tally:
-        return self._earlier.including(self._table)
-
-    @property
-    def paused(self) -> bool:
-        return self._paused
-
-    @property
-    def to_throw(self) -> bool:
+    def _to_throw(self) -> bool:
         return bool(self._referee and self._referee.to_throw and not self.auto)
 
     async def open(self) -> None:
@@ -176,29 +183,50 @@ class LocalRoom(Room):
             raise IllegalAction(PAUSED.format("you type"))
         referee.play(referee.players[self._my_seat()], entry, number, auto=self.auto)
 
-    def throw(self) -> None:
+    def obey(self, command: Command, *, in_charge: bool = True) -> None:
+        """The keyboard is in charge. A score sheet's phones are not, but may start a rematch."""
+        if not in_charge and command != Again():
+            raise IllegalAction("That can only be done at the scorekeeper's keyboard.")
+        match command:
+            case ThrowDice():
+                self._throw()
+            case Pause():
+                self._pause()
+            case Name(name):
+                old = self._table.seats[self._my_seat()].name
+                self._table.submit(Rename(old, new_name(name)))
+            case Again(target, first):
+                self._again(target, first)
+            case NextRival():
+                self._next_rival()
+            case _:
+                raise IllegalAction(command.not_here)
+
+    def _next_rival(self) -> None:
+        raise IllegalAction(NextRival.not_here)
+
+    def _throw(self) -> None:
         if self._paused:
             raise IllegalAction(PAUSED.format("you type"))
-        if self._referee and self.to_throw:
-            self._referee.throw_once()
-        else:
-            super().throw()
+        if not (self._referee and self._to_throw):
+            raise IllegalAction(ThrowDice.not_here)
+        self._referee.throw_once()
 
-    def pause(self) -> None:
+    def _pause(self) -> None:
         if not (self._referee and self._referee.mover):
             raise IllegalAction("There is nothing to pause just now.")
         self._paused = not self._paused
         self.tell(Notice(PAUSED.format("you type") if self._paused else "The game goes on."))
 
-    def rename(self, name: str) -> None:
-        self._table.submit(Rename(self._table.seats[self._my_seat()].name, new_name(name)))
-
-    def again(self, target: int | None = None, first: str | None = None) -> None:
+    def _again(self, target: int | None, first: str | None) -> None:
         table = self._table
         if not table.state.over:
             how = " Type end to stop it here." if table.setup.kind == "score" else ""
             raise IllegalAction(f"Finish this game first.{how}")
-        rules = self.rules if target is None else load_rules(self.rules, target=target)
+        rules = table.state.rules
+        if target is not None:
+            rules = load_rules(rules, target=target)
+            self._check_game(rules, table.seats)
         players = table.state.players
         seats = [table.seats[n] for n in table.state.playing_order if not players[n].removed]
         lead = 1 if first is None else first_seat(first, [seat.name for seat in seats])
@@ -220,17 +248,17 @@ class LocalRoom(Room):
     def _my_seat(self) -> int:
         """The mover's, or while a bot moves, that of the person who plays next."""
         seat = self._table.state.seat
-        if not self.mine:
+        if not self._mine:
             raise IllegalAction("You are only watching.")
-        return min(self.mine, key=lambda other: (other < seat, other))
+        return min(self._mine, key=lambda other: (other < seat, other))
 
     def _follow_with(self, rematch: Table, undone: tuple[_Undone, ...] = ()) -> None:
         self._undone = ()
         self.remember()
         if rematch.setup.kind == "score":
-            save = str(self.saved_at.absolute()) if self.saved_at else None
+            save = str(self._saves.saved_at.absolute()) if self._saves.saved_at else None
             self._previous = _Previous(self._table.setup.id, save)
-        self._earlier, self._undone = self.tally, undone
+        self._earlier, self._undone = self.status.tally, undone
         self._begin(rematch)
 
     def _undo_rematch(self, previous: _Previous) -> None:
@@ -241,7 +269,7 @@ class LocalRoom(Room):
             private = store.read_private(saver.path, _LocalFile)
         self._undone += (_Undone(record.encode(self._table).decode(), table.number),)
         self._earlier, self._previous = private.tally, private.previous
-        emptied = self.saved_at
+        emptied = self._saves.saved_at
         self._saves.close()
         self._saves.adopt(table, saver)
         self._take_up(table)
@@ -274,7 +302,7 @@ class LocalRoom(Room):
 
     def _private(self) -> _LocalFile | None:
         """A single score sheet needs none, though one that was once written must not go stale."""
-        written = self.saved_at and store.private_file(self.saved_at).exists()
+        written = self._saves.saved_at and store.private_file(self._saves.saved_at).exists()
         needed = written or self._earlier.games or self._undone or self.options.dated
         if self._table.setup.kind == "score" and not needed and self.web_port is None:
             return None
@@ -316,7 +344,7 @@ class LocalRoom(Room):
 
     @property
     def _shared(self) -> bool:
-        return self.own_throws and len(self.mine) > 1 and not self.auto
+        return self.own_throws and len(self._mine) > 1 and not self.auto
 
     def _moved(self, step: Step) -> None:
         if step.after.over:

@@ -1,13 +1,13 @@
 """A room in which a saved game plays itself back."""
 
 import asyncio
-from pathlib import Path
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import Entry, Roll
 from farkle.game.table import Table
+from farkle.rooms.commands import Again, Command
 from farkle.rooms.room import NewGame, Notice, Room, pause_before_throw
-from farkle.rulebook.rules import Rules
+from farkle.rooms.status import RoomStatus
 
 
 class ReplayRoom(Room):
@@ -23,20 +23,8 @@ class ReplayRoom(Room):
         return self._table
 
     @property
-    def rules(self) -> Rules:
-        return self._table.setup.rules
-
-    @property
-    def pace(self) -> float:
-        return self._pace
-
-    @property
-    def mine(self) -> frozenset[int]:
-        return frozenset()
-
-    @property
-    def saved_at(self) -> Path | None:
-        return None
+    def status(self) -> RoomStatus:
+        return RoomStatus(rules=self._table.setup.rules, pace=self._pace)
 
     async def open(self) -> None:
         self.tell(NewGame(self._table))
@@ -53,8 +41,8 @@ class ReplayRoom(Room):
     async def submit(self, entry: Entry, number: int) -> None:
         raise IllegalAction("This is a replay.")
 
-    def again(self, target: int | None = None, first: str | None = None) -> None:
-        raise IllegalAction("This is a replay.")
+    def obey(self, command: Command) -> None:
+        raise IllegalAction("This is a replay." if isinstance(command, Again) else command.not_here)
 
     async def close(self, *, leaving: bool) -> None:
         pass

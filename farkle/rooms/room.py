@@ -5,24 +5,24 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
-from farkle.game.table import Change, Table
+from farkle.game.table import Change, Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, Bots, Job
 from farkle.rooms.bot_runner import MakeBot as MakeBot
-from farkle.rooms.mode import Mode
-from farkle.rooms.tally import Tally
+from farkle.rooms.commands import Command
+from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
-from farkle.storage.config import PACE
 from farkle.text import listed, quoted, same_name
 
-if TYPE_CHECKING:
-    from farkle.rooms.network import HostControls
-
 PAUSED = "The game is paused. It goes on when {} pause again."
+
+CheckGame = Callable[[Rules, Sequence[Seat]], None]  # raises BadInput if it can't be played
+
+
+def any_game(rules: Rules, seats: Sequence[Seat]) -> None:
+    """The `CheckGame` that finds no fault."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,14 +80,17 @@ def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int
 
 class Room(ABC):
     """Use: `listen`, `open`, then `run` as a task beside the screen, and always `close`.
-    A command that can't be obeyed raises IllegalAction or BadInput, and changes nothing."""
+
+    A screen reads `table` and `status`. It makes moves with `submit`, and asks for everything else
+    with `obey`. If they refuse, they raise IllegalAction or BadInput and change nothing.
+    """
 
     def __init__(self) -> None:
         self.own_throws = False  # people who share a keyboard each throw their own first dice
         self.page_url: str | None = None
         self.web_port: int | None = None  # of the page for phones, if one is served
         self.web_code = ""
-        self.web_address: str | None = None  # the one of this machine's that was chosen for it
+        self.web_address: str | None = None  # which of this machine's addresses serves the page
         self.patience = 0.0  # seconds for which a guest with no token waits to be let in
         self._auto = False
         self._listeners: list[Callable[[News], None]] = []
@@ -111,48 +114,8 @@ class Room(ABC):
 
     @property
     @abstractmethod
-    def rules(self) -> Rules: ...
-
-    @property
-    @abstractmethod
-    def mine(self) -> frozenset[int]:
-        """The table's seats that are played from this keyboard."""
-
-    @property
-    @abstractmethod
-    def saved_at(self) -> Path | None:
-        """The file that holds the whole game so far, if one does."""
-
-    @property
-    def pace(self) -> float:
-        return PACE
-
-    @property
-    def hints(self) -> bool:
-        """May the coach help during play?"""
-        return True
-
-    @property
-    def host(self) -> "HostControls | None":
-        """What only a network table's host can do. It comes and goes as the table changes hands."""
-        return None
-
-    @property
-    def mode(self) -> Mode | None:
-        return None
-
-    @property
-    def tally(self) -> Tally:
-        return Tally()
-
-    @property
-    def paused(self) -> bool:
-        return False
-
-    @property
-    def to_throw(self) -> bool:
-        """Is the table waiting for `throw`?"""
-        return False
+    def status(self) -> RoomStatus:
+        """It is built at each reading, so read it once for each thing that is drawn."""
 
     @property
     def auto(self) -> bool:
@@ -177,26 +140,12 @@ class Room(ABC):
         """Make this keyboard's move, and return once it is on the table."""
 
     @abstractmethod
-    def again(self, target: int | None = None, first: str | None = None) -> None:
-        """Start a rematch, by default to the same target and with the next player first."""
+    def obey(self, command: Command) -> None:
+        """Do what this keyboard's player asks. A guest may hear of a refusal later, in a notice."""
 
     @abstractmethod
     async def close(self, *, leaving: bool) -> None:
         """`leaving` is true if the player chose to go, and false after a signal or a failure."""
-
-    def go_on(self) -> None:
-        """Meet the next rival."""
-        raise IllegalAction("There is no next rival here.")
-
-    def throw(self) -> None:
-        raise IllegalAction("The dice are not waiting to be thrown.")
-
-    def pause(self) -> None:
-        """Stop the dice, the bots and the clocks, or start them again."""
-        raise IllegalAction("There is nothing to pause here.")
-
-    def rename(self, name: str) -> None:
-        raise IllegalAction("You have no seat to rename here.")
 
     def remember(self) -> None:  # noqa: B027  (a replay has nothing to store)
         """Store what `resume` needs beside the save."""
@@ -208,7 +157,7 @@ class Room(ABC):
             if (job := self._auto_job()) is None:
                 await self._news.wait()
                 continue
-            move, _ = await asyncio.gather(bots.choose(job), asyncio.sleep(self.pace))
+            move, _ = await asyncio.gather(bots.choose(job), asyncio.sleep(self.status.pace))
             if job == self._auto_job():
                 try:
                     await self.submit(move, job.number)
@@ -217,8 +166,9 @@ class Room(ABC):
 
     def _auto_job(self) -> Job | None:
         table = self.table
-        if not self._auto or self.paused or table is None or table.state.phase != "choice":
+        if not self._auto or table is None or table.state.phase != "choice":
             return None
-        if table.state.seat not in self.mine:
+        status = self.status
+        if status.paused or table.state.seat not in status.mine:
             return None
         return Job(table.setup.id, table.number, STAND_IN, table.state)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from farkle.game.table import Table
-from farkle.rooms.network import Lobby
+from farkle.rooms.status import Lobby
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Rules, title, value_of

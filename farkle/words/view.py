@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from farkle.game.state import State, places
 from farkle.game.table import Table
-from farkle.rooms.network import Lobby
+from farkle.rooms.status import Lobby
 from farkle.rulebook.rules import Rules, title
 from farkle.text import listed
 from farkle.words import standings

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from farkle.rooms.mode import Mode
-from farkle.rooms.network import Lobby, Member, NetworkRoom
+from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import Room
+from farkle.rooms.status import Lobby, Member
 
 # A phone; the full screen, with its arrow keys; plain mode.
 Controls = Literal["touch", "keys", "typing"]
@@ -36,21 +37,22 @@ class Viewer:
 
 def viewer_of(room: Room) -> Viewer:
     """All that the room knows. A screen puts in its own controls, and a phone its own seat."""
+    status = room.status
     viewer = Viewer(
-        mine=room.mine,
-        hints=room.hints,
-        paused=room.paused,
-        to_throw=room.to_throw,
-        tally={} if room.mode else room.tally.wins,
-        mode=room.mode,
+        mine=status.mine,
+        hints=status.hints,
+        paused=status.paused,
+        to_throw=status.to_throw,
+        tally={} if status.mode else status.tally.wins,
+        mode=status.mode,
     )
     if not isinstance(room, NetworkRoom):
         return viewer
-    lobby, notes = room.lobby, {}
+    lobby, notes = status.lobby, {}
     for member in lobby.members:
         as_dealt = member.plays_as if room.table else None
         notes[as_dealt or member.name] = presence(member)
-    return replace(viewer, network=True, connected=room.connected, members=notes, lobby=lobby)
+    return replace(viewer, network=True, connected=status.connected, members=notes, lobby=lobby)
 
 
 def presence(member: Member) -> str:

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
+from farkle.rooms.status import Lobby, Member, Presence
 from farkle.rooms.tally import MOST_LINES, Tally
 from farkle.rulebook.plain import from_plain
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
 from farkle.text import one_line, player_name
 from net.wire.codes import LobbyId, RoomCode, parse_code
-from net.wire.options import Lobby, Member, Presence, in_range
+from net.wire.options import in_range
 from net.wire.protocol import Backup, Breach, PlainRules, RollCall
 
 
@@ -55,6 +56,7 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
         members=members,
         watchers=tuple(map(checked_name, roll.watchers)),
         waiting=tuple(map(checked_name, roll.waiting)),
+        in_charge=tuple(map(checked_name, roll.in_charge)),
         votes=tuple(map(checked_name, roll.votes)),
         host=checked_name(roll.host or next((m.name for m in members if m.host), "The host")),
         rules=rules if roll.rules is None else read_rules(roll.rules),

@@ -15,6 +15,7 @@ from farkle.game.actions import Decision, Entry
 from farkle.game.engine import apply
 from farkle.game.lettering import lettered
 from farkle.game.table import Table
+from farkle.rooms.commands import Command, Say, chat_line
 from farkle.rooms.room import Chat, News, Notice, Refresh
 from farkle.text import one_line
 from net.guest import join_errors
@@ -24,7 +25,6 @@ from net.guest.known_room import KnownRoom
 from net.guest.pending import Answer, PendingMove
 from net.wire import limits, protocol
 from net.wire.limits import Allowance, Clock, Rate
-from net.wire.options import chat_line
 from net.wire.protocol import (
     Backup,
     Breach,
@@ -109,13 +109,15 @@ class Guest(KnownRoom):
             raise IllegalAction(self._why_finished)
         self._pending.hold(table, number, entry, auto, answer)
 
-    def ask(self, request: Message) -> None:
-        """Send the host a request, which it grants or refuses in a notice."""
+    def ask(self, command: Command) -> None:
+        """Send the host a command, which it obeys or refuses in a notice."""
         if not self.seated:
             raise IllegalAction("You are not connected, so the host would not hear that.")
+        if not protocol.fits(command):
+            raise IllegalAction("That is too long, or too large a number, to send to the host.")
         if not self._chat.spend(self._now()):
             raise IllegalAction("That is too much at once. Give it a moment.")
-        self._send(request)
+        self._send(command)
 
     def take_over(self) -> None:
         if self.seated:
@@ -140,7 +142,7 @@ class Guest(KnownRoom):
     def close(self, *, leaving: bool) -> None:
         if self.seated:
             while self._outbox:
-                self._send(protocol.Say(self._outbox.popleft()))
+                self._send(Say(self._outbox.popleft()))
             if leaving:
                 self._send(protocol.Leave())
         self._finish(None)
@@ -322,7 +324,7 @@ class Guest(KnownRoom):
 
     def _send_chat(self) -> None:
         while self.seated and self._outbox and self._chat.spend(self._now()):
-            self._send(protocol.Say(self._outbox.popleft()))
+            self._send(Say(self._outbox.popleft()))
 
     def _hang_up(self, news: str, *, warning: bool = True) -> None:
         was_seated = self._connection.hang_up()

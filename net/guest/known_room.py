@@ -6,6 +6,7 @@ from dataclasses import replace
 from farkle.game.history import Step
 from farkle.game.table import Table
 from farkle.rooms.room import News
+from farkle.rooms.status import Lobby
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import LONGEST_PACE, PACE
@@ -13,7 +14,6 @@ from net.guest.checks import checked_name, read_roll_call, read_rules, read_tall
 from net.guest.connection import Connection, Stage
 from net.guest.replica import Replica
 from net.wire.limits import Awake, Clock
-from net.wire.options import Lobby
 from net.wire.protocol import Backup, Contact, Named, RollCall, Welcome
 
 

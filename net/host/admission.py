@@ -42,7 +42,7 @@ class Admission:
 
     def recognise(self, hello: Hello, pin: str | None) -> Person | None:
         roster = self._roster
-        if person := roster.holding(hello.token) or roster.pinned(pin):
+        if person := roster.by_token(hello.token) or roster.by_pin(pin):
             return person
         if granted := self._let_in.get(hello.token):
             return self._claimable(granted, by_phone=True)
@@ -64,7 +64,7 @@ class Admission:
         if hello.token in self._roster.kicked or self._barred(hello, marks):
             self._ask(name, hello, marks, f"{name}, who seems to be someone that you removed,")
             return Refused("kicked", VERSION)
-        if not hello.watch and self._roster.called(name):
+        if not hello.watch and self._roster.by_name(name):
             if asking := self._claimable(name, by_phone=peer.phone) is not None:
                 self._ask(name, hello, marks, f"Someone at {peer.address}, as {name},")
             return Refused("taken", VERSION, asking=asking)
@@ -103,7 +103,7 @@ class Admission:
         names = list(self.requests)
         request = self.requests.pop(name := names[find_name(typed, names)])
         self._let_in[request.token] = name
-        watcher = self._roster.holding(request.token, watching=True)
+        watcher = self._roster.by_token(request.token, watching=True)
         if watcher and watcher.peer and not watcher.wants_seat:
             watcher.token = None
             watcher.peer.link.abort()  # it dials again, and is then given the seat
@@ -114,7 +114,7 @@ class Admission:
 
     def _claimable(self, name: str, *, by_phone: bool) -> Person | None:
         """A phone that has been put away, or whose battery has died, may still seem to be here."""
-        person = self._roster.called(" ".join(name.split()))
+        person = self._roster.by_name(" ".join(name.split()))
         if person is None or person.bot:
             return None
         return person if person.presence != "here" or (by_phone and person.phone) else None

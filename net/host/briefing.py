@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
+from farkle.rooms.status import Lobby
 from net.door.connections import Connections, Peer
 from net.host.admission import Admission
 from net.host.feed import Feed
@@ -12,7 +13,6 @@ from net.host.games import Games
 from net.host.roster import Roster
 from net.host.succession import Succession
 from net.wire import limits
-from net.wire.options import Lobby
 from net.wire.protocol import VERSION, Backup, RollCall, Welcome, encode
 
 _GAP = 0.25  # seconds; changes to the lobby that come closer than this are sent together
@@ -30,9 +30,9 @@ class Briefing:
         connections: Connections,
         feed: Feed,
     ) -> None:
-        self.signs = Lobby()  # the ways in
+        self.ways_in = Lobby()  # holds only the address and the codes
         self.web_port: int | None = None
-        self.page: str | None = None  # its address, for a host that has phones to send on
+        self.page: str | None = None  # our page's address, to which the last host sends its phones
         self._roster, self._games, self._night = roster, games, games.night
         self._admission, self._succession = admission, succession
         self._connections, self._feed = connections, feed
@@ -42,7 +42,7 @@ class Briefing:
     def lobby(self) -> Lobby:
         roster, games, present = self._roster, self._games, self._succession.present
         return replace(
-            self.signs,
+            self.ways_in,
             members=tuple(player.member(games.sheet_name(player)) for player in games.seated),
             watchers=tuple(watcher.name for watcher in roster.watchers),
             waiting=tuple(person.name for person in roster.waiting),
@@ -50,6 +50,7 @@ class Briefing:
             asking=tuple(self._admission.requests),
             heirs=tuple(person.name for person in roster.everyone if person.pin in present),
             host=roster.host.name,
+            in_charge=tuple(person.name for person in roster.everyone if person.in_charge),
             rules=games.rules,
             locked=self._night.locked,
             paused=self._night.paused,
@@ -85,6 +86,7 @@ class Briefing:
             host=lobby.host,
             waiting=lobby.waiting[: limits.WATCHERS],
             votes=lobby.votes,
+            in_charge=lobby.in_charge,
             rules=None if games.playing else night.rules,
             hints=games.options.hints,
             locked=lobby.locked,

@@ -6,6 +6,7 @@
 """
 
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -15,8 +16,9 @@ from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import Job
+from farkle.rooms.commands import Command
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import PAUSED, Chat, NewGame, News, Refresh, first_seat
+from farkle.rooms.room import PAUSED, CheckGame, NewGame, News, Refresh, any_game, first_seat
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
 from farkle.text import one_line
@@ -32,17 +34,22 @@ from net.host.own_dice import note_dice, return_dice
 from net.host.roster import Person, Roster
 from net.host.seating import TIME_TO_REDIAL, Seating
 from net.host.succession import Succession
-from net.wire import protocol
+from net.wire import limits, protocol
 from net.wire.limits import Awake, Clock
-from net.wire.options import HostOptions, Lobby
+from net.wire.options import HostOptions
 from net.wire.protocol import Backup, Breach, Contact, Note, RoomRecord, Shared
 
 _SOON = 0.02  # seconds until a queue is looked at again
 _WHILE_GATHERING = 0.25
 
 
-class HostCore:
-    """Joins the host's parts. `Host` adds what its own keyboard can ask of them."""
+class HostCore(ABC):
+    """Joins the host's parts. `Host` adds commands, and the opening and closing of the table."""
+
+    # Set by whoever drives it.
+    wake: Callable[[], None] = staticmethod(lambda: None)  # asks for a tick
+    check_bot: Callable[[str], object] = staticmethod(lambda bot: None)  # raises BadInput
+    check_game: CheckGame = staticmethod(any_game)
 
     def __init__(
         self,
@@ -68,19 +75,19 @@ class HostCore:
         self._store, self._tell, self._prover, self._calendar = store, tell, prover, calendar
         self.connections = connections = Connections(now, heartbeat, options.timeout, nonce, secret)
         self._feed = feed = Feed(connections)
-        self._chat = chat = ChatQueue(connections, tell)
+        self.chat = chat = ChatQueue(connections, tell)
         self.games = Games(rules, options, self.night, roster, feed, chat, roller, now, tell)
-        self._admission = Admission(roster, self.night, now, tell)
-        self._seating = Seating(
-            roster, self.games, self._admission, connections, feed, chat, store.remember
+        self.admission = Admission(roster, self.night, now, tell)
+        self.seating = Seating(
+            roster, self.games, self.admission, connections, feed, chat, store.remember
         )
         self.succession = Succession(roster, self.games, now, self._stamp)
         self.briefing = Briefing(
-            roster, self.games, self._admission, self.succession, connections, feed
+            roster, self.games, self.admission, self.succession, connections, feed
         )
         self.handing = Handing(roster, connections, tell)
         self._shared_on_disk = self.games.shared
-        self._held: dict[Peer, protocol.Move] = {}  # sent while the table was gathering
+        self._held: dict[Peer, protocol.Move] = {}  # moves that wait until the guests are back
         self._sweep_at = 0.0
 
     # What there is to see.
@@ -92,11 +99,7 @@ class HostCore:
     @property
     def job(self) -> Job | None:
         referee = self.games.referee
-        return referee.job if referee and not self._stopped else None
-
-    @property
-    def lobby(self) -> Lobby:
-        return self.briefing.lobby
+        return referee.job if referee and not self.stopped else None
 
     @property
     def backup(self) -> Backup:
@@ -109,12 +112,15 @@ class HostCore:
 
     # From the network, the bots and the clock.
 
+    @abstractmethod
+    def obey(self, command: Command, asker: Person) -> None: ...
+
     def received(self, peer: Peer, data: bytes) -> None:
         self._notice_sleep()
         self.connections.read(peer, data, self._handle)
 
     def bot_moved(self, job: Job, move: Decision) -> None:
-        if self.games.referee and not self._stopped:
+        if self.games.referee and not self.stopped:
             self.games.referee.finish(job, move)
 
     def tick(self) -> float:
@@ -129,7 +135,7 @@ class HostCore:
             self._sweep_at = now + self._now.beat
             connections.sweep()
             self.handing.check_time()
-            if self._shared_on_disk != self.games.shared:  # too often to write at every move
+            if self._shared_on_disk != self.games.shared:  # saved here, not at every move
                 self._shared_on_disk = self.games.shared
                 self._store.remember()
         for peer in self.succession.overdue():
@@ -138,16 +144,16 @@ class HostCore:
         company = any(peer not in self.succession.asked for peer in connections.welcomed())
         if self.games.note_company(company):
             self._store.remember()
-        self.games.now.run(not self._stopped)
-        waits = [self._sweep_at - now, *self._seating.count_heads(), *self._play_on()]
+        self.games.now.run(not self.stopped)
+        waits = [self._sweep_at - now, *self.seating.count_heads(), *self._play_on()]
         behind = self._feed.flow(self.games.clock)
         if self.games.count_result():
-            self._seating.reseat()
+            self.seating.reseat()
             self._store.remember()
             self._call_roll()
         elif self.briefing.due_in(now) == 0:
             self._call_roll()
-        if self._chat.flow() or behind or connections.departed:
+        if self.chat.flow() or behind or connections.departed:
             waits.append(_SOON)
         if (wait := self.briefing.due_in(now)) is not None:
             waits.append(wait)
@@ -165,7 +171,7 @@ class HostCore:
     # The game.
 
     @property
-    def _stopped(self) -> bool:
+    def stopped(self) -> bool:
         return self.closed or self.night.paused or self.succession.gathering
 
     def _stamp(self, after: int) -> int:
@@ -181,20 +187,20 @@ class HostCore:
                 self._move(peer, move)
         roster, games = self.roster, self.games
         if not self.table and len(games.seated) == games.options.seats and not roster.who("away"):
-            self._deal(self.night.first, strict=False)
-        wait = games.referee.step() if games.referee and not self._stopped else None
+            self.deal(self.night.first, strict=False)
+        wait = games.referee.step() if games.referee and not self.stopped else None
         return [] if wait is None else [wait]
 
-    def _deal(self, first: str | None, *, strict: bool = True) -> None:
+    def deal(self, first: str | None, *, strict: bool = True) -> None:
         roster, games, night = self.roster, self.games, self.night
-        self._seating.reseat()
+        self.seating.reseat()
         try:
-            lead = self._lead(first)
+            lead = self.lead(first)
         except IllegalAction as refusal:
             if strict:
                 raise
-            lead = self._lead(None)
-            self._chat.news(f"--first is set aside. {refusal}", warning=True)
+            lead = self.lead(None)
+            self.chat.news(f"--first is set aside. {refusal}", warning=True)
         if all(player.left for player in roster.players):
             raise IllegalAction("Nobody has a seat. Type sit or bot, or wait for a guest.")
         games.count_result()
@@ -206,7 +212,7 @@ class HostCore:
         self._begin(table)
         games.running().throw()
 
-    def _lead(self, first: str | None) -> int:
+    def lead(self, first: str | None) -> int:
         """The seat that starts the next game. Unless one is chosen, a rematch moves along one."""
         if first is None or not (seated := self.games.seated):
             return int(self.table is not None)
@@ -222,19 +228,21 @@ class HostCore:
 
     def _play(self, person: Person, entry: Entry, number: int, auto: bool) -> None:
         referee = self.games.running()
-        if self._stopped:
-            paused = PAUSED.format("you type" if person.host else "the host types")
+        if self.stopped:
+            paused = PAUSED.format("you type" if person.in_charge else "the host types")
             raise IllegalAction(paused if self.night.paused else "The table is not open yet.")
         referee.play(person, entry, number, auto=auto)
 
-    def _rename(self, person: Person, name: str) -> None:
-        if self.games.playing:  # it is a move, and would part this copy from a guest's longer one
-            self._open_for_play()
-        self._seating.rename(person, name)
-
-    def _open_for_play(self) -> None:
+    def check_open(self) -> None:
+        """Raises IllegalAction while a reopened table is still waiting for its guests."""
         if self.closed or self.succession.gathering:
             raise IllegalAction("The guests are still coming back. Try again in a few seconds.")
+
+    def changed(self, news: str) -> None:
+        """Store a change to the room, and tell everyone of it."""
+        self._store.remember()
+        self.seating.news(news)
+        self._call_roll()
 
     def _call_roll(self) -> None:
         self.briefing.send()
@@ -256,29 +264,19 @@ class HostCore:
             case protocol.Copy():
                 self._catch_up(peer, message)
             case protocol.Leave():
-                self._seating.leave(peer)
-            case _:
+                self.seating.leave(peer)
+            case Command():
                 try:
-                    self._obey(self._seating.people[peer], message)
+                    self.obey(message, self.seating.people[peer])
                 except FarkleError as refusal:
-                    self.connections.send(peer, Note(one_line(str(refusal)), warning=True))
+                    why = one_line(str(refusal))[: limits.NOTICE_LENGTH]
+                    self.connections.send(peer, Note(why, warning=True))
         return False
-
-    def _obey(self, person: Person, message: protocol.Message) -> None:
-        match message:
-            case protocol.Say(text) if said := one_line(text):
-                self._chat.chat(Chat(person.name, said), person.peer)
-            case protocol.Name(name):
-                self._rename(person, name)
-            case protocol.Sit() | protocol.Watch():
-                self._seating.want_seat(person, isinstance(message, protocol.Sit))
-            case protocol.Vote(wish):
-                self._seating.vote(person, one_line(wish))
 
     def _greet(self, peer: Peer, hello: protocol.Hello) -> None:
         pin = self._prover(hello.proof) if hello.proof else None
         before, contact = self.roster.everyone, self.succession.contact_of(pin)
-        if (greeted := self._seating.greet(peer, hello, pin)) is None:
+        if (greeted := self.seating.greet(peer, hello, pin)) is None:
             return
         (person, news), connections = greeted, self.connections
         if pin and hello.port and peer.nearby and hello.secret is None:
@@ -290,17 +288,17 @@ class HostCore:
         connections.send(peer, self.briefing.welcome(person.name))
         connections.ping(peer)
         if person.plays_as:
-            self._seating.tell_name(person)
+            self.seating.tell_name(person)
         if self.succession.wants_copy(peer, hello, person, known=person in before or bool(contact)):
             connections.send(peer, self.succession.ask(peer, hello, person))
         else:
             self._follow(peer, hello)
         self.roster.changed = True
         if news:
-            self._seating.news(news, person)
+            self.seating.news(news, person)
 
     def _follow(self, peer: Peer, hello: protocol.Hello) -> None:
-        person, table = self._seating.people[peer], self.table
+        person, table = self.seating.people[peer], self.table
         self.succession.heard_from(peer, person)
         if peer.phone:
             return
@@ -313,7 +311,7 @@ class HostCore:
         self._feed.flow(self.games.clock)
         if table and hello.game == table.setup.id and not self._feed.continues(hello):
             news = f"{person.name} saw moves that this table has gone on without."
-            self._seating.news(news, person, warning=True)
+            self.seating.news(news, person, warning=True)
 
     def _catch_up(self, peer: Peer, part: protocol.Copy) -> None:
         if (copy := self.succession.asked.get(peer)) is None:
@@ -321,10 +319,10 @@ class HostCore:
         if copy.add(part):
             self.connections.send(peer, self.succession.ask_for_more(peer))
             return
-        person = self._seating.people[peer]
+        person = self.seating.people[peer]
         if wins(copy.claim, self.games.claim) and (news := self._take(copy)):
             self.succession.took_copy(person)
-            self._chat.news(f"The table has caught up {news} from {person.name}'s copy.")
+            self.chat.news(f"The table has caught up {news} from {person.name}'s copy.")
         self._follow(peer, copy.hello)
 
     def _take(self, copy: Arriving) -> str:
@@ -343,8 +341,8 @@ class HostCore:
             for entry in missed:
                 games.record(entry)
             return "1 move" if len(missed) == 1 else f"{len(missed):,} moves"
-        for other in list(self._seating.people) if games.playing or same else ():
-            if self._feed.follows(other):  # a game can't be changed under a guest
+        for other in list(self.seating.people) if games.playing or same else ():
+            if self._feed.follows(other):  # it reconnects, and is then sent the new copy
                 self.connections.drop(other)
         self._held.clear()
         games.count_result()
@@ -353,7 +351,7 @@ class HostCore:
         self.night.dealt, self.night.tally = dealt, copy.tally or self.night.tally
         self._begin(theirs)
         self.roster.expect_owners(copy.pins)
-        self._seating.reseat()
+        self.seating.reseat()
         self._store.remember()
         return "with the game that the others played," if same else "with another game,"
 
@@ -361,7 +359,7 @@ class HostCore:
         try:
             if not self.table or move.game != self.table.setup.id:
                 raise IllegalAction("That move is not for the game that is being played.")
-            self._play(self._seating.people[peer], parse(move.move), move.number, move.auto)
+            self._play(self.seating.people[peer], parse(move.move), move.number, move.auto)
         except FarkleError as refusal:
             self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
             return False

@@ -1,10 +1,11 @@
 """The host's games, one after another: dealing, pausing, the clocks and the tally."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
-from farkle.errors import IllegalAction
+from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.history import Step
 from farkle.game.table import Table
@@ -12,14 +13,15 @@ from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import News
 from farkle.rooms.tally import Tally
-from farkle.rulebook.plain import to_plain
+from farkle.rulebook.plain import from_plain, to_plain
+from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.roster import Person, Roster
 from net.wire.limits import Clock, Stopwatch
 from net.wire.options import HostOptions
-from net.wire.protocol import Claim, RoomRecord, Shared
+from net.wire.protocol import Claim, PlainRules, RoomRecord, Shared
 
 
 class Store(Protocol):
@@ -28,6 +30,14 @@ class Store(Protocol):
 
     def remember(self) -> None:
         """The roster or the night has changed."""
+
+
+def rules_from(plain: PlainRules, catalogue: str | None) -> Rules:
+    """Rules as they are stored or sent. Raises BadInput."""
+    rules = playable(from_plain(plain))
+    with suppress(BadInput):
+        return replace(rules, catalogue=catalogue or rules.catalogue)  # type: ignore[arg-type]
+    return rules
 
 
 class Games:

@@ -43,7 +43,7 @@ class Handing:
         if not self.heir or self._connections.now() < self._due:
             return
         heir, name, self.heir = self.heir, self._name, None
-        person = self._roster.pinned(heir.pin)
+        person = self._roster.by_pin(heir.pin)
         why = (
             f"{name}'s computer can't be reached at {heir.ip}, port {heir.port}. A firewall there "
             "may be keeping callers out: let farkle through it and try again, or pick someone else."

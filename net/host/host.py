@@ -1,73 +1,49 @@
-"""What the host's own keyboard can do. Each command raises IllegalAction if it can't be obeyed."""
+"""A table's host, as its room sees it: status and commands, opening, handing over and closing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Entry
-from farkle.game.table import Seat, Table
+from farkle.game.table import Table
+from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.network import Link
-from farkle.rooms.rivals import own_dice
-from farkle.rooms.room import PAUSED, Chat, NewGame, Notice
-from farkle.rooms.tally import Tally
-from farkle.rulebook.rules import Rules, title
-from farkle.storage import record
-from farkle.storage.rules_file import load_rules
-from farkle.text import listed, one_line
+from farkle.rooms.room import NewGame, Notice
+from farkle.rooms.status import Lobby, RoomStatus
+from farkle.text import one_line
 from net.door.connections import Peer
 from net.host.core import HostCore
 from net.host.games import Store as Store
+from net.host.handlers import handle
 from net.host.handover import ask_the_way
 from net.host.own_dice import note_dice
 from net.host.roster import Person
 from net.host.seating import TIME_TO_REDIAL
-from net.wire.options import HostOptions, Lobby, chat_line
 from net.wire.protocol import Backup, Bye, Contact, Handover, Note, Shared, Summary
 
 
 class Host(HostCore):
-    """A table's host, and its `HostControls`."""
-
-    # Set by whoever drives it.
-    wake: Callable[[], None] = staticmethod(lambda: None)  # asks for a tick
-    check_bot: Callable[[str], object] = staticmethod(lambda bot: None)  # raises BadInput
-
     @property
-    def rules(self) -> Rules:
-        return self.games.rules
-
-    @property
-    def options(self) -> HostOptions:
-        return self.games.options
-
-    @property
-    def name(self) -> str:
-        return self.roster.host.name
-
-    @property
-    def mine(self) -> frozenset[int]:
-        return frozenset(n for n, person in enumerate(self.games.people) if person.host)
-
-    @property
-    def hints(self) -> bool:
-        return self.options.hints
-
-    @property
-    def pace(self) -> float:
-        return self.options.pace
-
-    @property
-    def paused(self) -> bool:
-        return self.night.paused
-
-    @property
-    def tally(self) -> Tally:
-        return self.games.tally
-
-    @property
-    def seconds_left(self) -> float | None:
-        return self.games.clock
+    def status(self) -> RoomStatus:
+        """As the player at this computer sees it."""
+        games, me, lobby = self.games, self.roster.host, self.briefing.lobby
+        hosting = self.successor is None
+        return RoomStatus(
+            rules=games.table.setup.rules if games.table else games.rules,
+            mine=frozenset(seat for seat, person in enumerate(games.people) if person is me),
+            pace=games.options.pace,
+            hints=games.options.hints,
+            paused=self.night.paused,
+            tally=games.tally,
+            in_charge=hosting and me.in_charge,
+            hosting=hosting,
+            name=me.name,
+            lobby=lobby,
+            dealt_in=tuple(person.name for person in games.people),
+            connected=hosting,
+            seconds_left=games.clock,
+            inviting=hosting and bool(games.options.upnp or lobby.invite),
+        )
 
     @property
     def owes_the_ending(self) -> bool:
@@ -76,16 +52,13 @@ class Host(HostCore):
             return False
         return any(not player.saw_the_end for player in self.roster.who("away"))
 
-    def seat_of(self, name: str) -> int | None:
-        return next((n for n, each in enumerate(self.games.people) if each.name == name), None)
-
     # Opening and closing.
 
-    def post(self, signs: Lobby) -> None:
+    def post(self, ways_in: Lobby) -> None:
         """Change what the lobby shows of the ways in."""
-        self.briefing.signs, self.roster.changed = signs, True
-        if signs.address and (pin := self.roster.host.pin):
-            ip, _, port = signs.address.partition(":")
+        self.briefing.ways_in, self.roster.changed = ways_in, True
+        if ways_in.address and (pin := self.roster.host.pin):
+            ip, _, port = ways_in.address.partition(":")
             self.succession.note(Contact(pin, ip, int(port)))
 
     def resume(
@@ -96,7 +69,7 @@ class Host(HostCore):
         self._reopen(table, shared, bot_moves, expected, TIME_TO_REDIAL)
         if table:
             self._tell(NewGame(table))
-        if not self._stopped and self.games.referee:
+        if not self.stopped and self.games.referee:
             self.games.referee.throw()
 
     def take_over(
@@ -106,7 +79,7 @@ class Host(HostCore):
         former = next((person.pin for person in backup.people if person.host), None)
         self.succession.former = former
         expected = {*backup.present, *filter(None, [former if handed else None])}
-        if not handed and (person := self.roster.pinned(former)) and not person.host:
+        if not handed and (person := self.roster.by_pin(former)) and not person.host:
             person.left = True
             if person.watching:
                 self.roster.remove(person)
@@ -123,11 +96,11 @@ class Host(HostCore):
         expected: list[str],
         patience: float,
     ) -> None:
-        self._seating.expect_everyone()
+        self.seating.expect_everyone()
         note_dice(self.night, self.roster)
         self.succession.gather(expected, patience)
         if table:
-            # With no record of it, any game that a guest holds would seem the later one.
+            # If we had no time of dealing, any game that a guest holds would seem newer.
             self.night.dealt = self.night.dealt or _dealt_by(table)
             self.games.shared = shared or Shared((self.night.dealt, table.number))
             self.games.take_up(table)
@@ -142,28 +115,12 @@ class Host(HostCore):
     def _stop(self) -> None:
         if not self.closed:
             self._feed.flow(None)
-            self._chat.flow(everything=True)
+            self.chat.flow(everything=True)
             self.closed, self.handing.heir = True, None
-
-    def hand_over(self, name: str) -> None:
-        heirs = self.lobby.heirs
-        if len(heirs) == 1 and not name.strip():
-            name = heirs[0]
-        person = self.roster.named(name, self.games.seated)
-        contact = self.succession.contact_of(person.pin)
-        if not contact or person.name not in heirs:
-            others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here is."
-            raise IllegalAction(
-                f"{person.name} can't take the table: a new host must be a guest on this network, "
-                f"connected from a terminal. {others}"
-            )
-        self._open_for_play()
-        self.handing.offer(person, contact)
-        self.wake()
 
     def reached(self, heir: Contact) -> None:
         """That computer has answered a call, so the guests can reach it too."""
-        person = self.roster.pinned(heir.pin)
+        person = self.roster.by_pin(heir.pin)
         if heir == self.handing.heir and person and person.peer and not self.succession.gathering:
             self._feed.flow(None)
             self.handing.hold_phones()
@@ -194,7 +151,7 @@ class Host(HostCore):
 
     def send_phones_on(self, page: str | None) -> None:
         """To the new host's page, or with advice if it has none."""
-        heir = self.succession.successor and self.roster.pinned(self.succession.successor.pin)
+        heir = self.succession.successor and self.roster.by_pin(self.succession.successor.pin)
         self.handing.send_phones_on(page, heir.name if heir else "Someone else")
         self.close()
 
@@ -203,107 +160,22 @@ class Host(HostCore):
         peer.phone = True
         if self.closed:
             self.connections.drop(peer)
-        return PhoneVisit(self, peer, self._seating.people)
+        return PhoneVisit(self, peer, self.seating.people)
 
-    # Playing.
+    # Moves and commands.
 
     def submit(self, entry: Entry, number: int, *, auto: bool = False) -> None:
         self._play(self.roster.host, entry, number, auto)
 
-    def start(self, first: str | None = None) -> None:
-        if self.games.playing:
-            raise IllegalAction("The game has already started.")
-        self._stop_gathering()
-        self._deal(first or self.night.first, strict=first is not None)
-        self.wake()
-
-    def again(self, target: int | None = None, first: str | None = None) -> None:
-        if self.games.running().mover:
-            raise IllegalAction("A rematch comes after this game is over.")
-        self._stop_gathering()
-        self._lead(first)  # a wrong name must not change the target
-        if target is not None:
-            self.set_rules(load_rules(self.rules, target=target))
-        self.start(first)
-
-    def pause(self) -> None:
-        if not self.games.playing:
-            raise IllegalAction("There is nothing to pause just now.")
-        self.night.paused = not self.night.paused
-        self.games.now.run(not self._stopped)
-        self._changed(PAUSED.format("the host types") if self.night.paused else "The game goes on.")
-
-    def skip(self, name: str) -> None:
-        player = self.roster.named(name, self.games.seated)
-        self.games.running().skip(player)
-        self._changed(f"The host has a bot finish {player.name}'s turn.")
-
-    # The next game.
-
-    def set_rules(self, rules: Rules) -> None:
-        if self.games.playing:
-            raise IllegalAction("The rules can be changed before a game or after it.")
-        everyone = self.roster.everyone
-        rivals = [p for p in everyone if p.bot and p.loadout == own_dice(p.bot, self.rules)]
-        dice = [p.loadout for p in everyone if p not in rivals] + self.night.loadouts
-        for loadout in {(), *dice}:
-            record.new_setup("network", rules, [Seat("Anyone", loadout=loadout)])
-        for rival in rivals:
-            rival.loadout = own_dice(rival.bot, rules)
-        self.games.set_rules(rules)
-        self._changed(f"The next game: {title(rules)}.")
-
-    def set_hints(self, on: bool) -> None:
-        self.games.set_hints(on)
-        self._changed("Hints are on at this table, for everyone." if on else "Hints are off.")
-
-    # People.
-
-    def say(self, text: str) -> None:
-        self._chat.chat(Chat(self.roster.host.name, chat_line(text)))
+    def obey(self, command: Command, asker: Person | None = None) -> None:
+        """Every command comes through here. The asker is by default this computer's player."""
+        asker = asker or self.roster.host
+        check_allowed(command, in_charge=asker.in_charge)
+        handle(command, self, asker)
         self.wake()
 
     def announce(self, text: str, *, warning: bool = False) -> None:
-        self._chat.notify(Notice(one_line(text), warning))
-        self.wake()
-
-    def rename(self, name: str) -> None:
-        self._rename(self.roster.host, name)
-        self.wake()
-
-    def want_seat(self, wanted: bool) -> None:
-        self._seating.want_seat(self.roster.host, wanted)
-        self.wake()
-
-    def add_bot(self, bot: str) -> None:
-        try:
-            self.check_bot(bot)
-        except BadInput as error:
-            raise IllegalAction(str(error)) from None
-        self._seating.seat_bot(bot)
-        self.wake()
-
-    def kick(self, name: str) -> None:
-        self._seating.kick(self.roster.named(name, self.games.seated))
-        self.wake()
-
-    def lock(self) -> None:
-        self.night.locked = not self.night.locked
-        locked = "The table is locked: nobody new can come in."
-        self._changed(locked if self.night.locked else "The table is open again.")
-
-    def let_in(self, name: str) -> None:
-        self._changed(f"The host lets {self._admission.let_in(name)} in.")
-
-    def _stop_gathering(self) -> None:
-        """The host's word to deal ends the wait for guests, unless a copy is on its way."""
-        self.succession.expect_nobody()
-        self._open_for_play()
-
-    def _changed(self, news: str) -> None:
-        self._store.remember()
-        self._seating.news(news)
-        self._call_roll()
+        self.chat.notify(Notice(one_line(text), warning))
         self.wake()
 
 
@@ -333,6 +205,6 @@ class PhoneVisit:
 
 
 def _dealt_by(table: Table) -> int:
-    """Milliseconds by the calendar, to the end of the second that the save names."""
+    """When a game was dealt, in milliseconds. A save gives only the second, so take its end."""
     started = datetime.fromisoformat(table.setup.started).replace(tzinfo=UTC)
     return max(int(started.timestamp()) * 1000 + 999, 0)

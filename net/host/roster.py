@@ -12,11 +12,11 @@ from farkle.rooms.bot_runner import built_in_only
 from farkle.rooms.referee import Participant
 from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import find_name
+from farkle.rooms.status import Member, Presence
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.text import same_name, unused_name
 from net.door.connections import Peer
-from net.wire.options import Member, Presence
 from net.wire.protocol import SavedPerson
 
 _saved_fields = attrgetter(*SavedPerson.__struct_fields__)
@@ -33,8 +33,9 @@ class Person(Participant):
     any            --comes back--------> here
     """
 
-    token: str | None = None  # as far as `unclaimed`, these are a SavedPerson's
-    host: bool = False
+    # The fields from here to `unclaimed` are saved. Keep them in step with `SavedPerson`.
+    token: str | None = None
+    host: bool = False  # the table is on their computer
     left: bool = False
     pin: str | None = None
     watching: bool = False
@@ -43,8 +44,9 @@ class Person(Participant):
     loadout: Loadout = ()
     plays_as: str | None = None
     unclaimed: bool = False
+    in_charge: bool = False  # may give a host's commands
     peer: Peer | None = None
-    marks: tuple[str, ...] = ()  # by which they would be known again, if removed
+    marks: tuple[str, ...] = ()  # what would identify them if they were kicked and came back
     due_back: float = 0  # while away: when the grace runs out
     covered: bool = False
     saw_the_end: bool = False  # was still connected when the latest game ended
@@ -74,10 +76,10 @@ class Roster:
     """The people in a room. During a game, `players` are exactly those who were dealt in."""
 
     def __init__(self, holders: Iterable[SavedPerson], kicked: Iterable[str] = ()) -> None:
-        people = [Person(**asdict(saved)) for saved in holders]
+        people = [Person(**asdict(saved), in_charge=saved.host) for saved in holders]
         self.players = [person for person in people if not person.watching]
         self.watchers = [person for person in people if person.watching]
-        self.kicked = list(kicked)  # tokens
+        self.kicked = list(kicked)  # their tokens
         self.changed = False  # since the last roll call
 
     @property
@@ -108,21 +110,21 @@ class Roster:
     def who(self, presence: Presence) -> list[Person]:
         return [player for player in self.players if player.presence == presence]
 
-    def holding(self, token: str, *, watching: bool | None = None) -> Person | None:
+    def by_token(self, token: str, *, watching: bool | None = None) -> Person | None:
         people = (p for p in self.everyone if watching in (None, p.watching))
         return next((p for p in people if p.token and compare_digest(p.token, token)), None)
 
-    def pinned(self, pin: str | None) -> Person | None:
+    def by_pin(self, pin: str | None) -> Person | None:
         return next((p for p in self.everyone if pin and p.pin == pin), None)
 
-    def called(self, name: str) -> Person | None:
-        """A name that someone is playing this game under stays theirs until the next."""
+    def by_name(self, name: str) -> Person | None:
+        """After a rename, the old name also stays theirs until the next game."""
         for person in self.everyone:
             if same_name(person.name, name) or same_name(person.plays_as or "", name):
                 return person
         return None
 
-    def named(self, typed: str, seated: list[Person] | None = None) -> Person:
+    def find_typed(self, typed: str, seated: list[Person] | None = None) -> Person:
         """Anyone in the room by name, or one of the `seated` by number."""
         seated = self.players if seated is None else seated
         people = [*seated, *(person for person in self.everyone if person not in seated)]
@@ -138,11 +140,11 @@ class Roster:
         """A game that this host missed may have seats for people whom it did not know."""
         for person in self.players:
             pin = pins.get(person.plays_as or person.name)
-            if not (person.bot or person.token or person.pin or self.pinned(pin)):
+            if not (person.bot or person.token or person.pin or self.by_pin(pin)):
                 person.pin = pin
 
     def expect_phones(self, tokens: Mapping[str, str]) -> bool:
-        """Phones' seats came from the last host with no tokens. True if any has one now."""
+        """Give phones' seats the tokens that the last host sent. True if any seat took one."""
         empty = [p for p in self.everyone if p.phone and not p.token and p.name in tokens]
         for person in empty:
             person.token = tokens[person.name]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Rename
 from farkle.game.state import MOST_SEATS
+from farkle.rooms.commands import Sit, Watch
 from farkle.rulebook.dice import Loadout
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import new_name, one_line
@@ -15,7 +16,7 @@ from net.host.feed import Feed
 from net.host.games import Games
 from net.host.roster import Person, Roster
 from net.wire import limits
-from net.wire.protocol import VERSION, Hello, Named, Refused, Sit, Watch
+from net.wire.protocol import VERSION, Hello, Named, Refused
 
 TIME_TO_REDIAL = 3.0  # seconds that a reopened table waits for its guests, however short the grace
 
@@ -168,7 +169,7 @@ class Seating:
 
     def rename(self, person: Person, typed: str) -> None:
         games, old, name = self._games, person.name, new_name(typed)
-        if self._roster.called(name) not in (None, person):
+        if self._roster.by_name(name) not in (None, person):
             raise IllegalAction(f"Someone here is already called {name}.")
         if name == old:
             raise IllegalAction(f"You are already called {name}.")
@@ -208,7 +209,7 @@ class Seating:
         return MOST_SEATS if self._games.table else self._games.options.seats or MOST_SEATS
 
     def _find_a_seat(self) -> bool:
-        """Between games, a full table gives up a seat that a bot was keeping warm."""
+        """Between games, a full table gives up the seat of someone who is absent."""
         roster = self._roster
         if len(roster.players) >= self._seats and (absent := roster.who("covered")):
             roster.remove(absent[0])
@@ -224,7 +225,7 @@ class Seating:
 
     def kick(self, person: Person) -> None:
         if person.host:
-            raise IllegalAction("You can't remove yourself. Type quit to close the table.")
+            raise IllegalAction("The table is on that player's computer, so they can't be removed.")
         if person.bot and self._games.playing:
             raise IllegalAction(f"{person.name} is a bot, and keeps its seat until the game ends.")
         self._admission.bar(person)

@@ -32,7 +32,7 @@ class Succession:
     def __init__(
         self, roster: Roster, games: Games, now: Clock, stamp: Callable[[int], int]
     ) -> None:
-        self.asked: dict[Peer, Arriving] = {}  # for their copies
+        self.asked: dict[Peer, Arriving] = {}  # guests who have been asked for their copy of a game
         self.successor: Contact | None = None  # once the table has passed to another host
         self.former: str | None = None  # the pin of the host from whom this one took over
         self.settled = True  # False from reopening a table until a guest moves
@@ -42,7 +42,7 @@ class Succession:
         self._times_asked: Counter[Person] = Counter()
         self._roster, self._games, self._night = roster, games, games.night
         self._now, self._stamp = now, stamp
-        self._juniors: set[str] = set()  # have been guests in this term
+        self._juniors: set[str] = set()  # the pins of those who have been our guests in this term
         self._expected: set[str] = set()
         self._until = self._woke_at = 0.0
         self._night.term = stamp(self._night.term)
@@ -54,7 +54,7 @@ class Succession:
     # Contacts.
 
     def note(self, contact: Contact) -> None:
-        """At the limit, the oldest who has no seat gives way."""
+        """Remember a contact. If the list is full, drop the oldest one that has no seat."""
         night, roster = self._night, self._roster
         if contact in night.contacts:
             return
@@ -62,7 +62,7 @@ class Succession:
         if len(others) >= limits.CONTACTS:
             kept = {person.pin for person in (roster.host, *roster.players)}
             spare = [each for each in others if each.pin not in kept]
-            gone = [each for each in spare if not roster.pinned(each.pin)]
+            gone = [each for each in spare if not roster.by_pin(each.pin)]
             if not gone and contact.pin not in kept:
                 return
             others.remove((gone or spare)[0])
@@ -90,11 +90,12 @@ class Succession:
         self._times_asked.clear()
 
     def woke(self, seconds: float) -> None:
-        """The table may have a new host by now, so this one starts again as the junior."""
+        """The table may have a new host by now, so this one counts as having only just begun."""
         self._night.term = self._stamp(self._night.term)
         self._juniors.clear()
         self._woke_at = self._now()
-        self.gather([self._pin], seconds)  # itself: it waits the whole time
+        # Expect our own pin, which never arrives, so that the whole wait runs.
+        self.gather([self._pin], seconds)
 
     @property
     def gathering(self) -> bool:
@@ -135,7 +136,7 @@ class Succession:
         del self._times_asked[person]
 
     def heard_from(self, peer: Peer, person: Person) -> None:
-        """That guest has nothing more to give."""
+        """Stop waiting for this guest: it has no copy that we still need."""
         self._expected.discard(person.pin or "")
         self.asked.pop(peer, None)
         peer.reader.longest = limits.GUEST_MESSAGE
@@ -153,7 +154,7 @@ class Succession:
 
     @property
     def heard(self) -> bool:
-        """A connection from before a sleep may have been given up long ago at its other end."""
+        """Is any guest following this host? Only one that has spoken since we last slept counts."""
         peers = (person.peer for person in self._roster.everyone if person.peer)
         return not self.gathering and any(peer.heard >= self._woke_at for peer in peers)
 
@@ -171,7 +172,7 @@ class Succession:
         if summary.term is None:
             return False
         term = self._night.term
-        if rival.pin in self._juniors:  # whatever it claims
+        if rival.pin in self._juniors:  # a former guest began later than we did, whatever it says
             if self.heard:
                 return False
             summary = replace(summary, term=max(summary.term, term + 1))

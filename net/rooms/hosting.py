@@ -10,19 +10,18 @@ from functools import partial
 
 import msgspec
 
-from farkle.errors import BadInput
 from farkle.game.actions import Entry
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import Bots, in_background
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import Refresh, Room
+from farkle.rooms.room import CheckGame, Refresh, Room
+from farkle.rooms.status import Lobby
 from farkle.rooms.ticker import Ticker
-from farkle.rulebook.plain import from_plain
-from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves
 from net.files.private_file import GuestFile, HostFile, SpareFile
 from net.files.tokens import token_for
+from net.host.games import rules_from
 from net.host.host import Host
 from net.host.roster import Roster
 from net.lan import discovery
@@ -33,7 +32,7 @@ from net.transport.tls_link import LINGER, TlsLink, dial
 from net.wire import limits
 from net.wire.codes import SECRET_BYTES, LobbyId, new_room_code
 from net.wire.limits import since_boot
-from net.wire.options import HostOptions, Lobby, in_range
+from net.wire.options import HostOptions, in_range
 from net.wire.protocol import VERSION, Contact, Probe, RoomRecord, SavedPerson, Summary
 
 _LAST_CALL = 2.5  # seconds
@@ -62,12 +61,7 @@ def new_host_file(options: HostOptions, people: tuple[SavedPerson, ...]) -> Host
 
 def next_rules(night: RoomRecord, otherwise: Rules) -> Rules:
     """Raises BadInput."""
-    if night.rules is None:
-        return otherwise
-    rules = playable(from_plain(night.rules))
-    with suppress(BadInput):
-        return replace(rules, catalogue=night.catalogue or rules.catalogue)  # type: ignore[arg-type]
-    return rules
+    return otherwise if night.rules is None else rules_from(night.rules, night.catalogue)
 
 
 class Hosting:
@@ -81,6 +75,7 @@ class Hosting:
         roller: Roller,
         private: HostFile,
         rules: Rules,
+        check_game: CheckGame,
     ) -> None:
         self._room, self._saves, self._bots, self._private = room, saves, bots, private
         self.shared_at_first = private.shared
@@ -98,7 +93,7 @@ class Hosting:
             prover=lambda proof: tls.prover(proof, host.roster.host.pin or ""),
         )
         self.ticker = Ticker(self._tick)
-        host.wake, host.check_bot = self.ticker.soon, bots.get
+        host.wake, host.check_bot, host.check_game = self.ticker.soon, bots.get, check_game
         self._listener = Listener(private, self.ticker, self._post, room.tell)
         self._links: set[TlsLink] = set()
         self._spare: SpareFile | None = None
@@ -106,18 +101,10 @@ class Hosting:
         self._handing: asyncio.Task[None] | None = None
 
     @property
-    def logic(self) -> Host:
-        return self.host
-
-    @property
-    def lobby(self) -> Lobby:
-        return self.host.lobby
-
-    @property
     def private(self) -> HostFile:
         private, host = self._private, self.host
         private.holders, private.kicked = host.roster.holders, tuple(host.roster.kicked)
-        private.options = host.options
+        private.options = host.games.options
         if referee := host.games.referee:
             private.game, private.bot_moves = referee.table.setup.id, tuple(referee.bot_moves)
             private.shared = host.games.shared
@@ -141,7 +128,7 @@ class Hosting:
             token=token_for(private.identity, successor.pin),
             pin=successor.pin,
             room_code=private.room_code,
-            hints=host.options.hints,
+            hints=host.games.options.hints,
             port=private.port,
             dealt=host.night.dealt,
             shared=host.games.shared,
@@ -211,8 +198,8 @@ class Hosting:
         for link in tuple(self._links):
             link.abort()
 
-    def _post(self, signs: Lobby) -> None:
-        self.host.post(signs)
+    def _post(self, ways_in: Lobby) -> None:
+        self.host.post(ways_in)
         if self._opened:
             self.remember()
             self._room.tell(Refresh())

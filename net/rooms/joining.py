@@ -14,6 +14,7 @@ from farkle.game.actions import Entry
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import Room
+from farkle.rooms.status import Lobby
 from farkle.rooms.ticker import Ticker
 from farkle.storage import store
 from farkle.storage.files import reason
@@ -32,7 +33,6 @@ from net.rooms.standby import Standby
 from net.transport import tls
 from net.transport.tls_link import TlsLink, dial
 from net.wire.codes import Invite, LobbyId, RoomCode
-from net.wire.options import Lobby
 from net.wire.protocol import VERSION, Hello
 
 _OPENING_TIME = 3.5  # seconds, so that a failure is explained within 5 s of starting
@@ -72,10 +72,6 @@ class Joining:
         self._remembered: object = None  # what the private file was last written for
         self._address_gone = False  # and the player has been warned of it
         self._bot_moves = 0
-
-    @property
-    def logic(self) -> Guest:
-        return self.guest
 
     @property
     def lobby(self) -> Lobby:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from farkle.errors import FarkleError
 from farkle.rooms.room import Notice
+from farkle.rooms.status import Lobby
 from farkle.rooms.ticker import Ticker
 from farkle.storage.files import reason
 from net.files.private_file import HostFile
@@ -14,7 +15,6 @@ from net.lan.addresses import Interface, is_loopback, is_nearby
 from net.transport import ports, tls
 from net.transport.tls_link import TlsLink
 from net.wire.codes import Invite, LobbyId
-from net.wire.options import Lobby
 
 _WATCH_EVERY = 1.0  # seconds between looks at this computer's addresses
 _CODE_TRIES = 10  # to claim the room code, which the table's last host may still hold

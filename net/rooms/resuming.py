@@ -9,7 +9,9 @@ from pathlib import Path
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import MakeBot, built_in_only
+from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import Roller, fair_roller
+from farkle.rooms.room import CheckGame, any_game
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.saver import Saver, check_idle
@@ -29,7 +31,7 @@ from net.rooms.hosting import checked_options, new_host_file, next_rules
 from net.rooms.shared import GuestRoom, HostRoom
 from net.transport import tls
 from net.wire.codes import RoomCode, parse_code
-from net.wire.options import HostOptions, NetworkRoom
+from net.wire.options import HostOptions
 from net.wire.protocol import Breach, SavedPerson
 
 _LOBBY_KEEPS = 12 * 3600  # seconds for which `farkle resume` reopens a table that has no game on
@@ -44,6 +46,7 @@ def resume(
     address: str | None = None,
     name: str = "",
     usual: HostOptions | None = None,
+    check_game: CheckGame = any_game,
 ) -> NetworkRoom:
     """`name` and the `usual` options stand in for a private file that is lost."""
     _check_given(pace, address)
@@ -58,10 +61,10 @@ def resume(
         if isinstance(private, HostFile):
             _check_host(private, table, pace, address)
             rules = next_rules(private.night, table.setup.rules)
-            room = HostRoom(rules, private, make_bot, roller, saver.path)
+            room = HostRoom(rules, private, make_bot, roller, saver.path, check_game)
         else:
             _check_guest(private, address)
-            room = GuestRoom(private, table, saver.path, pace, make_bot)
+            room = GuestRoom(private, table, saver.path, pace, make_bot, check_game)
     except (BadInput, Breach) as error:
         saver.close()
         advice = "Put a good copy back, or delete it to go on without it."
@@ -74,12 +77,18 @@ def resume(
 
 
 def reopen_lobby(
-    private: HostFile, make_bot: MakeBot, pace: float | None, address: str | None, save: Path | None
+    private: HostFile,
+    make_bot: MakeBot,
+    pace: float | None,
+    address: str | None,
+    save: Path | None,
+    check_game: CheckGame = any_game,
 ) -> NetworkRoom:
     """A table that was cut off before its first game."""
     _check_given(pace, address)
     _check_host(private, None, pace, address)
-    room = HostRoom(next_rules(private.night, Rules()), private, make_bot, fair_roller, save)
+    rules = next_rules(private.night, Rules())
+    room = HostRoom(rules, private, make_bot, fair_roller, save, check_game)
     room.go_on_with(None, None, ())
     return room
 

@@ -1,7 +1,8 @@
 """The one room for network tables. At any moment it has either a host or a guest in it."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -11,9 +12,11 @@ from farkle.game.actions import Entry
 from farkle.game.state import MOST_SEATS, Bot
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import Bots, MakeBot
+from farkle.rooms.commands import Again, Command, Say, check_allowed
+from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import Roller, fair_roller
-from farkle.rooms.room import NewGame, Notice, Refresh
-from farkle.rooms.tally import Tally
+from farkle.rooms.room import CheckGame, NewGame, Notice, Refresh, any_game
+from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves, Saver, check_free
@@ -26,7 +29,7 @@ from net.rooms.hosting import Hosting, checked_options, new_host_file, next_rule
 from net.rooms.joining import Joining
 from net.wire import limits, protocol
 from net.wire.codes import parse_code
-from net.wire.options import HostOptions, Lobby, NetworkRoom
+from net.wire.options import HostOptions
 
 _FIRST_ANSWER = 3.5  # seconds that a resumed guest waits, before it says that it is waiting
 
@@ -37,10 +40,16 @@ class SharedRoom(NetworkRoom):
     _side: Hosting | Joining
 
     def __init__(
-        self, make_bot: MakeBot, roller: Roller, save: Path | None, pace: float | None = None
+        self,
+        make_bot: MakeBot,
+        check_game: CheckGame,
+        roller: Roller,
+        save: Path | None,
+        pace: float | None = None,
     ) -> None:
         super().__init__()
         self._roller, self._wanted, self._pace = roller, save, pace
+        self._check_game = check_game
         self._saves = RoomSaves(save, lambda: self._side.private, self.warn)
         self._bots = Bots(make_bot, self._bot_trouble)
         self._saved: Table | None = None  # until a host has taken it up
@@ -62,61 +71,24 @@ class SharedRoom(NetworkRoom):
         return side.host if isinstance(side, Hosting) and not side.host.successor else None
 
     @property
+    def entrance(self) -> Host | None:
+        return self.host
+
+    @property
     def table(self) -> Table | None:
-        return self._side.logic.table or self._saved
-
-    @property
-    def rules(self) -> Rules:
-        return self.table.setup.rules if self.table else self._side.logic.rules
-
-    @property
-    def mine(self) -> frozenset[int]:
-        return self._side.logic.mine
-
-    @property
-    def name(self) -> str:
-        return self._side.logic.name
-
-    @property
-    def hints(self) -> bool:
-        return self._side.logic.hints
-
-    @property
-    def pace(self) -> float:
-        return self._side.logic.pace if self._pace is None or self.host else self._pace
-
-    @property
-    def tally(self) -> Tally:
-        return self._side.logic.tally
-
-    @property
-    def seconds_left(self) -> float | None:
-        return self._side.logic.seconds_left
-
-    @property
-    def lobby(self) -> Lobby:
-        return self._side.lobby
-
-    @property
-    def paused(self) -> bool:
-        return self._side.logic.paused
-
-    @property
-    def saved_at(self) -> Path | None:
-        return self._saves.saved_at
-
-    @property
-    def connected(self) -> bool:
-        return self._side.guest.seated if isinstance(self._side, Joining) else self.hosting
-
-    @property
-    def inviting(self) -> bool:
-        return bool(self.host and (self.host.options.upnp or self.host.briefing.signs.invite))
-
-    @property
-    def can_take_over(self) -> bool:
         side = self._side
-        return isinstance(side, Joining) and side.guest.stage is Stage.HOST_GONE
+        return (side.host if isinstance(side, Hosting) else side.guest).table or self._saved
+
+    @property
+    def status(self) -> RoomStatus:
+        side, table = self._side, self.table
+        status = side.host.status if isinstance(side, Hosting) else _guests_status(side)
+        return replace(
+            status,
+            rules=table.setup.rules if table else status.rules,
+            pace=status.pace if self._pace is None or status.hosting else self._pace,
+            saved_at=self._saves.saved_at,
+        )
 
     # Opening, changing sides and closing.
 
@@ -176,7 +148,7 @@ class SharedRoom(NetworkRoom):
         assert backup
         self.web_port, self.web_code = backup.web_port, ""
         self.web_address = private.options.address
-        side = self._host_from(private, next_rules(private.night, self.rules))
+        side = self._host_from(private, next_rules(private.night, self.status.rules))
         try:
             await side.open(
                 lambda host: host.take_over(
@@ -188,7 +160,8 @@ class SharedRoom(NetworkRoom):
             await side.close(leaving=False)
             await self._become_guest(was.private)
             return
-        self.tell(Notice(f"You are the host now. Lobby ID: {self.lobby.lobby_id}", warning=True))
+        lobby_id = self.status.lobby.lobby_id
+        self.tell(Notice(f"You are the host now. Lobby ID: {lobby_id}", warning=True))
 
     async def _become_guest(self, private: GuestFile) -> None:
         side = self._side = Joining(self, self._saves, private, self._saved, None)
@@ -196,68 +169,30 @@ class SharedRoom(NetworkRoom):
         await side.open(returning=True)
 
     def _host_from(self, private: HostFile, rules: Rules) -> Hosting:
-        side = self._side = Hosting(self, self._saves, self._bots, self._roller, private, rules)
+        side = self._side = Hosting(
+            self, self._saves, self._bots, self._roller, private, rules, self._check_game
+        )
         return side
 
-    # Commands.
+    # Moves and commands.
 
     async def submit(self, entry: Entry, number: int) -> None:
         await self._side.submit(entry, number, auto=self.auto)
 
-    def say(self, text: str) -> None:
-        self._side.logic.say(text)
-        self._side.ticker.soon()
-
-    def again(self, target: int | None = None, first: str | None = None) -> None:
-        if isinstance(side := self._side, Joining) and not side.guest.over:
-            raise IllegalAction("Only the host can start a game. Vote for a rematch after one.")
-        wish = f"to {target:,}" if target else f"with {first[:20]} first" if first else ""
-        self._command(lambda host: host.again(target, first), protocol.Vote(wish))
-
-    def rename(self, name: str) -> None:
-        self._command(lambda host: host.rename(name), protocol.Name(new_name(name)))
-
-    def sit(self) -> None:
-        self._command(lambda host: host.want_seat(True), protocol.Sit())
-
-    def watch(self) -> None:
-        self._command(lambda host: host.want_seat(False), protocol.Watch())
-
-    def pause(self) -> None:
-        self._own_host.pause()
-
-    def remember(self) -> None:
-        self._side.remember()
-
-    # Programs written for 1.0.0 ask the room itself for these controls of `host`.
-
-    def start(self) -> None:
-        self._own_host.start()
-
-    def add_bot(self, bot: str) -> None:
-        self._own_host.add_bot(bot)
-
-    def skip(self, name: str) -> None:
-        self._own_host.skip(name)
-
-    def kick(self, name: str) -> None:
-        self._own_host.kick(name)
+    def obey(self, command: Command) -> None:
+        if isinstance(side := self._side, Joining):
+            _send(command, side)
+        elif side.host.successor:
+            raise IllegalAction("The table is changing hosts. Try again in a moment.")
+        else:
+            side.host.obey(command)
 
     def announce(self, text: str) -> None:
         if self.host:
             self.host.announce(text)
 
-    def _command(self, at_the_host: Callable[[Host], None], request: protocol.Message) -> None:
-        if isinstance(self._side, Joining):
-            self._side.guest.ask(request)
-        else:
-            at_the_host(self._own_host)
-
-    @property
-    def _own_host(self) -> Host:
-        if self.host is None:
-            raise IllegalAction("Only the host can do that.")
-        return self.host
+    def remember(self) -> None:
+        self._side.remember()
 
     def _bot_trouble(self, text: str) -> None:
         if self.host:
@@ -266,16 +201,53 @@ class SharedRoom(NetworkRoom):
             self.warn(text)
 
 
+def _guests_status(side: Joining) -> RoomStatus:
+    guest = side.guest
+    return RoomStatus(
+        rules=guest.rules,
+        mine=guest.mine,
+        pace=guest.pace,
+        hints=guest.hints,
+        paused=guest.paused,
+        tally=guest.tally,
+        in_charge=guest.name in guest.lobby.in_charge,
+        name=guest.name,
+        lobby=side.lobby,
+        connected=guest.seated,
+        seconds_left=guest.seconds_left,
+        can_take_over=guest.stage is Stage.HOST_GONE,
+    )
+
+
+def _send(command: Command, side: Joining) -> None:
+    """The host has the last word, but what it would surely refuse is refused here at once."""
+    guest, in_charge = side.guest, _guests_status(side).in_charge
+    check_allowed(command, in_charge=in_charge)
+    if isinstance(command, Again) and not (guest.over or in_charge):
+        raise IllegalAction("Only the host can start a game. Vote for a rematch after one.")
+    if isinstance(command, Say):
+        guest.say(command.text)  # chat that comes too fast is queued, where a command is refused
+    else:
+        guest.ask(command)
+    side.ticker.soon()
+
+
 class HostRoom(SharedRoom):
-    """One that opens as the host."""
+    """A room that opens as the host."""
 
     def __init__(
-        self, rules: Rules, papers: HostFile, make_bot: MakeBot, roller: Roller, save: Path | None
+        self,
+        rules: Rules,
+        papers: HostFile,
+        make_bot: MakeBot,
+        roller: Roller,
+        save: Path | None,
+        check_game: CheckGame = any_game,
     ) -> None:
-        super().__init__(make_bot, roller, save)
+        super().__init__(make_bot, check_game, roller, save)
         self.web_port, self.web_code = papers.web_port, papers.web_code
         self.web_address = papers.web_address
-        self._host_from(papers, rules)
+        self._roster = self._host_from(papers, rules).host.roster
 
     @classmethod
     def create(
@@ -291,6 +263,7 @@ class HostRoom(SharedRoom):
         watch: bool = False,
         first: str | None = None,
         loadouts: Sequence[Loadout] = (),
+        check_game: CheckGame = any_game,
     ) -> Self:
         """`loadouts` go to the seats in order, and so any that are left over go to guests."""
         options, taken = checked_options(options), len(bots) + (not watch)
@@ -302,8 +275,8 @@ class HostRoom(SharedRoom):
         private = new_host_file(options, (me,))
         private.night.first = first and player_name(first)
         private.night.loadouts = list(loadouts[taken:])
-        room = cls(rules, private, make_bot, roller, save)
-        roster = room._own_host.roster
+        room = cls(rules, private, make_bot, roller, save, check_game)
+        roster = room._roster
         for bot in bots:
             room._bots.get(bot)
             roster.add_bot(bot, rules)
@@ -317,7 +290,7 @@ def _no_bots(name: str) -> Bot:
 
 
 class GuestRoom(SharedRoom):
-    """One that opens as a guest."""
+    """A room that opens as a guest."""
 
     def __init__(
         self,
@@ -326,8 +299,9 @@ class GuestRoom(SharedRoom):
         save: Path | None,
         pace: float | None,
         make_bot: MakeBot = _no_bots,
+        check_game: CheckGame = any_game,
     ) -> None:
-        super().__init__(make_bot, fair_roller, save, pace)
+        super().__init__(make_bot, check_game, fair_roller, save, pace)
         self._joining = self._side = Joining(self, self._saves, papers, table, save)
 
     @classmethod
@@ -342,11 +316,12 @@ class GuestRoom(SharedRoom):
         pace: float | None = None,
         any_name: bool = False,
         make_bot: MakeBot = _no_bots,
+        check_game: CheckGame = any_game,
         loadout: str | None = None,
         asks_for_seat: bool = False,
     ) -> Self:
         """`any_name`: the name is only a default, so it may be numbered if it is taken.
-        `asks_for_seat`: but not if its owner is absent, since this may be them."""
+        `asks_for_seat`: if an absent player has the name, first ask for their seat."""
         if loadout and len(loadout) > limits.NOTICE_LENGTH:
             raise BadInput(f"A guest's --loadout holds up to {limits.NOTICE_LENGTH} characters.")
         private = GuestFile(
@@ -358,7 +333,7 @@ class GuestRoom(SharedRoom):
         )
         if not (save and guest_file(save)):  # it may be this very game: `open` finds out
             check_free(save)
-        room = cls(private, None, save, pace, make_bot)
+        room = cls(private, None, save, pace, make_bot, check_game)
         room._joining.asks_for_seat = asks_for_seat
         while any_name and len(names := room._joining.spare_names) < MOST_SEATS:
             names.append(unused_name(private.name, [private.name, *names]))

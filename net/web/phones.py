@@ -7,7 +7,7 @@ from hmac import compare_digest
 import msgspec
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.rooms.network import NetworkRoom
+from farkle.rooms.commands import chat_line
 from farkle.rooms.room import News, Room
 from farkle.rulebook.rules import title
 from farkle.storage.record import UNREADABLE
@@ -20,7 +20,6 @@ from net.web.messages import Envelope, Receipt, Sign
 from net.web.phone import Admit, Phone
 from net.web.scene import PageScene, screen_of
 from net.wire import limits
-from net.wire.options import chat_line
 from net.wire.protocol import Refused, encode
 
 _REQUESTS_REMEMBERED = 2000
@@ -49,7 +48,11 @@ class Phones:
             return
         phone = Phone(link, address, self._admit, self._changed)
         room = self._room
-        phone.tell(Sign(title(room.rules), room.host is None, LONGEST_NAME, limits.CHAT_LENGTH))
+        phone.tell(
+            Sign(
+                title(room.status.rules), not room.status.hosting, LONGEST_NAME, limits.CHAT_LENGTH
+            )
+        )
         self._phones.add(phone)
         try:
             await link.run(lambda data: self._received(phone, data + b"\n"))
@@ -68,7 +71,7 @@ class Phones:
         if guesses.left(now) < 1:
             return "wait"
         # Either code will do. They differ if the table had to change its code to avoid a clash.
-        codes = (room.web_code, room.lobby.room_code if isinstance(room, NetworkRoom) else None)
+        codes = (room.web_code, room.status.lobby.room_code)
         if any(
             each and compare_digest(code.encode(errors="replace"), each.encode()) for each in codes
         ):
@@ -108,7 +111,7 @@ class Phones:
                 case "move" if table and current:  # only renames can have come between
                     data = msgspec.json.encode(msgspec.json.decode(data) | {"number": table.number})
                     data += b"\n"
-                case "hint" | "vote" if not current:
+                case "hint" | "again" if not current:
                     raise IllegalAction("The game has moved on since you tapped that.")
                 case "hint":
                     self._ask_for_hint(phone.visit.name or "")
@@ -122,11 +125,15 @@ class Phones:
             return str(refusal)
 
     def _ask_for_hint(self, name: str) -> None:
-        room, table = self._room, self._room.table
-        seat = room.host.seat_of(name) if room.host else None
-        if not room.hints:
+        status, table = self._room.status, self._room.table
+        seat = status.seat_of(name)
+        if not status.hints:
             raise IllegalAction("The host has not allowed hints.")
-        if not table or table.state.phase != "choice" or (room.host and seat != table.state.seat):
+        if (
+            not table
+            or table.state.phase != "choice"
+            or (status.hosting and seat != table.state.seat)
+        ):
             raise IllegalAction("A hint is for a choice of your own.")
         self._hints.ask(seat, screen_of(table), table.state)
 

@@ -10,8 +10,9 @@ import segno
 from farkle.game.actions import Rename, Roll
 from farkle.game.state import MOST_SEATS, State
 from farkle.game.table import Table
-from farkle.rooms.network import Lobby, NetworkRoom
+from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import Room
+from farkle.rooms.status import Lobby
 from farkle.rulebook.rules import Rules, title
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
@@ -47,6 +48,7 @@ class PageScene:
     def __init__(self, room: Room, latest: Line | None, hints: Hints) -> None:
         self._room, self._latest, self._hints = room, latest, hints
         self._screen = screen_of(room.table)
+        self._status = status = room.status
         viewer = viewer_of(room)
         # Leave out the ping times: each new one would send the whole view again.
         notes = {
@@ -54,20 +56,19 @@ class PageScene:
         }
         self._viewer = replace(viewer, members=notes)
         self._views: dict[frozenset[int], msgspec.Raw] = {}
-        table, rules = room.table, room.rules
+        table, rules = room.table, status.rules
         facts: dict[str, object] = {
             "game": self._screen[0],
             "round": _round(table.state) if table else "",
-            "scoring": room.host is None,
-            "hints": room.hints,
-            "paused": room.paused,
+            "scoring": not status.hosting,
+            "hints": status.hints,
+            "paused": status.paused,
             "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
-            "clock": None,
+            "clock": status.seconds_left,
         }
-        lobby = Lobby()
-        if isinstance(room, NetworkRoom):
-            lobby, facts["clock"] = room.lobby, room.seconds_left
-            rules = lobby.rules if table is None or table.state.over else rules
+        lobby = status.lobby
+        if isinstance(room, NetworkRoom) and (table is None or table.state.over):
+            rules = lobby.rules
         self._names = self._present_names(lobby)
         people = {**_sidelines(lobby, table, set(self._names.values())), "votes": lobby.votes}
         self._shared = {
@@ -78,11 +79,11 @@ class PageScene:
         }
 
     def parts_for(self, name: str, *, wants_seat: bool) -> Parts:
-        room = self._room
-        seat, mine = None, room.mine  # on a score sheet, every phone writes for everyone
-        if room.host:
+        room, status = self._room, self._status
+        seat, mine = None, status.mine  # on a score sheet, every phone writes for everyone
+        if status.hosting:
             # Everyone but the mover gets a spectator's view, so only two views are built.
-            seat = room.host.seat_of(name)
+            seat = status.seat_of(name)
             to_move = {room.table.state.seat} if room.table else set()
             mine = frozenset(each for each in to_move if each == seat)
         if mine not in self._views:
@@ -98,14 +99,12 @@ class PageScene:
 
     def _present_names(self, lobby: Lobby) -> dict[int, str]:
         """The name that each seat's player has now, for those who are still in the room."""
-        if not (host := self._room.host):
-            return {}
         names = [*(member.name for member in lobby.members), *lobby.watchers]
-        return {seat: name for name in names if (seat := host.seat_of(name)) is not None}
+        return {seat: name for name in names if (seat := self._status.seat_of(name)) is not None}
 
     def _view(self, mine: frozenset[int]) -> View:
         room = self._room
-        shown = view(room.rules, room.table, replace(self._viewer, mine=mine))
+        shown = view(self._status.rules, room.table, replace(self._viewer, mine=mine))
         shown = replace(shown, number=self._screen[1], recent=())  # `Log` sends the news
         if not room.table or not shown.throw:
             return shown

@@ -11,6 +11,7 @@ from farkle.game.actions import Entry, Total
 from farkle.game.state import State
 from farkle.game.table import check_players_entry
 from farkle.rooms.bot_runner import in_background
+from farkle.rooms.commands import Again
 from farkle.rooms.network import Link
 from farkle.rooms.room import Room
 from farkle.rooms.ticker import Ticker
@@ -64,8 +65,8 @@ class Scorekeeper:
                 self.connections.send(peer, protocol.Rejected(number, "One entry at a time."))
             case protocol.Move():
                 self._entering[peer] = asyncio.create_task(self._enter(peer, message))
-            case protocol.Vote() if self._room.table and self._room.table.state.over:
-                self._room.again()
+            case Again() if self._room.table and self._room.table.state.over:
+                self._room.obey(Again())
         return False  # every message counts: undo would let a phone make moves without end
 
     async def _enter(self, peer: Peer, move: protocol.Move) -> str:

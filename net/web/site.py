@@ -3,7 +3,7 @@
 import asyncio
 
 from farkle.errors import BadInput
-from farkle.rooms.network import Lobby, NetworkRoom
+from farkle.rooms.network import Entrance, NetworkRoom
 from farkle.rooms.room import Refresh, Room
 from net.lan import addresses
 from net.transport import ports
@@ -20,22 +20,22 @@ class Site:
 
     def __init__(self, room: Room, advise: Advise, query: Query) -> None:
         self._room = room
-        self._keeper = None if room.host else Scorekeeper(room, query)
-        table = room.host or self._keeper
+        self._keeper = None if _entrance(room) else Scorekeeper(room, query)
+        table = _entrance(room) or self._keeper
         assert table
         self._phones = Phones(room, table.admit, advise)
         self._server = PageServer(self._phones.visit, _chosen(room))
         self._listener: asyncio.Server | None = None
-        self._opened_for = room.host, _table_ip(room)
+        self._opened_for = _entrance(room), _table_ip(room)
 
     @property
     def stale(self) -> bool:
         """Has the table moved to another address or host, and left this page behind?"""
-        return self._opened_for != (self._room.host, _table_ip(self._room))
+        return self._opened_for != (_entrance(self._room), _table_ip(self._room))
 
     async def open(self) -> None:
         room, wanted = self._room, self._room.web_port or 0
-        lobby = room.lobby if isinstance(room, NetworkRoom) else Lobby()
+        lobby = room.status.lobby
         ip = _address(room)
         self._listener, room.web_port = await ports.listen(
             self._server, ip, wanted, "--web-port", avoid=ports.BLOCKED_BY_BROWSERS
@@ -60,13 +60,17 @@ class Site:
         await self._server.shutdown(LINGER)
 
 
+def _entrance(room: Room) -> Entrance | None:
+    return room.entrance if isinstance(room, NetworkRoom) else None
+
+
 def _chosen(room: Room) -> str | None:
     typed = room.web_address
     return None if typed is None or typed == "0.0.0.0" else addresses.parse_ip(typed)
 
 
 def _table_ip(room: Room) -> str | None:
-    address = room.lobby.address if isinstance(room, NetworkRoom) else None
+    address = room.status.lobby.address
     return address and address.partition(":")[0]
 
 

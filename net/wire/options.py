@@ -1,15 +1,10 @@
-"""What people type at a network table: the host's choices, and lines of chat."""
+"""What the host of a network table chooses when opening it."""
 
 from dataclasses import dataclass, replace
 
-from farkle.errors import BadInput, IllegalAction
+from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
-from farkle.rooms.network import Lobby, Member, NetworkRoom, Presence
 from farkle.storage.config import LONGEST_PACE, PACE
-from farkle.text import one_line
-from net.wire import limits
-
-__all__ = ["PORT", "HostOptions", "Lobby", "Member", "NetworkRoom", "Presence", "in_range"]
 
 PORT = 9313
 
@@ -52,15 +47,3 @@ def in_range(options: HostOptions) -> HostOptions:
             flag = name.replace("_", "-")
             raise BadInput(f"--{flag} must be from {least:g} to {most:,}, not {value:g}.")
     return options
-
-
-def chat_line(typed: str) -> str:
-    """What this keyboard's player typed, fit to send."""
-    text = one_line(typed)
-    if not text:
-        raise IllegalAction("Say what? Type it after the word, like: say good luck")
-    if len(text) > limits.CHAT_LENGTH:
-        raise IllegalAction(
-            f"That is {len(text):,} characters, and a line of chat holds {limits.CHAT_LENGTH}."
-        )
-    return text

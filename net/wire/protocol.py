@@ -11,14 +11,16 @@ from itertools import accumulate
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta
+from msgspec import Meta, field
 
 from farkle.errors import BadInput
 from farkle.game.actions import Entry
 from farkle.game.notation import spell
 from farkle.game.state import MOST_SEATS
+from farkle.rooms.commands import Command, kinds_of
+from farkle.rooms.message import Message as Message
 from farkle.rooms.network import Link as Link
-from farkle.rooms.network import Member
+from farkle.rooms.status import Member
 from farkle.rooms.tally import Tally
 from farkle.rulebook.dice import Die
 from farkle.storage.record import UNREADABLE
@@ -49,10 +51,6 @@ class OtherVersion(Breach):
     def __init__(self, version: int) -> None:
         super().__init__(f"protocol version {version}")
         self.version = version
-
-
-class Message(msgspec.Struct, tag_field="type", tag=str.lower, frozen=True, omit_defaults=True):
-    pass
 
 
 # What a host keeps, on disk and with its guests, so that the table outlives it.
@@ -115,7 +113,7 @@ class Claim(msgspec.Struct, frozen=True):
     shared: Shared | None
 
 
-# From a guest.
+# From a guest, who may also send any of the commands in farkle/rooms/commands.py.
 
 
 class Hello(Message, frozen=True):
@@ -142,7 +140,7 @@ class Probe(Message, tag="look", frozen=True):
     nonce: Count | None = None
     proof: Proof | None = None  # these three come from another host of the same table
     port: Port | None = None
-    seats: dict[Word, Token] = {}  # of the phones that it is sending on
+    seats: dict[Word, Token] = field(default_factory=dict)  # of the phones that it sends on
 
 
 class Move(Message, frozen=True):
@@ -150,10 +148,6 @@ class Move(Message, frozen=True):
     number: Count
     move: Word
     auto: bool = False
-
-
-class Say(Message, frozen=True):
-    text: ChatText
 
 
 class Pong(Message, frozen=True):
@@ -164,28 +158,12 @@ class Leave(Message, frozen=True):
     pass
 
 
-class Name(Message, frozen=True):
-    name: Word
-
-
-class Sit(Message, frozen=True):
-    pass
-
-
-class Watch(Message, frozen=True):
-    pass
-
-
-class Vote(Message, frozen=True):
-    wish: Word = ""
-
-
 class Copy(Message, frozen=True):
     header: str
     first: Count
     moves: tuple[Word, ...]
     tally: Tally | None = None  # these two go with the game, for a host that missed it
-    pins: dict[Word, Pin] = {}  # by the names in its header
+    pins: dict[Word, Pin] = field(default_factory=dict)  # by the names in its header
 
 
 # From the host.
@@ -201,6 +179,7 @@ class RollCall(Message, tag="lobby", frozen=True):
     host: Word | None = None
     waiting: Annotated[tuple[Word, ...], Meta(max_length=limits.WATCHERS)] = ()
     votes: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()
+    in_charge: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()
     rules: PlainRules | None = None
     hints: bool | None = None
     locked: bool = False
@@ -326,7 +305,7 @@ def _kinds(*kinds: type[Message]) -> Kinds:
     return {kind.__struct_config__.tag: msgspec.json.Decoder(kind) for kind in kinds}
 
 
-TO_HOST = _kinds(Hello, Probe, Move, Say, Pong, Leave, Name, Sit, Watch, Vote, Copy)
+TO_HOST = _kinds(Hello, Probe, Move, Pong, Leave, Copy, *kinds_of(Command))
 TO_GUEST = _kinds(
     *(Welcome, Refused, Summary, RollCall, GameStart, Moves, Rejected, Said, Note, Ping, Bye),
     *(Named, Backup, Fetch, Offer, Handover),
@@ -357,6 +336,14 @@ def decode(line: bytes, kinds: Kinds) -> Message | None:
         return decoder.decode(line)
     except (*UNREADABLE, BadInput):
         raise Breach("a malformed message") from None
+
+
+def fits(command: Command) -> bool:
+    """Would a host read it? A guest that sends what it can't read is dropped."""
+    try:
+        return list(Reader(TO_HOST, limits.GUEST_MESSAGE).feed(encode(command))) != [None]
+    except Breach:
+        return False
 
 
 def _too_deep(line: bytes) -> bool:

@@ -7,12 +7,13 @@ from functools import wraps
 
 from ai.players.registry import make_bot
 from farkle.game.engine import choose
+from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import seeded_roller
 from farkle.rooms.room import Notice
 from farkle.rulebook.rules import PRESETS
 from net.rooms.resuming import resume
 from net.rooms.shared import GuestRoom, HostRoom
-from net.wire.options import HostOptions, NetworkRoom
+from net.wire.options import HostOptions
 
 HERE = "127.0.0.1"
 RULES = replace(PRESETS["box"], target=2000)
@@ -53,7 +54,7 @@ class Rooms(AsyncExitStack):
         return self.open(resume(save, make_bot, seeded_roller(1), 0, **more))
 
     def join(self, code, name="Bob", *, watch=False, save=None, patience=0, **more):
-        code = code.lobby.lobby_id if isinstance(code, NetworkRoom) else str(code)
+        code = code.status.lobby.lobby_id if isinstance(code, NetworkRoom) else str(code)
         room = GuestRoom.join(
             code, name, watch=watch, address=HERE, save=save, make_bot=make_bot, **more
         )
@@ -73,6 +74,6 @@ async def play(room, moves=1e9):
         if table and table.state.phase == "choice":
             if table.number >= moves:
                 return
-            if table.state.seat in room.mine:
+            if table.state.seat in room.status.mine:
                 await room.submit(choose(bot, table.state), table.number)
         await asyncio.sleep(0.001)

@@ -96,7 +96,7 @@ class HostRig(Listener):
         return self.host.table.state
 
     def presence(self, name):
-        return self.host.roster.called(name).presence
+        return self.host.roster.by_name(name).presence
 
     def tick(self):
         wait = self.host.tick()

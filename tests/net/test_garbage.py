@@ -79,7 +79,7 @@ def test_garbage_at_the_host(data):
         {"type": "say", "text": "hello"},
         {"type": "pong", "id": 1},
         {"type": "name", "name": "Zed"},
-        {"type": "vote", "wish": "to 5,000"},
+        {"type": "again", "target": 5000, "first": "Bob"},
         {"type": "copy", "header": "{}", "first": 3, "moves": ["bank 1"]},
         {"type": "moves", "first": 3, "moves": ["bank 1"]},
     ]
@@ -87,7 +87,7 @@ def test_garbage_at_the_host(data):
         sender.write(garbage(data, messages))
     rig.wait(1)
     assert table.number == 3
-    assert_harmless(rig, rig.host.lobby)
+    assert_harmless(rig, rig.host.status.lobby)
     assert all(printable(said["text"]) == said["text"] for said in bob.got("said"))
     bob.move("bank 1")
     assert rig.state.player.name == "Cy"

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from farkle.game.actions import Roll
 from farkle.game.table import Table
+from farkle.rooms.commands import HandOver
 from farkle.rooms.referee import Referee
 from net.guest.replica import Replica
 from net.host import copies, core, succession
@@ -179,12 +180,13 @@ def let_the_longer_copy_win_though_played_alone(patch):
 
 
 def hand_over_without_calling(patch):
-    def at_once(self, name):
-        hand_over(self, name)
-        self.reached(self.handing.heir)
+    def at_once(self, command, asker=None):
+        obey(self, command, asker)
+        if isinstance(command, HandOver):
+            self.reached(self.handing.heir)
 
-    hand_over = Host.hand_over
-    patch(Host, "hand_over", at_once)
+    obey = Host.obey
+    patch(Host, "obey", at_once)
 
 
 def wait_for_a_call_that_cannot_come(patch):

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import AsyncExitStack
 
+from ai.players.checks import check_game
 from ai.players.registry import make_bot
 from farkle.game.notation import parse_throw, spell
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
@@ -97,7 +98,9 @@ class House:
         def roller(count):
             return parse_throw(next(falls, "1" * count)).dice
 
-        return self.sit(LocalRoom(setup, LocalOptions(pace=0), make_bot, roller), **how)
+        return self.sit(
+            LocalRoom(setup, LocalOptions(pace=0), make_bot, roller, None, check_game), **how
+        )
 
     def score(self, rules="classic", *changes, **how):
         return self.play(None, rules, "target=10000", *changes, **how)
@@ -106,12 +109,21 @@ class House:
         options = HostOptions(address=LOOPBACK, port=0, pace=0)
         rules = load_rules(target=300)
         return self.sit(
-            HostRoom.create(rules, name, [], options, make_bot, fair_roller, None), **how
+            HostRoom.create(
+                rules, name, [], options, make_bot, fair_roller, None, check_game=check_game
+            ),
+            **how,
         )
 
     def join(self, host, name, watch=False, **how):
-        code = host.room.lobby.lobby_id
+        code = host.room.status.lobby.lobby_id
         room = GuestRoom.join(
-            code, name, watch=watch, address=LOOPBACK, save=None, make_bot=make_bot
+            code,
+            name,
+            watch=watch,
+            address=LOOPBACK,
+            save=None,
+            make_bot=make_bot,
+            check_game=check_game,
         )
         return self.sit(room, **how)

@@ -1,7 +1,7 @@
 """Everything that can be typed in a game. Help, completion and dispatch share this one table."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -12,13 +12,11 @@ from ai.players.registry import BOT_NAMES
 from farkle.game.actions import Entry
 from farkle.game.notation import spell_dice
 from farkle.game.state import State, options
-from farkle.rulebook.rules import FIELDS, PRESETS
-from farkle.storage.rules_file import saved_rules
+from farkle.rooms import commands
+from farkle.rooms.commands import Offers, When
 from farkle.words.entries import READERS
 from tui.console.output import grid
-from tui.prompt import hosting, pages, requests
-from tui.prompt.hosting import controls
-from tui.prompt.requests import network
+from tui.prompt import pages, requests
 from tui.session.session import Page, Session
 
 Place = Literal[
@@ -34,13 +32,13 @@ Place = Literal[
     "no host",
     "ladder",
 ]
-When = Literal["always", "in play", "with a game", "between games"]
 Run = Callable[[Session, str], Awaitable[None] | None]
-Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
 
 
 @dataclass(frozen=True, slots=True)
-class Command:
+class Verb:
+    """A word that can be typed: it makes a move, shows a page, or gives the room a command."""
+
     usage: str  # its first word is the command's name
     does: str
     run: Run | None = None
@@ -55,33 +53,36 @@ class Command:
         return self.usage.split()[0]
 
 
-def is_here(session: Session, place: Place) -> bool:
+def places(session: Session) -> dict[Place, bool]:
+    """Which of the places this is."""
+    room, status, network = session.room, session.room.status, session.network is not None
+    real_dice, in_charge = session.real_dice, network and status.in_charge
     return {
         "anywhere": True,
-        "computer dice": not session.real_dice,
-        "real dice": session.real_dice,
-        "shared keyboard": session.room.to_throw
-        or (session.room.own_throws and len(session.room.mine) > 1 and not session.real_dice),
-        "ladder": bool(session.room.mode and "next" in session.room.mode.commands),
-        "page": session.room.page_url is not None,
-        "piggyback": session.room.rules.piggyback,
-        "network": session.network is not None,
-        "host": session.room.host is not None,
-        "guest": session.network is not None and session.room.host is None,
-        "no host": session.room.host is None,
-    }[place]
+        "computer dice": not real_dice,
+        "real dice": real_dice,
+        "shared keyboard": status.to_throw
+        or (room.own_throws and len(status.mine) > 1 and not real_dice),
+        "ladder": bool(status.mode and "next" in status.mode.commands),
+        "page": room.page_url is not None,
+        "piggyback": status.rules.piggyback,
+        "network": network,
+        "host": in_charge,
+        "guest": network and not status.hosting,
+        "no host": not in_charge,
+    }
 
 
-def available(session: Session) -> list[Command]:
+def available(session: Session) -> list[Verb]:
     """What can be done here and now."""
-    phase = session.view.phase
+    phase, here = session.view.phase, places(session)
     now = {
         "always": True,
         "in play": phase not in ("lobby", "over"),
         "with a game": phase != "lobby",
         "between games": phase in ("lobby", "over"),
     }
-    return [each for each in COMMANDS if is_here(session, each.place) and now[each.when]]
+    return [each for each in VERBS if here[each.place] and now[each.when]]
 
 
 def _page(make: Callable[[Session], Page]) -> Run:
@@ -114,8 +115,27 @@ def _players(session: Session) -> Offers:
     return [(player.name, f"{player.score:,}") for player in session.table.state.players]
 
 
-def _others(session: Session) -> Offers:
-    return [(m.name, m.presence) for m in network(session).lobby.members if not m.host]
+def _asking(kind: type[commands.Command], place: Place, run: Run | None = None) -> Verb:
+    """The verb for one of the room's commands, which brings its own words and help."""
+    return Verb(
+        kind.usage,
+        kind.does,
+        run or partial(requests.ask, kind),
+        place=place,
+        aliases=kind.aliases,
+        offers=lambda session: kind.offers(session.room.status),
+        when=kind.when,
+    )
+
+
+def _hosts_verbs() -> Iterable[Verb]:
+    """One for each host's command, except the two that `VERBS` also offers to other people."""
+    for kind in commands.kinds_of(commands.HostCommand):
+        if kind is commands.AddBot:  # the room knows neither the bots' names nor the usual one
+            verb = _asking(kind, "host", requests.add_bot)
+            yield replace(verb, offers=lambda session: [(name, "") for name in BOT_NAMES])
+        elif kind not in (commands.Pause, commands.ChooseRules):
+            yield _asking(kind, "host")
 
 
 def _entry(
@@ -124,19 +144,18 @@ def _entry(
     place: Place = "real dice",
     when: When = "in play",
     offers: Callable[[Session], Offers] = lambda session: (),
-) -> Command:
+) -> Verb:
     """A command that makes a line in the save."""
     read, aliases = READERS[usage.split()[0]]
-    return Command(usage, does, move=read, place=place, aliases=aliases, offers=offers, when=when)
+    return Verb(usage, does, move=read, place=place, aliases=aliases, offers=offers, when=when)
 
 
-_in_play = partial(Command, when="in play")
+_in_play = partial(Verb, when="in play")
 _mending = partial(_entry, when="always")
-_host = partial(Command, place="host")
 
 # Where two commands share a name, the first that suits the kind of game is the one meant.
 # fmt: off
-COMMANDS = (
+VERBS = (
     _entry("total POINTS", "enter a whole turn; 450 alone will do, or 300+150, or Ann 450"),
     _entry("farkle", "enter a lost turn"),
     _entry("roll 1 2 3 3 4 6", "enter the dice thrown"),
@@ -144,8 +163,7 @@ COMMANDS = (
            place="anywhere", offers=_keeps),
     _entry("bank [DICE]", "score those dice (or the most) and end your turn",
            place="anywhere", offers=_keeps),
-    _in_play("throw", "throw your first dice", lambda session, _: session.throw(),
-             place="shared keyboard"),
+    _asking(commands.ThrowDice, "shared keyboard", lambda session, _: session.throw()),
     _entry("take", "piggyback: start from the last bank, with the dice that it left",
            place="piggyback"),
     _entry("fresh", "turn a piggyback down", place="piggyback"),
@@ -169,55 +187,28 @@ COMMANDS = (
     _in_play("chances", "switch the live win chances on or off", requests.chances),
     _in_play("tutor", "switch the tutor on or off", requests.tutor),
     _in_play("odds", "see the farkle risk for each number of dice", _page(pages.odds)),
-    _host("rules [NAME]", "see what scores, or choose the next game's rules", hosting.rules,
-          offers=lambda session: [(name, "") for name in (*PRESETS, *saved_rules())]),
-    Command("rules", "see what scores", hosting.rules, place="no host"),
-    Command("scores", "see the score sheet and the places", _page(pages.scores),
-            aliases=("score", "sheet", "standings", "totals", "places"), when="with a game"),
+    _asking(commands.ChooseRules, "host", requests.rules),
+    Verb("rules", "see what scores", requests.rules, place="no host"),
+    Verb("scores", "see the score sheet and the places", _page(pages.scores),
+         aliases=("score", "sheet", "standings", "totals", "places"), when="with a game"),
     _in_play("dice", "hear the throw again, and whose dice are which", _page(pages.dice)),
-    Command("log", "read back through the game", _page(pages.log)),
+    Verb("log", "read back through the game", _page(pages.log)),
     _in_play("auto", "let a bot play for you, or take over again",
              lambda session, _: session.set_auto(not session.auto), place="computer dice"),
-    _in_play("pause", "stop the dice and the clocks, or go on",
-             lambda session, _: session.room.pause(), place="computer dice",
-             aliases=("unpause", "resume")),
-    Command("name NEW", "rename yourself", lambda session, name: session.room.rename(name),
-            aliases=("rename", "nick")),
-    Command("qr", "see the code that phones scan", _page(pages.qr), place="page", aliases=("web",)),
-    Command("say TEXT", "chat", lambda session, text: network(session).say(text), place="network"),
-    Command("who", "see who is here, and how to join", _page(pages.who), place="network"),
-    _host("start [NAME]", "begin the game; NAME or random goes first",
-          lambda session, first: controls(session).start(first or None), when="between games",
-          aliases=("begin", "play")),
-    _host("bot [BOT]", "seat a bot",
-          lambda session, bot: controls(session).add_bot(bot or session.usual_bot),
-          offers=lambda session: [(name, "") for name in BOT_NAMES], when="between games"),
-    _host("target POINTS", "set the next game's target", hosting.target, when="between games"),
-    _host("set KEY=VALUE", "change one rule for the next game", hosting.set_rule,
-          offers=lambda session: [(f"{key}=", "") for key in FIELDS], when="between games"),
-    _host("hints [on|off]", "allow hints for everyone, or not", hosting.hints),
-    _host("skip NAME", "have a bot finish that player's turn",
-          lambda session, name: controls(session).skip(name), offers=_others, when="in play"),
-    _host("kick NAME", "send someone away, by name or seat number",
-          lambda session, name: controls(session).kick(name), offers=_others, aliases=("remove",)),
-    _host("lock", "admit nobody new, until you type it again",
-          lambda session, _: controls(session).lock(), aliases=("unlock",)),
-    _host("let NAME in", "give a seat back to someone who asks for it", hosting.let_in,
-          offers=lambda session: [(f"{name} in", "") for name in network(session).lobby.asking]),
-    _host("handover NAME", "make a guest the host", hosting.hand_over, aliases=("hand",),
-          offers=lambda session: [(name, "") for name in network(session).lobby.heirs]),
-    Command("sit", "take a seat in the next game", lambda session, _: network(session).sit(),
-            place="network", aliases=("join",)),
-    Command("watch", "give up your seat in the next game",
-            lambda session, _: network(session).watch(), place="network", aliases=("spectate",)),
-    Command("host", "take over the table, if its host is gone",
-            lambda session, _: network(session).take_over(), place="guest"),
-    Command("again [TARGET] [NAME]", "play a rematch; NAME or random may go first",
-            requests.again, aliases=("rematch", "restart"), when="between games"),
-    Command("next", "meet the next rival", lambda session, _: session.room.go_on(), place="ladder"),
-    Command("review", "see what was luck and what was skill", requests.review, when="with a game"),
-    Command("help", "see this list", _page(_help), aliases=("h",)),
-    Command("quit", "save and leave (or exit, Ctrl-C, Ctrl-D)",
-            lambda session, _: session.quit(), aliases=("exit", "q", "leave")),
+    _asking(commands.Pause, "computer dice"),
+    _asking(commands.Name, "anywhere"),
+    Verb("qr", "see the code that phones scan", _page(pages.qr), place="page", aliases=("web",)),
+    _asking(commands.Say, "network"),
+    Verb("who", "see who is here, and how to join", _page(pages.who), place="network"),
+    *_hosts_verbs(),
+    _asking(commands.Sit, "network"),
+    _asking(commands.Watch, "network"),
+    Verb("host", "take over the table, if its host is gone", requests.take_over, place="guest"),
+    _asking(commands.Again, "anywhere"),
+    _asking(commands.NextRival, "ladder"),
+    Verb("review", "see what was luck and what was skill", requests.review, when="with a game"),
+    Verb("help", "see this list", _page(_help), aliases=("h",)),
+    Verb("quit", "save and leave (or exit, Ctrl-C, Ctrl-D)",
+         lambda session, _: session.quit(), aliases=("exit", "q", "leave")),
 )
 # fmt: on

@@ -12,7 +12,7 @@ from farkle.words.entries import split_line, split_sheet_line
 from farkle.words.line import line as worded
 from farkle.words.preview import Preview, preview
 from tui.prompt import requests
-from tui.prompt.command_table import COMMANDS, Command, available, is_here
+from tui.prompt.command_table import VERBS, Verb, available, places
 from tui.session.session import Session
 
 LONGEST_LINE = 1000
@@ -52,11 +52,11 @@ _NEEDS_MORE = {
 
 
 @lru_cache(maxsize=64)
-def _called(word: str) -> list[Command]:
-    return [each for each in COMMANDS if word.lower() in (each.name, *each.aliases)]
+def _called(word: str) -> list[Verb]:
+    return [each for each in VERBS if word.lower() in (each.name, *each.aliases)]
 
 
-def find(session: Session, line: str) -> tuple[Command, str]:
+def find(session: Session, line: str) -> tuple[Verb, str]:
     """The command that a line asks for, and the rest of the line. Raises FarkleError."""
     line = line.strip()
     if len(line) > LONGEST_LINE:
@@ -73,11 +73,12 @@ def find(session: Session, line: str) -> tuple[Command, str]:
         word = "throw"
     if not (named := _called(word)):
         raise BadInput(_unknown(session, word, rest))
-    command = next((each for each in named if is_here(session, each.place)), None)
+    here = places(session)
+    command = next((each for each in named if here[each.place]), None)
     if command is None:
         hosts = [each for each in named if each.place == "host" and session.network]
         wrong = (hosts or named)[0]
-        if wrong.place == "ladder" and not session.room.mode:
+        if wrong.place == "ladder" and not session.room.status.mode:
             raise BadInput(session.view.status.plain)
         instead = None if hosts else _INSTEAD.get(wrong.name)
         raise IllegalAction(instead or _WRONG_PLACE[wrong.place].format(word))
@@ -108,14 +109,14 @@ def _unknown(session: Session, word: str, rest: str) -> str:
     return f"There is no command {quoted(word)}. {advice}"
 
 
-def command_in(session: Session, line: str) -> Command | None:
+def command_in(session: Session, line: str) -> Verb | None:
     try:
         return find(session, line)[0]
     except FarkleError:
         return None
 
 
-def _entry_for(session: Session, command: Command, rest: str) -> tuple[State, Entry]:
+def _entry_for(session: Session, command: Verb, rest: str) -> tuple[State, Entry]:
     assert command.move
     state = session.table.state if command.when == "always" else session.state_to_move()
     return state, session.coach.lettered(state, command.move(state, rest))

@@ -71,7 +71,7 @@ def hint(session: Session, advice: "Advice") -> Page:
 
 
 def odds(session: Session) -> Page:
-    rules, look = session.room.rules, session.look
+    rules, look = session.room.status.rules, session.look
     lines = []
     if any(player.loadout for player in session.view.players):
         lines.append(Text("For ordinary dice. ? gives the risk of your own.", "faint"))
@@ -87,8 +87,8 @@ def rules(session: Session) -> Page:
     from tui.reports.rules import rule_book
 
     coming = session.network if session.over else None
-    shown = coming.lobby.rules if coming else session.room.rules
-    joker = joker_at(session.room.table, session.network.lobby if session.network else None)
+    shown = coming.status.lobby.rules if coming else session.room.status.rules
+    joker = joker_at(session.room.table, session.network.status.lobby if session.network else None)
     return Page("Rules", lambda width: rule_book(shown, session.look, joker))
 
 

@@ -104,7 +104,7 @@ class FullScreen:
         loop, network = asyncio.get_running_loop(), self._session.network
         if screen_is_behind():
             self._stale = True
-        elif not (network and network.hosting):
+        elif not (network and network.status.hosting):
             self.app.invalidate()
         elif self._redraw_at <= (now := loop.time()):
             self._redraw_at = max(now + FIRST_SEND, self._redraw_at + FRAME)
@@ -157,7 +157,7 @@ class FullScreen:
                 (width - side, row, line) for row, line in enumerate(game.side(width, rows)[:rows])
             )
         yield from ((0, row, line) for row, line in enumerate(below, rows))
-        clock = session.network.seconds_left if session.network else None
+        clock = session.network.status.seconds_left if session.network else None
         buttons, self._prompt.buttons = button_row(
             session.view, self._prompt.picker.button, clock, width
         )
@@ -199,9 +199,13 @@ class FullScreen:
 
     def _tumbling(self, waited: float) -> bool:
         table, pace = self._session.room.table, self._session.pace
-        if self._session.shaking or self._session.view.phase != "wait" or self._session.room.paused:
+        if (
+            self._session.shaking
+            or self._session.view.phase != "wait"
+            or self._session.room.status.paused
+        ):
             return self._session.shaking
         if not (table and pace) or table.state.phase != "chance":
             return False
-        late = waited - pause_before_throw(table, self._session.room.pace)
+        late = waited - pause_before_throw(table, self._session.room.status.pace)
         return table.setup.kind != "score" and -min(LONGEST_TUMBLE, pace / 2) <= late < 1

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from farkle.game.table import Seat, Table
-from farkle.rooms.network import Lobby, NetworkRoom
+from farkle.rooms.network import NetworkRoom
+from farkle.rooms.status import Lobby
 from farkle.words.standings import ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
@@ -67,9 +68,9 @@ class GameLayout:
             lines += self._scores(table, width, height) + divider
             scene = dice_panel.scene_of(view.throw, picked, cursor)
             if tumble is not None:
-                scene = dice_panel.tumbling(table.state, session.room.mine, tumble)
+                scene = dice_panel.tumbling(table.state, session.room.status.mine, tumble)
             elif not scene.dice and not table.state.over:
-                scene = dice_panel.unthrown(table.state, session.room.mine)
+                scene = dice_panel.unthrown(table.state, session.room.status.mine)
             lines += self._middle(table, scene, width, height, len(lines))
         elif session.network and self._admitted:
             lines += self._lobby(session.network, width, height)
@@ -94,7 +95,11 @@ class GameLayout:
     def _admitted(self) -> bool:
         """False while someone waits to be let in, and knows nothing of the table."""
         network = self._session.network
-        return not network or network.connected or bool(network.lobby.members or network.table)
+        return (
+            not network
+            or network.status.connected
+            or bool(network.status.lobby.members or network.table)
+        )
 
     def side_width(self, width: int, height: int) -> int:
         """At the right: in a lobby the code for phones, or on a wide screen the scoring card."""
@@ -112,8 +117,8 @@ class GameLayout:
         from tui.panels.card import card
 
         network = self._session.network
-        joker = joker_at(room.table, network.lobby if network else None)
-        return card(room.rules, joker, self._look, CARD)
+        joker = joker_at(room.table, network.status.lobby if network else None)
+        return card(room.status.rules, joker, self._look, CARD)
 
     def _lobby_qr(self, width: int, height: int) -> list[Text]:
         room = self._session.room
@@ -129,14 +134,14 @@ class GameLayout:
 
     def _header(self, width: int) -> Text:
         room, network = self._session.room, self._session.network
-        lobby = network.lobby if network else Lobby()
+        lobby = network.status.lobby if network else Lobby()
         notes = [
             room.table and f"round {room.table.state.round}",
-            network and room.hints and "hints on",
+            network and room.status.hints and "hints on",
             lobby.watchers and f"{len(lobby.watchers)} watching",
             room.table and lobby.room_code and f"room {lobby.room_code}",
             self._session.auto and "auto",
-            room.paused and "paused",
+            room.status.paused and "paused",
             lobby.locked and "locked",
         ]
         line = Text.assemble((" FARKLE ", "reverse"), style="banner")
@@ -186,7 +191,7 @@ class GameLayout:
 
     def _middle(self, table: Table, scene: Scene, width: int, height: int, top: int) -> list[Text]:
         """The dice, or between turns with real dice the sheet; and how the game ended."""
-        state, mine, view = table.state, self._session.room.mine, self._session.view
+        state, mine, view = table.state, self._session.room.status.mine, self._session.view
         lines = self._win_bar(table, width) if height >= ROOMY and not state.over else []
         ending = [
             part
@@ -212,7 +217,7 @@ class GameLayout:
         return lines + drawn + ending
 
     def _win_bar(self, table: Table, width: int) -> list[Text]:
-        players, mine = self._session.view.players, self._session.room.mine
+        players, mine = self._session.view.players, self._session.room.status.mine
         player = players[min(mine) if len(mine) == 1 else table.state.seat]
         if (chance := player.chance) is None:
             return []
@@ -224,7 +229,7 @@ class GameLayout:
 
     def _lobby(self, room: NetworkRoom, width: int, height: int) -> list[Text]:
         ways = [part for line in lobby.ways_in(room) for part in self._indented(line, width)]
-        people, seated = lobby.roll_call(room), len(room.lobby.members)
+        people, seated = lobby.roll_call(room), len(room.status.lobby.members)
         if seated > 4:  # two abreast, to leave room for the chat
             cells = [fit(line.plain, width // 2 - 1, self._look) for line in people[:seated]]
             rows = (seated + 1) // 2
@@ -232,7 +237,7 @@ class GameLayout:
         people = [Text(" ") + line for line in people]
         if height < ROOMY:
             return [*ways[: height - len(people) - 2], *people]
-        rules = self._indented(Text(lobby.summary(room.rules), "faint"), width)
+        rules = self._indented(Text(lobby.summary(room.status.rules), "faint"), width)
         if len(rules) > 3:
             rules[2:] = [Text(" Type rules to see the rest.", "faint")]
         return [*rules, Text(), *ways, self.divider(width, lobby.seats_filled(room)), *people]

@@ -68,8 +68,8 @@ class PlainScreen:
                 self._once(line.plain, line.plain)
         if room.table:
             self._tell_game(room.table)
-        elif network and (names := [member.name for member in network.lobby.members]):
-            about = f"{title(room.rules)}. {lobby.summary(room.rules)}"
+        elif network and (names := [member.name for member in network.status.lobby.members]):
+            about = f"{title(room.status.rules)}. {lobby.summary(room.status.rules)}"
             self._once("rules", f"The lobby is open: {about}")
             seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
             self._once("seated", f"{seated} {session.view.status.plain}")
@@ -85,12 +85,12 @@ class PlainScreen:
             )
         if session.records is None:
             return
-        if state.over and (room.mine or session.network) and session.view.ending:
+        if state.over and (room.status.mine or session.network) and session.view.ending:
             ending = "\n".join(line.plain for line in session.view.ending)
             self._once("ending", ending, state)
             for n, line in enumerate(session.view.next_game):
                 self._once(f"next {n}", line.plain, state)
-        if room.mine and not session.auto and (session.my_move or state.over):
+        if room.status.mine and not session.auto and (session.my_move or state.over):
             facts = [f"{state.player.score:,} banked", f"{state.stake:,} at stake"]
             facts += filter(None, [narration.needs(state)])
             turn = "" if state.over else f"{state.player.name}'s turn ({', '.join(facts)}). "

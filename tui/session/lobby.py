@@ -5,7 +5,8 @@ from collections import Counter
 from rich.text import Text
 
 from farkle.game.state import MOST_SEATS
-from farkle.rooms.network import Member, NetworkRoom
+from farkle.rooms.network import NetworkRoom
+from farkle.rooms.status import Member
 from farkle.rulebook.dice import ORDINARY
 from farkle.rulebook.rules import Rules
 from farkle.words.narration import short_name
@@ -13,26 +14,26 @@ from farkle.words.viewer import presence as status
 
 
 def codes(room: NetworkRoom) -> list[Text]:
-    lobby = room.lobby
+    lobby = room.status.lobby
     ways = {"Lobby ID": lobby.lobby_id, "Room code": lobby.room_code, "Invite": lobby.invite}
     ways["Web"] = room.page_url
     return [Text.assemble(f"{way}: ", (code, "banner")) for way, code in ways.items() if code]
 
 
 def ways_in(room: NetworkRoom) -> list[Text]:
-    lobby, lines = room.lobby, codes(room)
-    if room.hosting and lobby.lobby_id:
+    lobby, lines = room.status.lobby, codes(room)
+    if room.status.hosting and lobby.lobby_id:
         code = lobby.room_code or lobby.lobby_id
         lines.append(Text(f"Hosting at {lobby.address}. Friends type: farkle play --join={code}"))
-        if not room.inviting:
+        if not room.status.inviting:
             lines.append(Text("For friends beyond your own network, host with --upnp.", "faint"))
-    if room.hints:
+    if room.status.hints:
         lines.append(Text("Hints are on at this table, for everyone.", "warning"))
     return lines
 
 
 def roll_call(room: NetworkRoom) -> list[Text]:
-    lobby = room.lobby
+    lobby = room.status.lobby
     lines = [
         Text.assemble(f"{n}. {member.name} ", (f"({status(member)}){_dice(member)}", "faint"))
         for n, member in enumerate(lobby.members, 1)
@@ -51,7 +52,7 @@ def _dice(member: Member) -> str:
 
 
 def seats_filled(room: NetworkRoom) -> str:
-    lobby = room.lobby
+    lobby = room.status.lobby
     return f"{len(lobby.members)} of {lobby.seats or MOST_SEATS} seats filled"
 
 

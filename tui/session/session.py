@@ -18,6 +18,7 @@ from farkle.game.history import Step
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
+from farkle.rooms.commands import ThrowDice
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import MakeBot, NewGame, News, Room
 from farkle.rulebook.rules import preset_name
@@ -111,27 +112,27 @@ class Session:
 
     @property
     def pace(self) -> float:
-        return self.room.pace if self._pace is None else self._pace
+        return self.room.status.pace if self._pace is None else self._pace
 
     @property
     def view(self) -> View:
         """Worked out once for each change, however often it is drawn."""
-        self._view = self._view or view(self.room.rules, self.room.table, self._viewer())
+        self._view = self._view or view(self.room.status.rules, self.room.table, self._viewer())
         return self._view
 
     def _viewer(self) -> Viewer:
-        network, coach = self.network, self.coach
+        status, coach = self.room.status, self.coach
         return replace(
             viewer_of(self.room),
             controls="typing" if self.look.plain else "keys",
-            hosting=self.room.host is not None,
+            hosting=status.hosting,
             auto=self.auto,
-            to_throw=self.room.to_throw and not self.shaking,
+            to_throw=status.to_throw and not self.shaking,
             records=self.records or (),
             chances=coach.chances if coach.live else (),
             exact=coach.exact,
-            name=network.name if network else "",
-            can_take_over=bool(network and network.can_take_over),
+            name=status.name,
+            can_take_over=status.can_take_over,
         )
 
     @property
@@ -142,7 +143,7 @@ class Session:
 
     @property
     def real_dice(self) -> bool:
-        return bool(self.room.table and self.table.setup.kind == "score" and self.room.mine)
+        return bool(self.room.table and self.table.setup.kind == "score" and self.room.status.mine)
 
     @property
     def over(self) -> bool:
@@ -156,16 +157,17 @@ class Session:
     @property
     def awaiting_dice(self) -> bool:
         """Will the table want a move from here, but not yet?"""
-        paused_here = self.room.paused and (self.room.host or not self.network)
+        status = self.room.status
+        paused_here = status.paused and status.in_charge
         waiting = self.view.phase in ("wait", "lobby")
-        return bool(self.room.mine) and waiting and not (self.auto or paused_here)
+        return bool(status.mine) and waiting and not (self.auto or paused_here)
 
     def state_to_move(self) -> State:
         """The state, if a move can be made here now; otherwise raises the reason."""
         state = self.table.state
         if state.over:
             raise IllegalAction(f"The game is over. {self.view.status.plain}")
-        if not self.room.mine:
+        if not self.room.status.mine:
             raise IllegalAction("You are only watching.")
         if self.view.phase in ("wait", "throw"):
             raise IllegalAction(self.view.status.plain)
@@ -179,7 +181,7 @@ class Session:
             entry = coach.lettered(state, entry)
         if self.at_terminal and (query := await coach.query(state, entry)):
             self.refuse(query)
-        elif self.room.hints and (objection := await coach.objection(state, entry)):
+        elif self.room.status.hints and (objection := await coach.objection(state, entry)):
             self.say(objection, "warning")
         else:
             await self.room.submit(entry, number)
@@ -192,7 +194,7 @@ class Session:
             await asyncio.sleep(min(LONGEST_TUMBLE, self.pace / 2))
             self.shaking = False
             self.changed()
-        self.room.throw()
+        self.room.obey(ThrowDice())
 
     def say(self, text: str, role: Role = "") -> None:
         self._log(line(printable(text), role))
@@ -202,11 +204,12 @@ class Session:
         self.screen.refuse(Text(printable(reason), "warning"))
 
     def set_auto(self, on: bool) -> None:
-        cost = self.room.mode.cost_of_auto if on and self.room.mode and not self.over else ""
+        mode = self.room.status.mode
+        cost = mode.cost_of_auto if on and mode and not self.over else ""
         if cost and self._warn_first("auto", f"{cost} Type auto again if you mean it."):
             return
         self.room.auto = on
-        if self.room.table and not self.room.mine:
+        if self.room.table and not self.room.status.mine:
             self.say("You are only watching, so there is no seat for a bot to play.")
         else:
             self.say("A bot plays for you until you type auto again." if on else "You are playing.")
@@ -228,7 +231,7 @@ class Session:
 
     def quit(self) -> None:
         """A person asks to leave. A host whose guests could go on is first offered a handover."""
-        heirs = self.network.lobby.heirs if self.network and self.room.host else ()
+        heirs = self.room.status.lobby.heirs  # only the host knows of any
         if heirs and not self.over:
             offer = f"The table stops if you go. To pass it on first: handover {heirs[0]}."
             if self._warn_first("quit", f"{offer} Or quit again, and resume it later."):
@@ -271,14 +274,15 @@ class Session:
             self.screen.say(text)
 
     def _hear(self, news: News) -> None:
+        status = self.room.status
         if isinstance(news, NewGame):
             self._welcome(news.table)
         else:
-            self._log(*narration.tell(news, self.room.table, self.room.mine))
-        self.coach.live &= self.room.hints
+            self._log(*narration.tell(news, self.room.table, status.mine))
+        self.coach.live &= status.hints
         if isinstance(news, Step) and news.ends_turn:
             self._ring(news.after)
-        if isinstance(news, Step) and news.after.over and not news.before.over and self.room.mine:
+        if isinstance(news, Step) and news.after.over and not news.before.over and status.mine:
             self.records = None
             if self.auto and self.at_terminal:  # a rematch is theirs to play
                 self.room.auto = False
@@ -297,21 +301,21 @@ class Session:
             self.say(f"Web: {url}  Type qr for the code that phones scan.", "banner")
 
     def _welcome(self, table: Table) -> None:
-        self.records = ()
+        self.records, status = (), self.room.status
         for move in table.moves:  # resumed, or joined part-way: `log` can still read these back
-            self.log += map(styled, narration.tell_move(move, self.room.mine))
+            self.log += map(styled, narration.tell_move(move, status.mine))
         self._log(*narration.tell_start(table))
-        if self.room.mode:
-            self.say(self.room.mode.opening, "prompt")
+        if status.mode:
+            self.say(status.mode.opening, "prompt")
         if (self.network or self.at_terminal) and not preset_name(table.state.rules):
             self.say(lobby.summary(table.state.rules), "faint")
         for seat in table.seats:
             if approximate(seat, table.state):
                 self.say(f"{seat.name} is exact only in a two-player race; here it approximates.")
-        if (self._newcomer and self.room.mine) or (self.real_dice and not table.moves):
+        if (self._newcomer and self.room.status.mine) or (self.real_dice and not table.moves):
             self._newcomer = False
             self._log(*lesson(table, keys=not self.look.plain))
-        if self.coach.tutor and not self.room.hints:
+        if self.coach.tutor and not self.room.status.hints:
             self.say("The host has not allowed hints, so the tutor is off.", "warning")
         self._ring(table.state)
 
@@ -321,15 +325,15 @@ class Session:
         quarter = None if share is None else int(share * 4)
         if quarter is not None and quarter != self._quarter_solved:
             words = f"Solving these rules, once only: {quarter * 25}%"
-            if host := self.room.host:
-                host.announce(words)
+            if self.network and self.room.status.hosting:
+                self.network.announce(words)
             elif self.look.plain:
                 self.say(words, "faint")
         self._quarter_solved = quarter
         self.screen.refresh()
 
     def _ring(self, state: State) -> None:
-        my_turn = state.seat in self.room.mine and not (state.over or self.auto)
+        my_turn = state.seat in self.room.status.mine and not (state.over or self.auto)
         if self._bell and self.network and my_turn:
             self.screen.bell()
 
@@ -345,7 +349,7 @@ class Session:
             if state and coach.live and state is not coach.charted:
                 return coach.chart
             if state and state is not coach.prepared_for and self._may_want_a_slow_hint(state):
-                return partial(coach.prepare, self.room.mine)
+                return partial(coach.prepare, self.room.status.mine)
             return None
 
         while True:
@@ -359,8 +363,10 @@ class Session:
             self.changed()
 
     def _may_want_a_slow_hint(self, state: State) -> bool:
-        playing = self.at_terminal and self.room.mine and not (self.auto or state.over)
-        return bool(playing) and self.room.hints and any(each.loadout for each in state.players)
+        playing = self.at_terminal and self.room.status.mine and not (self.auto or state.over)
+        return (
+            bool(playing) and self.room.status.hints and any(each.loadout for each in state.players)
+        )
 
     async def _count_records(self) -> None:
         """Records are shown with a game's ending. If many old saves must be read first, the
@@ -380,7 +386,7 @@ class Session:
     async def _look_up_records(
         self, game: Table, found: asyncio.Future[list[str]], one_at_a_time: asyncio.Lock
     ) -> None:
-        table, work = self.table, partial(broken_records, game, self.room.saved_at)
+        table, work = self.table, partial(broken_records, game, self.room.status.saved_at)
         async with one_at_a_time:
             records = await in_background(work)
         if not found.cancelled():

@@ -28,6 +28,7 @@ from farkle.rooms.local import LocalOptions
 from farkle.rooms.mode import Mode
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.room import MakeBot
+from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import PRESETS
 from farkle.rulebook.scoring import Dice
 from farkle.storage import store
@@ -251,7 +252,7 @@ class DailyRoom(CountedRoom):
         return tuple(_sentences(result_of(self.table, self._day, self._bot_moves), self._look))
 
     @property
-    def mode(self) -> Mode:
+    def _mode(self) -> Mode:
         in_time = _begun_on(self.table.setup, self._day)
         return Mode(
             f"daily {self._day}, {TURNS} turns",
@@ -264,12 +265,12 @@ class DailyRoom(CountedRoom):
         )
 
     @property
-    def hints(self) -> bool:
-        return False
+    def status(self) -> RoomStatus:
+        return replace(super().status, hints=False)
 
     async def open(self) -> None:
         self._roller = lambda count: daily_throw(self._day, self.table.moves, count)
         await super().open()
 
-    def again(self, target: int | None = None, first: str | None = None) -> None:
+    def _again(self, target: int | None, first: str | None) -> None:
         raise IllegalAction("There is one try a day. Tomorrow brings new dice.")

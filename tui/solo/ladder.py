@@ -158,7 +158,7 @@ class LadderRoom(CountedRoom):
         return LADDER[rung] if self._won and rung < len(LADDER) else None
 
     @property
-    def mode(self) -> Mode:
+    def _mode(self) -> Mode:
         rival, above = self._rival, self._above
         what_next, commands = "Type again for a rematch, review, or quit.", ["again", "review"]
         if above:
@@ -169,8 +169,9 @@ class LadderRoom(CountedRoom):
             ending = "You are at the top of the ladder. The tavern is yours."
         else:
             ending = _ON_AUTO if 0 in self.table.state.winners else rival.weakness
+        target = self.table.state.rules.target
         return Mode(
-            f"ladder {LADDER.index(rival) + 1} of {len(LADDER)}, to {self.rules.target:,}",
+            f"ladder {LADDER.index(rival) + 1} of {len(LADDER)}, to {target:,}",
             f"The {rival.name} {rival.style}.",
             what_next,
             tuple(commands),
@@ -178,14 +179,14 @@ class LadderRoom(CountedRoom):
             cost_of_auto=_ON_AUTO,
         )
 
-    def again(self, target: int | None = None, first: str | None = None) -> None:
+    def _again(self, target: int | None, first: str | None) -> None:
         if not self.table.state.over:
             raise IllegalAction("Finish this game first.")
         if target or first:
             raise IllegalAction("On the ladder the target is fixed, and you start. Type again.")
         self._begin(Table(ladder_game(self._name, self._rival)))
 
-    def go_on(self) -> None:
+    def _next_rival(self) -> None:
         if not self._above:
             raise IllegalAction("There is no next rival just now.")
         self._begin(Table(ladder_game(self._name, self._above)))

@@ -136,7 +136,7 @@ class LessonRoom(LocalRoom):
         return sum(isinstance(step.action, Roll) for step in self.table.moves)
 
     @property
-    def mode(self) -> Mode:
+    def _mode(self) -> Mode:
         return Mode(
             f"lesson {max(self._thrown, 1)} of {len(LESSONS)}, to {RULES.target:,}",
             _OPENING,
@@ -157,7 +157,7 @@ class LessonRoom(LocalRoom):
             entry = parse(lesson.move)
         await super().submit(entry, number)
 
-    def again(self, target: int | None = None, first: str | None = None) -> None:
+    def _again(self, target: int | None, first: str | None) -> None:
         if target:
             raise IllegalAction("The lessons have their own target. Type again.")
         self._begin(Table(lesson_game(self.table.setup.seats[0].name)))

@@ -7,6 +7,7 @@ from ai.players.registry import built_in, make_bot
 from farkle import BadInput, Bank, Keep, Roll, apply, load_rules, new_game, simulate
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import built_in_only
+from farkle.rooms.commands import AddBot, ChooseRules, Start
 from farkle.rooms.local import seats_for
 from farkle.rooms.rivals import LADDER, LADDER_RULES, own_dice
 from farkle.storage.record import new_setup
@@ -65,9 +66,9 @@ def test_loaded_dice_come_to_a_simulation_unless_others_are_given():
 
 def test_loaded_dice_come_to_a_hosted_table_and_follow_its_rules():
     rig = HostRig()
-    rig.host.add_bot("alchemist")
-    rig.host.set_rules(five := load_rules("greed"))
-    rig.host.start()
+    rig.host.obey(AddBot("alchemist"))
+    rig.host.obey(ChooseRules.of(five := load_rules("greed")))
+    rig.host.obey(Start())
     assert rig.state.players[1].loadout == own_dice("alchemist", five)
     assert [die.fair for die in rig.state.players[1].loadout] == [False] * 3 + [True] * 2
 

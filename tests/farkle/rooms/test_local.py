@@ -9,6 +9,7 @@ from ai.players.registry import make_bot
 from farkle import IllegalAction, Rules
 from farkle.game.actions import Rename, Total, Undo
 from farkle.game.table import Seat, Table
+from farkle.rooms.commands import Again, Pause, ThrowDice
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.rollers import seeded_roller
 from farkle.storage import store
@@ -30,15 +31,15 @@ async def test_the_tally_follows_an_undo_and_a_new_name_and_outlasts_a_resume(ro
     room = await rooms.open(room_for("score", PAIR))
     for entry in Total(1000), Undo(), Total(100), Total(1000):
         await room.submit(entry, room.table.number)
-    assert room.tally.wins == {"Bob": 1, "Ann": 0}
-    room.again(500, "ann")
+    assert room.status.tally.wins == {"Bob": 1, "Ann": 0}
+    room.obey(Again(500, "ann"))
     await room.submit(Rename("Bob", "Rob"), 0)
     await room.close(leaving=True)
-    room = LocalRoom.resume(room.saved_at, room.table.setup, make_bot, seeded_roller(3), 0)
+    room = LocalRoom.resume(room.status.saved_at, room.table.setup, make_bot, seeded_roller(3), 0)
     await rooms.open(room)
     await room.submit(Total(500), 1)
-    assert (room.tally.games, room.tally.wins) == (2, {"Rob": 1, "Ann": 1})
-    assert json.loads(room.saved_at.read_text().splitlines()[0])["version"] == 3
+    assert (room.status.tally.games, room.status.tally.wins) == (2, {"Rob": 1, "Ann": 1})
+    assert json.loads(room.status.saved_at.read_text().splitlines()[0])["version"] == 3
 
 
 @in_a_loop
@@ -47,13 +48,13 @@ async def test_each_person_throws_their_own_first_dice_unless_paused(rooms):  # 
     room.own_throws = True
     await rooms.open(room)
     await asyncio.sleep(0)
-    assert room.to_throw and not room.table.moves
-    room.pause()
+    assert room.status.to_throw and not room.table.moves
+    room.obey(Pause())
     with pytest.raises(IllegalAction, match="paused"):
-        room.throw()
-    room.pause()
-    room.throw()
-    assert room.table.state.showing and not room.to_throw
+        room.obey(ThrowDice())
+    room.obey(Pause())
+    room.obey(ThrowDice())
+    assert room.table.state.showing and not room.status.to_throw
 
 
 @in_a_loop
@@ -62,7 +63,7 @@ async def test_what_auto_played_is_noted_beside_the_save(rooms):  # noqa: F811
     room.auto = True
     await until(lambda: room.table.state.over)
     anns = sum(step.before.seat == 0 and bool(step.before.showing) for step in room.table.moves)
-    assert store.bot_moves(room.saved_at) == (anns, 0)
+    assert store.bot_moves(room.status.saved_at) == (anns, 0)
 
 
 def test_a_save_stops_growing_while_it_can_still_be_opened(monkeypatch):

@@ -3,6 +3,7 @@
 import pytest
 
 from farkle import IllegalAction
+from farkle.rooms.commands import AddBot, Again, Kick, Skip, Start
 from tests.net.rig import NONCE, SECRET, HostRig
 
 
@@ -18,7 +19,7 @@ def bobs_turn(*throws, **options):
 def test_the_lobby_shows_who_is_in_and_the_rules():
     rig = HostRig(target=4000)
     bob = rig.join("Bob")
-    rig.host.add_bot("threshold:300")
+    rig.host.obey(AddBot("threshold:300"))
     rig.join("Cy", watch=True)
     rig.wait(1)
     assert bob.got("welcome")[0]["rules"]["target"] == 4000
@@ -83,8 +84,8 @@ def test_a_ninth_player_can_only_watch():
     assert all(rig.join(f"Guest {n}").got("welcome") for n in range(7))
     assert rig.join("Ninth").refusal == "full"
     with pytest.raises(IllegalAction, match="full"):
-        rig.host.add_bot("solved")
-    rig.host.start()
+        rig.host.obey(AddBot("solved"))
+    rig.host.obey(Start())
     assert rig.join("Late", watch=True).moves == ["roll 1 2 3 3 4 6"]
 
 
@@ -110,7 +111,7 @@ def test_a_guest_who_is_back_in_time_has_the_same_dice_and_stake():
     assert before.stake == 350
     bob.drop()
     rig.wait(19)
-    assert (rig.presence("Bob"), rig.host.seconds_left) == ("away", pytest.approx(1))
+    assert (rig.presence("Bob"), rig.host.status.seconds_left) == ("away", pytest.approx(1))
     assert rig.join("Bob").refusal == "taken"
     back = rig.join("Anything", token=bob.token, address="10.0.0.9")
     rig.wait(30)
@@ -147,7 +148,7 @@ def test_a_frozen_guest_shows_as_slow_and_then_times_out():
     rig, bob = bobs_turn()
     bob.awake = False
     rig.wait(25)
-    assert bob.open and rig.host.lobby.members[1].ping >= 10_000
+    assert bob.open and rig.host.status.lobby.members[1].ping >= 10_000
     rig.wait(8)
     assert not bob.open
 
@@ -181,15 +182,15 @@ def test_without_a_clock_the_host_can_skip():
     rig, _ = bobs_turn(turn_time=0)
     rig.wait(1000)
     with pytest.raises(IllegalAction, match="not Ann's turn"):
-        rig.host.skip("Ann")
-    rig.host.skip("b")
+        rig.host.obey(Skip("Ann"))
+    rig.host.obey(Skip("b"))
     rig.tick()
     assert rig.state.player.name == "Ann" and rig.presence("Bob") == "here"
 
 
 def test_a_kicked_player_stays_out_and_a_bot_plays_on():
     rig, bob = bobs_turn()
-    rig.host.kick("bob")
+    rig.host.obey(Kick("bob"))
     rig.tick()
     assert bob.refusal == rig.join("Bob", token=bob.token).refusal == "kicked"
     assert rig.state.player.name == "Ann"
@@ -200,7 +201,7 @@ def test_a_kicked_player_stays_out_and_a_bot_plays_on():
 )
 def test_a_kick_needs_someone_else_who_is_here(name, why):
     with pytest.raises(IllegalAction, match=why):
-        HostRig().host.kick(name)
+        HostRig().host.obey(Kick(name))
 
 
 def test_a_second_window_takes_the_seat_unless_it_is_polite():
@@ -222,12 +223,12 @@ def test_a_rematch_rotates_drops_leavers_and_deals_in_newcomers():
     rig = HostRig("111234", seats=3)
     bob, cy = map(rig.join, ("Bob", "Cy"))
     with pytest.raises(IllegalAction, match="after this game"):
-        rig.host.again()
+        rig.host.obey(Again())
     rig.bank()
     cy.say("leave")
     di = rig.join("Di")
     assert not di.got("game")
-    rig.host.again()
+    rig.host.obey(Again())
     assert [seat.name for seat in rig.host.table.seats] == ["Bob", "Di", "Ann"]
     assert (len(bob.got("game")), len(di.got("game"))) == (2, 1)
 
@@ -239,7 +240,7 @@ def test_a_player_whose_seat_went_to_a_newcomer_is_still_shown_the_end():
         absent.drop()
     rig.wait(21)
     rig.bank()
-    assert not rig.join("Newcomer").moves and not rig.host.roster.called("Bob")
+    assert not rig.join("Newcomer").moves and not rig.host.roster.by_name("Bob")
     assert rig.join("Bob", token=bob.token).moves[-1] == "bank 1 1 1"
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from farkle.game.actions import Keep
+from farkle.rooms.commands import Say
 from net.wire import limits
 from tests.net.rig import HostRig, line
 
@@ -59,7 +60,7 @@ def test_spectators_never_crowd_out_a_player():
     rig = HostRig()
     fans = [rig.join("Fan", watch=True, address=f"10.0.0.{n}") for n in range(limits.WATCHERS + 1)]
     assert [fan.refusal for fan in fans] == [None] * limits.WATCHERS + ["crowded"]
-    assert len(set(rig.host.lobby.watchers)) == limits.WATCHERS
+    assert len(set(rig.host.status.lobby.watchers)) == limits.WATCHERS
     for n in range(100):
         rig.connect(f"10.0.1.{n}")
     assert sum(visitor.open for visitor in rig.visitors) == limits.CONNECTIONS
@@ -91,7 +92,7 @@ def test_a_guest_who_never_reads_is_dropped_before_it_costs_much():
     deaf = rig.join("Deaf")
     deaf.reading = False
     for _ in range(600):
-        rig.host.say("x" * 500)
+        rig.host.obey(Say("x" * 500))
         rig.wait(0.05)
     assert not deaf.open and "stopped reading" in rig.notices
     assert deaf.backlog < limits.BACKLOG + 1000

@@ -5,6 +5,18 @@ from dataclasses import replace
 import pytest
 
 from farkle import BadInput, IllegalAction, load_rules
+from farkle.rooms.commands import (
+    Again,
+    ChooseRules,
+    Kick,
+    LetIn,
+    Lock,
+    Name,
+    Pause,
+    SetHints,
+    Start,
+    Watch,
+)
 from farkle.rulebook.dice import Die
 from net.wire.protocol import Contact
 from tests.net.rig import HostRig, Line, line
@@ -30,11 +42,11 @@ def test_a_latecomer_watches_and_has_a_seat_in_the_next_game():
     rig = HostRig("111234", seats=2)
     rig.join("Bob")
     late = rig.join("Late")
-    assert late.moves == ["roll 1 1 1 2 3 4"] and rig.host.lobby.waiting == ("Late",)
+    assert late.moves == ["roll 1 1 1 2 3 4"] and rig.host.status.lobby.waiting == ("Late",)
     late.move("bank 1")
     assert "no seat" in late.got("rejected")[0]["text"]
     rig.bank()
-    rig.host.again()
+    rig.host.obey(Again())
     assert seats(rig) == ["Bob", "Late", "Ann"]
 
 
@@ -43,43 +55,45 @@ def test_a_latecomer_to_a_full_table_sits_down_when_someone_gets_up():
     bob, *_ = [rig.join(name) for name in ("Bob", *"CDEFGH")]
     rig.join("Late")
     rig.bank()
-    assert "gets a seat when one is free" in rig.notices and rig.host.lobby.waiting == ("Late",)
+    assert "gets a seat when one is free" in rig.notices and rig.host.status.lobby.waiting == (
+        "Late",
+    )
     bob.say("watch")
-    rig.host.again()
-    assert "Late" in seats(rig) and rig.host.lobby.watchers == ("Bob",)
+    rig.host.obey(Again())
+    assert "Late" in seats(rig) and rig.host.status.lobby.watchers == ("Bob",)
 
 
 def test_a_vote_is_seen_by_the_host_and_seats_a_spectator():
     rig, bob = won_by_ann("Bob")
     fan = rig.join("Fan", watch=True)
-    bob.say("vote", wish="to 5,000")
-    fan.say("vote")
+    bob.say("again", target=5000)
+    fan.say("again")
     assert "Bob votes for a rematch to 5,000 (1 of 1)" in rig.notices
-    assert rig.host.lobby.votes == ("Bob", "Fan")
-    rig.host.again()
-    assert seats(rig) == ["Bob", "Fan", "Ann"] and not rig.host.lobby.votes
-    bob.say("vote")
+    assert rig.host.status.lobby.votes == ("Bob", "Fan")
+    rig.host.obey(Again())
+    assert seats(rig) == ["Bob", "Fan", "Ann"] and not rig.host.status.lobby.votes
+    bob.say("again")
     assert "after a game is over" in notes(bob)
 
 
 def test_the_next_game_takes_a_new_target_rules_hints_and_first_player():
     rig, bob, _ = won_by_ann("Bob", "Cy")
-    rig.host.set_rules(load_rules("box"))
-    rig.host.set_hints(True)
+    rig.host.obey(ChooseRules.of(load_rules("box")))
+    rig.host.obey(SetHints(True))
     roll = bob.got("lobby")[-1]
     assert roll["rules"]["opening"] == 500 and roll["hints"]
-    rig.host.again(5000, "cy")
+    rig.host.obey(Again(5000, "cy"))
     assert rig.state.rules == replace(load_rules("box"), target=5000)
     assert seats(rig) == ["Cy", "Ann", "Bob"]
     with pytest.raises(IllegalAction, match="before a game or after"):
-        rig.host.set_rules(load_rules("classic"))
+        rig.host.obey(ChooseRules.of(load_rules("classic")))
 
 
 def test_a_rematch_that_is_refused_changes_nothing():
     rig, _ = won_by_ann("Bob")
     with pytest.raises(IllegalAction, match="Nobody here is called"):
-        rig.host.again(5000, "Zed")
-    assert rig.state.over and rig.host.rules.target == 1000
+        rig.host.obey(Again(5000, "Zed"))
+    assert rig.state.over and rig.host.status.lobby.rules.target == 1000
 
 
 def test_a_draw_can_start_anyone():
@@ -87,16 +101,16 @@ def test_a_draw_can_start_anyone():
     while len(starters) < 2:
         rig = HostRig()
         rig.join("Bob")
-        rig.host.start("random")
+        rig.host.obey(Start("random"))
         starters.add(seats(rig)[0])
     assert starters == {"Ann", "Bob"}
 
 
 def test_the_tally_follows_a_new_name_and_reaches_guests():
     rig, bob = won_by_ann("Bob")
-    rig.host.rename("Annie")
+    rig.host.obey(Name("Annie"))
     rig.wait(1)
-    assert rig.host.tally.wins == {"Annie": 1, "Bob": 0} and rig.host.mine == {0}
+    assert rig.host.status.tally.wins == {"Annie": 1, "Bob": 0} and rig.host.status.mine == {0}
     assert bob.got("lobby")[-1]["tally"]["lines"][0]["name"] == "Annie"
     bob.say("name", name="annie")
     assert "already called" in notes(bob)
@@ -109,8 +123,8 @@ def test_a_new_name_is_a_move():
     assert seats(rig)[1] == "Zed" and bob.got("named")[0]["plays_as"] == "Bob"
     assert rig.join("Bob").refusal == "taken"
     rig.bank()
-    assert set(rig.host.tally.wins) == {"Ann", "Zed", "Cy"}
-    rig.host.again()
+    assert set(rig.host.status.tally.wins) == {"Ann", "Zed", "Cy"}
+    rig.host.obey(Again())
     assert seats(rig) == ["Zed", "Cy", "Ann"]
 
 
@@ -120,27 +134,27 @@ def test_a_pause_stops_the_moves_the_clock_and_the_grace():
     rig.bank()
     rig.wait(10)
     cy.drop()
-    rig.host.pause()
+    rig.host.obey(Pause())
     rig.wait(500)
     bob.move("bank 1")
     assert "paused" in bob.got("rejected")[0]["text"] and rig.presence("Cy") == "away"
-    rig.host.pause()
-    assert (rig.state.player.name, rig.host.seconds_left) == ("Bob", pytest.approx(50))
+    rig.host.obey(Pause())
+    assert (rig.state.player.name, rig.host.status.seconds_left) == ("Bob", pytest.approx(50))
 
 
 def test_a_lock_keeps_out_only_newcomers():
     rig = HostRig()
     bob, fan = rig.join("Bob"), rig.join("Fan", watch=True)
-    rig.host.lock()
+    rig.host.obey(Lock())
     for each in bob, fan:
         each.drop()
     cy = rig.join("Cy")
     assert cy.refusal == rig.join("Di", watch=True).refusal == "locked"
     assert rig.join("Bob", token=bob.token).got("welcome")
     assert rig.join("Fan", token=fan.token, watch=True).got("welcome")
-    rig.host.let_in("Cy")
+    rig.host.obey(LetIn("Cy"))
     assert rig.join("Cy", token=cy.token).got("welcome")
-    rig.host.lock()
+    rig.host.obey(Lock())
     assert rig.join("Di").got("welcome")
 
 
@@ -156,10 +170,10 @@ def test_a_lock_keeps_out_only_newcomers():
 def test_a_kick_holds_until_the_host_relents(disguise):
     rig = HostRig()
     rig.join("Bob", address="192.168.1.9", device="laptop")
-    rig.host.kick("2")
+    rig.host.obey(Kick("2"))
     back = rig.join(**disguise)
     assert back.refusal == "kicked" and rig.join("Cy").got("welcome")
-    rig.host.let_in(disguise["name"])
+    rig.host.obey(LetIn(disguise["name"]))
     assert rig.join(**disguise, token=back.token).got("welcome")
 
 
@@ -169,8 +183,8 @@ def test_a_seat_goes_without_its_token_only_to_the_one_that_the_host_lets_in():
     assert not rig.join("Bob").got("refused")[0].get("asking")
     bob.drop()
     asker, thief = rig.join("Bob"), rig.join("Bob", address="192.168.1.66")
-    assert asker.got("refused")[0]["asking"] and rig.host.lobby.asking == ("Bob",)
-    rig.host.let_in("b")
+    assert asker.got("refused")[0]["asking"] and rig.host.status.lobby.asking == ("Bob",)
+    rig.host.obey(LetIn("b"))
     assert rig.join("Bob", token=thief.token).refusal == "taken"
     assert rig.join("Bob", token=asker.token).moves == bob.moves
     assert rig.join("Bob", token=bob.token).refusal == "taken"
@@ -178,12 +192,12 @@ def test_a_seat_goes_without_its_token_only_to_the_one_that_the_host_lets_in():
 
 def test_a_host_with_no_seat():
     rig = HostRig()
-    rig.host.want_seat(False)
+    rig.host.obey(Watch())
     with pytest.raises(IllegalAction, match="Nobody has a seat"):
-        rig.host.start()
+        rig.host.obey(Start())
     rig.join("Bob")
-    rig.host.start()
-    assert (seats(rig), rig.host.mine, rig.host.lobby.host) == (["Bob"], set(), "Ann")
+    rig.host.obey(Start())
+    assert (seats(rig), rig.host.status.mine, rig.host.status.lobby.host) == (["Bob"], set(), "Ann")
 
 
 def test_guests_bring_dice_only_if_the_host_allows_it():
@@ -193,8 +207,8 @@ def test_guests_bring_dice_only_if_the_host_allows_it():
     bob = rig.join("Bob", loadout="10:1:1:1:1:1 x6")
     assert len(bob.got("welcome")[0]["lobby"]["members"][1]["loadout"]) == 6
     with pytest.raises(BadInput, match="6 dice"):
-        rig.host.set_rules(load_rules("classic", ["dice=5"]))
-    rig.host.start()
+        rig.host.obey(ChooseRules.of(load_rules("classic", ["dice=5"])))
+    rig.host.obey(Start())
     assert rig.state.players[1].loadout[0] == Die("10:1:1:1:1:1", (10, 1, 1, 1, 1, 1))
 
 
@@ -244,10 +258,10 @@ def test_no_new_name_is_written_while_a_guest_may_have_more_moves():
     rig.host.succession.gather(["c" * 24], 3)
     bob.say("name", name="Zed")
     with pytest.raises(IllegalAction, match="still coming back"):
-        rig.host.rename("Anna")
+        rig.host.obey(Name("Anna"))
     assert table.number == 1 and "still coming back" in notes(bob)
     rig.wait(4)
-    rig.host.rename("Anna")
+    rig.host.obey(Name("Anna"))
     assert table.number == 2
 
 
@@ -257,7 +271,7 @@ def test_a_guest_who_comes_back_with_other_dice_has_them_in_the_next_game():
     assert "Their dice stay as they were" in rig.notices
     rig.join("Bob", token=bob.token, loadout="weighted")
     assert "They bring other dice" in rig.notices
-    rig.host.again()
+    rig.host.obey(Again())
     assert [len(seat.loadout) for seat in rig.host.table.seats] == [6, 0]
 
 
@@ -294,9 +308,9 @@ def test_a_player_who_gives_up_the_seat_and_goes_is_not_listed_as_watching():
 def test_someone_who_has_left_is_not_shown_or_counted_in_the_next_game():
     rig, bob, _, _ = won_by_ann("Bob", "Cy", "Di")
     bob.say("leave")
-    assert [member.name for member in rig.host.lobby.members] == ["Ann", "Cy", "Di"]
+    assert [member.name for member in rig.host.status.lobby.members] == ["Ann", "Cy", "Di"]
     with pytest.raises(IllegalAction, match="Nobody here is called"):
-        rig.host.again(first="Bob")
-    rig.host.kick("2")
-    rig.host.again(first="Di")
+        rig.host.obey(Again(first="Bob"))
+    rig.host.obey(Kick("2"))
+    rig.host.obey(Again(first="Di"))
     assert seats(rig) == ["Di", "Ann"]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from farkle.rooms.commands import Again, Pause
 from farkle.storage import store
 from farkle.storage.catalogue import parse_loadout
 from net.wire import limits
@@ -21,7 +22,7 @@ def short_waits(monkeypatch):
 
 
 def saved(room):
-    return store.load(room.saved_at, pytest.fail).entries
+    return store.load(room.status.saved_at, pytest.fail).entries
 
 
 async def cy_goes_on_alone(rooms, until_move, rules=LONG):
@@ -29,11 +30,11 @@ async def cy_goes_on_alone(rooms, until_move, rules=LONG):
     ann, bob, cy = await table_of(rooms, "Bob", "Cy", moves=1, rules=rules, heartbeat=0.2, grace=0)
     await cy.close(leaving=True)
     await asyncio.gather(play(ann, 30), play(bob, 30))
-    ann.pause()
+    ann.obey(Pause())
     await until(lambda: bob.table.number == ann.table.number)
     for room in ann, bob:
         await room.close(leaving=False)
-    cy = await rooms.resume(cy.saved_at)
+    cy = await rooms.resume(cy.status.saved_at)
     await cy.take_over()
     await play(cy, until_move)
     return ann, bob, cy
@@ -49,13 +50,13 @@ async def test_someone_who_left_early_catches_up_with_the_table(
     ann, bob, cy = await cy_goes_on_alone(rooms, until_move)
     played, alone, back = saved(bob), saved(cy), []
     for room in (ann, bob) if first_back == "host" else (bob, ann):
-        back.append(await rooms.resume(room.saved_at))
+        back.append(await rooms.resume(room.status.saved_at))
         await until(lambda: cy.table.entries[: len(played)] == played)
-    await until(lambda: sum(room.hosting for room in (cy, *back)) == 1)
-    await until(lambda: all(room.connected for room in (cy, *back)))
+    await until(lambda: sum(room.status.hosting for room in (cy, *back)) == 1)
+    await until(lambda: all(room.status.connected for room in (cy, *back)))
     assert all(saved(room)[: len(played)] == played for room in (cy, *back))
-    assert sorted(min(room.mine) for room in (cy, *back)) == [0, 1, 2]
-    kept = list(cy.saved_at.parent.glob("*.set-aside.jsonl"))
+    assert sorted(min(room.status.mine) for room in (cy, *back)) == [0, 1, 2]
+    kept = list(cy.status.saved_at.parent.glob("*.set-aside.jsonl"))
     assert [store.load(path, pytest.fail).entries[: len(alone)] for path in kept] in ([alone], [])
     assert until_move < 30 or str(kept[0]) in " ".join(cy.notices)
 
@@ -68,12 +69,12 @@ async def test_a_game_finished_alone_gives_way_and_leaves_the_tally(rooms, deals
     played, game = saved(bob), bob.table.setup
     await until(lambda: cy.host.night.tally.games == 1)
     if deals_again:
-        cy.again()
-    bob = await rooms.resume(bob.saved_at)
+        cy.obey(Again())
+    bob = await rooms.resume(bob.status.saved_at)
     await until(lambda: cy.table.setup == game and cy.table.entries[: len(played)] == played)
-    assert cy.tally.games == 0
+    assert cy.status.tally.games == 0
     await finish(cy, bob)
-    assert cy.tally.games == 1
+    assert cy.status.tally.games == 1
 
 
 @in_a_loop
@@ -82,10 +83,10 @@ async def test_a_host_with_a_short_save_takes_a_copy_that_comes_late(rooms):
     for room in bob, ann:
         await room.close(leaving=False)
     played = saved(bob)
-    cut_short(ann.saved_at, 1)
-    ann = await rooms.resume(ann.saved_at)
+    cut_short(ann.status.saved_at, 1)
+    ann = await rooms.resume(ann.status.saved_at)
     assert ann.table.number
-    bob = await rooms.resume(bob.saved_at)
+    bob = await rooms.resume(bob.status.saved_at)
     await until(lambda: "from Bob's copy" in " ".join(ann.notices))
     assert saved(ann) == saved(bob) == played
 
@@ -98,11 +99,11 @@ async def test_a_host_who_was_dealt_out_comes_back_to_their_dice(rooms):
     )
     await stop(ann, bob)
     await bob.take_over()
-    bob.again()
+    bob.obey(Again())
     assert [seat.name for seat in bob.table.seats] == ["Bob"]
-    ann = await rooms.resume(ann.saved_at)
-    await until(lambda: not ann.hosting and ann.connected)
+    ann = await rooms.resume(ann.status.saved_at)
+    await until(lambda: not ann.status.hosting and ann.status.connected)
     await play(bob)
-    await until(lambda: len(bob.lobby.members) == 2)
-    bob.again()
+    await until(lambda: len(bob.status.lobby.members) == 2)
+    bob.obey(Again())
     assert {seat.name: seat.loadout for seat in bob.table.seats} == {"Ann": dice[0], "Bob": dice[1]}

@@ -6,6 +6,7 @@ import aiohttp
 import pytest
 
 from farkle import IllegalAction
+from farkle.rooms.commands import HandOver
 from net.rooms.standby import Standby
 from net.wire import limits
 from tests.net.in_process import HERE, in_a_loop, until
@@ -21,21 +22,21 @@ async def test_a_host_keeps_the_table_until_the_heir_answers(rooms, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(limits, "HEIR_TIME", 0.3)
         patch.setattr(Standby, "answer_calls", lambda standby, identity: asyncio.sleep(0))
-        ann.host.hand_over("Bob")
+        ann.obey(HandOver("Bob"))
         await until(lambda: "Bob's computer can't be reached" in " ".join(ann.notices))
-    assert ann.hosting and cy.connected and not bob.hosting
-    ann.host.hand_over("Bob")
-    await until(lambda: bob.hosting and not ann.hosting)
+    assert ann.status.hosting and cy.status.connected and not bob.status.hosting
+    ann.obey(HandOver("Bob"))
+    await until(lambda: bob.status.hosting and not ann.status.hosting)
     await finish(ann, bob, cy)
 
 
 @in_a_loop
 async def test_a_host_who_quits_at_once_still_hands_over(rooms):
     ann, bob, cy = await table_of(rooms, "Bob", "Cy")
-    ann.host.hand_over("Bob")
+    ann.obey(HandOver("Bob"))
     await ann.close(leaving=True)
     await until(lambda: "Bob is the host now." in cy.notices)
-    assert bob.hosting
+    assert bob.status.hosting
 
 
 @in_a_loop
@@ -50,15 +51,15 @@ async def test_phones_are_sent_to_the_new_page_and_keep_their_seats(rooms):
     http = await rooms.enter_async_context(aiohttp.ClientSession())
     kim = await Client(http, ann.page_url, "Kim").join()
     with pytest.raises(IllegalAction, match=r"Kim is on a phone.*type it again"):
-        ann.host.hand_over("Bob")
+        ann.obey(HandOver("Bob"))
     assert not ann.host.handing.busy
-    ann.host.hand_over("Bob")
+    ann.obey(HandOver("Bob"))
     moved = await kim.hear("moved")
     assert moved["url"] == bob.page_url and moved["token"] != kim.token
     kim = Client(http, moved["url"], moved["name"])
     kim.token = moved["token"]
     await kim.join()
-    await until(lambda: not ann.hosting and ann.connected)
-    assert [(member.name, member.presence) for member in bob.lobby.members] == [
+    await until(lambda: not ann.status.hosting and ann.status.connected)
+    assert [(member.name, member.presence) for member in bob.status.lobby.members] == [
         (name, "here") for name in ("Ann", "Bob", "Kim")
     ]

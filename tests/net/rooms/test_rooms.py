@@ -17,6 +17,7 @@ from farkle import BadInput, FarkleError, IllegalAction
 from farkle.game.notation import spell
 from farkle.game.table import Seat
 from farkle.rooms import bot_runner
+from farkle.rooms.commands import Again, Kick, Start
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import seeded_roller
@@ -32,7 +33,7 @@ from tests.net.in_process import HERE, OPTIONS, RULES, in_a_loop, play, until
 
 
 def moves_in(room):
-    return room.saved_at.read_bytes().partition(b"\n")[2]
+    return room.status.saved_at.read_bytes().partition(b"\n")[2]
 
 
 @asynccontextmanager
@@ -48,10 +49,14 @@ async def test_one_seeded_game_is_the_same_locally_over_tcp_and_replayed(rooms):
     host = await rooms.host("myopic", seats=3)
     guest = await rooms.join(host)
     await asyncio.gather(*map(play, (local, host, guest)))
-    replay = await rooms.open(ReplayRoom(store.load(guest.saved_at, pytest.fail), 0))
+    replay = await rooms.open(ReplayRoom(store.load(guest.status.saved_at, pytest.fail), 0))
     await until(lambda: replay.table.state.over)
     assert moves_in(local) == moves_in(host) and local.table.number > 20
-    assert host.saved_at.read_bytes() == guest.saved_at.read_bytes() == record.encode(replay.table)
+    assert (
+        host.status.saved_at.read_bytes()
+        == guest.status.saved_at.read_bytes()
+        == record.encode(replay.table)
+    )
 
 
 @in_a_loop
@@ -60,7 +65,7 @@ async def test_a_host_that_closes_on_the_winning_move_still_shows_it_to_everyone
     fans = [await rooms.join(host, "Fan", watch=True) for _ in range(3)]
     await play(host)
     await host.close(leaving=True)
-    await until(lambda: not any(fan.connected for fan in fans))
+    await until(lambda: not any(fan.status.connected for fan in fans))
     assert [fan.table.state for fan in fans] == [host.table.state] * 3
 
 
@@ -68,23 +73,23 @@ async def test_a_host_that_closes_on_the_winning_move_still_shows_it_to_everyone
 async def test_a_default_name_is_numbered_and_keeps_its_own_seat(rooms):
     host = await rooms.host(seats=3)
     second, third = [await rooms.join(host, "Ann", any_name=True) for _ in range(2)]
-    assert (second.name, third.name) == ("Ann 2", "Ann 3")
+    assert (second.status.name, third.status.name) == ("Ann 2", "Ann 3")
     await third.close(leaving=True)
     back = await rooms.join(host, "Ann", any_name=True)
     await until(lambda: back.table)
-    assert (back.name, back.mine) == ("Ann 3", {2})
+    assert (back.status.name, back.status.mine) == ("Ann 3", {2})
 
 
 @in_a_loop
 async def test_the_hosts_commands_are_refused_at_a_guest_and_a_kick_ends_its_visit(rooms):
     host = await rooms.host()
     guest = await rooms.join(host)
-    for command in (guest.start, guest.again, lambda: guest.kick("Ann")):
+    for command in (Start(), Again(), Kick("Ann")):
         with pytest.raises(IllegalAction, match="Only the host"):
-            command()
+            guest.obey(command)
     host.announce("Solving")
     await until(lambda: "Solving" in guest.notices)
-    host.kick("Bob")
+    host.obey(Kick("Bob"))
     with pytest.raises(FarkleError, match="removed you"):
         await guest.running
 
@@ -92,19 +97,19 @@ async def test_the_hosts_commands_are_refused_at_a_guest_and_a_kick_ends_its_vis
 @in_a_loop
 async def test_an_invite_lets_a_guest_in_and_is_shown_to_nobody_else(rooms):
     host = await rooms.host(public_address=HERE)
-    guest = await rooms.join(host.lobby.invite)
-    assert host.inviting and guest.connected and guest.lobby.invite is None
+    guest = await rooms.join(host.status.lobby.invite)
+    assert host.status.inviting and guest.status.connected and guest.status.lobby.invite is None
     with pytest.raises(FarkleError, match="does not accept that invite"):
-        await rooms.join(replace(parse_code(host.lobby.invite), secret=bytes(8)), "Eve")
+        await rooms.join(replace(parse_code(host.status.lobby.invite), secret=bytes(8)), "Eve")
 
 
 @in_a_loop
 async def test_a_seat_is_the_same_by_whichever_code_its_owner_comes_back(rooms):
     host = await rooms.host(public_address=HERE, seats=2)
     await (await rooms.join(host)).close(leaving=True)
-    back = await rooms.join(host.lobby.invite)
+    back = await rooms.join(host.status.lobby.invite)
     await until(lambda: back.table)
-    assert back.mine == {1}
+    assert back.status.mine == {1}
 
 
 @in_a_loop
@@ -131,7 +136,7 @@ async def test_an_impostor_with_another_certificate_is_sent_nothing(rooms):
 @in_a_loop
 async def test_only_tls_1_3_gets_in_and_junk_leaves_the_table_open(rooms):
     host = await rooms.host()
-    port = parse_code(host.lobby.lobby_id).port
+    port = parse_code(host.status.lobby.lobby_id).port
     old = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     old.check_hostname, old.verify_mode = False, ssl.CERT_NONE
     old.maximum_version = ssl.TLSVersion.TLSv1_2
@@ -146,13 +151,13 @@ async def test_only_tls_1_3_gets_in_and_junk_leaves_the_table_open(rooms):
                 answer += part
         assert b"Ann" not in answer
         writer.close()
-    assert (await rooms.join(host)).connected
+    assert (await rooms.join(host)).status.connected
 
 
 @in_a_loop
 async def test_a_client_written_from_the_protocol_page_can_play(rooms):
     host = await rooms.host(seats=2)
-    code = parse_code(host.lobby.lobby_id)
+    code = parse_code(host.status.lobby.lobby_id)
     reader, writer = await asyncio.open_connection(HERE, code.port, ssl=tls.guest_context())
 
     def send(**message):
@@ -188,15 +193,15 @@ async def test_a_port_that_says_nothing_and_an_unknown_room_code_get_advice(room
 @in_a_loop
 async def test_a_room_code_that_is_taken_is_changed(rooms, monkeypatch):
     first = await rooms.host()
-    await rooms.join(first.lobby.room_code)
-    monkeypatch.setattr("net.rooms.hosting.new_room_code", lambda: first.lobby.room_code)
+    await rooms.join(first.status.lobby.room_code)
+    monkeypatch.setattr("net.rooms.hosting.new_room_code", lambda: first.status.lobby.room_code)
     second = await rooms.host()
-    await until(lambda: second.lobby.room_code != first.lobby.room_code)
-    await rooms.join(second.lobby.room_code, "Cy")
+    await until(lambda: second.status.lobby.room_code != first.status.lobby.room_code)
+    await rooms.join(second.status.lobby.room_code, "Cy")
     found = {}
-    while second.lobby.lobby_id not in found:
+    while second.status.lobby.lobby_id not in found:
         found = {table.lobby_id: table.room_code for table in await find_tables(HERE, 1)}
-    assert found[second.lobby.lobby_id] == second.lobby.room_code
+    assert found[second.status.lobby.lobby_id] == second.status.lobby.room_code
 
 
 @in_a_loop
@@ -226,8 +231,8 @@ async def test_a_disk_that_fails_warns_the_host_and_play_goes_on(rooms, tmp_path
     host = await rooms.host(seats=2, save=tmp_path / "file" / "game.jsonl")
     guest = await rooms.join(host)
     await asyncio.gather(play(host), play(guest))
-    assert host.saved_at is None and "Play goes on, unsaved" in " ".join(host.notices)
-    assert guest.saved_at.read_bytes() == record.encode(host.table)
+    assert host.status.saved_at is None and "Play goes on, unsaved" in " ".join(host.notices)
+    assert guest.status.saved_at.read_bytes() == record.encode(host.table)
 
 
 @in_a_loop
@@ -235,7 +240,7 @@ async def test_secrets_stay_out_of_the_record_and_a_resume_needs_them(rooms):
     host = await rooms.host(seats=2)
     await rooms.join(host)
     await host.close(leaving=True)
-    save, private = host.saved_at, store.private_file(host.saved_at)
+    save, private = host.status.saved_at, store.private_file(host.status.saved_at)
     kept = json.loads(private.read_text())
     for secret in (kept["secret"], kept["holders"][1]["token"], "PRIVATE KEY"):
         assert secret in private.read_text() and secret not in save.read_text()
@@ -253,11 +258,11 @@ async def test_a_guest_can_resume_before_the_host_does(rooms, tmp_path):
     await until(lambda: guest.table)
     for room in (guest, host):
         await room.close(leaving=False)
-    guest = await rooms.open(resume(guest.saved_at, make_bot, seeded_roller(1), None))
+    guest = await rooms.open(resume(guest.status.saved_at, make_bot, seeded_roller(1), None))
     assert "not there yet" in guest.notices[0]
-    host = await rooms.open(resume(host.saved_at, make_bot, seeded_roller(1), None))
+    host = await rooms.open(resume(host.status.saved_at, make_bot, seeded_roller(1), None))
     await asyncio.gather(play(host), play(guest))
-    assert (tmp_path / "mine.jsonl").read_bytes() == host.saved_at.read_bytes()
+    assert (tmp_path / "mine.jsonl").read_bytes() == host.status.saved_at.read_bytes()
 
 
 @pytest.mark.parametrize(

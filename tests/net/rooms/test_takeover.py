@@ -13,6 +13,7 @@ import pytest
 from ai.players.registry import make_bot
 from farkle import FarkleError, IllegalAction, load_rules
 from farkle.game.actions import Fresh
+from farkle.rooms.commands import Again, ChooseRules, HandOver, LetIn, Name, Pause
 from farkle.storage import record, saver, store
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.view import view
@@ -32,22 +33,24 @@ async def table_of(rooms, *names, moves=8, **options):
     everyone = [host, *[await rooms.join(host, name) for name in names]]
     await asyncio.gather(*(play(room, moves) for room in everyone))
     await until(lambda: len({room.table.number for room in everyone}) == 1)
-    await until(lambda: host.table.state.over or len(everyone[1].lobby.members) == len(everyone))
+    await until(
+        lambda: host.table.state.over or len(everyone[1].status.lobby.members) == len(everyone)
+    )
     return everyone
 
 
 async def stop(host, *guests):
     await host.close(leaving=False)
-    await until(lambda: not any(guest.connected for guest in guests))
+    await until(lambda: not any(guest.status.connected for guest in guests))
 
 
 async def finish(*everyone):
-    await until(lambda: all(room.connected for room in everyone))
+    await until(lambda: all(room.status.connected for room in everyone))
     for room in everyone:
         room.auto = True
     await until(lambda: all(room.table.state.over for room in everyone))
-    assert len({room.saved_at.read_bytes() for room in everyone}) == 1
-    assert sum(room.hosting for room in everyone) == 1
+    assert len({room.status.saved_at.read_bytes() for room in everyone}) == 1
+    assert sum(room.status.hosting for room in everyone) == 1
 
 
 def cut_short(save, lines):
@@ -57,28 +60,28 @@ def cut_short(save, lines):
 @in_a_loop
 async def test_a_guest_takes_over_and_the_old_host_comes_back_as_a_guest(rooms):
     ann, bob, cy = await table_of(rooms, "Bob", "Cy", hints=True)
-    state, code = ann.table.state, ann.lobby.room_code
+    state, code = ann.table.state, ann.status.lobby.room_code
     with pytest.raises(IllegalAction, match="still here"):
         await bob.take_over()
-    ann.pause()
+    ann.obey(Pause())
     await stop(ann, bob, cy)
     assert "type host" in " ".join(cy.notices)
     await bob.take_over()
-    await until(lambda: cy.connected)
-    assert (bob.table.state, bob.lobby.room_code, bob.hints, bob.paused) == (
+    await until(lambda: cy.status.connected)
+    assert (bob.table.state, bob.status.lobby.room_code, bob.status.hints, bob.status.paused) == (
         state,
         code,
         True,
         True,
     )
-    assert bob.lobby.members[0].presence == "covered" and bob.lobby.lobby_id in " ".join(
-        bob.notices
-    )
+    assert bob.status.lobby.members[
+        0
+    ].presence == "covered" and bob.status.lobby.lobby_id in " ".join(bob.notices)
     assert "Bob is the host now." in cy.notices
-    ann = await rooms.resume(ann.saved_at)
-    await until(lambda: not ann.hosting and ann.connected)
-    bob.pause()
-    assert ann.mine == {0}
+    ann = await rooms.resume(ann.status.saved_at)
+    await until(lambda: not ann.status.hosting and ann.status.connected)
+    bob.obey(Pause())
+    assert ann.status.mine == {0}
     await finish(ann, bob, cy)
 
 
@@ -86,10 +89,17 @@ async def test_a_guest_takes_over_and_the_old_host_comes_back_as_a_guest(rooms):
 async def test_no_host_is_shown_the_token_that_another_was(rooms):
     ann, bob, cy = await table_of(rooms, "Bob", "Cy")
     tokens = [person.token for person in ann.host.roster.players[1:]]
-    ann.host.hand_over("Bob")
-    await until(lambda: bob.hosting and cy.connected and ann.connected and not ann.hosting)
-    assert tokens[1] not in store.private_file(bob.saved_at).read_text()
-    assert not bob.host.roster.holding(tokens[1]) and cy.mine == {2}
+    ann.obey(HandOver("Bob"))
+    await until(
+        lambda: (
+            bob.status.hosting
+            and cy.status.connected
+            and ann.status.connected
+            and not ann.status.hosting
+        )
+    )
+    assert tokens[1] not in store.private_file(bob.status.saved_at).read_text()
+    assert not bob.host.roster.by_token(tokens[1]) and cy.status.mine == {2}
     await finish(ann, bob, cy)
 
 
@@ -98,24 +108,26 @@ async def test_two_who_take_over_at_once_settle_on_one(rooms):
     ann, *guests = await table_of(rooms, "Bob", "Cy", "Di")
     await stop(ann, *guests)
     await asyncio.gather(guests[0].take_over(), guests[1].take_over())
-    await until(lambda: sum(guest.hosting for guest in guests) == 1)
+    await until(lambda: sum(guest.status.hosting for guest in guests) == 1)
     await finish(*guests)
 
 
 @in_a_loop
 async def test_a_lobby_and_its_tally_are_handed_over(rooms):
     ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT)
-    ann.host.set_rules(load_rules("classic", target=700))
-    tally = ann.tally
-    ann.host.hand_over("")
-    await until(lambda: bob.hosting and ann.connected and not ann.hosting)
-    assert bob.tally == ann.tally == tally and tally.games == 1
-    bob.again()
-    await until(lambda: ann.rules.target == 700)
+    ann.obey(ChooseRules.of(load_rules("classic", target=700)))
+    tally = ann.status.tally
+    ann.obey(HandOver(""))
+    await until(lambda: bob.status.hosting and ann.status.connected and not ann.status.hosting)
+    assert bob.status.tally == ann.status.tally == tally and tally.games == 1
+    bob.obey(Again())
+    await until(lambda: ann.status.rules.target == 700)
     await finish(ann, bob)
-    assert ann.tally.games == 2
-    await until(lambda: store.bot_moves(ann.saved_at) == store.bot_moves(bob.saved_at))
-    assert sum(store.bot_moves(ann.saved_at))
+    assert ann.status.tally.games == 2
+    await until(
+        lambda: store.bot_moves(ann.status.saved_at) == store.bot_moves(bob.status.saved_at)
+    )
+    assert sum(store.bot_moves(ann.status.saved_at))
 
 
 @in_a_loop
@@ -124,12 +136,12 @@ async def test_a_guest_restarted_after_a_takeover_has_its_seat_and_a_namesake_mu
     await cy.close(leaving=False)
     await stop(ann, bob)
     await bob.take_over()
-    cy = await rooms.join(bob.lobby.address, "Cy")
+    cy = await rooms.join(bob.status.lobby.address, "Cy")
     ann = await rooms.join(bob, "Ann", patience=60)
-    assert not ann.connected and "let Ann in" in " ".join(bob.notices)
-    bob.host.let_in("Ann")
+    assert not ann.status.connected and "let Ann in" in " ".join(bob.notices)
+    bob.obey(LetIn("Ann"))
     await until(lambda: ann.table and cy.table)
-    assert (ann.mine, cy.mine) == ({0}, {2})
+    assert (ann.status.mine, cy.status.mine) == ({0}, {2})
 
 
 @in_a_loop
@@ -137,24 +149,24 @@ async def test_a_host_whose_save_is_short_catches_up_from_a_guest(rooms):
     ann, bob = await table_of(rooms, "Bob", moves=14)
     entries = [*bob.table.entries]
     await stop(ann, bob)
-    cut_short(ann.saved_at, 3)
-    ann = await rooms.resume(ann.saved_at)
+    cut_short(ann.status.saved_at, 3)
+    ann = await rooms.resume(ann.status.saved_at)
     await until(lambda: "caught up" in " ".join(bob.notices))
-    assert ann.table.entries == store.load(ann.saved_at, pytest.fail).entries == entries
+    assert ann.table.entries == store.load(ann.status.saved_at, pytest.fail).entries == entries
 
 
 @in_a_loop
 async def test_a_tables_latest_game_is_resumed_and_only_once(rooms, tmp_path):
     ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT, save=tmp_path / "friday.jsonl")
-    ann.again(5000)
+    ann.obey(Again(5000))
     live = ann.table.setup
     with pytest.raises(FarkleError, match="Another farkle is playing"):
-        saver.copy(ann.saved_at, tmp_path / "copy.jsonl", pytest.fail)
+        saver.copy(ann.status.saved_at, tmp_path / "copy.jsonl", pytest.fail)
     with pytest.raises(FarkleError, match="Another farkle is playing"):
         await rooms.resume(tmp_path / "friday.jsonl")
     await stop(ann, bob)
     ann = await rooms.resume(tmp_path / "friday.jsonl")
-    assert (ann.table.setup, ann.tally.games) == (live, 1)
+    assert (ann.table.setup, ann.status.tally.games) == (live, 1)
 
 
 @pytest.mark.parametrize("left", [b"", b'{"role":"ho'])
@@ -163,16 +175,20 @@ async def test_private_files_lost_in_a_power_cut_are_made_good(rooms, left):
     ann, bob = await table_of(rooms, "Bob")
     for room in bob, ann:
         await room.close(leaving=False)
-        store.private_file(room.saved_at).write_bytes(left)
-    again, bob = await rooms.resume(ann.saved_at), await rooms.resume(bob.saved_at)
-    assert again.lobby.lobby_id == ann.lobby.lobby_id and bob.connected and bob.mine == {1}
+        store.private_file(room.status.saved_at).write_bytes(left)
+    again, bob = await rooms.resume(ann.status.saved_at), await rooms.resume(bob.status.saved_at)
+    assert (
+        again.status.lobby.lobby_id == ann.status.lobby.lobby_id
+        and bob.status.connected
+        and bob.status.mine == {1}
+    )
 
 
 @in_a_loop
 async def test_a_save_alone_can_be_hosted_anew_and_loads_no_module(rooms, tmp_path):
     ann = await rooms.host("theirs:bot", make=lambda name: make_bot("myopic"), seats=3)
     await rooms.join(ann)
-    shutil.copy(ann.saved_at, tmp_path / "found.jsonl")
+    shutil.copy(ann.status.saved_at, tmp_path / "found.jsonl")
     bob = await rooms.resume(tmp_path / "found.jsonl", name="bob", usual=OPTIONS)
     assert bob.host.roster.players[1].bot == "solved"
     await finish(bob, await rooms.join(bob, "Ann"))
@@ -182,14 +198,14 @@ async def test_a_save_alone_can_be_hosted_anew_and_loads_no_module(rooms, tmp_pa
 async def test_a_lobby_that_was_cut_off_is_reopened_with_its_guests(rooms):
     ann = await rooms.host("rookie")
     bob = await rooms.join(ann)
-    ann.host.set_rules(load_rules("kcd1"))
+    ann.obey(ChooseRules.of(load_rules("kcd1")))
     assert resuming.open_lobby(None) is None
     await stop(ann, bob)
     lobby = resuming.open_lobby(None)
     ann = await rooms.open(resuming.reopen_lobby(lobby, make_bot, None, None, None))
-    await until(lambda: bob.connected)
-    assert [member.name for member in ann.lobby.members] == ["Ann", "Rookie", "Bob"]
-    assert ann.rules.catalogue == "kcd1"
+    await until(lambda: bob.status.connected)
+    assert [member.name for member in ann.status.lobby.members] == ["Ann", "Rookie", "Bob"]
+    assert ann.status.rules.catalogue == "kcd1"
     await ann.close(leaving=True)
     assert resuming.open_lobby(None) is None
 
@@ -201,12 +217,16 @@ async def test_new_rules_weighted_dice_and_a_new_name_cross_the_wire(rooms):
     ann = await rooms.host(rules=rules, seats=2, guest_dice=True, more=more)
     bob = await rooms.join(ann, loadout="devil's head")
     await until(lambda: bob.table)
-    bob.rename("Zed")
+    bob.obey(Name("Zed"))
     await asyncio.gather(play(ann), play(bob))
-    assert ann.saved_at.read_bytes() == bob.saved_at.read_bytes() == record.encode(ann.table)
-    assert json.loads(bob.saved_at.read_text().splitlines()[0])["version"] == 3
+    assert (
+        ann.status.saved_at.read_bytes()
+        == bob.status.saved_at.read_bytes()
+        == record.encode(ann.table)
+    )
+    assert json.loads(bob.status.saved_at.read_text().splitlines()[0])["version"] == 3
     assert [(p.name, len(p.loadout)) for p in bob.table.state.players] == [("Zed", 6), ("Ann", 6)]
-    assert Fresh() in bob.table.entries and bob.mine == {0}
+    assert Fresh() in bob.table.entries and bob.status.mine == {0}
 
 
 def test_a_proof_is_good_for_one_host_only():
@@ -252,7 +272,7 @@ async def test_a_stored_table_is_resumed_and_finished(rooms, tmp_path, version):
         store.private_file(save).write_text(private)
         everyone.append(await rooms.resume(save))
     await finish(*everyone)
-    assert [room.tally.games for room in everyone] == [2, 2]
+    assert [room.status.tally.games for room in everyone] == [2, 2]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there every clock counts a sleep")
@@ -271,26 +291,33 @@ async def test_nobody_is_invited_to_take_over_during_a_handover(rooms):
     invited, next_games = [], []
 
     def look(_):
-        invited.extend(room.name for room in (ann, cy) if room.can_take_over)
-        next_games.extend(view(ann.rules, ann.table, viewer_of(ann)).next_game)
+        invited.extend(room.status.name for room in (ann, cy) if room.status.can_take_over)
+        next_games.extend(view(ann.status.rules, ann.table, viewer_of(ann)).next_game)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("net.guest.guest._OFFER_AFTER", 90)  # however busy this machine is
         ann.listen(look)
         cy.listen(look)
-        ann.host.hand_over("Bob")
-        await until(lambda: bob.hosting and cy.connected and ann.connected and not ann.hosting)
+        ann.obey(HandOver("Bob"))
+        await until(
+            lambda: (
+                bob.status.hosting
+                and cy.status.connected
+                and ann.status.connected
+                and not ann.status.hosting
+            )
+        )
     assert not invited and all("Bob" in line.plain for line in next_games)
 
 
 @in_a_loop
 async def test_a_host_who_missed_the_last_game_keeps_the_next_games_rules(rooms):
     ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT)
-    ann.host.set_rules(load_rules("classic", target=700))
+    ann.obey(ChooseRules.of(load_rules("classic", target=700)))
     cy = await rooms.join(ann, "Cy")
-    ann.host.hand_over("Cy")
-    await until(lambda: cy.hosting and cy.table and bob.connected)
-    assert (cy.lobby.rules.target, cy.tally.games) == (700, 1)
+    ann.obey(HandOver("Cy"))
+    await until(lambda: cy.status.hosting and cy.table and bob.status.connected)
+    assert (cy.status.lobby.rules.target, cy.status.tally.games) == (700, 1)
 
 
 @in_a_loop
@@ -313,9 +340,9 @@ async def test_at_a_terminal_a_default_name_asks_for_its_absent_owners_seat(room
     await bob.take_over()
     usual = {"any_name": True, "asks_for_seat": True, "patience": 60}
     ann, namesake = await rooms.join(bob, "Ann", **usual), await rooms.join(bob, "Bob", **usual)
-    bob.host.let_in("Ann")
+    bob.obey(LetIn("Ann"))
     await until(lambda: ann.table)
-    assert (ann.mine, namesake.name) == ({0}, "Bob 2")
+    assert (ann.status.mine, namesake.status.name) == ({0}, "Bob 2")
 
 
 @pytest.mark.parametrize("address", ["banana", "203.0.113.5"])
@@ -326,5 +353,5 @@ async def test_a_wrong_address_is_not_blamed_on_the_private_file(rooms, address)
         await room.close(leaving=False)
     for room in everyone:
         with pytest.raises(FarkleError, match=address) as refusal:
-            await rooms.resume(room.saved_at, address=address)
+            await rooms.resume(room.status.saved_at, address=address)
         assert "private" not in str(refusal.value)

@@ -12,6 +12,7 @@ from farkle.game.actions import Bank
 from farkle.game.engine import legal_actions
 from farkle.game.history import Step
 from farkle.game.table import Setup, Table, entry_of
+from farkle.rooms.status import Lobby
 from farkle.storage.saver import moves_not_in
 from net.guest.guest import Guest
 from net.host.host import Host
@@ -19,7 +20,6 @@ from net.host.roster import Roster
 from net.host.succession import inherited
 from net.lan import addresses
 from net.lan.addresses import Interface
-from net.wire.options import Lobby
 from net.wire.protocol import VERSION, Hello, Probe, Summary, encode
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Process, connection

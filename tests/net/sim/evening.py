@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from farkle.errors import IllegalAction
+from farkle.rooms.commands import AddBot, Again, Kick, Skip, Start
 from farkle.rulebook.rules import PRESETS
 from net.wire.options import HostOptions
 from tests.net.sim.ledger import Ledger, promise
@@ -84,8 +85,8 @@ class Evening:
         if host.table and (not host.table.state.over or len(self.ledger.disk) == self._games):
             return
         while sum(not player.left for player in host.roster.players) < 8:
-            host.add_bot("rookie")
-        host.again() if host.table else host.start()
+            host.obey(AddBot("rookie"))
+        host.obey(Again()) if host.table else host.obey(Start())
 
     def _misfortune(self):
         if self._faults:
@@ -159,13 +160,13 @@ class Evening:
         self.host.process.call(self.host.stop)
 
     def skip(self, guest):
-        self._typed(self.host, "skip", guest.name)
+        self._typed(self.host, "obey", Skip(guest.name))
 
     def kick(self, guest):
         def kick():
-            if self.host.logic.roster.called(guest.name) and not guest.watch:
+            if self.host.logic.roster.by_name(guest.name) and not guest.watch:
                 guest.kicked = True
-                self.host.logic.kick(guest.name)
+                self.host.logic.obey(Kick(guest.name))
 
         if self.world.chance(0.2):
             self.host.process.call(kick)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from farkle.errors import IllegalAction
 from farkle.game.history import Step
+from farkle.rooms.commands import Again, HandOver
 from farkle.rooms.room import NewGame, Notice
 from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules
@@ -96,9 +97,9 @@ class Ledger:
             seats = {n for n, seat in enumerate(host.table.seats) if seat.name == guest.name}
             promise(guest.guest.name == guest.name, "a seat changed hands")
             promise(guest.guest.mine == seats, "a seat changed hands")
-            promise(guest.guest.tally == host.host.tally, "tallies differ")
+            promise(guest.guest.tally == host.host.games.tally, "tallies differ")
         for computer in (host, *guests):
-            dice = host.host.roster.pinned(computer.pin).loadout
+            dice = host.host.roster.by_pin(computer.pin).loadout
             promise(dice == self.party.dice_of(computer), "someone's dice are gone")
         for computer, game, moves in self.accepted:
             if computer not in self.party.lost_writes:
@@ -184,8 +185,8 @@ class Party:
         for host in hosts:
             ready = host.up and not host.host.succession.gathering
             if ready and host.table and host.table.state.over:
-                if host.host.tally.games < self._games:
-                    self._typed(host, host.host.again)
+                if host.host.games.tally.games < self._games:
+                    self._typed(host, host.host.obey, Again())
                 elif len(hosts) == 1:
                     self._finish(host, [c for c in alive if c is not host])
         world.after(1, self._look_round)
@@ -269,9 +270,9 @@ class Party:
         self.world.after(self.world.while_(0.1, 2), self.kill_for_good, victim)
 
     def hand_over(self, victim):
-        if victim.host and (heirs := victim.host.lobby.heirs):
+        if victim.host and (heirs := victim.host.status.lobby.heirs):
             heirs += tuple(c.name for c in self.computers if c.firewalled and c.name in heirs) * 3
-            self._typed(victim, victim.host.hand_over, self.world.random.choice(heirs))
+            self._typed(victim, victim.host.obey, HandOver(self.world.random.choice(heirs)))
 
     def leave_early(self, _):
         """A guest quits. The rest play on and stop, and the guest is the first to come back."""

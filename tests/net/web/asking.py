@@ -5,6 +5,7 @@ import secrets
 
 import aiohttp
 
+from farkle.rooms.commands import Start
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules
@@ -33,7 +34,7 @@ def at(make_room):
 
 
 async def start(room, first, *others):
-    room.host.start(first.name)
+    room.obey(Start(first.name))
     for client in (first, *others):
         await client.until(lambda client=client: client.view["number"])
 

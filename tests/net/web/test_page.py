@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from farkle.game.notation import parse, spell
+from farkle.rooms.commands import Kick, LetIn, Start
 from tests.kit import scores
 from tests.net.players import eventually
 from tests.net.web.rig import in_background, sheet, table
@@ -103,7 +104,7 @@ def test_a_turn_by_touch_and_by_keyboard(phone):
     room = table("122456 22234 15 112346", "rounds=2", hints=True, watch=True)
     with in_background(room) as call:
         bob = phone(room.page_url, reduced_motion="no-preference").sit("Bob")
-        call(room.host.start, "Bob")
+        call(room.obey, Start("Bob"))
         bob.see("Your turn, Bob. You threw 1, 2, 2, 4, 5, 6.", "#announcer")
         assert bob.page.evaluate("buzzes") == 1
         expect(bob.dice.first).to_have_css("animation-name", "tumble")
@@ -131,7 +132,7 @@ def test_a_double_tap_makes_one_move(phone):
     room = table()
     with in_background(room) as call:
         bob = phone(room.page_url).sit("Bob")
-        call(room.host.start, "Bob")
+        call(room.obey, Start("Bob"))
         call(setattr, room, "auto", True)
         expect(bob.button("Bank")).to_be_enabled()
         bob.page.clock.install()
@@ -148,7 +149,7 @@ def test_a_piggyback_is_taken(phone):
     room = table("111234 155", "piggyback=true")
     with in_background(room) as call:
         bob = phone(room.page_url).sit("Bob")
-        call(room.host.start, "Ann")
+        call(room.obey, Start("Ann"))
         call(room.submit, parse("bank 1 1 1"), 1)
         bob.button("Fresh").wait_for()
         assert bob.faults() == []
@@ -171,7 +172,7 @@ def test_names_and_chat_stay_text(phone):
         eve.see("Eve", "#players")
         eve.tap("More", "Watch the next game")
         eve.see("Watching: Eve")
-        call(room.host.kick, "Eve")
+        call(room.obey, Kick("Eve"))
         eve.see("The host has removed you")
 
 
@@ -179,15 +180,15 @@ def test_a_phone_with_no_token_types_the_code_and_asks_for_its_seat(phone):
     room = table("122456")
     with in_background(room) as call:
         old = phone(room.page_url).sit("Bob")
-        call(room.host.start, "Bob")
+        call(room.obey, Start("Bob"))
         old.page.close()
-        eventually(lambda: "asleep" in [member.presence for member in room.lobby.members])
+        eventually(lambda: "asleep" in [member.presence for member in room.status.lobby.members])
         address, _, code = room.page_url.partition("#")
         new = phone(address)
         new.page.get_by_label("Room code").fill(code.lower())
         new.tap("Join")
         new.join("Bob").see("wait for the host to let you in")
-        call(room.host.let_in, "Bob")
+        call(room.obey, LetIn("Bob"))
         new.tap("Bank")
         eventually(lambda: 150 in scores(room.table))
 
@@ -225,7 +226,7 @@ def test_axe_finds_no_fault_with_any_screen(phone, size, theme):
             bob.tap(dialog)
             faults[dialog] = bob.faults()
             bob.tap("Close")
-        call(room.host.start, "Bob")
+        call(room.obey, Start("Bob"))
         bob.dice.first.tap()
         expect(bob.button("Bank")).to_be_in_viewport(ratio=1)
         faults["turn"] = bob.faults()

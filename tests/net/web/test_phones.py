@@ -3,6 +3,7 @@
 import asyncio
 import socket
 
+from farkle.rooms.commands import Say, Start
 from net.wire import limits
 from tests.kit import scores
 from tests.net.web.asking import at, note_on, play, start
@@ -51,10 +52,10 @@ async def test_a_sleeping_phone_keeps_its_seat_and_gets_the_turn_clock(room, cli
     bob, cy = await client("Bob").join(), await client("Cy").join()
     await bob.socket.close()
     await cy.until(lambda: note_on(cy, "Bob") == "asleep")
-    room.host.start("Bob")
+    room.obey(Start("Bob"))
     await cy.until(lambda: cy.scene["room"]["clock"])
     assert cy.scene["room"]["clock"] > 500
-    room.say("Wake up")
+    room.obey(Say("Wake up"))
     await cy.hear("log")
     await bob.join()
     assert (bob.view["phase"], bob.view["number"]) == ("pick", 1)
@@ -66,7 +67,7 @@ async def test_a_phone_that_never_wakes_does_not_stall_the_table(room, client):
     bob, tv = await client("Bob").join(), await client("TV").join(watch=True)
     await bob.socket.close()
     room.auto = True
-    room.host.start()
+    room.obey(Start())
     await tv.until(lambda: tv.view["phase"] == "over")
     assert min(scores(room.table)) > 0
 
@@ -112,12 +113,12 @@ async def test_a_score_sheet_refuses_what_is_no_turn_and_queries_what_is_unlikel
 @at(lambda: table(turn_time=0.001))
 async def test_a_phone_that_stops_reading_is_dropped_and_does_not_stall_the_table(room, client):
     bob, tv = await client("Bob").join(), await client("TV").join(watch=True)
-    seated = room.host.roster.called("Bob")
+    seated = room.host.roster.by_name("Bob")
     hosts_end = seated.peer.link._link._transport.get_extra_info("socket")
     hosts_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)  # or it would hold megabytes
     bob.stop_reading()
     while seated.peer:
-        room.host.start()
+        room.obey(Start())
         await tv.until(lambda: tv.scene["room"]["game"] == room.table.setup.id)
         await tv.until(lambda: tv.view["phase"] == "over")
     assert seated.presence != "here" and min(scores(room.table)) > 0

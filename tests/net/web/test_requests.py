@@ -7,6 +7,7 @@ import pytest
 from farkle.game.actions import Keep
 from farkle.game.notation import parse
 from farkle.game.state import MOST_SEATS
+from farkle.rooms.commands import Again, LetIn, SetHints, Start
 from farkle.storage.catalogue import parse_loadout
 from net.web.hints import Hints
 from tests.kit import scores
@@ -24,7 +25,7 @@ def logged(phone):
 
 async def sleep_and_wake(room, phone, meanwhile=lambda: None, **hello):
     await phone.socket.close()
-    while (person := room.host.roster.called(phone.name)) and person.peer:
+    while (person := room.host.roster.by_name(phone.name)) and person.peer:
         await asyncio.sleep(0.01)
     meanwhile()
     phone.heard.clear()
@@ -68,7 +69,7 @@ async def test_the_mover_is_told_why_not_and_all_that_is_at_issue(room, client):
 @at(lambda: table("111234", "piggyback=true", "rounds=1"))
 async def test_an_offer_says_that_it_is_a_last_turn(room, client):
     bob = await client("Bob").join()
-    room.host.start("Ann")
+    room.obey(Start("Ann"))
     await room.submit(parse("bank 1 1 1"), 1)
     await bob.until(lambda: bob.view["phase"] == "offer")
     assert "last turn: 1,000 to beat" in words(bob.view["throw"]["headline"])
@@ -103,14 +104,14 @@ async def test_a_vote_the_chat_and_notices_outlast_sleep_and_a_new_deal(room, cl
     await ask(bob, "say", text="Good luck")
     await win(room, bob)
     over = screen(bob)
-    assert await ask(bob, "vote", **over) == ""
+    assert await ask(bob, "again", **over) == ""
     await sleep_and_wake(room, bob, lambda: room.host.announce("Bob is asleep."))
     assert bob.scene["lobby"]["votes"] == ["Bob"]
     room.warn("For the host alone.")
-    await sleep_and_wake(room, bob, room.again)
+    await sleep_and_wake(room, bob, lambda: room.obey(Again()))
     assert {"Bob: Good luck", "Bob is asleep."} <= set(logged(bob))
     assert "For the host alone." not in logged(bob)
-    assert "moved on" in await ask(bob, "vote", **over)
+    assert "moved on" in await ask(bob, "again", **over)
 
 
 @at(table)
@@ -133,7 +134,7 @@ async def test_a_new_phone_gets_its_seat_while_the_old_one_is_connected(room, cl
     assert (await new.hear("refused"))["asking"]
     await old.join()  # it wakes in a pocket
     await new.join(watch=True)
-    room.host.let_in("Bob")
+    room.obey(LetIn("Bob"))
     while await new.read():
         pass
     await new.join(watch=True)
@@ -186,7 +187,7 @@ async def test_a_hint_is_given_only_where_the_host_allows_it_and_outlasts_a_relo
     bob, cy = await client("Bob").join(), await client("Cy").join()
     await start(room, bob, cy)
     assert "not allowed" in await ask(bob, "hint", **screen(bob))
-    room.host.set_hints(True)
+    room.obey(SetHints(True))
     assert "your own" in await ask(cy, "hint", **screen(cy))
     assert await ask(bob, "hint", **screen(bob)) == ""
     await sleep_and_wake(room, bob)
@@ -207,7 +208,7 @@ async def test_a_hint_that_is_asked_for_during_another_comes_next(room, client):
         return Keep(state.showing[:1]), f"{len(state.showing)} dice"
 
     hints = Hints(advise, lambda: None)
-    room.host.start("Ann")
+    room.obey(Start("Ann"))
     hints.ask(0, "first", room.table.state)
     await asyncio.sleep(0)
     assert hints.shown_to(0, "first").progress == 0.5
@@ -224,6 +225,17 @@ async def test_a_hint_that_is_asked_for_during_another_comes_next(room, client):
 async def test_the_card_gives_the_jokers_rule_once_a_die_has_one(room, client):
     bob = await client("Bob").join()
     assert "joker" not in str(bob.scene["card"])
-    room.host.roster.host.loadout = parse_loadout("1:1:1:1:1:1:1", room.rules)
+    room.host.roster.host.loadout = parse_loadout("1:1:1:1:1:1:1", room.status.rules)
     await start(room, bob)
     assert "A joker" in bob.scene["card"]["conditions"][0]
+
+
+@at(lambda: table("122456"))
+async def test_a_phone_gives_a_hosts_command_only_once_it_is_in_charge(room, client):
+    bob = await client("Bob").join()
+    assert await ask(bob, "start", first="Bob") == "Only the host can do that."
+    assert room.table is None
+    room.host.roster.by_name("Bob").in_charge = True
+    assert "Nobody here" in await ask(bob, "start", first="Zed")
+    assert await ask(bob, "start", first="Bob") == ""
+    assert room.table.state.player.name == "Bob"

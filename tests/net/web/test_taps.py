@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from farkle.game.actions import Farkle, Take, Total
 from farkle.game.notation import parse, spell
+from farkle.rooms.commands import LetIn, Lock, Start
 from tests.kit import scores
 from tests.net.players import eventually
 from tests.net.web.asking import piggyback_sheet
@@ -59,7 +60,7 @@ def test_what_is_sent_on_a_dead_link_arrives_once_after_a_wake_or_a_reload(phone
     room = table("122456")
     with in_background(room) as call:
         bob = phone(room.page_url).sit("Bob")
-        call(room.host.start, "Bob")
+        call(room.obey, Start("Bob"))
         stall(bob)
         say(bob, "One")
         bob.see("Sending: One")
@@ -81,7 +82,7 @@ def test_a_forbidden_bank_says_why_and_picks_outlast_a_new_name(phone):
     with in_background(room) as call:
         bob = phone(room.page_url, size=SMALL).sit("Bob")
         cy = phone(room.page_url).sit("Cy")
-        call(room.host.start, "Bob")
+        call(room.obey, Start("Bob"))
         bob.see("Round 1 of 2")
         bob.tap("Bank")
         bob.see("You need 500 to open; this is 150")
@@ -104,7 +105,7 @@ def test_a_hint_marks_its_dice_and_stays_while_they_are_picked(phone):
     room = table("111234", "rounds=2", hints=True, watch=True)
     with in_background(room) as call:
         bob = phone(room.page_url, size=SMALL).sit("Bob")
-        call(room.host.start, "Bob")
+        call(room.obey, Start("Bob"))
         bob.tap("Hint", "Hint")
         bob.see(re.compile("best: ", re.I), "#tip")
         bob.dice.first.tap()
@@ -118,7 +119,7 @@ def test_the_buttons_keep_their_place_through_a_take(phone, size):
     room = table("111234 155", "piggyback=true", "target=5000")
     with in_background(room) as call:
         bob = phone(room.page_url, size=size).sit("Bob")
-        call(room.host.start, "Ann")
+        call(room.obey, Start("Ann"))
         places = [middle(bob, "Bank")]
         call(room.submit, parse("bank 1 1 1"), 1)
         places.append(middle(bob, "Fresh"))
@@ -135,7 +136,7 @@ def test_the_last_throw_is_shown(phone):
     room = table("122456 223346", "rounds=1")
     with in_background(room) as call:
         bob = phone(room.page_url).sit("Bob")
-        call(room.host.start, "Ann")
+        call(room.obey, Start("Ann"))
         call(room.submit, parse("bank 1"), 1)
         bob.see("Ann wins", "#announcer")
         expect(bob.page.locator("#dice .farkle").filter(visible=True)).to_have_count(6)
@@ -145,7 +146,7 @@ def test_after_leaving_each_choice_does_what_it_says(phone):
     room = table()
     with in_background(room) as call:
         bob = phone(room.page_url).sit("Bob")
-        call(room.host.start, "Ann")
+        call(room.obey, Start("Ann"))
         bob.tap("More", "Watch the next game", "More", "Sit in the next game")
         bob.tap("More", "Leave the table")
         bob.join("Cy").see("Next game: Cy")
@@ -189,10 +190,10 @@ def test_a_phone_follows_the_table_to_its_new_host(phone, player):
 def test_a_phone_at_a_locked_table_comes_in_when_it_is_let(phone):
     room = table()
     with in_background(room) as call:
-        call(room.host.lock)
+        call(room.obey, Lock())
         bob = phone(room.page_url).join("Bob")
         bob.see("The table is locked")
-        call(room.host.let_in, "Bob")
+        call(room.obey, LetIn("Bob"))
         bob.see("Bob", "#players")
 
 

@@ -32,7 +32,7 @@ def test_seats_change_and_are_saved_and_undone(house, typed, seated):
     keyboard = house.score(names="Ann,Bob,Cy,Mary Jo")
     assert f"It is {seated.split(',')[0]}'s turn" in keyboard(typed)
     assert order(keyboard) == seated
-    assert store.load(keyboard.room.saved_at, print).state == keyboard.room.table.state
+    assert store.load(keyboard.room.status.saved_at, print).state == keyboard.room.table.state
     keyboard("undo")
     assert order(keyboard) == "Ann,Bob,Cy,Mary Jo"
 
@@ -57,9 +57,9 @@ def test_a_change_of_seats_that_is_unclear_says_why(house, typed, why):
 def test_undo_takes_back_a_rematch_and_then_a_mistyped_win(house):
     keyboard = house.score()
     assert "Undone: the new game" in keyboard("target 1000;1000;again;undo")
-    assert (keyboard.room.tally.games, keyboard.scores) == (1, {"Ann": 1000, "Bob": 0})
+    assert (keyboard.room.status.tally.games, keyboard.scores) == (1, {"Ann": 1000, "Bob": 0})
     keyboard("undo;100")
-    assert (keyboard.room.tally.games, keyboard.scores) == (0, {"Ann": 100, "Bob": 0})
+    assert (keyboard.room.status.tally.games, keyboard.scores) == (0, {"Ann": 100, "Bob": 0})
     assert "nothing to redo" in keyboard("redo")
     [save] = store.saves()
     assert store.load(save, print).state == keyboard.room.table.state
@@ -68,22 +68,26 @@ def test_undo_takes_back_a_rematch_and_then_a_mistyped_win(house):
 def test_too_many_undos_lose_nothing(house):
     keyboard = house.score()
     keyboard("500;end;again;300;end;again;50;100")
-    before = keyboard.room.table.setup, keyboard.room.table.state, keyboard.room.tally
+    before = keyboard.room.table.setup, keyboard.room.table.state, keyboard.room.status.tally
     assert "nothing to undo" in keyboard("undo;" * 8 + "undo")
-    assert (len(store.saves()), keyboard.room.tally.games) == (1, 0)
+    assert (len(store.saves()), keyboard.room.status.tally.games) == (1, 0)
     assert "nothing to redo" in keyboard("redo;" * 8 + "redo")
-    assert (keyboard.room.table.setup, keyboard.room.table.state, keyboard.room.tally) == before
+    assert (
+        keyboard.room.table.setup,
+        keyboard.room.table.state,
+        keyboard.room.status.tally,
+    ) == before
     assert len(store.saves()) == 3
 
 
 def test_a_rematch_stays_if_the_earlier_save_has_gone(house):
     keyboard = house.score()
-    first = keyboard.room.saved_at
+    first = keyboard.room.status.saved_at
     keyboard("500;end;again")
     first.unlink()
     assert "Can't go back" in keyboard("undo")
     keyboard("50")
-    assert store.load(keyboard.room.saved_at, print).state.players[0].score == 50
+    assert store.load(keyboard.room.status.saved_at, print).state.players[0].score == 50
 
 
 def test_a_rematch_is_undone_and_redone_across_resumes(tmp_path):

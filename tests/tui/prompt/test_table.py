@@ -58,7 +58,7 @@ def test_a_latecomer_watches_votes_and_plays_in_the_rematch(house, table):
     ann("again 500 Cy")
     for player in ann, bob, cy:
         player.hear("to 500: Cy")
-    assert cy.room.mine == {0}
+    assert cy.room.status.mine == {0}
     assert not (ann.session.auto or bob.session.auto)
     assert sum(player.wins for player in cy.session.view.players) == 1
 
@@ -72,29 +72,29 @@ def test_a_spectator_who_types_again_is_in_the_next_game(house, table):
     bob("watch")
     ann.hear("for Ann and Cy.")
     ann("again")
-    cy.until(lambda: cy.room.mine)
+    cy.until(lambda: cy.room.status.mine)
 
 
 def test_seats_go_by_number_and_the_host_switches_what_is_allowed(table):
     ann, bob = table
     ann("bot rookie;bot;kick 4;lock;start")
     assert list(ann.scores) == ["Ann", "Bob", "Rookie"]
-    assert ann.room.lobby.locked
+    assert ann.room.status.lobby.locked
     assert "Hints are off" in bob("tutor")
     ann("tutor;pause")
-    bob.until(lambda: bob.room.hints and bob.room.paused)
+    bob.until(lambda: bob.room.status.hints and bob.room.status.paused)
     assert bob.session.view.status.plain == "The game is paused."
 
 
 def test_a_host_who_quits_is_offered_a_handover(table):
     ann, bob = table
     ann("target 10k;start")
-    ann.until(lambda: ann.room.lobby.heirs)
+    ann.until(lambda: ann.room.status.lobby.heirs)
     assert "handover Bob" in ann("quit")
     assert not ann.session.finished.done()
     ann("hand over to bob")
     bob.until(lambda: bob.room.host)
-    ann.until(lambda: not ann.room.host and ann.room.connected)
+    ann.until(lambda: not ann.room.host and ann.room.status.connected)
     assert "kick" in bob("help")
     assert "for the host" in ann("kick Bob")
 

@@ -94,9 +94,12 @@ def test_points_anywhere_at_the_scorekeeper(house, typed):
     keyboard(lines.format(typed))
     assert keyboard.scores == {"Ann": 2150, "Bob": 1050, "Di": 1050}
     keyboard(f"target 1{typed}")
-    assert keyboard.room.rules.target == 11_050
+    assert keyboard.room.status.rules.target == 11_050
     keyboard(f"end;again {typed} Di")
-    assert (keyboard.room.rules.target, keyboard.room.table.state.player.name) == (1050, "Di")
+    assert (keyboard.room.status.rules.target, keyboard.room.table.state.player.name) == (
+        1050,
+        "Di",
+    )
 
 
 def test_a_number_in_a_name_is_not_joined_to_the_score(house):

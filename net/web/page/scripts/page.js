@@ -169,7 +169,7 @@ function answered(id, refusal) {
       break;
     case "move":
     case "hint":
-    case "vote":
+    case "again":
       turn.answered(refusal);
   }
   draw();

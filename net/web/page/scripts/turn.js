@@ -24,7 +24,7 @@ export function listen() {
   onTap("bank", () => choose(toBank()));
   for (const word of WORDS) onTap(word, () => move(word));
   onTap("hint", () => ask({ type: "hint", ...screen.seen() }));
-  onTap("again", () => ask({ type: "vote", ...screen.seen() }));
+  onTap("again", () => ask({ type: "again", ...screen.seen() }));
   onSubmit("pad", enterTotal);
   pad.listen(touched);
   screen.listen(() => scene && draw());
@@ -184,7 +184,7 @@ function drawButtons() {
   const waiting = view.phase === "wait" && me.seat !== null;
   const resting = waiting ? ["keep", "bank", room.hints && "hint"] : [];
   if (room.scoring) resting.push("undo");
-  const busy = !connected || pending("move", "vote").length > 0 || !screen.steady();
+  const busy = !connected || pending("move", "again").length > 0 || !screen.steady();
   for (const each of byId("actions").querySelectorAll("button")) {
     each.hidden = !offered.includes(each.id) && !resting.includes(each.id);
     each.disabled = busy || !offered.includes(each.id);

@@ -1,0 +1,187 @@
+"""What a network table does for each command, whether a keyboard, a guest or a phone gave it.
+
+A handler is found by the type of its first parameter. It raises IllegalAction or BadInput to
+refuse, and then must have changed nothing.
+"""
+
+from functools import singledispatch
+
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.table import Seat
+from farkle.rooms import commands
+from farkle.rooms.bot_spec import BotSpec
+from farkle.rooms.rivals import own_dice
+from farkle.rooms.room import PAUSED, Chat
+from farkle.rulebook.rules import Rules, title
+from farkle.storage import record
+from farkle.storage.rules_file import load_rules, typed_rules
+from farkle.text import listed, one_line
+from net.host.core import HostCore
+from net.host.games import rules_from
+from net.host.roster import Person
+
+
+@singledispatch
+def handle(command: commands.Command, host: HostCore, asker: Person) -> None:
+    raise IllegalAction(command.not_here)
+
+
+# Playing.
+
+
+@handle.register
+def _start(command: commands.Start, host: HostCore, asker: Person) -> None:
+    if host.games.playing:
+        raise IllegalAction("The game has already started.")
+    _stop_gathering(host)
+    host.deal(command.first or host.night.first, strict=command.first is not None)
+
+
+@handle.register
+def _again(command: commands.Again, host: HostCore, asker: Person) -> None:
+    target, first = command.target, command.first
+    if not asker.in_charge:
+        if target:
+            load_rules(host.games.rules, target=target)  # refuses a target that no game can have
+        wish = f"to {target:,}" if target else f"with {first[:20]} first" if first else ""
+        host.seating.vote(asker, one_line(wish))
+        return
+    if host.games.running().mover:
+        raise IllegalAction("A rematch comes after this game is over.")
+    _stop_gathering(host)
+    host.lead(first)  # refuses a wrong name, before the target is changed
+    if target is not None:
+        _change_rules(host, load_rules(host.games.rules, target=target))
+    _start(commands.Start(first), host, asker)
+
+
+def _stop_gathering(host: HostCore) -> None:
+    """An order to deal ends the wait for guests, unless a guest's copy of a game is on its way."""
+    host.succession.expect_nobody()
+    host.check_open()
+
+
+@handle.register
+def _pause(command: commands.Pause, host: HostCore, asker: Person) -> None:
+    if not host.games.playing:
+        raise IllegalAction("There is nothing to pause just now.")
+    host.night.paused = not host.night.paused
+    host.games.now.run(not host.stopped)
+    host.changed(PAUSED.format("the host types") if host.night.paused else "The game goes on.")
+
+
+@handle.register
+def _skip(command: commands.Skip, host: HostCore, asker: Person) -> None:
+    player = host.roster.find_typed(command.name, host.games.seated)
+    host.games.running().skip(player)
+    host.changed(f"The host has a bot finish {player.name}'s turn.")
+
+
+# The next game.
+
+
+@handle.register
+def _choose_rules(command: commands.ChooseRules, host: HostCore, asker: Person) -> None:
+    _change_rules(host, rules_from(command.rules, command.catalogue))
+
+
+@handle.register
+def _set_target(command: commands.SetTarget, host: HostCore, asker: Person) -> None:
+    _change_rules(host, load_rules(host.games.rules, target=command.points))
+
+
+@handle.register
+def _set_rules(command: commands.SetRules, host: HostCore, asker: Person) -> None:
+    _change_rules(host, typed_rules(host.games.rules, command.settings))
+
+
+def _change_rules(host: HostCore, rules: Rules) -> None:
+    games, everyone = host.games, host.roster.everyone
+    if games.playing:
+        raise IllegalAction("The rules can be changed before a game or after it.")
+    host.check_game(rules, games.table.seats if games.table else [])
+    # A bot that brings its own dice gets the set for the new rules. All other dice must suit them.
+    rivals = [p for p in everyone if p.bot and p.loadout == own_dice(p.bot, games.rules)]
+    dice = [p.loadout for p in everyone if p not in rivals] + host.night.loadouts
+    for loadout in {(), *dice}:
+        record.new_setup("network", rules, [Seat("Anyone", loadout=loadout)])
+    for rival in rivals:
+        rival.loadout = own_dice(rival.bot, rules)
+    games.set_rules(rules)
+    host.changed(f"The next game: {title(rules)}.")
+
+
+@handle.register
+def _set_hints(command: commands.SetHints, host: HostCore, asker: Person) -> None:
+    host.games.set_hints(command.on)
+    host.changed("Hints are on at this table, for everyone." if command.on else "Hints are off.")
+
+
+# People.
+
+
+@handle.register
+def _say(command: commands.Say, host: HostCore, asker: Person) -> None:
+    host.chat.chat(Chat(asker.name, commands.chat_line(command.text)), asker.peer)
+
+
+@handle.register
+def _name(command: commands.Name, host: HostCore, asker: Person) -> None:
+    # A rename is a move. Refuse it while a guest may still bring moves that we lack.
+    if host.games.playing:
+        host.check_open()
+    host.seating.rename(asker, command.name)
+
+
+@handle.register
+def _want_seat(command: commands.Sit | commands.Watch, host: HostCore, asker: Person) -> None:
+    host.seating.want_seat(asker, isinstance(command, commands.Sit))
+
+
+@handle.register
+def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
+    if BotSpec.parse(command.bot).module and not asker.host:  # it would run code on this computer
+        raise IllegalAction("A bot from a Python file can only be seated at the host's keyboard.")
+    try:
+        host.check_bot(command.bot)
+    except BadInput as error:
+        raise IllegalAction(str(error)) from None
+    host.seating.seat_bot(command.bot)
+
+
+@handle.register
+def _kick(command: commands.Kick, host: HostCore, asker: Person) -> None:
+    person = host.roster.find_typed(command.name, host.games.seated)
+    if person is asker:
+        way_out = "close the table" if asker.host else "leave"
+        raise IllegalAction(f"You can't remove yourself. Type quit to {way_out}.")
+    host.seating.kick(person)
+
+
+@handle.register
+def _lock(command: commands.Lock, host: HostCore, asker: Person) -> None:
+    host.night.locked = not host.night.locked
+    locked = "The table is locked: nobody new can come in."
+    host.changed(locked if host.night.locked else "The table is open again.")
+
+
+@handle.register
+def _let_in(command: commands.LetIn, host: HostCore, asker: Person) -> None:
+    host.changed(f"The host lets {host.admission.let_in(command.name)} in.")
+
+
+@handle.register
+def _hand_over(command: commands.HandOver, host: HostCore, asker: Person) -> None:
+    heirs, name = host.briefing.lobby.heirs, command.name
+    if len(heirs) == 1 and not name.strip():
+        name = heirs[0]
+    person = host.roster.find_typed(name, host.games.seated)
+    contact = host.succession.contact_of(person.pin)
+    if not contact or person.name not in heirs:
+        others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here is."
+        raise IllegalAction(
+            f"{person.name} can't take the table: a new host must be a guest on this network, "
+            f"connected from a terminal. {others}"
+        )
+    host.check_open()
+    host.handing.offer(person, contact)
