@@ -7,6 +7,10 @@ import sys
 sys.excepthook = lambda *why: None if why[0] is KeyboardInterrupt else sys.__excepthook__(*why)
 
 import gc
+
+# Importing makes many objects and no garbage. Collecting less often saves 20 ms of every start.
+gc.set_threshold(200_000)
+
 from contextlib import ExitStack, suppress
 from datetime import date
 from pathlib import Path
@@ -629,7 +633,6 @@ def completion(shell: str) -> None:
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # importing makes many objects and no garbage
     settle_streams()
     try:
         with suppress(Left), ExitStack() as on_exit:

@@ -21,7 +21,6 @@ def run(*args, typed="", status=0):
         stack.enter_context(patch.object(gc, "freeze"))  # or the test's garbage would stay
         stack.enter_context(redirect_stdout(out))
         stack.enter_context(redirect_stderr(err))
-        stack.callback(gc.set_threshold, *gc.get_threshold())
         try:
             cli.main()
         except SystemExit as exit:

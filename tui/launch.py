@@ -48,7 +48,7 @@ def sit_in(
         )
         await _visit(session, out)
 
-    logging.getLogger().addHandler(logging.NullHandler())  # or libraries write over the game
+    logging.getLogger().addHandler(logging.NullHandler())  # or logs would spoil the screen
     with staying_responsive(), spooled_stdout():
         run_loop(visit())
 
@@ -76,7 +76,8 @@ async def _visit(session: Session, out: Output) -> None:
             if session.network and not out.look.plain:  # to be found again in the scrollback
                 for line in lobby.codes(session.network):
                     out.console.print(line.plain, soft_wrap=True)
-            gc.freeze()  # or a keystroke may wait while all that was imported is searched
+            gc.freeze()  # so that no keystroke waits while imported objects are collected
+            gc.set_threshold(50_000)  # smaller collections than at start-up, for shorter pauses
             await session.run(until_done=isinstance(room, ReplayRoom) and out.look.plain)
         leaving = caught <= {signal.SIGINT}
     finally:
@@ -99,7 +100,7 @@ async def _open(session: Session) -> bool:
 
 
 def _report_background_errors(session: Session) -> None:
-    """In a line, where asyncio would print a traceback over the game."""
+    """Tell of each in one line. asyncio would print a traceback over the game."""
     warn_once = cache(partial(session.say, role="warning"))
 
     def report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:

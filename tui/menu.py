@@ -1,4 +1,4 @@
-"""The menu behind a bare `farkle`. Each choice is a command line, shown to be learnt."""
+"""The menu behind a bare `farkle`. Each choice is a command line, which is shown too."""
 
 import signal
 import subprocess
@@ -161,7 +161,7 @@ def _command_for(out: Output, way: str, last: Choices) -> list[str]:
 def _with_rules(out: Output, last: Choices) -> Choices:
     name, rules = ask_rules(out, last.game() if last.rules or last.target else None)
     source = {"last time": last.rules, "usual": ""}.get(name, name)
-    # The usual target is not pinned, so that a later change to the settings shows.
+    # The usual target is not stored, so that a later change to the settings takes effect.
     unpinned = rules.rounds or (not source and rules == Choices().game())
     return msgspec.structs.replace(last, rules=source, target=None if unpinned else rules.target)
 

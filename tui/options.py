@@ -314,7 +314,7 @@ def only_loadout(loadouts: Sequence[Loadout]) -> Loadout:
 
 
 def with_look(command: Command) -> Command:
-    """Hands the command `out`."""
+    """Passes the command `out`, an Output with the look that was asked for."""
 
     @flag("--plain", "Lines of words only, for screen readers.")
     @flag("--ascii", "Draw with ASCII only.")
@@ -357,7 +357,7 @@ def with_standings(command: Command) -> Command:
 def position_at(
     out: Output, rules: Rules, standings: Standings | None, dice: list[Loadout], stake: int = 0
 ) -> State:
-    """Without standings, one player who has opened."""
+    """The position that the options describe. With no standings, one player who has opened."""
     for words in standings.needless(rules) if standings else ():
         out.warn(words)
     return position(rules, standings or Standings(scores=[0], opened=[True]), (), stake, dice)

@@ -26,7 +26,7 @@ def login_name() -> str:
 
 
 def named_or_me(player: str | None) -> str:
-    """For a report, which asks no question."""
+    """The name given, or else the user's own. It never asks, so reports can use it."""
     return new_name(player) if player else load_config().name or login_name()
 
 
@@ -45,7 +45,7 @@ def ask_name(out: Output) -> str:
 
 
 def lasting(rules: Rules) -> Rules:
-    """Classic rules end at 1,000, which is two turns. Others, and a chosen target, are left be."""
+    """Lengthen a classic game, whose 1,000 takes two turns, unless its target was chosen."""
     short = rules == PRESETS["classic"] and load_config().target is None
     return replace(rules, target=LASTING) if short else rules
 

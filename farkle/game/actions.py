@@ -11,7 +11,7 @@ from farkle.rulebook.scoring import Dice, Score
 
 @dataclass(frozen=True, slots=True, repr=False, init=False)
 class _WithDice:
-    """Bots make and compare these by the million, so those two methods are written out."""
+    """Bots make and compare these by the million, so `__init__` and `__eq__` are by hand."""
 
     dice: Dice
     which: tuple[int, ...] = ()  # of a loadout, the die that shows each face, from 0 for A
@@ -41,7 +41,7 @@ _set_dice, _set_which = (vars(_WithDice)[name].__set__ for name in ("dice", "whi
 
 
 class Roll(_WithDice):
-    """Chance's move: these faces came up."""
+    """A throw: these faces came up."""
 
     __slots__ = ()
 
@@ -63,7 +63,7 @@ class Bank(_WithDice):
 
 @dataclass(frozen=True, slots=True)
 class _WithNothing:
-    """A word says it all."""
+    """An action or an event that has no fields."""
 
 
 class Take(_WithNothing):
@@ -144,7 +144,7 @@ class End(_WithNothing):
 
 
 Decision = Keep | Bank | Take | Fresh
-Amendment = Add | Rename | Remove | Move | Swap | Adjust | Target | End  # no part of anyone's turn
+Amendment = Add | Rename | Remove | Move | Swap | Adjust | Target | End  # outside anyone's turn
 Action = Roll | Decision | Total | Farkle | Skip | Amendment
 
 
@@ -182,7 +182,8 @@ Correction = Undo | Redo | Edit | Insert | Delete
 Entry = Action | Correction
 
 
-# Nothing changes an event. The three of every turn are not frozen, which would treble their cost.
+# Events are never changed. Rolled, Kept and Banked occur in every turn, and are not declared
+# frozen only because that would make them three times as slow to build.
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -235,7 +236,7 @@ class HotDice(_WithSeat):
 class Farkled:
     seat: int
     lost: int
-    cause: Literal["nothing", "toxic", "overshoot"] = "nothing"  # the last under an exact finish
+    cause: Literal["nothing", "toxic", "overshoot"] = "nothing"  # overshoot: past the target
 
 
 @dataclass(frozen=True, slots=True)

@@ -172,7 +172,7 @@ def _retarget(state: State, target: int) -> Outcome:
 
 
 def _settled(state: State, event: Event) -> Outcome:
-    """Scores or the target have changed, so the last round may be on, or off again."""
+    """After a change to a score or the target, begin or call off the last round as needed."""
     _check_scores(state)
     rules, (seats, best) = state.rules, leaders(state)
     if state.play_off and len(contenders(state)) == 1:  # the other tied players have left

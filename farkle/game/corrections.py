@@ -18,7 +18,7 @@ from farkle.game.actions import (
 
 
 class Splice(NamedTuple):
-    """From place `at`, the `old` actions give way to the `new`. Each says if it ends a turn."""
+    """From index `at`, `new` replaces `old`. Each action is paired with whether it ends a turn."""
 
     at: int
     old: tuple[tuple[Action, bool], ...]

@@ -103,7 +103,7 @@ def spaced(text: str) -> str:
 
 
 def _squeezed(text: str) -> str:
-    """A mark for each face or letter, and `-` for each dash or dot."""
+    """The text cut down to one character for each face or letter, and `-` for a dash or dot."""
     marks = re.sub(r"[\s,]", "", spaced(unicodedata.normalize("NFKC", text))).upper()
     if not marks:
         raise BadInput("Say which dice, like 1 5 5.")
@@ -111,7 +111,7 @@ def _squeezed(text: str) -> str:
 
 
 def _undashed(text: str) -> str:
-    """For dice of which none can be marked as set aside, so that a dash only parts two."""
+    """The text without its dashes, for use where a dash can only separate two dice."""
     return re.sub(r"(?<=\w)-(?=\w)", "", _squeezed(text))
 
 

@@ -49,7 +49,7 @@ def _bad_lettered_roll(state: State, roll: Roll) -> str | None:
 
 
 def bad_keep(state: State, dice: Dice) -> str:
-    """What is wrong with setting these dice aside, given that something is."""
+    """Why these dice can't be set aside. Call it only for a keep that is known to be illegal."""
     if state.offer:
         return f"First take the {state.offer.stake:,} on offer, or start fresh."
     if not state.showing:

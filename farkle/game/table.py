@@ -76,7 +76,7 @@ class Setup:
 
 @dataclass(frozen=True, slots=True)
 class Corrected:
-    """The list of moves was rewritten: its end, `removed`, gave way to `added`."""
+    """The list of moves was rewritten: the `removed` moves at its end became the `added` ones."""
 
     entry: Correction
     removed: tuple[Step, ...]

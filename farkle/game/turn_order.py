@@ -18,7 +18,7 @@ def contenders(state: State) -> list[int]:
 
 
 def _this_round(state: State) -> tuple[int, ...]:
-    """Last turns go once round the table as it now sits, or someone would miss theirs."""
+    """The order of this round. Last turns follow the present seating, so that none is missed."""
     last_turns = state.closer is not None and state.rules.ending == "last-turn"
     return state.play_off or (() if last_turns else state.round_order) or state.playing_order
 

@@ -19,7 +19,7 @@ def check_effect(before: Rules, after: Rules) -> None:
 
 
 def _cause(rules: Rules, key: str) -> str | None:
-    """A key at its default, or a hand that is switched off, asks for nothing."""
+    """Why a key has no effect. One at its default, or a hand that is off, needs none."""
     value = value_of(rules, key)
     if key.startswith("scoring.") and type(value) is int:
         return _unpaid(rules, key.removeprefix("scoring."), value) if value else None
@@ -40,7 +40,7 @@ def _cause(rules: Rules, key: str) -> str | None:
 
 
 def _unpaid(rules: Rules, name: str, points: int) -> str | None:
-    """A hand's key has an effect if a point more for it would be paid."""
+    """Tests a hand's key by moving it by a point, and seeing whether any dice's pay changes."""
     nudge = points + 1 if points < MOST_FOR_A_HAND else points - 1
     scoring: Scoring = replace(rules.scoring, **{name: nudge})  # type: ignore[arg-type]
     nudged = replace(rules, scoring=scoring)

@@ -85,7 +85,7 @@ def _chance_of_reaching(rules: Rules, minimum: int) -> float:
 
 
 def _out_of_reach(rules: Rules, minimum: int) -> bool:
-    """The first few throws settle nearly every case, at a small part of the cost."""
+    """Is a minimum too unlikely? A few throws are tried first, which is far quicker."""
     chance = 0.0
     for dice, ways in throws(rules.dice):
         if any(paid.points >= minimum for paid in keeps(rules, dice).values()):
@@ -106,7 +106,7 @@ def playable(rules: Rules) -> Rules:
 def _fault(rules: Rules) -> str | None:
     if rules.head_start >= rules.target and not rules.rounds:
         return f"head_start ({rules.head_start:,}) must be below the target."
-    if preset_name(rules):  # spares the usual game the work below
+    if preset_name(rules):  # presets are known to be playable
         return None
     return _contradiction(rules) or _endless(rules) or _no_exact_finish(rules)
 

@@ -49,7 +49,7 @@ def _points(meaning: str) -> int:
 
 
 class _Keys:
-    """Checks each key on the way in, and shows only those that are not at their default."""
+    """A base that checks each key as it is set. Its repr leaves out those at their default."""
 
     __slots__ = ("_hash",)
     _hash: int
@@ -62,7 +62,7 @@ class _Keys:
                 object.__setattr__(self, key.name, _checked(prefix + key.name, key, value))
 
     def __hash__(self) -> int:
-        # Kept, since every look-up of a throw's keeps hashes the rules.
+        # The hash is stored, since every look-up of a throw's keeps hashes the rules.
         try:
             return self._hash
         except AttributeError:
@@ -221,7 +221,7 @@ class Rules(_Keys):
         "Tied leaders share the win, or play on in a play-off.",
         words=("share", "play-off"),
     )
-    # It only says which dice a name means, so games that differ in it alone are the same.
+    # The catalogue only says which die a name means, so it is left out when rules are compared.
     catalogue: Literal["latest", "kcd1", "kcd2"] = field(
         default="latest",
         compare=False,
@@ -300,7 +300,7 @@ def keys_in_force(rules: Rules) -> list[str]:
 
 
 def unknown_to(rules: Rules, known: Collection[str]) -> list[str]:
-    """The gate before any code that has its own idea of the rules: what that code would ignore."""
+    """The keys in force that are not `known`. Code that handles only some rules asks this first."""
     return [key for key in keys_in_force(rules) if key not in known]
 
 

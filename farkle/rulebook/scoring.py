@@ -97,7 +97,7 @@ def _scoring_keeps(
 ) -> Iterator[tuple[Dice, Score]]:
     if is_toxic(rules, throw):
         return
-    # Plain numbers, since the keeps are cached for every equal throw, such as one of numpy's.
+    # Convert to int: a throw of numpy's integers shares its cache entry with an ordinary one.
     faces = sorted(JOKER if face == JOKER else int(face) for face in throw)
     for size in range(1, len(faces) + 1):
         for dice in dict.fromkeys(combinations(faces, size)):
@@ -271,7 +271,7 @@ def _split(
     splits = []
     for readings in _fitting(scoring, dice):
         rest = without(dice, readings[0].dice)
-        for hand in readings if whole else readings[:1]:  # a joker's best reading may be barred
+        for hand in readings if whole else readings[:1]:  # a joker's best hand may not be allowed
             faces = hand.stands_for or hand.dice
             joined = {tuple(sorted(part + faces)) for part in begun}
             if whole.isdisjoint(joined):

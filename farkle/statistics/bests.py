@@ -65,7 +65,7 @@ def bests_of(game: Digest) -> Bests:
 
 
 def saved_bests() -> list[Bests]:
-    """Of every save that opens. Not on every core: no process may be forked beside a screen."""
+    """The bests of every save that opens. It uses one core: forking is unsafe during a game."""
     known, found, replayed = _load(), dict[bytes, Bests](), 0
     for path in store.saves():
         with suppress(OSError, BadInput):

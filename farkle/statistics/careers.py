@@ -59,7 +59,7 @@ def gather(digests: Iterable[Digest]) -> Stats:
         _credit(careers, game)
         if game.setup.kind == "score":
             real[game.setup.rules].update(game.throws)
-        elif len(game.opening) < 3 or game.opening not in openings:  # a seed's dice count once
+        elif len(game.opening) < 3 or game.opening not in openings:  # seeded throws count once
             computer[game.setup.rules].update(game.throws)
             openings.add(game.opening)
     finished = sum(game.over for game in games)

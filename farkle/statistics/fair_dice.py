@@ -41,7 +41,7 @@ class DieAudit:
 @dataclass(frozen=True, slots=True)
 class Audit:
     throws: int
-    dice: int  # this and the faces are of fair dice only
+    dice: int  # how many fair dice were seen; `faces` too counts only those
     faces: tuple[int, ...]
     expected_faces: tuple[float, ...]
     faces_p: float | None  # None where there are too few to tell

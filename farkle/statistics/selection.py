@@ -35,7 +35,7 @@ class Edits(msgspec.Struct):
         ]
 
     def names(self, spelt: Sequence[str]) -> tuple[str, ...]:
-        """Two who sat at one table are two people there, whatever was merged."""
+        """One game's names after merging. Two players of the same game are never merged."""
         names = tuple(map(self.name, spelt))
         return names if len(set(map(str.casefold, names))) == len(names) else tuple(spelt)
 
@@ -87,7 +87,7 @@ def load_edits() -> Edits:
 
 @contextmanager
 def _editing() -> Iterator[Edits]:
-    """The edits, which are saved as the block leaves them."""
+    """Yields the edits to be changed, and saves them at the end of the block."""
     try:
         with changing(_file()):
             yield (edits := load_edits())

@@ -75,6 +75,8 @@ def _on_auto(table: Table, bot_moves: Sequence[int]) -> frozenset[int]:
 def saved_digests(warn: store.Warn) -> Iterator[Digest]:
     """The most recently played first. Each is replayed through the engine, on every core."""
     paths = store.saves()
+    # The first is read here, so that forked workers need not each load chardet, at 0.1 s a time.
+    first, paths = [_read(path) for path in paths[:1]], paths[1:]
     cores, results = min(os.cpu_count() or 1, len(paths) // GAMES_A_CORE, 8), None
     if cores > 1:
         with (
@@ -82,7 +84,7 @@ def saved_digests(warn: store.Warn) -> Iterator[Digest]:
             ProcessPoolExecutor(cores, initializer=_become_a_worker) as pool,
         ):
             results = list(pool.map(_read, paths, chunksize=50))
-    for result in chain.from_iterable(results or map(_read, paths)):
+    for result in chain.from_iterable(chain(first, results or map(_read, paths))):
         if isinstance(result, Digest):
             yield result
         else:

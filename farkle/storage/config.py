@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
 from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_type_hints
 
 import msgspec
+from msgspec.structs import replace
 
 from farkle.errors import BadInput, FarkleError
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
@@ -22,8 +22,7 @@ PACE = 0.8  # seconds before each throw and each bot's move
 LONGEST_PACE = 60
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Config:
+class Config(msgspec.Struct, frozen=True, kw_only=True):
     name: str | None = None
     rules: str = "classic"
     target: Annotated[int, msgspec.Meta(ge=1, le=MOST_POINTS)] | None = None  # for those rules

@@ -1,4 +1,4 @@
-"""A game as JSON Lines: a header, then a line for each entry. Saves and snapshots are this."""
+"""A game as JSON Lines: a header, then a line for each entry. Saves and guests both use it."""
 
 import re
 import secrets
@@ -110,7 +110,7 @@ def header_line(setup: Setup) -> bytes:
 def _rules_in(encoded: bytes, version: int) -> Rules:
     """Games under the same rules share one object, which the engine's caches find fastest."""
     rules = from_plain(msgspec.json.decode(encoded))
-    # Before version 3 every hand of one's own was loose, and a game keeps the scores that it had.
+    # Games saved before version 3 were scored as with `loose_hands`, and must keep their scores.
     if version < 3 and rules.scoring.hands and loose_hands_matter(rules.scoring):
         return replace(rules, scoring=replace(rules.scoring, loose_hands=True))
     return rules

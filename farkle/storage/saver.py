@@ -45,7 +45,7 @@ def check_idle(path: Path) -> None:
 
 
 def copy(path: Path, wanted: Path, warn: store.Warn) -> None:
-    """Put a saved game, with its private side, where `--save` asks for it."""
+    """Put a saved game, with its private file, where `--save` asks for it."""
     check_idle(path)
     check_free(wanted)
     table = store.load(path, warn)
@@ -59,7 +59,7 @@ def copy(path: Path, wanted: Path, warn: store.Warn) -> None:
 
 @contextmanager
 def _alone_with(path: Path) -> Iterator[None]:
-    """From reading a save to claiming it, so that no second farkle writes an older copy over it.
+    """Hold this from reading a save to locking it, or another farkle may write over it.
     A lock that can't be had stops no game."""
     with ExitStack() as stack:
         with suppress(OSError):
@@ -76,7 +76,7 @@ class Saver:
         self.failing = False
         self._table, self._warn = table, warn
         self._file: FileIO | None = None
-        self._unwritten = bytearray()  # the file is always the record, less this much of its end
+        self._unwritten = bytearray()  # the end of the record, which the file still lacks
         self._closed = threading.Event()
         self._dirty = False
         self._device = False  # such as /dev/null, which keeps nothing and is anyone's to use

@@ -1,6 +1,5 @@
 """What a move would do, said before it is made."""
 
-from dataclasses import dataclass
 from itertools import combinations
 
 from msgspec import Struct
@@ -18,8 +17,7 @@ from farkle.words.line import Line, line
 from farkle.words.narration import dice_count, named_hands, percent, tell_move
 
 
-@dataclass(frozen=True, slots=True)
-class Preview:
+class Preview(Struct, frozen=True):
     line: Line  # what the move does, or why it can't be made
     picked: Dice = ()
     command: str | None = None  # the move in the game's notation, if it is legal
@@ -127,5 +125,5 @@ def _letterings(state: State, dice: Dice) -> list[tuple[int, ...]]:
 
 
 def answers(state: State) -> tuple[Preview, ...]:
-    """To a piggyback: take, and fresh."""
+    """The two answers to a piggyback: take, and fresh."""
     return preview(state, Take()), preview(state, Fresh())

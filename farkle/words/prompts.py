@@ -67,7 +67,7 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     }.get(phase, [])
     if viewer.mode and phase == "over":
         first, others = [*viewer.mode.commands[:1]], [*viewer.mode.commands[1:]]
-    rematch = any(viewer.tally.values())  # which undo takes back, while its sheet is empty
+    rematch = any(viewer.tally.values())  # undo takes a rematch back while it is empty
     if table and table.setup.kind == "score" and viewer.mine and (table.entries or rematch):
         others.append("undo")
     others += ["rules", "say"] if viewer.network else ["rules"]

@@ -69,7 +69,7 @@ def ranking(state: State) -> str:
 
 
 def tell_tally(tally: Mapping[str, int]) -> str:
-    """At a large table, only those who have won."""
+    """The night's wins in a sentence. At a large table it names only those who have won."""
     ranked = sorted(tally.items(), key=lambda pair: -pair[1])
     ranked = [pair for pair in ranked if pair[1] or len(tally) <= 4]
     return f"Games won tonight: {', '.join(f'{name} {wins}' for name, wins in ranked)}."

@@ -1,11 +1,11 @@
-"""The middle of the table: whose turn it is, the dice, and what is at stake."""
+"""What is shown of a throw: whose turn it is, the dice, and what is at stake."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from farkle.game.actions import Amendment, Banked, Farkled, HotDice, Kept, Roll, Took
 from farkle.game.history import Step
@@ -20,8 +20,7 @@ from farkle.words.line import Line, line
 Mood = Literal["idle", "scores", "picked", "farkle", "hot", "other"]
 
 
-@dataclass(frozen=True, slots=True)
-class ShownDie:
+class ShownDie(Struct, frozen=True):
     face: int  # 7 is a joker
     mood: Mood = "idle"
     label: str = ""  # says in a word what the colour says

@@ -9,7 +9,7 @@ from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import Room
 from farkle.rooms.status import Lobby, Member
 
-# A phone; the full screen, with its arrow keys; plain mode.
+# How moves are made: on a phone, with the full screen's arrow keys, or typed in plain mode.
 Controls = Literal["touch", "keys", "typing"]
 
 
@@ -27,11 +27,11 @@ class Viewer:
     members: Mapping[str, str] = field(default_factory=dict)  # a note by name: `host`, `away`
     tally: Mapping[str, int] = field(default_factory=dict)  # games won tonight, by name
     chances: tuple[float, ...] = ()  # of winning, by seat, while they are switched on
-    exact: bool = True  # are those chances?
+    exact: bool = True  # whether those chances are exact
     records: tuple[str, ...] = ()  # a sentence for each that the finished game broke
     mode: Mode | None = None
     lobby: Lobby | None = None
-    name: str = ""  # in that lobby
+    name: str = ""  # this viewer's name in the lobby
     can_take_over: bool = False
 
 

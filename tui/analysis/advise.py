@@ -45,7 +45,7 @@ def _situation(state: State, with_scores: bool) -> str:
 
 
 def _figures(found: Recommendation, move: RankedMove) -> dict[str, str]:
-    """By column heading."""
+    """A move's figures, by column heading."""
     risk = "Risk" if getattr(move.move, "which", ()) else "Farkle risk"  # letters need the room
     figures = {
         "Points": f"{move.points:,}" if move.dice else "",

@@ -31,7 +31,7 @@ def report(
 
 
 def _figures(row: RankedLoadout) -> dict[str, str]:
-    """By column heading."""
+    """A loadout's figures, by column heading."""
     figures = {"Points": f"{row.expected:,.1f}", "Farkles": f"{row.farkle_rate:.1%}"}
     return figures if row.win is None else {"Wins": f"{row.win:.2%}", **figures}
 

@@ -29,7 +29,7 @@ from tui.console.theme import Look
 ByDice = dict[int, Counts]
 Risks = list[tuple[float, Loadout]]
 
-_SURPRISING = 0.01  # luck strays so far in about this share of whole checks
+_SURPRISING = 0.01  # a check is flagged if luck would stray so far this seldom
 _NAMES = {"3_alike": "three alike", "4_alike": "four alike", "5_alike": "five alike"}
 _NAMES |= {"6_alike": "six alike", "straight": "straight 1-6"}
 _RARE_KEYS = ("toxic", "wins")

@@ -120,7 +120,7 @@ def _verdicts(match: Match, tally: MatchCounts) -> Iterator[Text]:
         yield Text("These are the same bot, taking the seats in turn, so any gap is luck.")
         return
     labels, gaps = _labels(match), significance.gaps(tally)
-    # A bot's narrowest real gap speaks for its wider ones, and for the bots above it.
+    # Tell only each bot's smallest significant lead: its larger leads follow from that.
     narrowest = {gap.ahead: gap for gap in reversed(gaps) if gap.real}
     for gap in {gap.behind: gap for gap in reversed(narrowest.values())}.values():
         beats = f"{labels[gap.ahead]} beats {labels[gap.behind]} by {gap.size:.2%}."
@@ -168,7 +168,7 @@ def _histogram(
 
 
 def _spread(match: Match, tally: MatchCounts, look: Look, width: int) -> Iterator[RenderableType]:
-    """Of the final scores; or, for one bot that plays to a target, of the rounds that it took."""
+    """A histogram of the final scores, or of the rounds that a lone bot took to its target."""
     if len(match.bots) == 1 and not match.rules.rounds:
         rounds = significance.rounds(tally)
         bins = Bins(rounds, _BINS, origin=1)

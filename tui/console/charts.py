@@ -45,7 +45,7 @@ def mark_glyph(look: Look) -> str:
 
 
 def room(width: int, used: int) -> int:
-    """The cells for a bar beside so many others."""
+    """How many columns are left for a bar, when so many are already used."""
     return min(max(width - used, 4), 40)
 
 

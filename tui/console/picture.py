@@ -73,7 +73,7 @@ class Picture(FloatContainer):
         self._leave_out_unchanged(screen)
 
     def _leave_out_unchanged(self, screen: Screen) -> None:
-        """From both of the screens that the renderer is about to compare."""
+        """Take unchanged rows out of both of the screens that the renderer is to compare."""
         rows = {y: dict(row) for y, row in screen.data_buffer.items()}
         if self._drawn and self._drawn is get_app().renderer.last_rendered_screen:
             self._drawn.data_buffer.clear()

@@ -28,7 +28,7 @@ class InputEnded(Left):
 
 
 class Back(Left):
-    """The player pressed Esc, for the question before. With none before, that is leaving."""
+    """The player pressed Esc, for the question before. At the first question, Esc leaves."""
 
 
 def _answer(line: str | None) -> str:

@@ -1,9 +1,9 @@
 """Dice, drawn in text."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
+from msgspec import Struct
 from rich.text import Span, Text
 
 from farkle.rulebook.dice import JOKER
@@ -30,8 +30,7 @@ _OUTLINE = {"scores": _HEAVY, "other": _HEAVY, "picked": _DOUBLE, "hot": _DOUBLE
 _ASCII_OUTLINE = {_LIGHT: ".-.|''", _HEAVY: "+=+|++", _DOUBLE: "######"}
 
 
-@dataclass(frozen=True, slots=True)
-class Size:
+class Size(Struct, frozen=True):
     width: int
     height: int
 

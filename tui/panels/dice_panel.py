@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Container
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+from msgspec.structs import replace
 from rich.text import Text
 
 from farkle.game.state import State
@@ -18,8 +19,7 @@ MARGIN = 1
 _SIDE = 17  # the least width of the panel beside the dice
 
 
-@dataclass(frozen=True, slots=True)
-class Scene:
+class Scene(Struct, frozen=True):
     headline: Text
     dice: list[ShownDie]
     stake: int | None  # None once the turn is over

@@ -41,7 +41,7 @@ def setting(words: tuple[str, ...], *, unset: bool) -> str:
 
 
 def _check(key: str, typed: str) -> None:
-    """What the file alone can't judge."""
+    """Check a setting whose meaning the settings module can't know, such as a bot's name."""
     if key == "bot" and typed.lower() != "none":
         from ai.players.registry import make_bot
 

@@ -132,7 +132,7 @@ class FullScreen:
         return [] if self._prompt.line.text else self._painter.fragments(words)
 
     def _wants_mouse(self) -> bool:
-        """Not where an invite may be on show, since a captured mouse can't select it."""
+        """False where an invite may be on show, since a captured mouse can't select its text."""
         game = self._game
         if self._session.network and not game.covered:
             return self._session.room.table is not None and (not game.page or game.page.fleeting)

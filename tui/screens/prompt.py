@@ -84,7 +84,7 @@ class Prompt(Completer):
             self._enter()
 
     def _bank_key_banks(self) -> bool:
-        """Elsewhere it is only a full stop, as in chat or 1.5k."""
+        """Does `.` bank just now? Otherwise it is a full stop, as in chat or 1.5k."""
         if not self.line.text:
             return not self._session.real_dice or bool(self.picker.dice)
         return bool(self.picker.dice and not self._session.real_dice and self.picked())

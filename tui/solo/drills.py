@@ -21,7 +21,7 @@ from tui.solo.practice import deal, nothing_to_judge
 from tui.solo.progress import Progress, keep_progress, load_progress
 
 SITTING = 10  # drills
-_ENOUGH = 3 * SITTING  # to choose from; older games wait until these are mended
+_ENOUGH = 3 * SITTING  # to choose from; older games wait until these are answered rightly
 
 
 class DrillSource(NamedTuple):
@@ -58,7 +58,7 @@ def has_played(name: str) -> bool:
 def _gathered(
     games: Iterator[DrillSource], mended: set[str], advance: ai.Progress
 ) -> tuple[list[Drill], str]:
-    """The mistakes, the unmended and then the worst first; and what to say if there are none."""
+    """The mistakes, those still unlearnt and worst first; and what to say if there are none."""
     found: list[Drill] = []
     unplayed: list[Table] = []
     judged = 0

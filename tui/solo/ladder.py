@@ -153,7 +153,7 @@ class LadderRoom(CountedRoom):
 
     @property
     def _above(self) -> Rival | None:
-        """The rival whom a win in this game has opened."""
+        """The rival who can be played next, now that this game has been won."""
         rung = LADDER.index(self._rival) + 1
         return LADDER[rung] if self._won and rung < len(LADDER) else None
 

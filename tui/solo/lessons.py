@@ -28,8 +28,8 @@ _OPENING = (
 class Lesson(NamedTuple):
     throw: str
     says: str
-    move: str = ""  # the one that goes on; none after a farkle
-    why: str = ""  # for a question, which does not name its move: said to a wrong answer
+    move: str = ""  # the move that the lesson waits for; none after a farkle
+    why: str = ""  # said after a wrong answer, if the lesson is a question
 
 
 LESSONS = (
@@ -129,7 +129,7 @@ def lesson_game(name: str) -> Setup:
 
 
 class LessonRoom(LocalRoom):
-    """Throws the lessons' dice, says its piece after each, and lets only the lesson's move by."""
+    """Throws the lessons' dice, explains each throw, and accepts only the lesson's move."""
 
     @property
     def _thrown(self) -> int:
@@ -149,7 +149,7 @@ class LessonRoom(LocalRoom):
     async def submit(self, entry: Entry, number: int) -> None:
         if isinstance(entry, Decision) and self.table.state.showing:
             lesson = LESSONS[self._thrown - 1]
-            apply(self.table.state, entry)  # what the rules forbid, they explain best
+            apply(self.table.state, entry)  # an illegal move gets the rules' own refusal
             if entry != parse(lesson.move) and not self.auto:
                 raise IllegalAction(
                     lesson.why or f"A game would allow that. For this lesson, type {lesson.move}."
@@ -169,7 +169,7 @@ class LessonRoom(LocalRoom):
 
     def _begin(self, table: Table) -> None:
         self._roller = lambda count: parse_throw(LESSONS[self._thrown].throw).dice
-        self._take_up(table)  # and no save, whose set dice would count in the records
+        self._take_up(table)  # unsaved, or the set dice would count in the records
 
     def _moved(self, step: Step) -> None:
         if isinstance(step.action, Roll):

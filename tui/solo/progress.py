@@ -31,7 +31,7 @@ def everyones_folder() -> Path:
 
 
 def name_key(name: str) -> str:
-    """A name may hold anything, so it is no safe file name."""
+    """A safe file name for a person, whose own name may hold any character."""
     return hashlib.sha256(name.casefold().encode()).hexdigest()[:16]
 
 
@@ -40,7 +40,7 @@ def folder_of(name: str) -> Path:
 
 
 def load_progress(name: str) -> Progress:
-    """Raises BadInput rather than start again, which would write over what may be mended."""
+    """Raises BadInput for a damaged file, so that it is not replaced before it can be repaired."""
     if not (path := folder_of(name) / _FILE).exists():
         return Progress()
     try:
