@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from farkle import FarkleError
+from farkle.game.actions import Rename
 from farkle.game.engine import apply, legal_actions
 from farkle.game.notation import parse
 from farkle.text import printable
@@ -86,11 +87,13 @@ def test_garbage_at_the_host(data):
     for sender in (rig.connect(), cy, rig.join("Fan", watch=True)):
         sender.write(garbage(data, messages))
     rig.wait(1)
-    assert table.number == 3
+    # Spoiling can leave a sound request for a new name, and in a game that is a move.
+    name = rig.host.roster.players[2].name
+    assert list(table.entries[3:]) == ([] if name == "Cy" else [Rename("Cy", name)])
     assert_harmless(rig, rig.host.status.lobby)
     assert all(printable(said["text"]) == said["text"] for said in bob.got("said"))
     bob.move("bank 1")
-    assert rig.state.player.name == "Cy"
+    assert rig.state.player.name == name
 
 
 @given(st.sampled_from(["Bob", "Cy", "Fan"]), MOVES, st.integers(2, 4), st.integers(0, 5))
