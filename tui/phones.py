@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
-from ai.coaching.unlikely import points_claimed, unlikely
+from ai.coaching.unlikely import points_claimed
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import spell
@@ -22,15 +22,6 @@ WEB_PORT = 9380
 
 def _can_serve(room: Room) -> bool:
     return room.status.hosting or (room.table is not None and room.table.setup.kind == "score")
-
-
-def _query(state: State, entry: Entry) -> str | None:
-    """None for a total that no turn can make: the table has a better answer to that."""
-    points = points_claimed(state, entry)
-    doubt = unlikely(state, points) if points else None
-    if doubt and state.stake:
-        return f"{points + state.stake:,} is {points:,} more than was at stake. {doubt}"
-    return doubt
 
 
 class PageChoice(NamedTuple):
@@ -57,6 +48,7 @@ class PhonePage:
 
     def __init__(self, room: Room, coach: Coach) -> None:
         self._room, self._coach = room, coach
+        self._checker = Coach()  # remembers questions put to phones, apart from the keyboard's
         self._site: Site | None = None
         self._finished = False
         self._following: asyncio.Task[None] | None = None
@@ -97,13 +89,20 @@ class PhonePage:
     async def _serve(self) -> None:
         from net.web.site import Site  # aiohttp is slow to load
 
-        self._site = Site(self._room, self._hint, _query)
+        self._site = Site(self._room, self._hint, self._query)
         await self._site.open()
 
     async def _stop(self) -> None:
         if site := self._site:
             self._site = None
             await site.close()
+
+    async def _query(self, state: State, entry: Entry, phone: object) -> str | None:
+        doubt = await self._checker.query(state, entry, phone)
+        if doubt and state.stake:
+            points = points_claimed(state, entry)
+            return f"{points + state.stake:,} is {points:,} more than was at stake. {doubt}"
+        return doubt
 
     async def _hint(
         self, state: State, progressed: Callable[[float], None]

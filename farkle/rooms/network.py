@@ -1,6 +1,7 @@
 """A room at a network table, and the connections that reach it."""
 
 from abc import abstractmethod
+from collections.abc import Awaitable
 from typing import Protocol
 
 from farkle.rooms.room import Room
@@ -22,15 +23,15 @@ class Link(Protocol):
 
 
 class Visit(Protocol):
-    """A phone's connection, once the host has admitted it."""
+    """A phone's connection, once the door has admitted it."""
 
     @property
     def name(self) -> str | None:
         """None until it is welcomed."""
 
-    @property
-    def watching(self) -> bool: ...
-    def received(self, data: bytes) -> None: ...
+    def received(self, data: bytes) -> Awaitable[str] | None:
+        """For a move that takes time to check, what will give its refusal or an empty string."""
+
     def closed(self) -> None: ...
 
 

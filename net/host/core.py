@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from farkle.errors import FarkleError, IllegalAction
+from farkle.errors import IllegalAction
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
 from farkle.game.table import Table
@@ -21,8 +21,8 @@ from farkle.rooms.rollers import Roller
 from farkle.rooms.room import PAUSED, CheckGame, NewGame, News, Refresh, any_game, first_seat
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
-from farkle.text import one_line
 from net.door.connections import Connections, Peer
+from net.door.door import Door
 from net.host.admission import Admission
 from net.host.briefing import Briefing
 from net.host.chat import ChatQueue
@@ -34,10 +34,10 @@ from net.host.own_dice import note_dice, return_dice
 from net.host.roster import Person, Roster
 from net.host.seating import TIME_TO_REDIAL, Seating
 from net.host.succession import Succession
-from net.wire import limits, protocol
+from net.wire import protocol
 from net.wire.limits import Awake, Clock
 from net.wire.options import HostOptions
-from net.wire.protocol import Backup, Breach, Contact, Note, RoomRecord, Shared
+from net.wire.protocol import Backup, Breach, Contact, RoomRecord, Shared
 
 _SOON = 0.02  # seconds until a queue is looked at again
 _WHILE_GATHERING = 0.25
@@ -74,6 +74,7 @@ class HostCore(ABC):
         self._now = now = Awake(clock, min(heartbeat / 2, 2))
         self._store, self._tell, self._prover, self._calendar = store, tell, prover, calendar
         self.connections = connections = Connections(now, heartbeat, options.timeout, nonce, secret)
+        self.door = Door(connections, self)
         self._feed = feed = Feed(connections)
         self.chat = chat = ChatQueue(connections, tell)
         self.games = Games(rules, options, self.night, roster, feed, chat, roller, now, tell)
@@ -117,7 +118,7 @@ class HostCore(ABC):
 
     def received(self, peer: Peer, data: bytes) -> None:
         self._notice_sleep()
-        self.connections.read(peer, data, self._handle)
+        self.door.received(peer, data)
 
     def bot_moved(self, job: Job, move: Decision) -> None:
         if self.games.referee and not self.stopped:
@@ -184,7 +185,7 @@ class HostCore(ABC):
         while self._held:
             peer, move = self._held.popitem()
             if peer.welcomed:
-                self._move(peer, move)
+                self.door.move(peer, move)
         roster, games = self.roster, self.games
         if not self.table and len(games.seated) == games.options.seats and not roster.who("away"):
             self.deal(self.night.first, strict=False)
@@ -248,32 +249,40 @@ class HostCore(ABC):
         self.briefing.send()
         self._tell(Refresh())
 
-    # Guests' messages.
+    # What the door hands on: see `OpenTable`.
 
-    def _handle(self, peer: Peer, message: protocol.Message) -> bool:
-        """True for a move that was made, which no rate limit counts."""
+    def attend(self) -> None:
+        self._notice_sleep()
+        self.wake()
+
+    def name_of(self, peer: Peer) -> str | None:
+        person = self.seating.people.get(peer)
+        return person.name if person else None
+
+    def move(self, peer: Peer, move: protocol.Move) -> bool:
+        if self.succession.gathering:
+            self._held[peer] = move
+            return False
+        if not self.table or move.game != self.table.setup.id:
+            raise IllegalAction("That move is not for the game that is being played.")
+        self._play(self.seating.people[peer], parse(move.move), move.number, move.auto)
+        self.games.note_seen(move.number)
+        self.succession.settled = True
+        return True
+
+    def command(self, peer: Peer, command: Command) -> None:
+        self.obey(command, self.seating.people[peer])
+
+    def other(self, peer: Peer, message: protocol.Message) -> None:
         match message:
-            case protocol.Hello():
-                self._greet(peer, message)
             case protocol.Probe():
                 self._show(peer, message)
-            case protocol.Move() if self.succession.gathering:
-                self._held[peer] = message
-            case protocol.Move():
-                return self._move(peer, message)
             case protocol.Copy():
                 self._catch_up(peer, message)
             case protocol.Leave():
                 self.seating.leave(peer)
-            case Command():
-                try:
-                    self.obey(message, self.seating.people[peer])
-                except FarkleError as refusal:
-                    why = one_line(str(refusal))[: limits.NOTICE_LENGTH]
-                    self.connections.send(peer, Note(why, warning=True))
-        return False
 
-    def _greet(self, peer: Peer, hello: protocol.Hello) -> None:
+    def greet(self, peer: Peer, hello: protocol.Hello) -> None:
         pin = self._prover(hello.proof) if hello.proof else None
         before, contact = self.roster.everyone, self.succession.contact_of(pin)
         if (greeted := self.seating.greet(peer, hello, pin)) is None:
@@ -354,18 +363,6 @@ class HostCore(ABC):
         self.seating.reseat()
         self._store.remember()
         return "with the game that the others played," if same else "with another game,"
-
-    def _move(self, peer: Peer, move: protocol.Move) -> bool:
-        try:
-            if not self.table or move.game != self.table.setup.id:
-                raise IllegalAction("That move is not for the game that is being played.")
-            self._play(self.seating.people[peer], parse(move.move), move.number, move.auto)
-        except FarkleError as refusal:
-            self.connections.send(peer, protocol.Rejected(move.number, str(refusal)))
-            return False
-        self.games.note_seen(move.number)
-        self.succession.settled = True
-        return True
 
     def _show(self, peer: Peer, look: protocol.Probe) -> None:
         if objection := self.connections.objection(peer, look.nonce, None, known=False):

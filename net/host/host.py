@@ -1,17 +1,14 @@
 """A table's host, as its room sees it: status and commands, opening, handing over and closing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from farkle.game.actions import Entry
 from farkle.game.table import Table
 from farkle.rooms.commands import Command, check_allowed
-from farkle.rooms.network import Link
 from farkle.rooms.room import NewGame, Notice
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.text import one_line
-from net.door.connections import Peer
 from net.host.core import HostCore
 from net.host.games import Store as Store
 from net.host.handlers import handle
@@ -155,13 +152,6 @@ class Host(HostCore):
         self.handing.send_phones_on(page, heir.name if heir else "Someone else")
         self.close()
 
-    def admit(self, link: Link, address: str) -> "PhoneVisit":
-        peer = self.connections.admit(link, address, nearby=True)
-        peer.phone = True
-        if self.closed:
-            self.connections.drop(peer)
-        return PhoneVisit(self, peer, self.seating.people)
-
     # Moves and commands.
 
     def submit(self, entry: Entry, number: int, *, auto: bool = False) -> None:
@@ -177,31 +167,6 @@ class Host(HostCore):
     def announce(self, text: str, *, warning: bool = False) -> None:
         self.chat.notify(Notice(one_line(text), warning))
         self.wake()
-
-
-@dataclass(slots=True)
-class PhoneVisit:
-    _host: Host
-    _peer: Peer
-    _people: dict[Peer, Person]
-
-    @property
-    def name(self) -> str | None:
-        person = self._people.get(self._peer)
-        return person.name if person else None
-
-    @property
-    def watching(self) -> bool:
-        person = self._people.get(self._peer)
-        return person is None or person.watching
-
-    def received(self, data: bytes) -> None:
-        self._host.received(self._peer, data)
-        self._host.wake()
-
-    def closed(self) -> None:
-        self._host.connections.drop(self._peer)
-        self._host.wake()
 
 
 def _dealt_by(table: Table) -> int:

@@ -21,6 +21,7 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves, Saver, check_free
 from farkle.text import new_name, player_name, unused_name
+from net.door.door import Door
 from net.files.private_file import GuestFile, HostFile, guest_file
 from net.guest.connection import Stage
 from net.host.host import Host
@@ -71,8 +72,8 @@ class SharedRoom(NetworkRoom):
         return side.host if isinstance(side, Hosting) and not side.host.successor else None
 
     @property
-    def entrance(self) -> Host | None:
-        return self.host
+    def entrance(self) -> Door | None:
+        return self.host.door if self.host else None
 
     @property
     def table(self) -> Table | None:

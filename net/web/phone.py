@@ -1,29 +1,14 @@
 """One browser's visit. To the table it is a guest, but it is sent views in place of moves."""
 
 from collections.abc import Awaitable, Callable
-from typing import Protocol
 
 import msgspec
 
-from farkle.rooms.network import Link
+from farkle.rooms.network import Entrance, Link
 from net.web.log import RoomLog
 from net.web.messages import Envelope, Log, PageWelcome, Receipt, Update
 from net.web.scene import PageScene, Parts
 from net.wire.protocol import Message, encode
-
-
-class Visit(Protocol):
-    @property
-    def name(self) -> str | None:
-        """None until it is welcomed."""
-
-    def received(self, data: bytes) -> Awaitable[str] | None:
-        """If it takes time to obey, what will give the refusal or an empty string."""
-
-    def closed(self) -> None: ...
-
-
-Admit = Callable[[Link, str], Visit]  # given the visitor's address
 
 # The host's other messages are for a guest that keeps its own copy of the game. Some hold
 # secrets, so they must not travel over plain HTTP.
@@ -34,7 +19,9 @@ _envelope = msgspec.json.Decoder(Envelope)
 class Phone:
     """The `Link` that the table writes to. It turns what the table sends into the page's terms."""
 
-    def __init__(self, link: Link, address: str, admit: Admit, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, link: Link, address: str, door: Entrance, changed: Callable[[], None]
+    ) -> None:
         self._link, self._changed = link, changed
         self._shown: Parts = {}
         self._logged = 0
@@ -42,7 +29,7 @@ class Phone:
         self._receipts: list[Receipt] = []
         self._refusals: list[str] | None = None  # collected only while `ask` is running
         self.finish, self.abort = link.finish, link.abort
-        self.visit = admit(self, address)
+        self.visit = door.admit(self, address)
 
     @property
     def backlog(self) -> int:

@@ -8,6 +8,7 @@ import msgspec
 
 from farkle.errors import FarkleError, IllegalAction
 from farkle.rooms.commands import chat_line
+from farkle.rooms.network import Entrance
 from farkle.rooms.room import News, Room
 from farkle.rulebook.rules import title
 from farkle.storage.record import UNREADABLE
@@ -17,8 +18,8 @@ from net.web.hints import Hints
 from net.web.link import SocketLink
 from net.web.log import RoomLog
 from net.web.messages import Envelope, Receipt, Sign
-from net.web.phone import Admit, Phone
-from net.web.scene import PageScene, screen_of
+from net.web.phone import Phone
+from net.web.scene import PageScene, keeps_score, screen_of
 from net.wire import limits
 from net.wire.protocol import Refused, encode
 
@@ -31,8 +32,8 @@ _GATHER = 0.001  # seconds to wait, so that a move and the throw after it go in 
 class Phones:
     """All the browsers in one room. News that comes together is sent as one scene."""
 
-    def __init__(self, room: Room, admit: Admit, advise: Advise) -> None:
-        self._room, self._admit = room, admit
+    def __init__(self, room: Room, door: Entrance, advise: Advise) -> None:
+        self._room, self._door = room, door
         self._guesses = limits.Allowances(limits.WRONG_SECRETS)
         self._phones: set[Phone] = set()
         self._log, self._hints = RoomLog(), Hints(advise, self._changed)
@@ -46,13 +47,9 @@ class Phones:
             link.finish()
             await link.run(lambda data: link.abort())
             return
-        phone = Phone(link, address, self._admit, self._changed)
-        room = self._room
-        phone.tell(
-            Sign(
-                title(room.status.rules), not room.status.hosting, LONGEST_NAME, limits.CHAT_LENGTH
-            )
-        )
+        phone = Phone(link, address, self._door, self._changed)
+        rules, scoring = self._room.status.rules, keeps_score(self._room)
+        phone.tell(Sign(title(rules), scoring, LONGEST_NAME, limits.CHAT_LENGTH))
         self._phones.add(phone)
         try:
             await link.run(lambda data: self._received(phone, data + b"\n"))
@@ -129,11 +126,8 @@ class Phones:
         seat = status.seat_of(name)
         if not status.hints:
             raise IllegalAction("The host has not allowed hints.")
-        if (
-            not table
-            or table.state.phase != "choice"
-            or (status.hosting and seat != table.state.seat)
-        ):
+        anyones = keeps_score(self._room)
+        if not table or table.state.phase != "choice" or not (anyones or seat == table.state.seat):
             raise IllegalAction("A hint is for a choice of your own.")
         self._hints.ask(seat, screen_of(table), table.state)
 

@@ -31,6 +31,10 @@ def _encoded(part: object) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode(part))
 
 
+def keeps_score(room: Room) -> bool:
+    return room.table is not None and room.table.setup.kind == "score"
+
+
 def screen_of(table: Table | None) -> tuple[str, int]:
     """The game's id and its move number. Renames at the end are not counted: they leave the dice
     as they were, so a tap made before one is still good."""
@@ -60,7 +64,7 @@ class PageScene:
         facts: dict[str, object] = {
             "game": self._screen[0],
             "round": _round(table.state) if table else "",
-            "scoring": not status.hosting,
+            "scoring": keeps_score(room),
             "hints": status.hints,
             "paused": status.paused,
             "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
@@ -81,7 +85,7 @@ class PageScene:
     def parts_for(self, name: str, *, wants_seat: bool) -> Parts:
         room, status = self._room, self._status
         seat, mine = None, status.mine  # on a score sheet, every phone writes for everyone
-        if status.hosting:
+        if not keeps_score(room):
             # Everyone but the mover gets a spectator's view, so only two views are built.
             seat = status.seat_of(name)
             to_move = {room.table.state.seat} if room.table else set()

@@ -3,13 +3,14 @@
 import asyncio
 
 from farkle.errors import BadInput
+from farkle.rooms.local import LocalRoom
 from farkle.rooms.network import Entrance, NetworkRoom
 from farkle.rooms.room import Refresh, Room
 from net.lan import addresses
+from net.rooms.sheet import OpenSheet, Query
 from net.transport import ports
 from net.transport.tls_link import LINGER
 from net.web.phones import Advise, Phones
-from net.web.scorekeeper import Query, Scorekeeper
 from net.web.server import PageServer
 from net.wire.codes import new_room_code
 
@@ -20,10 +21,10 @@ class Site:
 
     def __init__(self, room: Room, advise: Advise, query: Query) -> None:
         self._room = room
-        self._keeper = None if _entrance(room) else Scorekeeper(room, query)
-        table = _entrance(room) or self._keeper
-        assert table
-        self._phones = Phones(room, table.admit, advise)
+        self._sheet = OpenSheet(room, query) if isinstance(room, LocalRoom) else None
+        door = self._sheet.door if self._sheet else _entrance(room)
+        assert door
+        self._phones = Phones(room, door, advise)
         self._server = PageServer(self._phones.visit, _chosen(room))
         self._listener: asyncio.Server | None = None
         self._opened_for = _entrance(room), _table_ip(room)
@@ -53,8 +54,8 @@ class Site:
         self._room.page_url = None
         if self._listener:
             self._listener.close()
-        if self._keeper:
-            await self._keeper.close()
+        if self._sheet:
+            await self._sheet.close()
         self._phones.close()
         self._server.pre_shutdown()
         await self._server.shutdown(LINGER)

@@ -214,7 +214,7 @@ def test_guests_bring_dice_only_if_the_host_allows_it():
 
 def test_a_sleeping_phone_gets_the_turn_clock_and_then_stalls_nobody():
     rig = HostRig(seats=2, turn_time=60)
-    phone = rig.host.admit(Line(), "192.168.1.7")
+    phone = rig.host.door.admit(Line(), "192.168.1.7")
     phone.received(line("hello", version=2, name="Bob", token="b" * 32))
     rig.tick()
     phone.closed()

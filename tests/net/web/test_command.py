@@ -1,6 +1,9 @@
 """`--web` on the command line."""
 
+import re
 import socket
+import subprocess
+import sys
 import urllib.request
 
 import pytest
@@ -52,3 +55,12 @@ def test_the_page_follows_the_table_to_its_new_host(player):
     bob.quit()
     with pytest.raises(OSError, match="refused"):
         fetch(old)
+
+
+def test_a_score_sheet_with_no_page_loads_no_network_code(farkle):
+    score = ["score", "--player", "Ann", "--player", "Bob"]
+    command = [sys.executable, "-X", "importtime", *farkle.command[1:], *score]
+    done = subprocess.run(command, input="450\nquit\n", capture_output=True, text=True, check=True)
+    loaded = re.findall(r"(?m)\| +([\w.]+)$", done.stderr)
+    assert "450" in done.stdout and "farkle.words.entries" in loaded
+    assert [name for name in loaded if name.partition(".")[0] in ("net", "aiohttp")] == []

@@ -1,7 +1,7 @@
 """A score sheet's phones are read by the keyboard's parser, and are not in charge of the sheet."""
 
 from tests.kit import scores
-from tests.net.web.asking import at, play
+from tests.net.web.asking import ask, at, play, screen
 from tests.net.web.rig import sheet
 
 
@@ -31,3 +31,16 @@ async def test_only_the_phone_that_was_asked_can_confirm_an_unlikely_total(room,
     assert "Enter it again" in await play(second, "45000")
     assert await play(second, "45000") == ""
     assert scores(room.table) == [45000, 0]
+
+
+@at(lambda: sheet("Ann", "Bob"))
+async def test_a_phone_may_start_a_rematch_and_undo_it_but_gives_no_other_command(room, client):
+    phone = await client().join()
+    assert "Finish this game first" in await ask(phone, "again", **screen(phone))
+    assert "keyboard" in await ask(phone, "name", name="Eve")
+    assert await play(phone, "2000") == ""
+    assert "keyboard" in await ask(phone, "again", target=500, **screen(phone))
+    assert await ask(phone, "again", **screen(phone)) == ""
+    assert [player["name"] for player in phone.view["players"]] == ["Bob", "Ann"]
+    assert await play(phone, "undo") == ""
+    assert (phone.view["phase"], scores(room.table)) == ("over", [2000, 0])

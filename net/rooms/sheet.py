@@ -1,0 +1,102 @@
+"""A score sheet as a table behind a door. It has no seats to give: any phone writes for anyone."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from farkle.errors import FarkleError, IllegalAction
+from farkle.game.actions import Entry
+from farkle.game.state import State
+from farkle.game.table import check_players_entry
+from farkle.rooms.commands import Command
+from farkle.rooms.local import LocalRoom
+from farkle.rooms.ticker import Ticker
+from farkle.rulebook.plain import to_plain
+from farkle.text import one_line
+from farkle.words.entries import sheet_entry
+from net.door.connections import Connections, Peer
+from net.door.door import Door, Later
+from net.wire.limits import Awake
+from net.wire.options import HostOptions
+from net.wire.protocol import VERSION, Hello, Message, Move, RollCall, Welcome
+
+# Gives a question if a total is unlikely, unless the same sender has just been asked about it.
+Query = Callable[[State, Entry, object], Awaitable[str | None]]
+
+_SWEEP = 2.0  # seconds between looks for connections that have gone silent
+
+
+class OpenSheet:
+    """Any phone may enter the turn that is due. The move's number makes sure that only one does."""
+
+    def __init__(self, room: LocalRoom, query: Query) -> None:
+        self.closed = False
+        self._room, self._query = room, query
+        self._entering: dict[Peer, asyncio.Task[str]] = {}  # entries that are being checked
+        usual, clock = HostOptions(), Awake(time.monotonic, _SWEEP)
+        self._connections = Connections(clock, usual.heartbeat, usual.timeout, nonce=0, secret="")
+        self.door = Door(self._connections, self)
+        self._ticker = Ticker(self._tick)
+        self._ticker.soon()
+
+    async def close(self) -> None:
+        self.closed = True
+        self._connections.shut()
+        for task in self._entering.values():
+            task.cancel()
+        await self._ticker.stop()
+
+    def attend(self) -> None:
+        """Nothing on a score sheet depends on who is connected."""
+
+    def greet(self, peer: Peer, hello: Hello) -> None:
+        connections, status = self._connections, self._room.status
+        peer.welcomed = True
+        times = connections.heartbeat, connections.timeout, status.pace
+        welcome = Welcome(VERSION, "", to_plain(status.rules), *times, status.hints, RollCall(()))
+        connections.send(peer, welcome)
+
+    def name_of(self, peer: Peer) -> str | None:
+        return "" if peer.welcomed else None
+
+    def move(self, peer: Peer, move: Move) -> Later:
+        """Every entry counts against the rate limit: with undo, a phone could go on for ever."""
+        if peer in self._entering:
+            raise IllegalAction("One entry at a time.")
+        task = self._entering[peer] = asyncio.create_task(self._enter(peer, move))
+        return task
+
+    def command(self, peer: Peer, command: Command) -> None:
+        self._room.obey(command, in_charge=False)
+
+    def other(self, peer: Peer, message: Message) -> None:
+        """The other messages are about seats and copies of a game, and a phone here has neither."""
+
+    async def _enter(self, peer: Peer, move: Move) -> str:
+        try:
+            state = self._position_for(move)
+            entry = sheet_entry(state, move.move)
+            check_players_entry(self._room.table.setup.kind, entry)
+            doubt = await self._query(state, entry, peer)
+            self._position_for(move)  # another entry may have come during the wait
+            if doubt:
+                return doubt
+            await self._room.submit(entry, move.number)
+        except FarkleError as refusal:
+            return str(refusal)
+        finally:
+            del self._entering[peer]
+        return ""
+
+    def _position_for(self, move: Move) -> State:
+        """The position that the move was meant for. Raises if the game has moved on."""
+        table = self._room.table
+        if (move.game, move.number) != (table.setup.id, table.number):
+            yours = one_line(move.move)
+            raise IllegalAction(f"Another entry got there first, so your {yours} was not entered.")
+        return table.state
+
+    def _tick(self) -> float:
+        self._connections.sweep()
+        self._connections.departed.clear()
+        return _SWEEP
