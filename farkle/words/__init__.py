@@ -1,1 +1,1 @@
-"""What a player is shown, as plain data, for terminal and phone alike."""
+"""What a player is shown and how what they type is read, for terminal and phone alike."""
