@@ -32,7 +32,7 @@ from net.wire.protocol import Breach, Claim, Copy, Fetch, Hello, Point, Shared, 
 
 
 def wins(one: Claim, other: Claim) -> bool:
-    """False both ways for copies that are level, and then the host's stands."""
+    """If two copies are level, neither wins, and so the host keeps its own."""
     one = _dated_as(one, other)
     if played_without(one, other) or played_without(other, one):
         return played_without(one, other)
@@ -53,7 +53,7 @@ def _end(claim: Claim) -> Point:
 
 
 def _bounds(claim: Claim) -> tuple[Point, Point]:
-    """Neither lies past the end, which a power cut may have moved back."""
+    """How far a copy was surely shared, and at most. A power cut may have cut both short."""
     end = _end(claim)
     shared = claim.shared or Shared(end)
     return min(shared.surely, end), min(shared.at_most or end, end)
@@ -85,7 +85,7 @@ class Arriving:
         return Fetch(self.hello.game, len(self.entries), check_of(self.entries))
 
     def add(self, part: Copy) -> bool:
-        """True if more is to come. Only the first part may go back, so the parts do end."""
+        """True if more is to come. Each later part must follow on, so the parts must end."""
         astray = part.first != len(self.entries) and (self.header or part.first)
         if astray or not part.header or part.first + len(part.moves) > limits.GAME_LENGTH:
             raise Breach("moves out of order")
@@ -101,7 +101,7 @@ class Arriving:
 
     @property
     def claim(self) -> Claim:
-        """By the moves that came, whatever the guest said it had."""
+        """It counts the moves that arrived, not those that the guest said it had."""
         return replace(claim_of(self.hello), have=len(self.entries))
 
     def replayed(self, own: Table | None) -> Table:

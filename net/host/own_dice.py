@@ -18,19 +18,19 @@ def note_dice(night: RoomRecord, roster: Roster) -> None:
 
 
 def return_dice(night: RoomRecord, newcomer: Person, rules: Rules) -> str:
-    """What to tell the table, if they can't have them."""
+    """Give back the dice that they had before. If that can't be done, returns the reason."""
     if not (dice := night.own_dice.get(_key(newcomer) or "")):
         return ""
     try:
         record.new_setup("network", rules, [Seat(newcomer.name, loadout=dice)])
     except BadInput:
         return "The dice that they had don't suit the rules as they are now."
-    if newcomer.loadout:  # it was meant for the next new guest
+    if newcomer.loadout:  # keep the dice that they were just given for the next new guest
         night.loadouts = [newcomer.loadout, *night.loadouts]
     newcomer.loadout = dice
     return ""
 
 
 def _key(person: Person) -> str | None:
-    """A phone has no pin, and its token must not reach the guests."""
+    """A pin, or for a phone a hash of its token: guests see this key, but never a token."""
     return person.pin or (person.token and sha256(person.token.encode()).hexdigest()[:24])

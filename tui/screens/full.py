@@ -202,10 +202,10 @@ class FullScreen:
         if (
             self._session.shaking
             or self._session.view.phase != "wait"
-            or self._session.room.status.paused
+            or self._session.status.paused
         ):
             return self._session.shaking
         if not (table and pace) or table.state.phase != "chance":
             return False
-        late = waited - pause_before_throw(table, self._session.room.status.pace)
+        late = waited - pause_before_throw(table, self._session.status.pace)
         return table.setup.kind != "score" and -min(LONGEST_TUMBLE, pace / 2) <= late < 1

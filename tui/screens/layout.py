@@ -7,7 +7,6 @@ from rich.text import Text
 
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.status import Lobby
 from farkle.words.standings import ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
@@ -68,9 +67,9 @@ class GameLayout:
             lines += self._scores(table, width, height) + divider
             scene = dice_panel.scene_of(view.throw, picked, cursor)
             if tumble is not None:
-                scene = dice_panel.tumbling(table.state, session.room.status.mine, tumble)
+                scene = dice_panel.tumbling(table.state, session.status.mine, tumble)
             elif not scene.dice and not table.state.over:
-                scene = dice_panel.unthrown(table.state, session.room.status.mine)
+                scene = dice_panel.unthrown(table.state, session.status.mine)
             lines += self._middle(table, scene, width, height, len(lines))
         elif session.network and self._admitted:
             lines += self._lobby(session.network, width, height)
@@ -94,12 +93,8 @@ class GameLayout:
     @property
     def _admitted(self) -> bool:
         """False while someone waits to be let in, and knows nothing of the table."""
-        network = self._session.network
-        return (
-            not network
-            or network.status.connected
-            or bool(network.status.lobby.members or network.table)
-        )
+        status = self._session.status
+        return status.connected or bool(status.lobby.members or self._session.room.table)
 
     def side_width(self, width: int, height: int) -> int:
         """At the right: in a lobby the code for phones, or on a wide screen the scoring card."""
@@ -116,9 +111,8 @@ class GameLayout:
         from farkle.words.rule_card import joker_at
         from tui.panels.card import card
 
-        network = self._session.network
-        joker = joker_at(room.table, network.status.lobby if network else None)
-        return card(room.status.rules, joker, self._look, CARD)
+        status = self._session.status
+        return card(status.rules, joker_at(room.table, status.lobby), self._look, CARD)
 
     def _lobby_qr(self, width: int, height: int) -> list[Text]:
         room = self._session.room
@@ -133,15 +127,15 @@ class GameLayout:
         return head.append(dash * (width - len(head) - len(tail)) + tail, "faint")
 
     def _header(self, width: int) -> Text:
-        room, network = self._session.room, self._session.network
-        lobby = network.status.lobby if network else Lobby()
+        room, status = self._session.room, self._session.status
+        lobby = status.lobby
         notes = [
             room.table and f"round {room.table.state.round}",
-            network and room.status.hints and "hints on",
+            self._session.network and status.hints and "hints on",
             lobby.watchers and f"{len(lobby.watchers)} watching",
             room.table and lobby.room_code and f"room {lobby.room_code}",
             self._session.auto and "auto",
-            room.status.paused and "paused",
+            status.paused and "paused",
             lobby.locked and "locked",
         ]
         line = Text.assemble((" FARKLE ", "reverse"), style="banner")
@@ -191,7 +185,7 @@ class GameLayout:
 
     def _middle(self, table: Table, scene: Scene, width: int, height: int, top: int) -> list[Text]:
         """The dice, or between turns with real dice the sheet; and how the game ended."""
-        state, mine, view = table.state, self._session.room.status.mine, self._session.view
+        state, mine, view = table.state, self._session.status.mine, self._session.view
         lines = self._win_bar(table, width) if height >= ROOMY and not state.over else []
         ending = [
             part
@@ -217,7 +211,7 @@ class GameLayout:
         return lines + drawn + ending
 
     def _win_bar(self, table: Table, width: int) -> list[Text]:
-        players, mine = self._session.view.players, self._session.room.status.mine
+        players, mine = self._session.view.players, self._session.status.mine
         player = players[min(mine) if len(mine) == 1 else table.state.seat]
         if (chance := player.chance) is None:
             return []

@@ -21,6 +21,7 @@ from farkle.rooms.bot_runner import in_background
 from farkle.rooms.commands import ThrowDice
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import MakeBot, NewGame, News, Room
+from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import preset_name
 from farkle.text import printable
 from farkle.words import narration
@@ -102,6 +103,7 @@ class Session:
         self._changed = asyncio.Event()
         self._tasks = asyncio.TaskGroup()
         self._view: View | None = None
+        self._status: RoomStatus | None = None
         self.screen = screen(self)
         room.listen(self._hear)
         coach.on_progress(self._solving)
@@ -112,16 +114,23 @@ class Session:
 
     @property
     def pace(self) -> float:
-        return self.room.status.pace if self._pace is None else self._pace
+        return self.status.pace if self._pace is None else self._pace
+
+    @property
+    def status(self) -> RoomStatus:
+        """The room's status, for drawing. It is kept until the next change, as `view` is: a frame
+        reads it about ten times, and a host takes 0.04 ms to build it."""
+        self._status = self._status or self.room.status
+        return self._status
 
     @property
     def view(self) -> View:
         """Worked out once for each change, however often it is drawn."""
-        self._view = self._view or view(self.room.status.rules, self.room.table, self._viewer())
+        self._view = self._view or view(self.status.rules, self.room.table, self._viewer())
         return self._view
 
     def _viewer(self) -> Viewer:
-        status, coach = self.room.status, self.coach
+        status, coach = self.status, self.coach
         return replace(
             viewer_of(self.room),
             controls="typing" if self.look.plain else "keys",
@@ -157,7 +166,7 @@ class Session:
     @property
     def awaiting_dice(self) -> bool:
         """Will the table want a move from here, but not yet?"""
-        status = self.room.status
+        status = self.status
         paused_here = status.paused and status.in_charge
         waiting = self.view.phase in ("wait", "lobby")
         return bool(status.mine) and waiting and not (self.auto or paused_here)
@@ -216,7 +225,7 @@ class Session:
         self.changed()
 
     def changed(self) -> None:
-        self._view = None
+        self._view = self._status = None
         self._changed.set()
         self._changed = asyncio.Event()
         self.screen.refresh()
@@ -333,8 +342,8 @@ class Session:
         self.screen.refresh()
 
     def _ring(self, state: State) -> None:
-        my_turn = state.seat in self.room.status.mine and not (state.over or self.auto)
-        if self._bell and self.network and my_turn:
+        playing = not (state.over or self.auto)
+        if self._bell and self.network and playing and state.seat in self.room.status.mine:
             self.screen.bell()
 
     async def _keep_up(self) -> None:
@@ -363,10 +372,9 @@ class Session:
             self.changed()
 
     def _may_want_a_slow_hint(self, state: State) -> bool:
-        playing = self.at_terminal and self.room.status.mine and not (self.auto or state.over)
-        return (
-            bool(playing) and self.room.status.hints and any(each.loadout for each in state.players)
-        )
+        playing = self.at_terminal and not (self.auto or state.over)
+        loaded = any(each.loadout for each in state.players)
+        return playing and loaded and bool(self.status.mine) and self.status.hints
 
     async def _count_records(self) -> None:
         """Records are shown with a game's ending. If many old saves must be read first, the
