@@ -6,6 +6,7 @@ import sys
 # Before any other import, so that Ctrl-C prints no traceback however early or late it comes.
 sys.excepthook = lambda *why: None if why[0] is KeyboardInterrupt else sys.__excepthook__(*why)
 
+import atexit
 import gc
 
 # Importing makes many objects and no garbage. Collecting less often saves 20 ms of every start.
@@ -633,6 +634,7 @@ def completion(shell: str) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python looks for garbage as it exits, which takes 45 ms
     settle_streams()
     try:
         with suppress(Left), ExitStack() as on_exit:

@@ -5,7 +5,6 @@ import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 
 from farkle.errors import BadInput
 
@@ -96,6 +95,8 @@ def listed(words: Sequence[str], last: str = "and") -> str:
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    from difflib import get_close_matches  # 1 ms of every start, and only a slip needs it
+
     return next(iter(get_close_matches(word[:40], list(known), n=1, cutoff=cutoff)), None)
 
 

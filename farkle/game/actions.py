@@ -75,10 +75,12 @@ class Fresh(_WithNothing):
 
 
 @dataclass(frozen=True, slots=True)
-class Total:
-    """A turn with real dice ended by banking this much in all."""
-
+class _WithPoints:
     points: int
+
+
+class Total(_WithPoints):
+    """A turn with real dice ended by banking this much in all."""
 
 
 class Farkle(_WithNothing):
@@ -134,9 +136,8 @@ class Adjust:
     points: int  # added to the score
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
-    points: int
+class Target(_WithPoints):
+    """The score to reach is changed."""
 
 
 class End(_WithNothing):
@@ -240,10 +241,14 @@ class Farkled:
 
 
 @dataclass(frozen=True, slots=True)
-class Penalised:
+class _WithScore:
     seat: int
     points: int
     score: int
+
+
+class Penalised(_WithScore):
+    """Farkles cost this seat points."""
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -283,11 +288,8 @@ class Skipped(_WithSeat):
     """This seat's turn was passed over."""
 
 
-@dataclass(frozen=True, slots=True)
-class Adjusted:
-    seat: int
-    points: int
-    score: int
+class Adjusted(_WithScore):
+    """The scorekeeper changed this seat's score."""
 
 
 @dataclass(frozen=True, slots=True)

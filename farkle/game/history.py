@@ -41,9 +41,11 @@ def turns(moves: Sequence[Step]) -> list[Turn]:
     done: list[Turn] = []
     first = 0
     for end, move in enumerate(moves, 1):
-        if move.ends_turn:
+        after = move.after
+        # No turn ends with dice showing or points at stake. Asking that first is a quarter faster.
+        if not (after.showing or after.stake) and move.ends_turn:
             before = move.before
-            score = move.after.players[before.seat].score
+            score = after.players[before.seat].score
             points = score - before.player.score
             played = tuple(moves[first:end])
             done.append(

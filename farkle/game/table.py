@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import (
@@ -36,7 +36,7 @@ from farkle.text import LONGEST_NAME, unused_name
 
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
 DAILY_ID = "daily"  # how the id of a daily game begins
-_IN_ANY_GAME = Roll | Decision | Rename
+_IN_ANY_GAME = (Roll, *get_args(Decision), Rename)
 
 
 def check_players_entry(kind: Kind, entry: Entry) -> None:
@@ -141,17 +141,19 @@ class Table:
     def submit(self, entry: Entry, *, seat: int | None = None, number: int | None = None) -> Change:
         """Apply an entry or raise IllegalAction, checking who sent it and when, if given."""
         state, scored = self.state, self.setup.kind == "score"
-        self.check_turn(seat, number)
+        if seat is not None or number is not None:
+            self.check_turn(seat, number)
         if not scored and not isinstance(entry, _IN_ANY_GAME):
             raise IllegalAction("That is only for keeping score with real dice.")
         change: Change
-        if isinstance(entry, Correction):
+        if scored and isinstance(entry, Correction):
             change = self._correct(entry)
         else:
             entry = lettered(state, entry)
-            change = Step(entry, state, *apply(state, entry))
+            self.state, events = apply(state, entry)
+            # This takes two thirds of the time of Step(...).
+            change = tuple.__new__(Step, (entry, state, self.state, events))
             self.moves.append(change)
-            self.state = change.after
             if scored:
                 self._corrections.append(entry, change.ends_turn)
         self.entries.append(entry)

@@ -36,7 +36,8 @@ def throws(count: int) -> tuple[tuple[Dice, int], ...]:
 
 @lru_cache(maxsize=512)
 def farkle_ways(rules: Rules, count: int) -> int:
-    return sum(ways for dice, ways in throws(count) if is_farkle(rules, dice))
+    every = combinations_with_replacement(FACES, count)
+    return sum(arrangements(dice) for dice in every if is_farkle(rules, dice))
 
 
 @lru_cache(maxsize=512)  # bots ask at every move

@@ -75,12 +75,18 @@ def thrown(moves: Sequence[Step]) -> Iterator[Throw]:
     People often type a throw that scores, but only `farkle` for one that does not, so those count.
     If they also skip throws that score and type the total, neither kind of unseen throw counts.
     """
-    blind = [move for move in moves if move.before.stake and not move.before.showing]
-    lucky = any(type(m.action) is Total and m.action.points > m.before.stake for m in blind)
+    blind = []
     for move in moves:
-        if isinstance(throw := move.action, Roll):
-            own = move.before.player.loadout
-            yield OwnThrow(tuple(own[n] for n in throw.which), throw.dice) if own else throw.dice
+        action = move.action
+        if type(action) is Roll:
+            if action.which:
+                own = move.before.player.loadout
+                yield OwnThrow(tuple(own[n] for n in action.which), action.dice)
+            else:
+                yield action.dice
+        elif not move.before.showing and move.before.stake:
+            blind.append(move)
+    lucky = any(type(m.action) is Total and m.action.points > m.before.stake for m in blind)
     for move in blind:
         if isinstance(move.action, Farkle) and not lucky:
             state = move.before

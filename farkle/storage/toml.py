@@ -27,7 +27,7 @@ _TOO_LONG = {
 # TOML would read the backslashes of "C:\new\ours.toml" as escapes, and drop the + of a bonus.
 _FROM_A_DRIVE = r"""(?:[A-Za-z]:|\.\.?|~)\\(?!\\)[^"'\n]*"""
 _TO_A_FILE = r"""(?:[^"'\n\\]|\\\\|\\u[0-9a-fA-F]{4})*+\\[^"'\n]*\.toml"""
-_WINDOWS_PATH = re.compile(rf'(=[ \t]*)"({_FROM_A_DRIVE}|{_TO_A_FILE})"')
+_WINDOWS_PATH = rf'(=[ \t]*)"({_FROM_A_DRIVE}|{_TO_A_FILE})"'
 _BONUS = re.compile(r"(full[_-]house[ \t]*=[ \t]*)(\+[0-9_]+)", re.IGNORECASE)
 # Text pasted from a web page has no-break spaces. TOML allows them only in strings and comments.
 _HARD_SPACE = re.compile(r"""("[^"\n]*+"|'[^'\n]*+'|#.*)|\xa0""")
@@ -45,7 +45,9 @@ def _mended(text: str, path: Path) -> str:
         if re.search(pattern, text):
             raise BadInput(f"{path} has {fault}.")
     text = re.sub(r"(?m)^(?=```\w*[ \t]*$)", "# ", text)  # copied from a manual, fence and all
-    return _BONUS.sub(r'\1"\2"', _WINDOWS_PATH.sub(r"\1'\2'", text))
+    if "\\" in text:  # the pattern takes 1 ms to compile
+        text = re.sub(_WINDOWS_PATH, r"\1'\2'", text)
+    return _BONUS.sub(r'\1"\2"', text)
 
 
 def set_key(path: Path, key: str, value: str | float | None) -> None:

@@ -57,6 +57,7 @@ class FullScreen:
             layout=self._layout(),
             key_bindings=self._prompt.keys(),
             full_screen=True,
+            include_default_pygments_style=False,  # no source code is shown
             mouse_support=Condition(self._wants_mouse),
             color_depth=None if session.look.colour else ColorDepth.MONOCHROME,
             max_render_postpone_time=None,
