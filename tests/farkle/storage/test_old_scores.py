@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from ai.solution.grid import starting_grid
 
 from ai.solver.cache import path_for
+from ai.solver.grid import starting_grid
 from farkle import load_game, load_rules
 from farkle.game.notation import parse, spell
 from farkle.storage import record
