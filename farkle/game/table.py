@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from typing import Literal
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import (
@@ -36,7 +36,7 @@ from farkle.text import LONGEST_NAME, unused_name
 
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
 DAILY_ID = "daily"  # how the id of a daily game begins
-_IN_ANY_GAME = (Roll, *get_args(Decision), Rename)
+_IN_ANY_GAME = Roll | Decision | Rename
 
 
 def check_players_entry(kind: Kind, entry: Entry) -> None:
@@ -146,7 +146,7 @@ class Table:
         if not scored and not isinstance(entry, _IN_ANY_GAME):
             raise IllegalAction("That is only for keeping score with real dice.")
         change: Change
-        if scored and isinstance(entry, Correction):
+        if isinstance(entry, Correction):
             change = self._correct(entry)
         else:
             entry = lettered(state, entry)
