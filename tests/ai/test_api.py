@@ -272,6 +272,7 @@ def test_a_turn_bot_is_asked_afresh_in_each_run():
     assert farkle.simulate(CLASSIC, [bot], 200, seed=1) != first
 
 
+@pytest.mark.slow
 def test_a_script_with_no_main_guard_runs_once_on_several_cores():
     script = Path(__file__).with_name("users_script.py")
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
@@ -284,6 +285,7 @@ def test_the_python_cases():
     assert len(repr(thrown((200, 450)))) < 100
 
 
+@pytest.mark.slow
 def test_the_lesson_runs_in_a_jupyter_kernel(tmp_path, monkeypatch):
     for module in ("ipykernel", "pandas", "matplotlib"):
         if not find_spec(module):

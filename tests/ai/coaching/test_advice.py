@@ -30,6 +30,7 @@ def test_points_for_two_fives():
 
 
 @pytest.mark.parametrize("rules", [CLASSIC, PARTY, load_rules("box", target=2000)])
+@pytest.mark.slow
 def test_each_moves_chance_is_that_of_the_position_it_leads_to(rules):
     game = play_out(table_for(rules), [make_bot("rookie", seed=1), make_bot("solved")], 2)
     for state in (move.before for move in game.moves if move.before.showing):

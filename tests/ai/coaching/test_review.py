@@ -59,6 +59,7 @@ def test_the_floor_turns_a_last_farkle_into_a_tie():
     assert win_chances(level)[1] == pytest.approx((1 + win_chances(sheer)[1]) / 2)
 
 
+@pytest.mark.slow
 def test_luck_averages_nothing_and_grades_follow_strength():
     rules, bots = load_rules("classic", target=4000), ("perfect", "solved", "myopic", "rookie")
     cards = [

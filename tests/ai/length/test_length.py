@@ -46,12 +46,14 @@ def assert_chain_matches_games(rules, bot, players):
         ("facebook", ["farkle_penalty=525", "score_floor=-310", "opening=600"]),
     ],
 )
+@pytest.mark.slow
 def test_the_chain_matches_played_games(preset, settings):
     assert_chain_matches_games(load_rules(preset, settings, target=2000), "solved", 3)
 
 
 @settings(max_examples=10)
 @given(any_rules(rounds=(0,)), st.sampled_from(["solved", "myopic", "threshold:350"]))
+@pytest.mark.slow
 def test_the_chain_matches_played_games_under_generated_rules(rules, bot):
     assume(rules.dice > 4 or not rules.farkle_penalty)  # or the penalty may outrun the points
     assert_chain_matches_games(rules, bot, 2)

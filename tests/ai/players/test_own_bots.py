@@ -84,6 +84,7 @@ def test_a_turn_bot_sees_the_same_moves_in_a_game_as_in_a_simulation():
 
 
 @pytest.mark.parametrize("module", ["ai", "random", "ai.mine"])
+@pytest.mark.slow
 def test_a_bots_file_may_have_a_name_that_is_taken(module, farkle, tmp_path, monkeypatch):
     file = tmp_path.joinpath(*module.split(".")).with_suffix(".py")
     file.parent.mkdir(exist_ok=True)

@@ -39,6 +39,7 @@ def share_in_lanes(match, games):
 
 @pytest.mark.parametrize("name", ["classic", "box", "zilch", "facebook"])
 @pytest.mark.parametrize("length", [{"target": 10_000}, {"rounds": 12}])
+@pytest.mark.slow
 def test_lanes_play_most_turns_and_change_no_game(name, length):
     rules = load_rules(name, {**length, "head_start": 150})
     assert share_in_lanes(Match(rules, BOTS[:3], seed=1), range(5, 205)) > 0.5
@@ -51,6 +52,7 @@ def test_a_turn_bot_shares_the_lanes_with_a_built_in_one():
 
 @settings(max_examples=20)
 @given(any_rules(), st.integers(1, 8), st.sampled_from([3, 70]))
+@pytest.mark.slow
 def test_lanes_change_no_game_under_generated_rules(rules, seats, games):
     assume(rules.dice > 4 or rules.rounds or not rules.farkle_penalty)  # else it may never end
     share_in_lanes(Match(rules, BOTS[:seats], seed=5), range(games))

@@ -66,6 +66,7 @@ def start(tmp_path):
         each.communicate()
 
 
+@pytest.mark.slow
 def test_killing_a_worker_in_mid_run_still_gives_the_local_result(start, tmp_path):
     where, stuck, mine = tmp_path / "scheduler.json", tmp_path / "stuck", tmp_path / "mine"
     mine.mkdir()

@@ -96,6 +96,7 @@ def test_the_oldest_tables_make_way(monkeypatch):
     assert [cache.path_for(grid).exists() for grid in grids] == [False, True, True]
 
 
+@pytest.mark.slow
 def test_any_number_of_cores_gives_the_same_table(monkeypatch):
     grid = starting_grid(load_rules("facebook", ["score_floor=-500", "dice=4"], target=3500))
     monkeypatch.setattr(kernel, "_WORTH_SHARING", 1)

@@ -99,6 +99,7 @@ def agrees_with_the_slow_solver(start, within=3e-6):
 
 @settings(max_examples=15, phases=[Phase.generate])  # shrinking would take minutes
 @given(st.data())
+@pytest.mark.slow
 def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
     rules = data.draw(house_rules(targets=(150, 200, 300), rounds=(0,)))
     loadouts = [data.draw(any_loadout(rules)) for _ in range(2)] if rules.dice < 5 else ()
@@ -126,6 +127,7 @@ def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_rules_that_meet_agree_with_the_slow_solver(given):
     agrees_with_the_slow_solver(game(*given))
 

@@ -83,6 +83,7 @@ def agrees_with_the_slow_solver(rules, within=3e-6):
 
 @settings(max_examples=15, phases=[Phase.generate])  # shrinking would take minutes
 @given(any_rules(targets=(150, 175, 300), rounds=(0,)))
+@pytest.mark.slow
 def test_generated_rules_agree_with_the_slow_solver(rules):
     grid = starting_grid(rules)
     assume(rules.ending == "instant" or grid.size * grid.modes * far_enough(rules) < 40_000)
@@ -103,6 +104,7 @@ def test_generated_rules_agree_with_the_slow_solver(rules):
         "farkle_streak=1 score_floor=-100 scoring.single_one=50 scoring.single_five=0",
     ],
 )
+@pytest.mark.slow
 def test_each_rule_agrees_with_the_slow_solver(settings):
     agrees_with_the_slow_solver(load_rules("classic", ["target=300", *settings.split()]))
 

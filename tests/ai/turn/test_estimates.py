@@ -57,6 +57,7 @@ def test_advice_and_play_with_six_weighted_dice_over_fixed_rounds():
 
 @quickly(25)
 @given(extreme_games(), st.sampled_from([0, 3000]), st.sampled_from([0, 700]))
+@pytest.mark.slow
 def test_interpolated_stakes_are_within_a_fiftieth(game, cost, minimum):
     rules, loadout = game
     step = point_step(rules)
@@ -153,6 +154,7 @@ def test_rare_stakes_that_are_not_followed_change_next_to_nothing(game):
         ({"keep_all": True, "dice": 4}, "1:30:30:30:1:30 x4"),
     ],
 )
+@pytest.mark.slow
 def test_the_turns_to_a_far_exact_finish_are_within_a_fifth(changes, dice, monkeypatch):
     rules = load_rules("classic", {"exact_finish": True, **changes})
     loadout = parse_loadout(dice, rules)

@@ -104,6 +104,7 @@ def by_apply(start, banked, farkled, cap):
 
 @settings(max_examples=25, phases=[Phase.generate])
 @given(house_rules(targets=(300,), rounds=(0,)).filter(lambda r: r.dice <= 4), st.data())
+@pytest.mark.slow
 def test_generated_rules_and_dice_agree_with_the_engine(rules, data):
     loadout = data.draw(any_loadout(rules)) if rules.dice <= 3 else ()
     start = new_game(rules, ["Ann"], loadouts=[loadout])

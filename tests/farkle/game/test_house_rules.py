@@ -227,6 +227,7 @@ def test_the_keeps_give_a_turn_its_known_worth(change, expected):
 
 @settings(max_examples=60)
 @given(st.data(), house_rules(targets=(300, 600)), st.integers(1, 3), st.integers(0, 99))
+@pytest.mark.slow
 def test_any_game_under_any_house_rules_and_dice_ends_adds_up_and_replays(data, rules, count, seed):
     chance = random.Random(seed)
 

@@ -75,6 +75,7 @@ def accepted(write, entry):
 
 @settings(max_examples=120)
 @given(any_rules(targets=(1000, 3000)), st.lists(ENTRIES, min_size=15, max_size=50))
+@pytest.mark.slow
 def test_after_any_entries_undos_and_edits_the_sheet_equals_a_fresh_replay(rules, entries):
     table = table_for(rules, kind="score")
     paper = Paper(table.start)

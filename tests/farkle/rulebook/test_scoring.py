@@ -108,12 +108,14 @@ def test_the_order_in_which_dice_fall_makes_no_difference():
 
 
 @pytest.mark.parametrize("preset", SCORED_APART)
+@pytest.mark.slow
 def test_every_throw_offers_the_keeps_that_score_and_refuses_every_other_subset(preset):
     check_every_throw(PRESETS[preset])
 
 
 @settings(max_examples=10)
 @given(any_rules())
+@pytest.mark.slow
 def test_house_rules_score_by_the_book(rules):
     check_every_throw(rules)
 

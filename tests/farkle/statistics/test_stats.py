@@ -37,6 +37,7 @@ def real_game(seed, weights=(1,) * 6, *, spell_out_farkles=True):
     return table
 
 
+@pytest.mark.slow
 def test_records_and_head_to_head(farkle):
     farkle("score", "--player=Ann", "--player=Bob", typed="600\nfarkle\n400\nagain\n1500\n")
     farkle("score", "--player=ANN", "--player=bob", typed="1000\n")

@@ -163,6 +163,7 @@ def test_bad_usage(ask, command, options, cause):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
+@pytest.mark.slow
 def test_ctrl_c_reports_the_games_so_far_and_leaves_no_process(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))  # so that there is no pgrep
     (tmp_path / "chatty.py").write_text(
