@@ -18,6 +18,7 @@ from net.host.seating import Seating
 from net.host.succession import Succession
 from tests.net.sim import party
 from tests.net.sim.evening import FAULTS, Evening
+from tests.net.sim.last_throw import LastThrow
 from tests.net.sim.ledger import Broken
 from tests.net.sim.machines import HostMachine
 from tests.net.sim.party import Party
@@ -213,7 +214,6 @@ def adopt_without_saving(patch):
     ("plant", "verdict"),
     [
         (never_catch_up, "thrown again|pulled back|a save lost|got shorter"),
-        (play_without_waiting_for_guests, "thrown again"),
         (resume_an_earlier_game, "pulled back"),
         (never_give_way, "never settled"),
         (load_the_last_hosts_module, "module"),
@@ -231,3 +231,21 @@ def test_a_bug_planted_in_the_change_of_host_is_caught(plant, verdict, monkeypat
     with pytest.raises(Broken, match=verdict):
         for seed in range(1000):
             Party(seed).play()
+
+
+def test_a_throw_that_only_some_guests_saw_is_not_thrown_again():
+    tally = Counter()
+    for seed in range(100):
+        try:
+            tally += LastThrow(seed).play()
+        except Exception as error:
+            error.add_note(f"To replay it: python -m tests.net.sim last-throw {seed}")
+            raise
+    assert tally["last_throw"] > 20 and tally["caught up"]
+
+
+def test_a_new_host_that_does_not_wait_for_its_guests_is_caught(monkeypatch):
+    play_without_waiting_for_guests(monkeypatch.setattr)
+    with pytest.raises(Broken, match="thrown again"):
+        for seed in range(100):
+            LastThrow(seed).play()

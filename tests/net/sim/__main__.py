@@ -1,9 +1,10 @@
-"""Play simulated games: python -m tests.net.sim [party] FIRST_SEED [HOW_MANY]"""
+"""Play simulated games: python -m tests.net.sim [party | last-throw] FIRST_SEED [HOW_MANY]"""
 
 import sys
 from collections import Counter
 
 from tests.net.sim.evening import Evening
+from tests.net.sim.last_throw import LastThrow
 from tests.net.sim.ledger import Broken
 from tests.net.sim.party import Party
 
@@ -24,5 +25,5 @@ def main(kind, first=0, count=1):
     sys.exit(failures > 0)
 
 
-party = sys.argv[1:2] == ["party"]
-main(Party if party else Evening, *map(int, sys.argv[1 + party :]))
+named = {"party": Party, "last-throw": LastThrow}.get("".join(sys.argv[1:2]))
+main(named or Evening, *map(int, sys.argv[2 if named else 1 :]))

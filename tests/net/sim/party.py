@@ -113,14 +113,17 @@ def _together(one, other):
 
 
 class Party:
+    base_options = OPTIONS
+    sizes = (2, 1), (3, 0), (3, 0), (3, 1), (4, 0)  # people and bots
+
     def __init__(self, seed):
         self.world = world = World(seed)
         pick = world.random.choice
         self.ledger, self.count = Ledger(self), Counter()
         self.table_play, self._weighted = TablePlay(self), world.chance(0.3)
         self.rules, self._games = pick(RULES), pick((1, 1, 2))
-        people, bots = pick(((2, 1), (3, 0), (3, 0), (3, 1), (4, 0)))
-        self.options = replace(OPTIONS, seats=people + bots)
+        people, bots = pick(self.sizes)
+        self.options = replace(self.base_options, seats=people + bots)
         self.multicast = world.chance(0.5)
         self.rivalry = False  # there have been two hosts at once
         self.links, self.lost_writes = [], set()
@@ -212,9 +215,11 @@ class Party:
 
     # The faults. Each is given a host, more often than not.
 
+    def _ready(self):
+        return all(c.table and (c.host or c.guest.can_host) for c in self.computers)
+
     def _misfortune(self):
-        ready = all(c.table and (c.host or c.guest.can_host) for c in self.computers)
-        if not self._faults or not ready or not (up := [c for c in self.computers if c.up]):
+        if not self._faults or not self._ready() or not (up := [c for c in self.computers if c.up]):
             return
         hosts = [computer for computer in up if computer.host]
         victim = self.world.random.choice(hosts if hosts and self.world.chance(0.8) else up)

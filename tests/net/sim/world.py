@@ -100,6 +100,7 @@ class End:
         self.other = self.on_data = self.on_close = None
         self.open = True
         self.dead = False  # the link has gone silent, and neither end is told
+        self.losing = False  # nothing more that it sends arrives, but its hang-up does
         self.backlog = 0
         self.sent = []
         self._arrives = 0.0
@@ -109,6 +110,8 @@ class End:
         if not self.open:
             return
         self.sent.append(data)
+        if self.losing:
+            return
         cut = self.world.random.randrange(len(data)) if self.world.chance(0.05) else 0
         for piece in filter(None, (data[:cut], data[cut:])):
             self.backlog += len(piece)
