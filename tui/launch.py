@@ -13,8 +13,9 @@ from typing import Any
 
 from ai.compute.cores import staying_responsive
 from farkle.errors import FarkleError
+from farkle.rooms.bot_runner import MakeBot
 from farkle.rooms.replay import ReplayRoom
-from farkle.rooms.room import MakeBot, Room
+from farkle.rooms.room import Room
 from farkle.rooms.ticker import run_loop
 from farkle.storage import store
 from farkle.storage.config import load_config

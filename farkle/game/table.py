@@ -130,9 +130,11 @@ class Table:
         """Watchers hear of each change in the order added, so the one that saves goes first."""
         self._watchers.append(watcher)
 
-    def check_turn(self, seat: int | None, number: int | None) -> None:
+    def check_turn(self, seat: int | None, number: int | None, game: str | None = None) -> None:
         """Raise IllegalAction unless this seat is to move, and this is the move that is due."""
         state = self.state
+        if game is not None and game != self.setup.id:
+            raise IllegalAction("That move is not for the game that is being played.")
         if seat is not None and seat != state.seat and not state.over:
             raise IllegalAction(f"It is {state.player.name}'s turn.")
         if number is not None and number != len(self.entries):

@@ -50,7 +50,10 @@ class HostCommand(Command, frozen=True):
     """Only someone who is in charge may give it, whichever computer holds the table."""
 
 
-def check_allowed(command: Command, *, in_charge: bool) -> None:
+def check_allowed(command: Command, *, in_charge: bool, sheet: bool = False) -> None:
+    """A score sheet's phones have no seats, so all that they may ask for is a plain rematch."""
+    if sheet and not in_charge and command != Again():
+        raise IllegalAction("That can only be done at the scorekeeper's keyboard.")
     if isinstance(command, HostCommand) and not in_charge:
         raise IllegalAction("Only the host can do that.")
 
@@ -309,7 +312,7 @@ class LetIn(HostCommand, frozen=True):
         return [(f"{name} in", "") for name in status.lobby.asking]
 
 
-class HandOver(HostCommand, tag="passtable", frozen=True):  # a host sends guests a `handover`
+class PassTable(HostCommand, frozen=True):
     name: str = ""  # it may be left out if only one guest could take the table
 
     usage = "handover NAME"

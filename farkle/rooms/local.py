@@ -17,10 +17,11 @@ from farkle.game.table import Seat, Setup, Table, bot_seat
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
 from farkle.rooms.commands import Again, Command, Name, NextRival, Pause, ThrowDice
 from farkle.rooms.mode import Mode
+from farkle.rooms.pausing import check_not_paused, pause_news, toggled
 from farkle.rooms.referee import Participant, Referee
 from farkle.rooms.rivals import own_dice
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import PAUSED, CheckGame, NewGame, Notice, Room, any_game, first_seat
+from farkle.rooms.room import CheckGame, NewGame, Notice, Room, any_game, first_seat, rematch_rules
 from farkle.rooms.status import RoomStatus
 from farkle.rooms.tally import Tally
 from farkle.rooms.ticker import Ticker
@@ -29,7 +30,6 @@ from farkle.rulebook.rules import Rules
 from farkle.storage import record, store
 from farkle.storage.config import PACE
 from farkle.storage.record import new_setup
-from farkle.storage.rules_file import load_rules
 from farkle.storage.saver import RoomSaves, Saver
 from farkle.text import new_name
 
@@ -134,6 +134,7 @@ class LocalRoom(Room):
             pace=self.options.pace,
             paused=self._paused,
             to_throw=self._to_throw,
+            shared_keyboard=self._referee is not None and self._shared,
             tally=self._earlier.including(self._table),
             mode=self._mode,
             saved_at=self._saves.saved_at,
@@ -179,14 +180,10 @@ class LocalRoom(Room):
         if (referee := self._referee) is None or isinstance(entry, Rename):
             self._table.submit(entry, number=number)
             return
-        if self._paused:
-            raise IllegalAction(PAUSED.format("you type"))
+        check_not_paused(self._paused)
         referee.play(referee.players[self._my_seat()], entry, number, auto=self.auto)
 
-    def obey(self, command: Command, *, in_charge: bool = True) -> None:
-        """The keyboard is in charge. A score sheet's phones are not, but may start a rematch."""
-        if not in_charge and command != Again():
-            raise IllegalAction("That can only be done at the scorekeeper's keyboard.")
+    def obey(self, command: Command) -> None:
         match command:
             case ThrowDice():
                 self._throw()
@@ -206,26 +203,20 @@ class LocalRoom(Room):
         raise IllegalAction(NextRival.not_here)
 
     def _throw(self) -> None:
-        if self._paused:
-            raise IllegalAction(PAUSED.format("you type"))
+        check_not_paused(self._paused)
         if not (self._referee and self._to_throw):
             raise IllegalAction(ThrowDice.not_here)
         self._referee.throw_once()
 
     def _pause(self) -> None:
-        if not (self._referee and self._referee.mover):
-            raise IllegalAction("There is nothing to pause just now.")
-        self._paused = not self._paused
-        self.tell(Notice(PAUSED.format("you type") if self._paused else "The game goes on."))
+        playing = bool(self._referee and self._referee.mover)
+        self._paused = toggled(self._paused, playing=playing)
+        self.tell(Notice(pause_news(self._paused, in_charge=True)))
 
     def _again(self, target: int | None, first: str | None) -> None:
         table = self._table
-        if not table.state.over:
-            how = " Type end to stop it here." if table.setup.kind == "score" else ""
-            raise IllegalAction(f"Finish this game first.{how}")
-        rules = table.state.rules
+        rules = rematch_rules(table, table.state.rules, target)
         if target is not None:
-            rules = load_rules(rules, target=target)
             self._check_game(rules, table.seats)
         players = table.state.players
         seats = [table.seats[n] for n in table.state.playing_order if not players[n].removed]

@@ -6,6 +6,9 @@ from typing import Protocol
 
 from farkle.rooms.room import Room
 
+# Empty if the request was obeyed. It has to be awaited for an entry that takes time to check.
+Refusal = Awaitable[str] | str
+
 
 class Link(Protocol):
     """A connection, as the host's and the guest's logic see it. No call waits or calls back."""
@@ -29,8 +32,10 @@ class Visit(Protocol):
     def name(self) -> str | None:
         """None until it is welcomed."""
 
-    def received(self, data: bytes) -> Awaitable[str] | None:
-        """For a move that takes time to check, what will give its refusal or an empty string."""
+    def received(self, data: bytes) -> None: ...
+
+    def ask(self, data: bytes) -> Refusal:
+        """Like `received`, but a refusal is returned, and not sent down the link."""
 
     def closed(self) -> None: ...
 

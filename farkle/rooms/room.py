@@ -10,13 +10,11 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.table import Change, Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, Bots, Job
-from farkle.rooms.bot_runner import MakeBot as MakeBot
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
+from farkle.storage.rules_file import load_rules
 from farkle.text import listed, quoted, same_name
-
-PAUSED = "The game is paused. It goes on when {} pause again."
 
 CheckGame = Callable[[Rules, Sequence[Seat]], None]  # raises BadInput if it can't be played
 
@@ -76,6 +74,14 @@ def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int
     if same_name(typed.strip(), "random") and not any(same_name(n, "random") for n in names):
         return int(random.Random(seed).random() * len(names))
     return find_name(typed, names, len(names))
+
+
+def rematch_rules(table: Table, rules: Rules, target: int | None) -> Rules:
+    """These rules, with any new target. Refuses while the game at `table` is not over."""
+    if not table.state.over:
+        how = " Type end to stop it here." if table.setup.kind == "score" else ""
+        raise IllegalAction(f"Finish this game first.{how}")
+    return rules if target is None else load_rules(rules, target=target)
 
 
 class Room(ABC):

@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from farkle.errors import IllegalAction
 from farkle.rooms.mode import Mode
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
@@ -43,7 +44,6 @@ class Lobby:
     # The next game's rules. `Rules` is frozen, so a shared default is safe.
     rules: Rules = Rules()  # noqa: RUF009
     locked: bool = False
-    paused: bool = False
     seats: int | None = None
     address: str | None = None  # IP:PORT
     lobby_id: str | None = None
@@ -61,6 +61,7 @@ class RoomStatus:
     hints: bool = True  # the coach may help during play
     paused: bool = False
     to_throw: bool = False  # the table waits for the player to throw their own first dice
+    shared_keyboard: bool = False  # each turn here begins with such a wait
     tally: Tally = Tally()  # noqa: RUF009
     mode: Mode | None = None
     saved_at: Path | None = None  # the file that holds the whole game so far
@@ -75,6 +76,17 @@ class RoomStatus:
     seconds_left: float | None = None  # until a bot makes the move that is due
     inviting: bool = False  # the host has asked to be reached from the internet
     can_take_over: bool = False  # the host is gone, and this computer could hold the table
+
+    def check_hints(self, advice: str) -> None:
+        """Raises IllegalAction if the coach may not help. `advice` says what can be done."""
+        if not self.hints:
+            raise IllegalAction(f"Hints are off at this table. {advice}")
+
+    def name_now(self, seat: int, on_sheet: str) -> str:
+        """A rename between games is in the tally, but not on the finished game's score sheet."""
+        if self.dealt_in:
+            return self.dealt_in[seat]
+        return next((m.name for m in self.lobby.members if m.plays_as == on_sheet), on_sheet)
 
     def seat_of(self, name: str) -> int | None:
         return self.dealt_in.index(name) if name in self.dealt_in else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from farkle.errors import BadInput, IllegalAction
@@ -53,10 +54,11 @@ READERS = {
     "end": Reader(_as_saved("end"), ("finish",)),
 }
 _BY_WORD = {word: each.read for name, each in READERS.items() for word in (name, *each.aliases)}
+_BY_WORD["total"] = partial(score.total_from, keyboard=False)
 
 
 def sheet_entry(state: State, line: str) -> Entry:
-    """The entry that a whole line makes on a score sheet. Raises FarkleError."""
+    """The entry that a phone's line makes on a score sheet. Raises FarkleError."""
     word, rest = split_sheet_line(state, line.strip(), lambda word: word.lower() in _BY_WORD)
     if not (read := _BY_WORD.get(word.lower())):
         raise BadInput(f"{quoted(line)} is not a move.")

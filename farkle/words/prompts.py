@@ -30,7 +30,12 @@ def phase_of(table: Table | None, viewer: Viewer) -> Phase:
     state = table.state
     if state.over:
         return "over"
-    if state.seat not in viewer.mine or viewer.auto or viewer.paused or not viewer.connected:
+    if (
+        state.seat not in viewer.status.mine
+        or viewer.auto
+        or viewer.status.paused
+        or not viewer.status.connected
+    ):
         return "wait"
     if state.showing:
         return "pick"
@@ -38,37 +43,37 @@ def phase_of(table: Table | None, viewer: Viewer) -> Phase:
         return "offer"
     if table.setup.kind == "score":
         return "enter"
-    return "throw" if viewer.to_throw else "wait"
+    return "throw" if viewer.status.to_throw else "wait"
 
 
 def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     """Only those that can be used now. The first is what a player most likely wants."""
     phase, lobby = phase_of(table, viewer), viewer.lobby
     first = {
-        "lobby": ["start"] if viewer.hosting else [],
+        "lobby": ["start"] if viewer.status.hosting else [],
         "pick": ["keep", "bank"],
         "offer": ["take", "fresh"],
         "throw": ["throw"],
         "enter": ["farkle"],
-        "over": ["again"] if viewer.mine or viewer.network else [],
+        "over": ["again"] if viewer.status.mine or viewer.network else [],
     }.get(phase, [])
-    if viewer.can_take_over:
+    if viewer.status.can_take_over:
         first = ["host"]
-    elif viewer.paused and (viewer.hosting or not viewer.network):
+    elif viewer.status.paused and (viewer.status.hosting or not viewer.network):
         first = ["pause"]
-    elif lobby and viewer.name in lobby.watchers and viewer.name not in lobby.waiting:
+    elif lobby and viewer.status.name in lobby.watchers and viewer.status.name not in lobby.waiting:
         first.append("sit")
     others = {
-        "lobby": ["bot"] if viewer.hosting else [],
-        "pick": ["?", "hint"] if viewer.hints else ["?"],
-        "offer": ["hint"] if viewer.hints else [],
+        "lobby": ["bot"] if viewer.status.hosting else [],
+        "pick": ["?", "hint"] if viewer.status.hints else ["?"],
+        "offer": ["hint"] if viewer.status.hints else [],
         "enter": ["roll"],
         "over": ["review"],
     }.get(phase, [])
-    if viewer.mode and phase == "over":
-        first, others = [*viewer.mode.commands[:1]], [*viewer.mode.commands[1:]]
+    if viewer.status.mode and phase == "over":
+        first, others = [*viewer.status.mode.commands[:1]], [*viewer.status.mode.commands[1:]]
     rematch = any(viewer.tally.values())  # undo takes a rematch back while it is empty
-    if table and table.setup.kind == "score" and viewer.mine and (table.entries or rematch):
+    if table and table.setup.kind == "score" and viewer.status.mine and (table.entries or rematch):
         others.append("undo")
     others += ["rules", "say"] if viewer.network else ["rules"]
     return tuple(
@@ -89,12 +94,12 @@ _LABELS = {
 def status(table: Table | None, viewer: Viewer) -> Line:
     """What to do now, or what everyone is waiting for. It never suggests which dice to keep."""
     phase = phase_of(table, viewer)
-    if viewer.can_take_over:
+    if viewer.status.can_take_over:
         return line(
             "The host is gone. Wait for them, or type host to take over the table.", "warning"
         )
     if (
-        viewer.hosting
+        viewer.status.hosting
         and viewer.lobby
         and viewer.lobby.asking
         and phase in ("lobby", "wait", "over")
@@ -103,13 +108,13 @@ def status(table: Table | None, viewer: Viewer) -> Line:
         return line(
             f"Someone asks for {name}'s seat. If it is {name}, type: let {name} in", "warning"
         )
-    if not viewer.connected and table is None and not viewer.members:
+    if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")
-    if not viewer.connected and phase != "over":
+    if not viewer.status.connected and phase != "over":
         return line("Out of touch with the host. Trying to get back in.", "warning")
     if table is None:
         hosts = "Type start when everyone is in, or bot to fill a seat."
-        return line(hosts if viewer.hosting else "Waiting for the host to start.", "faint")
+        return line(hosts if viewer.status.hosting else "Waiting for the host to start.", "faint")
     state = table.state
     match phase:
         case "over":
@@ -128,8 +133,8 @@ def status(table: Table | None, viewer: Viewer) -> Line:
 
 def _waiting(state: State, viewer: Viewer) -> Line:
     typing = viewer.controls != "touch"
-    if viewer.paused:
-        may_go_on = typing and (viewer.hosting or not viewer.network)
+    if viewer.status.paused:
+        may_go_on = typing and (viewer.status.hosting or not viewer.network)
         return line(
             "The game is paused." + (" Type pause to go on." if may_go_on else ""), "warning"
         )
@@ -137,7 +142,7 @@ def _waiting(state: State, viewer: Viewer) -> Line:
         return line(
             "A bot plays for you." + (" Type auto to take over." if typing else ""), "faint"
         )
-    if state.seat in viewer.mine:
+    if state.seat in viewer.status.mine:
         return line("Here come the dice.", "faint")
     return line(f"It is {state.player.name}'s turn.", "faint")
 
@@ -145,11 +150,11 @@ def _waiting(state: State, viewer: Viewer) -> Line:
 def _what_next(table: Table, viewer: Viewer) -> str:
     if viewer.controls == "touch":
         return "The game is over."
-    if viewer.mode:
-        return viewer.mode.what_next
-    if not (viewer.mine or viewer.network):
+    if viewer.status.mode:
+        return viewer.status.mode.what_next
+    if not (viewer.status.mine or viewer.network):
         return "Type review, or quit."
-    if viewer.hosting:
+    if viewer.status.hosting:
         return "Type again for a rematch; target, rules, set or bot to change it; or quit."
     undo = "undo, " if table.setup.kind == "score" else ""
     again = "to vote for" if viewer.network else "for"

@@ -54,12 +54,10 @@ def _named(state: State, typed: str, example: str) -> tuple[str, str]:
     raise AssertionError(typed)
 
 
-def _check_turn(state: State, name: str) -> None:
+def _check_turn(state: State, name: str, *, keyboard: bool = True) -> None:
     if name != (due := state.player.name):
-        raise IllegalAction(
-            f"It is {due}'s turn, not {name}'s. Enter {due}'s total first, or skip; "
-            "edit and insert mend earlier turns."
-        )
+        ways = ", or skip; edit and insert mend earlier turns" if keyboard else ""
+        raise IllegalAction(f"It is {due}'s turn, not {name}'s. Enter {due}'s total first{ways}.")
 
 
 def _points(typed: str) -> Total | Farkle:
@@ -77,19 +75,27 @@ def _whose(state: State, typed: str) -> tuple[str, str]:
     return state.player.name, typed
 
 
-def total_from(state: State, typed: str) -> Total | Farkle:
-    """`450`, `300+150`, or with its player, `Cat 600` or `600 for Cat`."""
+def total_from(state: State, typed: str, *, keyboard: bool = True) -> Total | Farkle:
+    """`450`, `300+150`, or with its player, `Cat 600` or `600 for Cat`. A refusal names
+    other entries only at the `keyboard`, since a phone can't make them."""
     name, typed = _whose(state, typed)
     if re.match(r"- ?\d", typed):
         raise IllegalAction(
             f"For a lost turn, type farkle. To take points off, type adjust {name} {typed}."
+            if keyboard
+            else "For a lost turn, tap Farkle. Only the scorekeeper can take points off."
         )
-    _check_turn(state, name)
+    _check_turn(state, name, keyboard=keyboard)
     total = _points(typed)
     could_be_dice = re.fullmatch("[1-6]+", typed) and (
         state.showing or len(typed) == state.dice_left
     )
-    if could_be_dice and isinstance(total, Total) and (refusal := bad_total(state, total.points)):
+    if (
+        keyboard
+        and could_be_dice
+        and isinstance(total, Total)
+        and (refusal := bad_total(state, total.points))
+    ):
         raise IllegalAction(
             f"{refusal} For dice, type {'keep' if state.showing else 'roll'} {typed}."
         )

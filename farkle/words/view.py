@@ -72,7 +72,7 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
     state, recent = table.state, table.moves[-RECENT_MOVES:]
     bots = {n for n, seat in enumerate(table.seats) if seat.bot}
     return View(
-        title=viewer.mode.title if viewer.mode else title(state.rules),
+        title=viewer.status.mode.title if viewer.status.mode else title(state.rules),
         phase=phase,
         status=told,
         buttons=offered,
@@ -80,14 +80,14 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         number=table.number,
         round=state.round,
         goal=goal(state),
-        throw=last_throw(table, viewer.mine),
+        throw=last_throw(table, viewer.status.mine),
         picks=picks(state) if phase == "pick" else (),
         offer=answers(state) if phase == "offer" else (),
         order=state.playing_order,
         sheet=standings.sheet(table)
         if table.setup.kind == "score" and viewer.controls != "typing"
         else (),
-        recent=tuple(words for move in recent for words in tell_move(move, viewer.mine)),
+        recent=tuple(words for move in recent for words in tell_move(move, viewer.status.mine)),
         ending=_ending(table, viewer) if state.over else (),
         next_game=_next_game(viewer.lobby) if state.over and viewer.lobby else (),
     )
@@ -102,18 +102,15 @@ def goal(state: State) -> int:
 def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple[Standing, ...]:
     placed = places(state)
     charted = len(viewer.chances) == len(state.players)
-    # A rename between games is in the tally, but not on the finished game's score sheet.
-    members = viewer.lobby.members if viewer.lobby and state.over else ()
-    renamed = {member.plays_as: member.name for member in members}
     return tuple(
         Standing(
-            name=(name := renamed.get(player.name, player.name)),
+            name=(name := viewer.status.name_now(n, player.name) if state.over else player.name),
             score=player.score,
             stake=state.stake if n == state.seat else 0,
             place=placed[n],
             playing=n == state.seat and not state.over,
             winner=n in state.winners,
-            mine=n in viewer.mine,
+            mine=n in viewer.status.mine,
             bot=n in bots,
             farkles=player.farkles,
             wins=viewer.tally.get(name, 0),
@@ -126,7 +123,7 @@ def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple
 
 
 def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
-    if mode := viewer.mode:
+    if mode := viewer.status.mode:
         records = () if mode.practice else viewer.records
         return (*(line(record, "hot") for record in records), *map(line, mode.ending))
     lines = []

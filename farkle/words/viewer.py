@@ -1,13 +1,12 @@
 """Who is looking at a table, and what is known of the room that the table itself can't say."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
-from farkle.rooms.mode import Mode
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import Room
-from farkle.rooms.status import Lobby, Member
+from farkle.rooms.status import Lobby, Member, RoomStatus
 
 # How moves are made: on a phone, with the full screen's arrow keys, or typed in plain mode.
 Controls = Literal["touch", "keys", "typing"]
@@ -15,44 +14,32 @@ Controls = Literal["touch", "keys", "typing"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Viewer:
-    mine: frozenset[int] = frozenset()  # the seats played from here: none for a spectator
+    status: RoomStatus  # as this viewer sees the room
     controls: Controls = "touch"
-    hints: bool = True
     network: bool = False
-    hosting: bool = False
-    connected: bool = True
-    auto: bool = False  # a bot plays these seats
-    paused: bool = False
-    to_throw: bool = False  # the room waits for the player to throw their own first dice
+    auto: bool = False  # a bot plays this viewer's seats
     members: Mapping[str, str] = field(default_factory=dict)  # a note by name: `host`, `away`
-    tally: Mapping[str, int] = field(default_factory=dict)  # games won tonight, by name
     chances: tuple[float, ...] = ()  # of winning, by seat, while they are switched on
     exact: bool = True  # whether those chances are exact
     records: tuple[str, ...] = ()  # a sentence for each that the finished game broke
-    mode: Mode | None = None
-    lobby: Lobby | None = None
-    name: str = ""  # this viewer's name in the lobby
-    can_take_over: bool = False
+
+    @property
+    def tally(self) -> Mapping[str, int]:
+        """Games won tonight, by name."""
+        return {} if self.status.mode else self.status.tally.wins
+
+    @property
+    def lobby(self) -> Lobby | None:
+        return self.status.lobby if self.network else None
 
 
 def viewer_of(room: Room) -> Viewer:
-    """All that the room knows. A screen puts in its own controls, and a phone its own seat."""
-    status = room.status
-    viewer = Viewer(
-        mine=status.mine,
-        hints=status.hints,
-        paused=status.paused,
-        to_throw=status.to_throw,
-        tally={} if status.mode else status.tally.wins,
-        mode=status.mode,
-    )
-    if not isinstance(room, NetworkRoom):
-        return viewer
-    lobby, notes = status.lobby, {}
-    for member in lobby.members:
+    """This computer's player. A screen puts in its own controls, and a phone its own seat."""
+    status, notes = room.status, {}
+    for member in status.lobby.members:
         as_dealt = member.plays_as if room.table else None
         notes[as_dealt or member.name] = presence(member)
-    return replace(viewer, network=True, connected=status.connected, members=notes, lobby=lobby)
+    return Viewer(status=status, network=isinstance(room, NetworkRoom), members=notes)
 
 
 def presence(member: Member) -> str:

@@ -9,7 +9,9 @@ from net.wire import limits
 from net.wire.limits import Allowance, Allowances, Clock
 from net.wire.protocol import (
     TO_HOST,
+    TOO_MANY_GUESSES,
     VERSION,
+    WRONG_TABLE,
     Breach,
     Bye,
     Hello,
@@ -137,11 +139,11 @@ class Connections:
         if secret is None:
             if not peer.nearby:
                 return "invite"
-            return "" if nonce in (None, self.nonce) else "table"
+            return "" if nonce in (None, self.nonce) else WRONG_TABLE
         now = self.now()
         guesses = self._guesses.of(peer.address, now)
         if guesses.left(now) < 1 and not known:
-            return "wait"
+            return TOO_MANY_GUESSES
         if compare_digest(secret.encode(), self._secret.encode()):
             return ""
         guesses.spend(now)

@@ -1,18 +1,23 @@
-"""The one way in to a game or a score sheet. It hands each message on, and sends any refusal."""
+"""The one way in to a game or a score sheet. It hands each message on, and gives back any refusal."""
 
-from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Protocol
 
 from farkle.errors import FarkleError
 from farkle.rooms.commands import Command
-from farkle.rooms.network import Link
+from farkle.rooms.network import Link, Refusal
 from farkle.text import one_line
 from net.door.connections import Connections, Peer
 from net.wire.limits import NOTICE_LENGTH
 from net.wire.protocol import Hello, Message, Move, Note, Rejected
 
-Later = Awaitable[str]  # for a move that takes time to check: its refusal, or an empty string
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What came of one message."""
+
+    refusal: Refusal = ""
+    free: bool = False  # it does not count against the rate limit
 
 
 class OpenTable(Protocol):
@@ -20,7 +25,7 @@ class OpenTable(Protocol):
 
     closed: bool
 
-    def attend(self) -> None:
+    def notice_phone(self) -> None:
         """A phone is about to be read, or has gone."""
 
     def greet(self, peer: Peer, hello: Hello) -> None:
@@ -29,8 +34,7 @@ class OpenTable(Protocol):
     def name_of(self, peer: Peer) -> str | None:
         """None until it is welcomed."""
 
-    def move(self, peer: Peer, move: Move) -> bool | Later:
-        """True if the move was made, and is not to count against the rate limit."""
+    def move(self, peer: Peer, move: Move) -> Outcome: ...
 
     def command(self, peer: Peer, command: Command) -> None: ...
 
@@ -43,7 +47,6 @@ class Door:
 
     def __init__(self, connections: Connections, table: OpenTable) -> None:
         self.connections, self.table = connections, table
-        self._later: Later | None = None
 
     def admit(self, link: Link, address: str) -> "PhoneVisit":
         """For a phone, whose address and room code the page's server has checked."""
@@ -53,37 +56,50 @@ class Door:
             self.connections.drop(peer)
         return PhoneVisit(self, peer)
 
-    def received(self, peer: Peer, data: bytes) -> Later | None:
-        self._later = None
-        self.connections.read(peer, data, self._handle)
-        return self._later
+    def received(self, peer: Peer, data: bytes) -> None:
+        self.connections.read(peer, data, self.answer)
 
-    def move(self, peer: Peer, move: Move) -> bool:
-        """Put a move to the table, and answer a refusal. True if it was free of the rate limit."""
-        try:
-            outcome = self.table.move(peer, move)
-        except FarkleError as refusal:
-            self.connections.send(peer, Rejected(move.number, str(refusal)))
-            return False
-        if not isinstance(outcome, bool):
-            self._later = outcome
-        return outcome is True
+    def answer(self, peer: Peer, message: Message) -> bool:
+        """Hand a message on, and send any refusal. True if it was free of the rate limit."""
+        outcome = self._hand_on(peer, message)
+        if isinstance(why := outcome.refusal, str) and why:
+            reply = (
+                Rejected(message.number, why)
+                if isinstance(message, Move)
+                else Note(why, warning=True)
+            )
+            self.connections.send(peer, reply)
+        return outcome.free
 
-    def _handle(self, peer: Peer, message: Message) -> bool:
+    def ask(self, peer: Peer, data: bytes) -> Refusal:
+        """Read one request, and return its refusal in place of sending it."""
+        outcome = Outcome()
+
+        def hand_on(peer: Peer, message: Message) -> bool:
+            nonlocal outcome
+            outcome = self._hand_on(peer, message)
+            return outcome.free
+
+        self.connections.read(peer, data, hand_on)
+        return outcome.refusal
+
+    def _hand_on(self, peer: Peer, message: Message) -> Outcome:
         match message:
             case Hello():
                 self.table.greet(peer, message)
             case Move():
-                return self.move(peer, message)
+                try:
+                    return self.table.move(peer, message)
+                except FarkleError as refusal:
+                    return Outcome(str(refusal))
             case Command():
                 try:
                     self.table.command(peer, message)
                 except FarkleError as refusal:
-                    why = one_line(str(refusal))[:NOTICE_LENGTH]
-                    self.connections.send(peer, Note(why, warning=True))
+                    return Outcome(one_line(str(refusal))[:NOTICE_LENGTH])
             case _:
                 self.table.other(peer, message)
-        return False
+        return Outcome()
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,10 +113,14 @@ class PhoneVisit:
     def name(self) -> str | None:
         return self.door.table.name_of(self.peer)
 
-    def received(self, data: bytes) -> Later | None:
-        self.door.table.attend()
-        return self.door.received(self.peer, data)
+    def received(self, data: bytes) -> None:
+        self.door.table.notice_phone()
+        self.door.received(self.peer, data)
+
+    def ask(self, data: bytes) -> Refusal:
+        self.door.table.notice_phone()
+        return self.door.ask(self.peer, data)
 
     def closed(self) -> None:
         self.door.connections.drop(self.peer)
-        self.door.table.attend()
+        self.door.table.notice_phone()

@@ -61,7 +61,6 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
         host=checked_name(roll.host or next((m.name for m in members if m.host), "The host")),
         rules=rules if roll.rules is None else read_rules(roll.rules),
         locked=roll.locked,
-        paused=roll.paused,
         seats=roll.seats,
         lobby_id=_code(roll.lobby_id, LobbyId),
         room_code=_code(roll.room_code, RoomCode),

@@ -4,10 +4,10 @@ import sys
 
 from farkle.text import one_line
 from net.wire import limits
-from net.wire.protocol import VERSION, Refused
+from net.wire.protocol import TOO_MANY_GUESSES, VERSION, WRONG_TABLE, Refused
 
 _REFUSALS = {
-    "table": (
+    WRONG_TABLE: (
         "A different table is open at that address: this lobby ID is an old one, or has a typo. "
         "Ask the host for the ID on their screen."
     ),
@@ -16,7 +16,9 @@ _REFUSALS = {
         "the host gets one with --upnp or --public-address."
     ),
     "secret": "The host does not accept that invite. Ask for the one on their screen.",
-    "wait": "Too many wrong invites have come from your address. Try again in 10 seconds.",
+    TOO_MANY_GUESSES: (
+        "Too many wrong invites have come from your address. Try again in 10 seconds."
+    ),
     "full": "That table is full. Add --watch to look on.",
     "taken": "The name {name} is taken at that table. Choose another with --player NAME.",
     "name": "The host does not accept the name {name}. Choose another with --player NAME.",

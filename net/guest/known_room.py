@@ -36,7 +36,7 @@ class KnownRoom:
         self.nonce: int | None = None
         self.hints, self.pace = False, PACE
         self.lobby = Lobby(rules=table.setup.rules) if table else Lobby()
-        self.watching = False
+        self.watching = self._paused = False
         self._tell = tell
         self._now = Awake(clock, 1)
         self._connection = Connection(self._now)
@@ -77,7 +77,7 @@ class KnownRoom:
 
     @property
     def paused(self) -> bool:
-        return self.lobby.paused and self.seated
+        return self._paused and self.seated
 
     @property
     def seconds_left(self) -> float | None:
@@ -107,7 +107,7 @@ class KnownRoom:
 
     def _read_roll_call(self, roll: RollCall) -> None:
         self.lobby = lobby = read_roll_call(roll, self.lobby.rules)
-        self.watching = self.name in lobby.watchers
+        self.watching, self._paused = self.name in lobby.watchers, roll.paused
         self.hints = self.hints if roll.hints is None else roll.hints
         self._tally = read_tally(roll.tally or Tally())
         self._set_clock(roll.clock)

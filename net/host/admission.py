@@ -33,10 +33,10 @@ class Admission:
     """Recognises those who come back, bars those who were removed, and keeps their requests."""
 
     def __init__(
-        self, roster: Roster, night: RoomRecord, now: Clock, tell: Callable[[Notice], None]
+        self, roster: Roster, room_record: RoomRecord, now: Clock, tell: Callable[[Notice], None]
     ) -> None:
         self.requests: dict[str, _Request] = {}  # by name
-        self._roster, self._night, self._now, self._tell = roster, night, now, tell
+        self._roster, self._room_record, self._now, self._tell = roster, room_record, now, tell
         self._let_in: dict[str, str] = {}  # for a token, the name that it asked for
         self._notices = Allowance(limits.SPECTATOR_NEWS, now())
 
@@ -68,9 +68,9 @@ class Admission:
             if asking := self._claimable(name, by_phone=peer.phone) is not None:
                 self._ask(name, hello, marks, f"Someone at {peer.address}, as {name},")
             return Refused("taken", VERSION, asking=asking)
-        known = _digest(hello.token) in self._night.seen
-        known = known or any(contact.pin == pin for contact in self._night.contacts)
-        if self._night.locked and not known and hello.token not in self._let_in:
+        known = _digest(hello.token) in self._room_record.seen
+        known = known or any(contact.pin == pin for contact in self._room_record.contacts)
+        if self._room_record.locked and not known and hello.token not in self._let_in:
             self._ask(name, hello, marks, name)
             return Refused("locked", VERSION, "The host has locked the table.")
         return None
@@ -81,20 +81,24 @@ class Admission:
             self.requests = {n: r for n, r in self.requests.items() if r.token != hello.token}
         if not (person.phone and person.token == hello.token):  # nor does an old phone's waking
             self.requests.pop(person.name, None)
-        if (digest := _digest(hello.token)) not in self._night.seen:
-            self._night.seen = [*self._night.seen, digest][-2 * limits.WATCHERS :]
+        if (digest := _digest(hello.token)) not in self._room_record.seen:
+            self._room_record.seen = [*self._room_record.seen, digest][-2 * limits.WATCHERS :]
         person.token, person.pin, person.unclaimed = hello.token, pin, False
         person.phone = peer.phone
         person.marks = marks_of(peer, hello, pin)
 
     def bar(self, person: Person) -> None:
-        night = self._night
+        room_record = self._room_record
         if person.token:
             self._roster.kicked.append(person.token)
         if not person.bot:
             marks = [*person.marks, f"name {person.name.casefold()}", f"key {person.pin}"]
-            night.barred = [*night.barred, *(m for m in marks if m != "key None")][-_MOST_BARRED:]
-        night.contacts = [contact for contact in night.contacts if contact.pin != person.pin]
+            room_record.barred = [*room_record.barred, *(m for m in marks if m != "key None")][
+                -_MOST_BARRED:
+            ]
+        room_record.contacts = [
+            contact for contact in room_record.contacts if contact.pin != person.pin
+        ]
         person.token, person.pin, person.unclaimed = None, None, False
 
     def let_in(self, typed: str) -> str:
@@ -109,7 +113,7 @@ class Admission:
             watcher.peer.link.abort()  # it dials again, and is then given the seat
         self._roster.kicked = [token for token in self._roster.kicked if token != request.token]
         own = [mark for mark in request.marks if not mark.startswith("address")]
-        self._night.barred = [mark for mark in self._night.barred if mark not in own]
+        self._room_record.barred = [mark for mark in self._room_record.barred if mark not in own]
         return name
 
     def _claimable(self, name: str, *, by_phone: bool) -> Person | None:
@@ -120,7 +124,7 @@ class Admission:
         return person if person.presence != "here" or (by_phone and person.phone) else None
 
     def _barred(self, hello: Hello, marks: tuple[str, ...]) -> bool:
-        return hello.token not in self._let_in and any(m in self._night.barred for m in marks)
+        return hello.token not in self._let_in and any(m in self._room_record.barred for m in marks)
 
     def _ask(self, name: str, hello: Hello, marks: tuple[str, ...], who: str) -> None:
         now, earlier = self._now(), self.requests.get(name)
@@ -134,7 +138,7 @@ class Admission:
 
 
 def _digest(token: str) -> str:
-    """What is remembered of a token: the night's record goes to guests, and a token must not."""
+    """What is remembered of a token: the room's record goes to guests, and a token must not."""
     return sha256(token.encode()).hexdigest()[:16]
 
 

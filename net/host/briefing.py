@@ -33,7 +33,7 @@ class Briefing:
         self.ways_in = Lobby()  # holds only the address and the codes
         self.web_port: int | None = None
         self.page: str | None = None  # our page's address, to which the last host sends its phones
-        self._roster, self._games, self._night = roster, games, games.night
+        self._roster, self._games, self._room_record = roster, games, games.room_record
         self._admission, self._succession = admission, succession
         self._connections, self._feed = connections, feed
         self._next_at = 0.0
@@ -52,8 +52,7 @@ class Briefing:
             host=roster.host.name,
             in_charge=tuple(person.name for person in roster.everyone if person.in_charge),
             rules=games.rules,
-            locked=self._night.locked,
-            paused=self._night.paused,
+            locked=self._room_record.locked,
             seats=None if games.table else games.options.seats,
         )
 
@@ -65,7 +64,7 @@ class Briefing:
         return Backup(
             nonce=self._connections.nonce,
             options=games.options.shared,
-            night=self._night,
+            night=self._room_record,
             people=tuple(msgspec.structs.replace(p, token=None) for p in self._roster.holders),
             present=self._succession.present,
             game=referee.table.setup.id if referee else None,
@@ -75,7 +74,7 @@ class Briefing:
 
     @property
     def roll_call(self) -> RollCall:
-        lobby, games, night = self.lobby, self._games, self._night
+        lobby, games, room_record = self.lobby, self._games, self._room_record
         return RollCall(
             members=lobby.members,
             watchers=lobby.watchers[: limits.WATCHERS],
@@ -87,11 +86,11 @@ class Briefing:
             waiting=lobby.waiting[: limits.WATCHERS],
             votes=lobby.votes,
             in_charge=lobby.in_charge,
-            rules=None if games.playing else night.rules,
+            rules=None if games.playing else room_record.rules,
             hints=games.options.hints,
             locked=lobby.locked,
-            paused=lobby.paused,
-            tally=night.tally if night.tally.games else None,
+            paused=room_record.paused,
+            tally=room_record.tally if room_record.tally.games else None,
         )
 
     def welcome(self, name: str) -> Welcome:
@@ -99,7 +98,7 @@ class Briefing:
         return Welcome(
             version=VERSION,
             name=name,
-            rules=self._night.rules or {},
+            rules=self._room_record.rules or {},
             heartbeat=connections.heartbeat,
             timeout=connections.timeout,
             pace=options.pace,

@@ -11,7 +11,6 @@ from net.wire.limits import Allowance
 from net.wire.protocol import Note, Said, encode
 
 _LONGEST_QUEUE = 500
-_TOO_NOISY = "The table is too noisy: that was not said."
 
 
 class Announcement(Notice):
@@ -39,12 +38,9 @@ class ChatQueue:
 
     def chat(self, chat: Chat, source: Peer | None = None) -> None:
         """It waits for `flow`, by which time a flood has been noticed and silenced."""
-        if len(self._chat) < _LONGEST_QUEUE:
-            self._chat.append((source, chat))
-        elif source:
-            self._connections.send(source, Note(_TOO_NOISY, warning=True))
-        else:
-            raise IllegalAction(_TOO_NOISY)
+        if len(self._chat) >= _LONGEST_QUEUE:
+            raise IllegalAction("The table is too noisy: that was not said.")
+        self._chat.append((source, chat))
 
     def silence(self, peer: Peer) -> None:
         """Forget what is still waiting from a peer."""

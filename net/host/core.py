@@ -17,12 +17,13 @@ from farkle.game.notation import parse
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import Job
 from farkle.rooms.commands import Command
+from farkle.rooms.pausing import check_not_paused
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import PAUSED, CheckGame, NewGame, News, Refresh, any_game, first_seat
+from farkle.rooms.room import CheckGame, NewGame, News, Refresh, any_game, first_seat
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
 from net.door.connections import Connections, Peer
-from net.door.door import Door
+from net.door.door import Door, Outcome
 from net.host.admission import Admission
 from net.host.briefing import Briefing
 from net.host.chat import ChatQueue
@@ -63,11 +64,11 @@ class HostCore(ABC):
         clock: Clock,
         store: Store,
         tell: Callable[[News], None],
-        night: RoomRecord | None = None,
+        room_record: RoomRecord | None = None,
         prover: Callable[[str], str | None] = lambda proof: None,  # whose pin a proof shows
         calendar: Clock = time.time,
     ) -> None:
-        self.roster, self.night = roster, night or RoomRecord()
+        self.roster, self.room_record = roster, room_record or RoomRecord()
         self.closed = False
         # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
         heartbeat = min(options.heartbeat, options.timeout / 3)
@@ -77,8 +78,8 @@ class HostCore(ABC):
         self.door = Door(connections, self)
         self._feed = feed = Feed(connections)
         self.chat = chat = ChatQueue(connections, tell)
-        self.games = Games(rules, options, self.night, roster, feed, chat, roller, now, tell)
-        self.admission = Admission(roster, self.night, now, tell)
+        self.games = Games(rules, options, self.room_record, roster, feed, chat, roller, now, tell)
+        self.admission = Admission(roster, self.room_record, now, tell)
         self.seating = Seating(
             roster, self.games, self.admission, connections, feed, chat, store.remember
         )
@@ -173,7 +174,7 @@ class HostCore(ABC):
 
     @property
     def stopped(self) -> bool:
-        return self.closed or self.night.paused or self.succession.gathering
+        return self.closed or self.room_record.paused or self.succession.gathering
 
     def _stamp(self, after: int) -> int:
         """Milliseconds by the calendar, but later than `after` whatever the clocks say."""
@@ -185,22 +186,22 @@ class HostCore(ABC):
         while self._held:
             peer, move = self._held.popitem()
             if peer.welcomed:
-                self.door.move(peer, move)
+                self.door.answer(peer, move)
         roster, games = self.roster, self.games
         if not self.table and len(games.seated) == games.options.seats and not roster.who("away"):
-            self.deal(self.night.first, strict=False)
+            self.deal(self.room_record.first, strict=False)
         wait = games.referee.step() if games.referee and not self.stopped else None
         return [] if wait is None else [wait]
 
     def deal(self, first: str | None, *, strict: bool = True) -> None:
-        roster, games, night = self.roster, self.games, self.night
+        roster, games, room_record = self.roster, self.games, self.room_record
         self.seating.reseat()
         try:
-            lead = self.lead(first)
+            lead = self.starting_seat(first)
         except IllegalAction as refusal:
             if strict:
                 raise
-            lead = self.lead(None)
+            lead = self.starting_seat(None)
             self.chat.news(f"--first is set aside. {refusal}", warning=True)
         if all(player.left for player in roster.players):
             raise IllegalAction("Nobody has a seat. Type sit or bot, or wait for a guest.")
@@ -209,11 +210,15 @@ class HostCore(ABC):
         table = Table(record.new_setup("network", games.rules, roster.seats))
         for person in roster.everyone:
             person.plays_as = None
-        night.dealt, night.first, night.paused = self._stamp(night.dealt), None, False
+        room_record.dealt, room_record.first, room_record.paused = (
+            self._stamp(room_record.dealt),
+            None,
+            False,
+        )
         self._begin(table)
         games.running().throw()
 
-    def lead(self, first: str | None) -> int:
+    def starting_seat(self, first: str | None) -> int:
         """The seat that starts the next game. Unless one is chosen, a rematch moves along one."""
         if first is None or not (seated := self.games.seated):
             return int(self.table is not None)
@@ -224,14 +229,14 @@ class HostCore(ABC):
         self.games.take_up(table)
         self._store.begin(table)
         self.briefing.send()
-        self._feed.begin(table, self.night.dealt)
+        self._feed.begin(table, self.room_record.dealt)
         self._tell(NewGame(table))
 
     def _play(self, person: Person, entry: Entry, number: int, auto: bool) -> None:
         referee = self.games.running()
+        check_not_paused(self.room_record.paused, in_charge=person.in_charge)
         if self.stopped:
-            paused = PAUSED.format("you type" if person.in_charge else "the host types")
-            raise IllegalAction(paused if self.night.paused else "The table is not open yet.")
+            raise IllegalAction("The table is not open yet.")
         referee.play(person, entry, number, auto=auto)
 
     def check_open(self) -> None:
@@ -251,7 +256,7 @@ class HostCore(ABC):
 
     # What the door hands on: see `OpenTable`.
 
-    def attend(self) -> None:
+    def notice_phone(self) -> None:
         self._notice_sleep()
         self.wake()
 
@@ -259,16 +264,15 @@ class HostCore(ABC):
         person = self.seating.people.get(peer)
         return person.name if person else None
 
-    def move(self, peer: Peer, move: protocol.Move) -> bool:
+    def move(self, peer: Peer, move: protocol.Move) -> Outcome:
         if self.succession.gathering:
             self._held[peer] = move
-            return False
-        if not self.table or move.game != self.table.setup.id:
-            raise IllegalAction("That move is not for the game that is being played.")
+            return Outcome()
+        self.games.running().table.check_turn(None, None, move.game)  # the referee checks the rest
         self._play(self.seating.people[peer], parse(move.move), move.number, move.auto)
         self.games.note_seen(move.number)
         self.succession.settled = True
-        return True
+        return Outcome(free=True)
 
     def command(self, peer: Peer, command: Command) -> None:
         self.obey(command, self.seating.people[peer])
@@ -291,8 +295,8 @@ class HostCore(ABC):
         if pin and hello.port and peer.nearby and hello.secret is None:
             self.succession.note(Contact(pin, peer.address, hello.port))
         if person not in before and not hello.loadout:
-            news = f"{news} {return_dice(self.night, person, self.games.rules)}".strip()
-        note_dice(self.night, self.roster)
+            news = f"{news} {return_dice(self.room_record, person, self.games.rules)}".strip()
+        note_dice(self.room_record, self.roster)
         self._store.remember()
         connections.send(peer, self.briefing.welcome(person.name))
         connections.ping(peer)
@@ -341,7 +345,7 @@ class HostCore(ABC):
         same = own if own and own.setup.id == theirs.setup.id else None
         if same and same.entries[: theirs.number] == theirs.entries:
             return ""
-        dealt = self.night.dealt if same else copy.hello.dealt
+        dealt = self.room_record.dealt if same else copy.hello.dealt
         games.shared = Shared(
             copy.hello.shared.surely if copy.hello.shared else (dealt, theirs.number)
         )
@@ -355,9 +359,11 @@ class HostCore(ABC):
                 self.connections.drop(other)
         self._held.clear()
         games.count_result()
-        if not same and theirs.setup.id != self.night.tally.last:  # else the next rules are newer
+        if (
+            not same and theirs.setup.id != self.room_record.tally.last
+        ):  # else the next rules are newer
             games.set_rules(theirs.setup.rules)
-        self.night.dealt, self.night.tally = dealt, copy.tally or self.night.tally
+        self.room_record.dealt, self.room_record.tally = dealt, copy.tally or self.room_record.tally
         self._begin(theirs)
         self.roster.expect_owners(copy.pins)
         self.seating.reseat()

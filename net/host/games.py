@@ -29,7 +29,7 @@ class Store(Protocol):
         """Save this new game, and each move as it is made."""
 
     def remember(self) -> None:
-        """The roster or the night has changed."""
+        """The roster or the room's record has changed."""
 
 
 def rules_from(plain: PlainRules, catalogue: str | None) -> Rules:
@@ -47,7 +47,7 @@ class Games:
         self,
         rules: Rules,
         options: HostOptions,
-        night: RoomRecord,
+        room_record: RoomRecord,
         roster: Roster,
         feed: Feed,
         chat: ChatQueue,
@@ -55,7 +55,7 @@ class Games:
         now: Clock,
         tell: Callable[[News], None],
     ) -> None:
-        self.options, self.night = options, night
+        self.options, self.room_record = options, room_record
         self.now = Stopwatch(now)  # for the turn clock and the grace
         self.referee: Referee | None = None
         self.people: Sequence[Person] = ()  # by seat
@@ -66,7 +66,7 @@ class Games:
 
     def set_rules(self, rules: Rules) -> None:
         self.rules = rules
-        self.night.rules, self.night.catalogue = to_plain(rules), rules.catalogue
+        self.room_record.rules, self.room_record.catalogue = to_plain(rules), rules.catalogue
 
     def set_hints(self, on: bool) -> None:
         self.options = replace(self.options, hints=on)
@@ -78,7 +78,7 @@ class Games:
     @property
     def claim(self) -> Claim:
         if table := self.table:
-            return Claim(table.setup.id, self.night.dealt, table.number, self.shared)
+            return Claim(table.setup.id, self.room_record.dealt, table.number, self.shared)
         return Claim(None, 0, 0, None)
 
     @property
@@ -92,7 +92,7 @@ class Games:
 
     @property
     def tally(self) -> Tally:
-        return self.night.tally.including(self.table)
+        return self.room_record.tally.including(self.table)
 
     @property
     def chooser(self) -> Person | None:
@@ -103,7 +103,7 @@ class Games:
     @property
     def clock(self) -> float | None:
         """Seconds until a bot makes the move that is due, if anything is counting them."""
-        if not self.referee or not (chooser := self.chooser) or self.night.paused:
+        if not self.referee or not (chooser := self.chooser) or self.room_record.paused:
             return None
         counts = (self.referee.seconds_left, self.time_to_return(chooser))
         left = min((count for count in counts if count is not None), default=None)
@@ -156,15 +156,17 @@ class Games:
 
     def note_seen(self, number: int) -> None:
         """A guest has shown that it has this many of the game's moves."""
-        self.shared = Shared((self.night.dealt, number), self.shared.at_most)
+        self.shared = Shared((self.room_record.dealt, number), self.shared.at_most)
 
     def count_result(self) -> bool:
         """Put a finished game into the tally. True the first time."""
-        table, night = self.table, self.night
-        if not table or not table.state.over or night.tally.last == table.setup.id:
+        table, room_record = self.table, self.room_record
+        if not table or not table.state.over or room_record.tally.last == table.setup.id:
             return False
         pairs = zip(table.state.players, self.people, strict=True)
-        night.tally = self.tally.renamed({player.name: person.name for player, person in pairs})
+        room_record.tally = self.tally.renamed(
+            {player.name: person.name for player, person in pairs}
+        )
         return True
 
     def _moved(self, step: Step) -> None:

@@ -10,8 +10,9 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.table import Seat
 from farkle.rooms import commands
 from farkle.rooms.bot_spec import BotSpec
+from farkle.rooms.pausing import pause_news, toggled
 from farkle.rooms.rivals import own_dice
-from farkle.rooms.room import PAUSED, Chat
+from farkle.rooms.room import Chat, rematch_rules
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
 from farkle.storage.rules_file import load_rules, typed_rules
@@ -34,7 +35,7 @@ def _start(command: commands.Start, host: HostCore, asker: Person) -> None:
     if host.games.playing:
         raise IllegalAction("The game has already started.")
     _stop_gathering(host)
-    host.deal(command.first or host.night.first, strict=command.first is not None)
+    host.deal(command.first or host.room_record.first, strict=command.first is not None)
 
 
 @handle.register
@@ -46,12 +47,11 @@ def _again(command: commands.Again, host: HostCore, asker: Person) -> None:
         wish = f"to {target:,}" if target else f"with {first[:20]} first" if first else ""
         host.seating.vote(asker, one_line(wish))
         return
-    if host.games.running().mover:
-        raise IllegalAction("A rematch comes after this game is over.")
+    rules = rematch_rules(host.games.running().table, host.games.rules, target)
     _stop_gathering(host)
-    host.lead(first)  # refuses a wrong name, before the target is changed
+    host.starting_seat(first)  # refuses a wrong name, before the target is changed
     if target is not None:
-        _change_rules(host, load_rules(host.games.rules, target=target))
+        _change_rules(host, rules)
     _start(commands.Start(first), host, asker)
 
 
@@ -63,11 +63,9 @@ def _stop_gathering(host: HostCore) -> None:
 
 @handle.register
 def _pause(command: commands.Pause, host: HostCore, asker: Person) -> None:
-    if not host.games.playing:
-        raise IllegalAction("There is nothing to pause just now.")
-    host.night.paused = not host.night.paused
+    paused = host.room_record.paused = toggled(host.room_record.paused, playing=host.games.playing)
     host.games.now.run(not host.stopped)
-    host.changed(PAUSED.format("the host types") if host.night.paused else "The game goes on.")
+    host.changed(pause_news(paused, in_charge=False))
 
 
 @handle.register
@@ -102,7 +100,7 @@ def _change_rules(host: HostCore, rules: Rules) -> None:
     host.check_game(rules, games.table.seats if games.table else [])
     # A bot that brings its own dice gets the set for the new rules. All other dice must suit them.
     rivals = [p for p in everyone if p.bot and p.loadout == own_dice(p.bot, games.rules)]
-    dice = [p.loadout for p in everyone if p not in rivals] + host.night.loadouts
+    dice = [p.loadout for p in everyone if p not in rivals] + host.room_record.loadouts
     for loadout in {(), *dice}:
         record.new_setup("network", rules, [Seat("Anyone", loadout=loadout)])
     for rival in rivals:
@@ -160,9 +158,9 @@ def _kick(command: commands.Kick, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _lock(command: commands.Lock, host: HostCore, asker: Person) -> None:
-    host.night.locked = not host.night.locked
+    host.room_record.locked = not host.room_record.locked
     locked = "The table is locked: nobody new can come in."
-    host.changed(locked if host.night.locked else "The table is open again.")
+    host.changed(locked if host.room_record.locked else "The table is open again.")
 
 
 @handle.register
@@ -171,7 +169,7 @@ def _let_in(command: commands.LetIn, host: HostCore, asker: Person) -> None:
 
 
 @handle.register
-def _hand_over(command: commands.HandOver, host: HostCore, asker: Person) -> None:
+def _pass_table(command: commands.PassTable, host: HostCore, asker: Person) -> None:
     heirs, name = host.briefing.lobby.heirs, command.name
     if len(heirs) == 1 and not name.strip():
         name = heirs[0]

@@ -10,7 +10,6 @@ from farkle.rooms.room import NewGame, Notice
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.text import one_line
 from net.host.core import HostCore
-from net.host.games import Store as Store
 from net.host.handlers import handle
 from net.host.handover import ask_the_way
 from net.host.own_dice import note_dice
@@ -30,7 +29,7 @@ class Host(HostCore):
             mine=frozenset(seat for seat, person in enumerate(games.people) if person is me),
             pace=games.options.pace,
             hints=games.options.hints,
-            paused=self.night.paused,
+            paused=self.room_record.paused,
             tally=games.tally,
             in_charge=hosting and me.in_charge,
             hosting=hosting,
@@ -94,14 +93,14 @@ class Host(HostCore):
         patience: float,
     ) -> None:
         self.seating.expect_everyone()
-        note_dice(self.night, self.roster)
+        note_dice(self.room_record, self.roster)
         self.succession.gather(expected, patience)
         if table:
             # If we had no time of dealing, any game that a guest holds would seem newer.
-            self.night.dealt = self.night.dealt or _dealt_by(table)
-            self.games.shared = shared or Shared((self.night.dealt, table.number))
+            self.room_record.dealt = self.room_record.dealt or _dealt_by(table)
+            self.games.shared = shared or Shared((self.room_record.dealt, table.number))
             self.games.take_up(table)
-            self._feed.begin(table, self.night.dealt)
+            self._feed.begin(table, self.room_record.dealt)
             if len(bot_moves) == len(table.seats):
                 self.games.running().bot_moves = list(bot_moves)
 

@@ -11,22 +11,22 @@ from net.wire import limits
 from net.wire.protocol import RoomRecord
 
 
-def note_dice(night: RoomRecord, roster: Roster) -> None:
+def note_dice(room_record: RoomRecord, roster: Roster) -> None:
     here = {key: p.loadout for p in roster.everyone if p.loadout and (key := _key(p))}
-    gone = [(key, dice) for key, dice in night.own_dice.items() if key not in here]
-    night.own_dice = dict([*gone, *here.items()][-limits.CONTACTS :])
+    gone = [(key, dice) for key, dice in room_record.own_dice.items() if key not in here]
+    room_record.own_dice = dict([*gone, *here.items()][-limits.CONTACTS :])
 
 
-def return_dice(night: RoomRecord, newcomer: Person, rules: Rules) -> str:
+def return_dice(room_record: RoomRecord, newcomer: Person, rules: Rules) -> str:
     """Give back the dice that they had before. If that can't be done, returns the reason."""
-    if not (dice := night.own_dice.get(_key(newcomer) or "")):
+    if not (dice := room_record.own_dice.get(_key(newcomer) or "")):
         return ""
     try:
         record.new_setup("network", rules, [Seat(newcomer.name, loadout=dice)])
     except BadInput:
         return "The dice that they had don't suit the rules as they are now."
     if newcomer.loadout:  # keep the dice that they were just given for the next new guest
-        night.loadouts = [newcomer.loadout, *night.loadouts]
+        room_record.loadouts = [newcomer.loadout, *room_record.loadouts]
     newcomer.loadout = dice
     return ""
 

@@ -95,7 +95,11 @@ class Seating:
             return Refused("full", VERSION)
         person = roster.add_guest(new_name(hello.name), hello.token, watching=watching)
         person.wants_seat = not hello.watch
-        given = games.night.loadouts.pop(0) if person.wants_seat and games.night.loadouts else ()
+        given = (
+            games.room_record.loadouts.pop(0)
+            if person.wants_seat and games.room_record.loadouts
+            else ()
+        )
         person.loadout = loadout or given
         return person
 
@@ -181,7 +185,7 @@ class Seating:
                 news = ""  # the move says so
             person.plays_as = table.setup.seats[seat].name
         if not games.playing or person not in games.people:
-            games.night.tally = games.night.tally.renamed({old: name})
+            games.room_record.tally = games.room_record.tally.renamed({old: name})
         person.name, self._roster.changed = name, True
         self._remember()
         self.tell_name(person)

@@ -40,12 +40,12 @@ class Succession:
         self._answering: dict[str, tuple[float, float]] = {}  # a rival's first and latest answer
         self._last_visits: dict[Person | str, Peer] = {}  # in this term, by person and by pin
         self._times_asked: Counter[Person] = Counter()
-        self._roster, self._games, self._night = roster, games, games.night
+        self._roster, self._games, self._room_record = roster, games, games.room_record
         self._now, self._stamp = now, stamp
         self._juniors: set[str] = set()  # the pins of those who have been our guests in this term
         self._expected: set[str] = set()
         self._until = self._woke_at = 0.0
-        self._night.term = stamp(self._night.term)
+        self._room_record.term = stamp(self._room_record.term)
 
     @property
     def _pin(self) -> str:
@@ -55,10 +55,10 @@ class Succession:
 
     def note(self, contact: Contact) -> None:
         """Remember a contact. If the list is full, drop the oldest one that has no seat."""
-        night, roster = self._night, self._roster
-        if contact in night.contacts:
+        room_record, roster = self._room_record, self._roster
+        if contact in room_record.contacts:
             return
-        others = [each for each in night.contacts if each.pin != contact.pin]
+        others = [each for each in room_record.contacts if each.pin != contact.pin]
         if len(others) >= limits.CONTACTS:
             kept = {person.pin for person in (roster.host, *roster.players)}
             spare = [each for each in others if each.pin not in kept]
@@ -66,20 +66,20 @@ class Succession:
             if not gone and contact.pin not in kept:
                 return
             others.remove((gone or spare)[0])
-        night.contacts = [*others, contact]
+        room_record.contacts = [*others, contact]
 
     def contact_of(self, pin: str | None) -> Contact | None:
-        return next((contact for contact in self._night.contacts if contact.pin == pin), None)
+        return next((contact for contact in self._room_record.contacts if contact.pin == pin), None)
 
     @property
     def present(self) -> tuple[str, ...]:
         here = {person.pin for person in self._roster.everyone if person.peer}
-        return tuple(contact.pin for contact in self._night.contacts if contact.pin in here)
+        return tuple(contact.pin for contact in self._room_record.contacts if contact.pin in here)
 
     @property
     def absent(self) -> list[Contact]:
         here = {self._pin, *self.present}
-        return [contact for contact in self._night.contacts if contact.pin not in here]
+        return [contact for contact in self._room_record.contacts if contact.pin not in here]
 
     # Catching up.
 
@@ -91,7 +91,7 @@ class Succession:
 
     def woke(self, seconds: float) -> None:
         """The table may have a new host by now, so this one counts as having only just begun."""
-        self._night.term = self._stamp(self._night.term)
+        self._room_record.term = self._stamp(self._room_record.term)
         self._juniors.clear()
         self._woke_at = self._now()
         # Expect our own pin, which never arrives, so that the whole wait runs.
@@ -140,7 +140,7 @@ class Succession:
         self._expected.discard(person.pin or "")
         self.asked.pop(peer, None)
         peer.reader.longest = limits.GUEST_MESSAGE
-        known = {*self._roster.everyone, *(contact.pin for contact in self._night.contacts)}
+        known = {*self._roster.everyone, *(contact.pin for contact in self._room_record.contacts)}
         visits = self._last_visits | {person: peer, person.pin or person: peer}
         self._last_visits = {who: visit for who, visit in visits.items() if who in known}
 
@@ -162,7 +162,7 @@ class Succession:
         """To a former guest, this host is the earlier one, however their clocks differ."""
         if known := self.contact_of(rival.pin) is not None:
             self.note(rival)
-        term = 0 if rival.pin in self._juniors else self._night.term
+        term = 0 if rival.pin in self._juniors else self._room_record.term
         return replace(summary, term=term, heard=self.heard, known=known, claim=self._games.claim)
 
     def yields_to(self, rival: Contact, summary: Summary) -> bool:
@@ -171,7 +171,7 @@ class Succession:
         alone, one who missed some of the table's play gives way, as its roster is older too."""
         if summary.term is None:
             return False
-        term = self._night.term
+        term = self._room_record.term
         if rival.pin in self._juniors:  # a former guest began later than we did, whatever it says
             if self.heard:
                 return False

@@ -89,7 +89,7 @@ class Hosting:
             clock=since_boot,
             store=self,
             tell=room.tell,
-            night=private.night,
+            room_record=private.night,
             prover=lambda proof: tls.prover(proof, host.roster.host.pin or ""),
         )
         self.ticker = Ticker(self._tick)
@@ -130,7 +130,7 @@ class Hosting:
             room_code=private.room_code,
             hints=host.games.options.hints,
             port=private.port,
-            dealt=host.night.dealt,
+            dealt=host.room_record.dealt,
             shared=host.games.shared,
             backup=host.backup,
         )

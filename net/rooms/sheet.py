@@ -8,14 +8,14 @@ from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.state import State
 from farkle.game.table import check_players_entry
-from farkle.rooms.commands import Command
+from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.local import LocalRoom
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.plain import to_plain
 from farkle.text import one_line
 from farkle.words.entries import sheet_entry
 from net.door.connections import Connections, Peer
-from net.door.door import Door, Later
+from net.door.door import Door, Outcome
 from net.wire.limits import Awake
 from net.wire.options import HostOptions
 from net.wire.protocol import VERSION, Hello, Message, Move, RollCall, Welcome
@@ -46,7 +46,7 @@ class OpenSheet:
             task.cancel()
         await self._ticker.stop()
 
-    def attend(self) -> None:
+    def notice_phone(self) -> None:
         """Nothing on a score sheet depends on who is connected."""
 
     def greet(self, peer: Peer, hello: Hello) -> None:
@@ -59,15 +59,16 @@ class OpenSheet:
     def name_of(self, peer: Peer) -> str | None:
         return "" if peer.welcomed else None
 
-    def move(self, peer: Peer, move: Move) -> Later:
+    def move(self, peer: Peer, move: Move) -> Outcome:
         """Every entry counts against the rate limit: with undo, a phone could go on for ever."""
         if peer in self._entering:
             raise IllegalAction("One entry at a time.")
         task = self._entering[peer] = asyncio.create_task(self._enter(peer, move))
-        return task
+        return Outcome(task)
 
     def command(self, peer: Peer, command: Command) -> None:
-        self._room.obey(command, in_charge=False)
+        check_allowed(command, in_charge=False, sheet=True)
+        self._room.obey(command)
 
     def other(self, peer: Peer, message: Message) -> None:
         """The other messages are about seats and copies of a game, and a phone here has neither."""
@@ -91,9 +92,13 @@ class OpenSheet:
     def _position_for(self, move: Move) -> State:
         """The position that the move was meant for. Raises if the game has moved on."""
         table = self._room.table
-        if (move.game, move.number) != (table.setup.id, table.number):
+        try:
+            table.check_turn(None, move.number, move.game)
+        except IllegalAction:
             yours = one_line(move.move)
-            raise IllegalAction(f"Another entry got there first, so your {yours} was not entered.")
+            raise IllegalAction(
+                f"Another entry got there first, so your {yours} was not entered."
+            ) from None
         return table.state
 
     def _tick(self) -> float:

@@ -6,7 +6,7 @@ from farkle.words.line import Line
 from net.wire.protocol import Message, Word
 
 
-class Sign(Message, frozen=True):
+class JoinForm(Message, tag="sign", frozen=True):
     """What the page needs to draw its form. It is sent first, if the room code was right."""
 
     title: str

@@ -1,6 +1,6 @@
 """One browser's visit. To the table it is a guest, but it is sent views in place of moves."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 import msgspec
 
@@ -12,7 +12,7 @@ from net.wire.protocol import Message, encode
 
 # The host's other messages are for a guest that keeps its own copy of the game. Some hold
 # secrets, so they must not travel over plain HTTP.
-_PASSED_ON = {"refused", "ping", "bye", "moved"}
+_PASSED_ON = {"refused", "ping", "bye", "moved", "rejected", "note"}
 _envelope = msgspec.json.Decoder(Envelope)
 
 
@@ -27,7 +27,6 @@ class Phone:
         self._logged = 0
         self._wants_seat = False
         self._receipts: list[Receipt] = []
-        self._refusals: list[str] | None = None  # collected only while `ask` is running
         self.finish, self.abort = link.finish, link.abort
         self.visit = door.admit(self, address)
 
@@ -44,22 +43,11 @@ class Phone:
             case "sit" | "watch":
                 self._wants_seat = envelope.type == "sit"
                 self._changed()
-            case "rejected" | "note" if self._refusals is not None:
-                self._refusals.append(envelope.text)
-            case kind if kind in _PASSED_ON or kind in ("rejected", "note"):
+            case kind if kind in _PASSED_ON:
                 self._link.send(data)
 
     def tell(self, message: Message) -> None:
         self._link.send(encode(message))
-
-    def ask(self, data: bytes) -> Awaitable[str] | str:
-        """Put a request to the table, and return its refusal or an empty string."""
-        refusals: list[str] = []
-        self._refusals = refusals
-        try:
-            return self.visit.received(data) or " ".join(refusals)
-        finally:
-            self._refusals = None
 
     def answer(self, receipt: Receipt) -> None:
         self._receipts.append(receipt)

@@ -1,31 +1,29 @@
 """Lets browsers into a room, and keeps each one's view up to date."""
 
 import asyncio
-from collections.abc import Awaitable
 from hmac import compare_digest
 
 import msgspec
 
 from farkle.errors import FarkleError, IllegalAction
 from farkle.rooms.commands import chat_line
-from farkle.rooms.network import Entrance
+from farkle.rooms.network import Entrance, Refusal
 from farkle.rooms.room import News, Room
 from farkle.rulebook.rules import title
 from farkle.storage.record import UNREADABLE
 from farkle.text import LONGEST_NAME, new_name
-from net.web.hints import Advise as Advise
-from net.web.hints import Hints
+from net.web.hints import Advise, Hints
 from net.web.link import SocketLink
 from net.web.log import RoomLog
-from net.web.messages import Envelope, Receipt, Sign
+from net.web.messages import Envelope, JoinForm, Receipt
 from net.web.phone import Phone
 from net.web.scene import PageScene, keeps_score, screen_of
 from net.wire import limits
-from net.wire.protocol import Refused, encode
+from net.wire.protocol import TOO_MANY_GUESSES, WRONG_TABLE, Refused, encode
 
 _REQUESTS_REMEMBERED = 2000
 # Stands in for a request that is answered here, so that it still counts against the rate limit.
-_HEARD = b'{"type":"heard"}\n'
+_COUNT_ONLY = b'{"type":"heard"}\n'
 _GATHER = 0.001  # seconds to wait, so that a move and the throw after it go in one update
 
 
@@ -49,7 +47,7 @@ class Phones:
             return
         phone = Phone(link, address, self._door, self._changed)
         rules, scoring = self._room.status.rules, keeps_score(self._room)
-        phone.tell(Sign(title(rules), scoring, LONGEST_NAME, limits.CHAT_LENGTH))
+        phone.tell(JoinForm(title(rules), scoring, LONGEST_NAME, limits.CHAT_LENGTH))
         self._phones.add(phone)
         try:
             await link.run(lambda data: self._received(phone, data + b"\n"))
@@ -66,7 +64,7 @@ class Phones:
         room, now = self._room, asyncio.get_running_loop().time()
         guesses = self._guesses.of(address, now)
         if guesses.left(now) < 1:
-            return "wait"
+            return TOO_MANY_GUESSES
         # Either code will do. They differ if the table had to change its code to avoid a clash.
         codes = (room.web_code, room.status.lobby.room_code)
         if any(
@@ -75,7 +73,7 @@ class Phones:
             return ""
         if code:
             guesses.spend(now)
-        return "table"
+        return WRONG_TABLE
 
     def _received(self, phone: Phone, data: bytes) -> None:
         """A page sends a request until it has the receipt, so each is obeyed only once."""
@@ -91,7 +89,7 @@ class Phones:
             phone.visit.received(data)
             return
         if outcome := self._outcomes.get(request):
-            phone.visit.received(_HEARD)
+            phone.visit.received(_COUNT_ONLY)
         else:
             outcome = self._outcomes[request] = _future(self._obey(phone, envelope, data))
             if len(self._outcomes) > _REQUESTS_REMEMBERED:
@@ -100,7 +98,7 @@ class Phones:
             lambda done: None if done.cancelled() else phone.answer(Receipt(request, done.result()))
         )
 
-    def _obey(self, phone: Phone, request: Envelope, data: bytes) -> Awaitable[str] | str:
+    def _obey(self, phone: Phone, request: Envelope, data: bytes) -> Refusal:
         table = self._room.table
         current = (request.game, request.number) == screen_of(table)
         try:
@@ -112,20 +110,21 @@ class Phones:
                     raise IllegalAction("The game has moved on since you tapped that.")
                 case "hint":
                     self._ask_for_hint(phone.visit.name or "")
+                # The door hangs up on text that is too long for a message, so ask first, as a
+                # terminal does before it sends one.
                 case "name":
                     new_name(request.name)
                 case "say":
                     chat_line(request.text)
-            return phone.ask(data)
+            return phone.visit.ask(data)
         except FarkleError as refusal:
-            phone.visit.received(_HEARD)
+            phone.visit.received(_COUNT_ONLY)
             return str(refusal)
 
     def _ask_for_hint(self, name: str) -> None:
         status, table = self._room.status, self._room.table
         seat = status.seat_of(name)
-        if not status.hints:
-            raise IllegalAction("The host has not allowed hints.")
+        status.check_hints("The host can allow them.")
         anyones = keeps_score(self._room)
         if not table or table.state.phase != "choice" or not (anyones or seat == table.state.seat):
             raise IllegalAction("A hint is for a choice of your own.")
@@ -148,5 +147,5 @@ class Phones:
                 phone.show(scene, self._log)
 
 
-def _future(outcome: Awaitable[str] | str) -> asyncio.Future[str]:
+def _future(outcome: Refusal) -> asyncio.Future[str]:
     return asyncio.ensure_future(asyncio.sleep(0, outcome) if isinstance(outcome, str) else outcome)

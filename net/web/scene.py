@@ -18,7 +18,7 @@ from farkle.words.line import Line
 from farkle.words.preview import refused_picks
 from farkle.words.rule_card import joker_at, rule_card
 from farkle.words.throw import showing, turn_headline
-from farkle.words.view import Standing, View, view
+from farkle.words.view import View, view
 from farkle.words.viewer import viewer_of
 from net.web.hints import Hints
 
@@ -52,8 +52,9 @@ class PageScene:
     def __init__(self, room: Room, latest: Line | None, hints: Hints) -> None:
         self._room, self._latest, self._hints = room, latest, hints
         self._screen = screen_of(room.table)
-        self._status = status = room.status
         viewer = viewer_of(room)
+        # A phone is not the player at this computer, whose status this is.
+        self._status = status = replace(viewer.status, hosting=False, name="", can_take_over=False)
         # Leave out the ping times: each new one would send the whole view again.
         notes = {
             n: "" if _CONNECTED.fullmatch(note) else note for n, note in viewer.members.items()
@@ -73,8 +74,7 @@ class PageScene:
         lobby = status.lobby
         if isinstance(room, NetworkRoom) and (table is None or table.state.over):
             rules = lobby.rules
-        self._names = self._present_names(lobby)
-        people = {**_sidelines(lobby, table, set(self._names.values())), "votes": lobby.votes}
+        people = {**_sidelines(lobby, table, status.dealt_in), "votes": lobby.votes}
         self._shared = {
             "room": _encoded(facts),
             "lobby": _encoded(people),
@@ -101,14 +101,10 @@ class PageScene:
             "refusals": _refusals(table.state) if table and mine else _encoded({}),
         }
 
-    def _present_names(self, lobby: Lobby) -> dict[int, str]:
-        """The name that each seat's player has now, for those who are still in the room."""
-        names = [*(member.name for member in lobby.members), *lobby.watchers]
-        return {seat: name for name in names if (seat := self._status.seat_of(name)) is not None}
-
     def _view(self, mine: frozenset[int]) -> View:
         room = self._room
-        shown = view(self._status.rules, room.table, replace(self._viewer, mine=mine))
+        viewer = replace(self._viewer, status=replace(self._status, mine=mine))
+        shown = view(self._status.rules, room.table, viewer)
         shown = replace(shown, number=self._screen[1], recent=())  # `Log` sends the news
         if not room.table or not shown.throw:
             return shown
@@ -121,18 +117,12 @@ class PageScene:
         if state.offer:  # the turn's headline also says if this is a last turn
             throw = msgspec.structs.replace(shown.throw, headline=turn_headline(state, mine))
             return replace(shown, throw=throw)
-        if state.over:
-            players = tuple(self._renamed(*pair) for pair in enumerate(shown.players))
-            return replace(shown, players=players)
         return shown
 
-    def _renamed(self, seat: int, player: Standing) -> Standing:
-        """A finished game's record keeps the old name, but the board shows the new one."""
-        name = self._names.get(seat, player.name)
-        return msgspec.structs.replace(player, name=name, wins=self._viewer.tally.get(name, 0))
 
-
-def _sidelines(lobby: Lobby, table: Table | None, dealt_in: set[str]) -> dict[str, list[str]]:
+def _sidelines(
+    lobby: Lobby, table: Table | None, dealt_in: tuple[str, ...]
+) -> dict[str, list[str]]:
     """Those who are not on the scoreboard. Between games, whoever fits has sat down already."""
     free = 0
     if table and not table.state.over:

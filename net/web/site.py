@@ -10,7 +10,8 @@ from net.lan import addresses
 from net.rooms.sheet import OpenSheet, Query
 from net.transport import ports
 from net.transport.tls_link import LINGER
-from net.web.phones import Advise, Phones
+from net.web.hints import Advise
+from net.web.phones import Phones
 from net.web.server import PageServer
 from net.wire.codes import new_room_code
 

@@ -199,6 +199,11 @@ class Welcome(Message, frozen=True):
     nonce: Count | None = None
 
 
+# Reasons for a `Refused` that both a table and its page give.
+WRONG_TABLE = "table"  # the code is not this table's
+TOO_MANY_GUESSES = "wait"
+
+
 class Refused(Message, frozen=True):
     reason: Word
     version: Count | None = None

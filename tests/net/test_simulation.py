@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from farkle.game.actions import Roll
 from farkle.game.table import Table
-from farkle.rooms.commands import HandOver
+from farkle.rooms.commands import PassTable
 from farkle.rooms.referee import Referee
 from net.guest.replica import Replica
 from net.host import copies, core, succession
@@ -183,7 +183,7 @@ def let_the_longer_copy_win_though_played_alone(patch):
 def hand_over_without_calling(patch):
     def at_once(self, command, asker=None):
         obey(self, command, asker)
-        if isinstance(command, HandOver):
+        if isinstance(command, PassTable):
             self.reached(self.handing.heir)
 
     obey = Host.obey

@@ -29,7 +29,7 @@ Place = Literal[
     "network",
     "host",
     "guest",
-    "no host",
+    "not in charge",
     "ladder",
 ]
 Run = Callable[[Session, str], Awaitable[None] | None]
@@ -61,15 +61,14 @@ def places(session: Session) -> dict[Place, bool]:
         "anywhere": True,
         "computer dice": not real_dice,
         "real dice": real_dice,
-        "shared keyboard": status.to_throw
-        or (room.own_throws and len(status.mine) > 1 and not real_dice),
+        "shared keyboard": status.shared_keyboard,
         "ladder": bool(status.mode and "next" in status.mode.commands),
         "page": room.page_url is not None,
         "piggyback": status.rules.piggyback,
         "network": network,
         "host": in_charge,
         "guest": network and not status.hosting,
-        "no host": not in_charge,
+        "not in charge": not in_charge,
     }
 
 
@@ -187,8 +186,8 @@ VERBS = (
     _in_play("chances", "switch the live win chances on or off", requests.chances),
     _in_play("tutor", "switch the tutor on or off", requests.tutor),
     _in_play("odds", "see the farkle risk for each number of dice", _page(pages.odds)),
-    _asking(commands.ChooseRules, "host", requests.rules),
-    Verb("rules", "see what scores", requests.rules, place="no host"),
+    _asking(commands.ChooseRules, "host", requests.choose_rules),
+    Verb("rules", "see what scores", requests.show_rules, place="not in charge"),
     Verb("scores", "see the score sheet and the places", _page(pages.scores),
          aliases=("score", "sheet", "standings", "totals", "places"), when="with a game"),
     _in_play("dice", "hear the throw again, and whose dice are which", _page(pages.dice)),

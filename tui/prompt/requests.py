@@ -10,15 +10,19 @@ def ask(kind: type[commands.Command], session: Session, typed: str) -> None:
     session.room.obey(kind.parse(typed, session.room.status))
 
 
-def rules(session: Session, typed: str) -> None:
-    if not typed:
-        session.screen.show(pages.rules(session))
-    elif session.network and session.room.status.in_charge:
-        ask(commands.ChooseRules, session, typed)
-    else:
+def show_rules(session: Session, typed: str) -> None:
+    if typed:
         raise IllegalAction(
             "Only the host of a network table changes its rules. Type rules alone to see them."
         )
+    session.screen.show(pages.rules(session))
+
+
+def choose_rules(session: Session, typed: str) -> None:
+    if typed:
+        ask(commands.ChooseRules, session, typed)
+    else:
+        show_rules(session, typed)
 
 
 def add_bot(session: Session, typed: str) -> None:
@@ -31,13 +35,8 @@ async def take_over(session: Session, _: str) -> None:
 
 
 def _allow_hints(session: Session) -> None:
-    if not session.room.status.hints:
-        why = (
-            "The host allows them by typing hints."
-            if session.network
-            else "Type review afterwards."
-        )
-        raise IllegalAction(f"Hints are off at this table. {why}")
+    way = "The host allows them by typing hints." if session.network else "Type review afterwards."
+    session.room.status.check_hints(way)
 
 
 async def hint(session: Session, _: str = "") -> None:

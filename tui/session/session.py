@@ -17,10 +17,10 @@ from farkle.game.actions import Entry, Keep
 from farkle.game.history import Step
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rooms.bot_runner import in_background
+from farkle.rooms.bot_runner import MakeBot, in_background
 from farkle.rooms.commands import ThrowDice
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.room import MakeBot, NewGame, News, Room
+from farkle.rooms.room import NewGame, News, Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import preset_name
 from farkle.text import printable
@@ -130,18 +130,15 @@ class Session:
         return self._view
 
     def _viewer(self) -> Viewer:
-        status, coach = self.status, self.coach
+        viewer, coach = viewer_of(self.room), self.coach
         return replace(
-            viewer_of(self.room),
+            viewer,
             controls="typing" if self.look.plain else "keys",
-            hosting=status.hosting,
             auto=self.auto,
-            to_throw=status.to_throw and not self.shaking,
+            status=replace(viewer.status, to_throw=self.status.to_throw and not self.shaking),
             records=self.records or (),
             chances=coach.chances if coach.live else (),
             exact=coach.exact,
-            name=status.name,
-            can_take_over=status.can_take_over,
         )
 
     @property

@@ -24,10 +24,10 @@ from farkle.game.engine import legal_actions
 from farkle.game.history import Step, Turn, turns
 from farkle.game.table import DAILY_ID, Seat, Setup, Table
 from farkle.results import Result
+from farkle.rooms.bot_runner import MakeBot
 from farkle.rooms.local import LocalOptions
 from farkle.rooms.mode import Mode
 from farkle.rooms.rollers import fair_roller
-from farkle.rooms.room import MakeBot
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import PRESETS
 from farkle.rulebook.scoring import Dice

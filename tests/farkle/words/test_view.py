@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from farkle import Rules, legal_actions
 from farkle.game.notation import parse, spell
+from farkle.rooms.status import RoomStatus
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.view import view
 from farkle.words.viewer import Viewer
@@ -15,8 +16,12 @@ from tests.kit import any_loadout, any_throw, house_rules, played, table_for
 BOTH = frozenset({0, 1})
 
 
+def looking(mine=BOTH, *, auto=False, **status):
+    return Viewer(status=RoomStatus(rules=Rules(), mine=frozenset(mine), **status), auto=auto)
+
+
 def seen(table, mine=BOTH, **viewer):
-    return view(table.setup.rules, table, Viewer(mine=frozenset(mine), **viewer))
+    return view(table.setup.rules, table, looking(mine, **viewer))
 
 
 def test_each_pick_has_its_previews():
@@ -51,7 +56,7 @@ def test_a_bank_that_falls_short_has_a_reason_and_no_command():
     ],
 )
 def test_only_the_buttons_that_apply_are_lit(table, viewer, lit):
-    shown = view(Rules(), table, Viewer(**{"mine": BOTH, **viewer}))
+    shown = view(Rules(), table, looking(**viewer))
     assert [button.command for button in shown.buttons if button.primary] == lit
     assert bool(shown.picks) == ("keep" in lit)
 

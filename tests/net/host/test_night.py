@@ -290,7 +290,7 @@ def test_a_guest_who_never_sends_the_copy_that_it_claims_holds_up_play_only_brie
 def test_a_host_that_lost_its_private_file_takes_up_only_a_later_game(later_by, fetched):
     rig = HostRig(seats=2)
     bob = rig.join("Bob")
-    dealt, rig.host.night.dealt = rig.host.night.dealt, 0
+    dealt, rig.host.room_record.dealt = rig.host.room_record.dealt, 0
     rig.host.resume(rig.host.table)
     back = rig.join("Bob", token=bob.token, game="another", dealt=dealt + later_by)
     assert bool(back.got("fetch")) == fetched

@@ -67,7 +67,7 @@ async def test_someone_who_left_early_catches_up_with_the_table(
 async def test_a_game_finished_alone_gives_way_and_leaves_the_tally(rooms, deals_again):
     _, bob, cy = await cy_goes_on_alone(rooms, 1e9, replace(RULES, target=4000))
     played, game = saved(bob), bob.table.setup
-    await until(lambda: cy.host.night.tally.games == 1)
+    await until(lambda: cy.host.room_record.tally.games == 1)
     if deals_again:
         cy.obey(Again())
     bob = await rooms.resume(bob.status.saved_at)

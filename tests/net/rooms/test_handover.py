@@ -6,7 +6,7 @@ import aiohttp
 import pytest
 
 from farkle import IllegalAction
-from farkle.rooms.commands import HandOver
+from farkle.rooms.commands import PassTable
 from net.rooms.standby import Standby
 from net.wire import limits
 from tests.net.in_process import HERE, in_a_loop, until
@@ -22,10 +22,10 @@ async def test_a_host_keeps_the_table_until_the_heir_answers(rooms, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(limits, "HEIR_TIME", 0.3)
         patch.setattr(Standby, "answer_calls", lambda standby, identity: asyncio.sleep(0))
-        ann.obey(HandOver("Bob"))
+        ann.obey(PassTable("Bob"))
         await until(lambda: "Bob's computer can't be reached" in " ".join(ann.notices))
     assert ann.status.hosting and cy.status.connected and not bob.status.hosting
-    ann.obey(HandOver("Bob"))
+    ann.obey(PassTable("Bob"))
     await until(lambda: bob.status.hosting and not ann.status.hosting)
     await finish(ann, bob, cy)
 
@@ -33,7 +33,7 @@ async def test_a_host_keeps_the_table_until_the_heir_answers(rooms, monkeypatch)
 @in_a_loop
 async def test_a_host_who_quits_at_once_still_hands_over(rooms):
     ann, bob, cy = await table_of(rooms, "Bob", "Cy")
-    ann.obey(HandOver("Bob"))
+    ann.obey(PassTable("Bob"))
     await ann.close(leaving=True)
     await until(lambda: "Bob is the host now." in cy.notices)
     assert bob.status.hosting
@@ -51,9 +51,9 @@ async def test_phones_are_sent_to_the_new_page_and_keep_their_seats(rooms):
     http = await rooms.enter_async_context(aiohttp.ClientSession())
     kim = await Client(http, ann.page_url, "Kim").join()
     with pytest.raises(IllegalAction, match=r"Kim is on a phone.*type it again"):
-        ann.obey(HandOver("Bob"))
+        ann.obey(PassTable("Bob"))
     assert not ann.host.handing.busy
-    ann.obey(HandOver("Bob"))
+    ann.obey(PassTable("Bob"))
     moved = await kim.hear("moved")
     assert moved["url"] == bob.page_url and moved["token"] != kim.token
     kim = Client(http, moved["url"], moved["name"])

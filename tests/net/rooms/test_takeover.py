@@ -13,7 +13,7 @@ import pytest
 from ai.players.registry import make_bot
 from farkle import FarkleError, IllegalAction, load_rules
 from farkle.game.actions import Fresh
-from farkle.rooms.commands import Again, ChooseRules, HandOver, LetIn, Name, Pause
+from farkle.rooms.commands import Again, ChooseRules, LetIn, Name, PassTable, Pause
 from farkle.storage import record, saver, store
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.view import view
@@ -89,7 +89,7 @@ async def test_a_guest_takes_over_and_the_old_host_comes_back_as_a_guest(rooms):
 async def test_no_host_is_shown_the_token_that_another_was(rooms):
     ann, bob, cy = await table_of(rooms, "Bob", "Cy")
     tokens = [person.token for person in ann.host.roster.players[1:]]
-    ann.obey(HandOver("Bob"))
+    ann.obey(PassTable("Bob"))
     await until(
         lambda: (
             bob.status.hosting
@@ -117,7 +117,7 @@ async def test_a_lobby_and_its_tally_are_handed_over(rooms):
     ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT)
     ann.obey(ChooseRules.of(load_rules("classic", target=700)))
     tally = ann.status.tally
-    ann.obey(HandOver(""))
+    ann.obey(PassTable(""))
     await until(lambda: bob.status.hosting and ann.status.connected and not ann.status.hosting)
     assert bob.status.tally == ann.status.tally == tally and tally.games == 1
     bob.obey(Again())
@@ -279,10 +279,10 @@ async def test_a_stored_table_is_resumed_and_finished(rooms, tmp_path, version):
 @in_a_loop
 async def test_a_host_notices_a_sleep_that_the_event_loop_does_not(rooms, monkeypatch):
     ann, _ = await table_of(rooms, "Bob")
-    term, clock = ann.host.night.term, time.clock_gettime
+    term, clock = ann.host.room_record.term, time.clock_gettime
     monkeypatch.setattr(time, "clock_gettime", lambda which: clock(which) + 3600)
     ann.host.tick()
-    assert ann.host.succession.gathering and ann.host.night.term > term
+    assert ann.host.succession.gathering and ann.host.room_record.term > term
 
 
 @in_a_loop
@@ -298,7 +298,7 @@ async def test_nobody_is_invited_to_take_over_during_a_handover(rooms):
         patch.setattr("net.guest.guest._OFFER_AFTER", 90)  # however busy this machine is
         ann.listen(look)
         cy.listen(look)
-        ann.obey(HandOver("Bob"))
+        ann.obey(PassTable("Bob"))
         await until(
             lambda: (
                 bob.status.hosting
@@ -315,7 +315,7 @@ async def test_a_host_who_missed_the_last_game_keeps_the_next_games_rules(rooms)
     ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT)
     ann.obey(ChooseRules.of(load_rules("classic", target=700)))
     cy = await rooms.join(ann, "Cy")
-    ann.obey(HandOver("Cy"))
+    ann.obey(PassTable("Cy"))
     await until(lambda: cy.status.hosting and cy.table and bob.status.connected)
     assert (cy.status.lobby.rules.target, cy.status.tally.games) == (700, 1)
 

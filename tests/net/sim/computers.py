@@ -146,7 +146,7 @@ class Computer:
             clock=self._clock,
             store=self,
             tell=self._hear,
-            night=night,
+            room_record=night,
             prover=lambda proof: proof[:24] if proof[24:] == self.pin else None,
             calendar=partial(lambda skew: self.world.now + 1000 + skew, self.party.skew()),
         )
@@ -201,7 +201,7 @@ class Computer:
 
     def remember(self):
         if host := self.host:
-            private = "host", host.roster.holders, replace(host.night), host.games.shared
+            private = "host", host.roster.holders, replace(host.room_record), host.games.shared
         else:
             replica = self.guest.replica
             private = "guest", self.guest.backup, replica.dealt, replica.shared

@@ -82,7 +82,7 @@ class HostMachine(Machine):
             clock=lambda: world.now,
             store=self,
             tell=self.hear,
-            night=replace(self._night),
+            room_record=replace(self._night),
         )
         self.process.call(self._resume if self.game else lambda: None)
 
@@ -137,7 +137,7 @@ class HostMachine(Machine):
 
     def remember(self):
         self._private = self.logic.roster.holders, tuple(self.logic.roster.kicked)
-        self._night = replace(self.logic.night)
+        self._night = replace(self.logic.room_record)
 
     def append(self, change):
         line = record.entry_line(entry_of(change))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from farkle.errors import IllegalAction
 from farkle.game.history import Step
-from farkle.rooms.commands import Again, HandOver
+from farkle.rooms.commands import Again, PassTable
 from farkle.rooms.room import NewGame, Notice
 from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules
@@ -81,7 +81,7 @@ class Ledger:
         play = self.party.table_play
         host = computer.last_host.host
         seen = self._shown.setdefault(computer, {})
-        dealt = computer.guest.replica.dealt if computer.guest else computer.host.night.dealt
+        dealt = computer.guest.replica.dealt if computer.guest else computer.host.room_record.dealt
         # A stale resume can deal two games after the same one. Only the clocks can order those.
         sibling = table.setup.id not in seen and dealt > max(seen.values(), default=0)
         seen[table.setup.id] = dealt
@@ -277,7 +277,7 @@ class Party:
     def hand_over(self, victim):
         if victim.host and (heirs := victim.host.status.lobby.heirs):
             heirs += tuple(c.name for c in self.computers if c.firewalled and c.name in heirs) * 3
-            self._typed(victim, victim.host.obey, HandOver(self.world.random.choice(heirs)))
+            self._typed(victim, victim.host.obey, PassTable(self.world.random.choice(heirs)))
 
     def leave_early(self, _):
         """A guest quits. The rest play on and stop, and the guest is the first to come back."""

@@ -2,6 +2,7 @@
 
 import re
 
+from farkle.rooms.status import RoomStatus
 from farkle.words.view import view
 from farkle.words.viewer import Viewer
 from tests.kit import played
@@ -13,7 +14,7 @@ from tui.screens.footer import solving
 
 def drawn(count, script):
     table = played(script, "box", names=[f"Name{n}" for n in range(1, count + 1)])
-    shown = view(table.state.rules, table, Viewer())
+    shown = view(table.state.rules, table, Viewer(status=RoomStatus(rules=table.state.rules)))
     sheet = recent_rounds(table.state, shown.sheet, Look(), 80, 8)
     board = score_lines(shown.players, shown.goal, Look(), 80, 5)
     return ("\n".join(line.plain for line in lines) for lines in (board, sheet))

@@ -9,7 +9,7 @@ import { abandon, ask, connect, pending, resend, settle } from "./requests.js";
 import { choose, code, follow, hasSeatHere, remember, seat } from "./seat.js";
 import * as turn from "./turn.js";
 
-/** @import {Message, Scene, Sign} from "./types.js" */
+/** @import {Message, Scene, JoinForm} from "./types.js" */
 
 const ASKING_DELAY = 1000;
 /** @type {Record<string, string>} */
@@ -56,7 +56,7 @@ function heard(message) {
   }
 }
 
-/** A score sheet has no seats, so it asks for no name. @param {Sign} sign */
+/** A score sheet has no seats, so it asks for no name. @param {JoinForm} sign */
 function greet({ title, scoring, longest_name, longest_chat }) {
   closed = false;
   byId("offline").textContent = "";

@@ -73,10 +73,10 @@
  * @property {{url: string, modules: string[]}} invite
  */
 
-/** @typedef {{title: string, scoring: boolean, longest_name: number, longest_chat: number}} Sign */
+/** @typedef {{title: string, scoring: boolean, longest_name: number, longest_chat: number}} JoinForm */
 
 /**
- * @typedef {({type: "sign"} & Sign)
+ * @typedef {({type: "sign"} & JoinForm)
  *   | {type: "welcome", timeout: number}
  *   | {type: "refused", reason: string, text?: string, asking?: boolean}
  *   | {type: "update", parts: Partial<Scene>}
