@@ -83,22 +83,16 @@ def total_from(state: State, typed: str, *, keyboard: bool = True) -> Total | Fa
         raise IllegalAction(
             f"For a lost turn, type farkle. To take points off, type adjust {name} {typed}."
             if keyboard
-            else "For a lost turn, tap Farkle. Only the scorekeeper can take points off."
+            else "For a lost turn, tap Farkle. Points are taken off at the keyboard."
         )
     _check_turn(state, name, keyboard=keyboard)
     total = _points(typed)
     could_be_dice = re.fullmatch("[1-6]+", typed) and (
         state.showing or len(typed) == state.dice_left
     )
-    if (
-        keyboard
-        and could_be_dice
-        and isinstance(total, Total)
-        and (refusal := bad_total(state, total.points))
-    ):
-        raise IllegalAction(
-            f"{refusal} For dice, type {'keep' if state.showing else 'roll'} {typed}."
-        )
+    if could_be_dice and isinstance(total, Total) and (refusal := bad_total(state, total.points)):
+        for_dice = f" For dice, type {'keep' if state.showing else 'roll'} {typed}."
+        raise IllegalAction(refusal + for_dice if keyboard else refusal)
     return total
 
 

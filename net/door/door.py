@@ -1,4 +1,4 @@
-"""The one way in to a game or a score sheet. It hands each message on, and gives back any refusal."""
+"""The one way in to a game or a score sheet. It hands each message on, and returns any refusal."""
 
 from dataclasses import dataclass
 from typing import Protocol

@@ -93,9 +93,8 @@ class Admission:
             self._roster.kicked.append(person.token)
         if not person.bot:
             marks = [*person.marks, f"name {person.name.casefold()}", f"key {person.pin}"]
-            room_record.barred = [*room_record.barred, *(m for m in marks if m != "key None")][
-                -_MOST_BARRED:
-            ]
+            barred = [*room_record.barred, *(m for m in marks if m != "key None")]
+            room_record.barred = barred[-_MOST_BARRED:]
         room_record.contacts = [
             contact for contact in room_record.contacts if contact.pin != person.pin
         ]

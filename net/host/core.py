@@ -210,11 +210,8 @@ class HostCore(ABC):
         table = Table(record.new_setup("network", games.rules, roster.seats))
         for person in roster.everyone:
             person.plays_as = None
-        room_record.dealt, room_record.first, room_record.paused = (
-            self._stamp(room_record.dealt),
-            None,
-            False,
-        )
+        room_record.dealt = self._stamp(room_record.dealt)
+        room_record.first, room_record.paused = None, False
         self._begin(table)
         games.running().throw()
 
@@ -359,9 +356,8 @@ class HostCore(ABC):
                 self.connections.drop(other)
         self._held.clear()
         games.count_result()
-        if (
-            not same and theirs.setup.id != self.room_record.tally.last
-        ):  # else the next rules are newer
+        # If that game is already in the tally, our rules for the next one are the newer.
+        if not same and theirs.setup.id != self.room_record.tally.last:
             games.set_rules(theirs.setup.rules)
         self.room_record.dealt, self.room_record.tally = dealt, copy.tally or self.room_record.tally
         self._begin(theirs)

@@ -95,11 +95,8 @@ class Seating:
             return Refused("full", VERSION)
         person = roster.add_guest(new_name(hello.name), hello.token, watching=watching)
         person.wants_seat = not hello.watch
-        given = (
-            games.room_record.loadouts.pop(0)
-            if person.wants_seat and games.room_record.loadouts
-            else ()
-        )
+        spare = games.room_record.loadouts
+        given = spare.pop(0) if person.wants_seat and spare else ()
         person.loadout = loadout or given
         return person
 

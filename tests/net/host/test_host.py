@@ -222,7 +222,7 @@ def test_a_seat_in_the_lobby_is_kept_only_for_the_grace():
 def test_a_rematch_rotates_drops_leavers_and_deals_in_newcomers():
     rig = HostRig("111234", seats=3)
     bob, cy = map(rig.join, ("Bob", "Cy"))
-    with pytest.raises(IllegalAction, match="after this game"):
+    with pytest.raises(IllegalAction, match="Finish this game first"):
         rig.host.obey(Again())
     rig.bank()
     cy.say("leave")

@@ -44,3 +44,13 @@ async def test_a_phone_may_start_a_rematch_and_undo_it_but_gives_no_other_comman
     assert [player["name"] for player in phone.view["players"]] == ["Bob", "Ann"]
     assert await play(phone, "undo") == ""
     assert (phone.view["phase"], scores(room.table)) == ("over", [2000, 0])
+
+
+@at(lambda: sheet("Ann", "Bob"))
+async def test_a_refusal_never_tells_a_phone_to_make_the_keyboards_entries(room, client):
+    phone = await client().join()
+    for line, why in (("-50", "tap Farkle"), ("155234", "155,234"), ("Bob 100", "Ann's turn")):
+        refusal = await play(phone, line)
+        assert why in refusal
+        assert not any(word in refusal for word in ("adjust", "roll", "skip", "edit"))
+    assert room.table.number == 0
