@@ -1,10 +1,11 @@
-"""Text that people type: names and numbers."""
+"""Text that people type and read: names and numbers."""
 
 import re
 import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
+from math import floor, log10
 
 from farkle.errors import BadInput
 
@@ -87,6 +88,21 @@ def number(text: str) -> int:
     if re.fullmatch(r"[0-9]+([,.][0-9]{3})*", plain) and len(plain) > 12:
         raise BadInput(f"{quoted(text)} is too large.")
     raise BadInput(f"{quoted(text)} is not a whole number. Write it like 10000, 10,000 or 10k.")
+
+
+def percent(share: float, places: int | None = None) -> str:
+    """Never 0% or 100% for what is only nearly so. By default it is whole, except near those ends.
+    Two places or more are for close study, so there a small share gets as many as it needs."""
+    if places is None:
+        places = int(0 < share < 0.1 or 0.99 < share < 1)
+    elif places >= 2 and 0 < share < 10 ** -(places + 1):
+        places = 1 - floor(log10(share * 100))
+    least = 10.0 ** -(places + 2)
+    if 0 < share < least / 2:
+        return f"<{least:.{places}%}"
+    if 1 - least / 2 < share < 1:
+        return f">{1 - least:.{places}%}"
+    return f"{share:.{places}%}"
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:

@@ -7,13 +7,13 @@ from ai import Progress
 from ai.chances.everyone import win_chances
 from ai.chances.fetch import is_solved, prepare
 from ai.chances.plans import plan
-from ai.coaching.evaluators import A_WIN, ByPoints, Ranking, evaluator_for
+from ai.coaching.evaluators import ByPoints, Ranking, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
 from ai.players.any_game import points_table
 from ai.turn.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
 from ai.turn.expected import expected_points
 from ai.turn.finish import finish
-from ai.turn.turn import THOROUGH, is_plain
+from ai.turn.turn import A_WIN, THOROUGH, is_plain
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions

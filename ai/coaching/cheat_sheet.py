@@ -24,8 +24,7 @@ from ai.turn.stakes import (
 from ai.turn.turn import A_WIN, THOROUGH, best_average
 from farkle.results import Result
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.rules import Dice, Rules
 
 MOST_DILEMMAS = 8
 # Stakes rarer than this are not followed if there are very many; or this, if some are estimated.

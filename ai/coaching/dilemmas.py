@@ -13,8 +13,8 @@ from farkle.game.actions import Keep
 from farkle.game.state import Player, State
 from farkle.results import Result
 from farkle.rulebook.odds import throw_classes, throws
-from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Dice, keeps
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import keeps
 
 _SELDOM = 1e-6  # dilemmas are looked for at stakes that are met more often than this
 

@@ -11,7 +11,7 @@ from ai.chances.plans import plan
 from ai.players.any_game import closing_move, points_table
 from ai.players.builtin import Solved
 from ai.turn.choices import ranked
-from ai.turn.turn import A_WIN as A_WIN
+from ai.turn.turn import A_WIN
 from farkle.errors import BadInput
 from farkle.game.actions import Decision, Keep, Take
 from farkle.game.engine import apply, choose

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from ai.coaching.decision import Decision as Mistake
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
-from farkle.game.notation import spell, spell_dice
+from farkle.game.notation import spell
+from farkle.rulebook.dice import spell_dice
 
 
 def habit(played: Decision, best: Decision) -> str:

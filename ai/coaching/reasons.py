@@ -9,6 +9,7 @@ from farkle.game.notation import spell
 from farkle.game.state import State, options, throw_risk
 from farkle.game.turn_order import contenders
 from farkle.rulebook.scoring import is_toxic, keeps
+from farkle.text import percent
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,16 +20,6 @@ class Option:
     win: float | None
     worth: float  # what it is ranked by: `win`, or else points as a share of a win
     turns: float | None = None  # still to come after this one, when playing for an exact finish
-
-
-def percent(chance: float, places: int = 1) -> str:
-    """Never 0% or 100% for what is only nearly so."""
-    least = 10.0 ** -(places + 2)
-    if 0 < chance < least / 2:
-        return f"<{least:.{places}%}"
-    if 1 - least / 2 < chance < 1:
-        return f">{1 - least:.{places}%}"
-    return f"{chance:.{places}%}"
 
 
 def _figures(best: Option, other: Option) -> str:
@@ -44,7 +35,7 @@ def _figures(best: Option, other: Option) -> str:
     for places in (1, 2, 3):
         if (mine := percent(best.win, places)) != (theirs := percent(other.win, places)):
             return f"{mine} to win, against {theirs}"
-    return f"{percent(best.win)} to win, and all but the same"
+    return f"{percent(best.win, 1)} to win, and all but the same"
 
 
 def _left(state: State, move: Option) -> int:
@@ -105,7 +96,7 @@ def _for_banking(state: State, best: Option, keep: Option) -> str:
 def _for_throwing(state: State, best: Option, bank: Option) -> str:
     stake = state.stake + bank.points
     if state.last_turn and (short := -_lead(state) - stake) > 0:
-        chance = "" if best.win is None else f": {percent(best.win)} to win"
+        chance = "" if best.win is None else f": {percent(best.win, 1)} to win"
         return f"A bank now would leave you {short:,} short in your last turn, so throw on{chance}."
     if risk_after(state, best.action):
         stakes = f"throwing on is worth {_risk(state, best)}"

@@ -19,7 +19,8 @@ from farkle.game.state import Player, State
 from farkle.game.table import Table
 from farkle.results import Result
 from farkle.rulebook.dice import LETTERS
-from farkle.rulebook.scoring import Dice, hands
+from farkle.rulebook.rules import Dice
+from farkle.rulebook.scoring import hands
 
 
 class RankedMove(Result):

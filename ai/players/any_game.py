@@ -21,7 +21,7 @@ from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import State, options
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.rules import Dice
 
 
 def points_table(state: State, cap: int = 0) -> StakeValues:

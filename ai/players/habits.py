@@ -8,7 +8,7 @@ from farkle.game.actions import Bank, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.state import State, options
 from farkle.game.turn_order import contenders
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.rules import Dice
 
 
 class Habit(ABC):

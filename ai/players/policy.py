@@ -17,8 +17,8 @@ from farkle.game.engine import legal_actions
 from farkle.game.state import State, options
 from farkle.game.turn_order import contenders
 from farkle.rulebook.odds import Choice, point_step
-from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Dice, keeps
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import keeps
 
 Choices = tuple[Choice, ...]
 

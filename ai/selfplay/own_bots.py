@@ -5,8 +5,9 @@ from typing import NoReturn, cast
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Bank, Keep
 from farkle.game.engine import apply
-from farkle.game.notation import spell, spell_dice
+from farkle.game.notation import spell
 from farkle.game.state import Bot, State
+from farkle.rulebook.dice import spell_dice
 from farkle.text import printable
 
 _MOVES = (Keep, Bank)

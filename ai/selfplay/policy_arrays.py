@@ -16,8 +16,8 @@ from ai.turn.turn import ActionClass, action_classes, break_even, counts, may_ba
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, Player, State, changed
 from farkle.rulebook.odds import arrangements, dice_after, ordered_throws, point_step, throw_classes
-from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Dice, keeps
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import keeps
 
 MOST_CELLS = 1 << 26  # in one array; the rare game that outgrows one goes through the engine
 

@@ -22,8 +22,8 @@ from farkle.game.state import State, options
 from farkle.rulebook.banking import why_no_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
-from farkle.rulebook.rules import Rules, within_a_turn
-from farkle.rulebook.scoring import FACES, Dice, Sets, keeps, sets_after, worth
+from farkle.rulebook.rules import Dice, Rules, within_a_turn
+from farkle.rulebook.scoring import FACES, Sets, keeps, sets_after, worth
 
 FULL = 0  # the node of all the dice, so an edge that leads to it is hot dice
 NO_EDGE = -1  # pads a list of edges

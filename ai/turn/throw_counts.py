@@ -8,8 +8,8 @@ from math import erfc, sqrt
 
 from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Loadout
 from farkle.rulebook.odds import arrangements, risk, throws
-from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import FACES, Dice, hands, is_toxic, keeps
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import FACES, hands, is_toxic, keeps
 
 _SHAPES = {
     "3_alike": ("AAA", "AAAB", "AAABB", "AAABC", "AAABBC", "AAABCD"),

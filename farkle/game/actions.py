@@ -6,7 +6,8 @@ from typing import Literal
 
 from farkle.errors import BadInput
 from farkle.rulebook.dice import JOKER
-from farkle.rulebook.scoring import Dice, Score
+from farkle.rulebook.rules import Dice
+from farkle.rulebook.scoring import Score
 
 
 @dataclass(frozen=True, slots=True, repr=False, init=False)
@@ -110,7 +111,7 @@ class Remove:
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class Reseat:
     """A player changes seats, to play just before or just after another."""
 
     name: str
@@ -145,7 +146,7 @@ class End(_WithNothing):
 
 
 Decision = Keep | Bank | Take | Fresh
-Amendment = Add | Rename | Remove | Move | Swap | Adjust | Target | End  # outside anyone's turn
+Amendment = Add | Rename | Remove | Reseat | Swap | Adjust | Target | End  # outside anyone's turn
 Action = Roll | Decision | Total | Farkle | Skip | Amendment
 
 

@@ -12,11 +12,11 @@ from farkle.game.actions import (
     Event,
     FinalRound,
     Joined,
-    Move,
     Remove,
     Removed,
     Rename,
     Renamed,
+    Reseat,
     Reseated,
     Swap,
     Target,
@@ -51,7 +51,7 @@ def amend(state: State, amendment: Amendment) -> Outcome:
                 return _rename(state, seat_of(state, old), player_name(new))
             case Remove(name):
                 return _remove(state, seat_of(state, name))
-            case Move() | Swap():
+            case Reseat() | Swap():
                 return _reseat(state, amendment)
             case Adjust(name, points):
                 return _adjust(state, seat_of(state, name), points)
@@ -114,7 +114,7 @@ def _placed(order: tuple[int, ...], seat: int, side: str, other: int) -> tuple[i
     return tuple(rest)
 
 
-def _reseat(state: State, change: Move | Swap) -> Outcome:
+def _reseat(state: State, change: Reseat | Swap) -> Outcome:
     if state.closer is not None or state.play_off:
         raise IllegalAction("The last round has begun: change seats when the next game starts.")
     seat, other = seat_of(state, change.name), seat_of(state, change.other)

@@ -31,11 +31,10 @@ from farkle.game.amendments import amend
 from farkle.game.lettering import lettered, ways_to_take
 from farkle.game.refusals import bad_bank, bad_keep, bad_roll, bad_total, no_offer
 from farkle.game.state import Bot, Offer, Player, State, changed, options
-from farkle.game.turn_order import Outcome as Outcome
-from farkle.game.turn_order import end_turn, win_at_once, with_player
+from farkle.game.turn_order import Outcome, end_turn, win_at_once, with_player
 from farkle.rulebook.banking import why_no_bank
-from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Dice, Sets, is_toxic, keeps, sets_after
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import Sets, is_toxic, keeps, sets_after
 
 _SETTING_ASIDE = (Keep, Bank)
 

@@ -9,7 +9,7 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS, Die, Loadout, spell_dice
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.rules import Dice
 
 T = TypeVar("T")
 

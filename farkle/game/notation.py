@@ -23,10 +23,10 @@ from farkle.game.actions import (
     Fresh,
     Insert,
     Keep,
-    Move,
     Redo,
     Remove,
     Rename,
+    Reseat,
     Roll,
     Skip,
     Swap,
@@ -36,9 +36,8 @@ from farkle.game.actions import (
     Undo,
 )
 from farkle.game.state import State
-from farkle.rulebook.dice import JOKER, LETTERS
-from farkle.rulebook.dice import spell_dice as spell_dice
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.dice import JOKER, LETTERS, spell_dice
+from farkle.rulebook.rules import Dice
 from farkle.text import number, player_name, quoted
 
 Which = tuple[int, ...]
@@ -66,7 +65,7 @@ def spell(entry: Entry) -> str:
             return " ".join(str(part) for part in parts if part is not None)
         case Rename(old, new):
             return f"rename {_name(old)} {_name(new)}"
-        case Move(name, side, other):
+        case Reseat(name, side, other):
             return f"move {_name(name)} {side} {_name(other)}"
         case Swap(name, other):
             return f"swap {_name(name)} {_name(other)}"
@@ -207,44 +206,41 @@ def parse_total(text: str) -> Total | Farkle:
     return Total(points) if points else Farkle()
 
 
-def _parts(pattern: str, text: str, advice: str) -> tuple[str, ...]:
+def _parts(pattern: str, text: str, form: str) -> tuple[str, ...]:
     if not (found := re.fullmatch(pattern, text, re.IGNORECASE)):
-        raise BadInput(advice)
+        raise BadInput(f"Write it as: {form}.")
     return found.groups()
 
 
 def _turn_and_total(word: str, text: str) -> tuple[int, Total | Farkle]:
-    advice = f"Give the turn's number and its right total, like: {word} 3 450."
-    turn, total = _parts(r"#?(\S+) (.+)", text, advice)
-    return number(turn), parse_total(total)
+    if not (found := re.fullmatch(r"#?(\S+) (.+)", text)):
+        raise BadInput(f"Give the turn's number and its right total, like: {word} 3 450.")
+    return number(found[1]), parse_total(found[2])
 
 
 def _seat(text: str) -> Add:
-    advice = "Give a name, then a score or a place, like: seat Di 450 after Ann."
-    name, score, after = _parts(rf"{_NAME}(?: (-?\d+))?(?: after {_NAME})?", text, advice)
+    name, score, after = _parts(
+        rf"{_NAME}(?: (-?\d+))?(?: after {_NAME})?", text, "seat NAME SCORE after NAME"
+    )
     return Add(_read_name(name), number(score) if score else None, after and _read_name(after))
 
 
 def _rename(text: str) -> Rename:
-    advice = "Give the old name and the new, like: rename Bbo Bob."
-    return Rename(*map(_read_name, _parts(f"{_NAME} {_NAME}", text, advice)))
+    return Rename(*map(_read_name, _parts(f"{_NAME} {_NAME}", text, "rename OLD NEW")))
 
 
-def _move(text: str) -> Move:
-    advice = "Give a name and a place, like: move Cy before Bob."
-    name, side, other = _parts(f"{_NAME} (before|after) {_NAME}", text, advice)
+def _move(text: str) -> Reseat:
+    name, side, other = _parts(f"{_NAME} (before|after) {_NAME}", text, "move NAME before NAME")
     before = side.lower() == "before"
-    return Move(_read_name(name), "before" if before else "after", _read_name(other))
+    return Reseat(_read_name(name), "before" if before else "after", _read_name(other))
 
 
 def _swap(text: str) -> Swap:
-    advice = "Give two names, like: swap Ann Bob."
-    return Swap(*map(_read_name, _parts(f"{_NAME} {_NAME}", text, advice)))
+    return Swap(*map(_read_name, _parts(f"{_NAME} {_NAME}", text, "swap NAME NAME")))
 
 
 def _adjust(text: str) -> Adjust:
-    advice = "Give a name and the change, like: adjust Ann -100."
-    name, points = _parts(f"{_NAME} (.+)", text, advice)
+    name, points = _parts(f"{_NAME} (.+)", text, "adjust NAME POINTS")
     return Adjust(_read_name(name), number(points))
 
 

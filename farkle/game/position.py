@@ -10,8 +10,8 @@ from farkle.game.refusals import bad_roll
 from farkle.game.state import MOST_PLAYERS, Offer, Player, State
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.rulebook.scoring import FACES, Dice, worth
+from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
+from farkle.rulebook.scoring import FACES, worth
 
 T = TypeVar("T")
 

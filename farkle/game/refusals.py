@@ -8,8 +8,8 @@ from farkle.rulebook.banking import why_no_bank
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import dice_after, point_step
 from farkle.rulebook.playable import can_gain
-from farkle.rulebook.rules import MOST_POINTS
-from farkle.rulebook.scoring import FACES, Dice, Score, keeps, sets_after, without, worth
+from farkle.rulebook.rules import MOST_POINTS, Dice
+from farkle.rulebook.scoring import FACES, Score, keeps, sets_after, without, worth
 from farkle.text import listed
 
 _FACES = frozenset(FACES)

@@ -8,8 +8,8 @@ from farkle.errors import BadInput
 from farkle.game.actions import Bank, Keep
 from farkle.rulebook.dice import ORDINARY, Die, Loadout, loadout_of, spell_dice
 from farkle.rulebook.odds import farkle_chance, point_step, risk
-from farkle.rulebook.rules import MOST_POINTS, Rules, title
-from farkle.rulebook.scoring import Dice, Score, Sets, keeps
+from farkle.rulebook.rules import MOST_POINTS, Dice, Rules, title
+from farkle.rulebook.scoring import Score, Sets, keeps
 from farkle.text import listed, player_name, same_name
 
 MOST_SEATS = 8  # with the computer's dice

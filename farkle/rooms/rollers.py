@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from farkle.game.actions import Roll
 from farkle.game.state import State
-from farkle.rulebook.scoring import FACES, Dice
+from farkle.rulebook.rules import Dice
+from farkle.rulebook.scoring import FACES
 
 Roller = Callable[[int], Dice]  # one with a `draw` method also decides the dice of a loadout
 

@@ -8,8 +8,8 @@ from itertools import combinations_with_replacement, product
 from math import factorial, gcd, prod
 
 from farkle.rulebook.dice import SIDES, Die
-from farkle.rulebook.rules import Rules, check_rules
-from farkle.rulebook.scoring import FACES, Dice, Sets, hands, is_farkle, keeps
+from farkle.rulebook.rules import Dice, Rules, check_rules
+from farkle.rulebook.scoring import FACES, Sets, hands, is_farkle, keeps
 from farkle.text import must_be
 
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes

@@ -19,7 +19,12 @@ def plain_value(rules: Rules, key: str) -> Any:
 
 
 def to_plain(rules: Rules, *, every: bool = False) -> dict[str, Any]:
-    """Version 1's keys, and the later ones that are in force; or `every` key."""
+    """Version 1's keys, and the later ones that are in force; or `every` key.
+
+    Version 1's are written even at their defaults, since programs that read saves and the wire
+    look them up there. A later key is left out until it is used, so that a release that doesn't
+    know it refuses only the games that need it.
+    """
     wanted = VERSION_1_KEYS.union(keys_in_force(rules))
     if rules.catalogue != "latest":
         wanted |= {"catalogue"}

@@ -9,8 +9,7 @@ from types import MappingProxyType
 
 from farkle.errors import BadInput
 from farkle.rulebook.dice import JOKER, spell_dice
-from farkle.rulebook.rules import Dice as Dice
-from farkle.rulebook.rules import Rules, Scoring, check_rules
+from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
 from farkle.text import quoted
 
 FACES = (1, 2, 3, 4, 5, 6)

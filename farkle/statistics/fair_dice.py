@@ -11,8 +11,8 @@ from farkle.game.actions import Farkle, Roll, Total
 from farkle.game.history import Step
 from farkle.rulebook.dice import ORDINARY, SIDES, Die
 from farkle.rulebook.odds import risk, throw_chances
-from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Dice, is_farkle
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import is_farkle
 
 FEWEST_DICE = 60
 _FEWEST_EXPECTED = 5  # of a face, or of farkles; with fewer, the tests' curves are a poor guide

@@ -4,8 +4,9 @@ import re
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Bank, Keep, Roll, Total
-from farkle.game.notation import parse_pick, parse_throw, spaced, spell_dice
+from farkle.game.notation import parse_pick, parse_throw, spaced
 from farkle.game.state import State, options
+from farkle.rulebook.dice import spell_dice
 from farkle.text import listed
 
 _THROW_ON = {"roll", "r", "reroll", "re-roll", "throw", "go", "continue", "more", "hit", "risk"}

@@ -3,26 +3,22 @@
 from farkle.game import actions
 from farkle.game.actions import Add, Amendment, Delete, Edit, Event, Insert, Keep, Total, Undo
 from farkle.game.history import Step
-from farkle.game.notation import spell, spell_dice, spell_lettered
+from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import Player, State
 from farkle.game.table import Corrected, Table
 from farkle.game.turn_order import contenders
 from farkle.rooms.room import Chat, NewGame, News, Notice
-from farkle.rulebook.dice import LETTERS
+from farkle.rulebook.dice import LETTERS, spell_dice
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules, title
 from farkle.rulebook.scoring import Score
-from farkle.text import listed, printable
+from farkle.text import listed, percent, printable
 from farkle.words import table_talk
 from farkle.words.line import Line, Role, line
 
 
 def dice_count(count: int) -> str:
     return "1 die" if count == 1 else f"{count} dice"
-
-
-def percent(chance: float) -> str:
-    return f"{chance:.1%}" if 0 < chance < 0.1 or 0.99 < chance < 1 else f"{chance:.0%}"
 
 
 def risk(rules: Rules, count: int) -> str:

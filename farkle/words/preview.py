@@ -12,9 +12,10 @@ from farkle.game.notation import spell
 from farkle.game.refusals import bad_keep
 from farkle.game.state import State, options, throw_risk
 from farkle.rulebook.dice import LETTERS
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.rules import Dice
+from farkle.text import percent
 from farkle.words.line import Line, line
-from farkle.words.narration import dice_count, named_hands, percent, tell_move
+from farkle.words.narration import dice_count, named_hands, tell_move
 
 
 class Preview(Struct, frozen=True):

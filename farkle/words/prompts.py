@@ -9,8 +9,9 @@ from farkle.game.engine import apply, legal_actions
 from farkle.game.state import State, throw_risk
 from farkle.game.table import Table
 from farkle.rulebook.dice import LETTERS
+from farkle.text import percent
 from farkle.words.line import Line, line
-from farkle.words.narration import dice_count, percent
+from farkle.words.narration import dice_count
 from farkle.words.viewer import Controls, Viewer
 
 # What is wanted from this viewer: dice picked, a piggyback taken or not, their first dice

@@ -8,8 +8,8 @@ from farkle.game.table import Table
 from farkle.rooms.status import Lobby
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
-from farkle.rulebook.rules import FIELDS, Rules, title, value_of
-from farkle.rulebook.scoring import FACES, Dice, Hand, hands, is_toxic, worth
+from farkle.rulebook.rules import FIELDS, Dice, Rules, title, value_of
+from farkle.rulebook.scoring import FACES, Hand, hands, is_toxic, worth
 from farkle.words.narration import dice_count
 
 

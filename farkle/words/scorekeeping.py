@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from farkle.errors import BadInput, IllegalAction
-from farkle.game.actions import Add, Adjust, Entry, Farkle, Move, Rename, Skip, Swap, Total
+from farkle.game.actions import Add, Adjust, Entry, Farkle, Rename, Reseat, Skip, Swap, Total
 from farkle.game.amendments import seat_of
 from farkle.game.notation import parse, parse_total, spaced
 from farkle.game.refusals import bad_total
@@ -138,7 +138,7 @@ def _only_a_name(state: State, typed: str, example: str) -> str:
     return state.players[seat_of(state, typed)].name if rest else name
 
 
-def move_from(state: State, typed: str) -> Move:
+def move_from(state: State, typed: str) -> Reseat:
     """`Cy before Bob`, `Cy after Ann`, `Cy first` or `Cy last`."""
     example = "move Cy before Bob"
     name, place = _named(state, typed, example)
@@ -147,11 +147,11 @@ def move_from(state: State, typed: str) -> Move:
         names = [player.name for player in seated if not player.removed]
         if name == (other := names[0 if end[1] else -1]):
             raise IllegalAction(f"{name} already plays {'first' if end[1] else 'last'}.")
-        return Move(name, "before" if end[1] else "after", other)
+        return Reseat(name, "before" if end[1] else "after", other)
     beside = re.fullmatch(r"(?i)(?:to )?(?:(before|in front of|ahead of)|after|behind) (.+)", place)
     if not beside:
         raise BadInput(f"Say where {name} plays: before or after someone, or first, or last.")
-    return Move(name, "before" if beside[1] else "after", _only_a_name(state, beside[2], example))
+    return Reseat(name, "before" if beside[1] else "after", _only_a_name(state, beside[2], example))
 
 
 def swap_from(state: State, typed: str) -> Swap:

@@ -12,7 +12,7 @@ from farkle.game.history import Step
 from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rulebook.dice import LETTERS, Loadout
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.rules import Dice
 from farkle.words import narration
 from farkle.words.line import Line, line
 

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from hmac import compare_digest
 
+from farkle.rooms.message import Message
+from farkle.rooms.network import Link
 from net.wire import limits
 from net.wire.limits import Allowance, Allowances, Clock
 from net.wire.protocol import (
@@ -15,8 +17,6 @@ from net.wire.protocol import (
     Breach,
     Bye,
     Hello,
-    Link,
-    Message,
     OtherVersion,
     Ping,
     Pong,

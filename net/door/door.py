@@ -5,11 +5,12 @@ from typing import Protocol
 
 from farkle.errors import FarkleError
 from farkle.rooms.commands import Command
+from farkle.rooms.message import Message
 from farkle.rooms.network import Link, Refusal
 from farkle.text import one_line
 from net.door.connections import Connections, Peer
 from net.wire.limits import NOTICE_LENGTH
-from net.wire.protocol import Hello, Message, Move, Note, Rejected
+from net.wire.protocol import Hello, Move, Note, Rejected
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,8 @@ from farkle.game.engine import apply
 from farkle.game.lettering import lettered
 from farkle.game.table import Table
 from farkle.rooms.commands import Command, Say, chat_line
+from farkle.rooms.message import Message
+from farkle.rooms.network import Link
 from farkle.rooms.room import Chat, News, Notice, Refresh
 from farkle.text import one_line
 from net.guest import join_errors
@@ -25,15 +27,7 @@ from net.guest.known_room import KnownRoom
 from net.guest.pending import Answer, PendingMove
 from net.wire import limits, protocol
 from net.wire.limits import Allowance, Clock, Rate
-from net.wire.protocol import (
-    Backup,
-    Breach,
-    Hello,
-    Link,
-    Message,
-    OtherVersion,
-    encode,
-)
+from net.wire.protocol import Backup, Breach, Hello, OtherVersion, encode
 
 _LONGEST_OUTBOX = 100
 _FORGIVEN_BREACHES = Rate(1 / 60, 2)

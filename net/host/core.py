@@ -17,6 +17,7 @@ from farkle.game.notation import parse
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import Job
 from farkle.rooms.commands import Command
+from farkle.rooms.message import Message
 from farkle.rooms.pausing import check_not_paused
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, NewGame, News, Refresh, any_game, first_seat
@@ -274,7 +275,7 @@ class HostCore(ABC):
     def command(self, peer: Peer, command: Command) -> None:
         self.obey(command, self.seating.people[peer])
 
-    def other(self, peer: Peer, message: protocol.Message) -> None:
+    def other(self, peer: Peer, message: Message) -> None:
         match message:
             case protocol.Probe():
                 self._show(peer, message)

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from farkle.errors import BadInput, FarkleError
 from farkle.rooms.bot_runner import in_background
+from farkle.rooms.message import Message
 from farkle.storage.files import reason
 from farkle.text import one_line
 from net.lan.addresses import check_own, in_reach, is_loopback, parse_ip
@@ -156,10 +157,10 @@ async def find_tables(address: str | None, seconds: float) -> list[FoundTable]:
 
 async def ask(
     ip: str, port: int, source: str | None, look: protocol.Probe, pin: str | None = None
-) -> protocol.Message | None:
+) -> Message | None:
     """A table's answer to a probe, if it gives one in time and has this certificate."""
     reader = protocol.Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
-    answers: list[protocol.Message | None] = []
+    answers: list[Message | None] = []
 
     def read(data: bytes) -> None:
         try:

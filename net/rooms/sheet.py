@@ -10,6 +10,7 @@ from farkle.game.state import State
 from farkle.game.table import check_players_entry
 from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.local import LocalRoom
+from farkle.rooms.message import Message
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.plain import to_plain
 from farkle.text import one_line
@@ -18,7 +19,7 @@ from net.door.connections import Connections, Peer
 from net.door.door import Door, Outcome
 from net.wire.limits import Awake
 from net.wire.options import HostOptions
-from net.wire.protocol import VERSION, Hello, Message, Move, RollCall, Welcome
+from net.wire.protocol import VERSION, Hello, Move, RollCall, Welcome
 
 # Gives a question if a total is unlikely, unless the same sender has just been asked about it.
 Query = Callable[[State, Entry, object], Awaitable[str | None]]

@@ -2,8 +2,9 @@
 
 import msgspec
 
+from farkle.rooms.message import Message
 from farkle.words.line import Line
-from net.wire.protocol import Message, Word
+from net.wire.protocol import Word
 
 
 class JoinForm(Message, tag="sign", frozen=True):

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import msgspec
 
+from farkle.rooms.message import Message
 from farkle.rooms.network import Entrance, Link
 from net.web.log import RoomLog
 from net.web.messages import Envelope, Log, PageWelcome, Receipt, Update
 from net.web.scene import PageScene, Parts
-from net.wire.protocol import Message, encode
+from net.wire.protocol import encode
 
 # The host's other messages are for a guest that keeps its own copy of the game. Some hold
 # secrets, so they must not travel over plain HTTP.

@@ -6,7 +6,7 @@ from hmac import compare_digest
 import msgspec
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.rooms.commands import chat_line
+from farkle.rooms.commands import CHAT_LENGTH, chat_line
 from farkle.rooms.network import Entrance, Refusal
 from farkle.rooms.room import News, Room
 from farkle.rulebook.rules import title
@@ -47,7 +47,7 @@ class Phones:
             return
         phone = Phone(link, address, self._door, self._changed)
         rules, scoring = self._room.status.rules, keeps_score(self._room)
-        phone.tell(JoinForm(title(rules), scoring, LONGEST_NAME, limits.CHAT_LENGTH))
+        phone.tell(JoinForm(title(rules), scoring, LONGEST_NAME, CHAT_LENGTH))
         self._phones.add(phone)
         try:
             await link.run(lambda data: self._received(phone, data + b"\n"))

@@ -5,8 +5,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from farkle.rooms import commands
-
 Clock = Callable[[], float]  # seconds, from any start
 
 GUEST_MESSAGE = 4 << 10  # bytes
@@ -15,8 +13,7 @@ COPY_MESSAGE = 192 << 10  # from a guest who was asked for its copy of the game
 COPY_MOVES = 5000  # in each part of that copy
 HEIR_TIME = 5.0  # seconds for which a host tries to reach the guest who is to have its table
 NESTING = 8
-CHAT_LENGTH = commands.CHAT_LENGTH  # characters
-NOTICE_LENGTH = 400
+NOTICE_LENGTH = 400  # characters
 GAME_LENGTH = 400_000  # moves; more than a save can hold
 
 CONNECTIONS = 160  # with a batch of new arrivals, still within the 256 files that macOS allows

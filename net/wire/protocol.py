@@ -17,9 +17,8 @@ from farkle.errors import BadInput
 from farkle.game.actions import Entry
 from farkle.game.notation import spell
 from farkle.game.state import MOST_SEATS
-from farkle.rooms.commands import Command, kinds_of
-from farkle.rooms.message import Message as Message
-from farkle.rooms.network import Link as Link
+from farkle.rooms.commands import CHAT_LENGTH, Command, kinds_of
+from farkle.rooms.message import Message
 from farkle.rooms.status import Member
 from farkle.rooms.tally import Tally
 from farkle.rulebook.dice import Die
@@ -39,7 +38,7 @@ Proof = Annotated[str, Meta(max_length=1024)]  # see tls.prove
 Page = Annotated[str, Meta(pattern=r"\Ahttp://[0-9.]+:[0-9]+/[!-~]{0,200}\Z")]
 Point = tuple[Count, Count]  # in a night's play: when a game was dealt, and a number of its moves
 PlainRules = dict[str, Any]
-ChatText = Annotated[str, Meta(max_length=limits.CHAT_LENGTH)]
+ChatText = Annotated[str, Meta(max_length=CHAT_LENGTH)]
 NoticeText = Annotated[str, Meta(max_length=limits.NOTICE_LENGTH)]
 
 

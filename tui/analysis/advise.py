@@ -6,12 +6,12 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from ai.chances.contest import check_size
-from ai.coaching.reasons import percent
 from ai.coaching.results import RankedMove, Recommendation, advise
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS, spell_dice
 from farkle.rulebook.rules import title
+from farkle.text import percent
 from tui.analysis.shared import ranking, standing
 from tui.console.charts import plural
 from tui.console.output import Output, heading

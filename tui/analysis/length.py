@@ -21,9 +21,9 @@ from ai.simulator.summary import interval
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, title
-from farkle.text import printable
+from farkle.text import percent, printable
 from tui.analysis.shared import approximation, by_seat, with_margin
-from tui.console.charts import Bins, bar, mark_glyph, percent, plural, room
+from tui.console.charts import Bins, bar, mark_glyph, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 

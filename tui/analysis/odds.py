@@ -21,8 +21,9 @@ from ai.turn.turn import counts
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.scoring import FACES
+from farkle.text import percent
 from tui.analysis.shared import dice_names
-from tui.console.charts import bar, one_in, percent, plural, room
+from tui.console.charts import bar, one_in, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
@@ -100,7 +101,7 @@ def _by_dice_left(risks: dict[int, Risks], look: Look) -> Iterator[RenderableTyp
     for count, choices in risks.items():
         (least, dice), (most, _) = choices[0], choices[-1]
         names = look.spelt(dice_names(die.name for die in dice))
-        table.add_row(plural(count, "die", "dice"), percent(least), names, percent(most))
+        table.add_row(plural(count, "die", "dice"), percent(least, 2), names, percent(most, 2))
     yield table
 
 
@@ -153,7 +154,7 @@ def _patterns(found: Counts, look: Look, width: int) -> Table:
         chance = pattern.ways / found.throws
         lost = Text(_sum(found.farkle_patterns.get(name), look), "bad")
         drawn = bar(look, chance, room(width, 63), "other")
-        table.add_row(name, _sum(pattern, look), percent(chance), lost, drawn)
+        table.add_row(name, _sum(pattern, look), percent(chance, 2), lost, drawn)
     return table
 
 

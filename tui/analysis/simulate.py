@@ -22,9 +22,9 @@ from farkle.game.state import MOST_SEATS
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules, title
-from farkle.text import printable
+from farkle.text import percent, printable
 from tui.analysis.shared import STYLES, approximation, dice_lines, headline, with_margin
-from tui.console.charts import Bins, bar, percent, plural, room
+from tui.console.charts import Bins, bar, plural, room
 from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
 
@@ -112,7 +112,7 @@ def _wins(match: Match, tally: MatchCounts, look: Look, width: int) -> Table:
 
 
 def _between(rate: Estimate) -> str:
-    return f"{percent(rate.low)} to {percent(rate.high)}"
+    return f"{percent(rate.low, 2)} to {percent(rate.high, 2)}"
 
 
 def _verdicts(match: Match, tally: MatchCounts) -> Iterator[Text]:

@@ -8,8 +8,7 @@ from rich.text import Text
 
 from ai.coaching.cheat_sheet import Closing, DiceLeft, Piggyback, Strategy, cheat_sheet
 from ai.coaching.dilemmas import Dilemma
-from farkle.game.notation import spell_dice
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.dice import Loadout, spell_dice
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.text import listed
 from tui.analysis.shared import dice_names

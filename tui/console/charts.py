@@ -1,18 +1,10 @@
 """Numbers and bars, as the reports on odds and simulations show them."""
 
 from collections.abc import Mapping
-from math import floor, log10
 
 from rich.text import Text
 
 from tui.console.theme import Look
-
-
-def percent(share: float, places: int = 2) -> str:
-    """A small share gets more places, so that it never reads as nothing."""
-    if 0 < share < 10 ** -(places + 1):
-        places = 1 - floor(log10(share * 100))
-    return f"{share:.{places}%}"
 
 
 def one_in(share: float) -> str:

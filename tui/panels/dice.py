@@ -7,7 +7,7 @@ from msgspec import Struct
 from rich.text import Span, Text
 
 from farkle.rulebook.dice import JOKER
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.rules import Dice
 from farkle.words.throw import Mood, ShownDie
 from tui.console.theme import Look
 

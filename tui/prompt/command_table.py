@@ -10,10 +10,10 @@ from rich.text import Text
 
 from ai.players.registry import BOT_NAMES
 from farkle.game.actions import Entry
-from farkle.game.notation import spell_dice
 from farkle.game.state import State, options
 from farkle.rooms import commands
 from farkle.rooms.commands import Offers, When
+from farkle.rulebook.dice import spell_dice
 from farkle.words.entries import READERS
 from tui.console.output import grid
 from tui.prompt import pages, requests

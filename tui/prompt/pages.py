@@ -11,6 +11,7 @@ from farkle.game.engine import apply, legal_actions
 from farkle.game.notation import spell
 from farkle.game.state import State, options, throw_risk
 from farkle.rulebook.odds import farkle_chance
+from farkle.text import percent
 from farkle.words import narration
 from farkle.words.preview import answers
 from farkle.words.standings import ranking, tell_tally
@@ -47,7 +48,7 @@ def choices(session: Session) -> Page:
         after, paid = apply(state, move)[0], options(state)[move.dice]
         hot = " (hot dice)" if len(move.dice) == state.dice_left else ""
         then = f"{narration.dice_count(after.dice_left)} left{hot}, "
-        then += f"{narration.percent(throw_risk(after))} farkle risk"
+        then += f"{percent(throw_risk(after))} farkle risk"
         lines.append(
             Text.assemble(
                 (f"{spell(move) + ':':<{pad}}", "prompt"),

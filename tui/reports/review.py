@@ -8,16 +8,15 @@ from rich.text import Text
 
 from ai.coaching.advice import MARKS
 from ai.coaching.decision import MARK_NAMES
-from ai.coaching.evaluators import A_WIN
-from ai.coaching.reasons import percent
 from ai.coaching.results import review_game
 from ai.coaching.review import FEWEST_TO_GRADE, Review, Throw, note_errors
+from ai.turn.turn import A_WIN
 from farkle.game.actions import Roll, Total
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.rules import title
-from farkle.text import listed
+from farkle.text import listed, percent
 from tui.console.charts import plural
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -105,7 +104,7 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
         figures |= {
             "Luck": _amount(found, player.luck, "+"),
             "Error": _amount(found, player.error),
-            "Accuracy": "" if accuracy is None else percent(accuracy),
+            "Accuracy": "" if accuracy is None else percent(accuracy, 1),
             "Grade": player.grade or "",
         }
         rows.append((look.spelt(player.name), figures))

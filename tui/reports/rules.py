@@ -11,7 +11,6 @@ from farkle.rulebook.scoring import FACES, worth
 from farkle.storage.rules_file import saved_rules, to_toml
 from farkle.text import listed, printable
 from farkle.words.rule_card import rule_card
-from farkle.words.rule_card import summary as summary
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from ai.coaching.reasons import percent
 from ai.coaching.review import Moment
+from farkle.text import percent
 from tui.console.theme import Look
 
 HEIGHT = 8

@@ -29,8 +29,7 @@ from farkle.rooms.local import LocalOptions
 from farkle.rooms.mode import Mode
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.rules import PRESETS
-from farkle.rulebook.scoring import Dice
+from farkle.rulebook.rules import PRESETS, Dice
 from farkle.storage import store
 from farkle.storage.config import load_config
 from farkle.storage.record import new_setup

@@ -11,9 +11,10 @@ from ai.coaching.review import review
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Bank, Fresh, Keep, Roll, Take
 from farkle.game.engine import apply
-from farkle.game.notation import spell, spell_dice
+from farkle.game.notation import spell
 from farkle.game.state import State, options
 from farkle.game.table import Table
+from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.rules import preset_name, title
 from farkle.text import listed, quoted, same_name, shell_words
 from farkle.words import narration

@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 from ai.coaching.advice import advice, cost, points_advice, price, win_chances
-from ai.coaching.reasons import percent
 from ai.players.registry import make_bot
 from farkle import Bank, IllegalAction, Keep, apply, legal_actions, load_rules, new_game
 from farkle.game.actions import Total
 from farkle.game.position import Standings, position
 from farkle.game.state import Offer
+from farkle.text import percent
 from tests.kit import play_out, table_for
 
 CLASSIC = load_rules("classic", target=4000)
@@ -108,7 +108,7 @@ def test_there_is_no_advice_without_a_choice_to_make():
 
 
 def test_nearly_sure_is_not_called_sure():
-    assert [percent(p) for p in (0, 1e-5, 0.5, 0.99999, 1)] == [
+    assert [percent(p, 1) for p in (0, 1e-5, 0.5, 0.99999, 1)] == [
         *("0.0%", "<0.1%", "50.0%", ">99.9%", "100.0%")
     ]
 

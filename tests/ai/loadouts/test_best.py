@@ -12,6 +12,7 @@ from ai.loadouts import best
 from ai.loadouts.best import best_loadouts
 from ai.loadouts.inventory import Inventory, read_dice
 from ai.loadouts.turns import LoadoutValues
+from ai.turn.stakes import Terms, for_points
 from farkle import BadInput, Bank, Roll, apply, legal_actions, load_rules, new_game
 from farkle.rulebook.dice import ORDINARY, SIDES, Die
 
@@ -41,6 +42,13 @@ def test_three_odd_three_even_and_a_devils_head():
 def test_the_points_of_a_turn(dice, cap, points):
     first = best_loadouts(replace(KCD2, target=cap), dice, top=1).loadouts[0]
     assert first.expected == pytest.approx(points, abs=1e-6)
+
+
+def test_the_search_agrees_with_the_main_turn_graph():
+    rules = replace(KCD2, target=2000)
+    for row in best_loadouts(rules, "odd x2, even, devil", top=4).loadouts:
+        main = for_points(rules, row.loadout, Terms(0, cap=rules.target))
+        assert row.expected == pytest.approx(main.expected, abs=1e-6)
 
 
 def by_the_engine(rules, loadout):

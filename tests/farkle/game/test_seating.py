@@ -5,7 +5,7 @@ import random
 import pytest
 
 from farkle import IllegalAction
-from farkle.game.actions import Farkle, Move, Swap, Total
+from farkle.game.actions import Farkle, Reseat, Swap, Total
 from farkle.game.history import turns
 from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
@@ -91,7 +91,7 @@ def test_everyone_has_one_turn_a_round_and_the_save_replays(seed):
         one, other = chance.sample(NAMES, 2)
         side = chance.choice(["before", "after"])
         try:
-            table.submit(chance.choice([Total(50), Swap(one, other), Move(one, side, other)]))
+            table.submit(chance.choice([Total(50), Swap(one, other), Reseat(one, side, other)]))
         except IllegalAction as refusal:
             assert "already plays" in str(refusal)
     played = sorted((turn.round, turn.seat) for turn in turns(table.moves))

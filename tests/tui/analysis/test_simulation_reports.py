@@ -13,9 +13,10 @@ import pytest
 
 from ai.players.registry import BOT_NAMES
 from farkle import PRESETS, BadInput, load_rules
+from farkle.text import percent
 from tests.kit import COMMAND
 from tui.analysis import length, odds, simulate, strategy
-from tui.console.charts import Bins, percent
+from tui.console.charts import Bins
 from tui.console.output import Output
 from tui.console.theme import Look
 
@@ -275,4 +276,4 @@ def test_bins_hold_every_value_and_name_their_tails():
 
 
 def test_a_small_share_never_reads_as_nothing():
-    assert [percent(share) for share in (0, 0.5, 1 / 7776)] == ["0.00%", "50.00%", "0.013%"]
+    assert [percent(share, 2) for share in (0, 0.5, 1 / 7776)] == ["0.00%", "50.00%", "0.013%"]
