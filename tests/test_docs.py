@@ -23,7 +23,7 @@ JSON_COMMANDS = [
 ]
 # Under these, the keys are names or dice, or have a page of their own.
 BY_NAME = {"rules", "presets", "aliases", "keeps", "head_to_head", "combinations", "hands"}
-BY_NAME |= {"patterns", "farkle_patterns"}
+BY_NAME |= {"patterns", "farkle_patterns", "inventory"}
 
 
 def blocks(page, language):
