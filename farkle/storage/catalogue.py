@@ -1,6 +1,7 @@
 """Dice by name: Kingdom Come's, the user's own, and a list of them as people type it."""
 
 import re
+import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -225,7 +226,8 @@ def _numbers(text: str) -> list[str]:
 def _read(path: Path, game: str, *, own: bool) -> list[Listed]:
     """The dice under no heading, and those under the game's, which correct them."""
     general, for_game = list[Listed](), list[Listed]()
-    written = read_toml(path)
+    # The shipped catalogue is UTF-8. Reading it as a user's file would load chardet, at 20 MB.
+    written = read_toml(path) if own else tomllib.loads(path.read_text("utf-8"))
     try:
         for name, about in written.items():
             heading = name.strip().lower()
