@@ -122,7 +122,12 @@ class Crowd:
         if all(tables) and len({table.number for table in tables}) == 1:
             state = tables[0].state
             return next(
-                (r for r in self.rooms if state.showing and state.seat in r.status.mine), None
+                (
+                    r
+                    for r in self.rooms[SPECTATORS:]
+                    if state.showing and state.seat in r.status.mine
+                ),
+                None,
             )
         return None
 

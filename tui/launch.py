@@ -75,7 +75,7 @@ async def _visit(session: Session, out: Output) -> None:
         if opened := await _open(session):
             await page.open()
             if session.network and not out.look.plain:  # to be found again in the scrollback
-                for line in lobby.codes(session.network):
+                for line in lobby.codes(session.network.status.lobby, session.network.page_url):
                     out.console.print(line.plain, soft_wrap=True)
             gc.freeze()  # so that no keystroke waits while imported objects are collected
             gc.set_threshold(50_000)  # smaller collections than at start-up, for shorter pauses

@@ -1,6 +1,7 @@
 """Why the engine says no, in a player's words."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from farkle.game.actions import Roll
 from farkle.game.state import State, options
@@ -8,8 +9,8 @@ from farkle.rulebook.banking import why_no_bank
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import dice_after, point_step
 from farkle.rulebook.playable import can_gain
-from farkle.rulebook.rules import MOST_POINTS, Dice
-from farkle.rulebook.scoring import FACES, Score, keeps, sets_after, without, worth
+from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
+from farkle.rulebook.scoring import FACES, Score, Sets, keeps, sets_after, without, worth
 from farkle.text import listed
 
 _FACES = frozenset(FACES)
@@ -62,23 +63,25 @@ def bad_keep(state: State, dice: Dice) -> str:
         there = have[count] if count < 2 else f"There are only {count} {face}s"
         return f"{there} in this throw ({spell_dice(state.showing)})."
     if (paid := worth(state.rules, dice, state.sets)) is None:
-        return _dead_dice(state, dice)
+        return _dead_dice(state.rules, state.showing, state.sets, dice)
     if state.points_to_go is not None and paid.points > state.points_to_go and not paid.wins:
         return _past_the_target(state, paid.points - state.points_to_go)
     return f"You must take the keep that pays most: {spell_dice(next(iter(options(state))))}."
 
 
-def _dead_dice(state: State, dice: Dice) -> str:
-    rules = replace(state.rules, keep_all=False)
-    dead = without(dice, max(keeps(rules, dice, state.sets), key=len, default=()))
+@lru_cache(maxsize=1 << 12)  # a phone is sent the reason for every pick: 1.2 ms a throw uncached
+def _dead_dice(rules: Rules, showing: Dice, sets: Sets, dice: Dice) -> str:
+    if rules.keep_all:
+        rules = replace(rules, keep_all=False)
+    dead = without(dice, max(keeps(rules, dice, sets), key=len, default=()))
     if set(dead) == {JOKER}:
         return "A joker scores only in a hand of three or more dice."
     faces = spell_dice(dead).split()
     named = " and the ".join(faces) if len(dead) < 3 else listed(faces)
     verb = "doesn't" if len(dead) == 1 else "don't"
-    useful = {face for keep in keeps(rules, state.showing, state.sets) for face in keep}
+    useful = {face for keep in keeps(rules, showing, sets) for face in keep}
     alone = " without the rest of the hand" if useful.issuperset(dead) else ""
-    if alone and dice == state.showing:
+    if alone and dice == showing:
         alone = " along with the others"
     return f"The {named} {verb} score{alone}."
 

@@ -122,7 +122,10 @@ def who(session: Session) -> Page:
     network = session.network
     assert network
     return Page(
-        "Who is here", lambda width: Group(*lobby.ways_in(network), *lobby.roll_call(network))
+        "Who is here",
+        lambda width: Group(
+            *lobby.ways_in(network.status, network.page_url), *lobby.roll_call(network)
+        ),
     )
 
 

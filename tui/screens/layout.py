@@ -222,7 +222,11 @@ class GameLayout:
         return [Text.assemble(words, "[", (bar, "prompt"), "]")]
 
     def _lobby(self, room: NetworkRoom, width: int, height: int) -> list[Text]:
-        ways = [part for line in lobby.ways_in(room) for part in self._indented(line, width)]
+        ways = [
+            part
+            for line in lobby.ways_in(room.status, room.page_url)
+            for part in self._indented(line, width)
+        ]
         people, seated = lobby.roll_call(room), len(room.status.lobby.members)
         if seated > 4:  # two abreast, to leave room for the chat
             cells = [fit(line.plain, width // 2 - 1, self._look) for line in people[:seated]]

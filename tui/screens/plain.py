@@ -64,7 +64,7 @@ class PlainScreen:
         if not self._opened:
             return
         if network := session.network:
-            for line in lobby.ways_in(network):
+            for line in lobby.ways_in(session.status, room.page_url):
                 self._once(line.plain, line.plain)
         if room.table:
             self._tell_game(room.table)
@@ -75,7 +75,7 @@ class PlainScreen:
             self._once("seated", f"{seated} {session.view.status.plain}")
 
     def _tell_game(self, table: Table) -> None:
-        session, room = self._session, self._session.room
+        session = self._session
         state, coach = table.state, session.coach
         if coach.live and coach.charted is state and (session.my_move or not state.stake):
             chances = zip(state.players, coach.chances, strict=True)
@@ -85,12 +85,12 @@ class PlainScreen:
             )
         if session.records is None:
             return
-        if state.over and (room.status.mine or session.network) and session.view.ending:
+        if state.over and (session.status.mine or session.network) and session.view.ending:
             ending = "\n".join(line.plain for line in session.view.ending)
             self._once("ending", ending, state)
             for n, line in enumerate(session.view.next_game):
                 self._once(f"next {n}", line.plain, state)
-        if room.status.mine and not session.auto and (session.my_move or state.over):
+        if session.status.mine and not session.auto and (session.my_move or state.over):
             facts = [f"{state.player.score:,} banked", f"{state.stake:,} at stake"]
             facts += filter(None, [narration.needs(state)])
             turn = "" if state.over else f"{state.player.name}'s turn ({', '.join(facts)}). "

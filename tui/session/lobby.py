@@ -6,28 +6,27 @@ from rich.text import Text
 
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.status import Member
+from farkle.rooms.status import Lobby, Member, RoomStatus
 from farkle.rulebook.dice import ORDINARY
 from farkle.rulebook.rules import Rules
 from farkle.words.narration import short_name
-from farkle.words.viewer import presence as status
+from farkle.words.viewer import presence
 
 
-def codes(room: NetworkRoom) -> list[Text]:
-    lobby = room.status.lobby
+def codes(lobby: Lobby, page_url: str | None) -> list[Text]:
     ways = {"Lobby ID": lobby.lobby_id, "Room code": lobby.room_code, "Invite": lobby.invite}
-    ways["Web"] = room.page_url
+    ways["Web"] = page_url
     return [Text.assemble(f"{way}: ", (code, "banner")) for way, code in ways.items() if code]
 
 
-def ways_in(room: NetworkRoom) -> list[Text]:
-    lobby, lines = room.status.lobby, codes(room)
-    if room.status.hosting and lobby.lobby_id:
+def ways_in(status: RoomStatus, page_url: str | None) -> list[Text]:
+    lobby, lines = status.lobby, codes(status.lobby, page_url)
+    if status.hosting and lobby.lobby_id:
         code = lobby.room_code or lobby.lobby_id
         lines.append(Text(f"Hosting at {lobby.address}. Friends type: farkle play --join={code}"))
-        if not room.status.inviting:
+        if not status.inviting:
             lines.append(Text("For friends beyond your own network, host with --upnp.", "faint"))
-    if room.status.hints:
+    if status.hints:
         lines.append(Text("Hints are on at this table, for everyone.", "warning"))
     return lines
 
@@ -35,7 +34,7 @@ def ways_in(room: NetworkRoom) -> list[Text]:
 def roll_call(room: NetworkRoom) -> list[Text]:
     lobby = room.status.lobby
     lines = [
-        Text.assemble(f"{n}. {member.name} ", (f"({status(member)}){_dice(member)}", "faint"))
+        Text.assemble(f"{n}. {member.name} ", (f"({presence(member)}){_dice(member)}", "faint"))
         for n, member in enumerate(lobby.members, 1)
     ]
     if lobby.watchers:

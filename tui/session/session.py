@@ -221,8 +221,9 @@ class Session:
             self.say("A bot plays for you until you type auto again." if on else "You are playing.")
         self.changed()
 
-    def changed(self) -> None:
-        self._view = self._status = None
+    def changed(self, status: RoomStatus | None = None) -> None:
+        """`status` is the room's, if the caller has just read it."""
+        self._view, self._status = None, status
         self._changed.set()
         self._changed = asyncio.Event()
         self.screen.refresh()
@@ -280,7 +281,7 @@ class Session:
             self.screen.say(text)
 
     def _hear(self, news: News) -> None:
-        status = self.room.status
+        status = self._status = self.room.status
         if isinstance(news, NewGame):
             self._welcome(news.table)
         else:
@@ -292,7 +293,7 @@ class Session:
             self.records = None
             if self.auto and self.at_terminal:  # a rematch is theirs to play
                 self.room.auto = False
-        self.changed()
+        self.changed(status)
         if self.room.page_url != self._page_url:
             self._page_url = self.room.page_url
             self._invite_phones()
@@ -340,7 +341,7 @@ class Session:
 
     def _ring(self, state: State) -> None:
         playing = not (state.over or self.auto)
-        if self._bell and self.network and playing and state.seat in self.room.status.mine:
+        if self._bell and self.network and playing and state.seat in self.status.mine:
             self.screen.bell()
 
     async def _keep_up(self) -> None:
