@@ -10,6 +10,8 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import spell
 from farkle.game.state import State
+from farkle.game.table import Table
+from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import News, Refresh, Room
 from tui.session.coaching import Coach
 
@@ -22,6 +24,17 @@ WEB_PORT = 9380
 
 def _can_serve(room: Room) -> bool:
     return room.status.hosting or (room.table is not None and room.table.setup.kind == "score")
+
+
+async def _summaries(table: Table) -> list[list[str]]:
+    setup, entries = table.setup, tuple(table.entries)
+
+    def work() -> list[list[str]]:
+        from ai.coaching.summary import summaries
+
+        return summaries(Table(setup, entries))
+
+    return await in_background(work)
 
 
 class PageChoice(NamedTuple):
@@ -89,7 +102,7 @@ class PhonePage:
     async def _serve(self) -> None:
         from net.web.site import Site  # aiohttp is slow to load
 
-        self._site = Site(self._room, self._hint, self._query)
+        self._site = Site(self._room, self._hint, _summaries, self._query)
         await self._site.open()
 
     async def _stop(self) -> None:

@@ -184,9 +184,11 @@ def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
     return caveats
 
 
-def judged(table: Table, progress: Progress | None = None) -> Review:
+def judged(
+    table: Table, progress: Progress | None = None, *, evaluator: Evaluator | None = None
+) -> Review:
     """The game as it stands, finished or not, after any corrections."""
-    evaluator = evaluator_for(_settings(table), progress)
+    evaluator = evaluator or evaluator_for(_settings(table), progress)
     decisions: list[Decision] = []
     throws: list[Throw] = []
     chart = [Moment(1, win_chances(table.start))] if evaluator.by_chance else []

@@ -117,6 +117,22 @@ class Watch(Command, frozen=True):
     aliases = ("spectate",)
 
 
+class ChooseDice(Command, frozen=True):
+    """Each entry names a die in the host's catalogue, or lists several, as `--loadout` does."""
+
+    dice: Annotated[tuple[Annotated[str, Meta(max_length=CHAT_LENGTH)], ...], Meta(max_length=6)]
+
+    usage = "loadout DICE"
+    does = "choose your dice for the next game"
+    not_here = "Dice are chosen with --loadout here."
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        if not 0 < len(typed) <= CHAT_LENGTH:
+            raise BadInput("Name up to six dice, like: loadout weighted x2, lucky.")
+        return cls((typed,))
+
+
 class Again(Command, frozen=True):
     """A rematch. From someone who is not in charge, it is a vote for one."""
 

@@ -75,6 +75,7 @@ class RoomStatus:
     connected: bool = True  # false while a guest is trying to get in
     seconds_left: float | None = None  # until a bot makes the move that is due
     inviting: bool = False  # the host has asked to be reached from the internet
+    guest_dice: bool = False  # guests may choose their own dice; only a host knows
     can_take_over: bool = False  # the host is gone, and this computer could hold the table
 
     def check_hints(self, advice: str) -> None:

@@ -7,6 +7,7 @@ refuse, and then must have changed nothing.
 from functools import singledispatch
 
 from farkle.errors import BadInput, IllegalAction
+from farkle.game.state import Player
 from farkle.game.table import Seat
 from farkle.rooms import commands
 from farkle.rooms.bot_spec import BotSpec
@@ -15,11 +16,15 @@ from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import Chat, rematch_rules
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
+from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules, typed_rules
 from farkle.text import listed, one_line
+from farkle.words.narration import tell_loadout
 from net.host.core import HostCore
 from net.host.games import rules_from
+from net.host.own_dice import give_dice
 from net.host.roster import Person
+from net.wire import limits
 
 
 @singledispatch
@@ -134,6 +139,17 @@ def _name(command: commands.Name, host: HostCore, asker: Person) -> None:
 @handle.register
 def _want_seat(command: commands.Sit | commands.Watch, host: HostCore, asker: Person) -> None:
     host.seating.want_seat(asker, isinstance(command, commands.Sit))
+
+
+@handle.register
+def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) -> None:
+    if not (host.games.options.guest_dice or asker.host):
+        raise IllegalAction("Guests choose their own dice only if the host gives --guest-dice.")
+    if asker.watching:
+        raise IllegalAction("You can choose your dice once you have a seat.")
+    give_dice(host.room_record, host.roster, asker, parse_loadout(command.dice, host.games.rules))
+    dice = tell_loadout(Player(asker.name, loadout=asker.loadout))
+    host.changed(f"For the next game, {dice}"[: limits.NOTICE_LENGTH])
 
 
 @handle.register

@@ -38,6 +38,7 @@ class Host(HostCore):
             dealt_in=tuple(person.name for person in games.people),
             connected=hosting,
             seconds_left=games.clock,
+            guest_dice=games.options.guest_dice,
             inviting=hosting and bool(games.options.upnp or lobby.invite),
         )
 

@@ -4,6 +4,7 @@ from hashlib import sha256
 
 from farkle.errors import BadInput
 from farkle.game.table import Seat
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import record
 from net.host.roster import Person, Roster
@@ -15,6 +16,12 @@ def note_dice(room_record: RoomRecord, roster: Roster) -> None:
     here = {key: p.loadout for p in roster.everyone if p.loadout and (key := _key(p))}
     gone = [(key, dice) for key, dice in room_record.own_dice.items() if key not in here]
     room_record.own_dice = dict([*gone, *here.items()][-limits.CONTACTS :])
+
+
+def give_dice(room_record: RoomRecord, roster: Roster, person: Person, dice: Loadout) -> None:
+    person.loadout = dice
+    room_record.own_dice.pop(_key(person) or "", None)  # ordinary dice are not noted
+    note_dice(room_record, roster)
 
 
 def return_dice(room_record: RoomRecord, newcomer: Person, rules: Rules) -> str:

@@ -17,6 +17,7 @@ from net.web.link import SocketLink
 from net.web.log import RoomLog
 from net.web.messages import Envelope, JoinForm, Receipt
 from net.web.phone import Phone
+from net.web.reviews import Reviews, Summarise
 from net.web.scene import PageScene, keeps_score, screen_of
 from net.wire import limits
 from net.wire.protocol import TOO_MANY_GUESSES, WRONG_TABLE, Refused, encode
@@ -30,11 +31,12 @@ _GATHER = 0.001  # seconds to wait, so that a move and the throw after it go in 
 class Phones:
     """All the browsers in one room. News that comes together is sent as one scene."""
 
-    def __init__(self, room: Room, door: Entrance, advise: Advise) -> None:
+    def __init__(self, room: Room, door: Entrance, advise: Advise, summarise: Summarise) -> None:
         self._room, self._door = room, door
         self._guesses = limits.Allowances(limits.WRONG_SECRETS)
         self._phones: set[Phone] = set()
         self._log, self._hints = RoomLog(), Hints(advise, self._changed)
+        self._reviews = Reviews(summarise, self._changed)
         self._outcomes: dict[str, asyncio.Future[str]] = {}  # by request id, the oldest first
         self._due = False
         room.listen(self._hear)
@@ -142,7 +144,7 @@ class Phones:
     def _show(self) -> None:
         self._due = False
         if self._phones and self._room.page_url:
-            scene = PageScene(self._room, self._log.latest_play, self._hints)
+            scene = PageScene(self._room, self._log.latest_play, self._hints, self._reviews)
             for phone in self._phones:
                 phone.show(scene, self._log)
 

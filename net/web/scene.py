@@ -20,7 +20,10 @@ from farkle.words.rule_card import joker_at, rule_card
 from farkle.words.throw import showing, turn_headline
 from farkle.words.view import View, view
 from farkle.words.viewer import viewer_of
+from net.web.dice_choice import dice_choice
 from net.web.hints import Hints
+from net.web.race import race
+from net.web.reviews import Reviews
 
 Parts = dict[str, msgspec.Raw]
 
@@ -49,8 +52,9 @@ def screen_of(table: Table | None) -> tuple[str, int]:
 class PageScene:
     """The room as it is at this moment. `latest` is the last news of the game."""
 
-    def __init__(self, room: Room, latest: Line | None, hints: Hints) -> None:
+    def __init__(self, room: Room, latest: Line | None, hints: Hints, reviews: Reviews) -> None:
         self._room, self._latest, self._hints = room, latest, hints
+        self._reviews = reviews
         self._screen = screen_of(room.table)
         viewer = viewer_of(room)
         # A phone is not the player at this computer, whose status this is.
@@ -78,6 +82,8 @@ class PageScene:
         self._shared = {
             "room": _encoded(facts),
             "lobby": _encoded(people),
+            "race": _encoded(race(table)),
+            "dice_choice": _encoded(dice_choice(status)),
             "card": _card(rules, joker_at(table, lobby), title(rules)),
             "invite": _invite(room.page_url or ""),
         }
@@ -98,6 +104,10 @@ class PageScene:
             "view": self._views[mine],
             "me": _encoded({"name": name, "seat": seat, "wants_seat": wants_seat}),
             "hint": _encoded(self._hints.shown_to(seat, self._screen)),
+            "review": _encoded(self._reviews.shown_to(seat, table)),
+            "my_dice": _encoded(
+                next((m.loadout for m in status.lobby.members if m.name == name), ())
+            ),
             "refusals": _refusals(table.state) if table and mine else _encoded({}),
         }
 

@@ -29,7 +29,7 @@ _TYPES = {
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'"
+    "media-src data:; require-trusted-types-for 'script'"
 )
 _HEADERS = {
     "Cache-Control": "no-store",

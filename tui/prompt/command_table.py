@@ -202,6 +202,7 @@ VERBS = (
     *_hosts_verbs(),
     _asking(commands.Sit, "network"),
     _asking(commands.Watch, "network"),
+    _asking(commands.ChooseDice, "network"),
     Verb("host", "take over the table, if its host is gone", requests.take_over, place="guest"),
     _asking(commands.Again, "anywhere"),
     _asking(commands.NextRival, "ladder"),

@@ -108,6 +108,7 @@ def test_the_policy_allows_only_the_hosts_own_files():
     rules = dict(rule.split(" ", 1) for rule in policy.split("; "))
     assert rules["default-src"] == rules["frame-ancestors"] == "'none'"
     assert rules.pop("connect-src") == "'self' ws://127.0.0.1:9380"
+    assert rules.pop("media-src") == "data:"  # the clip that keeps a screen on
     assert set(rules.values()) == {"'none'", "'self'", "'script'"}
 
 

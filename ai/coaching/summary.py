@@ -1,0 +1,77 @@
+"""A review in a few sentences for each player, as a phone shows it after the game."""
+
+from ai.chances.contest import grids
+from ai.coaching.decision import Decision
+from ai.coaching.evaluators import ByPoints
+from ai.coaching.review import Review, judged
+from ai.solver import cache
+from ai.solver.grid import estimate
+from ai.turn.turn import A_WIN
+from farkle.game import actions
+from farkle.game.actions import Bank, Keep, Take
+from farkle.game.table import Table
+from farkle.rulebook.dice import spell_dice
+from farkle.text import percent
+
+WORST_CHOICES = 2
+# Seconds of solving. Nobody asked for this review, and a bot in the next game would wait for it.
+LONGEST_SOLVE = 10
+_AVERAGE_LUCK = 0.02  # of a win, either way
+
+
+def summaries(table: Table) -> list[list[str]]:
+    """By seat: the player's luck, and then their worst choices."""
+    unsolved = (grid for grid in grids(table.start) if not cache.path_for(grid).exists())
+    slow = sum(estimate(grid).seconds for grid in unsolved) > LONGEST_SOLVE
+    found = judged(table, evaluator=ByPoints() if slow else None)
+    return [summary(found, seat) for seat in range(len(found.players))]
+
+
+def summary(found: Review, seat: int) -> list[str]:
+    card = found.players[seat]
+    worst = [each for each in found.mistakes if each.state.seat == seat][:WORST_CHOICES]
+    choices = [_choice(each, found.by_chance) for each in worst]
+    faultless = "You made no mistake that mattered." if card.decisions else "You had no choices."
+    return [_luck(card.luck, found.by_chance), *(choices or [faultless])]
+
+
+def _luck(luck: float, by_chance: bool) -> str:
+    if abs(luck) < _AVERAGE_LUCK:
+        return "Your luck was about average."
+    verdict = "You were lucky" if luck > 0 else "You were unlucky"
+    if not by_chance:
+        than = "more" if luck > 0 else "less"
+        return f"{verdict}: your throws were worth {_points(abs(luck))} {than} than average."
+    if abs(luck) >= 1:  # a lead can be won and lost many times over
+        return f"{verdict}: your throws were enough to {'win' if luck > 0 else 'lose'} a game."
+    change = f"added {percent(luck)} to" if luck > 0 else f"took {percent(-luck)} off"
+    return f"{verdict}: your throws {change} your chance of winning."
+
+
+def _choice(choice: Decision, by_chance: bool) -> str:
+    state = choice.state
+    if state.offer:
+        facing = f"were offered {state.offer.stake:,}"
+    else:
+        stake = f" with {state.stake:,} at stake" if state.stake else ""
+        facing = f"threw {spell_dice(state.showing)}{stake}"
+    gain = f"{percent(choice.cost)} to your chance" if by_chance else _points(choice.cost)
+    return (
+        f"In round {state.round} you {facing} and chose to {_move(choice.played)}, "
+        f"but to {_move(choice.best)} would have added {gain}."
+    )
+
+
+def _move(move: actions.Decision) -> str:
+    match move:
+        case Keep(dice):
+            return f"keep {spell_dice(dice)} and throw on"
+        case Bank(dice):
+            return f"bank {spell_dice(dice)}"
+        case Take():
+            return "take it"
+    return "start fresh"
+
+
+def _points(wins: float) -> str:
+    return f"about {round(wins * A_WIN, -1):,.0f} points"

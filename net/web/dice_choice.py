@@ -1,0 +1,38 @@
+"""The dice that a phone may choose from, at a table where guests bring their own."""
+
+from functools import lru_cache
+
+import msgspec
+
+from farkle.errors import BadInput
+from farkle.rooms.status import RoomStatus
+from farkle.rulebook.dice import SIDES, Die, spell_dice
+from farkle.rulebook.rules import Rules
+from farkle.storage.catalogue import catalogue, game_of
+from farkle.text import percent
+
+
+def dice_choice(status: RoomStatus) -> msgspec.Raw | None:
+    rules = status.lobby.rules
+    return _choice(rules, game_of(rules)) if status.guest_dice else None
+
+
+@lru_cache(maxsize=1)
+def _choice(rules: Rules, _game: str) -> msgspec.Raw | None:
+    """`_game` is only for the cache's key: equal rules may name different games' dice."""
+    try:
+        dice = [each.die for each in catalogue(rules) if not each.die.fair]
+    except BadInput:  # the host's own file of dice is broken, and no name could be read
+        return None
+    offers = {die.name: _leaning(die) for die in sorted(dice, key=lambda die: die.name)}
+    return msgspec.Raw(msgspec.json.encode({"count": rules.dice, "offers": offers}))
+
+
+def _leaning(die: Die) -> str:
+    """Its chance of each face that scores alone, and of any other that it favours most."""
+    best = max(die.chances)
+    return ", ".join(
+        f"{spell_dice((face,))}: {percent(chance, 0)}"
+        for face, chance in zip(SIDES, die.chances, strict=True)
+        if face in (1, 5) or chance == best or (face == SIDES[-1] and chance)
+    )
