@@ -52,12 +52,12 @@ def lasting(rules: Rules) -> Rules:
 
 def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:
     """A rule set's name, or `last time` or `usual`; and the rules, with their target."""
-    from tui.reports.rules import about
+    from farkle.words.rule_sets import ABOUT
 
     usual = lasting(usual_game())
     sets = [("last time", title(last))] if last else []
     sets += [("usual", title(usual)), *((name, "your own rules") for name in saved_rules())]
-    sets += [(name, about(name)) for name in PRESETS]
+    sets += ABOUT.items()
     at = 0
     while True:
         name = sets[at := choose(out, "Which rules? (Esc goes back)", sets, at)][0]

@@ -11,20 +11,9 @@ from farkle.rulebook.scoring import FACES, worth
 from farkle.storage.rules_file import saved_rules, to_toml
 from farkle.text import listed, printable
 from farkle.words.rule_card import rule_card
+from farkle.words.rule_sets import ABOUT
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
-
-_ABOUT = {
-    "classic": "the default, and the dice game of Kingdom Come: Deliverance",
-    "party": "big hands: three pairs, two triples, flat four of a kind",
-    "box": "the boxed game: 500 to open, three 1s pay 300",
-    "facebook": "300 to bank, and three farkles in a row cost 500",
-    "zilch": "like facebook, and a first throw of nothing pays 500",
-    "greed": "five dice, 300 to open",
-    "minimal": "only 1s, 5s and three of a kind",
-    "kcd1": "classic, with the dice of Kingdom Come: Deliverance to choose from",
-    "kcd2": "the same, with the dice of its sequel",
-}
 
 
 def report(out: Output, rules: Rules) -> None:
@@ -43,7 +32,7 @@ def export(rules: Rules) -> None:
 def list_presets(out: Output) -> None:
     table = grid(out.look, "Preset", ">Target", "What marks it out")
     for name, rules in PRESETS.items():
-        table.add_row(Text(name, "prompt"), f"{rules.target:,}", about(name))
+        table.add_row(Text(name, "prompt"), f"{rules.target:,}", ABOUT[name])
     aliases = " ".join(f"{alias} is another name for {name}." for alias, name in ALIASES.items())
     footer = Text(f"{aliases} See one with: farkle rules box", "faint")
     presets = {name: to_plain(rules, every=True) for name, rules in PRESETS.items()}
@@ -53,10 +42,6 @@ def list_presets(out: Output) -> None:
         {"presets": presets, "aliases": ALIASES, "saved": saved},
         lambda: Group(table, Text(), Text(printable(own)), footer),
     )
-
-
-def about(preset: str) -> str:
-    return _ABOUT[preset]
 
 
 def rule_book(rules: Rules, look: Look, joker: bool = False) -> RenderableType:

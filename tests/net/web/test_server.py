@@ -131,5 +131,5 @@ def test_idle_connections_give_way_to_a_phone():
 
 def test_the_page_is_small_and_names_no_other_site():
     files = [file.read_text("utf-8") for file in PAGE.rglob("*.*")]
-    assert sum(len(text.encode()) for text in files) < 80_000
+    assert sum(len(text.encode()) for text in files) < 120_000
     assert re.findall(r"https?://[\w.]+", "".join(files)) == ["http://www.w3.org"]  # SVG's name

@@ -1,0 +1,36 @@
+"""The rules that there are to choose from by name, each in plain words."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from farkle.errors import BadInput
+from farkle.rulebook.rules import PRESETS, Rules
+from farkle.storage.rules_file import load_rules, saved_rules
+from farkle.words.rule_card import summary
+
+ABOUT = {
+    "classic": "the default, and the dice game of Kingdom Come: Deliverance",
+    "party": "big hands: three pairs, two triples, flat four of a kind",
+    "box": "the boxed game: 500 to open, three 1s pay 300",
+    "facebook": "300 to bank, and three farkles in a row cost 500",
+    "zilch": "like facebook, and a first throw of nothing pays 500",
+    "greed": "five dice, 300 to open",
+    "minimal": "only 1s, 5s and three of a kind",
+    "kcd1": "classic, with the dice of Kingdom Come: Deliverance to choose from",
+    "kcd2": "classic, with the dice of Kingdom Come: Deliverance 2 to choose from",
+}
+
+
+class RuleSet(NamedTuple):
+    about: str
+    rules: Rules
+
+
+def rule_sets() -> dict[str, RuleSet]:
+    """This computer's saved sets that can be read, and then the presets."""
+    saved = {}
+    for name in saved_rules():
+        with suppress(BadInput):
+            rules = load_rules(name)
+            saved[name] = RuleSet(summary(rules), rules)
+    return saved | {name: RuleSet(ABOUT[name], rules) for name, rules in PRESETS.items()}
