@@ -41,6 +41,8 @@ _WAYS = {  # each with its command, if it has no questions to ask
     "Ladder": ("ladder", "beat the tavern's rivals, one by one"),
     "Daily": ("daily", "ten turns, with the same dice for everyone today"),
     "House rules": ("rules edit", "build your own, and save them by name"),
+    "Phone game": ("", "everyone plays on their own phone"),
+    "Phone score": ("score --web", "keep score for real dice on phones"),
     "Quit": ("", ""),
 }
 _REPORTS = ("stats", "review", "daily")  # whose last page must be read before the menu is back
@@ -48,6 +50,10 @@ _BOTS = [(name, bot.about) for name, bot in BUILT_IN.items() if not bot.example]
 _TABLES = [
     ("terminals", "guests join with farkle on their own computers"),
     ("phones too", "guests may also scan a QR code, and play in a browser"),
+]
+_THIS_COMPUTER = [
+    ("the board", "it only shows the game, and the first phone runs the table"),
+    ("a player", "you play at this keyboard, and run the table"),
 ]
 _COACHING = [
     ("on request", "type hint in the game for the best move"),
@@ -135,7 +141,7 @@ def _choose_command(out: Output, address: str | None) -> list[str]:
         at = choose(out, "Pick with the arrows or a number, then Enter:", list(about.items()), at)
         with suppress(Back):
             command = _command_for(out, list(_WAYS)[at], last)
-            if address and {"--create", "--join"} & set(command):
+            if address and {"--create", "--join", "--web"} & set(command):
                 command += ["--address", address]
             out.console.print(Text(shell_words("farkle", *command), "faint"), soft_wrap=True)
             return command
@@ -150,6 +156,9 @@ def _command_for(out: Output, way: str, last: Choices) -> list[str]:
         case "Host":
             table = _remembered(_ask_table(out, last))
             return ["play", *table.rule_flags(), "--create", *(["--web"] if table.phones else [])]
+        case "Phone game":
+            plays = choose(out, "What is this computer?", _THIS_COMPUTER) == 1
+            return ["play", *last.rule_flags(), "--web", *([] if plays else ["--watch"])]
         case "Resume" if not any(store.unfinished(lambda skipped: None)):
             out.warn("There is no unfinished game to resume.")
             raise Back

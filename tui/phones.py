@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 WEB_PORT = 9380
 
 
-def _can_serve(room: Room) -> bool:
+def can_serve(room: Room) -> bool:
     return room.status.hosting or (room.table is not None and room.table.setup.kind == "score")
 
 
@@ -51,7 +51,7 @@ class PageChoice(NamedTuple):
             room.web_port = self.port
         elif self.web and room.web_port is None:
             room.web_port = WEB_PORT
-        if (self.web or self.port is not None) and not _can_serve(room):
+        if (self.web or self.port is not None) and not can_serve(room):
             raise BadInput("--web is for a table that you host, or a score sheet. This is neither.")
         room.web_address = self.address or room.web_address or usual_address
 
@@ -79,7 +79,7 @@ class PhonePage:
 
     @property
     def _wanted(self) -> bool:
-        return self._room.web_port is not None and _can_serve(self._room) and not self._finished
+        return self._room.web_port is not None and can_serve(self._room) and not self._finished
 
     @property
     def _outdated(self) -> bool:
@@ -95,7 +95,7 @@ class PhonePage:
             while self._outdated:
                 await (self._stop() if self._site else self._serve())
         except FarkleError as error:
-            self._finished = True
+            self._room.web_port = None
             await self._stop()
             self._room.warn(f"There is no page for phones. {error}")
 

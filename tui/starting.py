@@ -89,7 +89,8 @@ class Start:
         usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
         options = replace(usual, **given)
         loadouts = self._dice(rules)
-        name = self._one_name(players)
+        # With no seat there is no need to ask for a name.
+        name = config.name or login_name() if watch and not players else self._one_name(players)
         seats = seats_for([] if watch else [name], rivals, rules)
         seats += [Seat("Guest")] * (max(options.seats or 1, len(loadouts)) - len(seats))
         check_game(rules, with_loadouts(seats, loadouts))

@@ -176,7 +176,17 @@ class NextRival(Command, frozen=True):
 # What only someone in charge may ask.
 
 
-class Pause(HostCommand, frozen=True):
+class Switch(HostCommand, frozen=True):
+    """Typed, it goes the other way. A button says which way, since two people may both tap it."""
+
+    on: bool | None = None
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        return cls()
+
+
+class Pause(Switch, frozen=True):
     usage = "pause"
     does = "stop the dice and the clocks, or go on"
     aliases = ("unpause", "resume")
@@ -307,7 +317,7 @@ class Kick(HostCommand, frozen=True):
         return _other_players(status)
 
 
-class Lock(HostCommand, frozen=True):
+class Lock(Switch, frozen=True):
     usage = "lock"
     does = "admit nobody new, until you type it again"
     aliases = ("unlock",)
@@ -326,6 +336,22 @@ class LetIn(HostCommand, frozen=True):
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
         return [(f"{name} in", "") for name in status.lobby.asking]
+
+
+class Cohost(HostCommand, frozen=True):
+    name: str
+    on: bool | None = None  # by default, the other way from now
+
+    usage = "cohost NAME"
+    does = "give a guest the host's commands, or take them back"
+    aliases = ("co-host",)
+
+    @classmethod
+    def offers(cls, status: RoomStatus) -> Offers:
+        lobby = status.lobby
+        seated = [each.name for each in lobby.members if each.presence != "bot"]
+        names = [name for name in (*seated, *lobby.watchers) if name != lobby.host]
+        return [(name, "co-host" if name in lobby.in_charge else "") for name in names]
 
 
 class PassTable(HostCommand, frozen=True):

@@ -17,6 +17,11 @@ from farkle.storage.config import PACE
 Presence = Literal["here", "away", "asleep", "covered", "bot"]
 
 
+def has_a_vote(presence: str) -> bool:
+    """A rematch waits for each seated person, but not for one whose seat a bot is playing."""
+    return presence not in ("bot", "covered")
+
+
 class Member(msgspec.Struct, frozen=True, omit_defaults=True):
     """Someone with a seat."""
 
@@ -37,7 +42,7 @@ class Lobby:
     watchers: tuple[str, ...] = ()
     waiting: tuple[str, ...] = ()  # those spectators who want a seat in the next game
     votes: tuple[str, ...] = ()  # those who want a rematch
-    asking: tuple[str, ...] = ()  # those who ask to be let in; only the host sees them
+    asking: tuple[str, ...] = ()  # those who ask to be let in; only those in charge see them
     heirs: tuple[str, ...] = ()  # those to whom the host could hand the table
     host: str = ""  # whose computer holds the table; they need not have a seat
     in_charge: tuple[str, ...] = ()  # those who may give a host's commands
@@ -49,6 +54,16 @@ class Lobby:
     lobby_id: str | None = None
     room_code: str | None = None
     invite: str | None = None
+
+    @property
+    def cohosts(self) -> tuple[str, ...]:
+        return tuple(name for name in self.in_charge if name != self.host)
+
+    def asks(self, name: str) -> str:
+        """What one of those in `asking` wants."""
+        if any(member.name == name for member in self.members):
+            return f"Someone asks for {name}'s seat."
+        return f"{name} asks to come in."
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

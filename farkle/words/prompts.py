@@ -8,8 +8,9 @@ from farkle.game.actions import Bank, Take
 from farkle.game.engine import apply, legal_actions
 from farkle.game.state import State, throw_risk
 from farkle.game.table import Table
+from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS
-from farkle.text import percent
+from farkle.text import listed, percent
 from farkle.words.line import Line, line
 from farkle.words.narration import dice_count
 from farkle.words.viewer import Controls, Viewer
@@ -51,7 +52,7 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     """Only those that can be used now. The first is what a player most likely wants."""
     phase, lobby = phase_of(table, viewer), viewer.lobby
     first = {
-        "lobby": ["start"] if viewer.status.hosting else [],
+        "lobby": ["start"] if viewer.runs_table else [],
         "pick": ["keep", "bank"],
         "offer": ["take", "fresh"],
         "throw": ["throw"],
@@ -60,12 +61,12 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     }.get(phase, [])
     if viewer.status.can_take_over:
         first = ["host"]
-    elif viewer.status.paused and (viewer.status.hosting or not viewer.network):
+    elif viewer.status.paused and (viewer.runs_table or not viewer.network):
         first = ["pause"]
-    elif lobby and viewer.status.name in lobby.watchers and viewer.status.name not in lobby.waiting:
+    elif lobby and _only_watching(viewer.status):
         first.append("sit")
     others = {
-        "lobby": ["bot"] if viewer.status.hosting else [],
+        "lobby": ["bot"] if viewer.runs_table else [],
         "pick": ["?", "hint"] if viewer.status.hints else ["?"],
         "offer": ["hint"] if viewer.status.hints else [],
         "enter": ["roll"],
@@ -80,6 +81,13 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     return tuple(
         Button(word, _LABELS.get(word, word.title()), word in first) for word in first + others
     )
+
+
+def _only_watching(status: RoomStatus) -> bool:
+    lobby = status.lobby
+    if status.hosting:  # with no seat, the host is not listed as a spectator
+        return not any(each.host for each in lobby.members) and status.name not in lobby.waiting
+    return status.name in lobby.watchers and status.name not in lobby.waiting
 
 
 _LABELS = {
@@ -99,23 +107,16 @@ def status(table: Table | None, viewer: Viewer) -> Line:
         return line(
             "The host is gone. Wait for them, or type host to take over the table.", "warning"
         )
-    if (
-        viewer.status.hosting
-        and viewer.lobby
-        and viewer.lobby.asking
-        and phase in ("lobby", "wait", "over")
-    ):
-        name = viewer.lobby.asking[0]
-        return line(
-            f"Someone asks for {name}'s seat. If it is {name}, type: let {name} in", "warning"
-        )
+    lobby, typing = viewer.status.lobby, viewer.controls != "touch"
+    if viewer.runs_table and typing and lobby.asking and phase in ("lobby", "wait", "over"):
+        name = lobby.asking[0]
+        return line(f"{lobby.asks(name)} To agree, type: let {name} in", "warning")
     if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")
     if not viewer.status.connected and phase != "over":
         return line("Out of touch with the host. Trying to get back in.", "warning")
     if table is None:
-        hosts = "Type start when everyone is in, or bot to fill a seat."
-        return line(hosts if viewer.status.hosting else "Waiting for the host to start.", "faint")
+        return line(_how_to_start(viewer), "faint")
     state = table.state
     match phase:
         case "over":
@@ -132,10 +133,21 @@ def status(table: Table | None, viewer: Viewer) -> Line:
     return _waiting(state, viewer)
 
 
+def _how_to_start(viewer: Viewer) -> str:
+    lobby = viewer.status.lobby
+    if not viewer.runs_table:
+        seated_host = any(member.host for member in lobby.members)
+        who = listed(lobby.cohosts, "or") if lobby.cohosts and not seated_host else "the host"
+        return f"Waiting for {who} to start."
+    if viewer.controls == "touch":
+        return "Tap Start when everyone is in."
+    return "Type start when everyone is in, or bot to fill a seat."
+
+
 def _waiting(state: State, viewer: Viewer) -> Line:
     typing = viewer.controls != "touch"
     if viewer.status.paused:
-        may_go_on = typing and (viewer.status.hosting or not viewer.network)
+        may_go_on = typing and (viewer.runs_table or not viewer.network)
         return line(
             "The game is paused." + (" Type pause to go on." if may_go_on else ""), "warning"
         )
@@ -155,7 +167,7 @@ def _what_next(table: Table, viewer: Viewer) -> str:
         return viewer.status.mode.what_next
     if not (viewer.status.mine or viewer.network):
         return "Type review, or quit."
-    if viewer.status.hosting:
+    if viewer.runs_table:
         return "Type again for a rematch; target, rules, set or bot to change it; or quit."
     undo = "undo, " if table.setup.kind == "score" else ""
     again = "to vote for" if viewer.network else "for"

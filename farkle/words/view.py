@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from farkle.game.state import State, places
 from farkle.game.table import Table
-from farkle.rooms.status import Lobby
+from farkle.rooms.status import Lobby, has_a_vote
 from farkle.rulebook.rules import Rules, title
 from farkle.text import listed
 from farkle.words import standings
@@ -144,5 +144,8 @@ def _next_game(lobby: Lobby) -> tuple[Line, ...]:
     if lobby.members and lobby.waiting:  # between games, whoever fits has sat down already
         lines.append(line("Waiting for a seat: ", "prompt", (f"{listed(lobby.waiting)}.", "")))
     if lobby.votes:
-        lines.append(line("For a rematch: ", "prompt", (f"{listed(lobby.votes)}.", "")))
+        voters = [member.name for member in lobby.members if has_a_vote(member.presence)]
+        due = [name for name in voters if name not in lobby.votes]
+        wait = f" Waiting for {listed(due)}." if due else ""
+        lines.append(line("For a rematch: ", "prompt", (f"{listed(lobby.votes)}.{wait}", "")))
     return tuple(lines)

@@ -29,6 +29,11 @@ class Viewer:
         return {} if self.status.mode else self.status.tally.wins
 
     @property
+    def runs_table(self) -> bool:
+        """In charge of a network table, as its host or as a co-host."""
+        return self.network and self.status.in_charge and self.status.connected
+
+    @property
     def lobby(self) -> Lobby | None:
         return self.status.lobby if self.network else None
 
@@ -38,13 +43,15 @@ def viewer_of(room: Room) -> Viewer:
     status, notes = room.status, {}
     for member in status.lobby.members:
         as_dealt = member.plays_as if room.table else None
-        notes[as_dealt or member.name] = presence(member)
+        notes[as_dealt or member.name] = presence(member, status.lobby)
     return Viewer(status=status, network=isinstance(room, NetworkRoom), members=notes)
 
 
-def presence(member: Member) -> str:
+def presence(member: Member, lobby: Lobby) -> str:
     if member.presence != "here":
         return "bot plays" if member.presence == "covered" else member.presence
     if member.host:
         return "host"
+    if member.name in lobby.in_charge:
+        return "co-host"
     return "here" if member.ping is None else f"{member.ping} ms"

@@ -57,6 +57,7 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
         watchers=tuple(map(checked_name, roll.watchers)),
         waiting=tuple(map(checked_name, roll.waiting)),
         in_charge=tuple(map(checked_name, roll.in_charge)),
+        asking=tuple(map(checked_name, roll.asking)),
         votes=tuple(map(checked_name, roll.votes)),
         host=checked_name(roll.host or next((m.name for m in members if m.host), "The host")),
         rules=rules if roll.rules is None else read_rules(roll.rules),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from farkle.game.history import Step
 from farkle.game.table import Table
-from farkle.rooms.room import News
+from farkle.rooms.room import News, Notice
 from farkle.rooms.status import Lobby
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
@@ -106,7 +106,11 @@ class KnownRoom:
         self.pace = min(welcome.pace, LONGEST_PACE)
 
     def _read_roll_call(self, roll: RollCall) -> None:
-        self.lobby = lobby = read_roll_call(roll, self.lobby.rules)
+        earlier = self.lobby
+        self.lobby = lobby = read_roll_call(roll, earlier.rules)
+        for name in lobby.asking:
+            if name not in earlier.asking:
+                self._tell(Notice(f"{lobby.asks(name)} To agree, type: let {name} in", True))
         self.watching, self._paused = self.name in lobby.watchers, roll.paused
         self.hints = self.hints if roll.hints is None else roll.hints
         self._tally = read_tally(roll.tally or Tally())

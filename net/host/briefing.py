@@ -8,6 +8,7 @@ import msgspec
 from farkle.rooms.status import Lobby
 from net.door.connections import Connections, Peer
 from net.host.admission import Admission
+from net.host.cohosts import cohosts
 from net.host.feed import Feed
 from net.host.games import Games
 from net.host.roster import Roster
@@ -37,6 +38,11 @@ class Briefing:
         self._admission, self._succession = admission, succession
         self._connections, self._feed = connections, feed
         self._next_at = 0.0
+        self._told_asking: tuple[str, ...] = ()
+
+    @property
+    def asking(self) -> tuple[str, ...]:
+        return tuple(self._admission.requests)
 
     @property
     def lobby(self) -> Lobby:
@@ -44,10 +50,10 @@ class Briefing:
         return replace(
             self.ways_in,
             members=tuple(player.member(games.sheet_name(player)) for player in games.seated),
-            watchers=tuple(watcher.name for watcher in roster.watchers),
+            watchers=tuple(watcher.name for watcher in roster.watchers if not watcher.unseated),
             waiting=tuple(person.name for person in roster.waiting),
             votes=tuple(person.name for person in roster.everyone if person.voted),
-            asking=tuple(self._admission.requests),
+            asking=self.asking,
             heirs=tuple(person.name for person in roster.everyone if person.pin in present),
             host=roster.host.name,
             in_charge=tuple(person.name for person in roster.everyone if person.in_charge),
@@ -110,15 +116,25 @@ class Briefing:
     def due_in(self, now: float) -> float | None:
         """Seconds until a change is to be sent out, if there is one."""
         changed = self._roster.changed or self._connections.new_pings
+        changed = changed or self.asking != self._told_asking
         return max(0, self._next_at - now) if changed else None
 
     def send(self) -> None:
         connections = self._connections
         self._roster.changed = connections.new_pings = False
         self._next_at = connections.now() + _GAP
-        connections.broadcast(self.roll_call)
+        self._call_roll()
         peers = (person.peer for person in self._roster.everyone if person.pin)
         self.back_up(peer for peer in peers if peer and self._feed.follows(peer))
+
+    def _call_roll(self) -> None:
+        """Only those in charge learn who is asking to come in."""
+        roll, asking = self.roll_call, self.asking
+        in_charge = {person.peer for person in cohosts(self._roster)}
+        for_all, whole = encode(roll), msgspec.structs.replace(roll, asking=asking)
+        for peer in self._connections.welcomed():
+            self._connections.send(peer, whole if peer in in_charge else for_all)
+        self._told_asking = asking
 
     def back_up(self, peers: Iterable[Peer]) -> None:
         if nearby := [peer for peer in peers if peer.nearby]:

@@ -28,6 +28,7 @@ from net.door.door import Door, Outcome
 from net.host.admission import Admission
 from net.host.briefing import Briefing
 from net.host.chat import ChatQueue
+from net.host.cohosts import next_cohost
 from net.host.copies import Arriving, wins
 from net.host.feed import Feed
 from net.host.games import Games, Store
@@ -149,6 +150,7 @@ class HostCore(ABC):
             self._store.remember()
         self.games.now.run(not self.stopped)
         waits = [self._sweep_at - now, *self.seating.count_heads(), *self._play_on()]
+        self._keep_a_cohost()
         behind = self._feed.flow(self.games.clock)
         if self.games.count_result():
             self.seating.reseat()
@@ -161,6 +163,11 @@ class HostCore(ABC):
         if (wait := self.briefing.due_in(now)) is not None:
             waits.append(wait)
         return min(waits)
+
+    def _keep_a_cohost(self) -> None:
+        if person := next_cohost(self.roster, self.room_record, self.briefing.asking):
+            person.in_charge = True
+            self.changed(f"{person.name} is a co-host, and can run the table.")
 
     def _notice_sleep(self) -> None:
         connections, succession = self.connections, self.succession
@@ -191,6 +198,9 @@ class HostCore(ABC):
         roster, games = self.roster, self.games
         if not self.table and len(games.seated) == games.options.seats and not roster.who("away"):
             self.deal(self.room_record.first, strict=False)
+        if not games.playing and (voters := games.voters) and all(p.voted for p in voters):
+            self.chat.news("Everyone wants a rematch.")
+            self.deal(None)
         wait = games.referee.step() if games.referee and not self.stopped else None
         return [] if wait is None else [wait]
 

@@ -12,6 +12,7 @@ from farkle.game.table import Table
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import News
+from farkle.rooms.status import has_a_vote
 from farkle.rooms.tally import Tally
 from farkle.rulebook.plain import from_plain, to_plain
 from farkle.rulebook.playable import playable
@@ -89,6 +90,10 @@ class Games:
     def seated(self) -> list[Person]:
         """Those who have left keep a seat only while there is a game for a bot to finish."""
         return [player for player in self._roster.players if self.playing or not player.left]
+
+    @property
+    def voters(self) -> list[Person]:
+        return [player for player in self.seated if has_a_vote(player.presence)]
 
     @property
     def tally(self) -> Tally:

@@ -20,6 +20,7 @@ from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules, typed_rules
 from farkle.text import listed, one_line
 from farkle.words.narration import tell_loadout
+from net.host.cohosts import cohosts
 from net.host.core import HostCore
 from net.host.games import rules_from
 from net.host.own_dice import give_dice
@@ -30,6 +31,10 @@ from net.wire import limits
 @singledispatch
 def handle(command: commands.Command, host: HostCore, asker: Person) -> None:
     raise IllegalAction(command.not_here)
+
+
+def _who(asker: Person) -> str:
+    return "The host" if asker.host else asker.name
 
 
 # Playing.
@@ -68,16 +73,22 @@ def _stop_gathering(host: HostCore) -> None:
 
 @handle.register
 def _pause(command: commands.Pause, host: HostCore, asker: Person) -> None:
-    paused = host.room_record.paused = toggled(host.room_record.paused, playing=host.games.playing)
+    paused = toggled(host.room_record.paused, playing=host.games.playing)
+    if command.on not in (None, paused):
+        return
+    host.room_record.paused = paused
     host.games.now.run(not host.stopped)
-    host.changed(pause_news(paused, in_charge=False))
+    by_cohost = paused and not asker.host
+    host.changed(
+        f"{asker.name} has paused the game." if by_cohost else pause_news(paused, in_charge=False)
+    )
 
 
 @handle.register
 def _skip(command: commands.Skip, host: HostCore, asker: Person) -> None:
     player = host.roster.find_typed(command.name, host.games.seated)
     host.games.running().skip(player)
-    host.changed(f"The host has a bot finish {player.name}'s turn.")
+    host.changed(f"{_who(asker)} has a bot finish {player.name}'s turn.")
 
 
 # The next game.
@@ -169,11 +180,13 @@ def _kick(command: commands.Kick, host: HostCore, asker: Person) -> None:
     if person is asker:
         way_out = "close the table" if asker.host else "leave"
         raise IllegalAction(f"You can't remove yourself. Type quit to {way_out}.")
-    host.seating.kick(person)
+    host.seating.kick(person, _who(asker))
 
 
 @handle.register
 def _lock(command: commands.Lock, host: HostCore, asker: Person) -> None:
+    if command.on == host.room_record.locked:
+        return
     host.room_record.locked = not host.room_record.locked
     locked = "The table is locked: nobody new can come in."
     host.changed(locked if host.room_record.locked else "The table is open again.")
@@ -181,7 +194,23 @@ def _lock(command: commands.Lock, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _let_in(command: commands.LetIn, host: HostCore, asker: Person) -> None:
-    host.changed(f"The host lets {host.admission.let_in(command.name)} in.")
+    host.changed(f"{_who(asker)} lets {host.admission.let_in(command.name)} in.")
+
+
+@handle.register
+def _cohost(command: commands.Cohost, host: HostCore, asker: Person) -> None:
+    person = host.roster.find_typed(command.name, host.games.seated)
+    if person.host:
+        raise IllegalAction(f"{person.name} is the host, and so is always in charge.")
+    if person.bot or person.left:
+        raise IllegalAction(f"{person.name} {'is a bot' if person.bot else 'has left'}.")
+    if command.on == person.in_charge:
+        return
+    person.in_charge = not person.in_charge
+    # One who steps down is not chosen again, and nor is anyone else in their place.
+    host.room_record.no_cohost = not cohosts(host.roster)
+    now = "a co-host, and can run the table" if person.in_charge else "no longer a co-host"
+    host.changed(f"{person.name} is {now}.")
 
 
 @handle.register

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hmac import compare_digest
 from operator import attrgetter
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from farkle.game.table import Seat, Table, bot_seat
 from farkle.rooms.bot_runner import built_in_only
@@ -33,7 +33,7 @@ class Person(Participant):
     any            --comes back--------> here
     """
 
-    # The fields from here to `unclaimed` are saved. Keep them in step with `SavedPerson`.
+    # The fields from here to `in_charge` are saved. Keep them in step with `SavedPerson`.
     token: str | None = None
     host: bool = False  # the table is on their computer
     left: bool = False
@@ -62,6 +62,11 @@ class Person(Participant):
             return "covered"
         return "asleep" if self.phone else "away"
 
+    @property
+    def unseated(self) -> bool:
+        """A host who only watches. Their name is free, since they may play on their own phone."""
+        return self.host and self.watching and not self.wants_seat
+
     def member(self, sheet_name: str | None) -> Member:
         ping, dice = self.peer.ping if self.peer else None, tuple(d.name for d in self.loadout)
         joker = any(die.has_joker for die in self.loadout)
@@ -69,14 +74,17 @@ class Person(Participant):
 
     @property
     def saved(self) -> SavedPerson:
-        return SavedPerson(*_saved_fields(self))
+        saved = SavedPerson(*_saved_fields(self))
+        return replace(saved, in_charge=False) if self.host else saved  # it goes with the table
 
 
 class Roster:
     """The people in a room. During a game, `players` are exactly those who were dealt in."""
 
     def __init__(self, holders: Iterable[SavedPerson], kicked: Iterable[str] = ()) -> None:
-        people = [Person(**asdict(saved), in_charge=saved.host) for saved in holders]
+        people = [Person(**asdict(saved)) for saved in holders]
+        for person in people:
+            person.in_charge |= person.host
         self.players = [person for person in people if not person.watching]
         self.watchers = [person for person in people if person.watching]
         self.kicked = list(kicked)  # their tokens
@@ -85,7 +93,11 @@ class Roster:
     @property
     def holders(self) -> tuple[SavedPerson, ...]:
         """Those whose places must outlast this program: a mere spectator just comes in again."""
-        return tuple(p.saved for p in self.everyone if not p.watching or p.wants_seat or p.host)
+        return tuple(
+            p.saved
+            for p in self.everyone
+            if not p.watching or p.wants_seat or p.in_charge or p.host
+        )
 
     @property
     def seats(self) -> list[Seat]:
@@ -120,6 +132,8 @@ class Roster:
     def by_name(self, name: str) -> Person | None:
         """After a rename, the old name also stays theirs until the next game."""
         for person in self.everyone:
+            if person.unseated:
+                continue
             if same_name(person.name, name) or same_name(person.plays_as or "", name):
                 return person
         return None
@@ -130,7 +144,16 @@ class Roster:
         people = [*seated, *(person for person in self.everyone if person not in seated)]
         return people[find_name(typed, [person.name for person in people], len(seated))]
 
+    def free_name(self, name: str) -> None:
+        """A guest is about to take this name, so a host with no seat gives it up."""
+        for host in (person for person in self.watchers if person.unseated):
+            if same_name(host.plays_as or "", name):
+                host.plays_as = None
+            if same_name(host.name, name):
+                host.name = unused_name("Host", self._names_in_use)
+
     def add_guest(self, name: str, token: str, *, watching: bool) -> Person:
+        self.free_name(name)
         name = unused_name(name, self._names_in_use)
         person = Person(name, token=token, watching=watching, wants_seat=not watching)
         (self.watchers if watching else self.players).append(person)

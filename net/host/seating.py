@@ -149,8 +149,8 @@ class Seating:
         if not person.wants_seat:
             self.want_seat(person, True)
         person.voted = True
-        guests = [p for p in self._roster.everyone if (p.peer or p.voted) and p.wants_seat]
-        count = f"{sum(guest.voted for guest in guests)} of {len(guests)}"
+        voters = [p for p in self._roster.everyone if p.voted or p in self._games.voters]
+        count = f"{sum(voter.voted for voter in voters)} of {len(voters)}"
         wanted = f"a rematch {wish}".strip()
         self.news(f"{person.name} votes for {wanted} ({count}).", person)
 
@@ -161,7 +161,8 @@ class Seating:
             return
         for person in [player for player in roster.players if not player.wants_seat]:
             roster.move(person, watching=True)
-            if person.presence in ("covered", "asleep"):  # nothing else would clear them away
+            asleep = person.presence == "asleep" and not person.in_charge
+            if asleep or person.presence == "covered":  # nothing else would clear them away
                 roster.remove(person)
         for person in roster.waiting:
             if self._find_a_seat():
@@ -174,6 +175,7 @@ class Seating:
             raise IllegalAction(f"Someone here is already called {name}.")
         if name == old:
             raise IllegalAction(f"You are already called {name}.")
+        self._roster.free_name(name)
         news = f"{old} is now called {name}."
         if (table := games.table) and person in games.people:
             seat = games.people.index(person)
@@ -224,17 +226,18 @@ class Seating:
         self._connections.dismiss(self._detach(person))
         self._give_up(person, f"{person.name} left.")
 
-    def kick(self, person: Person) -> None:
+    def kick(self, person: Person, by: str) -> None:
         if person.host:
             raise IllegalAction("The table is on that player's computer, so they can't be removed.")
         if person.bot and self._games.playing:
             raise IllegalAction(f"{person.name} is a bot, and keeps its seat until the game ends.")
+        person.in_charge = False
         self._admission.bar(person)
         self._remember()
         if person.peer:
             self._chat.silence(person.peer)
             self._connections.refuse(self._detach(person), "kicked")
-        self._give_up(person, f"The host removed {person.name}.")
+        self._give_up(person, f"{by} removed {person.name}.")
 
     def count_heads(self) -> list[float]:
         """Note who has dropped, cover for those away too long, and say how long the others have."""
@@ -259,7 +262,7 @@ class Seating:
             return
         self._detach(person)
         news, grace = f"{person.name} lost the connection.", self._games.options.grace
-        if person.watching and not person.wants_seat:
+        if person.watching and not (person.wants_seat or person.in_charge):
             self._roster.remove(person)
         if peer.fault:
             self._chat.silence(peer)

@@ -58,7 +58,9 @@ class PageScene:
         self._screen = screen_of(room.table)
         viewer = viewer_of(room)
         # A phone is not the player at this computer, whose status this is.
-        self._status = status = replace(viewer.status, hosting=False, name="", can_take_over=False)
+        self._status = status = replace(
+            viewer.status, hosting=False, in_charge=False, name="", can_take_over=False
+        )
         # Leave out the ping times: each new one would send the whole view again.
         notes = {
             n: "" if _CONNECTED.fullmatch(note) else note for n, note in viewer.members.items()

@@ -68,6 +68,7 @@ class SavedPerson(msgspec.Struct, frozen=True, omit_defaults=True):
     loadout: tuple[Die, ...] = ()
     plays_as: str | None = None
     unclaimed: bool = False  # its token is lost, so its name is enough
+    in_charge: bool = False  # a co-host
 
 
 class Contact(msgspec.Struct, frozen=True):
@@ -91,6 +92,7 @@ class RoomRecord(msgspec.Struct, omit_defaults=True, kw_only=True):
     own_dice: dict[Word, tuple[Die, ...]] = {}  # by pin, for those who may come back
     locked: bool = False
     paused: bool = False
+    no_cohost: bool = False  # the last one was stood down, so none is appointed unasked
     barred: list[str] = []  # what is known of those who were removed
     seen: list[Word] = []  # digests of the tokens that pass the lock
     contacts: Annotated[list[Contact], Meta(max_length=limits.CONTACTS)] = []
@@ -179,6 +181,7 @@ class RollCall(Message, tag="lobby", frozen=True):
     waiting: Annotated[tuple[Word, ...], Meta(max_length=limits.WATCHERS)] = ()
     votes: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()
     in_charge: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()
+    asking: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()  # for co-hosts
     rules: PlainRules | None = None
     hints: bool | None = None
     locked: bool = False

@@ -16,6 +16,7 @@ from farkle.rooms.commands import Offers, When
 from farkle.rulebook.dice import spell_dice
 from farkle.words.entries import READERS
 from tui.console.output import grid
+from tui.phones import can_serve
 from tui.prompt import pages, requests
 from tui.session.session import Page, Session
 
@@ -63,7 +64,7 @@ def places(session: Session) -> dict[Place, bool]:
         "real dice": real_dice,
         "shared keyboard": status.shared_keyboard,
         "ladder": bool(status.mode and "next" in status.mode.commands),
-        "page": room.page_url is not None,
+        "page": can_serve(room),
         "piggyback": status.rules.piggyback,
         "network": network,
         "host": in_charge,
@@ -196,7 +197,8 @@ VERBS = (
              lambda session, _: session.set_auto(not session.auto), place="computer dice"),
     _asking(commands.Pause, "computer dice"),
     _asking(commands.Name, "anywhere"),
-    Verb("qr", "see the code that phones scan", _page(pages.qr), place="page", aliases=("web",)),
+    Verb("qr", "show the code that phones scan to join", requests.phones, place="page",
+         aliases=("web", "phones")),
     _asking(commands.Say, "network"),
     Verb("who", "see who is here, and how to join", _page(pages.who), place="network"),
     *_hosts_verbs(),

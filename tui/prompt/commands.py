@@ -24,10 +24,11 @@ _WRONG_PLACE = {
     "piggyback": "There is no piggybacking under these rules.",
     "shared keyboard": "The dice throw themselves here.",
     "ladder": "{} is for when you have won a game of farkle ladder.",
-    "page": "No page is served for phones. Start with --web for that.",
+    "page": "Phones join at the host's computer, or at a score sheet. For a new game with phones: "
+    "farkle play --web",
     "network": "{} is for a network table.",
     "guest": "{} is for a guest at a network table, when its host is gone.",
-    "host": "{} is for the host of a network table.",
+    "host": "{} is for the host of a network table, or a co-host.",
 }
 _MEANS_NOW = {  # whole lines, by the view's phase
     "offer": {"yes": "take", "y": "take", "no": "fresh", "n": "fresh", "pass": "fresh"},

@@ -2,6 +2,8 @@
 
 from farkle.errors import IllegalAction
 from farkle.rooms import commands
+from farkle.rooms.room import Refresh
+from tui.phones import WEB_PORT
 from tui.prompt import pages
 from tui.session.session import Session
 
@@ -27,6 +29,19 @@ def choose_rules(session: Session, typed: str) -> None:
 
 def add_bot(session: Session, typed: str) -> None:
     ask(commands.AddBot, session, typed or session.usual_bot)
+
+
+async def phones(session: Session, _: str) -> None:
+    """Show the code that phones scan. If no page is served yet, start one."""
+    room = session.room
+    if room.page_url is None:
+        room.web_port = WEB_PORT if room.web_port is None else room.web_port
+        room.tell(Refresh())  # `PhonePage` follows the room, and says so if it can't
+        await session.until(lambda: bool(room.page_url) or room.web_port is None)
+        if session.shows_new_page:
+            return
+    if room.page_url:
+        session.screen.show(pages.qr(session))
 
 
 async def take_over(session: Session, _: str) -> None:

@@ -224,7 +224,7 @@ class GameLayout:
     def _lobby(self, room: NetworkRoom, width: int, height: int) -> list[Text]:
         ways = [
             part
-            for line in lobby.ways_in(room.status, room.page_url)
+            for line in lobby.ways_in_briefly(room.status, room.page_url)
             for part in self._indented(line, width)
         ]
         people, seated = lobby.roll_call(room), len(room.status.lobby.members)

@@ -20,21 +20,43 @@ def codes(lobby: Lobby, page_url: str | None) -> list[Text]:
 
 
 def ways_in(status: RoomStatus, page_url: str | None) -> list[Text]:
+    """Every code and address, for plain mode and for `who`."""
     lobby, lines = status.lobby, codes(status.lobby, page_url)
     if status.hosting and lobby.lobby_id:
-        code = lobby.room_code or lobby.lobby_id
-        lines.append(Text(f"Hosting at {lobby.address}. Friends type: farkle play --join={code}"))
+        lines += [*_what_to_do(lobby, page_url), Text(f"Hosting at {lobby.address}.", "faint")]
         if not status.inviting:
             lines.append(Text("For friends beyond your own network, host with --upnp.", "faint"))
-    if status.hints:
-        lines.append(Text("Hints are on at this table, for everyone.", "warning"))
-    return lines
+    return lines + _hints(status)
+
+
+def ways_in_briefly(status: RoomStatus, page_url: str | None) -> list[Text]:
+    """For a lobby that is read across a room: a line for phones, and one for computers."""
+    lobby = status.lobby
+    if not (status.hosting and lobby.lobby_id):
+        return ways_in(status, page_url)
+    lines = _what_to_do(lobby, page_url)
+    if lobby.invite:
+        lines.append(Text.assemble("Invite: ", (lobby.invite, "banner")))
+    lines.append(Text(f"Lobby ID: {lobby.lobby_id}. Type who for more.", "faint"))
+    return lines + _hints(status)
+
+
+def _what_to_do(lobby: Lobby, page_url: str | None) -> list[Text]:
+    phones = (page_url, "banner") if page_url else "type qr here, for a code to scan"
+    join = f"farkle play --join={lobby.room_code or lobby.lobby_id}"
+    return [Text.assemble("Phones: ", phones), Text.assemble("Computers: ", (join, "banner"))]
+
+
+def _hints(status: RoomStatus) -> list[Text]:
+    return [Text("Hints are on at this table, for everyone.", "warning")] if status.hints else []
 
 
 def roll_call(room: NetworkRoom) -> list[Text]:
     lobby = room.status.lobby
     lines = [
-        Text.assemble(f"{n}. {member.name} ", (f"({presence(member)}){_dice(member)}", "faint"))
+        Text.assemble(
+            f"{n}. {member.name} ", (f"({presence(member, lobby)}){_dice(member)}", "faint")
+        )
         for n, member in enumerate(lobby.members, 1)
     ]
     if lobby.watchers:

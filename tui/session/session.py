@@ -298,11 +298,15 @@ class Session:
             self._page_url = self.room.page_url
             self._invite_phones()
 
+    @property
+    def shows_new_page(self) -> bool:
+        """A lobby draws the code itself, and a network game is not to be covered by it unasked."""
+        return self.look.plain or not self.network
+
     def _invite_phones(self) -> None:
-        """A lobby draws the code itself, and a game under way is not to be covered by it."""
         if not (url := self._page_url):
             return
-        if self.look.plain or not self.network:
+        if self.shows_new_page:
             self.screen.show(phones_page(url, self.look))
         elif self.room.table:
             self.say(f"Web: {url}  Type qr for the code that phones scan.", "banner")

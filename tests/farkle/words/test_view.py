@@ -16,8 +16,9 @@ from tests.kit import any_loadout, any_throw, house_rules, played, table_for
 BOTH = frozenset({0, 1})
 
 
-def looking(mine=BOTH, *, auto=False, **status):
-    return Viewer(status=RoomStatus(rules=Rules(), mine=frozenset(mine), **status), auto=auto)
+def looking(mine=BOTH, *, auto=False, network=False, **status):
+    status = RoomStatus(rules=Rules(), mine=frozenset(mine), **status)
+    return Viewer(status=status, auto=auto, network=network)
 
 
 def seen(table, mine=BOTH, **viewer):
@@ -51,7 +52,8 @@ def test_a_bank_that_falls_short_has_a_reason_and_no_command():
         (played(""), {}, ["farkle"]),
         (played("total 1000"), {}, ["again"]),
         (played("total 400", "classic", "piggyback=true"), {}, ["take", "fresh"]),
-        (None, {"hosting": True}, ["start"]),
+        (None, {"network": True}, ["start"]),
+        (None, {"network": True, "in_charge": False}, []),
         (None, {}, []),
     ],
 )

@@ -68,7 +68,7 @@ def test_a_vote_is_seen_by_the_host_and_seats_a_spectator():
     fan = rig.join("Fan", watch=True)
     bob.say("again", target=5000)
     fan.say("again")
-    assert "Bob votes for a rematch to 5,000 (1 of 1)" in rig.notices
+    assert "Bob votes for a rematch to 5,000 (1 of 2)" in rig.notices
     assert rig.host.status.lobby.votes == ("Bob", "Fan")
     rig.host.obey(Again())
     assert seats(rig) == ["Bob", "Fan", "Ann"] and not rig.host.status.lobby.votes

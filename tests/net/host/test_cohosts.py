@@ -1,0 +1,151 @@
+"""A table that is run with nobody at the host's keyboard."""
+
+import pytest
+
+from farkle.errors import IllegalAction
+from farkle.rooms.commands import AddBot, Cohost, Kick, Lock, Pause, Sit, Start, Watch
+from net.host.roster import Roster
+from tests.net.rig import HostRig
+
+WINNING = "111115"
+
+
+def unseated(*throws, **options):
+    rig = HostRig(*throws, **options)
+    rig.host.obey(Watch())
+    return rig
+
+
+def cohosts(rig):
+    return rig.host.status.lobby.cohosts
+
+
+def finished(rig, winner):
+    rig.host.obey(Start("Bob"))
+    winner.move("bank 1 1 1 1 1 5")
+    assert rig.state.over
+    return rig.host.table
+
+
+def test_cohost_gives_the_hosts_commands_and_takes_them_back():
+    rig = HostRig()
+    bob = rig.join("Bob")
+    assert cohosts(rig) == ()
+    rig.host.obey(Cohost("b"))
+    bob.say("settarget", points=700)
+    rig.host.obey(Cohost("Bob"))
+    bob.say("settarget", points=800)
+    assert rig.host.status.lobby.rules.target == 700
+    assert "Bob is a co-host" in rig.notices and "Bob is no longer a co-host" in rig.notices
+
+
+@pytest.mark.parametrize(("name", "why"), [("Ann", "always in charge"), ("Rookie", "is a bot")])
+def test_only_a_guest_can_be_a_cohost(name, why):
+    rig = HostRig()
+    rig.host.obey(AddBot("rookie"))
+    with pytest.raises(IllegalAction, match=why):
+        rig.host.obey(Cohost(name))
+
+
+def test_the_first_player_runs_the_table_of_a_host_with_no_seat_and_then_the_next():
+    rig = unseated()
+    rig.join("TV", watch=True)
+    bob, _ = rig.join("Bob"), rig.join("Cy")
+    assert cohosts(rig) == ("Bob",)
+    bob.say("leave")
+    assert cohosts(rig) == ("Cy",)
+
+
+def test_nobody_takes_the_place_of_a_cohost_who_was_stood_down():
+    rig = unseated()
+    rig.join("Bob")
+    rig.host.obey(Cohost("Bob"))
+    rig.join("Cy")
+    assert cohosts(rig) == ()
+
+
+def test_a_cohost_who_has_lost_their_seat_is_let_in_by_the_next_player():
+    rig = unseated()
+    bob, cy = rig.join("Bob"), rig.join("Cy")
+    bob.say("start")
+    bob.drop()
+    new = rig.join("Bob")
+    rig.wait(1)
+    assert cy.got("lobby")[-1]["asking"] == ["Bob"]
+    cy.say("letin", name="Bob")
+    assert rig.join("Bob", token=new.token).got("welcome")
+    assert cohosts(rig) == ("Bob", "Cy")
+
+
+def test_only_those_in_charge_learn_who_is_asking():
+    rig = unseated()
+    bob, cy = rig.join("Bob"), rig.join("Cy")
+    bob.say("lock")
+    rig.wait(1)
+    rig.join("Di")
+    rig.wait(1)
+    assert bob.got("lobby")[-1]["asking"] == ["Di"]
+    assert "Di" not in str(cy.messages)
+
+
+def test_a_cohost_who_is_removed_is_in_charge_no_more():
+    rig = HostRig()
+    rig.join("Bob")
+    for command in Cohost("Bob"), Start(), Kick("Bob"):
+        rig.host.obey(command)
+    assert cohosts(rig) == ()
+
+
+def test_a_cohost_is_saved_even_as_a_spectator_and_the_hosts_own_charge_is_not():
+    rig = HostRig()
+    rig.join("Bob")
+    rig.join("Gran", watch=True)
+    rig.host.obey(Cohost("Gran"))
+    saved = rig.host.roster.holders
+    assert [each.name for each in saved if each.in_charge] == ["Gran"]
+    assert [each.name for each in Roster(saved).everyone if each.in_charge] == ["Ann", "Gran"]
+
+
+@pytest.mark.parametrize("by_renaming", [False, True])
+def test_a_host_with_no_seat_holds_no_name(by_renaming):
+    rig = unseated()
+    assert rig.host.status.lobby.watchers == ()
+    ann = rig.join("Bob" if by_renaming else "ann")
+    if by_renaming:
+        ann.say("name", name="ann")
+    rig.host.obey(Sit())
+    assert [member.name for member in rig.host.status.lobby.members] == ["ann", "Host"]
+
+
+def test_two_taps_on_one_switch_do_not_undo_each_other():
+    rig = HostRig()
+    rig.join("Bob")
+    rig.host.obey(Start())
+    for command in 2 * [Lock(on=True), Pause(on=True), Cohost("Bob", on=True)]:
+        rig.host.obey(command)
+    assert rig.host.status.paused and rig.host.status.lobby.locked and cohosts(rig) == ("Bob",)
+
+
+def test_a_rematch_is_dealt_when_every_seated_person_has_voted():
+    rig = unseated(WINNING)
+    rig.host.obey(AddBot("rookie"))
+    bob, cy = rig.join("Bob"), rig.join("Cy")
+    rig.join("TV", watch=True)
+    rig.host.obey(Cohost("Bob"))
+    first = finished(rig, bob)
+    bob.say("again")
+    assert rig.host.table is first and "Bob votes for a rematch (1 of 2)" in rig.notices
+    cy.say("again")
+    assert rig.host.table is not first and not rig.host.status.lobby.votes
+
+
+def test_a_rematch_waits_for_a_seated_host_and_not_for_someone_who_has_gone():
+    rig = HostRig(WINNING)
+    bob, cy = rig.join("Bob"), rig.join("Cy")
+    first = finished(rig, bob)
+    bob.say("again")
+    cy.say("leave")
+    assert rig.host.table is first
+    rig.host.obey(Watch())
+    rig.tick()
+    assert [seat.name for seat in rig.host.table.seats] == ["Bob"]
