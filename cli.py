@@ -21,7 +21,7 @@ import click
 
 from farkle import __version__
 from farkle.errors import BadInput, FarkleError
-from farkle.game.position import Standings
+from farkle.game.position import Standings, with_dice
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Kind
 from farkle.rulebook.dice import Loadout
@@ -492,7 +492,7 @@ def advise(
     if options.typed("rounds") and not standings:
         out.warn("--rounds makes no difference without --scores.")
     state = options.position_at(out, rules, standings, loadouts, turn)
-    state = options.with_dice(state, " ".join(dice), aside, offer)
+    state = with_dice(state, " ".join(dice), aside, offer)
     report(out, state, with_scores=bool(standings) or options.target_given(), cap=cap)
 
 

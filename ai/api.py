@@ -7,10 +7,12 @@ is imported when it runs, so that one call never pays for another's.
 from __future__ import annotations
 
 import os
+import re
 import secrets
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from numbers import Real
 from typing import TYPE_CHECKING
 
 from ai import Progress, part_of
@@ -24,12 +26,14 @@ from farkle.arguments import (
     as_loadouts,
     as_rules,
     as_scores,
+    as_typed,
     whole,
 )
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Bank, Keep
-from farkle.game.position import Standings, position
-from farkle.game.state import MOST_SEATS, Bot, State
+from farkle.game.position import Standings, TurnAlone, turn_alone, with_dice
+from farkle.game.position import position as standing_at
+from farkle.game.state import MOST_PLAYERS, MOST_SEATS, Bot, State
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage.catalogue import parse_loadout
@@ -41,6 +45,8 @@ if TYPE_CHECKING:
     from ai.chances.outlook import Outlook
     from ai.coaching.cheat_sheet import Strategy
     from ai.coaching.results import GameReview, Recommendation
+    from ai.coaching.throw_odds import Odds
+    from ai.length.game_length import GameLength
     from ai.loadouts.best import Ranking
     from ai.simulator.summary import Simulation
 
@@ -51,6 +57,20 @@ def _rules(rules: AnyRules) -> Rules:
 
 def _cap(cap: int | None) -> int | None:
     return None if cap is None else whole("cap", cap, 1, MOST_POINTS)
+
+
+def _check(check: int | None) -> int | None:
+    return None if check is None else whole("check", check, 1, 10**9)
+
+
+@contextmanager
+def _naming_arguments() -> Iterator[None]:
+    """A refusal that was written for the command line names arguments, in place of its flags."""
+    try:
+        yield
+    except BadInput as error:
+        words = re.sub(r"--(set )?(?=[a-z])", "", str(error).replace("--turn", "stake"))
+        raise BadInput(words) from None
 
 
 @contextmanager
@@ -97,25 +117,90 @@ def solve(
     if scores is not None:
         if len(standing) < 2:
             raise must_be("scores", "your score and then your rival's, like (3000, 4500)", scores)
-        at = position(rules, Standings(scores=standing), loadouts=dice)
+        at = standing_at(rules, Standings(scores=standing), loadouts=dice)
     with _reporting(progress) as tell:
         return outlook(rules, at, dice, fresh=fresh, progress=tell)
+
+
+def position(
+    rules: AnyRules = "classic",
+    *,
+    scores: Sequence[int] = (),
+    stake: int = 0,
+    showing: str | Iterable[int | None] = (),
+    loadouts: Iterable[AnyDice] = (),
+    aside: str | Iterable[int] = (),
+    offer: int | None = None,
+    farkles: Sequence[int] | None = None,
+    opened: Sequence[bool] | None = None,
+    seat: int | None = None,
+    round: int | None = None,
+) -> State:
+    """The state that `farkle advise` is asked about. Each list starts with the player to move."""
+    rules, standing, stake = _rules(rules), as_scores(scores), whole("stake", stake, 0, MOST_POINTS)
+    dice = as_loadouts(rules, loadouts, MOST_PLAYERS)
+    throw, kept = as_typed("showing", showing), as_typed("aside", aside)
+    offer = None if offer is None else whole("offer", offer, 1, 6)
+    if throw and offer:
+        raise BadInput("Give showing or offer: a piggyback is answered before its dice are thrown.")
+    details = {"farkles": farkles, "opened": opened, "seat": seat, "round": round}
+    if not standing and (stray := [key for key, value in details.items() if value is not None]):
+        raise BadInput(f"{stray[0]} needs scores too, like scores=(500, 1200).")
+    if farkles is not None:
+        farkles = [whole("each of farkles", each) for each in as_list("farkles", farkles)]
+    if opened is not None:
+        opened = as_list("opened", opened)
+        if not all(each in (True, False) for each in opened):
+            raise must_be("opened", "True or False for each player", opened)
+        opened = list(map(bool, opened))
+    standings = Standings(
+        scores=standing,
+        farkles=farkles,
+        opened=opened,
+        seat=None if seat is None else whole("seat", seat, 1),
+        round=1 if round is None else whole("round", round, 1, 1000),
+    )
+    with _naming_arguments():
+        if standing:
+            return with_dice(standing_at(rules, standings, (), stake, dice), throw, kept, offer)
+        return with_dice(turn_alone(rules, stake, dice), throw, kept, offer)
 
 
 def advise(
     state: State,
     *,
-    for_points: bool = False,
+    for_points: bool | None = None,
     cap: int | None = None,
     progress: Progress | None = None,
 ) -> Recommendation:
-    """Every legal move, best first, like `farkle advise`. `for_points` leaves the scores out."""
+    """Every legal move, best first, like `farkle advise`.
+
+    `for_points` leaves the scores out, which is the default for a `position` that was given none.
+    """
     from ai.coaching import results
 
     if not isinstance(state, State):
-        raise must_be("state", "a State, from new_game and apply", state)
+        raise must_be("state", "a State, from position or apply", state)
+    for_points = isinstance(state, TurnAlone) if for_points is None else for_points
     with _reporting(progress) as tell:
         return results.advise(state, for_points=for_points, cap=_cap(cap), progress=tell)
+
+
+def odds(
+    rules: AnyRules = "classic",
+    *,
+    loadout: AnyDice = "",
+    check: int | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> Odds:
+    """What each number of dice can show, like `farkle odds`. `check` throws so many too."""
+    from ai.coaching.throw_odds import throw_odds
+
+    rules, seed = _rules(rules), None if seed is None else whole("seed", seed)
+    dice = parse_loadout(as_dice("loadout", loadout), rules)
+    with _reporting(progress) as tell:
+        return throw_odds(rules, dice, _check(check), seed, tell)
 
 
 def best_turn(
@@ -256,3 +341,45 @@ def simulate(
             keep_partial=False,
         )
         return summary(matches[0], played, over, solitaire_scores(matches[0]))
+
+
+def length(
+    rules: AnyRules | None = None,
+    players: int = 2,
+    *,
+    bot: str | Bot | None = None,
+    loadouts: Iterable[AnyDice] = (),
+    board: str | os.PathLike[str] | None = None,
+    check: int | None = None,
+    turn_seconds: float | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> GameLength:
+    """How long a game takes, like `farkle length`: by default `classic`, played like `solved`."""
+    from ai.length import game_length
+    from ai.selfplay.match import Match
+
+    players, check = whole("players", players, 1, MOST_PLAYERS), _check(check)
+    seed = secrets.randbelow(10**9) if seed is None else whole("seed", seed)
+    if turn_seconds is not None:
+        if not (isinstance(turn_seconds, Real) and 0 < turn_seconds <= game_length.LONGEST_TURN):
+            raise must_be("turn_seconds", "more than 0, and no more than a day", turn_seconds)
+        turn_seconds = float(turn_seconds)
+    if board is not None:
+        if rules is not None or bot is not None or as_list("loadouts", loadouts):
+            raise BadInput("rules, bot and loadouts are for Farkle, and do not go with a board.")
+        if not isinstance(board, (str, os.PathLike)):
+            raise must_be("board", "a board's name or a path", board)
+        with _reporting(progress) as tell:
+            source = os.fspath(board)
+            return game_length.board_length(source, players, check, seed, turn_seconds, tell)
+    if not (bot is None or isinstance(bot, str) or callable(bot)):
+        raise must_be("bot", "a name or a function", bot)
+    rules = _rules("classic" if rules is None else rules)
+    names, functions = _lineup([game_length.USUAL_BOT if bot is None else bot])
+    seats = dict.fromkeys(range(players), functions[0]) if functions else {}
+    match = Match(rules, names * players, seed, True, as_loadouts(rules, loadouts, players), seats)
+    with _same_path(), _reporting(progress) as tell:
+        solving = 0.5 if "perfect" in match.kinds else 0
+        game_length.prepare(match, check, part_of(tell, 0, solving))
+        return game_length.farkle_length(match, check, turn_seconds, part_of(tell, solving, 1))

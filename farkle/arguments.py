@@ -7,7 +7,7 @@ from typing import Any
 
 from farkle.errors import BadInput
 from farkle.game import state
-from farkle.rulebook.dice import Die, Loadout
+from farkle.rulebook.dice import JOKER, SIDES, Die, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import must_be
@@ -59,6 +59,21 @@ def as_loadouts(rules: Rules, given: Iterable[AnyDice], seats: int) -> tuple[Loa
 
 def as_scores(given: Iterable[int]) -> list[int]:
     return [whole("each of scores", score) for score in as_list("scores", given)]
+
+
+def as_typed(name: str, given: str | Iterable[int | None]) -> str:
+    """Faces as they would be typed. None is a die of a loadout that is set aside."""
+    if isinstance(given, str):
+        return given
+
+    def mark(face: Any) -> str:
+        if face is None:
+            return "-"
+        if whole(f"each of {name}", face) not in SIDES or (face == JOKER and face is not JOKER):
+            raise must_be(f"each of {name}", "a face from 1 to 6, or JOKER", face)
+        return "J" if face is JOKER else str(int(face))
+
+    return " ".join(map(mark, as_list(name, given)))
 
 
 def new_game(

@@ -23,17 +23,21 @@ class Result:
         values = ((key, getattr(self, key.name)) for key in keys if key.repr)
         return {key.name: v for key, v in values if v is not None or key.metadata != UNLESS_NONE}
 
+    def _shown(self) -> dict[str, Any]:
+        """What a person sees of it, and `rows` takes its table from."""
+        return self._items()
+
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
         return {key: _plain(value) for key, value in self._items().items()}
 
     def rows(self) -> list[dict[str, Any]]:
         """The main table, as flat rows for a DataFrame: the first list of results, or else this."""
-        table = next(filter(_is_table, self._items().values()), (self,))
+        table = next(filter(_is_table, self._shown().values()), (self,))
         return _rows(table)
 
     def __repr__(self) -> str:
-        parts = [f"{key}={_brief(value)}" for key, value in self._items().items()]
+        parts = [f"{key}={_brief(value)}" for key, value in self._shown().items()]
         line = f"{type(self).__name__}({', '.join(parts)})"
         if "\n" not in line:
             return line
@@ -41,10 +45,10 @@ class Result:
         return f"{type(self).__name__}({body}\n)"
 
     def _repr_html_(self) -> str:
-        items = self._items()
+        items = self._shown()
         tables = {key: value for key, value in items.items() if _is_table(value)}
         facts = {key: value for key, value in items.items() if key not in tables}
-        parts = [_html_table(type(self).__name__, [facts])]
+        parts = [_html_table(type(self).__name__, [facts])] if facts else []
         for key, table in tables.items():
             rows = _rows(table[:_MOST_SHOWN])
             cut = f" (the first {len(rows)} of {len(table):,})" if len(table) > len(rows) else ""
@@ -86,6 +90,8 @@ def _flat(row: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
 def _brief(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.0f}" if abs(value) >= 1e6 else f"{value:.6g}"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_brief(each)}" for key, each in value.items()) + "}"
     if not isinstance(value, (tuple, list)):
         return repr(value)
     parts = [_brief(each) for each in value[:_MOST_SHOWN]]

@@ -15,7 +15,7 @@ from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
 from farkle.errors import BadInput
-from farkle.game.position import Standings, position, with_offer, with_sets, with_throw
+from farkle.game.position import Standings, position, turn_alone
 from farkle.game.state import MOST_PLAYERS, MOST_SEATS, State
 from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
@@ -357,18 +357,12 @@ def with_standings(command: Command) -> Command:
 def position_at(
     out: Output, rules: Rules, standings: Standings | None, dice: list[Loadout], stake: int = 0
 ) -> State:
-    """The position that the options describe. With no standings, one player who has opened."""
-    for words in standings.needless(rules) if standings else ():
+    """The position that the options describe."""
+    if standings is None:
+        return turn_alone(rules, stake, dice)
+    for words in standings.needless(rules):
         out.warn(words)
-    return position(rules, standings or Standings(scores=[0], opened=[True]), (), stake, dice)
-
-
-def with_dice(state: State, throw: str, aside: str | None, offer: int | None) -> State:
-    if throw:
-        state = with_throw(state, throw)
-    if aside:
-        state = with_sets(state, aside, offer or state.dice_left)
-    return with_offer(state, offer) if offer else state
+    return position(rules, standings, (), stake, dice)
 
 
 def _standings(

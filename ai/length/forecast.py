@@ -15,6 +15,7 @@ from ai.selfplay import by_engine
 from ai.selfplay.match import Match
 from ai.simulator.run import in_kernel, rough_turns, simulate
 from farkle.errors import FarkleError
+from farkle.game.state import Bot
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Ending, Rules
 from farkle.text import listed
@@ -118,8 +119,11 @@ def forecast(
     seed: int = 0,
     progress: Callable[[float], None] = lambda share: None,
     loadouts: Sequence[Loadout] = (),
+    function: Bot | None = None,
 ) -> Forecast:
-    match = Match(rules, (name,) * players, seed, fixed_seats=True, loadouts=tuple(loadouts))
+    """If the bot is given as a `function`, the name only labels it."""
+    functions = dict.fromkeys(range(players), function) if function else {}
+    match = Match(rules, (name,) * players, seed, True, tuple(loadouts), functions)
     exact, why = _exactly(match)
     ending = _ending(rules)
     if exact and not check:

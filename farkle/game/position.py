@@ -36,6 +36,16 @@ class Standings:
         return [f"{flag} makes no difference without {rule}." for flag, so, rule in details if so]
 
 
+class TurnAlone(State):
+    """A position that was given with no scores, so that advice on it is for points."""
+
+
+def turn_alone(rules: Rules, stake: int = 0, loadouts: Sequence[Loadout] = ()) -> State:
+    """One player, who has opened."""
+    state = position(rules, Standings(scores=[0], opened=[True]), (), stake, loadouts)
+    return TurnAlone(**vars(state))
+
+
 def position(
     rules: Rules,
     standings: Standings,
@@ -82,6 +92,15 @@ def position(
         showing=dice,
         closer=(seat + ahead) % count if ahead else None,
     )
+
+
+def with_dice(state: State, throw: str, aside: str | None, offer: int | None) -> State:
+    """The position with a throw showing, a set aside or its stake on offer, as they are typed."""
+    if throw:
+        state = with_throw(state, throw)
+    if aside:
+        state = with_sets(state, aside, offer or state.dice_left)
+    return with_offer(state, offer) if offer else state
 
 
 def with_throw(state: State, typed: str) -> State:

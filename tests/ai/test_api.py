@@ -24,6 +24,7 @@ ROOT = Path(__file__).parents[2]
 SAVE = ROOT / "tests" / "games" / "v1-guest.jsonl"
 CLASSIC = PRESETS["classic"]
 PIGGYBACK = load_rules("classic", {"piggyback": True})
+ADDING = load_rules("classic", {"add_to_triple": True})
 
 
 def printed(*args):
@@ -34,6 +35,10 @@ def printed(*args):
 
 def thrown(scores):
     return apply(farkle.new_game(CLASSIC, "AB", scores=scores), Roll((1, 5, 5, 2, 3, 4)))[0]
+
+
+def advised(rules, **seen):
+    return farkle.advise(farkle.position(rules, **seen))
 
 
 def timid(state):
@@ -52,6 +57,38 @@ CALLS = {
     ),
     "simulate --bot myopic --loadout weighted --games 30 --seed 1": lambda: farkle.simulate(
         CLASSIC, ["myopic"], 30, seed=1, loadouts=["weighted"]
+    ),
+    "advise 5 5 4 --turn 150": lambda: advised(CLASSIC, stake=150, showing=(5, 5, 4)),
+    "advise 1 1 5 --turn 900": lambda: advised(CLASSIC, stake=900, showing="115"),
+    "advise 15 --turn 300 --rules zilch --set target=1000 --scores 0,400 --farkles 2,0 --seat 2": (
+        lambda: advised(
+            load_rules("zilch", target=1000),
+            scores=(0, 400),
+            stake=300,
+            showing=np.array([1, 5]),
+            farkles=(2, 0),
+            seat=2,
+        )
+    ),
+    "advise 1-5--3 --turn 200 --loadout odd": lambda: advised(
+        CLASSIC, stake=200, showing=(1, None, 5, None, None, 3), loadouts=["odd"]
+    ),
+    "advise --offer 3 --turn 600 --set piggyback=true": lambda: advised(
+        PIGGYBACK, stake=600, offer=3
+    ),
+    "advise 423 --aside 444 --turn 400 --set add_to_triple=true": lambda: advised(
+        ADDING, stake=400, showing=(4, 2, 3), aside=(4, 4, 4)
+    ),
+    "odds --rules party": lambda: farkle.odds("party"),
+    "odds --set add_to_triple=true --loadout odd --check 500 --seed 1": lambda: farkle.odds(
+        ADDING, loadout="odd", check=500, seed=1
+    ),
+    "length": lambda: farkle.length("classic"),
+    "length --players 3 --bot rookie --check 50 --seed 1 --turn-seconds 45": lambda: farkle.length(
+        CLASSIC, 3, bot="rookie", check=50, seed=1, turn_seconds=45
+    ),
+    "length --board candyland --check 20 --seed 1": lambda: farkle.length(
+        board="candyland", check=20, seed=1
     ),
     "show SAVE": lambda: farkle.load_game(SAVE),
     "review SAVE": lambda: farkle.review(farkle.load_game(SAVE)),
@@ -89,6 +126,27 @@ def test_the_table_is_by_my_score_and_theirs_as_is_the_csv():
     rows = list(csv.DictReader(io.StringIO(printed("solve", "--csv"))))
     assert [{key: float(cell) for key, cell in row.items()} for row in rows] == solved.rows()
     assert rows[4 * 20 + 9]["score"] == "200"
+
+
+def test_the_rows_of_odds_are_chances_by_the_dice_thrown():
+    rows = {row["dice"]: row for row in farkle.odds("greed").rows()}
+    risks = {count: farkle.farkle_chance(PRESETS["greed"], count) for count in rows}
+    assert {count: row["farkle"] for count, row in rows.items()} == pytest.approx(risks)
+    assert (rows[3]["shows_3_alike"], rows[1]["hot_dice"]) == (1 / 36, 1 / 3)
+
+
+def test_length_takes_a_function_and_has_a_row_for_each_round():
+    named = farkle.length(CLASSIC, bot="myopic", check=40, seed=1)
+    myopic = farkle.bot("myopic")
+    own = farkle.length(CLASSIC, bot=lambda state: myopic(state), check=40, seed=1)
+    assert (named.exact, own.exact, own.check) == (True, False, named.check)
+    assert sum(row["round"] * row["chance"] for row in named.rows()) == pytest.approx(named.mean)
+
+
+def test_a_position_can_be_played_on():
+    state = farkle.position(CLASSIC, scores=(200, 450), stake=150, showing=(5, 5, 4))
+    after = apply(state, Bank((5, 5)))[0]
+    assert ([player.score for player in after.players], after.seat) == ([450, 450], 1)
 
 
 def test_a_simulation_and_a_sweep_as_csv():
@@ -149,6 +207,22 @@ def test_progress_rises_to_one_and_ctrl_c_comes_through():
         (lambda: farkle.solve(CLASSIC, "100,200"), "scores"),
         (lambda: farkle.solve(CLASSIC, loadouts=["odd"] * 3), "loadouts"),
         (lambda: farkle.advise((1, 5)), "state"),
+        (lambda: farkle.position(CLASSIC, showing=(1, 15)), "showing"),
+        (lambda: farkle.position(CLASSIC, showing=(1, 7)), "showing"),
+        (lambda: farkle.position(CLASSIC, showing=155), "showing"),
+        (lambda: farkle.position(CLASSIC, stake=-50), "stake"),
+        (lambda: farkle.position(CLASSIC, farkles=(1, 0)), "scores"),
+        (lambda: farkle.position(CLASSIC, scores=(0, 0), seat=3), "seat"),
+        (lambda: farkle.position(CLASSIC, scores=(0, 0), opened=["no", "no"]), "opened"),
+        (lambda: farkle.position(CLASSIC, loadouts=["odd", "even"]), "scores"),
+        (lambda: farkle.position(CLASSIC, stake=300, offer=3), "piggyback"),
+        (lambda: farkle.position(PIGGYBACK, offer=3), "stake"),
+        (lambda: farkle.position(PIGGYBACK, stake=300, offer=2, showing=(1, 5)), "offer"),
+        (lambda: farkle.odds(CLASSIC, check=0), "check"),
+        (lambda: farkle.length(CLASSIC, 0), "players"),
+        (lambda: farkle.length(CLASSIC, bot=5), "bot"),
+        (lambda: farkle.length(CLASSIC, turn_seconds="30"), "turn_seconds"),
+        (lambda: farkle.length(CLASSIC, board="candyland"), "rules"),
         (lambda: farkle.review(None), "game"),
         (lambda: farkle.best_turn(CLASSIC, cap=0), "cap"),
         (lambda: farkle.simulate(CLASSIC, "solved", 1), "bots"),

@@ -4,20 +4,16 @@ import secrets
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
-from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.length.board import board_lengths, play_board
-from ai.length.board_file import load_board
-from ai.length.forecast import Forecast, Sample, forecast
+from ai.length import game_length
+from ai.length.forecast import Forecast
+from ai.length.game_length import LONGEST_TURN, USUAL_BOT, mean_rounds
 from ai.length.markov import Lengths
 from ai.selfplay.match import Match
-from ai.simulator import significance
-from ai.simulator.run import prepare_bots
-from ai.simulator.summary import interval
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, title
@@ -27,10 +23,7 @@ from tui.console.charts import Bins, bar, mark_glyph, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
-USUAL_BOT = "solved"
-DICE_TURN_SECONDS, BOARD_TURN_SECONDS = 30.0, 10.0  # guesses: --turn-seconds is for your table
 _BINS = 24
-_LINES = {"median": 0.5, "p95": 0.95, "p99": 0.99}
 
 
 def report(
@@ -45,70 +38,30 @@ def report(
     seed: int | None = None,
     loadouts: Sequence[Loadout] = (),
 ) -> None:
-    if turn_seconds is not None and not 0 < turn_seconds <= 86_400:
+    if turn_seconds is not None and not 0 < turn_seconds <= LONGEST_TURN:
         raise BadInput("--turn-seconds must be more than 0, and no more than a day.")
     seeded, seed = seed is not None, secrets.randbelow(10**9) if seed is None else seed
     who, notes = plural(players, "player"), list[Text]()
     if board is not None:
         if bot:
             raise BadInput("A board game has no choices to make, so --board takes no --bot.")
-        found = _on_a_board(out, board, players, check, seed)
-        game, seconds = f"{printable(board)}, {who}", turn_seconds or BOARD_TURN_SECONDS
+        with out.progress("Playing") as progress:
+            found = game_length.board_length(board, players, check, seed, turn_seconds, progress)
+        game = f"{printable(board)}, {who}"
     else:
         name = (bot or USUAL_BOT).strip()
         match = Match(rules, (name,) * players, seed, True, tuple(loadouts))
         notes += by_seat(match.start(), out.look)
-        if check or not rules.rounds:
-            with out.progress("Solving") as progress:
-                prepare_bots([match], progress)
+        with out.progress("Solving") as progress:
+            game_length.prepare(match, check, progress)
         with redirect_stdout(sys.stderr), out.progress("Playing") as progress:
-            found = forecast(
-                rules, name, players, check=check, seed=seed, progress=progress, loadouts=loadouts
-            )
+            found = game_length.farkle_length(match, check, turn_seconds, progress)
         game = f"{title(rules)}, {who} like {printable(name)}"
-        seconds = turn_seconds or DICE_TURN_SECONDS
         notes += approximation(match)
-    if seeded and not found.sample:
+    if seeded and not found.check:
         out.warn("--seed makes no difference without --check: these chances are exact.")
-    page = _page(game, found, seconds, out.look, out.console.width)
-    out.answer(_data(found, seconds, seed), lambda: Group(*page, *notes))
-
-
-def _on_a_board(out: Output, source: str, players: int, check: int | None, seed: int) -> Forecast:
-    board = load_board(source)
-    lengths = board_lengths(board, players)
-    if not check:
-        return Forecast(lengths)
-    with out.progress("Playing") as progress:
-        sample = Sample(play_board(board, players, check, seed, progress), players)
-    return Forecast(lengths, sample=sample)
-
-
-def _summary(lengths: Lengths) -> dict[str, Any]:
-    return {
-        "mean": lengths.mean,
-        **{key: lengths.done_by(share) for key, share in _LINES.items()},
-        "distribution": lengths.by_round.tolist(),
-    }
-
-
-def _mean_rounds(sample: Sample) -> significance.Estimate:
-    return significance.mean(significance.in_rounds(sample.turns, sample.players))
-
-
-def _data(found: Forecast, seconds: float, seed: int) -> dict[str, Any]:
-    check = None
-    if sample := found.sample:
-        check = {"games": sample.games, "seed": seed, "interval": interval(_mean_rounds(sample))}
-        check |= _summary(sample.lengths)
-    return {
-        **_summary(found.lengths),
-        "minutes": found.mean_turns * seconds / 60,
-        "minutes_p95": found.turns_by(0.95) * seconds / 60,
-        "turn_seconds": seconds,
-        "exact": found.exact,
-        "check": check,
-    }
+    page = _page(game, found.forecast, found.turn_seconds, out.look, out.console.width)
+    out.answer(found.to_dict(), lambda: Group(*page, *notes))
 
 
 def _time(seconds: float) -> str:
@@ -163,7 +116,7 @@ def _histogram(found: Forecast, look: Look, width: int) -> Table:
 def _source(found: Forecast, look: Look) -> Iterator[Text]:
     if not found.sample:
         return
-    sample, mean = found.sample, _mean_rounds(found.sample)
+    sample, mean = found.sample, mean_rounds(found.sample)
     games, about = plural(sample.games, "game"), with_margin(mean, look, 2)
     if not found.exact:
         yield Text(

@@ -1,23 +1,13 @@
 """`farkle odds`: the exact chances of a throw, and real throws beside them."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from typing import Any
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.turn.throw_counts import (
-    Counts,
-    Pattern,
-    by_risk,
-    exact_counts,
-    risks_beside_sets,
-    surprise,
-    thrown_counts,
-)
-from ai.turn.turn import counts
+from ai.coaching.throw_odds import Risks, throw_odds
+from ai.turn.throw_counts import Counts, Pattern, surprise
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.scoring import FACES
@@ -28,13 +18,10 @@ from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
 ByDice = dict[int, Counts]
-Risks = list[tuple[float, Loadout]]
 
 _SURPRISING = 0.01  # a check is flagged if luck would stray so far this seldom
 _NAMES = {"3_alike": "three alike", "4_alike": "four alike", "5_alike": "five alike"}
 _NAMES |= {"6_alike": "six alike", "straight": "straight 1-6"}
-_RARE_KEYS = ("toxic", "wins")
-_CHECKED = ("throws", "farkles", "hot_dice", "combinations", "hands")
 
 
 def report(
@@ -45,24 +32,14 @@ def report(
     seed: int | None = None,
     loadout: Loadout = (),
 ) -> None:
-    """With a loadout, each smaller throw is counted for the safest dice that can be left."""
-    risks = {count: by_risk(rules, loadout, count) for count in reversed(counts(rules))}
+    with out.progress("Throwing") as progress:
+        found = throw_odds(rules, loadout, check, seed, progress)
+    by_count = found.dice.items()
+    exact = {count: each.exact for count, each in by_count}
+    thrown = {count: each.thrown for count, each in by_count if each.thrown}
+    beside = {count: each.beside_triple for count, each in by_count if each.beside_triple}
+    risks = {count: each.risks for count, each in by_count}
     dice = {count: choices[0][1] if choices else () for count, choices in risks.items()}
-    exact = {count: exact_counts(rules, count, dice[count]) for count in dice}
-    beside = risks_beside_sets(rules, dice)
-    data = {
-        str(count): _data(found, risks[count], beside.get(count)) for count, found in exact.items()
-    }
-    thrown: ByDice = {}
-    if check:
-        with out.progress("Throwing") as progress:
-            for count in exact:
-
-                def advance(share: float) -> None:
-                    progress((len(thrown) + share) / len(exact))
-
-                thrown[count] = thrown_counts(rules, count, check, seed, advance, dice[count])
-                data[str(count)]["check"] = {key: getattr(thrown[count], key) for key in _CHECKED}
 
     def page() -> Iterator[RenderableType]:
         look, width = out.look, out.console.width
@@ -82,18 +59,7 @@ def report(
             yield Text("Near the target the risk is higher: a keep that passes it does not count.")
         yield from _throws(dice, exact, thrown, look, width)
 
-    out.answer({"dice": data}, lambda: Group(*page()))
-
-
-def _data(found: Counts, risks: Risks, beside: dict[int, float] | None) -> dict[str, Any]:
-    """The keys that only some rules and dice need are left out for the others."""
-    data = {key: value for key, value in asdict(found).items() if value or key not in _RARE_KEYS}
-    if risks:
-        data["names"] = [die.name for die in risks[0][1]]
-        data["left"] = [{"names": [die.name for die in dice], "farkle": p} for p, dice in risks]
-    if beside:
-        data["beside_triple"] = beside
-    return data
+    out.answer(found.to_dict(), lambda: Group(*page()))
 
 
 def _by_dice_left(risks: dict[int, Risks], look: Look) -> Iterator[RenderableType]:

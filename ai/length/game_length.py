@@ -1,0 +1,112 @@
+"""What `farkle length --json` prints, and `length` returns."""
+
+from dataclasses import field
+from typing import Any
+
+from ai import Progress
+from ai.length.board import board_lengths, play_board
+from ai.length.board_file import load_board
+from ai.length.forecast import Forecast, Sample, forecast
+from ai.length.markov import Lengths
+from ai.selfplay.match import Match
+from ai.simulator import significance
+from ai.simulator.run import prepare_bots
+from ai.simulator.summary import interval
+from farkle.results import Result
+
+USUAL_BOT = "solved"
+DICE_TURN_SECONDS, BOARD_TURN_SECONDS = 30.0, 10.0  # guesses, until a table gives its own
+LONGEST_TURN = 86_400  # seconds
+
+
+class Rounds(Result):
+    """Of the round in which someone first finishes."""
+
+    mean: float
+    median: int
+    p95: int
+    p99: int
+    distribution: list[float]  # from round 1
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"round": n, "chance": chance} for n, chance in enumerate(self.distribution, 1)]
+
+
+class PlayedRounds(Rounds):
+    games: int
+    seed: int
+    interval: list[float] | None  # of the mean
+
+
+class GameLength(Rounds):
+    minutes: float
+    minutes_p95: float
+    turn_seconds: float
+    exact: bool
+    check: PlayedRounds | None
+    forecast: Forecast = field(repr=False)
+
+
+def prepare(match: Match, check: int | None, progress: Progress) -> None:
+    """Solve the game for a bot that needs it, unless no game will be played."""
+    if check or not match.rules.rounds:
+        prepare_bots([match], progress)
+
+
+def farkle_length(
+    match: Match, check: int | None, turn_seconds: float | None, progress: Progress
+) -> GameLength:
+    """For a match in which every seat has the same bot."""
+    found = forecast(
+        match.rules,
+        match.bots[0],
+        len(match.bots),
+        check=check,
+        seed=match.seed,
+        progress=progress,
+        loadouts=match.loadouts,
+        function=match.functions.get(0),
+    )
+    return _result(found, turn_seconds or DICE_TURN_SECONDS, match.seed)
+
+
+def board_length(
+    source: str,
+    players: int,
+    check: int | None,
+    seed: int,
+    turn_seconds: float | None,
+    progress: Progress,
+) -> GameLength:
+    board = load_board(source)
+    lengths = board_lengths(board, players)
+    sample = Sample(play_board(board, players, check, seed, progress), players) if check else None
+    return _result(Forecast(lengths, sample=sample), turn_seconds or BOARD_TURN_SECONDS, seed)
+
+
+def mean_rounds(sample: Sample) -> significance.Estimate:
+    return significance.mean(significance.in_rounds(sample.turns, sample.players))
+
+
+def _rounds(lengths: Lengths) -> dict[str, Any]:
+    shares = {"median": 0.5, "p95": 0.95, "p99": 0.99}
+    done = {key: lengths.done_by(share) for key, share in shares.items()}
+    return {"mean": lengths.mean, **done, "distribution": lengths.by_round.tolist()}
+
+
+def _result(found: Forecast, seconds: float, seed: int) -> GameLength:
+    played = None
+    if sample := found.sample:
+        margin = interval(mean_rounds(sample))
+        played = PlayedRounds(
+            **_rounds(sample.lengths), games=sample.games, seed=seed, interval=margin
+        )
+    return GameLength(
+        **_rounds(found.lengths),
+        minutes=found.mean_turns * seconds / 60,
+        minutes_p95=found.turns_by(0.95) * seconds / 60,
+        turn_seconds=seconds,
+        exact=found.exact,
+        check=played,
+        forecast=found,
+    )
