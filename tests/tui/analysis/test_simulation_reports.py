@@ -11,6 +11,7 @@ from functools import partial
 import psutil
 import pytest
 
+from ai.coaching import throw_odds
 from ai.players.registry import BOT_NAMES
 from farkle import PRESETS, BadInput, load_rules
 from farkle.text import percent
@@ -84,8 +85,10 @@ def test_a_check_throws_that_many_of_each(ask, words):
 
 
 def test_a_check_would_notice_wrong_odds(words, monkeypatch):
-    honest = odds.thrown_counts
-    monkeypatch.setattr(odds, "thrown_counts", lambda _, *rest: honest(PRESETS["party"], *rest))
+    honest = throw_odds.thrown_counts
+    monkeypatch.setattr(
+        throw_odds, "thrown_counts", lambda _, *rest: honest(PRESETS["party"], *rest)
+    )
     assert "unusually far off" in words(odds, check=50_000, seed=1)
 
 
