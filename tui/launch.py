@@ -69,7 +69,7 @@ def _screen_for(room: Room, out: Output) -> Callable[[Session], Screen]:
 async def _visit(session: Session, out: Output) -> None:
     room, caught = session.room, _leave_on_signals(session)
     _report_background_errors(session)
-    page = PhonePage(room, session.coach)
+    page = PhonePage(room, session.coach, session.usual_bot)
     opened = leaving = False
     try:
         if opened := await _open(session):

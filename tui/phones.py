@@ -6,12 +6,13 @@ from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from ai.coaching.unlikely import points_claimed
+from ai.players.registry import BUILT_IN, built_in
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rooms.bot_runner import in_background
+from farkle.rooms.bot_runner import STAND_IN, in_background
 from farkle.rooms.room import News, Refresh, Room
 from tui.session.coaching import Coach
 
@@ -37,6 +38,13 @@ async def _summaries(table: Table) -> list[list[str]]:
     return await in_background(work)
 
 
+def _bots(usual: str) -> dict[str, str]:
+    """Those that a phone may seat, the usual one first. A bot from a file is for the keyboard."""
+    bots = {name: bot.about for name, bot in BUILT_IN.items() if not bot.example}
+    first = usual if built_in(usual) else STAND_IN
+    return {first: bots.get(first, "the host's usual bot")} | bots
+
+
 class PageChoice(NamedTuple):
     """The flags, each None unless it was given. A resumed game keeps what they don't change."""
 
@@ -59,7 +67,8 @@ class PageChoice(NamedTuple):
 class PhonePage:
     """The page goes where the table does: to a guest who takes over, and to a new address."""
 
-    def __init__(self, room: Room, coach: Coach) -> None:
+    def __init__(self, room: Room, coach: Coach, usual_bot: str = STAND_IN) -> None:
+        self._usual_bot = usual_bot
         self._room, self._coach = room, coach
         self._checker = Coach()  # remembers questions put to phones, apart from the keyboard's
         self._site: Site | None = None
@@ -102,7 +111,7 @@ class PhonePage:
     async def _serve(self) -> None:
         from net.web.site import Site  # aiohttp is slow to load
 
-        self._site = Site(self._room, self._hint, _summaries, self._query)
+        self._site = Site(self._room, self._hint, _summaries, self._query, _bots(self._usual_bot))
         await self._site.open()
 
     async def _stop(self) -> None:

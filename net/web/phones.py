@@ -12,6 +12,7 @@ from farkle.rooms.room import News, Room
 from farkle.rulebook.rules import title
 from farkle.storage.record import UNREADABLE
 from farkle.text import LONGEST_NAME, new_name
+from net.web.controls import Bots, ControlPanel
 from net.web.hints import Advise, Hints
 from net.web.link import SocketLink
 from net.web.log import RoomLog
@@ -31,12 +32,15 @@ _GATHER = 0.001  # seconds to wait, so that a move and the throw after it go in 
 class Phones:
     """All the browsers in one room. News that comes together is sent as one scene."""
 
-    def __init__(self, room: Room, door: Entrance, advise: Advise, summarise: Summarise) -> None:
+    def __init__(
+        self, room: Room, door: Entrance, advise: Advise, summarise: Summarise, bots: Bots
+    ) -> None:
         self._room, self._door = room, door
         self._guesses = limits.Allowances(limits.WRONG_SECRETS)
         self._phones: set[Phone] = set()
         self._log, self._hints = RoomLog(), Hints(advise, self._changed)
         self._reviews = Reviews(summarise, self._changed)
+        self._panel = ControlPanel(bots)
         self._outcomes: dict[str, asyncio.Future[str]] = {}  # by request id, the oldest first
         self._due = False
         room.listen(self._hear)
@@ -144,7 +148,9 @@ class Phones:
     def _show(self) -> None:
         self._due = False
         if self._phones and self._room.page_url:
-            scene = PageScene(self._room, self._log.latest_play, self._hints, self._reviews)
+            scene = PageScene(
+                self._room, self._log.latest_play, self._hints, self._reviews, self._panel
+            )
             for phone in self._phones:
                 phone.show(scene, self._log)
 

@@ -20,6 +20,7 @@ from farkle.words.rule_card import joker_at, rule_card
 from farkle.words.throw import showing, turn_headline
 from farkle.words.view import View, view
 from farkle.words.viewer import viewer_of
+from net.web.controls import ControlPanel
 from net.web.dice_choice import dice_choice
 from net.web.hints import Hints
 from net.web.race import race
@@ -52,9 +53,11 @@ def screen_of(table: Table | None) -> tuple[str, int]:
 class PageScene:
     """The room as it is at this moment. `latest` is the last news of the game."""
 
-    def __init__(self, room: Room, latest: Line | None, hints: Hints, reviews: Reviews) -> None:
+    def __init__(
+        self, room: Room, latest: Line | None, hints: Hints, reviews: Reviews, panel: ControlPanel
+    ) -> None:
         self._room, self._latest, self._hints = room, latest, hints
-        self._reviews = reviews
+        self._reviews, self._panel = reviews, panel
         self._screen = screen_of(room.table)
         viewer = viewer_of(room)
         # A phone is not the player at this computer, whose status this is.
@@ -66,7 +69,7 @@ class PageScene:
             n: "" if _CONNECTED.fullmatch(note) else note for n, note in viewer.members.items()
         }
         self._viewer = replace(viewer, members=notes)
-        self._views: dict[frozenset[int], msgspec.Raw] = {}
+        self._views: dict[tuple[frozenset[int], bool], msgspec.Raw] = {}
         table, rules = room.table, status.rules
         facts: dict[str, object] = {
             "game": self._screen[0],
@@ -94,16 +97,19 @@ class PageScene:
         room, status = self._room, self._status
         seat, mine = None, status.mine  # on a score sheet, every phone writes for everyone
         if not keeps_score(room):
-            # Everyone but the mover gets a spectator's view, so only two views are built.
+            # Everyone but the mover gets a spectator's view, so few views are built.
             seat = status.seat_of(name)
             to_move = {room.table.state.seat} if room.table else set()
             mine = frozenset(each for each in to_move if each == seat)
-        if mine not in self._views:
-            self._views[mine] = _encoded(self._view(mine))
+        in_charge = name in status.lobby.in_charge
+        if (mine, in_charge) not in self._views:
+            self._views[mine, in_charge] = _encoded(self._view(mine, in_charge))
         table = room.table
         return {
             **self._shared,
-            "view": self._views[mine],
+            "view": self._views[mine, in_charge],
+            "controls": _encoded(self._panel.controls(status, table, name) if in_charge else None),
+            "next_game": _encoded(self._panel.next_game(status, table) if in_charge else None),
             "me": _encoded({"name": name, "seat": seat, "wants_seat": wants_seat}),
             "hint": _encoded(self._hints.shown_to(seat, self._screen)),
             "review": _encoded(self._reviews.shown_to(seat, table)),
@@ -113,9 +119,9 @@ class PageScene:
             "refusals": _refusals(table.state) if table and mine else _encoded({}),
         }
 
-    def _view(self, mine: frozenset[int]) -> View:
+    def _view(self, mine: frozenset[int], in_charge: bool) -> View:
         room = self._room
-        viewer = replace(self._viewer, status=replace(self._status, mine=mine))
+        viewer = replace(self._viewer, status=replace(self._status, mine=mine, in_charge=in_charge))
         shown = view(self._status.rules, room.table, viewer)
         shown = replace(shown, number=self._screen[1], recent=())  # `Log` sends the news
         if not room.table or not shown.throw:

@@ -10,6 +10,7 @@ from net.lan import addresses
 from net.rooms.sheet import OpenSheet, Query
 from net.transport import ports
 from net.transport.tls_link import LINGER
+from net.web.controls import Bots
 from net.web.hints import Advise
 from net.web.phones import Phones
 from net.web.reviews import Summarise
@@ -21,12 +22,14 @@ class Site:
     """The page of an open room that is hosted here, or that keeps score. Its port and code are
     stored with the save, so that phones find a resumed game where they left it."""
 
-    def __init__(self, room: Room, advise: Advise, summarise: Summarise, query: Query) -> None:
+    def __init__(
+        self, room: Room, advise: Advise, summarise: Summarise, query: Query, bots: Bots
+    ) -> None:
         self._room = room
         self._sheet = OpenSheet(room, query) if isinstance(room, LocalRoom) else None
         door = self._sheet.door if self._sheet else _entrance(room)
         assert door
-        self._phones = Phones(room, door, advise, summarise)
+        self._phones = Phones(room, door, advise, summarise, bots)
         self._server = PageServer(self._phones.visit, _chosen(room))
         self._listener: asyncio.Server | None = None
         self._opened_for = _entrance(room), _table_ip(room)

@@ -3,11 +3,12 @@
 import asyncio
 
 import pytest
+from msgspec import to_builtins
 
 from farkle.game.actions import Keep
 from farkle.game.notation import parse
 from farkle.game.state import MOST_SEATS
-from farkle.rooms.commands import Again, LetIn, SetHints, Start
+from farkle.rooms.commands import Again, HostCommand, LetIn, SetHints, Start, kinds_of
 from farkle.storage.catalogue import parse_loadout
 from net.web.hints import Hints
 from tests.kit import scores
@@ -239,3 +240,20 @@ async def test_a_phone_gives_a_hosts_command_only_once_it_is_in_charge(room, cli
     assert "Nobody here" in await ask(bob, "start", first="Zed")
     assert await ask(bob, "start", first="Bob") == ""
     assert room.table.state.player.name == "Bob"
+
+
+@at(lambda: table("122456", watch=True))
+async def test_each_hosts_command_is_refused_from_a_phone_that_is_no_cohost(room, client):
+    ann, bob = await client("Ann").join(), await client("Bob").join()
+    assert ann.scene["controls"] and not (bob.scene["controls"] or bob.scene["next_game"])
+    typed = {"rules": "box", "target": "5000", "set": "piggyback", "hints": "on", "bot": "rookie"}
+    for _ in "lobby", "game":
+        for kind in kinds_of(HostCommand):
+            command = to_builtins(kind.parse(typed.get(kind.usage.split()[0], "Ann"), room.status))
+            assert await ask(bob, command.pop("type"), **command) == "Only the host can do that."
+        if not room.table:
+            assert await ask(ann, "start") == ""
+    status = room.status
+    assert status.lobby.cohosts == ("Ann",) and len(status.lobby.members) == 2
+    assert not (status.paused or status.hints or status.lobby.locked)
+    assert status.rules.target == 2000

@@ -3,6 +3,7 @@
 
 import { drawCard, drawInvite, drawScores, drawSheet } from "./board.js";
 import { button, byId, dialog, input, line, onSubmit, typedIn, write } from "./dom.js";
+import * as hosting from "./hosting.js";
 import { Link } from "./link.js";
 import { catchUp, log } from "./log.js";
 import { abandon, ask, connect, pending, resend, settle } from "./requests.js";
@@ -102,6 +103,7 @@ function showForm(why, noCode) {
   byId("offline").textContent = "";
   if (byId("entry").hidden) input("name").value = seat.name;
   dialog("more").close();
+  hosting.show({ controls: null, next_game: null });
   showTable(false);
 }
 
@@ -141,6 +143,7 @@ function update(parts) {
   if (parts.card) drawCard(parts.card);
   if (parts.invite) drawInvite(parts.invite);
   turn.show(scene);
+  hosting.show(scene);
   draw();
   drawScores(scene);
   if (room.scoring && parts.view) drawSheet(view);
@@ -153,6 +156,7 @@ function update(parts) {
  */
 function answered(id, refusal) {
   const request = settle(id);
+  hosting.answered(request, refusal);
   switch (request?.type) {
     case "leave":
       remember({ left: true });

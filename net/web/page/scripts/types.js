@@ -69,6 +69,8 @@
  * @property {{text: string, key: string, progress: number | null} | null} hint
  * @property {Record<string, string>} refusals why each pick that is not offered can't be made
  * @property {{next: string[], spectators: string[], waiting: string[], votes: string[]}} lobby
+ * @property {import("./hosting.js").Controls | null} controls only for a co-host
+ * @property {import("./hosting.js").NextGame | null} next_game
  * @property {Card} card
  * @property {{url: string, modules: string[]}} invite
  */

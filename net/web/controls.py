@@ -1,0 +1,160 @@
+"""A co-host's buttons. Each carries the room's own command, so the page only sends it back."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from msgspec import Struct
+
+from farkle.game.table import Table
+from farkle.rooms import commands
+from farkle.rooms.commands import Command
+from farkle.rooms.status import RoomStatus
+from farkle.rulebook.rules import PRESETS, Rules, title
+from farkle.words.rule_card import summary
+from farkle.words.rule_sets import RuleSet, rule_sets
+from net.wire.limits import GUEST_MESSAGE
+from net.wire.protocol import encode
+
+Bots = Mapping[str, str]  # what each is like, by name; the first is the usual one
+
+_LONGEST = GUEST_MESSAGE - 100  # bytes of a command, leaving room for the page's request id
+_TARGETS = (2000, 4000, 10_000)
+
+
+class Control(Struct, frozen=True, omit_defaults=True):
+    label: str
+    command: Command | None  # None while it can't be used
+    about: str = ""  # whom or what it is for, where the label alone does not say
+    main: bool = False
+    sure: str = ""  # if given, it is asked at the first tap, and a second is needed
+
+
+class Row(Struct, frozen=True):
+    text: str
+    controls: tuple[Control, ...]
+
+
+class Choice(Struct, frozen=True):
+    name: str
+    about: str
+    command: Command
+
+
+class NextGame(Struct, frozen=True):
+    title: str
+    about: str
+    targets: tuple[Control, ...]
+    rules: tuple[Choice, ...]
+    chosen: str  # the name of one of `rules`, or empty
+    bots: tuple[Choice, ...]
+
+
+class Controls(Struct, frozen=True):
+    asking: tuple[Row, ...]
+    first: tuple[Control, ...]  # wanted now, and so shown beside the game
+    switches: tuple[Control, ...]
+    people: tuple[Row, ...]
+
+
+class ControlPanel:
+    """Builds the controls, and the choices for the next game."""
+
+    def __init__(self, bots: Bots) -> None:
+        self._bots = tuple(Choice(n, about, commands.AddBot(n)) for n, about in bots.items())
+        self._built_for: object = None
+        self._next_game: NextGame | None = None
+
+    def controls(self, status: RoomStatus, table: Table | None, name: str) -> Controls:
+        """For the co-host with this name."""
+        lobby, playing = status.lobby, _playing(table)
+        first = [Control("Go on", commands.Pause(on=False), main=True)] if status.paused else []
+        if not playing:
+            first = [] if table else [Control("Start", commands.Start(), main=True)]
+            first.append(Control("Add a bot", self._bots[0].command))
+        switches = [
+            Control(
+                "Unlock" if lobby.locked else "Lock",
+                commands.Lock(on=not lobby.locked),
+                "the table",
+            ),
+            Control(
+                "Stop" if status.hints else "Allow", commands.SetHints(not status.hints), "hints"
+            ),
+        ]
+        if table and playing:
+            pause = commands.Pause(on=not status.paused)
+            switches[:0] = [
+                Control("Unpause" if status.paused else "Pause", pause, "the game"),
+                _skip(status, table),
+            ]
+        asking = (Row(lobby.asks(each), _answers(each)) for each in lobby.asking)
+        return Controls(
+            tuple(asking), tuple(first), tuple(switches), _people(status, name, playing)
+        )
+
+    def next_game(self, status: RoomStatus, table: Table | None) -> NextGame | None:
+        """The saved sets are read again only for a new game or new rules."""
+        if _playing(table):
+            return None
+        rules = status.lobby.rules
+        if (now := (table, rules, title(rules))) != self._built_for:
+            self._built_for, self._next_game = now, self._choices(status)
+        return self._next_game
+
+    def _choices(self, status: RoomStatus) -> NextGame:
+        rules, sets = status.lobby.rules, rule_sets()
+        choices = (Choice(n, each.about, _choose(n, each, status)) for n, each in sets.items())
+        alike = [n for n, each in sets.items() if _same_but_for_length(each.rules, rules)]
+        targets = (Control(f"{n:,}", commands.SetTarget(n)) for n in _TARGETS)
+        return NextGame(
+            title=title(rules),
+            about=summary(rules),
+            targets=tuple(targets),
+            rules=tuple(choice for choice in choices if len(encode(choice.command)) < _LONGEST),
+            chosen=next(iter(alike), ""),
+            bots=self._bots,
+        )
+
+
+def _playing(table: Table | None) -> bool:
+    return table is not None and not table.state.over
+
+
+def _choose(name: str, chosen: RuleSet, status: RoomStatus) -> Command:
+    """A preset is chosen as if it were typed, and so keeps a target that the table has set."""
+    if name in PRESETS:
+        return commands.ChooseRules.parse(name, status)
+    return commands.ChooseRules.of(chosen.rules)
+
+
+def _same_but_for_length(one: Rules, other: Rules) -> bool:
+    same = replace(one, target=other.target, rounds=other.rounds) == other
+    return same and one.catalogue == other.catalogue
+
+
+def _answers(name: str) -> tuple[Control, ...]:
+    return (Control(f"Let {name} in", commands.LetIn(name), main=True),)
+
+
+def _skip(status: RoomStatus, table: Table) -> Control:
+    seat = table.state.seat
+    if table.seats[seat].bot:
+        return Control("Skip", None, "a turn")
+    name = status.dealt_in[seat]
+    return Control("Skip", commands.Skip(name), f"{name}'s turn")
+
+
+def _people(status: RoomStatus, me: str, playing: bool) -> tuple[Row, ...]:
+    lobby, rows = status.lobby, []
+    bots = {member.name for member in lobby.members if member.presence == "bot"}
+    for name in (*(member.name for member in lobby.members), *lobby.watchers):
+        if name in (me, lobby.host) or (name in bots and playing):
+            continue
+        sure = "" if name in bots else "Sure?"
+        controls = [Control("Remove", commands.Kick(name), name, sure=sure)]
+        if name not in bots:
+            on = name not in lobby.in_charge
+            label = "Make co-host" if on else "End co-host"
+            controls.insert(0, Control(label, commands.Cohost(name, on), name))
+        rows.append(Row(name, tuple(controls)))
+    return tuple(rows)
