@@ -83,11 +83,8 @@ def ask_scored_game(
     out: Output, rules: Rules | None, players: Sequence[str]
 ) -> tuple[Rules, Sequence[str]]:
     """Whichever of the rules and the players were not given."""
-    last = None if rules and players else _last_scored()
-    names = []
-    if last:
-        seated = (last.state.players[seat] for seat in last.state.playing_order)
-        names = [player.name for player in seated if not player.removed]
+    last = None if rules and players else last_scored()
+    names = last.state.names_in_order if last else ()
     while True:
         chosen = rules or ask_rules(out, last.state.rules if last else None)[1]
         try:
@@ -97,6 +94,6 @@ def ask_scored_game(
                 raise
 
 
-def _last_scored() -> Table | None:
+def last_scored() -> Table | None:
     games = store.games(lambda skipped: None, store.saves()[:_RECENT])
     return next((table for _, table in games if table.setup.kind == "score"), None)

@@ -28,7 +28,7 @@ from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
 from tui.phones import PageChoice
-from tui.questions import ask_name, ask_scored_game, login_name
+from tui.questions import ask_name, ask_scored_game, last_scored, lasting, login_name
 from tui.session.coaching import Coach
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables
@@ -68,6 +68,9 @@ class Start:
 
     def score(self, rules: Rules, players: Sequence[str], *, rules_given: bool = True) -> None:
         saver.check_free(self._save)
+        if (self._page.web or self._page.port is not None) and not players:
+            self._blank_sheet(rules, rules_given=rules_given)
+            return
         if at_a_terminal():
             rules, players = ask_scored_game(self._out, rules if rules_given else None, players)
         self._local("score", rules, seats_for(players or ask_players(self._out, rules), ()))
@@ -219,6 +222,23 @@ class Start:
 
     def _local(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> None:
         saver.check_free(self._save)
+        self._local_room(LocalRoom, self._setup(kind, rules, seats))
+
+    def _blank_sheet(self, rules: Rules, *, rules_given: bool) -> None:
+        """Nothing is asked here, since a phone can answer."""
+        from farkle.rooms.blank_sheet import BlankSheet
+
+        def set_up(chosen: Rules, names: Sequence[str]) -> Setup:
+            return self._setup("score", chosen, seats_for(names, ()))
+
+        last = last_scored()
+        if at_a_terminal() and not rules_given:
+            rules = last.state.rules if last else lasting(rules)
+        self._dice(rules)  # so that a misspelt die is refused here, and not on a phone
+        names = last.state.names_in_order if last else ()
+        self._sit(BlankSheet(rules, names, set_up, self._options, self._bot, self._save))
+
+    def _setup(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
         seats = with_loadouts(seats, self._dice(rules))
         check_game(rules, seats)
         if self._first is not None:
@@ -231,12 +251,15 @@ class Start:
         if self._day:  # at noon, which is on the same day in most other time zones
             noon = datetime.combine(self._day, time(12)).astimezone(UTC)
             setup = replace(setup, started=noon.isoformat())
-        self._local_room(LocalRoom, setup)
+        return setup
+
+    @property
+    def _options(self) -> LocalOptions:
+        return LocalOptions(self._pace, self._coach.tutor, dated=self._day is not None)
 
     def _local_room(self, room: type[LocalRoom], setup: Setup) -> None:
         roller = fair_roller if self._seed is None else seeded_roller(self._seed)
-        options = LocalOptions(self._pace, self._coach.tutor, dated=self._day is not None)
-        self._sit(room(setup, options, self._bot, roller, self._save, check_game))
+        self._sit(room(setup, self._options, self._bot, roller, self._save, check_game))
 
     def _daily(self, name: str, day: date, copy: Path | None = None) -> None:
         """Only the try itself is ever played, and never a `copy`. `--save` gets one afterwards."""

@@ -122,7 +122,7 @@ def _reseat(state: State, change: Reseat | Swap) -> Outcome:
         raise IllegalAction("Name two different players.")
     for player in state.players[seat], state.players[other]:
         if player.removed:
-            raise IllegalAction(f"{player.name} has left. To bring them back: add {player.name}")
+            raise IllegalAction(f"{player.name} has left. Add them again first.")
     was = state.playing_order
     if isinstance(change, Swap):
         order = tuple({seat: other, other: seat}.get(each, each) for each in was)
@@ -143,7 +143,7 @@ def _remove(state: State, seat: int) -> Outcome:
     if player.removed:
         raise IllegalAction(f"{player.name} has already left.")
     if contenders(state) == [seat]:
-        raise IllegalAction(f"{player.name} is the last one playing. To finish the game: end")
+        raise IllegalAction(f"{player.name} is the last one playing. You can end the game.")
     if seat == state.seat and (state.showing or state.stake):
         raise IllegalAction(f"{player.name} is in the middle of a turn. Finish or skip it first.")
     after, events = _settled(with_player(state, seat, changed(player, removed=True)), Removed(seat))

@@ -116,13 +116,13 @@ def bad_total(state: State, points: int) -> str | None:
     """Why a turn can't end with this total from here, if it can't."""
     gain = points - state.stake
     if points <= 0:
-        return "A banked turn is worth more than 0. For a lost turn, type farkle."
+        return "A banked turn is worth more than 0. For a lost turn, type 0."
     if points > MOST_POINTS:
         return f"A turn can be worth {MOST_POINTS:,} at most."
     if points % (step := point_step(state.rules)):
         return f"No turn makes {points:,}: every score under these rules is a multiple of {step}."
     if state.points_to_go is not None and gain > state.points_to_go:
-        return f"{_past_the_target(state, gain - state.points_to_go)} For a lost turn, type farkle."
+        return f"{_past_the_target(state, gain - state.points_to_go)} For a lost turn, type 0."
     if gain != state.points_to_go and (refusal := below_minimum(state, points)):
         return f"{refusal} For a turn that fell short, type 0."
     if _can_end_on(state, gain):

@@ -138,6 +138,12 @@ class State:
         """Every seat, those of removed players too."""
         return self.order or tuple(range(len(self.players)))
 
+    @property
+    def names_in_order(self) -> tuple[str, ...]:
+        """Of those who have not left."""
+        seated = (self.players[seat] for seat in self.playing_order)
+        return tuple(player.name for player in seated if not player.removed)
+
     def __repr__(self) -> str:
         scores = ", ".join(f"{player.name} {player.score:,}" for player in self.players)
         name = self.player.name

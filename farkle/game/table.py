@@ -22,7 +22,6 @@ from farkle.game.actions import (
     Roll,
     Skip,
     Total,
-    Undo,
 )
 from farkle.game.corrections import Corrections
 from farkle.game.engine import apply
@@ -39,14 +38,10 @@ DAILY_ID = "daily"  # how the id of a daily game begins
 _IN_ANY_GAME = Roll | Decision | Rename
 
 
-def check_players_entry(kind: Kind, entry: Entry) -> None:
-    """Raise IllegalAction unless any player may make this entry at this kind of table. The rest
-    are for the referee, or for whoever keeps the score sheet."""
-    if kind != "score":
-        if not isinstance(entry, Decision):
-            raise IllegalAction("A move is a keep or a bank: the computer throws the dice.")
-    elif not isinstance(entry, Decision | Total | Farkle | Undo):
-        raise IllegalAction("That can only be done at the scorekeeper's keyboard.")
+def check_players_entry(entry: Entry) -> None:
+    """Raise IllegalAction unless a player may make this entry with the computer's dice."""
+    if not isinstance(entry, Decision):
+        raise IllegalAction("A move is a keep or a bank: the computer throws the dice.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,8 +221,12 @@ class Table:
 
 def _spoilt(number: int, action: Action, state: State, error: IllegalAction) -> str:
     if state.over:
-        return f"Nothing changed: the game would be over before turn {number}. Undo back to there."
+        return (
+            f"Nothing changed: the game would be over before turn {number}, "
+            f"in round {state.round}. Undo back to there."
+        )
     what = f"{state.player.name}'s"
     if isinstance(action, Amendment):
         what = f"adding {action.name}" if isinstance(action, Add) else spell(action)
-    return f"Nothing changed: turn {number} ({what}) would no longer be legal. {error}"
+    turn = f"in round {state.round}, turn {number} ({what})"
+    return f"Nothing changed: {turn} would no longer be legal. {error}"

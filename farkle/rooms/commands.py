@@ -18,7 +18,7 @@ from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import FIELDS, PRESETS, Rules, preset_name
 from farkle.storage.rules_file import load_rules, saved_rules
-from farkle.text import LIKE_A_NUMBER, new_name, number, one_line
+from farkle.text import LIKE_A_NUMBER, new_name, number, one_line, quoted
 
 CHAT_LENGTH = 500
 
@@ -51,9 +51,9 @@ class HostCommand(Command, frozen=True):
 
 
 def check_allowed(command: Command, *, in_charge: bool, sheet: bool = False) -> None:
-    """A score sheet's phones have no seats, so all that they may ask for is a plain rematch."""
-    if sheet and not in_charge and command != Again():
-        raise IllegalAction("That can only be done at the scorekeeper's keyboard.")
+    """A score sheet's phones have no seats, so all that they may ask for is the next game."""
+    if sheet and not isinstance(command, (Again, NewSheet)):
+        raise IllegalAction("That can't be done on a score sheet.")
     if isinstance(command, HostCommand) and not in_charge:
         raise IllegalAction("Only the host can do that.")
 
@@ -158,6 +158,31 @@ class Again(Command, frozen=True):
             elif word.lower() not in ("to", "with", "first", "starts"):
                 words.append(word)
         return cls(target, " ".join(words) or None)
+
+
+class NewSheet(Command, frozen=True):
+    """A score sheet for these players: the first, the next, or one in place of an empty one."""
+
+    names: tuple[str, ...]  # in playing order
+    rules: str = ""  # a preset or a saved set; by default, the same as before
+    target: str = ""  # as it was typed; by default, the rules' own
+
+    usage = "new NAME, NAME"
+    does = "start a sheet for other players"
+    when = "between games"
+    not_here = "That is only for keeping score with real dice."
+
+    @classmethod
+    def parse(cls, typed: str, status: RoomStatus) -> Self:
+        if not typed:
+            raise BadInput("Say who is playing, like: new Ann, Bob.")
+        return cls(tuple(filter(str.strip, typed.split(","))))
+
+    def rules_after(self, last: Rules) -> Rules:
+        """A phone may name a set of rules, but never a file on this computer."""
+        if self.rules and self.rules not in (*PRESETS, *saved_rules()):
+            raise BadInput(f"There are no rules called {quoted(self.rules)}.")
+        return load_rules(self.rules or last, target=number(self.target) if self.target else None)
 
 
 class ThrowDice(Command, frozen=True):

@@ -15,7 +15,8 @@ from farkle.game.actions import Decision, Entry, Redo, Rename, Undo
 from farkle.game.history import Step
 from farkle.game.table import Seat, Setup, Table, bot_seat
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
-from farkle.rooms.commands import Again, Command, Name, NextRival, Pause, ThrowDice
+from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
+from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
 from farkle.rooms.pausing import check_not_paused, pause_news, toggled
 from farkle.rooms.referee import Participant, Referee
@@ -46,31 +47,6 @@ class LocalOptions(msgspec.Struct, frozen=True):
         return 0
 
 
-class _Previous(msgspec.Struct, frozen=True):
-    """The score sheet that `again` followed."""
-
-    game: str
-    save: str | None
-
-
-class _Undone(msgspec.Struct, frozen=True):
-    """A rematch that `undo` took back. Its own undone entries are kept too, for `redo`."""
-
-    record: str
-    number: int  # of entries in the game before it, at that moment
-
-
-class _LocalFile(store.PrivateFile, omit_defaults=True, kw_only=True):
-    """What `resume` restores."""
-
-    pace: float = PACE
-    tutor: bool = False
-    tally: Tally = Tally()  # of the games before this one
-    dated: bool = False
-    previous: _Previous | None = None
-    undone: tuple[_Undone, ...] = ()  # the last is the one that followed this game
-
-
 class LocalRoom(Room):
     """A referee runs its games, except that with real dice every line comes from a person."""
 
@@ -95,8 +71,8 @@ class LocalRoom(Room):
         self._referee: Referee | None = None
         self._resumed: tuple[Path, tuple[int, ...]] | None = None
         self._earlier = Tally()
-        self._previous: _Previous | None = None
-        self._undone: tuple[_Undone, ...] = ()
+        self._previous: Previous | None = None
+        self._undone: tuple[Undone, ...] = ()
         self._paused = False
 
     @classmethod
@@ -111,9 +87,9 @@ class LocalRoom(Room):
     ) -> Self:
         make = make_bot
         try:
-            private = store.read_private(path, _LocalFile)
+            private = store.read_private(path, LocalFile)
         except BadInput:  # it may be someone else's game
-            private, make = _LocalFile(), lambda bot: make_bot(built_in_only(bot))
+            private, make = LocalFile(), lambda bot: make_bot(built_in_only(bot))
         options = LocalOptions(private.pace if pace is None else pace, private.tutor, private.dated)
         room = cls(setup, options, make, roller, path, check_game)
         room._resumed, room._earlier = (path, private.bot_moves), private.tally
@@ -194,6 +170,9 @@ class LocalRoom(Room):
                 self._table.submit(Rename(old, new_name(name)))
             case Again(target, first):
                 self._again(target, first)
+            case NewSheet(names) if self.keeps_score:
+                rules = command.rules_after(self._table.state.rules)
+                self._new_sheet(rules, [new_name(name) for name in names])
             case NextRival():
                 self._next_rival()
             case _:
@@ -221,11 +200,37 @@ class LocalRoom(Room):
         players = table.state.players
         seats = [table.seats[n] for n in table.state.playing_order if not players[n].removed]
         lead = 1 if first is None else first_seat(first, [seat.name for seat in seats])
-        setup = new_setup(table.setup.kind, rules, seats[lead:] + seats[:lead])
+        self._follow_with(self._next_table(rules, seats[lead:] + seats[:lead]))
+
+    def _new_sheet(self, rules: Rules, names: Sequence[str]) -> None:
+        table = self._table
+        if table.moves and not table.state.over:
+            raise IllegalAction("Finish this game first, or end it.")
+        dice = {seat.name: seat.loadout for seat in table.seats}
+        sheet = self._next_table(rules, [Seat(name, loadout=dice.get(name, ())) for name in names])
+        if table.moves:
+            self._follow_with(sheet)
+        else:
+            self._discard_save()
+            self._undone = ()
+            self._begin(sheet)
+
+    def _next_table(self, rules: Rules, seats: Sequence[Seat]) -> Table:
+        last = self._table.setup
+        setup = new_setup(last.kind, rules, seats)
         if self.options.dated:  # a second later, which keeps the day's games in order
-            started = datetime.fromisoformat(table.setup.started) + timedelta(seconds=1)
+            started = datetime.fromisoformat(last.started) + timedelta(seconds=1)
             setup = replace(setup, started=started.isoformat())
-        self._follow_with(Table(setup))
+        return Table(setup)
+
+    def _discard_save(self) -> None:
+        """Of a sheet with nothing on it, or `resume` would offer a game that never was."""
+        empty = self._saves.saved_at
+        self._saves.close()
+        if empty:
+            with suppress(OSError):
+                empty.unlink()
+                store.private_file(empty).unlink()
 
     def remember(self) -> None:
         self._saves.remember()
@@ -243,35 +248,30 @@ class LocalRoom(Room):
             raise IllegalAction("You are only watching.")
         return min(self._mine, key=lambda other: (other < seat, other))
 
-    def _follow_with(self, rematch: Table, undone: tuple[_Undone, ...] = ()) -> None:
+    def _follow_with(self, rematch: Table, undone: tuple[Undone, ...] = ()) -> None:
         self._undone = ()
         self.remember()
         if rematch.setup.kind == "score":
             save = str(self._saves.saved_at.absolute()) if self._saves.saved_at else None
-            self._previous = _Previous(self._table.setup.id, save)
+            self._previous = Previous(self._table.setup.id, save)
         self._earlier, self._undone = self.status.tally, undone
         self._begin(rematch)
 
-    def _undo_rematch(self, previous: _Previous) -> None:
+    def _undo_rematch(self, previous: Previous) -> None:
         """The earlier game is read from its save, so this works after a `resume` as well."""
         table, saver = self._reopened(previous)
-        private = _LocalFile()
+        private = LocalFile()
         with suppress(BadInput):  # a night's first game has none
-            private = store.read_private(saver.path, _LocalFile)
-        self._undone += (_Undone(record.encode(self._table).decode(), table.number),)
+            private = store.read_private(saver.path, LocalFile)
+        self._undone += (Undone(record.encode(self._table).decode(), table.number),)
         self._earlier, self._previous = private.tally, private.previous
-        emptied = self._saves.saved_at
-        self._saves.close()
+        self._discard_save()
         self._saves.adopt(table, saver)
         self._take_up(table)
         self.remember()
-        if emptied:  # or `resume` would offer a game that never was
-            with suppress(OSError):
-                emptied.unlink()
-                store.private_file(emptied).unlink()
         self.tell(Notice("Undone: the new game. One more undo changes this one.", warning=True))
 
-    def _reopened(self, previous: _Previous) -> tuple[Table, Saver]:
+    def _reopened(self, previous: Previous) -> tuple[Table, Saver]:
         refusal = "Can't go back to the game before this one."
         if previous.save is None:
             raise IllegalAction(f"{refusal} It was not saved.")
@@ -291,13 +291,13 @@ class LocalRoom(Room):
         since = self._table.entries[self._undone[-1].number :]
         return since.count(Undo()) == since.count(Redo()) == len(since) / 2
 
-    def _private(self) -> _LocalFile | None:
+    def _private(self) -> LocalFile | None:
         """A single score sheet needs none, though one that was once written must not go stale."""
         written = self._saves.saved_at and store.private_file(self._saves.saved_at).exists()
         needed = written or self._earlier.games or self._undone or self.options.dated
         if self._table.setup.kind == "score" and not needed and self.web_port is None:
             return None
-        return _LocalFile(
+        return LocalFile(
             pace=self.options.pace,
             tutor=self.options.tutor,
             tally=self._earlier,

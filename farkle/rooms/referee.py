@@ -74,7 +74,7 @@ class Referee:
         """A person's move, or with `auto` one that their own bot chose. Raises IllegalAction."""
         if player not in self.players:
             raise IllegalAction("You have no seat in this game.")
-        check_players_entry(self.table.setup.kind, entry)
+        check_players_entry(entry)
         self._make(entry, self.players.index(player), number, for_a_person=auto)
 
     def finish(self, job: Job, move: Decision) -> None:

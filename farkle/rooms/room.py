@@ -124,6 +124,11 @@ class Room(ABC):
         """It is built at each reading, so read it once for each thing that is drawn."""
 
     @property
+    def keeps_score(self) -> bool:
+        """Is this a score sheet for real dice? One that is blank has no table yet."""
+        return self.table is not None and self.table.setup.kind == "score"
+
+    @property
     def auto(self) -> bool:
         """Does a bot play this keyboard's seats?"""
         return self._auto

@@ -180,7 +180,9 @@ def correction(change: Corrected) -> str:
     if isinstance(entry, (Edit, Insert)):
         total = f"{entry.total.points:,}" if isinstance(entry.total, Total) else "a farkle"
         moved = ", and later turns move along" if isinstance(entry, Insert) else ""
-        what = f"Turn {entry.turn} is now {total}{moved}."
+        turn = next(step.before for step in change.added if step.ends_turn)
+        whose = f"{turn.player.name}, round {turn.round}"
+        what = f"Turn {entry.turn} is now {total} ({whose}){moved}."
     elif isinstance(entry, Delete):
         what = f"Turn {entry.turn} is gone, and later turns move back."
     else:

@@ -115,6 +115,9 @@ def status(table: Table | None, viewer: Viewer) -> Line:
         return line("Waiting for the host to let you in.", "warning")
     if not viewer.status.connected and phase != "over":
         return line("Out of touch with the host. Trying to get back in.", "warning")
+    if table is None and not viewer.network:
+        typing = "Set the sheet up on a phone. Or type the names here, then an empty line."
+        return line("Who is playing?" if viewer.controls == "touch" else typing, "prompt")
     if table is None:
         return line(_how_to_start(viewer), "faint")
     state = table.state

@@ -1,5 +1,6 @@
 """From what a scorekeeper types to an entry. Names may have spaces, and need no quotes."""
 
+import json
 import re
 from contextlib import suppress
 
@@ -32,9 +33,20 @@ def bare_entry(state: State, line: str) -> str | None:
     return "total" if re.match(r"[+-]?\d", line) and not dice_then_words else None
 
 
+def _in_quotes(typed: str) -> tuple[str, str] | None:
+    """The name in double quotes that begins the text, as a save spells one; and the rest."""
+    if found := re.fullmatch(r'("(?:[^"\\]|\\.)*")(?:\s+(.*))?', typed):
+        with suppress(ValueError):
+            return json.loads(found[1]), found[2] or ""
+    return None
+
+
 def after_name(state: State, typed: str) -> tuple[str, str] | None:
     """The player whose name begins the text, and the rest of it. One word of a name will do, if
-    it is nobody else's."""
+    it is nobody else's. One in double quotes is taken just as it is."""
+    if exact := _in_quotes(typed):
+        with suppress(IllegalAction):
+            return state.players[seat_of(state, exact[0])].name, exact[1]
     words = typed.split()
     for count in range(len(words), 0, -1):
         for name in (text := " ".join(words[:count])), text.strip(_ROUND_A_NAME):
@@ -77,13 +89,13 @@ def _whose(state: State, typed: str) -> tuple[str, str]:
 
 def total_from(state: State, typed: str, *, keyboard: bool = True) -> Total | Farkle:
     """`450`, `300+150`, or with its player, `Cat 600` or `600 for Cat`. A refusal names
-    other entries only at the `keyboard`, since a phone can't make them."""
+    other entries by their words only at the `keyboard`, since a phone has buttons for them."""
     name, typed = _whose(state, typed)
     if re.match(r"- ?\d", typed):
         raise IllegalAction(
             f"For a lost turn, type farkle. To take points off, type adjust {name} {typed}."
             if keyboard
-            else "For a lost turn, tap Farkle. Points are taken off at the keyboard."
+            else "For a lost turn, tap Farkle. To take points off, tap the name."
         )
     _check_turn(state, name, keyboard=keyboard)
     total = _points(typed)
@@ -107,6 +119,8 @@ def turn_from(state: State, word: str, typed: str) -> Entry:
 def add_from(state: State, typed: str) -> Add:
     """`Di`, `Di 450`, `Di after Ann`, `Di before Bob`. A number that nobody could score is part
     of the name."""
+    if (exact := _in_quotes(typed)) and not exact[1]:
+        return Add(new_name(exact[0]))
     name, after = typed, None
     if found := re.fullmatch(r"(?i)(.+?) (after|before) (.+)", typed):
         after, rest = _named(state, found[3], "add Di after Ann")
@@ -125,6 +139,8 @@ def rename_from(state: State, typed: str) -> Rename:
     old, new = _named(state, typed, "rename Bbo Bob")
     if not new:
         raise BadInput("Give the old name and the new, like: rename Bbo Bob.")
+    if (exact := _in_quotes(new)) and not exact[1]:
+        return Rename(old, new_name(exact[0]))
     return Rename(old, new_name(re.sub(r'(?i)^(to|as) |^"|"$', "", new).strip('"')))
 
 
@@ -143,9 +159,7 @@ def move_from(state: State, typed: str) -> Reseat:
     example = "move Cy before Bob"
     name, place = _named(state, typed, example)
     if end := re.fullmatch(r"(?i)(?:to )?(?:the )?(?:(first|start|front)|last|end|back)", place):
-        seated = (state.players[seat] for seat in state.playing_order)
-        names = [player.name for player in seated if not player.removed]
-        if name == (other := names[0 if end[1] else -1]):
+        if name == (other := state.names_in_order[0 if end[1] else -1]):
             raise IllegalAction(f"{name} already plays {'first' if end[1] else 'last'}.")
         return Reseat(name, "before" if end[1] else "after", other)
     beside = re.fullmatch(r"(?i)(?:to )?(?:(before|in front of|ahead of)|after|behind) (.+)", place)

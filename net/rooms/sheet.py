@@ -1,19 +1,18 @@
 """A score sheet as a table behind a door. It has no seats to give: any phone writes for anyone."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable
 
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.state import State
-from farkle.game.table import check_players_entry
-from farkle.rooms.commands import Command, check_allowed
-from farkle.rooms.local import LocalRoom
+from farkle.rooms.commands import Again, Command, check_allowed
 from farkle.rooms.message import Message
+from farkle.rooms.room import Room
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.plain import to_plain
-from farkle.text import one_line
 from farkle.words.entries import sheet_entry
 from net.door.connections import Connections, Peer
 from net.door.door import Door, Outcome
@@ -21,16 +20,17 @@ from net.wire.limits import Awake
 from net.wire.options import HostOptions
 from net.wire.protocol import VERSION, Hello, Move, RollCall, Welcome
 
-# Gives a question if a total is unlikely, unless the same sender has just been asked about it.
+# Gives a question if a total is unlikely, or the tutor's objection to a move. The same entry, made
+# again, goes through.
 Query = Callable[[State, Entry, object], Awaitable[str | None]]
 
 _SWEEP = 2.0  # seconds between looks for connections that have gone silent
 
 
 class OpenSheet:
-    """Any phone may enter the turn that is due. The move's number makes sure that only one does."""
+    """Any phone may make any entry. Its number makes sure that it is for the sheet as it stands."""
 
-    def __init__(self, room: LocalRoom, query: Query) -> None:
+    def __init__(self, room: Room, query: Query) -> None:
         self.closed = False
         self._room, self._query = room, query
         self._entering: dict[Peer, asyncio.Task[str]] = {}  # entries that are being checked
@@ -69,6 +69,8 @@ class OpenSheet:
 
     def command(self, peer: Peer, command: Command) -> None:
         check_allowed(command, in_charge=False, sheet=True)
+        if isinstance(command, Again) and (table := self._room.table) and not table.state.over:
+            raise IllegalAction("Finish this game first.")  # the room would say what to type
         self._room.obey(command)
 
     def other(self, peer: Peer, message: Message) -> None:
@@ -78,7 +80,6 @@ class OpenSheet:
         try:
             state = self._position_for(move)
             entry = sheet_entry(state, move.move)
-            check_players_entry(self._room.table.setup.kind, entry)
             doubt = await self._query(state, entry, peer)
             self._position_for(move)  # another entry may have come during the wait
             if doubt:
@@ -92,13 +93,15 @@ class OpenSheet:
 
     def _position_for(self, move: Move) -> State:
         """The position that the move was meant for. Raises if the game has moved on."""
-        table = self._room.table
+        if (table := self._room.table) is None:
+            raise IllegalAction("Say who is playing first.")
         try:
             table.check_turn(None, move.number, move.game)
         except IllegalAction:
-            yours = one_line(move.move)
+            total = re.fullmatch(r"[\d+, ]+|farkle", move.move)
+            yours = f"your {move.move}" if total else "yours"
             raise IllegalAction(
-                f"Another entry got there first, so your {yours} was not entered."
+                f"Another entry got there first, so {yours} was not entered."
             ) from None
         return table.state
 

@@ -77,22 +77,30 @@ def ask_players(out: Output, rules: Rules, last_time: Sequence[str] = ()) -> lis
 
 def _with_names(out: Output, rules: Rules, names: list[str], answer: str) -> list[str]:
     """The names so far and those just typed; or, with a warning, only those so far."""
-    total = re.fullmatch(LIKE_A_NUMBER, answer) and re.search("[05]0$|[kK]$", answer)
     try:
-        if total:
-            raise BadInput(
-                f"{quoted(answer)} looks like a turn's total. End the names with an empty line "
-                "first; or, if it is a name, give it with --player."
-            )
-        if "," in answer and sys.stdin.isatty():  # a list, where "Mum and Dad" alone is a team
-            answer = re.sub(r" (and|&) (?=[^,]*$)", ",", answer)
-        given = [*names, *map(new_name, filter(str.strip, answer.split(",")))]
-        return [player.name for player in new_game(rules, given).players]
+        return more_names(rules, names, answer)
     except BadInput as error:
-        if total and not sys.stdin.isatty():  # the rest of the script would be taken for names
-            raise
+        if _like_a_total(answer) and not sys.stdin.isatty():
+            raise  # the rest of the script would be taken for names
         out.console.print(Text(str(error), "warning"))
         return names
+
+
+def _like_a_total(answer: str) -> bool:
+    return bool(re.fullmatch(LIKE_A_NUMBER, answer) and re.search("[05]0$|[kK]$", answer))
+
+
+def more_names(rules: Rules, names: Sequence[str], answer: str) -> list[str]:
+    """The names so far and those just typed. Raises BadInput."""
+    if _like_a_total(answer):
+        raise BadInput(
+            f"{quoted(answer)} looks like a turn's total. End the names with an empty line "
+            "first; or, if it is a name, give it with --player."
+        )
+    if "," in answer and sys.stdin.isatty():  # a list, where "Mum and Dad" alone is a team
+        answer = re.sub(r" (and|&) (?=[^,]*$)", ",", answer)
+    given = [*names, *map(new_name, filter(str.strip, answer.split(",")))]
+    return [player.name for player in new_game(rules, given).players]
 
 
 def choose(out: Output, question: str, options: Sequence[tuple[str, str]], usual: int = 0) -> int:

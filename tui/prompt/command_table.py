@@ -207,6 +207,7 @@ VERBS = (
     _asking(commands.ChooseDice, "network"),
     Verb("host", "take over the table, if its host is gone", requests.take_over, place="guest"),
     _asking(commands.Again, "anywhere"),
+    _asking(commands.NewSheet, "real dice"),
     _asking(commands.NextRival, "ladder"),
     Verb("review", "see what was luck and what was skill", requests.review, when="with a game"),
     Verb("help", "see this list", _page(_help), aliases=("h",)),

@@ -11,7 +11,7 @@ from farkle.text import nearest, quoted
 from farkle.words.entries import split_line, split_sheet_line
 from farkle.words.line import line as worded
 from farkle.words.preview import Preview, preview
-from tui.prompt import requests
+from tui.prompt import naming, requests
 from tui.prompt.command_table import VERBS, Verb, available, places
 from tui.session.session import Session
 
@@ -111,6 +111,8 @@ def _unknown(session: Session, word: str, rest: str) -> str:
 
 
 def command_in(session: Session, line: str) -> Verb | None:
+    if naming.is_answer(session, line):
+        return None
     try:
         return find(session, line)[0]
     except FarkleError:
@@ -126,6 +128,9 @@ def _entry_for(session: Session, command: Verb, rest: str) -> tuple[State, Entry
 async def obey(session: Session, line: str) -> None:
     """Do what a line says, or say why not and change nothing."""
     try:
+        if naming.is_answer(session, line):
+            naming.answer(session, line)
+            return
         # Totals are typed ahead of one another, and each must wait for the one before it.
         async with session.entering if session.real_dice else nullcontext():
             command, rest = find(session, line)

@@ -73,6 +73,8 @@ class PlainScreen:
             self._once("rules", f"The lobby is open: {about}")
             seated = f"{lobby.seats_filled(network)}: {', '.join(names)}."
             self._once("seated", f"{seated} {session.view.status.plain}")
+        elif room.keeps_score:
+            self._once("blank", session.view.status.plain)
 
     def _tell_game(self, table: Table) -> None:
         session = self._session
@@ -140,6 +142,8 @@ class PlainScreen:
         if session.auto:
             if name in ("again", "next", "review"):
                 await session.until(lambda: session.over)
+        elif session.room.keeps_score:
+            return  # nothing on a score sheet moves by itself
         elif move or not session.network:
             with suppress(TimeoutError):
                 async with asyncio.timeout(QUIT_PATIENCE if name == "quit" else None):

@@ -17,7 +17,7 @@ from farkle.text import printable
 from farkle.words.preview import Preview
 from farkle.words.view import View
 from tui.console.theme import styled
-from tui.prompt import commands
+from tui.prompt import commands, naming
 from tui.screens.footer import BANK_KEY
 from tui.screens.layout import GameLayout
 from tui.screens.picking import Picker
@@ -111,6 +111,8 @@ class Prompt(Completer):
             self.press(picker.button)
         elif view.phase == "throw":
             self._send("throw")
+        elif naming.is_answer(self._session, ""):
+            self._send("")
         elif len(view.picks) == 1:
             picker.next_pick()  # shown first, so that Enter held down risks nothing unseen
         elif view.picks:
