@@ -1,0 +1,97 @@
+// The dialog in which a score sheet is changed. It stays open until the host agrees, so that a
+// refusal is shown beside what was typed.
+
+import { byId, dialog, line, make, typedIn, write } from "./dom.js";
+import { ask } from "./requests.js";
+import * as screen from "./screen.js";
+
+/** @type {(() => void) | null} what to do once the host agrees */
+let agreed = null;
+let redraw = () => {};
+
+/** @param {() => void} draw */
+export function listen(draw) {
+  redraw = draw;
+}
+
+/** @param {string} title @param {...(Node | string)} parts */
+export function open(title, ...parts) {
+  byId("mend-title").textContent = title;
+  byId("mend-body").replaceChildren(...parts);
+  say("");
+  if (!dialog("mend").open) dialog("mend").showModal();
+  screen.unsettle(); // a second tap would land on one of its buttons
+  redraw();
+}
+
+export function close() {
+  dialog("mend").close();
+}
+
+/** @param {string} text */
+export function say(text, role = "warning") {
+  write("mend-note", line(text, role));
+}
+
+/** @param {import("./types.js").Request} request */
+export function send(request, then = close) {
+  agreed = then;
+  say("Sending…", "faint");
+  ask(request);
+}
+
+/** @param {string} refusal @returns {string} the refusal, unless it is shown here */
+export function answered(refusal) {
+  const then = agreed;
+  agreed = null;
+  if (!then || !dialog("mend").open) return refusal;
+  say(refusal);
+  if (!refusal) then();
+  return "";
+}
+
+/** @param {string} text @param {(() => void) | null} act null if it can't be done */
+export function action(text, act, classes = "", label = "") {
+  const element = make("button", act ? classes : "unusable", text);
+  element.setAttribute("type", "button");
+  if (label) element.setAttribute("aria-label", label);
+  element.onclick = act;
+  return element;
+}
+
+/** @param {string} id @param {string} label */
+export function field(id, label, value = "") {
+  const name = id.endsWith("name");
+  const box = Object.assign(document.createElement("input"), { id, value, autocomplete: "off" });
+  box.maxLength = name ? /** @type {HTMLInputElement} */ (byId("name")).maxLength : 12;
+  box.inputMode = name ? "text" : "numeric";
+  box.autocapitalize = "words";
+  box.onfocus = () => box.select();
+  box.oninput = () => {
+    screen.touched();
+    redraw();
+  };
+  return make("label", "", label, box);
+}
+
+/**
+ * A field and its button.
+ * @param {HTMLElement} labelled @param {string} verb @param {(typed: string) => void} act
+ */
+export function form(labelled, verb, act, classes = "") {
+  const element = make("form", "", labelled, make("button", classes, verb));
+  element.onsubmit = (event) => {
+    event.preventDefault();
+    const typed = typedIn(labelled.children[0].id);
+    if (typed) act(typed);
+    else say("Fill in the box first.");
+  };
+  return element;
+}
+
+/** @param {boolean} busy */
+export function rest(busy) {
+  for (const each of byId("mend-body").querySelectorAll("button")) {
+    each.disabled = busy || each.className === "unusable";
+  }
+}

@@ -1,0 +1,103 @@
+// Changing a turn, a player or the game. Each change is a line that the keyboard could type.
+
+import { input, make, points } from "./dom.js";
+import { action, close, field, form, open, send } from "./forms.js";
+import { seen } from "./screen.js";
+import { setUp } from "./setup.js";
+
+/** @import {Cell, Scene} from "./types.js" */
+
+/** @type {Scene} */
+let scene;
+const list = make("ol", "");
+const quoted = JSON.stringify;
+
+/** @param {Scene} latest */
+export function show(latest) {
+  const before = scene;
+  scene = latest;
+  if (before?.room.game !== scene.room.game) close();
+  if (before?.view !== scene.view) drawList();
+}
+
+/** @param {string} move */
+function enter(move, meantFor = seen(), then = close) {
+  send({ type: "move", ...meantFor, move }, then);
+}
+
+/** @param {Cell} cell @param {number} seat @param {string} round */
+export function mendTurn(cell, seat, round) {
+  const opened = { game: scene.room.game, number: scene.view.number };
+  const place = scene.view.sheet.findIndex((row) => row.cells[seat] === cell);
+  // Later turns may be entered meanwhile. That is no matter while this one is as it was.
+  const same = () => quoted(scene.view.sheet[place]?.cells[seat]) === quoted(cell);
+  /** @param {string} total */
+  const edit = (total) => enter(`edit ${cell.turn} ${total}`, same() ? seen() : opened);
+  const total = /^\d/.test(cell.text) ? cell.text : "";
+  open(
+    `${scene.view.players[seat].name}, round ${round}`,
+    form(field("right", "Points for this turn", total), "Save", edit, "main"),
+    action("It was a farkle", () => edit("farkle"), "bad"),
+    make("small", "", "Are the turns under the wrong names? These move all later turns along."),
+    action("Take this turn out", () => enter(`delete ${cell.turn}`, opened)),
+    form(field("missed", "A missed turn before it"), "Put in", (typed) =>
+      enter(`insert ${cell.turn} ${typed}`, opened),
+    ),
+  );
+}
+
+/** @param {number} seat */
+export function mendPlayer(seat) {
+  const { name, score, place, playing } = scene.view.players[seat];
+  const [who, opened] = [quoted(name), seen()];
+  const rename = (/** @type {string} */ typed) => enter(`rename ${who} ${quoted(typed)}`);
+  const adjust = (/** @type {string} */ typed) => enter(`adjust ${who} to ${typed}`, opened);
+  const inPlay = [
+    form(field("score", "Score", points(score)), "Change", adjust),
+    playing ? action("Skip this turn", () => enter("skip", opened)) : "",
+    place === null
+      ? action("Bring back", () => enter(`add ${who}`))
+      : action("Remove from the game", () => enter(`remove ${who}`), "bad"),
+  ];
+  const over = scene.view.phase === "over";
+  open(name, form(field("right-name", "Name", name), "Rename", rename), ...(over ? [] : inPlay));
+}
+
+function drawList() {
+  const { players, order, phase } = scene.view;
+  let above = "";
+  list.replaceChildren(
+    ...order.map((seat) => {
+      const { name, place } = players[seat];
+      const move = `move ${quoted(name)} before ${above}`;
+      const movable = above && place !== null && phase !== "over";
+      if (place !== null) above = quoted(name);
+      return make(
+        "li",
+        "",
+        action(place === null ? `${name} (left)` : name, () => mendPlayer(seat)),
+        action("↑", movable ? () => enter(move, seen(), () => {}) : null, "", `Move ${name} up`),
+      );
+    }),
+  );
+}
+
+export function mendGame() {
+  const { sheet, view } = scene;
+  /** @param {string} name */
+  const add = (name) => enter(`add ${quoted(name)}`, seen(), () => (input("add-name").value = ""));
+  const inPlay = view.phase !== "over";
+  open(
+    "Players and game",
+    list,
+    inPlay ? form(field("add-name", "New player"), "Add", add) : "",
+    form(field("goal", "Play to", sheet?.target), "Change", (typed) => enter(`target ${typed}`)),
+    action("Redo what was undone", () => enter("redo")),
+    sheet?.set_up ? action("New sheet", newSheet) : "",
+    inPlay ? action("End the game now", () => enter("end"), "bad") : "",
+  );
+}
+
+export function newSheet() {
+  if (scene.sheet?.set_up) setUp(scene.sheet.set_up);
+}
