@@ -21,12 +21,13 @@ from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
 from farkle.storage.rules_file import load_rules
 from farkle.text import listed, printable, shell_words
+from farkle.words.rule_sets import lasting
 from farkle.words.throw import ShownDie
 from tui.console.output import Output
 from tui.console.prompts import Back, Left, ask, ask_players, choose
 from tui.console.theme import detect_look
 from tui.panels.dice import MEDIUM, SMALL, row_of_dice
-from tui.questions import ask_name, ask_rules, lasting
+from tui.questions import ask_name, ask_rules
 
 _WAYS = {  # each with its command, if it has no questions to ask
     "Play": ("", ""),

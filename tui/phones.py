@@ -11,7 +11,7 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import spell
 from farkle.game.state import State
-from farkle.game.table import Table
+from farkle.game.table import Change, Table
 from farkle.rooms.bot_runner import STAND_IN, in_background
 from farkle.rooms.room import News, Refresh, Room
 from tui.session.coaching import Coach
@@ -24,7 +24,7 @@ WEB_PORT = 9380
 
 
 def can_serve(room: Room) -> bool:
-    return room.status.hosting or (room.table is not None and room.table.setup.kind == "score")
+    return room.status.hosting or room.keeps_score
 
 
 async def _summaries(table: Table) -> list[list[str]]:
@@ -95,6 +95,10 @@ class PhonePage:
         return (not self._wanted or self._site.stale) if self._site else self._wanted
 
     def _hear(self, news: News) -> None:
+        room, site = self._room, self._site
+        moved = isinstance(news, Change) and room.table and room.table.state.phase == "choice"
+        if site and moved and room.keeps_score and self._coach.tutor:
+            site.offer_hint()
         idle = not self._following or self._following.done()
         if idle and isinstance(news, Refresh) and self._outdated:
             self._following = asyncio.create_task(self._follow())
@@ -124,7 +128,8 @@ class PhonePage:
         if doubt and state.stake:
             points = points_claimed(state, entry)
             return f"{points + state.stake:,} is {points:,} more than was at stake. {doubt}"
-        return doubt
+        self._checker.tutor = self._coach.tutor
+        return doubt or await self._checker.objection(state, entry)
 
     async def _hint(
         self, state: State, progressed: Callable[[float], None]

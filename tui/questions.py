@@ -3,19 +3,18 @@
 import getpass
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
-from farkle.rulebook.rules import PRESETS, Rules, title
+from farkle.rulebook.rules import Rules, title
 from farkle.storage import store
 from farkle.storage.config import load_config, set_value, usual_game
 from farkle.storage.rules_file import load_rules, saved_rules
 from farkle.text import new_name
+from farkle.words.rule_sets import lasting
 from tui.console.output import Output
 from tui.console.prompts import Back, ask, ask_players, choose
 
-LASTING = 4000  # a target that takes about seven rounds
 _RECENT = 100  # saves, searched for last time's scored game
 
 
@@ -42,12 +41,6 @@ def ask_name(out: Output) -> str:
         except FarkleError as error:
             out.warn(str(error))
     return name
-
-
-def lasting(rules: Rules) -> Rules:
-    """Lengthen a classic game, whose 1,000 takes two turns, unless its target was chosen."""
-    short = rules == PRESETS["classic"] and load_config().target is None
-    return replace(rules, target=LASTING) if short else rules
 
 
 def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:

@@ -24,11 +24,12 @@ from farkle.storage.config import blaming_config, load_config
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import new_setup
 from farkle.text import new_name, shell_words
+from farkle.words.rule_sets import lasting
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
 from tui.phones import PageChoice
-from tui.questions import ask_name, ask_scored_game, last_scored, lasting, login_name
+from tui.questions import ask_name, ask_scored_game, last_scored, login_name
 from tui.session.coaching import Coach
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables

@@ -1,13 +1,16 @@
 """The rules that there are to choose from by name, each in plain words."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from farkle.errors import BadInput
 from farkle.rulebook.rules import PRESETS, Rules
+from farkle.storage.config import load_config
 from farkle.storage.rules_file import load_rules, saved_rules
 from farkle.words.rule_card import summary
 
+LASTING = 4000  # a target that takes about seven rounds
 ABOUT = {
     "classic": "the default, and the dice game of Kingdom Come: Deliverance",
     "party": "big hands: three pairs, two triples, flat four of a kind",
@@ -24,6 +27,12 @@ ABOUT = {
 class RuleSet(NamedTuple):
     about: str
     rules: Rules
+
+
+def lasting(rules: Rules) -> Rules:
+    """Lengthen a classic game, whose 1,000 takes two turns, unless its target was chosen."""
+    short = rules == PRESETS["classic"] and load_config().target is None
+    return replace(rules, target=LASTING) if short else rules
 
 
 def rule_sets() -> dict[str, RuleSet]:

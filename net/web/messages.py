@@ -47,6 +47,7 @@ class Envelope(msgspec.Struct):
     request: Word = ""  # the page's id for a request, which stays the same when it is resent
     game: str = ""  # the game, and with `number` the move, that the page was showing
     number: int = 0
+    move: str = ""
     name: str = ""
     text: str = ""
     timeout: float = 0

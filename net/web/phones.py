@@ -19,9 +19,9 @@ from net.web.log import RoomLog
 from net.web.messages import Envelope, JoinForm, Receipt
 from net.web.phone import Phone
 from net.web.reviews import Reviews, Summarise
-from net.web.scene import PageScene, keeps_score, screen_of
+from net.web.scene import PageScene, screen_of
 from net.wire import limits
-from net.wire.protocol import TOO_MANY_GUESSES, WRONG_TABLE, Refused, encode
+from net.wire.protocol import LONGEST_WORD, TOO_MANY_GUESSES, WRONG_TABLE, Refused, encode
 
 _REQUESTS_REMEMBERED = 2000
 # Stands in for a request that is answered here, so that it still counts against the rate limit.
@@ -52,7 +52,7 @@ class Phones:
             await link.run(lambda data: link.abort())
             return
         phone = Phone(link, address, self._door, self._changed)
-        rules, scoring = self._room.status.rules, keeps_score(self._room)
+        rules, scoring = self._room.status.rules, self._room.keeps_score
         phone.tell(JoinForm(title(rules), scoring, LONGEST_NAME, CHAT_LENGTH))
         self._phones.add(phone)
         try:
@@ -109,10 +109,12 @@ class Phones:
         current = (request.game, request.number) == screen_of(table)
         try:
             match request.type:
+                case "move" if len(request.move) > LONGEST_WORD:  # or the door would hang up
+                    raise IllegalAction("That is too long to enter.")
                 case "move" if table and current:  # only renames can have come between
                     data = msgspec.json.encode(msgspec.json.decode(data) | {"number": table.number})
                     data += b"\n"
-                case "hint" | "again" if not current:
+                case "hint" | "again" | "newsheet" if not current:
                     raise IllegalAction("The game has moved on since you tapped that.")
                 case "hint":
                     self._ask_for_hint(phone.visit.name or "")
@@ -131,10 +133,15 @@ class Phones:
         status, table = self._room.status, self._room.table
         seat = status.seat_of(name)
         status.check_hints("The host can allow them.")
-        anyones = keeps_score(self._room)
+        anyones = self._room.keeps_score
         if not table or table.state.phase != "choice" or not (anyones or seat == table.state.seat):
             raise IllegalAction("A hint is for a choice of your own.")
         self._hints.ask(seat, screen_of(table), table.state)
+
+    def offer_hint(self) -> None:
+        """To every phone at a score sheet, as if one had asked."""
+        if table := self._room.table:
+            self._hints.ask(None, screen_of(table), table.state)
 
     def _hear(self, news: News) -> None:
         self._log.add(news, self._room.table)

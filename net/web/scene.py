@@ -25,6 +25,7 @@ from net.web.dice_choice import dice_choice
 from net.web.hints import Hints
 from net.web.race import race
 from net.web.reviews import Reviews
+from net.web.sheet_scene import sheet_scene
 
 Parts = dict[str, msgspec.Raw]
 
@@ -33,10 +34,6 @@ _CONNECTED = re.compile(r"here|\d+ ms")
 
 def _encoded(part: object) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode(part))
-
-
-def keeps_score(room: Room) -> bool:
-    return room.table is not None and room.table.setup.kind == "score"
 
 
 def screen_of(table: Table | None) -> tuple[str, int]:
@@ -74,7 +71,7 @@ class PageScene:
         facts: dict[str, object] = {
             "game": self._screen[0],
             "round": _round(table.state) if table else "",
-            "scoring": keeps_score(room),
+            "scoring": room.keeps_score,
             "hints": status.hints,
             "paused": status.paused,
             "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
@@ -89,6 +86,7 @@ class PageScene:
             "lobby": _encoded(people),
             "race": _encoded(race(table)),
             "dice_choice": _encoded(dice_choice(status)),
+            "sheet": _encoded(sheet_scene(room, status)),
             "card": _card(rules, joker_at(table, lobby), title(rules)),
             "invite": _invite(room.page_url or ""),
         }
@@ -96,7 +94,7 @@ class PageScene:
     def parts_for(self, name: str, *, wants_seat: bool) -> Parts:
         room, status = self._room, self._status
         seat, mine = None, status.mine  # on a score sheet, every phone writes for everyone
-        if not keeps_score(room):
+        if not room.keeps_score:
             # Everyone but the mover gets a spectator's view, so few views are built.
             seat = status.seat_of(name)
             to_move = {room.table.state.seat} if room.table else set()

@@ -39,6 +39,9 @@ class Site:
         """Has the table moved to another address or host, and left this page behind?"""
         return self._opened_for != (_entrance(self._room), _table_ip(self._room))
 
+    def offer_hint(self) -> None:
+        self._phones.offer_hint()
+
     async def open(self) -> None:
         room, wanted = self._room, self._room.web_port or 0
         lobby = room.status.lobby

@@ -30,7 +30,8 @@ VERSION = 2
 
 Count = Annotated[int, Meta(ge=0, le=1 << 53)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
-Word = Annotated[str, Meta(max_length=64)]
+LONGEST_WORD = 64
+Word = Annotated[str, Meta(max_length=LONGEST_WORD)]
 Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
 Pin = Annotated[str, Meta(pattern=r"\A[0-9a-f]{24}\Z")]  # of a certificate
 Port = Annotated[int, Meta(ge=0, le=65535)]

@@ -9,6 +9,7 @@ import aiohttp
 
 from ai.players.registry import make_bot
 from farkle.game.notation import parse_dice
+from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for
 from farkle.storage.record import new_setup
 from farkle.storage.rules_file import load_rules
@@ -35,6 +36,13 @@ def table(throws="", *changes, bots=(), watch=False, **options):
 def sheet(*names, preset="classic"):
     setup = new_setup("score", load_rules(preset, target=2000), seats_for(names, ()))
     return LocalRoom(setup, LocalOptions(), make_bot, None)
+
+
+def blank_sheet(*last_time):
+    def set_up(rules, names):
+        return new_setup("score", rules, seats_for(names, ()))
+
+    return BlankSheet(load_rules("classic"), last_time, set_up, LocalOptions(), make_bot)
 
 
 @asynccontextmanager

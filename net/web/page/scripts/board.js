@@ -1,12 +1,12 @@
-// The parts that are only read: scoreboard, sheet, rule card, invitation and ending.
+// The parts that are only read: scoreboard, rule card, invitation and ending.
 
 import { smallDice } from "./dice.js";
 import { byId, fill, make, paragraph, points } from "./dom.js";
 
-/** @import {Card, Cell, Scene, Standing, View} from "./types.js" */
+/** @import {Card, Scene, Standing, View} from "./types.js" */
 
 /** Seats in playing order, which a scorekeeper can change. @param {View} view */
-function seats(view) {
+export function seats(view) {
   return view.order.length ? view.order : [...view.players.keys()];
 }
 
@@ -32,7 +32,7 @@ export function drawScores({ view, lobby }) {
  * @param {HTMLElement} box
  * @param {HTMLElement | null} player
  */
-function follow(box, player) {
+export function follow(box, player) {
   if (!player || box.dataset.at === player.textContent) return;
   box.dataset.at = player.textContent ?? "";
   box.scrollTo(
@@ -69,34 +69,8 @@ function standing(player, view) {
  * @param {string} heading
  * @param {...HTMLElement} cells
  */
-function tableRow(heading, ...cells) {
+export function tableRow(heading, ...cells) {
   return make("tr", "", make("th", "", heading), ...cells);
-}
-
-/** @param {Cell | null} cell */
-function turnCell(cell) {
-  const took = cell?.took ? make("small", "", `took ${points(cell.took)}`) : "";
-  return make("td", cell?.lost ? "bad" : "", cell?.text ?? "", took);
-}
-
-/** @param {View} view */
-export function drawSheet(view) {
-  const players = seats(view).map((seat) => view.players[seat]);
-  const names = players.map((player) => make("th", player.playing ? "points" : "", player.name));
-  const totals = players.map((player) => make("td", "", points(player.score)));
-  const rounds = view.sheet.map(({ label, cells }) =>
-    tableRow(label, ...seats(view).map((seat) => turnCell(cells[seat]))),
-  );
-  const table = make(
-    "table",
-    "",
-    make("thead", "", tableRow("Round", ...names)),
-    make("tbody", "", ...rounds),
-    make("tfoot", "", tableRow("Total", ...totals)),
-  );
-  byId("sheet").replaceChildren(table);
-  follow(byId("sheet"), table.querySelector(".points"));
-  byId("sheet").scrollTop = table.offsetHeight;
 }
 
 /** @param {Card} card */

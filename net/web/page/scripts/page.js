@@ -1,7 +1,7 @@
 // Getting to the table, and passing what the host sends to the parts that draw it.
 // The page knows no rules: it shows a view, and sends back moves that the view offered.
 
-import { drawCard, drawInvite, drawScores, drawSheet } from "./board.js";
+import { drawCard, drawInvite, drawScores } from "./board.js";
 import { button, byId, dialog, input, line, onSubmit, typedIn, write } from "./dom.js";
 import * as hosting from "./hosting.js";
 import { Link } from "./link.js";
@@ -137,7 +137,7 @@ function lost() {
 /** @param {Partial<Scene>} parts */
 function update(parts) {
   scene = { ...scene, ...parts };
-  const { me, room, view } = scene;
+  const { me, room } = scene;
   showTable(true);
   if (parts.me && !room.scoring) remember({ name: me.name, watch: !me.wants_seat, known: true });
   if (parts.card) drawCard(parts.card);
@@ -146,7 +146,6 @@ function update(parts) {
   hosting.show(scene);
   draw();
   drawScores(scene);
-  if (room.scoring && parts.view) drawSheet(view);
 }
 
 /**
@@ -174,6 +173,7 @@ function answered(id, refusal) {
     case "move":
     case "hint":
     case "again":
+    case "newsheet":
       turn.answered(refusal);
   }
   draw();
@@ -185,7 +185,6 @@ function draw() {
   const { me, room, view } = scene;
   write("title", room.round ? line(room.round, "bold") : line(view.title));
   byId("table").classList.toggle("scoring", room.scoring);
-  byId("sheet").hidden = !room.scoring;
   byId("log").hidden = byId("chat").hidden = byId("open-more").hidden = room.scoring;
   byId("talk").hidden = room.scoring && !scene.hint;
   byId("me").textContent = me.name || "You";

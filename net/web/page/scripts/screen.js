@@ -37,7 +37,7 @@ export function arrive({ room, view }) {
   const before = latest;
   if (before?.game === room.game && before.number === view.number) return false;
   latest = { game: room.game, number: view.number };
-  const asked = pending("move", "again").length > 0;
+  const asked = pending("move", "again", "newsheet").length > 0;
   if (before && room.scoring && (!asked || view.phase === "over")) {
     unnoticed ??= before;
     settleIn(TIME_TO_NOTICE);

@@ -1,5 +1,6 @@
 // Setting a score sheet up. Nothing is sent until Start, which sends it all.
 
+import { chooser } from "./chooser.js";
 import { input, make, typedIn } from "./dom.js";
 import { action, field, form, open, say, send } from "./forms.js";
 import { seen } from "./screen.js";
@@ -7,11 +8,11 @@ import { seen } from "./screen.js";
 /** @param {import("./types.js").SetUp} choices */
 export function setUp({ names: before, known, sets }) {
   const [meantFor, list, offers] = [seen(), make("ol", ""), make("div", "row")];
-  let names = before;
+  let [names, chosen] = [before, sets[0]];
 
-  /** @param {string[]} chosen */
-  function seat(chosen) {
-    names = chosen;
+  /** @param {string[]} order */
+  function seat(order) {
+    names = order;
     say("");
     list.replaceChildren(
       ...names.map((name, n) => {
@@ -26,7 +27,7 @@ export function setUp({ names: before, known, sets }) {
     const add = (/** @type {string[]} */ more) => () => seat([...names, ...more]);
     offers.replaceChildren(...free.map((name) => action(name, add([name]), "", `Add ${name}`)));
     if (free[1]) offers.append(action("All of them", add(free)));
-    if (free[0]) offers.prepend(make("small", "", "Played last time:"));
+    if (free[0]) offers.prepend(make("small", "", "Played before:"));
   }
 
   function addTyped() {
@@ -37,25 +38,29 @@ export function setUp({ names: before, known, sets }) {
 
   function start() {
     addTyped();
-    send({ type: "newsheet", ...meantFor, names, rules: rules.value, target: typedIn("goal") });
+    send({ type: "newsheet", ...meantFor, names, rules: chosen.rules, target: typedIn("goal") });
   }
 
-  const [rules, about] = [document.createElement("select"), make("small", "", sets[0].about)];
-  rules.append(...sets.map(({ name, label }) => new Option(label, name)));
-  let usual = sets[0].target;
-  rules.onchange = () => {
-    const set = sets[rules.selectedIndex];
-    if (input("goal").value === usual) input("goal").value = set.target;
-    [about.textContent, usual] = [set.about, set.target];
-  };
+  const [summary, choices] = [make("summary", ""), make("div", "")];
+  const rules = make("details", "", summary, choices);
+
+  /** A target that was typed stays. @param {typeof chosen} set */
+  function choose(set) {
+    if (set !== chosen && input("goal").value === chosen.target) input("goal").value = set.target;
+    chosen = set;
+    summary.replaceChildren(make("b", "", `Rules: ${set.name}`), make("small", "", set.about));
+    chooser(choices, sets, set.name, choose);
+    rules.removeAttribute("open");
+  }
+
+  choose(chosen);
   seat(names);
   open(
     "Who is playing?",
     list,
     form(field("add-name", "Name"), "Add", addTyped),
     offers,
-    make("label", "", "Rules", rules),
-    about,
-    make("div", "row", field("goal", "Play to", usual), action("Start", start, "main")),
+    rules,
+    make("div", "row", field("goal", "Play to", chosen.target), action("Start", start, "main")),
   );
 }

@@ -1,6 +1,6 @@
 // The score sheet, where a tap on any turn or name changes it.
 
-import { seats, tableRow, follow } from "./board.js";
+import { follow, seats, tableRow } from "./board.js";
 import { button, byId, make, points } from "./dom.js";
 import * as faces from "./faces.js";
 import * as forms from "./forms.js";

@@ -3,9 +3,12 @@
 import { drawEnding } from "./board.js";
 import { anyPicked, currentPick, drawDice, faceName, pickedKey, toggle } from "./dice.js";
 import { button, byId, fill, input, line, make, onSubmit, plain, points, write } from "./dom.js";
+import * as faces from "./faces.js";
+import * as forms from "./forms.js";
 import * as pad from "./pad.js";
 import { ask, pending } from "./requests.js";
 import * as screen from "./screen.js";
+import * as sheet from "./sheet.js";
 
 /** @import {Preview, Scene} from "./types.js" */
 
@@ -27,6 +30,8 @@ export function listen() {
   onTap("again", () => ask({ type: "again", ...screen.seen() }));
   onSubmit("pad", enterTotal);
   pad.listen(touched);
+  faces.listen(touched, move);
+  forms.listen(draw);
   screen.listen(() => scene && draw());
   addEventListener("keydown", shortcut);
   setInterval(drawClock, 250);
@@ -52,7 +57,7 @@ export function disconnect() {
 
 /** @param {string} why the request was refused, if it was */
 export function answered(why) {
-  refusal = why;
+  refusal = forms.answered(why);
   if (why) screen.unsettle();
   pad.answered();
 }
@@ -109,6 +114,7 @@ function shortcut(event) {
   const digit = digitOf(event);
   if (scene?.view.phase === "enter" && digit && (!typing || digit !== event.key)) {
     event.preventDefault();
+    if (faces.showing()) return faces.add(Number(digit));
     pad.append(digit);
     input("total").focus();
   }
@@ -150,9 +156,9 @@ export function draw() {
   byId("stake").replaceChildren(...(stake ? [make("b", "", points(stake)), " at stake"] : []));
   if (phase === "over") drawEnding(view);
   drawDice(scene, tapDie);
+  drawButtons();
   drawPreview();
   drawHint();
-  drawButtons();
   drawClock();
 }
 
@@ -165,6 +171,8 @@ function drawPreview() {
   } else if (!connected || (view.phase === "wait" && !room.paused)) {
     words = line(""); // the banner or the headline says what the wait is for
   }
+  const stake = faces.showing() && view.throw?.stake;
+  if (stake) words = line(`${points(stake)} at stake`, "points");
   if (room.scoring && pending("move").length) words = line("Sending…", "faint");
   write("preview", refusal ? line(refusal, "warning") : words);
   fill(byId("risk"), pick?.risk ?? 0).hidden = !pick || refusal !== "";
@@ -184,7 +192,7 @@ function drawButtons() {
   const waiting = view.phase === "wait" && me.seat !== null;
   const resting = waiting ? ["keep", "bank", room.hints && "hint"] : [];
   if (room.scoring) resting.push("undo");
-  const busy = !connected || pending("move", "again").length > 0 || !screen.steady();
+  const busy = !connected || pending("move", "again", "newsheet").length > 0 || !screen.steady();
   for (const each of byId("actions").querySelectorAll("button")) {
     each.hidden = !offered.includes(each.id) && !resting.includes(each.id);
     each.disabled = busy || !offered.includes(each.id);
@@ -199,6 +207,7 @@ function drawButtons() {
     byId(`${id}-label`).textContent = label?.replace(`${id} `, "") ?? "";
   }
   button("bank").classList.toggle("main", choices.bank?.command !== null);
+  sheet.draw(scene, busy);
 }
 
 function drawClock() {
@@ -217,9 +226,9 @@ function callPlayer() {
   if (myTurn && !wasMyTurn) navigator.vibrate?.([120, 60, 120]);
   wasMyTurn = myTurn;
   document.title = myTurn ? "Your turn · Farkle" : "Farkle";
-  const faces = view.phase === "pick" ? view.throw?.dice.map((die) => faceName(die.face)) : null;
+  const thrown = view.phase === "pick" ? view.throw?.dice.map((die) => faceName(die.face)) : null;
   const headline = view.throw && view.phase !== "wait" ? plain(view.throw.headline) : "";
-  write("announcer", line(faces ? `${headline}. You threw ${faces.join(", ")}.` : headline));
+  write("announcer", line(thrown ? `${headline}. You threw ${thrown.join(", ")}.` : headline));
   // Move the focus if the button that had it is now disabled or hidden.
   const focus = document.activeElement;
   if (myMove && (focus === document.body || focus?.matches(":disabled, [hidden]"))) {

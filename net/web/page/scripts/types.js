@@ -5,7 +5,10 @@
 /** @typedef {{headline: Line, dice: Die[], stake: number | null, kept: number[][]}} Throw */
 /** @typedef {{line: Line, command: string | null, label: string}} Preview */
 /** @typedef {{key: string, risk: number, keep: Preview, bank: Preview}} Pick */
-/** @typedef {{text: string, lost: boolean, took: number}} Cell */
+/** @typedef {{turn: number | null, text: string, lost: boolean, took: number}} Cell */
+/** @typedef {{prompt: string, letters: string[], fewest: number, faces: number[]}} NextThrow */
+/** @typedef {{name: string, about: string, target: string, rules: string}} OfferedRules */
+/** @typedef {{names: string[], known: string[], sets: OfferedRules[]}} SetUp */
 /** @typedef {{label: string, cells: (Cell | null)[]}} Row */
 
 /**
@@ -71,6 +74,7 @@
  * @property {{next: string[], spectators: string[], waiting: string[], votes: string[]}} lobby
  * @property {import("./hosting.js").Controls | null} controls only for a co-host
  * @property {import("./hosting.js").NextGame | null} next_game
+ * @property {{target: string, throw: NextThrow | null, set_up: SetUp | null} | null} sheet
  * @property {Card} card
  * @property {{url: string, modules: string[]}} invite
  */

@@ -1,0 +1,91 @@
+"""What a phone needs in order to set a score sheet up, and to enter a real throw."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from farkle.game.state import State
+from farkle.rooms.blank_sheet import BlankSheet
+from farkle.rooms.room import Room
+from farkle.rooms.status import RoomStatus
+from farkle.rulebook.dice import LETTERS, SIDES
+from farkle.rulebook.rules import Rules, preset_name
+from farkle.words.narration import dice_count
+from farkle.words.rule_card import summary
+from farkle.words.rule_sets import lasting, rule_sets
+
+
+class NextThrow(Struct, frozen=True):
+    prompt: str
+    letters: list[str]  # one for each die to be thrown; empty if the dice are all alike
+    fewest: int  # dice that may be entered
+    faces: list[int]  # that they can show
+
+
+class OfferedRules(Struct, frozen=True):
+    name: str  # as it is shown
+    about: str
+    target: str
+    rules: str  # as `NewSheet` takes it
+
+
+class SetUp(Struct, frozen=True):
+    names: tuple[str, ...]  # on the list to begin with
+    known: tuple[str, ...]  # one tap away
+    sets: list[OfferedRules]  # the first is chosen to begin with
+
+
+class SheetScene(Struct, frozen=True):
+    target: str
+    throw: NextThrow | None  # None unless one is due
+    set_up: SetUp | None  # None once a game is under way
+
+
+def sheet_scene(room: Room, status: RoomStatus) -> SheetScene | None:
+    if not room.keeps_score:
+        return None
+    rules, table = status.rules, room.table
+    known = room.last_time if isinstance(room, BlankSheet) else ()
+    if table is None:
+        return SheetScene(_target(rules), None, SetUp((), known, _sets(rules, "")))
+    state, set_up = table.state, None
+    if state.over or not table.moves:
+        tonight = (*(player.name for player in state.players), *status.tally.wins)
+        known = tuple(dict.fromkeys((*tonight, *known)))
+        set_up = SetUp(state.names_in_order, known, _sets(rules, table.setup.id))
+    return SheetScene(_target(rules), _next_throw(state), set_up)
+
+
+def _target(rules: Rules) -> str:
+    return "" if rules.rounds else f"{rules.target:,}"
+
+
+@lru_cache(maxsize=1)
+def _sets(now: Rules, _game: str) -> list[OfferedRules]:
+    """`_game` is only for the cache's key: the saved sets are read once for each game."""
+    sets = rule_sets()
+    name = preset_name(now) or ""
+    about = sets[name].about if name in sets else summary(now)
+    same = OfferedRules(name or "house rules", about, _target(now), "")
+    return [
+        same,
+        *(
+            OfferedRules(other, each.about, _target(lasting(each.rules)), other)
+            for other, each in sets.items()
+            if other != name
+        ),
+    ]
+
+
+def _next_throw(state: State) -> NextThrow | None:
+    if state.phase != "chance":
+        return None
+    count, lettered = state.dice_left, bool(state.player.loadout)
+    uncounted = state.taken is not None and not state.taken.dice_left  # a total was taken
+    prompt = f"Tap the {'dice' if uncounted else dice_count(count)} thrown"
+    return NextThrow(
+        prompt + (", in the order of their letters." if lettered else "."),
+        [LETTERS[die] if lettered else "" for die in state.in_play],
+        1 if uncounted else count,
+        [face for face in SIDES if any(die.weights[face - 1] for die in state.dice_in_play)],
+    )
