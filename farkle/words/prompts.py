@@ -116,8 +116,8 @@ def status(table: Table | None, viewer: Viewer) -> Line:
     if not viewer.status.connected and phase != "over":
         return line("Out of touch with the host. Trying to get back in.", "warning")
     if table is None and not viewer.network:
-        typing = "Set the sheet up on a phone. Or type the names here, then an empty line."
-        return line("Who is playing?" if viewer.controls == "touch" else typing, "prompt")
+        ways = "Set the sheet up on a phone. Or type the names here, then an empty line."
+        return line("Who is playing?" if viewer.controls == "touch" else ways, "prompt")
     if table is None:
         return line(_how_to_start(viewer), "faint")
     state = table.state
