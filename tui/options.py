@@ -124,10 +124,14 @@ def _rule_keys(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
     return _starting((f"{key}=" for key in KEYS), typed)
 
 
-def bot_option(name: str, does: str, **more: Any) -> Decorator:
-    from ai.players.registry import BOT_NAMES
+def _bot_names(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
+    from ai.players.registry import BOT_NAMES  # most commands need no bot
 
-    return option(name, str, does, shell_complete=lambda *at: _starting(BOT_NAMES, at[2]), **more)
+    return _starting(BOT_NAMES, typed)
+
+
+def bot_option(name: str, does: str, **more: Any) -> Decorator:
+    return option(name, str, does, shell_complete=_bot_names, **more)
 
 
 target = click.argument("target", type=Number(1, MOST_POINTS), required=False)

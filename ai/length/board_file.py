@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from farkle.errors import BadInput
-from farkle.storage.toml import known_key, plain_key, read_toml
+from farkle.storage.toml import known_key, plain_key, read_own_toml, read_toml
 from farkle.text import listed, nearest, number, quoted
 
 MOST_SQUARES = 10_000
@@ -64,7 +64,7 @@ def load_board(source: str) -> Board:
         guess = nearest(name, shipped())
         advice = f"Did you mean {guess}?" if guess else f"The boards are {listed(shipped())}."
         raise BadInput(f"There is no board or board file called {quoted(source)}. {advice}")
-    written = read_toml(path)
+    written = read_own_toml(path) if name in shipped() else read_toml(path)
     try:
         return _checked(msgspec.convert(_tidied(written, Board.__struct_fields__), Board))
     except msgspec.ValidationError as error:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from farkle.errors import BadInput
+from farkle.frozen import Frozen
 from farkle.rulebook.dice import JOKER
 from farkle.rulebook.rules import Dice
 from farkle.rulebook.scoring import Score
@@ -59,11 +60,10 @@ class Bank(_WithDice):
     __slots__ = ()
 
 
-# Each dataclass adds to every command's start-up, so those with the same fields share one.
+# Each class with fields adds to every command's start-up, so those with the same ones share a base.
 
 
-@dataclass(frozen=True, slots=True)
-class _WithNothing:
+class _WithNothing(Frozen):
     """An action or an event that has no fields."""
 
 
@@ -75,8 +75,7 @@ class Fresh(_WithNothing):
     """Turn a piggyback down."""
 
 
-@dataclass(frozen=True, slots=True)
-class _WithPoints:
+class _WithPoints(Frozen):
     points: int
 
 
@@ -88,8 +87,7 @@ class Farkle(_WithNothing):
     """A turn with real dice was lost."""
 
 
-@dataclass(frozen=True, slots=True)
-class Add:
+class Add(Frozen):
     """A latecomer joins, or a removed player comes back."""
 
     name: str
@@ -97,21 +95,18 @@ class Add:
     after: str | None = None  # whom they follow; by default they play last
 
 
-@dataclass(frozen=True, slots=True)
-class Rename:
+class Rename(Frozen):
     old: str
     new: str
 
 
-@dataclass(frozen=True, slots=True)
-class Remove:
+class Remove(Frozen):
     """A player leaves, and neither wins nor loses."""
 
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class Reseat:
+class Reseat(Frozen):
     """A player changes seats, to play just before or just after another."""
 
     name: str
@@ -119,8 +114,7 @@ class Reseat:
     other: str
 
 
-@dataclass(frozen=True, slots=True)
-class Swap:
+class Swap(Frozen):
     """Two players take each other's seats."""
 
     name: str
@@ -131,8 +125,7 @@ class Skip(_WithNothing):
     """A turn is passed over, which is no farkle."""
 
 
-@dataclass(frozen=True, slots=True)
-class Adjust:
+class Adjust(Frozen):
     name: str
     points: int  # added to the score
 
@@ -161,8 +154,7 @@ class Redo(_WithNothing):
     """Put back what was last undone."""
 
 
-@dataclass(frozen=True, slots=True)
-class _WithTurn:
+class _WithTurn(Frozen):
     turn: int  # from 1, across all players
     total: Total | Farkle
 
@@ -175,8 +167,7 @@ class Insert(_WithTurn):
     """A turn goes in under this number, and later ones move along one player."""
 
 
-@dataclass(frozen=True, slots=True)
-class Delete:
+class Delete(Frozen):
     turn: int
 
 
@@ -206,13 +197,11 @@ class Kept:
     which: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class _WithSeat:
+class _WithSeat(Frozen):
     seat: int
 
 
-@dataclass(frozen=True, slots=True)
-class _WithOffer:
+class _WithOffer(Frozen):
     seat: int
     stake: int
     dice_left: int  # 0 if only a total was entered
@@ -234,15 +223,13 @@ class HotDice(_WithSeat):
     """All six have scored, and may be thrown again."""
 
 
-@dataclass(frozen=True, slots=True)
-class Farkled:
+class Farkled(Frozen):
     seat: int
     lost: int
     cause: Literal["nothing", "toxic", "overshoot"] = "nothing"  # overshoot: past the target
 
 
-@dataclass(frozen=True, slots=True)
-class _WithScore:
+class _WithScore(Frozen):
     seat: int
     points: int
     score: int
@@ -259,8 +246,7 @@ class Banked:
     score: int
 
 
-@dataclass(frozen=True, slots=True)
-class FinalRound:
+class FinalRound(Frozen):
     """This seat reached the target, and others have a turn left to beat it."""
 
     seat: int
@@ -271,8 +257,7 @@ class Joined(_WithSeat):
     """A latecomer sat down here."""
 
 
-@dataclass(frozen=True, slots=True)
-class Renamed:
+class Renamed(Frozen):
     seat: int
     old: str
 
@@ -293,21 +278,18 @@ class Adjusted(_WithScore):
     """The scorekeeper changed this seat's score."""
 
 
-@dataclass(frozen=True, slots=True)
-class TargetChanged:
+class TargetChanged(Frozen):
     target: int
 
 
-@dataclass(frozen=True, slots=True)
-class PlayOff:
+class PlayOff(Frozen):
     """These seats are tied, and have one more turn each."""
 
     seats: tuple[int, ...]
     score: int
 
 
-@dataclass(frozen=True, slots=True)
-class Won:
+class Won(Frozen):
     seats: tuple[int, ...]
     score: int
     how: Literal["score", "hand", "exact", "ended"] = "score"

@@ -1,10 +1,11 @@
 """A state built from what a player can see at any table, for asking advice about it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from farkle.errors import BadInput
+from farkle.frozen import Frozen
 from farkle.game.notation import parse_dice, parse_throw, says_which
 from farkle.game.refusals import bad_roll
 from farkle.game.state import MOST_PLAYERS, Offer, Player, State
@@ -16,8 +17,7 @@ from farkle.rulebook.scoring import FACES, worth
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Standings:
+class Standings(Frozen, kw_only=True):
     """Each list starts with the player to move, and goes on in playing order."""
 
     scores: Sequence[int]

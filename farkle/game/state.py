@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from farkle.errors import BadInput
+from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
 from farkle.rulebook.dice import ORDINARY, Die, Loadout, loadout_of, spell_dice
 from farkle.rulebook.odds import farkle_chance, point_step, risk
@@ -52,8 +53,7 @@ class Player:
 _ALWAYS_SHOWN = ("name", "score", "opened", "farkles")
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
+class Offer(Frozen):
     """A bank that the next player may piggyback on."""
 
     stake: int

@@ -1,10 +1,11 @@
 """The table holds a game's list of moves. Everything else watches it or feeds it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from farkle.errors import IllegalAction
+from farkle.frozen import Frozen
 from farkle.game.actions import (
     Action,
     Add,
@@ -44,8 +45,7 @@ def check_players_entry(entry: Entry) -> None:
         raise IllegalAction("A move is a keep or a bank: the computer throws the dice.")
 
 
-@dataclass(frozen=True, slots=True)
-class Seat:
+class Seat(Frozen):
     name: str
     bot: str | None = None
     loadout: Loadout = ()
@@ -58,8 +58,7 @@ def bot_seat(bot: str, taken: Iterable[str]) -> Seat:
     return Seat(unused_name(name[:LONGEST_NAME].strip().capitalize(), taken), bot.strip())
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Setup:
+class Setup(Frozen, kw_only=True):
     """All that is known of a game before its first throw."""
 
     id: str
@@ -69,8 +68,7 @@ class Setup:
     seats: tuple[Seat, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Corrected:
+class Corrected(Frozen):
     """The list of moves was rewritten: the `removed` moves at its end became the `added` ones."""
 
     entry: Correction

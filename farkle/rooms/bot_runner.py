@@ -4,10 +4,10 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
 from typing import TypeVar
 
 from farkle.errors import FarkleError
+from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Decision, Fresh
 from farkle.game.engine import apply, choose, legal_actions
 from farkle.game.state import Bot, State
@@ -21,8 +21,7 @@ STAND_IN = "solved"  # plays for a person, and for a bot that can't
 PATIENCE = 30.0  # seconds that a table waits for a bot
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(Frozen):
     """A move that a bot should make."""
 
     game: str

@@ -4,9 +4,9 @@ import asyncio
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from farkle.errors import IllegalAction
+from farkle.frozen import Frozen
 from farkle.game.actions import Entry
 from farkle.game.table import Change, Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, Bots, Job
@@ -23,27 +23,23 @@ def any_game(rules: Rules, seats: Sequence[Seat]) -> None:
     """The `CheckGame` that finds no fault."""
 
 
-@dataclass(frozen=True, slots=True)
-class NewGame:
+class NewGame(Frozen):
     """The room has a different table: a game began, or was resumed or joined part-way."""
 
     table: Table
 
 
-@dataclass(frozen=True, slots=True)
-class Notice:
+class Notice(Frozen):
     text: str
     warning: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Chat:
+class Chat(Frozen):
     name: str
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Refresh:
+class Refresh(Frozen):
     """Something on show has changed that is not worth a line in the log, such as a ping."""
 
 

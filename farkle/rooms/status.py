@@ -1,12 +1,12 @@
 """What a room says of itself. Every screen draws from this one value, and from the table."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from farkle.errors import IllegalAction
+from farkle.frozen import Frozen
 from farkle.rooms.mode import Mode
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
@@ -34,8 +34,7 @@ class Member(msgspec.Struct, frozen=True, omit_defaults=True):
     joker: bool = False  # one of their dice has a joker
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Lobby:
+class Lobby(Frozen, kw_only=True):
     """Who is in the room, what comes next, and how others get in. A guest's has no invite."""
 
     members: tuple[Member, ...] = ()  # in playing order
@@ -47,7 +46,7 @@ class Lobby:
     host: str = ""  # whose computer holds the table; they need not have a seat
     in_charge: tuple[str, ...] = ()  # those who may give a host's commands
     # The next game's rules. `Rules` is frozen, so a shared default is safe.
-    rules: Rules = Rules()  # noqa: RUF009
+    rules: Rules = Rules()
     locked: bool = False
     seats: int | None = None
     address: str | None = None  # IP:PORT
@@ -66,8 +65,7 @@ class Lobby:
         return f"{name} asks to come in."
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class RoomStatus:
+class RoomStatus(Frozen, kw_only=True):
     """The room at one moment, as this computer's player sees it. The defaults suit a local room."""
 
     rules: Rules  # of the latest game, or of the first while there has been none
@@ -77,7 +75,7 @@ class RoomStatus:
     paused: bool = False
     to_throw: bool = False  # the table waits for the player to throw their own first dice
     shared_keyboard: bool = False  # each turn here begins with such a wait
-    tally: Tally = Tally()  # noqa: RUF009
+    tally: Tally = Tally()
     mode: Mode | None = None
     saved_at: Path | None = None  # the file that holds the whole game so far
     in_charge: bool = True  # this player may give a host's commands

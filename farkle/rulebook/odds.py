@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, gcd, prod
 
+from farkle.frozen import Frozen
 from farkle.rulebook.dice import SIDES, Die
 from farkle.rulebook.rules import Dice, Rules, check_rules
 from farkle.rulebook.scoring import FACES, Sets, hands, is_farkle, keeps
@@ -15,8 +15,7 @@ from farkle.text import must_be
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes
 
 
-@dataclass(frozen=True, slots=True)
-class ThrowClass:
+class ThrowClass(Frozen):
     """Throws that leave the same choices. With no choices, they are the farkles."""
 
     choices: tuple[Choice, ...]

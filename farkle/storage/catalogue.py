@@ -1,7 +1,6 @@
 """Dice by name: Kingdom Come's, the user's own, and a list of them as people type it."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from farkle.rulebook.dice import LONGEST_DIE_NAME, Die, Loadout, loadout_of
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.storage.folders import config_file
-from farkle.storage.toml import read_toml
+from farkle.storage.toml import read_own_toml, read_toml
 from farkle.text import nearest, number, one_line, quoted
 
 GAMES = ("kcd1", "kcd2")
@@ -226,8 +225,7 @@ def _numbers(text: str) -> list[str]:
 def _read(path: Path, game: str, *, own: bool) -> list[Listed]:
     """The dice under no heading, and those under the game's, which correct them."""
     general, for_game = list[Listed](), list[Listed]()
-    # The shipped catalogue is UTF-8. Reading it as a user's file would load chardet, at 20 MB.
-    written = read_toml(path) if own else tomllib.loads(path.read_text("utf-8"))
+    written = read_toml(path) if own else read_own_toml(path)
     try:
         for name, about in written.items():
             heading = name.strip().lower()

@@ -1,7 +1,6 @@
 """Reading and changing TOML files as people really write them, for rules, config and boards."""
 
 import re
-import tomllib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
@@ -83,8 +82,18 @@ def _within(encoding: str, value: str) -> str:
     )
 
 
+def read_own_toml(path: Path) -> dict[str, Any]:
+    """A file that comes with farkle. It is UTF-8: detecting that would take 90 ms and 25 MB."""
+    return _parsed(path.read_text("utf-8"), path)
+
+
 def read_toml(path: Path) -> dict[str, Any]:
-    text = _mended(read_text(path, LARGEST_FILE).replace("\xa0", " "), path)
+    return _parsed(_mended(read_text(path, LARGEST_FILE).replace("\xa0", " "), path), path)
+
+
+def _parsed(text: str, path: Path) -> dict[str, Any]:
+    import tomllib  # a game may start without it, 2 ms sooner
+
     try:
         return tomllib.loads(text, parse_float=Written)
     except (ValueError, RecursionError) as error:

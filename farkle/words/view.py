@@ -1,10 +1,10 @@
 """One pure function says what a seat is shown and may do. Terminals and phones only draw it."""
 
 from collections.abc import Container
-from dataclasses import dataclass
 
 from msgspec import Struct
 
+from farkle.frozen import Frozen
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby, has_a_vote
@@ -40,8 +40,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     loadout: tuple[str, ...] = ()  # the names of their dice, A to F; empty for fair dice
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class View:
+class View(Frozen, kw_only=True):
     title: str
     phase: Phase
     status: Line

@@ -1,9 +1,10 @@
 """Who is looking at a table, and what is known of the room that the table itself can't say."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from farkle.frozen import Frozen
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import Room
 from farkle.rooms.status import Lobby, Member, RoomStatus
@@ -12,8 +13,7 @@ from farkle.rooms.status import Lobby, Member, RoomStatus
 Controls = Literal["touch", "keys", "typing"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Viewer:
+class Viewer(Frozen, kw_only=True):
     status: RoomStatus  # as this viewer sees the room
     controls: Controls = "touch"
     network: bool = False

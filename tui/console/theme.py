@@ -3,13 +3,13 @@
 import os
 import sys
 import unicodedata
-from dataclasses import dataclass
 
 from rich import box
 from rich.cells import cell_len
 from rich.text import Text
 from rich.theme import Theme
 
+from farkle.frozen import Frozen
 from farkle.words.line import Line
 
 # Numbers in the 256-colour palette. The first of each has a contrast of 3:1 or more on both black
@@ -30,8 +30,7 @@ _BOLD = {"banner", "prompt", "hot"}
 THEMES = ("auto", "dark", "light")
 
 
-@dataclass(frozen=True, slots=True)
-class Look:
+class Look(Frozen):
     """What this terminal can show, and what its user asked for."""
 
     ascii: bool = False

@@ -1,7 +1,7 @@
 """Everything that can be typed in a game. Help, completion and dispatch share this one table."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -9,6 +9,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from ai.players.registry import BOT_NAMES
+from farkle.frozen import Frozen
 from farkle.game.actions import Entry
 from farkle.game.state import State, options
 from farkle.rooms import commands
@@ -36,8 +37,7 @@ Place = Literal[
 Run = Callable[[Session, str], Awaitable[None] | None]
 
 
-@dataclass(frozen=True, slots=True)
-class Verb:
+class Verb(Frozen):
     """A word that can be typed: it makes a move, shows a page, or gives the room a command."""
 
     usage: str  # its first word is the command's name

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from ai.coaching.review import Review
 
 HINTED_MOVES = 3
-LOGGED_LINES = 1000
 
 
 def deciding(session: Session) -> State:
@@ -114,7 +113,7 @@ def dice(session: Session) -> Page:
 
 
 def log(session: Session) -> Page:
-    told = session.log[-LOGGED_LINES:]
+    told = list(session.log)
     return Page("Log", lambda width: Group(*told), from_end=True)
 
 

@@ -39,7 +39,7 @@ class GameLayout:
         self.dice_rows = range(0)
         self.dice_size = MEDIUM
         self._drawn_page: tuple[Page, int, list[Text]] | None = None
-        self._wrapped: dict[tuple[int, int], list[Text]] = {}
+        self._wrapped: dict[tuple[int, int], tuple[Text, list[Text]]] = {}
 
     def open(self, page: Page | None) -> None:
         self.page, self.covered = page, False
@@ -244,15 +244,15 @@ class GameLayout:
         return [Text(" ") + part for part in self._painter.lines(line, width - 1)]
 
     def _log(self, width: int, rows: int) -> list[Text]:
-        log, lines, newest = self._session.log, list[Text](), 0
+        lines, newest = list[Text](), 0
         if len(self._wrapped) > 500:
             self._wrapped.clear()
-        for n in range(len(log) - 1, -1, -1):
+        for entry in reversed(self._session.log):
             if len(lines) >= rows:
                 break
-            if (n, width) not in self._wrapped:
-                self._wrapped[n, width] = self._indented(log[n], width)
-            lines[:0] = self._wrapped[n, width]
+            if (key := (id(entry), width)) not in self._wrapped:  # held, so no other takes its id
+                self._wrapped[key] = entry, self._indented(entry, width)
+            lines[:0] = self._wrapped[key][1]
             newest = newest or len(lines)
         first = max(0, len(lines) - max(rows, newest))  # a long last entry is read from its start
         return lines[first : first + max(0, rows)]

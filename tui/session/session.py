@@ -4,8 +4,9 @@ Both screens, full and plain, drive one of these, so they play the same game.
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
@@ -13,6 +14,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from farkle.errors import FarkleError, IllegalAction
+from farkle.frozen import Frozen
 from farkle.game.actions import Entry, Keep
 from farkle.game.history import Step
 from farkle.game.state import State
@@ -37,11 +39,11 @@ from tui.session.narration import approximate, broken_records, lesson
 
 AUTO_BOT = "solved"
 RECORDS_PATIENCE = 3.0  # seconds that a game's ending waits for its records
+LOGGED_LINES = 1000
 LONGEST_TUMBLE = 0.45  # seconds
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Frozen):
     """An answer that is shown once and is no part of the game's story."""
 
     title: str
@@ -92,7 +94,7 @@ class Session:
         self.shaking = False  # a person's own throw is on its way
         self.records: tuple[str, ...] | None = ()  # None while they are being looked up
         self.entering = asyncio.Lock()
-        self.log: list[Text] = []
+        self.log: deque[Text] = deque(maxlen=LOGGED_LINES)
         self.finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._warned: set[str] = set()  # what needs asking for twice, and has been once
         self._pace = pace
