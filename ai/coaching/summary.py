@@ -55,22 +55,22 @@ def _choice(choice: Decision, by_chance: bool) -> str:
     else:
         stake = f" with {state.stake:,} at stake" if state.stake else ""
         facing = f"threw {spell_dice(state.showing)}{stake}"
-    gain = f"{percent(choice.cost)} to your chance" if by_chance else _points(choice.cost)
-    return (
-        f"In round {state.round} you {facing} and chose to {_move(choice.played)}, "
-        f"but to {_move(choice.best)} would have added {gain}."
-    )
+    cost = choice.cost
+    gain = f"{percent(cost)} to your chance of winning" if by_chance else _points(cost)
+    (did, _), (_, doing) = _move(choice.played), _move(choice.best)
+    return f"In round {state.round} you {facing} and {did}, but {doing} would have added {gain}."
 
 
-def _move(move: actions.Decision) -> str:
+def _move(move: actions.Decision) -> tuple[str, str]:
+    """As it was done, and as it might have been."""
     match move:
         case Keep(dice):
-            return f"keep {spell_dice(dice)} and throw on"
+            return f"kept {spell_dice(dice)}", f"keeping {spell_dice(dice)} and throwing on"
         case Bank(dice):
-            return f"bank {spell_dice(dice)}"
+            return f"banked {spell_dice(dice)}", f"banking {spell_dice(dice)}"
         case Take():
-            return "take it"
-    return "start fresh"
+            return "took it", "taking it"
+    return "started fresh", "starting fresh"
 
 
 def _points(wins: float) -> str:

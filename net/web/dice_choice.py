@@ -6,7 +6,7 @@ import msgspec
 
 from farkle.errors import BadInput
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.dice import SIDES, Die, spell_dice
+from farkle.rulebook.dice import JOKER, SIDES, Die
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue, game_of
 from farkle.text import percent
@@ -31,8 +31,8 @@ def _choice(rules: Rules, _game: str) -> msgspec.Raw | None:
 def _leaning(die: Die) -> str:
     """Its chance of each face that scores alone, and of any other that it favours most."""
     best = max(die.chances)
-    return ", ".join(
-        f"{spell_dice((face,))}: {percent(chance, 0)}"
+    return "Chance of " + ", ".join(
+        f"a {'joker' if face == JOKER else face}: {percent(chance, 0)}"
         for face, chance in zip(SIDES, die.chances, strict=True)
-        if face in (1, 5) or chance == best or (face == SIDES[-1] and chance)
+        if face in (1, 5) or chance == best or (face == JOKER and chance)
     )

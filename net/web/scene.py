@@ -112,7 +112,7 @@ class PageScene:
             "hint": _encoded(self._hints.shown_to(seat, self._screen)),
             "review": _encoded(self._reviews.shown_to(seat, table)),
             "my_dice": _encoded(
-                next((m.loadout for m in status.lobby.members if m.name == name), ())
+                next((m.loadout for m in status.lobby.members if m.name == name), None)
             ),
             "refusals": _refusals(table.state) if table and mine else _encoded({}),
         }

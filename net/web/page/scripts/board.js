@@ -98,18 +98,19 @@ export function drawCard(card) {
   );
 }
 
-/** @param {Scene["invite"]} invite */
-export function drawInvite({ url, modules }) {
+/** @param {NonNullable<Scene["invite"]>} invite */
+export function drawInvite({ url, modules, code }) {
   const strokes = modules.flatMap((row, y) =>
     [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}.5h1` : "")),
   );
   byId("qr").setAttribute("viewBox", `0 0 ${modules.length} ${modules.length}`);
   byId("modules").setAttribute("d", strokes.join(""));
-  byId("address").textContent = url;
+  byId("address").textContent = new URL(url).host;
+  byId("letters").replaceChildren("with the room code ", make("b", "", code));
 }
 
-/** @param {View} view */
-export function drawEnding(view) {
+/** @param {Scene} scene */
+export function drawEnding({ view, review }) {
   const placed = view.players.filter((player) => player.place !== null);
   placed.sort((one, other) => Number(one.place) - Number(other.place));
   const steps = placed.slice(0, 3).map(({ name, place, winner }) => {
@@ -118,5 +119,6 @@ export function drawEnding(view) {
     return step;
   });
   const lines = [...view.ending, ...view.next_game].map(paragraph);
-  byId("ending").replaceChildren(make("ol", "podium", ...steps), ...lines);
+  const mine = review.length ? make("ul", "review", ...review.map((it) => make("li", "", it))) : "";
+  byId("ending").replaceChildren(make("ol", "podium", ...steps), mine, ...lines);
 }

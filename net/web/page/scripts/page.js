@@ -1,13 +1,17 @@
 // Getting to the table, and passing what the host sends to the parts that draw it.
 // The page knows no rules: it shows a view, and sends back moves that the view offered.
 
+import "./awake.js";
 import { drawCard, drawInvite, drawScores } from "./board.js";
 import { button, byId, dialog, input, line, onSubmit, typedIn, write } from "./dom.js";
 import * as hosting from "./hosting.js";
 import { Link } from "./link.js";
+import { diceAnswered, offerDice } from "./loadout.js";
 import { catchUp, log } from "./log.js";
 import { abandon, ask, connect, pending, resend, settle } from "./requests.js";
 import { choose, code, follow, hasSeatHere, remember, seat } from "./seat.js";
+import { drawSofa } from "./sofa.js";
+import { sound } from "./sounds.js";
 import * as turn from "./turn.js";
 
 /** @import {Message, Scene, JoinForm} from "./types.js" */
@@ -144,6 +148,7 @@ function update(parts) {
   if (parts.invite) drawInvite(parts.invite);
   turn.show(scene);
   hosting.show(scene);
+  sound(scene);
   draw();
   drawScores(scene);
 }
@@ -170,6 +175,9 @@ function answered(id, refusal) {
       if (!refusal) dialog("more").close();
       else if (!dialog("more").open) dialog("more").showModal();
       break;
+    case "choosedice":
+      diceAnswered(refusal);
+      break;
     case "move":
     case "hint":
     case "again":
@@ -185,15 +193,18 @@ function draw() {
   const { me, room, view } = scene;
   write("title", room.round ? line(room.round, "bold") : line(view.title));
   byId("table").classList.toggle("scoring", room.scoring);
-  byId("log").hidden = byId("chat").hidden = byId("open-more").hidden = room.scoring;
+  byId("log").hidden = byId("chat").hidden = room.scoring;
+  for (const id of ["rename", "new-name-limit", "swap", "leave"]) byId(id).hidden = room.scoring;
   byId("talk").hidden = room.scoring && !scene.hint;
-  byId("me").textContent = me.name || "You";
+  byId("me").textContent = me.name || "More";
   byId("swap").textContent = me.wants_seat ? "Watch the next game" : "Sit in the next game";
   const busy = pending("name", "sit", "watch", "leave").length > 0;
   for (const id of ["swap", "leave", "set-name"]) button(id).disabled = busy;
   const unsent = pending("say").map(({ text }) => text);
   write("unsent", line(unsent.length ? `Sending: ${unsent.join(" · ")}` : ""));
   turn.draw();
+  drawSofa(scene);
+  offerDice(scene);
 }
 
 onSubmit("entry", () => join(false));

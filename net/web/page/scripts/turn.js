@@ -9,6 +9,7 @@ import * as pad from "./pad.js";
 import { ask, pending } from "./requests.js";
 import * as screen from "./screen.js";
 import * as sheet from "./sheet.js";
+import { myTurn } from "./sounds.js";
 
 /** @import {Preview, Scene} from "./types.js" */
 
@@ -141,7 +142,6 @@ export function draw() {
   const { phase } = view;
   const playing = !["lobby", "enter", "over"].includes(phase);
   const parts = {
-    invite: phase === "lobby",
     pad: phase === "enter",
     ending: phase === "over",
     dice: playing || (phase === "over" && Boolean(view.throw?.dice.length)),
@@ -154,7 +154,7 @@ export function draw() {
   write("headline", view.throw?.headline ?? view.status);
   const stake = view.throw?.stake ?? 0;
   byId("stake").replaceChildren(...(stake ? [make("b", "", points(stake)), " at stake"] : []));
-  if (phase === "over") drawEnding(view);
+  if (phase === "over") drawEnding(scene);
   drawDice(scene, tapDie);
   drawButtons();
   drawPreview();
@@ -220,12 +220,11 @@ function drawClock() {
 
 /** Tell a player who is not looking, or can't see, that the table wants them. */
 function callPlayer() {
-  const { view, me } = scene;
+  const { view } = scene;
   const myMove = MY_MOVE.includes(view.phase);
-  const myTurn = me.seat !== null && view.players[me.seat].playing;
-  if (myTurn && !wasMyTurn) navigator.vibrate?.([120, 60, 120]);
-  wasMyTurn = myTurn;
-  document.title = myTurn ? "Your turn · Farkle" : "Farkle";
+  if (myTurn(scene) && !wasMyTurn) navigator.vibrate?.([120, 60, 120]);
+  wasMyTurn = myTurn(scene);
+  document.title = wasMyTurn ? "Your turn · Farkle" : "Farkle";
   const thrown = view.phase === "pick" ? view.throw?.dice.map((die) => faceName(die.face)) : null;
   const headline = view.throw && view.phase !== "wait" ? plain(view.throw.headline) : "";
   write("announcer", line(thrown ? `${headline}. You threw ${thrown.join(", ")}.` : headline));

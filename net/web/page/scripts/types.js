@@ -76,7 +76,11 @@
  * @property {import("./hosting.js").NextGame | null} next_game
  * @property {{target: string, throw: NextThrow | null, set_up: SetUp | null} | null} sheet
  * @property {Card} card
- * @property {{url: string, modules: string[]}} invite
+ * @property {{call: string, farkle: [number, number] | null}} race
+ * @property {string[]} review
+ * @property {{count: number, offers: Record<string, string>} | null} dice_choice
+ * @property {string[] | null} my_dice null without a seat
+ * @property {{url: string, modules: string[], code: string} | null} invite
  */
 
 /** @typedef {{title: string, scoring: boolean, longest_name: number, longest_chat: number}} JoinForm */

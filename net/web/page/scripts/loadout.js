@@ -1,0 +1,53 @@
+// Choosing your own dice, where the host allows it. The host checks the choice.
+
+import { button, byId, dialog, line, make, onSubmit, write } from "./dom.js";
+import { ask } from "./requests.js";
+
+/** @import {Scene} from "./types.js" */
+
+const ORDINARY = "Ordinary die";
+
+/** @param {Scene} scene */
+export function offerDice({ dice_choice: choice, my_dice: mine, view }) {
+  const offered = choice && mine;
+  button("open-loadout").hidden = !offered;
+  button("choose").hidden = !offered || view.phase !== "lobby";
+  if (!offered) return;
+  button("open-loadout").onclick = button("choose").onclick = () => {
+    const rows = [..."ABCDEF".slice(0, choice.count)].map((letter, n) => {
+      const now = mine[n] ?? ORDINARY;
+      const names = [...new Set([ORDINARY, now, ...Object.keys(choice.offers)])];
+      const list = make(
+        "select",
+        "",
+        ...names.map((it) => new Option(it, it, it === now, it === now)),
+      );
+      list.setAttribute("aria-label", `Die ${letter}`);
+      const chances = make("small", "");
+      list.onchange = () => {
+        chances.textContent = choice.offers[valueIn(list)] ?? "";
+      };
+      chances.textContent = choice.offers[now] ?? "";
+      return make("label", "", make("b", "", letter), list, chances);
+    });
+    byId("slots").replaceChildren(...rows);
+    write("dice-refusal", line(""));
+    dialog("more").close();
+    dialog("loadout").showModal();
+  };
+}
+
+/** @param {string} refusal */
+export function diceAnswered(refusal) {
+  write("dice-refusal", line(refusal));
+  if (!refusal) dialog("loadout").close();
+}
+
+/** @param {Element} list */
+function valueIn(list) {
+  return /** @type {HTMLSelectElement} */ (list).value;
+}
+
+onSubmit("use-dice", () => {
+  ask({ type: "choosedice", dice: [...byId("slots").querySelectorAll("select")].map(valueIn) });
+});

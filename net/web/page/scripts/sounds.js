@@ -1,0 +1,60 @@
+// Short tunes for your turn, a farkle and a win.
+
+import { input } from "./dom.js";
+import { whenUsed } from "./switches.js";
+
+/** @import {Scene} from "./types.js" */
+
+const TUNES = { turn: [659, 880], farkle: [392, 330, 262], win: [523, 659, 784, 1047] }; // hertz
+const BEAT = 0.14; // seconds
+
+/** @type {AudioContext | undefined} */
+let audio;
+/** @type {Scene | undefined} */
+let before;
+let quietAt = 0;
+
+whenUsed("sounds", (on) => {
+  if (!on) return;
+  audio ??= new AudioContext();
+  audio.resume();
+});
+input("sounds").onchange = () => audio?.resume().then(() => play(TUNES.turn));
+
+/** A player hears their own farkles and wins. A screen with no seat plays everyone's.
+ * @param {Scene} scene */
+export function sound(scene) {
+  const [{ view, race, me, room }, was] = [scene, before];
+  before = scene;
+  if (!was) return;
+  const [number, seat] = race.farkle ?? [0, 0];
+  const same = room.game === was.room.game;
+  const further = !same || view.number > was.view.number; // and not an undo
+  const fresh = number > (same ? (was.race.farkle?.[0] ?? 0) : 0);
+  if (further && fresh && (me.seat ?? seat) === seat) play(TUNES.farkle);
+  const won = me.seat === null ? view.phase === "over" : view.players[me.seat].winner;
+  if (won && was.view.phase !== "over") play(TUNES.win);
+  if (myTurn(scene) && !myTurn(was)) play(TUNES.turn);
+}
+
+/** @param {Scene} scene */
+export function myTurn({ view, me }) {
+  return me.seat !== null && view.players[me.seat].playing;
+}
+
+/** @param {number[]} notes */
+function play(notes) {
+  // A tune given to a suspended context would be heard much later.
+  if (audio?.state !== "running" || !input("sounds").checked) return;
+  let at = Math.max(audio.currentTime, quietAt);
+  for (const frequency of notes) {
+    const note = new OscillatorNode(audio, { type: "triangle", frequency });
+    const volume = new GainNode(audio, { gain: 0 });
+    volume.gain.setTargetAtTime(0.4, at, 0.005).setTargetAtTime(0, at + 0.06, 0.07);
+    note.connect(volume).connect(audio.destination);
+    note.start(at);
+    note.stop(at + 0.6);
+    at += BEAT;
+  }
+  quietAt = at + BEAT;
+}
