@@ -62,6 +62,7 @@ class Phones:
             phone.visit.closed()
 
     def close(self) -> None:
+        self._reviews.close()
         for phone in self._phones:
             phone.finish()
 

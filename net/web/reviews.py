@@ -29,6 +29,10 @@ class Reviews:
         self._working = self._working or asyncio.create_task(self._work(table))
         return _WAIT
 
+    def close(self) -> None:
+        if self._working:
+            self._working.cancel()
+
     async def _work(self, table: Table) -> None:
         try:
             found = await self._summarise(table)

@@ -88,7 +88,7 @@ class PageScene:
             "dice_choice": _encoded(dice_choice(status)),
             "sheet": _encoded(sheet_scene(room, status)),
             "card": _card(rules, joker_at(table, lobby), title(rules)),
-            "invite": _invite(room.page_url or ""),
+            "invite": _invite(room.page_url or "", status.lobby.room_code or room.web_code),
         }
 
     def parts_for(self, name: str, *, wants_seat: bool) -> Parts:
@@ -170,6 +170,7 @@ def _card(rules: Rules, joker: bool, _title: str) -> msgspec.Raw:
 
 
 @lru_cache(maxsize=1)
-def _invite(url: str) -> msgspec.Raw:
+def _invite(url: str, code: str) -> msgspec.Raw:
     rows = segno.make_qr(url).matrix_iter(border=2)
-    return _encoded({"url": url, "modules": ["".join(map(str, row)) for row in rows]})
+    modules = ["".join(map(str, row)) for row in rows]
+    return _encoded({"url": url, "modules": modules, "code": code})

@@ -1,7 +1,7 @@
 // Keeps the screen on. Plain HTTP has no Wake Lock, but a screen stays on while a video plays.
 // Safari counts only one that has sound, is not muted and does not loop.
 
-import { input } from "./dom.js";
+import { byId, input } from "./dom.js";
 import { whenUsed } from "./switches.js";
 
 // Three seconds of 16×16 black H.264, with silent AAC.
@@ -22,7 +22,7 @@ function apply() {
       return held?.released === false ? held : navigator.wakeLock.request().catch(() => null);
     });
   } else if (on) {
-    if (!video.src) document.body.appendChild(video).src = CLIP;
+    if (!video.src) byId("offline").after(Object.assign(video, { src: CLIP }));
     video.play().catch(() => {});
   } else video.pause();
 }

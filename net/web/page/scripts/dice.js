@@ -53,10 +53,13 @@ export function drawDice({ view, room, hint }, tapped) {
  */
 function makeDie(die, index, thrown, tapped) {
   const element = make("button", `die ${die.mood}${thrown ? " tumbling" : ""}`);
-  const about = [faceName(die.face), die.name, die.label].filter(Boolean).join(", ");
-  element.setAttribute("aria-label", `Die ${die.letter || index + 1}: ${about}`);
+  const about = [faceName(die.face), die.label].filter(Boolean).join(", ");
+  element.setAttribute(
+    "aria-label",
+    `Die ${die.letter ? `${die.letter} ${die.name}` : index + 1}: ${about}`,
+  );
   element.dataset.face = String(die.face);
-  if (die.letter) element.append(make("b", "", die.letter), make("i", "", die.name));
+  if (die.letter) element.append(make("b", "", die.letter), " ", make("i", "", die.name));
   element.onclick = () => tapped(index);
   return element;
 }

@@ -1,0 +1,26 @@
+"""What the host does with a phone's choice of dice."""
+
+from tests.net.web.asking import ask, at
+from tests.net.web.rig import table
+
+
+@at(table)
+async def test_dice_are_neither_offered_nor_taken_unless_the_host_allows_them(room, client):
+    bob = await client("Bob").join()
+    assert bob.scene["dice_choice"] is None
+    assert "--guest-dice" in await ask(bob, "choosedice", dice=["Weighted die"])
+    assert bob.scene["my_dice"] == []
+
+
+@at(lambda: table(guest_dice=True))
+async def test_bad_dice_change_nothing_and_dice_that_were_put_away_stay_away(room, client):
+    bob, eve = await client("Bob").join(), await client("Eve").join(watch=True)
+    assert "once you have a seat" in await ask(eve, "choosedice", dice=["lucky"])
+    assert await ask(bob, "choosedice", dice=["lucky x6"]) == ""
+    assert "no die called" in await ask(bob, "choosedice", dice=["magic"])
+    assert "7 dice" in await ask(bob, "choosedice", dice=["odd x7"])
+    assert bob.scene["my_dice"] == ["Lucky die"] * 6
+    assert await ask(bob, "choosedice", dice=["Ordinary die"] * 6) == ""
+    await bob.send("leave")
+    await eve.until(lambda: len(eve.view["players"]) == 1)
+    assert (await bob.join()).scene["my_dice"] == []
