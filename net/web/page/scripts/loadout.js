@@ -30,7 +30,7 @@ export function offerDice({ dice_choice: choice, my_dice: mine, view }) {
       chances.textContent = choice.offers[now] ?? "";
       return make("label", "", make("b", "", letter), list, chances);
     });
-    byId("slots").replaceChildren(...rows);
+    byId("my-dice").replaceChildren(...rows);
     write("dice-refusal", line(""));
     dialog("more").close();
     dialog("loadout").showModal();
@@ -49,5 +49,5 @@ function valueIn(list) {
 }
 
 onSubmit("use-dice", () => {
-  ask({ type: "choosedice", dice: [...byId("slots").querySelectorAll("select")].map(valueIn) });
+  ask({ type: "choosedice", dice: [...byId("my-dice").querySelectorAll("select")].map(valueIn) });
 });
