@@ -154,7 +154,7 @@ def _people(status: RoomStatus, me: str, playing: bool) -> tuple[Row, ...]:
         controls = [Control("Remove", commands.Kick(name), name, sure=sure)]
         if name not in bots:
             on = name not in lobby.in_charge
-            label = "Make co-host" if on else "End co-host"
+            label = "Make co-host" if on else "Undo co-host"
             controls.insert(0, Control(label, commands.Cohost(name, on), name))
         rows.append(Row(name, tuple(controls)))
     return tuple(rows)

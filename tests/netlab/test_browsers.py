@@ -101,6 +101,35 @@ def test_a_game_is_played_with_every_pip_drawn_and_through_a_dead_link(lab, phon
     assert phone.errors == []
 
 
+def test_a_cohost_runs_two_games_with_nothing_typed_at_the_host(lab, phone):
+    laptop = lab.player("Ann", "lan").patched(KNOWN_DICE).host("--web", "--watch")
+    phone.open(laptop.expect(r"Web: (http://192\.168\.\S+)")[1])
+    phone.sit("Ann")
+    phone.tap("#first > :last-child")
+    laptop.expect("Solved, a bot, sits down")
+    phone.tap("#set-up")
+    phone.tap("details:has(#targets) summary")
+    phone.call(phone.find("#target") + "/value", {"text": "1500"})
+    phone.tap("#own-target button")
+    laptop.expect("The next game: classic rules, to 1,500")
+    for css in "#hosting [method] button", "#first .main", "#open-hosting", "#switches button":
+        phone.tap(css)
+    laptop.expect("Ann has paused the game")
+    for css in "#hosting [method] button", "#first .main", "#bank:enabled":
+        phone.tap(css)
+    laptop.expect("Ann wins with 1,500")
+
+    for css in "#set-up", "details:has(#rule-sets) summary", "#rule-sets > :nth-child(3)":
+        phone.tap(css)
+    laptop.expect("The next game: box rules, to 1,500")
+    phone.tap("#people button")
+    laptop.expect("Ann removed Solved")
+    for css in "#hosting [method] button", "#again:enabled":
+        phone.tap(css)
+    laptop.expect("Farkle, box rules, to 1,500")
+    assert phone.errors == []
+
+
 def test_a_score_pad_outlasts_a_dead_link_and_a_stopped_host(lab, phone, tmp_path):
     ann = lab.player("Ann", "lan").run("score", 4000, "--player", "Ann", "--player", "Bob", "--web")
     phone.open(ann.expect(r"Web: (http://192\.168\.\S+)")[1])

@@ -1,5 +1,7 @@
 import signal
 
+import pytest
+
 from farkle.storage.config import load_config, set_value
 from tests.in_process import run
 from tests.terminal import Terminal
@@ -43,6 +45,23 @@ def test_score_offers_last_times_rules_and_players():
         terminal.see("Cy banks 650")
         terminal.child.kill(signal.SIGTERM)
         assert terminal.exit_status() == 0
+
+
+@pytest.mark.parametrize(
+    ("steps", "then"),
+    [
+        (
+            [("Pick with", "phone game"), ("this computer", "")],
+            r"(?s)Phones: http://127.0.0.1.*Computers: farkle play --join=.*0 of 8 seats",
+        ),
+        ([("Pick with", "phone score")], "Web: http://127.0.0.1"),
+    ],
+)
+def test_the_menu_offers_phones_for_playing_and_for_keeping_score(steps, then):
+    set_value("name", "Ann")
+    with Terminal("--address", "127.0.0.1") as terminal:
+        answer(terminal, *steps)
+        terminal.see(then)
 
 
 def test_a_script_that_forgets_to_end_the_names_is_told():

@@ -57,6 +57,25 @@ def test_the_page_follows_the_table_to_its_new_host(player):
         fetch(old)
 
 
+def test_qr_starts_the_page_in_the_middle_of_a_game_and_resume_keeps_it(player):
+    ann = player("Ann").host("--bot", "rookie")
+    ann.expect("Phones: type qr")
+    ann.type("start")
+    ann.type("qr")
+    url = ann.expect(r"Web: (http://127.0.0.1:\S+)")[1]
+    assert b"Your name" in fetch(url)
+    assert ann.run("resume").expect(r"Web: (\S+)")[1] == url
+
+
+def test_qr_starts_the_page_of_a_score_sheet(player):
+    ann = player("Ann")
+    assert ann.run("config", "address", "127.0.0.1").wait() == 0
+    ann.run("score", "--player", "Ann", "--player", "Bob")
+    ann.type("450")
+    ann.type("qr")
+    assert b"Your name" in fetch(ann.expect(r"Web: (http://127.0.0.1:\S+)")[1])
+
+
 def test_a_score_sheet_with_no_page_loads_no_network_code(farkle):
     score = ["score", "--player", "Ann", "--player", "Bob"]
     command = [sys.executable, "-X", "importtime", *farkle.command[1:], *score]

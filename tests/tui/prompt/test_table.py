@@ -3,6 +3,7 @@
 import pytest
 
 from ai.players.registry import make_bot
+from farkle.errors import FarkleError
 from net.rooms.shared import GuestRoom
 from tests.terminal import Terminal
 from tests.tui.sitting import LOOPBACK
@@ -73,6 +74,22 @@ def test_a_spectator_who_types_again_is_in_the_next_game(house, table):
     ann.hear("for Ann and Cy.")
     ann("again")
     cy.until(lambda: cy.room.status.mine)
+
+
+def test_a_cohost_at_a_terminal_is_prompted_as_a_host_is(house, table):
+    ann, bob = table
+    assert "or a co-host" in bob("start")
+    ann("cohost bob")
+    bob.hear("Type start when everyone is in")
+    bob("start")
+    bob.until(lambda: bob.room.table)
+    finish(ann, bob)
+    assert bob.session.view.status.plain.startswith("Type again for a rematch; target")
+    bob("lock")
+    ann.hear("The table is locked")
+    with pytest.raises(FarkleError, match="locked"):
+        house.join(ann, "Cy")
+    bob.hear("Cy asks to come in. To agree, type: let Cy in")
 
 
 def test_seats_go_by_number_and_the_host_switches_what_is_allowed(table):

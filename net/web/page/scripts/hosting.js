@@ -15,7 +15,7 @@ import { ask, pending } from "./requests.js";
 export function show({ controls, next_game: next }) {
   byId("open-hosting").hidden = !controls;
   if (!controls) dialog("hosting").close();
-  drawList(byId("asking"), controls?.asking.slice(0, 2) ?? [], row);
+  drawList(byId("asking"), controls?.asking.slice(0, 1) ?? [], row);
   drawList(byId("first"), controls?.first ?? [], control);
   drawList(byId("switches"), controls?.switches ?? [], control);
   drawList(byId("people"), controls?.people ?? [], row);
