@@ -166,7 +166,8 @@ def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> 
 @options.with_look
 @options.web
 @options.address
-def resume(out: Output, file: Path | None, **given: Any) -> None:
+@flag("--anew", "Host a network game yourself, at a new table with new codes.")
+def resume(out: Output, file: Path | None, anew: bool, **given: Any) -> None:
     """Go on with a saved game: by default the latest unfinished one.
 
     farkle resume
@@ -175,7 +176,7 @@ def resume(out: Output, file: Path | None, **given: Any) -> None:
     from tui.starting import Start
 
     options.wants_page(given)
-    Start(out, **given).resume(file)
+    Start(out, **given).resume(file, anew=anew)
 
 
 @farkle.command()

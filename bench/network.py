@@ -51,7 +51,7 @@ def hosted(look):
     command = ["play", *options.split(), "--player", "Ann", *look]
     host = pexpect.spawn(FARKLE, command, env=os.environ | {"TERM": "xterm-256color"})
     try:
-        host.expect(re.compile(rb"Lobby ID: (\w{12})"))
+        host.expect(re.compile(rb"Lobby ID: (\w{16})"))
         lobby_id = host.match[1].decode()
         host.expect("Type start")
         host.send("auto\r")
@@ -233,7 +233,7 @@ def takeover():
 
     players, times = [start(options)], []
     try:
-        players[0].expect(r"Lobby ID: (\w{12})")
+        players[0].expect(r"Lobby ID: (\w{16})")
         players += [start(f"--join={players[0].match[1]} --player P{n}") for n in range(1, 8)]
         await_all("Farkle, ")
         for player in players:

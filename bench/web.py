@@ -49,7 +49,7 @@ def hosted(look):
     command = ["play", *options.split(), "--player", "Ann", "--seats", str(PLAYERS), *look]
     host = pexpect.spawn(FARKLE, command, env=os.environ | {"TERM": "xterm-256color"})
     try:
-        host.expect(re.compile(rb"(http://[\d.:]+/#\w{4})"))
+        host.expect(re.compile(rb"(http://[\d.:]+/#\w{24})"))
         with in_a_process(drain, host.child_fd):
             yield host.match[1].decode(), host.pid
     finally:

@@ -151,6 +151,7 @@ loadout_texts = option(
 hosting = together(
     option("--port N", Number(0, 65535), "Host: the TCP port (9313; 0 picks one)."),
     option("--seats N", Number(1, MOST_SEATS), "Host: start when this many seats are filled."),
+    click.option("--open/--no-open", default=None, help="Host: let anyone on the network in."),
     flag("--hints", "Host: allow hints and the tutor, for everyone."),
     flag("--guest-dice", "Host: let guests bring their own dice, with --loadout."),
     option(
@@ -168,7 +169,7 @@ web = together(
 )
 RULES = ("target", "source", "settings", "rounds")
 _TIMES = ("heartbeat", "timeout", "grace", "turn_time")
-HOSTING = ("port", "seats", "hints", "guest_dice", "upnp", "public_address", *_TIMES)
+HOSTING = ("port", "seats", "open", "hints", "guest_dice", "upnp", "public_address", *_TIMES)
 
 
 def typed(name: str) -> bool:

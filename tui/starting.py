@@ -91,7 +91,7 @@ class Start:
 
         config, rivals = self._config, _without_none(rivals)
         usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
-        options = replace(usual, **given)
+        options = replace(usual, **{"open": config.open, **given})
         loadouts = self._dice(rules)
         # With no seat there is no need to ask for a name.
         name = config.name or login_name() if watch and not players else self._one_name(players)
@@ -128,11 +128,13 @@ class Start:
         )
         self._sit(room)
 
-    def resume(self, path: Path | None) -> None:
+    def resume(self, path: Path | None, *, anew: bool = False) -> None:
         from tui.solo import daily, ladder
 
         warn, pace, address = self._out.warn, self._asked_pace, self._address
-        if path is None:
+        if path is None and anew:
+            path = next((p for p, game in store.unfinished(warn) if game.kind == "network"), None)
+        elif path is None:
             path = _latest_unfinished(warn)
             if tables_folder().is_dir():
                 from net.rooms.resuming import open_lobby, reopen_lobby
@@ -144,6 +146,8 @@ class Start:
                 path = Path(lobby.save) if lobby and lobby.save else path
         path = path or _nothing_to_resume()
         setup = store.load(path, lambda torn: None).setup  # the room warns when it opens the file
+        if anew and setup.kind != "network":
+            raise BadInput("--anew is for a game that was played at a network table.")
         if day := daily.day_of(setup):
             self._daily(setup.seats[0].name, day, path)
             return
@@ -159,7 +163,9 @@ class Start:
             from net.wire.options import HostOptions
 
             name = self._config.name or login_name()
-            usual = HostOptions(address=self._config.address, pace=self._pace)
+            usual = HostOptions(
+                address=self._config.address, pace=self._pace, open=self._config.open
+            )
             self._sit(
                 resume(
                     path,
@@ -169,6 +175,7 @@ class Start:
                     address=address,
                     name=name,
                     usual=usual,
+                    anew=anew,
                     check_game=check_game,
                 )
             )
@@ -326,13 +333,14 @@ class Start:
             )
         rows = [
             (
-                table.room_code,
-                f"{table.host}'s table, {table.rules}: {table.players} "
+                str(table.place),
+                (f"{table.host}'s table" if table.host else "A private table")
+                + f", {table.rules}: {table.players} "
                 + ("playing" if table.started else "waiting"),
             )
             for table in tables
         ]
-        return tables[choose(self._out, "Which table?", rows)].lobby_id
+        return str(tables[choose(self._out, "Which table?", rows)].place)
 
 
 def _latest_unfinished(warn: store.Warn) -> Path | None:

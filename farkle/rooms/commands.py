@@ -349,10 +349,11 @@ class Lock(Switch, frozen=True):
 
 
 class LetIn(HostCommand, frozen=True):
-    name: str
+    name: str = ""  # by default, whoever has waited longest
 
     usage = "let NAME in"
-    does = "give a seat back to someone who asks for it"
+    does = "let in someone who asks (or just y)"
+    aliases = ("y", "yes")
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
@@ -377,6 +378,18 @@ class Cohost(HostCommand, frozen=True):
         seated = [each.name for each in lobby.members if each.presence != "bot"]
         names = [name for name in (*seated, *lobby.watchers) if name != lobby.host]
         return [(name, "co-host" if name in lobby.in_charge else "") for name in names]
+
+
+class TurnAway(HostCommand, frozen=True):
+    name: str = ""  # by default, whoever has waited longest
+
+    usage = "refuse NAME"
+    does = "turn away someone who asks (or just n)"
+    aliases = ("n", "no")
+
+    @classmethod
+    def offers(cls, status: RoomStatus) -> Offers:
+        return [(name, "") for name in status.lobby.asking]
 
 
 class PassTable(HostCommand, frozen=True):

@@ -32,6 +32,13 @@ class Visit(Protocol):
     def name(self) -> str | None:
         """None until it is welcomed."""
 
+    @property
+    def with_code(self) -> bool:
+        """Only someone who came with a code may be shown one."""
+
+    @property
+    def turned_away(self) -> bool: ...
+
     def received(self, data: bytes) -> None: ...
 
     def ask(self, data: bytes) -> Refusal:
@@ -43,7 +50,10 @@ class Visit(Protocol):
 class Entrance(Protocol):
     """Where phones come in to a table that this computer holds."""
 
-    def admit(self, link: Link, address: str) -> Visit: ...
+    def set_link_secret(self, secret: str) -> None:
+        """The secret in the page's address and its QR code."""
+
+    def admit(self, link: Link, address: str, code: str = "") -> Visit: ...
 
 
 class NetworkRoom(Room):

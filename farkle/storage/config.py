@@ -34,6 +34,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     bell: bool = True
     address: str | None = None
     upnp: bool = False
+    open: bool = False
 
 
 _TYPES = get_type_hints(Config, include_extras=True)

@@ -3,28 +3,38 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from hmac import compare_digest
 
 from farkle.rooms.message import Message
 from farkle.rooms.network import Link
+from net.door.stages import TRANSITIONS, Event, Stage
 from net.wire import limits
+from net.wire.exchange import Exchange
 from net.wire.limits import Allowance, Allowances, Clock
 from net.wire.protocol import (
     TO_HOST,
-    TOO_MANY_GUESSES,
     VERSION,
-    WRONG_TABLE,
     Breach,
     Bye,
+    Confirm,
     Hello,
     OtherVersion,
     Ping,
     Pong,
     Probe,
+    Prove,
     Reader,
     Refused,
     encode,
 )
+
+# What a peer may say before it is in. Once in, it may say anything else.
+_EXPECTED: dict[Stage, tuple[type[Message], ...]] = {
+    Stage.GREETING: (Prove, Hello, Probe),
+    Stage.CHALLENGED: (Confirm,),
+    Stage.PROVED: (Hello,),
+    Stage.ASKING: (Pong,),
+}
+_PING_ASKING = 3.0  # seconds; a guest who is not in yet hangs up after GREETING_TIME of silence
 
 
 @dataclass(eq=False, slots=True)
@@ -32,34 +42,48 @@ class Peer:
     link: Link
     address: str
     nearby: bool
-    heard: float  # stays at the time of arrival until the peer is welcomed
+    heard: float
     allowance: Allowance
     reader: Reader = field(default_factory=lambda: Reader(TO_HOST, limits.GUEST_MESSAGE))
-    welcomed: bool = False
-    done: bool = False  # nothing more is read or sent
+    stage: Stage = Stage.GREETING  # only `move` changes it
+    exchange: Exchange | None = None
+    with_code: bool = False
+    pin: str | None = None  # of the key that it has shown
     fault: str | None = None  # the limit or rule that it broke
     pinged: int = 0
     pinged_at: float = 0
     ponged: int = 0
     ping: int | None = None  # milliseconds
     arrived: float = 0
-    phone: bool = False  # came through the page, which has its own way in and is sent views
+    phone: bool = False  # came through the page, and is sent views
     backed_up: bytes = b""  # the last backup that it was sent
+
+    @property
+    def welcomed(self) -> bool:
+        return self.stage is Stage.IN
+
+    @property
+    def done(self) -> bool:
+        return self.stage is Stage.GONE
+
+    def move(self, event: Event) -> None:
+        self.stage = TRANSITIONS[self.stage][event]
+
+    def may_say(self, message: Message | None) -> bool:
+        if self.welcomed:
+            return not isinstance(message, (Prove, Confirm, Hello, Probe))
+        return isinstance(message, _EXPECTED.get(self.stage, ()))
 
 
 class Connections:
     """Every open connection, welcomed or not, held to the limits and checked for life."""
 
-    def __init__(
-        self, now: Clock, heartbeat: float, timeout: float, nonce: int, secret: str
-    ) -> None:
+    def __init__(self, now: Clock, heartbeat: float, timeout: float) -> None:
         self.now, self.heartbeat, self.timeout = now, heartbeat, timeout
         self.peers: dict[Peer, None] = {}  # the oldest first
         # Welcomed peers that have gone. The host collects them when it is between jobs.
         self.departed: deque[Peer] = deque()
         self.new_pings = False  # since the host last passed them on
-        self.nonce, self._secret = nonce, secret
-        self._guesses = Allowances(limits.WRONG_SECRETS)
         self._floods = Allowances(limits.FLOODS)
         self._arrivals = Allowances(limits.NEW_CONNECTIONS)
 
@@ -87,7 +111,8 @@ class Connections:
                 return True
             for busiest, _ in Counter(peer.address for peer in strangers).most_common(1):
                 address = busiest
-        oldest = next((peer for peer in strangers if peer.address == address), None)
+        own = (peer for peer in strangers if peer.address == address)
+        oldest = min(own, key=lambda peer: peer.stage is Stage.ASKING, default=None)
         if oldest:
             self.drop(oldest)
         return oldest is not None
@@ -100,7 +125,7 @@ class Connections:
             if data.count(b"\n") > 2 * limits.FROM_GUEST.burst:  # not worth reading one by one
                 raise self._flood(peer)
             for message in peer.reader.feed(data):
-                if peer.welcomed == isinstance(message, (Hello, Probe)):
+                if not peer.may_say(message):
                     raise Breach("a message out of order")
                 now = peer.heard = self.now()
                 if isinstance(message, Pong):
@@ -131,23 +156,8 @@ class Connections:
 
     def _time(self, peer: Peer, now: float) -> None:
         ping = round((now - peer.pinged_at) * 1000)
-        self.new_pings |= ping != peer.ping
+        self.new_pings |= peer.welcomed and ping != peer.ping
         peer.ping = ping
-
-    def objection(self, peer: Peer, nonce: int | None, secret: str | None, known: bool) -> str:
-        """Why a visitor may not come in or look, or "". `known`: it holds a seat's token."""
-        if secret is None:
-            if not peer.nearby:
-                return "invite"
-            return "" if nonce in (None, self.nonce) else WRONG_TABLE
-        now = self.now()
-        guesses = self._guesses.of(peer.address, now)
-        if guesses.left(now) < 1 and not known:
-            return TOO_MANY_GUESSES
-        if compare_digest(secret.encode(), self._secret.encode()):
-            return ""
-        guesses.spend(now)
-        return "secret"
 
     def welcomed(self) -> Iterator[Peer]:
         return (peer for peer in tuple(self.peers) if peer.welcomed)
@@ -178,10 +188,12 @@ class Connections:
                 if peer.ponged < peer.pinged:  # show a failing link as slow, not as it last was
                     self._time(peer, now)
                 self.ping(peer)
+            elif peer.stage is Stage.ASKING and now - peer.pinged_at >= _PING_ASKING:
+                self.ping(peer)
 
     def shut(self, *, stopped: bool = False) -> None:
         for peer in tuple(self.peers):
-            if peer.welcomed:
+            if peer.stage in (Stage.IN, Stage.ASKING):
                 self.dismiss(peer, Bye(stopped))
             elif not peer.done:
                 self.drop(peer)
@@ -206,4 +218,4 @@ class Connections:
     def _part(self, peer: Peer) -> None:
         if peer.welcomed:
             self.departed.append(peer)
-        peer.welcomed, peer.done = False, True
+        peer.move(Event.PART)

@@ -15,7 +15,7 @@ from farkle.storage.files import lock, make_folder, write_whole
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import UNREADABLE
 from net.wire.options import HostOptions
-from net.wire.protocol import Backup, Port, RoomRecord, SavedPerson, Shared, Token
+from net.wire.protocol import Backup, Nonce, Port, RoomRecord, SavedPerson, Shared, Token
 
 Hex = Annotated[str, Meta(pattern=r"\A([0-9a-f]{2})+\Z")]
 
@@ -27,7 +27,7 @@ class _File(store.PrivateFile, tag_field="role", kw_only=True):
 
 class HostFile(_File, tag="host", kw_only=True):
     options: HostOptions
-    nonce: Annotated[int, Meta(ge=0, le=255)]
+    nonce: Nonce
     secret: Annotated[Hex, Meta(min_length=16, max_length=16)]
     room_code: Annotated[str, Meta(pattern=r"\A[A-Z]{4}\Z")]
     ip: str | None = None  # in the lobby ID
@@ -44,17 +44,20 @@ class HostFile(_File, tag="host", kw_only=True):
 
 
 class GuestFile(_File, tag="guest", kw_only=True):
-    code: str  # a lobby ID or an invite
+    code: str  # an invite, or else where the table is
     name: str
     watch: bool = False
     address: str | None = None
     token: Token | None = None
     pin: Hex | None = None
+    nonce: Nonce | None = None  # these two are told only to a guest who came with a code
     room_code: str | None = None
     hints: bool = False
     # The table would not have this guest back, so a bare `farkle resume` passes the game over.
     # Files from 1.1 say "turned_away" even when they only needed an upgrade, so that is not read.
     turned_away: bool = msgspec.field(default=False, name="refused")
+    removed: bool = False  # by the host, so this copy can only go on at a table of its own
+    hosted: bool = False  # this computer has held the table
     loadout: str | None = None
     port: Port | None = None  # on which it would host
     dealt: int = 0  # when its game began, as in RoomRecord

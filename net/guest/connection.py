@@ -12,7 +12,7 @@ _STEADY = 1.0  # seconds for which a connection must last before redialling is q
 
 
 class Stage(Enum):
-    """In the first three the guest dials again and again, so links come and go."""
+    """In the first three, links come and go."""
 
     DIALLING = auto()
     ASKING = auto()  # the host has been asked to let this guest in

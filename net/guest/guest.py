@@ -51,6 +51,7 @@ class Guest(KnownRoom):
     ) -> None:
         super().__init__(name, table, clock, save, tell, backup)
         self.patience = 0.0  # seconds for which it waits to be let in
+        self.asks_for_seat = True  # it waits even if it was only that its name is taken
         self.expects_a_call = False  # the host wants to hand over, so the driver must listen
         self.failure: str | None = None  # why it finished, if it finished badly
         self.refusal: str | None = None  # the `reason` with which the host turned it away
@@ -59,6 +60,7 @@ class Guest(KnownRoom):
         self._chat = Allowance(limits.OWN_CHAT, 0)
         self._outbox: deque[str] = deque()
         self._pending = PendingMove()
+        self._unanswered = ""  # what to say if the host never answers its request
 
     @property
     def link(self) -> Link | None:
@@ -67,6 +69,10 @@ class Guest(KnownRoom):
     @property
     def ever_seated(self) -> bool:
         return self._connection.has_been(Stage.SEATED)
+
+    @property
+    def asking(self) -> bool:
+        return self.stage is Stage.ASKING
 
     @property
     def finished(self) -> bool:
@@ -119,8 +125,9 @@ class Guest(KnownRoom):
             raise IllegalAction(f"The host is still here. Ask {host} to type: handover {self.name}")
         if not self.can_take_over:
             raise IllegalAction(
-                "You can't take this table over. That needs a place at it, on the host's own "
-                "network."
+                "You can't take this table over. That is for a player who has a seat, came with a "
+                "code and is on the host's network. To go on with your own copy of the game, "
+                "quit and run: farkle resume --anew"
             )
         self._connection.move(Event.TAKE_OVER)
 
@@ -152,7 +159,8 @@ class Guest(KnownRoom):
         if table := self.table:
             hello = replace(hello, game=table.setup.id, have=table.number, check=self.replica.check)
         dealt, shared = self.replica.dealt, self.replica.shared
-        self._send(replace(hello, dealt=dealt, shared=shared))
+        wrong = self.backup.night.wrong_codes if self.backup else 0
+        self._send(replace(hello, dealt=dealt, shared=shared, wrong_codes=wrong))
 
     def received(self, link: Link, data: bytes) -> None:
         if link is not self.link:
@@ -201,6 +209,8 @@ class Guest(KnownRoom):
         connection = self._connection
         if connection.silent and self.link:
             self.lost(self.link)
+        if self.asking and connection.since(Stage.ASKING) >= self.patience:
+            self.give_up(self._unanswered)
         self._pending.settle(self.table)
         if self.replica.caught_up and (move := self._pending.to_send()):
             self._send(move)
@@ -213,7 +223,8 @@ class Guest(KnownRoom):
     # The host's messages. Each handler returns what the message costs against the rate limit.
 
     def _handle_first(self, message: Message | None) -> int:
-        if isinstance(message, protocol.Refused):
+        waiting = self.asking and isinstance(message, (protocol.Ping, protocol.Bye))
+        if waiting or isinstance(message, protocol.Refused):
             return self._handle(message)
         if not isinstance(message, protocol.Welcome):
             raise Breach("a message out of order")
@@ -245,7 +256,7 @@ class Guest(KnownRoom):
                 self._pending.reject(number, one_line(text))
             case protocol.Refused():
                 self._refused(message)
-            case protocol.Welcome() | protocol.Summary():
+            case protocol.Welcome() | protocol.Summary() | protocol.Challenge() | protocol.Proved():
                 raise Breach("a message out of order")
             case _:
                 return self._handle_news(message)
@@ -274,14 +285,13 @@ class Guest(KnownRoom):
 
     def _refused(self, refused: protocol.Refused) -> None:
         advice = join_errors.refusal(refused, self.name)
-        waited = self._connection.since(Stage.ASKING) if self.stage is Stage.ASKING else 0
-        if refused.asking and waited < self.patience:
-            self._hang_up("")
-            if self._connection.move(Event.ASK):
-                self._tell(Notice(f"{advice} Waiting for the host.", warning=True))
-        else:
+        wants_to = self.patience and (self.asks_for_seat or refused.reason != "taken")
+        if not (refused.asking and wants_to) or self.seated:
             self.refusal = refused.reason
             self.give_up(advice)
+        elif self._connection.move(Event.ASK):
+            self._unanswered = f"The host has not answered. {advice}"
+            self._tell(Notice(f"{advice} Waiting for the host.", warning=True))
 
     def _host_left(self, *, stopped: bool) -> None:
         # A guest who came between two games has no game of its own, yet the table may go on.

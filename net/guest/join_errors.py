@@ -19,6 +19,8 @@ _REFUSALS = {
     TOO_MANY_GUESSES: (
         "Too many wrong invites have come from your address. Try again in 10 seconds."
     ),
+    "declined": "The host did not let you in.",
+    "busy": "Too many people are asking to come in. Join with the room code, or try again later.",
     "full": "That table is full. Add --watch to look on.",
     "taken": "The name {name} is taken at that table. Choose another with --player NAME.",
     "name": "The host does not accept the name {name}. Choose another with --player NAME.",
@@ -32,6 +34,12 @@ _REFUSALS = {
 def refusal(refused: Refused, name: str) -> str:
     if refused.reason == "version" and refused.version is not None:
         return other_version(refused.version)
+    if refused.asking and refused.reason != "taken":
+        seated = f"{refused.players} player{'' if refused.players == 1 else 's'}"
+        return (
+            f"That table is private ({one_line(refused.rules)}; {seated}), so you have asked to "
+            f"come in. The host can type: let {name} in."
+        )
     if refused.asking:
         return (
             f"The name {name} is taken at that table. If the seat is yours, ask the host to type: "
@@ -40,6 +48,21 @@ def refusal(refused: Refused, name: str) -> str:
     if advice := _REFUSALS.get(refused.reason):
         return advice.format(name=name)
     return f"The host turned you away: {one_line(refused.text or refused.reason)}"
+
+
+def no_table(room_code: str, used_up: bool, version: int | None) -> str:
+    if used_up:
+        return (
+            f"The room code {room_code} has been tried at {limits.TRIES} tables, and more tries "
+            "could give it away. Join with the lobby ID on the host's screen."
+        )
+    advice = (
+        f"No table on this network has the room code {room_code}. Check it with the host. "
+        "Some networks block room codes; the 16-character lobby ID works there too."
+    )
+    if version is not None:
+        advice += f" One table could not be asked. {other_version(version)}"
+    return advice + local_network_advice()
 
 
 def other_version(theirs: int) -> str:

@@ -7,11 +7,11 @@ import msgspec
 
 from farkle.rooms.status import Lobby
 from net.door.connections import Connections, Peer
-from net.host.admission import Admission
+from net.door.door import Door
 from net.host.cohosts import cohosts
 from net.host.feed import Feed
 from net.host.games import Games
-from net.host.roster import Roster
+from net.host.roster import Person, Roster
 from net.host.succession import Succession
 from net.wire import limits
 from net.wire.protocol import VERSION, Backup, RollCall, Welcome, encode
@@ -26,7 +26,7 @@ class Briefing:
         self,
         roster: Roster,
         games: Games,
-        admission: Admission,
+        door: Door,
         succession: Succession,
         connections: Connections,
         feed: Feed,
@@ -35,14 +35,14 @@ class Briefing:
         self.web_port: int | None = None
         self.page: str | None = None  # our page's address, to which the last host sends its phones
         self._roster, self._games, self._room_record = roster, games, games.room_record
-        self._admission, self._succession = admission, succession
+        self._door, self._succession = door, succession
         self._connections, self._feed = connections, feed
         self._next_at = 0.0
         self._told_asking: tuple[str, ...] = ()
 
     @property
     def asking(self) -> tuple[str, ...]:
-        return tuple(self._admission.requests)
+        return self._door.requests.names
 
     @property
     def lobby(self) -> Lobby:
@@ -68,7 +68,7 @@ class Briefing:
         # During play the bots' moves are left out, or each move would make a new backup.
         settled = self._succession.successor or not games.playing
         return Backup(
-            nonce=self._connections.nonce,
+            nonce=self._door.keys.nonce,
             options=games.options.shared,
             night=self._room_record,
             people=tuple(msgspec.structs.replace(p, token=None) for p in self._roster.holders),
@@ -99,18 +99,18 @@ class Briefing:
             tally=room_record.tally if room_record.tally.games else None,
         )
 
-    def welcome(self, name: str) -> Welcome:
+    def welcome(self, person: Person) -> Welcome:
         connections, options = self._connections, self._games.options
         return Welcome(
             version=VERSION,
-            name=name,
+            name=person.name,
             rules=self._room_record.rules or {},
             heartbeat=connections.heartbeat,
             timeout=connections.timeout,
             pace=options.pace,
             hints=options.hints,
-            lobby=self.roll_call,
-            nonce=connections.nonce,
+            lobby=self.roll_call if person.with_code else _without_codes(self.roll_call),
+            nonce=self._door.keys.nonce if person.with_code else None,
         )
 
     def due_in(self, now: float) -> float | None:
@@ -128,18 +128,28 @@ class Briefing:
         self.back_up(peer for peer in peers if peer and self._feed.follows(peer))
 
     def _call_roll(self) -> None:
-        """Only those in charge learn who is asking to come in."""
+        """Only those in charge learn who is asking, and only those who had a code see the codes."""
         roll, asking = self.roll_call, self.asking
         in_charge = {person.peer for person in cohosts(self._roster)}
-        for_all, whole = encode(roll), msgspec.structs.replace(roll, asking=asking)
+        rolls = {True: roll, False: _without_codes(roll)}
+        lines = {with_code: encode(each) for with_code, each in rolls.items()}
         for peer in self._connections.welcomed():
-            self._connections.send(peer, whole if peer in in_charge else for_all)
+            if peer in in_charge:
+                whole = msgspec.structs.replace(rolls[peer.with_code], asking=asking)
+                self._connections.send(peer, whole)
+            else:
+                self._connections.send(peer, lines[peer.with_code])
         self._told_asking = asking
 
     def back_up(self, peers: Iterable[Peer]) -> None:
         if nearby := [peer for peer in peers if peer.nearby]:
-            line = encode(self.backup)
+            whole = self.backup
+            lines = {True: encode(whole), False: encode(msgspec.structs.replace(whole, nonce=None))}
             for peer in nearby:
-                if peer.backed_up != line:
+                if peer.backed_up != (line := lines[peer.with_code]):
                     peer.backed_up = line
                     self._connections.send(peer, line)
+
+
+def _without_codes(roll: RollCall) -> RollCall:
+    return msgspec.structs.replace(roll, lobby_id=None, room_code=None)

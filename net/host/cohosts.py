@@ -20,4 +20,4 @@ def next_cohost(roster: Roster, room_record: RoomRecord, asking: Container[str])
     if any(p.presence != "covered" and p.name not in asking for p in cohosts(roster)):
         return None
     players = (p for p in roster.everyone if p.peer and p.wants_seat and not p.in_charge)
-    return next(players, None)
+    return next((player for player in players if player.with_code), None)

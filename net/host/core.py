@@ -25,7 +25,9 @@ from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
 from net.door.connections import Connections, Peer
 from net.door.door import Door, Outcome
-from net.host.admission import Admission
+from net.door.keys import Keys
+from net.door.verdict import Standing
+from net.host.admission import standing_of
 from net.host.briefing import Briefing
 from net.host.chat import ChatQueue
 from net.host.cohosts import next_cohost
@@ -62,6 +64,7 @@ class HostCore(ABC):
         *,
         nonce: int,
         secret: str,
+        room_code: str = "",
         roller: Roller,
         clock: Clock,
         store: Store,
@@ -75,20 +78,18 @@ class HostCore(ABC):
         # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
         heartbeat = min(options.heartbeat, options.timeout / 3)
         self._now = now = Awake(clock, min(heartbeat / 2, 2))
-        self._store, self._tell, self._prover, self._calendar = store, tell, prover, calendar
-        self.connections = connections = Connections(now, heartbeat, options.timeout, nonce, secret)
-        self.door = Door(connections, self)
+        self._store, self._tell, self._calendar = store, tell, calendar
+        self.connections = connections = Connections(now, heartbeat, options.timeout)
+        keys = Keys(nonce, room_code, secret, pin=roster.host.pin or "")
+        self.door = door = Door(
+            connections, self, keys, self.room_record, tell, open=options.open, prover=prover
+        )
         self._feed = feed = Feed(connections)
         self.chat = chat = ChatQueue(connections, tell)
         self.games = Games(rules, options, self.room_record, roster, feed, chat, roller, now, tell)
-        self.admission = Admission(roster, self.room_record, now, tell)
-        self.seating = Seating(
-            roster, self.games, self.admission, connections, feed, chat, store.remember
-        )
+        self.seating = Seating(roster, self.games, door, connections, feed, chat, store.remember)
         self.succession = Succession(roster, self.games, now, self._stamp)
-        self.briefing = Briefing(
-            roster, self.games, self.admission, self.succession, connections, feed
-        )
+        self.briefing = Briefing(roster, self.games, door, self.succession, connections, feed)
         self.handing = Handing(roster, connections, tell)
         self._shared_on_disk = self.games.shared
         self._held: dict[Peer, protocol.Move] = {}  # moves that wait until the guests are back
@@ -145,6 +146,7 @@ class HostCore(ABC):
         for peer in self.succession.overdue():
             del self.succession.asked[peer]
             connections.drop(peer)
+        at_the_door = self.door.tick()
         company = any(peer not in self.succession.asked for peer in connections.welcomed())
         if self.games.note_company(company):
             self._store.remember()
@@ -160,9 +162,9 @@ class HostCore(ABC):
             self._call_roll()
         if self.chat.flow() or behind or connections.departed:
             waits.append(_SOON)
-        if (wait := self.briefing.due_in(now)) is not None:
-            waits.append(wait)
-        return min(waits)
+        return min(
+            wait for wait in (*waits, at_the_door, self.briefing.due_in(now)) if wait is not None
+        )
 
     def _keep_a_cohost(self) -> None:
         if person := next_cohost(self.roster, self.room_record, self.briefing.asking):
@@ -268,6 +270,19 @@ class HostCore(ABC):
         self._notice_sleep()
         self.wake()
 
+    @property
+    def summary(self) -> protocol.Summary:
+        games, name = self.games, self.roster.host.name if self.door.open else ""
+        return protocol.Summary(name, title(games.rules), len(games.seated), games.playing)
+
+    def notice_door(self, *, lasting: bool) -> None:
+        self.roster.changed = True
+        if lasting:
+            self._store.remember()
+
+    def standing(self, peer: Peer, hello: protocol.Hello) -> Standing:
+        return standing_of(self.roster, peer, hello)
+
     def name_of(self, peer: Peer) -> str | None:
         person = self.seating.people.get(peer)
         return person.name if person else None
@@ -294,19 +309,21 @@ class HostCore(ABC):
             case protocol.Leave():
                 self.seating.leave(peer)
 
-    def greet(self, peer: Peer, hello: protocol.Hello) -> None:
-        pin = self._prover(hello.proof) if hello.proof else None
-        before, contact = self.roster.everyone, self.succession.contact_of(pin)
-        if (greeted := self.seating.greet(peer, hello, pin)) is None:
+    def greet(self, peer: Peer, hello: protocol.Hello, name: str | None) -> None:
+        before, contact = self.roster.everyone, self.succession.contact_of(peer.pin)
+        if (greeted := self.seating.greet(peer, hello, name)) is None:
             return
         (person, news), connections = greeted, self.connections
-        if pin and hello.port and peer.nearby and hello.secret is None:
-            self.succession.note(Contact(pin, peer.address, hello.port))
+        if peer.pin and hello.port and peer.nearby and hello.secret is None:
+            person.contact = Contact(peer.pin, peer.address, hello.port)
+            if person.may_inherit:
+                self.succession.note(person.contact)
+        self.succession.review_contacts()
         if person not in before and not hello.loadout:
             news = f"{news} {return_dice(self.room_record, person, self.games.rules)}".strip()
         note_dice(self.room_record, self.roster)
         self._store.remember()
-        connections.send(peer, self.briefing.welcome(person.name))
+        connections.send(peer, self.briefing.welcome(person))
         connections.ping(peer)
         if person.plays_as:
             self.seating.tell_name(person)
@@ -378,16 +395,11 @@ class HostCore(ABC):
         return "with the game that the others played," if same else "with another game,"
 
     def _show(self, peer: Peer, look: protocol.Probe) -> None:
-        if objection := self.connections.objection(peer, look.nonce, None, known=False):
-            self.connections.refuse(peer, objection)
-            return
-        roster, games = self.roster, self.games
-        summary = protocol.Summary(
-            roster.host.name, title(games.rules), len(games.seated), games.playing
-        )
-        if look.proof and look.port and (pin := self._prover(look.proof)):
+        roster, summary = self.roster, self.summary
+        if look.proof and look.port and (pin := self.door.prover(look.proof)):
             summary = self.succession.answer_rival(Contact(pin, peer.address, look.port), summary)
-            summary = replace(summary, page=self.briefing.page if summary.known else None)
+            if summary.known:
+                summary = replace(summary, host=roster.host.name, page=self.briefing.page)
             if pin == self.succession.former and roster.expect_phones(look.seats):
                 self._store.remember()
         self.connections.dismiss(peer, summary)

@@ -20,6 +20,7 @@ from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules, typed_rules
 from farkle.text import listed, one_line
 from farkle.words.narration import tell_loadout
+from net.host.admission import forget_the_absent
 from net.host.cohosts import cohosts
 from net.host.core import HostCore
 from net.host.games import rules_from
@@ -188,13 +189,23 @@ def _lock(command: commands.Lock, host: HostCore, asker: Person) -> None:
     if command.on == host.room_record.locked:
         return
     host.room_record.locked = not host.room_record.locked
+    if host.room_record.locked:
+        forget_the_absent(host.roster, host.door)
     locked = "The table is locked: nobody new can come in."
     host.changed(locked if host.room_record.locked else "The table is open again.")
 
 
 @handle.register
 def _let_in(command: commands.LetIn, host: HostCore, asker: Person) -> None:
-    host.changed(f"{_who(asker)} lets {host.admission.let_in(command.name)} in.")
+    request = host.door.let_in(command.name)
+    if request.ask.person:
+        host.seating.call_back(request.hello.token)
+    host.changed(f"{_who(asker)} lets {request.name} in.")
+
+
+@handle.register
+def _turn_away(command: commands.TurnAway, host: HostCore, asker: Person) -> None:
+    host.changed(f"{_who(asker)} turns {host.door.requests.decline(command.name).name} away.")
 
 
 @handle.register
@@ -223,8 +234,8 @@ def _pass_table(command: commands.PassTable, host: HostCore, asker: Person) -> N
     if not contact or person.name not in heirs:
         others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here is."
         raise IllegalAction(
-            f"{person.name} can't take the table: a new host must be a guest on this network, "
-            f"connected from a terminal. {others}"
+            f"{person.name} can't take the table: a new host must have a seat, have come with a "
+            f"code, and be at a terminal on this network. {others}"
         )
     host.check_open()
     host.handing.offer(person, contact)

@@ -69,7 +69,8 @@ class Handing:
     def send_phones_on(self, page: str | None, host: str) -> None:
         for peer, moved in self.phones.items():
             if page:
-                self._connections.dismiss(peer, Moved(page, moved.name, moved.token, moved.watch))
+                url = page if peer.with_code else page.partition("#")[0]
+                self._connections.dismiss(peer, Moved(url, moved.name, moved.token, moved.watch))
             else:
                 self._connections.send(peer, Note(ask_the_way(host)))
         self.phones = {}

@@ -57,6 +57,7 @@ class Host(HostCore):
         if ways_in.address and (pin := self.roster.host.pin):
             ip, _, port = ways_in.address.partition(":")
             self.succession.note(Contact(pin, ip, int(port)))
+            self.door.give_pass(pin, with_code=True)
 
     def resume(
         self, table: Table | None, bot_moves: Sequence[int] = (), shared: Shared | None = None
@@ -94,6 +95,7 @@ class Host(HostCore):
         patience: float,
     ) -> None:
         self.seating.expect_everyone()
+        self.door.warn_if_guessed_out()
         note_dice(self.room_record, self.roster)
         self.succession.gather(expected, patience)
         if table:

@@ -17,7 +17,7 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.text import same_name, unused_name
 from net.door.connections import Peer
-from net.wire.protocol import SavedPerson
+from net.wire.protocol import Contact, SavedPerson
 
 _saved_fields = attrgetter(*SavedPerson.__struct_fields__)
 
@@ -33,7 +33,7 @@ class Person(Participant):
     any            --comes back--------> here
     """
 
-    # The fields from here to `in_charge` are saved. Keep them in step with `SavedPerson`.
+    # The fields from here to `address` are saved. Keep them in step with `SavedPerson`.
     token: str | None = None
     host: bool = False  # the table is on their computer
     left: bool = False
@@ -45,7 +45,10 @@ class Person(Participant):
     plays_as: str | None = None
     unclaimed: bool = False
     in_charge: bool = False  # may give a host's commands
+    with_code: bool = False
+    address: str | None = None
     peer: Peer | None = None
+    contact: Contact | None = None  # where their computer would host, if it may
     marks: tuple[str, ...] = ()  # what would identify them if they were kicked and came back
     due_back: float = 0  # while away: when the grace runs out
     covered: bool = False
@@ -67,6 +70,10 @@ class Person(Participant):
         """A host who only watches. Their name is free, since they may play on their own phone."""
         return self.host and self.watching and not self.wants_seat
 
+    @property
+    def may_inherit(self) -> bool:
+        return self.with_code and not self.watching
+
     def member(self, sheet_name: str | None) -> Member:
         ping, dice = self.peer.ping if self.peer else None, tuple(d.name for d in self.loadout)
         joker = any(die.has_joker for die in self.loadout)
@@ -85,6 +92,7 @@ class Roster:
         people = [Person(**asdict(saved)) for saved in holders]
         for person in people:
             person.in_charge |= person.host
+            person.with_code |= person.host
         self.players = [person for person in people if not person.watching]
         self.watchers = [person for person in people if person.watching]
         self.kicked = list(kicked)  # their tokens

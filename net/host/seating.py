@@ -10,7 +10,9 @@ from farkle.rulebook.dice import Loadout
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import new_name, one_line
 from net.door.connections import Connections, Peer
-from net.host.admission import Admission
+from net.door.door import Door
+from net.door.marks import marks_of
+from net.host.admission import bar, pass_held_by
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.games import Games
@@ -28,14 +30,14 @@ class Seating:
         self,
         roster: Roster,
         games: Games,
-        admission: Admission,
+        door: Door,
         connections: Connections,
         feed: Feed,
         chat: ChatQueue,
         remember: Callable[[], None],
     ) -> None:
         self.people: dict[Peer, Person] = {}
-        self._roster, self._games, self._admission = roster, games, admission
+        self._roster, self._games, self._door = roster, games, door
         self._connections, self._feed, self._chat = connections, feed, chat
         self._remember = remember
 
@@ -45,15 +47,12 @@ class Seating:
 
     # Coming.
 
-    def greet(self, peer: Peer, hello: Hello, pin: str | None) -> tuple[Person, str] | None:
-        """Who this is and what to tell the table; or None, if they have been refused."""
+    def greet(self, peer: Peer, hello: Hello, name: str | None) -> tuple[Person, str] | None:
+        """Seat someone whom the door has passed, as the person with this name or as a newcomer.
+        Returns who it is and what to tell the table; or None, if there is no place for them."""
         connections = self._connections
-        person = self._admission.recognise(hello, pin)
-        if reason := connections.objection(peer, hello.nonce, hello.secret, person is not None):
-            connections.refuse(peer, reason)
-            return None
-        refused = self._admission.objection(peer, hello, pin, person)
-        found = refused or person or self._newcomer(hello)
+        person = self._roster.by_name(name) if name else None
+        found = person or self._newcomer(hello)
         if isinstance(found, Refused):
             connections.dismiss(peer, found)
             return None
@@ -63,10 +62,29 @@ class Seating:
         if found.peer:
             connections.refuse(self._detach(found), "replaced")
         found.peer, found.covered, found.left = peer, False, False
-        peer.welcomed, self.people[peer] = True, found
-        self._admission.admitted(found, peer, hello, pin)
+        self.people[peer] = found
+        self._identify(found, peer, hello)
+        self._door.welcome(peer, hello)
         self._tell_wish(found)
         return found, news
+
+    def _identify(self, person: Person, peer: Peer, hello: Hello) -> None:
+        """From now on this person is whoever holds this token or key, and nobody else is."""
+        roster = self._roster
+        self._door.take_pass(pass_held_by(person))
+        for other in roster.everyone:  # as when they watched while they asked for the seat
+            if other is not person and other.token == hello.token:
+                other.token = other.pin = None
+        roster.kicked = [token for token in roster.kicked if token != hello.token]
+        person.token, person.pin, person.unclaimed = hello.token, peer.pin, False
+        person.phone, person.address = peer.phone, peer.address if peer.phone else None
+        person.with_code, person.marks = peer.with_code, marks_of(peer, hello)
+
+    def call_back(self, token: str) -> None:
+        """Someone who was watching has been given a seat. They dial again, and then take it."""
+        watcher = self._roster.by_token(token, watching=True)
+        if watcher and watcher.peer and not watcher.wants_seat:
+            watcher.peer.link.abort()
 
     def seat_bot(self, bot: str) -> None:
         if self._games.playing:
@@ -223,6 +241,7 @@ class Seating:
 
     def leave(self, peer: Peer) -> None:
         person = self.people[peer]
+        self._door.take_pass(pass_held_by(person))
         self._connections.dismiss(self._detach(person))
         self._give_up(person, f"{person.name} left.")
 
@@ -232,7 +251,9 @@ class Seating:
         if person.bot and self._games.playing:
             raise IllegalAction(f"{person.name} is a bot, and keeps its seat until the game ends.")
         person.in_charge = False
-        self._admission.bar(person)
+        record = self._games.room_record
+        record.contacts = [contact for contact in record.contacts if contact.pin != person.pin]
+        bar(person, self._roster, self._door)
         self._remember()
         if person.peer:
             self._chat.silence(person.peer)

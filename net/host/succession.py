@@ -1,6 +1,7 @@
 """How a table changes hosts and stays one table.
 
-- Every guest on the LAN is sent a backup: all that a host needs, except anyone's token.
+- Every guest on the LAN is sent a backup: all that a host needs, except anyone's token. Its
+  contacts are the computers that guests will follow: those of seated players who came with a code.
 - A host that has just begun holds play until the guests who may have seen more moves have
   answered. Then or later, it takes a guest's copy of the game if that wins: see copies.py.
 - A host keeps looking for other hosts among its absent contacts, and gives way to a stronger one.
@@ -68,6 +69,20 @@ class Succession:
             others.remove((gone or spare)[0])
         room_record.contacts = [*others, contact]
 
+    def review_contacts(self) -> None:
+        """Someone who has only lost the connection stays listed, as they may be hosting by now."""
+        roster, record = self._roster, self._room_record
+
+        def stays(contact: Contact) -> bool:
+            if person := roster.by_pin(contact.pin):
+                return person.may_inherit or not person.peer
+            return record.passes.get(contact.pin, False)
+
+        record.contacts = list(filter(stays, record.contacts))
+        for person in roster.players:
+            if person.may_inherit and person.contact and not self.contact_of(person.pin):
+                self.note(person.contact)
+
     def contact_of(self, pin: str | None) -> Contact | None:
         return next((contact for contact in self._room_record.contacts if contact.pin == pin), None)
 
@@ -116,7 +131,7 @@ class Succession:
         guest stayed, since the table is then here; nor from a stranger, once guests are playing."""
         last = self._last_visits.get(person) or self._last_visits.get(person.pin or "")
         if last is None:
-            return self._reopened and (known or not self.settled)
+            return self._reopened and (known or (person.with_code and not self.settled))
         others = (each.peer for each in self._roster.everyone if each is not person)
         return not any(peer and peer.welcomed and peer.arrived <= last.heard for peer in others)
 
@@ -163,13 +178,17 @@ class Succession:
         if known := self.contact_of(rival.pin) is not None:
             self.note(rival)
         term = 0 if rival.pin in self._juniors else self._room_record.term
-        return replace(summary, term=term, heard=self.heard, known=known, claim=self._games.claim)
+        removed = not known and f"key {rival.pin}" in self._room_record.barred
+        claim = self._games.claim if known else None
+        return replace(
+            summary, term=term, heard=self.heard, known=known, removed=removed, claim=claim
+        )
 
     def yields_to(self, rival: Contact, summary: Summary) -> bool:
         """A host that guests hear beats one alone, and otherwise the earlier beats the later.
         So nobody wins a table by hanging up on its host and hosting beside it. But of two who are
         alone, one who missed some of the table's play gives way, as its roster is older too."""
-        if summary.term is None:
+        if summary.term is None or summary.removed:  # a table that won't have us can't have ours
             return False
         term = self._room_record.term
         if rival.pin in self._juniors:  # a former guest began later than we did, whatever it says

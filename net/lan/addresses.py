@@ -64,11 +64,32 @@ def is_loopback(ip: str | None) -> bool:
 
 
 def is_nearby(ip: str, chosen: str | None = None) -> bool:
-    """May a visitor from `ip` come in without the invite? `chosen` is the host's `--address`."""
+    """Is `ip` of the kind that home networks use? `chosen` is this computer's `--address`."""
     address = IPv4Address(ip)
     if address in _CARRIER:
         return chosen is not None and IPv4Address(chosen) in _CARRIER
     return address.is_loopback or address.is_link_local or _at_home(address)
+
+
+@dataclass(frozen=True, slots=True)
+class LocalNetwork:
+    """The addresses from which a visitor needs no invite: this computer's, and one network's."""
+
+    network: IPv4Network | None = None
+
+    def __contains__(self, ip: str) -> bool:
+        return is_loopback(ip) or bool(self.network and IPv4Address(ip) in self.network)
+
+
+def local_network(own_ip: str, chosen: str | None = None) -> LocalNetwork:
+    """That of a table announced at `own_ip`. A VPN or a second adapter is not part of it."""
+    prefix = next((each.prefix for each in interfaces() if each.ip == own_ip), None)
+    if prefix is None or not is_nearby(own_ip, chosen):
+        return LocalNetwork()
+    if prefix > 30:  # a tunnel has no neighbours of its own, so take its whole private range
+        ranges = (each for each in (*_HOME, _CARRIER) if IPv4Address(own_ip) in each)
+        return LocalNetwork(next(ranges, None))
+    return LocalNetwork(IPv4Network((own_ip, prefix), strict=False))
 
 
 def in_reach(ip: str, address: str | None) -> bool:

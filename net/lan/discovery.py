@@ -1,20 +1,20 @@
-"""Room codes: tables announce themselves by mDNS, and guests look for them.
+"""Tables announce themselves by mDNS, and guests look for them.
 
-An announcement holds only the room code and the lobby ID. Names and rules are asked of the table
-itself, over TLS, which also weeds out tables that have died since.
+An announcement holds only an address, a port and the start of the host's pin, which any caller can
+see. The rules are asked of the table itself, over TLS, which also weeds out tables that have died.
 """
 
 import asyncio
+import secrets
 import socket
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import FarkleError
 from farkle.rooms.bot_runner import in_background
 from farkle.rooms.message import Message
 from farkle.storage.files import reason
@@ -22,21 +22,27 @@ from farkle.text import one_line
 from net.lan.addresses import check_own, in_reach, is_loopback, parse_ip
 from net.transport.tls_link import dial
 from net.wire import limits, protocol
-from net.wire.codes import LobbyId, RoomCode, new_room_code, parse_code
+from net.wire.codes import Address
 
 if TYPE_CHECKING:
     from zeroconf.asyncio import AsyncZeroconf
 
 SERVICE = "_farkle._tcp.local."
 _MOST_TABLES = 64
+_PIN_SHOWN = 12  # hex digits
 _LOOK_TIME = 1.0  # seconds for a table to describe itself
 
 
 @dataclass(frozen=True, slots=True)
+class Announced:
+    name: str
+    place: Address
+
+
+@dataclass(frozen=True, slots=True)
 class FoundTable:
-    room_code: str
-    lobby_id: str
-    host: str
+    place: Address
+    host: str  # empty, unless the table is open to all
     rules: str
     players: int
     started: bool
@@ -66,60 +72,46 @@ async def _mdns(address: str | None) -> AsyncIterator["AsyncZeroconf"]:
         ) from None
 
 
-async def announce(
-    lobby_id: LobbyId, code: str, renamed: Callable[[str], None], tries: int = 1
-) -> None:
-    """Answer for a table until cancelled. If its code is taken, `renamed` is given a new one.
-    With more `tries`, it first waits for the table's last host to give the code up."""
-    for attempt in count(1):
-        async with _mdns(lobby_id.ip) as mdns:  # a new one, whose cache has no clash
-            from zeroconf import NonUniqueNameException, ServiceInfo
+async def announce(place: Address, pin: str) -> None:
+    """Answer for a table until cancelled. The name is new each time, so no cache has it."""
+    name = f"{pin[:_PIN_SHOWN]}-{secrets.token_hex(4)}"
+    async with _mdns(place.ip) as mdns:
+        from zeroconf import ServiceInfo
 
-            service = ServiceInfo(
-                SERVICE,
-                f"{code}.{SERVICE}",
-                port=lobby_id.port,
-                properties={"id": str(lobby_id)},
-                server=f"farkle-{str(lobby_id).lower()}.local.",
-                parsed_addresses=[lobby_id.ip],
-            )
-            with suppress(NonUniqueNameException):
-                await (await mdns.async_register_service(service))
-                await asyncio.Event().wait()
-        if attempt < tries:
-            await asyncio.sleep(1)
-        else:
-            renamed(code := new_room_code())
+        service = ServiceInfo(
+            SERVICE,
+            f"{name}.{SERVICE}",
+            port=place.port,
+            server=f"farkle-{name}.local.",
+            parsed_addresses=[place.ip],
+        )
+        await (await mdns.async_register_service(service, cooperating_responders=True))
+        await asyncio.Event().wait()
 
 
 @asynccontextmanager
-async def _browsing(
-    address: str | None, found: Callable[[str, LobbyId], None], wanted: str | None = None
-) -> AsyncIterator[None]:
-    """Calls `found` for each table heard of. Asking for one by name misses most answers."""
+async def browsing(address: str | None, found: Callable[[Announced], None]) -> AsyncIterator[None]:
+    """Calls `found` for each table heard of. Raises FarkleError."""
     async with _mdns(address) as mdns:
-        from zeroconf import DNSQuestionType
+        from zeroconf import DNSQuestionType, IPVersion
         from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo
 
         # Of the programs that share port 5353 on a machine, only one would get a unicast answer.
         multicast = DNSQuestionType.QM
         asked: dict[str, asyncio.Task[None]] = {}
 
-        async def resolve(name: str, code: str) -> None:
+        async def resolve(name: str) -> None:
             service = AsyncServiceInfo(SERVICE, name)
             await service.async_request(mdns.zeroconf, 3000, multicast)
-            written = service.properties.get(b"id") or b""
-            with suppress(BadInput):
-                lobby_id = parse_code(written.decode("ascii", "replace"))
-                if isinstance(lobby_id, LobbyId) and in_reach(lobby_id.ip, address):
-                    found(code, lobby_id)
+            near = (
+                ip for ip in service.parsed_addresses(IPVersion.V4Only) if in_reach(ip, address)
+            )
+            if (ip := next(near, None)) and service.port:
+                found(Announced(name, Address(ip, service.port)))
 
         def heard(name: str, **_: Any) -> None:
-            code = name.removesuffix(f".{SERVICE}").upper()
-            is_code = len(code) == 4 and code.isascii() and code.isalpha()
-            is_new = code not in asked and len(asked) < _MOST_TABLES
-            if is_code and is_new and wanted in (None, code):
-                asked[code] = asyncio.create_task(resolve(name, code))
+            if name not in asked and len(asked) < _MOST_TABLES:
+                asked[name] = asyncio.create_task(resolve(name))
 
         browser = AsyncServiceBrowser(mdns.zeroconf, SERVICE, [heard], question_type=multicast)
         try:
@@ -127,15 +119,22 @@ async def _browsing(
         finally:
             for task in asked.values():
                 task.cancel()
+            await asyncio.gather(*asked.values(), return_exceptions=True)
             await browser.async_cancel()
 
 
-async def look_up(code: RoomCode, address: str | None, seconds: float) -> LobbyId | None:
-    answers: asyncio.Queue[LobbyId] = asyncio.Queue()
-    deadline = asyncio.get_running_loop().time() + seconds
-    async with _browsing(address, lambda _, lobby_id: answers.put_nowait(lobby_id), code.letters):
+async def look_up(pins: Collection[str], address: str | None, seconds: float) -> Address | None:
+    """Where a host with one of these pins says that it is."""
+    answers: asyncio.Queue[Address] = asyncio.Queue()
+    wanted = tuple(pin[:_PIN_SHOWN] for pin in pins)
+
+    def found(table: Announced) -> None:
+        if table.name.startswith(wanted):
+            answers.put_nowait(table.place)
+
+    async with browsing(address, found):
         with suppress(TimeoutError):
-            async with asyncio.timeout_at(deadline):
+            async with asyncio.timeout(seconds):
                 return await answers.get()
     return None
 
@@ -144,15 +143,16 @@ async def find_tables(address: str | None, seconds: float) -> list[FoundTable]:
     """The tables on the LAN, those that are still open to players first."""
     if address:
         check_own(address := parse_ip(address))
-    looks: list[asyncio.Task[FoundTable | None]] = []
+    looks: dict[Address, asyncio.Task[FoundTable | None]] = {}
 
-    def found(code: str, lobby_id: LobbyId) -> None:
-        looks.append(asyncio.create_task(_look(code, lobby_id, address)))
+    def found(table: Announced) -> None:
+        if table.place not in looks:
+            looks[table.place] = asyncio.create_task(_look(table.place, address))
 
-    async with _browsing(address, found):
+    async with browsing(address, found):
         await asyncio.sleep(seconds)
-    tables = filter(None, await asyncio.gather(*looks))
-    return sorted(tables, key=lambda table: (table.started, table.room_code))
+    tables = filter(None, await asyncio.gather(*looks.values()))
+    return sorted(tables, key=lambda table: (table.started, str(table.place)))
 
 
 async def ask(
@@ -183,13 +183,10 @@ async def ask(
     return answers[0] if answers else None
 
 
-async def _look(code: str, lobby_id: LobbyId, address: str | None) -> FoundTable | None:
-    look = protocol.Probe(protocol.VERSION, lobby_id.nonce)
-    match await ask(lobby_id.ip, lobby_id.port, address, look):
+async def _look(place: Address, address: str | None) -> FoundTable | None:
+    match await ask(place.ip, place.port, address, protocol.Probe(protocol.VERSION)):
         case protocol.Summary(host, rules, players, started):
-            return FoundTable(
-                code, str(lobby_id), one_line(host), one_line(rules), players, started
-            )
+            return FoundTable(place, one_line(host), one_line(rules), players, started)
         case protocol.Refused("version"):  # listed, so that joining it says who must upgrade
-            return FoundTable(code, str(lobby_id), "?", "another version of farkle", 0, False)
+            return FoundTable(place, "", "another version of farkle", 0, False)
     return None

@@ -29,8 +29,8 @@ from net.lan.addresses import in_reach, parse_ip, parse_public
 from net.rooms.listener import Listener
 from net.transport import tls
 from net.transport.tls_link import LINGER, TlsLink, dial
-from net.wire import limits
-from net.wire.codes import SECRET_BYTES, LobbyId, new_room_code
+from net.wire import exchange, limits
+from net.wire.codes import FIRST_NONCE, SECRET_BYTES, Address, new_nonce, new_room_code
 from net.wire.limits import since_boot
 from net.wire.options import HostOptions, in_range
 from net.wire.protocol import VERSION, Contact, Probe, RoomRecord, SavedPerson, Summary
@@ -52,10 +52,20 @@ def checked_options(options: HostOptions) -> HostOptions:
 def new_host_file(options: HostOptions, people: tuple[SavedPerson, ...]) -> HostFile:
     return HostFile(
         options=options,
-        nonce=secrets.randbelow(256),
+        nonce=new_nonce(),
         secret=secrets.token_hex(SECRET_BYTES),
         room_code=new_room_code(),
         holders=people,
+    )
+
+
+def _renew_codes(private: HostFile) -> None:
+    """For a table from 1.1. Its seated guests, whom the host has played with, may still inherit."""
+    private.nonce, private.room_code = new_nonce(), new_room_code()
+    heirs = {contact.pin for contact in private.night.contacts}
+    private.holders = tuple(
+        msgspec.structs.replace(person, with_code=person.pin in heirs and not person.watching)
+        for person in private.holders
     )
 
 
@@ -79,12 +89,16 @@ class Hosting:
     ) -> None:
         self._room, self._saves, self._bots, self._private = room, saves, bots, private
         self.shared_at_first = private.shared
+        self._renewed = private.nonce < FIRST_NONCE
+        if self._renewed:
+            _renew_codes(private)
         self.host = host = Host(
             rules,
             Roster(private.holders, private.kicked),
             private.options,
             nonce=private.nonce,
             secret=private.secret,
+            room_code=private.room_code,
             roller=roller,
             clock=since_boot,
             store=self,
@@ -121,13 +135,15 @@ class Hosting:
         assert successor
         return GuestFile(
             identity=private.identity,
-            code=str(LobbyId(successor.ip, successor.port, private.nonce)),
+            code=str(Address(successor.ip, successor.port)),
             name=host.roster.host.name,
             watch=not host.roster.host.wants_seat,
             address=self._listener.confined_to,
             token=token_for(private.identity, successor.pin),
             pin=successor.pin,
+            nonce=private.nonce,
             room_code=private.room_code,
+            hosted=True,
             hints=host.games.options.hints,
             port=private.port,
             dealt=host.room_record.dealt,
@@ -138,12 +154,20 @@ class Hosting:
     async def open(self, take_up: Callable[[Host], None]) -> None:
         private = self._private
         private.identity = private.identity or await in_background(tls.new_identity)
-        self.host.roster.host.pin = pin = tls.own_pin(private.identity).hex()
+        self.host.roster.host.pin = self.host.door.keys.pin = pin = tls.own_pin(
+            private.identity
+        ).hex()
         self._spare = SpareFile(pin)
         await self._listener.open(self._accept)
         take_up(self.host)
         self._opened = True
         self.remember()
+        if self._renewed:
+            self._room.warn(
+                "This table has new codes, since the old ones were not private. Players who have "
+                "a seat get it back as usual, and phones scan the new QR code."
+            )
+        self.ticker.spawn(in_background(exchange.load))
         self.ticker.spawn(self._look_for_rivals())
         self.ticker.now()
 
@@ -275,6 +299,6 @@ class Hosting:
         private, source = self._private, self._listener.confined_to
         seats = self.host.handing.seats if contact == self.host.succession.successor else {}
         proof = tls.prove(private.identity, contact.pin)
-        look = Probe(VERSION, private.nonce, proof, private.port, seats)
+        look = Probe(VERSION, proof, private.port, seats)
         answer = await discovery.ask(contact.ip, contact.port, source, look, contact.pin)
         return answer if isinstance(answer, Summary) else None

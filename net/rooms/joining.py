@@ -22,17 +22,19 @@ from farkle.storage.saver import RoomSaves, check_free
 from farkle.text import same_name
 from net.files.private_file import GuestFile, HostFile, guest_file, same_visit
 from net.files.tokens import SeatToken, device_mark, token_for
+from net.files.tries import Tries
 from net.guest import join_errors
-from net.guest.connection import Stage
 from net.guest.guest import Guest
+from net.guest.proving import Verdict
 from net.host.succession import inherited
 from net.lan.addresses import check_own
+from net.rooms.finding import Search, prove, proving_on
 from net.rooms.hosting import new_host_file
 from net.rooms.route import Place, Route
 from net.rooms.standby import Standby
 from net.transport import tls
 from net.transport.tls_link import TlsLink, dial
-from net.wire.codes import Invite, LobbyId, RoomCode
+from net.wire.codes import FIRST_NONCE, Invite, LobbyId, RoomCode, parse_code
 from net.wire.protocol import VERSION, Hello
 
 _OPENING_TIME = 3.5  # seconds, so that a failure is explained within 5 s of starting
@@ -42,6 +44,10 @@ _SEARCH_EVERY = 2.0  # seconds, while the host can't be reached, in case it has 
 
 class _OtherTable(FarkleError):
     """The certificate is not one that was expected."""
+
+
+class _WrongCode(FarkleError):
+    """The table would not take the typed code."""
 
 
 class Joining:
@@ -61,6 +67,8 @@ class Joining:
         self.ticker = Ticker(self._tick)
         self._room, self._saves, self._private, self._wanted = room, saves, private, wanted
         self._route = Route(private.code, private.address)
+        self._to_prove: LobbyId | RoomCode | None = None  # the typed code, until the guest is in
+        self._tries: Tries | None = None
         self.guest = self._new_guest(table)
         self._opening = True  # until `open` returns
         self._token: SeatToken | None = None
@@ -86,6 +94,7 @@ class Joining:
         private, guest = self._private, self.guest
         private.code, private.name, private.hints = str(self._route.code), guest.name, guest.hints
         private.game = guest.table.setup.id if guest.table else private.game
+        private.nonce = guest.nonce
         private.room_code = guest.lobby.room_code or private.room_code
         if guest.seated:
             private.watch = guest.watching and guest.name not in guest.lobby.waiting
@@ -104,7 +113,7 @@ class Joining:
         assert backup and self.guest.pin
         options = replace(backup.options, address=self._route.confined_to)
         file = new_host_file(options, inherited(backup, self.guest.pin, private.name))
-        file.identity, file.nonce, file.port = private.identity, backup.nonce, private.port
+        file.identity, file.nonce, file.port = private.identity, backup.nonce or 0, private.port
         file.shared = private.shared
         file.room_code = private.room_code or file.room_code
         file.night = msgspec.structs.replace(backup.night, dealt=private.dealt)
@@ -125,13 +134,13 @@ class Joining:
         self.ticker.spawn(self._search())
 
     async def settled(self, seconds: float) -> bool:
-        """Wait for the first try at getting back in. True if it did, and raises if turned away."""
+        """Wait for the first try at getting back in. True if answered; raises if turned away."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._tried.wait()
         if self.guest.failure:
             raise FarkleError(self.guest.failure)
-        return self.guest.seated
+        return self.guest.seated or self.guest.asking
 
     async def submit(self, entry: Entry, number: int, *, auto: bool) -> None:
         answers: asyncio.Queue[str | None] = asyncio.Queue()
@@ -144,6 +153,7 @@ class Joining:
     async def close(self, *, leaving: bool) -> None:
         # A guest who is refused for its version can come back after an upgrade.
         self._private.turned_away = bool(self.guest.failure) and self.guest.refusal != "version"
+        self._private.removed = self.guest.refusal == "kicked"
         self.remember()
         self.guest.close(leaving=leaving)
         if self._token:
@@ -162,17 +172,25 @@ class Joining:
     # Getting in, and back in.
 
     async def _get_in(self) -> None:
-        code = await self._route.first_place()
+        link, route = None, self._route
+        if isinstance(typed := parse_code(self._private.code), (LobbyId, RoomCode)):
+            self._to_prove = typed
+        if isinstance(route.code, RoomCode):
+            search = Search(route.code, self._private.address)
+            found = await search.run()
+            route.code, link, self._tries = found.place, found.link, search.tries
+            self._to_prove = self._to_prove if link else None
+        code = route.code
         try:
             async with asyncio.timeout(_OPENING_TIME):
-                await self._connect(code)
+                await self._connect(code, link)
                 while self.guest.refusal == "taken" and self.spare_names:
                     self._start_over_as(self.spare_names.pop(0))
                     await self._connect(code)
         except OSError as error:
             invited = isinstance(code, Invite)
             raise FarkleError(join_errors.unreachable(error, code.ip, code.port, invited)) from None
-        if self.guest.failure or not (self.guest.ever_seated or self.guest.stage is Stage.ASKING):
+        if self.guest.failure or not (self.guest.ever_seated or self.guest.asking):
             raise FarkleError(self.guest.failure or join_errors.not_a_table(code.ip, code.port))
 
     def _new_guest(self, table: Table | None) -> Guest:
@@ -186,6 +204,7 @@ class Joining:
             backup=private.backup,
         )
         guest.hints, guest.watching = private.hints, private.watch
+        guest.nonce = private.nonce
         guest.replica.dealt, guest.replica.shared = private.dealt, private.shared
         return guest
 
@@ -207,7 +226,7 @@ class Joining:
             await asyncio.sleep(guest.retry_delay())
             if dialling and all(task.done() for task in dialling.values()):
                 self._tried.set()
-            for place in self._route.places(guest.contacts, guest.backup):
+            for place in self._route.places(guest.contacts):
                 if place not in dialling or dialling[place].done():
                     dialling[place] = self.ticker.spawn(self._try(place))
 
@@ -220,6 +239,8 @@ class Joining:
             if place == self._route.code and not await self._find_again() and not guest.link:
                 news = "The host has opened a different table, so this one is closed."
                 self.ticker.after(guest.give_up, news)
+        except _WrongCode as error:
+            self.ticker.after(guest.give_up, str(error))
         except ConnectionRefusedError:
             if place == self._route.code and not guest.link:
                 self.ticker.after(guest.nobody_there)
@@ -240,11 +261,34 @@ class Joining:
             missed = not self.guest.seated
 
     async def _find_again(self) -> bool:
-        return await self._route.search(self.private.room_code)
+        return await self._route.search(self._known_pins)
 
-    async def _connect(self, place: Place) -> None:
-        guest = self.guest
+    @property
+    def _known_pins(self) -> list[str]:
+        return [*filter(None, [self._private.pin]), *(each.pin for each in self.guest.contacts)]
+
+    async def _dial(self, place: Place) -> TlsLink:
+        """A connection on which the typed code has been proved, if there is one to prove."""
         link = await dial(place.ip, place.port, self._private.address)
+        if self._to_prove is None or self.guest.ever_seated:
+            return link
+        if self._private.pin not in (None, (link.pin or b"").hex()):
+            link.abort()
+            raise _OtherTable(join_errors.wrong_certificate(place.ip, place.port))
+        await prove(link, proving := proving_on(link, self._to_prove))
+        if proving.verdict is Verdict.UNCHECKED:
+            self._to_prove = None
+            return await self._dial(place)
+        if proving.refused:
+            raise _WrongCode(join_errors.refusal(proving.refused, self.guest.name))
+        if proving.verdict is not Verdict.RIGHT:
+            raise ConnectionResetError
+        return link
+
+    async def _connect(self, place: Place, link: TlsLink | None = None) -> None:
+        guest, link = self.guest, link or await self._dial(place)
+        if link.closed.is_set():
+            raise ConnectionResetError
         try:
             if guest.link or guest.finished:  # while this call was being made
                 link.abort()
@@ -261,13 +305,15 @@ class Joining:
                 link.abort()
             raise
         if guest.seated:
-            self._route.arrived(place, guest.nonce)
+            self._route.code = place
             self.remember()
+        if self._tries and (guest.seated or guest.asking):
+            self._tries.reported()
 
     def _hello(self, place: Place, pin: str) -> Hello:
         """A hello holds the token and the secret, so it goes only to a known certificate."""
         private, guest = self._private, self.guest
-        known = [private.pin or pin, *(contact.pin for contact in guest.contacts)]
+        known = self._known_pins if private.pin else [pin]
         if pin not in ([place.pin.hex()] if isinstance(place, Invite) else known):
             raise _OtherTable(join_errors.wrong_certificate(place.ip, place.port))
         if private.pin not in (None, pin):
@@ -278,13 +324,13 @@ class Joining:
             with suppress(OSError):
                 self._standby = Standby(self._route.confined_to, private.port)
                 private.port = self._standby.port
-        moves_on = self.spare_names and self._opening and not self.asks_for_seat
-        guest.patience = 0 if moves_on else self._room.patience
+        guest.asks_for_seat = self.asks_for_seat or not (self.spare_names and self._opening)
+        guest.patience = self._room.patience
         return Hello(
             VERSION,
             guest.name,
             private.token or token.token,
-            nonce=place.nonce if isinstance(place, LobbyId) else None,
+            nonce=guest.nonce if (guest.nonce or 0) >= FIRST_NONCE else None,
             secret=place.secret.hex() if isinstance(place, Invite) else None,
             watch=private.watch,
             polite=token.shared and not guest.ever_seated,
@@ -292,6 +338,7 @@ class Joining:
             port=private.port if self._standby else None,
             device=device_mark(pin),
             loadout=private.loadout,
+            missed=self._tries.missed if self._tries else 0,
         )
 
     def _open_token(self, pin: str) -> SeatToken:
@@ -318,9 +365,9 @@ class Joining:
     def _tick(self) -> float:
         guest = self.guest
         wait = guest.tick()
-        if guest.seated or not guest.link:
+        if guest.seated or guest.asking or not guest.link:
             self._answered.set()
-        if guest.seated or guest.finished:
+        if guest.seated or guest.asking or guest.finished:
             self._tried.set()
         if (
             guest.expects_a_call
@@ -329,7 +376,7 @@ class Joining:
         ):
             guest.expects_a_call = False
             self._answering = self.ticker.spawn(self._standby.answer_calls(self._private.identity))
-        lasting = guest.backup, guest.name, guest.watching, guest.replica.shared
+        lasting = guest.nonce, guest.backup, guest.name, guest.watching, guest.replica.shared
         if lasting != self._remembered:
             self._remembered = lasting
             self.remember()

@@ -11,13 +11,12 @@ from farkle.rooms.ticker import Ticker
 from farkle.storage.files import reason
 from net.files.private_file import HostFile
 from net.lan import addresses, discovery, upnp
-from net.lan.addresses import Interface, is_loopback, is_nearby
+from net.lan.addresses import Interface, LocalNetwork, is_loopback, is_nearby
 from net.transport import ports, tls
 from net.transport.tls_link import TlsLink
-from net.wire.codes import Invite, LobbyId
+from net.wire.codes import Address, Invite, LobbyId
 
 _WATCH_EVERY = 1.0  # seconds between looks at this computer's addresses
-_CODE_TRIES = 10  # to claim the room code, which the table's last host may still hold
 
 
 class Listener:
@@ -38,8 +37,8 @@ class Listener:
         self._router: str | None = None
         self._mapped: tuple[str, int] | None = None
         self._ways_in = Lobby()
-        self._publicity: list[asyncio.Task[None]] = []  # the room code and the router's mapping
-        self._code_tries = 1
+        self._publicity: list[asyncio.Task[None]] = []  # the announcement and the router's mapping
+        self._local = LocalNetwork()
         self._factory: Callable[[], TlsLink]
         self._id: LobbyId
 
@@ -50,7 +49,6 @@ class Listener:
         except OSError as error:
             raise FarkleError(f"Can't load this table's TLS key: {reason(error)}.") from None
         self._factory = lambda: accept(TlsLink(context))
-        self._code_tries = _CODE_TRIES if private.port else 1
         found = addresses.interfaces()
         await self._open_at(self._first_address(found))
         self._ticker.spawn(self._follow_addresses(found))
@@ -61,7 +59,7 @@ class Listener:
 
     def is_nearby(self, ip: str) -> bool:
         # Some routers put their own address on what they forward from the internet.
-        return ip != self._router and is_nearby(ip, self.confined_to)
+        return ip != self._router and ip in self._local
 
     def _first_address(self, found: list[Interface]) -> str:
         given, before = self._options.address, self._private.ip
@@ -94,20 +92,19 @@ class Listener:
             )
             if wanted not in (0, private.port):
                 self._warn(f"Port {wanted} is busy, so this table is on port {private.port}.")
-        private.ip = ip
+        private.ip, self._local = ip, addresses.local_network(ip, self.confined_to)
         self._id = LobbyId(ip, private.port or 0, private.nonce)
         if before and before != self._id:
             self._warn(
                 f"This table has moved, so its lobby ID is now {self._id}. Waiting guests on the "
-                "LAN look for it by its room code; any who don't come back need the new ID."
+                "LAN look for it by themselves; any who don't come back need the new ID."
             )
         where = f"{ip}:{private.port}"
         self._show(Lobby(address=where, lobby_id=str(self._id), room_code=private.room_code))
         self._post_invite()
         for task in self._publicity:
             task.cancel()
-        self._publicity = [self._ticker.spawn(self._announce(self._code_tries))]
-        self._code_tries = _CODE_TRIES
+        self._publicity = [self._ticker.spawn(self._announce())]
         if self._options.upnp:
             self._publicity.append(self._ticker.spawn(self._map()))
 
@@ -137,18 +134,12 @@ class Listener:
         pin, secret = tls.own_pin(self._private.identity), bytes.fromhex(self._private.secret)
         self._show(replace(self._ways_in, invite=str(Invite(ip, port, pin, secret))))
 
-    async def _announce(self, tries: int) -> None:
+    async def _announce(self) -> None:
+        place, pin = Address(self._id.ip, self._id.port), tls.own_pin(self._private.identity)
         try:
-            await discovery.announce(self._id, self._private.room_code, self._renamed, tries)
+            await discovery.announce(place, pin.hex())
         except FarkleError as error:
             self._warn(str(error))
-
-    def _renamed(self, code: str) -> None:
-        self._warn(
-            f"Another table has the room code {self._private.room_code}. Yours is now {code}."
-        )
-        self._private.room_code = code
-        self._show(replace(self._ways_in, room_code=code))
 
     async def _map(self) -> None:
         ip, port, public = self._id.ip, self._id.port, self._options.public_address

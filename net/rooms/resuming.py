@@ -34,6 +34,7 @@ from net.wire.codes import RoomCode, parse_code
 from net.wire.options import HostOptions
 from net.wire.protocol import Breach, SavedPerson
 
+_SHUT_OUT = "The table that this game was at has turned you away. "
 _LOBBY_KEEPS = 12 * 3600  # seconds for which `farkle resume` reopens a table that has no game on
 
 
@@ -47,15 +48,20 @@ def resume(
     name: str = "",
     usual: HostOptions | None = None,
     check_game: CheckGame = any_game,
+    anew: bool = False,
 ) -> NetworkRoom:
-    """`name` and the `usual` options stand in for a private file that is lost."""
+    """`name` and the `usual` options stand in for a private file that is lost. `anew`: host the
+    game at a table of its own, whatever has become of the old one."""
     _check_given(pace, address)
     early: list[str] = []  # the file is read before there is a room to tell
     room: HostRoom | GuestRoom | None = None
     path = latest_save(path, early.append)
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
-        private = _read(path) or _in_place_of_the_lost(table, name, usual, early.append)
+        private = _read_or_none(path) if anew else _read(path)
+        if private is None or anew or _shut_out(private):
+            why = "" if anew else _SHUT_OUT if private else "This game's private file is lost. "
+            private = _new_table(table, private, name, usual, lambda news: early.append(why + news))
         if private.game != table.setup.id:
             raise BadInput("It belongs to another game.")
         if isinstance(private, HostFile):
@@ -134,7 +140,7 @@ def best_copy(path: Path, warn: store.Warn) -> Path | None:
         theirs = _read_or_none(other)
         if type(theirs) is HostFile and theirs.game == private.game and not store.in_use(other):
             return other
-    return None if private.turned_away else path
+    return None if private.turned_away and not private.hosted else path
 
 
 def _read(save: Path) -> HostFile | GuestFile | None:
@@ -151,13 +157,28 @@ def _read_or_none(save: Path) -> HostFile | GuestFile | None:
     return None
 
 
-def _in_place_of_the_lost(
-    table: Table, name: str, usual: HostOptions | None, warn: store.Warn
+def _shut_out(private: HostFile | GuestFile) -> bool:
+    if isinstance(private, HostFile):
+        return False
+    return private.removed or (private.turned_away and private.hosted)
+
+
+def _new_table(
+    table: Table,
+    old: HostFile | GuestFile | None,
+    name: str,
+    usual: HostOptions | None,
+    warn: store.Warn,
 ) -> HostFile:
-    """A new table for the same game, at which each seat goes to whoever joins under its name."""
-    seats = table.seats
+    """For the same game. Each seat goes to whoever joins with a new code, under the seat's name."""
+    seats, options = table.seats, usual or HostOptions()
+    if isinstance(old, GuestFile):
+        name, options = old.name, replace(options, address=old.address or options.address)
+    elif old:
+        name, options = next((p.name for p in old.holders if p.host), name), old.options
     people = [seat.name for seat in seats if not seat.bot]
-    me = next((each for each in people if same_name(each, name)), people[0] if people else None)
+    first = people[0] if people and not old else None
+    me = next((each for each in people if same_name(each, name)), first)
     holders = [
         SavedPerson(
             seat.name,
@@ -173,10 +194,11 @@ def _in_place_of_the_lost(
         me = unused_name(name or "Host", [seat.name for seat in seats])
         holders.append(SavedPerson(me, host=True, watching=True, wants_seat=False))
     warn(
-        f"This game's private file is lost, so you host it as {me}, under new codes. "
-        "The others get their seats back by joining under the same names."
+        f"You host the game as {me}, under new codes. "
+        "The others get their seats back by joining with those, under the same names."
     )
-    private = new_host_file(usual or HostOptions(), tuple(holders))
+    private = new_host_file(options, tuple(holders))
+    private.bot_moves = old.bot_moves if old else ()
     private.game, private.identity = table.setup.id, tls.new_identity()
     return private
 

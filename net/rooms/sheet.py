@@ -16,9 +16,11 @@ from farkle.rulebook.plain import to_plain
 from farkle.words.entries import sheet_entry
 from net.door.connections import Connections, Peer
 from net.door.door import Door, Outcome
+from net.door.keys import Keys
+from net.door.verdict import Standing
 from net.wire.limits import Awake
 from net.wire.options import HostOptions
-from net.wire.protocol import VERSION, Hello, Move, RollCall, Welcome
+from net.wire.protocol import VERSION, Hello, Move, RollCall, RoomRecord, Welcome
 
 # Gives a question if a total is unlikely, or the tutor's objection to a move. The same entry, made
 # again, goes through.
@@ -35,8 +37,8 @@ class OpenSheet:
         self._room, self._query = room, query
         self._entering: dict[Peer, asyncio.Task[str]] = {}  # entries that are being checked
         usual, clock = HostOptions(), Awake(time.monotonic, _SWEEP)
-        self._connections = Connections(clock, usual.heartbeat, usual.timeout, nonce=0, secret="")
-        self.door = Door(self._connections, self)
+        self._connections = Connections(clock, usual.heartbeat, usual.timeout)
+        self.door = Door(self._connections, self, Keys(), RoomRecord(), room.tell)
         self._ticker = Ticker(self._tick)
         self._ticker.soon()
 
@@ -50,9 +52,19 @@ class OpenSheet:
     def notice_phone(self) -> None:
         """Nothing on a score sheet depends on who is connected."""
 
-    def greet(self, peer: Peer, hello: Hello) -> None:
+    @property
+    def summary(self) -> None:
+        """Only its link opens a score sheet."""
+
+    def notice_door(self, *, lasting: bool) -> None:
+        """Nobody asks, and no code can be guessed."""
+
+    def standing(self, peer: Peer, hello: Hello) -> Standing:
+        return Standing()
+
+    def greet(self, peer: Peer, hello: Hello, name: str | None) -> None:
         connections, status = self._connections, self._room.status
-        peer.welcomed = True
+        self.door.welcome(peer, hello)
         times = connections.heartbeat, connections.timeout, status.pace
         welcome = Welcome(VERSION, "", to_plain(status.rules), *times, status.hints, RollCall(()))
         connections.send(peer, welcome)

@@ -21,7 +21,7 @@ class Phone:
     """The `Link` that the table writes to. It turns what the table sends into the page's terms."""
 
     def __init__(
-        self, link: Link, address: str, door: Entrance, changed: Callable[[], None]
+        self, link: Link, address: str, code: str, door: Entrance, changed: Callable[[], None]
     ) -> None:
         self._link, self._changed = link, changed
         self._shown: Parts = {}
@@ -29,7 +29,7 @@ class Phone:
         self._wants_seat = False
         self._receipts: list[Receipt] = []
         self.finish, self.abort = link.finish, link.abort
-        self.visit = door.admit(self, address)
+        self.visit = door.admit(self, address, code)
 
     @property
     def backlog(self) -> int:

@@ -1,7 +1,6 @@
 """Lets browsers into a room, and keeps each one's view up to date."""
 
 import asyncio
-from hmac import compare_digest
 
 import msgspec
 
@@ -20,8 +19,7 @@ from net.web.messages import Envelope, JoinForm, Receipt
 from net.web.phone import Phone
 from net.web.reviews import Reviews, Summarise
 from net.web.scene import PageScene, screen_of
-from net.wire import limits
-from net.wire.protocol import LONGEST_WORD, TOO_MANY_GUESSES, WRONG_TABLE, Refused, encode
+from net.wire.protocol import LONGEST_WORD
 
 _REQUESTS_REMEMBERED = 2000
 # Stands in for a request that is answered here, so that it still counts against the rate limit.
@@ -36,7 +34,6 @@ class Phones:
         self, room: Room, door: Entrance, advise: Advise, summarise: Summarise, bots: Bots
     ) -> None:
         self._room, self._door = room, door
-        self._guesses = limits.Allowances(limits.WRONG_SECRETS)
         self._phones: set[Phone] = set()
         self._log, self._hints = RoomLog(), Hints(advise, self._changed)
         self._reviews = Reviews(summarise, self._changed)
@@ -46,12 +43,13 @@ class Phones:
         room.listen(self._hear)
 
     async def visit(self, link: SocketLink, address: str, code: str) -> None:
-        if objection := self._objection(address, code):
-            link.send(encode(Refused(objection)))
-            link.finish()
-            await link.run(lambda data: link.abort())
+        phone = Phone(link, address, code, self._door, self._changed)
+        if phone.visit.turned_away:
+            try:
+                await link.run(lambda data: link.abort())
+            finally:
+                phone.visit.closed()
             return
-        phone = Phone(link, address, self._door, self._changed)
         rules, scoring = self._room.status.rules, self._room.keeps_score
         phone.tell(JoinForm(title(rules), scoring, LONGEST_NAME, CHAT_LENGTH))
         self._phones.add(phone)
@@ -65,22 +63,6 @@ class Phones:
         self._reviews.close()
         for phone in self._phones:
             phone.finish()
-
-    def _objection(self, address: str, code: str) -> str:
-        """The reason for refusing this room code, or an empty string."""
-        room, now = self._room, asyncio.get_running_loop().time()
-        guesses = self._guesses.of(address, now)
-        if guesses.left(now) < 1:
-            return TOO_MANY_GUESSES
-        # Either code will do. They differ if the table had to change its code to avoid a clash.
-        codes = (room.web_code, room.status.lobby.room_code)
-        if any(
-            each and compare_digest(code.encode(errors="replace"), each.encode()) for each in codes
-        ):
-            return ""
-        if code:
-            guesses.spend(now)
-        return WRONG_TABLE
 
     def _received(self, phone: Phone, data: bytes) -> None:
         """A page sends a request until it has the receipt, so each is obeyed only once."""

@@ -15,7 +15,7 @@ from net.web.hints import Advise
 from net.web.phones import Phones
 from net.web.reviews import Summarise
 from net.web.server import PageServer
-from net.wire.codes import new_room_code
+from net.wire.codes import is_link_secret, new_link_secret
 
 
 class Site:
@@ -29,6 +29,7 @@ class Site:
         self._sheet = OpenSheet(room, query) if isinstance(room, LocalRoom) else None
         door = self._sheet.door if self._sheet else _entrance(room)
         assert door
+        self._door = door
         self._phones = Phones(room, door, advise, summarise, bots)
         self._server = PageServer(self._phones.visit, _chosen(room))
         self._listener: asyncio.Server | None = None
@@ -44,7 +45,6 @@ class Site:
 
     async def open(self) -> None:
         room, wanted = self._room, self._room.web_port or 0
-        lobby = room.status.lobby
         ip = _address(room)
         self._listener, room.web_port = await ports.listen(
             self._server, ip, wanted, "--web-port", avoid=ports.BLOCKED_BY_BROWSERS
@@ -52,7 +52,9 @@ class Site:
         if wanted not in (0, room.web_port):
             why = "blocked by browsers" if wanted in ports.BLOCKED_BY_BROWSERS else "busy"
             room.warn(f"Port {wanted} is {why}, so the page is on port {room.web_port}.")
-        room.web_code = room.web_code or lobby.room_code or new_room_code()
+        if not is_link_secret(room.web_code):
+            room.web_code = new_link_secret()
+        self._door.set_link_secret(room.web_code)
         room.page_url = f"http://{ip}:{room.web_port}/#{room.web_code}"
         room.remember()
         room.tell(Refresh())

@@ -14,19 +14,24 @@ from net.wire.options import PORT
 
 PIN_BYTES = 12
 SECRET_BYTES = 8
+NONCE_BITS = 28
+FIRST_NONCE = 256  # smaller ones come from 1.1, which announced its codes to the network
 
 _BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _FORGIVEN = str.maketrans("018", "OIB")
-_ID_LENGTH = 12
+_ID_LENGTH = 16
+_OLD_ID_LENGTH = 12  # in 1.1's private files
+_LINK_LENGTH = 24
 _INVITE_LENGTH = 48
 _INVITE_FORMAT = b"\1"
 
-# With no vowels there are no words. Also out: B, L, Q, S and Z, which pass for 8, 1, O, 5 and 2,
-# and N and V, which sound like M and B across a room.
-_LETTERS = "CDFGHJKMPRTWX"
+# With no vowels there are few words. The limit on guessing counts on there being this many letters.
+_LETTERS = "BCDFGHJKLMNPQRSTVWXYZ"
+_MEANT = str.maketrans("0O1I258", "QQLLZSB")  # what passes for one of them
 _RUDE = (
-    *("FC", "FK", "FG", "DCK", "DK", "CCK", "CK", "CM", "KK", "XX"),
-    *("WTF", "TWT", "RTD", "TRD", "PRK", "CRP", "JW", "GTF", "HH", "RP", "MF", "PD"),
+    *("FC", "FK", "FG", "DK", "CK", "CM", "KK", "XX", "JW", "HH", "RP", "MF", "PD", "BJ", "NG"),
+    *("WTF", "TWT", "RTD", "TRD", "PRK", "CRP", "GTF", "SHT", "CNT", "SLT", "TTS", "WNK", "DMN"),
+    *("GYP", "DYK", "SXY", "PSS", "KYS", "NZ"),
 )
 
 
@@ -34,10 +39,10 @@ _RUDE = (
 class LobbyId:
     ip: str
     port: int
-    nonce: int  # tells this table from the last one at the same address
+    nonce: int  # the secret part
 
     def __str__(self) -> str:
-        body = int.from_bytes(_place(self.ip, self.port) + bytes([self.nonce]))
+        body = int.from_bytes(_place(self.ip, self.port)) << NONCE_BITS | self.nonce
         return _spelled(body << 4 | _crc4(body << 4), _ID_LENGTH)
 
 
@@ -80,26 +85,52 @@ def new_room_code() -> str:
             return code
 
 
+def new_nonce() -> int:
+    return FIRST_NONCE + secrets.randbelow((1 << NONCE_BITS) - FIRST_NONCE)
+
+
+def new_link_secret() -> str:
+    return _spelled(secrets.randbits(5 * _LINK_LENGTH), _LINK_LENGTH)
+
+
+def is_link_secret(text: str) -> bool:
+    return len(text) == _LINK_LENGTH
+
+
+def room_letters(typed: str) -> str | None:
+    """The room code that was meant, if this looks like one."""
+    text = _bare(typed)
+    letters = text.translate(_MEANT)
+    is_code = len(letters) == 4 and letters.isascii() and letters.isalpha() and not text.isdigit()
+    return letters if is_code else None
+
+
+def _bare(typed: str) -> str:
+    plain = unicodedata.normalize("NFKC", typed[:200]).upper()
+    return "".join(c for c in plain if not c.isspace() and unicodedata.category(c) != "Pd")
+
+
 def parse_code(typed: str) -> Code:
     """Whichever way in this is, or BadInput."""
     if found := re.fullmatch(r"(\d+\.[\d.]*|localhost)(?::(.*))?", typed.strip().lower()[:200]):
         return _address(typed, found[1].replace("localhost", "127.0.0.1"), found[2])
-    plain = unicodedata.normalize("NFKC", typed[:200]).upper().translate(_FORGIVEN)
-    text = "".join(c for c in plain if not c.isspace() and unicodedata.category(c) != "Pd")
-    if len(text) == 4 and text.isascii() and text.isalpha():
-        return RoomCode(text)
+    if letters := room_letters(typed):
+        return RoomCode(letters)
+    text = _bare(typed).translate(_FORGIVEN)
+    if len(text) == _OLD_ID_LENGTH and (old := _lobby_id(text)):
+        return Address(old.ip, old.port)
     if len(text) == _ID_LENGTH:
         if lobby_id := _lobby_id(text):
             return lobby_id
         raise BadInput(
             f"The lobby ID {quoted(typed)} has a typo in it. Compare it with the host's screen: "
-            "it is 12 characters, from A to Z and 2 to 7."
+            "it is 16 characters, from A to Z and 2 to 7."
         )
     if len(text) > _INVITE_LENGTH // 2:
         return _invite(text)
     raise BadInput(
-        f"{quoted(typed)} is not a way into a table. A lobby ID is 12 characters, like "
-        f"{LobbyId('192.168.1.20', 9313, 7)}; a room code is 4 letters, like MGTH; "
+        f"{quoted(typed)} is not a way into a table. A lobby ID is 16 characters, like "
+        f"{LobbyId('192.168.1.20', 9313, 90210007)}; a room code is 4 letters, like MGTH; "
         "an invite is 48 characters; an address is IP or IP:PORT."
     )
 
@@ -116,9 +147,9 @@ def _lobby_id(text: str) -> LobbyId | None:
     value = _value(text)
     if value is None or _crc4(value):
         return None
-    body = (value >> 4).to_bytes(7)
-    place = _read_place(body)
-    return LobbyId(*place, body[6]) if place else None
+    packed, nonce = divmod(value >> 4, 1 << 5 * len(text) - 52)
+    place = _read_place(packed.to_bytes(6))
+    return LobbyId(*place, nonce) if place else None
 
 
 def _invite(text: str) -> Invite:
@@ -129,7 +160,7 @@ def _invite(text: str) -> Invite:
     if place is None or whole[-3:] != _invite_check(body):
         raise BadInput(
             "That invite is cut short or has a typo in it. Paste all 48 characters of it. "
-            "(A lobby ID has 12, and a room code 4.)"
+            "(A lobby ID has 16, and a room code 4.)"
         )
     if not body.startswith(_INVITE_FORMAT):
         raise BadInput("That invite comes from a newer farkle. Upgrade yours to use it.")

@@ -34,6 +34,7 @@ class HostOptions:
     upnp: bool = False
     public_address: str | None = None
     guest_dice: bool = False  # guests may bring their own
+    open: bool = False  # anyone on the network comes in, without a code
 
     @property
     def shared(self) -> "HostOptions":

@@ -8,7 +8,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, field
@@ -24,6 +24,7 @@ from farkle.rooms.tally import Tally
 from farkle.rulebook.dice import Die
 from farkle.storage.record import UNREADABLE
 from net.wire import limits
+from net.wire.codes import NONCE_BITS
 from net.wire.options import HostOptions
 
 VERSION = 2
@@ -34,6 +35,10 @@ LONGEST_WORD = 64
 Word = Annotated[str, Meta(max_length=LONGEST_WORD)]
 Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
 Pin = Annotated[str, Meta(pattern=r"\A[0-9a-f]{24}\Z")]  # of a certificate
+Nonce = Annotated[int, Meta(ge=0, lt=1 << NONCE_BITS)]
+CodeKind = Literal["room", "lobby"]
+Share = Annotated[str, Meta(pattern=r"\A[0-9a-f]{66}\Z")]  # see exchange.py
+Mac = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
 Port = Annotated[int, Meta(ge=0, le=65535)]
 Proof = Annotated[str, Meta(max_length=1024)]  # see tls.prove
 Page = Annotated[str, Meta(pattern=r"\Ahttp://[0-9.]+:[0-9]+/[!-~]{0,200}\Z")]
@@ -70,6 +75,8 @@ class SavedPerson(msgspec.Struct, frozen=True, omit_defaults=True):
     plays_as: str | None = None
     unclaimed: bool = False  # its token is lost, so its name is enough
     in_charge: bool = False  # a co-host
+    with_code: bool = False  # came with a room code, a lobby ID, the QR code or an invite
+    address: Word | None = None  # a phone's: its token is good only from there
 
 
 class Contact(msgspec.Struct, frozen=True):
@@ -95,7 +102,10 @@ class RoomRecord(msgspec.Struct, omit_defaults=True, kw_only=True):
     paused: bool = False
     no_cohost: bool = False  # the last one was stood down, so none is appointed unasked
     barred: list[str] = []  # what is known of those who were removed
-    seen: list[Word] = []  # digests of the tokens that pass the lock
+    after_kick: bool = False  # someone who was removed knows the codes, so newcomers ask
+    wrong_codes: Count = 0
+    # Those who may come back without asking, and whether each came with a code.
+    passes: dict[Word, bool] = {}
     contacts: Annotated[list[Contact], Meta(max_length=limits.CONTACTS)] = []
 
 
@@ -118,11 +128,21 @@ class Claim(msgspec.Struct, frozen=True):
 # From a guest, who may also send any of the commands in farkle/rooms/commands.py.
 
 
+class Prove(Message, frozen=True):
+    version: Count
+    kind: CodeKind
+    share: Share
+
+
+class Confirm(Message, frozen=True):
+    mac: Mac
+
+
 class Hello(Message, frozen=True):
     version: Count
     name: str
     token: Token
-    nonce: Count | None = None
+    nonce: Count | None = None  # only ever one that this table has told the guest
     secret: Word | None = None
     watch: bool = False
     polite: bool = False  # don't displace a live connection that has this token
@@ -135,11 +155,12 @@ class Hello(Message, frozen=True):
     port: Port | None = None  # on which it would host
     device: Word | None = None
     loadout: NoticeText | None = None
+    missed: Count = 0  # other tables at which the guest tried this one's room code
+    wrong_codes: Count = 0  # as its last host counted them
 
 
 class Probe(Message, tag="look", frozen=True):
     version: Count
-    nonce: Count | None = None
     proof: Proof | None = None  # these three come from another host of the same table
     port: Port | None = None
     seats: dict[Word, Token] = field(default_factory=dict)  # of the phones that it sends on
@@ -171,6 +192,14 @@ class Copy(Message, frozen=True):
 # From the host.
 
 
+class Challenge(Message, frozen=True):
+    share: Share
+
+
+class Proved(Message, frozen=True):
+    mac: Mac
+
+
 class RollCall(Message, tag="lobby", frozen=True):
     members: Annotated[tuple[Member, ...], Meta(max_length=MOST_SEATS)]
     watchers: Annotated[tuple[Word, ...], Meta(max_length=limits.WATCHERS)] = ()
@@ -199,29 +228,33 @@ class Welcome(Message, frozen=True):
     pace: Seconds
     hints: bool
     lobby: RollCall
-    nonce: Count | None = None
+    nonce: Nonce | None = None  # like the codes in `lobby`, only for those who came with one
 
 
 # Reasons for a `Refused` that both a table and its page give.
 WRONG_TABLE = "table"  # the code is not this table's
 TOO_MANY_GUESSES = "wait"
+NO_CODES = "codes"  # the table has stopped checking short codes: dial again, and ask
 
 
 class Refused(Message, frozen=True):
     reason: Word
     version: Count | None = None
     text: NoticeText = ""
-    asking: bool = False  # the host has been asked to let this guest in
+    asking: bool = False  # the host has been asked, and the answer will come on this connection
+    rules: Word = ""  # these two are all that is shown until then
+    players: Count = 0
 
 
 class Summary(Message, frozen=True):
-    host: Word
+    host: Word  # empty, unless the table is open or the asker is known
     rules: Word
     players: Count
     started: bool
     term: Count | None = None  # from here on they answer another host of the same table
     heard: bool = False
     known: bool = False
+    removed: bool = False
     claim: Claim | None = None
     page: Page | None = None
 
@@ -269,7 +302,7 @@ class Named(Message, frozen=True):
 
 
 class Backup(Message, frozen=True):
-    nonce: Annotated[int, Meta(ge=0, le=255)]
+    nonce: Nonce | None  # only for those who came with a code
     options: HostOptions
     night: RoomRecord
     people: Annotated[tuple[SavedPerson, ...], Meta(max_length=limits.CONNECTIONS)]
@@ -313,13 +346,13 @@ def _kinds(*kinds: type[Message]) -> Kinds:
     return {kind.__struct_config__.tag: msgspec.json.Decoder(kind) for kind in kinds}
 
 
-TO_HOST = _kinds(Hello, Probe, Move, Pong, Leave, Copy, *kinds_of(Command))
+TO_HOST = _kinds(Prove, Confirm, Hello, Probe, Move, Pong, Leave, Copy, *kinds_of(Command))
 TO_GUEST = _kinds(
     *(Welcome, Refused, Summary, RollCall, GameStart, Moves, Rejected, Said, Note, Ping, Bye),
-    *(Named, Backup, Fetch, Offer, Handover),
+    *(Named, Backup, Fetch, Offer, Handover, Challenge, Proved),
 )
 
-_OPENERS = ("hello", "look", "welcome")
+_OPENERS = ("prove", "hello", "look", "welcome")
 _envelope = msgspec.json.Decoder(_Envelope)
 _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]++')
 

@@ -16,7 +16,7 @@ from net.wire.options import HostOptions
 from net.wire.protocol import VERSION, Hello, SavedPerson
 from tests.kit import table_for
 
-NONCE, SECRET = 7, "0123456789abcdef"
+NONCE, SECRET, ROOM_CODE = 7, "0123456789abcdef", "MGTH"
 
 
 def line(kind, **fields):
@@ -79,6 +79,7 @@ class HostRig(Listener):
             replace(HostOptions(pace=0), **options),
             nonce=NONCE,
             secret=SECRET,
+            room_code=ROOM_CODE,
             roller=dice(*throws),
             clock=lambda: self.now,
             store=self,

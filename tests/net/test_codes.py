@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from farkle import BadInput
 from net.lan.addresses import Interface, is_nearby, parse_public, ranked
-from net.wire.codes import Invite, LobbyId, RoomCode, new_room_code, parse_code
+from net.wire.codes import Address, Invite, LobbyId, RoomCode, new_room_code, parse_code
 
 ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 IPS = st.tuples(st.integers(1, 223), *[st.integers(0, 255)] * 3).map(
     "{0[0]}.{0[1]}.{0[2]}.{0[3]}".format
 )
 PORTS = st.integers(1, 65535)
-IDS = st.builds(LobbyId, IPS, PORTS, st.integers(0, 255))
+IDS = st.builds(LobbyId, IPS, PORTS, st.integers(0, (1 << 28) - 1))
 INVITES = st.builds(
     Invite, IPS, PORTS, st.binary(min_size=12, max_size=12), st.binary(min_size=8, max_size=8)
 )
@@ -36,7 +36,12 @@ def accepted(text):
 
 def test_a_lobby_id_is_plain_base_32():
     text = str(LobbyId("192.168.1.20", 9313, 7))
-    assert base64.b32decode(text + "====") == bytes([192, 168, 1, 20, 0x24, 0x61, 7])
+    assert base64.b32decode(text)[:6] == bytes([192, 168, 1, 20, 0x24, 0x61])
+    assert int.from_bytes(base64.b32decode(text)[6:]) >> 4 == 7
+
+
+def test_a_lobby_id_from_1_1_still_says_where_the_table_is():
+    assert parse_code("YCUACFBEMEDQ") == Address("192.168.1.20", 9313)
 
 
 @given(IDS | INVITES)
@@ -56,7 +61,7 @@ def test_a_slip_is_noticed():
     "typed", ["NONSENSE", "", "ABC", "1234", "router.lan", "\x1b[2J", "é" * 12]
 )
 def test_anything_else_is_refused_with_what_an_id_looks_like(typed):
-    with pytest.raises(BadInput, match="12 characters") as refusal:
+    with pytest.raises(BadInput, match="16 characters") as refusal:
         parse_code(typed)
     assert "\x1b" not in str(refusal.value)
 
@@ -68,10 +73,11 @@ def test_a_cut_invite_is_not_repeated_in_the_error():
     assert text[:12] not in str(refusal.value)
 
 
-def test_room_codes_have_no_vowels_or_look_alikes():
+def test_room_codes_have_no_vowels_and_a_look_alike_is_read_as_the_letter():
     codes = {new_room_code() for _ in range(2000)}
     assert len(codes) > 1500
-    assert not set("".join(codes)) & set("AEIOUYBLQSZ")
+    assert not set("".join(codes)) & set("AEIOU")
+    assert (parse_code("8o5 2"), parse_code("Mi10")) == (RoomCode("BQSZ"), RoomCode("MLLQ"))
     assert all(parse_code(code.lower()) == RoomCode(code) for code in codes)
 
 

@@ -25,14 +25,15 @@ def test_every_message_has_an_example_and_every_field_a_mention():
 
 def test_the_example_visit_ends_with_bobs_win():
     rig = GuestRig()
-    for example in EXAMPLES[: EXAMPLES.index('{"type":"bye"}')]:
+    hello = next(n for n, example in enumerate(EXAMPLES) if '"hello"' in example)
+    for example in EXAMPLES[hello : EXAMPLES.index('{"type":"bye"}')]:
         if json.loads(example)["type"] in protocol.TO_GUEST:
             rig.write(example.encode() + b"\n")
     assert rig.guest.table.state.winners == (1,) and rig.guest.mine == {1}
 
 
 def test_the_example_codes_and_checksum():
-    assert parse_code("YCUACFBEMEDQ") == LobbyId("192.168.1.20", 9313, 7)
+    assert parse_code("YCUACFBEMFLAP3LY") == LobbyId("192.168.1.20", 9313, 90210007)
     invite = parse_code("AHFQA4IFERQQAAICAMCAKBQHBAEQUCYAAEBAGBAFAYD2WGJR")
     assert (invite.ip, invite.pin, invite.secret) == (
         "203.0.113.5",

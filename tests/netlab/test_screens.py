@@ -17,7 +17,7 @@ def test_a_host_and_a_guest_play_to_a_winner_with_keep_and_bank(lab):
 
     ann, bob = lab.player("Ann", "lan"), lab.player("Bob", "lan2")
     with terminal(ann, "lan", "--create", "--rounds", 4) as host:
-        lobby_id = host.see(r"Lobby ID: (\w{12})")[1]
+        lobby_id = host.see(r"Lobby ID: (\w{16})")[1]
         with terminal(bob, "lan2", f"--join={lobby_id}") as guest:
             guest.see("Waiting for the host")
             host.see(r"2\. Bob")

@@ -38,10 +38,9 @@ def test_a_guest_who_is_asking_cannot_take_over_and_gives_up_in_time():
     for _ in range(2):
         rig.dial()
         rig.hear("refused", reason="taken", asking=True)
-        rig.wait(3)
-        assert rig.guest.stage is Stage.ASKING and not rig.guest.can_take_over
-    rig.dial()
-    rig.hear("refused", reason="taken", asking=True)
+        rig.wait(2)
+        assert rig.guest.stage is Stage.ASKING and not rig.guest.can_take_over and rig.link.open
+    rig.wait(2)
     assert rig.guest.stage is Stage.FINISHED and rig.notices.count("Waiting for the host") == 1
 
 

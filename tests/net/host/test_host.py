@@ -61,8 +61,8 @@ def test_a_look_from_outside_learns_nothing():
     rig = HostRig()
     inside, outside = rig.connect(), rig.connect(nearby=False)
     for visitor in inside, outside:
-        visitor.say("look", version=2, nonce=NONCE)
-    assert inside.got("summary")[0]["host"] == "Ann"
+        visitor.say("look", version=2)
+    assert inside.got("summary")[0]["players"] == 1
     assert [message["type"] for message in outside.messages] == ["refused"]
 
 

@@ -19,7 +19,7 @@ from farkle.rooms.commands import (
 )
 from farkle.rulebook.dice import Die
 from net.wire.protocol import Contact
-from tests.net.rig import HostRig, Line, line
+from tests.net.rig import ROOM_CODE, HostRig, Line, line
 
 
 def won_by_ann(*names, **options):
@@ -172,7 +172,7 @@ def test_a_kick_holds_until_the_host_relents(disguise):
     rig.join("Bob", address="192.168.1.9", device="laptop")
     rig.host.obey(Kick("2"))
     back = rig.join(**disguise)
-    assert back.refusal == "kicked" and rig.join("Cy").got("welcome")
+    assert back.refusal == "kicked" and rig.join("Cy").refusal == "ask"
     rig.host.obey(LetIn(disguise["name"]))
     assert rig.join(**disguise, token=back.token).got("welcome")
 
@@ -183,10 +183,11 @@ def test_a_seat_goes_without_its_token_only_to_the_one_that_the_host_lets_in():
     assert not rig.join("Bob").got("refused")[0].get("asking")
     bob.drop()
     asker, thief = rig.join("Bob"), rig.join("Bob", address="192.168.1.66")
-    assert asker.got("refused")[0]["asking"] and rig.host.status.lobby.asking == ("Bob",)
-    rig.host.obey(LetIn("b"))
+    assert asker.got("refused")[0]["asking"] and rig.host.status.lobby.asking == ("Bob", "Bob 2")
+    rig.host.obey(LetIn("bob"))
+    rig.tick()
+    assert asker.moves == bob.moves and not thief.open and not rig.host.status.lobby.asking
     assert rig.join("Bob", token=thief.token).refusal == "taken"
-    assert rig.join("Bob", token=asker.token).moves == bob.moves
     assert rig.join("Bob", token=bob.token).refusal == "taken"
 
 
@@ -214,7 +215,7 @@ def test_guests_bring_dice_only_if_the_host_allows_it():
 
 def test_a_sleeping_phone_gets_the_turn_clock_and_then_stalls_nobody():
     rig = HostRig(seats=2, turn_time=60)
-    phone = rig.host.door.admit(Line(), "192.168.1.7")
+    phone = rig.host.door.admit(Line(), "192.168.1.7", ROOM_CODE)
     phone.received(line("hello", version=2, name="Bob", token="b" * 32))
     rig.tick()
     phone.closed()

@@ -23,7 +23,6 @@ from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import seeded_roller
 from farkle.storage import record, store
 from farkle.storage.record import new_setup
-from net.lan.discovery import find_tables
 from net.rooms import joining
 from net.rooms.resuming import resume
 from net.rooms.shared import HostRoom
@@ -183,7 +182,7 @@ async def test_a_client_written_from_the_protocol_page_can_play(rooms):
 @in_a_loop
 async def test_a_port_that_says_nothing_and_an_unknown_room_code_get_advice(rooms, monkeypatch):
     monkeypatch.setattr(joining, "_OPENING_TIME", 0.2)
-    monkeypatch.setattr("net.rooms.route._LOOK_UP_TIME", 0.2)
+    monkeypatch.setattr("net.rooms.finding._LOOK_UP_TIME", 0.2)
     with socket.create_server((HERE, 0)) as mute, pytest.raises(FarkleError, match="no answer"):
         await rooms.join(LobbyId(*mute.getsockname(), 7))
     with pytest.raises(FarkleError, match="No table on this network has the room code AAAA"):
@@ -191,17 +190,11 @@ async def test_a_port_that_says_nothing_and_an_unknown_room_code_get_advice(room
 
 
 @in_a_loop
-async def test_a_room_code_that_is_taken_is_changed(rooms, monkeypatch):
-    first = await rooms.host()
-    await rooms.join(first.status.lobby.room_code)
-    monkeypatch.setattr("net.rooms.hosting.new_room_code", lambda: first.status.lobby.room_code)
-    second = await rooms.host()
-    await until(lambda: second.status.lobby.room_code != first.status.lobby.room_code)
-    await rooms.join(second.status.lobby.room_code, "Cy")
-    found = {}
-    while second.status.lobby.lobby_id not in found:
-        found = {table.lobby_id: table.room_code for table in await find_tables(HERE, 1)}
-    assert found[second.status.lobby.lobby_id] == second.status.lobby.room_code
+async def test_each_of_several_tables_is_found_by_its_own_room_code(rooms):
+    tables = [await rooms.host() for _ in range(3)]
+    for table, name in zip(tables, ("Bob", "Cy", "Di"), strict=True):
+        await rooms.join(table.status.lobby.room_code, name)
+        assert table.host.roster.names == ["Ann", name]
 
 
 @in_a_loop

@@ -342,7 +342,7 @@ class Computer:
             other, link = self._call([contact.ip])
             if link:
                 link.on_data, link.on_close = self._answer_from(host, contact, link), lambda: None
-                link.send(encode(Probe(VERSION, NONCE, self.pin + other.pin, PORT)))
+                link.send(encode(Probe(VERSION, self.pin + other.pin, PORT)))
         soon = host.succession.gathering or host.handing.heir
         self.process.later(0.25 if soon else 1, self._look_round, host)
 

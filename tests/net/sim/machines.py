@@ -8,6 +8,7 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Roll
 from farkle.game.engine import legal_actions
 from farkle.game.table import entry_of
+from farkle.rooms.commands import LetIn
 from farkle.rooms.room import Notice
 from farkle.storage import record
 from net.guest.guest import Guest
@@ -119,6 +120,8 @@ class HostMachine(Machine):
         return tuple(self.world.random.randint(1, 6) for _ in range(count))
 
     def _tick(self):
+        while self.logic.door.requests.names:  # after a kick, newcomers ask
+            self.logic.obey(LetIn())
         wait, job = self.logic.tick(), self.logic.job
         if job and job != self._job:
             move = self.choose(job.game, job.number, job.state)
@@ -175,6 +178,7 @@ class GuestMachine(Machine):
         self.logic = Guest(
             self.name, table, clock=lambda: world.now, save=self._save, tell=self.hear
         )
+        self.logic.patience = 1e9
         self.process.call(lambda: None)
 
     def quit(self):

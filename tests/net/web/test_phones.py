@@ -13,9 +13,9 @@ from tests.net.web.rig import sheet, table
 @at(table)
 async def test_a_wrong_code_learns_nothing_and_guessing_is_slowed(room, client):
     guesser = client("Eve")
-    guesser.code, right = "AAAA", guesser.code
+    guesser.code, right = "A" * 24, guesser.code
     answers = [await guesser.dial() for _ in range(int(limits.WRONG_SECRETS.burst))]
-    assert answers == [{"type": "refused", "reason": "table"}] * len(answers)
+    assert answers == [{"type": "refused", "reason": "table", "version": 2}] * len(answers)
     assert await guesser.read() is None
     guesser.code = right
     assert (await guesser.dial())["reason"] == "wait"

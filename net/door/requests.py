@@ -1,0 +1,143 @@
+"""Those who wait for the host's word, kept few enough and quiet enough to be read."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from farkle.errors import IllegalAction
+from farkle.rooms.room import Notice, find_name
+from farkle.text import unused_name
+from net.door.connections import Connections, Peer
+from net.door.verdict import Ask
+from net.wire import limits
+from net.wire.limits import Allowance
+from net.wire.protocol import Hello
+
+_KEPT = 120.0  # seconds for which a request outlasts its connection
+_DECLINED = 600.0  # seconds before someone who was turned away may ask again
+
+
+@dataclass(eq=False, slots=True)
+class Request:
+    name: str  # as the host sees it: no two are alike
+    ask: Ask
+    peer: Peer
+    hello: Hello
+
+    @property
+    def asker(self) -> tuple[str, str]:
+        return self.hello.token, self.peer.address
+
+
+class Requests:
+    def __init__(self, connections: Connections, tell: Callable[[Notice], None]) -> None:
+        self._connections, self._tell = connections, tell
+        self._waiting: list[Request] = []  # the oldest first
+        self._granted: dict[tuple[str, str], Request] = {}
+        self._declined: dict[str, float] = {}  # until when, by token or by address
+        self._notices = Allowance(limits.REQUEST_NEWS, connections.now())
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(request.name for request in self._waiting)
+
+    def add(self, peer: Peer, hello: Hello, ask: Ask, name: str, *, name_taken: bool) -> str:
+        """Returns a reason to refuse, or ""."""
+        now = self._connections.now()
+        if any(self._declined.get(each, 0) > now for each in (hello.token, peer.address)):
+            return "declined"
+        own = [each for each in self._waiting if each.peer.address == peer.address]
+        for earlier in own:
+            same = earlier.hello.token == hello.token
+            if (same or earlier.peer.done) and (earlier.name, earlier.ask) == (name, ask):
+                self._replace(earlier, peer, hello)
+                return ""
+            if same:
+                self._dismiss(earlier, "replaced")
+        if not self._make_room(peer):
+            return "busy"
+        shown = unused_name(name, [*self.names, *([name] if name_taken and not ask.person else [])])
+        self._waiting.append(request := Request(shown, ask, peer, hello))
+        if self._notices.spend(now):
+            self._tell(Notice(_news(request), warning=True))
+        return ""
+
+    def _replace(self, request: Request, peer: Peer, hello: Hello) -> None:
+        self._connections.refuse(request.peer, "replaced")
+        request.peer, request.hello = peer, hello
+
+    def _make_room(self, peer: Peer) -> bool:
+        """When the list is full, a request of the busiest address gives way, so that no crowd of
+        strangers can keep a friend from asking."""
+        own = [each for each in self._waiting if each.peer.address == peer.address]
+        if len(own) >= limits.REQUESTS_PER_ADDRESS:
+            if gone := next((each for each in own if each.peer.done), None):
+                self._waiting.remove(gone)
+            return gone is not None
+        if len(self._waiting) >= limits.REQUESTS:
+            counts = Counter(each.peer.address for each in self._waiting)
+            last = max(
+                self._waiting,
+                key=lambda r: (not r.peer.with_code, counts[r.peer.address], r.peer.done),
+            )
+            self._dismiss(last, "busy")
+        return True
+
+    def grant(self, typed: str) -> Request:
+        request = self._find(typed)
+        self._waiting.remove(request)
+        self._granted[request.asker] = request
+        return request
+
+    def granted(self, peer: Peer, hello: Hello) -> Request | None:
+        return self._granted.get((hello.token, peer.address))
+
+    def decline(self, typed: str) -> Request:
+        request, now = self._find(typed), self._connections.now()
+        token, address = request.asker
+        self._declined = {who: until for who, until in self._declined.items() if until > now}
+        self._declined[token] = now + _DECLINED
+        self._dismiss(request, "declined")
+        if not address.startswith("127."):  # which everyone at this computer shares
+            self._declined[address] = now + _DECLINED
+            for other in [each for each in self._waiting if each.peer.address == address]:
+                self._dismiss(other, "declined")
+        return request
+
+    def came_in(self, peer: Peer, hello: Hello, person: str | None) -> None:
+        """Nobody need ask for the place of a `person` who is back in it."""
+        self._granted.pop(asker := (hello.token, peer.address), None)
+        for request in tuple(self._waiting):
+            if request.asker == asker and not hello.watch:  # one who watches is still asking
+                self._dismiss(request, "replaced")
+            elif person and request.ask.person == person:
+                self._dismiss(request, "taken" if request.ask.reason == "taken" else "declined")
+
+    def withdraw_grants(self) -> None:
+        self._granted.clear()
+
+    def expire(self) -> bool:
+        """Forget those who have been gone for a while. True if the list has changed."""
+        before, since = len(self._waiting), self._connections.now() - _KEPT
+        self._waiting = [r for r in self._waiting if not r.peer.done or r.peer.heard > since]
+        return len(self._waiting) < before
+
+    def _find(self, typed: str) -> Request:
+        if not self._waiting:
+            raise IllegalAction("Nobody is asking to be let in. They ask by joining the table.")
+        return self._waiting[find_name(typed, self.names) if typed.strip() else 0]
+
+    def _dismiss(self, request: Request, reason: str) -> None:
+        self._waiting.remove(request)
+        self._connections.refuse(request.peer, reason)
+
+
+def _news(request: Request) -> str:
+    name, ask, where = request.name, request.ask, request.peer.address
+    if ask.reason == "kicked":
+        who = f"{name}, who seems to be someone that you removed,"
+    elif ask.person:
+        who = f"Someone at {where}, as {ask.person},"
+    else:
+        who = f"{name}, at {where},"
+    return f"{who} asks to come in. To agree, type: let {name} in"

@@ -1,0 +1,64 @@
+"""A guest's proof that it knows a table's code. It has no I/O, and says nothing of the guest."""
+
+from enum import Enum, auto
+
+from farkle.rooms.message import Message
+from net.wire import limits
+from net.wire.exchange import Exchange
+from net.wire.protocol import (
+    NO_CODES,
+    TO_GUEST,
+    VERSION,
+    Breach,
+    Challenge,
+    CodeKind,
+    Confirm,
+    Prove,
+    Proved,
+    Reader,
+    Refused,
+    encode,
+)
+
+
+class Verdict(Enum):
+    RIGHT = auto()  # each end has shown the other that it knows the code
+    WRONG = auto()
+    UNCHECKED = auto()  # the table has stopped checking codes
+    BROKEN = auto()  # it does not behave as a table does
+
+
+class Proving:
+    """Send `opening`, and then whatever `received` returns, until there is a `verdict`."""
+
+    def __init__(self, kind: CodeKind, code: str, pin: str) -> None:
+        self.verdict: Verdict | None = None
+        self.refused: Refused | None = None
+        self.spent = False  # the other end has been able to test one guess at the code
+        self._exchange = Exchange("guest", kind, code, pin)
+        self._reader = Reader(TO_GUEST, limits.GUEST_MESSAGE)
+        self.opening = encode(Prove(VERSION, kind, self._exchange.share))
+
+    def received(self, data: bytes) -> bytes:
+        try:
+            return b"".join(self._answer(each) for each in self._reader.feed(data))
+        except Breach:
+            self.verdict = Verdict.BROKEN
+            return b""
+
+    def _answer(self, message: Message | None) -> bytes:
+        match message:
+            case _ if self.verdict:
+                raise Breach("a message out of order")
+            case Challenge(share) if not self.spent:
+                self._exchange.finish(share)
+                self.spent = True
+                return encode(Confirm(self._exchange.mac("guest")))
+            case Proved(mac) if self._exchange.confirms("host", mac):
+                self.verdict = Verdict.RIGHT
+            case Refused(reason):
+                self.refused = message
+                self.verdict = Verdict.UNCHECKED if reason == NO_CODES else Verdict.WRONG
+            case _:
+                raise Breach("a message out of order")
+        return b""
