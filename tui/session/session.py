@@ -309,7 +309,8 @@ class Session:
         if not (url := self._page_url):
             return
         if self.shows_new_page:
-            self.screen.show(phones_page(url, self.look))
+            # It gives way to the sheet at the first entry, since nobody may be here to close it.
+            self.screen.show(replace(phones_page(url, self.look), fleeting=True))
         elif self.room.table:
             self.say(f"Web: {url}  Type qr for the code that phones scan.", "banner")
 

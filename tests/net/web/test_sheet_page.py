@@ -32,7 +32,7 @@ def shown_scores(phone, *points):
     expect(phone.page.locator("#sheet tfoot td")).to_have_text([f"{each:,}" for each in points])
 
 
-def test_five_players_a_real_throw_and_a_correction_three_rounds_back(farkle, player, phone):
+def test_five_players_a_real_throw_and_a_correction_three_rounds_back(player, phone):
     host = player("Host")
     host.run("score", "--player", "Mum", "--player", "Dad", "--player", "Gran").type("450")
     host.quit()

@@ -55,7 +55,11 @@ export function draw({ sheet, room, view }, busy) {
   }
   write("asked", line(due.prompt));
   const slots = due.letters.map((letter, n) => {
-    const slot = make("span", faces[n] ? "die" : "die slot", letter && make("b", "", letter));
+    const slot = make(
+      "span",
+      faces[n] ? "die picked" : "die slot",
+      letter && make("b", "", letter),
+    );
     slot.dataset.face = String(faces[n]);
     return slot;
   });

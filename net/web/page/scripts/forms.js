@@ -52,9 +52,10 @@ export function answered(refusal) {
 
 /** @param {string} text @param {(() => void) | null} act null if it can't be done */
 export function action(text, act, classes = "", label = "") {
-  const element = make("button", act ? classes : "unusable", text);
+  const element = make("button", classes, text);
   element.setAttribute("type", "button");
   if (label) element.setAttribute("aria-label", label);
+  element.toggleAttribute("disabled", !act);
   element.onclick = act;
   return element;
 }
@@ -92,6 +93,6 @@ export function form(labelled, verb, act, classes = "") {
 /** @param {boolean} busy */
 export function rest(busy) {
   for (const each of byId("mend-body").querySelectorAll("button")) {
-    each.disabled = busy || each.className === "unusable";
+    each.disabled = busy || (each.type === "button" && !each.onclick);
   }
 }

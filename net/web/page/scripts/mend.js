@@ -1,6 +1,6 @@
 // Changing a turn, a player or the game. Each change is a line that the keyboard could type.
 
-import { input, make, points } from "./dom.js";
+import { byId, input, make, points } from "./dom.js";
 import { action, close, field, form, open, send } from "./forms.js";
 import { seen } from "./screen.js";
 import { setUp } from "./setup.js";
@@ -38,9 +38,9 @@ export function mendTurn(cell, seat, round) {
     `${scene.view.players[seat].name}, round ${round}`,
     form(field("right", "Points for this turn", total), "Save", edit, "main"),
     action("It was a farkle", () => edit("farkle"), "bad"),
-    make("small", "", "Are the turns under the wrong names? These move all later turns along."),
+    make("small", "", "Turns under the wrong names? The next two shift all later turns."),
     action("Take this turn out", () => enter(`delete ${cell.turn}`, opened)),
-    form(field("missed", "A missed turn before it"), "Put in", (typed) =>
+    form(field("missed", "Missed turn before it"), "Put in", (typed) =>
       enter(`insert ${cell.turn} ${typed}`, opened),
     ),
   );
@@ -87,11 +87,14 @@ export function mendGame() {
   /** @param {string} name */
   const add = (name) => enter(`add ${quoted(name)}`, seen(), () => (input("add-name").value = ""));
   const inPlay = view.phase !== "over";
+  const qr = /** @type {Element} */ (byId("qr").cloneNode(true));
+  for (const copied of [qr, ...qr.children]) copied.removeAttribute("id");
   open(
     "Players and game",
     list,
     inPlay ? form(field("add-name", "New player"), "Add", add) : "",
     form(field("goal", "Play to", sheet?.target), "Change", (typed) => enter(`target ${typed}`)),
+    make("details", "", make("summary", "bold", "Show the code for another phone"), qr),
     action("Redo what was undone", () => enter("redo")),
     sheet?.set_up ? action("New sheet", newSheet) : "",
     inPlay ? action("End the game now", () => enter("end"), "bad") : "",

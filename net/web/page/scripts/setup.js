@@ -7,7 +7,7 @@ import { seen } from "./screen.js";
 
 /** @param {import("./types.js").SetUp} choices */
 export function setUp({ names: before, known, sets }) {
-  const [meantFor, list, offers] = [seen(), make("ol", ""), make("div", "row")];
+  const [meantFor, list, offers] = [seen(), make("ol", ""), make("div", "offers")];
   let [names, chosen] = [before, sets[0]];
 
   /** @param {string[]} order */
@@ -20,14 +20,17 @@ export function setUp({ names: before, known, sets }) {
         const earlier = () => seat([...rest.slice(0, n - 1), name, ...rest.slice(n - 1)]);
         const up = action("↑", n ? earlier : null, "", `Move ${name} up`);
         const remove = action("✕", () => seat(rest), "", `Remove ${name}`);
-        return make("li", "", make("b", "", name), up, remove);
+        return make("li", "", make("b", "", `${n + 1}. ${name}`), up, remove);
       }),
     );
+    // A name that was tapped keeps its place, so that the next does not move under the finger.
     const free = known.filter((name) => !names.includes(name));
     const add = (/** @type {string[]} */ more) => () => seat([...names, ...more]);
-    offers.replaceChildren(...free.map((name) => action(name, add([name]), "", `Add ${name}`)));
-    if (free[1]) offers.append(action("All of them", add(free)));
-    if (free[0]) offers.prepend(make("small", "", "Played before:"));
+    const offered = known
+      .filter((name) => free.includes(name) || !before.includes(name))
+      .map((name) => action(name, free.includes(name) ? add([name]) : null, "", `Add ${name}`));
+    if (offered[1]) offered.push(action("All of them", free[0] ? add(free) : null));
+    offers.replaceChildren(...(offered[0] ? [make("p", "", "Played before"), ...offered] : []));
   }
 
   function addTyped() {
@@ -51,16 +54,18 @@ export function setUp({ names: before, known, sets }) {
     summary.replaceChildren(make("b", "", `Rules: ${set.name}`), make("small", "", set.about));
     chooser(choices, sets, set.name, choose);
     rules.removeAttribute("open");
+    summary.focus(); // the button that had it is now hidden
   }
 
+  rules.addEventListener("toggle", () => rules.scrollIntoView({ block: "nearest" }));
   choose(chosen);
   seat(names);
   open(
     "Who is playing?",
-    list,
-    form(field("add-name", "Name"), "Add", addTyped),
     offers,
+    form(field("add-name", "Name"), "Add", addTyped),
+    list,
     rules,
-    make("div", "row", field("goal", "Play to", chosen.target), action("Start", start, "main")),
+    make("footer", "", field("goal", "Play to", chosen.target), action("Start", start, "main")),
   );
 }

@@ -60,9 +60,10 @@ function drawSheet(view) {
     make("tfoot", "", tableRow("Total", ...totals)),
   );
   const box = byId("sheet");
-  const lookingBack = box.scrollHeight - box.scrollTop > box.clientHeight + 60;
+  const cells = String(view.sheet.flatMap((row) => row.cells).filter(Boolean).length);
   box.replaceChildren(table);
-  if (lookingBack) return;
+  if (box.dataset.cells === cells) return; // a turn that was corrected stays in sight
+  box.dataset.cells = cells;
   follow(box, table.querySelector(".points"));
   box.scrollTop = box.scrollHeight;
 }
