@@ -5,6 +5,7 @@ import statistics
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 import pexpect
 
@@ -22,9 +23,11 @@ def _spawn(command, home, size=(24, 80)):
     return child
 
 
-def first_prompt():
+def first_prompt(settings=""):
     """Seconds from starting a game to its first prompt."""
     with tempfile.TemporaryDirectory() as home:
+        if settings:
+            Path(home, "config.toml").write_text(settings)
         began = time.perf_counter()
         child = _spawn([FARKLE, *GAME], home)
         child.expect_exact("[help]")
@@ -62,10 +65,15 @@ def _keystrokes(size):
 
 def measure():
     libraries = (sys.executable, "-c", "import click, prompt_toolkit, rich.console")
-    pairs = [(first_prompt(), run(*libraries).seconds) for _ in range(RUNS)]
-    ours, theirs = map(statistics.median, zip(*pairs, strict=True))
-    note = f"{ours:.3f} s against {theirs:.3f} s, medians of {RUNS}"
-    yield Result("First prompt, over importing its libraries", ours / theirs, "x", 2, note=note)
+    named = 'name = "Ann"\n'
+    runs = [(first_prompt(), first_prompt(named), run(*libraries).seconds) for _ in range(RUNS)]
+    bare, settled, theirs = map(statistics.median, zip(*runs, strict=True))
+    for what, ours, at_most in (
+        ("First prompt, over importing its libraries", bare, 1.2),
+        ("The same, with a settings file", settled, None),
+    ):
+        note = f"{ours:.3f} s against {theirs:.3f} s, medians of {RUNS}"
+        yield Result(what, ours / theirs, "x", at_most, note=note)
     yield Result("numpy and numba loaded by then", _heavy_libraries(), "", at_most=0)
     for rows, columns in (24, 80), (40, 120):
         times = _keystrokes((rows, columns))

@@ -47,17 +47,17 @@ def solving(folder):
     yield ratio("First ever hint, with every cache empty", hint, 1 / 4)
     yield ratio("First ever solve, to 10,000, compiling included", solve(10_000), 3)
     usual = solve(10_000, times=5)
-    yield ratio("Solve classic to 10,000", usual, 1 / 5)
+    yield ratio("Solve classic to 10,000", usual, 0.12)
     yield Result("Its memory", usual.megabytes, "MB", at_most=300)
     for target in (2000, 20_000):
         yield ratio(f"Solve classic to {target:,}", solve(target, times=3))
     facebook = solve("--rules", "facebook", times=3)
-    yield ratio("Solve facebook to 10,000", facebook, 0.4)
+    yield ratio("Solve facebook to 10,000", facebook, 0.35)
     yield Result("Its memory", facebook.megabytes, "MB", at_most=500)
     first = json.loads(facebook.stdout)["first_player_wins"]
     miss, note = abs(first - BUSCHE_FIRST_PLAYER), f"{first:.7f}"
     yield Result("Its distance from Busche's figure", miss * 1e6, "millionths", 5, note=note)
-    yield ratio("Solve zilch to 10,000", solve("--rules", "zilch", times=3), 0.6)
+    yield ratio("Solve zilch to 10,000", solve("--rules", "zilch", times=3), 0.5)
     yield ratio("Solve box to 10,000", solve("--rules", "box"))
 
 

@@ -18,8 +18,8 @@ from ai.solver.solution import Slots
 from ai.solver.turn import Banks, TurnBackend, Turns, mover
 
 # A chance too small to matter, for each bank that is made. Stopping there, and not at NEVER, saves
-# an eighth of the stakes of `zilch`.
-UNLIKELY = 2e-7
+# a sixth of the stakes of `zilch`.
+UNLIKELY = 1e-6
 # Playing three totals together saves 14% on `facebook`. With six, it takes another sweep.
 _WIDEST_GAP = 3
 _AT_ONCE = 1 << 13  # turns whose cells are looked up together; all at once would take much memory
@@ -43,13 +43,13 @@ class Wave(NamedTuple):
 
     at: Starts
     turns: Turns
-    drops: Ints  # what a farkle costs, in units
+    neighbours: Ints  # where a farkle costs points, a cell like its own that is solved sooner
     farkles: Ints  # the cell that a farkle leads to
     results: Ints  # the cell for the rival's chance as this turn starts
 
     def take(self, some: slice) -> "Wave":
-        at, turns, drops, farkles, results = self
-        return Wave(at.take(some), turns.take(some), drops[some], farkles[some], results[some])
+        at, turns, near, farkles, results = self
+        return Wave(at.take(some), turns.take(some), near[some], farkles[some], results[some])
 
 
 def _points(grid: Grid, side: Ints | int, units: Ints) -> Ints:
@@ -154,19 +154,19 @@ class Race:
                     first, slots = self._slots.of(side * size + rival, mode, me[:, :size])
                     self.offers[first + slots - 1] = last_turns.taking(1 - side, leads[:, :size])
 
-    def _looked_up(self, narrow: Starts, tops: Ints) -> Wave:
-        grid, at = self.grid, Starts._make(column.astype(np.int64) for column in narrow)
-        drops = np.minimum((self._cost // grid.unit)[at.mode], at.me)
-        turns = Turns(
-            at.side * (not self._alike),
-            self._cells(at.side, 0, at.rival_mode, at.rival, at.me),
-            self._least[at.mode],
-            tops.astype(np.int64),
-            *self._slots.of(at.side * grid.size + at.rival, at.rival_mode, at.me),
-        )
-        fallen = self._next_mode[at.mode], at.rival_mode, at.rival, at.me - drops
-        results = self._cells(grid.sides - 1 - at.side, at.rival_mode, at.mode, at.me, at.rival)
-        return Wave(at, turns, drops, self._cells(at.side, *fallen), results)
+    def _looked_up(self, at: Starts, tops: Ints) -> Wave:
+        grid, modes, plane = self.grid, self.grid.modes, self.grid.size * self.width
+        side, mode, theirs, me, rival = at = Starts._make(column.astype(np.int64) for column in at)
+        who = side * (not self._alike)
+        start = self._cells(side, 0, theirs, rival, me)
+        slots = self._slots.of(side * grid.size + rival, theirs, me)
+        turns = Turns(who, start, self._least.take(mode), tops.astype(np.int64), *slots)
+        unfallen = start + (self._next_mode * (modes * plane)).take(mode)
+        drops = np.minimum((self._cost // grid.unit).take(mode), me)
+        # The table's last cell is past the target, so it never changes.
+        neighbours = np.where(drops, unfallen + self.gap, self.table.size - 1)
+        results = self._cells(grid.sides - 1 - side, theirs, mode, me, rival)
+        return Wave(at, turns, neighbours, unfallen - drops, results)
 
     def waves(self, progress: Progress, lowest: int = 0) -> Iterator[Wave]:
         """In the order that they are played. Turns with a score below `lowest` are left out."""

@@ -59,7 +59,10 @@ class Slots:
         one of fixed rounds they are the turns to go and the place of my lead.
         """
         grid = self._grid
-        offered = np.logical_and(grid.rules.piggyback, rival_mode < grid.streaks)
+        if not grid.rules.piggyback:  # looking none up saves 20 ms on `facebook`
+            none = np.zeros(np.broadcast(table, rival_mode, me).shape, np.int64)
+            return none, none + 1
+        offered = rival_mode < grid.streaks
         first = 1 + (table * grid.streaks + rival_mode) * self._starts[-1] + self._starts[me]
         return np.where(offered, first, 0), np.where(offered, self._counts[me], 1)
 

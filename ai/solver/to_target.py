@@ -105,15 +105,14 @@ class _Sweeps:
 
     def _improve(self, wave: Wave, bold: bool) -> None:
         race, table, changes = self._race, self._race.table.ravel(), self._changes
-        farkle = table[wave.farkles]
+        farkle = table.take(wave.farkles)
         if bold and self._near:
-            farkle += changes[wave.farkles + wave.drops + race.gap] * (wave.drops > 0)
-            farkle = np.minimum(np.maximum(farkle, 0), 1)
+            farkle = np.minimum(np.maximum(farkle + changes.take(wave.neighbours), 0), 1)
         throws = race.play(wave.turns, farkle, race.stakes(wave), self._rough)
         if throws.shape[1] > 1:
             race.record_offers(wave, farkle, throws)
         left = (1 - farkle) * (1 - np.minimum(throws[:, 0, 0], 1, dtype=np.float64))
-        changes[wave.results], table[wave.results] = left - table[wave.results], left
+        changes[wave.results], table[wave.results] = left - table.take(wave.results), left
 
     def sweep(self, bold: bool, progress: Progress) -> float:
         """Improve the whole table, and return the largest change."""
