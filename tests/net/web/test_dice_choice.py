@@ -1,6 +1,7 @@
 """What the host does with a phone's choice of dice."""
 
-from tests.net.web.asking import ask, at
+from farkle.rooms.commands import ChooseDice
+from tests.net.web.asking import ask, at, start
 from tests.net.web.rig import table
 
 
@@ -24,3 +25,12 @@ async def test_bad_dice_change_nothing_and_dice_that_were_put_away_stay_away(roo
     await bob.send("leave")
     await eve.until(lambda: len(eve.view["players"]) == 1)
     assert (await bob.join()).scene["my_dice"] == []
+
+
+@at(table)
+async def test_the_host_may_always_type_a_loadout(room, client):
+    bob = await client("Bob").join()
+    room.obey(ChooseDice.parse("weighted x2, lucky", room.status))
+    await start(room, bob)
+    dice = bob.view["players"][0]["loadout"]
+    assert dice == ["Weighted die"] * 2 + ["Lucky die"] + ["Ordinary die"] * 3

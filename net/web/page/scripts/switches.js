@@ -19,5 +19,6 @@ export function whenUsed(id, apply) {
   const box = input(id);
   box.checked = switches[id] ?? true;
   box.addEventListener("change", () => turn(id, box.checked));
-  for (const kind of ["click", "keyup"]) addEventListener(kind, () => apply(box.checked));
+  for (const kind of ["click", "touchend", "keyup"])
+    addEventListener(kind, () => apply(box.checked));
 }
