@@ -32,5 +32,5 @@ async def test_the_host_may_always_type_a_loadout(room, client):
     bob = await client("Bob").join()
     room.obey(ChooseDice.parse("weighted x2, lucky", room.status))
     await start(room, bob)
-    dice = bob.view["players"][0]["loadout"]
+    [dice] = [each["loadout"] for each in bob.view["players"] if each["name"] == "Ann"]
     assert dice == ["Weighted die"] * 2 + ["Lucky die"] + ["Ordinary die"] * 3
