@@ -8,9 +8,10 @@ from net.wire.protocol import Word
 
 
 class JoinForm(Message, tag="sign", frozen=True):
-    """What the page needs to draw its form. It is sent first, if the room code was right."""
+    """What the page needs to draw its form. It is all that a stranger is shown."""
 
     title: str
+    players: int
     scoring: bool  # true for a score sheet
     longest_name: int
     longest_chat: int

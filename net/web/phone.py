@@ -58,7 +58,7 @@ class Phone:
         """Send what has changed. Receipts go last, so the page already shows what they confirm."""
         if (name := self.visit.name) is None:
             return
-        parts = scene.parts_for(name, wants_seat=self._wants_seat)
+        parts = scene.parts_for(name, wants_seat=self._wants_seat, with_code=self.visit.with_code)
         if changed := {key: part for key, part in parts.items() if self._shown.get(key) != part}:
             self.tell(Update(changed))
         if lines := log.after(self._logged):

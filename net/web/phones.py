@@ -50,8 +50,9 @@ class Phones:
             finally:
                 phone.visit.closed()
             return
-        rules, scoring = self._room.status.rules, self._room.keeps_score
-        phone.tell(JoinForm(title(rules), scoring, LONGEST_NAME, CHAT_LENGTH))
+        status, scoring = self._room.status, self._room.keeps_score
+        seated = len(status.lobby.members)
+        phone.tell(JoinForm(title(status.rules), seated, scoring, LONGEST_NAME, CHAT_LENGTH))
         self._phones.add(phone)
         try:
             await link.run(lambda data: self._received(phone, data + b"\n"))

@@ -88,10 +88,11 @@ class PageScene:
             "dice_choice": _encoded(dice_choice(status)),
             "sheet": _encoded(sheet_scene(room, status)),
             "card": _card(rules, joker_at(table, lobby), title(rules)),
-            "invite": _invite(room.page_url or "", status.lobby.room_code or room.web_code),
         }
+        self._invite = _invite(room.page_url or "", lobby.room_code)
 
-    def parts_for(self, name: str, *, wants_seat: bool) -> Parts:
+    def parts_for(self, name: str, *, wants_seat: bool, with_code: bool) -> Parts:
+        """Someone who was only let in is shown no code, or they could let in others."""
         room, status = self._room, self._status
         seat, mine = None, status.mine  # on a score sheet, every phone writes for everyone
         if not room.keeps_score:
@@ -105,6 +106,7 @@ class PageScene:
         table = room.table
         return {
             **self._shared,
+            "invite": self._invite if with_code else _encoded(None),
             "view": self._views[mine, in_charge],
             "controls": _encoded(self._panel.controls(status, table, name) if in_charge else None),
             "next_game": _encoded(self._panel.next_game(status, table) if in_charge else None),
@@ -170,7 +172,7 @@ def _card(rules: Rules, joker: bool, _title: str) -> msgspec.Raw:
 
 
 @lru_cache(maxsize=1)
-def _invite(url: str, code: str) -> msgspec.Raw:
+def _invite(url: str, code: str | None) -> msgspec.Raw:
     rows = segno.make_qr(url).matrix_iter(border=2)
     modules = ["".join(map(str, row)) for row in rows]
     return _encoded({"url": url, "modules": modules, "code": code})

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from aiohttp import web
 
-from net.lan.addresses import is_nearby
+from net.lan.addresses import LocalNetwork
 from net.web.link import SocketLink
 from net.wire import limits
 
-Visit = Callable[[SocketLink, str, str], Awaitable[None]]  # given an address and a room code
+Visit = Callable[[SocketLink, str, str], Awaitable[None]]  # given an address and the page's code
 
 PAGE = Path(__file__).with_name("page")
 LOADING = 64  # the most connections that may be open without having become WebSockets
@@ -41,11 +41,11 @@ _HEADERS = {
 
 
 class PageServer(web.Server):
-    """A protocol factory for `create_server`. `chosen` is the host's `--address`."""
+    """A protocol factory for `create_server`. It serves only the `local` network."""
 
-    def __init__(self, visit: Visit, chosen: str | None) -> None:
+    def __init__(self, visit: Visit, local: LocalNetwork) -> None:
         super().__init__(self._answer, access_log=None, auto_decompress=False)
-        self._visit, self._chosen = visit, chosen
+        self._visit, self._local = visit, local
         self._files = {
             file.relative_to(PAGE).as_posix(): file.read_bytes() for file in PAGE.rglob("*.*")
         }
@@ -68,7 +68,7 @@ class PageServer(web.Server):
         now = asyncio.get_running_loop().time()
         if not self._requests.of(address, now).spend(now):
             await asyncio.sleep(REQUEST_DELAY)
-        if not is_nearby(address, self._chosen):
+        if address not in self._local:
             raise web.HTTPForbidden(text="This table is for the host's own network.")
         if not _from_this_page(request, transport.get_extra_info("sockname")[0]):
             raise web.HTTPForbidden(text="Open the address that is on the host's screen.")

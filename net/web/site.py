@@ -31,7 +31,9 @@ class Site:
         assert door
         self._door = door
         self._phones = Phones(room, door, advise, summarise, bots)
-        self._server = PageServer(self._phones.visit, _chosen(room))
+        self._ip = _address(room)
+        local = addresses.local_network(self._ip, _chosen(room))
+        self._server = PageServer(self._phones.visit, local)
         self._listener: asyncio.Server | None = None
         self._opened_for = _entrance(room), _table_ip(room)
 
@@ -44,8 +46,7 @@ class Site:
         self._phones.offer_hint()
 
     async def open(self) -> None:
-        room, wanted = self._room, self._room.web_port or 0
-        ip = _address(room)
+        room, ip, wanted = self._room, self._ip, self._room.web_port or 0
         self._listener, room.web_port = await ports.listen(
             self._server, ip, wanted, "--web-port", avoid=ports.BLOCKED_BY_BROWSERS
         )

@@ -4,9 +4,11 @@ import asyncio
 import re
 import socket
 from contextlib import asynccontextmanager
+from ipaddress import IPv4Network
 
 import pytest
 
+from net.lan.addresses import LocalNetwork
 from net.web.server import LOADING, PAGE, PageServer
 
 UPGRADE = {
@@ -48,25 +50,28 @@ async def ask(server, line="GET /", peer="127.0.0.1", **headers):
     return int(head.split()[1]), head
 
 
-def answer(*request, chosen=None, **headers):
+def answer(*request, network="192.168.1.0/24", **headers):
     async def serve():
-        return await ask(PageServer(_hang_up, chosen), *request, **headers)
+        return await ask(
+            PageServer(_hang_up, LocalNetwork(IPv4Network(network))), *request, **headers
+        )
 
     return asyncio.run(serve())
 
 
 @pytest.mark.parametrize(
-    ("peer", "chosen", "status"),
+    ("peer", "network", "status"),
     [
-        ("192.168.1.7", None, 200),
-        ("10.1.2.3", None, 200),
-        ("203.0.113.9", None, 403),
-        ("100.64.0.9", None, 403),
-        ("100.64.0.9", "100.64.0.1", 200),
+        ("192.168.1.7", "192.168.1.0/24", 200),
+        ("192.168.2.7", "192.168.1.0/24", 403),
+        ("10.1.2.3", "192.168.1.0/24", 403),
+        ("203.0.113.9", "192.168.1.0/24", 403),
+        ("100.64.0.9", "192.168.1.0/24", 403),
+        ("100.64.0.9", "100.64.0.0/10", 200),
     ],
 )
-def test_only_the_private_ranges_are_served(peer, chosen, status):
-    assert answer("GET /", peer, chosen=chosen)[0] == status
+def test_only_the_pages_own_network_is_served(peer, network, status):
+    assert answer("GET /", peer, network=network)[0] == status
 
 
 def test_a_public_peer_gets_no_websocket():
@@ -114,7 +119,7 @@ def test_the_policy_allows_only_the_hosts_own_files():
 
 def test_idle_connections_give_way_to_a_phone():
     async def crowd():
-        server = PageServer(_hang_up, None)
+        server = PageServer(_hang_up, LocalNetwork())
         listener = await asyncio.get_running_loop().create_server(server, "127.0.0.1", 0)
         where = listener.sockets[0].getsockname()
         async with connection(server, "192.168.1.7") as (slow_phone, _):

@@ -4,10 +4,11 @@
 
 const RETRY_DELAYS = [50, 300, 1000, 2000];
 const ANSWER_TIME = 5000;
+const ASKING_TIME = 30000;
 
 export class Link {
   /**
-   * @param {string} url
+   * @param {() => string} url
    * @param {(message: Message) => void} heard
    * @param {() => void} lost called when the connection drops. `send` fails until the next welcome
    */
@@ -49,7 +50,7 @@ export class Link {
     const answer = await fetch("/", { method: "HEAD", signal }).catch(() => null);
     if (signal.aborted) return;
     if (!answer?.ok) return this.retry();
-    this.socket = new WebSocket(this.url);
+    this.socket = new WebSocket(this.url());
     this.socket.onmessage = (event) => this.receive(JSON.parse(event.data));
     this.socket.onclose = () => this.retry();
     this.expectWithin(ANSWER_TIME);
@@ -79,7 +80,7 @@ export class Link {
    */
   send(message) {
     if (this.socket?.readyState !== WebSocket.OPEN) return false;
-    if (!this.welcomed && message.type !== "hello") return false;
+    if (!this.welcomed && !["hello", "pong"].includes(message.type)) return false;
     this.socket.send(JSON.stringify(message));
     return true;
   }
@@ -91,6 +92,7 @@ export class Link {
       this.welcomed = true;
       this.patience = 1000 * message.timeout;
     }
+    if (message.type === "refused" && message.asking) this.patience = ASKING_TIME;
     this.expectWithin(this.patience);
     if (message.type === "ping") this.send({ ...message, type: "pong" });
     else this.heard(message);

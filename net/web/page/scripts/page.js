@@ -9,18 +9,29 @@ import { Link } from "./link.js";
 import { diceAnswered, offerDice } from "./loadout.js";
 import { catchUp, log } from "./log.js";
 import { abandon, ask, connect, pending, resend, settle } from "./requests.js";
-import { choose, code, follow, hasSeatHere, remember, seat } from "./seat.js";
+import { choose, code, follow, hasSeatHere, remember, seat, useCode } from "./seat.js";
 import { drawSofa } from "./sofa.js";
 import { sound } from "./sounds.js";
 import * as turn from "./turn.js";
 
 /** @import {Message, Scene, JoinForm} from "./types.js" */
 
-const ASKING_DELAY = 1000;
+/** @type {Record<string, number>} milliseconds until the page tries again by itself */
+const RETRY_DELAYS = { locked: 1000, busy: 5000, wait: 10000 };
+/** @type {Record<string, string>} */
+const WHY_ASK = {
+  taken: "That name has a seat already. If it is not yours, choose another.",
+  moved: "Your seat was last used from another address.",
+  locked: "The table is locked.",
+};
 /** @type {Record<string, string>} */
 const REFUSALS = {
-  table: "That is not this table’s code. Scan the host’s screen, or type the room code.",
-  wait: "Too many wrong codes. Wait ten seconds, and try again.",
+  table: "That is not this table’s code. Check it, or join without one to ask the host.",
+  sheet: "This is a score sheet. To write on it, scan the QR code on the scorekeeper’s screen.",
+  wait: "Too many wrong codes. Trying again in ten seconds…",
+  busy: "Too many are asking to come in. Trying again…",
+  declined: "The host did not let you in.",
+  locked: "The table is locked. Wait for the host to let you in.",
   name: "That name can’t be shown. Try a shorter or a plainer one.",
   taken: "Somebody here has that name.",
   full: "Every seat is taken, but you can watch.",
@@ -29,9 +40,11 @@ const REFUSALS = {
   replaced: "Your seat is open in another tab, or on another device.",
 };
 
-const link = new Link(`ws://${location.host}/table?code=${encodeURIComponent(code)}`, heard, lost);
+const address = () => `ws://${location.host}/table?code=${encodeURIComponent(code)}`;
+const link = new Link(address, heard, lost);
 
 let joining = hasSeatHere();
+let complaint = ""; // about a code that was wrong
 let closed = false; // the host said goodbye
 let scene = /** @type {Scene} */ ({});
 
@@ -62,16 +75,16 @@ function heard(message) {
 }
 
 /** A score sheet has no seats, so it asks for no name. @param {JoinForm} sign */
-function greet({ title, scoring, longest_name, longest_chat }) {
+function greet({ title, players, scoring, longest_name, longest_chat }) {
   closed = false;
   byId("offline").textContent = "";
-  byId("about").textContent = title;
+  byId("about").textContent = `${title} · ${players || "nobody"} at the table`;
   input("name").maxLength = input("new-name").maxLength = longest_name;
   input("message").maxLength = longest_chat;
   for (const id of ["name-limit", "new-name-limit"]) {
     write(id, line(`Up to ${longest_name} letters`));
   }
-  if (!joining && !scoring) return askAgain("");
+  if (!joining && !scoring) return askAgain("", complaint);
   const { token, name, watch } = seat;
   const hello = { type: "hello", version: 2, token, name, watch };
   link.send(hello);
@@ -80,30 +93,33 @@ function greet({ title, scoring, longest_name, longest_chat }) {
 /** @param {string} reason */
 function refused(reason, text = "", asking = false) {
   if (reason === "kicked") remember({ known: false }); // keep the token, so the host knows them
-  if (!asking && reason !== "locked") return askAgain(reason, text);
-  const advice = `If you are ${seat.name}, wait for the host to let you in. If not, choose another.`;
-  const locked = "The table is locked. Wait for the host to let you in.";
-  showForm(asking ? `That name has a seat already. ${advice}` : locked, false);
-  link.dialIn(ASKING_DELAY);
+  if (asking) return showForm(`${WHY_ASK[reason] ?? ""} Wait for the host to let you in.`.trim());
+  if (reason === "table" && code) {
+    useCode(""); // each try of a wrong code counts against the table
+    complaint = REFUSALS.table;
+    joining = false;
+    return link.dial();
+  }
+  askAgain(reason === "table" ? "sheet" : reason, text);
+  if (reason in RETRY_DELAYS) {
+    joining = hasSeatHere();
+    link.dialIn(RETRY_DELAYS[reason]);
+  }
 }
 
 /** Hang up, and show the form. @param {string} reason */
 function askAgain(reason, text = "") {
   link.hangUp();
   joining = false;
-  const noCode = ["table", "wait"].includes(reason);
-  showForm(noCode && !code ? "" : (REFUSALS[reason] ?? text), noCode);
+  showForm(REFUSALS[reason] ?? text);
+  byId("details").hidden = reason === "sheet";
 }
 
-/**
- * @param {string} why
- * @param {boolean} noCode ask for the room code, in place of a name
- */
-function showForm(why, noCode) {
+/** @param {string} why */
+function showForm(why) {
   abandon();
   write("refusal", line(why));
-  byId("code-field").hidden = !noCode;
-  byId("name-field").hidden = byId("name-limit").hidden = byId("spectate").hidden = noCode;
+  byId("code-field").hidden = Boolean(code);
   byId("offline").textContent = "";
   if (byId("entry").hidden) input("name").value = seat.name;
   dialog("more").close();
@@ -119,11 +135,13 @@ function showTable(seated) {
 
 /** @param {boolean} watch */
 function join(watch) {
-  if (!byId("code-field").hidden) {
-    history.replaceState(null, "", `#${input("code").value.replaceAll(/\W/g, "")}`);
-    return location.reload();
-  }
   const name = typedIn("name") || (watch ? "Spectator" : "");
+  complaint = "";
+  if (!code && typedIn("code")) {
+    useCode(typedIn("code"));
+    joining = false;
+    if (!name) return link.dial();
+  }
   byId("refusal").textContent = name ? "" : "Type your name first.";
   if (!name) return input("name").focus();
   choose(name, watch); // before the host hears of it, so that a reload can't lose the seat

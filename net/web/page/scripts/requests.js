@@ -8,14 +8,14 @@ import { code } from "./seat.js";
 /** @import {Request} from "./types.js" */
 
 const ANSWER_TIME = 5000;
-const KEY = `requests ${code}`;
+const key = () => `requests ${code}`;
 
 /** @type {Link} */
 let link;
 /** @type {() => void} */
 let changed;
 /** @type {(Request & {request: string})[]} */
-let unanswered = recall(KEY, "sessionStorage").unanswered ?? [];
+let unanswered = recall(key(), "sessionStorage").unanswered ?? [];
 
 /**
  * @param {Link} over
@@ -65,5 +65,5 @@ function transmit(request) {
 /** @param {typeof unanswered} requests */
 function keep(requests) {
   unanswered = requests;
-  store(KEY, { unanswered }, "sessionStorage");
+  store(key(), { unanswered }, "sessionStorage");
 }

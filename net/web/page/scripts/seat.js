@@ -17,7 +17,7 @@ const MOST_FORMER = 8;
 
 // After a handover, the old host's page passes the seat on in the address.
 const [place, handed] = location.hash.slice(1).split("?");
-export const code = place.toUpperCase();
+export let code = place.toUpperCase();
 
 /** @type {Seat} */
 export const seat = { token: randomHex(16), name: "", watch: false, ...recall("seat") };
@@ -25,7 +25,13 @@ export const seat = { token: randomHex(16), name: "", watch: false, ...recall("s
 if (handed) {
   const { name = "", token = seat.token, watch } = Object.fromEntries(new URLSearchParams(handed));
   remember({ code, name, token, watch: watch === "true", left: false });
-  history.replaceState(null, "", `#${code}`);
+  useCode(code);
+}
+
+/** The code stays in the address, for a reload. @param {string} typed */
+export function useCode(typed) {
+  code = typed.replaceAll(/\W/g, "").toUpperCase();
+  history.replaceState(null, "", code ? `#${code}` : "/");
 }
 
 /** @param {Partial<Seat>} changes */
@@ -55,7 +61,8 @@ export function choose(name, watch) {
 
 /** @param {{url: string, name: string, token: string, watch?: boolean}} move */
 export function follow({ url, name, token, watch = false }) {
-  location.replace(`${url}?${new URLSearchParams({ name, token, watch: String(watch) })}`);
+  const passed = new URLSearchParams({ name, token, watch: String(watch) });
+  location.replace(`${url.includes("#") ? url : `${url}#`}?${passed}`);
 }
 
 /**

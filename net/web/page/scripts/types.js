@@ -80,10 +80,10 @@
  * @property {string[]} review
  * @property {{count: number, offers: Record<string, string>} | null} dice_choice
  * @property {string[] | null} my_dice null without a seat
- * @property {{url: string, modules: string[], code: string} | null} invite
+ * @property {{url: string, modules: string[], code: string | null} | null} invite
  */
 
-/** @typedef {{title: string, scoring: boolean, longest_name: number, longest_chat: number}} JoinForm */
+/** @typedef {{title: string, players: number, scoring: boolean, longest_name: number, longest_chat: number}} JoinForm */
 
 /**
  * @typedef {({type: "sign"} & JoinForm)
