@@ -90,3 +90,15 @@ def ask_scored_game(
 def last_scored() -> Table | None:
     games = store.games(lambda skipped: None, store.saves()[:_RECENT])
     return next((table for _, table in games if table.setup.kind == "score"), None)
+
+
+def ask_room_code(out: Output) -> str:
+    """Empty if the player would rather ask the host to let them in."""
+    from net.wire.codes import parse_code
+
+    while typed := ask(out, "Room code (or Enter, to ask the host):"):
+        try:
+            return str(parse_code(typed))
+        except BadInput as error:
+            out.warn(str(error))
+    return ""

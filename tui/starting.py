@@ -29,7 +29,7 @@ from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
 from tui.phones import PageChoice
-from tui.questions import ask_name, ask_scored_game, last_scored, login_name
+from tui.questions import ask_name, ask_room_code, ask_scored_game, last_scored, login_name
 from tui.session.coaching import Coach
 
 BROWSE = 2.0  # seconds spent listening for the LAN's tables
@@ -340,7 +340,8 @@ class Start:
             )
             for table in tables
         ]
-        return str(tables[choose(self._out, "Which table?", rows)].place)
+        table = tables[choose(self._out, "Which table?", rows)]
+        return (at_a_terminal() and not table.host and ask_room_code(self._out)) or str(table.place)
 
 
 def _latest_unfinished(warn: store.Warn) -> Path | None:

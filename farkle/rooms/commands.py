@@ -349,7 +349,7 @@ class Lock(Switch, frozen=True):
 
 
 class LetIn(HostCommand, frozen=True):
-    name: str = ""  # by default, whoever has waited longest
+    name: str = ""  # it may be left out if only one is asking
 
     usage = "let NAME in"
     does = "let in someone who asks (or just y)"
@@ -381,7 +381,7 @@ class Cohost(HostCommand, frozen=True):
 
 
 class TurnAway(HostCommand, frozen=True):
-    name: str = ""  # by default, whoever has waited longest
+    name: str = ""  # it may be left out if only one is asking
 
     usage = "refuse NAME"
     does = "turn away someone who asks (or just n)"

@@ -62,6 +62,9 @@ class Lobby(Frozen, kw_only=True):
         """What one of those in `asking` wants."""
         if any(member.name == name for member in self.members):
             return f"Someone asks for {name}'s seat."
+        first, _, count = name.rpartition(" ")  # a second person who asks for it is numbered
+        if count.isdigit() and any(m.name == first and m.presence != "here" for m in self.members):
+            return f"Someone else, listed as {name}, asks for {first}'s seat."
         return f"{name} asks to come in."
 
 

@@ -105,6 +105,7 @@ class Door:
 
     def tick(self) -> float | None:
         """Returns the most seconds that may pass before the next call, if it is in a hurry."""
+        self.requests.announce()
         if self.requests.expire():
             self.table.notice_door(lasting=False)
         return self._check.work()
@@ -203,7 +204,7 @@ class Door:
     # The host's word. A pass lets someone come back after losing their connection.
 
     def let_in(self, typed: str) -> Request:
-        """With no name, whoever has waited longest."""
+        """The name may be left out if only one is asking."""
         request = self.requests.grant(typed)
         peer, hello = request.peer, request.hello
         own = [mark for mark in marks_of(peer, hello) if not mark.startswith("address ")]

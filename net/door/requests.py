@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from farkle.errors import IllegalAction
 from farkle.rooms.room import Notice, find_name
-from farkle.text import unused_name
+from farkle.text import listed, unused_name
 from net.door.connections import Connections, Peer
 from net.door.verdict import Ask
 from net.wire import limits
@@ -14,7 +14,8 @@ from net.wire.limits import Allowance
 from net.wire.protocol import Hello
 
 _KEPT = 120.0  # seconds for which a request outlasts its connection
-_DECLINED = 600.0  # seconds before someone who was turned away may ask again
+_NAMED = 6  # in one line of news
+_DECLINED = 600.0  # seconds before someone who was turned away may ask again without a code
 
 
 @dataclass(eq=False, slots=True)
@@ -23,6 +24,7 @@ class Request:
     ask: Ask
     peer: Peer
     hello: Hello
+    announced: bool = False
 
     @property
     def asker(self) -> tuple[str, str]:
@@ -41,10 +43,15 @@ class Requests:
     def names(self) -> tuple[str, ...]:
         return tuple(request.name for request in self._waiting)
 
+    @property
+    def with_code(self) -> tuple[str, ...]:
+        return tuple(request.name for request in self._waiting if request.peer.with_code)
+
     def add(self, peer: Peer, hello: Hello, ask: Ask, name: str, *, name_taken: bool) -> str:
         """Returns a reason to refuse, or ""."""
         now = self._connections.now()
-        if any(self._declined.get(each, 0) > now for each in (hello.token, peer.address)):
+        marks = [] if peer.with_code else [hello.token, peer.address]
+        if any(self._declined.get(mark, 0) > now for mark in marks):
             return "declined"
         own = [each for each in self._waiting if each.peer.address == peer.address]
         for earlier in own:
@@ -57,10 +64,17 @@ class Requests:
         if not self._make_room(peer):
             return "busy"
         shown = unused_name(name, [*self.names, *([name] if name_taken and not ask.person else [])])
-        self._waiting.append(request := Request(shown, ask, peer, hello))
-        if self._notices.spend(now):
-            self._tell(Notice(_news(request), warning=True))
+        self._waiting.append(Request(shown, ask, peer, hello))
+        self.announce()
         return ""
+
+    def announce(self) -> None:
+        """Tell the host of new requests. When they come too fast, one line names several."""
+        new = [request for request in self._waiting if not request.announced]
+        if new and self._notices.spend(self._connections.now()):
+            self._tell(Notice(_news(new[0]) if len(new) == 1 else _news_of(new), warning=True))
+            for request in new:
+                request.announced = True
 
     def _replace(self, request: Request, peer: Peer, hello: Hello) -> None:
         self._connections.refuse(request.peer, "replaced")
@@ -125,11 +139,21 @@ class Requests:
     def _find(self, typed: str) -> Request:
         if not self._waiting:
             raise IllegalAction("Nobody is asking to be let in. They ask by joining the table.")
-        return self._waiting[find_name(typed, self.names) if typed.strip() else 0]
+        if typed.strip():
+            return self._waiting[find_name(typed, self.names)]
+        if len(self._waiting) > 1:
+            raise IllegalAction(f"More than one is asking. Add a name: {listed(self.names, 'or')}.")
+        return self._waiting[0]
 
     def _dismiss(self, request: Request, reason: str) -> None:
         self._waiting.remove(request)
         self._connections.refuse(request.peer, reason)
+
+
+def _news_of(requests: list[Request]) -> str:
+    names = [each.name for each in sorted(requests, key=lambda each: not each.peer.with_code)]
+    more = [f"{len(names) - _NAMED} more"] if len(names) > _NAMED else []
+    return f"{listed([*names[:_NAMED], *more])} ask to come in. To agree, type: let NAME in"
 
 
 def _news(request: Request) -> str:

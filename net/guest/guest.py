@@ -36,6 +36,16 @@ _LOOK_FOR_NEW_HOST = 0.5  # seconds between rounds of dialling
 _OFFER_AFTER = 2.0  # seconds without a host
 
 
+def _fits(command: Command) -> bool:
+    """Would a host read it? A guest that sends what it can't read is dropped."""
+    try:
+        return list(
+            protocol.Reader(protocol.TO_HOST, limits.GUEST_MESSAGE).feed(encode(command))
+        ) != [None]
+    except Breach:
+        return False
+
+
 class Guest(KnownRoom):
     """One person's visit to a table, through any number of connections and hosts."""
 
@@ -113,7 +123,7 @@ class Guest(KnownRoom):
         """Send the host a command, which it obeys or refuses in a notice."""
         if not self.seated:
             raise IllegalAction("You are not connected, so the host would not hear that.")
-        if not protocol.fits(command):
+        if not _fits(command):
             raise IllegalAction("That is too long, or too large a number, to send to the host.")
         if not self._chat.spend(self._now()):
             raise IllegalAction("That is too much at once. Give it a moment.")
@@ -288,6 +298,8 @@ class Guest(KnownRoom):
         wants_to = self.patience and (self.asks_for_seat or refused.reason != "taken")
         if not (refused.asking and wants_to) or self.seated:
             self.refusal = refused.reason
+            if refused.reason == "kicked" and self.table and not self.over:
+                advice += " To go on with your own copy of the game, run: farkle resume --anew"
             self.give_up(advice)
         elif self._connection.move(Event.ASK):
             self._unanswered = f"The host has not answered. {advice}"

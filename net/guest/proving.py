@@ -1,5 +1,6 @@
 """A guest's proof that it knows a table's code. It has no I/O, and says nothing of the guest."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 
 from farkle.rooms.message import Message
@@ -25,13 +26,16 @@ class Verdict(Enum):
     RIGHT = auto()  # each end has shown the other that it knows the code
     WRONG = auto()
     UNCHECKED = auto()  # the table has stopped checking codes
-    BROKEN = auto()  # it does not behave as a table does
+    BROKEN = auto()  # it was given up, or the other end does not behave as a table does
 
 
 class Proving:
     """Send `opening`, and then whatever `received` returns, until there is a `verdict`."""
 
-    def __init__(self, kind: CodeKind, code: str, pin: str) -> None:
+    def __init__(
+        self, kind: CodeKind, code: str, pin: str, may_spend: Callable[[], bool] = lambda: True
+    ) -> None:
+        self._may_spend = may_spend
         self.verdict: Verdict | None = None
         self.refused: Refused | None = None
         self.spent = False  # the other end has been able to test one guess at the code
@@ -50,7 +54,7 @@ class Proving:
         match message:
             case _ if self.verdict:
                 raise Breach("a message out of order")
-            case Challenge(share) if not self.spent:
+            case Challenge(share) if not self.spent and self._may_spend():
                 self._exchange.finish(share)
                 self.spent = True
                 return encode(Confirm(self._exchange.mac("guest")))

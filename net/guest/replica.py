@@ -8,7 +8,8 @@ from farkle.game.table import Table
 from farkle.rooms.room import NewGame, News, Notice
 from farkle.storage import record
 from net.wire import limits
-from net.wire.protocol import Backup, Breach, Copy, Fetch, GameStart, Moves, Shared, check_of
+from net.wire.checksum import check_of
+from net.wire.protocol import Backup, Breach, Copy, Fetch, GameStart, Moves, Shared
 
 
 class Replica:

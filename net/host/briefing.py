@@ -1,11 +1,12 @@
 """What the host tells its guests of the room: a roll call for all, and a backup for its heirs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import msgspec
 
 from farkle.rooms.status import Lobby
+from farkle.rulebook.rules import title
 from net.door.connections import Connections, Peer
 from net.door.door import Door
 from net.host.cohosts import cohosts
@@ -14,7 +15,7 @@ from net.host.games import Games
 from net.host.roster import Person, Roster
 from net.host.succession import Succession
 from net.wire import limits
-from net.wire.protocol import VERSION, Backup, RollCall, Welcome, encode
+from net.wire.protocol import VERSION, Backup, Contact, Probe, RollCall, Summary, Welcome, encode
 
 _GAP = 0.25  # seconds; changes to the lobby that come closer than this are sent together
 
@@ -30,6 +31,7 @@ class Briefing:
         succession: Succession,
         connections: Connections,
         feed: Feed,
+        remember: Callable[[], None],
     ) -> None:
         self.ways_in = Lobby()  # holds only the address and the codes
         self.web_port: int | None = None
@@ -37,6 +39,7 @@ class Briefing:
         self._roster, self._games, self._room_record = roster, games, games.room_record
         self._door, self._succession = door, succession
         self._connections, self._feed = connections, feed
+        self._remember = remember
         self._next_at = 0.0
         self._told_asking: tuple[str, ...] = ()
 
@@ -99,6 +102,24 @@ class Briefing:
             tally=room_record.tally if room_record.tally.games else None,
         )
 
+    @property
+    def summary(self) -> Summary:
+        """All that a stranger is told."""
+        games, name = self._games, self._roster.host.name if self._door.open else ""
+        return Summary(name, title(games.rules), len(games.seated), games.playing)
+
+    def answer(self, peer: Peer, look: Probe) -> Summary:
+        """Another host of this table is told more, and the last one may send its phones on."""
+        roster, succession = self._roster, self._succession
+        if not (look.proof and look.port and (pin := self._door.prover(look.proof))):
+            return self.summary
+        summary = succession.answer_rival(Contact(pin, peer.address, look.port), self.summary)
+        if not summary.known:
+            return summary
+        if pin == succession.former and roster.expect_phones(look.seats):
+            self._remember()
+        return msgspec.structs.replace(summary, host=roster.host.name, page=self.page)
+
     def welcome(self, person: Person) -> Welcome:
         connections, options = self._connections, self._games.options
         return Welcome(
@@ -123,6 +144,7 @@ class Briefing:
         connections = self._connections
         self._roster.changed = connections.new_pings = False
         self._next_at = connections.now() + _GAP
+        self._succession.review_contacts()
         self._call_roll()
         peers = (person.peer for person in self._roster.everyone if person.pin)
         self.back_up(peer for peer in peers if peer and self._feed.follows(peer))

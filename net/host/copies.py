@@ -28,7 +28,8 @@ from farkle.rooms.tally import MOST_LINES, Tally
 from farkle.storage import record
 from farkle.text import player_name
 from net.wire import limits
-from net.wire.protocol import Breach, Claim, Copy, Fetch, Hello, Point, Shared, check_of
+from net.wire.checksum import check_of
+from net.wire.protocol import Breach, Claim, Copy, Fetch, Hello, Point, Shared
 
 
 def wins(one: Claim, other: Claim) -> bool:

@@ -9,8 +9,6 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from farkle.errors import IllegalAction
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
@@ -21,7 +19,7 @@ from farkle.rooms.message import Message
 from farkle.rooms.pausing import check_not_paused
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, NewGame, News, Refresh, any_game, first_seat
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.rules import Rules
 from farkle.storage import record
 from net.door.connections import Connections, Peer
 from net.door.door import Door, Outcome
@@ -89,7 +87,9 @@ class HostCore(ABC):
         self.games = Games(rules, options, self.room_record, roster, feed, chat, roller, now, tell)
         self.seating = Seating(roster, self.games, door, connections, feed, chat, store.remember)
         self.succession = Succession(roster, self.games, now, self._stamp)
-        self.briefing = Briefing(roster, self.games, door, self.succession, connections, feed)
+        self.briefing = Briefing(
+            roster, self.games, door, self.succession, connections, feed, store.remember
+        )
         self.handing = Handing(roster, connections, tell)
         self._shared_on_disk = self.games.shared
         self._held: dict[Peer, protocol.Move] = {}  # moves that wait until the guests are back
@@ -167,7 +167,7 @@ class HostCore(ABC):
         )
 
     def _keep_a_cohost(self) -> None:
-        if person := next_cohost(self.roster, self.room_record, self.briefing.asking):
+        if person := next_cohost(self.roster, self.room_record, self.door.requests.with_code):
             person.in_charge = True
             self.changed(f"{person.name} is a co-host, and can run the table.")
 
@@ -272,8 +272,7 @@ class HostCore(ABC):
 
     @property
     def summary(self) -> protocol.Summary:
-        games, name = self.games, self.roster.host.name if self.door.open else ""
-        return protocol.Summary(name, title(games.rules), len(games.seated), games.playing)
+        return self.briefing.summary
 
     def notice_door(self, *, lasting: bool) -> None:
         self.roster.changed = True
@@ -303,7 +302,7 @@ class HostCore(ABC):
     def other(self, peer: Peer, message: Message) -> None:
         match message:
             case protocol.Probe():
-                self._show(peer, message)
+                self.connections.dismiss(peer, self.briefing.answer(peer, message))
             case protocol.Copy():
                 self._catch_up(peer, message)
             case protocol.Leave():
@@ -393,13 +392,3 @@ class HostCore(ABC):
         self.seating.reseat()
         self._store.remember()
         return "with the game that the others played," if same else "with another game,"
-
-    def _show(self, peer: Peer, look: protocol.Probe) -> None:
-        roster, summary = self.roster, self.summary
-        if look.proof and look.port and (pin := self.door.prover(look.proof)):
-            summary = self.succession.answer_rival(Contact(pin, peer.address, look.port), summary)
-            if summary.known:
-                summary = replace(summary, host=roster.host.name, page=self.briefing.page)
-            if pin == self.succession.former and roster.expect_phones(look.seats):
-                self._store.remember()
-        self.connections.dismiss(peer, summary)

@@ -7,7 +7,8 @@ from farkle.game.notation import spell
 from farkle.game.table import Table
 from farkle.storage import record
 from net.door.connections import Connections, Peer
-from net.wire.protocol import GameStart, Hello, Moves, checksum, encode
+from net.wire.checksum import checksum
+from net.wire.protocol import GameStart, Hello, Moves, encode
 
 _WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for now
 _CHUNK = 500  # moves in one message

@@ -181,7 +181,10 @@ def _kick(command: commands.Kick, host: HostCore, asker: Person) -> None:
     if person is asker:
         way_out = "close the table" if asker.host else "leave"
         raise IllegalAction(f"You can't remove yourself. Type quit to {way_out}.")
+    first = not host.room_record.after_kick
     host.seating.kick(person, _who(asker))
+    if first and host.room_record.after_kick:
+        host.changed("From now on, anyone new must ask to come in.")
 
 
 @handle.register
@@ -192,7 +195,8 @@ def _lock(command: commands.Lock, host: HostCore, asker: Person) -> None:
     if host.room_record.locked:
         forget_the_absent(host.roster, host.door)
     locked = "The table is locked: nobody new can come in."
-    host.changed(locked if host.room_record.locked else "The table is open again.")
+    asks = " Anyone new must still ask." if host.room_record.after_kick else ""
+    host.changed(locked if host.room_record.locked else f"The table is open again.{asks}")
 
 
 @handle.register

@@ -3,7 +3,8 @@
 - Every guest on the LAN is sent a backup: all that a host needs, except anyone's token. Its
   contacts are the computers that guests will follow: those of seated players who came with a code.
 - A host that has just begun holds play until the guests who may have seen more moves have
-  answered. Then or later, it takes a guest's copy of the game if that wins: see copies.py.
+  answered. Then or later, it takes a copy of the game that wins (see copies.py), but only from a
+  guest who came with a code.
 - A host keeps looking for other hosts among its absent contacts, and gives way to a stronger one.
 """
 
@@ -120,7 +121,7 @@ class Succession:
         """Is this guest to be asked for its copy? `known`: it has been at this table before."""
         if pin := person.pin:
             self._juniors.add(pin)
-        able = not peer.phone and self._times_asked[person] < _COPY_TRIES
+        able = person.with_code and not peer.phone and self._times_asked[person] < _COPY_TRIES
         return able and self.is_ahead(hello) and self.believes(person, known=known)
 
     def is_ahead(self, hello: Hello) -> bool:
@@ -131,7 +132,7 @@ class Succession:
         guest stayed, since the table is then here; nor from a stranger, once guests are playing."""
         last = self._last_visits.get(person) or self._last_visits.get(person.pin or "")
         if last is None:
-            return self._reopened and (known or (person.with_code and not self.settled))
+            return self._reopened and (known or not self.settled)
         others = (each.peer for each in self._roster.everyone if each is not person)
         return not any(peer and peer.welcomed and peer.arrived <= last.heard for peer in others)
 

@@ -22,19 +22,17 @@ from farkle.storage.saver import RoomSaves, check_free
 from farkle.text import same_name
 from net.files.private_file import GuestFile, HostFile, guest_file, same_visit
 from net.files.tokens import SeatToken, device_mark, token_for
-from net.files.tries import Tries
 from net.guest import join_errors
 from net.guest.guest import Guest
-from net.guest.proving import Verdict
 from net.host.succession import inherited
 from net.lan.addresses import check_own
-from net.rooms.finding import Search, prove, proving_on
+from net.rooms.finding import TypedCode, WrongCode
 from net.rooms.hosting import new_host_file
 from net.rooms.route import Place, Route
 from net.rooms.standby import Standby
 from net.transport import tls
-from net.transport.tls_link import TlsLink, dial
-from net.wire.codes import FIRST_NONCE, Invite, LobbyId, RoomCode, parse_code
+from net.transport.tls_link import TlsLink
+from net.wire.codes import FIRST_NONCE, Invite, RoomCode
 from net.wire.protocol import VERSION, Hello
 
 _OPENING_TIME = 3.5  # seconds, so that a failure is explained within 5 s of starting
@@ -44,10 +42,6 @@ _SEARCH_EVERY = 2.0  # seconds, while the host can't be reached, in case it has 
 
 class _OtherTable(FarkleError):
     """The certificate is not one that was expected."""
-
-
-class _WrongCode(FarkleError):
-    """The table would not take the typed code."""
 
 
 class Joining:
@@ -67,8 +61,7 @@ class Joining:
         self.ticker = Ticker(self._tick)
         self._room, self._saves, self._private, self._wanted = room, saves, private, wanted
         self._route = Route(private.code, private.address)
-        self._to_prove: LobbyId | RoomCode | None = None  # the typed code, until the guest is in
-        self._tries: Tries | None = None
+        self._typed = TypedCode(private.code, private.address, room.warn)
         self.guest = self._new_guest(table)
         self._opening = True  # until `open` returns
         self._token: SeatToken | None = None
@@ -119,6 +112,14 @@ class Joining:
         file.night = msgspec.structs.replace(backup.night, dealt=private.dealt)
         return file
 
+    @property
+    def shut_out(self) -> bool:
+        """Can this copy go on only at a table of its own? A former host need not be kicked."""
+        guest = self.guest
+        mendable = guest.refusal in ("version", "replaced", "taken")
+        lost = self._private.hosted and bool(guest.failure) and not mendable
+        return lost or guest.refusal == "kicked"
+
     async def open(self, *, returning: bool) -> None:
         """A guest who is `returning` to a table waits for it; a new one gets in, or is told why."""
         private = self._private
@@ -126,7 +127,9 @@ class Joining:
             check_own(private.address)
         private.identity = private.identity or await in_background(tls.new_identity)
         self.guest.pin = tls.own_pin(private.identity).hex()
-        if not returning:
+        if returning:
+            self._typed.forget()
+        else:
             await self._get_in()
         self._opening = False
         self.ticker.soon()
@@ -153,7 +156,7 @@ class Joining:
     async def close(self, *, leaving: bool) -> None:
         # A guest who is refused for its version can come back after an upgrade.
         self._private.turned_away = bool(self.guest.failure) and self.guest.refusal != "version"
-        self._private.removed = self.guest.refusal == "kicked"
+        self._private.removed = self.shut_out
         self.remember()
         self.guest.close(leaving=leaving)
         if self._token:
@@ -173,13 +176,9 @@ class Joining:
 
     async def _get_in(self) -> None:
         link, route = None, self._route
-        if isinstance(typed := parse_code(self._private.code), (LobbyId, RoomCode)):
-            self._to_prove = typed
         if isinstance(route.code, RoomCode):
-            search = Search(route.code, self._private.address)
-            found = await search.run()
-            route.code, link, self._tries = found.place, found.link, search.tries
-            self._to_prove = self._to_prove if link else None
+            found = await self._typed.find(route.code)
+            route.code, link = found.place, found.link
         code = route.code
         try:
             async with asyncio.timeout(_OPENING_TIME):
@@ -239,7 +238,7 @@ class Joining:
             if place == self._route.code and not await self._find_again() and not guest.link:
                 news = "The host has opened a different table, so this one is closed."
                 self.ticker.after(guest.give_up, news)
-        except _WrongCode as error:
+        except WrongCode as error:
             self.ticker.after(guest.give_up, str(error))
         except ConnectionRefusedError:
             if place == self._route.code and not guest.link:
@@ -267,26 +266,10 @@ class Joining:
     def _known_pins(self) -> list[str]:
         return [*filter(None, [self._private.pin]), *(each.pin for each in self.guest.contacts)]
 
-    async def _dial(self, place: Place) -> TlsLink:
-        """A connection on which the typed code has been proved, if there is one to prove."""
-        link = await dial(place.ip, place.port, self._private.address)
-        if self._to_prove is None or self.guest.ever_seated:
-            return link
-        if self._private.pin not in (None, (link.pin or b"").hex()):
-            link.abort()
-            raise _OtherTable(join_errors.wrong_certificate(place.ip, place.port))
-        await prove(link, proving := proving_on(link, self._to_prove))
-        if proving.verdict is Verdict.UNCHECKED:
-            self._to_prove = None
-            return await self._dial(place)
-        if proving.refused:
-            raise _WrongCode(join_errors.refusal(proving.refused, self.guest.name))
-        if proving.verdict is not Verdict.RIGHT:
-            raise ConnectionResetError
-        return link
-
     async def _connect(self, place: Place, link: TlsLink | None = None) -> None:
-        guest, link = self.guest, link or await self._dial(place)
+        if self.guest.ever_seated:
+            self._typed.forget()
+        guest, link = self.guest, link or await self._typed.dial(place, self._private.pin)
         if link.closed.is_set():
             raise ConnectionResetError
         try:
@@ -307,8 +290,8 @@ class Joining:
         if guest.seated:
             self._route.code = place
             self.remember()
-        if self._tries and (guest.seated or guest.asking):
-            self._tries.reported()
+        if guest.seated or guest.asking or guest.refusal:
+            self._typed.reported()
 
     def _hello(self, place: Place, pin: str) -> Hello:
         """A hello holds the token and the secret, so it goes only to a known certificate."""
@@ -338,7 +321,7 @@ class Joining:
             port=private.port if self._standby else None,
             device=device_mark(pin),
             loadout=private.loadout,
-            missed=self._tries.missed if self._tries else 0,
+            missed=self._typed.missed,
         )
 
     def _open_token(self, pin: str) -> SeatToken:

@@ -59,7 +59,7 @@ def resume(
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
         private = _read_or_none(path) if anew else _read(path)
-        if private is None or anew or _shut_out(private):
+        if private is None or anew or (isinstance(private, GuestFile) and private.removed):
             why = "" if anew else _SHUT_OUT if private else "This game's private file is lost. "
             private = _new_table(table, private, name, usual, lambda news: early.append(why + news))
         if private.game != table.setup.id:
@@ -70,7 +70,11 @@ def resume(
             room = HostRoom(rules, private, make_bot, roller, saver.path, check_game)
         else:
             _check_guest(private, address)
-            room = GuestRoom(private, table, saver.path, pace, make_bot, check_game)
+            room = guests = GuestRoom(private, table, saver.path, pace, make_bot, check_game)
+            if private.hosted:
+                guests.own_table = lambda: _new_table(
+                    table, private, name, usual, lambda news: guests.warn(_SHUT_OUT + news)
+                )
     except (BadInput, Breach) as error:
         saver.close()
         advice = "Put a good copy back, or delete it to go on without it."
@@ -140,7 +144,7 @@ def best_copy(path: Path, warn: store.Warn) -> Path | None:
         theirs = _read_or_none(other)
         if type(theirs) is HostFile and theirs.game == private.game and not store.in_use(other):
             return other
-    return None if private.turned_away and not private.hosted else path
+    return None if private.turned_away and not (private.hosted and private.removed) else path
 
 
 def _read(save: Path) -> HostFile | GuestFile | None:
@@ -155,12 +159,6 @@ def _read_or_none(save: Path) -> HostFile | GuestFile | None:
     with suppress(BadInput):
         return read_private_file(save)
     return None
-
-
-def _shut_out(private: HostFile | GuestFile) -> bool:
-    if isinstance(private, HostFile):
-        return False
-    return private.removed or (private.turned_away and private.hosted)
 
 
 def _new_table(

@@ -1,7 +1,7 @@
 """The one room for network tables. At any moment it has either a host or a guest in it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -57,6 +57,7 @@ class SharedRoom(NetworkRoom):
         self._resuming = False
         self._warnings: Sequence[str] = ()
         self._changed_sides = asyncio.Event()
+        self.own_table: Callable[[], HostFile] | None = None  # for a resumed game that is shut out
 
     def go_on_with(self, table: Table | None, saver: Saver | None, warnings: Sequence[str]) -> None:
         """Have `open` take up a saved game, or a lobby that has had none."""
@@ -109,7 +110,17 @@ class SharedRoom(NetworkRoom):
         if table:
             self.tell(NewGame(table))
         await side.open(returning=self._resuming)
-        if self._resuming and not await side.settled(_FIRST_ANSWER) and not side.guest.over:
+        try:
+            answered = not self._resuming or await side.settled(_FIRST_ANSWER)
+        except FarkleError:
+            if not (self.own_table and table and side.shut_out):
+                raise
+            await side.close(leaving=False)
+            self._warnings = ()
+            self._host_from(self.own_table(), table.setup.rules)
+            await self.open()
+            return
+        if not answered and not side.guest.over:
             self.warn(
                 "The host is not there yet. The game goes on by itself when they run "
                 "farkle resume. You can wait, or quit and pick another: farkle show --list"

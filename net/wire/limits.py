@@ -25,7 +25,7 @@ GREETING_TIME = 10.0  # seconds
 REQUESTS, REQUESTS_PER_ADDRESS = 20, 4  # people who wait to be let in
 PASSES = 2 * WATCHERS  # people who may come back after losing their connection
 
-# There are over 160,000 room codes. A table checks WRONG_CODES guesses in its whole life, counting
+# There are over 170,000 room codes. A table checks WRONG_CODES guesses in its whole life, counting
 # those that guests report. A guest who never gets in gives false hosts TRIES more. With seven such
 # guests that is 130 guesses, which get in less than once in 1,000.
 WRONG_CODES = 60
@@ -45,7 +45,7 @@ FROM_HOST = Rate(200, 5000)  # new moves are not counted
 OWN_CHAT = Rate(4, 40)  # what a guest holds itself to, well inside FROM_GUEST
 TABLE_TALK = Rate(50, 10)  # chat and notices, as the host passes them on
 SPECTATOR_NEWS = Rate(0.5, 40)
-REQUEST_NEWS = Rate(1 / 30, 5)  # past this, someone who asks is listed, but not announced
+REQUEST_NEWS = Rate(1 / 15, 5)  # lines that tell the host who is asking
 
 # Rates for one address. Past either of the last two, its new connections wait DELAY seconds.
 WRONG_SECRETS = Rate(0.1, 5)

@@ -5,8 +5,7 @@ message that they don't know. Raise it for any other change, and for a new versi
 """
 
 import re
-import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from typing import Annotated, Any, Literal
 
@@ -14,8 +13,6 @@ import msgspec
 from msgspec import Meta, field
 
 from farkle.errors import BadInput
-from farkle.game.actions import Entry
-from farkle.game.notation import spell
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.commands import CHAT_LENGTH, Command, kinds_of
 from farkle.rooms.message import Message
@@ -379,14 +376,6 @@ def decode(line: bytes, kinds: Kinds) -> Message | None:
         raise Breach("a malformed message") from None
 
 
-def fits(command: Command) -> bool:
-    """Would a host read it? A guest that sends what it can't read is dropped."""
-    try:
-        return list(Reader(TO_HOST, limits.GUEST_MESSAGE).feed(encode(command))) != [None]
-    except Breach:
-        return False
-
-
 def _too_deep(line: bytes) -> bool:
     if line.count(b"{") + line.count(b"[") <= limits.NESTING:
         return False
@@ -411,12 +400,3 @@ class Reader:
         if len(line) > self.longest:
             raise Breach(f"a message of more than {self.longest:,} bytes")
         return line
-
-
-def checksum(move: str, so_far: int) -> int:
-    """The running CRC-32 by which a guest shows that its copy of a game is the host's."""
-    return zlib.crc32(move.encode() + b"\n", so_far)
-
-
-def check_of(entries: Iterable[Entry]) -> int:
-    return zlib.crc32("".join(f"{spell(entry)}\n" for entry in entries).encode())

@@ -1,0 +1,16 @@
+"""How two computers tell that their copies of a game are the same."""
+
+import zlib
+from collections.abc import Iterable
+
+from farkle.game.actions import Entry
+from farkle.game.notation import spell
+
+
+def checksum(move: str, so_far: int) -> int:
+    """The running CRC-32 by which a guest shows that its copy of a game is the host's."""
+    return zlib.crc32(move.encode() + b"\n", so_far)
+
+
+def check_of(entries: Iterable[Entry]) -> int:
+    return zlib.crc32("".join(f"{spell(entry)}\n" for entry in entries).encode())
