@@ -133,7 +133,10 @@ def _same_but_for_length(one: Rules, other: Rules) -> bool:
 
 
 def _answers(name: str) -> tuple[Control, ...]:
-    return (Control(f"Let {name} in", commands.LetIn(name), main=True),)
+    return (
+        Control(f"Let {name} in", commands.LetIn(name), main=True),
+        Control(f"Turn {name} away", commands.TurnAway(name)),
+    )
 
 
 def _skip(status: RoomStatus, table: Table) -> Control:

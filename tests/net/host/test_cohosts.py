@@ -56,6 +56,14 @@ def test_the_first_player_runs_the_table_of_a_host_with_no_seat_and_then_the_nex
     assert cohosts(rig) == ("Cy",)
 
 
+def test_a_player_who_came_with_no_code_is_not_put_in_charge():
+    rig = unseated(open=True)
+    assert rig.join("Eve", nonce=None).got("welcome")
+    assert cohosts(rig) == ()
+    rig.join("Bob")
+    assert cohosts(rig) == ("Bob",)
+
+
 def test_nobody_takes_the_place_of_a_cohost_who_was_stood_down():
     rig = unseated()
     rig.join("Bob")
