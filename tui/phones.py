@@ -128,8 +128,7 @@ class PhonePage:
         if doubt and state.stake:
             points = points_claimed(state, entry)
             return f"{points + state.stake:,} is {points:,} more than was at stake. {doubt}"
-        self._checker.tutor = self._coach.tutor
-        return doubt or await self._checker.objection(state, entry)
+        return doubt or await self._coach.objection(state, entry)
 
     async def _hint(
         self, state: State, progressed: Callable[[float], None]

@@ -174,8 +174,8 @@ class NewSheet(Command, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        if not typed:
-            raise BadInput("Say who is playing, like: new Ann, Bob.")
+        if "," not in typed:  # or `new game` would seat someone called game
+            raise BadInput("Say who is playing, with commas, like: new Ann, Bob.")
         return cls(tuple(filter(str.strip, typed.split(","))))
 
     def rules_after(self, last: Rules) -> Rules:

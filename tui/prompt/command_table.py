@@ -18,7 +18,7 @@ from farkle.rulebook.dice import spell_dice
 from farkle.words.entries import READERS
 from tui.console.output import grid
 from tui.phones import can_serve
-from tui.prompt import pages, requests
+from tui.prompt import naming, pages, requests
 from tui.session.session import Page, Session
 
 Place = Literal[
@@ -82,7 +82,8 @@ def available(session: Session) -> list[Verb]:
         "with a game": phase != "lobby",
         "between games": phase in ("lobby", "over"),
     }
-    return [each for each in VERBS if here[each.place] and now[each.when]]
+    verbs = (each for each in VERBS if here[each.place] and now[each.when])
+    return [each for each in verbs if not naming.is_answer(session, each.name)]
 
 
 def _page(make: Callable[[Session], Page]) -> Run:

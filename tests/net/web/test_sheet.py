@@ -6,7 +6,7 @@ import re
 from farkle.storage import store
 from farkle.storage.rules_file import load_rules
 from tests.kit import scores
-from tests.net.web.asking import ask, at, play, screen
+from tests.net.web.asking import ask, at, piggyback_sheet, play, screen
 from tests.net.web.rig import blank_sheet, sheet
 
 
@@ -49,6 +49,17 @@ async def test_any_name_can_be_added_moved_renamed_and_removed(room, client):
         assert await play(phone, f"remove {json.dumps(name)}") == ""
     assert room.table.state.names_in_order == ("First",)
     assert "too long" in await play(phone, "add " + "x" * 70)
+
+
+@at(lambda: piggyback_sheet("Ann", "Bob"))
+async def test_after_taking_a_total_a_throw_may_be_of_fewer_dice(room, client):
+    phone = await client().join()
+    assert phone.scene["sheet"]["throw"]["fewest"] == 6
+    for line in ("450", "take"):
+        assert await play(phone, line) == ""
+    assert phone.scene["sheet"]["throw"]["fewest"] == 1
+    assert await play(phone, "roll 1 3") == ""
+    assert phone.scene["sheet"]["throw"] is None
 
 
 @at(lambda: sheet("Ann", "Bob"))

@@ -36,7 +36,8 @@ export function setUp({ names: before, known, sets }) {
   function addTyped() {
     const name = typedIn("add-name");
     input("add-name").value = "";
-    if (name && !names.includes(name)) seat([...names, name]);
+    if (names.includes(name)) say(`${name} is on the list already.`);
+    else if (name) seat([...names, name]);
   }
 
   function start() {
