@@ -175,7 +175,7 @@ class Door:
         trouble = self.requests.add(peer, hello, ask, name, name_taken=standing.name_taken)
         if before != self.requests.names:
             self.table.notice_door(lasting=False)
-        if not ask.waits:
+        if not ask.waits and trouble != "declined":
             self.connections.refuse(peer, ask.reason)
         elif trouble or (seen := self.table.summary) is None:
             self.connections.refuse(peer, trouble or WRONG_TABLE)

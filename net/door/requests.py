@@ -50,6 +50,8 @@ class Requests:
     def add(self, peer: Peer, hello: Hello, ask: Ask, name: str, *, name_taken: bool) -> str:
         """Returns a reason to refuse, or ""."""
         now = self._connections.now()
+        if peer.with_code and self._declined.pop(hello.token, 0) > now:
+            return "declined"  # once, so that a page that keeps dialling a locked table stops
         marks = [] if peer.with_code else [hello.token, peer.address]
         if any(self._declined.get(mark, 0) > now for mark in marks):
             return "declined"
@@ -110,7 +112,8 @@ class Requests:
         request, now = self._find(typed), self._connections.now()
         token, address = request.asker
         self._declined = {who: until for who, until in self._declined.items() if until > now}
-        self._declined[token] = now + _DECLINED
+        if request.peer.done or not request.peer.with_code:
+            self._declined[token] = now + _DECLINED
         self._dismiss(request, "declined")
         if not address.startswith("127."):  # which everyone at this computer shares
             self._declined[address] = now + _DECLINED

@@ -52,7 +52,7 @@ def test_score_offers_last_times_rules_and_players():
     [
         (
             [("Pick with", "phone game"), ("this computer", "")],
-            r"(?s)Phones: http://127.0.0.1.*Computers: farkle play --join=.*0 of 8 seats",
+            r"(?s)Phones: scan, or open 127.0.0.1.*Computers: farkle play --join=.*0 of 8 seats",
         ),
         ([("Pick with", "phone score")], "Web: http://127.0.0.1"),
     ],

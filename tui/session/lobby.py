@@ -37,12 +37,15 @@ def ways_in_briefly(status: RoomStatus, page_url: str | None) -> list[Text]:
     lines = _what_to_do(lobby, page_url)
     if lobby.invite:
         lines.append(Text.assemble("Invite: ", (lobby.invite, "banner")))
-    lines.append(Text(f"Lobby ID: {lobby.lobby_id}. Type who for more.", "faint"))
+    code = f"Room code: {lobby.room_code}  " if lobby.room_code else ""
+    lines.append(Text(f"{code}Lobby ID: {lobby.lobby_id}", "faint"))
     return lines + _hints(status)
 
 
 def _what_to_do(lobby: Lobby, page_url: str | None) -> list[Text]:
-    phones = (page_url, "banner") if page_url else "type qr here, for a code to scan"
+    phones = Text("type qr here, for a code to scan")
+    if page_url:  # its secret is too long to type, and the page asks for the room code instead
+        phones = Text.assemble("scan, or open ", (page_url.split("/")[2], "banner"))
     join = f"farkle play --join={lobby.room_code or lobby.lobby_id}"
     return [Text.assemble("Phones: ", phones), Text.assemble("Computers: ", (join, "banner"))]
 

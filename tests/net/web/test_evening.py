@@ -56,8 +56,9 @@ def test_an_evening_needs_nothing_typed_at_the_host(phone, player, monkeypatch):
 
     ann.tap("Host", "Pause the game", "Lock the table", "Close")
     bob.see("Ann has paused the game.")
-    phone(url).join("Eve")
+    eve = phone(url).join("Eve")
     ann.tap("Turn Eve away")
+    expect(eve.page.locator("#refusal")).not_to_contain_text("locked")
     bob.see("Ann turns Eve away.")
     cy = phone(url).join("Cy")
     ann.tap("Let Cy in", "Go on", "Bank")
