@@ -155,7 +155,7 @@ def p99(what, times, note=""):
 
 def peak_memory(what, pid):
     status = Path(f"/proc/{pid}/status").read_text()
-    return Result(what, int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024, "MB", at_most=100)
+    return Result(what, int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024, "MB", at_most=65)
 
 
 @asynccontextmanager
