@@ -125,7 +125,7 @@ def solve(
 def position(
     rules: AnyRules = "classic",
     *,
-    scores: Sequence[int] = (),
+    scores: Sequence[int] | None = (),
     stake: int = 0,
     showing: str | Iterable[int | None] = (),
     loadouts: Iterable[AnyDice] = (),
@@ -137,7 +137,8 @@ def position(
     round: int | None = None,
 ) -> State:
     """The state that `farkle advise` is asked about. Each list starts with the player to move."""
-    rules, standing, stake = _rules(rules), as_scores(scores), whole("stake", stake, 0, MOST_POINTS)
+    rules, stake = _rules(rules), whole("stake", stake, 0, MOST_POINTS)
+    standing = [] if scores is None else as_scores(scores)
     dice = as_loadouts(rules, loadouts, MOST_PLAYERS)
     throw, kept = as_typed("showing", showing), as_typed("aside", aside)
     offer = None if offer is None else whole("offer", offer, 1, 6)

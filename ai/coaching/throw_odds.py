@@ -51,7 +51,9 @@ class Chances(Result):
 class Odds(Result):
     dice: dict[int, ThrowOdds]  # by the number thrown, the most first
 
-    def _shown(self) -> dict[str, Any]:
+    @property
+    def chances(self) -> list[Chances]:
+        """The counts as shares of all throws."""
         hands = dict.fromkeys((name for each in self.dice.values() for name in each.hands), 0)
 
         def chances(count: int, tally: Tally) -> Chances:
@@ -63,7 +65,10 @@ class Odds(Result):
                 shows={name: ways / tally.throws for name, ways in shows.items()},
             )
 
-        return {"dice": [chances(*each) for each in self.dice.items()]}
+        return [chances(*each) for each in self.dice.items()]
+
+    def _shown(self) -> dict[str, Any]:
+        return {"chances": self.chances}
 
 
 def throw_odds(

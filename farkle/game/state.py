@@ -152,10 +152,9 @@ class State:
         elif self.offer:
             now = f"{name} may take {self.offer.stake:,}"
         else:
-            dice = (
-                f"shows {spell_dice(self.showing)}" if self.showing else f"throws {self.dice_left}"
-            )
-            now = f"{name} {dice}, with {self.stake:,} at stake"
+            verb = ("show" if self.showing else "throw") + ("" if name == "You" else "s")
+            dice = spell_dice(self.showing) or self.dice_left
+            now = f"{name} {verb} {dice}, with {self.stake:,} at stake"
         return f"<State: {title(self.rules)}; {scores}; {now}>"
 
 

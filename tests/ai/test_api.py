@@ -145,6 +145,7 @@ def test_length_takes_a_function_and_has_a_row_for_each_round():
 
 def test_a_position_can_be_played_on():
     state = farkle.position(CLASSIC, scores=(200, 450), stake=150, showing=(5, 5, 4))
+    assert "You show 4 5 5, with 150 at stake" in repr(state)
     after = apply(state, Bank((5, 5)))[0]
     assert ([player.score for player in after.players], after.seat) == ([450, 450], 1)
 
