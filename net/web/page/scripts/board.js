@@ -107,8 +107,9 @@ export function drawInvite({ url, modules, code }) {
   );
   byId("qr").setAttribute("viewBox", `0 0 ${modules.length} ${modules.length}`);
   byId("modules").setAttribute("d", strokes.join(""));
-  byId("address").textContent = code ? new URL(url).host : url; // a score sheet has no room code
-  byId("letters").replaceChildren(...(code ? ["with the room code ", make("b", "", code)] : []));
+  byId("address").textContent = new URL(url).host;
+  byId("letters").textContent = code;
+  byId("typed").hidden = !code; // a score sheet has no room code, and its link is too long to type
 }
 
 /** @param {Scene} scene */
