@@ -1,4 +1,4 @@
-"""Play simulated games: python -m tests.net.sim [party | last-throw] FIRST_SEED [HOW_MANY]"""
+"""Simulate games: python -m tests.net.sim [party | last-throw | strangers] SEED [HOW_MANY]"""
 
 import sys
 from collections import Counter
@@ -7,6 +7,7 @@ from tests.net.sim.evening import Evening
 from tests.net.sim.last_throw import LastThrow
 from tests.net.sim.ledger import Broken
 from tests.net.sim.party import Party
+from tests.net.sim.strangers import Strangers
 
 
 def main(kind, first=0, count=1):
@@ -25,5 +26,6 @@ def main(kind, first=0, count=1):
     sys.exit(failures > 0)
 
 
-named = {"party": Party, "last-throw": LastThrow}.get("".join(sys.argv[1:2]))
+KINDS = {"party": Party, "last-throw": LastThrow, "strangers": Strangers}
+named = KINDS.get("".join(sys.argv[1:2]))
 main(named or Evening, *map(int, sys.argv[2 if named else 1 :]))

@@ -119,9 +119,12 @@ class HostMachine(Machine):
         self.ledger.throws += 1
         return tuple(self.world.random.randint(1, 6) for _ in range(count))
 
+    def answer_requests(self):
+        while asking := self.logic.door.requests.names:  # after a kick, newcomers ask
+            self.logic.obey(LetIn(asking[0]))
+
     def _tick(self):
-        while self.logic.door.requests.names:  # after a kick, newcomers ask
-            self.logic.obey(LetIn())
+        self.answer_requests()
         wait, job = self.logic.tick(), self.logic.job
         if job and job != self._job:
             move = self.choose(job.game, job.number, job.state)
