@@ -1,4 +1,4 @@
-"""A sealed home network for each test: two computers, a router, and a computer outside."""
+"""A sealed home network for each test: three computers, a router, and a computer outside."""
 
 import os
 import secrets

@@ -69,14 +69,16 @@ def test_the_lans_address_is_shared_with_a_vpn_and_docker_present(lab):
     ann.expect("UPnP mapped external port 9313")
 
 
-def test_a_second_table_takes_the_next_port_and_both_are_listed(lab):
+def test_a_second_table_takes_the_next_port_and_each_is_found_by_its_code_and_listed(lab):
     ann = lab.player("Ann", "lan").host()
-    bob = lab.player("Bob", "lan").host()
+    bob = lab.player("Bob", "lan").host("--open")
     bob.expect("Port 9313 is busy, so this table is on port 9314")
-    lab.player("Di", "lan2").join(bob.room_code)  # so both have been announced by now
+    lab.player("Di", "lan2").join(bob.room_code)
+    lab.player("Ed", "lan2").join(ann.room_code, "--watch")
+    ann.expect("Ed is watching")
     cy = lab.player("Cy", "lan2").play("--join")
-    cy.expect(f"{ann.room_code} +Ann's table.*1 waiting")
-    cy.expect(f"{bob.room_code} +Bob's table.*2 waiting")
+    cy.expect("192.168.77.10:9313 +A private table.*1 waiting")
+    cy.expect("192.168.77.10:9314 +Bob's table.*2 waiting")
 
 
 def test_a_table_outlives_two_hosts_with_multicast_blocked(lab):
@@ -92,7 +94,7 @@ def test_a_table_outlives_two_hosts_with_multicast_blocked(lab):
         dying.stop()
         heir.expect("type host")
         heir.type("host")
-        heir.expect(r"(?s)You are the host now\. Lobby ID: \w{12}.*Di is back")
+        heir.expect(r"(?s)You are the host now\. Lobby ID: \w{16}.*Di is back")
         cy.expect("Cy is back|You are the host")
         assert heir.table.state == di.table.state == state
     ann.run("resume").expect("The table passes to Cy")
