@@ -20,6 +20,7 @@ from unittest.mock import patch
 
 import pexpect
 
+from bench.joining import CROWD, all_at_once, by_room_code
 from bench.measure import FARKLE, Result
 from farkle.game.history import Step
 from farkle.rooms.bot_runner import safe_move
@@ -100,10 +101,10 @@ class Crowd:
         self._waiting_for, self._left = None, 0
         self._all_have_it, self._news = asyncio.Event(), asyncio.Event()
 
-    async def join(self, lobby_id):
-        for n in range(SPECTATORS + PLAYERS):
+    async def join(self, lobby_id, spectators):
+        for n in range(spectators + PLAYERS):
             room = GuestRoom.join(
-                lobby_id, f"Guest {n}", watch=n < SPECTATORS, address="127.0.0.1", save=None
+                lobby_id, f"Guest {n}", watch=n < spectators, address="127.0.0.1", save=None
             )
             room.listen(lambda news, room=room: self._hear(room, news))
             self.rooms.append(room)
@@ -159,9 +160,9 @@ def peak_memory(what, pid):
 
 
 @asynccontextmanager
-async def full_table(lobby_id):
+async def full_table(lobby_id, spectators=SPECTATORS):
     crowd = Crowd()
-    await crowd.join(lobby_id)
+    await crowd.join(lobby_id, spectators)
     await crowd.time_moves(50)  # the host's bot works out its strategy
     yield crowd
     assert all(room.status.connected and room.status.saved_at for room in crowd.rooms)
@@ -206,6 +207,21 @@ async def with_a_full_screen_host(lobby_id, pid):
         p99("A move in that flood, with the host's full screen on", stormy, note),
         peak_memory("That host's peak memory", pid),
     ]
+
+
+async def while_a_crowd_joins(lobby_id, pid):
+    ready, seated = multiprocessing.Event(), multiprocessing.Value("i", 0)
+    async with full_table(lobby_id, spectators=0) as players:
+        with in_a_process(all_at_once, lobby_id, ready, seated):
+            assert ready.wait(30)
+            began, times = time.perf_counter(), []
+            while seated.value < CROWD:
+                assert time.perf_counter() - began < 30, f"only {seated.value} got in"
+                times.append(await players.time_a_move())
+            note = f"of {len(times):,} moves; all were in after {time.perf_counter() - began:.1f} s"
+            times += await players.time_moves(20)  # as they are sent the game so far
+    what = f"The slowest move while {CROWD} join at once"
+    return [Result(what, max(times), "ms", at_most=100, note=note)]
 
 
 def slowest_advice():
@@ -258,10 +274,15 @@ def takeover():
 def measure():
     with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, FARKLE_HOME=home):
         yield takeover()
+        yield by_room_code()
         yield from slowest_advice()
         gc.disable()  # here it would sweep 39 guests' games at once; the host's stays on
         try:
-            for play, look in ((with_a_plain_host, ["--plain"]), (with_a_full_screen_host, [])):
+            for play, look in (
+                (with_a_plain_host, ["--plain"]),
+                (with_a_full_screen_host, []),
+                (while_a_crowd_joins, []),
+            ):
                 with hosted(look) as (lobby_id, pid):
                     yield from asyncio.run(play(lobby_id, pid))
         finally:
