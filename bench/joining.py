@@ -82,7 +82,8 @@ def all_at_once(lobby_id, ready, seated):
         link = dial()
         link.sendall(proving.opening)
         while not proving.verdict:
-            assert (data := link.recv(4096))
+            data = link.recv(4096)
+            assert data
             link.sendall(proving.received(data))
         assert proving.verdict is Verdict.RIGHT
         link.sendall(hello)

@@ -58,7 +58,8 @@ async def page(url, name, token, *codes):
         try:
             link = await http.ws_connect(f"{origin}/table", params={"code": code}, origin=origin)
         except aiohttp.WSServerHandshakeError as refusal:
-            return print("HTTP", refusal.status)
+            print("HTTP", refusal.status)
+            return
         with suppress(TimeoutError, ConnectionError):
             wait = 30
             while (frame := await link.receive(wait)).type is aiohttp.WSMsgType.TEXT:
@@ -70,7 +71,8 @@ async def page(url, name, token, *codes):
                 elif (parts := message.get("parts", {})).get("room", {}).get("scoring"):
                     turn = {"game": parts["room"]["game"], "number": parts["view"]["number"]}
                     await link.send_json({"type": "move", "move": "450", **turn})
-                    return await asyncio.sleep(QUIET)
+                    await asyncio.sleep(QUIET)
+                    return
 
     async with aiohttp.ClientSession() as http:
         await asyncio.gather(*map(visit, codes))

@@ -76,7 +76,7 @@ def try_every_word(lab, ann):
 
 
 def test_no_word_that_is_announced_opens_the_table_or_holds_a_code(lab):
-    ann, bob = game_under_way(lab)
+    ann, _ = game_under_way(lab)
     words = " ".join(try_every_word(lab, ann)).upper()
     for code in ann.room_code, ann.lobby_id, ann.page.partition("#")[2]:
         assert code not in words
