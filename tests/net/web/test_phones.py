@@ -103,7 +103,7 @@ async def test_two_phones_that_enter_one_turn_record_it_once(room, client):
 @at(lambda: sheet("Ann", "Bob"))
 async def test_a_score_sheet_refuses_what_is_no_turn_and_queries_what_is_unlikely(room, client):
     phone = await client().join()
-    for move, why in {"remove Bob": "keyboard", "35": "35", "45000": "again"}.items():
+    for move, why in {"hello": "not a move", "35": "35", "45000": "again"}.items():
         assert why in await play(phone, move)
     assert room.table.number == 0
     await phone.move("45000")
