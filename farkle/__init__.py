@@ -35,6 +35,7 @@ __all__ = [
     "Take",
     "advise",
     "apply",
+    "bank_rule",
     "best_loadouts",
     "best_turn",
     "bot",
@@ -57,6 +58,7 @@ __all__ = [
 if TYPE_CHECKING:
     from ai.api import (
         advise,
+        bank_rule,
         best_loadouts,
         best_turn,
         bot,

@@ -5,38 +5,61 @@ import threading
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.chances.contest import grid_between
 from ai.chances.endings import Planner, Positions, last_stakes
 from ai.chances.fetch import solution
-from ai.solver.grid import starting_grid
+from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.kernel import work_back_compiled
-from ai.solver.turn import BANK, mover
+from ai.solver.turn import mover, work_back
+from farkle.game.state import new_game
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
 
 class Batches:
-    """For fair dice, in a game where a move is settled by the stake and the number of dice."""
+    """For the player at `seat`; or with fair dice all round, for any."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
-        self._mover = mover(rules, ())
-        if (
-            rules.piggyback
-            or rules.exact_finish
-            or rules.add_to_triple
-            or self._mover.graph.wins.any()
-        ):
-            raise ValueError("A stake and a number of dice don't settle a move under these rules.")
-        self.planner = Planner(rules, [solution(starting_grid(rules, players))] * (players - 1))
-        self._nodes = np.array([self._mover.graph.taken(n + 1) for n in range(rules.dice)])
+    def __init__(
+        self, rules: Rules, players: int, loadouts: tuple[Loadout, ...] = (), seat: int = 0
+    ) -> None:
+        start = new_game(rules, [str(n) for n in range(players)], loadouts=loadouts)
+        grids = [grid_between(start, seat, (seat + n) % players) for n in range(1, players)]
+        self.planner = Planner(rules, [solution(grid) for grid in grids])
+        self.mover = mover(grids[0].rules, start.players[seat].loadout)
         self._threads = threading.local()  # each keeps its working memory from call to call
 
     def worths(self, at: Positions, rows: int | None = None) -> NDArray[np.float32]:
-        """[game, stake in steps, BANK or dice]: as in a `Plan`, or only its first `rows`."""
-        if not hasattr(mine := self._threads, "work_back"):
-            mine.work_back = work_back_compiled(self._mover, self.planner.horizon, self._nodes)
+        """[game, stake in steps, column]: as in a `Plan`, or only its first `rows`.
+
+        The columns are a bank for each offer, and then a throw for each node.
+        """
+        if not self.planner.rules.exact_finish:
+            return self._worths(at, rows)
+        # Turns are worked back together from their last stake, which here is on the target.
+        scores = at.scores[np.arange(len(at.seat)), at.seat]
+        parts = {score: self._worths(at.take(scores == score), rows) for score in set(scores)}
+        shape = max(part.shape[1:] for part in parts.values())
+        out = np.zeros((len(scores), *shape), np.float32)
+        for score, part in parts.items():
+            out[scores == score, : part.shape[1]] = part
+        return out
+
+    def _worths(self, at: Positions, rows: int | None) -> NDArray[np.float32]:
         banks = self.planner.endings(at).scaled()
-        tops = last_stakes(banks)
+        tops, offers = last_stakes(banks), len(banks)
         needed = int(tops.max()) + 1
         rows = min(needed, rows or needed)
-        out = np.empty((len(tops), rows, len(self._nodes) + 1), np.float32)
-        out[..., BANK], out[..., 1:] = banks[0, :, :rows], mine.work_back(banks[0], tops, rows)
+        out = np.empty((len(tops), rows, offers + len(self.mover.graph.nodes)), np.float32)
+        out[..., :offers] = banks[..., :rows].transpose(1, 2, 0)
+        np.minimum(self._throws(banks, tops, rows), 1, out=out[..., offers:])
         return out
+
+    def _throws(self, banks: Floats, tops: Ints, rows: int) -> Array:
+        rules, mine = self.planner.rules, self._threads
+        if rules.piggyback or rules.exact_finish:  # which the compiled twin does not take
+            by_stake = np.ascontiguousarray(banks[..., : tops.max() + 1].transpose(2, 0, 1))
+            return work_back(self.mover, by_stake)[:rows].transpose(2, 0, 1)
+        if not hasattr(mine, "work_back"):
+            nodes = np.arange(len(self.mover.graph.nodes))
+            mine.work_back = work_back_compiled(self.mover, self.planner.horizon, nodes)
+        return np.asarray(mine.work_back(banks[0], tops, rows))

@@ -8,7 +8,7 @@ from ai import Progress
 from ai.chances.contest import grid_between, turn_start
 from ai.chances.endings import Planner, Positions, last_stakes
 from ai.chances.fetch import solution
-from ai.compute.arrays import Floats
+from ai.compute.arrays import Floats, Ints
 from ai.solver.solution import Solution
 from ai.solver.turn import mover, work_back
 from ai.turn.graph import FULL
@@ -38,6 +38,11 @@ class Plan:
 
     def _row(self, stake: int) -> int:
         return min((stake - self._held) // self._step, len(self.banks) - 1)
+
+    def by_node(self, stakes: Ints) -> tuple[Floats, Floats]:
+        """By [node, stake], the scaled worths of throwing and of banking."""
+        rows = np.clip((stakes - self._held) // self._step, 0, len(self.banks) - 1)
+        return np.minimum(self.throws[rows].T, 1), self.scaled[rows].T[self._mover.offers]
 
     def _from(self, stake: int) -> "Plan":
         return _plan(self._start, self._solved[0].plan_from(stake), self._solved)
@@ -78,7 +83,7 @@ class Plan:
         """Every legal move with its win chance, best first. Ties go to banks, then to points."""
         moves = sorted(legal_actions(state), key=lambda move: not isinstance(move, (Bank, Fresh)))
         judged = [(move, *self._judged(state, move)) for move in moves]
-        # Rounded as the simulator's tables are, so that both break near ties alike.
+        # Rounded as `perfect`'s tables are, so that both break near ties alike.
         return [(move, win) for move, _, win in sorted(judged, key=lambda row: -np.float32(row[1]))]
 
 

@@ -9,7 +9,7 @@ from ai.chances.fetch import is_solved, prepare
 from ai.chances.plans import plan
 from ai.coaching.evaluators import ByPoints, Ranking, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
-from ai.players.any_game import points_table
+from ai.players.tables import points_table
 from ai.turn.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
 from ai.turn.expected import expected_points
 from ai.turn.finish import finish

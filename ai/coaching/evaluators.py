@@ -8,8 +8,9 @@ from ai import Progress
 from ai.chances.contest import why_estimated
 from ai.chances.fetch import prepare
 from ai.chances.plans import plan
-from ai.players.any_game import closing_move, points_table
 from ai.players.builtin import Solved
+from ai.players.choosing import closing_move
+from ai.players.tables import points_table
 from ai.turn.choices import ranked
 from ai.turn.turn import A_WIN
 from farkle.errors import BadInput
@@ -94,7 +95,7 @@ class ByPoints:
 
     def ranked(self, state: State) -> Ranking:
         worths = self.expected(state)
-        most, closing = max(worths.values()), closing_move(state)
+        most, closing = max(worths.values()), closing_move(Solved(), state)
         best = closing or (next(iter(worths)) if self.cap else choose(Solved(), state))
         if closing and worths[best] < most:
             # The end is in sight, so what counts is whether to risk the stake.

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.compute.arrays import Floats, Ints
+from ai.compute.arrays import Array, Floats, Ints
 from ai.length.markov import Chain, Lengths, Racer, TooLong, race
-from ai.players.policy import Goal, Policy, goal_for
-from ai.selfplay.arrays import AS_USUAL, FIRST_PLAY
-from ai.selfplay.policy_arrays import PolicyArray, closing_layer, throws, usual_layer
+from ai.players.goals import Goal, goal_for
+from ai.players.policy import Policy
+from ai.players.tables import BANK, THROW
+from ai.turn.graph import FULL, TurnGraph, turn_graph
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply
 from farkle.game.state import Player, State, new_game
@@ -25,13 +26,29 @@ _SOLITAIRE_ROOM = 1200  # steps, with 20 more for each round
 _UNHEARD_OF = 1e-14  # a stake that is reached less often is not followed
 
 
-def _banks_the_goal(array: PolicyArray, goal: Goal) -> NDArray[np.bool_]:
-    """[kind, steps short]: does the bot bank such a throw to reach the target?"""
-    most = throws(array.rules)[0].most.tolist()
-    takes = np.zeros((len(most), max(most) + 2), np.bool_)
-    for kind in range(1, len(most) if goal else 0):
-        for short in range(most[kind] + 1):
-            takes[kind, short] = array.answer(short, closing_layer(goal), kind) != AS_USUAL
+def _plays(graph: TurnGraph, orders: Array, after: Ints, may_bank: Array) -> tuple[Ints, Array]:
+    """By class of throw, the edge that comes first in a table, and whether it is banked.
+
+    `after` is each edge's row. Ties are broken as choosing.py breaks them.
+    """
+    throwing, banking = (orders[kind, graph.leads_to, after] for kind in (THROW, BANK))
+    banks = may_bank & (banking >= throwing)
+    keys = graph.left[graph.leads_to], graph.points, banks, np.where(banks, banking, throwing)
+    edges = graph.preferred(np.lexsort(keys).argsort())
+    return edges, banks[edges]
+
+
+def _banks_the_goal(rules: Rules, bot: Policy, goal: Goal) -> NDArray[np.bool_]:
+    """[class of throw, steps short]: does the bot bank such a throw to reach the target?"""
+    graph = turn_graph(rules)
+    steps = graph.points // graph.step
+    takes = np.zeros((len(graph.throws.node), steps.max() + 2), np.bool_)
+    if goal:
+        orders = bot.closing(rules, (), goal).orders(np.array([0, graph.step]))
+        for short in range(steps.max() + 1):
+            falls_short = (steps < short) * 1
+            opinion = orders[BANK, graph.leads_to, falls_short] > 0
+            takes[:, short] = _plays(graph, orders, falls_short, graph.may_bank & opinion)[1]
     return takes
 
 
@@ -43,14 +60,14 @@ class _Ends(NamedTuple):
     farkled: Floats
 
 
-def _ends(array: PolicyArray, layer: int, takes: NDArray[np.bool_], wanted: Ints) -> _Ends:
+def _ends(start: State, bot: Policy, takes: NDArray[np.bool_], wanted: Ints) -> _Ends:
     """Follows the chance of each stake upwards, for every stake wanted at once."""
-    table, kinds = throws(array.rules)
-    counts, chances = np.array([k.count for k in kinds]), np.array([k.chance for k in kinds])
-    scoring = np.bincount(counts, chances)
-    # [the dice about to be thrown, or 0 once banked; wanted], for each stake
-    pending = {0: np.zeros((array.rules.dice + 1, len(wanted)))}
-    pending[0][-1] = 1
+    graph, table = turn_graph(start.rules), bot.usual(start)
+    (nodes, chances, _), steps = graph.throws, graph.points // graph.step
+    orders = table.orders(graph.step * np.arange(MOST_STAKES + steps.max()))
+    # [the node about to be thrown, or the last once banked; wanted], for each stake
+    pending = {0: np.zeros((len(graph.nodes) + 1, len(wanted)))}
+    pending[0][FULL] = 1
     banked, (taken, farkled) = np.zeros((MOST_STAKES, len(wanted))), np.zeros((2, len(wanted)))
     while pending:
         stake = min(pending)
@@ -59,18 +76,19 @@ def _ends(array: PolicyArray, layer: int, takes: NDArray[np.bool_], wanted: Ints
             if here.max() > _UNHEARD_OF:
                 raise TooLong
             continue
-        banked[stake] = here[0]
-        farkled += (1 - scoring[1:]) @ here[1:]
-        live = np.flatnonzero((here.max(axis=1)[counts] > _UNHEARD_OF) & (counts > 0))
-        answers = [array.answer(stake, layer, kind) - FIRST_PLAY for kind in live.tolist()]
+        banked[stake] = here[-1]
+        farkled += graph.farkle @ here[:-1]
+        live = np.flatnonzero(here.max(axis=1)[nodes] > _UNHEARD_OF)
+        may_bank = graph.may_bank & ((stake + steps) * graph.step >= start.minimum)
+        edges, banks = (each[live] for each in _plays(graph, orders, stake + steps, may_bank))
         shorts = np.clip(wanted - stake, 0, takes.shape[1] - 1)
-        thrown, closes = chances[live, None] * here[counts[live]], takes[live][:, shorts]
+        thrown, closes = chances[live, None] * here[nodes[live]], takes[live][:, shorts]
         taken += (thrown * closes).sum(axis=0)
-        flows = thrown * ~closes
-        for play, flow in zip(table.plays[live, answers].tolist(), flows, strict=True):
-            if (after := stake + (play >> 3)) not in pending:
+        onward = (stake + steps[edges]).tolist(), np.where(banks, -1, graph.leads_to[edges]).tolist()
+        for after, node, flow in zip(*onward, thrown * ~closes, strict=True):
+            if after not in pending:
                 pending[after] = np.zeros_like(here)
-            pending[after][play & 7] += flow
+            pending[after][node] += flow
     return _Ends(banked, taken, farkled)
 
 
@@ -93,19 +111,19 @@ def _standings(rules: Rules, starts: set[int]) -> list[Player]:
     ]
 
 
-def _chain(array: PolicyArray, goal: Goal, players: list[Player]) -> Chain:
-    rules, step = array.rules, point_step(array.rules)
+def _chain(rules: Rules, bot: Policy, goal: Goal, players: list[Player]) -> Chain:
+    step = point_step(rules)
     number = {player: n for n, player in enumerate(players)}
     fresh = {p.score: n for p, n in number.items() if p.opened and not p.farkles}
     lowest = min(fresh)
     after_bank = np.array([fresh.get(score, -1) for score in range(lowest, rules.target)])
-    takes, finishing, moves = _banks_the_goal(array, goal), np.zeros(len(players)), []
+    takes, finishing, moves = _banks_the_goal(rules, bot, goal), np.zeros(len(players)), []
     for farkles, opened in sorted({(player.farkles, player.opened) for player in players}):
         alike = [p for p in players if (p.farkles, p.opened) == (farkles, opened)]
         states = [State(rules, (player,), rules.dice) for player in alike]
         needs = [min(-(-goal_for(state)[1] // step), 2 * MOST_STAKES) for state in states]
         wanted, columns = np.unique(needs if goal else [0] * len(needs), return_inverse=True)
-        banked, taken, farkled = _ends(array, usual_layer(farkles, opened), takes, wanted)
+        banked, taken, farkled = _ends(states[0], bot, takes, wanted)
         for state, column in zip(states, columns.tolist(), strict=True):
             landings = after_bank[state.player.score - lowest :: step][:MOST_STAKES]
             stakes = np.flatnonzero(banked[: len(landings), column])
@@ -122,8 +140,7 @@ def exact_lengths(rules: Rules, bot: Policy, seats: int) -> Lengths:
     start = new_game(rules, [f"Seat {n}" for n in range(seats)])
     players = _standings(rules, {player.score for player in start.players})
     goals = [goal_for(replace(start, seat=seat))[0] for seat in range(seats)]
-    array = PolicyArray(rules, bot)
-    chains = {goal: _chain(array, goal, players) for goal in set(goals)}
+    chains = {goal: _chain(rules, bot, goal, players) for goal in set(goals)}
     opened = rules.opening <= rules.bank_minimum  # then opening changes nothing
     racers: list[Racer] = [
         (chains[goal], players.index(Player("", player.score, opened)))
@@ -140,7 +157,7 @@ def exact_scores(rules: Rules, bot: Policy) -> dict[int, float]:
     ceiling = min(point_step(rules) * (_SOLITAIRE_ROOM + 20 * rules.rounds), MOST_POINTS)
     distant = replace(rules, rounds=0, target=ceiling, head_start=0)
     players = _standings(distant, {0})
-    chain = _chain(PolicyArray(distant, bot), Goal.NONE, players)
+    chain = _chain(distant, bot, Goal.NONE, players)
     start = players.index(Player("", 0, rules.opening <= rules.bank_minimum))
     where, scores = np.eye(1, len(players), start)[0], defaultdict[int, float](float)
     for _ in range(rules.rounds):

@@ -2,101 +2,79 @@
 
 import secrets
 from abc import abstractmethod
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar
 
-from ai.players.chance import STATES, draw
-from ai.players.policy import Choices, Goal, Policy, bank_reaching, goal_for
-from ai.turn.goal import goal_chances
-from ai.turn.turn import (
-    ActionClass,
-    action_classes,
-    best_turn,
-    break_even,
-    is_plain,
-    long_run,
-    may_bank,
-    scoring_throws,
-)
-from farkle.game.actions import Bank, Decision, Keep, Take
-from farkle.game.engine import legal_actions
+from ai.players.chance import OVERLOOKS, STATES, draw, mood
+from ai.players.goals import Goal
+from ai.players.policy import Policy, Reads
+from farkle.game.actions import Bank, Keep
 from farkle.game.state import State, options
-from farkle.rulebook.banking import why_no_bank
-from farkle.rulebook.odds import dice_after
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
+if TYPE_CHECKING:
+    from ai.compute.arrays import Array
+    from ai.players.tables import Keeps, Table
 
-def _bank_reaching(rules: Rules, short: int, count: int, choices: Choices) -> ActionClass | None:
-    enough = (each for each in action_classes(choices) if each.bank and each.points >= short)
-    return next((bank for bank in enough if may_bank(rules, count, bank.size)), None)
+MOST_STEPS = 1 << 17  # a simple bot tells no higher stakes apart
 
 
-class Greedy(Policy):
-    """Takes the keep that pays most, and banks it if that reaches the target or is `enough`."""
+class Simple(Policy):
+    """Takes the keep that it likes best, and banks it if that reaches the target or is `enough`.
+
+    Its methods are given every keep at once, as arrays.
+    """
+
+    counts_its_score: ClassVar[bool] = True  # as at stake, when one farkle would cost all of it
+
+    def liking(self, keeps: "Keeps") -> "Array":
+        """Under 16 * MOST_STEPS. Of equals it takes the fewest dice, and leaves the best."""
+        return keeps.steps
 
     @abstractmethod
-    def enough(self, rules: Rules, stake: int, left: int) -> bool:
-        """Is this a stake to bank, when `left` dice would be thrown next?"""
+    def enough(self, keeps: "Keeps") -> "Array":
+        """Is this a stake to bank?"""
 
-    def usual(
-        self, rules: Rules, minimum: int, farkles: int, stake: int, count: int, choices: Choices
-    ) -> ActionClass:
-        points, size, _ = action_classes(choices)[0]
-        stake, left = stake + points, dice_after(rules, count, size)
-        allowed = stake >= minimum and may_bank(rules, count, size)
-        return ActionClass(points, size, allowed and self.enough(rules, stake, left))
+    def handicap(self, state: State) -> int:
+        """Points to count as at stake besides those that are."""
+        from ai.turn.choices import penalty
 
-    def closing(
-        self, rules: Rules, goal: Goal, short: int, count: int, choices: Choices
-    ) -> ActionClass | None:
-        if goal is Goal.WIN:
-            return _bank_reaching(rules, short, count, choices)
-        most = action_classes(choices)[0]
-        return most if may_bank(rules, count, most.size) else None
+        return penalty(state) if self.counts_its_score and state.rules.farkle_penalty == "all" else 0
 
-    def content(self, rules: Rules, stake: int, left: int, even: float) -> bool:
-        """`enough`, given the break-even stake of the very dice that are left."""
-        return self.enough(rules, stake, left)
+    def reads(self, rules: Rules, loadout: Loadout) -> Reads:
+        all_of_it = self.counts_its_score and rules.farkle_penalty == "all"
+        weighs_a_penalty = rules.piggyback and rules.farkle_penalty
+        return Reads.SCORE if all_of_it or weighs_a_penalty else Reads.NOTHING
 
-    def any_game(self, state: State) -> Decision:
-        from ai.players.any_game import simple_answer, simple_move
+    def usual(self, state: State) -> "Table":
+        from ai.players.tables import Liked
+        from ai.turn.choices import penalty
 
-        if state.offer:
-            return simple_answer(state)
-        dice, paid = next(iter(options(state).items()))
-        left = dice_after(state.rules, state.dice_left, len(dice))
-        goal, wanted = goal_for(state, reads_the_table=False)
-        if goal is Goal.WIN and (winning := bank_reaching(state, wanted)):
-            dice = winning.dice
-        there = bool(goal) and state.stake + paid.points >= wanted
-        return simple_move(
-            state, dice, lambda stake, even: there or self.content(state.rules, stake, left, even)
-        )
+        lost = penalty(state) if state.rules.piggyback else 0
+        return Liked(state.rules, state.player.loadout, self, self.handicap(state), lost)
 
+    def closing(self, rules: Rules, loadout: Loadout, goal: Goal) -> "Table":
+        from ai.players.tables import Reaching
 
-@lru_cache(maxsize=64)
-def _always_hot(rules: Rules) -> bool:
-    return all(left == rules.dice for _, left, _ in scoring_throws(rules)[rules.dice].options)
+        return Reaching(rules, loadout, goal)
 
 
 @dataclass(frozen=True)
-class Threshold(Greedy):
+class Threshold(Simple):
     points: int
     dice: int = 6
 
-    def enough(self, rules: Rules, stake: int, left: int) -> bool:
+    def enough(self, keeps: "Keeps") -> "Array":
         # Where every keep is hot dice, waiting for anything else would mean never banking.
-        cool = left < rules.dice and left <= self.dice
-        return stake >= self.points and (cool or _always_hot(rules))
+        cool = (keeps.left > 0) & (keeps.left <= self.dice) | keeps.always_hot
+        return (keeps.at_risk >= self.points) & cool
 
 
 @dataclass(frozen=True)
-class Myopic(Greedy):
-    def enough(self, rules: Rules, stake: int, left: int) -> bool:
-        return stake >= break_even(rules, left)
-
-    def content(self, rules: Rules, stake: int, left: int, even: float) -> bool:
-        return stake >= even
+class Myopic(Simple):
+    def enough(self, keeps: "Keeps") -> "Array":
+        return keeps.at_risk >= keeps.break_even
 
 
 @dataclass(frozen=True)
@@ -105,72 +83,55 @@ class Solved(Policy):
 
     reads_the_table = True
 
-    def usual(
-        self, rules: Rules, minimum: int, farkles: int, stake: int, count: int, choices: Choices
-    ) -> ActionClass:
-        cost = long_run(rules).costs[farkles] if rules.farkle_penalty else 0
-        return best_turn(rules, minimum, cost).best(stake, count, choices)
+    def reads(self, rules: Rules, loadout: Loadout) -> Reads:
+        by_score = loadout or rules.exact_finish or rules.farkle_penalty == "all"
+        return Reads(Reads.SCORE * bool(by_score) | Reads.FOLLOWER * rules.piggyback)
 
-    def closing(
-        self, rules: Rules, goal: Goal, short: int, count: int, choices: Choices
-    ) -> ActionClass | None:
-        if goal is Goal.TARGET:  # rivals will reply, so every further point still counts
-            return None
-        if goal is Goal.TIE:
-            return goal_chances(rules, short, level=1 / 2).best(short, count, choices)
-        there = _bank_reaching(rules, short, count, choices)
-        if goal is Goal.WIN:
-            return there
-        if there:
-            return None if goal is Goal.LEAD else there
-        return goal_chances(rules, short).best(short, count, choices)
+    def usual(self, state: State) -> "Table":
+        from ai.players.tables import Worths, points_table
 
-    def any_game(self, state: State) -> Decision:
-        from ai.players.any_game import solved_move
+        return Worths(points_table(state, roughly=True))
 
-        return solved_move(state)
+    def closing(self, rules: Rules, loadout: Loadout, goal: Goal) -> "Table":
+        from ai.players.tables import Chasing
+
+        return Chasing(rules, loadout, goal)
 
 
-class Rookie:
+@dataclass(unsafe_hash=True)
+class Rookie(Simple):
     """Grabs every die that scores, misses a big hand now and then, and banks by mood."""
 
-    def __init__(self, seed: int | None) -> None:
-        self._state = secrets.randbelow(STATES) if seed is None else seed % STATES
+    seed: int | None = field(compare=False)  # all rookies share their tables
+    reads_the_table = True
+
+    def __post_init__(self) -> None:
+        self._state = secrets.randbelow(STATES) if self.seed is None else self.seed % STATES
 
     def _chance(self) -> float:
         self._state, number = draw(self._state)
         return number
 
-    def _mood(self) -> float:
-        """A mood of 1 is about right. A beginner is anywhere from timid to reckless."""
-        return float(0.25 * 8 ** self._chance())
+    def liking(self, keeps: "Keeps") -> "Array":
+        return (6 - keeps.left) * MOST_STEPS + keeps.steps
+
+    def enough(self, keeps: "Keeps") -> "Array":
+        return keeps.at_risk < 0  # its table never banks: that is left to its mood
 
     def piggyback(self, state: State) -> bool:
-        from ai.players.any_game import simple_answer
+        from ai.players.choosing import offer_orders
 
-        return isinstance(simple_answer(state, daring=self._mood() ** 0.5), Take)
+        (_, taking), (_, fresh) = offer_orders(self, state)
+        return bool(mood(self._chance()) ** 0.5 * taking > fresh)
 
     def __call__(self, state: State) -> Keep | Bank:
-        paid = options(state)
-        dice = max(paid, key=len)
-        singles = [keep for keep in paid if set(keep) <= {1, 5}]
-        if singles and self._chance() < 0.1:
-            dice = singles[0]
-        stake = state.stake + paid[dice].points
-        goal, wanted = goal_for(state)
-        must_throw = why_no_bank(state.rules, state.showing, dice)
-        if must_throw and stake >= wanted and goal > Goal.TARGET and goal is not Goal.LEAD:
-            dice = winning.dice if (winning := bank_reaching(state, wanted)) else dice
+        from ai.players.choosing import best_move
+        from ai.players.tables import rookies_enough
 
-        def content(at_risk: int, even: float) -> bool:
-            if goal >= Goal.LEAD or (goal and stake >= wanted):
-                return stake >= wanted
-            return at_risk >= self._mood() * min(even + 250, 1500)
-
-        if not is_plain(state):
-            from ai.players.any_game import simple_move
-
-            return simple_move(state, dice, content)
-        even = break_even(state.rules, dice_after(state.rules, state.dice_left, len(dice)))
-        banks = content(stake, even) and Bank(dice) in legal_actions(state)
-        return Bank(dice) if banks else Keep(dice)
+        singles = next((keep for keep in options(state) if set(keep) <= {1, 5}), None)
+        chosen = best_move(self, state, singles if singles and self._chance() < OVERLOOKS else None)
+        if chosen.closing:
+            return chosen.move
+        enough = rookies_enough(state.rules, state.player.loadout)[chosen.node]
+        content = chosen.stake + self.handicap(state) >= mood(self._chance()) * enough
+        return chosen.bank if content and chosen.bank else chosen.keep

@@ -1,6 +1,7 @@
 """The random numbers of a bot that plays partly by chance."""
 
 STATES = 1 << 32
+OVERLOOKS = 0.1  # how often a beginner sees only the 1s and 5s
 
 
 def draw(state: int) -> tuple[int, float]:
@@ -12,3 +13,8 @@ def draw(state: int) -> tuple[int, float]:
     mixed = (state ^ state >> 16) * 0x21F0AAAD % STATES
     mixed = (mixed ^ mixed >> 15) * 0x735A2D97 % STATES
     return state, (mixed ^ mixed >> 15) / STATES
+
+
+def mood(chance: float) -> float:
+    """A mood of 1 is about right. A beginner is anywhere from timid to reckless."""
+    return float(0.25 * 8.0**chance)

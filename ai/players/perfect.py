@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import TYPE_CHECKING
 
 from ai import Progress
 from ai.players.builtin import Solved
-from farkle.game.actions import Bank, Decision, Keep, Take
-from farkle.game.engine import choose
+from ai.players.goals import Goal
+from ai.players.policy import Reads
 from farkle.game.state import State, new_game
 from farkle.game.turn_order import contenders
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
+
+if TYPE_CHECKING:
+    from ai.players.tables import Table
 
 
 def _start(rules: Rules, players: int, loadouts: Sequence[Loadout]) -> State:
@@ -44,21 +47,24 @@ def prepare(
 
 
 @dataclass(frozen=True)
-class Perfect:
+class Perfect(Solved):
+    """With nobody to beat, only points are left to play for, and it is `solved`."""
+
     progress: Progress | None = None  # hears of any solve that a move has to wait for
 
-    def _best(self, state: State) -> Decision:
-        if len(contenders(state)) == 1:  # with nobody to beat, only points are left to play for
-            return choose(Solved(), state)
+    def reads(self, rules: Rules, loadout: Loadout) -> Reads:
+        return Reads.EVERYTHING
+
+    def usual(self, state: State) -> "Table":
+        if len(contenders(state)) == 1:
+            return super().usual(state)
         from ai.chances.plans import plan
+        from ai.players.tables import Planned
 
-        return plan(state, self.progress).ranked(state)[0][0]
+        return Planned(plan(state, self.progress))
 
-    def piggyback(self, state: State) -> bool:
-        return isinstance(self._best(state), Take)
-
-    def __call__(self, state: State) -> Keep | Bank:
-        return cast(Keep | Bank, self._best(state))
+    def goal(self, state: State) -> tuple[Goal, int]:
+        return super().goal(state) if len(contenders(state)) == 1 else (Goal.NONE, 0)
 
 
 perfect = Perfect

@@ -1,26 +1,50 @@
 """The arrays that the kernel reads and writes. Stakes are counted in point steps."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.compute.arrays import Floats, Ints
-from ai.players.policy import Goal
+from ai.compute.arrays import Ints
 
-# Why a game stopped. A number from 0 up is the place of a cell that must be filled.
-OVER, ENDLESS, NEEDS_PLAN, OFF_THE_TABLE = -1, -2, -3, -4
-# What a cell holds. From FIRST_PLAY up, it is one of the throw's plays.
-UNKNOWN, AS_USUAL, FIRST_PLAY = 0, 1, 2
-FIRST_USUAL_LAYER = int(max(Goal))  # of the cells; a layer for each Goal comes before it
-# How a bot is played. SOLITARY and WATCHFUL read their moves from cells, and only the second looks
-# at its rivals. PLANNED is `perfect`. The last two see a throw's faces, not only what it pays.
-SOLITARY, WATCHFUL, PLANNED, TURN_BOT, ROOKIE = range(5)
-INSTANT, LAST_TURN, FINISH_ROUND = 0, 1, 2
-PLAN_BITS = 20  # an entry of `Plans.recent` is a hash, with a plan's number + 1 in these low bits
+Records = NDArray[np.void]
+Int32s = NDArray[np.int32]
+
+# Why a game stopped. The rest say what it needs: a table, or one answer from a user's bot.
+OVER, ENDLESS, FOR_THE_ENGINE, USUAL, CLOSING, MOVE, VERDICT, ANSWER = range(8)
+# How a bot is played: by its tables alone, with chance, with a bank rule, or as a turn bot.
+POLICY, ROOKIE, BANK_RULE, TURN_BOT = range(4)
+INSTANT, LAST_TURN, FINISH_ROUND = range(3)
+# A user's bot's answer, in a cell. A turn bot's move is 1 + 2 * which of the keeps, + 1 to bank.
+UNKNOWN, NO, YES, ASK_THE_ENGINE = range(4)
+VERDICT_STAKES = 16  # that share one run of cells, each with a cell for 1 to 6 dice
+
+# A play is an edge of the turn graph in one number. Of two that tie, the greater is taken.
+BANKS, MAY_BANK, WINS = 1, 2, 4
+NODE_SHIFT, LEFT_SHIFT, STEPS_SHIFT, NODE_MASK = 3, 13, 16, (1 << 10) - 1
+FARKLE = BANKS  # a turn that ends with nothing
+
+# A remembered move: the most that its throw could bring the stake to, the stake, the node, and 1
+# if the turn ends.
+REACH_SHIFT, STAKE_SHIFT, MOST_REMEMBERED = 20, 10, 1 << 10
+
+OFFSET_BITS = 26  # an entry of `Tables.index` is the top of a key, over a place in `entries`
+
+
+def play_of(steps: Any, left: Any, node: Any, wins: Any, may_bank: Any) -> Any:
+    """Of numbers, or of arrays of them."""
+    flags = WINS * wins + MAY_BANK * may_bank
+    return steps << STEPS_SHIFT | left << LEFT_SHIFT | node << NODE_SHIFT | flags
+
+
+def _record(**fields: Any) -> np.dtype[np.void]:
+    """A record lets the kernel reach every field from one address."""
+    return np.dtype(list(fields.items()), align=True)
 
 
 class KernelRules(NamedTuple):
+    """What happens between turns. All that happens within one is in `Throws`."""
+
     dice: int
     step: int
     target: int
@@ -31,59 +55,92 @@ class KernelRules(NamedTuple):
     farkle_penalty: int
     farkle_streak: int
     score_floor: int
+    loses_all: int  # is the penalty the whole score?
+    piggyback: int
+    exact_finish: int
+    forced: int  # must the best keep that fits an exact finish be taken?
+    play_off: int
     most_turns: int
     most_idle_turns: int
-    bankable: int  # the most dice that a bank may pass up: not all, if hot dice must be thrown
 
 
-class ThrowTable(NamedTuple):
-    """Throws of the same kind leave the same plays. Kind 0 is the farkle."""
-
-    kind: NDArray[np.uint16]  # [dice, which of the 6 ** dice throws]
-    ways: NDArray[np.uint64]  # [dice]: 6 ** dice
-    most: NDArray[np.int32]  # [kind]: what its best keep pays
-    plays: NDArray[np.int32]  # [kind, play]: 8 * pay + the dice thrown next, 0 to bank; 0 ends it
-
-
-class Rookies(NamedTuple):
-    # [kind]: the play of every die that scores, of the 1s and 5s or 0, and the best bank or 0
-    keeps: NDArray[np.int32]
-    enough: Floats  # [dice left]: the points that it banks in an even mood
-    states: Ints  # [game, bot]: of its random numbers, for `chance.draw`
-
-
-class Policies(NamedTuple):
-    """The bots' moves. Always MOST_SEATS arrays, so that the kernel is compiled only once."""
-
-    cells: tuple[NDArray[np.uint8], ...]  # as in PolicyArray
-    styles: Ints
-    every_throw: ThrowTable  # with a kind for each throw
-    rookies: Rookies
-
-
-class Plans(NamedTuple):
-    """What each stake is worth in one turn of one position, to bank (0) or to throw n dice (n)."""
-
-    bounds: NDArray[np.int32]  # [plan, n] and [plan, n + 1] enclose the worths for n
-    whole: NDArray[np.bool_]  # [plan]: does its last stake stand for all the higher ones?
-    worths: NDArray[np.float32]
-    recent: Ints  # a hash table of positions that the kernel has met, and of their plans
-
-
-# A game before a throw. Records, so that the kernel reaches every field from one address.
-_GAME_FIELDS = (
-    "stake",
-    "dice_left",  # 0 once the turn has ended
-    "seat",
-    "round",
-    "closer",  # the seat that first reached the target, or -1
-    "decided",  # the turn, from 1, in which it did so
-    "highest",
-    "idle",  # turns since a new highest score
-    "plan",  # given for this turn, or -1
-    "stopped",
+NODE = _record(
+    ways=np.uint32,  # its slots
+    slots=np.uint32,  # the first of them
+    throws=np.uint32,  # the first of its throws
+    weighted=np.uint8,
+    count=np.uint8,
+    offer=np.uint16,  # what a bank here offers: the node of so many fair dice
 )
-GAME = np.dtype([("dice", np.uint64, 4), *((name, np.int64) for name in _GAME_FIELDS)], align=True)
-PLAYER = np.dtype([(name, np.int64) for name in ("bot", "score", "opened", "farkles")], align=True)
 
-Records = NDArray[np.void]
+
+class Throws(NamedTuple):
+    """The turn graphs of a match's dice, one after another."""
+
+    nodes: Records  # [bot, node]
+    slots: Int32s  # equally likely: a throw, counted from the node's first; if weighted, the least
+    bounds: NDArray[np.uint64]  # [throw]: as in `dice.bounds`
+    kinds: Int32s  # [throw]: its class, which offers the same plays. Class 0 is the farkle
+    starts: Int32s  # [class] and [class + 1] enclose its plays, the best-paying first
+    plays: Ints
+    taken: Int32s  # [bot, offer]: the node of a piggyback
+
+
+class Faces(NamedTuple):
+    """The same throws die by die, for whoever tells apart those that offer the same plays."""
+
+    sides: Int32s  # [throw]: 3 bits for each die, the poorest first
+    shown: Int32s  # [throw]: its faces and any set, as a number
+    starts: Int32s  # [shown] and [shown + 1] enclose its keeps, in the engine's order
+    keeps: Ints  # as plays, whose nodes count from the first with the dice that are left
+    kept: Int32s  # [keep]: 4 bits for each side, which count the dice that it takes
+    left: NDArray[np.int16]  # [bot, node, a bit for each die taken]: that first node
+
+
+BOT = _record(
+    style=np.int64,
+    alike=np.int64,  # the first bot that plays as it does with the same dice; they share tables
+    reads=np.int64,
+    watchful=np.int64,  # does it chase the leader in a last turn?
+    steady=np.int64,  # far from the end, is a move settled by its streak, the stake and the throw?
+    piggybacks=np.int64,
+)
+
+
+class Bots(NamedTuple):
+    about: Records  # [bot]
+    columns: Int32s  # [bot, kind of move, node]: where its tables hold that
+    enough: NDArray[np.float64]  # [bot, node]: the points that a rookie banks in an even mood
+    remembered: Int32s  # [bot, 2 * farkles + opened, stake, column]: steady moves, or else 0
+    column: Int32s  # [throw]: its column there
+
+
+class Tables(NamedTuple):
+    """Tables and cells by key. store.py has their layout."""
+
+    index: Ints
+    entries: Int32s
+
+
+# A game before a throw.
+GAME = _record(
+    dice=(np.uint64, 4),
+    stake=np.int64,
+    highest=np.int64,
+    key=np.int64,  # of what it needs
+    about=np.int64,  # the goal, room or stake that this is for
+    place=np.int32,  # the rows needed of a table, or else which cell
+    stopped=np.int8,
+    seat=np.int8,
+    closer=np.int8,  # the seat that first reached the target, or -1
+    offered=np.int8,  # are the stake and the node those of a piggyback, yet to be answered?
+    node=np.int16,
+    play_off=np.uint8,  # a bit for each seat in one
+    winners=np.uint8,
+    round=np.int32,
+    turns=np.int32,
+    decided=np.int32,  # the turn, from 1, in which the target was reached
+    idle=np.int32,  # turns since a new highest score
+    usual=np.int32,  # where this turn's table is, once that is known
+)
+PLAYER = _record(score=np.int64, luck=np.uint32, bot=np.uint8, opened=np.uint8, farkles=np.uint8)

@@ -13,23 +13,23 @@ from ai.players.turn_bot import TurnBot
 from ai.selfplay import seeding
 from ai.selfplay.dice import Thrower, streams, thrower
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results
-from ai.selfplay.own_bots import CheckedTurnBot, fail, fault, make_move
+from ai.selfplay.own_bots import Asked, CheckedTurnBot, fail, fault, make_move
 from farkle.game.engine import apply, choose
 from farkle.game.state import Bot, State
 
 MOST_SECONDS_A_MOVE = 60.0
 
-Watch = Callable[[tuple[str, State] | None], None]  # told which user's bot is thinking, and where
+Watch = Callable[[tuple[str, Asked] | None], None]  # told which user's bot is thinking, and where
 T = TypeVar("T")
 
 
 def supervised(work: Callable[[Watch], T]) -> T:
     """Work on a thread that can be left behind, since a user's bot may never return."""
     outcome: Future[T] = Future()
-    latest: tuple[str, State] | None = None
+    latest: tuple[str, Asked] | None = None
     abandoned = False
 
-    def watch(thinking: tuple[str, State] | None) -> None:
+    def watch(thinking: tuple[str, Asked] | None) -> None:
         nonlocal latest
         latest = thinking
         if abandoned:

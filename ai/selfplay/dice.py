@@ -1,19 +1,21 @@
 """Simulated dice: a stream for each game, which depends only on the seed and the game's number.
 
 Philox, keyed by the seed, turns a game's number into 256 bits. Those start an SFC64 generator,
-which gives one word for each throw of fair dice, or for each die of a loadout. So games can be
-shared out in any way and still be the same.
+which gives one word for each throw. So games can be shared out in any way and still be the same.
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.compute.arrays import Array
+from ai.turn.graph import TurnGraph, turn_graph
 from farkle.game.actions import Roll
 from farkle.game.state import State
+from farkle.rulebook.dice import SIDES
 from farkle.rulebook.odds import ordered_throws
 
 Thrower = Callable[[State], Roll]  # throws whichever dice the player to move has
@@ -42,6 +44,23 @@ def _rolls(count: int) -> list[Roll]:
     return [distinct[dice] for dice in ordered_throws(count)]
 
 
+def bounds(chances: Array) -> NDArray[np.uint64]:
+    """A word picks the first of a loadout's throws whose bound is above its top 53 bits."""
+    total = np.cumsum(chances)
+    return np.asarray(total / total[-1] * 2**53, np.uint64)
+
+
+@lru_cache(maxsize=512)
+def _weighted(graph: TurnGraph, dice: tuple[int, ...]) -> tuple[list[int], Array, Array]:
+    """The throws of the node of these very dice: the dice in order, their sides, and the bounds."""
+    firsts, sides, chances = graph.faces(graph.nodes[graph.node(dice, ())].dice)
+    waiting, order, loadout = list(dice), [], graph.loadout
+    for first in firsts:
+        order.append(next(n for n in waiting if loadout[n].chances == loadout[first].chances))
+        waiting.remove(order[-1])
+    return order, sides, bounds(chances)
+
+
 def thrower(stream: NDArray[np.uint64], source: np.random.SFC64 | None = None) -> Thrower:
     """One game's throws. `source` is a generator to reuse, which is quicker than making one."""
     words = _words(stream, source)
@@ -51,7 +70,8 @@ def thrower(stream: NDArray[np.uint64], source: np.random.SFC64 | None = None) -
             # A word's top 48 bits pick the throw, which is fair to 2 parts in 10 billion.
             rolls = _rolls(state.dice_left)
             return rolls[(next(words) >> 16) * len(rolls) >> 48]
-        faces = [die.face((next(words) >> 11) / 2**53) for die in state.dice_in_play]
-        return Roll(tuple(faces), state.in_play)
+        order, sides, tops = _weighted(turn_graph(state.rules, state.player.loadout), state.in_play)
+        thrown = sides[tops.searchsorted(np.uint64(next(words) >> 11), "right")]
+        return Roll([SIDES[side] for side in thrown.tolist()], order)
 
     return throw

@@ -1,6 +1,6 @@
-"""The compiled game loop. It knows the order of turns under version 1's rules, and no scoring.
+"""The compiled game loop. It knows the order of turns, and reads all else from the turn graph.
 
-A game that needs something which the arrays don't hold yet stops before that throw, and says what.
+A game that needs something which the tables don't hold yet stops before that throw, and says what.
 """
 
 from typing import Any
@@ -8,115 +8,107 @@ from typing import Any
 from ai.compute.arrays import Ints
 from ai.compute.jit import compiled
 from ai.selfplay.arrays import (
+    BANKS,
     ENDLESS,
-    INSTANT,
-    LAST_TURN,
-    NEEDS_PLAN,
-    OVER,
-    PLANNED,
-    ROOKIE,
+    FARKLE,
+    MOST_REMEMBERED,
+    NODE_MASK,
+    NODE_SHIFT,
+    REACH_SHIFT,
+    STAKE_SHIFT,
+    STEPS_SHIFT,
     TURN_BOT,
+    WINS,
+    YES,
+    Bots,
+    Faces,
     KernelRules,
-    Plans,
-    Policies,
     Records,
-    ThrowTable,
+    Tables,
+    Throws,
 )
-from ai.selfplay.kernel_moves import (
-    Game,
-    Players,
-    by_plan,
-    by_policy,
-    by_rookie,
-    drawn,
-    find_plan,
-    inlined,
-    kind_of,
-    next_word,
-    u64,
-)
+from ai.selfplay.kernel_moves import answer, by_policy, by_turn_bot
+from ai.selfplay.kernel_throws import drawn, inlined, next_word, throw_of, u64
+from ai.selfplay.kernel_turns import FAR, Game, Players, end_turn, steps_in
+
+_STOPPED, _ENDED, _WON = range(3)
+
+
+@inlined
+def _clear_until(terms: KernelRules, bots: Bots, game: Game, player: Any) -> int:
+    """The stake below which the bot's moves are steady, and can be remembered."""
+    bot = bots.about[u64(player.bot)]
+    last_turn = game.closer >= 0 or 0 < terms.rounds <= game.round
+    if not bot.steady or last_turn:
+        return 0
+    to_go = FAR if terms.rounds else steps_in(terms, terms.target - player.score)
+    return int(min(to_go, bots.remembered.shape[2]))
 
 
 @inlined
 def _take_turn(
-    terms: KernelRules, throws: ThrowTable, policies: Policies, plans: Plans, game: Game,
-    players: Players, number: int,
-) -> bool:  # fmt: skip
-    """Throw until a bank or a farkle. False if the game stopped before that."""
-    bot = players[u64(game.seat)].bot
-    cells, style = policies.cells[bot], policies.styles[u64(bot)]
-    throws = policies.every_throw if style >= TURN_BOT else throws
-    if style == PLANNED:
-        game.plan = find_plan(terms, plans, game, players)
-        if game.plan < 0:
-            game.stopped = NEEDS_PLAN
-            return False
-    while game.dice_left:
+    terms: KernelRules, throws: Throws, faces: Faces, bots: Bots, tables: Tables, game: Game,
+    players: Players, ways: Ints,
+) -> int:  # fmt: skip
+    """Throw until a bank, a farkle or a win, unless the game must stop before that."""
+    player = players[u64(game.seat)]
+    if game.offered:
+        if not (given := answer(terms, throws, bots, tables, game, players)):
+            return _STOPPED
+        game.offered = 0
+        if given != YES:
+            game.stake, game.node = 0, 0
+    bot, nodes = bots.about[u64(player.bot)], throws.nodes[u64(player.bot)]
+    clear = _clear_until(terms, bots, game, player)
+    remembered = bots.remembered[u64(bot.alike), u64(2 * player.farkles + player.opened)]
+    while True:
         dice: Any = game.dice[0], game.dice[1], game.dice[2], game.dice[3]
-        kind = kind_of(throws, game.dice_left, next_word(dice))
-        if style == PLANNED:
-            play = by_plan(terms, throws, plans, game, players, kind)
-        elif style == ROOKIE:
-            play = by_rookie(terms, policies.rookies, game, players, number, kind)
+        throw, before = throw_of(throws, nodes[u64(game.node)], next_word(dice)), game.stake
+        move = remembered[u64(before), u64(bots.column[throw])] if before < clear else 0
+        if move and move >> REACH_SHIFT < clear:
+            stake = move >> STAKE_SHIFT & MOST_REMEMBERED - 1
+            node, flags = (move & MOST_REMEMBERED - 1) >> 1, move & BANKS
         else:
-            play = by_policy(terms, throws, cells, style, game, players, kind)
-        if play < 0:
-            return False
+            kind = u64(throws.kinds[throw])
+            plays = throws.plays[throws.starts[kind] : throws.starts[kind + u64(1)]]
+            if not kind:
+                play = FARKLE
+            elif bot.style == TURN_BOT:
+                play = by_turn_bot(
+                    terms, throws, faces, bots, tables, game, players, throw, plays, ways
+                )
+            else:
+                play = by_policy(
+                    terms, throws, faces, bots, tables, game, players, throw, plays, ways
+                )
+            if not play:
+                return _STOPPED
+            stake = 0 if play == FARKLE else before + (play >> STEPS_SHIFT)
+            node, flags = play >> NODE_SHIFT & NODE_MASK, play & (BANKS | WINS)
+            reach = before + (plays[0] >> STEPS_SHIFT if kind else 0)
+            if reach < clear and not flags & WINS:
+                move = reach << REACH_SHIFT | stake << STAKE_SHIFT | node << 1 | flags
+                remembered[u64(before), u64(bots.column[throw])] = move
         game.dice[0], game.dice[1], game.dice[2], game.dice[3] = drawn(dice)
-        game.stake, game.dice_left = (game.stake + (play >> 3)) * (kind != 0), play & 7
-    return True
-
-
-@inlined
-def _end_turn(terms: KernelRules, game: Game, players: Players) -> bool:
-    """Score the stake, which is 0 after a farkle, and pass the dice. Does the game go on?"""
-    seat, stake, closer = game.seat, game.stake, game.closer
-    player = players[u64(seat)]
-    score = player.score + stake * terms.step
-    player.opened |= stake > 0
-    if terms.farkle_penalty:
-        streak = (player.farkles + 1) * (stake == 0)
-        if streak == terms.farkle_streak:
-            score, streak = max(score - terms.farkle_penalty, terms.score_floor), 0
-        player.farkles = streak
-    player.score = score
-    game.idle = (game.idle + 1) * (score <= game.highest)
-    game.highest = max(game.highest, score)
-    game.decided += closer < 0
-    if game.idle > terms.most_idle_turns or game.decided > terms.most_turns:
-        game.stopped = ENDLESS
-        return False
-    following = (seat + 1) * (seat + 1 < len(players))
-    game.seat, game.stake, game.dice_left, game.plan = following, 0, terms.dice, -1
-    game.round += following == 0
-    if terms.rounds:
-        over = game.round > terms.rounds
-    elif closer < 0 and score < terms.target:
-        over = False
-    else:
-        game.closer = closer if closer >= 0 else seat
-        last = game.closer if terms.ending == LAST_TURN else 0
-        over = terms.ending == INSTANT or following == last
-    if over:
-        game.stopped = OVER
-    return not over
+        game.stake, game.node = stake, node
+        if flags:
+            return _WON if flags & WINS else _ENDED
 
 
 @compiled(_nrt=False)  # nothing here allocates, and counting references would treble the time
 def advance(
-    terms: KernelRules,
-    throws: ThrowTable,
-    policies: Policies,
-    plans: Plans,
-    games: Records,
-    seats: Records,
-    which: Ints,
-) -> None:
-    """Play each of these games as far as it will go, or until one is found to be endless."""
+    terms: KernelRules, throws: Throws, faces: Faces, bots: Bots, tables: Tables, games: Records,
+    seats: Records, which: Ints, ways: Ints,
+) -> None:  # fmt: skip
+    """Play each of these games as far as it will go, or until one is found to be endless.
+
+    `ways` is working memory.
+    """
     for number in which:
         game, players = games[u64(number)], seats[u64(number)]
-        while _take_turn(terms, throws, policies, plans, game, players, u64(number)):
-            if not _end_turn(terms, game, players):
+        game.usual = 0  # the tables may have been replaced
+        while ending := _take_turn(terms, throws, faces, bots, tables, game, players, ways):
+            if not end_turn(terms, throws, game, players, ending == _WON):
                 break
         if game.stopped == ENDLESS:
             return

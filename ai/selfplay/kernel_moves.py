@@ -1,216 +1,245 @@
-"""How the kernel finds each kind of bot's move: in an array, in a plan, or as `rookie` does.
+"""How the kernel finds each kind of bot's move: the compiled twin of choosing.py.
 
-Each returns a play, as in `ThrowTable.plays`; or else -1, having said in the game why it must stop.
+Each gives a play; or else 0, having said in the game why it must stop.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ai.compute.jit import compiled
-from ai.players.chance import draw
-from ai.players.policy import Goal, aim
+from ai.compute.arrays import Ints
+from ai.players.chance import OVERLOOKS, draw, mood
+from ai.players.goals import Goal
+from ai.players.policy import Reads
+from ai.players.tables import AS_USUAL, BANK, TAKE, THROW
 from ai.selfplay.arrays import (
-    AS_USUAL,
-    FINISH_ROUND,
-    FIRST_PLAY,
-    FIRST_USUAL_LAYER,
-    INSTANT,
-    OFF_THE_TABLE,
-    PLAN_BITS,
+    ANSWER,
+    ASK_THE_ENGINE,
+    BANK_RULE,
+    BANKS,
+    FARKLE,
+    FOR_THE_ENGINE,
+    LEFT_SHIFT,
+    MAY_BANK,
+    MOVE,
+    NO,
+    NODE_MASK,
+    NODE_SHIFT,
+    ROOKIE,
+    STEPS_SHIFT,
     TURN_BOT,
-    UNKNOWN,
-    WATCHFUL,
+    VERDICT,
+    VERDICT_STAKES,
+    WINS,
+    YES,
+    Bots,
+    Faces,
     KernelRules,
-    Plans,
-    Rookies,
-    ThrowTable,
+    Tables,
+    Throws,
+)
+from ai.selfplay.kernel_tables import cell, closing_table, key_for, mixed, order_in, usual_table
+from ai.selfplay.kernel_throws import (
+    fits,
+    forced_keep,
+    i64,
+    inlined,
+    settled,
+    singles_keep,
+    u64,
+    ways_to_keep,
+)
+from ai.selfplay.kernel_turns import (
+    FAR,
+    Game,
+    Players,
+    best_rival,
+    goal_of,
+    minimum_of,
+    room_for,
+    steps_in,
 )
 
-Game = Any  # a record of GAME
-Players = Any  # and its row of PLAYER records, by seat
-
-u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
-inlined = compiled(_nrt=False, inline="never", forceinline=True)  # LLVM inlines faster than numba
-_aim, _draw = inlined(aim), inlined(draw)
-_LEAD = int(Goal.LEAD)
-_TARGET = int(Goal.TARGET)
+_draw, _mood = inlined(draw), inlined(mood)
+_LEAD, _EVERYTHING = int(Goal.LEAD), int(Reads.EVERYTHING)
 
 
-@inlined
-def next_word(dice: Any) -> Any:
-    """What numpy's SFC64 gives next, from its four words of state."""
-    return dice[0] + dice[1] + dice[3]
+class Turn(NamedTuple):
+    """The tables for one choice."""
+
+    usual: int  # 0 if either is missing
+    closing: int  # 0 if no goal is in sight
+    wanted: int
 
 
 @inlined
-def drawn(dice: Any) -> Any:
-    """The state of that generator once it has given the word."""
-    _, b, c, count = dice
-    mixed = (c << u64(24) | c >> u64(40)) + next_word(dice)
-    return b ^ b >> u64(11), c + (c << u64(3)), mixed, count + u64(1)
+def _turn(
+    terms: KernelRules, tables: Tables, bot: Any, game: Game, players: Players, reach: int
+) -> Turn:
+    """For a choice that can bring the stake so far."""
+    usual = usual_table(terms, tables, bot, game, players, reach)
+    goal, wanted = goal_of(terms, game, players, bot.watchful)
+    if not usual or bot.reads & _EVERYTHING or not (goal >= _LEAD or (goal and reach >= wanted)):
+        return Turn(usual, 0, wanted)
+    closing = closing_table(tables, bot, game, goal, max(wanted + 1, 0))
+    return Turn(usual if closing else 0, closing, wanted)
 
 
 @inlined
-def kind_of(throws: ThrowTable, dice_left: int, word: Any) -> int:
-    """The kind of the throw that this word picks, as in `dice.thrower`."""
-    count = u64(dice_left)
-    return int(throws.kind[count, (word >> u64(16)) * throws.ways[count] >> u64(48)])
+def _order(tables: Tables, turn: Turn, column: int, stake: int) -> int:
+    """The closing order, over the usual one."""
+    order = order_in(tables, turn.usual, column, stake) + (1 << 31)
+    if turn.closing:
+        order += order_in(tables, turn.closing, column, max(turn.wanted - stake + 1, 0)) << 32
+    return order
 
 
 @inlined
-def _steps(terms: KernelRules, points: int) -> int:
-    """Points as steps, rounded up. Dividing floats is quicker, and exact at these sizes."""
-    return int((points + terms.step - 1) / terms.step)
+def _first(
+    tables: Tables, turn: Turn, columns: Any, plays: Ints, stake: int, least: int, most: int
+) -> tuple[int, int]:
+    """The first in the tables of the plays that leave at `most` this stake, and its closing order.
 
-
-@inlined
-def _minimum(terms: KernelRules, player: Any) -> int:
-    return max(terms.bank_minimum, 0 if player.opened else terms.opening)
-
-
-@inlined
-def layer_of(player: Any) -> int:
-    """The compiled twin of `policy_arrays.usual_layer`."""
-    return int(FIRST_USUAL_LAYER + 2 * player.farkles + player.opened)
-
-
-@inlined
-def _goal(terms: KernelRules, game: Game, players: Players, watchful: bool) -> tuple[int, int]:
-    """The compiled twin of `policy.goal_for`: the mover's Goal, and its stake in steps."""
-    seats, seat, closer = len(players), game.seat, game.closer
-    player = players[u64(seat)]
-    if terms.rounds or terms.ending == FINISH_ROUND:
-        unanswered = seat == seats - 1
-    else:
-        following = seat + 1 if seat + 1 < seats else 0
-        unanswered = terms.ending == INSTANT or seats == 1 or closer == following
-    chasing = (closer >= 0 or game.round == terms.rounds) and seats > 1 and watchful
-    behind = -(1 << 62)
-    for rival in range(seats if chasing else 0):
-        if rival != seat:
-            behind = max(behind, players[rival].score - player.score)
-    to_target = 0 if terms.rounds else terms.target - player.score
-    goal, points = _aim(to_target, behind, _minimum(terms, player), terms.step, chasing, unanswered)
-    return goal.value, _steps(terms, points)
-
-
-@inlined
-def _cell(cells: NDArray[np.uint8], game: Game, row: int, layer: int, kind: int) -> int:
-    rows, layers, kinds = cells.shape
-    if row >= rows:
-        game.stopped = OFF_THE_TABLE
-        return UNKNOWN
-    cell = int(cells[u64(row), u64(layer), u64(kind)])
-    if cell == UNKNOWN:
-        game.stopped = (row * layers + layer) * kinds + kind
-    return cell
-
-
-@inlined
-def by_policy(
-    terms: KernelRules,
-    throws: ThrowTable,
-    cells: Any,
-    style: int,
-    game: Game,
-    players: Players,
-    kind: int,
-) -> int:
-    goal, wanted = _goal(terms, game, players, style == WATCHFUL)
-    cell, short = AS_USUAL, max(wanted - game.stake, 0)
-    if style != TURN_BOT and (goal >= _LEAD or (goal and throws.most[u64(kind)] >= short)):
-        cell = _cell(cells, game, short, goal - 1, kind)
-    if cell == AS_USUAL:
-        cell = _cell(cells, game, game.stake, layer_of(players[u64(game.seat)]), kind)
-    return -1 if cell == UNKNOWN else int(throws.plays[u64(kind), u64(cell - FIRST_PLAY)])
-
-
-@inlined
-def _position(terms: KernelRules, game: Game, players: Players) -> int:
-    """A hash of everything that a player can see at the start of a turn."""
-    round_ = game.round if terms.rounds else 0
-    key = u64(round_ << 16 | game.seat << 8 | game.closer + 1)
-    for seat in range(len(players)):
-        player = players[u64(seat)]
-        standing = player.score << 8 | player.farkles << 1 | player.opened
-        for part in (u64(0), u64(standing)):
-            key = (key + part) * u64(0x9E3779B97F4A7C15)
-            key ^= key >> u64(29)
-    return np.int64(key).item()
-
-
-@inlined
-def find_plan(terms: KernelRules, plans: Plans, game: Game, players: Players) -> int:
-    """The plan that the game was given, or else the one last given for its position, or -1.
-
-    Threads share `recent` without a lock, since an entry is read or written in one piece.
+    Ties go to a bank and then to the greater play.
     """
-    key = _position(terms, game, players)
-    tag, slot = key >> PLAN_BITS, u64(key & (len(plans.recent) - 1))
-    entry = plans.recent[slot]
-    if entry and entry >> PLAN_BITS != tag:
-        slot ^= u64(1)
-        entry = plans.recent[slot]
-    if game.plan >= 0:
-        plans.recent[slot] = entry = tag << PLAN_BITS | game.plan + 1
-    return int(entry - (tag << PLAN_BITS) - 1) if entry >> PLAN_BITS == tag else -1
+    throwing = banking = throw = bank = -1
+    for play in plays:
+        after, node = stake + (play >> STEPS_SHIFT), u64(play >> NODE_SHIFT & NODE_MASK)
+        if after <= most:
+            order = _order(tables, turn, columns[THROW, node], after)
+            if order > throwing or (order == throwing and play > throw):
+                throwing, throw = order, play
+            if play & MAY_BANK and after >= least:
+                order = _order(tables, turn, columns[BANK, node], after)
+                if order > banking or (order == banking and play > bank):
+                    banking, bank = order, play
+    return (bank | BANKS, banking >> 32) if banking >= throwing else (throw, throwing >> 32)
 
 
 @inlined
-def by_plan(
-    terms: KernelRules, throws: ThrowTable, plans: Plans, game: Game, players: Players, kind: int
-) -> int:
-    """The first of the allowed plays that is worth most."""
-    plan, best, chosen = game.plan, -np.inf, 0
-    last = plans.bounds[plan, 1] - plans.bounds[plan, 0] - 1
-    if game.stake + throws.most[kind] > last and not plans.whole[plan]:
-        game.stopped = OFF_THE_TABLE
-        return -1
-    minimum = _minimum(terms, players[u64(game.seat)])
-    for play in throws.plays[kind]:
-        if not play:
-            break
-        stake, left = game.stake + (play >> 3), play & 7
-        place = plans.bounds[plan, left] + min(stake, last)
-        allowed = place < plans.bounds[plan, left + 1] and (
-            left > 0 or stake * terms.step >= minimum
-        )
-        if allowed and plans.worths[place] > best:
-            best, chosen = plans.worths[place], play
-    return chosen
-
-
-@inlined
-def _chance(rookies: Rookies, number: int, bot: int) -> float:
-    """The next random number of a rookie in the game of this number."""
-    rookies.states[number, u64(bot)], chance = _draw(rookies.states[number, u64(bot)])
+def _chance(player: Any) -> float:
+    player.luck, chance = _draw(i64(player.luck))
     return chance
 
 
 @inlined
-def by_rookie(
-    terms: KernelRules, rookies: Rookies, game: Game, players: Players, number: int, kind: int
+def _content(terms: KernelRules, bots: Bots, player: Any, stake: int, play: int) -> bool:
+    """As `Rookie` judges the stake after a play, from the very same draw."""
+    at_risk = stake * terms.step
+    if terms.loses_all and player.farkles + 1 == terms.farkle_streak:
+        at_risk += player.score
+    enough = bots.enough[u64(player.bot), u64(play >> NODE_SHIFT & NODE_MASK)]
+    return bool(at_risk >= _mood(_chance(player)) * enough)
+
+
+@inlined
+def _verdict(
+    terms: KernelRules, tables: Tables, bot: Any, game: Game, players: Players, play: int
 ) -> int:
-    """The very move that `Rookie` makes, from the very same draws."""
-    play, singles = int(rookies.keeps[kind, 0]), int(rookies.keeps[kind, 1])
-    if not kind:
+    """Does a bank rule bank this play?"""
+    stake, left = game.stake + (play >> STEPS_SHIFT), play >> LEFT_SHIFT & 7
+    key = mixed(key_for(VERDICT, bot), players[u64(game.seat)].score)
+    key = mixed(key, best_rival(game, players, 0) << 24 ^ stake // VERDICT_STAKES)
+    place = stake % VERDICT_STAKES * 6 + (left if left else terms.dice) - 1
+    return cell(tables, game, VERDICT, key, stake, place)
+
+
+@inlined
+def _alike(plays: Ints, play: int, ways: Ints) -> int:
+    """Lists those that pay the same with as many dice, and says how many."""
+    found = 0
+    for each in plays:
+        if each >> LEFT_SHIFT == play >> LEFT_SHIFT:
+            ways[found] = each
+            found += 1
+    return found
+
+
+@inlined
+def by_policy(
+    terms: KernelRules, throws: Throws, faces: Faces, bots: Bots, tables: Tables, game: Game,
+    players: Players, throw: int, plays: Ints, ways: Ints,
+) -> int:  # fmt: skip
+    player, stake = players[u64(game.seat)], game.stake
+    number, node = u64(player.bot), u64(game.node)
+    bot, room = bots.about[number], room_for(terms, player, stake)
+    if play := settled(terms, plays, room):
+        return play
+    most = stake + (room // terms.step if terms.exact_finish else FAR)
+    turn = _turn(terms, tables, bot, game, players, min(stake + (plays[0] >> STEPS_SHIFT), most))
+    if not turn.usual:
         return 0
+    keep = forced_keep(terms, faces, throw, room) if terms.forced else -1
+    if bot.style == ROOKIE:
+        singles = singles_keep(terms, faces, throw, room, keep)
+        if singles >= 0 and _chance(player) < OVERLOOKS:
+            keep = singles
+    if keep >= 0:
+        count = throws.nodes[number, node].count
+        plays = ways[: ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways)]
+    columns, least = bots.columns[number], steps_in(terms, minimum_of(terms, player))
+    usual = Turn(turn.usual, 0, 0)
+    play, closing = _first(tables, turn, columns, plays, stake, least, most)
+    if closing == AS_USUAL:
+        play, closing = _first(tables, usual, columns, plays, stake, least, most)
+    after = stake + (play >> STEPS_SHIFT)
+    allowed = play & MAY_BANK and after >= least
+    if bot.style == ROOKIE and not closing:
+        return play | BANKS if _content(terms, bots, player, after, play) and allowed else play
+    if bot.style == BANK_RULE and allowed:
+        verdict = _verdict(terms, tables, bot, game, players, play)
+        if verdict != NO:
+            return play | BANKS if verdict else 0
+        alike = ways[: _alike(plays, play, ways)]
+        return _first(tables, turn, columns, alike, stake, FAR, most)[0]
+    return play
+
+
+@inlined
+def by_turn_bot(
+    terms: KernelRules, throws: Throws, faces: Faces, bots: Bots, tables: Tables, game: Game,
+    players: Players, throw: int, plays: Ints, ways: Ints,
+) -> int:  # fmt: skip
+    """It names only faces, and may pass up a win."""
+    player, shown = players[u64(game.seat)], faces.shown[throw]
+    number, node = u64(player.bot), u64(game.node)
+    room = room_for(terms, player, game.stake)
+    if room > (plays[0] >> STEPS_SHIFT) * terms.step:
+        room = 0  # every keep fits, so it makes no difference
+    elif not fits(terms, plays[-1], room) and settled(terms, plays, room) == FARKLE:
+        return FARKLE
+    key = mixed(mixed(key_for(MOVE, bots.about[number]), game.stake << 1 | player.opened), room)
+    move = cell(tables, game, MOVE, key, room, shown)
+    if not move:
+        return 0
+    keep, count = faces.starts[shown] + (move - 1 >> 1), throws.nodes[number, node].count
+    ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways)
+    play = int(ways[0])
+    lands = room != 0 and (play >> STEPS_SHIFT) * terms.step == room
+    return play | WINS | BANKS if play & WINS or lands else play | move - 1 & BANKS
+
+
+@inlined
+def answer(
+    terms: KernelRules, throws: Throws, bots: Bots, tables: Tables, game: Game, players: Players
+) -> int:
+    """YES or NO to a piggyback, or 0."""
     player = players[u64(game.seat)]
-    if singles and _chance(rookies, number, player.bot) < 0.1:
-        play = singles
-    stake, left = game.stake + (play >> 3), play & 7
-    near = game.closer >= 0 or terms.rounds or player.score + stake * terms.step >= terms.target
-    goal, wanted = _goal(terms, game, players, True) if near else (0, 0)
-    if goal >= _LEAD or (goal and stake >= wanted):
-        content = stake >= wanted
-    else:
-        mood = 0.25 * 8.0 ** _chance(rookies, number, player.bot)
-        content = stake * terms.step >= mood * rookies.enough[left]
-    if left > terms.bankable and content and goal > _TARGET and goal != _LEAD:
-        lesser = int(rookies.keeps[kind, 2])
-        if lesser and game.stake + (lesser >> 3) >= wanted:
-            return lesser
-    allowed = stake * terms.step >= _minimum(terms, player) and left <= terms.bankable
-    return play - left if content and allowed else play
+    number, node = u64(player.bot), u64(game.node)
+    bot = bots.about[number]
+    if not bot.piggybacks:
+        return NO
+    if bot.style == TURN_BOT:
+        key = mixed(key_for(ANSWER, bot), game.stake << 1 | player.opened)
+        given = cell(tables, game, ANSWER, key, 0, throws.nodes[number, node].offer)
+        if given != ASK_THE_ENGINE:
+            return given
+        game.stopped = FOR_THE_ENGINE
+        return 0
+    turn = _turn(terms, tables, bot, game, players, game.stake)
+    if not turn.usual:
+        return 0
+    taking = _order(tables, turn, bots.columns[number, TAKE, node], game.stake)
+    fresh = _order(tables, turn, bots.columns[number, TAKE, 0], 0)
+    if bot.style == ROOKIE:
+        daring = _mood(_chance(player)) ** 0.5
+        return YES if daring * (taking - (1 << 31)) > fresh - (1 << 31) else NO
+    return YES if taking > fresh else NO

@@ -1,67 +1,48 @@
 """The start of every game, played in vector lanes: all its throws until a goal comes into sight.
 
-That is nearly all of a game, and there a bot's move is one look-up. Whether a turn goes on is
-luck, which a processor can't predict, so every choice here is a selection and never a branch. A
-lane that meets any other throw stands still before it, and its game is handed on to the kernel.
+That is nearly all of a game, and there a steady bot's move is one look-up among those that the
+kernel remembers. Whether a turn goes on is luck, which a processor can't predict, so every choice
+here is a selection and never a branch. A lane that meets any other throw stands still before it,
+and its game is handed on to the rest of the kernel.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ai.compute.jit import compiled
 from ai.selfplay.arrays import (
-    FIRST_PLAY,
-    FIRST_USUAL_LAYER,
-    UNKNOWN,
+    MOST_REMEMBERED,
+    REACH_SHIFT,
+    STAKE_SHIFT,
+    Bots,
     KernelRules,
     Records,
-    ThrowTable,
+    Throws,
 )
-from ai.selfplay.kernel_moves import drawn, inlined, kind_of, layer_of, next_word, u64
+from ai.selfplay.kernel_throws import drawn, inlined, next_word, throw_of, u64
 from farkle.game.state import MOST_SEATS
 
 i32: Any = np.int32  # numba widens every result to 64 bits, which would halve the lanes
 
 _WIDTH = 64
 _THROWS = 8  # made between checks for lanes whose games have stopped
-_MOST_MOVES = 1 << 19  # a limit on the list of moves, which is made afresh for each batch
-_MOST_ROWS = 1 << 13  # so that a play fits in 16 bits
 _FAR = 1 << 29  # points that no lane reaches, so that its sums fit in 32 bits
-_UNUSUAL = -1
 
 # One record, so that the compiler can tell that no two fields overlap. The players are in the
-# order of their next turns, and their layers count from the first usual one.
+# order of their next turns, and a layer is 2 * farkles + opened.
 _LANES = np.dtype(
     [
         ("dice", np.uint64, (4, _WIDTH)),
         ("word", np.uint64, _WIDTH),
         *((name, np.int32, (MOST_SEATS, _WIDTH)) for name in ("bot", "score", "layer")),
-        *((name, np.int32, _WIDTH) for name in ("game", "stake", "dice_left", "turns")),
-        *((name, np.int32, _WIDTH) for name in ("highest", "idle", "row", "move")),
+        *((name, np.int32, _WIDTH) for name in ("game", "stake", "node", "turns")),
+        *((name, np.int32, _WIDTH) for name in ("highest", "idle", "row", "place", "move")),
         *((name, np.int32, _WIDTH) for name in ("threw", "ended")),  # masks, for `_select`
     ],
     align=True,
 )
 Lanes = Any  # such a record
-Moves = NDArray[np.int32]  # [bot, layer, stake, kind], as `_list_moves` makes them
-
-
-@compiled(_nrt=False)
-def _list_moves(throws: ThrowTable, cells: Any, cell_kinds: Any, moves: Any) -> None:
-    """A move's low 16 bits are the play, with the stake added; the rest, the most it could be."""
-    layers, rows, kinds = moves.shape
-    for layer in range(layers):
-        for stake in range(rows):
-            moves[layer, stake, 0] = 0  # a farkle
-            for kind in range(1, kinds):
-                cell = cells[stake, FIRST_USUAL_LAYER + layer, cell_kinds[kind]]
-                most, moves[layer, stake, kind] = stake + throws.most[kind], _UNUSUAL
-                if cell != UNKNOWN and most < rows:
-                    play = throws.plays[kind, cell - FIRST_PLAY] + (stake << 3)
-                    moves[layer, stake, kind] = most << 16 | play
 
 
 @inlined
@@ -71,17 +52,18 @@ def _select(mask: int, yes: Any, no: Any) -> Any:
 
 
 @inlined
-def _look_up(throws: ThrowTable, moves: Moves, lanes: Lanes) -> None:
-    _, layers, rows, kinds = moves.shape
-    dice, flat = lanes.dice, moves[0, 0, 0]  # nothing checks an index
+def _look_up(throws: Throws, bots: Bots, lanes: Lanes) -> None:
+    _, layers, rows, columns = bots.remembered.shape
+    dice, moves, nodes = lanes.dice, bots.remembered[0, 0, 0], throws.nodes[0]  # never checked
     for lane in range(_WIDTH):
         layer = i32(lanes.bot[0, lane] * i32(layers) + lanes.layer[0, lane])
-        lanes.row[lane] = i32(layer * i32(rows) + lanes.stake[lane]) * i32(kinds)
+        lanes.row[lane] = i32(layer * i32(rows) + lanes.stake[lane]) * i32(columns)
+        lanes.place[lane] = lanes.bot[0, lane] * i32(len(nodes)) + lanes.node[lane]
         lanes.word[lane] = next_word((dice[0, lane], dice[1, lane], dice[2, lane], dice[3, lane]))
     # A loop of its own: these look-ups can't be vectorised, and the loop above can.
     for lane in range(_WIDTH):
-        kind = kind_of(throws, lanes.dice_left[lane], lanes.word[lane])
-        lanes.move[lane] = flat[u64(lanes.row[lane] + kind)]
+        throw = throw_of(throws, nodes[u64(lanes.place[lane])], lanes.word[lane])
+        lanes.move[lane] = moves[u64(lanes.row[lane] + bots.column[throw])]
 
 
 @inlined
@@ -98,13 +80,14 @@ def _after_turn(terms: KernelRules, score: int, layer: int, stake: int) -> tuple
 def _make_moves(terms: KernelRules, target: int, most_turns: int, lanes: Lanes) -> None:
     for lane in range(_WIDTH):
         move = lanes.move[lane]
-        reach = i32(lanes.score[0, lane] + i32(move >> 16) * i32(terms.step))
-        usual = (move >= 0) & (reach < i32(target)) & (lanes.turns[lane] < i32(most_turns))
-        lanes.threw[lane], lanes.ended[lane] = -i32(usual), -i32(usual & (move & 7 == 0))
+        reach = i32(lanes.score[0, lane] + i32(move >> REACH_SHIFT) * i32(terms.step))
+        usual = (move > 0) & (reach < i32(target)) & (lanes.turns[lane] < i32(most_turns))
+        lanes.threw[lane], lanes.ended[lane] = -i32(usual), -i32(usual & (move & 1 == 1))
     # A loop of its own, or the compiler would turn the masks back into `if`s.
     for lane in range(_WIDTH):
         move, threw, ended = lanes.move[lane], lanes.threw[lane], lanes.ended[lane]
-        stake, left = i32((move & 0xFFFF) >> 3), i32(move & 7 | ended & terms.dice)
+        stake = i32(move >> STAKE_SHIFT & MOST_REMEMBERED - 1)
+        node = i32((move & MOST_REMEMBERED - 1) >> 1)
         score, layer = _after_turn(terms, lanes.score[0, lane], lanes.layer[0, lane], stake)
         score = i32(_select(ended, score, lanes.score[0, lane]))
         lanes.score[0, lane] = score
@@ -113,7 +96,7 @@ def _make_moves(terms: KernelRules, target: int, most_turns: int, lanes: Lanes) 
         lanes.highest[lane] = max(score, lanes.highest[lane])
         lanes.turns[lane] -= ended
         lanes.stake[lane] = _select(threw, stake, lanes.stake[lane]) & ~ended
-        lanes.dice_left[lane] = _select(threw, left, lanes.dice_left[lane])
+        lanes.node[lane] = _select(threw, node, lanes.node[lane]) & ~ended
 
 
 @inlined
@@ -140,15 +123,15 @@ def _pass_dice(lanes: Lanes, field: Any, seats: int) -> None:
 
 
 @inlined
-def _begin(lanes: Lanes, lane: int, games: Records, seats: Records, number: int) -> None:
+def _begin(lanes: Lanes, lane: int, bots: Bots, games: Records, seats: Records, number: int) -> None:
     game, players = games[number], seats[number]
-    lanes.game[lane], lanes.stake[lane], lanes.dice_left[lane] = number, 0, game.dice_left
+    lanes.game[lane], lanes.stake[lane], lanes.node[lane] = number, 0, 0
     lanes.turns[lane], lanes.highest[lane], lanes.idle[lane] = 0, game.highest, 0
     for word in range(4):
         lanes.dice[word, lane] = game.dice[word]
     for seat in range(len(players)):
-        lanes.bot[seat, lane], lanes.score[seat, lane] = players[seat].bot, players[seat].score
-        lanes.layer[seat, lane] = layer_of(players[seat]) - FIRST_USUAL_LAYER
+        lanes.bot[seat, lane] = bots.about[players[seat].bot].alike
+        lanes.score[seat, lane], lanes.layer[seat, lane] = players[seat].score, 0
 
 
 @inlined
@@ -156,7 +139,7 @@ def _hand_on(lanes: Lanes, lane: int, games: Records, seats: Records) -> None:
     game, players = games[lanes.game[lane]], seats[lanes.game[lane]]
     rounds, seat = divmod(lanes.turns[lane], len(players))
     game.round, game.seat, game.decided = rounds + 1, seat, lanes.turns[lane]
-    game.stake, game.dice_left = lanes.stake[lane], lanes.dice_left[lane]
+    game.stake, game.node, game.turns = lanes.stake[lane], lanes.node[lane], lanes.turns[lane]
     game.highest, game.idle = lanes.highest[lane], lanes.idle[lane]
     for word in range(4):
         game.dice[word] = lanes.dice[word, lane]
@@ -172,12 +155,7 @@ def _hand_on(lanes: Lanes, lane: int, games: Records, seats: Records) -> None:
 
 @compiled(_nrt=False)
 def _play(
-    terms: KernelRules,
-    throws: ThrowTable,
-    moves: Moves,
-    games: Records,
-    seats: Records,
-    work: Records,
+    terms: KernelRules, throws: Throws, bots: Bots, games: Records, seats: Records, work: Records
 ) -> None:
     lanes, count = work[0], seats.shape[1]
     target, most_turns = terms.target, min(terms.most_idle_turns, terms.most_turns)
@@ -185,10 +163,10 @@ def _play(
         target, most_turns = _FAR, min(most_turns, (terms.rounds - 1) * count)
     begun, busy = min(len(games), _WIDTH), _WIDTH
     for lane in range(_WIDTH):
-        _begin(lanes, lane, games, seats, lane % begun)  # spare lanes repeat a game
+        _begin(lanes, lane, bots, games, seats, lane % begun)  # spare lanes repeat a game
     while busy:
         for _ in range(_THROWS):
-            _look_up(throws, moves, lanes)
+            _look_up(throws, bots, lanes)
             _make_moves(terms, target, most_turns, lanes)
             _use_up_throws(lanes)
             _pass_dice(lanes, lanes.bot, count)
@@ -198,24 +176,15 @@ def _play(
             if not lanes.threw[lane] and lanes.game[lane] >= 0:
                 _hand_on(lanes, lane, games, seats)
                 if begun < len(games):
-                    _begin(lanes, lane, games, seats, begun)
+                    _begin(lanes, lane, bots, games, seats, begun)
                     begun += 1
                 else:
                     lanes.game[lane], busy = -1, busy - 1
 
 
 def play_usual_throws(
-    terms: KernelRules,
-    throws: ThrowTable,
-    bots: Sequence[tuple[NDArray[np.uint8], NDArray[np.uint16]]],
-    games: Records,
-    seats: Records,
+    terms: KernelRules, throws: Throws, bots: Bots, games: Records, seats: Records
 ) -> None:
-    """Play new games as far as lanes can. A bot is its cells, and a map from throws to kinds."""
-    layers, kinds = bots[0][0].shape[1] - FIRST_USUAL_LAYER, len(throws.most)
-    rows = min(_MOST_MOVES // (len(bots) * layers * kinds), _MOST_ROWS, _FAR // terms.step)
-    rows = min(max(rows, 1), *(len(cells) for cells, _ in bots))
-    moves = np.empty((len(bots), layers, rows, kinds), np.int32)
-    for (cells, cell_kinds), listed in zip(bots, moves, strict=True):
-        _list_moves(throws, cells, cell_kinds, listed)
-    _play(terms, throws, moves, games, seats, np.zeros(1, _LANES))
+    """Play new games as far as lanes can. That makes two `solved` bots three times as fast."""
+    if bots.about["steady"].all() and not terms.piggyback:
+        _play(terms, throws, bots, games, seats, np.zeros(1, _LANES))

@@ -67,8 +67,8 @@ class Match:
         return [None if n in self.functions else built_in(name) for n, name in enumerate(names)]
 
     @property
-    def unknown_to_arrays(self) -> list[str]:
-        """What the kernel or the chain would ignore."""
+    def unknown_to_chain(self) -> list[str]:
+        """What the exact chain of scores would ignore."""
         unknown = unknown_to(self.rules, VERSION_1_KEYS)
         return [*unknown, "loadouts"] if any(self.loadouts) else unknown
 
@@ -106,12 +106,12 @@ class Match:
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """A row for each game. The last two are given only where the first two may not tell them."""
+    """A row for each game."""
 
     scores: Ints  # by seat
     turns: Ints  # the turn, from 1, in which the target was reached; or the last of fixed rounds
-    winners: Ints | None = None  # bit n is set if seat n won or tied
-    all_turns: Ints | None = None  # the last turns and any play-off included
+    winners: Ints  # bit n is set if seat n won or tied
+    all_turns: Ints  # the last turns and any play-off included
 
     def __iter__(self) -> Iterator[Ints]:
         return iter((self.scores, self.turns))
@@ -142,12 +142,9 @@ class MatchCounts:
     @classmethod
     def of(cls, results: Results, seating: Ints) -> Self:
         by_seat, bots = np.ascontiguousarray(results.scores.T), np.ascontiguousarray(seating.T)
-        if results.winners is None:
-            won = by_seat == by_seat.max(axis=0)
-        else:
-            won = results.winners >> np.arange(len(bots))[:, None] & 1
+        won = results.winners >> np.arange(len(bots))[:, None] & 1
         scores = tuple(counted((by_seat * (bots == bot)).sum(axis=0)) for bot in range(len(bots)))
-        whole = Counter[int]() if results.all_turns is None else counted(results.all_turns)
+        whole = counted(results.all_turns)
         return cls(scores, counted((won << bots).sum(axis=0)), counted(results.turns), whole)
 
     @property

@@ -3,28 +3,34 @@
 from typing import NoReturn, cast
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Bank, Keep
-from farkle.game.engine import apply
+from farkle.game.actions import Bank, Keep, Take
+from farkle.game.engine import apply, choose
 from farkle.game.notation import spell
-from farkle.game.state import Bot, State
+from farkle.game.state import Bot, State, options
 from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.scoring import keeps
 from farkle.text import printable
 
 _MOVES = (Keep, Bank)
+
+Asked = State | tuple[int, ...]  # what a bot is given, or what a bank rule is
 
 
 class BotFault(FarkleError):
     """It names the bot, and what the bot was looking at."""
 
 
-def fault(name: str, state: State, what: str) -> BotFault:
-    where = f"With {spell_dice(state.showing)} showing and {state.stake:,} at stake"
-    if state.offer:
+def fault(name: str, state: Asked, what: str) -> BotFault:
+    if not isinstance(state, State):
+        where = "With score={}, rival={}, stake={} and dice_left={}".format(*state)
+    elif state.offer:
         where = f"With {state.offer.stake:,} on offer"
+    else:
+        where = f"With {spell_dice(state.showing)} showing and {state.stake:,} at stake"
     return BotFault(printable(f"{where}, the bot {name} {what[:300]}."))
 
 
-def fail(name: str, state: State, error: BaseException) -> NoReturn:
+def fail(name: str, state: Asked, error: BaseException) -> NoReturn:
     """Raises BotFault, for whatever a bot raised."""
     if isinstance(error, BotFault):
         raise error
@@ -42,6 +48,13 @@ def make_move(state: State, name: str, move: object) -> State:
         raise fault(name, state, f"chose {spell(move)}, which was refused: {why}") from None
 
 
+def is_cramped(state: State) -> bool:
+    """Does an exact finish change what may be kept from the dice that are showing?"""
+    return state.rules.exact_finish and options(state) != keeps(
+        state.rules, state.showing, state.sets, None
+    )
+
+
 class _TurnOnly:
     """A state as a turn bot sees it. A look at anything else is noted, and fails."""
 
@@ -49,8 +62,8 @@ class _TurnOnly:
         self.rules, self.showing, self.stake = state.rules, state.showing, state.stake
         self.dice_left, self.minimum = state.dice_left, state.minimum
         # For legal_actions, which then names dice only by their faces.
-        self.offer, self.sets, self.which = None, state.sets, ()
-        self.points_to_go = state.points_to_go
+        self.offer, self.sets, self.which = state.offer, state.sets, ()
+        self.points_to_go = state.points_to_go if is_cramped(state) else None
         self.looked_at: list[str] = []
         self._state = state
 
@@ -87,3 +100,14 @@ class CheckedTurnBot:
                     "stake, dice_left, sets, minimum and rules: without @turn_bot it sees all"
                 )
                 raise fault(self._name, state, what) from None
+
+
+def takes_the_offer(bot: Bot, state: State) -> bool | None:
+    """A turn bot's answer to a piggyback; None unless the offer alone is enough to settle that."""
+    seen = _TurnOnly(state)
+    del seen.points_to_go
+    try:
+        answers = {choose(bot, cast(State, seen)) for _ in range(2)}
+    except (Exception, SystemExit):  # if it fails in a whole game too, the engine will say so
+        return None
+    return None if seen.looked_at or len(answers) > 1 else Take() in answers

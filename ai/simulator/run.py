@@ -13,17 +13,19 @@ from dataclasses import dataclass
 
 from ai import Progress
 from ai.compute.cores import cores
+from ai.players.bank_rule import BankRule
 from ai.players.registry import BUILT_IN
 from ai.players.turn_bot import TurnBot
 from ai.selfplay import by_engine
 from ai.selfplay.match import Match, MatchCounts
+from ai.selfplay.own_bots import takes_the_offer
 from ai.simulator import pools
 from ai.simulator.pools import Pool
 from farkle.errors import BadInput, FarkleError
-from farkle.rulebook.odds import throws
+from farkle.game.state import Offer, changed
+from farkle.rulebook.odds import point_step, throws
 from farkle.rulebook.scoring import keeps
 
-_TABULATED = ("threshold", "myopic", "solved", "perfect", "rookie")
 KERNEL_GAMES, PERFECT_GAMES, ENGINE_GAMES = 1_000_000, 100_000, 2000
 _PERFECT_ENGINE_GAMES = 200
 _LONG_GAME = 300  # turns
@@ -42,13 +44,17 @@ class Run:
         return sum(tally.games for tally in self.tallies) / self.seconds
 
 
+def _can_be_tabulated(match: Match, place: int) -> bool:
+    bot, rules = match.bot(place), match.rules
+    if isinstance(bot, TurnBot) and rules.piggyback:
+        offered = changed(match.start(), offer=Offer(point_step(rules), rules.dice))
+        return takes_the_offer(bot, offered) is not None
+    return isinstance(bot, (TurnBot, BankRule))
+
+
 def in_kernel(match: Match) -> bool:
-    """Does the kernel know all of its rules, dice and bots? If not, the engine plays it."""
-    known = (
-        kind in _TABULATED if kind else isinstance(match.bot(place), TurnBot)
-        for place, kind in enumerate(match.kinds)
-    )
-    if match.unknown_to_arrays or not all(known):
+    """Can the kernel play all of its bots? If not, the engine does."""
+    if not all(kind or _can_be_tabulated(match, n) for n, kind in enumerate(match.kinds)):
         return False
     from ai.compute.jit import HAVE_NUMBA
 
@@ -69,11 +75,8 @@ def usual_games(matches: Sequence[Match]) -> int:
     """A few seconds' worth. It goes by no clock, so that a seed alone repeats a run."""
     kinds = matches[0].kinds
     if not all(map(in_kernel, matches)):
-        games = (
-            _PERFECT_ENGINE_GAMES
-            if "perfect" in kinds and matches[0].unknown_to_arrays
-            else ENGINE_GAMES
-        )
+        slow = "perfect" in kinds and matches[0].unknown_to_chain
+        games = _PERFECT_ENGINE_GAMES if slow else ENGINE_GAMES
     else:
         games = PERFECT_GAMES if "perfect" in kinds else KERNEL_GAMES
         games = games if len(matches) == 1 else games // 10
@@ -163,12 +166,27 @@ def _why_unsendable(matches: Sequence[Match]) -> str:
     return ""
 
 
+def _compile(match: Match, progress: Progress) -> Progress:
+    """Here, where Ctrl-C can reach it. It takes the start of the bar, and gives back the rest."""
+    from ai.compute.jit import compiling
+    from ai.selfplay.by_kernel import warm_up
+
+    used = 0.0
+
+    def advance(share: float) -> None:
+        nonlocal used
+        progress(used := share)
+
+    with compiling(advance):
+        warm_up(match)
+    return lambda share: progress(1 - (1 - used) * (1 - share))
+
+
 def _local_pool(
     matches: Sequence[Match], games: int, jobs: int | None
 ) -> AbstractContextManager[Pool]:
     workers = jobs or cores()
     if all(map(in_kernel, matches)):
-        play_chunk(matches[0], range(1))  # compiles here, where Ctrl-C can reach it
         return pools.threads(workers) if workers > 1 else pools.this_thread()
     if workers == 1 or games * len(matches) <= _FEW_GAMES:
         return pools.this_thread()
@@ -193,6 +211,8 @@ def simulate(
     try:
         progress(0)
         if scheduler is None:
+            if all(map(in_kernel, matches)):
+                progress = _compile(matches[0], progress)
             place = _local_pool(matches, games, jobs)
         else:
             from ai.simulator.cluster import cluster

@@ -9,7 +9,7 @@ import numpy as np
 from ai.turn.finish import for_the_finish
 from ai.turn.high_stakes import high_stakes
 from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead
-from ai.turn.turn import QUICK, best_average, is_plain, long_run
+from ai.turn.turn import QUICK, best_average
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.lettering import lettered
@@ -78,11 +78,10 @@ def farkle_cost(state: State) -> float:
     rules, player = state.rules, state.player
     if not rules.farkle_penalty:
         return 0
-    if is_plain(state):
-        return long_run(rules).costs[player.farkles]
-    due, lost = penalty(state), player.score - rules.after_penalty(player.score)
-    if rules.farkle_penalty == "all":  # rounded, so that every score needs no table of its own
-        due, lost = int(float(f"{due:.2g}")), int(float(f"{lost:.1g}"))
+    if rules.farkle_penalty != "all":
+        return _streak_costs(rules, player.loadout, rules.flat_penalty)[player.farkles]
+    # Rounded, so that every score needs no table of its own.
+    due, lost = int(float(f"{penalty(state):.2g}")), int(float(f"{player.score:.1g}"))
     return due or _streak_costs(rules, player.loadout, lost)[player.farkles]
 
 
@@ -92,7 +91,8 @@ def _streak_costs(rules: Rules, loadout: Loadout, lost: int) -> tuple[float, ...
         terms = Terms(rules.bank_minimum, cost, least_cap(rules, loadout))
         return for_points(rules, loadout, terms).expected
 
-    return best_average(worth, lost, rules.farkle_streak, digits=-1).costs
+    digits = -1 if loadout or rules.farkle_penalty == "all" else 3  # where more would be slow
+    return best_average(worth, lost, rules.farkle_streak, digits).costs
 
 
 def worths(values: StakeValues, state: State, moves: Sequence[Decision]) -> dict[Decision, float]:

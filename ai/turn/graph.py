@@ -110,7 +110,7 @@ class TurnGraph:
         self.nodes = tuple(Node(dice, sets) for dice in pools for sets in self._sets(len(dice)))
         self.counts = np.array([len(node.dice) for node in self.nodes])
         self._index = {node: n for n, node in enumerate(self.nodes)}
-        self._node = cache(self._find_node)  # a bot asks for every keep that it weighs
+        self.node = cache(self._find_node)  # a bot asks for every keep that it weighs
 
     def _firsts(self, dice: Iterable[int]) -> tuple[int, ...]:
         """The first dice of the loadout that are just like these."""
@@ -125,27 +125,33 @@ class TurnGraph:
         return [(), *(((face, count),) for face in FACES for count in counts)]
 
     def _find_node(self, dice: tuple[int, ...], sets: Sets) -> int:
+        """The node at which these of the loadout's dice are left."""
         left = self._firsts(dice)
         return self._index[Node(left, sets)] if left else FULL
 
     def taken(self, count: int, sets: Sets = ()) -> int:
         """The node of a player who piggybacks on so many dice."""
-        return self._node(tuple(range(count)), sets)
+        return self.node(tuple(range(count)), sets)
 
     def node_of(self, state: State) -> int:
         """The node that is showing or about to be thrown, or else that a piggyback offers."""
         if state.offer:
             return self.taken(state.offer.dice_left, state.offer.sets)
-        return self._node(state.in_play, state.sets)
+        return self.node(state.in_play, state.sets)
 
     def edge_of(self, state: State, move: Keep | Bank) -> Edge:
         """For a legal move. It `wins` if it lands on an exact finish, too."""
         paid, thrown = options(state)[move.dice], state.in_play
         taken = move.which or lettered(state, move).which or thrown[: len(move.dice)]
         left = tuple(die for die in thrown if die not in taken)
-        node = self._node(left, sets_after(self.rules, state.sets, paid))
+        node = self.node(left, sets_after(self.rules, state.sets, paid))
         may_bank = paid.wins or not why_no_bank(self.rules, state.showing, move.dice)
         return Edge(paid.points, node, paid.wins, may_bank)
+
+    @cached_property
+    def left(self) -> Array:
+        """By node: the dice that a keep which leads there has left, so none for hot dice."""
+        return np.where(np.arange(len(self.nodes)) == FULL, 0, self.counts)
 
     def within(self, room: int) -> "TurnGraph":
         """The graph where only so many points are left to score. Only `keep_all` needs it."""
@@ -172,7 +178,7 @@ class TurnGraph:
         """Those that can come up."""
         return tuple(side for n, side in enumerate(SIDES) if any(c[n] for c in self._chances))
 
-    def _faces(self, dice: tuple[int, ...]) -> tuple[list[int], Array, Array]:
+    def faces(self, dice: tuple[int, ...]) -> tuple[list[int], Array, Array]:
         """Every throw of these dice: the dice in some order, each one's side, and its chance.
 
         Of equal dice, it makes no difference which shows what.
@@ -187,9 +193,10 @@ class TurnGraph:
             order, chances = order + group, np.outer(chances, their_chances).ravel()
         return order, sides, chances
 
-    def _offers(self, node: Node) -> tuple[Array, Array]:
-        """A node's classes of throw: their chances, and their edges as code * nodes + node."""
-        dice, sides, chances = self._faces(node.dice)
+    def _offers(self, node: Node) -> tuple[Array, Array, Array]:
+        """A node's classes of throw: their chances, and their edges as code * nodes + node. Then
+        the class of each of its `faces`."""
+        dice, sides, chances = self.faces(node.dice)
         legal = keeps_of(self.rules, self._sides, len(dice), node.sets, self.room)
         subsets = np.array(list(product((0, 1), repeat=len(dice)))[1:])
         found = legal.of(sides, subsets)
@@ -203,12 +210,21 @@ class TurnGraph:
         edges[0] = NO_EDGE
         offered = _descending(edges[found[first], np.arange(len(subsets))])
         first, again = distinct_rows(offered)
-        return np.bincount(again[alike], chances), offered[first]
+        return np.bincount(again[alike], chances), offered[first], again[alike]
 
     @cached_property
     def built(self) -> tuple[Array, Throws]:
         """The edges' codes, and the throws: the slow part, which may be set from a saved copy."""
-        chances, offers = zip(*map(self._offers, self.nodes), strict=True)
+        return self._worked_out[:2]
+
+    @property
+    def classes(self) -> Array:
+        """For each of the `faces` of every node in turn: its row of `throws`, or -1 for a farkle."""
+        return self._worked_out[2]
+
+    @cached_property
+    def _worked_out(self) -> tuple[Array, Throws, Array]:
+        chances, offers, classes = zip(*map(self._offers, self.nodes), strict=True)
         nodes = np.repeat(np.arange(len(offers)), [len(each) for each in offers])
         codes = np.unique(np.concatenate([each[each != NO_EDGE] for each in offers]))
         kind = np.int16 if len(codes) < 1 << 15 else np.int32  # small, since it is saved
@@ -217,7 +233,13 @@ class TurnGraph:
             edges = np.where(each == NO_EDGE, NO_EDGE, np.searchsorted(codes, each))
             offered[nodes == node, : each.shape[1]] = edges
         scoring = offered[:, 0] != NO_EDGE
-        return codes, Throws(nodes[scoring], np.concatenate(chances)[scoring], offered[scoring])
+        rows = np.where(scoring, scoring.cumsum() - 1, -1).astype(np.int32)
+        firsts = nodes.searchsorted(range(len(offers)))
+        return (
+            codes,
+            Throws(nodes[scoring], np.concatenate(chances)[scoring], offered[scoring]),
+            np.concatenate([rows[n + each] for n, each in zip(firsts, classes, strict=True)]),
+        )
 
     @property
     def throws(self) -> Throws:

@@ -42,7 +42,7 @@ class Terms(NamedTuple):
 @lru_cache(maxsize=16)
 def greedy_order(graph: TurnGraph, most_dice: bool = False) -> Ints:
     """Ranks the edges: a winning hand, then the most points, then the fewest dice or the most."""
-    left = np.where(graph.leads_to == FULL, 0, graph.counts[graph.leads_to])
+    left = graph.left[graph.leads_to]
     return np.argsort(np.lexsort((-left if most_dice else left, graph.points, graph.wins)))
 
 
@@ -151,6 +151,11 @@ class StakeValues:
         graph = self.graph
         after = graph.points[:, None] + stakes
         return self.after_keeps(after, graph.leads_to[:, None], self._winning, self._barred)
+
+    def by_node(self, stakes: Ints) -> tuple[Floats, Floats]:
+        """`worths`, by [the node that a keep leads to, the stake after it]."""
+        nodes = np.arange(len(self.graph.nodes))[:, None]
+        return self.after_keeps(np.tile(stakes, nodes.shape), nodes, np.zeros(0, np.int64))
 
     def after_keeps(
         self, after: Ints, nodes: Ints, won: Ints, barred: Ints | tuple[()] = ()

@@ -8,7 +8,7 @@ from typing import TypeVar
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import State
-from farkle.rulebook.dice import LETTERS, Die, Loadout, spell_dice
+from farkle.rulebook.dice import LETTERS, Loadout, spell_dice
 from farkle.rulebook.rules import Dice
 
 T = TypeVar("T")
@@ -29,9 +29,9 @@ def ways_to_take(state: State, dice: Dice) -> tuple[tuple[int, ...], ...]:
 def _ways(
     loadout: Loadout, showing: tuple[tuple[int, int], ...], dice: Dice
 ) -> tuple[tuple[int, ...], ...]:
-    poorest_first = sorted(showing, key=lambda pair: _promise(loadout[pair[1]]))
+    ordered = sorted(showing, key=lambda pair: promise(loadout, pair[1]))
     by_face = [
-        combinations([die for shown, die in poorest_first if shown == face], count)
+        combinations([die for shown, die in ordered if shown == face], count)
         for face, count in Counter(dice).items()
     ]
     ways: dict[tuple[tuple[float, ...], ...], tuple[int, ...]] = {}
@@ -41,9 +41,11 @@ def _ways(
     return tuple(ways.values())
 
 
-def _promise(die: Die) -> float:
-    one, _, _, _, five, _, joker = die.chances
-    return 2 * one + five + joker
+def promise(loadout: Loadout, die: int) -> tuple[float, int]:
+    """Sorts the dice that score least often first, and keeps equal dice together."""
+    chances = [each.chances for each in loadout]
+    one, _, _, _, five, _, joker = chances[die]
+    return 2 * one + five + joker, chances.index(chances[die])
 
 
 def lettered(state: State, move: T) -> T:

@@ -1,0 +1,49 @@
+"""A user's bot that says only when to bank, so that the simulator can tabulate it."""
+
+from collections.abc import Callable
+from functools import update_wrapper
+
+from ai.players.builtin import Solved
+from farkle.game.actions import Bank, Keep
+from farkle.game.state import Bot, State, options
+from farkle.rulebook.odds import dice_after
+from farkle.text import must_be
+
+Rule = Callable[[int, int, int, int], object]
+
+
+class BankRule:
+    keeper = Solved()
+
+    def __init__(self, function: Rule) -> None:
+        update_wrapper(self, function, updated=())
+        self.function = function
+
+    def piggyback(self, state: State) -> bool:
+        return self.keeper.piggyback(state)
+
+    def __call__(self, state: State) -> Keep | Bank:
+        from ai.players.choosing import best_move, thrown_on
+
+        chosen = best_move(self.keeper, state)
+        if not chosen.bank or options(state)[chosen.keep.dice].wins:
+            return chosen.move
+        others = [p.score for n, p in enumerate(state.players) if n != state.seat and not p.removed]
+        left = dice_after(state.rules, state.dice_left, len(chosen.keep.dice))
+        if self.function(state.player.score, max(others, default=0), chosen.stake, left):
+            return chosen.bank
+        return thrown_on(self.keeper, state, chosen)
+
+    def __repr__(self) -> str:
+        return f"bank_rule({self.function!r})"
+
+
+def bank_rule(function: Rule) -> Bot:
+    """Makes a bot of a function `(score, rival, stake, dice_left)` that says whether to bank.
+
+    `rival` is the best other score. The bot keeps as `solved` does, and `stake` and `dice_left` are
+    after that keep. `simulate` remembers its answers, and plays it in compiled code.
+    """
+    if not callable(function):
+        raise must_be("function", "a function of score, rival, stake and dice_left", function)
+    return BankRule(function)

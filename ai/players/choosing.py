@@ -1,0 +1,143 @@
+"""A policy's move in one position: the legal one that its tables put first."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.players.goals import Goal
+from ai.players.policy import Policy
+from ai.players.tables import AS_USUAL, BANK, TAKE, THROW, Table
+from ai.turn.graph import FULL, Edge, turn_graph
+from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
+from farkle.game.engine import legal_actions
+from farkle.game.state import Player, State
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.odds import point_step
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import Sets
+
+_AT_ONCE = 16  # stakes
+
+Orders = list[list[int]]  # [kind of move][node]
+
+
+class Way(NamedTuple):
+    edge: Edge
+    left: int
+    keep: Keep
+    bank: Bank
+
+
+class Chosen(NamedTuple):
+    keep: Keep
+    bank: Bank | None  # of the same dice, if that is allowed
+    banks: bool
+    stake: int  # after it
+    node: int
+    closing: bool  # was it chosen for a goal, or to win on the spot?
+
+    @property
+    def move(self) -> Keep | Bank:
+        return self.bank if self.banks and self.bank else self.keep
+
+
+@lru_cache(maxsize=1 << 9)
+def _block(table: Table, first: int, step: int) -> list[Orders]:
+    orders: list[Orders] = (
+        table.orders(first + step * np.arange(_AT_ONCE)).transpose(2, 0, 1).tolist()
+    )
+    return orders
+
+
+@lru_cache(maxsize=1 << 12)
+def _ways(
+    rules: Rules, loadout: Loadout, showing: Dice, which: Dice, sets: Sets, to_go: int | None
+) -> list[Way]:
+    player = Player("", rules.target - (to_go or 0), loadout=loadout)
+    state = State(rules, (player,), len(showing), showing=showing, which=which, sets=sets)
+    graph = turn_graph(rules, loadout)
+    keeps = (move for move in legal_actions(state) if isinstance(move, Keep))
+    edges = ((keep, graph.edge_of(state, keep)) for keep in keeps)
+    return [Way(e, int(graph.left[e.node]), k, Bank(k.dice, k.which)) for k, e in edges]
+
+
+class _Tables:
+    """A policy's two tables for one turn."""
+
+    def __init__(self, policy: Policy, state: State) -> None:
+        self._usual, self._step = policy.usual(state), point_step(state.rules)
+        goal, self._wanted = policy.goal(state)
+        self._closing = policy.closing(state.rules, state.player.loadout, goal) if goal else None
+        self._last_turn = goal >= Goal.LEAD
+
+    def usual(self, stake: int) -> Orders:
+        row = stake // self._step % _AT_ONCE
+        return _block(self._usual, stake - row * self._step, self._step)[row]
+
+    def closing(self, stake: int, kind: int, node: int) -> int:
+        if not self._closing or (stake < self._wanted and not self._last_turn):
+            return 0
+        block, row = divmod(max(-((stake - self._wanted) // self._step) + 1, 0), _AT_ONCE)
+        first = (block * _AT_ONCE - 1) * self._step
+        return _block(self._closing, first, self._step)[row][kind][node]
+
+
+def _first(tables: _Tables, state: State, ways: list[Way], minimum: float) -> Chosen:
+    """Ties go to a bank, then to more points, and then to fewer dice."""
+    moves = []
+    for way in ways:
+        points, node, _, may_bank = way.edge
+        stake = state.stake + points
+        usual = tables.usual(stake)
+        for kind in (THROW, BANK) if may_bank and stake >= minimum else (THROW,):
+            order = usual[kind][node], kind, points, way.left, node, may_bank
+            moves.append((tables.closing(stake, kind, node), order, way))
+    closing, order, way = max(moves, key=lambda move: move[:2])
+    if closing == AS_USUAL:
+        closing, (_, order, way) = 0, max(moves, key=lambda move: move[1])
+    stake = state.stake + way.edge.points
+    bank = way.bank if way.edge.may_bank and stake >= state.minimum else None
+    return Chosen(way.keep, bank, order[1] == BANK, stake, way.edge.node, closing > 0)
+
+
+def _on_offer(state: State) -> list[Way]:
+    loadout = state.player.loadout
+    return _ways(state.rules, loadout, state.showing, state.which, state.sets, state.points_to_go)
+
+
+def best_move(policy: Policy, state: State, faces: Dice | None = None) -> Chosen:
+    """A win on the spot, or else the first in its tables of the keeps of these faces, or of any."""
+    ways = _on_offer(state)
+    edge, _, keep, bank = ways[0]
+    if edge.wins:
+        return Chosen(keep, bank, True, state.stake + edge.points, edge.node, True)
+    ways = [way for way in ways if way.keep.dice == faces] if faces else ways
+    return _first(_Tables(policy, state), state, ways, state.minimum)
+
+
+def thrown_on(policy: Policy, state: State, chosen: Chosen) -> Keep:
+    """Of the keeps that pay the same with as many dice, the one that is best to throw on from."""
+    alike = chosen.stake - state.stake, len(chosen.keep.dice)
+    ways = [way for way in _on_offer(state) if (way.edge.points, len(way.keep.dice)) == alike]
+    return ways[0].keep if len(ways) == 1 else _first(_Tables(policy, state), state, ways, np.inf).keep
+
+
+def offer_orders(policy: Policy, state: State) -> tuple[tuple[int, int], tuple[int, int]]:
+    """The closing and the usual order of taking a piggyback, and those of starting afresh."""
+    assert state.offer
+    tables, stake = _Tables(policy, state), state.offer.stake
+    node = turn_graph(state.rules, state.player.loadout).node_of(state)
+    return (
+        (tables.closing(stake, TAKE, node), tables.usual(stake)[TAKE][node]),
+        (tables.closing(0, TAKE, FULL), tables.usual(0)[TAKE][FULL]),
+    )
+
+
+def closing_move(policy: Policy, state: State) -> Decision | None:
+    """Its move when a win is at hand or this is a last turn; None where it plays as usual."""
+    if state.offer:
+        taking, fresh = offer_orders(policy, state)
+        return (Take() if taking > fresh else Fresh()) if fresh[0] else None
+    chosen = best_move(policy, state)
+    return chosen.move if chosen.closing else None

@@ -1,0 +1,134 @@
+"""The turn graphs of a match's dice, laid out for the kernel."""
+
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.compute.arrays import Array
+from ai.selfplay.arrays import NODE, Faces, Throws, play_of
+from ai.selfplay.dice import bounds
+from ai.turn.graph import NO_EDGE, TurnGraph, turn_graph
+from farkle.game.lettering import promise
+from farkle.rulebook.banking import why_no_bank
+from farkle.rulebook.dice import SIDES, Loadout
+from farkle.rulebook.odds import ordered_throws
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import Sets, keeps, sets_after
+
+_MOST_SLOTS = 1 << 16  # so that a slot is picked within 64 bits
+_SETS_SHIFT = 21  # past three bits that count each side
+
+
+class Graphs(NamedTuple):
+    rules: Rules  # that the keeps are listed under
+    throws: Throws
+    faces: Faces
+    shown: list[tuple[Dice, Sets]]  # what each number of `Faces.shown` stands for
+    classes: Array  # [throw]: its class, counted within its own graph
+
+
+def is_forced(rules: Rules) -> bool:
+    """Under an exact finish the keep that pays most may not fit, so the others are needed too."""
+    return rules.keep_all and rules.exact_finish
+
+
+class _Pool(NamedTuple):
+    """The throws of some of a seat's dice, whatever is set aside."""
+
+    slots: Array
+    bounds: Array
+    sides: Array
+    counts: Array  # [throw]: three bits for each side
+    left: list[int]  # by the dice taken
+
+
+def _pool(graph: TurnGraph, dice: tuple[int, ...]) -> _Pool:
+    order, sides, chances = graph.faces(dice)
+    tops, places = bounds(chances), list(range(len(dice)))
+    if graph.loadout:
+        ways = min(4 << len(tops).bit_length(), _MOST_SLOTS)
+        slots = tops.searchsorted(np.arange(ways, dtype=np.uint64) * (2**53 // ways), "right")
+        places.sort(key=lambda place: promise(graph.loadout, order[place]))
+    else:
+        numbers = {throw: n for n, throw in enumerate(map(tuple, (sides + 1).tolist()))}
+        slots = np.array([numbers[throw] for throw in ordered_throws(len(dice))])
+    sides, shifts = sides[:, places].astype(np.int32), 3 * np.arange(len(dice))
+    lefts = (
+        tuple(sorted(order[place] for n, place in enumerate(places) if not taken >> n & 1))
+        for taken in range(1 << len(dice))
+    )
+    left = [graph.node(each, ()) for each in lefts]
+    return _Pool(slots, tops, (sides << shifts).sum(axis=1), (1 << 3 * sides).sum(axis=1), left)
+
+
+def _keeps(fair: TurnGraph, shown: list[tuple[Dice, Sets]]) -> tuple[Array, Array, Array]:
+    """`starts`, `keeps` and `kept` of `Faces`."""
+    rules, starts, plays, kept = fair.rules, [0], [], []
+    for throw, sets in shown:
+        for dice, paid in keeps(rules, throw, sets, None).items():
+            left = len(throw) - len(dice)
+            node = fair.taken(left, sets_after(rules, sets, paid)) - fair.taken(left)
+            may_bank = paid.wins or not why_no_bank(rules, throw, dice)
+            plays.append(play_of(paid.points // fair.step, left, node, paid.wins, may_bank))
+            kept.append(sum(1 << 4 * SIDES.index(face) for face in dice))
+        starts.append(len(plays))
+    return np.array(starts, np.int32), np.array(plays, np.int64), np.array(kept, np.int32)
+
+
+def _joined(parts: list[Array], dtype: type = np.int32) -> Array:
+    return np.concatenate(parts).astype(dtype)
+
+
+@lru_cache(maxsize=8)
+def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
+    """For bots with these dice."""
+    listed = replace(rules, keep_all=False) if is_forced(rules) else rules
+    fair, graphs = turn_graph(listed), [turn_graph(listed, dice) for dice in loadouts]
+    every_sets = list(dict.fromkeys(node.sets for node in fair.nodes))
+    nodes = np.zeros((len(graphs), max(len(graph.nodes) for graph in graphs)), NODE)
+    left = np.zeros((*nodes.shape, 64), np.int16)
+    slots, tops, sides, codes, kinds, classes, sizes, plays = ([] for _ in range(8))
+    first_slot, first_throw, first_class = 0, 0, 1
+    for graph in dict.fromkeys(graphs):
+        theirs = [each is graph for each in graphs]
+        pools = {dice: _pool(graph, dice) for dice in dict.fromkeys(n.dice for n in graph.nodes)}
+        firsts = [*accumulate((len(pool.slots) for pool in pools.values()), initial=first_slot)]
+        slot_of, first_slot = dict(zip(pools, firsts, strict=False)), firsts[-1]
+        slots += [pool.slots for pool in pools.values()]
+        for number, (dice, sets) in enumerate(graph.nodes):
+            pool, offer = pools[dice], fair.taken(len(dice), sets)
+            nodes[theirs, number] = (
+                *(len(pool.slots), slot_of[dice], first_throw),
+                *(bool(graph.loadout), len(dice), offer),
+            )
+            left[theirs, number, : len(pool.left)] = pool.left
+            tops.append(pool.bounds)
+            sides.append(pool.sides)
+            codes.append(pool.counts | every_sets.index(sets) << _SETS_SHIFT)
+            first_throw += len(pool.bounds)
+        offered, to = graph.throws.offered, graph.leads_to
+        edges = play_of(graph.points // graph.step, graph.left[to], to, graph.wins, graph.may_bank)
+        classes.append(graph.classes + 1)
+        kinds.append(np.where(graph.classes < 0, 0, graph.classes + first_class))
+        sizes.append(np.count_nonzero(offered != NO_EDGE, axis=1))
+        plays.append(edges[offered[offered != NO_EDGE]])
+        first_class += len(offered)
+    distinct, numbers = np.unique(_joined(codes), return_inverse=True)
+    shown = [
+        (
+            tuple(side for n, side in enumerate(SIDES) for _ in range(code >> 3 * n & 7)),
+            every_sets[code >> _SETS_SHIFT],
+        )
+        for code in distinct.tolist()
+    ]
+    taken = [[graph.taken(len(dice), sets) for dice, sets in fair.nodes] for graph in graphs]
+    starts = _joined([np.zeros(2), _joined(sizes).cumsum()])
+    throws = Throws(
+        *(nodes, _joined(slots), _joined(tops, np.uint64), _joined(kinds), starts),
+        *(_joined(plays, np.int64), np.array(taken, np.int32)),
+    )
+    faces = Faces(_joined(sides), numbers.astype(np.int32), *_keeps(fair, shown), left)
+    return Graphs(listed, throws, faces, shown, _joined(classes))

@@ -1,0 +1,120 @@
+"""How the kernel finds a bot's tables and answers, and reads them.
+
+Where one is missing, each function gives 0, having said in the game what it needs.
+"""
+
+from typing import Any
+
+from ai.players.goals import Goal
+from ai.players.policy import Reads
+from ai.players.tables import NEVER
+from ai.selfplay.arrays import CLOSING, OFFSET_BITS, USUAL, KernelRules, Tables
+from ai.selfplay.kernel_throws import i64, inlined, u64
+from ai.selfplay.kernel_turns import Game, Players, best_rival, following_of, goal_of
+
+ROWS, WHOLE, COLUMNS = range(3)  # where a table begins; store.py has its layout
+
+_SCORE, _LEAD, _FOLLOWER = int(Reads.SCORE), int(Reads.LEAD), int(Reads.FOLLOWER)
+_EVERYTHING, _WIN = int(Reads.EVERYTHING), int(Goal.WIN)
+
+
+@inlined
+def mixed(key: int, fact: int) -> int:
+    """A hash of both."""
+    bits = (u64(key) + u64(fact)) * u64(0x9E3779B97F4A7C15)
+    bits = (bits ^ bits >> u64(32)) * u64(0xD6E8FEB86659FD93)
+    return int(i64(bits ^ bits >> u64(32)))
+
+
+@inlined
+def key_for(need: int, bot: Any) -> int:
+    return mixed(need << 8, bot.alike)
+
+
+@inlined
+def slot_of(tables: Tables, key: int) -> Any:
+    """Where a key is in the index, or else where it would go."""
+    mask = len(tables.index) - 1
+    slot = key & mask
+    while (entry := tables.index[u64(slot)]) and (entry ^ key) >> OFFSET_BITS:
+        slot = slot + 1 & mask
+    return u64(slot)
+
+
+@inlined
+def find(tables: Tables, key: int) -> int:
+    """Threads share the index without a lock, since an entry is read or written in one piece."""
+    entry = tables.index[slot_of(tables, key)]
+    return 0 if (entry ^ key) >> OFFSET_BITS else int(entry & (1 << OFFSET_BITS) - 1)
+
+
+@inlined
+def _needs(game: Game, need: int, key: int, about: int, place: int) -> int:
+    game.stopped, game.key, game.about, game.place = need, key, about, place
+    return 0
+
+
+@inlined
+def cell(tables: Tables, game: Game, need: int, key: int, about: int, place: int) -> int:
+    """One answer of a user's bot."""
+    first = find(tables, key)
+    answer = int(tables.entries[u64(first + place)]) if first else 0
+    return answer if answer else _needs(game, need, key, about, place)
+
+
+@inlined
+def _reaches(tables: Tables, table: int, row: int) -> bool:
+    entries = tables.entries
+    return table != 0 and (row < entries[u64(table + ROWS)] or entries[u64(table + WHOLE)] != 0)
+
+
+@inlined
+def _standing(player: Any) -> int:
+    return int(i64(player.farkles) << 1 | i64(player.opened))
+
+
+@inlined
+def _usual_key(terms: KernelRules, bot: Any, game: Game, players: Players) -> int:
+    """A hash of all that the bot `reads`."""
+    player = players[u64(game.seat)]
+    key = mixed(key_for(USUAL, bot), _standing(player) << 8 | i64(game.play_off))
+    if bot.reads & _SCORE:
+        key = mixed(key, player.score << 1 | (goal_of(terms, game, players, 0)[0] == _WIN))
+    if bot.reads & _LEAD:
+        key = mixed(key, best_rival(game, players, game.play_off) - player.score)
+    if bot.reads & _FOLLOWER:
+        key = mixed(key, players[u64(following_of(game, len(players)))].opened)
+    if bot.reads & _EVERYTHING:
+        round_ = i64(game.round) if terms.rounds else 0
+        key = mixed(key, round_ << 16 | i64(game.seat) << 8 | game.closer + 1)
+        for each in players:
+            key = mixed(key, each.score << 8 | _standing(each))
+    return key
+
+
+@inlined
+def usual_table(
+    terms: KernelRules, tables: Tables, bot: Any, game: Game, players: Players, row: int
+) -> int:
+    """This turn's, as far as this row."""
+    if not _reaches(tables, game.usual, row):
+        key = _usual_key(terms, bot, game, players)
+        game.usual = find(tables, key)
+        if not _reaches(tables, game.usual, row):
+            return _needs(game, USUAL, key, game.usual, row + 1)
+    return int(game.usual)
+
+
+@inlined
+def closing_table(tables: Tables, bot: Any, game: Game, goal: int, row: int) -> int:
+    key = mixed(key_for(CLOSING, bot), goal)
+    table = find(tables, key)
+    return table if _reaches(tables, table, row) else _needs(game, CLOSING, key, goal, row + 1)
+
+
+@inlined
+def order_in(tables: Tables, table: int, column: int, row: int) -> int:
+    entries, bounds = tables.entries, table + COLUMNS + column
+    place = entries[u64(bounds)] + min(row, entries[u64(table + ROWS)] - 1)
+    order = int(entries[u64(place)])  # read either way, which spares a branch
+    return order if place < entries[u64(bounds + 1)] else NEVER

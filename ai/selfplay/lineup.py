@@ -1,0 +1,134 @@
+"""A match's bots and rules as the kernel takes them, and what it has learnt of those bots so far."""
+
+import threading
+from typing import get_args
+
+import numpy as np
+
+from ai.compute.arrays import Array
+from ai.players.bank_rule import BankRule
+from ai.players.builtin import Rookie
+from ai.players.perfect import Perfect
+from ai.players.policy import Policy, Reads
+from ai.players.tables import BANK, rookies_enough
+from ai.selfplay import arrays, store
+from ai.selfplay.arrays import Bots, KernelRules
+from ai.selfplay.graph_arrays import graph_arrays, is_forced
+from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match
+from ai.selfplay.store import Store
+from ai.turn.graph import turn_graph
+from farkle.game.state import Bot
+from farkle.rulebook.odds import point_step
+from farkle.rulebook.rules import Ending, Rules
+
+_MOST_MOVES = 1 << 22  # that are remembered: 16 MB
+_MOST_HELD = 1 << 29  # bytes, for all the matches of a sweep
+_MOST_POINTS = 1 << 29  # in a remembered move, or a penalty: lanes add them up in 32 bits
+
+
+def _terms(rules: Rules) -> KernelRules:
+    loses_all = rules.farkle_penalty == "all"
+    derived = {
+        "step": point_step(rules),
+        "ending": get_args(Ending).index(rules.ending),
+        "farkle_penalty": _MOST_POINTS if loses_all else rules.farkle_penalty,
+        "score_floor": 0 if loses_all else rules.score_floor,
+        "loses_all": loses_all,
+        "forced": is_forced(rules),
+        "play_off": rules.tie == "play-off",
+        "most_turns": MOST_TURNS,
+        "most_idle_turns": MOST_IDLE_TURNS,
+    }
+    return KernelRules._make(
+        int(derived[key] if key in derived else getattr(rules, key)) for key in KernelRules._fields
+    )
+
+
+def policy_of(bot: Bot) -> Policy | None:
+    """Whose tables say what it keeps."""
+    return bot.keeper if isinstance(bot, BankRule) else bot if isinstance(bot, Policy) else None
+
+
+class Lineup:
+    def __init__(self, match: Match) -> None:
+        self.match, self.terms, places = match, _terms(match.rules), range(len(match.bots))
+        self.players = [match.bot(place) for place in places]
+        self.loadouts = tuple(player.loadout for player in match.start().players)
+        self.graphs = graph_arrays(match.rules, self.loadouts)
+        about = np.array([self._about(place) for place in places], arrays.BOT)
+        nodes = self.graphs.throws.nodes.shape[1]
+        columns = np.zeros((len(places), 3, nodes), np.int32)
+        enough = np.zeros((len(places), nodes))
+        for place, dice in enumerate(self.loadouts):
+            its = self.columns(place)
+            columns[place, : len(its), : its.shape[1]] = its
+            if about["style"][place] == arrays.ROOKIE:
+                enough[place, : its.shape[1]] = rookies_enough(match.rules, dice)
+        self.bots = Bots(about, columns, enough, *self._memory(about))
+        # These two soon fill a small store, and their work would be lost with it.
+        many = any(isinstance(bot, (Perfect, BankRule)) for bot in self.players)
+        self.store = Store(store.MOST_ENTRIES if many else store.FEWEST_ENTRIES)
+
+    def _about(self, place: int) -> tuple[int, ...]:
+        match, bot = self.match, self.players[place]
+        same = [
+            (name, id(match.functions.get(n)), self.loadouts[n]) for n, name in enumerate(match.bots)
+        ]
+        alike = same.index(same[place])
+        if not (policy := policy_of(bot)):
+            return arrays.TURN_BOT, alike, 0, False, True, bool(getattr(bot, "piggyback", None))
+        reads = policy.reads(match.rules, self.loadouts[place])
+        if reads & Reads.EVERYTHING and any(self.loadouts):  # it matters whose dice follow it
+            alike = place
+        style = {Rookie: arrays.ROOKIE, BankRule: arrays.BANK_RULE}.get(type(bot), arrays.POLICY)
+        steady = style == arrays.POLICY and not reads
+        return style, alike, reads, policy.reads_the_table, steady, True
+
+    def columns(self, place: int) -> Array:
+        """By [kind of move, node], its column in this bot's tables."""
+        rules, dice = self.match.rules, self.loadouts[place]
+        nodes, kinds = len(turn_graph(rules, dice).nodes), 2 + rules.piggyback
+        if not isinstance(self.players[place], Perfect):
+            return np.arange(kinds * nodes).reshape(kinds, nodes)
+        from ai.solver.turn import mover
+
+        player = mover(rules, dice)  # as in `Batches.worths`
+        columns = np.tile(len(player.takers) + np.arange(nodes), (kinds, 1))
+        columns[BANK] = player.offers
+        return columns
+
+    def _memory(self, about: Array) -> tuple[Array, Array]:
+        """`remembered` and `column` of `Bots`. A turn bot tells all throws apart."""
+        column, terms = self.graphs.classes, self.terms
+        if (about["style"] == arrays.TURN_BOT).any():
+            column = np.arange(len(column), dtype=np.int32)
+        layers = 2 * (terms.farkle_streak if terms.farkle_penalty else 1)
+        bots, columns = int(about["alike"].max()) + 1, int(column.max()) + 1
+        rows = min(_MOST_MOVES // (bots * layers * columns), _MOST_POINTS // terms.step)
+        rows = min(max(rows, 1), arrays.MOST_REMEMBERED) if about["steady"].any() else 1
+        return np.zeros((bots, layers, rows, columns), np.int32), column
+
+    @property
+    def size(self) -> int:
+        """About the bytes that it uses. Most of the room for moves is never touched."""
+        return self.bots.remembered.nbytes // 4 + self.store.size
+
+    def replace(self, full: Store) -> bool:
+        """Start afresh. Is there more room now?"""
+        size = len(full.tables.entries)
+        if self.store is full:
+            self.store = Store(min(8 * size, store.MOST_ENTRIES))
+        return size < store.MOST_ENTRIES
+
+
+_lineups: dict[int, Lineup] = {}  # by run, the most recent last
+_lock = threading.Lock()
+
+
+def lineup(match: Match) -> Lineup:
+    """The same one for every chunk of a match, unless it had to make room for others."""
+    with _lock:
+        found = _lineups[match.run] = _lineups.pop(match.run, None) or Lineup(match)
+        while len(_lineups) > 1 and sum(each.size for each in _lineups.values()) > _MOST_HELD:
+            del _lineups[next(iter(_lineups))]
+    return found

@@ -1,0 +1,143 @@
+"""Gives stopped games what they need: a bot's table, or the answer of a user's bot."""
+
+from typing import cast
+
+import numpy as np
+
+from ai.compute.arrays import Ints
+from ai.players.bank_rule import BankRule
+from ai.players.goals import Goal
+from ai.players.perfect import Perfect
+from ai.players.policy import Policy
+from ai.players.tables import Table
+from ai.selfplay import arrays
+from ai.selfplay.arrays import Records
+from ai.selfplay.by_engine import Watch
+from ai.selfplay.lineup import Lineup, policy_of
+from ai.selfplay.own_bots import CheckedTurnBot, fail, make_move, takes_the_offer
+from ai.selfplay.store import Store
+from ai.turn.graph import turn_graph
+from farkle.game.actions import Bank
+from farkle.game.state import Offer, Player, State, changed
+from farkle.rulebook.scoring import keeps
+
+_FEWEST_ROWS = 64
+
+
+class Supplies:
+    """For games that all wait for the same of one bot. Each method may raise `store.Full`."""
+
+    def __init__(
+        self, lineup: Lineup, store: Store, place: int, games: Records, seats: Records, watch: Watch
+    ) -> None:
+        self._lineup, self._store, self._place, self._watch = lineup, store, place, watch
+        self._games, self._seats = games, seats
+        self._rules, self._step = lineup.match.rules, lineup.terms.step
+        self._name, self._bot = lineup.match.bots[place], lineup.players[place]
+
+    def give(self, need: int) -> None:
+        games = self._games
+        if need in (arrays.USUAL, arrays.CLOSING):
+            if isinstance(self._bot, Perfect):
+                from ai.selfplay.perfect_tables import give_plans
+
+                usual = games["play_off"] == 0
+                give_plans(self._lineup, self._store, self._place, games[usual], self._seats[usual])
+                self._games, self._seats = games[~usual], self._seats[~usual]
+            self._tables(closing=need == arrays.CLOSING)
+            return
+        firsts = np.unique(games["key"] + games["place"], return_index=True)[1]
+        self._games, self._seats = games[firsts], self._seats[firsts]
+        ask, size = {
+            arrays.MOVE: (self._moves, len(self._lineup.graphs.shown)),
+            arrays.VERDICT: (self._verdicts, 6 * arrays.VERDICT_STAKES),
+            arrays.ANSWER: (self._answers, self._lineup.graphs.throws.taken.shape[1]),
+        }[need]
+        self._store.check_room(size)
+        answers = ask()
+        self._watch(None)
+        self._store.set_cells(self._games["key"], size, self._games["place"], answers)
+
+    def _turn_start(self, index: int) -> State:
+        game, loadouts = self._games[index], self._lineup.loadouts
+        players = tuple(
+            Player(f"Seat {seat + 1}", score, bool(opened), farkles, loadouts[bot])
+            for seat, (score, _, bot, opened, farkles) in enumerate(self._seats[index].tolist())
+        )
+        closer, tied = int(game["closer"]), int(game["play_off"])
+        return State(
+            *(self._rules, players, self._rules.dice, int(game["seat"]), int(game["round"])),
+            closer=None if closer < 0 else closer,
+            play_off=tuple(seat for seat in range(len(players)) if tied >> seat & 1),
+        )
+
+    def _tables(self, closing: bool) -> None:
+        games, policy = self._games, cast(Policy, policy_of(self._bot))
+        deepest = np.argsort(-games["place"])
+        firsts = deepest[np.unique(games["key"][deepest], return_index=True)[1]]
+        dice = self._lineup.loadouts[self._place]
+        for index in firsts.tolist():
+            if closing:
+                table = policy.closing(self._rules, dice, Goal(games["about"][index]))
+            else:
+                table = policy.usual(self._turn_start(index))
+            place = self._stored(table, -closing, int(games["place"][index]))
+            self._store.link(games["key"][index : index + 1], np.array([place]))
+
+    def _stored(self, table: Table, first: int, rows: int) -> int:
+        """Where a table is, with at least so many rows from this stake in steps."""
+        store = self._store
+        if not store.reaches(place := store.known.get(table, 0), rows):
+            columns = self._lineup.columns(self._place)
+            rows, cells = max(2 * rows, _FEWEST_ROWS), np.unique(columns, return_index=True)[1]
+            store.check_room(rows * len(cells))
+            orders = table.orders(self._step * np.arange(first, first + rows))
+            place = int(store.add(orders.reshape(-1, rows)[cells].T[None])[0])
+            if not isinstance(self._bot, Perfect):  # whose tables are large, and never recur
+                store.known[table] = place
+        return place
+
+    def _own(self, field: str) -> Ints:
+        return np.asarray(self._seats[field][np.arange(len(self._games)), self._games["seat"]])
+
+    def _alone(self, opened: int, score: int = 0) -> State:
+        """A game with no more in it than a turn bot may see."""
+        return State(self._rules, (Player("Seat 1", score, bool(opened)),), self._rules.dice)
+
+    def _moves(self) -> list[int]:
+        rules, graphs, answers = self._rules, self._lineup.graphs, []
+        bot = CheckedTurnBot(self._name, self._bot)
+        asked = self._games[["stake", "about", "place"]].tolist()
+        for (steps, room, shown), opened in zip(asked, self._own("opened").tolist(), strict=True):
+            (throw, sets), stake = graphs.shown[shown], steps * self._step
+            start = self._alone(opened, rules.target - stake - room if room else 0)
+            state = changed(start, dice_left=len(throw), stake=stake, showing=throw, sets=sets)
+            self._watch((self._name, state))
+            move = bot(state)
+            make_move(state, self._name, move)
+            keep = list(keeps(graphs.rules, throw, sets, None)).index(move.dice)
+            answers.append(1 + 2 * keep + isinstance(move, Bank))
+        return answers
+
+    def _answers(self) -> list[int]:
+        nodes, answers = turn_graph(self._rules).nodes, []
+        asked = self._games[["stake", "place"]].tolist()
+        for (steps, node), opened in zip(asked, self._own("opened").tolist(), strict=True):
+            offer = Offer(steps * self._step, len(nodes[node].dice), nodes[node].sets)
+            self._watch((self._name, state := changed(self._alone(opened), offer=offer)))
+            takes = takes_the_offer(self._bot, state)
+            answers.append(arrays.ASK_THE_ENGINE if takes is None else arrays.NO + takes)
+        return answers
+
+    def _verdicts(self) -> list[int]:
+        games, scores = self._games, self._seats["score"].copy()
+        own, answers, rule = self._own("score"), [], cast(BankRule, self._bot)
+        scores[np.arange(len(games)), games["seat"]] = scores.min() if scores.shape[1] > 1 else 0
+        columns = own, scores.max(axis=1), games["about"] * self._step, games["place"] % 6 + 1
+        for facts in zip(*(column.tolist() for column in columns), strict=True):
+            self._watch((self._name, facts))
+            try:
+                answers.append(arrays.YES if rule.function(*facts) else arrays.NO)
+            except (Exception, SystemExit) as error:  # a user's own bot can fail in any way
+                fail(self._name, facts, error)
+        return answers
