@@ -16,8 +16,8 @@ from numbers import Real
 from typing import TYPE_CHECKING
 
 from ai import Progress, part_of
-from ai.players.registry import make_bot
 from ai.players.bank_rule import bank_rule as bank_rule
+from ai.players.registry import make_bot
 from ai.players.turn_bot import turn_bot as turn_bot
 from farkle.arguments import (
     AnyDice,

@@ -11,9 +11,8 @@ from ai.coaching.evaluators import ByPoints, Ranking, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
 from ai.players.tables import points_table
 from ai.turn.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
-from ai.turn.expected import expected_points
 from ai.turn.finish import finish
-from ai.turn.turn import A_WIN, THOROUGH, is_plain
+from ai.turn.measures import A_WIN, THOROUGH
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
@@ -86,10 +85,7 @@ def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advi
         rows = _by_points(state, points.ranked(state), points.expected(state), cap)
         return _advice(state, rows, False)
     ranking = evaluator.ranked(state)
-    if cap or not is_plain(state):
-        expected = worths(plain_points(state, cap), state, legal_actions(state))
-    else:
-        expected = {move: expected_points(state, move) for move, _ in ranking}
+    expected = worths(plain_points(state, cap), state, legal_actions(state))
     moves = [Option(move, _points(state, move), expected[move], win, win) for move, win in ranking]
     return _advice(state, moves, evaluator.exact(state))
 

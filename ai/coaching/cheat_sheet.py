@@ -12,6 +12,7 @@ from ai import Progress
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
 from ai.turn.finish import Finish, finish
 from ai.turn.flow import UNHEARD_OF, best_play, flow, myopic_play
+from ai.turn.measures import A_WIN, THOROUGH, best_average
 from ai.turn.stakes import (
     LONG_TURN,
     StakeValues,
@@ -21,7 +22,6 @@ from ai.turn.stakes import (
     for_points,
     for_the_lead,
 )
-from ai.turn.turn import A_WIN, THOROUGH, best_average
 from farkle.results import Result
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Dice, Rules

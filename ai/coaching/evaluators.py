@@ -12,7 +12,7 @@ from ai.players.builtin import Solved
 from ai.players.choosing import closing_move
 from ai.players.tables import points_table
 from ai.turn.choices import ranked
-from ai.turn.turn import A_WIN
+from ai.turn.measures import A_WIN
 from farkle.errors import BadInput
 from farkle.game.actions import Decision, Keep, Take
 from farkle.game.engine import apply, choose

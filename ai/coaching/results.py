@@ -10,7 +10,7 @@ from ai.coaching.decision import Decision
 from ai.coaching.reasons import Option, risk_after
 from ai.coaching.review import Card, Review, judged
 from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
-from ai.turn.turn import A_WIN
+from ai.turn.measures import A_WIN
 from farkle.errors import IllegalAction
 from farkle.game import actions
 from farkle.game.actions import Bank, Keep

@@ -6,7 +6,7 @@ from ai.coaching.evaluators import ByPoints
 from ai.coaching.review import Review, judged
 from ai.solver import cache
 from ai.solver.grid import estimate
-from ai.turn.turn import A_WIN
+from ai.turn.measures import A_WIN
 from farkle.game import actions
 from farkle.game.actions import Bank, Keep, Take
 from farkle.game.table import Table

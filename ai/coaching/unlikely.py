@@ -26,7 +26,7 @@ def unlikely(state: State, points: int) -> str | None:
     possible = (hand for hand in hands(rules.scoring).values() if len(hand.dice) <= rules.dice)
     if points <= max((hand.points for hand in possible), default=0) and not state.player.loadout:
         return None  # one throw can make it, and no throw of fair dice is that rare
-    from ai.turn.goal import chance_of_at_least
+    from ai.turn.stakes import chance_of_at_least
 
     with suppress(FarkleError):  # rules too large to work out
         if chance_of_at_least(rules, points, state.player.loadout) * RARE < 1:

@@ -10,6 +10,7 @@ import numpy as np
 from ai.compute.arrays import Ints
 from ai.length.markov import Lengths, TooLong, observed
 from ai.length.score_chain import exact_lengths, exact_scores
+from ai.players.builtin import Rookie
 from ai.players.policy import Policy
 from ai.selfplay import by_engine
 from ai.selfplay.match import Match
@@ -78,10 +79,8 @@ class Forecast:
 
 
 def _enough_games(match: Match) -> int:
-    points = _POINTS_BY_KERNEL
-    if not in_kernel(match) or match.kinds[0] == "rookie":
-        points = _POINTS_BY_ENGINE
-    if match.unknown_to_arrays:  # where a bot weighs each move on the turn graph
+    points = _POINTS_BY_KERNEL if in_kernel(match) else _POINTS_BY_ENGINE
+    if match.unknown_to_chain:  # where the bots have more tables to fill
         points //= 4
     if match.kinds[0] == "perfect":
         points = _POINTS_BY_PLAN if in_kernel(match) else _POINTS_BY_ENGINE // 20
@@ -94,18 +93,23 @@ def _ending(rules: Rules) -> Ending:
     return "instant" if rules.rounds or rules.exact_finish else rules.ending
 
 
+def _has_a_chain(bot: Bot, rules: Rules) -> bool:
+    """Until a last turn, does it play without chance and without a look at its rivals?"""
+    return isinstance(bot, Policy) and not (isinstance(bot, Rookie) or bot.reads(rules, ()))
+
+
 def _exactly(match: Match) -> tuple[Lengths | None, str]:
     """The exact lengths; or None, and why they must be simulated."""
     rules, players, bot = match.rules, len(match.bots), match.bot(0)
-    unknown = match.unknown_to_arrays
+    unknown = match.unknown_to_chain
     if rules.rounds and not {"tie", "scoring.hands=win"} & set(unknown):
         return observed({rules.rounds * players: 1}, players), ""
     if unknown:
         return None, f"the exact chain does not cover {listed(unknown)}"
-    if not isinstance(bot, Policy):
+    if not _has_a_chain(bot, rules):
         return None, _WHY.get(match.kinds[0] or "", _MAY_DEPEND)
     try:
-        return exact_lengths(rules, bot, players), ""
+        return exact_lengths(rules, cast(Policy, bot), players), ""
     except TooLong:
         return None, _TOO_LARGE
 
@@ -157,8 +161,9 @@ def typical_rounds(rules: Rules, players: int = 2) -> float | None:
 def solitaire_scores(match: Match) -> dict[int, float] | None:
     """The exact chance of each score, if this is a policy alone over not too many rounds."""
     alone = len(match.bots) == 1 and match.rules.rounds
-    if alone and match.kinds[0] and not match.unknown_to_arrays:
+    if alone and match.kinds[0] and not match.unknown_to_chain:
         bot = match.bot(0)
         with suppress(TooLong):
-            return exact_scores(match.rules, bot) if isinstance(bot, Policy) else None
+            if _has_a_chain(bot, match.rules):
+                return exact_scores(match.rules, cast(Policy, bot))
     return None

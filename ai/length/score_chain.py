@@ -84,7 +84,10 @@ def _ends(start: State, bot: Policy, takes: NDArray[np.bool_], wanted: Ints) -> 
         shorts = np.clip(wanted - stake, 0, takes.shape[1] - 1)
         thrown, closes = chances[live, None] * here[nodes[live]], takes[live][:, shorts]
         taken += (thrown * closes).sum(axis=0)
-        onward = (stake + steps[edges]).tolist(), np.where(banks, -1, graph.leads_to[edges]).tolist()
+        onward = (
+            (stake + steps[edges]).tolist(),
+            np.where(banks, -1, graph.leads_to[edges]).tolist(),
+        )
         for after, node, flow in zip(*onward, thrown * ~closes, strict=True):
             if after not in pending:
                 pending[after] = np.zeros_like(here)

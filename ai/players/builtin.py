@@ -40,7 +40,9 @@ class Simple(Policy):
         """Points to count as at stake besides those that are."""
         from ai.turn.choices import penalty
 
-        return penalty(state) if self.counts_its_score and state.rules.farkle_penalty == "all" else 0
+        return (
+            penalty(state) if self.counts_its_score and state.rules.farkle_penalty == "all" else 0
+        )
 
     def reads(self, rules: Rules, loadout: Loadout) -> Reads:
         all_of_it = self.counts_its_score and rules.farkle_penalty == "all"

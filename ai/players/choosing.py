@@ -120,7 +120,9 @@ def thrown_on(policy: Policy, state: State, chosen: Chosen) -> Keep:
     """Of the keeps that pay the same with as many dice, the one that is best to throw on from."""
     alike = chosen.stake - state.stake, len(chosen.keep.dice)
     ways = [way for way in _on_offer(state) if (way.edge.points, len(way.keep.dice)) == alike]
-    return ways[0].keep if len(ways) == 1 else _first(_Tables(policy, state), state, ways, np.inf).keep
+    return (
+        ways[0].keep if len(ways) == 1 else _first(_Tables(policy, state), state, ways, np.inf).keep
+    )
 
 
 def offer_orders(policy: Policy, state: State) -> tuple[tuple[int, int], tuple[int, int]]:

@@ -43,7 +43,9 @@ class Fussy(Simple):
     reads_the_table, counts_its_score = True, False
 
     def liking(self, keeps: "Keeps") -> "Array":
-        return (keeps.left * ~self.enough(keeps) + 7 * self.enough(keeps)) * MOST_STEPS + keeps.steps
+        return (
+            keeps.left * ~self.enough(keeps) + 7 * self.enough(keeps)
+        ) * MOST_STEPS + keeps.steps
 
     def enough(self, keeps: "Keeps") -> "Array":
         return keeps.at_risk >= self.ENOUGH

@@ -15,8 +15,8 @@ from ai.players.builtin import MOST_STEPS, Simple
 from ai.players.goals import Goal, goal_for
 from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points
 from ai.turn.graph import FULL, turn_graph
+from ai.turn.measures import QUICK
 from ai.turn.stakes import StakeValues, Terms, break_evens, for_a_goal, for_points
-from ai.turn.turn import QUICK
 from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step

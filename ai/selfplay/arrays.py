@@ -28,7 +28,7 @@ FARKLE = BANKS  # a turn that ends with nothing
 # if the turn ends.
 REACH_SHIFT, STAKE_SHIFT, MOST_REMEMBERED = 20, 10, 1 << 10
 
-OFFSET_BITS = 26  # an entry of `Tables.index` is the top of a key, over a place in `entries`
+OFFSET_BITS = 26  # an entry of `Tables.keys` is the top of a key, over a place in `entries`
 
 
 def play_of(steps: Any, left: Any, node: Any, wins: Any, may_bank: Any) -> Any:
@@ -68,9 +68,9 @@ NODE = _record(
     ways=np.uint32,  # its slots
     slots=np.uint32,  # the first of them
     throws=np.uint32,  # the first of its throws
-    weighted=np.uint8,
-    count=np.uint8,
-    offer=np.uint16,  # what a bank here offers: the node of so many fair dice
+    weighted=np.int8,
+    count=np.int8,
+    offer=np.int16,  # what a bank here offers: the node of so many fair dice
 )
 
 
@@ -118,7 +118,7 @@ class Bots(NamedTuple):
 class Tables(NamedTuple):
     """Tables and cells by key. store.py has their layout."""
 
-    index: Ints
+    keys: Ints  # a hash table
     entries: Int32s
 
 
@@ -135,12 +135,12 @@ GAME = _record(
     closer=np.int8,  # the seat that first reached the target, or -1
     offered=np.int8,  # are the stake and the node those of a piggyback, yet to be answered?
     node=np.int16,
-    play_off=np.uint8,  # a bit for each seat in one
-    winners=np.uint8,
+    play_off=np.int16,  # a bit for each seat in one
+    winners=np.int16,
     round=np.int32,
     turns=np.int32,
     decided=np.int32,  # the turn, from 1, in which the target was reached
     idle=np.int32,  # turns since a new highest score
     usual=np.int32,  # where this turn's table is, once that is known
 )
-PLAYER = _record(score=np.int64, luck=np.uint32, bot=np.uint8, opened=np.uint8, farkles=np.uint8)
+PLAYER = _record(score=np.int64, luck=np.uint32, bot=np.int8, opened=np.int8, farkles=np.int8)

@@ -53,7 +53,8 @@ def _take_turn(
     """Throw until a bank, a farkle or a win, unless the game must stop before that."""
     player = players[u64(game.seat)]
     if game.offered:
-        if not (given := answer(terms, throws, bots, tables, game, players)):
+        given = answer(terms, throws, bots, tables, game, players)
+        if not given:
             return _STOPPED
         game.offered = 0
         if given != YES:
@@ -107,8 +108,9 @@ def advance(
     for number in which:
         game, players = games[u64(number)], seats[u64(number)]
         game.usual = 0  # the tables may have been replaced
-        while ending := _take_turn(terms, throws, faces, bots, tables, game, players, ways):
-            if not end_turn(terms, throws, game, players, ending == _WON):
+        while True:
+            ending = _take_turn(terms, throws, faces, bots, tables, game, players, ways)
+            if ending == _STOPPED or not end_turn(terms, throws, game, players, ending == _WON):
                 break
         if game.stopped == ENDLESS:
             return

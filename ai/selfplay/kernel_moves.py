@@ -161,8 +161,9 @@ def by_policy(
     player, stake = players[u64(game.seat)], game.stake
     number, node = u64(player.bot), u64(game.node)
     bot, room = bots.about[number], room_for(terms, player, stake)
-    if play := settled(terms, plays, room):
-        return play
+    outcome = settled(terms, plays, room)
+    if outcome:
+        return outcome
     most = stake + (room // terms.step if terms.exact_finish else FAR)
     turn = _turn(terms, tables, bot, game, players, min(stake + (plays[0] >> STEPS_SHIFT), most))
     if not turn.usual:

@@ -33,18 +33,18 @@ def key_for(need: int, bot: Any) -> int:
 
 @inlined
 def slot_of(tables: Tables, key: int) -> Any:
-    """Where a key is in the index, or else where it would go."""
-    mask = len(tables.index) - 1
+    """Where a key is in the hash table, or else where it would go."""
+    mask = len(tables.keys) - 1
     slot = key & mask
-    while (entry := tables.index[u64(slot)]) and (entry ^ key) >> OFFSET_BITS:
+    while tables.keys[u64(slot)] and (tables.keys[u64(slot)] ^ key) >> OFFSET_BITS:
         slot = slot + 1 & mask
     return u64(slot)
 
 
 @inlined
 def find(tables: Tables, key: int) -> int:
-    """Threads share the index without a lock, since an entry is read or written in one piece."""
-    entry = tables.index[slot_of(tables, key)]
+    """Threads need no lock, since an entry is read or written in one piece."""
+    entry = tables.keys[slot_of(tables, key)]
     return 0 if (entry ^ key) >> OFFSET_BITS else int(entry & (1 << OFFSET_BITS) - 1)
 
 

@@ -70,7 +70,10 @@ def goal_of(terms: KernelRules, game: Game, players: Players, watchful: int) -> 
     last_turn = closer >= 0 or 0 < terms.rounds <= game.round
     chasing = last_turn and seats > 1 and watchful != 0
     behind = best_rival(game, players, game.play_off) - player.score if chasing else 0
-    to_target, minimum = 0 if terms.rounds else terms.target - player.score, minimum_of(terms, player)
+    to_target, minimum = (
+        0 if terms.rounds else terms.target - player.score,
+        minimum_of(terms, player),
+    )
     goal, points = _aim(to_target, behind, minimum, terms.step, chasing, unanswered)
     return goal.value, steps_in(terms, points)
 

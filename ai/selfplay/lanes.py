@@ -123,7 +123,9 @@ def _pass_dice(lanes: Lanes, field: Any, seats: int) -> None:
 
 
 @inlined
-def _begin(lanes: Lanes, lane: int, bots: Bots, games: Records, seats: Records, number: int) -> None:
+def _begin(
+    lanes: Lanes, lane: int, bots: Bots, games: Records, seats: Records, number: int
+) -> None:
     game, players = games[number], seats[number]
     lanes.game[lane], lanes.stake[lane], lanes.node[lane] = number, 0, 0
     lanes.turns[lane], lanes.highest[lane], lanes.idle[lane] = 0, game.highest, 0

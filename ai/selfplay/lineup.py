@@ -1,4 +1,4 @@
-"""A match's bots and rules as the kernel takes them, and what it has learnt of those bots so far."""
+"""A match's bots and rules as the kernel takes them, and what it has learnt of those bots."""
 
 import threading
 from typing import get_args
@@ -72,7 +72,8 @@ class Lineup:
     def _about(self, place: int) -> tuple[int, ...]:
         match, bot = self.match, self.players[place]
         same = [
-            (name, id(match.functions.get(n)), self.loadouts[n]) for n, name in enumerate(match.bots)
+            (name, id(match.functions.get(n)), self.loadouts[n])
+            for n, name in enumerate(match.bots)
         ]
         alike = same.index(same[place])
         if not (policy := policy_of(bot)):
@@ -121,14 +122,15 @@ class Lineup:
         return size < store.MOST_ENTRIES
 
 
-_lineups: dict[int, Lineup] = {}  # by run, the most recent last
+_lineups: dict[object, Lineup] = {}  # the most recent last
 _lock = threading.Lock()
 
 
 def lineup(match: Match) -> Lineup:
     """The same one for every chunk of a match, unless it had to make room for others."""
+    key = match.run, match.rules, match.bots, match.loadouts
     with _lock:
-        found = _lineups[match.run] = _lineups.pop(match.run, None) or Lineup(match)
+        found = _lineups[key] = _lineups.pop(key, None) or Lineup(match)
         while len(_lineups) > 1 and sum(each.size for each in _lineups.values()) > _MOST_HELD:
             del _lineups[next(iter(_lineups))]
     return found

@@ -31,8 +31,8 @@ def _link(tables: Tables, keys: Ints, places: Ints) -> int:
     new = 0
     for n in range(len(keys)):
         slot = slot_of(tables, keys[n])
-        new += tables.index[slot] == 0
-        tables.index[slot] = keys[n] >> OFFSET_BITS << OFFSET_BITS | places[n]
+        new += tables.keys[slot] == 0
+        tables.keys[slot] = keys[n] >> OFFSET_BITS << OFFSET_BITS | places[n]
     return new
 
 
@@ -81,7 +81,7 @@ class Store:
     @property
     def size(self) -> int:
         """The bytes in use."""
-        return self.tables.index.nbytes + self._end * self.tables.entries.itemsize
+        return self.tables.keys.nbytes + self._end * self.tables.entries.itemsize
 
     def find(self, keys: Ints) -> Ints:
         """Where each key's table is, or 0."""
@@ -97,7 +97,7 @@ class Store:
 
     def link(self, keys: Ints, places: Ints) -> None:
         with self._lock:
-            if 4 * (self._keys + len(keys)) > 3 * len(self.tables.index):
+            if 4 * (self._keys + len(keys)) > 3 * len(self.tables.keys):
                 raise Full
             self._keys += _link(self.tables, np.ascontiguousarray(keys), places)
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from ai.turn.finish import for_the_finish
 from ai.turn.high_stakes import high_stakes
+from ai.turn.measures import QUICK, best_average
 from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead
-from ai.turn.turn import QUICK, best_average
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.lettering import lettered
@@ -107,6 +107,11 @@ def worths(values: StakeValues, state: State, moves: Sequence[Decision]) -> dict
     throwing, banking = values.after_keeps(state.stake + points, nodes, np.flatnonzero(won))
     banks = [isinstance(move, Bank) for move in keeps]
     return dict(zip(keeps, np.where(banks, banking, throwing).tolist(), strict=True))
+
+
+def expected_points(state: State, move: Decision) -> float:
+    """The points banked this turn, on average, after a legal move and best play for points."""
+    return worths(plain_points(state), state, [move])[move]
 
 
 def ranked(values: StakeValues, state: State) -> list[tuple[Decision, float]]:

@@ -13,8 +13,8 @@ from functools import lru_cache
 import numpy as np
 
 from ai.compute.arrays import Floats, Ints
+from ai.turn.measures import root
 from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points
-from ai.turn.turn import root
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 

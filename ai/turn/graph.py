@@ -219,7 +219,7 @@ class TurnGraph:
 
     @property
     def classes(self) -> Array:
-        """For each of the `faces` of every node in turn: its row of `throws`, or -1 for a farkle."""
+        """For the `faces` of every node in turn: its row of `throws`, or -1 for a farkle."""
         return self._worked_out[2]
 
     @cached_property

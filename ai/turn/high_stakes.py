@@ -8,7 +8,7 @@ import numpy as np
 
 from ai.compute.arrays import Array
 from ai.turn.graph import FULL, TurnGraph, turn_graph
-from ai.turn.turn import A_WIN
+from ai.turn.measures import A_WIN
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 

@@ -1,7 +1,13 @@
 """One turn under any rules and dice, by backward induction on the turn graph, in numpy.
 
-It is turn.py's sum, with a node of the graph in place of a number of dice. What a bank pays is a
-parameter, so the same pass plays for points, for a goal, or for an exact finish.
+With s at stake and the dice of node n about to be thrown, a turn is worth
+
+    throw(s, n) = the mean, over throws, of the best keep's
+                  max(bank(s + p), throw(s + p, next node))
+
+where a keep pays p, a bank must be allowed, and a farkle is worth minus what it costs. Stakes only
+rise, so one sweep downwards settles every value. What a bank pays is a parameter, so the same pass
+plays for points, for a goal, or for an exact finish.
 """
 
 from collections.abc import Callable
@@ -16,7 +22,7 @@ from ai import Progress
 from ai.compute.arrays import Floats, Ints
 from ai.turn.graph import FULL, TurnGraph, turn_graph
 from ai.turn.high_stakes import high_stakes
-from ai.turn.turn import A_WIN, QUICK, root, stake_grid
+from ai.turn.measures import A_WIN, QUICK, root, stake_grid
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -282,6 +288,11 @@ def for_a_goal(
 
     terms = Terms(cap=cap, exact=exact, must_bank=not exact)
     return StakeValues(rules, loadout, terms, 4 * QUICK, pays)
+
+
+def chance_of_at_least(rules: Rules, points: int, loadout: Loadout = ()) -> float:
+    """The best chance that a fresh turn banks this much; a close estimate, for very much."""
+    return for_a_goal(rules, loadout, points).expected if points > 0 else 1.0
 
 
 @lru_cache(maxsize=16)

@@ -71,17 +71,16 @@ def risk(
 
 
 @lru_cache(maxsize=512)
-def throw_classes(rules: Rules, count: int, every: bool = False) -> tuple[ThrowClass, ...]:
+def throw_classes(rules: Rules, count: int) -> tuple[ThrowClass, ...]:
     """The throws of so many dice, merged by their choices.
 
     A class lists the best-paying keep of each size, which is enough wherever more points are
-    never worse. With `every` it also lists the keeps of the same size that pay less.
+    never worse.
     """
     merged: dict[tuple[Choice, ...], list[tuple[Dice, int]]] = {}
     for dice, ways in throws(count):
         choices = sorted({(paid.points, len(keep)) for keep, paid in keeps(rules, dice).items()})
-        if not every:
-            choices = sorted({size: (points, size) for points, size in choices}.values())
+        choices = sorted({size: (points, size) for points, size in choices}.values())
         merged.setdefault(tuple(choices), []).append((dice, ways))
     return tuple(
         ThrowClass(choices, sum(ways for _, ways in group), tuple(dice for dice, _ in group))

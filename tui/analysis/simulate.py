@@ -199,6 +199,6 @@ def _page(
     yield from _spread(match, tally, look, width)
     if not match.rules.rounds:
         rounds = with_margin(significance.mean(significance.rounds(tally)), look, 2)
-        how = "finished" if "scoring.hands=win" in match.unknown_to_arrays else "reached the target"
+        how = "finished" if "scoring.hands=win" in match.unknown_to_chain else "reached the target"
         yield from ("", Text(f"On average someone {how} in round {rounds}."))
     yield from approximation(match)

@@ -10,7 +10,7 @@ from ai.coaching.advice import MARKS
 from ai.coaching.decision import MARK_NAMES
 from ai.coaching.results import review_game
 from ai.coaching.review import FEWEST_TO_GRADE, Review, Throw, note_errors
-from ai.turn.turn import A_WIN
+from ai.turn.measures import A_WIN
 from farkle.game.actions import Roll, Total
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State

@@ -17,7 +17,6 @@ from typing import Self
 from rich.text import Text
 
 from ai.players.builtin import Solved
-from ai.turn.expected import expected_points
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Decision, Roll
 from farkle.game.engine import legal_actions
@@ -101,6 +100,8 @@ class Daily(Result):
 
 
 def _lost(turn: Turn) -> float:
+    from ai.turn.choices import expected_points
+
     return sum(
         max(expected_points(step.before, move) for move in legal_actions(step.before))
         - expected_points(step.before, step.action)

@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from ai.turn.turn import is_plain
 from farkle import Bank, Keep, Roll, apply, bot, load_rules, new_game
 from farkle.game.state import changed
 from farkle.rulebook.dice import Die
@@ -56,8 +55,6 @@ def with_a_fair_loadout(state):
 
 
 def assert_same_move(name, state, other, seed):
-    assert is_plain(state)
-    assert not is_plain(other)
     usual, move = bot(name, seed=seed)(state), bot(name, seed=seed)(other)
     assert (type(move), move.dice) == (type(usual), usual.dice), state
 

@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from math import comb
-from unittest.mock import patch
 
 import pytest
 from hypothesis import assume, given, settings
@@ -11,7 +10,7 @@ from hypothesis import strategies as st
 
 import farkle
 from ai.coaching.advice import win_chances
-from ai.selfplay import by_engine, by_kernel, perfect_arrays, policy_arrays
+from ai.selfplay import by_engine, by_kernel
 from ai.selfplay.dice import streams, thrower
 from ai.selfplay.match import Match, MatchCounts
 from ai.simulator import significance
@@ -27,7 +26,7 @@ from farkle import (
     new_game,
     turn_bot,
 )
-from tests.kit import SCORED_APART, any_rules, house_rules
+from tests.kit import SCORED_APART, any_rules
 
 TABULATED = ("solved", "threshold:300", "myopic", "threshold:600:2")
 
@@ -75,18 +74,6 @@ def test_rookie_and_a_turn_bot_play_die_for_die_in_the_kernel(name):
     assert_same_games(match, range(70))
 
 
-@settings(max_examples=25)
-@given(house_rules())
-def test_the_kernel_plays_house_rules_as_the_engine_does_or_not_at_all(rules):
-    assume(rules.dice > 4 or rules.rounds or not rules.farkle_penalty)  # else it may never end
-    match = Match(rules, ("rookie", "myopic", "solved"), seed=5)
-    if in_kernel(match):
-        assert_same_games(match, range(8))
-    else:
-        with pytest.raises(ValueError, match="does not know"):
-            by_kernel.play_games(match, range(1))
-
-
 @pytest.mark.parametrize(
     "setting", ["toxic=2 2 2", "piggyback=true", "scoring.hands.35=150", "farkle_penalty=all"]
 )
@@ -132,26 +119,6 @@ def test_long_games_get_fewer_by_default():
 
     assert (games(target=10_000), games(rounds=1000)) == (1_000_000, 50_000)
     assert games(target=1_000_000) <= 50_000
-
-
-def test_a_game_that_outgrows_the_arrays_goes_through_the_engine(monkeypatch):
-    monkeypatch.setattr(policy_arrays, "MOST_CELLS", 0)
-    rules = load_rules("classic", ["scoring.single_five=51"], target=2000)
-    match = Match(rules, ("myopic", "threshold:350"), seed=1)
-    with patch.object(by_engine, "play_games", wraps=by_engine.play_games) as engine:
-        by_kernel.play_games(match, range(20))
-    assert engine.called
-    assert_same_games(match, range(20))
-
-
-def test_forgetting_perfects_plans_changes_no_game(monkeypatch):
-    match = Match(PRESETS["classic"], ("perfect", "solved"), seed=1)
-    roomy = play_chunk(match, range(1000))[0]
-    monkeypatch.setattr(perfect_arrays, "MOST_PLANS", 10)
-    perfect_arrays.planning.cache_clear()
-    assert play_chunk(match, range(1000))[0] == roomy
-    assert len(perfect_arrays.planning(match.rules, 2).plans.whole) == 10
-    perfect_arrays.planning.cache_clear()
 
 
 def test_perfect_against_itself_matches_the_solver():

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from ai.chances.batch import Batches
 from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
 from ai.chances.fetch import Solutions
@@ -30,14 +29,6 @@ def game(settings, target, *loadouts, names="AB", scores=None, rounds=None):
 
 def grid_of(state):
     return starting_grid(state.rules, 2, [player.loadout for player in state.players])
-
-
-@pytest.mark.parametrize(
-    "setting", ["piggyback=true", "exact_finish=true", "add_to_triple=true", "scoring.hands.66=win"]
-)
-def test_plans_by_stake_and_dice_are_refused_where_more_than_those_counts(setting):
-    with pytest.raises(ValueError, match="don't settle a move"):
-        Batches(load_rules("party", [setting]), 2)
 
 
 def test_an_instant_win_leaves_no_tie_to_play_off():

@@ -179,7 +179,7 @@ def test_plans_made_in_a_batch_are_the_bots_own(rules, players):
         states, batches.planner.situations(at).tolist(), tables, strict=True
     ):
         turn = plan(state)
-        own = np.column_stack([turn.scaled, turn.throws[:, ::-1]])  # the first node has most dice
+        own = np.column_stack([turn.scaled, turn.throws])
         rows = np.minimum(np.arange(len(table)), len(own) - 1)
         np.testing.assert_allclose(table, own[rows], rtol=1e-7)
         assert (by_key.setdefault(key, table) == table).all()

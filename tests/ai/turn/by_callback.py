@@ -1,17 +1,18 @@
 """The flow of turns under any function that chooses, for fair dice. Slow, and plainly right."""
 
+from collections import namedtuple
 from collections.abc import Callable
+from functools import cache
 from heapq import heappop, heappush
 
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
-from ai.players.policy import Choices
 from ai.turn.flow import UNHEARD_OF, Flow
-from ai.turn.stakes import StakeValues, Terms
-from ai.turn.turn import THOROUGH, ActionClass, TurnValues
+from ai.turn.stakes import StakeValues
 from farkle.rulebook.odds import dice_after, throw_classes
 from farkle.rulebook.rules import Rules
 
-Chooser = Callable[[int, int, Choices], ActionClass]  # from the stake, dice thrown and choices
+Play = namedtuple("Play", "points size bank")
+Chooser = Callable[[int, int, tuple], Play]  # from the stake, dice thrown and choices
 
 
 def follow(rules: Rules, policy: Chooser, negligible: float = UNHEARD_OF) -> Flow:
@@ -37,8 +38,24 @@ def follow(rules: Rules, policy: Chooser, negligible: float = UNHEARD_OF) -> Flo
     return Flow(expected, farkle_rate, visits)
 
 
-def dilemmas(turn: TurnValues, flow: Flow) -> list[Dilemma]:
-    values = StakeValues(turn.rules, (), Terms(turn.minimum, turn.cost), THOROUGH)
+def best_of(values: StakeValues) -> Chooser:
+    """The best play in a table, found by looking ahead from each choice."""
+    rules, throw = values.rules, cache(values.throw)
+
+    def choose(stake, count, choices):
+        moves = []
+        for points, size in choices:
+            after, left = stake + points, dice_after(rules, count, size)
+            moves.append((throw(after, values.graph.taken(left)), False, points, size))
+            if after >= values.terms.minimum and (size < count or rules.hot_dice == "may"):
+                moves.append((after, True, points, size))
+        _, bank, points, size = max(moves)
+        return Play(points, size, bank)
+
+    return choose
+
+
+def dilemmas(values: StakeValues, flow: Flow) -> list[Dilemma]:
     nodes = {count: node for node, count in enumerate(values.graph.counts.tolist())}
     visits = {(stake, nodes[count]): chance for (stake, count), chance in flow.visits.items()}
     return dilemmas_in(values, Flow(flow.expected, flow.farkle_rate, visits))

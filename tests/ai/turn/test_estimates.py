@@ -12,11 +12,10 @@ from ai.solver.turn import mover, work_back
 from ai.turn import finish as finishing
 from ai.turn.choices import farkle_cost, least_cap
 from ai.turn.flow import best_play, flow
-from ai.turn.goal import GoalChances, chance_of_at_least
 from ai.turn.graph import FULL
 from ai.turn.high_stakes import high_stakes, longest_turn
-from ai.turn.stakes import StakeValues, Terms, for_a_goal
-from ai.turn.turn import QUICK, THOROUGH, TurnValues, knows
+from ai.turn.measures import QUICK, THOROUGH
+from ai.turn.stakes import StakeValues, Terms, chance_of_at_least, for_a_goal
 from farkle import BadInput, Bank, Roll, advise, apply, bot, load_rules, new_game, simulate
 from farkle.game.state import changed
 from farkle.rulebook.odds import point_step
@@ -117,20 +116,21 @@ def test_the_chance_of_a_far_goal_is_within_a_twentieth(game):
 
 
 @quickly(10)
-@given(extreme_rules().filter(knows), st.sampled_from([0, 1500]), st.sampled_from([0, 2000]))
+@given(extreme_rules(), st.sampled_from([0, 1500]), st.sampled_from([0, 2000]))
 def test_the_quick_table_for_fair_dice_is_within_a_fiftieth(rules, minimum, cost):
     exact = StakeValues(rules, (), Terms(minimum, cost), THOROUGH)
     assume(exact.exact)
-    quick = TurnValues(rules, minimum, cost, QUICK)
+    quick = StakeValues(rules, (), Terms(minimum, cost), QUICK)
     assert quick.expected + cost == pytest.approx(exact.expected + cost, rel=0.02, abs=0.01)
 
 
 @pytest.mark.slow
 @quickly(10)
-@given(extreme_rules().filter(knows), st.sampled_from([600, 2500]))
+@given(extreme_rules(), st.sampled_from([600, 2500]))
 def test_the_chance_of_a_far_goal_with_fair_dice(rules, steps):
     step = point_step(rules)
-    exact = GoalChances(rules, step, 1.0).chance(steps * step, rules.dice)
+    assume(not mover(rules, ()).graph.wins.any())
+    exact = reach(rules, (), steps)[-1]
     assert chance_of_at_least(rules, steps * step) == pytest.approx(exact, rel=0.05, abs=1e-6)
 
 

@@ -13,15 +13,14 @@ from ai.coaching.cheat_sheet import cheat_sheet
 from ai.turn.choices import best_dice
 from ai.turn.finish import finish
 from ai.turn.flow import best_play, flow
-from ai.turn.goal import chance_of_at_least
-from ai.turn.stakes import StakeValues, Terms, for_a_goal
+from ai.turn.measures import THOROUGH
+from ai.turn.stakes import StakeValues, Terms, chance_of_at_least, for_a_goal
 from ai.turn.throw_counts import exact_counts, thrown_counts
-from ai.turn.turn import THOROUGH, best_turn
 from farkle import PRESETS, BadInput, Bank, Keep, Roll, apply, legal_actions, load_rules, new_game
 from farkle.game.state import changed
 from farkle.rulebook.dice import SIDES
 from farkle.storage.catalogue import parse_loadout
-from tests.ai.turn.by_callback import dilemmas, follow
+from tests.ai.turn.by_callback import best_of, dilemmas, follow
 from tests.kit import any_loadout, house_rules
 
 KCD = load_rules("kcd2")
@@ -41,8 +40,6 @@ def test_a_turn_under_house_rules(changes, points):
     values = StakeValues(load_rules("classic", changes), (), Terms(), THOROUGH)
     assert values.exact
     assert values.expected == pytest.approx(points, abs=1e-6)
-    if "add_to_triple" not in changes:
-        assert best_turn(values.rules).expected == pytest.approx(points, abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -143,8 +140,8 @@ def test_an_exact_finish_takes_the_turns_that_the_engine_gives(changes):
 
 def test_the_vector_flow_is_the_plain_one():
     rules = PRESETS["greed"]
-    turn, sheet = best_turn(rules), cheat_sheet(rules)
-    plain = follow(rules, turn.best)
+    turn, sheet = StakeValues(rules, (), Terms(), THOROUGH), cheat_sheet(rules)
+    plain = follow(rules, best_of(turn))
     assert sheet.farkle_rate == pytest.approx(plain.farkle_rate, abs=1e-9)
     assert [d.stakes for d in dilemmas(turn, plain)[:8]] == [d.stakes for d in sheet.dilemmas]
 

@@ -6,13 +6,14 @@ import pytest
 from hypothesis import Phase, given, settings
 
 from ai.coaching.cheat_sheet import cheat_sheet
-from ai.turn.expected import expected_points
-from ai.turn.goal import goal_chances
-from ai.turn.turn import QUICK, THOROUGH, ActionClass, best_turn, break_even, counts, long_run
+from ai.turn.choices import expected_points
+from ai.turn.graph import turn_graph
+from ai.turn.measures import QUICK, THOROUGH, best_average
+from ai.turn.stakes import Terms, break_evens, for_a_goal, for_points
 from farkle import PRESETS, Bank, Keep, Player, Roll, State, apply, legal_actions, load_rules
 from farkle.rulebook.odds import point_step, throw_classes, throws
 from farkle.rulebook.scoring import keeps
-from tests.ai.turn.by_callback import follow
+from tests.ai.turn.by_callback import Play, best_of, follow
 from tests.kit import any_rules
 
 ONE_TURN = {
@@ -26,23 +27,34 @@ ONE_TURN = {
 }
 
 
+def best_turn(rules, minimum=0, cost=0, one_by_one=QUICK):
+    return for_points(rules, (), Terms(minimum, cost), one_by_one)
+
+
 @pytest.mark.parametrize("name", ONE_TURN)
 def test_the_single_turn_table(name):
     rules = PRESETS[name]
     turn = best_turn(rules, rules.bank_minimum)
     assert turn.exact
     assert turn.expected == pytest.approx(ONE_TURN[name][0], abs=5e-7)
-    assert [turn.bank_at(count) for count in counts(rules)] == ONE_TURN[name][1]
+    assert turn.bank_at()[::-1] == ONE_TURN[name][1]
 
 
 @pytest.mark.parametrize(("name", "points"), [("zilch", 620.855), ("facebook", 545.902)])
 def test_the_long_run_with_a_penalty(name, points):
     """Zilch's is from Busche, "Maximizing Expected Scores in the Game of Zilch" (2010)."""
-    assert long_run(PRESETS[name], 6).points == pytest.approx(points, abs=5e-4)
+    rules = PRESETS[name]
+
+    def worth(cost):
+        return best_turn(rules, rules.bank_minimum, cost).expected
+
+    assert best_average(worth, rules.flat_penalty, rules.farkle_streak, 6).points == pytest.approx(
+        points, abs=5e-4
+    )
 
 
 def test_the_myopic_break_even_points():
-    found = [round(break_even(PRESETS["party"], count), 1) for count in range(1, 7)]
+    found = [round(even, 1) for even in break_evens(turn_graph(PRESETS["party"])).tolist()[::-1]]
     assert found == [37.5, 112.5, 312.5, 912.3, 2930.4, 18368.1]
 
 
@@ -64,7 +76,7 @@ def by_apply(rules, worth_of_bank, top):
         return solved.get((after.stake, after.dice_left), worth_of_bank(after.stake))
 
     for stake in range(top, -1, -point_step(rules)):
-        for count in counts(rules):
+        for count in range(1, rules.dice + 1):
             total = 0
             for dice, ways in throws(count):
                 state = apply(replace(start, stake=stake, dice_left=count), Roll(dice))[0]
@@ -82,14 +94,14 @@ def test_generated_rules_agree_with_the_engine(rules):
     assert turn.expected == pytest.approx(
         by_apply(rules, float, 100 * (40 + int(turn.expected) // 5)), rel=2e-5
     )
-    assert follow(rules, turn.best).expected == pytest.approx(turn.expected, abs=1e-6)
+    assert follow(rules, best_of(turn)).expected == pytest.approx(turn.expected, abs=1e-6)
 
 
 @pytest.mark.parametrize("hot_dice", ["may", "must"])
 def test_a_chase_agrees_with_the_engine(hot_dice):
     rules = load_rules("classic", ["dice=3", f"hot_dice={hot_dice}"])
     slow = by_apply(rules, lambda score: (score >= 400) / 2 + (score > 400) / 2, 5000)
-    assert goal_chances(rules, 400, level=0.5).chance(400, 3) == pytest.approx(slow, abs=1e-6)
+    assert for_a_goal(rules, (), 400, level=0.5).expected == pytest.approx(slow, abs=1e-6)
 
 
 def test_odd_points_are_solved_closely_at_once_and_exactly_on_request():
@@ -100,9 +112,7 @@ def test_odd_points_are_solved_closely_at_once_and_exactly_on_request():
 
 
 def test_the_farkle_rate_of_banking_at_once_is_that_of_one_throw():
-    flow = follow(
-        PRESETS["classic"], lambda stake, count, choices: ActionClass(*max(choices), True)
-    )
+    flow = follow(PRESETS["classic"], lambda stake, count, choices: Play(*max(choices), True))
     assert flow.farkle_rate == pytest.approx(1440 / 46656)
 
 
@@ -121,8 +131,3 @@ def test_each_dilemma_holds_at_both_ends_of_its_stakes():
             state = State(rules, (Player("Ann"),), dilemma.dice, stake=stake, showing=dice)
             best = max(legal_actions(state), key=lambda move: expected_points(state, move))
             assert best == Keep(dilemma.keep)
-
-
-def test_a_rule_that_the_plain_table_does_not_know_is_refused_and_not_ignored():
-    with pytest.raises(ValueError, match="turn graph"):
-        best_turn(load_rules("classic", ["add_to_triple=true"]))

@@ -170,11 +170,14 @@ def test_a_narrow_encoding_does_not_end_the_game(farkle, monkeypatch):
     assert "Round" in farkle("show").stdout
 
 
-def test_a_game_starts_without_numpy_or_numba(farkle):
+def test_a_game_starts_without_numpy_and_is_played_without_numba(farkle):
     command = [sys.executable, "-X", "importtime", *farkle.command[1:], *map(str, ANN)]
-    imports = subprocess.run(command, input="auto\n", capture_output=True, text=True).stderr
+    imports = subprocess.run(command, input="quit\n", capture_output=True, text=True).stderr
     assert "tui.screens.plain" in imports
     assert "numpy" not in imports
+    played = subprocess.run(command, input="auto\n", capture_output=True, text=True)
+    assert "wins with" in played.stdout
+    assert "numba" not in played.stderr
 
 
 def test_on_windows_the_libraries_are_loaded_before_a_thread_waits_on_the_pipe(monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 
 from ai.coaching.review import judged
 from ai.players.registry import make_bot
-from ai.turn.turn import A_WIN
+from ai.turn.measures import A_WIN
 from farkle import Roll
 from farkle.game.history import turns
 from farkle.game.table import Table
