@@ -19,6 +19,7 @@ PARTS = (
     "coach",
     "ladder",
     "lab",
+    "perfect",
 )
 
 

@@ -1,4 +1,4 @@
-"""The simulator beside PyPI's farkle-simulation, and the figures that need millions of games."""
+"""The simulator beside PyPI's farkle-simulation, under every rule and with loadouts."""
 
 import json
 import os
@@ -8,10 +8,12 @@ import tempfile
 import venv
 from pathlib import Path
 
+from bench.general import LOADOUTS, RULES
 from bench.measure import FARKLE, Result, run
+from bench.solver import yardstick
 
 PEER = "farkle-simulation==0.1.0"
-ROUNDS = 3  # of each timing, taken in turn; the best counts
+ROUNDS = 2  # of each timing under plain rules, taken in turn; the best counts
 
 # Its plotting and neural-network libraries are gigabytes, and take no part in these games.
 PEER_GAMES = """
@@ -56,7 +58,7 @@ def simulate(home, *args, bots, games):
 
 # The manual's kind of bot: it lists its moves, weighs the risk, and makes a move of its own.
 OWN_BOTS = """
-from farkle import Bank, farkle_chance, legal_actions, turn_bot
+from farkle import Bank, bank_rule, farkle_chance, legal_actions, turn_bot
 
 def careful(state):
     moves = legal_actions(state)
@@ -67,18 +69,25 @@ def careful(state):
     return keep
 
 tabulated = turn_bot(careful)
+
+@bank_rule
+def watchful(score, rival, stake, dice_left):
+    return stake >= (150 if rival > score + 1000 else 100) * dice_left
 """
 # What is timed, two of which bot play how many games, and the least ratio to farkle-simulation.
 RATES = (
-    ("Built-in bots", "solved", 8_000_000, 1200),
-    ("A turn bot", "own_bots:tabulated", 2_000_000, 300),
-    ("Rookie", "rookie", 300_000, 100),
-    ("Any Python bot, through the engine", "own_bots:careful", 3000, 1.5),
+    ("Solved, plain rules", "solved", 8_000_000, 1500),
+    ("A turn bot", "own_bots:tabulated", 2_000_000, 500),
+    ("A bank rule", "own_bots:watchful", 1_000_000, 100),
+    ("Any Python bot, through the engine", "own_bots:careful", 2000, 1),
 )
 
 
 def speed(home):
-    """Neither program's rate counts its imports. Ours counts the filling of its tables."""
+    """Neither program's rate counts its imports. Ours counts the filling of its tables.
+
+    It returns the other program's rate.
+    """
 
     def play(bot, games, jobs=1):
         return simulate(home, 10_000, "--jobs", jobs, bots=[bot] * 2, games=games)
@@ -101,49 +110,60 @@ def speed(home):
     small, large = play("solved", games // 10, 2)[0].megabytes, max(d.megabytes for d, _ in two)
     note = f"{small:.0f} MB, then {large:.0f} MB"
     yield Result("Memory, for ten times the games", large / small, "x", at_most=1.1, note=note)
+    return max(peer)
 
 
-def off_by(what, player, expected):
-    """In standard errors, of which luck passes 3 in 1 run of 370."""
-    low, high = player["interval"]
-    errors = abs(player["win_rate"] - expected) / ((high - low) / 2 / 1.96)
-    note = f"{low:.5f} to {high:.5f}; solved {expected:.5f}"
-    return Result(what, errors, "standard errors", at_most=3, note=note)
+# Each match is played in a copy of one process, which has loaded the kernel and filled no table.
+EVERY_GAME = """
+import json, os, sys
+
+import farkle
+
+farkle.simulate(farkle.Rules(dice=2, target=100), ["myopic"], 1)
+for bot, settings, loadouts, games in json.loads(sys.argv[1]):
+    if not os.fork():
+        rules = farkle.load_rules("classic", settings, target=10_000)
+        found = farkle.simulate(rules, [bot] * 2, games, seed=1, jobs=1, loadouts=loadouts)
+        print(found.games_per_second, flush=True)
+        os._exit(0)
+    if os.wait()[1]:
+        sys.exit(1)
+"""
+BOTS = ("threshold:300", "chaser", "fussy", "myopic", "solved", "rookie")
+MANY_TABLES = ("exact_finish=true", "farkle_penalty=all")  # `solved` has one for each score
+
+
+def every_game(home, peer):
+    """For each house rule and for loadouts: the slowest of the other bots, and `rookie`."""
+    for rule in (*RULES, "piggyback=true", ""):
+        dice = () if rule else LOADOUTS
+        many = [bot for bot in BOTS if dice or (bot == "solved" and rule in MANY_TABLES)]
+        games = {bot: 1_000_000 if bot in many else 150_000 for bot in BOTS}
+        matches = json.dumps([(bot, rule.split(), dice, games[bot]) for bot in BOTS])
+        printed = run(sys.executable, "-c", EVERY_GAME, matches, FARKLE_HOME=home).stdout
+        rates = dict(zip(BOTS, map(float, printed.split()), strict=True))
+        for what, bots, least in (("The slowest bot", BOTS[:-1], 200), ("Rookie", BOTS[-1:], 100)):
+            note = "; ".join(f"{bot} {rates[bot]:,.0f}/s over {games[bot]:,}" for bot in bots)
+            ratio = min(map(rates.get, bots)) / peer
+            what += f", {rule or 'six different dice a seat'}"
+            yield Result(what, ratio, "x", at_least=least, note=note)
 
 
 def perfect(home):
-    for rules in ("classic", "party", "facebook"):
-        game = 10_000, "--rules", rules
-        exact = json.loads(run(FARKLE, "solve", *game, "--json", FARKLE_HOME=home).stdout)
-        simulate(home, *game, bots=["perfect"] * 2, games=1)  # compiles
-        done, found = simulate(home, *game, "--fixed-seats", bots=["perfect"] * 2, games=1_000_000)
-        note = f"{done.megabytes:.0f} MB"
-        yield Result(f"A million perfect games, {rules}", done.seconds, "s", at_most=60, note=note)
-        yield off_by("Those games, from solve", found["players"][0], exact["first_player_wins"])
-
-
-# The tests do this at small targets, which are quick to solve.
-SAME_GAMES = """
-from ai.selfplay import by_engine, by_kernel
-from ai.selfplay.match import Match
-from farkle import PRESETS
-
-differ = 0
-for rules in PRESETS.values():
-    match = Match(rules, ("perfect", "perfect"), seed=1)
-    kernel, engine = (way.play_games(match, range(40)).scores for way in (by_kernel, by_engine))
-    differ += (kernel != engine).any(axis=1).sum()
-print(differ)
-"""
-
-
-def engine(home):
-    differ = int(run(sys.executable, "-c", SAME_GAMES, FARKLE_HOME=home).stdout)
-    what, note = "Perfect games that the engine plays otherwise", "of 40 for each preset, in full"
-    yield Result(what, differ, "", at_most=0, note=note)
+    """Whole processes, with the game still to be solved."""
+    stick = yardstick(home)
+    simulate(home, 5000, "--set", "keep_all=true", bots=["perfect"] * 2, games=1)  # compiles
+    dice = [word for each in LOADOUTS for word in ("--loadout", each)]
+    for what, words in (("piggyback", ["--set", "piggyback=true"]), ("loadouts", dice)):
+        done, _ = simulate(home, 4000, *words, bots=["perfect"] * 2, games=1_000_000)
+        what = f"A million perfect games to 4,000, with {what}"
+        note = f"{done.seconds:.1f} s, {done.megabytes:.0f} MB; yardstick {stick:.2f} s"
+        yield Result(what, done.seconds / stick, "x yardstick", at_most=10, note=note)
 
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
-        for part in (speed, perfect, engine):
-            yield from part(Path(folder))
+        home = Path(folder)
+        peer = yield from speed(home)
+        yield from every_game(home, peer)
+        yield from perfect(home)

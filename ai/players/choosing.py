@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.players.goals import Goal
 from ai.players.policy import Policy
-from ai.players.tables import AS_USUAL, BANK, TAKE, THROW, Table
+from ai.players.tables import AS_USUAL, BANK, SETTLED, TAKE, THROW, Table
 from ai.turn.graph import FULL, Edge, turn_graph
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
@@ -93,9 +93,12 @@ def _first(tables: _Tables, state: State, ways: list[Way], minimum: float) -> Ch
         for kind in (THROW, BANK) if may_bank and stake >= minimum else (THROW,):
             order = usual[kind][node], kind, points, way.left, node, may_bank
             moves.append((tables.closing(stake, kind, node), order, way))
-    closing, order, way = max(moves, key=lambda move: move[:2])
+    closing = max(move[0] for move in moves)
     if closing == AS_USUAL:
-        closing, (_, order, way) = 0, max(moves, key=lambda move: move[1])
+        closing = 0
+    elif closing:
+        moves = [move for move in moves if move[0] == closing]
+    _, order, way = max(moves, key=lambda move: move[1][closing >= SETTLED :])
     stake = state.stake + way.edge.points
     bank = way.bank if way.edge.may_bank and stake >= state.minimum else None
     return Chosen(way.keep, bank, order[1] == BANK, stake, way.edge.node, closing > 0)

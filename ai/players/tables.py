@@ -30,6 +30,7 @@ THROW, BANK, TAKE = range(3)
 NEVER = -(1 << 31)
 # In a closing table, 0 is no opinion. A move that is AS_USUAL leaves all to the usual table.
 AS_USUAL = (1 << 31) - 1
+SETTLED = AS_USUAL - 2  # from this order up, the usual table does not even break a tie
 
 
 class Table(Protocol):
@@ -123,7 +124,7 @@ class Liked:
             places = np.lexsort((worths, np.broadcast_to(left, worths.shape)), axis=0).argsort(0)
         orders = np.zeros((3, len(left), len(stakes)), np.int32)
         orders[THROW] = liking = self.bot.liking(keeps) << 10 | places << 1
-        orders[BANK] = np.where(self.bot.enough(keeps), liking + 1, liking + NEVER + 1)
+        orders[BANK] = np.where(self.bot.enough(keeps), liking + 1, NEVER)
         if rules.piggyback:  # is one throw of it better than a fresh turn? In 64ths of a point
             gain, risk = graph.mean_best(graph.points.astype(float))[:, None], graph.farkle[:, None]
             worths = (1 - risk) * stakes + gain - risk * self.penalty
@@ -149,9 +150,9 @@ class Reaching:
     def orders(self, stakes: Ints) -> Array:
         graph, there = turn_graph(self.rules, self.loadout), stakes <= 0
         orders = np.zeros((3, len(graph.nodes), len(stakes)), np.int32)
-        orders[THROW], orders[BANK] = there | (self.goal >= Goal.LEAD), 3 * there
+        orders[THROW], orders[BANK] = there | (self.goal >= Goal.LEAD), SETTLED * there
         # Hot dice that must be thrown are given up only for a bank that nobody can answer.
-        hot = 4 if self.goal in (Goal.TARGET, Goal.LEAD) else 2
+        hot = SETTLED + 1 if self.goal in (Goal.TARGET, Goal.LEAD) else 2
         orders[THROW][np.ix_(graph.must_throw, there)] = hot
         return orders
 
@@ -170,7 +171,7 @@ class Chasing:
         if goal is Goal.TARGET:  # rivals will reply, so every further point still counts
             return orders
         there = stakes < 0 if goal is Goal.TIE else stakes <= 0
-        orders[BANK, :, there] = AS_USUAL - (goal is not Goal.LEAD)
+        orders[BANK, :, there] = AS_USUAL if goal is Goal.LEAD else SETTLED
         if goal is Goal.WIN:
             return orders
         chances = np.tile(graph.safest.sum(axis=1)[:, None], len(stakes))

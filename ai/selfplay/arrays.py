@@ -17,7 +17,7 @@ POLICY, ROOKIE, BANK_RULE, TURN_BOT = range(4)
 INSTANT, LAST_TURN, FINISH_ROUND = range(3)
 # A user's bot's answer, in a cell. A turn bot's move is 1 + 2 * which of the keeps, + 1 to bank.
 UNKNOWN, NO, YES, ASK_THE_ENGINE = range(4)
-VERDICT_STAKES = 16  # that share one run of cells, each with a cell for 1 to 6 dice
+VERDICT_STAKES = 16  # that share one run of cells, each with 8: for 1 to 6 dice, and two spare
 
 # A play is an edge of the turn graph in one number. Of two that tie, the greater is taken.
 BANKS, MAY_BANK, WINS = 1, 2, 4
@@ -59,6 +59,7 @@ class KernelRules(NamedTuple):
     piggyback: int
     exact_finish: int
     forced: int  # must the best keep that fits an exact finish be taken?
+    winning_hands: int  # are there any?
     play_off: int
     most_turns: int
     most_idle_turns: int
@@ -81,7 +82,7 @@ class Throws(NamedTuple):
     slots: Int32s  # equally likely: a throw, counted from the node's first; if weighted, the least
     bounds: NDArray[np.uint64]  # [throw]: as in `dice.bounds`
     kinds: Int32s  # [throw]: its class, which offers the same plays. Class 0 is the farkle
-    starts: Int32s  # [class] and [class + 1] enclose its plays, the best-paying first
+    starts: Int32s  # [class] and [class + 1] enclose its plays, the greatest first
     plays: Ints
     taken: Int32s  # [bot, offer]: the node of a piggyback
 
@@ -120,6 +121,7 @@ class Tables(NamedTuple):
 
     keys: Ints  # a hash table
     entries: Int32s
+    cells: NDArray[np.uint8]  # the same memory, byte by byte
 
 
 # A game before a throw.
@@ -141,6 +143,10 @@ GAME = _record(
     turns=np.int32,
     decided=np.int32,  # the turn, from 1, in which the target was reached
     idle=np.int32,  # turns since a new highest score
-    usual=np.int32,  # where this turn's table is, once that is known
+    usual=np.int32,  # where this turn's table is, once that is known; and then:
+    closing=np.int32,  # its closing table, if a goal is in sight
+    goal=np.int32,
+    wanted=np.int32,  # the goal's stake
+    least=np.int32,  # that may be banked
 )
 PLAYER = _record(score=np.int64, luck=np.uint32, bot=np.int8, opened=np.int8, farkles=np.int8)

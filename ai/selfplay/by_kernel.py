@@ -30,7 +30,7 @@ def _new_games(match: Match, numbers: range) -> tuple[Records, Records]:
     games["dice"] = streams(match.seed, numbers)
     seats["bot"] = match.seating(numbers)
     if "rookie" in match.kinds:
-        seats["luck"] = bot_seed(games["dice"][:, :1], seats["bot"]) % STATES
+        seats["luck"] = bot_seed(games["dice"][:, :1], seats["bot"].astype(np.uint64)) % STATES
     return games, seats
 
 

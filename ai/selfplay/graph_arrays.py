@@ -114,7 +114,8 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
         classes.append(graph.classes + 1)
         kinds.append(np.where(graph.classes < 0, 0, graph.classes + first_class))
         sizes.append(np.count_nonzero(offered != NO_EDGE, axis=1))
-        plays.append(edges[offered[offered != NO_EDGE]])
+        listed_plays = np.sort(np.where(offered == NO_EDGE, 0, edges[offered]))[:, ::-1]
+        plays.append(listed_plays[listed_plays > 0])
         first_class += len(offered)
     distinct, numbers = np.unique(_joined(codes), return_inverse=True)
     shown = [

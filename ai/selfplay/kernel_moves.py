@@ -3,13 +3,13 @@
 Each gives a play; or else 0, having said in the game why it must stop.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from ai.compute.arrays import Ints
 from ai.players.chance import OVERLOOKS, draw, mood
 from ai.players.goals import Goal
 from ai.players.policy import Reads
-from ai.players.tables import AS_USUAL, BANK, TAKE, THROW
+from ai.players.tables import AS_USUAL, BANK, NEVER, SETTLED, TAKE, THROW
 from ai.selfplay.arrays import (
     ANSWER,
     ASK_THE_ENGINE,
@@ -36,7 +36,15 @@ from ai.selfplay.arrays import (
     Tables,
     Throws,
 )
-from ai.selfplay.kernel_tables import cell, closing_table, key_for, mixed, order_in, usual_table
+from ai.selfplay.kernel_tables import (
+    cell,
+    closing_table,
+    key_for,
+    mixed,
+    note_for,
+    order_in,
+    usual_table,
+)
 from ai.selfplay.kernel_throws import (
     fits,
     forced_keep,
@@ -62,56 +70,64 @@ _draw, _mood = inlined(draw), inlined(mood)
 _LEAD, _EVERYTHING = int(Goal.LEAD), int(Reads.EVERYTHING)
 
 
-class Turn(NamedTuple):
-    """The tables for one choice."""
-
-    usual: int  # 0 if either is missing
-    closing: int  # 0 if no goal is in sight
-    wanted: int
-
-
 @inlined
-def _turn(
+def _tables_reach(
     terms: KernelRules, tables: Tables, bot: Any, game: Game, players: Players, reach: int
-) -> Turn:
-    """For a choice that can bring the stake so far."""
-    usual = usual_table(terms, tables, bot, game, players, reach)
-    goal, wanted = goal_of(terms, game, players, bot.watchful)
-    if not usual or bot.reads & _EVERYTHING or not (goal >= _LEAD or (goal and reach >= wanted)):
-        return Turn(usual, 0, wanted)
-    closing = closing_table(tables, bot, game, goal, max(wanted + 1, 0))
-    return Turn(usual if closing else 0, closing, wanted)
+) -> bool:
+    """Find the game's tables for a choice that can bring the stake so far. Are both there?"""
+    if not game.usual:  # which is once a turn
+        game.goal, game.wanted = goal_of(terms, game, players, bot.watchful)
+        game.least = steps_in(terms, minimum_of(terms, players[u64(game.seat)]))
+    game.closing = 0
+    if not usual_table(terms, tables, bot, game, players, reach):
+        return False
+    in_sight = game.goal >= _LEAD or (reach >= game.wanted and game.goal != 0)
+    if not in_sight or bot.reads & _EVERYTHING:
+        return True
+    game.closing = closing_table(tables, bot, game, game.goal, max(game.wanted + 1, 0))
+    return bool(game.closing != 0)
 
 
 @inlined
-def _order(tables: Tables, turn: Turn, column: int, stake: int) -> int:
-    """The closing order, over the usual one."""
-    order = order_in(tables, turn.usual, column, stake) + (1 << 31)
-    if turn.closing:
-        order += order_in(tables, turn.closing, column, max(turn.wanted - stake + 1, 0)) << 32
-    return order
+def _closing(tables: Tables, game: Game, column: int, stake: int) -> int:
+    return order_in(tables, game.closing, column, max(game.wanted - stake + 1, 0))
 
 
 @inlined
 def _first(
-    tables: Tables, turn: Turn, columns: Any, plays: Ints, stake: int, least: int, most: int
+    tables: Tables, game: Game, columns: Any, plays: Ints, least: int, most: int
 ) -> tuple[int, int]:
     """The first in the tables of the plays that leave at `most` this stake, and its closing order.
 
-    Ties go to a bank and then to the greater play.
+    The choice is 128 for a bank, plus 127 less the play's place: so ties go to a bank, and then to
+    the earlier play. Far from a goal, nothing here is a branch.
     """
-    throwing = banking = throw = bank = -1
-    for play in plays:
-        after, node = stake + (play >> STEPS_SHIFT), u64(play >> NODE_SHIFT & NODE_MASK)
+    closing, best = 0, -1
+    for play in plays[: len(plays) if game.closing else 0]:
+        after, node = game.stake + (play >> STEPS_SHIFT), u64(play >> NODE_SHIFT & NODE_MASK)
         if after <= most:
-            order = _order(tables, turn, columns[THROW, node], after)
-            if order > throwing or (order == throwing and play > throw):
-                throwing, throw = order, play
+            closing = max(closing, _closing(tables, game, columns[THROW, node], after))
             if play & MAY_BANK and after >= least:
-                order = _order(tables, turn, columns[BANK, node], after)
-                if order > banking or (order == banking and play > bank):
-                    banking, bank = order, play
-    return (bank | BANKS, banking >> 32) if banking >= throwing else (throw, throwing >> 32)
+                closing = max(closing, _closing(tables, game, columns[BANK, node], after))
+    closing *= closing != AS_USUAL
+    for n in range(len(plays)):
+        play = plays[u64(n)]
+        after, node = game.stake + (play >> STEPS_SHIFT), u64(play >> NODE_SHIFT & NODE_MASK)
+        throwing = order_in(tables, game.usual, columns[THROW, node], after) - NEVER
+        banking = order_in(tables, game.usual, columns[BANK, node], after) - NEVER
+        throws, banks = after <= most, (after <= most) & (play & MAY_BANK != 0) & (after >= least)
+        if closing:
+            throws &= _closing(tables, game, columns[THROW, node], after) == closing
+            banks &= _closing(tables, game, columns[BANK, node], after) == closing
+            throwing, banking = (0, 0) if closing >= SETTLED else (throwing, banking)
+        rank = max(throwing << 8 | i64(throws) - 1, banking << 8 | 128 | i64(banks) - 1)
+        best = max(best, rank | 127 - n)
+    return best & 0xFF, closing
+
+
+@inlined
+def _chosen(plays: Ints, choice: int) -> int:
+    return int(plays[u64(127 - (choice & 127))] | choice >> 7)
 
 
 @inlined
@@ -138,7 +154,7 @@ def _verdict(
     stake, left = game.stake + (play >> STEPS_SHIFT), play >> LEFT_SHIFT & 7
     key = mixed(key_for(VERDICT, bot), players[u64(game.seat)].score)
     key = mixed(key, best_rival(game, players, 0) << 24 ^ stake // VERDICT_STAKES)
-    place = stake % VERDICT_STAKES * 6 + (left if left else terms.dice) - 1
+    place = stake % VERDICT_STAKES * 8 + (left if left else terms.dice) - 1
     return cell(tables, game, VERDICT, key, stake, place)
 
 
@@ -161,12 +177,12 @@ def by_policy(
     player, stake = players[u64(game.seat)], game.stake
     number, node = u64(player.bot), u64(game.node)
     bot, room = bots.about[number], room_for(terms, player, stake)
-    outcome = settled(terms, plays, room)
-    if outcome:
-        return outcome
-    most = stake + (room // terms.step if terms.exact_finish else FAR)
-    turn = _turn(terms, tables, bot, game, players, min(stake + (plays[0] >> STEPS_SHIFT), most))
-    if not turn.usual:
+    steps, most = plays[0] >> STEPS_SHIFT, FAR
+    if terms.winning_hands or steps * terms.step >= room:
+        outcome, most = settled(terms, plays, room), stake + room // terms.step
+        if outcome:
+            return outcome
+    if not _tables_reach(terms, tables, bot, game, players, min(stake + steps, most)):
         return 0
     keep = forced_keep(terms, faces, throw, room) if terms.forced else -1
     if bot.style == ROOKIE:
@@ -176,11 +192,17 @@ def by_policy(
     if keep >= 0:
         count = throws.nodes[number, node].count
         plays = ways[: ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways)]
-    columns, least = bots.columns[number], steps_in(terms, minimum_of(terms, player))
-    usual = Turn(turn.usual, 0, 0)
-    play, closing = _first(tables, turn, columns, plays, stake, least, most)
-    if closing == AS_USUAL:
-        play, closing = _first(tables, usual, columns, plays, stake, least, most)
+    columns, least = bots.columns[number], game.least
+    # Choices that the usual table settles alone are noted in it. That halves the time of `chaser`.
+    usual = not game.closing and keep < 0 and stake + steps <= most
+    note = note_for(tables, game, len(throws.starts), throws.kinds[throw]) if usual else 0
+    shift, closing = 16 * player.opened, 0
+    choice = tables.entries[u64(note)] >> shift & 0xFF
+    if not choice:
+        choice, closing = _first(tables, game, columns, plays, least, most)
+        if note:
+            tables.entries[u64(note)] |= choice << shift
+    play = _chosen(plays, choice)
     after = stake + (play >> STEPS_SHIFT)
     allowed = play & MAY_BANK and after >= least
     if bot.style == ROOKIE and not closing:
@@ -190,7 +212,9 @@ def by_policy(
         if verdict != NO:
             return play | BANKS if verdict else 0
         alike = ways[: _alike(plays, play, ways)]
-        return _first(tables, turn, columns, alike, stake, FAR, most)[0]
+        if len(alike) == 1:
+            return play & ~BANKS
+        return _chosen(alike, _first(tables, game, columns, alike, FAR, most)[0])
     return play
 
 
@@ -212,7 +236,7 @@ def by_turn_bot(
     if not move:
         return 0
     keep, count = faces.starts[shown] + (move - 1 >> 1), throws.nodes[number, node].count
-    ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways)
+    ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways[:1])
     play = int(ways[0])
     lands = room != 0 and (play >> STEPS_SHIFT) * terms.step == room
     return play | WINS | BANKS if play & WINS or lands else play | move - 1 & BANKS
@@ -235,12 +259,14 @@ def answer(
             return given
         game.stopped = FOR_THE_ENGINE
         return 0
-    turn = _turn(terms, tables, bot, game, players, game.stake)
-    if not turn.usual:
+    if not _tables_reach(terms, tables, bot, game, players, game.stake):
         return 0
-    taking = _order(tables, turn, bots.columns[number, TAKE, node], game.stake)
-    fresh = _order(tables, turn, bots.columns[number, TAKE, 0], 0)
+    offer, full = bots.columns[number, TAKE, node], bots.columns[number, TAKE, 0]
+    taking = order_in(tables, game.usual, offer, game.stake)
+    fresh = order_in(tables, game.usual, full, 0)
     if bot.style == ROOKIE:
-        daring = _mood(_chance(player)) ** 0.5
-        return YES if daring * (taking - (1 << 31)) > fresh - (1 << 31) else NO
+        return YES if _mood(_chance(player)) ** 0.5 * taking > fresh else NO
+    if game.closing:
+        taking += _closing(tables, game, offer, game.stake) << 32
+        fresh += _closing(tables, game, full, 0) << 32
     return YES if taking > fresh else NO

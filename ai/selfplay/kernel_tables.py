@@ -12,7 +12,7 @@ from ai.selfplay.arrays import CLOSING, OFFSET_BITS, USUAL, KernelRules, Tables
 from ai.selfplay.kernel_throws import i64, inlined, u64
 from ai.selfplay.kernel_turns import Game, Players, best_rival, following_of, goal_of
 
-ROWS, WHOLE, COLUMNS = range(3)  # where a table begins; store.py has its layout
+ROWS, WHOLE, NOTES, NOTED_ROWS, COLUMNS = range(5)  # where a table begins; store.py has its layout
 
 _SCORE, _LEAD, _FOLLOWER = int(Reads.SCORE), int(Reads.LEAD), int(Reads.FOLLOWER)
 _EVERYTHING, _WIN = int(Reads.EVERYTHING), int(Goal.WIN)
@@ -58,7 +58,7 @@ def _needs(game: Game, need: int, key: int, about: int, place: int) -> int:
 def cell(tables: Tables, game: Game, need: int, key: int, about: int, place: int) -> int:
     """One answer of a user's bot."""
     first = find(tables, key)
-    answer = int(tables.entries[u64(first + place)]) if first else 0
+    answer = int(tables.cells[u64(4 * first + place)]) if first else 0
     return answer if answer else _needs(game, need, key, about, place)
 
 
@@ -113,8 +113,16 @@ def closing_table(tables: Tables, bot: Any, game: Game, goal: int, row: int) -> 
 
 
 @inlined
+def note_for(tables: Tables, game: Game, kinds: int, kind: int) -> int:
+    """Where the usual table notes its choice from this class of throw; or 0, which holds 0."""
+    entries, table = tables.entries, game.usual
+    noted = game.stake < entries[u64(table + NOTED_ROWS)]
+    return int(entries[u64(table + NOTES)] + game.stake * kinds + kind) if noted else 0
+
+
+@inlined
 def order_in(tables: Tables, table: int, column: int, row: int) -> int:
     entries, bounds = tables.entries, table + COLUMNS + column
     place = entries[u64(bounds)] + min(row, entries[u64(table + ROWS)] - 1)
-    order = int(entries[u64(place)])  # read either way, which spares a branch
-    return order if place < entries[u64(bounds + 1)] else NEVER
+    held = (place - entries[u64(bounds + 1)]) >> 63  # a mask, which spares a branch
+    return int(NEVER ^ (NEVER ^ entries[u64(place)]) & held)

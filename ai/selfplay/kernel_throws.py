@@ -92,17 +92,22 @@ def singles_keep(terms: KernelRules, faces: Faces, throw: int, room: int, forced
 
 @inlined
 def ways_to_keep(faces: Faces, left: Any, count: int, throw: int, keep: int, ways: Ints) -> int:
-    """Lists a keep's plays, and says how many. The first gives up the poorest dice."""
+    """Lists a keep's plays, the greatest first, and says how many.
+
+    With room for only one, it is the one that gives up the poorest dice.
+    """
     sides, kept, able, found = faces.sides[throw], faces.kept[keep], 0, 0
     for die in range(count):
         able |= (kept >> 4 * (sides >> 3 * die & 7) & 15 != 0) << die
     taken = able & -able
-    while taken:
+    while taken and found < len(ways):
         counts = 0
         for die in range(count):
             counts += (taken >> die & 1) << 4 * (sides >> 3 * die & 7)
         if counts == kept:
-            ways[found] = faces.keeps[keep] + (left[taken] << NODE_SHIFT)
-            found += 1
+            play, place, found = faces.keeps[keep] + (left[taken] << NODE_SHIFT), found, found + 1
+            while place and ways[place - 1] < play:
+                ways[place], place = ways[place - 1], place - 1
+            ways[place] = play
         taken = taken - able & able  # the next of its subsets
     return found

@@ -26,7 +26,7 @@ _MOST_HELD = 1 << 29  # bytes, for all the matches of a sweep
 _MOST_POINTS = 1 << 29  # in a remembered move, or a penalty: lanes add them up in 32 bits
 
 
-def _terms(rules: Rules) -> KernelRules:
+def _terms(rules: Rules, throws: arrays.Throws) -> KernelRules:
     loses_all = rules.farkle_penalty == "all"
     derived = {
         "step": point_step(rules),
@@ -35,6 +35,7 @@ def _terms(rules: Rules) -> KernelRules:
         "score_floor": 0 if loses_all else rules.score_floor,
         "loses_all": loses_all,
         "forced": is_forced(rules),
+        "winning_hands": (throws.plays & arrays.WINS).any(),
         "play_off": rules.tie == "play-off",
         "most_turns": MOST_TURNS,
         "most_idle_turns": MOST_IDLE_TURNS,
@@ -51,10 +52,11 @@ def policy_of(bot: Bot) -> Policy | None:
 
 class Lineup:
     def __init__(self, match: Match) -> None:
-        self.match, self.terms, places = match, _terms(match.rules), range(len(match.bots))
+        self.match, places = match, range(len(match.bots))
         self.players = [match.bot(place) for place in places]
         self.loadouts = tuple(player.loadout for player in match.start().players)
         self.graphs = graph_arrays(match.rules, self.loadouts)
+        self.terms = _terms(match.rules, self.graphs.throws)
         about = np.array([self._about(place) for place in places], arrays.BOT)
         nodes = self.graphs.throws.nodes.shape[1]
         columns = np.zeros((len(places), 3, nodes), np.int32)
@@ -65,9 +67,9 @@ class Lineup:
             if about["style"][place] == arrays.ROOKIE:
                 enough[place, : its.shape[1]] = rookies_enough(match.rules, dice)
         self.bots = Bots(about, columns, enough, *self._memory(about))
-        # These two soon fill a small store, and their work would be lost with it.
-        many = any(isinstance(bot, (Perfect, BankRule)) for bot in self.players)
-        self.store = Store(store.MOST_ENTRIES if many else store.FEWEST_ENTRIES)
+        # These two would soon fill a small store, and their work would be lost with it.
+        sizes = {Perfect: store.MOST_ENTRIES, BankRule: store.MOST_ENTRIES // 4}
+        self.store = Store(max(sizes.get(type(bot), store.FEWEST_ENTRIES) for bot in self.players))
 
     def _about(self, place: int) -> tuple[int, ...]:
         match, bot = self.match, self.players[place]

@@ -1,7 +1,8 @@
 """The tables and answers that the kernel has been given, by key, in a fixed amount of memory.
 
-A table is its number of rows, whether the last stands for all higher stakes, where each column
-begins and the last one ends, and then the columns. A user's bot's answers are runs of cells.
+A table is its number of rows, whether the last stands for all higher stakes, where the kernel notes
+its choices and for how many rows, where each column begins and the last one ends, and then the
+columns. A user's bot's answers are runs of cells.
 """
 
 import threading
@@ -12,11 +13,12 @@ import numpy as np
 from ai.compute.arrays import Array, Ints
 from ai.compute.jit import compiled
 from ai.selfplay.arrays import OFFSET_BITS, Int32s, Tables
-from ai.selfplay.kernel_tables import COLUMNS, ROWS, WHOLE, find, slot_of
+from ai.selfplay.kernel_tables import COLUMNS, NOTED_ROWS, NOTES, ROWS, WHOLE, find, slot_of
 
 FEWEST_ENTRIES = 1 << 19
 MOST_ENTRIES = 1 << OFFSET_BITS  # 256 MB
 _ENTRIES_A_KEY = 32
+_NOTED_ROWS, _MOST_NOTES = 48, 1 << 17
 
 
 @compiled(_nrt=False)
@@ -73,8 +75,9 @@ class Store:
     """Nothing in it ever moves, so kernels may read it while it is added to."""
 
     def __init__(self, size: int) -> None:
+        entries = np.zeros(size, np.int32)
         index = np.zeros(max(size // _ENTRIES_A_KEY, 16), np.int64)
-        self.tables = Tables(index, np.zeros(size, np.int32))
+        self.tables = Tables(index, entries, entries.view(np.uint8))
         self.known: dict[Hashable, int] = {}  # where a policy's tables are, which keys may share
         self._end, self._keys, self._lock = 1, 0, threading.RLock()
 
@@ -115,11 +118,20 @@ class Store:
             self._end = _pack(self.tables.entries, self._end, orders, whole, banks, places)
         return places
 
+    def add_notes(self, table: int, kinds: int) -> None:
+        """Room for a table's choice from each class of throw, unless there are too many."""
+        rows = _NOTED_ROWS if _NOTED_ROWS * kinds <= _MOST_NOTES else 0
+        with self._lock:
+            self.check_room(rows * kinds)
+            self.tables.entries[[table + NOTES, table + NOTED_ROWS]] = self._end, rows
+            self._end += rows * kinds
+
     def set_cells(self, keys: Ints, size: int, places: Array, answers: list[int]) -> None:
         """Each key has a run of `size` cells."""
+        size = -(-size // 4)
         with self._lock:
             new = np.unique(keys[self.find(keys) == 0])
             self.check_room(size * len(new))
             self.link(new, self._end + size * np.arange(len(new)))
             self._end += size * len(new)
-            self.tables.entries[self.find(keys) + places] = answers
+            self.tables.cells[4 * self.find(keys) + places] = answers

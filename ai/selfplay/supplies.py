@@ -42,18 +42,19 @@ class Supplies:
                 from ai.selfplay.perfect_tables import give_plans
 
                 usual = games["play_off"] == 0
-                give_plans(self._lineup, self._store, self._place, games[usual], self._seats[usual])
+                some = games.compress(usual), self._seats.compress(usual, 0)
+                give_plans(self._lineup, self._store, self._place, *some)
                 self._games, self._seats = games[~usual], self._seats[~usual]
             self._tables(closing=need == arrays.CLOSING)
             return
         firsts = np.unique(games["key"] + games["place"], return_index=True)[1]
-        self._games, self._seats = games[firsts], self._seats[firsts]
+        self._games, self._seats = games.take(firsts), self._seats.take(firsts, 0)
         ask, size = {
             arrays.MOVE: (self._moves, len(self._lineup.graphs.shown)),
-            arrays.VERDICT: (self._verdicts, 6 * arrays.VERDICT_STAKES),
+            arrays.VERDICT: (self._verdicts, 8 * arrays.VERDICT_STAKES),
             arrays.ANSWER: (self._answers, self._lineup.graphs.throws.taken.shape[1]),
         }[need]
-        self._store.check_room(size)
+        self._store.check_room(size)  # before any questions are asked in vain
         answers = ask()
         self._watch(None)
         self._store.set_cells(self._games["key"], size, self._games["place"], answers)
@@ -94,6 +95,7 @@ class Supplies:
             orders = table.orders(self._step * np.arange(first, first + rows))
             place = int(store.add(orders.reshape(-1, rows)[cells].T[None])[0])
             if not isinstance(self._bot, Perfect):  # whose tables are large, and never recur
+                store.add_notes(place, len(self._lineup.graphs.throws.starts))
                 store.known[table] = place
         return place
 
@@ -133,7 +135,7 @@ class Supplies:
         games, scores = self._games, self._seats["score"].copy()
         own, answers, rule = self._own("score"), [], cast(BankRule, self._bot)
         scores[np.arange(len(games)), games["seat"]] = scores.min() if scores.shape[1] > 1 else 0
-        columns = own, scores.max(axis=1), games["about"] * self._step, games["place"] % 6 + 1
+        columns = own, scores.max(axis=1), games["about"] * self._step, games["place"] % 8 + 1
         for facts in zip(*(column.tolist() for column in columns), strict=True):
             self._watch((self._name, facts))
             try:

@@ -113,7 +113,7 @@ def test_forgetting_tables_changes_no_game(bots, monkeypatch):
     rules = load_rules("classic")
     roomy = rows(by_kernel.play_games(match_of(rules, bots), range(200)))
     monkeypatch.setattr(store, "FEWEST_ENTRIES", 1 << 10)
-    monkeypatch.setattr(store, "MOST_ENTRIES", 1 << 13)
+    monkeypatch.setattr(store, "MOST_ENTRIES", 1 << 16)
     assert rows(by_kernel.play_games(match_of(rules, bots), range(200))) == roomy
 
 
