@@ -7,7 +7,6 @@ from typing import cast
 
 import numpy as np
 
-from ai.compute.arrays import Ints
 from ai.length.markov import Lengths, TooLong, observed
 from ai.length.score_chain import exact_lengths, exact_scores
 from ai.players.builtin import Rookie
@@ -152,7 +151,7 @@ def typical_rounds(rules: Rules, players: int = 2) -> float | None:
     try:
         while turns < _QUICK_TURNS:
             whole = by_engine.play_games(match, range(games, games + 2)).all_turns
-            turns, games = turns + int(cast(Ints, whole).sum()), games + 2
+            turns, games = turns + int(whole.sum()), games + 2
     except FarkleError:  # the games can't end
         return None
     return turns / games / players

@@ -43,9 +43,9 @@ class Fussy(Simple):
     reads_the_table, counts_its_score = True, False
 
     def liking(self, keeps: "Keeps") -> "Array":
-        return (
-            keeps.left * ~self.enough(keeps) + 7 * self.enough(keeps)
-        ) * MOST_STEPS + keeps.steps
+        enough = self.enough(keeps)
+        liking: Array = (keeps.left * ~enough + 7 * enough) * MOST_STEPS + keeps.steps
+        return liking
 
     def enough(self, keeps: "Keeps") -> "Array":
         return keeps.at_risk >= self.ENOUGH

@@ -54,7 +54,7 @@ def _by_engine(match: Match, number: int, game: Records, seats: Records) -> None
 def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
     players, (games, seats) = lineup(match), _new_games(match, numbers)
     terms, bots, (_, throws, faces, *_) = players.terms, players.bots, players.graphs
-    play_usual_throws(terms, throws, bots, games, seats)
+    play_usual_throws(terms, throws, bots, players.by_slot, games, seats)
     stopped, waiting, ways = games["stopped"], np.arange(len(games)), np.zeros(64, np.int64)
     at_once, tries = len(games), 0
     while len(waiting):

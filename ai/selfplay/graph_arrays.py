@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,6 @@ from ai.turn.graph import NO_EDGE, TurnGraph, turn_graph
 from farkle.game.lettering import promise
 from farkle.rulebook.banking import why_no_bank
 from farkle.rulebook.dice import SIDES, Loadout
-from farkle.rulebook.odds import ordered_throws
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Sets, keeps, sets_after
 
@@ -28,6 +26,7 @@ class Graphs(NamedTuple):
     faces: Faces
     shown: list[tuple[Dice, Sets]]  # what each number of `Faces.shown` stands for
     classes: Array  # [throw]: its class, counted within its own graph
+    by_slot: Array  # [slot]: its throw, if the dice are fair
 
 
 def is_forced(rules: Rules) -> bool:
@@ -45,23 +44,27 @@ class _Pool(NamedTuple):
     left: list[int]  # by the dice taken
 
 
+def _counts(sides: Array) -> Array:
+    return np.asarray((1 << 3 * sides.astype(np.int32)).sum(axis=1))
+
+
 def _pool(graph: TurnGraph, dice: tuple[int, ...]) -> _Pool:
     order, sides, chances = graph.faces(dice)
-    tops, places = bounds(chances), list(range(len(dice)))
+    tops, counts, places = bounds(chances), _counts(sides), list(range(len(dice)))
     if graph.loadout:
         ways = min(4 << len(tops).bit_length(), _MOST_SLOTS)
         slots = tops.searchsorted(np.arange(ways, dtype=np.uint64) * (2**53 // ways), "right")
         places.sort(key=lambda place: promise(graph.loadout, order[place]))
     else:
-        numbers = {throw: n for n, throw in enumerate(map(tuple, (sides + 1).tolist()))}
-        slots = np.array([numbers[throw] for throw in ordered_throws(len(dice))])
+        ordered = _counts(np.indices((6,) * len(dice)).reshape(len(dice), -1).T)
+        slots = counts.argsort()[counts.searchsorted(ordered, sorter=counts.argsort())]
     sides, shifts = sides[:, places].astype(np.int32), 3 * np.arange(len(dice))
     lefts = (
         tuple(sorted(order[place] for n, place in enumerate(places) if not taken >> n & 1))
         for taken in range(1 << len(dice))
     )
     left = [graph.node(each, ()) for each in lefts]
-    return _Pool(slots, tops, (sides << shifts).sum(axis=1), (1 << 3 * sides).sum(axis=1), left)
+    return _Pool(slots, tops, (sides << shifts).sum(axis=1), counts, left)
 
 
 def _keeps(fair: TurnGraph, shown: list[tuple[Dice, Sets]]) -> tuple[Array, Array, Array]:
@@ -90,25 +93,24 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
     every_sets = list(dict.fromkeys(node.sets for node in fair.nodes))
     nodes = np.zeros((len(graphs), max(len(graph.nodes) for graph in graphs)), NODE)
     left = np.zeros((*nodes.shape, 64), np.int16)
-    slots, tops, sides, codes, kinds, classes, sizes, plays = ([] for _ in range(8))
+    slots, by_slot, tops, sides, codes, kinds, classes, sizes, plays = ([] for _ in range(9))
     first_slot, first_throw, first_class = 0, 0, 1
     for graph in dict.fromkeys(graphs):
         theirs = [each is graph for each in graphs]
         pools = {dice: _pool(graph, dice) for dice in dict.fromkeys(n.dice for n in graph.nodes)}
-        firsts = [*accumulate((len(pool.slots) for pool in pools.values()), initial=first_slot)]
-        slot_of, first_slot = dict(zip(pools, firsts, strict=False)), firsts[-1]
-        slots += [pool.slots for pool in pools.values()]
         for number, (dice, sets) in enumerate(graph.nodes):
             pool, offer = pools[dice], fair.taken(len(dice), sets)
             nodes[theirs, number] = (
-                *(len(pool.slots), slot_of[dice], first_throw),
+                *(len(pool.slots), first_slot, first_throw),
                 *(bool(graph.loadout), len(dice), offer),
             )
             left[theirs, number, : len(pool.left)] = pool.left
+            slots.append(pool.slots)
+            by_slot.append(pool.slots + first_throw)
             tops.append(pool.bounds)
             sides.append(pool.sides)
             codes.append(pool.counts | every_sets.index(sets) << _SETS_SHIFT)
-            first_throw += len(pool.bounds)
+            first_slot, first_throw = first_slot + len(pool.slots), first_throw + len(pool.bounds)
         offered, to = graph.throws.offered, graph.leads_to
         edges = play_of(graph.points // graph.step, graph.left[to], to, graph.wins, graph.may_bank)
         classes.append(graph.classes + 1)
@@ -132,4 +134,4 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
         *(_joined(plays, np.int64), np.array(taken, np.int32)),
     )
     faces = Faces(_joined(sides), numbers.astype(np.int32), *_keeps(fair, shown), left)
-    return Graphs(listed, throws, faces, shown, _joined(classes))
+    return Graphs(listed, throws, faces, shown, _joined(classes), _joined(by_slot))

@@ -170,6 +170,19 @@ def _alike(plays: Ints, play: int, ways: Ints) -> int:
 
 
 @inlined
+def _only_keep(
+    terms: KernelRules, faces: Faces, bot: Any, player: Any, throw: int, room: int
+) -> int:
+    """The one keep that the rules allow, or that a rookie notices; or else -1."""
+    keep = forced_keep(terms, faces, throw, room) if terms.forced else -1
+    if bot.style == ROOKIE:
+        singles = singles_keep(terms, faces, throw, room, keep)
+        if singles >= 0 and _chance(player) < OVERLOOKS:
+            return singles
+    return keep
+
+
+@inlined
 def by_policy(
     terms: KernelRules, throws: Throws, faces: Faces, bots: Bots, tables: Tables, game: Game,
     players: Players, throw: int, plays: Ints, ways: Ints,
@@ -184,16 +197,12 @@ def by_policy(
             return outcome
     if not _tables_reach(terms, tables, bot, game, players, min(stake + steps, most)):
         return 0
-    keep = forced_keep(terms, faces, throw, room) if terms.forced else -1
-    if bot.style == ROOKIE:
-        singles = singles_keep(terms, faces, throw, room, keep)
-        if singles >= 0 and _chance(player) < OVERLOOKS:
-            keep = singles
+    keep = _only_keep(terms, faces, bot, player, throw, room)
     if keep >= 0:
         count = throws.nodes[number, node].count
         plays = ways[: ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways)]
     columns, least = bots.columns[number], game.least
-    # Choices that the usual table settles alone are noted in it. That halves the time of `chaser`.
+    # Choices that the usual table settles alone are noted in it. That saves 40% for `chaser`.
     usual = not game.closing and keep < 0 and stake + steps <= most
     note = note_for(tables, game, len(throws.starts), throws.kinds[throw]) if usual else 0
     shift, closing = 16 * player.opened, 0

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from ai.compute.arrays import Array
 from ai.compute.jit import compiled
 from ai.selfplay.arrays import (
     MOST_REMEMBERED,
@@ -52,7 +53,7 @@ def _select(mask: int, yes: Any, no: Any) -> Any:
 
 
 @inlined
-def _look_up(throws: Throws, bots: Bots, lanes: Lanes) -> None:
+def _look_up(throws: Throws, bots: Bots, by_slot: Array, lanes: Lanes) -> None:
     _, layers, rows, columns = bots.remembered.shape
     dice, moves, nodes = lanes.dice, bots.remembered[0, 0, 0], throws.nodes[0]  # never checked
     for lane in range(_WIDTH):
@@ -61,6 +62,12 @@ def _look_up(throws: Throws, bots: Bots, lanes: Lanes) -> None:
         lanes.place[lane] = lanes.bot[0, lane] * i32(len(nodes)) + lanes.node[lane]
         lanes.word[lane] = next_word((dice[0, lane], dice[1, lane], dice[2, lane], dice[3, lane]))
     # A loop of its own: these look-ups can't be vectorised, and the loop above can.
+    if len(by_slot):
+        for lane in range(_WIDTH):
+            node, word = nodes[u64(lanes.place[lane])], lanes.word[lane]
+            slot = u64(node.slots) + ((word >> u64(16)) * u64(node.ways) >> u64(48))
+            lanes.move[lane] = moves[u64(lanes.row[lane] + by_slot[slot])]
+        return
     for lane in range(_WIDTH):
         throw = throw_of(throws, nodes[u64(lanes.place[lane])], lanes.word[lane])
         lanes.move[lane] = moves[u64(lanes.row[lane] + bots.column[throw])]
@@ -157,7 +164,13 @@ def _hand_on(lanes: Lanes, lane: int, games: Records, seats: Records) -> None:
 
 @compiled(_nrt=False)
 def _play(
-    terms: KernelRules, throws: Throws, bots: Bots, games: Records, seats: Records, work: Records
+    terms: KernelRules,
+    throws: Throws,
+    bots: Bots,
+    by_slot: Array,
+    games: Records,
+    seats: Records,
+    work: Records,
 ) -> None:
     lanes, count = work[0], seats.shape[1]
     target, most_turns = terms.target, min(terms.most_idle_turns, terms.most_turns)
@@ -168,7 +181,7 @@ def _play(
         _begin(lanes, lane, bots, games, seats, lane % begun)  # spare lanes repeat a game
     while busy:
         for _ in range(_THROWS):
-            _look_up(throws, bots, lanes)
+            _look_up(throws, bots, by_slot, lanes)
             _make_moves(terms, target, most_turns, lanes)
             _use_up_throws(lanes)
             _pass_dice(lanes, lanes.bot, count)
@@ -185,8 +198,11 @@ def _play(
 
 
 def play_usual_throws(
-    terms: KernelRules, throws: Throws, bots: Bots, games: Records, seats: Records
+    terms: KernelRules, throws: Throws, bots: Bots, by_slot: Array, games: Records, seats: Records
 ) -> None:
-    """Play new games as far as lanes can. That makes two `solved` bots three times as fast."""
+    """Play new games as far as lanes can.
+
+    If all the dice are fair, `by_slot` has each slot's column, which spares a look-up.
+    """
     if bots.about["steady"].all() and not terms.piggyback:
-        _play(terms, throws, bots, games, seats, np.zeros(1, _LANES))
+        _play(terms, throws, bots, by_slot, games, seats, np.zeros(1, _LANES))

@@ -67,6 +67,8 @@ class Lineup:
             if about["style"][place] == arrays.ROOKIE:
                 enough[place, : its.shape[1]] = rookies_enough(match.rules, dice)
         self.bots = Bots(about, columns, enough, *self._memory(about))
+        fair = [] if any(self.loadouts) else self.graphs.by_slot
+        self.by_slot = self.bots.column[fair].astype(np.uint16)
         # These two would soon fill a small store, and their work would be lost with it.
         sizes = {Perfect: store.MOST_ENTRIES, BankRule: store.MOST_ENTRIES // 4}
         self.store = Store(max(sizes.get(type(bot), store.FEWEST_ENTRIES) for bot in self.players))
@@ -132,7 +134,7 @@ def lineup(match: Match) -> Lineup:
     """The same one for every chunk of a match, unless it had to make room for others."""
     key = match.run, match.rules, match.bots, match.loadouts
     with _lock:
-        found = _lineups[key] = _lineups.pop(key, None) or Lineup(match)
+        found = _lineups[key] = _lineups.pop(key) if key in _lineups else Lineup(match)
         while len(_lineups) > 1 and sum(each.size for each in _lineups.values()) > _MOST_HELD:
             del _lineups[next(iter(_lineups))]
     return found

@@ -34,7 +34,7 @@ def _first_equal(rules: Rules) -> Rules:
     return rules
 
 
-def bot_seed(luck: Any, place: int) -> Any:
+def bot_seed(luck: Any, place: Any) -> Any:
     """For a bot that plays partly by chance, in one game or in an array of them."""
     return luck + 2 + place
 

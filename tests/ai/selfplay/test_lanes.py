@@ -24,9 +24,9 @@ def share_in_lanes(match, games):
     """Of all turns. The games must come out as without lanes, and as through the engine."""
     play, turns = by_kernel.play_usual_throws, []
 
-    def counting(terms, throws, bots, games, seats):
-        play(terms, throws, bots, games, seats)
-        turns.append(games["decided"].sum())
+    def counting(*given):
+        play(*given)
+        turns.append(given[-2]["decided"].sum())
 
     with patch.object(by_kernel, "play_usual_throws"):
         without = by_kernel.play_games(match, games)
