@@ -131,7 +131,9 @@ class Rookie(Simple):
         from ai.players.tables import rookies_enough
 
         singles = next((keep for keep in options(state) if set(keep) <= {1, 5}), None)
-        chosen = best_move(self, state, singles if singles and self._chance() < OVERLOOKS else None)
+        # If all the dice are 1s and 5s, there is nothing to overlook.
+        overlooks = singles and self._chance() < OVERLOOKS and singles != state.showing
+        chosen = best_move(self, state, singles if overlooks else None)
         if chosen.closing:
             return chosen.move
         enough = rookies_enough(state.rules, state.player.loadout)[chosen.node]

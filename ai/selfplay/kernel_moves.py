@@ -178,7 +178,7 @@ def _only_keep(
     if bot.style == ROOKIE:
         singles = singles_keep(terms, faces, throw, room, keep)
         if singles >= 0 and _chance(player) < OVERLOOKS:
-            return singles
+            return singles if faces.keeps[singles] >> LEFT_SHIFT & 7 else keep
     return keep
 
 

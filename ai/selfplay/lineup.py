@@ -67,7 +67,7 @@ class Lineup:
             if about["style"][place] == arrays.ROOKIE:
                 enough[place, : its.shape[1]] = rookies_enough(match.rules, dice)
         self.bots = Bots(about, columns, enough, *self._memory(about))
-        fair = [] if any(self.loadouts) else self.graphs.by_slot
+        fair = self.graphs.by_slot[: 0 if any(self.loadouts) else None]
         self.by_slot = self.bots.column[fair].astype(np.uint16)
         # These two would soon fill a small store, and their work would be lost with it.
         sizes = {Perfect: store.MOST_ENTRIES, BankRule: store.MOST_ENTRIES // 4}

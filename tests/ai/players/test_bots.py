@@ -156,11 +156,13 @@ def test_a_bad_name_is_refused_with_its_cause(name, cause, tmp_path, monkeypatch
         make_bot(name)
 
 
-def test_the_bots_load_nothing_heavy():
+def test_a_bot_loads_numpy_only_to_move_and_never_numba():
     code = (
         "import sys, farkle, ai.players.registry as bots;"
         "game = farkle.new_game(farkle.Rules(), 'AB');"
-        "bots.make_bot('solved')(farkle.apply(game, farkle.Roll((1, 2, 3, 3, 4, 6)))[0]);"
+        "bot = bots.make_bot('solved');"
+        "print(sorted({'numpy', 'numba'} & set(sys.modules)));"
+        "bot(farkle.apply(game, farkle.Roll((1, 2, 3, 3, 4, 6)))[0]);"
         "print(sorted({'numpy', 'numba'} & set(sys.modules)))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n['numpy']\n"
