@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 from ai.players.chance import OVERLOOKS, STATES, draw, mood
 from ai.players.goals import Goal
 from ai.players.policy import Policy, Reads
+from ai.turn.measures import MOST_STEPS
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import State, options
 from farkle.rulebook.dice import Loadout
@@ -16,8 +17,6 @@ from farkle.rulebook.rules import Rules
 if TYPE_CHECKING:
     from ai.compute.arrays import Array
     from ai.players.tables import Keeps, Table
-
-MOST_STEPS = 1 << 17  # a simple bot tells no higher stakes apart
 
 
 class Simple(Policy):

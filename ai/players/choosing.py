@@ -1,12 +1,11 @@
 """A policy's move in one position: the legal one that its tables put first."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ai.players.goals import Goal
-from ai.players.policy import Policy
 from ai.players.tables import AS_USUAL, BANK, SETTLED, TAKE, THROW, Table
 from ai.turn.graph import FULL, Edge, turn_graph
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
@@ -20,6 +19,16 @@ from farkle.rulebook.scoring import Sets
 _AT_ONCE = 16  # stakes
 
 Orders = list[list[int]]  # [kind of move][node]
+
+
+class HasTables(Protocol):
+    """What a `Policy` is asked."""
+
+    def usual(self, state: State) -> Table: ...
+
+    def closing(self, rules: Rules, loadout: Loadout, goal: Goal) -> Table: ...
+
+    def goal(self, state: State) -> tuple[Goal, int]: ...
 
 
 class Way(NamedTuple):
@@ -65,7 +74,7 @@ def _ways(
 class _Tables:
     """A policy's two tables for one turn."""
 
-    def __init__(self, policy: Policy, state: State) -> None:
+    def __init__(self, policy: HasTables, state: State) -> None:
         self._usual, self._step = policy.usual(state), point_step(state.rules)
         goal, self._wanted = policy.goal(state)
         self._closing = policy.closing(state.rules, state.player.loadout, goal) if goal else None
@@ -109,7 +118,7 @@ def _on_offer(state: State) -> list[Way]:
     return _ways(state.rules, loadout, state.showing, state.which, state.sets, state.points_to_go)
 
 
-def best_move(policy: Policy, state: State, faces: Dice | None = None) -> Chosen:
+def best_move(policy: HasTables, state: State, faces: Dice | None = None) -> Chosen:
     """A win on the spot, or else the first in its tables of the keeps of these faces, or of any."""
     ways = _on_offer(state)
     edge, _, keep, bank = ways[0]
@@ -119,7 +128,7 @@ def best_move(policy: Policy, state: State, faces: Dice | None = None) -> Chosen
     return _first(_Tables(policy, state), state, ways, state.minimum)
 
 
-def thrown_on(policy: Policy, state: State, chosen: Chosen) -> Keep:
+def thrown_on(policy: HasTables, state: State, chosen: Chosen) -> Keep:
     """Of the keeps that pay the same with as many dice, the one that is best to throw on from."""
     alike = chosen.stake - state.stake, len(chosen.keep.dice)
     ways = [way for way in _on_offer(state) if (way.edge.points, len(way.keep.dice)) == alike]
@@ -128,7 +137,7 @@ def thrown_on(policy: Policy, state: State, chosen: Chosen) -> Keep:
     )
 
 
-def offer_orders(policy: Policy, state: State) -> tuple[tuple[int, int], tuple[int, int]]:
+def offer_orders(policy: HasTables, state: State) -> tuple[tuple[int, int], tuple[int, int]]:
     """The closing and the usual order of taking a piggyback, and those of starting afresh."""
     assert state.offer
     tables, stake = _Tables(policy, state), state.offer.stake
@@ -139,7 +148,7 @@ def offer_orders(policy: Policy, state: State) -> tuple[tuple[int, int], tuple[i
     )
 
 
-def closing_move(policy: Policy, state: State) -> Decision | None:
+def closing_move(policy: HasTables, state: State) -> Decision | None:
     """Its move when a win is at hand or this is a last turn; None where it plays as usual."""
     if state.offer:
         taking, fresh = offer_orders(policy, state)

@@ -6,9 +6,10 @@ Whatever its habit, each banks what reaches the target, and in a last turn chase
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ai.players.builtin import MOST_STEPS, Simple
+from ai.players.builtin import Simple
 from ai.players.goals import behind
 from ai.players.policy import Reads
+from ai.turn.measures import MOST_STEPS
 from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules

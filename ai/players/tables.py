@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
-from ai.players.builtin import MOST_STEPS, Simple
 from ai.players.goals import Goal, goal_for
 from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points
 from ai.turn.graph import FULL, turn_graph
-from ai.turn.measures import QUICK
+from ai.turn.measures import MOST_STEPS, QUICK
 from ai.turn.stakes import StakeValues, Terms, break_evens, for_a_goal, for_points
 from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
@@ -92,6 +91,14 @@ class Keeps(NamedTuple):
     always_hot: bool  # does every keep of a first throw take all the dice?
 
 
+class Tastes(Protocol):
+    """What a `Simple` bot is asked."""
+
+    def liking(self, keeps: Keeps) -> Array: ...
+
+    def enough(self, keeps: Keeps) -> Array: ...
+
+
 def _fresh_turn(rules: Rules, loadout: Loadout) -> StakeValues:
     return for_points(rules, loadout, Terms(rules.bank_minimum, cap=least_cap(rules, loadout)))
 
@@ -109,7 +116,7 @@ class Liked:
 
     rules: Rules
     loadout: Loadout
-    bot: Simple
+    bot: Tastes
     handicap: int
     penalty: int
 

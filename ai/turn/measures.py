@@ -9,6 +9,7 @@ from functools import cache
 QUICK = 512
 THOROUGH = 32_768
 _PER_DOUBLING = 64
+MOST_STEPS = 1 << 17  # a simple bot tells no higher stakes apart
 
 A_WIN = 10_000  # the points that count as one whole win, where play is measured in points
 
