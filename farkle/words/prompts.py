@@ -77,6 +77,8 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     rematch = any(viewer.tally.values())  # undo takes a rematch back while it is empty
     if table and table.setup.kind == "score" and viewer.status.mine and (table.entries or rematch):
         others.append("undo")
+    if viewer.runs_table and viewer.controls != "touch" and len(viewer.status.lobby.asking) == 1:
+        others = ["yes", "no", *others]
     others += ["rules", "say"] if viewer.network else ["rules"]
     return tuple(
         Button(word, _LABELS.get(word, word.title()), word in first) for word in first + others
@@ -110,6 +112,8 @@ def status(table: Table | None, viewer: Viewer) -> Line:
     lobby, typing = viewer.status.lobby, viewer.controls != "touch"
     if viewer.runs_table and typing and lobby.asking and phase in ("lobby", "wait", "over"):
         name = lobby.asking[0]
+        if len(lobby.asking) == 1:
+            return line(f"{lobby.asks(name)} Let them in? Type y or n.", "warning")
         return line(f"{lobby.asks(name)} To agree, type: let {name} in", "warning")
     if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")

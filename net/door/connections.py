@@ -84,6 +84,7 @@ class Connections:
         # Welcomed peers that have gone. The host collects them when it is between jobs.
         self.departed: deque[Peer] = deque()
         self.new_pings = False  # since the host last passed them on
+        self._next_turn = 0.0
         self._floods = Allowances(limits.FLOODS)
         self._arrivals = Allowances(limits.NEW_CONNECTIONS)
 
@@ -102,6 +103,13 @@ class Connections:
         if self._floods.of(address, now).left(now) < 1:
             return limits.FLOOD_DELAY
         return 0 if self._arrivals.of(address, now).spend(now) else limits.BUSY_DELAY
+
+    def turn_to_speak(self) -> float:
+        """Seconds before a new connection's handshake, so that a crowd's don't all come at once."""
+        now = self.now()
+        turn = min(max(now, self._next_turn), now + limits.STRANGERS * limits.ARRIVAL_GAP)
+        self._next_turn = turn + limits.ARRIVAL_GAP
+        return turn - now
 
     def _make_room(self, address: str) -> bool:
         """At a limit, the oldest stranger gives way: idle connections must not keep guests out."""

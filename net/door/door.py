@@ -233,6 +233,7 @@ class Door:
     # Messages.
 
     def received(self, peer: Peer, data: bytes) -> None:
+        self._check.reading = True
         self.connections.read(peer, data, self.answer)
 
     def answer(self, peer: Peer, message: Message) -> bool:

@@ -23,7 +23,7 @@ from net.wire.protocol import (
     RoomRecord,
 )
 
-# Seconds left to the game after each exchange. Without it, 40 at once would stop play for 0.4 s.
+# Seconds left to the game after each exchange. Without it, 40 at once would crowd out the moves.
 _REST = 0.015
 
 
@@ -50,6 +50,9 @@ class KeyCheck:
         self._queue: dict[Peer, Prove] = {}
         self._served: dict[str, float] = {}  # when each address in the queue last had a turn
         self._next_at = 0.0
+        # A message has just been read, and others may be right behind it. An exchange waits for a
+        # tick of its own, so that on a slow computer several don't run before a move is read.
+        self.reading = False
 
     @property
     def guessed_out(self) -> bool:
@@ -122,7 +125,8 @@ class KeyCheck:
         """Answer one peer, taking addresses in turn. Returns the seconds until the next is due."""
         now, served = self._connections.now, self._served
         self._queue = queue = {p: m for p, m in self._queue.items() if p.stage is Stage.PROVING}
-        if queue and now() >= self._next_at:
+        reading, self.reading = self.reading, False
+        if queue and not reading and now() >= self._next_at:
             peer = min(queue, key=lambda each: served.get(each.address, -1))
             self._challenge(peer, queue.pop(peer))
             served[peer.address], self._next_at = now(), now() + _REST
@@ -142,6 +146,7 @@ class KeyCheck:
             self._connections.drop(peer)
             return
         peer.move(Event.CHALLENGE)
+        peer.heard = self._connections.now()  # the wait for its turn was not its own silence
         self._connections.send(peer, Challenge(exchange.share))
 
     def confirm(self, peer: Peer, confirm: Confirm) -> str:

@@ -74,7 +74,9 @@ class Requests:
         """Tell the host of new requests. When they come too fast, one line names several."""
         new = [request for request in self._waiting if not request.announced]
         if new and self._notices.spend(self._connections.now()):
-            self._tell(Notice(_news(new[0]) if len(new) == 1 else _news_of(new), warning=True))
+            alone = len(self._waiting) == 1
+            news = _news(new[0], alone=alone) if len(new) == 1 else _news_of(new)
+            self._tell(Notice(news, warning=True))
             for request in new:
                 request.announced = True
 
@@ -159,7 +161,7 @@ def _news_of(requests: list[Request]) -> str:
     return f"{listed([*names[:_NAMED], *more])} ask to come in. To agree, type: let NAME in"
 
 
-def _news(request: Request) -> str:
+def _news(request: Request, *, alone: bool) -> str:
     name, ask, where = request.name, request.ask, request.peer.address
     if ask.reason == "kicked":
         who = f"{name}, who seems to be someone that you removed,"
@@ -167,4 +169,4 @@ def _news(request: Request) -> str:
         who = f"Someone at {where}, as {ask.person},"
     else:
         who = f"{name}, at {where},"
-    return f"{who} asks to come in. To agree, type: let {name} in"
+    return f"{who} asks to come in. To agree, type{' y, or' if alone else ''}: let {name} in"

@@ -16,7 +16,7 @@ from net.wire import exchange, limits
 from net.wire.codes import Address, Invite, LobbyId, RoomCode, parse_code
 
 _LOOK_UP_TIME = 3.5  # seconds, so that a failure is explained within 5 s of starting
-_PROOF_TIME = 3.0  # seconds for one table to answer, behind everyone else who is joining it
+_PROOF_TIME = limits.GREETING_TIME  # for a table to answer, behind everyone else who is joining it
 _TURN_TIME = 1.0  # seconds for which one table's try waits for the others'
 _WAIT_FOR_BETTER = 1.5  # seconds, once a table is found that can only be asked
 
@@ -37,7 +37,8 @@ def proving_on(
 
 
 async def prove(link: TlsLink, proving: Proving) -> None:
-    """Until there is a verdict or the link closes. It stays open only if the code was right."""
+    """Until there is a verdict or the link closes. It stays open only if the code was right.
+    Raises TimeoutError."""
     ended = asyncio.Event()
 
     def read(data: bytes) -> None:
@@ -50,7 +51,8 @@ async def prove(link: TlsLink, proving: Proving) -> None:
     link.send(proving.opening)
     try:
         if not link.closed.is_set():
-            await ended.wait()
+            async with asyncio.timeout(_PROOF_TIME):
+                await ended.wait()
     finally:
         if proving.verdict is not Verdict.RIGHT:
             link.abort()
@@ -85,15 +87,16 @@ class TypedCode:
             self._give_up(found.place)
         return found
 
-    async def dial(self, place: Address | Invite, pin: str | None) -> TlsLink:
+    async def dial(self, place: Address | Invite, pin: str | None, seconds: float) -> TlsLink:
         """Raises OSError or WrongCode. Nothing is proved to a certificate other than `pin`."""
-        link = await dial(place.ip, place.port, self._address)
+        async with asyncio.timeout(seconds):
+            link = await dial(place.ip, place.port, self._address)
         if self._code is None or pin not in (None, (link.pin or b"").hex()):
             return link
         await prove(link, proving := proving_on(link, self._code))
         if proving.verdict is Verdict.UNCHECKED:
             self._give_up(place)
-            return await self.dial(place, pin)
+            return await self.dial(place, pin, seconds)
         if proving.refused:
             raise WrongCode(join_errors.refusal(proving.refused, ""))
         if proving.verdict is not Verdict.RIGHT:
@@ -176,8 +179,7 @@ class Search:
                 async with asyncio.timeout(_TURN_TIME):
                     await stack.enter_async_context(self._turn)
             if self._may_spend():
-                async with asyncio.timeout(_PROOF_TIME):
-                    await self._prove_at(place, link)
+                await self._prove_at(place, link)
 
     def _hang_up(self, link: TlsLink) -> None:
         if not (self._found and self._found.link is link):

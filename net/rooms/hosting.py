@@ -234,7 +234,7 @@ class Hosting:
             host, ticker = self.host, self.ticker
             peer = host.connections.admit(link, address, self._listener.is_nearby(address))
             self._links.add(link)
-            link.wait(host.connections.delay_for(address))
+            link.wait(host.connections.delay_for(address) or host.connections.turn_to_speak())
 
             def closed() -> None:
                 self._links.discard(link)

@@ -181,11 +181,10 @@ class Joining:
             route.code, link = found.place, found.link
         code = route.code
         try:
-            async with asyncio.timeout(_OPENING_TIME):
-                await self._connect(code, link)
-                while self.guest.refusal == "taken" and self.spare_names:
-                    self._start_over_as(self.spare_names.pop(0))
-                    await self._connect(code)
+            await self._connect(code, _OPENING_TIME, link)
+            while self.guest.refusal == "taken" and self.spare_names:
+                self._start_over_as(self.spare_names.pop(0))
+                await self._connect(code, _OPENING_TIME)
         except OSError as error:
             invited = isinstance(code, Invite)
             raise FarkleError(join_errors.unreachable(error, code.ip, code.port, invited)) from None
@@ -232,8 +231,7 @@ class Joining:
     async def _try(self, place: Place) -> None:
         guest = self.guest
         try:
-            async with asyncio.timeout(_DIAL_TIME):
-                await self._connect(place)
+            await self._connect(place, _DIAL_TIME)
         except _OtherTable:
             if place == self._route.code and not await self._find_again() and not guest.link:
                 news = "The host has opened a different table, so this one is closed."
@@ -266,10 +264,11 @@ class Joining:
     def _known_pins(self) -> list[str]:
         return [*filter(None, [self._private.pin]), *(each.pin for each in self.guest.contacts)]
 
-    async def _connect(self, place: Place, link: TlsLink | None = None) -> None:
+    async def _connect(self, place: Place, seconds: float, link: TlsLink | None = None) -> None:
+        """The call, and then the hello, may each take so many `seconds` to be answered."""
         if self.guest.ever_seated:
             self._typed.forget()
-        guest, link = self.guest, link or await self._typed.dial(place, self._private.pin)
+        guest, link = self.guest, link or await self._typed.dial(place, self._private.pin, seconds)
         if link.closed.is_set():
             raise ConnectionResetError
         try:
@@ -282,7 +281,8 @@ class Joining:
             link.on_close = lambda: self.ticker.after(guest.lost, link)
             self._answered.clear()
             self.ticker.after(guest.connect, link, hello)
-            await self._answered.wait()
+            async with asyncio.timeout(seconds):
+                await self._answered.wait()
         except BaseException:
             if not guest.finished:
                 link.abort()

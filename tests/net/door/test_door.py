@@ -95,6 +95,7 @@ def test_a_share_that_is_no_share_only_loses_its_connection(share):
     rig = table()
     eve = rig.connect()
     eve.write(encode(Prove(2, "room", share)))
+    rig.tick()
     assert not eve.open and not eve.messages and rig.join("Bob").got("welcome")
 
 
@@ -109,8 +110,11 @@ def test_exchanges_take_turns_by_address():
     crowd, friend = [rig.connect("192.168.1.66") for _ in range(10)], rig.connect()
     for visitor in (*crowd, friend):
         visitor.write(opening)
+    assert not any(each.messages for each in crowd)
+    rig.tick()
+    rig.tick()
     assert sum(bool(each.messages) for each in crowd) == 1
-    rig.wait(0.016)
+    rig.wait(0.02)
     assert friend.got("challenge")
 
 

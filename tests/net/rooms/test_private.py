@@ -20,6 +20,12 @@ from tests.net.in_process import HERE, in_a_loop, play, until
 from tests.net.rig import line
 
 
+@pytest.fixture(autouse=True)
+def unannounced(monkeypatch):
+    """These tables count wrong codes, so another test's room code must not be tried at them."""
+    monkeypatch.setattr(discovery, "announce", lambda place, pin: asyncio.sleep(0))
+
+
 async def false_hosts(rooms, monkeypatch, count, *, silent=False, then=None):
     """They are heard of before the table `then`. Returns all that they are sent."""
     heard, places = [], []

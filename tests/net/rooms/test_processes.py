@@ -80,7 +80,7 @@ def test_guests_follow_a_resumed_host_whose_port_has_been_taken(player):
 
 def test_a_bad_id_is_bad_usage_and_a_closed_port_is_a_failure(farkle):
     join = ("play", "--address", "127.0.0.1")
-    assert "A lobby ID is 12 characters" in farkle(*join, "--join=NONSENSE", status=2).stderr
+    assert "A lobby ID is 16 characters" in farkle(*join, "--join=NONSENSE", status=2).stderr
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         code = LobbyId(*closed.getsockname(), 7)
