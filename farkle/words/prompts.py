@@ -112,9 +112,8 @@ def status(table: Table | None, viewer: Viewer) -> Line:
     lobby, typing = viewer.status.lobby, viewer.controls != "touch"
     if viewer.runs_table and typing and lobby.asking and phase in ("lobby", "wait", "over"):
         name = lobby.asking[0]
-        if len(lobby.asking) == 1:
-            return line(f"{lobby.asks(name)} Let them in? Type y or n.", "warning")
-        return line(f"{lobby.asks(name)} To agree, type: let {name} in", "warning")
+        how = f"To agree, type: let {name} in" if lobby.asking[1:] else "Let them in? Type y or n."
+        return line(f"{lobby.asks(name)} {how}", "warning")
     if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")
     if not viewer.status.connected and phase != "over":

@@ -101,8 +101,7 @@ class RoomRecord(msgspec.Struct, omit_defaults=True, kw_only=True):
     barred: list[str] = []  # what is known of those who were removed
     after_kick: bool = False  # someone who was removed knows the codes, so newcomers ask
     wrong_codes: Count = 0
-    # Those who may come back without asking, and whether each came with a code.
-    passes: dict[Word, bool] = {}
+    passes: dict[Word, bool] = {}  # who may come back unasked, and whether each had a code
     contacts: Annotated[list[Contact], Meta(max_length=limits.CONTACTS)] = []
 
 
@@ -228,8 +227,7 @@ class Welcome(Message, frozen=True):
     nonce: Nonce | None = None  # like the codes in `lobby`, only for those who came with one
 
 
-# Reasons for a `Refused` that both a table and its page give.
-WRONG_TABLE = "table"  # the code is not this table's
+WRONG_TABLE = "table"  # these three are reasons in a `Refused`
 TOO_MANY_GUESSES = "wait"
 NO_CODES = "codes"  # the table has stopped checking short codes: dial again, and ask
 
@@ -349,7 +347,6 @@ TO_GUEST = _kinds(
     *(Named, Backup, Fetch, Offer, Handover, Challenge, Proved),
 )
 
-_OPENERS = ("prove", "hello", "look", "welcome")
 _envelope = msgspec.json.Decoder(_Envelope)
 _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]++')
 
@@ -367,7 +364,7 @@ def decode(line: bytes, kinds: Kinds) -> Message | None:
         if (decoder := kinds.get(envelope.type)) is None:
             return None
         # Before the shape is checked, since another version may have another shape.
-        if envelope.type in _OPENERS:
+        if envelope.type in ("prove", "hello", "look", "welcome"):
             version = msgspec.convert(envelope.version, Count)
             if version != VERSION:
                 raise OtherVersion(version)

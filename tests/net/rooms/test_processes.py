@@ -45,10 +45,10 @@ def test_a_restarted_guest_gets_the_seat_back_and_a_namesake_does_not(player):
 
 
 def test_a_listed_table_a_spectator_chat_and_a_rematch(player):
-    ann = player("Ann").host()
+    ann = player("Ann").host("--open")
     fan = player("Fan").join(ann.room_code.lower(), "--watch")
     bob = player("[/bob]").play("--join")
-    bob.type(bob.expect(rf"(\d+)\. {ann.room_code} +Ann's table")[1])
+    bob.type(bob.expect(rf"(\d+)\. 127.0.0.1:{parse_code(ann.lobby_id).port} +Ann's table")[1])
     bob.expect("The lobby is open")
     bob.type("say [bold]hi \x1b]0;title\x07\x1b[2J\u202e\x01")
     for line in ("bot rookie", "start", "auto"):
@@ -62,6 +62,21 @@ def test_a_listed_table_a_spectator_chat_and_a_rematch(player):
         assert not set(each.output) & set("\x1b\x07\u202e\x01")
     assert len(ann.saves) == 2
     assert_one_record(ann, bob, fan)
+
+
+def test_the_host_answers_with_one_letter_and_the_setting_opens_a_table(player):
+    ann = player("Ann").host()
+    place = f"--join=127.0.0.1:{parse_code(ann.lobby_id).port}"
+    for name, answer, then in ("Eve", "n", "did not let you in"), ("Bob", "y", "Bob joined"):
+        guest = player(name).play(place)
+        ann.expect(f"{name}, at 127.0.0.1, asks to come in. To agree, type y, or: let {name} in")
+        guest.expect("Waiting for the host")
+        assert "Ann" not in guest.output
+        ann.type(answer)
+        guest.expect(then)
+    cy = player("Cy")
+    assert cy.run("config", "open", "yes").wait() == 0
+    player("Di").join(f"127.0.0.1:{parse_code(cy.host().lobby_id).port}").expect("Cy")
 
 
 def test_guests_follow_a_resumed_host_whose_port_has_been_taken(player):
