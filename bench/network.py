@@ -123,11 +123,7 @@ class Crowd:
         if all(tables) and len({table.number for table in tables}) == 1:
             state = tables[0].state
             return next(
-                (
-                    r
-                    for r in self.rooms[SPECTATORS:]
-                    if state.showing and state.seat in r.status.mine
-                ),
+                (r for r in self.rooms[-PLAYERS:] if state.showing and state.seat in r.status.mine),
                 None,
             )
         return None

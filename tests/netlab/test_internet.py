@@ -55,9 +55,10 @@ def test_one_game_from_inside_and_outside_shows_nothing_on_the_wire(lab, capture
     eventually(lambda: not lab.mappings)
 
     packets, table = capture.read_bytes(), ann.table
-    assert ann.room_code.encode() in packets  # what is sent in the clear is there to be found
+    assert b"_farkle" in packets  # what is sent in the clear is there to be found
     assert packets.count(b"\x17\x03\x03") > table.number / 2  # and so are the TLS records
     private = [ann.name, bob.name, cy.name, "walls have", parse_code(invite).secret.hex()]
+    private += [ann.room_code, ann.lobby_id]
     assert not [text for text in (*private, *map(spell, table.entries)) if text.encode() in packets]
 
 
@@ -68,7 +69,7 @@ def test_the_router_is_left_alone_without_the_flag(lab, capture):
     ann.quit()
     assert ann.output.count("--upnp") == 1 and "Invite" not in ann.output
     packets = capture.read_bytes()
-    assert ann.room_code.encode() in packets and b"M-SEARCH" not in packets
+    assert b"_farkle" in packets and b"M-SEARCH" not in packets
 
 
 def test_another_computers_mapping_is_left_and_the_next_port_taken(lab):
