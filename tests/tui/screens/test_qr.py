@@ -74,8 +74,11 @@ def test_it_reads_at_many_line_heights(url, size, tallest):
 def test_it_reads_off_the_real_screen_and_opens_the_page(command, size, environment):
     with Terminal(*command, size=size, **environment) as terminal:
         [url] = terminal.until(lambda: read(terminal.screen, 1.2, 0.5))
-        terminal.see(url)
         assert read(terminal.screen, 1.2, 0.5, paper=255) == [url]
+        if "play" in command:  # a lobby gives the short address, to go with the room code
+            terminal.see(f"or open {url.split('/')[2]}")
+            terminal.enter("qr")
+        terminal.see(url)
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as page:
             assert b"Your name" in page.read()
 
