@@ -68,7 +68,7 @@ def test_it_reads_at_many_line_heights(url, size, tallest):
         (LOBBY, (80, 24), {}),
         (SHEET, (80, 24), {}),
         (SHEET, (80, 24), {"NO_COLOR": "1"}),
-        ((*LOBBY, "--ascii"), (110, 40), {}),
+        ((*LOBBY, "--ascii"), (114, 40), {}),
     ],
 )
 def test_it_reads_off_the_real_screen_and_opens_the_page(command, size, environment):
