@@ -28,7 +28,7 @@ from net.door.verdict import Standing
 from net.host.admission import standing_of
 from net.host.briefing import Briefing
 from net.host.chat import ChatQueue
-from net.host.cohosts import next_cohost
+from net.host.cohosts import Appointments
 from net.host.copies import Arriving, wins
 from net.host.feed import Feed
 from net.host.games import Games, Store
@@ -94,6 +94,7 @@ class HostCore(ABC):
         self._shared_on_disk = self.games.shared
         self._held: dict[Peer, protocol.Move] = {}  # moves that wait until the guests are back
         self._sweep_at = 0.0
+        self._appointments = Appointments(roster, self.room_record)
 
     # What there is to see.
 
@@ -167,7 +168,7 @@ class HostCore(ABC):
         )
 
     def _keep_a_cohost(self) -> None:
-        if person := next_cohost(self.roster, self.room_record, self.door.requests.with_code):
+        if person := self._appointments.due(self._now(), self.door.requests.with_code):
             person.in_charge = True
             self.changed(f"{person.name} is a co-host, and can run the table.")
 

@@ -4,7 +4,9 @@ import pytest
 
 from farkle.errors import IllegalAction
 from farkle.rooms.commands import AddBot, Cohost, Kick, Lock, Pause, Sit, Start, Watch
+from net.host.cohosts import PATIENCE
 from net.host.roster import Roster
+from net.wire.protocol import VERSION
 from tests.net.rig import HostRig
 
 WINNING = "111115"
@@ -82,6 +84,33 @@ def test_a_cohost_who_has_lost_their_seat_is_let_in_by_the_next_player():
     assert cy.got("lobby")[-1]["asking"] == ["Bob"]
     cy.say("letin", name="Bob")
     assert rig.join("Bob", token=new.token).got("welcome")
+    assert cohosts(rig) == ("Bob", "Cy")
+
+
+def on_a_phone(rig, name):
+    visitor = rig.join(name)
+    rig.host.roster.by_name(name).phone = visitor.peer.phone = True
+    return visitor
+
+
+def test_asking_for_a_connected_cohosts_seat_puts_nobody_in_charge():
+    rig = unseated()
+    on_a_phone(rig, "Bob")
+    rig.join("Cy")
+    asker = rig.connect()
+    asker.peer.phone = asker.peer.with_code = True
+    asker.say("hello", version=VERSION, name="Bob", token="1" * 32)
+    assert rig.host.status.lobby.asking == ("Bob",) and cohosts(rig) == ("Bob",)
+
+
+def test_a_cohost_whose_phone_stays_off_is_joined_by_the_next_player():
+    rig = unseated()
+    bob = on_a_phone(rig, "Bob")
+    rig.join("Cy")
+    bob.drop()
+    rig.wait(PATIENCE - 5)
+    assert cohosts(rig) == ("Bob",)
+    rig.wait(10)
     assert cohosts(rig) == ("Bob", "Cy")
 
 
