@@ -151,7 +151,7 @@ class Start:
         if day := daily.day_of(setup):
             self._daily(setup.seats[0].name, day, path)
             return
-        if setup.kind == "network":
+        if setup.kind == "network" and not anew:
             from net.rooms.resuming import latest_save
 
             path = latest_save(path, warn)

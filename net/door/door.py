@@ -228,7 +228,6 @@ class Door:
         """Someone has been kicked. They may change every mark, so from now on newcomers ask."""
         self._record.barred = [*self._record.barred, *marks][-_MOST_BARRED:]
         self._record.after_kick = True
-        self.requests.withdraw_grants()
 
     # Messages.
 

@@ -32,7 +32,7 @@ TRANSITIONS: dict[Stage, dict[Event, Stage]] = {
     Stage.PROVING: {Event.CHALLENGE: Stage.CHALLENGED, Event.PART: Stage.GONE},
     Stage.CHALLENGED: {Event.CONFIRM: Stage.PROVED, Event.PART: Stage.GONE},
     Stage.PROVED: {Event.ASK: Stage.ASKING, Event.ADMIT: Stage.IN, Event.PART: Stage.GONE},
-    Stage.ASKING: {Event.ADMIT: Stage.IN, Event.PART: Stage.GONE},
+    Stage.ASKING: {Event.ASK: Stage.ASKING, Event.ADMIT: Stage.IN, Event.PART: Stage.GONE},
     Stage.IN: {Event.PART: Stage.GONE},
     Stage.GONE: {Event.PART: Stage.GONE},
 }

@@ -15,6 +15,7 @@ class Standing:
     own: str | None = None  # the person whose token or key they hold
     with_code: bool = False  # that person came with a code
     in_use: bool = False  # that person is here, and is not to be replaced
+    left: bool = False  # that person quit, and has no game to come back to
     moved: bool = False  # it is a phone's token, from another address, so it may be overheard
     removed: bool = False  # the host kicked the holder of this token
     name_taken: bool = False
@@ -63,6 +64,8 @@ def judge(facts: Facts) -> Verdict:
     if standing.own is not None and not standing.removed:
         if standing.moved:
             return Ask("moved", standing.own)
+        if standing.left and facts.locked:
+            return Ask("locked", standing.own, waits=False)
         return Refuse("taken") if standing.in_use else Admit(standing.own)
     if standing.name is None:
         return Refuse("name")
@@ -82,6 +85,6 @@ def _judge_newcomer(facts: Facts) -> Verdict:
     if shut:
         return Ask("locked", absent, waits=False)
     at_once = facts.open or (facts.with_code and not facts.guessed_out)
-    if facts.has_pass or (at_once and not facts.after_kick):
+    if (facts.has_pass and not absent) or (at_once and not facts.after_kick):
         return Admit(absent)
     return Ask("ask", absent)

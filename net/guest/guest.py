@@ -298,8 +298,6 @@ class Guest(KnownRoom):
         wants_to = self.patience and (self.asks_for_seat or refused.reason != "taken")
         if not (refused.asking and wants_to) or self.seated:
             self.refusal = refused.reason
-            if refused.reason == "kicked" and self.table and not self.over:
-                advice += " To go on with your own copy of the game, run: farkle resume --anew"
             self.give_up(advice)
         elif self._connection.move(Event.ASK):
             self._unanswered = f"The host has not answered. {advice}"

@@ -10,7 +10,7 @@ from net.host.roster import Person, Roster
 from net.wire.protocol import Hello
 
 
-def standing_of(roster: Roster, peer: Peer, hello: Hello) -> Standing:
+def standing_of(roster: Roster, peer: Peer, hello: Hello, *, playing: bool) -> Standing:
     own = roster.by_token(hello.token) or roster.by_pin(peer.pin)
     try:
         name = new_name(hello.name)
@@ -23,6 +23,7 @@ def standing_of(roster: Roster, peer: Peer, hello: Hello) -> Standing:
         own=own.name if own else None,
         with_code=bool(own and own.with_code),
         in_use=bool(own and (own.host or (hello.polite and own.peer))),
+        left=bool(own and own.left and not playing),
         moved=bool(own and _has_moved(own, peer)),
         removed=hello.token in roster.kicked,
         name_taken=namesake is not None,
@@ -50,6 +51,7 @@ def pass_held_by(person: Person) -> str:
 def forget_the_absent(roster: Roster, door: Door) -> None:
     """At a lock or a kick: whoever has no place in the room now counts as a newcomer."""
     door.keep_passes(map(pass_held_by, roster.everyone))
+    door.requests.withdraw_grants()
 
 
 def bar(person: Person, roster: Roster, door: Door) -> None:

@@ -281,7 +281,7 @@ class HostCore(ABC):
             self._store.remember()
 
     def standing(self, peer: Peer, hello: protocol.Hello) -> Standing:
-        return standing_of(self.roster, peer, hello)
+        return standing_of(self.roster, peer, hello, playing=self.games.playing)
 
     def name_of(self, peer: Peer) -> str | None:
         person = self.seating.people.get(peer)

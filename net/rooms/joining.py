@@ -366,7 +366,9 @@ class Joining:
         if guest.taking_over:
             self.ticker.finish()
         elif guest.failure and not self._opening:  # until then, `open` raises it
-            self.ticker.fail(FarkleError(guest.failure))
+            owner = self._private.hosted and self.shut_out and guest.table and not guest.over
+            advice = " To host your own copy of the game, run: farkle resume" if owner else ""
+            self.ticker.fail(FarkleError(guest.failure + advice))
         return wait
 
     def _save(self, table: Table) -> None:

@@ -55,7 +55,7 @@ def resume(
     _check_given(pace, address)
     early: list[str] = []  # the file is read before there is a room to tell
     room: HostRoom | GuestRoom | None = None
-    path = latest_save(path, early.append)
+    path = path if anew else latest_save(path, early.append)
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
         private = _read_or_none(path) if anew else _read(path)

@@ -11,8 +11,9 @@ from farkle.rooms.commands import AddBot, Kick, LetIn, Lock, Start, TurnAway
 from farkle.rooms.status import Lobby
 from net.door.stages import TRANSITIONS, Event, Stage
 from net.guest.proving import Proving, Verdict
+from net.host.roster import Roster
 from net.wire import codes, limits
-from net.wire.protocol import Prove, encode
+from net.wire.protocol import Prove, SavedPerson, encode
 from tests.net.rig import NONCE, ROOM_CODE, SECRET, HostRig, Line, line
 
 LINK = "L" * 24
@@ -276,3 +277,45 @@ def test_what_is_overheard_from_a_phone_gets_no_seat_from_another_address():
     moved = phone(rig, "", address="192.168.1.8")
     rig.host.obey(LetIn(rig.host.status.lobby.asking[-1]))
     assert moved.visit.name == "Cy" and phone(rig, LINK).got("refused")[0]["reason"] == "moved"
+
+
+def test_a_lock_holds_against_a_player_who_quit_once_the_game_is_over():
+    rig = table(seats=2, target=100)
+    bob = rig.join("Bob")
+    rig.bank()
+    assert rig.state.over
+    bob.say("leave")
+    rig.host.obey(Lock())
+    assert rig.join("Bob", token=bob.token).refusal == "locked"
+    rig.host.obey(LetIn())
+    assert rig.join("Bob", token=bob.token).got("welcome")
+
+
+def test_a_lock_takes_back_a_yes_that_was_not_used():
+    rig = table()
+    eve = stranger(rig)
+    eve.drop()
+    rig.host.obey(LetIn())
+    rig.host.obey(Lock())
+    assert stranger(rig, token=eve.token).refusal == "locked"
+
+
+def test_a_spectators_pass_takes_no_seat_that_waits_for_its_owner():
+    rig = table()
+    rig.host.roster.players += Roster([SavedPerson("Bob", unclaimed=True)]).players
+    rig.host.seating.expect_everyone()
+    eve = stranger(rig, watch=True)
+    rig.host.obey(LetIn())
+    eve.drop()
+    assert stranger(rig, "Bob", token=eve.token).refusal == "ask"
+
+
+def test_a_phone_that_asks_for_a_seat_whose_name_then_changes_asks_again():
+    rig = table()
+    cy = phone(rig, LINK)
+    moved = phone(rig, LINK, address="192.168.1.8")
+    cy.visit.received(line("name", name="Cyril"))
+    rig.host.obey(LetIn())
+    assert rig.host.status.lobby.asking == ("Cyril",)
+    rig.host.obey(LetIn())
+    assert moved.visit.name == "Cyril"

@@ -234,7 +234,7 @@ def test_a_flag_that_does_nothing_is_told_of(line):
         ("play --join=ABCD --web --address 127.0.0.1", "--web is for the host"),
         ("play --join=ABCD --create --address 127.0.0.1", "Choose one"),
         ("play --create --seed 1 --address 127.0.0.1", "--seed"),
-        ("play --join=NONSENSE --address 127.0.0.1", "12"),
+        ("play --join=NONSENSE --address 127.0.0.1", "16"),
         ("play 5000 --join=ABCD --address 127.0.0.1", "chosen by the host"),
         ("show no-such.jsonl", "no such file"),
         ("advise 1 5 --scores 1,000,2,500", "1000,2500"),
