@@ -30,6 +30,7 @@ KERNEL_GAMES, PERFECT_GAMES, ENGINE_GAMES = 1_000_000, 100_000, 2000
 _PERFECT_ENGINE_GAMES = 200
 _LONG_GAME = 300  # turns
 _LARGEST_CHUNK = 1 << 15  # games; this limit keeps memory from growing with the run
+_BULK_SECONDS = 2  # that a chunk may take while it fills the kernel's tables
 _FEW_GAMES = 100  # so few are over before other processes could start
 
 
@@ -121,7 +122,7 @@ class _Dealer:
         self.tallies = [MatchCounts.empty(match) for match in matches]
         self._dealt = [0] * len(matches)
         self._sizes = [256 if in_kernel(match) else 2 for match in matches]
-        self._tabulated = [None in match.kinds and in_kernel(match) for match in matches]
+        self._tabulated = [in_kernel(match) for match in matches]
 
     def play(self, pool: Pool, progress: Progress) -> None:
         under_way: dict[Future[tuple[MatchCounts, float]], int] = {}
@@ -141,8 +142,9 @@ class _Dealer:
             index, (tally, seconds) = under_way.pop(chunk), chunk.result()
             self.tallies[index] += tally  # in one step, so Ctrl-C never leaves half of it
             growth = min(pool.seconds / max(seconds, 1e-6), 8)
-            if self._tabulated[index]:  # it spends its time filling arrays, best done in bulk
-                growth = max(growth, 2 if tally.games < 4096 else 1)
+            if self._tabulated[index]:  # it spends its time filling tables, best done in bulk
+                in_bulk = 2 if tally.games < 4096 else 1
+                growth = max(growth, min(in_bulk, _BULK_SECONDS / max(seconds, 1e-6)))
             self._sizes[index] = min(int(tally.games * growth) + 1, _LARGEST_CHUNK)
             done += tally.games
             progress(done / total)
