@@ -61,12 +61,14 @@ def test_a_wrong_code_is_tried_only_once_and_can_be_put_right(phone):
     with in_background(room):
         bob = phone(f"{bare(room)}#AAAA")
         bob.see("not this table’s code")
+        dialled = []
+        bob.page.on("websocket", lambda link: dialled.append(link.url.partition("code=")[2]))
         bob.page.reload()
         bob.page.get_by_label("Room code").fill("EEEE")
         bob.join("Bob").see("not this table’s code")
         bob.page.get_by_label("Room code").fill(room.status.lobby.room_code)
         bob.sit("Bob")
-        assert room.host.room_record.wrong_codes == 2
+        assert [code for code in dialled if code] == ["EEEE", room.status.lobby.room_code]
 
 
 def test_after_a_kick_or_too_many_guesses_even_the_qr_code_asks(phone):
