@@ -381,9 +381,11 @@ def test_the_lesson_runs_in_a_jupyter_kernel(tmp_path, monkeypatch):
         kernel.stop_channels()
         manager.shutdown_kernel(now=True)
     assert not [each["content"] for each in shown if each["msg_type"] == "stream"]
-    first, best, plot, interval = (e["content"]["data"] for e in shown if "data" in e["content"])
+    first, best, plot, *intervals = (e["content"]["data"] for e in shown if "data" in e["content"])
     assert "win_rate" in first["text/html"]
     assert "150" in best["text/plain"]
     assert "image/png" in plot
-    low, high = json.loads(interval["text/plain"])
-    assert 0.3 < low < high < 0.7
+    assert len(intervals) == 2
+    for interval in intervals:
+        low, high = json.loads(interval["text/plain"])
+        assert 0.3 < low < high < 0.7
