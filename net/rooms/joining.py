@@ -26,6 +26,7 @@ from net.guest import join_errors
 from net.guest.guest import Guest
 from net.host.succession import inherited
 from net.lan.addresses import check_own
+from net.rooms.changes import SETTLING, Changes
 from net.rooms.finding import TypedCode, WrongCode
 from net.rooms.hosting import new_host_file
 from net.rooms.route import Place, Route
@@ -70,7 +71,7 @@ class Joining:
         self._answering: asyncio.Task[None] | None = None
         self._answered = asyncio.Event()  # the latest connection was welcomed, or has ended
         self._tried = asyncio.Event()  # it is back in, or a round of dialling has failed
-        self._remembered: object = None  # what the private file was last written for
+        self._changes = Changes()
         self._address_gone = False  # and the player has been warned of it
         self._bot_moves = 0
 
@@ -359,9 +360,7 @@ class Joining:
         ):
             guest.expects_a_call = False
             self._answering = self.ticker.spawn(self._standby.answer_calls(self._private.identity))
-        lasting = guest.nonce, guest.backup, guest.name, guest.watching, guest.replica.shared
-        if lasting != self._remembered:
-            self._remembered = lasting
+        if self._changes.due(guest, time.monotonic()):
             self.remember()
         if guest.taking_over:
             self.ticker.finish()
@@ -369,7 +368,7 @@ class Joining:
             owner = self._private.hosted and self.shut_out and guest.table and not guest.over
             advice = " To host your own copy of the game, run: farkle resume" if owner else ""
             self.ticker.fail(FarkleError(guest.failure + advice))
-        return wait
+        return min(wait, SETTLING) if self._changes.waiting else wait
 
     def _save(self, table: Table) -> None:
         """A restarted guest goes on in the file that it was using."""
