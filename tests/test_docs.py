@@ -44,6 +44,7 @@ def pages_with(found):
 
 
 @pages_with(commands)
+@pytest.mark.slow
 def test_the_commands_run(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])  # a user's bot adds its folder

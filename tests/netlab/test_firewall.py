@@ -6,6 +6,7 @@ from tests.net.players import assert_one_record, play_out
 
 
 @pytest.mark.parametrize("verdict", ["drop", "reject with tcp reset"])
+@pytest.mark.slow
 def test_a_table_is_handed_over_only_through_an_open_firewall(lab, verdict):
     lab("nft-at", "lan2", "add table inet wall")
     lab("nft-at", "lan2", "add chain inet wall in { type filter hook input priority 0; }")

@@ -28,6 +28,7 @@ def capture(lab, tmp_path):
         tcpdump.kill()
 
 
+@pytest.mark.slow
 def test_one_game_from_inside_and_outside_shows_nothing_on_the_wire(lab, capture):
     lab("upnpd")
     ann = lab.player("Annabelle", "lan").host("--upnp", "--seats", 3, "--grace", 600)
@@ -98,6 +99,7 @@ def test_another_computers_mapping_is_left_and_the_next_port_taken(lab):
     indirect=["lab"],
     ids=["no router", "second NAT", "refusal"],
 )
+@pytest.mark.slow
 def test_without_a_mapping_the_host_is_told_why_and_the_lan_game_goes_on(lab, router, notice):
     if router is not None:
         lab("upnpd", EXTRA_CONF=router)

@@ -37,6 +37,7 @@ def test_a_cut_link_and_a_killed_host_lose_nothing(lab):
     assert_one_record(ann, bob)
 
 
+@pytest.mark.slow
 def test_a_bot_plays_for_a_stopped_guest_who_then_catches_up(lab):
     ann = lab.player("Ann", "lan").host("--seats", 3, "--grace", 0.5, *IMPATIENT)
     bob = lab.player("Bob", "lan2").join(ann.lobby_id)
@@ -69,6 +70,7 @@ def test_the_lans_address_is_shared_with_a_vpn_and_docker_present(lab):
     ann.expect("UPnP mapped external port 9313")
 
 
+@pytest.mark.slow
 def test_a_second_table_takes_the_next_port_and_each_is_found_by_its_code_and_listed(lab):
     ann = lab.player("Ann", "lan").host()
     bob = lab.player("Bob", "lan").host("--open")
@@ -81,6 +83,7 @@ def test_a_second_table_takes_the_next_port_and_each_is_found_by_its_code_and_li
     cy.expect("192.168.77.10:9314 +Bob's table.*2 waiting")
 
 
+@pytest.mark.slow
 def test_a_table_outlives_two_hosts_with_multicast_blocked(lab):
     lab("nft", "add table bridge quiet")
     lab("nft", "add chain bridge quiet out { type filter hook forward priority 0; }")
@@ -112,6 +115,7 @@ def move_host(lab, ann, *flags):
     return bob
 
 
+@pytest.mark.slow
 def test_guests_follow_a_host_whose_address_changes(lab):
     ann = lab.player("Ann", "lan")
     bob = move_host(lab, ann, "--web")
@@ -124,6 +128,7 @@ def test_guests_follow_a_host_whose_address_changes(lab):
     assert_one_record(ann, bob)
 
 
+@pytest.mark.slow
 def test_a_host_that_ignores_its_new_address_is_caught(lab, monkeypatch):
     bug = "from net.lan import addresses\naddresses.follow = lambda last, *_, **__: last"
     ann = lab.player("Ann", "lan").patched(bug)
@@ -133,6 +138,7 @@ def test_a_host_that_ignores_its_new_address_is_caught(lab, monkeypatch):
         ann.expect("This table has moved|Bob is back")
 
 
+@pytest.mark.slow
 def test_a_table_resumed_offline_is_not_stuck_there_and_a_lost_address_is_named(lab):
     ann = lab.player("Ann", "lan").host("--seats", 2, "--grace", 600)
     bob = lab.player("Bob", "lan2").join(ann.lobby_id, "--address", "192.168.77.11")
@@ -152,6 +158,7 @@ def test_a_table_resumed_offline_is_not_stuck_there_and_a_lost_address_is_named(
 
 
 @pytest.mark.parametrize("planted", [False, True])
+@pytest.mark.slow
 def test_a_host_whose_screen_reads_nothing_plays_on_unless_it_waits_for_it(lab, planted):
     bug = "import contextlib, tui.launch\ntui.launch.spooled_stdout = contextlib.nullcontext"
     ann = lab.player("Ann", "lan").patched(bug if planted else "")

@@ -51,6 +51,7 @@ def test_a_control_character_spoils_only_its_own_line(lines_of):
     ("name", "before", "mark"),
     [("Jiří", b"", codecs.BOM_UTF8), ("Ann", b"", b""), ("Jiří", b"earlier\r\n", b"")],
 )
+@pytest.mark.slow
 def test_a_new_csv_file_is_marked_for_excel_if_it_needs_it(farkle, tmp_path, name, before, mark):
     save, sheet = tmp_path / "game.jsonl", tmp_path / "sheet.csv"
     save.write_bytes(record.encode(table_for(Rules(), [name], "score")) + b'{"move":"farkle"}\n')

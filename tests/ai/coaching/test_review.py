@@ -34,6 +34,7 @@ def unexplained(found):
 
 @pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("preset", SCORED_APART)
+@pytest.mark.slow
 def test_luck_and_error_explain_every_result(preset, ending):
     rules = replace(PRESETS[preset], target=1000, ending=ending, score_floor=-500)
     for seed in range(4):

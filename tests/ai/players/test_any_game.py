@@ -31,6 +31,7 @@ def facing(changes, dice="", scores=(0, 0), loadout="", target=4000, **more):
 @given(
     house_rules(targets=(300, 600)).filter(lambda r: not r.farkle_penalty or r.dice > 4), st.data()
 )
+@pytest.mark.slow
 def test_games_under_generated_house_rules_and_dice_end(rules, data):
     loadouts = [data.draw(any_loadout(rules)) if rules.dice < 6 else ()] * 4
     table = table_for(rules, "ABCD", loadouts=loadouts)

@@ -37,6 +37,7 @@ def play(rules, names, seed):
 
 
 @pytest.mark.parametrize("name", SCORED_APART)
+@pytest.mark.slow
 def test_400_games_of_three_bots_end(name):
     """Most are short, since it is at the opening and the ending that games differ."""
     whole, short = PRESETS[name], replace(PRESETS[name], target=min(PRESETS[name].target, 1500))

@@ -56,6 +56,7 @@ def test_only_two_players_to_a_target_are_exact():
 
 @settings(max_examples=12)
 @given(any_rules(targets=(300,)))
+@pytest.mark.slow
 def test_it_finishes_games_under_any_rules_at_any_table(rules):
     for names in ("AB", "ABC"):
         assert play_out(table_for(rules, names), [make_bot("perfect")] * 3, 1).state.over

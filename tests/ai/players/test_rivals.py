@@ -50,6 +50,7 @@ def test_a_rival_is_built_in_and_takes_no_settings():
 
 @settings(max_examples=8, phases=[Phase.generate])
 @given(house_rules(targets=(300, 600)).filter(lambda r: not r.farkle_penalty or r.dice > 4))
+@pytest.mark.slow
 def test_the_rivals_play_under_generated_house_rules(rules):
     bots = [make_bot(trade) for trade in TRADES[:-1]]
     assert play_out(table_of(rules, TRADES[:-1]), bots, 1).state.over

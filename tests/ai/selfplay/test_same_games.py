@@ -76,6 +76,7 @@ GAMES = [
 
 
 @pytest.mark.parametrize("words", GAMES, ids=lambda words: words[0])
+@pytest.mark.slow
 def test_every_bot_under_house_rules(words):
     rules, dice = game(*words)
     assert_same_games(match_of(rules, (*BUILT_IN[:6], *OWN), dice * 4), range(3, 27))

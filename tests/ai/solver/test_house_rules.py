@@ -133,6 +133,7 @@ def test_rules_that_meet_agree_with_the_slow_solver(given):
 
 
 @pytest.mark.parametrize("settings", ["piggyback=true", "tie=play-off toxic=16"])
+@pytest.mark.slow
 def test_fixed_rounds_come_close_to_the_slow_solver(settings):
     agrees_with_the_slow_solver(
         game(f"dice=2 scoring.single_five=0 {settings}", None, "odd", rounds=2), within=1e-3

@@ -47,6 +47,7 @@ def house(settings, target=300, rounds=None):
         ("box", 2000, 0, 0.555405),
     ],
 )
+@pytest.mark.slow
 def test_the_first_players_chance(preset, target, head_start, chance):
     rules = load_rules(preset, [f"head_start={head_start}"], target=target)
     assert first_wins(rules) == pytest.approx(chance, abs=1e-6)

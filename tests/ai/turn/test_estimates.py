@@ -93,6 +93,7 @@ def test_with_no_cap_a_turn_is_worth_what_a_cap_out_of_reach_gives(game):
 @quickly(15)
 @given(extreme_games())
 @example((KCD, WEIGHTED))
+@pytest.mark.slow
 def test_the_longest_turn_is_about_as_rare_as_it_is_said_to_be(game):
     rules, loadout = game
     chances = reach(rules, loadout, 3000)

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from farkle.rooms.commands import Kick, LetIn, Say, TurnAway
 from net.wire import limits
 from tests.net.players import eventually
@@ -19,6 +21,7 @@ def frames_of(phone):
     return frames
 
 
+@pytest.mark.slow
 def test_the_bare_address_shows_only_the_rules_and_a_count_until_the_host_agrees(phone):
     room = table()
     with in_background(room) as call:

@@ -55,6 +55,7 @@ def showing(phone):
     return phone.dice.evaluate_all("dice => dice.map(die => [die.ariaLabel, die.ariaPressed])")
 
 
+@pytest.mark.slow
 def test_a_whole_game_through_a_reload_a_dropped_link_and_a_killed_host(phone, player):
     ann = player("Ann").host("--web", "--web-port", 0, "--bot", "rookie", "--rounds", 4)
     url = ann.expect(r"Web: (\S+)")[1]
@@ -193,6 +194,7 @@ def test_a_phone_with_no_token_types_the_code_and_asks_for_its_seat(phone):
         eventually(lambda: 150 in scores(room.table))
 
 
+@pytest.mark.slow
 def test_two_phones_keep_score(phone):
     room = sheet("Ann", "Bob")
     with in_background(room):
@@ -216,6 +218,7 @@ def test_two_phones_keep_score(phone):
 
 
 @pytest.mark.parametrize(("size", "theme"), [(SMALL, "light"), (TELEVISION, "dark")])
+@pytest.mark.slow
 def test_axe_finds_no_fault_with_any_screen(phone, size, theme):
     room = table("111115")
     with in_background(room) as call:

@@ -228,6 +228,7 @@ def test_a_cheat_sheet_with_any_estimate_is_not_exact(rule):
     assert found["notes"]
 
 
+@pytest.mark.slow
 def test_a_cheat_sheet_with_very_many_stakes_reports_its_progress():
     rules = load_rules("classic", ["scoring.single_one=100000", "scoring.single_five=1"])
     assert not cheat_sheet(rules, (told := []).append).exact

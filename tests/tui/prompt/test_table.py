@@ -117,6 +117,7 @@ def test_a_host_who_quits_is_offered_a_handover(table):
 
 
 @pytest.mark.parametrize(("key", "mode"), [("\x03", ()), ("\x03", PLAIN), ("\x04", PLAIN)])
+@pytest.mark.slow
 def test_ctrl_c_and_ctrl_d_offer_the_handover_too(house, key, mode):
     hosting = ("play", "10k", "--create", "--port", 0, "--player", "Ann", "--address", LOOPBACK)
     with Terminal(*hosting, "--seats", 2, *mode) as host:
