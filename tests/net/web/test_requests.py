@@ -187,7 +187,7 @@ async def test_an_entry_whose_link_drops_while_it_is_checked_is_made_once(room, 
 async def test_a_hint_is_given_only_where_the_host_allows_it_and_outlasts_a_reload(room, client):
     bob, cy = await client("Bob").join(), await client("Cy").join()
     await start(room, bob, cy)
-    assert "not allowed" in await ask(bob, "hint", **screen(bob))
+    assert "Hints are off" in await ask(bob, "hint", **screen(bob))
     room.obey(SetHints(True))
     assert "your own" in await ask(cy, "hint", **screen(cy))
     assert await ask(bob, "hint", **screen(bob)) == ""
