@@ -9,7 +9,8 @@ from net.transport.tls_link import TlsLink, dial
 
 
 def buffers():
-    return sum(isinstance(each, ssl.SSLObject) for each in gc.get_objects())
+    # `isinstance` would raise on a dead weak proxy that another test left behind.
+    return sum(type(each) is ssl.SSLObject for each in gc.get_objects())
 
 
 def test_a_closed_link_lets_go_of_its_tls_and_may_still_be_told_things():
