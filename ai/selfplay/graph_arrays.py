@@ -11,7 +11,7 @@ from ai.selfplay.arrays import NODE, Faces, Throws, play_of
 from ai.selfplay.dice import bounds
 from ai.turn.graph import NO_EDGE, TurnGraph, turn_graph
 from farkle.game.lettering import promise
-from farkle.rulebook.banking import why_no_bank
+from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import SIDES, Loadout
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Sets, keeps, sets_after
@@ -74,8 +74,8 @@ def _keeps(fair: TurnGraph, shown: list[tuple[Dice, Sets]]) -> tuple[Array, Arra
         for dice, paid in keeps(rules, throw, sets, None).items():
             left = len(throw) - len(dice)
             node = fair.taken(left, sets_after(rules, sets, paid)) - fair.taken(left)
-            may_bank = paid.wins or not why_no_bank(rules, throw, dice)
-            plays.append(play_of(paid.points // fair.step, left, node, paid.wins, may_bank))
+            banks = may_bank(rules, throw, dice, paid)
+            plays.append(play_of(paid.points // fair.step, left, node, paid.wins, banks))
             kept.append(sum(1 << 4 * SIDES.index(face) for face in dice))
         starts.append(len(plays))
     return np.array(starts, np.int32), np.array(plays, np.int64), np.array(kept, np.int32)

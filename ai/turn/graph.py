@@ -1,7 +1,7 @@
 """The turn graph: all that can happen within a turn, under any rules and with any dice.
 
 A node is what is about to be thrown: which dice, and any set that may grow. An edge is a keep, and
-says whether it may be banked. The graph is built from the engine's own `keeps` and `why_no_bank`,
+says whether it may be banked. The graph is built from the engine's own `keeps` and `may_bank`,
 so whatever works on it needs to know neither the scoring nor the conditions on a bank.
 """
 
@@ -19,7 +19,7 @@ from ai.compute.arrays import Array
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
-from farkle.rulebook.banking import why_no_bank
+from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Dice, Rules, within_a_turn
@@ -145,8 +145,8 @@ class TurnGraph:
         taken = move.which or lettered(state, move).which or thrown[: len(move.dice)]
         left = tuple(die for die in thrown if die not in taken)
         node = self.node(left, sets_after(self.rules, state.sets, paid))
-        may_bank = paid.wins or not why_no_bank(self.rules, state.showing, move.dice)
-        return Edge(paid.points, node, paid.wins, may_bank)
+        banks = may_bank(self.rules, state.showing, move.dice, paid)
+        return Edge(paid.points, node, paid.wins, banks)
 
     @cached_property
     def left(self) -> Array:
@@ -380,8 +380,8 @@ def keeps_of(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None
         if room is not None and any(paid.points >= room for paid in legal.values()):
             legal = keeps(rules, throw, sets, room)
         for dice, paid in legal.items():
-            may_bank = paid.wins or not why_no_bank(rules, throw, dice)
-            outcome = 4 * paid.points + 2 * paid.wins + may_bank, sets_after(rules, sets, paid)
+            banks = may_bank(rules, throw, dice, paid)
+            outcome = 4 * paid.points + 2 * paid.wins + banks, sets_after(rules, sets, paid)
             table[number(throw), number(dice)] = outcomes.setdefault(outcome, len(outcomes))
     return Keeps(table, np.array([code for code, _ in outcomes]), [sets for _, sets in outcomes])
 

@@ -32,7 +32,7 @@ from farkle.game.lettering import lettered, ways_to_take
 from farkle.game.refusals import bad_bank, bad_keep, bad_roll, bad_total, no_offer
 from farkle.game.state import Bot, Offer, Player, State, changed, options
 from farkle.game.turn_order import Outcome, end_turn, win_at_once, with_player
-from farkle.rulebook.banking import why_no_bank
+from farkle.rulebook.banking import may_bank
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Sets, is_toxic, keeps, sets_after
 
@@ -99,7 +99,7 @@ def _keeps_and_banks(
     rules: Rules, throw: Dice, sets: Sets, points_to_go: int | None
 ) -> tuple[Keep | Bank, ...]:
     paid = keeps(rules, throw, sets, points_to_go)
-    banks = (dice for dice in paid if paid[dice].wins or not why_no_bank(rules, throw, dice))
+    banks = (dice for dice in paid if may_bank(rules, throw, dice, paid[dice]))
     return (*map(Keep, paid), *map(Bank, banks))
 
 

@@ -8,6 +8,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 
 from farkle.errors import BadInput
@@ -43,7 +44,8 @@ from farkle.text import number, player_name, quoted
 Which = tuple[int, ...]
 
 _ALONE = {kind.__name__.lower(): kind() for kind in (Farkle, Undo, Redo, Take, Fresh, Skip, End)}
-_NAME = r'("(?:[^"\\]|\\.)*"|\S+)'
+_IN_QUOTES = r'"(?:[^"\\]|\\.)*"'
+_NAME = rf"({_IN_QUOTES}|\S+)"
 _PLAINER = str.maketrans(
     dict.fromkeys("[](){}/\\|;&·•∙⋅・、", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
@@ -88,11 +90,20 @@ def _name(name: str) -> str:
     return json.dumps(name, ensure_ascii=False) if re.search(r'[\s"]', name) else name
 
 
+def name_in_quotes(text: str) -> tuple[str, str] | None:
+    """The name in double quotes that begins the text, as a save spells one; and the rest."""
+    if found := re.fullmatch(rf"({_IN_QUOTES})(?:\s+(.*))?", text):
+        with suppress(ValueError):
+            return json.loads(found[1]), found[2] or ""
+    return None
+
+
 def _read_name(text: str) -> str:
-    try:
-        return player_name(json.loads(text) if re.fullmatch('".*"', text) else text)
-    except ValueError:
-        raise BadInput(f"{quoted(text)} is not a name.") from None
+    found = name_in_quotes(text)
+    if found or not re.fullmatch('".*"', text):
+        with suppress(ValueError):
+            return player_name(found[0] if found else text)
+    raise BadInput(f"{quoted(text)} is not a name.")
 
 
 def spaced(text: str) -> str:

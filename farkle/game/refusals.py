@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from farkle.game.actions import Roll
 from farkle.game.state import State, options
-from farkle.rulebook.banking import why_no_bank
+from farkle.rulebook.banking import might_bank, why_no_bank
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import dice_after, point_step
-from farkle.rulebook.playable import can_gain
+from farkle.rulebook.playable import can_gain, might_bank_hot_dice
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
 from farkle.rulebook.scoring import FACES, Score, Sets, keeps, sets_after, without, worth
 from farkle.text import listed
@@ -142,7 +142,7 @@ def _can_end_on(state: State, gain: int) -> bool:
         return any(_leads_to(state, dice, paid, gain) for dice, paid in options(state).items())
     if not gain:
         # With real dice, a player who has kept may still decide not to throw.
-        return not state.taken and (rules.hot_dice == "may" or bool(state.kept))
+        return not state.taken and _could_have_banked(state)
     if state.taken and not state.taken.dice_left:  # neither the dice nor their sets are known
         sets = [((face, 3),) for face in FACES if rules.add_to_triple]
         starts = [
@@ -154,10 +154,17 @@ def _can_end_on(state: State, gain: int) -> bool:
     return can_gain(rules, count, gain, state.sets, to_win=wins)
 
 
+def _could_have_banked(state: State) -> bool:
+    """In place of the last keep. A state does not hold the throw that the keep came from."""
+    if not state.kept:
+        return might_bank_hot_dice(state.rules)
+    return might_bank(state.rules, state.kept[-1], state.dice_left)
+
+
 def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
     rules, hot = state.rules, len(dice) == state.dice_left
     if paid.points == gain:
-        return gain == state.points_to_go or rules.hot_dice == "may" or not hot
+        return gain == state.points_to_go or not why_no_bank(rules, state.showing, dice)
     left = dice_after(rules, state.dice_left, len(dice))
     sets = () if hot else sets_after(rules, state.sets, paid)
     return can_gain(rules, left, gain - paid.points, sets, to_win=gain == state.points_to_go)

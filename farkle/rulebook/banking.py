@@ -1,6 +1,8 @@
-"""Which keeps may end a turn. The engine and the turn graph both ask here."""
+"""Which keeps may end a turn. The engine, typed totals and the turn graph all ask here."""
 
+from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import Score
 
 
 def why_no_bank(rules: Rules, throw: Dice, kept: Dice) -> str | None:
@@ -11,3 +13,14 @@ def why_no_bank(rules: Rules, throw: Dice, kept: Dice) -> str | None:
     if rules.hot_dice == "must" and len(kept) == len(throw):
         return "Hot dice must be thrown again under these rules: keep them, or bank fewer dice."
     return None
+
+
+def may_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> bool:
+    """May this keep be banked, if the stake is enough?"""
+    return paid.wins or not why_no_bank(rules, throw, kept)
+
+
+def might_bank(rules: Rules, kept: Dice, left: int) -> bool:
+    """Could this keep be banked, if nobody knows what the dice that it left were showing?"""
+    possible = (tuple(sorted(kept + rest)) for rest, _ in throws(left))
+    return any(not why_no_bank(rules, throw, kept) for throw in possible)

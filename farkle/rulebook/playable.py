@@ -2,8 +2,10 @@
 
 from functools import lru_cache
 from math import ceil
+from typing import NamedTuple
 
 from farkle.errors import BadInput
+from farkle.rulebook.banking import might_bank
 from farkle.rulebook.dice import Loadout, spell_dice
 from farkle.rulebook.odds import dice_after, point_step, throw_chances, throw_classes, throws
 from farkle.rulebook.rules import Rules, preset_name
@@ -13,30 +15,57 @@ LONGEST_ODDS = 1000  # a minimum that fewer than 1 turn in this many can reach i
 _FINEST_GRID = 400  # stakes tried when estimating those odds
 
 
+class _Keep(NamedTuple):
+    points: int
+    size: int
+    sets: Sets  # that it leaves
+    banks: bool
+
+
+class _Gains(NamedTuple):
+    """Points to be had from some dice, without throwing any of them again after hot dice."""
+
+    kept: frozenset[int]  # after any keep
+    banked: frozenset[int]  # after a keep that may be banked
+    hot: frozenset[int]  # with all of them used
+
+
 @lru_cache(maxsize=512)
-def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[tuple[int, int, Sets]]:
-    """Every keep that so many dice can make: its points, its size and the sets that it leaves."""
-    every = (dice for size in range(1, count + 1) for dice, _ in throws(size))
+def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[_Keep]:
+    """Every keep that so many dice can make."""
     return frozenset(
-        (paid.points, len(dice), sets_after(rules, sets, paid))
-        for dice in every
+        _Keep(
+            paid.points, size, sets_after(rules, sets, paid), might_bank(rules, dice, count - size)
+        )
+        for size in range(1, count + 1)
+        for dice, _ in throws(size)
         if (paid := worth(rules, dice, sets)) and not paid.wins
     )
 
 
 @lru_cache(maxsize=512)
-def _one_pass(rules: Rules, count: int, sets: Sets = ()) -> tuple[frozenset[int], frozenset[int]]:
-    """Points to be had from so many dice: with some dice left over, and with all of them used."""
-    stopped: set[int] = set()
+def _one_pass(rules: Rules, count: int, sets: Sets = ()) -> _Gains:
+    kept: set[int] = set()
+    banked: set[int] = set()
     hot: set[int] = set()
-    for points, size, grown in _choices(rules, count, sets):
+    for points, size, grown, banks in _choices(rules, count, sets):
+        kept.add(points)
+        if banks:
+            banked.add(points)
         if size == count:
             hot.add(points)
         else:
-            later_stopped, later_hot = _one_pass(rules, count - size, grown)
-            stopped.update(points + more for more in (0, *later_stopped))
-            hot.update(points + more for more in later_hot)
-    return frozenset(stopped), frozenset(hot)
+            later = _one_pass(rules, count - size, grown)
+            kept.update(points + more for more in later.kept)
+            banked.update(points + more for more in later.banked)
+            hot.update(points + more for more in later.hot)
+    return _Gains(frozenset(kept), frozenset(banked), frozenset(hot))
+
+
+def might_bank_hot_dice(rules: Rules) -> bool:
+    """Could hot dice be banked, if nobody knows which dice made them?"""
+    counts = range(1, rules.dice + 1)
+    return any(keep.banks and keep.size == n for n in counts for keep in _choices(rules, n))
 
 
 @lru_cache(maxsize=4096)
@@ -45,23 +74,23 @@ def can_gain(
 ) -> bool:
     """Can a player about to throw so many dice go on to gain exactly these points, and bank?
 
-    `to_win` is for an exact finish, which may end on hot dice under any rules.
+    `to_win` is for an exact finish, which wins on any keep, even one that may not be banked.
     """
-    stopped, hot = _one_pass(rules, count, sets)
-    if points in stopped:
+    first = _one_pass(rules, count, sets)
+    if points in (first.kept if to_win else first.banked):
         return True
     step = point_step(rules)
     if points <= 0 or points % step:
         return False
-    fresh_stopped, fresh_hot = _one_pass(rules, rules.dice)
+    fresh = _one_pass(rules, rules.dice)
     # Bit n is set if n steps can be at stake with all the dice to throw.
     wanted = (2 << points // step) - 1
-    stakes = sum(1 << n // step for n in hot) & wanted
-    for gain in fresh_hot:
+    stakes = sum(1 << n // step for n in first.hot) & wanted
+    for gain in fresh.hot:
         while gain <= points:  # doubling covers any number of repeats
             stakes = (stakes | stakes << gain // step) & wanted
             gain *= 2
-    endings = fresh_stopped | {0} if to_win or rules.hot_dice == "may" else fresh_stopped
+    endings = fresh.kept if to_win else fresh.banked
     return any(stakes >> (points - last) // step & 1 for last in endings if last <= points)
 
 
@@ -140,11 +169,8 @@ def _endless(rules: Rules) -> str | None:
     pays = any(paid and not paid.wins for paid in hands)
     if not pays or all(is_farkle(rules, dice) for dice in first_throws):
         return "Nothing scores under these rules, so a game could never end."
-    if rules.hot_dice == "must" and not _one_pass(rules, rules.dice)[0]:
-        return (
-            'Every keep is hot dice, and hot_dice = "must" forbids banking those, '
-            "so a game could never end."
-        )
+    if not _one_pass(rules, rules.dice).banked:
+        return f"{_why_nothing_banks(rules)}, so a game could never end."
     if all(worth(rules, dice) for dice in first_throws):
         return "No throw can farkle under these rules, so a turn need never end."
     key = "opening" if rules.opening > rules.bank_minimum else "bank_minimum"
@@ -155,6 +181,13 @@ def _endless(rules: Rules) -> str | None:
             f"so {'nobody would score' if rules.rounds else 'a game would never end'}. Lower it."
         )
     return None
+
+
+def _why_nothing_banks(rules: Rules) -> str:
+    all_hot = all(keep.size == rules.dice for keep in _choices(rules, rules.dice))
+    if all_hot and rules.hot_dice == "must":
+        return 'Every keep is hot dice, and hot_dice = "must" forbids banking those'
+    return "No keep may be banked under these rules"
 
 
 def _no_exact_finish(rules: Rules) -> str | None:
@@ -191,7 +224,8 @@ def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     if all(is_farkle(rules, dice) for dice in possible):
         raise BadInput("No throw of that loadout scores under these rules.")
     whole = [bool(worth(rules, dice)) for dice in possible]
-    stops_at_target = rules.ending == "instant" and rules.hot_dice == "may" and not rules.rounds
+    banks_hot_dice = any(might_bank(rules, dice, 0) for dice in possible)
+    stops_at_target = rules.ending == "instant" and banks_hot_dice and not rules.rounds
     if all(whole) and not stops_at_target:
         raise BadInput("That loadout makes hot dice at every throw, so a turn need never end.")
     paid = (keep.points for dice in possible for keep in keeps(rules, dice).values())

@@ -1,13 +1,12 @@
 """From what a scorekeeper types to an entry. Names may have spaces, and need no quotes."""
 
-import json
 import re
 from contextlib import suppress
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Add, Adjust, Entry, Farkle, Rename, Reseat, Skip, Swap, Total
 from farkle.game.amendments import seat_of
-from farkle.game.notation import parse, parse_total, spaced
+from farkle.game.notation import name_in_quotes, parse, parse_total, spaced
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
 from farkle.rulebook.odds import point_step
@@ -33,18 +32,10 @@ def bare_entry(state: State, line: str) -> str | None:
     return "total" if re.match(r"[+-]?\d", line) and not dice_then_words else None
 
 
-def _in_quotes(typed: str) -> tuple[str, str] | None:
-    """The name in double quotes that begins the text, as a save spells one; and the rest."""
-    if found := re.fullmatch(r'("(?:[^"\\]|\\.)*")(?:\s+(.*))?', typed):
-        with suppress(ValueError):
-            return json.loads(found[1]), found[2] or ""
-    return None
-
-
 def after_name(state: State, typed: str) -> tuple[str, str] | None:
     """The player whose name begins the text, and the rest of it. One word of a name will do, if
     it is nobody else's. One in double quotes is taken just as it is."""
-    if exact := _in_quotes(typed):
+    if exact := name_in_quotes(typed):
         with suppress(IllegalAction):
             return state.players[seat_of(state, exact[0])].name, exact[1]
     words = typed.split()
@@ -119,7 +110,7 @@ def turn_from(state: State, word: str, typed: str) -> Entry:
 def add_from(state: State, typed: str) -> Add:
     """`Di`, `Di 450`, `Di after Ann`, `Di before Bob`. A number that nobody could score is part
     of the name."""
-    if (exact := _in_quotes(typed)) and not exact[1]:
+    if (exact := name_in_quotes(typed)) and not exact[1]:
         return Add(new_name(exact[0]))
     name, after = typed, None
     if found := re.fullmatch(r"(?i)(.+?) (after|before) (.+)", typed):
@@ -139,7 +130,7 @@ def rename_from(state: State, typed: str) -> Rename:
     old, new = _named(state, typed, "rename Bbo Bob")
     if not new:
         raise BadInput("Give the old name and the new, like: rename Bbo Bob.")
-    if (exact := _in_quotes(new)) and not exact[1]:
+    if (exact := name_in_quotes(new)) and not exact[1]:
         return Rename(old, new_name(exact[0]))
     return Rename(old, new_name(re.sub(r'(?i)^(to|as) |^"|"$', "", new).strip('"')))
 

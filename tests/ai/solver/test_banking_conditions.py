@@ -7,7 +7,8 @@ import pytest
 import farkle
 from ai.turn import graph
 from ai.turn.stakes import Terms, for_a_goal, for_points
-from farkle.game import engine, refusals
+from farkle.game import refusals
+from farkle.rulebook import banking
 from farkle.storage.catalogue import parse_loadout
 from tests.ai.solver.test_house_rules import agrees_with_the_slow_solver, game
 
@@ -23,7 +24,7 @@ BARRED = {
 def settings(request, monkeypatch):
     """Bars the banks, under settings that no other test has: tables are cached by their rules."""
     barred = BARRED[request.param]
-    for module in (engine, refusals, graph):
+    for module in (banking, refusals):
         monkeypatch.setattr(
             module, "why_no_bank", lambda _, *dice: "No." if barred(*dice) else None
         )
