@@ -28,6 +28,15 @@ window.errors = [];
 for (const kind of ["error", "unhandledrejection", "securitypolicyviolation"]) {
   addEventListener(kind, (it) => errors.push(`${it.message ?? it.reason ?? it.violatedDirective}`));
 }"""
+_FIRST_SHOWING = """
+const [css, text] = arguments;
+const all = [...document.querySelectorAll(css)];
+return all.find((it) => it.offsetWidth && it.textContent.includes(text))
+"""
+
+
+class RedrawnError(RuntimeError):
+    """The element that was found has since left the page."""
 
 
 def _program(*names):
@@ -72,7 +81,8 @@ class Browser:
             reply = link.getresponse()
             value = json.load(reply)["value"]
         if reply.status != 200:
-            raise RuntimeError(f"{path}: {value['error']}: {value['message']}")
+            kind = RedrawnError if value["error"] == "stale element reference" else RuntimeError
+            raise kind(f"{path}: {value['error']}: {value['message']}")
         return value
 
     def started(self):
@@ -84,21 +94,28 @@ class Browser:
         """Runs a function's body in the page. A promise that it returns is awaited."""
         return self.call("/execute/sync", {"script": script, "args": args})
 
-    def showing(self, css):
-        script = "return [...document.querySelectorAll(arguments[0])].find((it) => it.offsetWidth)"
-        return self.run(script, css)
+    def showing(self, css, text=""):
+        return self.run(_FIRST_SHOWING, css, text)
 
-    def find(self, css):
-        """The path of an element, once it is showing."""
+    def find(self, css, text=""):
+        """The path of an element that holds this text, once it is showing."""
 
         def complaint():
-            return f"There is no {css} in:\n{self.run('return document.body.innerText')}"
+            return f"There is no {css} {text} in:\n{self.run('return document.body.innerText')}"
 
-        [element] = eventually(lambda: self.showing(css), complaint).values()
+        [element] = eventually(lambda: self.showing(css, text), complaint).values()
         return f"/element/{element}"
 
-    def tap(self, css):
-        self.call(self.find(css) + "/click", {})
+    def tap(self, css, text=""):
+        """Finding and clicking are two requests, and the page may be redrawn between them."""
+
+        def clicked():
+            with suppress(RedrawnError):
+                self.call(self.find(css, text) + "/click", {})
+                return True
+            return False
+
+        eventually(clicked, lambda: f"{css} {text} is always being redrawn")
 
     def texts(self, css):
         script = "return [...document.querySelectorAll(arguments[0])].map((it) => it.textContent)"

@@ -48,7 +48,9 @@ def test_five_players_a_real_throw_and_a_correction_three_rounds_back(player, ph
     assert title(host.table.state.rules) == "party rules, to 3,000"
 
     mum.tap("Dice", *"222346", "Erase", "1", "Enter")
-    for face in mum.page.locator("#dice [data-face='1'], #dice [data-face='2']").all():
+    scoring = mum.page.locator("#dice [data-face='1'], #dice [data-face='2']")
+    expect(scoring).to_have_count(4)
+    for face in scoring.all():
         face.tap()
     mum.tap("Keep")
     mum.see("Tap the 2 dice thrown")
