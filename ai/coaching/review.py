@@ -148,6 +148,12 @@ def _settings(table: Table) -> list[State]:
     return [table.start, *(state for state in changed if not state.over)]
 
 
+def why_nothing_to_judge(games: Sequence[Table]) -> str:
+    """For games in which the players in question made no decision."""
+    thrown = any(isinstance(step.action, Roll) for game in games for step in game.moves)
+    return "no choices were made" if thrown else "no throws were recorded"
+
+
 def _lesson(table: Table, decisions: Sequence[Decision]) -> str:
     """For the people at the table; for the bots, if they played alone."""
     bots = {seat for seat, sitter in enumerate(table.seats) if sitter.bot}
@@ -157,9 +163,7 @@ def _lesson(table: Table, decisions: Sequence[Decision]) -> str:
     if mistakes := [decision for decision in theirs if decision.mark]:
         return lesson(mistakes)
     if not theirs:
-        thrown = any(isinstance(move.action, Roll) for move in table.moves)
-        missing = "choices were made" if thrown else "throws were recorded"
-        return f"No {missing}, so there is no play to judge."
+        return f"{why_nothing_to_judge([table]).capitalize()}, so there is no play to judge."
     names = listed([table.state.players[seat].name for seat in sorted(seats)])
     return f"{names} made no mistake that mattered."
 

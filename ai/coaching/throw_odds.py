@@ -39,6 +39,7 @@ class ThrowOdds(Tally):
     exact: Counts = field(repr=False)
     thrown: Counts | None = field(repr=False)
     risks: Risks = field(repr=False)
+    safest: Loadout = field(repr=False)  # the dice that are counted; empty for fair ones
 
 
 class Chances(Result):
@@ -93,6 +94,7 @@ def throw_odds(
             exact=exact,
             thrown=thrown,
             risks=risks[count],
+            safest=these,
         )
     return Odds(dice=found)
 

@@ -40,10 +40,15 @@ def drawn(dice: Any) -> Any:
 
 
 @inlined
+def slot_of(node: Any, word: Any) -> Any:
+    """Which of the node's equally likely slots this word picks."""
+    return u64(node.slots) + ((word >> u64(16)) * u64(node.ways) >> u64(48))
+
+
+@inlined
 def throw_of(throws: Throws, node: Any, word: Any) -> Any:
     """The throw that this word picks, as in `dice.thrower`."""
-    slot = u64(node.slots) + ((word >> u64(16)) * u64(node.ways) >> u64(48))
-    throw = u64(node.throws) + u64(throws.slots[slot])
+    throw = u64(node.throws) + u64(throws.slots[slot_of(node, word)])
     if node.weighted:
         while throws.bounds[throw] <= word >> u64(11):
             throw += u64(1)

@@ -21,7 +21,7 @@ from ai.selfplay.arrays import (
     Records,
     Throws,
 )
-from ai.selfplay.kernel_throws import drawn, inlined, next_word, throw_of, u64
+from ai.selfplay.kernel_throws import drawn, inlined, next_word, slot_of, throw_of, u64
 from farkle.game.state import MOST_SEATS
 
 i32: Any = np.int32  # numba widens every result to 64 bits, which would halve the lanes
@@ -64,8 +64,7 @@ def _look_up(throws: Throws, bots: Bots, by_slot: Array, lanes: Lanes) -> None:
     # A loop of its own: these look-ups can't be vectorised, and the loop above can.
     if len(by_slot):
         for lane in range(_WIDTH):
-            node, word = nodes[u64(lanes.place[lane])], lanes.word[lane]
-            slot = u64(node.slots) + ((word >> u64(16)) * u64(node.ways) >> u64(48))
+            slot = slot_of(nodes[u64(lanes.place[lane])], lanes.word[lane])
             lanes.move[lane] = moves[u64(lanes.row[lane] + by_slot[slot])]
         return
     for lane in range(_WIDTH):

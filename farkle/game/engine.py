@@ -136,6 +136,8 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
         raise IllegalAction(bad_keep(state, dice))
     which = lettered(state, move).which if state.which or move.which else ()
     kept = Kept(state.seat, dice, paid, state.stake + paid.points, which)
+    if isinstance(move, Bank) and (refusal := bad_bank(state, dice, paid)):
+        raise IllegalAction(refusal)
     if paid.wins:
         how: Literal["hand", "exact"] = "hand" if any(h.wins for h in paid.parts) else "exact"
         return _won(state, kept.stake, how, kept)
@@ -143,8 +145,6 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
     left = rules.dice if hot else state.dice_left - len(dice)
     sets = sets_after(rules, state.sets, paid) if rules.add_to_triple and not hot else ()
     if isinstance(move, Bank):
-        if refusal := bad_bank(state, dice, paid):
-            raise IllegalAction(refusal)
         offer = Offer(kept.stake, left, sets) if rules.piggyback else None
         players, banked = _scored(state, kept.stake)
         return end_turn(state, (kept, banked), offer, players)

@@ -92,10 +92,9 @@ def _past_the_target(state: State, excess: int) -> str:
 
 def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
     """Why these dice may be kept but not banked, if so."""
-    if paid.wins:
-        return None
-    barred = why_no_bank(state.rules, state.showing, dice)
-    return barred or below_minimum(state, state.stake + paid.points)
+    if barred := why_no_bank(state.rules, state.showing, dice, wins=paid.wins):
+        return barred
+    return None if paid.wins else below_minimum(state, state.stake + paid.points)
 
 
 def no_offer(state: State) -> str:

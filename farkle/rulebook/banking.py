@@ -5,19 +5,20 @@ from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Score
 
 
-def why_no_bank(rules: Rules, throw: Dice, kept: Dice) -> str | None:
+def why_no_bank(rules: Rules, throw: Dice, kept: Dice, *, wins: bool = False) -> str | None:
     """Why these dice from this throw may be kept but not banked, whatever is at stake.
 
-    A keep that wins the game on the spot is never asked about.
+    A keep that `wins` the game on the spot is asked about too, so each condition says whether it
+    is exempt. Merely keeping those dice wins, whatever is said here.
     """
-    if rules.hot_dice == "must" and len(kept) == len(throw):
+    if rules.hot_dice == "must" and len(kept) == len(throw) and not wins:
         return "Hot dice must be thrown again under these rules: keep them, or bank fewer dice."
     return None
 
 
 def may_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> bool:
     """May this keep be banked, if the stake is enough?"""
-    return paid.wins or not why_no_bank(rules, throw, kept)
+    return not why_no_bank(rules, throw, kept, wins=paid.wins)
 
 
 def might_bank(rules: Rules, kept: Dice, left: int) -> bool:

@@ -33,7 +33,7 @@ class Person(Participant):
     any            --comes back--------> here
     """
 
-    # The fields from here to `address` are saved. Keep them in step with `SavedPerson`.
+    # A field is saved if `SavedPerson` names it too. That one is frozen, and checked as it is read.
     token: str | None = None
     host: bool = False  # the table is on their computer
     left: bool = False

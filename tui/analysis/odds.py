@@ -39,7 +39,7 @@ def report(
     thrown = {count: each.thrown for count, each in by_count if each.thrown}
     beside = {count: each.beside_triple for count, each in by_count if each.beside_triple}
     risks = {count: each.risks for count, each in by_count}
-    dice = {count: choices[0][1] if choices else () for count, choices in risks.items()}
+    dice = {count: each.safest for count, each in by_count}
 
     def page() -> Iterator[RenderableType]:
         look, width = out.look, out.console.width

@@ -13,7 +13,7 @@ from rich.text import Text
 from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
 from farkle.text import listed
-from tui.console.output import grid
+from tui.console.output import grid, plain_figures
 from tui.console.theme import Look
 
 if TYPE_CHECKING:  # most reports have no need of the simulator
@@ -61,8 +61,7 @@ def ranking(
     """Each row has a name, and its figures by column heading. The best is first."""
     if look.plain:
         for rank, (name, figures) in enumerate(rows, 1):
-            said = (f"{column.lower()} {figure}" for column, figure in figures.items() if figure)
-            yield Text(f"{rank}. {name}: {', '.join(said)}")
+            yield Text(f"{rank}. {name}: {plain_figures(figures)}")
         return
     table = grid(look, ">", first, *(f">{column}" for column in rows[0][1]))
     for rank, (name, figures) in enumerate(rows, 1):

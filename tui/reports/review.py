@@ -18,7 +18,7 @@ from farkle.game.table import Table
 from farkle.rulebook.rules import title
 from farkle.text import listed, percent
 from tui.console.charts import plural
-from tui.console.output import Output, grid, heading
+from tui.console.output import Output, grid, heading, plain_figures
 from tui.console.theme import Look
 from tui.reports.win_chart import chart_lines
 
@@ -110,8 +110,7 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
         rows.append((look.spelt(player.name), figures))
     if look.plain:
         for name, figures in rows:
-            said = (f"{column.lower()} {figure}" for column, figure in figures.items() if figure)
-            yield Text(f"{name}: {', '.join(said)}")
+            yield Text(f"{name}: {plain_figures(figures)}")
     else:
         columns = [c for c in rows[0][1] if width >= 76 or c in ("Luck", "Error", "Grade")]
         columns = [c for c in columns if any(figures[c] for _, figures in rows)]

@@ -7,9 +7,9 @@ from rich.text import Text
 from ai.coaching.advice import advice, cost, why_not
 from ai.coaching.decision import Decision
 from ai.coaching.drills import Drill, drills_in, played_by
-from ai.coaching.review import review
+from ai.coaching.review import review, why_nothing_to_judge
 from farkle.errors import BadInput, FarkleError
-from farkle.game.actions import Bank, Fresh, Keep, Roll, Take
+from farkle.game.actions import Bank, Fresh, Keep, Take
 from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State, options
@@ -47,9 +47,7 @@ def practise(out: Output, table: Table, player: str | None) -> None:
 
 
 def nothing_to_judge(games: Sequence[Table]) -> str:
-    thrown = any(isinstance(step.action, Roll) for game in games for step in game.moves)
-    missing = "choices were made" if thrown else "throws were recorded"
-    return f"There is nothing to practise: no {missing}."
+    return f"There is nothing to practise: {why_nothing_to_judge(games)}."
 
 
 def deal(

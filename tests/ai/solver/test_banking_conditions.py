@@ -26,7 +26,9 @@ def settings(request, monkeypatch):
     barred = BARRED[request.param]
     for module in (banking, refusals):
         monkeypatch.setattr(
-            module, "why_no_bank", lambda _, *dice: "No." if barred(*dice) else None
+            module,
+            "why_no_bank",
+            lambda _, *dice, wins=False: "No." if barred(*dice) and not wins else None,
         )
     return f"dice=3 scoring.three_ones={1150 + 50 * list(BARRED).index(request.param)}"
 

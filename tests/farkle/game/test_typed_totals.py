@@ -23,7 +23,7 @@ def barring(monkeypatch):
     def bar(barred, **changes):
         for module in (banking, refusals):
             monkeypatch.setattr(
-                module, "why_no_bank", lambda _, *dice: "No." if barred(*dice) else None
+                module, "why_no_bank", lambda _, *dice, wins=False: "No." if barred(*dice) else None
             )
         return replace(load_rules("classic"), target=next(TARGETS), **changes)
 
