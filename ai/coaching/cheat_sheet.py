@@ -25,6 +25,7 @@ from ai.turn.stakes import (
 from farkle.results import Result
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Dice, Rules
+from farkle.words.rule_card import opening_sentence
 
 MOST_DILEMMAS = 8
 # Stakes rarer than this are not followed if there are very many; or this, if some are estimated.
@@ -225,8 +226,8 @@ def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int])
 
 
 def _notes(rules: Rules) -> Iterator[str]:
-    if rules.opening > rules.bank_minimum:
-        yield f"Your first bank must be {rules.opening:,} or more."
+    if opening := opening_sentence(rules):
+        yield opening
     if rules.farkle_penalty == "all":
         yield "When one more farkle would cost your whole score, count that score as at stake too."
     elif rules.farkle_penalty:

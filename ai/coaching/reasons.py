@@ -181,6 +181,7 @@ def reason(state: State, moves: Sequence[Option]) -> str:
         return won
     if other := _runner_up(moves):
         return reason_against(state, best, other)
-    short = state.stake + best.points < state.minimum
-    rule = f"a bank needs {state.minimum:,}" if short else "hot dice can't be banked"
-    return f"There is no choice, since {rule}: throw on, with {_risk(state, best)}."
+    throw_on = f"throw on, with {_risk(state, best)}."
+    if state.stake + best.points < state.minimum:
+        return f"There is no choice, since a bank needs {state.minimum:,}: {throw_on}"
+    return f"There is no choice, since the rules don't let you bank these dice: {throw_on}"

@@ -7,6 +7,7 @@ import numpy as np
 from ai.compute.arrays import Floats
 from ai.turn.flow import Flow, best_play, flow
 from ai.turn.stakes import Terms, for_points
+from farkle.rulebook.banking import least_bank
 from farkle.rulebook.rules import Rules
 
 _GAMES = 4000
@@ -29,7 +30,7 @@ def mean_rounds(rules: Rules) -> float | None:
 
     All rules get the same luck, so that a small change in them is not lost in the noise.
     """
-    first = _by_luck(rules, max(rules.opening, rules.bank_minimum))
+    first = _by_luck(rules, least_bank(rules, opened=False))
     later = _by_luck(rules, rules.bank_minimum)
     source = np.random.default_rng(0)
     scores = np.zeros((2, _GAMES))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ai.compute.arrays import Array, Floats, Ints
 from ai.length.markov import Chain, Lengths, Racer, TooLong, race
+from ai.players.choosing import preference
 from ai.players.goals import Goal, goal_for
 from ai.players.policy import Policy
 from ai.players.tables import BANK, THROW
@@ -16,6 +17,7 @@ from ai.turn.graph import FULL, TurnGraph, turn_graph
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply
 from farkle.game.state import Player, State, new_game
+from farkle.rulebook.banking import opening_matters
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
 
@@ -29,12 +31,13 @@ _UNHEARD_OF = 1e-14  # a stake that is reached less often is not followed
 def _plays(graph: TurnGraph, orders: Array, after: Ints, may_bank: Array) -> tuple[Ints, Array]:
     """By class of throw, the edge that comes first in a table, and whether it is banked.
 
-    `after` is each edge's row. Ties are broken as choosing.py breaks them.
+    `after` is each edge's row.
     """
     throwing, banking = (orders[kind, graph.leads_to, after] for kind in (THROW, BANK))
     banks = may_bank & (banking >= throwing)
-    keys = graph.left[graph.leads_to], graph.points, banks, np.where(banks, banking, throwing)
-    edges = graph.preferred(np.lexsort(keys).argsort())
+    order = np.where(banks, banking, throwing)
+    keys = preference(order, banks, graph.points, graph.left[graph.leads_to])
+    edges = graph.preferred(np.lexsort(keys[::-1]).argsort())
     return edges, banks[edges]
 
 
@@ -106,7 +109,7 @@ def _standings(rules: Rules, starts: set[int]) -> list[Player]:
         raise TooLong
     return [
         Player("", score, opened, farkles)
-        for opened in ((True, False) if rules.opening > rules.bank_minimum else (True,))
+        for opened in ((True, False) if opening_matters(rules) else (True,))
         for farkles in streaks
         for run in scores
         for score in run
@@ -144,7 +147,7 @@ def exact_lengths(rules: Rules, bot: Policy, seats: int) -> Lengths:
     players = _standings(rules, {player.score for player in start.players})
     goals = [goal_for(replace(start, seat=seat))[0] for seat in range(seats)]
     chains = {goal: _chain(rules, bot, goal, players) for goal in set(goals)}
-    opened = rules.opening <= rules.bank_minimum  # then opening changes nothing
+    opened = not opening_matters(rules)  # then opening changes nothing
     racers: list[Racer] = [
         (chains[goal], players.index(Player("", player.score, opened)))
         for goal, player in zip(goals, start.players, strict=True)
@@ -161,7 +164,7 @@ def exact_scores(rules: Rules, bot: Policy) -> dict[int, float]:
     distant = replace(rules, rounds=0, target=ceiling, head_start=0)
     players = _standings(distant, {0})
     chain = _chain(distant, bot, Goal.NONE, players)
-    start = players.index(Player("", 0, rules.opening <= rules.bank_minimum))
+    start = players.index(Player("", 0, not opening_matters(rules)))
     where, scores = np.eye(1, len(players), start)[0], defaultdict[int, float](float)
     for _ in range(rules.rounds):
         where = chain.step(where)

@@ -1,7 +1,7 @@
 """A policy's move in one position: the legal one that its tables put first."""
 
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -92,15 +92,20 @@ class _Tables:
         return _block(self._closing, first, self._step)[row][kind][node]
 
 
+def preference(order: Any, banks: Any, points: Any, left: Any) -> tuple[Any, ...]:
+    """The key that sorts moves, or arrays of them, by their order in a table. Ties go to a bank,
+    then to more points, and then to fewer dice."""
+    return order, banks, points, left
+
+
 def _first(tables: _Tables, state: State, ways: list[Way], minimum: float) -> Chosen:
-    """Ties go to a bank, then to more points, and then to fewer dice."""
     moves = []
     for way in ways:
         points, node, _, may_bank = way.edge
         stake = state.stake + points
         usual = tables.usual(stake)
         for kind in (THROW, BANK) if may_bank and stake >= minimum else (THROW,):
-            order = usual[kind][node], kind, points, way.left, node, may_bank
+            order = *preference(usual[kind][node], kind, points, way.left), node, may_bank
             moves.append((tables.closing(stake, kind, node), order, way))
     closing = max(move[0] for move in moves)
     if closing == AS_USUAL:

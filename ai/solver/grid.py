@@ -9,6 +9,7 @@ from math import gcd, prod
 
 from farkle.errors import BadInput
 from farkle.game.state import Player
+from farkle.rulebook.banking import least_bank, opening_matters
 from farkle.rulebook.dice import Loadout, unnamed
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
@@ -84,7 +85,7 @@ class Grid:
         return self.rules.piggyback or self.rules.exact_finish
 
     def minimum(self, mode: int) -> int:
-        return max(self.rules.bank_minimum, self.rules.opening if mode >= self.streaks else 0)
+        return least_bank(self.rules, opened=mode < self.streaks)
 
     def least(self, mode: int) -> int:
         """The smallest bank, in steps."""
@@ -110,7 +111,7 @@ class Grid:
 def essentials(rules: Rules) -> Rules:
     """The same game, written so that rules which play alike are equal."""
     rules = replace(rules, head_start=0, catalogue="latest")
-    if rules.opening <= rules.bank_minimum and not rules.piggyback:  # which waits for an opening
+    if not opening_matters(rules) and not rules.piggyback:  # which waits for an opening
         rules = replace(rules, opening=0)
     if rules.farkle_penalty == "all":
         rules = replace(rules, score_floor=0)

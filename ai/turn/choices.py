@@ -15,6 +15,7 @@ from farkle.game.engine import legal_actions
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
 from farkle.game.turn_order import contenders
+from farkle.rulebook.banking import may_piggyback
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -63,7 +64,7 @@ def handed_on(state: State) -> float:
     if not state.rules.piggyback or len(seats := contenders(state)) < 2:
         return 0
     following = state.players[seats[(seats.index(state.seat) + 1) % len(seats)]]
-    return 0 if state.rules.opening and not following.opened else 1 / (len(seats) - 1)
+    return 1 / (len(seats) - 1) if may_piggyback(state.rules, opened=following.opened) else 0
 
 
 def penalty(state: State) -> int:

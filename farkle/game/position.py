@@ -9,6 +9,7 @@ from farkle.frozen import Frozen
 from farkle.game.notation import parse_dice, parse_throw, says_which
 from farkle.game.refusals import bad_roll
 from farkle.game.state import MOST_PLAYERS, Offer, Player, State
+from farkle.rulebook.banking import may_piggyback
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
@@ -125,7 +126,7 @@ def with_offer(state: State, dice_left: int) -> State:
         raise BadInput("Nothing is on offer under these rules: add --set piggyback=true.")
     if not state.stake or dice_left > state.rules.dice:
         raise BadInput(f"An offer needs the bank, as --turn, and 1 to {state.rules.dice} dice.")
-    if state.rules.opening and not state.player.opened:
+    if not may_piggyback(state.rules, opened=state.player.opened):
         raise BadInput("A player who has yet to open is offered no piggyback.")
     return replace(state, stake=0, sets=(), offer=Offer(state.stake, dice_left, state.sets))
 

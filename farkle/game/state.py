@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
+from farkle.rulebook.banking import least_bank
 from farkle.rulebook.dice import ORDINARY, Die, Loadout, loadout_of, spell_dice
 from farkle.rulebook.odds import farkle_chance, point_step, risk
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules, title
@@ -103,10 +104,7 @@ class State:
     @property
     def minimum(self) -> int:
         """The least that the player to move may bank."""
-        rules = self.rules
-        if rules.opening > rules.bank_minimum and not self.player.opened:
-            return rules.opening
-        return rules.bank_minimum
+        return least_bank(self.rules, opened=self.player.opened)
 
     @property
     def points_to_go(self) -> int | None:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from farkle.game.actions import Event, FinalRound, Offered, PlayOff, Won
 from farkle.game.state import Offer, Player, State, changed
+from farkle.rulebook.banking import may_piggyback
 
 Outcome = tuple[State, tuple[Event, ...]]
 
@@ -138,6 +139,6 @@ def _ends(state: State, following: int, new_round: bool) -> bool:
 
 
 def _may_take(state: State, offer: Offer) -> bool:
-    if state.rules.opening and not state.player.opened:
+    if not may_piggyback(state.rules, opened=state.player.opened):
         return False
     return state.points_to_go is None or offer.stake < state.points_to_go

@@ -1,8 +1,21 @@
-"""Which keeps may end a turn. The engine, typed totals and the turn graph all ask here."""
+"""What may be banked, and taken over. The engine, typed totals and the turn graph all ask here."""
 
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Score
+
+
+def least_bank(rules: Rules, *, opened: bool) -> int:
+    return rules.bank_minimum if opened else max(rules.opening, rules.bank_minimum)
+
+
+def opening_matters(rules: Rules) -> bool:
+    """Does a first bank need more than the others?"""
+    return least_bank(rules, opened=False) > least_bank(rules, opened=True)
+
+
+def may_piggyback(rules: Rules, *, opened: bool) -> bool:
+    return opened or not rules.opening
 
 
 def why_no_bank(rules: Rules, throw: Dice, kept: Dice, *, wins: bool = False) -> str | None:

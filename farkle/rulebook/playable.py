@@ -5,7 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from farkle.errors import BadInput
-from farkle.rulebook.banking import might_bank
+from farkle.rulebook.banking import least_bank, might_bank, opening_matters
 from farkle.rulebook.dice import Loadout, spell_dice
 from farkle.rulebook.odds import dice_after, point_step, throw_chances, throw_classes, throws
 from farkle.rulebook.rules import Rules, preset_name
@@ -173,8 +173,8 @@ def _endless(rules: Rules) -> str | None:
         return f"{_why_nothing_banks(rules)}, so a game could never end."
     if all(worth(rules, dice) for dice in first_throws):
         return "No throw can farkle under these rules, so a turn need never end."
-    key = "opening" if rules.opening > rules.bank_minimum else "bank_minimum"
-    minimum = max(rules.opening, rules.bank_minimum)
+    key = "opening" if opening_matters(rules) else "bank_minimum"
+    minimum = least_bank(rules, opened=False)
     if minimum and _out_of_reach(rules, minimum):
         return (
             f"Fewer than 1 turn in {LONGEST_ODDS:,} can reach {key} = {minimum:,}, "
@@ -205,7 +205,7 @@ def _no_exact_finish(rules: Rules) -> str | None:
                 "or a game could never end."
             )
     # From further off, a player can bank and come closer.
-    furthest = min(rules.target, 2 * max(rules.opening, rules.bank_minimum, step))
+    furthest = min(rules.target, 2 * max(least_bank(rules, opened=False), step))
     for short in range(step, furthest + 1, step)[:_FINEST_GRID]:
         if not can_gain(rules, rules.dice, short, to_win=True):
             return (
@@ -229,7 +229,7 @@ def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     if all(whole) and not stops_at_target:
         raise BadInput("That loadout makes hot dice at every throw, so a turn need never end.")
     paid = (keep.points for dice in possible for keep in keeps(rules, dice).values())
-    least = max(rules.opening, rules.bank_minimum)
+    least = least_bank(rules, opened=False)
     if not any(whole) and max(paid) < least:
         raise BadInput(f"That loadout can't make hot dice, nor throw the {least:,} to bank.")
     may_tie = rules.rounds or (rules.ending != "instant" and not rules.exact_finish)

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby
+from farkle.rulebook.banking import opening_matters
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Dice, Rules, title, value_of
@@ -204,9 +205,8 @@ def _toxic(rules: Rules) -> str:
     return f"A throw with {spell_dice(rules.toxic)} in it is a farkle, whatever else scores."
 
 
-def _opening(rules: Rules) -> str:
-    matters = rules.opening > rules.bank_minimum
-    return f"Your first bank must be {rules.opening:,} or more." if matters else ""
+def opening_sentence(rules: Rules) -> str:
+    return f"Your first bank must be {rules.opening:,} or more." if opening_matters(rules) else ""
 
 
 def _tie(rules: Rules) -> str:
@@ -222,7 +222,7 @@ _SENTENCES: dict[str, Callable[[Rules], str]] = {
     "add_to_triple": _add_to_triple,
     "toxic": _toxic,
     "keep_all": _keep_all,
-    "opening": _opening,
+    "opening": opening_sentence,
     "bank_minimum": lambda rules: f"Every bank must be {rules.bank_minimum:,} or more.",
     "piggyback": _piggyback,
     "farkle_penalty": _penalty,

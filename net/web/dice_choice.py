@@ -6,7 +6,7 @@ import msgspec
 
 from farkle.errors import BadInput
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.dice import JOKER, SIDES, Die
+from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Die
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue, game_of
 from farkle.text import percent
@@ -25,7 +25,8 @@ def _choice(rules: Rules, _game: str) -> msgspec.Raw | None:
     except BadInput:  # the host's own file of dice is broken, and no name could be read
         return None
     offers = {die.name: _leaning(die) for die in sorted(dice, key=lambda die: die.name)}
-    return msgspec.Raw(msgspec.json.encode({"count": rules.dice, "offers": offers}))
+    choice = {"count": rules.dice, "ordinary": ORDINARY.name, "offers": offers}
+    return msgspec.Raw(msgspec.json.encode(choice))
 
 
 def _leaning(die: Die) -> str:

@@ -56,7 +56,10 @@ def test_each_moves_chance_is_that_of_the_position_it_leads_to(rules):
         (at(CLASSIC, [0, 3900], (1, 2, 3, 3), 900), "As you are 3,900 behind, throwing on is"),
         (at(PARTY, [0, 2500], (1, 2), 900), "A bank now would leave you 1,500 short in your last"),
         (at(load_rules("box", target=2000), [0, 0], (1, 2)), "There is no choice, since a bank"),
-        (at(load_rules("classic", ["hot_dice=must"]), [0, 0], (1,)), "There is no choice, since h"),
+        (
+            at(load_rules("classic", ["hot_dice=must"]), [0, 0], (1,)),
+            "There is no choice, since the rules",
+        ),
         (at(CLASSIC, [0, 0], (2, 3)), "Nothing scores"),
     ],
 )

@@ -5,8 +5,6 @@ import { ask } from "./requests.js";
 
 /** @import {Scene} from "./types.js" */
 
-const ORDINARY = "Ordinary die";
-
 /** @param {Scene} scene */
 export function offerDice({ dice_choice: choice, my_dice: mine, view }) {
   const offered = choice && mine;
@@ -15,8 +13,8 @@ export function offerDice({ dice_choice: choice, my_dice: mine, view }) {
   if (!offered) return;
   button("open-loadout").onclick = button("choose").onclick = () => {
     const rows = [..."ABCDEF".slice(0, choice.count)].map((letter, n) => {
-      const now = mine[n] ?? ORDINARY;
-      const names = [...new Set([ORDINARY, now, ...Object.keys(choice.offers)])];
+      const now = mine[n] ?? choice.ordinary;
+      const names = [...new Set([choice.ordinary, now, ...Object.keys(choice.offers)])];
       const list = make(
         "select",
         "",

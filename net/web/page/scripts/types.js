@@ -78,7 +78,7 @@
  * @property {Card} card
  * @property {{call: string, farkle: [number, number] | null}} race
  * @property {string[]} review
- * @property {{count: number, offers: Record<string, string>} | null} dice_choice
+ * @property {{count: number, ordinary: string, offers: Record<string, string>} | null} dice_choice
  * @property {string[] | null} my_dice null without a seat
  * @property {{url: string, modules: string[], code: string | null} | null} invite
  */
