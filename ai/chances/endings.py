@@ -145,8 +145,7 @@ class Planner:
     def _farkled(self, score: Ints, mode: Ints) -> tuple[Ints, Ints]:
         """The score and the mode after a farkle."""
         next_mode, cost = self._after_farkle[mode].T
-        floor = 0 if self.rules.farkle_penalty == "all" else self.rules.score_floor
-        return np.minimum(score, np.maximum(score - cost, floor)), next_mode
+        return np.minimum(score, np.maximum(score - cost, self.rules.lowest_score)), next_mode
 
     def _open_game(self, rivals: list[Pairs], stakes: Ints) -> tuple[Floats, Floats]:
         me, games = rivals[0], list(zip(self.solved, rivals, strict=True))

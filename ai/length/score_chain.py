@@ -100,7 +100,7 @@ def _ends(start: State, bot: Policy, takes: NDArray[np.bool_], wanted: Ints) -> 
 
 def _standings(rules: Rules, starts: set[int]) -> list[Player]:
     """Every way that a player could stand below the target, and perhaps a few more."""
-    step, lowest = point_step(rules), rules.score_floor if rules.farkle_penalty else 0
+    step, lowest = point_step(rules), rules.lowest_score
     unit = int(np.gcd(step, rules.farkle_penalty))
     odd_points = {score % unit for score in {*starts, lowest}}
     scores = [range(lowest + (odd - lowest) % unit, rules.target, unit) for odd in odd_points]

@@ -32,7 +32,7 @@ def _terms(rules: Rules, throws: arrays.Throws) -> KernelRules:
         "step": point_step(rules),
         "ending": get_args(Ending).index(rules.ending),
         "farkle_penalty": _MOST_POINTS if loses_all else rules.farkle_penalty,
-        "score_floor": 0 if loses_all else rules.score_floor,
+        "score_floor": rules.lowest_score,
         "loses_all": loses_all,
         "forced": is_forced(rules),
         "winning_hands": (throws.plays & arrays.WINS).any(),

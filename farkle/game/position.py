@@ -166,7 +166,7 @@ def _players(rules: Rules, standings: Standings) -> list[Player]:
     scores = standings.scores
     if len(scores) > MOST_PLAYERS:
         raise BadInput(f"A game has room for {MOST_PLAYERS} players.")
-    lowest = rules.score_floor if rules.flat_penalty else 0
+    lowest = rules.lowest_score
     if not all(lowest <= score <= 2 * MOST_POINTS for score in scores):
         raise BadInput(f"Under these rules, scores run from {lowest:,} to {2 * MOST_POINTS:,}.")
     farkles = _one_each("--farkles", standings.farkles, [0] * len(scores))

@@ -225,7 +225,7 @@ def _with_scores(
 ) -> tuple[Player, ...]:
     if len(scores) != len(players):
         raise BadInput(f"scores needs one score for each of the {len(players)} names.")
-    lowest = rules.score_floor if rules.flat_penalty else 0
+    lowest = rules.lowest_score
     highest = MOST_POINTS if rules.rounds else rules.target - 1
     if not all(score in range(lowest, highest + 1) for score in scores):
         raise BadInput(f"Under these rules, scores run from {lowest:,} to {highest:,}.")

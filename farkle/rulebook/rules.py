@@ -249,6 +249,10 @@ class Rules(_Keys):
         """The penalty, if it is a fixed number of points; otherwise 0."""
         return 0 if self.farkle_penalty == "all" else self.farkle_penalty
 
+    @property
+    def lowest_score(self) -> int:
+        return self.score_floor if self.flat_penalty else 0
+
     def after_penalty(self, score: int) -> int:
         """What a streak of farkles leaves of a score."""
         lowered = 0 if self.farkle_penalty == "all" else score - self.farkle_penalty

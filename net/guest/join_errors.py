@@ -16,9 +16,7 @@ _REFUSALS = {
         "the host gets one with --upnp or --public-address."
     ),
     "secret": "The host does not accept that invite. Ask for the one on their screen.",
-    TOO_MANY_GUESSES: (
-        "Too many wrong invites have come from your address. Try again in 10 seconds."
-    ),
+    TOO_MANY_GUESSES: "Too many wrong invites have come from your address. Try again soon.",
     "declined": "The host did not let you in.",
     "busy": "Too many people are asking to come in. Join with the room code, or try again later.",
     "full": "That table is full. Add --watch to look on.",

@@ -28,7 +28,7 @@ const WHY_ASK = {
 const REFUSALS = {
   table: "That is not this table’s code. Check it, or join without one to ask the host.",
   sheet: "This is a score sheet. To write on it, scan the QR code on the scorekeeper’s screen.",
-  wait: "Too many wrong codes. Trying again in ten seconds…",
+  wait: "Too many wrong codes. Trying again soon…",
   busy: "Too many are asking to come in. Trying again…",
   declined: "The host did not let you in.",
   locked: "The table is locked. Wait for the host to let you in.",
@@ -86,6 +86,7 @@ function greet({ title, players, scoring, longest_name, longest_chat }) {
   }
   if (!joining && !scoring) return askAgain("", complaint);
   const { token, name, watch } = seat;
+  // The page states its own version, since a tab can stay open while the host is upgraded.
   const hello = { type: "hello", version: 2, token, name, watch };
   link.send(hello);
 }
