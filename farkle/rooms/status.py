@@ -53,6 +53,8 @@ class Lobby(Frozen, kw_only=True):
     lobby_id: str | None = None
     room_code: str | None = None
     invite: str | None = None
+    link: str | None = None  # of a table on a server
+    kept: int | None = None  # days for which that server keeps a table that nobody visits
 
     @property
     def cohosts(self) -> tuple[str, ...]:

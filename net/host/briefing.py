@@ -90,6 +90,8 @@ class Briefing:
             seats=lobby.seats,
             lobby_id=lobby.lobby_id,
             room_code=lobby.room_code,
+            link=lobby.link,
+            kept=lobby.kept,
             clock=games.clock,
             host=lobby.host,
             waiting=lobby.waiting[: limits.WATCHERS],
@@ -174,4 +176,4 @@ class Briefing:
 
 
 def _without_codes(roll: RollCall) -> RollCall:
-    return msgspec.structs.replace(roll, lobby_id=None, room_code=None)
+    return msgspec.structs.replace(roll, lobby_id=None, room_code=None, link=None)

@@ -116,13 +116,16 @@ class Games:
 
     def time_to_return(self, person: Person) -> float | None:
         """Seconds for which someone who is not connected is still waited for."""
+        grace = self.options.grace
         if person.presence == "away":
-            return person.due_back - self.now()
+            return None if grace is None else person.due_back - self.now()
         if person.presence != "asleep" or person is not self.chooser or not self.referee:
             return None
         if clock := self.options.turn_time:
             return self.referee.since + clock - self.now()
-        return max(person.due_back, self.referee.since + self.options.grace) - self.now()
+        if grace is None:
+            return None
+        return max(person.due_back, self.referee.since + grace) - self.now()
 
     def sheet_name(self, person: Person) -> str | None:
         """Their name on this game's score sheet, if that is no longer their name."""

@@ -97,8 +97,9 @@ class Seating:
 
     def expect_everyone(self) -> None:
         """The table has been reopened, and its guests are dialling it."""
+        grace = max(self._games.options.grace or 0, TIME_TO_REDIAL)
         for person in self._roster.everyone:
-            person.due_back = self._games.now() + max(self._games.options.grace, TIME_TO_REDIAL)
+            person.due_back = self._games.now() + grace
 
     def _newcomer(self, hello: Hello) -> Person | Refused:
         roster, games = self._roster, self._games
@@ -240,7 +241,12 @@ class Seating:
     # Going.
 
     def leave(self, peer: Peer) -> None:
-        person = self.people[peer]
+        person, games = self.people[peer], self._games
+        # A terminal has no other way to stop for the day, and this game waits for its players.
+        if games.options.grace is None and games.playing and not peer.phone and not person.watching:
+            self._connections.dismiss(self._detach(person))
+            self.news(f"{person.name} has gone for now, and keeps the seat.", person)
+            return
         self._door.take_pass(pass_held_by(person))
         self._connections.dismiss(self._detach(person))
         self._give_up(person, f"{person.name} left.")
@@ -298,7 +304,7 @@ class Seating:
     def _detach(self, person: Person) -> Peer:
         peer, person.peer = person.peer, None
         assert peer
-        person.due_back = self._games.now() + self._games.options.grace
+        person.due_back = self._games.now() + (self._games.options.grace or 0)
         person.saw_the_end = not self._games.playing
         person.voted &= person.phone  # a phone drops whenever its screen goes off
         del self.people[peer]

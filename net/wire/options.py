@@ -27,7 +27,7 @@ class HostOptions:
     seats: int | None = None  # start by itself once this many are filled
     heartbeat: float = 10
     timeout: float = 30
-    grace: float = 20
+    grace: float | None = 20  # None: an absent player is waited for, however long
     turn_time: float = 120
     pace: float = PACE
     hints: bool = False

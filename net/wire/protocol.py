@@ -213,6 +213,8 @@ class RollCall(Message, tag="lobby", frozen=True):
     locked: bool = False
     paused: bool = False
     tally: Tally | None = None
+    link: NoticeText | None = None  # these two come only from a server: see `Lobby`
+    kept: Count | None = None
 
 
 class Welcome(Message, frozen=True):

@@ -1,0 +1,115 @@
+"""What a server and its callers agree on: its links, and how a table is asked for."""
+
+import re
+from dataclasses import dataclass
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+import msgspec
+from msgspec import Meta, Struct
+
+from farkle.errors import BadInput
+from farkle.game.state import MOST_SEATS
+from net.wire.codes import is_link_secret, room_letters
+from net.wire.protocol import Count, NoticeText, PlainRules, Token, Word
+
+KEY_LENGTH = 32  # of the owner's key
+
+# Reasons in a `Refused` that only a server gives.
+GONE = "gone"  # there is no such table
+SERVER_FULL = "server_full"
+BROKEN = "broken"  # the table failed, and may work at the next try
+SHEET = "sheet"  # a terminal came to a score sheet
+
+_USUAL_PORTS = {"http": 80, "https": 443}
+
+
+@dataclass(frozen=True, slots=True)
+class ServerLink:
+    """A server's front page, its owner's link, or a table's. Secrets come after the #, which a
+    browser never sends, and so they reach no proxy's log."""
+
+    url: str  # such as https://dice.example
+    code: str = ""  # a table's four letters, which only ask
+    secret: str = ""  # with the code, it admits at once
+    key: str = ""  # the owner's, which opens tables
+
+    def __str__(self) -> str:
+        mark = self.key or "-".join(filter(None, (self.code, self.secret)))
+        return f"{self.url}/#{mark}" if mark else f"{self.url}/"
+
+    @property
+    def route(self) -> str:
+        """Sent as `?code=`. Its first letter tells a proxy which server is meant."""
+        return self.code or self.key[:1]
+
+
+def server_url(typed: str) -> str:
+    """As a browser writes an origin, or BadInput. With no scheme, it is https."""
+    text = typed.strip()
+    try:
+        parts = urlsplit(text if "://" in text else f"https://{text}")
+        port, host = parts.port, (parts.hostname or "").encode("idna").decode()
+    except ValueError:
+        port, host = None, ""
+    if not re.fullmatch(r"[a-z0-9._:-]+", host) or parts.scheme not in _USUAL_PORTS or port == 0:
+        raise BadInput("That is not a server's address, like https://dice.example.")
+    if parts.path.strip("/") or parts.query or parts.fragment or parts.username:
+        raise BadInput("A server's address ends with its name or port, like https://dice.example.")
+    place = f"[{host}]" if ":" in host else host
+    usual = port in (None, _USUAL_PORTS[parts.scheme])
+    return f"{parts.scheme}://{place}" + ("" if usual else f":{port}")
+
+
+def parse_link(typed: str) -> ServerLink:
+    """Raises BadInput, which never repeats the text: most of it may be a secret."""
+    place, _, mark = typed.strip().strip("<>\"'").partition("#")
+    url, mark = server_url(place.partition("?")[0]), re.sub("[^A-Z0-9]", "", mark.upper())
+    if not mark:
+        return ServerLink(url)
+    if len(mark) == KEY_LENGTH:
+        return ServerLink(url, key=mark)
+    code, secret = room_letters(mark[:4]), mark[4:]
+    if not code or (secret and not is_link_secret(secret)):
+        raise BadInput("That link is cut short or has a typo in it. Paste all of it.")
+    return ServerLink(url, code, secret)
+
+
+class TableOptions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The `HostOptions` that a table's opener may choose. None leaves one to the server."""
+
+    seats: int | None = None
+    hints: bool | None = None
+    guest_dice: bool | None = None
+    turn_time: float | None = None
+    grace: float | None = None
+    heartbeat: float | None = None
+    timeout: float | None = None
+    pace: float | None = None
+    open: bool | None = None
+
+
+class NewTable(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The body of `POST /tables`. It holds rules and dice themselves, and never a file's name."""
+
+    version: Count
+    key: Word = ""
+    kind: Literal["game", "sheet"] = "game"
+    name: NoticeText = ""  # of the opener, who is the co-host; a sheet has none
+    token: Token | None = None
+    watch: bool = False
+    phone: bool = False
+    rules: PlainRules | None = None
+    catalogue: Word | None = None
+    bots: Annotated[tuple[Word, ...], Meta(max_length=MOST_SEATS)] = ()
+    loadouts: Annotated[tuple[NoticeText, ...], Meta(max_length=MOST_SEATS)] = ()  # by seat
+    first: Word | None = None
+    options: TableOptions = msgspec.field(default_factory=TableOptions)
+
+
+class Opened(Struct, frozen=True, omit_defaults=True):
+    """The answer: a link, or else a reason and a sentence to show."""
+
+    link: str = ""
+    reason: Word = ""
+    text: str = ""
