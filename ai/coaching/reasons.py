@@ -172,7 +172,7 @@ def reason(state: State, moves: Sequence[Option]) -> str:
     """`moves` is every legal one, best first."""
     if not moves and is_toxic(state.rules, state.showing):
         return "Those dice are toxic: that throw is a farkle."
-    if not moves and keeps(state.rules, state.showing, state.sets):
+    if not moves and keeps(state.own_rules, state.showing, state.sets):
         return "Every keep would pass the target, so the turn is lost."
     if not moves:
         return "Nothing scores: that throw is a farkle."

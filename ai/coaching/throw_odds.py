@@ -8,6 +8,7 @@ from ai.turn.throw_counts import Counts, by_risk, exact_counts, risks_beside_set
 from farkle.results import UNLESS_NONE, Result
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import rules_for
 
 Risks = list[tuple[float, Loadout]]  # each choice of a loadout's dice, the safest first
 
@@ -76,6 +77,7 @@ def throw_odds(
     rules: Rules, loadout: Loadout, check: int | None, seed: int | None, progress: Progress
 ) -> Odds:
     """With a loadout, each smaller throw is counted for the safest dice that can be left."""
+    rules = rules_for(rules, loadout)
     risks = {count: by_risk(rules, loadout, count) for count in range(rules.dice, 0, -1)}
     dice = {count: choices[0][1] if choices else () for count, choices in risks.items()}
     beside, found = risks_beside_sets(rules, dice), {}

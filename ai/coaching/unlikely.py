@@ -22,7 +22,7 @@ def points_claimed(state: State, entry: Entry) -> int:
 
 def unlikely(state: State, points: int) -> str | None:
     """A query, if so large a turn is more likely a slip. It may take a second."""
-    rules = state.rules
+    rules = state.own_rules
     possible = (hand for hand in hands(rules.scoring).values() if len(hand.dice) <= rules.dice)
     if points <= max((hand.points for hand in possible), default=0) and not state.player.loadout:
         return None  # one throw can make it, and no throw of fair dice is that rare

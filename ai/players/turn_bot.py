@@ -13,8 +13,8 @@ class TurnBot:
         self._function = function
 
     def __call__(self, state: State) -> Keep | Bank:
-        # It sees faces without their dice's letters, so that it plays as it does in `simulate`.
-        return self._function(changed(state, which=()) if state.which else state)
+        # As in `simulate`, it sees faces without letters, and rules that include its badge.
+        return self._function(changed(state, which=(), rules=state.own_rules))
 
     def __repr__(self) -> str:
         return f"turn_bot({self._function!r})"

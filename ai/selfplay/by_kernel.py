@@ -15,6 +15,7 @@ from ai.selfplay.lineup import Lineup, lineup
 from ai.selfplay.match import Match, Results, bot_seed
 from ai.selfplay.store import Full, Store
 from ai.selfplay.supplies import Supplies
+from farkle.rulebook.badges import head_start
 from farkle.rulebook.rules import Rules
 
 _MOST_TRIES = 8  # stores that one game may fill in a row; then the engine plays it
@@ -29,6 +30,9 @@ def _new_games(match: Match, numbers: range) -> tuple[Records, Records]:
     seats = np.tile(row.view(np.int64), (len(numbers), 1)).view(arrays.PLAYER)
     games["dice"] = streams(match.seed, numbers)
     seats["bot"] = match.seating(numbers)
+    if any(starts := [head_start(match.rules, dice) for dice in lineup(match).loadouts]):
+        seats["score"] += np.array(starts)[seats["bot"]]
+        games["highest"] = seats["score"].max(axis=1)
     if "rookie" in match.kinds:
         seats["luck"] = bot_seed(games["dice"][:, :1], seats["bot"].astype(np.uint64)) % STATES
     return games, seats
@@ -53,7 +57,7 @@ def _by_engine(match: Match, number: int, game: Records, seats: Records) -> None
 
 def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
     players, (games, seats) = lineup(match), _new_games(match, numbers)
-    terms, bots, (_, throws, faces, *_) = players.terms, players.bots, players.graphs
+    terms, bots, (throws, faces, *_) = players.terms, players.bots, players.graphs
     play_usual_throws(terms, throws, bots, players.by_slot, games, seats)
     stopped, waiting, ways = games["stopped"], np.arange(len(games)), np.zeros(64, np.int64)
     at_once, tries = len(games), 0

@@ -18,13 +18,14 @@ from farkle.rulebook.scoring import Sets, keeps, sets_after
 
 _MOST_SLOTS = 1 << 16  # so that a slot is picked within 64 bits
 _SETS_SHIFT = 21  # past three bits that count each side
+_RULES_SHIFT = 40
 
 
 class Graphs(NamedTuple):
-    rules: Rules  # that the keeps are listed under
     throws: Throws
     faces: Faces
-    shown: list[tuple[Dice, Sets]]  # what each number of `Faces.shown` stands for
+    # What each number of `Faces.shown` stands for, and the rules that its keeps are listed under.
+    shown: list[tuple[Dice, Sets, Rules]]
     classes: Array  # [throw]: its class, counted within its own graph
     by_slot: Array  # [slot]: its throw, if the dice are fair
 
@@ -67,10 +68,10 @@ def _pool(graph: TurnGraph, dice: tuple[int, ...]) -> _Pool:
     return _Pool(slots, tops, (sides << shifts).sum(axis=1), counts, left)
 
 
-def _keeps(fair: TurnGraph, shown: list[tuple[Dice, Sets]]) -> tuple[Array, Array, Array]:
+def _keeps(fair: TurnGraph, shown: list[tuple[Dice, Sets, Rules]]) -> tuple[Array, Array, Array]:
     """`starts`, `keeps` and `kept` of `Faces`."""
-    rules, starts, plays, kept = fair.rules, [0], [], []
-    for throw, sets in shown:
+    starts, plays, kept = [0], [], []
+    for throw, sets, rules in shown:
         for dice, paid in keeps(rules, throw, sets, None).items():
             left = len(throw) - len(dice)
             node = fair.taken(left, sets_after(rules, sets, paid)) - fair.taken(left)
@@ -91,12 +92,14 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
     listed = replace(rules, keep_all=False) if is_forced(rules) else rules
     fair, graphs = turn_graph(listed), [turn_graph(listed, dice) for dice in loadouts]
     every_sets = list(dict.fromkeys(node.sets for node in fair.nodes))
+    every_rules = list(dict.fromkeys(graph.rules for graph in graphs))  # badges make them differ
     nodes = np.zeros((len(graphs), max(len(graph.nodes) for graph in graphs)), NODE)
     left = np.zeros((*nodes.shape, 64), np.int16)
     slots, by_slot, tops, sides, codes, kinds, classes, sizes, plays = ([] for _ in range(9))
     first_slot, first_throw, first_class = 0, 0, 1
     for graph in dict.fromkeys(graphs):
         theirs = [each is graph for each in graphs]
+        scoring = np.int64(every_rules.index(graph.rules) << _RULES_SHIFT)
         pools = {dice: _pool(graph, dice) for dice in dict.fromkeys(n.dice for n in graph.nodes)}
         for number, (dice, sets) in enumerate(graph.nodes):
             pool, offer = pools[dice], fair.taken(len(dice), sets)
@@ -109,7 +112,7 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
             by_slot.append(pool.slots + first_throw)
             tops.append(pool.bounds)
             sides.append(pool.sides)
-            codes.append(pool.counts | every_sets.index(sets) << _SETS_SHIFT)
+            codes.append(pool.counts | every_sets.index(sets) << _SETS_SHIFT | scoring)
             first_slot, first_throw = first_slot + len(pool.slots), first_throw + len(pool.bounds)
         offered, to = graph.throws.offered, graph.leads_to
         edges = play_of(graph.points // graph.step, graph.left[to], to, graph.wins, graph.may_bank)
@@ -119,11 +122,12 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
         listed_plays = np.sort(np.where(offered == NO_EDGE, 0, edges[offered]))[:, ::-1]
         plays.append(listed_plays[listed_plays > 0])
         first_class += len(offered)
-    distinct, numbers = np.unique(_joined(codes), return_inverse=True)
+    distinct, numbers = np.unique(_joined(codes, np.int64), return_inverse=True)
     shown = [
         (
             tuple(side for n, side in enumerate(SIDES) for _ in range(code >> 3 * n & 7)),
-            every_sets[code >> _SETS_SHIFT],
+            every_sets[code % (1 << _RULES_SHIFT) >> _SETS_SHIFT],
+            every_rules[code >> _RULES_SHIFT],
         )
         for code in distinct.tolist()
     ]
@@ -134,4 +138,4 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
         *(_joined(plays, np.int64), np.array(taken, np.int32)),
     )
     faces = Faces(_joined(sides), numbers.astype(np.int32), *_keeps(fair, shown), left)
-    return Graphs(listed, throws, faces, shown, _joined(classes), _joined(by_slot))
+    return Graphs(throws, faces, shown, _joined(classes), _joined(by_slot))

@@ -18,6 +18,7 @@ from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match
 from ai.selfplay.store import Store
 from ai.turn.graph import turn_graph
 from farkle.game.state import Bot
+from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Ending, Rules
 
@@ -67,7 +68,7 @@ class Lineup:
             if about["style"][place] == arrays.ROOKIE:
                 enough[place, : its.shape[1]] = rookies_enough(match.rules, dice)
         self.bots = Bots(about, columns, enough, *self._memory(about))
-        fair = self.graphs.by_slot[: 0 if any(self.loadouts) else None]
+        fair = self.graphs.by_slot[: None if all_ordinary(self.loadouts) else 0]
         self.by_slot = self.bots.column[fair].astype(np.uint16)
         # These two would soon fill a small store, and their work would be lost with it.
         sizes = {Perfect: store.MOST_ENTRIES, BankRule: store.MOST_ENTRIES // 4}
@@ -83,7 +84,9 @@ class Lineup:
         if not (policy := policy_of(bot)):
             return arrays.TURN_BOT, alike, 0, False, True, bool(getattr(bot, "piggyback", None))
         reads = policy.reads(match.rules, self.loadouts[place])
-        if reads & Reads.EVERYTHING and any(self.loadouts):  # it matters whose dice follow it
+        if reads & Reads.EVERYTHING and not all_ordinary(
+            self.loadouts
+        ):  # it matters whose dice follow it
             alike = place
         style = {Rookie: arrays.ROOKIE, BankRule: arrays.BANK_RULE}.get(type(bot), arrays.POLICY)
         steady = style == arrays.POLICY and not reads

@@ -14,7 +14,8 @@ from ai.players.registry import built_in, make_bot
 from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Bot, State, new_game
 from farkle.rooms.rivals import own_dice
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.badges import with_badges
+from farkle.rulebook.dice import Badge, Loadout, all_ordinary
 from farkle.rulebook.rules import VERSION_1_KEYS, Rules, unknown_to
 from farkle.text import listed
 
@@ -50,6 +51,7 @@ class Match:
     loadouts: tuple[Loadout, ...] = ()  # by bot: its dice go with it from seat to seat
     # The bots that were given as functions, by their place in `bots`, which then only labels them.
     functions: Mapping[int, Bot] = field(default_factory=dict, hash=False)
+    badges: tuple[Badge | None, ...] = ()  # by bot, to go with whichever dice it has
     # A user's bot may be edited between runs, so its answers are kept only for this one.
     run: int = field(default_factory=lambda: secrets.randbits(64), compare=False, repr=False)
 
@@ -59,6 +61,11 @@ class Match:
         own = [() if n in self.functions else own_dice(self.bots[n], self.rules) for n in places]
         if any(own):
             object.__setattr__(self, "loadouts", (*self.loadouts, *own))
+        if len(self.badges) > len(self.bots):
+            raise BadInput(
+                f"There are {len(self.badges)} badges, and only {len(self.bots)} to wear them."
+            )
+        object.__setattr__(self, "loadouts", tuple(with_badges(self.loadouts, self.badges)))
 
     @property
     def kinds(self) -> list[str | None]:
@@ -70,7 +77,7 @@ class Match:
     def unknown_to_chain(self) -> list[str]:
         """What the exact chain of scores would ignore."""
         unknown = unknown_to(self.rules, VERSION_1_KEYS)
-        return [*unknown, "loadouts"] if any(self.loadouts) else unknown
+        return unknown if all_ordinary(self.loadouts) else [*unknown, "loadouts"]
 
     def start(self, first: int = 0) -> State:
         """A new game, with that bot in the first seat."""

@@ -51,7 +51,7 @@ def make_move(state: State, name: str, move: object) -> State:
 def is_cramped(state: State) -> bool:
     """Does an exact finish change what may be kept from the dice that are showing?"""
     return state.rules.exact_finish and options(state) != keeps(
-        state.rules, state.showing, state.sets, None
+        state.own_rules, state.showing, state.sets, None
     )
 
 
@@ -59,7 +59,8 @@ class _TurnOnly:
     """A state as a turn bot sees it. A look at anything else is noted, and fails."""
 
     def __init__(self, state: State) -> None:
-        self.rules, self.showing, self.stake = state.rules, state.showing, state.stake
+        self.rules = self.own_rules = state.own_rules
+        self.showing, self.stake = state.showing, state.stake
         self.dice_left, self.minimum = state.dice_left, state.minimum
         # For legal_actions, which then names dice only by their faces.
         self.offer, self.sets, self.which = state.offer, state.sets, ()

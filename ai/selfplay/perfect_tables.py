@@ -14,6 +14,7 @@ from ai.players.tables import in_order
 from ai.selfplay.arrays import Records
 from ai.selfplay.lineup import Lineup
 from ai.selfplay.store import Store
+from farkle.rulebook.dice import all_ordinary
 
 _WORTHS_AT_ONCE = 1 << 20
 
@@ -48,7 +49,7 @@ def _give(batches: Batches, store: Store, salt: int, games: Records, seats: Reco
 def give_plans(lineup: Lineup, store: Store, place: int, games: Records, seats: Records) -> None:
     """For games in which this bot is to move, and all are still playing. May raise `Full`."""
     rules, count, dice = lineup.match.rules, seats.shape[1], lineup.loadouts
-    if not any(dice) and len(games):
+    if all_ordinary(dice) and len(games):
         _give(_batches(rules, count), store, 0, games, seats)
         return
     for seat in np.unique(games["seat"]).tolist():

@@ -19,7 +19,7 @@ from ai.selfplay.store import Store
 from ai.turn.graph import turn_graph
 from farkle.game.actions import Bank
 from farkle.game.state import Offer, Player, State, changed
-from farkle.rulebook.scoring import keeps
+from farkle.rulebook.scoring import keeps, rules_for
 
 _FEWEST_ROWS = 64
 
@@ -104,20 +104,21 @@ class Supplies:
 
     def _alone(self, opened: int, score: int = 0) -> State:
         """A game with no more in it than a turn bot may see."""
-        return State(self._rules, (Player("Seat 1", score, bool(opened)),), self._rules.dice)
+        rules = rules_for(self._rules, self._lineup.loadouts[self._place])
+        return State(rules, (Player("Seat 1", score, bool(opened)),), self._rules.dice)
 
     def _moves(self) -> list[int]:
         rules, graphs, answers = self._rules, self._lineup.graphs, []
         bot = CheckedTurnBot(self._name, self._bot)
         asked = self._games[["stake", "about", "place"]].tolist()
         for (steps, room, shown), opened in zip(asked, self._own("opened").tolist(), strict=True):
-            (throw, sets), stake = graphs.shown[shown], steps * self._step
+            (throw, sets, listed), stake = graphs.shown[shown], steps * self._step
             start = self._alone(opened, rules.target - stake - room if room else 0)
             state = changed(start, dice_left=len(throw), stake=stake, showing=throw, sets=sets)
             self._watch((self._name, state))
             move = bot(state)
             make_move(state, self._name, move)
-            keep = list(keeps(graphs.rules, throw, sets, None)).index(move.dice)
+            keep = list(keeps(listed, throw, sets, None)).index(move.dice)
             answers.append(1 + 2 * keep + isinstance(move, Bank))
         return answers
 

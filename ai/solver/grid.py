@@ -4,16 +4,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import zip_longest
 from math import gcd, prod
 
 from farkle.errors import BadInput
-from farkle.game.state import Player
+from farkle.game.state import Player, new_game
 from farkle.rulebook.banking import least_bank, opening_matters
-from farkle.rulebook.dice import Loadout, unnamed
+from farkle.rulebook.dice import Loadout, all_ordinary, unnamed
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.rulebook.scoring import hands
+from farkle.rulebook.scoring import hands, rules_for
 
 MOST_SECONDS = 600  # of one core
 MOST_BYTES = 1 << 30
@@ -153,8 +152,8 @@ def grid_for(rules: Rules, players: Sequence[Player], seats: tuple[int, int] = (
 
 
 def starting_grid(rules: Rules, players: int = 2, loadouts: Loadouts = FAIR) -> Grid:
-    seats = zip_longest(range(players), loadouts[:players], fillvalue=())
-    return grid_for(rules, [Player("", rules.head_start if n else 0, loadout=d) for n, d in seats])
+    start = new_game(rules, [str(seat) for seat in range(players)], loadouts=loadouts[:players])
+    return grid_for(rules, start.players)
 
 
 def holds_exactly(rules: Rules, players: Sequence[Player], stake: int = 0) -> bool:
@@ -200,9 +199,10 @@ def _offer_bytes(rules: Rules) -> int:
 
 def estimate(grid: Grid) -> SolveCost:
     rules, seconds_a_stake = grid.rules, _SECONDS_A_STAKE * effort(grid)
-    richest = max((hand.points for hand in hands(rules.scoring).values()), default=0)
+    every = (hands(rules_for(rules, loadout).scoring).values() for loadout in grid.loadouts)
+    richest = max((hand.points for own in every for hand in own), default=0)
     longest = ceil_div(max(30_000, 3 * richest), grid.step)  # about twice as far as a turn can get
-    if grid.chased and any(grid.loadouts):  # strong dice get much further
+    if grid.chased and not all_ordinary(grid.loadouts):  # strong dice get much further
         from ai.turn.high_stakes import longest_turn
 
         far = max(longest_turn(rules, dice, 1e-8) for dice in grid.loadouts)

@@ -9,6 +9,7 @@ from ai.solver.grid import MOST_STAKES, Grid, ceil_div
 from ai.solver.turn import FORBIDDEN, Mover, mover, work_back
 from ai.turn.graph import FULL
 from farkle.errors import BadInput
+from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.rules import VERSION_1_KEYS, unknown_to
 
 NEVER = 1e-8  # a stake that is reached less often than this is taken to be out of reach
@@ -116,7 +117,7 @@ def solve_last_turns(grid: Grid) -> LastTurns:
             rows = max(_horizon(player, NEVER, rows) for player in set(players))
         shape = grid.sides, len(players[0].takers), 2, max(rows, least) + 1
         return LastTurns(grid.step, np.zeros(shape), ties)
-    unusual = any(grid.loadouts) or unknown_to(grid.rules, VERSION_1_KEYS)
+    unusual = not all_ordinary(grid.loadouts) or unknown_to(grid.rules, VERSION_1_KEYS)
     never = ROUGHLY_NEVER if grid.rules.rounds and unusual else NEVER
     rows = max(least, *(_horizon(player, never, None) for player in set(players)))
     if grid.rules.tie == "play-off":

@@ -23,7 +23,7 @@ from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Dice, Rules, within_a_turn
-from farkle.rulebook.scoring import FACES, Sets, keeps, sets_after, worth
+from farkle.rulebook.scoring import FACES, Sets, keeps, rules_for, sets_after, worth
 
 FULL = 0  # the node of all the dice, so an edge that leads to it is hot dice
 NO_EDGE = -1  # pads a list of edges
@@ -103,6 +103,7 @@ class TurnGraph:
     """
 
     def __init__(self, rules: Rules, loadout: Loadout, room: int | None = None) -> None:
+        rules = rules_for(rules, loadout)
         self.rules, self.loadout, self.room, self.step = rules, loadout, room, point_step(rules)
         self._chances = [die.chances for die in loadout or (ORDINARY,) * rules.dice]
         sizes, places = range(rules.dice, 0, -1), range(rules.dice)

@@ -26,6 +26,7 @@ from ai.turn.measures import A_WIN, QUICK, root, stake_grid
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import rules_for
 
 LONG_TURN = 25_000  # the cap for a turn that needs one, where the game sets none
 _ROUGH = 4096  # the most stakes solved one by one, if the rest must be interpolated anyway
@@ -68,7 +69,7 @@ class StakeValues:
         pays: Callable[[Ints], Floats] = lambda stakes: stakes.astype(float),
         progress: Progress | None = None,
     ) -> None:
-        self.rules, self.terms, self._pays = rules, terms, pays
+        self.rules, self.terms, self._pays = rules_for(rules, loadout), terms, pays
         # Under an exact finish the keep that pays most may not fit, so the others are needed too.
         self._forced = rules.keep_all and terms.exact
         self.graph = graph = turn_graph(

@@ -80,7 +80,7 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
     """
     if state.offer:
         return Take(), Fresh()
-    rules = state.rules
+    rules = state.own_rules
     if not state.which:
         moves = _keeps_and_banks(rules, state.showing, state.sets, state.points_to_go)
         if state.stake >= state.minimum:
@@ -125,12 +125,12 @@ def _roll(state: State, roll: Roll) -> Outcome:
     if is_toxic(state.rules, dice):
         return _farkled(state, "toxic", rolled)
     return _farkled(
-        state, "overshoot" if keeps(state.rules, dice, state.sets) else "nothing", rolled
+        state, "overshoot" if keeps(state.own_rules, dice, state.sets) else "nothing", rolled
     )
 
 
 def _set_aside(state: State, move: Keep | Bank) -> Outcome:
-    rules, dice = state.rules, move.dice
+    rules, dice = state.own_rules, move.dice
     paid = options(state).get(dice)
     if paid is None:
         raise IllegalAction(bad_keep(state, dice))

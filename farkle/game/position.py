@@ -9,6 +9,7 @@ from farkle.frozen import Frozen
 from farkle.game.notation import parse_dice, parse_throw, says_which
 from farkle.game.refusals import bad_roll
 from farkle.game.state import MOST_PLAYERS, Offer, Player, State
+from farkle.rulebook.badges import at_one_table, head_start
 from farkle.rulebook.banking import may_piggyback
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
@@ -43,7 +44,8 @@ class TurnAlone(State):
 
 def turn_alone(rules: Rules, stake: int = 0, loadouts: Sequence[Loadout] = ()) -> State:
     """One player, who has opened."""
-    state = position(rules, Standings(scores=[0], opened=[True]), (), stake, loadouts)
+    score = head_start(rules, loadouts[0]) if loadouts else 0
+    state = position(rules, Standings(scores=[score], opened=[True]), (), stake, loadouts)
     return TurnAlone(**vars(state))
 
 
@@ -65,7 +67,7 @@ def position(
     count = len(players)
     if len(loadouts) > count:
         raise BadInput(f"There are {len(loadouts)} loadouts: give --scores for as many players.")
-    for place, loadout in enumerate(loadouts):
+    for place, loadout in enumerate(at_one_table(loadouts)):
         players[place] = replace(players[place], loadout=loadout)
     if rules.exact_finish and standings.scores[0] + stake >= rules.target:
         raise BadInput(f"That game is over: a score and its stake have reached {rules.target:,}.")
@@ -140,7 +142,7 @@ def with_sets(state: State, typed: str, dice_left: int) -> State:
         raise BadInput(f"With those set aside, that is more than the {state.rules.dice} dice.")
     if len(dice) < 3 or len(set(dice)) > 1 or dice[0] not in FACES:
         raise BadInput("A set is three or more of one face, like 4 4 4.")
-    if (paid := worth(state.rules, dice)) and state.stake < paid.points:
+    if (paid := worth(state.own_rules, dice)) and state.stake < paid.points:
         raise BadInput(f"Those dice put {paid.points:,} at stake: give the whole stake as --turn.")
     return replace(state, sets=((dice[0], len(dice)),))
 

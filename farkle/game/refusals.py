@@ -62,8 +62,8 @@ def bad_keep(state: State, dice: Dice) -> str:
         have = [f"There is no {face}", f"There is only one {face}"]
         there = have[count] if count < 2 else f"There are only {count} {face}s"
         return f"{there} in this throw ({spell_dice(state.showing)})."
-    if (paid := worth(state.rules, dice, state.sets)) is None:
-        return _dead_dice(state.rules, state.showing, state.sets, dice)
+    if (paid := worth(state.own_rules, dice, state.sets)) is None:
+        return _dead_dice(state.own_rules, state.showing, state.sets, dice)
     if state.points_to_go is not None and paid.points > state.points_to_go and not paid.wins:
         return _past_the_target(state, paid.points - state.points_to_go)
     return f"You must take the keep that pays most: {spell_dice(next(iter(options(state))))}."
@@ -92,7 +92,7 @@ def _past_the_target(state: State, excess: int) -> str:
 
 def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
     """Why these dice may be kept but not banked, if so."""
-    if barred := why_no_bank(state.rules, state.showing, dice, wins=paid.wins):
+    if barred := why_no_bank(state.own_rules, state.showing, dice, wins=paid.wins):
         return barred
     return None if paid.wins else below_minimum(state, state.stake + paid.points)
 
@@ -136,7 +136,7 @@ def bad_total(state: State, points: int) -> str | None:
 
 
 def _can_end_on(state: State, gain: int) -> bool:
-    rules, count, wins = state.rules, state.dice_left, gain == state.points_to_go
+    rules, count, wins = state.own_rules, state.dice_left, gain == state.points_to_go
     if state.showing:
         return any(_leads_to(state, dice, paid, gain) for dice, paid in options(state).items())
     if not gain:
@@ -161,7 +161,7 @@ def _could_have_banked(state: State) -> bool:
 
 
 def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
-    rules, hot = state.rules, len(dice) == state.dice_left
+    rules, hot = state.own_rules, len(dice) == state.dice_left
     if paid.points == gain:
         return gain == state.points_to_go or not why_no_bank(rules, state.showing, dice)
     left = dice_after(rules, state.dice_left, len(dice))

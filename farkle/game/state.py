@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Literal
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
+from farkle.rulebook.badges import at_one_table, head_start
 from farkle.rulebook.banking import least_bank
-from farkle.rulebook.dice import ORDINARY, Die, Loadout, loadout_of, spell_dice
+from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadout_of, spell_dice
 from farkle.rulebook.odds import farkle_chance, point_step, risk
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules, title
-from farkle.rulebook.scoring import Score, Sets, keeps
+from farkle.rulebook.scoring import Score, Sets, keeps, rules_for
 from farkle.text import listed, player_name, same_name
 
 MOST_SEATS = 8  # with the computer's dice
@@ -46,8 +47,13 @@ class Player:
     loadout: Loadout = ()
     removed: bool = False  # has left a scored game
 
+    @property
+    def badge(self) -> Badge | None:
+        return badge_of(self.loadout)
+
     def __repr__(self) -> str:
         shown = {key: value for key, value in vars(self).items() if value or key in _ALWAYS_SHOWN}
+        shown |= {"loadout": self.loadout} if self.badge else {}
         return f"Player({', '.join(f'{key}={value!r}' for key, value in shown.items())})"
 
 
@@ -89,6 +95,12 @@ class State:
     @property
     def player(self) -> Player:
         return self.players[self.seat]
+
+    @property
+    def own_rules(self) -> Rules:
+        """The rules that say what the mover's dice pay: the table's, with their badge."""
+        loadout = self.players[self.seat].loadout
+        return self.rules if loadout == () else rules_for(self.rules, loadout)
 
     @property
     def over(self) -> bool:
@@ -161,7 +173,7 @@ Bot = Callable[[State], Keep | Bank]
 
 def options(state: State) -> Mapping[Dice, Score]:
     """What may be set aside from the dice that are showing, best first."""
-    rules = state.rules
+    rules = state.own_rules
     return keeps(
         rules, state.showing, state.sets, state.points_to_go if rules.exact_finish else None
     )
@@ -170,8 +182,8 @@ def options(state: State) -> Mapping[Dice, Score]:
 def throw_risk(state: State) -> float:
     """The chance that the throw that is due loses the turn."""
     if state.player.loadout or state.sets or state.rules.exact_finish:
-        return risk(state.rules, state.dice_in_play, state.sets, state.points_to_go)
-    return farkle_chance(state.rules, state.dice_left)
+        return risk(state.own_rules, state.dice_in_play, state.sets, state.points_to_go)
+    return farkle_chance(state.own_rules, state.dice_left)
 
 
 def places(state: State) -> list[int | None]:
@@ -196,8 +208,9 @@ def seated(
         raise BadInput(f"Two players can't both be called {name}.")
     if len(players) == MOST_PLAYERS:
         raise BadInput(f"A game has room for {MOST_PLAYERS} players.")
-    score = rules.head_start if players else 0
-    return (*players, Player(name, score, loadout=loadout_of(rules, loadout)))
+    loadout = loadout_of(rules, loadout)
+    score = (rules.head_start if players else 0) + head_start(rules, loadout)
+    return (*players, Player(name, score, loadout=loadout))
 
 
 def new_game(
@@ -213,8 +226,9 @@ def new_game(
     if len(loadouts) > len(names):
         raise BadInput(f"There are {len(loadouts)} loadouts, and only {len(names)} to play them.")
     players: tuple[Player, ...] = ()
+    brought = at_one_table([loadout_of(rules, dice) for dice in loadouts])
     for seat, name in enumerate(names):
-        players = seated(rules, players, name, loadouts[seat] if seat < len(loadouts) else ())
+        players = seated(rules, players, name, brought[seat] if seat < len(brought) else ())
     if scores is not None:
         players = _with_scores(rules, players, scores)
     return State(rules, players, rules.dice)

@@ -1,4 +1,4 @@
-"""Dice with weights and jokers, and the loadout of them that a seat brings."""
+"""Dice with weights and jokers, and the loadout that a seat brings: its dice, and any badge."""
 
 from bisect import bisect
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from farkle.errors import BadInput
+from farkle.frozen import Frozen
 from farkle.rulebook.rules import Dice, Rules
 from farkle.text import must_be, printable, quoted
 
@@ -84,17 +85,75 @@ ORDINARY = Die("Ordinary die", (1, 1, 1, 1, 1, 1))
 Loadout = tuple[Die, ...]  # one for each die of the rules; empty for fair dice
 
 
+class Badge(Frozen):
+    """It acts for its wearer alone. badges.py lists them."""
+
+    name: str
+    tier: int
+    hands: tuple[tuple[Dice, int], ...] = ()  # that it adds, or raises
+    head_start: int = 0  # in percent of the target
+    defends: bool = False
+    cancelled: bool = False  # by a rival's defence
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("-", " ").replace("headstart", "head start").capitalize()
+
+
+class _WithBadge(tuple[Die, ...]):
+    """A loadout whose seat wears a badge, so that one value says how a seat throws and scores.
+
+    It is still the tuple of its dice, and so is empty if they are fair. But it equals only those
+    with the same badge, which keeps apart whatever is worked out for a loadout.
+    """
+
+    badge: Badge
+
+    def __eq__(self, other: object) -> bool:
+        alike = isinstance(other, _WithBadge) and self.badge == other.badge
+        return alike and super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((super().__hash__(), self.badge.name))
+
+    def __repr__(self) -> str:
+        return f"wearing({super().__repr__()}, {self.badge!r})"
+
+
+def wearing(dice: Iterable[Die], badge: Badge | None) -> Loadout:
+    """These dice, with this badge in place of any that they had."""
+    if not badge:
+        return tuple(dice)
+    loadout = _WithBadge(dice)
+    loadout.badge = badge
+    return loadout
+
+
+def badge_of(loadout: Iterable[Die]) -> Badge | None:
+    return loadout.badge if isinstance(loadout, _WithBadge) else None
+
+
+def all_ordinary(loadouts: Iterable[Loadout]) -> bool:
+    """Has every seat fair dice, and no badge?"""
+    return all(loadout == () for loadout in loadouts)
+
+
 def loadout_of(rules: Rules, dice: Iterable[Die]) -> Loadout:
     """These dice, with ordinary ones to fill the rest. Fair dice need no identities."""
     given = tuple(dice)
     if len(given) > rules.dice:
         raise BadInput(f"That loadout has {len(given)} dice, and this game has {rules.dice}.")
     if all(die.fair for die in given):
-        return ()
-    return given + (ORDINARY,) * (rules.dice - len(given))
+        return wearing((), badge_of(dice))
+    return wearing(given + (ORDINARY,) * (rules.dice - len(given)), badge_of(dice))
 
 
 @lru_cache(maxsize=64)
 def unnamed(loadout: Loadout) -> Loadout:
-    """The same dice, equal to any others with their weights."""
-    return tuple(Die("Die", die.weights) for die in loadout)
+    """Only what shapes a turn: the dice's weights, and a badge that changes what they pay."""
+    badge = badge_of(loadout)
+    scores = badge and badge.hands and not badge.cancelled
+    return wearing((Die("Die", die.weights) for die in loadout), badge if scores else None)

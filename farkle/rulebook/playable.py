@@ -5,11 +5,21 @@ from math import ceil
 from typing import NamedTuple
 
 from farkle.errors import BadInput
+from farkle.rulebook.badges import head_start
 from farkle.rulebook.banking import least_bank, might_bank, opening_matters
-from farkle.rulebook.dice import Loadout, spell_dice
+from farkle.rulebook.dice import Badge, Loadout, badge_of, spell_dice, wearing
 from farkle.rulebook.odds import dice_after, point_step, throw_chances, throw_classes, throws
 from farkle.rulebook.rules import Rules, preset_name
-from farkle.rulebook.scoring import FACES, Sets, is_farkle, is_toxic, keeps, sets_after, worth
+from farkle.rulebook.scoring import (
+    FACES,
+    Sets,
+    is_farkle,
+    is_toxic,
+    keeps,
+    rules_for,
+    sets_after,
+    worth,
+)
 
 LONGEST_ODDS = 1000  # a minimum that fewer than 1 turn in this many can reach is refused
 _FINEST_GRID = 400  # stakes tried when estimating those odds
@@ -215,9 +225,27 @@ def _no_exact_finish(rules: Rules) -> str | None:
     return None
 
 
+def _check_badge(rules: Rules, badge: Badge) -> None:
+    alone = wearing((), badge)
+    own, fault = rules_for(rules, alone), None
+    if badge.head_start and rules.rounds:
+        fault = "It gives a share of the target, and a game of fixed rounds has none."
+    elif badge.head_start and rules.head_start + head_start(rules, alone) >= rules.target:
+        fault = "With head_start too, its wearer would begin on the target."
+    elif badge.hands and own == rules and not badge.cancelled:
+        fault = "It would add nothing to what the dice pay."
+    elif point_step(own) != point_step(rules):
+        fault = f"It would change the steps of {point_step(rules):,} in which scores go."
+    if fault := fault or _fault(own):
+        raise BadInput(f"The {badge.title} badge can't be worn under these rules. {fault}")
+
+
 @lru_cache(maxsize=64)
 def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     """The same loadout, or BadInput if its owner could never score, stop or finish."""
+    if badge := badge_of(loadout):
+        _check_badge(rules, badge)
+        rules = rules_for(rules, loadout)
     if not loadout:
         return loadout
     possible = throw_chances(loadout)

@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from types import MappingProxyType
 
 from farkle.errors import BadInput
-from farkle.rulebook.dice import JOKER, spell_dice
+from farkle.rulebook.dice import JOKER, Badge, Loadout, badge_of, spell_dice
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
 from farkle.text import quoted
 
@@ -84,6 +84,25 @@ def keeps(
     if rules.keep_all and scored:
         scored = [max(scored, key=lambda keep: (keep[1].wins, keep[1].points, len(keep[0])))]
     return MappingProxyType(dict(scored))
+
+
+def rules_for(rules: Rules, loadout: Loadout) -> Rules:
+    """The rules as one seat plays them: the table's, with any hands that its badge pays."""
+    badge = badge_of(loadout)
+    return _with_badge(rules, badge) if badge and not badge.cancelled else rules
+
+
+@lru_cache(maxsize=256)
+def _with_badge(rules: Rules, badge: Badge) -> Rules:
+    """A badge never lowers what dice pay, so applying it twice is the same as once."""
+    raised = {
+        dice: pays
+        for dice, pays in badge.hands
+        if len(dice) <= rules.dice and not is_toxic(rules, dice)
+        if not (paid := worth(rules, dice)) or (paid.points < pays and not paid.wins)
+    }
+    own = (*rules.scoring.hands, *raised.items())
+    return replace(rules, scoring=replace(rules.scoring, hands=own)) if raised else rules
 
 
 def is_farkle(rules: Rules, throw: Dice, sets: Sets = (), points_to_go: int | None = None) -> bool:

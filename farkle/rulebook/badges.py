@@ -1,0 +1,86 @@
+"""The badges of Kingdom Come: Deliverance II that are always on, and how they meet at a table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from farkle.errors import BadInput
+from farkle.rulebook.dice import Badge, Loadout, badge_of, wearing
+from farkle.rulebook.odds import point_step
+from farkle.rulebook.rules import Dice, Rules
+from farkle.text import nearest, quoted
+
+TIERS = ("tin", "silver", "gold")
+TIN, SILVER, GOLD = range(len(TIERS))
+
+
+def _doubling(face: int, triple: int) -> tuple[tuple[Dice, int], ...]:
+    return tuple(((face,) * (3 + more), triple << more) for more in range(4))
+
+
+BADGES = {
+    badge.name: badge
+    for badge in (
+        Badge("cut", TIN, hands=(((3, 5), 200),)),
+        Badge("gallows", SILVER, hands=(((4, 5, 6), 400),)),
+        Badge("eye", GOLD, hands=(((1, 3, 5), 500),)),
+        Badge("emperor", GOLD, hands=_doubling(1, 3000)),
+        Badge("tyche", GOLD, hands=_doubling(6, 1200)),
+        *(Badge(f"{tier}-headstart", n, head_start=5 << n) for n, tier in enumerate(TIERS)),
+        *(Badge(f"{tier}-defence", n, defends=True) for n, tier in enumerate(TIERS)),
+    )
+}
+_ALSO = {"carpenter": "cut", "executioner": "gallows", "priest": "eye", "defense": "defence"}
+_FILLER = ("badge", "of", "the", "advantage")
+_CHOICE = (
+    "cut, gallows, eye, emperor and tyche, and headstart and defence with tin-, silver- or gold- "
+    "before them"
+)
+
+
+def badge_named(typed: str) -> Badge | None:
+    """By its name here or in the game, such as `cut` or `Carpenter's badge`. None for `none`."""
+    found = re.findall(r"[^\W_]+", re.sub("['’‘`´]", "", typed[:200].casefold()))
+    tiers = [word for word in found if word in TIERS]
+    name = "".join(word for word in found if word not in (*TIERS, *_FILLER)).removesuffix("s")
+    name = _ALSO.get(name, name)
+    if not typed.strip() or (name in ("none", "no") and not tiers):
+        return None
+    if badge := BADGES.get(name):
+        if tiers not in ([], [TIERS[badge.tier]]):
+            raise BadInput(f"The {badge.title} badge comes only in {TIERS[badge.tier]}.")
+        return badge
+    if f"tin-{name}" in BADGES:
+        if len(tiers) != 1:
+            raise BadInput(f"Say which one: tin-{name}, silver-{name} or gold-{name}.")
+        return BADGES[f"{tiers[0]}-{name}"]
+    guess = nearest("-".join(found), [*BADGES, *_ALSO], 0.8)
+    advice = f"Did you mean {guess}?" if guess else f"Those that are: {_CHOICE}."
+    raise BadInput(f"The badge {quoted(typed)} is not yet played here. {advice}")
+
+
+def with_badges(loadouts: Sequence[Loadout], badges: Sequence[Badge | None]) -> list[Loadout]:
+    """Each seat's dice with its badge. Either list may stop short."""
+    every = [*loadouts, *[()] * (len(badges) - len(loadouts))]
+    return [*map(wearing, every, badges), *every[len(badges) :]]
+
+
+def at_one_table(loadouts: Sequence[Loadout]) -> list[Loadout]:
+    """A defence cancels every other kind of badge of its tier or a lower one."""
+    badges = [badge_of(loadout) for loadout in loadouts]
+    guard = max((badge.tier for badge in badges if badge and badge.defends), default=-1)
+    return [
+        wearing(loadout, replace(badge, cancelled=True))
+        if badge and not badge.defends and badge.tier <= guard
+        else loadout
+        for loadout, badge in zip(loadouts, badges, strict=True)
+    ]
+
+
+def head_start(rules: Rules, loadout: Loadout) -> int:
+    """The points that a seat's badge starts it on. An exact finish must stay within reach."""
+    badge = badge_of(loadout)
+    if not badge or badge.cancelled:
+        return 0
+    points = rules.target * badge.head_start // 100
+    return points - points % point_step(rules) if rules.exact_finish else points
