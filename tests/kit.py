@@ -71,6 +71,7 @@ HOUSE_KEYS = {
     "piggyback": (False, True),
     "add_to_triple": (False, True),
     "toxic": ("", "", "2 2", "3 4 6", "2 2 2 2"),
+    "confirm": ((), (), ["alike"], ["straight", "three_pairs"], ["alike", "straight"]),
     "keep_all": (False, False, True),
     "exact_finish": (False, False, True),
     "tie": ("share", "play-off"),

@@ -157,6 +157,7 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
         sets=sets,
         kept=() if hot else (*state.kept, dice),
         aside=() if hot else state.aside + which,
+        last_throw=state.showing,
     )
     return after, (kept, HotDice(state.seat)) if hot else (kept,)
 

@@ -5,12 +5,12 @@ from functools import lru_cache
 
 from farkle.game.actions import Roll
 from farkle.game.state import State, options
-from farkle.rulebook.banking import might_bank, why_no_bank
+from farkle.rulebook.banking import may_bank, why_no_bank
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import dice_after, point_step
-from farkle.rulebook.playable import can_gain, might_bank_hot_dice
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
 from farkle.rulebook.scoring import FACES, Score, Sets, keeps, sets_after, without, worth
+from farkle.rulebook.totals import can_gain
 from farkle.text import listed
 
 _FACES = frozenset(FACES)
@@ -93,8 +93,17 @@ def _past_the_target(state: State, excess: int) -> str:
 def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
     """Why these dice may be kept but not banked, if so."""
     if barred := why_no_bank(state.own_rules, state.showing, dice, wins=paid.wins):
-        return barred
+        return f"{barred} {_instead(state)}"
     return None if paid.wins else below_minimum(state, state.stake + paid.points)
+
+
+def _instead(state: State) -> str:
+    """What a player may do, whose bank is barred."""
+    for dice, paid in options(state).items():
+        enough = paid.wins or state.stake + paid.points >= state.minimum
+        if enough and may_bank(state.own_rules, state.showing, dice, paid):
+            return f"Throw on, or bank {spell_dice(dice)} for {state.stake + paid.points:,}."
+    return "Keep your dice and throw on."
 
 
 def no_offer(state: State) -> str:
@@ -124,6 +133,10 @@ def bad_total(state: State, points: int) -> str | None:
         return f"{_past_the_target(state, gain - state.points_to_go)} For a lost turn, type 0."
     if gain != state.points_to_go and (refusal := below_minimum(state, points)):
         return f"{refusal} For a turn that fell short, type 0."
+    if not (gain or state.showing or state.taken):
+        # With real dice, a player who has kept may still decide not to throw.
+        kept = state.kept[-1] if state.kept else state.last_throw
+        return why_no_bank(state.own_rules, state.last_throw, kept)
     if _can_end_on(state, gain):
         return None
     if state.showing:
@@ -139,9 +152,6 @@ def _can_end_on(state: State, gain: int) -> bool:
     rules, count, wins = state.own_rules, state.dice_left, gain == state.points_to_go
     if state.showing:
         return any(_leads_to(state, dice, paid, gain) for dice, paid in options(state).items())
-    if not gain:
-        # With real dice, a player who has kept may still decide not to throw.
-        return not state.taken and _could_have_banked(state)
     if state.taken and not state.taken.dice_left:  # neither the dice nor their sets are known
         sets = [((face, 3),) for face in FACES if rules.add_to_triple]
         starts = [
@@ -151,13 +161,6 @@ def _can_end_on(state: State, gain: int) -> bool:
         ]
         return any(can_gain(rules, n, gain, each, to_win=wins) for n, each in starts)
     return can_gain(rules, count, gain, state.sets, to_win=wins)
-
-
-def _could_have_banked(state: State) -> bool:
-    """In place of the last keep. A state does not hold the throw that the keep came from."""
-    if not state.kept:
-        return might_bank_hot_dice(state.rules)
-    return might_bank(state.rules, state.kept[-1], state.dice_left)
 
 
 def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:

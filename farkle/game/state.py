@@ -91,6 +91,7 @@ class State:
     order: tuple[int, ...] = ()  # of the seats, once someone has sat between others
     round_order: tuple[int, ...] = ()  # of this round alone, if seats changed part-way through it
     stopped: bool = False  # the game ended before the player at `seat` had finished a turn
+    last_throw: Dice = ()  # the one that this turn's latest keep came from
 
     @property
     def player(self) -> Player:

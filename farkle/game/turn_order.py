@@ -109,6 +109,7 @@ def _start_turn(state: State, seat: int, round_: int, players: tuple[Player, ...
         sets=(),
         offer=None,
         taken=None,
+        last_throw=(),
     )
 
 

@@ -1,8 +1,9 @@
 """What may be banked, and taken over. The engine, typed totals and the turn graph all ask here."""
 
-from farkle.rulebook.odds import throws
+from farkle.rulebook.confirming import to_confirm
+from farkle.rulebook.dice import JOKER
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Score
+from farkle.rulebook.scoring import Score, faces_of, worth
 
 
 def least_bank(rules: Rules, *, opened: bool) -> int:
@@ -21,20 +22,28 @@ def may_piggyback(rules: Rules, *, opened: bool) -> bool:
 def why_no_bank(rules: Rules, throw: Dice, kept: Dice, *, wins: bool = False) -> str | None:
     """Why these dice from this throw may be kept but not banked, whatever is at stake.
 
-    A keep that `wins` the game on the spot is asked about too, so each condition says whether it
-    is exempt. Merely keeping those dice wins, whatever is said here.
+    A keep that `wins` the game on the spot needs no bank, so nothing bars it.
     """
-    if rules.hot_dice == "must" and len(kept) == len(throw) and not wins:
-        return "Hot dice must be thrown again under these rules: keep them, or bank fewer dice."
+    if wins:
+        return None
+    if rules.hot_dice == "must" and len(kept) == len(throw):
+        return "Hot dice must be thrown again under these rules."
+    if rules.confirm and (hand := to_confirm(rules.confirm, _as_played(rules, kept))):
+        return f"You can't bank {hand} until you have thrown again."
     return None
+
+
+def _as_played(rules: Rules, kept: Dice) -> Dice:
+    """The faces, with each joker as the one that it stands for."""
+    paid = worth(rules, kept) if JOKER in kept else None
+    return faces_of(paid) if paid else kept
+
+
+def limits_banks(rules: Rules) -> bool:
+    """Is there a condition on banking, besides a least bank and hot dice?"""
+    return bool(rules.confirm)
 
 
 def may_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> bool:
     """May this keep be banked, if the stake is enough?"""
     return not why_no_bank(rules, throw, kept, wins=paid.wins)
-
-
-def might_bank(rules: Rules, kept: Dice, left: int) -> bool:
-    """Could this keep be banked, if nobody knows what the dice that it left were showing?"""
-    possible = (tuple(sorted(kept + rest)) for rest, _ in throws(left))
-    return any(not why_no_bank(rules, throw, kept) for throw in possible)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from farkle.errors import BadInput
+from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, MOST_FOR_A_HAND, Rules, Scoring, value_of
@@ -32,11 +33,18 @@ def _cause(rules: Rules, key: str) -> str | None:
             return "there is no penalty. Set farkle_penalty first"
         case "score_floor" if rules.farkle_penalty == "all" and value:
             return "a penalty of all the score stops at 0"
+        case "confirm" if not _keeps_one_to_confirm(rules):
+            return "no keep under these rules holds such a hand"
         case "scoring.alike" if rules.dice < 4 and value != "none":
             return f"it is for four or more dice, and this game has {rules.dice}"
         case "scoring.loose_hands" if not loose_hands_matter(rules.scoring):
             return "it changes none of your scoring.hands"
     return None
+
+
+def _keeps_one_to_confirm(rules: Rules) -> bool:
+    every = (dice for count in range(3, rules.dice + 1) for dice, _ in throws(count))
+    return any(to_confirm(rules.confirm, dice) and worth(rules, dice) for dice in every)
 
 
 def _unpaid(rules: Rules, name: str, points: int) -> str | None:

@@ -1,12 +1,13 @@
 """Exact counts of what dice can show, and of the choices that a throw leaves."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, gcd, prod
 
 from farkle.frozen import Frozen
+from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import SIDES, Die
 from farkle.rulebook.rules import Dice, Rules, check_rules
 from farkle.rulebook.scoring import FACES, Sets, hands, is_farkle, keeps
@@ -19,6 +20,7 @@ class ThrowClass(Frozen):
     """Throws that leave the same choices. With no choices, they are the farkles."""
 
     choices: tuple[Choice, ...]
+    banks: tuple[Choice, ...]  # the same, of the keeps that may be banked
     ways: int  # out of 6 ** dice
     throws: tuple[Dice, ...]
 
@@ -77,15 +79,22 @@ def throw_classes(rules: Rules, count: int) -> tuple[ThrowClass, ...]:
     A class lists the best-paying keep of each size, which is enough wherever more points are
     never worse.
     """
-    merged: dict[tuple[Choice, ...], list[tuple[Dice, int]]] = {}
+    merged: dict[tuple[tuple[Choice, ...], ...], list[tuple[Dice, int]]] = {}
     for dice, ways in throws(count):
-        choices = sorted({(paid.points, len(keep)) for keep, paid in keeps(rules, dice).items()})
-        choices = sorted({size: (points, size) for points, size in choices}.values())
-        merged.setdefault(tuple(choices), []).append((dice, ways))
+        legal = keeps(rules, dice).items()
+        choices = _best_of_each_size((paid.points, len(keep)) for keep, paid in legal)
+        banks = _best_of_each_size(
+            (paid.points, len(keep)) for keep, paid in legal if may_bank(rules, dice, keep, paid)
+        )
+        merged.setdefault((choices, banks), []).append((dice, ways))
     return tuple(
-        ThrowClass(choices, sum(ways for _, ways in group), tuple(dice for dice, _ in group))
-        for choices, group in merged.items()
+        ThrowClass(choices, banks, sum(n for _, n in group), tuple(dice for dice, _ in group))
+        for (choices, banks), group in merged.items()
     )
+
+
+def _best_of_each_size(choices: Iterable[Choice]) -> tuple[Choice, ...]:
+    return tuple(sorted({size: (points, size) for points, size in sorted(choices)}.values()))
 
 
 def dice_after(rules: Rules, count: int, kept: int) -> int:

@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any, Literal, TypeVar, cast, get_args
 
 from farkle.errors import BadInput
+from farkle.rulebook.confirming import hands_to_confirm
 from farkle.text import listed, must_be, quoted
 
 MOST_POINTS = 1_000_000
@@ -83,6 +84,8 @@ def _checked(name: str, key: Field[Any], value: Any) -> Any:
         return _of_type(name, value, Scoring, "a Scoring")
     if name == "scoring.hands":
         return _hand_values(value)
+    if name == "confirm":
+        return hands_to_confirm(value)
     if name == "toxic":
         return _faces(name, value) if value else ()
     if name == "scoring.alike" and isinstance(value, (list, tuple)):
@@ -195,6 +198,11 @@ class Rules(_Keys):
         "may",
         "When every die has scored, you may or must throw them again.",
         words=("may", "must"),
+        in_turn=True,
+    )
+    confirm: tuple[str, ...] = _rule(
+        (),
+        "Hands that can't be banked until you throw again: any of alike, straight and three_pairs.",
         in_turn=True,
     )
     farkle_penalty: int | Literal["all"] = _rule(

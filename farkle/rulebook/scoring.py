@@ -131,11 +131,16 @@ def is_toxic(rules: Rules, throw: Dice) -> bool:
     return bool(toxic) and all(throw.count(face) >= toxic.count(face) for face in toxic)
 
 
+def faces_of(paid: Score) -> Dice:
+    """The dice that scored, with each joker as the face that it stands for."""
+    return tuple(sorted(face for hand in paid.parts for face in hand.stands_for or hand.dice))
+
+
 def sets_after(rules: Rules, sets: Sets, paid: Score) -> Sets:
     """The sets that may grow once these dice are set aside, unless they make hot dice."""
     if not rules.add_to_triple:
         return ()
-    kept = Counter(face for hand in paid.parts for face in hand.stands_for or hand.dice)
+    kept = Counter(faces_of(paid))
     before = dict(sets)
     return tuple(
         (face, before.get(face, 0) + kept[face])

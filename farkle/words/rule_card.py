@@ -7,10 +7,12 @@ from functools import lru_cache
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby
 from farkle.rulebook.banking import opening_matters
+from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Dice, Rules, title, value_of
 from farkle.rulebook.scoring import FACES, Hand, hands, is_toxic, worth
+from farkle.text import listed
 from farkle.words.narration import dice_count
 
 
@@ -156,6 +158,22 @@ def _keep_all(rules: Rules) -> str:
     return f"You must take the keep that pays most{fitting}."
 
 
+def _confirm(rules: Rules) -> str:
+    named = listed([NAMES[hand] for hand in rules.confirm], "or")
+    said = [f"After keeping {named}, you must throw again before you can bank, even to win."]
+    if not rules.keep_all:
+        said.append("You may bank other dice from that throw instead.")
+    if rules.exact_finish:
+        said.append("Landing exactly on the target still wins at once.")
+    if _has_winning_hand(rules):
+        said.append("A winning hand still wins at once.")
+    return " ".join(said)
+
+
+def _has_winning_hand(rules: Rules) -> bool:
+    return any(pays == "win" for _, pays in rules.scoring.hands)
+
+
 def _piggyback(rules: Rules) -> str:
     who = "the next player, once they have opened," if rules.opening else "the next player"
     said = [
@@ -224,6 +242,7 @@ _SENTENCES: dict[str, Callable[[Rules], str]] = {
     "keep_all": _keep_all,
     "opening": opening_sentence,
     "bank_minimum": lambda rules: f"Every bank must be {rules.bank_minimum:,} or more.",
+    "confirm": _confirm,
     "piggyback": _piggyback,
     "farkle_penalty": _penalty,
     "head_start": lambda rules: f"Everyone but the first player starts with {rules.head_start:,}.",

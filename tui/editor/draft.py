@@ -21,6 +21,10 @@ _STEPS: dict[str, tuple[Any, ...]] = {
     "opening": (0, 250, 300, 350, 400, 500, 600, 750, 1000),
     "bank_minimum": (0, 200, 250, 300, 350, 400, 500),
     "farkle_penalty": (0, 100, 250, 500, 1000, "all"),
+    "confirm": (
+        *((), ("alike",), ("straight",), ("three_pairs",), ("alike", "straight")),
+        ("alike", "straight", "three_pairs"),
+    ),
     "farkle_streak": (1, 2, 3, 4, 5),
     "score_floor": (-5000, -2500, -1000, -500, 0),
     "head_start": (0, 50, 100, 200, 300, 500),
@@ -36,6 +40,7 @@ _LABELS = {
     HANDS: "Add a hand",
     "toxic": "Toxic dice",
     "opening": "Opening bank",
+    "confirm": "Throw on after",
     "catalogue": "Kingdom Come dice",
     "scoring.single_one": "A 1",
     "scoring.single_five": "A 5",
@@ -48,6 +53,7 @@ _EXAMPLES = {
     BASE: "box",
     HANDS: "1 1 1 1 = 2000, or 1 1 1 1 1 1 = win",
     "toxic": "2 2 2 2",
+    "confirm": "alike, straight",
     "scoring.alike": "2000 3000 10000",
 }
 
@@ -179,6 +185,8 @@ def _neighbour(values: list[Any], now: Any, by: int) -> Any:
 def _shown(key: str, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if key == "confirm":
+        return "all three" if len(value) == 3 else ", ".join(value).replace("_", " ") or "none"
     if key == "toxic":
         return spell_dice(value) or "none"
     if isinstance(value, tuple):

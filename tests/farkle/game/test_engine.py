@@ -11,8 +11,8 @@ from farkle.game.history import turns
 from farkle.game.notation import parse
 from farkle.rooms.rollers import fair_roller, seeded_roller
 from farkle.rulebook.odds import throws
-from farkle.rulebook.playable import can_gain
 from farkle.rulebook.scoring import keeps
+from farkle.rulebook.totals import can_gain
 from farkle.storage import record
 from tests.kit import any_rules, play_out, played, scores, table_for
 

@@ -24,6 +24,7 @@ OTHER = {
     "rounds": 3,
     "ending": "last-turn",
     "hot_dice": "must",
+    "confirm": ["alike", "three_pairs"],
     "farkle_streak": 2,
     "score_floor": 0,
     "toxic": "2 2 2 2",
@@ -41,7 +42,7 @@ def test_the_keys_are_the_fields():
 def test_generated_rules_vary_every_key():
     seen = {key: set() for key in FIELDS}
 
-    @settings(max_examples=25)
+    @settings(max_examples=60)
     @given(house_rules())
     def note(rules):
         for key, values in seen.items():

@@ -1,0 +1,41 @@
+"""The hands that `confirm` can name: a player who keeps one must throw again."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from farkle.text import must_be
+
+NAMES = {"alike": "three or more alike", "straight": "a straight", "three_pairs": "three pairs"}
+_SPELLINGS = {
+    "alike": r"((three|3) (or more )?)?(alike|of a kind)|triple(t)?s?",
+    "straight": r"((a|any) )?straights?",
+    "three_pairs": r"(three|3) ?pairs?",
+}
+
+
+def to_confirm(confirm: Sequence[str], faces: Iterable[int]) -> str | None:
+    """The name of a hand in `confirm` that these faces hold, if there is one."""
+    counts = Counter(faces)
+    holds = {
+        "alike": max(counts.values(), default=0) >= 3,
+        "straight": counts.keys() >= {2, 3, 4, 5} and (1 in counts or 6 in counts),
+        "three_pairs": list(counts.values()) == [2, 2, 2],
+    }
+    return next((NAMES[hand] for hand in confirm if holds[hand]), None)
+
+
+def hands_to_confirm(given: object) -> tuple[str, ...]:
+    """From a list or a text that names them in any order, or says all or none. Raises BadInput."""
+    text = " ".join(re.findall(r"[^\W_]+", str(given).lower()))
+    if text in ("", "none", "false", "no", "off", "0"):
+        return ()
+    if text in ("all", "all three", "true", "yes", "on"):
+        return tuple(NAMES)
+    named = []
+    for hand, spelling in _SPELLINGS.items():
+        text, count = re.subn(rf"\b({spelling})\b", "", text)
+        named += [hand] * bool(count)
+    if not named or set(text.split()) - {"and", "or"}:
+        raise must_be("confirm", "one or more of alike, straight and three_pairs", given)
+    return tuple(named)

@@ -1,0 +1,93 @@
+"""Whether a turn can get as far as a bank: often enough with fair dice, or at all with others."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations, product
+from math import ceil
+
+from farkle.rulebook.banking import limits_banks, may_bank
+from farkle.rulebook.dice import Die
+from farkle.rulebook.odds import dice_after, point_step, throw_chances, throw_classes, throws
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import Sets, keeps, sets_after, worth
+
+LONGEST_ODDS = 1000  # a bank that fewer than 1 turn in this many can make is out of reach
+FINEST_GRID = 400  # stakes tried when estimating those odds
+_MOST_THROWS = 30  # followed in search of a bank, once the stake is enough
+
+Pool = tuple[Die, ...]
+
+
+def out_of_reach(rules: Rules, minimum: int) -> bool:
+    """Is a bank of so much too unlikely? A few throws are tried first, which is far quicker."""
+    chance, any_keep = 0.0, not limits_banks(rules)
+    for dice, ways in throws(rules.dice):
+        enough = (keep for keep in keeps(rules, dice).items() if keep[1].points >= minimum)
+        if any(any_keep or may_bank(rules, dice, *keep) for keep in enough):
+            chance += ways / 6**rules.dice
+        if chance >= 1 / LONGEST_ODDS:
+            return False
+    return _chance_of_banking(rules, minimum) < 1 / LONGEST_ODDS
+
+
+def _chance_of_banking(rules: Rules, minimum: int) -> float:
+    """The best chance of banking `minimum` in one turn; a little generous on a coarse grid.
+
+    Hot dice that must be thrown are, by themselves, too small a risk to count.
+    """
+    step, limited = max(point_step(rules), ceil(minimum / FINEST_GRID)), limits_banks(rules)
+    counts, furthest = range(1, rules.dice + 1), ceil(minimum / step)
+    chance: dict[tuple[int, int], float] = {}  # by the steps still short, and the dice to throw
+
+    def after(short: int, count: int, points: int, size: int) -> float:
+        return chance.get((max(short - ceil(points / step), 0), dice_after(rules, count, size)), 0)
+
+    for short, count in product([*[0] * _MOST_THROWS, *range(1, furthest + 1)], counts):
+        ways = 0.0
+        for kind in throw_classes(rules, count):
+            banks = kind.banks if limited else kind.choices
+            if banks and ceil(banks[-1][0] / step) >= short:
+                ways += kind.ways
+            else:
+                ways += kind.ways * max((after(short, count, *k) for k in kind.choices), default=0)
+        chance[short, count] = ways / 6**count
+    return chance[furthest, rules.dice]
+
+
+@lru_cache(maxsize=256)
+def _moves(rules: Rules, pool: Pool, sets: Sets) -> frozenset[tuple[int, Pool, Sets, bool]]:
+    """Of each keep that these dice can make: its points, what it leaves, and if it may bank."""
+
+    def found() -> Iterator[tuple[int, Pool, Sets, bool]]:
+        for size in range(1, len(pool) + 1):
+            for taken in combinations(range(len(pool)), size):
+                left = tuple(die for n, die in enumerate(pool) if n not in taken)
+                for kept in throw_chances(tuple(pool[n] for n in taken)):
+                    if not (paid := worth(rules, kept, sets)):
+                        continue
+                    possible = (tuple(sorted(kept + rest)) for rest in throw_chances(left))
+                    if throw := next((t for t in possible if kept in keeps(rules, t, sets)), None):
+                        grown = sets_after(rules, sets, paid) if left else ()
+                        yield paid.points, left, grown, may_bank(rules, throw, kept, paid)
+
+    return frozenset(found())
+
+
+def ever_banks(rules: Rules, dice: Pool, minimum: int) -> bool:
+    """Can a turn with these dice end in a bank of so much, however seldom?"""
+    if all(all(die.chances[:6]) for die in dice):  # they can throw whatever fair dice can
+        return True
+    most: dict[tuple[Pool, Sets], int] = {}  # that can be at stake, up to the minimum
+    waiting: list[tuple[int, Pool, Sets]] = [(0, dice, ())]
+    while waiting:
+        stake, pool, sets = waiting.pop()
+        if most.get((pool, sets), -1) < stake:
+            most[pool, sets] = stake
+            for points, left, grown, banks in _moves(rules, pool, sets):
+                if banks and stake + points >= minimum:
+                    return True
+                # What makes hot dice once can make them as often as the minimum needs.
+                waiting.append(
+                    (min(stake + points, minimum) if left else minimum, left or dice, grown)
+                )
+    return False

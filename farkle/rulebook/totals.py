@@ -1,0 +1,96 @@
+"""Which totals a turn can make, for a scorekeeper who enters no dice."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from farkle.rulebook.banking import may_bank
+from farkle.rulebook.odds import point_step, throws
+from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.scoring import Score, Sets, sets_after, worth
+
+
+class _Keep(NamedTuple):
+    points: int
+    size: int
+    sets: Sets  # that it leaves
+    banks: bool
+
+
+class _Gains(NamedTuple):
+    """Points to be had from some dice, without throwing any of them again after hot dice."""
+
+    kept: frozenset[int]  # after any keep
+    banked: frozenset[int]  # after a keep that may be banked
+    hot: frozenset[int]  # with all of them used
+
+
+@lru_cache(maxsize=512)
+def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[_Keep]:
+    """Every keep that so many dice can make."""
+
+    def might_bank(kept: Dice, paid: Score) -> bool:
+        """Nobody knows what the dice that it left were showing."""
+        possible = (tuple(sorted(kept + rest)) for rest, _ in throws(count - len(kept)))
+        return any(may_bank(rules, throw, kept, paid) for throw in possible)
+
+    return frozenset(
+        _Keep(paid.points, size, sets_after(rules, sets, paid), might_bank(dice, paid))
+        for size in range(1, count + 1)
+        for dice, _ in throws(size)
+        if (paid := worth(rules, dice, sets)) and not paid.wins
+    )
+
+
+@lru_cache(maxsize=512)
+def _one_pass(rules: Rules, count: int, sets: Sets = ()) -> _Gains:
+    kept: set[int] = set()
+    banked: set[int] = set()
+    hot: set[int] = set()
+    for points, size, grown, banks in _choices(rules, count, sets):
+        kept.add(points)
+        if banks:
+            banked.add(points)
+        if size == count:
+            hot.add(points)
+        else:
+            later = _one_pass(rules, count - size, grown)
+            kept.update(points + more for more in later.kept)
+            banked.update(points + more for more in later.banked)
+            hot.update(points + more for more in later.hot)
+    return _Gains(frozenset(kept), frozenset(banked), frozenset(hot))
+
+
+@lru_cache(maxsize=4096)
+def can_gain(
+    rules: Rules, count: int, points: int, sets: Sets = (), *, to_win: bool = False
+) -> bool:
+    """Can a player about to throw so many dice go on to gain exactly these points, and bank?
+
+    `to_win` is for an exact finish, which wins on any keep, even one that may not be banked.
+    """
+    first = _one_pass(rules, count, sets)
+    if points in (first.kept if to_win else first.banked):
+        return True
+    step = point_step(rules)
+    if points <= 0 or points % step:
+        return False
+    fresh = _one_pass(rules, rules.dice)
+    # Bit n is set if n steps can be at stake with all the dice to throw.
+    wanted = (2 << points // step) - 1
+    stakes = sum(1 << n // step for n in first.hot) & wanted
+    for gain in fresh.hot:
+        while gain <= points:  # doubling covers any number of repeats
+            stakes = (stakes | stakes << gain // step) & wanted
+            gain *= 2
+    endings = fresh.kept if to_win else fresh.banked
+    return any(stakes >> (points - last) // step & 1 for last in endings if last <= points)
+
+
+def can_bank(rules: Rules) -> bool:
+    """Is there any turn that may be banked, if the stake is enough?"""
+    return bool(_one_pass(rules, rules.dice).banked)
+
+
+def always_hot(rules: Rules) -> bool:
+    """Does every keep of a first throw take all the dice?"""
+    return all(keep.size == rules.dice for keep in _choices(rules, rules.dice))
