@@ -30,7 +30,16 @@ def why_no_bank(rules: Rules, throw: Dice, kept: Dice, *, wins: bool = False) ->
         return "Hot dice must be thrown again under these rules."
     if rules.confirm and (hand := to_confirm(rules.confirm, _as_played(rules, kept))):
         return f"You can't bank {hand} until you have thrown again."
+    if rules.bank_dice != "any" and (left := len(throw) - len(kept)) > rules.bank_dice:
+        return f"You can bank only {with_dice_left(rules.bank_dice)}, and that leaves {left}."
     return None
+
+
+def with_dice_left(most: int) -> str:
+    """When `bank_dice` allows a bank."""
+    if most < 2:
+        return "with 1 die left, or with hot dice" if most else "with hot dice"
+    return f"with {most} dice or fewer left"
 
 
 def _as_played(rules: Rules, kept: Dice) -> Dice:
@@ -41,7 +50,7 @@ def _as_played(rules: Rules, kept: Dice) -> Dice:
 
 def limits_banks(rules: Rules) -> bool:
     """Is there a condition on banking, besides a least bank and hot dice?"""
-    return bool(rules.confirm)
+    return bool(rules.confirm) or rules.bank_dice != "any"
 
 
 def may_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> bool:

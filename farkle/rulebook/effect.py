@@ -35,6 +35,8 @@ def _cause(rules: Rules, key: str) -> str | None:
             return "a penalty of all the score stops at 0"
         case "confirm" if not _keeps_one_to_confirm(rules):
             return "no keep under these rules holds such a hand"
+        case "bank_dice" if value >= rules.dice - 1:
+            return f"a bank never leaves more than {rules.dice - 1} of the {rules.dice} dice"
         case "scoring.alike" if rules.dice < 4 and value != "none":
             return f"it is for four or more dice, and this game has {rules.dice}"
         case "scoring.loose_hands" if not loose_hands_matter(rules.scoring):

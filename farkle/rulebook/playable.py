@@ -80,6 +80,8 @@ def _endless(rules: Rules) -> str | None:
 def _why_nothing_banks(rules: Rules) -> str:
     if always_hot(rules) and rules.hot_dice == "must":
         return 'Every keep is hot dice, and hot_dice = "must" forbids banking those'
+    if rules.bank_dice == 0 and rules.hot_dice == "must":
+        return 'bank_dice = 0 lets only hot dice be banked, and hot_dice = "must" forbids that'
     return "No keep may be banked under these rules"
 
 

@@ -205,6 +205,9 @@ class Rules(_Keys):
         "Hands that can't be banked until you throw again: any of alike, straight and three_pairs.",
         in_turn=True,
     )
+    bank_dice: int | Literal["any"] = _rule(
+        "any", "The most dice that a bank may leave.", (0, 6), ["any"], in_turn=True
+    )
     farkle_penalty: int | Literal["all"] = _rule(
         0, "What a streak of farkles costs: points, or all of the score.", (0, MOST_POINTS), ["all"]
     )

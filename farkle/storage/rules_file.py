@@ -220,6 +220,8 @@ def _value(key: str, value: Any) -> Any:
         return text in _YES if text in _YES + _NO else value
     if key in ("toxic", HANDS) and text in ("", "none", *_NO):
         return {} if key == HANDS else ()
+    if key == "bank_dice" and text in ("none", "off", "no", "false"):
+        return "any"  # 0 is a rule of its own: only hot dice may be banked
     if key == "scoring.alike" and re.search(r"\d", text):
         return [_number(key, part) for part in _three(value)]
     if about.metadata["span"] and text not in about.metadata["words"]:

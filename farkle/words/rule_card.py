@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby
-from farkle.rulebook.banking import opening_matters
+from farkle.rulebook.banking import opening_matters, with_dice_left
 from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
@@ -170,6 +170,21 @@ def _confirm(rules: Rules) -> str:
     return " ".join(said)
 
 
+def _bank_dice(rules: Rules) -> str:
+    assert rules.bank_dice != "any"
+    when = with_dice_left(rules.bank_dice)
+    if rules.hot_dice == "must":
+        when = when.removesuffix(", or with hot dice")
+    said = [f"You can bank only {when}."]
+    if rules.bank_dice > 1 and rules.hot_dice == "may":
+        said.append("Hot dice leave none.")
+    if rules.exact_finish:
+        said.append("Landing exactly on the target wins with any dice left.")
+    if _has_winning_hand(rules):
+        said.append("A winning hand wins with any dice left.")
+    return " ".join(said)
+
+
 def _has_winning_hand(rules: Rules) -> bool:
     return any(pays == "win" for _, pays in rules.scoring.hands)
 
@@ -243,6 +258,7 @@ _SENTENCES: dict[str, Callable[[Rules], str]] = {
     "opening": opening_sentence,
     "bank_minimum": lambda rules: f"Every bank must be {rules.bank_minimum:,} or more.",
     "confirm": _confirm,
+    "bank_dice": _bank_dice,
     "piggyback": _piggyback,
     "farkle_penalty": _penalty,
     "head_start": lambda rules: f"Everyone but the first player starts with {rules.head_start:,}.",

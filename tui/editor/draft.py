@@ -25,6 +25,7 @@ _STEPS: dict[str, tuple[Any, ...]] = {
         *((), ("alike",), ("straight",), ("three_pairs",), ("alike", "straight")),
         ("alike", "straight", "three_pairs"),
     ),
+    "bank_dice": ("any", 0, 1, 2, 3, 4),
     "farkle_streak": (1, 2, 3, 4, 5),
     "score_floor": (-5000, -2500, -1000, -500, 0),
     "head_start": (0, 50, 100, 200, 300, 500),
@@ -41,6 +42,7 @@ _LABELS = {
     "toxic": "Toxic dice",
     "opening": "Opening bank",
     "confirm": "Throw on after",
+    "bank_dice": "Dice a bank leaves",
     "catalogue": "Kingdom Come dice",
     "scoring.single_one": "A 1",
     "scoring.single_five": "A 5",
@@ -191,6 +193,6 @@ def _shown(key: str, value: Any) -> str:
         return spell_dice(value) or "none"
     if isinstance(value, tuple):
         return " / ".join(f"{each:,}" for each in value)
-    if value == 0 and key != "score_floor":
+    if value == 0 and key not in ("score_floor", "bank_dice"):
         return "none"
     return f"{value:,}" if isinstance(value, int) else str(value)

@@ -45,6 +45,7 @@ def game(settings, target, *loadouts, scores=None, preset="classic", rounds=None
         (("scoring.hands.35=150 scoring.hands.111=3000 loose_hands=true", 2000), 0.570820, None),
         (("confirm=alike", 2000), 0.562089, 0.412733),
         (("confirm=alike,straight", 2000), 0.558018, 0.410506),
+        (("bank_dice=2", 2000), 0.576000, 0.420948),
         (("", 2000, "weighted"), 0.735996, 0.567946),
         (("", 4000, "odd x2, heavenly kingdom", "odd x2"), 0.650091, 0.562111),
     ],

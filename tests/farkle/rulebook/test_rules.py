@@ -24,6 +24,7 @@ OTHER = {
     "rounds": 3,
     "ending": "last-turn",
     "hot_dice": "must",
+    "bank_dice": 2,
     "confirm": ["alike", "three_pairs"],
     "farkle_streak": 2,
     "score_floor": 0,
