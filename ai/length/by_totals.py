@@ -22,7 +22,9 @@ def turn_for_points(rules: Rules, minimum: int) -> Flow:
 
 def turns_stand_alone(rules: Rules) -> bool:
     """Is a turn played alike whatever the scores, and whatever the turn before it?"""
-    return not (rules.piggyback or rules.exact_finish)
+    return not (
+        rules.piggyback or rules.exact_finish or rules.pits or rules.bumps or rules.undoes_banks
+    )
 
 
 def mean_rounds(rules: Rules) -> float | None:

@@ -101,7 +101,7 @@ def _ends(start: State, bot: Policy, takes: NDArray[np.bool_], wanted: Ints) -> 
 def _standings(rules: Rules, starts: set[int]) -> list[Player]:
     """Every way that a player could stand below the target, and perhaps a few more."""
     step, lowest = point_step(rules), rules.lowest_score
-    unit = int(np.gcd(step, rules.farkle_penalty))
+    unit = int(np.gcd(step, rules.flat_penalty))
     odd_points = {score % unit for score in {*starts, lowest}}
     scores = [range(lowest + (odd - lowest) % unit, rules.target, unit) for odd in odd_points]
     streaks = range(rules.farkle_streak if rules.farkle_penalty else 1)

@@ -46,6 +46,8 @@ class Simple(Policy):
     def reads(self, rules: Rules, loadout: Loadout) -> Reads:
         all_of_it = self.counts_its_score and rules.farkle_penalty == "all"
         weighs_a_penalty = rules.piggyback and rules.farkle_penalty
+        if weighs_a_penalty and rules.farkle_penalty == "last":
+            return Reads.LATEST_BANK
         return Reads.SCORE if all_of_it or weighs_a_penalty else Reads.NOTHING
 
     def usual(self, state: State) -> "Table":
@@ -86,7 +88,12 @@ class Solved(Policy):
 
     def reads(self, rules: Rules, loadout: Loadout) -> Reads:
         by_score = loadout or rules.exact_finish or rules.farkle_penalty == "all"
-        return Reads(Reads.SCORE * bool(by_score) | Reads.FOLLOWER * rules.piggyback)
+        return Reads(
+            Reads.SCORE * bool(by_score)
+            | Reads.FOLLOWER * rules.piggyback
+            | Reads.PIT * bool(rules.pits)
+            | Reads.LATEST_BANK * (rules.farkle_penalty == "last")
+        )
 
     def usual(self, state: State) -> "Table":
         from ai.players.tables import Worths, points_table

@@ -19,21 +19,24 @@ class Goal(IntEnum):
 
 
 def aim(
-    to_target: int, behind: int, minimum: int, step: int, chasing: bool, unanswered: bool
-) -> tuple[Goal, int]:
+    to_target: int, behind: int, minimum: int, step: int, chasing: bool, unanswered: bool,
+    bumps: bool,
+) -> tuple[Goal, int]:  # fmt: skip
     """The goal and its stake. Plain arithmetic, because the simulator compiles this very function.
 
     `to_target` is 0 without a target. `chasing` means a last turn, `behind` the best rival.
+    If drawing level `bumps` that rival, it is enough.
     """
     if not chasing:
         if not to_target:
             return Goal.NONE, 0
         return Goal.WIN if unanswered else Goal.TARGET, max(to_target, minimum)
+    to_lead = max(behind if bumps else behind + 1, minimum)
     if not unanswered:
-        return Goal.LEAD if behind >= 0 else Goal.NONE, max(behind + 1, minimum)
-    if behind >= minimum and behind % step == 0:
+        return Goal.LEAD if behind >= 0 else Goal.NONE, to_lead
+    if behind >= minimum and behind % step == 0 and not bumps:
         return Goal.TIE, behind
-    return Goal.LAST, max(behind + 1, minimum)
+    return Goal.LAST, to_lead
 
 
 def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
@@ -48,7 +51,8 @@ def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
     chasing = reads_the_table and (state.last_turn or bool(state.play_off)) and len(seats) > 1
     gap = behind(state) if chasing else 0
     to_target = 0 if rules.rounds else rules.target - score
-    return aim(to_target, gap, state.minimum, point_step(rules), chasing, unanswered)
+    bumps = rules.bumps and score + gap > 0
+    return aim(to_target, gap, state.minimum, point_step(rules), chasing, unanswered, bumps)
 
 
 def behind(state: State) -> int:

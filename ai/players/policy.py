@@ -27,6 +27,8 @@ class Reads(IntFlag):
     LEAD = 2  # how far the best rival is ahead
     FOLLOWER = 4  # whether the next player may piggyback, and how many are playing
     EVERYTHING = 8
+    PIT = 16  # what it takes to get out of one
+    LATEST_BANK = 32  # the mover's own, when a farkle would cost it
 
 
 class Policy(ABC):

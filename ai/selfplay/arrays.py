@@ -15,6 +15,8 @@ OVER, ENDLESS, FOR_THE_ENGINE, USUAL, CLOSING, MOVE, VERDICT, ANSWER = range(8)
 # How a bot is played: by its tables alone, with chance, with a bank rule, or as a turn bot.
 POLICY, ROOKIE, BANK_RULE, TURN_BOT = range(4)
 INSTANT, LAST_TURN, FINISH_ROUND = range(3)
+NO_BUMP, BUMP_SWAP, BUMP_LAST = -1, -2, -3  # any other bump is the score to fall to
+EARLIER_BANKS = 32  # that are held for each player, under rules that undo banks
 # A user's bot's answer, in a cell. A turn bot's move is 1 + 2 * which of the keeps, + 1 to bank.
 UNKNOWN, NO, YES, ASK_THE_ENGINE = range(4)
 VERDICT_STAKES = 16  # that share one run of cells, each with 8: for 1 to 6 dice, and two spare
@@ -56,6 +58,9 @@ class KernelRules(NamedTuple):
     farkle_streak: int
     score_floor: int
     loses_all: int  # is the penalty the whole score?
+    loses_latest: int  # or the latest bank?
+    bump: int
+    undoes_banks: int
     piggyback: int
     exact_finish: int
     forced: int  # must the best keep that fits an exact finish be taken?
@@ -63,6 +68,7 @@ class KernelRules(NamedTuple):
     play_off: int
     most_turns: int
     most_idle_turns: int
+    pits: Ints  # [pit]: its start and its end
 
 
 NODE = _record(
@@ -135,6 +141,7 @@ GAME = _record(
     stopped=np.int8,
     seat=np.int8,
     closer=np.int8,  # the seat that first reached the target, or -1
+    in_pit=np.int8,  # does one raise the least bank of this turn?
     offered=np.int8,  # are the stake and the node those of a piggyback, yet to be answered?
     node=np.int16,
     play_off=np.int16,  # a bit for each seat in one
@@ -149,4 +156,12 @@ GAME = _record(
     wanted=np.int32,  # the goal's stake
     least=np.int32,  # that may be banked
 )
-PLAYER = _record(score=np.int64, luck=np.uint32, bot=np.int8, opened=np.int8, farkles=np.int8)
+PLAYER = _record(
+    score=np.int64,
+    luck=np.uint32,
+    bot=np.int8,
+    opened=np.int8,
+    farkles=np.int8,
+    latest=np.int32,  # the latest bank that still stands, if the rules undo banks
+    earlier=np.int32,  # how many stand before it
+)

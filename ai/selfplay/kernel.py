@@ -7,6 +7,7 @@ from typing import Any
 
 from ai.compute.arrays import Ints
 from ai.compute.jit import compiled
+from ai.players.policy import Reads
 from ai.selfplay.arrays import (
     BANKS,
     ENDLESS,
@@ -22,6 +23,7 @@ from ai.selfplay.arrays import (
     YES,
     Bots,
     Faces,
+    Int32s,
     KernelRules,
     Records,
     Tables,
@@ -29,9 +31,10 @@ from ai.selfplay.arrays import (
 )
 from ai.selfplay.kernel_moves import answer, by_policy, by_turn_bot
 from ai.selfplay.kernel_throws import drawn, inlined, next_word, throw_of, u64
-from ai.selfplay.kernel_turns import FAR, Game, Players, end_turn, steps_in
+from ai.selfplay.kernel_turns import FAR, Game, Players, end_turn, in_pit, penalty_due, steps_in
 
 _STOPPED, _ENDED, _WON = range(3)
+_LATEST_BANK = int(Reads.LATEST_BANK)
 
 
 @inlined
@@ -39,7 +42,9 @@ def _clear_until(terms: KernelRules, bots: Bots, game: Game, player: Any) -> int
     """The stake below which the bot's moves are steady, and can be remembered."""
     bot = bots.about[u64(player.bot)]
     last_turn = game.closer >= 0 or 0 < terms.rounds <= game.round
-    if not bot.steady or last_turn:
+    if not bot.steady or last_turn or in_pit(terms, player):
+        return 0
+    if bot.reads & _LATEST_BANK and penalty_due(terms, player):
         return 0
     to_go = FAR if terms.rounds else steps_in(terms, terms.target - player.score)
     return int(min(to_go, bots.remembered.shape[2]))
@@ -99,18 +104,20 @@ def _take_turn(
 @compiled(_nrt=False)  # nothing here allocates, and counting references would treble the time
 def advance(
     terms: KernelRules, throws: Throws, faces: Faces, bots: Bots, tables: Tables, games: Records,
-    seats: Records, which: Ints, ways: Ints,
+    seats: Records, banks: Int32s, which: Ints, ways: Ints,
 ) -> None:  # fmt: skip
     """Play each of these games as far as it will go, or until one is found to be endless.
 
-    `ways` is working memory.
+    `banks` is by [game, seat], as in kernel_falls.py. `ways` is working memory.
     """
     for number in which:
-        game, players = games[u64(number)], seats[u64(number)]
+        game, players, rings = games[u64(number)], seats[u64(number)], banks[u64(number)]
         game.usual = 0  # the tables may have been replaced
         while True:
             ending = _take_turn(terms, throws, faces, bots, tables, game, players, ways)
-            if ending == _STOPPED or not end_turn(terms, throws, game, players, ending == _WON):
+            if ending == _STOPPED:
+                break
+            if not end_turn(terms, throws, game, players, rings, ending == _WON):
                 break
         if game.stopped == ENDLESS:
             return

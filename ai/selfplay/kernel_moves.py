@@ -61,7 +61,9 @@ from ai.selfplay.kernel_turns import (
     Players,
     best_rival,
     goal_of,
+    in_pit,
     minimum_of,
+    penalty_due,
     room_for,
     steps_in,
 )
@@ -78,6 +80,7 @@ def _tables_reach(
     if not game.usual:  # which is once a turn
         game.goal, game.wanted = goal_of(terms, game, players, bot.watchful)
         game.least = steps_in(terms, minimum_of(terms, players[u64(game.seat)]))
+        game.in_pit = in_pit(terms, players[u64(game.seat)])
     game.closing = 0
     if not usual_table(terms, tables, bot, game, players, reach):
         return False
@@ -140,7 +143,7 @@ def _chance(player: Any) -> float:
 def _content(terms: KernelRules, bots: Bots, player: Any, stake: int, play: int) -> bool:
     """As `Rookie` judges the stake after a play, from the very same draw."""
     at_risk = stake * terms.step
-    if terms.loses_all and player.farkles + 1 == terms.farkle_streak:
+    if terms.loses_all and penalty_due(terms, player):
         at_risk += player.score
     enough = bots.enough[u64(player.bot), u64(play >> NODE_SHIFT & NODE_MASK)]
     return bool(at_risk >= _mood(_chance(player)) * enough)
@@ -203,7 +206,7 @@ def by_policy(
         plays = ways[: ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways)]
     columns, least = bots.columns[number], game.least
     # Choices that the usual table settles alone are noted in it. That saves 40% for `chaser`.
-    usual = not game.closing and keep < 0 and stake + steps <= most
+    usual = not game.closing and not game.in_pit and keep < 0 and stake + steps <= most
     note = note_for(tables, game, len(throws.starts), throws.kinds[throw]) if usual else 0
     shift, closing = 16 * player.opened, 0
     choice = tables.entries[u64(note)] >> shift & 0xFF
@@ -240,7 +243,8 @@ def by_turn_bot(
         room = 0  # every keep fits, so it makes no difference
     elif not fits(terms, plays[-1], room) and settled(terms, plays, room) == FARKLE:
         return FARKLE
-    key = mixed(mixed(key_for(MOVE, bots.about[number]), game.stake << 1 | player.opened), room)
+    seen = game.stake << 24 | minimum_of(terms, player)
+    key = mixed(mixed(key_for(MOVE, bots.about[number]), seen), room)
     move = cell(tables, game, MOVE, key, room, shown)
     if not move:
         return 0
@@ -262,7 +266,7 @@ def answer(
     if not bot.piggybacks:
         return NO
     if bot.style == TURN_BOT:
-        key = mixed(key_for(ANSWER, bot), game.stake << 1 | player.opened)
+        key = mixed(key_for(ANSWER, bot), game.stake << 24 | minimum_of(terms, player))
         given = cell(tables, game, ANSWER, key, 0, throws.nodes[number, node].offer)
         if given != ASK_THE_ENGINE:
             return given

@@ -10,11 +10,20 @@ from ai.players.policy import Reads
 from ai.players.tables import NEVER
 from ai.selfplay.arrays import CLOSING, OFFSET_BITS, USUAL, KernelRules, Tables
 from ai.selfplay.kernel_throws import i64, inlined, u64
-from ai.selfplay.kernel_turns import Game, Players, best_rival, following_of, goal_of
+from ai.selfplay.kernel_turns import (
+    Game,
+    Players,
+    best_rival,
+    following_of,
+    goal_of,
+    minimum_of,
+    penalty_due,
+)
 
 ROWS, WHOLE, NOTES, NOTED_ROWS, COLUMNS = range(5)  # where a table begins; store.py has its layout
 
 _SCORE, _LEAD, _FOLLOWER = int(Reads.SCORE), int(Reads.LEAD), int(Reads.FOLLOWER)
+_PIT, _LATEST_BANK = int(Reads.PIT), int(Reads.LATEST_BANK)
 _EVERYTHING, _WIN = int(Reads.EVERYTHING), int(Goal.WIN)
 
 
@@ -84,11 +93,15 @@ def _usual_key(terms: KernelRules, bot: Any, game: Game, players: Players) -> in
         key = mixed(key, best_rival(game, players, game.play_off) - player.score)
     if bot.reads & _FOLLOWER:
         key = mixed(key, players[u64(following_of(game, len(players)))].opened)
+    if bot.reads & _PIT:
+        key = mixed(key, minimum_of(terms, player))
+    if bot.reads & _LATEST_BANK and penalty_due(terms, player):
+        key = mixed(key, player.latest)
     if bot.reads & _EVERYTHING:
         round_ = i64(game.round) if terms.rounds else 0
         key = mixed(key, round_ << 16 | i64(game.seat) << 8 | game.closer + 1)
         for each in players:
-            key = mixed(key, each.score << 8 | _standing(each))
+            key = mixed(key, i64(each.latest) << 40 ^ each.score << 8 | _standing(each))
     return key
 
 

@@ -6,12 +6,15 @@ from ai.players.goals import aim
 from ai.selfplay.arrays import (
     ENDLESS,
     FINISH_ROUND,
+    FOR_THE_ENGINE,
     INSTANT,
     LAST_TURN,
+    NO_BUMP,
     OVER,
     KernelRules,
     Throws,
 )
+from ai.selfplay.kernel_falls import bump, fall_to, note_bank
 from ai.selfplay.kernel_throws import i64, inlined, u64
 
 Game = Any  # a record of GAME
@@ -28,8 +31,26 @@ def steps_in(terms: KernelRules, points: int) -> int:
 
 
 @inlined
-def minimum_of(terms: KernelRules, player: Any) -> int:
+def _outside_pits(terms: KernelRules, player: Any) -> int:
     return max(terms.bank_minimum, 0 if player.opened else terms.opening)
+
+
+@inlined
+def minimum_of(terms: KernelRules, player: Any) -> int:
+    least, pits = _outside_pits(terms, player), terms.pits
+    for n in range(len(pits)):
+        least = max(least, (pits[u64(n), 1] - player.score) * (pits[u64(n), 0] <= player.score))
+    return least
+
+
+@inlined
+def in_pit(terms: KernelRules, player: Any) -> bool:
+    return minimum_of(terms, player) > _outside_pits(terms, player)
+
+
+@inlined
+def penalty_due(terms: KernelRules, player: Any) -> bool:
+    return bool(player.farkles + 1 == terms.farkle_streak)
 
 
 @inlined
@@ -74,7 +95,8 @@ def goal_of(terms: KernelRules, game: Game, players: Players, watchful: int) -> 
         0 if terms.rounds else terms.target - player.score,
         minimum_of(terms, player),
     )
-    goal, points = _aim(to_target, behind, minimum, terms.step, chasing, unanswered)
+    bumps = terms.bump != NO_BUMP and player.score + behind > 0
+    goal, points = _aim(to_target, behind, minimum, terms.step, chasing, unanswered, bumps)
     return goal.value, steps_in(terms, points)
 
 
@@ -96,18 +118,34 @@ def _decide(terms: KernelRules, game: Game, players: Players) -> bool:
 
 
 @inlined
-def end_turn(terms: KernelRules, throws: Throws, game: Game, players: Players, won: bool) -> bool:
+def _score(terms: KernelRules, game: Game, players: Players, rings: Any, won: bool) -> None:
+    """As `after_bank` and `after_farkle`."""
+    player, points = players[u64(game.seat)], game.stake * terms.step
+    player.score += points
+    player.opened |= points > 0
+    if terms.undoes_banks and points:
+        note_bank(player, rings[u64(game.seat)], points)
+    if terms.bump != NO_BUMP and points and not won:
+        bump(terms, game, players, rings, player.score - points)
+    if terms.farkle_penalty:
+        player.farkles = (player.farkles + 1) * (points == 0 and not won)
+        if player.farkles == terms.farkle_streak:
+            player.farkles, score = 0, max(player.score - terms.farkle_penalty, terms.score_floor)
+            score = player.score - player.latest if terms.loses_latest else score
+            fall_to(game, player, rings[u64(game.seat)], score)
+
+
+@inlined
+def end_turn(
+    terms: KernelRules, throws: Throws, game: Game, players: Players, rings: Any, won: bool
+) -> bool:
     """Score the stake, which is 0 after a farkle, and pass the dice. Does the game go on?"""
     seat, stake, closer = game.seat, game.stake, game.closer
     player = players[u64(seat)]
-    score, node = player.score + stake * terms.step, throws.nodes[u64(player.bot), u64(game.node)]
-    player.opened |= stake > 0
-    if terms.farkle_penalty:
-        streak = (player.farkles + 1) * (stake == 0 and not won)
-        if streak == terms.farkle_streak:
-            score, streak = max(score - terms.farkle_penalty, terms.score_floor), 0
-        player.farkles = streak
-    player.score = score
+    _score(terms, game, players, rings, won)
+    if game.stopped == FOR_THE_ENGINE:
+        return False
+    score, node = player.score, throws.nodes[u64(player.bot), u64(game.node)]
     game.idle = (game.idle + 1) * (score <= game.highest)
     game.highest = max(game.highest, score)
     game.decided += closer < 0

@@ -14,6 +14,7 @@ from ai.compute.arrays import Array
 from ai.compute.jit import compiled
 from ai.selfplay.arrays import (
     MOST_REMEMBERED,
+    NO_BUMP,
     REACH_SHIFT,
     STAKE_SHIFT,
     Bots,
@@ -203,5 +204,6 @@ def play_usual_throws(
 
     If all the dice are fair, `by_slot` has each slot's column, which spares a look-up.
     """
-    if bots.about["steady"].all() and not terms.piggyback:
+    turns_meet = terms.piggyback or terms.bump != NO_BUMP or terms.undoes_banks
+    if bots.about["steady"].all() and not (turns_meet or len(terms.pits)):
         _play(terms, throws, bots, by_slot, games, seats, np.zeros(1, _LANES))

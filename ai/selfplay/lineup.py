@@ -18,6 +18,7 @@ from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match
 from ai.selfplay.store import Store
 from ai.turn.graph import turn_graph
 from farkle.game.state import Bot
+from farkle.rulebook.banking import pits_in_play
 from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Ending, Rules
@@ -25,25 +26,31 @@ from farkle.rulebook.rules import Ending, Rules
 _MOST_MOVES = 1 << 22  # that are remembered: 16 MB
 _MOST_HELD = 1 << 29  # bytes, for all the matches of a sweep
 _MOST_POINTS = 1 << 29  # in a remembered move, or a penalty: lanes add them up in 32 bits
+_BUMPS: dict[object, int] = {
+    "none": arrays.NO_BUMP,
+    "swap": arrays.BUMP_SWAP,
+    "last": arrays.BUMP_LAST,
+}
 
 
 def _terms(rules: Rules, throws: arrays.Throws) -> KernelRules:
-    loses_all = rules.farkle_penalty == "all"
     derived = {
         "step": point_step(rules),
         "ending": get_args(Ending).index(rules.ending),
-        "farkle_penalty": _MOST_POINTS if loses_all else rules.farkle_penalty,
+        "farkle_penalty": rules.flat_penalty or _MOST_POINTS * bool(rules.farkle_penalty),
         "score_floor": rules.lowest_score,
-        "loses_all": loses_all,
+        "loses_all": rules.farkle_penalty == "all",
+        "loses_latest": rules.farkle_penalty == "last",
+        "bump": _BUMPS.get(rules.bump, rules.bump),
         "forced": is_forced(rules),
         "winning_hands": (throws.plays & arrays.WINS).any(),
         "play_off": rules.tie == "play-off",
         "most_turns": MOST_TURNS,
         "most_idle_turns": MOST_IDLE_TURNS,
     }
-    return KernelRules._make(
-        int(derived[key] if key in derived else getattr(rules, key)) for key in KernelRules._fields
-    )
+    keys = (key for key in KernelRules._fields if key != "pits")
+    numbers = {key: int(derived[key] if key in derived else getattr(rules, key)) for key in keys}
+    return KernelRules(**numbers, pits=np.array(pits_in_play(rules), np.int64).reshape(-1, 2))
 
 
 def policy_of(bot: Bot) -> Policy | None:
@@ -89,7 +96,8 @@ class Lineup:
         ):  # it matters whose dice follow it
             alike = place
         style = {Rookie: arrays.ROOKIE, BankRule: arrays.BANK_RULE}.get(type(bot), arrays.POLICY)
-        steady = style == arrays.POLICY and not reads
+        # Those two count only in some turns, in which the kernel remembers no move.
+        steady = style == arrays.POLICY and not reads & ~(Reads.PIT | Reads.LATEST_BANK)
         return style, alike, reads, policy.reads_the_table, steady, True
 
     def columns(self, place: int) -> Array:

@@ -1,5 +1,6 @@
 """Gives stopped games what they need: a bot's table, or the answer of a user's bot."""
 
+from collections.abc import Iterator
 from typing import cast
 
 import numpy as np
@@ -60,10 +61,14 @@ class Supplies:
         self._store.set_cells(self._games["key"], size, self._games["place"], answers)
 
     def _turn_start(self, index: int) -> State:
-        game, loadouts = self._games[index], self._lineup.loadouts
+        game, seats = self._games[index], self._seats[index].tolist()
+        loadouts = self._lineup.loadouts
         players = tuple(
-            Player(f"Seat {seat + 1}", score, bool(opened), farkles, loadouts[bot])
-            for seat, (score, _, bot, opened, farkles) in enumerate(self._seats[index].tolist())
+            Player(
+                *(f"Seat {seat + 1}", score, bool(opened), farkles, loadouts[bot]),
+                banks=(latest,) if latest else (),
+            )
+            for seat, (score, _, bot, opened, farkles, latest, _) in enumerate(seats)
         )
         closer, tied = int(game["closer"]), int(game["play_off"])
         return State(
@@ -102,18 +107,18 @@ class Supplies:
     def _own(self, field: str) -> Ints:
         return np.asarray(self._seats[field][np.arange(len(self._games)), self._games["seat"]])
 
-    def _alone(self, opened: int, score: int = 0) -> State:
-        """A game with no more in it than a turn bot may see."""
+    def _alone(self) -> Iterator[State]:
+        """Each game, with only enough in it to settle what a turn bot may see."""
         rules = rules_for(self._rules, self._lineup.loadouts[self._place])
-        return State(rules, (Player("Seat 1", score, bool(opened)),), self._rules.dice)
+        for score, opened in zip(self._own("score").tolist(), self._own("opened"), strict=True):
+            yield State(rules, (Player("Seat 1", score, bool(opened)),), rules.dice)
 
     def _moves(self) -> list[int]:
-        rules, graphs, answers = self._rules, self._lineup.graphs, []
+        graphs, answers = self._lineup.graphs, []
         bot = CheckedTurnBot(self._name, self._bot)
-        asked = self._games[["stake", "about", "place"]].tolist()
-        for (steps, room, shown), opened in zip(asked, self._own("opened").tolist(), strict=True):
+        asked = self._games[["stake", "place"]].tolist()
+        for (steps, shown), start in zip(asked, self._alone(), strict=True):
             (throw, sets, listed), stake = graphs.shown[shown], steps * self._step
-            start = self._alone(opened, rules.target - stake - room if room else 0)
             state = changed(start, dice_left=len(throw), stake=stake, showing=throw, sets=sets)
             self._watch((self._name, state))
             move = bot(state)
@@ -125,9 +130,9 @@ class Supplies:
     def _answers(self) -> list[int]:
         nodes, answers = turn_graph(self._rules).nodes, []
         asked = self._games[["stake", "place"]].tolist()
-        for (steps, node), opened in zip(asked, self._own("opened").tolist(), strict=True):
+        for (steps, node), start in zip(asked, self._alone(), strict=True):
             offer = Offer(steps * self._step, len(nodes[node].dice), nodes[node].sets)
-            self._watch((self._name, state := changed(self._alone(opened), offer=offer)))
+            self._watch((self._name, state := changed(start, offer=offer)))
             takes = takes_the_offer(self._bot, state)
             answers.append(arrays.ASK_THE_ENGINE if takes is None else arrays.NO + takes)
         return answers

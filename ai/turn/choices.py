@@ -19,6 +19,7 @@ from farkle.rulebook.banking import may_piggyback
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
+from farkle.rulebook.scores import usual_bank
 
 T = TypeVar("T")
 
@@ -71,7 +72,7 @@ def penalty(state: State) -> int:
     """What a farkle now would take off the mover's score."""
     rules, player = state.rules, state.player
     due = rules.farkle_penalty and player.farkles + 1 == rules.farkle_streak
-    return player.score - rules.after_penalty(player.score) if due else 0
+    return player.score - rules.after_penalty(player.score, player.latest_bank) if due else 0
 
 
 def farkle_cost(state: State) -> float:
@@ -79,10 +80,14 @@ def farkle_cost(state: State) -> float:
     rules, player = state.rules, state.player
     if not rules.farkle_penalty:
         return 0
-    if rules.farkle_penalty != "all":
+    if rules.flat_penalty:
         return _streak_costs(rules, player.loadout, rules.flat_penalty)[player.farkles]
     # Rounded, so that every score needs no table of its own.
     due, lost = int(float(f"{penalty(state):.2g}")), int(float(f"{player.score:.1g}"))
+    if rules.farkle_penalty == "last":
+        if player.farkles + 1 == rules.farkle_streak:
+            return due
+        lost = usual_bank(rules)
     return due or _streak_costs(rules, player.loadout, lost)[player.farkles]
 
 
@@ -92,7 +97,7 @@ def _streak_costs(rules: Rules, loadout: Loadout, lost: int) -> tuple[float, ...
         terms = Terms(rules.bank_minimum, cost, least_cap(rules, loadout))
         return for_points(rules, loadout, terms).expected
 
-    digits = -1 if loadout or rules.farkle_penalty == "all" else 3  # where more would be slow
+    digits = -1 if loadout or not rules.flat_penalty else 3  # where more would be slow
     return best_average(worth, lost, rules.farkle_streak, digits).costs
 
 

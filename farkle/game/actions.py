@@ -239,6 +239,15 @@ class Penalised(_WithScore):
     """Farkles cost this seat points."""
 
 
+class Bumped(Frozen):
+    """Another seat landed on this one's score, which fell by so many points."""
+
+    seat: int
+    points: int
+    score: int
+    by: int
+
+
 @dataclass(slots=True, unsafe_hash=True)
 class Banked:
     seat: int
@@ -296,7 +305,7 @@ class Won(Frozen):
 
 
 Event = (
-    Rolled | Kept | HotDice | Farkled | Penalised | Banked | Offered | Took | Declined
+    Rolled | Kept | HotDice | Farkled | Penalised | Banked | Bumped | Offered | Took | Declined
     | FinalRound | PlayOff | Won
     | Joined | Renamed | Removed | Reseated | Skipped | Adjusted | TargetChanged
 )  # fmt: skip

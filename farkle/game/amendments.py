@@ -23,6 +23,7 @@ from farkle.game.actions import (
     TargetChanged,
     Won,
 )
+from farkle.game.falls import with_score
 from farkle.game.state import State, changed, options, seated
 from farkle.game.turn_order import (
     Outcome,
@@ -101,7 +102,7 @@ def _add(state: State, add: Add) -> Outcome:
             round_order=after.round_order and _placed(after.round_order, seat, "after", before),
         )
     if add.score is not None:
-        player = changed(after.players[seat], score=add.score, opened=add.score > 0)
+        player = changed(with_score(after.players[seat], add.score), opened=add.score > 0)
         after = with_player(after, seat, player)
     if not state.rules.rounds and after.players[seat].score >= state.rules.target:
         raise IllegalAction(f"A latecomer must start below the target of {state.rules.target:,}.")
@@ -155,7 +156,7 @@ def _adjust(state: State, seat: int, points: int) -> Outcome:
     if not points:
         raise IllegalAction("Adjusting by 0 changes nothing.")
     score = player.score + points
-    after = with_player(state, seat, changed(player, score=score))
+    after = with_player(state, seat, with_score(player, score))
     return _settled(after, Adjusted(seat, points, score))
 
 
@@ -181,13 +182,22 @@ def _settled(state: State, event: Event) -> Outcome:
         return state, (event,)
     if best < rules.target:
         return changed(state, closer=None), (event,)
-    if state.closer in contenders(state) and state.players[state.closer].score >= rules.target:
+    if _still_closes(state, event):
         return state, (event,)
     after = changed(state, closer=seats[0])
     if rules.ending != "instant" and not rules.exact_finish:
         return after, (event, FinalRound(seats[0], best))
     after, events = decide(after, (event,))
     return changed(after, stopped=after.over), events
+
+
+def _still_closes(state: State, event: Event) -> bool:
+    """A last round goes on if its closer is at the target, or had already been bumped from it."""
+    if state.closer is None or state.closer not in contenders(state):
+        return False
+    score, target = state.players[state.closer].score, state.rules.target
+    adjusted = event.points if isinstance(event, Adjusted) and event.seat == state.closer else 0
+    return score >= target or (score - adjusted < target and not isinstance(event, TargetChanged))
 
 
 def _check_scores(state: State) -> None:

@@ -8,7 +8,6 @@ from farkle.game.actions import (
     Action,
     Amendment,
     Bank,
-    Banked,
     Decision,
     Declined,
     Event,
@@ -18,7 +17,6 @@ from farkle.game.actions import (
     HotDice,
     Keep,
     Kept,
-    Penalised,
     Roll,
     Rolled,
     Skip,
@@ -28,10 +26,11 @@ from farkle.game.actions import (
     Total,
 )
 from farkle.game.amendments import amend
+from farkle.game.falls import after_bank, after_farkle
 from farkle.game.lettering import lettered, ways_to_take
 from farkle.game.refusals import bad_bank, bad_keep, bad_roll, bad_total, no_offer
-from farkle.game.state import Bot, Offer, Player, State, changed, options
-from farkle.game.turn_order import Outcome, end_turn, win_at_once, with_player
+from farkle.game.state import Bot, Offer, State, changed, options
+from farkle.game.turn_order import Outcome, end_turn, win_at_once
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Sets, is_toxic, keeps, sets_after
@@ -83,15 +82,18 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
     rules = state.own_rules
     if not state.which:
         moves = _keeps_and_banks(rules, state.showing, state.sets, state.points_to_go)
-        if state.stake >= state.minimum:
+        if (short := state.minimum - state.stake) <= 0:
             return moves
         paid = options(state)
-        allowed = [m for m in moves[len(paid) :] if not bad_bank(state, m.dice, paid[m.dice])]
+        banks = moves[len(paid) :]
+        allowed = [
+            bank for bank in banks if paid[bank.dice].points >= short or paid[bank.dice].wins
+        ]
         return (*moves[: len(paid)], *allowed)
     paid = options(state)
     ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
-    banks = [Bank(dice, which) for dice, which in ways if not bad_bank(state, dice, paid[dice])]
-    return _LetteredMoves([*(Keep(dice, which) for dice, which in ways), *banks])
+    allowed = [Bank(dice, which) for dice, which in ways if not bad_bank(state, dice, paid[dice])]
+    return _LetteredMoves([*(Keep(dice, which) for dice, which in ways), *allowed])
 
 
 @lru_cache(maxsize=1 << 12)
@@ -146,8 +148,8 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
     sets = sets_after(rules, state.sets, paid) if rules.add_to_triple and not hot else ()
     if isinstance(move, Bank):
         offer = Offer(kept.stake, left, sets) if rules.piggyback else None
-        players, banked = _scored(state, kept.stake)
-        return end_turn(state, (kept, banked), offer, players)
+        players, banked = after_bank(rules, state.players, state.seat, kept.stake)
+        return end_turn(state, (kept, *banked), offer, players)
     after = changed(
         state,
         showing=(),
@@ -186,32 +188,18 @@ def _total(state: State, points: int) -> Outcome:
         return _won(state, points, "exact")
     counted = points == state.stake  # the turn was entered throw by throw, up to its last keep
     offer = Offer(points, state.dice_left, state.sets) if counted else Offer(points, 0)
-    players, banked = _scored(state, points)
-    return end_turn(state, (banked,), offer if state.rules.piggyback else None, players)
-
-
-def _scored(state: State, points: int) -> tuple[tuple[Player, ...], Banked]:
-    players, seat = list(state.players), state.seat
-    score = players[seat].score + points
-    players[seat] = changed(players[seat], score=score, opened=True, farkles=0)
-    return tuple(players), Banked(seat, points, score)
+    players, banked = after_bank(state.rules, state.players, state.seat, points)
+    return end_turn(state, banked, offer if state.rules.piggyback else None, players)
 
 
 def _won(state: State, points: int, how: Literal["hand", "exact"], *events: Event) -> Outcome:
-    players, banked = _scored(state, points)
-    return win_at_once(changed(state, players=players), (*events, banked), how)
+    players, banked = after_bank(state.rules, state.players, state.seat, points, wins=True)
+    return win_at_once(changed(state, players=players), (*events, *banked), how)
 
 
 def _farkled(
     state: State, cause: Literal["nothing", "toxic", "overshoot"], *events: Event
 ) -> Outcome:
-    rules, player = state.rules, state.player
-    events += (Farkled(state.seat, state.stake, cause),)
-    if not rules.farkle_penalty:
-        return end_turn(state, events)
-    score, streak = player.score, player.farkles + 1
-    if streak == rules.farkle_streak:
-        score, streak = rules.after_penalty(score), 0
-        events += (Penalised(state.seat, player.score - score, score),)
-    after = with_player(state, state.seat, changed(player, score=score, farkles=streak))
-    return end_turn(after, events)
+    players, penalty = after_farkle(state.rules, state.players, state.seat)
+    events = (*events, Farkled(state.seat, state.stake, cause), *penalty)
+    return end_turn(state, events, None, players)

@@ -14,6 +14,7 @@ from farkle.rulebook.banking import may_piggyback
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
+from farkle.rulebook.scores import usual_bank
 from farkle.rulebook.scoring import FACES, worth
 
 T = TypeVar("T")
@@ -177,4 +178,12 @@ def _players(rules: Rules, standings: Standings) -> list[Player]:
     opened = _one_each("--opened", standings.opened, [score != 0 for score in scores])
     names = ["You", *(f"Rival {n}" for n in range(1, len(scores)))]
     streaks = farkles if rules.farkle_penalty else [0] * len(scores)
-    return list(map(Player, names, scores, opened, streaks))
+    players = list(map(Player, names, scores, opened, streaks))
+    return [_with_usual_bank(rules, player) for player in players]
+
+
+def _with_usual_bank(rules: Rules, player: Player) -> Player:
+    """Scores don't say how they were made, so a latest bank is taken to be of the usual size."""
+    if not (rules.undoes_banks and player.opened and player.score > 0):
+        return player
+    return replace(player, banks=(min(player.score, usual_bank(rules)),))

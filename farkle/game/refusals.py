@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from farkle.game.actions import Roll
 from farkle.game.state import State, options
-from farkle.rulebook.banking import may_bank, why_no_bank
+from farkle.rulebook.banking import least_bank, may_bank, why_no_bank
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import dice_after, point_step
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
@@ -116,8 +116,14 @@ def below_minimum(state: State, points: int) -> str | None:
     least = state.minimum
     if points >= least:
         return None
-    purpose = "to bank" if least == state.rules.bank_minimum else "to open"
-    return f"You need {least:,} {purpose}; this is {points:,}, which is {least - points:,} short."
+    short = f"this is {points:,}, which is {least - points:,} short"
+    return f"You need {least:,} {purpose_of_minimum(state)}; {short}."
+
+
+def purpose_of_minimum(state: State) -> str:
+    if state.minimum > least_bank(state.rules, opened=state.player.opened):
+        return "to get out of the pit"
+    return "to bank" if state.minimum == state.rules.bank_minimum else "to open"
 
 
 def bad_total(state: State, points: int) -> str | None:

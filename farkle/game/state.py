@@ -46,6 +46,11 @@ class Player:
     farkles: int = 0  # in a row, towards the penalty
     loadout: Loadout = ()
     removed: bool = False  # has left a scored game
+    banks: tuple[int, ...] = ()  # those that still stand, oldest first, if the rules undo banks
+
+    @property
+    def latest_bank(self) -> int:
+        return self.banks[-1] if self.banks else 0
 
     @property
     def badge(self) -> Badge | None:
@@ -80,7 +85,7 @@ class State:
     stake: int = 0  # what this turn's keeps have scored so far
     showing: Dice = ()  # empty when a throw is due
     kept: tuple[Dice, ...] = ()  # set aside since all the dice were last thrown
-    closer: int | None = None  # the seat that first reached the target
+    closer: int | None = None  # the seat that first reached the target, even if it has since fallen
     winners: tuple[int, ...] = ()
     which: tuple[int, ...] = ()  # of a loadout, the die that shows each of `showing`
     aside: tuple[int, ...] = ()  # of a loadout, the dice that make up `kept`, in its order
@@ -117,7 +122,8 @@ class State:
     @property
     def minimum(self) -> int:
         """The least that the player to move may bank."""
-        return least_bank(self.rules, opened=self.player.opened)
+        player = self.players[self.seat]
+        return least_bank(self.rules, player.score, opened=player.opened)
 
     @property
     def points_to_go(self) -> int | None:

@@ -2,12 +2,35 @@
 
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER
-from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.rules import Dice, Pits, Rules
 from farkle.rulebook.scoring import Score, faces_of, worth
 
 
-def least_bank(rules: Rules, *, opened: bool) -> int:
-    return rules.bank_minimum if opened else max(rules.opening, rules.bank_minimum)
+def least_bank(rules: Rules, score: int | None = None, *, opened: bool) -> int:
+    """From this score; or with none, from outside any pit. Every larger bank is enough too."""
+    least = rules.bank_minimum if opened else max(rules.opening, rules.bank_minimum)
+    return max(least, out_of_pit(rules, score)) if rules.pits and score is not None else least
+
+
+def pits_in_play(rules: Rules) -> Pits:
+    """A pit ends at the target at the latest: reaching that is always enough."""
+    if rules.rounds:
+        return rules.pits
+    return tuple(
+        (start, min(end, rules.target)) for start, end in rules.pits if start < rules.target
+    )
+
+
+def out_of_pit(rules: Rules, score: int) -> int:
+    """The bank that gets out of every pit that this score is in; 0 if it is in none."""
+    ways_out = (end - score for start, end in pits_in_play(rules) if start <= score < end)
+    return max(ways_out, default=0)
+
+
+def highest_minimum(rules: Rules) -> int:
+    """The most that any bank may have to be."""
+    widths = (end - start for start, end in pits_in_play(rules))
+    return max([least_bank(rules, opened=False), *widths])
 
 
 def opening_matters(rules: Rules) -> bool:

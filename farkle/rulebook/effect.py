@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from farkle.errors import BadInput
+from farkle.rulebook.banking import pits_in_play
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
@@ -37,6 +38,10 @@ def _cause(rules: Rules, key: str) -> str | None:
             return "no keep under these rules holds such a hand"
         case "bank_dice" if value >= rules.dice - 1:
             return f"a bank never leaves more than {rules.dice - 1} of the {rules.dice} dice"
+        case "score_floor" if rules.farkle_penalty == "last" and value:
+            return "undoing a bank never takes a score below where it began"
+        case "pits" if not pits_in_play(rules):
+            return f"the game ends at {rules.target:,}, before the first pit. Raise the target"
         case "scoring.alike" if rules.dice < 4 and value != "none":
             return f"it is for four or more dice, and this game has {rules.dice}"
         case "scoring.loose_hands" if not loose_hands_matter(rules.scoring):

@@ -13,6 +13,8 @@ def plain_value(rules: Rules, key: str) -> Any:
     value = value_of(rules, key)
     if key == "toxic":
         return spell_dice(value)
+    if key == "pits":
+        return list(map(list, value))
     if key == "scoring.hands":
         return {spell_dice(dice): pays for dice, pays in value}
     return list(value) if isinstance(value, tuple) else value

@@ -4,7 +4,14 @@ from functools import lru_cache
 
 from farkle.errors import BadInput
 from farkle.rulebook.badges import head_start
-from farkle.rulebook.banking import least_bank, limits_banks, may_bank, opening_matters
+from farkle.rulebook.banking import (
+    highest_minimum,
+    least_bank,
+    limits_banks,
+    may_bank,
+    opening_matters,
+    pits_in_play,
+)
 from farkle.rulebook.dice import Badge, Loadout, badge_of, spell_dice, wearing
 from farkle.rulebook.odds import point_step, throw_chances, throws
 from farkle.rulebook.reach import FINEST_GRID, LONGEST_ODDS, ever_banks, out_of_reach
@@ -74,6 +81,12 @@ def _endless(rules: Rules) -> str | None:
             f"Fewer than 1 turn in {LONGEST_ODDS:,} can reach {key} = {minimum:,}, "
             f"so {'nobody would score' if rules.rounds else 'a game would never end'}. Lower it."
         )
+    start, end = max(pits_in_play(rules), key=lambda pit: pit[1] - pit[0], default=(0, 0))
+    if end - start > minimum and out_of_reach(rules, end - start):
+        return (
+            f"Fewer than 1 turn in {LONGEST_ODDS:,} can get out of the pit from {start:,} to "
+            f"{end:,}, so a player could be stuck there for good. Make it narrower."
+        )
     return None
 
 
@@ -93,6 +106,8 @@ def _no_exact_finish(rules: Rules) -> str | None:
     given = {"target": rules.target, "head_start": rules.head_start}
     if rules.flat_penalty:
         given |= {"farkle_penalty": rules.flat_penalty, "score_floor": rules.score_floor}
+    if isinstance(rules.bump, int):
+        given["bump"] = rules.bump
     for key, points in given.items():
         if points % step:
             return (
@@ -100,7 +115,7 @@ def _no_exact_finish(rules: Rules) -> str | None:
                 "or a game could never end."
             )
     # From further off, a player can bank and come closer.
-    least = max(least_bank(rules, opened=False), step)
+    least = max(highest_minimum(rules), step)
     for short in range(step, rules.target + 1, step)[:FINEST_GRID]:
         closer = (
             can_gain(rules, rules.dice, bank) for bank in range(short - step, least - 1, -step)
@@ -148,7 +163,7 @@ def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     if all(whole) and not stops_at_target:
         raise BadInput("That loadout makes hot dice at every throw, so a turn need never end.")
     paid = (keep.points for dice in possible for keep in keeps(rules, dice).values())
-    least = least_bank(rules, opened=False)
+    least = highest_minimum(rules)
     if not any(whole) and max(paid) < least:
         raise BadInput(f"That loadout can't make hot dice, nor throw the {least:,} to bank.")
     if limits_banks(rules) and not ever_banks(rules, loadout, least):

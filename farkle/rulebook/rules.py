@@ -16,11 +16,13 @@ from farkle.text import listed, must_be, quoted
 MOST_POINTS = 1_000_000
 MOST_FOR_A_HAND = 100_000
 MOST_HANDS = 200  # in scoring.hands
+MOST_PITS = 50
 
 T = TypeVar("T")
 Dice = tuple[int, ...]  # faces, sorted
 Ending = Literal["instant", "last-turn", "finish-round"]
 Alike = Literal["double", "add", "flat", "none"]
+Pits = tuple[tuple[int, int], ...]  # each from one score up to another
 HandValues = tuple[tuple[Dice, int | Literal["win"]], ...]
 
 
@@ -82,10 +84,13 @@ def _checked(name: str, key: Field[Any], value: Any) -> Any:
     span, words = key.metadata["span"], key.metadata["words"]
     if name == "scoring":
         return _of_type(name, value, Scoring, "a Scoring")
-    if name == "scoring.hands":
-        return _hand_values(value)
-    if name == "confirm":
-        return hands_to_confirm(value)
+    lists = {"scoring.hands": _hand_values, "confirm": hands_to_confirm, "pits": _pits}
+    if name in lists:
+        return lists[name](value)
+    if name == "bump" and (value is None or value is False):  # neither means a bump to 0
+        return "none"
+    if name == "bump" and value is True:
+        raise must_be(name, listed(["a score", *words], "or"), "true")
     if name == "toxic":
         return _faces(name, value) if value else ()
     if name == "scoring.alike" and isinstance(value, (list, tuple)):
@@ -123,6 +128,23 @@ def _faces(name: str, value: Any) -> Dice:
             f'{name} takes one to six dice, each 1 to 6, like "2 2 2 2"; not {quoted(str(value))}.'
         )
     return tuple(sorted(map(int, digits)))
+
+
+def _pits(given: Any) -> Pits:
+    try:
+        pairs = [(start, end) for start, end in given]
+    except (TypeError, ValueError):
+        raise must_be("pits", "pairs of scores, like [[500, 1000], [1500, 2000]]", given) from None
+    if len(pairs) > MOST_PITS:
+        raise BadInput(f"There may be up to {MOST_PITS} pits.")
+    pits = {
+        (_within("pits", start, 0, MOST_POINTS), _within("pits", end, 0, MOST_POINTS))
+        for start, end in pairs
+    }
+    for start, end in sorted(pits):
+        if end <= start:
+            raise BadInput(f"A pit runs up to a higher score; not from {start:,} to {end:,}.")
+    return tuple(sorted(pits))
 
 
 def _hand_values(given: Any) -> HandValues:
@@ -208,8 +230,23 @@ class Rules(_Keys):
     bank_dice: int | Literal["any"] = _rule(
         "any", "The most dice that a bank may leave.", (0, 6), ["any"], in_turn=True
     )
-    farkle_penalty: int | Literal["all"] = _rule(
-        0, "What a streak of farkles costs: points, or all of the score.", (0, MOST_POINTS), ["all"]
+    pits: Pits = _rule(
+        (),
+        "Pairs of scores. From the first, or anywhere up to the second, a bank must reach "
+        "the second.",
+    )
+    bump: int | Literal["none", "swap", "last"] = _rule(
+        "none",
+        "A rival whose score your bank equals falls: to this score, to where your turn began "
+        "(swap), or by their latest bank (last).",
+        (0, MOST_POINTS),
+        ["none", "swap", "last"],
+    )
+    farkle_penalty: int | Literal["all", "last"] = _rule(
+        0,
+        "What a streak of farkles costs: points, all of the score, or the latest bank (last).",
+        (0, MOST_POINTS),
+        ["all", "last"],
     )
     farkle_streak: int = _rule(3, "How many farkles in a row bring the penalty.", (1, 20))
     score_floor: int = _rule(-2500, "No penalty takes a score below this.", (-MOST_POINTS, 0))
@@ -258,14 +295,25 @@ class Rules(_Keys):
     @property
     def flat_penalty(self) -> int:
         """The penalty, if it is a fixed number of points; otherwise 0."""
-        return 0 if self.farkle_penalty == "all" else self.farkle_penalty
+        return 0 if isinstance(self.farkle_penalty, str) else self.farkle_penalty
 
     @property
     def lowest_score(self) -> int:
         return self.score_floor if self.flat_penalty else 0
 
-    def after_penalty(self, score: int) -> int:
+    @property
+    def bumps(self) -> bool:
+        return self.bump != "none"
+
+    @property
+    def undoes_banks(self) -> bool:
+        """Then what happens next depends on how each score was made."""
+        return self.bump == "last" or self.farkle_penalty == "last"
+
+    def after_penalty(self, score: int, latest_bank: int = 0) -> int:
         """What a streak of farkles leaves of a score."""
+        if self.farkle_penalty == "last":
+            return score - latest_bank
         lowered = 0 if self.farkle_penalty == "all" else score - self.farkle_penalty
         return min(score, max(lowered, self.score_floor))
 
@@ -307,8 +355,10 @@ def keys_in_force(rules: Rules) -> list[str]:
     ]
     if isinstance(rules.scoring.alike, tuple):
         keys.append("scoring.alike=sums")
-    if rules.farkle_penalty == "all":
-        keys.append("farkle_penalty=all")
+    if isinstance(rules.farkle_penalty, str):
+        keys.append(f"farkle_penalty={rules.farkle_penalty}")
+    if rules.bump == "last":
+        keys.append("bump=last")
     if any(pays == "win" for _, pays in rules.scoring.hands):
         keys.append("scoring.hands=win")
     return keys

@@ -13,7 +13,7 @@ from farkle.errors import BadInput, FarkleError
 from farkle.rulebook.effect import check_effect
 from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import ALIASES, FIELDS, PRESETS, Rules
+from farkle.rulebook.rules import ALIASES, FIELDS, MOST_PITS, PRESETS, Rules
 from farkle.storage.files import changing, reason, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, plain_key, read_toml
@@ -23,6 +23,10 @@ KEYS = tuple(FIELDS)
 HANDS = "scoring.hands"
 
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+_SCORE = r"(\d{1,3}(?:,\d{3})+|\d[\d._]*k?)"
+_UP_TO = r"\s*(?:[-–]|to)\s*"
+# The look-ahead tells a comma between two pits from one inside a number.
+_PIT = re.compile(rf"{_SCORE}(?:{_UP_TO}|\s*,\s*|\s+){_SCORE}(?![\w.]|{_UP_TO})")
 _NAME = re.compile(r"\w[\w '-]{0,39}")
 
 
@@ -218,15 +222,31 @@ def _value(key: str, value: Any) -> Any:
     about, text = FIELDS[key], str(value).strip().lower()
     if isinstance(about.default, bool):
         return text in _YES if text in _YES + _NO else value
-    if key in ("toxic", HANDS) and text in ("", "none", *_NO):
+    if key in ("toxic", "pits", HANDS) and text in ("", "none", *_NO):
         return {} if key == HANDS else ()
     if key == "bank_dice" and text in ("none", "off", "no", "false"):
         return "any"  # 0 is a rule of its own: only hot dice may be banked
+    if key == "pits":
+        return _pits(value)
+    if key == "bump" and not re.search(r"\d", text):  # 0 is a score to fall to, not "off"
+        return "none" if text in ("", *_NO) else text
     if key == "scoring.alike" and re.search(r"\d", text):
         return [_number(key, part) for part in _three(value)]
     if about.metadata["span"] and text not in about.metadata["words"]:
         return 0 if text in ("none", "off") else _number(key, value)
     return "play-off" if text == "playoff" else value
+
+
+def _pits(value: Any) -> Any:
+    """From `[[500, 1000], [1500, 2000]]`, or `500-1,000, 1,500-2,000` and the like."""
+    if isinstance(value, (list, tuple)):
+        pairs = value if all(isinstance(each, (list, tuple)) for each in value) else [value]
+    else:
+        text = str(value).lower()[: 100 * MOST_PITS]
+        if re.sub(r"and|[\s,;/()\[\]]", "", _PIT.sub("", text)):
+            raise must_be("pits", "pairs of scores, like 500-1000, 1500-2000", value)
+        pairs = _PIT.findall(text)
+    return [[_number("pits", score) for score in pair] for pair in pairs]
 
 
 def _three(value: Any) -> list[Any]:

@@ -4,10 +4,12 @@ from farkle.game import actions
 from farkle.game.actions import Add, Amendment, Delete, Edit, Event, Insert, Keep, Total, Undo
 from farkle.game.history import Step
 from farkle.game.notation import spell, spell_lettered
+from farkle.game.refusals import purpose_of_minimum
 from farkle.game.state import Player, State
 from farkle.game.table import Corrected, Table
 from farkle.game.turn_order import contenders
 from farkle.rooms.room import Chat, NewGame, News, Notice
+from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS, spell_dice
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules, title
@@ -104,11 +106,10 @@ def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
             loss = f"loses {lost:,}" if lost else "scores nothing"
             return line(f"Farkle!{why} {name} {loss}.", "bad")
         case actions.Penalised(_, points, total):
-            streak = step.before.rules.farkle_streak
-            cost = f"{streak} farkles in a row cost" if streak > 1 else "That costs"
-            return line(f"{cost} {name} {points:,}, leaving {total:,}.", "bad")
+            return line(_tell_penalty(step.before.rules, name, points, total), "bad")
         case actions.Banked(_, points, total):
-            return line(f"{name} banks {points:,} and has {total:,}.", "good")
+            pit = "" if step.after.over else in_a_pit(step.after.rules, total)
+            return line(f"{name} banks {points:,} and has {total:,}{pit}.", "good")
         case actions.Took(_, stake, count):
             return line(f"{name} takes the {stake:,}, to throw {_dice_offered(count)}.", "hot")
         case actions.Declined():
@@ -116,6 +117,21 @@ def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
         case actions.Skipped():
             return line(f"{name}'s turn is skipped.", "faint")
     return None
+
+
+def _tell_penalty(rules: Rules, name: str, points: int, total: int) -> str:
+    streak, undoes = rules.farkle_streak, rules.farkle_penalty == "last"
+    if undoes and not points:
+        return f"{name} has no bank to lose."
+    cost = f"{streak} farkles in a row cost" if streak > 1 else "That costs"
+    lost = f"the latest bank of {points:,}" if undoes else f"{points:,}"
+    return f"{cost} {name} {lost}, leaving {total:,}{in_a_pit(rules, total)}."
+
+
+def in_a_pit(rules: Rules, score: int) -> str:
+    """What follows a score in a sentence, if it is in a pit."""
+    way_out = out_of_pit(rules, score)
+    return f", in the pit below {score + way_out:,}" if way_out else ""
 
 
 def _dice_offered(count: int) -> str:
@@ -132,6 +148,11 @@ def _tell_game(event: Event, step: Step) -> Line | None:
     """What follows from a turn, for everyone."""
     players = step.after.players
     match event:
+        case actions.Bumped(seat, points, total, by):
+            name, was = players[seat].name, total + points
+            landed = f"{players[by].name} lands on {name}'s {was:,}"
+            pit = in_a_pit(step.after.rules, total)
+            return line(f"Bump! {landed}, so {name} falls to {total:,}{pit}.", "bad")
         case actions.Offered():
             return line(tell_offer(step.after), "points")
         case actions.FinalRound(seat, total):
@@ -268,6 +289,9 @@ def _penalty(state: State) -> str | None:
     rules = state.rules
     if not rules.farkle_penalty or state.player.farkles != rules.farkle_streak - 1:
         return None
+    if rules.farkle_penalty == "last":
+        latest = state.player.latest_bank
+        return f"a farkle now costs your latest bank of {latest:,}" if latest else None
     cost = "your whole score" if rules.farkle_penalty == "all" else f"{rules.farkle_penalty:,}"
     return f"a farkle now costs {cost}"
 
@@ -275,5 +299,4 @@ def _penalty(state: State) -> str | None:
 def _minimum(state: State) -> str | None:
     if state.minimum <= state.stake:
         return None
-    purpose = "bank" if state.minimum == state.rules.bank_minimum else "open"
-    return f"{state.minimum:,} to {purpose}"
+    return f"{state.minimum:,} {purpose_of_minimum(state)}"

@@ -13,6 +13,7 @@ from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Dice, Rules, title, value_of
 from farkle.rulebook.scoring import FACES, Hand, hands, is_toxic, worth
 from farkle.text import listed
+from farkle.words.falling import bump_sentence, pits_sentence
 from farkle.words.narration import dice_count
 
 
@@ -207,6 +208,8 @@ def _penalty(rules: Rules) -> str:
     cause = f"{streak} farkles in a row cost" if streak > 1 else "A farkle costs"
     if rules.farkle_penalty == "all":
         return f"{cause} your whole score."
+    if rules.farkle_penalty == "last":
+        return f"{cause} your latest bank that still stands."
     return f"{cause} {rules.farkle_penalty:,}, down to a score of {rules.score_floor:,}."
 
 
@@ -214,7 +217,7 @@ def _ending(rules: Rules) -> str:
     if rules.rounds:
         return f"The highest score after round {rules.rounds} wins."
     if rules.exact_finish:
-        has_minimum = rules.opening or rules.bank_minimum
+        has_minimum = rules.opening or rules.bank_minimum or rules.pits
         return (
             f"The first to land on exactly {rules.target:,} wins at once"
             f"{', whatever the least bank' if has_minimum else ''}. You may not keep dice that "
@@ -259,6 +262,8 @@ _SENTENCES: dict[str, Callable[[Rules], str]] = {
     "bank_minimum": lambda rules: f"Every bank must be {rules.bank_minimum:,} or more.",
     "confirm": _confirm,
     "bank_dice": _bank_dice,
+    "pits": pits_sentence,
+    "bump": bump_sentence,
     "piggyback": _piggyback,
     "farkle_penalty": _penalty,
     "head_start": lambda rules: f"Everyone but the first player starts with {rules.head_start:,}.",

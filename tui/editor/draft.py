@@ -20,12 +20,14 @@ _STEPS: dict[str, tuple[Any, ...]] = {
     "rounds": (0, 1, 3, 5, 10, 15, 20),
     "opening": (0, 250, 300, 350, 400, 500, 600, 750, 1000),
     "bank_minimum": (0, 200, 250, 300, 350, 400, 500),
-    "farkle_penalty": (0, 100, 250, 500, 1000, "all"),
     "confirm": (
         *((), ("alike",), ("straight",), ("three_pairs",), ("alike", "straight")),
         ("alike", "straight", "three_pairs"),
     ),
     "bank_dice": ("any", 0, 1, 2, 3, 4),
+    "pits": ((), ((500, 1000),), ((500, 1000), (1500, 2000)), ((4500, 5000), (9000, 10_000))),
+    "bump": ("none", 0, 500, 1000, "swap", "last"),
+    "farkle_penalty": (0, 100, 250, 500, 1000, "last", "all"),
     "farkle_streak": (1, 2, 3, 4, 5),
     "score_floor": (-5000, -2500, -1000, -500, 0),
     "head_start": (0, 50, 100, 200, 300, 500),
@@ -191,8 +193,10 @@ def _shown(key: str, value: Any) -> str:
         return "all three" if len(value) == 3 else ", ".join(value).replace("_", " ") or "none"
     if key == "toxic":
         return spell_dice(value) or "none"
+    if key == "pits":
+        return ", ".join(f"{start:,}-{end:,}" for start, end in value) or "none"
     if isinstance(value, tuple):
         return " / ".join(f"{each:,}" for each in value)
-    if value == 0 and key not in ("score_floor", "bank_dice"):
+    if value == 0 and key not in ("score_floor", "bank_dice", "bump"):
         return "none"
     return f"{value:,}" if isinstance(value, int) else str(value)

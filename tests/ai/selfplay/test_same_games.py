@@ -71,6 +71,11 @@ GAMES = [
     ("greed rounds=1 opening=0 dice=2 tie=play-off",),
     ("greed target=300 dice=3 tie=play-off piggyback=true",),
     ("classic target=3000 scoring.hands.666=win keep_all=true",),
+    ("classic target=2500 pits=0-300,500-1200,2200-2600 opening=350 piggyback=true",),
+    ("classic target=2000 pits=500-1000,1500-2000 bump=200 exact_finish=true",),
+    ("greed target=1000 dice=3 bump=swap tie=play-off farkle_penalty=last farkle_streak=2",),
+    ("classic rounds=6 dice=3 bump=last farkle_penalty=150 piggyback=true",),
+    ("classic target=2000 bump=last farkle_penalty=last farkle_streak=1 piggyback=true",),
     ("kcd2 target=1500 dice=4 add_to_triple=true", "weighted, devil's head, weighted", "odd"),
 ]
 

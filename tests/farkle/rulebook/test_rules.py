@@ -20,6 +20,8 @@ OTHER = {
     **dict.fromkeys(("target", "opening", "bank_minimum", "farkle_penalty", "head_start"), 300),
     **dict.fromkeys(("piggyback", "add_to_triple", "keep_all", "exact_finish"), True),
     "scoring.loose_hands": True,
+    "pits": [[200, 500]],
+    "bump": 0,
     "dice": 5,
     "rounds": 3,
     "ending": "last-turn",
@@ -43,7 +45,7 @@ def test_the_keys_are_the_fields():
 def test_generated_rules_vary_every_key():
     seen = {key: set() for key in FIELDS}
 
-    @settings(max_examples=60)
+    @settings(max_examples=120)
     @given(house_rules())
     def note(rules):
         for key, values in seen.items():
@@ -73,6 +75,7 @@ def test_every_key_shows_on_the_card_and_survives_a_file(key, tmp_path):
         *({key: OTHER[key]} for key in FIELDS if key not in VERSION_1_KEYS and FIELDS[key].compare),
         {"scoring.alike": [700, 800, 900]},
         {"farkle_penalty": "all"},
+        {"farkle_penalty": "last"},
     ],
     ids=str,
 )

@@ -1,0 +1,58 @@
+"""Where every score lands after a turn: a bank, the rivals that it bumps, and a penalty."""
+
+from farkle.game.actions import Banked, Bumped, Event, Penalised
+from farkle.game.state import Player, changed
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scores import bumped_to
+
+Scored = tuple[tuple[Player, ...], tuple[Event, ...]]
+
+
+def with_score(player: Player, score: int) -> Player:
+    """Lost points come off the latest banks first, so that no point can be lost twice."""
+    banks, lost = list(player.banks), player.score - score
+    while banks and lost > 0:
+        if (lost := lost - banks.pop()) < 0:
+            banks.append(-lost)
+    return changed(player, score=score, banks=tuple(banks))
+
+
+def after_bank(
+    rules: Rules, players: tuple[Player, ...], seat: int, points: int, *, wins: bool = False
+) -> Scored:
+    """A bank that `wins` the game at once bumps nobody."""
+    after, banker = list(players), players[seat]
+    score = banker.score + points
+    after[seat] = changed(banker, score=score, opened=True, farkles=0)
+    if rules.undoes_banks:
+        after[seat] = changed(after[seat], banks=(*banker.banks, points))
+    bumps = _bump(rules, after, seat, banker.score) if rules.bumps and not wins else ()
+    return tuple(after), (Banked(seat, points, score), *bumps)
+
+
+def _bump(rules: Rules, players: list[Player], banker: int, began: int) -> tuple[Bumped, ...]:
+    """Lowers `players` in place. Nobody falls twice, so the order of the seats changes nothing."""
+    moved, bumps = [banker], []
+    for by in moved:
+        for seat, rival in enumerate(players):
+            if rival.score != players[by].score or seat in moved or rival.removed:
+                continue
+            if (score := bumped_to(rules, rival.score, began, rival.latest_bank)) < rival.score:
+                players[seat] = with_score(rival, score)
+                moved.append(seat)
+                bumps.append(Bumped(seat, rival.score - score, score, by))
+        if rules.bump != "last":
+            break
+    return tuple(bumps)
+
+
+def after_farkle(rules: Rules, players: tuple[Player, ...], seat: int) -> Scored:
+    if not rules.farkle_penalty:
+        return players, ()
+    after, player = list(players), players[seat]
+    if player.farkles + 1 < rules.farkle_streak:
+        after[seat] = changed(player, farkles=player.farkles + 1)
+        return tuple(after), ()
+    score = rules.after_penalty(player.score, player.latest_bank)
+    after[seat] = with_score(changed(player, farkles=0), score)
+    return tuple(after), (Penalised(seat, player.score - score, score),)

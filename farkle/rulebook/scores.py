@@ -1,0 +1,51 @@
+"""How far a score falls, where that follows from the scores alone."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from farkle.rulebook.odds import point_step, throws
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import keeps
+
+_BANK_TO_FIRST_THROW = 1.5
+
+
+def bumped_to(rules: Rules, score: int, began: int, latest: int = 0) -> int:
+    """Where a rival on `score` lands, when a banker who `began` lower has drawn level.
+
+    `latest` is the rival's latest bank that still stands. A bump never raises a score.
+    """
+    match rules.bump:
+        case "none":
+            return score
+        case "swap":
+            return began
+        case "last":
+            return score - latest
+        case to:
+            return to if score > to else min(score, 0)
+
+
+@lru_cache(maxsize=64)
+def usual_bank(rules: Rules) -> int:
+    """Roughly what a bank is worth, for estimates where the real one is not known."""
+    best = [
+        (ways, max(paid.points for paid in offered.values()))
+        for dice, ways in throws(rules.dice)
+        if (offered := keeps(rules, dice))
+    ]
+    mean = sum(ways * points for ways, points in best) / sum(ways for ways, _ in best)
+    step = point_step(rules)
+    return step * max(round(max(_BANK_TO_FIRST_THROW * mean, rules.bank_minimum) / step), 1)
+
+
+def without_history(rules: Rules) -> Rules:
+    """The nearest rules under which the scores are all that matters; these very ones, if they are.
+
+    A swap costs a rival one bank too, though it is the banker's and not their own.
+    """
+    if rules.bump == "last":
+        rules = replace(rules, bump="swap")
+    if rules.farkle_penalty == "last":
+        rules = replace(rules, farkle_penalty=usual_bank(rules), score_floor=0)
+    return rules

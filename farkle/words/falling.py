@@ -1,0 +1,39 @@
+"""What the rule card says of pits and bumps, and of how they meet the other rules."""
+
+from farkle.rulebook.banking import pits_in_play
+from farkle.rulebook.rules import Rules
+from farkle.text import listed
+
+
+def pits_sentence(rules: Rules) -> str:
+    if not (pits := pits_in_play(rules)):
+        return ""
+    spans = listed([f"from {start:,} to {end:,}" for start, end in pits])
+    return (
+        f"There {'are pits' if pits[1:] else 'is a pit'} {spans}. If your score is at the start of "
+        "a pit or inside it, your next bank must reach its end."
+    )
+
+
+def bump_sentence(rules: Rules) -> str:
+    said = [f"If your bank lands on a rival's exact score, you bump them: {_fall(rules)}."]
+    if rules.opening:
+        said.append("They need not open again.")
+    if rules.rounds or (rules.ending != "instant" and not rules.exact_finish):
+        when = "the last round or a play-off" if rules.tie == "play-off" else "the last round"
+        said.append(f"That holds in {when} too, and a bumped leader gets no extra turn.")
+    return " ".join(said)
+
+
+def _fall(rules: Rules) -> str:
+    match rules.bump:
+        case "swap":
+            return "they fall to the score on which you began your turn"
+        case "last":
+            return (
+                "they lose their latest bank that still stands. Anyone they land on is bumped in "
+                "the same way, but never you, and nobody twice"
+            )
+        case 0:
+            return "they fall to 0"
+    return f"they fall to {rules.bump:,}, or to 0 if they are not above that"
