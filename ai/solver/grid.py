@@ -26,6 +26,12 @@ _UNOPENED_ROOM = 1000  # above the start: enough to find the fair head start
 _SECONDS_A_STAKE = 2e-8
 
 
+def hold_to(seconds: int, size: int) -> None:
+    """Lower the limits for the rest of this process, as a server must."""
+    global MOST_SECONDS, MOST_BYTES
+    MOST_SECONDS, MOST_BYTES = seconds, size
+
+
 def ceil_div(points: int, step: int) -> int:
     """How many steps it takes to cover these points."""
     return -(-points // step)

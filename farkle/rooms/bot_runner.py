@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
@@ -70,6 +70,9 @@ def _as_legal(move: Decision, state: State) -> Decision | None:
     return next((legal for legal in legal_actions(state) if legal == move), None)
 
 
+Think = Callable[[Bot, State], Awaitable[tuple[Decision, str | None]]]  # as `checked_move` answers
+
+
 async def think(bot: Bot, state: State) -> tuple[Decision, str | None]:
     return await in_background(lambda: checked_move(bot, state))
 
@@ -82,8 +85,10 @@ def built_in_only(bot: str) -> str:
 class Bots:
     """A room's bots. Each job gets a legal move in time, however slow or broken its bot is."""
 
-    def __init__(self, make_bot: MakeBot, warn: Callable[[str], None]) -> None:
-        self._make_bot, self._warn = make_bot, warn
+    def __init__(
+        self, make_bot: MakeBot, warn: Callable[[str], None], think: Think = think
+    ) -> None:
+        self._make_bot, self._warn, self._think = make_bot, warn, think
         self._made: dict[str, Bot] = {}
         self._thinking: dict[str, asyncio.Future[tuple[Decision, str | None]]] = {}
         self._overdue: set[str] = set()
@@ -132,7 +137,7 @@ class Bots:
         except FarkleError as error:
             self._warn_once(f"The bot {name} can't play, so another stands in. {error}")
             return None
-        thought = self._thinking[name] = asyncio.ensure_future(think(bot, job.state))
+        thought = self._thinking[name] = asyncio.ensure_future(self._think(bot, job.state))
         if not await self._in_time(name):
             return None
         move, fault = thought.result()

@@ -31,7 +31,7 @@ from farkle.rulebook.rules import Rules
 from farkle.storage import record, store
 from farkle.storage.config import PACE
 from farkle.storage.record import new_setup
-from farkle.storage.saver import RoomSaves, Saver
+from farkle.storage.saver import RoomSaves, Saves
 from farkle.text import new_name
 
 _IDLE = 3600.0  # seconds between ticks when only a person can move things on
@@ -66,7 +66,7 @@ class LocalRoom(Room):
         for bot in filter(None, (seat.bot for seat in setup.seats)):
             self._bots.get(bot)
         self._roller, self._check_game = roller, check_game
-        self._saves = RoomSaves(save, self._private, self.warn)
+        self._saves: Saves = RoomSaves(save, self._private, self.warn)
         self._ticker = Ticker(self._tick)
         self._referee: Referee | None = None
         self._resumed: tuple[Path, tuple[int, ...]] | None = None
@@ -131,9 +131,7 @@ class LocalRoom(Room):
     async def open(self) -> None:
         if self._resumed:
             path, bot_moves = self._resumed
-            table, saver = Saver.reopen(path, self.warn)
-            self._saves.adopt(table, saver)
-            self._take_up(table, bot_moves)
+            self._take_up(self._saves.reopen(self._table.setup.id, path), bot_moves)
         else:
             self._begin(self._table)
 
@@ -211,7 +209,7 @@ class LocalRoom(Room):
         if table.moves:
             self._follow_with(sheet)
         else:
-            self._discard_save()
+            self._saves.discard()
             self._undone = ()
             self._begin(sheet)
 
@@ -222,15 +220,6 @@ class LocalRoom(Room):
             started = datetime.fromisoformat(last.started) + timedelta(seconds=1)
             setup = replace(setup, started=started.isoformat())
         return Table(setup)
-
-    def _discard_save(self) -> None:
-        """Of a sheet with nothing on it, or `resume` would offer a game that never was."""
-        empty = self._saves.saved_at
-        self._saves.close()
-        if empty:
-            with suppress(OSError):
-                empty.unlink()
-                store.private_file(empty).unlink()
 
     def remember(self) -> None:
         self._saves.remember()
@@ -259,30 +248,23 @@ class LocalRoom(Room):
 
     def _undo_rematch(self, previous: Previous) -> None:
         """The earlier game is read from its save, so this works after a `resume` as well."""
-        table, saver = self._reopened(previous)
-        private = LocalFile()
-        with suppress(BadInput):  # a night's first game has none
-            private = store.read_private(saver.path, LocalFile)
+        try:
+            table = self._saves.reopen(
+                previous.game, Path(previous.save) if previous.save else None
+            )
+        except FarkleError as error:
+            raise IllegalAction(f"Can't go back to the game before this one. {error}") from None
+        private = self._file_of(previous)
         self._undone += (Undone(record.encode(self._table).decode(), table.number),)
         self._earlier, self._previous = private.tally, private.previous
-        self._discard_save()
-        self._saves.adopt(table, saver)
         self._take_up(table)
         self.remember()
         self.tell(Notice("Undone: the new game. One more undo changes this one.", warning=True))
 
-    def _reopened(self, previous: Previous) -> tuple[Table, Saver]:
-        refusal = "Can't go back to the game before this one."
-        if previous.save is None:
-            raise IllegalAction(f"{refusal} It was not saved.")
-        try:
-            table, saver = Saver.reopen(Path(previous.save), self.warn)
-        except FarkleError as error:
-            raise IllegalAction(f"{refusal} {error}") from None
-        if table.setup.id != previous.game:
-            saver.close()
-            raise IllegalAction(f"{refusal} {previous.save} now holds another game.")
-        return table, saver
+    def _file_of(self, previous: Previous) -> LocalFile:
+        with suppress(BadInput):  # a night's first game has none
+            return store.read_private(Path(previous.save or ""), LocalFile)
+        return LocalFile()
 
     def _rematch_is_next_to_redo(self) -> bool:
         """Has all that was undone since been redone, with nothing new entered?"""

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from itertools import count
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
 import msgspec
 
@@ -85,7 +85,7 @@ class Saver:
     @classmethod
     def begin(cls, table: Table, wanted: Path | None, warn: store.Warn) -> Self:
         """Save a new game, at `wanted` or else in the saves folder. A taken name gets a number."""
-        saver = cls(table, wanted or saves_folder() / _file_name(table.setup), warn)
+        saver = cls(table, wanted or saves_folder() / file_name(table.setup), warn)
         saver._write(record.encode(table))
         return saver
 
@@ -108,7 +108,7 @@ class Saver:
             if not saver._claim(path, empty=False):
                 raise FarkleError(f"Another farkle has just opened {path}.")
         except OSError as error:
-            saver.path = saves_folder() / _file_name(table.setup)
+            saver.path = saves_folder() / file_name(table.setup)
             warn(f"Can't write to {path} ({reason(error)}), so the game goes on in {saver.path}.")
             saver._write(whole)
         return saver
@@ -191,6 +191,28 @@ class Saver:
                     sync_file(file.fileno())
 
 
+class Saves(Protocol):
+    """Where a room keeps its games."""
+
+    @property
+    def saved_at(self) -> Path | None:
+        """The save that a player could open, if there is one."""
+
+    def begin(self, table: Table) -> None:
+        """Save this new game, and each move as it is made."""
+
+    def reopen(self, game: str, path: Path | None) -> Table:
+        """Go on with an earlier game, in place of the present one. Raises FarkleError."""
+
+    def discard(self) -> None:
+        """Forget the present game, or `resume` would offer one that never was."""
+
+    def remember(self) -> None:
+        """Store what the room holds beside its games."""
+
+    def close(self) -> None: ...
+
+
 class RoomSaves:
     """The one owner of a room's files: each game's save, and the private file beside it."""
 
@@ -225,6 +247,25 @@ class RoomSaves:
         """Go on with a save that is already open."""
         self._saver, self._game, self._written = saver, table.setup.id, b""
         table.watch(lambda change: self.remember() if self._owed else None)
+
+    def reopen(self, game: str, path: Path | None) -> Table:
+        if path is None:
+            raise FarkleError("It was not saved.")
+        table, saver = Saver.reopen(path, self._warn)
+        if table.setup.id != game:
+            saver.close()
+            raise FarkleError(f"{path} now holds another game.")
+        self.discard()
+        self.adopt(table, saver)
+        return table
+
+    def discard(self) -> None:
+        empty = self.saved_at
+        self.close()
+        if empty:
+            with suppress(OSError):
+                empty.unlink()
+                store.private_file(empty).unlink()
 
     def remember(self) -> None:
         """Write the private file if it has changed; failing that, try again at each move."""
@@ -276,6 +317,6 @@ def moves_not_in(old: Table, new: Table) -> int:
     return old.number - next(parting, min(old.number, new.number))
 
 
-def _file_name(setup: Setup) -> str:
+def file_name(setup: Setup) -> str:
     day = "".join(filter(str.isdigit, setup.started))[:8]
     return f"{day}-{setup.id[:8]}{store.SUFFIX}"

@@ -56,6 +56,7 @@ class Peer:
     ping: int | None = None  # milliseconds
     arrived: float = 0
     phone: bool = False  # came through the page, and is sent views
+    private: bool = False  # nobody can overhear it
     backed_up: bytes = b""  # the last backup that it was sent
 
     @property
@@ -65,6 +66,11 @@ class Peer:
     @property
     def done(self) -> bool:
         return self.stage is Stage.GONE
+
+    @property
+    def bound_to(self) -> str | None:
+        """The one address at which its token is good, if that could be overheard."""
+        return self.address if self.phone and not self.private else None
 
     def move(self, event: Event) -> None:
         self.stage = TRANSITIONS[self.stage][event]
@@ -84,6 +90,8 @@ class Connections:
         # Welcomed peers that have gone. The host collects them when it is between jobs.
         self.departed: deque[Peer] = deque()
         self.new_pings = False  # since the host last passed them on
+        self.timed = True  # each peer's ping time is measured
+        self.private = False  # no peer can be overheard, not even a phone
         self._next_turn = 0.0
         self._floods = Allowances(limits.FLOODS)
         self._arrivals = Allowances(limits.NEW_CONNECTIONS)
@@ -91,6 +99,7 @@ class Connections:
     def admit(self, link: Link, address: str, nearby: bool) -> Peer:
         now = self.now()
         peer = Peer(link, address, nearby, now, Allowance(limits.FROM_GUEST, now), arrived=now)
+        peer.private = self.private
         if self._make_room(address):
             self.peers[peer] = None
         else:
@@ -163,6 +172,8 @@ class Connections:
         return True
 
     def _time(self, peer: Peer, now: float) -> None:
+        if not self.timed:
+            return
         ping = round((now - peer.pinged_at) * 1000)
         self.new_pings |= peer.welcomed and ping != peer.ping
         peer.ping = ping

@@ -121,7 +121,7 @@ class Door:
         peer.phone = True
         if self.table.closed:
             self.connections.drop(peer)
-        elif not code and self.table.summary is None:
+        elif not (code or self.keys.invite) and self.table.summary is None:
             self.connections.refuse(peer, WRONG_TABLE)
         elif not peer.done:
             self._refuse_for(peer, self._check.from_page(peer, code))
@@ -285,7 +285,7 @@ class Door:
 
 
 def _pass_of(peer: Peer, hello: Hello) -> str:
-    return pass_of(peer.pin, hello.token, peer.address if peer.phone else None)
+    return pass_of(peer.pin, hello.token, peer.bound_to)
 
 
 def _still_free(person: str | None, standing: Standing) -> str | None:

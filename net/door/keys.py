@@ -33,7 +33,7 @@ class Keys:
 
     nonce: int | None = None  # in the lobby ID
     room_code: str = ""
-    invite: str = ""  # the invite's secret
+    invite: str = ""  # the secret in an invite, or in the link of a table on a server
     link: str = ""  # the secret in the page's address; it can be overheard, so only phones use it
     pin: str = ""  # of this host's certificate
 
@@ -73,7 +73,7 @@ class KeyCheck:
             return self._long(peer, hello.secret, self._keys.invite, "secret", known=known)
         if not peer.nearby:
             return "invite"
-        if hello.nonce is None or with_code or peer.with_code:
+        if None in (hello.nonce, self._keys.nonce) or with_code or peer.with_code:
             return ""
         wrong = self._short(peer, str(hello.nonce), str(self._keys.nonce))
         return "" if known else wrong

@@ -39,9 +39,9 @@ def _may_be_absent(person: Person, asker: Peer) -> bool:
 
 def _has_moved(person: Person, peer: Peer) -> bool:
     """1.1 kept no phone's address, so such a phone needs one of the table's new codes."""
-    return person.phone and (
-        person.address != peer.address if person.address else not peer.with_code
-    )
+    if peer.private or not person.phone:
+        return False
+    return person.address != peer.address if person.address else not peer.with_code
 
 
 def pass_held_by(person: Person) -> str:

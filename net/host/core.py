@@ -31,7 +31,7 @@ from net.host.chat import ChatQueue
 from net.host.cohosts import Appointments
 from net.host.copies import Arriving, wins
 from net.host.feed import Feed
-from net.host.games import Games, Store
+from net.host.games import Games, Store, at_its_limit
 from net.host.handover import Handing
 from net.host.own_dice import note_dice, return_dice
 from net.host.roster import Person, Roster
@@ -53,6 +53,7 @@ class HostCore(ABC):
     wake: Callable[[], None] = staticmethod(lambda: None)  # asks for a tick
     check_bot: Callable[[str], object] = staticmethod(lambda bot: None)  # raises BadInput
     check_game: CheckGame = staticmethod(any_game)
+    on_a_server = False  # nobody is at its keyboard, and no guest's copy is ever taken
 
     def __init__(
         self,
@@ -185,7 +186,8 @@ class HostCore(ABC):
 
     @property
     def stopped(self) -> bool:
-        return self.closed or self.room_record.paused or self.succession.gathering
+        paused = self.room_record.paused
+        return self.closed or paused or self.succession.gathering or self.games.too_long
 
     def _stamp(self, after: int) -> int:
         """Milliseconds by the calendar, but later than `after` whatever the clocks say."""
@@ -247,7 +249,8 @@ class HostCore(ABC):
         referee = self.games.running()
         check_not_paused(self.room_record.paused, in_charge=person.in_charge)
         if self.stopped:
-            raise IllegalAction("The table is not open yet.")
+            too_long = self.games.too_long and at_its_limit(self.games.longest)
+            raise IllegalAction(too_long or "The table is not open yet.")
         referee.play(person, entry, number, auto=auto)
 
     def check_open(self) -> None:
@@ -327,7 +330,8 @@ class HostCore(ABC):
         connections.ping(peer)
         if person.plays_as:
             self.seating.tell_name(person)
-        if self.succession.wants_copy(peer, hello, person, known=person in before or bool(contact)):
+        known = person in before or bool(contact)
+        if not self.on_a_server and self.succession.wants_copy(peer, hello, person, known=known):
             connections.send(peer, self.succession.ask(peer, hello, person))
         else:
             self._follow(peer, hello)

@@ -20,7 +20,7 @@ from farkle.rulebook.rules import Rules
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.roster import Person, Roster
-from net.wire.limits import Clock, Stopwatch
+from net.wire.limits import GAME_LENGTH, Clock, Stopwatch
 from net.wire.options import HostOptions
 from net.wire.protocol import Claim, PlainRules, RoomRecord, Shared
 
@@ -39,6 +39,10 @@ def rules_from(plain: PlainRules, catalogue: str | None) -> Rules:
     with suppress(BadInput):
         return replace(rules, catalogue=catalogue or rules.catalogue)  # type: ignore[arg-type]
     return rules
+
+
+def at_its_limit(moves: int) -> str:
+    return f"This game can't go on: it has had {moves:,} moves, the most that one may have here."
 
 
 class Games:
@@ -60,6 +64,7 @@ class Games:
         self.now = Stopwatch(now)  # for the turn clock and the grace
         self.referee: Referee | None = None
         self.people: Sequence[Person] = ()  # by seat
+        self.longest = GAME_LENGTH  # moves
         self.shared = Shared()  # kept with the save
         self._roster, self._feed, self._chat = roster, feed, chat
         self._roller, self._tell = roller, tell
@@ -85,6 +90,10 @@ class Games:
     @property
     def playing(self) -> bool:
         return self.referee is not None and not self.referee.table.state.over
+
+    @property
+    def too_long(self) -> bool:
+        return self.playing and self.running().table.number >= self.longest
 
     @property
     def seated(self) -> list[Person]:
@@ -150,6 +159,8 @@ class Games:
 
     def record(self, entry: Entry) -> None:
         """A move that is not the referee's: a new name, or one that only a guest had saved."""
+        if self.too_long:
+            raise IllegalAction(at_its_limit(self.longest))
         step = self.running().table.submit(entry)
         assert isinstance(step, Step)
         self._moved(step)
@@ -180,3 +191,5 @@ class Games:
     def _moved(self, step: Step) -> None:
         self._feed.add(step.action)  # the next tick sends it, with any throw that follows
         self._tell(step)
+        if self.too_long:
+            self._chat.news(at_its_limit(self.longest), warning=True)

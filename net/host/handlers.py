@@ -221,6 +221,8 @@ def _cohost(command: commands.Cohost, host: HostCore, asker: Person) -> None:
         raise IllegalAction(f"{person.name} {'is a bot' if person.bot else 'has left'}.")
     if command.on == person.in_charge:
         return
+    if host.on_a_server and cohosts(host.roster) == [person]:
+        raise IllegalAction("Somebody must run the table. Make another co-host first.")
     person.in_charge = not person.in_charge
     # One who steps down is not chosen again, and nor is anyone else in their place.
     host.room_record.no_cohost = not cohosts(host.roster)
@@ -230,6 +232,8 @@ def _cohost(command: commands.Cohost, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _pass_table(command: commands.PassTable, host: HostCore, asker: Person) -> None:
+    if host.on_a_server:
+        raise IllegalAction('This table stays on its server. To share running it, type "cohost".')
     heirs, name = host.briefing.lobby.heirs, command.name
     if len(heirs) == 1 and not name.strip():
         name = heirs[0]

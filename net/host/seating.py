@@ -77,7 +77,7 @@ class Seating:
                 other.token = other.pin = None
         roster.kicked = [token for token in roster.kicked if token != hello.token]
         person.token, person.pin, person.unclaimed = hello.token, peer.pin, False
-        person.phone, person.address = peer.phone, peer.address if peer.phone else None
+        person.phone, person.address = peer.phone, peer.bound_to
         person.with_code, person.marks = peer.with_code, marks_of(peer, hello)
 
     def call_back(self, token: str) -> None:
@@ -147,6 +147,8 @@ class Seating:
     def _return_of(self, person: Person) -> str:
         if self._games.playing and person.presence == "covered" and not person.watching:
             return f"{person.name} is back, and takes over from the bot."
+        if not (person.marks or self._games.table):  # the seat was held for them
+            return f"{person.name} is here."
         return "" if person.phone else f"{person.name} is back."
 
     # Seats and names.
@@ -241,15 +243,23 @@ class Seating:
     # Going.
 
     def leave(self, peer: Peer) -> None:
-        person, games = self.people[peer], self._games
-        # A terminal has no other way to stop for the day, and this game waits for its players.
-        if games.options.grace is None and games.playing and not peer.phone and not person.watching:
+        person = self.people[peer]
+        if self._is_waited_for(person):
             self._connections.dismiss(self._detach(person))
-            self.news(f"{person.name} has gone for now, and keeps the seat.", person)
+            self.news(f"{person.name} has gone for now, and keeps their place.", person)
             return
         self._door.take_pass(pass_held_by(person))
         self._connections.dismiss(self._detach(person))
         self._give_up(person, f"{person.name} left.")
+
+    def _is_waited_for(self, person: Person) -> bool:
+        """A terminal has no way to stop for the day but to quit."""
+        games = self._games
+        if games.options.grace is not None or person.phone:
+            return False
+        if person.watching or not games.table:
+            return person.in_charge
+        return games.playing
 
     def kick(self, person: Person, by: str) -> None:
         if person.host:

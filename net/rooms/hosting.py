@@ -1,4 +1,4 @@
-"""A room's time as the host: the host's logic, joined to real sockets, a clock, a disk and bots."""
+"""A room's time as the host: a running host, with its own port and saves, on the LAN."""
 
 import asyncio
 import secrets
@@ -6,32 +6,28 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 import msgspec
 
-from farkle.game.actions import Entry
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import Bots, in_background
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, Refresh, Room
 from farkle.rooms.status import Lobby
-from farkle.rooms.ticker import Ticker
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves
 from net.files.private_file import GuestFile, HostFile, SpareFile
 from net.files.tokens import token_for
 from net.host.games import rules_from
 from net.host.host import Host
-from net.host.roster import Roster
 from net.lan import discovery
 from net.lan.addresses import in_reach, parse_ip, parse_public
 from net.rooms.listener import Listener
+from net.rooms.running import Running
 from net.transport import tls
 from net.transport.tls_link import LINGER, TlsLink, dial
 from net.wire import exchange, limits
 from net.wire.codes import FIRST_NONCE, SECRET_BYTES, Address, new_nonce, new_room_code
-from net.wire.limits import since_boot
 from net.wire.options import HostOptions, in_range
 from net.wire.protocol import VERSION, Contact, Probe, RoomRecord, SavedPerson, Summary
 
@@ -74,7 +70,7 @@ def next_rules(night: RoomRecord, otherwise: Rules) -> Rules:
     return otherwise if night.rules is None else rules_from(night.rules, night.catalogue)
 
 
-class Hosting:
+class Hosting(Running):
     """`ticker` finishes when the table has passed to another host."""
 
     def __init__(
@@ -87,27 +83,21 @@ class Hosting:
         rules: Rules,
         check_game: CheckGame,
     ) -> None:
-        self._room, self._saves, self._bots, self._private = room, saves, bots, private
+        self._room, self._saves = room, saves
         self.shared_at_first = private.shared
         self._renewed = private.nonce < FIRST_NONCE
         if self._renewed:
             _renew_codes(private)
-        self.host = host = Host(
+        super().__init__(
+            private,
             rules,
-            Roster(private.holders, private.kicked),
-            private.options,
-            nonce=private.nonce,
-            secret=private.secret,
-            room_code=private.room_code,
-            roller=roller,
-            clock=since_boot,
             store=self,
             tell=room.tell,
-            room_record=private.night,
-            prover=lambda proof: tls.prover(proof, host.roster.host.pin or ""),
+            bots=bots,
+            roller=roller,
+            check_game=check_game,
         )
-        self.ticker = Ticker(self._tick)
-        host.wake, host.check_bot, host.check_game = self.ticker.soon, bots.get, check_game
+        self.host.door.prover = lambda proof: tls.prover(proof, self.host.roster.host.pin or "")
         self._listener = Listener(private, self.ticker, self._post, room.tell)
         self._links: set[TlsLink] = set()
         self._spare: SpareFile | None = None
@@ -116,11 +106,8 @@ class Hosting:
 
     @property
     def private(self) -> HostFile:
-        private, host = self._private, self.host
-        private.holders, private.kicked = host.roster.holders, tuple(host.roster.kicked)
-        private.options = host.games.options
-        if referee := host.games.referee:
-            private.game, private.bot_moves = referee.table.setup.id, tuple(referee.bot_moves)
+        private, host = super().private, self.host
+        if host.table:
             private.shared = host.games.shared
         host.briefing.page = self._room.page_url
         private.web_port = host.briefing.web_port = self._room.web_port
@@ -170,13 +157,6 @@ class Hosting:
         self.ticker.spawn(in_background(exchange.load))
         self.ticker.spawn(self._look_for_rivals())
         self.ticker.now()
-
-    async def submit(self, entry: Entry, number: int, *, auto: bool) -> None:
-        while self.host.succession.gathering and not self.host.closed:
-            await asyncio.sleep(0.02)
-        self.host.submit(entry, number, auto=auto)
-        self.ticker.now()
-        await asyncio.sleep(0)  # a keyboard that never waits must not starve the guests
 
     async def close(self, *, leaving: bool) -> None:
         host = self.host
@@ -249,8 +229,7 @@ class Hosting:
         return link
 
     def _tick(self) -> float:
-        wait = self.host.tick()
-        self._bots.work_on(self.host.job, partial(self.ticker.after, self.host.bot_moved))
+        wait = super()._tick()
         if self.host.successor:
             self.ticker.finish()
         elif self.host.handing.busy and (not self._handing or self._handing.done()):

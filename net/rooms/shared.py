@@ -20,7 +20,7 @@ from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves, Saver, check_free
-from farkle.text import new_name, player_name, unused_name
+from farkle.text import new_name, unused_name
 from net.door.door import Door
 from net.files.private_file import GuestFile, HostFile, guest_file
 from net.guest.connection import Stage
@@ -28,6 +28,7 @@ from net.host.host import Host
 from net.lan.addresses import parse_ip
 from net.rooms.hosting import Hosting, checked_options, new_host_file, next_rules
 from net.rooms.joining import Joining
+from net.rooms.running import seat_first_players
 from net.wire import limits, protocol
 from net.wire.codes import parse_code
 from net.wire.options import HostOptions
@@ -259,7 +260,7 @@ class HostRoom(SharedRoom):
         super().__init__(make_bot, check_game, roller, save)
         self.web_port, self.web_code = papers.web_port, papers.web_code
         self.web_address = papers.web_address
-        self._roster = self._host_from(papers, rules).host.roster
+        self._host_from(papers, rules)
 
     @classmethod
     def create(
@@ -277,23 +278,13 @@ class HostRoom(SharedRoom):
         loadouts: Sequence[Loadout] = (),
         check_game: CheckGame = any_game,
     ) -> Self:
-        """`loadouts` go to the seats in order, and so any that are left over go to guests."""
-        options, taken = checked_options(options), len(bots) + (not watch)
-        if max(taken, len(loadouts)) > (seats := options.seats or MOST_SEATS):
-            who = "The loadouts" if len(loadouts) > taken else "You and the bots"
-            raise BadInput(f"{who} need {max(taken, len(loadouts))} seats, and there are {seats}.")
         check_free(save)
         me = protocol.SavedPerson(new_name(name), host=True, watching=watch, wants_seat=not watch)
-        private = new_host_file(options, (me,))
-        private.night.first = first and player_name(first)
-        private.night.loadouts = list(loadouts[taken:])
+        private = new_host_file(checked_options(options), (me,))
+        seat_first_players(private, rules, bots, loadouts, first)
         room = cls(rules, private, make_bot, roller, save, check_game)
-        roster = room._roster
         for bot in bots:
             room._bots.get(bot)
-            roster.add_bot(bot, rules)
-        for player, loadout in zip(roster.players, loadouts, strict=False):
-            player.loadout = loadout
         return room
 
 

@@ -42,6 +42,10 @@ class Hints:
     def shown_to(self, seat: int | None, screen: object) -> Hint | None:
         return self._hint if screen == self._screen and seat in self._askers else None
 
+    def close(self) -> None:
+        if self._working:
+            self._working.cancel()
+
     async def _work(self) -> None:
         while state := self._due:
             self._due = None

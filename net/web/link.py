@@ -1,8 +1,10 @@
-"""A browser's WebSocket as a `Link`: a connection that never makes the table wait."""
+"""A WebSocket as a `Link`: a connection that never makes the table wait."""
 
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import Self
 
 from aiohttp import WSMsgType, web
 
@@ -14,11 +16,33 @@ PINGS = limits.Rate(1, 20)  # WebSocket pings; Firefox sends one when its networ
 Frame = tuple[bytes, WSMsgType]
 
 
+class Guard:
+    """Runs a table's work. A server's own kind stands between one table and the others."""
+
+    def run(self, work: Callable[[], object]) -> None:
+        work()
+
+    @property
+    def rest(self) -> float | None:
+        """Seconds for which the table should give way to others, if there are any."""
+        return None
+
+
 class SocketLink:
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
-        self._socket, self._transport = socket, transport
+        self.socket, self._transport = socket, transport
         self._outbox: asyncio.Queue[Frame | None] = asyncio.Queue()  # None closes the socket
         self._queued = 0
+
+    @classmethod
+    async def accept(cls, request: web.BaseRequest) -> Self:
+        if (transport := request.transport) is None:
+            raise web.HTTPBadRequest
+        socket = web.WebSocketResponse(
+            max_msg_size=limits.GUEST_MESSAGE, compress=False, autoping=False
+        )
+        await socket.prepare(request)
+        return cls(socket, transport)
 
     @property
     def backlog(self) -> int:
@@ -34,16 +58,18 @@ class SocketLink:
     def abort(self) -> None:
         self._transport.abort()
 
-    async def run(self, received: Callable[[bytes], None]) -> None:
+    async def run(self, received: Callable[[bytes], None], guard: Guard) -> None:
         """Pass on each text and answer each ping, until the connection ends or is misused."""
         now = asyncio.get_running_loop().time
         pings, writing = limits.Allowance(PINGS, now()), asyncio.create_task(self._write())
         try:
-            async for frame in self._socket:
+            async for frame in self.socket:
                 if self._transport.is_closing():
                     break
                 if frame.type is WSMsgType.TEXT:
-                    received(frame.data.encode())
+                    guard.run(partial(received, frame.data.encode()))
+                    if (rest := guard.rest) is not None:
+                        await asyncio.sleep(rest)
                 elif frame.type not in (WSMsgType.PING, WSMsgType.PONG) or not pings.spend(now()):
                     break
                 elif frame.type is WSMsgType.PING:
@@ -62,5 +88,5 @@ class SocketLink:
         with suppress(ConnectionError):
             while (frame := await self._outbox.get()) is not None:
                 self._queued -= len(frame[0])
-                await self._socket.send_frame(*frame)
-            await self._socket.close()
+                await self.socket.send_frame(*frame)
+            await self.socket.close()

@@ -41,6 +41,13 @@ class Receipt(Message, frozen=True):
     refusal: str  # empty if it was obeyed
 
 
+class Save(Message, frozen=True):
+    """A finished game, for the browser to keep as a file of this name."""
+
+    name: str
+    text: str
+
+
 class Envelope(msgspec.Struct):
     """As much of a message, in either direction, as is needed to route it."""
 

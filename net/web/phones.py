@@ -12,16 +12,17 @@ from farkle.rulebook.rules import title
 from farkle.storage.record import UNREADABLE
 from farkle.text import LONGEST_NAME, new_name
 from net.web.controls import Bots, ControlPanel
+from net.web.downloads import Downloads
 from net.web.hints import Advise, Hints
-from net.web.link import SocketLink
+from net.web.link import Guard, SocketLink
 from net.web.log import RoomLog
 from net.web.messages import Envelope, JoinForm, Receipt
 from net.web.phone import Phone
 from net.web.reviews import Reviews, Summarise
-from net.web.scene import PageScene, screen_of
+from net.web.scene import KeptParts, PageScene, screen_of
 from net.wire.protocol import LONGEST_WORD
 
-_REQUESTS_REMEMBERED = 2000
+_REQUESTS_REMEMBERED = 50  # for each phone; a server can't afford more
 # Stands in for a request that is answered here, so that it still counts against the rate limit.
 _COUNT_ONLY = b'{"type":"heard"}\n'
 _GATHER = 0.001  # seconds to wait, so that a move and the throw after it go in one update
@@ -31,14 +32,22 @@ class Phones:
     """All the browsers in one room. News that comes together is sent as one scene."""
 
     def __init__(
-        self, room: Room, door: Entrance, advise: Advise, summarise: Summarise, bots: Bots
+        self,
+        room: Room,
+        door: Entrance,
+        advise: Advise,
+        summarise: Summarise,
+        bots: Bots,
+        guard: Guard,
     ) -> None:
-        self._room, self._door = room, door
+        self._room, self._door, self._guard = room, door, guard
+        self.downloads = Downloads(room)
         self._phones: set[Phone] = set()
         self._log, self._hints = RoomLog(), Hints(advise, self._changed)
         self._reviews = Reviews(summarise, self._changed)
-        self._panel = ControlPanel(bots)
+        self._panel, self._kept = ControlPanel(bots), KeptParts()
         self._outcomes: dict[str, asyncio.Future[str]] = {}  # by request id, the oldest first
+        self._most_phones = 4
         self._due = False
         room.listen(self._hear)
 
@@ -46,7 +55,7 @@ class Phones:
         phone = Phone(link, address, code, self._door, self._changed)
         if phone.visit.turned_away:
             try:
-                await link.run(lambda data: link.abort())
+                await link.run(lambda data: link.abort(), self._guard)
             finally:
                 phone.visit.closed()
             return
@@ -54,14 +63,16 @@ class Phones:
         seated = len(status.lobby.members)
         phone.tell(JoinForm(title(status.rules), seated, scoring, LONGEST_NAME, CHAT_LENGTH))
         self._phones.add(phone)
+        self._most_phones = max(self._most_phones, len(self._phones))
         try:
-            await link.run(lambda data: self._received(phone, data + b"\n"))
+            await link.run(lambda data: self._received(phone, data + b"\n"), self._guard)
         finally:
             self._phones.remove(phone)
             phone.visit.closed()
 
     def close(self) -> None:
         self._reviews.close()
+        self._hints.close()
         for phone in self._phones:
             phone.finish()
 
@@ -82,7 +93,7 @@ class Phones:
             phone.visit.received(_COUNT_ONLY)
         else:
             outcome = self._outcomes[request] = _future(self._obey(phone, envelope, data))
-            if len(self._outcomes) > _REQUESTS_REMEMBERED:
+            if len(self._outcomes) > _REQUESTS_REMEMBERED * self._most_phones:
                 del self._outcomes[next(iter(self._outcomes))]
         outcome.add_done_callback(
             lambda done: None if done.cancelled() else phone.answer(Receipt(request, done.result()))
@@ -102,6 +113,8 @@ class Phones:
                     raise IllegalAction("The game has moved on since you tapped that.")
                 case "hint":
                     self._ask_for_hint(phone.visit.name or "")
+                case "download":
+                    phone.tell(self.downloads.latest())
                 # The door hangs up on text that is too long for a message, so ask first, as a
                 # terminal does before it sends one.
                 case "name":
@@ -132,15 +145,23 @@ class Phones:
         self._changed()
 
     def _changed(self) -> None:
-        if not self._due:
+        if self._phones and not self._due:
             self._due = True
-            asyncio.get_running_loop().call_later(_GATHER, self._show)
+            asyncio.get_running_loop().call_later(
+                self._guard.rest or _GATHER, self._guard.run, self._show
+            )
 
     def _show(self) -> None:
         self._due = False
         if self._phones and self._room.page_url:
             scene = PageScene(
-                self._room, self._log.latest_play, self._hints, self._reviews, self._panel
+                self._room,
+                self._log.latest_play,
+                self._hints,
+                self._reviews,
+                self._panel,
+                self._kept,
+                download=self.downloads.ready,
             )
             for phone in self._phones:
                 phone.show(scene, self._log)

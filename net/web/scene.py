@@ -1,6 +1,7 @@
 """What a phone shows, in parts that are encoded once for all the phones that share them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -47,14 +48,34 @@ def screen_of(table: Table | None) -> tuple[str, int]:
     return table.setup.id, number
 
 
+class KeptParts:
+    """A room's parts that are slow to make, each kept until what it is made from changes."""
+
+    def __init__(self) -> None:
+        self._parts: dict[object, tuple[object, msgspec.Raw]] = {}
+
+    def made_by(self, make: Callable[..., msgspec.Raw], *given: object) -> msgspec.Raw:
+        if (kept := self._parts.get(make)) is None or kept[0] != given:
+            kept = self._parts[make] = given, make(*given)
+        return kept[1]
+
+
 class PageScene:
     """The room as it is at this moment. `latest` is the last news of the game."""
 
     def __init__(
-        self, room: Room, latest: Line | None, hints: Hints, reviews: Reviews, panel: ControlPanel
+        self,
+        room: Room,
+        latest: Line | None,
+        hints: Hints,
+        reviews: Reviews,
+        panel: ControlPanel,
+        kept: KeptParts,
+        *,
+        download: bool,
     ) -> None:
         self._room, self._latest, self._hints = room, latest, hints
-        self._reviews, self._panel = reviews, panel
+        self._reviews, self._panel, self._kept = reviews, panel, kept
         self._screen = screen_of(room.table)
         viewer = viewer_of(room)
         # A phone is not the player at this computer, whose status this is.
@@ -76,6 +97,8 @@ class PageScene:
             "paused": status.paused,
             "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
             "clock": status.seconds_left,
+            "download": download,
+            "kept": status.lobby.kept,
         }
         lobby = status.lobby
         if isinstance(room, NetworkRoom) and (table is None or table.state.over):
@@ -87,9 +110,9 @@ class PageScene:
             "race": _encoded(race(table)),
             "dice_choice": _encoded(dice_choice(status)),
             "sheet": _encoded(sheet_scene(room, status)),
-            "card": _card(rules, joker_at(table, lobby), title(rules)),
+            "card": kept.made_by(_card, rules, joker_at(table, lobby), title(rules)),
         }
-        self._invite = _invite(room.page_url or "", lobby.room_code)
+        self._invite = kept.made_by(_invite, room.page_url or "", lobby.room_code)
 
     def parts_for(self, name: str, *, wants_seat: bool, with_code: bool) -> Parts:
         """Someone who was only let in is shown no code, or they could let in others."""
@@ -116,7 +139,9 @@ class PageScene:
             "my_dice": _encoded(
                 next((m.loadout for m in status.lobby.members if m.name == name), None)
             ),
-            "refusals": _refusals(table.state) if table and mine else _encoded({}),
+            "refusals": self._kept.made_by(_refusals, table.state)
+            if table and mine
+            else _encoded({}),
         }
 
     def _view(self, mine: frozenset[int], in_charge: bool) -> View:
@@ -160,18 +185,16 @@ def _round(state: State) -> str:
     return "Play-off" if state.round > rounds else f"Round {state.round} of {rounds}"
 
 
-@lru_cache(maxsize=1)
 def _refusals(state: State) -> msgspec.Raw:
     return _encoded(refused_picks(state))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=64)  # tables with the same rules share it
 def _card(rules: Rules, joker: bool, _title: str) -> msgspec.Raw:
     """`_title` is only for the cache's key: equal rules may have different titles."""
     return _encoded(rule_card(rules, joker))
 
 
-@lru_cache(maxsize=1)
 def _invite(url: str, code: str | None) -> msgspec.Raw:
     rows = segno.make_qr(url).matrix_iter(border=2)
     modules = ["".join(map(str, row)) for row in rows]

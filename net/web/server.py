@@ -4,40 +4,19 @@ import asyncio
 import re
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 from aiohttp import web
 
 from net.lan.addresses import LocalNetwork
+from net.web.files import PageFiles
 from net.web.link import SocketLink
 from net.wire import limits
 
 Visit = Callable[[SocketLink, str, str], Awaitable[None]]  # given an address and the page's code
 
-PAGE = Path(__file__).with_name("page")
 LOADING = 64  # the most connections that may be open without having become WebSockets
 REQUESTS = limits.Rate(20, 500)  # from one address
 REQUEST_DELAY = 0.5  # seconds for which each request over that rate is held back
-
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-# The WebSocket's address is spelt out, since some versions of Safari don't count it as 'self'.
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self' ws://{host}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "media-src data:; require-trusted-types-for 'script'"
-)
-_HEADERS = {
-    "Cache-Control": "no-store",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
-    "Server": "farkle",
-    "X-Content-Type-Options": "nosniff",
-}
 
 
 class PageServer(web.Server):
@@ -46,9 +25,7 @@ class PageServer(web.Server):
     def __init__(self, visit: Visit, local: LocalNetwork) -> None:
         super().__init__(self._answer, access_log=None, auto_decompress=False)
         self._visit, self._local = visit, local
-        self._files = {
-            file.relative_to(PAGE).as_posix(): file.read_bytes() for file in PAGE.rglob("*.*")
-        }
+        self._files = PageFiles()
         self._loading: dict[asyncio.Transport, str] = {}  # their addresses, the oldest first
         self._requests = limits.Allowances(REQUESTS)
 
@@ -75,27 +52,11 @@ class PageServer(web.Server):
         if request.method not in ("GET", "HEAD"):
             raise web.HTTPMethodNotAllowed(request.method, ["GET", "HEAD"])
         if request.path != "/table":
-            return self._file(request.path.removeprefix("/") or "index.html", request.host)
-        socket = web.WebSocketResponse(
-            max_msg_size=limits.GUEST_MESSAGE, compress=False, autoping=False
-        )
-        await socket.prepare(request)
+            return self._files.answer(request.path, f"http://{request.host}")
+        link = await SocketLink.accept(request)
         self._loading.pop(transport, None)  # the table's own limits apply from here
-        await self._visit(SocketLink(socket, transport), address, request.query.get("code", ""))
-        return socket
-
-    def _file(self, name: str, host: str) -> web.Response:
-        if name not in self._files:
-            raise web.HTTPNotFound
-        response = web.Response(
-            body=self._files[name],
-            content_type=_TYPES[Path(name).suffix],
-            charset="utf-8",
-            headers={**_HEADERS, "Content-Security-Policy": _POLICY.format(host=host)},
-        )
-        # A connection kept for later dies while a phone sleeps, and its next request would hang.
-        response.force_close()
-        return response
+        await self._visit(link, address, request.query.get("code", ""))
+        return link.socket
 
 
 def _from_this_page(request: web.BaseRequest, own_ip: str) -> bool:

@@ -12,6 +12,7 @@ from net.transport import ports
 from net.transport.tls_link import LINGER
 from net.web.controls import Bots
 from net.web.hints import Advise
+from net.web.link import Guard
 from net.web.phones import Phones
 from net.web.reviews import Summarise
 from net.web.server import PageServer
@@ -30,7 +31,7 @@ class Site:
         door = self._sheet.door if self._sheet else _entrance(room)
         assert door
         self._door = door
-        self._phones = Phones(room, door, advise, summarise, bots)
+        self._phones = Phones(room, door, advise, summarise, bots, Guard())
         self._ip = _address(room)
         local = addresses.local_network(self._ip, _chosen(room))
         self._server = PageServer(self._phones.visit, local)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from net.web.server import PAGE
+from net.web.files import PAGE
 from tests.kit import scores
 from tests.net.players import eventually
 from tests.netlab.pips import read_dice

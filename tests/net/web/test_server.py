@@ -9,7 +9,9 @@ from ipaddress import IPv4Network
 import pytest
 
 from net.lan.addresses import LocalNetwork
-from net.web.server import LOADING, PAGE, PageServer
+from net.web.files import PAGE
+from net.web.link import Guard
+from net.web.server import LOADING, PageServer
 
 UPGRADE = {
     "Connection": "Upgrade",
@@ -21,7 +23,7 @@ UPGRADE = {
 
 async def _hang_up(link, address, code):
     link.finish()
-    await link.run(print)
+    await link.run(print, Guard())
 
 
 @asynccontextmanager

@@ -1,0 +1,97 @@
+"""A host on the event loop, with a clock and bots. It has no port or file of its own, so the same
+one serves a table on the LAN and each of a server's tables."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from farkle.errors import BadInput
+from farkle.game.actions import Entry
+from farkle.game.state import MOST_SEATS
+from farkle.rooms.bot_runner import Bots
+from farkle.rooms.rollers import Roller
+from farkle.rooms.room import CheckGame, News
+from farkle.rooms.ticker import Ticker
+from farkle.rulebook.dice import Loadout
+from farkle.rulebook.rules import Rules
+from farkle.text import player_name
+from net.files.private_file import HostFile
+from net.host.games import Store
+from net.host.host import Host
+from net.host.roster import Roster
+from net.wire.limits import since_boot
+
+
+def seat_first_players(
+    private: HostFile,
+    rules: Rules,
+    bots: Sequence[str],
+    loadouts: Sequence[Loadout],
+    first: str | None,
+) -> None:
+    """Seat the bots after the people in a new table's file. `loadouts` go to the seats in order,
+    and so any that are left over go to guests."""
+    roster = Roster(private.holders)
+    taken = len(roster.players) + len(bots)
+    if max(taken, len(loadouts)) > (seats := private.options.seats or MOST_SEATS):
+        who = "The loadouts" if len(loadouts) > taken else "You and the bots"
+        raise BadInput(f"{who} need {max(taken, len(loadouts))} seats, and there are {seats}.")
+    for bot in bots:
+        roster.add_bot(bot, rules)
+    for player, loadout in zip(roster.players, loadouts, strict=False):
+        player.loadout = loadout
+    private.holders = roster.holders
+    private.night.first = first and player_name(first)
+    private.night.loadouts = list(loadouts[taken:])
+
+
+class Running:
+    def __init__(
+        self,
+        private: HostFile,
+        rules: Rules,
+        *,
+        store: Store,
+        tell: Callable[[News], None],
+        bots: Bots,
+        roller: Roller,
+        check_game: CheckGame,
+    ) -> None:
+        self._private, self._bots = private, bots
+        self.host = host = Host(
+            rules,
+            Roster(private.holders, private.kicked),
+            private.options,
+            nonce=private.nonce,
+            secret=private.secret,
+            room_code=private.room_code,
+            roller=roller,
+            clock=since_boot,
+            store=store,
+            tell=tell,
+            room_record=private.night,
+        )
+        self.ticker = Ticker(self._tick)
+        host.wake, host.check_bot, host.check_game = self.ticker.soon, bots.get, check_game
+
+    @property
+    def private(self) -> HostFile:
+        """What would reopen the table as it now stands."""
+        private, host = self._private, self.host
+        private.holders, private.kicked = host.roster.holders, tuple(host.roster.kicked)
+        private.options = host.games.options
+        if referee := host.games.referee:
+            private.game, private.bot_moves = referee.table.setup.id, tuple(referee.bot_moves)
+        return private
+
+    async def submit(self, entry: Entry, number: int, *, auto: bool) -> None:
+        while self.host.succession.gathering and not self.host.closed:
+            await asyncio.sleep(0.02)
+        self.host.submit(entry, number, auto=auto)
+        self.ticker.now()
+        await asyncio.sleep(0)  # a keyboard that never waits must not starve the guests
+
+    def _tick(self) -> float:
+        wait = self.host.tick()
+        self._bots.work_on(self.host.job, partial(self.ticker.after, self.host.bot_moved))
+        return wait

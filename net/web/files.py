@@ -1,0 +1,53 @@
+"""The page's own files, and the headers that keep them to themselves."""
+
+from pathlib import Path
+
+from aiohttp import web
+
+PAGE = Path(__file__).with_name("page")
+
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+# The WebSocket's address is spelt out, since some versions of Safari don't count it as 'self'.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "media-src data:; require-trusted-types-for 'script'"
+)
+HEADERS = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "Server": "farkle",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class PageFiles:
+    """They are read once, so no request ever names a file on the disk."""
+
+    def __init__(self, **facts: object) -> None:
+        """The page reads the `facts` in its body's `dataset`."""
+        self._files = {
+            file.relative_to(PAGE).as_posix(): file.read_bytes() for file in PAGE.rglob("*.*")
+        }
+        body = "<body" + "".join(f' data-{key}="{value}"' for key, value in facts.items())
+        self._files["index.html"] = self._files["index.html"].replace(b"<body", body.encode())
+
+    def answer(self, path: str, origin: str) -> web.Response:
+        if (name := path.removeprefix("/") or "index.html") not in self._files:
+            raise web.HTTPNotFound
+        policy = _POLICY.format(sockets=origin.replace("http", "ws", 1))
+        response = web.Response(
+            body=self._files[name],
+            content_type=_TYPES[Path(name).suffix],
+            charset="utf-8",
+            headers={**HEADERS, "Content-Security-Policy": policy},
+        )
+        # A connection kept for later dies while a phone sleeps, and its next request would hang.
+        response.force_close()
+        return response
