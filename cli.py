@@ -530,25 +530,44 @@ def solve(
 @options.inventory_and_target
 @options.with_rules
 @option("--against LOADOUT", str, "Rank the best by their chance of beating these dice.")
+@options.badge_names
 @option("--top N", Number(1, 1000), "How many loadouts to show. By default 10.", default=10)
 @flag("--exhaustive", "Try every loadout, however many there are.")
 @options.with_output
 def loadout(
-    out: Output, rules: Rules, inventory: str, against: str | None, top: int, exhaustive: bool
+    out: Output,
+    rules: Rules,
+    inventory: str,
+    against: str | None,
+    badges: tuple[str, ...],
+    top: int,
+    exhaustive: bool,
 ) -> None:
     """Find the best dice to bring, of those that you own.
 
     INVENTORY is a list of dice, a file with a die on each line, or all.
-    Ordinary dice are always at hand.
+    Without it, the bag from farkle config bag is used. Ordinary dice are always at hand.
 
     farkle loadout "odd x3, even x3, devil's head" --rules kcd2
     farkle loadout 2 lucky 3 odd 2000 --rules kcd2
     farkle loadout my-dice.txt 2000 --rules kcd2 --against "lucky x2"
+    farkle loadout --rules kcd2 --badge eye
     farkle loadout all --rules kcd1
     """
     from tui.analysis.loadout import report
+    from tui.brought import badges_by_seat
 
-    report(out, rules, inventory, against=against, top=top, exhaustive=exhaustive)
+    if len(badges) > 2:
+        raise click.UsageError("Give --badge for yourself, and once more for your rival.")
+    report(
+        out,
+        rules,
+        inventory,
+        against=against,
+        badges=badges_by_seat(rules, badges),
+        top=top,
+        exhaustive=exhaustive,
+    )
 
 
 @farkle.command()
@@ -556,7 +575,7 @@ def loadout(
 @bot_option("--bot BOT bots", "A bot for the next seat. May be repeated.", multiple=True)
 @option("--games N", Number(1, 10**11), "How many games to play. By default a few seconds' worth.")
 @options.with_rules
-@options.with_loadouts
+@options.with_dice_and_badges
 @option("--sweep FAMILY", str, "Rank a family of bots, like threshold:200..1500:50.")
 @option("--over POINTS", Number(-(10**9), 10**9), "Count the games with a score above this.")
 @flag("--fixed-seats", "Keep the seats, instead of rotating them.")
@@ -584,7 +603,7 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
 @option("--players N", Number(1, MOST_PLAYERS), "How many play (2).", default=2)
 @bot_option("--bot BOT", "How they play (solved).")
 @options.with_rules
-@options.with_loadouts
+@options.with_dice_and_badges
 @option("--board NAME|FILE", str, "A race game instead: candyland, candyland-simple or a file.")
 @option("--check GAMES", Number(1, 10**9), "Simulate this many too, and compare.")
 @option("--turn-seconds S", Seconds(), "How long a turn takes at your table (30).")
@@ -597,7 +616,9 @@ def length(out: Output, rules: Rules, **given: Any) -> None:
     farkle length --board candyland --players 3
     """
     if given["board"]:
-        options.refuse([*options.RULES, "loadouts"], "is for Farkle, and does not go with --board.")
+        options.refuse(
+            [*options.RULES, "loadouts", "badges"], "is for Farkle, and does not go with --board."
+        )
     with ctrl_c_once():
         from tui.analysis.length import report
 
@@ -613,6 +634,7 @@ def config(words: tuple[str, ...], unset: bool) -> None:
     farkle config
     farkle config target 4000
     farkle config bell off
+    farkle config loadout "weighted x2, devil's head"
     """
     from tui.reports.config import describe, setting
 

@@ -20,8 +20,10 @@ from ai.players.bank_rule import bank_rule as bank_rule
 from ai.players.registry import make_bot
 from ai.players.turn_bot import turn_bot as turn_bot
 from farkle.arguments import (
+    AnyBadge,
     AnyDice,
     AnyRules,
+    as_badges,
     as_dice,
     as_list,
     as_loadouts,
@@ -37,7 +39,6 @@ from farkle.game.position import position as standing_at
 from farkle.game.state import MOST_PLAYERS, MOST_SEATS, Bot, State
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.storage.catalogue import parse_loadout
 from farkle.storage.saved_game import Game
 from farkle.storage.saved_game import load_game as load_game
 from farkle.text import must_be
@@ -106,6 +107,7 @@ def solve(
     scores: Sequence[int] | None = None,
     *,
     loadouts: Iterable[AnyDice] = (),
+    badges: Iterable[AnyBadge] = (),
     fresh: bool = False,
     progress: Progress | None = None,
 ) -> Outlook:
@@ -114,7 +116,7 @@ def solve(
 
     rules, at = _rules(rules), None
     standing = [] if scores is None else as_scores(scores)
-    dice = as_loadouts(rules, loadouts, max(len(standing), 2))
+    dice = as_loadouts(rules, loadouts, max(len(standing), 2), badges)
     if scores is not None:
         if len(standing) < 2:
             raise must_be("scores", "your score and then your rival's, like (3000, 4500)", scores)
@@ -130,6 +132,7 @@ def position(
     stake: int = 0,
     showing: str | Iterable[int | None] = (),
     loadouts: Iterable[AnyDice] = (),
+    badges: Iterable[AnyBadge] = (),
     aside: str | Iterable[int] = (),
     offer: int | None = None,
     farkles: Sequence[int] | None = None,
@@ -140,7 +143,7 @@ def position(
     """The state that `farkle advise` is asked about. Each list starts with the player to move."""
     rules, stake = _rules(rules), whole("stake", stake, 0, MOST_POINTS)
     standing = [] if scores is None else as_scores(scores)
-    dice = as_loadouts(rules, loadouts, MOST_PLAYERS)
+    dice = as_loadouts(rules, loadouts, MOST_PLAYERS, badges)
     throw, kept = as_typed("showing", showing), as_typed("aside", aside)
     offer = None if offer is None else whole("offer", offer, 1, 6)
     if throw and offer:
@@ -192,6 +195,7 @@ def odds(
     rules: AnyRules = "classic",
     *,
     loadout: AnyDice = "",
+    badge: AnyBadge = None,
     check: int | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
@@ -200,7 +204,7 @@ def odds(
     from ai.coaching.throw_odds import throw_odds
 
     rules, seed = _rules(rules), None if seed is None else whole("seed", seed)
-    dice = parse_loadout(as_dice("loadout", loadout), rules)
+    (dice,) = as_loadouts(rules, [as_dice("loadout", loadout)], 1, [badge])
     with _reporting(progress) as tell:
         return throw_odds(rules, dice, _check(check), seed, tell)
 
@@ -209,6 +213,7 @@ def best_turn(
     rules: AnyRules = "classic",
     *,
     loadout: AnyDice = "",
+    badge: AnyBadge = None,
     cap: int | None = None,
     progress: Progress | None = None,
 ) -> Strategy:
@@ -216,7 +221,7 @@ def best_turn(
     from ai.coaching.cheat_sheet import cheat_sheet
 
     rules = _rules(rules)
-    dice = parse_loadout(as_dice("loadout", loadout), rules)
+    (dice,) = as_loadouts(rules, [as_dice("loadout", loadout)], 1, [badge])
     with _reporting(progress) as tell:
         return cheat_sheet(rules, tell, loadout=dice, cap=_cap(cap))
 
@@ -237,7 +242,9 @@ def best_loadouts(
     rules: AnyRules,
     inventory: AnyDice | os.PathLike[str],
     *,
+    badge: AnyBadge = None,
     against: AnyDice | None = None,
+    against_badge: AnyBadge = None,
     top: int = 10,
     exhaustive: bool | None = None,
     progress: Progress | None = None,
@@ -250,7 +257,13 @@ def best_loadouts(
     rival = None if against is None else as_dice("against", against)
     with _reporting(progress) as tell:
         return best.best_loadouts(
-            rules, owned, against=rival, top=top, exhaustive=exhaustive, progress=tell
+            rules,
+            owned,
+            against=rival,
+            badges=as_badges(rules, [badge, against_badge], 2),
+            top=top,
+            exhaustive=exhaustive,
+            progress=tell,
         )
 
 
@@ -309,6 +322,7 @@ def simulate(
     seed: int | None = None,
     jobs: int | None = None,
     loadouts: Iterable[AnyDice] = (),
+    badges: Iterable[AnyBadge] = (),
     over: int | None = None,
     fixed_seats: bool = False,
     scheduler: str | None = None,
@@ -328,7 +342,8 @@ def simulate(
     if not isinstance(scheduler, str | None):
         raise must_be("scheduler", "an address like tcp://10.0.0.5:8786", scheduler)
     dice = as_loadouts(rules, loadouts, len(names))
-    matches = [Match(rules, names, seed, fixed_seats, dice, functions)]
+    worn = as_badges(rules, badges, len(names))
+    matches = [Match(rules, names, seed, fixed_seats, dice, functions, worn)]
     with _same_path(), _reporting(progress) as tell:
         run.check_bots(matches)
         solving = 0.5 if "perfect" in matches[0].kinds and scheduler is None else 0
@@ -351,6 +366,7 @@ def length(
     *,
     bot: str | Bot | None = None,
     loadouts: Iterable[AnyDice] = (),
+    badges: Iterable[AnyBadge] = (),
     board: str | os.PathLike[str] | None = None,
     check: int | None = None,
     turn_seconds: float | None = None,
@@ -370,6 +386,8 @@ def length(
     if board is not None:
         if rules is not None or bot is not None or as_list("loadouts", loadouts):
             raise BadInput("rules, bot and loadouts are for Farkle, and do not go with a board.")
+        if as_list("badges", badges):
+            raise BadInput("badges are for Farkle, and do not go with a board.")
         if not isinstance(board, (str, os.PathLike)):
             raise must_be("board", "a board's name or a path", board)
         with _reporting(progress) as tell:
@@ -380,7 +398,8 @@ def length(
     rules = _rules("classic" if rules is None else rules)
     names, functions = _lineup([game_length.USUAL_BOT if bot is None else bot])
     seats = dict.fromkeys(range(players), functions[0]) if functions else {}
-    match = Match(rules, names * players, seed, True, as_loadouts(rules, loadouts, players), seats)
+    dice, worn = as_loadouts(rules, loadouts, players), as_badges(rules, badges, players)
+    match = Match(rules, names * players, seed, True, dice, seats, worn)
     with _same_path(), _reporting(progress) as tell:
         solving = 0.5 if "perfect" in match.kinds else 0
         game_length.prepare(match, check, part_of(tell, 0, solving))

@@ -7,13 +7,16 @@ from typing import Any
 
 from farkle.errors import BadInput
 from farkle.game import state
-from farkle.rulebook.dice import JOKER, SIDES, Die, Loadout
+from farkle.rulebook.badges import badge_named, with_badges
+from farkle.rulebook.dice import JOKER, SIDES, Badge, Die, Loadout, wearing
+from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import must_be
 
 AnyRules = Rules | str | os.PathLike[str]
 AnyDice = str | Die | Iterable[str | Die]
+AnyBadge = str | None
 
 
 def whole(name: str, given: Any, least: int | None = None, most: int | None = None) -> int:
@@ -47,7 +50,27 @@ def as_dice(name: str, given: Any) -> AnyDice:
     return "" if given is None else given
 
 
-def as_loadouts(rules: Rules, given: Iterable[AnyDice], seats: int) -> tuple[Loadout, ...]:
+def as_badges(rules: Rules, given: Iterable[AnyBadge], seats: int) -> tuple[Badge | None, ...]:
+    listed = as_list("badges", given)
+    if len(listed) > seats:
+        raise BadInput(f"There are {len(listed)} badges, and only {seats} to wear them.")
+    if not all(isinstance(name, AnyBadge) for name in listed):
+        raise must_be("A badge", 'a name like "eye", or None', given)
+    badges = tuple(badge_named(name or "") for name in listed)
+    for badge in badges:
+        playable_with(rules, wearing((), badge))
+    return badges
+
+
+def as_loadouts(
+    rules: Rules, given: Iterable[AnyDice], seats: int, badges: Iterable[AnyBadge] = ()
+) -> tuple[Loadout, ...]:
+    """Each seat's dice, with its badge."""
+    worn = with_badges(_dice_by_seat(rules, given, seats), as_badges(rules, badges, seats))
+    return tuple(playable_with(rules, loadout) for loadout in worn)
+
+
+def _dice_by_seat(rules: Rules, given: Iterable[AnyDice], seats: int) -> tuple[Loadout, ...]:
     if not (listed := as_list("loadouts", given)):
         return ()
     if len(listed) > seats:
@@ -82,6 +105,7 @@ def new_game(
     *,
     scores: Iterable[int] | None = None,
     loadouts: Iterable[AnyDice] = (),
+    badges: Iterable[AnyBadge] = (),
 ) -> state.State:
     """The first player is about to throw. Whoever is given a score other than 0 has opened."""
     rules, seated = as_rules(rules), list(names) if isinstance(names, Iterable) else [None]
@@ -91,5 +115,5 @@ def new_game(
         rules,
         list(map(str, seated)),
         scores=None if scores is None else as_scores(scores),
-        loadouts=as_loadouts(rules, loadouts, len(seated)),
+        loadouts=as_loadouts(rules, loadouts, len(seated), badges),
     )

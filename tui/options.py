@@ -18,12 +18,15 @@ from farkle.errors import BadInput
 from farkle.game.position import Standings, position, turn_alone
 from farkle.game.state import MOST_PLAYERS, MOST_SEATS, State
 from farkle.game.table import Table
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.badges import BADGES, with_badges
+from farkle.rulebook.dice import Loadout, badge_of
+from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
 from farkle.storage import store
 from farkle.storage.config import LONGEST_PACE, load_config, usual_game
 from farkle.storage.rules_file import KEYS, rules_name, saved_rules, typed_rules
 from farkle.text import LIKE_A_NUMBER, number, quoted
+from tui.brought import Badges, badges_by_seat, dice_by_seat
 from tui.console.output import Output
 from tui.console.theme import THEMES, detect_look
 
@@ -142,18 +145,28 @@ save = option("--save FILE", FILE, "Save the game here. An existing file is neve
 cap = option("--cap N", Number(1, MOST_POINTS), "A turn counts for at most N, and ends there.")
 tutor = flag("--tutor", "Stop me before a costly move.")
 first = option("--first NAME|random", str, "Who starts the first game.")
-loadout_texts = option(
-    "--loadout DICE loadouts",
+badge_names = option(
+    "--badge NAME badges",
     str,
-    'A seat\'s dice, like "weighted x2, lucky". Repeat it for each seat in order.',
+    "A seat's badge, like eye, gold-headstart or none. Repeat it for each seat in order.",
     multiple=True,
+    shell_complete=lambda ctx, param, typed: _starting([*BADGES, "none"], typed),
+)
+loadout_texts = together(
+    option(
+        "--loadout DICE loadouts",
+        str,
+        'A seat\'s dice, like "weighted x2, lucky". Repeat it for each seat in order.',
+        multiple=True,
+    ),
+    badge_names,
 )
 hosting = together(
     option("--port N", Number(0, 65535), "Host: the TCP port (9313; 0 picks one)."),
     option("--seats N", Number(1, MOST_SEATS), "Host: start when this many seats are filled."),
     click.option("--open/--no-open", default=None, help="Host: let anyone on the network in."),
     flag("--hints", "Host: allow hints and the tutor, for everyone."),
-    flag("--guest-dice", "Host: let guests bring their own dice, with --loadout."),
+    flag("--guest-dice", "Host: let guests bring their own --loadout and --badge."),
     option(
         "--turn-time S", Seconds(), "Host: seconds until a bot makes a move (120; 0 for never)."
     ),
@@ -285,36 +298,50 @@ def rules_or_target(command: Command) -> Command:
 
 
 def inventory_and_target(command: Command) -> Command:
-    """Reads `INVENTORY [TARGET]` for `with_rules`. The inventory needs no quotes."""
+    """Reads `[INVENTORY] [TARGET]` for `with_rules`. The inventory needs no quotes."""
 
-    @click.argument("words", nargs=-1, required=True, metavar="INVENTORY [TARGET]")
+    @click.argument("words", nargs=-1, metavar="[INVENTORY] [TARGET]")
     @wraps(command)
     def run(words: tuple[str, ...], **given: Any) -> None:
         target = None
         # A number of one or two digits is how many there are of the last die.
-        if len(words) > 1 and _is_a_number(words[-1]) and not re.fullmatch(r"\d\d?", words[-1]):
+        if words and _is_a_number(words[-1]) and not re.fullmatch(r"\d\d?", words[-1]):
             words, target = words[:-1], Number(1, MOST_POINTS).convert(words[-1], None, None)
         command(inventory=" ".join(words), target=target, **given)
 
     return run
 
 
-def with_loadouts(command: Command) -> Command:
-    """Hands the command `loadouts`, by seat. It goes below `with_rules`, whose dice they are."""
+def with_dice_and_badges(command: Command) -> Command:
+    """Hands the command `loadouts` and `badges`, by seat. It goes below `with_rules`."""
 
     @loadout_texts
     @wraps(command)
-    def run(rules: Rules, loadouts: tuple[str, ...], **given: Any) -> None:
-        from farkle.storage.catalogue import parse_loadout
+    def run(rules: Rules, loadouts: tuple[str, ...], badges: tuple[str, ...], **given: Any) -> None:
+        dice, worn = dice_by_seat(rules, loadouts), badges_by_seat(rules, badges)
+        command(rules=rules, loadouts=dice, badges=worn, **given)
 
-        command(rules=rules, loadouts=[parse_loadout(text, rules) for text in loadouts], **given)
+    return run
+
+
+def with_loadouts(command: Command) -> Command:
+    """The same, with each badge on its seat's loadout. It is for seats that no bot fills, since a
+    bot may bring dice of its own."""
+
+    @with_dice_and_badges
+    @wraps(command)
+    def run(rules: Rules, loadouts: list[Loadout], badges: Badges, **given: Any) -> None:
+        worn = [playable_with(rules, each) for each in with_badges(loadouts, badges)]
+        command(rules=rules, loadouts=worn, **given)
 
     return run
 
 
 def only_loadout(loadouts: Sequence[Loadout]) -> Loadout:
     if len(loadouts) > 1:
-        raise click.UsageError("This is about one player's dice: give --loadout once.")
+        raise click.UsageError("This is about one player: give --loadout once, and --badge once.")
+    if typed("badges") and loadouts and (badge := badge_of(loadouts[0])) and not badge.hands:
+        click.echo(f"The {badge.title} badge makes no difference to a single turn.", err=True)
     return loadouts[0] if loadouts else ()
 
 

@@ -17,14 +17,16 @@ from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
 from farkle.rooms.room import Room, first_seat
 from farkle.rooms.ticker import run_loop
+from farkle.rulebook.badges import badge_named
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import saver, store
 from farkle.storage.config import blaming_config, load_config
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import new_setup
-from farkle.text import new_name, shell_words
+from farkle.text import new_name, same_name, shell_words
 from farkle.words.rule_sets import lasting
+from tui.brought import Badges, badges_by_seat, dice_by_seat, is_kingdom_come
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players, choose
 from tui.launch import sit_in
@@ -52,10 +54,12 @@ class Start:
         address: str | None = None,
         first: str | None = None,
         loadouts: Sequence[str] = (),
+        badges: Sequence[str] = (),
         day: date | None = None,
     ) -> None:
         self._day = None if day == date.today() else day
         self._address, self._first, self._loadouts = address, first, loadouts
+        self._badges = badges
         self._page = PageChoice(web, web_port, address)
         self._out, self._save, self._seed = out.for_dialogue(), save, seed
         self._config = load_config()
@@ -92,17 +96,20 @@ class Start:
         config, rivals = self._config, _without_none(rivals)
         usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
         options = replace(usual, **{"open": config.open, **given})
-        loadouts = self._dice(rules)
+        loadouts, badges = self._brought(rules, None if watch else 0)
         # With no seat there is no need to ask for a name.
         name = config.name or login_name() if watch and not players else self._one_name(players)
         seats = seats_for([] if watch else [name], rivals, rules)
-        seats += [Seat("Guest")] * (max(options.seats or 1, len(loadouts)) - len(seats))
-        check_game(rules, with_loadouts(seats, loadouts))
+        seats += [Seat("Guest")] * (
+            max(options.seats or 1, len(loadouts), len(badges)) - len(seats)
+        )
+        check_game(rules, with_loadouts(seats, loadouts, badges))
         room = HostRoom.create(
             *(rules, name, rivals, options, self._bot, fair_roller, self._save),
             watch=watch,
             first=self._first,
             loadouts=loadouts,
+            badges=badges,
             check_game=check_game,
         )
         self._sit(room)
@@ -113,6 +120,9 @@ class Start:
         name, address = self._one_name(players), address or self._config.address
         if len(self._loadouts) > 1:
             raise BadInput("A guest brings one set of dice: give --loadout once.")
+        if len(self._badges) > 1:
+            raise BadInput("A guest wears one badge: give --badge once.")
+        badge = badge_named(self._badges[0]) if self._badges else None
         room = GuestRoom.join(
             code or self._pick_table(address),
             name,
@@ -125,6 +135,7 @@ class Start:
             make_bot=self._bot,
             check_game=check_game,
             loadout=next(iter(self._loadouts), None),
+            badge=badge.name if badge else "none" if self._badges else None,
         )
         self._sit(room)
 
@@ -242,12 +253,12 @@ class Start:
         last = last_scored()
         if at_a_terminal() and not rules_given:
             rules = last.state.rules if last else lasting(rules)
-        self._dice(rules)  # so that a misspelt die is refused here, and not on a phone
+        self._brought(rules)  # so that a misspelt die is refused here, and not on a phone
         names = last.state.names_in_order if last else ()
         self._sit(BlankSheet(rules, names, set_up, self._options, self._bot, self._save))
 
     def _setup(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
-        seats = with_loadouts(seats, self._dice(rules))
+        seats = with_loadouts(seats, *self._brought(rules, self._my_seat(kind, rules, seats)))
         check_game(rules, seats)
         if self._first is not None:
             try:
@@ -289,12 +300,20 @@ class Start:
         if self._save and daily.is_begun(path):
             saver.copy(path, self._save, out.warn)
 
-    def _dice(self, rules: Rules) -> list[Loadout]:
-        if not self._loadouts:  # most games need not wait for the catalogue
-            return []
-        from farkle.storage.catalogue import parse_loadout
+    def _brought(self, rules: Rules, mine: int | None = 0) -> tuple[list[Loadout], Badges]:
+        return dice_by_seat(rules, self._loadouts, mine), badges_by_seat(rules, self._badges, mine)
 
-        return [parse_loadout(text, rules) for text in self._loadouts]
+    def _my_seat(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> int:
+        """Who gets the remembered dice: the player with the user's name, or on a score sheet the
+        only one who had their own last time. Otherwise the first."""
+        config = self._config
+        if not (is_kingdom_come(rules) and (config.loadout or config.badge)):
+            return 0
+        last = last_scored() if kind == "score" else None
+        owners = [seat.name for seat in last.seats if seat.loadout != ()] if last else []
+        names = [config.name or "", *(owners if len(owners) == 1 else ())]
+        people = [(n, seat.name) for n, seat in enumerate(seats) if not seat.bot]
+        return next((n for name in names for n, theirs in people if same_name(name, theirs)), 0)
 
     def _sit(self, room: Room) -> None:
         room.patience = _TO_BE_LET_IN if at_a_terminal() else _TO_BE_LET_IN_PIPED

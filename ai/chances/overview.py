@@ -9,6 +9,7 @@ from ai.chances.fetch import solution
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import FAIR, Grid, Loadouts, ceil_div, starting_grid
 from ai.solver.solution import Pairs, Solution
+from farkle.rulebook.badges import at_one_table, head_start
 from farkle.rulebook.rules import Rules
 
 MOST_TICKS = 10
@@ -38,7 +39,11 @@ def _mode(grid: Grid, opened: Ints) -> Ints:
 def fair_head_start(
     rules: Rules, progress: Progress | None = None, loadouts: Loadouts = FAIR
 ) -> tuple[int, float]:
-    """The second player's head start that makes the game most even, and the first's chance then."""
+    """The second player's head start that makes the game most even, and the first's chance then.
+
+    It comes on top of any that their badges give.
+    """
+    first, second = (head_start(rules, dice) for dice in at_one_table([*loadouts, (), ()])[:2])
     grid, nothing = starting_grid(rules, 2, loadouts), np.array(0)
     while True:
         solved, most = solution(grid, progress), rules.target
@@ -46,8 +51,13 @@ def fair_head_start(
             most = solved.horizon * grid.step
         elif grid.rules.opening:
             most -= (grid.size - grid.unopened) * grid.unit
-        starts, new = np.arange(ceil_div(most, grid.step)) * grid.step, _mode(grid, nothing)
-        chances = _first_seat(solved, (nothing, starts), (new, new), np.array(rules.rounds))
+        starts, new = (
+            np.arange(max(ceil_div(most - second, grid.step), 1)) * grid.step,
+            _mode(grid, nothing),
+        )
+        chances = _first_seat(
+            solved, (nothing + first, starts + second), (new, new), np.array(rules.rounds)
+        )
         if chances[-1] <= 1 / 2 or grid.unopened in (0, grid.size):
             fairest = int(np.abs(chances - 1 / 2).argmin())
             return int(starts[fairest]), float(chances[fairest])

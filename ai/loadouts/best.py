@@ -1,6 +1,6 @@
 """The best loadouts in an inventory: by points a turn, or by the chance of beating given dice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import field, replace
 
 import numpy as np
@@ -15,9 +15,11 @@ from farkle.arguments import AnyDice
 from farkle.errors import BadInput
 from farkle.game.state import State, new_game
 from farkle.results import Result
-from farkle.rulebook.dice import Die, Loadout, loadout_of
+from farkle.rulebook.badges import at_one_table, with_badges
+from farkle.rulebook.dice import Badge, Die, Loadout, badge_of, loadout_of, wearing
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules, unknown_between_turns
+from farkle.rulebook.scoring import rules_for
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import listed
 
@@ -52,6 +54,7 @@ def best_loadouts(
     inventory: Listing,
     *,
     against: AnyDice | None = None,
+    badges: Sequence[Badge | None] = (),
     top: int = 10,
     exhaustive: bool | None = None,
     progress: Progress | None = None,
@@ -59,6 +62,7 @@ def best_loadouts(
     """The `top` loadouts by points a turn, capped at the target. Raises BadInput.
 
     With `against`, those are then ranked by the chance of beating these dice when you start.
+    `badges` are yours and then the rival's, who has ordinary dice unless `against` gives others.
     Every loadout is tried if there are few enough, unless `exhaustive` says otherwise.
     """
     _check(rules)
@@ -68,12 +72,13 @@ def best_loadouts(
     if exhaustive is None:
         slower = max(ceil_div(rules.target, point_step(rules)) / _USUAL_STAKES, 1)
         exhaustive = owned.count() * slower <= MOST_TRIED
-    if against is None:
-        return _by_points(rules, owned, top, exhaustive, progress)
-    rival = parse_loadout(against, rules)
-    check_size(_game(rules, (), rival))
-    ranking = _by_points(rules, owned, top, exhaustive, part_of(progress, 0, 1 / (top + 1)))
-    return _by_wins(rules, ranking, rival, part_of(progress, 1 / (top + 1), 1))
+    mine, rival = at_one_table(with_badges([(), parse_loadout(against or "", rules)], badges))
+    own = rules_for(rules, mine)
+    if against is None and not badge_of(rival):
+        return _by_points(own, owned, top, exhaustive, progress)
+    check_size(_game(rules, mine, rival))
+    ranking = _by_points(own, owned, top, exhaustive, part_of(progress, 0, 1 / (top + 1)))
+    return _by_wins(rules, ranking, badge_of(mine), rival, part_of(progress, 1 / (top + 1), 1))
 
 
 def _check(rules: Rules) -> None:
@@ -137,10 +142,12 @@ def _game(rules: Rules, mine: Iterable[Die], rival: Loadout) -> State:
     return new_game(rules, ["You", "Rival"], loadouts=[loadout_of(rules, mine), rival])
 
 
-def _by_wins(rules: Rules, ranking: Ranking, rival: Loadout, progress: Progress) -> Ranking:
+def _by_wins(
+    rules: Rules, ranking: Ranking, badge: Badge | None, rival: Loadout, progress: Progress
+) -> Ranking:
     rows, count = [], len(ranking.loadouts)
     for n, row in enumerate(ranking.loadouts):
-        game = _game(rules, row.loadout, rival)
+        game = _game(rules, wearing(row.loadout, badge), rival)
         win = win_chances(game, part_of(progress, n / count, (n + 1) / count))[0]
         rows.append(replace(row, win=win))
     progress(1)

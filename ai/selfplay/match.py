@@ -15,7 +15,7 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Bot, State, new_game
 from farkle.rooms.rivals import own_dice
 from farkle.rulebook.badges import with_badges
-from farkle.rulebook.dice import Badge, Loadout, all_ordinary
+from farkle.rulebook.dice import Badge, Loadout, badge_of
 from farkle.rulebook.rules import VERSION_1_KEYS, Rules, unknown_to
 from farkle.text import listed
 
@@ -77,7 +77,8 @@ class Match:
     def unknown_to_chain(self) -> list[str]:
         """What the exact chain of scores would ignore."""
         unknown = unknown_to(self.rules, VERSION_1_KEYS)
-        return unknown if all_ordinary(self.loadouts) else [*unknown, "loadouts"]
+        brought = {"loadouts": any(self.loadouts), "badges": any(map(badge_of, self.loadouts))}
+        return [*unknown, *(word for word, given in brought.items() if given)]
 
     def start(self, first: int = 0) -> State:
         """A new game, with that bot in the first seat."""

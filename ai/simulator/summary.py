@@ -9,6 +9,7 @@ from ai.simulator import significance
 from ai.simulator.run import Run
 from ai.simulator.significance import Estimate
 from farkle.results import UNLESS_NONE, Result
+from farkle.rulebook.dice import badge_of
 
 
 class Scores(Result):
@@ -26,6 +27,7 @@ class BotRecord(Result):
     over: float | None
     rounds: float
     loadout: list[str] | None = field(metadata=UNLESS_NONE)
+    badge: str | None = field(metadata=UNLESS_NONE)
     final_scores: Mapping[int, int] = field(repr=False)  # how many games ended on each
 
 
@@ -69,6 +71,7 @@ def bot_record(match: Match, tally: MatchCounts, bot: int, over: int | None) -> 
         over=None if over is None else significance.over(tally, bot, over).value,
         rounds=significance.mean(significance.rounds(tally)).value,
         loadout=[die.name for die in dice] or None,
+        badge=badge.name if (badge := badge_of(dice)) else None,
         final_scores=dict(sorted(scores.items())),
     )
 

@@ -9,7 +9,7 @@ from farkle.frozen import Frozen
 from farkle.game.notation import parse_dice, parse_throw, says_which
 from farkle.game.refusals import bad_roll
 from farkle.game.state import MOST_PLAYERS, Offer, Player, State
-from farkle.rulebook.badges import at_one_table, head_start
+from farkle.rulebook.badges import at_one_table, counted, head_start
 from farkle.rulebook.banking import may_piggyback
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
@@ -67,7 +67,7 @@ def position(
     players = _players(rules, standings)
     count = len(players)
     if len(loadouts) > count:
-        raise BadInput(f"There are {len(loadouts)} loadouts: give --scores for as many players.")
+        raise BadInput(f"There are {counted(loadouts)}: give --scores for as many players.")
     for place, loadout in enumerate(at_one_table(loadouts)):
         players[place] = replace(players[place], loadout=loadout)
     if rules.exact_finish and standings.scores[0] + stake >= rules.target:

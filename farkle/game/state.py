@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
-from farkle.rulebook.badges import at_one_table, head_start
+from farkle.rulebook.badges import at_one_table, counted, head_start
 from farkle.rulebook.banking import least_bank
 from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadout_of, spell_dice
 from farkle.rulebook.odds import farkle_chance, point_step, risk
@@ -230,10 +230,10 @@ def new_game(
     """The first player is about to throw. Whoever is given a score other than 0 has opened."""
     if not names:
         raise BadInput("A game needs at least one player.")
-    if len(loadouts) > len(names):
-        raise BadInput(f"There are {len(loadouts)} loadouts, and only {len(names)} to play them.")
-    players: tuple[Player, ...] = ()
     brought = at_one_table([loadout_of(rules, dice) for dice in loadouts])
+    if len(brought) > len(names):
+        raise BadInput(f"There are {counted(brought)}, and only {len(names)} to play them.")
+    players: tuple[Player, ...] = ()
     for seat, name in enumerate(names):
         players = seated(rules, players, name, brought[seat] if seat < len(brought) else ())
     if scores is not None:

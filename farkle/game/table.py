@@ -30,7 +30,7 @@ from farkle.game.history import Step
 from farkle.game.lettering import lettered
 from farkle.game.notation import spell
 from farkle.game.state import State, new_game
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.dice import Loadout, badge_of
 from farkle.rulebook.rules import Rules
 from farkle.text import LONGEST_NAME, unused_name
 
@@ -49,6 +49,11 @@ class Seat(Frozen):
     name: str
     bot: str | None = None
     loadout: Loadout = ()
+
+    @property
+    def badge(self) -> str | None:
+        """Its name."""
+        return badge.name if (badge := badge_of(self.loadout)) else None
 
 
 def bot_seat(bot: str, taken: Iterable[str]) -> Seat:

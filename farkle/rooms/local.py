@@ -26,7 +26,8 @@ from farkle.rooms.room import CheckGame, NewGame, Notice, Room, any_game, first_
 from farkle.rooms.status import RoomStatus
 from farkle.rooms.tally import Tally
 from farkle.rooms.ticker import Ticker
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.badges import with_badges
+from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import record, store
 from farkle.storage.config import PACE
@@ -347,9 +348,13 @@ def seats_for(
     return seats
 
 
-def with_loadouts(seats: Sequence[Seat], loadouts: Sequence[Loadout]) -> list[Seat]:
+def with_loadouts(
+    seats: Sequence[Seat], loadouts: Sequence[Loadout], badges: Sequence[Badge | None] = ()
+) -> list[Seat]:
     """The first seats get these dice, in order."""
     if len(loadouts) > len(seats):
         raise BadInput(f"That is {len(loadouts)} loadouts, for {len(seats)} at the table.")
-    pairs = zip(seats, loadouts, strict=False)
-    return [replace(seat, loadout=dice) for seat, dice in pairs] + list(seats[len(loadouts) :])
+    if len(badges) > len(seats):
+        raise BadInput(f"That is {len(badges)} badges, for {len(seats)} at the table.")
+    worn = with_badges([*loadouts, *(seat.loadout for seat in seats[len(loadouts) :])], badges)
+    return [replace(seat, loadout=dice) for seat, dice in zip(seats, worn, strict=True)]

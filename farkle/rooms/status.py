@@ -32,6 +32,7 @@ class Member(msgspec.Struct, frozen=True, omit_defaults=True):
     loadout: tuple[str, ...] = ()  # the names of their dice
     plays_as: str | None = None  # their name on this game's score sheet, if that differs
     joker: bool = False  # one of their dice has a joker
+    badge: str | None = None  # its name
 
 
 class Lobby(Frozen, kw_only=True):

@@ -61,8 +61,17 @@ def badge_named(typed: str) -> Badge | None:
 
 def with_badges(loadouts: Sequence[Loadout], badges: Sequence[Badge | None]) -> list[Loadout]:
     """Each seat's dice with its badge. Either list may stop short."""
-    every = [*loadouts, *[()] * (len(badges) - len(loadouts))]
-    return [*map(wearing, every, badges), *every[len(badges) :]]
+    every = list(loadouts)
+    for seat, badge in enumerate(badges):
+        if badge:
+            every += [()] * (seat + 1 - len(every))
+            every[seat] = wearing(every[seat], badge)
+    return every
+
+
+def counted(loadouts: Sequence[Loadout]) -> str:
+    """`3 loadouts`, or `3 badges` if it is a badge that makes them so many."""
+    return f"{len(loadouts)} {'badges' if badge_of(loadouts[-1]) else 'loadouts'}"
 
 
 def at_one_table(loadouts: Sequence[Loadout]) -> list[Loadout]:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from farkle.game.actions import Farkle, Roll, Total
 from farkle.game.history import Step
-from farkle.rulebook.dice import ORDINARY, SIDES, Die
+from farkle.rulebook.dice import ORDINARY, SIDES, Badge, Die, wearing
 from farkle.rulebook.odds import risk, throw_chances
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import is_farkle
+from farkle.rulebook.scoring import is_farkle, rules_for
 
 FEWEST_DICE = 60
 _FEWEST_EXPECTED = 5  # of a face, or of farkles; with fewer, the tests' curves are a poor guide
@@ -23,6 +23,7 @@ class OwnThrow(NamedTuple):
 
     dice: tuple[Die, ...]
     faces: Dice  # die by die; empty for a farkle that was not written out
+    badge: Badge | None = None  # which may make more throws score
 
 
 Throw = Dice | int | OwnThrow  # of fair dice: the faces, or how many for an unwritten farkle
@@ -79,9 +80,10 @@ def thrown(moves: Sequence[Step]) -> Iterator[Throw]:
     for move in moves:
         action = move.action
         if type(action) is Roll:
-            if action.which:
-                own = move.before.player.loadout
-                yield OwnThrow(tuple(own[n] for n in action.which), action.dice)
+            player = move.before.player
+            if player.loadout != ():
+                dice = tuple(player.loadout[n] for n in action.which)
+                yield OwnThrow(dice or (ORDINARY,) * len(action.dice), action.dice, player.badge)
             else:
                 yield action.dice
         elif not move.before.showing and move.before.stake:
@@ -90,7 +92,8 @@ def thrown(moves: Sequence[Step]) -> Iterator[Throw]:
     for move in blind:
         if isinstance(move.action, Farkle) and not lucky:
             state = move.before
-            yield OwnThrow(state.dice_in_play, ()) if state.player.loadout else state.dice_left
+            own = OwnThrow(state.dice_in_play, (), state.player.badge)
+            yield state.dice_left if state.player.loadout == () else own
 
 
 def audit(seen: Mapping[Rules, Counter[Throw]]) -> Audit:
@@ -98,9 +101,10 @@ def audit(seen: Mapping[Rules, Counter[Throw]]) -> Audit:
     faces = defaultdict[Die, Counter[int]](Counter)
     expected = defaultdict[Die, list[float]](lambda: [0.0] * len(SIDES))
     farkles, mean, variance = 0, 0.0, 0.0
-    for rules, counts in seen.items():
+    for table_rules, counts in seen.items():
         for throw, times in counts.items():
-            dice, shown = _die_by_die(throw)
+            dice, shown, badge = _die_by_die(throw)
+            rules = rules_for(table_rules, wearing((), badge))
             for n, die in enumerate(dice):
                 unseen = _in_a_farkle(rules, dice, n) if not shown else (0.0,) * len(SIDES)
                 for side, chance in enumerate(die.chances):
@@ -133,7 +137,7 @@ def audit(seen: Mapping[Rules, Counter[Throw]]) -> Audit:
 
 def _die_by_die(throw: Throw) -> OwnThrow:
     if isinstance(throw, OwnThrow):
-        return OwnThrow(tuple(ORDINARY if die.fair else die for die in throw.dice), throw.faces)
+        return throw._replace(dice=tuple(ORDINARY if die.fair else die for die in throw.dice))
     if isinstance(throw, int):
         return OwnThrow((ORDINARY,) * throw, ())
     return OwnThrow((ORDINARY,) * len(throw), throw)

@@ -35,6 +35,10 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     address: str | None = None
     upnp: bool = False
     open: bool = False
+    # For the rules of Kingdom Come.
+    bag: str | None = None  # the dice that one owns: a list, or a file
+    loadout: str | None = None
+    badge: str | None = None
 
 
 _TYPES = get_type_hints(Config, include_extras=True)
@@ -48,6 +52,9 @@ _EXPECTED = {
     "pace": f"from 0 to {LONGEST_PACE} seconds",
     "theme": "auto, dark or light",
     "address": 'an address in quotes, like "192.168.1.20"',
+    "bag": 'dice in quotes, like "odd x3, lucky", or a file',
+    "loadout": 'dice in quotes, like "weighted x2, lucky"',
+    "badge": 'a badge in quotes, like "eye"',
 }
 
 
@@ -61,7 +68,8 @@ def load_config() -> Config:
         config = Config(**{key: _value(key, value) for key, value in given.items()})
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
-    return replace(config, rules=_found_from(path.parent, config.rules))
+    bag = config.bag and _bag_from(path.parent, config.bag)
+    return replace(config, rules=_found_from(path.parent, config.rules), bag=bag)
 
 
 def set_value(key: str, typed: str | None) -> None:
@@ -72,6 +80,8 @@ def set_value(key: str, typed: str | None) -> None:
         value = new_name(typed)
     elif key == "rules" and typed is not None:
         load_rules(value := _found_from(Path.cwd(), typed.strip()))
+    elif key == "bag" and typed is not None:
+        value = _bag_from(Path.cwd(), typed.strip())
     try:
         set_key(path, key, value)
     except (OSError, UnicodeError) as error:
@@ -101,7 +111,7 @@ def usual_game() -> Rules:
 
 def _value(key: str, given: Any) -> Any:
     value = given.strip() if isinstance(given, str) else given
-    if isinstance(value, str) and key not in ("name", "rules", "bot"):
+    if isinstance(value, str) and key not in ("name", "rules", "bot", "bag", "loadout", "badge"):
         value = _SWITCH.get(value.lower(), value.lower())
     if key == "name" and isinstance(value, str):
         return player_name(value) if value else None
@@ -111,6 +121,12 @@ def _value(key: str, given: Any) -> Any:
         if value != "" or key == "address":
             return msgspec.convert(value, _TYPES[key], strict=False)
     raise BadInput(f"{key} must be {_EXPECTED.get(key, 'yes or no')}; not {quoted(str(given))}.")
+
+
+def _bag_from(folder: Path, bag: str) -> str:
+    """A list as it is, and a file by its whole path."""
+    path = folder / expanduser(bag)
+    return str(path) if os.path.isfile(path) else bag
 
 
 def _found_from(folder: Path, rules: str) -> str:

@@ -15,12 +15,13 @@ from farkle.game.actions import Entry
 from farkle.game.notation import parse, spell
 from farkle.game.state import MOST_SEATS
 from farkle.game.table import Kind, Seat, Setup, Table
-from farkle.rulebook.dice import Die, loadout_of
+from farkle.rulebook.badges import BADGES
+from farkle.rulebook.dice import Die, loadout_of, wearing
 from farkle.rulebook.plain import from_plain, to_plain
 from farkle.rulebook.playable import playable, playable_with
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import loose_hands_matter
-from farkle.text import player_name, printable
+from farkle.text import player_name, printable, quoted
 
 VERSION = 3  # every save is written in this one, and all earlier ones are read
 UNREADABLE = (msgspec.MsgspecError, RecursionError, UnicodeError)  # what decoding JSON may raise
@@ -40,6 +41,7 @@ class _Seat(msgspec.Struct, forbid_unknown_fields=True):
     name: str
     bot: str | None = None
     loadout: tuple[_Die, ...] | msgspec.UnsetType = msgspec.UNSET
+    badge: str | msgspec.UnsetType = msgspec.UNSET
 
 
 class _Header(_Stamp, omit_defaults=True):
@@ -95,6 +97,7 @@ def header_line(setup: Setup) -> bytes:
             seat.name,
             seat.bot,
             tuple(_Die(die.name, die.written) for die in seat.loadout) or msgspec.UNSET,
+            seat.badge or msgspec.UNSET,
         )
         for seat in setup.seats
     )
@@ -116,11 +119,15 @@ def _rules_in(encoded: bytes, version: int) -> Rules:
     return rules
 
 
+def _seat_in(seat: _Seat) -> Seat:
+    if seat.badge and seat.badge not in BADGES:
+        raise BadInput(f"This farkle does not know the badge {quoted(seat.badge)}. Upgrade it.")
+    dice = (Die(die.name, die.weights) for die in seat.loadout or ())
+    return Seat(seat.name, seat.bot, wearing(dice, BADGES.get(seat.badge or "")))
+
+
 def _setup_in(header: _Header) -> Setup:
-    seats = tuple(
-        Seat(seat.name, seat.bot, tuple(Die(die.name, die.weights) for die in seat.loadout or ()))
-        for seat in header.seats
-    )
+    seats = tuple(map(_seat_in, header.seats))
     plain = {"catalogue": header.catalogue or "latest"} | header.rules
     rules = _rules_in(msgspec.json.encode(plain), header.version)
     return Setup(id=header.id, started=header.started, kind=header.kind, rules=rules, seats=seats)

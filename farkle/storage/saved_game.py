@@ -27,6 +27,7 @@ class SavedPlayer(Result):
     place: int | None
     removed: bool | None = field(metadata=UNLESS_NONE)
     loadout: list[SavedDie] | None = field(metadata=UNLESS_NONE)
+    badge: str | None = field(metadata=UNLESS_NONE)
 
 
 class SavedOffer(Result):
@@ -63,6 +64,7 @@ def _player(player: Player, place: int | None) -> SavedPlayer:
         place=place,
         removed=player.removed or None,
         loadout=[SavedDie(name=die.name, weights=die.written) for die in player.loadout] or None,
+        badge=player.badge.name if player.badge else None,
     )
 
 

@@ -16,6 +16,7 @@ from farkle.rulebook.rules import Rules, title
 from farkle.rulebook.scoring import Score
 from farkle.text import listed, percent, printable
 from farkle.words import table_talk
+from farkle.words.badges import tell_badges
 from farkle.words.line import Line, Role, line
 
 
@@ -237,6 +238,7 @@ def tell_start(table: Table) -> list[Line]:
     names = listed([state.players[seat].name for seat in state.playing_order])
     lines = [line(f"Farkle, {title(state.rules)}: {names}.", "banner")]
     lines += [line(tell_loadout(player), "faint") for player in state.players if player.loadout]
+    lines += [line(words, "faint") for words in tell_badges(state)]
     if table.moves:
         lines += [line(f"Round {state.round}. Scores: {standings(state)}."), *tell_ending(state)]
     if table.moves and not state.over and (state.phase == "choice" or state.stake):

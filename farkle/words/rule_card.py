@@ -6,13 +6,15 @@ from functools import lru_cache
 
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby
+from farkle.rulebook.badges import BADGES, at_one_table, with_badges
 from farkle.rulebook.banking import opening_matters, with_dice_left
 from farkle.rulebook.confirming import NAMES
-from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.dice import badge_of, spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Dice, Rules, title, value_of
 from farkle.rulebook.scoring import FACES, Hand, hands, is_toxic, worth
 from farkle.text import listed
+from farkle.words.badges import tell_badge, tell_badges
 from farkle.words.falling import bump_sentence, pits_sentence
 from farkle.words.narration import dice_count
 
@@ -45,15 +47,26 @@ def joker_at(table: Table | None, lobby: Lobby | None) -> bool:
     return bool(in_play or (lobby and any(member.joker for member in lobby.members)))
 
 
-def rule_card(rules: Rules, joker: bool = False) -> RuleCard:
-    """With `joker`, the card gives the joker's rule too."""
+def badges_at(table: Table | None, lobby: Lobby | None) -> tuple[str, ...]:
+    """A sentence for each badge in this game, or between games for each in the next."""
+    if table and not (table.state.over and lobby and lobby.members):
+        return tuple(tell_badges(table.state))
+    if not lobby:
+        return ()
+    worn = at_one_table(with_badges((), [BADGES.get(each.badge or "") for each in lobby.members]))
+    badges = zip(lobby.members, map(badge_of, worn), strict=False)
+    return tuple(tell_badge(member.name, badge, lobby.rules) for member, badge in badges if badge)
+
+
+def rule_card(rules: Rules, joker: bool = False, badges: tuple[str, ...] = ()) -> RuleCard:
+    """With `joker`, the card gives the joker's rule too. `badges` is from `badges_at`."""
     how_to_play = (
         f"Throw {dice_count(rules.dice)}, and set aside at least one that scores.",
         "Then keep them and throw the rest, or bank and end your turn.",
         "A throw with nothing that scores is a farkle: the turn's points are lost.",
         f"When every die has scored (hot dice), you {rules.hot_dice} throw them all again.",
     )
-    conditions = tuple(filter(None, (sentence(rules, key) for key in _SENTENCES)))
+    conditions = (*badges, *filter(None, (sentence(rules, key) for key in _SENTENCES)))
     if joker:
         conditions = (_joker(rules), *conditions)
     return RuleCard(title(rules), _hand_rows(rules), _alike_rows(rules), how_to_play, conditions)

@@ -8,9 +8,11 @@ from farkle.frozen import Frozen
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby, has_a_vote
+from farkle.rulebook.badges import BADGES
 from farkle.rulebook.rules import Rules, title
 from farkle.text import listed
 from farkle.words import standings
+from farkle.words.badges import badge_note
 from farkle.words.line import Line, line
 from farkle.words.narration import tell_move
 from farkle.words.preview import Pick, Preview, answers, picks
@@ -38,6 +40,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     chance: float | None = None
     note: str = ""  # `host`, `away`, `12 ms`
     loadout: tuple[str, ...] = ()  # the names of their dice, A to F; empty for fair dice
+    badge: str = ""  # `Eye badge`
 
 
 class View(Frozen, kw_only=True):
@@ -63,8 +66,14 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
     """`table` is None in the lobby."""
     phase, told, offered = phase_of(table, viewer), status(table, viewer), buttons(table, viewer)
     if table is None:
+        worn = {each.name: BADGES.get(each.badge or "") for each in viewer.status.lobby.members}
         people = tuple(
-            Standing(name=name, note=note, wins=viewer.tally.get(name, 0))
+            Standing(
+                name=name,
+                note=note,
+                wins=viewer.tally.get(name, 0),
+                badge=badge_note(worn.get(name)),
+            )
             for name, note in viewer.members.items()
         )
         return View(title=title(rules), phase=phase, status=told, buttons=offered, players=people)
@@ -116,6 +125,7 @@ def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple
             chance=viewer.chances[n] if charted else None,
             note="left" if player.removed else viewer.members.get(player.name, ""),
             loadout=tuple(die.name for die in player.loadout),
+            badge=badge_note(player.badge),
         )
         for n, player in enumerate(state.players)
     )

@@ -59,6 +59,7 @@ class GuestFile(_File, tag="guest", kw_only=True):
     removed: bool = False  # by the host, so this copy can only go on at a table of its own
     hosted: bool = False  # this computer has held the table
     loadout: str | None = None
+    badge: str | None = None
     port: Port | None = None  # on which it would host
     dealt: int = 0  # when its game began, as in RoomRecord
     backup: Backup | None = None

@@ -33,7 +33,7 @@ from net.host.copies import Arriving, wins
 from net.host.feed import Feed
 from net.host.games import Games, Store, at_its_limit
 from net.host.handover import Handing
-from net.host.own_dice import note_dice, return_dice
+from net.host.own_dice import note_dice, return_badge, return_dice
 from net.host.roster import Person, Roster
 from net.host.seating import TIME_TO_REDIAL, Seating
 from net.host.succession import Succession
@@ -324,6 +324,8 @@ class HostCore(ABC):
         self.succession.review_contacts()
         if person not in before and not hello.loadout:
             news = f"{news} {return_dice(self.room_record, person, self.games.rules)}".strip()
+        if person not in before and not hello.badge:
+            news = f"{news} {return_badge(self.room_record, person, self.games.rules)}".strip()
         note_dice(self.room_record, self.roster)
         self._store.remember()
         connections.send(peer, self.briefing.welcome(person))

@@ -14,6 +14,9 @@ from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.pausing import pause_news, toggled
 from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import Chat, rematch_rules
+from farkle.rulebook.badges import BADGES
+from farkle.rulebook.dice import wearing
+from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import record
 from farkle.storage.catalogue import parse_loadout
@@ -117,7 +120,9 @@ def _change_rules(host: HostCore, rules: Rules) -> None:
     host.check_game(rules, games.table.seats if games.table else [])
     # A bot that brings its own dice gets the set for the new rules. All other dice must suit them.
     rivals = [p for p in everyone if p.bot and p.loadout == own_dice(p.bot, games.rules)]
-    dice = [p.loadout for p in everyone if p not in rivals] + host.room_record.loadouts
+    dice = [p.seat.loadout for p in everyone if p not in rivals] + host.room_record.loadouts
+    badges = [rival.badge for rival in rivals] + host.room_record.badges
+    dice += [wearing((), BADGES.get(name or "")) for name in badges]
     for loadout in {(), *dice}:
         record.new_setup("network", rules, [Seat("Anyone", loadout=loadout)])
     for rival in rivals:
@@ -159,7 +164,9 @@ def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) ->
         raise IllegalAction("Guests choose their own dice only if the host gives --guest-dice.")
     if asker.watching:
         raise IllegalAction("You can choose your dice once you have a seat.")
-    give_dice(host.room_record, host.roster, asker, parse_loadout(command.dice, host.games.rules))
+    chosen = parse_loadout(command.dice, host.games.rules)
+    playable_with(host.games.rules, wearing(chosen, BADGES.get(asker.badge or "")))
+    give_dice(host.room_record, host.roster, asker, chosen)
     dice = tell_loadout(Player(asker.name, loadout=asker.loadout))
     host.changed(f"For the next game, {dice}"[: limits.NOTICE_LENGTH])
 

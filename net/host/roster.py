@@ -13,7 +13,8 @@ from farkle.rooms.referee import Participant
 from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import find_name
 from farkle.rooms.status import Member, Presence
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.badges import BADGES
+from farkle.rulebook.dice import Loadout, wearing
 from farkle.rulebook.rules import Rules
 from farkle.text import same_name, unused_name
 from net.door.connections import Peer
@@ -41,12 +42,13 @@ class Person(Participant):
     watching: bool = False
     wants_seat: bool = True
     phone: bool = False
-    loadout: Loadout = ()
+    loadout: Loadout = ()  # only the dice: they and the badge are chosen apart
     plays_as: str | None = None
     unclaimed: bool = False
     in_charge: bool = False  # may give a host's commands
     with_code: bool = False
     address: str | None = None
+    badge: str | None = None
     peer: Peer | None = None
     contact: Contact | None = None  # where their computer would host, if it may
     marks: tuple[str, ...] = ()  # what would identify them if they were kicked and came back
@@ -74,10 +76,16 @@ class Person(Participant):
     def may_inherit(self) -> bool:
         return self.with_code and not self.watching
 
+    @property
+    def seat(self) -> Seat:
+        return Seat(self.name, self.bot, wearing(self.loadout, BADGES.get(self.badge or "")))
+
     def member(self, sheet_name: str | None) -> Member:
         ping, dice = self.peer.ping if self.peer else None, tuple(d.name for d in self.loadout)
         joker = any(die.has_joker for die in self.loadout)
-        return Member(self.name, self.presence, ping, self.host, dice, sheet_name, joker)
+        return Member(
+            self.name, self.presence, ping, self.host, dice, sheet_name, joker, self.badge
+        )
 
     @property
     def saved(self) -> SavedPerson:
@@ -109,7 +117,7 @@ class Roster:
 
     @property
     def seats(self) -> list[Seat]:
-        return [Seat(player.name, player.bot, player.loadout) for player in self.players]
+        return [player.seat for player in self.players]
 
     @property
     def host(self) -> Person:
@@ -205,7 +213,8 @@ class Roster:
         known = {person.plays_as or person.name: person for person in self.everyone}
         people = [known.get(seat.name) or self._stranger(seat) for seat in table.setup.seats]
         for person, seat in zip(people, table.setup.seats, strict=True):
-            person.loadout = person.loadout or (() if person.bot else seat.loadout)
+            person.loadout = person.loadout or (() if person.bot else tuple(seat.loadout))
+            person.badge = person.badge or seat.badge
         if not table.state.over and people != self.players:
             others = [p for p in self.everyone if p not in people and not (p.bot or p.left)]
             self.players, self.watchers = people, others
@@ -217,7 +226,14 @@ class Roster:
         name = unused_name(seat.name, self._names_in_use)
         bot = seat.bot and built_in_only(seat.bot)
         plays_as = None if name == seat.name else seat.name
-        return Person(name, bot, loadout=seat.loadout, plays_as=plays_as, covered=True)
+        return Person(
+            name,
+            bot,
+            loadout=tuple(seat.loadout),
+            badge=seat.badge,
+            plays_as=plays_as,
+            covered=True,
+        )
 
     @property
     def _names_in_use(self) -> list[str]:

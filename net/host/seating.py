@@ -6,7 +6,9 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Rename
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.commands import Sit, Watch
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.badges import badge_named
+from farkle.rulebook.dice import Loadout, wearing
+from farkle.rulebook.playable import playable_with
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import new_name, one_line
 from net.door.connections import Connections, Peer
@@ -59,6 +61,8 @@ class Seating:
         news = self._return_of(found) if person else self._arrival_of(found)
         if person and hello.loadout:
             news = f"{news} {self._change_dice(found, hello)}".strip()
+        if person and hello.badge:
+            news = f"{news} {self._change_badge(found, hello)}".strip()
         if found.peer:
             connections.refuse(self._detach(found), "replaced")
         found.peer, found.covered, found.left = peer, False, False
@@ -105,6 +109,7 @@ class Seating:
         roster, games = self._roster, self._games
         try:
             loadout = self._loadout(hello)
+            badge = self._badge(hello, loadout)
         except BadInput as error:
             return Refused("dice", VERSION, one_line(str(error))[: limits.NOTICE_LENGTH])
         watching = hello.watch or games.playing
@@ -117,6 +122,9 @@ class Seating:
         spare = games.room_record.loadouts
         given = spare.pop(0) if person.wants_seat and spare else ()
         person.loadout = loadout or given
+        badges = games.room_record.badges
+        offered = badges.pop(0) if person.wants_seat and badges else None
+        person.badge = badge if hello.badge else offered
         return person
 
     def _loadout(self, hello: Hello) -> Loadout:
@@ -128,6 +136,25 @@ class Seating:
                 "or ask the host to give --guest-dice."
             )
         return parse_loadout(hello.loadout, self._games.rules)
+
+    def _badge(self, hello: Hello, dice: Loadout) -> str | None:
+        if not (badge := badge_named(hello.badge or "")):
+            return None
+        if not self._games.options.guest_dice:
+            raise BadInput(
+                "Guests can't bring their own badge to this table. Join without --badge, "
+                "or ask the host to give --guest-dice."
+            )
+        playable_with(self._games.rules, wearing(dice, badge))
+        return badge.name
+
+    def _change_badge(self, person: Person, hello: Hello) -> str:
+        try:
+            badge = self._badge(hello, person.loadout)
+        except BadInput as error:
+            return f"Their badge stays as it was. {one_line(str(error))}"
+        changed, person.badge = badge != person.badge, badge
+        return "They change their badge, for the next game." if changed else ""
 
     def _change_dice(self, person: Person, hello: Hello) -> str:
         try:

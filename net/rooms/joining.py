@@ -322,6 +322,7 @@ class Joining:
             port=private.port if self._standby else None,
             device=device_mark(pin),
             loadout=private.loadout,
+            badge=private.badge,
             missed=self._typed.missed,
         )
 

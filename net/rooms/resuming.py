@@ -182,7 +182,8 @@ def _new_table(
             seat.name,
             bot=seat.bot and built_in_only(seat.bot),
             host=seat.name == me,
-            loadout=seat.loadout,
+            loadout=tuple(seat.loadout),
+            badge=seat.badge,
             plays_as=dealt.name,
             unclaimed=not seat.bot and seat.name != me,
         )

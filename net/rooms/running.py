@@ -12,7 +12,7 @@ from farkle.rooms.bot_runner import Bots
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, News
 from farkle.rooms.ticker import Ticker
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.text import player_name
 from net.files.private_file import HostFile
@@ -28,18 +28,25 @@ def seat_first_players(
     bots: Sequence[str],
     loadouts: Sequence[Loadout],
     first: str | None,
+    badges: Sequence[Badge | None] = (),
 ) -> None:
-    """Seat the bots after the people in a new table's file. `loadouts` go to the seats in order,
-    and so any that are left over go to guests."""
+    """Seat the bots after the people in a new table's file. `loadouts` and `badges` go to the
+    seats in order, and so any that are left over go to guests."""
     roster = Roster(private.holders)
     taken = len(roster.players) + len(bots)
     if max(taken, len(loadouts)) > (seats := private.options.seats or MOST_SEATS):
         who = "The loadouts" if len(loadouts) > taken else "You and the bots"
         raise BadInput(f"{who} need {max(taken, len(loadouts))} seats, and there are {seats}.")
+    if len(badges) > seats:
+        raise BadInput(f"The badges need {len(badges)} seats, and there are {seats}.")
     for bot in bots:
         roster.add_bot(bot, rules)
     for player, loadout in zip(roster.players, loadouts, strict=False):
         player.loadout = loadout
+    worn = [badge.name if badge else None for badge in badges]
+    for player, badge in zip(roster.players, worn, strict=False):
+        player.badge = badge
+    private.night.badges = worn[taken:]
     private.holders = roster.holders
     private.night.first = first and player_name(first)
     private.night.loadouts = list(loadouts[taken:])

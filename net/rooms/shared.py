@@ -17,7 +17,7 @@ from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import Roller, fair_roller
 from farkle.rooms.room import CheckGame, NewGame, Notice, Refresh, any_game
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves, Saver, check_free
 from farkle.text import new_name, unused_name
@@ -276,12 +276,13 @@ class HostRoom(SharedRoom):
         watch: bool = False,
         first: str | None = None,
         loadouts: Sequence[Loadout] = (),
+        badges: Sequence[Badge | None] = (),
         check_game: CheckGame = any_game,
     ) -> Self:
         check_free(save)
         me = protocol.SavedPerson(new_name(name), host=True, watching=watch, wants_seat=not watch)
         private = new_host_file(checked_options(options), (me,))
-        seat_first_players(private, rules, bots, loadouts, first)
+        seat_first_players(private, rules, bots, loadouts, first, badges)
         room = cls(rules, private, make_bot, roller, save, check_game)
         for bot in bots:
             room._bots.get(bot)
@@ -321,6 +322,7 @@ class GuestRoom(SharedRoom):
         make_bot: MakeBot = _no_bots,
         check_game: CheckGame = any_game,
         loadout: str | None = None,
+        badge: str | None = None,
         asks_for_seat: bool = False,
     ) -> Self:
         """`any_name`: the name is only a default, so it may be numbered if it is taken.
@@ -333,6 +335,7 @@ class GuestRoom(SharedRoom):
             watch=watch,
             address=parse_ip(address) if address else None,
             loadout=loadout,
+            badge=badge,
         )
         if not (save and guest_file(save)):  # it may be this very game: `open` finds out
             check_free(save)

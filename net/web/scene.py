@@ -17,7 +17,7 @@ from farkle.rooms.status import Lobby
 from farkle.rulebook.rules import Rules, title
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
-from farkle.words.rule_card import joker_at, rule_card
+from farkle.words.rule_card import badges_at, joker_at, rule_card
 from farkle.words.throw import showing, turn_headline
 from farkle.words.view import View, view
 from farkle.words.viewer import viewer_of
@@ -110,7 +110,9 @@ class PageScene:
             "race": _encoded(race(table)),
             "dice_choice": _encoded(dice_choice(status)),
             "sheet": _encoded(sheet_scene(room, status)),
-            "card": kept.made_by(_card, rules, joker_at(table, lobby), title(rules)),
+            "card": kept.made_by(
+                _card, rules, joker_at(table, lobby), badges_at(table, lobby), title(rules)
+            ),
         }
         self._invite = kept.made_by(_invite, room.page_url or "", lobby.room_code)
 
@@ -190,9 +192,9 @@ def _refusals(state: State) -> msgspec.Raw:
 
 
 @lru_cache(maxsize=64)  # tables with the same rules share it
-def _card(rules: Rules, joker: bool, _title: str) -> msgspec.Raw:
+def _card(rules: Rules, joker: bool, badges: tuple[str, ...], _title: str) -> msgspec.Raw:
     """`_title` is only for the cache's key: equal rules may have different titles."""
-    return _encoded(rule_card(rules, joker))
+    return _encoded(rule_card(rules, joker, badges))
 
 
 def _invite(url: str, code: str | None) -> msgspec.Raw:

@@ -74,6 +74,7 @@ class SavedPerson(msgspec.Struct, frozen=True, omit_defaults=True):
     in_charge: bool = False  # a co-host
     with_code: bool = False  # came with a room code, a lobby ID, the QR code or an invite
     address: Word | None = None  # a phone's: its token is good only from there
+    badge: Word | None = None
 
 
 class Contact(msgspec.Struct, frozen=True):
@@ -95,6 +96,8 @@ class RoomRecord(msgspec.Struct, omit_defaults=True, kw_only=True):
     first: Word | None = None  # who starts the first game
     loadouts: list[tuple[Die, ...]] = []  # for the next guests to sit down
     own_dice: dict[Word, tuple[Die, ...]] = {}  # by pin, for those who may come back
+    badges: list[Word | None] = []  # these two go as the dice do
+    own_badges: dict[Word, Word] = {}
     locked: bool = False
     paused: bool = False
     no_cohost: bool = False  # the last one was stood down, so none is appointed unasked
@@ -153,6 +156,7 @@ class Hello(Message, frozen=True):
     loadout: NoticeText | None = None
     missed: Count = 0  # other tables at which the guest tried this one's room code
     wrong_codes: Count = 0  # as its last host counted them
+    badge: Word | None = None
 
 
 class Probe(Message, tag="look", frozen=True):

@@ -12,7 +12,7 @@ from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS, spell_dice
 from farkle.rulebook.rules import title
 from farkle.text import percent
-from tui.analysis.shared import ranking, standing
+from tui.analysis.shared import badge_lines, ranking, standing
 from tui.console.charts import plural
 from tui.console.output import Output, heading
 from tui.console.theme import Look
@@ -71,6 +71,8 @@ def _lines(
         dice = range(state.offer.dice_left) if state.offer else state.in_play
         names = [f"{LETTERS[die]} {loadout[die].name.removesuffix(' die')}" for die in dice]
         yield Text(look.spelt(f"Dice: {', '.join(names)}."))
+    names = [player.name.lower() for player in state.players]
+    yield from badge_lines(names, [player.loadout for player in state.players], state.rules)
     yield Text(_situation(state, with_scores))
     if not found.moves:
         yield Text(found.why, "bad")

@@ -15,7 +15,7 @@ from ai.length.game_length import LONGEST_TURN, USUAL_BOT, mean_rounds
 from ai.length.markov import Lengths
 from ai.selfplay.match import Match
 from farkle.errors import BadInput
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules, title
 from farkle.text import percent, printable
 from tui.analysis.shared import approximation, by_seat, with_margin
@@ -37,6 +37,7 @@ def report(
     turn_seconds: float | None = None,
     seed: int | None = None,
     loadouts: Sequence[Loadout] = (),
+    badges: tuple[Badge | None, ...] = (),
 ) -> None:
     if turn_seconds is not None and not 0 < turn_seconds <= LONGEST_TURN:
         raise BadInput("--turn-seconds must be more than 0, and no more than a day.")
@@ -50,7 +51,7 @@ def report(
         game = f"{printable(board)}, {who}"
     else:
         name = (bot or USUAL_BOT).strip()
-        match = Match(rules, (name,) * players, seed, True, tuple(loadouts))
+        match = Match(rules, (name,) * players, seed, True, tuple(loadouts), badges=badges)
         notes += by_seat(match.start(), out.look)
         with out.progress("Solving") as progress:
             game_length.prepare(match, check, progress)

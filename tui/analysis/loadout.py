@@ -1,33 +1,44 @@
 """`farkle loadout`: the best dice to bring, of those that you own."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from ai.loadouts.best import BETWEEN_TURNS, RankedLoadout, Ranking, best_loadouts
+from farkle.rulebook.badges import with_badges
+from farkle.rulebook.dice import Badge
 from farkle.rulebook.rules import Rules, title
 from farkle.storage.catalogue import catalogue
-from farkle.text import listed
-from tui.analysis.shared import dice_names, ranking
+from farkle.text import listed, shell_words
+from tui.analysis.shared import badge_lines, dice_names, ranking
+from tui.brought import is_kingdom_come, usual_bag
 from tui.console.output import Output, heading
 from tui.console.theme import Look
 
 
 def report(
-    out: Output, rules: Rules, inventory: str, *, against: str | None, top: int, exhaustive: bool
+    out: Output,
+    rules: Rules,
+    inventory: str,
+    *,
+    against: str | None,
+    badges: Sequence[Badge | None],
+    top: int,
+    exhaustive: bool,
 ) -> None:
     with out.progress("Trying loadouts") as progress:
         found = best_loadouts(
             rules,
-            inventory,
+            inventory or usual_bag(rules),
+            badges=badges,
             against=against,
             top=top,
             exhaustive=exhaustive or None,
             progress=progress,
         )
-    out.answer(found.to_dict(), lambda: Group(*_lines(rules, found, out.look)))
+    out.answer(found.to_dict(), lambda: Group(*_lines(rules, found, badges, out.look)))
 
 
 def _figures(row: RankedLoadout) -> dict[str, str]:
@@ -62,9 +73,12 @@ def _owned(rules: Rules, found: Ranking) -> str:
     return dice_names(Counter(found.inventory).elements())
 
 
-def _lines(rules: Rules, found: Ranking, look: Look) -> Iterator[RenderableType]:
+def _lines(
+    rules: Rules, found: Ranking, badges: Sequence[Badge | None], look: Look
+) -> Iterator[RenderableType]:
     yield heading(f"The best loadouts: {title(rules)}")
     yield Text(look.spelt(f"Your dice: {_owned(rules, found)}."))
+    yield from badge_lines(["you", "your rival"], with_badges((), badges), rules)
     if not found.exact:
         yield Text(
             f"Unproven: a search tried {found.searched:,} of the {found.possible:,} loadouts. "
@@ -80,3 +94,6 @@ def _lines(rules: Rules, found: Ranking, look: Look) -> Iterator[RenderableType]
     yield from ranking("Dice", rows, look)
     yield Text()
     yield from _notes(rules, found)
+    if is_kingdom_come(rules):
+        command = shell_words("farkle", "config", "loadout", dice_names(found.loadouts[0].dice))
+        yield Text(look.spelt(f"To play with the best from now on:\n{command}"), "faint")

@@ -12,7 +12,7 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.scoring import FACES
 from farkle.text import percent
-from tui.analysis.shared import dice_names
+from tui.analysis.shared import badge_lines, dice_names
 from tui.console.charts import bar, one_in, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -44,6 +44,7 @@ def report(
     def page() -> Iterator[RenderableType]:
         look, width = out.look, out.console.width
         yield heading(f"The risk of a farkle under {preset_name(rules) or 'house'} rules")
+        yield from badge_lines(["you"], [loadout], rules)
         if loadout:
             yield from _by_dice_left(risks, look)
         else:

@@ -11,8 +11,11 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from farkle.game.state import State
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.badges import at_one_table
+from farkle.rulebook.dice import Loadout, badge_of
+from farkle.rulebook.rules import Rules
 from farkle.text import listed
+from farkle.words.badges import tell_badge
 from tui.console.output import grid, plain_figures
 from tui.console.theme import Look
 
@@ -36,16 +39,26 @@ def dice_names(names: Iterable[str]) -> str:
     return ", ".join(f"{name} x{n}" if n > 1 else name for name, n in counted.items())
 
 
-def dice_lines(owners: Iterable[str], loadouts: Iterable[Loadout], look: Look) -> Iterator[Text]:
+def badge_lines(owners: Iterable[str], loadouts: Sequence[Loadout], rules: Rules) -> Iterator[Text]:
+    for owner, loadout in zip(owners, at_one_table(loadouts), strict=False):
+        if badge := badge_of(loadout):
+            yield Text(tell_badge(owner, badge, rules))
+
+
+def dice_lines(
+    owners: Sequence[str], loadouts: Sequence[Loadout], rules: Rules, look: Look
+) -> Iterator[Text]:
+    """Each seat's own dice, and then the badges."""
     for owner, loadout in zip(owners, loadouts, strict=False):
         if loadout:
             yield Text(look.spelt(f"Dice for {owner}: {dice_names(die.name for die in loadout)}."))
+    yield from badge_lines(owners, loadouts, rules)
 
 
 def by_seat(state: State, look: Look) -> Iterator[Text]:
     """`dice_lines` for players who have no names of their own."""
-    seats = (f"seat {seat}" for seat in range(1, len(state.players) + 1))
-    return dice_lines(seats, (player.loadout for player in state.players), look)
+    seats = [f"seat {seat}" for seat in range(1, len(state.players) + 1)]
+    return dice_lines(seats, [player.loadout for player in state.players], state.rules, look)
 
 
 def standing(state: State) -> str:

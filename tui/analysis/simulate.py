@@ -19,7 +19,7 @@ from ai.simulator.summary import ExactScores, is_level, summary
 from ai.simulator.sweep import family
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules, title
 from farkle.text import percent, printable
@@ -47,11 +47,14 @@ def report(
     fixed_seats: bool = False,
     scheduler: str | None = None,
     loadouts: Sequence[Loadout] = (),
+    badges: tuple[Badge | None, ...] = (),
     csv: bool = False,
 ) -> None:
     seed = secrets.randbelow(10**9) if seed is None else seed
     lineups = _lineups(rules, bots, sweep)
-    matches = [Match(rules, names, seed, fixed_seats, tuple(loadouts)) for names in lineups]
+    matches = [
+        Match(rules, names, seed, fixed_seats, tuple(loadouts), badges=badges) for names in lineups
+    ]
     matches[0].start()  # refuses more loadouts than seats
     with redirect_stdout(sys.stderr):  # a bot's prints must not spoil the report
         check_bots(matches)
@@ -190,7 +193,7 @@ def _page(
 ) -> Iterator[RenderableType]:
     tally, alone = run.tallies[0], len(match.bots) == 1
     yield heading(f"{plural(tally.games, 'game')}{' alone' if alone else ''}: {title(match.rules)}")
-    yield from dice_lines(_labels(match), match.loadouts, look)
+    yield from dice_lines(_labels(match), match.loadouts, match.rules, look)
     yield from headline(match, run)
     if not alone:
         yield from ("", _wins(match, tally, look, width), "")

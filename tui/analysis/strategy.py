@@ -11,7 +11,7 @@ from ai.coaching.dilemmas import Dilemma
 from farkle.rulebook.dice import Loadout, spell_dice
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.text import listed
-from tui.analysis.shared import dice_names
+from tui.analysis.shared import badge_lines, dice_names
 from tui.console.charts import bar, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -124,6 +124,7 @@ def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
     yield heading(f"How to play a turn under {preset_name(rules) or 'house'} rules")
     if sheet.loadout:
         yield Text(look.spelt(f"Your dice: {dice_names([die.name for die in sheet.loadout])}."))
+    yield from badge_lines(["you"], [sheet.loadout], rules)
     summary = Text.assemble(
         f"Counting at most {sheet.cap:,}, best play averages "
         if sheet.cap

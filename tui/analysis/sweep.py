@@ -82,7 +82,9 @@ def answer(
         each = f"{'at least ' if run.interrupted else ''}{plural(games, 'game')} each"
         company = f"against {rivals}" if rivals else "alone"
         yield heading(f"{plural(len(variants), 'bot')} {company}, {each}: {title(first.rules)}")
-        yield from dice_lines(["each", *map(printable, first.bots[1:])], first.loadouts, out.look)
+        yield from dice_lines(
+            ["each", *map(printable, first.bots[1:])], first.loadouts, first.rules, out.look
+        )
         yield from headline(first, run)
         yield from ("", _chart(variants, ranked, measure, over, out.look, out.console.width), "")
         yield _verdict(ranked, level)

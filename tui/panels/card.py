@@ -12,9 +12,9 @@ from tui.panels.score_sheet import fit
 
 
 @lru_cache(maxsize=4)
-def card(rules: Rules, joker: bool, look: Look, width: int) -> list[Text]:
+def card(rules: Rules, joker: bool, badges: tuple[str, ...], look: Look, width: int) -> list[Text]:
     """At most `width` columns wide, after a rule down its left side."""
-    said, lines = rule_card(rules, joker), [Text("What scores", "banner")]
+    said, lines = rule_card(rules, joker, badges), [Text("What scores", "banner")]
     for row in said.hands:
         name = fit(row.name, width - 10, look)
         lines.append(Text.assemble(name, (row.pays.rjust(8), "points")))

@@ -13,6 +13,7 @@ from farkle.game.state import State, options, throw_risk
 from farkle.rulebook.odds import farkle_chance
 from farkle.text import percent
 from farkle.words import narration
+from farkle.words.badges import tell_badges
 from farkle.words.preview import answers
 from farkle.words.standings import ranking, tell_tally
 from tui.console.theme import styled
@@ -73,7 +74,7 @@ def hint(session: Session, advice: "Advice") -> Page:
 def odds(session: Session) -> Page:
     rules, look = session.room.status.rules, session.look
     lines = []
-    if any(player.loadout for player in session.view.players):
+    if any(player.loadout or player.badge for player in session.view.players):
         lines.append(Text("For ordinary dice. ? gives the risk of your own.", "faint"))
     for count in range(rules.dice, 0, -1):
         bar = "" if look.plain else look.bar(farkle_chance(rules, count), 24)
@@ -83,13 +84,14 @@ def odds(session: Session) -> Page:
 
 
 def rules(session: Session) -> Page:
-    from farkle.words.rule_card import joker_at
+    from farkle.words.rule_card import badges_at, joker_at
     from tui.reports.rules import rule_book
 
     coming = session.network if session.over else None
     shown = coming.status.lobby.rules if coming else session.room.status.rules
-    joker = joker_at(session.room.table, session.network.status.lobby if session.network else None)
-    return Page("Rules", lambda width: rule_book(shown, session.look, joker))
+    at = (session.room.table, session.network.status.lobby if session.network else None)
+    said = joker_at(*at), badges_at(*at)
+    return Page("Rules", lambda width: rule_book(shown, session.look, *said))
 
 
 def scores(session: Session) -> Page:
@@ -109,6 +111,7 @@ def dice(session: Session) -> Page:
     words = narration.result(state) if state.over else narration.tell_dice(state)
     if any(player.loadout for player in state.players):
         words = "\n".join([words, *map(narration.tell_loadout, state.players)])
+    words = "\n".join([words, *tell_badges(state)])
     return Page("Dice", lambda width: Text(words), fleeting=True)
 
 

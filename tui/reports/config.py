@@ -4,12 +4,22 @@ import json
 from ipaddress import IPv4Address
 
 from farkle.errors import BadInput
+from farkle.rulebook.badges import badge_named
+from farkle.rulebook.rules import PRESETS
+from farkle.storage.catalogue import GAMES, parse_loadout
 from farkle.storage.config import KEYS, load_config, set_value
 from farkle.storage.folders import cache_folder, config_file, saves_folder
 from farkle.storage.toml import known_key
 from farkle.text import quoted
 
-_EXAMPLES = {"name": "Ann", "target": 4000, "address": "192.168.1.20"}
+_EXAMPLES = {
+    "name": "Ann",
+    "target": 4000,
+    "address": "192.168.1.20",
+    "bag": "odd x3, weighted x2, lucky",
+    "loadout": "weighted x2, lucky",
+    "badge": "eye",
+}
 
 
 def describe() -> str:
@@ -46,11 +56,28 @@ def _check(key: str, typed: str) -> None:
         from ai.players.registry import make_bot
 
         make_bot(typed)
+    elif key in ("bag", "loadout"):
+        _check_dice(key, typed)
+    elif key == "badge":
+        badge_named(typed)
     elif key == "address":
         try:
             IPv4Address(typed)
         except ValueError:
             raise BadInput(f"address must be like 192.168.1.20; not {quoted(typed)}.") from None
+
+
+def _check_dice(key: str, typed: str) -> None:
+    """They must be dice of one of the two games. A refusal speaks of the later."""
+    from ai.loadouts.inventory import read_dice
+
+    for game in GAMES:
+        try:
+            (read_dice if key == "bag" else parse_loadout)(typed, PRESETS[game])
+            return
+        except BadInput:
+            if game == GAMES[-1]:
+                raise
 
 
 def _line(key: str, value: object) -> str:

@@ -44,8 +44,10 @@ def list_presets(out: Output) -> None:
     )
 
 
-def rule_book(rules: Rules, look: Look, joker: bool = False) -> RenderableType:
-    card = rule_card(rules, joker)
+def rule_book(
+    rules: Rules, look: Look, joker: bool = False, badges: tuple[str, ...] = ()
+) -> RenderableType:
+    card = rule_card(rules, joker, badges)
     others = grid(look, "Hand", "Such as", ">Points")
     for hand in card.hands:
         others.add_row(hand.name, hand.example, Text(hand.pays, "points"))

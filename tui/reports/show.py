@@ -15,6 +15,7 @@ from farkle.storage import store
 from farkle.storage.saved_game import game_of
 from farkle.text import printable
 from farkle.words import narration
+from farkle.words.badges import tell_badges
 from farkle.words.standings import ranking
 from tui.console.output import Output, heading, write_csv
 from tui.console.theme import styled
@@ -28,6 +29,7 @@ def report(out: Output, table: Table) -> None:
         return Group(
             heading(_headline(table)),
             *(Text(narration.tell_loadout(each)) for each in table.state.players if each.loadout),
+            *map(Text, tell_badges(table.state)),
             Text(),
             whole_sheet(table, out.look, out.console.width),
             Text(),

@@ -108,11 +108,12 @@ class GameLayout:
         room = self._session.room
         if code := self._lobby_qr(screen_width, height):
             return [Text(), *(Text.assemble(" ", line) for line in code)]
-        from farkle.words.rule_card import joker_at
+        from farkle.words.rule_card import badges_at, joker_at
         from tui.panels.card import card
 
         status = self._session.status
-        return card(status.rules, joker_at(room.table, status.lobby), self._look, CARD)
+        at = room.table, status.lobby
+        return card(status.rules, joker_at(*at), badges_at(*at), self._look, CARD)
 
     def _lobby_qr(self, width: int, height: int) -> list[Text]:
         room = self._session.room
@@ -181,6 +182,8 @@ class GameLayout:
         if not brief and player.note not in words:  # with so little room, a whole name says more
             bot = "approx. bot" if narration.approximate(seat, table.state) else "bot"
             words.append(bot if player.bot else player.note)
+        if not brief:
+            words.append(player.badge)
         return "  ".join(filter(None, words))
 
     def _middle(self, table: Table, scene: Scene, width: int, height: int, top: int) -> list[Text]:

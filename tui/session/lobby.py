@@ -7,6 +7,7 @@ from rich.text import Text
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.status import Lobby, Member, RoomStatus
+from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import ORDINARY
 from farkle.rulebook.rules import Rules
 from farkle.words.narration import short_name
@@ -72,7 +73,9 @@ def roll_call(room: NetworkRoom) -> list[Text]:
 def _dice(member: Member) -> str:
     loaded = Counter(short_name(die) for die in member.loadout if die != ORDINARY.name)
     named = ", ".join(f"{die} x{count}" if count > 1 else die for die, count in loaded.items())
-    return f" with {named}" if named else ""
+    badge = BADGES.get(member.badge or "")
+    brought = " and ".join(filter(None, [named, f"the {badge.title} badge" if badge else ""]))
+    return f" with {brought}" if brought else ""
 
 
 def seats_filled(room: NetworkRoom) -> str:

@@ -24,6 +24,7 @@ from farkle.rooms.commands import ThrowDice
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import NewGame, News, Room
 from farkle.rooms.status import RoomStatus
+from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.rules import preset_name
 from farkle.text import printable
 from farkle.words import narration
@@ -378,7 +379,7 @@ class Session:
 
     def _may_want_a_slow_hint(self, state: State) -> bool:
         playing = self.at_terminal and not (self.auto or state.over)
-        loaded = any(each.loadout for each in state.players)
+        loaded = not all_ordinary(each.loadout for each in state.players)
         return playing and loaded and bool(self.status.mine) and self.status.hints
 
     async def _count_records(self) -> None:

@@ -18,6 +18,7 @@ from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.rules import preset_name, title
 from farkle.text import listed, quoted, same_name, shell_words
 from farkle.words import narration
+from farkle.words.badges import tell_badges
 from farkle.words.moves import bank_from, keep_from, spoken
 from farkle.words.rule_card import summary
 from tui.console.charts import plural
@@ -104,6 +105,7 @@ def _position(out: Output, state: State) -> Iterator[Text]:
     yield from (
         Text(narration.tell_loadout(each), "faint") for each in state.players if each.loadout
     )
+    yield from (Text(words, "faint") for words in tell_badges(state))
     if offer := state.offer:
         yield Text(
             f"You may take over {offer.stake:,}, with {plural(offer.dice_left, 'die', 'dice')}."

@@ -55,6 +55,7 @@ function standing(player, view) {
     player.wins && `★ ${player.wins} won`,
     player.farkles && `${player.farkles} ${player.farkles > 1 ? "farkles" : "farkle"}`,
     player.loadout.length && "own dice",
+    player.badge,
   ];
   const under = make("div", "under", make("small", "", notes.filter(Boolean).join(" · ")));
   row.append(under);

@@ -32,6 +32,7 @@
  * @property {number} wins
  * @property {string} note
  * @property {string[]} loadout
+ * @property {string} badge
  */
 
 /**
