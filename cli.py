@@ -180,6 +180,27 @@ def resume(out: Output, file: Path | None, anew: bool, **given: Any) -> None:
 
 
 @farkle.command()
+@option("--address IP", str, "Listen there (127.0.0.1).")
+@option("--port N", Number(0, 65535), "Listen on this port (9390).")
+@option("--url URL", str, "The address that people type, like https://dice.example.")
+@option("--data FOLDER", options.FILE, "Where to keep the tables.")
+@flag("--public", "Let anyone open a table, without the owner link.")
+@option("--codes LETTERS", str, "Only give out codes that begin with these, like B-M.")
+@option("--proxy IP", str, "The proxy in front, if it is on another machine.")
+def serve(**given: Any) -> None:
+    """Hold many tables at one address, for friends in other homes.
+
+    It prints the owner link, which opens tables. For the internet, put an HTTPS proxy in front.
+
+    farkle serve
+    farkle serve --url https://dice.example --data /var/lib/farkle
+    """
+    from tui.serve.command import serve
+
+    serve(**given)
+
+
+@farkle.command()
 @flag("--lessons", "The lessons, even if you have had them.")
 @flag("--drills", "Straight to your own mistakes.")
 @option("--player NAME", str, "Who is learning. By default, you.")

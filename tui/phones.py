@@ -17,6 +17,7 @@ from farkle.rooms.room import News, Refresh, Room
 from tui.session.coaching import Coach
 
 if TYPE_CHECKING:
+    from ai.coaching.advice import Advice
     from net.web.site import Site
 
 
@@ -38,11 +39,24 @@ async def _summaries(table: Table) -> list[list[str]]:
     return await in_background(work)
 
 
-def _bots(usual: str) -> dict[str, str]:
+def offered_bots(usual: str) -> dict[str, str]:
     """Those that a phone may seat, the usual one first. A bot from a file is for the keyboard."""
     bots = {name: bot.about for name, bot in BUILT_IN.items() if not bot.example}
     first = usual if built_in(usual) else STAND_IN
     return {first: bots.get(first, "the host's usual bot")} | bots
+
+
+async def doubt_of(coach: Coach, state: State, entry: Entry, phone: object) -> str | None:
+    doubt = await coach.query(state, entry, phone)
+    if doubt and state.stake:
+        points = points_claimed(state, entry)
+        return f"{points + state.stake:,} is {points:,} more than was at stake. {doubt}"
+    return doubt
+
+
+def as_a_hint(advice: "Advice") -> tuple[Decision, str]:
+    best, move = "Best" if advice.exact else "Probably best", advice.moves[0].action
+    return move, f"{best}: {spell(move)}. {advice.why}"
 
 
 class PageChoice(NamedTuple):
@@ -115,7 +129,9 @@ class PhonePage:
     async def _serve(self) -> None:
         from net.web.site import Site  # aiohttp is slow to load
 
-        self._site = Site(self._room, self._hint, _summaries, self._query, _bots(self._usual_bot))
+        self._site = Site(
+            self._room, self._hint, _summaries, self._query, offered_bots(self._usual_bot)
+        )
         await self._site.open()
 
     async def _stop(self) -> None:
@@ -124,10 +140,7 @@ class PhonePage:
             await site.close()
 
     async def _query(self, state: State, entry: Entry, phone: object) -> str | None:
-        doubt = await self._checker.query(state, entry, phone)
-        if doubt and state.stake:
-            points = points_claimed(state, entry)
-            return f"{points + state.stake:,} is {points:,} more than was at stake. {doubt}"
+        doubt = await doubt_of(self._checker, state, entry, phone)
         return doubt or await self._coach.objection(state, entry)
 
     async def _hint(
@@ -135,6 +148,4 @@ class PhonePage:
     ) -> tuple[Decision, str]:
         coach = copy(self._coach)  # so that progress shows on the phone, and not the terminal
         coach.on_progress(lambda: progressed(coach.solving or 1))
-        advice = await coach.advice(state)
-        best, move = "Best" if advice.exact else "Probably best", advice.moves[0].action
-        return move, f"{best}: {spell(move)}. {advice.why}"
+        return as_a_hint(await coach.advice(state))

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 PURPOSES = {
-    "Play": ("play", "score", "resume"),
+    "Play": ("play", "score", "resume", "serve"),
     "Get better": ("learn", "ladder", "daily"),
     "Look back": ("show", "review", "stats", "forget"),
     "Know the odds": ("rules", "odds", "strategy", "advise", "solve", "dice", "loadout"),

@@ -10,9 +10,12 @@ from farkle.rulebook.rules import Rules
 
 def check_game(rules: Rules, seats: Sequence[Seat]) -> None:
     """Raises BadInput if this game could not end, or is too large for a bot that must solve it."""
-    loadouts = [seat.loadout for seat in seats]
-    check_reachable(rules, loadouts or [()])
+    check_reachable(rules, [seat.loadout for seat in seats] or [()])
+    check_solvable(rules, seats)
+
+
+def check_solvable(rules: Rules, seats: Sequence[Seat]) -> None:
     if any(seat.bot and needs_solution(seat.bot) for seat in seats):
         from ai.players.perfect import check_size
 
-        check_size(rules, len(seats), loadouts)
+        check_size(rules, len(seats), [seat.loadout for seat in seats])

@@ -99,6 +99,7 @@ class Door:
     ) -> None:
         self.connections, self.table, self.keys = connections, table, keys
         self.open, self.prover = open, prover
+        self.welcomed: Callable[[], None] = lambda: None  # hears of each who comes in
         self.requests = Requests(connections, tell)
         self._record, self._tell = record, tell
         self._check = KeyCheck(keys, connections, record, self._counted)
@@ -188,6 +189,7 @@ class Door:
         """The table has a place for this peer."""
         peer.move(Event.ADMIT)
         self.give_pass(_pass_of(peer, hello), with_code=peer.with_code)
+        self.welcomed()
 
     def _refuse_for(self, peer: Peer, reason: str) -> None:
         if reason:

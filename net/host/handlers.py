@@ -117,7 +117,7 @@ def _change_rules(host: HostCore, rules: Rules) -> None:
     games, everyone = host.games, host.roster.everyone
     if games.playing:
         raise IllegalAction("The rules can be changed before a game or after it.")
-    host.check_game(rules, games.table.seats if games.table else [])
+    host.check_game(rules, host.roster.seats)
     # A bot that brings its own dice gets the set for the new rules. All other dice must suit them.
     rivals = [p for p in everyone if p.bot and p.loadout == own_dice(p.bot, games.rules)]
     dice = [p.seat.loadout for p in everyone if p not in rivals] + host.room_record.loadouts
@@ -177,6 +177,7 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
         raise IllegalAction("A bot from a Python file can only be seated at the host's keyboard.")
     try:
         host.check_bot(command.bot)
+        host.check_game(host.games.rules, [*host.roster.seats, Seat("Bot", command.bot)])
     except BadInput as error:
         raise IllegalAction(str(error)) from None
     host.seating.seat_bot(command.bot)

@@ -26,7 +26,7 @@ _INVITE_LENGTH = 48
 _INVITE_FORMAT = b"\1"
 
 # With no vowels there are few words. The limit on guessing counts on there being this many letters.
-_LETTERS = "BCDFGHJKLMNPQRSTVWXYZ"
+LETTERS = "BCDFGHJKLMNPQRSTVWXYZ"
 _MEANT = str.maketrans("0O1I258", "QQLLZSB")  # what passes for one of them
 _RUDE = (
     *("FC", "FK", "FG", "DK", "CK", "CM", "KK", "XX", "JW", "HH", "RP", "MF", "PD", "BJ", "NG"),
@@ -78,9 +78,10 @@ class Address:
 Code = LobbyId | Invite | RoomCode | Address
 
 
-def new_room_code() -> str:
+def new_room_code(first: str = LETTERS) -> str:
+    """`first`: the letters with which it may begin."""
     while True:
-        code = "".join(secrets.choice(_LETTERS) for _ in range(4))
+        code = "".join(map(secrets.choice, (first, LETTERS, LETTERS, LETTERS)))
         if not any(part in code for part in _RUDE):
             return code
 
@@ -89,8 +90,8 @@ def new_nonce() -> int:
     return FIRST_NONCE + secrets.randbelow((1 << NONCE_BITS) - FIRST_NONCE)
 
 
-def new_link_secret() -> str:
-    return _spelled(secrets.randbits(5 * _LINK_LENGTH), _LINK_LENGTH)
+def new_link_secret(length: int = _LINK_LENGTH) -> str:
+    return _spelled(secrets.randbits(5 * length), length)
 
 
 def is_link_secret(text: str) -> bool:

@@ -4,7 +4,7 @@ The solver is imported and run in the background, so the screen and the network 
 """
 
 import asyncio
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -37,6 +37,10 @@ class Coach:
         self.solving: float | None = None  # the share done
         self.chosen_for: State | None = None
         self.prepared_for: State | None = None
+        # Where `query` has its work done.
+        self.check_total: Callable[[Callable[[], str | None]], Awaitable[str | None]] = (
+            in_background
+        )
         self._preparing = asyncio.Lock()
         self._best_dice: dict[Entry, Entry] = {}  # from a keep of faces to a keep of letters
         self._queried: tuple[object, State, Entry] | None = None
@@ -117,7 +121,7 @@ class Coach:
         if not points or self._queried == (sender, state, entry):
             return None
 
-        if doubt := await in_background(partial(unlikely, state, points)):
+        if doubt := await self.check_total(partial(unlikely, state, points)):
             self._queried = sender, state, entry
         return doubt
 

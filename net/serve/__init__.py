@@ -1,0 +1,1 @@
+"""Many tables in one process, at one address: `farkle serve`."""

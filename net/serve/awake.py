@@ -1,0 +1,94 @@
+"""One table while it is in memory: its room, its file, and the sockets that reach it."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from farkle.rooms.status import Lobby
+from net.files.private_file import HostFile
+from net.serve import journal, limits
+from net.serve.meter import Meter
+from net.serve.rooms import ServedGame, ServedSheet
+from net.serve.thinking import Thinking
+from net.web.link import SocketLink
+from net.web.phones import Phones
+from net.wire.online import ServerLink
+
+
+class AwakeTable:
+    def __init__(
+        self,
+        path: Path,
+        url: str,
+        thinking: Thinking,
+        unsynced: set[Path],
+        failed: Callable[["AwakeTable", BaseException], None],
+    ) -> None:
+        """Raises BadInput if its file can't be read."""
+        contents = journal.read(path)
+        file, table, self.code = contents.room, contents.table, path.stem
+        self.journal = journal.Journal(path, contents, unsynced)
+        link = str(ServerLink(url, self.code, file.web_code))
+        ways_in = Lobby(room_code=self.code, link=link, kept=limits.KEPT)
+        self.room = room = (
+            ServedGame(file, table, self.journal, thinking, ways_in)
+            if isinstance(file, HostFile)
+            else ServedSheet(file, table, self.journal, thinking, ways_in)
+        )
+        room.page_url, door = link, room.entrance
+        door.keys.invite = file.web_code
+        self.connections = door.connections
+        # Each new ping time would be sent to the whole table, which costs as much as a move.
+        self.connections.timed = False
+        self.connections.private = url.startswith(("https:", "http://127."))
+        self._meter = Meter(lambda error: failed(self, error))
+        self._phones = Phones(
+            room, door, thinking.advise, thinking.summarise, thinking.offered, self._meter
+        )
+        self._phones.downloads.earlier = contents.earlier
+        self._links: set[SocketLink] = set()
+        self._empty_since = time.monotonic()
+        self._running = asyncio.create_task(self._run(failed))
+
+    @property
+    def idle_for(self) -> float:
+        """Seconds for which it could have been put away."""
+        busy = self._links or not self.journal.settled
+        return 0 if busy else time.monotonic() - self._empty_since
+
+    async def visit(self, link: SocketLink, caller: str, *, terminal: bool) -> None:
+        self._links.add(link)
+        try:
+            if terminal and isinstance(self.room, ServedGame):
+                await self._feed(self.room, link, caller)
+            else:
+                await self._phones.visit(link, caller, "")
+        finally:
+            self._links.remove(link)
+            self._empty_since = time.monotonic()
+
+    async def close(self) -> None:
+        """Everyone is told to dial again."""
+        self._running.cancel()
+        try:
+            await self.room.close(leaving=False)
+        finally:
+            self._phones.close()
+            for link in self._links:
+                link.finish()
+
+    async def _run(self, failed: Callable[["AwakeTable", BaseException], None]) -> None:
+        try:
+            await self.room.run()
+        except Exception as error:
+            failed(self, error)
+
+    async def _feed(self, room: ServedGame, link: SocketLink, caller: str) -> None:
+        """A terminal speaks as it does on the LAN, and keeps its own copy of the game."""
+        host, ticker = room.host, room.ticker
+        peer = self.connections.admit(link, caller, nearby=True)
+        try:
+            await link.run(lambda data: ticker.after(host.received, peer, data), self._meter)
+        finally:
+            ticker.after(self.connections.drop, peer)

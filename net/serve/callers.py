@@ -1,0 +1,67 @@
+"""Who is really calling, and whether it is safe to answer them."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from net.lan.addresses import is_nearby
+
+_HOME_NAMES = (".localhost", ".local", ".lan", ".home.arpa", ".internal")
+_UNIQUE_LOCAL = IPv6Network("fc00::/7")
+
+
+class Caller(NamedTuple):
+    address: str  # by which limits are counted
+    here: bool = False  # on the server's own machine
+    safe: bool = False  # may be told secrets: they come by HTTPS, or from no further than the LAN
+
+
+@lru_cache(maxsize=1024)
+def _parsed(text: str) -> IPv4Address | IPv6Address | None:
+    with suppress(ValueError):
+        ip = ip_address(re.sub(r"^([\d.]+):\d+$|^\[(.*)\](?::\d+)?$", r"\1\2", text))
+        return (isinstance(ip, IPv6Address) and ip.ipv4_mapped) or ip
+    return None
+
+
+def _at_home(ip: IPv4Address | IPv6Address) -> bool:
+    if isinstance(ip, IPv4Address):
+        return is_nearby(str(ip))
+    return ip.is_loopback or ip.is_link_local or ip in _UNIQUE_LOCAL
+
+
+def needs_https(url: str) -> bool:
+    """Is this a plain HTTP address that the internet could reach?"""
+    parts = urlsplit(url)
+    name = parts.hostname or ""
+    if ip := _parsed(name):
+        return parts.scheme == "http" and not _at_home(ip)
+    return parts.scheme == "http" and "." in name and not name.endswith(_HOME_NAMES)
+
+
+def caller_of(peer: str, headers: Mapping[str, str], url: str, proxy: str | None) -> Caller:
+    """`proxy` is by default this machine. What anyone else says that they forward is ignored, and
+    of a list only the last is believed, since the proxy itself added that."""
+    if (ip := _parsed(peer)) is None:
+        return Caller(peer)
+    https = False
+    if str(ip) == proxy if proxy else ip.is_loopback:
+        https = _last(headers.get("X-Forwarded-Proto", "")).lower() == "https"
+        if forwarded := _last(headers.get("X-Forwarded-For", "")):
+            ip = _parsed(forwarded[:64])
+    if ip is None:
+        return Caller("unknown", safe=https)
+    # Anyone who has one IPv6 address has all of its /64.
+    address = str(IPv6Network((int(ip), 64), strict=False) if ip.version == 6 else ip)
+    plain_will_do = ip.is_loopback or (_at_home(ip) and url.startswith("http:"))
+    return Caller(
+        "127.0.0.1" if ip.is_loopback else address, ip.is_loopback, https or plain_will_do
+    )
+
+
+def _last(header: str) -> str:
+    return header.rpartition(",")[2].strip()

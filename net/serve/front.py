@@ -1,0 +1,249 @@
+"""A server's answers over HTTP: the page, new tables, the health check, and the way to a table."""
+
+import asyncio
+import logging
+import re
+from collections import Counter
+from hmac import compare_digest
+from urllib.parse import urlsplit
+
+import msgspec
+from aiohttp import web
+
+from farkle.errors import BadInput, FarkleError
+from farkle.storage.record import UNREADABLE
+from farkle.text import one_line
+from net.serve import limits
+from net.serve.awake import AwakeTable
+from net.serve.callers import Caller, caller_of
+from net.serve.opening import new_file
+from net.serve.settings import Settings
+from net.serve.tables import Tables, Unavailable
+from net.serve.thinking import Thinking
+from net.web.files import HEADERS, PageFiles
+from net.web.link import Guard, SocketLink
+from net.wire.codes import room_letters
+from net.wire.limits import NOTICE_LENGTH, Allowance, Allowances, Rate
+from net.wire.online import GONE, SERVER_FULL, SHEET, NewTable, Opened
+from net.wire.protocol import TOO_MANY_GUESSES, VERSION, Refused, encode
+
+_STATUS = {"bad": 400, "version": 400, "key": 403, TOO_MANY_GUESSES: 429, SERVER_FULL: 503}
+_WRONG_TRIES = "Too many wrong links or codes have come from your address. Wait ten seconds."
+
+log = logging.getLogger("farkle.serve")
+# aiohttp would log the text of a malformed request, which may be a link pasted in the wrong place.
+_unheard = logging.Logger("aiohttp", logging.CRITICAL + 1)
+
+
+class _Version(msgspec.Struct):
+    version: int
+
+
+class Front(web.Server):
+    """A protocol factory for `create_server`. Callers on the server's own machine are held to no
+    rate but that of wrong tries: a proxy that names no caller would make everyone look like one."""
+
+    def __init__(
+        self, settings: Settings, key: str, tables: Tables, thinking: Thinking, sockets: int
+    ) -> None:
+        super().__init__(self._answer, access_log=None, logger=_unheard, auto_decompress=False)
+        self._settings, self._key, self._tables, self._thinking = settings, key, tables, thinking
+        self._most_sockets = sockets
+        self._files = PageFiles(server="public" if settings.public else "closed", kept=limits.KEPT)
+        self._loading: dict[web.RequestHandler, asyncio.TimerHandle] = {}  # the oldest first
+        self._sockets: Counter[str] = Counter()  # by caller
+        self._socket_count = 0
+        self._rates: dict[Rate, Allowances] = {}
+
+    def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
+        """A connection that is slow to say what it wants must not use up file descriptors."""
+        super().connection_made(handler, transport)
+        loop = asyncio.get_running_loop()
+        self._loading[handler] = loop.call_later(limits.REQUEST_TIME, transport.abort)
+        if len(self._loading) + self._socket_count > self._most_sockets + limits.SPARE_CONNECTIONS:
+            oldest = next(iter(self._loading))
+            self._stop_timing(oldest)
+            oldest.force_close()
+
+    def connection_lost(
+        self, handler: web.RequestHandler, exc: BaseException | None = None
+    ) -> None:
+        super().connection_lost(handler, exc)
+        self._stop_timing(handler)
+
+    def _stop_timing(self, handler: web.RequestHandler) -> None:
+        if timer := self._loading.pop(handler, None):
+            timer.cancel()
+
+    def _left(self, rate: Rate, caller: Caller) -> tuple[Allowance, float]:
+        now = asyncio.get_running_loop().time()
+        return self._rates.setdefault(rate, Allowances(rate)).of(caller.address, now), now
+
+    def _may(self, rate: Rate, caller: Caller) -> bool:
+        allowance, now = self._left(rate, caller)
+        return allowance.left(now) >= 1
+
+    def _spend(self, rate: Rate, caller: Caller) -> bool:
+        allowance, now = self._left(rate, caller)
+        return allowance.spend(now)
+
+    async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
+        try:
+            return await self._route(request)
+        except web.HTTPException as refusal:
+            refusal.force_close()
+            refusal.headers.update(HEADERS)
+            raise
+        except Exception as error:
+            if not isinstance(error, OSError):  # as when the caller has hung up
+                log.exception("a request failed")
+            raise
+
+    async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
+        settings = self._settings
+        forwarded = ("X-Forwarded-For", "X-Forwarded-Proto")
+        headers = {name: ",".join(request.headers.getall(name, ())) for name in forwarded}
+        caller = caller_of(request.remote or "", headers, settings.url, settings.proxy)
+        if not (caller.here or self._spend(limits.REQUESTS, caller)):
+            raise web.HTTPTooManyRequests(
+                text="Too many requests have come from your address. Wait a moment.",
+                headers={"Retry-After": "5"},
+            )
+        allowed = ["POST"] if request.path == "/tables" else ["GET", "HEAD"]
+        if request.method not in allowed:
+            raise web.HTTPMethodNotAllowed(request.method, allowed)
+        if request.path == "/health":
+            return self._health()
+        if not caller.safe:
+            raise web.HTTPForbidden(
+                text="This server won't hand out secrets over plain HTTP. Use its https:// address."
+            )
+        origin = self._origin(request)
+        if request.path == "/tables":
+            return await self._open_table(request, caller)
+        if request.path in ("/table", "/play"):
+            return await self._visit(request, caller, terminal=request.path == "/play")
+        return self._files.answer(request.path, origin)
+
+    def _origin(self, request: web.BaseRequest) -> str:
+        """Keeps other websites out. One that points its name at this machine gives itself away in
+        `Host`, and one that calls from its own page gives itself away in `Origin`."""
+        url, host = self._settings.url, request.headers.get("Host", "").lower()
+        own = (request.get_extra_info("sockname") or ("",))[0]
+        if re.sub(":(80|443)$", "", host) == re.sub(":(80|443)$", "", urlsplit(url).netloc):
+            origins = [url]
+        elif re.fullmatch(rf"({re.escape(own)}|localhost)(:[0-9]{{1,5}})?", host):
+            origins = [f"http://{host}", url]  # some proxies put the server's own address in `Host`
+        else:
+            raise web.HTTPForbidden(
+                text=f"This server is at {url}. Its owner sets that with --url."
+            )
+        if request.headers.get("Origin", url) not in origins:
+            raise web.HTTPForbidden(text=f"Open this page at {url}.")
+        return origins[0]
+
+    def _health(self) -> web.Response:
+        tables = self._tables
+        ok = tables.saving
+        counts = {"tables": len(tables.codes), "awake": len(tables.awake)}
+        return _json(200 if ok else 503, {"ok": ok, **counts, "sockets": self._socket_count})
+
+    # New tables.
+
+    async def _open_table(self, request: web.BaseRequest, caller: Caller) -> web.Response:
+        try:
+            wanted = await _new_table_in(request)
+            self._stop_timing(request.protocol)
+            owner = self._check_may_open(wanted.key, caller)
+            link = await self._tables.open(await new_file(wanted, self._thinking, owner=owner))
+        except FarkleError as error:
+            why = "bad" if isinstance(error, BadInput) else SERVER_FULL
+            why = error.reason if isinstance(error, Unavailable) else why
+            return _json(_STATUS[why], Opened(reason=why, text=one_line(str(error))[:1000]))
+        return _json(201, Opened(str(link)))
+
+    def _check_may_open(self, key: str, caller: Caller) -> bool:
+        """Is it the owner? The key's first letter only routes."""
+        if key and not self._may(limits.WRONG_TRIES, caller):
+            raise Unavailable(TOO_MANY_GUESSES, _WRONG_TRIES)
+        if compare_digest(key[1:].encode(), self._key[1:].encode()):
+            return True
+        if key:
+            self._spend(limits.WRONG_TRIES, caller)
+            raise Unavailable("key", "That is not this server's owner link. Ask its owner for it.")
+        if not self._settings.public:
+            raise Unavailable("key", "Only the owner's link opens tables on this server.")
+        if not self._spend(limits.NEW_TABLES, caller):
+            text = "Too many tables have been opened from your address. Try again in two minutes."
+            raise Unavailable(TOO_MANY_GUESSES, text)
+        return False
+
+    # The way to a table.
+
+    async def _visit(
+        self, request: web.BaseRequest, caller: Caller, *, terminal: bool
+    ) -> web.StreamResponse:
+        code = room_letters(request.query.get("code", "")) or ""
+        if awake := self._tables.awake.get(code):  # so that one who floods can't redial at once
+            await asyncio.sleep(awake.connections.delay_for(caller.address))
+        link = await SocketLink.accept(request)
+        try:
+            table = self._table_for(caller, code, terminal=terminal)
+        except Unavailable as why:  # said inside the socket, since a page can't read a status
+            link.send(encode(Refused(why.reason, VERSION, str(why)[:NOTICE_LENGTH])))
+            link.finish()
+            await link.run(lambda data: None, Guard())
+            return link.socket
+        self._stop_timing(request.protocol)  # the table's own limits apply from here
+        self._sockets[caller.address] += 1
+        self._socket_count += 1
+        try:
+            await table.visit(link, caller.address, terminal=terminal)
+        finally:
+            self._socket_count -= 1
+            self._sockets[caller.address] -= 1
+            if not self._sockets[caller.address]:
+                del self._sockets[caller.address]
+        return link.socket
+
+    def _table_for(self, caller: Caller, code: str, *, terminal: bool) -> AwakeTable:
+        if not self._may(limits.WRONG_TRIES, caller):
+            raise Unavailable(TOO_MANY_GUESSES, _WRONG_TRIES)
+        if self._socket_count >= self._most_sockets:
+            text = f"This server is full: {self._most_sockets:,} people are on it. Trying again…"
+            raise Unavailable(SERVER_FULL, text)
+        if not caller.here and self._sockets[caller.address] >= limits.SOCKETS_PER_CALLER:
+            most = limits.SOCKETS_PER_CALLER
+            raise Unavailable(SERVER_FULL, f"{most} people are here from your address already.")
+        try:
+            table = self._tables.wake(code)
+        except Unavailable as why:
+            if why.reason == GONE:
+                self._spend(limits.WRONG_TRIES, caller)
+            raise
+        if terminal and table.room.keeps_score:
+            raise Unavailable(SHEET, "That is a score sheet. Open its link in a browser.")
+        return table
+
+
+async def _new_table_in(request: web.BaseRequest) -> NewTable:
+    if (size := request.content_length) is None or size > limits.REQUEST_BYTES:
+        raise BadInput(f"A request for a table holds up to {limits.REQUEST_BYTES >> 10} KiB.")
+    body = await request.read()
+    try:
+        if (theirs := msgspec.json.decode(body, type=_Version).version) != VERSION:
+            who = "Its owner needs" if theirs > VERSION else "You need"
+            text = f"This server has another version of farkle. {who} to upgrade, or to reload."
+            raise Unavailable("version", text)
+        return msgspec.json.decode(body, type=NewTable)
+    except UNREADABLE as error:
+        raise BadInput(f"That is not a request for a table: {error}.") from None
+
+
+def _json(status: int, body: object) -> web.Response:
+    data = msgspec.json.encode(body)
+    answer = web.Response(
+        status=status, body=data, content_type="application/json", headers=HEADERS
+    )
+    answer.force_close()
+    return answer

@@ -1,0 +1,232 @@
+"""A table's one file on a server. Lines are only added: the room as it stands, each time that it
+changes, and each game as a save has it. The last of each is the one that counts.
+
+A line reaches the operating system before anyone hears of it, so killing the server loses nothing.
+No file is held open, and nothing here makes the event loop wait for the drive.
+"""
+
+import asyncio
+import logging
+import os
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from farkle.errors import BadInput, FarkleError
+from farkle.game.table import Change, Table, entry_of
+from farkle.rooms.bot_runner import in_background
+from farkle.rooms.local_file import LocalFile
+from farkle.rooms.tally import Tally
+from farkle.storage import record, store
+from farkle.storage.files import read_bytes, reason, sync_file, sync_folder, write_whole
+from net.files.private_file import HostFile
+from net.wire.protocol import PlainRules
+
+VERSION = 1
+_OUTDATED = 64 << 10  # bytes that no longer count, past which the file is written anew
+_ROOM = re.compile(rb'^\{"journal":.*\n', re.MULTILINE)
+_GAME = re.compile(rb'^(?=\{"format":)', re.MULTILINE)
+
+log = logging.getLogger("farkle.serve")
+
+
+class SheetFile(LocalFile, tag_field="role", tag="sheet", kw_only=True):
+    rules: PlainRules  # offered for the first game
+    catalogue: str | None = None
+    tally_before: Tally = Tally()  # as it stood for the previous game, to which `undo` can go back
+
+
+RoomFile = HostFile | SheetFile  # in either, `web_code` is the secret in the table's link
+
+
+class _Stamp(msgspec.Struct):
+    journal: int
+
+
+class _RoomLine(_Stamp):
+    room: RoomFile
+    earlier: str = ""  # the id of the finished game that the latest one followed
+
+
+class Contents(NamedTuple):
+    room: RoomFile
+    table: Table | None = None
+    earlier: bytes = b""  # a save
+    size: int = 0  # of the file
+
+
+def create(path: Path, room: RoomFile) -> None:
+    """Raises OSError."""
+    write_whole(path, msgspec.json.encode(_RoomLine(VERSION, room)) + b"\n")
+
+
+def read(path: Path) -> Contents:
+    """Raises BadInput. What a power cut or a full disk left of a last line is cut off."""
+    found = read_bytes(path, store.LARGEST_SAVE)
+    data = found.partition(b"\0")[0]
+    data = data[: data.rfind(b"\n") + 1]
+    try:
+        line = _ROOM.findall(data)[-1]
+        if msgspec.json.decode(line, type=_Stamp).journal > VERSION:
+            raise BadInput("It was saved by a newer farkle.")
+        latest = msgspec.json.decode(line, type=_RoomLine)
+        games = _GAME.split(_ROOM.sub(b"", data))[1:]
+        table = record.decode(games[-1].decode())[0] if games else None
+        if data != found:
+            os.truncate(path, len(data))
+    except (IndexError, OSError, *record.UNREADABLE):
+        raise BadInput("It is damaged.") from None
+    mark = f'"id":"{latest.earlier}"'.encode()
+    earlier = next((game for game in reversed(games) if mark in game), b"")
+    return Contents(latest.room, table, earlier, len(data))
+
+
+def sync(paths: Iterable[Path]) -> None:
+    """Wait until these files, which share a folder, are on the drive."""
+    path = None
+    for path in paths:
+        with suppress(OSError), path.open("r+b", buffering=0) as file:
+            sync_file(file.fileno())
+    if path:
+        sync_folder(path.parent)
+
+
+class Journal:
+    """The `Saves` of a room on a server. A failing disk never stops play."""
+
+    def __init__(self, path: Path, contents: Contents, unsynced: set[Path]) -> None:
+        # These two are for the room to set.
+        self.room: Callable[[], RoomFile] = lambda: contents.room
+        self.warn: store.Warn = lambda text: None
+        self.failing = False
+        self._path, self._unsynced = path, unsynced
+        self._table, self._earlier = contents.table, contents.earlier
+        self._room_line = self._line_for_the_room()
+        self._outdated = contents.size - len(self._whole())
+        self._unwritten = bytearray()
+        self._rewriting: asyncio.Task[None] | None = None
+        self._since = bytearray()  # added while the file is being written anew
+        self._closed = False
+        if contents.table:
+            contents.table.watch(self._moved)
+
+    @property
+    def saved_at(self) -> None:
+        """No player can open this file."""
+
+    @property
+    def settled(self) -> bool:
+        """Would the table lose nothing if it were put away now?"""
+        return not (self.failing or self._rewriting)
+
+    def begin(self, table: Table) -> None:
+        if last := self._table:
+            save = record.encode(last)
+            self._outdated += len(self._earlier if last.state.over else save)
+            self._earlier = save if last.state.over else self._earlier
+        self._table = table
+        table.watch(self._moved)
+        self._add(record.encode(table))
+        self.remember()
+
+    def reopen(self, game: str, path: Path | None) -> Table:
+        if game != self._earlier_id:
+            raise FarkleError("A server keeps only the last two games.")
+        table = record.decode(self._earlier.decode())[0]
+        self._outdated += len(self._earlier)
+        self._table, self._earlier = None, b""
+        self.begin(table)
+        return table
+
+    def discard(self) -> None:
+        """The next game to begin takes its place."""
+
+    def remember(self) -> None:
+        """While saving fails, only the moves queue up: `retry` adds the room as it is by then."""
+        if not self.failing and (line := self._line_for_the_room()) != self._room_line:
+            self._outdated += len(self._room_line)
+            self._room_line = line
+            self._add(line)
+
+    def retry(self) -> None:
+        if self.failing:
+            self._add(b"")
+
+    def close(self) -> None:
+        self.retry()
+        self._closed = True
+        if self._rewriting:
+            self._rewriting.cancel()
+
+    @property
+    def _earlier_id(self) -> str:
+        found = re.search(rb'"id":"(\w+)"', self._earlier)
+        return found[1].decode() if found else ""
+
+    def _line_for_the_room(self) -> bytes:
+        return msgspec.json.encode(_RoomLine(VERSION, self.room(), self._earlier_id)) + b"\n"
+
+    def _whole(self) -> bytes:
+        return (
+            self._room_line + self._earlier + (record.encode(self._table) if self._table else b"")
+        )
+
+    def _moved(self, change: Change) -> None:
+        self._add(record.entry_line(entry_of(change)))
+
+    def _add(self, data: bytes) -> None:
+        if self._closed:
+            return
+        self._unwritten += data
+        if self._rewriting:
+            self._since += data
+        try:
+            with open(self._path, "ab", buffering=0, opener=_for_the_owner) as file:
+                if not file.tell():  # somebody has deleted it
+                    self._unwritten[:] = self._whole()
+                while self._unwritten:
+                    del self._unwritten[: file.write(self._unwritten)]
+        except OSError as error:
+            self._failed(error)
+            return
+        self._unsynced.add(self._path)
+        if self.failing:
+            self.failing = False
+            log.info("table %s is being saved again", self._path.stem)
+            self.warn("The server is saving this game again.")
+            self.remember()
+        elif self._outdated > _OUTDATED and not self._rewriting:
+            self._outdated, self._since = 0, bytearray()
+            self._rewriting = asyncio.create_task(self._rewrite(self._whole()))
+
+    def _failed(self, error: OSError) -> None:
+        if not self.failing:
+            self.failing = True
+            log.error("table %s can't be saved: %s", self._path.stem, reason(error))
+            self.warn(
+                "The server can't save this game just now. Play goes on, and it keeps trying."
+            )
+
+    async def _rewrite(self, whole: bytes) -> None:
+        """Play goes on meanwhile. If this fails, the old file is still good."""
+        draft = self._path.with_suffix(".part")
+        try:
+            await in_background(lambda: write_whole(draft, whole))
+            with draft.open("ab") as file:
+                file.write(self._since)
+            draft.replace(self._path)
+        except OSError:
+            with suppress(OSError):
+                draft.unlink()
+        else:
+            self._unwritten.clear()
+            self._unsynced.add(self._path)
+        self._rewriting = None
+
+
+def _for_the_owner(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)

@@ -1,0 +1,30 @@
+"""What a server holds everyone to, beyond the limits of one table."""
+
+from net.wire.limits import Rate
+
+TABLES = 50_000  # on disk
+TABLES_PER_LETTER = 3000  # well under the codes that any letter begins, so a free one is soon drawn
+AWAKE = 2000  # tables in memory
+SOCKETS = 10_000
+SOCKETS_PER_CALLER = 200  # a club's phones may share one address
+SPARE_CONNECTIONS = 1000  # that have not become WebSockets, with every socket in use
+REQUEST_BYTES = 16 << 10
+REQUEST_TIME = 10.0  # seconds to send a request
+
+LONGEST_GAME = 5000  # moves; eight players need about 1,000 to reach 10,000 points
+FREE_DISK = 50 << 20  # bytes; with less, no table is opened, so that those in play can be saved
+SYNC_EVERY = 5.0  # seconds
+IDLE = 120.0  # seconds with nobody connected, after which a table is put away
+KEPT = 30  # days without a visit, after which it is removed
+AFTER_A_FAILURE = 5.0  # seconds before a table that failed is woken again
+
+# One table may use this share of a core, and may save up so many seconds of it.
+SHARE, SAVED_UP = 0.1, 0.3
+
+# For one caller.
+REQUESTS = Rate(20, 1000)
+WRONG_TRIES = Rate(0.1, 20)  # codes that no table has, and wrong owner's keys
+NEW_TABLES = Rate(1 / 120, 10)  # without the owner's key
+
+# Without the owner's key, nobody makes the server ping more often, or keep a dead socket longer.
+LEAST_HEARTBEAT, TIMEOUTS = 1, (3, 300)  # seconds

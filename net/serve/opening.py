@@ -1,0 +1,85 @@
+"""From what someone asks for to a new table's file. Nothing that they send names a file."""
+
+from dataclasses import replace
+
+import msgspec
+
+from farkle.errors import BadInput
+from farkle.game.table import Seat
+from farkle.rulebook.plain import to_plain
+from farkle.rulebook.rules import PRESETS, Rules
+from farkle.storage.catalogue import parse_loadout
+from farkle.text import new_name, unused_name
+from farkle.words.rule_sets import lasting
+from net.files.private_file import HostFile
+from net.host.games import rules_from
+from net.host.roster import Roster
+from net.rooms.hosting import new_host_file
+from net.rooms.running import seat_first_players
+from net.serve import limits
+from net.serve.journal import RoomFile, SheetFile
+from net.serve.thinking import Thinking
+from net.wire.codes import new_link_secret
+from net.wire.online import NewTable, TableOptions
+from net.wire.options import HostOptions, in_range
+from net.wire.protocol import SavedPerson
+
+_USUAL = HostOptions(heartbeat=20, timeout=60, turn_time=0, grace=None)
+
+
+async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:
+    """Raises BadInput, or FarkleError if the server is too busy to check the rules."""
+    if wanted.rules is None:
+        rules = lasting(PRESETS["classic"])
+    else:
+        rules = rules_from(wanted.rules, wanted.catalogue)
+    if wanted.kind == "sheet":
+        if wanted.bots or wanted.loadouts or wanted.first or wanted.options != TableOptions():
+            raise BadInput("A score sheet on a server takes rules, and nothing else.")
+        await thinking.check_fully(rules, [])
+        plain = to_plain(rules)
+        return SheetFile(web_code=new_link_secret(), rules=plain, catalogue=rules.catalogue)
+    file = _game_file(wanted, rules, thinking, owner=owner)
+    guests = [Seat("Guest", loadout=dice) for dice in file.night.loadouts or [()]]
+    seats = Roster(file.holders).seats
+    await thinking.check_fully(rules, seats + guests if len(seats) < 2 else seats)
+    return file
+
+
+def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: bool) -> HostFile:
+    if not (wanted.token and wanted.name.strip()):
+        raise BadInput("Say your name, to open a table.")
+    opener = SavedPerson(
+        new_name(wanted.name),
+        token=wanted.token,
+        watching=wanted.watch,
+        wants_seat=not wanted.watch,
+        phone=wanted.phone,
+        in_charge=True,
+        with_code=True,
+    )
+    name = unused_name("Server", [opener.name])
+    server = SavedPerson(name, host=True, watching=True, wants_seat=False)
+    file = new_host_file(_options(wanted.options, owner=owner), (opener, server))
+    file.web_code = new_link_secret()
+    file.night.rules, file.night.catalogue = to_plain(rules), rules.catalogue
+    for bot in wanted.bots:
+        thinking.make_bot(bot)
+    loadouts = [parse_loadout(text, rules) for text in wanted.loadouts]
+    seat_first_players(file, rules, wanted.bots, loadouts, wanted.first)
+    return file
+
+
+def _options(wanted: TableOptions, *, owner: bool) -> HostOptions:
+    """A table with a turn clock is in a hurry, so there a bot covers for the absent as usual."""
+    given = {key: v for key, v in msgspec.structs.asdict(wanted).items() if v is not None}
+    usual = replace(_USUAL, grace=HostOptions().grace) if wanted.turn_time else _USUAL
+    options = in_range(replace(usual, **given))
+    least, most = limits.TIMEOUTS
+    modest = options.heartbeat >= limits.LEAST_HEARTBEAT and least <= options.timeout <= most
+    if not (owner or modest):
+        raise BadInput(
+            f"On this server, --heartbeat must be at least {limits.LEAST_HEARTBEAT}, "
+            f"and --timeout from {least} to {most}."
+        )
+    return options

@@ -1,0 +1,183 @@
+"""The two kinds of room on a server: a game's, and a score sheet's. Neither has a keyboard."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+
+from farkle.errors import BadInput, FarkleError, IllegalAction
+from farkle.game.actions import Entry
+from farkle.game.table import Setup, Table
+from farkle.rooms.blank_sheet import BlankSheet
+from farkle.rooms.bot_runner import Bots
+from farkle.rooms.commands import Command
+from farkle.rooms.local import LocalOptions, seats_for
+from farkle.rooms.local_file import LocalFile, Previous, Undone
+from farkle.rooms.network import NetworkRoom
+from farkle.rooms.rollers import fair_roller
+from farkle.rooms.status import Lobby, RoomStatus
+from farkle.rulebook.rules import Rules
+from farkle.storage.record import new_setup
+from net.door.door import Door
+from net.files.private_file import HostFile
+from net.host.games import at_its_limit, rules_from
+from net.rooms.hosting import next_rules
+from net.rooms.running import Running
+from net.rooms.sheet import OpenSheet
+from net.serve import limits
+from net.serve.journal import Journal, SheetFile
+from net.serve.thinking import Thinking
+
+
+class ServedGame(NetworkRoom):
+    """It is open as soon as it is made."""
+
+    def __init__(
+        self,
+        file: HostFile,
+        table: Table | None,
+        journal: Journal,
+        thinking: Thinking,
+        ways_in: Lobby,
+    ) -> None:
+        super().__init__()
+        self._thinking = thinking
+        self._bots = Bots(thinking.make_bot, self._warn_all, thinking.think)
+        self._running = running = Running(
+            file,
+            next_rules(file.night, Rules()),
+            store=journal,
+            tell=self.tell,
+            bots=self._bots,
+            roller=fair_roller,
+            check_game=thinking.check_game,
+        )
+        self.host, self.ticker = host, _ = running.host, running.ticker
+        host.on_a_server, host.games.longest = True, limits.LONGEST_GAME
+        host.door.keys.nonce, host.door.keys.room_code = None, ""  # the four letters only ask
+        self._checked = host.games.rules
+        journal.room, journal.warn = self._file, self._warn_all
+        host.post(ways_in)
+        host.resume(table, file.bot_moves)
+        self.listen(lambda news: self._check_new_rules())
+        self.ticker.soon()
+
+    @property
+    def entrance(self) -> Door:
+        return self.host.door
+
+    @property
+    def table(self) -> Table | None:
+        return self.host.table
+
+    @property
+    def status(self) -> RoomStatus:
+        return self.host.status
+
+    async def open(self) -> None:
+        """There is no port to open, and nobody to wait for."""
+
+    async def run(self) -> None:
+        await self.ticker.wait()
+
+    async def submit(self, entry: Entry, number: int) -> None:
+        await self._running.submit(entry, number, auto=False)
+
+    def obey(self, command: Command) -> None:
+        self.host.obey(command)
+
+    async def take_over(self) -> None:
+        raise IllegalAction("The server is the host already.")
+
+    def announce(self, text: str) -> None:
+        self.host.announce(text)
+
+    async def close(self, *, leaving: bool) -> None:
+        self.host.close(stopped=not leaving)
+        self._bots.close()
+        await self.ticker.stop()
+
+    def _warn_all(self, text: str) -> None:
+        self.host.announce(text, warning=True)
+
+    def _file(self) -> HostFile:
+        """Without the term, which is new at each waking: a stranger's knock must write nothing."""
+        file = self._running.private
+        return msgspec.structs.replace(file, night=msgspec.structs.replace(file.night, term=0))
+
+    def _check_new_rules(self) -> None:
+        games = self.host.games
+        if games.rules is not self._checked:
+            self._checked = games.rules
+            self.ticker.spawn(self._warn_if_endless(games.rules))
+
+    async def _warn_if_endless(self, rules: Rules) -> None:
+        """Finding that out takes too long to make the other tables wait for it."""
+        await asyncio.sleep(0.5)  # while more rules may be changed
+        try:
+            if rules is self._checked:
+                await self._thinking.check_fully(rules, self.host.roster.seats)
+        except BadInput as fault:
+            self._warn_all(str(fault))
+        except FarkleError:  # the server is too busy to tell
+            pass
+
+
+class ServedSheet(BlankSheet):
+    def __init__(
+        self,
+        file: SheetFile,
+        table: Table | None,
+        journal: Journal,
+        thinking: Thinking,
+        ways_in: Lobby,
+    ) -> None:
+        rules = rules_from(file.rules, file.catalogue)
+        super().__init__(rules, (), _score_setup, LocalOptions(), thinking.make_bot)
+        self._saves, self._first, self._ways_in = journal, file, ways_in
+        self._earlier, self._previous, self._undone = file.tally, file.previous, file.undone
+        self._tally_before = file.tally_before
+        journal.room = self._file
+        journal.warn = lambda text: self._sheet.warn_all(text)
+        if table:
+            self._blank = False
+            self._take_up(table)
+        self._sheet = OpenSheet(self, thinking.new_query())
+
+    @property
+    def entrance(self) -> Door:
+        return self._sheet.door
+
+    @property
+    def status(self) -> RoomStatus:
+        return replace(super().status, lobby=self._ways_in)
+
+    async def submit(self, entry: Entry, number: int) -> None:
+        if self._table.number >= limits.LONGEST_GAME:
+            raise IllegalAction(at_its_limit(limits.LONGEST_GAME))
+        await super().submit(entry, number)
+
+    async def close(self, *, leaving: bool) -> None:
+        await self._sheet.close(stopped=not leaving)
+        await self._ticker.stop()
+
+    def _follow_with(self, rematch: Table, undone: tuple[Undone, ...] = ()) -> None:
+        self._tally_before = self._earlier
+        super()._follow_with(rematch, undone)
+
+    def _file_of(self, previous: Previous) -> LocalFile:
+        return LocalFile(tally=self._tally_before)
+
+    def _file(self) -> SheetFile:
+        return msgspec.structs.replace(
+            self._first,
+            tally=self._earlier,
+            tally_before=self._tally_before,
+            previous=self._previous,
+            undone=self._undone,
+        )
+
+
+def _score_setup(rules: Rules, names: Sequence[str]) -> Setup:
+    return new_setup("score", rules, seats_for(names, ()))

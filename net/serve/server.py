@@ -1,0 +1,123 @@
+"""Starts a server, and stops it: its data folder, its owner's key and its port."""
+
+import asyncio
+import errno
+import logging
+import re
+import socket
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from farkle.errors import FarkleError
+from farkle.storage.files import lock, make_folder, read_bytes, reason, write_whole
+from net.serve import limits
+from net.serve.front import Front
+from net.serve.settings import Settings, plain_url
+from net.serve.tables import Tables
+from net.serve.thinking import Thinking
+from net.transport.tls_link import LINGER
+from net.wire.codes import new_link_secret
+from net.wire.online import KEY_LENGTH, ServerLink
+
+_BACKLOG = 4096  # after a restart, everyone dials at once
+_READ_AT_ONCE = 16 << 10  # bytes, so that no one read of a flood takes long
+_OTHER_FILES = 100  # descriptors, for files and workers
+
+log = logging.getLogger("farkle.serve")
+
+
+class Serving(NamedTuple):
+    place: str  # IP:PORT
+    owner_link: ServerLink
+    upkeep: asyncio.Task[None]  # it ends only by failing
+
+
+@asynccontextmanager
+async def serving(settings: Settings, thinking: Thinking) -> AsyncIterator[Serving]:
+    """Raises FarkleError if it can't start."""
+    with _claimed(settings.data) as folder, _listening(settings) as listener:
+        key = settings.letters[0] + _owner_secret(settings.data / "owner.key")
+        port = listener.getsockname()[1]
+        settings = replace(settings, url=settings.url or plain_url(settings.address, port))
+        tables, sockets = Tables(folder, settings.url, settings.letters, thinking), _most_sockets()
+        front = Front(settings, key, tables, thinking, sockets)
+        loop = asyncio.get_running_loop()
+        server = await loop.create_server(front, sock=listener, backlog=_BACKLOG)
+        upkeep = asyncio.create_task(tables.keep())
+        log.info(
+            "serving %s, with %d tables in %s, and room for %d sockets",
+            *(settings.url, len(tables.codes), settings.data, sockets),
+        )
+        try:
+            yield Serving(f"{settings.address}:{port}", ServerLink(settings.url, key=key), upkeep)
+        finally:
+            server.close()
+            upkeep.cancel()
+            front.pre_shutdown()
+            await tables.close()
+            await front.shutdown(LINGER)
+            log.info("stopped")
+
+
+@contextmanager
+def _claimed(data: Path) -> Iterator[Path]:
+    """The folder of tables, which only this server may write to."""
+    try:
+        make_folder(data)
+        (folder := data / "served").mkdir(mode=0o700, exist_ok=True)
+        held = (data / "server.lock").open("ab", buffering=0)
+    except OSError as error:
+        raise FarkleError(
+            f"Can't keep tables in {data}: {reason(error)}. Choose another folder with --data."
+        ) from None
+    with held:
+        if not lock(held):
+            raise FarkleError(f"Another server is using {data}. Give each its own --data.")
+        yield folder
+
+
+def _owner_secret(path: Path) -> str:
+    if not path.exists():
+        try:
+            write_whole(path, new_link_secret(KEY_LENGTH - 1).encode() + b"\n")
+        except OSError as error:
+            raise FarkleError(f"Can't write {path}: {reason(error)}.") from None
+    secret = read_bytes(path, 1024).decode(errors="replace").strip()
+    if not re.fullmatch(f"[A-Z2-7]{{{KEY_LENGTH - 1}}}", secret):
+        raise FarkleError(f"{path} is damaged. Delete it to get a new owner link.")
+    return secret
+
+
+def _listening(settings: Settings) -> socket.socket:
+    """No other port is tried, since links and the proxy name this one."""
+    try:
+        listener = socket.create_server((settings.address, settings.port), backlog=_BACKLOG)
+    except OSError as error:
+        known = {errno.EADDRINUSE: "it is busy", errno.EACCES: "it is reserved"}
+        why = known.get(error.errno or 0, reason(error))
+        raise FarkleError(
+            f"Can't listen on port {settings.port}: {why}. Choose another with --port."
+        ) from None
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _READ_AT_ONCE)
+    return listener
+
+
+def _most_sockets() -> int:
+    """Raise this process's limit on open files as far as is needed, and see what that allows."""
+    if sys.platform == "win32":
+        return 400  # its `select` takes 512
+    import resource
+
+    spare = limits.SPARE_CONNECTIONS + _OTHER_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = limits.SOCKETS + spare
+    wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        wanted = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return max(wanted - spare, wanted // 2)

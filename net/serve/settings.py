@@ -1,0 +1,83 @@
+"""What a server's owner chooses, checked before anything is opened."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from farkle.errors import BadInput
+from farkle.storage.folders import data_folder
+from farkle.text import quoted
+from net.lan import addresses
+from net.serve.callers import needs_https
+from net.wire.codes import LETTERS
+from net.wire.online import server_url
+
+PORT = 9390
+EVERYWHERE = "0.0.0.0"
+_USE_A_PROXY = (
+    "would send tables' secrets over plain HTTP, where the internet can read them. Put a proxy "
+    "such as Caddy in front, and give its address: --url https://dice.example"
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    address: str
+    port: int
+    url: str  # empty until the port is known, unless it was given
+    data: Path
+    public: bool
+    letters: str  # with which its tables' codes begin
+    proxy: str | None
+
+
+def settings_from(
+    *,
+    address: str | None,
+    port: int | None,
+    url: str | None,
+    data: Path | None,
+    public: bool,
+    codes: str | None,
+    proxy: str | None,
+) -> Settings:
+    """Raises BadInput."""
+    if address != EVERYWHERE:
+        addresses.check_own(address := addresses.parse_ip(address or addresses.LOOPBACK))
+    if url is not None:
+        try:
+            url = server_url(url)
+        except BadInput as error:
+            raise BadInput(f"--url: {error}") from None
+        if needs_https(url):
+            raise BadInput(f"--url {url} {_USE_A_PROXY}")
+    elif needs_https(plain := plain_url(address, PORT)):
+        raise BadInput(f"Serving at {plain.rpartition(':')[0]} {_USE_A_PROXY}")
+    return Settings(
+        address=address,
+        port=PORT if port is None else port,
+        url=url or "",
+        data=(data.expanduser() if data else data_folder() / "server").absolute(),
+        public=public,
+        letters=LETTERS if codes is None else _letters(codes),
+        proxy=proxy and addresses.parse_ip(proxy, "--proxy"),
+    )
+
+
+def plain_url(address: str, port: int) -> str:
+    if address == EVERYWHERE:
+        address = addresses.ranked(addresses.interfaces(), addresses.outbound_address())[0].ip
+    return server_url(f"http://{address}:{port}")
+
+
+def _letters(typed: str) -> str:
+    """From `B-M`, `BCD` or `B,C,X-Z`."""
+    text = re.sub(r"[\s,]", "", typed.upper())
+    spans = re.findall("([A-Z])(?:-([A-Z]))?", text)
+    found = [each for each in LETTERS if any(a <= each <= (z or a) for a, z in spans)]
+    if not (found and re.fullmatch("([A-Z](-[A-Z])?)+", text)):
+        raise BadInput(
+            f"--codes takes the first letters of this server's codes, like B-M or BCD; "
+            f"not {quoted(typed)}. Codes have no vowels."
+        )
+    return "".join(found)

@@ -1,0 +1,205 @@
+"""All of a server's tables: opening them, waking them, putting them away and removing them."""
+
+import asyncio
+import logging
+import os
+import re
+import shutil
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from farkle.errors import BadInput, FarkleError
+from farkle.rooms.bot_runner import in_background
+from farkle.storage.files import reason
+from net.serve import journal, limits
+from net.serve.awake import AwakeTable
+from net.serve.thinking import Thinking
+from net.wire.codes import new_room_code
+from net.wire.online import BROKEN, GONE, SERVER_FULL, ServerLink
+
+SUFFIX = ".table"
+_DAY = 24 * 3600
+_REMOVE_EVERY = 3600.0  # seconds
+_FAILED = "This table has run into trouble on the server. Trying again…"
+
+log = logging.getLogger("farkle.serve")
+
+
+class Unavailable(FarkleError):
+    """Its text is for the caller, and its `reason` for their program."""
+
+    def __init__(self, reason: str, text: str) -> None:
+        super().__init__(text)
+        self.reason = reason
+
+
+class Tables:
+    """A table that is put away costs only its code: its file is not read until someone comes."""
+
+    def __init__(self, folder: Path, url: str, letters: str, thinking: Thinking) -> None:
+        self._folder, self._url, self._letters, self._thinking = folder, url, letters, thinking
+        names = os.listdir(folder)
+        self.codes = {name[:4] for name in names if re.fullmatch(rf"[A-Z]{{4}}\{SUFFIX}", name)}
+        for draft in (name for name in names if name.endswith(".part")):  # left by a crash
+            with suppress(OSError):
+                (folder / draft).unlink()
+        self.awake: dict[str, AwakeTable] = {}
+        self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
+        self._resting: set[str] = set()  # those that have just failed
+        self._unsynced: set[Path] = set()
+        self._closing: set[asyncio.Task[None]] = set()
+
+    @property
+    def saving(self) -> bool:
+        """Is all that is played being saved, with room on the disk for more?"""
+        return self._has_room() and not any(each.journal.failing for each in self.awake.values())
+
+    def _path(self, code: str) -> Path:
+        return self._folder / f"{code}{SUFFIX}"
+
+    def _has_room(self) -> bool:
+        with suppress(OSError):
+            return shutil.disk_usage(self._folder).free >= limits.FREE_DISK
+        return False
+
+    async def open(self, file: journal.RoomFile) -> ServerLink:
+        """The link is given out only once the table is on the drive. Raises Unavailable."""
+        if len(self.codes) >= self.most:
+            raise Unavailable(SERVER_FULL, f"This server is full: it holds {self.most:,} tables.")
+        if not self._has_room():
+            raise Unavailable(SERVER_FULL, "This server's disk is full, so it can't open a table.")
+        while (code := new_room_code(self._letters)) in self.codes:
+            pass
+        self.codes.add(code)
+        try:
+            await in_background(partial(journal.create, self._path(code), file))
+        except OSError as error:
+            self.codes.remove(code)
+            log.error("a table can't be opened: %s", reason(error))
+            text = f"This server can't save a new table: {reason(error)}."
+            raise Unavailable(SERVER_FULL, text) from None
+        kind = "a score sheet" if isinstance(file, journal.SheetFile) else "a game"
+        log.info("table %s opened, for %s", code, kind)
+        return ServerLink(self._url, code, file.web_code)
+
+    def wake(self, code: str) -> AwakeTable:
+        """Raises Unavailable. Only a code that is listed here ever becomes part of a path."""
+        if code in self.awake:
+            return self.awake[code]
+        if code not in self.codes or not self._path(code).exists():
+            raise Unavailable(
+                GONE,
+                "There is no such table. Check the link or the code. "
+                f"A table is removed after {limits.KEPT} days without a visit.",
+            )
+        if code in self._resting:
+            raise Unavailable(BROKEN, _FAILED)
+        self._make_room()
+        try:
+            table = AwakeTable(
+                self._path(code), self._url, self._thinking, self._unsynced, self._failed
+            )
+        except Exception as error:
+            self._note_failure(code, error)
+            raise Unavailable(BROKEN, _FAILED) from None
+        table.room.entrance.welcomed = partial(self._visited, code)
+        self.awake[code] = table
+        log.info("table %s woken", code)
+        return table
+
+    def _make_room(self) -> None:
+        if len(self.awake) < limits.AWAKE:
+            return
+        idlest = max(self.awake.values(), key=lambda table: table.idle_for)
+        if not idlest.idle_for:
+            text = f"This server is full: {limits.AWAKE:,} tables are in play. Trying again…"
+            raise Unavailable(SERVER_FULL, text)
+        self._put_away(idlest)
+
+    def _visited(self, code: str) -> None:
+        """A file's date is that of the table's last visit or move."""
+        with suppress(OSError):
+            os.utime(self._path(code))
+
+    def _put_away(self, table: AwakeTable, why: str = "put away") -> None:
+        table.journal.remember()
+        self._close(table)
+        log.info("table %s closed: %s", table.code, why)
+
+    def _close(self, table: AwakeTable) -> None:
+        del self.awake[table.code]
+        table.journal.close()
+        closing = asyncio.create_task(table.close())
+        self._closing.add(closing)
+        closing.add_done_callback(self._closing.discard)
+
+    def _failed(self, table: AwakeTable, error: BaseException) -> None:
+        """What is in memory can't be trusted. Its players dial again, and wake it from its file."""
+        if self.awake.get(table.code) is table:
+            self._note_failure(table.code, error)
+            self._close(table)
+
+    def _note_failure(self, code: str, error: BaseException) -> None:
+        if isinstance(error, BadInput):
+            log.error("table %s can't be read from %s. %s", code, self._path(code), error)
+        else:
+            log.error("table %s closed: it failed", code, exc_info=error)
+        self._resting.add(code)
+        loop = asyncio.get_running_loop()
+        loop.call_later(limits.AFTER_A_FAILURE, self._resting.discard, code)
+
+    # Upkeep.
+
+    async def keep(self) -> None:
+        await asyncio.gather(self._keep_tidy(), self._keep_synced(), self._keep_removing())
+
+    async def close(self) -> None:
+        for table in tuple(self.awake.values()):
+            self._put_away(table, "the server is stopping")
+        await asyncio.gather(*self._closing, return_exceptions=True)
+        await self._sync()
+
+    async def _keep_tidy(self) -> None:
+        while True:
+            await asyncio.sleep(min(limits.SYNC_EVERY, limits.IDLE))
+            for table in tuple(self.awake.values()):
+                table.journal.retry()
+                if table.idle_for > limits.IDLE and self.awake.get(table.code) is table:
+                    self._put_away(table)
+                    await asyncio.sleep(0)
+
+    async def _keep_synced(self) -> None:
+        while True:
+            await asyncio.gather(self._sync(), asyncio.sleep(limits.SYNC_EVERY))
+
+    async def _sync(self) -> None:
+        if paths := tuple(self._unsynced):
+            self._unsynced.clear()
+            await in_background(partial(journal.sync, paths))
+
+    async def _keep_removing(self) -> None:
+        while True:
+            for code, table in self.awake.items():
+                if any(table.connections.welcomed()):
+                    self._visited(code)
+            for code in await in_background(partial(self._old, tuple(self.codes))):
+                if code not in self.awake and self._old((code,)):  # unless someone came meanwhile
+                    self._remove(code)
+                    await asyncio.sleep(0)
+            await asyncio.sleep(_REMOVE_EVERY)
+
+    def _old(self, codes: tuple[str, ...]) -> list[str]:
+        oldest, found = time.time() - limits.KEPT * _DAY, []
+        for code in codes:
+            with suppress(OSError):
+                if self._path(code).stat().st_mtime < oldest:
+                    found.append(code)
+        return found
+
+    def _remove(self, code: str) -> None:
+        with suppress(OSError):
+            self._path(code).unlink()
+            self.codes.remove(code)
+            log.info("table %s removed: nobody came for %d days", code, limits.KEPT)

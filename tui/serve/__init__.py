@@ -1,0 +1,1 @@
+"""`farkle serve`: joins the server to the bots and the coach, which work in other processes."""

@@ -1,0 +1,46 @@
+"""Runs a server until it is told to stop."""
+
+import asyncio
+import gc
+import logging
+import os
+import signal
+import sys
+from typing import Any
+
+import click
+
+from farkle.rooms.ticker import run_loop
+from net.serve.server import serving
+from net.serve.settings import Settings, settings_from
+from tui.serve.pool import Pool
+
+
+def serve(**given: Any) -> None:
+    settings = settings_from(**given)
+    # Tables are then offered only the rules and dice that were put there, and not the owner's own.
+    os.environ["FARKLE_HOME"] = str(settings.data)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.INFO)
+    logging.raiseExceptions = False  # a full disk may be the log's too
+    run_loop(_serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
+    loop, pool = asyncio.get_running_loop(), Pool()
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if sys.platform == "win32":
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        else:
+            loop.add_signal_handler(number, stop.set)
+    try:
+        async with serving(settings, pool.thinking) as server:
+            gc.freeze()
+            gc.set_threshold(10_000, 5, 30)  # short pauses, and the long one seldom
+            click.echo(f"Listening on {server.place}\nOwner link: {server.owner_link}")
+            server.upkeep.add_done_callback(lambda _: stop.set())
+            await stop.wait()
+            if server.upkeep.done():
+                server.upkeep.result()
+    finally:
+        await pool.close()

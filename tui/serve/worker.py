@@ -1,0 +1,92 @@
+"""One process that does a server's calculating, a job at a time, so that no table waits for it."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack, suppress
+from functools import cache, partial
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from ai.solver.grid import hold_to
+from farkle.errors import FarkleError
+from farkle.rooms.bot_runner import in_background
+
+if TYPE_CHECKING:
+    from ai.simulator.pools import Pool
+
+T = TypeVar("T")
+
+SOLVE_SECONDS, SOLVE_BYTES = 20, 64 << 20  # by the solver's estimate; a larger solve is refused
+_IDLE = 300.0  # seconds, after which the process ends and gives its memory back
+
+
+class Worker:
+    """It starts with its first job. Jobs go in the order in which they came."""
+
+    def __init__(self, *, most_waiting: int, seconds: float, niceness: int) -> None:
+        self._most_waiting, self._seconds, self._niceness = most_waiting, seconds, niceness
+        self._waiting, self._turn = 0, asyncio.Lock()
+        self._process, self._pool = ExitStack(), cast("Pool | None", None)
+        self._idle: asyncio.Task[None] | None = None
+
+    async def run(self, work: Callable[[], T]) -> T:
+        """Raises FarkleError if too many are waiting, or if the job takes too long."""
+        if self._waiting >= self._most_waiting:
+            raise FarkleError("The server is too busy to work that out. Try again in a minute.")
+        self._waiting += 1
+        try:
+            await self._turn.acquire()
+        finally:
+            self._waiting -= 1
+        if self._idle:
+            self._idle.cancel()
+        # A job that has begun keeps its turn until it ends, even if nobody wants its answer.
+        job = asyncio.create_task(in_background(partial(self._do, work)))
+        job.add_done_callback(self._done)
+        return await asyncio.shield(job)
+
+    async def close(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+        await in_background(self._kill)
+
+    def _done(self, job: asyncio.Task[T]) -> None:
+        self._turn.release()
+        if not job.cancelled():
+            job.exception()  # or it would be logged, if nobody is waiting for it
+            self._idle = asyncio.create_task(self._end_when_idle())
+
+    async def _end_when_idle(self) -> None:
+        await asyncio.sleep(_IDLE)
+        async with self._turn:
+            await in_background(self._kill)
+
+    def _do(self, work: Callable[[], T]) -> T:
+        from ai.simulator.pools import processes
+
+        try:
+            self._pool = self._pool or self._process.enter_context(processes(1))
+            return cast(T, self._pool.submit(_apart, work, self._niceness).result(self._seconds))
+        except (BrokenExecutor, OSError, MemoryError):  # which takes in a timeout
+            self._kill()
+            raise FarkleError("That is too much for this server to work out.") from None
+
+    def _kill(self) -> None:
+        """`processes` waits for its workers, unless it is left by an error."""
+        self._pool = None
+        with suppress(InterruptedError), self._process.pop_all():
+            raise InterruptedError
+
+
+def _apart(work: Callable[[], T], niceness: int) -> T:
+    _settle_in(niceness)
+    return work()
+
+
+@cache
+def _settle_in(niceness: int) -> None:
+    hold_to(SOLVE_SECONDS, SOLVE_BYTES)
+    if sys.platform != "win32":
+        os.nice(niceness)  # so that on one core the tables come first
