@@ -1,4 +1,4 @@
-"""What the page is sent, beyond the guests' own messages. page/scripts/types.js mirrors this."""
+"""What the page is sent, beyond the guests' own messages. types.js mirrors this."""
 
 import msgspec
 

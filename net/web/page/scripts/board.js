@@ -3,7 +3,7 @@
 import { smallDice } from "./dice.js";
 import { byId, fill, make, paragraph, points } from "./dom.js";
 
-/** @import {Card, Scene, Standing, View} from "./types.js" */
+/** @import {Card, Scene, Standing, View} from "../../types.js" */
 
 /** Seats in playing order, which a scorekeeper can change. @param {View} view */
 export function seats(view) {

@@ -2,7 +2,7 @@
 
 import { byId, make, recall, store } from "./dom.js";
 
-/** @import {Die, Pick, Scene} from "./types.js" */
+/** @import {Die, Pick, Scene} from "../../types.js" */
 
 const JOKER = 7;
 

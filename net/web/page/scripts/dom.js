@@ -1,6 +1,6 @@
 // Everything reaches the page as text nodes, so no name or chat can become markup.
 
-/** @import {Line} from "./types.js" */
+/** @import {Line} from "../../types.js" */
 
 /** @param {string} id */
 export function byId(id) {
@@ -39,10 +39,10 @@ export function make(tag, classes, ...children) {
  * @param {() => void} act
  */
 export function onSubmit(id, act) {
-  byId(id).addEventListener("submit", (event) => {
+  byId(id).onsubmit = (event) => {
     event.preventDefault();
     act();
-  });
+  };
 }
 
 /**

@@ -4,7 +4,7 @@ import { faceName } from "./dice.js";
 import { button, byId, line, make, recall, store, write } from "./dom.js";
 import { action } from "./forms.js";
 
-/** @type {import("./types.js").NextThrow | null | undefined} */
+/** @type {import("../../types.js").NextThrow | null | undefined} */
 let due;
 /** @type {number[]} */
 let faces = [];
@@ -37,7 +37,7 @@ export function add(face) {
   touched();
 }
 
-/** @param {import("./types.js").Scene} scene @param {boolean} busy */
+/** @param {import("../../types.js").Scene} scene @param {boolean} busy */
 export function draw({ sheet, room, view }, busy) {
   due = sheet?.throw;
   byId("faces").hidden = !showing();

@@ -33,7 +33,7 @@ export function say(text, role = "warning") {
   write("mend-note", line(text, role));
 }
 
-/** @param {import("./types.js").Request} request */
+/** @param {import("../../types.js").Request} request */
 export function send(request, then = close) {
   agreed = then;
   say("Sending…", "faint");

@@ -4,7 +4,7 @@ import { chooser, drawList } from "./chooser.js";
 import { button, byId, dialog, input, line, make, onSubmit, write } from "./dom.js";
 import { ask, pending } from "./requests.js";
 
-/** @import {Request} from "./types.js" */
+/** @import {Request} from "../../types.js" */
 /** @typedef {{label: string, command: Request | null, about?: string, main?: boolean, sure?: string}} Control */
 /** @typedef {{text: string, controls: Control[]}} Row */
 /** @typedef {{name: string, about: string, command: Request}} Choice */

@@ -1,6 +1,6 @@
 // The connection to the host. Being cut off is normal for a phone, so it dials until told to stop.
 
-/** @import {Message} from "./types.js" */
+/** @import {Message} from "../../types.js" */
 
 const RETRY_DELAYS = [50, 300, 1000, 2000];
 const ANSWER_TIME = 5000;
@@ -8,12 +8,12 @@ const ASKING_TIME = 30000;
 
 export class Link {
   /**
-   * @param {() => string} url
+   * @param {() => string} query which says, to the host and to any proxy, what table is meant
    * @param {(message: Message) => void} heard
    * @param {() => void} lost called when the connection drops. `send` fails until the next welcome
    */
-  constructor(url, heard, lost) {
-    this.url = url;
+  constructor(query, heard, lost) {
+    this.query = query;
     this.heard = heard;
     this.lost = lost;
     /** @type {WebSocket | null} */
@@ -47,10 +47,10 @@ export class Link {
     this.expectWithin(ANSWER_TIME);
     this.probe = new AbortController();
     const { signal } = this.probe;
-    const answer = await fetch("/", { method: "HEAD", signal }).catch(() => null);
+    const answer = await fetch(`/?${this.query()}`, { method: "HEAD", signal }).catch(() => null);
     if (signal.aborted) return;
     if (!answer?.ok) return this.retry();
-    this.socket = new WebSocket(this.url());
+    this.socket = new WebSocket(`${location.origin.replace("http", "ws")}/table?${this.query()}`);
     this.socket.onmessage = (event) => this.receive(JSON.parse(event.data));
     this.socket.onclose = () => this.retry();
     this.expectWithin(ANSWER_TIME);
@@ -105,7 +105,8 @@ export class Link {
   }
 
   retry() {
-    this.dialIn(RETRY_DELAYS[Math.min(this.attempts++, RETRY_DELAYS.length - 1)]);
+    const delay = RETRY_DELAYS[Math.min(this.attempts++, RETRY_DELAYS.length - 1)];
+    this.dialIn(delay * (1 - Math.random() / 2)); // or all of a server's phones would dial at once
     this.lost();
   }
 }

@@ -3,7 +3,7 @@
 import { button, byId, dialog, line, make, onSubmit, write } from "./dom.js";
 import { ask } from "./requests.js";
 
-/** @import {Scene} from "./types.js" */
+/** @import {Scene} from "../../types.js" */
 
 /** @param {Scene} scene */
 export function offerDice({ dice_choice: choice, my_dice: mine, view }) {

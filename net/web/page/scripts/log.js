@@ -3,7 +3,7 @@
 import { byId, paragraph, recall, store } from "./dom.js";
 import { code } from "./seat.js";
 
-/** @import {Line} from "./types.js" */
+/** @import {Line} from "../../types.js" */
 
 const MOST_LINES = 200;
 const KEY = `log ${code}`;

@@ -1,11 +1,12 @@
 // Changing a turn, a player or the game. Each change is a line that the keyboard could type.
 
-import { byId, input, make, points } from "./dom.js";
+import { input, make, points } from "./dom.js";
 import { action, close, field, form, open, send } from "./forms.js";
 import { seen } from "./screen.js";
 import { setUp } from "./setup.js";
+import { qrCode } from "./sharing.js";
 
-/** @import {Cell, Scene} from "./types.js" */
+/** @import {Cell, Scene} from "../../types.js" */
 
 /** @type {Scene} */
 let scene;
@@ -87,14 +88,12 @@ export function mendGame() {
   /** @param {string} name */
   const add = (name) => enter(`add ${quoted(name)}`, seen(), () => (input("add-name").value = ""));
   const inPlay = view.phase !== "over";
-  const qr = /** @type {Element} */ (byId("qr").cloneNode(true));
-  for (const copied of [qr, ...qr.children]) copied.removeAttribute("id");
   open(
     "Players and game",
     list,
     inPlay ? form(field("add-name", "New player"), "Add", add) : "",
     form(field("goal", "Play to", sheet?.target), "Change", (typed) => enter(`target ${typed}`)),
-    make("details", "", make("summary", "bold", "Show the code for another phone"), qr),
+    make("details", "", make("summary", "bold", "Show the code for another phone"), qrCode()),
     action("Redo what was undone", () => enter("redo")),
     sheet?.set_up ? action("New sheet", newSheet) : "",
     inPlay ? action("End the game now", () => enter("end"), "bad") : "",

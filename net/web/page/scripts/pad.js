@@ -4,7 +4,7 @@ import { button, byId, input } from "./dom.js";
 import { pending } from "./requests.js";
 import { seen } from "./screen.js";
 
-/** @import {Screen} from "./types.js" */
+/** @import {Screen} from "../../types.js" */
 
 /** @type {Screen | null} where typing began; null while the last entry is unanswered */
 let begunOn = null;

@@ -9,12 +9,13 @@ import { Link } from "./link.js";
 import { diceAnswered, offerDice } from "./loadout.js";
 import { catchUp, log } from "./log.js";
 import { abandon, ask, connect, pending, resend, settle } from "./requests.js";
-import { choose, code, follow, hasSeatHere, remember, seat, useCode } from "./seat.js";
+import { choose, code, follow, hasSeatHere, remember, seat, server, useCode } from "./seat.js";
+import { download, drawSharing } from "./sharing.js";
 import { drawSofa } from "./sofa.js";
 import { sound } from "./sounds.js";
 import * as turn from "./turn.js";
 
-/** @import {Message, Scene, JoinForm} from "./types.js" */
+/** @import {Message, Scene, JoinForm} from "../../types.js" */
 
 /** @type {Record<string, number>} milliseconds until the page tries again by itself */
 const RETRY_DELAYS = { locked: 1000, busy: 5000, wait: 10000 };
@@ -40,8 +41,8 @@ const REFUSALS = {
   replaced: "Your seat is open in another tab, or on another device.",
 };
 
-const address = () => `ws://${location.host}/table?code=${encodeURIComponent(code)}`;
-const link = new Link(address, heard, lost);
+// A proxy may log addresses, so on a server the secret after the four letters goes in the hello.
+const link = new Link(() => `code=${server ? code.slice(0, 4) : code}`, heard, lost);
 
 let joining = hasSeatHere();
 let complaint = ""; // about a code that was wrong
@@ -66,6 +67,8 @@ function heard(message) {
     case "note":
     case "rejected":
       return log([line(message.text, "warning")]);
+    case "save":
+      return download(message);
     case "moved":
       link.hangUp();
       return follow(message);
@@ -87,7 +90,8 @@ function greet({ title, players, scoring, longest_name, longest_chat }) {
   if (!joining && !scoring) return askAgain("", complaint);
   const { token, name, watch } = seat;
   // The page states its own version, since a tab can stay open while the host is upgraded.
-  const hello = { type: "hello", version: 2, token, name, watch };
+  const secret = (server && code.slice(4)) || undefined;
+  const hello = { type: "hello", version: 2, token, name, watch, secret };
   link.send(hello);
 }
 
@@ -95,6 +99,15 @@ function greet({ title, players, scoring, longest_name, longest_chat }) {
 function refused(reason, text = "", asking = false) {
   if (reason === "kicked") remember({ known: false }); // keep the token, so the host knows them
   if (asking) return showForm(`${WHY_ASK[reason] ?? ""} Wait for the host to let you in.`.trim());
+  if (server && ["gone", "secret", "table"].includes(reason)) {
+    if (reason === "gone" && seat.code) remember({ left: true });
+    askAgain(reason === "table" ? "sheet" : reason, text);
+    return import("./front.js");
+  }
+  if (server && ["server_full", "broken", "wait"].includes(reason)) {
+    link.dialIn(RETRY_DELAYS[reason] ?? 5000);
+    return lost(`${text || REFUSALS[reason]}${text && " Trying again…"}`);
+  }
   if (reason === "table" && code) {
     useCode(""); // each try of a wrong code counts against the table
     complaint = REFUSALS.table;
@@ -150,10 +163,10 @@ function join(watch) {
   link.dial();
 }
 
-function lost() {
-  byId("offline").textContent = closed
-    ? "The host has closed the table. Wait, or scan a new host’s code."
-    : "Out of touch with the host. Reconnecting…";
+function lost(why = "") {
+  if (closed && !server) why = "The host has closed the table. Wait, or scan a new host’s code.";
+  why ||= `Out of touch with the ${server ? "server" : "host"}. Reconnecting…`;
+  byId("offline").textContent = why;
   turn.disconnect();
 }
 
@@ -163,6 +176,7 @@ function update(parts) {
   const { me, room } = scene;
   showTable(true);
   if (parts.me && !room.scoring) remember({ name: me.name, watch: !me.wants_seat, known: true });
+  if (parts.me && server) remember({ code, seen: Date.now(), left: false });
   if (parts.card) drawCard(parts.card);
   if (parts.invite) drawInvite(parts.invite);
   turn.show(scene);
@@ -185,6 +199,7 @@ function answered(id, refusal) {
       remember({ left: true });
       return askAgain("");
     case "say":
+    case "download":
       if (refusal) log([line(refusal, "warning")]);
       break;
     case "name":
@@ -223,6 +238,7 @@ function draw() {
   write("unsent", line(unsent.length ? `Sending: ${unsent.join(" · ")}` : ""));
   turn.draw();
   drawSofa(scene);
+  drawSharing(scene);
   offerDice(scene);
 }
 
@@ -247,4 +263,5 @@ document.body.addEventListener("touchstart", () => {}, { passive: true });
 
 connect(link, draw);
 turn.listen();
-link.dial();
+if (server && !code) import("./front.js");
+else link.dial();

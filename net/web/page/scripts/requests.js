@@ -5,7 +5,7 @@ import { randomHex, recall, store } from "./dom.js";
 import { code } from "./seat.js";
 
 /** @import {Link} from "./link.js" */
-/** @import {Request} from "./types.js" */
+/** @import {Request} from "../../types.js" */
 
 const ANSWER_TIME = 5000;
 const key = () => `requests ${code}`;

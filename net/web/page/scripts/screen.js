@@ -3,7 +3,7 @@
 
 import { pending } from "./requests.js";
 
-/** @import {Scene, Screen} from "./types.js" */
+/** @import {Scene, Screen} from "../../types.js" */
 
 const DOUBLE_TAP = 500; // milliseconds
 const TIME_TO_NOTICE = 1500; // milliseconds to see that someone else wrote on the score sheet

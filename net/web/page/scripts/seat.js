@@ -10,33 +10,57 @@ import { randomHex, recall, store } from "./dom.js";
  * @property {boolean} watch
  * @property {boolean} [left] the player chose to leave, so a reload must not seat them
  * @property {boolean} [known] the host has welcomed this token, under this name
+ * @property {number} [seen] when it was last at this table, on a server
  * @property {[string, string][]} [former] earlier names and their tokens, to get those seats back
  */
 
 const MOST_FORMER = 8;
+const OWNER_KEY = 32; // characters
+
+/** "closed" or "public" on a server, which has many tables. */
+export const { server } = document.body.dataset;
 
 // After a handover, the old host's page passes the seat on in the address.
 const [place, handed] = location.hash.slice(1).split("?");
-export let code = place.toUpperCase();
+export const key = server && bare(place).length === OWNER_KEY ? bare(place) : "";
+export let code = key ? "" : bare(place);
 
 /** @type {Seat} */
-export const seat = { token: randomHex(16), name: "", watch: false, ...recall("seat") };
+export const seat = { token: randomHex(16), name: "", watch: false, ...recall("name") };
+Object.assign(seat, recall(placeOf(code)));
 
-if (handed) {
+if (server && code) {
+  // Its four letters and its link lead to the same seat.
+  if (seat.code?.startsWith(code)) code = seat.code;
+  else if (code.startsWith(seat.code)) seat.code = code;
+  useCode(code);
+} else if (handed) {
   const { name = "", token = seat.token, watch } = Object.fromEntries(new URLSearchParams(handed));
   remember({ code, name, token, watch: watch === "true", left: false });
   useCode(code);
 }
 
+/** @param {string} typed */
+export function bare(typed) {
+  return typed.replaceAll(/%..|\W/g, "").toUpperCase();
+}
+
+/** Where the seat at this table is stored. @param {string} table */
+export function placeOf(table) {
+  return server ? `seat ${table.slice(0, 4)}` : "seat";
+}
+
 /** The code stays in the address, for a reload. @param {string} typed */
 export function useCode(typed) {
-  code = typed.replaceAll(/\W/g, "").toUpperCase();
-  history.replaceState(null, "", code ? `#${code}` : "/");
+  code = bare(typed);
+  const spelt = server ? code.replace(/^.{4}(?=.)/, "$&-") : code;
+  history.replaceState(null, "", code ? `#${spelt}` : "/");
 }
 
 /** @param {Partial<Seat>} changes */
 export function remember(changes) {
-  store("seat", Object.assign(seat, changes));
+  store(placeOf(code), Object.assign(seat, changes));
+  if (server && !seat.watch) store("name", { name: seat.name });
 }
 
 export function hasSeatHere() {

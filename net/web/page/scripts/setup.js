@@ -5,7 +5,7 @@ import { input, make, typedIn } from "./dom.js";
 import { action, field, form, open, say, send } from "./forms.js";
 import { seen } from "./screen.js";
 
-/** @param {import("./types.js").SetUp} choices */
+/** @param {import("../../types.js").SetUp} choices */
 export function setUp({ names: before, known, sets }) {
   const [meantFor, list, offers] = [seen(), make("ol", ""), make("div", "offers")];
   let [names, chosen] = [before, sets[0]];

@@ -6,7 +6,7 @@ import * as faces from "./faces.js";
 import * as forms from "./forms.js";
 import * as mend from "./mend.js";
 
-/** @import {Cell, Scene, View} from "./types.js" */
+/** @import {Cell, Scene, View} from "../../types.js" */
 
 /** @type {View | undefined} */
 let drawn;

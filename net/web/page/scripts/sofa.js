@@ -3,7 +3,7 @@
 import { button, byId } from "./dom.js";
 import { switches, turn } from "./switches.js";
 
-/** @import {Scene} from "./types.js" */
+/** @import {Scene} from "../../types.js" */
 
 const WIDE = matchMedia("(min-aspect-ratio: 5 / 4) and (min-width: 35rem)");
 const LARGE = matchMedia("(min-height: 35rem)");

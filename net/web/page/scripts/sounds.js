@@ -3,7 +3,7 @@
 import { input } from "./dom.js";
 import { whenUsed } from "./switches.js";
 
-/** @import {Scene} from "./types.js" */
+/** @import {Scene} from "../../types.js" */
 
 const TUNES = { turn: [659, 880], farkle: [392, 330, 262], win: [523, 659, 784, 1047] }; // hertz
 const BEAT = 0.14; // seconds

@@ -11,7 +11,7 @@ import * as screen from "./screen.js";
 import * as sheet from "./sheet.js";
 import { myTurn } from "./sounds.js";
 
-/** @import {Preview, Scene} from "./types.js" */
+/** @import {Preview, Scene} from "../../types.js" */
 
 const MY_MOVE = ["pick", "offer"];
 const WORDS = ["take", "fresh", "farkle", "undo"]; // buttons whose id is their move

@@ -1,4 +1,5 @@
-// What the host sends. The first part mirrors farkle/words, and the second net/web.
+// What the host sends, for the type checker: no browser loads this file.
+// The first part mirrors farkle/words, and the second net/web.
 
 /** @typedef {{spans: {text: string, role: string}[]}} Line */
 /** @typedef {{face: number, mood: string, label: string, key: string, letter: string, name: string}} Die */
@@ -62,6 +63,8 @@
  * @property {boolean} paused
  * @property {boolean} thrown
  * @property {number | null} clock
+ * @property {number | null} kept days for which a server keeps a table that nobody visits
+ * @property {boolean} download there is a finished game
  */
 
 /**
@@ -73,8 +76,8 @@
  * @property {{text: string, key: string, progress: number | null} | null} hint
  * @property {Record<string, string>} refusals why each pick that is not offered can't be made
  * @property {{next: string[], spectators: string[], waiting: string[], votes: string[]}} lobby
- * @property {import("./hosting.js").Controls | null} controls only for a co-host
- * @property {import("./hosting.js").NextGame | null} next_game
+ * @property {import("./page/scripts/hosting.js").Controls | null} controls only for a co-host
+ * @property {import("./page/scripts/hosting.js").NextGame | null} next_game
  * @property {{target: string, throw: NextThrow | null, set_up: SetUp | null} | null} sheet
  * @property {Card} card
  * @property {{call: string, farkle: [number, number] | null}} race
@@ -94,6 +97,7 @@
  *   | {type: "log", run: string, lines: [number, Line][]}
  *   | {type: "receipt", request: string, refusal: string}
  *   | {type: "moved", url: string, name: string, token: string, watch?: boolean}
+ *   | {type: "save", name: string, text: string}
  *   | {type: "note", text: string, warning?: boolean}
  *   | {type: "rejected", text: string}
  *   | {type: "ping", id: number}

@@ -1,0 +1,94 @@
+// A server's front page. It opens tables and leads to them, and only a server's page loads it.
+
+import { byId, input, line, make, randomHex, recall, store, typedIn, write } from "./dom.js";
+import { action } from "./forms.js";
+import { bare, key, placeOf, seat, server } from "./seat.js";
+
+/** @import {Seat} from "./seat.js" */
+
+const MOST_LISTED = 6;
+let opening = false;
+
+/** @param {string} why */
+const refuse = (why) => write("refusal", line(why));
+
+/** @param {string} code @param {Partial<Seat>} chosen */
+function go(code, chosen) {
+  const place = placeOf(code);
+  store(place, { ...recall(place), ...chosen });
+  history.pushState(null, "", `#${code}`);
+  location.reload();
+}
+
+/** The whole link may be pasted in place of its letters. @param {boolean} watch */
+function join(watch) {
+  const typed = typedIn("code").replace(/.*#/, "");
+  const [code, name] = [bare(typed), typedIn("name")];
+  if (!/^[A-Z]{4}/.test(code)) return refuse("Type the table’s four letters, or paste its link.");
+  const mine = recall(placeOf(code)).known;
+  go(code, mine || !(name || watch) ? {} : { code, name: name || "Spectator", watch });
+}
+
+/** @param {"game" | "sheet"} kind */
+async function open(kind) {
+  const me = kind === "game" ? { name: typedIn("name"), token: randomHex(16) } : {};
+  if (me.name === "") {
+    input("name").focus();
+    return refuse("Type your name first.");
+  }
+  if (opening) return;
+  opening = true;
+  const answer = await fetch(key ? `/tables?code=${key[0]}` : "/tables", {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ version: 2, key, kind, phone: true, ...me }),
+    signal: AbortSignal.timeout(15000),
+  })
+    .then((response) => response.json())
+    .catch(() => ({ text: "The server does not answer. Try again in a moment." }));
+  opening = Boolean(answer.link);
+  if (!opening) return refuse(answer.text);
+  const code = bare(new URL(answer.link).hash);
+  go(code, { code, ...me });
+}
+
+/** This browser's tables, the latest first. */
+function tables() {
+  try {
+    const seats = Object.keys(localStorage).filter((name) => name.startsWith("seat "));
+    /** @type {Required<Seat>[]} */
+    const kept = seats.map((name) => recall(name)).filter(({ seen, left }) => seen && !left);
+    return kept.sort((one, other) => other.seen - one.seen).slice(0, MOST_LISTED);
+  } catch {
+    return [];
+  }
+}
+
+const back = tables().map(({ code, name, known }) =>
+  action(`Back to ${code.slice(0, 4)}, ${known ? `as ${name}` : "a score sheet"}`, () =>
+    go(code, {}),
+  ),
+);
+byId("code-field").before(...back);
+byId("code-label").textContent = "Room code";
+Object.assign(input("code"), { maxLength: 300, placeholder: "The table’s four letters" });
+input("name").value ||= seat.name;
+byId("about").textContent = "Open the link that you were sent, or type its four letters.";
+if (key || server === "public") {
+  byId("about").textContent = key
+    ? "This is the owner’s link. Keep it to yourself: each table gets a link to share."
+    : "Open a table, and send its link to your friends.";
+  byId("name-limit").after(
+    action("Open a table", () => open("game"), "main"),
+    action("Keep score", () => open("sheet")),
+    make("hr", ""),
+  );
+  byId("join").className = "";
+}
+byId("entry").onsubmit = (event) => {
+  event.preventDefault();
+  if (byId("join").className || typedIn("code")) join(false);
+  else open("game");
+};
+byId("spectate").onclick = () => join(true);
+for (const id of ["entry", "details", "code-field"]) byId(id).hidden = false;
