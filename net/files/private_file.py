@@ -44,7 +44,7 @@ class HostFile(_File, tag="host", kw_only=True):
 
 
 class GuestFile(_File, tag="guest", kw_only=True):
-    code: str  # an invite, or else where the table is
+    code: str  # an invite, the link of a table on a server, or else where the table is
     name: str
     watch: bool = False
     address: str | None = None

@@ -17,6 +17,7 @@ from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
 from farkle.text import one_line, player_name
 from net.wire.codes import LobbyId, RoomCode, parse_code
+from net.wire.online import table_link
 from net.wire.options import in_range
 from net.wire.protocol import Backup, Breach, PlainRules, RollCall
 
@@ -65,6 +66,8 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
         seats=roll.seats,
         lobby_id=_code(roll.lobby_id, LobbyId),
         room_code=_code(roll.room_code, RoomCode),
+        link=_link(roll.link),
+        kept=roll.kept,
     )
 
 
@@ -104,6 +107,13 @@ _PRESENCES = get_args(Presence)
 
 def _name_or_none(name: str | None) -> str | None:
     return name and checked_name(name)
+
+
+@lru_cache(maxsize=4)
+def _link(text: str | None) -> str | None:
+    with suppress(BadInput):
+        return text and str(table_link(text))
+    return None
 
 
 @lru_cache(maxsize=4)

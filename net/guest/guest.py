@@ -293,8 +293,11 @@ class Guest(KnownRoom):
                 self._host_left(stopped=stopped)
         return 1
 
+    def _advice(self, refused: protocol.Refused) -> str:
+        return join_errors.refusal(refused, self.name)
+
     def _refused(self, refused: protocol.Refused) -> None:
-        advice = join_errors.refusal(refused, self.name)
+        advice = self._advice(refused)
         wants_to = self.patience and (self.asks_for_seat or refused.reason != "taken")
         if not (refused.asking and wants_to) or self.seated:
             self.refusal = refused.reason

@@ -63,11 +63,11 @@ def no_table(room_code: str, used_up: bool, version: int | None) -> str:
     return advice + local_network_advice()
 
 
-def other_version(theirs: int) -> str:
+def other_version(theirs: int, who: str = "host") -> str:
     versions = f"(protocol version {theirs}; yours speaks {VERSION})"
     if theirs > VERSION:
-        return f"The host has a newer farkle {versions}. You need to upgrade."
-    return f"The host has an older farkle {versions}. The host needs to upgrade."
+        return f"The {who} has a newer farkle {versions}. You need to upgrade."
+    return f"The {who} has an older farkle {versions}. The {who} needs to upgrade."
 
 
 def unreachable(error: OSError, ip: str, port: int, invited: bool) -> str:

@@ -31,6 +31,7 @@ from net.rooms.hosting import checked_options, new_host_file, next_rules
 from net.rooms.shared import GuestRoom, HostRoom
 from net.transport import tls
 from net.wire.codes import RoomCode, parse_code
+from net.wire.online import is_link, table_link
 from net.wire.options import HostOptions
 from net.wire.protocol import Breach, SavedPerson
 
@@ -230,7 +231,8 @@ def _check_guest(private: GuestFile, address: str | None) -> None:
             f"This computer no longer has the address {private.address}, which --address chose. "
             "Give another: farkle resume --address IP, or --address 0.0.0.0 for any."
         )
-    if isinstance(parse_code(private.code), RoomCode) or not private.pin:
+    place = table_link(private.code) if is_link(private.code) else parse_code(private.code)
+    if isinstance(place, RoomCode) or not private.pin:
         raise BadInput("It does not say where the table is.")
     private.backup = private.backup and checked_backup(private.backup)
     if private.identity:

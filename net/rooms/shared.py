@@ -28,9 +28,11 @@ from net.host.host import Host
 from net.lan.addresses import parse_ip
 from net.rooms.hosting import Hosting, checked_options, new_host_file, next_rules
 from net.rooms.joining import Joining
+from net.rooms.joining_lan import LanJoining
 from net.rooms.running import seat_first_players
 from net.wire import limits, protocol
 from net.wire.codes import parse_code
+from net.wire.online import NewTable, is_link, table_link
 from net.wire.options import HostOptions
 
 _FIRST_ANSWER = 3.5  # seconds that a resumed guest waits, before it says that it is waiting
@@ -122,10 +124,7 @@ class SharedRoom(NetworkRoom):
             await self.open()
             return
         if not answered and not side.guest.over:
-            self.warn(
-                "The host is not there yet. The game goes on by itself when they run "
-                "farkle resume. You can wait, or quit and pick another: farkle show --list"
-            )
+            self.warn(side.waiting_for_host)
 
     async def run(self) -> None:
         while True:
@@ -137,6 +136,7 @@ class SharedRoom(NetworkRoom):
             if isinstance(side, Hosting):
                 await self._become_guest(side.as_a_guest)
             else:
+                assert isinstance(side, LanJoining)  # a table on a server is never taken over
                 await self._become_host(side)
             self._changed_sides.set()
             self.tell(Refresh())
@@ -156,7 +156,7 @@ class SharedRoom(NetworkRoom):
         self._changed_sides.clear()
         await self._changed_sides.wait()
 
-    async def _become_host(self, was: Joining) -> None:
+    async def _become_host(self, was: LanJoining) -> None:
         private, backup = was.as_a_host, was.guest.backup
         assert backup
         self.web_port, self.web_code = backup.web_port, ""
@@ -177,7 +177,7 @@ class SharedRoom(NetworkRoom):
         self.tell(Notice(f"You are the host now. Lobby ID: {lobby_id}", warning=True))
 
     async def _become_guest(self, private: GuestFile) -> None:
-        side = self._side = Joining(self, self._saves, private, self._saved, None)
+        side = self._side = LanJoining(self, self._saves, private, self._saved, None)
         side.remember()
         await side.open(returning=True)
 
@@ -306,7 +306,12 @@ class GuestRoom(SharedRoom):
         check_game: CheckGame = any_game,
     ) -> None:
         super().__init__(make_bot, check_game, fair_roller, save, pace)
-        self._joining = self._side = Joining(self, self._saves, papers, table, save)
+        kind: type[Joining] = LanJoining
+        if is_link(papers.code):
+            from net.rooms.joining_server import ServerJoining  # aiohttp is slow to load
+
+            kind = ServerJoining
+        self._joining = self._side = kind(self, self._saves, papers, table, save)
 
     @classmethod
     def join(
@@ -324,23 +329,29 @@ class GuestRoom(SharedRoom):
         loadout: str | None = None,
         badge: str | None = None,
         asks_for_seat: bool = False,
+        new_table: NewTable | None = None,
     ) -> Self:
         """`any_name`: the name is only a default, so it may be numbered if it is taken.
-        `asks_for_seat`: if an absent player has the name, first ask for their seat."""
+        `asks_for_seat`: if an absent player has the name, first ask for their seat.
+        `new_table`: `code` is a server's address, and this table is first opened there."""
         if loadout and len(loadout) > limits.NOTICE_LENGTH:
             raise BadInput(f"A guest's --loadout holds up to {limits.NOTICE_LENGTH} characters.")
+        if not new_table:
+            code = str(table_link(code) if is_link(code) else parse_code(code))
         private = GuestFile(
-            code=str(parse_code(code)),
+            code=code,
             name=new_name(name),
             watch=watch,
             address=parse_ip(address) if address else None,
             loadout=loadout,
             badge=badge,
         )
-        if not (save and guest_file(save)):  # it may be this very game: `open` finds out
+        if new_table or not (
+            save and guest_file(save)
+        ):  # it may be this very game: `open` finds out
             check_free(save)
         room = cls(private, None, save, pace, make_bot, check_game)
-        room._joining.asks_for_seat = asks_for_seat
+        room._joining.asks_for_seat, room._joining.new_table = asks_for_seat, new_table
         while any_name and len(names := room._joining.spare_names) < MOST_SEATS:
             names.append(unused_name(private.name, [private.name, *names]))
         return room

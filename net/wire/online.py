@@ -75,6 +75,40 @@ def parse_link(typed: str) -> ServerLink:
     return ServerLink(url, code, secret)
 
 
+def is_link(typed: str) -> bool:
+    """As against a code or an address on the LAN."""
+    return "/" in typed or "#" in typed
+
+
+def table_link(typed: str) -> ServerLink:
+    """A link that can be joined, or BadInput."""
+    if is_link_secret(typed.strip().partition("#")[2]) and typed.strip().startswith("http://"):
+        raise BadInput(
+            "That looks like the address of a table's page for phones. A terminal joins with the "
+            "room code on the host's screen: farkle play --join=CODE"
+        )
+    link = parse_link(typed)
+    if link.key:
+        raise BadInput(
+            "That is the owner's link, which opens tables: farkle play --create --server=LINK"
+        )
+    if not link.code:
+        raise BadInput(
+            "That is a server's address, with no table in it. Paste all of the table's link, or "
+            f"give its four letters: farkle play --join=CODE --server={link.url}"
+        )
+    return link
+
+
+def owner_link(typed: str) -> ServerLink:
+    """A link at which tables are opened, or BadInput. A public server's needs no key."""
+    if (link := parse_link(typed)).code:
+        raise BadInput(
+            "That is one table's link, and not the owner's. To sit there: farkle play --join=LINK"
+        )
+    return link
+
+
 class TableOptions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """The `HostOptions` that a table's opener may choose. None leaves one to the server."""
 

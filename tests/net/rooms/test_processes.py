@@ -81,7 +81,7 @@ def test_the_host_answers_with_one_letter_and_the_setting_opens_a_table(player):
 
 def test_guests_follow_a_resumed_host_whose_port_has_been_taken(player):
     ann = player("Ann").host("--seats", 2, "--grace", 600)
-    eager = "import net.rooms.joining as joining; joining._SEARCH_EVERY = 0.2"
+    eager = "import net.rooms.joining_lan as joining; joining._SEARCH_EVERY = 0.2"
     bob = player("Bob").patched(eager).join(ann.lobby_id)
     eventually(lambda: bob.table)
     ann.stop()

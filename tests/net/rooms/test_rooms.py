@@ -23,7 +23,7 @@ from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import seeded_roller
 from farkle.storage import record, store
 from farkle.storage.record import new_setup
-from net.rooms import joining
+from net.rooms import joining_lan
 from net.rooms.resuming import resume
 from net.rooms.shared import HostRoom
 from net.transport import tls
@@ -181,7 +181,7 @@ async def test_a_client_written_from_the_protocol_page_can_play(rooms):
 
 @in_a_loop
 async def test_a_port_that_says_nothing_and_an_unknown_room_code_get_advice(rooms, monkeypatch):
-    monkeypatch.setattr(joining, "_OPENING_TIME", 0.2)
+    monkeypatch.setattr(joining_lan, "_OPENING_TIME", 0.2)
     monkeypatch.setattr("net.rooms.finding._LOOK_UP_TIME", 0.2)
     with socket.create_server((HERE, 0)) as mute, pytest.raises(FarkleError, match="no answer"):
         await rooms.join(LobbyId(*mute.getsockname(), 7))

@@ -1,0 +1,71 @@
+"""A guest at a table on a server, which comes back after a restart and is never taken over."""
+
+import random
+
+from farkle.errors import IllegalAction
+from farkle.rooms.network import Link
+from farkle.rooms.room import Notice
+from farkle.text import one_line
+from net.guest import join_errors
+from net.guest.guest import Guest
+from net.wire import online, protocol
+
+# Seconds until the next try, after a refusal that will pass.
+_PASSING = {online.SERVER_FULL: 5.0, online.BROKEN: 5.0, protocol.TOO_MANY_GUESSES: 10.0}
+
+_ASK_FOR_THE_LINK = "Ask someone at the table for its link."
+_REFUSALS = {
+    online.GONE: (
+        "That table is not on the server. Its link or its letters have a typo, or it was removed "
+        "because nobody came to it."
+    ),
+    "secret": f"That link has a typo, or its table has been removed. {_ASK_FOR_THE_LINK}",
+    "busy": f"Too many people are asking to come in. {_ASK_FOR_THE_LINK}",
+    protocol.TOO_MANY_GUESSES: "Too many wrong links have come from your address. Try again soon.",
+    online.SHEET: "That link is for a score sheet. Open it in a browser.",
+}
+_OWN_COPY = "To play your copy of the game on your own network, run: farkle resume --anew"
+
+
+class ServerGuest(Guest):
+    """Only its words and its patience differ from those of a guest on the LAN."""
+
+    _held_off = 0.0  # seconds for which the server has asked it to stay away
+    _excuse = ""  # why, as the player was last told
+
+    def take_over(self) -> None:
+        raise IllegalAction("This table is on a server, which keeps it. Nobody need take it over.")
+
+    def retry_delay(self) -> float:
+        """It varies, so that a restarted server is not dialled by all its guests at once."""
+        held_off, self._held_off = self._held_off, 0.0
+        return held_off + super().retry_delay() * random.uniform(1, 2)
+
+    def lost(self, link: Link) -> None:
+        if link is self.link:
+            self._hang_up("The server is out of reach. Reconnecting; you can wait, or type quit.")
+
+    def _host_left(self, *, stopped: bool) -> None:
+        self._hang_up("The server has stopped. The table goes on by itself when it is back.")
+
+    def _refused(self, refused: protocol.Refused) -> None:
+        if refused.reason not in _PASSING or not (self.ever_seated or self.table):
+            super()._refused(refused)
+            return
+        self._held_off, excuse = _PASSING[refused.reason], self._advice(refused)
+        news = f"{excuse} Trying again; you can wait, or type quit."
+        told = self.seated or excuse == self._excuse
+        self._excuse = excuse
+        self._hang_up(news)
+        if not told:
+            self._tell(Notice(news, warning=True))
+
+    def _advice(self, refused: protocol.Refused) -> str:
+        if refused.reason == "version" and refused.version is not None:
+            return join_errors.other_version(refused.version, "server")
+        if refused.reason in (online.GONE, "secret") and (self.ever_seated or self.table):
+            unfinished = self.table and not self.over
+            return f"The server has removed this table. {_OWN_COPY if unfinished else ''}".strip()
+        if refused.reason in (online.SERVER_FULL, online.BROKEN) and refused.text:
+            return one_line(refused.text)
+        return _REFUSALS.get(refused.reason) or super()._advice(refused)

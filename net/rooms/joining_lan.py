@@ -1,0 +1,218 @@
+"""Gets a guest in to a table at someone's computer, and follows the table from host to host."""
+
+import asyncio
+import errno
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from farkle.errors import FarkleError
+from farkle.game.table import Table
+from farkle.rooms.bot_runner import in_background
+from farkle.rooms.room import Room
+from farkle.rooms.status import Lobby
+from farkle.storage.saver import RoomSaves
+from net.files.private_file import GuestFile, HostFile
+from net.files.tokens import token_for
+from net.guest import join_errors
+from net.host.succession import inherited
+from net.rooms.finding import TypedCode, WrongCode
+from net.rooms.hosting import new_host_file
+from net.rooms.joining import Joining
+from net.rooms.route import Place, Route
+from net.rooms.standby import Standby
+from net.transport import tls
+from net.transport.tls_link import TlsLink
+from net.wire.codes import FIRST_NONCE, Invite, RoomCode
+from net.wire.protocol import Hello
+
+_OPENING_TIME = 3.5  # seconds, so that a failure is explained within 5 s of starting
+_DIAL_TIME = 4.0
+_SEARCH_EVERY = 2.0  # seconds, while the host can't be reached, in case it has moved
+
+
+class _OtherTable(FarkleError):
+    """The certificate is not one that was expected."""
+
+
+class LanJoining(Joining):
+    """It knows a table by its certificate, and has one of its own in case it becomes the host."""
+
+    waiting_for_host = (
+        "The host is not there yet. The game goes on by itself when they run "
+        "farkle resume. You can wait, or quit and pick another: farkle show --list"
+    )
+
+    def __init__(
+        self,
+        room: Room,
+        saves: RoomSaves,
+        private: GuestFile,
+        table: Table | None,
+        wanted: Path | None,
+    ) -> None:
+        super().__init__(room, saves, private, table, wanted)
+        self._route = Route(private.code, private.address)
+        self._typed = TypedCode(private.code, private.address, room.warn)
+        self._standby: Standby | None = None
+        self._answering: asyncio.Task[None] | None = None
+        self._address_gone = False  # and the player has been warned of it
+
+    @property
+    def lobby(self) -> Lobby:
+        code, lobby = self._route.code, self.guest.lobby
+        if isinstance(code, Invite):  # the LAN's codes are no use from outside it
+            lobby = replace(lobby, lobby_id=None, room_code=None)
+        where = None if isinstance(code, RoomCode) else f"{code.ip}:{code.port}"
+        return replace(lobby, address=where)
+
+    @property
+    def private(self) -> GuestFile:
+        self._private.code = str(self._route.code)
+        return super().private
+
+    @property
+    def as_a_host(self) -> HostFile:
+        private, backup = self.private, self.guest.backup
+        assert backup and self.guest.pin
+        options = replace(backup.options, address=self._route.confined_to)
+        file = new_host_file(options, inherited(backup, self.guest.pin, private.name))
+        file.identity, file.nonce, file.port = private.identity, backup.nonce or 0, private.port
+        file.shared = private.shared
+        file.room_code = private.room_code or file.room_code
+        file.night = msgspec.structs.replace(backup.night, dealt=private.dealt)
+        return file
+
+    async def open(self, *, returning: bool) -> None:
+        private = self._private
+        private.identity = private.identity or await in_background(tls.new_identity)
+        self.guest.pin = tls.own_pin(private.identity).hex()
+        if returning:
+            self._typed.forget()
+        await super().open(returning=returning)
+        self.ticker.spawn(self._search())
+
+    async def close(self, *, leaving: bool) -> None:
+        try:
+            await super().close(leaving=leaving)
+        finally:
+            if self._standby:
+                self._standby.close()
+
+    async def _get_in(self) -> None:
+        link, route = None, self._route
+        if isinstance(route.code, RoomCode):
+            found = await self._typed.find(route.code)
+            route.code, link = found.place, found.link
+        code = route.code
+        try:
+            await self._connect(code, _OPENING_TIME, link)
+            while self._try_another_name():
+                self._private.identity = tls.new_identity()  # the last may be the other player's
+                await self._connect(code, _OPENING_TIME)
+        except OSError as error:
+            invited = isinstance(code, Invite)
+            raise FarkleError(join_errors.unreachable(error, code.ip, code.port, invited)) from None
+        if self.guest.failure or not (self.guest.ever_seated or self.guest.asking):
+            raise FarkleError(self.guest.failure or join_errors.not_a_table(code.ip, code.port))
+
+    async def _stay_in(self) -> None:
+        """Dial the last host and all who may have taken over, side by side."""
+        guest, dialling = self.guest, dict[Place, asyncio.Task[None]]()
+        while not guest.finished:
+            if guest.link and self._link:
+                await self._link.closed.wait()
+                continue
+            await asyncio.sleep(guest.retry_delay())
+            if dialling and all(task.done() for task in dialling.values()):
+                self._tried.set()
+            for place in self._route.places(guest.contacts):
+                if place not in dialling or dialling[place].done():
+                    dialling[place] = self.ticker.spawn(self._try(place))
+
+    async def _try(self, place: Place) -> None:
+        guest = self.guest
+        try:
+            await self._connect(place, _DIAL_TIME)
+        except _OtherTable:
+            if place == self._route.code and not await self._find_again() and not guest.link:
+                news = "The host has opened a different table, so this one is closed."
+                self.ticker.after(guest.give_up, news)
+        except WrongCode as error:
+            self.ticker.after(guest.give_up, str(error))
+        except ConnectionRefusedError:
+            if place == self._route.code and not guest.link:
+                self.ticker.after(guest.nobody_there)
+        except OSError as error:
+            if error.errno == errno.EADDRNOTAVAIL and not self._address_gone:
+                self._address_gone = True
+                self._room.warn(
+                    f"This computer no longer has the address {self._private.address}, which "
+                    "--address chose. Wait for it, or quit and run: farkle resume --address IP"
+                )
+
+    async def _search(self) -> None:
+        missed = False
+        while not self.guest.finished:
+            await asyncio.sleep(_SEARCH_EVERY)
+            if missed and not self.guest.seated and (self.guest.backup or not self.guest.over):
+                await self._find_again()
+            missed = not self.guest.seated
+
+    async def _find_again(self) -> bool:
+        return await self._route.search(self._known_pins)
+
+    @property
+    def _known_pins(self) -> list[str]:
+        return [*filter(None, [self._private.pin]), *(each.pin for each in self.guest.contacts)]
+
+    async def _connect(self, place: Place, seconds: float, link: TlsLink | None = None) -> None:
+        """The call, and then the hello, may each take so many `seconds` to be answered."""
+        if self.guest.ever_seated:
+            self._typed.forget()
+        guest, link = self.guest, link or await self._typed.dial(place, self._private.pin, seconds)
+        await self._greet(link, lambda: self._hello_at(place, (link.pin or b"").hex()), seconds)
+        if link is not self._link:  # another call got through first
+            return
+        if guest.seated:
+            self._route.code = place
+            self.remember()
+        if guest.seated or guest.asking or guest.refusal:
+            self._typed.reported()
+
+    def _hello_at(self, place: Place, pin: str) -> Hello:
+        """A hello holds the token and the secret, so it goes only to a known certificate."""
+        private, guest = self._private, self.guest
+        known = self._known_pins if private.pin else [pin]
+        if pin not in ([place.pin.hex()] if isinstance(place, Invite) else known):
+            raise _OtherTable(join_errors.wrong_certificate(place.ip, place.port))
+        if private.pin not in (None, pin):
+            private.token = token_for(private.identity, pin)
+        private.pin, self._address_gone = pin, False
+        hello = self._hello(pin)  # which may take up the identity of an earlier visit
+        guest.pin = tls.own_pin(private.identity).hex()
+        if not (self._standby or isinstance(place, Invite)):
+            with suppress(OSError):
+                self._standby = Standby(self._route.confined_to, private.port)
+                private.port = self._standby.port
+        return msgspec.structs.replace(
+            hello,
+            nonce=guest.nonce if (guest.nonce or 0) >= FIRST_NONCE else None,
+            secret=place.secret.hex() if isinstance(place, Invite) else None,
+            proof=tls.prove(private.identity, pin),
+            port=private.port if self._standby else None,
+            missed=self._typed.missed,
+        )
+
+    def _tick(self) -> float:
+        wait, guest = super()._tick(), self.guest
+        if (
+            guest.expects_a_call
+            and self._standby
+            and (not self._answering or self._answering.done())
+        ):
+            guest.expects_a_call = False
+            self._answering = self.ticker.spawn(self._standby.answer_calls(self._private.identity))
+        return wait

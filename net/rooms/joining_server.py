@@ -1,0 +1,158 @@
+"""Gets a guest in to a table on a server, and back in. It may first have the server open one."""
+
+import asyncio
+import errno
+import hashlib
+import secrets
+from contextlib import suppress
+from dataclasses import replace
+
+import msgspec
+
+from farkle.errors import BadInput, FarkleError
+from farkle.rooms.room import Refresh
+from farkle.storage.files import reason
+from farkle.storage.record import UNREADABLE
+from farkle.text import one_line
+from net.guest.server_guest import ServerGuest
+from net.rooms.joining import Joining
+from net.transport import web_link
+from net.wire.codes import PIN_BYTES
+from net.wire.online import NewTable, Opened, ServerLink, parse_link
+
+_ANSWER_TIME = 10.0  # seconds, for a call and again for its hello
+_SERVER_DOWN = (502, 503, 504)  # as a proxy says it
+_REDIRECTS = range(300, 400)
+
+
+class ServerJoining(Joining):
+    """The private file's `code` is the table's link. The owner's key is never written there."""
+
+    guest_kind = ServerGuest
+    waiting_for_host = (
+        "The server does not answer yet. The game goes on by itself when it is back. You can "
+        "wait, or quit and pick another: farkle show --list"
+    )
+
+    @property
+    def _place(self) -> ServerLink:
+        return parse_link(self._private.code)
+
+    async def close(self, *, leaving: bool) -> None:
+        self._room.page_url = None
+        await super().close(leaving=leaving)
+
+    async def _get_in(self) -> None:
+        try:
+            if self.new_table:
+                await self._open_table(self.new_table)
+            await self._connect()
+            while self._try_another_name():
+                await self._connect()
+        except OSError as error:
+            raise FarkleError(self._with_link(self._unreachable(error))) from None
+        if self.guest.failure or not (self.guest.ever_seated or self.guest.asking):
+            hung_up = f"The server at {self._place.url} hung up. Try again in a moment."
+            raise FarkleError(self._with_link(self.guest.failure or hung_up))
+
+    def _with_link(self, trouble: str) -> str:
+        """A table that has just been opened must not be lost with its first connection."""
+        opened = self.new_table and self._place.code
+        return f"{trouble} Your table is open at {self._place}" if opened else trouble
+
+    async def _open_table(self, wanted: NewTable) -> None:
+        private, server = self._private, replace(self._place, key=wanted.key)
+        private.token = secrets.token_hex(16)
+        body = msgspec.json.encode(msgspec.structs.replace(wanted, token=private.token))
+        url = f"{server.url}/tables" + (f"?code={server.route}" if server.route else "")
+        async with asyncio.timeout(_ANSWER_TIME):
+            status, answer = await web_link.post(url, private.address, body)
+        opened = Opened()
+        with suppress(*UNREADABLE):
+            opened = msgspec.json.decode(answer, type=Opened)
+        if opened.reason and opened.text:
+            raise (BadInput if opened.reason == "bad" else FarkleError)(one_line(opened.text))
+        try:
+            # The address that has just worked is kept, whichever one the server gives to friends.
+            private.code = str(replace(parse_link(opened.link), url=server.url, key=""))
+        except BadInput:
+            raise web_link.WrongAnswer(status) from None
+
+    async def _stay_in(self) -> None:
+        told = ""
+        while not self.guest.finished:
+            if self.guest.link and self._link:
+                await self._link.closed.wait()
+                continue
+            await asyncio.sleep(self.guest.retry_delay())
+            try:
+                await self._connect()
+                told = ""
+            except OSError as error:
+                # A hotel's Wi-Fi shows a bad certificate until one logs in, so nothing ends this.
+                if not _passing(error) and told != (news := self._unreachable(error)):
+                    self._room.warn(told := news)
+            self._tried.set()
+
+    async def _connect(self) -> None:
+        place, private = self._place, self._private
+        async with asyncio.timeout(_ANSWER_TIME):
+            link = await web_link.dial(f"{place.url}/play?code={place.code}", private.address)
+        # On the LAN a seat is filed under the host's certificate. Here the table's address does.
+        table = hashlib.sha256(str(replace(place, secret="")).encode()).digest()[:PIN_BYTES].hex()
+        private.pin = table
+        await self._greet(
+            link,
+            lambda: msgspec.structs.replace(self._hello(table), secret=place.secret or None),
+            _ANSWER_TIME,
+        )
+        if self.guest.seated:
+            self.remember()
+
+    def _tick(self) -> float:
+        if self._room.page_url != (link := self.guest.lobby.link):
+            self._room.page_url = link
+            self._room.tell(Refresh())
+        return super()._tick()
+
+    def _unreachable(self, error: OSError) -> str:
+        url, address = self._place.url, self._private.address
+        match error:
+            case web_link.InTheClear():
+                return (
+                    f"Nothing was sent to {url}: it is on the internet, where others can read "
+                    "plain HTTP. Use a link that begins with https://."
+                )
+            case web_link.BadCertificate():
+                return (
+                    f"Nothing was sent to {url}: its certificate can't be trusted ({error}). "
+                    "Check the link and this computer's clock. If the server has a certificate "
+                    "authority of its own, set SSL_CERT_FILE to that authority's file."
+                )
+            case web_link.NotTls():
+                return f"{url} does not answer in HTTPS. Check the link, and how it begins."
+            case web_link.UnknownName():
+                return f"Can't find {url}. Check the link, and that you are online."
+            case web_link.WrongAnswer(status=status) if status in _SERVER_DOWN:
+                return f"The server at {url} is not running just now. Try again in a moment."
+            case web_link.WrongAnswer(status=status) if status in _REDIRECTS:
+                return f"{url} sends callers elsewhere. Use the link as the server gave it."
+            case web_link.WrongAnswer():
+                return f"{url} does not answer as a farkle server ({error}). Check the link."
+        why = "there is no answer" if isinstance(error, TimeoutError) else _reason(error)
+        confined = f" farkle was told to use only your address {address}." if address else ""
+        return f"Can't reach {url}: {why}. Check the link, and that the server is on.{confined}"
+
+
+def _passing(error: OSError) -> bool:
+    """Is this no more than a server that is down, or a computer that is offline?"""
+    if isinstance(error, web_link.WrongAnswer):
+        return error.status in _SERVER_DOWN
+    lasting = (web_link.BadCertificate, web_link.InTheClear, web_link.NotTls)
+    return not isinstance(error, lasting) and error.errno != errno.EADDRNOTAVAIL
+
+
+def _reason(error: OSError) -> str:
+    if isinstance(error, ConnectionRefusedError):
+        return "the connection was refused"
+    return "it hung up" if isinstance(error, ConnectionError) else reason(error)
