@@ -29,7 +29,7 @@ from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage.config import usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
-from tui import options
+from tui import options, server_flags
 from tui.console.interrupts import ctrl_c_once
 from tui.console.output import Output, at_a_terminal, finish_output, settle_streams
 from tui.console.prompts import Left
@@ -88,12 +88,13 @@ def farkle(ctx: click.Context, address: str | None) -> None:
     is_flag=False,
     flag_value="",
     metavar="[ID]",
-    help="Join by lobby ID, room code, invite or IP[:PORT]; with none, pick from the LAN.",
+    help="Join by link, lobby ID, room code, invite or IP[:PORT]; with none, pick from the LAN.",
 )
 @flag("--watch", "Watch without a seat, as a guest or as the host.")
 @options.address
 @options.hosting
 @options.web
+@server_flags.flags
 def play(
     out: Output,
     rules: Rules,
@@ -104,6 +105,8 @@ def play(
     join: str | None,
     watch: bool,
     address: str | None,
+    server: str | None,
+    no_server: bool,
     **given: Any,
 ) -> None:
     """Play against bots, round one keyboard, or over a network.
@@ -119,13 +122,16 @@ def play(
     from tui.starting import Start
 
     hosting = {key: value for key in options.HOSTING if (value := given.pop(key)) is not None}
-    create |= options.wants_page(given)
+    create |= options.wants_page(given) or (server is not None and join is None)
     options.check_table(mp=mp, create=create, join=join is not None)
+    server = server_flags.chosen(server, no_server=no_server, create=create)
     start = Start(out, address=address, **given)
-    if create:
+    if create and server is not None:
+        start.open_at(server, rules, players, bots, hosting, watch=watch)
+    elif create:
         start.host(rules, players, bots, address, hosting, watch=watch)
     elif join is not None:
-        start.join(join, players, address, watch=watch)
+        start.join(join, players, watch=watch, server=server)
     else:
         start.play(rules, players, bots)
 

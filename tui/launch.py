@@ -147,7 +147,8 @@ def _say_goodbye(session: Session, out: Output, *, resumable: bool) -> None:
 def _parting_words(session: Session, *, resumable: bool) -> list[str]:
     room, lines = session.room, list[str]()
     if room.table is None:
-        return lines
+        waits = resumable and room.status.lobby.kept
+        return ["The table stays open on its server. Go back with: farkle resume"] if waits else []
     state = room.table.state
     if (mode := room.status.mode) and mode.practice:
         return [*mode.ending] if state.over and not session.look.plain else []

@@ -44,6 +44,7 @@ _WAYS = {  # each with its command, if it has no questions to ask
     "House rules": ("rules edit", "build your own, and save them by name"),
     "Phone game": ("", "everyone plays on their own phone"),
     "Phone score": ("score --web", "keep score for real dice on phones"),
+    "Online": ("", "a table on a server, for friends in other homes"),
     "Quit": ("", ""),
 }
 _REPORTS = ("stats", "review", "daily")  # whose last page must be read before the menu is back
@@ -51,6 +52,10 @@ _BOTS = [(name, bot.about) for name, bot in BUILT_IN.items() if not bot.example]
 _TABLES = [
     ("terminals", "guests join with farkle on their own computers"),
     ("phones too", "guests may also scan a QR code, and play in a browser"),
+]
+_ONLINE = [
+    ("join a table", "with the link that a friend sent you"),
+    ("open a table", "and get a link to send to your friends"),
 ]
 _THIS_COMPUTER = [
     ("the board", "it only shows the game, and the first phone runs the table"),
@@ -156,7 +161,16 @@ def _command_for(out: Output, way: str, last: Choices) -> list[str]:
             return _remembered(_ask_game(out, last)).command()
         case "Host":
             table = _remembered(_ask_table(out, last))
-            return ["play", *table.rule_flags(), "--create", *(["--web"] if table.phones else [])]
+            here = ["--web"] if table.phones else ["--no-server"] if load_config().server else []
+            return ["play", *table.rule_flags(), "--create", *here]
+        case "Online":
+            from tui.online import ask_server, ask_table
+
+            if choose(out, "What would you like to do?", _ONLINE) == 0:
+                return ["play", *ask_table(out)]
+            ask_server(out)
+            table = _remembered(_with_rules(out, last))
+            return ["play", *table.rule_flags(), "--create", "--server"]
         case "Phone game":
             plays = choose(out, "What is this computer?", _THIS_COMPUTER) == 1
             return ["play", *last.rule_flags(), "--web", *([] if plays else ["--watch"])]

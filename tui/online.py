@@ -57,6 +57,7 @@ def new_table(
     watch: bool,
     first: str | None,
     loadouts: Sequence[str],
+    badges: Sequence[str],
 ) -> NewTable:
     return NewTable(
         version=VERSION,
@@ -67,8 +68,9 @@ def new_table(
         catalogue=rules.catalogue,
         bots=tuple(bots),
         loadouts=tuple(loadouts),
+        badges=tuple(badges),
         first=first,
-        options=TableOptions(**options),
+        options=TableOptions(**{key: value for key, value in options.items() if key != "upnp"}),
     )
 
 

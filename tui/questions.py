@@ -12,9 +12,10 @@ from farkle.storage.config import load_config, set_value, usual_game
 from farkle.storage.rules_file import load_rules, saved_rules
 from farkle.text import new_name
 from farkle.words.rule_sets import lasting
-from tui.console.output import Output
+from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import Back, ask, ask_players, choose
 
+BROWSE = 2.0  # seconds spent listening for the LAN's tables
 _RECENT = 100  # saves, searched for last time's scored game
 
 
@@ -90,6 +91,29 @@ def ask_scored_game(
 def last_scored() -> Table | None:
     games = store.games(lambda skipped: None, store.saves()[:_RECENT])
     return next((table for _, table in games if table.setup.kind == "score"), None)
+
+
+def ask_table_nearby(out: Output, address: str | None) -> str:
+    from farkle.rooms.ticker import run_loop
+    from net.lan.discovery import find_tables
+
+    out.console.print("Looking for tables on your network...")
+    if not (tables := run_loop(find_tables(address, BROWSE))):
+        raise FarkleError(
+            "No table was found on your network. Ask the host for the lobby ID and give it "
+            "as --join=ID, or host a table yourself: farkle play --create"
+        )
+    rows = [
+        (
+            str(table.place),
+            (f"{table.host}'s table" if table.host else "A private table")
+            + f", {table.rules}: {table.players} "
+            + ("playing" if table.started else "waiting"),
+        )
+        for table in tables
+    ]
+    table = tables[choose(out, "Which table?", rows)]
+    return (at_a_terminal() and not table.host and ask_room_code(out)) or str(table.place)
 
 
 def ask_room_code(out: Output) -> str:

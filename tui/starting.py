@@ -5,18 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from ai.players import registry
 from ai.players.checks import check_game
-from farkle.errors import BadInput, FarkleError, IllegalAction
+from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
 from farkle.rooms.room import Room, first_seat
-from farkle.rooms.ticker import run_loop
 from farkle.rulebook.badges import badge_named
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -26,15 +25,21 @@ from farkle.storage.folders import tables_folder
 from farkle.storage.record import new_setup
 from farkle.text import new_name, same_name, shell_words
 from farkle.words.rule_sets import lasting
+from tui import unfinished
 from tui.brought import Badges, badges_by_seat, dice_by_seat, is_kingdom_come
 from tui.console.output import Output, at_a_terminal
-from tui.console.prompts import ask_players, choose
+from tui.console.prompts import ask_players
 from tui.launch import sit_in
 from tui.phones import PageChoice
-from tui.questions import ask_name, ask_room_code, ask_scored_game, last_scored, login_name
+from tui.questions import (
+    ask_name,
+    ask_scored_game,
+    ask_table_nearby,
+    last_scored,
+    login_name,
+)
 from tui.session.coaching import Coach
 
-BROWSE = 2.0  # seconds spent listening for the LAN's tables
 _TO_BE_LET_IN, _TO_BE_LET_IN_PIPED = 300.0, 15.0  # seconds that a guest waits for the host's word
 
 
@@ -114,17 +119,56 @@ class Start:
         )
         self._sit(room)
 
-    def join(self, code: str, players: Sequence[str], address: str | None, *, watch: bool) -> None:
+    def open_at(
+        self,
+        link: str,
+        rules: Rules,
+        players: Sequence[str],
+        rivals: Sequence[str],
+        given: Mapping[str, Any],
+        *,
+        watch: bool,
+    ) -> None:
+        """Have a server open a table, and sit there as its co-host."""
         from net.rooms.shared import GuestRoom
+        from tui.online import chosen_server, new_table
 
-        name, address = self._one_name(players), address or self._config.address
+        server, name = chosen_server(link), self._one_name(players)
+        dice, badges = self._brought(rules, None if watch else 0)
+        wanted = new_table(
+            *(server, rules, name, _without_none(rivals), {**given, "pace": self._pace}),
+            watch=watch,
+            first=self._first,
+            loadouts=self._loadouts or [self._config.loadout or ""] * len(dice),
+            badges=[badge.name if badge else "none" for badge in badges],
+        )
+        room = GuestRoom.join(
+            *(f"{server.url}/", name),
+            watch=watch,
+            address=self._address or self._config.address,
+            save=self._save,
+            make_bot=self._bot,
+            check_game=check_game,
+            new_table=wanted,
+        )
+        self._page = PageChoice(None, None, None)  # the server has the page
+        self._sit(room)
+
+    def join(
+        self, code: str, players: Sequence[str], *, watch: bool, server: str | None = None
+    ) -> None:
+        from net.rooms.shared import GuestRoom
+        from tui.online import table_at
+
+        code = code if server is None else table_at(server, code)
+        name, address = self._one_name(players), self._address or self._config.address
         if len(self._loadouts) > 1:
             raise BadInput("A guest brings one set of dice: give --loadout once.")
         if len(self._badges) > 1:
             raise BadInput("A guest wears one badge: give --badge once.")
         badge = badge_named(self._badges[0]) if self._badges else None
         room = GuestRoom.join(
-            code or self._pick_table(address),
+            code or ask_table_nearby(self._out, address),
             name,
             watch=watch,
             address=address,
@@ -146,7 +190,7 @@ class Start:
         if path is None and anew:
             path = next((p for p, game in store.unfinished(warn) if game.kind == "network"), None)
         elif path is None:
-            path = _latest_unfinished(warn)
+            path = unfinished.latest(warn)
             if tables_folder().is_dir():
                 from net.rooms.resuming import open_lobby, reopen_lobby
 
@@ -155,7 +199,13 @@ class Start:
                     self._sit(reopen_lobby(lobby, self._bot, pace, address, self._save, check_game))
                     return
                 path = Path(lobby.save) if lobby and lobby.save else path
-        path = path or _nothing_to_resume()
+            if visit := unfinished.lobby_on_a_server(path):
+                from net.rooms.resuming import rejoin_lobby
+
+                saver.check_free(self._save)
+                self._sit(rejoin_lobby(visit, self._bot, pace, address, self._save, check_game))
+                return
+        path = path or unfinished.nothing_to_resume()
         setup = store.load(path, lambda torn: None).setup  # the room warns when it opens the file
         if anew and setup.kind != "network":
             raise BadInput("--anew is for a game that was played at a network table.")
@@ -340,44 +390,6 @@ class Start:
         if len(players) > 1:
             raise BadInput("At a network table each keyboard has one player: give --player once.")
         return players[0] if players else self._my_name()
-
-    def _pick_table(self, address: str | None) -> str:
-        from net.lan.discovery import find_tables
-
-        self._out.console.print("Looking for tables on your network...")
-        if not (tables := run_loop(find_tables(address, BROWSE))):
-            raise FarkleError(
-                "No table was found on your network. Ask the host for the lobby ID and give it "
-                "as --join=ID, or host a table yourself: farkle play --create"
-            )
-        rows = [
-            (
-                str(table.place),
-                (f"{table.host}'s table" if table.host else "A private table")
-                + f", {table.rules}: {table.players} "
-                + ("playing" if table.started else "waiting"),
-            )
-            for table in tables
-        ]
-        table = tables[choose(self._out, "Which table?", rows)]
-        return (at_a_terminal() and not table.host and ask_room_code(self._out)) or str(table.place)
-
-
-def _latest_unfinished(warn: store.Warn) -> Path | None:
-    for path, setup in store.unfinished(warn):
-        if setup.kind != "network":
-            return path
-        from net.rooms.resuming import best_copy
-
-        if copy := best_copy(path, warn):
-            return copy
-    return None
-
-
-def _nothing_to_resume() -> NoReturn:
-    last = next((path for path, game in store.games(lambda _: None) if game.state.over), None)
-    reopen = f", or reopen the last one with: farkle resume {last}" if last else "."
-    raise FarkleError(f"There is no unfinished game to resume. Start one with farkle play{reopen}")
 
 
 def _without_none(rivals: Sequence[str]) -> list[str]:

@@ -35,6 +35,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     address: str | None = None
     upnp: bool = False
     open: bool = False
+    server: str | None = None  # a link, which may hold the owner's key: never show all of it
     # For the rules of Kingdom Come.
     bag: str | None = None  # the dice that one owns: a list, or a file
     loadout: str | None = None
@@ -111,6 +112,10 @@ def usual_game() -> Rules:
 
 def _value(key: str, given: Any) -> Any:
     value = given.strip() if isinstance(given, str) else given
+    if key == "server":
+        if not isinstance(value, str):
+            raise BadInput('server must be a link in quotes, like "https://dice.example/#KEY".')
+        return value or None
     if isinstance(value, str) and key not in ("name", "rules", "bot", "bag", "loadout", "badge"):
         value = _SWITCH.get(value.lower(), value.lower())
     if key == "name" and isinstance(value, str):

@@ -117,7 +117,8 @@ def status(table: Table | None, viewer: Viewer) -> Line:
     if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")
     if not viewer.status.connected and phase != "over":
-        return line("Out of touch with the host. Trying to get back in.", "warning")
+        keeper = "server" if lobby.kept else "host"
+        return line(f"Out of touch with the {keeper}. Trying to get back in.", "warning")
     if table is None and not viewer.network:
         ways = "Set the sheet up on a phone. Or type the names here, then an empty line."
         return line("Who is playing?" if viewer.controls == "touch" else ways, "prompt")

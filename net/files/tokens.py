@@ -13,8 +13,10 @@ import msgspec
 from farkle.storage.files import changing, lock, make_folder, sync_file, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
+from farkle.storage.store import in_use
 from farkle.text import same_name
 from net.files.private_file import GuestFile
+from net.wire.online import is_link
 from net.wire.protocol import Token
 
 
@@ -54,6 +56,18 @@ def visit_saved_at(save: Path) -> GuestFile | None:
     return next((s.visit for _, s in _stubs() if s.save == str(save.absolute())), None)
 
 
+def lobby_on_a_server(newer_than: Path | None) -> GuestFile | None:
+    """The latest visit to a server's table that has had no game yet, and so has no save."""
+    since, found = newer_than.stat().st_mtime if newer_than else 0.0, None
+    for path, stub in _stubs():
+        visit = stub.visit
+        if visit and is_link(visit.code) and not (visit.game or visit.turned_away):
+            with suppress(OSError):
+                if (when := path.stat().st_mtime) > since and not in_use(path):
+                    since, found = when, visit
+    return found
+
+
 class SeatToken:
     """One file for each table and name. It is filed under the host's certificate, so a token is
     never shown to any other host, and it is locked for as long as the seat is in use here."""
@@ -72,7 +86,8 @@ class SeatToken:
             stub = None
         self._stub = stub or _Stub(token or secrets.token_hex(16))
         self.identity = self._stub.visit.identity if self._stub.visit else ""
-        own_token = self._stub.token if self._path == own else token_for(self.identity, pin.hex())
+        same_host = self._path == own or not self.identity  # a server's guest has no identity
+        own_token = self._stub.token if same_host else token_for(self.identity, pin.hex())
         self.token = token or own_token
         self.save = Path(self._stub.save) if self._stub.save else None
         self.note(self.save)  # save the token before using it, or a crash could lose the seat

@@ -22,7 +22,7 @@ from net.wire.online import NewTable, Opened, ServerLink, parse_link
 
 _ANSWER_TIME = 10.0  # seconds, for a call and again for its hello
 _SERVER_DOWN = (502, 503, 504)  # as a proxy says it
-_REDIRECTS = range(300, 400)
+_NOT_HERE = (*range(300, 400), 403)
 
 
 class ServerJoining(Joining):
@@ -135,8 +135,13 @@ class ServerJoining(Joining):
                 return f"Can't find {url}. Check the link, and that you are online."
             case web_link.WrongAnswer(status=status) if status in _SERVER_DOWN:
                 return f"The server at {url} is not running just now. Try again in a moment."
-            case web_link.WrongAnswer(status=status) if status in _REDIRECTS:
-                return f"{url} sends callers elsewhere. Use the link as the server gave it."
+            case web_link.WrongAnswer(status=status) if status in _NOT_HERE:
+                return (
+                    f"{url} takes no players at that address ({error}). Use the link just as the "
+                    "server gave it, with its https:// or http://."
+                )
+            case web_link.WrongAnswer(status=429):
+                return f"{url} has had too many calls from your address. Try again soon."
             case web_link.WrongAnswer():
                 return f"{url} does not answer as a farkle server ({error}). Check the link."
         why = "there is no answer" if isinstance(error, TimeoutError) else _reason(error)

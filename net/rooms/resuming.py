@@ -104,6 +104,22 @@ def reopen_lobby(
     return room
 
 
+def rejoin_lobby(
+    private: GuestFile,
+    make_bot: MakeBot,
+    pace: float | None,
+    address: str | None,
+    save: Path | None,
+    check_game: CheckGame = any_game,
+) -> NetworkRoom:
+    """A table on a server, which this player left before a game began."""
+    _check_given(pace, address)
+    _check_guest(private, address)
+    room = GuestRoom(private, None, save, pace, make_bot, check_game)
+    room.go_on_with(None, None, ())
+    return room
+
+
 def open_lobby(newer_than: Path | None) -> HostFile | None:
     """The table that was cut off last, if that was lately, and after this game was played."""
     since = max(time.time() - _LOBBY_KEEPS, newer_than.stat().st_mtime if newer_than else 0)

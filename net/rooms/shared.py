@@ -346,9 +346,8 @@ class GuestRoom(SharedRoom):
             loadout=loadout,
             badge=badge,
         )
-        if new_table or not (
-            save and guest_file(save)
-        ):  # it may be this very game: `open` finds out
+        # A guest's save may be of this very game: `open` finds out.
+        if new_table or not (save and guest_file(save)):
             check_free(save)
         room = cls(private, None, save, pace, make_bot, check_game)
         room._joining.asks_for_seat, room._joining.new_table = asks_for_seat, new_table

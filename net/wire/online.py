@@ -137,6 +137,7 @@ class NewTable(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     catalogue: Word | None = None
     bots: Annotated[tuple[Word, ...], Meta(max_length=MOST_SEATS)] = ()
     loadouts: Annotated[tuple[NoticeText, ...], Meta(max_length=MOST_SEATS)] = ()  # by seat
+    badges: Annotated[tuple[Word, ...], Meta(max_length=MOST_SEATS)] = ()  # by seat, or "none"
     first: Word | None = None
     options: TableOptions = msgspec.field(default_factory=TableOptions)
 

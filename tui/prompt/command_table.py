@@ -64,11 +64,11 @@ def places(session: Session) -> dict[Place, bool]:
         "real dice": real_dice,
         "shared keyboard": status.shared_keyboard,
         "ladder": bool(status.mode and "next" in status.mode.commands),
-        "page": can_serve(room),
+        "page": can_serve(room) or bool(room.page_url),
         "piggyback": status.rules.piggyback,
         "network": network,
         "host": in_charge,
-        "guest": network and not status.hosting,
+        "guest": network and not (status.hosting or status.lobby.kept),
         "not in charge": not in_charge,
     }
 

@@ -16,6 +16,7 @@ _EXAMPLES = {
     "name": "Ann",
     "target": 4000,
     "address": "192.168.1.20",
+    "server": "LINK",
     "bag": "odd x3, weighted x2, lucky",
     "loadout": "weighted x2, lucky",
     "badge": "eye",
@@ -42,7 +43,11 @@ def setting(words: tuple[str, ...], *, unset: bool) -> str:
     key, typed = known_key(key, KEYS), " ".join([attached, *words[1:]]).strip().lstrip("= ")
     if unset and typed:
         raise BadInput("--unset takes a key and no value.")
-    if typed:
+    if typed and key == "server":
+        from net.wire.online import owner_link
+
+        typed = "" if typed.lower() in ("none", "no", "off") else str(owner_link(typed))
+    elif typed:
         _check(key, typed)
     if unset or equals or words[1:]:
         set_value(key, typed or None)
@@ -81,4 +86,6 @@ def _check_dice(key: str, typed: str) -> None:
 
 
 def _line(key: str, value: object) -> str:
+    if key == "server" and isinstance(value, str) and "#" in value:  # people paste this for help
+        return f"# {_line(key, value.partition('#')[0])}, with a key that is not shown"
     return f"{key} = {json.dumps(value, ensure_ascii=False)}"

@@ -119,7 +119,9 @@ class GameLayout:
         room = self._session.room
         if not room.page_url or room.table or self.page or height < ROOMY:
             return []
-        return qr_lines(room.page_url, self._look, width - LOBBY, height - 1)
+        link = self._session.status.lobby.link or ""  # it is copied, so it must stay on one line
+        kept = max(LOBBY, len(f" Link: {link} ") + 2)
+        return qr_lines(room.page_url, self._look, width - kept, height - 1)
 
     def divider(self, width: int, left: str = "", right: str = "") -> Text:
         dash = self._look.glyph("─", "-")

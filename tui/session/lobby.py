@@ -16,7 +16,7 @@ from farkle.words.viewer import presence
 
 def codes(lobby: Lobby, page_url: str | None) -> list[Text]:
     ways = {"Lobby ID": lobby.lobby_id, "Room code": lobby.room_code, "Invite": lobby.invite}
-    ways["Web"] = page_url
+    ways |= {"Link": lobby.link} if lobby.link else {"Web": page_url}
     return [Text.assemble(f"{way}: ", (code, "banner")) for way, code in ways.items() if code]
 
 
@@ -27,6 +27,11 @@ def ways_in(status: RoomStatus, page_url: str | None) -> list[Text]:
         lines += [*_what_to_do(lobby, page_url), Text(f"Hosting at {lobby.address}.", "faint")]
         if not status.inviting:
             lines.append(Text("For friends beyond your own network, host with --upnp.", "faint"))
+    if lobby.link:
+        lines.append(Text("Send the link to your friends. It opens in any browser."))
+    if lobby.kept:
+        days = "a day" if lobby.kept == 1 else f"{lobby.kept:,} days"
+        lines.append(Text(f"This table is removed after {days} with no visit.", "faint"))
     return lines + _hints(status)
 
 

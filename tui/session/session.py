@@ -307,7 +307,7 @@ class Session:
         return self.look.plain or not self.network
 
     def _invite_phones(self) -> None:
-        if not (url := self._page_url):
+        if not (url := self._page_url) or self.status.lobby.link:  # which is shown with the codes
             return
         if self.shows_new_page:
             # It gives way to the sheet at the first entry, since nobody may be here to close it.

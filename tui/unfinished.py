@@ -1,0 +1,36 @@
+"""What a bare `farkle resume` goes on with."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from farkle.errors import FarkleError
+from farkle.storage import store
+from farkle.storage.folders import data_folder
+
+if TYPE_CHECKING:
+    from net.files.private_file import GuestFile
+
+
+def latest(warn: store.Warn) -> Path | None:
+    for path, setup in store.unfinished(warn):
+        if setup.kind != "network":
+            return path
+        from net.rooms.resuming import best_copy
+
+        if copy := best_copy(path, warn):
+            return copy
+    return None
+
+
+def lobby_on_a_server(newer_than: Path | None) -> "GuestFile | None":
+    if not (data_folder() / "seats").is_dir():  # nobody here has been a guest
+        return None
+    from net.files import tokens
+
+    return tokens.lobby_on_a_server(newer_than)
+
+
+def nothing_to_resume() -> NoReturn:
+    last = next((path for path, game in store.games(lambda _: None) if game.state.over), None)
+    reopen = f", or reopen the last one with: farkle resume {last}" if last else "."
+    raise FarkleError(f"There is no unfinished game to resume. Start one with farkle play{reopen}")
