@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ai.chances.many_rivals import against_all
 from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.grid import ceil_div
+from ai.solver.scores import after_farkles, least_banks
 from ai.solver.solution import Pairs, Solution
 from ai.solver.turn import FORBIDDEN
 from farkle.game.state import State
@@ -78,7 +79,6 @@ class Planner:
         self.horizon = max(game.horizon for game in solved)
         self._offers = solved[0].offers.shape[1]
         self._minimum = np.array([grid.minimum(mode) for mode in range(grid.modes)])
-        self._after_farkle = np.array([grid.after_farkle(mode) for mode in range(grid.modes)])
 
     def modes(self, at: Positions) -> Ints:
         return at.farkles + (~at.opened & bool(self.grid.rules.opening)) * self.grid.streaks
@@ -122,7 +122,8 @@ class Planner:
         """The banks are counted from `held` points, which are at stake already."""
         rivals = self._pairs(at)
         me, to_come = rivals[0], self._to_come(at)
-        least = np.maximum(-((held - np.maximum(self._minimum[me.mode], 1)) // self.grid.step), 0)
+        minimum = np.maximum(least_banks(self.grid, me.score, me.mode), 1)
+        least = np.maximum(-((held - minimum) // self.grid.step), 0)
         rows = self.horizon
         if not self.grid.chased:
             needed = ceil_div(self.rules.target - held - int(me.score.min()), self.grid.step)
@@ -144,13 +145,12 @@ class Planner:
 
     def _farkled(self, score: Ints, mode: Ints) -> tuple[Ints, Ints]:
         """The score and the mode after a farkle."""
-        next_mode, cost = self._after_farkle[mode].T
-        return np.minimum(score, np.maximum(score - cost, self.rules.lowest_score)), next_mode
+        return after_farkles(self.grid, score, mode)
 
     def _open_game(self, rivals: list[Pairs], stakes: Ints) -> tuple[Floats, Floats]:
         me, games = rivals[0], list(zip(self.solved, rivals, strict=True))
-        (score, mode), start = self._farkled(me.score, me.mode), me.score + stakes[0]
-        banks = [game.banking(pair._replace(score=start), len(stakes)) for game, pair in games]
+        score, mode = self._farkled(me.score, me.mode)
+        banks = [game.banking(pair, len(stakes), int(stakes[0])) for game, pair in games]
         farkles = [game.chance(pair._replace(score=score, mode=mode)) for game, pair in games]
         banks[0] = banks[0][None]
         if self.rules.piggyback:  # which counts only against the next player

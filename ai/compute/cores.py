@@ -11,7 +11,19 @@ T = TypeVar("T")
 solving_apart = threading.Event()  # set while games are to be solved in a child process
 
 
+_giving_way = threading.Event()
+
+
+def give_way() -> None:
+    """From now on this process works on one core; and where it can, only when that is idle."""
+    _giving_way.set()
+    if hasattr(os, "nice"):
+        os.nice(19)
+
+
 def cores() -> int:
+    if _giving_way.is_set():
+        return 1
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

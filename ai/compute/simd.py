@@ -23,7 +23,8 @@ def vectors(shape: tuple[int, ...], dtype: Any) -> Array:
     """An empty array of vectors: its last axis, after `shape`, is the lanes."""
     raw = np.empty((prod(shape) + 1) * VECTOR_BYTES, np.uint8)
     start = -raw.ctypes.data % VECTOR_BYTES  # a vector that straddles cache lines loads slowly
-    return np.reshape(raw[start : start - VECTOR_BYTES].view(dtype), (*shape, -1))
+    lanes = VECTOR_BYTES // np.dtype(dtype).itemsize
+    return np.reshape(raw[start : start - VECTOR_BYTES].view(dtype), (*shape, lanes))
 
 
 def _instruction(describe: Callable[..., Any]) -> Callable[..., Any]:
@@ -94,6 +95,14 @@ def larger(typing: Any, one: Any, other: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *args), *args)
 
     return one(one, other), emit
+
+
+@_instruction
+def where_above(typing: Any, one: Any, other: Any, then: Any, otherwise: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *args[:2]), *args[2:])
+
+    return one(one, other, then, otherwise), emit
 
 
 @_instruction

@@ -1,1 +1,1 @@
-"""Solving a game for two on the turn graph, under any rules and with any dice, and storing it."""
+"""Solving a whole game on the turn graph, under any rules and with any dice, and storing it."""

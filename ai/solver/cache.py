@@ -3,11 +3,13 @@
 import hashlib
 import io
 from contextlib import suppress
+from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 
 from ai.solver.grid import MOST_BYTES, Grid
+from ai.solver.last_round import LastRound
 from ai.solver.last_turn import LastTurns
 from ai.solver.solution import RaceSolution, RoundsSolution, Solution
 from ai.turn.graph import Throws, TurnGraph, turn_graph
@@ -15,7 +17,7 @@ from farkle.errors import BadInput
 from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import cache_folder
 
-VERSION = 8  # raise it whenever the same grid would get different numbers, or another layout
+VERSION = 9  # raise it whenever the same grid would get different numbers, or another layout
 MOST_KEPT = 256 << 20  # bytes; the oldest files make way
 _SEAL = 32
 
@@ -41,9 +43,12 @@ def _pieces(solution: Solution) -> tuple[bytes, bytes, memoryview]:
     arrays = [turns.reach, turns.ties, solution.table]
     for graph in _graphs(solution.grid):  # so that a first hint need not build it
         arrays += [graph.built[0], *graph.built[1]]
+    if solution.last_round:
+        arrays += solution.last_round.arrays
     for array in arrays:
         np.save(file, array)
-    return _seal(solution.grid, file.getvalue(), offers), file.getvalue(), offers
+    body = file.getvalue()
+    return _seal(solution.grid, body, offers), body, offers
 
 
 def encode(solution: Solution) -> bytes:
@@ -59,9 +64,14 @@ def decode(grid: Grid, data: bytes) -> Solution | None:
     turns, table = LastTurns(grid.step, np.load(file), np.load(file)), np.load(file)
     for graph in _graphs(grid):
         graph.built = np.load(file), Throws._make(np.load(file) for _ in Throws._fields)
+    last_round = None
+    if grid.has_last_round:
+        last_round = LastRound(grid, *(np.load(file) for _ in fields(LastRound)[1:]))
     offers = np.frombuffer(data, np.float32, offset=file.tell())
     kind = RoundsSolution if grid.rules.rounds else RaceSolution
-    return kind(grid, turns, table, offers.reshape(-1, turns.reach.shape[1]))
+    return kind(
+        grid, turns, table, offers.reshape(-1, turns.reach.shape[1], grid.shares), last_round
+    )
 
 
 def load(grid: Grid) -> Solution | None:

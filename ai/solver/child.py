@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ai import Progress
+from ai.compute.cores import give_way
 from ai.solver import cache
 from ai.solver.grid import Grid
 from ai.solver.solution import Solution
@@ -22,8 +23,8 @@ from farkle.errors import BadInput
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from ai.solver.child import serve; serve()"
 
 
-def solve_apart(grid: Grid, progress: Progress) -> Solution | None:
-    """None if no child could do it."""
+def solve_apart(grid: Grid, progress: Progress, *, gently: bool = False) -> Solution | None:
+    """None if no child could do it. `gently` is for a solve that nobody is waiting for."""
     command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])]
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
     with (
@@ -33,7 +34,7 @@ def solve_apart(grid: Grid, progress: Progress) -> Solution | None:
         ) as child,
     ):
         assert child.stdin and child.stdout
-        pickle.dump(grid, child.stdin)
+        pickle.dump((grid, gently), child.stdin)
         child.stdin.flush()
         while isinstance(news := pickle.load(child.stdout), float):
             progress(news)
@@ -52,7 +53,9 @@ def serve() -> None:
         os.read(sys.stdin.fileno(), 1)
         os._exit(0)
 
-    grid = pickle.load(sys.stdin.buffer)
+    grid, gently = pickle.load(sys.stdin.buffer)
+    if gently:
+        give_way()
     # Windows stalls the loading of a library while another thread is reading a pipe.
     import ai.compute.jit  # noqa: F401
     from ai.solver.solve import solve

@@ -20,6 +20,7 @@ from farkle.errors import BadInput
 Sweep = Callable[[bool, Progress], float]  # may it extrapolate? It returns the largest change
 
 CONVERGED = 1e-6  # the error that may be left
+SHARES_CONVERGED = 1e-4  # and with more than two players
 ROUNDING = 2e-7  # the lanes' rounding alone can keep a chance changing by this much
 MOST_SWEEPS = 20_000
 _USUAL_SWEEPS = 3
@@ -56,6 +57,29 @@ def _drifted(table: Array, mark: Array, change: float) -> bool:
     return bool(np.abs(table - mark).max() > max(5 * change, ROUNDING / 2))
 
 
+def _give_up_if_slow(sweeps: int, began: float) -> None:
+    if sweeps == MOST_SWEEPS or time.process_time() - began > MOST_SECONDS:
+        raise BadInput(
+            f"These rules are too slow to solve: the chances had not settled after {sweeps:,} "
+            "sweeps. Scores fall back almost as fast as they rise, so games hardly end. "
+            "Lower the target or farkle_penalty, or raise farkle_streak."
+        )
+
+
+def converge_shares(sweep: Callable[[Progress], float], progress: Progress) -> None:
+    """For more than two players. Their chances jump as a rival's play changes, so nothing is
+    extrapolated. Raises BadInput if the chances won't settle."""
+    began, done, left = time.process_time(), 0.0, 10.0 * _USUAL_SWEEPS
+    for sweeps in count(1):
+        reached = done + (1 - done) / (left + 1)
+        change = sweep(part_of(progress, done, reached))
+        rate = min(change ** (1 / sweeps), 0.999)
+        if change * rate / (1 - rate) < SHARES_CONVERGED or change < ROUNDING:
+            return
+        _give_up_if_slow(sweeps, began)
+        done, left = reached, max(left - 1, log(SHARES_CONVERGED / change) / log(rate), 1)
+
+
 def converge(table: Array, sweep: Sweep, progress: Progress) -> None:
     """Raises BadInput if the chances won't settle."""
     began, done, left = time.process_time(), 0.0, float(_USUAL_SWEEPS)
@@ -74,12 +98,7 @@ def converge(table: Array, sweep: Sweep, progress: Progress) -> None:
         # Plain sweeps may hide a slow drift under a small change, so they go on down to rounding.
         if (extrapolate and error < CONVERGED) or stalled > _STALLED or not change:
             return
-        if sweeps == MOST_SWEEPS or time.process_time() - began > MOST_SECONDS:
-            raise BadInput(
-                f"These rules are too slow to solve: the chances had not settled after {sweeps:,} "
-                "sweeps. Penalties undo most of what turns gain, so games hardly end. "
-                "Lower farkle_penalty, or raise farkle_streak."
-            )
+        _give_up_if_slow(sweeps, began)
         if sweeps > 3 and rate > 0.3:
             blender.blend(before, change)
         if extrapolate and sweeps > 5 and rate > 0.75:

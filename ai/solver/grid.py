@@ -8,15 +8,18 @@ from math import gcd, prod
 
 from farkle.errors import BadInput
 from farkle.game.state import Player, new_game
-from farkle.rulebook.banking import least_bank, opening_matters
+from farkle.rulebook.badges import head_start
+from farkle.rulebook.banking import least_bank, opening_matters, pits_in_play
 from farkle.rulebook.dice import Loadout, all_ordinary, unnamed
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
+from farkle.rulebook.scores import without_history
 from farkle.rulebook.scoring import hands, rules_for
 
 MOST_SECONDS = 600  # of one core
 MOST_BYTES = 1 << 30
 MOST_STAKES = 20_000  # in one turn's table
+MOST_SEATS = 4
 MOST_ROUNDS = 20  # earlier rounds are scaled from these
 
 Loadouts = Sequence[Loadout]  # by seat
@@ -24,6 +27,8 @@ FAIR = ((), ())
 
 _UNOPENED_ROOM = 1000  # above the start: enough to find the fair head start
 _SECONDS_A_STAKE = 2e-8
+_PASSES_A_RIVAL = 3
+_SLOW_SWEEPS = 8  # times the work, where a fall leads far back or more than two play
 
 
 def hold_to(seconds: int, size: int) -> None:
@@ -48,7 +53,16 @@ class Grid:
     unit: int
     unopened: int = 0  # how many of the lowest scores are solved for a player yet to open
     tie_winner: int = 0  # of a tie in units, by odd points: +1 the first seat, -1 the second
-    loadouts: tuple[Loadout, Loadout] = FAIR
+    loadouts: tuple[Loadout, ...] = FAIR  # one for each seat
+
+    @property
+    def seats(self) -> int:
+        return len(self.loadouts)
+
+    @property
+    def shares(self) -> int:
+        """How many chances a position holds. Of two players, one has what the other has not."""
+        return 1 if self.seats == 2 else self.seats
 
     @property
     def step(self) -> int:
@@ -66,10 +80,9 @@ class Grid:
 
     @property
     def sides(self) -> int:
-        """Two if it matters who sits first. A player's side is then their seat, and else 0."""
-        rules, (first, second) = self.rules, self.loadouts
-        alike = first == second and rules.ending != "finish-round" and rules.tie == "share"
-        return 1 if alike and not self.tie_winner else 2
+        """The seats, if it matters who sits first. A player's side is then their seat, else 0."""
+        alike = self.rules.ending != "finish-round" and self.rules.tie == "share"
+        return 1 if alike and len(set(self.loadouts)) == 1 and not self.tie_winner else self.seats
 
     @property
     def streaks(self) -> int:
@@ -78,6 +91,26 @@ class Grid:
     @property
     def modes(self) -> int:
         return self.streaks * (2 if self.rules.opening else 1)
+
+    @property
+    def standings(self) -> int:
+        """How many pairs of a mode and a score a player may have."""
+        return self.streaks * (self.size + self.unopened)
+
+    @property
+    def falls(self) -> bool:
+        """Can a score go down?"""
+        return bool(self.rules.farkle_penalty) or self.rules.bumps
+
+    @property
+    def by_the_score(self) -> bool:
+        """Does a score matter in itself, and not only by how far it is from the target?"""
+        return bool(self.rules.pits) or self.rules.bumps
+
+    @property
+    def has_last_round(self) -> bool:
+        """Can more than one player have a last turn to come?"""
+        return self.chased and self.seats > 2
 
     @property
     def chased(self) -> bool:
@@ -90,15 +123,18 @@ class Grid:
         return self.rules.piggyback or self.rules.exact_finish
 
     def minimum(self, mode: int) -> int:
+        """The smallest bank outside any pit, in points."""
         return least_bank(self.rules, opened=mode < self.streaks)
 
     def least(self, mode: int) -> int:
-        """The smallest bank, in steps."""
+        """The same in steps."""
         return max(ceil_div(self.minimum(mode), self.step), 1)
 
-    def answered(self, side: int) -> bool:
-        """Does the rival get a turn after this side reaches the target?"""
-        return self.chased and not (self.rules.ending == "finish-round" and side)
+    def to_come(self, side: int) -> int:
+        """How many rivals get a turn after this side reaches the target."""
+        if not self.chased:
+            return 0
+        return self.seats - 1 - side * (self.rules.ending == "finish-round")
 
     def after_farkle(self, mode: int) -> tuple[int, int]:
         """The next mode, and the points that the farkle costs."""
@@ -115,7 +151,8 @@ class Grid:
 @lru_cache(maxsize=64)
 def essentials(rules: Rules) -> Rules:
     """The same game, written so that rules which play alike are equal."""
-    rules = replace(rules, head_start=0, catalogue="latest")
+    rules = replace(without_history(rules), head_start=0, catalogue="latest")
+    rules = replace(rules, pits=pits_in_play(rules))
     if not opening_matters(rules) and not rules.piggyback:  # which waits for an opening
         rules = replace(rules, opening=0)
     if rules.farkle_penalty == "all":
@@ -124,34 +161,49 @@ def essentials(rules: Rules) -> Rules:
         rules = replace(rules, farkle_streak=1, score_floor=0)
     if rules.rounds:
         rounds = min(rules.rounds, MOST_ROUNDS)
-        return replace(rules, rounds=rounds, target=0, ending="instant", score_floor=0)
+        return replace(rules, rounds=rounds, target=0, ending="instant")
     if rules.exact_finish or rules.ending == "instant":
         return replace(rules, ending="instant", tie="share")
-    return rules
+    return replace(rules, tie="share") if rules.bumps else rules  # which leaves nobody level
 
 
-def _unit(rules: Rules) -> int:
-    unit = gcd(point_step(rules), rules.flat_penalty)
-    if rules.farkle_penalty and essentials(rules).ending != "instant":
-        # Hitting the floor wipes out a score's odd points, which would have settled a tie.
-        return gcd(unit, essentials(rules).score_floor, rules.head_start)
-    return unit
+def _highest_start(rules: Rules, players: Sequence[Player]) -> int:
+    return rules.head_start + max(head_start(rules, player.loadout) for player in players)
 
 
-def grid_for(rules: Rules, players: Sequence[Player], seats: tuple[int, int] = (0, -1)) -> Grid:
-    """The grid for a game in which the players stand so, or will, with the dice of two seats."""
+def _counts_odd_points(plain: Rules, seats: int) -> bool:
+    """Must every score be a whole number of units?
+
+    Otherwise only its distance from the target counts, and a player's odd points never change.
+    """
+    # Hitting the floor wipes out a score's odd points, which would have settled a tie.
+    ties = plain.ending != "instant" and (bool(plain.farkle_penalty) or seats > 2)
+    return ties or bool(plain.pits) or plain.bumps
+
+
+def _unit(rules: Rules, players: Sequence[Player], seats: int) -> int:
     plain = essentials(rules)
-    first_dice, second_dice = (unnamed(players[seat].loadout) for seat in seats)
+    unit = gcd(point_step(rules), plain.flat_penalty)
+    if not _counts_odd_points(plain, seats):
+        return unit
+    starts = (head_start(rules, player.loadout) for player in players)
+    bump = plain.bump if isinstance(plain.bump, int) and plain.bump < rules.target else 0
+    return gcd(unit, plain.score_floor, bump, rules.head_start, *starts)
+
+
+def grid_for(rules: Rules, players: Sequence[Player], seats: Sequence[int] = (0, -1)) -> Grid:
+    """The grid for a game in which the players stand so, or will, between some of the seats."""
+    plain, loadouts = essentials(rules), tuple(unnamed(players[seat].loadout) for seat in seats)
     if rules.rounds:
-        return Grid(plain, point_step(rules), loadouts=(first_dice, second_dice))
-    grid = Grid(plain, _unit(rules), loadouts=(first_dice, second_dice))
+        return Grid(plain, point_step(rules), loadouts=loadouts)
+    grid = Grid(plain, _unit(rules, players, len(seats)), loadouts=loadouts)
     if plain.opening:  # a player who has not opened is rarely far above their starting score
-        room = rules.head_start + _UNOPENED_ROOM
+        room = _highest_start(rules, players) + _UNOPENED_ROOM * (len(seats) == 2)
         if any(player.score > room and not player.opened for player in players):
             room = rules.target
         above = max(ceil_div(rules.target - room, grid.unit) - 1, 0)
         grid = replace(grid, unopened=grid.size - above)
-    if len(players) == 2 and grid.chased:
+    if len(players) == 2 and grid.chased and not grid.by_the_score:
         first, second = ((player.score - rules.target) % grid.unit for player in players)
         grid = replace(grid, tie_winner=(first > second) - (first < second))
     return grid
@@ -163,18 +215,18 @@ def starting_grid(rules: Rules, players: int = 2, loadouts: Loadouts = FAIR) -> 
 
 
 def holds_exactly(rules: Rules, players: Sequence[Player], stake: int = 0) -> bool:
-    """Is this a solved position? Odd points that no game could have scored may blur a tie."""
-    if len(players) != 2 or rules.rounds:
+    """Is this a solved position, if its game fits? Odd points that no game could have scored may
+    blur a tie."""
+    if not 2 <= len(players) <= MOST_SEATS or rules.rounds or without_history(rules) is not rules:
         return False
-    step = point_step(rules)
-    if rules.piggyback and stake % step:
+    plain, step, scores = essentials(rules), point_step(rules), [each.score for each in players]
+    if (rules.piggyback or rules.bumps) and stake % step:
         return False
     if rules.exact_finish:
-        return not any(points % step for points in (stake, *(player.score for player in players)))
-    if rules.ending == "instant":
-        return True
-    scores = [player.score for player in players if rules.farkle_penalty]
-    return not any(points % _unit(rules) for points in (stake, *scores))
+        return not any(points % step for points in (stake, *scores))
+    if _counts_odd_points(plain, len(players)):
+        return not any(points % _unit(rules, players, len(players)) for points in (stake, *scores))
+    return rules.ending == "instant" or not stake % step
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,7 +246,7 @@ def effort(grid: Grid) -> float:
         return float(max(nodes / 7, 1) ** 1.9 * 1.45**jokers)
 
     of_sets = 2 if grid.rules.add_to_triple else 1
-    return of_sets * sum(map(of_dice, grid.loadouts)) / 2
+    return of_sets * sum(map(of_dice, grid.loadouts)) / grid.seats
 
 
 def _offer_bytes(rules: Rules) -> int:
@@ -221,12 +273,21 @@ def estimate(grid: Grid) -> SolveCost:
     race, past = grid.size // grid.stride, longest if grid.chased else 0
     if not grid.every_stake:
         race = min(race, longest)
-    positions = grid.sides * (grid.streaks * (grid.size + grid.unopened)) ** 2
-    passes = 5 if rules.farkle_penalty else 2
+    rows = grid.sides * grid.standings ** (grid.seats - 1)
+    passes = (5 if rules.farkle_penalty else 2) if grid.seats == 2 else _PASSES_A_RIVAL * grid.seats
+    if rules.bumps or (grid.falls and grid.seats > 2):
+        passes *= _SLOW_SWEEPS
+    positions = rows * grid.standings
     seconds = positions * (race / 2 + past / 5) * passes * seconds_a_stake
-    cells = grid.sides * grid.modes**2 * grid.size * (grid.size + past * grid.stride // 2)
-    offers = grid.sides * grid.streaks * grid.size**2 * race // 2 * _offer_bytes(rules)
-    return SolveCost(positions, race + past, seconds, 32 * cells + offers)
+    cells = rows * (grid.standings + past * grid.stride // 2)
+    slots = race + past if grid.has_last_round else race // 2
+    offers = rows * grid.size * slots * _offer_bytes(rules) * grid.shares
+    if grid.has_last_round:  # the turns of the last player but one
+        turns = grid.sides * (grid.modes // grid.streaks) ** 2 * past * grid.stride * 2 * grid.size
+        seconds += turns * past * grid.seats * seconds_a_stake
+        offers += turns * grid.shares * (4 + 2 * grid.size * _offer_bytes(rules))
+    a_cell = 32 if grid.seats == 2 else 20 * grid.seats
+    return SolveCost(positions, race + past, seconds, a_cell * cells + offers)
 
 
 def _duration(seconds: float) -> str:
@@ -236,11 +297,25 @@ def _duration(seconds: float) -> str:
     return f"{max(seconds, 2):.0f} seconds"
 
 
+def _most_seats(grid: Grid) -> int:
+    return 2 if grid.rules.rounds else 3 if grid.chased else MOST_SEATS
+
+
+def fits(grid: Grid) -> bool:
+    """Can this game be solved within the limits?"""
+    if grid.seats > _most_seats(grid):
+        return False
+    cost = estimate(grid)
+    return cost.seconds <= MOST_SECONDS and cost.bytes <= MOST_BYTES and cost.stakes <= MOST_STAKES
+
+
 def check(grid: Grid) -> None:
     """Raises BadInput, with the estimate, if the game is too large to solve."""
-    cost, rules = estimate(grid), grid.rules
-    if cost.seconds <= MOST_SECONDS and cost.bytes <= MOST_BYTES and cost.stakes <= MOST_STAKES:
+    if fits(grid):
         return
+    if grid.seats > (most := _most_seats(grid)):
+        raise BadInput(f"These rules can be solved for at most {most} players, not {grid.seats}.")
+    cost, rules = estimate(grid), grid.rules
     if grid.unit < 25:
         advice = f"Scores here go in steps of {grid.unit}: use rounder numbers"
     elif rules.rounds and (rules.piggyback or effort(grid) > 1):

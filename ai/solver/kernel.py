@@ -21,6 +21,7 @@ from ai.compute.simd import (
     spread,
     store,
     vectors,
+    where_above,
 )
 from ai.solver.program import Program, program
 from ai.solver.turn import BANK, FORBIDDEN, Banks, Mover, Play, Turns
@@ -41,44 +42,114 @@ class Workspace(NamedTuple):
     banks: Array  # [stake, offer]
     throws: Array  # [stake, one of the nodes asked for]: the worth of throwing
     asked: Ints  # by node: its place in `throws`, or -1
+    # Those three tables again, by rival, for their shares. A game for two needs none.
+    rivals_best: Array
+    rivals_banks: Array
+    rivals_throws: Array
 
 
 @_inlined
 def _throw(table: Array, here: Any, throws: Program, known: Any, node: Any) -> Any:
     """The mean, over a node's throws in one list, of the best option."""
     places, runs, one = throws.places, throws.runs, _u64(1)
-    mean = spread(throws.won[known, node])
+    mean, zero = spread(throws.won[known, node]), spread(table.dtype.type(0))
     for run in range(throws.firsts[known, node], throws.firsts[known, node + one]):
-        size, at, total = runs[run, 0], runs[run, 1], spread(table.dtype.type(0))
+        size, at, total = runs[run, 0], runs[run, 1], zero
         for n in range(runs[run, 2], runs[run + one, 2]):
             best = load(table, here, places[at])
             for other in range(at + one, at + size):
                 best = larger(best, load(table, here, places[other]))
+            if throws.forces_a_bank:  # a throw with no legal move is a farkle
+                best = where_above(best, spread(table.dtype.type(FORBIDDEN)), best, zero)
             total, at = multiply_add(spread(throws.chances[n]), best, total), at + size
         mean = multiply_add(spread(table.dtype.type(1)), total, mean)
     return mean
 
 
 @_inlined
+def _rivals_throw(
+    space: Workspace, here: Any, there: Any, throws: Program, known: Any, node: Any
+) -> Any:
+    """The mean of one rival's share, in the options that are best for the mover."""
+    places, runs, one = throws.places, throws.runs, _u64(1)
+    mine, theirs = space.best, space.rivals_best
+    mean = zero = spread(mine.dtype.type(0))
+    for run in range(throws.firsts[known, node], throws.firsts[known, node + one]):
+        size, at, total = runs[run, 0], runs[run, 1], zero
+        for n in range(runs[run, 2], runs[run + one, 2]):
+            best, share = load(mine, here, places[at]), load(theirs, there, places[at])
+            for other in range(at + one, at + size):
+                worth = load(mine, here, places[other])
+                share = where_above(worth, best, load(theirs, there, places[other]), share)
+                best = larger(worth, best)
+            total, at = multiply_add(spread(throws.chances[n]), share, total), at + size
+        mean = multiply_add(spread(mine.dtype.type(1)), total, mean)
+    return mean
+
+
+@_inlined
+def _fill_beyond(table: Array, here: int, width: int, reach: int, later: Any) -> None:
+    # These rows are often just as the turns before left them. Not filling them again saves 6% of
+    # the kernel's time on `classic` and `facebook`.
+    held = load(table, here + width, 0)
+    if any_above(held, later) or any_above(later, held):
+        for row in range(1, reach + 1):
+            store(table, here + row * width, later)
+
+
+@_inlined
 def _past_the_top(space: Workspace, top: int, throws: Program) -> None:
     """Fill the last stake's row, and those that an option can reach beyond it."""
-    best, zero = space.best, spread(space.best.dtype.type(0))
-    width, offers = best.shape[1], space.banks.shape[1]
+    best, kind = space.best, space.best.dtype.type
+    (rows, width, _), (stakes, offers, _), zero = best.shape, space.banks.shape, spread(kind(0))
     for column in range(width):
         node, here = throws.nodes[column], space.end * width + column
-        last = later = larger(load(space.banks, top * offers + throws.offers[node], 0), zero)
+        offer, barred = top * offers + throws.offers[node], column == throws.barred[node] != BANK
+        bank = load(space.banks, offer, 0)
+        last = later = larger(bank, zero)
         if throws.exact:
-            last, later = spread(best.dtype.type(1)), zero
-        elif column != BANK and column == throws.barred[node]:
+            last, later = spread(kind(1)), spread(kind(FORBIDDEN * throws.forces_a_bank))
+        elif barred:
             banked, won = spread(throws.safest[node, 0]), spread(throws.safest[node, 1])
             last = later = multiply_add(banked, last, won)
         store(best, here, last)
-        # These rows are often just as the turns before left them. Not filling them again saves
-        # 6% of the kernel's time on `classic` and `facebook`.
-        held = load(best, here + width, 0)
-        if any_above(held, later) or any_above(later, held):
-            for row in range(1, throws.reach + 1):
-                store(best, here + row * width, later)
+        _fill_beyond(best, here, width, throws.reach, later)
+        for rival in range(0 if throws.exact else len(space.rivals_best)):
+            share = load(space.rivals_banks, rival * stakes * offers + offer, 0)
+            share = where_above(bank, zero, share, zero)
+            if barred:
+                share = multiply_add(spread(throws.safest[node, 0]), share, zero)
+            store(space.rivals_best, rival * rows * width + here, share)
+            _fill_beyond(space.rivals_best, rival * rows * width + here, width, throws.reach, share)
+
+
+@_inlined
+def _share_out(
+    space: Workspace, row: int, top: int, noted: bool, mean: Any, throws: Program, at: Any
+) -> None:
+    """Each rival's share at one stake and node, where the mover's throw is worth `mean`.
+
+    `at` is the list of throws, and the node.
+    """
+    (rows, width, _), (stakes, offers, _) = space.best.shape, space.banks.shape
+    (known, node), here = at, (space.end - top + row) * width
+    offer, barred = row * offers + throws.offers[node], throws.barred[node]
+    bank = load(space.banks, offer, 0)
+    thrown = noted or barred or any_above(mean, bank)
+    for rival in range(len(space.rivals_best)):
+        there, banks = rival * rows * width + here, rival * stakes * offers
+        share = banked = load(space.rivals_banks, banks + offer, 0)
+        if thrown:
+            share = _rivals_throw(space, here, there, throws, known, node)
+        if noted:
+            asked = (rival * stakes + row) * space.throws.shape[1] + space.asked[node]
+            store(space.rivals_throws, asked, share)
+        if row < top:
+            store(space.rivals_best, there + 1 + node, where_above(mean, bank, share, banked))
+            if barred:
+                store(space.rivals_best, there + barred, share)
+            if node == FULL:
+                store(space.rivals_best, there + BANK, banked)
 
 
 @_inlined
@@ -105,6 +176,8 @@ def _work_back(space: Workspace, top: int, wanted: int, throws: Program, rising:
                 mean = _throw(best, here, throws, _u64(known), _u64(node))
             if noted:
                 store(space.throws, row * space.throws.shape[1] + asked, mean)
+            if len(space.rivals_best):
+                _share_out(space, row, top, noted, mean, throws, (_u64(known), _u64(node)))
             if row == top:
                 continue
             bank = load(banks, offer, 0)
@@ -122,33 +195,70 @@ def _work_back(space: Workspace, top: int, wanted: int, throws: Program, rising:
 
 
 @_inlined
-def _fill_lane(
-    out: Array, lane: Any, first: int, rows: int, banks: Banks, turns: Turns, n: int, farkle: float
+def _fill_row(
+    space: Workspace, row: Any, lane: Any, banks: Banks, cell: Any, slot: Any, farkle: float
 ) -> None:
-    """Scale turn n's banks into a lane, from row `first` on."""
-    scale, top, start = 1 / max(1 - farkle, 1e-12), turns.top[n], turns.start[n]
-    allowed = min(first + turns.least[n], rows)
+    """Scale one bank into a lane, as `_scaled_banks` in turn.py does."""
+    table, offers, scale = banks.table, banks.offers, 1 / max(1 - farkle, 1e-12)
+    for offer in range(_u64(offers.shape[1])):
+        if table.shape[1] == 1:
+            chance = min(table[cell, 0], 1 - np.float64(offers[slot, offer, 0]))
+            space.banks[row, offer, lane] = (chance - farkle) * scale
+            continue
+        taken = offers[slot, offer, 1] > table[cell, 1]
+        worth = np.float64(offers[slot, offer, 0] if taken else table[cell, 0])
+        for share in range(_u64(1), _u64(table.shape[1])):
+            chance = offers[slot, offer, share] if taken else table[cell, share]
+            space.rivals_banks[share - _u64(1), row, offer, lane] = chance
+            worth -= farkle * scale * chance
+        space.banks[row, offer, lane] = worth
+
+
+@_inlined
+def _fill_lane(
+    space: Workspace,
+    lane: Any,
+    rows: tuple[int, int],
+    banks: Banks,
+    turns: Turns,
+    n: int,
+    farkle: float,
+) -> None:
+    """Scale turn n's banks into a lane. `rows` is that of no stake, and the end."""
+    (first, end), out, top, start = rows, space.banks, turns.top[n], turns.start[n]
+    allowed = min(first + turns.least[n], end)
     for row in range(_u64(allowed)):
         for offer in range(_u64(out.shape[1])):
             out[row, offer, lane] = FORBIDDEN
-    # With no piggyback to weigh, a tighter loop will do. It saves 25% of the kernel's time on
-    # `facebook`.
-    if out.shape[1] == 1 and turns.slots[n] == 1:
+            for rival in range(_u64(len(space.rivals_banks))):
+                space.rivals_banks[rival, row, offer, lane] = 0
+    # With one share and no piggyback to weigh, a tighter loop will do. It saves 25% of the kernel's
+    # time on `facebook`.
+    if out.shape[1] == 1 and turns.slots[n] == 1 and banks.table.shape[1] == 1:
         source, last = _u64(start + turns.least[n] * banks.stride), max(first + top, allowed)
+        table, scale = banks.table, 1 / max(1 - farkle, 1e-12)
         for row in range(_u64(allowed), _u64(last)):
-            out[row, 0, lane] = (banks.table[source] - farkle) * scale
+            out[row, 0, lane] = (table[source, 0] - farkle) * scale
             source += _u64(banks.stride)
-        settled = (banks.table[start + top * banks.stride] - farkle) * scale
-        for row in range(_u64(last), _u64(rows)):
+        settled = (table[start + top * banks.stride, 0] - farkle) * scale
+        for row in range(_u64(last), _u64(end)):
             out[row, 0, lane] = settled
-        return
-    for row in range(allowed, rows):
-        stake = min(row - first, top)
-        afresh = banks.table[_u64(start + stake * banks.stride)]
-        slot = _u64(turns.slot[n] + min(stake, turns.slots[n] - 1))
-        for offer in range(_u64(out.shape[1])):
-            chance = min(afresh, 1 - np.float64(banks.offers[slot, offer]))
-            out[_u64(row), offer, lane] = (chance - farkle) * scale
+    else:
+        for row in range(allowed, end):
+            stake = min(row - first, top)
+            cell, slot = (
+                start + stake * banks.stride,
+                turns.slot[n] + min(stake, turns.slots[n] - 1),
+            )
+            _fill_row(space, _u64(row), lane, banks, _u64(cell), _u64(slot), farkle)
+    for bump in range(turns.bumps.shape[1]):
+        stake, cell, slot = (
+            turns.bumps[n, bump, 0],
+            turns.bumps[n, bump, 1],
+            turns.bumps[n, bump, 2],
+        )
+        if turns.least[n] <= stake < top:
+            _fill_row(space, _u64(first + stake), lane, banks, _u64(cell), _u64(slot), farkle)
 
 
 @compiled(_nrt=False)
@@ -172,7 +282,7 @@ def _play(
         for lane in range(lanes):
             n = block + min(lane, used - 1)
             first = top - turns.top[n] if throws.exact else 0
-            _fill_lane(space.banks, _u64(lane), first, top + 1, banks, turns, n, farkles[n])
+            _fill_lane(space, _u64(lane), (first, top + 1), banks, turns, n, farkles[n])
         _past_the_top(space, top, throws)
         _work_back(space, top, out.shape[1] + (top - shortest) * throws.exact, throws, rising)
         for n in range(block, block + used):
@@ -180,38 +290,45 @@ def _play(
             for stake in range(out.shape[1]):
                 row = _u64(min(first + stake, top))
                 for node in range(_u64(out.shape[2])):
-                    out[_u64(n), _u64(stake), node] = space.throws[row, node, _u64(n - block)]
+                    at, lane = (_u64(n), _u64(stake), node), _u64(n - block)
+                    out[(*at, 0)] = space.throws[row, node, lane]
+                    for rival in range(len(space.rivals_throws)):
+                        out[(*at, 1 + rival)] = space.rivals_throws[rival, row, node, lane]
 
 
-def _workspace(throws: Program, top: int, nodes: Ints) -> Workspace:
+def _workspace(throws: Program, top: int, nodes: Ints, shares: int = 1) -> Workspace:
     count, dtype = len(throws.counts), throws.chances.dtype
     best, asked = vectors((top + 2 + throws.reach, len(throws.nodes)), dtype), np.full(count, -1)
     best[top:], asked[nodes] = 0, range(len(nodes))
     banks = vectors((top + 1, int(throws.offers.max()) + 1), dtype)
     noted = vectors((top + 1, len(nodes)), dtype)
-    return Workspace(best, top, banks, noted, asked)
+    rivals = [vectors((shares - 1, *table.shape[:2]), dtype) for table in (best, banks, noted)]
+    rivals[0][:, top:] = 0
+    return Workspace(best, top, banks, noted, asked, *rivals)
 
 
-def play_compiled(movers: Sequence[Mover], top: int) -> Play:
+def play_compiled(movers: Sequence[Mover], top: int, shares: int) -> Play:
     """On every core, for turns whose last stake is at most `top` steps."""
     made = {player: program(player, top, np.float32) for player in dict.fromkeys(movers)}
     programs, count = [made[player] for player in movers], cores()
-    spaces = [[_workspace(made[each], top, each.takers) for _ in range(count)] for each in movers]
+    spaces = [
+        [_workspace(made[one], top, one.takers, shares) for _ in range(count)] for one in movers
+    ]
     options = max(len(throws.places) // len(throws.firsts) for throws in programs)
     lanes = spaces[0][0].best.shape[2]
     # A solve plays thousands of times, too often to start threads for each.
     helpers = ThreadPoolExecutor(max(count - 1, 1))
 
     def play(banks: Banks, turns: Turns, farkles: Floats, stakes: int, rising: bool) -> Array:
-        out = np.empty((len(farkles), stakes, len(movers[0].takers)), np.float32)
-        shares = min(int(turns.top.sum()) * options // (lanes * _WORTH_SHARING) + 1, count)
+        out = np.empty((len(farkles), stakes, len(movers[0].takers), shares), np.float32)
+        parts = min(int(turns.top.sum()) * options * shares // (lanes * _WORTH_SHARING) + 1, count)
         these = partial(_play, banks, turns, farkles)
         tasks = [
-            partial(these, (block, end, shares * lanes), programs[who], rising, space, out)
+            partial(these, (block, end, parts * lanes), programs[who], rising, space, out)
             for who, first, end in turns.by_mover()
-            for block, space in zip(range(first, end, lanes)[:shares], spaces[who], strict=False)
+            for block, space in zip(range(first, end, lanes)[:parts], spaces[who], strict=False)
         ]
-        given = {task: helpers.submit(task) for task in tasks[1:] if shares > 1}
+        given = {task: helpers.submit(task) for task in tasks[1:] if parts > 1}
         # This thread does whatever no helper has begun, so a busy machine keeps nobody waiting.
         for task in tasks:
             if task not in given or given[task].cancel():
@@ -235,14 +352,15 @@ def work_back_compiled(
     Only one thread may use it at a time.
     """
     throws = program(player, top, np.float64)
-    space, no_offers = _workspace(throws, top, nodes), np.zeros((1, 1), np.float32)
+    space, no_offers = _workspace(throws, top, nodes), np.zeros((1, 1, 1), np.float32)
 
     def work_back(banks: Floats, tops: Ints, stakes: int) -> Array:
-        order, zeros = np.argsort(tops), np.zeros_like(tops)  # turns of a length share a block
-        turns = Turns(zeros, order * banks.shape[1], zeros, tops[order], zeros, zeros + 1)
-        out = np.empty((len(tops), stakes, len(nodes)), np.float32)
-        table, blocks = Banks(banks.ravel(), 1, no_offers), (0, len(tops), space.best.shape[2])
+        order = np.argsort(tops)  # turns of a length share a block
+        turns = Turns.plain(len(tops), 0, order * banks.shape[1], 0, tops[order], 0, 1)
+        out = np.empty((len(tops), stakes, len(nodes), 1), np.float32)
+        table = Banks(np.ascontiguousarray(banks).reshape(-1, 1), 1, no_offers)
+        blocks = 0, len(tops), space.best.shape[2]
         _play(table, turns, np.zeros(len(tops)), blocks, throws, False, space, out)
-        return out.take(np.argsort(order), axis=0)
+        return out[..., 0].take(np.argsort(order), axis=0)
 
     return work_back

@@ -6,7 +6,7 @@ import numpy as np
 
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import MOST_STAKES, Grid, ceil_div
-from ai.solver.turn import FORBIDDEN, Mover, mover, work_back
+from ai.solver.turn import FORBIDDEN, Mover, movers, work_back
 from ai.turn.graph import FULL
 from farkle.errors import BadInput
 from farkle.rulebook.dice import all_ordinary
@@ -84,7 +84,7 @@ def _horizon(player: Mover, never: float, enough: int | None) -> int:
     return max(int(np.argmax(reach < never)), 1)
 
 
-def _play_off(grid: Grid, players: list[Mover], rows: int) -> float:
+def play_off(grid: Grid, players: list[Mover], rows: int) -> float:
     """The first seat's chance in a play-off, by iterating on what another tie is worth.
 
     Both start a round of it on the same farkle streak, so penalties fall on both or change nothing.
@@ -108,8 +108,9 @@ def _play_off(grid: Grid, players: list[Mover], rows: int) -> float:
 
 def solve_last_turns(grid: Grid) -> LastTurns:
     """Raises BadInput if a turn can run too long."""
-    players = [mover(grid.rules, loadout) for loadout in grid.loadouts[: grid.sides]]
-    ties = np.full(grid.sides, 1 / 2)
+    players = movers(grid)[: grid.sides]
+    # To draw level with a leader is to bump them.
+    ties = np.full(grid.sides, 1.0 if grid.rules.bumps and not grid.rules.rounds else 1 / 2)
     least = grid.least(grid.modes - 1)
     if not grid.chased:  # a turn is over at the target, and only the horizon is of use
         rows = ceil_div(grid.size, grid.stride)
@@ -120,8 +121,8 @@ def solve_last_turns(grid: Grid) -> LastTurns:
     unusual = not all_ordinary(grid.loadouts) or unknown_to(grid.rules, VERSION_1_KEYS)
     never = ROUGHLY_NEVER if grid.rules.rounds and unusual else NEVER
     rows = max(least, *(_horizon(player, never, None) for player in set(players)))
-    if grid.rules.tie == "play-off":
-        ties[0] = _play_off(grid, players, rows)
+    if grid.rules.tie == "play-off" and grid.seats == 2:
+        ties[0] = play_off(grid, players, rows)
         ties[1] = 1 - ties[0]
     reach = [_reach(player, rows, [1, tie]) for player, tie in zip(players, ties, strict=True)]
     return LastTurns(grid.step, np.stack(reach), ties)

@@ -21,7 +21,7 @@ import numpy as np
 
 from ai.compute.arrays import Array, Ints
 from ai.compute.simd import VECTOR_BYTES
-from ai.solver.turn import BANK, Columns, Mover
+from ai.solver.turn import BANK, FORBIDDEN, Columns, Mover
 from ai.turn.graph import FULL, TurnGraph, distinct_rows
 
 _NONE = -1  # pads a throw's options
@@ -50,6 +50,7 @@ class Program(NamedTuple):
     bars_a_bank: bool  # is there any such column?
     safest: Array  # as in the graph
     exact: bool
+    forces_a_bank: bool  # has any node no throw left? Its `won` and `scoring` are then FORBIDDEN
 
 
 class _Throws(NamedTuple):
@@ -145,8 +146,8 @@ def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
         np.column_stack(runs).astype(np.uint64),
         places,
         chances.astype(dtype),
-        np.array(wins + [won] * 2 * levels, dtype),
-        (1 - graph.farkle).astype(dtype),
+        np.where(player.spent, FORBIDDEN, wins + [won] * 2 * levels).astype(dtype),
+        np.where(player.spent, FORBIDDEN, 1 - graph.farkle).astype(dtype),
         np.array([graphs.index(each) for each in rooms], np.int64),
         levels,
         graph.counts,
@@ -157,4 +158,5 @@ def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
         bars_a_bank,
         (graph.safest if bars_a_bank else np.zeros((0, 2))).astype(dtype, "C"),
         rules.exact_finish,
+        bool(player.spent.any()),
     )

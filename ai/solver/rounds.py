@@ -7,8 +7,9 @@ import numpy as np
 from ai import Progress
 from ai.solver.grid import Grid
 from ai.solver.last_turn import LastTurns
-from ai.solver.solution import RoundsSolution, Slots, Solution
-from ai.solver.turn import Banks, TurnBackend, Turns, mover
+from ai.solver.layout import Slots
+from ai.solver.solution import RoundsSolution, Solution
+from ai.solver.turn import Banks, TurnBackend, Turns, movers
 
 
 def solve_rounds(
@@ -16,26 +17,28 @@ def solve_rounds(
 ) -> Solution:
     """Leads are in steps, with level in the middle. Any lead beyond the ends is decisive."""
     rules, top, modes = grid.rules, last_turns.horizon, range(grid.modes)
-    leads, movers = np.arange(-2 * top, 2 * top + 1), [mover(rules, d) for d in grid.loadouts]
+    leads, players = np.arange(-2 * top, 2 * top + 1), movers(grid)
     places, size, slots = leads + 2 * top, len(leads), Slots(grid, top)
     table = np.ones((2 * rules.rounds + 1, grid.modes, grid.modes, size + top))
     table[0, ..., :size] = last_turns.final(1, leads)
-    offers = np.zeros((slots.total, len(movers[0].takers)), np.float32)
-    play, stakes = backend(movers, top), np.arange(top + 1 if rules.piggyback else 1)
+    offers = np.zeros((slots.total, len(players[0].takers), 1), np.float32)
+    play, stakes = backend(players, top, 1), np.arange(top + 1 if rules.piggyback else 1)
     for left, mine, theirs in product(range(2 * rules.rounds), modes, modes):
         side, (mode, cost) = 1 - left % 2, grid.after_farkle(mine)
         if cost and rules.farkle_penalty == "all":
             cost = _usual_score(last_turns, side, rules.rounds - 1 - left // 2)
         farkles = np.interp(leads - cost / grid.step, leads, table[left, mode, theirs, :size])
-        facts = side, places, grid.least(mine), top, *slots.of(left, theirs, places)
-        turns = Turns._make(np.full(size, fact, np.int64) for fact in facts)
-        throws = play(Banks(table[left, 0, theirs], 1, offers), turns, farkles, len(stakes), True)
+        runs = slots.of(left * grid.streaks + theirs, theirs, places)
+        turns = Turns.plain(size, side, places, grid.least(mine), top, *runs)
+        banks = Banks(table[left, 0, theirs].reshape(-1, 1), 1, offers)
+        throws = play(banks, turns, farkles, len(stakes), True)[..., 0]
         worths = farkles[:, None, None] + (1 - farkles[:, None, None]) * np.minimum(throws, 1)
         table[left + 1, theirs, mine, :size] = 1 - worths[::-1, 0, 0]
         if rules.piggyback and theirs == 0 and mine < grid.streaks and left + 1 < 2 * rules.rounds:
             # A bank of s steps from the lead at a place leaves the taker that much further behind.
             taker = np.maximum(size - 1 - places[:, None] - stakes, 0)
-            offers[slots.of(left + 1, mine, places)[0][:, None] + stakes] = worths[taker, stakes]
+            first, _ = slots.of((left + 1) * grid.streaks + mine, mine, places)
+            offers[first[:, None] + stakes, :, 0] = worths[taker, stakes]
         progress((left + 1) / (2 * rules.rounds))
     return RoundsSolution(grid, last_turns, table[..., :size].astype(np.float32), offers)
 

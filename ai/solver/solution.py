@@ -1,4 +1,4 @@
-"""Reading a solved game: my chance against one rival as I end a turn, with that rival to throw."""
+"""A solved game, and my chance against one rival as I end a turn, with that rival to throw."""
 
 from abc import ABC, abstractmethod
 from functools import cached_property
@@ -10,7 +10,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.grid import Grid
+from ai.solver.last_round import LastRound
 from ai.solver.last_turn import LastTurns
+from ai.solver.layout import Layout, Slots, units
+from ai.solver.scores import bumped
 
 ALMOST = np.float32(1 - 1e-7)  # only a game that is really won is worth 1
 
@@ -26,57 +29,24 @@ class Pairs(NamedTuple):
     rounds_left: Ints  # after this one, where rounds are fixed
 
 
-def units(grid: Grid, score: Ints, beyond: int = 0) -> Ints:
-    """A score's place in the table, which may go on so many units past the target."""
-    places = grid.size + (score - grid.rules.target) // grid.unit
-    within: Ints = np.minimum(np.maximum(places, 0), grid.size - 1 + beyond)
-    return within
-
-
-class Slots:
-    """Where a piggyback's worth is kept, in an array by [slot, offer].
-
-    Each turn has a run of slots, one for each stake that it may bank, and they hold the rival's
-    chance on taking that bank over. In a game to a target the last is for all that reach it. Slot 0
-    holds nothing, and stands for every bank that the rival may not take.
-    """
-
-    def __init__(self, grid: Grid, horizon: int) -> None:
-        self._grid = grid
-        if grid.rules.rounds:  # by my lead
-            self._counts = np.full(4 * horizon + 1, horizon + 1)
-            tables = 2 * grid.rules.rounds * grid.streaks
-        else:  # by my score
-            self._counts = 1 - (np.arange(grid.size) - grid.size) // grid.stride
-            tables = grid.sides * grid.size * grid.streaks
-        self._starts = np.append(0, self._counts.cumsum())
-        self.total = 1 + tables * int(self._starts[-1]) if grid.rules.piggyback else 1
-
-    def of(self, table: Ints | int, rival_mode: Ints | int, me: Ints) -> tuple[Ints, Ints]:
-        """A turn's first slot, and how many it has.
-
-        In a game to a target, `table` is side * size + the rival's score, and `me` my score. In
-        one of fixed rounds they are the turns to go and the place of my lead.
-        """
-        grid = self._grid
-        if not grid.rules.piggyback:  # looking none up saves 20 ms on `facebook`
-            none = np.zeros(np.broadcast(table, rival_mode, me).shape, np.int64)
-            return none, none + 1
-        offered = rival_mode < grid.streaks
-        first = 1 + (table * grid.streaks + rival_mode) * self._starts[-1] + self._starts[me]
-        return np.where(offered, first, 0), np.where(offered, self._counts[me], 1)
-
-
 class Solution(ABC):
-    """The value function of a two-player game: every win chance at the end of a turn.
+    """The value function of a game: every win chance at the end of a turn.
 
-    The table is for a rival who starts afresh. `offers` has what each piggyback is worth to them.
+    The table is for a next player who starts afresh, and `offers` for one who takes a piggyback.
+    The methods that take `Pairs` read a game for two; reading.py reads one for more.
     """
 
-    def __init__(self, grid: Grid, last_turns: LastTurns, table: Array, offers: Array) -> None:
+    def __init__(
+        self,
+        grid: Grid,
+        last_turns: LastTurns,
+        table: Array,
+        offers: Array,
+        last_round: LastRound | None = None,
+    ) -> None:
         self.grid, self.last_turns, self.table, self.offers = grid, last_turns, table, offers
-        self.horizon = last_turns.horizon
-        self._slots = Slots(grid, self.horizon)
+        self.last_round, self.horizon = last_round, last_turns.horizon
+        self.slots = Slots(grid, self.horizon)
 
     def plan_from(self, stake: int) -> int:
         """The stake to plan a turn from. A plan reaches only so far above where it starts."""
@@ -90,33 +60,63 @@ class Solution(ABC):
         """As things stand, while nobody has reached the target."""
 
     @abstractmethod
-    def banking(self, pairs: Pairs, rows: int) -> Array:
-        """[game, n]: after I bank n steps more, if the rival starts afresh."""
+    def _banking(self, pairs: Pairs, rows: int) -> Array:
+        """`banking`, with nothing at stake and nobody bumped."""
 
     @abstractmethod
-    def _place(self, pairs: Pairs) -> tuple[Ints, Ints]:
+    def _row(self, pairs: Pairs) -> tuple[Ints, Ints]:
         """Where my turn is, as `Slots.of` takes it."""
+
+    def _bumps(self, pairs: Pairs, stakes: Ints) -> tuple[Ints, Ints, Pairs]:
+        """The games in which one of these banks equals the rival's score, which bank that is, and
+        those games with the rival fallen."""
+        game, bank = np.nonzero((pairs.rival_score - pairs.score)[:, None] == stakes)
+        some = Pairs._make(np.broadcast_to(column, pairs.score.shape)[game] for column in pairs)
+        return (
+            game,
+            bank,
+            some._replace(rival_score=bumped(self.grid, some.rival_score, some.score)),
+        )
+
+    def banking(self, pairs: Pairs, rows: int, held: int = 0) -> Array:
+        """[game, n]: after I bank `held` points and n steps more, if the rival starts afresh."""
+        chances = self._banking(pairs._replace(score=pairs.score + held), rows)
+        if self.grid.rules.bumps:
+            game, bank, fallen = self._bumps(pairs, held + self.grid.step * np.arange(rows))
+            level = fallen._replace(score=pairs.rival_score[game], mode=fallen.mode * 0)
+            chances[game, bank] = self.chance(level)
+        return chances
+
+    def _slots(self, pairs: Pairs, stakes: Ints) -> Ints:
+        row, me = self._row(pairs)
+        first, count = self.slots.of(row, pairs.rival_mode, me)
+        return np.asarray(first[:, None] + np.minimum(stakes, count[:, None] - 1))
 
     def taken(self, pairs: Pairs, stakes: Ints) -> Floats:
         """[game, n, offer]: the rival's chance on taking over my bank of stakes[n] steps."""
-        table, me = self._place(pairs)
-        first, count = self._slots.of(table, pairs.rival_mode, me)
-        slots = first[:, None] + np.minimum(stakes, count[:, None] - 1)
-        return np.asarray(self.offers[slots], np.float64)
+        slots = self._slots(pairs, stakes)
+        if self.grid.rules.bumps:
+            game, bank, fallen = self._bumps(pairs, stakes * self.grid.step)
+            slots[game, bank] = self._slots(fallen, stakes[bank, None])[:, 0]
+        return np.asarray(self.offers[slots, :, 0], np.float64)
 
 
 class RaceSolution(Solution):
-    """A game to a target. The table is by [side, my mode, their mode, their score, mine]."""
+    """A game to a target. Its table is as `Layout` has it."""
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.grid)
 
     @cached_property
     def _runs(self) -> dict[int, tuple[Array, Array]]:
         return {}
 
     def _racing(self, rows: int) -> Array:
-        """[side, their mode, their score, mine, n]: after a bank of n steps; 1 from the target."""
+        """[side, their standing, my score, n]: after a bank of n steps; 1 from the target."""
         span = (rows - 1) * self.grid.stride + 1
-        banked = np.minimum(self.table[:, 0], ALMOST)
-        padded = np.pad(banked, [(0, 0)] * 3 + [(0, span)], constant_values=1)
+        banked = np.minimum(self.table[..., -self.grid.size :, 0], ALMOST)
+        padded = np.pad(banked, [(0, 0), (0, 0), (0, span)], constant_values=1)
         return sliding_window_view(padded, span, axis=-1)[..., :: self.grid.stride]
 
     def _closing(self, rows: int) -> Array:
@@ -125,24 +125,25 @@ class RaceSolution(Solution):
         grid = self.grid
         leads = np.arange(-rows, self.horizon + rows + 1) * grid.step + np.arange(2)[:, None]
         chances = np.ones((grid.sides, grid.modes, *leads.shape), np.float32)
-        for side, mode in product(filter(grid.answered, range(grid.sides)), range(grid.modes)):
+        for side, mode in product(filter(grid.to_come, range(grid.sides)), range(grid.modes)):
             chances[side, mode] = 1 - self.last_turns.afresh(1 - side, leads, grid.minimum(mode))
         return sliding_window_view(chances, rows, axis=-1)
 
     def chance(self, pairs: Pairs) -> Floats:
-        side, rival = pairs.second % self.grid.sides, units(self.grid, pairs.rival_score)
-        chances = self.table[
-            side, pairs.mode, pairs.rival_mode, rival, units(self.grid, pairs.score)
-        ]
-        return np.minimum(chances, ALMOST).astype(np.float64)
+        me = self.layout.standings(pairs.score, pairs.mode)
+        chances = self.table[pairs.second % self.grid.sides, self._rival(pairs), me, 0]
+        return np.asarray(np.minimum(chances, ALMOST), np.float64)
 
-    def banking(self, pairs: Pairs, rows: int) -> Array:
+    def _rival(self, pairs: Pairs) -> Ints:
+        return self.layout.standings(pairs.rival_score, pairs.rival_mode)
+
+    def _banking(self, pairs: Pairs, rows: int) -> Array:
         grid, most = self.grid, max(rows, self.horizon + 1)
         if most not in self._runs:  # it is more than usual only beside a third player's dice
             self._runs[most] = self._racing(most), self._closing(most)
         racing, closing = (runs[..., :rows] for runs in self._runs[most])
         plane = pairs.second % grid.sides, pairs.rival_mode
-        chances: Array = racing[*plane, units(grid, pairs.rival_score), units(grid, pairs.score, 1)]
+        chances: Array = racing[plane[0], self._rival(pairs), units(grid, pairs.score, 1)]
         if grid.chased:
             lead, odd = np.divmod(pairs.score - pairs.rival_score, grid.step)
             closed = closing[*plane, np.sign(odd), most + lead.clip(-most, self.horizon + 1)]
@@ -150,10 +151,9 @@ class RaceSolution(Solution):
             np.copyto(chances, closed, where=np.arange(rows) >= needed[:, None])
         return chances
 
-    def _place(self, pairs: Pairs) -> tuple[Ints, Ints]:
-        grid = self.grid
-        table = pairs.second % grid.sides * grid.size + units(grid, pairs.rival_score)
-        return table, units(grid, pairs.score)
+    def _row(self, pairs: Pairs) -> tuple[Ints, Ints]:
+        row = self.layout.rows(pairs.second % self.grid.sides, [self._rival(pairs)])
+        return row, units(self.grid, pairs.score)
 
 
 class RoundsSolution(Solution):
@@ -202,11 +202,12 @@ class RoundsSolution(Solution):
     def chance(self, pairs: Pairs) -> Floats:
         return self._at(pairs, pairs.mode, 1)[:, 0].astype(np.float64)
 
-    def banking(self, pairs: Pairs, rows: int) -> Array:
+    def _banking(self, pairs: Pairs, rows: int) -> Array:
         return self._at(pairs, np.zeros_like(pairs.mode), rows)
 
-    def _place(self, pairs: Pairs) -> tuple[Ints, Ints]:
+    def _row(self, pairs: Pairs) -> tuple[Ints, Ints]:
         solved, left = 2 * self.grid.rules.rounds, 2 * pairs.rounds_left + 1 - pairs.second
         table = np.minimum(left, solved - 1 - (left + 1) % 2)
         lead = (pairs.score - pairs.rival_score) / self.grid.step * np.sqrt(table / left)
-        return table, (lead.round().astype(np.int64) + 2 * self.horizon).clip(0, 4 * self.horizon)
+        place = (lead.round().astype(np.int64) + 2 * self.horizon).clip(0, 4 * self.horizon)
+        return table * self.grid.streaks + pairs.rival_mode, place

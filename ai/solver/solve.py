@@ -19,6 +19,7 @@ BEARABLE = 60  # seconds on numpy, where there is no numba
 GAME_KEYS = {
     *("target", "rounds", "ending", "tie", "exact_finish", "head_start", "opening", "bank_minimum"),
     *("piggyback", "farkle_penalty", "farkle_penalty=all", "farkle_streak", "score_floor"),
+    *("pits", "bump"),
 }
 
 _SLOWER = 700  # numpy than the kernel, roughly

@@ -6,22 +6,28 @@
 A bank's offer is what it leaves the rival to piggyback on. Without that rule there is only one.
 Worths are scaled so that a farkle is 0 and a win 1. This is the form in numpy; kernel.py has the
 compiled one.
+
+With two players the rival has what the mover has not, so one number says all. With more, a turn has
+a share for each player: the mover's worth, which decides every move, and then each rival's chance
+of winning after a bank, in playing order.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
+from ai.solver.grid import Grid
 from ai.turn.graph import FULL, TurnGraph, turn_graph
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
 BANK = 0  # the kernel's table of a turn has this column, and then those of `Columns`
-FORBIDDEN = -1.0  # the worth of a bank below the minimum
+FORBIDDEN = -(2.0**50)  # the worth of an illegal move: less than any legal one, however scaled
 _LANES = 64  # turns that numpy works on at once
 
 
@@ -52,6 +58,7 @@ class Mover:
         offers = sorted(set(left), key=lambda offer: (-offer[0], offer[1]))
         self.offers = np.array([offers.index(offer) for offer in left])  # by node
         self.takers = np.array([graph.taken(*offer) for offer in offers])  # by offer: its node
+        self.spent = np.zeros(len(graph.nodes), bool)  # by node: is no throw left?
 
     def graph_at(self, steps: int) -> TurnGraph:
         """The graph so many steps before the last stake."""
@@ -74,26 +81,53 @@ class Mover:
 mover = lru_cache(maxsize=32)(Mover)
 
 
-def work_back(player: Mover, banks: Floats, win: Floats | float = 1.0) -> Floats:
+def movers(grid: Grid) -> list[Mover]:
+    """By seat."""
+    return [mover(grid.rules, loadout) for loadout in grid.loadouts]
+
+
+def _preferred(one: Floats, other: Floats) -> Floats:
+    """Of two sets of shares, the better for the mover; `other` if they are equal."""
+    return np.where(one[..., :1] > other[..., :1], one, other)
+
+
+def _mean_legal(graph: TurnGraph, worths: Floats, shared: bool) -> Floats:
+    """Like `mean_best`, but the mover's share picks each keep, and a throw with no legal move is a
+    farkle."""
+    mine = worths[..., 0] if shared else worths
+    node, chances, _ = graph.throws
+    means = np.zeros((len(graph.nodes), *worths.shape[1:]))
+    if len(node):
+        picked = graph.preferred(mine)
+        best = np.take_along_axis(worths, picked[..., None] if shared else picked, axis=0)
+        best[best <= FORBIDDEN] = 0
+        nodes, firsts = np.unique(node, return_index=True)
+        means[nodes] = np.add.reduceat((best.T * chances).T, firsts)
+    return means
+
+
+def work_back(player: Mover, banks: Floats, win: float = 1.0, *, shared: bool = False) -> Floats:
     """From the banks by [stake in steps, offer, turn], the worth of a throw by [stake, node, turn].
 
-    For a single turn, the last axis may be left out.
+    For a single turn, its axis may be left out. If `shared`, a further axis holds the shares.
     Every later stake is worth the same as the last; but under an exact finish the last is on the
     target, and any later one is a farkle. `win` is the worth of a winning hand.
     """
     top, columns, graph = len(banks) - 1, player.columns, None
-    nodes, width = len(player.graph.nodes), len(columns.nodes)
+    nodes, width, forced = len(player.graph.nodes), len(columns.nodes), player.spent.any()
+    better = _preferred if shared else np.maximum
+    won = np.eye(banks.shape[-1])[0] if shared else np.array(1.0)
     reach = min(int(player.graph.points.max(initial=0)) // player.graph.step, top + 1)
     best = np.zeros((top + 1 + reach, width, *banks.shape[2:]))  # of banking and throwing on
     best[: top + 1] = banks[:, player.offers[columns.nodes]]
     for node in np.flatnonzero(columns.barred >= 0):
-        column, (banked, won) = columns.barred[node], player.graph.safest[node]
-        best[:top, column] = FORBIDDEN
-        best[top, column] = banked * best[top, column] + won * win
+        column, (banked, wins) = columns.barred[node], player.graph.safest[node]
+        best[:top, column] = FORBIDDEN * won
+        best[top, column] = banked * best[top, column] + wins * win * won
     if player.rules.exact_finish:
-        best[top] = 1
+        best[top], best[top + 1 :] = won, FORBIDDEN * won * forced
     else:
-        best[top:] = np.maximum(best[top], 0)
+        best[top:] = better(best[top], best[top] * 0)
     flat, throws = best.reshape(-1, *banks.shape[2:]), np.empty_like(best[: top + 1, :nodes])
     for stake in range(top, -1, -1):
         if graph is not (graph := player.graph_at(top - stake)):
@@ -101,60 +135,120 @@ def work_back(player: Mover, banks: Floats, win: Floats | float = 1.0) -> Floats
             winners = np.flatnonzero(graph.wins)
         worths = flat[stake * width :].take(places, axis=0)
         if len(winners):
-            worths[winners] = win
-        throws[stake] = means = graph.mean_best(worths)
+            worths[winners] = win * won
+        means = _mean_legal(graph, worths, shared) if shared or forced else graph.mean_best(worths)
+        if forced:
+            means[player.spent] = FORBIDDEN * won
+        throws[stake] = means
         if stake < top:
-            np.maximum(
-                row := best[stake], means if width == nodes else means[columns.nodes], out=row
-            )
+            best[stake] = better(means if width == nodes else means[columns.nodes], best[stake])
     return throws
 
 
-class Banks(NamedTuple):
-    """Where turns look up what a bank is worth: the less of two chances.
+def odds_on(farkle: Floats) -> Floats:
+    """From the mover's chance after a farkle."""
+    return np.asarray(farkle / np.maximum(1 - farkle, 1e-12))
 
-    For s steps, one is table[start + s * stride], if the rival starts afresh. The other, if they
-    take over, is 1 - offers[slot + s, offer].
+
+def scaled_shares(chances: Array, farkle: Floats) -> Floats:
+    """From everyone's chances after a bank, on the last axis, and the mover's after a farkle.
+
+    The mover's worth is (chance - farkle) / (1 - farkle), in a form that keeps its precision both
+    for a hopeless player and for one who is almost sure to win.
+    """
+    shares = chances.astype(np.float64)
+    shares[..., 0] -= odds_on(farkle) * shares[..., 1:].sum(axis=-1)
+    return shares
+
+
+def after_banks(shares: Array, farkle: Floats) -> Floats:
+    """Undoes `scaled_shares` for a throw: each player's chance that the turn ends well for the
+    mover, and that they then win. What is missing from 1 is the chance of a farkle."""
+    chances = shares.astype(np.float64)
+    chances[..., 0] += odds_on(farkle) * chances[..., 1:].sum(axis=-1)
+    np.maximum(chances, 0, out=chances)
+    return np.asarray(chances / np.maximum(chances.sum(axis=-1, keepdims=True), 1))
+
+
+def with_farkles(banked: Array, farkle: Floats) -> Floats:
+    """From `after_banks`, and everyone's chances after a farkle: their chances in all."""
+    return np.asarray(banked + np.maximum(1 - banked.sum(axis=-1, keepdims=True), 0) * farkle)
+
+
+class Banks(NamedTuple):
+    """Where turns look up what a bank is worth.
+
+    For s steps, it is table[start + s * stride] if the next player starts afresh, and is read from
+    offers[slot + s, offer] if they would rather take it over. With one share the table has the
+    banker's chance, and `offers` the taker's. With more, both have all of them, the banker's first.
     """
 
-    table: Floats
+    table: Array  # [cell, share]
     stride: int
-    offers: Array
+    offers: Array  # [slot, offer, share]
 
 
 class Turns(NamedTuple):
     """Turns to be played."""
 
-    mover: Ints  # 0 or 1, in rising order
+    mover: Ints  # in rising order
     start: Ints
     least: Ints  # the smallest bank, in steps
     top: Ints  # the last stake worth telling apart
     slot: Ints
     slots: Ints  # how many it has; later stakes share the last
+    bumps: Ints  # [turn, n]: a stake that makes a rival fall, or -1; its own cell; its own slot
+
+    @classmethod
+    def plain(cls, count: int, *facts: Ints | int) -> "Turns":
+        """Turns in which nobody is bumped. A number stands for all of them."""
+        columns = [np.full(count, fact, np.int64) for fact in facts]
+        return cls._make([*columns, np.empty((count, 0, 3), np.int64)])
 
     def take(self, some: Array | slice) -> "Turns":
         return Turns._make([column[some] for column in self])
 
     def by_mover(self) -> list[tuple[int, int, int]]:
         """Each mover, with the half-open range of their turns."""
-        split, end = int(self.mover.searchsorted(1)), len(self.mover)
-        return [run for run in ((0, 0, split), (1, split, end)) if run[1] < run[2]]
+        bounds = self.mover.searchsorted(range(int(self.mover[-1]) + 2)).tolist()
+        return [(who, *run) for who, run in enumerate(pairwise(bounds)) if run[0] < run[1]]
 
 
 class Play(Protocol):
     def __call__(
         self, banks: Banks, turns: Turns, farkles: Floats, stakes: int, rising: bool
     ) -> Array:
-        """[turn, stake, offer]: the scaled worth of a throw, for the first so many stakes.
+        """[turn, stake, offer, share]: the scaled worth of a throw, for the first so many stakes.
 
         If `rising`, it may take for granted that more points are never worse.
         """
 
 
-TurnBackend = Callable[[Sequence[Mover], int], Play]  # from the movers, and the highest stake
+# From the movers, the highest stake, and the number of shares.
+TurnBackend = Callable[[Sequence[Mover], int, int], Play]
 
 
-def play_on_numpy(movers: Sequence[Mover], top: int) -> Play:
+def _scaled_banks(banks: Banks, turns: Turns, farkles: Floats, stakes: Ints) -> Floats:
+    """[row, offer, turn, share], for the stakes by [row, turn]."""
+    legal = np.maximum(stakes, np.minimum(turns.least, turns.top))
+    cells = turns.start + legal * banks.stride
+    slots = turns.slot + np.minimum(legal, turns.slots - 1)
+    for stake, cell, slot in turns.bumps.transpose(1, 2, 0):
+        cells, slots = (
+            np.where(stakes == stake, cell, cells),
+            np.where(stakes == stake, slot, slots),
+        )
+    afresh, taken = banks.table[cells][:, None], banks.offers[slots].transpose(0, 2, 1, 3)
+    if banks.table.shape[1] == 1:
+        scaled = np.minimum(afresh, 1 - taken.astype(np.float64)) - farkles[:, None]
+        scaled /= np.maximum(1 - farkles[:, None], 1e-12)
+    else:
+        scaled = scaled_shares(np.where(taken[..., 1:2] > afresh[..., 1:2], taken, afresh), farkles)
+    forbidden = FORBIDDEN * np.eye(scaled.shape[-1])[0]
+    return np.where((stakes < turns.least)[:, None, :, None], forbidden, scaled)
+
+
+def play_on_numpy(movers: Sequence[Mover], top: int, shares: int) -> Play:
     # Once it has freed a block this large, glibc keeps smaller ones for reuse. Otherwise it may
     # return each stake's memory to the system, which doubles the time of a short `facebook`.
     np.empty(1 << 23, np.uint8)
@@ -163,11 +257,11 @@ def play_on_numpy(movers: Sequence[Mover], top: int) -> Play:
         rows = int(turns.top.max())
         first = rows - turns.top  # so that every turn's last stake is on the last row
         stakes = np.maximum(np.arange(rows + 1)[:, None] - first, 0)
-        taken = banks.offers[turns.slot + np.minimum(stakes, turns.slots - 1)].transpose(0, 2, 1)
-        afresh = banks.table[turns.start + stakes * banks.stride]
-        scaled = np.minimum(afresh[:, None], 1 - taken.astype(np.float64)) - farkles
-        scaled /= np.maximum(1 - farkles, 1e-12)
-        throws = work_back(player, np.where((stakes < turns.least)[:, None], FORBIDDEN, scaled))
+        scaled = _scaled_banks(banks, turns, farkles, stakes)
+        if shares == 1:
+            throws = work_back(player, scaled[..., 0])[..., None]
+        else:
+            throws = work_back(player, scaled, shared=True)
         wanted = np.minimum(first[:, None] + np.arange(count), rows)
         lanes = np.arange(len(first))[:, None, None]
         return np.asarray(throws[wanted[..., None], player.takers, lanes])

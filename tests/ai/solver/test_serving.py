@@ -37,8 +37,7 @@ def test_an_instant_win_leaves_no_tie_to_play_off():
 
 def test_the_solver_knows_every_key_and_would_refuse_one_that_it_did_not(monkeypatch):
     keys = {key for key, about in FIELDS.items() if about.compare and "." not in key}
-    refused = {"pits", "bump"}
-    assert {key for key in keys if not FIELDS[key].metadata["in_turn"]} <= solve.GAME_KEYS | refused
+    assert {key for key in keys if not FIELDS[key].metadata["in_turn"]} <= solve.GAME_KEYS
     monkeypatch.setattr(solve, "GAME_KEYS", solve.GAME_KEYS - {"piggyback"})
     with pytest.raises(BadInput, match="does not know piggyback"):
         solve.solve(grid_of(game("piggyback=true", 300)), print)

@@ -1,0 +1,87 @@
+"""Reading a solved game of more than two: every player's chance at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.compute.arrays import Array, Floats, Ints
+from ai.solver.layout import units
+from ai.solver.scores import after_banking, after_farkles
+from ai.solver.solution import RaceSolution, Solution
+from ai.solver.turn import FORBIDDEN, Mover, after_banks, with_farkles, work_back
+
+
+class Seats(NamedTuple):
+    """Many games, each at the start of a turn. Columns run from the mover on, in playing order."""
+
+    scores: Ints  # [game, column], in points
+    modes: Ints  # [game, column]
+    seat: Ints  # the mover's
+    to_come: Ints  # how many rivals are yet to have their last turn; -1 before the last round
+
+
+def _racing(solved: RaceSolution, side: int, scores: Ints, modes: Ints) -> tuple[Array, Ints]:
+    """[..., column]: as the first column ends a turn short of the target. Then the table's row."""
+    standings = np.moveaxis(solved.layout.standings(scores, modes), -1, 0)
+    row = solved.layout.rows(side, standings[1:])
+    return solved.table.reshape(-1, *solved.table.shape[-2:])[row, standings[0]], row
+
+
+def _after(
+    solved: RaceSolution, side: int, to_come: int, scores: Ints, modes: Ints, stakes: Ints | None
+) -> Floats:
+    """[..., offer, column]: once the first column has farkled, or else banked `stakes`."""
+    grid, last_round = solved.grid, solved.last_round
+    if to_come >= 0 and last_round:
+        return last_round.after(side, to_come, scores, modes, stakes)
+    afresh, row = _racing(solved, side, scores, modes)
+    chances = afresh[..., None, :].astype(np.float64)
+    if stakes is None:
+        return chances
+    if grid.rules.piggyback:
+        first, slots = solved.slots.of(row, modes[..., 1], units(grid, scores[..., 0] - stakes))
+        taken = solved.offers[first + np.minimum(stakes // grid.step, slots - 1)]
+        chances = np.where(taken[..., 1:2] > chances[..., 1:2], taken, chances)
+    closes = scores[..., 0] >= grid.rules.target
+    if last_round:
+        facts = scores[closes], modes[closes], np.broadcast_to(stakes, closes.shape)[closes]
+        chances[closes] = last_round.after(side, grid.to_come(side), *facts)
+    else:
+        chances[closes] = np.arange(grid.seats) == 0
+    return chances
+
+
+def endings(solved: Solution, at: Seats, stakes: Ints) -> tuple[Floats, Floats]:
+    """The chances after a farkle by [game, column], and after a bank of each of these stakes, in
+    points, by [offer, game, stake, column]."""
+    assert isinstance(solved, RaceSolution)
+    grid, sides = solved.grid, at.seat % solved.grid.sides
+    farkle = np.empty(at.scores.shape)
+    banks = np.empty((len(farkle), len(stakes), solved.offers.shape[1], grid.seats))
+    for side, to_come in set(zip(sides.tolist(), at.to_come.tolist(), strict=True)):
+        games = (sides == side) & (at.to_come == to_come)
+        scores, modes = at.scores[games], at.modes[games]
+        banked = after_banking(grid, scores, stakes)
+        opened = np.broadcast_to((modes * (np.arange(grid.seats) > 0))[:, None], banked.shape)
+        banks[games] = _after(solved, side, to_come, banked, opened, stakes)
+        scores[:, 0], modes[:, 0] = after_farkles(grid, scores[:, 0], modes[:, 0])
+        farkle[games] = _after(solved, side, to_come, scores, modes, None)[:, 0]
+    return farkle, banks.transpose(2, 0, 1, 3)
+
+
+def starting(solved: Solution, at: Seats) -> Floats:
+    """[game, column]: as a turn starts afresh, before the last round."""
+    assert isinstance(solved, RaceSolution)
+    standings = np.roll(solved.layout.standings(at.scores, at.modes), 1, axis=1).T
+    chances = solved.table[(at.seat - 1) % solved.grid.sides, *standings[1:], standings[0]]
+    return np.roll(chances, -1, axis=1).astype(np.float64)
+
+
+def throwing(player: Mover, scaled: Floats, banks: Floats, farkle: Floats) -> Floats:
+    """[stake, node, column]: the chances in one turn, with a throw due.
+
+    `scaled` is by [stake, offer], and decides the moves. `banks` is by [stake, offer, column].
+    """
+    rivals = banks[..., 1:] * (scaled[..., None] > FORBIDDEN)
+    shares = work_back(player, np.concatenate([scaled[..., None], rivals], axis=-1), shared=True)
+    return with_farkles(after_banks(shares, farkle[0]), farkle)

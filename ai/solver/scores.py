@@ -1,0 +1,51 @@
+"""Where scores land after a turn, and which banks are legal: the engine's answers, for arrays."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ai.compute.arrays import Ints
+from ai.solver.grid import Grid
+from farkle.rulebook.banking import least_bank
+from farkle.rulebook.scores import bumped_to
+
+
+def _asked(question: Callable[[int, int], int], one: Ints, other: Ints | int) -> Ints:
+    """The answer for each pair of numbers. Each different pair is asked about once."""
+    pairs = np.asarray(one + 1j * other)
+    distinct, places = np.unique(pairs.ravel(), return_inverse=True)
+    answers = [question(int(pair.real), int(pair.imag)) for pair in distinct.tolist()]
+    return np.array(answers, np.int64)[places].reshape(pairs.shape)
+
+
+def least_banks(grid: Grid, scores: Ints, modes: Ints) -> Ints:
+    """In points."""
+    if not grid.rules.pits:
+        return np.array([grid.minimum(mode) for mode in range(grid.modes)])[modes]
+    return _asked(
+        lambda score, mode: least_bank(grid.rules, score, opened=mode < grid.streaks), scores, modes
+    )
+
+
+def after_farkles(grid: Grid, scores: Ints, modes: Ints) -> tuple[Ints, Ints]:
+    """The scores and the modes."""
+    if not grid.rules.farkle_penalty:
+        return scores, modes
+    penalised = (modes + 1) % grid.streaks == 0
+    lowered = _asked(lambda score, _: grid.rules.after_penalty(score), scores, 0)
+    return np.where(penalised, lowered, scores), modes + 1 - penalised * grid.streaks
+
+
+def bumped(grid: Grid, scores: Ints, began: Ints) -> Ints:
+    """Where rivals land when they are equalled by players who began their turns on `began`."""
+    return _asked(lambda score, start: bumped_to(grid.rules, score, start), scores, began)
+
+
+def after_banking(grid: Grid, scores: Ints, stakes: Ints) -> Ints:
+    """[game, stake, seat], from the scores by [game, seat]. The first seat banks."""
+    after = scores[:, None].repeat(len(stakes), axis=1)
+    after[..., 0] += stakes
+    if grid.rules.bumps:
+        game, stake, rival = np.nonzero(after[..., 1:] == after[..., :1])
+        after[game, stake, rival + 1] = bumped(grid, scores[game, rival + 1], scores[game, 0])
+    return after
