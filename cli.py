@@ -25,7 +25,7 @@ from farkle.game.position import Standings, with_dice
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Kind
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import MOST_POINTS, Rules
+from farkle.rulebook.rules import MOST_POINTS, MOST_THROWS, Rules
 from farkle.storage.config import usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
@@ -488,6 +488,9 @@ def strategy(out: Output, rules: Rules, loadouts: list[Loadout], cap: int | None
 @option("--target N", Number(1, MOST_POINTS), "The score to reach.")
 @option("--aside DICE", str, "Three or more alike that are set aside, and may be added to.")
 @option("--offer N", Number(1, 6), "In place of DICE: --turn is a bank on offer, with N dice.")
+@option(
+    "--throw N", Number(1, MOST_THROWS), "Which throw of the turn this is, if they are limited."
+)
 @options.cap
 @options.with_standings
 @options.with_rules
@@ -501,6 +504,7 @@ def advise(
     turn: int,
     aside: str | None,
     offer: int | None,
+    throw: int | None,
     cap: int | None,
     standings: Standings | None,
 ) -> None:
@@ -520,7 +524,7 @@ def advise(
     if options.typed("rounds") and not standings:
         out.warn("--rounds makes no difference without --scores.")
     state = options.position_at(out, rules, standings, loadouts, turn)
-    state = with_dice(state, " ".join(dice), aside, offer)
+    state = with_dice(state, " ".join(dice), aside, offer, throw)
     report(out, state, with_scores=bool(standings) or options.target_given(), cap=cap)
 
 

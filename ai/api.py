@@ -135,6 +135,7 @@ def position(
     badges: Iterable[AnyBadge] = (),
     aside: str | Iterable[int] = (),
     offer: int | None = None,
+    throw: int | None = None,
     farkles: Sequence[int] | None = None,
     opened: Sequence[bool] | None = None,
     seat: int | None = None,
@@ -144,9 +145,10 @@ def position(
     rules, stake = _rules(rules), whole("stake", stake, 0, MOST_POINTS)
     standing = [] if scores is None else as_scores(scores)
     dice = as_loadouts(rules, loadouts, MOST_PLAYERS, badges)
-    throw, kept = as_typed("showing", showing), as_typed("aside", aside)
+    number = None if throw is None else whole("throw", throw, 1)
+    shown, kept = as_typed("showing", showing), as_typed("aside", aside)
     offer = None if offer is None else whole("offer", offer, 1, 6)
-    if throw and offer:
+    if shown and offer:
         raise BadInput("Give showing or offer: a piggyback is answered before its dice are thrown.")
     details = {"farkles": farkles, "opened": opened, "seat": seat, "round": round}
     if not standing and (stray := [key for key, value in details.items() if value is not None]):
@@ -167,8 +169,10 @@ def position(
     )
     with _naming_arguments():
         if standing:
-            return with_dice(standing_at(rules, standings, (), stake, dice), throw, kept, offer)
-        return with_dice(turn_alone(rules, stake, dice), throw, kept, offer)
+            state = standing_at(rules, standings, (), stake, dice)
+        else:
+            state = turn_alone(rules, stake, dice)
+        return with_dice(state, shown, kept, offer, number)
 
 
 def advise(

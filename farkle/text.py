@@ -90,6 +90,10 @@ def number(text: str) -> int:
     raise BadInput(f"{quoted(text)} is not a whole number. Write it like 10000, 10,000 or 10k.")
 
 
+def throw_count(count: int) -> str:
+    return "1 throw" if count == 1 else f"{count} throws"
+
+
 def percent(share: float, places: int | None = None) -> str:
     """Never 0% or 100% for what is only nearly so. By default it is whole, except near those ends.
     Two places or more are for close study, so there a small share gets as many as it needs."""

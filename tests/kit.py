@@ -73,6 +73,7 @@ HOUSE_KEYS = {
     "toxic": ("", "", "2 2", "3 4 6", "2 2 2 2"),
     "confirm": ((), (), ["alike"], ["straight", "three_pairs"], ["alike", "straight"]),
     "bank_dice": (None, None, None, "0", 1, 2),
+    "throws": (0, 0, 0, 1, 2, 3),
     "keep_all": (False, False, True),
     "exact_finish": (False, False, True),
     "tie": ("share", "play-off"),

@@ -22,10 +22,10 @@ from ai.turn.stakes import (
     for_points,
     for_the_lead,
 )
-from farkle.results import Result
+from farkle.results import UNLESS_NONE, Result
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Dice, Rules
-from farkle.words.rule_card import opening_sentence
+from farkle.words.rule_card import opening_sentence, sentence
 
 MOST_DILEMMAS = 8
 # Stakes rarer than this are not followed if there are very many; or this, if some are estimated.
@@ -66,6 +66,8 @@ class Strategy(Result):
     farkle_rate: float
     long_run: float | None  # None where the penalty depends on the score
     bank_at: ByCount
+    # If throws are limited: `bank_at` with 1 left, with 2 and so on. That itself is for the most.
+    by_throws_left: list[ByCount] | None = field(metadata=UNLESS_NONE)
     myopic: list[float | None]
     myopic_expected: float
     dilemmas: list[Dilemma]
@@ -106,8 +108,10 @@ def cheat_sheet(
         tell(0.8)
     met: dict[int, float] = defaultdict(float)
     for (_, node), chance in best.visits.items():
-        met[node] += chance
+        met[node % graph.width] += 0 if graph.spent[node] else chance
     typical, bank_at = _typical(values, met), values.bank_at()
+    after = [graph.later(node) for node in typical]  # where a turn's first choice leads
+    layers = range(rules.throws - 1, 0, -1)
     break_even = np.where(graph.must_throw, np.inf, break_evens(graph))
     evens = [None if isinf(even) else even for even in break_even.tolist()]
     estimates = list(_estimates(values, quick))
@@ -115,21 +119,27 @@ def cheat_sheet(
         expected=values.expected,
         farkle_rate=best.farkle_rate,
         long_run=_long_run(values, loadout),
-        bank_at=[bank_at[node] for node in typical],
-        myopic=[evens[node] for node in typical],
+        bank_at=[bank_at[node] for node in after],
+        by_throws_left=[[bank_at[n + used * graph.width] for n in typical] for used in layers]
+        or None,
+        myopic=[evens[node] for node in after],
         myopic_expected=flow(values, myopic_play, negligible).expected,
         dilemmas=[] if loadout else dilemmas_in(values, best)[:MOST_DILEMMAS],
         exact=not estimates,
         dice_left=_dice_left(values, loadout, met, bank_at),
         keep_first=_keep_first(values, loadout),
         piggyback=_piggyback(rules, loadout, terms, typical) if rules.piggyback else None,
-        finish=_closings(rules, loadout, typical) if rules.exact_finish else [],
+        finish=_closings(rules, loadout, after) if rules.exact_finish else [],
         notes=[*_notes(rules), *estimates],
         rules=rules,
         loadout=loadout,
         cap=cap,
         risks=graph.farkle[typical].tolist(),
-        hot_gains={s: values.throw(s) - s for s in _HOT_STAKES if not cap or s < cap},
+        hot_gains={
+            s: values.throw(s, after[-1]) - s
+            for s in _HOT_STAKES
+            if (not cap or s < cap) and rules.throws != 1
+        },
     )
     if not quick:
         tell(1)
@@ -139,7 +149,7 @@ def cheat_sheet(
 def _typical(values: StakeValues, met: dict[int, float]) -> list[int]:
     """For each number of dice, the node with no set that is thrown most often."""
     graph = values.graph
-    plain = [number for number, node in enumerate(graph.nodes) if not node.sets]
+    plain = [number for number, node in enumerate(graph.nodes[: graph.width]) if not node.sets]
     return [
         max((node for node in plain if graph.counts[node] == count), key=lambda node: met[node])
         for count in range(1, values.rules.dice + 1)
@@ -163,7 +173,7 @@ def _dice_left(
     values: StakeValues, loadout: Loadout, met: dict[int, float], bank_at: ByCount
 ) -> list[DiceLeft]:
     graph = values.graph
-    if len(graph.nodes) == values.rules.dice:
+    if graph.width == values.rules.dice:
         return []
     return [
         DiceLeft(
@@ -171,20 +181,22 @@ def _dice_left(
             names=tuple(loadout[die].name for die in node.dice) if loadout else (),
             sets=tuple(face for face, count in node.sets for _ in range(count)),
             farkle=float(graph.farkle[number]),
-            bank_at=bank_at[number],
+            bank_at=bank_at[graph.later(number)],
             share=met[number],
         )
-        for number, node in sorted(enumerate(graph.nodes), key=lambda row: -met[row[0]])
+        for number, node in sorted(
+            enumerate(graph.nodes[: graph.width]), key=lambda row: -met[row[0]]
+        )
     ]
 
 
 def _keep_first(values: StakeValues, loadout: Loadout) -> list[str]:
     """The die to keep is the one without which the rest are worth most."""
     names, worths = Counter(die.name for die in loadout), {}
-    for number, node in enumerate(values.graph.nodes):
+    for number, node in enumerate(values.graph.nodes[: values.graph.width]):
         if len(names) > 1 and len(node.dice) == len(loadout) - 1 and not node.sets:
             (missing,) = names - Counter(loadout[die].name for die in node.dice)
-            worths[missing] = values.throw(values.least_keep, number)
+            worths[missing] = values.throw(values.least_keep, values.graph.later(number))
     return sorted(worths, key=lambda name: -worths[name])
 
 
@@ -194,7 +206,8 @@ def _piggyback(rules: Rules, loadout: Loadout, terms: Terms, typical: list[int])
     if not terms.cap:  # so high a bank is only an effect of the table's own cap
         bank_at = [stake if stake and stake < LONG_TURN / 2 else None for stake in bank_at]
     return Piggyback(
-        take_at=[take_at[node] for node in typical], bank_at=[bank_at[node] for node in typical]
+        take_at=[take_at[node] for node in typical],
+        bank_at=[bank_at[lead.graph.later(node)] for node in typical],
     )
 
 
@@ -228,6 +241,7 @@ def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int])
 def _notes(rules: Rules) -> Iterator[str]:
     if opening := opening_sentence(rules):
         yield opening
+    yield from filter(None, (sentence(rules, key) for key in ("confirm", "bank_dice", "throws")))
     if rules.farkle_penalty == "all":
         yield "When one more farkle would cost your whole score, count that score as at stake too."
     elif rules.farkle_penalty:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ai.turn.flow import Flow
 from ai.turn.stakes import StakeValues
 from farkle.game.actions import Keep
 from farkle.game.state import Player, State
-from farkle.results import Result
+from farkle.results import UNLESS_NONE, Result
 from farkle.rulebook.odds import throw_classes, throws
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import keeps
@@ -26,6 +26,7 @@ class Dilemma(Result):
     stakes: tuple[int, int]  # the least and the most at stake, before the throw
     gain: float  # on average, over taking the most
     share: float  # of turns, roughly: one turn can meet it twice
+    throw: int | None = field(metadata=UNLESS_NONE)  # of the turn, if the rules limit them
 
 
 def _examples(rules: Rules, count: int) -> list[tuple[Dice, int]]:
@@ -35,7 +36,9 @@ def _examples(rules: Rules, count: int) -> list[tuple[Dice, int]]:
     return [(kind.throws[0], kind.ways) for kind in throw_classes(rules, count)]
 
 
-def _lesser_keeps(values: StakeValues, count: int, stakes: Ints) -> dict[tuple[Dice, Dice], Floats]:
+def _lesser_keeps(
+    values: StakeValues, count: int, used: int, stakes: Ints
+) -> dict[tuple[Dice, Dice], Floats]:
     """By (best-paying keep, a better keep) and stake: how often that choice comes, and its gain."""
     rules, graph, worths = values.rules, values.graph, np.maximum(*values.worths(stakes))
     numbers = {edge: number for number, edge in enumerate(graph.edges)}
@@ -44,6 +47,7 @@ def _lesser_keeps(values: StakeValues, count: int, stakes: Ints) -> dict[tuple[D
         if len(options := list(keeps(rules, throw))) < 2:
             continue
         state = State(replace(rules, exact_finish=False), (Player(""),), count, showing=throw)
+        state = replace(state, throws_used=used)
         offered = worths[[numbers[graph.edge_of(state, Keep(dice))] for dice in options]]
         best, gain = offered.argmax(axis=0), offered.max(axis=0) - offered[0]
         for lesser in set(best[gain > 1e-9].tolist()):
@@ -62,15 +66,24 @@ def dilemmas_in(values: StakeValues, flow: Flow) -> list[Dilemma]:
     found = []
     for node, count in enumerate(values.graph.counts.tolist()):
         met = sorted((s, v) for (s, n), v in flow.visits.items() if n == node and v > _SELDOM)
-        if not met or values.graph.nodes[node].sets:
+        _, sets, used = values.graph.nodes[node]
+        if not met or sets or 0 < values.rules.throws <= used + 1:  # a last throw is banked
             continue
         stakes, visits = map(np.array, zip(*met, strict=True))
-        for (most, keep), (often, earned) in _lesser_keeps(values, count, stakes).items():
+        for (most, keep), (often, earned) in _lesser_keeps(values, count, used, stakes).items():
             for run in _runs(often):
                 share = float(visits[run] @ often[run])
                 gain = float(visits[run] @ earned[run]) / share
                 span = int(stakes[run][0]), int(stakes[run][-1])
                 found.append(
-                    Dilemma(dice=count, most=most, keep=keep, stakes=span, gain=gain, share=share)
+                    Dilemma(
+                        dice=count,
+                        most=most,
+                        keep=keep,
+                        stakes=span,
+                        gain=gain,
+                        share=share,
+                        throw=used + 1 if values.rules.throws else None,
+                    )
                 )
     return sorted(found, key=lambda dilemma: (-dilemma.gain * dilemma.share, dilemma.most))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import apply
 from farkle.game.notation import spell
+from farkle.game.refusals import why_lost
 from farkle.game.state import State, options, throw_risk
 from farkle.game.turn_order import contenders
-from farkle.rulebook.scoring import is_toxic, keeps
 from farkle.text import percent
 
 
@@ -158,6 +158,8 @@ def _runner_up(moves: Sequence[Option]) -> Option | None:
         return moves[1]
     throws = [move for move in moves if isinstance(move.action, Keep)]
     banks = [move for move in moves if isinstance(move.action, Bank)]
+    if not throws:  # after a turn's last throw
+        return max(banks, key=lambda move: move.points)
     richest = max(throws, key=lambda move: move.points)
     if isinstance(best.action, Bank):
         return throws[0]
@@ -170,15 +172,18 @@ def _runner_up(moves: Sequence[Option]) -> Option | None:
 
 def reason(state: State, moves: Sequence[Option]) -> str:
     """`moves` is every legal one, best first."""
-    if not moves and is_toxic(state.rules, state.showing):
-        return "Those dice are toxic: that throw is a farkle."
-    if not moves and keeps(state.own_rules, state.showing, state.sets):
-        return "Every keep would pass the target, so the turn is lost."
     if not moves:
-        return "Nothing scores: that throw is a farkle."
+        return {
+            "nothing": "Nothing scores: that throw is a farkle.",
+            "toxic": "Those dice are toxic: that throw is a farkle.",
+            "overshoot": "Every keep would pass the target, so the turn is lost.",
+            "last-throw": "Nothing from this last throw can be banked, so the turn is lost.",
+        }[why_lost(state)]
     best = moves[0]
     if won := _at_once(state, best):
         return won
+    if state.showing and state.must_bank and best.points == max(move.points for move in moves):
+        return f"That was your last throw, so bank all that you can: {state.stake + best.points:,}."
     if other := _runner_up(moves):
         return reason_against(state, best, other)
     throw_on = f"throw on, with {_risk(state, best)}."

@@ -1,8 +1,8 @@
 """The turn graph of dice that are all different, without their weights, as flat arrays.
 
-A node is the dice left, any set that may grow, and whether the keep before it may be banked. Throws
-that offer the same keeps are one class. Nothing here depends on weights, so one graph serves every
-loadout with as many jokers.
+A node is the dice left, any set that may grow, the throws used if they are limited, and whether the
+keep before it may be banked. Throws that offer the same keeps are one class. Nothing here depends
+on weights, so one graph serves every loadout with as many jokers.
 """
 
 from functools import lru_cache
@@ -20,13 +20,14 @@ from farkle.rulebook.scoring import Sets
 WON, FULL = 0, 1  # the node after a winning hand, and the node with all the dice
 ASIDE = len(SIDES)  # in place of a side's index, for a die that is not thrown
 
-Node = tuple[int, Sets]  # the dice left are bits
+Node = tuple[int, Sets, int]  # the dice left are bits, and the last is the throws used
 # Of a keep: the steps it gains, whether it wins, whether it may be banked, and the sets after it.
 Outcome = tuple[int, bool, bool, Sets]
 
 
 class Graph(NamedTuple):
     dice: Array  # [node]: how many are left
+    used: Array  # [node]: throws
     may_bank: Array  # [node]
     classes: Array  # [node]: its first class. This and the next two end with the total
     throws: Array  # [class]: its first throw
@@ -83,17 +84,17 @@ def _classes(rules: Rules, dice: tuple[tuple[int, ...], ...], sets: Sets) -> _Cl
 def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
     """`dice` has the indices of the sides that each can show."""
     every_die = (1 << len(dice)) - 1
-    nodes: list[Node] = [(0, ()), (every_die, ())]
+    nodes: list[Node] = [(0, (), 0), (every_die, (), 0)]
     numbers: dict[tuple[Node, bool], int] = {}
     may_bank = [True, True]
 
-    def after(left: int, wins: bool, banks: bool, sets: Sets) -> int:
+    def after(left: int, wins: bool, banks: bool, sets: Sets, used: int) -> int:
         if wins:
             return WON
-        node = (left, sets) if left else nodes[FULL]
+        node = (left, sets, used) if left else (every_die, (), used)
         if (node, banks) in numbers:
             return numbers[node, banks]
-        if left or (node, not banks) in numbers:
+        if left or used or (node, not banks) in numbers:
             numbers[node, banks] = len(nodes)
             nodes.append(node)
             may_bank.append(banks)
@@ -101,23 +102,30 @@ def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
             numbers[node, banks], may_bank[FULL] = FULL, banks
         return numbers[node, banks]
 
-    found, sides, edges = [], [], []
-    for left, sets in nodes:  # which grows as they are found
-        if not (thrown := [die for die in range(len(dice)) if left >> die & 1]):
+    found, sides, edges, sizes = [], [], [], []
+    for left, sets, used in nodes:  # which grows as they are found
+        thrown = [die for die in range(len(dice)) if left >> die & 1]
+        if not thrown or 0 < rules.throws == used:
+            sizes.append(0)
             continue
         found.append(classes := _classes(rules, tuple(dice[die] for die in thrown), sets))
+        sizes.append(len(classes.throws))
         sides.append(np.full((len(classes.sides), 6), ASIDE, np.int8))
         sides[-1][:, thrown] = classes.sides
         distinct = [
-            (gain, after(left - _spread(kept, thrown), wins, banks, grown))
+            (
+                gain,
+                after(left - _spread(kept, thrown), wins, banks, grown, rules.throws and used + 1),
+            )
             for kept, (gain, wins, banks, grown) in classes.distinct
         ]
         edges.append(np.array(distinct, np.int64).reshape(-1, 2)[classes.which])
     gains, leads_to = np.vstack(edges).T
     return Graph(
-        np.array([left.bit_count() for left, _ in nodes]),
+        np.array([left.bit_count() for left, _, _ in nodes]),
+        np.array([used for _, _, used in nodes]),
         np.array(may_bank),
-        _starts([[0], [len(classes.throws) for classes in found]]),
+        _starts([sizes]),
         _starts([classes.throws for classes in found]),
         _starts([classes.keeps for classes in found]),
         np.vstack(sides),
@@ -135,15 +143,16 @@ def _starts(lengths: list[list[int]] | list[Array]) -> Array:
     return np.cumsum(np.concatenate([[0], *lengths])).astype(np.uint32)
 
 
-def before_hot_dice(turn: Graph, top: int) -> list[tuple[int, int]]:
-    """Each stake below `top`, and node, that a turn can meet before its first hot dice."""
+def before_starting_over(turn: Graph, top: int) -> list[tuple[int, int]]:
+    """Each stake below `top`, and node, that a turn can meet before hot dice take it back to its
+    start. If throws are limited they never do, so that is the whole turn."""
     stakes: list[set[int]] = [set() for _ in turn.dice]
     stakes[FULL].add(0)
-    by_size, firsts = np.argsort(-turn.dice).tolist(), turn.keeps[turn.classes]
+    by_size, firsts = np.lexsort((-turn.dice, turn.used)).tolist(), turn.keeps[turn.classes]
     for node in by_size:
         edges = slice(firsts[node], firsts[node + 1])
         for edge in np.unique(turn.gains[edges] * len(stakes) + turn.leads_to[edges]).tolist():
             gain, reached = divmod(edge, len(stakes))
-            if 0 < turn.dice[reached] < turn.dice[FULL]:
+            if turn.used[reached] or 0 < turn.dice[reached] < turn.dice[FULL]:
                 stakes[reached].update(stake + gain for stake in stakes[node] if stake + gain < top)
     return [(stake, node) for node in reversed(by_size) for stake in stakes[node]]

@@ -11,7 +11,7 @@ from ai.compute.cores import cores, share_out
 from ai.compute.simd import VECTOR_BYTES, vectors
 from ai.loadouts import kernel
 from ai.loadouts.inventory import Choices, Inventory
-from ai.loadouts.throws import FULL, WON, before_hot_dice, graph
+from ai.loadouts.throws import FULL, WON, before_starting_over, graph
 from ai.solver.grid import ceil_div
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -29,6 +29,7 @@ class _Batch:
         turn, step = graph(rules, dice), point_step(rules)
         top, self._nodes = ceil_div(rules.target, step), len(turn.dice)
         self._barred, self._hot = ~turn.may_bank, turn.dice == rules.dice
+        self._lost = self._barred & (turn.used > 0) & (turn.used == rules.throws)
         gains = np.minimum(turn.gains, top + 1)
         self._stakes = np.arange(top + gains.max(initial=0) + 1) * step
         halves = turn.sides.reshape(-1, 2, 3) @ kernel.SIDES ** np.arange(3)
@@ -39,8 +40,10 @@ class _Batch:
             turn.keeps,
             *((offset * VECTOR_BYTES).astype(np.uint32) for offset in offsets),
         )
-        self._first_steps = np.array(before_hot_dice(turn, top))
+        self._first_steps = np.array(before_starting_over(turn, top))
         self._all_steps = np.mgrid[top - 1 : -1 : -1, FULL : self._nodes].reshape(2, -1).T.copy()
+        if rules.throws:
+            self._all_steps = self._first_steps
         self._memory = cache(self._new_memory)
 
     def _new_memory(self, worker: int, dtype: Any) -> kernel.Memory:
@@ -66,11 +69,15 @@ class _Batch:
         banks[np.ix_(stakes < rules.target, self._barred)] = 0
         if rules.exact_finish:
             banks[stakes > rules.target, FULL:] = 0
+        else:
+            banks[:, self._lost] = 0
         banks[banks > 0] += bonus
         return self._play(loadouts, self._all_steps, banks.astype(dtype))
 
     def bounds(self, loadouts: Choices, bar: float) -> Floats:
         """The points if hot dice added `bar` to the stake at no risk, and ended the turn."""
+        if self._rules.throws:  # the whole turn is then no more work
+            return self.points(loadouts)
         banks = self._banks()
         banks[1:, self._hot] = np.minimum(self._stakes[1:, None] + bar, self._rules.target)
         return self._play(loadouts, self._first_steps, banks.astype(np.float32))

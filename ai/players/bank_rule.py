@@ -26,7 +26,7 @@ class BankRule:
         from ai.players.choosing import best_move, thrown_on
 
         chosen = best_move(self.keeper, state)
-        if not chosen.bank or options(state)[chosen.keep.dice].wins:
+        if not chosen.bank or state.must_bank or options(state)[chosen.keep.dice].wins:
             return chosen.move
         others = [p.score for n, p in enumerate(state.players) if n != state.seat and not p.removed]
         left = dice_after(state.rules, state.dice_left, len(chosen.keep.dice))

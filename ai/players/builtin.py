@@ -136,6 +136,8 @@ class Rookie(Simple):
         from ai.players.choosing import best_move
         from ai.players.tables import rookies_enough
 
+        if state.must_bank:
+            return best_move(self, state).move
         singles = next((keep for keep in options(state) if set(keep) <= {1, 5}), None)
         # If all the dice are 1s and 5s, there is nothing to overlook.
         overlooks = singles and self._chance() < OVERLOOKS and singles != state.showing

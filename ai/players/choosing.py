@@ -1,5 +1,6 @@
 """A policy's move in one position: the legal one that its tables put first."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
@@ -10,7 +11,7 @@ from ai.players.tables import AS_USUAL, BANK, SETTLED, TAKE, THROW, Table
 from ai.turn.graph import FULL, Edge, turn_graph
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
-from farkle.game.state import Player, State
+from farkle.game.state import Player, State, changed
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
@@ -61,10 +62,19 @@ def _block(table: Table, first: int, step: int) -> list[Orders]:
 
 @lru_cache(maxsize=1 << 12)
 def _ways(
-    rules: Rules, loadout: Loadout, showing: Dice, which: Dice, sets: Sets, to_go: int | None
+    rules: Rules,
+    loadout: Loadout,
+    showing: Dice,
+    which: Dice,
+    sets: Sets,
+    to_go: int | None,
+    used: int,
 ) -> list[Way]:
+    """Every keep, even on a last throw, where the stake decides which of them are legal."""
     player = Player("", rules.target - (to_go or 0), loadout=loadout)
-    state = State(rules, (player,), len(showing), showing=showing, which=which, sets=sets)
+    unlimited = replace(rules, throws=0) if rules.throws else rules
+    start = State(unlimited, (player,), len(showing), throws_used=used)
+    state = changed(start, showing=showing, which=which, sets=sets)
     graph = turn_graph(rules, loadout)
     keeps = (move for move in legal_actions(state) if isinstance(move, Keep))
     edges = ((keep, graph.edge_of(state, keep)) for keep in keeps)
@@ -99,12 +109,12 @@ def preference(order: Any, banks: Any, points: Any, left: Any) -> tuple[Any, ...
 
 
 def _first(tables: _Tables, state: State, ways: list[Way], minimum: float) -> Chosen:
-    moves = []
+    moves, throwing = [], () if state.must_bank else (THROW,)
     for way in ways:
         points, node, _, may_bank = way.edge
         stake = state.stake + points
         usual = tables.usual(stake)
-        for kind in (THROW, BANK) if may_bank and stake >= minimum else (THROW,):
+        for kind in (*throwing, BANK) if may_bank and stake >= minimum else throwing:
             order = *preference(usual[kind][node], kind, points, way.left), node, may_bank
             moves.append((tables.closing(stake, kind, node), order, way))
     closing = max(move[0] for move in moves)
@@ -119,8 +129,8 @@ def _first(tables: _Tables, state: State, ways: list[Way], minimum: float) -> Ch
 
 
 def _on_offer(state: State) -> list[Way]:
-    loadout = state.player.loadout
-    return _ways(state.rules, loadout, state.showing, state.which, state.sets, state.points_to_go)
+    dice = state.player.loadout, state.showing, state.which, state.sets
+    return _ways(state.rules, *dice, state.points_to_go, state.throws_used)
 
 
 def best_move(policy: HasTables, state: State, faces: Dice | None = None) -> Chosen:

@@ -107,7 +107,7 @@ def _fresh_turn(rules: Rules, loadout: Loadout) -> StakeValues:
 def _always_hot(rules: Rules) -> bool:
     graph = turn_graph(rules)
     offered = graph.throws.offered[graph.throws.node == FULL]
-    return not graph.leads_to[offered[offered >= 0]].any()
+    return not graph.left[graph.leads_to[offered[offered >= 0]]].any()
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,10 +128,13 @@ class Liked:
         places = left  # of the nodes: the most dice last, and then the best of a loadout's
         if self.loadout:
             worths = _fresh_turn(rules, self.loadout).by_node(stakes)[0]
-            places = np.lexsort((worths, np.broadcast_to(left, worths.shape)), axis=0).argsort(0)
+            keys = np.stack(np.broadcast_arrays(worths, left))
+            layers = keys.reshape(2, -1, graph.width, len(stakes))  # a throw's keeps share one
+            places = np.lexsort(layers, axis=1).argsort(1).reshape(worths.shape)
         orders = np.zeros((3, len(left), len(stakes)), np.int32)
         orders[THROW] = liking = self.bot.liking(keeps) << 10 | places << 1
         orders[BANK] = np.where(self.bot.enough(keeps), liking + 1, NEVER)
+        orders[BANK, graph.spent] = steps  # with no throw left, any bot banks the most
         if rules.piggyback:  # is one throw of it better than a fresh turn? In 64ths of a point
             gain, risk = graph.mean_best(graph.points.astype(float))[:, None], graph.farkle[:, None]
             worths = (1 - risk) * stakes + gain - risk * self.penalty

@@ -21,7 +21,8 @@ class TurnBot:
 
 
 def turn_bot(function: Bot) -> Bot:
-    """Marks a bot that looks only at `showing`, `stake`, `dice_left`, `sets`, `minimum`, `rules`.
+    """Marks a bot that looks only at `showing`, `stake`, `dice_left`, `sets`, `minimum`, `rules`
+    and `throws_left`.
 
     `simulate` then asks it about each throw and stake only once, and plays it in compiled code.
     """

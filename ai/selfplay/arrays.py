@@ -22,8 +22,8 @@ UNKNOWN, NO, YES, ASK_THE_ENGINE = range(4)
 VERDICT_STAKES = 16  # that share one run of cells, each with 8: for 1 to 6 dice, and two spare
 
 # A play is an edge of the turn graph in one number. Of two that tie, the greater is taken.
-BANKS, MAY_BANK, WINS = 1, 2, 4
-NODE_SHIFT, LEFT_SHIFT, STEPS_SHIFT, NODE_MASK = 3, 13, 16, (1 << 10) - 1
+BANKS, MAY_BANK, WINS, MUST_BANK = 1, 2, 4, 8
+NODE_SHIFT, LEFT_SHIFT, STEPS_SHIFT, NODE_MASK = 4, 17, 20, (1 << 13) - 1
 FARKLE = BANKS  # a turn that ends with nothing
 
 # A remembered move: the most that its throw could bring the stake to, the stake, the node, and 1
@@ -33,9 +33,9 @@ REACH_SHIFT, STAKE_SHIFT, MOST_REMEMBERED = 20, 10, 1 << 10
 OFFSET_BITS = 26  # an entry of `Tables.keys` is the top of a key, over a place in `entries`
 
 
-def play_of(steps: Any, left: Any, node: Any, wins: Any, may_bank: Any) -> Any:
+def play_of(steps: Any, left: Any, node: Any, wins: Any, may_bank: Any, must_bank: Any) -> Any:
     """Of numbers, or of arrays of them."""
-    flags = WINS * wins + MAY_BANK * may_bank
+    flags = WINS * wins + MAY_BANK * may_bank + MUST_BANK * must_bank
     return steps << STEPS_SHIFT | left << LEFT_SHIFT | node << NODE_SHIFT | flags
 
 
@@ -97,7 +97,7 @@ class Faces(NamedTuple):
     """The same throws die by die, for whoever tells apart those that offer the same plays."""
 
     sides: Int32s  # [throw]: 3 bits for each die, the poorest first
-    shown: Int32s  # [throw]: its faces and any set, as a number
+    shown: Int32s  # [throw]: its faces, any set and the throws used, as a number
     starts: Int32s  # [shown] and [shown + 1] enclose its keeps, in the engine's order
     keeps: Ints  # as plays, whose nodes count from the first with the dice that are left
     kept: Int32s  # [keep]: 4 bits for each side, which count the dice that it takes

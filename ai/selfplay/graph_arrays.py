@@ -21,11 +21,17 @@ _SETS_SHIFT = 21  # past three bits that count each side
 _RULES_SHIFT = 40
 
 
+class Shown(NamedTuple):
+    throw: Dice
+    sets: Sets
+    used: int  # throws before it
+    rules: Rules  # that its keeps are listed under
+
+
 class Graphs(NamedTuple):
     throws: Throws
     faces: Faces
-    # What each number of `Faces.shown` stands for, and the rules that its keeps are listed under.
-    shown: list[tuple[Dice, Sets, Rules]]
+    shown: list[Shown]  # what each number of `Faces.shown` stands for
     classes: Array  # [throw]: its class, counted within its own graph
     by_slot: Array  # [slot]: its throw, if the dice are fair
 
@@ -68,15 +74,15 @@ def _pool(graph: TurnGraph, dice: tuple[int, ...]) -> _Pool:
     return _Pool(slots, tops, (sides << shifts).sum(axis=1), counts, left)
 
 
-def _keeps(fair: TurnGraph, shown: list[tuple[Dice, Sets, Rules]]) -> tuple[Array, Array, Array]:
+def _keeps(fair: TurnGraph, shown: list[Shown]) -> tuple[Array, Array, Array]:
     """`starts`, `keeps` and `kept` of `Faces`."""
     starts, plays, kept = [0], [], []
-    for throw, sets, rules in shown:
+    for throw, sets, used, rules in shown:
         for dice, paid in keeps(rules, throw, sets, None).items():
             left = len(throw) - len(dice)
             node = fair.taken(left, sets_after(rules, sets, paid)) - fair.taken(left)
-            banks = may_bank(rules, throw, dice, paid)
-            plays.append(play_of(paid.points // fair.step, left, node, paid.wins, banks))
+            banks = may_bank(rules, throw, dice, paid), used + 1 == rules.throws
+            plays.append(play_of(paid.points // fair.step, left, node, paid.wins, *banks))
             kept.append(sum(1 << 4 * SIDES.index(face) for face in dice))
         starts.append(len(plays))
     return np.array(starts, np.int32), np.array(plays, np.int64), np.array(kept, np.int32)
@@ -91,7 +97,7 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
     """For bots with these dice."""
     listed = replace(rules, keep_all=False) if is_forced(rules) else rules
     fair, graphs = turn_graph(listed), [turn_graph(listed, dice) for dice in loadouts]
-    every_sets = list(dict.fromkeys(node.sets for node in fair.nodes))
+    stages = list(dict.fromkeys((node.sets, node.used) for node in fair.nodes))
     every_rules = list(dict.fromkeys(graph.rules for graph in graphs))  # badges make them differ
     nodes = np.zeros((len(graphs), max(len(graph.nodes) for graph in graphs)), NODE)
     left = np.zeros((*nodes.shape, 64), np.int16)
@@ -101,21 +107,25 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
         theirs = [each is graph for each in graphs]
         scoring = np.int64(every_rules.index(graph.rules) << _RULES_SHIFT)
         pools = {dice: _pool(graph, dice) for dice in dict.fromkeys(n.dice for n in graph.nodes)}
-        for number, (dice, sets) in enumerate(graph.nodes):
+        for number, (dice, sets, used) in enumerate(graph.nodes):
             pool, offer = pools[dice], fair.taken(len(dice), sets)
             nodes[theirs, number] = (
                 *(len(pool.slots), first_slot, first_throw),
                 *(bool(graph.loadout), len(dice), offer),
             )
-            left[theirs, number, : len(pool.left)] = pool.left
+            if graph.spent[number]:
+                continue
+            layer = graph.later(used * graph.width)
+            left[theirs, number, : len(pool.left)] = np.add(pool.left, layer)
             slots.append(pool.slots)
             by_slot.append(pool.slots + first_throw)
             tops.append(pool.bounds)
             sides.append(pool.sides)
-            codes.append(pool.counts | every_sets.index(sets) << _SETS_SHIFT | scoring)
+            codes.append(pool.counts | stages.index((sets, used)) << _SETS_SHIFT | scoring)
             first_slot, first_throw = first_slot + len(pool.slots), first_throw + len(pool.bounds)
         offered, to = graph.throws.offered, graph.leads_to
-        edges = play_of(graph.points // graph.step, graph.left[to], to, graph.wins, graph.may_bank)
+        flags = graph.wins, graph.may_bank, graph.spent[to]
+        edges = play_of(graph.points // graph.step, graph.left[to], to, *flags)
         classes.append(graph.classes + 1)
         kinds.append(np.where(graph.classes < 0, 0, graph.classes + first_class))
         sizes.append(np.count_nonzero(offered != NO_EDGE, axis=1))
@@ -123,15 +133,13 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
         plays.append(listed_plays[listed_plays > 0])
         first_class += len(offered)
     distinct, numbers = np.unique(_joined(codes, np.int64), return_inverse=True)
-    shown = [
-        (
-            tuple(side for n, side in enumerate(SIDES) for _ in range(code >> 3 * n & 7)),
-            every_sets[code % (1 << _RULES_SHIFT) >> _SETS_SHIFT],
-            every_rules[code >> _RULES_SHIFT],
-        )
-        for code in distinct.tolist()
-    ]
-    taken = [[graph.taken(len(dice), sets) for dice, sets in fair.nodes] for graph in graphs]
+    shown = []
+    for code in distinct.tolist():
+        throw = tuple(side for n, side in enumerate(SIDES) for _ in range(code >> 3 * n & 7))
+        sets, used = stages[code % (1 << _RULES_SHIFT) >> _SETS_SHIFT]
+        shown.append(Shown(throw, sets, used, every_rules[code >> _RULES_SHIFT]))
+    offers = fair.nodes[: fair.width]
+    taken = [[graph.taken(len(dice), sets) for dice, sets, _ in offers] for graph in graphs]
     starts = _joined([np.zeros(2), _joined(sizes).cumsum()])
     throws = Throws(
         *(nodes, _joined(slots), _joined(tops, np.uint64), _joined(kinds), starts),

@@ -13,6 +13,7 @@ from ai.selfplay.arrays import (
     ENDLESS,
     FARKLE,
     MOST_REMEMBERED,
+    MUST_BANK,
     NODE_MASK,
     NODE_SHIFT,
     REACH_SHIFT,
@@ -29,7 +30,7 @@ from ai.selfplay.arrays import (
     Tables,
     Throws,
 )
-from ai.selfplay.kernel_moves import answer, by_policy, by_turn_bot
+from ai.selfplay.kernel_moves import answer, by_policy, by_turn_bot, nothing_to_bank
 from ai.selfplay.kernel_throws import drawn, inlined, next_word, throw_of, u64
 from ai.selfplay.kernel_turns import FAR, Game, Players, end_turn, in_pit, penalty_due, steps_in
 
@@ -77,7 +78,9 @@ def _take_turn(
         else:
             kind = u64(throws.kinds[throw])
             plays = throws.plays[throws.starts[kind] : throws.starts[kind + u64(1)]]
-            if not kind:
+            if not kind or (
+                plays[0] & MUST_BANK and nothing_to_bank(terms, faces, game, players, throw, plays)
+            ):
                 play = FARKLE
             elif bot.style == TURN_BOT:
                 play = by_turn_bot(
@@ -92,7 +95,7 @@ def _take_turn(
             stake = 0 if play == FARKLE else before + (play >> STEPS_SHIFT)
             node, flags = play >> NODE_SHIFT & NODE_MASK, play & (BANKS | WINS)
             reach = before + (plays[0] >> STEPS_SHIFT if kind else 0)
-            if reach < clear and not flags & WINS:
+            if reach < clear and not flags & WINS and node < MOST_REMEMBERED >> 1:
                 move = reach << REACH_SHIFT | stake << STAKE_SHIFT | node << 1 | flags
                 remembered[u64(before), u64(bots.column[throw])] = move
         game.dice[0], game.dice[1], game.dice[2], game.dice[3] = drawn(dice)

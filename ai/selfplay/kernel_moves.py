@@ -20,6 +20,7 @@ from ai.selfplay.arrays import (
     LEFT_SHIFT,
     MAY_BANK,
     MOVE,
+    MUST_BANK,
     NO,
     NODE_MASK,
     NODE_SHIFT,
@@ -109,7 +110,8 @@ def _first(
     for play in plays[: len(plays) if game.closing else 0]:
         after, node = game.stake + (play >> STEPS_SHIFT), u64(play >> NODE_SHIFT & NODE_MASK)
         if after <= most:
-            closing = max(closing, _closing(tables, game, columns[THROW, node], after))
+            if not play & MUST_BANK:
+                closing = max(closing, _closing(tables, game, columns[THROW, node], after))
             if play & MAY_BANK and after >= least:
                 closing = max(closing, _closing(tables, game, columns[BANK, node], after))
     closing *= closing != AS_USUAL
@@ -118,7 +120,8 @@ def _first(
         after, node = game.stake + (play >> STEPS_SHIFT), u64(play >> NODE_SHIFT & NODE_MASK)
         throwing = order_in(tables, game.usual, columns[THROW, node], after) - NEVER
         banking = order_in(tables, game.usual, columns[BANK, node], after) - NEVER
-        throws, banks = after <= most, (after <= most) & (play & MAY_BANK != 0) & (after >= least)
+        throws = (after <= most) & (play & MUST_BANK == 0)
+        banks = (after <= most) & (play & MAY_BANK != 0) & (after >= least)
         if closing:
             throws &= _closing(tables, game, columns[THROW, node], after) == closing
             banks &= _closing(tables, game, columns[BANK, node], after) == closing
@@ -178,11 +181,35 @@ def _only_keep(
 ) -> int:
     """The one keep that the rules allow, or that a rookie notices; or else -1."""
     keep = forced_keep(terms, faces, throw, room) if terms.forced else -1
-    if bot.style == ROOKIE:
+    if bot.style == ROOKIE and not faces.keeps[faces.starts[faces.shown[throw]]] & MUST_BANK:
         singles = singles_keep(terms, faces, throw, room, keep)
         if singles >= 0 and _chance(player) < OVERLOOKS:
             return singles if faces.keeps[singles] >> LEFT_SHIFT & 7 else keep
     return keep
+
+
+@inlined
+def _may_bank(play: int, short: int) -> bool:
+    return play & MAY_BANK != 0 and play >> STEPS_SHIFT >= short
+
+
+@inlined
+def nothing_to_bank(
+    terms: KernelRules, faces: Faces, game: Game, players: Players, throw: int, plays: Ints
+) -> bool:
+    """Does a turn's last throw leave neither a bank nor a win?"""
+    player = players[u64(game.seat)]
+    room = room_for(terms, player, game.stake)
+    outcome = settled(terms, plays, room)
+    if outcome:
+        return outcome == FARKLE
+    short = steps_in(terms, minimum_of(terms, player)) - game.stake
+    if terms.forced:
+        return not _may_bank(faces.keeps[forced_keep(terms, faces, throw, room)], short)
+    found = False
+    for play in plays:
+        found |= _may_bank(play, short) and fits(terms, play, room)
+    return not found
 
 
 @inlined
@@ -215,6 +242,8 @@ def by_policy(
         if note:
             tables.entries[u64(note)] |= choice << shift
     play = _chosen(plays, choice)
+    if play & MUST_BANK:
+        return play
     after = stake + (play >> STEPS_SHIFT)
     allowed = play & MAY_BANK and after >= least
     if bot.style == ROOKIE and not closing:

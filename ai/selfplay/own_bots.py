@@ -6,7 +6,7 @@ from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Bank, Keep, Take
 from farkle.game.engine import apply, choose
 from farkle.game.notation import spell
-from farkle.game.state import Bot, State, options
+from farkle.game.state import Bot, State
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.scoring import keeps
 from farkle.text import printable
@@ -50,9 +50,8 @@ def make_move(state: State, name: str, move: object) -> State:
 
 def is_cramped(state: State) -> bool:
     """Does an exact finish change what may be kept from the dice that are showing?"""
-    return state.rules.exact_finish and options(state) != keeps(
-        state.own_rules, state.showing, state.sets, None
-    )
+    dice = state.own_rules, state.showing, state.sets
+    return state.rules.exact_finish and keeps(*dice, state.points_to_go) != keeps(*dice, None)
 
 
 class _TurnOnly:
@@ -62,6 +61,7 @@ class _TurnOnly:
         self.rules = self.own_rules = state.own_rules
         self.showing, self.stake = state.showing, state.stake
         self.dice_left, self.minimum = state.dice_left, state.minimum
+        self.throws_left, self.must_bank = state.throws_left, state.must_bank
         # For legal_actions, which then names dice only by their faces.
         self.offer, self.sets, self.which = state.offer, state.sets, ()
         self.points_to_go = state.points_to_go if is_cramped(state) else None
@@ -98,7 +98,8 @@ class CheckedTurnBot:
             if seen.looked_at:  # even if the bot caught the error
                 what = (
                     f"looked at state.{seen.looked_at[0]}. A turn_bot may look only at showing, "
-                    "stake, dice_left, sets, minimum and rules: without @turn_bot it sees all"
+                    "stake, dice_left, throws_left, sets, minimum and rules: without @turn_bot "
+                    "it sees all"
                 )
                 raise fault(self._name, state, what) from None
 

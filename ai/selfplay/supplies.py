@@ -118,8 +118,9 @@ class Supplies:
         bot = CheckedTurnBot(self._name, self._bot)
         asked = self._games[["stake", "place"]].tolist()
         for (steps, shown), start in zip(asked, self._alone(), strict=True):
-            (throw, sets, listed), stake = graphs.shown[shown], steps * self._step
-            state = changed(start, dice_left=len(throw), stake=stake, showing=throw, sets=sets)
+            (throw, sets, used, listed), stake = graphs.shown[shown], steps * self._step
+            kept = changed(start, stake=stake, sets=sets, throws_used=used)
+            state = changed(kept, dice_left=len(throw), showing=throw)
             self._watch((self._name, state))
             move = bot(state)
             make_move(state, self._name, move)

@@ -42,8 +42,9 @@ def myopic_play(values: StakeValues, stakes: Ints) -> Preference:
     after = graph.points[:, None] + stakes
     enough = (after >= break_evens(graph)[graph.leads_to, None]) & (banking > -np.inf)
     capped = (after >= values.terms.cap) & bool(values.terms.cap)
-    order = np.broadcast_to(greedy_order(graph)[:, None], after.shape)
-    return Preference(order, enough | capped | graph.wins[:, None])
+    lost = graph.spent[graph.leads_to, None] & (banking == -np.inf)
+    order = np.where(lost, -1, greedy_order(graph)[:, None])
+    return Preference(order, (enough | capped) & ~lost | graph.wins[:, None])
 
 
 def flow(

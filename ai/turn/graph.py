@@ -3,6 +3,10 @@
 A node is what is about to be thrown: which dice, and any set that may grow. An edge is a keep, and
 says whether it may be banked. The graph is built from the engine's own `keeps` and `may_bank`,
 so whatever works on it needs to know neither the scoring nor the conditions on a bank.
+
+Where a turn's throws are limited, the nodes are repeated in a layer for each number of throws used,
+and every keep leads to the next layer. The last layer is `spent`: it has no throws, so a keep that
+leads there is either banked or lost.
 """
 
 from bisect import bisect_right
@@ -25,7 +29,7 @@ from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Dice, Rules, within_a_turn
 from farkle.rulebook.scoring import FACES, Sets, keeps, rules_for, sets_after, worth
 
-FULL = 0  # the node of all the dice, so an edge that leads to it is hot dice
+FULL = 0  # the node on which a fresh turn begins
 NO_EDGE = -1  # pads a list of edges
 _MOST_POLICIES = 20  # tried in `safest`; two or three are usual
 
@@ -33,6 +37,7 @@ _MOST_POLICIES = 20  # tried in `safest`; two or three are usual
 class Node(NamedTuple):
     dice: tuple[int, ...]  # places in the loadout; of equal dice, always the first
     sets: Sets = ()
+    used: int = 0  # throws, if the rules limit them
 
 
 class Edge(NamedTuple):
@@ -108,7 +113,10 @@ class TurnGraph:
         self._chances = [die.chances for die in loadout or (ORDINARY,) * rules.dice]
         sizes, places = range(rules.dice, 0, -1), range(rules.dice)
         pools = dict.fromkeys(self._firsts(dice) for n in sizes for dice in combinations(places, n))
-        self.nodes = tuple(Node(dice, sets) for dice in pools for sets in self._sets(len(dice)))
+        layer = [(dice, sets) for dice in pools for sets in self._sets(len(dice))]
+        self.nodes = tuple(Node(*each, used) for used in range(rules.throws + 1) for each in layer)
+        self.width = len(layer)  # of a layer
+        self.spent = np.array([0 < node.used == rules.throws for node in self.nodes])
         self.counts = np.array([len(node.dice) for node in self.nodes])
         self._index = {node: n for n, node in enumerate(self.nodes)}
         self.node = cache(self._find_node)  # a bot asks for every keep that it weighs
@@ -125,10 +133,14 @@ class TurnGraph:
         counts = range(3, self.rules.dice - left + 1) if self.rules.add_to_triple else ()
         return [(), *(((face, count),) for face in FACES for count in counts)]
 
-    def _find_node(self, dice: tuple[int, ...], sets: Sets) -> int:
+    def _find_node(self, dice: tuple[int, ...], sets: Sets, used: int = 0) -> int:
         """The node at which these of the loadout's dice are left."""
         left = self._firsts(dice)
-        return self._index[Node(left, sets)] if left else FULL
+        return (self._index[Node(left, sets)] if left else FULL) + used * self.width
+
+    def later(self, node: int) -> int:
+        """The same dice, with one more throw used."""
+        return node + self.width if self.rules.throws else node
 
     def taken(self, count: int, sets: Sets = ()) -> int:
         """The node of a player who piggybacks on so many dice."""
@@ -138,21 +150,21 @@ class TurnGraph:
         """The node that is showing or about to be thrown, or else that a piggyback offers."""
         if state.offer:
             return self.taken(state.offer.dice_left, state.offer.sets)
-        return self.node(state.in_play, state.sets)
+        return self.node(state.in_play, state.sets, state.throws_used)
 
     def edge_of(self, state: State, move: Keep | Bank) -> Edge:
         """For a legal move. It `wins` if it lands on an exact finish, too."""
         paid, thrown = options(state)[move.dice], state.in_play
         taken = move.which or lettered(state, move).which or thrown[: len(move.dice)]
         left = tuple(die for die in thrown if die not in taken)
-        node = self.node(left, sets_after(self.rules, state.sets, paid))
+        node = self.node(left, sets_after(self.rules, state.sets, paid), state.throws_used)
         banks = may_bank(self.rules, state.showing, move.dice, paid)
-        return Edge(paid.points, node, paid.wins, banks)
+        return Edge(paid.points, self.later(node), paid.wins, banks)
 
     @cached_property
     def left(self) -> Array:
         """By node: the dice that a keep which leads there has left, so none for hot dice."""
-        return np.where(np.arange(len(self.nodes)) == FULL, 0, self.counts)
+        return np.asarray(self.counts % self.rules.dice)
 
     def within(self, room: int) -> "TurnGraph":
         """The graph where only so many points are left to score. Only `keep_all` needs it."""
@@ -220,22 +232,29 @@ class TurnGraph:
 
     @property
     def classes(self) -> Array:
-        """For the `faces` of every node in turn: its row of `throws`, or -1 for a farkle."""
+        """For the `faces` of each node but the spent: its row of `throws`, or -1 for a farkle."""
         return self._worked_out[2]
 
     @cached_property
     def _worked_out(self) -> tuple[Array, Throws, Array]:
-        chances, offers, classes = zip(*map(self._offers, self.nodes), strict=True)
+        found = list(map(self._offers, self.nodes[: self.width]))
+        if self.rules.throws:
+            found = [
+                (chances, offered + (offered != NO_EDGE) * used * self.width, classes)
+                for used in range(1, self.rules.throws + 1)
+                for chances, offered, classes in found
+            ]
+        chances, offers, classes = zip(*found, strict=True)
         nodes = np.repeat(np.arange(len(offers)), [len(each) for each in offers])
         codes = np.unique(np.concatenate([each[each != NO_EDGE] for each in offers]))
         kind = np.int16 if len(codes) < 1 << 15 else np.int32  # small, since it is saved
         offered = np.full((len(nodes), max(each.shape[1] for each in offers)), NO_EDGE, kind)
-        for node, each in enumerate(offers):
+        firsts = nodes.searchsorted(range(len(offers)))
+        for first, each in zip(firsts, offers, strict=True):
             edges = np.where(each == NO_EDGE, NO_EDGE, np.searchsorted(codes, each))
-            offered[nodes == node, : each.shape[1]] = edges
+            offered[first : first + len(each), : each.shape[1]] = edges
         scoring = offered[:, 0] != NO_EDGE
         rows = np.where(scoring, scoring.cumsum() - 1, -1).astype(np.int32)
-        firsts = nodes.searchsorted(range(len(offers)))
         return (
             codes,
             Throws(nodes[scoring], np.concatenate(chances)[scoring], offered[scoring]),
@@ -280,16 +299,20 @@ class TurnGraph:
         """By node, for a player who has points enough and throws only until a bank is allowed:
         the chance of that bank, and the chance of a winning hand first."""
         nodes, (node, chances, _) = len(self.nodes), self.throws
-        ends = np.zeros((nodes, 2))
+        ends: Array = np.zeros((nodes, 2))
         for _ in range(_MOST_POLICIES):
             worths = np.where(self.may_bank, 2 + self.wins, ends.sum(axis=1)[self.leads_to])
             taken = self.preferred(worths)
             wins, stops = self.wins[taken], self.may_bank[taken]
-            cells = node * nodes + self.leads_to[taken]
-            onward = np.bincount(cells, chances * ~stops, nodes**2).reshape(nodes, nodes)
-            at_once = np.column_stack([self.mean(stops & ~wins), self.mean(wins)])
-            # The small leak keeps this solvable for dice that could be thrown for ever.
-            before, ends = ends, np.linalg.solve(np.eye(nodes) - (1 - 1e-12) * onward, at_once)
+            before, ends = ends, np.column_stack([self.mean(stops & ~wins), self.mean(wins)])
+            if self.rules.throws:  # each pass settles one more layer
+                later = before[self.leads_to[taken]].T * ~stops
+                ends += np.column_stack([self.mean(each) for each in later])
+            else:
+                cells = node * nodes + self.leads_to[taken]
+                onward = np.bincount(cells, chances * ~stops, nodes**2).reshape(nodes, nodes)
+                # The small leak keeps this solvable for dice that could be thrown for ever.
+                ends = np.linalg.solve(np.eye(nodes) - (1 - 1e-12) * onward, ends)
             if np.allclose(before, ends, 0, 1e-12):
                 break
         return ends

@@ -69,6 +69,8 @@ def longest_turn(rules: Rules, loadout: Loadout, chance: float) -> float:
     1 from all the dice to the next hot dice (Lundberg's exponent). A farkle counts as 0.
     """
     graph = turn_graph(rules, loadout)
+    if rules.throws:
+        return float(rules.throws * graph.points.max(initial=0))
 
     def mean_growth(rate: float) -> float:
         growth = np.exp(np.minimum(rate * graph.points, 100)) * ~graph.wins

@@ -174,7 +174,7 @@ class StakeValues:
         terms = self.terms
         throwing, banking = self._looked_up(after, nodes), self._pays(after)
         if terms.handed_on:
-            banking -= terms.handed_on * np.maximum(throwing - terms.fresh, 0)
+            banking -= self._given_away(after, nodes)
         if terms.minimum:
             banking[after < terms.minimum] = -np.inf
         if len(barred):
@@ -186,12 +186,20 @@ class StakeValues:
                 throwing = np.where(ended, self._capped * survives, throwing)
                 banking[ended & (banking > -np.inf)] = self._capped
             else:
+                if len(barred) and not terms.exact:  # with no throw left, such a keep is lost
+                    ended[barred] &= ~self.graph.spent[nodes[barred]]
                 throwing[ended] = banking[ended] = self._capped
             if terms.exact:
                 throwing[after > terms.cap] = banking[after > terms.cap] = -terms.cost
         if len(won):
             throwing[won] = banking[won] = self._capped if terms.cap else after[won] + A_WIN
         return throwing, banking
+
+    def _given_away(self, stakes: Ints, nodes: Ints) -> Floats:
+        """What counts against a bank that is offered on. Its taker has every throw to come."""
+        taking = self._looked_up(stakes, nodes % self.graph.width)
+        given: Floats = self.terms.handed_on * np.maximum(taking - self.terms.fresh, 0)
+        return given
 
     def banked(self, stakes: Ints) -> Ints:
         """By [edge, stake before it]: the points that a turn ending there counts for."""
@@ -250,11 +258,12 @@ class StakeValues:
 
     def bank_at(self) -> list[int | None]:
         """By node, the least stake to bank rather than throw it; None for never."""
-        terms = self.terms
+        nodes = np.arange(len(self.graph.nodes))
 
         def banks(stakes: Ints, worths: Floats) -> NDArray[np.bool_]:
-            given: Floats = terms.handed_on * np.maximum(worths - terms.fresh, 0)
-            return stakes - given >= worths
+            return np.asarray(
+                self.graph.spent | (stakes - self._given_away(stakes, nodes) >= worths)
+            )
 
         found = zip(self.first_stake(banks), self.graph.must_throw, strict=True)
         return [None if must_throw else stake for stake, must_throw in found]

@@ -223,10 +223,14 @@ class HotDice(_WithSeat):
     """All six have scored, and may be thrown again."""
 
 
+# overshoot: every keep passes the target. last-throw: dice scored, but could not be banked.
+Cause = Literal["nothing", "toxic", "overshoot", "last-throw"]
+
+
 class Farkled(Frozen):
     seat: int
     lost: int
-    cause: Literal["nothing", "toxic", "overshoot"] = "nothing"  # overshoot: past the target
+    cause: Cause = "nothing"
 
 
 class _WithScore(Frozen):

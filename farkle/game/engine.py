@@ -8,6 +8,7 @@ from farkle.game.actions import (
     Action,
     Amendment,
     Bank,
+    Cause,
     Decision,
     Declined,
     Event,
@@ -28,12 +29,20 @@ from farkle.game.actions import (
 from farkle.game.amendments import amend
 from farkle.game.falls import after_bank, after_farkle
 from farkle.game.lettering import lettered, ways_to_take
-from farkle.game.refusals import bad_bank, bad_keep, bad_roll, bad_total, no_offer
+from farkle.game.refusals import (
+    LAST_THROW,
+    bad_bank,
+    bad_keep,
+    bad_roll,
+    bad_total,
+    no_offer,
+    why_lost,
+)
 from farkle.game.state import Bot, Offer, State, changed, options
 from farkle.game.turn_order import Outcome, end_turn, win_at_once
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Sets, is_toxic, keeps, sets_after
+from farkle.rulebook.scoring import Sets, keeps, sets_after
 
 _SETTING_ASIDE = (Keep, Bank)
 
@@ -75,12 +84,14 @@ class _LetteredMoves(tuple[Keep | Bank, ...]):
 def legal_actions(state: State) -> tuple[Decision, ...]:
     """The player's choices, keeps and then banks, best-paying first. Empty if a throw is due.
 
-    With a loadout, there is one for each different set of dice that shows the faces.
+    With a loadout, there is one for each different set of dice that shows the faces. After a
+    turn's last throw there are only banks, and any keep that wins.
     """
     if state.offer:
         return Take(), Fresh()
     rules = state.own_rules
-    if not state.which:
+    last = rules.throws and state.must_bank
+    if not (state.which or last):
         moves = _keeps_and_banks(rules, state.showing, state.sets, state.points_to_go)
         if (short := state.minimum - state.stake) <= 0:
             return moves
@@ -93,7 +104,8 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
     paid = options(state)
     ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
     allowed = [Bank(dice, which) for dice, which in ways if not bad_bank(state, dice, paid[dice])]
-    return _LetteredMoves([*(Keep(dice, which) for dice, which in ways), *allowed])
+    kept = [Keep(dice, which) for dice, which in ways if not last or paid[dice].wins]
+    return _LetteredMoves([*kept, *allowed])
 
 
 @lru_cache(maxsize=1 << 12)
@@ -124,11 +136,7 @@ def _roll(state: State, roll: Roll) -> Outcome:
         after = changed(after, dice_left=len(dice), offer=None, taken=None)
     if options(after):
         return after, (rolled,)
-    if is_toxic(state.rules, dice):
-        return _farkled(state, "toxic", rolled)
-    return _farkled(
-        state, "overshoot" if keeps(state.own_rules, dice, state.sets) else "nothing", rolled
-    )
+    return _farkled(state, why_lost(after), rolled)
 
 
 def _set_aside(state: State, move: Keep | Bank) -> Outcome:
@@ -150,6 +158,8 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
         offer = Offer(kept.stake, left, sets) if rules.piggyback else None
         players, banked = after_bank(rules, state.players, state.seat, kept.stake)
         return end_turn(state, (kept, *banked), offer, players)
+    if rules.throws and state.must_bank:
+        raise IllegalAction(LAST_THROW)
     after = changed(
         state,
         showing=(),
@@ -160,6 +170,7 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
         kept=() if hot else (*state.kept, dice),
         aside=() if hot else state.aside + which,
         last_throw=state.showing,
+        throws_used=rules.throws and state.throws_used + 1,
     )
     return after, (kept, HotDice(state.seat)) if hot else (kept,)
 
@@ -197,9 +208,7 @@ def _won(state: State, points: int, how: Literal["hand", "exact"], *events: Even
     return win_at_once(changed(state, players=players), (*events, *banked), how)
 
 
-def _farkled(
-    state: State, cause: Literal["nothing", "toxic", "overshoot"], *events: Event
-) -> Outcome:
+def _farkled(state: State, cause: Cause, *events: Event) -> Outcome:
     players, penalty = after_farkle(state.rules, state.players, state.seat)
     events = (*events, Farkled(state.seat, state.stake, cause), *penalty)
     return end_turn(state, events, None, players)

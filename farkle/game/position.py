@@ -98,8 +98,21 @@ def position(
     )
 
 
-def with_dice(state: State, throw: str, aside: str | None, offer: int | None) -> State:
-    """The position with a throw showing, a set aside or its stake on offer, as they are typed."""
+def with_dice(
+    state: State, throw: str, aside: str | None, offer: int | None, number: int | None = None
+) -> State:
+    """The position with a throw showing, a set aside or its stake on offer, as they are typed.
+
+    `number` says which throw of the turn it is. By default that is the earliest that it can be.
+    """
+    limit = state.rules.throws
+    if number and not limit:
+        raise BadInput("--throw makes no difference unless the rules limit a turn's throws.")
+    if number and number > (1 if offer else limit):
+        most = "A piggyback is taken before throw 1" if offer else f"A turn ends on throw {limit}"
+        raise BadInput(f"{most}, so --throw can't be {number}.")
+    if limit and not offer:
+        state = replace(state, throws_used=(number or min(1 + bool(state.stake), limit)) - 1)
     if throw:
         state = with_throw(state, throw)
     if aside:

@@ -3,17 +3,29 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from farkle.game.actions import Roll
+from farkle.game.actions import Cause, Roll
 from farkle.game.state import State, options
-from farkle.rulebook.banking import least_bank, may_bank, why_no_bank
+from farkle.rulebook.banking import bankable, least_bank, why_no_bank
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import dice_after, point_step
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
-from farkle.rulebook.scoring import FACES, Score, Sets, keeps, sets_after, without, worth
+from farkle.rulebook.scoring import FACES, Score, Sets, is_toxic, keeps, sets_after, without, worth
 from farkle.rulebook.totals import can_gain
-from farkle.text import listed
+from farkle.text import listed, throw_count
 
 _FACES = frozenset(FACES)
+
+LAST_THROW = "That was your last throw, so you must bank."
+
+
+def why_lost(state: State) -> Cause:
+    """For a throw that is showing, and leaves no move."""
+    rules, dice = state.own_rules, state.showing
+    if is_toxic(rules, dice):
+        return "toxic"
+    if not keeps(rules, dice, state.sets):
+        return "nothing"
+    return "last-throw" if keeps(rules, dice, state.sets, state.points_to_go) else "overshoot"
 
 
 def bad_roll(state: State, roll: Roll) -> str | None:
@@ -66,7 +78,10 @@ def bad_keep(state: State, dice: Dice) -> str:
         return _dead_dice(state.own_rules, state.showing, state.sets, dice)
     if state.points_to_go is not None and paid.points > state.points_to_go and not paid.wins:
         return _past_the_target(state, paid.points - state.points_to_go)
-    return f"You must take the keep that pays most: {spell_dice(next(iter(options(state))))}."
+    legal = keeps(state.own_rules, state.showing, state.sets, state.points_to_go)
+    if dice in legal and (refusal := bad_bank(state, dice, legal[dice])):  # on a last throw
+        return refusal
+    return f"You must take the keep that pays most: {spell_dice(next(iter(legal)))}."
 
 
 @lru_cache(maxsize=1 << 12)  # a phone is sent the reason for every pick: 1.2 ms a throw uncached
@@ -99,10 +114,10 @@ def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
 
 def _instead(state: State) -> str:
     """What a player may do, whose bank is barred."""
-    for dice, paid in options(state).items():
-        enough = paid.wins or state.stake + paid.points >= state.minimum
-        if enough and may_bank(state.own_rules, state.showing, dice, paid):
-            return f"Throw on, or bank {spell_dice(dice)} for {state.stake + paid.points:,}."
+    banks = bankable(state.own_rules, state.showing, options(state), state.minimum - state.stake)
+    way = "You have no throws left:" if state.must_bank else "Throw on, or"
+    for dice, paid in banks.items():
+        return f"{way} bank {spell_dice(dice)} for {state.stake + paid.points:,}."
     return "Keep your dice and throw on."
 
 
@@ -151,6 +166,8 @@ def bad_total(state: State, points: int) -> str | None:
         return f"After taking {state.stake:,} and throwing on, this turn can't total {points:,}."
     if state.stake:
         return f"With {state.stake:,} already kept, this turn can't total {points:,}."
+    if limit := state.rules.throws:
+        return f"No turn of at most {throw_count(limit)} can bank exactly {points:,}."
     return f"No turn makes exactly {points:,} under these rules."
 
 
@@ -166,7 +183,7 @@ def _can_end_on(state: State, gain: int) -> bool:
             for each in [(), *(sets if n <= count - 3 else [])]
         ]
         return any(can_gain(rules, n, gain, each, to_win=wins) for n, each in starts)
-    return can_gain(rules, count, gain, state.sets, to_win=wins)
+    return can_gain(rules, count, gain, state.sets, to_win=wins, used=state.throws_used)
 
 
 def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
@@ -175,4 +192,5 @@ def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
         return gain == state.points_to_go or not why_no_bank(rules, state.showing, dice)
     left = dice_after(rules, state.dice_left, len(dice))
     sets = () if hot else sets_after(rules, state.sets, paid)
-    return can_gain(rules, left, gain - paid.points, sets, to_win=gain == state.points_to_go)
+    wins, used = gain == state.points_to_go, state.throws_used + 1
+    return can_gain(rules, left, gain - paid.points, sets, to_win=wins, used=used)

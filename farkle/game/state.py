@@ -8,9 +8,9 @@ from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
 from farkle.rulebook.badges import at_one_table, counted, head_start
-from farkle.rulebook.banking import least_bank
+from farkle.rulebook.banking import bankable, least_bank
 from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadout_of, spell_dice
-from farkle.rulebook.odds import farkle_chance, point_step, risk
+from farkle.rulebook.odds import farkle_chance, last_risk, point_step, risk
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules, title
 from farkle.rulebook.scoring import Score, Sets, keeps, rules_for
 from farkle.text import listed, player_name, same_name
@@ -97,6 +97,7 @@ class State:
     round_order: tuple[int, ...] = ()  # of this round alone, if seats changed part-way through it
     stopped: bool = False  # the game ended before the player at `seat` had finished a turn
     last_throw: Dice = ()  # the one that this turn's latest keep came from
+    throws_used: int = 0  # those kept from in this turn, counted only if the rules limit them
 
     @property
     def player(self) -> Player:
@@ -124,6 +125,18 @@ class State:
         """The least that the player to move may bank."""
         player = self.players[self.seat]
         return least_bank(self.rules, player.score, opened=player.opened)
+
+    @property
+    def throws_left(self) -> int | None:
+        """Those that this turn may still make. None if the rules set no limit."""
+        if not self.rules.throws:
+            return None
+        return self.rules.throws - self.throws_used - bool(self.showing)
+
+    @property
+    def must_bank(self) -> bool:
+        """Is the throw that is showing, or due, the last that this turn may have?"""
+        return self.throws_used + 1 == self.rules.throws
 
     @property
     def points_to_go(self) -> int | None:
@@ -181,13 +194,19 @@ Bot = Callable[[State], Keep | Bank]
 def options(state: State) -> Mapping[Dice, Score]:
     """What may be set aside from the dice that are showing, best first."""
     rules = state.own_rules
-    return keeps(
+    legal = keeps(
         rules, state.showing, state.sets, state.points_to_go if rules.exact_finish else None
     )
+    if rules.throws and state.must_bank:
+        return bankable(rules, state.showing, legal, state.minimum - state.stake)
+    return legal
 
 
 def throw_risk(state: State) -> float:
     """The chance that the throw that is due loses the turn."""
+    if state.must_bank:
+        short = max(state.minimum - state.stake, 0)
+        return last_risk(state.own_rules, state.dice_in_play, state.sets, state.points_to_go, short)
     if state.player.loadout or state.sets or state.rules.exact_finish:
         return risk(state.own_rules, state.dice_in_play, state.sets, state.points_to_go)
     return farkle_chance(state.own_rules, state.dice_left)

@@ -110,6 +110,7 @@ def _start_turn(state: State, seat: int, round_: int, players: tuple[Player, ...
         offer=None,
         taken=None,
         last_throw=(),
+        throws_used=0,
     )
 
 

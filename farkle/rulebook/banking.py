@@ -1,5 +1,7 @@
 """What may be banked, and taken over. The engine, typed totals and the turn graph all ask here."""
 
+from collections.abc import Mapping
+
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER
 from farkle.rulebook.rules import Dice, Pits, Rules
@@ -73,9 +75,20 @@ def _as_played(rules: Rules, kept: Dice) -> Dice:
 
 def limits_banks(rules: Rules) -> bool:
     """Is there a condition on banking, besides a least bank and hot dice?"""
-    return bool(rules.confirm) or rules.bank_dice != "any"
+    return bool(rules.confirm or rules.throws) or rules.bank_dice != "any"
 
 
 def may_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> bool:
     """May this keep be banked, if the stake is enough?"""
     return not why_no_bank(rules, throw, kept, wins=paid.wins)
+
+
+def bankable(
+    rules: Rules, throw: Dice, legal: Mapping[Dice, Score], short: int
+) -> dict[Dice, Score]:
+    """Those of a throw's keeps that may be banked, on a stake that is `short` of the least bank."""
+    return {
+        kept: paid
+        for kept, paid in legal.items()
+        if (paid.wins or paid.points >= short) and may_bank(rules, throw, kept, paid)
+    }

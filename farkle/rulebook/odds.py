@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement, product
 from math import factorial, gcd, prod
 
 from farkle.frozen import Frozen
-from farkle.rulebook.banking import may_bank
+from farkle.rulebook.banking import bankable, may_bank
 from farkle.rulebook.dice import SIDES, Die
 from farkle.rulebook.rules import Dice, Rules, check_rules
 from farkle.rulebook.scoring import FACES, Sets, hands, is_farkle, keeps
@@ -70,6 +70,18 @@ def risk(
     """The chance that a throw of these very dice leaves no legal keep."""
     chances = throw_chances(dice).items()
     return sum(chance for throw, chance in chances if is_farkle(rules, throw, sets, points_to_go))
+
+
+@lru_cache(maxsize=4096)
+def last_risk(
+    rules: Rules, dice: tuple[Die, ...], sets: Sets, points_to_go: int | None, short: int
+) -> float:
+    """`risk`, for a turn's last throw, which must leave something to bank."""
+    return sum(
+        chance
+        for throw, chance in throw_chances(dice).items()
+        if not bankable(rules, throw, keeps(rules, throw, sets, points_to_go), short)
+    )
 
 
 @lru_cache(maxsize=512)

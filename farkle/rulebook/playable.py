@@ -67,7 +67,8 @@ def _endless(rules: Rules) -> str | None:
         return "Nothing scores under these rules, so a game could never end."
     if not can_bank(rules):
         return f"{_why_nothing_banks(rules)}, so a game could never end."
-    if all(worth(rules, dice) for dice in first_throws):
+    turns_end = rules.throws and rules.tie == "share"  # a play-off might be tied for ever
+    if not turns_end and all(worth(rules, dice) for dice in first_throws):
         return "No throw can farkle under these rules, so a turn need never end."
     if limits_banks(rules) and out_of_reach(rules, 0):
         return (
@@ -120,7 +121,7 @@ def _no_exact_finish(rules: Rules) -> str | None:
         closer = (
             can_gain(rules, rules.dice, bank) for bank in range(short - step, least - 1, -step)
         )
-        if short > 2 * least and (not limits_banks(rules) or any(closer)):
+        if any(closer) if limits_banks(rules) else short > 2 * least:
             break
         if not can_gain(rules, rules.dice, short, to_win=True):
             return (
@@ -160,7 +161,7 @@ def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     hot = ((dice, paid) for dice, paid in zip(possible, whole, strict=True) if paid)
     banks_hot_dice = any(may_bank(rules, dice, dice, paid) for dice, paid in hot)
     stops_at_target = rules.ending == "instant" and banks_hot_dice and not rules.rounds
-    if all(whole) and not stops_at_target:
+    if all(whole) and not (stops_at_target or rules.throws):
         raise BadInput("That loadout makes hot dice at every throw, so a turn need never end.")
     paid = (keep.points for dice in possible for keep in keeps(rules, dice).values())
     least = highest_minimum(rules)

@@ -1,7 +1,7 @@
 """Whether a turn can get as far as a bank: often enough with fair dice, or at all with others."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, product
 from math import ceil
 
@@ -36,22 +36,27 @@ def _chance_of_banking(rules: Rules, minimum: int) -> float:
     Hot dice that must be thrown are, by themselves, too small a risk to count.
     """
     step, limited = max(point_step(rules), ceil(minimum / FINEST_GRID)), limits_banks(rules)
-    counts, furthest = range(1, rules.dice + 1), ceil(minimum / step)
-    chance: dict[tuple[int, int], float] = {}  # by the steps still short, and the dice to throw
 
-    def after(short: int, count: int, points: int, size: int) -> float:
-        return chance.get((max(short - ceil(points / step), 0), dice_after(rules, count, size)), 0)
-
-    for short, count in product([*[0] * _MOST_THROWS, *range(1, furthest + 1)], counts):
-        ways = 0.0
-        for kind in throw_classes(rules, count):
+    @cache
+    def chance(short: int, count: int, left: int) -> float:
+        """With so many steps still `short`, dice to throw, and throws `left`."""
+        ways, later = 0.0, left if short and not rules.throws else left - 1
+        for kind in throw_classes(rules, count) if left else ():
             banks = kind.banks if limited else kind.choices
             if banks and ceil(banks[-1][0] / step) >= short:
                 ways += kind.ways
-            else:
-                ways += kind.ways * max((after(short, count, *k) for k in kind.choices), default=0)
-        chance[short, count] = ways / 6**count
-    return chance[furthest, rules.dice]
+            elif kind.choices:
+                ways += kind.ways * max(
+                    chance(max(short - ceil(n / step), 0), dice_after(rules, count, size), later)
+                    for n, size in kind.choices
+                )
+        return ways / float(6**count)
+
+    furthest = ceil(minimum / step)
+    if not rules.throws:  # from the nearest out, to keep the recursion shallow
+        for short, count in product(range(furthest), range(1, rules.dice + 1)):
+            chance(short, count, _MOST_THROWS)
+    return chance(furthest, rules.dice, rules.throws or _MOST_THROWS)
 
 
 @lru_cache(maxsize=256)
@@ -77,17 +82,17 @@ def ever_banks(rules: Rules, dice: Pool, minimum: int) -> bool:
     """Can a turn with these dice end in a bank of so much, however seldom?"""
     if all(all(die.chances[:6]) for die in dice):  # they can throw whatever fair dice can
         return True
-    most: dict[tuple[Pool, Sets], int] = {}  # that can be at stake, up to the minimum
-    waiting: list[tuple[int, Pool, Sets]] = [(0, dice, ())]
+    most: dict[tuple[Pool, Sets, int], int] = {}  # that can be at stake, up to the minimum
+    waiting: list[tuple[int, Pool, Sets, int]] = [(0, dice, (), 0)]
     while waiting:
-        stake, pool, sets = waiting.pop()
-        if most.get((pool, sets), -1) < stake:
-            most[pool, sets] = stake
-            for points, left, grown, banks in _moves(rules, pool, sets):
-                if banks and stake + points >= minimum:
-                    return True
-                # What makes hot dice once can make them as often as the minimum needs.
-                waiting.append(
-                    (min(stake + points, minimum) if left else minimum, left or dice, grown)
-                )
+        stake, pool, sets, used = waiting.pop()
+        if most.get((pool, sets, used), -1) >= stake or 0 < rules.throws <= used:
+            continue
+        most[pool, sets, used] = stake
+        for points, left, grown, banks in _moves(rules, pool, sets):
+            if banks and stake + points >= minimum:
+                return True
+            # With no limit on throws, hot dice can come as often as the minimum needs.
+            after = min(stake + points, minimum) if left or rules.throws else minimum
+            waiting.append((after, left or dice, grown, used + bool(rules.throws)))
     return False

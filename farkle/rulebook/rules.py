@@ -15,6 +15,7 @@ from farkle.text import listed, must_be, quoted
 
 MOST_POINTS = 1_000_000
 MOST_FOR_A_HAND = 100_000
+MOST_THROWS = 10  # that `throws` can allow
 MOST_HANDS = 200  # in scoring.hands
 MOST_PITS = 50
 
@@ -229,6 +230,9 @@ class Rules(_Keys):
     )
     bank_dice: int | Literal["any"] = _rule(
         "any", "The most dice that a bank may leave.", (0, 6), ["any"], in_turn=True
+    )
+    throws: int = _rule(
+        0, "The most throws in a turn, or 0 for no limit.", (0, MOST_THROWS), in_turn=True
     )
     pits: Pits = _rule(
         (),

@@ -60,20 +60,33 @@ def _one_pass(rules: Rules, count: int, sets: Sets = ()) -> _Gains:
     return _Gains(frozenset(kept), frozenset(banked), frozenset(hot))
 
 
+@lru_cache(maxsize=1024)
+def _within(rules: Rules, count: int, sets: Sets, left: int, to_win: bool) -> int:
+    """Bit n is set if a turn with so many throws `left` can end on a gain of n steps."""
+    gains, step = 0, point_step(rules)
+    for points, size, grown, banks in _choices(rules, count, sets) if left else ():
+        thrown = (count - size, grown) if size < count else (rules.dice, ())
+        gains |= (_within(rules, *thrown, left - 1, to_win) | (banks or to_win)) << points // step
+    return gains
+
+
 @lru_cache(maxsize=4096)
 def can_gain(
-    rules: Rules, count: int, points: int, sets: Sets = (), *, to_win: bool = False
+    rules: Rules, count: int, points: int, sets: Sets = (), *, to_win: bool = False, used: int = 0
 ) -> bool:
     """Can a player about to throw so many dice go on to gain exactly these points, and bank?
 
     `to_win` is for an exact finish, which wins on any keep, even one that may not be banked.
+    `used` counts the throws that the turn has had.
     """
-    first = _one_pass(rules, count, sets)
-    if points in (first.kept if to_win else first.banked):
-        return True
     step = point_step(rules)
     if points <= 0 or points % step:
         return False
+    if rules.throws:
+        return bool(_within(rules, count, sets, rules.throws - used, to_win) >> points // step & 1)
+    first = _one_pass(rules, count, sets)
+    if points in (first.kept if to_win else first.banked):
+        return True
     fresh = _one_pass(rules, rules.dice)
     # Bit n is set if n steps can be at stake with all the dice to throw.
     wanted = (2 << points // step) - 1
@@ -88,6 +101,8 @@ def can_gain(
 
 def can_bank(rules: Rules) -> bool:
     """Is there any turn that may be banked, if the stake is enough?"""
+    if rules.throws:
+        return bool(_within(rules, rules.dice, (), rules.throws, False))
     return bool(_one_pass(rules, rules.dice).banked)
 
 

@@ -14,7 +14,7 @@ from farkle.rulebook.dice import LETTERS, spell_dice
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules, title
 from farkle.rulebook.scoring import Score
-from farkle.text import listed, percent, printable
+from farkle.text import listed, percent, printable, throw_count
 from farkle.words import table_talk
 from farkle.words.badges import tell_badges
 from farkle.words.line import Line, Role, line
@@ -103,6 +103,7 @@ def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
                 "nothing": "",
                 "toxic": f" {spell_dice(step.before.rules.toxic)} is toxic.",
                 "overshoot": " Every keep would pass the target.",
+                "last-throw": " That was the last throw, and nothing could be banked.",
             }[cause]
             loss = f"loses {lost:,}" if lost else "scores nothing"
             return line(f"Farkle!{why} {name} {loss}.", "bad")
@@ -271,12 +272,18 @@ def tell_dice(state: State) -> str:
 
 def needs(state: State) -> str | None:
     """What the player to move must bear in mind."""
-    notes = [_last_turn(state), _penalty(state), _minimum(state)]
+    notes = [_last_turn(state), _penalty(state), _minimum(state), throws_left(state)]
     if state.points_to_go is not None:
         notes.append(f"exactly {state.points_to_go:,} more to win")
     if state.sets:
         notes.append(f"more {listed([f'{face}s' for face, _ in state.sets])} add to the set")
     return "; ".join(filter(None, notes)) or None
+
+
+def throws_left(state: State) -> str | None:
+    if (left := state.throws_left) is None:
+        return None
+    return f"{throw_count(left)} left" if left else "no throws left"
 
 
 def _last_turn(state: State) -> str | None:

@@ -86,6 +86,8 @@ def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
     outcome = f", {hot}{left} left, {percent(throw_risk(after))} farkle risk"
     if before.stake:
         outcome += f", {kept.stake:,} at stake"
+    if after.must_bank:
+        outcome += ", last throw"
     if after.points_to_go is not None:
         outcome += f", {after.points_to_go:,} to go"
     return outcome, f"throw {left}"
@@ -96,11 +98,13 @@ def picks(state: State) -> tuple[Pick, ...]:
     found = []
     for dice, paid in options(state).items():
         for which in _letterings(state, dice):
-            keep, bank = Keep(dice, which), Bank(dice, which)
-            risk = 0.0 if paid.wins else throw_risk(apply(state, keep)[0])
-            found.append(
-                Pick(_key(keep), paid.points, risk, preview(state, keep), preview(state, bank))
-            )
+            keep, bank = Keep(dice, which), preview(state, Bank(dice, which))
+            if state.must_bank:  # the pick is described by its bank, and has no keep to make
+                risk, kept = 0.0, Preview(bank.line, dice, key=bank.key)
+            else:
+                risk = 0.0 if paid.wins else throw_risk(apply(state, keep)[0])
+                kept = preview(state, keep)
+            found.append(Pick(_key(keep), paid.points, risk, kept, bank))
     return tuple(found)
 
 

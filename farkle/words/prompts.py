@@ -53,7 +53,7 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     phase, lobby = phase_of(table, viewer), viewer.lobby
     first = {
         "lobby": ["start"] if viewer.runs_table else [],
-        "pick": ["keep", "bank"],
+        "pick": ["bank"] if table and table.state.must_bank else ["keep", "bank"],
         "offer": ["take", "fresh"],
         "throw": ["throw"],
         "enter": ["farkle"],
@@ -203,6 +203,9 @@ def _how_to_answer(state: State, controls: Controls) -> str:
 
 
 def _how_to_pick(state: State, controls: Controls) -> str:
+    if state.must_bank:
+        how = "tap Bank" if controls == "touch" else 'type "bank"'
+        return f"That was your last throw: {how} to take your points."
     if controls == "touch":
         return "Tap the dice that you want to score."
     can_bank = any(isinstance(move, Bank) for move in legal_actions(state))

@@ -7,13 +7,13 @@ from functools import lru_cache
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby
 from farkle.rulebook.badges import BADGES, at_one_table, with_badges
-from farkle.rulebook.banking import opening_matters, with_dice_left
+from farkle.rulebook.banking import least_bank, opening_matters, with_dice_left
 from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import badge_of, spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Dice, Rules, title, value_of
 from farkle.rulebook.scoring import FACES, Hand, hands, is_toxic, worth
-from farkle.text import listed
+from farkle.text import listed, throw_count
 from farkle.words.badges import tell_badge, tell_badges
 from farkle.words.falling import bump_sentence, pits_sentence
 from farkle.words.narration import dice_count
@@ -199,6 +199,18 @@ def _bank_dice(rules: Rules) -> str:
     return " ".join(said)
 
 
+def _throws(rules: Rules) -> str:
+    said = [
+        f"A turn has at most {throw_count(rules.throws)}, even with hot dice. After the last you "
+        "must bank."
+    ]
+    if rules.hot_dice == "must":
+        said.append("Hot dice on the last throw can't be banked.")
+    short = " (as when you are short of the least bank)" if least_bank(rules, opened=False) else ""
+    said.append(f"If you can't bank{short}, the turn is a farkle.")
+    return " ".join(said)
+
+
 def _has_winning_hand(rules: Rules) -> bool:
     return any(pays == "win" for _, pays in rules.scoring.hands)
 
@@ -211,6 +223,8 @@ def _piggyback(rules: Rules) -> str:
     ]
     if rules.add_to_triple:
         said.append("A set that may grow passes on with the dice.")
+    if rules.throws:
+        said.append(f"The taker gets the full {throw_count(rules.throws)}.")
     if rules.exact_finish:
         said.append("The stake must leave the taker short of the target.")
     return " ".join(said)
@@ -275,6 +289,7 @@ _SENTENCES: dict[str, Callable[[Rules], str]] = {
     "bank_minimum": lambda rules: f"Every bank must be {rules.bank_minimum:,} or more.",
     "confirm": _confirm,
     "bank_dice": _bank_dice,
+    "throws": _throws,
     "pits": pits_sentence,
     "bump": bump_sentence,
     "piggyback": _piggyback,

@@ -37,6 +37,8 @@ def _situation(state: State, with_scores: bool) -> str:
             f"{state.stake:,} at stake",
         ]
     facts += [f"{spell_dice((face,) * count)} set aside" for face, count in state.sets]
+    if state.rules.throws and not state.offer:
+        facts.append(f"throw {state.throws_used + 1} of {state.rules.throws}")
     if with_scores:
         facts.append(f"you {standing(state)}")
     if with_scores and state.last_turn:
@@ -90,6 +92,8 @@ def _lines(
         yield Text("Cost: the percentage points of win chance given away.", "faint")
     for note in found.notes:
         yield Text(note, "warning" if note.startswith("Approximate") else "faint")
+    if state.throws_used == 1 and not state.must_bank:
+        yield Text("For a later throw of the turn, add --throw N.", "faint")
     if not with_scores:
         yield Text("To play for the target instead, add --scores MINE,THEIRS.", "faint")
     elif len(state.players) == 1 and found.moves[0].turns is not None:

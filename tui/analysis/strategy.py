@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.coaching.cheat_sheet import Closing, DiceLeft, Piggyback, Strategy, cheat_sheet
+from ai.coaching.cheat_sheet import ByCount, Closing, DiceLeft, Piggyback, Strategy, cheat_sheet
 from ai.coaching.dilemmas import Dilemma
 from farkle.rulebook.dice import Loadout, spell_dice
 from farkle.rulebook.rules import Rules, preset_name
@@ -49,6 +49,15 @@ def _banking(sheet: Strategy, look: Look, width: int) -> Table:
     return table
 
 
+def _by_throws(rows: list[ByCount], cap: int | None, look: Look) -> Iterator[RenderableType]:
+    yield Text("The other tables are for after your first throw. Later, bank at:")
+    counts = range(1, len(rows[0]) + 1)
+    table = grid(look, ">Throws left", *(f">{plural(count, 'die', 'dice')}" for count in counts))
+    for left, row in reversed(list(enumerate(rows, 1))):
+        table.add_row(str(left), *(_stake(least, cap) for least in row))
+    yield table
+
+
 def _which_dice(rows: list[DiceLeft], cap: int | None, look: Look) -> Table:
     table = grid(look, "Left to throw", ">Bank at", ">Farkle risk")
     for row in sorted(rows[:_MOST_ROWS], key=lambda row: (row.dice, row.sets)):
@@ -69,7 +78,8 @@ def _keeping(dilemmas: list[Dilemma], look: Look) -> Table:
     for dilemma in dilemmas:
         low, high = dilemma.stakes
         table.add_row(
-            plural(dilemma.dice, "die", "dice"),
+            plural(dilemma.dice, "die", "dice")
+            + (f", throw {dilemma.throw}" if dilemma.throw else ""),
             spell_dice(dilemma.most),
             Text(spell_dice(dilemma.keep), "prompt"),
             f"{low:,}" if low == high else f"{low:,} to {high:,}",
@@ -140,6 +150,9 @@ def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
         f"it risks. It averages {sheet.myopic_expected:,.1f}, "
         f"so it costs {max(expected - sheet.myopic_expected, 0):,.1f} points a turn."
     )
+    if sheet.by_throws_left and len(sheet.by_throws_left) > 1:
+        yield from ("", heading("It matters how many throws are left"))
+        yield from _by_throws(sheet.by_throws_left, sheet.cap, look)
     if sheet.dice_left:
         varied = [row for row in sheet.dice_left if row.sets or sheet.keep_first]
         above = "the dice most often left" if sheet.keep_first else "dice with no set to add to"

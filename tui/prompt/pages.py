@@ -6,7 +6,7 @@ from rich.console import Group
 from rich.text import Text
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Keep
+from farkle.game.actions import Bank, Keep
 from farkle.game.engine import apply, legal_actions
 from farkle.game.notation import spell
 from farkle.game.state import State, options, throw_risk
@@ -41,7 +41,8 @@ def choices(session: Session) -> Page:
         return Page(
             "Your choices", lambda _: Group(*(styled(each.line) for each in answers(state))), True
         )
-    moves = [move for move in legal_actions(state) if isinstance(move, Keep)]
+    kind = Bank if state.must_bank else Keep
+    moves = [move for move in legal_actions(state) if isinstance(move, kind)]
     pad = 0 if session.look.plain else max(len(spell(move)) for move in moves) + 1
     lines = []
     for move in moves:
@@ -49,6 +50,8 @@ def choices(session: Session) -> Page:
         hot = " (hot dice)" if len(move.dice) == state.dice_left else ""
         then = f"{narration.dice_count(after.dice_left)} left{hot}, "
         then += f"{percent(throw_risk(after))} farkle risk"
+        if state.must_bank:
+            then = f"{state.stake + paid.points:,} in all"
         lines.append(
             Text.assemble(
                 (f"{spell(move) + ':':<{pad}}", "prompt"),

@@ -27,6 +27,12 @@ class Picker:
         return " ".join(sorted(self.dice[n].key for n in self.picked))
 
     @property
+    def verb(self) -> str:
+        """What Enter does with the picked dice. After a turn's last throw, that is to bank them."""
+        picks = self._view.picks
+        return "bank" if picks and not picks[0].keep.command else "keep"
+
+    @property
     def pick(self) -> Pick | None:
         """None unless the picked dice all score."""
         key = self.spelt.replace(" ", "")

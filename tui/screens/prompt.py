@@ -95,7 +95,7 @@ class Prompt(Completer):
         if not picker.picked:
             return typed
         with suppress(FarkleError):
-            command, dice = commands.find(self._session, typed.strip() or "keep")
+            command, dice = commands.find(self._session, typed.strip() or picker.verb)
             if command.name in ("keep", "bank") and not dice:
                 return f"{command.name} {picker.spelt}"
         return typed

@@ -19,9 +19,10 @@ BUILT_IN = ("solved", "rookie", "threshold:300", "chaser", "fussy", "myopic", "t
 
 @turn_bot
 def by_faces(state):
-    """It tells apart throws that pay alike, and heeds the minimum, any set and any offer."""
+    """It tells apart throws that pay alike, and heeds the minimum, any set, offer and limit."""
     moves = legal_actions(state)
     bold = state.stake < state.minimum + 50 * state.showing[-1] + 100 * len(state.sets)
+    bold &= state.throws_left != 1
     return moves[sum(state.showing) % 2 % len(moves) if bold else -1]
 
 
@@ -77,6 +78,11 @@ GAMES = [
     ("classic rounds=6 dice=3 bump=last farkle_penalty=150 piggyback=true",),
     ("classic target=2000 bump=last farkle_penalty=last farkle_streak=1 piggyback=true",),
     ("kcd2 target=1500 dice=4 add_to_triple=true", "weighted, devil's head, weighted", "odd"),
+    ("classic target=2000 confirm=alike,straight bank_dice=2 ending=last-turn",),
+    ("box target=2000 throws=3 confirm=all hot_dice=must piggyback=true",),
+    ("classic dice=4 throws=2 exact_finish=true keep_all=true confirm=alike", "odd", "weighted"),
+    ("kcd2 target=1000 dice=4 throws=2 bank_minimum=200 add_to_triple=true", "devil's head"),
+    ("classic throws=1 piggyback=true ending=finish-round",),
 ]
 
 

@@ -46,6 +46,7 @@ def game(settings, target, *loadouts, scores=None, preset="classic", rounds=None
         (("confirm=alike", 2000), 0.562089, 0.412733),
         (("confirm=alike,straight", 2000), 0.558018, 0.410506),
         (("bank_dice=2", 2000), 0.576000, 0.420948),
+        (("throws=3", 2000), 0.590164, 0.397713),
         (("", 2000, "weighted"), 0.735996, 0.567946),
         (("", 4000, "odd x2, heavenly kingdom", "odd x2"), 0.650091, 0.562111),
     ],

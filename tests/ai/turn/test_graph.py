@@ -1,6 +1,7 @@
 """The turn graph, against the engine playing out every throw."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 from math import prod
 
@@ -39,11 +40,12 @@ def test_a_node_offers_what_the_engine_does(data):
     rules = load_rules(data.draw(house_rules(targets=(2000,))), {"exact_finish": False})
     loadout = data.draw(any_loadout(rules))
     graph = turn_graph(rules, loadout)
-    node = data.draw(st.sampled_from(np.flatnonzero(graph.counts <= 3).tolist()))
-    dice, sets = graph.nodes[node]
+    node = data.draw(st.sampled_from(np.flatnonzero((graph.counts <= 3) & ~graph.spent).tolist()))
+    dice, sets, used = graph.nodes[node]
+    rules = replace(rules, throws=rules.throws and used + 2)  # a last throw's keeps are edges too
     aside = tuple(die for die in range(rules.dice) if die not in dice)
     state = changed(new_game(rules, "AB", loadouts=[loadout]), dice_left=len(dice), sets=sets)
-    expected = by_the_engine(graph, changed(state, aside=aside))
+    expected = by_the_engine(graph, changed(state, aside=aside, throws_used=used))
     assert graph.farkle[node] == pytest.approx(expected.pop(frozenset(), 0))
     classes = {
         frozenset(graph.edges[n] for n in edges if n != NO_EDGE): chance

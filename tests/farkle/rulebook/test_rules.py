@@ -26,6 +26,7 @@ OTHER = {
     "rounds": 3,
     "ending": "last-turn",
     "hot_dice": "must",
+    "throws": 3,
     "bank_dice": 2,
     "confirm": ["alike", "three_pairs"],
     "farkle_streak": 2,
