@@ -13,6 +13,7 @@ PARTS = (
     "records",
     "network",
     "web",
+    "serve",
     "solver",
     "general",
     "loadouts",
