@@ -1,13 +1,16 @@
 """The dice and badges that seats bring: as given, or as remembered for Kingdom Come."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from farkle.arguments import as_badges, as_loadouts
 from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS
+from farkle.game.table import Seat, Table
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import blaming_config, load_config
+from farkle.text import same_name
 
 Badges = tuple[Badge | None, ...]  # by seat
 
@@ -41,3 +44,33 @@ def usual_bag(rules: Rules) -> str:
     if not is_kingdom_come(rules):
         raise BadInput("To use your remembered bag, add --rules kcd2 or --rules kcd1.")
     return bag
+
+
+def my_seat(seats: Sequence[Seat], rules: Rules, *, scored: bool) -> int:
+    """Who gets what is remembered: the player with the user's name, or on a score sheet the only
+    one who brought anything last time. Otherwise the first."""
+    config = load_config()
+    if not (is_kingdom_come(rules) and (config.loadout or config.badge)):
+        return 0
+    last = _last_scored() if scored else None
+    owners = [seat.name for seat in last.seats if seat.loadout != ()] if last else []
+    names = [config.name or "", *(owners if len(owners) == 1 else ())]
+    people = [(n, seat.name) for n, seat in enumerate(seats) if not seat.bot]
+    return next((n for name in names for n, theirs in people if same_name(name, theirs)), 0)
+
+
+def as_last_time(seats: Sequence[Seat], rules: Rules) -> Sequence[Seat]:
+    """The same players, under the same rules as on the last score sheet, bring the same again."""
+    last = _last_scored()
+    if not last or last.state.names_in_order != tuple(seat.name for seat in seats):
+        return seats
+    if replace(last.state.rules, target=rules.target) != rules:
+        return seats
+    brought = {seat.name: seat.loadout for seat in last.seats}
+    return [replace(seat, loadout=brought[seat.name]) for seat in seats]
+
+
+def _last_scored() -> Table | None:
+    from tui.questions import last_scored  # which a command that only calculates need not load
+
+    return last_scored()

@@ -143,7 +143,7 @@ address = option("--address IP", str, "Use only this network address of yours.")
 pace = option("--pace SECONDS", Seconds(LONGEST_PACE), "The pause before each throw and bot move.")
 save = option("--save FILE", FILE, "Save the game here. An existing file is never replaced.")
 cap = option("--cap N", Number(1, MOST_POINTS), "A turn counts for at most N, and ends there.")
-tutor = flag("--tutor", "Stop me before a costly move.")
+tutor = flag("--tutor", "Stop me before a costly move. With real dice, advise on each throw.")
 first = option("--first NAME|random", str, "Who starts the first game.")
 badge_names = option(
     "--badge NAME badges",

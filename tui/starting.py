@@ -23,10 +23,10 @@ from farkle.storage import saver, store
 from farkle.storage.config import blaming_config, load_config
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import new_setup
-from farkle.text import new_name, same_name, shell_words
+from farkle.text import new_name, shell_words
 from farkle.words.rule_sets import lasting
 from tui import unfinished
-from tui.brought import Badges, badges_by_seat, dice_by_seat, is_kingdom_come
+from tui.brought import Badges, as_last_time, badges_by_seat, dice_by_seat, my_seat
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players
 from tui.launch import sit_in
@@ -81,9 +81,12 @@ class Start:
         if (self._page.web or self._page.port is not None) and not players:
             self._blank_sheet(rules, rules_given=rules_given)
             return
+        given = players or self._loadouts or self._badges
         if at_a_terminal():
             rules, players = ask_scored_game(self._out, rules if rules_given else None, players)
-        self._local("score", rules, seats_for(players or ask_players(self._out, rules), ()))
+        seats = seats_for(players or ask_players(self._out, rules), ())
+        again = at_a_terminal() and not given
+        self._local("score", rules, as_last_time(seats, rules) if again else seats)
 
     def host(
         self,
@@ -308,7 +311,9 @@ class Start:
         self._sit(BlankSheet(rules, names, set_up, self._options, self._bot, self._save))
 
     def _setup(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
-        seats = with_loadouts(seats, *self._brought(rules, self._my_seat(kind, rules, seats)))
+        seats = with_loadouts(
+            seats, *self._brought(rules, my_seat(seats, rules, scored=kind == "score"))
+        )
         check_game(rules, seats)
         if self._first is not None:
             try:
@@ -352,18 +357,6 @@ class Start:
 
     def _brought(self, rules: Rules, mine: int | None = 0) -> tuple[list[Loadout], Badges]:
         return dice_by_seat(rules, self._loadouts, mine), badges_by_seat(rules, self._badges, mine)
-
-    def _my_seat(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> int:
-        """Who gets the remembered dice: the player with the user's name, or on a score sheet the
-        only one who had their own last time. Otherwise the first."""
-        config = self._config
-        if not (is_kingdom_come(rules) and (config.loadout or config.badge)):
-            return 0
-        last = last_scored() if kind == "score" else None
-        owners = [seat.name for seat in last.seats if seat.loadout != ()] if last else []
-        names = [config.name or "", *(owners if len(owners) == 1 else ())]
-        people = [(n, seat.name) for n, seat in enumerate(seats) if not seat.bot]
-        return next((n for name in names for n, theirs in people if same_name(name, theirs)), 0)
 
     def _sit(self, room: Room) -> None:
         room.patience = _TO_BE_LET_IN if at_a_terminal() else _TO_BE_LET_IN_PIPED

@@ -43,13 +43,13 @@ def preview(state: State, action: Action) -> Preview:
     except FarkleError as refusal:
         words = line(str(refusal), "warning")
         if isinstance(action, (Keep, Bank)):
-            return Preview(words, action.dice, key=_key(action))
+            return Preview(words, action.dice, key=pick_key(action))
         return Preview(words)
     if isinstance(kept := step.events[0], Kept):
         outcome, label = _outcome(step, kept)
         gain, hands = f"+{kept.score.points:,}", named_hands(kept.score)
         words = line(gain, "points", (outcome, "good"), (hands, "faint"))
-        return Preview(words, kept.dice, spell(action), label, _key(kept))
+        return Preview(words, kept.dice, spell(action), label, pick_key(kept))
     after = step.after
     if isinstance(action, Fresh) or (after.taken and after.taken.dice_left):
         start = f"{'Take' if after.stake else 'Start from'} {after.stake:,}"
@@ -61,7 +61,7 @@ def preview(state: State, action: Action) -> Preview:
     return Preview(words, command=spell(action), label=spell(action))
 
 
-def _key(move: Keep | Bank | Kept) -> str:
+def pick_key(move: Keep | Bank | Kept) -> str:
     if move.which:
         return "".join(LETTERS[die] for die in sorted(move.which))
     return "".join(map(str, move.dice))
@@ -104,7 +104,7 @@ def picks(state: State) -> tuple[Pick, ...]:
             else:
                 risk = 0.0 if paid.wins else throw_risk(apply(state, keep)[0])
                 kept = preview(state, keep)
-            found.append(Pick(_key(keep), paid.points, risk, kept, bank))
+            found.append(Pick(pick_key(keep), paid.points, risk, kept, bank))
     return tuple(found)
 
 
@@ -114,7 +114,7 @@ def refused_picks(state: State) -> dict[str, str]:
     tried = {dice for n in range(len(showing)) for dice in combinations(showing, n + 1)}
     reasons = {dice: bad_keep(state, dice) for dice in sorted(tried) if dice not in legal}
     return {
-        _key(Keep(dice, which)): why
+        pick_key(Keep(dice, which)): why
         for dice, why in reasons.items()
         for which in _letterings(state, dice)
     }

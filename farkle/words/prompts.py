@@ -131,7 +131,7 @@ def status(table: Table | None, viewer: Viewer) -> Line:
         case "pick":
             return line(_how_to_pick(state, viewer.controls), "faint")
         case "enter":
-            return line(_how_to_enter(state, viewer.controls), "faint")
+            return line(_how_to_enter(state, viewer), "faint")
         case "offer":
             return line(_how_to_answer(state, viewer.controls), "prompt")
         case "throw":
@@ -181,8 +181,8 @@ def _what_next(table: Table, viewer: Viewer) -> str:
     return f"Type again {again} a rematch, review, {undo}or quit."
 
 
-def _how_to_enter(state: State, controls: Controls) -> str:
-    if controls == "touch":
+def _how_to_enter(state: State, viewer: Viewer) -> str:
+    if viewer.controls == "touch":
         so_far = f", including the {state.stake:,} at stake" if state.stake else ""
         return f"Enter {state.player.name}'s total for this turn{so_far}."
     dice = f"the {dice_count(state.dice_left)}"
@@ -190,6 +190,8 @@ def _how_to_enter(state: State, controls: Controls) -> str:
         dice = "the dice"
     elif state.player.loadout:
         dice = f"the faces of {' '.join(LETTERS[die] for die in state.in_play)}"
+    if viewer.bare_dice:
+        return f"Type {dice} for advice, or the turn's total, or farkle."
     return f"Type the turn's total, farkle, or roll and {dice}."
 
 

@@ -17,6 +17,7 @@ class Viewer(Frozen, kw_only=True):
     status: RoomStatus  # as this viewer sees the room
     controls: Controls = "touch"
     network: bool = False
+    bare_dice: bool = False  # a real throw needs no word before it
     auto: bool = False  # a bot plays this viewer's seats
     members: Mapping[str, str] = field(default_factory=dict)  # a note by name: `host`, `away`
     chances: tuple[float, ...] = ()  # of winning, by seat, while they are switched on

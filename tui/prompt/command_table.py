@@ -18,7 +18,7 @@ from farkle.rulebook.dice import spell_dice
 from farkle.words.entries import READERS
 from tui.console.output import grid
 from tui.phones import can_serve
-from tui.prompt import naming, pages, requests
+from tui.prompt import companion, naming, pages, requests
 from tui.session.session import Page, Session
 
 Place = Literal[
@@ -97,11 +97,16 @@ def _help(session: Session) -> Page:
         for command in available(session):
             table.add_row(Text(command.usage, "prompt"), command.does)
         notes = ["Short forms: k 155, b 111."] if session.view.phase != "lobby" else []
+        if session.real_dice:
+            notes += ["A throw too: r135131.", companion.HELP]
         if not session.look.plain:
             notes.append(
                 "Tab completes, and Up recalls. The arrows and Space pick dice or buttons,"
             )
             notes.append("and Down tries each keep. Enter throws on, and the full stop (.) banks.")
+        if session.companion:  # what it is there for comes first
+            notes.remove(companion.HELP)
+            return Group(Text(companion.HELP), Text(), table, Text(" ".join(notes), "faint"))
         return Group(table, Text(" ".join(notes), "faint"))
 
     return Page("Help", draw)

@@ -1,8 +1,9 @@
 """Works out what a typed line asks for, and does it, foresees it or completes it."""
 
 import re
+from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Action, Entry
@@ -11,7 +12,7 @@ from farkle.text import nearest, quoted
 from farkle.words.entries import split_line, split_sheet_line
 from farkle.words.line import line as worded
 from farkle.words.preview import Preview, preview
-from tui.prompt import naming, requests
+from tui.prompt import companion, naming, requests
 from tui.prompt.command_table import VERBS, Verb, available, places
 from tui.session.session import Session
 
@@ -125,6 +126,17 @@ def _entry_for(session: Session, command: Verb, rest: str) -> tuple[State, Entry
     return state, session.coach.lettered(state, command.move(state, rest))
 
 
+async def _enter(session: Session, line: str) -> Callable[[], Awaitable[None] | None] | None:
+    """Make the line's move; or if it is some other command, return that to be run."""
+    if companion.reads(session, line):
+        await companion.obey(session, line)
+        return None
+    command, rest = find(session, line)
+    if command.move:
+        await session.play(_entry_for(session, command, rest)[1])
+    return partial(command.run, session, rest) if command.run else None
+
+
 async def obey(session: Session, line: str) -> None:
     """Do what a line says, or say why not and change nothing."""
     try:
@@ -133,15 +145,13 @@ async def obey(session: Session, line: str) -> None:
             return
         # Totals are typed ahead of one another, and each must wait for the one before it.
         async with session.entering if session.real_dice else nullcontext():
-            command, rest = find(session, line)
-            if command.move:
-                before, entry = _entry_for(session, command, rest)
-                await session.play(entry)
-        if command.run and (pending := command.run(session, rest)):
+            before = session.room.table and session.table.state
+            run = await _enter(session, line)
+        if run and (pending := run()):
             await pending
-        elif command.move and session.real_dice and session.coach.tutor:
-            after = session.table.state
-            if after is not before and after.phase == "choice":
+        elif not run and session.companion:
+            state = session.table.state
+            if state.phase == "choice" and (state is not before or not line.strip()):
                 await requests.hint(session)
     except FarkleError as refusal:
         session.refuse(str(refusal))
@@ -149,6 +159,8 @@ async def obey(session: Session, line: str) -> None:
 
 def foresee(session: Session, line: str) -> Preview | None:
     """What a line would do, as it is being typed."""
+    if line.strip() and companion.reads(session, line):
+        return companion.foresee(session, line)
     if not (command := command_in(session, line)):
         return None
     usage = Preview(worded(f"{command.usage}: {command.does}", "faint"))

@@ -18,6 +18,7 @@ from farkle.words.preview import answers
 from farkle.words.standings import ranking, tell_tally
 from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
+from tui.prompt.companion import how_to_follow
 from tui.session import lobby
 from tui.session.session import Page, Session, phones_page
 
@@ -71,7 +72,10 @@ def hint(session: Session, advice: "Advice") -> Page:
             Text.assemble(f"{rank}. ", (f"{spell(move.action) + ':':<17}", "prompt"), about)
         )
     title = "Hint" if advice.exact else "Hint (approximate)"
-    return Page(title, lambda width: Group(*lines, Text(advice.why)), fleeting=True)
+    lines.append(Text(advice.why))
+    if session.companion and session.look.plain:  # the full screen says it above the prompt
+        lines.append(Text(how_to_follow(session.table.state, advice.moves[0].action)))
+    return Page(title, lambda width: Group(*lines), fleeting=True, advises=True)
 
 
 def odds(session: Session) -> Page:

@@ -57,6 +57,7 @@ def _allow_hints(session: Session) -> None:
 async def hint(session: Session, _: str = "") -> None:
     _allow_hints(session)
     state = pages.deciding(session)
+    session.coach.hinted = state
     advice = await session.coach.advice(state)
     if session.table.state is state:
         session.screen.show(pages.hint(session, advice))

@@ -1,8 +1,10 @@
 """What the arrow keys and the mouse have chosen: some of the dice, or else a button."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from farkle.words.preview import Pick
+from farkle.game.actions import Bank, Decision, Keep
+from farkle.words.preview import Pick, pick_key
 from farkle.words.throw import ShownDie, chosen
 from farkle.words.view import View
 
@@ -58,9 +60,11 @@ class Picker:
             self.picked ^= {at}
             self.cursor = at if at in self._stops else self.cursor
 
-    def next_pick(self) -> None:
-        """Through every pick that scores, and then none."""
-        picks = [None, *self._view.picks]
+    def next_pick(self, advised: Sequence[Decision] = ()) -> None:
+        """Through every pick that scores, the `advised` ones first, and then none."""
+        keys = [pick_key(move) for move in advised if isinstance(move, (Keep, Bank))]
+        keys += [pick.key for pick in self._view.picks]
+        picks = [None, *sorted(self._view.picks, key=lambda pick: keys.index(pick.key))]
         following = picks[(picks.index(self.pick) + 1) % len(picks)]
         self.picked = self.places(following.key if following else "")
 

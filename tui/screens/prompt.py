@@ -13,11 +13,12 @@ from prompt_toolkit.keys import Keys
 from rich.text import Text
 
 from farkle.errors import FarkleError
+from farkle.game.actions import Decision
 from farkle.text import printable
 from farkle.words.preview import Preview
 from farkle.words.view import View
 from tui.console.theme import styled
-from tui.prompt import commands, naming
+from tui.prompt import commands, companion, naming
 from tui.screens.footer import BANK_KEY
 from tui.screens.layout import GameLayout
 from tui.screens.picking import Picker
@@ -57,7 +58,7 @@ class Prompt(Completer):
         picking = Condition(lambda: not self.line.text and not self._game.covered)
         keys.add("left", filter=picking)(lambda event: self._step(-1))
         keys.add("right", filter=picking)(lambda event: self._step(1))
-        keys.add("down", filter=picking)(lambda event: self.picker.next_pick())
+        keys.add("down", filter=picking)(lambda event: self.picker.next_pick(self._advised))
         keys.add(" ", filter=picking)(lambda event: self._space())
         keys.add(BANK_KEY, filter=Condition(self._bank_key_banks))(lambda _: self.press("bank"))
         return keys
@@ -68,6 +69,12 @@ class Prompt(Completer):
         if self._picks is None or not self._picks.suits(view):
             self._picks = Picker(view)
         return self._picks
+
+    @property
+    def _advised(self) -> list[Decision]:
+        """The moves of the hint for the dice that are showing, if there has been one."""
+        table = self._session.room.table
+        return self._session.coach.shown(table.state) if table else []
 
     def _step(self, by: int) -> None:
         self.refusal = None
@@ -103,7 +110,10 @@ class Prompt(Completer):
     def _enter_alone(self) -> None:
         """Enter on an empty line: whatever the screen is plainly waiting for."""
         view, picker = self._session.view, self.picker
-        if self._game.page and (self._game.covered or not picker.picked):
+        page, chose = self._game.page, picker.picked or picker.button
+        if companion.reads(self._session, "") and not chose and (not page or page.advises):
+            self._send("")
+        elif page and (self._game.covered or not picker.picked):
             self._game.open(None)
         elif picker.picked:
             self._send(self._meant())
@@ -188,6 +198,8 @@ class Prompt(Completer):
             return Text("Go on picking: these score only with more dice.", "faint")
         if picker.button and not seen:
             seen = commands.foresee(session, picker.button)
+        if not (seen or self.line.text) and session.companion and (advised := self._advised):
+            return Text(companion.how_to_follow(session.table.state, advised[0]), "prompt")
         return styled(seen.line if seen else session.view.status)
 
     def press(self, word: str) -> None:

@@ -41,6 +41,8 @@ class Coach:
         self.check_total: Callable[[Callable[[], str | None]], Awaitable[str | None]] = (
             in_background
         )
+        self.hinted: State | None = None  # the last position for which a hint was due
+        self._advised: tuple[State, Advice] | None = None
         self._preparing = asyncio.Lock()
         self._best_dice: dict[Entry, Entry] = {}  # from a keep of faces to a keep of letters
         self._queried: tuple[object, State, Entry] | None = None
@@ -63,8 +65,18 @@ class Coach:
             return advice(state, self.progress)
 
         async with self._preparing:  # or the same tables would be worked out twice at once
-            pass
-        return await self._solved(work)
+            if not (self._advised and self._advised[0] is state):
+                self._advised = state, await self._solved(work)
+            return self._advised[1]
+
+    def ranking(self, state: State) -> list[Decision]:
+        """The moves, best first, if advice on this position has been worked out."""
+        known = self._advised and self._advised[0] is state and self._advised[1]
+        return [move.action for move in known.moves] if known else []
+
+    def shown(self, state: State) -> list[Decision]:
+        """The same, but only if the player has been given it."""
+        return self.ranking(state) if self.hinted is state else []
 
     async def prepare(self, seats: Collection[int], state: State) -> None:
         """Gets ready for a hint to any of these seats, while they are still looking at the dice."""

@@ -13,9 +13,14 @@ _WITH_KEYS = "the arrows and Space pick, Enter throws on, and the full stop (.) 
 _BY_TYPING = "keep and some dice scores them and throws again; bank scores and ends your turn."
 
 
-def lesson(table: Table, *, keys: bool = False) -> list[Line]:
+def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Line]:
     """The whole game in a few lines, for someone's first."""
-    if table.setup.kind == "score":
+    if table.setup.kind == "score" and tutor:
+        lines = [
+            "Type each throw as its faces (135131) for advice, or a turn's total (450).",
+            'The next throw, or Enter, takes the advice. Type "undo" to fix a mistake.',
+        ]
+    elif table.setup.kind == "score":
         lines = [
             "After each turn, type what it scored (450), or farkle.",
             "Or enter each throw (roll 1 2 3 3 4 6), then keep or bank. undo mends slips.",

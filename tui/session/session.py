@@ -51,6 +51,7 @@ class Page(Frozen):
     draw: Callable[[int], RenderableType]  # for a width
     fleeting: bool = False  # true only of the dice now showing
     from_end: bool = False
+    advises: bool = False  # it is a hint, which Enter may take
     # Drawn below, for the columns and rows that are left, since it is no use if it scrolls.
     picture: Callable[[int, int], list[Text]] | None = None
 
@@ -138,6 +139,7 @@ class Session:
             viewer,
             controls="typing" if self.look.plain else "keys",
             auto=self.auto,
+            bare_dice=self.companion,
             status=replace(viewer.status, to_throw=self.status.to_throw and not self.shaking),
             records=self.records or (),
             chances=coach.chances if coach.live else (),
@@ -153,6 +155,11 @@ class Session:
     @property
     def real_dice(self) -> bool:
         return bool(self.room.table and self.table.setup.kind == "score" and self.room.status.mine)
+
+    @property
+    def companion(self) -> bool:
+        """Is the tutor advising on each throw of real dice?"""
+        return self.coach.tutor and self.real_dice
 
     @property
     def over(self) -> bool:
@@ -329,7 +336,7 @@ class Session:
                 self.say(f"{seat.name} is exact only in a two-player race; here it approximates.")
         if (self._newcomer and self.room.status.mine) or (self.real_dice and not table.moves):
             self._newcomer = False
-            self._log(*lesson(table, keys=not self.look.plain))
+            self._log(*lesson(table, keys=not self.look.plain, tutor=self.coach.tutor))
         if self.coach.tutor and not self.room.status.hints:
             self.say("The host has not allowed hints, so the tutor is off.", "warning")
         self._ring(table.state)

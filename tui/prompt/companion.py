@@ -1,0 +1,78 @@
+"""The tutor on a score sheet: type each throw, and its advice is taken unless you say otherwise."""
+
+from farkle.errors import FarkleError
+from farkle.game.actions import Decision, Keep
+from farkle.game.engine import apply
+from farkle.game.notation import spell
+from farkle.game.state import State
+from farkle.rulebook.dice import LETTERS
+from farkle.words.bare_dice import is_dice, moves_from
+from farkle.words.line import line as worded
+from farkle.words.narration import dice_count
+from farkle.words.preview import Preview, preview
+from tui.session.session import Session
+
+HELP = (
+    "With the tutor, type a throw as just its faces, like 135131 or 1J5. Typing the next throw "
+    "takes the advised keep, and Enter alone takes the advised move."
+)
+
+
+def reads(session: Session, line: str) -> bool:
+    """Is this line dice, or Enter alone at a choice?"""
+    if not session.companion:
+        return False
+    state = session.table.state
+    return is_dice(state, line.strip()) if line.strip() else state.phase == "choice"
+
+
+async def obey(session: Session, line: str) -> None:
+    """Raises FarkleError. Enter alone never takes advice that was not given: it asks for it."""
+    state, coach = session.table.state, session.coach
+    if not line.strip() and coach.hinted is not state:
+        return
+    if state.phase == "choice":
+        await coach.advice(state)
+    advised = coach.ranking(state)
+    for move in moves_from(state, line.strip(), advised) if line.strip() else advised[:1]:
+        if session.table.state is not state:  # a phone was quicker
+            session.refuse("The sheet changed just then, so that was not entered.")
+            return
+        number = session.table.number
+        await session.play(move)
+        if session.table.number == number:  # the tutor objected
+            return
+        state = session.table.state
+
+
+def foresee(session: Session, line: str) -> Preview | None:
+    """What a line of dice would do. One that is not yet whole gets no refusal until Enter."""
+    state = session.table.state
+    advised = session.coach.ranking(state)
+    if state.showing and not advised:
+        return None
+    try:
+        *keep, last = moves_from(state, line.strip(), advised)
+    except FarkleError as error:
+        if advised and len(line.strip()) < state.dice_left - len(getattr(advised[0], "dice", ())):
+            return Preview(worded(how_to_follow(state, advised[0]), "prompt"))
+        return Preview(worded(str(error), "faint"))
+    if not keep:
+        return seen if (seen := preview(state, last)).command else None
+    kept, thrown = preview(state, keep[0]), preview(apply(state, keep[0])[0], last)
+    words = worded(f"First {spell(keep[0])}. {thrown.line.plain}", "good")
+    return Preview(words, kept.picked, key=kept.key)
+
+
+def how_to_follow(state: State, best: Decision) -> str:
+    """What to type, to take the advice."""
+    after = apply(state, best)[0]
+    if not isinstance(best, Keep) or after.over:
+        return f"Press Enter to {spell(best) if not state.offer else _ANSWERS[spell(best)]}."
+    dice = dice_count(after.dice_left)
+    if state.which:
+        dice = " ".join(LETTERS[die] for die in after.in_play)
+    return f"To {spell(best)}, type your next throw of {dice}, or press Enter."
+
+
+_ANSWERS = {"take": "take it", "fresh": "start fresh"}
