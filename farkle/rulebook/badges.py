@@ -42,7 +42,8 @@ def badge_named(typed: str) -> Badge | None:
     """By its name here or in the game, such as `cut` or `Carpenter's badge`. None for `none`."""
     found = re.findall(r"[^\W_]+", re.sub("['’‘`´]", "", typed[:200].casefold()))
     tiers = [word for word in found if word in TIERS]
-    name = "".join(word for word in found if word not in (*TIERS, *_FILLER)).removesuffix("s")
+    name = "".join(word for word in found if word not in (*TIERS, *_FILLER))
+    name = name if name in BADGES else name.removesuffix("s")
     name = _ALSO.get(name, name)
     if not typed.strip() or (name in ("none", "no") and not tiers):
         return None
@@ -54,7 +55,7 @@ def badge_named(typed: str) -> Badge | None:
         if len(tiers) != 1:
             raise BadInput(f"Say which one: tin-{name}, silver-{name} or gold-{name}.")
         return BADGES[f"{tiers[0]}-{name}"]
-    guess = nearest("-".join(found), [*BADGES, *_ALSO], 0.8)
+    guess = nearest("-".join(found), [*BADGES, *_ALSO], 0.7)
     advice = f"Did you mean {guess}?" if guess else f"Those that are: {_CHOICE}."
     raise BadInput(f"The badge {quoted(typed)} is not yet played here. {advice}")
 

@@ -63,7 +63,8 @@ def test_saves_from_every_release_still_open(save):
 
 
 @pytest.mark.parametrize(
-    "kind", ["v1-local", "v1-score", "v2-local", "v2-score", "v2-hands-score", "v3-score"]
+    "kind",
+    ["v1-local", "v1-score", "v2-local", "v2-score", "v2-hands-score", "v3-score", "v3-badges"],
 )
 @pytest.mark.slow
 def test_old_saves_resume_with_the_same_dice(farkle, tmp_path, kind):

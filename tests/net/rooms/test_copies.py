@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from farkle.rooms.commands import Again, Pause
+from farkle.rulebook.badges import BADGES, with_badges
 from farkle.storage import store
 from farkle.storage.catalogue import parse_loadout
 from net.wire import limits
@@ -92,11 +93,13 @@ async def test_a_host_with_a_short_save_takes_a_copy_that_comes_late(rooms):
 
 
 @in_a_loop
-async def test_a_host_who_was_dealt_out_comes_back_to_their_dice(rooms):
+async def test_a_host_who_was_dealt_out_comes_back_to_their_dice_and_badge(rooms):
     dice = [parse_loadout(typed, SHORT) for typed in ("weighted x2", "weighted")]
-    ann, bob = await table_of(
-        rooms, "Bob", moves=1e9, rules=SHORT, heartbeat=0.2, more={"loadouts": dice}
-    )
+    badges = [BADGES["eye"], BADGES["tin-headstart"]]
+    more = {"loadouts": dice, "badges": badges}
+    ann, bob = await table_of(rooms, "Bob", moves=1e9, rules=SHORT, heartbeat=0.2, more=more)
+    dice = with_badges(dice, badges)
+    assert [player.loadout for player in bob.table.state.players] == dice
     await stop(ann, bob)
     await bob.take_over()
     bob.obey(Again())

@@ -257,3 +257,15 @@ async def test_each_hosts_command_is_refused_from_a_phone_that_is_no_cohost(room
     assert status.lobby.cohosts == ("Ann",) and len(status.lobby.members) == 2
     assert not (status.paused or status.hints or status.lobby.locked)
     assert status.rules.target == 2000
+
+
+@at(table)
+async def test_a_badge_is_beside_its_wearers_score_and_on_the_card(room, client):
+    room.host.roster.host.badge = "eye"
+    bob = await client("Bob").join()
+    for _ in "lobby", "game":
+        worn = {player["name"]: player["badge"] for player in bob.scene["view"]["players"]}
+        assert worn == {room.status.name: "Eye badge", "Bob": ""}
+        assert bob.scene["card"]["conditions"][0].endswith("1 3 5 pays 500.")
+        if not room.table:
+            await start(room, bob)
