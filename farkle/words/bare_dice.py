@@ -43,7 +43,8 @@ def moves_from(state: State, line: str, advised: Sequence[Decision]) -> tuple[Ke
     if state.which and "-" in typed and len(re.sub(r"[\s,]", "", typed)) == state.rules.dice:
         return _then(state, _all_but(state, typed), typed)
     named = None if said else _legal_keep(state, typed)
-    best = next(move for move in advised if isinstance(move, Keep))
+    if not (best := next((move for move in advised if isinstance(move, Keep)), None)):
+        raise IllegalAction(f"You can't throw again. Press Enter to {spell(advised[0])}.")
     # Faces with spaces between them are a keep here as in any game, if they can be one.
     if named and (advised[0] != best or not _RUN_TOGETHER.fullmatch(typed)):
         return (named,)

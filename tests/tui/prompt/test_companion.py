@@ -193,3 +193,10 @@ def test_the_bag_is_remembered_as_a_list_or_a_file(tmp_path, monkeypatch):
     run("config", "bag", "bag.txt")
     monkeypatch.chdir(tmp_path.parent)
     assert json_of("loadout", "--rules=kcd2")["inventory"] == {"Even die": 2}
+
+
+def test_after_the_last_throw_that_the_rules_allow_only_a_bank_is_taken(house):
+    sheet = house.score("classic", "throws=1", names="Ann", tutor=True)
+    assert "You can't throw again" in sheet("123446;22346")
+    sheet("")
+    assert sheet.moves == ["roll 1 2 3 4 4 6", "bank 1"]
