@@ -15,7 +15,6 @@ OVER, ENDLESS, FOR_THE_ENGINE, USUAL, CLOSING, MOVE, VERDICT, ANSWER = range(8)
 # How a bot is played: by its tables alone, with chance, with a bank rule, or as a turn bot.
 POLICY, ROOKIE, BANK_RULE, TURN_BOT = range(4)
 INSTANT, LAST_TURN, FINISH_ROUND = range(3)
-NO_BUMP, BUMP_SWAP, BUMP_LAST = -1, -2, -3  # any other bump is the score to fall to
 EARLIER_BANKS = 32  # that are held for each player, under rules that undo banks
 # A user's bot's answer, in a cell. A turn bot's move is 1 + 2 * which of the keeps, + 1 to bank.
 UNKNOWN, NO, YES, ASK_THE_ENGINE = range(4)
@@ -57,9 +56,7 @@ class KernelRules(NamedTuple):
     farkle_penalty: int
     farkle_streak: int
     score_floor: int
-    loses_all: int  # is the penalty the whole score?
-    loses_latest: int  # or the latest bank?
-    bump: int
+    bump: int  # as arithmetic.py takes it, and the penalty too
     undoes_banks: int
     piggyback: int
     exact_finish: int

@@ -6,8 +6,11 @@ more banks than its ring held is left to the engine.
 
 from typing import Any
 
-from ai.selfplay.arrays import BUMP_LAST, BUMP_SWAP, EARLIER_BANKS, FOR_THE_ENGINE, KernelRules
+from ai.selfplay.arrays import EARLIER_BANKS, FOR_THE_ENGINE, KernelRules
 from ai.selfplay.kernel_throws import i64, inlined, u64
+from farkle.rulebook.arithmetic import BUMP_LAST, bumped
+
+_bumped = inlined(bumped)
 
 
 @inlined
@@ -34,15 +37,6 @@ def fall_to(game: Any, player: Any, ring: Any, score: int) -> None:
 
 
 @inlined
-def _bumped_to(terms: KernelRules, rival: Any, began: int) -> int:
-    if terms.bump == BUMP_SWAP:
-        return began
-    if terms.bump == BUMP_LAST:
-        return int(rival.score - rival.latest)
-    return int(terms.bump if rival.score > terms.bump else min(rival.score, 0))
-
-
-@inlined
 def bump(terms: KernelRules, game: Any, players: Any, rings: Any, began: int) -> None:
     """After the mover's bank. `moved` and `waiting` have a bit for each seat."""
     by = i64(game.seat)
@@ -51,7 +45,7 @@ def bump(terms: KernelRules, game: Any, players: Any, rings: Any, began: int) ->
         for seat in range(len(players)):
             rival = players[u64(seat)]
             if rival.score == players[u64(by)].score and not moved >> seat & 1:
-                score = _bumped_to(terms, rival, began)
+                score = _bumped(terms.bump, rival.score, began, i64(rival.latest))
                 if score < rival.score:
                     fall_to(game, rival, rings[u64(seat)], score)
                     moved, waiting = moved | 1 << seat, waiting | 1 << seat

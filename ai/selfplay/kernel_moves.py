@@ -68,6 +68,7 @@ from ai.selfplay.kernel_turns import (
     room_for,
     steps_in,
 )
+from farkle.rulebook.arithmetic import WHOLE_SCORE
 
 _draw, _mood = inlined(draw), inlined(mood)
 _LEAD, _EVERYTHING = int(Goal.LEAD), int(Reads.EVERYTHING)
@@ -146,7 +147,7 @@ def _chance(player: Any) -> float:
 def _content(terms: KernelRules, bots: Bots, player: Any, stake: int, play: int) -> bool:
     """As `Rookie` judges the stake after a play, from the very same draw."""
     at_risk = stake * terms.step
-    if terms.loses_all and penalty_due(terms, player):
+    if terms.farkle_penalty == WHOLE_SCORE and penalty_due(terms, player):
         at_risk += player.score
     enough = bots.enough[u64(player.bot), u64(play >> NODE_SHIFT & NODE_MASK)]
     return bool(at_risk >= _mood(_chance(player)) * enough)

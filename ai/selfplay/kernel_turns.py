@@ -9,19 +9,19 @@ from ai.selfplay.arrays import (
     FOR_THE_ENGINE,
     INSTANT,
     LAST_TURN,
-    NO_BUMP,
     OVER,
     KernelRules,
     Throws,
 )
 from ai.selfplay.kernel_falls import bump, fall_to, note_bank
 from ai.selfplay.kernel_throws import i64, inlined, u64
+from farkle.rulebook.arithmetic import NO_BUMP, penalised, way_out
 
 Game = Any  # a record of GAME
 Players = Any  # and its row of PLAYER records, by seat
 
 FAR = 1 << 40  # more points than any turn makes
-_aim = inlined(aim)
+_aim, _penalised, _way_out = inlined(aim), inlined(penalised), inlined(way_out)
 
 
 @inlined
@@ -37,10 +37,7 @@ def _outside_pits(terms: KernelRules, player: Any) -> int:
 
 @inlined
 def minimum_of(terms: KernelRules, player: Any) -> int:
-    least, pits = _outside_pits(terms, player), terms.pits
-    for n in range(len(pits)):
-        least = max(least, (pits[u64(n), 1] - player.score) * (pits[u64(n), 0] <= player.score))
-    return least
+    return max(_outside_pits(terms, player), _way_out(terms.pits, player.score))
 
 
 @inlined
@@ -130,8 +127,8 @@ def _score(terms: KernelRules, game: Game, players: Players, rings: Any, won: bo
     if terms.farkle_penalty:
         player.farkles = (player.farkles + 1) * (points == 0 and not won)
         if player.farkles == terms.farkle_streak:
-            player.farkles, score = 0, max(player.score - terms.farkle_penalty, terms.score_floor)
-            score = player.score - player.latest if terms.loses_latest else score
+            player.farkles, latest = 0, i64(player.latest)
+            score = _penalised(terms.farkle_penalty, terms.score_floor, player.score, latest)
             fall_to(game, player, rings[u64(game.seat)], score)
 
 

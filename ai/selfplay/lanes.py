@@ -14,7 +14,6 @@ from ai.compute.arrays import Array
 from ai.compute.jit import compiled
 from ai.selfplay.arrays import (
     MOST_REMEMBERED,
-    NO_BUMP,
     REACH_SHIFT,
     STAKE_SHIFT,
     Bots,
@@ -24,6 +23,7 @@ from ai.selfplay.arrays import (
 )
 from ai.selfplay.kernel_throws import drawn, inlined, next_word, slot_of, throw_of, u64
 from farkle.game.state import MOST_SEATS
+from farkle.rulebook.arithmetic import NO_BUMP
 
 i32: Any = np.int32  # numba widens every result to 64 bits, which would halve the lanes
 
@@ -75,7 +75,10 @@ def _look_up(throws: Throws, bots: Bots, by_slot: Array, lanes: Lanes) -> None:
 
 @inlined
 def _after_turn(terms: KernelRules, score: int, layer: int, stake: int) -> tuple[int, int]:
-    """The mover's score and layer, after a bank of this stake or else a farkle."""
+    """The mover's score and layer, after a bank of this stake or else a farkle.
+
+    It repeats `penalised`, whose 64-bit sums would halve the lanes.
+    """
     farkles = i32((layer >> 1) + 1) if (stake == 0) & (terms.farkle_penalty > 0) else i32(0)
     score, opened = i32(score + stake * i32(terms.step)), i32(layer & 1 | (stake > 0))
     lowered = max(i32(score - terms.farkle_penalty), i32(terms.score_floor))

@@ -25,23 +25,16 @@ from farkle.rulebook.rules import Ending, Rules
 
 _MOST_MOVES = 1 << 22  # that are remembered: 16 MB
 _MOST_HELD = 1 << 29  # bytes, for all the matches of a sweep
-_MOST_POINTS = 1 << 29  # in a remembered move, or a penalty: lanes add them up in 32 bits
-_BUMPS: dict[object, int] = {
-    "none": arrays.NO_BUMP,
-    "swap": arrays.BUMP_SWAP,
-    "last": arrays.BUMP_LAST,
-}
+_MOST_POINTS = 1 << 29  # in a remembered move: lanes add them up in 32 bits
 
 
 def _terms(rules: Rules, throws: arrays.Throws) -> KernelRules:
     derived = {
         "step": point_step(rules),
         "ending": get_args(Ending).index(rules.ending),
-        "farkle_penalty": rules.flat_penalty or _MOST_POINTS * bool(rules.farkle_penalty),
+        "farkle_penalty": rules.penalty_number,
         "score_floor": rules.lowest_score,
-        "loses_all": rules.farkle_penalty == "all",
-        "loses_latest": rules.farkle_penalty == "last",
-        "bump": _BUMPS.get(rules.bump, rules.bump),
+        "bump": rules.bump_number,
         "forced": is_forced(rules),
         "winning_hands": (throws.plays & arrays.WINS).any(),
         "play_off": rules.tie == "play-off",

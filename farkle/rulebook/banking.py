@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from farkle.rulebook.arithmetic import way_out
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER
 from farkle.rulebook.rules import Dice, Pits, Rules
@@ -25,8 +26,7 @@ def pits_in_play(rules: Rules) -> Pits:
 
 def out_of_pit(rules: Rules, score: int) -> int:
     """The bank that gets out of every pit that this score is in; 0 if it is in none."""
-    ways_out = (end - score for start, end in pits_in_play(rules) if start <= score < end)
-    return max(ways_out, default=0)
+    return way_out(pits_in_play(rules), score)
 
 
 def highest_minimum(rules: Rules) -> int:

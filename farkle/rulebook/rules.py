@@ -10,6 +10,14 @@ from types import MappingProxyType
 from typing import Any, Literal, TypeVar, cast, get_args
 
 from farkle.errors import BadInput
+from farkle.rulebook.arithmetic import (
+    BUMP_LAST,
+    BUMP_SWAP,
+    LATEST_BANK,
+    NO_BUMP,
+    WHOLE_SCORE,
+    penalised,
+)
 from farkle.rulebook.confirming import hands_to_confirm
 from farkle.text import listed, must_be, quoted
 
@@ -316,10 +324,23 @@ class Rules(_Keys):
 
     def after_penalty(self, score: int, latest_bank: int = 0) -> int:
         """What a streak of farkles leaves of a score."""
-        if self.farkle_penalty == "last":
-            return score - latest_bank
-        lowered = 0 if self.farkle_penalty == "all" else score - self.farkle_penalty
-        return min(score, max(lowered, self.score_floor))
+        return penalised(self.penalty_number, self.lowest_score, score, latest_bank)
+
+    @property
+    def penalty_number(self) -> int:
+        """The penalty as arithmetic.py takes it."""
+        named = {"all": WHOLE_SCORE, "last": LATEST_BANK}
+        return (
+            named[self.farkle_penalty]
+            if isinstance(self.farkle_penalty, str)
+            else self.farkle_penalty
+        )
+
+    @property
+    def bump_number(self) -> int:
+        """The bump as arithmetic.py takes it."""
+        named = {"none": NO_BUMP, "swap": BUMP_SWAP, "last": BUMP_LAST}
+        return named[self.bump] if isinstance(self.bump, str) else self.bump
 
 
 # Every key, spelt as in `--set`. A field's metadata has its `meaning`, `span` and `words`.

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from farkle.rulebook.arithmetic import bumped
 from farkle.rulebook.odds import point_step, throws
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import keeps
@@ -13,17 +14,9 @@ _BANK_TO_FIRST_THROW = 1.5
 def bumped_to(rules: Rules, score: int, began: int, latest: int = 0) -> int:
     """Where a rival on `score` lands, when a banker who `began` lower has drawn level.
 
-    `latest` is the rival's latest bank that still stands. A bump never raises a score.
+    `latest` is the rival's latest bank that still stands.
     """
-    match rules.bump:
-        case "none":
-            return score
-        case "swap":
-            return began
-        case "last":
-            return score - latest
-        case to:
-            return to if score > to else min(score, 0)
+    return bumped(rules.bump_number, score, began, latest)
 
 
 @lru_cache(maxsize=64)
