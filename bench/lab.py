@@ -130,12 +130,17 @@ for bot, settings, loadouts, games in json.loads(sys.argv[1]):
         sys.exit(1)
 """
 BOTS = ("threshold:300", "chaser", "fussy", "myopic", "solved", "rookie")
+FALLS = (
+    "pits=500-1000,1500-2000,4500-5000,9000-10000",
+    *(f"bump={how}" for how in (0, "swap", "last")),
+    "farkle_penalty=last",
+)
 MANY_TABLES = ("exact_finish=true", "farkle_penalty=all")  # `solved` has one for each score
 
 
 def every_game(home, peer):
     """For each house rule and for loadouts: the slowest of the other bots, and `rookie`."""
-    for rule in (*RULES, "piggyback=true", ""):
+    for rule in dict.fromkeys((*RULES, *FALLS, "piggyback=true", "")):
         dice = () if rule else LOADOUTS
         many = [bot for bot in BOTS if dice or (bot == "solved" and rule in MANY_TABLES)]
         games = {bot: 1_000_000 if bot in many else 150_000 for bot in BOTS}

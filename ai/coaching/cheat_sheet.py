@@ -23,8 +23,10 @@ from ai.turn.stakes import (
     for_the_lead,
 )
 from farkle.results import UNLESS_NONE, Result
+from farkle.rulebook.banking import pits_in_play
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Dice, Rules
+from farkle.text import percent
 from farkle.words.rule_card import opening_sentence, sentence
 
 MOST_DILEMMAS = 8
@@ -130,7 +132,7 @@ def cheat_sheet(
         keep_first=_keep_first(values, loadout),
         piggyback=_piggyback(rules, loadout, terms, typical) if rules.piggyback else None,
         finish=_closings(rules, loadout, after) if rules.exact_finish else [],
-        notes=[*_notes(rules), *estimates],
+        notes=[*_notes(rules), *_falls(rules, loadout), *estimates],
         rules=rules,
         loadout=loadout,
         cap=cap,
@@ -158,7 +160,7 @@ def _typical(values: StakeValues, met: dict[int, float]) -> list[int]:
 
 def _long_run(values: StakeValues, loadout: Loadout) -> float | None:
     rules = values.rules
-    if rules.farkle_penalty == "all":
+    if isinstance(rules.farkle_penalty, str):
         return None
     if not rules.farkle_penalty:
         return values.expected
@@ -244,8 +246,22 @@ def _notes(rules: Rules) -> Iterator[str]:
     yield from filter(None, (sentence(rules, key) for key in ("confirm", "bank_dice", "throws")))
     if rules.farkle_penalty == "all":
         yield "When one more farkle would cost your whole score, count that score as at stake too."
+    elif rules.farkle_penalty == "last":
+        yield "When one more farkle would cost your latest bank, count that bank as at stake too."
     elif rules.farkle_penalty:
         yield "With the penalty looming, bank sooner."
+
+
+def _falls(rules: Rules, loadout: Loadout) -> Iterator[str]:
+    if pits := pits_in_play(rules):
+        start, end = max(pits, key=lambda pit: pit[1] - pit[0])
+        chance = for_a_goal(rules, loadout, max(end - start, rules.bank_minimum)).expected
+        yield (
+            "These figures are for a turn outside any pit. In one, throw on until you can get out: "
+            f"from {start:,} to {end:,}, that works in {percent(chance)} of turns."
+        )
+    if rules.bumps:
+        yield "These figures leave out bumps: count what a rival would lose as part of your bank."
 
 
 def _estimates(values: StakeValues, quick: bool) -> Iterator[str]:

@@ -70,7 +70,8 @@ def _because(state: State, best: Option, other: Option) -> str:
     short = rules.target - state.player.score - state.stake - best.points
     looming = rules.farkle_penalty and (state.player.farkles or rules.farkle_streak == 1)
     if looming and isinstance(best.action, Bank):
-        lost = f"{rules.flat_penalty:,}" if rules.flat_penalty else "your whole score"
+        named = "your latest bank" if rules.farkle_penalty == "last" else "your whole score"
+        lost = f"{rules.flat_penalty:,}" if rules.flat_penalty else named
         return f"With {lost} to lose by a streak of farkles, "
     if isinstance(best.action, Bank) and not rules.rounds and 0 < short <= 1000:
         return f"With only {short:,} more to find after this, "

@@ -113,11 +113,22 @@ def _what_counts(state: State, cap: int, by_chance: bool) -> Iterator[str]:
         yield f"In points, a winning hand counts as {A_WIN:,}, or as all that the game needs."
 
 
+def _falls(state: State, by_chance: bool) -> Iterator[str]:
+    rules = state.rules
+    if rules.farkle_penalty == "last" and state.player.banks:
+        yield f"This supposes that your latest bank was {state.player.latest_bank:,}."
+    if rules.pits and not by_chance:
+        yield "Points allow for any pit that you are in, but not for one that a bank lands in."
+    if rules.bumps and not by_chance:
+        yield "Points leave out what a bump would cost a rival."
+
+
 def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
     rules, by_chance = state.rules, bool(found.moves) and found.moves[0].win is not None
     yield from _what_counts(state, cap, by_chance)
     if rules.opening > state.minimum and not state.player.score:
         yield f"This supposes that you have opened. Until then, a bank needs {rules.opening:,}."
+    yield from _falls(state, by_chance)
     if by_chance:
         if why := why_estimated(state):
             yield f"Approximate: {why}."

@@ -29,7 +29,7 @@ MOST_TRIED = 1_000_000  # loadouts, unless more are asked for
 _USUAL_STAKES = 80  # with more than these, each loadout takes longer, so fewer are tried
 
 # These matter only from one turn to the next: to the chance of winning, but not to a turn's points.
-BETWEEN_TURNS = ("farkle_penalty", "opening", "piggyback")
+BETWEEN_TURNS = ("farkle_penalty", "opening", "piggyback", "pits", "bump")
 
 
 class RankedLoadout(Result):

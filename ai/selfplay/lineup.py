@@ -1,7 +1,7 @@
 """A match's bots and rules as the kernel takes them, and what it has learnt of those bots."""
 
 import threading
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 
@@ -29,7 +29,7 @@ _MOST_POINTS = 1 << 29  # in a remembered move: lanes add them up in 32 bits
 
 
 def _terms(rules: Rules, throws: arrays.Throws) -> KernelRules:
-    derived = {
+    derived: dict[str, Any] = {
         "step": point_step(rules),
         "ending": get_args(Ending).index(rules.ending),
         "farkle_penalty": rules.penalty_number,

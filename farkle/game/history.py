@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from farkle.game.actions import Action, Banked, Event, Farkled, Skipped
+from farkle.game.actions import Action, Banked, Bumped, Event, Farkled, Skipped
 from farkle.game.state import State
 
 _TURN_ENDS = frozenset([Banked, Farkled, Skipped])
@@ -20,6 +20,10 @@ class Step(NamedTuple):
     @property
     def ends_turn(self) -> bool:
         return not _TURN_ENDS.isdisjoint(map(type, self.events))
+
+    @property
+    def bumps(self) -> list[Bumped]:
+        return [event for event in self.events if isinstance(event, Bumped)]
 
 
 class Turn(NamedTuple):

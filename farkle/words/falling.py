@@ -9,9 +9,11 @@ def pits_sentence(rules: Rules) -> str:
     if not (pits := pits_in_play(rules)):
         return ""
     spans = listed([f"from {start:,} to {end:,}" for start, end in pits])
+    taken = " A stake that you take over counts towards that." if rules.piggyback else ""
+    how = ", however it got there" if rules.bumps or rules.farkle_penalty else ""
     return (
         f"There {'are pits' if pits[1:] else 'is a pit'} {spans}. If your score is at the start of "
-        "a pit or inside it, your next bank must reach its end."
+        f"a pit or inside it{how}, your next bank must reach its end.{taken}"
     )
 
 
@@ -19,9 +21,13 @@ def bump_sentence(rules: Rules) -> str:
     said = [f"If your bank lands on a rival's exact score, you bump them: {_fall(rules)}."]
     if rules.opening:
         said.append("They need not open again.")
+    if rules.piggyback:
+        said.append("They may still take over your bank.")
+    if rules.farkle_penalty:
+        said.append("A penalty bumps nobody.")
     if rules.rounds or (rules.ending != "instant" and not rules.exact_finish):
         when = "the last round or a play-off" if rules.tie == "play-off" else "the last round"
-        said.append(f"That holds in {when} too, and a bumped leader gets no extra turn.")
+        said.append(f"In {when}, landing on the leader bumps them, with no extra turn.")
     return " ".join(said)
 
 

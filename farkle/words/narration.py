@@ -133,7 +133,7 @@ def _tell_penalty(rules: Rules, name: str, points: int, total: int) -> str:
 def in_a_pit(rules: Rules, score: int) -> str:
     """What follows a score in a sentence, if it is in a pit."""
     way_out = out_of_pit(rules, score)
-    return f", in the pit below {score + way_out:,}" if way_out else ""
+    return f", in a pit that ends at {score + way_out:,}" if way_out else ""
 
 
 def _dice_offered(count: int) -> str:

@@ -13,9 +13,9 @@ from farkle.game.refusals import bad_keep
 from farkle.game.state import State, options, throw_risk
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import Dice
-from farkle.text import percent
+from farkle.text import listed, percent
 from farkle.words.line import Line, line
-from farkle.words.narration import dice_count, named_hands, tell_move
+from farkle.words.narration import dice_count, in_a_pit, named_hands, tell_move
 
 
 class Preview(Struct, frozen=True):
@@ -74,13 +74,17 @@ def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
         return ": this wins the game at once", "win"
     if step.ends_turn:
         label, score = f"bank {kept.stake:,}", after.players[before.seat].score
+        lands = f": {label} for a score of {score:,}"
         if before.seat in after.winners:
-            return f": {label} for a score of {score:,} and win", f"{label} and win"
+            return f"{lands} and win", f"{label} and win"
+        lands += "" if after.over else in_a_pit(after.rules, score)
+        if falls := [f"{after.players[bump.seat].name} to {bump.score:,}" for bump in step.bumps]:
+            lands += f", which bumps {listed(falls)}"
         if after.offer:
             offer = f"{after.player.name} may take it with {dice_count(after.offer.dice_left)}"
-            return f": {label} for a score of {score:,}; {offer}", label
+            return f"{lands}; {offer}", label
         lose = " and lose" if after.over else ""
-        return f": {label} for a score of {score:,}{lose}", label + lose
+        return lands + lose, label + lose
     left = dice_count(after.dice_left)
     hot = "hot dice: " if after.dice_left >= before.dice_left else ""
     outcome = f", {hot}{left} left, {percent(throw_risk(after))} farkle risk"

@@ -236,7 +236,8 @@ def _penalty(rules: Rules) -> str:
     if rules.farkle_penalty == "all":
         return f"{cause} your whole score."
     if rules.farkle_penalty == "last":
-        return f"{cause} your latest bank that still stands."
+        again = " You need not open again." if rules.opening else ""
+        return f"{cause} your latest bank that still stands.{again}"
     return f"{cause} {rules.farkle_penalty:,}, down to a score of {rules.score_floor:,}."
 
 

@@ -12,14 +12,14 @@ from farkle.words.line import Line, line
 
 
 class Cell(Struct, frozen=True):
-    turn: int | None  # its number, for `edit`; None for an adjustment or a starting score
+    turn: int | None  # its number, for `edit`; None for any other change to a score
     text: str  # 450, farkle, skip, or +100
     lost: bool
     took: int = 0  # the piggyback that the turn began with
 
 
 class Row(Struct, frozen=True):
-    label: str  # the round's number, or `adjust` or `start`
+    label: str  # the round's number, or `adjust`, `start` or `bumped`
     cells: tuple[Cell | None, ...]  # by seat
 
 
@@ -41,6 +41,8 @@ def sheet(table: Table) -> tuple[Row, ...]:
             lost = any(isinstance(event, Farkled) for event in step.events)
             this_round[1][seat] = Cell(number, f"{gain:,}" if gain else nothing, lost, took)
             number, took = number + 1, 0
+            if fallen := {e.seat: Cell(None, f"-{e.points:,}", True) for e in step.bumps}:
+                rows.append(("bumped", fallen))
         elif isinstance(event := step.events[0], (Adjusted, Joined)) and (
             gain := _gain(step, event.seat)
         ):
@@ -76,7 +78,7 @@ def tell_tally(tally: Mapping[str, int]) -> str:
 
 
 def highlights(table: Table) -> list[Line]:
-    """The best turn and the worst farkle, if there were any."""
+    """The best turn, the worst farkle and the biggest bump, if there were any."""
     players, lines = table.state.players, []
     best = max(turns(table.moves), key=lambda turn: turn.points, default=None)
     if best and best.points > 0:
@@ -92,4 +94,8 @@ def highlights(table: Table) -> list[Line]:
         worst, round_ = max(farkles, key=lambda pair: pair[0].lost)
         words = f"{players[worst.seat].name} lost {worst.lost:,} in round {round_}."
         lines.append(line("Worst farkle: ", "bad", (words, "")))
+    if bumps := [(bump, move.before.round) for move in table.moves for bump in move.bumps]:
+        biggest, round_ = max(bumps, key=lambda pair: pair[0].points)
+        words = f"{players[biggest.seat].name} fell {biggest.points:,} in round {round_}."
+        lines.append(line("Biggest bump: ", "bad", (words, "")))
     return lines

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from farkle.game.actions import Amendment, Banked, Farkled, HotDice, Kept, Roll, Took
+from farkle.game.actions import Amendment, Banked, Bumped, Farkled, HotDice, Kept, Roll, Took
 from farkle.game.history import Step
 from farkle.game.state import State, options
 from farkle.game.table import Table
@@ -90,7 +90,8 @@ def _aftermath(step: Step, now: State, mine: frozenset[int]) -> ShownThrow:
     before, loadout = step.before, step.before.player.loadout
     kinds = {type(event) for event in step.events}
     told = zip(step.events, narration.tell_move(step, mine), strict=False)
-    news = [words for event, words in told if isinstance(event, (Farkled, Banked, HotDice, Took))]
+    wanted = Bumped if Bumped in kinds else (Farkled, Banked, HotDice, Took)
+    news = [words for event, words in told if isinstance(event, wanted)]
     headline = news[0] if news and not now.over else turn_headline(now, mine)
     dice: list[ShownDie] = []
     if isinstance(roll := step.action, Roll):
@@ -101,6 +102,6 @@ def _aftermath(step: Step, now: State, mine: frozenset[int]) -> ShownThrow:
         keys = [die.key for die in _laid_out(kept.dice, kept.which, loadout)]
         marks = zip(dice, chosen([die.key for die in dice], keys), strict=True)
         dice = [replace(die, mood=mood, label="kept") if taken else die for die, taken in marks]
-    loud = now.over or bool(kinds & {Farkled, HotDice})
+    loud = now.over or bool(kinds & {Farkled, HotDice, Bumped})
     stake = None if step.ends_turn or now.over else now.stake
     return ShownThrow(headline, tuple(dice), stake, now.kept, loud)

@@ -9,7 +9,7 @@ from rich.text import Text
 from ai.loadouts.best import BETWEEN_TURNS, RankedLoadout, Ranking, best_loadouts
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.rules import Rules, keys_in_force, title
 from farkle.storage.catalogue import catalogue
 from farkle.text import listed, shell_words
 from tui.analysis.shared import badge_lines, dice_names, ranking
@@ -53,7 +53,7 @@ def _notes(rules: Rules, found: Ranking) -> Iterator[Text]:
         yield Text(f"Wins: your chance when you start, for the best {shown} by points.", "faint")
     yield Text(f"Points: the mean of a turn at best play, capped at {rules.target:,}.", "faint")
     yield Text("Farkles: the turns that end in one.", "faint")
-    if left_out := [key for key in BETWEEN_TURNS if getattr(rules, key)]:
+    if left_out := [key for key in BETWEEN_TURNS if key in keys_in_force(rules)]:
         where = "only the wins allow" if by_wins else "add --against to allow"
         yield Text(f"Points are for one turn alone: {where} for {listed(left_out)}.", "warning")
     if rules.rounds:

@@ -81,6 +81,7 @@ def _rows(table: Table) -> Iterator[dict[str, Any]]:
             note = f"took over {taken[0]}" if taken else ""
             note = "skip" if isinstance(step.action, Skip) else note
             yield {"turn": turn.number, **_row(table, step, turn.seat, note)}
+            yield from (_row(table, step, bump.seat, "bumped") for bump in step.bumps)
         elif isinstance(event := step.events[0], Adjusted):
             yield _row(table, step, event.seat, "adjust")
         elif isinstance(event, Joined) and isinstance(step.action, Add):

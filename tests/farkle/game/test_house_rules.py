@@ -240,6 +240,8 @@ def test_any_game_under_any_house_rules_and_dice_ends_adds_up_and_replays(data, 
     totals = [player.score for player in table.start.players]
     for turn in turns(table.moves):
         totals[turn.seat] += turn.points
+        for bump in turn.moves[-1].bumps:
+            totals[bump.seat] -= bump.points
         events = [event for move in turn.moves for event in move.events]
         taken = sum(move.after.stake for move in turn.moves if move.action == Take())
         kept = sum(event.score.points for event in events if isinstance(event, Kept))
@@ -248,6 +250,8 @@ def test_any_game_under_any_house_rules_and_dice_ends_adds_up_and_replays(data, 
             if not turn.moves[-1].after.over and not taken:
                 apply(turn.moves[0].before, Total(turn.points))  # a scorekeeper could enter it
     assert totals == scores(table)
+    for began, player in zip(table.start.players, table.state.players, strict=True):
+        assert sum(player.banks) <= player.score - min(began.score, rules.lowest_score)
     won = table.moves[-1].events[-1]
     if won.how == "exact":
         assert totals[won.seats[0]] == rules.target

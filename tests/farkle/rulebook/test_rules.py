@@ -1,9 +1,10 @@
 import json
 import pickle
 from dataclasses import fields, replace
+from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, find, settings
 
 from farkle import PRESETS, BadInput, Rules, farkle_chance, load_rules, new_game, score
 from farkle.rulebook.plain import from_plain, to_plain
@@ -46,14 +47,13 @@ def test_the_keys_are_the_fields():
 def test_generated_rules_vary_every_key():
     seen = {key: set() for key in FIELDS}
 
-    @settings(max_examples=120)
-    @given(house_rules())
-    def note(rules):
+    def all_have_varied(rules):
         for key, values in seen.items():
             values.add(value_of(rules, key))
+        return all(len(values) > 1 for values in seen.values())
 
-    note()
-    assert [key for key, values in seen.items() if len(values) < 2] == []
+    until_then = settings(max_examples=500, phases=[Phase.generate])
+    find(house_rules(), all_have_varied, settings=until_then, random=Random(0))
     assert FIELDS.keys() - VERSION_1_KEYS <= HOUSE_KEYS.keys()
 
 

@@ -1,0 +1,45 @@
+"""The bots and the simulator under pits, bumps and a penalty that undoes a bank."""
+
+import pytest
+
+from ai.players.registry import make_bot
+from ai.selfplay import by_engine, by_kernel
+from ai.selfplay.match import Match
+from farkle import Bank, Keep, Roll, apply, load_rules, new_game
+from farkle.game.state import changed
+
+
+def facing(changes, dice, scores, banks=(), **more):
+    start = new_game(load_rules("classic", changes, target=4000), "AB", scores=scores)
+    players = changed(start.players[0], banks=banks), start.players[1]
+    state = changed(start, players=players, dice_left=len(dice), **more)
+    return apply(state, Roll(dice))[0]
+
+
+@pytest.mark.parametrize("name", ["threshold:300", "myopic", "solved", "chaser", "fussy", "rookie"])
+def test_a_bot_throws_on_until_it_is_out_of_a_pit(name):
+    state = facing(["pits=500-1500"], (1, 2), (500, 0), stake=800)
+    assert make_bot(name, seed=1)(state) == Keep((1,))
+
+
+def test_solved_guards_a_large_bank_and_risks_a_small_one():
+    changes, bot = ["farkle_penalty=last", "farkle_streak=1"], make_bot("solved")
+    throw = (1, 2, 3, 4, 6)
+    assert bot(facing(changes, throw, (3000, 0), (2950, 50))) == Keep((1,))
+    assert bot(facing(changes, throw, (3000, 0), (50, 2950))) == Bank((1,))
+
+
+@pytest.mark.parametrize(("bump", "move"), [("0", Bank), ("none", Keep)])
+def test_in_the_last_turn_drawing_level_is_enough_if_it_bumps(bump, move):
+    state = facing([f"bump={bump}", "rounds=1"], (1, 2, 3, 4, 6, 6), (3000, 2900), seat=1)
+    assert make_bot("solved")(state) == move((1,))
+
+
+@pytest.mark.slow
+def test_a_game_that_undoes_more_banks_than_the_kernel_holds_is_still_the_same(monkeypatch):
+    rules = load_rules("classic", ["dice=2", "bump=0", "farkle_penalty=last", "rounds=200"])
+    match, games = Match(rules, ("myopic", "myopic"), seed=1), range(40)
+    expected, play, left = by_engine.play_games(match, games), by_engine.play_games, []
+    monkeypatch.setattr(by_engine, "play_games", lambda *a: left.append(a) or play(*a))
+    assert by_kernel.play_games(match, games).scores.tolist() == expected.scores.tolist()
+    assert 0 < len(left) < len(games)
