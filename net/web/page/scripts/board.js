@@ -101,8 +101,8 @@ export function drawCard(card) {
   );
 }
 
-/** @param {NonNullable<Scene["invite"]>} invite */
-export function drawInvite({ url, modules, code }) {
+/** @param {NonNullable<Scene["invite"]>} invite @param {boolean} scoring */
+export function drawInvite({ url, modules, code }, scoring) {
   const strokes = modules.flatMap((row, y) =>
     [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}.5h1` : "")),
   );
@@ -110,7 +110,7 @@ export function drawInvite({ url, modules, code }) {
   byId("modules").setAttribute("d", strokes.join(""));
   byId("address").textContent = new URL(url).host;
   byId("letters").textContent = code;
-  byId("typed").hidden = !code; // a score sheet has no room code, and its link is too long to type
+  byId("typed").hidden = scoring || !code; // only its link opens a sheet, and that is too long
 }
 
 /** @param {Scene} scene */

@@ -57,24 +57,27 @@ function tables() {
   try {
     const seats = Object.keys(localStorage).filter((name) => name.startsWith("seat "));
     /** @type {Required<Seat>[]} */
-    const kept = seats.map((name) => recall(name)).filter(({ seen, left }) => seen && !left);
+    const kept = seats
+      .map((name) => recall(name))
+      .filter((each) => (each.known || each.sheet) && !each.left);
     return kept.sort((one, other) => other.seen - one.seen).slice(0, MOST_LISTED);
   } catch {
     return [];
   }
 }
 
-const back = tables().map(({ code, name, known }) =>
-  action(`Back to ${code.slice(0, 4)}, ${known ? `as ${name}` : "a score sheet"}`, () =>
+const back = tables().map(({ code, name, sheet }) =>
+  action(`Back to ${code.slice(0, 4)}, ${sheet ? "a score sheet" : `as ${name}`}`, () =>
     go(code, {}),
   ),
 );
 byId("code-field").before(...back);
 byId("code-label").textContent = "Room code";
-Object.assign(input("code"), { maxLength: 300, placeholder: "The table’s four letters" });
+input("code").maxLength = 300;
 input("name").value ||= seat.name;
 byId("about").textContent = "Open the link that you were sent, or type its four letters.";
-if (key || server === "public") {
+const mayOpen = key || server === "public";
+if (mayOpen) {
   byId("about").textContent = key
     ? "This is the owner’s link. Keep it to yourself: each table gets a link to share."
     : "Open a table, and send its link to your friends.";
@@ -87,8 +90,8 @@ if (key || server === "public") {
 }
 byId("entry").onsubmit = (event) => {
   event.preventDefault();
-  if (byId("join").className || typedIn("code")) join(false);
-  else open("game");
+  if (mayOpen && !typedIn("code")) open("game");
+  else join(false);
 };
 byId("spectate").onclick = () => join(true);
 for (const id of ["entry", "details", "code-field"]) byId(id).hidden = false;

@@ -100,7 +100,8 @@ function refused(reason, text = "", asking = false) {
   if (reason === "kicked") remember({ known: false }); // keep the token, so the host knows them
   if (asking) return showForm(`${WHY_ASK[reason] ?? ""} Wait for the host to let you in.`.trim());
   if (server && ["gone", "secret", "table"].includes(reason)) {
-    if (reason === "gone" && seat.code) remember({ left: true });
+    // The token is kept, in case it was only a typo in the link.
+    if (seat.code) remember({ code: code.slice(0, 4), left: true });
     askAgain(reason === "table" ? "sheet" : reason, text);
     return import("./front.js");
   }
@@ -176,9 +177,9 @@ function update(parts) {
   const { me, room } = scene;
   showTable(true);
   if (parts.me && !room.scoring) remember({ name: me.name, watch: !me.wants_seat, known: true });
-  if (parts.me && server) remember({ code, seen: Date.now(), left: false });
+  if (parts.me && server) remember({ code, sheet: room.scoring, seen: Date.now(), left: false });
   if (parts.card) drawCard(parts.card);
-  if (parts.invite) drawInvite(parts.invite);
+  if (parts.invite) drawInvite(parts.invite, room.scoring);
   turn.show(scene);
   hosting.show(scene);
   sound(scene);

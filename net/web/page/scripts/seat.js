@@ -10,6 +10,7 @@ import { randomHex, recall, store } from "./dom.js";
  * @property {boolean} watch
  * @property {boolean} [left] the player chose to leave, so a reload must not seat them
  * @property {boolean} [known] the host has welcomed this token, under this name
+ * @property {boolean} [sheet] it is a score sheet on a server
  * @property {number} [seen] when it was last at this table, on a server
  * @property {[string, string][]} [former] earlier names and their tokens, to get those seats back
  */

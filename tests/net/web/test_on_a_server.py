@@ -1,0 +1,113 @@
+"""The page on a real server, from its front page to a downloaded game."""
+
+import pytest
+
+from farkle.storage import record
+from net.wire.online import parse_link
+from tests.net.players import eventually
+from tests.net.serve.rig import Server
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def server(tmp_path):
+    server = Server(tmp_path)
+    yield server
+    server.stop()
+
+
+def open_table(phone, name):
+    phone.page.get_by_label("Your name").fill(name)
+    phone.tap("Open a table")
+    phone.button("Start").wait_for()
+    return parse_link(phone.page.url)
+
+
+def ask_in(phone, letters, name):
+    phone.page.get_by_label("Room code").fill(letters)
+    phone.join(name)
+
+
+def test_a_phone_opens_a_table_and_friends_finish_a_game_across_a_restart(phone, server):
+    ann = phone(str(server.start().owner))
+    sockets = []
+    ann.page.on("websocket", lambda socket: sockets.append(socket.url))
+    ann.page.add_init_script("navigator.share = async (what) => { shared = what.url }")
+    ann.button("Open a table").wait_for()
+    assert ann.faults() == []
+    link = open_table(ann, "Ann")
+    ann.see("removed after 30 days")
+    ann.tap("Share the link")
+    assert ann.page.evaluate("shared") == str(link) and ann.faults() == []
+    ann.tap("Close")
+
+    bob = phone(server.url)
+    bob.see("type its four letters")
+    assert not bob.button("Open a table").is_visible()
+    ask_in(bob, "BCDF" if link.code != "BCDF" else "BCDG", "Bob")
+    bob.see("There is no such table")
+    bob.see("type its four letters")
+    ask_in(bob, link.code.lower(), "Bob")
+    bob.see("Wait for the host to let you in")
+    assert "Ann" not in bob.page.content()
+    ann.tap("Let Bob in")
+    bob.see("Waiting for Ann")
+    assert link.secret not in bob.page.content() and not bob.button("Share the link").is_visible()
+
+    ann.tap("Set up")
+    ann.page.get_by_text("Change the target").tap()
+    ann.page.get_by_label("Another target").fill("50")
+    ann.tap("Set")
+    ann.see("to 50", "#next-title")
+    ann.tap("Close", "Start")
+    bob.button("Bank").wait_for()
+    server.stop()
+    bob.see("Out of touch with the server")
+    server.start()
+
+    def played_out():
+        for each in ann, bob:
+            each.page.evaluate("document.getElementById('bank').click()")
+        return bob.button("Play again").is_visible()
+
+    eventually(played_out)
+    with bob.page.expect_download() as coming:
+        bob.tap("Download the game")
+    game = record.decode(coming.value.path().read_text("utf-8"))[0]
+    assert game.state.over and [seat.name for seat in game.seats] == ["Ann", "Bob"]
+    assert bob.faults() == []
+    assert {url.partition("?")[2] for url in sockets} == {f"code={link.code}"}
+
+
+def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):
+    server.flags = ("--public",)
+    ann = phone(server.start().url, permissions=["clipboard-read", "clipboard-write"])
+    ann.page.add_init_script("navigator.share = undefined")
+    first = open_table(ann, "Ann")
+    ann.page.goto(server.url)
+    second = open_table(ann, "Annie")
+    ann.tap("Share the link")
+    ann.see("The link is copied")
+    assert ann.page.evaluate("navigator.clipboard.readText()") == str(second)
+    phone(str(second)).sit("Bob").see("Waiting for Annie")
+
+    ann.page.goto(server.url)
+    ann.tap("Keep score")
+    ann.see("Who is playing?", "#mend")
+    sheet = parse_link(ann.page.url)
+    ann.page.goto(server.url)
+    ann.button(f"Back to {sheet.code}, a score sheet").wait_for()
+    ann.tap(f"Back to {first.code}, as Ann")
+    ann.button("Start").wait_for()
+    assert ann.page.locator("#players .name").all_inner_texts() == ["Ann"]
+    ann.page.goto(f"{server.url}/#{second.code}")
+    ann.see("Bob", "#players")
+    ann.button("Start").wait_for()
+
+    server.stop()
+    server.file_of(second).unlink()
+    server.start()
+    ann.see("There is no such table")
+    ann.button(f"Back to {first.code}, as Ann").wait_for()
+    assert not ann.button(f"Back to {second.code}, as Annie").is_visible()
