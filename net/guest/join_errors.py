@@ -56,7 +56,8 @@ def no_table(room_code: str, used_up: bool, version: int | None) -> str:
         )
     advice = (
         f"No table on this network has the room code {room_code}. Check it with the host. "
-        "Some networks block room codes; the 16-character lobby ID works there too."
+        "Some networks block room codes; the 16-character lobby ID works there too. "
+        "For a table on a server, join with its link."
     )
     if version is not None:
         advice += f" One table could not be asked. {other_version(version)}"

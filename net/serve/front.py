@@ -210,7 +210,7 @@ class Front(web.Server):
         if not self._may(limits.WRONG_TRIES, caller):
             raise Unavailable(TOO_MANY_GUESSES, _WRONG_TRIES)
         if self._socket_count >= self._most_sockets:
-            text = f"This server is full: {self._most_sockets:,} people are on it. Trying again…"
+            text = f"This server is full: {self._most_sockets:,} people are on it."
             raise Unavailable(SERVER_FULL, text)
         if not caller.here and self._sockets[caller.address] >= limits.SOCKETS_PER_CALLER:
             most = limits.SOCKETS_PER_CALLER

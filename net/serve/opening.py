@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import msgspec
 
+from farkle.arguments import as_badges
 from farkle.errors import BadInput
+from farkle.game.state import MOST_SEATS
 from farkle.game.table import Seat
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import PRESETS, Rules
@@ -34,7 +36,8 @@ async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> Room
     else:
         rules = rules_from(wanted.rules, wanted.catalogue)
     if wanted.kind == "sheet":
-        if wanted.bots or wanted.loadouts or wanted.first or wanted.options != TableOptions():
+        seating = wanted.bots or wanted.loadouts or wanted.badges or wanted.first
+        if seating or wanted.options != TableOptions():
             raise BadInput("A score sheet on a server takes rules, and nothing else.")
         await thinking.check_fully(rules, [])
         plain = to_plain(rules)
@@ -66,7 +69,8 @@ def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: boo
     for bot in wanted.bots:
         thinking.make_bot(bot)
     loadouts = [parse_loadout(text, rules) for text in wanted.loadouts]
-    seat_first_players(file, rules, wanted.bots, loadouts, wanted.first)
+    badges = as_badges(rules, wanted.badges, MOST_SEATS)
+    seat_first_players(file, rules, wanted.bots, loadouts, wanted.first, badges)
     return file
 
 

@@ -28,7 +28,7 @@ _WRONG_PLACE = {
     "page": "Phones join at the host's computer, or at a score sheet. For a new game with phones: "
     "farkle play --web",
     "network": "{} is for a network table.",
-    "guest": "{} is for a guest at a network table, when its host is gone.",
+    "guest": "{} is for a guest, when the computer that hosts the table is gone.",
     "host": "{} is for the host of a network table, or a co-host.",
 }
 _MEANS_NOW = {  # whole lines, by the view's phase

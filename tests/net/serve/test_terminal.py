@@ -9,6 +9,8 @@ import pytest
 
 from farkle.storage.config import load_config, set_value
 from farkle.storage.folders import config_file
+from net.files.private_file import GuestFile
+from net.files.tokens import SeatToken
 from net.wire.online import parse_link
 from tests.in_process import run
 from tests.net.players import assert_one_record, eventually, play_out
@@ -58,6 +60,16 @@ def test_resume_goes_back_to_a_lobby_as_its_cohost(server):
     assert f"Link: {link}" in again and "1. Ann (co-host)" in again
 
 
+def test_a_seat_is_found_again_under_the_name_that_it_has_taken_since():
+    table = bytes(12)
+    ann = SeatToken(table, "Ann", watch=False, token=None)
+    ann.note(None, GuestFile(code="https://dice.example/#BCDF", name="Annie", pin=table.hex()))
+    ann.close()
+    annie = SeatToken(table, "Annie", watch=False, token=None)
+    annie.close()
+    assert annie.token == ann.token
+
+
 def test_a_wrong_link_or_key_is_named_and_never_repeated(server):
     link, _ = open_table(f"--server={server.owner}")
     other = "BCDF" if link.code != "BCDF" else "BCDG"
@@ -84,9 +96,9 @@ def test_a_game_goes_on_through_a_kill_of_the_server_and_of_a_player(make_server
     eventually(lambda: bob.table and bob.table.state.showing)
     server.stop()
     ann.expect("The server is out of reach")
-    ann.type("host")
-    ann.expect("This table is on a server")
     bob.run("resume").expect("The server does not answer yet")
+    bob.type("host")
+    bob.expect("This table is on a server")
     server.start()
     play_out(ann, bob)
     assert_one_record(ann, bob)
@@ -99,7 +111,7 @@ def test_a_full_server_is_waited_for_and_a_removed_table_leaves_its_save(make_se
     flags = (f"--server={server.owner}", "--bot=rookie", "--seats=2", "--pace=0")
     link = parse_link(ann.play(*flags).expect(LINK)[1])
     eventually(lambda: ann.table and ann.table.state.showing)
-    server.with_limits(SOCKETS=0).start()
+    server.with_limits(AWAKE=0).start()
     ann.expect("server is full.*Trying again; you can wait")
     assert "server is full" in run("play", "--player=Cy", f"--join={link}", status=1).stderr
     server.stop()
