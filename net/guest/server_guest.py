@@ -43,6 +43,7 @@ class ServerGuest(Guest):
 
     def lost(self, link: Link) -> None:
         if link is self.link:
+            self._excuse = "" if self.seated else self._excuse
             self._hang_up("The server is out of reach. Reconnecting; you can wait, or type quit.")
 
     def _host_left(self, *, stopped: bool) -> None:

@@ -22,7 +22,7 @@ from net.wire.online import BROKEN, GONE, SERVER_FULL, ServerLink
 SUFFIX = ".table"
 _DAY = 24 * 3600
 _REMOVE_EVERY = 3600.0  # seconds
-_FAILED = "This table has run into trouble on the server. Trying again…"
+_FAILED = "This table has run into trouble on the server."
 
 log = logging.getLogger("farkle.serve")
 
@@ -114,7 +114,7 @@ class Tables:
             return
         idlest = max(self.awake.values(), key=lambda table: table.idle_for)
         if not idlest.idle_for:
-            text = f"This server is full: {limits.AWAKE:,} tables are in play. Trying again…"
+            text = f"This server is full: {limits.AWAKE:,} tables are in play."
             raise Unavailable(SERVER_FULL, text)
         self._put_away(idlest)
 

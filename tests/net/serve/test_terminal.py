@@ -111,12 +111,12 @@ def test_a_full_server_is_waited_for_and_a_removed_table_leaves_its_save(make_se
     flags = (f"--server={server.owner}", "--bot=rookie", "--seats=2", "--pace=0")
     link = parse_link(ann.play(*flags).expect(LINK)[1])
     eventually(lambda: ann.table and ann.table.state.showing)
-    server.with_limits(AWAKE=0).start()
+    server.patched("from net.serve import server; server._most_sockets = lambda: 0").start()
     ann.expect("server is full.*Trying again; you can wait")
     assert "server is full" in run("play", "--player=Cy", f"--join={link}", status=1).stderr
     server.stop()
     os.remove(server.file_of(link))
-    server.with_limits().start()
+    server.patched("").start()
     assert ann.wait() == 1
     assert "The server has removed this table" in ann.output and "resume --anew" in ann.output
     ann.run("resume").expect("no unfinished game")
