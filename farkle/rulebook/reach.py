@@ -43,7 +43,8 @@ def _chance_of_banking(rules: Rules, minimum: int) -> float:
         ways, later = 0.0, left if short and not rules.throws else left - 1
         for kind in throw_classes(rules, count) if left else ():
             banks = kind.banks if limited else kind.choices
-            if banks and ceil(banks[-1][0] / step) >= short:
+            wins = banks and not banks[0][0]  # only a winning hand can be kept for no points
+            if wins or (banks and ceil(banks[-1][0] / step) >= short):
                 ways += kind.ways
             elif kind.choices:
                 ways += kind.ways * max(
