@@ -178,6 +178,7 @@ def reason(state: State, moves: Sequence[Option]) -> str:
             "nothing": "Nothing scores: that throw is a farkle.",
             "toxic": "Those dice are toxic: that throw is a farkle.",
             "overshoot": "Every keep would pass the target, so the turn is lost.",
+            "confirm": "A hand that needs another throw can't finish, so the turn is lost.",
             "last-throw": "Nothing from this last throw can be banked, so the turn is lost.",
         }[why_lost(state)]
     best = moves[0]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array
-from ai.turn.graph import keeps_of
+from ai.turn.graph import MAY_BANK, NO_LANDING, POINTS_SHIFT, WINS, keeps_of
 from farkle.rulebook.dice import SIDES
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -21,14 +21,14 @@ WON, FULL = 0, 1  # the node after a winning hand, and the node with all the dic
 ASIDE = len(SIDES)  # in place of a side's index, for a die that is not thrown
 
 Node = tuple[int, Sets, int]  # the dice left are bits, and the last is the throws used
-# Of a keep: the steps it gains, whether it wins, whether it may be banked, and the sets after it.
-Outcome = tuple[int, bool, bool, Sets]
+# Of a keep: the steps it gains, whether it wins, how it may end a turn, and the sets after it.
+Outcome = tuple[int, bool, int, Sets]
 
 
 class Graph(NamedTuple):
     dice: Array  # [node]: how many are left
     used: Array  # [node]: throws
-    may_bank: Array  # [node]
+    endings: Array  # [node]: the flags MAY_BANK and NO_LANDING of the keep before it
     classes: Array  # [node]: its first class. This and the next two end with the total
     throws: Array  # [class]: its first throw
     keeps: Array  # [class]: its first keep
@@ -52,7 +52,7 @@ def _outcomes(rules: Rules, sides: Array, sets: Sets) -> tuple[Array, list[Outco
     count, step = sides.shape[1], point_step(rules)
     legal = keeps_of(rules, SIDES[: sides.max() + 1], count, sets, None)
     outcomes = [
-        (code // 4 // step, bool(code & 2), bool(code & 1), grown)
+        ((code >> POINTS_SHIFT) // step, bool(code & WINS), code & (MAY_BANK | NO_LANDING), grown)
         for code, grown in zip(legal.codes.tolist(), legal.sets, strict=True)
     ]
     return legal.of(sides, np.arange(1 << count)[:, None] >> np.arange(count) & 1), outcomes
@@ -85,21 +85,21 @@ def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
     """`dice` has the indices of the sides that each can show."""
     every_die = (1 << len(dice)) - 1
     nodes: list[Node] = [(0, (), 0), (every_die, (), 0)]
-    numbers: dict[tuple[Node, bool], int] = {}
-    may_bank = [True, True]
+    numbers: dict[tuple[Node, int], int] = {}
+    endings = [MAY_BANK, MAY_BANK]
 
-    def after(left: int, wins: bool, banks: bool, sets: Sets, used: int) -> int:
+    def after(left: int, wins: bool, banks: int, sets: Sets, used: int) -> int:
         if wins:
             return WON
         node = (left, sets, used) if left else (every_die, (), used)
         if (node, banks) in numbers:
             return numbers[node, banks]
-        if left or used or (node, not banks) in numbers:
+        if left or used or FULL in numbers.values():
             numbers[node, banks] = len(nodes)
             nodes.append(node)
-            may_bank.append(banks)
+            endings.append(banks)
         else:  # the first hot dice to be found lead back to where the turn began
-            numbers[node, banks], may_bank[FULL] = FULL, banks
+            numbers[node, banks], endings[FULL] = FULL, banks
         return numbers[node, banks]
 
     found, sides, edges, sizes = [], [], [], []
@@ -124,7 +124,7 @@ def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
     return Graph(
         np.array([left.bit_count() for left, _, _ in nodes]),
         np.array([used for _, _, used in nodes]),
-        np.array(may_bank),
+        np.array(endings),
         _starts([sizes]),
         _starts([classes.throws for classes in found]),
         _starts([classes.keeps for classes in found]),

@@ -13,6 +13,7 @@ from ai.loadouts import kernel
 from ai.loadouts.inventory import Choices, Inventory
 from ai.loadouts.throws import FULL, WON, before_starting_over, graph
 from ai.solver.grid import ceil_div
+from ai.turn.graph import MAY_BANK, NO_LANDING
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
 
@@ -28,7 +29,8 @@ class _Batch:
         self._rules, self._kinds = rules, kinds
         turn, step = graph(rules, dice), point_step(rules)
         top, self._nodes = ceil_div(rules.target, step), len(turn.dice)
-        self._barred, self._hot = ~turn.may_bank, turn.dice == rules.dice
+        self._barred, self._hot = turn.endings & MAY_BANK == 0, turn.dice == rules.dice
+        self._no_landing = turn.endings & NO_LANDING != 0
         self._lost = self._barred & (turn.used > 0) & (turn.used == rules.throws)
         gains = np.minimum(turn.gains, top + 1)
         self._stakes = np.arange(top + gains.max(initial=0) + 1) * step
@@ -69,6 +71,7 @@ class _Batch:
         banks[np.ix_(stakes < rules.target, self._barred)] = 0
         if rules.exact_finish:
             banks[stakes > rules.target, FULL:] = 0
+            banks[:, self._no_landing] = 0
         else:
             banks[:, self._lost] = 0
         banks[banks > 0] += bonus

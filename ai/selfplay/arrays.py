@@ -21,8 +21,8 @@ UNKNOWN, NO, YES, ASK_THE_ENGINE = range(4)
 VERDICT_STAKES = 16  # that share one run of cells, each with 8: for 1 to 6 dice, and two spare
 
 # A play is an edge of the turn graph in one number. Of two that tie, the greater is taken.
-BANKS, MAY_BANK, WINS, MUST_BANK = 1, 2, 4, 8
-NODE_SHIFT, LEFT_SHIFT, STEPS_SHIFT, NODE_MASK = 4, 17, 20, (1 << 13) - 1
+BANKS, MAY_BANK, WINS, MUST_BANK, NO_LANDING = 1, 2, 4, 8, 16
+NODE_SHIFT, LEFT_SHIFT, STEPS_SHIFT, NODE_MASK = 5, 18, 21, (1 << 13) - 1
 FARKLE = BANKS  # a turn that ends with nothing
 
 # A remembered move: the most that its throw could bring the stake to, the stake, the node, and 1
@@ -32,9 +32,11 @@ REACH_SHIFT, STAKE_SHIFT, MOST_REMEMBERED = 20, 10, 1 << 10
 OFFSET_BITS = 26  # an entry of `Tables.keys` is the top of a key, over a place in `entries`
 
 
-def play_of(steps: Any, left: Any, node: Any, wins: Any, may_bank: Any, must_bank: Any) -> Any:
+def play_of(
+    steps: Any, left: Any, node: Any, wins: Any, may_bank: Any, must_bank: Any, may_land: Any
+) -> Any:
     """Of numbers, or of arrays of them."""
-    flags = WINS * wins + MAY_BANK * may_bank + MUST_BANK * must_bank
+    flags = WINS * wins + MAY_BANK * may_bank + MUST_BANK * must_bank + NO_LANDING * (1 - may_land)
     return steps << STEPS_SHIFT | left << LEFT_SHIFT | node << NODE_SHIFT | flags
 
 

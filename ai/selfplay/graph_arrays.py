@@ -14,7 +14,7 @@ from farkle.game.lettering import promise
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import SIDES, Loadout
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Sets, keeps, sets_after
+from farkle.rulebook.scoring import Sets, keeps, may_land, sets_after
 
 _MOST_SLOTS = 1 << 16  # so that a slot is picked within 64 bits
 _SETS_SHIFT = 21  # past three bits that count each side
@@ -81,8 +81,12 @@ def _keeps(fair: TurnGraph, shown: list[Shown]) -> tuple[Array, Array, Array]:
         for dice, paid in keeps(rules, throw, sets, None).items():
             left = len(throw) - len(dice)
             node = fair.taken(left, sets_after(rules, sets, paid)) - fair.taken(left)
-            banks = may_bank(rules, throw, dice, paid), used + 1 == rules.throws
-            plays.append(play_of(paid.points // fair.step, left, node, paid.wins, *banks))
+            flags = (
+                may_bank(rules, throw, dice, paid),
+                used + 1 == rules.throws,
+                may_land(rules, paid),
+            )
+            plays.append(play_of(paid.points // fair.step, left, node, paid.wins, *flags))
             kept.append(sum(1 << 4 * SIDES.index(face) for face in dice))
         starts.append(len(plays))
     return np.array(starts, np.int32), np.array(plays, np.int64), np.array(kept, np.int32)
@@ -124,7 +128,7 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
             codes.append(pool.counts | stages.index((sets, used)) << _SETS_SHIFT | scoring)
             first_slot, first_throw = first_slot + len(pool.slots), first_throw + len(pool.bounds)
         offered, to = graph.throws.offered, graph.leads_to
-        flags = graph.wins, graph.may_bank, graph.spent[to]
+        flags = graph.wins, graph.may_bank, graph.spent[to], graph.may_land
         edges = play_of(graph.points // graph.step, graph.left[to], to, *flags)
         classes.append(graph.classes + 1)
         kinds.append(np.where(graph.classes < 0, 0, graph.classes + first_class))

@@ -223,7 +223,7 @@ def by_policy(
     bot, room = bots.about[number], room_for(terms, player, stake)
     steps, most = plays[0] >> STEPS_SHIFT, FAR
     if terms.winning_hands or steps * terms.step >= room:
-        outcome, most = settled(terms, plays, room), stake + room // terms.step
+        outcome, most = settled(terms, plays, room), stake + (room - 1) // terms.step
         if outcome:
             return outcome
     if not _tables_reach(terms, tables, bot, game, players, min(stake + steps, most)):

@@ -10,6 +10,7 @@ from ai.selfplay.arrays import (
     BANKS,
     FARKLE,
     LEFT_SHIFT,
+    NO_LANDING,
     NODE_SHIFT,
     STEPS_SHIFT,
     WINS,
@@ -58,7 +59,7 @@ def throw_of(throws: Throws, node: Any, word: Any) -> Any:
 @inlined
 def fits(terms: KernelRules, play: int, room: int) -> bool:
     """`room` is the points that an exact finish leaves."""
-    return (play >> STEPS_SHIFT) * terms.step <= room or play & WINS != 0
+    return (play >> STEPS_SHIFT) * terms.step < room + (play & NO_LANDING == 0) or play & WINS != 0
 
 
 @inlined
@@ -66,9 +67,9 @@ def settled(terms: KernelRules, plays: Ints, room: int) -> int:
     """The farkle if none of these fits, or else the best that wins on the spot, or else 0."""
     play = FARKLE
     for each in plays:
-        if each & WINS or (each >> STEPS_SHIFT) * terms.step == room:
-            return int(each | WINS | BANKS)
         if fits(terms, each, room):
+            if each & WINS or (each >> STEPS_SHIFT) * terms.step == room:
+                return int(each | WINS | BANKS)
             play = 0
     return play
 

@@ -62,7 +62,7 @@ class Mover:
 
     def graph_at(self, steps: int) -> TurnGraph:
         """The graph so many steps before the last stake."""
-        if self.rules.exact_finish and self.rules.keep_all:
+        if self.rules.exact_finish:
             return self.graph.within(steps * self.graph.step)
         return self.graph
 

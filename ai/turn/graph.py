@@ -11,6 +11,7 @@ leads there is either banked or lost.
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement, product
 from math import prod
@@ -27,9 +28,10 @@ from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Dice, Rules, within_a_turn
-from farkle.rulebook.scoring import FACES, Sets, keeps, rules_for, sets_after, worth
+from farkle.rulebook.scoring import FACES, Sets, keeps, may_land, rules_for, sets_after, worth
 
 FULL = 0  # the node on which a fresh turn begins
+MAY_BANK, WINS, NO_LANDING, POINTS_SHIFT = 1, 2, 4, 3  # in the code of a keep
 NO_EDGE = -1  # pads a list of edges
 _MOST_POLICIES = 20  # tried in `safest`; two or three are usual
 
@@ -59,7 +61,7 @@ class Keeps(NamedTuple):
     """What the engine makes of each throw of some number of dice."""
 
     table: Array  # [throw, keep], by `_numbers`: an index into the rest, or 0 if it is not legal
-    codes: Array  # 4 * the points, plus 2 for a winning hand, plus 1 if it may be banked
+    codes: Array  # the points << POINTS_SHIFT, with the flags MAY_BANK, WINS and NO_LANDING
     sets: list[Sets]  # that may grow afterwards
 
     def of(self, sides: Array, subsets: Array) -> Array:
@@ -167,13 +169,21 @@ class TurnGraph:
         return np.asarray(self.counts % self.rules.dice)
 
     def within(self, room: int) -> "TurnGraph":
-        """The graph where only so many points are left to score. Only `keep_all` needs it."""
-        pays = self._all_pays
+        """The graph where only so many points are left to score."""
+        if self.rules.confirm and room in self._unable_to_land:
+            return _graph(self.rules, self.loadout, room)
+        pays = self._all_pays if self.rules.keep_all else []
         if not pays or room > pays[-1]:
             return self
         # Rooms that the same keeps fit share a graph: that of one on which no keep lands.
         most = [0, *pays][bisect_right(pays, room)]
         return _graph(self.rules, self.loadout, most if most + 1 in pays else most + 1)
+
+    @cached_property
+    def _unable_to_land(self) -> set[int]:
+        """The points of each keep that may not end an exact finish."""
+        every = _graph(replace(self.rules, keep_all=False), self.loadout, None)
+        return set(every.points[~every.may_land].tolist())
 
     @cached_property
     def _all_pays(self) -> list[int]:
@@ -267,7 +277,7 @@ class TurnGraph:
 
     @cached_property
     def points(self) -> Array:
-        return np.asarray(self.built[0] // len(self.nodes) // 4)
+        return np.asarray(self.built[0] // len(self.nodes) >> POINTS_SHIFT)
 
     @cached_property
     def leads_to(self) -> Array:
@@ -275,11 +285,16 @@ class TurnGraph:
 
     @cached_property
     def wins(self) -> Array:
-        return np.asarray(self.built[0] // len(self.nodes) & 2, bool)
+        return np.asarray(self.built[0] // len(self.nodes) & WINS, bool)
 
     @cached_property
     def may_bank(self) -> Array:
-        return np.asarray(self.built[0] // len(self.nodes) & 1, bool)
+        return np.asarray(self.built[0] // len(self.nodes) & MAY_BANK, bool)
+
+    @cached_property
+    def may_land(self) -> Array:
+        """By edge: may it end an exact finish? If not, it is then no better than going past."""
+        return np.asarray(self.built[0] // len(self.nodes) & NO_LANDING == 0)
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
@@ -404,8 +419,9 @@ def keeps_of(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None
         if room is not None and any(paid.points >= room for paid in legal.values()):
             legal = keeps(rules, throw, sets, room)
         for dice, paid in legal.items():
-            banks = may_bank(rules, throw, dice, paid)
-            outcome = 4 * paid.points + 2 * paid.wins + banks, sets_after(rules, sets, paid)
+            flags = MAY_BANK * may_bank(rules, throw, dice, paid) + WINS * paid.wins
+            flags += NO_LANDING * (not may_land(rules, paid))
+            outcome = paid.points << POINTS_SHIFT | flags, sets_after(rules, sets, paid)
             table[number(throw), number(dice)] = outcomes.setdefault(outcome, len(outcomes))
     return Keeps(table, np.array([code for code, _ in outcomes]), [sets for _, sets in outcomes])
 

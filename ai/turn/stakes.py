@@ -144,8 +144,13 @@ class StakeValues:
         graph = self.graph
         if not self._forced:
             return graph.preferred(worths)
-        fits = (graph.points[:, None] + stakes <= self.terms.cap) | graph.wins[:, None]
+        fits = self._fits(graph.points[:, None] + stakes)
         return graph.preferred(np.where(fits, greedy_order(graph, most_dice=True)[:, None], -1))
+
+    def _fits(self, after: Ints) -> NDArray[np.bool_]:
+        """By [edge, the stake after it]: does an exact finish allow the keep?"""
+        graph = self.graph
+        return np.asarray((after < self.terms.cap + graph.may_land[:, None]) | graph.wins[:, None])
 
     def _looked_up(self, stakes: Ints, nodes: Ints) -> Floats:
         row = self._stakes.searchsorted(stakes, "right") - 1
@@ -157,7 +162,11 @@ class StakeValues:
         """By [edge, stake before it]: throwing on, and banking (minus infinity if not allowed)."""
         graph = self.graph
         after = graph.points[:, None] + stakes
-        return self.after_keeps(after, graph.leads_to[:, None], self._winning, self._barred)
+        worths = self.after_keeps(after, graph.leads_to[:, None], self._winning, self._barred)
+        if self.terms.exact and not graph.may_land.all():
+            for each in worths:
+                each[~self._fits(after)] = -self.terms.cost
+        return worths
 
     def by_node(self, stakes: Ints) -> tuple[Floats, Floats]:
         """`worths`, by [the node that a keep leads to, the stake after it]."""

@@ -223,8 +223,9 @@ class HotDice(_WithSeat):
     """All six have scored, and may be thrown again."""
 
 
-# overshoot: every keep passes the target. last-throw: dice scored, but could not be banked.
-Cause = Literal["nothing", "toxic", "overshoot", "last-throw"]
+# Where dice scored: every keep passed the target (overshoot), the only keep to fit it had to be
+# thrown on from (confirm), or nothing could be banked (last-throw).
+Cause = Literal["nothing", "toxic", "overshoot", "confirm", "last-throw"]
 
 
 class Farkled(Frozen):

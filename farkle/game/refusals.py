@@ -6,10 +6,22 @@ from functools import lru_cache
 from farkle.game.actions import Cause, Roll
 from farkle.game.state import State, options
 from farkle.rulebook.banking import bankable, least_bank, why_no_bank
+from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import dice_after, point_step
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
-from farkle.rulebook.scoring import FACES, Score, Sets, is_toxic, keeps, sets_after, without, worth
+from farkle.rulebook.scoring import (
+    FACES,
+    Score,
+    Sets,
+    faces_of,
+    is_toxic,
+    keeps,
+    may_land,
+    sets_after,
+    without,
+    worth,
+)
 from farkle.rulebook.totals import can_gain
 from farkle.text import listed, throw_count
 
@@ -25,7 +37,10 @@ def why_lost(state: State) -> Cause:
         return "toxic"
     if not keeps(rules, dice, state.sets):
         return "nothing"
-    return "last-throw" if keeps(rules, dice, state.sets, state.points_to_go) else "overshoot"
+    if keeps(rules, dice, state.sets, state.points_to_go):
+        return "last-throw"
+    lands = keeps(replace(rules, confirm=()), dice, state.sets, state.points_to_go)
+    return "confirm" if lands else "overshoot"
 
 
 def bad_roll(state: State, roll: Roll) -> str | None:
@@ -78,6 +93,11 @@ def bad_keep(state: State, dice: Dice) -> str:
         return _dead_dice(state.own_rules, state.showing, state.sets, dice)
     if state.points_to_go is not None and paid.points > state.points_to_go and not paid.wins:
         return _past_the_target(state, paid.points - state.points_to_go)
+    if paid.points == state.points_to_go and not may_land(state.rules, paid):
+        hand = to_confirm(state.rules.confirm, faces_of(paid))
+        return (
+            f"You can't finish with {hand}: you would have to throw again, and go past the target."
+        )
     legal = keeps(state.own_rules, state.showing, state.sets, state.points_to_go)
     if dice in legal and (refusal := bad_bank(state, dice, legal[dice])):  # on a last throw
         return refusal

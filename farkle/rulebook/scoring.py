@@ -8,6 +8,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from types import MappingProxyType
 
 from farkle.errors import BadInput
+from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, Badge, Loadout, badge_of, spell_dice
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
 from farkle.text import quoted
@@ -122,8 +123,13 @@ def _scoring_keeps(
             paid = worth(rules, dice, sets)
             if paid and (points_to_go is None or paid.points < points_to_go or paid.wins):
                 yield dice, paid
-            elif paid and paid.points == points_to_go:
+            elif paid and paid.points == points_to_go and may_land(rules, paid):
                 yield dice, replace(paid, wins=True)
+
+
+def may_land(rules: Rules, paid: Score) -> bool:
+    """May this keep end an exact finish? Not if it must be thrown on from, past the target."""
+    return paid.wins or not (rules.confirm and to_confirm(rules.confirm, faces_of(paid)))
 
 
 def is_toxic(rules: Rules, throw: Dice) -> bool:

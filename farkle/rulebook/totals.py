@@ -6,7 +6,7 @@ from typing import NamedTuple
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.odds import point_step, throws
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Score, Sets, sets_after, worth
+from farkle.rulebook.scoring import Score, Sets, may_land, sets_after, worth
 
 
 class _Keep(NamedTuple):
@@ -14,12 +14,13 @@ class _Keep(NamedTuple):
     size: int
     sets: Sets  # that it leaves
     banks: bool
+    lands: bool  # on an exact finish
 
 
 class _Gains(NamedTuple):
     """Points to be had from some dice, without throwing any of them again after hot dice."""
 
-    kept: frozenset[int]  # after any keep
+    kept: frozenset[int]  # after a keep that may land on an exact finish
     banked: frozenset[int]  # after a keep that may be banked
     hot: frozenset[int]  # with all of them used
 
@@ -34,7 +35,13 @@ def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[_Keep]:
         return any(may_bank(rules, throw, kept, paid) for throw in possible)
 
     return frozenset(
-        _Keep(paid.points, size, sets_after(rules, sets, paid), might_bank(dice, paid))
+        _Keep(
+            paid.points,
+            size,
+            sets_after(rules, sets, paid),
+            might_bank(dice, paid),
+            may_land(rules, paid),
+        )
         for size in range(1, count + 1)
         for dice, _ in throws(size)
         if (paid := worth(rules, dice, sets)) and not paid.wins
@@ -46,8 +53,9 @@ def _one_pass(rules: Rules, count: int, sets: Sets = ()) -> _Gains:
     kept: set[int] = set()
     banked: set[int] = set()
     hot: set[int] = set()
-    for points, size, grown, banks in _choices(rules, count, sets):
-        kept.add(points)
+    for points, size, grown, banks, lands in _choices(rules, count, sets):
+        if lands:
+            kept.add(points)
         if banks:
             banked.add(points)
         if size == count:
@@ -64,9 +72,10 @@ def _one_pass(rules: Rules, count: int, sets: Sets = ()) -> _Gains:
 def _within(rules: Rules, count: int, sets: Sets, left: int, to_win: bool) -> int:
     """Bit n is set if a turn with so many throws `left` can end on a gain of n steps."""
     gains, step = 0, point_step(rules)
-    for points, size, grown, banks in _choices(rules, count, sets) if left else ():
+    for points, size, grown, banks, lands in _choices(rules, count, sets) if left else ():
         thrown = (count - size, grown) if size < count else (rules.dice, ())
-        gains |= (_within(rules, *thrown, left - 1, to_win) | (banks or to_win)) << points // step
+        ends = lands if to_win else banks
+        gains |= (_within(rules, *thrown, left - 1, to_win) | ends) << points // step
     return gains
 
 
@@ -76,7 +85,7 @@ def can_gain(
 ) -> bool:
     """Can a player about to throw so many dice go on to gain exactly these points, and bank?
 
-    `to_win` is for an exact finish, which wins on any keep, even one that may not be banked.
+    `to_win` is for an exact finish, on which some keeps may land that may not be banked.
     `used` counts the throws that the turn has had.
     """
     step = point_step(rules)

@@ -103,6 +103,7 @@ def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
                 "nothing": "",
                 "toxic": f" {spell_dice(step.before.rules.toxic)} is toxic.",
                 "overshoot": " Every keep would pass the target.",
+                "confirm": " A hand that needs another throw can't land on the target.",
                 "last-throw": " That was the last throw, and nothing could be banked.",
             }[cause]
             loss = f"loses {lost:,}" if lost else "scores nothing"

@@ -178,7 +178,7 @@ def _confirm(rules: Rules) -> str:
     if not rules.keep_all:
         said.append("You may bank other dice from that throw instead.")
     if rules.exact_finish:
-        said.append("Landing exactly on the target still wins at once.")
+        said.append("So you can't land on the target with such a hand.")
     if _has_winning_hand(rules):
         said.append("A winning hand still wins at once.")
     return " ".join(said)

@@ -82,6 +82,7 @@ GAMES = [
     ("box target=2000 throws=3 confirm=all hot_dice=must piggyback=true",),
     ("classic dice=4 throws=2 exact_finish=true keep_all=true confirm=alike", "odd", "weighted"),
     ("kcd2 target=1000 dice=4 throws=2 bank_minimum=200 add_to_triple=true", "devil's head"),
+    ("classic target=600 dice=4 exact_finish=true confirm=alike",),
     ("classic throws=1 piggyback=true ending=finish-round",),
 ]
 
