@@ -69,7 +69,7 @@ class Threshold(Simple):
     dice: int = 6
 
     def enough(self, keeps: "Keeps") -> "Array":
-        # Where every keep is hot dice, waiting for anything else would mean never banking.
+        # Where only hot dice can be banked, waiting for anything else would mean never banking.
         cool = (keeps.left > 0) & (keeps.left <= self.dice) | keeps.always_hot
         return (keeps.at_risk >= self.points) & cool
 

@@ -13,7 +13,7 @@ import numpy as np
 from ai.compute.arrays import Array, Floats, Ints
 from ai.players.goals import Goal, goal_for
 from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points
-from ai.turn.graph import FULL, turn_graph
+from ai.turn.graph import turn_graph
 from ai.turn.measures import MOST_STEPS, QUICK
 from ai.turn.stakes import StakeValues, Terms, break_evens, for_a_goal, for_points
 from farkle.game.state import State
@@ -88,7 +88,7 @@ class Keeps(NamedTuple):
     at_risk: Ints  # that in points, with the bot's handicap
     left: Ints  # dice; none for hot dice
     break_even: Floats  # the stake at which one more throw risks as much as it gains
-    always_hot: bool  # does every keep of a first throw take all the dice?
+    always_hot: bool  # can only hot dice be banked?
 
 
 class Tastes(Protocol):
@@ -101,13 +101,6 @@ class Tastes(Protocol):
 
 def _fresh_turn(rules: Rules, loadout: Loadout) -> StakeValues:
     return for_points(rules, loadout, Terms(rules.bank_minimum, cap=least_cap(rules, loadout)))
-
-
-@lru_cache(maxsize=16)
-def _always_hot(rules: Rules) -> bool:
-    graph = turn_graph(rules)
-    offered = graph.throws.offered[graph.throws.node == FULL]
-    return not graph.left[graph.leads_to[offered[offered >= 0]]].any()
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +117,7 @@ class Liked:
         rules, graph = self.rules, turn_graph(self.rules, self.loadout)
         steps, left = np.minimum(stakes // graph.step, MOST_STEPS - 1), graph.left[:, None]
         evens = break_evens(graph)[:, None]
-        keeps = Keeps(steps, stakes + self.handicap, left, evens, _always_hot(rules))
+        keeps = Keeps(steps, stakes + self.handicap, left, evens, turn_graph(rules).banks_only_hot)
         places = left  # of the nodes: the most dice last, and then the best of a loadout's
         if self.loadout:
             worths = _fresh_turn(rules, self.loadout).by_node(stakes)[0]
@@ -163,7 +156,7 @@ class Reaching:
         orders[THROW], orders[BANK] = there | (self.goal >= Goal.LEAD), SETTLED * there
         # Hot dice that must be thrown are given up only for a bank that nobody can answer.
         hot = SETTLED + 1 if self.goal in (Goal.TARGET, Goal.LEAD) else 2
-        orders[THROW][np.ix_(graph.must_throw, there)] = hot
+        orders[THROW][np.ix_(graph.must_throw & (graph.left == 0), there)] = hot
         return orders
 
 

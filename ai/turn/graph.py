@@ -310,6 +310,15 @@ class TurnGraph:
         return must
 
     @cached_property
+    def banks_only_hot(self) -> bool:
+        """Are hot dice all that a turn can be banked on?"""
+        first = self.throws.offered[self.throws.node == FULL]
+        cool = self.left[self.leads_to] > 0
+        return (
+            not cool[first[first != NO_EDGE]].any() or not (cool & self.may_bank & ~self.wins).any()
+        )
+
+    @cached_property
     def safest(self) -> Array:
         """By node, for a player who has points enough and throws only until a bank is allowed:
         the chance of that bank, and the chance of a winning hand first."""

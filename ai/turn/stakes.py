@@ -316,8 +316,12 @@ def chance_of_at_least(rules: Rules, points: int, loadout: Loadout = ()) -> floa
 
 @lru_cache(maxsize=16)
 def break_evens(graph: TurnGraph) -> Floats:
-    """By node, the stake at which one more throw risks as much as it gains."""
+    """By node, the stake at which one more throw risks as much as it gains.
+
+    Where only hot dice can be banked, the risk is that of all the throws up to the next of them.
+    """
+    risk = (1 - graph.safest.sum(axis=1)).round(9) if graph.banks_only_hot else graph.farkle
     gain = graph.mean_best((graph.points + A_WIN * graph.wins).astype(float))
     evens = np.full(len(gain), np.inf)
-    np.divide(gain, graph.farkle, out=evens, where=graph.farkle > 0)
+    np.divide(gain, risk, out=evens, where=risk > 0)
     return evens.round(6)
