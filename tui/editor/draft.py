@@ -124,7 +124,7 @@ class Draft:
             if not (parts := re.fullmatch(r"(.+?)\s*(?:[=:]|\s(?=\S+$))\s*(\S+)", text.strip())):
                 raise BadInput(f"Give the dice and what they pay, like {_EXAMPLES[HANDS]}.")
             key, text = f"{HANDS}.{parts[1]}", parts[2]
-        return replace(self, rules=with_changes(self.rules, [(key, text.strip())]))
+        return replace(self, rules=with_changes(self.rules, [(key, text.strip().strip("\"'"))]))
 
     def reset(self, key: str) -> Self:
         """With one row as it was at the start. A hand of one's own is taken out."""
