@@ -33,6 +33,7 @@ class ThrowOdds(Tally):
     farkle_patterns: dict[str, dict[str, int]]
     toxic: int | None = field(metadata=UNLESS_NONE)
     wins: int | None = field(metadata=UNLESS_NONE)
+    no_bank: int | None = field(metadata=UNLESS_NONE)
     names: list[str] | None = field(metadata=UNLESS_NONE)
     left: list[DiceLeft] | None = field(metadata=UNLESS_NONE)
     beside_triple: dict[int, float] | None = field(metadata=UNLESS_NONE)
@@ -86,7 +87,7 @@ def throw_odds(
         thrown = thrown_counts(rules, count, check, seed, advance, these) if check else None
         exact = exact_counts(rules, count, these)
         counted = asdict(exact)
-        counted.update(toxic=exact.toxic or None, wins=exact.wins or None)
+        counted |= {key: counted[key] or None for key in ("toxic", "wins", "no_bank")}
         found[count] = ThrowOdds(
             **counted,
             names=_names(these) or None,

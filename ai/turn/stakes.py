@@ -93,6 +93,7 @@ class StakeValues:
             self._values[-1] = slopes * (self._stakes[-1] + terms.cost) + lines.heights - terms.cost
         else:
             self._values[-1] = self._capped = pays(np.array([terms.cap]))[0]
+            self._values[-1, graph.spent] = -terms.cost
         self._sweep(progress)
 
     def _sweep(self, progress: Progress | None) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 from math import erfc, sqrt
 
+from farkle.rulebook.banking import bankable, limits_banks
 from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Loadout
 from farkle.rulebook.odds import arrangements, risk, throws
 from farkle.rulebook.rules import Dice, Rules
@@ -51,6 +52,7 @@ class Counts:
     farkle_patterns: dict[str, Pattern]  # both empty for weighted dice
     toxic: int = 0  # the farkles that are toxic
     wins: int = 0  # throws that hold a winning hand
+    no_bank: int = 0  # throws that score, but from which a condition lets nothing be banked
 
 
 def _patterns(seen: Iterable[tuple[Dice, int]]) -> dict[str, Pattern]:
@@ -82,6 +84,7 @@ def _hands_in(rules: Rules, throw: Dice) -> set[str]:
 def _counts(rules: Rules, seen: tuple[tuple[Dice, int], ...], fair: bool) -> Counts:
     own = [hands(rules.scoring)[dice].name for dice, pays in rules.scoring.hands if pays]
     lost = [(dice, times) for dice, times in seen if not keeps(rules, dice)]
+    scoring = [row for row in seen if limits_banks(rules) and keeps(rules, row[0])]
     shown: Counter[str] = Counter()
     made: Counter[str] = Counter()
     for dice, times in seen:
@@ -101,6 +104,7 @@ def _counts(rules: Rules, seen: tuple[tuple[Dice, int], ...], fair: bool) -> Cou
         farkle_patterns=_patterns(lost) if fair else {},
         toxic=sum(times for dice, times in lost if is_toxic(rules, dice)),
         wins=sum(times for dice, times in seen if any(p.wins for p in keeps(rules, dice).values())),
+        no_bank=sum(n for dice, n in scoring if not bankable(rules, dice, keeps(rules, dice), 0)),
     )
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby
 from farkle.rulebook.badges import BADGES, at_one_table, with_badges
-from farkle.rulebook.banking import least_bank, opening_matters, with_dice_left
+from farkle.rulebook.banking import highest_minimum, opening_matters, with_dice_left
 from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import badge_of, spell_dice
 from farkle.rulebook.odds import throws
@@ -201,13 +201,17 @@ def _bank_dice(rules: Rules) -> str:
 
 def _throws(rules: Rules) -> str:
     said = [
-        f"A turn has at most {throw_count(rules.throws)}, even with hot dice. After the last you "
-        "must bank."
+        f"A turn has at most {rules.throws} throws, even with hot dice, and then you must bank."
+        if rules.throws > 1
+        else "A turn is just one throw, even with hot dice, and then you must bank."
     ]
-    if rules.hot_dice == "must":
-        said.append("Hot dice on the last throw can't be banked.")
-    short = " (as when you are short of the least bank)" if least_bank(rules, opened=False) else ""
-    said.append(f"If you can't bank{short}, the turn is a farkle.")
+    barred = {
+        "too few points": highest_minimum(rules),
+        "too many dice left": rules.bank_dice != "any",
+        "only dice that need another throw": rules.confirm or rules.hot_dice == "must",
+    }
+    if causes := [cause for cause, applies in barred.items() if applies]:
+        said.append(f"If you then have {listed(causes, 'or')}, the turn is a farkle.")
     return " ".join(said)
 
 
@@ -224,7 +228,7 @@ def _piggyback(rules: Rules) -> str:
     if rules.add_to_triple:
         said.append("A set that may grow passes on with the dice.")
     if rules.throws:
-        said.append(f"The taker gets the full {throw_count(rules.throws)}.")
+        said.append(f"The taker has {throw_count(rules.throws)} of their own.")
     if rules.exact_finish:
         said.append("The stake must leave the taker short of the target.")
     return " ".join(said)

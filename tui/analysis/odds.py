@@ -84,7 +84,12 @@ def _events(found: Counts) -> dict[str, int]:
         found.combinations | found.hands | {"toxic dice": found.toxic, "a winning hand": found.wins}
     )
     hands = {_NAMES.get(key, key.replace("_", " ")): ways for key, ways in named.items()}
-    return {"farkle": found.farkles, "hot dice": found.hot_dice, **hands}
+    return {
+        "farkle": found.farkles,
+        "must throw on": found.no_bank,
+        "hot dice": found.hot_dice,
+        **hands,
+    }
 
 
 def _chances(
@@ -167,6 +172,12 @@ def _throws(
         "combinations are counted whether or not these rules pay them.",
         "faint",
     )
+    if any(found.no_bank for found in exact.values()):
+        yield Text(
+            "Must throw on means that dice score, but these rules let none of them be banked. "
+            "With no throw left, that is a farkle too.",
+            "faint",
+        )
     if thrown:
         yield ""
         yield _verdict(exact, thrown)

@@ -50,7 +50,7 @@ def _banking(sheet: Strategy, look: Look, width: int) -> Table:
 
 
 def _by_throws(rows: list[ByCount], cap: int | None, look: Look) -> Iterator[RenderableType]:
-    yield Text("The other tables are for after your first throw. Later, bank at:")
+    yield Text("The table above is for after your first throw. By the throws left, bank at:")
     counts = range(1, len(rows[0]) + 1)
     table = grid(look, ">Throws left", *(f">{plural(count, 'die', 'dice')}" for count in counts))
     for left, row in reversed(list(enumerate(rows, 1))):
@@ -144,7 +144,11 @@ def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
     )
     if rules.farkle_penalty and sheet.long_run is not None:
         summary.append(f" With the farkle penalty, the long run is {sheet.long_run:,.1f} a turn.")
-    yield from (summary, "", heading("When to bank"), _banking(sheet, look, width))
+    yield summary
+    if rules.throws == 1:
+        yield Text("With only one throw there is little to choose: bank all that you can.")
+        return
+    yield from ("", heading("When to bank"), _banking(sheet, look, width))
     yield Text(
         "The myopic rule takes the most, and throws while the next throw alone gains more than "
         f"it risks. It averages {sheet.myopic_expected:,.1f}, "

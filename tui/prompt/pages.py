@@ -87,6 +87,8 @@ def odds(session: Session) -> Page:
         bar = "" if look.plain else look.bar(farkle_chance(rules, count), 24)
         words = f"{narration.dice_count(count) + ':':<7} {narration.risk(rules, count):>4} "
         lines.append(Text.assemble(words, (bar, "bad")))
+    if rules.throws:
+        lines.append(Text("A last throw is also lost if nothing can be banked from it.", "faint"))
     return Page("The risk of a farkle", lambda width: Group(*lines))
 
 
