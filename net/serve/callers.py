@@ -59,7 +59,7 @@ def caller_of(peer: str, headers: Mapping[str, str], url: str, proxy: str | None
     address = str(IPv6Network((int(ip), 64), strict=False) if ip.version == 6 else ip)
     plain_will_do = ip.is_loopback or (_at_home(ip) and url.startswith("http:"))
     return Caller(
-        "127.0.0.1" if ip.is_loopback else address, ip.is_loopback, https or plain_will_do
+        "127.0.0.1" if str(ip) == "::1" else address, ip.is_loopback, https or plain_will_do
     )
 
 

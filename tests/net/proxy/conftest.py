@@ -1,0 +1,3 @@
+from tests.net.web.conftest import browser, phone
+
+__all__ = ["browser", "phone"]
