@@ -14,14 +14,11 @@ from farkle.text import listed
 from farkle.words import standings
 from farkle.words.badges import badge_note
 from farkle.words.line import Line, line
-from farkle.words.narration import tell_move
 from farkle.words.preview import Pick, Preview, answers, picks
 from farkle.words.prompts import Button, Phase, buttons, phase_of, status
 from farkle.words.standings import Row
 from farkle.words.throw import ShownThrow, last_throw
 from farkle.words.viewer import Viewer
-
-RECENT_MOVES = 8
 
 
 class Standing(Struct, frozen=True, kw_only=True):
@@ -57,7 +54,6 @@ class View(Frozen, kw_only=True):
     offer: tuple[Preview, ...] = ()  # in the phase `offer`: take, and fresh
     order: tuple[int, ...] = ()  # of the seats, as they play
     sheet: tuple[Row, ...] = ()  # with real dice, where it is drawn
-    recent: tuple[Line, ...] = ()  # the last few moves
     ending: tuple[Line, ...] = ()  # in the phase `over`
     next_game: tuple[Line, ...] = ()  # then too, at a network table
 
@@ -77,7 +73,7 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
             for name, note in viewer.members.items()
         )
         return View(title=title(rules), phase=phase, status=told, buttons=offered, players=people)
-    state, recent = table.state, table.moves[-RECENT_MOVES:]
+    state = table.state
     bots = {n for n, seat in enumerate(table.seats) if seat.bot}
     return View(
         title=viewer.status.mode.title if viewer.status.mode else title(state.rules),
@@ -95,7 +91,6 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         sheet=standings.sheet(table)
         if table.setup.kind == "score" and viewer.controls != "typing"
         else (),
-        recent=tuple(words for move in recent for words in tell_move(move, viewer.status.mine)),
         ending=_ending(table, viewer) if state.over else (),
         next_game=_next_game(viewer.lobby) if state.over and viewer.lobby else (),
     )

@@ -1,10 +1,10 @@
 """What the host tells its guests of the room: a roll call for all, and a backup for its heirs."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 import msgspec
 
+from farkle.game.state import changed
 from farkle.rooms.status import Lobby
 from farkle.rulebook.rules import title
 from net.door.connections import Connections, Peer
@@ -50,7 +50,7 @@ class Briefing:
     @property
     def lobby(self) -> Lobby:
         roster, games, present = self._roster, self._games, self._succession.present
-        return replace(
+        return changed(
             self.ways_in,
             members=tuple(player.member(games.sheet_name(player)) for player in games.seated),
             watchers=tuple(watcher.name for watcher in roster.watchers if not watcher.unseated),
@@ -138,9 +138,9 @@ class Briefing:
 
     def due_in(self, now: float) -> float | None:
         """Seconds until a change is to be sent out, if there is one."""
-        changed = self._roster.changed or self._connections.new_pings
-        changed = changed or self.asking != self._told_asking
-        return max(0, self._next_at - now) if changed else None
+        stale = self._roster.changed or self._connections.new_pings
+        stale = stale or self.asking != self._told_asking
+        return max(0, self._next_at - now) if stale else None
 
     def send(self) -> None:
         connections = self._connections
@@ -153,17 +153,20 @@ class Briefing:
 
     def _call_roll(self) -> None:
         """Only those in charge learn who is asking, and only those who had a code see the codes."""
-        roll, asking = self.roll_call, self.asking
+        self._told_asking = asking = self.asking
+        terminals = [peer for peer in self._connections.welcomed() if not peer.phone]
+        if not terminals:  # a phone is shown all this in its scene
+            return
+        roll = self.roll_call
         in_charge = {person.peer for person in cohosts(self._roster)}
         rolls = {True: roll, False: _without_codes(roll)}
         lines = {with_code: encode(each) for with_code, each in rolls.items()}
-        for peer in self._connections.welcomed():
+        for peer in terminals:
             if peer in in_charge:
                 whole = msgspec.structs.replace(rolls[peer.with_code], asking=asking)
                 self._connections.send(peer, whole)
             else:
                 self._connections.send(peer, lines[peer.with_code])
-        self._told_asking = asking
 
     def back_up(self, peers: Iterable[Peer]) -> None:
         if nearby := [peer for peer in peers if peer.nearby]:

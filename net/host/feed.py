@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from farkle.game.actions import Entry
 from farkle.game.notation import spell
 from farkle.game.table import Table
 from farkle.storage import record
@@ -15,36 +14,34 @@ _CHUNK = 500  # moves in one message
 
 
 class _Script:
-    """One game, spelled out once for all who will be sent it."""
+    """One game, spelled out once for all who will be sent it, and not until one is."""
 
     def __init__(self, table: Table, dealt: int) -> None:
         self.table, self.id, self.dealt = table, table.setup.id, dealt
         self.header = record.header_line(table.setup).decode().rstrip("\n")
-        self.moves: list[str] = []
-        self.checks = [0]
+        self._moves: list[str] = []
+        self._checks = [0]
         self.sequel: _Script | None = None
         self._latest: object = None
         self._line = b""
-        for entry in table.entries:
-            self.add(entry)
 
-    def add(self, entry: Entry) -> None:
-        self.moves.append(spell(entry))
-        self.checks.append(checksum(self.moves[-1], self.checks[-1]))
+    def _catch_up(self) -> None:
+        for entry in self.table.entries[len(self._moves) :]:
+            self._moves.append(spell(entry))
+            self._checks.append(checksum(self._moves[-1], self._checks[-1]))
 
     def line(self, first: int, clock: float | None) -> tuple[bytes, int]:
         """A message of moves, and their number. Most guests want the same one."""
-        wanted = first, min(len(self.moves), first + _CHUNK), clock
+        self._catch_up()
+        wanted = first, min(len(self._moves), first + _CHUNK), clock
         if wanted != self._latest:
             self._latest = wanted
-            self._line = encode(Moves(first, tuple(self.moves[first : wanted[1]]), clock))
+            self._line = encode(Moves(first, tuple(self._moves[first : wanted[1]]), clock))
         return self._line, wanted[1] - first
 
     def continues(self, hello: Hello) -> bool:
-        have = hello.have
-        return (
-            hello.game == self.id and have < len(self.checks) and self.checks[have] == hello.check
-        )
+        self._catch_up()
+        return hello.game == self.id and self._checks[hello.have : hello.have + 1] == [hello.check]
 
 
 @dataclass(slots=True)
@@ -74,9 +71,7 @@ class Feed:
         self._behind = dict.fromkeys(self._places)
         self.flow(None)
 
-    def add(self, entry: Entry) -> None:
-        assert self._current
-        self._current.add(entry)
+    def moved(self) -> None:
         self._behind = dict.fromkeys(self._places)
 
     def follow(self, peer: Peer, hello: Hello, *, current: bool) -> None:
@@ -106,7 +101,7 @@ class Feed:
 
     def _caught_up(self, peer: Peer, clock: float | None) -> bool:
         while not peer.done and (script := (place := self._places[peer]).script):
-            if place.sent == len(script.moves):
+            if place.sent == script.table.number:
                 if not script.sequel:
                     break
                 self._open(peer, script.sequel, 0)
@@ -121,5 +116,5 @@ class Feed:
     def _open(self, peer: Peer, script: _Script, first: int) -> None:
         self._places[peer] = _Place(script, first)
         self._connections.send(
-            peer, GameStart(script.header, first, len(script.moves), script.dealt)
+            peer, GameStart(script.header, first, script.table.number, script.dealt)
         )

@@ -189,7 +189,7 @@ class Games:
         return True
 
     def _moved(self, step: Step) -> None:
-        self._feed.add(step.action)  # the next tick sends it, with any throw that follows
+        self._feed.moved()  # the next tick sends it, with any throw that follows
         self._tell(step)
         if self.too_long:
             self._chat.news(at_its_limit(self.longest), warning=True)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Self
 
@@ -12,8 +11,6 @@ from net.transport.tls_link import LINGER
 from net.wire import limits
 
 PINGS = limits.Rate(1, 20)  # WebSocket pings; Firefox sends one when its network changes
-
-Frame = tuple[bytes, WSMsgType]
 
 
 class Guard:
@@ -31,8 +28,8 @@ class Guard:
 class SocketLink:
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
         self.socket, self._transport = socket, transport
-        self._outbox: asyncio.Queue[Frame | None] = asyncio.Queue()  # None closes the socket
-        self._queued = 0
+        self._outbox = bytearray()
+        self._closing: asyncio.Task[bool] | None = None
 
     @classmethod
     async def accept(cls, request: web.BaseRequest) -> Self:
@@ -46,14 +43,16 @@ class SocketLink:
 
     @property
     def backlog(self) -> int:
-        return self._queued + self._transport.get_write_buffer_size()
+        return len(self._outbox) + self._transport.get_write_buffer_size()
 
     def send(self, data: bytes) -> None:
         self._queue(data, WSMsgType.TEXT)
 
     def finish(self) -> None:
-        self._outbox.put_nowait(None)
-        asyncio.get_running_loop().call_later(LINGER, self.abort)
+        if not self._closing:
+            self._flush()
+            self._closing = asyncio.create_task(self.socket.close())
+            asyncio.get_running_loop().call_later(LINGER, self.abort)
 
     def abort(self) -> None:
         self._transport.abort()
@@ -61,7 +60,7 @@ class SocketLink:
     async def run(self, received: Callable[[bytes], None], guard: Guard) -> None:
         """Pass on each text and answer each ping, until the connection ends or is misused."""
         now = asyncio.get_running_loop().time
-        pings, writing = limits.Allowance(PINGS, now()), asyncio.create_task(self._write())
+        pings = limits.Allowance(PINGS, now())
         try:
             async for frame in self.socket:
                 if self._transport.is_closing():
@@ -75,18 +74,28 @@ class SocketLink:
                 elif frame.type is WSMsgType.PING:
                     self._queue(bytes(frame.data), WSMsgType.PONG)
         finally:
-            writing.cancel()
             self.abort()
 
     def _queue(self, data: bytes, kind: WSMsgType) -> None:
-        self._queued += len(data)
-        self._outbox.put_nowait((data, kind))
+        """Frames that are sent together go in one write, which aiohttp's own sending can't do.
+        That halves the writes for a move at a table of phones."""
+        if self._closing:
+            return
+        if not self._outbox:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._outbox += _frame_header(kind, len(data)) + data
         if self.backlog > limits.BACKLOG:
             self.abort()
 
-    async def _write(self) -> None:
-        with suppress(ConnectionError):
-            while (frame := await self._outbox.get()) is not None:
-                self._queued -= len(frame[0])
-                await self.socket.send_frame(*frame)
-            await self.socket.close()
+    def _flush(self) -> None:
+        data, self._outbox = self._outbox, bytearray()
+        if data and not (self._transport.is_closing() or self.socket.closed):
+            self._transport.write(data)
+
+
+def _frame_header(kind: WSMsgType, size: int) -> bytes:
+    """Of a whole message from a server: RFC 6455, section 5.2."""
+    if size < 126:
+        return bytes((0x80 | kind, size))
+    mark, width = (126, 2) if size < 1 << 16 else (127, 8)
+    return bytes((0x80 | kind, mark)) + size.to_bytes(width)

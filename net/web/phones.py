@@ -1,6 +1,7 @@
 """Lets browsers into a room, and keeps each one's view up to date."""
 
 import asyncio
+from functools import partial
 
 import msgspec
 
@@ -46,7 +47,7 @@ class Phones:
         self._log, self._hints = RoomLog(), Hints(advise, self._changed)
         self._reviews = Reviews(summarise, self._changed)
         self._panel, self._kept = ControlPanel(bots), KeptParts()
-        self._outcomes: dict[str, asyncio.Future[str]] = {}  # by request id, the oldest first
+        self._outcomes: dict[str, asyncio.Future[str] | str] = {}  # by request id, the oldest first
         self._most_phones = 4
         self._due = False
         room.listen(self._hear)
@@ -89,15 +90,22 @@ class Phones:
             phone.tell(Receipt(request, ""))
             phone.visit.received(data)
             return
-        if outcome := self._outcomes.get(request):
+        if (outcome := self._outcomes.get(request)) is not None:
             phone.visit.received(_COUNT_ONLY)
         else:
-            outcome = self._outcomes[request] = _future(self._obey(phone, envelope, data))
+            refusal = self._obey(phone, envelope, data)
+            outcome = refusal if isinstance(refusal, str) else asyncio.ensure_future(refusal)
+            self._outcomes[request] = outcome
             if len(self._outcomes) > _REQUESTS_REMEMBERED * self._most_phones:
                 del self._outcomes[next(iter(self._outcomes))]
-        outcome.add_done_callback(
-            lambda done: None if done.cancelled() else phone.answer(Receipt(request, done.result()))
-        )
+        if isinstance(outcome, str):
+            phone.answer(Receipt(request, outcome))
+        else:
+            outcome.add_done_callback(partial(self._answer_later, phone, request))
+
+    def _answer_later(self, phone: Phone, request: str, done: asyncio.Future[str]) -> None:
+        if not done.cancelled():
+            self._guard.run(lambda: phone.answer(Receipt(request, done.result())))
 
     def _obey(self, phone: Phone, request: Envelope, data: bytes) -> Refusal:
         table = self._room.table
@@ -165,7 +173,3 @@ class Phones:
             )
             for phone in self._phones:
                 phone.show(scene, self._log)
-
-
-def _future(outcome: Refusal) -> asyncio.Future[str]:
-    return asyncio.ensure_future(asyncio.sleep(0, outcome) if isinstance(outcome, str) else outcome)

@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 
 import msgspec
 import segno
 
 from farkle.game.actions import Rename, Roll
-from farkle.game.state import MOST_SEATS, State
+from farkle.game.state import MOST_SEATS, State, changed, new_game
 from farkle.game.table import Table
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import Room
 from farkle.rooms.status import Lobby
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.rules import Dice, Rules, title
+from farkle.rulebook.scoring import Sets
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
 from farkle.words.rule_card import badges_at, joker_at, rule_card
@@ -30,6 +30,8 @@ from net.web.sheet_scene import sheet_scene
 
 Parts = dict[str, msgspec.Raw]
 
+_NOTHING = msgspec.Raw(b"null")
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
 _CONNECTED = re.compile(r"here|\d+ ms")
 
 
@@ -75,18 +77,19 @@ class PageScene:
         download: bool,
     ) -> None:
         self._room, self._latest, self._hints = room, latest, hints
-        self._reviews, self._panel, self._kept = reviews, panel, kept
+        self._reviews, self._panel = reviews, panel
+        self._table, self._scoring = room.table, room.keeps_score
         self._screen = screen_of(room.table)
         viewer = viewer_of(room)
         # A phone is not the player at this computer, whose status this is.
-        self._status = status = replace(
+        self._status = status = changed(
             viewer.status, hosting=False, in_charge=False, name="", can_take_over=False
         )
         # Leave out the ping times: each new one would send the whole view again.
         notes = {
             n: "" if _CONNECTED.fullmatch(note) else note for n, note in viewer.members.items()
         }
-        self._viewer = replace(viewer, members=notes)
+        self._viewer = changed(viewer, members=notes)
         self._views: dict[tuple[frozenset[int], bool], msgspec.Raw] = {}
         table, rules = room.table, status.rules
         facts: dict[str, object] = {
@@ -118,39 +121,37 @@ class PageScene:
 
     def parts_for(self, name: str, *, wants_seat: bool, with_code: bool) -> Parts:
         """Someone who was only let in is shown no code, or they could let in others."""
-        room, status = self._room, self._status
+        status, table = self._status, self._table
         seat, mine = None, status.mine  # on a score sheet, every phone writes for everyone
-        if not room.keeps_score:
+        if not self._scoring:
             # Everyone but the mover gets a spectator's view, so few views are built.
             seat = status.seat_of(name)
-            to_move = {room.table.state.seat} if room.table else set()
-            mine = frozenset(each for each in to_move if each == seat)
+            mine = frozenset([table.state.seat] if table and table.state.seat == seat else ())
         in_charge = name in status.lobby.in_charge
-        if (mine, in_charge) not in self._views:
-            self._views[mine, in_charge] = _encoded(self._view(mine, in_charge))
-        table = room.table
+        viewing = mine, in_charge and (table is None or status.paused)  # only then is it another
+        if viewing not in self._views:
+            self._views[viewing] = _encoded(self._view(*viewing))
+        panel = self._panel
         return {
             **self._shared,
-            "invite": self._invite if with_code else _encoded(None),
-            "view": self._views[mine, in_charge],
-            "controls": _encoded(self._panel.controls(status, table, name) if in_charge else None),
-            "next_game": _encoded(self._panel.next_game(status, table) if in_charge else None),
+            "invite": self._invite if with_code else _NOTHING,
+            "view": self._views[viewing],
+            "controls": _encoded(panel.controls(status, table, name)) if in_charge else _NOTHING,
+            "next_game": _encoded(panel.next_game(status, table)) if in_charge else _NOTHING,
             "me": _encoded({"name": name, "seat": seat, "wants_seat": wants_seat}),
             "hint": _encoded(self._hints.shown_to(seat, self._screen)),
             "review": _encoded(self._reviews.shown_to(seat, table)),
             "my_dice": _encoded(
                 next((m.loadout for m in status.lobby.members if m.name == name), None)
             ),
-            "refusals": self._kept.made_by(_refusals, table.state)
-            if table and mine
-            else _encoded({}),
+            "refusals": _refusals(table.state) if table and mine else _encoded({}),
         }
 
     def _view(self, mine: frozenset[int], in_charge: bool) -> View:
         room = self._room
-        viewer = replace(self._viewer, status=replace(self._status, mine=mine, in_charge=in_charge))
+        viewer = changed(self._viewer, status=changed(self._status, mine=mine, in_charge=in_charge))
         shown = view(self._status.rules, room.table, viewer)
-        shown = replace(shown, number=self._screen[1], recent=())  # `Log` sends the news
+        shown = changed(shown, number=self._screen[1])
         if not room.table or not shown.throw:
             return shown
         state = room.table.state
@@ -158,10 +159,10 @@ class PageScene:
             # Above the number pad, the headline says whose turn it is, and the status what
             # was last entered.
             status = shown.status if state.stake else self._latest or shown.status
-            return replace(shown, throw=showing(state, mine), status=status)
+            return changed(shown, throw=showing(state, mine), status=status)
         if state.offer:  # the turn's headline also says if this is a last turn
             throw = msgspec.structs.replace(shown.throw, headline=turn_headline(state, mine))
-            return replace(shown, throw=throw)
+            return changed(shown, throw=throw)
         return shown
 
 
@@ -188,6 +189,14 @@ def _round(state: State) -> str:
 
 
 def _refusals(state: State) -> msgspec.Raw:
+    if state.offer or state.points_to_go is not None:
+        return _encoded(refused_picks(state))
+    return _refusals_for(state.own_rules, state.showing, state.sets, state.which)
+
+
+@lru_cache(maxsize=2048)  # tables with the same rules share them, which saves a sixth of a move
+def _refusals_for(rules: Rules, dice: Dice, sets: Sets, which: tuple[int, ...]) -> msgspec.Raw:
+    state = changed(new_game(rules, ["Anyone"]), showing=dice, sets=sets, which=which)
     return _encoded(refused_picks(state))
 
 
@@ -198,6 +207,9 @@ def _card(rules: Rules, joker: bool, badges: tuple[str, ...], _title: str) -> ms
 
 
 def _invite(url: str, code: str | None) -> msgspec.Raw:
-    rows = segno.make_qr(url).matrix_iter(border=2)
-    modules = ["".join(map(str, row)) for row in rows]
+    # Most of it is a random secret, which one mask suits as well as another. Trying all eight
+    # takes five times as long.
+    rows = [f"00{row.translate(_DIGITS).decode()}00" for row in segno.make_qr(url, mask=2).matrix]
+    border = ["0" * len(rows[0])] * 2
+    modules = [*border, *rows, *border]
     return _encoded({"url": url, "modules": modules, "code": code})

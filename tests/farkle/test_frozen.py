@@ -46,3 +46,17 @@ def test_it_cannot_be_changed(kind, name):
 
 def test_two_kinds_with_the_same_fields_differ():
     assert Ours(1) != Kin(1)
+
+
+def test_one_that_is_made_by_keywords_checks_them():
+    class Named(Frozen, kw_only=True):
+        seat: int
+        dice: tuple = ()
+        notes: dict = dataclasses.field(default_factory=dict)
+
+    one = Named(seat=1)
+    assert one == Named(notes={}, seat=1, dice=()) != dataclasses.replace(one, seat=2)
+    assert one.notes is not Named(seat=1).notes
+    for wrong in ({}, {"seat": 1, "other": 2}):
+        with pytest.raises(TypeError, match=r"seat|other"):
+            Named(**wrong)

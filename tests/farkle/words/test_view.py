@@ -9,6 +9,7 @@ from farkle import Rules, legal_actions
 from farkle.game.notation import parse, spell
 from farkle.rooms.status import RoomStatus
 from farkle.storage.catalogue import parse_loadout
+from farkle.words.narration import tell_move
 from farkle.words.view import view
 from farkle.words.viewer import Viewer
 from tests.kit import any_loadout, any_throw, house_rules, played, table_for
@@ -87,8 +88,8 @@ def test_a_farkle_stays_in_view_until_the_next_throw():
     ],
 )
 def test_house_rules_are_narrated(rule, script, told):
-    recent = seen(played(script, "classic", *rule.split())).recent
-    assert told in " ".join(line.plain for line in recent)
+    moves = played(script, "classic", *rule.split()).moves
+    assert told in " ".join(line.plain for move in moves for line in tell_move(move, frozenset()))
 
 
 @pytest.mark.parametrize(
