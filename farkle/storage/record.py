@@ -78,7 +78,7 @@ def checked(setup: Setup) -> Setup:
         datetime.fromisoformat(printable(setup.started))
     except ValueError:
         raise BadInput("The game's starting time is not a date.") from None
-    rules = playable(setup.rules)
+    rules = playable(_shared(setup.rules, setup.rules.catalogue))
     seats = tuple(
         replace(
             seat,
@@ -88,7 +88,13 @@ def checked(setup: Setup) -> Setup:
         )
         for seat in setup.seats
     )
-    return replace(setup, started=printable(setup.started), seats=seats)
+    return replace(setup, started=printable(setup.started), rules=rules, seats=seats)
+
+
+@lru_cache(maxsize=256)
+def _shared(rules: Rules, _catalogue: str) -> Rules:
+    """Games under the same rules share one object, which the engine's caches find fastest."""
+    return rules
 
 
 def header_line(setup: Setup) -> bytes:
@@ -111,7 +117,6 @@ def header_line(setup: Setup) -> bytes:
 
 @lru_cache(maxsize=64)
 def _rules_in(encoded: bytes, version: int) -> Rules:
-    """Games under the same rules share one object, which the engine's caches find fastest."""
     rules = from_plain(msgspec.json.decode(encoded))
     # Games saved before version 3 were scored as with `loose_hands`, and must keep their scores.
     if version < 3 and rules.scoring.hands and loose_hands_matter(rules.scoring):

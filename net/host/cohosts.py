@@ -19,10 +19,11 @@ class Appointments:
         self._roster, self._room_record = roster, room_record
         self._attended_at = 0.0  # when a co-host was last connected
 
-    def due(self, now: float, asking: Container[str]) -> Person | None:
+    def due(self, now: float, asking: Container[str], *, anyone: bool = False) -> Person | None:
         """Who must be put in charge now, since no co-host is left to act.
 
         One who has lost their phone is `asking` for their own seat, and can't let themselves in.
+        `anyone`: with no co-host expected, and no keyboard to fall back on, no code is needed.
         """
         roster = self._roster
         if not roster.host.unseated or self._room_record.no_cohost:
@@ -33,4 +34,7 @@ class Appointments:
         expected = any(p.presence != "covered" and p.name not in asking for p in cohosts(roster))
         if expected and now - self._attended_at < PATIENCE:
             return None
-        return next((p for p in roster.everyone if p.peer and p.wants_seat and p.with_code), None)
+        here = [person for person in roster.everyone if person.peer and person.wants_seat]
+        trusted = [person for person in here if person.with_code]
+        deserted = anyone and all(person.left for person in cohosts(roster))
+        return next(iter(trusted or (here if deserted else ())), None)

@@ -169,7 +169,8 @@ class HostCore(ABC):
         )
 
     def _keep_a_cohost(self) -> None:
-        if person := self._appointments.due(self._now(), self.door.requests.with_code):
+        asking = self.door.requests.with_code
+        if person := self._appointments.due(self._now(), asking, anyone=self.on_a_server):
             person.in_charge = True
             self.changed(f"{person.name} is a co-host, and can run the table.")
 

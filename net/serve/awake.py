@@ -31,10 +31,11 @@ class AwakeTable:
         self.journal = journal.Journal(path, contents, unsynced)
         link = str(ServerLink(url, self.code, file.web_code))
         ways_in = Lobby(room_code=self.code, link=link, kept=limits.KEPT)
+        self._meter = Meter(lambda error: failed(self, error))
         self.room = room = (
             ServedGame(file, table, self.journal, thinking, ways_in)
             if isinstance(file, HostFile)
-            else ServedSheet(file, table, self.journal, thinking, ways_in)
+            else ServedSheet(file, table, self.journal, thinking, ways_in, self._meter)
         )
         room.page_url, door = link, room.entrance
         door.keys.invite = file.web_code
@@ -42,7 +43,6 @@ class AwakeTable:
         # Each new ping time would be sent to the whole table, which costs as much as a move.
         self.connections.timed = False
         self.connections.private = url.startswith(("https:", "http://127."))
-        self._meter = Meter(lambda error: failed(self, error))
         self._phones = Phones(
             room, door, thinking.advise, thinking.summarise, thinking.offered, self._meter
         )

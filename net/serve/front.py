@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 from collections import Counter
+from functools import cache
 from hmac import compare_digest
 from urllib.parse import urlsplit
 
@@ -21,7 +22,7 @@ from net.serve.settings import Settings
 from net.serve.tables import Tables, Unavailable
 from net.serve.thinking import Thinking
 from net.web.files import HEADERS, PageFiles
-from net.web.link import Guard, SocketLink
+from net.web.link import SocketLink
 from net.wire.codes import room_letters
 from net.wire.limits import NOTICE_LENGTH, Allowance, Allowances, Rate
 from net.wire.online import GONE, SERVER_FULL, SHEET, NewTable, Opened
@@ -44,23 +45,25 @@ class Front(web.Server):
     rate but that of wrong tries: a proxy that names no caller would make everyone look like one."""
 
     def __init__(
-        self, settings: Settings, key: str, tables: Tables, thinking: Thinking, sockets: int
+        self, settings: Settings, key: str, tables: Tables, thinking: Thinking, connections: int
     ) -> None:
         super().__init__(self._answer, access_log=None, logger=_unheard, auto_decompress=False)
         self._settings, self._key, self._tables, self._thinking = settings, key, tables, thinking
-        self._most_sockets = sockets
+        self._most_connections = connections
+        self.most_sockets = min(limits.SOCKETS, connections * 10 // 11)
         self._files = PageFiles(server="public" if settings.public else "closed", kept=limits.KEPT)
         self._loading: dict[web.RequestHandler, asyncio.TimerHandle] = {}  # the oldest first
         self._sockets: Counter[str] = Counter()  # by caller
         self._socket_count = 0
-        self._rates: dict[Rate, Allowances] = {}
+        self._warn_once = cache(log.warning)
+        self._rates = cache(Allowances)  # by rate
 
     def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
         """A connection that is slow to say what it wants must not use up file descriptors."""
         super().connection_made(handler, transport)
         loop = asyncio.get_running_loop()
         self._loading[handler] = loop.call_later(limits.REQUEST_TIME, transport.abort)
-        if len(self._loading) + self._socket_count > self._most_sockets + limits.SPARE_CONNECTIONS:
+        if len(self._loading) + self._socket_count > self._most_connections:
             oldest = next(iter(self._loading))
             self._stop_timing(oldest)
             oldest.force_close()
@@ -77,7 +80,7 @@ class Front(web.Server):
 
     def _left(self, rate: Rate, caller: Caller) -> tuple[Allowance, float]:
         now = asyncio.get_running_loop().time()
-        return self._rates.setdefault(rate, Allowances(rate)).of(caller.address, now), now
+        return self._rates(rate).of(caller.address, now), now
 
     def _may(self, rate: Rate, caller: Caller) -> bool:
         allowance, now = self._left(rate, caller)
@@ -115,6 +118,9 @@ class Front(web.Server):
         if request.path == "/health":
             return self._health()
         if not caller.safe:
+            self._warn_once(
+                "a caller was refused, since it did not come by HTTPS through the proxy"
+            )
             raise web.HTTPForbidden(
                 text="This server won't hand out secrets over plain HTTP. Use its https:// address."
             )
@@ -135,6 +141,7 @@ class Front(web.Server):
         elif re.fullmatch(rf"({re.escape(own)}|localhost)(:[0-9]{{1,5}})?", host):
             origins = [f"http://{host}", url]  # some proxies put the server's own address in `Host`
         else:
+            self._warn_once(f"a caller asked for another address than {url}: is --url right?")
             raise web.HTTPForbidden(
                 text=f"This server is at {url}. Its owner sets that with --url."
             )
@@ -190,9 +197,7 @@ class Front(web.Server):
         try:
             table = self._table_for(caller, code, terminal=terminal)
         except Unavailable as why:  # said inside the socket, since a page can't read a status
-            link.send(encode(Refused(why.reason, VERSION, str(why)[:NOTICE_LENGTH])))
-            link.finish()
-            await link.run(lambda data: None, Guard())
+            await link.turn_away(encode(Refused(why.reason, VERSION, str(why)[:NOTICE_LENGTH])))
             return link.socket
         self._stop_timing(request.protocol)  # the table's own limits apply from here
         self._sockets[caller.address] += 1
@@ -209,8 +214,8 @@ class Front(web.Server):
     def _table_for(self, caller: Caller, code: str, *, terminal: bool) -> AwakeTable:
         if not self._may(limits.WRONG_TRIES, caller):
             raise Unavailable(TOO_MANY_GUESSES, _WRONG_TRIES)
-        if self._socket_count >= self._most_sockets:
-            text = f"This server is full: {self._most_sockets:,} people are on it."
+        if self._socket_count >= self.most_sockets:
+            text = f"This server is full: {self.most_sockets:,} people are on it."
             raise Unavailable(SERVER_FULL, text)
         if not caller.here and self._sockets[caller.address] >= limits.SOCKETS_PER_CALLER:
             most = limits.SOCKETS_PER_CALLER

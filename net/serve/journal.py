@@ -9,6 +9,7 @@ import asyncio
 import logging
 import os
 import re
+import secrets
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -56,7 +57,7 @@ class Contents(NamedTuple):
     room: RoomFile
     table: Table | None = None
     earlier: bytes = b""  # a save
-    size: int = 0  # of the file
+    outdated: int = 0  # bytes of the file that no longer count
 
 
 def create(path: Path, room: RoomFile) -> None:
@@ -82,7 +83,8 @@ def read(path: Path) -> Contents:
         raise BadInput("It is damaged.") from None
     mark = f'"id":"{latest.earlier}"'.encode()
     earlier = next((game for game in reversed(games) if mark in game), b"")
-    return Contents(latest.room, table, earlier, len(data))
+    counted = len(line) + len(earlier) + sum(map(len, games[-1:]))
+    return Contents(latest.room, table, earlier, len(data) - counted)
 
 
 def sync(paths: Iterable[Path]) -> None:
@@ -106,7 +108,7 @@ class Journal:
         self._path, self._unsynced = path, unsynced
         self._table, self._earlier = contents.table, contents.earlier
         self._room_line = self._line_for_the_room()
-        self._outdated = contents.size - len(self._whole())
+        self._outdated = contents.outdated
         self._unwritten = bytearray()
         self._rewriting: asyncio.Task[None] | None = None
         self._since = bytearray()  # added while the file is being written anew
@@ -213,7 +215,7 @@ class Journal:
 
     async def _rewrite(self, whole: bytes) -> None:
         """Play goes on meanwhile. If this fails, the old file is still good."""
-        draft = self._path.with_suffix(".part")
+        draft = self._path.with_suffix(f".{secrets.token_hex(4)}.part")
         try:
             await in_background(lambda: write_whole(draft, whole))
             with draft.open("ab") as file:

@@ -22,7 +22,7 @@ AFTER_A_FAILURE = 5.0  # seconds before a table that failed is woken again
 SHARE, SAVED_UP = 0.1, 0.3
 
 # For one caller.
-REQUESTS = Rate(20, 1000)
+REQUESTS = Rate(50, 5000)  # a page is about 40, and a club's phones may all load it at once
 WRONG_TRIES = Rate(0.1, 20)  # codes that no table has, and wrong owner's keys
 NEW_TABLES = Rate(1 / 120, 10)  # without the owner's key
 

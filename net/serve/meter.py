@@ -22,6 +22,9 @@ class Meter(Guard):
             work()
         except Exception as error:
             self._failed(error)
+        self.count_since(began)
+
+    def count_since(self, began: float) -> None:
         earliest = time.monotonic() - limits.SAVED_UP / limits.SHARE
         cost = (time.thread_time() - began) / limits.SHARE
         self._paid_until = max(self._paid_until, earliest) + cost

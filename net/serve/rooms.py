@@ -1,6 +1,7 @@
 """The two kinds of room on a server: a game's, and a score sheet's. Neither has a keyboard."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -27,6 +28,7 @@ from net.rooms.running import Running
 from net.rooms.sheet import OpenSheet
 from net.serve import limits
 from net.serve.journal import Journal, SheetFile
+from net.serve.meter import Meter
 from net.serve.thinking import Thinking
 
 
@@ -132,12 +134,13 @@ class ServedSheet(BlankSheet):
         journal: Journal,
         thinking: Thinking,
         ways_in: Lobby,
+        meter: Meter,
     ) -> None:
         rules = rules_from(file.rules, file.catalogue)
         super().__init__(rules, (), _score_setup, LocalOptions(), thinking.make_bot)
         self._saves, self._first, self._ways_in = journal, file, ways_in
         self._earlier, self._previous, self._undone = file.tally, file.previous, file.undone
-        self._tally_before = file.tally_before
+        self._tally_before, self._meter = file.tally_before, meter
         journal.room = self._file
         journal.warn = lambda text: self._sheet.warn_all(text)
         if table:
@@ -156,7 +159,11 @@ class ServedSheet(BlankSheet):
     async def submit(self, entry: Entry, number: int) -> None:
         if self._table.number >= limits.LONGEST_GAME:
             raise IllegalAction(at_its_limit(limits.LONGEST_GAME))
-        await super().submit(entry, number)
+        began = time.thread_time()
+        try:
+            await super().submit(entry, number)
+        finally:
+            self._meter.count_since(began)  # an edit replays every later turn
 
     async def close(self, *, leaving: bool) -> None:
         await self._sheet.close(stopped=not leaving)

@@ -43,14 +43,14 @@ async def serving(settings: Settings, thinking: Thinking) -> AsyncIterator[Servi
         key = settings.letters[0] + _owner_secret(settings.data / "owner.key")
         port = listener.getsockname()[1]
         settings = replace(settings, url=settings.url or plain_url(settings.address, port))
-        tables, sockets = Tables(folder, settings.url, settings.letters, thinking), _most_sockets()
-        front = Front(settings, key, tables, thinking, sockets)
+        tables = Tables(folder, settings.url, settings.letters, thinking)
+        front = Front(settings, key, tables, thinking, _most_connections())
         loop = asyncio.get_running_loop()
         server = await loop.create_server(front, sock=listener, backlog=_BACKLOG)
         upkeep = asyncio.create_task(tables.keep())
         log.info(
             "serving %s, with %d tables in %s, and room for %d sockets",
-            *(settings.url, len(tables.codes), settings.data, sockets),
+            *(settings.url, len(tables.codes), settings.data, front.most_sockets),
         )
         try:
             yield Serving(f"{settings.address}:{port}", ServerLink(settings.url, key=key), upkeep)
@@ -106,18 +106,17 @@ def _listening(settings: Settings) -> socket.socket:
     return listener
 
 
-def _most_sockets() -> int:
+def _most_connections() -> int:
     """Raise this process's limit on open files as far as is needed, and see what that allows."""
     if sys.platform == "win32":
-        return 400  # its `select` takes 512
+        return 500  # its `select` takes 512
     import resource
 
-    spare = limits.SPARE_CONNECTIONS + _OTHER_FILES
+    wanted = limits.SOCKETS + limits.SPARE_CONNECTIONS + _OTHER_FILES
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = limits.SOCKETS + spare
-    wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     if soft != resource.RLIM_INFINITY and soft < wanted:
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         with suppress(OSError, ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
         wanted = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-    return max(wanted - spare, wanted // 2)
+    return wanted - _OTHER_FILES

@@ -53,6 +53,12 @@ def settings_from(
             raise BadInput(f"--url {url} {_USE_A_PROXY}")
     elif needs_https(plain := plain_url(address, PORT)):
         raise BadInput(f"Serving at {plain.rpartition(':')[0]} {_USE_A_PROXY}")
+    proxy = proxy and addresses.parse_ip(proxy, "--proxy")
+    if proxy and not addresses.is_nearby(proxy, proxy):
+        raise BadInput(
+            f"--proxy {proxy} is on the internet, and a proxy speaks plain HTTP to its server. "
+            "Join the two by a private network."
+        )
     return Settings(
         address=address,
         port=PORT if port is None else port,
@@ -60,7 +66,7 @@ def settings_from(
         data=(data.expanduser() if data else data_folder() / "server").absolute(),
         public=public,
         letters=LETTERS if codes is None else _letters(codes),
-        proxy=proxy and addresses.parse_ip(proxy, "--proxy"),
+        proxy=proxy,
     )
 
 

@@ -36,4 +36,6 @@ class Downloads:
         if isinstance(news, NewGame) and news.table is not self._table:
             if self._table and self._table.state.over:
                 self.earlier = record.encode(self._table)
+            elif f'"{news.table.setup.id}"'.encode() in self.earlier:  # a rematch was undone
+                self.earlier = b""
             self._table = news.table

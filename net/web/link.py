@@ -54,6 +54,13 @@ class SocketLink:
             self._closing = asyncio.create_task(self.socket.close())
             asyncio.get_running_loop().call_later(LINGER, self.abort)
 
+    async def turn_away(self, last: bytes) -> None:
+        """In place of `run`."""
+        self.send(last)
+        self.finish()
+        assert self._closing
+        await self._closing
+
     def abort(self) -> None:
         self._transport.abort()
 

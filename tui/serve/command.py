@@ -6,6 +6,9 @@ import logging
 import os
 import signal
 import sys
+from contextlib import suppress
+from logging.handlers import QueueHandler, QueueListener
+from queue import Full, Queue
 from typing import Any
 
 import click
@@ -15,14 +18,25 @@ from net.serve.server import serving
 from net.serve.settings import Settings, settings_from
 from tui.serve.pool import Pool
 
+_UNWRITTEN_LINES = 20_000
+
 
 def serve(**given: Any) -> None:
     settings = settings_from(**given)
     # Tables are then offered only the rules and dice that were put there, and not the owner's own.
     os.environ["FARKLE_HOME"] = str(settings.data)
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.INFO)
-    logging.raiseExceptions = False  # a full disk may be the log's too
-    run_loop(_serve(settings))
+    # A thread writes the log, so that a stalled or full one loses its lines and stops no table.
+    lines = Queue[logging.LogRecord](_UNWRITTEN_LINES)
+    form = "%(asctime)s %(levelname)s %(message)s"
+    logging.basicConfig(format=form, level=logging.INFO, handlers=[QueueHandler(lines)])
+    logging.raiseExceptions = False
+    writer = QueueListener(lines, logging.StreamHandler())
+    writer.start()
+    try:
+        run_loop(_serve(settings))
+    finally:
+        with suppress(Full):
+            writer.stop()
 
 
 async def _serve(settings: Settings) -> None:

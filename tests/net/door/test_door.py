@@ -198,7 +198,7 @@ def test_an_open_table_admits_anyone_and_names_its_host_until_a_kick():
 
 
 def test_all_the_guesses_of_a_tables_life_win_less_than_once_in_a_thousand():
-    words = map("".join, product(codes._LETTERS, repeat=4))
+    words = map("".join, product(codes.LETTERS, repeat=4))
     rude = re.compile("|".join(codes._RUDE))
     count = sum(not rude.search(word) for word in words)
     assert count > 170_000 > 1000 * (limits.WRONG_CODES + 7 * limits.TRIES)

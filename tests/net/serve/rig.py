@@ -40,14 +40,17 @@ class Server(Player):
             is_json = answer.content_type == "application/json"
             return answer.status, await (answer.json() if is_json else answer.text())
 
+    async def open_link(self, http, **wanted):
+        status, answer = await self.ask(http, **wanted)
+        assert status == 201, answer
+        return parse_link(answer["link"])
+
     async def open(self, http, **wanted):
         """A new table's opener, who is in."""
         ann = Caller(self, http, None, "Ann")
         if wanted.get("kind") != "sheet":
             wanted["options"] = {"pace": 0} | wanted.get("options", {})
-        status, answer = await self.ask(http, token=ann.token, phone=True, **wanted)
-        assert status == 201, answer
-        ann.link = parse_link(answer["link"])
+        ann.link = await self.open_link(http, token=ann.token, phone=True, **wanted)
         return await ann.join()
 
     async def health(self, http):

@@ -199,3 +199,14 @@ async def test_a_large_solve_is_refused(http, server):
     await ann.until(lambda: ann.view["phase"] == "pick")
     assert not await ann.ask("hint")
     await ann.told("too large for the server to solve")
+
+
+@with_http
+async def test_a_guest_who_was_let_in_runs_a_table_that_its_opener_has_left(http, server):
+    ann = await server.open(http)
+    bob = Caller(server, http, replace(ann.link, secret=""), "Bob")
+    await bob.dial()
+    await bob.hello()
+    assert not await ann.ask("letin")
+    await ann.send("leave")
+    await bob.told("Bob is a co-host")
