@@ -45,6 +45,7 @@ def _draw(dice: list[Listed], game: str, look: Look) -> Iterator[RenderableType]
     yield Text(
         "\nThe weights are as players have published them.\n"
         f'Play with some:   farkle play --rules {game} --loadout "lucky x2, odd"\n'
+        f'Remember yours:   farkle config loadout "lucky x2, odd"\n'
         f"The other game's: farkle dice --rules {other}\n"
         'Correct or add a die with a line like "Lucky die" = "6:1:2:3:4:6" in '
         + printable(str(own_dice_file())),
