@@ -29,7 +29,7 @@ from farkle.rulebook.rules import MOST_POINTS, MOST_THROWS, Rules
 from farkle.storage.config import usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
-from tui import options, server_flags
+from tui import options, seat_options, server_flags
 from tui.console.interrupts import ctrl_c_once
 from tui.console.output import Output, at_a_terminal, finish_output, settle_streams
 from tui.console.prompts import Left
@@ -74,7 +74,7 @@ def farkle(ctx: click.Context, address: str | None) -> None:
     multiple=True,
 )
 @options.with_rules
-@options.loadout_texts
+@seat_options.loadout_texts
 @options.first
 @options.tutor
 @option("--seed N", int, "The same dice every time, in a game on this machine.")
@@ -141,7 +141,7 @@ def play(
 @option("--player NAME players", new_name, "A player, in playing order. Up to 20.", multiple=True)
 @option("--date DAY day", options.day_played, "Record a game from paper under its own day.")
 @options.with_rules
-@options.loadout_texts
+@seat_options.loadout_texts
 @options.first
 @options.tutor
 @options.save
@@ -441,7 +441,7 @@ def rules(out: Output, rules: Rules, editing: str | None, list: bool, toml: bool
 
 @farkle.command()
 @options.with_rules
-@options.with_loadouts
+@seat_options.with_loadouts
 @option("--check THROWS", Number(1, 10**9), "Throw this many too, and compare.")
 @option("--seed N", int, "The same throws every time.")
 @options.with_output
@@ -460,12 +460,12 @@ def odds(
         out.warn("--seed makes no difference without --check: these odds are exact.")
     if options.typed("rounds"):
         out.warn("--rounds makes no difference to a throw.")
-    report(out, rules, check=check, seed=seed, loadout=options.only_loadout(loadouts))
+    report(out, rules, check=check, seed=seed, loadout=seat_options.only_loadout(loadouts))
 
 
 @farkle.command()
 @options.with_rules
-@options.with_loadouts
+@seat_options.with_loadouts
 @options.cap
 @options.with_output
 def strategy(out: Output, rules: Rules, loadouts: list[Loadout], cap: int | None) -> None:
@@ -479,7 +479,7 @@ def strategy(out: Output, rules: Rules, loadouts: list[Loadout], cap: int | None
 
     if options.typed("rounds"):
         out.warn("--rounds makes no difference to a turn played for points.")
-    report(out, rules, loadout=options.only_loadout(loadouts), cap=cap)
+    report(out, rules, loadout=seat_options.only_loadout(loadouts), cap=cap)
 
 
 @farkle.command()
@@ -494,7 +494,7 @@ def strategy(out: Output, rules: Rules, loadouts: list[Loadout], cap: int | None
 @options.cap
 @options.with_standings
 @options.with_rules
-@options.with_loadouts
+@seat_options.with_loadouts
 @options.with_output
 def advise(
     out: Output,
@@ -532,7 +532,7 @@ def advise(
 @options.target
 @options.with_standings
 @options.with_rules
-@options.with_loadouts
+@seat_options.with_loadouts
 @flag("--fresh", "Solve again, ignoring the cached table.")
 @flag("--csv", "Print the whole table of win chances, for a spreadsheet.")
 @options.with_output
@@ -561,7 +561,7 @@ def solve(
 @options.inventory_and_target
 @options.with_rules
 @option("--against LOADOUT", str, "Rank the best by their chance of beating these dice.")
-@options.badge_names
+@seat_options.badge_names
 @option("--top N", Number(1, 1000), "How many loadouts to show. By default 10.", default=10)
 @flag("--exhaustive", "Try every loadout, however many there are.")
 @options.with_output
@@ -606,7 +606,7 @@ def loadout(
 @bot_option("--bot BOT bots", "A bot for the next seat. May be repeated.", multiple=True)
 @option("--games N", Number(1, 10**11), "How many games to play. By default a few seconds' worth.")
 @options.with_rules
-@options.with_dice_and_badges
+@seat_options.with_dice_and_badges
 @option("--sweep FAMILY", str, "Rank a family of bots, like threshold:200..1500:50.")
 @option("--over POINTS", Number(-(10**9), 10**9), "Count the games with a score above this.")
 @flag("--fixed-seats", "Keep the seats, instead of rotating them.")
@@ -634,7 +634,7 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
 @option("--players N", Number(1, MOST_PLAYERS), "How many play (2).", default=2)
 @bot_option("--bot BOT", "How they play (solved).")
 @options.with_rules
-@options.with_dice_and_badges
+@seat_options.with_dice_and_badges
 @option("--board NAME|FILE", str, "A race game instead: candyland, candyland-simple or a file.")
 @option("--check GAMES", Number(1, 10**9), "Simulate this many too, and compare.")
 @option("--turn-seconds S", Seconds(), "How long a turn takes at your table (30).")

@@ -26,7 +26,8 @@ from tui.console.spool import spooled_stdout
 from tui.phones import PhonePage
 from tui.session import lobby
 from tui.session.coaching import Coach
-from tui.session.session import Screen, Session
+from tui.session.screen import Screen
+from tui.session.session import Session
 
 _SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 

@@ -18,15 +18,12 @@ from farkle.errors import BadInput
 from farkle.game.position import Standings, position, turn_alone
 from farkle.game.state import MOST_PLAYERS, MOST_SEATS, State
 from farkle.game.table import Table
-from farkle.rulebook.badges import BADGES, with_badges
-from farkle.rulebook.dice import Loadout, badge_of
-from farkle.rulebook.playable import playable_with
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
 from farkle.storage import store
 from farkle.storage.config import LONGEST_PACE, load_config, usual_game
 from farkle.storage.rules_file import KEYS, rules_name, saved_rules, typed_rules
 from farkle.text import LIKE_A_NUMBER, number, quoted
-from tui.brought import Badges, badges_by_seat, dice_by_seat
 from tui.console.output import Output
 from tui.console.theme import THEMES, detect_look
 
@@ -113,24 +110,24 @@ def option(name: str, kind: Any, does: str, **more: Any) -> Decorator:
     return click.option(word, *named, type=kind, metavar=metavar, help=does, **more)
 
 
-def _starting(words: Iterable[str], typed: str) -> list[CompletionItem]:
+def starting_with(words: Iterable[str], typed: str) -> list[CompletionItem]:
     return [CompletionItem(word) for word in words if word.startswith(typed)]
 
 
 def _rule_sets(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
-    return _starting([*PRESETS, *ALIASES, *saved_rules()], typed) or [
+    return starting_with([*PRESETS, *ALIASES, *saved_rules()], typed) or [
         CompletionItem(typed, type="file")
     ]
 
 
 def _rule_keys(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
-    return _starting((f"{key}=" for key in KEYS), typed)
+    return starting_with((f"{key}=" for key in KEYS), typed)
 
 
 def _bot_names(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
     from ai.players.registry import BOT_NAMES  # most commands need no bot
 
-    return _starting(BOT_NAMES, typed)
+    return starting_with(BOT_NAMES, typed)
 
 
 def bot_option(name: str, does: str, **more: Any) -> Decorator:
@@ -145,22 +142,6 @@ save = option("--save FILE", FILE, "Save the game here. An existing file is neve
 cap = option("--cap N", Number(1, MOST_POINTS), "A turn counts for at most N, and ends there.")
 tutor = flag("--tutor", "Stop me before a costly move. With real dice, advise on each throw.")
 first = option("--first NAME|random", str, "Who starts the first game.")
-badge_names = option(
-    "--badge NAME badges",
-    str,
-    "A seat's badge, like eye, gold-headstart or none. Repeat it for each seat in order.",
-    multiple=True,
-    shell_complete=lambda ctx, param, typed: _starting([*BADGES, "none"], typed),
-)
-loadout_texts = together(
-    option(
-        "--loadout DICE loadouts",
-        str,
-        'A seat\'s dice, like "weighted x2, lucky". Repeat it for each seat in order.',
-        multiple=True,
-    ),
-    badge_names,
-)
 hosting = together(
     option("--port N", Number(0, 65535), "Host: the TCP port (9313; 0 picks one)."),
     option("--seats N", Number(1, MOST_SEATS), "Host: start when this many seats are filled."),
@@ -310,39 +291,6 @@ def inventory_and_target(command: Command) -> Command:
         command(inventory=" ".join(words), target=target, **given)
 
     return run
-
-
-def with_dice_and_badges(command: Command) -> Command:
-    """Hands the command `loadouts` and `badges`, by seat. It goes below `with_rules`."""
-
-    @loadout_texts
-    @wraps(command)
-    def run(rules: Rules, loadouts: tuple[str, ...], badges: tuple[str, ...], **given: Any) -> None:
-        dice, worn = dice_by_seat(rules, loadouts), badges_by_seat(rules, badges)
-        command(rules=rules, loadouts=dice, badges=worn, **given)
-
-    return run
-
-
-def with_loadouts(command: Command) -> Command:
-    """The same, with each badge on its seat's loadout. It is for seats that no bot fills, since a
-    bot may bring dice of its own."""
-
-    @with_dice_and_badges
-    @wraps(command)
-    def run(rules: Rules, loadouts: list[Loadout], badges: Badges, **given: Any) -> None:
-        worn = [playable_with(rules, each) for each in with_badges(loadouts, badges)]
-        command(rules=rules, loadouts=worn, **given)
-
-    return run
-
-
-def only_loadout(loadouts: Sequence[Loadout]) -> Loadout:
-    if len(loadouts) > 1:
-        raise click.UsageError("This is about one player: give --loadout once, and --badge once.")
-    if typed("badges") and loadouts and (badge := badge_of(loadouts[0])) and not badge.hands:
-        click.echo(f"The {badge.title} badge makes no difference to a single turn.", err=True)
-    return loadouts[0] if loadouts else ()
 
 
 def with_look(command: Command) -> Command:

@@ -19,7 +19,8 @@ from farkle.words.entries import READERS
 from tui.console.output import grid
 from tui.phones import can_serve
 from tui.prompt import companion, naming, pages, requests
-from tui.session.session import Page, Session
+from tui.session.screen import Page
+from tui.session.session import Session
 
 Place = Literal[
     "anywhere",

@@ -20,7 +20,8 @@ from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
 from tui.prompt.companion import how_to_follow
 from tui.session import lobby
-from tui.session.session import Page, Session, phones_page
+from tui.session.screen import Page, phones_page
+from tui.session.session import Session
 
 if TYPE_CHECKING:
     from ai.coaching.advice import Advice

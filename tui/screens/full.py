@@ -31,7 +31,8 @@ from tui.panels.dice_panel import die_at
 from tui.screens.footer import button_row, picked_words, solving
 from tui.screens.layout import ROOMY, GameLayout
 from tui.screens.prompt import Prompt
-from tui.session.session import LONGEST_TUMBLE, Page, Session
+from tui.session.screen import Page
+from tui.session.session import LONGEST_TUMBLE, Session
 
 FRAME = 0.075  # seconds
 FIRST_SEND = 0.005  # lets a move reach the guests before it is drawn here

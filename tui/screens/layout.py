@@ -19,7 +19,8 @@ from tui.panels.qr import qr_lines
 from tui.panels.score_sheet import fit, recent_rounds
 from tui.panels.scoreboard import score_lines
 from tui.session import lobby, narration
-from tui.session.session import Page, Session
+from tui.session.screen import Page
+from tui.session.session import Session
 
 ROOMY = 18  # with this many rows, dividers are drawn between the parts
 CARD = 34

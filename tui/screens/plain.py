@@ -16,7 +16,8 @@ from tui.console.lines import read_line
 from tui.console.output import console_for
 from tui.prompt import commands
 from tui.session import lobby
-from tui.session.session import Page, Session
+from tui.session.screen import Page
+from tui.session.session import Session
 
 QUIT_PATIENCE = 2.0  # seconds that a piped quit waits for the table to come to rest
 

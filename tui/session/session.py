@@ -8,13 +8,11 @@ from collections import deque
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
-from rich.console import RenderableType
 from rich.text import Text
 
 from farkle.errors import FarkleError, IllegalAction
-from farkle.frozen import Frozen
 from farkle.game.actions import Entry, Keep
 from farkle.game.history import Step
 from farkle.game.state import State
@@ -33,41 +31,15 @@ from farkle.words.view import View, view
 from farkle.words.viewer import Viewer, viewer_of
 from tui.console.prompts import Left
 from tui.console.theme import Look, styled
-from tui.panels.qr import qr_or_why_not
 from tui.session import lobby
 from tui.session.coaching import Coach
 from tui.session.narration import approximate, broken_records, lesson
+from tui.session.screen import Screen, phones_page
 
 AUTO_BOT = "solved"
 RECORDS_PATIENCE = 3.0  # seconds that a game's ending waits for its records
 LOGGED_LINES = 1000
 LONGEST_TUMBLE = 0.45  # seconds
-
-
-class Page(Frozen):
-    """An answer that is shown once and is no part of the game's story."""
-
-    title: str
-    draw: Callable[[int], RenderableType]  # for a width
-    fleeting: bool = False  # true only of the dice now showing
-    from_end: bool = False
-    advises: bool = False  # it is a hint, which Enter may take
-    # Drawn below, for the columns and rows that are left, since it is no use if it scrolls.
-    picture: Callable[[int, int], list[Text]] | None = None
-
-
-def phones_page(url: str, look: Look) -> Page:
-    address = Text.assemble("Web: ", (url, "banner"))
-    return Page("Phones", lambda width: address, picture=partial(qr_or_why_not, url, look))
-
-
-class Screen(Protocol):
-    def say(self, line: Text) -> None: ...
-    def refuse(self, line: Text) -> None: ...
-    def show(self, page: Page) -> None: ...
-    def refresh(self) -> None: ...
-    def bell(self) -> None: ...
-    async def run(self) -> None: ...
 
 
 class Session:
