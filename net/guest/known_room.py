@@ -108,6 +108,8 @@ class KnownRoom:
     def _read_roll_call(self, roll: RollCall) -> None:
         earlier = self.lobby
         self.lobby = lobby = read_roll_call(roll, earlier.rules)
+        if self.table is None and lobby.seats is None:  # the game that filled them is on its way
+            self.lobby = replace(lobby, seats=earlier.seats)
         for name in lobby.asking:
             if name not in earlier.asking:
                 self._tell(Notice(f"{lobby.asks(name)} To agree, type: let {name} in", True))

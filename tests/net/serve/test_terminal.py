@@ -86,13 +86,12 @@ def test_a_wrong_link_or_key_is_named_and_never_repeated(server):
 @pytest.mark.slow
 def test_a_game_goes_on_through_a_kill_of_the_server_and_of_a_player(make_server, player):
     server, ann, bob = make_server().start(), player("Ann"), player("Bob")
-    link = ann.play(f"--server={server.owner}", "--rounds=2", "--pace=0").expect(LINK)[1]
+    link = ann.play(f"--server={server.owner}", "--rounds=2", "--seats=2", "--pace=0").expect(LINK)[
+        1
+    ]
     bob.play(f"--join={parse_link(link).code.lower()}", f"--server={server.url}")
     ann.expect("Bob asks to come in")
     ann.type("let Bob in")
-    bob.expect("The lobby is open")
-    assert "Link:" not in bob.output
-    ann.type("start")
     eventually(lambda: bob.table and bob.table.state.showing)
     server.stop()
     ann.expect("The server is out of reach")
@@ -102,6 +101,7 @@ def test_a_game_goes_on_through_a_kill_of_the_server_and_of_a_player(make_server
     server.start()
     play_out(ann, bob)
     assert_one_record(ann, bob)
+    assert "Link:" not in bob.output and "of 8 seats" not in ann.output
     assert server.owner.key.encode() not in files_in(ann.home)
 
 

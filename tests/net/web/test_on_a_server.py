@@ -1,5 +1,7 @@
 """The page on a real server, from its front page to a downloaded game."""
 
+from dataclasses import replace
+
 import pytest
 
 from farkle.storage import record
@@ -90,7 +92,11 @@ def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):
     ann.tap("Share the link")
     ann.see("The link is copied")
     assert ann.page.evaluate("navigator.clipboard.readText()") == str(second)
-    phone(str(second)).sit("Bob").see("Waiting for Annie")
+    bob = phone(str(replace(second, secret="A" * 24))).join("Bob")
+    bob.see("That link has a typo")
+    bob.see("type its four letters")
+    ask_in(bob, str(second), "Bob")
+    bob.see("Waiting for Annie")
 
     ann.page.goto(server.url)
     ann.tap("Keep score")

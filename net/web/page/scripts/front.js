@@ -15,7 +15,7 @@ const refuse = (why) => write("refusal", line(why));
 /** @param {string} code @param {Partial<Seat>} chosen */
 function go(code, chosen) {
   const place = placeOf(code);
-  store(place, { ...recall(place), ...chosen });
+  store(place, { ...recall(place), ...chosen, left: false });
   history.pushState(null, "", `#${code}`);
   location.reload();
 }

@@ -28,6 +28,7 @@ const WHY_ASK = {
 /** @type {Record<string, string>} */
 const REFUSALS = {
   table: "That is not this table’s code. Check it, or join without one to ask the host.",
+  secret: "That link has a typo, or its table has been removed. Ask for the link again.",
   sheet: "This is a score sheet. To write on it, scan the QR code on the scorekeeper’s screen.",
   wait: "Too many wrong codes. Trying again soon…",
   busy: "Too many are asking to come in. Trying again…",
