@@ -94,7 +94,7 @@ def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):
     assert ann.page.evaluate("navigator.clipboard.readText()") == str(second)
     bob = phone(str(replace(second, secret="A" * 24))).join("Bob")
     bob.see("That link has a typo")
-    bob.see("type its four letters")
+    bob.button("Open a table").wait_for()
     ask_in(bob, str(second), "Bob")
     bob.see("Waiting for Annie")
 
