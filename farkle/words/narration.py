@@ -273,7 +273,7 @@ def tell_dice(state: State) -> str:
 
 def needs(state: State) -> str | None:
     """What the player to move must bear in mind."""
-    notes = [_last_turn(state), _penalty(state), _minimum(state), throws_left(state)]
+    notes = [throws_left(state), _last_turn(state), _penalty(state), _minimum(state)]
     if state.points_to_go is not None:
         notes.append(f"exactly {state.points_to_go:,} more to win")
     if state.sets:
