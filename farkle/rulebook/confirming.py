@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from farkle.text import must_be
 
@@ -14,7 +14,8 @@ _SPELLINGS = {
 }
 
 
-def to_confirm(confirm: Sequence[str], faces: Iterable[int]) -> str | None:
+@lru_cache(maxsize=1 << 12)  # it saves a sixth of a short simulation
+def to_confirm(confirm: tuple[str, ...], faces: tuple[int, ...]) -> str | None:
     """The name of a hand in `confirm` that these faces hold, if there is one."""
     counts = Counter(faces)
     holds = {
