@@ -23,14 +23,14 @@ if TYPE_CHECKING:
 class Chaser(Simple):
     """Throws until a bank would put it in the lead, and then stops at once."""
 
-    ENOUGH = 2000  # or, far behind, it would never bank again
+    most_behind = 2000  # or, far behind, it would never bank again
     reads_the_table, counts_its_score = True, False
 
     def reads(self, rules: Rules, loadout: Loadout) -> Reads:
         return super().reads(rules, loadout) | Reads.LEAD
 
     def handicap(self, state: State) -> int:
-        return -min(max(behind(state), 0), self.ENOUGH)
+        return -min(max(behind(state), 0), self.most_behind)
 
     def enough(self, keeps: "Keeps") -> "Array":
         return keeps.at_risk > 0

@@ -24,7 +24,7 @@ class Reads(IntFlag):
 
     NOTHING = 0
     SCORE = 1  # the mover's own, and whether reaching the target would win
-    LEAD = 2  # how far the best rival is ahead
+    LEAD = 2  # how far the best rival is ahead, from 0 up to the bot's `most_behind`
     FOLLOWER = 4  # whether the next player may piggyback, and how many are playing
     EVERYTHING = 8
     PIT = 16  # what it takes to get out of one
@@ -33,6 +33,7 @@ class Reads(IntFlag):
 
 class Policy(ABC):
     reads_the_table: ClassVar[bool] = False  # does it chase the leader in a last turn?
+    most_behind: ClassVar[int] = 0  # any greater lead of a rival counts as this much
 
     @abstractmethod
     def reads(self, rules: Rules, loadout: Loadout) -> Reads: ...

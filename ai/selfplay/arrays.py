@@ -108,8 +108,9 @@ BOT = _record(
     alike=np.int64,  # the first bot that plays as it does with the same dice; they share tables
     reads=np.int64,
     watchful=np.int64,  # does it chase the leader in a last turn?
-    steady=np.int64,  # far from the end, is a move settled by its streak, the stake and the throw?
+    steady=np.int64,  # far from the end, is a move settled by its layer, the stake and the throw?
     piggybacks=np.int64,
+    most_behind=np.int64,
 )
 
 
@@ -117,8 +118,11 @@ class Bots(NamedTuple):
     about: Records  # [bot]
     columns: Int32s  # [bot, kind of move, node]: where its tables hold that
     enough: NDArray[np.float64]  # [bot, node]: the points that a rookie banks in an even mood
-    remembered: Int32s  # [bot, 2 * farkles + opened, stake, column]: steady moves, or else 0
+    remembered: Int32s  # [bot, layer, stake, column]: steady moves, or else 0
     column: Int32s  # [throw]: its column there
+    # Layers go by 2 * farkles + opened, then by the steps out of a pit, then by a rival's lead.
+    streak_layers: int
+    pit_layers: int
 
 
 class Tables(NamedTuple):

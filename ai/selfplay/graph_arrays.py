@@ -97,8 +97,8 @@ def _joined(parts: list[Array], dtype: type = np.int32) -> Array:
 
 
 @lru_cache(maxsize=8)
-def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
-    """For bots with these dice."""
+def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...], by_face: bool) -> Graphs:
+    """For bots with these dice. Only `by_face` lists keeps, which is a third of the work."""
     listed = replace(rules, keep_all=False) if is_forced(rules) else rules
     fair, graphs = turn_graph(listed), [turn_graph(listed, dice) for dice in loadouts]
     stages = list(dict.fromkeys((node.sets, node.used) for node in fair.nodes))
@@ -138,7 +138,7 @@ def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...]) -> Graphs:
         first_class += len(offered)
     distinct, numbers = np.unique(_joined(codes, np.int64), return_inverse=True)
     shown = []
-    for code in distinct.tolist():
+    for code in distinct.tolist() if by_face else ():
         throw = tuple(side for n, side in enumerate(SIDES) for _ in range(code >> 3 * n & 7))
         sets, used = stages[code % (1 << _RULES_SHIFT) >> _SETS_SHIFT]
         shown.append(Shown(throw, sets, used, every_rules[code >> _RULES_SHIFT]))

@@ -32,23 +32,39 @@ from ai.selfplay.arrays import (
 )
 from ai.selfplay.kernel_moves import answer, by_policy, by_turn_bot, nothing_to_bank
 from ai.selfplay.kernel_throws import drawn, inlined, next_word, throw_of, u64
-from ai.selfplay.kernel_turns import FAR, Game, Players, end_turn, in_pit, penalty_due, steps_in
+from ai.selfplay.kernel_turns import (
+    FAR,
+    Game,
+    Players,
+    behind_by,
+    end_turn,
+    in_pit,
+    minimum_of,
+    penalty_due,
+    steps_in,
+)
 
 _STOPPED, _ENDED, _WON = range(3)
-_LATEST_BANK = int(Reads.LATEST_BANK)
+_LEAD, _LATEST_BANK = int(Reads.LEAD), int(Reads.LATEST_BANK)
 
 
 @inlined
-def _clear_until(terms: KernelRules, bots: Bots, game: Game, player: Any) -> int:
-    """The stake below which the bot's moves are steady, and can be remembered."""
+def _memory(terms: KernelRules, bots: Bots, game: Game, players: Players) -> tuple[int, int]:
+    """This turn's layer of `remembered`, and the stake below which the bot's moves are steady."""
+    player = players[u64(game.seat)]
     bot = bots.about[u64(player.bot)]
-    last_turn = game.closer >= 0 or 0 < terms.rounds <= game.round
-    if not bot.steady or last_turn or in_pit(terms, player):
-        return 0
+    if not bot.steady or game.closer >= 0 or 0 < terms.rounds <= game.round:
+        return 0, 0
     if bot.reads & _LATEST_BANK and penalty_due(terms, player):
-        return 0
-    to_go = FAR if terms.rounds else steps_in(terms, terms.target - player.score)
-    return int(min(to_go, bots.remembered.shape[2]))
+        return 0, 0
+    pit = steps_in(terms, minimum_of(terms, player)) if in_pit(terms, player) else 0
+    behind = behind_by(bot, game, players) if bot.reads & _LEAD else 0
+    lead = steps_in(terms, behind) if behind else 0
+    layer = (lead * bots.pit_layers + pit) * bots.streak_layers + 2 * player.farkles + player.opened
+    _, layers, rows, _ = bots.remembered.shape
+    if pit >= bots.pit_layers or lead * terms.step != behind or layer >= layers:
+        return 0, 0
+    return layer, min(FAR if terms.rounds else steps_in(terms, terms.target - player.score), rows)
 
 
 @inlined
@@ -66,8 +82,8 @@ def _take_turn(
         if given != YES:
             game.stake, game.node = 0, 0
     bot, nodes = bots.about[u64(player.bot)], throws.nodes[u64(player.bot)]
-    clear = _clear_until(terms, bots, game, player)
-    remembered = bots.remembered[u64(bot.alike), u64(2 * player.farkles + player.opened)]
+    layer, clear = _memory(terms, bots, game, players)
+    remembered = bots.remembered[u64(bot.alike), u64(layer)]
     while True:
         dice: Any = game.dice[0], game.dice[1], game.dice[2], game.dice[3]
         throw, before = throw_of(throws, nodes[u64(game.node)], next_word(dice)), game.stake

@@ -233,7 +233,7 @@ def by_policy(
         count = throws.nodes[number, node].count
         plays = ways[: ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways)]
     columns, least = bots.columns[number], game.least
-    # Choices that the usual table settles alone are noted in it. That saves 40% for `chaser`.
+    # Choices that the usual table settles alone are noted in it. That saves up to 40%.
     usual = not game.closing and not game.in_pit and keep < 0 and stake + steps <= most
     note = note_for(tables, game, len(throws.starts), throws.kinds[throw]) if usual else 0
     shift, closing = 16 * player.opened, 0

@@ -13,7 +13,7 @@ from ai.selfplay.kernel_throws import i64, inlined, u64
 from ai.selfplay.kernel_turns import (
     Game,
     Players,
-    best_rival,
+    behind_by,
     following_of,
     goal_of,
     minimum_of,
@@ -90,7 +90,7 @@ def _usual_key(terms: KernelRules, bot: Any, game: Game, players: Players) -> in
     if bot.reads & _SCORE:
         key = mixed(key, player.score << 1 | (goal_of(terms, game, players, 0)[0] == _WIN))
     if bot.reads & _LEAD:
-        key = mixed(key, best_rival(game, players, game.play_off) - player.score)
+        key = mixed(key, behind_by(bot, game, players))
     if bot.reads & _FOLLOWER:
         key = mixed(key, players[u64(following_of(game, len(players)))].opened)
     if bot.reads & _PIT:

@@ -76,6 +76,13 @@ def best_rival(game: Game, players: Players, among: int) -> int:
 
 
 @inlined
+def behind_by(bot: Any, game: Game, players: Players) -> int:
+    """The best rival's lead, as far as this bot counts it."""
+    behind = best_rival(game, players, game.play_off) - players[u64(game.seat)].score
+    return int(min(max(behind, 0), bot.most_behind))
+
+
+@inlined
 def goal_of(terms: KernelRules, game: Game, players: Players, watchful: int) -> tuple[int, int]:
     """As `goals.goal_for`: the mover's Goal, and its stake in steps."""
     seats, seat, closer = len(players), game.seat, game.closer

@@ -208,5 +208,6 @@ def play_usual_throws(
     If all the dice are fair, `by_slot` has each slot's column, which spares a look-up.
     """
     turns_meet = terms.piggyback or terms.bump != NO_BUMP or terms.undoes_banks
-    if bots.about["steady"].all() and not (turns_meet or len(terms.pits)):
+    by_scores = len(terms.pits) or bots.about["reads"].any()
+    if bots.about["steady"].all() and not (turns_meet or by_scores):
         _play(terms, throws, bots, by_slot, games, seats, np.zeros(1, _LANES))

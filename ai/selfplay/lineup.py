@@ -24,6 +24,7 @@ from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Ending, Rules
 
 _MOST_MOVES = 1 << 22  # that are remembered: 16 MB
+_FEWEST_ROWS = 32  # stakes that they cover, before any layer is added for a pit or a lead
 _MOST_HELD = 1 << 29  # bytes, for all the matches of a sweep
 _MOST_POINTS = 1 << 29  # in a remembered move: lanes add them up in 32 bits
 
@@ -56,7 +57,8 @@ class Lineup:
         self.match, places = match, range(len(match.bots))
         self.players = [match.bot(place) for place in places]
         self.loadouts = tuple(player.loadout for player in match.start().players)
-        self.graphs = graph_arrays(match.rules, self.loadouts)
+        by_face = any(isinstance(bot, Rookie) or not policy_of(bot) for bot in self.players)
+        self.graphs = graph_arrays(match.rules, self.loadouts, by_face or is_forced(match.rules))
         self.terms = _terms(match.rules, self.graphs.throws)
         about = np.array([self._about(place) for place in places], arrays.BOT)
         nodes = self.graphs.throws.nodes.shape[1]
@@ -82,16 +84,15 @@ class Lineup:
         ]
         alike = same.index(same[place])
         if not (policy := policy_of(bot)):
-            return arrays.TURN_BOT, alike, 0, False, True, bool(getattr(bot, "piggyback", None))
+            return arrays.TURN_BOT, alike, 0, False, True, bool(getattr(bot, "piggyback", None)), 0
         reads = policy.reads(match.rules, self.loadouts[place])
-        if reads & Reads.EVERYTHING and not all_ordinary(
-            self.loadouts
-        ):  # it matters whose dice follow it
-            alike = place
+        if reads & Reads.EVERYTHING and not all_ordinary(self.loadouts):
+            alike = place  # it matters whose dice follow it
         style = {Rookie: arrays.ROOKIE, BankRule: arrays.BANK_RULE}.get(type(bot), arrays.POLICY)
-        # Those two count only in some turns, in which the kernel remembers no move.
-        steady = style == arrays.POLICY and not reads & ~(Reads.PIT | Reads.LATEST_BANK)
-        return style, alike, reads, policy.reads_the_table, steady, True
+        # A pit and a lead have layers of their own, and a latest bank counts only in a few turns.
+        layered = Reads.PIT | Reads.LEAD | Reads.LATEST_BANK
+        steady = style == arrays.POLICY and not reads & ~layered
+        return style, alike, reads, policy.reads_the_table, steady, True, policy.most_behind
 
     def columns(self, place: int) -> Array:
         """By [kind of move, node], its column in this bot's tables."""
@@ -106,16 +107,19 @@ class Lineup:
         columns[BANK] = player.offers
         return columns
 
-    def _memory(self, about: Array) -> tuple[Array, Array]:
-        """`remembered` and `column` of `Bots`. A turn bot tells all throws apart."""
+    def _memory(self, about: Array) -> tuple[Array, Array, int, int]:
+        """`Bots`, from `remembered` on. A turn bot tells all throws apart."""
         column, terms = self.graphs.classes, self.terms
         if (about["style"] == arrays.TURN_BOT).any():
             column = np.arange(len(column), dtype=np.int32)
-        layers = 2 * (terms.farkle_streak if terms.farkle_penalty else 1)
         bots, columns = int(about["alike"].max()) + 1, int(column.max()) + 1
+        streaks = 2 * (terms.farkle_streak if terms.farkle_penalty else 1)
+        room = max(_MOST_MOVES // (bots * streaks * columns * _FEWEST_ROWS), 1)
+        pits = min(-(-int(np.diff(terms.pits).max(initial=0)) // terms.step) + 1, room)
+        layers = streaks * min(pits * (int(about["most_behind"].max()) // terms.step + 1), room)
         rows = min(_MOST_MOVES // (bots * layers * columns), _MOST_POINTS // terms.step)
         rows = min(max(rows, 1), arrays.MOST_REMEMBERED) if about["steady"].any() else 1
-        return np.zeros((bots, layers, rows, columns), np.int32), column
+        return np.zeros((bots, layers, rows, columns), np.int32), column, streaks, pits
 
     @property
     def size(self) -> int:

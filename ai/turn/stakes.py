@@ -25,6 +25,7 @@ from ai.turn.high_stakes import high_stakes
 from ai.turn.measures import A_WIN, QUICK, root, stake_grid
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
+from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import rules_for
 
@@ -57,7 +58,8 @@ class StakeValues:
     """What each node is worth at each stake, just before its dice are thrown.
 
     `pays` gives the worth of banking a stake, by default the stake itself. A winning hand counts
-    as reaching the cap, or with no cap as A_WIN more points.
+    as reaching the cap, or with no cap as A_WIN more points. `plain` is the same turn with no
+    minimum and no cost, from which most stakes can be read.
     """
 
     def __init__(
@@ -68,6 +70,7 @@ class StakeValues:
         one_by_one: int = QUICK,
         pays: Callable[[Ints], Floats] = lambda stakes: stakes.astype(float),
         progress: Progress | None = None,
+        plain: "StakeValues | None" = None,
     ) -> None:
         self.rules, self.terms, self._pays = rules_for(rules, loadout), terms, pays
         # Under an exact finish the keep that pays most may not fit, so the others are needed too.
@@ -94,13 +97,24 @@ class StakeValues:
         else:
             self._values[-1] = self._capped = pays(np.array([terms.cap]))[0]
             self._values[-1, graph.spent] = -terms.cost
-        self._sweep(progress)
+        known = self._read_from(plain) if plain and plain.exact and self.exact else None
+        self._sweep(len(self._stakes) - 1 if known is None else known, progress)
 
-    def _sweep(self, progress: Progress | None) -> None:
+    def _read_from(self, plain: "StakeValues") -> int:
+        """Past the minimum, a farkle's cost is only so much more at stake. Gives the first row.
+
+        That makes each further table a twentieth of the work, and a game with pits needs dozens.
+        """
+        first, cost = int(self._stakes.searchsorted(self.terms.minimum)), int(self.terms.cost)
+        nodes = np.arange(len(self.graph.nodes))
+        self._store(first, plain._looked_up(self._stakes[first:-1, None] + cost, nodes) - cost)
+        return first
+
+    def _sweep(self, end: int, progress: Progress | None) -> None:
+        """Work out the rows before `end`."""
         stakes = self._stakes
         # Stakes closer together than the least keep don't depend on each other.
         firsts = np.searchsorted(stakes, stakes - self.least_keep).tolist()
-        end = len(stakes) - 1
         while end:
             start = min(firsts[end], end - 1)
             if firsts[end] < end:
@@ -283,7 +297,9 @@ class StakeValues:
 def for_points(
     rules: Rules, loadout: Loadout, terms: Terms, one_by_one: int = QUICK
 ) -> StakeValues:
-    return StakeValues(rules, loadout, terms, one_by_one)
+    shifted = terms == Terms(terms.minimum, terms.cost) and not terms.cost % point_step(rules)
+    plain = for_points(rules, loadout, Terms(), one_by_one) if shifted and any(terms) else None
+    return StakeValues(rules, loadout, terms, one_by_one, plain=plain)
 
 
 @lru_cache(maxsize=32)

@@ -12,8 +12,7 @@ def way_out(pits: Any, score: int) -> int:
     """The bank that gets out of every pit that a score is in, or 0. Each pit is a pair."""
     most = 0
     for n in range(len(pits)):
-        if pits[n][0] <= score:
-            most = max(most, pits[n][1] - score)
+        most = max(most, (pits[n][1] - score) * (pits[n][0] <= score))
     return most
 
 

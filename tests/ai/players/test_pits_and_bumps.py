@@ -1,10 +1,12 @@
 """The bots and the simulator under pits, bumps and a penalty that undoes a bank."""
 
+import numpy as np
 import pytest
 
 from ai.players.registry import make_bot
 from ai.selfplay import by_engine, by_kernel
 from ai.selfplay.match import Match
+from ai.turn.stakes import StakeValues, Terms, for_points
 from farkle import Bank, Keep, Roll, apply, load_rules, new_game
 from farkle.game.state import changed
 
@@ -43,3 +45,13 @@ def test_a_game_that_undoes_more_banks_than_the_kernel_holds_is_still_the_same(m
     monkeypatch.setattr(by_engine, "play_games", lambda *a: left.append(a) or play(*a))
     assert by_kernel.play_games(match, games).scores.tolist() == expected.scores.tolist()
     assert 0 < len(left) < len(games)
+
+
+@pytest.mark.parametrize("changes", [[], ["hot_dice=must"], ["throws=3"], ["scoring.hands.66=win"]])
+@pytest.mark.parametrize(
+    "terms", [Terms(minimum=725), Terms(cost=900), Terms(300, 20_000)], ids=str
+)
+def test_a_table_read_from_the_plain_one_is_the_one_worked_out_afresh(changes, terms):
+    rules, stakes = load_rules("classic", ["dice=4", *changes]), np.arange(0, 15_000, 50)
+    read, afresh = for_points(rules, (), terms), StakeValues(rules, (), terms)
+    assert read.by_node(stakes)[0] == pytest.approx(afresh.by_node(stakes)[0])
