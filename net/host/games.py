@@ -1,7 +1,7 @@
 """The host's games, one after another: dealing, pausing, the clocks and the tally."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from typing import Protocol
 
@@ -65,6 +65,8 @@ class Games:
         self.referee: Referee | None = None
         self.people: Sequence[Person] = ()  # by seat
         self.longest = GAME_LENGTH  # moves
+        # Held while new rules or dice are checked. It may refuse, with BadInput.
+        self.slow_check: Callable[[], AbstractContextManager[None]] = nullcontext
         self.shared = Shared()  # kept with the save
         self._roster, self._feed, self._chat = roster, feed, chat
         self._roller, self._tell = roller, tell

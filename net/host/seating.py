@@ -135,7 +135,8 @@ class Seating:
                 "Guests can't bring their own dice to this table. Join without --loadout, "
                 "or ask the host to give --guest-dice."
             )
-        return parse_loadout(hello.loadout, self._games.rules)
+        with self._games.slow_check():
+            return parse_loadout(hello.loadout, self._games.rules)
 
     def _badge(self, hello: Hello, dice: Loadout) -> str | None:
         if not (badge := badge_named(hello.badge or "")):
@@ -145,7 +146,8 @@ class Seating:
                 "Guests can't bring their own badge to this table. Join without --badge, "
                 "or ask the host to give --guest-dice."
             )
-        playable_with(self._games.rules, wearing(dice, badge))
+        with self._games.slow_check():
+            playable_with(self._games.rules, wearing(dice, badge))
         return badge.name
 
     def _change_badge(self, person: Person, hello: Hello) -> str:

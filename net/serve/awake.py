@@ -32,10 +32,9 @@ class AwakeTable:
         link = str(ServerLink(url, self.code, file.web_code))
         ways_in = Lobby(room_code=self.code, link=link, kept=limits.KEPT)
         self._meter = Meter(lambda error: failed(self, error))
+        parts = table, self.journal, thinking, ways_in, self._meter
         self.room = room = (
-            ServedGame(file, table, self.journal, thinking, ways_in)
-            if isinstance(file, HostFile)
-            else ServedSheet(file, table, self.journal, thinking, ways_in, self._meter)
+            ServedGame(file, *parts) if isinstance(file, HostFile) else ServedSheet(file, *parts)
         )
         room.page_url, door = link, room.entrance
         door.keys.invite = file.web_code

@@ -18,8 +18,9 @@ IDLE = 120.0  # seconds with nobody connected, after which a table is put away
 KEPT = 30  # days without a visit, after which it is removed
 AFTER_A_FAILURE = 5.0  # seconds before a table that failed is woken again
 
-# One table may use this share of a core, and may save up so many seconds of it.
-SHARE, SAVED_UP = 0.1, 0.3
+# The part of a core that one table may use, and how many seconds of it the table may save up.
+SHARE = 0.1, 0.3
+SHARE_FOR_CHECKS = 0.003, 0.6  # of new rules and dice
 
 # For one caller.
 REQUESTS = Rate(50, 5000)  # a page is about 40, and a club's phones may all load it at once

@@ -1,12 +1,32 @@
 """Keeps one table's failure, or its flood of work, from reaching the others."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import ceil
 
+from farkle.errors import BadInput
 from net.serve import limits
 from net.web.link import Guard
 
-_LONGEST_REST = 5.0  # seconds
+
+class Share:
+    """A part of the processor's time. It can be overdrawn, since no cost is known beforehand."""
+
+    def __init__(self, part: float, saved_up: float) -> None:
+        self._part, self._saved_up = part, saved_up
+        self._paid_until = float("-inf")
+
+    @property
+    def owed(self) -> float:
+        """Seconds until it is no longer overdrawn."""
+        return max(0.0, self._paid_until - time.monotonic())
+
+    def count_since(self, began: float) -> None:
+        """`began` is by `time.thread_time`."""
+        earliest = time.monotonic() - self._saved_up / self._part
+        cost = (time.thread_time() - began) / self._part
+        self._paid_until = max(self._paid_until, earliest) + cost
 
 
 class Meter(Guard):
@@ -14,7 +34,7 @@ class Meter(Guard):
 
     def __init__(self, failed: Callable[[BaseException], None]) -> None:
         self._failed = failed
-        self._paid_until = 0.0
+        self.share, self._for_checks = Share(*limits.SHARE), Share(*limits.SHARE_FOR_CHECKS)
 
     def run(self, work: Callable[[], object]) -> None:
         began = time.thread_time()
@@ -22,13 +42,22 @@ class Meter(Guard):
             work()
         except Exception as error:
             self._failed(error)
-        self.count_since(began)
-
-    def count_since(self, began: float) -> None:
-        earliest = time.monotonic() - limits.SAVED_UP / limits.SHARE
-        cost = (time.thread_time() - began) / limits.SHARE
-        self._paid_until = max(self._paid_until, earliest) + cost
+        self.share.count_since(began)
 
     @property
     def rest(self) -> float:
-        return min(max(0.0, self._paid_until - time.monotonic()), _LONGEST_REST)
+        return self.share.owed
+
+    @contextmanager
+    def slow_check(self) -> Iterator[None]:
+        """Checking unusual rules or dice stops every table for a moment, so it must be rare."""
+        if owed := self._for_checks.owed:
+            raise BadInput(
+                "This table has tried many unusual rules or dice in a short time. "
+                f"Try again in {ceil(owed) + 1} seconds."
+            )
+        began = time.thread_time()
+        try:
+            yield
+        finally:
+            self._for_checks.count_since(began)

@@ -42,6 +42,7 @@ class ServedGame(NetworkRoom):
         journal: Journal,
         thinking: Thinking,
         ways_in: Lobby,
+        meter: Meter,
     ) -> None:
         super().__init__()
         self._thinking = thinking
@@ -58,7 +59,7 @@ class ServedGame(NetworkRoom):
         self.host, self.ticker = host, _ = running.host, running.ticker
         host.on_a_server, host.games.longest = True, limits.LONGEST_GAME
         host.door.keys.nonce, host.door.keys.room_code = None, ""  # the four letters only ask
-        self._checked = host.games.rules
+        self._checked, host.games.slow_check = host.games.rules, meter.slow_check
         journal.room, journal.warn = self._file, self._warn_all
         host.post(ways_in)
         host.resume(table, file.bot_moves)
@@ -163,7 +164,7 @@ class ServedSheet(BlankSheet):
         try:
             await super().submit(entry, number)
         finally:
-            self._meter.count_since(began)  # an edit replays every later turn
+            self._meter.share.count_since(began)  # an edit replays every later turn
 
     async def close(self, *, leaving: bool) -> None:
         await self._sheet.close(stopped=not leaving)

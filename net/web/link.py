@@ -73,9 +73,11 @@ class SocketLink:
                 if self._transport.is_closing():
                     break
                 if frame.type is WSMsgType.TEXT:
+                    while guard.rest and not self._transport.is_closing():
+                        await asyncio.sleep(min(guard.rest, LINGER))
                     guard.run(partial(received, frame.data.encode()))
-                    if (rest := guard.rest) is not None:
-                        await asyncio.sleep(rest)
+                    if guard.rest is not None:
+                        await asyncio.sleep(0)  # more may be waiting, and others go first
                 elif frame.type not in (WSMsgType.PING, WSMsgType.PONG) or not pings.spend(now()):
                     break
                 elif frame.type is WSMsgType.PING:

@@ -107,9 +107,9 @@ def test_a_table_that_takes_more_than_its_share_must_rest(monkeypatch):
     used = [0.0]
     monkeypatch.setattr("time.thread_time", lambda: used[-1])
     meter = Meter(pytest.fail)
-    meter.run(lambda: used.append(limits.SAVED_UP / 2))
+    meter.run(lambda: used.append(limits.SHARE[1] / 2))
     assert meter.rest == 0
-    meter.run(lambda: used.append(3 * limits.SAVED_UP))
+    meter.run(lambda: used.append(10 * limits.SHARE[1]))
     assert meter.rest > 0
 
 
@@ -158,3 +158,14 @@ def test_two_servers_share_no_folder_and_no_port(server, player):
     second.run("serve", "--port", 0, "--data", server.data).expect("Another server is using")
     second.run("serve", "--port", server.port).expect("it is busy")
     assert second.wait() == 1
+
+
+@pytest.mark.slow
+@with_http
+async def test_a_table_cannot_keep_the_server_checking_rules(http, make_server):
+    server = make_server().with_limits(SHARE_FOR_CHECKS=(1e-6, 1e-6)).start()
+    ann, zed = await server.open(http), await server.open(http)
+    assert "Fewer than 1 turn" in await ann.ask("setrules", settings=["opening=9000"])
+    assert "Try again in" in await ann.ask("setrules", settings=["opening=9050"])
+    assert not await ann.ask("start")
+    assert not await zed.ask("setrules", settings=["opening=500"])
