@@ -80,6 +80,8 @@ class KeyCheck:
 
     def take_report(self, hello: Hello) -> None:
         """Add the guesses that a guest saw: by false hosts at it, and at this table's last host."""
+        if self._keys.nonce is None:  # there is no short code to guess
+            return
         most = max(self._record.wrong_codes, hello.wrong_codes)
         self._count(most + min(hello.missed, limits.TRIES))
 

@@ -1,7 +1,6 @@
 """Who is in charge beside the host, so that a table can be run with nobody at its keyboard."""
 
-from collections.abc import Container
-
+from net.door.door import Door
 from net.host.roster import Person, Roster
 from net.wire.protocol import RoomRecord
 
@@ -19,10 +18,10 @@ class Appointments:
         self._roster, self._room_record = roster, room_record
         self._attended_at = 0.0  # when a co-host was last connected
 
-    def due(self, now: float, asking: Container[str], *, anyone: bool = False) -> Person | None:
+    def due(self, now: float, door: Door, *, anyone: bool = False) -> Person | None:
         """Who must be put in charge now, since no co-host is left to act.
 
-        One who has lost their phone is `asking` for their own seat, and can't let themselves in.
+        One who has lost their phone is asking for their own seat, and can't let themselves in.
         `anyone`: with no co-host expected, and no keyboard to fall back on, no code is needed.
         """
         roster = self._roster
@@ -31,6 +30,7 @@ class Appointments:
         if any(person.peer for person in cohosts(roster)):
             self._attended_at = now
             return None
+        asking = door.requests.with_code
         expected = any(p.presence != "covered" and p.name not in asking for p in cohosts(roster))
         if expected and now - self._attended_at < PATIENCE:
             return None

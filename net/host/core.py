@@ -31,7 +31,7 @@ from net.host.chat import ChatQueue
 from net.host.cohosts import Appointments
 from net.host.copies import Arriving, wins
 from net.host.feed import Feed
-from net.host.games import Games, Store, at_its_limit
+from net.host.games import Games, Store
 from net.host.handover import Handing
 from net.host.own_dice import note_dice, return_badge, return_dice
 from net.host.roster import Person, Roster
@@ -169,8 +169,7 @@ class HostCore(ABC):
         )
 
     def _keep_a_cohost(self) -> None:
-        asking = self.door.requests.with_code
-        if person := self._appointments.due(self._now(), asking, anyone=self.on_a_server):
+        if person := self._appointments.due(self._now(), self.door, anyone=self.on_a_server):
             person.in_charge = True
             self.changed(f"{person.name} is a co-host, and can run the table.")
 
@@ -187,8 +186,8 @@ class HostCore(ABC):
 
     @property
     def stopped(self) -> bool:
-        paused = self.room_record.paused
-        return self.closed or paused or self.succession.gathering or self.games.too_long
+        held = self.room_record.paused or self.succession.gathering or self.games.too_long
+        return self.closed or bool(held)
 
     def _stamp(self, after: int) -> int:
         """Milliseconds by the calendar, but later than `after` whatever the clocks say."""
@@ -250,8 +249,7 @@ class HostCore(ABC):
         referee = self.games.running()
         check_not_paused(self.room_record.paused, in_charge=person.in_charge)
         if self.stopped:
-            too_long = self.games.too_long and at_its_limit(self.games.longest)
-            raise IllegalAction(too_long or "The table is not open yet.")
+            raise IllegalAction(self.games.too_long or "The table is not open yet.")
         referee.play(person, entry, number, auto=auto)
 
     def check_open(self) -> None:

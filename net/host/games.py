@@ -94,8 +94,10 @@ class Games:
         return self.referee is not None and not self.referee.table.state.over
 
     @property
-    def too_long(self) -> bool:
-        return self.playing and self.running().table.number >= self.longest
+    def too_long(self) -> str:
+        """Why the game can't go on, if it has had all the moves that it may."""
+        stuck = self.playing and self.running().table.number >= self.longest
+        return at_its_limit(self.longest) if stuck else ""
 
     @property
     def seated(self) -> list[Person]:
@@ -162,7 +164,7 @@ class Games:
     def record(self, entry: Entry) -> None:
         """A move that is not the referee's: a new name, or one that only a guest had saved."""
         if self.too_long:
-            raise IllegalAction(at_its_limit(self.longest))
+            raise IllegalAction(self.too_long)
         step = self.running().table.submit(entry)
         assert isinstance(step, Step)
         self._moved(step)
@@ -194,4 +196,4 @@ class Games:
         self._feed.moved()  # the next tick sends it, with any throw that follows
         self._tell(step)
         if self.too_long:
-            self._chat.news(at_its_limit(self.longest), warning=True)
+            self._chat.news(self.too_long, warning=True)

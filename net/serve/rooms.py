@@ -105,9 +105,13 @@ class ServedGame(NetworkRoom):
         self.host.announce(text, warning=True)
 
     def _file(self) -> HostFile:
-        """Without the term, which is new at each waking: a stranger's knock must write nothing."""
+        """The term is new at each waking, and the passes' order at each return. Both are left out,
+        so that a stranger's knock, or everyone's return after a restart, writes nothing."""
         file = self._running.private
-        return msgspec.structs.replace(file, night=msgspec.structs.replace(file.night, term=0))
+        night = msgspec.structs.replace(
+            file.night, term=0, passes=dict(sorted(file.night.passes.items()))
+        )
+        return msgspec.structs.replace(file, night=night)
 
     def _check_new_rules(self) -> None:
         games = self.host.games
