@@ -1,15 +1,22 @@
 """Badges in everything that calculates, held to an independent solver and to the engine."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 import farkle
 from ai.turn.stakes import Terms, for_points
 from farkle.rulebook.badges import BADGES
+from farkle.rulebook.dice import wearing
+from farkle.rulebook.playable import playable_with
+from farkle.storage import record
 from tests.ai.selfplay.test_same_games import BUILT_IN, OWN, assert_same_games, game, match_of
 from tests.ai.solver.test_house_rules import agrees_with_the_slow_solver
 from tests.in_process import json_of, run
+from tests.kit import any_loadout, house_rules, play_out, table_for
 
 TO_2000 = farkle.load_rules(target=2000)
 EYE_FOR_ALL = farkle.load_rules(TO_2000, ["scoring.hands.135=500"])
@@ -105,3 +112,24 @@ def test_the_kernel_plays_the_engines_games(words):
 def test_a_turn_with_tengris_die(dice, points):
     rules, (loadout,) = game("kcd2", dice)
     assert for_points(rules, loadout, Terms(cap=4000)).expected == pytest.approx(points, abs=0.05)
+
+
+@pytest.mark.slow
+@settings(max_examples=8)
+@given(
+    st.data(),
+    house_rules(),
+    st.lists(st.sampled_from([*BUILT_IN[:6], *OWN]), min_size=2, max_size=3),
+)
+def test_games_under_generated_rules_end_replay_and_suit_the_kernel(data, rules, bots):
+    assume(rules.dice > 4 or rules.rounds or not rules.farkle_penalty)  # else it may never end
+    loadouts = [data.draw(any_loadout(rules)), *[()] * (len(bots) - 1)]
+    for seat, dice in enumerate(loadouts):
+        badge = data.draw(st.sampled_from(list(BADGES.values())))
+        with suppress(farkle.BadInput):
+            loadouts[seat] = playable_with(rules, wearing(dice, badge))
+    table = table_for(rules, "ABC"[: len(bots)], loadouts=loadouts)
+    play_out(table, [farkle.bot("myopic")] * len(bots), seed=0)
+    assert table.state.over
+    assert record.decode(record.encode(table).decode())[0].state == table.state
+    assert_same_games(match_of(rules, bots, loadouts), range(6))
