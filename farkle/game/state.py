@@ -219,8 +219,9 @@ def places(state: State) -> list[int | None]:
         for seat, player in enumerate(state.players)
         if not player.removed
     }
+    best_first = sorted(ranks.values(), reverse=True)
     return [
-        1 + sum(other > ranks[seat] for other in ranks.values()) if seat in ranks else None
+        1 + best_first.index(ranks[seat]) if seat in ranks else None
         for seat in range(len(state.players))
     ]
 

@@ -39,7 +39,7 @@ class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
             return self
         state = table.state
         pairs = zip(table.setup.seats, state.players, strict=False)
-        earlier = self.renamed({seat.name: now.name for seat, now in pairs})
+        earlier = self.renamed({seat.name: now.name for seat, now in pairs}) if self.lines else self
         if not state.over:
             return earlier
         lines = {line.name: line for line in earlier.lines}

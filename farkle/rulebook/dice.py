@@ -31,7 +31,7 @@ SIDES = (1, 2, 3, 4, 5, 6, JOKER)
 
 
 def spell_dice(dice: Dice) -> str:
-    return " ".join("J" if face == JOKER else str(face) for face in dice)
+    return " ".join(["J" if face == JOKER else str(face) for face in dice])
 
 
 @dataclass(frozen=True, slots=True)

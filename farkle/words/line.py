@@ -34,5 +34,6 @@ class Line(Struct, frozen=True):
 
 
 def line(text: str, role: Role = "", *more: tuple[str, Role]) -> Line:
-    parts = ((text, role), *more)
-    return Line(tuple(Span(*part) for part in parts if part[0]))
+    if text and not more:
+        return Line((Span(text, role),))
+    return Line(tuple([Span(*part) for part in ((text, role), *more) if part[0]]))

@@ -73,16 +73,17 @@ def tell(news: News, table: Table | None, mine: frozenset[int]) -> list[Line]:
 def tell_move(step: Step, mine: frozenset[int]) -> list[Line]:
     """A line for each of the step's events, in their order, and then any news of the last round."""
     before, after = step.before, step.after
-    role: Role = "" if before.seat in mine else "other"
-    lines = [
-        _tell_throwing(event, step, role) or _tell_game(event, step) or _tell_change(event, step)
-        for event in step.events
-    ]
+    lines = [tell_event(event, step, mine) for event in step.events]
     if before.round < after.round == after.rules.rounds:
         lines.append(line("Last round!", "banner"))
     if before.last_turn and not after.last_turn:
         lines.append(line("The last round is off: play goes on.", "banner"))
     return lines
+
+
+def tell_event(event: Event, step: Step, mine: frozenset[int]) -> Line:
+    role: Role = "" if step.before.seat in mine else "other"
+    return _tell_throwing(event, step, role) or _tell_game(event, step) or _tell_change(event, step)
 
 
 def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
@@ -288,9 +289,10 @@ def throws_left(state: State) -> str | None:
 
 
 def _last_turn(state: State) -> str | None:
-    behind = score_to_beat(state) - state.player.score
     last = "play-off" if state.play_off else "last turn" if state.last_turn else None
-    if last and len(state.players) > 1 and behind >= 0:
+    if not last or len(state.players) == 1:
+        return last
+    if (behind := score_to_beat(state) - state.player.score) >= 0:
         return f"{last}: {behind + state.player.score:,} to beat, {behind:,} behind"
     return last
 

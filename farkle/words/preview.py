@@ -46,10 +46,7 @@ def preview(state: State, action: Action) -> Preview:
             return Preview(words, action.dice, key=pick_key(action))
         return Preview(words)
     if isinstance(kept := step.events[0], Kept):
-        outcome, label = _outcome(step, kept)
-        gain, hands = f"+{kept.score.points:,}", named_hands(kept.score)
-        words = line(gain, "points", (outcome, "good"), (hands, "faint"))
-        return Preview(words, kept.dice, spell(action), label, pick_key(kept))
+        return _set_aside(step, kept)
     after = step.after
     if isinstance(action, Fresh) or (after.taken and after.taken.dice_left):
         start = f"{'Take' if after.stake else 'Start from'} {after.stake:,}"
@@ -59,6 +56,13 @@ def preview(state: State, action: Action) -> Preview:
     told = tell_move(step, frozenset({state.seat}))
     words = line(" ".join(each.plain for each in told), told[-1].spans[0].role)
     return Preview(words, command=spell(action), label=spell(action))
+
+
+def _set_aside(step: Step, kept: Kept) -> Preview:
+    outcome, label = _outcome(step, kept)
+    gain, hands = f"+{kept.score.points:,}", named_hands(kept.score)
+    words = line(gain, "points", (outcome, "good"), (hands, "faint"))
+    return Preview(words, kept.dice, spell(step.action), label, pick_key(kept))
 
 
 def pick_key(move: Keep | Bank | Kept) -> str:
@@ -106,8 +110,10 @@ def picks(state: State) -> tuple[Pick, ...]:
             if state.must_bank:  # the pick is described by its bank, and has no keep to make
                 risk, kept = 0.0, Preview(bank.line, dice, key=bank.key)
             else:
-                risk = 0.0 if paid.wins else throw_risk(apply(state, keep)[0])
-                kept = preview(state, keep)
+                step = Step(keep, state, *apply(state, keep))
+                event = step.events[0]
+                assert isinstance(event, Kept)
+                risk, kept = 0.0 if paid.wins else throw_risk(step.after), _set_aside(step, event)
             found.append(Pick(pick_key(keep), paid.points, risk, kept, bank))
     return tuple(found)
 

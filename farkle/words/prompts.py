@@ -1,5 +1,6 @@
 """What a viewer may do now: the buttons, and the sentence that says so."""
 
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -74,12 +75,18 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
     }.get(phase, [])
     if viewer.status.mode and phase == "over":
         first, others = [*viewer.status.mode.commands[:1]], [*viewer.status.mode.commands[1:]]
-    rematch = any(viewer.tally.values())  # undo takes a rematch back while it is empty
-    if table and table.setup.kind == "score" and viewer.status.mine and (table.entries or rematch):
+    scoring = table and table.setup.kind == "score" and viewer.status.mine
+    # Undo also takes a rematch back, while it is empty.
+    if table and scoring and (table.entries or any(viewer.tally.values())):
         others.append("undo")
     if viewer.runs_table and viewer.controls != "touch" and len(viewer.status.lobby.asking) == 1:
         others = ["yes", "no", *others]
     others += ["rules", "say"] if viewer.network else ["rules"]
+    return _labelled(tuple(first), tuple(others))
+
+
+@cache
+def _labelled(first: tuple[str, ...], others: tuple[str, ...]) -> tuple[Button, ...]:
     return tuple(
         Button(word, _LABELS.get(word, word.title()), word in first) for word in first + others
     )

@@ -1,6 +1,5 @@
 """What is shown of a throw: whose turn it is, the dice, and what is at stake."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -39,11 +38,11 @@ class ShownThrow(Struct, frozen=True):
 
 def chosen(showing: Sequence[object], picked: Sequence[object]) -> list[bool]:
     """Which of the dice showing are picked: the leftmost of each face."""
-    wanted, seen = Counter(picked), Counter[object]()
-    marks = []
+    left, marks = list(picked), []
     for face in showing:
-        seen[face] += 1
-        marks.append(seen[face] <= wanted[face])
+        marks.append(face in left)
+        if face in left:
+            left.remove(face)
     return marks
 
 
@@ -89,10 +88,9 @@ def _laid_out(faces: Dice, which: tuple[int, ...], loadout: Loadout) -> list[Sho
 def _aftermath(step: Step, now: State, mine: frozenset[int]) -> ShownThrow:
     before, loadout = step.before, step.before.player.loadout
     kinds = {type(event) for event in step.events}
-    told = zip(step.events, narration.tell_move(step, mine), strict=False)
     wanted = Bumped if Bumped in kinds else (Farkled, Banked, HotDice, Took)
-    news = [words for event, words in told if isinstance(event, wanted)]
-    headline = news[0] if news and not now.over else turn_headline(now, mine)
+    news = [] if now.over else [event for event in step.events if isinstance(event, wanted)]
+    headline = narration.tell_event(news[0], step, mine) if news else turn_headline(now, mine)
     dice: list[ShownDie] = []
     if isinstance(roll := step.action, Roll):
         dice = [replace(die, mood="farkle") for die in _laid_out(roll.dice, roll.which, loadout)]

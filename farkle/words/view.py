@@ -74,7 +74,7 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         )
         return View(title=title(rules), phase=phase, status=told, buttons=offered, players=people)
     state = table.state
-    bots = {n for n, seat in enumerate(table.seats) if seat.bot}
+    bots = {n for n, seat in enumerate(table.setup.seats) if seat.bot}  # no latecomer is one
     return View(
         title=viewer.status.mode.title if viewer.status.mode else title(state.rules),
         phase=phase,
@@ -103,27 +103,28 @@ def goal(state: State) -> int:
 
 
 def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple[Standing, ...]:
-    placed = places(state)
+    placed, tally, over = places(state), viewer.tally, state.over
     charted = len(viewer.chances) == len(state.players)
-    return tuple(
+    rows = [
         Standing(
-            name=(name := viewer.status.name_now(n, player.name) if state.over else player.name),
+            name=(name := viewer.status.name_now(n, player.name) if over else player.name),
             score=player.score,
             stake=state.stake if n == state.seat else 0,
             place=placed[n],
-            playing=n == state.seat and not state.over,
+            playing=n == state.seat and not over,
             winner=n in state.winners,
             mine=n in viewer.status.mine,
             bot=n in bots,
             farkles=player.farkles,
-            wins=viewer.tally.get(name, 0),
+            wins=tally.get(name, 0),
             chance=viewer.chances[n] if charted else None,
             note="left" if player.removed else viewer.members.get(player.name, ""),
-            loadout=tuple(die.name for die in player.loadout),
-            badge=badge_note(player.badge),
+            loadout=tuple([die.name for die in player.loadout]) if player.loadout else (),
+            badge="" if player.loadout == () else badge_note(player.badge),
         )
         for n, player in enumerate(state.players)
-    )
+    ]
+    return tuple(rows)
 
 
 def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:

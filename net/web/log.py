@@ -4,6 +4,7 @@ import secrets
 from collections import deque
 from itertools import chain, takewhile
 
+from farkle.game.actions import Kept, Rolled
 from farkle.game.history import Step
 from farkle.game.table import Corrected, Table
 from farkle.rooms.room import Chat, NewGame, News
@@ -47,6 +48,8 @@ class RoomLog:
             case Corrected() if table:  # the scores are not listed: the page shows them
                 told = line(correction(news), "warning")
                 kept, lines = self._play, [told, *tell_ending(table.state)]
+            case Step(events=(Rolled() | Kept(),)):
+                return
             case NewGame() | Step():
                 kept, lines = self._play, tell(news, table, frozenset())
             case _:

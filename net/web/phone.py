@@ -8,7 +8,8 @@ from farkle.rooms.message import Message
 from farkle.rooms.network import Entrance, Link
 from net.web.log import RoomLog
 from net.web.messages import Envelope, Log, PageWelcome, Receipt, Update
-from net.web.scene import PageScene, Parts
+from net.web.room_scene import Parts
+from net.web.scene import PageScene
 from net.wire.protocol import encode
 
 # The host's other messages are for a guest that keeps its own copy of the game. Some hold
@@ -24,7 +25,7 @@ class Phone:
         self, link: Link, address: str, code: str, door: Entrance, changed: Callable[[], None]
     ) -> None:
         self._link, self._changed = link, changed
-        self._shown: Parts = {}
+        self._shown: tuple[Parts, Parts] = {}, {}
         self._logged = 0
         self._wants_seat = False
         self._receipts: list[Receipt] = []
@@ -59,7 +60,14 @@ class Phone:
         if (name := self.visit.name) is None:
             return
         parts = scene.parts_for(name, wants_seat=self._wants_seat, with_code=self.visit.with_code)
-        if changed := {key: part for key, part in parts.items() if self._shown.get(key) != part}:
+        changed = {
+            key: part
+            for new, old in zip(parts, self._shown, strict=True)
+            if new is not old
+            for key, part in new.items()
+            if old.get(key) != part
+        }
+        if changed:
             self.tell(Update(changed))
         if lines := log.after(self._logged):
             self.tell(Log(log.run, lines))

@@ -20,7 +20,8 @@ from net.web.log import RoomLog
 from net.web.messages import Envelope, JoinForm, Receipt
 from net.web.phone import Phone
 from net.web.reviews import Reviews, Summarise
-from net.web.scene import KeptParts, PageScene, screen_of
+from net.web.room_scene import RoomScene
+from net.web.scene import PageScene, screen_of
 from net.wire.protocol import LONGEST_WORD
 
 _REQUESTS_REMEMBERED = 50  # for each phone; a server can't afford more
@@ -46,7 +47,8 @@ class Phones:
         self._phones: set[Phone] = set()
         self._log, self._hints = RoomLog(), Hints(advise, self._changed)
         self._reviews = Reviews(summarise, self._changed)
-        self._panel, self._kept = ControlPanel(bots), KeptParts()
+        self._panel = ControlPanel(bots)
+        self._around: RoomScene | None = None
         self._outcomes: dict[str, asyncio.Future[str] | str] = {}  # by request id, the oldest first
         self._most_phones = 4
         self._due = False
@@ -168,8 +170,9 @@ class Phones:
                 self._hints,
                 self._reviews,
                 self._panel,
-                self._kept,
+                self._around,
                 download=self.downloads.ready,
             )
+            self._around = scene.around
             for phone in self._phones:
                 phone.show(scene, self._log)

@@ -1,6 +1,7 @@
 """The short cuts in making a scene and sending it give what the long way gives."""
 
 import asyncio
+import secrets
 
 import aiohttp
 import msgspec
@@ -8,9 +9,10 @@ import pytest
 import segno
 
 from farkle.words.preview import refused_picks
-from net.web import scene
+from net.web import room_scene, scene
 from net.web.link import SocketLink
 from tests.kit import played
+from tests.net.web.rig import Client, served, table
 
 
 @pytest.mark.parametrize(
@@ -31,7 +33,7 @@ def test_shared_refusals_are_those_of_the_position(script, settings):
 def test_the_qr_code_is_the_librarys_with_its_border():
     url = "https://dice.example/#BCDF-" + "A" * 24
     rows = segno.make_qr(url, mask=2).matrix_iter(border=2)
-    modules = msgspec.json.decode(scene._invite(url, "BCDF"))["modules"]
+    modules = msgspec.json.decode(room_scene._invite(url, "BCDF"))["modules"]
     assert modules == ["".join(map(str, row)) for row in rows]
 
 
@@ -53,3 +55,39 @@ def test_messages_of_every_size_arrive_whole_and_in_order():
                 assert [frame.data async for frame in socket] == texts
 
     asyncio.run(run())
+
+
+def test_a_room_scene_that_is_kept_gives_what_a_new_one_would(monkeypatch):
+    """Through moves, a rename, a pause, a co-host, the game's end and new rules."""
+    kept, parts_for = [], room_scene.RoomScene.parts_for
+    room = table("", "target=200", watch=True)
+
+    def checked(self, *who):
+        fresh = room_scene.RoomScene(room, self._panel)
+        kept.append((self, parts_for(self, *who) == parts_for(fresh, *who)))
+        return parts_for(self, *who)
+
+    async def ask(phone, kind, **fields):
+        game, number = phone.scene["room"]["game"], phone.view["number"]
+        await phone.send(kind, request=secrets.token_hex(8), game=game, number=number, **fields)
+        assert (await phone.hear("receipt"))["refusal"] == ""
+
+    async def play():
+        async with served(room), aiohttp.ClientSession() as http:
+            ann = await Client(http, room.page_url, "Ann").join()
+            bob = await Client(http, room.page_url, "Bob").join()
+            await ask(ann, "start")
+            await ask(ann, "move", move="bank 1")
+            for kind, fields in ("name", {"name": "Anna"}), ("pause", {}), ("pause", {}):
+                await ask(ann, kind, **fields)
+            await ask(ann, "cohost", name="Bob")
+            while not room.table.state.over:
+                mover = (ann, bob)[room.table.state.seat]
+                await mover.until(lambda mover=mover: mover.view["phase"] == "pick")
+                await ask(mover, "move", move="bank 1")
+            await ask(ann, "setrules", settings=["opening=100"])
+
+    monkeypatch.setattr(room_scene.RoomScene, "parts_for", checked)
+    asyncio.run(play())
+    assert all(same for _, same in kept)
+    assert len({around for around, _ in kept}) < len(kept) / 2  # so some outlasted a move
