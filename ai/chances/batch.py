@@ -5,13 +5,12 @@ import threading
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.chances.contest import grid_between
-from ai.chances.endings import Planner, Positions, last_stakes
-from ai.chances.fetch import solution
+from ai.chances.endings import Positions, last_stakes
+from ai.chances.planners import planner_for
 from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.kernel import work_back_compiled
 from ai.solver.turn import mover, work_back
-from farkle.game.state import new_game
+from farkle.game.state import changed, new_game
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
@@ -23,9 +22,8 @@ class Batches:
         self, rules: Rules, players: int, loadouts: tuple[Loadout, ...] = (), seat: int = 0
     ) -> None:
         start = new_game(rules, [str(n) for n in range(players)], loadouts=loadouts)
-        grids = [grid_between(start, seat, (seat + n) % players) for n in range(1, players)]
-        self.planner = Planner(rules, [solution(grid) for grid in grids])
-        self.mover = mover(grids[0].rules, start.players[seat].loadout)
+        self.planner = planner_for(changed(start, seat=seat))
+        self.mover = mover(self.planner.grid.rules, start.players[seat].loadout)
         self._threads = threading.local()  # each keeps its working memory from call to call
 
     def worths(self, at: Positions, rows: int | None = None) -> NDArray[np.float32]:

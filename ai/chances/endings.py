@@ -1,18 +1,18 @@
-"""What each way of ending a turn is worth, read from solutions, in many games at once."""
+"""What each way of ending a turn is worth, in many games at once."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.chances.many_rivals import against_all
-from ai.compute.arrays import Array, Floats, Ints
-from ai.solver.grid import ceil_div
+from ai.compute.arrays import Floats, Ints
+from ai.solver.grid import Grid, ceil_div
 from ai.solver.scores import after_farkles, least_banks
-from ai.solver.solution import Pairs, Solution
-from ai.solver.turn import FORBIDDEN
-from farkle.game.state import State
+from ai.solver.turn import FORBIDDEN, Mover
+from farkle.game.falls import after_bank
+from farkle.game.state import Player, State
 from farkle.rulebook.rules import Rules
 
 NOISE = 1e-6  # the tables can't tell apart two chances that are closer than this
@@ -54,6 +54,7 @@ class Positions(NamedTuple):
     seat: Ints
     round: Ints
     closer: Ints  # -1 until someone reaches the target
+    latest: Ints  # [game, seat]: the latest bank that still stands, under rules that undo banks
 
     @classmethod
     def of(cls, states: Sequence[State]) -> "Positions":
@@ -64,54 +65,87 @@ class Positions(NamedTuple):
             np.array([s.seat for s in states], np.int64),
             np.array([s.round for s in states], np.int64),
             np.array([-1 if s.closer is None else s.closer for s in states], np.int64),
+            np.array([[player.latest_bank for player in s.players] for s in states], np.int64),
         )
 
     def take(self, games: Ints | NDArray[np.bool_] | slice) -> "Positions":
         return Positions._make(column[games] for column in self)
 
 
-class Planner:
-    """`solved` is the mover's game against each rival, in playing order."""
+class Seats(NamedTuple):
+    """Many games, each at the start of a turn. The columns run from the mover on."""
 
-    def __init__(self, rules: Rules, solved: Sequence[Solution]) -> None:
-        self.rules, self.solved, self.players = rules, solved, len(solved) + 1
-        self.grid = grid = solved[0].grid  # all of them have the same rules and step
-        self.horizon = max(game.horizon for game in solved)
-        self._offers = solved[0].offers.shape[1]
-        self._minimum = np.array([grid.minimum(mode) for mode in range(grid.modes)])
+    scores: Ints
+    modes: Ints
+    seat: Ints
+    to_come: Ints  # how many rivals are yet to have their last turn; -1 before the last round
 
-    def modes(self, at: Positions) -> Ints:
-        return at.farkles + (~at.opened & bool(self.grid.rules.opening)) * self.grid.streaks
+    def take(self, games: NDArray[np.bool_] | slice) -> "Seats":
+        return Seats._make(column[games] for column in self)
 
-    def _pairs(self, at: Positions) -> list[Pairs]:
-        """The mover against each rival, in playing order."""
-        games, modes = np.arange(len(at.seat)), self.modes(at)
-        left = np.maximum(self.rules.rounds - at.round, 0)
-        mine = at.scores[games, at.seat], modes[games, at.seat]
-        seats = [(at.seat + n) % self.players for n in range(1, self.players)]
-        return [
-            Pairs(*mine, at.scores[games, seat], modes[games, seat], (seat < at.seat) * 1, left)
-            for seat in seats
-        ]
 
-    def _to_come(self, at: Positions) -> Ints:
-        """How many rivals are yet to have their last turn; -1 before the last round."""
-        rules = self.rules
+class Turn(NamedTuple):
+    """One turn, worked out: the scaled worths that decide its moves."""
+
+    player: Mover
+    stakes: Ints  # in points
+    banks: Floats  # [stake, offer]
+    throws: Floats  # [stake, node]
+
+
+class Planner(ABC):
+    """Says what the ends of a turn are worth, to the mover in some game."""
+
+    horizon: int  # the stake, in steps, past which no turn need be followed
+
+    def __init__(self, rules: Rules, grid: Grid, players: int) -> None:
+        self.rules, self.grid, self.players = rules, grid, players
+
+    @abstractmethod
+    def worths(self, at: Positions, stakes: Ints) -> tuple[Floats, Floats]:
+        """The mover's chance after each bank, by [offer, game, stake], and after a farkle."""
+
+    @abstractmethod
+    def rivals(self, at: Positions, turn: Turn, row: int, node: int) -> Floats:
+        """In proportion to each rival's chance, in one game, as the mover throws from here."""
+
+    def plan_from(self, stake: int) -> int:
+        """The stake to plan a turn from. A plan reaches only so far above where it starts."""
+        grid = self.grid
+        if not grid.chased and self.horizon * grid.stride >= grid.size:  # that is, to the target
+            return stake % grid.step
+        return stake - stake // grid.step % max(self.horizon // 8, 1) * grid.step
+
+    def _order(self, at: Positions) -> Ints:
+        return np.asarray((at.seat[:, None] + np.arange(self.players)) % self.players)
+
+    def seats(self, at: Positions) -> Seats:
+        rules, grid = self.rules, self.grid
+        modes = at.farkles + (~at.opened & bool(grid.rules.opening)) * grid.streaks
+        games, order = np.arange(len(at.seat))[:, None], self._order(at)
         end = np.maximum(at.closer, 0) if rules.ending == "last-turn" else 0
         last = (at.closer >= 0) | (at.round >= rules.rounds) if rules.rounds else at.closer >= 0
-        return np.where(last, (end - at.seat - 1) % self.players, -1)
+        to_come = np.where(last, (end - at.seat - 1) % self.players, -1)
+        return Seats(at.scores[games, order], modes[games, order], at.seat, to_come)
+
+    def rounds_left(self, at: Positions) -> Ints:
+        """After this one, where rounds are fixed."""
+        return np.maximum(self.rules.rounds - at.round, 0)
+
+    def _by_leads(self, at: Positions) -> NDArray[np.bool_]:
+        """In which games do only the leads count, and not the scores themselves?"""
+        return np.zeros(len(at.seat), np.bool_)
 
     def situations(self, at: Positions) -> Ints:
         """A key for each game. Games with the same key have the same plan."""
-        rivals = self._pairs(at)
-        me = rivals[0]
-        base = me.score * ((at.closer >= 0) | bool(self.rules.rounds))  # where only leads count
-        seat = at.seat * (self.grid.sides > 1 or bool(self.rules.rounds))
-        facts = [me.score - base, me.mode, me.rounds_left, seat, self._to_come(at)]
-        facts += [fact for pair in rivals for fact in (pair.rival_score - base, pair.rival_mode)]
+        scores, modes, seat, to_come = self.seats(at)
+        base = (scores[:, 0] * self._by_leads(at))[:, None]
+        seat = seat * (self.grid.sides > 1 or bool(self.rules.rounds))
+        facts = [*(scores - base).T, *modes.T, self.rounds_left(at), seat, to_come]
         if self.rules.farkle_penalty:  # which the floor may soften
-            facts.append(self._farkled(me.score, me.mode)[0] - base)
-            facts += [self._farkled(p.rival_score, p.rival_mode)[0] - base for p in rivals]
+            facts += [*(after_farkles(self.grid, scores, modes)[0] - base).T]
+        if self.rules.undoes_banks:
+            facts += [*np.take_along_axis(at.latest, self._order(at), 1).T]
         key = np.zeros(len(at.seat), np.uint64)
         for fact in facts:
             key = (key + fact.astype(np.uint64)) * np.uint64(0x9E3779B97F4A7C15)
@@ -120,68 +154,47 @@ class Planner:
 
     def endings(self, at: Positions, held: int = 0) -> Endings:
         """The banks are counted from `held` points, which are at stake already."""
-        rivals = self._pairs(at)
-        me, to_come = rivals[0], self._to_come(at)
-        minimum = np.maximum(least_banks(self.grid, me.score, me.mode), 1)
-        least = np.maximum(-((held - minimum) // self.grid.step), 0)
+        seats, step = self.seats(at), self.grid.step
+        score, mode = seats.scores[:, 0], seats.modes[:, 0]
+        least = np.maximum(-((held - np.maximum(least_banks(self.grid, score, mode), 1)) // step), 0)
         rows = self.horizon
         if not self.grid.chased:
-            needed = ceil_div(self.rules.target - held - int(me.score.min()), self.grid.step)
+            needed = ceil_div(self.rules.target - held - int(score.min()), step)
             far = needed if self.rules.exact_finish else max(min(rows, needed), int(least.max()))
             rows = max(far, 1)
-        stakes = held + self.grid.step * np.arange(rows + 1)
-        if (to_come < 0).all():
-            return Endings(*self._open_game(rivals, stakes), least)
-        banks, farkle = np.empty((self._offers, len(least), rows + 1)), np.empty(len(least))
-        for last in (True, False):
-            if (games := (to_come >= 0) == last).any():
-                some = self._pairs(at.take(games))
-                banks[:, games], farkle[games] = (
-                    self._last_round(some, to_come[games], stakes)
-                    if last
-                    else self._open_game(some, stakes)
-                )
+        banks, farkle = self.worths(at, stakes := held + step * np.arange(rows + 1))
+        games, columns, fallen = self.bumps(at, stakes)
+        if len(games):
+            banks[:, games, columns] = self.worths(fallen, stakes)[0][:, range(len(games)), columns]
+        if self.rules.farkle_penalty == "last":
+            farkle = self.worths(self._before_penalty(at), stakes[:1])[1]
         return Endings(banks, farkle, least)
 
-    def _farkled(self, score: Ints, mode: Ints) -> tuple[Ints, Ints]:
-        """The score and the mode after a farkle."""
-        return after_farkles(self.grid, score, mode)
+    def _misses_bumps(self) -> bool:
+        """Does `worths` take no bump into account, or another kind than the real one?"""
+        return self.rules.bump == "last"
 
-    def _open_game(self, rivals: list[Pairs], stakes: Ints) -> tuple[Floats, Floats]:
-        me, games = rivals[0], list(zip(self.solved, rivals, strict=True))
-        score, mode = self._farkled(me.score, me.mode)
-        banks = [game.banking(pair, len(stakes), int(stakes[0])) for game, pair in games]
-        farkles = [game.chance(pair._replace(score=score, mode=mode)) for game, pair in games]
-        banks[0] = banks[0][None]
-        if self.rules.piggyback:  # which counts only against the next player
-            taken = self.solved[0].taken(me, stakes // self.grid.step)
-            banks[0] = np.minimum(banks[0], 1 - taken.transpose(2, 0, 1))
-        if self.rules.rounds:  # how nearly final my score is: see many_rivals.py
-            settled = 1 / (1 + me.rounds_left)
-            return against_all(banks, settled[:, None]), against_all(farkles, settled)
-        final = stakes >= (self.rules.target - me.score)[:, None]
-        return against_all(banks, final), against_all(farkles, 0)
+    def bumps(self, at: Positions, stakes: Ints) -> tuple[Ints, Ints, Positions]:
+        """The banks whose bump `worths` misses: each one's game and place among the stakes, and
+        its position with the rivals fallen already."""
+        if not self._misses_bumps():
+            return np.zeros(0, np.int64), np.zeros(0, np.int64), at
+        scores = self.seats(at).scores
+        level = (scores[:, :1] + stakes)[..., None] == scores[:, None, 1:]
+        games, columns = np.nonzero(level.any(axis=-1) & (stakes > 0))
+        fallen = at.take(games)
+        for row, latest, seat, points in zip(
+            fallen.scores, fallen.latest.tolist(), fallen.seat, stakes[columns], strict=True
+        ):
+            seated = zip(row.tolist(), latest, strict=True)
+            players = tuple(Player("", score, banks=(bank,)) for score, bank in seated)
+            row[:] = [player.score for player in after_bank(self.rules, players, seat, points)[0]]
+            row[seat] -= points
+        return games, columns, fallen
 
-    def _last_round(
-        self, rivals: list[Pairs], to_come: Ints, stakes: Ints
-    ) -> tuple[Floats, Floats]:
-        """I must top those who have played, and then each of the rest must fail to top me."""
-        me = rivals[0]
-        scores = np.column_stack([me.score[:, None] + stakes, self._farkled(me.score, me.mode)[0]])
-        chances: Array = np.ones((self._offers, *scores.shape))
-        for n, (game, pair) in enumerate(zip(self.solved, rivals, strict=True)):
-            turns, lead = game.last_turns, scores - pair.rival_score[:, None]
-            side, waiting = pair.second[:, None], n < to_come
-            chances[:, ~waiting] *= turns.final(side[~waiting], lead[~waiting])
-            if not waiting.any():
-                continue
-            score, mode = pair.rival_score[waiting], pair.rival_mode[waiting]
-            penalty = (score - self._farkled(score, mode)[0])[:, None]
-            minimum = self._minimum[mode][:, None]
-            caught = turns.afresh(1 - side[waiting], lead[waiting], minimum, penalty)
-            chances[:, waiting] *= 1 - caught
-            if n == 0 and self.rules.piggyback:
-                may = waiting & (pair.rival_mode < self.grid.streaks)
-                taken = turns.taking(1 - pair.second[may], (me.score - pair.rival_score)[may])
-                chances[:, may, :-1] = np.minimum(chances[:, may, :-1], 1 - taken.T[..., None])
-        return chances[..., :-1], chances[0, :, -1]
+    def _before_penalty(self, at: Positions) -> Positions:
+        """With the mover moved, so that the grid's flat penalty undoes their latest bank."""
+        mover, scores = (np.arange(len(at.seat)), at.seat), at.scores.copy()
+        due = at.farkles[mover] + 1 == self.rules.farkle_streak
+        scores[mover] += due * (self.grid.rules.flat_penalty - at.latest[mover])
+        return at._replace(scores=scores)

@@ -5,11 +5,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ai import Progress
-from ai.chances.contest import grid_between, turn_start
-from ai.chances.endings import Planner, Positions, last_stakes
-from ai.chances.fetch import solution
+from ai.chances.contest import turn_start
+from ai.chances.endings import Planner, Positions, Turn, last_stakes
+from ai.chances.planners import planner_for
 from ai.compute.arrays import Floats, Ints
-from ai.solver.solution import Solution
 from ai.solver.turn import mover, work_back
 from ai.turn.graph import FULL
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
@@ -18,13 +17,14 @@ from farkle.game.state import State
 
 
 class Plan:
-    """One turn, for every stake from `held` up. `solved` is the game against each rival in turn."""
+    """One turn, for every stake from `held` up."""
 
-    def __init__(self, start: State, held: int, solved: tuple[Solution, ...]) -> None:
-        self._start, self._held, self._solved = start, held, solved
-        grid = solved[0].grid
+    def __init__(self, start: State, held: int, planner: Planner) -> None:
+        self._start, self._held, self._planner = start, held, planner
+        grid = planner.grid
         self._mover, self._step = mover(grid.rules, start.player.loadout), grid.step
-        endings = Planner(start.rules, solved).endings(Positions.of([start]), held)
+        self._at = Positions.of([start])
+        endings = planner.endings(self._at, held)
         scaled = endings.scaled()
         rows = int(last_stakes(scaled)[0]) + 1
         self.farkle = float(endings.farkle[0])  # the win chance after one
@@ -45,7 +45,7 @@ class Plan:
         return np.minimum(self.throws[rows].T, 1), self.scaled[rows].T[self._mover.offers]
 
     def _from(self, stake: int) -> "Plan":
-        return _plan(self._start, self._solved[0].plan_from(stake), self._solved)
+        return _plan(self._start, self._planner.plan_from(stake), self._planner)
 
     def _throwing(self, stake: int, node: int) -> tuple[float, float]:
         """The scaled worth, and the win chance."""
@@ -55,6 +55,14 @@ class Plan:
     def throwing(self, state: State) -> float:
         """The win chance when a throw is due."""
         return self._throwing(state.stake, self._mover.graph.node_of(state))[1]
+
+    def chances(self, state: State) -> Floats:
+        """Everyone's, from the mover on, when a throw is due."""
+        mine, node = self.throwing(state), self._mover.graph.node_of(state)
+        stakes = self._held + self._step * np.arange(len(self.banks))
+        turn = Turn(self._mover, stakes, self.scaled, self.throws)
+        rivals = self._planner.rivals(self._at, turn, self._row(state.stake), node) + 1e-30
+        return np.append(mine, rivals * (1 - mine) / rivals.sum())
 
     def banked(self, state: State, points: int) -> float:
         """The win chance after a total of so many points, whose dice nobody may have counted."""
@@ -92,7 +100,5 @@ _plan = lru_cache(maxsize=32)(Plan)
 
 def plan(state: State, progress: Progress | None = None) -> Plan:
     """For the turn in progress, in a game of two or more that is not over."""
-    start = turn_start(state)
-    seats = [(start.seat + n) % len(start.players) for n in range(1, len(start.players))]
-    solved = tuple(solution(grid_between(start, start.seat, seat), progress) for seat in seats)
-    return _plan(start, solved[0].plan_from(state.stake), solved)
+    planner = planner_for(start := turn_start(state), progress)
+    return _plan(start, planner.plan_from(state.stake), planner)

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.chances.many_rivals import against_all
 from ai.simulator import significance
 from ai.simulator.students_t import students_t
 from ai.turn.throw_counts import surprise
@@ -55,9 +54,3 @@ def test_the_surprise_of_a_count_is_near_the_binomials(tries, chance, share):
     assert surprise(hits, tries, chance) >= 0.8 * exact - 0.001  # or luck would be called bias
     if usual * (1 - chance) > 9.01:
         assert surprise(hits, tries, chance) == pytest.approx(exact, abs=0.14)
-
-
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=19), st.floats(0, 1))
-def test_a_chance_against_all_lies_between_the_product_and_the_worst(duels, settled):
-    (chance,) = against_all([np.array([duel]) for duel in duels], settled)
-    assert prod(duels) - 1e-9 <= chance <= min(duels) + 1e-9

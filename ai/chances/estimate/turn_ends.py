@@ -1,0 +1,49 @@
+"""How a turn ends, when it is played for the most worth."""
+
+import numpy as np
+
+from ai.compute.arrays import Floats, Ints
+from ai.solver.turn import FORBIDDEN, Mover
+
+_AT_ONCE = 32  # stakes whose moves are chosen together
+_UNHEARD_OF = 1e-7  # turns are followed until only this share of them goes on
+
+
+def turn_ends(player: Mover, banks: Floats, throws: Floats, stakes: Ints, node: int) -> Floats:
+    """[start, n]: the chance of banking n steps, and last of a winning hand. The rest is a farkle.
+
+    Each start is a throw of this node's dice, at one of `stakes`. `banks` and `throws` are what
+    `work_back` takes and gives.
+    """
+    graph, top = player.graph, len(banks) - 1
+    nodes, throw = len(graph.nodes), graph.throws
+    gains = np.minimum(graph.points // graph.step, top + 1)
+    # `flow` is by [stake, node, whether banked], and its last cells are for a winning hand.
+    flow = np.zeros(((top + gains.max(initial=0) + 2) * nodes * 2, len(stakes)))
+    flow[(stakes * nodes + node) * 2, range(len(stakes))] = 1
+    by_stake = flow.reshape(-1, nodes, 2, len(stakes))
+    leads, kinds = np.unique(
+        np.where(graph.wins, -1, gains * nodes + graph.leads_to), return_inverse=True
+    )
+    cells, moves = (2 * leads[:, None] + (0, 1)).ravel(), np.repeat(leads >= 0, 2) * 2 * nodes
+    for first in range(int(stakes.min()), top, _AT_ONCE):
+        if by_stake[first:top, :, 0].sum() < _UNHEARD_OF:
+            break
+        block = np.arange(first, min(first + _AT_ONCE, top))
+        after, to = gains[:, None] + block, graph.leads_to[:, None]
+        banking = banks[np.minimum(after, top), player.offers[to]]
+        banking[~graph.may_bank] = FORBIDDEN
+        throwing = throws[np.minimum(after, top), to]
+        worths = np.maximum(banking, throwing)
+        if player.rules.exact_finish:
+            worths[after == top], worths[after > top] = 1, FORBIDDEN
+        worths[graph.wins] = 2
+        taken, each = graph.preferred(worths), np.arange(len(block))
+        chosen = 2 * kinds[taken] + (banking >= throwing)[taken, each]
+        places = (each * len(cells) + chosen) * nodes + throw.node[:, None]
+        chances = throw.chances.repeat(len(block))
+        onward = np.bincount(places.ravel(), chances, len(block) * len(cells) * nodes)
+        for stake, shares in zip(block, onward.reshape(-1, len(cells), nodes), strict=True):
+            flow[cells + stake * moves] += shares @ by_stake[stake, :, 0]
+    last = by_stake[top : top + 1 if player.rules.exact_finish else -1].sum(axis=(0, 1, 2))
+    return np.vstack([by_stake[:top, :, 1].sum(axis=1), last, flow[-2:].sum(axis=0)]).T

@@ -1,0 +1,69 @@
+"""What the ends of a turn are worth in a game of two, read from its solution."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.chances.endings import Planner, Positions, Turn
+from ai.compute.arrays import Array, Floats, Ints
+from ai.solver.scores import after_farkles, least_banks
+from ai.solver.solution import Pairs, Solution
+from farkle.rulebook.rules import Rules
+
+
+class Pair(Planner):
+    def __init__(self, rules: Rules, solved: Solution) -> None:
+        super().__init__(rules, solved.grid, 2)
+        self.solved, self.horizon = solved, solved.horizon
+
+    def _by_leads(self, at: Positions) -> NDArray[np.bool_]:
+        rules = self.rules
+        return ((at.closer >= 0) | bool(rules.rounds)) & (not rules.pits and not rules.bumps)
+
+    def rivals(self, at: Positions, turn: Turn, row: int, node: int) -> Floats:
+        return np.ones(1)
+
+    def worths(self, at: Positions, stakes: Ints) -> tuple[Floats, Floats]:
+        scores, modes, seat, to_come = self.seats(at)
+        facts = scores[:, 0], modes[:, 0], scores[:, 1], modes[:, 1], seat, self.rounds_left(at)
+        if (to_come < 0).all():
+            return self._open_game(Pairs(*facts), stakes)
+        banks = np.empty((self.solved.offers.shape[1], len(seat), len(stakes)))
+        farkle = np.empty(len(seat))
+        for last in (True, False):
+            if (games := (to_come >= 0) == last).any():
+                some = Pairs._make(fact[games] for fact in facts)
+                banks[:, games], farkle[games] = (
+                    self._last_round(some, to_come[games] > 0, stakes)
+                    if last
+                    else self._open_game(some, stakes)
+                )
+        return banks, farkle
+
+    def _open_game(self, pair: Pairs, stakes: Ints) -> tuple[Floats, Floats]:
+        score, mode = after_farkles(self.grid, pair.score, pair.mode)
+        start = pair._replace(score=pair.score + stakes[0])
+        banks = self.solved.banking(start, len(stakes))[None]
+        if self.rules.piggyback:
+            taken = self.solved.taken(pair, stakes // self.grid.step)
+            banks = np.minimum(banks, 1 - taken.transpose(2, 0, 1))
+        return banks.astype(np.float64), self.solved.chance(pair._replace(score=score, mode=mode))
+
+    def _last_round(
+        self, pair: Pairs, waiting: NDArray[np.bool_], stakes: Ints
+    ) -> tuple[Floats, Floats]:
+        """I must top a rival who has played, and one who is `waiting` must fail to top me."""
+        turns, farkled = self.solved.last_turns, after_farkles(self.grid, pair.score, pair.mode)[0]
+        lead = np.column_stack([pair.score[:, None] + stakes, farkled]) - pair.rival_score[:, None]
+        side = pair.second[:, None]
+        chances: Array = np.ones((self.solved.offers.shape[1], *lead.shape))
+        chances[:, ~waiting] = turns.final(side[~waiting], lead[~waiting])
+        if waiting.any():
+            score, mode = pair.rival_score[waiting], pair.rival_mode[waiting]
+            penalty = (score - after_farkles(self.grid, score, mode)[0])[:, None]
+            minimum = least_banks(self.grid, score, mode)[:, None]
+            chances[:, waiting] = 1 - turns.afresh(1 - side[waiting], lead[waiting], minimum, penalty)
+            if self.rules.piggyback:
+                may = waiting & (pair.rival_mode < self.grid.streaks)
+                taken = turns.taking(1 - pair.second[may], (pair.score - pair.rival_score)[may])
+                chances[:, may, :-1] = np.minimum(chances[:, may, :-1], 1 - taken.T[..., None])
+        return chances[..., :-1], chances[0, :, -1]
