@@ -1,13 +1,16 @@
-"""A position as the solutions see it: who can still win, and which two-player games they make.
+"""A position as the solutions see it: who can still win, and whether their game is solved.
 
 Nothing here loads numpy.
 """
 
 from itertools import combinations
 
-from ai.solver.grid import Grid, check, grid_for, holds_exactly
+from ai.solver.grid import Grid, check, estimate, fits, grid_for, holds_exactly
 from farkle.game.state import State, changed
 from farkle.game.turn_order import contenders
+
+# Four can be solved only in a very short game, and the estimate serves them nearly as well.
+_MOST_SECONDS_FOR_FOUR = 2
 
 
 def turn_start(state: State) -> State:
@@ -20,38 +23,39 @@ def turn_start(state: State) -> State:
     return start if state.closer is None else changed(start, closer=seats.index(state.closer))
 
 
-def still_to_play(start: State) -> int:
-    """In the last round: how many rivals are yet to have their last turn."""
-    end = start.closer if start.rules.ending == "last-turn" and start.closer else 0
-    return (end - start.seat - 1) % len(start.players)
+def grid_of(state: State) -> Grid | None:
+    """The solved game that the position's win chances are read from; None if they are estimated."""
+    players = tuple(state.players[seat] for seat in contenders(state))
+    if len(players) == 2:
+        return grid_for(state.rules, players)
+    if not 3 <= len(players) <= 4 or len(players) < len(state.names_in_order):  # or a play-off
+        return None
+    grid = grid_for(state.rules, players, range(len(players)))
+    worth_it = fits(grid) and (grid.seats == 3 or estimate(grid).seconds <= _MOST_SECONDS_FOR_FOUR)
+    return grid if worth_it else None
 
 
-def grid_between(start: State, seat: int, rival: int) -> Grid:
-    """Its first side is whichever of the two plays first."""
-    return grid_for(start.rules, start.players, (min(seat, rival), max(seat, rival)))
-
-
-def grids(state: State) -> list[Grid]:
-    """Every two-player game that the position's win chances are read from."""
+def check_size(state: State) -> None:
+    """Raises BadInput, with the estimate, if the game would be too large to solve even for two."""
     players = tuple(state.players[seat] for seat in contenders(state))
     pairs = combinations(range(len(players)), 2)
     # Pairs with the same dice share a grid, so 20 players with fair dice need one call, not 190.
     by_dice = {(players[one].loadout, players[other].loadout): (one, other) for one, other in pairs}
-    return list(dict.fromkeys(grid_for(state.rules, players, seats) for seats in by_dice.values()))
-
-
-def check_size(state: State) -> None:
-    """Raises BadInput, with the estimate, if the position's game is too large to solve."""
-    for grid in grids(state):
-        check(grid)
+    for seats in by_dice.values():
+        check(grid_for(state.rules, players, seats))
 
 
 def why_estimated(state: State) -> str | None:
-    """Why the position's win chances are not exact, to follow "Approximate: "; None if they are."""
+    """Why the position's win chances are not exact, even once its game is solved; None if they are.
+
+    It follows "Approximate: ".
+    """
     rules, players = state.rules, [state.players[seat] for seat in contenders(state)]
     offer = state.offer or state.taken
-    if len(players) > 2:
-        return "with more than two players, win chances are estimated from the two-player game"
+    if rules.undoes_banks:
+        return "these rules undo earlier banks, and later turns are judged by a usual bank"
+    if len(players) > 2 and not grid_of(state):
+        return f"with {len(players)} players, this game is too large to solve exactly"
     if rules.rounds:
         return "a game of fixed rounds is solved by the lead alone"
     if offer and not offer.dice_left:

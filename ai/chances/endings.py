@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid, ceil_div
+from ai.solver.reading import Seats
 from ai.solver.scores import after_farkles, least_banks
 from ai.solver.turn import FORBIDDEN, Mover
 from farkle.game.falls import after_bank
@@ -72,21 +74,11 @@ class Positions(NamedTuple):
         return Positions._make(column[games] for column in self)
 
 
-class Seats(NamedTuple):
-    """Many games, each at the start of a turn. The columns run from the mover on."""
-
-    scores: Ints
-    modes: Ints
-    seat: Ints
-    to_come: Ints  # how many rivals are yet to have their last turn; -1 before the last round
-
-    def take(self, games: NDArray[np.bool_] | slice) -> "Seats":
-        return Seats._make(column[games] for column in self)
-
-
-class Turn(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Turn:
     """One turn, worked out: the scaled worths that decide its moves."""
 
+    at: Positions  # just one
     player: Mover
     stakes: Ints  # in points
     banks: Floats  # [stake, offer]
@@ -106,8 +98,8 @@ class Planner(ABC):
         """The mover's chance after each bank, by [offer, game, stake], and after a farkle."""
 
     @abstractmethod
-    def rivals(self, at: Positions, turn: Turn, row: int, node: int) -> Floats:
-        """In proportion to each rival's chance, in one game, as the mover throws from here."""
+    def rivals(self, turn: Turn, row: int, node: int) -> Floats:
+        """In proportion to each rival's chance, as the mover throws from here."""
 
     def plan_from(self, stake: int) -> int:
         """The stake to plan a turn from. A plan reaches only so far above where it starts."""

@@ -2,16 +2,23 @@
 
 import sys
 import threading
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.util import find_spec
 
 from ai import Progress
-from ai.chances.contest import check_size, grids
+from ai.chances.contest import check_size, grid_of, why_estimated
 from ai.compute.cores import solving_apart
 from ai.solver import cache
-from ai.solver.grid import Grid, check
+from ai.solver.grid import Grid, check, estimate
 from ai.solver.solution import Solution
+from farkle.errors import BadInput
 from farkle.game.state import State
 
 MOST_HELD = 8
+_MOST_BYTES = 256 << 20  # held, unless one alone is larger
+# Seconds of one core, for a game of more than two. The estimate serves in place of a longer wait.
+WAIT_IN_A_GAME, WAIT_FOR_A_COMMAND = 2, 15
 
 
 def _solved(grid: Grid, progress: Progress) -> Solution:
@@ -37,34 +44,116 @@ class Solutions:
 
     def __init__(self) -> None:
         self._held: dict[Grid, Solution] = {}
-        self._lock = threading.Lock()  # so that a bot and the coach never solve one game twice
+        self._locks: dict[Grid, threading.Lock] = {}  # so that no game is solved twice at once
+        self._changing = threading.Lock()
+        self._behind = threading.Lock()  # one solve at a time runs behind the play
+        self._begun: set[Grid] = set()  # those that do, or that failed there
+
+    def _hold(self, solved: Solution) -> Solution:
+        with self._changing:
+            held = self._held
+            held[solved.grid] = solved
+            while len(held) > MOST_HELD or _bytes(held.values()) > max(_MOST_BYTES, _bytes([solved])):
+                del held[next(iter(held))]
+        return solved
 
     def get(self, grid: Grid, progress: Progress | None = None, *, fresh: bool = False) -> Solution:
         """Raises BadInput if the game is too large. `progress` hears only of a solve."""
         if not fresh and (found := self._held.get(grid)):
             return found
         check(grid)
-        with self._lock:
+        with self._locks.setdefault(grid, threading.Lock()):
             found = None if fresh else self._held.get(grid) or cache.load(grid)
             if found is None:
                 found = _solved(grid, progress or (lambda share: None))
                 cache.save(found)
-            self._held[grid] = found
-            if len(self._held) > MOST_HELD:
-                del self._held[next(iter(self._held))]
-        return found
+            return self._hold(found)
+
+    def if_ready(self, grid: Grid) -> Solution | None:
+        """From memory or the disk."""
+        if (found := self._held.get(grid)) or grid in self._begun:
+            return found
+        return (found := cache.load(grid)) and self._hold(found)
+
+    def solve_behind(self, grid: Grid) -> None:
+        """Begin a solve that nobody waits for, not even to quit. It is tried once."""
+
+        def work() -> None:
+            from ai.solver.child import solve_apart
+
+            with self._behind, suppress(BadInput):
+                if found := solve_apart(grid, lambda share: None, gently=True):
+                    cache.save(self._hold(found))
+                    self._begun.discard(grid)
+
+        with self._changing:
+            if grid not in self._begun:
+                self._begun.add(grid)
+                threading.Thread(target=work, daemon=True).start()
 
 
-solution = Solutions().get  # the one that the whole process shares
+def _bytes(solutions: Iterable[Solution]) -> int:
+    return sum(solved.table.nbytes + solved.offers.nbytes for solved in solutions)
+
+
+solutions = Solutions()  # the one that the whole process shares
+solution = solutions.get
 
 
 def is_solved(state: State) -> bool:
     """Is all that the position's win chances need on disk, so that nothing need be solved?"""
-    return all(cache.path_for(grid).exists() for grid in grids(state))
+    return not (grid := grid_of(state)) or cache.path_for(grid).exists()
 
 
-def prepare(state: State, progress: Progress | None = None, *, fresh: bool = False) -> None:
-    """Solve or load all that the position's win chances need."""
+def solution_for(
+    state: State, progress: Progress | None = None, *, patient: bool = False, fresh: bool = False
+) -> Solution | None:
+    """The position's solved game; None if the estimate is to serve, for now or for good.
+
+    Unless `patient`, a long solve for more than two is not waited for. In a game, it is begun.
+    """
+    if not (grid := grid_of(state)):
+        return None
+    if grid.seats == 2:
+        return solution(grid, progress, fresh=fresh)
+    if not fresh and (found := solutions.if_ready(grid)):
+        return found
+    playing = solving_apart.is_set()
+    if not can_solve(grid):
+        return None
+    if patient or estimate(grid).seconds <= (WAIT_IN_A_GAME if playing else WAIT_FOR_A_COMMAND):
+        return solution(grid, progress, fresh=fresh)
+    if playing:
+        solutions.solve_behind(grid)
+    return None
+
+
+def can_solve(grid: Grid) -> bool:
+    """Here, where there may be no numba."""
+    from ai.solver.solve import BEARABLE, seconds_on_numpy
+
+    return seconds_on_numpy(grid) <= BEARABLE or find_spec("numba") is not None
+
+
+def prepare(
+    state: State, progress: Progress | None = None, *, patient: bool = False, fresh: bool = False
+) -> None:
+    """Solve or load what the position's win chances need. Raises BadInput if it is too large."""
     check_size(state)
-    for grid in grids(state):
-        solution(grid, progress, fresh=fresh)
+    solution_for(state, progress, patient=patient, fresh=fresh)
+
+
+def why_not_exact(state: State) -> str | None:
+    """`why_estimated`, as things stand now.
+
+    Ask before asking for the chances, so that a solve that ends meanwhile makes no claim false.
+    """
+    if (why := why_estimated(state)) or not (grid := grid_of(state)) or grid.seats == 2:
+        return why
+    if solution_for(state):
+        return None
+    if not can_solve(grid):
+        return f"solving this game for {grid.seats} players needs numba"
+    if solving_apart.is_set():
+        return f"the game for {grid.seats} players is still being solved"
+    return f'this game is not solved yet; "farkle solve --players {grid.seats}" does that, once'

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai import Progress
-from ai.chances.contest import check_size, why_estimated
+from ai.chances.contest import check_size
 from ai.chances.everyone import win_chances
-from ai.chances.fetch import prepare
+from ai.chances.fetch import prepare, why_not_exact
 from ai.chances.overview import fair_head_start, win_table
+from farkle.errors import BadInput
 from farkle.game.state import State, new_game
 from farkle.results import Result
 from farkle.rulebook.dice import Loadout
@@ -24,6 +25,8 @@ class Outlook(Result):
     win: float
     fair_head_start: int
     exact: bool
+    chances: list[float]  # for each seat, from the player to move
+    approximation: str | None = field(repr=False)  # why they are not exact
     first_wins_with_head_start: float = field(repr=False)
     rules: Rules = field(repr=False)
     loadouts: tuple[Loadout, Loadout] = field(repr=False)
@@ -38,6 +41,7 @@ class Outlook(Result):
     def table(self) -> NDArray[np.float64]:
         """The first player's chance as their turn starts, by [my score, their score] in steps.
 
+        Like the head start, it is for a game of two, between the first two seats.
         For fixed rounds it is by [round - 1, my lead], with a level game in the middle column.
         """
         return self._table[0]
@@ -61,24 +65,31 @@ def outlook(
     at: State | None = None,
     loadouts: Sequence[Loadout] = (),
     *,
+    players: int | None = None,
     fresh: bool = False,
     progress: Progress | None = None,
 ) -> Outlook:
-    """From the start of a game for two, and from `at` if it is given."""
+    """From the start of a game, and from `at` if it is given. By default, two play."""
     if at:  # whose mover may not sit first
-        loadouts = [player.loadout for player in at.players[:2]]
-    start = new_game(rules, ["First", "Second"], loadouts=loadouts)
+        if players not in (None, len(at.players)):
+            raise BadInput(f"That is {players} players, and {len(at.players)} scores: give one each.")
+        players, loadouts = len(at.players), [player.loadout for player in at.players]
+    names = [str(seat) for seat in range(players or max(len(loadouts), 2))]
+    start = new_game(rules, names, loadouts=loadouts)
     asked, dice = at or start, (start.players[0].loadout, start.players[1].loadout)
     check_size(start)
     check_size(asked)
-    prepare(start, progress, fresh=fresh)
-    prepare(asked, progress)
+    prepare(start, progress, patient=True, fresh=fresh)
+    prepare(asked, progress, patient=True)
     head_start, evened = fair_head_start(rules, progress, dice)
+    why, chances = why_not_exact(asked), win_chances(asked)
     return Outlook(
         first_player_wins=win_chances(start)[0],
-        win=win_chances(asked)[asked.seat],
+        win=chances[asked.seat],
         fair_head_start=head_start,
-        exact=why_estimated(asked) is None,
+        exact=why is None,
+        chances=[*chances[asked.seat :], *chances[: asked.seat]],
+        approximation=why,
         first_wins_with_head_start=evened,
         rules=rules,
         loadouts=dice,

@@ -19,7 +19,7 @@ class Pair(Planner):
         rules = self.rules
         return ((at.closer >= 0) | bool(rules.rounds)) & (not rules.pits and not rules.bumps)
 
-    def rivals(self, at: Positions, turn: Turn, row: int, node: int) -> Floats:
+    def rivals(self, turn: Turn, row: int, node: int) -> Floats:
         return np.ones(1)
 
     def worths(self, at: Positions, stakes: Ints) -> tuple[Floats, Floats]:
@@ -41,8 +41,7 @@ class Pair(Planner):
 
     def _open_game(self, pair: Pairs, stakes: Ints) -> tuple[Floats, Floats]:
         score, mode = after_farkles(self.grid, pair.score, pair.mode)
-        start = pair._replace(score=pair.score + stakes[0])
-        banks = self.solved.banking(start, len(stakes))[None]
+        banks = self.solved.banking(pair, len(stakes), int(stakes[0]))[None]
         if self.rules.piggyback:
             taken = self.solved.taken(pair, stakes // self.grid.step)
             banks = np.minimum(banks, 1 - taken.transpose(2, 0, 1))

@@ -3,22 +3,34 @@
 from functools import lru_cache
 
 from ai import Progress
+from ai.chances.contest import turn_start
 from ai.chances.endings import Planner
-from ai.chances.estimate.planner import estimate
-from ai.chances.fetch import solution
+from ai.chances.fetch import solution_for
 from ai.chances.pair import Pair
-from ai.solver.grid import Grid, essentials, grid_for
+from ai.chances.several import Several
+from ai.solver.grid import Grid, essentials
+from ai.solver.solution import Solution
 from farkle.game.state import State
 from farkle.rulebook.dice import unnamed
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.scores import without_history
-
-_pair = lru_cache(maxsize=8)(Pair)
+from farkle.rulebook.rules import Rules
 
 
-def planner_for(start: State, progress: Progress | None = None) -> Planner:
-    rules, players = start.rules, start.players
-    if len(players) == 2:
-        return _pair(rules, solution(grid_for(rules, players), progress))
-    dice = tuple(unnamed(player.loadout) for player in players[start.seat :] + players[: start.seat])
-    return estimate(rules, Grid(essentials(without_history(rules)), point_step(rules)), dice)
+@lru_cache(maxsize=4)
+def _reading(rules: Rules, solved: Solution) -> Planner:
+    return Pair(rules, solved) if solved.grid.seats == 2 else Several(rules, solved)
+
+
+def estimate_for(state: State) -> Planner:
+    from ai.chances.estimate.planner import estimate
+
+    rules, start = state.rules, turn_start(state)
+    in_order = start.players[start.seat :] + start.players[: start.seat]
+    dice = tuple(unnamed(player.loadout) for player in in_order)
+    return estimate(rules, Grid(essentials(rules), point_step(rules)), dice)
+
+
+def planner_for(state: State, progress: Progress | None = None, *, patient: bool = False) -> Planner:
+    """For the player to move, among those who can still win."""
+    solved = solution_for(state, progress, patient=patient)
+    return _reading(state.rules, solved) if solved else estimate_for(state)

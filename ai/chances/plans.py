@@ -36,6 +36,11 @@ class Plan:
         """[steps, node]: the scaled worth of throwing."""
         return work_back(self._mover, self.scaled)
 
+    @cached_property
+    def _turn(self) -> Turn:
+        stakes = self._held + self._step * np.arange(len(self.banks))
+        return Turn(self._at, self._mover, stakes, self.scaled, self.throws)
+
     def _row(self, stake: int) -> int:
         return min((stake - self._held) // self._step, len(self.banks) - 1)
 
@@ -59,9 +64,7 @@ class Plan:
     def chances(self, state: State) -> Floats:
         """Everyone's, from the mover on, when a throw is due."""
         mine, node = self.throwing(state), self._mover.graph.node_of(state)
-        stakes = self._held + self._step * np.arange(len(self.banks))
-        turn = Turn(self._mover, stakes, self.scaled, self.throws)
-        rivals = self._planner.rivals(self._at, turn, self._row(state.stake), node) + 1e-30
+        rivals = self._planner.rivals(self._turn, self._row(state.stake), node) + 1e-30
         return np.append(mine, rivals * (1 - mine) / rivals.sum())
 
     def banked(self, state: State, points: int) -> float:
@@ -100,5 +103,5 @@ _plan = lru_cache(maxsize=32)(Plan)
 
 def plan(state: State, progress: Progress | None = None) -> Plan:
     """For the turn in progress, in a game of two or more that is not over."""
-    planner = planner_for(start := turn_start(state), progress)
-    return _plan(start, planner.plan_from(state.stake), planner)
+    planner = planner_for(state, progress)
+    return _plan(turn_start(state), planner.plan_from(state.stake), planner)

@@ -84,10 +84,10 @@ def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advi
         points = ByPoints(cap)
         rows = _by_points(state, points.ranked(state), points.expected(state), cap)
         return _advice(state, rows, False)
-    ranking = evaluator.ranked(state)
+    exact, ranking = evaluator.exact(state), evaluator.ranked(state)
     expected = worths(plain_points(state, cap), state, legal_actions(state))
     moves = [Option(move, _points(state, move), expected[move], win, win) for move, win in ranking]
-    return _advice(state, moves, evaluator.exact(state))
+    return _advice(state, moves, exact)
 
 
 def prepare_advice(state: State, seats: Collection[int]) -> None:

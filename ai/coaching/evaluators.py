@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from ai import Progress
-from ai.chances.contest import why_estimated
-from ai.chances.fetch import prepare
+from ai.chances.fetch import prepare, why_not_exact
 from ai.chances.plans import plan
 from ai.players.builtin import Solved
 from ai.players.choosing import closing_move
@@ -47,7 +46,7 @@ class ByChance:
     by_chance = True
 
     def exact(self, state: State) -> bool:
-        return why_estimated(state) is None
+        return why_not_exact(state) is None
 
     def throwing(self, state: State) -> float:
         return plan(state, self.progress).throwing(state)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import field, replace
 
 from ai import Progress
-from ai.chances.contest import why_estimated
+from ai.chances.fetch import why_not_exact
 from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.decision import Decision
 from ai.coaching.reasons import Option, risk_after
@@ -130,7 +130,7 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
         yield f"This supposes that you have opened. Until then, a bank needs {rules.opening:,}."
     yield from _falls(state, by_chance)
     if by_chance:
-        if why := why_estimated(state):
+        if why := why_not_exact(state):
             yield f"Approximate: {why}."
         return
     if lost := penalty(state) if for_points else farkle_cost(state):

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from ai import Progress
-from ai.chances.contest import why_estimated
 from ai.chances.everyone import win_chances
+from ai.chances.fetch import why_not_exact
 from ai.coaching.decision import Decision
 from ai.coaching.evaluators import Evaluator, evaluator_for
 from ai.coaching.lessons import lesson
@@ -169,16 +169,14 @@ def _lesson(table: Table, decisions: Sequence[Decision]) -> str:
 
 
 def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
-    players, caveats = len(table.state.players), []
+    caveats = []
     if not evaluator.by_chance:
         alone = any(len(contenders(state)) == 1 for state in _settings(table))
         cause = "With nobody to beat" if alone else "These rules are too large to solve"
         caveats.append(f"{cause}, {'' if alone else 'so '}play is measured in points.")
-    elif players > 2:
-        caveats.append("With more than two players, win chances are estimates.")
     elif table.state.rules.rounds:
         caveats.append("In a game of fixed rounds, win chances are estimates.")
-    elif why := next(filter(None, map(why_estimated, _settings(table))), None):
+    elif why := next(filter(None, map(why_not_exact, _settings(table))), None):
         caveats.append(f"{why[0].upper()}{why[1:]}.")
     changes = (move.action for move in table.moves if isinstance(move.action, Amendment | Skip))
     if any(not isinstance(change, Add | Rename) for change in changes):
@@ -193,6 +191,7 @@ def judged(
 ) -> Review:
     """The game as it stands, finished or not, after any corrections."""
     evaluator = evaluator or evaluator_for(_settings(table), progress)
+    caveats = _caveats(table, evaluator)
     decisions: list[Decision] = []
     throws: list[Throw] = []
     chart = [Moment(1, win_chances(table.start))] if evaluator.by_chance else []
@@ -227,7 +226,7 @@ def judged(
         tuple(sorted((d for d in decisions if d.mark), key=lambda decision: -decision.cost)),
         tuple(sorted(throws, key=lambda throw: -throw.luck)),
         tuple(chart),
-        tuple(_caveats(table, evaluator)),
+        tuple(caveats),
         _lesson(table, decisions),
     )
 

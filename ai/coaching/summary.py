@@ -1,10 +1,10 @@
 """A review in a few sentences for each player, as a phone shows it after the game."""
 
-from ai.chances.contest import grids
+from ai.chances.contest import grid_of
+from ai.chances.fetch import is_solved
 from ai.coaching.decision import Decision
 from ai.coaching.evaluators import ByPoints
 from ai.coaching.review import Review, judged
-from ai.solver import cache
 from ai.solver.grid import estimate
 from ai.turn.measures import A_WIN
 from farkle.game import actions
@@ -21,8 +21,8 @@ _AVERAGE_LUCK = 0.02  # of a win, either way
 
 def summaries(table: Table) -> list[list[str]]:
     """By seat: the player's luck, and then their worst choices."""
-    unsolved = (grid for grid in grids(table.start) if not cache.path_for(grid).exists())
-    slow = sum(estimate(grid).seconds for grid in unsolved) > LONGEST_SOLVE
+    grid = None if is_solved(table.start) else grid_of(table.start)
+    slow = grid and grid.seats == 2 and estimate(grid).seconds > LONGEST_SOLVE  # more are estimated
     found = judged(table, evaluator=ByPoints() if slow else None)
     return [summary(found, seat) for seat in range(len(found.players))]
 

@@ -25,7 +25,7 @@ def is_exact(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> bo
     """Is such a game solved, rather than approximated?"""
     from ai.chances import contest
 
-    return players == 2 and contest.why_estimated(_start(rules, players, loadouts)) is None
+    return players > 1 and contest.why_estimated(_start(rules, players, loadouts)) is None
 
 
 def check_size(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> None:

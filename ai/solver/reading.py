@@ -19,6 +19,9 @@ class Seats(NamedTuple):
     seat: Ints  # the mover's
     to_come: Ints  # how many rivals are yet to have their last turn; -1 before the last round
 
+    def take(self, games: Array | slice) -> "Seats":
+        return Seats._make(column[games] for column in self)
+
 
 def _racing(solved: RaceSolution, side: int, scores: Ints, modes: Ints) -> tuple[Array, Ints]:
     """[..., column]: as the first column ends a turn short of the target. Then the table's row."""

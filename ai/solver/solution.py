@@ -48,13 +48,6 @@ class Solution(ABC):
         self.last_round, self.horizon = last_round, last_turns.horizon
         self.slots = Slots(grid, self.horizon)
 
-    def plan_from(self, stake: int) -> int:
-        """The stake to plan a turn from. A plan reaches only so far above where it starts."""
-        grid = self.grid
-        if not grid.chased and self.horizon * grid.stride >= grid.size:  # that is, to the target
-            return stake % grid.step
-        return stake - stake // grid.step % max(self.horizon // 8, 1) * grid.step
-
     @abstractmethod
     def chance(self, pairs: Pairs) -> Floats:
         """As things stand, while nobody has reached the target."""
@@ -139,7 +132,7 @@ class RaceSolution(Solution):
 
     def _banking(self, pairs: Pairs, rows: int) -> Array:
         grid, most = self.grid, max(rows, self.horizon + 1)
-        if most not in self._runs:  # it is more than usual only beside a third player's dice
+        if most not in self._runs:
             self._runs[most] = self._racing(most), self._closing(most)
         racing, closing = (runs[..., :rows] for runs in self._runs[most])
         plane = pairs.second % grid.sides, pairs.rival_mode

@@ -103,10 +103,13 @@ class Coach:
 
     async def chart(self, state: State) -> None:
         def work() -> tuple[tuple[float, ...], bool]:
-            from ai.chances.contest import why_estimated
             from ai.chances.everyone import win_chances
+            from ai.chances.fetch import prepare, why_not_exact
 
-            return win_chances(state, self.progress), why_estimated(state) is None
+            if not state.over:
+                prepare(state, self.progress)
+            exact = why_not_exact(state) is None
+            return win_chances(state, self.progress), exact
 
         self.chances, self.exact = await self._solved(work)
         self.charted = state

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.fft import irfft, rfft
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ai.chances.endings import Seats
+from ai.solver.reading import Seats
 from ai.chances.estimate.styles import Styles
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.chances.endings import Seats
+from ai.solver.reading import Seats
 from ai.chances.estimate.styles import Styles
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid

@@ -5,7 +5,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.chances.endings import Planner, Positions, Seats, Turn
+from ai.chances.endings import Planner, Positions, Turn
+from ai.solver.reading import Seats
 from ai.chances.estimate.fixed_rounds import FixedRounds
 from ai.chances.estimate.last_round import LastRound
 from ai.chances.estimate.pace import pace
@@ -122,15 +123,15 @@ class Estimate(Planner):
             chances += model.chances(seats, scores[some], modes[some], likely[some])
         return chances
 
-    def rivals(self, at: Positions, turn: Turn, row: int, node: int) -> Floats:
+    def rivals(self, turn: Turn, row: int, node: int) -> Floats:
         (ends,) = turn_ends(turn.player, turn.banks, turn.throws, np.array([row]), node)
         likely, chances = np.append(ends[:-1], max(1 - ends.sum(), 0)), np.zeros(self.players)
-        _, columns, fallen = self.bumps(at, turn.stakes)
+        _, columns, fallen = self.bumps(turn.at, turn.stakes)
         for n, column in enumerate(columns.tolist()):
-            just_that = np.array([likely[column], 0]), turn.stakes[column : column + 1]
-            chances += self._chances(fallen.take(slice(n, n + 1)), just_that[1], just_that[0])
+            game, stake = fallen.take(slice(n, n + 1)), turn.stakes[column : column + 1]
+            chances += self._chances(game, stake, np.array([likely[column], 0]))
             likely[column] = 0
-        return (chances + self._chances(at, turn.stakes, likely))[1:]
+        return (chances + self._chances(turn.at, turn.stakes, likely))[1:]
 
 
 estimate = lru_cache(maxsize=64)(Estimate)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ai.chances.endings import Seats
+from ai.solver.reading import Seats
 from ai.chances.estimate.pace import FINISHING, RACING, Pace
 from ai.chances.estimate.styles import usual_turn
 from ai.compute.arrays import Floats, Ints

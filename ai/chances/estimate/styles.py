@@ -11,7 +11,7 @@ import numpy as np
 
 from ai.chances.estimate.turn_ends import turn_ends
 from ai.compute.arrays import Floats, Ints
-from ai.solver.grid import MOST_STAKES, ceil_div
+from ai.solver.grid import MOST_STAKES, Grid, ceil_div
 from ai.solver.turn import FORBIDDEN, Mover, mover, work_back
 from ai.turn.graph import FULL
 from farkle.rulebook.banking import highest_minimum
@@ -20,7 +20,8 @@ from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
 
 _RARELY = 1e-4  # a stake that is reached less often than this is out of reach
-_MOST_IN_A_TURN, _MOST_IN_A_GAME = 400, 600  # units; beyond these, a unit is several steps
+# In units; and in pairs of a mode and a score. Beyond these, a unit is several steps.
+_MOST_IN_A_TURN, _MOST_IN_A_GAME, _MOST_STANDINGS = 400, 600, 2400
 # What reaching the goal is worth; over how many usual turns more points make up the rest; and how
 # many of the lowest goals are all tried. Higher goals are tried at growing gaps.
 _GREEDS = ((1, 0, 64), (0.7, 3, 24), (0.35, 4, 24), (0, 2, 4), (0, 4, 4), (0, 8, 4), (0, 20, 4))
@@ -65,7 +66,8 @@ def unit_of(rules: Rules) -> int:
     """The points that the estimate counts in. It is one step, unless the game is very long."""
     step, game = point_step(rules), 0 if rules.rounds else span(rules)
     turn = ceil_div(len(_reach(rules, ())), _MOST_IN_A_TURN)
-    return step * max(turn, ceil_div(game, step * _MOST_IN_A_GAME))
+    most = min(_MOST_IN_A_GAME, _MOST_STANDINGS // Grid(rules, step).modes)
+    return step * max(turn, ceil_div(game, step * most))
 
 
 def _goals(every: int, most: int) -> Ints:
