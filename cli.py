@@ -530,6 +530,7 @@ def advise(
 
 @farkle.command()
 @options.target
+@option("--players N", Number(2, MOST_PLAYERS), "How many play (2).")
 @options.with_standings
 @options.with_rules
 @seat_options.with_loadouts
@@ -541,12 +542,14 @@ def solve(
     rules: Rules,
     loadouts: list[Loadout],
     standings: Standings | None,
+    players: int | None,
     fresh: bool,
     csv: bool,
 ) -> None:
-    """Work out exact win chances for two players.
+    """Work out each player's chance of winning.
 
     farkle solve 10k
+    farkle solve 4000 --players 3
     farkle solve --rules box --scores 4500,6000
     """
     from tui.analysis.solve import report
@@ -554,7 +557,7 @@ def solve(
     if csv:
         options.refuse(["json", "scores"], "does not go with --csv.")
     at = options.position_at(out, rules, standings, loadouts) if standings else None
-    report(out, rules, at=at, fresh=fresh, loadouts=loadouts, csv=csv)
+    report(out, rules, at=at, players=players, fresh=fresh, loadouts=loadouts, csv=csv)
 
 
 @farkle.command()

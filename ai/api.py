@@ -106,6 +106,7 @@ def solve(
     rules: AnyRules = "classic",
     scores: Sequence[int] | None = None,
     *,
+    players: int | None = None,
     loadouts: Iterable[AnyDice] = (),
     badges: Iterable[AnyBadge] = (),
     fresh: bool = False,
@@ -116,13 +117,15 @@ def solve(
 
     rules, at = _rules(rules), None
     standing = [] if scores is None else as_scores(scores)
-    dice = as_loadouts(rules, loadouts, max(len(standing), 2), badges)
+    if players is not None:
+        players = whole("players", players, 2, MOST_PLAYERS)
+    dice = as_loadouts(rules, loadouts, max(len(standing), players or 2), badges)
     if scores is not None:
         if len(standing) < 2:
             raise must_be("scores", "your score and then your rival's, like (3000, 4500)", scores)
         at = standing_at(rules, Standings(scores=standing), loadouts=dice)
     with _reporting(progress) as tell:
-        return outlook(rules, at, dice, fresh=fresh, progress=tell)
+        return outlook(rules, at, dice, players=players, fresh=fresh, progress=tell)
 
 
 def position(

@@ -47,7 +47,10 @@ class PlayOuts:
             scores = self._node[thrown] == nodes[games]
             stakes[games[~scores]] = 0
             games, edges = games[scores], self._offered[thrown[scores]]
-            plan, after = plans[games, None], stakes[games, None] + graph.points[edges] // graph.step
+            plan, after = (
+                plans[games, None],
+                stakes[games, None] + graph.points[edges] // graph.step,
+            )
             rows = np.minimum(after, tops[plan])
             banking = np.where(graph.may_bank[edges], banks[0, plan, rows], FORBIDDEN)
             throwing = np.minimum(throws[plan, rows, graph.leads_to[edges]], 1 - 1e-9)
@@ -62,8 +65,12 @@ class PlayOuts:
         """One turn of each game, in place. Gives which are now over, and `_turns`' chances."""
         rules, games, seat = self.rules, np.arange(len(at.seat)), at.seat.copy()
         order = np.argsort(self.planner.situations(at))
-        parts = [self._turns(at.take(some)) for some in np.array_split(order, len(order) // _AT_ONCE + 1)]
-        steps, before, after = (np.concatenate(part)[order.argsort()] for part in zip(*parts, strict=True))
+        parts = [
+            self._turns(at.take(some)) for some in np.array_split(order, len(order) // _AT_ONCE + 1)
+        ]
+        steps, before, after = (
+            np.concatenate(part)[order.argsort()] for part in zip(*parts, strict=True)
+        )
         seats, grid = self.planner.seats(at), self.planner.grid
         score, mode = after_farkles(grid, seats.scores[:, 0], seats.modes[:, 0])
         at.scores[games, seat] = np.where(steps, seats.scores[:, 0] + steps * grid.step, score)
@@ -81,10 +88,16 @@ class PlayOuts:
         """The start of every turn of so many games."""
         at, found = Positions.of([start] * games), []
         while len(at.seat):
-            for *players, seat, round_, closer, _ in zip(*(column.tolist() for column in at), strict=True):
-                seated = tuple(Player(str(n), *each) for n, each in enumerate(zip(*players, strict=True)))
+            for *players, seat, round_, closer, _ in zip(
+                *(column.tolist() for column in at), strict=True
+            ):
+                seated = tuple(
+                    Player(str(n), *each) for n, each in enumerate(zip(*players, strict=True))
+                )
                 closer = None if closer < 0 else closer
-                found.append(State(self.rules, seated, self.rules.dice, seat, round_, closer=closer))
+                found.append(
+                    State(self.rules, seated, self.rules.dice, seat, round_, closer=closer)
+                )
             at = at.take(~self._play(at)[0])
         return found
 

@@ -1,1 +1,1 @@
-"""From a position to win chances. Games of more than two are judged from games of two."""
+"""From a position to win chances. They are read from a solved game, or else estimated."""

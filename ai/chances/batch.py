@@ -22,7 +22,7 @@ class Batches:
         self, rules: Rules, players: int, loadouts: tuple[Loadout, ...] = (), seat: int = 0
     ) -> None:
         start = new_game(rules, [str(n) for n in range(players)], loadouts=loadouts)
-        self.planner = planner_for(changed(start, seat=seat), patient=True)
+        self.planner = planner_for(changed(start, seat=seat))
         self.mover = mover(self.planner.grid.rules, start.players[seat].loadout)
         self._threads = threading.local()  # each keeps its working memory from call to call
 

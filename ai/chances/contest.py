@@ -11,6 +11,7 @@ from farkle.game.turn_order import contenders
 
 # Four can be solved only in a very short game, and the estimate serves them nearly as well.
 _MOST_SECONDS_FOR_FOUR = 2
+WAIT_IN_A_GAME, WAIT_FOR_A_COMMAND = 2, 15  # seconds of one core
 
 
 def turn_start(state: State) -> State:
@@ -33,6 +34,12 @@ def grid_of(state: State) -> Grid | None:
     grid = grid_for(state.rules, players, range(len(players)))
     worth_it = fits(grid) and (grid.seats == 3 or estimate(grid).seconds <= _MOST_SECONDS_FOR_FOUR)
     return grid if worth_it else None
+
+
+def is_long(grid: Grid, *, playing: bool) -> bool:
+    """Should the estimate serve, rather than anyone wait for this solve? Two always wait."""
+    most = WAIT_IN_A_GAME if playing else WAIT_FOR_A_COMMAND
+    return grid.seats > 2 and estimate(grid).seconds > most
 
 
 def check_size(state: State) -> None:

@@ -148,7 +148,9 @@ class Planner(ABC):
         """The banks are counted from `held` points, which are at stake already."""
         seats, step = self.seats(at), self.grid.step
         score, mode = seats.scores[:, 0], seats.modes[:, 0]
-        least = np.maximum(-((held - np.maximum(least_banks(self.grid, score, mode), 1)) // step), 0)
+        least = np.maximum(
+            -((held - np.maximum(least_banks(self.grid, score, mode), 1)) // step), 0
+        )
         rows = self.horizon
         if not self.grid.chased:
             needed = ceil_div(self.rules.target - held - int(score.min()), step)

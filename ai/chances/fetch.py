@@ -7,18 +7,16 @@ from contextlib import suppress
 from importlib.util import find_spec
 
 from ai import Progress
-from ai.chances.contest import check_size, grid_of, why_estimated
+from ai.chances.contest import check_size, grid_of, is_long, why_estimated
 from ai.compute.cores import solving_apart
 from ai.solver import cache
-from ai.solver.grid import Grid, check, estimate
+from ai.solver.grid import Grid, check
 from ai.solver.solution import Solution
 from farkle.errors import BadInput
 from farkle.game.state import State
 
 MOST_HELD = 8
 _MOST_BYTES = 256 << 20  # held, unless one alone is larger
-# Seconds of one core, for a game of more than two. The estimate serves in place of a longer wait.
-WAIT_IN_A_GAME, WAIT_FOR_A_COMMAND = 2, 15
 
 
 def _solved(grid: Grid, progress: Progress) -> Solution:
@@ -53,7 +51,9 @@ class Solutions:
         with self._changing:
             held = self._held
             held[solved.grid] = solved
-            while len(held) > MOST_HELD or _bytes(held.values()) > max(_MOST_BYTES, _bytes([solved])):
+            while len(held) > MOST_HELD or _bytes(held.values()) > max(
+                _MOST_BYTES, _bytes([solved])
+            ):
                 del held[next(iter(held))]
         return solved
 
@@ -121,7 +121,7 @@ def solution_for(
     playing = solving_apart.is_set()
     if not can_solve(grid):
         return None
-    if patient or estimate(grid).seconds <= (WAIT_IN_A_GAME if playing else WAIT_FOR_A_COMMAND):
+    if patient or not is_long(grid, playing=playing):
         return solution(grid, progress, fresh=fresh)
     if playing:
         solutions.solve_behind(grid)

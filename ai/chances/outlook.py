@@ -72,9 +72,11 @@ def outlook(
     """From the start of a game, and from `at` if it is given. By default, two play."""
     if at:  # whose mover may not sit first
         if players not in (None, len(at.players)):
-            raise BadInput(f"That is {players} players, and {len(at.players)} scores: give one each.")
+            raise BadInput(
+                f"That is {players} players, and {len(at.players)} scores: give one each."
+            )
         players, loadouts = len(at.players), [player.loadout for player in at.players]
-    names = [str(seat) for seat in range(players or max(len(loadouts), 2))]
+    names = [str(seat) for seat in range(players or 2)]
     start = new_game(rules, names, loadouts=loadouts)
     asked, dice = at or start, (start.players[0].loadout, start.players[1].loadout)
     check_size(start)

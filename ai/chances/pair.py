@@ -60,7 +60,9 @@ class Pair(Planner):
             score, mode = pair.rival_score[waiting], pair.rival_mode[waiting]
             penalty = (score - after_farkles(self.grid, score, mode)[0])[:, None]
             minimum = least_banks(self.grid, score, mode)[:, None]
-            chances[:, waiting] = 1 - turns.afresh(1 - side[waiting], lead[waiting], minimum, penalty)
+            chances[:, waiting] = 1 - turns.afresh(
+                1 - side[waiting], lead[waiting], minimum, penalty
+            )
             if self.rules.piggyback:
                 may = waiting & (pair.rival_mode < self.grid.streaks)
                 taken = turns.taking(1 - pair.second[may], (pair.score - pair.rival_score)[may])

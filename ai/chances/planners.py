@@ -30,7 +30,7 @@ def estimate_for(state: State) -> Planner:
     return estimate(rules, Grid(essentials(rules), point_step(rules)), dice)
 
 
-def planner_for(state: State, progress: Progress | None = None, *, patient: bool = False) -> Planner:
+def planner_for(state: State, progress: Progress | None = None) -> Planner:
     """For the player to move, among those who can still win."""
-    solved = solution_for(state, progress, patient=patient)
+    solved = solution_for(state, progress)
     return _reading(state.rules, solved) if solved else estimate_for(state)

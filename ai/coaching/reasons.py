@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
-from farkle.game.engine import apply
+from farkle.game.actions import Bank, Bumped, Decision, Fresh, Keep, Take
+from farkle.game.engine import apply, legal_actions
 from farkle.game.notation import spell
 from farkle.game.refusals import why_lost
 from farkle.game.state import State, options, throw_risk
 from farkle.game.turn_order import contenders
-from farkle.text import percent
+from farkle.rulebook.dice import spell_dice
+from farkle.text import listed, percent
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,8 @@ def _because(state: State, best: Option, other: Option) -> str:
         return ""
     rules, lead = state.rules, _lead(state)
     short = rules.target - state.player.score - state.stake - best.points
+    if _bumping(state, best):
+        return ""
     looming = rules.farkle_penalty and (state.player.farkles or rules.farkle_streak == 1)
     if looming and isinstance(best.action, Bank):
         named = "your latest bank" if rules.farkle_penalty == "last" else "your whole score"
@@ -134,6 +137,22 @@ def _at_once(state: State, best: Option) -> str | None:
     return "That lands exactly on the target, and wins." if paid.wins else None
 
 
+def _bumping(state: State, best: Option) -> str:
+    """A further sentence, if the move bumps anyone."""
+    bumps = [event for event in apply(state, best.action)[1] if isinstance(event, Bumped)]
+    falls = [f"{state.players[bump.seat].name} back to {bump.score:,}" for bump in bumps]
+    return f" That bank bumps {listed(falls)}." if falls else ""
+
+
+def _house_rule(state: State, best: Option, other: Option) -> str:
+    """A further sentence on a rule that the figures alone would leave a puzzle."""
+    if isinstance(best.action, Keep) and isinstance(other.action, Bank):
+        banks = [move.dice for move in legal_actions(state) if isinstance(move, Bank)]
+        if best.points > other.points and best.action.dice not in banks:
+            return f" The rules don't let you bank {spell_dice(best.action.dice)}."
+    return _bumping(state, best)
+
+
 def reason_against(state: State, best: Option, other: Option) -> str:
     """Why the best move beats this particular one."""
     if won := _at_once(state, best):
@@ -149,7 +168,7 @@ def reason_against(state: State, best: Option, other: Option) -> str:
             sentence = _for_throwing(state, best, other)
         case _:
             sentence = _between_keeps(state, best, other)
-    return sentence[0].upper() + sentence[1:]
+    return sentence[0].upper() + sentence[1:] + _house_rule(state, best, other)
 
 
 def _runner_up(moves: Sequence[Option]) -> Option | None:
@@ -185,7 +204,10 @@ def reason(state: State, moves: Sequence[Option]) -> str:
     if won := _at_once(state, best):
         return won
     if state.showing and state.must_bank and best.points == max(move.points for move in moves):
-        return f"That was your last throw, so bank all that you can: {state.stake + best.points:,}."
+        return (
+            f"That was your last throw, so bank all that you can: {state.stake + best.points:,}."
+            + _bumping(state, best)
+        )
     if other := _runner_up(moves):
         return reason_against(state, best, other)
     throw_on = f"throw on, with {_risk(state, best)}."

@@ -28,6 +28,17 @@ def is_exact(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> bo
     return players > 1 and contest.why_estimated(_start(rules, players, loadouts)) is None
 
 
+def waits_for_a_solve(state: State) -> bool:
+    """In a game, will the estimate serve while a long solve runs behind the play?"""
+    from ai.chances import contest
+
+    if not (grid := contest.grid_of(state)) or not contest.is_long(grid, playing=True):
+        return False
+    from ai.chances.fetch import is_solved
+
+    return not is_solved(state)
+
+
 def check_size(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> None:
     """Raises BadInput, with the estimate, if the game is too large to solve."""
     if players > 1:

@@ -100,7 +100,7 @@ def prepare_bots(matches: Sequence[Match], progress: Progress) -> None:
             from ai.chances.fetch import prepare
 
             for first in set(match.seating(range(len(match.bots)))[:, 0].tolist()):
-                prepare(match.start(first), progress, patient=True)
+                prepare(match.start(first), progress)
 
 
 def play_chunk(match: Match, games: range) -> tuple[MatchCounts, float]:

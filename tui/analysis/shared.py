@@ -101,7 +101,9 @@ def headline(match: Match, run: Run) -> Iterator[Text]:
 
 def approximation(match: Match) -> Iterator[Text]:
     if "perfect" in match.kinds:
-        from ai.players.perfect import is_exact
+        from ai.chances.fetch import why_not_exact
 
-        if not is_exact(match.rules, len(match.bots), match.loadouts):
-            yield Text("Here perfect is an approximation: it is exact for two players to a target.")
+        if len(match.bots) == 1:
+            yield Text("With nobody to beat, perfect plays for points.")
+        elif why := why_not_exact(match.start(0)):
+            yield Text(f"Here perfect plays by an estimate: {why}.")

@@ -1,4 +1,4 @@
-"""`farkle solve`: who wins a two-player game, played perfectly."""
+"""`farkle solve`: who wins a game that is played perfectly."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,13 +12,14 @@ from farkle.errors import BadInput
 from farkle.game.state import State, new_game
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, title
-from farkle.text import listed
+from farkle.text import listed, percent
 from tui.analysis.shared import by_seat, standing
-from tui.console.output import Output, heading, write_csv
+from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
 
 # Backgrounds in the 256-colour palette, from losing (orange) to winning (blue). Black reads on all.
 _SHADES = (202, 208, 215, 223, 255, 153, 117, 75, 33)
+_COUNTS = dict(enumerate(("three", "four", "five", "six", "seven", "eight", "nine", "ten"), 3))
 
 
 def report(
@@ -26,16 +27,22 @@ def report(
     rules: Rules,
     *,
     at: State | None = None,
+    players: int | None = None,
     fresh: bool = False,
     loadouts: Sequence[Loadout] = (),
     csv: bool = False,
 ) -> None:
     if at and len(at.players) < 2:
         raise BadInput("--scores needs your score and then your rival's, like --scores 3000,4500.")
+    if csv and players not in (None, 2):
+        raise BadInput("--csv is a table for two players. For more, use --json.")
     with out.progress("Solving") as progress:
-        found = outlook(rules, at, loadouts, fresh=fresh, progress=progress)
+        found = outlook(rules, at, loadouts, players=players, fresh=fresh, progress=progress)
     if csv:
         write_csv(found.rows())
+    elif len(found.chances) > 2:
+        at = at or new_game(rules, [str(n) for n in range(len(found.chances))], loadouts=loadouts)
+        out.answer(found.to_dict(), lambda: Group(*_whole_table(found, at, out.look)))
     else:
         out.answer(found.to_dict(), lambda: Group(*_lines(found, at, out.look, out.console.width)))
 
@@ -58,14 +65,35 @@ def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator
         words = f"About to throw{seat} {standing(at)}, you win "
         yield _sentence(words, found.win, ".", exact=found.exact)
     if not found.exact:
-        yield Text(f"Approximate: {approximation(at or start)}.", "warning")
+        yield Text(f"Approximate: {found.approximation}.", "warning")
     yield Text()
     yield from _map(found, win_map(rules, found.loadouts), look, width)
 
 
-def approximation(state: State) -> str:
-    """Why a position's win chances are not exact."""
-    return why_estimated(state) or ""
+def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableType]:
+    count, places = len(at.players), 3 if found.exact else 1
+    scores = [at.players[(at.seat + n) % count].score for n in range(count)]
+    words = f"About to throw {standing(at)}, you win "
+    if len(set(scores)) == 1:
+        who = "going first wins" if at.seat == 0 else "the next to throw wins"
+        words = f"With all {_COUNTS.get(count, count)} on {scores[0]:,}, {who} "
+    figure = percent(found.win, 0)
+    yield Text.assemble(
+        words, (f"about {figure}" if figure[0].isdigit() else figure, "points"), "."
+    )
+    yield Text()
+    yield heading(f"Best play for {_COUNTS.get(count, count)}: {title(found.rules)}")
+    yield from by_seat(at, look)
+    table = grid(look, ">Seat", ">Score", ">Win chance")
+    for n, (score, chance) in enumerate(zip(scores, found.chances, strict=True)):
+        seat, wins = (at.seat + n) % count + 1, percent(chance, places)
+        if look.plain:
+            yield Text(f"Seat {seat}, on {score:,}: {wins}")
+        table.add_row(str(seat), f"{score:,}", wins)
+    if not look.plain:
+        yield table
+    if not found.exact:
+        yield Text(f"Approximate: {found.approximation}.", "warning")
 
 
 def _sentence(before: str, chance: float, after: str, *, exact: bool) -> Text:

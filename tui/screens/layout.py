@@ -183,7 +183,7 @@ class GameLayout:
         if player.wins:
             words.append("1 win" if player.wins == 1 else f"{player.wins} wins")
         if not brief and player.note not in words:  # with so little room, a whole name says more
-            bot = "approx. bot" if narration.approximate(seat, table.state) else "bot"
+            bot = "approx. bot" if narration.approximation(seat, table.state) else "bot"
             words.append(bot if player.bot else player.note)
         if not brief:
             words.append(player.badge)

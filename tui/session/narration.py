@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ai.players.perfect import is_exact
+from ai.players.perfect import is_exact, waits_for_a_solve
 from ai.players.registry import needs_solution
 from farkle.game.state import State
 from farkle.game.table import Seat, Table
@@ -34,10 +34,15 @@ def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Lin
     return [line(words, "prompt") for words in lines]
 
 
-def approximate(seat: Seat, state: State) -> bool:
-    """Is this the `perfect` bot, in a game that it can only play by approximation?"""
-    loadouts = [player.loadout for player in state.players]
-    return needs_solution(seat.bot or "") and not is_exact(state.rules, len(loadouts), loadouts)
+def approximation(seat: Seat, state: State) -> str | None:
+    """What to say of the `perfect` bot, if it does not play this game exactly from the start."""
+    if not needs_solution(seat.bot or ""):
+        return None
+    if not is_exact(state.rules, len(state.players), [each.loadout for each in state.players]):
+        return f"This game can't be solved exactly, so {seat.name} plays by an estimate."
+    if waits_for_a_solve(state):
+        return f"{seat.name} plays by an estimate until this game is solved, in the background."
+    return None
 
 
 def broken_records(game: Table, save: Path | None) -> list[str]:

@@ -33,7 +33,7 @@ from tui.console.prompts import Left
 from tui.console.theme import Look, styled
 from tui.session import lobby
 from tui.session.coaching import Coach
-from tui.session.narration import approximate, broken_records, lesson
+from tui.session.narration import approximation, broken_records, lesson
 from tui.session.screen import Screen, phones_page
 
 AUTO_BOT = "solved"
@@ -304,8 +304,8 @@ class Session:
         if (self.network or self.at_terminal) and not preset_name(table.state.rules):
             self.say(lobby.summary(table.state.rules), "faint")
         for seat in table.seats:
-            if approximate(seat, table.state):
-                self.say(f"{seat.name} is exact only in a two-player race; here it approximates.")
+            if words := approximation(seat, table.state):
+                self.say(words)
         if (self._newcomer and self.room.status.mine) or (self.real_dice and not table.moves):
             self._newcomer = False
             self._log(*lesson(table, keys=not self.look.plain, tutor=self.coach.tutor))

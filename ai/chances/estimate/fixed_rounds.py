@@ -7,10 +7,10 @@ import numpy as np
 from numpy.fft import irfft, rfft
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ai.solver.reading import Seats
 from ai.chances.estimate.styles import Styles
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid
+from ai.solver.reading import Seats
 from ai.solver.scores import least_banks
 
 _AIMED_TURNS = 6  # the last so many may be played for the total that is needed

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.solver.reading import Seats
 from ai.chances.estimate.styles import Styles
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid
+from ai.solver.reading import Seats
 from ai.solver.scores import least_banks
 
 

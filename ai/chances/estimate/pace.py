@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from ai.chances.estimate.styles import span, styles, usual_turn
-from ai.compute.arrays import Floats, Ints
+from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.grid import Grid, ceil_div
 from ai.solver.scores import after_farkles, least_banks
 from farkle.rulebook.dice import Loadout
@@ -66,7 +66,9 @@ class Pace:
             [table, *(self._planned(table, wins, patience) for patience in _PATIENCES)]
             for table, wins in zip(known, margins, strict=True)
         ])  # fmt: skip
-        finished = self.table[..., FINISHING, :, :]  # so far by the end of each turn; from now, in it
+        finished = self.table[
+            ..., FINISHING, :, :
+        ]  # so far by the end of each turn; from now, in it
         now = np.maximum(np.diff(finished[..., -1:], axis=-2, prepend=0), 0)
         finished *= now / np.maximum(finished[..., -1:], 1e-300)
 
@@ -89,7 +91,7 @@ class Pace:
         rows[:, FINISHING] = self._past[:, None]
         return rows
 
-    def _turn(self, worths: Floats, rows: Floats) -> Floats:
+    def _turn(self, worths: Array, rows: Floats) -> Floats:
         """By standing, the mean of the `rows` that a turn leads to, if played for these worths."""
         count, styles = len(self._lands), self.styles
         means = worths[self._lands] @ styles.ends.T + worths[self._farkled, None] * styles.farkles
@@ -98,17 +100,21 @@ class Pace:
         cells = (starts[:, None] + self._lands).ravel()
         moves = np.bincount(cells, styles.ends[chosen].ravel(), count * len(rows))
         moves[starts + self._farkled] += styles.farkles[chosen]
-        return np.tensordot(moves.reshape(count, -1), rows, 1)
+        return np.asarray(np.tensordot(moves.reshape(count, -1), rows, 1))
 
     def _with_turns_known(self, margins: list[Floats], players: int) -> Floats:
         """Plan 0, for each margin."""
         done = self._finished(1)[:, :, 0]
         none_left = np.stack([self._last_turn, np.zeros_like(self._last_turn)], axis=1)
         by_turn = [np.array([none_left] * len(margins))]
-        while by_turn[-1][0, :, RACING].max() ** players > _UNFINISHED and len(by_turn) <= _MOST_TURNS:
+        while (
+            by_turn[-1][0, :, RACING].max() ** players > _UNFINISHED and len(by_turn) <= _MOST_TURNS
+        ):
             later = (np.concatenate([rows, done]) for rows in by_turn[-1])
             pairs = zip(later, margins, strict=True)
-            by_turn.append(np.array([self._turn(np.tensordot(rows, wins), rows) for rows, wins in pairs]))
+            by_turn.append(
+                np.array([self._turn(np.tensordot(rows, wins), rows) for rows, wins in pairs])
+            )
         return np.stack(by_turn, axis=-2)
 
     def _planned(self, known: Floats, wins: Floats, patience: float) -> Floats:

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.chances.endings import Planner, Positions, Turn
-from ai.solver.reading import Seats
 from ai.chances.estimate.fixed_rounds import FixedRounds
 from ai.chances.estimate.last_round import LastRound
 from ai.chances.estimate.pace import pace
@@ -15,6 +14,7 @@ from ai.chances.estimate.styles import styles, usual_turn
 from ai.chances.estimate.turn_ends import turn_ends
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid, ceil_div
+from ai.solver.reading import Seats
 from ai.solver.scores import after_farkles
 from ai.solver.solution import ALMOST
 from ai.solver.turn import mover
@@ -59,7 +59,7 @@ class Estimate(Planner):
         seats, left = self.seats(at), self.rounds_left(at)
         scores, modes, final = self._ends(seats, stakes)
         worths, goes_on = np.ones(scores.shape), ~final.all(axis=1)
-        if self.grid.chased and (games := final.any(axis=1)).any():
+        if self.grid.chased and (games := np.asarray(final.any(axis=1))).any():
             worths[games] = self._last_round.worths(seats.take(games), scores[games])
         for rounds in np.unique(left[goes_on]).tolist():
             games, model = goes_on & (left == rounds), self._before_last_round(rounds)
@@ -70,7 +70,9 @@ class Estimate(Planner):
     def worths(self, at: Positions, stakes: Ints) -> tuple[Floats, Floats]:
         worths = self._afresh(at, stakes)
         banks = worths[None, :, :-1]
-        return banks * self._after_offer(at, stakes) if self.rules.piggyback else banks, worths[:, -1]
+        return banks * self._after_offer(at, stakes) if self.rules.piggyback else banks, worths[
+            :, -1
+        ]
 
     def _after_offer(self, at: Positions, stakes: Ints) -> Floats:
         """[offer, game, stake]: the share of the mover's chance that a piggyback leaves them.

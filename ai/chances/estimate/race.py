@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ai.solver.reading import Seats
 from ai.chances.estimate.pace import FINISHING, RACING, Pace
 from ai.chances.estimate.styles import usual_turn
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid
+from ai.solver.reading import Seats
 from ai.solver.scores import bumped
 
 # How nearly a player plays as if they knew how many turns are left: from the next to throw, round
@@ -61,7 +61,11 @@ class Race:
     """`paces` are in playing order, from the mover's."""
 
     def __init__(self, grid: Grid, paces: Sequence[Pace]) -> None:
-        self._rules, self._paces, self._usual = grid.rules, paces, usual_turn(grid.rules) * grid.step
+        self._rules, self._paces, self._usual = (
+            grid.rules,
+            paces,
+            usual_turn(grid.rules) * grid.step,
+        )
         self._grid, self._standing = grid, paces[0].standing
         foresight = np.roll(np.linspace(*_FORESIGHT, len(paces)), 1)
         self._foresight: list[float] = foresight.tolist()
@@ -88,7 +92,7 @@ class Race:
         return rows
 
     def _bumped(self, at: Seats, place: int, scores: Ints) -> tuple[Floats, Ints]:
-        """By [game, n]: the chance that a rival soon bumps a player off these scores, and where to."""
+        """By [game, n]: the chance that a player is soon bumped off these scores, and where to."""
         spared = np.ones(scores.shape)
         for rival in set(range(1, len(self._paces))) - {place}:
             styles, gaps = self._paces[rival].styles, scores - at.scores[:, rival, None]
@@ -108,7 +112,9 @@ class Race:
 
     def _mixed(self, place: int, chances: Floats) -> Floats:
         """Each plan's chance, for a player who partly knows how many turns are left."""
-        return self._foresight[place] * chances[:, :1] + (1 - self._foresight[place]) * chances[:, 1:]
+        return (
+            self._foresight[place] * chances[:, :1] + (1 - self._foresight[place]) * chances[:, 1:]
+        )
 
     def _row(self, at: Seats, place: int, scores: Ints, modes: Ints, weights: Floats) -> Floats:
         """`_best`, allowing for a bump. There is one score for each game, or many for one game."""

@@ -119,7 +119,7 @@ class Styles:
 
     def first_for(self, needs: Ints) -> Ints:
         """The first style that banks nothing under so many units. All later ones do likewise."""
-        return self._firsts[np.clip(needs, 0, self.most + 1)]
+        return np.asarray(self._firsts[np.clip(needs, 0, self.most + 1)])
 
     def reaching(self, needs: Ints) -> Floats:
         """The best chance of banking so many units."""

@@ -79,7 +79,7 @@ def test_the_reason_quotes_the_ranking():
 @pytest.mark.parametrize(
     "state",
     [
-        at(CLASSIC, [0, 0, 0], (1, 2, 3), 900),
+        at(CLASSIC, [0, 0, 0, 0], (1, 2, 3), 900),
         at(load_rules("classic", rounds=3), [0, 0], (1, 2, 3), 900),
         at(PARTY, [0, 0], (1, 2, 3), 925),
     ],

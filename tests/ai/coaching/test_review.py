@@ -17,7 +17,7 @@ ENDINGS = ("instant", "last-turn", "finish-round")
 
 def game(rules, bots, seed):
     players = [make_bot(bot, seed=seed) for bot in bots]
-    return play_out(table_for(rules, ("Ann", "Bob", "Cy")[: len(bots)]), players, seed)
+    return play_out(table_for(rules, ("Ann", "Bob", "Cy", "Di")[: len(bots)]), players, seed)
 
 
 def scored(*lines, rules=PRESETS["classic"]):
@@ -115,13 +115,13 @@ def test_a_latecomer_starts_from_where_they_sat_down():
     assert [len(moment.chances) for moment in found.chart] == [2, 2, 3, 3, 3]
     assert 0 < found.players[2].start < 1 / 3
     assert [player.result for player in found.players] == [0, 0, 1]
-    assert "more than two" in found.caveats[0]
+    assert "as totals" in found.caveats[0]  # and nothing else, since three are solved too
 
 
 @pytest.mark.parametrize(
     ("rules", "players", "caveat"),
     [
-        (load_rules("party", target=2000), 3, "more than two players"),
+        (load_rules("party", target=2000), 4, "4 players"),
         (load_rules("classic", rounds=3), 2, "fixed rounds"),
         (load_rules("classic", target=4000), 1, "nobody to beat"),
     ],

@@ -49,8 +49,9 @@ def test_alone_it_plays_for_points_and_solves_nothing():
     assert move(rules, [0], (4, 5, 5), 150) == Keep((5, 5))
 
 
-def test_only_two_players_to_a_target_are_exact():
+def test_only_a_game_to_a_target_that_fits_is_exact():
     assert [is_exact(load_rules("zilch"), n) for n in (1, 2, 3)] == [False, True, False]
+    assert [is_exact(load_rules("classic", target=4000), n) for n in (3, 4)] == [True, False]
     assert not is_exact(load_rules("zilch", rounds=10), 2)
 
 

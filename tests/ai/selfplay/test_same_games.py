@@ -100,6 +100,7 @@ def test_perfect_under_house_rules(words):
     rules, dice = game(*words)
     assert_same_games(match_of(rules, ["perfect"] * 2, dice), range(20))
     assert_same_games(match_of(rules, ["perfect", "myopic", "perfect"], dice), range(12))
+    assert_same_games(match_of(rules, ["perfect", *["myopic"] * 4], dice), range(6))
 
 
 @pytest.mark.slow

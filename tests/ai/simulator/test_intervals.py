@@ -1,10 +1,9 @@
 """Intervals and approximate chances, against tables, exact sums and how often they hold."""
 
 from collections import Counter
-from math import comb, inf, prod
+from math import comb, inf
 from random import Random
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st

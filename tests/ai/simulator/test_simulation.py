@@ -47,7 +47,7 @@ def test_the_kernel_and_the_engine_play_the_same_games(name):
 def test_the_kernel_and_the_engine_play_perfect_alike(name):
     rules = load_rules(name, ["score_floor=-500"], target=1000)
     assert_same_games(Match(rules, ("perfect", "perfect"), seed=1), range(8))
-    assert_same_games(Match(rules, ("myopic", "perfect", "solved"), seed=2), range(6))
+    assert_same_games(Match(rules, ("myopic", "perfect", *["solved"] * 3), seed=2), range(6))
     assert_same_games(Match(rules, ("perfect",), seed=3), range(5))
 
 

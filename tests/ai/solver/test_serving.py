@@ -91,7 +91,7 @@ def test_an_estimate_says_why_it_is_one():
     assert why_estimated(start) is None
     assert "counted" in why_estimated(apply(start, Total(100))[0])
     assert "rounded" in why_estimated(changed(start, offer=Offer(75, 3)))
-    assert "more than two" in why_estimated(game("piggyback=true", 500, names="ABC"))
+    assert "5 players" in why_estimated(game("piggyback=true", 500, names="ABCDE"))
     assert "fixed rounds" in why_estimated(game("piggyback=true", None, rounds=2))
 
 

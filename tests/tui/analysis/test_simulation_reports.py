@@ -135,7 +135,7 @@ def test_a_difference_is_called_plainly(words):
     assert "Too close to call" in play(bots=["threshold:300", "threshold:350"], games=20)
     assert "are the same bot" in play(bots=["myopic"] * 2, games=5000)
     assert "Real: myopic #1 beats" in play(bots=["myopic"] * 2, games=5000, fixed_seats=True)
-    assert "approximation" in play(bots=["perfect"] * 3, games=5)
+    assert "by an estimate" in play(bots=["perfect"] * 5, games=5)
 
 
 def test_a_sweep_ranks_by_wins_or_by_score_or_by_speed(ask):

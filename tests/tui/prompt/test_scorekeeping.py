@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from ai.chances.contest import grids
+from ai.chances.contest import grid_of
 from ai.chances.fetch import Solutions, is_solved
 from tui.prompt.commands import obey
 
@@ -165,7 +165,7 @@ def test_with_a_loadout_a_hint_is_ready_before_it_is_asked_for(house, monkeypatc
 
     state = sit().room.table.state
     assert not is_solved(state)  # nobody asked
-    Solutions().get(*grids(state))
+    Solutions().get(grid_of(state))
     keeper = sit()
     monkeypatch.delattr("ai.chances.plans.work_back")
     monkeypatch.delattr("ai.turn.stakes.StakeValues")

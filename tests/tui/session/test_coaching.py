@@ -26,10 +26,10 @@ def test_a_hint_agrees_with_advise_and_changes_nothing():
     assert json_of("show")["moves"] == ["roll 1 2 3 4 4 4"]
 
 
-def test_three_players_are_told_that_the_figures_are_approximate():
-    said = run(*ANN, "--bot", "perfect", "--bot", "rookie", typed="hint\n").stdout
+def test_five_players_are_told_that_the_figures_are_approximate():
+    said = run(*ANN, "--bot", "perfect", *["--bot", "rookie"] * 3, typed="hint\n").stdout
     assert "Hint (approximate)" in said
-    assert "here it approximates" in said
+    assert "plays by an estimate" in said
 
 
 def test_the_tutor_stops_a_costly_move_once_and_is_still_there_after_resume():
