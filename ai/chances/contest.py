@@ -9,8 +9,6 @@ from ai.solver.grid import Grid, check, estimate, fits, grid_for, holds_exactly
 from farkle.game.state import State, changed
 from farkle.game.turn_order import contenders
 
-# Four can be solved only in a very short game, and the estimate serves them nearly as well.
-_MOST_SECONDS_FOR_FOUR = 2
 WAIT_IN_A_GAME, WAIT_FOR_A_COMMAND = 2, 15  # seconds of one core
 
 
@@ -25,21 +23,27 @@ def turn_start(state: State) -> State:
 
 
 def grid_of(state: State) -> Grid | None:
-    """The solved game that the position's win chances are read from; None if they are estimated."""
+    """The solved game that the position's win chances are read from; None if they are estimated.
+
+    Four are solved only in a game so short that nobody would mind the wait.
+    """
     players = tuple(state.players[seat] for seat in contenders(state))
     if len(players) == 2:
         return grid_for(state.rules, players)
     if not 3 <= len(players) <= 4 or len(players) < len(state.names_in_order):  # or a play-off
         return None
+    if state.rules.undoes_banks:  # the solution would be an estimate too
+        return None
     grid = grid_for(state.rules, players, range(len(players)))
-    worth_it = fits(grid) and (grid.seats == 3 or estimate(grid).seconds <= _MOST_SECONDS_FOR_FOUR)
-    return grid if worth_it else None
+    return grid if fits(grid) and (grid.seats == 3 or not is_long(grid, playing=True)) else None
 
 
 def is_long(grid: Grid, *, playing: bool) -> bool:
     """Should the estimate serve, rather than anyone wait for this solve? Two always wait."""
     most = WAIT_IN_A_GAME if playing else WAIT_FOR_A_COMMAND
-    return grid.seats > 2 and estimate(grid).seconds > most
+    # Where scores fall, it is hard to foresee how many sweeps the chances will take to settle.
+    unforeseen = grid.falls if playing else grid.rules.bumps
+    return grid.seats > 2 and (unforeseen or estimate(grid).seconds > most)
 
 
 def check_size(state: State) -> None:

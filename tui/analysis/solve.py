@@ -34,7 +34,7 @@ def report(
 ) -> None:
     if at and len(at.players) < 2:
         raise BadInput("--scores needs your score and then your rival's, like --scores 3000,4500.")
-    if csv and players not in (None, 2):
+    if csv and (players or 2) > 2:
         raise BadInput("--csv is a table for two players. For more, use --json.")
     with out.progress("Solving") as progress:
         found = outlook(rules, at, loadouts, players=players, fresh=fresh, progress=progress)
