@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from farkle.rooms.room import Chat, News
 from farkle.rooms.status import Lobby
 from net.files.private_file import HostFile
 from net.serve import journal, limits
@@ -46,6 +47,8 @@ class AwakeTable:
             room, door, thinking.advise, thinking.summarise, thinking.offered, self._meter
         )
         self._phones.downloads.earlier = contents.earlier
+        self._phones.log.carry_on(table, contents.chat)
+        room.listen(self._keep_chat)
         self._links: set[SocketLink] = set()
         self._empty_since = time.monotonic()
         self._running = asyncio.create_task(self._run(failed))
@@ -76,6 +79,11 @@ class AwakeTable:
             self._phones.close()
             for link in self._links:
                 link.finish()
+
+    def _keep_chat(self, news: News) -> None:
+        """In a game that lasts a week, it is mostly read by someone who comes later."""
+        if isinstance(news, Chat):
+            self.journal.note((self._phones.log.count, news.name, news.text))
 
     async def _run(self, failed: Callable[["AwakeTable", BaseException], None]) -> None:
         try:

@@ -20,7 +20,7 @@ from net.serve.callers import Caller, caller_of
 from net.serve.opening import new_file
 from net.serve.settings import Settings
 from net.serve.tables import Tables, Unavailable
-from net.serve.thinking import Thinking
+from net.serve.thinking import NewThinking
 from net.web.files import HEADERS, PageFiles
 from net.web.link import SocketLink
 from net.wire.codes import room_letters
@@ -45,7 +45,7 @@ class Front(web.Server):
     rate but that of wrong tries: a proxy that names no caller would make everyone look like one."""
 
     def __init__(
-        self, settings: Settings, key: str, tables: Tables, thinking: Thinking, connections: int
+        self, settings: Settings, key: str, tables: Tables, thinking: NewThinking, connections: int
     ) -> None:
         super().__init__(self._answer, access_log=None, logger=_unheard, auto_decompress=False)
         self._settings, self._key, self._tables, self._thinking = settings, key, tables, thinking
@@ -162,7 +162,7 @@ class Front(web.Server):
             wanted = await _new_table_in(request)
             self._stop_timing(request.protocol)
             owner = self._check_may_open(wanted.key, caller)
-            link = await self._tables.open(await new_file(wanted, self._thinking, owner=owner))
+            link = await self._tables.open(await new_file(wanted, self._thinking(), owner=owner))
         except FarkleError as error:
             why = "bad" if isinstance(error, BadInput) else SERVER_FULL
             why = error.reason if isinstance(error, Unavailable) else why

@@ -1,5 +1,5 @@
 """A table's one file on a server. Lines are only added: the room as it stands, each time that it
-changes, and each game as a save has it. The last of each is the one that counts.
+changes, each game as a save has it, and the chat. The last room and the last game count.
 
 A line reaches the operating system before anyone hears of it, so killing the server loses nothing.
 No file is held open, and nothing here makes the event loop wait for the drive.
@@ -10,7 +10,7 @@ import logging
 import os
 import re
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -25,11 +25,13 @@ from farkle.rooms.tally import Tally
 from farkle.storage import record, store
 from farkle.storage.files import read_bytes, reason, sync_file, sync_folder, write_whole
 from net.files.private_file import HostFile
+from net.web.log import LINES, Spoken
 from net.wire.protocol import PlainRules
 
 VERSION = 1
 _OUTDATED = 64 << 10  # bytes that no longer count, past which the file is written anew
 _ROOM = re.compile(rb'^\{"journal":.*\n', re.MULTILINE)
+_CHAT = re.compile(rb'^\{"chat":.*\n', re.MULTILINE)
 _GAME = re.compile(rb'^(?=\{"format":)', re.MULTILINE)
 
 log = logging.getLogger("farkle.serve")
@@ -53,10 +55,15 @@ class _RoomLine(_Stamp):
     earlier: str = ""  # the id of the finished game that the latest one followed
 
 
+class _ChatLine(msgspec.Struct):
+    chat: Spoken
+
+
 class Contents(NamedTuple):
     room: RoomFile
     table: Table | None = None
     earlier: bytes = b""  # a save
+    chat: Sequence[Spoken] = ()
     outdated: int = 0  # bytes of the file that no longer count
 
 
@@ -75,7 +82,9 @@ def read(path: Path) -> Contents:
         if msgspec.json.decode(line, type=_Stamp).journal > VERSION:
             raise BadInput("It was saved by a newer farkle.")
         latest = msgspec.json.decode(line, type=_RoomLine)
-        games = _GAME.split(_ROOM.sub(b"", data))[1:]
+        said = _CHAT.findall(data)[-LINES:]
+        chat = [msgspec.json.decode(each, type=_ChatLine).chat for each in said]
+        games = _GAME.split(_CHAT.sub(b"", _ROOM.sub(b"", data)))[1:]
         table = record.decode(games[-1].decode())[0] if games else None
         if data != found:
             os.truncate(path, len(data))
@@ -83,8 +92,8 @@ def read(path: Path) -> Contents:
         raise BadInput("It is damaged.") from None
     mark = f'"id":"{latest.earlier}"'.encode()
     earlier = next((game for game in reversed(games) if mark in game), b"")
-    counted = len(line) + len(earlier) + sum(map(len, games[-1:]))
-    return Contents(latest.room, table, earlier, len(data) - counted)
+    counted = sum(map(len, (line, earlier, *games[-1:], *said)))
+    return Contents(latest.room, table, earlier, chat, len(data) - counted)
 
 
 def sync(paths: Iterable[Path]) -> None:
@@ -109,6 +118,7 @@ class Journal:
         self._table, self._earlier = contents.table, contents.earlier
         self._room_line = self._line_for_the_room()
         self._outdated = contents.outdated
+        self._chat = list(map(_chat_line, contents.chat))
         self._unwritten = bytearray()
         self._rewriting: asyncio.Task[None] | None = None
         self._since = bytearray()  # added while the file is being written anew
@@ -154,6 +164,13 @@ class Journal:
             self._room_line = line
             self._add(line)
 
+    def note(self, said: Spoken) -> None:
+        self._chat.append(line := _chat_line(said))
+        if len(self._chat) > LINES:
+            self._outdated += len(self._chat.pop(0))
+        if not self.failing:
+            self._add(line)
+
     def retry(self) -> None:
         if self.failing:
             self._add(b"")
@@ -173,9 +190,8 @@ class Journal:
         return msgspec.json.encode(_RoomLine(VERSION, self.room(), self._earlier_id)) + b"\n"
 
     def _whole(self) -> bytes:
-        return (
-            self._room_line + self._earlier + (record.encode(self._table) if self._table else b"")
-        )
+        game = record.encode(self._table) if self._table else b""
+        return b"".join((self._room_line, *self._chat, self._earlier, game))
 
     def _moved(self, change: Change) -> None:
         self._add(record.entry_line(entry_of(change)))
@@ -228,6 +244,10 @@ class Journal:
             self._unwritten.clear()
             self._unsynced.add(self._path)
         self._rewriting = None
+
+
+def _chat_line(said: Spoken) -> bytes:
+    return msgspec.json.encode(_ChatLine(said)) + b"\n"
 
 
 def _for_the_owner(path: str, flags: int) -> int:

@@ -151,7 +151,7 @@ class ServedSheet(BlankSheet):
         if table:
             self._blank = False
             self._take_up(table)
-        self._sheet = OpenSheet(self, thinking.new_query())
+        self._sheet = OpenSheet(self, thinking.query)
 
     @property
     def entrance(self) -> Door:

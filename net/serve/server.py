@@ -18,7 +18,7 @@ from net.serve import limits
 from net.serve.front import Front
 from net.serve.settings import Settings, plain_url
 from net.serve.tables import Tables
-from net.serve.thinking import Thinking
+from net.serve.thinking import NewThinking
 from net.transport.tls_link import LINGER
 from net.wire.codes import new_link_secret
 from net.wire.online import KEY_LENGTH, ServerLink
@@ -37,7 +37,7 @@ class Serving(NamedTuple):
 
 
 @asynccontextmanager
-async def serving(settings: Settings, thinking: Thinking) -> AsyncIterator[Serving]:
+async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Serving]:
     """Raises FarkleError if it can't start."""
     with _claimed(settings.data) as folder, _listening(settings) as listener:
         key = settings.letters[0] + _owner_secret(settings.data / "owner.key")

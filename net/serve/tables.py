@@ -15,7 +15,7 @@ from farkle.rooms.bot_runner import in_background
 from farkle.storage.files import reason
 from net.serve import journal, limits
 from net.serve.awake import AwakeTable
-from net.serve.thinking import Thinking
+from net.serve.thinking import NewThinking
 from net.wire.codes import new_room_code
 from net.wire.online import BROKEN, GONE, SERVER_FULL, ServerLink
 
@@ -38,7 +38,7 @@ class Unavailable(FarkleError):
 class Tables:
     """A table that is put away costs only its code: its file is not read until someone comes."""
 
-    def __init__(self, folder: Path, url: str, letters: str, thinking: Thinking) -> None:
+    def __init__(self, folder: Path, url: str, letters: str, thinking: NewThinking) -> None:
         self._folder, self._url, self._letters, self._thinking = folder, url, letters, thinking
         names = os.listdir(folder)
         self.codes = {name[:4] for name in names if re.fullmatch(rf"[A-Z]{{4}}\{SUFFIX}", name)}
@@ -99,7 +99,7 @@ class Tables:
         self._make_room()
         try:
             table = AwakeTable(
-                self._path(code), self._url, self._thinking, self._unsynced, self._failed
+                self._path(code), self._url, self._thinking(), self._unsynced, self._failed
             )
         except Exception as error:
             self._note_failure(code, error)

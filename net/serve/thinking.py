@@ -14,7 +14,7 @@ from net.web.reviews import Summarise
 
 
 class Thinking(NamedTuple):
-    """Whatever is awaited here must be worked out in another process."""
+    """One table's. Whatever is awaited here must be worked out in another process."""
 
     offered: Bots
     make_bot: MakeBot
@@ -23,4 +23,7 @@ class Thinking(NamedTuple):
     check_fully: Callable[[Rules, Sequence[Seat]], Awaitable[None]]
     advise: Advise
     summarise: Summarise
-    new_query: Callable[[], Query]  # one for each score sheet
+    query: Query
+
+
+NewThinking = Callable[[], Thinking]

@@ -1,7 +1,9 @@
 """The news and chat that a room keeps for a phone that wakes, or comes late."""
 
 import secrets
+import time
 from collections import deque
+from collections.abc import Iterable
 from itertools import chain, takewhile
 
 from farkle.game.actions import Kept, Rolled
@@ -12,9 +14,12 @@ from farkle.words.line import Line, line
 from farkle.words.narration import correction, tell, tell_ending
 from net.host.chat import Announcement
 
-_LINES = 40  # kept of each kind: play, chat and notices
+LINES = 40  # kept of each kind: play, chat and notices
+
+_RETOLD = 12  # moves
 
 Numbered = tuple[int, Line]
+Spoken = tuple[int, str, str]  # a line's number, a name, and what they said
 
 
 class RoomLog:
@@ -23,7 +28,17 @@ class RoomLog:
     def __init__(self) -> None:
         self.run = secrets.token_hex(4)
         self.count = 0
-        self._play, self._chat, self._notices = (deque[Numbered](maxlen=_LINES) for _ in range(3))
+        self._play, self._chat, self._notices = (deque[Numbered](maxlen=LINES) for _ in range(3))
+
+    def carry_on(self, table: Table | None, chat: Iterable[Spoken]) -> None:
+        """For a room that is woken again and again. Its lines are numbered by the clock, so that
+        a page which stayed open is shown none of them twice."""
+        for step in table.moves[-_RETOLD:] if table else ():
+            self.add(step, table)
+        for number, name, text in chat:
+            self.count = max(self.count, number - 1)
+            self.add(Chat(name, text), table)
+        self.run, self.count = "lasting", max(self.count, time.time_ns() // 1000)
 
     @property
     def latest_play(self) -> Line | None:

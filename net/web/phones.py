@@ -45,7 +45,7 @@ class Phones:
         self._room, self._door, self._guard = room, door, guard
         self.downloads = Downloads(room)
         self._phones: set[Phone] = set()
-        self._log, self._hints = RoomLog(), Hints(advise, self._changed)
+        self.log, self._hints = RoomLog(), Hints(advise, self._changed)
         self._reviews = Reviews(summarise, self._changed)
         self._panel = ControlPanel(bots)
         self._around: RoomScene | None = None
@@ -151,7 +151,7 @@ class Phones:
             self._hints.ask(None, screen_of(table), table.state)
 
     def _hear(self, news: News) -> None:
-        self._log.add(news, self._room.table)
+        self.log.add(news, self._room.table)
         self._changed()
 
     def _changed(self) -> None:
@@ -166,7 +166,7 @@ class Phones:
         if self._phones and self._room.page_url:
             scene = PageScene(
                 self._room,
-                self._log.latest_play,
+                self.log.latest_play,
                 self._hints,
                 self._reviews,
                 self._panel,
@@ -175,4 +175,4 @@ class Phones:
             )
             self._around = scene.around
             for phone in self._phones:
-                phone.show(scene, self._log)
+                phone.show(scene, self.log)

@@ -1,8 +1,10 @@
-"""The two workers that all of a server's tables share. Solves have one to themselves, so that no
-table's bot waits for another table's solve."""
+"""The two workers that all of a server's tables share. Solves and other long jobs have one to
+themselves, so that no table's bot waits for another table's solve."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -17,77 +19,102 @@ from farkle.game.table import Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, checked_move, safe_move
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rulebook.rules import Rules
-from net.rooms.sheet import Query
 from net.serve import limits
 from net.serve.thinking import Thinking
 from tui.phones import doubt_of, offered_bots
 from tui.serve import jobs
-from tui.serve.worker import SOLVE_BYTES, SOLVE_SECONDS, Worker
+from tui.serve.worker import SOLVE_BYTES, SOLVE_SECONDS, TooMuch, Worker, within
 from tui.session.coaching import Coach
 
 T = TypeVar("T")
+
+_QUICK = 2.0  # seconds of work, past which a job is a long one
 
 
 class Pool:
     def __init__(self) -> None:
         hold_to(SOLVE_SECONDS, SOLVE_BYTES)
-        self._quick = Worker(most_waiting=2 * limits.AWAKE, seconds=20, niceness=5)
+        self._for_quick = Worker(most_waiting=2 * limits.AWAKE, seconds=30, niceness=5)
         # The first solve must also compile the solver, and may be sharing its core.
-        self._solver = Worker(most_waiting=32, seconds=180, niceness=19)
-        self.thinking = Thinking(
-            offered=offered_bots(STAND_IN),
+        self._for_long = Worker(most_waiting=32, seconds=180, niceness=19)
+        self._offered = offered_bots(STAND_IN)
+
+    def thinking(self) -> Thinking:
+        """For one table."""
+        table, coach = _TablesJobs(self._for_quick, self._for_long), Coach()
+        coach.check_total = table.check_total
+        return Thinking(
+            offered=self._offered,
             make_bot=_built_in_bot,
-            think=self._think,
+            think=table.think,
             check_game=_check_quickly,
-            check_fully=self._check_fully,
-            advise=self._advise,
-            summarise=self._summarise,
-            new_query=self._new_query,
+            check_fully=table.check_fully,
+            advise=table.advise,
+            summarise=table.summarise,
+            query=partial(doubt_of, coach),
         )
 
     async def close(self) -> None:
-        await self._quick.close()
-        await self._solver.close()
+        await self._for_quick.close()
+        await self._for_long.close()
 
-    async def _run(self, worker: Worker, work: Callable[[], T]) -> T:
-        """Raises only FarkleError."""
-        try:
-            return await worker.run(work)
-        except FarkleError:
-            raise
-        except Exception:
-            logging.getLogger("farkle.serve").exception("a worker's job failed")
-            raise FarkleError("The server could not work that out.") from None
+
+async def _run(worker: Worker, work: Callable[[], T]) -> T:
+    """Raises only FarkleError."""
+    try:
+        return await worker.run(work)
+    except FarkleError:
+        raise
+    except Exception:
+        logging.getLogger("farkle.serve").exception("a worker's job failed")
+        raise FarkleError("The server could not work that out.") from None
+
+
+class _TablesJobs:
+    """A table has one quick job at a time. Once one proves slow, its later jobs count as long."""
+
+    def __init__(self, for_quick: Worker, for_long: Worker) -> None:
+        self._for_quick, self._for_long = for_quick, for_long
+        self._turn, self._slow = asyncio.Lock(), False
+
+    async def _quickly(self, work: Callable[[], T]) -> T:
+        async with self._turn:
+            if not self._slow:
+                with suppress(TooMuch):
+                    return await _run(self._for_quick, partial(within, _QUICK, work))
+            self._slow = True
+            return await _run(self._for_long, work)
 
     async def _solving_first(self, state: State, work: Callable[[], T]) -> T:
-        found = await self._run(self._quick, partial(jobs.unless_unsolved, state, work))
-        return await self._run(self._solver, work) if found is None else found
+        found = await self._quickly(partial(jobs.unless_unsolved, state, work))
+        return await _run(self._for_long, work) if found is None else found
 
-    async def _think(self, bot: Bot, state: State) -> tuple[Decision, str | None]:
+    async def think(self, bot: Bot, state: State) -> tuple[Decision, str | None]:
         work = partial(checked_move, bot, state)
         try:
             if isinstance(bot, jobs.NamedBot) and registry.needs_solution(bot.name):
                 return await self._solving_first(state, work)
-            return await self._run(self._quick, work)
+            return await self._quickly(work)
         except FarkleError as error:
             return safe_move(state), f"{state.player.name}'s bot plays safe. {error}"
 
-    async def _advise(self, state: State, _: Callable[[float], None]) -> tuple[Decision, str]:
+    async def advise(self, state: State, _: Callable[[float], None]) -> tuple[Decision, str]:
         return await self._solving_first(state, partial(jobs.hint, state))
 
-    async def _summarise(self, table: Table) -> list[list[str]]:
+    async def summarise(self, table: Table) -> list[list[str]]:
         work = partial(jobs.summaries, table.setup, tuple(table.entries))
-        return await self._run(self._solver, work)
+        return await _run(self._for_long, work)
 
-    async def _check_fully(self, rules: Rules, seats: Sequence[Seat]) -> None:
+    async def check_fully(self, rules: Rules, seats: Sequence[Seat]) -> None:
         solves = any(seat.bot and registry.needs_solution(seat.bot) for seat in seats)
         if solves or rules.farkle_penalty:  # otherwise there is nothing to check
-            await self._run(self._quick, partial(check_game, rules, seats))
+            await self._quickly(partial(check_game, rules, seats))
 
-    def _new_query(self) -> Query:
-        coach = Coach()
-        coach.check_total = partial(self._run, self._quick)
-        return partial(doubt_of, coach)
+    async def check_total(self, work: Callable[[], str | None]) -> str | None:
+        """A total that can't be checked is taken as it is."""
+        with suppress(FarkleError):
+            return await self._quickly(work)
+        return None
 
 
 def _built_in_bot(name: str) -> Bot:

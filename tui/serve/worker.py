@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+import signal
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, suppress
@@ -22,6 +24,10 @@ SOLVE_SECONDS, SOLVE_BYTES = 20, 64 << 20  # by the solver's estimate; a larger 
 _IDLE = 300.0  # seconds, after which the process ends and gives its memory back
 
 
+class TooMuch(FarkleError):
+    """A job took too long, or its process died."""
+
+
 class Worker:
     """It starts with its first job. Jobs go in the order in which they came."""
 
@@ -29,6 +35,7 @@ class Worker:
         self._most_waiting, self._seconds, self._niceness = most_waiting, seconds, niceness
         self._waiting, self._turn = 0, asyncio.Lock()
         self._process, self._pool = ExitStack(), cast("Pool | None", None)
+        self._changing, self._closed = threading.Lock(), False  # the process starts or ends
         self._idle: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[[], T]) -> T:
@@ -48,6 +55,7 @@ class Worker:
         return await asyncio.shield(job)
 
     async def close(self) -> None:
+        self._closed = True
         if self._idle:
             self._idle.cancel()
         await in_background(self._kill)
@@ -67,17 +75,32 @@ class Worker:
         from ai.simulator.pools import processes
 
         try:
-            self._pool = self._pool or self._process.enter_context(processes(1))
-            return cast(T, self._pool.submit(_apart, work, self._niceness).result(self._seconds))
+            with self._changing:
+                if self._closed:
+                    raise BrokenExecutor
+                self._pool = self._pool or self._process.enter_context(processes(1))
+                answer = self._pool.submit(_apart, work, self._niceness)
+            return cast(T, answer.result(self._seconds))
         except (BrokenExecutor, OSError, MemoryError):  # which takes in a timeout
             self._kill()
-            raise FarkleError("That is too much for this server to work out.") from None
+            raise TooMuch("That is too much for this server to work out.") from None
 
     def _kill(self) -> None:
         """`processes` waits for its workers, unless it is left by an error."""
-        self._pool = None
-        with suppress(InterruptedError), self._process.pop_all():
+        with self._changing, suppress(InterruptedError), self._process.pop_all():
+            self._pool = None
             raise InterruptedError
+
+
+def within(seconds: float, work: Callable[[], T]) -> T:
+    """A job whose process ends after so much processor time. Windows has no such timer."""
+    if sys.platform == "win32":
+        return work()
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        return work()
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 def _apart(work: Callable[[], T], niceness: int) -> T:

@@ -114,13 +114,17 @@ async def test_it_stops_cleanly_and_its_log_holds_no_key(http, make_server):
 async def test_an_idle_table_is_put_away_and_only_a_visit_keeps_it(http, make_server):
     server = make_server().with_limits(IDLE=0.1).start()
     ann, zed = await under_way(server, http), await under_way(server, http)
-    before = shown(ann)
+    assert not await ann.ask("say", text="back on Sunday")
+    before, had = shown(ann), max(n for m in ann.heard if m["type"] == "log" for n, _ in m["lines"])
     for phone in (ann, zed):
         await phone.socket.close()
         await logged(server, f"table {phone.link.code} closed: put away")
         os.utime(server.file_of(phone.link), (0, time.time() - 31 * DAY))
     assert (await server.health(http))["awake"] == 0
     assert shown(await ann.join()) == before
+    retold = (await ann.hear("log"))["lines"]
+    assert "back on Sunday" in str(retold)
+    assert max(number for number, _ in retold) == had  # so a page that has them skips them
     await (stranger := Caller(server, http, replace(zed.link, secret=""), "Eve")).dial()
     assert (await stranger.hello())["asking"]
 

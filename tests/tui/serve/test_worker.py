@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 import time
 from functools import partial
 
@@ -9,6 +10,7 @@ import psutil
 import pytest
 
 from farkle.errors import FarkleError
+from tui.serve import pool
 from tui.serve.worker import Worker
 
 pytestmark = pytest.mark.slow
@@ -38,5 +40,28 @@ def test_a_job_that_takes_too_long_is_stopped():
         with pytest.raises(FarkleError, match="too much for this server"):
             await worker.run(partial(time.sleep, 3600))
         await worker.close()
+
+    asyncio.run(run())
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no timer of processor time")
+def test_a_slow_job_moves_aside_with_its_table_and_others_do_not_wait_for_it(monkeypatch):
+    monkeypatch.setattr(pool, "_QUICK", 0.2)
+
+    def endless():
+        while True:
+            pass
+
+    async def run():
+        quick, long = (Worker(most_waiting=9, seconds=200, niceness=19) for _ in range(2))
+        greedy, other = pool._TablesJobs(quick, long), pool._TablesJobs(quick, long)
+        job = asyncio.create_task(greedy.check_total(endless))
+        await asyncio.sleep(0)
+        try:
+            assert await other.check_total(os.getpid)
+            assert not job.done()
+        finally:
+            job.cancel()
+            await asyncio.gather(quick.close(), long.close())
 
     asyncio.run(run())
