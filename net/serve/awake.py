@@ -31,7 +31,8 @@ class AwakeTable:
         file, table, self.code = contents.room, contents.table, path.stem
         self.journal = journal.Journal(path, contents, unsynced)
         link = str(ServerLink(url, self.code, file.web_code))
-        ways_in = Lobby(room_code=self.code, link=link, kept=limits.KEPT)
+        letters = self.code if isinstance(file, HostFile) else None  # nobody can ask at a sheet
+        ways_in = Lobby(room_code=letters, link=link, kept=limits.KEPT)
         self._meter = Meter(lambda error: failed(self, error))
         parts = table, self.journal, thinking, ways_in, self._meter
         self.room = room = (

@@ -232,15 +232,16 @@ class Front(web.Server):
 
 
 async def _new_table_in(request: web.BaseRequest) -> NewTable:
-    if (size := request.content_length) is None or size > limits.REQUEST_BYTES:
-        raise BadInput(f"A request for a table holds up to {limits.REQUEST_BYTES >> 10} KiB.")
-    body = await request.read()
     try:
+        body = await request.clone(client_max_size=limits.REQUEST_BYTES).read()
         if (theirs := msgspec.json.decode(body, type=_Version).version) != VERSION:
             who = "Its owner needs" if theirs > VERSION else "You need"
             text = f"This server has another version of farkle. {who} to upgrade, or to reload."
             raise Unavailable("version", text)
         return msgspec.json.decode(body, type=NewTable)
+    except web.HTTPRequestEntityTooLarge:
+        most = limits.REQUEST_BYTES >> 10
+        raise BadInput(f"A request for a table holds up to {most} KiB.") from None
     except UNREADABLE as error:
         raise BadInput(f"That is not a request for a table: {error}.") from None
 

@@ -194,7 +194,7 @@ class Tables:
         oldest, found = time.time() - limits.KEPT * _DAY, []
         for code in codes:
             with suppress(OSError):
-                if self._path(code).stat().st_mtime < oldest:
+                if os.path.getmtime(os.path.join(self._folder, code + SUFFIX)) < oldest:
                     found.append(code)
         return found
 

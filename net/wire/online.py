@@ -112,7 +112,7 @@ def owner_link(typed: str) -> ServerLink:
 class TableOptions(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """The `HostOptions` that a table's opener may choose. None leaves one to the server."""
 
-    seats: int | None = None
+    seats: Count | None = None
     hints: bool | None = None
     guest_dice: bool | None = None
     turn_time: float | None = None
