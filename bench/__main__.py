@@ -18,6 +18,7 @@ PARTS = (
     "general",
     "loadouts",
     "coach",
+    "estimate",
     "ladder",
     "lab",
     "perfect",
