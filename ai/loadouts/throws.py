@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array
-from ai.turn.graph import MAY_BANK, NO_LANDING, POINTS_SHIFT, WINS, keeps_of
+from ai.turn.keep_table import MAY_BANK, NO_LANDING, POINTS_SHIFT, WINS, keeps_of
 from farkle.rulebook.dice import SIDES
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules

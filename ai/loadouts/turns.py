@@ -13,7 +13,7 @@ from ai.loadouts import kernel
 from ai.loadouts.inventory import Choices, Inventory
 from ai.loadouts.throws import FULL, WON, before_starting_over, graph
 from ai.solver.grid import ceil_div
-from ai.turn.graph import MAY_BANK, NO_LANDING
+from ai.turn.keep_table import MAY_BANK, NO_LANDING
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
 

@@ -21,6 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.arrays import Array
+from ai.turn.keep_table import MAY_BANK, NO_LANDING, POINTS_SHIFT, WINS, keeps_of
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
@@ -28,10 +29,9 @@ from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Dice, Rules, within_a_turn
-from farkle.rulebook.scoring import FACES, Sets, keeps, may_land, rules_for, sets_after, worth
+from farkle.rulebook.scoring import FACES, Sets, rules_for, sets_after, worth
 
 FULL = 0  # the node on which a fresh turn begins
-MAY_BANK, WINS, NO_LANDING, POINTS_SHIFT = 1, 2, 4, 3  # in the code of a keep
 NO_EDGE = -1  # pads a list of edges
 _MOST_POLICIES = 20  # tried in `safest`; two or three are usual
 
@@ -57,41 +57,10 @@ class Throws(NamedTuple):
     offered: Array  # [throw, n]: its edges, and then NO_EDGE
 
 
-class Keeps(NamedTuple):
-    """What the engine makes of each throw of some number of dice."""
-
-    table: Array  # [throw, keep], by `_numbers`: an index into the rest, or 0 if it is not legal
-    codes: Array  # the points << POINTS_SHIFT, with the flags MAY_BANK, WINS and NO_LANDING
-    sets: list[Sets]  # that may grow afterwards
-
-    def of(self, sides: Array, subsets: Array) -> Array:
-        """[throw, subset]: the table's entry for keeping those of its dice.
-
-        `sides` is by [throw, die], from 0, and `subsets` by [subset, die], with all the dice last.
-        """
-        codes = (7 ** np.arange(7)).astype(np.float32)[sides] @ subsets.T.astype(np.float32)
-        kept = _numbers().take(codes.astype(np.intp))
-        return np.asarray(self.table[kept[:, -1:], kept])
-
-
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """The index of one row of each kind, and the kind of each row."""
     whole = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
     return np.unique(whole, return_index=True, return_inverse=True)[1:]
-
-
-def _code(dice: Iterable[int]) -> int:
-    """How many show each side, as digits in base 7. The code of two sets of dice is their sum."""
-    return sum(7 ** (side - 1) for side in dice)
-
-
-@cache
-def _numbers() -> Array:
-    """By code, a number for each set of up to six dice, the smaller sets first."""
-    every = (dice for n in range(7) for dice in combinations_with_replacement(SIDES, n))
-    codes, numbers = [_code(dice) for dice in every], np.zeros(7**7, np.int16)
-    numbers[codes] = range(len(codes))
-    return numbers
 
 
 def _descending(rows: Array) -> Array:
@@ -413,26 +382,6 @@ def _throws_of_equal_dice(chances: tuple[float, ...], count: int) -> tuple[Array
         np.array(throws, np.int8) - 1,
         np.array([arrangements(dice) * prod(chances[n - 1] for n in dice) for dice in throws]),
     )
-
-
-@lru_cache(maxsize=64)
-def keeps_of(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None) -> Keeps:
-    """For so many dice, which can show these sides."""
-    numbers = _numbers()
-    outcomes: dict[tuple[int, Sets], int] = {(0, ()): 0}
-    number = cache(lambda dice: int(numbers[_code(dice)]))
-    size = number((SIDES[-1],) * count) + 1
-    table = np.zeros((size, size), np.int16)
-    for throw in combinations_with_replacement(sides, count):
-        legal = keeps(rules, throw, sets, None)
-        if room is not None and any(paid.points >= room for paid in legal.values()):
-            legal = keeps(rules, throw, sets, room)
-        for dice, paid in legal.items():
-            flags = MAY_BANK * may_bank(rules, throw, dice, paid) + WINS * paid.wins
-            flags += NO_LANDING * (not may_land(rules, paid))
-            outcome = paid.points << POINTS_SHIFT | flags, sets_after(rules, sets, paid)
-            table[number(throw), number(dice)] = outcomes.setdefault(outcome, len(outcomes))
-    return Keeps(table, np.array([code for code, _ in outcomes]), [sets for _, sets in outcomes])
 
 
 _graph = lru_cache(maxsize=256)(TurnGraph)

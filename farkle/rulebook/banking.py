@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from farkle.rulebook.arithmetic import way_out
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER
-from farkle.rulebook.rules import Dice, Pits, Rules
+from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Score, faces_of, worth
+from farkle.rulebook.values import Pits
 
 
 def least_bank(rules: Rules, score: int | None = None, *, opened: bool) -> int:

@@ -7,8 +7,9 @@ from farkle.rulebook.banking import pits_in_play
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
-from farkle.rulebook.rules import FIELDS, MOST_FOR_A_HAND, Rules, Scoring, value_of
+from farkle.rulebook.rules import FIELDS, Rules, Scoring, value_of
 from farkle.rulebook.scoring import hands, loose_hands_matter, worth
+from farkle.rulebook.values import MOST_FOR_A_HAND
 from farkle.text import listed
 
 

@@ -2,14 +2,12 @@
 
 # ruff: noqa: RUF009  (`_rule` only makes a dataclass field)
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, Literal, TypeVar, cast, get_args
 
-from farkle.errors import BadInput
 from farkle.rulebook.arithmetic import (
     BUMP_LAST,
     BUMP_SWAP,
@@ -18,21 +16,22 @@ from farkle.rulebook.arithmetic import (
     WHOLE_SCORE,
     penalised,
 )
-from farkle.rulebook.confirming import hands_to_confirm
-from farkle.text import listed, must_be, quoted
+from farkle.rulebook.values import (
+    MOST_FOR_A_HAND,
+    HandValues,
+    Pits,
+    checked,
+    of_type,
+    within,
+)
+from farkle.rulebook.values import MOST_POINTS as MOST_POINTS
+from farkle.rulebook.values import Dice as Dice
 
-MOST_POINTS = 1_000_000
-MOST_FOR_A_HAND = 100_000
 MOST_THROWS = 10  # that `throws` can allow
-MOST_HANDS = 200  # in scoring.hands
-MOST_PITS = 50
 
 T = TypeVar("T")
-Dice = tuple[int, ...]  # faces, sorted
 Ending = Literal["instant", "last-turn", "finish-round"]
 Alike = Literal["double", "add", "flat", "none"]
-Pits = tuple[tuple[int, int], ...]  # each from one score up to another
-HandValues = tuple[tuple[Dice, int | Literal["win"]], ...]
 
 
 def _rule(
@@ -71,7 +70,7 @@ class _Keys:
         for key in keys:
             value = getattr(self, key.name)
             if value is not key.default:
-                object.__setattr__(self, key.name, _checked(prefix + key.name, key, value))
+                object.__setattr__(self, key.name, checked(prefix + key.name, key, value))
 
     def __hash__(self) -> int:
         # The hash is stored, since every look-up of a throw's keeps hashes the rules.
@@ -86,91 +85,6 @@ class _Keys:
         given = [(key, getattr(self, key.name)) for key in fields(cast(Any, self))]
         changed = [f"{key.name}={value!r}" for key, value in given if value != key.default]
         return f"{type(self).__name__}({', '.join(changed)})"
-
-
-def _checked(name: str, key: Field[Any], value: Any) -> Any:
-    """The value in its usual form, or BadInput."""
-    span, words = key.metadata["span"], key.metadata["words"]
-    if name == "scoring":
-        return _of_type(name, value, Scoring, "a Scoring")
-    lists = {"scoring.hands": _hand_values, "confirm": hands_to_confirm, "pits": _pits}
-    if name in lists:
-        return lists[name](value)
-    if name == "bump" and (value is None or value is False):  # neither means a bump to 0
-        return "none"
-    if name == "bump" and value is True:
-        raise must_be(name, listed(["a score", *words], "or"), "true")
-    if name == "toxic":
-        return _faces(name, value) if value else ()
-    if name == "scoring.alike" and isinstance(value, (list, tuple)):
-        if len(value) != 3:
-            raise BadInput(f"{name} takes three sums: for four, five and six of a kind.")
-        return tuple(_within(name, each, 0, MOST_FOR_A_HAND) for each in value)
-    if isinstance(key.default, bool):
-        return _of_type(name, value, bool, "true or false")
-    if words and (isinstance(value, str) or not span):
-        word = re.sub(r"[\s_]+", "-", str(value).strip().lower())
-        if word not in words:
-            raise must_be(name, listed(["a number", *words] if span else words, "or"), value)
-        return word
-    return _within(name, value, *span)
-
-
-def _of_type(name: str, value: Any, kind: type, wanted: str) -> Any:
-    if not isinstance(value, kind):
-        raise must_be(name, wanted, value)
-    return value
-
-
-def _within(name: str, value: Any, least: int, most: int) -> int:
-    if isinstance(value, str) or not hasattr(value, "__int__") or value % 1:
-        raise must_be(name, "a whole number", value)
-    if not least <= value <= most:
-        raise BadInput(f"{name} must be from {least:,} to {most:,}, not {value:,}.")
-    return int(value)
-
-
-def _faces(name: str, value: Any) -> Dice:
-    digits = re.sub(r"[\s,_()\[\]-]", "", str(value))
-    if not re.fullmatch("[1-6]{1,6}", digits):
-        raise BadInput(
-            f'{name} takes one to six dice, each 1 to 6, like "2 2 2 2"; not {quoted(str(value))}.'
-        )
-    return tuple(sorted(map(int, digits)))
-
-
-def _pits(given: Any) -> Pits:
-    try:
-        pairs = [(start, end) for start, end in given]
-    except (TypeError, ValueError):
-        raise must_be("pits", "pairs of scores, like [[500, 1000], [1500, 2000]]", given) from None
-    if len(pairs) > MOST_PITS:
-        raise BadInput(f"There may be up to {MOST_PITS} pits.")
-    pits = {
-        (_within("pits", start, 0, MOST_POINTS), _within("pits", end, 0, MOST_POINTS))
-        for start, end in pairs
-    }
-    for start, end in sorted(pits):
-        if end <= start:
-            raise BadInput(f"A pit runs up to a higher score; not from {start:,} to {end:,}.")
-    return tuple(sorted(pits))
-
-
-def _hand_values(given: Any) -> HandValues:
-    """From pairs or a mapping. Of two values for one hand, the later counts."""
-    try:
-        pairs = dict(given).items()
-    except (TypeError, ValueError):
-        raise BadInput('scoring.hands gives each hand a value, like "1 1 1 1" = 2000.') from None
-    if len(pairs) > MOST_HANDS:
-        raise BadInput(f"scoring.hands may have up to {MOST_HANDS} hands.")
-    values: dict[Dice, Any] = {}
-    for hand, pays in pairs:
-        dice = _faces("scoring.hands", hand)
-        name = f"scoring.hands.{''.join(map(str, dice))}"
-        wins = str(pays).strip().lower() == "win"
-        values[dice] = "win" if wins else _within(name, pays, 0, MOST_FOR_A_HAND)
-    return tuple(sorted(values.items()))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
@@ -300,7 +214,7 @@ class Rules(_Keys):
     def __post_init__(self) -> None:
         self._check("")
         if not self.rounds:
-            _within("target", self.target, 1, MOST_POINTS)
+            within("target", self.target, 1, MOST_POINTS)
 
     __hash__ = _Keys.__hash__
 
@@ -363,7 +277,7 @@ VERSION_1_KEYS = frozenset(
 
 
 def check_rules(rules: object) -> None:
-    _of_type("rules", rules, Rules, "a Rules, from load_rules")
+    of_type("rules", rules, Rules, "a Rules, from load_rules")
 
 
 def value_of(rules: Rules, key: str) -> Any:

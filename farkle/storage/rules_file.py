@@ -13,7 +13,8 @@ from farkle.errors import BadInput, FarkleError
 from farkle.rulebook.effect import check_effect
 from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import ALIASES, FIELDS, MOST_PITS, PRESETS, Rules
+from farkle.rulebook.rules import ALIASES, FIELDS, PRESETS, Rules
+from farkle.rulebook.values import MOST_PITS
 from farkle.storage.files import changing, reason, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, plain_key, read_toml

@@ -1,0 +1,103 @@
+"""The kinds of value that a rule can take. Each function gives the usual form, or BadInput."""
+
+import re
+from dataclasses import Field
+from typing import Any, Literal
+
+from farkle.errors import BadInput
+from farkle.rulebook.confirming import hands_to_confirm
+from farkle.text import listed, must_be, quoted
+
+MOST_POINTS = 1_000_000
+MOST_FOR_A_HAND = 100_000
+MOST_HANDS = 200  # in scoring.hands
+MOST_PITS = 50
+
+Dice = tuple[int, ...]  # faces, sorted
+Pits = tuple[tuple[int, int], ...]  # each from one score up to another
+HandValues = tuple[tuple[Dice, int | Literal["win"]], ...]
+
+
+def checked(name: str, key: Field[Any], value: Any) -> Any:
+    """The value in its usual form, or BadInput."""
+    span, words = key.metadata["span"], key.metadata["words"]
+    if name == "scoring":
+        return of_type(name, value, type(key.default), "a Scoring")
+    lists = {"scoring.hands": _as_hands, "confirm": hands_to_confirm, "pits": _as_pits}
+    if name in lists:
+        return lists[name](value)
+    if name == "bump" and (value is None or value is False):  # neither means a bump to 0
+        return "none"
+    if name == "bump" and value is True:
+        raise must_be(name, listed(["a score", *words], "or"), "true")
+    if name == "toxic":
+        return _as_faces(name, value) if value else ()
+    if name == "scoring.alike" and isinstance(value, (list, tuple)):
+        if len(value) != 3:
+            raise BadInput(f"{name} takes three sums: for four, five and six of a kind.")
+        return tuple(within(name, each, 0, MOST_FOR_A_HAND) for each in value)
+    if isinstance(key.default, bool):
+        return of_type(name, value, bool, "true or false")
+    if words and (isinstance(value, str) or not span):
+        word = re.sub(r"[\s_]+", "-", str(value).strip().lower())
+        if word not in words:
+            raise must_be(name, listed(["a number", *words] if span else words, "or"), value)
+        return word
+    return within(name, value, *span)
+
+
+def of_type(name: str, value: Any, kind: type, wanted: str) -> Any:
+    if not isinstance(value, kind):
+        raise must_be(name, wanted, value)
+    return value
+
+
+def within(name: str, value: Any, least: int, most: int) -> int:
+    if isinstance(value, str) or not hasattr(value, "__int__") or value % 1:
+        raise must_be(name, "a whole number", value)
+    if not least <= value <= most:
+        raise BadInput(f"{name} must be from {least:,} to {most:,}, not {value:,}.")
+    return int(value)
+
+
+def _as_faces(name: str, value: Any) -> Dice:
+    digits = re.sub(r"[\s,_()\[\]-]", "", str(value))
+    if not re.fullmatch("[1-6]{1,6}", digits):
+        raise BadInput(
+            f'{name} takes one to six dice, each 1 to 6, like "2 2 2 2"; not {quoted(str(value))}.'
+        )
+    return tuple(sorted(map(int, digits)))
+
+
+def _as_pits(given: Any) -> Pits:
+    try:
+        pairs = [(start, end) for start, end in given]
+    except (TypeError, ValueError):
+        raise must_be("pits", "pairs of scores, like [[500, 1000], [1500, 2000]]", given) from None
+    if len(pairs) > MOST_PITS:
+        raise BadInput(f"There may be up to {MOST_PITS} pits.")
+    pits = {
+        (within("pits", start, 0, MOST_POINTS), within("pits", end, 0, MOST_POINTS))
+        for start, end in pairs
+    }
+    for start, end in sorted(pits):
+        if end <= start:
+            raise BadInput(f"A pit runs up to a higher score; not from {start:,} to {end:,}.")
+    return tuple(sorted(pits))
+
+
+def _as_hands(given: Any) -> HandValues:
+    """From pairs or a mapping. Of two values for one hand, the later counts."""
+    try:
+        pairs = dict(given).items()
+    except (TypeError, ValueError):
+        raise BadInput('scoring.hands gives each hand a value, like "1 1 1 1" = 2000.') from None
+    if len(pairs) > MOST_HANDS:
+        raise BadInput(f"scoring.hands may have up to {MOST_HANDS} hands.")
+    values: dict[Dice, Any] = {}
+    for hand, pays in pairs:
+        dice = _as_faces("scoring.hands", hand)
+        name = f"scoring.hands.{''.join(map(str, dice))}"
+        wins = str(pays).strip().lower() == "win"
+        values[dice] = "win" if wins else within(name, pays, 0, MOST_FOR_A_HAND)
+    return tuple(sorted(values.items()))
