@@ -90,6 +90,7 @@ class Room(ABC):
     def __init__(self) -> None:
         self.own_throws = False  # people who share a keyboard each throw their own first dice
         self.page_url: str | None = None
+        self.page_qr = ""  # of that address, if it was made beforehand
         self.web_port: int | None = None  # of the page for phones, if one is served
         self.web_code = ""
         self.web_address: str | None = None  # which of this machine's addresses serves the page

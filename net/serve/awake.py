@@ -39,6 +39,8 @@ class AwakeTable:
             ServedGame(file, *parts) if isinstance(file, HostFile) else ServedSheet(file, *parts)
         )
         room.page_url, door = link, room.entrance
+        if contents.qr[0] == link:  # unless the server has a new address
+            room.page_qr = contents.qr[1]
         door.keys.invite = file.web_code
         self.connections = door.connections
         # Each new ping time would be sent to the whole table, which costs as much as a move.

@@ -26,6 +26,7 @@ from farkle.storage import record, store
 from farkle.storage.files import read_bytes, reason, sync_file, sync_folder, write_whole
 from net.files.private_file import HostFile
 from net.web.log import LINES, Spoken
+from net.web.qr_code import qr_code
 from net.wire.protocol import PlainRules
 
 VERSION = 1
@@ -53,6 +54,7 @@ class _Stamp(msgspec.Struct):
 class _RoomLine(_Stamp):
     room: RoomFile
     earlier: str = ""  # the id of the finished game that the latest one followed
+    qr: tuple[str, str] = ("", "")  # the link and its QR code, which would take a tenth of a waking
 
 
 class _ChatLine(msgspec.Struct):
@@ -64,12 +66,14 @@ class Contents(NamedTuple):
     table: Table | None = None
     earlier: bytes = b""  # a save
     chat: Sequence[Spoken] = ()
+    qr: tuple[str, str] = ("", "")
     outdated: int = 0  # bytes of the file that no longer count
 
 
-def create(path: Path, room: RoomFile) -> None:
+def create(path: Path, room: RoomFile, link: str) -> None:
     """Raises OSError."""
-    write_whole(path, msgspec.json.encode(_RoomLine(VERSION, room)) + b"\n")
+    line = _RoomLine(VERSION, room, qr=(link, qr_code(link)))
+    write_whole(path, msgspec.json.encode(line) + b"\n")
 
 
 def read(path: Path) -> Contents:
@@ -93,7 +97,7 @@ def read(path: Path) -> Contents:
     mark = f'"id":"{latest.earlier}"'.encode()
     earlier = next((game for game in reversed(games) if mark in game), b"")
     counted = sum(map(len, (line, earlier, *games[-1:], *said)))
-    return Contents(latest.room, table, earlier, chat, len(data) - counted)
+    return Contents(latest.room, table, earlier, chat, latest.qr, len(data) - counted)
 
 
 def sync(paths: Iterable[Path]) -> None:
@@ -115,7 +119,7 @@ class Journal:
         self.warn: store.Warn = lambda text: None
         self.failing = False
         self._path, self._unsynced = path, unsynced
-        self._table, self._earlier = contents.table, contents.earlier
+        self._table, self._earlier, self._qr = contents.table, contents.earlier, contents.qr
         self._room_line = self._line_for_the_room()
         self._outdated = contents.outdated
         self._chat = list(map(_chat_line, contents.chat))
@@ -187,7 +191,8 @@ class Journal:
         return found[1].decode() if found else ""
 
     def _line_for_the_room(self) -> bytes:
-        return msgspec.json.encode(_RoomLine(VERSION, self.room(), self._earlier_id)) + b"\n"
+        line = _RoomLine(VERSION, self.room(), self._earlier_id, self._qr)
+        return msgspec.json.encode(line) + b"\n"
 
     def _whole(self) -> bytes:
         game = record.encode(self._table) if self._table else b""

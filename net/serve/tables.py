@@ -73,8 +73,9 @@ class Tables:
         while (code := new_room_code(self._letters)) in self.codes:
             pass
         self.codes.add(code)
+        link = ServerLink(self._url, code, file.web_code)
         try:
-            await in_background(partial(journal.create, self._path(code), file))
+            await in_background(partial(journal.create, self._path(code), file, str(link)))
         except OSError as error:
             self.codes.remove(code)
             log.error("a table can't be opened: %s", reason(error))
@@ -82,7 +83,7 @@ class Tables:
             raise Unavailable(SERVER_FULL, text) from None
         kind = "a score sheet" if isinstance(file, journal.SheetFile) else "a game"
         log.info("table %s opened, for %s", code, kind)
-        return ServerLink(self._url, code, file.web_code)
+        return link
 
     def wake(self, code: str) -> AwakeTable:
         """Raises Unavailable. Only a code that is listed here ever becomes part of a path."""

@@ -7,7 +7,6 @@ import re
 from functools import lru_cache
 
 import msgspec
-import segno
 
 from farkle.game.state import MOST_SEATS, changed
 from farkle.game.table import Table
@@ -19,11 +18,11 @@ from farkle.words.rule_card import badges_at, joker_at, rule_card
 from farkle.words.viewer import Viewer, viewer_of
 from net.web.controls import ControlPanel
 from net.web.dice_choice import dice_choice
+from net.web.qr_code import qr_code, rows_of
 
 Parts = dict[str, msgspec.Raw]
 
 NOTHING = msgspec.Raw(b"null")
-_DIGITS = bytes.maketrans(b"\0\1", b"01")
 _CONNECTED = re.compile(r"here|\d+ ms")
 
 
@@ -65,7 +64,7 @@ class RoomScene:
         self._invite: msgspec.Raw = (
             earlier._invite
             if earlier and earlier._ways_in == self._ways_in
-            else _invite(*self._ways_in)
+            else _invite(room.page_qr, *self._ways_in)
         )
         self._parts: dict[object, Parts] = {}
 
@@ -114,10 +113,5 @@ def _card(rules: Rules, joker: bool, badges: tuple[str, ...], _title: str) -> ms
     return encoded(rule_card(rules, joker, badges))
 
 
-def _invite(url: str, code: str | None) -> msgspec.Raw:
-    # Most of it is a random secret, which one mask suits as well as another. Trying all eight
-    # takes five times as long.
-    rows = [f"00{row.translate(_DIGITS).decode()}00" for row in segno.make_qr(url, mask=2).matrix]
-    border = ["0" * len(rows[0])] * 2
-    modules = [*border, *rows, *border]
-    return encoded({"url": url, "modules": modules, "code": code})
+def _invite(qr: str, url: str, code: str | None) -> msgspec.Raw:
+    return encoded({"url": url, "modules": rows_of(qr or qr_code(url)), "code": code})

@@ -40,9 +40,14 @@ def _too_large(state: State) -> bool:
 
 def unless_unsolved(state: State, work: Callable[[], T]) -> T | None:
     """None if the work would have to begin with a solve."""
+    from ai.chances.contest import grid_of, is_long
     from ai.chances.fetch import is_solved
 
-    return work() if state.over or _too_large(state) or is_solved(state) else None
+    if state.over or _too_large(state) or is_solved(state):
+        return work()
+    grid = grid_of(state)
+    estimated = grid and grid.seats > 2 and is_long(grid, playing=False)
+    return work() if estimated else None
 
 
 def hint(state: State) -> tuple[Decision, str]:

@@ -185,6 +185,7 @@ async def test_one_tables_failure_or_damaged_file_stops_no_other(http, make_serv
     await moved(ann)
 
 
+@pytest.mark.slow
 @with_http
 async def test_a_tables_file_stays_small_and_whole_however_often_the_room_changes(http, server):
     ann = await under_way(server, http)

@@ -9,6 +9,7 @@ import pytest
 from farkle.rulebook.plain import to_plain
 from farkle.storage import record
 from farkle.storage.rules_file import load_rules
+from net.web.qr_code import qr_code, rows_of
 from net.wire.online import ServerLink
 from tests.net.serve.rig import Caller, proxied, with_http
 
@@ -27,6 +28,7 @@ async def test_two_phones_play_a_game_and_a_spectator_downloads_it(http, server)
     ann = await server.open(http, rules=SHORT)
     bob = await ann.friend("Bob").join()
     assert bob.scene["invite"]["url"] == str(ann.link)
+    assert bob.scene["invite"]["modules"] == rows_of(qr_code(str(ann.link)))
     assert bob.scene["room"]["kept"] == 30
     assert await bob.ask("start") == "Only the host can do that."
     assert "once it is over" in await bob.ask("download")

@@ -11,6 +11,7 @@ import segno
 from farkle.words.preview import refused_picks
 from net.web import room_scene, scene
 from net.web.link import SocketLink
+from net.web.qr_code import qr_code, rows_of
 from tests.kit import played
 from tests.net.web.rig import Client, served, table
 
@@ -33,8 +34,7 @@ def test_shared_refusals_are_those_of_the_position(script, settings):
 def test_the_qr_code_is_the_librarys_with_its_border():
     url = "https://dice.example/#BCDF-" + "A" * 24
     rows = segno.make_qr(url, mask=2).matrix_iter(border=2)
-    modules = msgspec.json.decode(room_scene._invite(url, "BCDF"))["modules"]
-    assert modules == ["".join(map(str, row)) for row in rows]
+    assert rows_of(qr_code(url)) == ["".join(map(str, row)) for row in rows]
 
 
 def test_messages_of_every_size_arrive_whole_and_in_order():
