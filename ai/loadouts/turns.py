@@ -31,7 +31,7 @@ class _Batch:
         top, self._nodes = ceil_div(rules.target, step), len(turn.dice)
         self._barred, self._hot = turn.endings & MAY_BANK == 0, turn.dice == rules.dice
         self._no_landing = turn.endings & NO_LANDING != 0
-        self._lost = self._barred & (turn.used > 0) & (turn.used == rules.throws)
+        self._spent = (turn.used > 0) & (turn.used == rules.throws)
         gains = np.minimum(turn.gains, top + 1)
         self._stakes = np.arange(top + gains.max(initial=0) + 1) * step
         halves = turn.sides.reshape(-1, 2, 3) @ kernel.SIDES ** np.arange(3)
@@ -72,8 +72,9 @@ class _Batch:
         if rules.exact_finish:
             banks[stakes > rules.target, FULL:] = 0
             banks[:, self._no_landing] = 0
-        else:
-            banks[:, self._lost] = 0
+        else:  # a last throw counts only if it is banked
+            banks[:, self._spent & self._barred] = 0
+            banks[np.ix_(stakes < rules.bank_minimum, self._spent)] = 0
         banks[banks > 0] += bonus
         return self._play(loadouts, self._all_steps, banks.astype(dtype))
 

@@ -210,8 +210,8 @@ class StakeValues:
                 throwing = np.where(ended, self._capped * survives, throwing)
                 banking[ended & (banking > -np.inf)] = self._capped
             else:
-                if len(barred) and not terms.exact:  # with no throw left, such a keep is lost
-                    ended[barred] &= ~self.graph.spent[nodes[barred]]
+                if self.rules.throws and not terms.exact:  # a last throw counts only if banked
+                    ended &= ~self.graph.spent[nodes] | (banking > -np.inf)
                 throwing[ended] = banking[ended] = self._capped
             if terms.exact:
                 throwing[after > terms.cap] = banking[after > terms.cap] = -terms.cost
