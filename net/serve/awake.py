@@ -33,8 +33,8 @@ class AwakeTable:
         link = str(ServerLink(url, self.code, file.web_code))
         letters = self.code if isinstance(file, HostFile) else None  # nobody can ask at a sheet
         ways_in = Lobby(room_code=letters, link=link, kept=limits.KEPT)
-        self._meter = Meter(lambda error: failed(self, error))
-        parts = table, self.journal, thinking, ways_in, self._meter
+        self.meter = Meter(lambda error: failed(self, error))
+        parts = table, self.journal, thinking, ways_in, self.meter
         self.room = room = (
             ServedGame(file, *parts) if isinstance(file, HostFile) else ServedSheet(file, *parts)
         )
@@ -47,7 +47,7 @@ class AwakeTable:
         self.connections.timed = False
         self.connections.private = url.startswith(("https:", "http://127."))
         self._phones = Phones(
-            room, door, thinking.advise, thinking.summarise, thinking.offered, self._meter
+            room, door, thinking.advise, thinking.summarise, thinking.offered, self.meter
         )
         self._phones.downloads.earlier = contents.earlier
         self._phones.log.carry_on(table, contents.chat)
@@ -99,6 +99,6 @@ class AwakeTable:
         host, ticker = room.host, room.ticker
         peer = self.connections.admit(link, caller, nearby=True)
         try:
-            await link.run(lambda data: ticker.after(host.received, peer, data), self._meter)
+            await link.run(lambda data: ticker.after(host.received, peer, data), self.meter)
         finally:
             ticker.after(self.connections.drop, peer)

@@ -180,10 +180,12 @@ class Journal:
             self._add(b"")
 
     def close(self) -> None:
-        self.retry()
-        self._closed = True
-        if self._rewriting:
-            self._rewriting.cancel()
+        try:
+            self.retry()
+        finally:
+            self._closed = True
+            if self._rewriting:
+                self._rewriting.cancel()
 
     @property
     def _earlier_id(self) -> str:

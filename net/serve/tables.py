@@ -125,13 +125,14 @@ class Tables:
             os.utime(self._path(code))
 
     def _put_away(self, table: AwakeTable, why: str = "put away") -> None:
-        table.journal.remember()
-        self._close(table)
-        log.info("table %s closed: %s", table.code, why)
+        table.meter.run(table.journal.remember)
+        if self.awake.get(table.code) is table:  # unless that failed
+            self._close(table)
+            log.info("table %s closed: %s", table.code, why)
 
     def _close(self, table: AwakeTable) -> None:
         del self.awake[table.code]
-        table.journal.close()
+        table.meter.run(table.journal.close)
         closing = asyncio.create_task(table.close())
         self._closing.add(closing)
         closing.add_done_callback(self._closing.discard)
@@ -166,7 +167,8 @@ class Tables:
         while True:
             await asyncio.sleep(min(limits.SYNC_EVERY, limits.IDLE))
             for table in tuple(self.awake.values()):
-                table.journal.retry()
+                if table.journal.failing:
+                    table.meter.run(table.journal.retry)
                 if table.idle_for > limits.IDLE and self.awake.get(table.code) is table:
                     self._put_away(table)
                     await asyncio.sleep(0)

@@ -187,6 +187,24 @@ async def test_one_tables_failure_or_damaged_file_stops_no_other(http, make_serv
 
 @pytest.mark.slow
 @with_http
+async def test_a_table_that_fails_as_it_is_put_away_does_not_stop_the_server(http, make_server):
+    server = make_server().patched(
+        "from net.serve import limits, tables; limits.IDLE = 0.1\n"
+        "put_away = tables.Tables._put_away\n"
+        "def spoilt(self, table):\n"
+        "    table.journal.room = lambda: 1 / 0\n"
+        "    put_away(self, table)\n"
+        "tables.Tables._put_away = spoilt"
+    )
+    server.start()
+    ann, zed = await under_way(server, http), await under_way(server, http)
+    await ann.socket.close()
+    await logged(server, f"table {ann.link.code} closed: it failed")
+    await moved(zed)
+
+
+@pytest.mark.slow
+@with_http
 async def test_a_tables_file_stays_small_and_whole_however_often_the_room_changes(http, server):
     ann = await under_way(server, http)
     path = server.file_of(ann.link)
