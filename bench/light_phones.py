@@ -32,6 +32,7 @@ class _Pick(msgspec.Struct):
 
 class _View(msgspec.Struct):
     number: int
+    round: int
     picks: list[_Pick]
 
 

@@ -23,13 +23,13 @@ def _spawn(command, home, size=(24, 80)):
     return child
 
 
-def first_prompt(settings=""):
+def first_prompt(settings="", command=(FARKLE,)):
     """Seconds from starting a game to its first prompt."""
     with tempfile.TemporaryDirectory() as home:
         if settings:
             Path(home, "config.toml").write_text(settings)
         began = time.perf_counter()
-        child = _spawn([FARKLE, *GAME], home)
+        child = _spawn([*command, *GAME], home)
         child.expect_exact("[help]")
         seconds = time.perf_counter() - began
         child.close(force=True)

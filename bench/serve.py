@@ -4,6 +4,7 @@ Phones cost a server more than terminals do, since it draws their views.
 """
 
 import asyncio
+import compileall
 import gc
 import itertools
 import os
@@ -11,6 +12,7 @@ import re
 import resource
 import shutil
 import statistics
+import sys
 import tempfile
 import time
 from contextlib import asynccontextmanager, suppress
@@ -21,9 +23,12 @@ import aiohttp
 
 from bench.light_phones import Table, frame
 from bench.measure import FARKLE, Result
+from bench.screen import RUNS, first_prompt
 from net.wire.codes import LETTERS
 from net.wire.online import parse_link
 from net.wire.protocol import VERSION
+from tests.net.proxy.caddy import ONE_SERVER, new_caddy
+from tests.net.test_release import ROOT, unpack_release
 
 TABLES, GAP, PUT_AWAY = 1000, 2, 10_000
 WATCH = 30  # seconds
@@ -202,8 +207,8 @@ async def solve(server, target):
     table = await against_perfect(server, target)
     async with seated([table], server.port):
         table.play(0)
-        # Nobody makes so many moves in one turn, so the bot has played.
-        await until(lambda: len(table.times) >= 20, "the solve", seconds=180)
+        ann = table.phones[0]
+        await until(lambda: ann.view.round > 2, "the bot to play two turns", seconds=180)
         table.rest()
 
 
@@ -283,7 +288,7 @@ async def on_one_core(folder):
     await server.start()
     try:
         largest = await largest_solve(server)
-        await solve(server, 2000)  # which compiles the solver, once in a server's life
+        await solve(server, 10_000)  # which compiles the solver, once in a server's life
         await server.kill()
         await server.start()
         async with crowd_at(server, TABLES) as crowd:
@@ -301,6 +306,43 @@ async def on_one_core(folder):
         await server.kill()
 
 
+async def behind_caddy(folder):
+    """What the proxy costs. It shares the load's core, so a quarter as many tables play."""
+    with new_caddy() as caddy:
+        server = Server(folder, "--url", caddy.url)
+        await server.start()
+        try:
+            with caddy.running(ONE_SERVER, {"9390": server.port}, debug=False):
+                pid, tls = caddy.process.pid, {"ssl": caddy.trust, "server_hostname": "localhost"}
+                empty = peak_megabytes(pid)
+                async with crowd_at(server, TABLES // 4, caddy.port, tls) as crowd:
+                    await asyncio.sleep(GAP)
+                    before = cpu_seconds(pid)
+                    watched = await crowd.watch(WATCH // 3)
+                    per_move = (cpu_seconds(pid) - before) / len(crowd.times) * 1000
+                    per_phone = (peak_megabytes(pid) - empty) * 1024 / (4 * len(crowd.tables))
+        finally:
+            await server.kill()
+    what = f"A move through Caddy and HTTPS, at {len(crowd.tables)} tables, 99th percentile"
+    return [
+        Result(what, watched.p99, "ms", note=watched.note),
+        Result("Caddy's processor time for a move", per_move, "ms"),
+        Result("Caddy's memory for a phone", per_phone, "KB"),
+    ]
+
+
+def start_up(folder):
+    """Against 1.1.0, which has no server. Both are started in the same way."""
+    unpack_release(folder)
+    compileall.compile_dir(folder, quiet=1)
+    code = "import sys; sys.path.insert(0, {!r}); import cli; cli.main()"
+    commands = [(sys.executable, "-c", code.format(str(root))) for root in (ROOT, folder)]
+    runs = [[first_prompt(command=each) for each in commands] for _ in range(RUNS)]
+    now, before = map(statistics.median, zip(*runs, strict=True))
+    note = f"{now:.3f} s against {before:.3f} s, medians of {RUNS} by turns"
+    return Result("A terminal game's first prompt, over 1.1.0's", now / before, "x", 1, note=note)
+
+
 def measure():
     assert len(CORES) > 1, "this part needs two cores"
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
@@ -309,7 +351,10 @@ def measure():
     gc.disable()  # the server's stays on
     try:
         with tempfile.TemporaryDirectory() as folder:
-            yield from asyncio.run(on_one_core(Path(folder)))
+            yield start_up(Path(folder))
+        for part in (on_one_core, behind_caddy) if shutil.which("caddy") else (on_one_core,):
+            with tempfile.TemporaryDirectory() as folder:
+                yield from asyncio.run(part(Path(folder)))
     finally:
         gc.enable()
         os.sched_setaffinity(0, CORES)

@@ -26,21 +26,23 @@ def from_bytes(data, **options):
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    """The command that runs it."""
+def unpack_release(folder):
+    """The command that runs it. This needs git, and a clone with its history."""
     parts = ("cli.py", "farkle", "ai", "net", "tui")
-    try:
-        done = subprocess.run(["git", "archive", RELEASE, *parts], cwd=ROOT, capture_output=True)
-    except FileNotFoundError:
-        pytest.skip("git is needed to get 1.1.0")
-    if done.returncode:
-        pytest.skip(f"this copy has no history, and so no commit {RELEASE}")
-    folder = tmp_path_factory.mktemp("release")
+    command = ["git", "archive", RELEASE, *parts]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, check=True)
     with tarfile.open(fileobj=BytesIO(done.stdout)) as archive:
         archive.extractall(folder, filter="data")
     (folder / "charset_normalizer.py").write_text(UTF_8_ONLY)
     return sys.executable, str(folder / "cli.py")
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    try:
+        return unpack_release(tmp_path_factory.mktemp("release"))
+    except (FileNotFoundError, subprocess.CalledProcessError):
+        pytest.skip(f"git is needed, and a copy whose history has commit {RELEASE}")
 
 
 @pytest.mark.parametrize("first", ["host", "guest"])
