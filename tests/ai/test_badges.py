@@ -133,3 +133,17 @@ def test_games_under_generated_rules_end_replay_and_suit_the_kernel(data, rules,
     assert table.state.over
     assert record.decode(record.encode(table).decode())[0].state == table.state
     assert_same_games(match_of(rules, bots, loadouts), range(6))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seats", [3, 4])
+def test_badges_count_at_a_larger_table(seats):
+    def chances(*badges, rules=TO_2000):
+        short = farkle.load_rules(rules, target=800)
+        return farkle.solve(short, players=seats, badges=badges).chances
+
+    plain = chances()
+    assert chances(*["eye"] * seats) == pytest.approx(chances(rules=EYE_FOR_ALL), abs=1e-4)
+    assert chances("eye", "tin-headstart", "gold-defence") == pytest.approx(plain, abs=1e-4)
+    assert chances(None, None, "eye")[2] > plain[2] + 0.01
+    assert chances(None, None, "gold-headstart")[2] > plain[2] + 0.01
