@@ -16,6 +16,7 @@ PARTS = (
     "serve",
     "solver",
     "general",
+    "three_players",
     "loadouts",
     "coach",
     "estimate",

@@ -18,6 +18,8 @@ RULES = (
     "confirm=alike,straight",
     "bank_dice=2",
     "throws=3",
+    "pits=500-1000,1500-2000",
+    "farkle_penalty=last",
     "exact_finish=true",
     "farkle_penalty=all",
     "scoring.alike=[2000,3000,10000]",
@@ -71,6 +73,8 @@ def measure():
         run(FARKLE, "solve", 5000, "--set", "keep_all=true", **home)  # compiles the kernel
         for settings in RULES:
             yield from under(settings, 1, 300)
+        for bump in "0", "swap":
+            yield from under(f"bump={bump}", 3, 300)
         yield from under("piggyback=true", 2, 500)
         words = ["--rules", "kcd2", *(word for dice in LOADOUTS for word in ("--loadout", dice))]
         yield from solve("six different dice each, to 4,000", words, 3, 500)

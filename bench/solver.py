@@ -91,16 +91,6 @@ def moving():
         yield Result(what, max(times), "ms", at_most=50, note=note)
 
 
-def approximating():
-    from bench.three_players import loss_and_miss
-    from farkle import load_rules
-
-    loss, miss = loss_and_miss(load_rules("classic", target=2000))
-    game = "three players to 2,000, against that game solved outright"
-    yield Result(f"Win chance that perfect loses a game: {game}", 100 * loss, "points")
-    yield Result("Mean error of its win chances", 100 * miss, "points")
-
-
 def measure():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -108,4 +98,3 @@ def measure():
         yield from advising(folder)
         with patch.dict(os.environ, FARKLE_HOME=str(folder / "home")):
             yield from moving()
-            yield from approximating()

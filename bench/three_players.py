@@ -1,109 +1,130 @@
-"""What the approximation for three players loses, against that game solved outright.
+"""Three players solved outright: the time, the memory, and what anyone could gain by other play."""
 
-Solving three players takes the cube of the scores, so this is for one short game with an instant
-ending. Each player makes their own chance as large as it can be.
-"""
-
-from itertools import product
+import os
+import tempfile
+from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
-from numba import njit
 
-from ai.chances.endings import Planner, Positions
-from ai.chances.fetch import solution
-from ai.solver.grid import starting_grid
-from ai.turn.graph import NO_EDGE, turn_graph
-from farkle.rulebook.odds import point_step
+from ai.chances.fetch import Solutions
+from ai.solver.grid import grid_for, has_kingmakers
+from ai.solver.kernel import play_compiled
+from ai.solver.race import Race
+from ai.solver.turn import Banks, after_banks, movers, play_on_numpy
+from bench.measure import FARKLE, Result, run
+from bench.solver import middling, yardstick
+from farkle import load_rules, new_game
 
-WIDTH = 8  # a turn's table is flat: WIDTH * stake + dice
-
-
-def throw_arrays(rules):
-    """For each kind of throw: its dice, its chance, and its options, padded by repeats."""
-    graph = turn_graph(rules)
-    node, chances, offered = graph.throws
-    options = np.column_stack([graph.points // graph.step, graph.counts[graph.leads_to]])
-    kinds = [options[edges[edges != NO_EDGE]].tolist() for edges in offered]
-    best = [{left: gain for gain, left in sorted(kind)} for kind in kinds]
-    places = [([WIDTH * gain + left for left, gain in each.items()] * 6)[:6] for each in best]
-    return graph.counts[node], chances, np.array(places, np.uint64)
-
-
-@njit(inline="always")
-def _best_place(worth, here, places):
-    best = here + places[0]
-    for place in places[1:]:
-        best = here + place if worth[here + place] > worth[best] else best
-    return best
+SETTLED = 1e-6
+_MOST_REPLIES = 100
+GAINS = (
+    ("classic", 4000, ""),
+    ("box", 2000, ""),
+    ("classic", 2000, "pits=500-1000,1500-2000"),
+    ("classic", 2000, "bump=0"),
+    ("classic", 2000, "bump=swap"),
+    ("classic", 1000, "farkle_penalty=500 score_floor=0 farkle_streak=2"),
+)
 
 
-@njit
-def outcomes(throws, ends):
-    """How a turn played for these worths ends: [0] in a farkle, [n] in a bank of n, or more."""
-    dice, chances, places = throws
-    top = len(ends) - 1
-    banks = np.full(top + 2 + int(places.max()) // WIDTH, ends[top] - ends[0])
-    banks[:top] = ends[:top] - ends[0]
-    worth, chosen = np.repeat(banks, WIDTH), np.zeros((top, len(dice)), np.uint64)
-    for stake in range(top - 1, -1, -1):
-        here, throwing = np.uint64(stake * WIDTH), np.zeros(WIDTH)
-        for kind in range(len(dice)):
-            chosen[stake, kind] = _best_place(worth, here, places[kind])
-            throwing[dice[kind]] += chances[kind] * worth[chosen[stake, kind]]
-        for count in range(WIDTH):
-            worth[stake * WIDTH + count] = max(throwing[count], banks[stake])
-    reached, result = np.zeros(len(worth)), np.zeros(top + 1)
-    reached[6] = 1
-    for stake in range(len(banks)):
-        for place in range(stake * WIDTH, (stake + 1) * WIDTH):
-            if stake and worth[place] <= banks[stake]:
-                result[min(stake, top)] += reached[place]
-                reached[place] = 0
-        for kind in range(len(dice) if stake < top else 0):
-            reached[chosen[stake, kind]] += reached[stake * WIDTH + dice[kind]] * chances[kind]
-    result[0] = 1 - result.sum()
-    return result
+class Deviations:
+    """Plays a solved game again, with no piggyback, for two more tables like its own.
+
+    `usual` has the chances when all three play by the solution, as `perfect` does. `best` has each
+    one's when they alone play as well as they can against that.
+    """
+
+    def __init__(self, solved):
+        self.race = race = Race(solved.grid, solved.last_turns, solved.last_round, play_on_numpy)
+        race.chances[...] = solved.table
+        self.usual, self.best = race.cells.astype(float), race.cells.astype(float)
+        players, top = list(dict.fromkeys(movers(solved.grid))), race.layout.width
+        self._follow, self._reply = (play_compiled(players, top, shares) for shares in (6, 1))
+        self._carried, self._own = (
+            np.empty((len(race.cells), 6), np.float32),
+            self.best[:, :1].copy(),
+        )
+        self._note(slice(None))
+
+    def _note(self, cells):
+        """The solution decides the rivals' moves, and the two tables are carried along as further
+        shares. The last makes those add up as the rivals' own do."""
+        table, both = (
+            self.race.cells[cells],
+            np.hstack([self.usual[cells, 1:], self.best[cells, 1:]]),
+        )
+        rest = table[:, 1:].sum(axis=1) - both.sum(axis=1)
+        self._carried[cells] = np.column_stack([table[:, 0], both, rest])
+        self._own[cells, 0] = self.best[cells, 0]
+
+    def _played(self, play, table, turns, farkles):
+        banks = Banks(table, self.race.grid.stride, np.zeros((1, 1, table.shape[1]), np.float32))
+        return play(banks, turns, farkles, 1, False)[:, 0, 0].astype(float)
+
+    def _settle(self, wave):
+        farkles, results = wave.farkles, wave.results
+        before, table = self.best[results], self.race.cells[farkles].astype(float)
+        mine = table[:, 0] / table.sum(axis=1)
+        shares = self._played(self._follow, self._carried, wave.turns, mine)
+        banked = after_banks(np.column_stack([shares[:, 0], shares[:, 1:].sum(axis=1)]), mine)
+        unended, replied, played = 1 - banked.sum(axis=1, keepdims=True), mine * 0, mine * 0 - 1
+        for _ in range(_MOST_REPLIES):
+            own = self.best[farkles, 0]
+            if len(again := np.flatnonzero(np.abs(own - played) > SETTLED)):
+                played[again] = own[again]
+                turns = wave.turns.take(again)
+                share = self._played(self._reply, self._own, turns, own[again])[:, 0]
+                replied[again] = own[again] + (1 - own[again]) * share
+            moved = 0
+            for _ in range(10):
+                usual = shares[:, 1:3] + unended * self.usual[farkles, 1:]
+                best = shares[:, 3:5] + unended * self.best[farkles, 1:]
+                for kept, new in (
+                    (self.usual, (1 - usual.sum(1), usual)),
+                    (self.best, (replied, best)),
+                ):
+                    new = np.roll(np.column_stack(new), 1, axis=1)
+                    moved, kept[results] = max(moved, np.abs(new - kept[results]).max()), new
+            if moved < SETTLED or self.race.grid.falls:  # which takes many sweeps anyway
+                break
+        self._note(results)
+        return np.abs(self.best[results] - before).max()
+
+    def most_to_gain(self):
+        """Over every position and player; and then as the game starts."""
+        race = self.race
+        while max(map(self._settle, race.waves(lambda share: None))) > 2e-5 and race.grid.falls:
+            pass
+        gains = (self.best - self.usual).reshape(race.table.shape)
+        start = race.layout.standings(np.array(0), race.grid.modes - race.grid.streaks)
+        return gains.max(), gains[-1, start, start, start].max()
 
 
-def endings(table, a, b, c):
-    """[steps banked, player]: everyone's chances after the turn of the player on `a`."""
-    return np.vstack([table[b, c, a:][:, [2, 0, 1]], [1, 0, 0]])
+def most_to_gain(preset, target, settings):
+    start = new_game(load_rules(preset, settings.split(), target=target), "ABC")
+    return Deviations(
+        Solutions().get(grid_for(start.rules, start.players, range(3)))
+    ).most_to_gain()
 
 
-def solve(throws, size):
-    """[three scores from the mover's on, player in the same order]: win chances."""
-    table = np.full((size, size, size, 3), 1 / 3)
-    for a, b, c in sorted(product(range(size), repeat=3), key=sum, reverse=True):
-        ring = [(a, b, c), (b, c, a), (c, a, b)]  # farkles lead round these
-        if ring[0] != min(ring):
-            continue
-        for _ in range(3):
-            plays = [outcomes(throws, endings(table, *at)[:, 0].copy()) for at in ring]
-            banked = [
-                play[1:] @ endings(table, *at)[1:] for play, at in zip(plays, ring, strict=True)
-            ]
-            (f, g, h), (u, v, w) = (play[0] for play in plays), banked
-            table[ring[0]] = (u + f * v[[2, 0, 1]] + f * g * w[[1, 2, 0]]) / (1 - f * g * h)
-            table[ring[2]] = w + h * table[ring[0]][[2, 0, 1]]
-            table[ring[1]] = v + g * table[ring[2]][[2, 0, 1]]
-    return table
-
-
-def loss_and_miss(rules, games=1000):
-    """The win chance that one player gives away in a game; and the estimates' mean error."""
-    throws, step = throw_arrays(rules), point_step(rules)
-    size, chance = rules.target // step, np.random.default_rng(1)
-    planner = Planner(rules, [solution(starting_grid(rules, 3))] * 2)
-    table, losses, misses = solve(throws, size), [], []
-    for _ in range(games):
-        a = b = c = 0
-        while c < size:
-            true, first = endings(table, a, b, c)[:, 0].copy(), np.zeros(1, np.int64)
-            scores = np.array([[a, b, c]]) * step
-            at = Positions(scores, scores >= 0, scores * 0, first, first + 1, first - 1)
-            estimate = planner.endings(at).banks[0, 0]
-            best, played = outcomes(throws, true), outcomes(throws, estimate)
-            losses.append((best - played) @ true)
-            misses.append(best @ np.abs(estimate - true))
-            a, b, c = b, c, a + chance.choice(len(best), p=best.clip(0) / best.clip(0).sum())
-    return sum(losses) / games / 3, np.mean(misses)
+def measure():
+    with tempfile.TemporaryDirectory() as name, patch.dict(os.environ, FARKLE_HOME=name):
+        stick, solve = yardstick(Path(name)), [FARKLE, "solve", "--players", 3, "--fresh", "--json"]
+        run(*solve, 2000)  # compiles the kernel
+        for target, runs, at_most, megabytes in (4000, 3, 1, None), (10_000, 1, 20, 1024):
+            done = middling(runs, *solve, target)
+            what, note = (
+                f"Solve three players to {target:,}",
+                f"{done.seconds:.1f} s; yardstick {stick:.2f} s",
+            )
+            yield Result(what, done.seconds / stick, "x yardstick", at_most, note=note)
+            yield Result("Its memory", done.megabytes, "MB", megabytes)
+        for preset, target, settings in GAINS:
+            anywhere, at_first = most_to_gain(preset, target, settings)
+            what = f"Most to gain by playing otherwise, {preset} to {target:,} {settings}"
+            note = f"{1000 * at_first:.3f} from the start"
+            exact = not has_kingmakers(load_rules(preset, settings.split()), 3)
+            yield Result(
+                what.strip(), 1000 * anywhere, "thousandths", 1 if exact else None, note=note
+            )

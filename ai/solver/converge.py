@@ -20,10 +20,10 @@ from farkle.errors import BadInput
 Sweep = Callable[[bool, Progress], float]  # may it extrapolate? It returns the largest change
 
 CONVERGED = 1e-6  # the error that may be left
-SHARES_CONVERGED = 1e-4  # and with more than two players
 ROUNDING = 2e-7  # the lanes' rounding alone can keep a chance changing by this much
 MOST_SWEEPS = 20_000
 _USUAL_SWEEPS = 3
+_USUAL_SHARED_SWEEPS = 30
 _STALLED = 25  # sweeps that change nothing but the rounding
 _MOST_DRIFTS = 8  # times that those may turn out to have moved the table, and be counted afresh
 _HISTORY_BYTES = 200 << 20
@@ -66,18 +66,21 @@ def _give_up_if_slow(sweeps: int, began: float) -> None:
         )
 
 
-def converge_shares(sweep: Callable[[Progress], float], progress: Progress) -> None:
-    """For more than two players. Their chances jump as a rival's play changes, so nothing is
-    extrapolated. Raises BadInput if the chances won't settle."""
-    began, done, left = time.process_time(), 0.0, 10.0 * _USUAL_SWEEPS
+def converge_shares(sweep: Callable[[Progress], tuple[float, float]], progress: Progress) -> None:
+    """For more than two players, whose chances jump as a rival's play changes.
+
+    A sweep gives its mean change, and the mean that it held back where replies cycle. No table is
+    closer than the second, so sweeping stops well inside that. Raises BadInput if it never does.
+    """
+    began, done = time.process_time(), 0.0
     for sweeps in count(1):
-        reached = done + (1 - done) / (left + 1)
-        change = sweep(part_of(progress, done, reached))
+        reached = done + (1 - done) / max(_USUAL_SHARED_SWEEPS + 1 - sweeps, 5)
+        change, held_back = sweep(part_of(progress, done, reached))
         rate = min(change ** (1 / sweeps), 0.999)
-        if change * rate / (1 - rate) < SHARES_CONVERGED or change < ROUNDING:
+        if change * rate / (1 - rate) < max(CONVERGED, held_back / 10) or change < ROUNDING / 10:
             return
         _give_up_if_slow(sweeps, began)
-        done, left = reached, max(left - 1, log(SHARES_CONVERGED / change) / log(rate), 1)
+        done = reached
 
 
 def converge(table: Array, sweep: Sweep, progress: Progress) -> None:

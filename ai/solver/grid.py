@@ -214,6 +214,13 @@ def starting_grid(rules: Rules, players: int = 2, loadouts: Loadouts = FAIR) -> 
     return grid_for(rules, start.players)
 
 
+def has_kingmakers(rules: Rules, players: int) -> bool:
+    """Can a move that hardly matters to the mover matter so much to the rivals that the solution is
+    only an estimate? A bump can; and so can a bank that is forced on one who has lost."""
+    forced = rules.throws and rules.piggyback and essentials(rules).ending != "instant"
+    return players > 2 and bool(rules.bumps or forced)
+
+
 def holds_exactly(rules: Rules, players: Sequence[Player], stake: int = 0) -> bool:
     """Is this a solved position, if its game fits? Odd points that no game could have scored may
     blur a tie."""
@@ -221,6 +228,8 @@ def holds_exactly(rules: Rules, players: Sequence[Player], stake: int = 0) -> bo
         return False
     plain, step, scores = essentials(rules), point_step(rules), [each.score for each in players]
     if (rules.piggyback or rules.bumps) and stake % step:
+        return False
+    if has_kingmakers(rules, len(players)):
         return False
     if rules.exact_finish:
         return not any(points % step for points in (stake, *scores))
@@ -246,7 +255,8 @@ def effort(grid: Grid) -> float:
         return float(max(nodes / 7, 1) ** 1.9 * 1.45**jokers)
 
     of_sets = 2 if grid.rules.add_to_triple else 1
-    return of_sets * sum(map(of_dice, grid.loadouts)) / grid.seats
+    layers = max(grid.rules.throws, 1)
+    return layers * of_sets * sum(map(of_dice, grid.loadouts)) / grid.seats
 
 
 def _offer_bytes(rules: Rules) -> int:

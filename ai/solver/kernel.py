@@ -160,6 +160,7 @@ def _work_back(space: Workspace, top: int, wanted: int, throws: Program, rising:
     """
     best, banks = space.best, space.banks
     width, offers, level = best.shape[1], banks.shape[1], throws.levels
+    level *= rising or not throws.forces_a_bank  # more points may force a bad bank
     hot_is_best = not throws.bars_a_bank
     for row in range(top if top < wanted else top - 1, -1, -1):
         here = (space.end - top + row) * width

@@ -146,8 +146,8 @@ def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
         np.column_stack(runs).astype(np.uint64),
         places,
         chances.astype(dtype),
-        np.where(player.spent, FORBIDDEN, wins + [won] * 2 * levels).astype(dtype),
-        np.where(player.spent, FORBIDDEN, 1 - graph.farkle).astype(dtype),
+        np.where(graph.spent, FORBIDDEN, wins + [won] * 2 * levels).astype(dtype),
+        np.where(graph.spent, FORBIDDEN, 1 - graph.farkle).astype(dtype),
         np.array([graphs.index(each) for each in rooms], np.int64),
         levels,
         graph.counts,
@@ -158,5 +158,5 @@ def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
         bars_a_bank,
         (graph.safest if bars_a_bank else np.zeros((0, 2))).astype(dtype, "C"),
         rules.exact_finish,
-        bool(player.spent.any()),
+        bool(graph.spent.any()),
     )

@@ -66,6 +66,8 @@ def _tops(grid: Grid, last_turns: LastTurns) -> Ints:
         safe = np.searchsorted(-rivals, -unlikely / np.maximum(reach[side], unlikely))
         lead = (me - rival) // grid.stride + taken
         past = taken + np.searchsorted(np.arange(len(safe)) - safe, -lead)
+        if grid.rules.throws and grid.rules.piggyback:  # no lead is safe, nor can it be thrown away
+            past = last_turns.horizon + taken
         tops[side] = np.maximum(tops[side], past)
     return np.minimum(tops, last_turns.horizon + taken)
 

@@ -61,11 +61,14 @@ def settle_pairs(race: Race, wave: Wave, slopes: Array, rough: bool) -> None:
         share = np.minimum(throws[:, 0, 0, 0], 1, dtype=np.float64)
         worth = farkle + (1 - farkle) * share
         # Where turns seldom gain anything, a small step may still be far from the answer.
-        close = np.minimum(25 * settled * (share + share[pair]), settled)
+        gain = np.abs(share)  # a bank that is forced may be worse than a farkle
+        close = np.minimum(25 * settled * (gain + gain[pair]), settled)
         if attempt:
             moved = farkle - earlier
             np.divide(worth - before, moved, out=slope, where=np.abs(moved) > close)
-        slope = np.minimum(np.maximum(slope, 0), 1 - share if attempt < _NEWTON_STEPS else 0)
+        slope = np.minimum(
+            np.maximum(slope, 0), 1 - share.clip(0) if attempt < _NEWTON_STEPS else 0
+        )
         miss, theirs = 1 - worth[pair] - farkle, slope[pair]
         step = (miss - theirs * miss[pair]) / np.maximum(1 - slope * theirs, 1e-12)
         better = np.minimum(np.maximum(farkle + step, 0), 1)

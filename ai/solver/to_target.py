@@ -20,6 +20,9 @@ from ai.solver.turn import TurnBackend, after_banks, with_farkles
 # feeds all the rest. So these many of the highest scores are swept in turn, ahead of the first
 # whole sweep, the second, and each later one. They save `facebook` two of five sweeps.
 ENDGAMES = (60, 60, 120, 60), (60, 60, 120), (60,)
+_SWING = 1e-4  # a smaller change of direction is not counted as one
+_FREE_SWINGS = 3  # are usual on the way to a steady figure
+_DAMPING = 0.6  # of a position's steps, for each further swing
 _ROUGH = 0.01  # more than a rough sweep is out by
 
 
@@ -81,9 +84,9 @@ class _SharedSweeps:
 
     def __init__(self, race: Race) -> None:
         self._race, self._misses = race, np.zeros_like(race.cells)
-        self._steps = np.ones((len(race.cells), 1), np.float32)
+        self._swings = np.zeros((len(race.cells), 1), np.int16)
 
-    def _improve(self, wave: Wave) -> float:
+    def _improve(self, wave: Wave) -> tuple[float, float]:
         race, cells = self._race, wave.results
         farkle = race.cells.take(wave.farkles, 0).astype(np.float64)
         farkle /= farkle.sum(axis=1, keepdims=True)
@@ -93,14 +96,18 @@ class _SharedSweeps:
         if throws.shape[1] > 1:
             race.record_offers(wave, chances)
         miss = np.roll(chances[:, 0, 0], 1, axis=1) - race.cells.take(cells, 0)
-        swung = (miss * self._misses.take(cells, 0)).sum(axis=1, keepdims=True) < 0
-        steps = np.minimum(self._steps.take(cells, 0) * np.where(swung, 1 / 2, 1.2), 1)
-        self._misses[cells], self._steps[cells] = miss, steps
-        race.cells[cells] += steps * miss
-        return float(np.abs(steps * miss).max())
+        swung = (miss * self._misses.take(cells, 0)).sum(axis=1, keepdims=True) < -(_SWING**2)
+        swings = self._swings.take(cells, 0) + swung
+        steps = _DAMPING ** np.maximum(swings - _FREE_SWINGS, 0)
+        self._misses[cells], self._swings[cells] = miss, swings
+        race.cells[cells] += (change := steps * miss)
+        return np.abs(change).sum(), np.abs(miss - change).sum()
 
-    def sweep(self, progress: Progress) -> float:
-        return max(map(self._improve, self._race.waves(progress)))
+    def sweep(self, progress: Progress) -> tuple[float, float]:
+        """Improve the whole table. Returns the mean change, and the mean that was held back."""
+        totals = np.sum([self._improve(wave) for wave in self._race.waves(progress)], axis=0)
+        change, held_back = totals / self._race.chances.size
+        return change, held_back
 
 
 def solve_race(

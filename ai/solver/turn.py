@@ -58,7 +58,6 @@ class Mover:
         offers = sorted(set(left), key=lambda offer: (-offer[0], offer[1]))
         self.offers = np.array([offers.index(offer) for offer in left])  # by node
         self.takers = np.array([graph.taken(*offer) for offer in offers])  # by offer: its node
-        self.spent = np.zeros(len(graph.nodes), bool)  # by node: is no throw left?
 
     def graph_at(self, steps: int) -> TurnGraph:
         """The graph so many steps before the last stake."""
@@ -114,7 +113,7 @@ def work_back(player: Mover, banks: Floats, win: float = 1.0, *, shared: bool = 
     target, and any later one is a farkle. `win` is the worth of a winning hand.
     """
     top, columns, graph = len(banks) - 1, player.columns, None
-    nodes, width, forced = len(player.graph.nodes), len(columns.nodes), player.spent.any()
+    nodes, width, forced = len(player.graph.nodes), len(columns.nodes), player.graph.spent.any()
     better = _preferred if shared else np.maximum
     won = np.eye(banks.shape[-1])[0] if shared else np.array(1.0)
     reach = min(int(player.graph.points.max(initial=0)) // player.graph.step, top + 1)
@@ -138,7 +137,7 @@ def work_back(player: Mover, banks: Floats, win: float = 1.0, *, shared: bool = 
             worths[winners] = win * won
         means = _mean_legal(graph, worths, shared) if shared or forced else graph.mean_best(worths)
         if forced:
-            means[player.spent] = FORBIDDEN * won
+            means[player.graph.spent] = FORBIDDEN * won
         throws[stake] = means
         if stake < top:
             best[stake] = better(means if width == nodes else means[columns.nodes], best[stake])

@@ -1,6 +1,7 @@
-"""A two-player solver that learns the rules only by calling `apply`, and prunes nothing.
+"""A solver for any number of players that learns the rules only by calling `apply`.
 
-A pool is what is about to be thrown: which dice, and the sets that may grow.
+It prunes nothing. A pool is what is about to be thrown: which dice, the sets that may grow, and how
+many throws are used. A worth is every seat's chance, and the mover picks by their own.
 """
 
 from collections import Counter, defaultdict
@@ -16,25 +17,27 @@ from farkle.game.actions import Farkle, Take
 from farkle.game.state import changed
 from farkle.rulebook.dice import SIDES
 
+REFUSED = -1  # the worth of a move that may not be made
+
 
 def pool_of(state):
-    return state.in_play, state.sets
+    return state.in_play, state.sets, state.throws_used
 
 
 def holding(state, pool):
-    dice, sets = pool
+    dice, sets, used = pool
     aside = tuple(die for die in range(state.rules.dice) if die not in dice)
-    return changed(state, dice_left=len(dice), aside=aside, sets=sets)
+    return changed(state, dice_left=len(dice), aside=aside, sets=sets, throws_used=used)
 
 
 def throws(state):
     """Every throw that can come, with its chance."""
-    count = state.dice_left
+    left = state.dice_left
     if not state.player.loadout:
-        for dice in combinations_with_replacement(range(1, 7), count):
+        for dice in combinations_with_replacement(range(1, 7), left):
             yield (
                 Roll(dice),
-                factorial(count) / prod(map(factorial, Counter(dice).values())) / 6**count,
+                factorial(left) / prod(map(factorial, Counter(dice).values())) / 6**left,
             )
         return
     for sides in product(*(zip(SIDES, die.chances, strict=True) for die in state.dice_in_play)):
@@ -52,10 +55,12 @@ def offers(state):
     farkle) and its chance.
     """
     chances, examples = Counter(), {}
-    no_minimum = replace(state.rules, opening=0, bank_minimum=0)
+    # With a throw to spare, even the last throw's keeps show where they lead.
+    spare = state.rules.throws and state.rules.throws + 1
+    state = changed(state, rules=replace(state.rules, opening=0, bank_minimum=0, throws=spare))
     for roll, chance in throws(state):
         thrown, offered = apply(state, roll)[0], set()
-        legal = legal_actions(changed(thrown, rules=no_minimum))
+        legal = legal_actions(thrown)
         for move in legal:
             if isinstance(move, Keep):
                 after, bank = apply(thrown, move)[0], Bank(move.dice, move.which)
@@ -72,7 +77,8 @@ def offers(state):
 def banking(start, stake, example):
     """The state after a bank; None if it is refused."""
     thrown, move = example
-    dice = {key: getattr(thrown, key) for key in ("showing", "which", "dice_left", "aside", "sets")}
+    keys = "showing", "which", "dice_left", "aside", "sets", "throws_used"
+    dice = {key: getattr(thrown, key) for key in keys}
     try:
         return apply(changed(start, stake=stake, **dice), move)[0]
     except IllegalAction:
@@ -83,11 +89,12 @@ class Turn:
     """The turns of one seat, with some room left under an exact finish. A node is (stake, pool)."""
 
     def __init__(self, first, seat, room, entries, cap):
-        self.first, self.seat, self.room, self.cap = first, seat, room, cap
+        self.first = changed(first, rules=replace(first.rules, pits=()))
+        self.seat, self.room, self.cap = seat, room, cap
         nodes, banks, waiting = {}, {}, [node for node in entries if not room or node[0] < room]
         while waiting:
             stake, pool = node = waiting.pop()
-            if node not in nodes:
+            if node not in nodes and not 0 < first.rules.throws == pool[2]:
                 examples, *picks = offers(holding(self._start(stake), pool))
                 nodes[node] = (
                     [self._option(stake, *each, banks) for each in examples.items()],
@@ -127,22 +134,28 @@ class Turn:
 
     def play(self, farkle, banks):
         """Each node's worth, in many positions at once."""
-        won, banks = np.ones_like(farkle), dict(zip(self.banks, banks, strict=True))
+        won, banks = np.zeros_like(farkle), dict(zip(self.banks, banks, strict=True))
+        won[:, self.seat], refused = 1, np.full_like(farkle, REFUSED)
         worths = dict.fromkeys(self.nodes, farkle) | {None: won}
+
+        def best(choices):
+            picked = choices[..., self.seat, None].argmax(axis=0)
+            return np.take_along_axis(choices, picked[None], axis=0)[0]
 
         def throw(node):
             options, picks, chances = self.nodes[node]
-            best = [
-                np.maximum(worths[after], banks.get(key, won)) if key else worths[after]
-                for after, key in options
-            ]
-            return chances @ np.array([*best, farkle])[picks].max(axis=1)
+            banked = [banks.get(key, won) if key else refused for _, key in options]
+            thrown = [worths.get(after, refused) for after, _ in options]
+            keeps = best(np.array([[*thrown, farkle], [*banked, refused]]))
+            played = best(keeps[picks.T])
+            return np.tensordot(chances, np.where(played == REFUSED, farkle, played), 1)
 
         at_the_cap, change = [node for node in self.nodes if node[0] == self.cap], 1
         while at_the_cap and change > 1e-12:  # keeps that can't be banked lead from cap to cap
             before = [worths[node] for node in at_the_cap]
             worths.update((node, throw(node)) for node in at_the_cap)
-            change = np.abs(np.subtract([worths[node] for node in at_the_cap], before)).max()
+            gains = np.subtract([worths[node] for node in at_the_cap], before)
+            change = np.abs(gains[..., self.seat]).max()
         for node in self.nodes:
             worths[node] = throw(node)
         return np.array([worths[node] for node in self.nodes])
@@ -162,7 +175,8 @@ class SlowSolver:
         self.slots, size = {}, 0  # each position's first place in `worths`, which is by node
         for position in self.ends:
             self.slots[position], size = size, size + len(self._turn(position).nodes)
-        self.worths = np.full(size, 0.5)
+        self.worths = np.full((size, len(start.players)), 1 / len(start.players))
+        self.cycles = False  # as the best replies of more than two players may
         # Nothing follows from a later stage to an earlier one, so each can settle in its turn.
         for stage in sorted({self._stage(state) for state in self.ends}, reverse=True):
             self._settle([state for state in self.ends if self._stage(state) == stage])
@@ -175,8 +189,21 @@ class SlowSolver:
         """A seat's, where no dice are showing."""
         if state.over:
             return (seat in state.winners) / len(state.winners)
-        movers = self.worths[self._choices(state)].max()
-        return movers if seat == state.seat else 1 - movers
+        return max(self.worths[self._choices(state)], key=lambda worth: worth[state.seat])[seat]
+
+    def best_reply(self, state, chances):
+        """Every seat's chance as a turn starts, if `chances(state)` gives them for when it ends."""
+        position, seats = self._position(state), range(len(state.players))
+        turn = self._turn(position)
+        known = np.tile(np.eye(len(seats))[state.seat], (len(turn.banks) + 1, 1, 1))
+        for row, end in enumerate(self.ends[position]):
+            if end and end.over:
+                known[row] = [self.chance(end, seat) for seat in seats]
+            else:
+                known[row] = chances(end) if end else REFUSED
+        worths = turn.play(known[0], known[1:])[:, 0]
+        choices = np.subtract(self._choices(state), self.slots[position])
+        return max(worths[choices], key=lambda worth: worth[state.seat])
 
     @staticmethod
     def _entries(start, cap):
@@ -185,14 +212,15 @@ class SlowSolver:
         while waiting:
             if (pool := waiting.pop()) not in pools:
                 pools.add(pool)
-                for seat in range(2):
+                for seat in range(len(start.players)):
                     far = tuple(changed(each, score=-cap * 100) for each in start.players)
                     for gain, after, _ in offers(
                         holding(changed(start, seat=seat, players=far), pool)
                     )[0]:
                         step = gcd(step, gain)
                         if after:
-                            waiting += [after, (tuple(range(len(after[0]))), after[1])]
+                            dice, sets, _ = after
+                            waiting += [(dice, sets, 0), (tuple(range(len(dice))), sets, 0)]
         firsts = [pool for pool in pools if pool[0] == tuple(range(len(pool[0])))]
         return [(0, pool_of(start)), *product(range(step, cap + 1, step or 1), firsts)]
 
@@ -202,8 +230,11 @@ class SlowSolver:
         fresh = changed(self.start, players=state.players, seat=state.seat, closer=state.closer)
         if not state.play_off:
             return changed(fresh, round=state.round if rules.rounds else 1)
-        if state.seat == 0:  # the two are level
-            level = tuple(changed(each, score=rules.target) for each in state.players)
+        if state.seat == state.play_off[0]:  # those in it are level
+            level = tuple(
+                changed(each, score=rules.target * (seat in state.play_off))
+                for seat, each in enumerate(state.players)
+            )
             fresh = changed(fresh, players=level)
         return changed(fresh, round=rules.rounds + 1, play_off=state.play_off)
 
@@ -221,32 +252,39 @@ class SlowSolver:
 
     def _stage(self, state):
         if state.play_off:
-            return (2,)
+            return (2, -len(state.play_off))
         return (1, state.round, state.seat) if state.rules.rounds else (state.closer is not None,)
 
     def _settle(self, states):
         groups = defaultdict(list)
         for state in states:
             groups[self._turn(state)].append(state)
-        sweeps, change = [self._sweep(*group) for group in groups.items()], 1.0
-        while change > 1e-9:
-            change = max([sweep() for sweep in sweeps])
+        sweeps = [self._sweep(*group) for group in groups.items()]
+        changes, two = [2.0], len(self.start.players) == 2
+        while changes[-1] > (1e-9 if two else 1e-7):
+            changes.append(max([sweep() for sweep in sweeps]))
+            if not two and np.argmin(changes) < len(changes) - 15:
+                self.cycles = True
+                return
 
     def _sweep(self, turn, states):
-        known, links = np.ones((len(turn.banks) + 1, len(states))), []
+        seats, links = range(len(self.start.players)), []
+        known = np.zeros((len(turn.banks) + 1, len(states), len(seats)))
+        known[..., turn.seat] = 1
         for n, state in enumerate(states):
             for row, end in enumerate(self.ends[state]):
                 if end is None or end.over:
-                    known[row, n] = self.chance(end, state.seat) if end else -1
+                    known[row, n] = [self.chance(end, seat) for seat in seats] if end else REFUSED
                 else:
-                    links.append((row, n, end.seat == state.seat, *self._choices(end)))
-        rows, columns, mine, *choices = np.array(links, int).reshape(-1, 5).T
+                    links.append((row, n, end.seat, *self._choices(end)))
+        rows, columns, mover, fresh, taken = np.array(links, int).reshape(-1, 5).T
         places = np.add.outer(range(len(turn.nodes)), [self.slots[state] for state in states])
 
         def sweep():
-            movers = self.worths[choices].max(axis=0)
-            known[rows, columns] = np.where(mine, movers, 1 - movers)
-            before, self.worths[places] = self.worths[places], turn.play(known[0], known[1:])
-            return np.abs(self.worths[places] - before).max()
+            takes = self.worths[taken, mover] > self.worths[fresh, mover]
+            known[rows, columns] = self.worths[np.where(takes, taken, fresh)]
+            change = turn.play(known[0], known[1:]) - self.worths[places]
+            self.worths[places] += change
+            return np.abs(change).max()
 
         return sweep

@@ -16,6 +16,7 @@ from ai.solver.kernel import play_compiled
 from ai.solver.last_turn import solve_last_turns
 from ai.solver.turn import play_on_numpy
 from farkle import apply, load_rules, new_game
+from farkle.rulebook.scores import without_history
 from farkle.storage.catalogue import parse_loadout
 from tests.ai.slow_solver import SlowSolver
 from tests.kit import any_loadout, any_throw, house_rules
@@ -47,6 +48,9 @@ def game(settings, target, *loadouts, scores=None, preset="classic", rounds=None
         (("confirm=alike,straight", 2000), 0.558018, 0.410506),
         (("bank_dice=2", 2000), 0.576000, 0.420948),
         (("throws=3", 2000), 0.590164, 0.397713),
+        (("pits=500-1000,1500-2000", 2000), 0.579083, 0.415345),
+        (("bump=0", 2000), 0.566293, 0.477910),
+        (("bump=swap", 2000), 0.564792, 0.448343),
         (("", 2000, "weighted"), 0.735996, 0.567946),
         (("", 4000, "odd x2, heavenly kingdom", "odd x2"), 0.650091, 0.562111),
     ],
@@ -105,7 +109,7 @@ def agrees_with_the_slow_solver(start, within=3e-6):
 @given(st.data())
 @pytest.mark.slow
 def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
-    rules = data.draw(house_rules(targets=(150, 200, 300), rounds=(0,)))
+    rules = without_history(data.draw(house_rules(targets=(150, 200, 300), rounds=(0,))))
     loadouts = [data.draw(any_loadout(rules)) for _ in range(2)] if rules.dice < 5 else ()
     start = new_game(rules, "AB", loadouts=loadouts)
     grid = grid_for(rules, start.players)
@@ -128,6 +132,14 @@ def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
         ("dice=3 exact_finish=true keep_all=true hot_dice=must toxic=22", 350, "devil's head"),
         ("dice=3 piggyback=true farkle_penalty=100 farkle_streak=2 score_floor=-100", 250),
         ("dice=3 piggyback=true", 400, "even, weighted", "weighted, devil's head, even"),
+        ("dice=3 bump=swap piggyback=true pits=100-250 opening=100", 400),
+        ("dice=2 bump=100 ending=last-turn head_start=25 pits=50-150,200-900", 250),
+        (
+            "dice=3 bump=0 exact_finish=true farkle_penalty=100 farkle_streak=2 score_floor=-100",
+            250,
+        ),
+        ("dice=3 throws=2 pits=50-400 ending=last-turn", 400),  # a bank may be worse than a farkle
+        ("dice=2 throws=1 piggyback=true ending=last-turn bank_minimum=150", 200),
     ],
     ids=str,
 )
