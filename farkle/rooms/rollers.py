@@ -13,7 +13,9 @@ Roller = Callable[[int], Dice]  # one with a `draw` method also decides the dice
 
 
 def fair_roller(count: int) -> Dice:
-    return tuple(sorted(secrets.choice(FACES) for _ in range(count)))
+    """One number, whose digits in base 6 are the dice, takes one call to the system."""
+    number = secrets.randbelow(6**count)
+    return tuple(sorted([FACES[number // 6**place % 6] for place in range(count)]))
 
 
 class _Seeded:

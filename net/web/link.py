@@ -92,7 +92,8 @@ class SocketLink:
             return
         if not self._outbox:
             asyncio.get_running_loop().call_soon(self._flush)
-        self._outbox += _frame_header(kind, len(data)) + data
+        self._outbox += _frame_header(kind, len(data))
+        self._outbox += data
         if self.backlog > limits.BACKLOG:
             self.abort()
 
