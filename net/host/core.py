@@ -76,7 +76,8 @@ class HostCore(ABC):
         self.closed = False
         # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
         heartbeat = min(options.heartbeat, options.timeout / 3)
-        self._now = now = Awake(clock, min(heartbeat / 2, 2))
+        # With a server's slower pings, a table is looked over half as often.
+        self._now = now = Awake(clock, min(heartbeat / 2, 2 if heartbeat < 20 else 4))
         self._store, self._tell, self._calendar = store, tell, calendar
         self.connections = connections = Connections(now, heartbeat, options.timeout)
         keys = Keys(nonce, room_code, secret, pin=roster.host.pin or "")

@@ -96,13 +96,13 @@ class Games:
     @property
     def too_long(self) -> str:
         """Why the game can't go on, if it has had all the moves that it may."""
-        stuck = self.playing and self.running().table.number >= self.longest
+        stuck = self.referee and self.referee.table.number >= self.longest and self.playing
         return at_its_limit(self.longest) if stuck else ""
 
     @property
     def seated(self) -> list[Person]:
         """Those who have left keep a seat only while there is a game for a bot to finish."""
-        return [player for player in self._roster.players if self.playing or not player.left]
+        return [player for player in self._roster.players if not player.left or self.playing]
 
     @property
     def voters(self) -> list[Person]:

@@ -81,8 +81,8 @@ class Person(Participant):
         return Seat(self.name, self.bot, wearing(self.loadout, BADGES.get(self.badge or "")))
 
     def member(self, sheet_name: str | None) -> Member:
-        ping, dice = self.peer.ping if self.peer else None, tuple(d.name for d in self.loadout)
-        joker = any(die.has_joker for die in self.loadout)
+        ping, dice = self.peer.ping if self.peer else None, tuple([d.name for d in self.loadout])
+        joker = bool(dice) and any(die.has_joker for die in self.loadout)
         return Member(
             self.name, self.presence, ping, self.host, dice, sheet_name, joker, self.badge
         )

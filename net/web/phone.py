@@ -7,7 +7,7 @@ import msgspec
 from farkle.rooms.message import Message
 from farkle.rooms.network import Entrance, Link
 from net.web.log import RoomLog
-from net.web.messages import Envelope, Log, PageWelcome, Receipt, Update
+from net.web.messages import Envelope, Log, PageWelcome, Receipt
 from net.web.room_scene import Parts
 from net.web.scene import PageScene
 from net.wire.protocol import encode
@@ -60,15 +60,8 @@ class Phone:
         if (name := self.visit.name) is None:
             return
         parts = scene.parts_for(name, wants_seat=self._wants_seat, with_code=self.visit.with_code)
-        changed = {
-            key: part
-            for new, old in zip(parts, self._shown, strict=True)
-            if new is not old
-            for key, part in new.items()
-            if old.get(key) != part
-        }
-        if changed:
-            self.tell(Update(changed))
+        if update := scene.update(self._shown, parts):
+            self._link.send(update)
         if lines := log.after(self._logged):
             self.tell(Log(log.run, lines))
         for receipt in self._receipts:

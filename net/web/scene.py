@@ -16,10 +16,12 @@ from farkle.words.throw import showing, turn_headline
 from farkle.words.view import View, view
 from net.web.controls import ControlPanel
 from net.web.hints import Hints
+from net.web.messages import Update
 from net.web.race import race
 from net.web.reviews import Reviews
 from net.web.room_scene import Parts, RoomScene, encoded
 from net.web.sheet_scene import sheet_scene
+from net.wire.protocol import encode
 
 _NOBODY = frozenset[int]()
 
@@ -75,6 +77,7 @@ class PageScene:
         }
         self._games: dict[object, Parts] = {}
         self._views: dict[object, msgspec.Raw] = {}
+        self._updates: list[tuple[list[tuple[Parts, Parts]], bytes]] = []
 
     def parts_for(self, name: str, *, wants_seat: bool, with_code: bool) -> tuple[Parts, Parts]:
         """The room's and the game's. Phones that are shown the same are given the same object."""
@@ -98,6 +101,19 @@ class PageScene:
                 "refusals": _refusals(table.state) if table and mine else encoded({}),
             }
         return self.around.parts_for(name, seat, wants_seat, with_code), self._games[key]
+
+    def update(self, shown: tuple[Parts, Parts], due: tuple[Parts, Parts]) -> bytes:
+        """The message that takes a phone from one to the other, if they differ. It is encoded once
+        for all who watch a move."""
+        pairs = [(old, new) for old, new in zip(shown, due, strict=True) if old is not new]
+        for known, message in self._updates[-2:]:
+            if known == pairs:
+                return message
+        parts = {
+            key: part for old, new in pairs for key, part in new.items() if old.get(key) != part
+        }
+        self._updates.append((pairs, message := encode(Update(parts)) if parts else b""))
+        return message
 
     def _view(self, mine: frozenset[int], in_charge: bool) -> View:
         table = self._table
