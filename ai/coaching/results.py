@@ -18,6 +18,7 @@ from farkle.game.notation import spell
 from farkle.game.state import Player, State
 from farkle.game.table import Table
 from farkle.results import Result
+from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import Dice
 from farkle.rulebook.scoring import hands
@@ -117,8 +118,10 @@ def _falls(state: State, by_chance: bool) -> Iterator[str]:
     rules = state.rules
     if rules.farkle_penalty == "last" and state.player.banks:
         yield f"This supposes that your latest bank was {state.player.latest_bank:,}."
+    if way_out := out_of_pit(rules, score := state.player.score):
+        yield f"On {score:,} you are in a pit, and need {way_out:,} to get out."
     if rules.pits and not by_chance:
-        yield "Points allow for any pit that you are in, but not for one that a bank lands in."
+        yield "Points leave out whether a bank lands in a pit."
     if rules.bumps and not by_chance:
         yield "Points leave out what a bump would cost a rival."
 
