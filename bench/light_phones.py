@@ -13,7 +13,7 @@ import msgspec
 
 from net.wire.protocol import VERSION
 
-RETRY_DELAYS = (0.05, 0.3, 1, 2)  # as in the page's link.js
+RETRY_DELAYS, ANSWER_TIME = (0.05, 0.3, 1, 2), 5  # seconds, as in the page's link.js
 UPGRADE = (
     "Connection: Upgrade\r\nUpgrade: websocket\r\n"
     f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n"
@@ -72,8 +72,13 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport):
         self.transport = transport
         transport.write(self._request.encode())
+        self.expect_an_answer()
+
+    def expect_an_answer(self):
+        self.impatience = asyncio.get_running_loop().call_later(ANSWER_TIME, self.transport.abort)
 
     def connection_lost(self, error):
+        self.impatience.cancel()
         self.ended.set()
 
     def data_received(self, data):
@@ -147,8 +152,11 @@ class Phone:
         elif message.type == "sign":
             who = {"name": self.name, "token": self.token, "secret": self.table.link.secret}
             self.send(frame(type="hello", version=VERSION, **who))
+            self._latest.impatience.cancel()
+            self._latest.expect_an_answer()
         elif message.type == "welcome":
             self._failures, self.welcomes = 0, self.welcomes + 1
+            self._latest.impatience.cancel()
         elif message.type == "ping":
             self.send(frame(type="pong", id=message.id))
         elif message.refusal:
