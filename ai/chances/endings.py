@@ -28,13 +28,13 @@ class Endings(NamedTuple):
     farkle: Floats
     least: Ints  # the smallest bank allowed, in steps
 
-    def scaled(self) -> Floats:
-        """The banks, on a scale where the farkle is 0 and a win 1."""
+    def scaled(self, held: int = 0) -> Floats:
+        """The banks, on a scale where the farkle is 0 and a win 1. They start from `held` steps."""
         stakes, farkle = np.arange(self.banks.shape[-1]), self.farkle[:, None]
         scaled: Floats = self.banks - farkle
         alike = (scaled > -NOISE) & (scaled < NOISE)
         scaled *= 1 / np.maximum(1 - farkle, NOISE)
-        np.copyto(scaled, A_STEP * stakes, where=alike)
+        np.copyto(scaled, A_STEP * (held + stakes), where=alike)
         np.copyto(scaled, 1.0, where=self.banks >= 1)
         np.copyto(scaled, FORBIDDEN, where=stakes < self.least[:, None])
         return scaled

@@ -25,7 +25,7 @@ class Plan:
         self._mover, self._step = mover(grid.rules, start.player.loadout), grid.step
         self._at = Positions.of([start])
         endings = planner.endings(self._at, held)
-        scaled = endings.scaled()
+        scaled = endings.scaled(held // self._step)
         rows = int(last_stakes(scaled)[0]) + 1
         self.farkle = float(endings.farkle[0])  # the win chance after one
         self.banks = endings.banks[:, 0, :rows].T  # and after each bank, by [steps, offer]

@@ -78,7 +78,7 @@ GAMES = [
     ("classic rounds=6 dice=3 bump=last farkle_penalty=150 piggyback=true",),
     ("classic target=2000 bump=last farkle_penalty=last farkle_streak=1 piggyback=true",),
     ("kcd2 target=1500 dice=4 add_to_triple=true", "weighted, devil's head, weighted", "odd"),
-    ("classic target=2000 confirm=alike,straight bank_dice=2 ending=last-turn",),
+    ("classic target=1000 dice=5 confirm=alike,straight bank_dice=2",),
     ("box target=2000 throws=3 confirm=all hot_dice=must piggyback=true",),
     ("classic dice=4 throws=2 exact_finish=true keep_all=true confirm=alike", "odd", "weighted"),
     ("kcd2 target=1000 dice=4 throws=2 bank_minimum=200 add_to_triple=true", "devil's head"),

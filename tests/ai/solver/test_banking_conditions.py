@@ -56,3 +56,18 @@ def test_ranking_loadouts_agrees_with_the_turn_graph(settings):
     best = farkle.best_loadouts(rules, "odd x2, lucky").loadouts[0]
     values = for_points(rules, parse_loadout(", ".join(best.dice), rules), Terms(cap=2000))
     assert best.expected == pytest.approx(values.expected, rel=1e-5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "given",
+    [
+        ("dice=3 confirm=alike exact_finish=true", 400),
+        ("dice=3 confirm=alike exact_finish=true keep_all=true throws=2", 300, "devil's head"),
+        ("dice=3 confirm=alike bank_dice=1 throws=3 piggyback=true opening=200", 350),
+        ("dice=3 bank_dice=1 throws=2 hot_dice=must bump=0", 400),
+    ],
+    ids=str,
+)
+def test_the_conditions_together_agree_with_the_slow_solver(given):
+    agrees_with_the_slow_solver(game(*given))
