@@ -115,6 +115,11 @@ def _flat(throws: _Throws, span: int, width: int) -> tuple[Ints, Ints, Array, Ar
     return throws.node[order], sizes[order], throws.chances[order], places
 
 
+def _safest(graph: TurnGraph) -> Array:
+    """With no throw left, a keep that may not be banked is no option, however much it pays."""
+    return np.where(graph.spent[:, None], [0, FORBIDDEN], graph.safest)
+
+
 def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
     """For turns whose last stake is at most `top` steps."""
     rules, graph = player.rules, player.graph
@@ -156,7 +161,7 @@ def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
         np.append(FULL, columns.nodes),
         columns.barred + 1,
         bars_a_bank,
-        (graph.safest if bars_a_bank else np.zeros((0, 2))).astype(dtype, "C"),
+        (_safest(graph) if bars_a_bank else np.zeros((0, 2))).astype(dtype, "C"),
         rules.exact_finish,
         bool(graph.spent.any()),
     )

@@ -127,6 +127,7 @@ def work_back(player: Mover, banks: Floats, win: float = 1.0, *, shared: bool = 
         best[top], best[top + 1 :] = won, FORBIDDEN * won * forced
     else:
         best[top:] = better(best[top], best[top] * 0)
+        best[top:, columns.barred[player.graph.spent & (columns.barred >= 0)]] = FORBIDDEN * won
     flat, throws = best.reshape(-1, *banks.shape[2:]), np.empty_like(best[: top + 1, :nodes])
     for stake in range(top, -1, -1):
         if graph is not (graph := player.graph_at(top - stake)):
