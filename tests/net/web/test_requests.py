@@ -183,7 +183,7 @@ async def test_an_entry_whose_link_drops_while_it_is_checked_is_made_once(room, 
 
 
 @pytest.mark.slow
-@at(lambda: table("111234", "rounds=2", watch=True))
+@at(lambda: table("111234", "rounds=2", watch=True, timeout=600))  # Cy answers no ping meanwhile
 async def test_a_hint_is_given_only_where_the_host_allows_it_and_outlasts_a_reload(room, client):
     bob, cy = await client("Bob").join(), await client("Cy").join()
     await start(room, bob, cy)
