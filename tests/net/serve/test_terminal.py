@@ -111,7 +111,7 @@ def test_a_full_server_is_waited_for_and_a_removed_table_leaves_its_save(make_se
     flags = (f"--server={server.owner}", "--bot=rookie", "--seats=2", "--pace=0")
     link = parse_link(ann.play(*flags).expect(LINK)[1])
     eventually(lambda: ann.table and ann.table.state.showing)
-    server.patched("from net.serve import server; server._most_sockets = lambda: 0").start()
+    server.with_limits(SOCKETS=0).start()
     ann.expect("server is full.*Trying again; you can wait")
     assert "server is full" in run("play", "--player=Cy", f"--join={link}", status=1).stderr
     server.stop()
