@@ -13,6 +13,7 @@ from rich.text import Text
 from ai.players.registry import BUILT_IN
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
+from farkle.rooms.rivals import USUAL_BOT
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import store
 from farkle.storage.config import load_config, usual_game
@@ -93,10 +94,14 @@ class Choices(msgspec.Struct, frozen=True):
 
     def company(self) -> str:
         bots = self.bots or (() if self.players[1:] else (load_config().bot,))
-        others = [f"the {bot} bot" for bot in bots if bot != "none"]
+        others = [_called(bot) for bot in bots if bot != "none"]
         if self.players:
             return printable(listed([*self.players, *others]))
         return printable(f"against {listed(others)}") if others else "alone"
+
+
+def _called(bot: str) -> str:
+    return "the computer" if bot == USUAL_BOT else f"the {bot} bot"
 
 
 def run_menu(program: Sequence[str], address: str | None) -> None:

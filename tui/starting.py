@@ -74,7 +74,8 @@ class Start:
 
     def play(self, rules: Rules, players: Sequence[str], rivals: Sequence[str]) -> None:
         rivals = _without_none(rivals) if rivals or len(players) > 1 else self._usual_rivals()
-        self._local("local", rules, seats_for(players or [self._my_name()], rivals, rules))
+        people = players or [self._my_name()]
+        self._local("local", rules, seats_for(people, rivals, rules, script=not at_a_terminal()))
 
     def score(self, rules: Rules, players: Sequence[str], *, rules_given: bool = True) -> None:
         saver.check_free(self._save)

@@ -114,6 +114,11 @@ class State:
         return bool(self.winners)
 
     @property
+    def alone(self) -> bool:
+        """A game alone is scored, not won: its one seat is in `winners` only to end it."""
+        return len(self.players) == 1
+
+    @property
     def phase(self) -> Phase:
         """What is awaited: a throw, a player's decision, or nothing."""
         if self.winners:

@@ -20,7 +20,7 @@ from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
 from farkle.rooms.pausing import check_not_paused, pause_news, toggled
 from farkle.rooms.referee import Participant, Referee
-from farkle.rooms.rivals import own_dice
+from farkle.rooms.rivals import named_seat, own_dice
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, NewGame, Notice, Room, any_game, first_seat, rematch_rules
 from farkle.rooms.status import RoomStatus
@@ -338,12 +338,13 @@ class LocalRoom(Room):
 
 
 def seats_for(
-    players: Sequence[str], bots: Sequence[str], rules: Rules | None = None
+    players: Sequence[str], bots: Sequence[str], rules: Rules | None = None, *, script: bool = False
 ) -> list[Seat]:
-    """People first, then bots. Given the rules, a bot brings any dice of its own."""
+    """People first, then bots. Given the rules, a bot brings any dice of its own. A `script`
+    finds each bot under the name that it asked for."""
     seats = [Seat(name) for name in players]
     for bot in bots:
-        seat = bot_seat(bot, [seat.name for seat in seats])
+        seat = (bot_seat if script else named_seat)(bot, [seat.name for seat in seats])
         seats.append(replace(seat, loadout=own_dice(bot, rules)) if rules else seat)
     return seats
 

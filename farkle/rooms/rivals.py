@@ -1,14 +1,18 @@
-"""The tavern's rivals: each is a built-in bot with a trade, a few things to say, and maybe dice."""
+"""Bots with a name and a few things to say: the usual rivals, and those of the ladder."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
 from farkle.errors import BadInput
+from farkle.game.table import Seat, bot_seat
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rulebook.dice import Die, Loadout, loadout_of
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import PRESETS, Rules
+from farkle.text import unused_name
 
+USUAL_BOT = "solved"
 LADDER_RULES = replace(PRESETS["classic"], target=3000)
 
 # Not looked up in the catalogue, where a user's corrections would change the ladder's order.
@@ -39,32 +43,60 @@ class Rival(NamedTuple):
         return self.trade.capitalize()
 
 
+# The names that the usual bot plays under, in the order that they sit down.
+USUAL_RIVALS = {
+    "Dicey": Talk(
+        "Hello! I'm the computer, and I love this game. Good luck!",
+        "I'll stop there, thank you.",
+        "Oh no! I should have stopped.",
+        "Ouch! That happens to me too.",
+        "That was fun. Shall we play again?",
+        "Well played! Shall we play again?",
+    ),
+    "Rattles": Talk(
+        "Shake them well. I always do.",
+        "Those points are mine now.",
+        "I didn't shake them enough.",
+        "Bad luck. Shake harder next time.",
+        "It's all in the shake.",
+        "You must show me how you shake them.",
+    ),
+    "Domino": Talk(
+        "Is there room for one more?",
+        "That will do nicely.",
+        "And down it all falls.",
+        "I couldn't bear to look.",
+        "Did I win? I did!",
+        "Good game. I'll catch you next time.",
+    ),
+}
+
 # From the weakest up, as bench/ladder.py measures them.
 LADDER = (
     Rival(
         "sellsword",
         "threshold:2000",
         "stops for nothing under 2,000",
-        "The Sellsword farkles most turns away. Bank steadily, and wait.",
+        "Tip: the Sellsword farkles in most turns. Keep banking, and you will get ahead.",
         Talk(
-            "Small sums are for small men.",
-            "There! Worth every empty turn.",
+            "I only stop for 2,000 or more!",
+            "There! That was worth the wait.",
             "A scratch. I have had worse.",
-            "At least you fell facing forward.",
-            "Fortune likes a fool with a sword.",
-            "Keep the purse. I would only have lost it.",
+            "Bad luck, but that was brave.",
+            "Luck is on the side of the brave!",
+            "You win. Perhaps I should stop sooner.",
         ),
     ),
     Rival(
         "shepherd",
         "threshold:0",
         "banks the first thing that scores",
-        "The Shepherd banks even 50. With four or five dice left, throw on and pull ahead.",
+        "Tip: the Shepherd banks even 50. When you have four or five dice left, throw again.",
         Talk(
-            "I like to count mine in before dark.",
-            "Safe in the fold.",
+            "I keep my points safe, like my sheep.",
+            "Safe and sound.",
             "And I was being so careful.",
-            "That is what comes of wandering off.",
+            "Oh dear. You went too far.",
             "One at a time, and they all come home.",
             "Well, I lost nothing but the game.",
         ),
@@ -73,56 +105,56 @@ LADDER = (
         "tailor",
         "fussy",
         "keeps one die at a time, up to 500",
-        "The Tailor will risk 450 on a single die. Bank your 300s, and let the farkles come.",
+        "Tip: the Tailor will risk 450 on one die. With one or two dice left, bank your 300.",
         Talk(
             "One stitch at a time, if you please.",
-            "Made to measure.",
-            "Bother. The whole seam has gone.",
-            "You cut that too fine.",
+            "Just the right size.",
+            "Bother. My thread has snapped.",
+            "Snip! There go your points.",
             "A perfect fit.",
-            "I must have mismeasured you.",
+            "You are better than I thought.",
         ),
     ),
     Rival(
         "miller",
         "threshold:0:2",
-        "takes it all, and stops at two dice",
-        "The Miller takes every 5 and runs out of dice. Keep a lone 1, and throw five again.",
+        "keeps all, and stops at two dice",
+        "Tip: the Miller keeps every 5, and runs out of dice. Keep just a 1, and throw the rest.",
         Talk(
             "Whatever scores goes in the sack.",
             "Into the sack with it.",
-            "All chaff.",
-            "No flour from that one.",
-            "Slow wheels grind fine.",
-            "The stream ran your way today.",
+            "My sack has a hole in it!",
+            "Nothing for your sack this time.",
+            "My sack is full. I win!",
+            "Your sack is fuller than mine today.",
         ),
     ),
     Rival(
         "scribe",
         "solved",
         "knows the odds, and ignores the score",
-        "The Scribe never looks at your score. Risk more when behind, and less when ahead.",
+        "Tip: the Scribe plays for points alone. Risk more when behind, and less when ahead.",
         Talk(
-            "I have it all worked out in the margin.",
-            "Just as the tables foretold.",
-            "The sum was right. The dice are in error.",
+            "I have worked it all out in my book.",
+            "Just as my book said.",
+            "My sums were right. The dice were wrong.",
             "I shall make a note of that.",
-            "Which was to be shown.",
-            "I must check my copying.",
+            "I win. I shall write that down.",
+            "I must check my sums.",
         ),
     ),
     Rival(
         "tinker",
         "chaser",
-        "stops only once in the lead",
-        "The Tinker banks a trifle when ahead, and gambles when behind. Get in front, and stay.",
+        "stops only when in the lead",
+        "Tip: the Tinker takes big risks when behind. Get in front, and stay there.",
         Talk(
-            "I mended these dice myself. Have a good look.",
-            "A nose in front is all I need.",
-            "That one wants more lead in it.",
+            "I made these dice myself. They like to land on 1.",
+            "A little way ahead is all I need.",
+            "These dice need more work.",
             "I could fix those for you. For a price.",
-            "Good workmanship always tells.",
-            "I shall have them back on the bench tonight.",
+            "Well-made dice win games.",
+            "I shall make better dice tonight.",
         ),
         (_WEIGHTED, _WEIGHTED),
     ),
@@ -130,14 +162,14 @@ LADDER = (
         "alchemist",
         "myopic",
         "looks only one throw ahead",
-        "The Alchemist sets aside all that scores, the good dice too. Play for big turns.",
+        "Tip: the Alchemist keeps all that scores, and stops early. Try for big turns.",
         Talk(
-            "These were common bone when I began.",
-            "Lead into gold.",
-            "Only smoke, that time.",
-            "An impure mixture, I fear.",
-            "The great work is complete.",
-            "Curious. I must repeat the experiment.",
+            "I have put a little magic in these dice.",
+            "I turn dice into gold!",
+            "Poof! Nothing but smoke.",
+            "Your points went up in smoke.",
+            "My magic worked!",
+            "How strange. I must try a new spell.",
         ),
         (_FAVOURABLE,) * 3,
     ),
@@ -145,13 +177,13 @@ LADDER = (
         "innkeeper",
         "perfect",
         "never makes a mistake",
-        "The Innkeeper has no weakness. Make no mistake yourself, and wait for the dice to turn.",
+        "Tip: the Innkeeper makes no mistakes. Play your best, and try again: you need luck too.",
         Talk(
             "My house, my table, my dice. Sit down.",
-            "That goes on the slate.",
-            "It was the right throw, all the same.",
+            "Add that to my score.",
+            "It was still right to throw.",
             "I have seen that happen at this very table.",
-            "The house thanks you. Come again.",
+            "Thank you for the game. Come again.",
             "Well played. The seat by the fire is yours.",
         ),
         (_ODD,) * 3,
@@ -162,6 +194,20 @@ RIVALS = {rival.trade: rival for rival in LADDER}
 
 def rival_called(bot: str | None) -> Rival | None:
     return RIVALS.get(BotSpec.parse(bot or "").kind)
+
+
+def named_seat(bot: str, taken: Collection[str]) -> Seat:
+    """A bot's seat at a table with people. The usual bot takes the first free name of its own."""
+    if BotSpec.parse(bot).kind != USUAL_BOT:
+        return bot_seat(bot, taken)
+    free = (name for name in USUAL_RIVALS if unused_name(name, taken) == name)
+    return Seat(next(free, unused_name(next(iter(USUAL_RIVALS)), taken)), bot.strip())
+
+
+def talk_of(seat: Seat) -> Talk | None:
+    if rival := rival_called(seat.bot):
+        return rival.talk
+    return USUAL_RIVALS.get(seat.name) if seat.bot else None
 
 
 def own_dice(bot: str | None, rules: Rules) -> Loadout:

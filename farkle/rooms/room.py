@@ -11,6 +11,7 @@ from farkle.game.actions import Entry
 from farkle.game.table import Change, Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, Bots, Job
 from farkle.rooms.commands import Command
+from farkle.rooms.rivals import USUAL_BOT, USUAL_RIVALS
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
@@ -66,9 +67,11 @@ def find_name(typed: str, names: Sequence[str], numbered: int = 0) -> int:
 
 
 def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int:
-    """Who starts: the player named, or for `random` one who is drawn."""
+    """Who starts: the player or bot named, or for `random` one who is drawn."""
     if same_name(typed.strip(), "random") and not any(same_name(n, "random") for n in names):
         return int(random.Random(seed).random() * len(names))
+    if same_name(typed.strip(), USUAL_BOT) and not any(same_name(n, USUAL_BOT) for n in names):
+        typed = next((name for name in names if name in USUAL_RIVALS), typed)
     return find_name(typed, names, len(names))
 
 

@@ -80,7 +80,7 @@ def _credit(careers: dict[str, Career], game: Digest) -> None:
     placed = [(seat, place) for seat, place in enumerate(game.places) if place]
     for seat, _ in placed:
         seated[seat].games += 1
-        seated[seat].wins += game.finishes[seat][2]
+        seated[seat].wins += game.finishes[seat][2] and len(game.finishes) > 1
     for (seat, place), (other, theirs) in permutations(placed, 2):
         rival = seated[other].name.casefold()
         seated[seat].ahead_of[rival] += place < theirs

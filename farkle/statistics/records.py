@@ -65,4 +65,5 @@ def _win_record(game: Bests, earlier: Sequence[Bests], fixed_rounds: bool) -> It
             yield f"A new record: {name}'s score of {score:,} beats {highest:,}."
         elif not fixed_rounds and 0 < turns < fewest:
             count = "1 turn" if turns == 1 else f"{turns} turns"
-            yield f"A new record: {name}'s win in {count} beats {fewest}."
+            feat = "win" if len(game.names) > 1 else "finish"
+            yield f"A new record: {name}'s {feat} in {count} beats {fewest}."

@@ -43,9 +43,9 @@ def standings(state: State) -> str:
 def result(state: State) -> str:
     names = [state.players[seat].name for seat in state.winners]
     score = state.players[state.winners[0]].score
-    if len(state.players) == 1:
+    if state.alone:
         rounds = "1 round" if state.round == 1 else f"{state.round} rounds"
-        return f"{names[0]} wins with {score:,} in {rounds}!"
+        return f"{names[0]} scored {score:,}{'' if state.rules.rounds else f' in {rounds}'}."
     return f"{listed(names)} {'share the win' if len(names) > 1 else 'wins'} with {score:,}!"
 
 

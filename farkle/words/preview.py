@@ -74,13 +74,14 @@ def pick_key(move: Keep | Bank | Kept) -> str:
 def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
     """The rest of a keep's or a bank's sentence, and its button's label."""
     before, after = step.before, step.after
+    win = "finish" if before.alone else "win"
     if kept.score.wins:
-        return ": this wins the game at once", "win"
+        return f": this {'ends' if before.alone else 'wins'} the game at once", win
     if step.ends_turn:
         label, score = f"bank {kept.stake:,}", after.players[before.seat].score
         lands = f": {label} for a score of {score:,}"
         if before.seat in after.winners:
-            return f"{lands} and win", f"{label} and win"
+            return f"{lands} and {win}", f"{label} and {win}"
         lands += "" if after.over else in_a_pit(after.rules, score)
         if falls := [f"{after.players[bump.seat].name} to {bump.score:,}" for bump in step.bumps]:
             lands += f", which bumps {listed(falls)}"

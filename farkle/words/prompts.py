@@ -11,14 +11,17 @@ from farkle.game.state import State, throw_risk
 from farkle.game.table import Table
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS
+from farkle.rulebook.rules import PRESETS
 from farkle.text import listed, percent
 from farkle.words.line import Line, line
 from farkle.words.narration import dice_count
+from farkle.words.rule_sets import LASTING
 from farkle.words.viewer import Controls, Viewer
 
 # What is wanted from this viewer: dice picked, a piggyback taken or not, their first dice
 # thrown, or a turn with real dice entered.
 Phase = Literal["lobby", "wait", "pick", "offer", "throw", "enter", "over"]
+FULL_GAME = f"again {LASTING}"
 
 
 class Button(Struct, frozen=True):
@@ -73,6 +76,8 @@ def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
         "enter": ["roll"],
         "over": ["review"],
     }.get(phase, [])
+    if table and phase == "over" and offers_full_game(table, viewer):
+        first = [FULL_GAME, *first]
     if viewer.status.mode and phase == "over":
         first, others = [*viewer.status.mode.commands[:1]], [*viewer.status.mode.commands[1:]]
     scoring = table and table.setup.kind == "score" and viewer.status.mine
@@ -90,6 +95,14 @@ def _labelled(first: tuple[str, ...], others: tuple[str, ...]) -> tuple[Button, 
     return tuple(
         Button(word, _LABELS.get(word, word.title()), word in first) for word in first + others
     )
+
+
+def offers_full_game(table: Table, viewer: Viewer) -> bool:
+    """After the short game that `farkle play` deals, to whoever can type a new target."""
+    rules, status = table.state.rules, viewer.status
+    short = rules.target == PRESETS["classic"].target and not rules.rounds
+    here = table.setup.kind == "local" and bool(status.mine) and not status.mode
+    return short and here and viewer.controls != "touch"
 
 
 def _only_watching(status: RoomStatus) -> bool:
@@ -181,6 +194,8 @@ def _what_next(table: Table, viewer: Viewer) -> str:
         return viewer.status.mode.what_next
     if not (viewer.status.mine or viewer.network):
         return "Type review, or quit."
+    if offers_full_game(table, viewer):
+        return f'Type "{FULL_GAME}" for a full game to {LASTING:,}. Or "again", "review" or "quit".'
     if viewer.runs_table:
         return "Type again for a rematch; target, rules, set or bot to change it; or quit."
     undo = "undo, " if table.setup.kind == "score" else ""

@@ -1,9 +1,9 @@
-"""What the tavern's rivals say. It follows from the moves alone, so every screen hears the same."""
+"""What the rivals say. It follows from the moves alone, so every screen hears the same."""
 
 from farkle.game.actions import Banked, Farkled
 from farkle.game.history import Step
 from farkle.game.table import Table
-from farkle.rooms.rivals import Talk, rival_called
+from farkle.rooms.rivals import Talk, talk_of
 from farkle.words.line import Line, line
 
 _WORTH_A_WORD = 300  # points banked or lost
@@ -27,8 +27,7 @@ def remarks(step: Step, table: Table) -> list[Line]:
 
 
 def _talkers(table: Table) -> dict[int, Talk]:
-    rivals = (rival_called(seat.bot) for seat in table.setup.seats)
-    return {seat: rival.talk for seat, rival in enumerate(rivals) if rival}
+    return {n: talk for n, seat in enumerate(table.setup.seats) if (talk := talk_of(seat))}
 
 
 def _remark(step: Step, seat: int, talk: Talk) -> str | None:

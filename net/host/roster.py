@@ -7,10 +7,10 @@ from operator import attrgetter
 
 from msgspec.structs import asdict, replace
 
-from farkle.game.table import Seat, Table, bot_seat
+from farkle.game.table import Seat, Table
 from farkle.rooms.bot_runner import built_in_only
 from farkle.rooms.referee import Participant
-from farkle.rooms.rivals import own_dice
+from farkle.rooms.rivals import named_seat, own_dice
 from farkle.rooms.room import find_name
 from farkle.rooms.status import Member, Presence
 from farkle.rulebook.badges import BADGES
@@ -190,7 +190,7 @@ class Roster:
         return bool(empty)
 
     def add_bot(self, bot: str, rules: Rules | None = None) -> Person:
-        seat = bot_seat(bot, self._names_in_use)
+        seat = named_seat(bot, self._names_in_use)
         dice = own_dice(bot, rules) if rules else ()
         self.players.append(Person(seat.name, bot=seat.bot, loadout=dice))
         return self.players[-1]

@@ -106,7 +106,7 @@ def test_a_cohost_runs_two_games_with_nothing_typed_at_the_host(lab, phone):
     phone.open(laptop.expect(r"Web: (http://192\.168\.\S+)")[1])
     phone.sit("Ann")
     phone.tap("#first button", "Add a bot")
-    laptop.expect("Solved, a bot, sits down")
+    laptop.expect("Dicey, a bot, sits down")
     phone.tap("#set-up")
     phone.tap("details:has(#targets) summary")
     phone.call(phone.find("#target") + "/value", {"text": "1500"})
@@ -127,7 +127,7 @@ def test_a_cohost_runs_two_games_with_nothing_typed_at_the_host(lab, phone):
         phone.tap(css)
     laptop.expect("The next game: box rules, to 1,500")
     phone.tap("#people button", "Remove")
-    laptop.expect("Ann removed Solved")
+    laptop.expect("Ann removed Dicey")
     for css in "#hosting [method] button", "#again:enabled":
         phone.tap(css)
     laptop.expect("Farkle, box rules, to 1,500")

@@ -18,7 +18,7 @@ def answer(terminal, *steps):
 def test_a_newcomer_is_asked_once_and_comes_back_to_a_menu_that_remembers():
     with Terminal() as terminal:
         answer(terminal, ("your name", "Ann"))
-        terminal.see("against the solved bot: classic rules, to 4,000")
+        terminal.see("against the computer: classic rules, to 4,000")
         answer(terminal, ("Pick with", "custom"), ("Which rules", "zilch"), ("Play to", ESC))
         answer(terminal, ("Which rules", "box"), ("Play to", "5k"), ("Against whom", "friends"))
         answer(terminal, ("Player 1", "Ann, Bob and Cy"), ("Player 4", ""))

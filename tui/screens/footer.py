@@ -24,7 +24,7 @@ def solving(share: float, frame: int, look: Look) -> Text:
 def picked_words(picker: Picker, width: int) -> Text:
     """For an empty prompt: the picked dice as they would be typed, and what each key would do."""
     if not picker.picked:
-        return Text("  Down tries each keep in turn" if picker.dice else "", "faint")
+        return Text("  Press Down to see your choices" if picker.dice else "", "faint")
     words = Text(f"{picker.verb} {picker.spelt}   " if width >= NARROW or not picker.pick else "")
     if pick := picker.pick:
         for key, move in ("Enter", pick.keep), (BANK_KEY, pick.bank):

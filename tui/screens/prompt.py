@@ -46,7 +46,8 @@ class Prompt(Completer):
     def keys(self) -> KeyBindings:
         keys = KeyBindings()
         reading = Condition(lambda: self._game.covered) & ~has_completions
-        keys.add("enter")(lambda event: self._enter())
+        keys.add("enter")(self._enter_key)
+        keys.add("?", filter=Condition(lambda: not self.line.text))(lambda event: self._explain())
         keys.add("escape", eager=True)(lambda event: self._escape())
         keys.add(Keys.BracketedPaste)(self._paste)
         keys.add(Keys.Any, filter=Condition(lambda: self.held))(self._paste)
@@ -127,6 +128,16 @@ class Prompt(Completer):
             picker.next_pick()  # shown first, so that Enter held down risks nothing unseen
         elif view.picks:
             self._session.refuse("Pick some dice first: the arrows move, and Space picks.")
+
+    def _explain(self) -> None:
+        """`?` on an empty line: the choices if there are any, and otherwise the help."""
+        table = self._session.room.table
+        self._send("?" if table and table.state.phase == "choice" else "help")
+
+    def _enter_key(self, event: KeyPressEvent) -> None:
+        """Someone who types `?` and then Enter, as for any other word, keeps the answer."""
+        if self.line.text or [press.key for press in event.previous_key_sequence] != ["?"]:
+            self._enter()
 
     def _enter(self) -> None:
         if self.line.text.strip():

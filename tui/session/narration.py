@@ -9,8 +9,8 @@ from farkle.game.table import Seat, Table
 from farkle.storage import store
 from farkle.words.line import Line, line
 
-_WITH_KEYS = "the arrows and Space pick, Enter throws on, and the full stop (.) banks."
-_BY_TYPING = "keep and some dice scores them and throws again; bank scores and ends your turn."
+_WITH_KEYS = "Pick with the arrows and Space. Enter throws again; the full stop (.) banks."
+_BY_TYPING = 'Type "keep" and your dice (like "keep 1 5") to throw again, or "bank" to stop.'
 
 
 def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Line]:
@@ -22,14 +22,15 @@ def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Lin
         ]
     elif table.setup.kind == "score":
         lines = [
-            "After each turn, type what it scored (450), or farkle.",
-            "Or enter each throw (roll 1 2 3 3 4 6), then keep or bank. undo mends slips.",
+            'After each turn, type what it scored (450), or "farkle".',
+            'Or type each throw ("roll 1 2 3 3 4 6"), and then "keep" or "bank".',
+            'Type "undo" to fix a mistake.',
         ]
     else:
         lines = [
-            "Set aside dice that score. Then risk the rest, or stop and take the points:",
+            "Set aside dice that score. Then throw the rest, or stop and bank the points.",
             _WITH_KEYS if keys else _BY_TYPING,
-            "A throw with nothing that scores is a farkle, and loses the turn's points.",
+            "If nothing scores, that is a farkle: you lose this turn's points.",
         ]
     return [line(words, "prompt") for words in lines]
 

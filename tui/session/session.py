@@ -20,6 +20,7 @@ from farkle.game.table import Table
 from farkle.rooms.bot_runner import MakeBot, in_background
 from farkle.rooms.commands import ThrowDice
 from farkle.rooms.network import NetworkRoom
+from farkle.rooms.rivals import USUAL_BOT
 from farkle.rooms.room import NewGame, News, Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import all_ordinary
@@ -36,7 +37,6 @@ from tui.session.coaching import Coach
 from tui.session.narration import approximation, broken_records, lesson
 from tui.session.screen import Screen, phones_page
 
-AUTO_BOT = "solved"
 RECORDS_PATIENCE = 3.0  # seconds that a game's ending waits for its records
 LOGGED_LINES = 1000
 LONGEST_TUMBLE = 0.45  # seconds
@@ -55,7 +55,7 @@ class Session:
         *,
         pace: float | None = None,
         newcomer: bool = False,
-        usual_bot: str = AUTO_BOT,
+        usual_bot: str = USUAL_BOT,
         at_terminal: bool = False,  # a person is there to be asked, and not a script
         bell: bool = True,
     ) -> None:
@@ -194,13 +194,13 @@ class Session:
     def set_auto(self, on: bool) -> None:
         mode = self.room.status.mode
         cost = mode.cost_of_auto if on and mode and not self.over else ""
-        if cost and self._warn_first("auto", f"{cost} Type auto again if you mean it."):
+        if cost and self._warn_first("auto", f'{cost} Type "auto" again if you mean it.'):
             return
         self.room.auto = on
         if self.room.table and not self.room.status.mine:
             self.say("You are only watching, so there is no seat for a bot to play.")
         else:
-            self.say("A bot plays for you until you type auto again." if on else "You are playing.")
+            self.say('A bot plays for you. Type "auto" to stop it.' if on else "You are playing.")
         self.changed()
 
     def changed(self, status: RoomStatus | None = None) -> None:
@@ -292,7 +292,7 @@ class Session:
             # It gives way to the sheet at the first entry, since nobody may be here to close it.
             self.screen.show(replace(phones_page(url, self.look), fleeting=True))
         elif self.room.table:
-            self.say(f"Web: {url}  Type qr for the code that phones scan.", "banner")
+            self.say(f'Web: {url}  Type "qr" for the code that phones scan.', "banner")
 
     def _welcome(self, table: Table) -> None:
         self.records, status = (), self.room.status

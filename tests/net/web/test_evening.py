@@ -52,7 +52,7 @@ def test_an_evening_needs_nothing_typed_at_the_host(phone, player, monkeypatch):
     ann.tap("Set")
     ann.see("Next: zilch rules, to 2,000")
     ann.tap("Close", "Start")
-    seated(bob, "Ann", "Bob", "Solved")
+    seated(bob, "Ann", "Bob", "Dicey")
 
     ann.tap("Host", "Pause the game", "Lock the table", "Close")
     bob.see("Ann has paused the game.")
@@ -84,7 +84,7 @@ def test_an_evening_needs_nothing_typed_at_the_host(phone, player, monkeypatch):
     ann.tap("Set up")
     choose(ann, "Choose the rules", "gran's")
     ann.see("Your first bank must be 350 or more.", "#next-about")
-    ann.tap("Remove Solved", "Remove Bob", "Sure? Bob", "Close")
+    ann.tap("Remove Dicey", "Remove Bob", "Sure? Bob", "Close")
     bob.see("removed you")
     cy.tap("Play again")
     ann.see("For a rematch: Cy. Waiting for Ann.")

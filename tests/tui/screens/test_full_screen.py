@@ -34,7 +34,7 @@ def play_to_the_end(terminal, save):
 @pytest.mark.parametrize("target", [(), (3000,)])
 def test_a_game_runs_to_a_winner(home, target):
     with Terminal("play", *target, "--seed", 5, "--pace", 0) as terminal:
-        terminal.see("Type (keep|again)")
+        terminal.see('Type "?(keep|again)')
         (save,) = home.glob("saves/*.jsonl")
         play_to_the_end(terminal, save)
         winner = terminal.see(r"(\w+) wins with")[1]

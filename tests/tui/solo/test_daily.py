@@ -101,7 +101,7 @@ def test_auto_is_asked_for_twice_and_shows_no_skill(house):
     played("solved", DAY - timedelta(1))
     played("solved", rounds=0)  # begun on its day, so only auto can cost the streak
     ann = house.sit(DailyRoom.of("Ann", DAY, 0, make_bot, Look(plain=True)), at_terminal=True)
-    assert "Type auto again" in ann("auto")
+    assert 'Type "auto" again' in ann("auto")
     assert not ann.session.auto
     ann("auto")
     ann.hear("for you, so this try shows no skill")

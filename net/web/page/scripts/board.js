@@ -117,7 +117,8 @@ export function drawInvite({ url, modules, code }, scoring) {
 export function drawEnding({ view, review }) {
   const placed = view.players.filter((player) => player.place !== null);
   placed.sort((one, other) => Number(one.place) - Number(other.place));
-  const steps = placed.slice(0, 3).map(({ name, place, winner }) => {
+  const podium = view.players.length > 1 ? placed.slice(0, 3) : []; // a game alone has no places
+  const steps = podium.map(({ name, place, winner }) => {
     const step = make("li", winner ? "winner" : "", name, make("b", "", String(place)));
     step.style.setProperty("--place", String(place));
     return step;

@@ -1,0 +1,74 @@
+"""A first game has someone in it, and a game alone is scored and not won."""
+
+import pytest
+
+from farkle.rooms.commands import AddBot
+from farkle.rooms.local import seats_for
+from farkle.rooms.rivals import USUAL_RIVALS, talk_of
+from farkle.rooms.room import first_seat
+from farkle.words.preview import picks
+from tests.in_process import json_of, run
+from tests.net.rig import HostRig
+from tests.terminal import Terminal
+
+ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
+RIGHT = "\x1b[C"
+
+
+def test_the_rival_talks_and_the_ending_offers_a_full_game():
+    with Terminal(*ANN) as terminal:
+        terminal.see("(?s)Ann and Dicey.*<Dicey> Hello.*Ann throws")
+        terminal.press("?")
+        terminal.see(r"keep 4 4 4: +400 points")
+        terminal.press("\rx")  # an Enter out of habit leaves the answer there
+        terminal.see("[❯>] x")
+        assert "400 points" in terminal.text
+        terminal.press("?")
+        terminal.see(r"[❯>] x\?")
+        terminal.enter("\x7f\x7fauto")
+        terminal.see(r'(?s)Type "again 4000" for a full game.*\[again 4000\]')
+        terminal.press(f"{RIGHT}\r")
+        terminal.see("to 4,000: Dicey and Ann")
+
+
+def test_a_script_finds_the_bot_by_its_flag():
+    assert "<" not in run(*ANN, typed="auto\n").stdout
+    assert [player["name"] for player in json_of("show")["players"]] == ["Ann", "Solved"]
+    assert first_seat("solved", ["Ann", "Dicey"]) == first_seat("solved", ["Dicey", "Solved"]) == 1
+
+
+def test_each_usual_bot_takes_a_free_name_and_no_person_is_given_its_words():
+    seats = seats_for(["dicey"], ["solved", "Solved", "solved", "rookie"])
+    assert [seat.name for seat in seats] == ["dicey", "Rattles", "Domino", "Dicey 2", "Rookie"]
+    assert talk_of(seats[1]) == USUAL_RIVALS["Rattles"]
+    assert talk_of(seats_for(["Dicey"], [])[0]) is None
+
+
+def test_a_bot_added_in_a_lobby_has_a_name():
+    rig = HostRig()
+    rig.host.obey(AddBot("solved"))
+    assert rig.host.roster.players[-1].name == "Dicey"
+
+
+@pytest.mark.parametrize(("target", "offered"), [(1000, True), (2000, False)])
+def test_only_the_short_game_offers_a_full_one(house, target, offered):
+    ann = house.play("1 1 1 1 2 3", "classic", f"target={target}")
+    ann("bank")
+    assert ann.session.over
+    assert ("again 4000" in ann.session.view.status.plain) == offered
+
+
+@pytest.mark.parametrize(
+    ("change", "result"),
+    [("target=1000", "Ann scored 2,000 in 1 round."), ("rounds=1", "Ann scored 2,000.")],
+)
+def test_a_game_alone_is_scored_and_not_won(house, change, result):
+    ann = house.play("1 1 1 1 2 3", "classic", change, names="Ann")
+    ann.until(lambda: ann.session.my_move)
+    assert picks(ann.room.table.state)[0].bank.label == "bank 2,000 and finish"
+    assert result in ann("bank")
+    (shown,) = ann.session.view.players
+    assert (shown.winner, shown.wins) == (False, 0)
+    assert result in run("show").stdout
+    (career,) = json_of("stats")["players"]
+    assert (career["games"], career["wins"]) == (1, 0)
