@@ -213,7 +213,7 @@ def serve(**given: Any) -> None:
 @options.pace
 @options.with_look
 def learn(out: Output, lessons: bool, drills: bool, player: str | None, pace: float | None) -> None:
-    """Learn to play in five minutes, and then drill your mistakes.
+    """Learn to play in five minutes, and then practise where you went wrong.
 
     farkle learn
     farkle learn --drills --player Ann
@@ -235,9 +235,9 @@ def learn(out: Output, lessons: bool, drills: bool, player: str | None, pace: fl
 @options.pace
 @options.with_output
 def ladder(out: Output, rival: str | None, list: bool, player: str | None, **given: Any) -> None:
-    """Beat the tavern's eight rivals, from a pushover to perfect play.
+    """Beat the tavern's eight rivals, from the easiest to the hardest.
 
-    RIVAL is one whom you have reached, by trade or by number. By default, the next.
+    RIVAL is an unlocked rival's name or number. Leave it out to play the next one.
 
     farkle ladder
     farkle ladder shepherd --tutor
@@ -265,7 +265,7 @@ def ladder(out: Output, rival: str | None, list: bool, player: str | None, **giv
 def daily(out: Output, day: date, result: bool, player: str | None, **given: Any) -> None:
     """Play ten turns, with the same dice as everyone else today.
 
-    One try counts. If you quit, you go on from where you left.
+    You get one try. If you quit, you can come back and finish it.
 
     farkle daily
     farkle daily --date yesterday --result

@@ -263,11 +263,11 @@ class Start:
         if lessons or (not drills and wants_lessons(self._out, name, played=played)):
             self._local_room(LessonRoom, lesson_game(name))
         elif played or drills:
-            drilling.drill(self._out, name if played else player, name)
+            drilling.drill(self._out, name if played else player, name, date.today())
         else:
             self._out.console.print(
-                "You have had the lessons, and drills are made from your own games. "
-                "Play one: farkle ladder\nFor the lessons again: farkle learn --lessons"
+                'You have had the lessons. Now play a game: type "farkle ladder".\n'
+                'To do the lessons again, type "farkle learn --lessons".'
             )
 
     def ladder(self, player: str | None, wanted: str | None) -> None:
@@ -347,7 +347,7 @@ class Start:
         if daily.is_finished(path):
             daily.report(out, daily.saved_result(name, day, out.warn))
             out.console.print(
-                "There is one try a day. To go over it: "
+                "There is one try a day. To see your mistakes: "
                 + shell_words("farkle", "review", str(path)),
                 soft_wrap=True,
             )

@@ -1,16 +1,23 @@
 """Mistakes from saved games, as positions to try again."""
 
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from hashlib import sha256
+from itertools import zip_longest
 
 from ai.coaching.decision import Decision
 from ai.coaching.review import Review
 from ai.players.builtin import Solved
 from farkle.game import actions
 from farkle.game.engine import choose
+from farkle.game.state import options
 from farkle.game.table import Table
+from farkle.rulebook.dice import spell_dice
 from farkle.statistics.summaries import started
+
+_NEAR_THE_END = 500  # points from the target: about one turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +26,64 @@ class Drill:
     day: date
     mistake: Decision
     exact: bool
+
+    @property
+    def game(self) -> str:
+        return self.key.rsplit(" ", 2)[0]
+
+    @property
+    def kind(self) -> str:
+        state, moves = self.mistake.state, (self.mistake.played, self.mistake.best)
+        if _near_the_end(self.mistake):
+            return "the end of the game"
+        if state.offer:
+            return "take it or start fresh"
+        return "what to keep" if type(moves[0]) is type(moves[1]) else "when to bank"
+
+    @property
+    def question(self) -> str:
+        """The same for two mistakes that a player would call the same puzzle. The dice that can't
+        score and the players' scores don't count, unless they change the answer."""
+        state, best = self.mistake.state, self.mistake.best
+        keeps = sorted((dice, paid.points) for dice, paid in options(state).items())
+        stake = state.offer.stake if state.offer else state.stake
+        asked = self.kind, len(state.showing), keeps, stake, _answer(best)
+        return sha256(repr(asked).encode()).hexdigest()[:16]
+
+
+def _answer(move: actions.Decision) -> str:
+    return f"{type(move).__name__} {spell_dice(getattr(move, 'dice', ()))}"
+
+
+def _near_the_end(mistake: Decision) -> bool:
+    """In the last round, or with someone about to reach the target."""
+    state, rules = mistake.state, mistake.state.rules
+    if state.last_turn or rules.rounds:
+        return state.last_turn or state.round >= (rules.rounds or 0)
+    most = max((paid.points for paid in options(state).values()), default=0)
+    leader = max(player.score for player in state.players if not player.removed)
+    return rules.target <= max(state.player.score + state.stake + most, leader + _NEAR_THE_END)
+
+
+def by_question(drills: Iterable[Drill]) -> list[list[Drill]]:
+    """Each puzzle with all its repeats, and the worst first, within each and among them."""
+    alike = defaultdict[str, list[Drill]](list)
+    for drill in sorted(drills, key=lambda drill: -drill.mistake.cost):
+        alike[drill.question].append(drill)
+    return list(alike.values())
+
+
+def mixed(drills: Sequence[Drill]) -> list[Drill]:
+    """One of each kind in turn. Within a kind they keep their order, but one waits for the others
+    if an earlier one had as many dice and the same answer."""
+    kinds = defaultdict[str, list[tuple[int, Drill]]](list)
+    met = Counter[tuple[str, int, str]]()
+    for drill in drills:
+        like = drill.kind, len(drill.mistake.state.showing), _answer(drill.mistake.best)
+        kinds[drill.kind].append((met[like], drill))
+        met[like] += 1
+    queues = [sorted(queue, key=lambda pair: pair[0]) for queue in kinds.values()]
+    return [pair[1] for row in zip_longest(*queues) for pair in row if pair]
 
 
 def played_by(table: Table, seats: Collection[int]) -> bool:

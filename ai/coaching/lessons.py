@@ -13,20 +13,20 @@ def habit(played: Decision, best: Decision) -> str:
     """What to do differently, so as to choose the best move in place of the one played."""
     match played, best:
         case Take(), _:
-            return "start afresh when the bank on offer is small, or its dice are few"
+            return "start fresh when you are offered few points, or few dice"
         case Fresh(), _:
-            return "take over a bank that is worth the risk of its dice"
+            return "take the offer when it has many points, or many dice"
         case Keep(), Bank():
-            return "bank sooner, as one more throw can risk more than it gains"
+            return "bank sooner, before a farkle takes your points"
         case Bank(), Keep():
-            return "throw on for longer, as a small bank wastes a good chance"
+            return "throw again more often, because you stop too soon"
         case Keep(mine), Keep(better) if len(better) < len(mine):
-            return "keep fewer dice, as the more you throw, the less you farkle"
+            return "keep fewer dice, because throwing more of them is safer"
         case Keep(mine), Keep(better) if len(better) > len(mine):
-            return "keep more of what scores, when giving it up buys little safety"
+            return "keep more of the dice that score"
         case Bank(mine), Bank(better) if len(better) > len(mine):
             return "when you bank, take everything that scores"
-    return "look twice at which dice you set aside"
+    return "look again at which dice you keep"
 
 
 def lesson(mistakes: Sequence[Mistake]) -> str:
@@ -38,11 +38,11 @@ def lesson(mistakes: Sequence[Mistake]) -> str:
     worst = max(cases, key=lambda mistake: mistake.cost)
     state = worst.state
     if state.showing:
-        stake = f" and {state.stake:,} at stake" if state.stake else ""
-        facing = f"with {spell_dice(state.showing)} showing{stake}"
+        stake = f"had {state.stake:,} and " if state.stake else ""
+        facing = f"{stake}threw {spell_dice(state.showing)}"
     else:
-        facing = "offered a piggyback"
+        facing = "were offered the last player's points"
     return (
-        f"{state.player.name}: {advice}. In round {state.round}, {facing}, "
-        f"you chose {spell(worst.played)}, and {spell(worst.best)} was better."
+        f"{state.player.name}: {advice}. In round {state.round} you {facing}. "
+        f'You chose "{spell(worst.played)}", but "{spell(worst.best)}" was better.'
     )

@@ -59,6 +59,7 @@ class Card:
     error: float
     decisions: int
     accuracy: float | None  # 1 for the best moves, 0 for moves at random; None with no decisions
+    bot: bool = False
 
     @property
     def grade(self) -> str | None:
@@ -139,6 +140,7 @@ def _card(
         error=float(error),
         decisions=len(mine),
         accuracy=max(1 - error / max(at_random, 1e-12), 0.0) if mine else None,
+        bot=seat < len(table.seats) and bool(table.seats[seat].bot),
     )
 
 
@@ -172,7 +174,7 @@ def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
     caveats = []
     if not evaluator.by_chance:
         alone = any(len(contenders(state)) == 1 for state in _settings(table))
-        cause = "With nobody to beat" if alone else "These rules are too large to solve"
+        cause = "With nobody to beat" if alone else "These rules are too hard to work out exactly"
         caveats.append(f"{cause}, {'' if alone else 'so '}play is measured in points.")
     elif table.state.rules.rounds:
         caveats.append("In a game of fixed rounds, win chances are estimates.")
@@ -180,7 +182,7 @@ def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
         caveats.append(f"{why[0].upper()}{why[1:]}.")
     changes = (move.action for move in table.moves if isinstance(move.action, Amendment | Skip))
     if any(not isinstance(change, Add | Rename) for change in changes):
-        caveats.append("The scorekeeper's changes moved the chances, as neither luck nor error.")
+        caveats.append("The scorekeeper's changes count as neither luck nor mistakes.")
     if any(isinstance(move.action, (Total, Farkle)) for move in table.moves):
         caveats.append("Turns entered as totals hide their choices, so they count as luck.")
     return caveats

@@ -1,11 +1,19 @@
 """A first game has someone in it, and a game alone is scored and not won."""
 
+import re
+
 import pytest
 
+from farkle.game.notation import parse
+from farkle.game.table import Table
 from farkle.rooms.commands import AddBot
 from farkle.rooms.local import seats_for
 from farkle.rooms.rivals import USUAL_RIVALS, talk_of
 from farkle.rooms.room import first_seat
+from farkle.storage import record
+from farkle.storage.files import write_whole
+from farkle.storage.folders import saves_folder
+from farkle.storage.rules_file import load_rules
 from farkle.words.preview import picks
 from tests.in_process import json_of, run
 from tests.net.rig import HostRig
@@ -72,3 +80,16 @@ def test_a_game_alone_is_scored_and_not_won(house, change, result):
     assert result in run("show").stdout
     (career,) = json_of("stats")["players"]
     assert (career["games"], career["wins"]) == (1, 0)
+
+
+def test_a_review_opens_with_the_persons_mistakes_however_many_the_bot_made():
+    timid = "roll 1 2 3 3 5 6, keep 1 5, roll 2 3 4 6"
+    wild = "roll 1 1 1 5 5 6, keep 1 1 1 5 5, roll 2"
+    rules, seats = load_rules("classic", target=2000), seats_for(["Ann"], ["sellsword"])
+    moves = ", ".join([timid, wild, *["roll 2 2 3 3 4 6", wild] * 5]).split(", ")
+    table = Table(record.new_setup("local", rules, seats), map(parse, moves))
+    write_whole(saves_folder() / "game.jsonl", record.encode(table))
+    assert json_of("review")["mistakes"][0]["player"] == "Sellsword"
+    said = run("review").stdout
+    assert re.findall(r"(\w+) in round \d+: a", said) == ["Ann", *["Sellsword"] * 3]
+    assert "Score 0 to 0. Threw 1 2 3 3 5 6." in said

@@ -148,4 +148,4 @@ def qr(session: Session) -> Page:
 def review(session: Session, found: "Review") -> Page:
     from tui.reports.review import render
 
-    return Page("Review", lambda width: render(found, session.look, width))
+    return Page("Review", lambda width: render(found, session.look, width, session.status.mine))

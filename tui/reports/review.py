@@ -1,15 +1,16 @@
 """`farkle review`, and the same page after a game."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
 from ai.coaching.advice import MARKS
-from ai.coaching.decision import MARK_NAMES
+from ai.coaching.decision import MARK_NAMES, Decision
+from ai.coaching.lessons import lesson
 from ai.coaching.results import review_game
-from ai.coaching.review import FEWEST_TO_GRADE, Review, Throw, note_errors
+from ai.coaching.review import FEWEST_TO_GRADE, Card, Review, Throw, note_errors
 from ai.turn.measures import A_WIN
 from farkle.game.actions import Roll, Total
 from farkle.game.notation import spell, spell_lettered
@@ -22,9 +23,10 @@ from tui.console.output import Output, grid, heading, plain_figures
 from tui.console.theme import Look
 from tui.reports.win_chart import chart_lines
 
-WORST = 5  # decisions shown
+WORST, OTHERS = 5, 3  # mistakes shown: the reader's own, and everyone else's
 EXTREMES = 3  # throws shown, of each kind
-_MARK_STYLES = dict(zip(MARK_NAMES, ("warning", "hot", "bad"), strict=True))
+_WORDS = ("a small mistake", "warning"), ("a mistake", "hot"), ("a big mistake", "bad")
+_SIZES = dict(zip(MARK_NAMES, _WORDS, strict=True))
 
 
 def report(out: Output, table: Table) -> None:
@@ -34,8 +36,11 @@ def report(out: Output, table: Table) -> None:
     out.answer(found.to_dict(), lambda: render(found.details, out.look, out.console.width))
 
 
-def render(found: Review, look: Look, width: int) -> RenderableType:
-    return Group(*_lines(found, look, width))
+def render(found: Review, look: Look, width: int, mine: Collection[int] = ()) -> RenderableType:
+    """For whoever played the seats `mine`: by default, all the people."""
+    seats = range(len(found.players))
+    people = [seat for seat in seats if not found.players[seat].bot]
+    return Group(*_lines(found, look, width, mine or people or seats))
 
 
 def _amount(found: Review, wins: float, sign: str = "") -> str:
@@ -43,29 +48,39 @@ def _amount(found: Review, wins: float, sign: str = "") -> str:
     return f"{wins:{sign}z.1%}" if found.by_chance else f"{wins * A_WIN:{sign}z,.0f}"
 
 
-def _in_words(found: Review, wins: float) -> str:
-    return (
-        f"{wins * 100:.1f} percentage points" if found.by_chance else f"{wins * A_WIN:,.0f} points"
-    )
+def _cost(found: Review, wins: float) -> str:
+    if found.by_chance:
+        return f"{wins:.1%} off the chance of winning"
+    return f"about {wins * A_WIN:,.0f} points"
 
 
-def _lines(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
+def _lines(
+    found: Review, look: Look, width: int, mine: Collection[int]
+) -> Iterator[RenderableType]:
     names = [look.spelt(player.name) for player in found.players]
+    own = [each for each in found.mistakes if each.state.seat in mine]
+    others = [each for each in found.mistakes if each.state.seat not in mine]
     yield heading(f"Review: {title(found.rules)}{'' if found.over else ' (unfinished)'}")
-    yield Text(look.spelt(found.lesson), "good")
     if verdict := _verdict(found):
-        yield from (Text(), Text(look.spelt(verdict)))
+        yield Text(look.spelt(verdict))
+    yield Text(look.spelt(lesson(own) if own else found.lesson), "good")
+    if own:
+        whose = f"{names[min(mine)]}'s biggest mistakes" if len(mine) == 1 else "Biggest mistakes"
+        yield from (Text(), heading(whose))
+        yield from _mistakes(found, own, WORST, look)
+        yield Text('To try these again, run "farkle review --practice".', "faint")
     for caveat in found.caveats:
         yield Text(f"Approximate. {caveat}", "warning")
     if len(found.chart) > 1:
         whose = f"{names[0]}'s win chance" if len(names) == 2 and not look.plain else "Win chances"
         yield from (Text(), heading(f"{whose} through the game"))
         yield from chart_lines(found.chart, names, look, width)
-    unit = "percentage points of win chance" if found.by_chance else "points"
-    yield from (Text(), heading(f"Luck and error, in {unit}"))
+    unit = "to the chance of winning" if found.by_chance else "to the score"
+    yield from (Text(), heading(f"What luck and mistakes did {unit}"))
     yield from _cards(found, look, width)
-    yield from (Text(), heading("Worst decisions"))
-    yield from _mistakes(found, look)
+    if others:
+        yield from (Text(), heading("Other players' mistakes"))
+        yield from _mistakes(found, others, OTHERS, look)
     for name, sign in (("Luckiest", 1), ("Unluckiest", -1)):
         if throws := [t for t in found.throws[::sign][:EXTREMES] if sign * t.luck > 1e-5]:
             yield from (Text(), heading(f"{name} throws"))
@@ -73,9 +88,11 @@ def _lines(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
 
 
 def _verdict(found: Review) -> str:
-    """Who won, and for two players how much of it was the dice."""
-    if not found.over or len(found.players) == 1:
+    """Who won, and of two players, who played better and who was luckier."""
+    if not found.over:
         return ""
+    if len(found.players) == 1:
+        return f"{found.players[0].name} scored {found.players[0].score:,}."
     winners = [player for player in found.players if player.result]
     if len(winners) > 1:
         return f"{listed([player.name for player in winners])} shared the win."
@@ -83,15 +100,21 @@ def _verdict(found: Review) -> str:
     if len(found.players) > 2 or not found.by_chance:
         return f"{winner.name} won."
     (loser,) = (player for player in found.players if player is not winner)
-    luck, skill = winner.luck - loser.luck, loser.error - winner.error
-    dice, play = (
-        f"{'added' if change > -5e-4 else 'took'} {abs(change) * 100:.1f}"
-        for change in (luck, skill)
-    )
-    return (
-        f"{winner.name} won, {winner.score:,} to {loser.score:,}. To a starting chance of "
-        f"{winner.start:.1%}, the dice {dice} percentage points, and the play {play}."
-    )
+    return f"{winner.name} won, {winner.score:,} to {loser.score:,}. {_why(winner, loser)}".strip()
+
+
+def _why(one: Card, other: Card) -> str:
+    def ahead(lead: float) -> str:
+        return "" if abs(lead) < MARKS[0] else one.name if lead > 0 else other.name
+
+    better, luckier = ahead(other.error - one.error), ahead(one.luck - other.luck)
+    if not (one.decisions and other.decisions):  # typed totals hide the play
+        return ""
+    if not better:
+        return f"Both played equally well{f', but {luckier} was luckier' if luckier else ''}."
+    if luckier in ("", better):
+        return f"{better} played better{', and was luckier too' if luckier else ''}."
+    return f"{better} played better, but {luckier} was luckier."
 
 
 def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
@@ -103,7 +126,7 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
             figures = {"Start": percent(player.start, 0), "Result": percent(player.result, 0)}
         figures |= {
             "Luck": _amount(found, player.luck, "+"),
-            "Error": _amount(found, player.error),
+            "Mistakes": _amount(found, player.error),
             "Accuracy": "" if accuracy is None else percent(accuracy, 1),
             "Grade": player.grade or "",
         }
@@ -112,59 +135,51 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
         for name, figures in rows:
             yield Text(f"{name}: {plain_figures(figures)}")
     else:
-        columns = [c for c in rows[0][1] if width >= 76 or c in ("Luck", "Error", "Grade")]
+        columns = [c for c in rows[0][1] if width >= 76 or c in ("Luck", "Mistakes", "Grade")]
         columns = [c for c in columns if any(figures[c] for _, figures in rows)]
         table = grid(look, "Player", *(f">{column}" for column in columns))
         for name, figures in rows:
             table.add_row(name, *(figures[column] for column in columns))
         yield table
-    yield Text(
-        "Luck: what the throws gave, against the average. Error: what the choices cost.", "faint"
-    )
+    yield Text("Luck: how good the throws were. Mistakes: what poor choices cost.", "faint")
     if any(player.grade for player in found.players):
-        yield Text(
-            "Accuracy: 100% is the best move every time, and 0% is moving at random.", "faint"
-        )
+        yield Text("Accuracy: 100% is the best move every time, and 0% is guessing.", "faint")
     if any(player.decisions and not player.grade for player in found.players):
-        yield Text(f"A grade needs {FEWEST_TO_GRADE} decisions: play a longer game.", "faint")
+        yield Text(f"A grade needs {FEWEST_TO_GRADE} choices: play a longer game.", "faint")
 
 
 def _position(state: State) -> str:
     rivals = [f"{p.score:,}" for seat, p in enumerate(state.players) if seat != state.seat]
-    facts = [f"On {state.player.score:,}" + (f" against {listed(rivals)}" if rivals else "")]
+    facts = [f"Score {state.player.score:,}" + (f" to {listed(rivals)}" if rivals else "")]
     if state.last_turn:
-        facts.append("last turn")
+        facts.append("in the last turn")
     if state.player.farkles:
         facts.append(f"after {plural(state.player.farkles, 'farkle')}")
-    if state.stake:
-        facts.append(f"{state.stake:,} at stake")
     if offer := state.offer:
-        facts.append(f"offered {offer.stake:,} and {plural(offer.dice_left, 'die', 'dice')}.")
+        now = f"Was offered {offer.stake:,} and {plural(offer.dice_left, 'die', 'dice')}"
     else:
-        facts.append(f"{spell_lettered(state.showing, state.which)} showing.")
-    return ", ".join(facts)
+        threw = f"Had {state.stake:,} this turn, and threw" if state.stake else "Threw"
+        now = f"{threw} {spell_lettered(state.showing, state.which)}"
+    return f"{', '.join(facts)}. {now}."
 
 
-def _mistakes(found: Review, look: Look) -> Iterator[RenderableType]:
-    if not found.mistakes:
-        decided = any(player.decisions for player in found.players)
-        least = _in_words(found, MARKS[0])
-        yield Text(f"None cost {least} or more." if decided else "No choices were recorded.")
-    for decision in found.mistakes[:WORST]:
+def _mistakes(
+    found: Review, mistakes: Sequence[Decision], most: int, look: Look
+) -> Iterator[RenderableType]:
+    for decision in mistakes[:most]:
         state, mark = decision.state, decision.mark or ""
-        price = f"{mark.capitalize()}, costing {_in_words(found, decision.cost)}"
-        who = f": {look.spelt(state.player.name)} in round {state.round}"
-        yield Text.assemble((price, _MARK_STYLES[mark]), who)
+        who = f"{look.spelt(state.player.name)} in round {state.round}: "
+        size, style = _SIZES[mark]
+        took = "took" if found.by_chance else "cost"
+        yield Text.assemble(who, (size, style), f". It {took} {_cost(found, decision.cost)}.")
         played, best = (spell(decision.played), "bad"), (spell(decision.best), "good")
         for line in (
             Text(_position(state)),
             Text.assemble("Played ", played, "; best was ", best, "."),
         ):
             yield line if look.plain else Padding(line, (0, 0, 0, 2), expand=False)
-    if (more := len(found.mistakes) - WORST) > 0:
-        yield Text(f"And {more:,} more that cost {_in_words(found, MARKS[0])} or over.")
-    if found.mistakes:
-        yield Text("To try these again: farkle review --practice", "faint")
+    if (more := len(mistakes) - most) > 0:
+        yield Text(f"And {plural(more, 'smaller mistake')}.")
 
 
 def _throw(found: Review, throw: Throw, look: Look) -> Text:

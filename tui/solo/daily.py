@@ -42,7 +42,7 @@ TURNS = 10
 RULES = replace(PRESETS["classic"], rounds=TURNS)
 _SQUARES = ((10, "🟩"), (50, "🟨"), (float("inf"), "🟥"))  # for a turn that lost less than so much
 _NO_ZONE = "+00:00"  # ends the start in saves that kept only UTC; a player's own UTC is written Z
-_ANOTHER_DAY = "Only a game begun on its own day builds a streak."
+_ANOTHER_DAY = "Only today's game counts for your streak."
 
 
 def daily_throw(day: date, steps: Sequence[Step], count: int) -> Dice:
@@ -161,7 +161,7 @@ def result_of(table: Table, day: date, bot_moves: int) -> Daily:
     if bot_moves:
         words += " (auto)"
     else:
-        words += f", {sum(lost):,.0f} lost" + (f", streak {streak}" if streak else "")
+        words += f", choices cost {sum(lost):,.0f}" + (f", streak {streak}" if streak else "")
         squares = "".join(next(mark for most, mark in _SQUARES if each < most) for each in lost)
     return Daily(
         date=day.isoformat(),
@@ -189,30 +189,38 @@ def saved_result(name: str, day: date, warn: store.Warn, *, anyones: bool = Fals
         others = everyones_folder().glob(f"*/{path.name}")
         path = max(others, key=lambda other: other.stat().st_mtime_ns, default=path)
     if not is_begun(path):
-        raise FarkleError(f"{name} has not played the game of {day}. Play it: {_command(day)}")
+        raise FarkleError(
+            f'{name} has not played the game of {day}. Type "{_command(day)}" to play.'
+        )
     return result_of(store.load(path, warn), day, sum(store.bot_moves(path)))
 
 
 def _sentences(result: Daily, look: Look) -> Iterator[str]:
-    made = f"{result.score:,}, and best play made {result.best_play_score:,} of the same dice."
+    scored = (
+        f"{result.score:,}. With the same dice, the computer scored {result.best_play_score:,}."
+    )
     played = len(result.lost_by_turn)
-    yield f"You made {made}" if result.finished else f"In {plural(played, 'turn')}, you made {made}"
+    so_far = "You" if result.finished else f"In {plural(played, 'turn')}, you"
+    yield f"{so_far} scored {scored}"
     if result.bot_moves:
-        yield f"A bot made {plural(result.bot_moves, 'move')} for you, so this try shows no skill."
+        yield f"A bot made {plural(result.bot_moves, 'move')} for you, so this game does not count."
     elif result.points_lost >= 0.5:
         worst = max(range(played), key=result.lost_by_turn.__getitem__)
         yield (
-            f"With average luck, your choices lose {result.points_lost:,.0f} to best play: "
-            f"{result.lost_by_turn[worst]:,.0f} in turn {worst + 1}."
+            f"Your choices cost about {result.points_lost:,.0f} points. "
+            f"Turn {worst + 1} cost most ({result.lost_by_turn[worst]:,.0f})."
         )
     elif played:
-        yield "Your choices lost nothing to best play."
+        yield "You made the best choice every time."
     if result.share and result.share_in_words:
-        streak = f"Your streak is {plural(result.streak, 'day')}."
-        yield f"{streak if result.streak else 'It builds no streak.'} A line to paste to friends:"
+        if result.streak:
+            yield f"Your streak: {plural(result.streak, 'day')} in a row."
+        elif not result.bot_moves:
+            yield _ANOTHER_DAY
+        yield "A line to paste to friends:"
         yield result.share_in_words if look.ascii or look.plain else result.share
     else:
-        yield f"It is not finished. Go on with it: {_command(date.fromisoformat(result.date))}"
+        yield f'To finish the game, type "{_command(date.fromisoformat(result.date))}".'
 
 
 def report(out: Output, result: Daily) -> None:
@@ -256,12 +264,12 @@ class DailyRoom(CountedRoom):
         in_time = _begun_on(self.table.setup, self._day)
         return Mode(
             f"daily {self._day}, {TURNS} turns",
-            "Everyone has these dice on this date. One try counts, with no hints."
+            "Score all you can! Everyone gets the same dice. You have one try, and no hints."
             + ("" if in_time else f" {_ANOTHER_DAY}"),
-            "Type review to see what you lost and where, or quit to copy the line.",
+            'Type "review" to see your mistakes, or "quit" to copy the line for friends.',
             ("review",),
             self._ending if self.table.state.over else (),
-            cost_of_auto="With a bot's moves, this try shows no skill and builds no streak.",
+            cost_of_auto="If a bot plays for you, this game won't count for your streak.",
         )
 
     @property

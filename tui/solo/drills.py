@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from rich.text import Text
 
 import ai
-from ai.coaching.drills import Drill, drills_in, played_by
+from ai.coaching.drills import Drill, by_question, drills_in, mixed, played_by
 from ai.coaching.lessons import habit
 from ai.coaching.review import review
 from farkle.errors import BadInput, FarkleError
@@ -18,10 +19,11 @@ from farkle.text import quoted, same_name
 from tui.console.charts import plural
 from tui.console.output import Output
 from tui.solo.practice import deal, nothing_to_judge
-from tui.solo.progress import Progress, keep_progress, load_progress
+from tui.solo.progress import Progress, Tried, keep_progress, load_progress
 
 SITTING = 10  # drills
-_ENOUGH = 3 * SITTING  # to choose from; older games wait until these are answered rightly
+_ENOUGH = 3 * SITTING  # to choose from; older games wait until these have been tried
+_PLAY = 'To play a game, type "farkle ladder".'
 
 
 class DrillSource(NamedTuple):
@@ -56,59 +58,85 @@ def has_played(name: str) -> bool:
 
 
 def _gathered(
-    games: Iterator[DrillSource], mended: set[str], advance: ai.Progress
-) -> tuple[list[Drill], str]:
-    """The mistakes, those still unlearnt and worst first; and what to say if there are none."""
+    games: Iterator[DrillSource], progress: Progress, today: date, advance: ai.Progress
+) -> tuple[list[list[Drill]], str]:
+    """Each puzzle with its repeats, the worst first; and what to say if there are none."""
     found: list[Drill] = []
     unplayed: list[Table] = []
+    new: set[str] = set()
+    due = {tried.game for tried in progress.tried.values() if not tried.days_to_wait(today)}
     judged = 0
     for table, seats, on_auto in games:
+        if len(new) >= _ENOUGH and not due:
+            break
         if not played_by(table, seats):
             unplayed.append(table)
-            continue
-        judged += 1
-        found += drills_in(table, review(table, advance), seats, on_auto)
-        if sum(drill.key not in mended for drill in found) >= _ENOUGH:
-            break
-    found.sort(key=lambda drill: (drill.key in mended, -drill.mistake.cost))
+        elif len(new) < _ENOUGH or table.setup.id in due:
+            judged += 1
+            found += (drills := drills_in(table, review(table, advance), seats, on_auto))
+            new |= {each.question for each in drills if each.key not in progress.mended}
+            new -= progress.tried.keys()
+        due.discard(table.setup.id)
     if judged:
-        return (
-            found,
-            f"There is nothing to practise: you made no mistake in {plural(judged, 'game')}.",
-        )
-    return found, nothing_to_judge(unplayed) if unplayed else ""
+        nothing = f"There is nothing to practise: you made no mistake in {plural(judged, 'game')}."
+        return by_question(found), nothing
+    return [], nothing_to_judge(unplayed) if unplayed else ""
 
 
-def drill(out: Output, player: str | None, me: str) -> None:
-    """What is answered rightly goes to the back, so each sitting brings other mistakes."""
+def drill(out: Output, player: str | None, me: str, today: date) -> None:
+    """The drills that are due again, and then new ones. Each comes back until it is learnt."""
     out, name = out.for_dialogue(), player or me
-    mended = load_progress(name).mended
+    progress = load_progress(name)
     with out.progress("Going over your games") as advance:
-        found, nothing = _gathered(games_of(player, me, out.warn), mended, advance)
+        found, nothing = _gathered(games_of(player, me, out.warn), progress, today, advance)
     if not (found or nothing):
         if player and store.saves():
             raise BadInput(f"No saved game has a player called {quoted(player)}.")
-        raise FarkleError("There is no saved game of yours yet. Start one with: farkle ladder")
+        raise FarkleError(f"There is no saved game of yours yet. {_PLAY}")
     if not found:
         out.console.print(nothing)
         return
-    fresh = [each for each in found if each.key not in mended]
-    out.console.print(Text(_opening(fresh), "good"))
+    keys = {alike[0].question: {each.key for each in alike} for alike in found}
+    unlearnt = [worst for worst, *_ in found if keys[worst.question] - progress.mended]
+    waits = {question: tried.days_to_wait(today) for question, tried in progress.tried.items()}
+    again = [each for each in unlearnt if waits.get(each.question) == 0]
+    new = [each for each in unlearnt if each.question not in waits]
+    if not (sitting := (mixed(again) + mixed(new))[:SITTING]):
+        out.console.print(_none_today([wait for wait in waits.values() if wait]))
+        return
+    out.console.print(Text(_opening(sitting), "good"))
 
-    def answered(drill: Drill, right: bool) -> None:
-        def note(progress: Progress) -> None:
-            (progress.mended.add if right else progress.mended.discard)(drill.key)
+    def answered(drill: Drill, right: bool) -> str:
+        before = progress.tried.get(drill.question)
+        tried = Tried(drill.game, today, (before.right + 1 if before else 1) if right else 0)
+
+        def note(kept: Progress) -> None:
+            kept.tried[drill.question] = tried
+            if tried.learnt:
+                del kept.tried[drill.question]
+                kept.mended |= keys[drill.question]
 
         keep_progress(name, note, out.warn)
+        if tried.learnt:
+            return "You have learnt this one!"
+        return f"This one comes back {_when(tried.days_to_wait(today))}."
 
-    deal(out, (fresh or found)[:SITTING], answered)
+    deal(out, sitting, answered)
 
 
-def _opening(fresh: list[Drill]) -> str:
-    if not fresh:
-        return "You have mended every mistake so far. Here are the worst once more."
+def _when(days: int) -> str:
+    return "tomorrow" if days == 1 else f"in {days} days"
+
+
+def _none_today(waits: list[int]) -> str:
+    if not waits:
+        return f"You have learnt all your drills. New games bring new ones.\n{_PLAY}"
+    return f"You have done today's drills. The next one comes back {_when(min(waits))}.\n{_PLAY}"
+
+
+def _opening(sitting: list[Drill]) -> str:
     costs = defaultdict[str, float](float)
-    for each in fresh:
+    for each in sitting:
         costs[habit(each.mistake.played, each.mistake.best)] += each.mistake.cost
     worst = max(costs, key=costs.__getitem__)
-    return f"These are from your own games. Above all, {worst}. Type quit to stop."
+    return f'Try these again, from your own games. Type "quit" to stop.\nTip: {worst}.'

@@ -27,7 +27,7 @@ from tui.solo.counted import CountedRoom
 from tui.solo.progress import Progress, keep_progress, load_progress
 
 _RECENT_GAMES = 20
-_ON_AUTO = "A win with a bot's moves in it opens no rung."
+_ON_AUTO = "If a bot plays for you, a win does not unlock the next rival."
 _ID = "ladder"  # ends the id of its games, so that `resume` knows one
 
 
@@ -73,7 +73,7 @@ def report(out: Output, ladder: Ladder) -> None:
 
 def _page(ladder: Ladder, look: Look) -> Iterator[RenderableType]:
     yield heading(look.spelt(f"{ladder.player}'s ladder: games to {LADDER_RULES.target:,}"))
-    table = grid(look, ">#", "Rival", "Style", "Loaded dice", "You")
+    table = grid(look, ">#", "Rival", "Style", "Trick dice", "You")
     for n, rung in enumerate(ladder.rungs, 1):
         name = rung.rival.capitalize()
         dice = ", ".join(f"{short_name(die)} x{count}" for die, count in Counter(rung.dice).items())
@@ -91,15 +91,15 @@ def _page(ladder: Ladder, look: Look) -> Iterator[RenderableType]:
 
 
 def chosen_rival(ladder: Ladder, typed: str) -> Rival:
-    """By trade or by number; with nothing typed, the next, or else the last."""
+    """By name or by number; with nothing typed, the next, or else the last."""
     wanted = typed.strip().lower().removeprefix("the ") or ladder.next or LADDER[-1].trade
     for n, (rival, rung) in enumerate(zip(LADDER, ladder.rungs, strict=True), 1):
         if wanted in (str(n), rival.trade):
             if rung.open:
                 return rival
             raise BadInput(
-                f"Beat the {str(ladder.next).capitalize()} first. For a game that does not count: "
-                f"farkle play --bot {rival.trade}"
+                f"Beat the {str(ladder.next).capitalize()} first. To play just for fun, type "
+                f'"farkle play --bot {rival.trade}".'
             )
     trades = listed([rival.trade for rival in LADDER])
     raise BadInput(f"There is no rival called {quoted(typed)}. They are the {trades}.")
@@ -160,13 +160,16 @@ class LadderRoom(CountedRoom):
     @property
     def _mode(self) -> Mode:
         rival, above = self._rival, self._above
-        what_next, commands = "Type again for a rematch, review, or quit.", ["again", "review"]
+        what_next, commands = (
+            'Type "again" to play again, "review" to see your mistakes, or "quit".',
+            ["again", "review"],
+        )
         if above:
-            ending = f"You have beaten the {rival.name}, and the {above.name} will play you now."
-            what_next = f"Type next to meet the {above.name}; or again, review or quit."
+            ending = f"You beat the {rival.name}! Your next rival is the {above.name}."
+            what_next = f'Type "next" to meet the {above.name}. Or "again", "review" or "quit".'
             commands.insert(0, "next")
         elif self._won:
-            ending = "You are at the top of the ladder. The tavern is yours."
+            ending = "You have beaten every rival. You are at the top of the ladder!"
         else:
             ending = _ON_AUTO if 0 in self.table.state.winners else rival.weakness
         target = self.table.state.rules.target
@@ -183,12 +186,14 @@ class LadderRoom(CountedRoom):
         if not self.table.state.over:
             raise IllegalAction("Finish this game first.")
         if target or first:
-            raise IllegalAction("On the ladder the target is fixed, and you start. Type again.")
+            raise IllegalAction(
+                'On the ladder the target is fixed, and you start. Type just "again".'
+            )
         self._begin(Table(ladder_game(self._name, self._rival)))
 
     def _next_rival(self) -> None:
         if not self._above:
-            raise IllegalAction("There is no next rival just now.")
+            raise IllegalAction("Win this game to meet the next rival.")
         self._begin(Table(ladder_game(self._name, self._above)))
 
     def _moved(self, step: Step) -> None:

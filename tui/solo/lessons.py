@@ -20,8 +20,8 @@ from tui.solo.progress import Progress, keep_progress, load_progress
 
 RULES = replace(PRESETS["classic"], target=2500)
 _OPENING = (
-    f"Farkle is a race to a score, here {RULES.target:,}. In each turn you throw dice for points, "
-    "and choose when to stop. These throws are set, to show you all of it."
+    f"In Farkle you throw dice for points, and choose when to stop. Try to reach {RULES.target:,}. "
+    "These throws are not random: each one teaches you something."
 )
 
 
@@ -30,88 +30,94 @@ class Lesson(NamedTuple):
     says: str
     move: str = ""  # the move that the lesson waits for; none after a farkle
     why: str = ""  # said after a wrong answer, if the lesson is a question
+    greedy: bool = False  # the move is a bad one, made to show what comes of it
 
 
 LESSONS = (
     Lesson(
         "1 2 3 3 4 6",
-        "After each throw, set aside at least one die that scores. A 1 is worth 100 and a 5 is "
-        "worth 50; alone, the others are worth nothing.\nType keep 1, and press Enter.",
+        "After each throw, keep at least one die that scores. A 1 scores 100, and a 5 scores 50. "
+        'The other numbers score nothing alone.\nType "keep 1", and press Enter.',
         "keep 1",
     ),
     Lesson(
-        "1 2 4 5 6",
-        "Keeping throws the other dice again. Your 100 is at stake: it is not yours yet. Two more "
-        "dice score here.\nTake both, and throw the last three: type keep 1 5.",
-        "keep 1 5",
+        "2 3 3 5 6",
+        'When you keep, the other dice are thrown again. Your 100 is "at stake": you could still '
+        'lose it.\nOnly the 5 scores here. Type "keep 5".',
+        "keep 5",
     ),
     Lesson(
-        "1 3 4",
-        "That 1 makes 350. To bank is to take what scores and end your turn, and banked points are "
-        "yours for good.\nType bank.",
-        "bank 1",
+        "1 1 2 6",
+        "With these two 1s you have 350. You can stop now, and make those points safe. That is "
+        'called banking.\nType "bank".',
+        "bank 1 1",
     ),
     Lesson(
-        "2 3 4 4 4 6",
-        "Three alike are worth 100 times their face, and three 1s are worth 1,000.\n"
-        "You could bank 400 now, but let us be greedy: type keep 4 4 4.",
-        "keep 4 4 4",
+        "1 3 5 6 6 6",
+        "Three of a kind scores 100 times the number, so three 6s score 600. With the 1 and the 5 "
+        "you have 750.\nYou should bank it. But just this once, be greedy: "
+        'type "keep all".',
+        "keep 1 5 6 6 6",
+        greedy=True,
     ),
     Lesson(
-        "2 3 6",
-        "Nothing scores, and that is a farkle: the 400 at stake is lost, though your 350 is safe. "
-        "The fewer the dice, the likelier it is: 3% with six, 28% with three, 67% with one.",
+        "3",
+        "Nothing scores. That is a farkle! You lose the 750, but the 350 that you banked is safe. "
+        "One die farkles 67% of the time. Six dice farkle only 3% of the time.",
     ),
     Lesson(
         "1 2 3 4 5 5",
-        "A run from 1 to 5 is worth 500, from 2 to 6 is worth 750, and from 1 to 6 is worth 1,500. "
-        "With the spare 5, all six dice score here.\nType keep all, and see what happens.",
+        "A run of numbers scores too: 1 to 5 scores 500, 2 to 6 scores 750, and 1 to 6 scores "
+        '1,500. With the extra 5, all six dice score here.\nType "keep all", and see what happens.',
         "keep 1 2 3 4 5 5",
     ),
     Lesson(
         "2 2 2 2 3 6",
-        "Once every die has scored you have hot dice, and throw all six again. Now, a fourth die "
-        "alike doubles three: these 2s are worth 400, which makes 950.\nKeep them, or bank?",
+        'When all six dice have scored, you throw all six again. That is called "hot dice". '
+        "Four of a kind scores double three of a kind, so these 2s score 400. That makes 950.\n"
+        'Will you throw again, or stop? Type "keep all" or "bank".',
         "bank 2 2 2 2",
-        "Two dice farkle 44% of the time, and 950 is a lot to lose. Bank all four 2s.",
+        'Two dice farkle 44% of the time, and 950 is a lot to lose. Type "bank".',
     ),
     Lesson(
         "1 2 3 3 5 6",
-        "Good: with much at stake and few dice, stop. Here little is at stake. You need not take "
-        "all that scores, and a die left in is one more chance.\nWhat will you keep?",
+        "Good: stop when you have a lot to lose and few dice left. You don't have to keep every "
+        "die that scores. The more dice you throw, the safer you are.\n"
+        'What will you keep? Type "keep 1", "keep 5" or "keep 1 5".',
         "keep 1",
-        "The 5 gives only 50, and a fifth die halves the risk of a farkle. Keep just the 1.",
+        'Five dice farkle half as often as four, and a 5 scores only 50. Type "keep 1".',
     ),
     Lesson(
         "1 3 3 4 6",
-        "Right: a lone 5 is seldom worth its die. This 1 makes 200, and leaves four dice.\n"
-        "Keep it, or bank?",
+        "Right: it is usually better to throw a single 5 again. With this 1 you have 200, and "
+        'four dice left.\nWill you throw again, or stop? Type "keep 1" or "bank".',
         "keep 1",
-        "Four dice farkle only 16% of the time, and 200 is little to lose. Keep the 1.",
+        'Four dice farkle only 16% of the time, and 200 is not much to lose. Type "keep 1".',
     ),
     Lesson(
         "1 1 3 4",
-        "Dice combine only within one throw, so these 1s are just 100 each, and make 400.\n"
-        "Your move.",
+        "Three of a kind must come in one throw, so these 1s score just 100 each. That makes 400."
+        "\nWill you throw again, or stop?",
         "bank 1 1",
-        "That leaves two dice, and 400 is too much to risk on them. Bank both 1s.",
+        'Keeping both 1s leaves only two dice, and 400 is a lot to lose. Type "bank".',
     ),
     Lesson(
         "1 1 1 2 4 6",
-        "As a rule, bank 300 with one or two dice left and 450 with three, and else throw on.\n"
-        f"Now you have 1,700, and the first to bank {RULES.target:,} wins. Finish it.",
+        "A good rule: bank 300 or more with one die left, 250 with two, and 450 with three.\n"
+        f"Three 1s are special: they score 1,000. You have 1,700, and need {RULES.target:,}. "
+        "Finish the game!",
         "bank 1 1 1",
-        "Three 1s are worth 1,000, and only banked points win. Bank them.",
+        'Three 1s score 1,000, but points count only when you bank them. Type "bank".',
     ),
 )
 _WAYS = (
     ("lessons", "how to play, in five minutes"),
-    ("drills", "the mistakes of your own games, to try again"),
+    ("drills", "try again where you went wrong in your own games"),
 )
 _ENDING = (
-    "That is all of it. In a game, rules shows what scores and hint the best move.",
-    "Your first rival is waiting: farkle ladder",
-    "Once you have played, farkle learn makes drills of your own mistakes.",
+    'Well done! In a game, type "rules" for scoring, or "hint" for advice.',
+    'Next, meet your first rival with "farkle ladder".',
+    'After a game, "farkle learn" lets you try your mistakes again.',
 )
 
 
@@ -140,7 +146,7 @@ class LessonRoom(LocalRoom):
         return Mode(
             f"lesson {max(self._thrown, 1)} of {len(LESSONS)}, to {RULES.target:,}",
             _OPENING,
-            "Type quit, or again to go through the lessons once more.",
+            'Type "quit" to leave, or "again" to do the lessons once more.',
             ("again",),
             _ENDING,
             practice=True,
@@ -151,15 +157,13 @@ class LessonRoom(LocalRoom):
             lesson = LESSONS[self._thrown - 1]
             apply(self.table.state, entry)  # an illegal move gets the rules' own refusal
             if entry != parse(lesson.move) and not self.auto:
-                raise IllegalAction(
-                    lesson.why or f"A game would allow that. For this lesson, type {lesson.move}."
-                )
+                raise IllegalAction(lesson.why or f'For this lesson, please type "{lesson.move}".')
             entry = parse(lesson.move)
         await super().submit(entry, number)
 
     def _again(self, target: int | None, first: str | None) -> None:
         if target:
-            raise IllegalAction("The lessons have their own target. Type again.")
+            raise IllegalAction('The lessons have their own target. Type just "again".')
         self._begin(Table(lesson_game(self.table.setup.seats[0].name)))
 
     @property

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from ai.coaching.advice import advice, cost, why_not
 from ai.coaching.decision import Decision
-from ai.coaching.drills import Drill, drills_in, played_by
+from ai.coaching.drills import Drill, by_question, drills_in, mixed, played_by
 from ai.coaching.review import review, why_nothing_to_judge
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Bank, Fresh, Keep, Take
@@ -28,6 +28,8 @@ from tui.panels import dice_panel
 from tui.panels.dice import MEDIUM, SMALL
 from tui.session.coaching import costly
 
+_HOW = 'Type "keep" and your dice (like "keep 1 5") to throw again, or "bank" to stop.'
+
 
 def practise(out: Output, table: Table, player: str | None) -> None:
     """Every mistake of one game."""
@@ -38,13 +40,13 @@ def practise(out: Output, table: Table, player: str | None) -> None:
     with out.progress("Solving") as progress:
         found = review(table, progress)
     if drills := drills_in(table, found, seats):
-        deal(out, drills)
+        deal(out, mixed([worst for worst, *_ in by_question(drills)]))
         return
     names = listed([table.seats[seat].name for seat in sorted(seats)])
     out.console.print(f"There is nothing to practise: {names} made no mistake in this game.")
     if found.mistakes:
         rival = shell_words(found.mistakes[0].state.player.name)
-        out.console.print(f"To try someone else's, add --player {rival}")
+        out.console.print(f"To try another player's mistakes, add: --player {rival}")
 
 
 def nothing_to_judge(games: Sequence[Table]) -> str:
@@ -54,21 +56,24 @@ def nothing_to_judge(games: Sequence[Table]) -> str:
 def deal(
     out: Output,
     drills: Sequence[Drill],
-    answered: Callable[[Drill, bool], None] = lambda drill, right: None,
+    answered: Callable[[Drill, bool], str] = lambda drill, right: "",
 ) -> None:
-    tried = mended = 0
+    """`answered` may give something more to say."""
+    tried = got = 0
+    out.console.print(Text(_HOW, "faint"))
     try:
         for drill in drills:
             whose = f"{drill.mistake.state.player.name}, {drill.day}"
-            about = f"  {out.look.spelt(whose)}{'' if drill.exact else '; figures approximate'}"
-            out.console.print(
-                heading(f"\nMistake {tried + 1} of {len(drills)}").append(about, "faint")
-            )
-            answered(drill, right := _try_again(out, drill.mistake))
-            tried, mended = tried + 1, mended + right
+            about = f"  {out.look.spelt(whose)}{'' if drill.exact else '; figures are estimates'}"
+            top = heading(f"\nMistake {tried + 1} of {len(drills)}: {drill.kind}")
+            out.console.print(top.append(about, "faint"))
+            if more := answered(drill, right := _try_again(out, drill.mistake)):
+                out.console.print(Text(more, "faint"))
+            tried, got = tried + 1, got + right
     except Left:
         pass
-    out.console.print(f"\nYou mended {mended} of {tried}.")
+    if tried:
+        out.console.print(f"\nYou got {got} of {tried} right.")
 
 
 def _seats(table: Table, player: str | None) -> set[int]:
@@ -85,21 +90,24 @@ def _try_again(out: Output, mistake: Decision) -> bool:
     for line in _position(out, state):
         out.console.print(line)
     move, best = _ask_answer(out) if state.offer else _ask_move(out, state), advice(state)
-    if price := costly(best, move):
-        verdict = Text(f"That costs {price}. Best is {spell(best.moves[0].action)}.", "warning")
+    answer, right = f'"{spell(best.moves[0].action)}"', not costly(best, move)
+    if not right:
+        verdict = Text(f"Not this time. The best move is {answer}.", "warning")
     elif not cost(best, move):
         verdict = Text("Right: that is the best move.", "good")
     else:
-        verdict = Text(f"Close enough. The very best is {spell(best.moves[0].action)}.", "good")
-    why = why_not(state, best, move)
-    out.console.print(verdict, f"{why} In the game it was {spell(mistake.played)}.")
-    return price is None
+        verdict = Text(f"Close enough. The very best is {answer}.", "good")
+    out.console.print(verdict)
+    out.console.print(f'{why_not(state, best, move)} In the game it was "{spell(mistake.played)}".')
+    return right
 
 
 def _position(out: Output, state: State) -> Iterator[Text]:
     rules = state.rules
     goal = title(rules).capitalize() + (f", round {state.round}" if rules.rounds else "")
     yield Text(f"{goal}. Scores: {narration.standings(state)}.")
+    if state.last_turn:
+        yield Text("This is your last turn.", "warning")
     if not preset_name(rules):
         yield Text(summary(rules), "faint")
     yield from (
@@ -125,7 +133,7 @@ def _ask_answer(out: Output) -> Take | Fresh:
     while True:
         if (typed := ask(out, "Take it, or start fresh?").lower()[:1]) in ("t", "f"):
             return Take() if typed == "t" else Fresh()
-        out.console.print(Text("Type take or fresh; or quit.", "warning"))
+        out.console.print(Text('Type "take", "fresh" or "quit".', "warning"))
 
 
 def _ask_move(out: Output, state: State) -> Keep | Bank:
@@ -136,7 +144,7 @@ def _ask_move(out: Output, state: State) -> Keep | Bank:
                 keeps = listed([spell_dice(dice) for dice in sorted(options(state), key=len)], "or")
                 raise BadInput(f"The dice that score: {keeps}.")
             if not (said := typed and spoken(typed)):
-                raise BadInput("Type keep or bank with the dice, like keep 1 5; or quit.")
+                raise BadInput(_HOW)
             move = (keep_from if said[0] == "keep" else bank_from)(state, said[1])
             apply(state, move)
         except FarkleError as refusal:

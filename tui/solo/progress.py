@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from datetime import date
 from pathlib import Path
 
 import msgspec
@@ -17,13 +18,36 @@ _FILE = "progress.json"
 _LARGEST = 8 << 20
 
 
+# Days until a drill comes back, after 0, 1 and 2 right answers in a row. After 3 it is learnt.
+_WAITS = (1, 3, 7)
+
+
+class Tried(msgspec.Struct, frozen=True):
+    """A drill that has been answered, and is not yet learnt."""
+
+    game: str  # the id of the game that it came from
+    day: date
+    right: int = 0  # times in a row
+
+    def days_to_wait(self, today: date) -> int:
+        """0 if it is due. So is one whose day is still to come, as the clock was wrong."""
+        gone = (today - self.day).days
+        wait = _WAITS[min(max(self.right, 0), len(_WAITS) - 1)]
+        return max(wait - gone, 0) if gone >= 0 else 0
+
+    @property
+    def learnt(self) -> bool:
+        return self.right >= len(_WAITS)
+
+
 class Progress(msgspec.Struct):
     """Other releases must read it: only add fields with defaults."""
 
     learnt: bool = False  # has finished the lessons
     won: dict[str, int] = {}  # ladder games, by the rival's trade
     lost: dict[str, int] = {}
-    mended: set[str] = set()  # the drills that were last answered rightly
+    mended: set[str] = set()  # the mistakes whose drills are learnt
+    tried: dict[str, Tried] = {}  # by the drill's question
 
 
 def everyones_folder() -> Path:
@@ -46,7 +70,7 @@ def load_progress(name: str) -> Progress:
     try:
         return msgspec.json.decode(read_text(path, _LARGEST), type=Progress, strict=False)
     except UNREADABLE as error:
-        advice = "Mend it, or delete it to start again."
+        advice = "Fix it, or delete it to start again."
         raise BadInput(f"{path} is damaged. {advice} ({printable(str(error)[:200])})") from None
 
 

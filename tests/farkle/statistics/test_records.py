@@ -160,7 +160,7 @@ def test_the_listing_names_a_game_that_can_be_played():
 
 def test_a_win_that_was_left_to_auto_is_nobodys(farkle):
     played = farkle("play", "--player=Ann", "--bot=none", "--pace=0", "--seed=1", typed="auto\n")
-    assert "Ann wins" in played.stdout
+    assert "Ann scored" in played.stdout
     assert (players()["Ann"]["games"], players()["Ann"]["wins"]) == (0, 0)
 
 

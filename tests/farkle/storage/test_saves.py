@@ -144,7 +144,7 @@ def test_bad_saves_break_neither_stats_nor_resume(farkle, home):
     done = farkle("stats", "--json")
     assert json.loads(done.stdout)["players"][0]["best_turn"] == 500
     assert done.stderr.count("Skipped") == len(BAD)
-    assert "Ann wins with 1,000" in farkle("resume", typed="500\n").stdout
+    assert "Ann scored 1,000" in farkle("resume", typed="500\n").stdout
 
 
 def test_two_games_never_share_a_file(tmp_path):
@@ -175,7 +175,7 @@ def test_play_goes_on_where_nothing_can_be_saved(farkle, home):
     home.write_text("a file, where the folder should be")
     said = farkle("score", "--player", "Ann", typed="500\n500\n").stdout
     assert said.count("Can't save") == 1
-    assert "Ann wins with 1,000" in said
+    assert "Ann scored 1,000" in said
     assert "is not saved" in said
 
 
@@ -192,5 +192,5 @@ def test_a_disk_that_fills_up_warns_once_and_keeps_what_fitted(farkle):
         env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
     )
     assert (done.returncode, done.stdout.count("Can't save")) == (0, 1)
-    assert "Ann wins with 1,000" in done.stdout
+    assert "Ann scored 1,000" in done.stdout
     assert 0 < show()["players"][0]["score"] < 1000

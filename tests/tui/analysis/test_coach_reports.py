@@ -160,9 +160,10 @@ def test_a_first_review_is_a_lesson_and_no_grade(tmp_path):
     turns = ("roll 1 1 1 2 3 4", "keep 1 1 1", "roll 2 3 4", "roll 1 1 1 2 3 4", "bank 1 1 1")
     path = saved(tmp_path, scored(*turns))
     lines = invoke("review", path).stdout.splitlines()
-    assert lines[1].startswith("Ann: bank sooner")
+    assert lines[1].startswith("Bob won")
+    assert lines[2].startswith("Ann: bank sooner")
     page = run("review", path)
-    assert "percentage points" in page
+    assert "off the chance of winning" in page
     assert not re.search(r"\d points", page)
     assert "Grade" not in page
     assert [player["grade"] for player in answer("review", path)["players"]] == [None, None]
@@ -171,7 +172,7 @@ def test_a_first_review_is_a_lesson_and_no_grade(tmp_path):
 def test_a_poor_piggyback_is_reviewed_and_practised(tmp_path, farkle):
     turns = ("roll 2 2 2 3 4 6", "keep 2 2 2", "roll 5 5 3", "bank 5 5", "take", "roll 2")
     path = saved(tmp_path, scored(*turns, piggyback=True))
-    assert answer("review", path)["lesson"].startswith("Bob: start afresh")
+    assert answer("review", path)["lesson"].startswith("Bob: start fresh")
     assert "offered 300 and 1 die. Played take; best was fresh." in run("review", path)
     again = farkle("review", path, "--practice", typed="fresh\n")
     assert "Right: that is the best move." in again.stdout

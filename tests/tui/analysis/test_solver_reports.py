@@ -159,7 +159,7 @@ def test_the_review_fits_and_names_stay_text(players, width):
 
 def test_the_chart_ends_at_the_result():
     table = table_for(load_rules("classic"), kind="score")
-    assert "No choices were recorded." in page(table, Look(), 80)
+    assert "no play to judge" in page(table, Look(), 80)
     for line in ("farkle", "total 500", "total 1000"):
         table.submit(parse(line))
     top = next(line for line in page(table, Look(), 80).splitlines() if line.startswith("100%"))

@@ -104,7 +104,7 @@ def test_auto_is_asked_for_twice_and_shows_no_skill(house):
     assert 'Type "auto" again' in ann("auto")
     assert not ann.session.auto
     ann("auto")
-    ann.hear("for you, so this try shows no skill")
+    ann.hear("for you, so this game does not count")
     found = result()
     assert (found["streak"], found["share"]) == (0, f"Farkle {DAY}: {found['score']:,} (auto)")
     played("solved", DAY + timedelta(1))

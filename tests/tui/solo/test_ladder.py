@@ -25,7 +25,7 @@ def test_a_loss_brings_advice_and_a_win_the_next_rival(house):
     assert "when you have won" in ann("next")
     assert "target is fixed" in ann("again 500")
     ann("again;bank")
-    ann.hear("Type next to meet the Shepherd")
+    ann.hear('Type "next" to meet the Shepherd')
     assert "Ann and Shepherd" in ann("next")
     found = json_of("ladder", "--player", "ANN")
     assert found["next"] == "shepherd"
@@ -40,11 +40,11 @@ def test_a_loss_brings_advice_and_a_win_the_next_rival(house):
 def test_a_win_on_auto_opens_no_rung(house):
     ann = sit(house, LADDER[0])
     ann("auto")
-    ann.hear("opens no rung")
+    ann.hear("does not unlock the next rival")
     assert "when you have won" in ann("next")
     assert (ladder_of("Ann").next, ladder_of("Ann").rungs[0].lost) == ("sellsword", 0)
     ann("auto;again;bank")
-    ann.hear("Type next to meet the Shepherd")
+    ann.hear('Type "next" to meet the Shepherd')
 
 
 def test_the_top_is_reached_and_every_rival_stays_open(house):

@@ -1,4 +1,9 @@
+import asyncio
+import os
 import re
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -21,7 +26,7 @@ from tui.console.theme import Look
 from tui.solo import practice
 from tui.solo.drills import drill
 from tui.solo.lessons import LESSONS, LessonRoom, lesson_game
-from tui.solo.progress import load_progress
+from tui.solo.progress import folder_of, load_progress
 
 GREEDY = "roll 1 1 1 2 3 4, keep 1 1 1, roll 2 3 4"  # a bank would have won
 TIMID = "roll 2 2 3 3 5 6, bank 5"
@@ -40,7 +45,7 @@ def save(table):
 def drills(monkeypatch, capsys):
     """What a sitting says, given these answers."""
 
-    def sit(*answers, player=None):
+    def sit(*answers, player=None, day=0):
         left = list(answers)
 
         def ask(out, question):
@@ -49,7 +54,7 @@ def drills(monkeypatch, capsys):
             return left.pop(0)
 
         monkeypatch.setattr(practice, "ask", ask)
-        drill(Output(Look(plain=True)), player, "Ann")
+        drill(Output(Look(plain=True)), player, "Ann", date(2026, 12, 1) + timedelta(day))
         return " ".join(capsys.readouterr().out.split())
 
     return sit
@@ -79,31 +84,77 @@ def test_a_lesson_explains_a_slip_and_cannot_be_wedged(house):
     ann = lessons(house, at_terminal=True)
     ann("throw")
     assert "doesn't score" in ann("keep 2")
-    assert "type keep 1" in ann("bank")
+    assert 'type "keep 1"' in ann("bank")
     ann("auto")
-    ann.hear("Ann wins")
+    ann.hear("Ann scored")
 
 
 def test_learn_gives_the_lessons_once_and_then_drills():
     ann = "learn", "--player=Ann", "--pace=0"
     moves = "\n".join(lesson.move for lesson in LESSONS if lesson.move)
-    assert "Ann wins with 2,700" in run(*ann, typed=moves).stdout
+    assert "Ann scored 2,700" in run(*ann, typed=moves).stdout
     assert "You have had the lessons" in run(*ann).stdout
     save(played(GREEDY))
-    assert "mended 1 of 1" in run(*ann, typed="stop\n").stdout
+    assert "got 1 of 1 right" in run(*ann, typed="stop\n").stdout
 
 
-def test_drills_come_from_every_game_and_move_on_once_mended(drills):
+def test_a_drill_comes_back_later_each_time_until_it_is_learnt(drills):
+    save(played(GREEDY))
+    save(played(""))
+    assert re.search("Tip: bank sooner.* 1 1 1 2 3 4 .* tomorrow.* got 0 of 1", drills("keep 111"))
+    assert "The next one comes back tomorrow" in drills()
+    assert re.search("score: 1.* back in 3 days.* got 1 of 1", drills("?", "bank", day=1))
+    assert "The next one comes back tomorrow" in drills(day=3)
+    assert "back in 7 days" in drills("bank", day=4)
+    assert "back tomorrow" in drills("keep 111", day=11)
+    for day in 12, 15:
+        assert "Mistake 1 of 1" in drills("bank", day=day)
+    assert "You have learnt this one" in drills("bank", day=22)
+    assert "learnt all your drills" in drills(day=400)
+    save(played(GREEDY))
+    assert "Mistake 1 of 1" in drills(day=400)
+
+
+def test_a_drill_tried_under_a_wrong_clock_is_not_lost(drills):
+    save(played(GREEDY))
+    drills("bank", day=4000)
+    assert "Mistake 1 of 1" in drills()
+
+
+def test_a_drill_comes_back_from_behind_many_newer_mistakes(drills, monkeypatch):
+    monkeypatch.setattr("tui.solo.drills._ENOUGH", 1)
+    os.utime(saves_folder() / f"{save(played(GREEDY)).setup.id}.jsonl", (1e9, 1e9))
+    drills("bank")
+    save(played(TIMID))
+    assert re.search("Mistake 1 of 2.* 1 1 1 2 3 4", drills(day=3))
+
+
+def test_drills_mix_their_kinds_and_never_repeat(drills):
+    first_throws = ("1 1 2 2 5 6", "1 1 2 2 5 6", "1 1 3 4 4 5", "1 2 3 3 5 6", "1 2 3 5 5 6")
+    for throw in first_throws:
+        save(played(f"roll {throw}, keep {' '.join(d for d in throw if d in '15')}"))
     save(played(GREEDY))
     save(played(TIMID))
-    save(played(""))
-    said = drills("bank 111")
-    assert re.search(
-        "Above all, bank sooner.* Mistake 1 of 2 .* 1 1 1 2 3 4 .* mended 1 of 1", said
-    )
-    assert re.search("Mistake 1 of 1 .* 2 2 3 3 5 6 .* mended 0 of 1", drills("bank 5"))
-    assert re.search("score: 5.* mended 1 of 1", drills("?", "5"))
-    assert "mended every mistake" in drills()
+    said = drills(*["bank"] * 10)
+    kinds = re.findall(r"Mistake \d of 5: (.*?) Ann", said)
+    assert set(kinds[:3]) == {"what to keep", "when to bank", "the end of the game"}
+    assert kinds[3:] == ["what to keep"] * 2
+    assert "done today's drills" in drills()
+
+
+@pytest.mark.parametrize(("version", "shown"), [(2, "Mistake 1 of 1"), (3, "back in 2 days")])
+def test_progress_of_each_version_opens_whole(drills, version, shown):
+    for game, moves in ("0123456789abcdef", GREEDY), ("fedcba9876543210", TIMID):
+        table = played(moves)
+        save(Table(replace(table.setup, id=game), table.entries))
+    sample = (Path(__file__).parents[2] / "games" / f"progress-v{version}.json").read_bytes()
+    write_whole(folder_of("Ann") / "progress.json", sample)
+    said = drills("keep 5")
+    assert shown in said
+    assert "1 1 1 2 3 4" not in said
+    kept = load_progress("Ann")
+    assert (kept.learnt, kept.won, kept.lost) == (True, {"sellsword": 1}, {"shepherd": 2})
+    assert (kept.mended, len(kept.tried)) == ({"0123456789abcdef 1 0"}, 1)
 
 
 def test_drills_are_ones_own(drills):
@@ -111,9 +162,9 @@ def test_drills_are_ones_own(drills):
     forget(save(played(TIMID)).setup.id)
     away = record.new_setup("network", load_rules("classic"), [Seat("Cy"), Seat("Ann")])
     save(Table(away, map(parse, TIMID.split(", "))))
-    assert "Mistake 1 of 1 Bob" in drills()
+    assert re.search("Mistake 1 of 1: [a-z ]+ Bob", drills())
     assert "no choices were made" in drills(player="ann")
-    assert "Mistake 1 of 1 Cy" in drills(player="Cy")
+    assert re.search("Mistake 1 of 1: [a-z ]+ Cy", drills(player="Cy"))
 
 
 def test_a_game_of_totals_has_no_throws_to_practise(drills, capsys):
@@ -124,7 +175,10 @@ def test_a_game_of_totals_has_no_throws_to_practise(drills, capsys):
 
 
 def test_a_first_hint_that_must_wait_is_told_as_it_goes(house):
-    said = house.play("1 2 3 3 5 6", "classic", "target=2500")("hint")
-    told = re.findall(r"Solving these rules, once only: (\d+)%", said)
-    assert len(set(told)) > 1
-    assert "keep 1" in said
+    ann = house.play("1 2 3 3 5 6", "classic", "target=2550")
+    assert re.search(r"(?s)Solving these rules, once only: \d+%.*keep 1", ann("hint"))
+    start = len(ann.text)
+    for share in 0.3, 0.4, 0.8:  # a real solve may be over before the screen has looked twice
+        ann.session.coach.progress(share)
+        house.run(asyncio.sleep(0))
+    assert re.findall(r"once only: (\d+)%", ann.text[start:]) == ["25", "75"]
