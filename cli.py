@@ -336,7 +336,7 @@ def review(out: Output, file: Path | None, practice: bool, player: str | None) -
         if file:
             practise(out, options.game_in(file, out), player)
         else:
-            drill(out, player, named_or_me(None))
+            drill(out, player, named_or_me(None), date.today())
     else:
         from tui.reports.review import report
 
