@@ -14,7 +14,7 @@ from ai.solver.reading import Seats
 from ai.solver.scores import least_banks
 
 _AIMED_TURNS = 6  # the last so many may be played for the total that is needed
-_FORESIGHT = 0.4, 0.8  # how nearly they are, from the first seat to the last
+_FORESIGHT = 0.33, 0.8  # how nearly they are, from the first seat to the last
 
 
 def _for_points(styles: Styles, least: Ints | int) -> Ints:

@@ -18,7 +18,6 @@ from ai.solver.scores import bumped
 # to the mover, who will have seen everyone else's turn. Fitted to games that were played out; with
 # all of it or none, the worst error is twice as large.
 _FORESIGHT = 0.28, 0.78
-_AIMING_TO_BUMP = 0.7  # how much of their best chance to bump a player each rival takes
 _NUMBERS_AT_ONCE = 1 << 16  # so that a batch of games stays in the processor's cache
 
 
@@ -92,11 +91,14 @@ class Race:
         return rows
 
     def _bumped(self, at: Seats, place: int, scores: Ints) -> tuple[Floats, Ints]:
-        """By [game, n]: the chance that a player is soon bumped off these scores, and where to."""
+        """By [game, n]: the chance that a player is soon bumped off these scores, and where to.
+
+        Over the next few rounds, a rival does it about as often as one turn aimed at it would.
+        """
         spared = np.ones(scores.shape)
         for rival in set(range(1, len(self._paces))) - {place}:
             styles, gaps = self._paces[rival].styles, scores - at.scores[:, rival, None]
-            spared *= 1 - _AIMING_TO_BUMP * styles.landing(gaps)
+            spared *= 1 - styles.landing(gaps)
         return 1 - spared, bumped(self._grid, scores, np.maximum(scores - self._usual, 0))
 
     def _best(self, place: int, standings: Ints, weights: Floats) -> Floats:
