@@ -57,7 +57,7 @@ def start_of(words, players):
 
 
 def game(rules, bots, seed):
-    table = table_for(rules, [str(seat) for seat in range(len(bots))])
+    table = table_for(rules, [str(seat) for seat in range(len(bots))], kind="score")
     return play_out(table, [make_bot(bot) for bot in bots], seed)
 
 

@@ -19,8 +19,8 @@ _LEVELS = (0, 0.5, 1, 2, 3.3, 5, 8)  # where each begins, in usual turns past th
 _PATIENCES = (0.001, 0.4, 0.75)  # by plan: the chance that the game lasts one more round
 _SAFETIES = (0.35, 0.8, 0.1)  # by margin: the chance that a score right on the target holds
 _DANGER_FADES = 3  # usual turns: how slowly a larger margin becomes safe
-# A last turn does this well, since it is played without knowing what those who follow will score.
-_LAST_TURN = 0.96
+# A last turn that could easily top a score often fails to, since it must also hold off those to come.
+_OVERREACH = 0.25
 _UNFINISHED = 1e-4  # turns are counted until only this share of games goes on
 _MOST_TURNS = 300
 
@@ -57,7 +57,8 @@ class Pace:
         levels = np.array(_LEVELS) * self._usual if grid.chased else np.zeros(0)
         tops = np.append(np.ceil(levels), np.inf)  # the first score above each level
         needs = np.maximum(short[:, None] + np.minimum(tops, most + 1).astype(int), least[:, None])
-        self._last_turn = np.where(tops < np.inf, 1 - _LAST_TURN * self.styles.reaching(needs), 1)
+        reach = self.styles.reaching(needs)
+        self._last_turn = np.where(tops < np.inf, 1 - reach + _OVERREACH * reach**2, 1)
         self._past = (np.arange(most + 1)[:, None] < tops) * 1.0
         self._middles = np.append(-np.inf, (levels + np.append(levels[1:], 1.5 * levels[-1:])) / 2)
         margins = [self._wins(safety) for safety in (_SAFETIES if grid.chased else (1,))]

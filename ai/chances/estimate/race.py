@@ -18,6 +18,7 @@ from ai.solver.scores import bumped
 # to the mover, who will have seen everyone else's turn. Fitted to games that were played out; with
 # all of it or none, the worst error is twice as large.
 _FORESIGHT = 0.28, 0.78
+_CHOOSINESS = 20  # a plan that is 3% worse than the best is played about half as often
 _NUMBERS_AT_ONCE = 1 << 16  # so that a batch of games stays in the processor's cache
 
 
@@ -102,15 +103,18 @@ class Race:
         return 1 - spared, bumped(self._grid, scores, np.maximum(scores - self._usual, 0))
 
     def _best(self, place: int, standings: Ints, weights: Floats) -> Floats:
-        """A player's row from each standing, by the margin and plan that do best there."""
-        plans, each = self._tables[place][:, :, standings], np.arange(len(standings))
+        """A player's row from each standing, by the margins and plans that do best there.
+
+        Those that do nearly as well have a share too, since the turns between may favour them.
+        """
+        plans, foresight = self._tables[place][:, :, standings], self._foresight[place]
         flat = plans.reshape(*plans.shape[:3], 1, -1)
         chances = (flat @ weights.reshape(len(weights), -1, 1))[..., 0, 0]
-        # Rounded, so that plans which are as good as each other are always chosen alike.
-        mixed = self._mixed(place, chances).round(12).reshape(-1, len(each))
-        margin, plan = np.divmod(mixed.argmax(axis=0), plans.shape[1] - 1)
-        known, foresight = plans[margin, 0, each], self._foresight[place]
-        return np.asarray(foresight * known + (1 - foresight) * plans[margin, 1 + plan, each])
+        mixed = self._mixed(place, chances).clip(1e-300)
+        shares = (mixed / mixed.max(axis=(0, 1))) ** _CHOOSINESS
+        shares /= shares.sum(axis=(0, 1))
+        shares = np.hstack([foresight * shares.sum(axis=1, keepdims=True), (1 - foresight) * shares])
+        return np.asarray(np.einsum("mpg,mpgktl->gktl", shares, plans))
 
     def _mixed(self, place: int, chances: Floats) -> Floats:
         """Each plan's chance, for a player who partly knows how many turns are left."""
