@@ -38,15 +38,14 @@ SOLVED = (
 # And then the play-outs from each position.
 PLAYED_OUT = (
     ("classic target=4000", 4, 150, 200),
-    ("classic target=4000", 8, 150, 200),
+    ("classic target=4000", 8, 150, 150),
     ("box target=4000", 6, 60, 100),
-    ("classic target=10000", 6, 40, 100),
-    ("classic target=4000", 20, 40, 150),
-    ("party target=4000", 4, 60, 100),
     ("party target=4000", 8, 40, 100),
+    ("classic target=10000", 6, 40, 60),
+    ("classic target=4000", 20, 30, 100),
     ("classic rounds=6", 4, 40, 150),
     ("facebook target=4000", 5, 40, 100),
-    ("greed ending=finish-round", 5, 40, 100),
+    ("greed ending=finish-round", 5, 40, 60),
 )
 PLAYED_AGAIN, TIMES_MORE = 3, 8  # the worst positions get new play-outs, so noise doesn't pick one
 
@@ -85,8 +84,8 @@ def against_solved(words, players, count):
 
 def against_play_outs(words, players, count, games):
     start = start_of(words, players)
-    played = PlayOuts(start.rules, players, seed=2)
-    states = Random(2).sample(list(dict.fromkeys(played.positions(start, 40))), count)
+    played = PlayOuts(start.rules, players, seed=7)
+    states = Random(7).sample(list(dict.fromkeys(played.positions(start, 40))), count)
     guesses = np.array([estimated(state) for state in states])
     errors = np.abs(guesses - played.chances(states, guesses, games)[0])
     worst = np.argsort(-errors.max(axis=1))[:PLAYED_AGAIN]

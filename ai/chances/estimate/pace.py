@@ -15,12 +15,12 @@ from ai.solver.scores import after_farkles, least_banks
 from farkle.rulebook.dice import Loadout
 
 RACING, FINISHING = range(2)
-_LEVELS = (0, 0.5, 1, 2, 3.3, 5, 8)  # where each begins, in usual turns past the target
+_LEVELS = (0, 0.3, 0.6, 1, 1.5, 2.2, 3.3, 5, 8)  # where each begins, in usual turns
 _PATIENCES = (0.001, 0.4, 0.75)  # by plan: the chance that the game lasts one more round
 _SAFETIES = (0.35, 0.8, 0.1)  # by margin: the chance that a score right on the target holds
 _DANGER_FADES = 3  # usual turns: how slowly a larger margin becomes safe
-# A last turn that could easily top a score often fails to, since it must also hold off those to come.
-_OVERREACH = 0.25
+# A last turn that could easily top a score often fails to, as it must also hold off those to come.
+_OVERREACH = 0.38
 _UNFINISHED = 1e-4  # turns are counted until only this share of games goes on
 _MOST_TURNS = 300
 

@@ -113,7 +113,9 @@ class Race:
         mixed = self._mixed(place, chances).clip(1e-300)
         shares = (mixed / mixed.max(axis=(0, 1))) ** _CHOOSINESS
         shares /= shares.sum(axis=(0, 1))
-        shares = np.hstack([foresight * shares.sum(axis=1, keepdims=True), (1 - foresight) * shares])
+        shares = np.hstack(
+            [foresight * shares.sum(axis=1, keepdims=True), (1 - foresight) * shares]
+        )
         return np.asarray(np.einsum("mpg,mpgktl->gktl", shares, plans))
 
     def _mixed(self, place: int, chances: Floats) -> Floats:
