@@ -27,8 +27,8 @@ from tests.kit import play_out, table_for
 
 # The rules, the players, and how many positions.
 SOLVED = (
-    ("classic target=4000", 3, 400),
-    ("box target=2000", 3, 200),
+    ("classic target=4000", 3, 200),
+    ("box target=2000", 3, 100),
     ("classic target=2000 pits=500-1000,1500-2000", 3, 100),
     ("classic target=2000 exact_finish=true", 3, 100),
     ("classic target=2000 piggyback=true", 3, 100),

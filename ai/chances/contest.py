@@ -5,7 +5,7 @@ Nothing here loads numpy.
 
 from itertools import combinations
 
-from ai.solver.grid import Grid, check, estimate, fits, grid_for, holds_exactly
+from ai.solver.grid import Grid, check, estimate, fits, grid_for, has_kingmakers, holds_exactly
 from farkle.game.state import State, changed
 from farkle.game.turn_order import contenders
 
@@ -69,6 +69,8 @@ def why_estimated(state: State) -> str | None:
         return f"with {len(players)} players, this game is too large to solve exactly"
     if rules.rounds:
         return "a game of fixed rounds is solved by the lead alone"
+    if has_kingmakers(rules, len(players)):
+        return "under these rules, best play for more than two never quite settles"
     if offer and not offer.dice_left:
         return "nobody counted the dice that this piggyback leaves"
     if holds_exactly(rules, players, offer.stake if state.offer and offer else state.stake):

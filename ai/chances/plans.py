@@ -23,6 +23,7 @@ class Plan:
         self._start, self._held, self._planner = start, held, planner
         grid = planner.grid
         self._mover, self._step = mover(grid.rules, start.player.loadout), grid.step
+        self._rivals: dict[tuple[int, int], Floats] = {}
         self._at = Positions.of([start])
         endings = planner.endings(self._at, held)
         scaled = endings.scaled(held // self._step)
@@ -64,7 +65,9 @@ class Plan:
     def chances(self, state: State) -> Floats:
         """Everyone's, from the mover on, when a throw is due."""
         mine, node = self.throwing(state), self._mover.graph.node_of(state)
-        rivals = self._planner.rivals(self._turn, self._row(state.stake), node) + 1e-30
+        if (place := (self._row(state.stake), node)) not in self._rivals:  # a review asks twice
+            self._rivals[place] = self._planner.rivals(self._turn, *place) + 1e-30
+        rivals = self._rivals[place]
         return np.append(mine, rivals * (1 - mine) / rivals.sum())
 
     def banked(self, state: State, points: int) -> float:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ai.chances.estimate.remembering import remembering
 from ai.chances.estimate.styles import Styles
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid
@@ -30,6 +31,7 @@ class LastRound:
     def __init__(self, grid: Grid, styles: Sequence[Styles]) -> None:
         self._grid, self._styles, self._unit = grid, styles, styles[0].unit
         self._levels = max(each.most for each in styles) + 2  # nobody can top the last
+        self._tried = remembering(lambda at: list(self._tries(at)))
 
     def _best(self, at: Seats) -> Ints:
         """The score to top. A turn that begins the last round must reach the target."""
@@ -72,7 +74,7 @@ class LastRound:
     def worths(self, at: Seats, scores: Ints) -> Floats:
         """[game, n]: the mover's chance on finishing with scores[game, n]."""
         levels, share = self._placed(at, scores)
-        tries = list(self._tries(at))
+        tries = self._tried(at)
         return share * np.take_along_axis(tries[-1].stands, levels, 1) if tries else share
 
     def chances(self, at: Seats, scores: Ints, likely: Floats) -> Floats:
@@ -82,7 +84,7 @@ class LastRound:
         leads[0] = np.bincount(levels, likely * share, self._levels)
         leaders = at.scores[0, 1:] == self._best(at)
         leads[1:, 0] = leaders * (likely @ (1 - share)) / max(leaders.sum(), 1)
-        for place, (lands,), chosen, _ in reversed(list(self._tries(at))):
+        for place, (lands,), chosen, _ in reversed(self._tried(at)):
             styles, halves = self._styles[place], np.tile(leads.sum(axis=0) / 2, 2)
             played = np.bincount(chosen.ravel(), halves, len(styles.goals))
             leads *= styles.farkles[chosen].mean(axis=0)

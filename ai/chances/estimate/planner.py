@@ -22,6 +22,8 @@ from farkle.rulebook.banking import highest_minimum
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
+_TOO_RARE = 1e-4  # beside the likeliest end of a turn: a rarer one moves no rival's chance
+
 
 class Estimate(Planner):
     """`loadouts` are in playing order, from the mover's. Only the grid's rules are read."""
@@ -118,9 +120,9 @@ class Estimate(Planner):
         """In one game, from the mover on, when each bank and then a farkle is so `likely`."""
         seats, chances = self.seats(at), np.zeros(self.players)
         (scores,), (modes,), (final,) = self._ends(seats, stakes)
-        if self.grid.chased and likely[final].any():
+        if self.grid.chased and likely[final].sum() > _TOO_RARE * likely.max():
             chances += self._last_round.chances(seats, scores[final], likely[final])
-        if (some := ~final & (likely > 1e-7 * likely.max())).any():
+        if (some := ~final & (likely > _TOO_RARE * likely.max())).any():
             model = self._before_last_round(int(self.rounds_left(at)[0]))
             chances += model.chances(seats, scores[some], modes[some], likely[some])
         return chances

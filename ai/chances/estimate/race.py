@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ai.chances.estimate.pace import FINISHING, RACING, Pace
+from ai.chances.estimate.remembering import remembering
 from ai.chances.estimate.styles import usual_turn
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid
@@ -67,6 +68,7 @@ class Race:
             usual_turn(grid.rules) * grid.step,
         )
         self._grid, self._standing = grid, paces[0].standing
+        self._planned = remembering(self._plan)
         foresight = np.roll(np.linspace(*_FORESIGHT, len(paces)), 1)
         self._foresight: list[float] = foresight.tolist()
         turns = min(each.table.shape[-2] for each in paces)
@@ -133,15 +135,15 @@ class Race:
             rows += risk.reshape(-1, 1, 1, 1) * (after - rows)
         return rows
 
-    def _rows(self, at: Seats) -> Floats:
-        """Everyone's row. The rivals plan for a usual turn by the mover."""
+    def _plan(self, at: Seats) -> tuple[Floats, Floats]:
+        """Everyone's row, and the mover's weights. Rivals suppose the mover has a usual turn."""
         scores = at.scores + self._usual * (np.arange(len(self._paces)) == 0)
         standings = zip(self._tables, self._standing(scores, at.modes).T, strict=True)
         rows = np.stack([table[0, 0, mine] for table, mine in standings])
         weights = self._weights(at, rows)
         for place in range(1, len(rows)):
             rows[place] = self._row(at, place, scores[:, place], at.modes[:, place], weights[place])
-        return rows
+        return rows, self._weights(at, rows)[0]
 
     def _mover(self, weights: Floats, scores: Ints, modes: Ints) -> Floats:
         """As `_best` would give, but for all games and standings by one product of matrices."""
@@ -155,7 +157,7 @@ class Race:
         """[game, n]: the mover's chance on ending the turn so, short of the target."""
         firsts = range(0, len(scores), self._at_once)
         parts = (at.take(slice(first, first + self._at_once)) for first in firsts)
-        mine = np.concatenate([self._weights(part, self._rows(part))[0] for part in parts])
+        mine = np.concatenate([self._planned(part)[1] for part in parts])
         worths = self._mover(weights := mine.reshape(len(mine), -1), scores, modes)
         if self._rules.bumps:
             risk, fallen = self._bumped(at, 0, scores)
@@ -164,8 +166,8 @@ class Race:
 
     def chances(self, at: Seats, scores: Ints, modes: Ints, likely: Floats) -> Floats:
         """In one game, each player's chance when those ends of the turn are each so `likely`."""
-        rows = self._rows(at)
-        mine = self._row(at, 0, scores, modes, self._weights(at, rows)[0])
+        rows, weights = self._planned(at)
+        rows, mine = rows.copy(), self._row(at, 0, scores, modes, weights)
         rows[0, 0] = np.tensordot(likely / likely.sum(), mine, 1)
         chances = (rows * self._weights(at, rows)).sum(axis=(1, 2, 3, 4)).clip(1e-30)
         return np.asarray(chances * likely.sum() / chances.sum())
