@@ -2,8 +2,9 @@
 
 import sys
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from importlib.util import find_spec
 
 from ai import Progress
@@ -105,6 +106,19 @@ def is_solved(state: State) -> bool:
     return not (grid := grid_of(state)) or cache.path_for(grid).exists()
 
 
+_unasked = ContextVar("unasked", default=False)
+
+
+@contextmanager
+def unasked() -> Iterator[None]:
+    """For work that nobody asked for: where the estimate can serve, no solve is begun."""
+    token = _unasked.set(True)
+    try:
+        yield
+    finally:
+        _unasked.reset(token)
+
+
 def solution_for(
     state: State, progress: Progress | None = None, *, patient: bool = False, fresh: bool = False
 ) -> Solution | None:
@@ -119,7 +133,7 @@ def solution_for(
     if not fresh and (found := solutions.if_ready(grid)):
         return found
     playing = solving_apart.is_set()
-    if not can_solve(grid):
+    if _unasked.get() or not can_solve(grid):
         return None
     if patient or not is_long(grid, playing=playing):
         return solution(grid, progress, fresh=fresh)

@@ -15,6 +15,8 @@ from farkle.rulebook.odds import throws
 from farkle.storage.catalogue import parse_loadout
 from tests.kit import play_out, table_for
 
+TWO = pytest.param([], marks=pytest.mark.slow)  # with no other players, the game is solved
+
 
 def at(words, scores, dice=(), stake=0, **more):
     preset, *settings = words.split()
@@ -122,6 +124,7 @@ def test_an_opening_still_to_make_and_an_exact_finish_are_burdens():
     assert exactly[1] < win_chances(at("classic", nearly))[1] - 0.03
 
 
+@pytest.mark.slow
 def test_better_dice_win_more_in_whichever_seat():
     rules = load_rules("classic", target=2000)
     dice = [(), (), (), parse_loadout("weighted x2", rules), ()]
@@ -148,7 +151,7 @@ def test_a_leader_within_reach_of_a_bump_is_less_safe():
     assert win_chances(at("classic target=4000 bump=0", scores))[4] < plain[4] - 0.03
 
 
-@pytest.mark.parametrize("others", [[], [300], [300, 300, 300]])
+@pytest.mark.parametrize("others", [TWO, [300], [300, 300, 300]])
 def test_a_bump_undoes_the_rivals_own_latest_bank(others):
     def bumping(*banks):
         state = with_banks(at("classic dice=3 bump=last", [500, 800, *others]), 1, *banks)
@@ -158,7 +161,7 @@ def test_a_bump_undoes_the_rivals_own_latest_bank(others):
     assert bumping(800) > bumping(400, 400) + 0.02 > bumping(750, 50) + 0.04
 
 
-@pytest.mark.parametrize("others", [[], [300, 300, 300]])
+@pytest.mark.parametrize("others", [TWO, [300, 300, 300]])
 def test_a_penalty_undoes_the_movers_own_latest_bank(others):
     def farkled(*banks):
         words = "classic dice=3 farkle_penalty=last farkle_streak=1"

@@ -10,11 +10,14 @@ import farkle
 from ai.chances import contest, fetch
 from ai.chances.everyone import win_chances
 from ai.coaching.advice import advice
+from ai.coaching.summary import summaries
 from ai.compute.cores import staying_responsive
+from ai.players.registry import make_bot
 from ai.solver import child
 from ai.solver.solve import solve
 from farkle import BadInput, load_rules, new_game
 from tests.in_process import json_of, run
+from tests.kit import play_out, table_for
 
 slow = pytest.mark.slow
 
@@ -109,11 +112,19 @@ def test_only_solve_waits_for_a_long_solve_and_the_rest_then_use_it(monkeypatch)
     assert farkle.advise(state).exact
 
 
+def test_the_summary_that_nobody_asked_for_begins_no_solve():
+    table = play_out(table_for(tiny(550).rules, "ABC"), [make_bot("rookie", seed=1)] * 3, 1)
+    assert "your chance of winning" in str(summaries(table))
+    assert not fetch.is_solved(table.start)
+
+
 @slow
 def test_quitting_neither_waits_for_the_solve_nor_leaves_it_running():
     script = """
 import subprocess, threading
 from ai.chances.fetch import prepare
+from ai.coaching.summary import summaries
+from ai.players.registry import make_bot
 from ai.compute.cores import solving_apart
 from farkle import load_rules, new_game
 

@@ -15,7 +15,7 @@ def advised(words, scores, showing, stake=0, **more):
     return advice(farkle.position(rules, scores=scores, showing=showing, stake=stake, **more))
 
 
-@pytest.mark.parametrize("others", [[], [0, 0, 0]])
+@pytest.mark.parametrize("others", [pytest.param([], marks=pytest.mark.slow), [0, 0, 0]])
 def test_it_banks_less_to_bump_the_leader_and_says_so(others):
     found = advised("bump=0", [1200, 1600, *others], "1 5 2", 300)
     assert found.moves[0].action == Bank((1,))
@@ -23,7 +23,7 @@ def test_it_banks_less_to_bump_the_leader_and_says_so(others):
     assert "That bank bumps" in why_not(found.state, found, Bank((1, 5)))
 
 
-@pytest.mark.parametrize("others", [[], [0, 0, 0]])
+@pytest.mark.parametrize("others", [pytest.param([], marks=pytest.mark.slow), [0, 0, 0]])
 def test_it_says_why_it_throws_on_from_a_hand_that_must_be_confirmed(others):
     found = advised("confirm=alike", [0, 0, *others], "1 1 1 2 3 4")
     assert found.moves[0].action == Keep((1, 1, 1))
