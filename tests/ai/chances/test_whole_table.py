@@ -123,8 +123,6 @@ def test_quitting_neither_waits_for_the_solve_nor_leaves_it_running():
     script = """
 import subprocess, threading
 from ai.chances.fetch import prepare
-from ai.coaching.summary import summaries
-from ai.players.registry import make_bot
 from ai.compute.cores import solving_apart
 from farkle import load_rules, new_game
 
@@ -135,7 +133,7 @@ class Child(subprocess.Popen):
 
 begun, subprocess.Popen = threading.Event(), Child
 solving_apart.set()
-prepare(new_game(load_rules("party"), "ABC"))
+prepare(new_game(load_rules("classic", target=10_000), "ABC"))
 assert begun.wait(30)
 """
     # The child shares the pipe of errors, so this returns only when both have ended.
