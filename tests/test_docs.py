@@ -1,13 +1,7 @@
-"""Runs the manual's examples. A block that starts with `# NAME.py` or `# NAME.toml` is a file.
-
-A command in an `sh` block must print every figure in the comment beside it.
-"""
+"""The manual's Python examples, links and JSON keys. Its commands have a file of their own."""
 
 import doctest
 import re
-import shlex
-import sys
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -30,33 +24,8 @@ def blocks(page, language):
     return re.findall(rf"^```(?:{language})\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
-def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
-    return [line for line in lines if line.startswith("farkle ")]
-
-
-def figures(text):
-    return set(re.findall(r"\d+(?:\.\d+)?", re.sub(r"(?<=\d),(?=\d{3})", "", text)))
-
-
 def pages_with(found):
     return pytest.mark.parametrize("page", list(filter(found, PAGES)), ids=lambda page: page.name)
-
-
-@pages_with(commands)
-@pytest.mark.slow
-def test_the_commands_run(page, tmp_path, monkeypatch, request):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])  # a user's bot adds its folder
-    for block in blocks(page, "python|toml"):
-        if name := re.match(r"# ([\w-]+\.(py|toml))\b", block):
-            (tmp_path / name[1]).write_text(block, "utf-8")
-            request.addfinalizer(partial(sys.modules.pop, Path(name[1]).stem, None))
-    for line in commands(page):
-        printed = run(*shlex.split(line, comments=True)[1:]).stdout
-        assert printed
-        command, _, comment = line.partition(" # ")
-        assert figures(comment) - figures(command) <= figures(printed), line
 
 
 @pages_with(lambda page: blocks(page, "pycon"))
@@ -66,6 +35,16 @@ def test_the_python_examples_give_what_they_say(page):
     failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
     assert tried
     assert not failed
+
+
+def test_every_python_block_is_in_the_lesson_or_is_a_bot_that_a_command_plays():
+    """tests/ai/test_api.py runs the lesson in a notebook."""
+    for page in PAGES:
+        text = page.read_text("utf-8")
+        lesson = text.partition("## A lesson")[2].partition("\n## ")[0]
+        for block in blocks(page, "python"):
+            module = re.match(r"# (\w+)\.py", block)
+            assert f"--bot {module[1]}:" in text if module else block in lesson, block
 
 
 def anchors(page):
@@ -98,8 +77,3 @@ def test_every_json_key_is_on_the_formats_page(line):
     page = (ROOT / "docs/formats.md").read_text("utf-8")
     keys = {key for key in keys_in(json_of(*line.split())) if not key.isdigit()}
     assert {key for key in keys if f"`{key}`" not in page} == set()
-
-
-def test_some_examples_state_figures():
-    stated = [line.partition(" # ")[2] for page in PAGES for line in commands(page)]
-    assert len(figures(" ".join(stated))) >= 10
