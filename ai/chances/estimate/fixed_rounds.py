@@ -7,14 +7,15 @@ import numpy as np
 from numpy.fft import irfft, rfft
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ai.chances.estimate.styles import Styles
+from ai.chances.estimate.styles import Styles, usual_turn
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid
 from ai.solver.reading import Seats
 from ai.solver.scores import least_banks
 
 _AIMED_TURNS = 6  # the last so many may be played for the total that is needed
-_FORESIGHT = 0.33, 0.8  # how nearly they are, from the first seat to the last
+_FORESIGHT = 0.25, 0.88  # how nearly they are, from the first seat to the last
+_BEHIND = 0.35  # and how much more nearly, by a player who is far behind and knows it
 
 
 def _for_points(styles: Styles, least: Ints | int) -> Ints:
@@ -62,12 +63,28 @@ class FixedRounds:
         self._least = -(-grid.minimum(0) // self._unit)
         self._width = max(_totals(each, self._least, rounds_left + 1).shape[1] for each in styles)
 
-    def _gain(self, place: int, seat: int, turns: int) -> Floats:
-        """A later seat sees more before its last turns, and so aims better."""
-        for_points, aiming = _totals(self._styles[place], self._least, turns)[:, : self._width]
+    def _gains(self, place: int, turns: int) -> Floats:
+        """[whether aiming, units]: the chance of each total gain."""
+        gains = _totals(self._styles[place], self._least, turns)[:, : self._width]
+        gains = gains / gains.sum(axis=1, keepdims=True)
+        return np.pad(gains, [(0, 0), (0, self._width - gains.shape[1])])
+
+    def _aiming(self, seat: int, behind: Floats) -> Floats:
+        """How well a player aims. A later seat sees more before its last turns."""
+        usual = usual_turn(self._grid.rules) * self._grid.step / self._unit
         foresight = np.linspace(*_FORESIGHT, len(self._styles))[seat]
-        gain = foresight * aiming + (1 - foresight) * for_points
-        return np.pad(gain / gain.sum(), (0, self._width - len(gain)))
+        return np.asarray(np.minimum(foresight + _BEHIND * (behind / (3 * usual)).clip(0, 1), 1))
+
+    def _under(
+        self, place: int, seat: int, turns: int, short: Floats, behind: Floats, span: int
+    ) -> Floats:
+        """[start, n]: the chance of gaining less than `short` plus n. A tie counts as half."""
+        needs = short[:, None] + np.arange(span)
+        for_points, aimed = (
+            np.interp(needs, range(len(gain)), gain.cumsum() - gain / 2, 0, 1)
+            for gain in self._gains(place, turns)
+        )
+        return np.asarray(for_points + self._aiming(seat, behind)[:, None] * (aimed - for_points))
 
     def _units(self, place: int, scores: Ints, modes: Ints) -> Floats:
         """Scores, less what a streak of farkles, an opening or a pit is likely to cost."""
@@ -87,11 +104,11 @@ class FixedRounds:
         places, seat = range(1, len(self._styles)), int(at.seat[0])
         starts = [self._units(n, at.scores[:, n], at.modes[:, n]) for n in places]
         base, under = np.max(starts, axis=0).round(), []
+        best = np.maximum(base, at.scores[:, 0] / self._unit)
         for place, start in zip(places, starts, strict=True):
             turns = self._left + (seat + place < len(self._styles))
-            gain = self._gain(place, (seat + place) % len(self._styles), turns)
-            needs = (base - start)[:, None] + np.arange(span)
-            under.append(np.interp(needs, range(len(gain)), gain.cumsum() - gain / 2, 0, 1))
+            sits = (seat + place) % len(self._styles)
+            under.append(self._under(place, sits, turns, base - start, best - start, span))
         return base, np.array(under)
 
     def worths(self, at: Seats, scores: Ints, modes: Ints) -> Floats:
@@ -104,20 +121,21 @@ class FixedRounds:
             wins = np.pad(under.prod(axis=0), [(0, 0), (width, 0)])
             wins = np.pad(wins, [(0, 0), (0, width)], constant_values=1)
             size = 1 << (3 * width).bit_length()
-            gain = rfft(self._gain(0, seat, self._left), size).conj()
-            by_score = irfft(rfft(wins, size) * gain, size)
-            mine = self._units(0, scores[games], modes[games]) - base[:, None] + width
-            below, part = np.divmod(mine.clip(0, 2 * width - 1), 1)
-            low, high = (np.take_along_axis(by_score, below.astype(int) + n, 1) for n in (0, 1))
-            worths[games] = low + part * (high - low)
+            gains = rfft(self._gains(0, self._left), size).conj()
+            by_score = irfft(rfft(wins, size) * gains[:, None], size)
+            mine = self._units(0, scores[games], modes[games]) - base[:, None]
+            below, part = np.divmod((mine + width).clip(0, 2 * width - 1), 1)
+            places = below.astype(int)[None]
+            low, high = (np.take_along_axis(by_score, places + n, 2) for n in (0, 1))
+            for_points, aimed = low + part * (high - low)
+            worths[games] = for_points + self._aiming(seat, -mine) * (aimed - for_points)
         return worths
 
     def chances(self, at: Seats, scores: Ints, modes: Ints, likely: Floats) -> Floats:
         """In one game, each player's chance when those ends of the turn are each so `likely`."""
         (base,), under = self._rivals(at, self._width + 1)
-        gain, starts = self._gain(0, int(at.seat[0]), self._left), self._units(0, scores, modes)
-        needs = (base - starts)[:, None] + np.arange(self._width + 1)
-        mine = likely @ np.interp(needs, range(len(gain)), gain.cumsum() - gain / 2, 0, 1)
+        behind = base - self._units(0, scores, modes)
+        mine = likely @ self._under(0, int(at.seat[0]), self._left, behind, behind, self._width + 1)
         everyone = np.vstack([mine / likely.sum(), under[:, 0]]).clip(1e-300)
         others = everyone.prod(axis=0) / everyone
         chances = (np.diff(everyone) * (others[:, 1:] + others[:, :-1]) / 2).sum(axis=1).clip(0)
