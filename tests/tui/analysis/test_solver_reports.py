@@ -46,6 +46,7 @@ def test_solve_as_a_process(farkle):
         "win": pytest.approx(0.609801, abs=1e-6),
         "fair_head_start": 350,
         "exact": True,
+        "chances": pytest.approx([0.609801, 0.390199], abs=1e-6),
     }
     assert "too large to solve" in farkle("solve", "1000000", status=2).stderr
 
@@ -67,9 +68,9 @@ def test_the_map():
     "line",
     [
         "solve --rounds 3",
-        "solve --scores 0,0,0",
+        "solve --scores 0,0,0,0,0",
         "advise 1 5 --rounds 3 --scores 0,0",
-        "advise 1 5 --scores 0,0,0",
+        "advise 1 5 --scores 0,0,0,0,0",
     ],
 )
 def test_estimates_are_labelled(line):
@@ -144,7 +145,7 @@ def page(table, look, width):
 NAMES = ["[bold]Zoë[/] :smile:", "山田太郎山田太郎", "C", "D", "E", "F", "G", "H"]
 
 
-@pytest.mark.parametrize("players", [1, 2, 3, 8])
+@pytest.mark.parametrize("players", [1, 2, 4, 8])
 @pytest.mark.parametrize("width", [80, 40])
 def test_the_review_fits_and_names_stay_text(players, width):
     table = game(load_rules("party", target=2000), NAMES[:players])
