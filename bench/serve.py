@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from contextlib import asynccontextmanager, suppress
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -135,15 +136,17 @@ class Crowd:
         await asyncio.sleep(seconds)
         theirs, ours = self.server.seconds() - theirs, time.process_time() - ours
         times = self.times[:]
-        assert self._welcomes() == welcomes, "phones were dropped"
         assert not [refusal for table in self.tables for refusal in table.refusals]
-        # A table whose move never arrived would otherwise add no time at all.
-        assert min(table.last_move for table in self.tables) > time.perf_counter() - 5 * GAP
         note = (
             f"median {statistics.median(times):.1f} ms of {len(times):,} moves in {seconds} s; "
             f"the server used {theirs / seconds:.0%} of its core, and the load {ours / seconds:.0%}"
         )
-        return Watched(statistics.quantiles(times, n=100)[98], theirs / len(times) * 1000, note)
+        p99 = statistics.quantiles(times, n=100)[98]
+        # A move that never arrived would otherwise add no time at all.
+        stuck = sum(table.last_move < time.perf_counter() - 5 * GAP for table in self.tables)
+        if (dropped := self._welcomes() - welcomes) or stuck:
+            p99, note = inf, f"{dropped} phones were dropped, and {stuck} tables stuck; {note}"
+        return Watched(p99, theirs / len(times) * 1000, note)
 
     async def restart(self):
         """Seconds from a `kill -9` until a new move has reached everyone, at every table."""
@@ -151,7 +154,10 @@ class Crowd:
         await self.server.kill()
         dead = time.perf_counter()
         await self.server.start()
-        await until(lambda: all(t.last_move > dead for t in self.tables), "play to go on")
+        while not all(table.last_move > dead for table in self.tables):
+            if time.perf_counter() > began + 30:
+                return inf
+            await asyncio.sleep(0.05)
         return time.perf_counter() - began
 
     def _welcomes(self):
