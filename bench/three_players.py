@@ -20,11 +20,12 @@ SETTLED = 1e-6
 _MOST_REPLIES = 100
 GAINS = (
     ("classic", 4000, ""),
-    ("box", 2000, ""),
+    ("box", 1500, ""),
     ("classic", 2000, "pits=500-1000,1500-2000"),
-    ("classic", 2000, "bump=0"),
-    ("classic", 2000, "bump=swap"),
-    ("classic", 1000, "farkle_penalty=500 score_floor=0 farkle_streak=2"),
+    ("classic", 1000, "dice=3 farkle_penalty=500 score_floor=0 farkle_streak=1"),
+    ("classic", 1000, "bump=0"),
+    ("classic", 1000, "bump=swap"),
+    ("classic", 500, "dice=2 bump=0"),
 )
 
 

@@ -42,15 +42,28 @@ class Workspace(NamedTuple):
     banks: Array  # [stake, offer]
     throws: Array  # [stake, one of the nodes asked for]: the worth of throwing
     asked: Ints  # by node: its place in `throws`, or -1
-    # Those three tables again, by rival, for their shares. A game for two needs none.
-    rivals_best: Array
-    rivals_banks: Array
-    rivals_throws: Array
+
+
+class Rivals(NamedTuple):
+    """A workspace's three tables again, by rival, for their shares.
+
+    A game for two has None instead, and so is compiled without them. Testing as it ran for rivals,
+    and for a forced bank, took a third longer.
+    """
+
+    best: Array
+    banks: Array
+    throws: Array
 
 
 @_inlined
-def _throw(table: Array, here: Any, throws: Program, known: Any, node: Any) -> Any:
-    """The mean, over a node's throws in one list, of the best option."""
+def _throw(
+    table: Array, here: Any, throws: Program, known: Any, node: Any, illegal: float | None
+) -> Any:
+    """The mean, over a node's throws in one list, of the best option.
+
+    `illegal` is FORBIDDEN if a throw can have no legal move, which makes it a farkle; or else None.
+    """
     places, runs, one = throws.places, throws.runs, _u64(1)
     mean, zero = spread(throws.won[known, node]), spread(table.dtype.type(0))
     for run in range(throws.firsts[known, node], throws.firsts[known, node + one]):
@@ -59,8 +72,8 @@ def _throw(table: Array, here: Any, throws: Program, known: Any, node: Any) -> A
             best = load(table, here, places[at])
             for other in range(at + one, at + size):
                 best = larger(best, load(table, here, places[other]))
-            if throws.forces_a_bank:  # a throw with no legal move is a farkle
-                best = where_above(best, spread(table.dtype.type(FORBIDDEN)), best, zero)
+            if illegal is not None:
+                best = where_above(best, spread(table.dtype.type(illegal)), best, zero)
             total, at = multiply_add(spread(throws.chances[n]), best, total), at + size
         mean = multiply_add(spread(table.dtype.type(1)), total, mean)
     return mean
@@ -68,11 +81,10 @@ def _throw(table: Array, here: Any, throws: Program, known: Any, node: Any) -> A
 
 @_inlined
 def _rivals_throw(
-    space: Workspace, here: Any, there: Any, throws: Program, known: Any, node: Any
+    mine: Array, here: Any, theirs: Array, there: Any, throws: Program, known: Any, node: Any
 ) -> Any:
     """The mean of one rival's share, in the options that are best for the mover."""
     places, runs, one = throws.places, throws.runs, _u64(1)
-    mine, theirs = space.best, space.rivals_best
     mean = zero = spread(mine.dtype.type(0))
     for run in range(throws.firsts[known, node], throws.firsts[known, node + one]):
         size, at, total = runs[run, 0], runs[run, 1], zero
@@ -98,7 +110,7 @@ def _fill_beyond(table: Array, here: int, width: int, reach: int, later: Any) ->
 
 
 @_inlined
-def _past_the_top(space: Workspace, top: int, throws: Program) -> None:
+def _past_the_top(space: Workspace, rivals: Rivals | None, top: int, throws: Program) -> None:
     """Fill the last stake's row, and those that an option can reach beyond it."""
     best, kind = space.best, space.best.dtype.type
     (rows, width, _), (stakes, offers, _), zero = best.shape, space.banks.shape, spread(kind(0))
@@ -114,18 +126,27 @@ def _past_the_top(space: Workspace, top: int, throws: Program) -> None:
             last = later = multiply_add(banked, last, won)
         store(best, here, last)
         _fill_beyond(best, here, width, throws.reach, later)
-        for rival in range(0 if throws.exact else len(space.rivals_best)):
-            share = load(space.rivals_banks, rival * stakes * offers + offer, 0)
+        if rivals is None:
+            continue
+        for rival in range(0 if throws.exact else len(rivals.best)):
+            share = load(rivals.banks, rival * stakes * offers + offer, 0)
             share = where_above(bank, zero, share, zero)
             if barred:
                 share = multiply_add(spread(throws.safest[node, 0]), share, zero)
-            store(space.rivals_best, rival * rows * width + here, share)
-            _fill_beyond(space.rivals_best, rival * rows * width + here, width, throws.reach, share)
+            store(rivals.best, rival * rows * width + here, share)
+            _fill_beyond(rivals.best, rival * rows * width + here, width, throws.reach, share)
 
 
 @_inlined
 def _share_out(
-    space: Workspace, row: int, top: int, noted: bool, mean: Any, throws: Program, at: Any
+    space: Workspace,
+    rivals: Rivals,
+    row: int,
+    top: int,
+    noted: bool,
+    mean: Any,
+    throws: Program,
+    at: Any,
 ) -> None:
     """Each rival's share at one stake and node, where the mover's throw is worth `mean`.
 
@@ -136,24 +157,32 @@ def _share_out(
     offer, barred = row * offers + throws.offers[node], throws.barred[node]
     bank = load(space.banks, offer, 0)
     thrown = noted or barred or any_above(mean, bank)
-    for rival in range(len(space.rivals_best)):
+    for rival in range(len(rivals.best)):
         there, banks = rival * rows * width + here, rival * stakes * offers
-        share = banked = load(space.rivals_banks, banks + offer, 0)
+        share = banked = load(rivals.banks, banks + offer, 0)
         if thrown:
-            share = _rivals_throw(space, here, there, throws, known, node)
+            share = _rivals_throw(space.best, here, rivals.best, there, throws, known, node)
         if noted:
             asked = (rival * stakes + row) * space.throws.shape[1] + space.asked[node]
-            store(space.rivals_throws, asked, share)
+            store(rivals.throws, asked, share)
         if row < top:
-            store(space.rivals_best, there + 1 + node, where_above(mean, bank, share, banked))
+            store(rivals.best, there + 1 + node, where_above(mean, bank, share, banked))
             if barred:
-                store(space.rivals_best, there + barred, share)
+                store(rivals.best, there + barred, share)
             if node == FULL:
-                store(space.rivals_best, there + BANK, banked)
+                store(rivals.best, there + BANK, banked)
 
 
 @_inlined
-def _work_back(space: Workspace, top: int, wanted: int, throws: Program, rising: bool) -> None:
+def _work_back(
+    space: Workspace,
+    rivals: Rivals | None,
+    top: int,
+    wanted: int,
+    throws: Program,
+    rising: bool,
+    illegal: float | None,
+) -> None:
     """Backward induction. The worth of throwing is noted for the first `wanted` stakes.
 
     `rising` promises that more points are never worse. program.py explains the levels.
@@ -174,11 +203,11 @@ def _work_back(space: Workspace, top: int, wanted: int, throws: Program, rising:
             # 14% of the kernel's time on `facebook`.
             mean = spread(throws.scoring[_u64(node)])
             if noted or barred or any_above(mean, load(banks, offer, 0)):
-                mean = _throw(best, here, throws, _u64(known), _u64(node))
+                mean = _throw(best, here, throws, _u64(known), _u64(node), illegal)
             if noted:
                 store(space.throws, row * space.throws.shape[1] + asked, mean)
-            if len(space.rivals_best):
-                _share_out(space, row, top, noted, mean, throws, (_u64(known), _u64(node)))
+            if rivals is not None:
+                _share_out(space, rivals, row, top, noted, mean, throws, (_u64(known), _u64(node)))
             if row == top:
                 continue
             bank = load(banks, offer, 0)
@@ -197,12 +226,19 @@ def _work_back(space: Workspace, top: int, wanted: int, throws: Program, rising:
 
 @_inlined
 def _fill_row(
-    space: Workspace, row: Any, lane: Any, banks: Banks, cell: Any, slot: Any, farkle: float
+    space: Workspace,
+    rivals: Rivals | None,
+    row: Any,
+    lane: Any,
+    banks: Banks,
+    cell: Any,
+    slot: Any,
+    farkle: float,
 ) -> None:
     """Scale one bank into a lane, as `_scaled_banks` in turn.py does."""
     table, offers, scale = banks.table, banks.offers, 1 / max(1 - farkle, 1e-12)
     for offer in range(_u64(offers.shape[1])):
-        if table.shape[1] == 1:
+        if rivals is None:
             chance = min(table[cell, 0], 1 - np.float64(offers[slot, offer, 0]))
             space.banks[row, offer, lane] = (chance - farkle) * scale
             continue
@@ -210,7 +246,7 @@ def _fill_row(
         worth = np.float64(offers[slot, offer, 0] if taken else table[cell, 0])
         for share in range(_u64(1), _u64(table.shape[1])):
             chance = offers[slot, offer, share] if taken else table[cell, share]
-            space.rivals_banks[share - _u64(1), row, offer, lane] = chance
+            rivals.banks[share - _u64(1), row, offer, lane] = chance
             worth -= farkle * scale * chance
         space.banks[row, offer, lane] = worth
 
@@ -218,6 +254,7 @@ def _fill_row(
 @_inlined
 def _fill_lane(
     space: Workspace,
+    rivals: Rivals | None,
     lane: Any,
     rows: tuple[int, int],
     banks: Banks,
@@ -231,11 +268,12 @@ def _fill_lane(
     for row in range(_u64(allowed)):
         for offer in range(_u64(out.shape[1])):
             out[row, offer, lane] = FORBIDDEN
-            for rival in range(_u64(len(space.rivals_banks))):
-                space.rivals_banks[rival, row, offer, lane] = 0
+            if rivals is not None:
+                for rival in range(_u64(len(rivals.banks))):
+                    rivals.banks[rival, row, offer, lane] = 0
     # With one share and no piggyback to weigh, a tighter loop will do. It saves 25% of the kernel's
     # time on `facebook`.
-    if out.shape[1] == 1 and turns.slots[n] == 1 and banks.table.shape[1] == 1:
+    if rivals is None and out.shape[1] == 1 and turns.slots[n] == 1:
         source, last = _u64(start + turns.least[n] * banks.stride), max(first + top, allowed)
         table, scale = banks.table, 1 / max(1 - farkle, 1e-12)
         for row in range(_u64(allowed), _u64(last)):
@@ -251,7 +289,7 @@ def _fill_lane(
                 start + stake * banks.stride,
                 turns.slot[n] + min(stake, turns.slots[n] - 1),
             )
-            _fill_row(space, _u64(row), lane, banks, _u64(cell), _u64(slot), farkle)
+            _fill_row(space, rivals, _u64(row), lane, banks, _u64(cell), _u64(slot), farkle)
     for bump in range(turns.bumps.shape[1]):
         stake, cell, slot = (
             turns.bumps[n, bump, 0],
@@ -259,7 +297,9 @@ def _fill_lane(
             turns.bumps[n, bump, 2],
         )
         if turns.least[n] <= stake < top:
-            _fill_row(space, _u64(first + stake), lane, banks, _u64(cell), _u64(slot), farkle)
+            _fill_row(
+                space, rivals, _u64(first + stake), lane, banks, _u64(cell), _u64(slot), farkle
+            )
 
 
 @compiled(_nrt=False)
@@ -270,7 +310,9 @@ def _play(
     blocks: tuple[int, int, int],
     throws: Program,
     rising: bool,
+    illegal: float | None,
     space: Workspace,
+    rivals: Rivals | None,
     out: Array,
 ) -> None:
     """Play a block of turns from each place in a range."""
@@ -283,9 +325,10 @@ def _play(
         for lane in range(lanes):
             n = block + min(lane, used - 1)
             first = top - turns.top[n] if throws.exact else 0
-            _fill_lane(space, _u64(lane), (first, top + 1), banks, turns, n, farkles[n])
-        _past_the_top(space, top, throws)
-        _work_back(space, top, out.shape[1] + (top - shortest) * throws.exact, throws, rising)
+            _fill_lane(space, rivals, _u64(lane), (first, top + 1), banks, turns, n, farkles[n])
+        _past_the_top(space, rivals, top, throws)
+        wanted = out.shape[1] + (top - shortest) * throws.exact
+        _work_back(space, rivals, top, wanted, throws, rising, illegal)
         for n in range(block, block + used):
             first = top - turns.top[n] if throws.exact else 0
             for stake in range(out.shape[1]):
@@ -293,11 +336,16 @@ def _play(
                 for node in range(_u64(out.shape[2])):
                     at, lane = (_u64(n), _u64(stake), node), _u64(n - block)
                     out[(*at, 0)] = space.throws[row, node, lane]
-                    for rival in range(len(space.rivals_throws)):
-                        out[(*at, 1 + rival)] = space.rivals_throws[rival, row, node, lane]
+                    if rivals is None:
+                        continue
+                    for rival in range(len(rivals.throws)):
+                        out[(*at, 1 + rival)] = rivals.throws[rival, row, node, lane]
 
 
-def _workspace(throws: Program, top: int, nodes: Ints, shares: int = 1) -> Workspace:
+def _workspace(
+    throws: Program, top: int, nodes: Ints, shares: int = 1
+) -> tuple[float | None, Workspace, Rivals | None]:
+    """What `_play` takes for one thread."""
     count, dtype = len(throws.counts), throws.chances.dtype
     best, asked = vectors((top + 2 + throws.reach, len(throws.nodes)), dtype), np.full(count, -1)
     best[top:], asked[nodes] = 0, range(len(nodes))
@@ -305,7 +353,12 @@ def _workspace(throws: Program, top: int, nodes: Ints, shares: int = 1) -> Works
     noted = vectors((top + 1, len(nodes)), dtype)
     rivals = [vectors((shares - 1, *table.shape[:2]), dtype) for table in (best, banks, noted)]
     rivals[0][:, top:] = 0
-    return Workspace(best, top, banks, noted, asked, *rivals)
+    space = Workspace(best, top, banks, noted, asked)
+    return (
+        FORBIDDEN if throws.forces_a_bank else None,
+        space,
+        Rivals(*rivals) if shares > 1 else None,
+    )
 
 
 def play_compiled(movers: Sequence[Mover], top: int, shares: int) -> Play:
@@ -316,7 +369,7 @@ def play_compiled(movers: Sequence[Mover], top: int, shares: int) -> Play:
         [_workspace(made[one], top, one.takers, shares) for _ in range(count)] for one in movers
     ]
     options = max(len(throws.places) // len(throws.firsts) for throws in programs)
-    lanes = spaces[0][0].best.shape[2]
+    lanes = spaces[0][0][1].best.shape[2]
     # A solve plays thousands of times, too often to start threads for each.
     helpers = ThreadPoolExecutor(max(count - 1, 1))
 
@@ -325,7 +378,7 @@ def play_compiled(movers: Sequence[Mover], top: int, shares: int) -> Play:
         parts = min(int(turns.top.sum()) * options * shares // (lanes * _WORTH_SHARING) + 1, count)
         these = partial(_play, banks, turns, farkles)
         tasks = [
-            partial(these, (block, end, parts * lanes), programs[who], rising, space, out)
+            partial(these, (block, end, parts * lanes), programs[who], rising, *space, out)
             for who, first, end in turns.by_mover()
             for block, space in zip(range(first, end, lanes)[:parts], spaces[who], strict=False)
         ]
@@ -360,8 +413,8 @@ def work_back_compiled(
         turns = Turns.plain(len(tops), 0, order * banks.shape[1], 0, tops[order], 0, 1)
         out = np.empty((len(tops), stakes, len(nodes), 1), np.float32)
         table = Banks(np.ascontiguousarray(banks).reshape(-1, 1), 1, no_offers)
-        blocks = 0, len(tops), space.best.shape[2]
-        _play(table, turns, np.zeros(len(tops)), blocks, throws, False, space, out)
+        blocks = 0, len(tops), space[1].best.shape[2]
+        _play(table, turns, np.zeros(len(tops)), blocks, throws, False, *space, out)
         return out[..., 0].take(np.argsort(order), axis=0)
 
     return work_back

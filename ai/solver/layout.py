@@ -35,6 +35,11 @@ class Layout:
         self.width = grid.standings + past
         self.modes = modes[::-1].repeat(self.counts[::-1])  # by standing, as is the next
         self.units = np.arange(grid.standings) - self.firsts[self.modes]
+        self.highest = self.units + 1 == self.counts[self.modes]  # is it its mode's top score?
+        # In cells, from the player who ends the turn on.
+        self.strides = np.append(1, self.width * grid.standings ** np.arange(grid.seats - 1)[::-1])[
+            :, None
+        ]
         self.shape = grid.sides, *[grid.standings] * (grid.seats - 1), self.width, grid.shares
 
     def standings(self, scores: Ints, modes: Ints | int) -> Ints:

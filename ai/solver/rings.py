@@ -4,7 +4,8 @@ Farkles then lead round a ring of positions, one for each player, all on the sam
 of a ring needs to know the next one's chances.
 """
 
-from itertools import count
+from functools import cache
+from itertools import count, product
 
 import numpy as np
 
@@ -23,19 +24,24 @@ _REPLIES = 5  # after so many, a ring is taken to be cycling
 _MIXED_REPLIES = 12
 
 
+@cache
+def _corners(seats: int) -> tuple[Ints, Ints]:
+    """[corner, seat]: each way to raise some of the scores; and its sign in an extrapolation."""
+    raised = np.array(list(product((0, 1), repeat=seats))[1:])
+    return raised, raised.sum(axis=1, keepdims=True) % 2 * 2 - 1
+
+
 def _guess(race: Race, wave: Wave) -> tuple[Floats, Ints]:
     """[turn, share]: the chances after each farkle, carried on from its solved neighbours, in which
     some of the scores are one higher. Then the cell of one such neighbour."""
-    layout, cells = race.layout, wave.farkles
-    rises = layout.units[wave.standings] + 1 < layout.counts[layout.modes[wave.standings]]
-    strides = [1, *layout.width * race.grid.standings ** np.arange(len(rises) - 1)[::-1]]
-    corners, near = [(cells, np.full(len(cells), -1.0))], cells
-    for stride, can in zip(strides, rises, strict=True):
-        step = stride * can
-        corners += [(corner + step, sign * -1 * can) for corner, sign in corners]
-        near = np.where(near == cells, cells + step, near)
-    guess = sum(race.cells.take(corner, 0) * sign[:, None] for corner, sign in corners[1:])
-    return np.minimum(np.maximum(guess, 1e-9), 1), near
+    layout, (raised, signs) = race.layout, _corners(race.grid.seats)
+    highest = layout.highest.take(wave.standings)
+    corners = wave.farkles + raised @ np.where(highest, 0, layout.strides)
+    signs = np.where(raised @ highest, 0.0, signs)
+    guess = np.einsum("ct,cts->ts", signs, race.cells.take(corners, 0))
+    return np.minimum(np.maximum(guess, 1e-9), 1), np.where(
+        highest[0], corners[-1], wave.farkles + 1
+    )
 
 
 def _next_turns(wave: Wave) -> Ints:
@@ -67,7 +73,7 @@ def settle_pairs(race: Race, wave: Wave, slopes: Array, rough: bool) -> None:
             moved = farkle - earlier
             np.divide(worth - before, moved, out=slope, where=np.abs(moved) > close)
         slope = np.minimum(
-            np.maximum(slope, 0), 1 - share.clip(0) if attempt < _NEWTON_STEPS else 0
+            np.maximum(slope, 0), 1 - np.maximum(share, 0) if attempt < _NEWTON_STEPS else 0
         )
         miss, theirs = 1 - worth[pair] - farkle, slope[pair]
         step = (miss - theirs * miss[pair]) / np.maximum(1 - slope * theirs, 1e-12)

@@ -210,7 +210,9 @@ class Turns(NamedTuple):
 
     def by_mover(self) -> list[tuple[int, int, int]]:
         """Each mover, with the half-open range of their turns."""
-        bounds = self.mover.searchsorted(range(int(self.mover[-1]) + 2)).tolist()
+        if (last := int(self.mover[-1])) == self.mover[0]:
+            return [(last, 0, len(self.mover))]
+        bounds = self.mover.searchsorted(range(last + 2)).tolist()
         return [(who, *run) for who, run in enumerate(pairwise(bounds)) if run[0] < run[1]]
 
 

@@ -89,6 +89,15 @@ def test_an_independent_solvers_figures(preset, target, scores, expected):
     np.testing.assert_allclose(solved.table.sum(axis=-1), 1, atol=1e-5)
 
 
+@SLOW
+def test_under_piggyback_a_player_who_cant_win_decides_who_does():
+    start = game("piggyback=true", 2000, scores=(0, 1500, 1900))
+    solved = solution(grid := grid_of(start))
+    farkle, banks = endings(solved, seats_of(grid, start), np.array([300]))
+    assert farkle[0] == pytest.approx((0.001, 0.610, 0.389), abs=5e-4)
+    assert banks[0, 0, 0] == pytest.approx((0.000, 0.940, 0.060), abs=5e-4)  # with hot dice
+
+
 def cap_for(start):
     rules, grid = start.rules, grid_of(start)
     if grid.chased:
