@@ -70,14 +70,16 @@ def converge_shares(sweep: Callable[[Progress], tuple[float, float]], progress: 
     """For more than two players, whose chances jump as a rival's play changes.
 
     A sweep gives its mean change, and the mean that it held back where replies cycle. No table is
-    closer than the second, so sweeping stops well inside that. Raises BadInput if it never does.
+    closer than the second, so sweeping stops inside that, and less far inside the longer it goes
+    on. Raises BadInput if the chances won't settle.
     """
     began, done = time.process_time(), 0.0
     for sweeps in count(1):
         reached = done + (1 - done) / max(_USUAL_SHARED_SWEEPS + 1 - sweeps, 5)
         change, held_back = sweep(part_of(progress, done, reached))
-        rate = min(change ** (1 / sweeps), 0.999)
-        if change * rate / (1 - rate) < max(CONVERGED, held_back / 10) or change < ROUNDING / 10:
+        rate = min(max(change ** (1 / sweeps), 1 / 2), 0.999)
+        enough = max(CONVERGED, held_back * sweeps / (10 * _USUAL_SHARED_SWEEPS))
+        if change * rate / (1 - rate) < enough or change < ROUNDING / 10:
             return
         _give_up_if_slow(sweeps, began)
         done = reached

@@ -27,8 +27,6 @@ FAIR = ((), ())
 
 _UNOPENED_ROOM = 1000  # above the start: enough to find the fair head start
 _SECONDS_A_STAKE = 2e-8
-_PASSES_A_RIVAL = 3
-_SLOW_SWEEPS = 8  # times the work, where a fall leads far back or more than two play
 
 
 def hold_to(seconds: int, size: int) -> None:
@@ -265,6 +263,13 @@ def _offer_bytes(rules: Rules) -> int:
     return 4 * (rules.dice + (sets if rules.add_to_triple else 0)) if rules.piggyback else 0
 
 
+def _passes(grid: Grid) -> int:
+    """Roughly the work of a position, in turns of a game for two."""
+    if grid.seats == 2:
+        return 40 if grid.rules.bumps else 5 if grid.rules.farkle_penalty else 2
+    return 3 * grid.seats * (40 if grid.falls else 1) * (3 if grid.rules.piggyback else 1)
+
+
 def estimate(grid: Grid) -> SolveCost:
     rules, seconds_a_stake = grid.rules, _SECONDS_A_STAKE * effort(grid)
     every = (hands(rules_for(rules, loadout).scoring).values() for loadout in grid.loadouts)
@@ -284,11 +289,8 @@ def estimate(grid: Grid) -> SolveCost:
     if not grid.every_stake:
         race = min(race, longest)
     rows = grid.sides * grid.standings ** (grid.seats - 1)
-    passes = (5 if rules.farkle_penalty else 2) if grid.seats == 2 else _PASSES_A_RIVAL * grid.seats
-    if rules.bumps or (grid.falls and grid.seats > 2):
-        passes *= _SLOW_SWEEPS
     positions = rows * grid.standings
-    seconds = positions * (race / 2 + past / 5) * passes * seconds_a_stake
+    seconds = positions * (race / 2 + past / 5) * _passes(grid) * seconds_a_stake
     cells = rows * (grid.standings + past * grid.stride // 2)
     slots = race + past if grid.has_last_round else race // 2
     offers = rows * grid.size * slots * _offer_bytes(rules) * grid.shares
@@ -296,8 +298,10 @@ def estimate(grid: Grid) -> SolveCost:
         turns = grid.sides * (grid.modes // grid.streaks) ** 2 * past * grid.stride * 2 * grid.size
         seconds += turns * past * grid.seats * seconds_a_stake
         offers += turns * grid.shares * (4 + 2 * grid.size * _offer_bytes(rules))
-    a_cell = 32 if grid.seats == 2 else 20 * grid.seats
-    return SolveCost(positions, race + past, seconds, a_cell * cells + offers)
+    size = 32 * cells + offers
+    if grid.seats > 2:  # the table in floats, its copies as it is saved, and the order of turns
+        size = 4 * grid.seats * (cells * (3 if grid.falls else 1) + 4 * positions) + 2 * offers
+    return SolveCost(positions, race + past, seconds, size)
 
 
 def _duration(seconds: float) -> str:

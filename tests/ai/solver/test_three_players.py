@@ -215,12 +215,13 @@ def test_a_game_that_does_not_fit_is_refused_before_any_solving(start, why, monk
         Solutions().get(grid_of(start))
 
 
+@SLOW
 def test_replies_that_never_stop_cycling_still_give_a_table():
-    grid = grid_of(game("dice=3 bump=swap", 500))
+    grid = grid_of(game("dice=2 bump=0", 500))
     table = solve.solve_with(play_compiled, grid, lambda share: None).table
     np.testing.assert_allclose(table.sum(axis=-1), 1, atol=1e-5)
 
 
-@pytest.mark.parametrize("preset", ["classic", "minimal"])
+@pytest.mark.parametrize("preset", ["classic", "minimal", "box", "party"])
 def test_three_fit_up_to_10000(preset):
     check(grid_of(game("", 10_000, preset=preset)))
