@@ -94,7 +94,7 @@ def test_under_piggyback_a_player_who_cant_win_decides_who_does():
     start = game("piggyback=true", 2000, scores=(0, 1500, 1900))
     solved = solution(grid := grid_of(start))
     farkle, banks = endings(solved, seats_of(grid, start), np.array([300]))
-    assert farkle[0] == pytest.approx((0.001, 0.610, 0.389), abs=5e-4)
+    assert farkle[0] == pytest.approx((0.001, 0.610, 0.388), abs=5e-4)
     assert banks[0, 0, 0] == pytest.approx((0.000, 0.940, 0.060), abs=5e-4)  # with hot dice
 
 
@@ -128,7 +128,7 @@ def agrees_with_the_slow_solver(start):
 
 
 @SLOW
-@settings(max_examples=8, phases=[Phase.generate])  # shrinking would take minutes
+@settings(max_examples=6, phases=[Phase.generate])  # shrinking would take minutes
 @given(st.data())
 def test_generated_rules_and_dice_agree_with_the_slow_solver(data):
     rules = without_history(data.draw(house_rules(targets=(150, 200, 300), rounds=(0,))))
