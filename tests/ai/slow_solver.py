@@ -138,17 +138,17 @@ class Turn:
         won[:, self.seat], refused = 1, np.full_like(farkle, REFUSED)
         worths = dict.fromkeys(self.nodes, farkle) | {None: won}
 
-        def best(choices):
-            picked = choices[..., self.seat, None].argmax(axis=0)
-            return np.take_along_axis(choices, picked[None], axis=0)[0]
+        games = np.arange(len(farkle))
 
         def throw(node):
             options, picks, chances = self.nodes[node]
-            banked = [banks.get(key, won) if key else refused for _, key in options]
-            thrown = [worths.get(after, refused) for after, _ in options]
-            keeps = best(np.array([[*thrown, farkle], [*banked, refused]]))
-            played = best(keeps[picks.T])
-            return np.tensordot(chances, np.where(played == REFUSED, farkle, played), 1)
+            thrown = np.array([*(worths.get(after, refused) for after, _ in options), farkle])
+            banked = np.array([*(banks.get(k, won) if k else refused for _, k in options), refused])
+            keeps = np.where((banked > thrown)[..., self.seat, None], banked, thrown)
+            best = keeps[..., self.seat][picks].argmax(axis=1)
+            keeps = np.where(keeps == REFUSED, farkle, keeps)  # chosen only if nothing is legal
+            played = keeps[picks[np.arange(len(picks))[:, None], best], games]
+            return (chances @ played.reshape(len(picks), -1)).reshape(farkle.shape)
 
         at_the_cap, change = [node for node in self.nodes if node[0] == self.cap], 1
         while at_the_cap and change > 1e-12:  # keeps that can't be banked lead from cap to cap
