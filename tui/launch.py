@@ -155,7 +155,7 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
         return [*mode.ending] if state.over and not session.look.plain else []
     if state.over and not session.look.plain:
         lines += [narration.result(state), *(line.plain for line in session.view.ending)]
-    if not any(line.startswith("Places: ") for line in lines):
+    if not any(line.startswith("Places: ") for line in lines) and not (lines and state.alone):
         lines.append(f"Scores: {narration.standings(state)}.")
     if path := room.status.saved_at:
         latest = path.absolute() in store.saves()[:1]

@@ -11,7 +11,7 @@ from ai.coaching.decision import Decision
 from ai.coaching.review import Review
 from ai.players.builtin import Solved
 from farkle.game import actions
-from farkle.game.engine import choose
+from farkle.game.engine import apply, choose
 from farkle.game.state import options
 from farkle.game.table import Table
 from farkle.rulebook.dice import spell_dice
@@ -45,6 +45,8 @@ class Drill:
         """The same for two mistakes that a player would call the same puzzle. The dice that can't
         score and the players' scores don't count, unless they change the answer."""
         state, best = self.mistake.state, self.mistake.best
+        if apply(state, best)[0].over:  # whatever the dice, the answer is to finish
+            return "finish"
         keeps = sorted((dice, paid.points) for dice, paid in options(state).items())
         stake = state.offer.stake if state.offer else state.stake
         asked = self.kind, len(state.showing), keeps, stake, _answer(best)

@@ -76,10 +76,10 @@ LADDER = (
     Rival(
         "sellsword",
         "threshold:2000",
-        "stops for nothing under 2,000",
+        "won't stop for less than 2,000",
         "Tip: the Sellsword farkles in most turns. Keep banking, and you will get ahead.",
         Talk(
-            "I only stop for 2,000 or more!",
+            "Small scores are no fun!",
             "There! That was worth the wait.",
             "A scratch. I have had worse.",
             "Bad luck, but that was brave.",

@@ -16,6 +16,7 @@ from farkle.storage.folders import saves_folder
 from farkle.storage.rules_file import load_rules
 from farkle.words.preview import picks
 from tests.in_process import json_of, run
+from tests.kit import played
 from tests.net.rig import HostRig
 from tests.terminal import Terminal
 
@@ -93,3 +94,23 @@ def test_a_review_opens_with_the_persons_mistakes_however_many_the_bot_made():
     said = run("review").stdout
     assert re.findall(r"(\w+) in round \d+: a", said) == ["Ann", *["Sellsword"] * 3]
     assert "Score 0 to 0. Threw 1 2 3 3 5 6." in said
+    assert "Ann's biggest mistakes" in said
+
+
+@pytest.mark.parametrize(
+    ("moves", "verdict"),
+    [
+        (
+            "roll 1 2 3 3 5 6, keep 1, roll 2 3 4 4 6, "
+            "roll 1 2 3 3 5 6, keep 1 5, roll 1 1 1 2, bank 1 1 1",
+            "Bob won, 1,150 to 0. Ann played better, but Bob was luckier.",
+        ),
+        (
+            "roll 1 2 3 3 5 6, bank 5, roll 1 1 1 2 3 4, bank 1 1 1",
+            "Bob won, 1,000 to 50. Bob played better, and was luckier too.",
+        ),
+    ],
+)
+def test_a_review_says_who_played_better_and_who_was_luckier(moves, verdict):
+    write_whole(saves_folder() / "game.jsonl", record.encode(played(moves)))
+    assert run("review").stdout.splitlines()[1] == verdict

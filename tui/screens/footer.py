@@ -18,7 +18,7 @@ def solving(share: float, frame: int, look: Look) -> Text:
     if rest:
         rest[frame % len(rest)] = look.glyph("•", "o")
     bar = Text.assemble((done, "prompt"), ("".join(rest), "faint"))
-    return Text.assemble("Solving [", bar, f"] {share:.0%}", ("  once for these rules", "faint"))
+    return Text.assemble("Thinking [", bar, f"] {share:.0%}", ("  just this once", "faint"))
 
 
 def picked_words(picker: Picker, width: int) -> Text:

@@ -75,7 +75,7 @@ class GameLayout:
         elif session.network and self._admitted:
             lines += self._lobby(session.network, width, height)
             if session.room.page_url and not (beside_qr or self.page):
-                lines.append(Text(" No room here for the QR code: type qr.", "faint"))
+                lines.append(Text(' Type "qr" to see the code for phones.', "faint"))
         page = self._page_lines(width)
         if picture := self.page and self.page.picture:
             drawn = picture(width - 2, height - 1 - len(page))

@@ -49,7 +49,7 @@ def ways_in_briefly(status: RoomStatus, page_url: str | None) -> list[Text]:
 
 
 def _what_to_do(lobby: Lobby, page_url: str | None) -> list[Text]:
-    phones = Text("type qr here, for a code to scan")
+    phones = Text('type "qr" here, for a code to scan')
     if page_url:  # its secret is too long to type, and the page asks for the room code instead
         phones = Text.assemble("scan, or open ", (page_url.split("/")[2], "banner"))
     join = f"farkle play --join={lobby.room_code or lobby.lobby_id}"

@@ -24,7 +24,7 @@ def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Lin
         lines = [
             'After each turn, type what it scored (450), or "farkle".',
             'Or type each throw ("roll 1 2 3 3 4 6"), and then "keep" or "bank".',
-            'Type "undo" to fix a mistake.',
+            'Type "undo" to fix a mistake, or "qr" to keep score from phones.',
         ]
     else:
         lines = [
@@ -40,9 +40,9 @@ def approximation(seat: Seat, state: State) -> str | None:
     if not needs_solution(seat.bot or ""):
         return None
     if not is_exact(state.rules, len(state.players), [each.loadout for each in state.players]):
-        return f"This game can't be solved exactly, so {seat.name} plays by an estimate."
+        return f"This game is too big to work out exactly, so {seat.name} plays by an estimate."
     if waits_for_a_solve(state):
-        return f"{seat.name} plays by an estimate until this game is solved, in the background."
+        return f"{seat.name} plays by an estimate until the best moves are worked out."
     return None
 
 

@@ -222,7 +222,7 @@ class Session:
         """A person asks to leave. A host whose guests could go on is first offered a handover."""
         heirs = self.room.status.lobby.heirs  # only the host knows of any
         if heirs and not self.over:
-            offer = f"The table stops if you go. To pass it on first: handover {heirs[0]}."
+            offer = f'The game stops if you go. To let it go on, type "handover {heirs[0]}".'
             if self._warn_first("quit", f"{offer} Or quit again, and resume it later."):
                 return
         self.leave()
@@ -318,7 +318,7 @@ class Session:
         share = self.coach.solving
         quarter = None if share is None else int(share * 4)
         if quarter is not None and quarter != self._quarter_solved:
-            words = f"Solving these rules, once only: {quarter * 25}%"
+            words = f"Working out the best moves, just this once: {quarter * 25}%"
             if self.network and self.room.status.hosting:
                 self.network.announce(words)
             elif self.look.plain:

@@ -73,7 +73,7 @@ def report(out: Output, ladder: Ladder) -> None:
 
 def _page(ladder: Ladder, look: Look) -> Iterator[RenderableType]:
     yield heading(look.spelt(f"{ladder.player}'s ladder: games to {LADDER_RULES.target:,}"))
-    table = grid(look, ">#", "Rival", "Style", "Trick dice", "You")
+    table = grid(look, ">#", "Rival", "Style", "Loaded dice", "You")
     for n, rung in enumerate(ladder.rungs, 1):
         name = rung.rival.capitalize()
         dice = ", ".join(f"{short_name(die)} x{count}" for die, count in Counter(rung.dice).items())
@@ -86,6 +86,7 @@ def _page(ladder: Ladder, look: Look) -> Iterator[RenderableType]:
             table.add_row(str(n), name, rung.style, dice, record, style=style)
     if not look.plain:
         yield table
+    yield Text("Loaded dice land on some numbers more often than others.", "faint")
     if ladder.next is None:
         yield Text("You have beaten them all.", "good")
 

@@ -59,7 +59,7 @@ def test_the_page_follows_the_table_to_its_new_host(player):
 
 def test_qr_starts_the_page_in_the_middle_of_a_game_and_resume_keeps_it(player):
     ann = player("Ann").host("--bot", "rookie")
-    ann.expect("Phones: type qr")
+    ann.expect('Phones: type "qr"')
     ann.type("start")
     ann.type("qr")
     url = ann.expect(r"Web: (http://127.0.0.1:\S+)")[1]

@@ -134,6 +134,7 @@ def test_drills_mix_their_kinds_and_never_repeat(drills):
     for throw in first_throws:
         save(played(f"roll {throw}, keep {' '.join(d for d in throw if d in '15')}"))
     save(played(GREEDY))
+    save(played("roll 1 1 1 1 3 4, keep 1 1 1 1"))
     save(played(TIMID))
     said = drills(*["bank"] * 10)
     kinds = re.findall(r"Mistake \d of 5: (.*?) Ann", said)
@@ -176,9 +177,9 @@ def test_a_game_of_totals_has_no_throws_to_practise(drills, capsys):
 
 def test_a_first_hint_that_must_wait_is_told_as_it_goes(house):
     ann = house.play("1 2 3 3 5 6", "classic", "target=2550")
-    assert re.search(r"(?s)Solving these rules, once only: \d+%.*keep 1", ann("hint"))
+    assert re.search(r"(?s)Working out the best moves, just this once: \d+%.*keep 1", ann("hint"))
     start = len(ann.text)
     for share in 0.3, 0.4, 0.8:  # a real solve may be over before the screen has looked twice
         ann.session.coach.progress(share)
         house.run(asyncio.sleep(0))
-    assert re.findall(r"once only: (\d+)%", ann.text[start:]) == ["25", "75"]
+    assert re.findall(r"just this once: (\d+)%", ann.text[start:]) == ["25", "75"]
