@@ -158,7 +158,8 @@ def score(out: Output, rules: Rules, players: tuple[str, ...], **given: Any) -> 
     """
     from tui.starting import Start
 
-    options.check_page(given)
+    if not at_a_terminal():  # where "qr" may start the page later
+        options.check_page(given)
     if given["pace"]:
         out.warn("--pace makes no difference with real dice.")
     Start(out, **given).score(rules, players, rules_given=any(map(options.typed, options.RULES)))

@@ -152,7 +152,7 @@ def _choose_command(out: Output, address: str | None) -> list[str]:
         at = choose(out, "Pick with the arrows or a number, then Enter:", list(about.items()), at)
         with suppress(Back):
             command = _command_for(out, list(_WAYS)[at], last)
-            if address and {"--create", "--join", "--web"} & set(command):
+            if address and {"--create", "--join", "--web", "score"} & set(command):
                 command += ["--address", address]
             out.console.print(Text(shell_words("farkle", *command), "faint"), soft_wrap=True)
             return command

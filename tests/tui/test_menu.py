@@ -67,3 +67,15 @@ def test_the_menu_offers_phones_for_playing_and_for_keeping_score(steps, then):
 def test_a_script_that_forgets_to_end_the_names_is_told():
     assert "empty line" in run("score", typed="Ann\nBob\n450\n300\n", status=2).stderr
     assert "No game began" in run("score", typed="Ann\nBob\n", status=2).stderr
+
+
+@pytest.mark.slow
+def test_keeping_score_offers_phones_at_the_menus_address():
+    set_value("name", "Ann")
+    with Terminal("--address", "127.0.0.1") as terminal:
+        answer(terminal, ("Pick with", "keep"))
+        terminal.see("farkle score --address 127.0.0.1")
+        answer(terminal, ("Which rules", ""), ("Play to", ""), ("Player 1", "Al"), ("Player 2", ""))
+        terminal.see('"qr" to keep score from phones')
+        terminal.enter("qr")
+        terminal.see("Web: http://127.0.0.1")
