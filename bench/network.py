@@ -254,7 +254,7 @@ def takeover():
         await_all(r"P7 throws")
         for _ in range(5):
             players.pop(0).close(force=True)
-            await_all("type host")
+            await_all('type "host"')
             began = time.perf_counter()
             players[0].sendline("host")
             await_all(" throws ")

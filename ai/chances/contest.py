@@ -64,17 +64,17 @@ def why_estimated(state: State) -> str | None:
     rules, players = state.rules, [state.players[seat] for seat in contenders(state)]
     offer = state.offer or state.taken
     if rules.undoes_banks:
-        return "these rules undo earlier banks, and later turns are judged by a usual bank"
+        return "these rules can take back banked points, so later banks are taken as typical ones"
     if len(players) > 2 and not grid_of(state):
         return f"with {len(players)} players, this game is too large to solve exactly"
     if rules.rounds:
-        return "a game of fixed rounds is solved by the lead alone"
+        return "with a fixed number of rounds, only the gap between the scores is counted"
     if has_kingmakers(rules, len(players)):
-        return "under these rules, best play for more than two never quite settles"
+        return "under these rules, best play for three or more can't be worked out exactly"
     if offer and not offer.dice_left:
-        return "nobody counted the dice that this piggyback leaves"
+        return "nobody entered how many dice are left for this piggyback"
     if holds_exactly(rules, players, offer.stake if state.offer and offer else state.stake):
         return None
     if rules.exact_finish or rules.piggyback:
-        return "no throw scores points like these, so they are rounded"
-    return "no throw scores points like these, so a tie can't be judged exactly"
+        return "the dice can't make these exact scores, so they are rounded"
+    return "the dice can't make these exact scores, so a tie can't be judged exactly"

@@ -167,7 +167,7 @@ def why_not_exact(state: State) -> str | None:
     if solution_for(state):
         return None
     if not can_solve(grid):
-        return f"solving this game for {grid.seats} players needs numba"
+        return f"solving this game for {grid.seats} players needs numba installed"
     if solving_apart.is_set():
         return f"the game for {grid.seats} players is still being solved"
     return f'this game is not solved yet; "farkle solve --players {grid.seats}" does that, once'

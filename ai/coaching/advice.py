@@ -67,7 +67,11 @@ def _uncounted(state: State, offer: Offer, progress: Progress | None) -> Advice:
         found = advice(replace(state, offer=replace(offer, dice_left=count)), progress)
         if takes := isinstance(found.moves[0].action, Take):
             break
-    why = f"Take it with {count} or more dice left." if takes else "Start fresh, whatever is left."
+    why = (
+        f"Take it with {count} or more dice left."
+        if takes
+        else "Start fresh, however many dice are left."
+    )
     moves = tuple(replace(move, worth=found.moves[0].worth) for move in found.moves)
     return Advice(moves, False, f"The dice were not counted. {why}", state)
 
@@ -143,5 +147,5 @@ def price(advice: Advice, move: Decision) -> str:
     """A move's cost, in words."""
     lost = cost(advice, move)
     if advice.moves[0].win is None:
-        return f"{lost * A_WIN:,.0f} expected points"
-    return f"{'' if advice.exact else 'about '}{lost * 100:.1f} percentage points of win chance"
+        return f"{lost * A_WIN:,.0f} points on average"
+    return f"{'' if advice.exact else 'about '}{lost * 100:.1f}% in chance of winning"

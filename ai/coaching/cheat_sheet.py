@@ -249,7 +249,7 @@ def _notes(rules: Rules) -> Iterator[str]:
     elif rules.farkle_penalty == "last":
         yield "When one more farkle would cost your latest bank, count that bank as at stake too."
     elif rules.farkle_penalty:
-        yield "With the penalty looming, bank sooner."
+        yield "When one more farkle would bring the penalty, bank sooner."
 
 
 def _falls(rules: Rules, loadout: Loadout) -> Iterator[str]:
@@ -257,8 +257,8 @@ def _falls(rules: Rules, loadout: Loadout) -> Iterator[str]:
         start, end = max(pits, key=lambda pit: pit[1] - pit[0])
         chance = for_a_goal(rules, loadout, max(end - start, rules.bank_minimum)).expected
         yield (
-            "These figures are for a turn outside any pit. In one, throw on until you can get out: "
-            f"from {start:,} to {end:,}, that works in {percent(chance)} of turns."
+            "These figures are for a turn outside any pit. In a pit, keep throwing until you can "
+            f"get out: from {start:,} to {end:,}, that works in {percent(chance)} of turns."
         )
     if rules.bumps:
         yield "These figures leave out bumps: count what a rival would lose as part of your bank."
@@ -268,10 +268,18 @@ def _estimates(values: StakeValues, quick: bool) -> Iterator[str]:
     """A sentence for each part of the sheet that is not exact."""
     rules = values.rules
     if rules.piggyback:
-        yield "The piggyback table is an estimate: it plays for the lead over one like rival."
+        yield (
+            "The piggyback table is an estimate: it aims to get ahead of one rival who plays "
+            "like you."
+        )
     if rules.exact_finish:
-        yield "The closing table is an estimate: it plays for the fewest turns, and sees no rival."
+        yield (
+            "The exact finish table is an estimate: it aims for the fewest turns, and ignores "
+            "rivals."
+        )
     if values.graph.wins.any():
         yield f"A winning hand counts here as {values.terms.cap or A_WIN:,} points. Always take it."
     if not values.exact or (rules.farkle_penalty and not quick):
-        yield "These rules allow so many stakes that the figures are close, not exact."
+        yield (
+            "These rules allow so many different turn totals that the figures are close, not exact."
+        )

@@ -1,4 +1,4 @@
-"""One sentence on why the best move is best. Every number in it comes from the ranking."""
+"""A sentence or two on why the best move is best. Every number in it comes from the ranking."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from farkle.game.state import State, options, throw_risk
 from farkle.game.turn_order import contenders
 from farkle.rulebook.dice import spell_dice
 from farkle.text import listed, percent
+
+_SMALL_RISK = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,13 +32,13 @@ def _figures(best: Option, other: Option) -> str:
     if best.win is None or other.win is None:
         one, two = best.expected, other.expected
         if one < two - 1:  # it is best for the goal in sight, whatever the points
-            return "a better chance at the finish than there is"
+            return "a better chance of finishing than there is"
         places = int(round(one) == round(two))
         return f"{one:,.{places}f} points on average, against {two:,.{places}f}"
     for places in (1, 2, 3):
         if (mine := percent(best.win, places)) != (theirs := percent(other.win, places)):
             return f"{mine} to win, against {theirs}"
-    return f"{percent(best.win, 1)} to win, and all but the same"
+    return f"{percent(best.win, 1)} to win, and almost the same"
 
 
 def _left(state: State, move: Option) -> int:
@@ -75,13 +77,13 @@ def _because(state: State, best: Option, other: Option) -> str:
     if looming and isinstance(best.action, Bank):
         named = "your latest bank" if rules.farkle_penalty == "last" else "your whole score"
         lost = f"{rules.flat_penalty:,}" if rules.flat_penalty else named
-        return f"With {lost} to lose by a streak of farkles, "
+        return f"As farkles in a row would cost {lost}, "
     if isinstance(best.action, Bank) and not rules.rounds and 0 < short <= 1000:
-        return f"With only {short:,} more to find after this, "
+        return f"With only {short:,} more to score after this, "
     if lead and (lead > 0) == isinstance(best.action, Bank):
         return f"As you are {abs(lead):,} {'ahead' if lead > 0 else 'behind'}, "
     if rules.piggyback and isinstance(other.action, Bank) and apply(state, other.action)[0].offer:
-        return "As a bank could be taken over, "
+        return "As the next player could piggyback on a bank, "
     return "At these scores, "
 
 
@@ -90,23 +92,33 @@ def _for_banking(state: State, best: Option, keep: Option) -> str:
     if apply(state, best.action)[0].winners == (state.seat,):
         return f"Banking {stake:,} {'wins' if len(state.players) > 1 else 'ends'} the game."
     if best.win is None and best.worth == keep.worth and best.expected == keep.expected:
-        return f"Throwing on does no better than a sure {best.expected:,.0f}, so bank it."
+        return f"Throwing again does no better than a sure {best.expected:,.0f}, so bank it."
     stakes = f"a sure {stake:,} beats {_risk(state, keep)}"
     return (
         f"{_because(state, best, keep)}{stakes}: {_figures(best, keep)} for {spell(keep.action)}."
     )
 
 
+def _throw_again(state: State, move: Option) -> str:
+    """Such as `throw again: 5 dice farkle only 8% of the time`."""
+    left, risk = _left(state, move), risk_after(state, move.action)
+    if not risk:
+        return f"throw again: there is {_risk(state, move)}"
+    dice = "1 die farkles" if left == 1 else f"{left} dice farkle"
+    if risk < _SMALL_RISK:
+        return f"throw again: {dice} only {percent(risk, 0)} of the time"
+    return f"throw again, even though {dice} {percent(risk, 0)} of the time"
+
+
 def _for_throwing(state: State, best: Option, bank: Option) -> str:
     stake = state.stake + bank.points
     if state.last_turn and (short := -_lead(state) - stake) > 0:
         chance = "" if best.win is None else f": {percent(best.win, 1)} to win"
-        return f"A bank now would leave you {short:,} short in your last turn, so throw on{chance}."
-    if risk_after(state, best.action):
-        stakes = f"throwing on is worth {_risk(state, best)}"
-    else:
-        stakes = f"there is {_risk(state, best)}"
-    return f"{_because(state, best, bank)}{stakes}: {_figures(best, bank)} for banking {stake:,}."
+        return (
+            f"A bank now would leave you {short:,} short in your last turn, so throw again{chance}."
+        )
+    gives = f"That gives {_figures(best, bank)} for banking {stake:,}."
+    return f"{_because(state, best, bank)}{_throw_again(state, best)}. {gives}"
 
 
 def _between_keeps(state: State, best: Option, other: Option) -> str:
@@ -117,15 +129,15 @@ def _between_keeps(state: State, best: Option, other: Option) -> str:
         return f"Giving up {-gap:,} points leaves just {_risk(state, best)}: {figures}."
     if gap > 0:
         return f"The {gap:,} extra points are worth having, with {_risk(state, best)}: {figures}."
-    return f"At these scores {spell(best.action)} is the better keep: {figures}."
+    return f"At these scores {spell(best.action)} is the better choice: {figures}."
 
 
 def _on_a_piggyback(state: State, best: Option, other: Option) -> str:
     assert state.offer
     stake, figures = f"{state.offer.stake:,}", _figures(best, other)
     if isinstance(best.action, Take):
-        return f"A start of {stake} is worth {_risk(state, best)}: {figures} for fresh dice."
-    return f"A start of {stake} is not worth {_risk(state, other)}: {figures} for taking it."
+        return f"Starting with {stake} is worth {_risk(state, best)}: {figures} for fresh dice."
+    return f"Starting with {stake} is not worth {_risk(state, other)}: {figures} for taking it."
 
 
 def _at_once(state: State, best: Option) -> str | None:
@@ -133,7 +145,7 @@ def _at_once(state: State, best: Option) -> str | None:
         return None
     paid = options(state)[best.action.dice]
     if any(hand.wins for hand in paid.parts):
-        return "That hand wins the game on the spot."
+        return "That hand wins the game right away."
     return "That lands exactly on the target, and wins." if paid.wins else None
 
 
@@ -196,7 +208,7 @@ def reason(state: State, moves: Sequence[Option]) -> str:
         return {
             "nothing": "Nothing scores: that throw is a farkle.",
             "toxic": "Those dice are toxic: that throw is a farkle.",
-            "overshoot": "Every keep would pass the target, so the turn is lost.",
+            "overshoot": "Anything you could keep would go past the target, so the turn is lost.",
             "confirm": "A hand that needs another throw can't finish, so the turn is lost.",
             "last-throw": "Nothing from this last throw can be banked, so the turn is lost.",
         }[why_lost(state)]
@@ -210,7 +222,7 @@ def reason(state: State, moves: Sequence[Option]) -> str:
         )
     if other := _runner_up(moves):
         return reason_against(state, best, other)
-    throw_on = f"throw on, with {_risk(state, best)}."
+    throw_on = f"throw again, with {_risk(state, best)}."
     if state.stake + best.points < state.minimum:
         return f"There is no choice, since a bank needs {state.minimum:,}: {throw_on}"
     return f"There is no choice, since the rules don't let you bank these dice: {throw_on}"

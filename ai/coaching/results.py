@@ -107,9 +107,9 @@ def _ranked_move(state: State, option: Option) -> RankedMove:
 def _what_counts(state: State, cap: int, by_chance: bool) -> Iterator[str]:
     rules = state.rules
     if (limit := cap or least_cap(rules, state.player.loadout)) and by_chance:
-        yield f"Expected points count a turn for at most {limit:,}. Win chances have no such cap."
+        yield f"Expected points stop counting at {limit:,} a turn. Win chances have no such limit."
     elif limit:
-        yield f"A turn counts for at most {limit:,} points."
+        yield f"Points above {limit:,} in one turn are not counted."
     elif any(hand.wins for hand in hands(rules.scoring).values()):
         yield f"In points, a winning hand counts as {A_WIN:,}, or as all that the game needs."
 
@@ -117,20 +117,20 @@ def _what_counts(state: State, cap: int, by_chance: bool) -> Iterator[str]:
 def _falls(state: State, by_chance: bool) -> Iterator[str]:
     rules = state.rules
     if rules.farkle_penalty == "last" and state.player.banks:
-        yield f"This supposes that your latest bank was {state.player.latest_bank:,}."
+        yield f"This assumes that your latest bank was {state.player.latest_bank:,}."
     if way_out := out_of_pit(rules, score := state.player.score):
         yield f"On {score:,} you are in a pit, and need {way_out:,} to get out."
     if rules.pits and not by_chance:
-        yield "Points leave out whether a bank lands in a pit."
+        yield "These points ignore whether a bank lands in a pit."
     if rules.bumps and not by_chance:
-        yield "Points leave out what a bump would cost a rival."
+        yield "These points ignore what a bump would cost a rival."
 
 
 def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
     rules, by_chance = state.rules, bool(found.moves) and found.moves[0].win is not None
     yield from _what_counts(state, cap, by_chance)
     if rules.opening > state.minimum and not state.player.score:
-        yield f"This supposes that you have opened. Until then, a bank needs {rules.opening:,}."
+        yield f"This assumes that you have banked before. Your first bank needs {rules.opening:,}."
     yield from _falls(state, by_chance)
     if by_chance:
         if why := why_not_exact(state):
@@ -139,15 +139,18 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
     if lost := penalty(state) if for_points else farkle_cost(state):
         yield f"A farkle now also counts as losing {lost:,.0f}, for the penalty."
     elif rules.farkle_penalty and for_points:
-        yield "The penalty is counted when a farkle would bring it, which depends on the scores."
+        yield (
+            "The farkle penalty counts only when the next farkle would bring it. That depends on "
+            "the scores."
+        )
     if closes(state, cap):
-        yield "Approximate: this is play for an exact finish in the fewest turns, as if alone."
+        yield "Approximate: this aims for an exact finish in the fewest turns, and ignores rivals."
     elif handed_on(state):
-        yield "Approximate: a bank counts for less by what a rival would gain from taking it over."
+        yield "Approximate: what a rival would gain from a piggyback is taken off each bank."
     elif for_points and not found.exact:
-        yield "Approximate: some stakes were estimated from their neighbours."
+        yield "Approximate: some turn totals were estimated from totals close to them."
     elif len(state.players) > 1 and not for_points:
-        yield "Approximate: this game is too large to solve, so this is play for points."
+        yield "Approximate: this game is too large to solve, so this aims for the most points."
     if (
         rules.piggyback
         and for_points

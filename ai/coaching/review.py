@@ -184,7 +184,7 @@ def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
     if any(not isinstance(change, Add | Rename) for change in changes):
         caveats.append("The scorekeeper's changes count as neither luck nor mistakes.")
     if any(isinstance(move.action, (Total, Farkle)) for move in table.moves):
-        caveats.append("Turns entered as totals hide their choices, so they count as luck.")
+        caveats.append("A turn entered as a total shows no choices, so it counts as luck.")
     return caveats
 
 

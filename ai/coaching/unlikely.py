@@ -31,5 +31,5 @@ def unlikely(state: State, points: int) -> str | None:
     with suppress(FarkleError):  # rules too large to work out
         if chance_of_at_least(rules, points, state.player.loadout) * RARE < 1:
             rarity = f"Fewer than one turn in {RARE:,} makes {points:,}"
-            return f"{rarity}, so it is not on the sheet. Enter it again if it is right."
+            return f"{rarity}, so it was not written down. Enter it again if it is right."
     return None

@@ -67,11 +67,14 @@ def _check_finish(table: Ints) -> None:
             backward[end].add(square)
     traps = _reached(0, onward) - _reached(finish, backward)
     if 0 in traps:
-        raise BadInput(f"This board can't be finished: no run of draws leads to square {finish:,}.")
+        raise BadInput(
+            "This board can't be finished: no cards or throws can take a player to square "
+            f"{finish:,}."
+        )
     if traps:
         raise BadInput(
-            f"This board can't always be finished: a player can reach square {min(traps):,}, "
-            f"and no run of draws leads from there to square {finish:,}."
+            f"This board can't always be finished: a player can reach square {min(traps):,}, and "
+            f"no cards or throws lead from there to square {finish:,}."
         )
 
 

@@ -119,11 +119,14 @@ def _on_board(key: str, squares: list[int], least: int, most: int) -> None:
 
 def _check_draw(board: Board, draw: Draw, where: str) -> None:
     if [draw.step, draw.goto, draw.colour].count(None) != 2:
-        raise BadInput(f"{where} needs just one of step, goto and colour.")
+        raise BadInput(f'{where} needs just one of "step", "goto" and "colour".')
     if draw.goto is not None:
         _on_board(where, [draw.goto], 0, board.squares)
         if draw.times > 1:
-            raise BadInput(f"{where}: times goes with step or colour. For more cards, use weight.")
+            raise BadInput(
+                f'{where}: "times" only works with "step" or "colour". For more cards, use '
+                '"weight".'
+            )
     if draw.colour is not None and draw.colour not in board.colours:
         guess = nearest(draw.colour, board.colours)
         advice = f" Did you mean {guess}?" if guess else ""
@@ -144,5 +147,7 @@ def _checked(board: Board) -> Board:
     _on_board("uncoloured", list(board.uncoloured), 1, board.squares)
     _on_board("sticky", list(board.sticky), 1, board.squares - 1)
     if bare := set(board.sticky) & set(board.uncoloured if board.colours else board.sticky):
-        raise BadInput(f"sticky: square {min(bare):,} has no colour, so nothing could free it.")
+        raise BadInput(
+            f"sticky: square {min(bare):,} has no colour, so a player could never leave it."
+        )
     return board

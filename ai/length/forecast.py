@@ -21,11 +21,11 @@ from farkle.rulebook.rules import Ending, Rules
 from farkle.text import listed
 
 _WHY = {
-    "perfect": "its play depends on the other players' scores",
-    "rookie": "it plays partly by chance",
+    "perfect": "this bot's play depends on the other players' scores",
+    "rookie": "this bot plays partly by chance",
 }
-_MAY_DEPEND = "its play may depend on the other players' scores"
-_TOO_LARGE = "these rules are too long or too fine for the exact chain"
+_MAY_DEPEND = "this bot's play may depend on the other players' scores"
+_TOO_LARGE = "these rules allow too many different scores to work out"
 # How many points are scored, over all the games, in a simulation of a few seconds.
 _POINTS_BY_KERNEL, _POINTS_BY_PLAN, _POINTS_BY_ENGINE = 10**10, 10**9, 3 * 10**7
 _QUICK_TURNS = 6000
@@ -104,7 +104,7 @@ def _exactly(match: Match) -> tuple[Lengths | None, str]:
     if rules.rounds and not {"tie", "scoring.hands=win"} & set(unknown):
         return observed({rules.rounds * players: 1}, players), ""
     if unknown:
-        return None, f"the exact chain does not cover {listed(unknown)}"
+        return None, f"the exact method does not cover {listed(unknown)}"
     if not _has_a_chain(bot, rules):
         return None, _WHY.get(match.kinds[0] or "", _MAY_DEPEND)
     try:

@@ -67,7 +67,7 @@ def best_loadouts(
     """
     _check(rules)
     if not (dice := read_dice(inventory, rules)):
-        raise BadInput('The inventory has no dice. List them like "odd x3, lucky", or say all.')
+        raise BadInput('The inventory has no dice. List them like "odd x3, lucky", or type "all".')
     owned, progress = Inventory(dice, rules.dice), progress or (lambda share: None)
     if exhaustive is None:
         slower = max(ceil_div(rules.target, point_step(rules)) / _USUAL_STAKES, 1)
@@ -86,8 +86,8 @@ def _check(rules: Rules) -> None:
         raise BadInput(f"Loadouts can't be ranked under {listed(unknown)}.")
     if rules.keep_all and rules.exact_finish:
         raise BadInput(
-            "Loadouts can't be ranked under both keep_all and exact_finish, since the keeps that "
-            "are legal then change with the stake. Leave one of them out."
+            "Loadouts can't be ranked under both keep_all and exact_finish, since what you may "
+            "keep then depends on your points. Leave one of them out."
         )
     if not rules.target:
         raise BadInput("Loadouts are ranked by a turn's points up to the target: give a target.")

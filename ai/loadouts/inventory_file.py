@@ -158,23 +158,27 @@ def _count_column(headings: Row, rows: Sequence[Row]) -> int | None:
     found = sure or _columns(headings, _COUNT_OR_ROW)
     if len(found) > 1:
         both = listed([quoted(headings[n]) for n in found[:5]])
-        raise BadInput(f"The columns {both} may each be the count. Head only the right one Count.")
+        raise BadInput(
+            f'The columns {both} may each be the count. Name only the right one "Count".'
+        )
     if found and not sure and _look_like_row_numbers([_cell(row, found[0]) for row in rows]):
         raise BadInput(
-            f"The column {quoted(headings[found[0]])} may hold counts or row numbers. "
-            "If they are counts, head it Count. If not, head it Row."
+            f"The column {quoted(headings[found[0]])} may hold counts or row numbers. If they are "
+            'counts, name it "Count". If not, name it "Row".'
         )
     for n, heading in enumerate(headings if rows and not found else ()):
         if not _ROW.fullmatch(_plain(heading)) and any(_is_whole(_cell(row, n)) for row in rows):
             raise BadInput(
-                f"No column is headed Count. If {quoted(heading)} holds the counts, head it "
-                "Count. If not, add such a column."
+                f'No column is named "Count". If {quoted(heading)} holds the counts, name it '
+                '"Count". If not, add such a column.'
             )
     unheaded = [n for n, heading in enumerate(headings) if not found and not heading.strip()]
     for n in unheaded:
         cells = [_cell(row, n) for row in rows]
         if any(map(_is_whole, cells)) and not (n == 0 and _look_like_row_numbers(cells)):
-            raise BadInput("A column of numbers has no heading. If they are counts, head it Count.")
+            raise BadInput(
+                'A column of numbers has no heading. If they are counts, name it "Count".'
+            )
     return found[0] if found else None
 
 

@@ -21,9 +21,9 @@ def check_reachable(rules: Rules, loadouts: Sequence[Loadout] = ((),)) -> None:
     trials = product((Myopic(), Solved()), dict.fromkeys(loadouts))
     if not any(_gets_there(rules, bot, loadout) for bot, loadout in trials):
         raise BadInput(
-            f"The farkle penalty takes back what turns make: in {LONGEST_GAME:,} turns, good play "
-            f"did not reach {rules.target:,}, so a game would never end. "
-            "Lower farkle_penalty or the target, or play a fixed number of --rounds."
+            "The farkle penalty takes away points as fast as they are scored: in "
+            f"{LONGEST_GAME:,} turns, good play did not reach {rules.target:,}, so a game would "
+            "never end. Lower farkle_penalty or the target, or play a fixed number of --rounds."
         )
 
 

@@ -43,10 +43,10 @@ def _threshold(settings: tuple[str, ...], *_: object) -> Threshold:
 
 BUILT_IN = {
     "rookie": BuiltIn("a beginner", lambda _, seed, __: Rookie(seed), random=True),
-    "threshold": BuiltIn("banks at a fixed stake", _threshold, example=":300"),
+    "threshold": BuiltIn("banks once it has a set number of points", _threshold, example=":300"),
     "chaser": BuiltIn("throws until it leads, and then stops", lambda *_: Chaser()),
     "fussy": BuiltIn("keeps one die at a time", lambda *_: Fussy()),
-    "myopic": BuiltIn("sound, but looks only one throw ahead", lambda *_: Myopic()),
+    "myopic": BuiltIn("sensible, but looks only one throw ahead", lambda *_: Myopic()),
     "solved": BuiltIn("makes the most points that a turn can", lambda *_: Solved()),
     "perfect": BuiltIn(
         "plays for the best chance of winning",

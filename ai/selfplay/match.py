@@ -63,7 +63,8 @@ class Match:
             object.__setattr__(self, "loadouts", (*self.loadouts, *own))
         if len(self.badges) > len(self.bots):
             raise BadInput(
-                f"There are {len(self.badges)} badges, and only {len(self.bots)} to wear them."
+                f"There are {len(self.badges)} badges, and players for only {len(self.bots)} of "
+                "them."
             )
         object.__setattr__(self, "loadouts", tuple(with_badges(self.loadouts, self.badges)))
 
@@ -85,7 +86,7 @@ class Match:
         count = len(self.bots)
         if len(self.loadouts) > count:
             raise BadInput(
-                f"There are {len(self.loadouts)} loadouts, and only {count} to play them."
+                f"There are {len(self.loadouts)} loadouts, and players for only {count} of them."
             )
         dice = [*self.loadouts, *[()] * (count - len(self.loadouts))]
         names = [f"Seat {n + 1}" for n in range(count)]
@@ -106,9 +107,9 @@ class Match:
 
     def endless(self) -> FarkleError:
         return FarkleError(
-            f"These games can't end in practice: with {listed(list(dict.fromkeys(self.bots)))}, "
-            f"one went {MOST_IDLE_TURNS:,} turns without a new highest score, or "
-            f"{MOST_TURNS:,} in all. Try a lower target or penalty, another bot, or fixed rounds."
+            f"These games would almost never end: with {listed(list(dict.fromkeys(self.bots)))}, "
+            f"one went {MOST_IDLE_TURNS:,} turns without a new highest score, or {MOST_TURNS:,} "
+            "in all. Try a lower target or penalty, another bot, or fixed rounds."
         )
 
 

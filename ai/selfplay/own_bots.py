@@ -85,7 +85,7 @@ class CheckedTurnBot:
         seen = _TurnOnly(state)
         move, again = self._ask(state, seen), self._ask(state, seen)
         if isinstance(move, _MOVES) and move != again:
-            what = f"answered {move!r}, then {again!r}. A turn_bot must always answer alike"
+            what = f"answered {move!r}, then {again!r}. A turn_bot must always give the same answer"
             raise fault(self._name, state, what)
         return move
 

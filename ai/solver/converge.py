@@ -60,8 +60,8 @@ def _drifted(table: Array, mark: Array, change: float) -> bool:
 def _give_up_if_slow(sweeps: int, began: float) -> None:
     if sweeps == MOST_SWEEPS or time.process_time() - began > MOST_SECONDS:
         raise BadInput(
-            f"These rules are too slow to solve: the chances had not settled after {sweeps:,} "
-            "sweeps. Scores fall back almost as fast as they rise, so games hardly end. "
+            f"These rules are too slow to solve: the chances were still changing after {sweeps:,} "
+            "passes. Scores fall back almost as fast as they rise, so games hardly ever end. "
             "Lower the target or farkle_penalty, or raise farkle_streak."
         )
 

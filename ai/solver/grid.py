@@ -335,14 +335,14 @@ def check(grid: Grid) -> None:
     elif rules.rounds and (rules.piggyback or effort(grid) > 1):
         advice = "Play fewer rounds"
     elif rules.rounds:
-        advice = "Shorten farkle_streak, or pay less for the best hands"
+        advice = "Shorten farkle_streak, or give fewer points for the best hands"
     elif -rules.score_floor > rules.target:
         advice = "Raise score_floor"
     else:
         advice = "Lower the target or farkle_streak" if grid.streaks > 3 else "Lower the target"
     raise BadInput(
         f"These rules are too large to solve: {cost.positions:,} positions with up to "
-        f"{cost.stakes:,} stakes each would take about {_duration(cost.seconds)} and "
-        f"{ceil_div(cost.bytes, 1 << 20):,} MB. The limits are {MOST_STAKES:,} stakes, "
+        f"{cost.stakes:,} turn totals each would take about {_duration(cost.seconds)} and "
+        f"{ceil_div(cost.bytes, 1 << 20):,} MB. The limits are {MOST_STAKES:,} turn totals, "
         f"{_duration(MOST_SECONDS)} and {MOST_BYTES >> 20:,} MB. {advice}."
     )

@@ -76,8 +76,9 @@ def _horizon(player: Mover, never: float, enough: int | None) -> int:
             return enough
         if rows == most:
             raise BadInput(
-                f"These rules are too large to solve: a last turn can run past {MOST_STAKES:,} "
-                "different stakes. Pay less for the best hands, or use rounder numbers."
+                "These rules are too large to solve: a last turn can have more than "
+                f"{MOST_STAKES:,} different totals. Give fewer points for the best hands, or use "
+                "rounder numbers."
             )
         needed = rows * np.log(never) / np.log(min(reach[-1], 0.5))
         rows = min(int(1.1 * needed) + 1, most)

@@ -85,7 +85,10 @@ class StakeValues:
         elif lines := high_stakes(rules, loadout):
             slopes, top = lines.slopes, max(lines.start - terms.cost, terms.minimum)
         else:
-            raise BadInput("These dice need never farkle, so a turn has no limit: give it a cap.")
+            raise BadInput(
+                "With these dice a turn could go on for ever without a farkle. Give it a cap: "
+                "the most points that count."
+            )
         one_by_one = min(one_by_one, max(int(_MOST_WORK / len(graph.on_offer[0])), QUICK))
         self.exact = top < one_by_one * graph.step
         fine = one_by_one if self.exact else min(one_by_one, _ROUGH)

@@ -147,7 +147,9 @@ class Requests:
         if typed.strip():
             return self._waiting[find_name(typed, self.names)]
         if len(self._waiting) > 1:
-            raise IllegalAction(f"More than one is asking. Add a name: {listed(self.names, 'or')}.")
+            raise IllegalAction(
+                f"More than one person is asking. Add a name: {listed(self.names, 'or')}."
+            )
         return self._waiting[0]
 
     def _dismiss(self, request: Request, reason: str) -> None:
@@ -158,7 +160,7 @@ class Requests:
 def _news_of(requests: list[Request]) -> str:
     names = [each.name for each in sorted(requests, key=lambda each: not each.peer.with_code)]
     more = [f"{len(names) - _NAMED} more"] if len(names) > _NAMED else []
-    return f"{listed([*names[:_NAMED], *more])} ask to come in. To agree, type: let NAME in"
+    return f'{listed([*names[:_NAMED], *more])} ask to come in. To agree, type "let NAME in".'
 
 
 def _news(request: Request, *, alone: bool) -> str:
@@ -169,4 +171,5 @@ def _news(request: Request, *, alone: bool) -> str:
         who = f"Someone at {where}, as {ask.person},"
     else:
         who = f"{name}, at {where},"
-    return f"{who} asks to come in. To agree, type{' y, or' if alone else ''}: let {name} in"
+    short = '"y" or ' if alone else ""
+    return f'{who} asks to come in. To agree, type {short}"let {name} in".'

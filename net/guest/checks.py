@@ -80,9 +80,9 @@ def checked_backup(backup: Backup) -> Backup:
         for contact in night.contacts:
             IPv4Address(contact.ip)
     except (BadInput, ValueError):
-        raise Breach("a backup that makes no sense") from None
+        raise Breach("a damaged copy of the table") from None
     if len(names) < len(people) or sum(not person.watching for person in people) > MOST_SEATS:
-        raise Breach("a backup that makes no sense")
+        raise Breach("a damaged copy of the table")
     read_rules(night.rules or {})
     night.tally = read_tally(night.tally)
     people = tuple(

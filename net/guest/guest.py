@@ -112,7 +112,9 @@ class Guest(KnownRoom):
             raise IllegalAction("You are watching this game.")
         table.check_turn(min(self.mine), number)
         if not isinstance(entry, Decision):
-            raise IllegalAction("A move is a keep or a bank: the host's computer throws the dice.")
+            raise IllegalAction(
+                "You can only keep or bank here: the host's computer throws the dice."
+            )
         entry = lettered(table.state, entry)
         apply(table.state, entry)
         if self.finished:
@@ -126,17 +128,19 @@ class Guest(KnownRoom):
         if not _fits(command):
             raise IllegalAction("That is too long, or too large a number, to send to the host.")
         if not self._chat.spend(self._now()):
-            raise IllegalAction("That is too much at once. Give it a moment.")
+            raise IllegalAction("That is too much at once. Wait a moment.")
         self._send(command)
 
     def take_over(self) -> None:
         if self.seated:
             host = self.lobby.host or "the host"
-            raise IllegalAction(f"The host is still here. Ask {host} to type: handover {self.name}")
+            raise IllegalAction(
+                f'The host is still here. Ask {host} to type "handover {self.name}".'
+            )
         if not self.can_take_over:
             raise IllegalAction(
-                "You can't take this table over. That is for a player who has a seat, came with a "
-                "code and is on the host's network. To go on with your own copy of the game, "
+                "You can't take this table over. A new host must have a seat, have joined with a "
+                "code, and be on the host's network. To go on with your own copy of the game, "
                 "quit and run: farkle resume --anew"
             )
         self._connection.move(Event.TAKE_OVER)
@@ -146,7 +150,7 @@ class Guest(KnownRoom):
         if not self.seated:
             raise IllegalAction("You are not connected, so nobody would hear that.")
         if len(self._outbox) >= _LONGEST_OUTBOX:
-            raise IllegalAction("Too much of your chat is still waiting to go. Give it a moment.")
+            raise IllegalAction("Too much of your chat is still waiting to go. Wait a moment.")
         self._outbox.append(line)
         self._send_chat()
 
@@ -191,13 +195,15 @@ class Guest(KnownRoom):
             if self.ever_seated and self._breaches.spend(self._now()):
                 self._hang_up(f"The host sent {breach}, which was ignored. Reconnecting.")
             else:
-                self.give_up(f"The host sent {breach}: it does not behave as a farkle table does.")
+                self.give_up(
+                    f"The host sent {breach}: it does not seem to be a working farkle table."
+                )
 
     def lost(self, link: Link) -> None:
         if link is self.link:
             self._hang_up(
                 "The connection to the host is lost."
-                + ("" if self.over else " Reconnecting; you can wait, or type quit.")
+                + ("" if self.over else ' Reconnecting; you can wait, or type "quit".')
             )
 
     def nobody_there(self) -> None:
@@ -225,7 +231,9 @@ class Guest(KnownRoom):
         if self.replica.caught_up and (move := self._pending.to_send()):
             self._send(move)
         if not self.link and connection.since(Stage.DIALLING) > _OFFER_AFTER:
-            self._offer_the_table("The host does not answer. If they are gone for good, type host.")
+            self._offer_the_table(
+                'The host does not answer. If they are gone for good, type "host".'
+            )
         self._send_chat()
         soon = self._outbox or (self.can_host and connection.allows(Event.MISS_THE_HOST))
         return min(self._now.beat, 0.25) if soon else self._now.beat
@@ -314,20 +322,20 @@ class Guest(KnownRoom):
         elif self.over and not self.backup:
             self.give_up("The host has closed the table.")
         elif self.over or self.table is None:
-            self._hang_up("The host has closed the table. It reopens if they run farkle resume.")
+            self._hang_up('The host has closed the table. It reopens if they run "farkle resume".')
         else:
             self._hang_up(
-                "The host has left. The game goes on by itself when they run farkle resume; "
-                "you can wait for that, or type quit."
+                'The host has left. The game goes on by itself when they run "farkle resume"; '
+                'you can wait for that, or type "quit".'
             )
-        self._offer_the_table("To keep the table going without them, type host.")
+        self._offer_the_table('To keep the table going without them, type "host".')
 
     def _offer_the_table(self, news: str) -> None:
         if self.can_host and self._connection.move(Event.MISS_THE_HOST):
             self._tell(Notice(news, warning=not self.over))
 
     def _handed_over(self, handover: protocol.Handover) -> None:
-        self._hang_up(f"The table passes to {checked_name(handover.name)}.", warning=False)
+        self._hang_up(f"{checked_name(handover.name)} becomes the host.", warning=False)
         if handover.pin == self.pin and self.can_host:
             self._connection.move(Event.HANDOVER)
 

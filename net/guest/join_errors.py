@@ -19,12 +19,12 @@ _REFUSALS = {
     TOO_MANY_GUESSES: "Too many wrong invites have come from your address. Try again soon.",
     "declined": "The host did not let you in.",
     "busy": "Too many people are asking to come in. Join with the room code, or try again later.",
-    "full": "That table is full. Add --watch to look on.",
+    "full": "That table is full. Add --watch to watch it.",
     "taken": "The name {name} is taken at that table. Choose another with --player NAME.",
     "name": "The host does not accept the name {name}. Choose another with --player NAME.",
     "crowded": f"That table has {limits.WATCHERS} spectators, and room for no more.",
     "kicked": "The host removed you from the table.",
-    "locked": "The host has locked that table. Join again once they have typed: let {name} in",
+    "locked": 'The host has locked that table. Join again once they have typed "let {name} in".',
     "replaced": "You joined this table again from another window, so this one has closed.",
 }
 
@@ -36,12 +36,12 @@ def refusal(refused: Refused, name: str) -> str:
         seated = f"{refused.players} player{'' if refused.players == 1 else 's'}"
         return (
             f"That table is private ({one_line(refused.rules)}; {seated}), so you have asked to "
-            f"come in. The host can type: let {name} in."
+            f'come in. The host can type "let {name} in".'
         )
     if refused.asking:
         return (
-            f"The name {name} is taken at that table. If the seat is yours, ask the host to type: "
-            f"let {name} in. If not, choose another name with --player NAME."
+            f"The name {name} is taken at that table. If the seat is yours, ask the host to type "
+            f'"let {name} in". If not, choose another name with --player NAME.'
         )
     if advice := _REFUSALS.get(refused.reason):
         return advice.format(name=name)
@@ -52,7 +52,7 @@ def no_table(room_code: str, used_up: bool, version: int | None) -> str:
     if used_up:
         return (
             f"The room code {room_code} has been tried at {limits.TRIES} tables, and more tries "
-            "could give it away. Join with the lobby ID on the host's screen."
+            "could let a stranger learn it. Join with the lobby ID on the host's screen."
         )
     advice = (
         f"No table on this network has the room code {room_code}. Check it with the host. "
@@ -65,7 +65,7 @@ def no_table(room_code: str, used_up: bool, version: int | None) -> str:
 
 
 def other_version(theirs: int, who: str = "host") -> str:
-    versions = f"(protocol version {theirs}; yours speaks {VERSION})"
+    versions = f"(protocol version {theirs}; yours is {VERSION})"
     if theirs > VERSION:
         return f"The {who} has a newer farkle {versions}. You need to upgrade."
     return f"The {who} has an older farkle {versions}. The {who} needs to upgrade."

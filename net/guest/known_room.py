@@ -112,7 +112,7 @@ class KnownRoom:
             self.lobby = replace(lobby, seats=earlier.seats)
         for name in lobby.asking:
             if name not in earlier.asking:
-                self._tell(Notice(f"{lobby.asks(name)} To agree, type: let {name} in", True))
+                self._tell(Notice(f'{lobby.asks(name)} To agree, type "let {name} in".', True))
         self.watching, self._paused = self.name in lobby.watchers, roll.paused
         self.hints = self.hints if roll.hints is None else roll.hints
         self._tally = read_tally(roll.tally or Tally())

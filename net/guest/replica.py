@@ -101,6 +101,9 @@ class Replica:
             self.table, self.dealt = target, self._target_dealt
             self._save(target)
             if left and not left.state.over and left.setup.id != target.setup.id:
-                news = "The table has gone on to another game. Your last one is saved as it stood."
+                news = (
+                    "The table has gone on to another game. Your last one is saved as far as it "
+                    "got."
+                )
                 self._tell(Notice(news, warning=True))
             self._tell(NewGame(target))

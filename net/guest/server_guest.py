@@ -34,7 +34,7 @@ class ServerGuest(Guest):
     _excuse = ""  # why, as the player was last told
 
     def take_over(self) -> None:
-        raise IllegalAction("This table is on a server, which keeps it. Nobody need take it over.")
+        raise IllegalAction("This table is on a server, so nobody needs to take it over.")
 
     def retry_delay(self) -> float:
         """It varies, so that a restarted server is not dialled by all its guests at once."""
@@ -44,7 +44,9 @@ class ServerGuest(Guest):
     def lost(self, link: Link) -> None:
         if link is self.link:
             self._excuse = "" if self.seated else self._excuse
-            self._hang_up("The server is out of reach. Reconnecting; you can wait, or type quit.")
+            self._hang_up(
+                'The server can\'t be reached. Reconnecting; you can wait, or type "quit".'
+            )
 
     def _host_left(self, *, stopped: bool) -> None:
         self._hang_up("The server has stopped. The table goes on by itself when it is back.")
@@ -54,7 +56,7 @@ class ServerGuest(Guest):
             super()._refused(refused)
             return
         self._held_off, excuse = _PASSING[refused.reason], self._advice(refused)
-        news = f"{excuse} Trying again; you can wait, or type quit."
+        news = f'{excuse} Trying again; you can wait, or type "quit".'
         told = self.seated or excuse == self._excuse
         self._excuse = excuse
         self._hang_up(news)

@@ -39,7 +39,7 @@ class ChatQueue:
     def chat(self, chat: Chat, source: Peer | None = None) -> None:
         """It waits for `flow`, by which time a flood has been noticed and silenced."""
         if len(self._chat) >= _LONGEST_QUEUE:
-            raise IllegalAction("The table is too noisy: that was not said.")
+            raise IllegalAction("Too many people are chatting, so that was not sent. Try again.")
         self._chat.append((source, chat))
 
     def silence(self, peer: Peer) -> None:

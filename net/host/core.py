@@ -219,9 +219,9 @@ class HostCore(ABC):
             if strict:
                 raise
             lead = self.starting_seat(None)
-            self.chat.news(f"--first is set aside. {refusal}", warning=True)
+            self.chat.news(f"--first was not used. {refusal}", warning=True)
         if all(player.left for player in roster.players):
-            raise IllegalAction("Nobody has a seat. Type sit or bot, or wait for a guest.")
+            raise IllegalAction('Nobody has a seat. Type "sit" or "bot", or wait for a guest.')
         games.count_result()
         roster.rotate(lead)
         table = Table(record.new_setup("network", games.rules, roster.seats))
@@ -354,7 +354,7 @@ class HostCore(ABC):
         self._feed.follow(peer, hello, current=person.watching or played)
         self._feed.flow(self.games.clock)
         if table and hello.game == table.setup.id and not self._feed.continues(hello):
-            news = f"{person.name} saw moves that this table has gone on without."
+            news = f"{person.name} saw some moves that were lost. The game goes on without them."
             self.seating.news(news, person, warning=True)
 
     def _catch_up(self, peer: Peer, part: protocol.Copy) -> None:

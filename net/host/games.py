@@ -149,7 +149,7 @@ class Games:
 
     def running(self) -> Referee:
         if not self.referee:
-            raise IllegalAction("The game has not started. Type start when everyone is in.")
+            raise IllegalAction('The game has not started. Type "start" when everyone is in.')
         return self.referee
 
     def take_up(self, table: Table) -> None:

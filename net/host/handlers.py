@@ -161,7 +161,9 @@ def _want_seat(command: commands.Sit | commands.Watch, host: HostCore, asker: Pe
 @handle.register
 def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) -> None:
     if not (host.games.options.guest_dice or asker.host):
-        raise IllegalAction("Guests choose their own dice only if the host gives --guest-dice.")
+        raise IllegalAction(
+            "Guests choose their own dice only if the host starts with --guest-dice."
+        )
     if asker.watching:
         raise IllegalAction("You can choose your dice once you have a seat.")
     chosen = parse_loadout(command.dice, host.games.rules)
@@ -188,7 +190,7 @@ def _kick(command: commands.Kick, host: HostCore, asker: Person) -> None:
     person = host.roster.find_typed(command.name, host.games.seated)
     if person is asker:
         way_out = "close the table" if asker.host else "leave"
-        raise IllegalAction(f"You can't remove yourself. Type quit to {way_out}.")
+        raise IllegalAction(f'You can\'t remove yourself. Type "quit" to {way_out}.')
     first = not host.room_record.after_kick
     host.seating.kick(person, _who(asker))
     if first and host.room_record.after_kick:
@@ -248,9 +250,9 @@ def _pass_table(command: commands.PassTable, host: HostCore, asker: Person) -> N
     person = host.roster.find_typed(name, host.games.seated)
     contact = host.succession.contact_of(person.pin)
     if not contact or person.name not in heirs:
-        others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here is."
+        others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here can take it."
         raise IllegalAction(
-            f"{person.name} can't take the table: a new host must have a seat, have come with a "
+            f"{person.name} can't take the table: a new host must have a seat, have joined with a "
             f"code, and be at a terminal on this network. {others}"
         )
     host.check_open()

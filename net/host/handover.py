@@ -46,7 +46,7 @@ class Handing:
         person = self._roster.by_pin(heir.pin)
         why = (
             f"{name}'s computer can't be reached at {heir.ip}, port {heir.port}. A firewall there "
-            "may be keeping callers out: let farkle through it and try again, or pick someone else."
+            "may be blocking it: let farkle through it and try again, or pick someone else."
             if person and person.peer
             else f"{name} is no longer connected."
         )
@@ -82,10 +82,10 @@ class Handing:
             who = listed([person.name for person in phones[:8]])
             raise IllegalAction(
                 f"{who} {'is on a phone' if len(phones) == 1 else 'are on phones'}. A phone that "
-                f"is awake moves to {heir.name}'s page and keeps its seat. One that is asleep must "
-                f"scan {heir.name}'s code. To go ahead, type it again: handover {heir.name}"
+                f"is awake moves to {heir.name}'s page and keeps its seat. One that is asleep "
+                f'must scan {heir.name}\'s code. To go ahead, type "handover {heir.name}" again.'
             )
 
 
 def ask_the_way(host: str) -> str:
-    return f"{host} hosts this table now. Ask them for the way in, and join with your name."
+    return f"{host} hosts this table now. Ask them for the code, and join with your name."

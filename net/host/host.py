@@ -156,7 +156,7 @@ class Host(HostCore):
             elif peer not in self.handing.phones:
                 self.connections.send(peer, Note(ask_the_way(name)))
                 self.connections.dismiss(peer, Bye())
-        self._tell(Notice(f"The table passes to {name}, and you become a guest."))
+        self._tell(Notice(f"{name} becomes the host, and you become a guest."))
         self.wake()
 
     def send_phones_on(self, page: str | None) -> None:

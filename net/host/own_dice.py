@@ -36,7 +36,7 @@ def return_dice(room_record: RoomRecord, newcomer: Person, rules: Rules) -> str:
     try:
         record.new_setup("network", rules, [Seat(newcomer.name, loadout=dice)])
     except BadInput:
-        return "The dice that they had don't suit the rules as they are now."
+        return "The dice that they had can't be used with the new rules."
     if newcomer.loadout:  # keep the dice that they were just given for the next new guest
         room_record.loadouts = [newcomer.loadout, *room_record.loadouts]
     newcomer.loadout = dice
@@ -50,7 +50,7 @@ def return_badge(room_record: RoomRecord, newcomer: Person, rules: Rules) -> str
     try:
         playable_with(rules, wearing(newcomer.loadout, BADGES.get(badge)))
     except BadInput:
-        return "The badge that they had doesn't suit the rules as they are now."
+        return "The badge that they had can't be used with the new rules."
     if newcomer.badge:
         room_record.badges = [newcomer.badge, *room_record.badges]
     newcomer.badge = badge

@@ -132,8 +132,8 @@ class Seating:
             return ()
         if not self._games.options.guest_dice:
             raise BadInput(
-                "Guests can't bring their own dice to this table. Join without --loadout, "
-                "or ask the host to give --guest-dice."
+                "Guests can't bring their own dice to this table. Join without --loadout, or ask "
+                "the host to start with --guest-dice."
             )
         with self._games.slow_check():
             return parse_loadout(hello.loadout, self._games.rules)
@@ -143,8 +143,8 @@ class Seating:
             return None
         if not self._games.options.guest_dice:
             raise BadInput(
-                "Guests can't bring their own badge to this table. Join without --badge, "
-                "or ask the host to give --guest-dice."
+                "Guests can't bring their own badge to this table. Join without --badge, or ask "
+                "the host to start with --guest-dice."
             )
         with self._games.slow_check():
             playable_with(self._games.rules, wearing(dice, badge))
@@ -156,7 +156,7 @@ class Seating:
         except BadInput as error:
             return f"Their badge stays as it was. {one_line(str(error))}"
         changed, person.badge = badge != person.badge, badge
-        return "They change their badge, for the next game." if changed else ""
+        return "They will have a different badge in the next game." if changed else ""
 
     def _change_dice(self, person: Person, hello: Hello) -> str:
         try:
@@ -164,7 +164,7 @@ class Seating:
         except BadInput as error:
             return f"Their dice stay as they were. {one_line(str(error))}"
         changed, person.loadout = loadout != person.loadout, loadout
-        return "They bring other dice, for the next game." if changed else ""
+        return "They will have different dice in the next game." if changed else ""
 
     def _arrival_of(self, person: Person) -> str:
         if not person.watching:
@@ -184,7 +184,7 @@ class Seating:
 
     def want_seat(self, person: Person, wanted: bool) -> None:
         if person.wants_seat == wanted:
-            now = "down for a seat" if wanted else "only watching"
+            now = "signed up to play" if wanted else "only watching"
             raise IllegalAction(f"You are already {now} in the next game.")
         person.wants_seat, person.voted = wanted, False
         self._tell_wish(person)
@@ -275,7 +275,7 @@ class Seating:
         person = self.people[peer]
         if self._is_waited_for(person):
             self._connections.dismiss(self._detach(person))
-            self.news(f"{person.name} has gone for now, and keeps their place.", person)
+            self.news(f"{person.name} is away, and keeps their place.", person)
             return
         self._door.take_pass(pass_held_by(person))
         self._connections.dismiss(self._detach(person))
@@ -337,7 +337,7 @@ class Seating:
             self._roster.changed = True
             return
         if self._games.playing and grace and not (person.watching or person.phone):
-            news += f" A bot takes over unless they are back within {grace:g} s."
+            news += f" A bot takes over unless they are back within {grace:g} seconds."
         self.news(news, person, warning=not person.watching)
 
     def _detach(self, person: Person) -> Peer:
@@ -357,7 +357,7 @@ class Seating:
         person.voted = False
         if self._holds_a_seat(person):
             person.left = True
-            news += " A bot plays the seat." if self._games.playing else ""
+            news += " A bot plays in their place." if self._games.playing else ""
         else:
             self._roster.remove(person)
         self.news(news, person)

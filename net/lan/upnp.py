@@ -57,12 +57,14 @@ def trouble(outcome: Outcome, ip: str, port: int) -> str:
     cause = _TROUBLES[outcome.kind].format(detail=detail, install=install_command("miniupnpc"))
     if outcome.kind == "second_nat":
         return (
-            f"{cause}. The LAN game goes on. For guests from outside, have TCP {port} forwarded "
-            "to your router, and host with --upnp --public-address YOUR_PUBLIC_IP."
+            f"{cause}. People on your own network can still play. For guests from outside, have "
+            f"TCP {port} forwarded to your router, and host with --upnp --public-address "
+            "YOUR_PUBLIC_IP."
         )
     return (
-        f"{cause}. The LAN game goes on. For guests from outside, forward TCP {port} to {ip} by "
-        "hand in the router's settings, and host with --public-address YOUR_PUBLIC_IP."
+        f"{cause}. People on your own network can still play. For guests from outside, forward "
+        f"TCP {port} to {ip} by hand in the router's settings, and host with --public-address "
+        "YOUR_PUBLIC_IP."
     )
 
 

@@ -227,8 +227,8 @@ class Joining(ABC):
             private.identity = token.identity
         if token.trouble and not private.watch:
             self._room.warn(
-                f"Can't keep your seat's token on disk: {reason(token.trouble)}. "
-                "If you restart farkle, you may not get the seat back."
+                f"Can't save the key to your seat: {reason(token.trouble)}. If you restart "
+                "farkle, you may not get the seat back."
             )
         return token
 

@@ -41,8 +41,8 @@ class LanJoining(Joining):
     """It knows a table by its certificate, and has one of its own in case it becomes the host."""
 
     waiting_for_host = (
-        "The host is not there yet. The game goes on by itself when they run "
-        "farkle resume. You can wait, or quit and pick another: farkle show --list"
+        'The host is not there yet. The game goes on by itself when they run "farkle resume". '
+        "You can wait, or quit and pick another: farkle show --list"
     )
 
     def __init__(

@@ -141,7 +141,7 @@ class ServerJoining(Joining):
                     "server gave it, with its https:// or http://."
                 )
             case web_link.WrongAnswer(status=429):
-                return f"{url} has had too many calls from your address. Try again soon."
+                return f"{url} has had too many requests from your address. Try again soon."
             case web_link.WrongAnswer():
                 return f"{url} does not answer as a farkle server ({error}). Check the link."
         why = "there is no answer" if isinstance(error, TimeoutError) else _reason(error)

@@ -70,7 +70,7 @@ class Listener:
             return before
         best, *others = addresses.ranked(found, addresses.outbound_address())
         if is_loopback(best.ip):
-            self._warn("This computer is on no network, so only its own users can join.")
+            self._warn("This computer is on no network, so nobody can join from another device.")
         elif rest := [f"{each.ip} ({each.name})" for each in others if not is_loopback(each.ip)]:
             self._tell(
                 Notice(
@@ -96,8 +96,8 @@ class Listener:
         self._id = LobbyId(ip, private.port or 0, private.nonce)
         if before and before != self._id:
             self._warn(
-                f"This table has moved, so its lobby ID is now {self._id}. Waiting guests on the "
-                "LAN look for it by themselves; any who don't come back need the new ID."
+                f"This table has moved, so its lobby ID is now {self._id}. Waiting guests on your "
+                "network look for it by themselves; any who don't come back need the new ID."
             )
         where = f"{ip}:{private.port}"
         self._show(Lobby(address=where, lobby_id=str(self._id), room_code=private.room_code))

@@ -35,7 +35,7 @@ from net.wire.online import is_link, table_link
 from net.wire.options import HostOptions
 from net.wire.protocol import Breach, SavedPerson
 
-_SHUT_OUT = "The table that this game was at has turned you away. "
+_SHUT_OUT = "This game's table did not let you back in. "
 _LOBBY_KEEPS = 12 * 3600  # seconds for which `farkle resume` reopens a table that has no game on
 
 
@@ -61,7 +61,13 @@ def resume(
     try:
         private = _read_or_none(path) if anew else _read(path)
         if private is None or anew or (isinstance(private, GuestFile) and private.removed):
-            why = "" if anew else _SHUT_OUT if private else "This game's private file is lost. "
+            why = (
+                ""
+                if anew
+                else _SHUT_OUT
+                if private
+                else "The file with this game's codes and seats is missing. "
+            )
             private = _new_table(table, private, name, usual, lambda news: early.append(why + news))
         if private.game != table.setup.id:
             raise BadInput("It belongs to another game.")
@@ -153,7 +159,10 @@ def best_copy(path: Path, warn: store.Warn) -> Path | None:
         warn(f"Skipped: {error}")
         return None
     if private is None:
-        warn(f"Skipped: {path} has lost its private file. To host it anew: farkle resume {path}")
+        warn(
+            f"Skipped: {path} has lost the file with its codes and seats. To host it with new "
+            f"codes: farkle resume {path}"
+        )
         return None
     if isinstance(private, HostFile):
         return path
@@ -234,7 +243,7 @@ def _check_host(
     names = {player_name(each.plays_as or each.name) for each in private.holders}
     seated = not table or table.state.over or names >= {seat.name for seat in table.setup.seats}
     if not (seated or private.night.term) or sum(each.host for each in private.holders) != 1:
-        raise BadInput("Its seats are not this game's.")
+        raise BadInput("Its players don't match this game's.")
     _check_identity(private.identity)
 
 

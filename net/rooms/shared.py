@@ -290,7 +290,7 @@ class HostRoom(SharedRoom):
 
 
 def _no_bots(name: str) -> Bot:
-    raise BadInput("This room was opened without bots.")
+    raise BadInput("This table was opened without bots.")
 
 
 class GuestRoom(SharedRoom):

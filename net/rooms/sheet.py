@@ -109,14 +109,14 @@ class OpenSheet:
     def _position_for(self, move: Move) -> State:
         """The position that the move was meant for. Raises if the game has moved on."""
         if (table := self._room.table) is None:
-            raise IllegalAction("Say who is playing first.")
+            raise IllegalAction("Enter the players' names first.")
         try:
             table.check_turn(None, move.number, move.game)
         except IllegalAction:
             total = re.fullmatch(r"[\d+, ]+|farkle", move.move)
             yours = f"your {move.move}" if total else "yours"
             raise IllegalAction(
-                f"Another entry got there first, so {yours} was not entered."
+                f"Someone else entered something first, so {yours} was not entered."
             ) from None
         return table.state
 

@@ -122,7 +122,8 @@ class Front(web.Server):
                 "a caller was refused, since it did not come by HTTPS through the proxy"
             )
             raise web.HTTPForbidden(
-                text="This server won't hand out secrets over plain HTTP. Use its https:// address."
+                text="This server won't send private links over plain HTTP. Use its https:// "
+                "address."
             )
         origin = self._origin(request)
         if request.path == "/tables":
@@ -236,7 +237,10 @@ async def _new_table_in(request: web.BaseRequest) -> NewTable:
         body = await request.clone(client_max_size=limits.REQUEST_BYTES).read()
         if (theirs := msgspec.json.decode(body, type=_Version).version) != VERSION:
             who = "Its owner needs" if theirs > VERSION else "You need"
-            text = f"This server has another version of farkle. {who} to upgrade, or to reload."
+            text = (
+                f"This server has another version of farkle. {who} to upgrade farkle, or reload "
+                "the page."
+            )
             raise Unavailable("version", text)
         return msgspec.json.decode(body, type=NewTable)
     except web.HTTPRequestEntityTooLarge:

@@ -51,7 +51,7 @@ async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> Room
 
 def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: bool) -> HostFile:
     if not (wanted.token and wanted.name.strip()):
-        raise BadInput("Say your name, to open a table.")
+        raise BadInput("Give your name to open a table.")
     opener = SavedPerson(
         new_name(wanted.name),
         token=wanted.token,

@@ -67,7 +67,7 @@ class ControlPanel:
     def controls(self, status: RoomStatus, table: Table | None, name: str) -> Controls:
         """For the co-host with this name."""
         lobby, playing = status.lobby, _playing(table)
-        first = [Control("Go on", commands.Pause(on=False), main=True)] if status.paused else []
+        first = [Control("Continue", commands.Pause(on=False), main=True)] if status.paused else []
         if not playing:
             first = [] if table else [Control("Start", commands.Start(), main=True)]
             first.append(Control("Add a bot", self._bots[0].command))
@@ -157,7 +157,7 @@ def _people(status: RoomStatus, me: str, playing: bool) -> tuple[Row, ...]:
         controls = [Control("Remove", commands.Kick(name), name, sure=sure)]
         if name not in bots:
             on = name not in lobby.in_charge
-            label = "Make co-host" if on else "Undo co-host"
+            label = "Make co-host" if on else "Remove as co-host"
             controls.insert(0, Control(label, commands.Cohost(name, on), name))
         rows.append(Row(name, tuple(controls)))
     return tuple(rows)

@@ -120,7 +120,7 @@ class Phones:
                     data = msgspec.json.encode(msgspec.json.decode(data) | {"number": table.number})
                     data += b"\n"
                 case "hint" | "again" | "newsheet" if not current:
-                    raise IllegalAction("The game has moved on since you tapped that.")
+                    raise IllegalAction("The game changed before your tap arrived. Look again.")
                 case "hint":
                     self._ask_for_hint(phone.visit.name or "")
                 case "download":
@@ -142,7 +142,7 @@ class Phones:
         status.check_hints("The host can allow them.")
         anyones = self._room.keeps_score
         if not table or table.state.phase != "choice" or not (anyones or seat == table.state.seat):
-            raise IllegalAction("A hint is for a choice of your own.")
+            raise IllegalAction("You can get a hint when it is your turn to choose dice.")
         self._hints.ask(seat, screen_of(table), table.state)
 
     def offer_hint(self) -> None:

@@ -130,9 +130,9 @@ def parse_code(typed: str) -> Code:
     if len(text) > _INVITE_LENGTH // 2:
         return _invite(text)
     raise BadInput(
-        f"{quoted(typed)} is not a way into a table. A lobby ID is 16 characters, like "
-        f"{LobbyId('192.168.1.20', 9313, 90210007)}; a room code is 4 letters, like MGTH; "
-        "an invite is 48 characters; an address is IP or IP:PORT."
+        f"{quoted(typed)} is not a code or an address for a table. A lobby ID is 16 characters, "
+        f"like {LobbyId('192.168.1.20', 9313, 90210007)}; a room code is 4 letters, like MGTH; an "
+        "invite is 48 characters; an address is IP or IP:PORT."
     )
 
 
@@ -160,8 +160,8 @@ def _invite(text: str) -> Invite:
     body, place = whole[:-3], _read_place(whole[1:])
     if place is None or whole[-3:] != _invite_check(body):
         raise BadInput(
-            "That invite is cut short or has a typo in it. Paste all 48 characters of it. "
-            "(A lobby ID has 16, and a room code 4.)"
+            "That invite is incomplete or has a typo in it. Paste all 48 characters of it. (A "
+            "lobby ID has 16, and a room code 4.)"
         )
     if not body.startswith(_INVITE_FORMAT):
         raise BadInput("That invite comes from a newer farkle. Upgrade yours to use it.")

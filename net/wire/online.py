@@ -71,7 +71,7 @@ def parse_link(typed: str) -> ServerLink:
         return ServerLink(url, key=mark)
     code, secret = room_letters(mark[:4]), mark[4:]
     if not code or (secret and not is_link_secret(secret)):
-        raise BadInput("That link is cut short or has a typo in it. Paste all of it.")
+        raise BadInput("That link is incomplete or has a typo in it. Paste all of it.")
     return ServerLink(url, code, secret)
 
 

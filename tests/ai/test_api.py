@@ -312,7 +312,7 @@ def swallowing(state):
     [
         (lambda state: timid(state) if state.player.score else None, "looked at state.player"),
         (swallowing, "looked at state.seat"),
-        (lambda state: random.choice(legal_actions(state)), "must always answer alike"),
+        (lambda state: random.choice(legal_actions(state)), "must always give the same answer"),
         (lambda state: Bank((2, 3)), "refused"),
         (lambda state: state.stak, "AttributeError"),
     ],

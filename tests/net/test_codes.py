@@ -68,7 +68,7 @@ def test_anything_else_is_refused_with_what_an_id_looks_like(typed):
 
 def test_a_cut_invite_is_not_repeated_in_the_error():
     text = str(Invite("11.22.33.1", 9313, bytes(range(12)), bytes(range(8))))[:-1]
-    with pytest.raises(BadInput, match="cut short") as refusal:
+    with pytest.raises(BadInput, match="incomplete") as refusal:
         parse_code(text)
     assert text[:12] not in str(refusal.value)
 

@@ -119,7 +119,7 @@ def test_a_cohost_runs_two_games_with_nothing_typed_at_the_host(lab, phone):
     phone.tap("#switches button", "Pause")
     laptop.expect("Ann has paused the game")
     phone.tap("#hosting [method] button")
-    phone.tap("#first button", "Go on")
+    phone.tap("#first button", "Continue")
     phone.tap("#bank:enabled")
     laptop.expect("Ann wins with 1,500")
 

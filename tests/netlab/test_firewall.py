@@ -17,7 +17,7 @@ def test_a_table_is_handed_over_only_through_an_open_firewall(lab, verdict):
     ann.expect("Farkle, ")
 
     ann.type("handover Bob")
-    outcome = ann.expect("You are still the host.*|The table passes")[0]
+    outcome = ann.expect("You are still the host.*|becomes the host")[0]
     assert "Bob's computer can't be reached at 192.168.77.11" in outcome
     cy.type("say still here")
     bob.expect("still here")

@@ -95,12 +95,12 @@ def test_a_table_outlives_two_hosts_with_multicast_blocked(lab):
     for dying, heir in (ann, bob), (bob, cy):
         heir.output = ""
         dying.stop()
-        heir.expect("type host")
+        heir.expect('type "host"')
         heir.type("host")
         heir.expect(r"(?s)You are the host now\. Lobby ID: \w{16}.*Di is back")
         cy.expect("Cy is back|You are the host")
         assert heir.table.state == di.table.state == state
-    ann.run("resume").expect("The table passes to Cy")
+    ann.run("resume").expect("Cy becomes the host")
     cy.expect("Ann is back")
     play_out(ann, cy, di)
     assert_one_record(cy, ann, di)

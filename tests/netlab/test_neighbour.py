@@ -173,7 +173,7 @@ def test_an_owner_who_is_removed_by_the_new_host_still_hosts_her_own_save(lab):
     eve = lab.player("Eve", "lan3").patched(EAGER).join(ann.room_code)
     state = bring_turn_to(bob, ann, bob, eve)
     ann.stop()
-    eve.expect("type host")
+    eve.expect('type "host"')
     eve.type("host")
     eve.expect("(?s)You are the host.*Bob is back")
     eve.type("kick Ann")

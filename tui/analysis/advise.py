@@ -40,7 +40,7 @@ def _situation(state: State, with_scores: bool) -> str:
     if state.rules.throws and not state.offer:
         facts.append(f"throw {state.throws_used + 1} of {state.rules.throws}")
     if with_scores:
-        facts.append(f"you {standing(state)}")
+        facts.append(standing(state))
     if with_scores and state.last_turn:
         facts.append("your last turn")
     return ", ".join(facts) + "."
@@ -68,7 +68,13 @@ def _lines(
 ) -> Iterator[RenderableType]:
     game, loadout = title(state.rules), state.player.loadout
     with_scores |= state.rules.exact_finish  # which always goes by the target
-    yield heading(f"Advice: {game if with_scores else game.partition(',')[0] + ', for points'}")
+    if found.moves:
+        yield Text.assemble("Best: ", (spell(found.best), "good"), f". {found.why}")
+    else:
+        yield Text(found.why, "bad")
+    yield Text()
+    aim = game if with_scores else f"{game.partition(',')[0]}, for the most points"
+    yield heading(f"Advice: {aim}")
     if loadout:
         dice = range(state.offer.dice_left) if state.offer else state.in_play
         names = [f"{LETTERS[die]} {loadout[die].name.removesuffix(' die')}" for die in dice]
@@ -77,27 +83,26 @@ def _lines(
     yield from badge_lines(names, [player.loadout for player in state.players], state.rules)
     yield Text(_situation(state, with_scores))
     if not found.moves:
-        yield Text(found.why, "bad")
         return
-    yield Text()
-    yield Text.assemble("Best: ", (spell(found.best), "good"), f". {found.why}")
     yield Text()
     shown = found.moves[:MOST_SHOWN] if loadout else found.moves
     yield from ranking("Move", [(spell(move.move), _figures(found, move)) for move in shown], look)
     if more := len(found.moves) - len(shown):
         yield Text(f"And {plural(more, 'worse move')}.", "faint")
     yield Text()
-    yield Text("Expected: the points banked this turn, on average, playing on for points.", "faint")
+    yield Text(
+        "Expected: what this turn scores on average, if you then aim for the most points.", "faint"
+    )
     if found.moves[0].win is not None:
-        yield Text("Cost: the percentage points of win chance given away.", "faint")
+        yield Text("Cost: how much lower your win chance is than with the best move.", "faint")
     for note in found.notes:
         yield Text(note, "warning" if note.startswith("Approximate") else "faint")
     if state.throws_used == 1 and not state.must_bank:
         yield Text("For a later throw of the turn, add --throw N.", "faint")
     if not with_scores:
-        yield Text("To play for the target instead, add --scores MINE,THEIRS.", "faint")
+        yield Text("To aim for a win instead, add --scores MINE,THEIRS.", "faint")
     elif len(state.players) == 1 and found.moves[0].turns is not None:
         yield Text("To play against a rival, add --scores MINE,THEIRS.", "faint")
     elif len(state.players) == 1:
         until = "" if state.rules.rounds else ", up to the target"
-        yield Text(f"With no rival's score, this is play for points{until}.", "faint")
+        yield Text(f"With no rival's score, this aims for the most points{until}.", "faint")

@@ -57,7 +57,8 @@ def report(
             game_length.prepare(match, check, progress)
         with redirect_stdout(sys.stderr), out.progress("Playing") as progress:
             found = game_length.farkle_length(match, check, turn_seconds, progress)
-        game = f"{title(rules)}, {who} like {printable(name)}"
+        bots = plural(players, f'"{printable(name)}" bot')
+        game = f"{title(rules)}, {bots}"
         notes += approximation(match)
     if seeded and not found.check:
         out.warn("--seed makes no difference without --check: these chances are exact.")
@@ -78,9 +79,9 @@ def _time(seconds: float) -> str:
 def _budget(found: Forecast, seconds: float, look: Look) -> Table:
     table, lengths = grid(look, "", ">Round", ">Whole game"), found.lengths
     table.add_row("On average", f"{lengths.mean:,.2f}", _time(found.mean_turns * seconds))
-    shares = {"Half of games by": 0.5, "95% by": 0.95, "99% by": 0.99}
+    shares = {"Half of games end by": 0.5, "95% end by": 0.95, "99% end by": 0.99}
     if found.exact:
-        shares["All but 1 in a million by"] = 1 - 1e-6
+        shares["All but 1 in a million end by"] = 1 - 1e-6
     for label, share in shares.items():
         took = _time(found.turns_by(share) * seconds)
         table.add_row(label, f"{lengths.done_by(share):,}", took)
@@ -96,7 +97,7 @@ def _histogram(found: Forecast, look: Look, width: int) -> Table:
     shares = bins.shares(by_round(lengths))
     thrown = bins.shares(by_round(found.sample.lengths)) if found.sample and found.exact else []
     lines: dict[int, list[str]] = {}
-    for name, share in (("median", 0.5), ("95%", 0.95)):
+    for name, share in (("half", 0.5), ("95%", 0.95)):
         lines.setdefault(bins.place(lengths.done_by(share)), []).append(name)
     played = [">Played" if look.plain else f">Played {mark_glyph(look)}"] if thrown else []
     arrow = "" if look.plain else look.glyph("← ", "<- ")
@@ -121,20 +122,20 @@ def _source(found: Forecast, look: Look) -> Iterator[Text]:
     games, about = plural(sample.games, "game"), with_margin(mean, look, 2)
     if not found.exact:
         yield Text(
-            f"Simulated, not exact, because {found.why_simulated}: "
-            f"{games} gave a mean of {about} rounds. --check sets how many are played.",
+            f"Simulated, not exact, because {found.why_simulated}: {games} took an average of "
+            f"{about} rounds. --check sets how many are played.",
             "warning",
         )
         return
     inside = mean.low - 1e-9 <= found.lengths.mean <= mean.high + 1e-9
     yield Text(
-        f"Played {games}: a mean of {about} rounds, 95% by round "
-        f"{sample.lengths.done_by(0.95):,}, the longest {len(sample.lengths.chances):,}."
+        f"Played {games}: they averaged {about} rounds, 95% ended by round "
+        f"{sample.lengths.done_by(0.95):,}, and the longest took {len(sample.lengths.chances):,}."
     )
     if inside:
-        yield Text("The exact mean is inside that 95% interval.", "good")
+        yield Text("That agrees with the exact average.", "good")
     else:
-        yield Text("The exact mean is outside that interval, as in 1 check in 20.", "warning")
+        yield Text("That misses the exact average. By luck, 1 check in 20 does.", "warning")
 
 
 def _page(
@@ -145,14 +146,12 @@ def _page(
     pace = f"at {seconds:g} seconds a turn (--turn-seconds)."
     if found.exact and found.lengths.least == len(found.lengths.chances):
         rounds = plural(found.lengths.least, "round")
-        yield Text.assemble("Budget ", budget, f" for {rounds}, {pace}")
+        yield Text.assemble("Allow ", budget, f" for {rounds}, {pace}")
         yield from _source(found, look)
         return
-    yield Text.assemble("Budget ", budget, f" for 95% of games, {pace}")
+    yield Text.assemble("Allow ", budget, f" for 95% of games, {pace}")
     yield from ("", _budget(found, seconds, look), "", _histogram(found, look, width), "")
     last_turns = "" if found.ending == "instant" else " Times include the last turns."
     exactly = " The chances are exact." if found.exact else ""
-    yield Text(
-        f"The round is the one in which someone first finishes.{last_turns}{exactly}", "faint"
-    )
+    yield Text(f"Rounds are counted until the first player finishes.{last_turns}{exactly}", "faint")
     yield from _source(found, look)

@@ -50,21 +50,28 @@ def _figures(row: RankedLoadout) -> dict[str, str]:
 def _notes(rules: Rules, found: Ranking) -> Iterator[Text]:
     shown, by_wins = len(found.loadouts), found.loadouts[0].win is not None
     if by_wins:
-        yield Text(f"Wins: your chance when you start, for the best {shown} by points.", "faint")
-    yield Text(f"Points: the mean of a turn at best play, capped at {rules.target:,}.", "faint")
-    yield Text("Farkles: the turns that end in one.", "faint")
+        yield Text(
+            f"Wins: your chance if you go first. Only the {shown} with the most points were tried.",
+            "faint",
+        )
+    yield Text(
+        f"Points: your average turn with the best moves, counting up to {rules.target:,}.", "faint"
+    )
+    yield Text("Farkles: how often a turn scores nothing.", "faint")
     if left_out := [key for key in BETWEEN_TURNS if key in keys_in_force(rules)]:
-        where = "only the wins allow" if by_wins else "add --against to allow"
-        yield Text(f"Points are for one turn alone: {where} for {listed(left_out)}.", "warning")
+        where = "Only Wins counts" if by_wins else "Add --against to count"
+        yield Text(f"Points are for a single turn. {where} {listed(left_out)}.", "warning")
     if rules.rounds:
-        advice = "Fixed rounds have no such cap: to lift it, give a higher TARGET."
+        advice = "A game of fixed rounds has no such limit. To raise it, give a higher TARGET."
         yield Text(advice, "warning")
     if found.estimated:
         yield Text(f"Approximate: {found.estimated}.", "warning")
     used = {die for row in found.loadouts for die in row.loadout}
     disputed = [each.die.name for each in catalogue(rules) if each.disputed and each.die in used]
     if disputed:
-        yield Text(f"Sources disagree on {listed(disputed)}: see farkle dice.", "faint")
+        yield Text(
+            f'Players report different chances for {listed(disputed)}: see "farkle dice".', "faint"
+        )
 
 
 def _owned(rules: Rules, found: Ranking) -> str:
@@ -76,13 +83,15 @@ def _owned(rules: Rules, found: Ranking) -> str:
 def _lines(
     rules: Rules, found: Ranking, badges: Sequence[Badge | None], look: Look
 ) -> Iterator[RenderableType]:
+    yield Text.assemble("Best: ", (look.spelt(dice_names(found.loadouts[0].dice)), "good"), ".")
+    yield Text()
     yield heading(f"The best loadouts: {title(rules)}")
     yield Text(look.spelt(f"Your dice: {_owned(rules, found)}."))
     yield from badge_lines(["you", "your rival"], with_badges((), badges), rules)
     if not found.exact:
         yield Text(
-            f"Unproven: a search tried {found.searched:,} of the {found.possible:,} loadouts. "
-            "Add --exhaustive to try them all.",
+            f"Best found in a quick search of {found.searched:,} of the {found.possible:,} "
+            "loadouts. Add --exhaustive to try them all.",
             "warning",
         )
     elif found.searched > 1:

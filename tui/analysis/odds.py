@@ -20,8 +20,8 @@ from tui.console.theme import Look
 ByDice = dict[int, Counts]
 
 _SURPRISING = 0.01  # a check is flagged if luck would stray so far this seldom
-_NAMES = {"3_alike": "three alike", "4_alike": "four alike", "5_alike": "five alike"}
-_NAMES |= {"6_alike": "six alike", "straight": "straight 1-6"}
+_NAMES = {"3_alike": "three of a kind", "4_alike": "four of a kind", "5_alike": "five of a kind"}
+_NAMES |= {"6_alike": "six of a kind", "straight": "straight 1-6"}
 
 
 def report(
@@ -53,11 +53,11 @@ def report(
         if beside:
             yield from (
                 "",
-                heading("Beside three alike, which may be added to"),
+                heading("With three of a kind set aside, which you can add to"),
                 _beside(beside, look),
             )
         if rules.exact_finish:
-            yield Text("Near the target the risk is higher: a keep that passes it does not count.")
+            yield Text("Near the target the risk is higher: you can't keep dice that go past it.")
         yield from _throws(dice, exact, thrown, look, width)
 
     out.answer(found.to_dict(), lambda: Group(*page()))
@@ -86,7 +86,7 @@ def _events(found: Counts) -> dict[str, int]:
     hands = {_NAMES.get(key, key.replace("_", " ")): ways for key, ways in named.items()}
     return {
         "farkle": found.farkles,
-        "must throw on": found.no_bank,
+        "can't bank": found.no_bank,
         "hot dice": found.hot_dice,
         **hands,
     }
@@ -140,7 +140,7 @@ def _verdict(exact: ByDice, thrown: ByDice) -> Text:
     least, event, count = min(surprises)
     done = f"Thrown {plural(thrown[count].throws, 'time')} for each number of dice"
     if least * len(surprises) >= _SURPRISING:
-        return Text(f"{done}: every count is as close to the exact one as luck allows.", "good")
+        return Text(f"{done}: the results match the exact chances, apart from normal luck.", "good")
     return Text(
         f"{done}: '{event}' with {plural(count, 'die', 'dice')} is unusually far off. "
         f"Luck does that in about {one_in(_SURPRISING)} checks.",
@@ -163,18 +163,19 @@ def _throws(
         first = "A joker counts towards every combination that it can make."
     else:
         first = (
-            f"A pattern's ways are the arrangements of its letters {look.glyph('×', 'x')} the "
-            "assignments of faces to them."
+            "Ways is how many different throws show it. In a pattern, dice with the same letter "
+            f"match. Its ways are the orders that the letters can come in {look.glyph('×', 'x')} "
+            "the numbers that they can stand for."
         )
     yield ""
     yield Text(
         f"{first} Hot dice means that every die scores. A throw can show two things at once, and "
-        "combinations are counted whether or not these rules pay them.",
+        "combinations are counted even if they score nothing in these rules.",
         "faint",
     )
     if any(found.no_bank for found in exact.values()):
         yield Text(
-            "Must throw on means that dice score, but these rules let none of them be banked. "
+            '"Can\'t bank" means that some dice score, but these rules make you throw again. '
             "With no throw left, that is a farkle too.",
             "faint",
         )

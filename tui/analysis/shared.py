@@ -62,10 +62,11 @@ def by_seat(state: State, look: Look) -> Iterator[Text]:
 
 
 def standing(state: State) -> str:
-    """Such as `on 500 against 1,000 and 0`."""
+    """Such as `you have 500 and your rivals have 1,000 and 0`."""
     seats = len(state.players)
     mine, *rivals = (f"{state.players[(state.seat + n) % seats].score:,}" for n in range(seats))
-    return f"on {mine} against {listed(rivals)}" if rivals else f"on {mine}"
+    others = "your rivals have" if rivals[1:] else "your rival has"
+    return f"you have {mine} and {others} {listed(rivals)}" if rivals else f"you have {mine}"
 
 
 def ranking(
@@ -91,10 +92,17 @@ def with_margin(estimate: Estimate, look: Look, places: int) -> str:
 
 def headline(match: Match, run: Run) -> Iterator[Text]:
     seats = (
-        "" if len(match.bots) == 1 else "Seats fixed. " if match.fixed_seats else "Seats rotate. "
+        ""
+        if len(match.bots) == 1
+        else "Same order each game. "
+        if match.fixed_seats
+        else "Bots take turns to start. "
     )
-    speed = f"{run.games_per_second:,.0f} games a second."
-    yield Text(f"{seats}{speed} To repeat these games: --seed {match.seed}", "faint")
+    yield Text(f"{seats}Played {run.games_per_second:,.0f} games a second.", "faint")
+    yield Text(f"To repeat these games: --seed {match.seed}", "faint")
+    yield Text(
+        "A range or margin shows how far off luck may be. It holds 95% of the time.", "faint"
+    )
     if run.interrupted:
         yield Text("Stopped early: these are the games so far.", "warning")
 
@@ -104,6 +112,6 @@ def approximation(match: Match) -> Iterator[Text]:
         from ai.chances.fetch import why_not_exact
 
         if len(match.bots) == 1:
-            yield Text("With nobody to beat, perfect plays for points.")
+            yield Text('With nobody to beat, the bot "perfect" aims for the most points.')
         elif why := why_not_exact(match.start(0)):
-            yield Text(f"Here perfect plays by an estimate: {why}.")
+            yield Text(f'Here the bot "perfect" has to estimate: {why}.')

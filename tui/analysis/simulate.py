@@ -86,7 +86,7 @@ def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple
         rivals = named if bots or rules.rounds else USUAL_BOTS[:1]
         lineups = [(member, *rivals) for member in family(sweep)]
     elif bots and not named:
-        raise BadInput("A simulation needs a bot. For solitaire, give just one: --bot solved.")
+        raise BadInput("A simulation needs a bot. For a game alone, give just one: --bot solved.")
     else:
         lineups = [named or USUAL_BOTS]
     if len(lineups[0]) > MOST_SEATS:
@@ -105,7 +105,7 @@ def _labels(match: Match) -> list[str]:
 def _wins(match: Match, tally: MatchCounts, look: Look, width: int) -> Table:
     labels = _labels(match)
     rates = [significance.win_rate(tally, bot) for bot in range(len(labels))]
-    table = grid(look, "Bot", ">Wins", ">95% interval", "")
+    table = grid(look, "Bot", ">Wins", ">Likely range", "")
     cells = room(width, max(map(len, labels)) + 32)
     for bot in sorted(range(len(labels)), key=lambda bot: -rates[bot].value):
         rate = rates[bot]
@@ -120,28 +120,28 @@ def _between(rate: Estimate) -> str:
 
 def _verdicts(match: Match, tally: MatchCounts) -> Iterator[Text]:
     if is_level(match):
-        yield Text("These are the same bot, taking the seats in turn, so any gap is luck.")
+        yield Text("These are the same bot, taking turns to start, so any gap is luck.")
         return
     labels, gaps = _labels(match), significance.gaps(tally)
     # Tell only each bot's smallest significant lead: its larger leads follow from that.
     narrowest = {gap.ahead: gap for gap in reversed(gaps) if gap.real}
     for gap in {gap.behind: gap for gap in reversed(narrowest.values())}.values():
         beats = f"{labels[gap.ahead]} beats {labels[gap.behind]} by {gap.size:.2%}."
-        yield Text.assemble(("Real: ", "good"), f"{beats} Luck could explain only {gap.luck:.2%}.")
+        yield Text.assemble((beats, "good"), f" Luck could explain only {gap.luck:.2%} of that.")
     neighbours = reversed({gap.ahead: gap for gap in reversed(gaps)}.values())
     close = [gap for gap in neighbours if not gap.real]
     pairs = "; ".join(f"{labels[gap.ahead]} and {labels[gap.behind]}" for gap in close)
     if close:
         luck = min(max(gap.luck for gap in close), 1)
-        words = f"{pairs}. Luck could explain a gap of {luck:.2%}; more --games may tell."
+        words = f"{pairs}. Luck could explain a gap of {luck:.2%}; try more --games."
         yield Text.assemble(("Too close to call: ", "warning"), words)
     if match.fixed_seats:
-        yield Text("Seats were fixed, so a gap includes the advantage of playing earlier.", "faint")
+        yield Text("The order never changed, so part of a gap may come from going first.", "faint")
 
 
 def _scores(match: Match, tally: MatchCounts, over: int | None, look: Look, exact: Exact) -> Table:
     above = [] if over is None else [f">Over {over:,}"]
-    table = grid(look, "Final scores", ">Least", ">Mean", ">Best", *above)
+    table = grid(look, "Final scores", ">Lowest", ">Average", ">Highest", *above)
     for bot, (label, scores) in enumerate(zip(_labels(match), tally.scores, strict=True)):
         shares = [] if over is None else [percent(significance.over(tally, bot, over).value, 3)]
         mean = with_margin(significance.mean(scores), look, 1)
@@ -193,15 +193,16 @@ def _page(
 ) -> Iterator[RenderableType]:
     tally, alone = run.tallies[0], len(match.bots) == 1
     yield heading(f"{plural(tally.games, 'game')}{' alone' if alone else ''}: {title(match.rules)}")
-    yield from dice_lines(_labels(match), match.loadouts, match.rules, look)
-    yield from headline(match, run)
     if not alone:
-        yield from ("", _wins(match, tally, look, width), "")
         yield from _verdicts(match, tally)
+        yield from ("", _wins(match, tally, look, width))
     yield from ("", _scores(match, tally, over, look, exact))
     yield from _spread(match, tally, look, width)
     if not match.rules.rounds:
         rounds = with_margin(significance.mean(significance.rounds(tally)), look, 2)
         how = "finished" if "scoring.hands=win" in match.unknown_to_chain else "reached the target"
         yield from ("", Text(f"On average someone {how} in round {rounds}."))
+    yield Text()
+    yield from dice_lines(_labels(match), match.loadouts, match.rules, look)
+    yield from headline(match, run)
     yield from approximation(match)

@@ -47,23 +47,32 @@ def report(
         out.answer(found.to_dict(), lambda: Group(*_lines(found, at, out.look, out.console.width)))
 
 
+def _from_here(at: State) -> str:
+    seat = f" in seat {at.seat + 1}" if at.seat else ""
+    return f" of games from here.\nIt is your turn{seat}, {standing(at)}."
+
+
 def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator[RenderableType]:
     rules = found.rules
     start = new_game(rules, ["First", "Second"], loadouts=found.loadouts)
     exact = why_estimated(start) is None
+    if at:
+        yield _sentence("You win ", found.win, _from_here(at), exact=found.exact)
+        yield Text()
     yield heading(f"Best play for two: {title(rules)}")
     yield from by_seat(at or start, look)
-    given = f" with the second's head start of {rules.head_start:,}" if rules.head_start else ""
-    yield _sentence("The first player wins ", found.first_player_wins, f"{given}.", exact=exact)
+    given = f" if the second starts with {rules.head_start:,}" if rules.head_start else ""
+    yield _sentence(
+        "The first player wins ", found.first_player_wins, f" of games{given}.", exact=exact
+    )
     if head_start := found.fair_head_start:
-        fair = f"The fairest head start for the second is {head_start:,}: the first then wins "
+        fair = (
+            f"The fairest head start for the second player is {head_start:,}.\nWith that, the "
+            "first player wins "
+        )
         yield _sentence(fair, found.first_wins_with_head_start, ".", exact=exact)
     else:
         yield Text("No head start for the second player makes the game fairer.")
-    if at:
-        seat = f" in seat {at.seat + 1}" if at.seat else ""
-        words = f"About to throw{seat} {standing(at)}, you win "
-        yield _sentence(words, found.win, ".", exact=found.exact)
     if not found.exact:
         yield Text(f"Approximate: {found.approximation}.", "warning")
     yield Text()
@@ -73,13 +82,13 @@ def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator
 def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableType]:
     count, places = len(at.players), 3 if found.exact else 1
     scores = [at.players[(at.seat + n) % count].score for n in range(count)]
-    words = f"About to throw {standing(at)}, you win "
+    words, after = "You win ", _from_here(at)
     if len(set(scores)) == 1:
         who = "going first wins" if at.seat == 0 else "the next to throw wins"
-        words = f"With all {_COUNTS.get(count, count)} on {scores[0]:,}, {who} "
+        words, after = f"With all {_COUNTS.get(count, count)} on {scores[0]:,}, {who} ", "."
     figure = percent(found.win, 0)
     yield Text.assemble(
-        words, (f"about {figure}" if figure[0].isdigit() else figure, "points"), "."
+        words, (f"about {figure}" if figure[0].isdigit() else figure, "points"), after
     )
     yield Text()
     yield heading(f"Best play for {_COUNTS.get(count, count)}: {title(found.rules)}")

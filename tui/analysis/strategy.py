@@ -27,7 +27,7 @@ def report(out: Output, rules: Rules, *, loadout: Loadout = (), cap: int | None 
 
 
 def _stake(least: int | None, cap: int | None = None) -> Text:
-    otherwise = "the cap" if cap else "never"
+    otherwise = "the limit" if cap else "never"
     return Text(otherwise if least is None else f"{least:,}", "points")
 
 
@@ -36,7 +36,7 @@ def _left(count: int, of: int) -> str:
 
 
 def _banking(sheet: Strategy, look: Look, width: int) -> Table:
-    table = grid(look, "Left to throw", ">Bank at", ">Myopic rule", ">Farkle risk", "")
+    table = grid(look, "Left to throw", ">Bank at", ">Simple rule", ">Farkle risk", "")
     rows = zip(sheet.bank_at, sheet.myopic, sheet.risks, strict=True)
     for count, (least, even, risk) in enumerate(rows, 1):
         table.add_row(
@@ -50,7 +50,7 @@ def _banking(sheet: Strategy, look: Look, width: int) -> Table:
 
 
 def _by_throws(rows: list[ByCount], cap: int | None, look: Look) -> Iterator[RenderableType]:
-    yield Text("The table above is for after your first throw. By the throws left, bank at:")
+    yield Text("The table above is for your first throw. As your throws run out, bank at:")
     counts = range(1, len(rows[0]) + 1)
     table = grid(look, ">Throws left", *(f">{plural(count, 'die', 'dice')}" for count in counts))
     for left, row in reversed(list(enumerate(rows, 1))):
@@ -62,19 +62,23 @@ def _which_dice(rows: list[DiceLeft], cap: int | None, look: Look) -> Table:
     table = grid(look, "Left to throw", ">Bank at", ">Farkle risk")
     for row in sorted(rows[:_MOST_ROWS], key=lambda row: (row.dice, row.sets)):
         dice = look.spelt(dice_names(row.names)) or plural(row.dice, "die", "dice")
-        beside = f", beside {spell_dice(row.sets)}" if row.sets else ""
+        beside = f", adding to {spell_dice(row.sets)}" if row.sets else ""
         table.add_row(dice + beside, _stake(row.bank_at, cap), f"{row.farkle:.1%}")
     return table
 
 
 def _fresh_dice(sheet: Strategy) -> str:
-    worths = [f"{gain:+,.0f} on {stake:,}" for stake, gain in sheet.hot_gains.items()]
-    hot = f" After hot dice, throwing on averages {listed(worths)}." if worths else ""
-    return f"With nothing at stake, {sheet.expected:,.0f} points.{hot}"
+    worths = [f"{gain:,.0f} with {stake:,} so far" for stake, gain in sheet.hot_gains.items()]
+    hot = (
+        f" After hot dice, throwing again adds this much on average: {listed(worths)}."
+        if worths
+        else ""
+    )
+    return f"A new turn averages {sheet.expected:,.0f} points.{hot}"
 
 
 def _keeping(dilemmas: list[Dilemma], look: Look) -> Table:
-    table = grid(look, "Threw", "Could keep", "Keep only", ">With at stake", ">Gains", ">Turns")
+    table = grid(look, "Threw", "Could keep", "Keep only", ">Points so far", ">Gains", ">How often")
     for dilemma in dilemmas:
         low, high = dilemma.stakes
         table.add_row(
@@ -92,22 +96,22 @@ def _keeping(dilemmas: list[Dilemma], look: Look) -> Table:
 def _what_to_keep(sheet: Strategy, look: Look) -> Iterator[RenderableType]:
     if sheet.keep_first:
         order = look.spelt(", then ".join(dice_names([name]) for name in sheet.keep_first))
-        yield Text(f"Of dice that show the same face, set aside {order}.")
+        yield Text(f"When dice show the same number, first set aside {order}.")
     if sheet.dilemmas:
-        yield Text("When you bank, take the most. When you throw on, less is often more:")
+        yield Text("When you bank, take every scoring die. To throw again, often keep fewer:")
         yield _keeping(sheet.dilemmas, look)
     elif sheet.loadout and not sheet.rules.keep_all:
-        yield Text("How many to keep depends on which dice show what: ask `farkle advise`.")
+        yield Text('How many to keep depends on which dice show what: ask "farkle advise".')
     else:
-        yield Text("Take the keep that pays most.")
+        yield Text("Keep the dice that score the most.")
 
 
 def _piggybacking(found: Piggyback, look: Look) -> Iterator[RenderableType]:
     yield Text(
-        "Take over a bank of this much or more. Your own bank is on offer too, so with a rival "
-        "who may take it, bank by this table instead."
+        "Piggyback when the last player banked this much or more. The next player can piggyback "
+        "on you too, so use this table to decide when to bank."
     )
-    table = grid(look, "Left to throw", ">Take from", ">Bank at")
+    table = grid(look, "Left to throw", ">Piggyback at", ">Bank at")
     for count, (take, bank) in enumerate(zip(found.take_at, found.bank_at, strict=True), 1):
         table.add_row(_left(count, len(found.take_at)), _stake(take), _stake(bank))
     yield table
@@ -115,8 +119,8 @@ def _piggybacking(found: Piggyback, look: Look) -> Iterator[RenderableType]:
 
 def _closing(rows: list[Closing], look: Look) -> Iterator[RenderableType]:
     yield Text(
-        "To land in the fewest turns, bank once you have this much at stake with so many dice "
-        "left, and otherwise throw on for the exact score."
+        "To finish in the fewest turns, find what you need and how many dice are left. Bank if "
+        "you have that many points this turn. If not, throw again."
     )
     counts = range(1, min(len(rows[0].bank_at), _CLOSING_DICE) + 1)
     columns = (f">{plural(count, 'die', 'dice')}" for count in counts)
@@ -126,7 +130,9 @@ def _closing(rows: list[Closing], look: Look) -> Iterator[RenderableType]:
         table.add_row(f"{row.needed:,}", f"{row.turns:.2f}", f"{row.this_turn:.0%}", *banks)
     yield table
     easiest = sorted(row.needed for row in sorted(rows, key=lambda row: row.turns)[:3])
-    yield Text(f"The easiest to be left needing: {listed([f'{n:,}' for n in easiest])}.")
+    yield Text(
+        f"It is easiest to finish when you need {listed([f'{n:,}' for n in easiest], 'or')}."
+    )
 
 
 def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
@@ -136,40 +142,46 @@ def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
         yield Text(look.spelt(f"Your dice: {dice_names([die.name for die in sheet.loadout])}."))
     yield from badge_lines(["you"], [sheet.loadout], rules)
     summary = Text.assemble(
-        f"Counting at most {sheet.cap:,}, best play averages "
+        f"Counting up to {sheet.cap:,} a turn, best play averages "
         if sheet.cap
         else "Best play averages ",
         (f"{expected:,.1f} points", "points"),
         f" a turn, and {sheet.farkle_rate:.1%} of turns end in a farkle.",
     )
     if rules.farkle_penalty and sheet.long_run is not None:
-        summary.append(f" With the farkle penalty, the long run is {sheet.long_run:,.1f} a turn.")
-    yield summary
+        summary.append(f" With the farkle penalty taken off, that is {sheet.long_run:,.1f} a turn.")
     if rules.throws == 1:
         yield Text("With only one throw there is little to choose: bank all that you can.")
+        yield summary
         return
-    yield from ("", heading("When to bank"), _banking(sheet, look, width))
+    yield from ("", heading("When to bank"))
+    yield Text('Bank once your points this turn reach "Bank at". With fewer, throw again.')
+    yield from (_banking(sheet, look, width), summary)
     yield Text(
-        "The myopic rule takes the most, and throws while the next throw alone gains more than "
-        f"it risks. It averages {sheet.myopic_expected:,.1f}, "
-        f"so it costs {max(expected - sheet.myopic_expected, 0):,.1f} points a turn."
+        "The simple rule takes every scoring die, and looks only one throw ahead. It averages "
+        f"{sheet.myopic_expected:,.1f}, which is {max(expected - sheet.myopic_expected, 0):,.1f} "
+        "points a turn less."
     )
     if sheet.by_throws_left and len(sheet.by_throws_left) > 1:
         yield from ("", heading("It matters how many throws are left"))
         yield from _by_throws(sheet.by_throws_left, sheet.cap, look)
     if sheet.dice_left:
         varied = [row for row in sheet.dice_left if row.sets or sheet.keep_first]
-        above = "the dice most often left" if sheet.keep_first else "dice with no set to add to"
+        above = (
+            "the dice most often left"
+            if sheet.keep_first
+            else "when you have no three of a kind to add to"
+        )
         yield from ("", heading("It matters which dice"))
         yield from (
-            Text(f"The table above is for {above}. These come up most:"),
+            Text(f"The table above is for {above}. These cases come up most:"),
             _which_dice(varied, sheet.cap, look),
         )
     if sheet.piggyback:
         yield from ("", heading("When to piggyback"), *_piggybacking(sheet.piggyback, look))
     if sheet.finish:
-        yield from ("", heading("How to close an exact finish"), *_closing(sheet.finish, look))
+        yield from ("", heading("How to hit the target exactly"), *_closing(sheet.finish, look))
     yield from ("", heading("What fresh dice are worth"), Text(_fresh_dice(sheet)))
     yield from ("", heading("What to keep"), *_what_to_keep(sheet, look))
-    scope = "This is play for points. Near the end of a game, ask `farkle advise`."
+    scope = 'This aims for the most points. Near the end of a game, ask "farkle advise".'
     yield from ("", Text(" ".join([scope, *sheet.notes]), "faint"))

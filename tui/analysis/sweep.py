@@ -33,9 +33,11 @@ class Measure:
 
 
 _WINS = Measure("win_rate", "Wins, %", lambda tally: significance.win_rate(tally, 0), scale=100)
-_SCORE = Measure("score", "Mean score", lambda tally: significance.mean(tally.scores[0]), places=1)
+_SCORE = Measure(
+    "score", "Average score", lambda tally: significance.mean(tally.scores[0]), places=1
+)
 _ROUNDS = Measure(
-    "rounds", "Mean rounds", lambda tally: significance.mean(significance.rounds(tally)), -1
+    "rounds", "Average rounds", lambda tally: significance.mean(significance.rounds(tally)), -1
 )
 
 
@@ -82,14 +84,14 @@ def answer(
         each = f"{'at least ' if run.interrupted else ''}{plural(games, 'game')} each"
         company = f"against {rivals}" if rivals else "alone"
         yield heading(f"{plural(len(variants), 'bot')} {company}, {each}: {title(first.rules)}")
+        yield _verdict(ranked, level)
+        yield from ("", _chart(variants, ranked, measure, over, out.look, out.console.width), "")
+        if not out.look.plain:
+            yield Text("The bars run from the worst result to the best.", "faint")
         yield from dice_lines(
             ["each", *map(printable, first.bots[1:])], first.loadouts, first.rules, out.look
         )
         yield from headline(first, run)
-        yield from ("", _chart(variants, ranked, measure, over, out.look, out.console.width), "")
-        yield _verdict(ranked, level)
-        bars = "" if out.look.plain else " The bars run from the worst result to the best."
-        yield Text(f"Margins are 95% intervals.{bars}", "faint")
         yield from approximation(first)
 
     out.answer(data, lambda: Group(*page()))
@@ -130,8 +132,8 @@ def _verdict(ranked: list[Variant], level: list[Variant]) -> Text:
     if len(ranked) == 1:
         return best
     if not level:
-        return best + f" Its lead over {ranked[1].name} is real."
+        return best + f" Its lead over {ranked[1].name} is more than luck."
     names = [variant.name for variant in level]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
-    return best + f" Too close to call against {listed(names)}: more --games may tell."
+    return best + f" Too close to call against {listed(names)}: try more --games."

@@ -40,14 +40,12 @@ def _draw(dice: list[Listed], game: str, look: Look) -> Iterator[RenderableType]
         table.add_row(Text.assemble(each.die.name, (mark, "warning")), *chances)
     yield table
     if disputed := [each for each in dice if each.disputed]:
-        yield Text("\n* The sources disagree:", "warning")
+        yield Text("\n* Players report different chances:", "warning")
         yield from (Text(f"  {each.die.name}: {each.disputed}") for each in disputed)
     yield Text(
-        "\nThe weights are as players have published them.\n"
-        f'Play with some:   farkle play --rules {game} --loadout "lucky x2, odd"\n'
-        f'Remember yours:   farkle config loadout "lucky x2, odd"\n'
-        f"The other game's: farkle dice --rules {other}\n"
-        'Correct or add a die with a line like "Lucky die" = "6:1:2:3:4:6" in '
-        + printable(str(own_dice_file())),
+        "\nThese chances were published by players.\nPlay with some:   farkle play --rules "
+        f'{game} --loadout "lucky x2, odd"\nRemember yours:   farkle config loadout "lucky x2, '
+        f"odd\"\nThe other game's: farkle dice --rules {other}\nCorrect or add a die with a line "
+        'like "Lucky die" = "6:1:2:3:4:6" in ' + printable(str(own_dice_file())),
         "faint",
     )

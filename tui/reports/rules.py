@@ -30,7 +30,7 @@ def export(rules: Rules) -> None:
 
 
 def list_presets(out: Output) -> None:
-    table = grid(out.look, "Preset", ">Target", "What marks it out")
+    table = grid(out.look, "Preset", ">Target", "What is different")
     for name, rules in PRESETS.items():
         table.add_row(Text(name, "prompt"), f"{rules.target:,}", ABOUT[name])
     aliases = " ".join(f"{alias} is another name for {name}." for alias, name in ALIASES.items())

@@ -57,7 +57,7 @@ def _notes(table: Table) -> Iterator[Text]:
     """What the sheet's numbers don't tell."""
     for step in table.moves:
         if isinstance(step.action, End):
-            yield Text(f"Round {step.before.round}: The game is ended early.", "faint")
+            yield Text(f"Round {step.before.round}: The game was ended early.", "faint")
         elif isinstance(step.action, Take | Amendment):
             told = narration.tell_move(step, frozenset())[0].plain
             yield Text(f"Round {step.before.round}: {told}", "faint")

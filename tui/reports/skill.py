@@ -24,14 +24,16 @@ def skill_charts(people: Mapping[str, list[Reviewed]], look: Look, width: int) -
     dated = {name: [game for game in games if game.day] for name, games in people.items()}
     names = sorted((name for name in dated if dated[name][1:]), key=lambda name: -len(dated[name]))
     if people and not names:
-        yield Text("\nLook back on two games with farkle review, to chart your skill.", "faint")
+        yield Text('\nRun "farkle review" on two games to see a chart of your skill.', "faint")
     for name in names[:_MOST_CHARTS]:
         games, half = dated[name], len(dated[name]) // 2
         yield heading(f"\n{name}'s skill: error over {len(games)} reviewed games (lower is better)")
         if not look.plain:
             yield from _chart(games, look, width)
         earlier, later = _error(games[:half]), _error(games[half:])
-        yield Text(f"From {earlier:.2f} in the earlier half of them to {later:.2f} in the later.")
+        yield Text(
+            f"It went from {earlier:.2f} in the older games to {later:.2f} in the newer ones."
+        )
     if names[_MOST_CHARTS:]:
         yield Text("For anyone else's chart: farkle stats NAME", "faint")
 

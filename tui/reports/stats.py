@@ -34,7 +34,7 @@ def report(out: Output, name: str | None = None, wanted: Filter = EVERY_GAME) ->
     games = edits.applied(saved_digests(out.warn))
     if name is not None:
         name = selection.known_name(edits.name(name), selection.names_in(games))
-    nothing = "No saved game fits." if games else _NO_GAMES
+    nothing = "No saved game matches that." if games else _NO_GAMES
     games = list(filter(wanted.passes, games))
     reviews = defaultdict[str, list[Reviewed]](list)
     for key, game, errors in selection.reviewed(games, edits, unsaved_too=wanted == EVERY_GAME):
@@ -75,7 +75,7 @@ def merge(out: Output, old: str, new: str) -> None:
     undo = shell_words("farkle", "stats", "--merge", old, old)
     told = f"{old}'s games now count as {new}'s. To undo that: {undo}"
     if old.casefold() == new.casefold():
-        told = f"{new}'s games count as their own."
+        told = f"{new}'s games are no longer counted as anyone else's."
     out.answer({"old": old, "new": new}, lambda: Text(told))
 
 
@@ -141,13 +141,13 @@ def _careers(
         )
     yield table
     yield Text(
-        "Error: percentage points of win chance lost a decision, in reviewed games.", "faint"
+        "Error: what your average choice cost in % chance of winning (reviewed games).", "faint"
     )
 
 
 def _head_to_head(stats: Stats, careers: list[Career]) -> Iterator[Text]:
     if any(career.ahead_of for career in careers):
-        yield heading("\nHead to head (games finished ahead - behind)")
+        yield heading("\nHead to head (wins-losses against each player)")
     for career in careers:
         met = sorted(_meetings(stats, career), key=lambda meeting: -sum(meeting[1:]))
         tallies = [f"{ahead}-{behind} against {rival}" for rival, ahead, behind, _ in met]

@@ -155,7 +155,7 @@ def test_a_leader_within_reach_of_a_bump_is_less_safe():
 def test_a_bump_undoes_the_rivals_own_latest_bank(others):
     def bumping(*banks):
         state = with_banks(at("classic dice=3 bump=last", [500, 800, *others]), 1, *banks)
-        assert "undo earlier banks" in why_estimated(state)
+        assert "take back banked points" in why_estimated(state)
         return plan(state).banked(state, 300)
 
     assert bumping(800) > bumping(400, 400) + 0.02 > bumping(750, 50) + 0.04

@@ -51,9 +51,9 @@ def test_each_moves_chance_is_that_of_the_position_it_leads_to(rules):
     [
         (at(CLASSIC, [3900, 0], (1, 2, 3)), "Banking 100 wins the game."),
         (at(CLASSIC, [0, 0], (1, 2, 3), 900), "A sure 1,000 beats a 44% farkle risk on 2 dice: "),
-        (at(CLASSIC, [0, 0], (1, 2, 3, 3, 4, 6)), "Throwing on is worth an 8% farkle risk on 5 "),
+        (at(CLASSIC, [0, 0], (1, 2, 3, 3, 4, 6)), "Throw again: 5 dice farkle only 8% of the time"),
         (at(CLASSIC, [0, 0], (1, 2, 3, 3, 5, 6)), "Giving up 50 points leaves just an 8% farkle"),
-        (at(CLASSIC, [0, 3900], (1, 2, 3, 3), 900), "As you are 3,900 behind, throwing on is"),
+        (at(CLASSIC, [0, 3900], (1, 2, 3, 3), 900), "As you are 3,900 behind, throw again, even"),
         (at(PARTY, [0, 2500], (1, 2), 900), "A bank now would leave you 1,500 short in your last"),
         (at(load_rules("box", target=2000), [0, 0], (1, 2)), "There is no choice, since a bank"),
         (
@@ -71,9 +71,7 @@ def test_the_reason_quotes_the_ranking():
     found = advice(at(CLASSIC, [0, 0], (1, 2, 3), 900))
     bank, keep = found.moves
     assert found.why.endswith(f"{bank.win:.1%} to win, against {keep.win:.1%} for keep 1.")
-    assert price(found, keep.action) == (
-        f"{100 * (bank.win - keep.win):.1f} percentage points of win chance"
-    )
+    assert price(found, keep.action) == (f"{100 * (bank.win - keep.win):.1f}% in chance of winning")
 
 
 @pytest.mark.parametrize(
@@ -94,7 +92,7 @@ def test_an_estimate_says_so(state):
 def test_points_take_over_alone_and_where_the_game_is_too_large(scores):
     found = advice(at(load_rules("classic", target=1_000_000), scores, (4, 5, 5), 150))
     assert (found.exact, found.moves[0].win) == (False, None)
-    assert price(found, Bank((5, 5))) == "30 expected points"
+    assert price(found, Bank((5, 5))) == "30 points on average"
 
 
 def test_alone_it_still_takes_the_finish():

@@ -99,7 +99,7 @@ def test_throwing_away_a_win():
 
 def test_totals_count_as_luck_and_say_so():
     found = judged(scored("total 450", "farkle", "roll 1 2 3 3 4 6", "keep 1", "total 600"))
-    assert found.caveats == ("Turns entered as totals hide their choices, so they count as luck.",)
+    assert found.caveats == ("A turn entered as a total shows no choices, so it counts as luck.",)
     assert [player.decisions for player in found.players] == [1, 0]
     assert found.players[1].grade is None
     assert abs(unexplained(found)) < 1e-5
@@ -115,7 +115,7 @@ def test_a_latecomer_starts_from_where_they_sat_down():
     assert [len(moment.chances) for moment in found.chart] == [2, 2, 3, 3, 3]
     assert 0 < found.players[2].start < 1 / 3
     assert [player.result for player in found.players] == [0, 0, 1]
-    assert "as totals" in found.caveats[0]  # and nothing else, since three are solved too
+    assert "as a total" in found.caveats[0]  # and nothing else, since three are solved too
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_whole_rounds_are_played_under_finish_round_and_fixed_rounds():
 
 def test_rules_too_large_for_the_chain_are_simulated():
     found = forecast(load_rules(target=500_000), "threshold:300", 2, check=50)
-    assert "too long" in found.why_simulated
+    assert "too many different scores" in found.why_simulated
     assert found.sample.games == 50
 
 
@@ -196,7 +196,7 @@ def test_a_board_however_it_is_typed(board, retype):
         ("[[1, 4]]", "[[1, 4], [1, 5]]", "two from square 1"),
         ("{ goto = 2 }", "{ goto = 9 }", "entry 2: square 9"),
         ("{ goto = 2 }", "{ goto = 2, step = 1 }", "entry 2 needs just one of"),
-        ("{ goto = 2 }", "{ goto = 2, times = 2 }", "use weight"),
+        ("{ goto = 2 }", "{ goto = 2, times = 2 }", 'use "weight"'),
         ("{ goto = 2 }", "2", "draws, entry 2: Expected a table"),
         ("weight = 2", "weight = -2", "draws, entry 1 weight: Expected a number >= 0"),
         ("weight = 2", "weight = nan", "weight: 'nan'"),

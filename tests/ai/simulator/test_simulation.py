@@ -181,7 +181,7 @@ def test_games_that_cannot_end_stop_with_a_message(bot):
     rules = load_rules(
         "classic", ["dice=1", "farkle_penalty=5000", "farkle_streak=1"], target=50_000
     )
-    with pytest.raises(FarkleError, match="can't end"):
+    with pytest.raises(FarkleError, match="almost never end"):
         simulate([Match(rules, (bot,), seed=1)], 50)
 
 
@@ -205,7 +205,7 @@ def test_ctrl_c_keeps_the_games_so_far_from_every_match():
         ("raise SystemExit", "failed .SystemExit"),
         ("return 'bank'", "neither a Keep nor a Bank"),
         ("return Keep((2, 2, 3, 3, 4, 6))", "chose keep 2 2 3 3 4 6, which was refused"),
-        ("return legal_actions(state)[0]", "can't end"),
+        ("return legal_actions(state)[0]", "almost never end"),
         ("time.sleep(3)", "took more than 0.3 seconds"),
     ],
 )

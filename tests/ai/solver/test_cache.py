@@ -159,5 +159,5 @@ def test_every_preset_fits_up_to_20000_and_for_any_rounds(preset):
 
 def test_chances_that_wont_settle_are_refused(monkeypatch):
     monkeypatch.setattr(converge, "MOST_SWEEPS", 2)
-    with pytest.raises(BadInput, match="had not settled after 2 sweeps"):
+    with pytest.raises(BadInput, match="were still changing after 2 passes"):
         solution(starting_grid(load_rules("facebook", target=300)))

@@ -92,7 +92,7 @@ def test_an_estimate_says_why_it_is_one():
     assert "counted" in why_estimated(apply(start, Total(100))[0])
     assert "rounded" in why_estimated(changed(start, offer=Offer(75, 3)))
     assert "5 players" in why_estimated(game("piggyback=true", 500, names="ABCDE"))
-    assert "fixed rounds" in why_estimated(game("piggyback=true", None, rounds=2))
+    assert "fixed number of rounds" in why_estimated(game("piggyback=true", None, rounds=2))
 
 
 def test_a_high_stake_with_many_dice_is_taken_and_a_low_one_with_few_is_not():

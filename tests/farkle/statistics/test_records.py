@@ -64,7 +64,7 @@ def test_filters_choose_the_games():
     saved("1000", day="2025-06-15"), saved("2000", "Cy Di", load_rules("zilch", target=500))
     assert list(players("--since", "2026-01")) == list(players("--rules", "zilch")) == ["Cy", "Di"]
     assert list(players("bob", "--kind", "score")) == ["Bob"]
-    assert run("stats", "--kind", "network") == "No saved game fits.\n"
+    assert run("stats", "--kind", "network") == "No saved game matches that.\n"
     assert CliRunner().invoke(cli.farkle, ["stats", "--since", "01/02/2026"]).exit_code == 2
 
 
@@ -113,7 +113,7 @@ def test_skill_is_charted_in_the_order_played():
         remember(saved("1000", day=day).setup.id, [Errors("Ann", 10, error)])
     assert [game["error_rate"] for game in players()["Ann"]["skill"]] == [0.04, 0.01]
     assert "4.00 |####\n" in run("stats", "--ascii")
-    assert "From 4.00 in the earlier half of them to 1.00" in run("stats", "--plain")
+    assert "from 4.00 in the older games to 1.00" in run("stats", "--plain")
 
 
 def test_a_record_needs_an_earlier_game_under_the_same_rules():

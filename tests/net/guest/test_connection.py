@@ -26,7 +26,7 @@ def test_the_table_is_offered_once_each_time_that_the_host_goes():
         rig.wait(1)
         assert rig.guest.stage is Stage.DIALLING
         rig.wait(9)
-        assert rig.guest.stage is Stage.HOST_GONE and rig.notices.count("type host") == times
+        assert rig.guest.stage is Stage.HOST_GONE and rig.notices.count('type "host"') == times
         rig.dial()
         assert rig.seated(first=3).guest.stage is Stage.SEATED
 

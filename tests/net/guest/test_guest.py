@@ -74,7 +74,7 @@ def test_a_host_that_lost_its_last_moves_is_followed():
         (line("refused", reason="version", version=1), "host needs to upgrade"),
         (line("welcome", version=3, shape="new"), "You need to upgrade"),
         (line("refused", reason="later", text="Closed for \x1blunch"), "Closed for ?lunch"),
-        (b"220 mail ready\r\n", "does not behave as a farkle table"),
+        (b"220 mail ready\r\n", "does not seem to be a working farkle table"),
     ],
 )
 def test_each_refusal_has_its_own_advice(message, advice):

@@ -271,7 +271,7 @@ def test_a_guest_who_comes_back_with_other_dice_has_them_in_the_next_game():
     rig.join("Bob", token=bob.token, loadout="no such die")
     assert "Their dice stay as they were" in rig.notices
     rig.join("Bob", token=bob.token, loadout="weighted")
-    assert "They bring other dice" in rig.notices
+    assert "They will have different dice" in rig.notices
     rig.host.obey(Again())
     assert [len(seat.loadout) for seat in rig.host.table.seats] == [6, 0]
 

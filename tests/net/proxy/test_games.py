@@ -116,8 +116,8 @@ def test_two_browsers_and_a_terminal_finish_a_game_across_a_kill_and_a_reload(
 
         server.stop()  # with SIGKILL
         assert_none_logged(keys, caddy, server)
-        ann.see("Out of touch with the server")
-        cy.expect("The server is out of reach")
+        ann.see("Lost the connection to the server")
+        cy.expect("The server can't be reached")
         eventually(lambda: '"status":502' in caddy.log)
         assert server.start().owner == owner
         eventually(lambda: all(count() for count in counts), lambda: cy.output)

@@ -50,7 +50,7 @@ async def test_phones_are_sent_to_the_new_page_and_keep_their_seats(rooms):
         rooms.push_async_callback(page.close)
     http = await rooms.enter_async_context(aiohttp.ClientSession())
     kim = await Client(http, ann.page_url, "Kim").join()
-    with pytest.raises(IllegalAction, match=r"Kim is on a phone.*type it again"):
+    with pytest.raises(IllegalAction, match=r'Kim is on a phone.*type "handover \w+" again'):
         ann.obey(PassTable("Bob"))
     assert not ann.host.handing.busy
     ann.obey(PassTable("Bob"))

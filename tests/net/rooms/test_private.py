@@ -96,7 +96,7 @@ async def test_a_guest_with_only_the_address_waits_and_then_plays(rooms):
     await asyncio.gather(play(ann, 6), play(bob, 6))
     await ann.close(leaving=False)
     await until(lambda: not bob.status.connected)
-    with pytest.raises(IllegalAction, match="came with a code"):
+    with pytest.raises(IllegalAction, match="joined with a code"):
         await bob.take_over()
 
 

@@ -37,7 +37,7 @@ def test_a_restarted_guest_gets_the_seat_back_and_a_namesake_does_not(player):
     bob.join(ann.lobby_id).expect(f"{state.stake:,} at stake")
     assert ann.table.state == state
     bob.quit()
-    ann.expect("Bob left. A bot plays the seat")
+    ann.expect("Bob left. A bot plays in their place")
     bob.run("resume")
     ann.expect("takes over from the bot")
     play_out(ann, bob)
@@ -69,7 +69,7 @@ def test_the_host_answers_with_one_letter_and_the_setting_opens_a_table(player):
     place = f"--join=127.0.0.1:{parse_code(ann.lobby_id).port}"
     for name, answer, then in ("Eve", "n", "did not let you in"), ("Bob", "y", "Bob joined"):
         guest = player(name).play(place)
-        ann.expect(f"{name}, at 127.0.0.1, asks to come in. To agree, type y, or: let {name} in")
+        ann.expect(f'{name}, at 127.0.0.1, asks to come in. To agree, type "y" or "let {name} in"')
         guest.expect("Waiting for the host")
         assert "Ann" not in guest.output
         ann.type(answer)

@@ -65,7 +65,7 @@ async def test_a_guest_takes_over_and_the_old_host_comes_back_as_a_guest(rooms):
         await bob.take_over()
     ann.obey(Pause())
     await stop(ann, bob, cy)
-    assert "type host" in " ".join(cy.notices)
+    assert 'type "host"' in " ".join(cy.notices)
     await bob.take_over()
     await until(lambda: cy.status.connected)
     assert (bob.table.state, bob.status.lobby.room_code, bob.status.hints, bob.status.paused) == (

@@ -107,7 +107,7 @@ def test_which_addresses_are_on_the_internet():
         ("--server", "No server is remembered"),
         ("--server={table}", "one table's link, and not the owner's"),
         ("--join={owner}", "That is the owner's link"),
-        ("--join={table}X", "cut short or has a typo"),
+        ("--join={table}X", "incomplete or has a typo"),
         ("--join={url}/", "with no table in it"),
         ("--join={url}/#" + SECRET, "a table's page for phones"),
         ("--join={table} --server={owner}", "names its own server"),

@@ -93,7 +93,7 @@ async def test_a_terminal_is_sent_moves_and_its_copy_is_never_taken(http, server
     while (kind := (await bob.socket.receive_json())["type"]) != "moves":
         assert kind not in ("fetch", "backup")
     await bob.socket.send_str('{"type":"leave"}\n')
-    await ann.told("Bob has gone for now, and keeps their place.")
+    await ann.told("Bob is away, and keeps their place.")
 
 
 @with_http
@@ -122,7 +122,7 @@ async def test_only_the_owners_link_opens_tables(http, server, key):
         ({"options": {"upnp": True}}, "upnp"),
         ({"options": {"seats": 1}, "bots": ["rookie"]}, "need 2 seats"),
         ({"options": {"turn_time": -1}}, "--turn-time must be from"),
-        ({"name": " "}, "Say your name"),
+        ({"name": " "}, "Give your name"),
         ({"name": "x" * 20_000}, "up to 16 KiB"),
         ({"kind": "sheet", "bots": ["rookie"]}, "nothing else"),
         ({"version": 1}, "another version"),

@@ -65,7 +65,7 @@ def test_a_board_that_sits_down_has_its_buttons_back(phone):
     with in_background(room) as call:
         laptop = phone(room.page_url, size=TELEVISION).join("Bob", "Just watch")
         expect(laptop.button("Big board")).to_have_attribute("aria-pressed", "true")
-        laptop.tap("More", "Sit in the next game")
+        laptop.tap("More", "Play in the next game")
         expect(laptop.button("Big board")).to_be_hidden()
         call(room.obey, Start("Bob"))
         expect(laptop.button("Bank")).to_be_enabled()

@@ -48,7 +48,7 @@ def test_an_evening_needs_nothing_typed_at_the_host(phone, player, monkeypatch):
     choose(ann, "Choose the rules", "zilch")
     ann.see("3 farkles in a row cost 500")
     unfold(ann, "Change the target")
-    ann.page.get_by_label("Another target").fill("2000")
+    ann.page.get_by_label("Points to win").fill("2000")
     ann.tap("Set")
     ann.see("Next: zilch rules, to 2,000")
     ann.tap("Close", "Start")
@@ -61,7 +61,7 @@ def test_an_evening_needs_nothing_typed_at_the_host(phone, player, monkeypatch):
     expect(eve.page.locator("#refusal")).not_to_contain_text("locked")
     bob.see("Ann turns Eve away.")
     cy = phone(url).join("Cy")
-    ann.tap("Let Cy in", "Go on", "Bank")
+    ann.tap("Let Cy in", "Continue", "Bank")
     cy.see("Next game: Cy")
 
     # Bob's phone dies on his turn. He misses it, and comes back on another.
@@ -108,7 +108,7 @@ def test_axe_finds_no_fault_with_a_cohosts_screens(phone, size, theme):
         for summary in ("Choose the rules", "Change the target", "Choose a bot"):
             unfold(ann, summary)
         assert ann.page.locator("#rule-sets button").count() == len(PRESETS)
-        ann.page.get_by_label("Another target").fill("999999999")
+        ann.page.get_by_label("Points to win").fill("999999999")
         ann.tap("Set")
         ann.see("target", "#hosting-refusal")
         faults["set up"] = ann.faults()

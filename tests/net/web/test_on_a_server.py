@@ -59,13 +59,13 @@ def test_a_phone_opens_a_table_and_friends_finish_a_game_across_a_restart(phone,
 
     ann.tap("Set up")
     ann.page.get_by_text("Change the target").tap()
-    ann.page.get_by_label("Another target").fill("50")
+    ann.page.get_by_label("Points to win").fill("50")
     ann.tap("Set")
     ann.see("to 50", "#next-title")
     ann.tap("Close", "Start")
     bob.button("Bank").wait_for()
     server.stop()
-    bob.see("Out of touch with the server")
+    bob.see("Lost the connection to the server")
     server.start()
 
     def played_out():

@@ -203,7 +203,7 @@ def test_two_phones_keep_score(phone):
         mum.tap("3", "00", "Plus", "1", "50", "Enter")
         dad.see("Bob's turn")
         dad.tap("Enter")  # it was begun for Ann, and must not go to Bob
-        dad.see("Another entry got there first, so your 450 was not entered.")
+        dad.see("Someone else entered something first, so your 450 was not entered.")
         dad.tap("Farkle")
         mum.see("farkle", "#sheet")
         assert mum.faults() == []

@@ -91,7 +91,7 @@ async def test_two_phones_that_enter_one_turn_record_it_once(room, client):
     phones = [await client().join(), await client().join()]
     refusals = await asyncio.gather(*(play(phone, "300+150") for phone in phones))
     assert sorted(refusals) == [
-        *("", "Another entry got there first, so your 300+150 was not entered.")
+        *("", "Someone else entered something first, so your 300+150 was not entered.")
     ]
     assert scores(room.table) == [450, 0]
     await phones[0].until(lambda: phones[0].view["number"] == 1)

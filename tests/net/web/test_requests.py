@@ -112,7 +112,7 @@ async def test_a_vote_the_chat_and_notices_outlast_sleep_and_a_new_deal(room, cl
     await sleep_and_wake(room, bob, lambda: room.obey(Again()))
     assert {"Bob: Good luck", "Bob is asleep."} <= set(logged(bob))
     assert "For the host alone." not in logged(bob)
-    assert "moved on" in await ask(bob, "again", **over)
+    assert "changed before your tap" in await ask(bob, "again", **over)
 
 
 @at(table)

@@ -69,7 +69,7 @@ async def test_of_two_phones_that_take_out_one_turn_only_the_first_does(room, cl
         assert await play(first, line) == ""
     seen = screen(first)
     assert await play(first, "delete 1") == ""
-    assert "got there first, so yours" in await ask(second, "move", move="delete 1", **seen)
+    assert "entered something first, so yours" in await ask(second, "move", move="delete 1", **seen)
     assert scores(room.table) == [200, 0]
 
 
@@ -78,8 +78,8 @@ async def test_a_blank_sheet_is_set_up_once_and_saved_only_then(room, client):
     first, second = await client().join(), await client().join()
     assert first.scene["sheet"]["set_up"]["known"] == ["Mum", "Dad"]
     blank = screen(first)
-    assert "who is playing" in await play(first, "450")
-    assert "who is playing" in await ask(first, "again", **blank)
+    assert "names first" in await play(first, "450")
+    assert "names first" in await ask(first, "again", **blank)
     for wrong, why in (
         ({"names": []}, "at least one player"),
         ({"names": ["Ann", "ann"]}, "both be called"),
@@ -90,7 +90,7 @@ async def test_a_blank_sheet_is_set_up_once_and_saved_only_then(room, client):
     assert (room.table, store.saves()) == (None, [])
     chosen = {"names": ["Dad", "Jo"], "rules": "box", "target": "5,000"}
     assert await ask(first, "newsheet", **blank, **chosen) == ""
-    assert "moved on" in await ask(second, "newsheet", **blank, names=["Mum"])
+    assert "changed before your tap" in await ask(second, "newsheet", **blank, names=["Mum"])
     assert room.table.state.rules == load_rules("box", target=5000)
     assert store.saves() == [room.status.saved_at]
 

@@ -116,11 +116,11 @@ def test_a_correction_outlasts_later_turns_but_not_a_change_to_its_own(phone):
 
         for each in (mum, dad):
             each.tap("Bob, round 1: 200")
-        dad.tap("Take this turn out")
+        dad.tap("Remove this turn")
         shown_scores(mum, 550, 300)
-        for button in ("Take this turn out", "It was a farkle"):
+        for button in ("Remove this turn", "It was a farkle"):
             mum.tap(button)
-            mum.see("Another entry got there first", "#mend")
+            mum.see("Someone else entered something first", "#mend")
         assert scores(room.table) == [550, 300]
 
 

@@ -147,7 +147,7 @@ def test_after_leaving_each_choice_does_what_it_says(phone):
     with in_background(room) as call:
         bob = phone(room.page_url).sit("Bob")
         call(room.obey, Start("Ann"))
-        bob.tap("More", "Watch the next game", "More", "Sit in the next game")
+        bob.tap("More", "Watch the next game", "More", "Play in the next game")
         bob.tap("More", "Leave the table")
         bob.join("Cy").see("Next game: Cy")
         bob.tap("More", "Leave the table")

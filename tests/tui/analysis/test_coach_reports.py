@@ -93,14 +93,14 @@ def test_a_throw_is_typed_in_the_order_of_its_dice():
 @pytest.mark.parametrize(
     ("line", "action", "why"),
     [
-        ("--offer 4 --turn 900 --set piggyback=true", "take", "A start of 900 is worth a 16%"),
+        ("--offer 4 --turn 900 --set piggyback=true", "take", "Starting with 900 is worth a 16%"),
         ("--offer 1 --turn 300 --set piggyback=true", "fresh", "is not worth a 67%"),
         ("--offer 5 --turn 900 --set piggyback=true --scores 0,900", "take", "to win, against"),
-        ("6 2 3 --aside 666 --turn 600 --set add_to_triple=true", "keep", "25% farkle risk"),
+        ("6 2 3 --aside 666 --turn 600 --set add_to_triple=true", "keep", "farkle 25% of the time"),
         ("1 1 5 --set exact_finish=true --scores 850,0", "bank", "lands exactly"),
         ("1 2 --turn 800 --set exact_finish=true", "bank", "more turns to finish"),
-        ("2 3 1 --set scoring.hands.23=win", "bank", "wins the game on the spot"),
-        ("1 1 2 3 4 4 --set keep_all=true", "keep", "16% farkle risk"),
+        ("2 3 1 --set scoring.hands.23=win", "bank", "wins the game right away"),
+        ("1 1 2 3 4 4 --set keep_all=true", "keep", "farkle only 16% of the time"),
     ],
 )
 def test_advice_follows_each_rule(line, action, why):
@@ -112,7 +112,7 @@ def test_advice_follows_each_rule(line, action, why):
 
 @pytest.mark.parametrize(
     ("line", "why"),
-    [("1 2 2 --set toxic=22", "toxic"), ("1 2 --turn 950 --set exact_finish=true", "pass the")],
+    [("1 2 2 --set toxic=22", "toxic"), ("1 2 --turn 950 --set exact_finish=true", "past the")],
 )
 def test_a_lost_turn_gives_its_cause(line, why):
     found = answer(f"advise {line}")
@@ -136,7 +136,7 @@ def test_the_cheat_sheet_for_piggybacks_and_an_exact_finish():
     assert nearest["this_turn"] == pytest.approx(1 - (5 / 6) ** 6)  # any 5 lands on 50
     assert nearest["turns"] == pytest.approx(1 / nearest["this_turn"])
     assert "When to piggyback" in page
-    assert "How to close an exact finish" in page
+    assert "How to hit the target exactly" in page
     assert max(map(len, page.splitlines())) <= 80
 
 
@@ -246,15 +246,15 @@ def test_a_position_from_which_nobody_could_finish_exactly_is_refused(line):
 def test_advice_for_an_exact_finish_names_the_target_that_it_plays_for():
     said = run("advise 152 --turn 100 --set exact_finish=true")
     assert "house rules, to 1,000" in said
-    assert "you on 0" in said
+    assert "you have 0" in said
 
 
 def test_a_cap_is_not_said_to_bind_win_chances():
-    assert "Win chances have no such cap" in run("advise 152 --cap 200 --target 300 --scores 0,0")
+    assert "Win chances have no such limit" in run("advise 152 --cap 200 --target 300 --scores 0,0")
 
 
 def test_a_capped_turn_is_banked_at_the_cap_at_the_latest():
-    assert "6 dice (hot) the cap" in run("strategy --cap 1000")
+    assert "6 dice (hot) the limit" in run("strategy --cap 1000")
 
 
 def test_advice_on_an_offer_names_the_dice_that_would_be_thrown():
@@ -270,8 +270,8 @@ def test_alone_with_a_loadout_throwing_on_past_the_target_has_its_price():
 
 
 def test_advice_without_scores_says_that_it_takes_you_to_have_opened():
-    assert "a bank needs 500" in run("advise 123346 --rules box --target 2000")
-    assert "supposes" not in run("advise 123346 --rules box --target 2000 --scores 0")
+    assert "first bank needs 500" in run("advise 123346 --rules box --target 2000")
+    assert "assumes" not in run("advise 123346 --rules box --target 2000 --scores 0")
 
 
 def test_dice_set_aside_must_be_part_of_the_stake():

@@ -56,15 +56,15 @@ def test_a_row_can_be_pasted_into_the_loadout_flag():
     first = best_loadouts(KCD2, "odd x2, painted, 9:1:1:1:1:1").loadouts[0]
     assert parse_loadout(written, KCD2) == first.loadout
     assert "All 12 different loadouts were tried" in shown
-    assert "Sources disagree" not in shown
+    assert "Players report different" not in shown
 
 
 def test_a_search_is_called_unproven():
     shown = loadout("all", "2000", "--top", "1")
-    assert "Unproven" in shown
+    assert "Best found in a quick search" in shown
     assert "Weighted x6" in shown
 
 
 def test_rules_that_a_turns_points_leave_out_are_named():
-    assert "--against to allow for farkle_penalty" in loadout("odd", "2000", "--rules", "facebook")
-    assert "no such cap" in loadout("odd", "--rounds", "3")
+    assert "--against to count farkle_penalty" in loadout("odd", "2000", "--rules", "facebook")
+    assert "no such limit" in loadout("odd", "--rounds", "3")

@@ -81,7 +81,7 @@ def test_a_check_throws_that_many_of_each(ask, words):
         check = found["check"]
         assert check["throws"] == 50_000
         assert check["farkles"] / 50_000 == pytest.approx(found["farkles"] / found["throws"], 0.08)
-    assert "as close to the exact one as luck allows" in words(odds, check=50_000, seed=1)
+    assert "match the exact chances" in words(odds, check=50_000, seed=1)
 
 
 def test_a_check_would_notice_wrong_odds(words, monkeypatch):
@@ -129,13 +129,11 @@ def test_a_simulation_as_json(farkle):
 
 def test_a_difference_is_called_plainly(words):
     play = partial(words, simulate, seed=1)
-    assert "Real: solved beats threshold:1000" in play(
-        bots=["threshold:1000", "solved"], games=5000
-    )
+    assert "solved beats threshold:1000" in play(bots=["threshold:1000", "solved"], games=5000)
     assert "Too close to call" in play(bots=["threshold:300", "threshold:350"], games=20)
     assert "are the same bot" in play(bots=["myopic"] * 2, games=5000)
-    assert "Real: myopic #1 beats" in play(bots=["myopic"] * 2, games=5000, fixed_seats=True)
-    assert "by an estimate" in play(bots=["perfect"] * 5, games=5)
+    assert "myopic #1 beats" in play(bots=["myopic"] * 2, games=5000, fixed_seats=True)
+    assert "has to estimate" in play(bots=["perfect"] * 5, games=5)
 
 
 def test_a_sweep_ranks_by_wins_or_by_score_or_by_speed(ask):
@@ -236,7 +234,7 @@ def test_length_as_json(farkle):
 def test_length_says_when_it_is_simulated(ask, words):
     assert not ask(length, bot="rookie", check=30)["exact"]
     assert "depends on the other players' scores" in words(length, bot="perfect", check=100)
-    assert "inside that 95% interval" in words(length, board="candyland", check=2000, seed=1)
+    assert "agrees with the exact average" in words(length, board="candyland", check=2000, seed=1)
 
 
 @pytest.mark.parametrize("bot", BOT_NAMES)

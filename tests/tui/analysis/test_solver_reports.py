@@ -54,7 +54,9 @@ def test_solve_as_a_process(farkle):
 def test_solve_at_some_scores():
     found = answer("solve 10k --rules minimal --scores 0,200")
     assert (found["win"], found["fair_head_start"]) == (pytest.approx(0.504002, abs=1e-6), 200)
-    assert "on 0 against 200, you win 50.400%" in run("solve 10k --rules minimal --scores 0,200")
+    assert run("solve 10k --rules minimal --scores 0,200").startswith(
+        "You win 50.400% of games from here.\nIt is your turn, you have 0 and your rival has 200."
+    )
     with pytest.raises(BadInput, match="your score and then your rival's"):
         run("solve --scores 500")
 

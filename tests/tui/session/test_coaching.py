@@ -36,7 +36,9 @@ def test_the_tutor_stops_a_costly_move_once_and_is_still_there_after_resume():
     ranked = json_of("advise", "123444", "--scores", "0,0")["moves"]
     chance = next(m["win"] for m in ranked if (m["action"], m["dice"]) == ("bank", [1]))
     said = run(*ANN, "--tutor", typed="bank 1\n").stdout
-    assert f"Tutor: bank 1 costs {(ranked[0]['win'] - chance) * 100:.1f} percentage points" in said
+    assert (
+        f"Tutor: bank 1 costs {(ranked[0]['win'] - chance) * 100:.1f}% in chance of winning" in said
+    )
     assert f"against {chance:.1%}" in said
     assert json_of("show")["moves"] == ["roll 1 2 3 4 4 4"]
     said = run("resume", typed="bank 1\nbank 1\n").stdout

@@ -31,7 +31,7 @@ const REFUSALS = {
   secret: "That link has a typo, or its table has been removed. Ask for the link again.",
   sheet: "This is a score sheet. To write on it, scan the QR code on the scorekeeper’s screen.",
   wait: "Too many wrong codes. Trying again soon…",
-  busy: "Too many are asking to come in. Trying again…",
+  busy: "Too many people are asking to come in. Trying again…",
   declined: "The host did not let you in.",
   locked: "The table is locked. Wait for the host to let you in.",
   name: "That name can’t be shown. Try a shorter or a plainer one.",
@@ -167,7 +167,7 @@ function join(watch) {
 
 function lost(why = "") {
   if (closed && !server) why = "The host has closed the table. Wait, or scan a new host’s code.";
-  why ||= `Out of touch with the ${server ? "server" : "host"}. Reconnecting…`;
+  why ||= `Lost the connection to the ${server ? "server" : "host"}. Reconnecting…`;
   byId("offline").textContent = why;
   turn.disconnect();
 }
@@ -233,7 +233,7 @@ function draw() {
   for (const id of ["rename", "new-name-limit", "swap", "leave"]) byId(id).hidden = room.scoring;
   byId("talk").hidden = room.scoring && !scene.hint;
   byId("me").textContent = me.name || "More";
-  byId("swap").textContent = me.wants_seat ? "Watch the next game" : "Sit in the next game";
+  byId("swap").textContent = me.wants_seat ? "Watch the next game" : "Play in the next game";
   const busy = pending("name", "sit", "watch", "leave").length > 0;
   for (const id of ["swap", "leave", "set-name"]) button(id).disabled = busy;
   const unsent = pending("say").map(({ text }) => text);
