@@ -109,7 +109,7 @@ class OpenSheet:
     def _position_for(self, move: Move) -> State:
         """The position that the move was meant for. Raises if the game has moved on."""
         if (table := self._room.table) is None:
-            raise IllegalAction("Enter the players' names first.")
+            raise IllegalAction("Enter who is playing first.")
         try:
             table.check_turn(None, move.number, move.game)
         except IllegalAction:

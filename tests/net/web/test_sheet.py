@@ -78,8 +78,8 @@ async def test_a_blank_sheet_is_set_up_once_and_saved_only_then(room, client):
     first, second = await client().join(), await client().join()
     assert first.scene["sheet"]["set_up"]["known"] == ["Mum", "Dad"]
     blank = screen(first)
-    assert "names first" in await play(first, "450")
-    assert "names first" in await ask(first, "again", **blank)
+    assert "who is playing" in await play(first, "450")
+    assert "who is playing" in await ask(first, "again", **blank)
     for wrong, why in (
         ({"names": []}, "at least one player"),
         ({"names": ["Ann", "ann"]}, "both be called"),
