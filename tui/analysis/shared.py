@@ -100,9 +100,7 @@ def headline(match: Match, run: Run) -> Iterator[Text]:
     )
     yield Text(f"{seats}Played {run.games_per_second:,.0f} games a second.", "faint")
     yield Text(f"To repeat these games: --seed {match.seed}", "faint")
-    yield Text(
-        "A range or margin shows how far off luck may be. It holds 95% of the time.", "faint"
-    )
+    yield Text("The true figures are within the ranges shown, 95% of the time.", "faint")
     if run.interrupted:
         yield Text("Stopped early: these are the games so far.", "warning")
 
