@@ -88,7 +88,8 @@ def farkle(ctx: click.Context, address: str | None) -> None:
     is_flag=False,
     flag_value="",
     metavar="[ID]",
-    help="Join by link, lobby ID, room code, invite or IP[:PORT]; with none, pick from the LAN.",
+    help="Join by link, lobby ID, room code, invite or IP[:PORT]; with none, pick a table on your "
+    "network.",
 )
 @flag("--watch", "Watch without a seat, as a guest or as the host.")
 @options.address
@@ -109,9 +110,9 @@ def play(
     no_server: bool,
     **given: Any,
 ) -> None:
-    """Play against bots, round one keyboard, or over a network.
+    """Play against bots, at one keyboard, or over a network.
 
-    TARGET is the score to reach. Type help in the game to see what you can do.
+    TARGET is the score to reach. Type "help" in the game to see what you can do.
 
     farkle play 10k --rules box --bot perfect
     farkle play --player Ann --player Bob
@@ -139,7 +140,11 @@ def play(
 @farkle.command()
 @options.target
 @option("--player NAME players", new_name, "A player, in playing order. Up to 20.", multiple=True)
-@option("--date DAY day", options.day_played, "Record a game from paper under its own day.")
+@option(
+    "--date DAY day",
+    options.day_played,
+    "The day it was played, for a game that you copy from paper.",
+)
 @options.with_rules
 @seat_options.loadout_texts
 @options.first
@@ -187,7 +192,7 @@ def resume(out: Output, file: Path | None, anew: bool, **given: Any) -> None:
 
 
 @farkle.command()
-@option("--address IP", str, "Listen there (127.0.0.1).")
+@option("--address IP", str, "Listen on this address (127.0.0.1).")
 @option("--port N", Number(0, 65535), "Listen on this port (9390).")
 @option("--url URL", str, "The address that people type, like https://dice.example.")
 @option("--data FOLDER", options.FILE, "Where to keep the tables.")
@@ -208,8 +213,8 @@ def serve(**given: Any) -> None:
 
 
 @farkle.command()
-@flag("--lessons", "The lessons, even if you have had them.")
-@flag("--drills", "Straight to your own mistakes.")
+@flag("--lessons", "Take the lessons, even if you have done them before.")
+@flag("--drills", "Skip the lessons, and practise your own mistakes.")
 @option("--player NAME", str, "Who is learning. By default, you.")
 @options.pace
 @options.with_look
@@ -229,7 +234,7 @@ def learn(out: Output, lessons: bool, drills: bool, player: str | None, pace: fl
 @farkle.command()
 @click.argument("rival", required=False)
 @flag("--list", "Show the rivals and your progress, and play no game.")
-@option("--player NAME", str, "Who is climbing. By default, you.")
+@option("--player NAME", str, "Who is playing. By default, you.")
 @options.tutor
 @option("--seed N", int, "The same dice every time.")
 @options.save
@@ -322,7 +327,7 @@ def show(out: Output, file: Path | None, pace: float | None, **way: bool) -> Non
 @option("--player NAME", str, "Whose mistakes to practise. By default, every person's.")
 @options.with_output
 def review(out: Output, file: Path | None, practice: bool, player: str | None) -> None:
-    """Separate luck from skill in a saved game: by default the latest.
+    """See what was luck and what was skill in a saved game: by default the latest.
 
     farkle review
     farkle review --practice
@@ -434,7 +439,7 @@ def rules(out: Output, rules: Rules, editing: str | None, list: bool, toml: bool
         export(rules)
     elif list:
         if any(map(options.typed, ["words", "source", "settings", "rounds"])):
-            out.warn("--list names every set as it stands. To see one, leave --list out.")
+            out.warn("--list names every set, without your changes. To see one, leave --list out.")
         list_presets(out)
     else:
         report(out, rules)
@@ -443,7 +448,7 @@ def rules(out: Output, rules: Rules, editing: str | None, list: bool, toml: bool
 @farkle.command()
 @options.with_rules
 @seat_options.with_loadouts
-@option("--check THROWS", Number(1, 10**9), "Throw this many too, and compare.")
+@option("--check THROWS", Number(1, 10**9), "Also make this many throws, to check the odds.")
 @option("--seed N", int, "The same throws every time.")
 @options.with_output
 def odds(
@@ -485,10 +490,12 @@ def strategy(out: Output, rules: Rules, loadouts: list[Loadout], cap: int | None
 
 @farkle.command()
 @click.argument("dice", nargs=-1)
-@option("--turn POINTS", Number(0, MOST_POINTS), "The points already at stake.", default=0)
+@option("--turn POINTS", Number(0, MOST_POINTS), "The points so far this turn.", default=0)
 @option("--target N", Number(1, MOST_POINTS), "The score to reach.")
-@option("--aside DICE", str, "Three or more alike that are set aside, and may be added to.")
-@option("--offer N", Number(1, 6), "In place of DICE: --turn is a bank on offer, with N dice.")
+@option("--aside DICE", str, "Three or more of a kind that you kept earlier, and may add to.")
+@option(
+    "--offer N", Number(1, 6), "Instead of DICE: should you piggyback on --turn points with N dice?"
+)
 @option(
     "--throw N", Number(1, MOST_THROWS), "Which throw of the turn this is, if they are limited."
 )
@@ -509,7 +516,7 @@ def advise(
     cap: int | None,
     standings: Standings | None,
 ) -> None:
-    """Rank every move for a throw from any table.
+    """Show the best move for any throw, and rank the rest.
 
     With --loadout, type the faces in the dice's order: J for a joker, - for a die set aside.
 
@@ -531,11 +538,11 @@ def advise(
 
 @farkle.command()
 @options.target
-@option("--players N", Number(2, MOST_PLAYERS), "How many play (2).")
+@option("--players N", Number(2, MOST_PLAYERS), "How many players (2).")
 @options.with_standings
 @options.with_rules
 @seat_options.with_loadouts
-@flag("--fresh", "Solve again, ignoring the cached table.")
+@flag("--fresh", "Work it out again, instead of using the saved answer.")
 @flag("--csv", "Print the whole table of win chances, for a spreadsheet.")
 @options.with_output
 def solve(
@@ -580,8 +587,8 @@ def loadout(
 ) -> None:
     """Find the best dice to bring, of those that you own.
 
-    INVENTORY is a list of dice, a file with a die on each line, or all.
-    Without it, the bag from farkle config bag is used. Ordinary dice are always at hand.
+    INVENTORY is a list of dice, a file with a die on each line, or "all".
+    Without it, the dice in "farkle config bag" are used. You always have ordinary dice too.
 
     farkle loadout "odd x3, even x3, devil's head" --rules kcd2
     farkle loadout 2 lucky 3 odd 2000 --rules kcd2
@@ -613,7 +620,7 @@ def loadout(
 @seat_options.with_dice_and_badges
 @option("--sweep FAMILY", str, "Rank a family of bots, like threshold:200..1500:50.")
 @option("--over POINTS", Number(-(10**9), 10**9), "Count the games with a score above this.")
-@flag("--fixed-seats", "Keep the seats, instead of rotating them.")
+@flag("--fixed-seats", "Keep the same playing order in every game.")
 @option("--seed N", int, "The same games every time.")
 @option("--jobs N", Number(1, 256), "How many cores to use. By default all.")
 @option("--scheduler ADDRESS", str, "Run on this Dask cluster.")
@@ -635,12 +642,12 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
 
 @farkle.command()
 @options.target
-@option("--players N", Number(1, MOST_PLAYERS), "How many play (2).", default=2)
-@bot_option("--bot BOT", "How they play (solved).")
+@option("--players N", Number(1, MOST_PLAYERS), "How many players (2).", default=2)
+@bot_option("--bot BOT", "The bot that they all play like (solved).")
 @options.with_rules
 @seat_options.with_dice_and_badges
 @option("--board NAME|FILE", str, "A race game instead: candyland, candyland-simple or a file.")
-@option("--check GAMES", Number(1, 10**9), "Simulate this many too, and compare.")
+@option("--check GAMES", Number(1, 10**9), "Also play this many games, to check the answer.")
 @option("--turn-seconds S", Seconds(), "How long a turn takes at your table (30).")
 @option("--seed N", int, "The same simulated games every time.")
 @options.with_output

@@ -54,7 +54,7 @@ def hosted(look):
     try:
         host.expect(re.compile(rb"Lobby ID: (\w{16})"))
         lobby_id = host.match[1].decode()
-        host.expect("Type start")
+        host.expect('Type "start"')
         host.send("auto\r")
         with in_a_process(drain, host.child_fd):
             yield lobby_id, host.pid

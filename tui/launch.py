@@ -160,7 +160,11 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
     if path := room.status.saved_at:
         latest = path.absolute() in store.saves()[:1]
         file = "" if latest else f" {shell_words(str(path))}"
-        then = "Luck or skill? farkle review" if state.over else "Go on with: farkle resume"
+        then = (
+            "To see if it was luck or skill: farkle review"
+            if state.over
+            else "Go on with: farkle resume"
+        )
         lines += [f"Saved in {path}", then + file] if resumable else [f"Saved in {path}"]
     elif not isinstance(room, ReplayRoom):
         lines.append("This game is not saved.")

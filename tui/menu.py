@@ -38,8 +38,8 @@ _WAYS = {  # each with its command, if it has no questions to ask
     "Keep score": ("score", "for real dice"),
     "Custom game": ("", "choose the rules, friends, bots and the coach"),
     "Stats": ("stats", "records, skill over time, and whether the dice are fair"),
-    "Review": ("review", "the coach on your last game: luck or skill?"),
-    "Learn": ("learn", "how to play, in five minutes; then drills"),
+    "Review": ("review", "see if your last game was luck or skill"),
+    "Learn": ("learn", "how to play, in five minutes; then practice"),
     "Ladder": ("ladder", "beat the tavern's rivals, one by one"),
     "Daily": ("daily", "ten turns, with the same dice for everyone today"),
     "House rules": ("rules edit", "build your own, and save them by name"),
@@ -63,8 +63,8 @@ _THIS_COMPUTER = [
     ("a player", "you play at this keyboard, and run the table"),
 ]
 _COACHING = [
-    ("on request", "type hint in the game for the best move"),
-    ("tutor", "stops you before a costly move, and says why"),
+    ("when I ask", 'type "hint" in the game for the best move'),
+    ("tutor", "stops you before a bad move, and says why"),
 ]
 
 
@@ -177,7 +177,7 @@ def _command_for(out: Output, way: str, last: Choices) -> list[str]:
             table = _remembered(_with_rules(out, last))
             return ["play", *table.rule_flags(), "--create", "--server"]
         case "Phone game":
-            plays = choose(out, "What is this computer?", _THIS_COMPUTER) == 1
+            plays = choose(out, "How will you use this computer?", _THIS_COMPUTER) == 1
             return ["play", *last.rule_flags(), "--web", *([] if plays else ["--watch"])]
         case "Resume" if not any(store.unfinished(lambda skipped: None)):
             out.warn("There is no unfinished game to resume.")
@@ -210,7 +210,7 @@ def _ask_game(out: Output, last: Choices) -> Choices:
             while True:
                 players, bots = _ask_company(out, game)
                 with suppress(Back):
-                    tutor = choose(out, "And the coach?", _COACHING, int(last.tutor)) == 1
+                    tutor = choose(out, "When do you want advice?", _COACHING, int(last.tutor)) == 1
                     return msgspec.structs.replace(game, players=players, bots=bots, tutor=tutor)
 
 
@@ -220,14 +220,16 @@ def _ask_company(out: Output, last: Choices) -> tuple[tuple[str, ...], tuple[str
     rivals += [*_BOTS, ("friends", "take turns at this keyboard, with bots if you like")]
     rivals += [("several", "more than one bot"), ("none", "play alone")]
     while True:
-        rival = rivals[choose(out, "Against whom?", rivals)][0]
+        rival = rivals[choose(out, "Who will you play against?", rivals)][0]
         if rival not in ("friends", "several"):
             return (last.players, last.bots) if rival == "last time" else ((), (rival,))
         with suppress(Back):
             people = ask_players(out, last.game(), last.players) if rival == "friends" else []
             if len(people) <= MOST_SEATS:
                 return tuple(people), _ask_bots(out, people or [ask_name(out)])
-            out.warn(f"A table has {MOST_SEATS} seats. With real dice, Keep score takes more.")
+            out.warn(
+                f'A table has {MOST_SEATS} seats. For more players, use real dice and "Keep score".'
+            )
 
 
 def _ask_bots(out: Output, people: Sequence[str]) -> tuple[str, ...]:
@@ -260,7 +262,7 @@ def _remembered(choices: Choices) -> Choices:
 
 def _greet(out: Output) -> None:
     if out.look.plain:
-        out.console.print("Farkle. At any question, type back for the one before.")
+        out.console.print('Farkle. At any question, type "back" for the one before.')
         return
     size = MEDIUM if out.console.width > 62 and out.console.height > 23 else SMALL
     dice = [ShownDie(face, "scores" if face in (1, 5) else "idle") for face in range(1, 7)]

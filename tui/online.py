@@ -29,8 +29,8 @@ def chosen_server(typed: str) -> ServerLink:
         return owner_link(typed)
     if not (usual := load_config().server):
         raise BadInput(
-            "No server is remembered. Give its owner's link as --server=LINK, or once and for "
-            "all: farkle config server LINK"
+            "No server is remembered. Give its owner's link as --server=LINK, or save it "
+            "with: farkle config server LINK"
         )
     with blaming_config("server"):
         return owner_link(usual)

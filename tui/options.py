@@ -139,8 +139,12 @@ saved_game = click.argument("file", type=FILE, required=False)
 address = option("--address IP", str, "Use only this network address of yours.")
 pace = option("--pace SECONDS", Seconds(LONGEST_PACE), "The pause before each throw and bot move.")
 save = option("--save FILE", FILE, "Save the game here. An existing file is never replaced.")
-cap = option("--cap N", Number(1, MOST_POINTS), "A turn counts for at most N, and ends there.")
-tutor = flag("--tutor", "Stop me before a costly move. With real dice, advise on each throw.")
+cap = option(
+    "--cap N", Number(1, MOST_POINTS), "End a turn at N points, and count no more than that."
+)
+tutor = flag(
+    "--tutor", "Stop me before a bad move. With real dice, also show the best move for every throw."
+)
 first = option("--first NAME|random", str, "Who starts the first game.")
 hosting = together(
     option("--port N", Number(0, 65535), "Host: the TCP port (9313; 0 picks one)."),
@@ -151,14 +155,26 @@ hosting = together(
     option(
         "--turn-time S", Seconds(), "Host: seconds until a bot makes a move (120; 0 for never)."
     ),
-    option("--grace S", Seconds(), "Host: seconds until a bot covers a dropped player (20)."),
-    option("--heartbeat S", Seconds(), "Host: seconds between pings (10)."),
-    option("--timeout S", Seconds(), "Host: seconds of silence that count as a drop (30)."),
-    click.option("--upnp/--no-upnp", default=None, help="Host: open a router port, and invite."),
-    option("--public-address IP[:PORT]", str, "Host: invite through a port that you forwarded."),
+    option(
+        "--grace S", Seconds(), "Host: seconds until a bot plays for someone who lost touch (20)."
+    ),
+    option("--heartbeat S", Seconds(), "Host: seconds between connection checks (10)."),
+    option(
+        "--timeout S", Seconds(), "Host: seconds of silence until a connection counts as lost (30)."
+    ),
+    click.option(
+        "--upnp/--no-upnp",
+        default=None,
+        help="Host: open a port on your router, for friends in other homes.",
+    ),
+    option(
+        "--public-address IP[:PORT]", str, "Host: invite friends through a port that you forwarded."
+    ),
 )
 web = together(
-    click.option("--web/--no-web", default=None, help="Serve a page for phones, with a QR code."),
+    click.option(
+        "--web/--no-web", default=None, help="Let phones join in a browser, with a QR code."
+    ),
     option("--web-port N", Number(0, 65535), "The page's TCP port (9380; 0 picks one)."),
 )
 RULES = ("target", "source", "settings", "rounds")
@@ -188,14 +204,17 @@ def check_table(*, mp: bool, create: bool, join: bool) -> None:
     """Each flag of `play` is for some of: a game on this machine, a host, a guest."""
     if join:
         if click.get_current_context().params["web"] is not False:
-            refuse(["web", "web_port"], "is for the host. A guest's phone can scan their code.")
+            refuse(["web", "web_port"], "is for the host. To use a phone, scan the host's QR code.")
         if create:
             raise click.UsageError("Choose one of --create (host a table) and --join (go to one).")
         refuse([*RULES, "bots", "first"], "is chosen by the host, not by a guest.")
     if not create:
         refuse(HOSTING, "is for the host of a table, who gives it with --create.")
     if create or join:
-        refuse(["seed"], "is for games on this machine: nobody may foresee a network's dice.")
+        refuse(
+            ["seed"],
+            "is for games on this machine: in a network game, nobody may know the dice ahead.",
+        )
     elif mp:
         raise click.UsageError("--mp needs --create to host a table, or --join to go to one.")
     else:
@@ -298,7 +317,11 @@ def with_look(command: Command) -> Command:
 
     @flag("--plain", "Lines of words only, for screen readers.")
     @flag("--ascii", "Draw with ASCII only.")
-    @option("--theme dark|light", click.Choice(THEMES, case_sensitive=False), "Your background.")
+    @option(
+        "--theme dark|light",
+        click.Choice(THEMES, case_sensitive=False),
+        "Whether your screen's background is dark or light.",
+    )
     @wraps(command)
     def run(plain: bool, ascii: bool, theme: str | None, **given: Any) -> None:
         config = load_config()
@@ -316,10 +339,18 @@ with_output = together(flag("--json", "Print one JSON value, for scripts."), wit
 def with_standings(command: Command) -> Command:
     """Hands the command `standings`, or None without --scores."""
 
-    @option("--scores MINE,THEIRS", str, "The banked scores, the player to move first.")
+    @option(
+        "--scores MINE,THEIRS", str, "Everyone's score, starting with the player whose turn it is."
+    )
     @option("--farkles N,N", str, "Each player's farkles in a row. By default none.")
-    @option("--opened yes,no", str, "Who has opened. By default all whose score is not 0.")
-    @option("--seat N", Number(1, MOST_PLAYERS), "The mover's place in the round. By default 1.")
+    @option(
+        "--opened yes,no", str, "Who has made a first bank. By default all whose score is not 0."
+    )
+    @option(
+        "--seat N",
+        Number(1, MOST_PLAYERS),
+        "Where this player comes in the playing order. By default 1.",
+    )
     @option("--round N", Number(1, 1000), "The round being played, in a game of fixed rounds.")
     @wraps(command)
     def run(scores: str | None, **given: Any) -> None:
@@ -361,5 +392,5 @@ def _numbers(text: str) -> list[int]:
     """Commas part the numbers, so `1,000,2,500` must not be taken for four of them."""
     parts = re.split("[,/]", text)
     if any(re.fullmatch(r"0\d\d", part.strip()) for part in parts):
-        raise BadInput(f"Commas part the numbers in {quoted(text)}: write them like 1000,2500.")
+        raise BadInput(f"Commas separate the numbers in {quoted(text)}: write them like 1000,2500.")
     return [number(part) for part in parts]

@@ -65,7 +65,9 @@ def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:
 
 
 def _ask_target(out: Output, rules: Rules) -> Rules:
-    while not rules.rounds and (typed := ask(out, f"Play to? (Enter for {rules.target:,})")):
+    while not rules.rounds and (
+        typed := ask(out, f"What score wins? (Enter for {rules.target:,})")
+    ):
         try:
             return load_rules(rules, [f"target={typed}"])
         except BadInput as error:

@@ -95,7 +95,7 @@ def _add(state: State, add: Add) -> Outcome:
         )
     if add.after is not None:
         if (before := seat_of(after, add.after)) == seat:
-            raise IllegalAction("Nobody can play after themselves.")
+            raise IllegalAction("Name a different player for them to follow.")
         after = changed(
             after,
             order=_placed(after.playing_order, seat, "after", before),
@@ -105,7 +105,7 @@ def _add(state: State, add: Add) -> Outcome:
         player = changed(with_score(after.players[seat], add.score), opened=add.score > 0)
         after = with_player(after, seat, player)
     if not state.rules.rounds and after.players[seat].score >= state.rules.target:
-        raise IllegalAction(f"A latecomer must start below the target of {state.rules.target:,}.")
+        raise IllegalAction(f"A new player must start below the target of {state.rules.target:,}.")
     return _settled(after, Joined(seat))
 
 
@@ -166,7 +166,7 @@ def _retarget(state: State, target: int) -> Outcome:
     if not state.over:
         return _settled(after, TargetChanged(target))
     if target <= (best := leaders(after)[1]):
-        raise IllegalAction(f"The game is over. To play on, give a target above {best:,}.")
+        raise IllegalAction(f"The game is over. To keep playing, set a target above {best:,}.")
     after, events = _settled(changed(after, winners=(), stopped=False), TargetChanged(target))
     played = not state.stopped or after.player.removed
     return end_turn(after, events) if played else (after, events)

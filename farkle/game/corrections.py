@@ -67,7 +67,7 @@ class Corrections:
         last = len(starts) if isinstance(entry, Insert) else len(starts) - 1
         if not 1 <= entry.turn <= last:
             span = (
-                f"Turns run from 1 to {len(starts) - 1}"
+                f"The turns are numbered 1 to {len(starts) - 1}"
                 if starts[1:]
                 else "No turn is finished yet"
             )

@@ -219,13 +219,13 @@ def parse_total(text: str) -> Total | Farkle:
 
 def _parts(pattern: str, text: str, form: str) -> tuple[str, ...]:
     if not (found := re.fullmatch(pattern, text, re.IGNORECASE)):
-        raise BadInput(f"Write it as: {form}.")
+        raise BadInput(f'Type it like this: "{form}".')
     return found.groups()
 
 
 def _turn_and_total(word: str, text: str) -> tuple[int, Total | Farkle]:
     if not (found := re.fullmatch(r"#?(\S+) (.+)", text)):
-        raise BadInput(f"Give the turn's number and its right total, like: {word} 3 450.")
+        raise BadInput(f'Give the turn\'s number and its right total, like "{word} 3 450".')
     return number(found[1]), parse_total(found[2])
 
 

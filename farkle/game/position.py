@@ -75,8 +75,8 @@ def position(
     step = point_step(rules)
     if rules.exact_finish and any(points % step for points in (stake, *standings.scores)):
         raise BadInput(
-            f"Under exact_finish, scores and stakes must be multiples of {step}, as every keep is, "
-            "or nobody could land on the target."
+            f"Under exact_finish, scores and stakes must be multiples of {step}, like all "
+            "points, or nobody could land on the target."
         )
     ahead = _closer(rules, standings.scores)
     seat = standings.seat - 1 if standings.seat else 0
@@ -128,7 +128,9 @@ def with_throw(state: State, typed: str) -> State:
         raise BadInput(f"These rules have {rules.dice} dice, and that is {len(roll.dice)}.")
     mixed = len(set(state.player.loadout)) > 1
     if mixed and len(roll.dice) < rules.dice and not says_which(typed, every):
-        raise BadInput("Say which dice those are: type - for each die set aside, like 1 - 5 - - 3.")
+        raise BadInput(
+            'Say which dice those are: type "-" for each die set aside, like 1 - 5 - - 3.'
+        )
     aside = tuple(die for die in every if die not in roll.which) if roll.which else ()
     state = replace(state, dice_left=len(roll.dice), aside=aside)
     if refusal := bad_roll(state, roll):
@@ -141,9 +143,11 @@ def with_offer(state: State, dice_left: int) -> State:
     if not state.rules.piggyback:
         raise BadInput("Nothing is on offer under these rules: add --set piggyback=true.")
     if not state.stake or dice_left > state.rules.dice:
-        raise BadInput(f"An offer needs the bank, as --turn, and 1 to {state.rules.dice} dice.")
+        raise BadInput(
+            f"--offer needs the banked points as --turn, and 1 to {state.rules.dice} dice."
+        )
     if not may_piggyback(state.rules, opened=state.player.opened):
-        raise BadInput("A player who has yet to open is offered no piggyback.")
+        raise BadInput("A player can't piggyback before their first bank.")
     return replace(state, stake=0, sets=(), offer=Offer(state.stake, dice_left, state.sets))
 
 

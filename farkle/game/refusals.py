@@ -47,16 +47,16 @@ def bad_roll(state: State, roll: Roll) -> str | None:
     """Why these dice can't have come up now, if they can't."""
     dice = roll.dice
     if state.showing:
-        return "Keep or bank from the dice that are showing before the next throw."
+        return "First keep or bank some of the dice that are showing."
     uncounted = state.taken is not None and not state.taken.dice_left
     if len(dice) != state.dice_left and not (uncounted and 0 < len(dice) < state.dice_left):
         due = "1 die" if state.dice_left == 1 else f"{state.dice_left} dice"
-        advice = " To piggyback, take first." if state.offer else ""
-        return f"This throw is of {due}, not {len(dice)}.{advice}"
+        advice = ' To piggyback, type "take" first.' if state.offer else ""
+        return f"This throw needs {due}, not {len(dice)}.{advice}"
     if state.player.loadout or roll.which:
         return _bad_lettered_roll(state, roll)
     if not _FACES.issuperset(dice):
-        return "Only a loadout's dice have jokers." if dice[-1] is JOKER else "Dice show 1 to 6."
+        return "Ordinary dice have no jokers." if dice[-1] is JOKER else "Dice show 1 to 6."
     return None
 
 
@@ -65,10 +65,10 @@ def _bad_lettered_roll(state: State, roll: Roll) -> str | None:
     if not player.loadout:
         return f"{player.name}'s dice are all alike, and have no letters."
     if not roll.which:
-        return f"{player.name} has a loadout, so a throw must say which die shows each face."
+        return f"{player.name} has special dice, so a throw must say which die shows each face."
     if tuple(sorted(roll.which)) != due:
         letters = listed([LETTERS[die] for die in due])
-        return f"This throw is of {player.name}'s {letters}: give the face of each, in that order."
+        return f"This throw needs {player.name}'s {letters}: give what each shows, in that order."
     for face, die in zip(roll.dice, roll.which, strict=True):
         if face not in SIDES or not player.loadout[die].weights[face - 1]:
             name = player.loadout[die].name
@@ -101,7 +101,7 @@ def bad_keep(state: State, dice: Dice) -> str:
     legal = keeps(state.own_rules, state.showing, state.sets, state.points_to_go)
     if dice in legal and (refusal := bad_bank(state, dice, legal[dice])):  # on a last throw
         return refusal
-    return f"You must take the keep that pays most: {spell_dice(next(iter(legal)))}."
+    return f"You must keep the dice that score most: {spell_dice(next(iter(legal)))}."
 
 
 @lru_cache(maxsize=1 << 12)  # a phone is sent the reason for every pick: 1.2 ms a throw uncached
@@ -135,10 +135,10 @@ def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
 def _instead(state: State) -> str:
     """What a player may do, whose bank is barred."""
     banks = bankable(state.own_rules, state.showing, options(state), state.minimum - state.stake)
-    way = "You have no throws left:" if state.must_bank else "Throw on, or"
+    way = "You have no throws left:" if state.must_bank else "Throw again, or"
     for dice, paid in banks.items():
         return f"{way} bank {spell_dice(dice)} for {state.stake + paid.points:,}."
-    return "Keep your dice and throw on."
+    return "Keep your dice and throw again."
 
 
 def no_offer(state: State) -> str:
@@ -158,7 +158,7 @@ def below_minimum(state: State, points: int) -> str | None:
 def purpose_of_minimum(state: State) -> str:
     if state.minimum > least_bank(state.rules, opened=state.player.opened):
         return "to get out of the pit"
-    return "to bank" if state.minimum == state.rules.bank_minimum else "to open"
+    return "to bank" if state.minimum == state.rules.bank_minimum else "to start scoring"
 
 
 def bad_total(state: State, points: int) -> str | None:
@@ -183,7 +183,7 @@ def bad_total(state: State, points: int) -> str | None:
     if state.showing:
         return f"The dice entered for this turn can't lead to a total of {points:,}."
     if state.taken:
-        return f"After taking {state.stake:,} and throwing on, this turn can't total {points:,}."
+        return f"After taking {state.stake:,} and throwing again, this turn can't total {points:,}."
     if state.stake:
         return f"With {state.stake:,} already kept, this turn can't total {points:,}."
     if limit := state.rules.throws:

@@ -136,7 +136,7 @@ class Table:
         if seat is not None and seat != state.seat and not state.over:
             raise IllegalAction(f"It is {state.player.name}'s turn.")
         if number is not None and number != len(self.entries):
-            raise IllegalAction("That move was for an earlier throw.")
+            raise IllegalAction("Too late: that move was for an earlier throw.")
 
     def submit(self, entry: Entry, *, seat: int | None = None, number: int | None = None) -> Change:
         """Apply an entry or raise IllegalAction, checking who sent it and when, if given."""
@@ -211,7 +211,9 @@ class Table:
             try:
                 step = Step(action, state, *apply(state, action))
                 if step.ends_turn != ends_turn:
-                    raise IllegalAction("Its dice would no longer end the way they did.")
+                    raise IllegalAction(
+                        "The dice entered for that turn would no longer give the same result."
+                    )
             except IllegalAction as error:
                 if len(steps) < typed:
                     raise

@@ -60,7 +60,9 @@ def checked_move(bot: Bot, state: State) -> tuple[Decision, str | None]:
         fault = f"chose {move!r}, which is not a legal move"
     except (Exception, SystemExit) as error:  # a user's own bot can fail in any way
         fault = f"failed ({type(error).__name__}: {error})"
-    return safe_move(state), printable(f"{state.player.name}'s bot {fault[:200]}; playing safe.")
+    return safe_move(state), printable(
+        f"{state.player.name}'s bot {fault[:200]}, so a safe move is made for it."
+    )
 
 
 def _as_legal(move: Decision, state: State) -> Decision | None:
@@ -135,7 +137,7 @@ class Bots:
         try:
             bot = self.get(name)
         except FarkleError as error:
-            self._warn_once(f"The bot {name} can't play, so another stands in. {error}")
+            self._warn_once(f"The bot {name} can't play, so another takes its place. {error}")
             return None
         thought = self._thinking[name] = asyncio.ensure_future(self._think(bot, job.state))
         if not await self._in_time(name):
@@ -151,7 +153,7 @@ class Bots:
         done, _ = await asyncio.wait([self._thinking[name]], timeout=PATIENCE)
         if not done:
             self._overdue.add(name)
-            self._warn(f"The bot {name} is still thinking; another stands in until it is ready.")
+            self._warn(f"The bot {name} is still thinking; another plays until it is ready.")
         return bool(done)
 
     def _warn_once(self, text: str) -> None:

@@ -70,10 +70,10 @@ def chat_line(typed: str) -> str:
     """A line of chat, fit to send."""
     text = one_line(typed)
     if not text:
-        raise IllegalAction("Say what? Type it after the word, like: say good luck")
+        raise IllegalAction('Type your message after "say", like "say good luck".')
     if len(text) > CHAT_LENGTH:
         raise IllegalAction(
-            f"That is {len(text):,} characters, and a line of chat holds {CHAT_LENGTH}."
+            f"That is {len(text):,} characters, and a message can have only {CHAT_LENGTH}."
         )
     return text
 
@@ -129,7 +129,7 @@ class ChooseDice(Command, frozen=True):
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
         if not 0 < len(typed) <= CHAT_LENGTH:
-            raise BadInput("Name up to six dice, like: loadout weighted x2, lucky.")
+            raise BadInput('Name up to six dice, like "loadout weighted x2, lucky".')
         return cls((typed,))
 
 
@@ -140,7 +140,7 @@ class Again(Command, frozen=True):
     first: str | None = None  # by default, the next player
 
     usage = "again [TARGET] [NAME]"
-    does = "play a rematch; NAME or random may go first"
+    does = 'play a rematch; NAME (or "random") goes first'
     aliases = ("rematch", "restart")
     when = "between games"
 
@@ -175,7 +175,7 @@ class NewSheet(Command, frozen=True):
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
         if "," not in typed:  # or `new game` would seat someone called game
-            raise BadInput("Say who is playing, with commas, like: new Ann, Bob.")
+            raise BadInput('Say who is playing, with commas, like "new Ann, Bob".')
         return cls(tuple(filter(str.strip, typed.split(","))))
 
     def rules_after(self, last: Rules) -> Rules:
@@ -213,7 +213,7 @@ class Switch(HostCommand, frozen=True):
 
 class Pause(Switch, frozen=True):
     usage = "pause"
-    does = "stop the dice and the clocks, or go on"
+    does = "pause the game, or go on with it"
     aliases = ("unpause", "resume")
     when = "in play"
     not_here = "There is nothing to pause here."
@@ -251,7 +251,7 @@ class Start(HostCommand, frozen=True):
     first: str | None = None
 
     usage = "start [NAME]"
-    does = "begin the game; NAME or random goes first"
+    does = 'begin the game; NAME (or "random") goes first'
     aliases = ("begin", "play")
     when = "between games"
 
@@ -264,7 +264,7 @@ class AddBot(HostCommand, frozen=True):
     bot: str
 
     usage = "bot [BOT]"
-    does = "seat a bot"
+    does = "add a computer player"
     when = "between games"
 
 
@@ -278,7 +278,7 @@ class SetTarget(HostCommand, frozen=True):
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
         if not typed:
-            raise BadInput("Say what the next game is played to, like: target 5000.")
+            raise BadInput('Give the score to reach in the next game, like "target 5000".')
         return cls(number(typed))
 
 
@@ -293,7 +293,7 @@ class SetRules(HostCommand, frozen=True):
     def parse(cls, typed: str, status: RoomStatus) -> Self:
         """`set piggyback=true`, `set opening 500`, or several at once."""
         if not typed:
-            raise BadInput("Say which rule and its value, like: set piggyback=true.")
+            raise BadInput('Say which rule and its value, like "set piggyback=true".')
         if "=" not in typed:
             key, _, value = typed.partition(" ")
             typed = f"{key}={value or 'true'}"
@@ -314,7 +314,7 @@ class SetHints(HostCommand, frozen=True):
     def parse(cls, typed: str, status: RoomStatus) -> Self:
         on = {"": not status.hints, "on": True, "off": False}.get(typed.lower())
         if on is None:
-            raise BadInput("Type hints, hints on or hints off.")
+            raise BadInput('Type "hints", "hints on" or "hints off".')
         return cls(on)
 
 
@@ -344,7 +344,7 @@ class Kick(HostCommand, frozen=True):
 
 class Lock(Switch, frozen=True):
     usage = "lock"
-    does = "admit nobody new, until you type it again"
+    does = "let nobody new in, until you type it again"
     aliases = ("unlock",)
 
 
@@ -352,7 +352,7 @@ class LetIn(HostCommand, frozen=True):
     name: str = ""  # it may be left out if only one is asking
 
     usage = "let NAME in"
-    does = "let in someone who asks (or just y)"
+    does = 'let in someone who asks (or type "y")'
     aliases = ("y", "yes")
 
     @classmethod
@@ -384,7 +384,7 @@ class TurnAway(HostCommand, frozen=True):
     name: str = ""  # it may be left out if only one is asking
 
     usage = "refuse NAME"
-    does = "turn away someone who asks (or just n)"
+    does = 'say no to someone who asks to join (or type "n")'
     aliases = ("n", "no")
 
     @classmethod

@@ -260,7 +260,12 @@ class LocalRoom(Room):
         self._earlier, self._previous = private.tally, private.previous
         self._take_up(table)
         self.remember()
-        self.tell(Notice("Undone: the new game. One more undo changes this one.", warning=True))
+        self.tell(
+            Notice(
+                'Undone: the new game. You are back in the last one, and "undo" now changes it.',
+                warning=True,
+            )
+        )
 
     def _file_of(self, previous: Previous) -> LocalFile:
         with suppress(BadInput):  # a night's first game has none

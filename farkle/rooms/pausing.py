@@ -14,7 +14,9 @@ def pause_news(paused: bool, *, in_charge: bool) -> str:
     """`in_charge` is true if whoever reads it may end the pause."""
     who = "you type" if in_charge else "the host types"
     return (
-        f"The game is paused. It goes on when {who} pause again." if paused else "The game goes on."
+        f'The game is paused. It goes on when {who} "pause" again.'
+        if paused
+        else "The game goes on."
     )
 
 

@@ -78,7 +78,7 @@ def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int
 def rematch_rules(table: Table, rules: Rules, target: int | None) -> Rules:
     """These rules, with any new target. Refuses while the game at `table` is not over."""
     if not table.state.over:
-        how = " Type end to stop it here." if table.setup.kind == "score" else ""
+        how = ' Type "end" to stop it here.' if table.setup.kind == "score" else ""
         raise IllegalAction(f"Finish this game first.{how}")
     return rules if target is None else load_rules(rules, target=target)
 

@@ -56,8 +56,8 @@ def badge_named(typed: str) -> Badge | None:
             raise BadInput(f"Say which one: tin-{name}, silver-{name} or gold-{name}.")
         return BADGES[f"{tiers[0]}-{name}"]
     guess = nearest("-".join(found), [*BADGES, *_ALSO], 0.7)
-    advice = f"Did you mean {guess}?" if guess else f"Those that are: {_CHOICE}."
-    raise BadInput(f"The badge {quoted(typed)} is not yet played here. {advice}")
+    advice = f"Did you mean {guess}?" if guess else f"You can use: {_CHOICE}."
+    raise BadInput(f"This farkle has no badge called {quoted(typed)}. {advice}")
 
 
 def with_badges(loadouts: Sequence[Loadout], badges: Sequence[Badge | None]) -> list[Loadout]:

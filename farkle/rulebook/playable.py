@@ -112,8 +112,8 @@ def _no_exact_finish(rules: Rules) -> str | None:
     for key, points in given.items():
         if points % step:
             return (
-                f"Under exact_finish, {key} must be a multiple of {step}, as every keep is, "
-                "or a game could never end."
+                f"Under exact_finish, {key} must be a multiple of {step}, like all points, or "
+                "a game could never end."
             )
     # From further off, a player can bank and come closer.
     least = max(highest_minimum(rules), step)
@@ -137,7 +137,7 @@ def _check_badge(rules: Rules, badge: Badge) -> None:
     if badge.head_start and rules.rounds:
         fault = "It gives a share of the target, and a game of fixed rounds has none."
     elif badge.head_start and rules.head_start + head_start(rules, alone) >= rules.target:
-        fault = "With head_start too, its wearer would begin on the target."
+        fault = "With head_start too, the player would start at the target."
     elif badge.hands and own == rules and not badge.cancelled:
         fault = "It would add nothing to what the dice pay."
     elif point_step(own) != point_step(rules):

@@ -91,31 +91,34 @@ class _Keys:
 class Scoring(_Keys):
     """What each hand pays. A hand that pays 0 does not exist."""
 
-    single_one: int = _hand(100, "What a 1 pays.")
-    single_five: int = _hand(50, "What a 5 pays.")
-    three_ones: int = _hand(1000, "What three 1s pay. Other triples pay 100 times their face.")
+    single_one: int = _hand(100, "Points for a 1.")
+    single_five: int = _hand(50, "Points for a 5.")
+    three_ones: int = _hand(
+        1000, "Points for three 1s. Three of any other number score 100 times that number."
+    )
     alike: Alike | tuple[int, ...] = _rule(
         "double",
-        "What four, five and six of a kind pay: double (2, 4 and 8 times the triple), add (2, 3 "
-        "and 4 times), flat (1,000, 2,000 and 3,000), none, or three sums of your own.",
+        "Points for four, five and six of a kind: double (2, 4 and 8 times the triple), add "
+        "(2, 3 and 4 times), flat (1,000, 2,000 and 3,000), none, or three numbers of your "
+        "own.",
         words=get_args(Alike),
     )
-    straight: int = _hand(0, "What 1 2 3 4 5 6 pays.")
-    low_straight: int = _hand(0, "What 1 2 3 4 5 pays.")
-    high_straight: int = _hand(0, "What 2 3 4 5 6 pays.")
-    three_pairs: int = _hand(0, "What three different pairs pay.")
-    four_and_pair: int = _hand(0, "What four of a kind and a pair pay.")
-    two_triples: int = _hand(0, "What two different triples pay.")
-    full_house: int = _hand(0, "What three of a kind and a pair pay, as a flat sum.")
-    no_score: int = _hand(0, "What a throw of all the dice pays when nothing else in it scores.")
-    full_house_bonus: int = _hand(0, "What three of a kind and a pair pay on top of their triple.")
+    straight: int = _hand(0, "Points for 1 2 3 4 5 6.")
+    low_straight: int = _hand(0, "Points for 1 2 3 4 5.")
+    high_straight: int = _hand(0, "Points for 2 3 4 5 6.")
+    three_pairs: int = _hand(0, "Points for three different pairs.")
+    four_and_pair: int = _hand(0, "Points for four of a kind with a pair.")
+    two_triples: int = _hand(0, "Points for two different triples.")
+    full_house: int = _hand(0, "Points for any three of a kind with a pair.")
+    no_score: int = _hand(0, "Points for a throw of all the dice in which nothing else scores.")
+    full_house_bonus: int = _hand(0, "Extra points when three of a kind comes with a pair.")
     hands: HandValues = _rule(
         (), 'Hands of your own: a new value, 0 to remove one, or "win" to win the game on the spot.'
     )
     loose_hands: bool = _rule(
         False,
-        "Your own hands pay their best split if that is more, and four or more alike don't build "
-        "on your own triples.",
+        "A hand that you added scores as smaller hands if they are worth more. Changing "
+        "three of a kind does not change four or more.",
     )
 
     def __post_init__(self) -> None:
@@ -130,15 +133,15 @@ class Rules(_Keys):
 
     dice: int = _rule(6, "How many dice are thrown.", (1, 6), in_turn=True)
     target: int = _rule(1000, "The score to reach.", (0, MOST_POINTS))
-    rounds: int = _rule(0, "Play so many turns each, instead of to the target.", (0, 1000))
+    rounds: int = _rule(0, "Play this many turns each, instead of to the target.", (0, 1000))
     ending: Ending = _rule(
         "instant",
         "What reaching the target does: it wins (instant), gives everyone else one more turn "
-        "(last-turn), or has the round played out (finish-round).",
+        "(last-turn), or lets the round finish (finish-round).",
         words=get_args(Ending),
     )
-    opening: int = _points("The least for a player's first bank.")
-    bank_minimum: int = _points("The least for every bank.")
+    opening: int = _points("A player's first bank must be at least this.")
+    bank_minimum: int = _points("Every bank must be at least this.")
     hot_dice: Literal["may", "must"] = _rule(
         "may",
         "When every die has scored, you may or must throw them again.",
@@ -151,26 +154,29 @@ class Rules(_Keys):
         in_turn=True,
     )
     bank_dice: int | Literal["any"] = _rule(
-        "any", "The most dice that a bank may leave.", (0, 6), ["any"], in_turn=True
+        "any",
+        "You can bank only with this many dice left, or fewer.",
+        (0, 6),
+        ["any"],
+        in_turn=True,
     )
     throws: int = _rule(
         0, "The most throws in a turn, or 0 for no limit.", (0, MOST_THROWS), in_turn=True
     )
     pits: Pits = _rule(
         (),
-        "Pairs of scores. From the first, or anywhere up to the second, a bank must reach "
-        "the second.",
+        "Ranges of scores. If your score is in one, your next bank must reach its end.",
     )
     bump: int | Literal["none", "swap", "last"] = _rule(
         "none",
-        "A rival whose score your bank equals falls: to this score, to where your turn began "
-        "(swap), or by their latest bank (last).",
+        "Land on a rival's exact score, and they fall: to this score, to your old score "
+        "(swap), or by their last bank (last).",
         (0, MOST_POINTS),
         ["none", "swap", "last"],
     )
     farkle_penalty: int | Literal["all", "last"] = _rule(
         0,
-        "What a streak of farkles costs: points, all of the score, or the latest bank (last).",
+        "What farkles in a row cost: points, all of the score, or the latest bank (last).",
         (0, MOST_POINTS),
         ["all", "last"],
     )
@@ -178,17 +184,17 @@ class Rules(_Keys):
     score_floor: int = _rule(-2500, "No penalty takes a score below this.", (-MOST_POINTS, 0))
     head_start: int = _points("What everyone but the first player starts with.")
     piggyback: bool = _rule(
-        False, "After a bank, the next player may take it as a stake, and throw the dice left."
+        False, "After a bank, the next player may start with those points and the dice left."
     )
     add_to_triple: bool = _rule(
         False,
-        "Dice that match three or more alike, set aside earlier in the turn, add to them.",
+        "After you keep three or more of a kind, more of that number add to it.",
         in_turn=True,
     )
     toxic: Dice = _rule(
         (), "A throw that holds these dice is a farkle, whatever else scores.", in_turn=True
     )
-    keep_all: bool = _rule(False, "You must take the keep that pays most.", in_turn=True)
+    keep_all: bool = _rule(False, "You must keep the dice that score most.", in_turn=True)
     exact_finish: bool = _rule(False, "You must land on the target exactly, which wins at once.")
     tie: Literal["share", "play-off"] = _rule(
         "share",
@@ -207,7 +213,7 @@ class Rules(_Keys):
     )
     scoring: Scoring = _rule(
         Scoring(straight=1500, low_straight=500, high_straight=750),
-        "What each hand pays.",
+        "Points for each hand.",
         in_turn=True,
     )
 

@@ -34,7 +34,7 @@ def checked(name: str, key: Field[Any], value: Any) -> Any:
         return _as_faces(name, value) if value else ()
     if name == "scoring.alike" and isinstance(value, (list, tuple)):
         if len(value) != 3:
-            raise BadInput(f"{name} takes three sums: for four, five and six of a kind.")
+            raise BadInput(f"{name} takes three numbers: for four, five and six of a kind.")
         return tuple(within(name, each, 0, MOST_FOR_A_HAND) for each in value)
     if isinstance(key.default, bool):
         return of_type(name, value, bool, "true or false")
@@ -82,7 +82,9 @@ def _as_pits(given: Any) -> Pits:
     }
     for start, end in sorted(pits):
         if end <= start:
-            raise BadInput(f"A pit runs up to a higher score; not from {start:,} to {end:,}.")
+            raise BadInput(
+                f"A pit must go from a lower score to a higher one; not from {start:,} to {end:,}."
+            )
     return tuple(sorted(pits))
 
 

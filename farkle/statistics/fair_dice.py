@@ -60,13 +60,16 @@ class Audit:
 
     @property
     def verdict(self) -> str:
-        claim = "dice true to their weights" if self.weighted else "fair dice"
+        claim = "dice with the listed weights" if self.weighted else "fair dice"
         if self.p_value is None:
             return "Too few throws to tell."
         if self.p_value >= 0.01:
             return f"These look like {claim}."
         if self.p_value >= 0.001:
-            return f"A little odd, though {claim} do this now and then. Play on and look again."
+            return (
+                f"A little odd, though {claim} do this now and then. Play some more, and look "
+                "again."
+            )
         return f"These don't look like {claim}, or not every throw was entered."
 
 

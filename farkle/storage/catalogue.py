@@ -102,8 +102,8 @@ def _counted(text: str, known: list[Listed]) -> Iterator[tuple[str, int]]:
             cells.remove(numbers[0])
             if re.search(r"\d,\d", line) and re.fullmatch(_RATIO, cells[0]):
                 raise BadInput(
-                    f"In {quoted(line.strip())} the comma may be part of a weight, or set off "
-                    "a count. Write a weight like 37.5, and a count like x2."
+                    f"In {quoted(line.strip())} the comma may be part of a weight, or come "
+                    "before a count. Write a weight like 37.5, and a count like x2."
                 )
             yield cells[0], int(numbers[0].lstrip("xX"))
             continue

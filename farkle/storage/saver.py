@@ -302,8 +302,8 @@ class RoomSaves:
                 kept = next(name for name in names if not name.exists())
                 write_whole(kept, record.encode(old))
                 self._warn(
-                    f"The table has gone on without the last {lost:,} of the moves that you saw. "
-                    f"Your copy is kept in {kept}."
+                    f"The table lost the last {lost:,} of the moves that you saw, and has "
+                    f"gone on. Your copy is kept in {kept}."
                 )
         except (OSError, BadInput):
             return False

@@ -55,12 +55,12 @@ def moves_from(state: State, line: str, advised: Sequence[Decision]) -> tuple[Ke
         return (named,)
     if advised[0] != best or after.over:
         raise IllegalAction(
-            f"The advice is {spell(advised[0])}: press Enter to take it. "
-            'To throw on instead, first type "keep" and the dice that you kept.'
+            f"The advice is {spell(advised[0])}: press Enter to take it. To throw again "
+            'instead, first type "keep" and the dice that you kept.'
         )
     raise IllegalAction(
-        f"After {spell(best)} you throw {dice_count(after.dice_left)}, not {count}. "
-        'If you kept other dice, first type "keep" and those.'
+        f"After {spell(best)} you throw {dice_count(after.dice_left)}, not {count}. If you "
+        'kept other dice, first type "keep" and those dice.'
     )
 
 

@@ -88,7 +88,9 @@ def split_sheet_line(
         if word == "keep" and not rest:
             return "roll", ""
         if not state.stake:
-            raise IllegalAction("No dice are showing yet. Type the turn's total, farkle, or skip.")
+            raise IllegalAction(
+                'No dice are showing yet. Type the turn\'s total, "farkle", or "skip".'
+            )
     return word, rest
 
 

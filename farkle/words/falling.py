@@ -9,7 +9,7 @@ def pits_sentence(rules: Rules) -> str:
     if not (pits := pits_in_play(rules)):
         return ""
     spans = listed([f"from {start:,} to {end:,}" for start, end in pits])
-    taken = " A stake that you take over counts towards that." if rules.piggyback else ""
+    taken = " Points from a piggyback count towards that." if rules.piggyback else ""
     how = ", however it got there" if rules.bumps or rules.farkle_penalty else ""
     return (
         f"There {'are pits' if pits[1:] else 'is a pit'} {spans}. If your score is at the start of "
@@ -20,9 +20,9 @@ def pits_sentence(rules: Rules) -> str:
 def bump_sentence(rules: Rules) -> str:
     said = [f"If your bank lands on a rival's exact score, you bump them: {_fall(rules)}."]
     if rules.opening:
-        said.append("They need not open again.")
+        said.append("The minimum for a first bank does not come back.")
     if rules.piggyback:
-        said.append("They may still take over your bank.")
+        said.append("They may still piggyback on your bank.")
     if rules.farkle_penalty:
         said.append("A penalty bumps nobody.")
     if rules.rounds or (rules.ending != "instant" and not rules.exact_finish):
@@ -34,11 +34,11 @@ def bump_sentence(rules: Rules) -> str:
 def _fall(rules: Rules) -> str:
     match rules.bump:
         case "swap":
-            return "they fall to the score on which you began your turn"
+            return "they fall to the score that you had before your turn"
         case "last":
             return (
-                "they lose their latest bank that still stands. Anyone they land on is bumped in "
-                "the same way, but never you, and nobody twice"
+                "they lose the last bank that they still have. Anyone they land on is bumped "
+                "in the same way, but never you, and nobody twice"
             )
         case 0:
             return "they fall to 0"

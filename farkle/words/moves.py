@@ -37,7 +37,7 @@ def spoken(line: str) -> tuple[str, str] | None:
     if (dice and first in _THROW_ON and verbs <= _THROW_ON) or (not dice and first == "take"):
         return None  # the faces of a real throw, or a piggyback
     if not dice and first == "hold":
-        raise BadInput("People mean either by hold. Type keep to throw on, or bank to stop.")
+        raise BadInput('"Hold" can mean two things. Type "keep" to throw again, or "bank" to stop.')
     return "keep", dice
 
 
@@ -50,7 +50,9 @@ def keep_from(state: State, typed: str) -> Keep:
     if not typed:
         # The fewest dice come first, so that the order recommends nothing.
         named = [spell_dice(dice) for dice in sorted(legal, key=lambda dice: (len(dice), dice))]
-        choice = listed(named, "or") if len(named) <= _MOST_EXAMPLES else "any that ? lists"
+        choice = (
+            listed(named, "or") if len(named) <= _MOST_EXAMPLES else 'type "?" to see your choices'
+        )
         raise IllegalAction(f"Say which dice to keep: {choice}.")
     return Keep(*parse_pick(_in_figures(typed.lower(), state), state))
 

@@ -103,7 +103,7 @@ def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
             why = {
                 "nothing": "",
                 "toxic": f" {spell_dice(step.before.rules.toxic)} is toxic.",
-                "overshoot": " Every keep would pass the target.",
+                "overshoot": " Any dice that score would go past the target.",
                 "confirm": " A hand that needs another throw can't land on the target.",
                 "last-throw": " That was the last throw, and nothing could be banked.",
             }[cause]
@@ -164,7 +164,7 @@ def _tell_game(event: Event, step: Step) -> Line | None:
             return line(f"Last round! The score to beat is {leader}'s {total:,}.", "banner")
         case actions.PlayOff(seats, total):
             tied = listed([players[seat].name for seat in seats])
-            return line(f"A play-off! {tied} are tied on {total:,}: one more turn each.", "banner")
+            return line(f"A play-off! {tied} are tied at {total:,}: one more turn each.", "banner")
         case actions.Won(how=how):
             cause = {"hand": "A winning hand! ", "exact": "Right on the target! "}.get(how, "")
             return line(cause + result(step.after), "banner")
@@ -177,13 +177,13 @@ def _tell_change(event: Event, step: Step) -> Line:
     match event:
         case actions.Joined(seat):
             add = step.action
-            score = f" on {players[seat].score:,}" if players[seat].score else ""
+            score = f" with {players[seat].score:,}" if players[seat].score else ""
             place = f", after {add.after}" if isinstance(add, Add) and add.after else ""
             words = f"{players[seat].name} joins the game{score}{place}."
         case actions.Renamed(seat, old):
             words = f"{old} is now called {players[seat].name}."
         case actions.Removed(seat):
-            words = f"{players[seat].name} leaves the game, on {players[seat].score:,}."
+            words = f"{players[seat].name} leaves the game with {players[seat].score:,}."
         case actions.Adjusted(seat, points, total):
             words = f"{players[seat].name}'s score is changed by {points:+,}, to {total:,}."
         case actions.Reseated():
@@ -204,12 +204,12 @@ def correction(change: Corrected) -> str:
     entry = change.entry
     if isinstance(entry, (Edit, Insert)):
         total = f"{entry.total.points:,}" if isinstance(entry.total, Total) else "a farkle"
-        moved = ", and later turns move along" if isinstance(entry, Insert) else ""
+        moved = ", and later turns move one place on" if isinstance(entry, Insert) else ""
         turn = next(step.before for step in change.added if step.ends_turn)
         whose = f"{turn.player.name}, round {turn.round}"
         what = f"Turn {entry.turn} is now {total} ({whose}){moved}."
     elif isinstance(entry, Delete):
-        what = f"Turn {entry.turn} is gone, and later turns move back."
+        what = f"Turn {entry.turn} is gone, and later turns move back one place."
     else:
         steps = change.removed + change.added
         moved = _describe(steps[0]) if len(steps) == 1 else "the edit"
@@ -267,7 +267,7 @@ def tell_dice(state: State) -> str:
     name = state.player.name
     throw = f"{name} has {spell_lettered(state.showing, state.which)} showing"
     if not state.showing:
-        throw = f"{name} is to throw {dice_count(state.dice_left)}"
+        throw = f"{name} is about to throw {dice_count(state.dice_left)}"
     aside = f" Set aside: {', '.join(map(spell_dice, state.kept))}." if state.kept else ""
     return f"{throw}, with {state.stake:,} at stake.{aside}"
 

@@ -127,20 +127,24 @@ def status(table: Table | None, viewer: Viewer) -> Line:
     phase = phase_of(table, viewer)
     if viewer.status.can_take_over:
         return line(
-            "The host is gone. Wait for them, or type host to take over the table.", "warning"
+            'The host is gone. Wait for them, or type "host" to take over the table.', "warning"
         )
     lobby, typing = viewer.status.lobby, viewer.controls != "touch"
     if viewer.runs_table and typing and lobby.asking and phase in ("lobby", "wait", "over"):
         name = lobby.asking[0]
-        how = f"To agree, type: let {name} in" if lobby.asking[1:] else "Let them in? Type y or n."
+        how = (
+            f'To agree, type "let {name} in".'
+            if lobby.asking[1:]
+            else 'Let them in? Type "y" or "n".'
+        )
         return line(f"{lobby.asks(name)} {how}", "warning")
     if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")
     if not viewer.status.connected and phase != "over":
         keeper = "server" if lobby.kept else "host"
-        return line(f"Out of touch with the {keeper}. Trying to get back in.", "warning")
+        return line(f"Can't reach the {keeper}. Trying to get back in.", "warning")
     if table is None and not viewer.network:
-        ways = "Set the sheet up on a phone. Or type the names here, then an empty line."
+        ways = "Enter the players on a phone. Or type the names here, then an empty line."
         return line("Who is playing?" if viewer.controls == "touch" else ways, "prompt")
     if table is None:
         return line(_how_to_start(viewer), "faint")
@@ -168,7 +172,7 @@ def _how_to_start(viewer: Viewer) -> str:
         return f"Waiting for {who} to start."
     if viewer.controls == "touch":
         return "Tap Start when everyone is in."
-    return "Type start when everyone is in, or bot to fill a seat."
+    return 'Type "start" when everyone is in, or "bot" to add a computer player.'
 
 
 def _waiting(state: State, viewer: Viewer) -> Line:
@@ -176,11 +180,12 @@ def _waiting(state: State, viewer: Viewer) -> Line:
     if viewer.status.paused:
         may_go_on = typing and (viewer.runs_table or not viewer.network)
         return line(
-            "The game is paused." + (" Type pause to go on." if may_go_on else ""), "warning"
+            "The game is paused." + (' Type "pause" to go on.' if may_go_on else ""), "warning"
         )
     if viewer.auto:
         return line(
-            "A bot plays for you." + (" Type auto to take over." if typing else ""), "faint"
+            "A bot plays for you." + (' Type "auto" to play for yourself again.' if typing else ""),
+            "faint",
         )
     if state.seat in viewer.status.mine:
         return line("Here come the dice.", "faint")
@@ -193,14 +198,14 @@ def _what_next(table: Table, viewer: Viewer) -> str:
     if viewer.status.mode:
         return viewer.status.mode.what_next
     if not (viewer.status.mine or viewer.network):
-        return "Type review, or quit."
+        return 'Type "review" to see how it was played, or "quit".'
     if offers_full_game(table, viewer):
         return f'Type "{FULL_GAME}" for a full game to {LASTING:,}. Or "again", "review" or "quit".'
     if viewer.runs_table:
-        return "Type again for a rematch; target, rules, set or bot to change it; or quit."
-    undo = "undo, " if table.setup.kind == "score" else ""
+        return 'Type "again" for a rematch, "help" for ways to change it, or "quit".'
+    undo = '"undo", ' if table.setup.kind == "score" else ""
     again = "to vote for" if viewer.network else "for"
-    return f"Type again {again} a rematch, review, {undo}or quit."
+    return f'Type "again" {again} a rematch, "review", {undo}or "quit".'
 
 
 def _how_to_enter(state: State, viewer: Viewer) -> str:
@@ -213,8 +218,8 @@ def _how_to_enter(state: State, viewer: Viewer) -> str:
     elif state.player.loadout:
         dice = f"the faces of {' '.join(LETTERS[die] for die in state.in_play)}"
     if viewer.bare_dice:
-        return f"Type {dice} for advice, or the turn's total, or farkle."
-    return f"Type the turn's total, farkle, or roll and {dice}."
+        return f'Type {dice} for advice, or the turn\'s total, or "farkle".'
+    return f'Type the turn\'s total, "farkle", or "roll" and {dice}.'
 
 
 def _how_to_answer(state: State, controls: Controls) -> str:
@@ -222,8 +227,8 @@ def _how_to_answer(state: State, controls: Controls) -> str:
     offer = f"{state.player.name}: take the {taken.stake:,}"
     if taken.taken and taken.taken.dice_left:
         offer += f" and {dice_count(taken.dice_left)} ({percent(throw_risk(taken))} risk)"
-    how = {"touch": "", "keys": " Type it, or use the arrows.", "typing": " Type take or fresh."}
-    return f"{offer}, or fresh?{how[controls]}"
+    how = "" if controls == "touch" else ' Type "take" or "fresh".'
+    return f"{offer}, or fresh?{how}"
 
 
 def _how_to_pick(state: State, controls: Controls) -> str:
@@ -234,8 +239,8 @@ def _how_to_pick(state: State, controls: Controls) -> str:
         return "Tap the dice that you want to score."
     can_bank = any(isinstance(move, Bank) for move in legal_actions(state))
     if controls == "keys":
-        typing = "Type keep or bank if you prefer." if can_bank else "You can't bank yet."
+        typing = 'Or type "keep" or "bank".' if can_bank else "You can't bank yet."
         return f"Pick with the arrows and Space, or the mouse. {typing}"
     if can_bank:
-        return "Type keep and your dice to throw on, or bank to stop."
-    return "Type keep and your dice; you can't bank yet."
+        return 'Type "keep" and your dice to throw again, or "bank" to stop.'
+    return 'Type "keep" and your dice; you can\'t bank yet.'

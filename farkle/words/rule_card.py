@@ -18,6 +18,8 @@ from farkle.words.badges import tell_badge, tell_badges
 from farkle.words.falling import bump_sentence, pits_sentence
 from farkle.words.narration import dice_count
 
+_RUNS = {"low straight": "1-5", "high straight": "2-6", "straight": "1-6"}
+
 
 @dataclass(frozen=True, slots=True)
 class HandRow:
@@ -62,7 +64,7 @@ def rule_card(rules: Rules, joker: bool = False, badges: tuple[str, ...] = ()) -
     """With `joker`, the card gives the joker's rule too. `badges` is from `badges_at`."""
     how_to_play = (
         f"Throw {dice_count(rules.dice)}, and set aside at least one that scores.",
-        "Then keep them and throw the rest, or bank and end your turn.",
+        "Then throw the rest for more, or bank: stop, and add the points to your score.",
         "A throw with nothing that scores is a farkle: the turn's points are lost.",
         f"When every die has scored (hot dice), you {rules.hot_dice} throw them all again.",
     )
@@ -84,8 +86,13 @@ def summary(rules: Rules) -> str:
     """What someone joining a table most needs to know."""
     card = rule_card(rules)
     special = [row.name for row in card.hands if " " in row.example]
-    scoring = [f"Also scoring: {', '.join(special)}."] if special else []
-    hot = ["Hot dice must be thrown."] if rules.hot_dice == "must" else []
+    runs = [run for name, run in _RUNS.items() if name in special]
+    others = [name for name in special if name not in _RUNS]
+    scoring = [f"Runs score too: {listed(runs)}."] if runs else []
+    scoring += (
+        [f"{'So do these' if runs else 'These score too'}: {', '.join(others)}."] if others else []
+    )
+    hot = ["When every die has scored, you must throw again."] if rules.hot_dice == "must" else []
     return " ".join([*card.conditions, *hot, *scoring])
 
 
@@ -137,7 +144,7 @@ def _no_score_rows(rules: Rules) -> list[HandRow]:
 
 
 def _joker(rules: Rules) -> str:
-    said = ["A joker (J) stands for any face in a hand of three or more. It never scores alone."]
+    said = ["A joker (J) counts as any number in a hand of three or more. It never scores alone."]
     if rules.add_to_triple:
         said.append("It can't add to a set from an earlier keep.")
     if rules.toxic:
@@ -156,20 +163,20 @@ def _own_hands(rules: Rules) -> str:
 
 def _loose_hands(rules: Rules) -> str:
     return (
-        "A house hand pays as smaller hands if that is more, and four or more alike don't build "
-        "on a house triple."
+        "A hand that you added scores as smaller hands if they are worth more. Changing "
+        "three of a kind does not change four or more."
     )
 
 
 def _full_house(rules: Rules) -> str:
     flat, bonus = rules.scoring.full_house, rules.scoring.full_house_bonus
     least = f", or {flat:,} if that is more" if flat else ""
-    return f"Three and a pair pay their triple and {bonus:,} more{least}."
+    return f"Three of a kind with a pair scores the three of a kind and {bonus:,} more{least}."
 
 
 def _keep_all(rules: Rules) -> str:
-    fitting = ", of those that don't pass the target" if rules.exact_finish else ""
-    return f"You must take the keep that pays most{fitting}."
+    fitting = ", without going past the target" if rules.exact_finish else ""
+    return f"You must keep the dice that score most{fitting}."
 
 
 def _confirm(rules: Rules) -> str:
@@ -191,7 +198,7 @@ def _bank_dice(rules: Rules) -> str:
         when = when.removesuffix(", or with hot dice")
     said = [f"You can bank only {when}."]
     if rules.bank_dice > 1 and rules.hot_dice == "may":
-        said.append("Hot dice leave none.")
+        said.append("Hot dice count as no dice left.")
     if rules.exact_finish:
         said.append("Landing exactly on the target wins with any dice left.")
     if _has_winning_hand(rules):
@@ -220,17 +227,17 @@ def _has_winning_hand(rules: Rules) -> bool:
 
 
 def _piggyback(rules: Rules) -> str:
-    who = "the next player, once they have opened," if rules.opening else "the next player"
+    who = "the next player, if they have banked before," if rules.opening else "the next player"
     said = [
-        f"After a bank, {who} may take it as their stake and throw the dice that were left, "
-        "or start fresh. The banker keeps the points."
+        f"After a bank, {who} may start with those points and throw the dice that were left "
+        "(a piggyback), or start fresh. Whoever banked keeps the points."
     ]
     if rules.add_to_triple:
-        said.append("A set that may grow passes on with the dice.")
+        said.append("They can also add to three or more of a kind that was set aside.")
     if rules.throws:
-        said.append(f"The taker has {throw_count(rules.throws)} of their own.")
+        said.append(f"They get {throw_count(rules.throws)} of their own.")
     if rules.exact_finish:
-        said.append("The stake must leave the taker short of the target.")
+        said.append("They can't take points that would bring them to the target.")
     return " ".join(said)
 
 
@@ -240,8 +247,8 @@ def _penalty(rules: Rules) -> str:
     if rules.farkle_penalty == "all":
         return f"{cause} your whole score."
     if rules.farkle_penalty == "last":
-        again = " You need not open again." if rules.opening else ""
-        return f"{cause} your latest bank that still stands.{again}"
+        again = " The minimum for a first bank does not come back." if rules.opening else ""
+        return f"{cause} the last bank that you still have.{again}"
     return f"{cause} {rules.farkle_penalty:,}, down to a score of {rules.score_floor:,}."
 
 
@@ -251,21 +258,21 @@ def _ending(rules: Rules) -> str:
     if rules.exact_finish:
         has_minimum = rules.opening or rules.bank_minimum or rules.pits
         return (
-            f"The first to land on exactly {rules.target:,} wins at once"
-            f"{', whatever the least bank' if has_minimum else ''}. You may not keep dice that "
-            "go past it, and a throw with no other keep is a farkle."
+            f"The first to land on exactly {rules.target:,} wins at "
+            f"once{', even with a bank below the minimum' if has_minimum else ''}. You may "
+            "not keep dice that go past it, and if nothing else scores, that is a farkle."
         )
     return {
         "instant": f"The first to bank {rules.target:,} wins.",
         "last-turn": f"Once someone has {rules.target:,}, everyone else gets one last turn.",
-        "finish-round": f"Once someone has {rules.target:,}, the round is played out.",
+        "finish-round": f"Once someone has {rules.target:,}, the game ends after that round.",
     }[rules.ending]
 
 
 def _add_to_triple(rules: Rules) -> str:
     return (
-        "Until hot dice, dice that match three or more alike from an earlier keep bring that set "
-        "up to what it would have paid in one throw."
+        "After you keep three or more of a kind, more of that number add to it, as if thrown "
+        "together. Hot dice end this."
     )
 
 
@@ -278,8 +285,8 @@ def opening_sentence(rules: Rules) -> str:
 
 
 def _tie(rules: Rules) -> str:
-    fresh = " Each such round starts with no piggyback." if rules.piggyback else ""
-    return f"Tied leaders play off, a turn each, until one leads.{fresh}"
+    fresh = " Each extra round starts with no piggyback." if rules.piggyback else ""
+    return f"Tied leaders get one more turn each, until one is ahead.{fresh}"
 
 
 # In the card's order. Each but `ending` is said only when its key is not at its default.

@@ -13,11 +13,11 @@ from farkle.words.rule_card import summary
 LASTING = 4000  # a target that takes about seven rounds
 ABOUT = {
     "classic": "the default, and the dice game of Kingdom Come: Deliverance",
-    "party": "big hands: three pairs, two triples, flat four of a kind",
-    "box": "the boxed game: 500 to open, three 1s pay 300",
-    "facebook": "300 to bank, and three farkles in a row cost 500",
-    "zilch": "like facebook, and a first throw of nothing pays 500",
-    "greed": "five dice, 300 to open",
+    "party": "more ways to score; any four of a kind scores 1,000",
+    "box": "the boxed game: 500 to start scoring, three 1s score 300",
+    "facebook": "bank 300 or more; three farkles in a row cost 500",
+    "zilch": "like facebook, but six dice with no score give 500",
+    "greed": "five dice, 300 to start scoring",
     "minimal": "only 1s, 5s and three of a kind",
     "kcd1": "classic, with the dice of Kingdom Come: Deliverance to choose from",
     "kcd2": "classic, with the dice of Kingdom Come: Deliverance 2 to choose from",

@@ -50,7 +50,7 @@ def after_name(state: State, typed: str) -> tuple[str, str] | None:
 
 def _named(state: State, typed: str, example: str) -> tuple[str, str]:
     if not typed:
-        raise BadInput(f"Say who, like: {example}.")
+        raise BadInput(f'Add the name, like "{example}".')
     if found := after_name(state, typed):
         return found
     seat_of(state, typed.split()[0])  # raises, and lists the players
@@ -59,7 +59,9 @@ def _named(state: State, typed: str, example: str) -> tuple[str, str]:
 
 def _check_turn(state: State, name: str, *, keyboard: bool = True) -> None:
     if name != (due := state.player.name):
-        ways = ", or skip; edit and insert mend earlier turns" if keyboard else ""
+        ways = (
+            ', or type "skip". To fix an earlier turn, type "edit" or "insert"' if keyboard else ""
+        )
         raise IllegalAction(f"It is {due}'s turn, not {name}'s. Enter {due}'s total first{ways}.")
 
 
@@ -84,7 +86,7 @@ def total_from(state: State, typed: str, *, keyboard: bool = True) -> Total | Fa
     name, typed = _whose(state, typed)
     if re.match(r"- ?\d", typed):
         raise IllegalAction(
-            f"For a lost turn, type farkle. To take points off, type adjust {name} {typed}."
+            f'For a lost turn, type "farkle". To take points off, type "adjust {name} {typed}".'
             if keyboard
             else "For a lost turn, tap Farkle. To take points off, tap the name."
         )
@@ -94,7 +96,7 @@ def total_from(state: State, typed: str, *, keyboard: bool = True) -> Total | Fa
         state.showing or len(typed) == state.dice_left
     )
     if could_be_dice and isinstance(total, Total) and (refusal := bad_total(state, total.points)):
-        for_dice = f" For dice, type {'keep' if state.showing else 'roll'} {typed}."
+        for_dice = f' For dice, type "{"keep" if state.showing else "roll"} {typed}".'
         raise IllegalAction(refusal + for_dice if keyboard else refusal)
     return total
 
@@ -103,7 +105,7 @@ def turn_from(state: State, word: str, typed: str) -> Entry:
     """An `edit` or an `insert`, where a lost turn may go by any of its names."""
     turn, _, total = re.sub(r"(?i)^turn | to(?= )", "", typed).partition(" ")
     if turn[:1].isalpha() and after_name(state, typed):
-        raise BadInput(f"Give the turn by its # on the sheet, like: {word} 3 450.")
+        raise BadInput(f'Give the turn\'s number (#) from the sheet, like "{word} 3 450".')
     return parse(f"{word} {turn} {'farkle' if total.strip().lower() in LOST_TURN else total}")
 
 
@@ -129,7 +131,7 @@ def add_from(state: State, typed: str) -> Add:
 def rename_from(state: State, typed: str) -> Rename:
     old, new = _named(state, typed, "rename Bbo Bob")
     if not new:
-        raise BadInput("Give the old name and the new, like: rename Bbo Bob.")
+        raise BadInput('Give the old name and the new, like "rename Bbo Bob".')
     if (exact := name_in_quotes(new)) and not exact[1]:
         return Rename(old, new_name(exact[0]))
     return Rename(old, new_name(re.sub(r'(?i)^(to|as) |^"|"$', "", new).strip('"')))
@@ -172,7 +174,7 @@ def adjust_from(state: State, typed: str) -> Adjust:
     """`Ann -100`, or with the right score, `Ann to 2000`."""
     name, change = _named(state, typed, "adjust Ann -100")
     if not change:
-        raise BadInput(f"Say by how much, like: adjust {name} -100.")
+        raise BadInput(f'Say by how much, like "adjust {name} -100".')
     if score := re.fullmatch(r"(?i)(?:to |= ?)(.+)", change):
         return Adjust(name, number(score[1]) - state.players[seat_of(state, name)].score)
     return Adjust(name, number(re.sub(r"(?i)^by |(?<=[+-]) ", "", change)))

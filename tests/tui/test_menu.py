@@ -19,11 +19,18 @@ def test_a_newcomer_is_asked_once_and_comes_back_to_a_menu_that_remembers():
     with Terminal() as terminal:
         answer(terminal, ("your name", "Ann"))
         terminal.see("against the computer: classic rules, to 4,000")
-        answer(terminal, ("Pick with", "custom"), ("Which rules", "zilch"), ("Play to", ESC))
-        answer(terminal, ("Which rules", "box"), ("Play to", "5k"), ("Against whom", "friends"))
+        answer(
+            terminal, ("Pick with", "custom"), ("Which rules", "zilch"), ("What score wins", ESC)
+        )
+        answer(
+            terminal,
+            ("Which rules", "box"),
+            ("What score wins", "5k"),
+            ("Who will you play against", "friends"),
+        )
         answer(terminal, ("Player 1", "Ann, Bob and Cy"), ("Player 4", ""))
         answer(terminal, ("Add a bot", "rookie"))
-        answer(terminal, ("Add a bot", ""), ("the coach", ""))
+        answer(terminal, ("Add a bot", ""), ("want advice", ""))
         terminal.see("Rookie")
         terminal.enter("quit")
         terminal.see("Ann, Bob, Cy and the rookie bot: box rules, to 5,000")

@@ -55,7 +55,7 @@ def ask_players(out: Output, rules: Rules, last_time: Sequence[str] = ()) -> lis
     """Names in playing order. An empty first answer takes last time's."""
     out.console.print("Who is playing? Type the names in playing order, then an empty line.")
     if last_time:
-        out.console.print(Text(f"Enter alone seats last time's: {listed(last_time)}.", "faint"))
+        out.console.print(Text(f"Press Enter for the same players: {listed(last_time)}.", "faint"))
     names: list[str] = []
     while len(names) < MOST_PLAYERS:
         try:
@@ -123,7 +123,7 @@ def choose(out: Output, question: str, options: Sequence[tuple[str, str]], usual
                 return n
         if len(begun) == 1 and not answer.isdecimal():
             return begun[0]
-        out.warn(f"{quoted(answer)} is not on the list. Type 1 to {len(names)}, or quit.")
+        out.warn(f'{quoted(answer)} is not on the list. Type 1 to {len(names)}, or "quit".')
 
 
 def _point_at(out: Output, question: str, rows: Sequence[tuple[str, str]], at: int) -> str:

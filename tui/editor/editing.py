@@ -14,8 +14,8 @@ from tui.editor.draft import BASE, Draft
 from tui.editor.effects import compared
 
 _PLAIN_HELP = (
-    "Type KEY=VALUE to change a rule, like piggyback=yes or hands.1111=2000; a key alone to hear "
-    "what it means; list; save NAME; or quit."
+    'Type KEY=VALUE to change a rule, like "piggyback=yes" or "hands.1111=2000". Type just '
+    'the key to learn what it means. You can also type "list", "save NAME" or "quit".'
 )
 
 
@@ -41,7 +41,7 @@ def _in_lines(out: Output, draft: Draft, name: str) -> str:
         word, _, rest = line.partition(" ")
         try:
             if word.lower() == "save":
-                chosen = rules_name(rest or name or ask(out, "Under what name?"))
+                chosen = rules_name(rest or name or ask(out, "What name should they have?"))
                 if chosen == name or _may_have(out, chosen):
                     return save_rules(chosen, draft.rules).stem
             else:

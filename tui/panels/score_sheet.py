@@ -61,7 +61,7 @@ def recent_rounds(
     order, across = state.playing_order, columns_for(width)
     first = max(0, min(order.index(state.seat) - across // 2, len(order) - across))
     seats = order[first : first + across]
-    more = f" Players {first + 1} to {first + across} of {len(order)}: scores shows them all."
+    more = f' Players {first + 1} to {first + across} of {len(order)}. Type "scores" to see all.'
     foot = [Text(more, "faint")] if len(seats) < len(order) else []
     if (room := height - 2 - len(foot)) < 1:
         return []

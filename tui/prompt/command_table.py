@@ -97,14 +97,19 @@ def _help(session: Session) -> Page:
         table.show_header, table.box = False, None
         for command in available(session):
             table.add_row(Text(command.usage, "prompt"), command.does)
-        notes = ["Short forms: k 155, b 111."] if session.view.phase != "lobby" else []
+        notes = (
+            ['"keep all" takes every scoring die. For short, type "k 155" or "b 111".']
+            if session.view.phase != "lobby"
+            else []
+        )
         if session.real_dice:
-            notes += ["A throw too: r135131.", companion.HELP]
+            notes += ['"r135131" enters a throw.', companion.HELP]
         if not session.look.plain:
             notes.append(
-                "Tab completes, and Up recalls. The arrows and Space pick dice or buttons,"
+                "Tab finishes a word. Up brings back what you typed. The arrows and Space "
+                "pick dice or buttons."
             )
-            notes.append("and Down tries each keep. Enter throws on, and the full stop (.) banks.")
+            notes.append('Press Down to see your choices. Enter throws again, and "." banks.')
         if session.companion:  # what it is there for comes first
             notes.remove(companion.HELP)
             return Group(Text(companion.HELP), Text(), table, Text(" ".join(notes), "faint"))
@@ -158,38 +163,38 @@ def _entry(
 
 
 _in_play = partial(Verb, when="in play")
-_mending = partial(_entry, when="always")
+_fixing = partial(_entry, when="always")
 
 # Where two commands share a name, the first that suits the kind of game is the one meant.
 # fmt: off
 VERBS = (
-    _entry("total POINTS", "enter a whole turn; 450 alone will do, or 300+150, or Ann 450"),
+    _entry("total POINTS", 'enter a turn; or just "450", "300+150" or "Ann 450"'),
     _entry("farkle", "enter a lost turn"),
     _entry("roll 1 2 3 3 4 6", "enter the dice thrown"),
-    _entry("keep DICE", "score those dice and throw the rest (keep all: the most)",
+    _entry("keep DICE", "score those dice and throw the rest",
            place="anywhere", offers=_keeps),
-    _entry("bank [DICE]", "score those dice (or the most) and end your turn",
+    _entry("bank [DICE]", "score those dice (or all that score) and end your turn",
            place="anywhere", offers=_keeps),
     _asking(commands.ThrowDice, "shared keyboard", lambda session, _: session.throw()),
-    _entry("take", "piggyback: start from the last bank, with the dice that it left",
+    _entry("take", "piggyback: start with the last player's points and dice",
            place="piggyback"),
-    _entry("fresh", "turn a piggyback down", place="piggyback"),
-    _mending("undo", "take back the last entry"),
-    _mending("redo", "put it back"),
-    _mending("edit TURN TOTAL", "correct an old turn, by its # on the sheet"),
-    _mending("insert TURN TOTAL", "put in a turn that was missed"),
-    _mending("delete TURN", "take out a turn that never was"),
+    _entry("fresh", "say no to a piggyback, and start from 0", place="piggyback"),
+    _fixing("undo", "take back the last entry"),
+    _fixing("redo", 'bring back what "undo" took away'),
+    _fixing("edit TURN TOTAL", "fix an old turn, by its number (#) on the sheet"),
+    _fixing("insert TURN TOTAL", "put in a turn that was missed"),
+    _fixing("delete TURN", "take out a turn that was entered by mistake"),
     _entry("adjust NAME -100", "change a score", offers=_players),
-    _entry("skip", "pass over this turn, which is no farkle"),
-    _entry("add NAME", "seat a latecomer; also add Di 450, or add Di after Ann"),
+    _entry("skip", "skip this turn; it does not count as a farkle"),
+    _entry("add NAME", 'add a player; also "add Di 450" or "add Di after Ann"'),
     _entry("remove NAME", "let someone leave", offers=_players),
-    _entry("move NAME before NAME", "change the order; also after NAME, first or last",
+    _entry("move NAME before NAME", 'change the order; also "after NAME", "first" or "last"',
            offers=_players),
     _entry("swap NAME NAME", "have two players change seats", offers=_players),
-    _mending("rename OLD NEW", "mend a name", offers=_players),
-    _mending("target POINTS", "change the target"),
+    _fixing("rename OLD NEW", "fix a name", offers=_players),
+    _fixing("target POINTS", "change the target"),
     _entry("end", "finish now: the highest score wins"),
-    _in_play("?", "list every keep, with its points and risk", _page(pages.choices)),
+    _in_play("?", "list your choices, with their points and risk", _page(pages.choices)),
     _in_play("hint", "see the best moves, and why", requests.hint),
     _in_play("chances", "switch the live win chances on or off", requests.chances),
     _in_play("tutor", "switch the tutor on or off", requests.tutor),
@@ -198,7 +203,7 @@ VERBS = (
     Verb("rules", "see what scores", requests.show_rules, place="not in charge"),
     Verb("scores", "see the score sheet and the places", _page(pages.scores),
          aliases=("score", "sheet", "standings", "totals", "places"), when="with a game"),
-    _in_play("dice", "hear the throw again, and whose dice are which", _page(pages.dice)),
+    _in_play("dice", "repeat the throw, and whose dice are which", _page(pages.dice)),
     Verb("log", "read back through the game", _page(pages.log)),
     _in_play("auto", "let a bot play for you, or take over again",
              lambda session, _: session.set_auto(not session.auto), place="computer dice"),
@@ -218,7 +223,7 @@ VERBS = (
     _asking(commands.NextRival, "ladder"),
     Verb("review", "see what was luck and what was skill", requests.review, when="with a game"),
     Verb("help", "see this list", _page(_help), aliases=("h",)),
-    Verb("quit", "save and leave (or exit, Ctrl-C, Ctrl-D)",
+    Verb("quit", 'save and leave (or "exit", Ctrl-C, Ctrl-D)',
          lambda session, _: session.quit(), aliases=("exit", "q", "leave")),
 )
 # fmt: on

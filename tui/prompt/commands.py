@@ -21,15 +21,15 @@ _CLOSE = 0.75  # how like a command a slip must be to earn a guess
 
 _WRONG_PLACE = {
     "computer dice": "A bot can't throw real dice for you.",
-    "real dice": "{} is for keeping score with real dice (farkle score).",
+    "real dice": '"{}" is for keeping score with real dice (farkle score).',
     "piggyback": "There is no piggybacking under these rules.",
-    "shared keyboard": "The dice throw themselves here.",
-    "ladder": "{} is for when you have won a game of farkle ladder.",
+    "shared keyboard": "The computer throws the dice for you here.",
+    "ladder": '"{}" is for when you have won a game of farkle ladder.',
     "page": "Phones join at the host's computer, or at a score sheet. For a new game with phones: "
     "farkle play --web",
-    "network": "{} is for a network table.",
-    "guest": "{} is for a guest, when the computer that hosts the table is gone.",
-    "host": "{} is for the host of a network table, or a co-host.",
+    "network": '"{}" is for a network table.',
+    "guest": '"{}" is for a guest, when the computer that hosts the table is gone.',
+    "host": '"{}" is for the host of a network table, or a co-host.',
 }
 _MEANS_NOW = {  # whole lines, by the view's phase
     "offer": {"yes": "take", "y": "take", "no": "fresh", "n": "fresh", "pass": "fresh"},
@@ -43,13 +43,13 @@ _INSTEAD = {
     "edit": "There is no edit with the computer's dice.",
     "roll": "Only real dice are typed in. Here, say which to keep, and the rest are thrown.",
     "pause": "With real dice nothing moves until you type, so there is nothing to pause.",
-    "target": "The target stays for this game. Afterwards, again 5000 plays to a new one.",
+    "target": 'The target stays for this game. Afterwards, type "again 5000" for a new one.',
 }
 _NEEDS_MORE = {
-    "total": "what the turn scored, like: 450",
-    "add": "who is joining, like: add Di",
-    "delete": "which turn, by its # on the sheet, like: delete 3",
-    "target": "the new target, like: target 10000",
+    "total": 'what the turn scored, like "450"',
+    "add": 'who is joining, like "add Di"',
+    "delete": 'which turn, by its number (#) on the sheet, like "delete 3"',
+    "target": 'the new target, like "target 10000"',
 }
 
 
@@ -85,7 +85,7 @@ def find(session: Session, line: str) -> tuple[Verb, str]:
         instead = None if hosts else _INSTEAD.get(wrong.name)
         raise IllegalAction(instead or _WRONG_PLACE[wrong.place].format(word))
     if rest and " " not in command.usage and command.name not in ("help", "skip", "rules"):
-        raise BadInput(f"Type {command.name} by itself.")
+        raise BadInput(f'Type "{command.name}" by itself.')
     if not rest and command.place == "real dice" and command.name in _NEEDS_MORE:
         raise BadInput(f"Say {_NEEDS_MORE[command.name]}.")
     return command, rest
@@ -93,21 +93,22 @@ def find(session: Session, line: str) -> tuple[Verb, str]:
 
 def _unknown(session: Session, word: str, rest: str) -> str:
     if word.lower() == "save":
-        advice = "Each move is saved as it is made: quit, and later run farkle resume."
+        advice = 'Each move is saved as it is made: type "quit", and later run "farkle resume".'
     elif guess := nearest(word.lower(), [each.name for each in available(session)], _CLOSE):
-        advice = f"Did you mean {guess}?"
+        advice = f'Did you mean "{guess}"?'
     elif session.room.table and session.table.state.which and re.fullmatch("(?i)[a-fj]+", word):
-        advice = "Put keep or bank before the letters."
+        advice = 'Put "keep" or "bank" before the letters.'
     elif session.network:
-        advice = "To chat, put say before it; help lists what you can do."
+        advice = 'To chat, put "say" before it. Type "help" for more.'
     elif session.real_dice and rest[:1].isdigit():
         advice = (
-            f"Nobody is called that, either: the next to play is {session.table.state.player.name}."
+            "No player has that name, either. The next to play is "
+            f"{session.table.state.player.name}."
         )
     elif session.real_dice:
-        advice = "Type a total in figures, like 450; or help, to see what you can do."
+        advice = 'Type a number, like 450, or "help" to see what you can do.'
     else:
-        advice = "Type help to see what you can do."
+        advice = 'Type "help" to see what you can do.'
     return f"There is no command {quoted(word)}. {advice}"
 
 

@@ -13,8 +13,8 @@ from farkle.words.preview import Preview, preview
 from tui.session.session import Session
 
 HELP = (
-    "With the tutor, type a throw as just its faces, like 135131 or 1J5. Typing the next throw "
-    "takes the advised keep, and Enter alone takes the advised move."
+    "With the tutor, type a throw as just its faces, like 135131 or 1J5. To follow the "
+    "advice, press Enter, or just type your next throw."
 )
 
 
@@ -36,7 +36,7 @@ async def obey(session: Session, line: str) -> None:
     advised = coach.ranking(state)
     for move in moves_from(state, line.strip(), advised) if line.strip() else advised[:1]:
         if session.table.state is not state:  # a phone was quicker
-            session.refuse("The sheet changed just then, so that was not entered.")
+            session.refuse("That was not entered: someone else changed the sheet first.")
             return
         number = session.table.number
         await session.play(move)

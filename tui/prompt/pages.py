@@ -61,7 +61,7 @@ def choices(session: Session) -> Page:
                 f" points, {'and the game' if paid.wins else then}",
             )
         )
-    return Page("Your keeps", lambda width: Group(*lines), fleeting=True)
+    return Page("Your choices", lambda width: Group(*lines), fleeting=True)
 
 
 def hint(session: Session, advice: "Advice") -> Page:
@@ -83,7 +83,9 @@ def odds(session: Session) -> Page:
     rules, look = session.room.status.rules, session.look
     lines = []
     if any(player.loadout or player.badge for player in session.view.players):
-        lines.append(Text("For ordinary dice. ? gives the risk of your own.", "faint"))
+        lines.append(
+            Text('These are for ordinary dice. Type "?" for the risk with your own.', "faint")
+        )
     for count in range(rules.dice, 0, -1):
         bar = "" if look.plain else look.bar(farkle_chance(rules, count), 24)
         words = f"{narration.dice_count(count) + ':':<7} {narration.risk(rules, count):>4} "

@@ -15,7 +15,7 @@ def ask(kind: type[commands.Command], session: Session, typed: str) -> None:
 def show_rules(session: Session, typed: str) -> None:
     if typed:
         raise IllegalAction(
-            "Only the host of a network table changes its rules. Type rules alone to see them."
+            'Only the host of a network table changes its rules. Type just "rules" to see them.'
         )
     session.screen.show(pages.rules(session))
 
@@ -50,7 +50,11 @@ async def take_over(session: Session, _: str) -> None:
 
 
 def _allow_hints(session: Session) -> None:
-    way = "The host allows them by typing hints." if session.network else "Type review afterwards."
+    way = (
+        'The host can type "hints" to allow them.'
+        if session.network
+        else 'Type "review" after the game.'
+    )
     session.room.status.check_hints(way)
 
 
@@ -66,7 +70,7 @@ async def hint(session: Session, _: str = "") -> None:
 def chances(session: Session, _: str) -> None:
     _allow_hints(session)
     if len(session.table.state.players) == 1:
-        raise IllegalAction("Win chances need a rival.")
+        raise IllegalAction("Win chances need two or more players.")
     session.coach.live = not session.coach.live
     session.say(f"Win chances are {'on' if session.coach.live else 'off'}.")
     session.changed()

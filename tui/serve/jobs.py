@@ -55,7 +55,7 @@ def hint(state: State) -> tuple[Decision, str]:
     from tui.phones import as_a_hint
 
     move, text = as_a_hint(advice(state))
-    refused = " This game is too large for the server to solve, so that goes by points."
+    refused = " This game is too large for the server to solve, so this aims for the most points."
     return move, text + (refused if _too_large(state) else "")
 
 

@@ -55,8 +55,12 @@ def test_a_joker_counts_as_the_face_that_it_stands_for():
 @pytest.mark.parametrize(
     ("settings", "moves", "why"),
     [
-        ("confirm=alike", "roll 111234, bank 111", "thrown again. Throw on, or bank 1 1 for 200"),
-        ("confirm=alike", "roll 444236, bank 444", "Keep your dice and throw on"),
+        (
+            "confirm=alike",
+            "roll 111234, bank 111",
+            "thrown again. Throw again, or bank 1 1 for 200",
+        ),
+        ("confirm=alike", "roll 444236, bank 444", "Keep your dice and throw again"),
         ("confirm=alike", "roll 444236, keep 444, total 400", "can't bank three or more alike"),
         ("confirm=straight", "roll 123456, keep 123456, total 1500", "can't bank a straight"),
         ("confirm=alike exact_finish=true", "roll 111234, keep 111", "can't finish with three"),
@@ -67,7 +71,7 @@ def test_a_joker_counts_as_the_face_that_it_stands_for():
         ("throws=2", "roll 122346, keep 1, roll 12346, keep 1", "last throw, so you must bank"),
         ("throws=1 dice=2", "roll 15, keep 15", "last throw"),
         ("throws=1 confirm=alike", "roll 444126, bank 4441", "no throws left: bank 1 for 100"),
-        ("throws=1 opening=150", "roll 152236, bank 1", "You need 150 to open"),
+        ("throws=1 opening=150", "roll 152236, bank 1", "You need 150 to start scoring"),
         ("throws=1", "total 8050", "at most 1 throw"),
     ],
 )

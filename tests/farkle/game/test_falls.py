@@ -181,7 +181,7 @@ def test_the_card_says_how_a_bump_meets_the_other_rules():
     card = " ".join(rule_card(rules).conditions)
     for words in (
         "fall to 0",
-        "not open again",
+        "first bank does not come back",
         "play-off, landing",
         "no extra turn",
         "500 to 1,000",

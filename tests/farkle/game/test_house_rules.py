@@ -173,11 +173,11 @@ def test_a_streak_can_cost_the_whole_score():
         (["classic"], "total 450", "take", "no piggybacking"),
         (PIGGYBACK, "farkle", "take", "no bank to piggyback on"),
         (PIGGYBACK, "total 450", "keep 1", "First take the 450"),
-        (PIGGYBACK, "roll 111234, bank 111", "roll 123", "take first"),
+        (PIGGYBACK, "roll 111234, bank 111", "roll 123", 'type "take" first'),
         (PIGGYBACK, "total 450, take", "total 450", "After taking 450"),
         (EXACT, "total 950, farkle, roll 152346", "keep 1", "50 past the target"),
         (EXACT, "total 950, farkle", "total 100", "50 past the target"),
-        (["classic", "keep_all=true"], "roll 115234", "keep 1", "pays most: 1 1 2 3 4 5"),
+        (["classic", "keep_all=true"], "roll 115234", "keep 1", "score most: 1 1 2 3 4 5"),
         (["box"], "", "total 350", "fell short, type 0"),
     ],
 )

@@ -94,7 +94,7 @@ def test_a_piggyback_is_thrown_with_the_takers_own_first_dice():
         ("roll A1 B2 CJ D3 E4 F6, keep B1", "Die B does not show a 1"),
         ("roll A1 B1 CJ D3 E4 F6, keep A1 A1", "Die A does not show a 1"),
         ("roll A1 B2 CJ D3 E4 F6, keep 1, roll A1 C2 D3 E4 F6", "B, C, D, E and F"),
-        ("farkle, roll 12334J", "Only a loadout's dice have jokers"),
+        ("farkle, roll 12334J", "Ordinary dice have no jokers"),
         ("farkle, roll 123346, keep A1", "all alike"),
     ],
 )

@@ -93,10 +93,13 @@ def test_after_any_entries_undos_and_edits_the_sheet_equals_a_fresh_replay(rules
 @pytest.mark.parametrize(
     ("edit", "why"),
     [
-        ("edit 1 farkle", r"turn 3 \(Ann's\) would no longer be legal. You need 500 to open"),
+        (
+            "edit 1 farkle",
+            r"turn 3 \(Ann's\) would no longer be legal. You need 500 to start scoring",
+        ),
         ("edit 1 10000", "the game would be over before turn 3"),
-        ("edit 1 400", "You need 500 to open"),
-        ("edit 4 500", "There is no turn 4. Turns run from 1 to 3"),
+        ("edit 1 400", "You need 500 to start scoring"),
+        ("edit 4 500", "There is no turn 4. The turns are numbered 1 to 3"),
     ],
 )
 def test_an_edit_that_spoils_the_game_says_where_and_changes_nothing(edit, why):

@@ -72,11 +72,11 @@ def test_names_as_people_type_them(typed, name):
 @pytest.mark.parametrize(
     ("typed", "why"),
     [
-        ("Gold badge of might", "not yet played"),
+        ("Gold badge of might", "has no badge called"),
         ("emporer", "Did you mean emperor"),
         ("headstart", "tin-headstart, silver-headstart or gold-headstart"),
         ("tin eye", "only in gold"),
-        ("🎲", "not yet played"),
+        ("🎲", "has no badge called"),
     ],
 )
 def test_other_badges_are_refused(typed, why):
@@ -111,7 +111,7 @@ def test_a_defence_cancels_its_tier_and_lower(defence, left):
     ("changes", "badge", "why"),
     [
         (["rounds=5"], "tin-headstart", "fixed rounds"),
-        (["head_start=3500"], "gold-headstart", "begin on the target"),
+        (["head_start=3500"], "gold-headstart", "start at the target"),
         (["scoring.hands.35=300"], "cut", "add nothing"),
         (["dice=2"], "emperor", "add nothing"),
     ],

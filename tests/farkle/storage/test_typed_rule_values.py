@@ -89,7 +89,7 @@ def test_from_a_file_as_people_save_it(text, way, tmp_path):
         ("bank_dice=7", "from 0 to 6"),
         ("bank_dice=two", "bank_dice"),
         ("pits=500", "pairs of scores"),
-        ("pits=1000-500", "higher score"),
+        ("pits=1000-500", "lower score to a higher one"),
         ("bump=true", "swap or last"),
     ],
 )

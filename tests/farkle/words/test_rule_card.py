@@ -20,7 +20,7 @@ def test_the_card_gives_the_jokers_rule_when_anyone_has_one(dice, said):
 def test_the_rules_command_gives_it(farkle):
     players = "--player", "Ann", "--player", "Bob"
     done = farkle("score", *players, "--loadout", "devil", "--no-web", typed="rules\nquit\n")
-    assert "A joker (J) stands for any face" in done.stdout
+    assert "A joker (J) counts as any number" in done.stdout
 
 
 @pytest.mark.parametrize("name", ["classic", "kcd1", "kcd2"])
@@ -32,4 +32,4 @@ def test_a_lobby_gives_it_before_the_game_starts(farkle):
     here = "--create", "--address", "127.0.0.1", "--port", "0", "--no-web", "--player", "Ann"
     done = farkle("play", *here, "--rules", "kcd2", "--loadout", "devil", typed="rules\nquit\n")
     assert "The lobby is open" in done.stdout
-    assert "A joker (J) stands for any face" in done.stdout
+    assert "A joker (J) counts as any number" in done.stdout

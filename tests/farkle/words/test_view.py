@@ -41,7 +41,7 @@ def test_each_pick_has_its_previews():
 def test_a_bank_that_falls_short_has_a_reason_and_no_command():
     bank = seen(played("roll 123346", "box")).picks[0].bank
     assert bank.command is None
-    assert "500 to open" in bank.line.plain
+    assert "500 to start scoring" in bank.line.plain
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,11 @@ def test_a_farkle_stays_in_view_until_the_next_throw():
     ("rule", "script", "told"),
     [
         ("toxic=2222", "roll 122225", "Farkle! 2 2 2 2 is toxic. Ann scores nothing."),
-        ("exact_finish=true", "total 950, farkle, roll 123346", "Every keep would pass the target"),
+        (
+            "exact_finish=true",
+            "total 950, farkle, roll 123346",
+            "Any dice that score would go past the target",
+        ),
         ("exact_finish=true", "roll 111234, keep 111", "Right on the target! Ann wins"),
         ("scoring.hands.222=win", "roll 222346, keep 222", "A winning hand! Ann wins"),
         (
@@ -83,7 +87,7 @@ def test_a_farkle_stays_in_view_until_the_next_throw():
             "(up to four 4s) for 400",
         ),
         ("piggyback=true", "roll 444236, bank 444, take", "Bob takes the 400, to throw 3 dice."),
-        ("tie=play-off rounds=1", "total 300, total 300", "Ann and Bob are tied on 300"),
+        ("tie=play-off rounds=1", "total 300, total 300", "Ann and Bob are tied at 300"),
         ("ending=last-turn", "total 1000, target 2000", "The last round is off"),
     ],
 )

@@ -14,7 +14,7 @@ def badges(table):
 def test_guests_bring_a_badge_only_if_the_host_allows_it():
     assert HostRig().join("Bob", badge="eye").refusal == "dice"
     rig = HostRig(guest_dice=True)
-    assert "not yet played" in rig.join("Bob", badge="might").got("refused")[0]["text"]
+    assert "has no badge called" in rig.join("Bob", badge="might").got("refused")[0]["text"]
     bob = rig.join("Bob", badge="gold-headstart")
     assert bob.got("welcome")[0]["lobby"]["members"][1]["badge"] == "gold-headstart"
     with pytest.raises(BadInput, match="fixed rounds"):

@@ -100,7 +100,7 @@ def test_a_repeated_move_is_refused_even_where_it_would_be_legal():
     number = rig.host.table.number
     bob.move("keep 1")
     bob.move("keep 1", number=number)
-    assert bob.got("rejected")[0]["text"] == "That move was for an earlier throw."
+    assert bob.got("rejected")[0]["text"] == "Too late: that move was for an earlier throw."
     assert rig.state.stake == 100
 
 

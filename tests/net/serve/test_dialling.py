@@ -102,7 +102,7 @@ def test_which_addresses_are_on_the_internet():
         ("--server={owner} --web-port=9000", "--web-port is for a table on your own network"),
         ("--server={owner} --no-web", "every table there has a page"),
         ("--server={owner} --no-server", "can't go with --server"),
-        ("--server={owner} --seed=1", "nobody may foresee"),
+        ("--server={owner} --seed=1", "nobody may know the dice ahead"),
         ("--no-server", "goes with --create"),
         ("--server", "No server is remembered"),
         ("--server={table}", "one table's link, and not the owner's"),

@@ -128,7 +128,7 @@ def test_the_menu_opens_a_table_whose_link_fits_on_the_screen(server):
     set_value("name", "Ann")
     with Terminal() as ann:
         answer(ann, ("Pick with", "online"), ("like to do", "open"))
-        answer(ann, ("Owner link", str(server.owner)), ("Which rules", ""), ("Play to", ""))
+        answer(ann, ("Owner link", str(server.owner)), ("Which rules", ""), ("What score wins", ""))
         assert parse_link(ann.see(r"Link: (\S+#\w{4}-\w{24})")[1]).url == server.url
         ann.see(r"1\. Ann \(co-host\)")
         ann.enter("qr")

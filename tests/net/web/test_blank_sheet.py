@@ -30,7 +30,7 @@ def test_names_can_be_piped_in_and_last_times_taken(player):
 
 def test_a_sheet_that_nobody_set_up_leaves_no_save(player):
     host = player("Host").run(*WEB)
-    host.expect("Set the sheet up on a phone")
+    host.expect("Enter the players on a phone")
     host.type("help")
     host.quit()
     assert "see what scores" in host.output and "rematch" not in host.output
@@ -60,7 +60,7 @@ def test_a_tutor_that_cannot_help_holds_a_phone_up_only_once(player):
 
 def test_names_can_be_typed_on_the_full_screen():
     with Terminal(*WEB) as terminal:
-        terminal.see("Set the sheet up on a phone")
+        terminal.see("Enter the players on a phone")
         terminal.enter("Ann, Bob")
         terminal.see("Playing: Ann and Bob")
         terminal.enter("")

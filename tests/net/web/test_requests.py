@@ -61,9 +61,9 @@ async def test_the_mover_is_told_why_not_and_all_that_is_at_issue(room, client):
     assert bob.scene["refusals"]["12"] == "The 2 doesn't score."
     offered = {pick["key"] for pick in bob.view["picks"]}
     assert len(offered | set(bob.scene["refusals"])) == 2**4 * 3 - 1
-    assert "You need 500 to open" in words(bob.view["picks"][0]["bank"]["line"])
+    assert "You need 500 to start scoring" in words(bob.view["picks"][0]["bank"]["line"])
     headline = words(bob.view["throw"]["headline"])
-    assert "last turn" in headline and "500 to open" in headline
+    assert "last turn" in headline and "500 to start scoring" in headline
     assert bob.scene["room"]["round"] == "Round 1 of 1"
 
 

@@ -85,7 +85,7 @@ def test_a_forbidden_bank_says_why_and_picks_outlast_a_new_name(phone):
         call(room.obey, Start("Bob"))
         bob.see("Round 1 of 2")
         bob.tap("Bank")
-        bob.see("You need 500 to open; this is 150")
+        bob.see("You need 500 to start scoring; this is 150")
         assert bob.faults() == []
         # The first key of a French keyboard, without Shift.
         bob.page.dispatch_event("body", "keydown", {"key": "&", "code": "Digit1"})

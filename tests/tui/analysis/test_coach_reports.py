@@ -85,7 +85,7 @@ def test_a_throw_is_typed_in_the_order_of_its_dice():
     singles = [move["letters"] for move in best if (move["action"], move["dice"]) == ("keep", [1])]
     assert singles == ["F", "A"]
     assert "A1 C2 DJ E3 F1 showing" in run("advise 1 - 2 J 3 1 --loadout", dice)
-    for typed, cause in (("1 2 3", "type - for each"), ("J 1 2 3 4 4", "never shows J")):
+    for typed, cause in (("1 2 3", 'type "-" for each'), ("J 1 2 3 4 4", "never shows J")):
         with pytest.raises(BadInput, match=cause):
             run(f"advise {typed} --loadout", dice)
 

@@ -28,12 +28,12 @@ def test_what_is_understood_is_done(house, throw, line, move):
     ("line", "answer"),
     [
         ("roll", "Say which dice to keep: 1, 5 or 1 5."),
-        ("hold", "People mean either"),
+        ("hold", "can mean two things"),
         ("roll 2 3", "say which to keep"),
-        ("bnak", "Did you mean bank?"),
-        ("target 3000", "again 5000 plays to a new one"),
+        ("bnak", 'Did you mean "bank"?'),
+        ("target 3000", 'type "again 5000" for a new one'),
         ("remove Dad", "farkle score"),
-        ("banana", "Type help"),
+        ("banana", 'Type "help"'),
         ("take", "no piggybacking"),
         ("qr", "--web"),
     ],
@@ -47,7 +47,7 @@ def test_a_slip_is_explained_and_changes_nothing(house, line, answer):
 def test_the_prompt_suggests_no_move(house):
     ann = house.play("112344", tutor=True)
     prompt = ann.text.splitlines()[-1].split("). ")[1]
-    assert prompt.startswith("Type keep")
+    assert prompt.startswith('Type "keep"')
     assert not any(map(str.isdigit, prompt))
 
 
@@ -153,7 +153,7 @@ def test_dice_may_be_named_in_words(house, line, move):
 
 @pytest.mark.parametrize(
     ("line", "answer"),
-    [("keep the 5s", "There is no 5"), ("save", "Each move is saved"), ("next", "Type keep")],
+    [("keep the 5s", "There is no 5"), ("save", "Each move is saved"), ("next", 'Type "keep"')],
 )
 def test_words_that_make_no_move_are_answered(house, line, answer):
     ann = house.play("1 1 2 2 2 2")

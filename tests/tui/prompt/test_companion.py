@@ -43,10 +43,10 @@ def test_what_each_line_enters(sheet, typed, moves):
 @pytest.mark.parametrize(
     ("typed", "why"),
     [
-        ("12344", "This throw is of 6 dice, not 5"),
+        ("12344", "This throw needs 6 dice, not 5"),
         ("125", "multiple of 50"),
         ("123446;2346", "After keep 1 you throw 5 dice, not 4"),
-        ("123446;2J346", "Only a loadout's dice have jokers"),
+        ("123446;2J346", "Ordinary dice have no jokers"),
         ("111234;123446", "The advice is bank 1 1 1: press Enter"),
     ],
 )
@@ -170,7 +170,7 @@ def test_last_times_players_bring_last_times_dice():
         ("loadout", "wieghted", "Did you mean Weighted"),
         ("loadout", "odd x7", "7 dice"),
         ("bag", "no-such-file.txt", "no-such-file.txt"),
-        ("badge", "might", "not yet played"),
+        ("badge", "might", "has no badge called"),
     ],
 )
 def test_only_what_can_be_played_is_remembered(key, typed, why):

@@ -40,10 +40,10 @@ def test_seats_change_and_are_saved_and_undone(house, typed, seated):
 @pytest.mark.parametrize(
     ("typed", "why"),
     [
-        ("move", "Say who"),
+        ("move", "Add the name"),
         ("move Bob", "Say where Bob plays"),
         ("move Ann first", "already plays first"),
-        ("swap Ann", "Say who"),
+        ("swap Ann", "Add the name"),
         ("swap Ann Zed", "Nobody here"),
         ("swap Ann Bob Cy", "Nobody here"),
     ],

@@ -26,7 +26,7 @@ def finish(*players):
 
 def test_the_lobby_offers_no_moves_and_points_chat_to_say(table):
     ann, bob = table
-    assert "put say before it" in bob("hello everyone")
+    assert 'put "say" before it' in bob("hello everyone")
     assert "keep" not in {line.split()[0] for line in ann("help").splitlines() if line}
     assert "for the host" in bob("target 500")
     assert "Only the host" in bob("rules box")
@@ -80,11 +80,11 @@ def test_a_cohost_at_a_terminal_is_prompted_as_a_host_is(house, table):
     ann, bob = table
     assert "or a co-host" in bob("start")
     ann("cohost bob")
-    bob.hear("Type start when everyone is in")
+    bob.hear('Type "start" when everyone is in')
     bob("start")
     bob.until(lambda: bob.room.table)
     finish(ann, bob)
-    assert bob.session.view.status.plain.startswith("Type again for a rematch; target")
+    assert bob.session.view.status.plain.startswith('Type "again" for a rematch, "help" for ways')
     bob("lock")
     ann.hear("The table is locked")
     with pytest.raises(FarkleError, match="locked"):

@@ -26,8 +26,8 @@ def test_piped_moves_wait_their_turn_and_a_seed_repeats_the_game(farkle):
 
 def test_slips_and_questions_change_nothing():
     answers = {
-        "kep 1": "Did you mean keep?",
-        "": "Type keep and your dice",
+        "kep 1": 'Did you mean "keep"?',
+        "": 'Type "keep" and your dice',
         "1 5": "There is no 5",
         "keep": "Say which dice",
         "keep 2": "The 2 doesn't score",
@@ -47,7 +47,7 @@ def test_slips_and_questions_change_nothing():
     }
     script = "".join(f"{line}\n{'z' * n}\n" for n, line in enumerate(answers, 1))
     said = run(*ANN, typed=script).stdout
-    rest = said.split("Type keep", 1)[1]
+    rest = said.split('Type "keep"', 1)[1]
     for n, answer in enumerate(answers.values(), 1):
         reply, rest = rest.split(f"There is no command '{'z' * n}'", 1)
         assert answer in reply

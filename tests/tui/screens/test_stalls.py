@@ -21,7 +21,7 @@ def test_a_table_plays_on_while_its_hosts_screen_reads_nothing(farkle, tmp_path,
     table = ("play", 2000, "--create", "--seats", 2, "--port", 0, "--pace", 0, "--turn-time", 0.05)
     with Terminal(*table, "--player", "Ann", *LOOPBACK, *mode) as host:
         code = host.see(r"Lobby ID: (\w+)")[1]
-        host.see("Type start")
+        host.see('Type "start"')
         port = os.open(f"/proc/{host.child.pid}/fd/1", os.O_RDWR | os.O_NOCTTY)
         termios.tcflow(port, termios.TCOOFF)  # as Ctrl-S does, or an ssh that has stalled
         said = farkle("play", "--join", code, "--player", "Bob", *LOOPBACK, typed="auto\n").stdout
