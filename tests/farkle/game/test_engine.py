@@ -26,7 +26,7 @@ from tests.kit import any_rules, play_out, played, scores, table_for
         ("classic", "roll 123346", "keep 11", "There is only one 1"),
         ("classic", "roll 222346", "keep 22", "don't score without the rest of the hand"),
         ("classic", "roll 123346", "roll 123346", "First keep or bank"),
-        ("classic", "roll 123346, keep 1", "roll 123346", "of 5 dice, not 6"),
+        ("classic", "roll 123346, keep 1", "roll 123346", "needs 5 dice, not 6"),
         ("classic", "", "keep 1", "No dice are showing"),
         ("classic", "total 1000", "roll 123346", "The game is over"),
         ("facebook", "roll 333344", "keep 333344", "The 4 and the 4 don't score"),

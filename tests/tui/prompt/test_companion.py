@@ -69,7 +69,7 @@ def test_digits_that_could_be_a_total_are_one_until_a_throw_is_under_way(house):
 
 def test_without_the_tutor_a_number_is_always_a_total(house):
     sheet = house.score()
-    assert "For dice, type roll 135131" in sheet("135131")
+    assert 'For dice, type "roll 135131"' in sheet("135131")
     sheet("roll 135131;")
     assert sheet.moves == ["roll 1 1 1 3 3 5"]
 
