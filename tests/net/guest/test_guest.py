@@ -123,7 +123,7 @@ def test_pasted_chat_stays_inside_the_hosts_rate_limit():
     assert len(rig.link.got("say")) < limits.FROM_GUEST.burst / 2
     rig.wait(25)
     assert [said["text"] for said in rig.link.got("say")] == list(map(str, range(120)))
-    with pytest.raises(IllegalAction, match="holds 500"):
+    with pytest.raises(IllegalAction, match="can have only 500"):
         rig.guest.say("x" * 501)
 
 
