@@ -113,11 +113,11 @@ def _only_watching(status: RoomStatus) -> bool:
 
 
 _LABELS = {
-    "?": "Keeps",
+    "?": "Choices",
     "again": "Play again",
     "bot": "Add a bot",
     "say": "Chat",
-    "pause": "Go on",
+    "pause": "Continue",
     "sit": "Sit down",
 }
 
@@ -142,7 +142,7 @@ def status(table: Table | None, viewer: Viewer) -> Line:
         return line("Waiting for the host to let you in.", "warning")
     if not viewer.status.connected and phase != "over":
         keeper = "server" if lobby.kept else "host"
-        return line(f"Can't reach the {keeper}. Trying to get back in.", "warning")
+        return line(f"Lost the connection to the {keeper}. Trying to get back in.", "warning")
     if table is None and not viewer.network:
         ways = "Enter the players on a phone. Or type the names here, then an empty line."
         return line("Who is playing?" if viewer.controls == "touch" else ways, "prompt")
