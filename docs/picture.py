@@ -63,7 +63,7 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         with Terminal(*game.split(), FARKLE_HOME=home, TERM="xterm-256color") as terminal:
             for move in ("bank", "bank", "bank", "keep 1"):
-                terminal.see('[Tt]ype "keep"')
+                terminal.see('Type "keep"')
                 terminal.enter(move)
                 time.sleep(2)  # for the bots to play
                 terminal.read()

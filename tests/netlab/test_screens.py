@@ -37,7 +37,7 @@ def test_a_host_and_a_guest_play_to_a_winner_with_keep_and_bank(lab):
             while not (table := table_once(lambda t: t.state.showing or t.state.over)).state.over:
                 screen = screens[table.state.player.name]
                 keep = spell(legal_actions(table.state)[0])
-                screen.see(f'(?s)At stake {table.state.stake:,} .*[Tt]ype "keep"')
+                screen.see(f'(?s)At stake {table.state.stake:,} .*Type "keep"')
                 screen.enter("bank" if table.state.stake else keep)
                 table_once(lambda t, before=table.number: t.number > before)
 

@@ -26,7 +26,7 @@ def play_to_the_end(terminal, save):
     table = terminal.until(partial(my_move_after, 0))
     while not (state := table.state).over:
         keep = spell(legal_actions(state)[0])
-        terminal.see(f'(?s)At stake {state.stake:,} .*[Tt]ype "keep"')
+        terminal.see(f'(?s)At stake {state.stake:,} .*Type "keep"')
         terminal.enter("bank" if state.stake else keep)
         table = terminal.until(partial(my_move_after, table.number))
 
@@ -73,7 +73,7 @@ def test_a_word_for_throwing_on_takes_the_picked_dice():
 
 def test_refusals_fade_and_never_push_the_throw_out_of_the_log():
     with Terminal(*ANN) as terminal:
-        terminal.see('[Tt]ype "keep"')
+        terminal.see('Type "keep"')
         for n in range(1, 8):
             terminal.enter("z" * n)
             terminal.see(f"no command '{'z' * n}'")
@@ -112,7 +112,7 @@ def test_only_a_first_game_teaches_itself():
 
 def test_completion_and_history():
     with Terminal(*ANN) as terminal:
-        terminal.see('[Tt]ype "keep"')
+        terminal.see('Type "keep"')
         terminal.press("ke\t")
         terminal.see("❯ keep")
         terminal.press(" 1 4\t")
@@ -147,7 +147,7 @@ def test_the_bank_button_never_overrules_what_was_typed():
 @pytest.mark.parametrize("early", ["bank 1\r", "\x1b[200~bank 1\r\x1b[201~"])
 def test_a_move_sent_before_the_dice_waits_whole_in_the_prompt(early):
     with Terminal(*ANN, "--pace", 0.3) as terminal:
-        terminal.see('[Tt]ype "keep"')
+        terminal.see('Type "keep"')
         terminal.press("keep 1 4 4 4\r" + early)
         terminal.see("Ann throws 1 6")
         terminal.see("❯ bank 1")
@@ -183,7 +183,7 @@ def test_ascii_without_colour_is_just_that():
     with Terminal(*ANN, "--player", "Zoë", "--ascii", NO_COLOR="1") as terminal:
         terminal.see("press Enter to throw")
         terminal.enter("")
-        terminal.see('[Tt]ype "keep"')
+        terminal.see('Type "keep"')
         for line, answer in {"rules": "of a kind", "odds": "1 die", "auto": "wins with"}.items():
             terminal.enter(line)
             terminal.see(answer)
@@ -212,7 +212,7 @@ def test_a_name_like_markup_stays_text():
 @pytest.mark.parametrize("way", ["quit\r", "EXIT\r", "\x03", "\x04", "SIGTERM", "SIGHUP"])
 def test_every_way_out_saves_and_restores_the_terminal(way):
     with Terminal(*ANN) as terminal:
-        terminal.see('[Tt]ype "keep"')
+        terminal.see('Type "keep"')
         if way.startswith("SIG"):
             terminal.child.kill(getattr(signal, way))
         else:
@@ -229,7 +229,7 @@ def test_every_way_out_saves_and_restores_the_terminal(way):
     [
         ([], "Pick with"),
         (["score", "5k"], "Player 1"),
-        (["play", "--plain", "--seed", 3], '[Tt]ype "keep"'),
+        (["play", "--plain", "--seed", 3], 'Type "keep"'),
         (["play", "--create", "--address", "127.0.0.1", "--port", 0], 'Type "start"'),
     ],
 )
@@ -248,7 +248,7 @@ def test_quit_does_not_wait_for_a_bot_that_never_answers(tmp_path):
     with Terminal(
         *ANN, "10k", "--bot", "stuck:bot", "--seed", 4, PYTHONPATH=str(tmp_path)
     ) as terminal:
-        terminal.see('[Tt]ype "keep"')
+        terminal.see('Type "keep"')
         terminal.enter("bank")
         terminal.see("It is Bot's turn")
         terminal.enter("quit")

@@ -67,7 +67,7 @@ def test_a_reviewed_mistake_is_practised_and_counted_in_stats():
 
 def test_the_live_win_chance_follows_the_game():
     with Terminal(*ANN) as terminal:
-        terminal.see('[Tt]ype "keep"')
+        terminal.see('Type "keep"')
         terminal.enter("chances")
         before = terminal.see(r"Ann wins +(\d+\.\d)% \[")[1]
         terminal.enter("keep 1")

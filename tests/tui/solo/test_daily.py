@@ -135,7 +135,7 @@ def test_neither_quitting_nor_a_kill_nor_a_copy_buys_a_second_try(tmp_path):
     copy = tmp_path / "copy.jsonl"
     run(*ANN.split(), "--pace=0", "--save", copy, typed="bank\nquit\n")
     with Terminal(*ANN.split(), "--pace=0") as terminal:
-        terminal.see('[Tt]ype "keep"')
+        terminal.see('Type "keep"')
         terminal.enter("bank")
         terminal.see("round 3")
         terminal.child.kill(signal.SIGKILL)
