@@ -19,8 +19,8 @@ ABOUT = {
     "zilch": "like facebook, but six dice with no score give 500",
     "greed": "five dice, 300 to start scoring",
     "minimal": "only 1s, 5s and three of a kind",
-    "kcd1": "classic, with the dice of Kingdom Come: Deliverance to choose from",
-    "kcd2": "classic, with the dice of Kingdom Come: Deliverance 2 to choose from",
+    "kcd1": "classic, with the special dice of Kingdom Come: Deliverance",
+    "kcd2": "classic, with the special dice of Kingdom Come: Deliverance 2",
 }
 
 

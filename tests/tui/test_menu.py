@@ -82,7 +82,13 @@ def test_keeping_score_offers_phones_at_the_menus_address():
     with Terminal("--address", "127.0.0.1") as terminal:
         answer(terminal, ("Pick with", "keep"))
         terminal.see("farkle score --address 127.0.0.1")
-        answer(terminal, ("Which rules", ""), ("Play to", ""), ("Player 1", "Al"), ("Player 2", ""))
+        answer(
+            terminal,
+            ("Which rules", ""),
+            ("What score wins", ""),
+            ("Player 1", "Al"),
+            ("Player 2", ""),
+        )
         terminal.see('"qr" to keep score from phones')
         terminal.enter("qr")
         terminal.see("Web: http://127.0.0.1")
