@@ -148,7 +148,7 @@ def _say_goodbye(session: Session, out: Output, *, resumable: bool) -> None:
 def _parting_words(session: Session, *, resumable: bool) -> list[str]:
     room, lines = session.room, list[str]()
     if room.table is None:
-        waits = resumable and room.status.lobby.kept
+        waits = resumable and room.status.on_a_server
         return ["The table stays open on its server. Go back with: farkle resume"] if waits else []
     state = room.table.state
     if (mode := room.status.mode) and mode.practice:

@@ -11,10 +11,6 @@ from farkle.rulebook.rules import Rules
 def check_game(rules: Rules, seats: Sequence[Seat]) -> None:
     """Raises BadInput if this game could not end, or is too large for a bot that must solve it."""
     check_reachable(rules, [seat.loadout for seat in seats] or [()])
-    check_solvable(rules, seats)
-
-
-def check_solvable(rules: Rules, seats: Sequence[Seat]) -> None:
     if any(seat.bot and needs_solution(seat.bot) for seat in seats):
         from ai.players.perfect import check_size
 

@@ -88,6 +88,7 @@ class RoomStatus(Frozen, kw_only=True):
 
     # The rest is for network tables.
     hosting: bool = False  # this computer holds the table
+    on_a_server: bool = False  # a guest knows this before it is in
     name: str = ""  # this player's
     lobby: Lobby = Lobby()
     dealt_in: tuple[str, ...] = ()  # by seat, each player's present name; only a host has these

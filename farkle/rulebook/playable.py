@@ -1,7 +1,5 @@
 """Whether a game under some rules can end at all."""
 
-from functools import lru_cache
-
 from farkle.errors import BadInput
 from farkle.rulebook.badges import head_start
 from farkle.rulebook.banking import (
@@ -12,28 +10,27 @@ from farkle.rulebook.banking import (
     opening_matters,
     pits_in_play,
 )
-from farkle.rulebook.dice import Badge, Loadout, badge_of, spell_dice, wearing
+from farkle.rulebook.dice import Badge, Loadout, all_ordinary, badge_of, spell_dice, wearing
 from farkle.rulebook.odds import point_step, throw_chances, throws
 from farkle.rulebook.reach import FINEST_GRID, LONGEST_ODDS, ever_banks, out_of_reach
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.scoring import FACES, is_farkle, is_toxic, keeps, rules_for, worth
 from farkle.rulebook.totals import always_hot, can_bank, can_gain
+from farkle.rulebook.verdicts import Check, check_once
 
 
 def playable(rules: Rules) -> Rules:
     """The same rules, or BadInput if they contradict each other or a game could never end."""
-    if fault := _fault(rules):
-        raise BadInput(fault)
+    if rules.head_start >= rules.target and not rules.rounds:
+        raise BadInput(f"head_start ({rules.head_start:,}) must be below the target.")
+    if not preset_name(rules):  # presets are known to be playable
+        check_once(_check_rules, rules)
     return rules
 
 
-@lru_cache(maxsize=64)
-def _fault(rules: Rules) -> str | None:
-    if rules.head_start >= rules.target and not rules.rounds:
-        return f"head_start ({rules.head_start:,}) must be below the target."
-    if preset_name(rules):  # presets are known to be playable
-        return None
-    return _contradiction(rules) or _endless(rules) or _no_exact_finish(rules)
+def _check_rules(rules: Rules) -> None:
+    if fault := _contradiction(rules) or _endless(rules) or _no_exact_finish(rules):
+        raise BadInput(fault)
 
 
 def _contradiction(rules: Rules) -> str | None:
@@ -142,18 +139,23 @@ def _check_badge(rules: Rules, badge: Badge) -> None:
         fault = "It would add nothing to what the dice pay."
     elif point_step(own) != point_step(rules):
         fault = f"It would change the steps of {point_step(rules):,} in which scores go."
-    if fault := fault or _fault(own):
+    if fault := fault or Check(playable, (own,)).fault():
         raise BadInput(f"The {badge.title} badge can't be worn under these rules. {fault}")
 
 
-@lru_cache(maxsize=64)
 def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     """The same loadout, or BadInput if its owner could never score, stop or finish."""
+    if not all_ordinary([loadout]):
+        check_once(_check_loadout, rules, loadout)
+    return loadout
+
+
+def _check_loadout(rules: Rules, loadout: Loadout) -> None:
     if badge := badge_of(loadout):
         _check_badge(rules, badge)
         rules = rules_for(rules, loadout)
     if not loadout:
-        return loadout
+        return
     possible = throw_chances(loadout)
     if all(is_farkle(rules, dice) for dice in possible):
         raise BadInput("No throw of that loadout scores under these rules.")
@@ -176,4 +178,3 @@ def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
     step = point_step(rules)
     if rules.exact_finish and all(is_farkle(rules, dice, points_to_go=step) for dice in possible):
         raise BadInput(f"That loadout can't score {step} alone, so it might never finish exactly.")
-    return loadout

@@ -141,7 +141,7 @@ def status(table: Table | None, viewer: Viewer) -> Line:
     if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")
     if not viewer.status.connected and phase != "over":
-        keeper = "server" if lobby.kept else "host"
+        keeper = "server" if viewer.status.on_a_server else "host"
         return line(f"Lost the connection to the {keeper}. Trying to get back in.", "warning")
     if table is None and not viewer.network:
         ways = "Enter the players on a phone. Or type the names here, then an empty line."

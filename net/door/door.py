@@ -4,6 +4,7 @@ It checks keys, has each hello judged, and keeps the host's word on who may come
 each message on, and returns any refusal. Whoever drives it calls `tick`.
 """
 
+import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
@@ -100,6 +101,7 @@ class Door:
         self.connections, self.table, self.keys = connections, table, keys
         self.open, self.prover = open, prover
         self.welcomed: Callable[[], None] = lambda: None  # hears of each who comes in
+        self.take_command: Callable[[Peer, Command], Refusal] = self.obey  # a server's may wait
         self.requests = Requests(connections, tell)
         self._record, self._tell = record, tell
         self._check = KeyCheck(keys, connections, record, self._counted)
@@ -240,14 +242,27 @@ class Door:
     def answer(self, peer: Peer, message: Message) -> bool:
         """Hand a message on, and send any refusal. True if it was free of the rate limit."""
         outcome = self._hand_on(peer, message)
-        if isinstance(why := outcome.refusal, str) and why:
-            reply = (
-                Rejected(message.number, why)
-                if isinstance(message, Move)
-                else Note(why, warning=True)
-            )
-            self.connections.send(peer, reply)
+
+        def refuse(why: str) -> None:
+            if why and isinstance(message, Move):
+                self.connections.send(peer, Rejected(message.number, why))
+            elif why:
+                self.connections.send(peer, Note(why, warning=True))
+
+        if isinstance(outcome.refusal, str):
+            refuse(outcome.refusal)
+        else:
+            later = asyncio.ensure_future(outcome.refusal)
+            later.add_done_callback(lambda _: refuse("" if later.cancelled() else later.result()))
         return outcome.free
+
+    def obey(self, peer: Peer, command: Command) -> str:
+        """Returns the refusal, if there is one."""
+        try:
+            self.table.command(peer, command)
+        except FarkleError as refusal:
+            return one_line(str(refusal))[:NOTICE_LENGTH]
+        return ""
 
     def ask(self, peer: Peer, data: bytes) -> Refusal:
         """Read one request, and return its refusal in place of sending it."""
@@ -277,10 +292,7 @@ class Door:
                 except FarkleError as refusal:
                     return Outcome(str(refusal))
             case Command():
-                try:
-                    self.table.command(peer, message)
-                except FarkleError as refusal:
-                    return Outcome(one_line(str(refusal))[:NOTICE_LENGTH])
+                return Outcome(self.take_command(peer, message))
             case _:
                 self.table.other(peer, message)
         return Outcome()

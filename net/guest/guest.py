@@ -49,6 +49,8 @@ def _fits(command: Command) -> bool:
 class Guest(KnownRoom):
     """One person's visit to a table, through any number of connections and hosts."""
 
+    on_a_server = False
+
     def __init__(
         self,
         name: str,

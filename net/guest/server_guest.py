@@ -30,6 +30,7 @@ _OWN_COPY = "To play your copy of the game on your own network, run: farkle resu
 class ServerGuest(Guest):
     """Only its words and its patience differ from those of a guest on the LAN."""
 
+    on_a_server = True
     _held_off = 0.0  # seconds for which the server has asked it to stay away
     _excuse = ""  # why, as the player was last told
 

@@ -65,7 +65,7 @@ class Games:
         self.referee: Referee | None = None
         self.people: Sequence[Person] = ()  # by seat
         self.longest = GAME_LENGTH  # moves
-        # Held while new rules or dice are checked. It may refuse, with BadInput.
+        # Held while the dice that a guest arrives with are checked. It may refuse, with BadInput.
         self.slow_check: Callable[[], AbstractContextManager[None]] = nullcontext
         self.shared = Shared()  # kept with the save
         self._roster, self._feed, self._chat = roster, feed, chat

@@ -125,8 +125,8 @@ def _change_rules(host: HostCore, rules: Rules) -> None:
     dice += [wearing((), BADGES.get(name or "")) for name in badges]
     for loadout in {(), *dice}:
         record.new_setup("network", rules, [Seat("Anyone", loadout=loadout)])
-    for rival in rivals:
-        rival.loadout = own_dice(rival.bot, rules)
+    for rival, loadout in [(rival, own_dice(rival.bot, rules)) for rival in rivals]:
+        rival.loadout = loadout
     games.set_rules(rules)
     host.changed(f"The next game: {title(rules)}.")
 

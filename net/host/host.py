@@ -1,20 +1,11 @@
 """A table's host, as its room sees it: status and commands, opening, handing over and closing."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from datetime import UTC, datetime
 
 from farkle.game.actions import Entry
 from farkle.game.table import Table
-from farkle.rooms.commands import (
-    Again,
-    ChooseDice,
-    ChooseRules,
-    Command,
-    SetRules,
-    SetTarget,
-    check_allowed,
-)
+from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.room import NewGame, Notice
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.text import one_line
@@ -25,8 +16,6 @@ from net.host.own_dice import note_dice
 from net.host.roster import Person
 from net.host.seating import TIME_TO_REDIAL
 from net.wire.protocol import Backup, Bye, Contact, Handover, Note, Shared, Summary
-
-_SLOW_TO_CHECK = ChooseRules, SetRules, SetTarget, ChooseDice
 
 
 class Host(HostCore):
@@ -44,6 +33,7 @@ class Host(HostCore):
             tally=games.tally,
             in_charge=hosting and me.in_charge,
             hosting=hosting,
+            on_a_server=self.on_a_server,
             name=me.name,
             lobby=lobby,
             dealt_in=tuple(person.name for person in games.people),
@@ -174,11 +164,7 @@ class Host(HostCore):
         """Every command comes through here. The asker is by default this computer's player."""
         asker = asker or self.roster.host
         check_allowed(command, in_charge=asker.in_charge)
-        slow = isinstance(command, _SLOW_TO_CHECK) or (
-            isinstance(command, Again) and command.target
-        )
-        with self.games.slow_check() if slow else nullcontext():
-            handle(command, self, asker)
+        handle(command, self, asker)
         self.wake()
 
     def announce(self, text: str, *, warning: bool = False) -> None:

@@ -225,6 +225,7 @@ def _guests_status(side: Joining) -> RoomStatus:
         tally=guest.tally,
         in_charge=guest.name in guest.lobby.in_charge,
         name=guest.name,
+        on_a_server=guest.on_a_server,
         lobby=side.lobby,
         connected=guest.seated,
         seconds_left=guest.seconds_left,

@@ -9,6 +9,7 @@ from farkle.rooms.room import Chat, News
 from farkle.rooms.status import Lobby
 from net.files.private_file import HostFile
 from net.serve import journal, limits
+from net.serve.checking import CommandQueue
 from net.serve.meter import Meter
 from net.serve.rooms import ServedGame, ServedSheet
 from net.serve.thinking import Thinking
@@ -42,6 +43,8 @@ class AwakeTable:
         if contents.qr[0] == link:  # unless the server has a new address
             room.page_qr = contents.qr[1]
         door.keys.invite = file.web_code
+        self._commands = CommandQueue(door, thinking.judge, lambda error: failed(self, error))
+        door.take_command = self._commands.take
         self.connections = door.connections
         # Each new ping time would be sent to the whole table, which costs as much as a move.
         self.connections.timed = False
@@ -50,6 +53,7 @@ class AwakeTable:
             room, door, thinking.advise, thinking.summarise, thinking.offered, self.meter
         )
         self._phones.downloads.earlier = contents.earlier
+        self._phones.downloads.longest = limits.LONGEST_GAME
         self._phones.log.carry_on(table, contents.chat)
         room.listen(self._keep_chat)
         self._links: set[SocketLink] = set()
@@ -72,6 +76,15 @@ class AwakeTable:
         finally:
             self._links.remove(link)
             self._empty_since = time.monotonic()
+
+    def stop(self) -> None:
+        """The table stops with its file, or a last move could be shown and never saved."""
+        self._commands.close()
+        try:
+            if isinstance(self.room, ServedGame):
+                self.room.host.close(stopped=True)
+        finally:
+            self.journal.close()
 
     async def close(self) -> None:
         """Everyone is told to dial again."""

@@ -20,7 +20,8 @@ AFTER_A_FAILURE = 5.0  # seconds before a table that failed is woken again
 
 # The part of a core that one table may use, and how many seconds of it the table may save up.
 SHARE = 0.1, 0.3
-SHARE_FOR_CHECKS = 0.003, 0.6  # of new rules and dice
+SHARE_FOR_CHECKS = 0.003, 0.6  # of the dice and badges that guests arrive with
+WAITING_COMMANDS = 8  # from one person, while a worker checks new rules or dice
 
 # For one caller.
 REQUESTS = Rate(50, 5000)  # a page is about 40, and a club's phones may all load it at once

@@ -50,10 +50,10 @@ class Meter(Guard):
 
     @contextmanager
     def slow_check(self) -> Iterator[None]:
-        """Checking unusual rules or dice stops every table for a moment, so it must be rare."""
+        """Checking the dice that a guest arrives with stops every table, so it must be rare."""
         if owed := self._for_checks.owed:
             raise BadInput(
-                "This table has tried many unusual rules or dice in a short time. "
+                "This table has been brought many unusual dice in a short time. "
                 f"Try again in {ceil(owed) + 1} seconds."
             )
         began = time.thread_time()

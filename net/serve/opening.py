@@ -1,6 +1,7 @@
 """From what someone asks for to a new table's file. Nothing that they send names a file."""
 
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 
@@ -19,6 +20,7 @@ from net.host.roster import Roster
 from net.rooms.hosting import new_host_file
 from net.rooms.running import seat_first_players
 from net.serve import limits
+from net.serve.checking import once_checked
 from net.serve.journal import RoomFile, SheetFile
 from net.serve.thinking import Thinking
 from net.wire.codes import new_link_secret
@@ -31,6 +33,10 @@ _USUAL = HostOptions(heartbeat=20, timeout=60, turn_time=0, grace=None)
 
 async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:
     """Raises BadInput, or FarkleError if the server is too busy to check the rules."""
+    return await once_checked(partial(_new_file, wanted, thinking, owner=owner), thinking.judge)
+
+
+def _new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:
     if wanted.rules is None:
         rules = lasting(PRESETS["classic"])
     else:
@@ -39,13 +45,13 @@ async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> Room
         seating = wanted.bots or wanted.loadouts or wanted.badges or wanted.first
         if seating or wanted.options != TableOptions():
             raise BadInput("A score sheet on a server takes rules, and nothing else.")
-        await thinking.check_fully(rules, [])
+        thinking.check_game(rules, [])
         plain = to_plain(rules)
         return SheetFile(web_code=new_link_secret(), rules=plain, catalogue=rules.catalogue)
     file = _game_file(wanted, rules, thinking, owner=owner)
     guests = [Seat("Guest", loadout=dice) for dice in file.night.loadouts or [()]]
     seats = Roster(file.holders).seats
-    await thinking.check_fully(rules, seats + guests if len(seats) < 2 else seats)
+    thinking.check_game(rules, seats + guests if len(seats) < 2 else seats)
     return file
 
 

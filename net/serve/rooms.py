@@ -1,13 +1,12 @@
 """The two kinds of room on a server: a game's, and a score sheet's. Neither has a keyboard."""
 
-import asyncio
 import time
 from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
 
-from farkle.errors import BadInput, FarkleError, IllegalAction
+from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.table import Setup, Table
 from farkle.rooms.blank_sheet import BlankSheet
@@ -45,7 +44,6 @@ class ServedGame(NetworkRoom):
         meter: Meter,
     ) -> None:
         super().__init__()
-        self._thinking = thinking
         self._bots = Bots(thinking.make_bot, self._warn_all, thinking.think)
         self._running = running = Running(
             file,
@@ -59,11 +57,10 @@ class ServedGame(NetworkRoom):
         self.host, self.ticker = host, _ = running.host, running.ticker
         host.on_a_server, host.games.longest = True, limits.LONGEST_GAME
         host.door.keys.nonce, host.door.keys.room_code = None, ""  # the four letters only ask
-        self._checked, host.games.slow_check = host.games.rules, meter.slow_check
+        host.games.slow_check = meter.slow_check
         journal.room, journal.warn = self._file, self._warn_all
         host.post(ways_in)
         host.resume(table, file.bot_moves)
-        self.listen(lambda news: self._check_new_rules())
         self.ticker.soon()
 
     @property
@@ -112,23 +109,6 @@ class ServedGame(NetworkRoom):
             file.night, term=0, passes=dict(sorted(file.night.passes.items()))
         )
         return msgspec.structs.replace(file, night=night)
-
-    def _check_new_rules(self) -> None:
-        games = self.host.games
-        if games.rules is not self._checked:
-            self._checked = games.rules
-            self.ticker.spawn(self._warn_if_endless(games.rules))
-
-    async def _warn_if_endless(self, rules: Rules) -> None:
-        """Finding that out takes too long to make the other tables wait for it."""
-        await asyncio.sleep(0.5)  # while more rules may be changed
-        try:
-            if rules is self._checked:
-                await self._thinking.check_fully(rules, self.host.roster.seats)
-        except BadInput as fault:
-            self._warn_all(str(fault))
-        except FarkleError:  # the server is too busy to tell
-            pass
 
 
 class ServedSheet(BlankSheet):

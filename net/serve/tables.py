@@ -12,6 +12,7 @@ from pathlib import Path
 
 from farkle.errors import BadInput, FarkleError
 from farkle.rooms.bot_runner import in_background
+from farkle.rulebook.verdicts import judged_by, trust
 from farkle.storage.files import reason
 from net.serve import journal, limits
 from net.serve.awake import AwakeTable
@@ -99,9 +100,10 @@ class Tables:
             raise Unavailable(BROKEN, _FAILED)
         self._make_room()
         try:
-            table = AwakeTable(
-                self._path(code), self._url, self._thinking(), self._unsynced, self._failed
-            )
+            with judged_by(trust):
+                table = AwakeTable(
+                    self._path(code), self._url, self._thinking(), self._unsynced, self._failed
+                )
         except Exception as error:
             self._note_failure(code, error)
             raise Unavailable(BROKEN, _FAILED) from None
@@ -132,7 +134,7 @@ class Tables:
 
     def _close(self, table: AwakeTable) -> None:
         del self.awake[table.code]
-        table.meter.run(table.journal.close)
+        table.meter.run(table.stop)
         closing = asyncio.create_task(table.close())
         self._closing.add(closing)
         closing.add_done_callback(self._closing.discard)

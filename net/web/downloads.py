@@ -1,6 +1,7 @@
-"""The latest finished game, which any phone in the room may keep."""
+"""The latest game that is over or can go no further, which any phone in the room may keep."""
 
 from farkle.errors import IllegalAction
+from farkle.game.table import Table
 from farkle.rooms.room import NewGame, News, Room
 from farkle.storage import record
 from farkle.storage.saver import file_name
@@ -13,17 +14,21 @@ _LARGEST = limits.BACKLOG * 3 // 4  # bytes; a link drops a phone that falls fur
 class Downloads:
     def __init__(self, room: Room) -> None:
         self.earlier = b""  # the save of a finished game that another has followed
+        self.longest = limits.GAME_LENGTH  # moves, at which a game is stopped
         self._room, self._table = room, room.table
         room.listen(self._hear)
 
     @property
     def ready(self) -> bool:
+        return bool(self.earlier or self._ended)
+
+    @property
+    def _ended(self) -> Table | None:
         table = self._room.table
-        return bool(self.earlier or (table and table.state.over))
+        return table if table and (table.state.over or table.number >= self.longest) else None
 
     def latest(self) -> Save:
-        table = self._room.table
-        save = record.encode(table) if table and table.state.over else self.earlier
+        save = record.encode(table) if (table := self._ended) else self.earlier
         if not save:
             raise IllegalAction("A game can be downloaded once it is over.")
         if len(save) + save.count(b'"') + save.count(b"\n") > _LARGEST:  # as JSON escapes it

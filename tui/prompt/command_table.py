@@ -69,7 +69,7 @@ def places(session: Session) -> dict[Place, bool]:
         "piggyback": status.rules.piggyback,
         "network": network,
         "host": in_charge,
-        "guest": network and not (status.hosting or status.lobby.kept),
+        "guest": network and not (status.hosting or status.on_a_server),
         "not in charge": not in_charge,
     }
 

@@ -1,16 +1,15 @@
-"""The two workers that all of a server's tables share. Solves and other long jobs have one to
-themselves, so that no table's bot waits for another table's solve."""
+"""The three workers that all of a server's tables share. Ordinary bots have one to themselves, and
+so have solves and other long jobs, so that no table's bot waits for what another table asks."""
 
 import asyncio
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from ai.players import registry
-from ai.players.checks import check_game, check_solvable
+from ai.players.checks import check_game
 from ai.solver.grid import hold_to
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision
@@ -18,7 +17,9 @@ from farkle.game.state import Bot, State
 from farkle.game.table import Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, checked_move, safe_move
 from farkle.rooms.bot_spec import BotSpec
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.dice import all_ordinary
+from farkle.rulebook.rules import Rules, preset_name
+from farkle.rulebook.verdicts import Check, check_once
 from net.serve import limits
 from net.serve.thinking import Thinking
 from tui.phones import doubt_of, offered_bots
@@ -34,6 +35,7 @@ _QUICK = 2.0  # seconds of work, past which a job is a long one
 class Pool:
     def __init__(self) -> None:
         hold_to(SOLVE_SECONDS, SOLVE_BYTES)
+        self._for_bots = Worker(most_waiting=2 * limits.AWAKE, seconds=30, niceness=5)
         self._for_quick = Worker(most_waiting=2 * limits.AWAKE, seconds=30, niceness=5)
         # The first solve must also compile the solver, and may be sharing its core.
         self._for_long = Worker(most_waiting=32, seconds=180, niceness=19)
@@ -41,22 +43,22 @@ class Pool:
 
     def thinking(self) -> Thinking:
         """For one table."""
-        table, coach = _TablesJobs(self._for_quick, self._for_long), Coach()
+        table, coach = _TablesJobs(self._for_bots, self._for_quick, self._for_long), Coach()
         coach.check_total = table.check_total
         return Thinking(
             offered=self._offered,
             make_bot=_built_in_bot,
             think=table.think,
-            check_game=_check_quickly,
-            check_fully=table.check_fully,
+            check_game=_check_game,
+            judge=table.judge,
             advise=table.advise,
             summarise=table.summarise,
             query=partial(doubt_of, coach),
         )
 
     async def close(self) -> None:
-        await self._for_quick.close()
-        await self._for_long.close()
+        for worker in (self._for_bots, self._for_quick, self._for_long):
+            await worker.close()
 
 
 async def _run(worker: Worker, work: Callable[[], T]) -> T:
@@ -73,8 +75,8 @@ async def _run(worker: Worker, work: Callable[[], T]) -> T:
 class _TablesJobs:
     """A table has one quick job at a time. Once one proves slow, its later jobs count as long."""
 
-    def __init__(self, for_quick: Worker, for_long: Worker) -> None:
-        self._for_quick, self._for_long = for_quick, for_long
+    def __init__(self, for_bots: Worker, for_quick: Worker, for_long: Worker) -> None:
+        self._for_bots, self._for_quick, self._for_long = for_bots, for_quick, for_long
         self._turn, self._slow = asyncio.Lock(), False
 
     async def _quickly(self, work: Callable[[], T]) -> T:
@@ -94,6 +96,8 @@ class _TablesJobs:
         try:
             if isinstance(bot, jobs.NamedBot) and registry.needs_solution(bot.name):
                 return await self._solving_first(state, work)
+            if _is_ordinary(state):
+                return await _run(self._for_bots, work)
             return await self._quickly(work)
         except FarkleError as error:
             return safe_move(state), f"{state.player.name}'s bot plays safe. {error}"
@@ -105,10 +109,8 @@ class _TablesJobs:
         work = partial(jobs.summaries, table.setup, tuple(table.entries))
         return await _run(self._for_long, work)
 
-    async def check_fully(self, rules: Rules, seats: Sequence[Seat]) -> None:
-        solves = any(seat.bot and registry.needs_solution(seat.bot) for seat in seats)
-        if solves or rules.farkle_penalty:  # otherwise there is nothing to check
-            await self._quickly(partial(check_game, rules, seats))
+    async def judge(self, check: Check) -> str:
+        return await self._quickly(check.fault)
 
     async def check_total(self, work: Callable[[], str | None]) -> str | None:
         """A total that can't be checked is taken as it is."""
@@ -124,6 +126,12 @@ def _built_in_bot(name: str) -> Bot:
     return jobs.NamedBot(name)
 
 
-def _check_quickly(rules: Rules, seats: Sequence[Seat]) -> None:
-    """As if the dice were fair: sizing up a game with weighted ones is a job for a worker."""
-    check_solvable(rules, [replace(seat, loadout=()) for seat in seats])
+def _is_ordinary(state: State) -> bool:
+    """With a preset and fair dice, a bot's move is known to be quick."""
+    return bool(preset_name(state.rules)) and all_ordinary(each.loadout for each in state.players)
+
+
+def _check_game(rules: Rules, seats: Sequence[Seat]) -> None:
+    solves = any(seat.bot and registry.needs_solution(seat.bot) for seat in seats)
+    if solves or rules.farkle_penalty:  # otherwise there is nothing to check
+        check_once(check_game, rules, tuple(seats))

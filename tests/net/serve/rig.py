@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
+from farkle.storage import record
 from net.wire.online import parse_link
 from net.wire.protocol import VERSION
 from tests.net.players import Player
@@ -110,6 +111,13 @@ class Caller(Client):
 
     async def told(self, words):
         await self.until(lambda: words in str(self.heard))
+
+
+async def downloaded(phone):
+    assert not await phone.ask("download")
+    save = next(message for message in reversed(phone.heard) if message["type"] == "save")
+    assert save["name"].endswith(".jsonl")
+    return record.decode(save["text"])[0]
 
 
 def proxied(address, scheme="https", url=None):

@@ -232,3 +232,19 @@ async def test_the_files_of_the_first_release_with_a_server_open(http, make_serv
         assert max(player["wins"] for player in ann.view["players"]) == 1
         assert not await ann.ask("download")
     assert (await server.health(http))["awake"] == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.slow
+@with_http
+async def test_no_move_is_made_once_a_stopping_table_has_closed_its_file(http, make_server):
+    server = make_server().patched(
+        "from net.serve import tables; close = tables.Tables._close\n"
+        "def watched(self, table):\n"
+        "    close(self, table)\n"
+        "    print('Stopped:', table.room.host.stopped, flush=True)\n"
+        "tables.Tables._close = watched"
+    )
+    await under_way(server.start(), http)
+    server.process.terminate()
+    assert (await asyncio.to_thread(server.expect, r"Stopped: (\w+)\s"))[1] == "True"

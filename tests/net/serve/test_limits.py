@@ -12,7 +12,7 @@ from net.serve.callers import caller_of
 from net.serve.meter import Meter
 from net.serve.settings import settings_from
 from net.wire.online import ServerLink
-from tests.net.serve.rig import Caller, proxied, with_http
+from tests.net.serve.rig import Caller, downloaded, proxied, with_http
 
 HTTPS, LAN = "https://dice.example", "http://192.168.1.5:9390"
 
@@ -143,6 +143,8 @@ async def test_a_public_server_refuses_clearly_past_each_limit(http, make_server
     while ann.view["number"] < 6:
         await ann.play()
     await ann.told("it has had 6 moves")
+    assert ann.scene["room"]["download"]
+    assert (await downloaded(ann)).number == 6
 
 
 @pytest.mark.slow
@@ -162,10 +164,11 @@ def test_two_servers_share_no_folder_and_no_port(server, player):
 
 @pytest.mark.slow
 @with_http
-async def test_a_table_cannot_keep_the_server_checking_rules(http, make_server):
-    server = make_server().with_limits(SHARE_FOR_CHECKS=(1e-6, 1e-6)).start()
-    ann, zed = await server.open(http), await server.open(http)
-    assert "Fewer than 1 turn" in await ann.ask("setrules", settings=["opening=9000"])
-    assert "Try again in" in await ann.ask("setrules", settings=["opening=9050"])
+async def test_guests_cannot_keep_the_server_checking_their_dice(http, make_server):
+    server = make_server().with_limits(SHARE_FOR_CHECKS=(1e-9, 1e-9)).start()
+    ann, zed = [await server.open(http, options={"guest_dice": True}) for _ in range(2)]
+    await ann.friend("Bob").join(loadout="1:1:1:1:1:2")
+    await (late := ann.friend("Cy")).dial()
+    assert "Try again in" in (await late.hello(loadout="1:1:1:1:1:3"))["text"]
     assert not await ann.ask("start")
-    assert not await zed.ask("setrules", settings=["opening=500"])
+    await zed.friend("Di").join(loadout="1:1:1:1:1:3")

@@ -7,20 +7,12 @@ from dataclasses import replace
 import pytest
 
 from farkle.rulebook.plain import to_plain
-from farkle.storage import record
 from farkle.storage.rules_file import load_rules
 from net.web.qr_code import qr_code, rows_of
 from net.wire.online import ServerLink
-from tests.net.serve.rig import Caller, proxied, with_http
+from tests.net.serve.rig import Caller, downloaded, proxied, with_http
 
 SHORT = to_plain(load_rules("classic", target=300))
-
-
-async def downloaded(phone):
-    assert not await phone.ask("download")
-    save = next(message for message in reversed(phone.heard) if message["type"] == "save")
-    assert save["name"].endswith(".jsonl")
-    return record.decode(save["text"])[0]
 
 
 @with_http

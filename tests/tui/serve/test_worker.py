@@ -10,6 +10,11 @@ import psutil
 import pytest
 
 from farkle.errors import FarkleError
+from farkle.game.engine import apply
+from farkle.game.notation import parse
+from farkle.game.state import new_game
+from farkle.rulebook.rules import PRESETS
+from farkle.rulebook.verdicts import Check
 from tui.serve import pool
 from tui.serve.worker import Worker
 
@@ -54,7 +59,7 @@ def test_a_slow_job_moves_aside_with_its_table_and_others_do_not_wait_for_it(mon
 
     async def run():
         quick, long = (Worker(most_waiting=9, seconds=200, niceness=19) for _ in range(2))
-        greedy, other = pool._TablesJobs(quick, long), pool._TablesJobs(quick, long)
+        greedy, other = (pool._TablesJobs(quick, quick, long) for _ in range(2))
         job = asyncio.create_task(greedy.check_total(endless))
         await asyncio.sleep(0)
         try:
@@ -63,5 +68,25 @@ def test_a_slow_job_moves_aside_with_its_table_and_others_do_not_wait_for_it(mon
         finally:
             job.cancel()
             await asyncio.gather(quick.close(), long.close())
+
+    asyncio.run(run())
+
+
+def test_an_ordinary_bot_does_not_wait_for_another_tables_job(monkeypatch):
+    monkeypatch.setattr(pool, "hold_to", lambda *_: None)  # or it would hold later tests too
+    state, _ = apply(new_game(PRESETS["classic"], ["Ann"]), parse("roll 1 1 1 2 3 4"))
+
+    async def run():
+        workers = pool.Pool()
+        workers._for_quick._seconds = 3600
+        stuck = asyncio.create_task(workers.thinking().judge(Check(time.sleep, (3600,))))
+        await asyncio.sleep(0)
+        try:
+            other = workers.thinking()
+            _, fault = await asyncio.wait_for(other.think(other.make_bot("solved"), state), 100)
+            assert (fault, stuck.done()) == (None, False)
+        finally:
+            stuck.cancel()
+            await workers.close()
 
     asyncio.run(run())

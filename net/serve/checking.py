@@ -1,0 +1,91 @@
+"""New rules and dice are checked by a worker. The command that brought them waits, and no table
+does."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
+from functools import partial
+from typing import TypeVar
+
+from farkle.errors import FarkleError
+from farkle.rooms import commands
+from farkle.rooms.network import Refusal
+from farkle.rulebook.verdicts import Check, Unchecked, judged_by, put_off
+from net.door.connections import Peer
+from net.door.door import Door
+from net.serve import limits
+
+T = TypeVar("T")
+Judge = Callable[[Check], Awaitable[str]]  # gives the fault; raises FarkleError if too busy
+
+# Each makes all of its checks before it changes anything, so it can be tried again.
+_TO_CHECK = (
+    commands.ChooseRules,
+    commands.SetRules,
+    commands.SetTarget,
+    commands.ChooseDice,
+    commands.AddBot,
+    commands.NewSheet,
+)
+
+
+async def once_checked(work: Callable[[], T], judge: Judge) -> T:
+    """Tries the work until each verdict that it needs is known."""
+    while True:
+        try:
+            with judged_by(put_off):
+                return work()
+        except Unchecked as wanted:
+            wanted.check.note(await judge(wanted.check))
+
+
+class CommandQueue:
+    """One table's. Each person's commands are obeyed in the order in which they gave them."""
+
+    def __init__(self, door: Door, judge: Judge, failed: Callable[[BaseException], None]) -> None:
+        self._door, self._judge, self._failed = door, judge, failed
+        self._waiting: dict[asyncio.Task[str], Peer] = {}  # the oldest first
+
+    def take(self, peer: Peer, command: commands.Command) -> Refusal:
+        earlier = [task for task, sender in self._waiting.items() if sender is peer]
+        if not earlier:
+            try:
+                with judged_by(put_off) if _brings_checks(command) else nullcontext():
+                    return self._door.obey(peer, command)
+            except Unchecked:
+                pass
+        if len(earlier) >= limits.WAITING_COMMANDS:
+            return "The server is still checking your last change. Try again in a moment."
+        task = asyncio.create_task(self._later(peer, command, earlier))
+        self._waiting[task] = peer
+        return task
+
+    def close(self) -> None:
+        for task in self._waiting:
+            task.cancel()
+
+    async def _later(
+        self, peer: Peer, command: commands.Command, earlier: list[asyncio.Task[str]]
+    ) -> str:
+        obey = partial(self._obey, peer, command)
+        try:
+            if earlier:
+                await asyncio.wait(earlier)
+            return await once_checked(obey, self._judge) if _brings_checks(command) else obey()
+        except FarkleError as busy:
+            return str(busy)
+        except Exception as error:
+            self._failed(error)
+            return "The server could not do that."
+        finally:
+            self._waiting.pop(asyncio.current_task(), None)  # type: ignore[arg-type]
+
+    def _obey(self, peer: Peer, command: commands.Command) -> str:
+        if not peer.welcomed:
+            return "Your connection dropped before that was done. Try again."
+        return self._door.obey(peer, command)
+
+
+def _brings_checks(command: commands.Command) -> bool:
+    new_target = isinstance(command, commands.Again) and command.target is not None
+    return new_target or isinstance(command, _TO_CHECK)
