@@ -126,9 +126,9 @@ class Guest(KnownRoom):
     def ask(self, command: Command) -> None:
         """Send the host a command, which it obeys or refuses in a notice."""
         if not self.seated:
-            raise IllegalAction("You are not connected, so the host would not hear that.")
+            raise IllegalAction("You are not connected, so that was not sent.")
         if not _fits(command):
-            raise IllegalAction("That is too long, or too large a number, to send to the host.")
+            raise IllegalAction("That is too long, or too large a number, to send.")
         if not self._chat.spend(self._now()):
             raise IllegalAction("That is too much at once. Wait a moment.")
         self._send(command)

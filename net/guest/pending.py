@@ -45,7 +45,7 @@ class PendingMove:
 
     def hold(self, table: Table, number: int, move: Decision, auto: bool, answer: Answer) -> None:
         if self._move:
-            raise IllegalAction("Your last move is still on its way to the host.")
+            raise IllegalAction("Your last move is still on its way.")
         self._move = _Move(table, number, move, auto, answer)
 
     def to_send(self) -> Move | None:

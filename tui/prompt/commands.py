@@ -80,6 +80,8 @@ def find(session: Session, line: str) -> tuple[Verb, str]:
     if command is None:
         hosts = [each for each in named if each.place == "host" and session.network]
         wrong = (hosts or named)[0]
+        if wrong.place == "guest" and session.room.status.on_a_server:
+            return wrong, rest  # the room says why not
         if wrong.place == "ladder" and not session.room.status.mode:
             raise BadInput(session.view.status.plain)
         instead = None if hosts else _INSTEAD.get(wrong.name)

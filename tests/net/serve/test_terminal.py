@@ -7,10 +7,16 @@ from dataclasses import replace
 
 import pytest
 
+from farkle.game.table import Seat, Table
+from farkle.rulebook.rules import Rules
 from farkle.storage.config import load_config, set_value
 from farkle.storage.folders import config_file
+from farkle.storage.record import new_setup
+from farkle.words import prompts
+from farkle.words.viewer import Viewer
 from net.files.private_file import GuestFile
 from net.files.tokens import SeatToken
+from net.rooms.shared import GuestRoom
 from net.wire.online import parse_link
 from tests.in_process import run
 from tests.net.players import assert_one_record, eventually, play_out
@@ -81,6 +87,13 @@ def test_a_wrong_link_or_key_is_named_and_never_repeated(server):
     }.items():
         said = run("play", "--player=Bob", flag, status=1).stderr
         assert advice in said and link.secret not in said
+
+
+def test_a_resumed_terminal_knows_of_its_server_before_it_is_in():
+    table = Table(new_setup("network", Rules(), [Seat("Ann")]))
+    papers = GuestFile(code="https://dice.example/#BCDF", name="Ann")
+    viewer = Viewer(status=GuestRoom(papers, table, None, None).status, network=True)
+    assert "with the server" in prompts.status(table, viewer).plain
 
 
 @pytest.mark.slow
