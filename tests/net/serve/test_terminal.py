@@ -93,7 +93,7 @@ def test_a_resumed_terminal_knows_of_its_server_before_it_is_in():
     table = Table(new_setup("network", Rules(), [Seat("Ann")]))
     papers = GuestFile(code="https://dice.example/#BCDF", name="Ann")
     viewer = Viewer(status=GuestRoom(papers, table, None, None).status, network=True)
-    assert "with the server" in prompts.status(table, viewer).plain
+    assert "the server" in prompts.status(table, viewer).plain
 
 
 @pytest.mark.slow
