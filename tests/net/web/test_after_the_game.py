@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from farkle.rooms.commands import Again, Start
-from tests.net.web.rig import in_background, table
+from tests.net.web.rig import in_background, sheet, table
 from tests.net.web.test_big_board import play
 
 pytestmark = pytest.mark.slow
@@ -74,3 +74,13 @@ def test_a_phone_chooses_its_dice_and_can_read_their_names(phone):
         assert bob.faults() == []
         bob.tap("More", "Choose your dice")
         expect(bob.page.get_by_label("Die C", exact=True)).to_have_value("Lucky die")
+
+
+def test_a_game_alone_is_scored_and_has_no_podium(phone):
+    room = sheet("Ann")
+    with in_background(room):
+        ann = phone(room.page_url)
+        ann.tap("2", "0", "00", "Enter")
+        ann.see("Ann scored 2,000 in 1 round.", "#announcer")
+        ann.see("Best turn", "#ending")
+        expect(ann.page.locator(".podium li")).to_have_count(0)
