@@ -6,7 +6,7 @@ The loops release the GIL, allocate nothing, and trust the indices that they are
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -25,38 +25,13 @@ from ai.compute.simd import (
 )
 from ai.solver.program import Program, program
 from ai.solver.turn import BANK, FORBIDDEN, Banks, Mover, Play, Turns
+from ai.solver.workspace import Rivals, Workspace, fill_lane, inlined, u64
 from ai.turn.graph import FULL
 
 _WORTH_SHARING = 100_000  # options to look at, which take longer than waking another thread
 
-_u64: Any = np.uint64  # an unsigned index needs no test for being negative
-_inner = compiled(_nrt=False, no_cpython_wrapper=True)
-_inlined = compiled(_nrt=False, no_cpython_wrapper=True, inline="never", forceinline=True)
 
-
-class Workspace(NamedTuple):
-    """One thread's working memory. The last axis of each table is the lanes."""
-
-    best: Array  # [row, column]: of banking and throwing on
-    end: int  # the row of `best` for every turn's last stake
-    banks: Array  # [stake, offer]
-    throws: Array  # [stake, one of the nodes asked for]: the worth of throwing
-    asked: Ints  # by node: its place in `throws`, or -1
-
-
-class Rivals(NamedTuple):
-    """A workspace's three tables again, by rival, for their shares.
-
-    A game for two has None instead, and so is compiled without them. Testing as it ran for rivals,
-    and for a forced bank, took a third longer.
-    """
-
-    best: Array
-    banks: Array
-    throws: Array
-
-
-@_inlined
+@inlined
 def _throw(
     table: Array, here: Any, throws: Program, known: Any, node: Any, illegal: float | None
 ) -> Any:
@@ -64,7 +39,7 @@ def _throw(
 
     `illegal` is FORBIDDEN if a throw can have no legal move, which makes it a farkle; or else None.
     """
-    places, runs, one = throws.places, throws.runs, _u64(1)
+    places, runs, one = throws.places, throws.runs, u64(1)
     mean, zero = spread(throws.won[known, node]), spread(table.dtype.type(0))
     for run in range(throws.firsts[known, node], throws.firsts[known, node + one]):
         size, at, total = runs[run, 0], runs[run, 1], zero
@@ -79,12 +54,12 @@ def _throw(
     return mean
 
 
-@_inlined
+@inlined
 def _rivals_throw(
     mine: Array, here: Any, theirs: Array, there: Any, throws: Program, known: Any, node: Any
 ) -> Any:
     """The mean of one rival's share, in the options that are best for the mover."""
-    places, runs, one = throws.places, throws.runs, _u64(1)
+    places, runs, one = throws.places, throws.runs, u64(1)
     mean = zero = spread(mine.dtype.type(0))
     for run in range(throws.firsts[known, node], throws.firsts[known, node + one]):
         size, at, total = runs[run, 0], runs[run, 1], zero
@@ -99,7 +74,7 @@ def _rivals_throw(
     return mean
 
 
-@_inlined
+@inlined
 def _fill_beyond(table: Array, here: int, width: int, reach: int, later: Any) -> None:
     # These rows are often just as the turns before left them. Not filling them again saves 6% of
     # the kernel's time on `classic` and `facebook`.
@@ -109,7 +84,7 @@ def _fill_beyond(table: Array, here: int, width: int, reach: int, later: Any) ->
             store(table, here + row * width, later)
 
 
-@_inlined
+@inlined
 def _past_the_top(space: Workspace, rivals: Rivals | None, top: int, throws: Program) -> None:
     """Fill the last stake's row, and those that an option can reach beyond it."""
     best, kind = space.best, space.best.dtype.type
@@ -137,7 +112,7 @@ def _past_the_top(space: Workspace, rivals: Rivals | None, top: int, throws: Pro
             _fill_beyond(rivals.best, rival * rows * width + here, width, throws.reach, share)
 
 
-@_inlined
+@inlined
 def _share_out(
     space: Workspace,
     rivals: Rivals,
@@ -173,7 +148,7 @@ def _share_out(
                 store(rivals.best, there + BANK, banked)
 
 
-@_inlined
+@inlined
 def _work_back(
     space: Workspace,
     rivals: Rivals | None,
@@ -197,17 +172,17 @@ def _work_back(
         if throws.exact:
             known = throws.by_room[min(top - row, len(throws.by_room) - 1)]
         for node in range(len(throws.counts)):
-            offer, asked = row * offers + throws.offers[_u64(node)], space.asked[_u64(node)]
-            noted, barred = row < wanted and asked >= 0, throws.barred[_u64(node)]
+            offer, asked = row * offers + throws.offers[u64(node)], space.asked[u64(node)]
+            noted, barred = row < wanted and asked >= 0, throws.barred[u64(node)]
             # A throw is skipped if it is too risky even with a win for every keep. That saves
             # 14% of the kernel's time on `facebook`.
-            mean = spread(throws.scoring[_u64(node)])
+            mean = spread(throws.scoring[u64(node)])
             if noted or barred or any_above(mean, load(banks, offer, 0)):
-                mean = _throw(best, here, throws, _u64(known), _u64(node), illegal)
+                mean = _throw(best, here, throws, u64(known), u64(node), illegal)
             if noted:
                 store(space.throws, row * space.throws.shape[1] + asked, mean)
             if rivals is not None:
-                _share_out(space, rivals, row, top, noted, mean, throws, (_u64(known), _u64(node)))
+                _share_out(space, rivals, row, top, noted, mean, throws, (u64(known), u64(node)))
             if row == top:
                 continue
             bank = load(banks, offer, 0)
@@ -215,91 +190,13 @@ def _work_back(
             if barred:  # which is the same column, if no keep that leads here may be banked
                 store(best, here + barred, mean)
             if level and barred != 1 + node and any_above(mean, bank):
-                level = min(level, throws.counts[_u64(node)])
+                level = min(level, throws.counts[u64(node)])
                 hot_is_best = hot_is_best and not any_above(mean, load(best, here + 1 + FULL, 0))
         if row < top:
             bank = load(banks, row * offers, 0)
             store(best, here + BANK, bank)
             if not rising and any_above(bank, load(best, here + width + BANK, 0)):
                 level = 0
-
-
-@_inlined
-def _fill_row(
-    space: Workspace,
-    rivals: Rivals | None,
-    row: Any,
-    lane: Any,
-    banks: Banks,
-    cell: Any,
-    slot: Any,
-    farkle: float,
-) -> None:
-    """Scale one bank into a lane, as `_scaled_banks` in turn.py does."""
-    table, offers, scale = banks.table, banks.offers, 1 / max(1 - farkle, 1e-12)
-    for offer in range(_u64(offers.shape[1])):
-        if rivals is None:
-            chance = min(table[cell, 0], 1 - np.float64(offers[slot, offer, 0]))
-            space.banks[row, offer, lane] = (chance - farkle) * scale
-            continue
-        taken = offers[slot, offer, 1] > table[cell, 1]
-        worth = np.float64(offers[slot, offer, 0] if taken else table[cell, 0])
-        for share in range(_u64(1), _u64(table.shape[1])):
-            chance = offers[slot, offer, share] if taken else table[cell, share]
-            rivals.banks[share - _u64(1), row, offer, lane] = chance
-            worth -= farkle * scale * chance
-        space.banks[row, offer, lane] = worth
-
-
-@_inlined
-def _fill_lane(
-    space: Workspace,
-    rivals: Rivals | None,
-    lane: Any,
-    rows: tuple[int, int],
-    banks: Banks,
-    turns: Turns,
-    n: int,
-    farkle: float,
-) -> None:
-    """Scale turn n's banks into a lane. `rows` is that of no stake, and the end."""
-    (first, end), out, top, start = rows, space.banks, turns.top[n], turns.start[n]
-    allowed = min(first + turns.least[n], end)
-    for row in range(_u64(allowed)):
-        for offer in range(_u64(out.shape[1])):
-            out[row, offer, lane] = FORBIDDEN
-            if rivals is not None:
-                for rival in range(_u64(len(rivals.banks))):
-                    rivals.banks[rival, row, offer, lane] = 0
-    # With one share and no piggyback to weigh, a tighter loop will do. It saves 25% of the kernel's
-    # time on `facebook`.
-    if rivals is None and out.shape[1] == 1 and turns.slots[n] == 1:
-        source, last = _u64(start + turns.least[n] * banks.stride), max(first + top, allowed)
-        table, scale = banks.table, 1 / max(1 - farkle, 1e-12)
-        for row in range(_u64(allowed), _u64(last)):
-            out[row, 0, lane] = (table[source, 0] - farkle) * scale
-            source += _u64(banks.stride)
-        settled = (table[start + top * banks.stride, 0] - farkle) * scale
-        for row in range(_u64(last), _u64(end)):
-            out[row, 0, lane] = settled
-    else:
-        for row in range(allowed, end):
-            stake = min(row - first, top)
-            cell, slot = (
-                start + stake * banks.stride,
-                turns.slot[n] + min(stake, turns.slots[n] - 1),
-            )
-            _fill_row(space, rivals, _u64(row), lane, banks, _u64(cell), _u64(slot), farkle)
-    for bump in range(turns.bumps.shape[1]):
-        stake, cell, slot = (
-            turns.bumps[n, bump, 0],
-            turns.bumps[n, bump, 1],
-            turns.bumps[n, bump, 2],
-        )
-        if turns.least[n] <= stake < top:
-            _fill_row(
-                space, rivals, _u64(first + stake), lane, banks, _u64(cell), _u64(slot), farkle
-            )
 
 
 @compiled(_nrt=False)
@@ -325,16 +222,16 @@ def _play(
         for lane in range(lanes):
             n = block + min(lane, used - 1)
             first = top - turns.top[n] if throws.exact else 0
-            _fill_lane(space, rivals, _u64(lane), (first, top + 1), banks, turns, n, farkles[n])
+            fill_lane(space, rivals, u64(lane), (first, top + 1), banks, turns, n, farkles[n])
         _past_the_top(space, rivals, top, throws)
         wanted = out.shape[1] + (top - shortest) * throws.exact
         _work_back(space, rivals, top, wanted, throws, rising, illegal)
         for n in range(block, block + used):
             first = top - turns.top[n] if throws.exact else 0
             for stake in range(out.shape[1]):
-                row = _u64(min(first + stake, top))
-                for node in range(_u64(out.shape[2])):
-                    at, lane = (_u64(n), _u64(stake), node), _u64(n - block)
+                row = u64(min(first + stake, top))
+                for node in range(u64(out.shape[2])):
+                    at, lane = (u64(n), u64(stake), node), u64(n - block)
                     out[(*at, 0)] = space.throws[row, node, lane]
                     if rivals is None:
                         continue

@@ -1,0 +1,110 @@
+"""The kernel's working memory, and how a turn's banks are put into one of its lanes."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ai.compute.arrays import Array, Ints
+from ai.compute.jit import compiled
+from ai.solver.turn import FORBIDDEN, Banks, Turns
+
+u64: Any = np.uint64  # an unsigned index needs no test for being negative
+inlined = compiled(_nrt=False, no_cpython_wrapper=True, inline="never", forceinline=True)
+
+
+class Workspace(NamedTuple):
+    """One thread's working memory. The last axis of each table is the lanes."""
+
+    best: Array  # [row, column]: of banking and throwing on
+    end: int  # the row of `best` for every turn's last stake
+    banks: Array  # [stake, offer]
+    throws: Array  # [stake, one of the nodes asked for]: the worth of throwing
+    asked: Ints  # by node: its place in `throws`, or -1
+
+
+class Rivals(NamedTuple):
+    """A workspace's three tables again, by rival, for their shares.
+
+    A game for two has None instead, and so is compiled without them. Testing as it ran for rivals,
+    and for a forced bank, took a third longer.
+    """
+
+    best: Array
+    banks: Array
+    throws: Array
+
+
+@inlined
+def _fill_row(
+    space: Workspace,
+    rivals: Rivals | None,
+    row: Any,
+    lane: Any,
+    banks: Banks,
+    cell: Any,
+    slot: Any,
+    farkle: float,
+) -> None:
+    """Scale one bank into a lane, as `_scaled_banks` in turn.py does."""
+    table, offers, scale = banks.table, banks.offers, 1 / max(1 - farkle, 1e-12)
+    for offer in range(u64(offers.shape[1])):
+        if rivals is None:
+            chance = min(table[cell, 0], 1 - np.float64(offers[slot, offer, 0]))
+            space.banks[row, offer, lane] = (chance - farkle) * scale
+            continue
+        taken = offers[slot, offer, 1] > table[cell, 1]
+        worth = np.float64(offers[slot, offer, 0] if taken else table[cell, 0])
+        for share in range(u64(1), u64(table.shape[1])):
+            chance = offers[slot, offer, share] if taken else table[cell, share]
+            rivals.banks[share - u64(1), row, offer, lane] = chance
+            worth -= farkle * scale * chance
+        space.banks[row, offer, lane] = worth
+
+
+@inlined
+def fill_lane(
+    space: Workspace,
+    rivals: Rivals | None,
+    lane: Any,
+    rows: tuple[int, int],
+    banks: Banks,
+    turns: Turns,
+    n: int,
+    farkle: float,
+) -> None:
+    """Scale turn n's banks into a lane. `rows` is that of no stake, and the end."""
+    (first, end), out, top, start = rows, space.banks, turns.top[n], turns.start[n]
+    allowed = min(first + turns.least[n], end)
+    for row in range(u64(allowed)):
+        for offer in range(u64(out.shape[1])):
+            out[row, offer, lane] = FORBIDDEN
+            if rivals is not None:
+                for rival in range(u64(len(rivals.banks))):
+                    rivals.banks[rival, row, offer, lane] = 0
+    # With one share and no piggyback to weigh, a tighter loop will do. It saves 25% of the kernel's
+    # time on `facebook`.
+    if rivals is None and out.shape[1] == 1 and turns.slots[n] == 1:
+        source, last = u64(start + turns.least[n] * banks.stride), max(first + top, allowed)
+        table, scale = banks.table, 1 / max(1 - farkle, 1e-12)
+        for row in range(u64(allowed), u64(last)):
+            out[row, 0, lane] = (table[source, 0] - farkle) * scale
+            source += u64(banks.stride)
+        settled = (table[start + top * banks.stride, 0] - farkle) * scale
+        for row in range(u64(last), u64(end)):
+            out[row, 0, lane] = settled
+    else:
+        for row in range(allowed, end):
+            stake = min(row - first, top)
+            cell, slot = (
+                start + stake * banks.stride,
+                turns.slot[n] + min(stake, turns.slots[n] - 1),
+            )
+            _fill_row(space, rivals, u64(row), lane, banks, u64(cell), u64(slot), farkle)
+    for bump in range(turns.bumps.shape[1]):
+        stake, cell, slot = (
+            turns.bumps[n, bump, 0],
+            turns.bumps[n, bump, 1],
+            turns.bumps[n, bump, 2],
+        )
+        if turns.least[n] <= stake < top:
+            _fill_row(space, rivals, u64(first + stake), lane, banks, u64(cell), u64(slot), farkle)
