@@ -36,6 +36,7 @@ from net.wire.options import HostOptions
 from net.wire.protocol import Breach, SavedPerson
 
 _SHUT_OUT = "This game's table did not let you back in. "
+_NO_CODES = "The file with this game's codes and seats is missing. "
 _LOBBY_KEEPS = 12 * 3600  # seconds for which `farkle resume` reopens a table that has no game on
 
 
@@ -61,13 +62,7 @@ def resume(
     try:
         private = _read_or_none(path) if anew else _read(path)
         if private is None or anew or (isinstance(private, GuestFile) and private.removed):
-            why = (
-                ""
-                if anew
-                else _SHUT_OUT
-                if private
-                else "The file with this game's codes and seats is missing. "
-            )
+            why = "" if anew else _SHUT_OUT if private else _NO_CODES
             private = _new_table(table, private, name, usual, lambda news: early.append(why + news))
         if private.game != table.setup.id:
             raise BadInput("It belongs to another game.")

@@ -238,7 +238,7 @@ async def _new_table_in(request: web.BaseRequest) -> NewTable:
         if (theirs := msgspec.json.decode(body, type=_Version).version) != VERSION:
             who = "Its owner needs" if theirs > VERSION else "You need"
             text = (
-                f"This server has another version of farkle. {who} to upgrade farkle, or reload "
+                f"This server has another version of farkle. {who} to upgrade it, or reload "
                 "the page."
             )
             raise Unavailable("version", text)

@@ -39,7 +39,11 @@ export function mendTurn(cell, seat, round) {
     `${scene.view.players[seat].name}, round ${round}`,
     form(field("right", "Points for this turn", total), "Save", edit, "main"),
     action("It was a farkle", () => edit("farkle"), "bad"),
-    make("small", "", "Scores under the wrong names? Remove or add a turn, and the later ones move along."),
+    make(
+      "small",
+      "",
+      "Scores under the wrong names? Remove or add a turn, and the later ones move along.",
+    ),
     action("Remove this turn", () => enter(`delete ${cell.turn}`, opened)),
     form(field("missed", "Missed turn before it"), "Add turn", (typed) =>
       enter(`insert ${cell.turn} ${typed}`, opened),
