@@ -189,7 +189,7 @@ async def test_a_hint_is_given_only_where_the_host_allows_it_and_outlasts_a_relo
     await start(room, bob, cy)
     assert "Hints are off" in await ask(bob, "hint", **screen(bob))
     room.obey(SetHints(True))
-    assert "your own" in await ask(cy, "hint", **screen(cy))
+    assert "when it is your turn" in await ask(cy, "hint", **screen(cy))
     assert await ask(bob, "hint", **screen(bob)) == ""
     await sleep_and_wake(room, bob)
     await bob.until(lambda: bob.scene["hint"]["progress"] is None)
