@@ -55,7 +55,7 @@ async def test_a_terminals_commands_keep_their_order_and_it_hears_a_refusal(http
     async with asyncio.timeout(100):
         while '"type":"moves"' not in heard:
             heard += await socket.receive_str()
-    assert "penalty takes back" in heard
+    assert "Lower farkle_penalty" in heard
     assert (
         '"opening":850'
         in server.file_of(link).read_text().partition('{"format":')[2].split("\n")[0]
