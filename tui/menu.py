@@ -152,10 +152,17 @@ def _choose_command(out: Output, address: str | None) -> list[str]:
         at = choose(out, "Pick with the arrows or a number, then Enter:", list(about.items()), at)
         with suppress(Back):
             command = _command_for(out, list(_WAYS)[at], last)
-            if address and {"--create", "--join", "--web", "score"} & set(command):
+            if address and _may_listen(command):
                 command += ["--address", address]
             out.console.print(Text(shell_words("farkle", *command), "faint"), soft_wrap=True)
             return command
+
+
+def _may_listen(command: list[str]) -> bool:
+    if command == ["resume"]:
+        _, setup = next(iter(store.unfinished(lambda skipped: None)))
+        return setup.kind != "local"
+    return bool({"--create", "--join", "--web", "score"} & set(command))
 
 
 def _command_for(out: Output, way: str, last: Choices) -> list[str]:

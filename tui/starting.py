@@ -247,8 +247,7 @@ class Start:
         else:
             kind = ladder.LadderRoom if ladder.rival_in(setup) else LocalRoom
             room = kind.resume(path, setup, self._bot, fair_roller, self._asked_pace, check_game)
-            ports = {self._page.port, room.web_port}
-            if address and not self._page.web and ports == {None}:
+            if address and not (self._page.web or room.keeps_score):
                 raise BadInput("--address is for a network table or a page, and this has neither.")
             self._coach.tutor |= room.options.tutor
             self._sit(room)

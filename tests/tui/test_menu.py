@@ -92,3 +92,13 @@ def test_keeping_score_offers_phones_at_the_menus_address():
         terminal.see('"qr" to keep score from phones')
         terminal.enter("qr")
         terminal.see("Web: http://127.0.0.1")
+
+
+@pytest.mark.slow
+def test_a_resumed_score_sheet_offers_phones_at_the_menus_address():
+    set_value("name", "Ann")
+    run("score", "--player", "Al", "--player", "Jo", typed="450\nquit\n")
+    with Terminal("--address", "127.0.0.1") as terminal:
+        answer(terminal, ("Pick with", "resume"))
+        terminal.see("farkle resume --address 127.0.0.1")
+        terminal.see("Jo")
