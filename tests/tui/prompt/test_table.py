@@ -125,7 +125,7 @@ def test_ctrl_c_and_ctrl_d_offer_the_handover_too(house, key, mode):
         house.sit(
             GuestRoom.join(code, "Bob", watch=False, address=LOOPBACK, save=None, make_bot=make_bot)
         )
-        host.see("Ann and Bob")
+        host.see("Ann and Bob|(Ann|Bob) throws")  # early farkles push the first line off the screen
         host.press(key)
         host.see("handover Bob")
         host.press(key)
