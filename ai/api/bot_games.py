@@ -1,0 +1,181 @@
+"""The public calls that make bots, and have them play."""
+
+from __future__ import annotations
+
+import os
+import secrets
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from numbers import Real
+from typing import TYPE_CHECKING
+
+from ai import Progress, part_of
+from ai.api.shared import as_check, playable_rules, reporting
+from ai.players.registry import make_bot
+from farkle.arguments import (
+    AnyBadge,
+    AnyDice,
+    AnyRules,
+    as_badges,
+    as_list,
+    as_loadouts,
+    whole,
+)
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import Bank, Keep
+from farkle.game.state import MOST_PLAYERS, MOST_SEATS, Bot, State
+from farkle.text import must_be
+
+if TYPE_CHECKING:
+    from ai.length.game_length import GameLength
+    from ai.simulator.summary import Simulation
+
+
+@contextmanager
+def _same_path() -> Iterator[None]:
+    """Loading a bot by its module's name adds the current folder to `sys.path`."""
+    before = list(sys.path)
+    try:
+        yield
+    finally:
+        sys.path[:] = before
+
+
+class _Named:
+    """A bot that remembers its name, so that `simulate` can play it as quickly as by that."""
+
+    def __init__(self, name: str, play: Bot) -> None:
+        self.name, self._play = name, play
+
+    def __call__(self, state: State) -> Keep | Bank:
+        if not state.showing:
+            raise IllegalAction("A bot chooses from the dice that are showing, and none are.")
+        return self._play(state)
+
+    def piggyback(self, state: State) -> bool:
+        wants = getattr(self._play, "piggyback", None)
+        return bool(wants and wants(state))
+
+    def __repr__(self) -> str:
+        return f"bot({self.name!r})"
+
+
+def bot(name: str, *, seed: int | None = None) -> Bot:
+    """The bot of that name, as a function from a state to a move. `seed` is for `rookie`."""
+    if not isinstance(name, str):
+        raise must_be("name", "a bot's name, like 'solved'", name)
+    seed = None if seed is None else whole("seed", seed)
+    with _same_path():
+        return _Named(name.strip(), make_bot(name, seed=seed))
+
+
+def _lineup(bots: Iterable[str | Bot]) -> tuple[tuple[str, ...], dict[int, Bot]]:
+    """Each bot's name, and by their places those that are functions."""
+    names, functions = list[str](), {}
+    for given in as_list("bots", bots):
+        if isinstance(given, _Named) and "piggyback" not in vars(given):
+            names.append(given.name)
+        elif isinstance(given, str):
+            names.append(given.strip())
+        elif callable(given):
+            functions[len(names)] = given
+            inner = getattr(given, "func", given)  # of a functools.partial
+            names.append(getattr(inner, "__name__", type(inner).__name__))
+        else:
+            raise must_be("each of bots", "a name or a function", given)
+    if not 1 <= len(names) <= MOST_SEATS:
+        raise BadInput(f"bots must have from 1 to {MOST_SEATS} bots, not {len(names)}.")
+    return tuple(names), functions
+
+
+def simulate(
+    rules: AnyRules,
+    bots: Iterable[str | Bot],
+    games: int | None = None,
+    *,
+    seed: int | None = None,
+    jobs: int | None = None,
+    loadouts: Iterable[AnyDice] = (),
+    badges: Iterable[AnyBadge] = (),
+    over: int | None = None,
+    fixed_seats: bool = False,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play bots against each other, like `farkle simulate`. A bot is a name or any callable."""
+    from ai.length.forecast import solitaire_scores
+    from ai.selfplay.match import Match
+    from ai.simulator import run
+    from ai.simulator.summary import summary
+
+    rules, (names, functions) = playable_rules(rules), _lineup(bots)
+    seed = secrets.randbelow(10**9) if seed is None else whole("seed", seed)
+    games = None if games is None else whole("games", games, 1)
+    jobs = None if jobs is None else whole("jobs", jobs, 1)
+    over = None if over is None else whole("over", over)
+    if not isinstance(scheduler, str | None):
+        raise must_be("scheduler", "an address like tcp://10.0.0.5:8786", scheduler)
+    dice = as_loadouts(rules, loadouts, len(names))
+    worn = as_badges(rules, badges, len(names))
+    matches = [Match(rules, names, seed, fixed_seats, dice, functions, worn)]
+    with _same_path(), reporting(progress) as tell:
+        run.check_bots(matches)
+        solving = 0.5 if "perfect" in matches[0].kinds and scheduler is None else 0
+        if solving:
+            run.prepare_bots(matches, part_of(tell, 0, solving))
+        played = run.simulate(
+            matches,
+            games or run.usual_games(matches),
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=part_of(tell, solving, 1),
+            keep_partial=False,
+        )
+        return summary(matches[0], played, over, solitaire_scores(matches[0]))
+
+
+def length(
+    rules: AnyRules | None = None,
+    players: int = 2,
+    *,
+    bot: str | Bot | None = None,
+    loadouts: Iterable[AnyDice] = (),
+    badges: Iterable[AnyBadge] = (),
+    board: str | os.PathLike[str] | None = None,
+    check: int | None = None,
+    turn_seconds: float | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> GameLength:
+    """How long a game takes, like `farkle length`: by default `classic`, played like `solved`."""
+    from ai.length import game_length
+    from ai.selfplay.match import Match
+
+    players, check = whole("players", players, 1, MOST_PLAYERS), as_check(check)
+    seed = secrets.randbelow(10**9) if seed is None else whole("seed", seed)
+    if turn_seconds is not None:
+        if not (isinstance(turn_seconds, Real) and 0 < turn_seconds <= game_length.LONGEST_TURN):
+            raise must_be("turn_seconds", "more than 0, and no more than a day", turn_seconds)
+        turn_seconds = float(turn_seconds)
+    if board is not None:
+        if rules is not None or bot is not None or as_list("loadouts", loadouts):
+            raise BadInput("rules, bot and loadouts are for Farkle, and do not go with a board.")
+        if as_list("badges", badges):
+            raise BadInput("badges are for Farkle, and do not go with a board.")
+        if not isinstance(board, (str, os.PathLike)):
+            raise must_be("board", "a board's name or a path", board)
+        with reporting(progress) as tell:
+            source = os.fspath(board)
+            return game_length.board_length(source, players, check, seed, turn_seconds, tell)
+    if not (bot is None or isinstance(bot, str) or callable(bot)):
+        raise must_be("bot", "a name or a function", bot)
+    rules = playable_rules("classic" if rules is None else rules)
+    names, functions = _lineup([game_length.USUAL_BOT if bot is None else bot])
+    seats = dict.fromkeys(range(players), functions[0]) if functions else {}
+    dice, worn = as_loadouts(rules, loadouts, players), as_badges(rules, badges, players)
+    match = Match(rules, names * players, seed, True, dice, seats, worn)
+    with _same_path(), reporting(progress) as tell:
+        solving = 0.5 if "perfect" in match.kinds else 0
+        game_length.prepare(match, check, part_of(tell, 0, solving))
+        return game_length.farkle_length(match, check, turn_seconds, part_of(tell, solving, 1))
