@@ -14,8 +14,9 @@ from ai.solver.reading import Seats
 from ai.solver.scores import least_banks
 
 _AIMED_TURNS = 6  # the last so many may be played for the total that is needed
-_FORESIGHT = 0.25, 0.88  # how nearly they are, from the first seat to the last
-_BEHIND = 0.35  # and how much more nearly, by a player who is far behind and knows it
+_FORESIGHT = 0.4  # how nearly they are, against a rival who finishes later
+_SEEN = 0.72  # how much more nearly the very last is, against one who will have finished
+_BEHIND = 0.25  # and how much more, by a player who is far behind and knows it
 
 
 def _for_points(styles: Styles, least: Ints | int) -> Ints:
@@ -55,6 +56,14 @@ def _totals(styles: Styles, least: int, turns: int) -> Floats:
     return np.asarray(totals[:, : np.flatnonzero(totals.max(axis=0) > 1e-8)[-1] + 1])
 
 
+def _tops(some: Floats, others: Floats) -> Floats:
+    """From each group's chance of ending under a total, the chance that the first has the best
+    total of all, and just there."""
+    padding = [(0, 0), (1, 0)]
+    some, others = np.pad(some, padding), np.pad(others, padding)
+    return np.asarray(np.diff(some) * (others[:, 1:] + others[:, :-1]) / 2)
+
+
 class FixedRounds:
     """`styles` are in playing order, from the mover's. Its games all have the same rounds left."""
 
@@ -69,22 +78,26 @@ class FixedRounds:
         gains = gains / gains.sum(axis=1, keepdims=True)
         return np.pad(gains, [(0, 0), (0, self._width - gains.shape[1])])
 
-    def _aiming(self, seat: int, behind: Floats) -> Floats:
-        """How well a player aims. A later seat sees more before its last turns."""
-        usual = usual_turn(self._grid.rules) * self._grid.step / self._unit
-        foresight = np.linspace(*_FORESIGHT, len(self._styles))[seat]
-        return np.asarray(np.minimum(foresight + _BEHIND * (behind / (3 * usual)).clip(0, 1), 1))
+    def _aiming(self, turns: int, behind: Floats) -> Floats:
+        """[whether the rival to beat sits earlier, ...]: how well a player aims at their total.
 
-    def _under(
-        self, place: int, seat: int, turns: int, short: Floats, behind: Floats, span: int
-    ) -> Floats:
-        """[start, n]: the chance of gaining less than `short` plus n. A tie counts as half."""
+        Only the last turn sees that total, and its part in the spread of several turns is the
+        square root of its part in their number.
+        """
+        usual = usual_turn(self._grid.rules) * self._grid.step / self._unit
+        unseen = _FORESIGHT + _BEHIND * (behind / (3 * usual)).clip(0, 1)
+        return np.minimum([unseen, unseen + _SEEN / turns**0.5], 1)
+
+    def _under(self, place: int, turns: int, short: Floats, behind: Floats, span: int) -> Floats:
+        """[whether the rival sits earlier, start, n]: the chance of gaining less than `short`
+        plus n, when that is a rival's total. A tie counts as half."""
         needs = short[:, None] + np.arange(span)
         for_points, aimed = (
             np.interp(needs, range(len(gain)), gain.cumsum() - gain / 2, 0, 1)
             for gain in self._gains(place, turns)
         )
-        return np.asarray(for_points + self._aiming(seat, behind)[:, None] * (aimed - for_points))
+        aiming = self._aiming(turns, behind)[..., None]
+        return np.asarray(for_points + aiming * (aimed - for_points))
 
     def _units(self, place: int, scores: Ints, modes: Ints) -> Floats:
         """Scores, less what a streak of farkles, an opening or a pit is likely to cost."""
@@ -99,16 +112,14 @@ class FixedRounds:
         return np.asarray((scores - looming) / self._unit - tries * (means[usual] - means[held]))
 
     def _rivals(self, at: Seats, span: int) -> tuple[Floats, Floats]:
-        """For games with one seat to move: a total in units, and by [rival, game, n] the chance
-        that a rival ends under that total plus n, where a tie counts as half."""
+        """For games with one seat to move: a total in units, and `_under` it for each rival."""
         places, seat = range(1, len(self._styles)), int(at.seat[0])
         starts = [self._units(n, at.scores[:, n], at.modes[:, n]) for n in places]
         base, under = np.max(starts, axis=0).round(), []
         best = np.maximum(base, at.scores[:, 0] / self._unit)
         for place, start in zip(places, starts, strict=True):
             turns = self._left + (seat + place < len(self._styles))
-            sits = (seat + place) % len(self._styles)
-            under.append(self._under(place, sits, turns, base - start, best - start, span))
+            under.append(self._under(place, turns, base - start, best - start, span))
         return base, np.array(under)
 
     def worths(self, at: Seats, scores: Ints, modes: Ints) -> Floats:
@@ -117,8 +128,10 @@ class FixedRounds:
         for seat in np.unique(at.seat).tolist():
             games = at.seat == seat
             base, under = self._rivals(at.take(games), width)
+            to_come = len(under) - seat
+            earlier, later = under[to_come:, 0].prod(axis=0), under[:to_come, 1].prod(axis=0)
             # By the mover's score, from `width` under the base to as far above it.
-            wins = np.pad(under.prod(axis=0), [(0, 0), (width, 0)])
+            wins = np.pad(earlier * later, [(0, 0), (width, 0)])
             wins = np.pad(wins, [(0, 0), (0, width)], constant_values=1)
             size = 1 << (3 * width).bit_length()
             gains = rfft(self._gains(0, self._left), size).conj()
@@ -128,16 +141,21 @@ class FixedRounds:
             places = below.astype(int)[None]
             low, high = (np.take_along_axis(by_score, places + n, 2) for n in (0, 1))
             for_points, aimed = low + part * (high - low)
-            worths[games] = for_points + self._aiming(seat, -mine) * (aimed - for_points)
+            blind, seeing = self._aiming(self._left, -mine)
+            aiming = blind + (seeing - blind) * _tops(earlier, later).sum(axis=1, keepdims=True)
+            worths[games] = for_points + aiming * (aimed - for_points)
         return worths
 
     def chances(self, at: Seats, scores: Ints, modes: Ints, likely: Floats) -> Floats:
         """In one game, each player's chance when those ends of the turn are each so `likely`."""
         (base,), under = self._rivals(at, self._width + 1)
-        behind = base - self._units(0, scores, modes)
-        mine = likely @ self._under(0, int(at.seat[0]), self._left, behind, behind, self._width + 1)
-        everyone = np.vstack([mine / likely.sum(), under[:, 0]]).clip(1e-300)
-        others = everyone.prod(axis=0) / everyone
-        chances = (np.diff(everyone) * (others[:, 1:] + others[:, :-1]) / 2).sum(axis=1).clip(0)
-        chances[0] = max(1 - chances[1:].sum(), 0)  # the mover may be beyond all these totals
-        return np.asarray(chances * likely.sum())
+        behind, seat = base - self._units(0, scores, modes), int(at.seat[0])
+        mine = likely @ self._under(0, self._left, behind, behind, self._width + 1)
+        seated = np.roll([mine / likely.sum(), *under[:, :, 0]], seat, axis=0)
+        blind, seeing = seated[:, 0], seated[:, 1]
+        nobody = np.ones_like(blind[:1])
+        earlier = np.vstack([nobody, blind[:-1]]).cumprod(axis=0)
+        later = np.vstack([nobody, seeing[:0:-1]]).cumprod(axis=0)[::-1]
+        wins = _tops(earlier, later) * (1 - seeing) + _tops(later, earlier) * (1 - blind)
+        chances = np.roll(wins.sum(axis=1), -seat).clip(1e-30)
+        return np.asarray(chances * likely.sum() / chances.sum())
