@@ -21,6 +21,7 @@ _SAFETIES = (0.35, 0.8, 0.1)  # by margin: the chance that a score right on the 
 _DANGER_FADES = 3  # usual turns: how slowly a larger margin becomes safe
 # A last turn that could easily top a score often fails to, as it must also hold off those to come.
 _OVERREACH = 0.38
+_OVERREACH_IN_A_ROUND = 0.29  # fewer are to come, where only the round is played out
 _UNFINISHED = 1e-4  # turns are counted until only this share of games goes on
 _MOST_TURNS = 300
 
@@ -58,7 +59,8 @@ class Pace:
         tops = np.append(np.ceil(levels), np.inf)  # the first score above each level
         needs = np.maximum(short[:, None] + np.minimum(tops, most + 1).astype(int), least[:, None])
         reach = self.styles.reaching(needs)
-        self._last_turn = np.where(tops < np.inf, 1 - reach + _OVERREACH * reach**2, 1)
+        overreach = _OVERREACH_IN_A_ROUND if rules.ending == "finish-round" else _OVERREACH
+        self._last_turn = np.where(tops < np.inf, 1 - reach + overreach * reach**2, 1)
         self._past = (np.arange(most + 1)[:, None] < tops) * 1.0
         self._middles = np.append(-np.inf, (levels + np.append(levels[1:], 1.5 * levels[-1:])) / 2)
         margins = [self._wins(safety) for safety in (_SAFETIES if grid.chased else (1,))]

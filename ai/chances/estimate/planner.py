@@ -1,6 +1,6 @@
 """The estimate as a `Planner`. It sends each end of a turn to the race, or to the last round."""
 
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from ai.chances.endings import Planner, Positions, Turn
 from ai.chances.estimate.fixed_rounds import FixedRounds
 from ai.chances.estimate.last_round import LastRound
-from ai.chances.estimate.pace import pace
 from ai.chances.estimate.race import Race
 from ai.chances.estimate.styles import styles, usual_turn
 from ai.chances.estimate.turn_ends import turn_ends
@@ -32,18 +31,23 @@ class Estimate(Planner):
         super().__init__(rules, grid, len(loadouts))
         self._loadouts, self._styles = loadouts, [styles(grid.rules, dice) for dice in loadouts]
         self._last_round = LastRound(grid, self._styles)
-        if not rules.rounds:
-            self._race = Race(grid, [pace(grid, dice, len(loadouts)) for dice in loadouts])
+        self._race = cache(partial(Race, grid, loadouts))
         least = ceil_div(highest_minimum(rules), grid.step)
         self.horizon = max(len(self._styles[0].reach) - 1, least)
 
     def _misses_bumps(self) -> bool:
         return self.rules.bumps
 
-    def _before_last_round(self, rounds_left: int) -> Race | FixedRounds:
+    def _stages(self, at: Positions) -> Ints:
+        """What sets games apart before the last round: the rounds left, or the mover's seat."""
         if self.rules.rounds:
-            return FixedRounds(self.grid, self._styles, rounds_left)
-        return self._race
+            return self.rounds_left(at)
+        return at.seat * (self.rules.ending == "finish-round")
+
+    def _before_last_round(self, stage: int) -> Race | FixedRounds:
+        if self.rules.rounds:
+            return FixedRounds(self.grid, self._styles, stage)
+        return self._race(stage)
 
     def _ends(self, at: Seats, stakes: Ints) -> tuple[Ints, Ints, NDArray[np.bool_]]:
         """By [game, bank and then farkle]: the mover's score, mode, and whether they are final."""
@@ -58,13 +62,13 @@ class Estimate(Planner):
 
     def _afresh(self, at: Positions, stakes: Ints) -> Floats:
         """[game, bank and then farkle]: the mover's chance, if the next player starts afresh."""
-        seats, left = self.seats(at), self.rounds_left(at)
+        seats, stages = self.seats(at), self._stages(at)
         scores, modes, final = self._ends(seats, stakes)
         worths, goes_on = np.ones(scores.shape), ~final.all(axis=1)
         if self.grid.chased and (games := np.asarray(final.any(axis=1))).any():
             worths[games] = self._last_round.worths(seats.take(games), scores[games])
-        for rounds in np.unique(left[goes_on]).tolist():
-            games, model = goes_on & (left == rounds), self._before_last_round(rounds)
+        for stage in np.unique(stages[goes_on]).tolist():
+            games, model = goes_on & (stages == stage), self._before_last_round(stage)
             racing = model.worths(seats.take(games), scores[games], modes[games])
             worths[games] = np.where(final[games], worths[games], racing.clip(0, ALMOST))
         return worths
@@ -123,7 +127,7 @@ class Estimate(Planner):
         if self.grid.chased and likely[final].sum() > _TOO_RARE * likely.max():
             chances += self._last_round.chances(seats, scores[final], likely[final])
         if (some := ~final & (likely > _TOO_RARE * likely.max())).any():
-            model = self._before_last_round(int(self.rounds_left(at)[0]))
+            model = self._before_last_round(int(self._stages(at)[0]))
             chances += model.chances(seats, scores[some], modes[some], likely[some])
         return chances
 

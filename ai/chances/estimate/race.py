@@ -7,18 +7,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ai.chances.estimate.pace import FINISHING, RACING, Pace
+from ai.chances.estimate.pace import FINISHING, RACING, pace
 from ai.chances.estimate.remembering import remembering
 from ai.chances.estimate.styles import usual_turn
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid
 from ai.solver.reading import Seats
 from ai.solver.scores import bumped
+from farkle.rulebook.dice import Loadout
 
 # How nearly a player plays as if they knew how many turns are left: from the next to throw, round
 # to the mover, who will have seen everyone else's turn. Fitted to games that were played out; with
 # all of it or none, the worst error is twice as large.
 _FORESIGHT = 0.28, 0.78
+# Where the round is played out, the game ends with the last seat, whoever is to move now. So it is
+# the first seat that sees least before its last turn, and the last that sees everything.
+_FORESIGHT_BY_SEAT = 0.1, 1.0
+_BUMPING = 0.6  # how often a rival does bump, beside one turn that aimed at nothing else
 _CHOOSINESS = 20  # a plan that is 3% worse than the best is played about half as often
 _NUMBERS_AT_ONCE = 1 << 16  # so that a batch of games stays in the processor's cache
 
@@ -59,49 +64,45 @@ def _weights(rows: Floats, everyone_replies: bool) -> Floats:
 
 
 class Race:
-    """`paces` are in playing order, from the mover's."""
+    """`loadouts` are in playing order, from the mover's. The mover's `seat` matters only where
+    the round is played out."""
 
-    def __init__(self, grid: Grid, paces: Sequence[Pace]) -> None:
-        self._rules, self._paces, self._usual = (
-            grid.rules,
-            paces,
-            usual_turn(grid.rules) * grid.step,
-        )
+    def __init__(self, grid: Grid, loadouts: Sequence[Loadout], seat: int) -> None:
+        players = len(loadouts)
+        if grid.rules.ending == "finish-round":
+            foresight = np.roll(np.linspace(*_FORESIGHT_BY_SEAT, players), -seat)
+        else:
+            foresight = np.roll(np.linspace(*_FORESIGHT, players), 1)
+        paces = [pace(grid, dice, players) for dice in loadouts]
+        self._rules, self._paces, self._seat = grid.rules, paces, seat
+        self._usual = usual_turn(grid.rules) * grid.step
         self._grid, self._standing = grid, paces[0].standing
         self._planned = remembering(self._plan)
-        foresight = np.roll(np.linspace(*_FORESIGHT, len(paces)), 1)
         self._foresight: list[float] = foresight.tolist()
         turns = min(each.table.shape[-2] for each in paces)
         self._tables = [each.table[..., :turns, :] for each in paces]
         self._at_once = max(_NUMBERS_AT_ONCE // (len(paces) * self._tables[0][0, 0, 0].size), 1)
 
-    def _weights(self, at: Seats, rows: Floats) -> Floats:
+    def _weights(self, rows: Floats) -> Floats:
         """For rows in the order from the mover, who has just played."""
         if self._rules.ending != "finish-round":
             return np.roll(_weights(np.roll(rows, -1, axis=0), everyone_replies=True), 1, axis=0)
         # In the order of the seats, where those who have played this round sit out its rest.
-        seats, games = np.arange(len(rows))[:, None], np.arange(len(at.seat))
-        places, played = (seats - at.seat) % len(rows), seats <= at.seat
-        seated = rows[places, games]
-        seated[played, :, 1:] = seated[played, :, :-1]
+        seated, played = np.roll(rows, self._seat, axis=0), slice(self._seat + 1)
+        seated[played, :, :, 1:] = seated[played, :, :, :-1]
         weights = _weights(seated, everyone_replies=False)
         moved = np.zeros_like(weights[played])
-        moved[:, :, :-1] = weights[played, :, 1:]
-        moved[:, :, 0] += weights[played, :, 0]
+        moved[:, :, :, :-1] = weights[played, :, :, 1:]
+        moved[:, :, :, 0] += weights[played, :, :, 0]
         weights[played] = moved
-        rows = np.empty_like(weights)
-        rows[places, games] = weights
-        return rows
+        return np.roll(weights, -self._seat, axis=0)
 
     def _bumped(self, at: Seats, place: int, scores: Ints) -> tuple[Floats, Ints]:
-        """By [game, n]: the chance that a player is soon bumped off these scores, and where to.
-
-        Over the next few rounds, a rival does it about as often as one turn aimed at it would.
-        """
+        """By [game, n]: the chance that a player is soon bumped off these scores, and where to."""
         spared = np.ones(scores.shape)
         for rival in set(range(1, len(self._paces))) - {place}:
             styles, gaps = self._paces[rival].styles, scores - at.scores[:, rival, None]
-            spared *= 1 - styles.landing(gaps)
+            spared *= 1 - _BUMPING * styles.landing(gaps)
         return 1 - spared, bumped(self._grid, scores, np.maximum(scores - self._usual, 0))
 
     def _best(self, place: int, standings: Ints, weights: Floats) -> Floats:
@@ -140,10 +141,10 @@ class Race:
         scores = at.scores + self._usual * (np.arange(len(self._paces)) == 0)
         standings = zip(self._tables, self._standing(scores, at.modes).T, strict=True)
         rows = np.stack([table[0, 0, mine] for table, mine in standings])
-        weights = self._weights(at, rows)
+        weights = self._weights(rows)
         for place in range(1, len(rows)):
             rows[place] = self._row(at, place, scores[:, place], at.modes[:, place], weights[place])
-        return rows, self._weights(at, rows)[0]
+        return rows, self._weights(rows)[0]
 
     def _mover(self, weights: Floats, scores: Ints, modes: Ints) -> Floats:
         """As `_best` would give, but for all games and standings by one product of matrices."""
@@ -169,5 +170,5 @@ class Race:
         rows, weights = self._planned(at)
         rows, mine = rows.copy(), self._row(at, 0, scores, modes, weights)
         rows[0, 0] = np.tensordot(likely / likely.sum(), mine, 1)
-        chances = (rows * self._weights(at, rows)).sum(axis=(1, 2, 3, 4)).clip(1e-30)
+        chances = (rows * self._weights(rows)).sum(axis=(1, 2, 3, 4)).clip(1e-30)
         return np.asarray(chances * likely.sum() / chances.sum())

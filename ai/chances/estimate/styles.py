@@ -5,7 +5,7 @@ turn is close to one of them, so choosing the best style stands in for working t
 """
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -26,8 +26,9 @@ _MOST_IN_A_TURN, _MOST_IN_A_GAME, _MOST_STANDINGS = 400, 600, 2400
 # many of the lowest goals are all tried. Higher goals are tried at growing gaps.
 _GREEDS = ((1, 0, 64), (0.7, 3, 24), (0.35, 4, 24), (0, 2, 4), (0, 4, 4), (0, 8, 4), (0, 20, 4))
 _OVERSHOOT = 12  # usual turns: how far a turn is followed once it has all that it wants
-# Under an exact finish: what a bank just short is worth, and from how many usual turns away.
-_NEAR_MISSES = ((0, 1), (0.5, 5), (0.8, 12))
+# Under an exact finish, a bank that falls short is worth the chance of landing from there: in so
+# many tries, if the game lasts for them so often, and less the chance that the player has already.
+_NEAR_MISSES = ((0, 0, 0), (1, 0.4, 0), (1, 0.9, 0.15), (2, 0.9, 0.35), (3, 0.8, 0.05))
 
 
 def _plain(rules: Rules, loadout: Loadout) -> Mover:
@@ -54,6 +55,15 @@ def _reach(rules: Rules, loadout: Loadout) -> Floats:
         if len(rare) or rows == most:
             return reach[: max(least + rare[0], 2) + 1] if len(rare) else reach
         rows = min(2 * rows, most)
+
+
+@lru_cache(maxsize=32)
+def _landing(rules: Rules, loadout: Loadout, most: int) -> Floats:
+    """The best chance of banking exactly n steps, up to `most`."""
+    player = mover(replace(rules, exact_finish=True), loadout)
+    banks = np.full((most + 1, len(player.takers)), FORBIDDEN)
+    banks[-1] = 1
+    return np.append(0, work_back(player, banks, win=0)[-2::-1, FULL])
 
 
 def usual_turn(rules: Rules, loadout: Loadout = ()) -> int:
@@ -90,9 +100,10 @@ class Styles:
             goals = _goals(every, most)
             banks = np.append(np.full(most * self._steps, FORBIDDEN), worths + 1e-9 * past)
             found.append((goals, self._played(player, banks, most - goals)))
-        for near, turns in _NEAR_MISSES if rules.exact_finish else ():
-            short, goals = np.arange(most * self._steps, -1, -1), _goals(64, most)
-            banks = np.where(short, near * (1 - short / (turns * usual)), 1)
+        self._landing = partial(_landing, rules, loadout, most * self._steps)
+        for tries, patience, held in _NEAR_MISSES if rules.exact_finish else ():
+            later, goals = 1 - (1 - self._landing()[::-1]) ** tries, _goals(64, most)
+            banks = np.append((patience * later[:-1] - held) / (1 - held), 1)
             banks[banks <= 0] = FORBIDDEN
             ends = self._played(mover(rules, loadout), banks, most - goals)
             found.append((np.where(ends.any(axis=1), (ends > 0).argmax(axis=1), goals), ends))
@@ -128,8 +139,8 @@ class Styles:
 
     def landing(self, points: Ints) -> Floats:
         """The best chance of banking exactly so many points."""
-        best = np.append(self.ends[:, : self.most].max(axis=0) / self._steps, 0)
-        return np.asarray(best[(points // self.unit).clip(0, self.most)])
+        best = np.append(self._landing(), 0)
+        return np.asarray(best[(points * self._steps // self.unit).clip(0, len(best) - 1)])
 
 
 styles = lru_cache(maxsize=32)(Styles)

@@ -59,6 +59,32 @@ def test_it_is_close_to_games_that_were_solved_outright(unsolved, words, scores,
     assert win_chances(at(words, scores)) == pytest.approx(solved, abs=0.015)
 
 
+@pytest.mark.parametrize(
+    ("words", "scores", "more", "true"),
+    [
+        ("classic target=2000 exact_finish=true", [0, 1000, 0], {}, [0.239, 0.631, 0.129]),
+        ("classic target=2000 bump=0", [1000, 850], {}, [0.609, 0.391]),
+        # These two were played out, and the others solved. Chances go by seat.
+        (
+            "classic rounds=6",
+            [1550, 3800, 2600, 3150],
+            {"seat": 4, "round": 4},
+            [0.517, 0.121, 0.266, 0.096],
+        ),
+        (
+            "greed ending=finish-round",
+            [0, 900, 1100, 700, 300],
+            {"seat": 4},
+            [0.265, 0.155, 0.082, 0.098, 0.4],
+        ),
+    ],
+)
+def test_it_knows_what_a_lead_is_worth_under_each_ending_and_a_bump(
+    unsolved, words, scores, more, true
+):
+    assert win_chances(at(words, scores, **more)) == pytest.approx(true, abs=0.02)
+
+
 GAMES = [
     "classic target=1500 ending=finish-round opening=350",
     "party target=1500 piggyback=true tie=play-off",

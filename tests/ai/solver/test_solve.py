@@ -199,4 +199,4 @@ def test_everyones_chances_make_one(rules, players):
 def test_a_hopeless_third_player_changes_nothing_in_the_estimate():
     two = position(load_rules("classic", target=10_000), Standings(scores=[9000, 9300]))
     three = replace(two, players=(*two.players, Player("C")))
-    assert win_chances(three) == pytest.approx((*win_chances(two), 0), abs=0.005)
+    assert win_chances(three) == pytest.approx((*win_chances(two), 0), abs=0.003)
