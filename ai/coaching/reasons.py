@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ai.players.goals import behind
 from farkle.game.actions import Bank, Bumped, Decision, Fresh, Keep, Take
 from farkle.game.engine import apply, legal_actions
 from farkle.game.notation import spell
 from farkle.game.refusals import why_lost
 from farkle.game.state import State, options, throw_risk
-from farkle.game.turn_order import contenders
 from farkle.rulebook.dice import spell_dice
 from farkle.text import listed, percent
 
@@ -60,16 +60,11 @@ def _risk(state: State, move: Option) -> str:
     return f"{article} {figure} farkle risk on {dice}" if risk else f"no farkle risk on {dice}"
 
 
-def _lead(state: State) -> int:
-    rivals = [state.players[seat].score for seat in contenders(state) if seat != state.seat]
-    return state.player.score - max(rivals, default=state.player.score)
-
-
 def _because(state: State, best: Option, other: Option) -> str:
     """What outweighs the points, when the best move is not the one that expects the most."""
     if best.win is None or best.expected >= other.expected:
         return ""
-    rules, lead = state.rules, _lead(state)
+    rules, lead = state.rules, -behind(state)
     short = rules.target - state.player.score - state.stake - best.points
     if _bumping(state, best):
         return ""
@@ -112,7 +107,7 @@ def _throw_again(state: State, move: Option) -> str:
 
 def _for_throwing(state: State, best: Option, bank: Option) -> str:
     stake = state.stake + bank.points
-    if state.last_turn and (short := -_lead(state) - stake) > 0:
+    if state.last_turn and (short := behind(state) - stake) > 0:
         chance = "" if best.win is None else f": {percent(best.win, 1)} to win"
         return (
             f"A bank now would leave you {short:,} short in your last turn, so throw again{chance}."

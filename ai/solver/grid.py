@@ -91,6 +91,11 @@ class Grid:
         return self.streaks * (2 if self.rules.opening else 1)
 
     @property
+    def rows(self) -> int:
+        """In a game to a target: one for each way that the mover's rivals can stand."""
+        return int(self.sides * self.standings ** (self.seats - 1))
+
+    @property
     def standings(self) -> int:
         """How many pairs of a mode and a score a player may have."""
         return self.streaks * (self.size + self.unopened)
@@ -288,7 +293,7 @@ def estimate(grid: Grid) -> SolveCost:
     race, past = grid.size // grid.stride, longest if grid.chased else 0
     if not grid.every_stake:
         race = min(race, longest)
-    rows = grid.sides * grid.standings ** (grid.seats - 1)
+    rows = grid.rows
     positions = rows * grid.standings
     seconds = positions * (race / 2 + past / 5) * _passes(grid) * seconds_a_stake
     cells = rows * (grid.standings + past * grid.stride // 2)

@@ -71,7 +71,7 @@ class Slots:
             self._counts = 1 - (np.arange(grid.size) - grid.size) // grid.stride
             if grid.has_last_round:  # the player after the taker has the bank to beat
                 self._counts[:] = 2 + horizon + grid.size // grid.stride
-            rows = grid.sides * grid.standings ** (grid.seats - 1)
+            rows = grid.rows
         self._starts = np.append(0, self._counts.cumsum())
         self.total = 1 + rows * int(self._starts[-1]) if grid.rules.piggyback else 1
 

@@ -8,7 +8,7 @@ from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.notation import parse_dice, parse_throw, says_which
 from farkle.game.refusals import bad_roll
-from farkle.game.state import MOST_PLAYERS, Offer, Player, State
+from farkle.game.state import Offer, Player, State, check_room_for
 from farkle.rulebook.badges import at_one_table, counted, head_start
 from farkle.rulebook.banking import may_piggyback
 from farkle.rulebook.dice import Loadout
@@ -184,8 +184,7 @@ def _one_each(flag: str, given: Sequence[T] | None, default: Sequence[T]) -> Seq
 
 def _players(rules: Rules, standings: Standings) -> list[Player]:
     scores = standings.scores
-    if len(scores) > MOST_PLAYERS:
-        raise BadInput(f"A game has room for {MOST_PLAYERS} players.")
+    check_room_for(len(scores))
     lowest = rules.lowest_score
     if not all(lowest <= score <= 2 * MOST_POINTS for score in scores):
         raise BadInput(f"Under these rules, scores run from {lowest:,} to {2 * MOST_POINTS:,}.")

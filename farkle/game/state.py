@@ -238,8 +238,7 @@ def seated(
     name = player_name(name)
     if any(same_name(name, player.name) for player in players):
         raise BadInput(f"Two players can't both be called {name}.")
-    if len(players) == MOST_PLAYERS:
-        raise BadInput(f"A game has room for {MOST_PLAYERS} players.")
+    check_room_for(len(players) + 1)
     loadout = loadout_of(rules, loadout)
     score = (rules.head_start if players else 0) + head_start(rules, loadout)
     return (*players, Player(name, score, loadout=loadout))
@@ -264,6 +263,11 @@ def new_game(
     if scores is not None:
         players = _with_scores(rules, players, scores)
     return State(rules, players, rules.dice)
+
+
+def check_room_for(players: int) -> None:
+    if players > MOST_PLAYERS:
+        raise BadInput(f"A game has room for {MOST_PLAYERS} players.")
 
 
 def _with_scores(

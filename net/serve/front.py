@@ -23,6 +23,7 @@ from net.serve.tables import Tables, Unavailable
 from net.serve.thinking import NewThinking
 from net.web.files import HEADERS, PageFiles
 from net.web.link import SocketLink
+from net.web.server import names_this_machine
 from net.wire.codes import room_letters
 from net.wire.limits import NOTICE_LENGTH, Allowance, Allowances, Rate
 from net.wire.online import GONE, SERVER_FULL, SHEET, NewTable, Opened
@@ -139,7 +140,7 @@ class Front(web.Server):
         own = (request.get_extra_info("sockname") or ("",))[0]
         if re.sub(":(80|443)$", "", host) == re.sub(":(80|443)$", "", urlsplit(url).netloc):
             origins = [url]
-        elif re.fullmatch(rf"({re.escape(own)}|localhost)(:[0-9]{{1,5}})?", host):
+        elif names_this_machine(host, own):
             origins = [f"http://{host}", url]  # some proxies put the server's own address in `Host`
         else:
             self._warn_once(f"a caller asked for another address than {url}: is --url right?")

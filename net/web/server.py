@@ -59,10 +59,15 @@ class PageServer(web.Server):
         return link.socket
 
 
+def names_this_machine(host: str, own_ip: str) -> bool:
+    """`host` is a request's `Host` header."""
+    return bool(re.fullmatch(rf"({re.escape(own_ip)}|localhost)(:[0-9]{{1,5}})?", host.lower()))
+
+
 def _from_this_page(request: web.BaseRequest, own_ip: str) -> bool:
     """Keeps other websites out. One that points its name at this machine gives itself away in
     `Host`, and one that opens a WebSocket here gives itself away in `Origin`."""
     host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
-    if not re.fullmatch(rf"({re.escape(own_ip)}|localhost)(:[0-9]{{1,5}})?", host):
+    if not names_this_machine(host, own_ip):
         return False
     return origin == f"http://{host}" or (origin is None and request.path != "/table")
