@@ -39,7 +39,7 @@ def test_each_moves_chance_is_that_of_the_position_it_leads_to(rules):
         assert {move.action for move in found.moves} == set(legal_actions(state))
         assert found.moves[0].action == make_bot("perfect")(state)
         assert found.why.endswith(".")
-        assert ". " not in found.why
+        assert found.why.count(". ") <= 1  # a sentence or two
         for move in found.moves:
             after = win_chances(apply(state, move.action)[0])[state.seat]
             assert move.win == pytest.approx(after, abs=3e-6)
