@@ -21,6 +21,7 @@ from farkle.storage import store
 from farkle.storage.config import load_config
 from farkle.text import printable, shell_words
 from farkle.words import narration
+from tui import unfinished
 from tui.console.output import Output, at_a_terminal
 from tui.console.spool import spooled_stdout
 from tui.phones import PhonePage
@@ -159,6 +160,9 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
         lines.append(f"Scores: {narration.standings(state)}.")
     if path := room.status.saved_at:
         latest = path.absolute() in store.saves()[:1]
+        if resumable and not (latest or state.over):  # those played since may all be finished
+            with suppress(FarkleError):
+                latest = path.absolute() == unfinished.latest(lambda skipped: None)
         file = "" if latest else f" {shell_words(str(path))}"
         then = (
             "To see if it was luck or skill: farkle review"

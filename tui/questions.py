@@ -55,9 +55,11 @@ def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:
     at = 0
     while True:
         name = sets[at := choose(out, "Which rules? (Esc goes back)", sets, at)][0]
+        if name == "usual":  # its line has named the target
+            return name, usual
         try:
-            known = {"last time": last, "usual": usual}
-            return name, _ask_target(out, known.get(name) or lasting(load_rules(name)))
+            known = last if name == "last time" else None
+            return name, _ask_target(out, known or lasting(load_rules(name)))
         except Back:
             continue
         except BadInput as error:

@@ -55,7 +55,7 @@ def _risk(state: State, move: Option) -> str:
     """Such as `a 28% farkle risk on 3 dice`."""
     left = _left(state, move)
     dice, risk = "1 die" if left == 1 else f"{left} dice", risk_after(state, move.action) or 0.0
-    figure = percent(risk, 0)
+    figure = percent(risk)
     article = "an" if figure.startswith(("8", "11%", "18%")) else "a"
     return f"{article} {figure} farkle risk on {dice}" if risk else f"no farkle risk on {dice}"
 
@@ -95,14 +95,14 @@ def _for_banking(state: State, best: Option, keep: Option) -> str:
 
 
 def _throw_again(state: State, move: Option) -> str:
-    """Such as `throw again: 5 dice farkle only 8% of the time`."""
+    """Such as `throw again: 5 dice farkle only 7.7% of the time`."""
     left, risk = _left(state, move), risk_after(state, move.action)
     if not risk:
         return f"throw again: there is {_risk(state, move)}"
     dice = "1 die farkles" if left == 1 else f"{left} dice farkle"
     if risk < _SMALL_RISK:
-        return f"throw again: {dice} only {percent(risk, 0)} of the time"
-    return f"throw again, even though {dice} {percent(risk, 0)} of the time"
+        return f"throw again: {dice} only {percent(risk)} of the time"
+    return f"throw again, even though {dice} {percent(risk)} of the time"
 
 
 def _for_throwing(state: State, best: Option, bank: Option) -> str:
@@ -121,7 +121,8 @@ def _between_keeps(state: State, best: Option, other: Option) -> str:
     if getattr(best.action, "dice", ()) == getattr(other.action, "dice", ()):
         return f"That leaves better dice to throw, with {_risk(state, best)}: {figures}."
     if gap < 0 and _left(state, best) > _left(state, other):
-        return f"Giving up {-gap:,} points leaves just {_risk(state, best)}: {figures}."
+        safer = f"Keep fewer dice, to throw again with just {_risk(state, best)}"
+        return f"{safer}. That gives {figures}."
     if gap > 0:
         return f"The {gap:,} extra points are worth having, with {_risk(state, best)}: {figures}."
     return f"At these scores {spell(best.action)} is the better choice: {figures}."

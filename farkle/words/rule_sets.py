@@ -12,7 +12,7 @@ from farkle.words.rule_card import summary
 
 LASTING = 4000  # a target that takes about seven rounds
 ABOUT = {
-    "classic": "the default, and the dice game of Kingdom Come: Deliverance",
+    "classic": "the basic rules, and the dice game of Kingdom Come: Deliverance",
     "party": "more ways to score; any four of a kind scores 1,000",
     "box": "the boxed game: 500 to start scoring, three 1s score 300",
     "facebook": "bank 300 or more; three farkles in a row cost 500",

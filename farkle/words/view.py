@@ -35,7 +35,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     farkles: int = 0  # in a row, towards a penalty
     wins: int = 0  # tonight
     chance: float | None = None
-    note: str = ""  # `host`, `away`, `12 ms`
+    note: str = ""  # `host`, `away`, `slow link`
     loadout: tuple[str, ...] = ()  # the names of their dice, A to F; empty for fair dice
     badge: str = ""  # `Eye badge`
 

@@ -11,6 +11,7 @@ from farkle.rooms.status import Lobby, Member, RoomStatus
 
 # How moves are made: on a phone, with the full screen's arrow keys, or typed in plain mode.
 Controls = Literal["touch", "keys", "typing"]
+_SLOW_PING = 500  # milliseconds there and back, from which a player feels the delay
 
 
 class Viewer(Frozen, kw_only=True):
@@ -54,5 +55,5 @@ def presence(member: Member, lobby: Lobby) -> str:
     if member.host:
         return "host"
     if member.name in lobby.in_charge:
-        return "co-host"
-    return "here" if member.ping is None else f"{member.ping} ms"
+        return "in charge"
+    return "slow link" if (member.ping or 0) >= _SLOW_PING else "here"

@@ -170,6 +170,6 @@ def _news(request: Request, *, alone: bool) -> str:
     elif ask.person:
         who = f"Someone at {where}, as {ask.person},"
     else:
-        who = f"{name}, at {where},"
+        who = f"{name}, on the device at {where},"
     short = '"y" or ' if alone else ""
     return f'{who} asks to come in. To agree, type {short}"let {name} in".'

@@ -3,7 +3,6 @@
 Keeping them from one move to the next saves a fifth of a server's work.
 """
 
-import re
 from functools import lru_cache
 
 import msgspec
@@ -23,7 +22,7 @@ from net.web.qr_code import qr_code, rows_of
 Parts = dict[str, msgspec.Raw]
 
 NOTHING = msgspec.Raw(b"null")
-_CONNECTED = re.compile(r"here|\d+ ms")
+_CONNECTED = ("here", "slow link")
 
 
 def encoded(part: object) -> msgspec.Raw:
@@ -47,10 +46,8 @@ class RoomScene:
         self.status = status = changed(
             viewer.status, hosting=False, in_charge=False, name="", can_take_over=False
         )
-        # Leave out the ping times: each new one would send the whole view again.
-        notes = {
-            n: "" if _CONNECTED.fullmatch(note) else note for n, note in viewer.members.items()
-        }
+        # Leave out how fast each link is: each change would send the whole view again.
+        notes = {n: "" if note in _CONNECTED else note for n, note in viewer.members.items()}
         self._viewer = changed(viewer, members=notes)
         lobby, rules = status.lobby, status.rules
         if isinstance(room, NetworkRoom) and (table is None or table.state.over):

@@ -85,7 +85,6 @@ def test_keeping_score_offers_phones_at_the_menus_address():
         answer(
             terminal,
             ("Which rules", ""),
-            ("What score wins", ""),
             ("Player 1", "Al"),
             ("Player 2", ""),
         )

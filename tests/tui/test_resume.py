@@ -46,3 +46,15 @@ def test_on_one_computer_the_hosts_copy_is_resumed_before_the_guests(home):
         if '"guest"' in private.read_text():
             private.with_suffix("").touch()
     assert "Hosting at" in run("resume").stdout
+
+
+def test_quitting_names_no_file_when_the_games_played_since_are_finished():
+    with Terminal("score", "5k", "--rules=classic", "--player=Cy", "--plain") as terminal:
+        terminal.see("Cy")
+        terminal.enter("500")
+        terminal.see("Cy.* 500")
+        run("score", "1000", "--player", "Di", typed="1000\n")
+        terminal.enter("quit")
+        assert terminal.exit_status() == 0
+        assert "Go on with: farkle resume" in [line.strip() for line in terminal.screen.display]
+    assert "Cy 500" in run("resume").stdout

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ai.chances.contest import check_size
 from ai.coaching.results import RankedMove, Recommendation, advise
+from farkle.game.actions import Keep
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS, spell_dice
@@ -23,7 +24,7 @@ MOST_SHOWN = 12  # for a loadout, whose equal faces multiply the moves
 def report(out: Output, state: State, *, with_scores: bool, cap: int | None = None) -> None:
     if with_scores and len(state.players) > 1:
         check_size(state)
-    with out.progress("Solving") as progress:
+    with out.progress("Finding the best moves") as progress:
         found = advise(state, for_points=not with_scores, cap=cap, progress=progress)
     out.answer(found.to_dict(), lambda: Group(*_lines(state, found, out.look, with_scores)))
 
@@ -51,15 +52,15 @@ def _figures(found: Recommendation, move: RankedMove) -> dict[str, str]:
     risk = "Risk" if getattr(move.move, "which", ()) else "Farkle risk"  # letters need the room
     figures = {
         "Points": f"{move.points:,}" if move.dice else "",
-        risk: "" if move.risk is None else percent(move.risk, 0),
-        "Expected": f"{move.expected:,.1f}",
+        risk: "" if move.risk is None else percent(move.risk),
+        "Average": f"{move.expected:,.1f}",
     }
     if move.turns is not None:
         figures["Turns to go"] = f"{move.turns:.2f}"
     if move.win is not None:
         best = found.moves[0]
         figures["Win chance"] = percent(move.win, 2 if found.exact else 1)
-        figures["Cost"] = "" if move is best else f"{100 * max((best.win or 0) - move.win, 0):.2f}"
+        figures["Worse by"] = "" if move is best else f"{max((best.win or 0) - move.win, 0):.2%}"
     return figures
 
 
@@ -69,7 +70,9 @@ def _lines(
     game, loadout = title(state.rules), state.player.loadout
     with_scores |= state.rules.exact_finish  # which always goes by the target
     if found.moves:
-        yield Text.assemble("Best: ", (spell(found.best), "good"), f". {found.why}")
+        throws = isinstance(found.best, Keep) and found.moves[0].risk is not None
+        then = ", then throw again" if throws and "throw again" not in found.why.lower() else ""
+        yield Text.assemble("Best: ", (spell(found.best), "good"), f"{then}. {found.why}")
     else:
         yield Text(found.why, "bad")
     yield Text()
@@ -91,10 +94,10 @@ def _lines(
         yield Text(f"And {plural(more, 'worse move')}.", "faint")
     yield Text()
     yield Text(
-        "Expected: what this turn scores on average, if you then aim for the most points.", "faint"
+        "Average: the points that this turn scores, if you then aim for the most points.", "faint"
     )
     if found.moves[0].win is not None:
-        yield Text("Cost: how much lower your win chance is than with the best move.", "faint")
+        yield Text("Worse by: how much lower your win chance is than with the best move.", "faint")
     for note in found.notes:
         yield Text(note, "warning" if note.startswith("Approximate") else "faint")
     if state.throws_used == 1 and not state.must_bank:

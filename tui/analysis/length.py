@@ -53,7 +53,7 @@ def report(
         name = (bot or USUAL_BOT).strip()
         match = Match(rules, (name,) * players, seed, True, tuple(loadouts), badges=badges)
         notes += by_seat(match.start(), out.look)
-        with out.progress("Solving") as progress:
+        with out.progress("Finding the best moves") as progress:
             game_length.prepare(match, check, progress)
         with redirect_stdout(sys.stderr), out.progress("Playing") as progress:
             found = game_length.farkle_length(match, check, turn_seconds, progress)

@@ -60,7 +60,7 @@ def report(
         check_bots(matches)
         games = games or usual_games(matches)
         if scheduler is None:
-            with out.progress("Solving") as progress:
+            with out.progress("Finding the best moves") as progress:
                 prepare_bots(matches, progress)
         chances = solitaire_scores(matches[0]) if sweep is None else None
         with out.progress("Playing") as progress:

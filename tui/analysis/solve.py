@@ -36,7 +36,7 @@ def report(
         raise BadInput("--scores needs your score and then your rival's, like --scores 3000,4500.")
     if csv and (players or 2) > 2:
         raise BadInput("--csv is a table for two players. For more, use --json.")
-    with out.progress("Solving") as progress:
+    with out.progress("Finding the best moves") as progress:
         found = outlook(rules, at, loadouts, players=players, fresh=fresh, progress=progress)
     if csv:
         write_csv(found.rows())

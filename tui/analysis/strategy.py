@@ -21,7 +21,7 @@ _CLOSING_DICE = 4  # with more dice left than this, a bank near the target is ve
 
 
 def report(out: Output, rules: Rules, *, loadout: Loadout = (), cap: int | None = None) -> None:
-    with out.progress("Solving") as progress:
+    with out.progress("Finding the best moves") as progress:
         sheet = cheat_sheet(rules, progress, loadout=loadout, cap=cap)
     out.answer(sheet.to_dict(), lambda: Group(*_page(sheet, out.look, out.console.width)))
 

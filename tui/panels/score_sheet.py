@@ -63,6 +63,9 @@ def recent_rounds(
     seats = order[first : first + across]
     more = f' Players {first + 1} to {first + across} of {len(order)}. Type "scores" to see all.'
     foot = [Text(more, "faint")] if len(seats) < len(order) else []
+    numbered = any(cell and cell.turn for row in rows for cell in row.cells)
+    if numbered and not foot and height > len(rows) + 2:  # it never takes a round's place
+        foot = [Text(' #1 is turn 1. To change it, type "edit 1 350".', "faint")]
     if (room := height - 2 - len(foot)) < 1:
         return []
     return _lines(state, rows[-room:], seats, look, width) + foot

@@ -67,8 +67,8 @@ def choices(session: Session) -> Page:
 def hint(session: Session, advice: "Advice") -> Page:
     lines = []
     for rank, move in enumerate(advice.moves[:HINTED_MOVES], 1):
-        win = "" if move.win is None else f"wins {move.win:.1%}, "
-        about = f" {win}{move.expected:,.0f} points expected this turn"
+        win = "" if move.win is None else f"wins {move.win:.1%} of games, "
+        about = f" {win}averages {move.expected:,.0f} points this turn"
         lines.append(
             Text.assemble(f"{rank}. ", (f"{spell(move.action) + ':':<17}", "prompt"), about)
         )

@@ -52,6 +52,8 @@ def _what_to_do(lobby: Lobby, page_url: str | None) -> list[Text]:
     phones = Text('type "qr" here, for a code to scan')
     if page_url:  # its secret is too long to type, and the page asks for the room code instead
         phones = Text.assemble("scan, or open ", (page_url.split("/")[2], "banner"))
+        if lobby.room_code:
+            phones.append_text(Text.assemble(" and type ", (lobby.room_code, "banner")))
     join = f"farkle play --join={lobby.room_code or lobby.lobby_id}"
     return [Text.assemble("Phones: ", phones), Text.assemble("Computers: ", (join, "banner"))]
 

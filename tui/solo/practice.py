@@ -37,7 +37,7 @@ def practise(out: Output, table: Table, player: str | None) -> None:
     if not played_by(table, seats):
         out.console.print(nothing_to_judge([table]))
         return
-    with out.progress("Solving") as progress:
+    with out.progress("Finding the best moves") as progress:
         found = review(table, progress)
     if drills := drills_in(table, found, seats):
         deal(out, mixed([worst for worst, *_ in by_question(drills)]))

@@ -51,8 +51,14 @@ def test_each_moves_chance_is_that_of_the_position_it_leads_to(rules):
     [
         (at(CLASSIC, [3900, 0], (1, 2, 3)), "Banking 100 wins the game."),
         (at(CLASSIC, [0, 0], (1, 2, 3), 900), "A sure 1,000 beats a 44% farkle risk on 2 dice: "),
-        (at(CLASSIC, [0, 0], (1, 2, 3, 3, 4, 6)), "Throw again: 5 dice farkle only 8% of the time"),
-        (at(CLASSIC, [0, 0], (1, 2, 3, 3, 5, 6)), "Giving up 50 points leaves just an 8% farkle"),
+        (
+            at(CLASSIC, [0, 0], (1, 2, 3, 3, 4, 6)),
+            "Throw again: 5 dice farkle only 7.7% of the time",
+        ),
+        (
+            at(CLASSIC, [0, 0], (1, 2, 3, 3, 5, 6)),
+            "Keep fewer dice, to throw again with just a 7.7% farkle",
+        ),
         (at(CLASSIC, [0, 3900], (1, 2, 3, 3), 900), "As you are 3,900 behind, throw again, even"),
         (at(PARTY, [0, 2500], (1, 2), 900), "A bank now would leave you 1,500 short in your last"),
         (at(load_rules("box", target=2000), [0, 0], (1, 2)), "There is no choice, since a bank"),

@@ -69,7 +69,8 @@ def test_the_host_answers_with_one_letter_and_the_setting_opens_a_table(player):
     place = f"--join=127.0.0.1:{parse_code(ann.lobby_id).port}"
     for name, answer, then in ("Eve", "n", "did not let you in"), ("Bob", "y", "Bob joined"):
         guest = player(name).play(place)
-        ann.expect(f'{name}, at 127.0.0.1, asks to come in. To agree, type "y" or "let {name} in"')
+        asks = f"{name}, on the device at 127.0.0.1, asks to come in."
+        ann.expect(f'{asks} To agree, type "y" or "let {name} in"')
         guest.expect("Waiting for the host")
         assert "Ann" not in guest.output
         ann.type(answer)

@@ -41,7 +41,7 @@ def test_the_usual_flags_shape_the_table_and_the_key_is_left_nowhere(server, hom
     _, said = open_table(
         "--create", f"--server={server.owner}", *flags, "--badge=eye", typed="who\n"
     )
-    for words in ("to 3,000", "2 of 5 seats filled: Ann, Rookie", "Hints are on", "(co-host)"):
+    for words in ("to 3,000", "2 of 5 seats filled: Ann, Rookie", "Hints are on", "(in charge)"):
         assert words in said
     assert re.search(r"(?i)Ann.*lucky x2.*eye", said) and "removed after 30 days" in said
     assert server.owner.key not in said and server.owner.key.encode() not in files_in(home)
@@ -63,7 +63,7 @@ def test_resume_goes_back_to_a_lobby_as_its_cohost(server):
     link, said = open_table(f"--server={server.owner}")
     assert "Go back with: farkle resume" in said
     again = run("resume", typed="who\nquit\n").stdout
-    assert f"Link: {link}" in again and "1. Ann (co-host)" in again
+    assert f"Link: {link}" in again and "1. Ann (in charge)" in again
 
 
 def test_a_seat_is_found_again_under_the_name_that_it_has_taken_since():
@@ -141,13 +141,13 @@ def test_the_menu_opens_a_table_whose_link_fits_on_the_screen(server):
     set_value("name", "Ann")
     with Terminal() as ann:
         answer(ann, ("Pick with", "online"), ("like to do", "open"))
-        answer(ann, ("Owner link", str(server.owner)), ("Which rules", ""), ("What score wins", ""))
+        answer(ann, ("Owner link", str(server.owner)), ("Which rules", ""))
         assert parse_link(ann.see(r"Link: (\S+#\w{4}-\w{24})")[1]).url == server.url
-        ann.see(r"1\. Ann \(co-host\)")
+        ann.see(r"1\. Ann \(in charge\)")
         ann.enter("qr")
         ann.see("[▀▄]")
         ann.press("\x1b")
-        ann.see(r"1\. Ann \(co-host\)")
+        ann.see(r"1\. Ann \(in charge\)")
         ann.enter("quit")
         ann.see("Go back with: farkle resume")
     assert load_config().server == str(server.owner)

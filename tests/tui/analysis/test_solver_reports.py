@@ -91,7 +91,7 @@ def test_advise_for_points():
         "expected": pytest.approx(280.006, abs=1e-3),
         "win": None,
     }
-    assert "1. keep 5 5: points 100, farkle risk 67%, expected 280.0" in run(
+    assert "1. keep 5 5: points 100, farkle risk 67%, average 280.0" in run(
         "advise 554 --turn 150 --plain"
     )
     assert "the game" not in run("advise 1 1 1 1")

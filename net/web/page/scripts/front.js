@@ -78,6 +78,7 @@ input("name").value ||= seat.name;
 byId("about").textContent = "Open the link that you were sent, or type its four letters.";
 const mayOpen = key || server === "public";
 if (mayOpen) {
+  byId("welcome").textContent = "Start a game";
   byId("about").textContent = key
     ? "This is the owner’s link. Keep it to yourself: each table gets a link to share."
     : "Open a table, and send its link to your friends.";
