@@ -89,7 +89,7 @@ def test_advice_on_a_game_too_large_is_refused_before_any_solving(monkeypatch):
 def test_an_estimate_says_why_it_is_one():
     start = game("piggyback=true", 500)
     assert why_estimated(start) is None
-    assert "counted" in why_estimated(apply(start, Total(100))[0])
+    assert "how many dice are left" in why_estimated(apply(start, Total(100))[0])
     assert "rounded" in why_estimated(changed(start, offer=Offer(75, 3)))
     assert "5 players" in why_estimated(game("piggyback=true", 500, names="ABCDE"))
     assert "fixed number of rounds" in why_estimated(game("piggyback=true", None, rounds=2))
