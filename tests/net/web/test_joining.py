@@ -105,3 +105,21 @@ def test_a_score_sheet_without_its_whole_link_says_what_to_scan(phone):
             eve = phone(bare(room) + code)
             eve.see("scan the QR code")
             assert "Ann" not in eve.page.content() and not eve.button("Join").is_visible()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("file", ["scripts/dice.js", "styles/dice.css"])
+def test_a_page_that_loses_one_of_its_files_loads_again(phone, file):
+    room = table()
+    with in_background(room):
+        bob, asked = phone("about:blank"), []
+
+        def lose_the_first(route):
+            asked.append(route)
+            route.abort("connectionreset") if len(asked) == 1 else route.continue_()
+
+        bob.page.route(f"**/{file}", lose_the_first)
+        with bob.page.expect_response(f"**/{file}"):
+            bob.page.goto(room.page_url, wait_until="commit")
+        bob.sit("Bob")
+        assert len(asked) == 2
