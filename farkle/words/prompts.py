@@ -239,7 +239,7 @@ def _how_to_pick(state: State, controls: Controls) -> str:
         return "Tap the dice that you want to score."
     can_bank = any(isinstance(move, Bank) for move in legal_actions(state))
     if controls == "keys":
-        typing = 'Or type "keep" or "bank".' if can_bank else "You can't bank yet."
+        typing = 'Type "keep" or "bank".' if can_bank else "You can't bank yet."
         return f"Pick with the arrows and Space, or click. {typing}"
     if can_bank:
         return 'Type "keep" and your dice to throw again, or "bank" to stop.'
