@@ -1,6 +1,9 @@
 import json
+import os
 import signal
 import subprocess
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +19,22 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if hasattr(signal, "SIGHUP"):
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
+# Between them, these use the kernels that take longest to compile.
+_COMPILING = (
+    "simulate 1000 --bot solved --bot rookie --games 1 --jobs 1",
+    "solve 2000 --players 3",
+    "solve 10000",
+)
+
+
+def pytest_xdist_setupnodes():
+    """Compile before the workers start, or each of them would compile the same kernels at once."""
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as threads:
+        for words in _COMPILING:
+            command, env = [*COMMAND, *words.split()], os.environ | {"FARKLE_HOME": folder}
+            threads.submit(subprocess.run, command, env=env, capture_output=True)
 
 
 @pytest.fixture(autouse=True)
