@@ -97,6 +97,7 @@ CALLS = {
 
 
 @pytest.mark.parametrize("command", CALLS)
+@pytest.mark.slow
 def test_each_call_equals_its_commands_json(command, capfd, home):
     result = CALLS[command]()
     assert capfd.readouterr() == ("", "")

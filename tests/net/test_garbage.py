@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -66,6 +67,7 @@ def is_legal(state, text):
 
 @given(st.data())
 @settings(max_examples=300)
+@pytest.mark.slow
 def test_garbage_at_the_host(data):
     rig = HostRig(seats=3)
     bob, cy = map(rig.join, ("Bob", "Cy"))
@@ -113,6 +115,7 @@ def test_only_the_movers_legal_move_for_this_throw_changes_the_hosts_game(who, m
 
 @given(st.data(), st.booleans())
 @settings(max_examples=500)
+@pytest.mark.slow
 def test_garbage_at_a_guest(data, seated):
     rig = GuestRig().seated(*THROWN) if seated else GuestRig()
     lobby = WELCOME["lobby"] | {"watchers": ["Fan"], "lobby_id": "x", "room_code": "y", "clock": 1}

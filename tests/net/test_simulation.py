@@ -26,6 +26,7 @@ from tests.net.sim.party import Party
 SLOW = pytest.mark.slow
 
 
+@pytest.mark.slow
 def test_every_promise_is_kept_under_faults():
     tally = Counter()
     for seed in range(30):
@@ -111,6 +112,7 @@ def test_a_planted_bug_is_caught(plant, verdict, monkeypatch):
             Evening(seed).play()
 
 
+@pytest.mark.slow
 def test_a_table_outlives_its_hosts_under_faults():
     tally = Counter()
     for seed in range(150):
@@ -226,6 +228,7 @@ def adopt_without_saving(patch):
         (forget_dice_with_the_seat, "dice are gone"),
     ],
 )
+@pytest.mark.slow
 def test_a_bug_planted_in_the_change_of_host_is_caught(plant, verdict, monkeypatch):
     plant(monkeypatch.setattr)
     with pytest.raises(Broken, match=verdict):

@@ -73,6 +73,7 @@ def test_the_router_is_left_alone_without_the_flag(lab, capture):
     assert b"_farkle" in packets and b"M-SEARCH" not in packets
 
 
+@pytest.mark.slow
 def test_another_computers_mapping_is_left_and_the_next_port_taken(lab):
     lab("upnpd")
     squat = (

@@ -17,6 +17,7 @@ FETCH = (
 )
 
 
+@pytest.mark.slow
 def test_a_cut_link_and_a_killed_host_lose_nothing(lab):
     ann = lab.player("Ann", "lan").host("--seats", 2, "--grace", 600, *IMPATIENT)
     bob = lab.player("Bob", "lan2").join(ann.room_code)

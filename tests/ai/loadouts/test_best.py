@@ -99,6 +99,7 @@ TRIAL_DICE = [
         "dice=4 add_to_triple=true",
     ],
 )
+@pytest.mark.slow
 def test_house_rules_agree_with_the_engine(settings):
     rules = load_rules("classic", settings.split(), target=600)
     rows = best_loadouts(rules, TRIAL_DICE, top=99).loadouts

@@ -123,6 +123,7 @@ def test_one_result_on_any_number_of_cores():
 
 
 @pytest.mark.parametrize("bots", [("perfect", "solved"), ("watchful", "by_faces", "chaser")])
+@pytest.mark.slow
 def test_forgetting_tables_changes_no_game(bots, monkeypatch):
     rules = load_rules("classic")
     roomy = rows(by_kernel.play_games(match_of(rules, bots), range(200)))

@@ -55,6 +55,7 @@ def game(settings, target, *loadouts, scores=None, preset="classic", rounds=None
         (("", 4000, "odd x2, heavenly kingdom", "odd x2"), 0.650091, 0.562111),
     ],
 )
+@pytest.mark.slow
 def test_an_independent_solvers_figures(given, first, behind):
     assert win_chances(game(*given))[0] == pytest.approx(first, abs=2e-6)
     if behind:

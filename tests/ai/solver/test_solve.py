@@ -172,6 +172,7 @@ def turn_starts(rules, players):
 
 
 @pytest.mark.parametrize(("rules", "players"), GAMES)
+@pytest.mark.slow
 def test_plans_made_in_a_batch_are_the_bots_own(rules, players):
     states, batches = turn_starts(rules, players), Batches(rules, players)
     at = Positions.of(states)

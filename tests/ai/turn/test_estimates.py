@@ -108,6 +108,7 @@ def test_the_longest_turn_is_about_as_rare_as_it_is_said_to_be(game):
 @quickly(4)
 @given(extreme_games())
 @example((KCD, WEIGHTED))
+@pytest.mark.slow
 def test_the_chance_of_a_far_goal_is_within_a_twentieth(game):
     rules, loadout = game
     values = for_a_goal(rules, loadout, 4000 * point_step(rules))

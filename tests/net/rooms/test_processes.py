@@ -12,6 +12,7 @@ from tests.net.players import assert_one_record, bring_turn_to, eventually, play
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
 
 
+@pytest.mark.slow
 def test_a_host_that_is_signalled_in_mid_turn_resumes_where_it_was(player):
     ann = player("Ann").host("--seats", 2, "--grace", 600)
     bob = player("Bob").join(ann.lobby_id)
@@ -26,6 +27,7 @@ def test_a_host_that_is_signalled_in_mid_turn_resumes_where_it_was(player):
     assert_one_record(ann, bob)
 
 
+@pytest.mark.slow
 def test_a_restarted_guest_gets_the_seat_back_and_a_namesake_does_not(player):
     ann = player("Ann").host("--seats", 2, "--grace", 600)
     bob = player("Bob").join(ann.lobby_id)
@@ -44,6 +46,7 @@ def test_a_restarted_guest_gets_the_seat_back_and_a_namesake_does_not(player):
     assert_one_record(ann, bob)
 
 
+@pytest.mark.slow
 def test_a_listed_table_a_spectator_chat_and_a_rematch(player):
     ann = player("Ann").host("--open")
     fan = player("Fan").join(ann.room_code.lower(), "--watch")
@@ -64,6 +67,7 @@ def test_a_listed_table_a_spectator_chat_and_a_rematch(player):
     assert_one_record(ann, bob, fan)
 
 
+@pytest.mark.slow
 def test_the_host_answers_with_one_letter_and_the_setting_opens_a_table(player):
     ann = player("Ann").host()
     place = f"--join=127.0.0.1:{parse_code(ann.lobby_id).port}"
@@ -80,6 +84,7 @@ def test_the_host_answers_with_one_letter_and_the_setting_opens_a_table(player):
     player("Di").join(f"127.0.0.1:{parse_code(cy.host().lobby_id).port}").expect("Cy")
 
 
+@pytest.mark.slow
 def test_guests_follow_a_resumed_host_whose_port_has_been_taken(player):
     ann = player("Ann").host("--seats", 2, "--grace", 600)
     eager = "import net.rooms.joining_lan as joining; joining._SEARCH_EVERY = 0.2"

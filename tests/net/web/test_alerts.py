@@ -75,6 +75,7 @@ def test_a_player_hears_their_own_turn_farkle_and_win_and_a_spectator_everyones(
             assert heard(each)[-4:] == WIN
 
 
+@pytest.mark.slow
 def test_a_sheet_sounds_a_farkle_once_and_the_switch_is_remembered(phone):
     room = sheet("Ann", "Bob")
     with in_background(room) as call:
@@ -99,6 +100,7 @@ def test_a_sheet_sounds_a_farkle_once_and_the_switch_is_remembered(phone):
         assert heard(mum) == TURN  # a sample
 
 
+@pytest.mark.slow
 def test_without_wake_lock_a_silent_clip_plays_until_it_is_switched_off(phone):
     room = sheet("Ann", "Bob")
     with in_background(room):

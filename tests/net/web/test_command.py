@@ -16,6 +16,7 @@ def fetch(url):
         return answer.read()
 
 
+@pytest.mark.slow
 def test_a_resumed_sheet_has_the_same_page_unless_it_is_switched_off(player):
     ann = player("Ann").run("score", "--player", "Ann", "--player", "Bob", "--web", *HERE)
     url = ann.expect(r"Web: (http://127.0.0.1:(\d+)/#[A-Z2-7]{24})\n")

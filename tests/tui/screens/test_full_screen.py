@@ -255,6 +255,7 @@ def test_quit_does_not_wait_for_a_bot_that_never_answers(tmp_path):
         assert terminal.exit_status() == 0
 
 
+@pytest.mark.slow
 def test_the_menu_leads_to_a_game_and_back_to_it():
     with Terminal() as terminal:
         terminal.see("What is your name")

@@ -12,6 +12,7 @@ from tui.screens import plain
 ANN = ("play", "--player", "Ann", "--seed", 3, "--pace", 0)  # she first throws 1 2 3 4 4 4
 
 
+@pytest.mark.slow
 def test_piped_moves_wait_their_turn_and_a_seed_repeats_the_game(farkle):
     games = []
     for _ in range(2):
