@@ -8,6 +8,11 @@ LATEST_BANK = -1  # any other penalty is points
 WHOLE_SCORE = 1 << 29  # more points than any score, with room to add two in 32 bits
 
 
+def fits(points: Any, room: Any, may_land: Any, wins: Any) -> Any:
+    """Does an exact finish that leaves this much room allow a keep? It also takes arrays."""
+    return (points < room + may_land) | wins
+
+
 def way_out(pits: Any, score: int) -> int:
     """The bank that gets out of every pit that a score is in, or 0. Each pit is a pair."""
     most = 0

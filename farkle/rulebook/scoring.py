@@ -8,6 +8,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from types import MappingProxyType
 
 from farkle.errors import BadInput
+from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, Badge, Loadout, badge_of, spell_dice
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
@@ -120,11 +121,11 @@ def _scoring_keeps(
     faces = sorted(JOKER if face == JOKER else int(face) for face in throw)
     for size in range(1, len(faces) + 1):
         for dice in dict.fromkeys(combinations(faces, size)):
-            paid = worth(rules, dice, sets)
-            if paid and (points_to_go is None or paid.points < points_to_go or paid.wins):
-                yield dice, paid
-            elif paid and paid.points == points_to_go and may_land(rules, paid):
-                yield dice, replace(paid, wins=True)
+            if not (paid := worth(rules, dice, sets)):
+                continue
+            lands = paid.points == points_to_go and may_land(rules, paid)
+            if points_to_go is None or fits(paid.points, points_to_go, lands, paid.wins):
+                yield dice, replace(paid, wins=True) if lands else paid
 
 
 def may_land(rules: Rules, paid: Score) -> bool:
