@@ -108,11 +108,6 @@ class Start:
         loadouts, badges = self._brought(rules, None if watch else 0)
         # With no seat there is no need to ask for a name.
         name = config.name or login_name() if watch and not players else self._one_name(players)
-        seats = seats_for([] if watch else [name], rivals, rules)
-        seats += [Seat("Guest")] * (
-            max(options.seats or 1, len(loadouts), len(badges)) - len(seats)
-        )
-        check_game(rules, with_loadouts(seats, loadouts, badges))
         room = HostRoom.create(
             *(rules, name, rivals, options, self._bot, fair_roller, self._save),
             watch=watch,

@@ -22,7 +22,15 @@ from farkle.rooms.pausing import check_not_paused, pause_news, toggled
 from farkle.rooms.referee import Participant, Referee
 from farkle.rooms.rivals import named_seat, own_dice
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import CheckGame, NewGame, Notice, Room, any_game, first_seat, rematch_rules
+from farkle.rooms.room import (
+    CheckGame,
+    NewGame,
+    Notice,
+    Room,
+    any_game,
+    next_order,
+    rematch_rules,
+)
 from farkle.rooms.status import RoomStatus
 from farkle.rooms.tally import Tally
 from farkle.rooms.ticker import Ticker
@@ -196,10 +204,10 @@ class LocalRoom(Room):
         rules = rematch_rules(table, table.state.rules, target)
         if target is not None:
             self._check_game(rules, table.seats)
-        players = table.state.players
-        seats = [table.seats[n] for n in table.state.playing_order if not players[n].removed]
-        lead = 1 if first is None else first_seat(first, [seat.name for seat in seats])
-        self._follow_with(self._next_table(rules, seats[lead:] + seats[:lead]))
+        players, last = table.state.players, table.state.playing_order
+        names = [None if players[n].removed else table.seats[n].name for n in last]
+        order = next_order(names, first, rematch=True)
+        self._follow_with(self._next_table(rules, [table.seats[last[n]] for n in order]))
 
     def _new_sheet(self, rules: Rules, names: Sequence[str]) -> None:
         table = self._table

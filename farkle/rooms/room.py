@@ -75,6 +75,16 @@ def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int
     return find_name(typed, names, len(names))
 
 
+def next_order(names: Sequence[str | None], first: str | None, *, rematch: bool) -> list[int]:
+    """The places in `names` of those who play next, in order. None is someone who has left.
+    Unless `first` says who starts, a rematch moves along one."""
+    staying = {n: name for n, name in enumerate(names) if name is not None}
+    lead = int(rematch)
+    if first is not None and staying:
+        lead = list(staying)[first_seat(first, list(staying.values()))]
+    return sorted(staying, key=lambda n: n < lead)
+
+
 def rematch_rules(table: Table, rules: Rules, target: int | None) -> Rules:
     """These rules, with any new target. Refuses while the game at `table` is not over."""
     if not table.state.over:

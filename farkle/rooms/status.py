@@ -1,5 +1,6 @@
 """What a room says of itself. Every screen draws from this one value, and from the table."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -7,6 +8,7 @@ import msgspec
 
 from farkle.errors import IllegalAction
 from farkle.frozen import Frozen
+from farkle.game.state import MOST_SEATS
 from farkle.rooms.mode import Mode
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
@@ -20,6 +22,12 @@ Presence = Literal["here", "away", "asleep", "covered", "bot"]
 def has_a_vote(presence: str) -> bool:
     """A rematch waits for each seated person, but not for one whose seat a bot is playing."""
     return presence not in ("bot", "covered")
+
+
+def next_seated(wanting: Iterable[tuple[str, str]], seats: int) -> list[str]:
+    """Who plays in the next game, given each one's name and presence, with the seated first. One
+    whose seat a bot is playing gives way to those who are waiting."""
+    return [name for name, presence in wanting if presence != "covered"][:seats]
 
 
 class Member(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -60,6 +68,14 @@ class Lobby(Frozen, kw_only=True):
     @property
     def cohosts(self) -> tuple[str, ...]:
         return tuple(name for name in self.in_charge if name != self.host)
+
+    def line_up(self) -> tuple[list[str], list[str]]:
+        """Of those who are `waiting`: who has a seat in the next game, and who has none yet."""
+        wanting = [(member.name, member.presence) for member in self.members]
+        wanting += [(name, "here") for name in self.waiting]
+        seated = next_seated(wanting, self.seats or MOST_SEATS)
+        coming = [name for name in self.waiting if name in seated]
+        return coming, list(self.waiting[len(coming) :])
 
     def asks(self, name: str) -> str:
         """What one of those in `asking` wants."""

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from farkle.game.table import Table
-from farkle.rooms.status import Lobby
+from farkle.rooms.status import RoomStatus
 from farkle.rulebook.badges import BADGES, at_one_table, with_badges
 from farkle.rulebook.banking import highest_minimum, opening_matters, with_dice_left
 from farkle.rulebook.confirming import NAMES
@@ -43,25 +44,29 @@ class RuleCard:
     conditions: tuple[str, ...]  # the house rules, and how the game ends
 
 
-def joker_at(table: Table | None, lobby: Lobby | None) -> bool:
-    """Does anyone in this game, or seated for the next, have a die with a joker?"""
-    in_play = table and any(die.has_joker for each in table.state.players for die in each.loadout)
-    return bool(in_play or (lobby and any(member.joker for member in lobby.members)))
+class OnCard(NamedTuple):
+    """What `rule_card` takes."""
+
+    rules: Rules
+    joker: bool = False  # someone has a die with a joker
+    badges: tuple[str, ...] = ()  # a sentence for each
 
 
-def badges_at(table: Table | None, lobby: Lobby | None) -> tuple[str, ...]:
-    """A sentence for each badge in this game, or between games for each in the next."""
-    if table and not (table.state.over and lobby and lobby.members):
-        return tuple(tell_badges(table.state))
-    if not lobby:
-        return ()
+def card_for(table: Table | None, status: RoomStatus) -> OnCard:
+    """This game's; or at a network table between games, the next one's."""
+    lobby = status.lobby
+    if table and not (table.state.over and (lobby.members or lobby.watchers)):
+        joker = any(die.has_joker for each in table.state.players for die in each.loadout)
+        return OnCard(status.rules, joker, tuple(tell_badges(table.state)))
+    rules = lobby.rules if table else status.rules
     worn = at_one_table(with_badges((), [BADGES.get(each.badge or "") for each in lobby.members]))
     badges = zip(lobby.members, map(badge_of, worn), strict=False)
-    return tuple(tell_badge(member.name, badge, lobby.rules) for member, badge in badges if badge)
+    said = tuple(tell_badge(member.name, badge, rules) for member, badge in badges if badge)
+    return OnCard(rules, any(member.joker for member in lobby.members), said)
 
 
 def rule_card(rules: Rules, joker: bool = False, badges: tuple[str, ...] = ()) -> RuleCard:
-    """With `joker`, the card gives the joker's rule too. `badges` is from `badges_at`."""
+    """With `joker`, the card gives the joker's rule too."""
     how_to_play = (
         f"Throw {dice_count(rules.dice)}, and set aside at least one that scores.",
         "Then throw the rest for more, or bank: stop, and add the points to your score.",

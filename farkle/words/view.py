@@ -97,9 +97,9 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
 
 
 def goal(state: State) -> int:
-    if not state.rules.rounds:
-        return state.rules.target
-    return max(1, state.player.score + state.stake, *(player.score for player in state.players))
+    """In a last round, the race is to beat a score that is past the target."""
+    least = state.player.score + state.stake if state.rules.rounds else state.rules.target
+    return max(1, least, *(player.score for player in state.players))
 
 
 def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple[Standing, ...]:
@@ -144,10 +144,11 @@ def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
 def _next_game(lobby: Lobby) -> tuple[Line, ...]:
     if not (lobby.members or lobby.waiting):  # as for a guest who is yet to hear from the table
         return ()
-    names = listed([member.name for member in lobby.members] or lobby.waiting)
+    coming, waiting = lobby.line_up()
+    names = listed([*(member.name for member in lobby.members), *coming])
     lines = [line("Next game: ", "prompt", (f"{title(lobby.rules)}, for {names}.", ""))]
-    if lobby.members and lobby.waiting:  # between games, whoever fits has sat down already
-        lines.append(line("Waiting for a seat: ", "prompt", (f"{listed(lobby.waiting)}.", "")))
+    if waiting:
+        lines.append(line("Waiting for a seat: ", "prompt", (f"{listed(waiting)}.", "")))
     if lobby.votes:
         voters = [member.name for member in lobby.members if has_a_vote(member.presence)]
         due = [name for name in voters if name not in lobby.votes]

@@ -18,7 +18,7 @@ from farkle.rooms.commands import Command
 from farkle.rooms.message import Message
 from farkle.rooms.pausing import check_not_paused
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import CheckGame, NewGame, News, Refresh, any_game, first_seat
+from farkle.rooms.room import CheckGame, NewGame, News, Refresh, any_game, next_order
 from farkle.rulebook.rules import Rules
 from farkle.storage import record
 from net.door.connections import Connections, Peer
@@ -33,7 +33,7 @@ from net.host.copies import Arriving, wins
 from net.host.feed import Feed
 from net.host.games import Games, Store
 from net.host.handover import Handing
-from net.host.own_dice import note_dice, return_badge, return_dice
+from net.host.own_dice import note_dice
 from net.host.roster import Person, Roster
 from net.host.seating import TIME_TO_REDIAL, Seating
 from net.host.succession import Succession
@@ -214,16 +214,18 @@ class HostCore(ABC):
         roster, games, room_record = self.roster, self.games, self.room_record
         self.seating.reseat()
         try:
-            lead = self.starting_seat(first)
+            order = self.next_players(first)
         except IllegalAction as refusal:
             if strict:
                 raise
-            lead = self.starting_seat(None)
+            order = self.next_players(None)
             self.chat.news(f"--first was not used. {refusal}", warning=True)
-        if all(player.left for player in roster.players):
+        if not order:
             raise IllegalAction('Nobody has a seat. Type "sit" or "bot", or wait for a guest.')
         games.count_result()
-        roster.rotate(lead)
+        roster.players = order
+        for player in order:
+            self.seating.make_ready(player)
         table = Table(record.new_setup("network", games.rules, roster.seats))
         for person in roster.everyone:
             person.plays_as = None
@@ -232,12 +234,10 @@ class HostCore(ABC):
         self._begin(table)
         games.running().throw()
 
-    def starting_seat(self, first: str | None) -> int:
-        """The seat that starts the next game. Unless one is chosen, a rematch moves along one."""
-        if first is None or not (seated := self.games.seated):
-            return int(self.table is not None)
-        chosen = seated[first_seat(first, [player.name for player in seated])]
-        return self.roster.players.index(chosen)
+    def next_players(self, first: str | None) -> list[Person]:
+        players = self.roster.players
+        names = [None if player.left else player.name for player in players]
+        return [players[n] for n in next_order(names, first, rematch=self.table is not None)]
 
     def _begin(self, table: Table) -> None:
         self.games.take_up(table)
@@ -322,10 +322,6 @@ class HostCore(ABC):
             if person.may_inherit:
                 self.succession.note(person.contact)
         self.succession.review_contacts()
-        if person not in before and not hello.loadout:
-            news = f"{news} {return_dice(self.room_record, person, self.games.rules)}".strip()
-        if person not in before and not hello.badge:
-            news = f"{news} {return_badge(self.room_record, person, self.games.rules)}".strip()
         note_dice(self.room_record, self.roster)
         self._store.remember()
         connections.send(peer, self.briefing.welcome(person))

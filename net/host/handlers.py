@@ -5,6 +5,7 @@ refuse, and then must have changed nothing.
 """
 
 from functools import singledispatch
+from itertools import zip_longest
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import Player
@@ -14,11 +15,7 @@ from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.pausing import pause_news, toggled
 from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import Chat, rematch_rules
-from farkle.rulebook.badges import BADGES
-from farkle.rulebook.dice import wearing
-from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules, title
-from farkle.storage import record
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules, typed_rules
 from farkle.text import listed, one_line
@@ -28,7 +25,7 @@ from net.host.cohosts import cohosts
 from net.host.core import HostCore
 from net.host.games import rules_from
 from net.host.own_dice import give_dice
-from net.host.roster import Person
+from net.host.roster import Person, check_brought
 from net.wire import limits
 
 
@@ -63,7 +60,7 @@ def _again(command: commands.Again, host: HostCore, asker: Person) -> None:
         return
     rules = rematch_rules(host.games.running().table, host.games.rules, target)
     _stop_gathering(host)
-    host.starting_seat(first)  # refuses a wrong name, before the target is changed
+    host.next_players(first)  # refuses a wrong name, before the target is changed
     if target is not None:
         _change_rules(host, rules)
     _start(commands.Start(first), host, asker)
@@ -120,13 +117,12 @@ def _change_rules(host: HostCore, rules: Rules) -> None:
     host.check_game(rules, host.roster.seats)
     # A bot that brings its own dice gets the set for the new rules. All other dice must suit them.
     rivals = [p for p in everyone if p.bot and p.loadout == own_dice(p.bot, games.rules)]
-    dice = [p.seat.loadout for p in everyone if p not in rivals] + host.room_record.loadouts
-    badges = [rival.badge for rival in rivals] + host.room_record.badges
-    dice += [wearing((), BADGES.get(name or "")) for name in badges]
-    for loadout in {(), *dice}:
-        record.new_setup("network", rules, [Seat("Anyone", loadout=loadout)])
-    for rival, loadout in [(rival, own_dice(rival.bot, rules)) for rival in rivals]:
-        rival.loadout = loadout
+    dice = {p: own_dice(p.bot, rules) if p in rivals else p.loadout for p in everyone}
+    spares = zip_longest(host.room_record.loadouts, host.room_record.badges)
+    for loadout, badge in [*((dice[p], p.badge) for p in everyone), *spares]:
+        check_brought(rules, loadout or (), badge)
+    for rival in rivals:
+        rival.equip(rules, dice[rival], rival.badge)
     games.set_rules(rules)
     host.changed(f"The next game: {title(rules)}.")
 
@@ -167,8 +163,7 @@ def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) ->
     if asker.watching:
         raise IllegalAction("You can choose your dice once you have a seat.")
     chosen = parse_loadout(command.dice, host.games.rules)
-    playable_with(host.games.rules, wearing(chosen, BADGES.get(asker.badge or "")))
-    give_dice(host.room_record, host.roster, asker, chosen)
+    give_dice(host.room_record, host.roster, asker, host.games.rules, chosen)
     dice = tell_loadout(Player(asker.name, loadout=asker.loadout))
     host.changed(f"For the next game, {dice}"[: limits.NOTICE_LENGTH])
 

@@ -1,17 +1,14 @@
-"""People's dice and badges outlast their seats: someone who comes back has them again."""
+"""The dice and badges that a table keeps: for those who may come back, and for new guests."""
 
 from hashlib import sha256
 
 from farkle.errors import BadInput
-from farkle.game.table import Seat
-from farkle.rulebook.badges import BADGES
-from farkle.rulebook.dice import Loadout, wearing
-from farkle.rulebook.playable import playable_with
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
-from farkle.storage import record
+from farkle.text import one_line
 from net.host.roster import Person, Roster
 from net.wire import limits
-from net.wire.protocol import RoomRecord
+from net.wire.protocol import Hello, RoomRecord
 
 
 def note_dice(room_record: RoomRecord, roster: Roster) -> None:
@@ -23,38 +20,43 @@ def note_dice(room_record: RoomRecord, roster: Roster) -> None:
     room_record.own_badges = dict(badges[-limits.CONTACTS :])
 
 
-def give_dice(room_record: RoomRecord, roster: Roster, person: Person, dice: Loadout) -> None:
-    person.loadout = dice
+def give_dice(
+    room_record: RoomRecord, roster: Roster, person: Person, rules: Rules, dice: Loadout
+) -> None:
+    person.equip(rules, dice, person.badge)
     room_record.own_dice.pop(_key(person) or "", None)  # ordinary dice are not noted
     note_dice(room_record, roster)
 
 
-def return_dice(room_record: RoomRecord, newcomer: Person, rules: Rules) -> str:
-    """Give back the dice that they had before. If that can't be done, returns the reason."""
-    if not (dice := room_record.own_dice.get(_key(newcomer) or "")):
-        return ""
-    try:
-        record.new_setup("network", rules, [Seat(newcomer.name, loadout=dice)])
-    except BadInput:
-        return "The dice that they had can't be used with the new rules."
-    if newcomer.loadout:  # keep the dice that they were just given for the next new guest
-        room_record.loadouts = [newcomer.loadout, *room_record.loadouts]
-    newcomer.loadout = dice
-    return ""
+def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rules) -> list[str]:
+    """In place of what they did not bring, a newcomer gets what they had before, or else what the
+    host set aside for their seat. Returns a sentence for each thing that could not be given."""
+    key, news = _key(newcomer) or "", []
 
+    def gets(what: str, dice: Loadout, badge: str | None) -> bool:
+        try:
+            newcomer.equip(rules, dice, badge)
+        except BadInput as error:
+            news.append(f"They don't get {what}. {one_line(str(error))}")
+            return False
+        return True
 
-def return_badge(room_record: RoomRecord, newcomer: Person, rules: Rules) -> str:
-    """The same for their badge."""
-    if not (badge := room_record.own_badges.get(_key(newcomer) or "")):
-        return ""
-    try:
-        playable_with(rules, wearing(newcomer.loadout, BADGES.get(badge)))
-    except BadInput:
-        return "The badge that they had can't be used with the new rules."
-    if newcomer.badge:
-        room_record.badges = [newcomer.badge, *room_record.badges]
-    newcomer.badge = badge
-    return ""
+    spares, badges = room_record.loadouts, room_record.badges
+    spare = spares.pop(0) if newcomer.wants_seat and spares else ()
+    if not hello.loadout:
+        had = room_record.own_dice.get(key)
+        if had and gets("the dice that they had", had, newcomer.badge):
+            spares[:0] = [spare] if spare else []  # for the next new guest
+        elif spare:
+            gets("the dice that the host set aside", spare, newcomer.badge)
+    offered = badges.pop(0) if newcomer.wants_seat and badges else None
+    if not hello.badge:
+        worn = room_record.own_badges.get(key)
+        if worn and gets("the badge that they had", newcomer.loadout, worn):
+            badges[:0] = [offered] if offered else []
+        elif offered:
+            gets("the badge that the host set aside", newcomer.loadout, offered)
+    return news
 
 
 def _key(person: Person) -> str | None:

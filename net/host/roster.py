@@ -14,13 +14,19 @@ from farkle.rooms.rivals import named_seat, own_dice
 from farkle.rooms.room import find_name
 from farkle.rooms.status import Member, Presence
 from farkle.rulebook.badges import BADGES
-from farkle.rulebook.dice import Loadout, wearing
+from farkle.rulebook.dice import Loadout, loadout_of, wearing
+from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.text import same_name, unused_name
 from net.door.connections import Peer
 from net.wire.protocol import Contact, SavedPerson
 
 _saved_fields = attrgetter(*SavedPerson.__struct_fields__)
+
+
+def check_brought(rules: Rules, dice: Loadout, badge: str | None) -> None:
+    """Raises BadInput, unless one seat can play with both. Each alone may be fine."""
+    playable_with(rules, loadout_of(rules, wearing(dice, BADGES.get(badge or ""))))
 
 
 @dataclass(eq=False, slots=True)
@@ -79,6 +85,11 @@ class Person(Participant):
     @property
     def seat(self) -> Seat:
         return Seat(self.name, self.bot, wearing(self.loadout, BADGES.get(self.badge or "")))
+
+    def equip(self, rules: Rules, dice: Loadout, badge: str | None) -> None:
+        """For the next game. Raises BadInput, and then has changed nothing."""
+        check_brought(rules, dice, badge)
+        self.loadout, self.badge = dice, badge
 
     def member(self, sheet_name: str | None) -> Member:
         ping, dice = self.peer.ping if self.peer else None, tuple([d.name for d in self.loadout])
@@ -202,10 +213,6 @@ class Roster:
         self.remove(person)
         person.watching = watching
         (self.watchers if watching else self.players).append(person)
-
-    def rotate(self, first: int = 1) -> None:
-        """For a new game: this seat goes first, and those who left are not dealt in."""
-        self.players = [p for p in (*self.players[first:], *self.players[:first]) if not p.left]
 
     def match(self, table: Table) -> list[Person]:
         """The person for each of a game's seats. If the game is still on, they become `players`:

@@ -6,9 +6,9 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Rename
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.commands import Sit, Watch
+from farkle.rooms.status import next_seated
 from farkle.rulebook.badges import badge_named
-from farkle.rulebook.dice import Loadout, wearing
-from farkle.rulebook.playable import playable_with
+from farkle.rulebook.dice import Loadout
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import new_name, one_line
 from net.door.connections import Connections, Peer
@@ -18,7 +18,8 @@ from net.host.admission import bar, pass_held_by
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.games import Games
-from net.host.roster import Person, Roster
+from net.host.own_dice import hand_out
+from net.host.roster import Person, Roster, check_brought
 from net.wire import limits
 from net.wire.protocol import VERSION, Hello, Named, Refused
 
@@ -58,19 +59,19 @@ class Seating:
         if isinstance(found, Refused):
             connections.dismiss(peer, found)
             return None
-        news = self._return_of(found) if person else self._arrival_of(found)
-        if person and hello.loadout:
-            news = f"{news} {self._change_dice(found, hello)}".strip()
-        if person and hello.badge:
-            news = f"{news} {self._change_badge(found, hello)}".strip()
+        news = [self._return_of(found) if person else self._arrival_of(found)]
         if found.peer:
             connections.refuse(self._detach(found), "replaced")
         found.peer, found.covered, found.left = peer, False, False
         self.people[peer] = found
         self._identify(found, peer, hello)
+        if person:
+            news.append(self._change_brought(person, hello))
+        else:
+            news += hand_out(self._games.room_record, found, hello, self._games.rules)
         self._door.welcome(peer, hello)
         self._tell_wish(found)
-        return found, news
+        return found, " ".join(filter(None, news))
 
     def _identify(self, person: Person, peer: Peer, hello: Hello) -> None:
         """From now on this person is whoever holds this token or key, and nobody else is."""
@@ -108,8 +109,7 @@ class Seating:
     def _newcomer(self, hello: Hello) -> Person | Refused:
         roster, games = self._roster, self._games
         try:
-            loadout = self._loadout(hello)
-            badge = self._badge(hello, loadout)
+            dice, badge = self._brought(hello)
         except BadInput as error:
             return Refused("dice", VERSION, one_line(str(error))[: limits.NOTICE_LENGTH])
         watching = hello.watch or games.playing
@@ -119,52 +119,53 @@ class Seating:
             return Refused("full", VERSION)
         person = roster.add_guest(new_name(hello.name), hello.token, watching=watching)
         person.wants_seat = not hello.watch
-        spare = games.room_record.loadouts
-        given = spare.pop(0) if person.wants_seat and spare else ()
-        person.loadout = loadout or given
-        badges = games.room_record.badges
-        offered = badges.pop(0) if person.wants_seat and badges else None
-        person.badge = badge if hello.badge else offered
+        person.equip(games.rules, dice, badge)
         return person
 
-    def _loadout(self, hello: Hello) -> Loadout:
-        if not hello.loadout:
-            return ()
-        if not self._games.options.guest_dice:
+    def _brought(
+        self, hello: Hello, dice: Loadout = (), badge: str | None = None
+    ) -> tuple[Loadout, str | None]:
+        """These dice and this badge, but for what the guest asks for. Raises BadInput."""
+        games, asked = self._games, badge_named(hello.badge) if hello.badge else None
+        if hello.badge:
+            badge = asked.name if asked else None
+        if not (hello.loadout or asked):
+            return dice, badge
+        if not games.options.guest_dice:
+            what, flag = ("dice", "--loadout") if hello.loadout else ("badge", "--badge")
             raise BadInput(
-                "Guests can't bring their own dice to this table. Join without --loadout, or ask "
+                f"Guests can't bring their own {what} to this table. Join without {flag}, or ask "
                 "the host to start with --guest-dice."
             )
-        with self._games.slow_check():
-            return parse_loadout(hello.loadout, self._games.rules)
+        with games.slow_check():
+            dice = parse_loadout(hello.loadout, games.rules) if hello.loadout else dice
+            check_brought(games.rules, dice, badge)
+        return dice, badge
 
-    def _badge(self, hello: Hello, dice: Loadout) -> str | None:
-        if not (badge := badge_named(hello.badge or "")):
-            return None
-        if not self._games.options.guest_dice:
-            raise BadInput(
-                "Guests can't bring their own badge to this table. Join without --badge, or ask "
-                "the host to start with --guest-dice."
-            )
-        with self._games.slow_check():
-            playable_with(self._games.rules, wearing(dice, badge))
-        return badge.name
-
-    def _change_badge(self, person: Person, hello: Hello) -> str:
+    def _change_brought(self, person: Person, hello: Hello) -> str:
+        if not (hello.loadout or hello.badge):
+            return ""
+        dice, badge = person.loadout, person.badge
         try:
-            badge = self._badge(hello, person.loadout)
+            person.equip(self._games.rules, *self._brought(hello, dice, badge))
         except BadInput as error:
-            return f"Their badge stays as it was. {one_line(str(error))}"
-        changed, person.badge = badge != person.badge, badge
-        return "They will have a different badge in the next game." if changed else ""
+            stay = ["Their dice stay as they were."] if hello.loadout else []
+            stay += ["Their badge stays as it was."] if hello.badge else []
+            return " ".join([*stay, one_line(str(error))])
+        new = ["different dice"] if person.loadout != dice else []
+        new += ["a different badge"] if person.badge != badge else []
+        return f"They will have {' and '.join(new)} in the next game." if new else ""
 
-    def _change_dice(self, person: Person, hello: Hello) -> str:
+    def make_ready(self, player: Person) -> None:
+        """A table that was reopened, or took a guest's copy, may hold dice that were chosen for
+        other rules. They must not stop the deal, which may have nobody to hear its refusal."""
+        rules = self._games.rules
         try:
-            loadout = self._loadout(hello)
+            check_brought(rules, player.loadout, player.badge)
         except BadInput as error:
-            return f"Their dice stay as they were. {one_line(str(error))}"
-        changed, person.loadout = loadout != person.loadout, loadout
-        return "They will have different dice in the next game." if changed else ""
+            player.equip(rules, (), None)
+            news = f"{player.name} plays with ordinary dice and no badge. {one_line(str(error))}"
+            self.news(news, warning=True)
 
     def _arrival_of(self, person: Person) -> str:
         if not person.watching:
@@ -252,8 +253,8 @@ class Seating:
             self._connections.send(person.peer, Sit() if person.wants_seat else Watch())
 
     def _prospects(self, person: Person) -> str:
-        staying = [p for p in self._roster.everyone if p.wants_seat and p.presence != "covered"]
-        if person in staying[: self._seats]:
+        wanting = [(p.name, p.presence) for p in self._roster.everyone if p.wants_seat]
+        if person.name in next_seated(wanting, self._seats):
             return "has a seat in the next game"
         return "gets a seat when one is free"
 

@@ -4,13 +4,14 @@ one serves a table on the LAN and each of a server's tables."""
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import zip_longest
 
 from farkle.errors import BadInput
 from farkle.game.actions import Entry
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.bot_runner import Bots
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import CheckGame, News
+from farkle.rooms.room import CheckGame, News, any_game
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
@@ -18,7 +19,7 @@ from farkle.text import player_name
 from net.files.private_file import HostFile
 from net.host.games import Store
 from net.host.host import Host
-from net.host.roster import Roster
+from net.host.roster import Person, Roster
 from net.wire.limits import since_boot
 
 
@@ -29,9 +30,11 @@ def seat_first_players(
     loadouts: Sequence[Loadout],
     first: str | None,
     badges: Sequence[Badge | None] = (),
+    check_game: CheckGame = any_game,
 ) -> None:
     """Seat the bots after the people in a new table's file. `loadouts` and `badges` go to the
-    seats in order, and so any that are left over go to guests."""
+    seats in order, and so any that are left over go to guests. Raises BadInput, unless the game
+    could be played once the guests have come."""
     roster = Roster(private.holders)
     taken = len(roster.players) + len(bots)
     if max(taken, len(loadouts)) > (seats := private.options.seats or MOST_SEATS):
@@ -41,11 +44,12 @@ def seat_first_players(
         raise BadInput(f"The badges need {len(badges)} seats, and there are {seats}.")
     for bot in bots:
         roster.add_bot(bot, rules)
-    for player, loadout in zip(roster.players, loadouts, strict=False):
-        player.loadout = loadout
+    expected = max(private.options.seats or 2, len(loadouts), len(badges))
+    players = roster.players + [Person("Guest") for _ in range(taken, expected)]
     worn = [badge.name if badge else None for badge in badges]
-    for player, badge in zip(roster.players, worn, strict=False):
-        player.badge = badge
+    for player, dice, badge in zip_longest(players, loadouts, worn):
+        player.equip(rules, player.loadout if dice is None else dice, badge)
+    check_game(rules, [player.seat for player in players])
     private.night.badges = worn[taken:]
     private.holders = roster.holders
     private.night.first = first and player_name(first)

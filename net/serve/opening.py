@@ -8,7 +8,6 @@ import msgspec
 from farkle.arguments import as_badges
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
-from farkle.game.table import Seat
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import PRESETS, Rules
 from farkle.storage.catalogue import parse_loadout
@@ -16,7 +15,6 @@ from farkle.text import new_name, unused_name
 from farkle.words.rule_sets import lasting
 from net.files.private_file import HostFile
 from net.host.games import rules_from
-from net.host.roster import Roster
 from net.rooms.hosting import new_host_file
 from net.rooms.running import seat_first_players
 from net.serve import limits
@@ -48,11 +46,7 @@ def _new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:
         thinking.check_game(rules, [])
         plain = to_plain(rules)
         return SheetFile(web_code=new_link_secret(), rules=plain, catalogue=rules.catalogue)
-    file = _game_file(wanted, rules, thinking, owner=owner)
-    guests = [Seat("Guest", loadout=dice) for dice in file.night.loadouts or [()]]
-    seats = Roster(file.holders).seats
-    thinking.check_game(rules, seats + guests if len(seats) < 2 else seats)
-    return file
+    return _game_file(wanted, rules, thinking, owner=owner)
 
 
 def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: bool) -> HostFile:
@@ -76,7 +70,9 @@ def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: boo
         thinking.make_bot(bot)
     loadouts = [parse_loadout(text, rules) for text in wanted.loadouts]
     badges = as_badges(rules, wanted.badges, MOST_SEATS)
-    seat_first_players(file, rules, wanted.bots, loadouts, wanted.first, badges)
+    seat_first_players(
+        file, rules, wanted.bots, loadouts, wanted.first, badges, thinking.check_game
+    )
     return file
 
 

@@ -7,13 +7,12 @@ from functools import lru_cache
 
 import msgspec
 
-from farkle.game.state import MOST_SEATS, changed
+from farkle.game.state import changed
 from farkle.game.table import Table
-from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import Room
 from farkle.rooms.status import Lobby, RoomStatus
-from farkle.rulebook.rules import Rules, title
-from farkle.words.rule_card import badges_at, joker_at, rule_card
+from farkle.rulebook.rules import title
+from farkle.words.rule_card import OnCard, card_for, rule_card
 from farkle.words.viewer import Viewer, viewer_of
 from net.web.controls import ControlPanel
 from net.web.dice_choice import dice_choice
@@ -49,13 +48,11 @@ class RoomScene:
         # Leave out how fast each link is: each change would send the whole view again.
         notes = {n: "" if note in _CONNECTED else note for n, note in viewer.members.items()}
         self._viewer = changed(viewer, members=notes)
-        lobby, rules = status.lobby, status.rules
-        if isinstance(room, NetworkRoom) and (table is None or table.state.over):
-            rules = lobby.rules
+        lobby, card = status.lobby, card_for(table, status)
         self._shared = {
             "lobby": encoded({**_sidelines(lobby, table, status.dealt_in), "votes": lobby.votes}),
             "dice_choice": encoded(dice_choice(status)),
-            "card": _card(rules, joker_at(table, lobby), badges_at(table, lobby), title(rules)),
+            "card": _card(card, title(card.rules)),
         }
         self._ways_in: tuple[str, str | None] = room.page_url or "", lobby.room_code
         self._invite: msgspec.Raw = (
@@ -92,22 +89,20 @@ class RoomScene:
 def _sidelines(
     lobby: Lobby, table: Table | None, dealt_in: tuple[str, ...]
 ) -> dict[str, list[str]]:
-    """Those who are not on the scoreboard. Between games, whoever fits has sat down already."""
-    free = 0
-    if table and not table.state.over:
-        free = MOST_SEATS - sum(member.presence != "covered" for member in lobby.members)
+    """Those who are not on the scoreboard."""
+    coming, waiting = lobby.line_up()
     newly_seated = [each.name for each in lobby.members if table and each.name not in dealt_in]
     return {
-        "next": [*newly_seated, *lobby.waiting[:free]],
-        "waiting": list(lobby.waiting[free:]),
+        "next": [*newly_seated, *coming],
+        "waiting": waiting,
         "spectators": [name for name in lobby.watchers if name not in lobby.waiting],
     }
 
 
 @lru_cache(maxsize=64)  # tables with the same rules share it
-def _card(rules: Rules, joker: bool, badges: tuple[str, ...], _title: str) -> msgspec.Raw:
+def _card(card: OnCard, _title: str) -> msgspec.Raw:
     """`_title` is only for the cache's key: equal rules may have different titles."""
-    return encoded(rule_card(rules, joker, badges))
+    return encoded(rule_card(*card))
 
 
 def _invite(qr: str, url: str, code: str | None) -> msgspec.Raw:

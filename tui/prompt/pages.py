@@ -96,14 +96,11 @@ def odds(session: Session) -> Page:
 
 
 def rules(session: Session) -> Page:
-    from farkle.words.rule_card import badges_at, joker_at
+    from farkle.words.rule_card import card_for
     from tui.reports.rules import rule_book
 
-    coming = session.network if session.over else None
-    shown = coming.status.lobby.rules if coming else session.room.status.rules
-    at = (session.room.table, session.network.status.lobby if session.network else None)
-    said = joker_at(*at), badges_at(*at)
-    return Page("Rules", lambda width: rule_book(shown, session.look, *said))
+    shown, joker, badges = card_for(session.room.table, session.room.status)
+    return Page("Rules", lambda width: rule_book(shown, session.look, joker, badges))
 
 
 def scores(session: Session) -> Page:

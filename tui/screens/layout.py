@@ -109,12 +109,10 @@ class GameLayout:
         room = self._session.room
         if code := self._lobby_qr(screen_width, height):
             return [Text(), *(Text.assemble(" ", line) for line in code)]
-        from farkle.words.rule_card import badges_at, joker_at
+        from farkle.words.rule_card import card_for
         from tui.panels.card import card
 
-        status = self._session.status
-        at = room.table, status.lobby
-        return card(status.rules, joker_at(*at), badges_at(*at), self._look, CARD)
+        return card(*card_for(room.table, self._session.status), self._look, CARD)
 
     def _lobby_qr(self, width: int, height: int) -> list[Text]:
         room = self._session.room

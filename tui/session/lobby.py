@@ -72,8 +72,11 @@ def roll_call(room: NetworkRoom) -> list[Text]:
     ]
     if lobby.watchers:
         lines.append(Text(f"Watching: {', '.join(lobby.watchers)}", "faint"))
-    if lobby.waiting:
-        lines.append(Text(f"Seated in the next game: {', '.join(lobby.waiting)}", "faint"))
+    coming, waiting = lobby.line_up()
+    if coming:
+        lines.append(Text(f"Seated in the next game: {', '.join(coming)}", "faint"))
+    if waiting:
+        lines.append(Text(f"Waiting for a seat: {', '.join(waiting)}", "faint"))
     return lines
 
 

@@ -1,10 +1,11 @@
 import pytest
 
 from farkle import load_rules
+from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import title
 from farkle.storage.catalogue import parse_loadout
-from farkle.words.rule_card import joker_at, rule_card
+from farkle.words.rule_card import card_for, rule_card
 from net.guest.checks import read_rules
 from tests.kit import table_for
 
@@ -14,7 +15,8 @@ KCD = load_rules("kcd2")
 @pytest.mark.parametrize(("dice", "said"), [("devil", True), ("tengri", True), ("odd", False)])
 def test_the_card_gives_the_jokers_rule_when_anyone_has_one(dice, said):
     table = table_for(KCD, loadouts=[(), parse_loadout(dice, KCD)])
-    assert ("joker" in " ".join(rule_card(KCD, joker_at(table, None)).conditions)) == said
+    card = rule_card(*card_for(table, RoomStatus(rules=KCD)))
+    assert ("joker" in " ".join(card.conditions)) == said
 
 
 def test_the_rules_command_gives_it(farkle):

@@ -60,10 +60,8 @@ function standing(player, view) {
   const under = make("div", "under", make("small", "", notes.filter(Boolean).join(" · ")));
   row.append(under);
   if (begun) {
-    // In a last round, the race is to beat a score that is past the target.
-    const goal = Math.max(view.goal, ...view.players.map(({ score }) => score));
-    const hoped = (player.score + player.stake) / goal;
-    under.append(fill(make("div", "bar"), player.score / goal, hoped));
+    const hoped = (player.score + player.stake) / view.goal;
+    under.append(fill(make("div", "bar"), player.score / view.goal, hoped));
   }
   return row;
 }

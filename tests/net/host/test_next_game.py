@@ -1,0 +1,72 @@
+"""Every screen says the same of the next game: who plays, who starts, and by which rules."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from farkle import load_rules
+from farkle.rooms.commands import Again, ChooseRules, Start
+from farkle.rooms.room import next_order
+from farkle.words.rule_card import card_for
+from farkle.words.view import goal
+from net.rooms.hosting import new_host_file
+from net.rooms.running import seat_first_players
+from net.wire.options import HostOptions
+from net.wire.protocol import SavedPerson
+from tests.net.host.test_night import won_by_ann
+from tests.net.rig import HostRig
+from tui.session.lobby import roll_call
+
+
+def test_who_promises_only_the_seats_that_there_are():
+    rig = HostRig()
+    for name in ("Bob", "Cy", "Di", "Ed", "Flo", "Gus"):
+        rig.join(name)
+    rig.host.obey(Start())
+    rig.join("Hal")
+    rig.join("Ivy")
+    assert "Hal is watching, and has a seat in the next game" in rig.notices
+    assert "Ivy is watching, and gets a seat when one is free" in rig.notices
+    said = [line.plain for line in roll_call(SimpleNamespace(status=rig.host.status))]
+    assert said[-2:] == ["Seated in the next game: Hal", "Waiting for a seat: Ivy"]
+
+
+def test_between_games_the_card_is_all_of_the_next_game():
+    rig, bob = won_by_ann("Bob", guest_dice=True)
+    rules = load_rules("kcd2")
+    rig.host.obey(ChooseRules.of(rules))
+    rig.join("Bob", token=bob.token, badge="eye", loadout="devil")
+    between = card_for(rig.host.table, rig.host.status)
+    assert (between.rules, between.joker, len(between.badges)) == (rules, True, 1)
+    rig.host.obey(Again())
+    assert card_for(rig.host.table, rig.host.status) == between
+
+
+@pytest.mark.parametrize(
+    ("names", "first", "order"),
+    [
+        (["Ann", "Bob", "Cy"], None, [1, 2, 0]),
+        ([None, "Bob", "Cy"], None, [1, 2]),
+        (["Ann", None, "Cy"], None, [2, 0]),
+        ([None, "Bob", "Cy"], "2", [2, 1]),
+        (["Ann"], None, [0]),
+    ],
+)
+def test_a_rematch_is_started_by_the_next_who_is_still_there(names, first, order):
+    assert next_order(names, first, rematch=True) == order
+
+
+def test_a_new_table_is_checked_with_every_seat_that_it_expects():
+    checked, rules = [], load_rules()
+    file = new_host_file(HostOptions(seats=4), (SavedPerson("Ann", host=True),))
+    seat_first_players(
+        file, rules, ["rookie"], [], None, [], lambda _, seats: checked.extend(seats)
+    )
+    assert [seat.bot for seat in checked] == [None, "rookie", None, None]
+
+
+def test_a_bar_is_full_at_the_best_score_once_that_is_past_the_target():
+    state = won_by_ann("Bob")[0].state
+    ahead = replace(state.players[0], score=1500)
+    assert goal(replace(state, players=(ahead, state.players[1]))) == 1500
