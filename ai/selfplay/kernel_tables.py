@@ -86,7 +86,7 @@ def _standing(player: Any) -> int:
 def _usual_key(terms: KernelRules, bot: Any, game: Game, players: Players) -> int:
     """A hash of all that the bot `reads`."""
     player = players[u64(game.seat)]
-    key = mixed(key_for(USUAL, bot), _standing(player) << 8 | i64(game.play_off))
+    key = mixed(key_for(USUAL, bot), _standing(player) << 32 | i64(game.play_off))
     if bot.reads & _SCORE:
         key = mixed(key, player.score << 1 | (goal_of(terms, game, players, 0)[0] == _WIN))
     if bot.reads & _LEAD:

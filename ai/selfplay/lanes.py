@@ -22,7 +22,7 @@ from ai.selfplay.arrays import (
     Throws,
 )
 from ai.selfplay.kernel_throws import drawn, inlined, next_word, slot_of, throw_of, u64
-from farkle.game.state import MOST_SEATS
+from farkle.game.state import MOST_PLAYERS
 from farkle.rulebook.arithmetic import NO_BUMP
 
 i32: Any = np.int32  # numba widens every result to 64 bits, which would halve the lanes
@@ -37,7 +37,7 @@ _LANES = np.dtype(
     [
         ("dice", np.uint64, (4, _WIDTH)),
         ("word", np.uint64, _WIDTH),
-        *((name, np.int32, (MOST_SEATS, _WIDTH)) for name in ("bot", "score", "layer")),
+        *((name, np.int32, (MOST_PLAYERS, _WIDTH)) for name in ("bot", "score", "layer")),
         *((name, np.int32, _WIDTH) for name in ("game", "stake", "node", "turns")),
         *((name, np.int32, _WIDTH) for name in ("highest", "idle", "row", "place", "move")),
         *((name, np.int32, _WIDTH) for name in ("threw", "ended")),  # masks, for `_select`
