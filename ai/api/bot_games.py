@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from ai import Progress, part_of
 from ai.api.shared import as_check, playable_rules, reporting
-from ai.players.registry import make_bot
+from ai.players.registry import NamedBot
 from farkle.arguments import (
     AnyBadge,
     AnyDice,
@@ -22,9 +22,8 @@ from farkle.arguments import (
     as_loadouts,
     whole,
 )
-from farkle.errors import BadInput, IllegalAction
-from farkle.game.actions import Bank, Keep
-from farkle.game.state import MOST_PLAYERS, MOST_SEATS, Bot, State
+from farkle.errors import BadInput
+from farkle.game.state import MOST_PLAYERS, MOST_SEATS, Bot
 from farkle.text import must_be
 
 if TYPE_CHECKING:
@@ -42,39 +41,20 @@ def _same_path() -> Iterator[None]:
         sys.path[:] = before
 
 
-class _Named:
-    """A bot that remembers its name, so that `simulate` can play it as quickly as by that."""
-
-    def __init__(self, name: str, play: Bot) -> None:
-        self.name, self._play = name, play
-
-    def __call__(self, state: State) -> Keep | Bank:
-        if not state.showing:
-            raise IllegalAction("A bot chooses from the dice that are showing, and none are.")
-        return self._play(state)
-
-    def piggyback(self, state: State) -> bool:
-        wants = getattr(self._play, "piggyback", None)
-        return bool(wants and wants(state))
-
-    def __repr__(self) -> str:
-        return f"bot({self.name!r})"
-
-
 def bot(name: str, *, seed: int | None = None) -> Bot:
     """The bot of that name, as a function from a state to a move. `seed` is for `rookie`."""
     if not isinstance(name, str):
         raise must_be("name", "a bot's name, like 'solved'", name)
     seed = None if seed is None else whole("seed", seed)
     with _same_path():
-        return _Named(name.strip(), make_bot(name, seed=seed))
+        return NamedBot(name, seed)
 
 
 def _lineup(bots: Iterable[str | Bot]) -> tuple[tuple[str, ...], dict[int, Bot]]:
     """Each bot's name, and by their places those that are functions."""
     names, functions = list[str](), {}
     for given in as_list("bots", bots):
-        if isinstance(given, _Named) and "piggyback" not in vars(given):
+        if isinstance(given, NamedBot) and "piggyback" not in vars(given):
             names.append(given.name)
         elif isinstance(given, str):
             names.append(given.strip())

@@ -9,8 +9,10 @@ from ai.players.builtin import Myopic, Rookie, Solved, Threshold
 from ai.players.habits import Chaser, Fussy
 from ai.players.own_modules import import_own
 from ai.players.perfect import perfect
-from farkle.errors import BadInput
-from farkle.game.state import Bot
+from farkle.errors import BadInput, IllegalAction
+from farkle.game.actions import Bank, Keep, Take
+from farkle.game.engine import choose
+from farkle.game.state import Bot, State
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.rivals import RIVALS, rival_called
 from farkle.rulebook.rules import MOST_POINTS
@@ -80,6 +82,28 @@ def make_bot(name: str, *, seed: int | None = None, progress: Progress | None = 
     if spec.settings and (rival or not known.example):
         raise BadInput(f"The bot {spec.kind} takes no settings; not {quoted(name)}.")
     return known.make(BotSpec.parse(rival.plays if rival else name).settings, seed, progress)
+
+
+class NamedBot:
+    """A bot that remembers its name, by which a simulation or another process can make its like."""
+
+    def __init__(self, name: str, seed: int | None = None) -> None:
+        self.name, self._bot = name.strip(), make_bot(name, seed=seed)
+
+    def playing(self, state: State) -> Bot:
+        """The bot that answers in this position."""
+        return self._bot
+
+    def __call__(self, state: State) -> Keep | Bank:
+        if not state.showing:
+            raise IllegalAction("A bot chooses from the dice that are showing, and none are.")
+        return self.playing(state)(state)
+
+    def piggyback(self, state: State) -> bool:
+        return bool(state.offer) and choose(self.playing(state), state) == Take()
+
+    def __repr__(self) -> str:
+        return f"bot({self.name!r})"
 
 
 def _unknown(name: str) -> BadInput:

@@ -11,6 +11,8 @@ class TurnBot:
     def __init__(self, function: Bot) -> None:
         update_wrapper(self, function)
         self._function = function
+        if wants := getattr(function, "piggyback", None):  # a method is not copied above
+            self.piggyback = wants
 
     def __call__(self, state: State) -> Keep | Bank:
         # As in `simulate`, it sees faces without letters, and rules that include its badge.

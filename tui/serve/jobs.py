@@ -1,31 +1,33 @@
 """What a server's workers are asked. The solver is imported only where these run."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
-from ai.players.registry import make_bot, needs_solution
+from ai.players.registry import NamedBot, needs_solution
 from farkle.errors import BadInput
-from farkle.game.actions import Bank, Decision, Entry, Keep
-from farkle.game.state import State
+from farkle.game.actions import Decision, Entry
+from farkle.game.state import Bot, State
 from farkle.game.table import Setup, Table
 from farkle.rooms.bot_runner import STAND_IN
 
 T = TypeVar("T")
 
-_made = lru_cache(maxsize=64)(make_bot)
 
+class ServersBot(NamedBot):
+    """Only its name goes to a worker. In a game too large to solve, the stand-in plays for it."""
 
-@dataclass(frozen=True)
-class NamedBot:
-    """Only the name goes to a worker, which makes the bot itself."""
-
-    name: str
-
-    def __call__(self, state: State) -> Keep | Bank:
+    def playing(self, state: State) -> Bot:
         too_large = needs_solution(self.name) and _too_large(state)
-        return _made(STAND_IN if too_large else self.name)(state)
+        return _made(STAND_IN) if too_large else super().playing(state)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _made, (self.name,)
+
+
+@lru_cache(maxsize=64)
+def _made(name: str) -> ServersBot:
+    return ServersBot(name)
 
 
 def _too_large(state: State) -> bool:

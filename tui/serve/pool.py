@@ -94,7 +94,7 @@ class _TablesJobs:
     async def think(self, bot: Bot, state: State) -> tuple[Decision, str | None]:
         work = partial(checked_move, bot, state)
         try:
-            if isinstance(bot, jobs.NamedBot) and registry.needs_solution(bot.name):
+            if isinstance(bot, jobs.ServersBot) and registry.needs_solution(bot.name):
                 return await self._solving_first(state, work)
             if _is_ordinary(state):
                 return await _run(self._for_bots, work)
@@ -122,8 +122,7 @@ class _TablesJobs:
 def _built_in_bot(name: str) -> Bot:
     if BotSpec.parse(name).module or not registry.built_in(name):
         raise BadInput(f"A server seats only farkle's own bots: {', '.join(registry.BOT_NAMES)}.")
-    registry.make_bot(name)  # refuses wrong settings
-    return jobs.NamedBot(name)
+    return jobs.ServersBot(name)
 
 
 def _is_ordinary(state: State) -> bool:
