@@ -90,6 +90,14 @@ def number(text: str) -> int:
     raise BadInput(f"{quoted(text)} is not a whole number. Write it like 10000, 10,000 or 10k.")
 
 
+def yes_or_no(text: str) -> bool | None:
+    """What a word for on or off says. None for any other."""
+    word = text.strip().lower()
+    if word in ("yes", "y", "on", "true", "1"):
+        return True
+    return False if word in ("no", "n", "off", "false", "0", "none") else None
+
+
 def throw_count(count: int) -> str:
     return "1 throw" if count == 1 else f"{count} throws"
 

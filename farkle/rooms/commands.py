@@ -18,7 +18,7 @@ from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import FIELDS, PRESETS, Rules, preset_name
 from farkle.storage.rules_file import load_rules, saved_rules
-from farkle.text import LIKE_A_NUMBER, new_name, number, one_line, quoted
+from farkle.text import LIKE_A_NUMBER, new_name, number, one_line, quoted, yes_or_no
 
 CHAT_LENGTH = 500
 
@@ -312,7 +312,7 @@ class SetHints(HostCommand, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        on = {"": not status.hints, "on": True, "off": False}.get(typed.lower())
+        on = yes_or_no(typed) if typed else not status.hints
         if on is None:
             raise BadInput('Type "hints", "hints on" or "hints off".')
         return cls(on)

@@ -8,7 +8,7 @@ from farkle.errors import BadInput
 from farkle.rulebook.dice import Badge, Loadout, badge_of, wearing
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
-from farkle.text import nearest, quoted
+from farkle.text import nearest, quoted, yes_or_no
 
 TIERS = ("tin", "silver", "gold")
 TIN, SILVER, GOLD = range(len(TIERS))
@@ -45,7 +45,7 @@ def badge_named(typed: str) -> Badge | None:
     name = "".join(word for word in found if word not in (*TIERS, *_FILLER))
     name = name if name in BADGES else name.removesuffix("s")
     name = _ALSO.get(name, name)
-    if not typed.strip() or (name in ("none", "no") and not tiers):
+    if not typed.strip() or (yes_or_no(name) is False and not tiers):
         return None
     if badge := BADGES.get(name):
         if tiers not in ([], [TIERS[badge.tier]]):

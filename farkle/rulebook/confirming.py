@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from farkle.text import must_be
+from farkle.text import must_be, yes_or_no
 
 NAMES = {"alike": "three or more alike", "straight": "a straight", "three_pairs": "three pairs"}
 _SPELLINGS = {
@@ -29,9 +29,9 @@ def to_confirm(confirm: tuple[str, ...], faces: tuple[int, ...]) -> str | None:
 def hands_to_confirm(given: object) -> tuple[str, ...]:
     """From a list or a text that names them in any order, or says all or none. Raises BadInput."""
     text = " ".join(re.findall(r"[^\W_]+", str(given).lower()))
-    if text in ("", "none", "false", "no", "off", "0"):
+    if not text or yes_or_no(text) is False:
         return ()
-    if text in ("all", "all three", "true", "yes", "on"):
+    if text in ("all", "all three") or yes_or_no(text):
         return tuple(NAMES)
     named = []
     for hand, spelling in _SPELLINGS.items():

@@ -18,12 +18,12 @@ from farkle.rulebook.values import MOST_PITS
 from farkle.storage.files import changing, reason, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, plain_key, read_toml
-from farkle.text import listed, must_be, nearest, number, quoted
+from farkle.text import listed, must_be, nearest, number, quoted, yes_or_no
 
 KEYS = tuple(FIELDS)
 HANDS = "scoring.hands"
 
-_YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+_OFF: dict[str, Any] = {"toxic": (), "pits": (), HANDS: {}, "bank_dice": "any", "bump": "none"}
 _SCORE = r"(\d{1,3}(?:,\d{3})+|\d[\d._]*k?)"
 _UP_TO = r"\s*(?:[-–]|to)\s*"
 # The look-ahead tells a comma between two pits from one inside a number.
@@ -212,8 +212,9 @@ def _change(values: dict[str, Any], key: str, value: Any) -> None:
         values |= {key: 0, "scoring.full_house_bonus": _number(key, value)}
     elif key.startswith(f"{HANDS}."):
         dice = " ".join(key.removeprefix(f"{HANDS}."))
-        wins = str(value).strip().lower() == "win"
-        values[HANDS] = values[HANDS] | {dice: "win" if wins else _number(key, value)}
+        text = str(value).strip().lower()
+        pays = text if text == "win" else 0 if yes_or_no(text) is False else _number(key, value)
+        values[HANDS] = values[HANDS] | {dice: pays}
     else:
         values[key] = _value(key, value)
 
@@ -221,20 +222,22 @@ def _change(values: dict[str, Any], key: str, value: Any) -> None:
 def _value(key: str, value: Any) -> Any:
     """From a value as people type it to one that `Rules` checks."""
     about, text = FIELDS[key], str(value).strip().lower()
+    takes_number, said = about.metadata["span"], yes_or_no(text)
     if isinstance(about.default, bool):
-        return text in _YES if text in _YES + _NO else value
-    if key in ("toxic", "pits", HANDS) and text in ("", "none", *_NO):
-        return {} if key == HANDS else ()
-    if key == "bank_dice" and text in ("none", "off", "no", "false"):
-        return "any"  # 0 is a rule of its own: only hot dice may be banked
+        return value if said is None else said
+    off = said is False and not (takes_number and text == "0")  # a bump to 0 is a rule of its own
+    if key in _OFF and (off or not text):
+        return _OFF[key]
     if key == "pits":
         return _pits(value)
-    if key == "bump" and not re.search(r"\d", text):  # 0 is a score to fall to, not "off"
-        return "none" if text in ("", *_NO) else text
+    if key == "bump" and not re.search(r"\d", text):
+        return text
+    if key == "scoring.alike" and off:
+        return "none"
     if key == "scoring.alike" and re.search(r"\d", text):
         return [_number(key, part) for part in _three(value)]
-    if about.metadata["span"] and text not in about.metadata["words"]:
-        return 0 if text in ("none", "off") else _number(key, value)
+    if takes_number and text not in about.metadata["words"]:
+        return 0 if off else _number(key, value)
     return "play-off" if text == "playoff" else value
 
 

@@ -6,7 +6,7 @@ from farkle.errors import FarkleError
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import HANDS, rules_name, save_rules, saved_rules
 from farkle.storage.toml import plain_key
-from farkle.text import printable, shell_words
+from farkle.text import printable, shell_words, yes_or_no
 from farkle.words.rule_card import rule_card
 from tui.console.output import Output
 from tui.console.prompts import ask
@@ -54,7 +54,7 @@ def _in_lines(out: Output, draft: Draft, name: str) -> str:
 
 def _may_have(out: Output, name: str) -> bool:
     question = f"Replace your rules called {name}? (y/n)"
-    return name not in saved_rules() or ask(out, question).lower() in ("y", "yes")
+    return name not in saved_rules() or bool(yes_or_no(ask(out, question)))
 
 
 def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:

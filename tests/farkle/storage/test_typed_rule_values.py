@@ -54,6 +54,16 @@ def test_by_a_flag_in_a_lobby_and_in_the_editor(key, typed, value):
     assert draft.typed(key, shown) == draft
 
 
+@pytest.mark.parametrize("word", ["off", "No", "none", "false"])
+def test_every_word_for_off_turns_off_every_kind_of_rule(word):
+    on = ["opening=500", "toxic=2222", "bump=0", "bank_dice=2", "confirm=all", "piggyback=yes"]
+    on += ["pits=500-1000", "farkle_penalty=all", "throws=3", "hands.112=300"]
+    off = [f"{setting.partition('=')[0].partition('.')[0]}={word}" for setting in on]
+    assert load_rules(load_rules(BASE, on), off) == BASE
+    scoring = load_rules(BASE, [f"alike={word}", f"straight={word}", f"hands.5={word}"]).scoring
+    assert (scoring.alike, scoring.straight, scoring.hands) == ("none", 0, (((5,), 0),))
+
+
 def test_several_at_once_in_a_lobby():
     line = "confirm=alike, straight pits=500-1000, 1500-2000, bump=swap throws=3"
     rules = typed_rules(BASE, SetRules.parse(line, None).settings)
