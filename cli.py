@@ -26,7 +26,7 @@ from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Kind
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import MOST_POINTS, MOST_THROWS, Rules
-from farkle.storage.config import usual_rules
+from farkle.storage.config import SERVER_PORT, usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
 from tui import options, seat_options, server_flags
@@ -130,7 +130,7 @@ def play(
     if create and server is not None:
         start.open_at(server, rules, players, bots, hosting, watch=watch)
     elif create:
-        start.host(rules, players, bots, address, hosting, watch=watch)
+        start.host(rules, players, bots, hosting, watch=watch)
     elif join is not None:
         start.join(join, players, watch=watch, server=server)
     else:
@@ -193,7 +193,7 @@ def resume(out: Output, file: Path | None, anew: bool, **given: Any) -> None:
 
 @farkle.command()
 @option("--address IP", str, "Listen on this address (127.0.0.1).")
-@option("--port N", Number(0, 65535), "Listen on this port (9390).")
+@option("--port N", Number(0, 65535), f"Listen on this port ({SERVER_PORT}).")
 @option("--url URL", str, "The address that people type, like https://dice.example.")
 @option("--data FOLDER", options.FILE, "Where to keep the tables.")
 @flag("--public", "Let anyone open a table, without the owner link.")

@@ -1,6 +1,7 @@
 """The dice and badges that seats bring: as given, or as remembered for Kingdom Come."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from farkle.arguments import as_badges, as_loadouts
@@ -8,7 +9,8 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Seat, Table
 from farkle.rulebook.dice import Badge, Loadout
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.playable import playable_with
+from farkle.rulebook.rules import Rules, untimed
 from farkle.storage.config import blaming_config, load_config
 from farkle.text import same_name
 
@@ -64,10 +66,11 @@ def as_last_time(seats: Sequence[Seat], rules: Rules) -> Sequence[Seat]:
     last = _last_scored()
     if not last or last.state.names_in_order != tuple(seat.name for seat in seats):
         return seats
-    if replace(last.state.rules, target=rules.target) != rules:
-        return seats
-    brought = {seat.name: seat.loadout for seat in last.seats}
-    return [replace(seat, loadout=brought[seat.name]) for seat in seats]
+    if untimed(last.state.rules) == untimed(rules):
+        with suppress(BadInput):  # a head start, say, in what is now a game of fixed rounds
+            brought = {seat.name: playable_with(rules, seat.loadout) for seat in last.seats}
+            return [replace(seat, loadout=brought[seat.name]) for seat in seats]
+    return seats
 
 
 def _last_scored() -> Table | None:

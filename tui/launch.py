@@ -159,8 +159,8 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
     if not any(line.startswith("Places: ") for line in lines) and not (lines and state.alone):
         lines.append(f"Scores: {narration.standings(state)}.")
     if path := room.status.saved_at:
-        latest = path.absolute() in store.saves()[:1]
-        if resumable and not (latest or state.over):  # those played since may all be finished
+        latest = state.over and path.absolute() in store.saves()[:1]
+        if resumable and not state.over:
             with suppress(FarkleError):
                 latest = path.absolute() == unfinished.latest(lambda skipped: None)
         file = "" if latest else f" {shell_words(str(path))}"

@@ -10,10 +10,11 @@ from pathlib import Path
 import msgspec
 from rich.text import Text
 
-from ai.players.registry import BUILT_IN
+from ai.players.registry import ON_OFFER
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
-from farkle.rooms.rivals import USUAL_BOT
+from farkle.game.table import USUAL_BOT
+from farkle.rooms.bot_spec import NO_BOT, without_none
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import store
 from farkle.storage.config import load_config, usual_game
@@ -49,7 +50,7 @@ _WAYS = {  # each with its command, if it has no questions to ask
     "Quit": ("", ""),
 }
 _REPORTS = ("stats", "review", "daily")  # whose last page must be read before the menu is back
-_BOTS = [(name, bot.about) for name, bot in BUILT_IN.items() if not bot.example]
+_BOTS = list(ON_OFFER.items())
 _TABLES = [
     ("terminals", "guests join with farkle on their own computers"),
     ("phones too", "guests may also scan a QR code, and play in a browser"),
@@ -94,7 +95,7 @@ class Choices(msgspec.Struct, frozen=True):
 
     def company(self) -> str:
         bots = self.bots or (() if self.players[1:] else (load_config().bot,))
-        others = [_called(bot) for bot in bots if bot != "none"]
+        others = [_called(bot) for bot in without_none(bots)]
         if self.players:
             return printable(listed([*self.players, *others]))
         return printable(f"against {listed(others)}") if others else "alone"
@@ -160,8 +161,12 @@ def _choose_command(out: Output, address: str | None) -> list[str]:
 
 def _may_listen(command: list[str]) -> bool:
     if command == ["resume"]:
-        _, setup = next(iter(store.unfinished(lambda skipped: None)))
-        return setup.kind != "local"
+        from tui import unfinished
+
+        found = unfinished.latest(lambda skipped: None)
+        if not isinstance(found, Path):
+            return found is not None
+        return store.load(found, lambda torn: None).setup.kind != "local"
     return bool({"--create", "--join", "--web", "score"} & set(command))
 
 
@@ -186,9 +191,6 @@ def _command_for(out: Output, way: str, last: Choices) -> list[str]:
         case "Phone game":
             plays = choose(out, "How will you use this computer?", _THIS_COMPUTER) == 1
             return ["play", *last.rule_flags(), "--web", *([] if plays else ["--watch"])]
-        case "Resume" if not any(store.unfinished(lambda skipped: None)):
-            out.warn("There is no unfinished game to resume.")
-            raise Back
         case "Quit":
             raise Left
     return _WAYS[way][0].split()
@@ -225,7 +227,7 @@ def _ask_company(out: Output, last: Choices) -> tuple[tuple[str, ...], tuple[str
     """The people at this keyboard, unless there is only its owner; and the bots."""
     rivals = [("last time", last.company())] if last.players or last.bots else []
     rivals += [*_BOTS, ("friends", "take turns at this keyboard, with bots if you like")]
-    rivals += [("several", "more than one bot"), ("none", "play alone")]
+    rivals += [("several", "more than one bot"), (NO_BOT, "play alone")]
     while True:
         rival = rivals[choose(out, "Who will you play against?", rivals)][0]
         if rival not in ("friends", "several"):
@@ -246,7 +248,7 @@ def _ask_bots(out: Output, people: Sequence[str]) -> tuple[str, ...]:
         if not (at := choose(out, "Add a bot?", options)):
             break
         bots.append(options[at][0])
-    return tuple(bots or (() if people[1:] else ["none"]))
+    return tuple(bots or (() if people[1:] else [NO_BOT]))
 
 
 def _file() -> Path:

@@ -20,8 +20,8 @@ from farkle.game.state import MOST_PLAYERS, MOST_SEATS, State
 from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
-from farkle.storage import store
-from farkle.storage.config import LONGEST_PACE, load_config, usual_game
+from farkle.storage import config, store
+from farkle.storage.config import LONGEST_PACE, PORT, WEB_PORT, load_config, usual_game
 from farkle.storage.rules_file import KEYS, rules_name, saved_rules, typed_rules
 from farkle.text import LIKE_A_NUMBER, number, quoted
 from tui.console.output import Output
@@ -134,6 +134,10 @@ def bot_option(name: str, does: str, **more: Any) -> Decorator:
     return option(name, str, does, shell_complete=_bot_names, **more)
 
 
+def _seconds(name: str, what: str, usual: object) -> Decorator:
+    return option(f"{name} S", Seconds(), f"Host: seconds {what} ({usual}).")
+
+
 target = click.argument("target", type=Number(1, MOST_POINTS), required=False)
 saved_game = click.argument("file", type=FILE, required=False)
 address = option("--address IP", str, "Use only this network address of yours.")
@@ -147,21 +151,15 @@ tutor = flag(
 )
 first = option("--first NAME|random", str, "Who starts the first game.")
 hosting = together(
-    option("--port N", Number(0, 65535), "Host: the TCP port (9313; 0 picks one)."),
+    option("--port N", Number(0, 65535), f"Host: the TCP port ({PORT}; 0 picks one)."),
     option("--seats N", Number(1, MOST_SEATS), "Host: start when this many seats are filled."),
     click.option("--open/--no-open", default=None, help="Host: let anyone on the network in."),
     flag("--hints", "Host: allow hints and the tutor, for everyone."),
     flag("--guest-dice", "Host: let guests bring their own --loadout and --badge."),
-    option(
-        "--turn-time S", Seconds(), "Host: seconds until a bot makes a move (120; 0 for never)."
-    ),
-    option(
-        "--grace S", Seconds(), "Host: seconds until a bot plays for someone who lost touch (20)."
-    ),
-    option("--heartbeat S", Seconds(), "Host: seconds between connection checks (10)."),
-    option(
-        "--timeout S", Seconds(), "Host: seconds of silence until a connection counts as lost (30)."
-    ),
+    _seconds("--turn-time", "until a bot makes a move", f"{config.TURN_TIME}; 0 for never"),
+    _seconds("--grace", "until a bot plays for someone who lost touch", config.GRACE),
+    _seconds("--heartbeat", "between connection checks", config.HEARTBEAT),
+    _seconds("--timeout", "of silence until a connection counts as lost", config.TIMEOUT),
     click.option(
         "--upnp/--no-upnp",
         default=None,
@@ -175,7 +173,7 @@ web = together(
     click.option(
         "--web/--no-web", default=None, help="Let phones join in a browser, with a QR code."
     ),
-    option("--web-port N", Number(0, 65535), "The page's TCP port (9380; 0 picks one)."),
+    option("--web-port N", Number(0, 65535), f"The page's TCP port ({WEB_PORT}; 0 picks one)."),
 )
 RULES = ("target", "source", "settings", "rounds")
 _TIMES = ("heartbeat", "timeout", "grace", "turn_time")
@@ -324,9 +322,9 @@ def with_look(command: Command) -> Command:
     )
     @wraps(command)
     def run(plain: bool, ascii: bool, theme: str | None, **given: Any) -> None:
-        config = load_config()
+        usual = load_config()
         look = detect_look(
-            ascii=ascii or config.ascii, plain=plain or config.plain, theme=theme or config.theme
+            ascii=ascii or usual.ascii, plain=plain or usual.plain, theme=theme or usual.theme
         )
         command(out=Output(look, as_json=given.pop("json", False)), **given)
 

@@ -5,23 +5,20 @@ from collections.abc import Callable
 from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
-from ai.coaching.unlikely import points_claimed
-from ai.players.registry import BUILT_IN, built_in
+from ai.players.registry import ON_OFFER, built_in
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import spell
 from farkle.game.state import State
-from farkle.game.table import Change, Table
-from farkle.rooms.bot_runner import STAND_IN, in_background
+from farkle.game.table import USUAL_BOT, Change, Table
+from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import News, Refresh, Room
+from farkle.storage.config import WEB_PORT
 from tui.session.coaching import Coach
 
 if TYPE_CHECKING:
     from ai.coaching.advice import Advice
     from net.web.site import Site
-
-
-WEB_PORT = 9380
 
 
 def can_serve(room: Room) -> bool:
@@ -41,17 +38,8 @@ async def _summaries(table: Table) -> list[list[str]]:
 
 def offered_bots(usual: str) -> dict[str, str]:
     """Those that a phone may seat, the usual one first. A bot from a file is for the keyboard."""
-    bots = {name: bot.about for name, bot in BUILT_IN.items() if not bot.example}
-    first = usual if built_in(usual) else STAND_IN
-    return {first: bots.get(first, "the host's usual bot")} | bots
-
-
-async def doubt_of(coach: Coach, state: State, entry: Entry, phone: object) -> str | None:
-    doubt = await coach.query(state, entry, phone)
-    if doubt and state.stake:
-        points = points_claimed(state, entry)
-        return f"{points + state.stake:,} is {points:,} more than was at stake. {doubt}"
-    return doubt
+    first = usual if built_in(usual) else USUAL_BOT
+    return {first: ON_OFFER.get(first, "the host's usual bot")} | ON_OFFER
 
 
 def as_a_hint(advice: "Advice") -> tuple[Decision, str]:
@@ -81,7 +69,7 @@ class PageChoice(NamedTuple):
 class PhonePage:
     """The page goes where the table does: to a guest who takes over, and to a new address."""
 
-    def __init__(self, room: Room, coach: Coach, usual_bot: str = STAND_IN) -> None:
+    def __init__(self, room: Room, coach: Coach, usual_bot: str = USUAL_BOT) -> None:
         self._usual_bot = usual_bot
         self._room, self._coach = room, coach
         self._checker = Coach()  # remembers questions put to phones, apart from the keyboard's
@@ -140,7 +128,7 @@ class PhonePage:
             await site.close()
 
     async def _query(self, state: State, entry: Entry, phone: object) -> str | None:
-        doubt = await doubt_of(self._checker, state, entry, phone)
+        doubt = await self._checker.query(state, entry, phone)
         return doubt or await self._coach.objection(state, entry)
 
     async def _hint(

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ai.players import registry
 from ai.players.checks import check_game
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
+from farkle.rooms.bot_spec import without_none
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
@@ -21,9 +22,8 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import saver, store
 from farkle.storage.config import blaming_config, load_config
-from farkle.storage.folders import tables_folder
 from farkle.storage.record import new_setup
-from farkle.text import new_name, shell_words
+from farkle.text import shell_words
 from farkle.words.rule_sets import lasting
 from tui import unfinished
 from tui.brought import Badges, as_last_time, badges_by_seat, dice_by_seat, my_seat
@@ -36,9 +36,12 @@ from tui.questions import (
     ask_scored_game,
     ask_table_nearby,
     last_scored,
-    login_name,
+    named_or_me,
 )
 from tui.session.coaching import Coach
+
+if TYPE_CHECKING:
+    from net.wire.options import HostOptions
 
 _TO_BE_LET_IN, _TO_BE_LET_IN_PIPED = 300.0, 15.0  # seconds that a guest waits for the host's word
 
@@ -68,12 +71,13 @@ class Start:
         self._page = PageChoice(web, web_port, address)
         self._out, self._save, self._seed = out.for_dialogue(), save, seed
         self._config = load_config()
+        self._own_address = address or self._config.address
         self._asked_pace = pace
         self._pace = self._config.pace if pace is None else pace
         self._coach = Coach(tutor=tutor)
 
     def play(self, rules: Rules, players: Sequence[str], rivals: Sequence[str]) -> None:
-        rivals = _without_none(rivals) if rivals or len(players) > 1 else self._usual_rivals()
+        rivals = without_none(rivals) if rivals or len(players) > 1 else self._usual_rivals()
         people = players or [self._my_name()]
         self._local("local", rules, seats_for(people, rivals, rules, script=not at_a_terminal()))
 
@@ -94,20 +98,16 @@ class Start:
         rules: Rules,
         players: Sequence[str],
         rivals: Sequence[str],
-        address: str | None,
         given: Mapping[str, Any],
         *,
         watch: bool = False,
     ) -> None:
         from net.rooms.shared import HostRoom
-        from net.wire.options import HostOptions
 
-        config, rivals = self._config, _without_none(rivals)
-        usual = HostOptions(address=address or config.address, pace=self._pace, upnp=config.upnp)
-        options = replace(usual, **{"open": config.open, **given})
+        rivals, options = without_none(rivals), replace(self._usual_options(), **given)
         loadouts, badges = self._brought(rules, None if watch else 0)
         # With no seat there is no need to ask for a name.
-        name = config.name or login_name() if watch and not players else self._one_name(players)
+        name = named_or_me(None) if watch and not players else self._one_name(players)
         room = HostRoom.create(
             *(rules, name, rivals, options, self._bot, fair_roller, self._save),
             watch=watch,
@@ -135,7 +135,7 @@ class Start:
         server, name = chosen_server(link), self._one_name(players)
         dice, badges = self._brought(rules, None if watch else 0)
         wanted = new_table(
-            *(server, rules, name, _without_none(rivals), {**given, "pace": self._pace}),
+            *(server, rules, name, without_none(rivals), {**given, "pace": self._pace}),
             watch=watch,
             first=self._first,
             loadouts=self._loadouts or [self._config.loadout or ""] * len(dice),
@@ -144,7 +144,7 @@ class Start:
         room = GuestRoom.join(
             *(f"{server.url}/", name),
             watch=watch,
-            address=self._address or self._config.address,
+            address=self._own_address,
             save=self._save,
             make_bot=self._bot,
             check_game=check_game,
@@ -160,7 +160,7 @@ class Start:
         from tui.online import table_at
 
         code = code if server is None else table_at(server, code)
-        name, address = self._one_name(players), self._address or self._config.address
+        name, address = self._one_name(players), self._own_address
         if len(self._loadouts) > 1:
             raise BadInput("A guest brings one set of dice: give --loadout once.")
         if len(self._badges) > 1:
@@ -186,25 +186,14 @@ class Start:
         from tui.solo import daily, ladder
 
         warn, pace, address = self._out.warn, self._asked_pace, self._address
-        if path is None and anew:
-            path = next((p for p, game in store.unfinished(warn) if game.kind == "network"), None)
-        elif path is None:
-            path = unfinished.latest(warn)
-            if tables_folder().is_dir():
-                from net.rooms.resuming import open_lobby, reopen_lobby
+        found = path or unfinished.latest(warn, anew=anew) or unfinished.nothing_to_resume()
+        if not isinstance(found, Path):
+            from net.rooms.resuming import reopen_lobby
 
-                if (lobby := open_lobby(path)) and not lobby.game:
-                    saver.check_free(self._save)
-                    self._sit(reopen_lobby(lobby, self._bot, pace, address, self._save, check_game))
-                    return
-                path = Path(lobby.save) if lobby and lobby.save else path
-            if visit := unfinished.lobby_on_a_server(path):
-                from net.rooms.resuming import rejoin_lobby
-
-                saver.check_free(self._save)
-                self._sit(rejoin_lobby(visit, self._bot, pace, address, self._save, check_game))
-                return
-        path = path or unfinished.nothing_to_resume()
+            saver.check_free(self._save)
+            self._sit(reopen_lobby(found, self._bot, pace, address, self._save, check_game))
+            return
+        path = found
         setup = store.load(path, lambda torn: None).setup  # the room warns when it opens the file
         if anew and setup.kind != "network":
             raise BadInput("--anew is for a game that was played at a network table.")
@@ -220,12 +209,7 @@ class Start:
             path = self._save
         if setup.kind == "network":
             from net.rooms.resuming import resume
-            from net.wire.options import HostOptions
 
-            name = self._config.name or login_name()
-            usual = HostOptions(
-                address=self._config.address, pace=self._pace, open=self._config.open
-            )
             self._sit(
                 resume(
                     path,
@@ -233,8 +217,8 @@ class Start:
                     fair_roller,
                     pace,
                     address=address,
-                    name=name,
-                    usual=usual,
+                    name=named_or_me(None),
+                    usual=self._usual_options(),
                     anew=anew,
                     check_game=check_game,
                 )
@@ -252,7 +236,7 @@ class Start:
         from tui.solo import drills as drilling
         from tui.solo.lessons import LessonRoom, lesson_game, wants_lessons
 
-        name = new_name(player) if player else self._my_name()
+        name = self._my_name(player)
         played = drilling.has_played(name)
         if lessons or (not drills and wants_lessons(self._out, name, played=played)):
             self._local_room(LessonRoom, lesson_game(name))
@@ -268,7 +252,7 @@ class Start:
         from tui.solo import ladder
 
         saver.check_free(self._save)
-        rungs = ladder.ladder_of(new_name(player) if player else self._my_name())
+        rungs = ladder.ladder_of(self._my_name(player))
         if wanted is None:
             ladder.report(self._out, rungs)
         asks = wanted is None and at_a_terminal()
@@ -281,7 +265,7 @@ class Start:
             self._local_room(ladder.LadderRoom, ladder.ladder_game(rungs.player, rival))
 
     def daily(self, player: str | None, day: date) -> None:
-        self._daily(new_name(player) if player else self._my_name(), day)
+        self._daily(self._my_name(player), day)
 
     def replay(self, game: Table) -> None:
         unwatched = self._asked_pace is None and not sys.stdout.isatty()
@@ -363,22 +347,25 @@ class Start:
 
     def _usual_rivals(self) -> list[str]:
         """Made once here, so that a bad name is traced to the config file."""
-        rivals = _without_none([self._config.bot])
+        rivals = without_none([self._config.bot])
         with blaming_config("bot"):
             for name in rivals:
                 self._bot(name)
         return rivals
 
-    def _my_name(self) -> str:
-        if at_a_terminal() and self._seed is None:
-            return ask_name(self._out)
-        return self._config.name or login_name()
+    def _usual_options(self) -> "HostOptions":
+        from net.wire.options import HostOptions
+
+        config = self._config
+        return HostOptions(
+            address=self._own_address, pace=self._pace, upnp=config.upnp, open=config.open
+        )
+
+    def _my_name(self, given: str | None = None) -> str:
+        asks = not given and at_a_terminal() and self._seed is None
+        return ask_name(self._out) if asks else named_or_me(given)
 
     def _one_name(self, players: Sequence[str]) -> str:
         if len(players) > 1:
             raise BadInput("At a network table each keyboard has one player: give --player once.")
         return players[0] if players else self._my_name()
-
-
-def _without_none(rivals: Sequence[str]) -> list[str]:
-    return [bot for bot in rivals if bot.strip().lower() != "none"]

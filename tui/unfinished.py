@@ -5,13 +5,27 @@ from typing import TYPE_CHECKING, NoReturn
 
 from farkle.errors import FarkleError
 from farkle.storage import store
-from farkle.storage.folders import data_folder
+from farkle.storage.folders import data_folder, tables_folder
 
 if TYPE_CHECKING:
-    from net.files.private_file import GuestFile
+    from net.files.private_file import GuestFile, HostFile
 
 
-def latest(warn: store.Warn) -> Path | None:
+def latest(warn: store.Warn, *, anew: bool = False) -> "Path | HostFile | GuestFile | None":
+    """A game's save, or the private file of a table that was left before its first game."""
+    if anew:
+        return next((path for path, game in store.unfinished(warn) if game.kind == "network"), None)
+    path = _latest_game(warn)
+    if tables_folder().is_dir():  # somebody here has been a host
+        from net.rooms.resuming import open_lobby
+
+        if (lobby := open_lobby(path)) and not lobby.game:
+            return lobby
+        path = Path(lobby.save) if lobby and lobby.save else path
+    return _lobby_on_a_server(path) or path
+
+
+def _latest_game(warn: store.Warn) -> Path | None:
     for path, setup in store.unfinished(warn):
         if setup.kind != "network":
             return path
@@ -22,7 +36,7 @@ def latest(warn: store.Warn) -> Path | None:
     return None
 
 
-def lobby_on_a_server(newer_than: Path | None) -> "GuestFile | None":
+def _lobby_on_a_server(newer_than: Path | None) -> "GuestFile | None":
     if not (data_folder() / "seats").is_dir():  # nobody here has been a guest
         return None
     from net.files import tokens

@@ -24,6 +24,7 @@ from farkle.arguments import (
 )
 from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS, MOST_SEATS, Bot
+from farkle.game.table import USUAL_BOT
 from farkle.text import must_be
 
 if TYPE_CHECKING:
@@ -151,7 +152,7 @@ def length(
     if not (bot is None or isinstance(bot, str) or callable(bot)):
         raise must_be("bot", "a name or a function", bot)
     rules = playable_rules("classic" if rules is None else rules)
-    names, functions = _lineup([game_length.USUAL_BOT if bot is None else bot])
+    names, functions = _lineup([USUAL_BOT if bot is None else bot])
     seats = dict.fromkeys(range(players), functions[0]) if functions else {}
     dice, worn = as_loadouts(rules, loadouts, players), as_badges(rules, badges, players)
     match = Match(rules, names * players, seed, True, dice, seats, worn)

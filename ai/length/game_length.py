@@ -14,7 +14,6 @@ from ai.simulator.run import prepare_bots
 from ai.simulator.summary import interval
 from farkle.results import Result
 
-USUAL_BOT = "solved"
 DICE_TURN_SECONDS, BOARD_TURN_SECONDS = 30.0, 10.0  # guesses, until a table gives its own
 LONGEST_TURN = 86_400  # seconds
 

@@ -6,7 +6,7 @@ from functools import update_wrapper
 from ai.players.builtin import Solved
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, State, options
-from farkle.rulebook.odds import dice_after
+from farkle.rulebook.scoring import left_after
 from farkle.text import must_be
 
 Rule = Callable[[int, int, int, int], object]
@@ -29,7 +29,7 @@ class BankRule:
         if not chosen.bank or state.must_bank or options(state)[chosen.keep.dice].wins:
             return chosen.move
         others = [p.score for n, p in enumerate(state.players) if n != state.seat and not p.removed]
-        left = dice_after(state.rules, state.dice_left, len(chosen.keep.dice))
+        left = left_after(state.rules, state.dice_left, len(chosen.keep.dice))[0]
         if self.function(state.player.score, max(others, default=0), chosen.stake, left):
             return chosen.bank
         return thrown_on(self.keeper, state, chosen)

@@ -56,6 +56,8 @@ BUILT_IN = {
         needs_solution=True,
     ),
 }
+# What a list to choose from says of each bot that needs no settings.
+ON_OFFER = {kind: bot.about for kind, bot in BUILT_IN.items() if not bot.example}
 BOT_NAMES = (*(kind + bot.example for kind, bot in BUILT_IN.items()), *RIVALS)
 
 

@@ -42,7 +42,7 @@ from farkle.game.state import Bot, Offer, State, changed, options
 from farkle.game.turn_order import Outcome, end_turn, win_at_once
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Sets, keeps, sets_after
+from farkle.rulebook.scoring import Sets, keeps, left_after, sets_after
 
 _SETTING_ASIDE = (Keep, Bank)
 
@@ -146,20 +146,21 @@ def _set_aside(state: State, move: Keep | Bank) -> Outcome:
         raise IllegalAction(bad_keep(state, dice))
     which = lettered(state, move).which if state.which or move.which else ()
     kept = Kept(state.seat, dice, paid, state.stake + paid.points, which)
-    if isinstance(move, Bank) and (refusal := bad_bank(state, dice, paid)):
+    banks = isinstance(move, Bank)
+    if banks and (refusal := bad_bank(state, dice, paid)):
         raise IllegalAction(refusal)
     if paid.wins:
         how: Literal["hand", "exact"] = "hand" if any(h.wins for h in paid.parts) else "exact"
         return _won(state, kept.stake, how, kept)
-    hot = len(dice) == state.dice_left
-    left = rules.dice if hot else state.dice_left - len(dice)
-    sets = sets_after(rules, state.sets, paid) if rules.add_to_triple and not hot else ()
-    if isinstance(move, Bank):
+    sets = sets_after(rules, state.sets, paid) if rules.add_to_triple else ()
+    left, sets = left_after(rules, state.dice_left, len(dice), sets)
+    if banks:
         offer = Offer(kept.stake, left, sets) if rules.piggyback else None
         players, banked = after_bank(rules, state.players, state.seat, kept.stake)
         return end_turn(state, (kept, *banked), offer, players)
     if rules.throws and state.must_bank:
         raise IllegalAction(LAST_THROW)
+    hot = left == rules.dice
     after = changed(
         state,
         showing=(),

@@ -8,7 +8,7 @@ from farkle.game.state import State, options
 from farkle.rulebook.banking import bankable, least_bank, why_no_bank
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
-from farkle.rulebook.odds import dice_after, point_step
+from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
 from farkle.rulebook.scoring import (
     FACES,
@@ -17,6 +17,7 @@ from farkle.rulebook.scoring import (
     faces_of,
     is_toxic,
     keeps,
+    left_after,
     may_land,
     sets_after,
     without,
@@ -207,10 +208,9 @@ def _can_end_on(state: State, gain: int) -> bool:
 
 
 def _leads_to(state: State, dice: Dice, paid: Score, gain: int) -> bool:
-    rules, hot = state.own_rules, len(dice) == state.dice_left
+    rules = state.own_rules
     if paid.points == gain:
         return gain == state.points_to_go or not why_no_bank(rules, state.showing, dice)
-    left = dice_after(rules, state.dice_left, len(dice))
-    sets = () if hot else sets_after(rules, state.sets, paid)
+    left, sets = left_after(rules, state.dice_left, len(dice), sets_after(rules, state.sets, paid))
     wins, used = gain == state.points_to_go, state.throws_used + 1
     return can_gain(rules, left, gain - paid.points, sets, to_win=wins, used=used)

@@ -118,6 +118,9 @@ class State:
         """A game alone is scored, not won: its one seat is in `winners` only to end it."""
         return len(self.players) == 1
 
+    def has_won(self, seat: int) -> bool:
+        return seat in self.winners and not self.alone
+
     @property
     def phase(self) -> Phase:
         """What is awaited: a throw, a player's decision, or nothing."""

@@ -35,6 +35,7 @@ from farkle.rulebook.rules import Rules
 from farkle.text import LONGEST_NAME, unused_name
 
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
+USUAL_BOT = "solved"  # plays when no bot is named
 DAILY_ID = "daily"  # how the id of a daily game begins
 _IN_ANY_GAME = Roll | Decision | Rename
 

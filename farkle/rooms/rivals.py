@@ -5,14 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from farkle.errors import BadInput
-from farkle.game.table import Seat, bot_seat
+from farkle.game.table import USUAL_BOT, Seat, bot_seat
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rulebook.dice import Die, Loadout, loadout_of
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import PRESETS, Rules
 from farkle.text import unused_name
 
-USUAL_BOT = "solved"
 LADDER_RULES = replace(PRESETS["classic"], target=3000)
 
 # Not looked up in the catalogue, where a user's corrections would change the ladder's order.

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from farkle.errors import IllegalAction
 from farkle.frozen import Frozen
 from farkle.game.actions import Entry
-from farkle.game.table import Change, Seat, Table
+from farkle.game.table import USUAL_BOT, Change, Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, Bots, Job
 from farkle.rooms.commands import Command
-from farkle.rooms.rivals import USUAL_BOT, USUAL_RIVALS
+from farkle.rooms.rivals import USUAL_RIVALS
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules

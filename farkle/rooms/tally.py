@@ -46,8 +46,7 @@ class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
         for seat, player in enumerate(state.players):
             if not player.removed:
                 was = lines.get(player.name) or TallyLine(player.name)
-                won = seat in state.winners and not state.alone
-                wins, points = was.wins + won, was.points + player.score
+                wins, points = was.wins + state.has_won(seat), was.points + player.score
                 lines[player.name] = TallyLine(player.name, wins, points, was.games + 1)
         ranked = sorted(lines.values(), key=lambda line: (-line.wins, -line.points))
         return Tally(self.games + 1, tuple(ranked[:MOST_LINES]), table.setup.id)

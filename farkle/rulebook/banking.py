@@ -57,15 +57,15 @@ def why_no_bank(rules: Rules, throw: Dice, kept: Dice, *, wins: bool = False) ->
     if rules.confirm and (hand := to_confirm(rules.confirm, _as_played(rules, kept))):
         return f"You can't bank {hand} until you have thrown again."
     if rules.bank_dice != "any" and (left := len(throw) - len(kept)) > rules.bank_dice:
-        return f"You can bank only {with_dice_left(rules.bank_dice)}, and that leaves {left}."
+        return f"You can bank only {with_dice_left(rules)}, and that leaves {left}."
     return None
 
 
-def with_dice_left(most: int) -> str:
+def with_dice_left(rules: Rules) -> str:
     """When `bank_dice` allows a bank."""
-    if most < 2:
-        return "with 1 die left, or with hot dice" if most else "with hot dice"
-    return f"with {most} dice or fewer left"
+    if rules.bank_dice == 1:
+        return "with 1 die left" + (", or with hot dice" if rules.hot_dice == "may" else "")
+    return f"with {rules.bank_dice} dice or fewer left" if rules.bank_dice else "with hot dice"
 
 
 def _as_played(rules: Rules, kept: Dice) -> Dice:

@@ -1,6 +1,7 @@
 """Dice with weights and jokers, and the loadout that a seat brings: its dice, and any badge."""
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -32,6 +33,16 @@ SIDES = (1, 2, 3, 4, 5, 6, JOKER)
 
 def spell_dice(dice: Dice) -> str:
     return " ".join(["J" if face == JOKER else str(face) for face in dice])
+
+
+def short_name(die: str) -> str:
+    return die.removesuffix(" die")
+
+
+def dice_names(names: Iterable[str]) -> str:
+    """Such as `Odd x2, Ordinary`, which --loadout takes."""
+    counted = Counter(map(short_name, names))
+    return ", ".join(f"{name} x{n}" if n > 1 else name for name, n in counted.items())
 
 
 @dataclass(frozen=True, slots=True)

@@ -109,11 +109,6 @@ def _best_of_each_size(choices: Iterable[Choice]) -> tuple[Choice, ...]:
     return tuple(sorted({size: (points, size) for points, size in sorted(choices)}.values()))
 
 
-def dice_after(rules: Rules, count: int, kept: int) -> int:
-    """How many dice are thrown next, once `kept` of `count` are set aside."""
-    return count - kept or rules.dice
-
-
 @lru_cache(maxsize=64)
 def point_step(rules: Rules) -> int:
     """The largest number that divides every keep's points: 50 in every preset."""

@@ -7,9 +7,9 @@ from math import ceil
 
 from farkle.rulebook.banking import limits_banks, may_bank
 from farkle.rulebook.dice import Die
-from farkle.rulebook.odds import dice_after, point_step, throw_chances, throw_classes, throws
+from farkle.rulebook.odds import point_step, throw_chances, throw_classes, throws
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Sets, keeps, sets_after, worth
+from farkle.rulebook.scoring import Sets, keeps, left_after, sets_after, worth
 
 LONGEST_ODDS = 1000  # a bank that fewer than 1 turn in this many can make is out of reach
 FINEST_GRID = 400  # stakes tried when estimating those odds
@@ -48,7 +48,7 @@ def _chance_of_banking(rules: Rules, minimum: int) -> float:
                 ways += kind.ways
             elif kind.choices:
                 ways += kind.ways * max(
-                    chance(max(short - ceil(n / step), 0), dice_after(rules, count, size), later)
+                    chance(max(short - ceil(n / step), 0), left_after(rules, count, size)[0], later)
                     for n, size in kind.choices
                 )
         return ways / float(6**count)

@@ -126,6 +126,10 @@ class Scoring(_Keys):
 
     __hash__ = _Keys.__hash__
 
+    @property
+    def winning_hands(self) -> list[Dice]:
+        return [dice for dice, pays in self.hands if pays == "win"]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Rules(_Keys):
@@ -304,7 +308,7 @@ def keys_in_force(rules: Rules) -> list[str]:
         keys.append(f"farkle_penalty={rules.farkle_penalty}")
     if rules.bump == "last":
         keys.append("bump=last")
-    if any(pays == "win" for _, pays in rules.scoring.hands):
+    if rules.scoring.winning_hands:
         keys.append("scoring.hands=win")
     return keys
 
@@ -367,6 +371,12 @@ PRESETS: Mapping[str, Rules] = MappingProxyType(
 ALIASES = {"kcd": "classic"}
 
 
+@lru_cache(maxsize=256)
+def untimed(rules: Rules) -> Rules:
+    """For comparing rules, however long each game is set to run."""
+    return replace(rules, target=MOST_POINTS, rounds=0)
+
+
 def preset_name(rules: Rules) -> str | None:
     """The preset that these rules are, however long the game is set to run."""
     same = _presets_like(rules)  # the catalogue is not compared, so it can't be part of a cache
@@ -378,8 +388,7 @@ def _presets_like(rules: Rules) -> tuple[str, ...]:
     return tuple(
         name
         for name, preset in PRESETS.items()
-        if preset.scoring == rules.scoring
-        and replace(preset, target=rules.target, rounds=rules.rounds) == rules
+        if preset.scoring == rules.scoring and untimed(preset) == untimed(rules)
     )
 
 

@@ -156,6 +156,12 @@ def sets_after(rules: Rules, sets: Sets, paid: Score) -> Sets:
     )
 
 
+def left_after(rules: Rules, count: int, kept: int, sets: Sets = ()) -> tuple[int, Sets]:
+    """How many dice are thrown next, once `kept` of `count` are set aside, and which of the `sets`
+    from `sets_after` may still grow. Hot dice start afresh."""
+    return (count - kept, sets) if kept < count else (rules.dice, ())
+
+
 def without(dice: Dice, taken: Dice) -> Dice:
     rest = list(dice)  # under a tenth of the time that subtracting Counters takes
     for face in taken:

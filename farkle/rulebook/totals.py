@@ -6,7 +6,7 @@ from typing import NamedTuple
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.odds import point_step, throws
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Score, Sets, may_land, sets_after, worth
+from farkle.rulebook.scoring import Score, Sets, left_after, may_land, sets_after, worth
 
 
 class _Keep(NamedTuple):
@@ -73,7 +73,7 @@ def _within(rules: Rules, count: int, sets: Sets, left: int, to_win: bool) -> in
     """Bit n is set if a turn with so many throws `left` can end on a gain of n steps."""
     gains, step = 0, point_step(rules)
     for points, size, grown, banks, lands in _choices(rules, count, sets) if left else ():
-        thrown = (count - size, grown) if size < count else (rules.dice, ())
+        thrown = left_after(rules, count, size, grown)
         ends = lands if to_win else banks
         gains |= (_within(rules, *thrown, left - 1, to_win) | ends) << points // step
     return gains

@@ -14,8 +14,7 @@ from pathlib import Path
 import msgspec
 
 from farkle.errors import BadInput
-from farkle.rulebook.rules import Rules
-from farkle.statistics.selection import untimed
+from farkle.rulebook.rules import Rules, untimed
 from farkle.statistics.summaries import Digest, digest
 from farkle.storage import store
 from farkle.storage.files import write_whole
@@ -47,6 +46,7 @@ def bests_of(game: Digest) -> Bests:
     """A win counts only if the game was played to its end."""
     rules, taken = game.setup.rules, Counter(seat for seat, _ in game.turns)
     best = [0] * len(game.finishes)
+    finished_alone = game.over and len(game.finishes) == 1
     for seat, points in game.turns:
         best[seat] = max(best[seat], points)
     return Bests(
@@ -59,7 +59,9 @@ def bests_of(game: Digest) -> Bests:
         tuple(
             (seat, score, taken[seat])
             for seat, (_, score, won) in enumerate(game.finishes)
-            if won and game.is_person(seat) and (rules.rounds or score >= rules.target)
+            if (won or finished_alone)
+            and game.is_person(seat)
+            and (rules.rounds or score >= rules.target)
         ),
     )
 

@@ -7,7 +7,7 @@ from itertools import permutations
 
 from farkle.rulebook.rules import Rules
 from farkle.statistics.fair_dice import Audit, Throw, audit
-from farkle.statistics.summaries import Digest
+from farkle.statistics.summaries import Digest, distinct
 
 
 @dataclass(slots=True)
@@ -42,14 +42,6 @@ class Stats:
     real_dice: Audit
 
 
-def distinct(digests: Iterable[Digest]) -> list[Digest]:
-    """A game that is saved twice, as by a host and a guest, counts once, by its fuller copy."""
-    copies = defaultdict[str, list[Digest]](list)
-    for game in digests:
-        copies[game.setup.id].append(game)
-    return [max(same, key=lambda game: game.fullness) for same in copies.values()]
-
-
 def gather(digests: Iterable[Digest]) -> Stats:
     games = distinct(digests)
     careers: dict[str, Career] = {}
@@ -80,7 +72,7 @@ def _credit(careers: dict[str, Career], game: Digest) -> None:
     placed = [(seat, place) for seat, place in enumerate(game.places) if place]
     for seat, _ in placed:
         seated[seat].games += 1
-        seated[seat].wins += game.finishes[seat][2] and len(game.finishes) > 1
+        seated[seat].wins += game.finishes[seat][2]
     for (seat, place), (other, theirs) in permutations(placed, 2):
         rival = seated[other].name.casefold()
         seated[seat].ahead_of[rival] += place < theirs

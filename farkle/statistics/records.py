@@ -9,7 +9,7 @@ from farkle.errors import BadInput
 from farkle.game.table import Table
 from farkle.statistics.bests import Bests, bests_of, saved_bests
 from farkle.statistics.selection import load_edits
-from farkle.statistics.summaries import digest
+from farkle.statistics.summaries import digest, distinct
 
 
 def broken(table: Table, bot_moves: Sequence[int] = ()) -> list[str]:
@@ -19,10 +19,9 @@ def broken(table: Table, bot_moves: Sequence[int] = ()) -> list[str]:
     except BadInput:
         return []
     this = bests_of(digest(table, bot_moves))
-    fullest = {each.game: each for each in sorted(saved_bests(), key=lambda each: each.fullness)}
     others = [
         other
-        for other in fullest.values()
+        for other in distinct(saved_bests())
         if other.game != this.game
         and other.game not in edits.forgotten
         and other.untimed_rules == this.untimed_rules

@@ -4,16 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 
 from farkle.errors import BadInput, FarkleError
-from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.statistics.careers import distinct
+from farkle.rulebook.rules import Rules, untimed
 from farkle.statistics.error_rates import Errors, review_key, reviews
-from farkle.statistics.summaries import Digest, started
+from farkle.statistics.summaries import Digest, distinct, started
 from farkle.storage.files import changing, read_text, reason, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
@@ -54,18 +52,9 @@ class Filter:
         setup = game.setup
         return (
             self.kind in (None, setup.kind)
-            and (self.rules is None or same_but_for_length(self.rules, setup.rules))
+            and (self.rules is None or untimed(self.rules) == untimed(setup.rules))
             and (self.since is None or started(setup).date() >= self.since)
         )
-
-
-def same_but_for_length(one: Rules, other: Rules) -> bool:
-    return untimed(one) == untimed(other)
-
-
-@lru_cache(maxsize=256)
-def untimed(rules: Rules) -> Rules:
-    return replace(rules, target=MOST_POINTS, rounds=0)
 
 
 def _file() -> Path:

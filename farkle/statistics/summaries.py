@@ -3,14 +3,15 @@
 import gc
 import os
 import signal
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
+from typing import Protocol, TypeVar
 
 from farkle.game.actions import Decision
 from farkle.game.history import turns
@@ -35,6 +36,10 @@ class Digest:
     on_auto: frozenset[int] = frozenset()  # people's seats that a bot mostly played
 
     @property
+    def game(self) -> str:
+        return self.setup.id
+
+    @property
     def fullness(self) -> tuple[int, int]:
         """Of two copies of a game, the one for which this is greater counts."""
         return self.length, len(self.on_auto)
@@ -43,6 +48,25 @@ class Digest:
         """Did a person make this seat's choices?"""
         seats = self.setup.seats
         return seat not in self.on_auto and not (seat < len(seats) and seats[seat].bot)
+
+
+class _Copy(Protocol):
+    @property
+    def game(self) -> str: ...
+    @property
+    def fullness(self) -> tuple[int, int]: ...
+
+
+Copy = TypeVar("Copy", bound=_Copy)
+
+
+def distinct(saved: Iterable[Copy]) -> list[Copy]:
+    """A game that is saved twice, as by a host and a guest, counts once: by its fuller copy, or
+    else by the first."""
+    copies = defaultdict[str, list[Copy]](list)
+    for copy in saved:
+        copies[copy.game].append(copy)
+    return [max(same, key=lambda copy: copy.fullness) for same in copies.values()]
 
 
 def digest(table: Table, bot_moves: Sequence[int] = ()) -> Digest:
@@ -54,7 +78,7 @@ def digest(table: Table, bot_moves: Sequence[int] = ()) -> Digest:
         table.setup,
         table.number,
         state.over,
-        tuple((each.name, each.score, n in state.winners) for n, each in enumerate(state.players)),
+        tuple((each.name, each.score, state.has_won(n)) for n, each in enumerate(state.players)),
         [
             (turn.seat, turn.points)
             for turn in turns(table.moves)

@@ -11,22 +11,26 @@ import msgspec
 from msgspec.structs import replace
 
 from farkle.errors import BadInput, FarkleError
+from farkle.game.table import USUAL_BOT
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
 from farkle.storage.files import reason
 from farkle.storage.folders import config_file
 from farkle.storage.rules_file import load_rules, saved_rules
 from farkle.storage.toml import flattened, known_key, read_toml, set_key
-from farkle.text import new_name, number, player_name, quoted
+from farkle.text import new_name, number, player_name, quoted, yes_or_no
 
 PACE = 0.8  # seconds before each throw and each bot's move
 LONGEST_PACE = 60
+# The network's defaults are here, so that the flags' help can give them without loading it.
+PORT, WEB_PORT, SERVER_PORT = 9313, 9380, 9390
+HEARTBEAT, TIMEOUT, GRACE, TURN_TIME = 10, 30, 20, 120  # seconds
 
 
 class Config(msgspec.Struct, frozen=True, kw_only=True):
     name: str | None = None
     rules: str = "classic"
     target: Annotated[int, msgspec.Meta(ge=1, le=MOST_POINTS)] | None = None  # for those rules
-    bot: str = "solved"
+    bot: str = USUAL_BOT
     pace: Annotated[float, msgspec.Meta(ge=0, le=LONGEST_PACE)] = PACE
     theme: Literal["auto", "dark", "light"] = "auto"
     ascii: bool = False
@@ -44,7 +48,6 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
 
 _TYPES = get_type_hints(Config, include_extras=True)
 KEYS = tuple(_TYPES)
-_SWITCH = {"yes": True, "on": True, "no": False, "off": False}
 _EXPECTED = {
     "name": "a name in quotes",
     "rules": "a preset, a saved set or a file",
@@ -117,7 +120,7 @@ def _value(key: str, given: Any) -> Any:
             raise BadInput('server must be a link in quotes, like "https://dice.example/#KEY".')
         return value or None
     if isinstance(value, str) and key not in ("name", "rules", "bot", "bag", "loadout", "badge"):
-        value = _SWITCH.get(value.lower(), value.lower())
+        value = yes_or_no(value) if _TYPES[key] is bool else value.lower()
     if key == "name" and isinstance(value, str):
         return player_name(value) if value else None
     with suppress(BadInput, msgspec.ValidationError):

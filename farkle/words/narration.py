@@ -10,7 +10,7 @@ from farkle.game.table import Corrected, Table
 from farkle.game.turn_order import contenders
 from farkle.rooms.room import Chat, NewGame, News, Notice
 from farkle.rulebook.banking import out_of_pit
-from farkle.rulebook.dice import LETTERS, spell_dice
+from farkle.rulebook.dice import LETTERS, short_name, spell_dice
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules, title
 from farkle.rulebook.scoring import Score
@@ -247,10 +247,6 @@ def tell_start(table: Table) -> list[Line]:
     if table.moves and not state.over and (state.phase == "choice" or state.stake):
         lines.append(line(tell_dice(state)))
     return lines if table.moves else lines + table_talk.greetings(table)
-
-
-def short_name(die: str) -> str:
-    return die.removesuffix(" die")
 
 
 def tell_loadout(player: Player) -> str:

@@ -65,6 +65,14 @@ def _set_aside(step: Step, kept: Kept) -> Preview:
     return Preview(words, kept.dice, spell(step.action), label, pick_key(kept))
 
 
+def leads_to(state: State, move: Keep | Bank) -> str:
+    """What a preview says after a legal move's points."""
+    step = Step(move, state, *apply(state, move))
+    kept = step.events[0]
+    assert isinstance(kept, Kept)
+    return _outcome(step, kept)[0]
+
+
 def pick_key(move: Keep | Bank | Kept) -> str:
     if move.which:
         return "".join(LETTERS[die] for die in sorted(move.which))

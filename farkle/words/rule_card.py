@@ -159,18 +159,11 @@ def _joker(rules: Rules) -> str:
 
 def _own_hands(rules: Rules) -> str:
     removed = [spell_dice(dice) for dice, pays in rules.scoring.hands if pays == 0]
-    winning = [spell_dice(dice) for dice, pays in rules.scoring.hands if pays == "win"]
+    winning = [spell_dice(dice) for dice in rules.scoring.winning_hands]
     said = [f"{dice} is not a hand." for dice in removed]
     if winning:
         said.append(f"Setting aside {' or '.join(winning)} from one throw wins the game at once.")
     return " ".join(said)
-
-
-def _loose_hands(rules: Rules) -> str:
-    return (
-        "A hand that you added scores as smaller hands if they are worth more. Changing "
-        "three of a kind does not change four or more."
-    )
 
 
 def _full_house(rules: Rules) -> str:
@@ -191,22 +184,18 @@ def _confirm(rules: Rules) -> str:
         said.append("You may bank other dice from that throw instead.")
     if rules.exact_finish:
         said.append("So you can't land on the target with such a hand.")
-    if _has_winning_hand(rules):
+    if rules.scoring.winning_hands:
         said.append("A winning hand still wins at once.")
     return " ".join(said)
 
 
 def _bank_dice(rules: Rules) -> str:
-    assert rules.bank_dice != "any"
-    when = with_dice_left(rules.bank_dice)
-    if rules.hot_dice == "must":
-        when = when.removesuffix(", or with hot dice")
-    said = [f"You can bank only {when}."]
-    if rules.bank_dice > 1 and rules.hot_dice == "may":
+    said = [f"You can bank only {with_dice_left(rules)}."]
+    if rules.bank_dice not in (0, 1) and rules.hot_dice == "may":
         said.append("Hot dice count as no dice left.")
     if rules.exact_finish:
         said.append("Landing exactly on the target wins with any dice left.")
-    if _has_winning_hand(rules):
+    if rules.scoring.winning_hands:
         said.append("A winning hand wins with any dice left.")
     return " ".join(said)
 
@@ -225,10 +214,6 @@ def _throws(rules: Rules) -> str:
     if causes := [cause for cause, applies in barred.items() if applies]:
         said.append(f"If you then have {listed(causes, 'or')}, the turn is a farkle.")
     return " ".join(said)
-
-
-def _has_winning_hand(rules: Rules) -> bool:
-    return any(pays == "win" for _, pays in rules.scoring.hands)
 
 
 def _piggyback(rules: Rules) -> str:
@@ -298,7 +283,7 @@ def _tie(rules: Rules) -> str:
 _SENTENCES: dict[str, Callable[[Rules], str]] = {
     "scoring.full_house_bonus": _full_house,
     "scoring.hands": _own_hands,
-    "scoring.loose_hands": _loose_hands,
+    "scoring.loose_hands": lambda _: FIELDS["scoring.loose_hands"].metadata["meaning"],
     "add_to_triple": _add_to_triple,
     "toxic": _toxic,
     "keep_all": _keep_all,

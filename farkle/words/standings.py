@@ -1,6 +1,6 @@
 """Who leads: the scoreboard, the score sheet, and the summing-up of a finished game."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
@@ -23,37 +23,60 @@ class Row(Struct, frozen=True):
     cells: tuple[Cell | None, ...]  # by seat
 
 
+class ScoreChange(Struct, frozen=True):
+    step: Step
+    seat: int
+    note: str = ""  # `skip`, `adjust`, `start` or `bumped`
+    turn: int | None = None  # its number, if it is a turn
+    took: int = 0  # the piggyback that the turn began with
+
+    @property
+    def score(self) -> int:
+        return self.step.after.players[self.seat].score
+
+    @property
+    def points(self) -> int:
+        before = self.step.before.players
+        return self.score - (before[self.seat].score if self.seat < len(before) else 0)
+
+
+def score_changes(table: Table) -> Iterator[ScoreChange]:
+    """Each turn, and each other move that sets a score, in order."""
+    number, took = 1, 0
+    for step in table.moves:
+        if isinstance(event := step.events[0], Took):
+            took = event.stake
+        elif step.ends_turn:
+            note = "skip" if isinstance(step.action, Skip) else ""
+            yield ScoreChange(step, step.before.seat, note, number, took)
+            number, took = number + 1, 0
+            for bump in step.bumps:
+                yield ScoreChange(step, bump.seat, "bumped")
+        elif isinstance(event, (Adjusted, Joined)):
+            yield ScoreChange(step, event.seat, "start" if isinstance(event, Joined) else "adjust")
+
+
 def sheet(table: Table) -> tuple[Row, ...]:
-    """A row for each round, as on paper, and one for each other change to a score."""
+    """A row for each round, as on paper, and one for each other move that changed a score."""
     seats = len(table.state.players)
     rows: list[tuple[str, dict[int, Cell]]] = []
     this_round: tuple[str, dict[int, Cell]] = "", {}
-    number, took = 1, 0
-    for step in table.moves:
-        if isinstance(first := step.events[0], Took):
-            took = first.stake
-        if step.ends_turn:
-            label, seat = str(step.before.round), step.before.seat
+    noted: Step | None = None
+    for change in score_changes(table):
+        step, seat, gain = change.step, change.seat, change.points
+        if change.turn:
+            label = str(step.before.round)
             if label != this_round[0] or seat in this_round[1]:
                 rows.append(this_round := (label, {}))
-            gain = _gain(step, seat)
-            nothing = "skip" if isinstance(step.action, Skip) else "farkle"
+            text = f"{gain:,}" if gain else change.note or "farkle"
             lost = any(isinstance(event, Farkled) for event in step.events)
-            this_round[1][seat] = Cell(number, f"{gain:,}" if gain else nothing, lost, took)
-            number, took = number + 1, 0
-            if fallen := {e.seat: Cell(None, f"-{e.points:,}", True) for e in step.bumps}:
-                rows.append(("bumped", fallen))
-        elif isinstance(event := step.events[0], (Adjusted, Joined)) and (
-            gain := _gain(step, event.seat)
-        ):
-            label = "adjust" if isinstance(event, Adjusted) else "start"
-            rows.append((label, {event.seat: Cell(None, f"{gain:+,}", gain < 0)}))
+            this_round[1][seat] = Cell(change.turn, text, lost, change.took)
+        elif gain:
+            if step is not noted:  # all whom one bank bumps share a row
+                rows.append((change.note, {}))
+                noted = step
+            rows[-1][1][seat] = Cell(None, f"{gain:+,}", gain < 0)
     return tuple(Row(label, tuple(map(cells.get, range(seats)))) for label, cells in rows)
-
-
-def _gain(step: Step, seat: int) -> int:
-    before = step.before.players
-    return step.after.players[seat].score - (before[seat].score if seat < len(before) else 0)
 
 
 def ordinal(place: int) -> str:

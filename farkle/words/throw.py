@@ -10,7 +10,7 @@ from farkle.game.actions import Amendment, Banked, Bumped, Farkled, HotDice, Kep
 from farkle.game.history import Step
 from farkle.game.state import State, options
 from farkle.game.table import Table
-from farkle.rulebook.dice import LETTERS, Loadout
+from farkle.rulebook.dice import LETTERS, Loadout, short_name
 from farkle.rulebook.rules import Dice
 from farkle.words import narration
 from farkle.words.line import Line, line
@@ -78,9 +78,7 @@ def _laid_out(faces: Dice, which: tuple[int, ...], loadout: Loadout) -> list[Sho
     if not which:
         return [ShownDie(face, key=str(face)) for face in faces]
     return [
-        ShownDie(
-            face, key=LETTERS[n], letter=LETTERS[n], name=narration.short_name(loadout[n].name)
-        )
+        ShownDie(face, key=LETTERS[n], letter=LETTERS[n], name=short_name(loadout[n].name))
         for n, face in sorted(zip(which, faces, strict=True))
     ]
 

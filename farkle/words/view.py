@@ -112,7 +112,7 @@ def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple
             stake=state.stake if n == state.seat else 0,
             place=placed[n],
             playing=n == state.seat and not over,
-            winner=n in state.winners and not state.alone,
+            winner=over and state.has_won(n),
             mine=n in viewer.status.mine,
             bot=n in bots,
             farkles=player.farkles,

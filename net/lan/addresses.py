@@ -48,6 +48,11 @@ def parse_ip(typed: str, option: str = "--address") -> str:
     )
 
 
+def chosen_ip(typed: str | None, option: str = "--address") -> str | None:
+    """The address that this computer is to use. None, for none or 0.0.0.0, means any."""
+    return None if typed in (None, "0.0.0.0") else parse_ip(typed or "", option)
+
+
 def parse_public(typed: str) -> tuple[str, int | None]:
     """`IP` or `IP:PORT`."""
     ip, colon, port = typed.strip().partition(":")

@@ -19,7 +19,7 @@ from farkle.rooms.bot_runner import in_background
 from farkle.rooms.message import Message
 from farkle.storage.files import reason
 from farkle.text import one_line
-from net.lan.addresses import check_own, in_reach, is_loopback, parse_ip
+from net.lan.addresses import check_own, chosen_ip, in_reach, is_loopback
 from net.transport.tls_link import dial
 from net.wire import limits, protocol
 from net.wire.codes import Address
@@ -141,8 +141,8 @@ async def look_up(pins: Collection[str], address: str | None, seconds: float) ->
 
 async def find_tables(address: str | None, seconds: float) -> list[FoundTable]:
     """The tables on the LAN, those that are still open to players first."""
-    if address:
-        check_own(address := parse_ip(address))
+    if address := chosen_ip(address or None):
+        check_own(address)
     looks: dict[Address, asyncio.Task[FoundTable | None]] = {}
 
     def found(table: Announced) -> None:

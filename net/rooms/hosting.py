@@ -21,7 +21,7 @@ from net.files.tokens import token_for
 from net.host.games import rules_from
 from net.host.host import Host
 from net.lan import discovery
-from net.lan.addresses import in_reach, parse_ip, parse_public
+from net.lan.addresses import chosen_ip, in_reach, parse_public
 from net.rooms.listener import Listener
 from net.rooms.running import Running
 from net.transport import tls
@@ -40,9 +40,7 @@ _LOOK_FOR_RIVALS = 1.0  # seconds between rounds, and a quarter of that while ga
 def checked_options(options: HostOptions) -> HostOptions:
     if in_range(options).public_address is not None:
         parse_public(options.public_address or "")
-    if options.address in (None, "0.0.0.0"):
-        return replace(options, address=None)
-    return replace(options, address=parse_ip(options.address or ""))
+    return replace(options, address=chosen_ip(options.address))
 
 
 def new_host_file(options: HostOptions, people: tuple[SavedPerson, ...]) -> HostFile:

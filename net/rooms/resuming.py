@@ -26,7 +26,7 @@ from net.files.private_file import (
 )
 from net.files.tokens import visit_saved_at
 from net.guest.checks import checked_backup
-from net.lan.addresses import check_own, is_own, parse_ip
+from net.lan.addresses import check_own, chosen_ip, is_own, parse_ip
 from net.rooms.hosting import checked_options, new_host_file, next_rules
 from net.rooms.shared import GuestRoom, HostRoom
 from net.transport import tls
@@ -89,34 +89,23 @@ def resume(
 
 
 def reopen_lobby(
-    private: HostFile,
+    private: HostFile | GuestFile,
     make_bot: MakeBot,
     pace: float | None,
     address: str | None,
     save: Path | None,
     check_game: CheckGame = any_game,
 ) -> NetworkRoom:
-    """A table that was cut off before its first game."""
+    """A table that was left before its first game: one hosted here, or one on a server."""
     _check_given(pace, address)
-    _check_host(private, None, pace, address)
-    rules = next_rules(private.night, Rules())
-    room = HostRoom(rules, private, make_bot, fair_roller, save, check_game)
-    room.go_on_with(None, None, ())
-    return room
-
-
-def rejoin_lobby(
-    private: GuestFile,
-    make_bot: MakeBot,
-    pace: float | None,
-    address: str | None,
-    save: Path | None,
-    check_game: CheckGame = any_game,
-) -> NetworkRoom:
-    """A table on a server, which this player left before a game began."""
-    _check_given(pace, address)
-    _check_guest(private, address)
-    room = GuestRoom(private, None, save, pace, make_bot, check_game)
+    room: HostRoom | GuestRoom
+    if isinstance(private, HostFile):
+        _check_host(private, None, pace, address)
+        rules = next_rules(private.night, Rules())
+        room = HostRoom(rules, private, make_bot, fair_roller, save, check_game)
+    else:
+        _check_guest(private, address)
+        room = GuestRoom(private, None, save, pace, make_bot, check_game)
     room.go_on_with(None, None, ())
     return room
 
@@ -245,7 +234,7 @@ def _check_host(
 def _check_guest(private: GuestFile, address: str | None) -> None:
     private.name = player_name(private.name)
     if address := address or private.address:
-        private.address = None if address == "0.0.0.0" else parse_ip(address)
+        private.address = chosen_ip(address)
     if private.address and not is_own(private.address):
         raise FarkleError(
             f"This computer no longer has the address {private.address}, which --address chose. "

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from farkle.errors import BadInput
+from farkle.storage.config import SERVER_PORT
 from farkle.storage.folders import data_folder
 from farkle.text import quoted
 from net.lan import addresses
@@ -12,7 +13,6 @@ from net.serve.callers import needs_https
 from net.wire.codes import LETTERS
 from net.wire.online import server_url
 
-PORT = 9390
 EVERYWHERE = "0.0.0.0"
 _USE_A_PROXY = (
     "would send tables' secrets over plain HTTP, where the internet can read them. Put a proxy "
@@ -51,7 +51,7 @@ def settings_from(
             raise BadInput(f"--url: {error}") from None
         if needs_https(url):
             raise BadInput(f"--url {url} {_USE_A_PROXY}")
-    elif needs_https(plain := plain_url(address, PORT)):
+    elif needs_https(plain := plain_url(address, SERVER_PORT)):
         raise BadInput(f"Serving at {plain.rpartition(':')[0]} {_USE_A_PROXY}")
     proxy = proxy and addresses.parse_ip(proxy, "--proxy")
     if proxy and not addresses.is_nearby(proxy, proxy):
@@ -61,7 +61,7 @@ def settings_from(
         )
     return Settings(
         address=address,
-        port=PORT if port is None else port,
+        port=SERVER_PORT if port is None else port,
         url=url or "",
         data=(data.expanduser() if data else data_folder() / "server").absolute(),
         public=public,

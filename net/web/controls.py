@@ -1,7 +1,6 @@
 """A co-host's buttons. Each carries the room's own command, so the page only sends it back."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from msgspec import Struct
 
@@ -9,7 +8,7 @@ from farkle.game.table import Table
 from farkle.rooms import commands
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.rules import PRESETS, Rules, title
+from farkle.rulebook.rules import PRESETS, Rules, title, untimed
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import RuleSet, rule_sets
 from net.wire.limits import GUEST_MESSAGE
@@ -104,7 +103,7 @@ class ControlPanel:
     def _choices(self, status: RoomStatus) -> NextGame:
         rules, sets = status.lobby.rules, rule_sets()
         choices = (Choice(n, each.about, _choose(n, each, status)) for n, each in sets.items())
-        alike = [n for n, each in sets.items() if _same_but_for_length(each.rules, rules)]
+        alike = [n for n, each in sets.items() if _same_game(each.rules, rules)]
         targets = (Control(f"{n:,}", commands.SetTarget(n)) for n in _TARGETS)
         return NextGame(
             title=title(rules),
@@ -127,9 +126,8 @@ def _choose(name: str, chosen: RuleSet, status: RoomStatus) -> Command:
     return commands.ChooseRules.of(chosen.rules)
 
 
-def _same_but_for_length(one: Rules, other: Rules) -> bool:
-    same = replace(one, target=other.target, rounds=other.rounds) == other
-    return same and one.catalogue == other.catalogue
+def _same_game(one: Rules, other: Rules) -> bool:
+    return untimed(one) == untimed(other) and one.catalogue == other.catalogue
 
 
 def _answers(name: str) -> tuple[Control, ...]:

@@ -33,7 +33,7 @@ class Site:
         self._door = door
         self._phones = Phones(room, door, advise, summarise, bots, Guard())
         self._ip = _address(room)
-        local = addresses.local_network(self._ip, _chosen(room))
+        local = addresses.local_network(self._ip, addresses.chosen_ip(room.web_address))
         self._server = PageServer(self._phones.visit, local)
         self._listener: asyncio.Server | None = None
         self._opened_for = _entrance(room), _table_ip(room)
@@ -77,11 +77,6 @@ def _entrance(room: Room) -> Entrance | None:
     return room.entrance if isinstance(room, NetworkRoom) else None
 
 
-def _chosen(room: Room) -> str | None:
-    typed = room.web_address
-    return None if typed is None or typed == "0.0.0.0" else addresses.parse_ip(typed)
-
-
 def _table_ip(room: Room) -> str | None:
     address = room.status.lobby.address
     return address and address.partition(":")[0]
@@ -90,7 +85,7 @@ def _table_ip(room: Room) -> str | None:
 def _address(room: Room) -> str:
     """The address to serve on: `--address`, else the table's, else the home network's."""
     table = _table_ip(room)
-    if chosen := _chosen(room):
+    if chosen := addresses.chosen_ip(room.web_address):
         try:
             addresses.check_own(chosen)
         except BadInput:

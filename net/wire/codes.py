@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address
 
 from farkle.errors import BadInput
+from farkle.storage.config import PORT
 from farkle.text import quoted
-from net.wire.options import PORT
 
 PIN_BYTES = 12
 SECRET_BYTES = 8
@@ -131,7 +131,7 @@ def parse_code(typed: str) -> Code:
         return _invite(text)
     raise BadInput(
         f"{quoted(typed)} is not a code or an address for a table. A lobby ID is 16 characters, "
-        f"like {LobbyId('192.168.1.20', 9313, 90210007)}; a room code is 4 letters, like MGTH; an "
+        f"like {LobbyId('192.168.1.20', PORT, 90210007)}; a room code is 4 letters, like MGTH; an "
         "invite is 48 characters; an address is IP or IP:PORT."
     )
 

@@ -4,9 +4,7 @@ from dataclasses import dataclass, replace
 
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
-from farkle.storage.config import LONGEST_PACE, PACE
-
-PORT = 9313
+from farkle.storage.config import GRACE, HEARTBEAT, LONGEST_PACE, PACE, PORT, TIMEOUT, TURN_TIME
 
 _A_WEEK = 7 * 24 * 3600
 _RANGES = {
@@ -25,10 +23,10 @@ class HostOptions:
     address: str | None = None
     port: int = PORT
     seats: int | None = None  # start by itself once this many are filled
-    heartbeat: float = 10
-    timeout: float = 30
-    grace: float | None = 20  # None: an absent player is waited for, however long
-    turn_time: float = 120
+    heartbeat: float = HEARTBEAT
+    timeout: float = TIMEOUT
+    grace: float | None = GRACE  # None: an absent player is waited for, however long
+    turn_time: float = TURN_TIME
     pace: float = PACE
     hints: bool = False
     upnp: bool = False

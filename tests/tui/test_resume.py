@@ -1,7 +1,13 @@
 """Which game a bare `farkle resume` picks, when network games are among the saves."""
 
+import signal
 from contextlib import contextmanager
+from unittest.mock import Mock
 
+import pytest
+
+from farkle.errors import FarkleError
+from farkle.storage.config import set_value
 from tests.in_process import run
 from tests.terminal import Terminal
 
@@ -58,3 +64,26 @@ def test_quitting_names_no_file_when_the_games_played_since_are_finished():
         assert terminal.exit_status() == 0
         assert "Go on with: farkle resume" in [line.strip() for line in terminal.screen.display]
     assert "Cy 500" in run("resume").stdout
+
+
+@pytest.mark.slow
+def test_the_menu_goes_back_to_a_lobby_that_was_cut_off():
+    set_value("name", "Ann")
+    with Terminal("play", "--create", "--port", 0, *LOOPBACK) as host:
+        code = host.see(r"Lobby ID: (\w+)")[1]
+        host.child.kill(signal.SIGTERM)
+        assert host.exit_status() == 0
+    with Terminal(*LOOPBACK) as menu:
+        menu.see("Pick with")
+        menu.enter("resume")
+        menu.see(f"Lobby ID: {code}")
+
+
+def test_a_game_hosted_anew_has_the_options_in_the_settings(monkeypatch):
+    run("play", "--create", "--seats", 1, "--port", 0, *LOOPBACK)
+    set_value("upnp", "yes"), set_value("open", "yes")
+    resume = Mock(side_effect=FarkleError("No table is opened, so no router is asked."))
+    monkeypatch.setattr("net.rooms.resuming.resume", resume)
+    run("resume", "--anew", *LOOPBACK, status=1)
+    usual = resume.call_args.kwargs["usual"]
+    assert usual.upnp and usual.open

@@ -11,10 +11,11 @@ from rich.text import Text
 
 from ai.length import game_length
 from ai.length.forecast import Forecast
-from ai.length.game_length import LONGEST_TURN, USUAL_BOT, mean_rounds
+from ai.length.game_length import LONGEST_TURN, mean_rounds
 from ai.length.markov import Lengths
 from ai.selfplay.match import Match
 from farkle.errors import BadInput
+from farkle.game.table import USUAL_BOT
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules, title
 from farkle.text import percent, printable

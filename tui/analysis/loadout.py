@@ -8,11 +8,11 @@ from rich.text import Text
 
 from ai.loadouts.best import BETWEEN_TURNS, RankedLoadout, Ranking, best_loadouts
 from farkle.rulebook.badges import with_badges
-from farkle.rulebook.dice import Badge
+from farkle.rulebook.dice import Badge, dice_names
 from farkle.rulebook.rules import Rules, keys_in_force, title
 from farkle.storage.catalogue import catalogue
 from farkle.text import listed, shell_words
-from tui.analysis.shared import badge_lines, dice_names, ranking
+from tui.analysis.shared import badge_lines, ranking
 from tui.brought import is_kingdom_come, usual_bag
 from tui.console.output import Output, heading
 from tui.console.theme import Look

@@ -8,11 +8,11 @@ from rich.text import Text
 
 from ai.coaching.throw_odds import Risks, throw_odds
 from ai.turn.throw_counts import Counts, Pattern, surprise
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.dice import Loadout, dice_names
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.scoring import FACES
 from farkle.text import percent
-from tui.analysis.shared import badge_lines, dice_names
+from tui.analysis.shared import badge_lines
 from tui.console.charts import bar, one_in, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import isinf
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,7 @@ from rich.text import Text
 
 from farkle.game.state import State
 from farkle.rulebook.badges import at_one_table
-from farkle.rulebook.dice import Loadout, badge_of
+from farkle.rulebook.dice import Loadout, badge_of, dice_names
 from farkle.rulebook.rules import Rules
 from farkle.text import listed
 from farkle.words.badges import tell_badge
@@ -31,12 +30,6 @@ def player_data(match: Match, tally: MatchCounts, bot: int, over: int | None) ->
     from ai.simulator.summary import bot_record
 
     return bot_record(match, tally, bot, over).to_dict()
-
-
-def dice_names(names: Iterable[str]) -> str:
-    """Such as `Odd x2, Ordinary`, which --loadout takes."""
-    counted = Counter(name.removesuffix(" die") for name in names)
-    return ", ".join(f"{name} x{n}" if n > 1 else name for name, n in counted.items())
 
 
 def badge_lines(owners: Iterable[str], loadouts: Sequence[Loadout], rules: Rules) -> Iterator[Text]:

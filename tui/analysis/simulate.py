@@ -19,6 +19,7 @@ from ai.simulator.summary import ExactScores, is_level, summary
 from ai.simulator.sweep import family
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
+from farkle.rooms.bot_spec import without_none
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules, title
@@ -81,7 +82,7 @@ def report(
 
 
 def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple[str, ...]]:
-    named = tuple(name.strip() for name in bots if name.strip().lower() != "none")
+    named = tuple(name.strip() for name in without_none(bots))
     if sweep is not None:
         rivals = named if bots or rules.rounds else USUAL_BOTS[:1]
         lineups = [(member, *rivals) for member in family(sweep)]

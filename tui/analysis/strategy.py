@@ -8,10 +8,10 @@ from rich.text import Text
 
 from ai.coaching.cheat_sheet import ByCount, Closing, DiceLeft, Piggyback, Strategy, cheat_sheet
 from ai.coaching.dilemmas import Dilemma
-from farkle.rulebook.dice import Loadout, spell_dice
+from farkle.rulebook.dice import Loadout, dice_names, spell_dice
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.text import listed
-from tui.analysis.shared import badge_lines, dice_names
+from tui.analysis.shared import badge_lines
 from tui.console.charts import bar, plural, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look

@@ -7,14 +7,13 @@ from rich.text import Text
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Keep
-from farkle.game.engine import apply, legal_actions
+from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
-from farkle.game.state import State, options, throw_risk
+from farkle.game.state import State, options
 from farkle.rulebook.odds import farkle_chance
-from farkle.text import percent
 from farkle.words import narration
 from farkle.words.badges import tell_badges
-from farkle.words.preview import answers
+from farkle.words.preview import answers, leads_to
 from farkle.words.standings import ranking, tell_tally
 from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
@@ -46,21 +45,14 @@ def choices(session: Session) -> Page:
     kind = Bank if state.must_bank else Keep
     moves = [move for move in legal_actions(state) if isinstance(move, kind)]
     pad = 0 if session.look.plain else max(len(spell(move)) for move in moves) + 1
-    lines = []
-    for move in moves:
-        after, paid = apply(state, move)[0], options(state)[move.dice]
-        hot = " (hot dice)" if len(move.dice) == state.dice_left else ""
-        then = f"{narration.dice_count(after.dice_left)} left{hot}, "
-        then += f"{percent(throw_risk(after))} farkle risk"
-        if state.must_bank:
-            then = f"{state.stake + paid.points:,} in all"
-        lines.append(
-            Text.assemble(
-                (f"{spell(move) + ':':<{pad}}", "prompt"),
-                (f" {paid.points:>{5 if pad else 0},}", "points"),
-                f" points, {'and the game' if paid.wins else then}",
-            )
+    lines = [
+        Text.assemble(
+            (f"{spell(move) + ':':<{pad}}", "prompt"),
+            (f" {options(state)[move.dice].points:>{5 if pad else 0},}", "points"),
+            f" points{leads_to(state, move)}",
         )
+        for move in moves
+    ]
     return Page("Your choices", lambda width: Group(*lines), fleeting=True)
 
 

@@ -3,7 +3,7 @@
 from farkle.errors import IllegalAction
 from farkle.rooms import commands
 from farkle.rooms.room import Refresh
-from tui.phones import WEB_PORT
+from farkle.storage.config import WEB_PORT
 from tui.prompt import pages
 from tui.session.session import Session
 

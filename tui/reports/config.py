@@ -1,16 +1,16 @@
 """`farkle config`: the settings in force, in the form that the config file takes."""
 
 import json
-from ipaddress import IPv4Address
 
 from farkle.errors import BadInput
+from farkle.rooms.bot_spec import without_none
 from farkle.rulebook.badges import badge_named
 from farkle.rulebook.rules import PRESETS
 from farkle.storage.catalogue import GAMES, parse_loadout
 from farkle.storage.config import KEYS, load_config, set_value
 from farkle.storage.folders import cache_folder, config_file, saves_folder
 from farkle.storage.toml import known_key
-from farkle.text import quoted
+from farkle.text import yes_or_no
 
 _EXAMPLES = {
     "name": "Ann",
@@ -46,7 +46,7 @@ def setting(words: tuple[str, ...], *, unset: bool) -> str:
     if typed and key == "server":
         from net.wire.online import owner_link
 
-        typed = "" if typed.lower() in ("none", "no", "off") else str(owner_link(typed))
+        typed = "" if yes_or_no(typed) is False else str(owner_link(typed))
     elif typed:
         _check(key, typed)
     if unset or equals or words[1:]:
@@ -57,7 +57,7 @@ def setting(words: tuple[str, ...], *, unset: bool) -> str:
 
 def _check(key: str, typed: str) -> None:
     """Check a setting whose meaning the settings module can't know, such as a bot's name."""
-    if key == "bot" and typed.lower() != "none":
+    if key == "bot" and without_none([typed]):
         from ai.players.registry import make_bot
 
         make_bot(typed)
@@ -66,10 +66,9 @@ def _check(key: str, typed: str) -> None:
     elif key == "badge":
         badge_named(typed)
     elif key == "address":
-        try:
-            IPv4Address(typed)
-        except ValueError:
-            raise BadInput(f"address must be like 192.168.1.20; not {quoted(typed)}.") from None
+        from net.lan.addresses import chosen_ip
+
+        chosen_ip(typed, key)
 
 
 def _check_dice(key: str, typed: str) -> None:

@@ -6,8 +6,7 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.game.actions import Add, Adjusted, Amendment, End, Joined, Skip, Take
-from farkle.game.history import Step, turns
+from farkle.game.actions import Add, Amendment, End, Take
 from farkle.game.table import Table
 from farkle.rulebook.rules import title
 from farkle.statistics.summaries import started
@@ -16,7 +15,7 @@ from farkle.storage.saved_game import game_of
 from farkle.text import printable
 from farkle.words import narration
 from farkle.words.badges import tell_badges
-from farkle.words.standings import ranking
+from farkle.words.standings import ranking, score_changes
 from tui.console.output import Output, heading, write_csv
 from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
@@ -73,34 +72,19 @@ def export(table: Table) -> None:
 
 
 def _rows(table: Table) -> Iterator[dict[str, Any]]:
-    played = iter(turns(table.moves))
-    for step in table.moves:
-        if step.ends_turn:
-            turn = next(played)
-            taken = [each.after.stake for each in turn.moves if isinstance(each.action, Take)]
-            note = f"took over {taken[0]}" if taken else ""
-            note = "skip" if isinstance(step.action, Skip) else note
-            yield {"turn": turn.number, **_row(table, step, turn.seat, note)}
-            yield from (_row(table, step, bump.seat, "bumped") for bump in step.bumps)
-        elif isinstance(event := step.events[0], Adjusted):
-            yield _row(table, step, event.seat, "adjust")
-        elif isinstance(event, Joined) and isinstance(step.action, Add):
-            row = _row(table, step, event.seat, "start")
-            if row["points"] and step.action.score is not None:  # a head start gets no row
-                yield row
-
-
-def _row(table: Table, step: Step, seat: int, note: str) -> dict[str, Any]:
-    player, score = table.state.players[seat], step.after.players[seat].score
-    before = step.before.players[seat].score if seat < len(step.before.players) else 0
-    return {
-        "round": step.before.round,
-        "player": player.name,
-        "points": score - before,
-        "score": score,
-        "note": note,
-        "dice": [die.name for die in player.loadout],
-    }
+    for change in score_changes(table):
+        action, player = change.step.action, table.state.players[change.seat]
+        if isinstance(action, Add) and (action.score is None or not change.points):
+            continue  # a head start gets no row
+        yield {
+            "turn": change.turn,
+            "round": change.step.before.round,
+            "player": player.name,
+            "points": change.points,
+            "score": change.score,
+            "note": change.note or (f"took over {change.took}" if change.took else ""),
+            "dice": [die.name for die in player.loadout],
+        }
 
 
 def _headline(table: Table) -> str:

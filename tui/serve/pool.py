@@ -14,15 +14,15 @@ from ai.solver.grid import hold_to
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision
 from farkle.game.state import Bot, State
-from farkle.game.table import Seat, Table
-from farkle.rooms.bot_runner import STAND_IN, checked_move, safe_move
+from farkle.game.table import USUAL_BOT, Seat, Table
+from farkle.rooms.bot_runner import checked_move, safe_move
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.verdicts import Check, check_once
 from net.serve import limits
 from net.serve.thinking import Thinking
-from tui.phones import doubt_of, offered_bots
+from tui.phones import offered_bots
 from tui.serve import jobs
 from tui.serve.worker import SOLVE_BYTES, SOLVE_SECONDS, TooMuch, Worker, within
 from tui.session.coaching import Coach
@@ -39,7 +39,7 @@ class Pool:
         self._for_quick = Worker(most_waiting=2 * limits.AWAKE, seconds=30, niceness=5)
         # The first solve must also compile the solver, and may be sharing its core.
         self._for_long = Worker(most_waiting=32, seconds=180, niceness=19)
-        self._offered = offered_bots(STAND_IN)
+        self._offered = offered_bots(USUAL_BOT)
 
     def thinking(self) -> Thinking:
         """For one table."""
@@ -53,7 +53,7 @@ class Pool:
             judge=table.judge,
             advise=table.advise,
             summarise=table.summarise,
-            query=partial(doubt_of, coach),
+            query=coach.query,
         )
 
     async def close(self) -> None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ai.coaching.unlikely import points_claimed, unlikely
 from farkle.errors import FarkleError
-from farkle.game.actions import Decision, Entry, Keep
+from farkle.game.actions import Decision, Entry, Keep, Total
 from farkle.game.notation import spell
 from farkle.game.state import State, options
 from farkle.game.table import Table
@@ -135,9 +135,11 @@ class Coach:
         points = points_claimed(state, entry)
         if not points or self._queried == (sender, state, entry):
             return None
-
-        if doubt := await self.check_total(partial(unlikely, state, points)):
-            self._queried = sender, state, entry
+        if not (doubt := await self.check_total(partial(unlikely, state, points))):
+            return None
+        self._queried = sender, state, entry
+        if isinstance(entry, Total) and state.stake:
+            return f"{entry.points:,} is {points:,} more than was at stake. {doubt}"
         return doubt
 
     async def objection(self, state: State, entry: Entry) -> str | None:

@@ -1,16 +1,13 @@
 """A network table's people, and the ways to join it."""
 
-from collections import Counter
-
 from rich.text import Text
 
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.status import Lobby, Member, RoomStatus
 from farkle.rulebook.badges import BADGES
-from farkle.rulebook.dice import ORDINARY
+from farkle.rulebook.dice import ORDINARY, dice_names
 from farkle.rulebook.rules import Rules
-from farkle.words.narration import short_name
 from farkle.words.viewer import presence
 
 
@@ -81,8 +78,7 @@ def roll_call(room: NetworkRoom) -> list[Text]:
 
 
 def _dice(member: Member) -> str:
-    loaded = Counter(short_name(die) for die in member.loadout if die != ORDINARY.name)
-    named = ", ".join(f"{die} x{count}" if count > 1 else die for die, count in loaded.items())
+    named = dice_names(die for die in member.loadout if die != ORDINARY.name)
     badge = BADGES.get(member.badge or "")
     brought = " and ".join(filter(None, [named, f"the {badge.title} badge" if badge else ""]))
     return f" with {brought}" if brought else ""

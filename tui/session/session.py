@@ -16,11 +16,10 @@ from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Entry, Keep
 from farkle.game.history import Step
 from farkle.game.state import State
-from farkle.game.table import Table
+from farkle.game.table import USUAL_BOT, Table
 from farkle.rooms.bot_runner import MakeBot, in_background
 from farkle.rooms.commands import ThrowDice
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.rivals import USUAL_BOT
 from farkle.rooms.room import NewGame, News, Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import all_ordinary

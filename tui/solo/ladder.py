@@ -1,6 +1,5 @@
 """`farkle ladder`: the tavern's rivals, met one by one from the weakest."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -16,10 +15,10 @@ from farkle.results import Result
 from farkle.rooms.local import seats_for
 from farkle.rooms.mode import Mode
 from farkle.rooms.rivals import LADDER, LADDER_RULES, Rival, rival_called
+from farkle.rulebook.dice import dice_names
 from farkle.storage import store
 from farkle.storage.record import new_setup
 from farkle.text import listed, quoted, same_name
-from farkle.words.narration import short_name
 from tui.console.output import Output, grid, heading
 from tui.console.prompts import ask
 from tui.console.theme import Look
@@ -76,7 +75,7 @@ def _page(ladder: Ladder, look: Look) -> Iterator[RenderableType]:
     table = grid(look, ">#", "Rival", "Style", "Loaded dice", "You")
     for n, rung in enumerate(ladder.rungs, 1):
         name = rung.rival.capitalize()
-        dice = ", ".join(f"{short_name(die)} x{count}" for die, count in Counter(rung.dice).items())
+        dice = dice_names(rung.dice)
         record = "next" if rung.rival == ladder.next else "locked"
         record = f"won {rung.won}/{rung.won + rung.lost}" if rung.won else record
         if look.plain:

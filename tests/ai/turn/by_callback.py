@@ -8,8 +8,9 @@ from heapq import heappop, heappush
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
 from ai.turn.flow import UNHEARD_OF, Flow
 from ai.turn.stakes import StakeValues
-from farkle.rulebook.odds import dice_after, throw_classes
+from farkle.rulebook.odds import throw_classes
 from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import left_after
 
 Play = namedtuple("Play", "points size bank")
 Chooser = Callable[[int, int, tuple], Play]  # from the stake, dice thrown and choices
@@ -31,7 +32,7 @@ def follow(rules: Rules, policy: Chooser, negligible: float = UNHEARD_OF) -> Flo
             elif (play := policy(stake, count, kind.choices)).bank:
                 expected += chance * (stake + play.points)
             else:
-                there = stake + play.points, dice_after(rules, count, play.size)
+                there = stake + play.points, left_after(rules, count, play.size)[0]
                 if there not in visits:
                     heappush(waiting, there)
                 visits[there] = visits.get(there, 0.0) + chance
@@ -45,7 +46,7 @@ def best_of(values: StakeValues) -> Chooser:
     def choose(stake, count, choices):
         moves = []
         for points, size in choices:
-            after, left = stake + points, dice_after(rules, count, size)
+            after, left = stake + points, left_after(rules, count, size)[0]
             moves.append((throw(after, values.graph.taken(left)), False, points, size))
             if after >= values.terms.minimum and (size < count or rules.hot_dice == "may"):
                 moves.append((after, True, points, size))

@@ -1,6 +1,7 @@
 import asyncio
 import csv
 import json
+import os
 import random
 import threading
 from collections import Counter
@@ -11,6 +12,7 @@ from click.testing import CliRunner
 
 import cli
 from farkle import PRESETS, BadInput, Roll, load_rules
+from farkle.game.actions import Total
 from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
 from farkle.rooms.bot_runner import safe_move
@@ -89,6 +91,14 @@ def test_a_game_on_auto_is_not_the_persons():
     table = play_out(table_for(CLASSIC), [safe_move] * 2, seed=1)
     careers = gather([digest(table), digest(table, (99, 0))]).careers
     assert (careers["ann"].games, careers["ann"].turns, careers["bob"].games) == (0, 0, 1)
+
+
+def test_of_two_copies_as_full_the_records_count_the_one_that_the_stats_do():
+    first = saved("900")
+    os.utime(saves_folder() / f"{first.setup.id}.jsonl", (1e9, 1e9))
+    (saves_folder() / "copy.jsonl").write_bytes(record.encode(Table(first.setup, [Total(500)])))
+    assert players()["Ann"]["best_turn"] == 500
+    assert "A new record: Ann's turn of 1,000 beats 500." in broken(saved("1000"))
 
 
 def test_the_spreadsheets_points_add_up_to_the_scores():

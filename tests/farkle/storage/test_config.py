@@ -53,6 +53,7 @@ def test_the_target_goes_with_the_usual_rules_until_it_is_unset():
         ("rules bax", "box"),
         ("bot rooky", "rookie"),
         ("address router", "like 192.168"),
+        ("address 224.0.0.1", "one machine's"),
         ("name \u3164", "can be seen"),
     ],
 )
@@ -69,6 +70,12 @@ def test_a_bad_setting_in_the_file_is_named_and_can_be_put_right(file):
         load_config()
     run("config", "theme", "Dark")
     assert load_config() == Config(plain=True, theme="dark")
+
+
+@pytest.mark.parametrize("address", ["localhost", "0.0.0.0"])
+def test_the_address_may_be_any_that_the_flag_takes(address):
+    run("config", "address", address)
+    assert load_config().address == address
 
 
 def test_a_windows_path_keeps_its_backslashes(file):
