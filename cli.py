@@ -19,6 +19,7 @@ from typing import Any, get_args
 
 import click
 
+from ai.loadouts import MOST_SHOWN
 from farkle import __version__
 from farkle.errors import BadInput, FarkleError
 from farkle.game.position import Standings, with_dice
@@ -573,7 +574,7 @@ def solve(
 @options.with_rules
 @option("--against LOADOUT", str, "Rank the best by their chance of beating these dice.")
 @seat_options.badge_names
-@option("--top N", Number(1, 1000), "How many loadouts to show. By default 10.", default=10)
+@option("--top N", Number(1, MOST_SHOWN), "How many loadouts to show. By default 10.", default=10)
 @flag("--exhaustive", "Try every loadout, however many there are.")
 @options.with_output
 def loadout(

@@ -41,6 +41,16 @@ def quoted(text: str) -> str:
     return "'" + printable(text[:40]) + ("...'" if len(text) > 40 else "'")
 
 
+def shortened(text: str) -> str:
+    """What someone's code said, made safe and short enough to repeat in a message."""
+    return printable(text[:200])
+
+
+def cause_of(error: BaseException) -> str:
+    """An error from code that is not farkle's."""
+    return shortened(f"{type(error).__name__}: {error}")
+
+
 def must_be(name: str, wanted: str, given: object) -> BadInput:
     return BadInput(f"{name} must be {wanted}; not {quoted(str(given))}.")
 
@@ -98,8 +108,12 @@ def yes_or_no(text: str) -> bool | None:
     return False if word in ("no", "n", "off", "false", "0", "none") else None
 
 
-def throw_count(count: int) -> str:
-    return "1 throw" if count == 1 else f"{count} throws"
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def dice_count(count: int) -> str:
+    return plural(count, "die", "dice")
 
 
 def percent(share: float, places: int | None = None) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from ai import Progress
 from ai.api.shared import as_check, playable_rules, reporting
+from ai.loadouts import MOST_SHOWN
 from farkle.arguments import (
     AnyBadge,
     AnyDice,
@@ -209,7 +210,7 @@ def best_loadouts(
     """The best dice to bring, like `farkle loadout`."""
     from ai.loadouts import best
 
-    rules, top = playable_rules(rules), whole("top", top, 1, best.MOST_SHOWN)
+    rules, top = playable_rules(rules), whole("top", top, 1, MOST_SHOWN)
     owned = inventory if isinstance(inventory, os.PathLike) else as_dice("inventory", inventory)
     rival = None if against is None else as_dice("against", against)
     with reporting(progress) as tell:

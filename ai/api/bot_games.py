@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-import secrets
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Real
 from typing import TYPE_CHECKING
 
-from ai import Progress, part_of
-from ai.api.shared import as_check, playable_rules, reporting
+from ai import Progress
+from ai.api.shared import as_check, in_stages, playable_rules, reporting
 from ai.players.registry import NamedBot
 from farkle.arguments import (
     AnyBadge,
@@ -23,7 +22,7 @@ from farkle.arguments import (
     whole,
 )
 from farkle.errors import BadInput
-from farkle.game.state import MOST_PLAYERS, MOST_SEATS, Bot
+from farkle.game.state import MOST_PLAYERS, Bot, check_seats_for
 from farkle.game.table import USUAL_BOT
 from farkle.text import must_be
 
@@ -65,8 +64,9 @@ def _lineup(bots: Iterable[str | Bot]) -> tuple[tuple[str, ...], dict[int, Bot]]
             names.append(getattr(inner, "__name__", type(inner).__name__))
         else:
             raise must_be("each of bots", "a name or a function", given)
-    if not 1 <= len(names) <= MOST_SEATS:
-        raise BadInput(f"bots must have from 1 to {MOST_SEATS} bots, not {len(names)}.")
+    if not names:
+        raise BadInput("bots must have at least one bot.")
+    check_seats_for(len(names), "bots")
     return tuple(names), functions
 
 
@@ -86,12 +86,12 @@ def simulate(
 ) -> Simulation:
     """Play bots against each other, like `farkle simulate`. A bot is a name or any callable."""
     from ai.length.forecast import solitaire_scores
-    from ai.selfplay.match import Match
+    from ai.selfplay.match import Match, seed_or_any
     from ai.simulator import run
     from ai.simulator.summary import summary
 
     rules, (names, functions) = playable_rules(rules), _lineup(bots)
-    seed = secrets.randbelow(10**9) if seed is None else whole("seed", seed)
+    seed = seed_or_any(None if seed is None else whole("seed", seed))
     games = None if games is None else whole("games", games, 1)
     jobs = None if jobs is None else whole("jobs", jobs, 1)
     over = None if over is None else whole("over", over)
@@ -99,21 +99,13 @@ def simulate(
         raise must_be("scheduler", "an address like tcp://10.0.0.5:8786", scheduler)
     dice = as_loadouts(rules, loadouts, len(names))
     worn = as_badges(rules, badges, len(names))
-    matches = [Match(rules, names, seed, fixed_seats, dice, functions, worn)]
+    match = Match(rules, names, seed, fixed_seats, dice, functions, worn)
     with _same_path(), reporting(progress) as tell:
-        run.check_bots(matches)
-        solving = 0.5 if "perfect" in matches[0].kinds and scheduler is None else 0
-        if solving:
-            run.prepare_bots(matches, part_of(tell, 0, solving))
+        stages = in_stages(tell)
         played = run.simulate(
-            matches,
-            games or run.usual_games(matches),
-            jobs=jobs,
-            scheduler=scheduler,
-            progress=part_of(tell, solving, 1),
-            keep_partial=False,
+            [match], games, jobs=jobs, scheduler=scheduler, stages=stages, keep_partial=False
         )
-        return summary(matches[0], played, over, solitaire_scores(matches[0]))
+        return summary(match, played, over, solitaire_scores(match))
 
 
 def length(
@@ -131,10 +123,10 @@ def length(
 ) -> GameLength:
     """How long a game takes, like `farkle length`: by default `classic`, played like `solved`."""
     from ai.length import game_length
-    from ai.selfplay.match import Match
+    from ai.selfplay.match import Match, seed_or_any
 
     players, check = whole("players", players, 1, MOST_PLAYERS), as_check(check)
-    seed = secrets.randbelow(10**9) if seed is None else whole("seed", seed)
+    seed = seed_or_any(None if seed is None else whole("seed", seed))
     if turn_seconds is not None:
         if not (isinstance(turn_seconds, Real) and 0 < turn_seconds <= game_length.LONGEST_TURN):
             raise must_be("turn_seconds", "more than 0, and no more than a day", turn_seconds)
@@ -147,8 +139,8 @@ def length(
         if not isinstance(board, (str, os.PathLike)):
             raise must_be("board", "a board's name or a path", board)
         with reporting(progress) as tell:
-            source = os.fspath(board)
-            return game_length.board_length(source, players, check, seed, turn_seconds, tell)
+            source, stages = os.fspath(board), in_stages(tell)
+            return game_length.board_length(source, players, check, seed, turn_seconds, stages)
     if not (bot is None or isinstance(bot, str) or callable(bot)):
         raise must_be("bot", "a name or a function", bot)
     rules = playable_rules("classic" if rules is None else rules)
@@ -157,6 +149,4 @@ def length(
     dice, worn = as_loadouts(rules, loadouts, players), as_badges(rules, badges, players)
     match = Match(rules, names * players, seed, True, dice, seats, worn)
     with _same_path(), reporting(progress) as tell:
-        solving = 0.5 if "perfect" in match.kinds else 0
-        game_length.prepare(match, check, part_of(tell, 0, solving))
-        return game_length.farkle_length(match, check, turn_seconds, part_of(tell, solving, 1))
+        return game_length.farkle_length(match, check, turn_seconds, in_stages(tell))

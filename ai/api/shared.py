@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ai import Progress
+from ai import SOLVING, Progress, Stages, part_of
 from farkle.arguments import AnyRules, as_rules, whole
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
@@ -33,3 +33,17 @@ def reporting(progress: Progress | None) -> Iterator[Progress]:
 
     yield tell
     tell(1.0)
+
+
+def in_stages(progress: Progress) -> Stages:
+    """One share for all the stages: a solve, if there is one, takes the first half."""
+    start = 0.0
+
+    @contextmanager
+    def stage(name: str) -> Iterator[Progress]:
+        nonlocal start
+        end = 0.5 if name == SOLVING else 1.0
+        yield part_of(progress, start, end)
+        start = end
+
+    return stage

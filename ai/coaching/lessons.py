@@ -1,12 +1,12 @@
 """The one habit that cost a player most in a game, put as a lesson."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ai.coaching.decision import Decision as Mistake
+from ai.coaching.wording import faced
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.notation import spell
-from farkle.rulebook.dice import spell_dice
 
 
 def habit(played: Decision, best: Decision) -> str:
@@ -29,20 +29,26 @@ def habit(played: Decision, best: Decision) -> str:
     return "look again at which dice you keep"
 
 
-def lesson(mistakes: Sequence[Mistake]) -> str:
-    """The costliest habit behind these mistakes, and the worst example of it."""
-    habits: dict[tuple[int, str], list[Mistake]] = defaultdict(list)
+def costliest_habit(mistakes: Iterable[Mistake]) -> tuple[str, list[Mistake]]:
+    """The advice that would have saved most, and the mistakes that it would have prevented."""
+    habits: dict[str, list[Mistake]] = defaultdict(list)
     for mistake in mistakes:
-        habits[mistake.state.seat, habit(mistake.played, mistake.best)].append(mistake)
-    (_, advice), cases = max(habits.items(), key=lambda row: sum(each.cost for each in row[1]))
+        habits[habit(mistake.played, mistake.best)].append(mistake)
+    return max(habits.items(), key=_total_cost)
+
+
+def _total_cost(found: tuple[str, list[Mistake]]) -> float:
+    return sum(each.cost for each in found[1])
+
+
+def lesson(mistakes: Sequence[Mistake]) -> str:
+    """The costliest habit of any one player, and the worst example of it."""
+    seats = dict.fromkeys(each.state.seat for each in mistakes)
+    by_seat = ([each for each in mistakes if each.state.seat == seat] for seat in seats)
+    advice, cases = max(map(costliest_habit, by_seat), key=_total_cost)
     worst = max(cases, key=lambda mistake: mistake.cost)
     state = worst.state
-    if state.showing:
-        stake = f"had {state.stake:,} and " if state.stake else ""
-        facing = f"{stake}threw {spell_dice(state.showing)}"
-    else:
-        facing = "were offered the last player's points"
     return (
-        f"{state.player.name}: {advice}. In round {state.round} you {facing}. "
+        f"{state.player.name}: {advice}. In round {state.round} you {faced(state)}. "
         f'You chose "{spell(worst.played)}", but "{spell(worst.best)}" was better.'
     )

@@ -10,7 +10,7 @@ from farkle.game.notation import spell
 from farkle.game.refusals import why_lost
 from farkle.game.state import State, options, throw_risk
 from farkle.rulebook.dice import spell_dice
-from farkle.text import listed, percent
+from farkle.text import dice_count, listed, percent
 
 _SMALL_RISK = 0.25
 
@@ -54,7 +54,7 @@ def risk_after(state: State, move: Decision) -> float | None:
 def _risk(state: State, move: Option) -> str:
     """Such as `a 28% farkle risk on 3 dice`."""
     left = _left(state, move)
-    dice, risk = "1 die" if left == 1 else f"{left} dice", risk_after(state, move.action) or 0.0
+    dice, risk = dice_count(left), risk_after(state, move.action) or 0.0
     figure = percent(risk)
     article = "an" if figure.startswith(("8", "11%", "18%")) else "a"
     return f"{article} {figure} farkle risk on {dice}" if risk else f"no farkle risk on {dice}"

@@ -5,12 +5,12 @@ from ai.chances.fetch import is_solved, unasked
 from ai.coaching.decision import Decision
 from ai.coaching.evaluators import ByPoints
 from ai.coaching.review import Review, judged
+from ai.coaching.wording import faced, in_points
 from ai.solver.grid import estimate
-from ai.turn.measures import A_WIN
 from farkle.game import actions
 from farkle.game.actions import Bank, Keep, Take
+from farkle.game.notation import spell_lettered
 from farkle.game.table import Table
-from farkle.rulebook.dice import spell_dice
 from farkle.text import percent
 
 WORST_CHOICES = 2
@@ -41,8 +41,8 @@ def _luck(luck: float, by_chance: bool) -> str:
         return "Your luck was about average."
     verdict = "You were lucky" if luck > 0 else "You were unlucky"
     if not by_chance:
-        than = "more" if luck > 0 else "less"
-        return f"{verdict}: your throws were worth {_points(abs(luck))} {than} than average."
+        points, than = in_points(abs(luck)), "more" if luck > 0 else "less"
+        return f"{verdict}: your throws were worth about {points} {than} than average."
     if abs(luck) >= 1:  # a lead can be won and lost many times over
         return f"{verdict}: your throws were enough to {'win' if luck > 0 else 'lose'} a game."
     change = f"added {percent(luck)} to" if luck > 0 else f"took {percent(-luck)} off"
@@ -50,29 +50,23 @@ def _luck(luck: float, by_chance: bool) -> str:
 
 
 def _choice(choice: Decision, by_chance: bool) -> str:
-    state = choice.state
-    if state.offer:
-        facing = f"were offered {state.offer.stake:,}"
-    else:
-        stake = f" with {state.stake:,} at stake" if state.stake else ""
-        facing = f"threw {spell_dice(state.showing)}{stake}"
-    cost = choice.cost
-    gain = f"{percent(cost)} to your chance of winning" if by_chance else _points(cost)
+    state, cost = choice.state, choice.cost
+    gain = f"{percent(cost)} to your chance of winning" if by_chance else f"about {in_points(cost)}"
     (did, _), (_, doing) = _move(choice.played), _move(choice.best)
-    return f"In round {state.round} you {facing} and {did}, but {doing} would have added {gain}."
+    return (
+        f"In round {state.round} you {faced(state)} and {did}, but {doing} would have added {gain}."
+    )
 
 
 def _move(move: actions.Decision) -> tuple[str, str]:
     """As it was done, and as it might have been."""
     match move:
-        case Keep(dice):
-            return f"kept {spell_dice(dice)}", f"keeping {spell_dice(dice)} and throwing on"
-        case Bank(dice):
-            return f"banked {spell_dice(dice)}", f"banking {spell_dice(dice)}"
+        case Keep(dice, which):
+            kept = spell_lettered(dice, which)
+            return f"kept {kept}", f"keeping {kept} and throwing on"
+        case Bank(dice, which):
+            kept = spell_lettered(dice, which)
+            return f"banked {kept}", f"banking {kept}"
         case Take():
             return "took it", "taking it"
     return "started fresh", "starting fresh"
-
-
-def _points(wins: float) -> str:
-    return f"about {round(wins * A_WIN, -1):,.0f} points"

@@ -1,12 +1,12 @@
 """How a game will go: exactly where a chain can say, and by simulation otherwise."""
 
-from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
 
+from ai import Stages, unwatched
 from ai.length.markov import Lengths, TooLong, observed
 from ai.length.score_chain import exact_lengths, exact_scores
 from ai.players.builtin import Rookie
@@ -16,7 +16,6 @@ from ai.selfplay.match import Match
 from ai.simulator.run import in_kernel, rough_turns, simulate
 from farkle.errors import FarkleError
 from farkle.game.state import Bot
-from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Ending, Rules
 from farkle.text import listed
 
@@ -81,7 +80,7 @@ def _enough_games(match: Match) -> int:
     points = _POINTS_BY_KERNEL if in_kernel(match) else _POINTS_BY_ENGINE
     if match.unknown_to_chain:  # where the bots have more tables to fill
         points //= 4
-    if match.kinds[0] == "perfect":
+    if match.needs_solution:
         points = _POINTS_BY_PLAN if in_kernel(match) else _POINTS_BY_ENGINE // 20
     length = 500 * match.rules.rounds or match.rules.target
     games = points // (max(length, 2000) * len(match.bots))
@@ -113,25 +112,14 @@ def _exactly(match: Match) -> tuple[Lengths | None, str]:
         return None, _TOO_LARGE
 
 
-def forecast(
-    rules: Rules,
-    name: str,
-    players: int,
-    *,
-    check: int | None = None,
-    seed: int = 0,
-    progress: Callable[[float], None] = lambda share: None,
-    loadouts: Sequence[Loadout] = (),
-    function: Bot | None = None,
-) -> Forecast:
-    """If the bot is given as a `function`, the name only labels it."""
-    functions = dict.fromkeys(range(players), function) if function else {}
-    match = Match(rules, (name,) * players, seed, True, tuple(loadouts), functions)
+def forecast(match: Match, check: int | None = None, stages: Stages = unwatched) -> Forecast:
+    """For a match in which every seat has the same bot, and the seats are fixed."""
+    rules, players = match.rules, len(match.bots)
     exact, why = _exactly(match)
     ending = _ending(rules)
     if exact and not check:
         return Forecast(exact, ending)
-    tally = simulate([match], check or _enough_games(match), progress=progress).tallies[0]
+    tally = simulate([match], check or _enough_games(match), stages=stages).tallies[0]
     sample = Sample(tally.turns, players)
     whole = observed(tally.all_turns, 1) if why and tally.all_turns else None
     return Forecast(exact or sample.lengths, ending, sample, why, whole)

@@ -3,14 +3,13 @@
 from dataclasses import field
 from typing import Any
 
-from ai import Progress
+from ai import PLAYING, Stages
 from ai.length.board import board_lengths, play_board
 from ai.length.board_file import load_board
 from ai.length.forecast import Forecast, Sample, forecast
 from ai.length.markov import Lengths
 from ai.selfplay.match import Match
 from ai.simulator import significance
-from ai.simulator.run import prepare_bots
 from ai.simulator.summary import interval
 from farkle.results import Result
 
@@ -46,26 +45,10 @@ class GameLength(Rounds):
     forecast: Forecast = field(repr=False)
 
 
-def prepare(match: Match, check: int | None, progress: Progress) -> None:
-    """Solve the game for a bot that needs it, unless no game will be played."""
-    if check or not match.rules.rounds:
-        prepare_bots([match], progress)
-
-
 def farkle_length(
-    match: Match, check: int | None, turn_seconds: float | None, progress: Progress
+    match: Match, check: int | None, turn_seconds: float | None, stages: Stages
 ) -> GameLength:
-    """For a match in which every seat has the same bot."""
-    found = forecast(
-        match.rules,
-        match.bots[0],
-        len(match.bots),
-        check=check,
-        seed=match.seed,
-        progress=progress,
-        loadouts=match.loadouts,
-        function=match.functions.get(0),
-    )
+    found = forecast(match, check, stages)
     return _result(found, turn_seconds or DICE_TURN_SECONDS, match.seed)
 
 
@@ -75,11 +58,13 @@ def board_length(
     check: int | None,
     seed: int,
     turn_seconds: float | None,
-    progress: Progress,
+    stages: Stages,
 ) -> GameLength:
     board = load_board(source)
     lengths = board_lengths(board, players)
-    sample = Sample(play_board(board, players, check, seed, progress), players) if check else None
+    with stages(PLAYING) as progress:
+        turns = play_board(board, players, check, seed, progress) if check else None
+    sample = Sample(turns, players) if turns else None
     return _result(Forecast(lengths, sample=sample), turn_seconds or BOARD_TURN_SECONDS, seed)
 
 

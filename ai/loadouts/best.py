@@ -23,7 +23,6 @@ from farkle.rulebook.scoring import rules_for
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import listed
 
-MOST_SHOWN = 1000
 MOST_STAKES = 4000  # below the target
 MOST_TRIED = 1_000_000  # loadouts, unless more are asked for
 _USUAL_STAKES = 80  # with more than these, each loadout takes longer, so fewer are tried

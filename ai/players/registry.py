@@ -16,7 +16,7 @@ from farkle.game.state import Bot, State
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.rivals import RIVALS, rival_called
 from farkle.rulebook.rules import MOST_POINTS
-from farkle.text import nearest, number, printable, quoted
+from farkle.text import cause_of, nearest, number, quoted
 
 _OWN = re.compile(r"((?:[^\W\d][\w-]*\.)*[^\W\d][\w-]*):([^\W\d]\w*)(?::([^:]+))?")
 
@@ -118,10 +118,6 @@ def _unknown(name: str) -> BadInput:
     return BadInput(f"There is no bot called {quoted(name)}. {advice}")
 
 
-def _cause(error: BaseException) -> str:
-    return printable(f"{type(error).__name__}: {error}"[:200])
-
-
 def _own_bot(name: str) -> Bot:
     if not (match := _OWN.fullmatch(name)) or ".py:" in name:
         raise _unknown(name)
@@ -130,7 +126,7 @@ def _own_bot(name: str) -> Bot:
         found = import_own(module)
     except (Exception, SystemExit) as error:  # a user's module can fail in any way
         missing = isinstance(error, ModuleNotFoundError) and error.name
-        cause = _cause(error)
+        cause = cause_of(error)
         if missing and f"{module}.".startswith(f"{missing}."):
             cause = f"there is no module {missing}, installed or in this folder"
         raise BadInput(f"The bot {quoted(name)} can't be loaded: {cause}.") from None
@@ -148,7 +144,7 @@ def _made_by(maker: Callable[..., object], name: str, setting: int) -> Bot:
     try:
         bot = maker(setting)
     except (Exception, SystemExit) as error:
-        raise BadInput(f"The bot {quoted(name)} can't be made: {_cause(error)}.") from None
+        raise BadInput(f"The bot {quoted(name)} can't be made: {cause_of(error)}.") from None
     if not callable(bot):
         raise BadInput(f"For {quoted(name)}, the function must take the number and return a bot.")
     return bot

@@ -1,6 +1,5 @@
 """Games played move by move through the engine, which any bot can do."""
 
-import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
 from functools import partial
@@ -16,6 +15,7 @@ from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results
 from ai.selfplay.own_bots import Asked, CheckedTurnBot, fail, fault, make_move
 from farkle.game.engine import apply, choose
 from farkle.game.state import Bot, State
+from farkle.threads import on_a_thread
 
 MOST_SECONDS_A_MOVE = 60.0
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 def supervised(work: Callable[[Watch], T]) -> T:
     """Work on a thread that can be left behind, since a user's bot may never return."""
-    outcome: Future[T] = Future()
+    outcome: Future[T] = Future()  # stands in, if Ctrl-C comes while the thread starts
     latest: tuple[str, Asked] | None = None
     abandoned = False
 
@@ -35,15 +35,8 @@ def supervised(work: Callable[[Watch], T]) -> T:
         if abandoned:
             raise CancelledError
 
-    def run() -> None:
-        try:
-            outcome.set_result(work(watch))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=run, daemon=True)
     try:
-        thread.start()
+        outcome = on_a_thread(lambda: work(watch))
         seen, checks = latest, 0
         while not wait([outcome], MOST_SECONDS_A_MOVE / 200).done:
             seen, checks = latest, checks + 1 if latest is seen else 0
@@ -95,7 +88,7 @@ class _Game:
                 if not own:
                     raise
                 fail(name, state, error)
-            state = apply(state, move)[0] if offered else make_move(state, name, move)
+            state = make_move(state, name, move)
         return state
 
 

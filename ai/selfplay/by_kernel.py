@@ -98,5 +98,5 @@ def warm_up(match: Match) -> None:
     small = Match(Rules(dice=2, target=100), ("myopic",), seed=0)
     play_games(small, range(2))
     lineup(small).store.find(np.zeros(1, np.int64))
-    if "perfect" in match.kinds:
+    if match.needs_solution:
         play_games(match, range(1))

@@ -78,11 +78,7 @@ class Lineup:
 
     def _about(self, place: int) -> tuple[int, ...]:
         match, bot = self.match, self.players[place]
-        same = [
-            (name, id(match.functions.get(n)), self.loadouts[n])
-            for n, name in enumerate(match.bots)
-        ]
-        alike = same.index(same[place])
+        alike = match.alike[place]
         if not (policy := policy_of(bot)):
             return arrays.TURN_BOT, alike, 0, False, True, bool(getattr(bot, "piggyback", None)), 0
         reads = policy.reads(match.rules, self.loadouts[place])

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from ai.compute.arrays import Ints
-from ai.players.registry import built_in, make_bot
+from ai.players.registry import BUILT_IN, built_in, make_bot
 from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Bot, State, new_game
 from farkle.rooms.rivals import own_dice
@@ -33,6 +33,11 @@ def as_played(name: str, seats: int) -> str:
 def _first_equal(rules: Rules) -> Rules:
     """Each chunk brings a worker a copy of the rules, and caches are quicker with the original."""
     return rules
+
+
+def seed_or_any(seed: int | None) -> int:
+    """A run always has a seed, which its report gives, so that it can be repeated."""
+    return secrets.randbelow(10**9) if seed is None else seed
 
 
 def bot_seed(luck: Any, place: Any) -> Any:
@@ -73,6 +78,17 @@ class Match:
         """Which built-in bot each is, or None for a user's own."""
         names = (as_played(name, len(self.bots)) for name in self.bots)
         return [None if n in self.functions else built_in(name) for n, name in enumerate(names)]
+
+    @property
+    def needs_solution(self) -> bool:
+        return any(kind and BUILT_IN[kind].needs_solution for kind in self.kinds)
+
+    @property
+    def alike(self) -> list[int]:
+        """For each bot, the place of the first that is the same bot with the same dice."""
+        players = enumerate(self.start().players)
+        same = [(self.bots[n], id(self.functions.get(n)), each.loadout) for n, each in players]
+        return [same.index(each) for each in same]
 
     @property
     def unknown_to_chain(self) -> list[str]:

@@ -2,16 +2,14 @@
 
 from typing import NoReturn, cast
 
-from farkle.errors import FarkleError, IllegalAction
-from farkle.game.actions import Bank, Keep, Take
-from farkle.game.engine import apply, choose
-from farkle.game.notation import spell
+from farkle.errors import FarkleError
+from farkle.game.actions import Bank, Decision, Keep, Take
+from farkle.game.bot_faults import after_bots_move, failure
+from farkle.game.engine import choose
 from farkle.game.state import Bot, State
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.scoring import keeps
 from farkle.text import printable
-
-_MOVES = (Keep, Bank)
 
 Asked = State | tuple[int, ...]  # what a bot is given, or what a bank rule is
 
@@ -27,25 +25,21 @@ def fault(name: str, state: Asked, what: str) -> BotFault:
         where = f"With {state.offer.stake:,} on offer"
     else:
         where = f"With {spell_dice(state.showing)} showing and {state.stake:,} at stake"
-    return BotFault(printable(f"{where}, the bot {name} {what[:300]}."))
+    return BotFault(printable(f"{where}, the bot {name} {what}."))
 
 
 def fail(name: str, state: Asked, error: BaseException) -> NoReturn:
     """Raises BotFault, for whatever a bot raised."""
     if isinstance(error, BotFault):
         raise error
-    raise fault(name, state, f"failed ({type(error).__name__}: {error})") from error
+    raise fault(name, state, failure(error)) from error
 
 
-def make_move(state: State, name: str, move: object) -> State:
+def make_move(state: State, name: str, move: Decision) -> State:
     """Raises BotFault unless the move is legal."""
-    if not isinstance(move, _MOVES):
-        raise fault(name, state, f"returned {move!r}, which is neither a Keep nor a Bank")
-    try:
-        return apply(state, move)[0]
-    except (IllegalAction, TypeError) as refusal:
-        why = str(refusal).rstrip(".")
-        raise fault(name, state, f"chose {spell(move)}, which was refused: {why}") from None
+    if isinstance(after := after_bots_move(state, move), str):
+        raise fault(name, state, after)
+    return after
 
 
 def is_cramped(state: State) -> bool:
@@ -84,7 +78,7 @@ class CheckedTurnBot:
     def __call__(self, state: State) -> Keep | Bank:
         seen = _TurnOnly(state)
         move, again = self._ask(state, seen), self._ask(state, seen)
-        if isinstance(move, _MOVES) and move != again:
+        if isinstance(move, (Keep, Bank)) and move != again:
             what = f"answered {move!r}, then {again!r}. A turn_bot must always give the same answer"
             raise fault(self._name, state, what)
         return move

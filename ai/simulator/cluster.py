@@ -2,10 +2,9 @@
 
 import logging
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, wait
+from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,8 @@ from ai.simulator.pools import Pool
 from farkle.errors import BadInput, FarkleError, install_command
 from farkle.rooms.bot_spec import BotSpec
 from farkle.storage.files import reason
-from farkle.text import quoted
+from farkle.text import cause_of, quoted
+from farkle.threads import on_a_thread
 from farkle.version import __version__
 
 CONNECT_SECONDS = 10
@@ -53,15 +53,7 @@ def _connect(address: str) -> Any:
 
 def _in_time(ask: Callable[..., Any], *args: object) -> Any:
     """Dask's client would wait for ever on a scheduler that has frozen."""
-    answer: Future[Any] = Future()
-
-    def wait_for_it() -> None:
-        try:
-            answer.set_result(ask(*args))
-        except BaseException as error:
-            answer.set_exception(error)
-
-    threading.Thread(target=wait_for_it, daemon=True).start()
+    answer = on_a_thread(lambda: ask(*args))
     if not wait([answer], MOST_SECONDS_TO_ANSWER).done:
         raise FarkleError(
             f"The Dask scheduler has not answered for {MOST_SECONDS_TO_ANSWER:g} seconds. "
@@ -132,7 +124,7 @@ def cluster(address: str, bots: Iterable[str], warn: Callable[[str], None]) -> I
         raise FarkleError(f"The connection to the scheduler at {address} was lost.") from None
     except Exception as error:  # whatever a remote machine raised
         raise FarkleError(
-            f"The cluster could not play the games ({type(error).__name__}: {str(error)[:300]}). "
+            f"The cluster could not play the games ({cause_of(error)}). "
             f"The scheduler and every worker need farkle {__version__} and the same Python."
         ) from None
     finally:

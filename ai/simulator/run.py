@@ -11,10 +11,9 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from ai import Progress
+from ai import PLAYING, SOLVING, Progress, Stages, unwatched
 from ai.compute.cores import cores
 from ai.players.bank_rule import BankRule
-from ai.players.registry import BUILT_IN
 from ai.players.turn_bot import TurnBot
 from ai.selfplay import by_engine
 from ai.selfplay.match import Match, MatchCounts
@@ -23,8 +22,7 @@ from ai.simulator import pools
 from ai.simulator.pools import Pool
 from farkle.errors import BadInput, FarkleError
 from farkle.game.state import Offer, changed
-from farkle.rulebook.odds import point_step, throws
-from farkle.rulebook.scoring import keeps
+from farkle.rulebook.odds import first_throws_points, point_step
 
 KERNEL_GAMES, PERFECT_GAMES, ENGINE_GAMES = 1_000_000, 100_000, 2000
 _PERFECT_ENGINE_GAMES = 200
@@ -65,42 +63,37 @@ def in_kernel(match: Match) -> bool:
 def rough_turns(match: Match) -> float:
     """The turns in one game, if each banked its first throw. It is only for sizing a run."""
     rules = match.rules
-    best = (
-        (ways, next(iter(keeps(rules, dice).values()), None)) for dice, ways in throws(rules.dice)
-    )
-    a_turn = sum(ways * paid.points for ways, paid in best if paid) / 6**rules.dice
+    a_turn = first_throws_points(rules) / 6**rules.dice
     return len(match.bots) * (rules.rounds or rules.target / max(a_turn, 1))
 
 
 def usual_games(matches: Sequence[Match]) -> int:
     """A few seconds' worth. It goes by no clock, so that a seed alone repeats a run."""
-    kinds = matches[0].kinds
+    solves = matches[0].needs_solution
     if not all(map(in_kernel, matches)):
-        slow = "perfect" in kinds and matches[0].unknown_to_chain
+        slow = solves and matches[0].unknown_to_chain
         games = _PERFECT_ENGINE_GAMES if slow else ENGINE_GAMES
     else:
-        games = PERFECT_GAMES if "perfect" in kinds else KERNEL_GAMES
+        games = PERFECT_GAMES if solves else KERNEL_GAMES
         games = games if len(matches) == 1 else games // 10
     if (turns := rough_turns(matches[0])) > _LONG_GAME:
         return max(int(float(f"{games * 100 / turns:.1g}")), 2)
     return games
 
 
-def check_bots(matches: Sequence[Match]) -> None:
+def _check_bots(matches: Sequence[Match]) -> None:
     """Raises BadInput for a name that makes no bot."""
     for match in matches:
         for place in range(len(match.bots)):
             match.bot(place)
 
 
-def prepare_bots(matches: Sequence[Match], progress: Progress) -> None:
-    """Solve the game first, if `perfect` is to play. Raises BadInput if it is too large."""
-    for match in matches:
-        if any(kind and BUILT_IN[kind].needs_solution for kind in match.kinds):
-            from ai.chances.fetch import prepare
+def _solve_for(match: Match, progress: Progress) -> None:
+    """Raises BadInput if the game is too large."""
+    from ai.chances.fetch import prepare
 
-            for first in set(match.seating(range(len(match.bots)))[:, 0].tolist()):
-                prepare(match.start(first), progress)
+    for first in set(match.seating(range(len(match.bots)))[:, 0].tolist()):
+        prepare(match.start(first), progress)
 
 
 def play_chunk(match: Match, games: range) -> tuple[MatchCounts, float]:
@@ -199,30 +192,39 @@ def _local_pool(
 
 def simulate(
     matches: Sequence[Match],
-    games: int,
+    games: int | None = None,
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: Progress = lambda share: None,
+    stages: Stages = unwatched,
     warn: Callable[[str], None] = lambda text: None,
     keep_partial: bool = True,
 ) -> Run:
-    """So many games of each match. After Ctrl-C, the games so far if `keep_partial`."""
-    check_bots(matches)
+    """So many games of each match, after any solve that a bot needs.
+
+    After Ctrl-C, the games so far if `keep_partial`.
+    """
+    _check_bots(matches)
+    games = games or usual_games(matches)
+    if scheduler is None and (unsolved := [match for match in matches if match.needs_solution]):
+        with stages(SOLVING) as progress:
+            for match in unsolved:
+                _solve_for(match, progress)
     dealer, interrupted, began = _Dealer(matches, games), False, time.perf_counter()
     try:
-        progress(0)
-        if scheduler is None:
-            if all(map(in_kernel, matches)):
-                progress = _compile(matches[0], progress)
-            place = _local_pool(matches, games, jobs)
-        else:
-            from ai.simulator.cluster import cluster
+        with stages(PLAYING) as progress:
+            progress(0)
+            if scheduler is None:
+                if all(map(in_kernel, matches)):
+                    progress = _compile(matches[0], progress)
+                place = _local_pool(matches, games, jobs)
+            else:
+                from ai.simulator.cluster import cluster
 
-            place = cluster(scheduler, {name for match in matches for name in match.bots}, warn)
-        with place as pool:
-            began = time.perf_counter()
-            dealer.play(pool, progress)
+                place = cluster(scheduler, {name for each in matches for name in each.bots}, warn)
+            with place as pool:
+                began = time.perf_counter()
+                dealer.play(pool, progress)
     except KeyboardInterrupt:
         if not keep_partial:
             raise

@@ -78,9 +78,7 @@ def bot_record(match: Match, tally: MatchCounts, bot: int, over: int | None) -> 
 
 def is_level(match: Match) -> bool:
     """Are the true win rates surely equal? They are if one bot takes every seat in turn."""
-    players = enumerate(match.start().players)
-    alike = {(match.bots[n], id(match.functions.get(n)), player.loadout) for n, player in players}
-    return len(alike) == 1 and not match.fixed_seats
+    return not any(match.alike) and not match.fixed_seats
 
 
 def summary(

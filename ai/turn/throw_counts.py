@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
-from math import erfc, sqrt
 
 from farkle.rulebook.banking import bankable, limits_banks
 from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Loadout
-from farkle.rulebook.odds import arrangements, risk, throws
+from farkle.rulebook.odds import arrangements, risk, throws, with_another_die
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import FACES, hands, is_toxic, keeps
+from farkle.statistics.fair_dice import count_p
 
 _SHAPES = {
     "3_alike": ("AAA", "AAAB", "AAABB", "AAABC", "AAABBC", "AAABCD"),
@@ -24,6 +24,7 @@ _SHAPES = {
 # Counted only where the rules pay them, and wherever their dice show.
 _OTHER_HANDS = ("low straight", "high straight", "four and a pair", "full house")
 _THROWS_AT_ONCE = 1 << 20
+_LEAST_VARIANCE = 9  # of a count that the bell curve can describe
 
 
 def pattern(dice: Dice) -> str:
@@ -108,14 +109,8 @@ def _counts(rules: Rules, seen: tuple[tuple[Dice, int], ...], fair: bool) -> Cou
     )
 
 
-def _weighted_throws(dice: Loadout) -> Counter[Dice]:
-    ways: Counter[Dice] = Counter({(): 1})
-    for die in dice:
-        before, ways = ways, Counter[Dice]()
-        for throw, times in before.items():
-            for side, weight in zip(SIDES, die.weights, strict=True):
-                ways[tuple(sorted((*throw, side)))] += times * weight
-    return +ways
+def _weighted_throws(dice: Loadout) -> dict[Dice, int]:
+    return with_another_die(_weighted_throws(dice[1:]), dice[0].weights) if dice else {(): 1}
 
 
 def exact_counts(rules: Rules, count: int, dice: Loadout = ()) -> Counts:
@@ -172,7 +167,5 @@ def thrown_counts(
 
 def surprise(hits: int, tries: int, chance: float) -> float:
     """How likely luck is to stray at least so far from the expected count, roughly."""
-    spread = sqrt(tries * chance * (1 - chance))
-    if spread < 3:  # too few for the bell curve to describe
-        return 1.0
-    return erfc(max(abs(hits - tries * chance) - 0.5, 0) / spread / sqrt(2))
+    mean, variance = tries * chance, tries * chance * (1 - chance)
+    return count_p(hits, mean, variance) if variance >= _LEAST_VARIANCE else 1.0

@@ -24,7 +24,7 @@ from farkle.rulebook.scoring import (
     worth,
 )
 from farkle.rulebook.totals import can_gain
-from farkle.text import listed, throw_count
+from farkle.text import dice_count, listed, plural
 
 _FACES = frozenset(FACES)
 
@@ -51,7 +51,7 @@ def bad_roll(state: State, roll: Roll) -> str | None:
         return "First keep or bank some of the dice that are showing."
     uncounted = state.taken is not None and not state.taken.dice_left
     if len(dice) != state.dice_left and not (uncounted and 0 < len(dice) < state.dice_left):
-        due = "1 die" if state.dice_left == 1 else f"{state.dice_left} dice"
+        due = dice_count(state.dice_left)
         advice = ' To piggyback, type "take" first.' if state.offer else ""
         return f"This throw needs {due}, not {len(dice)}.{advice}"
     if state.player.loadout or roll.which:
@@ -188,7 +188,7 @@ def bad_total(state: State, points: int) -> str | None:
     if state.stake:
         return f"With {state.stake:,} already kept, this turn can't total {points:,}."
     if limit := state.rules.throws:
-        return f"No turn of at most {throw_count(limit)} can bank exactly {points:,}."
+        return f"No turn of at most {plural(limit, 'throw')} can bank exactly {points:,}."
     return f"No turn makes exactly {points:,} under these rules."
 
 

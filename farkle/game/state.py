@@ -273,6 +273,11 @@ def check_room_for(players: int) -> None:
         raise BadInput(f"A game has room for {MOST_PLAYERS} players.")
 
 
+def check_seats_for(count: int, who: str) -> None:
+    if count > MOST_SEATS:
+        raise BadInput(f"A table has {MOST_SEATS} seats, and that is {count} {who}.")
+
+
 def _with_scores(
     rules: Rules, players: tuple[Player, ...], scores: Sequence[int]
 ) -> tuple[Player, ...]:

@@ -1,18 +1,18 @@
 """Asking a bot for its move, such that no bot can stall the screen or wedge the table."""
 
 import asyncio
-import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from typing import TypeVar
 
 from farkle.errors import FarkleError
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Decision, Fresh
-from farkle.game.engine import apply, choose, legal_actions
+from farkle.game.bot_faults import after_bots_move, failure
+from farkle.game.engine import choose, legal_actions
 from farkle.game.state import Bot, State
 from farkle.rooms.bot_spec import BotSpec
 from farkle.text import printable
+from farkle.threads import on_a_thread
 
 T = TypeVar("T")
 MakeBot = Callable[[str], Bot]  # from a bot's name; quick, and raises BadInput
@@ -32,17 +32,7 @@ class Job(Frozen):
 
 async def in_background(work: Callable[[], T]) -> T:
     """Like asyncio.to_thread, but work that is stuck never holds up the program's exit."""
-    result: Future[T] = Future()
-    result.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(result)
+    return await asyncio.wrap_future(on_a_thread(work))
 
 
 def safe_move(state: State) -> Decision:
@@ -55,21 +45,14 @@ def checked_move(bot: Bot, state: State) -> tuple[Decision, str | None]:
     """A legal move, and what went wrong if it had to be made for the bot."""
     try:
         move = choose(bot, state)
-        if legal := _as_legal(move, state):
-            return legal, None
-        fault = f"chose {move!r}, which is not a legal move"
-    except (Exception, SystemExit) as error:  # a user's own bot can fail in any way
-        fault = f"failed ({type(error).__name__}: {error})"
+        if not isinstance(fault := after_bots_move(state, move), str):
+            # The listed move holds plain numbers, where a bot's own may hold numpy's.
+            return next((legal for legal in legal_actions(state) if legal == move), move), None
+    except BaseException as error:  # a user's own bot can fail in any way, and no Ctrl-C comes here
+        fault = failure(error)
     return safe_move(state), printable(
-        f"{state.player.name}'s bot {fault[:200]}, so a safe move is made for it."
+        f"{state.player.name}'s bot {fault}. So a safe move is made for it."
     )
-
-
-def _as_legal(move: Decision, state: State) -> Decision | None:
-    if state.which and isinstance(move, Decision):  # of equal dice, only one choice is listed
-        apply(state, move)
-        return move
-    return next((legal for legal in legal_actions(state) if legal == move), None)
 
 
 Think = Callable[[Bot, State], Awaitable[tuple[Decision, str | None]]]  # as `checked_move` answers

@@ -1,10 +1,11 @@
 """Exact counts of what dice can show, and of the choices that a throw leaves."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, gcd, prod
+from typing import TypeVar
 
 from farkle.frozen import Frozen
 from farkle.rulebook.banking import bankable, may_bank
@@ -14,6 +15,7 @@ from farkle.rulebook.scoring import FACES, Sets, hands, is_farkle, keeps
 from farkle.text import must_be
 
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes
+Weight = TypeVar("Weight", int, float)  # a number of ways, or a chance
 
 
 class ThrowClass(Frozen):
@@ -50,17 +52,30 @@ def farkle_chance(rules: Rules, count: int) -> float:
     return farkle_ways(rules, int(count)) / float(6**count)
 
 
+def first_throws_points(rules: Rules) -> int:
+    """The most that a throw of all the dice pays, summed over every way to throw them."""
+    return sum(
+        ways * max((paid.points for paid in keeps(rules, dice).values()), default=0)
+        for dice, ways in throws(rules.dice)
+    )
+
+
+def with_another_die(before: Mapping[Dice, Weight], sides: Iterable[Weight]) -> dict[Dice, Weight]:
+    """The weight of each throw, once it has one more die, whose sides have these weights."""
+    weights = [(face, weight) for face, weight in zip(SIDES, sides, strict=True) if weight]
+    after: dict[Dice, Weight] = {}
+    rest: Dice
+    for rest, so_far in before.items():
+        for face, weight in weights:
+            throw = tuple(sorted((*rest, face)))
+            after[throw] = after.get(throw, 0) + so_far * weight
+    return after
+
+
 @lru_cache(maxsize=256)
 def throw_chances(dice: tuple[Die, ...]) -> Mapping[Dice, float]:
     """The chance of each throw of these dice, whichever die shows which face."""
-    if not dice:
-        return {(): 1.0}
-    sides = [(face, chance) for face, chance in zip(SIDES, dice[0].chances, strict=True) if chance]
-    chances: defaultdict[Dice, float] = defaultdict(float)
-    for rest, before in throw_chances(dice[1:]).items():
-        for face, chance in sides:
-            chances[tuple(sorted((*rest, face)))] += before * chance
-    return dict(chances)
+    return with_another_die(throw_chances(dice[1:]), dice[0].chances) if dice else {(): 1.0}
 
 
 @lru_cache(maxsize=4096)

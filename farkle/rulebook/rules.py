@@ -26,6 +26,7 @@ from farkle.rulebook.values import (
 )
 from farkle.rulebook.values import MOST_POINTS as MOST_POINTS
 from farkle.rulebook.values import Dice as Dice
+from farkle.text import plural
 
 MOST_THROWS = 10  # that `throws` can allow
 
@@ -394,6 +395,6 @@ def _presets_like(rules: Rules) -> tuple[str, ...]:
 
 def title(rules: Rules) -> str:
     """A few words for a heading, such as `classic rules, to 1,000`."""
-    rounds = "1 round" if rules.rounds == 1 else f"{rules.rounds} rounds"
+    rounds = plural(rules.rounds, "round")
     length = rounds if rules.rounds else f"to {rules.target:,}"
     return f"{preset_name(rules) or 'house'} rules, {length}"

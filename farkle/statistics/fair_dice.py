@@ -133,7 +133,7 @@ def audit(seen: Mapping[Rules, Counter[Throw]]) -> Audit:
         faces_p=fair.faces_p,
         farkles=farkles,
         expected_farkles=mean,
-        farkles_p=_count_p(farkles, mean, variance) if mean >= _FEWEST_EXPECTED else None,
+        farkles_p=count_p(farkles, mean, variance) if mean >= _FEWEST_EXPECTED else None,
         weighted=tuple(of(die) for die in sorted(expected, key=repr) if die != ORDINARY),
     )
 
@@ -169,6 +169,6 @@ def _faces_p(seen: Sequence[int], expected: Sequence[float]) -> float | None:
     return min(1.0, tail + math.exp(-half) * sum(half**k / math.gamma(k + 1) for k in powers))
 
 
-def _count_p(seen: int, mean: float, variance: float) -> float:
+def count_p(seen: int, mean: float, variance: float) -> float:
     """Two-sided, by the normal curve with a continuity correction."""
     return math.erfc(max(0.0, abs(seen - mean) - 0.5) / math.sqrt(2 * variance)) if variance else 1

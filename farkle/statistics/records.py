@@ -10,6 +10,7 @@ from farkle.game.table import Table
 from farkle.statistics.bests import Bests, bests_of, saved_bests
 from farkle.statistics.selection import load_edits
 from farkle.statistics.summaries import digest, distinct
+from farkle.text import plural
 
 
 def broken(table: Table, bot_moves: Sequence[int] = ()) -> list[str]:
@@ -63,6 +64,6 @@ def _win_record(game: Bests, earlier: Sequence[Bests], fixed_rounds: bool) -> It
         if fixed_rounds and score > highest:
             yield f"A new record: {name}'s score of {score:,} beats {highest:,}."
         elif not fixed_rounds and 0 < turns < fewest:
-            count = "1 turn" if turns == 1 else f"{turns} turns"
+            count = plural(turns, "turn")
             feat = "win" if len(game.names) > 1 else "finish"
             yield f"A new record: {name}'s {feat} in {count} beats {fewest}."

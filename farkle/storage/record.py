@@ -13,7 +13,7 @@ import msgspec
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Entry
 from farkle.game.notation import parse, spell
-from farkle.game.state import MOST_SEATS
+from farkle.game.state import check_seats_for
 from farkle.game.table import Kind, Seat, Setup, Table
 from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import Die, loadout_of, wearing
@@ -70,8 +70,8 @@ def new_setup(kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
 
 def checked(setup: Setup) -> Setup:
     """A set-up from a file or the network, once it is known to be playable and safe to show."""
-    if setup.kind != "score" and len(setup.seats) > MOST_SEATS:
-        raise BadInput(f"A table has {MOST_SEATS} seats, and that is {len(setup.seats)} players.")
+    if setup.kind != "score":
+        check_seats_for(len(setup.seats), "players")
     if not (setup.id.isascii() and setup.id.isalnum() and len(setup.id) <= 32):
         raise BadInput("The game's id must be up to 32 letters and digits.")
     try:

@@ -10,8 +10,8 @@ from farkle.game.engine import apply
 from farkle.game.notation import parse_throw, spell
 from farkle.game.refusals import bad_roll, bad_total
 from farkle.game.state import State, options
+from farkle.text import dice_count
 from farkle.words.moves import keep_from, roll_from
-from farkle.words.narration import dice_count
 from farkle.words.scorekeeping import bare_entry
 
 _ROLL = re.compile(r"(?i)(?:roll|throw|r)\s*(?=[\dj(\[-]|[a-f][\dj])")

@@ -14,14 +14,10 @@ from farkle.rulebook.dice import LETTERS, short_name, spell_dice
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules, title
 from farkle.rulebook.scoring import Score
-from farkle.text import listed, percent, printable, throw_count
+from farkle.text import dice_count, listed, percent, plural, printable
 from farkle.words import table_talk
 from farkle.words.badges import tell_badges
 from farkle.words.line import Line, Role, line
-
-
-def dice_count(count: int) -> str:
-    return "1 die" if count == 1 else f"{count} dice"
 
 
 def risk(rules: Rules, count: int) -> str:
@@ -44,7 +40,7 @@ def result(state: State) -> str:
     names = [state.players[seat].name for seat in state.winners]
     score = state.players[state.winners[0]].score
     if state.alone:
-        rounds = "1 round" if state.round == 1 else f"{state.round} rounds"
+        rounds = plural(state.round, "round")
         return f"{names[0]} scored {score:,}{'' if state.rules.rounds else f' in {rounds}'}."
     return f"{listed(names)} {'share the win' if len(names) > 1 else 'wins'} with {score:,}!"
 
@@ -281,7 +277,7 @@ def needs(state: State) -> str | None:
 def throws_left(state: State) -> str | None:
     if (left := state.throws_left) is None:
         return None
-    return f"{throw_count(left)} left" if left else "no throws left"
+    return f"{plural(left, 'throw')} left" if left else "no throws left"
 
 
 def _last_turn(state: State) -> str | None:

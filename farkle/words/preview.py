@@ -13,9 +13,9 @@ from farkle.game.refusals import bad_keep
 from farkle.game.state import State, options, throw_risk
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import Dice
-from farkle.text import listed, percent
+from farkle.text import dice_count, listed, percent
 from farkle.words.line import Line, line
-from farkle.words.narration import dice_count, in_a_pit, named_hands, tell_move
+from farkle.words.narration import in_a_pit, named_hands, tell_move
 
 
 class Preview(Struct, frozen=True):

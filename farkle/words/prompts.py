@@ -12,9 +12,8 @@ from farkle.game.table import Table
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import PRESETS
-from farkle.text import listed, percent
+from farkle.text import dice_count, listed, percent
 from farkle.words.line import Line, line
-from farkle.words.narration import dice_count
 from farkle.words.rule_sets import LASTING
 from farkle.words.viewer import Controls, Viewer
 

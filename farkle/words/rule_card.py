@@ -14,10 +14,9 @@ from farkle.rulebook.dice import badge_of, spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Dice, Rules, title, value_of
 from farkle.rulebook.scoring import FACES, Hand, hands, is_toxic, worth
-from farkle.text import listed, throw_count
+from farkle.text import dice_count, listed, plural
 from farkle.words.badges import tell_badge, tell_badges
 from farkle.words.falling import bump_sentence, pits_sentence
-from farkle.words.narration import dice_count
 
 _RUNS = {"low straight": "1-5", "high straight": "2-6", "straight": "1-6"}
 
@@ -225,7 +224,7 @@ def _piggyback(rules: Rules) -> str:
     if rules.add_to_triple:
         said.append("They can also add to three or more of a kind that was set aside.")
     if rules.throws:
-        said.append(f"They get {throw_count(rules.throws)} of their own.")
+        said.append(f"They get {plural(rules.throws, 'throw')} of their own.")
     if rules.exact_finish:
         said.append("They can't take points that would bring them to the target.")
     return " ".join(said)

@@ -2,7 +2,7 @@
 
 import sys
 
-from farkle.text import one_line
+from farkle.text import one_line, plural
 from net.wire import limits
 from net.wire.protocol import TOO_MANY_GUESSES, VERSION, WRONG_TABLE, Refused
 
@@ -33,7 +33,7 @@ def refusal(refused: Refused, name: str) -> str:
     if refused.reason == "version" and refused.version is not None:
         return other_version(refused.version)
     if refused.asking and refused.reason != "taken":
-        seated = f"{refused.players} player{'' if refused.players == 1 else 's'}"
+        seated = plural(refused.players, "player")
         return (
             f"That table is private ({one_line(refused.rules)}; {seated}), so you have asked to "
             f'come in. The host can type "let {name} in".'

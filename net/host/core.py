@@ -21,6 +21,7 @@ from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, NewGame, News, Refresh, any_game, next_order
 from farkle.rulebook.rules import Rules
 from farkle.storage import record
+from farkle.text import plural
 from net.door.connections import Connections, Peer
 from net.door.door import Door, Outcome
 from net.door.keys import Keys
@@ -380,7 +381,7 @@ class HostCore(ABC):
             missed = theirs.entries[same.number :]
             for entry in missed:
                 games.record(entry)
-            return "1 move" if len(missed) == 1 else f"{len(missed):,} moves"
+            return plural(len(missed), "move")
         for other in list(self.seating.people) if games.playing or same else ():
             if self._feed.follows(other):  # it reconnects, and is then sent the new copy
                 self.connections.drop(other)

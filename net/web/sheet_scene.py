@@ -10,7 +10,7 @@ from farkle.rooms.room import Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS, SIDES
 from farkle.rulebook.rules import Rules, preset_name
-from farkle.words.narration import dice_count
+from farkle.text import dice_count
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import lasting, rule_sets
 

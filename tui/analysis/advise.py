@@ -12,9 +12,8 @@ from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS, spell_dice
 from farkle.rulebook.rules import title
-from farkle.text import percent
+from farkle.text import dice_count, percent, plural
 from tui.analysis.shared import badge_lines, ranking, standing
-from tui.console.charts import plural
 from tui.console.output import Output, heading
 from tui.console.theme import Look
 
@@ -31,7 +30,7 @@ def report(out: Output, state: State, *, with_scores: bool, cap: int | None = No
 
 def _situation(state: State, with_scores: bool) -> str:
     if offer := state.offer:
-        facts = [f"{offer.stake:,} and {plural(offer.dice_left, 'die', 'dice')} on offer"]
+        facts = [f"{offer.stake:,} and {dice_count(offer.dice_left)} on offer"]
     else:
         facts = [
             f"{spell_lettered(state.showing, state.which)} showing",

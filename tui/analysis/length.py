@@ -1,6 +1,5 @@
 """`farkle length`: how long to budget for a game."""
 
-import secrets
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
@@ -13,14 +12,14 @@ from ai.length import game_length
 from ai.length.forecast import Forecast
 from ai.length.game_length import LONGEST_TURN, mean_rounds
 from ai.length.markov import Lengths
-from ai.selfplay.match import Match
+from ai.selfplay.match import Match, seed_or_any
 from farkle.errors import BadInput
 from farkle.game.table import USUAL_BOT
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules, title
-from farkle.text import percent, printable
+from farkle.text import percent, plural, printable
 from tui.analysis.shared import approximation, by_seat, with_margin
-from tui.console.charts import Bins, bar, mark_glyph, plural, room
+from tui.console.charts import Bins, bar, mark_glyph, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
@@ -42,22 +41,19 @@ def report(
 ) -> None:
     if turn_seconds is not None and not 0 < turn_seconds <= LONGEST_TURN:
         raise BadInput("--turn-seconds must be more than 0, and no more than a day.")
-    seeded, seed = seed is not None, secrets.randbelow(10**9) if seed is None else seed
+    seeded, seed = seed is not None, seed_or_any(seed)
     who, notes = plural(players, "player"), list[Text]()
     if board is not None:
         if bot:
             raise BadInput("A board game has no choices to make, so --board takes no --bot.")
-        with out.progress("Playing") as progress:
-            found = game_length.board_length(board, players, check, seed, turn_seconds, progress)
+        found = game_length.board_length(board, players, check, seed, turn_seconds, out.progress)
         game = f"{printable(board)}, {who}"
     else:
         name = (bot or USUAL_BOT).strip()
         match = Match(rules, (name,) * players, seed, True, tuple(loadouts), badges=badges)
         notes += by_seat(match.start(), out.look)
-        with out.progress("Finding the best moves") as progress:
-            game_length.prepare(match, check, progress)
-        with redirect_stdout(sys.stderr), out.progress("Playing") as progress:
-            found = game_length.farkle_length(match, check, turn_seconds, progress)
+        with redirect_stdout(sys.stderr):
+            found = game_length.farkle_length(match, check, turn_seconds, out.progress)
         bots = plural(players, f'"{printable(name)}" bot')
         game = f"{title(rules)}, {bots}"
         notes += approximation(match)

@@ -11,9 +11,9 @@ from ai.turn.throw_counts import Counts, Pattern, surprise
 from farkle.rulebook.dice import Loadout, dice_names
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.scoring import FACES
-from farkle.text import percent
+from farkle.text import dice_count, percent, plural
 from tui.analysis.shared import badge_lines
-from tui.console.charts import bar, one_in, plural, room
+from tui.console.charts import bar, one_in, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
@@ -48,7 +48,7 @@ def report(
         if loadout:
             yield from _by_dice_left(risks, look)
         else:
-            rows = [(plural(n, "die", "dice"), "farkle", exact[n], thrown.get(n)) for n in exact]
+            rows = [(dice_count(n), "farkle", exact[n], thrown.get(n)) for n in exact]
             yield _chances("Throwing", rows, look, width)
         if beside:
             yield from (
@@ -68,14 +68,14 @@ def _by_dice_left(risks: dict[int, Risks], look: Look) -> Iterator[RenderableTyp
     for count, choices in risks.items():
         (least, dice), (most, _) = choices[0], choices[-1]
         names = look.spelt(dice_names(die.name for die in dice))
-        table.add_row(plural(count, "die", "dice"), percent(least, 2), names, percent(most, 2))
+        table.add_row(dice_count(count), percent(least, 2), names, percent(most, 2))
     yield table
 
 
 def _beside(risks: dict[int, dict[int, float]], look: Look) -> Table:
     table = grid(look, "Throwing", *(f">{face}s" for face in FACES))
     for count, by_face in risks.items():
-        table.add_row(plural(count, "die", "dice"), *map(percent, by_face.values()))
+        table.add_row(dice_count(count), *map(percent, by_face.values()))
     return table
 
 
@@ -142,7 +142,7 @@ def _verdict(exact: ByDice, thrown: ByDice) -> Text:
     if least * len(surprises) >= _SURPRISING:
         return Text(f"{done}: the results match the exact chances, apart from normal luck.", "good")
     return Text(
-        f"{done}: '{event}' with {plural(count, 'die', 'dice')} is unusually far off. "
+        f"{done}: '{event}' with {dice_count(count)} is unusually far off. "
         f"Luck does that in about {one_in(_SURPRISING)} checks.",
         "warning",
     )
@@ -154,7 +154,7 @@ def _throws(
     for count, found in exact.items():
         names = look.spelt(dice_names(die.name for die in dice[count]))
         what = names or f"{found.throws:,} equally likely throws"
-        yield from ("", heading(f"{plural(count, 'die', 'dice')}: {what}"))
+        yield from ("", heading(f"{dice_count(count)}: {what}"))
         events = [event for event, ways in _events(found).items() if ways or event == "farkle"]
         yield _chances("Shows", [(e, e, found, thrown.get(count)) for e in events], look, width)
         if count > 1 and found.patterns:

@@ -1,6 +1,5 @@
 """`farkle simulate`: who wins, by how much, and whether that is more than luck."""
 
-import secrets
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
@@ -11,21 +10,21 @@ from rich.table import Table
 from rich.text import Text
 
 from ai.length.forecast import solitaire_scores
-from ai.selfplay.match import Match, MatchCounts
+from ai.selfplay.match import Match, MatchCounts, seed_or_any
 from ai.simulator import significance
-from ai.simulator.run import Run, check_bots, prepare_bots, simulate, usual_games
+from ai.simulator.run import Run, simulate
 from ai.simulator.significance import Estimate
 from ai.simulator.summary import ExactScores, is_level, summary
 from ai.simulator.sweep import family
 from farkle.errors import BadInput
-from farkle.game.state import MOST_SEATS
+from farkle.game.state import check_seats_for
 from farkle.rooms.bot_spec import without_none
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules, title
-from farkle.text import percent, printable
+from farkle.text import percent, plural, printable
 from tui.analysis.shared import STYLES, approximation, dice_lines, headline, with_margin
-from tui.console.charts import Bins, bar, plural, room
+from tui.console.charts import Bins, bar, room
 from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
 
@@ -51,29 +50,22 @@ def report(
     badges: tuple[Badge | None, ...] = (),
     csv: bool = False,
 ) -> None:
-    seed = secrets.randbelow(10**9) if seed is None else seed
+    seed = seed_or_any(seed)
     lineups = _lineups(rules, bots, sweep)
     matches = [
         Match(rules, names, seed, fixed_seats, tuple(loadouts), badges=badges) for names in lineups
     ]
     matches[0].start()  # refuses more loadouts than seats
     with redirect_stdout(sys.stderr):  # a bot's prints must not spoil the report
-        check_bots(matches)
-        games = games or usual_games(matches)
-        if scheduler is None:
-            with out.progress("Finding the best moves") as progress:
-                prepare_bots(matches, progress)
-        chances = solitaire_scores(matches[0]) if sweep is None else None
-        with out.progress("Playing") as progress:
-            run = simulate(
-                matches, games, jobs=jobs, scheduler=scheduler, progress=progress, warn=out.warn
-            )
+        run = simulate(
+            matches, games, jobs=jobs, scheduler=scheduler, stages=out.progress, warn=out.warn
+        )
     if sweep is not None:
         from tui.analysis.sweep import answer
 
         answer(out, matches, run, over, csv=csv)
         return
-    found = summary(matches[0], run, over, chances)
+    found = summary(matches[0], run, over, solitaire_scores(matches[0]))
     if csv:
         write_csv([{"games": found.games, "seed": seed} | row for row in found.rows()])
     else:
@@ -90,8 +82,7 @@ def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple
         raise BadInput("A simulation needs a bot. For a game alone, give just one: --bot solved.")
     else:
         lineups = [named or USUAL_BOTS]
-    if len(lineups[0]) > MOST_SEATS:
-        raise BadInput(f"A table has {MOST_SEATS} seats, and that is {len(lineups[0])} bots.")
+    check_seats_for(len(lineups[0]), "bots")
     return lineups
 
 

@@ -10,9 +10,9 @@ from ai.coaching.cheat_sheet import ByCount, Closing, DiceLeft, Piggyback, Strat
 from ai.coaching.dilemmas import Dilemma
 from farkle.rulebook.dice import Loadout, dice_names, spell_dice
 from farkle.rulebook.rules import Rules, preset_name
-from farkle.text import listed
+from farkle.text import dice_count, listed
 from tui.analysis.shared import badge_lines
-from tui.console.charts import bar, plural, room
+from tui.console.charts import bar, room
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 
@@ -32,7 +32,7 @@ def _stake(least: int | None, cap: int | None = None) -> Text:
 
 
 def _left(count: int, of: int) -> str:
-    return plural(count, "die", "dice") + (" (hot)" if count == of else "")
+    return dice_count(count) + (" (hot)" if count == of else "")
 
 
 def _banking(sheet: Strategy, look: Look, width: int) -> Table:
@@ -52,7 +52,7 @@ def _banking(sheet: Strategy, look: Look, width: int) -> Table:
 def _by_throws(rows: list[ByCount], cap: int | None, look: Look) -> Iterator[RenderableType]:
     yield Text("The table above is for your first throw. As your throws run out, bank at:")
     counts = range(1, len(rows[0]) + 1)
-    table = grid(look, ">Throws left", *(f">{plural(count, 'die', 'dice')}" for count in counts))
+    table = grid(look, ">Throws left", *(f">{dice_count(count)}" for count in counts))
     for left, row in reversed(list(enumerate(rows, 1))):
         table.add_row(str(left), *(_stake(least, cap) for least in row))
     yield table
@@ -61,7 +61,7 @@ def _by_throws(rows: list[ByCount], cap: int | None, look: Look) -> Iterator[Ren
 def _which_dice(rows: list[DiceLeft], cap: int | None, look: Look) -> Table:
     table = grid(look, "Left to throw", ">Bank at", ">Farkle risk")
     for row in sorted(rows[:_MOST_ROWS], key=lambda row: (row.dice, row.sets)):
-        dice = look.spelt(dice_names(row.names)) or plural(row.dice, "die", "dice")
+        dice = look.spelt(dice_names(row.names)) or dice_count(row.dice)
         beside = f", adding to {spell_dice(row.sets)}" if row.sets else ""
         table.add_row(dice + beside, _stake(row.bank_at, cap), f"{row.farkle:.1%}")
     return table
@@ -82,8 +82,7 @@ def _keeping(dilemmas: list[Dilemma], look: Look) -> Table:
     for dilemma in dilemmas:
         low, high = dilemma.stakes
         table.add_row(
-            plural(dilemma.dice, "die", "dice")
-            + (f", throw {dilemma.throw}" if dilemma.throw else ""),
+            dice_count(dilemma.dice) + (f", throw {dilemma.throw}" if dilemma.throw else ""),
             spell_dice(dilemma.most),
             Text(spell_dice(dilemma.keep), "prompt"),
             f"{low:,}" if low == high else f"{low:,} to {high:,}",
@@ -123,7 +122,7 @@ def _closing(rows: list[Closing], look: Look) -> Iterator[RenderableType]:
         "you have that many points this turn. If not, throw again."
     )
     counts = range(1, min(len(rows[0].bank_at), _CLOSING_DICE) + 1)
-    columns = (f">{plural(count, 'die', 'dice')}" for count in counts)
+    columns = (f">{dice_count(count)}" for count in counts)
     table = grid(look, ">You need", ">Turns", ">In one turn", *columns)
     for row in rows:
         banks = map(_stake, row.bank_at[:_CLOSING_DICE])

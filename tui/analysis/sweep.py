@@ -13,9 +13,9 @@ from ai.simulator.run import Run
 from ai.simulator.significance import Estimate
 from ai.simulator.summary import bot_record
 from farkle.rulebook.rules import title
-from farkle.text import listed, percent, printable
+from farkle.text import listed, percent, plural, printable
 from tui.analysis.shared import approximation, dice_lines, headline, player_data, with_margin
-from tui.console.charts import bar, plural, room
+from tui.console.charts import bar, room
 from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
 

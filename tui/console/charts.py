@@ -14,10 +14,6 @@ def one_in(share: float) -> str:
     return "1 in " + (f"{odds:,.0f}" if odds >= 100 else f"{odds:.3g}")
 
 
-def plural(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def bar(look: Look, share: float, width: int, style: str, mark: float | None = None) -> Text:
     """A bar, and perhaps a mark laid over it at another share. Nothing, in plain words."""
     if look.plain:

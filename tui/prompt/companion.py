@@ -6,9 +6,9 @@ from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS
+from farkle.text import dice_count
 from farkle.words.bare_dice import is_dice, moves_from
 from farkle.words.line import line as worded
-from farkle.words.narration import dice_count
 from farkle.words.preview import Preview, preview
 from tui.session.session import Session
 

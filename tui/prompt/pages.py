@@ -11,6 +11,7 @@ from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
 from farkle.game.state import State, options
 from farkle.rulebook.odds import farkle_chance
+from farkle.text import dice_count
 from farkle.words import narration
 from farkle.words.badges import tell_badges
 from farkle.words.preview import answers, leads_to
@@ -80,7 +81,7 @@ def odds(session: Session) -> Page:
         )
     for count in range(rules.dice, 0, -1):
         bar = "" if look.plain else look.bar(farkle_chance(rules, count), 24)
-        words = f"{narration.dice_count(count) + ':':<7} {narration.risk(rules, count):>4} "
+        words = f"{dice_count(count) + ':':<7} {narration.risk(rules, count):>4} "
         lines.append(Text.assemble(words, (bar, "bad")))
     if rules.throws:
         lines.append(Text("A last throw is also lost if nothing can be banked from it.", "faint"))

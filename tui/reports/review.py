@@ -11,14 +11,14 @@ from ai.coaching.decision import MARK_NAMES, Decision
 from ai.coaching.lessons import lesson
 from ai.coaching.results import review_game
 from ai.coaching.review import FEWEST_TO_GRADE, Card, Review, Throw, note_errors
+from ai.coaching.wording import faced, in_points
 from ai.turn.measures import A_WIN
 from farkle.game.actions import Roll, Total
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.rules import title
-from farkle.text import listed, percent
-from tui.console.charts import plural
+from farkle.text import listed, percent, plural
 from tui.console.output import Output, grid, heading, plain_figures
 from tui.console.theme import Look
 from tui.reports.win_chart import chart_lines
@@ -51,7 +51,7 @@ def _amount(found: Review, wins: float, sign: str = "") -> str:
 def _cost(found: Review, wins: float) -> str:
     if found.by_chance:
         return f"{wins:.1%} off the chance of winning"
-    return f"about {wins * A_WIN:,.0f} points"
+    return f"about {in_points(wins)}"
 
 
 def _lines(
@@ -155,12 +155,8 @@ def _position(state: State) -> str:
         facts.append("in the last turn")
     if state.player.farkles:
         facts.append(f"after {plural(state.player.farkles, 'farkle')}")
-    if offer := state.offer:
-        now = f"Was offered {offer.stake:,} and {plural(offer.dice_left, 'die', 'dice')}"
-    else:
-        threw = f"Had {state.stake:,} this turn, and threw" if state.stake else "Threw"
-        now = f"{threw} {spell_lettered(state.showing, state.which)}"
-    return f"{', '.join(facts)}. {now}."
+    now = faced(state)
+    return f"{', '.join(facts)}. {now[0].upper()}{now[1:]}."
 
 
 def _mistakes(

@@ -17,9 +17,8 @@ from farkle.statistics.fair_dice import Audit
 from farkle.statistics.selection import Filter
 from farkle.statistics.summaries import saved_digests, started
 from farkle.storage import store
-from farkle.text import shell_words
+from farkle.text import plural, shell_words
 from farkle.words.narration import standings
-from tui.console.charts import plural
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
 from tui.reports.skill import Reviewed, skill_charts

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import NetworkRoom
+from farkle.text import plural
 from farkle.words.standings import ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
@@ -179,7 +180,7 @@ class GameLayout:
         if player.note in ("away", "asleep", "bot plays", "left"):
             words.append(player.note)
         if player.wins:
-            words.append("1 win" if player.wins == 1 else f"{player.wins} wins")
+            words.append(plural(player.wins, "win"))
         if not brief and player.note not in words:  # with so little room, a whole name says more
             bot = "approx. bot" if narration.approximation(seat, table.state) else "bot"
             words.append(bot if player.bot else player.note)

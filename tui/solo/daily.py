@@ -32,7 +32,7 @@ from farkle.rulebook.rules import PRESETS, Dice
 from farkle.storage import store
 from farkle.storage.config import load_config
 from farkle.storage.record import new_setup
-from tui.console.charts import plural
+from farkle.text import plural
 from tui.console.output import Output, heading
 from tui.console.theme import Look
 from tui.solo.counted import CountedRoom

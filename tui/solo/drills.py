@@ -1,6 +1,5 @@
 """A sitting of drills, from someone's mistakes across all their saved games."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -9,14 +8,13 @@ from rich.text import Text
 
 import ai
 from ai.coaching.drills import Drill, by_question, drills_in, mixed, played_by
-from ai.coaching.lessons import habit
+from ai.coaching.lessons import costliest_habit
 from ai.coaching.review import review
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
 from farkle.statistics.selection import load_edits
 from farkle.storage import store
-from farkle.text import quoted, same_name
-from tui.console.charts import plural
+from farkle.text import plural, quoted, same_name
 from tui.console.output import Output
 from tui.solo.practice import deal, nothing_to_judge
 from tui.solo.progress import Progress, Tried, keep_progress, load_progress
@@ -135,8 +133,5 @@ def _none_today(waits: list[int]) -> str:
 
 
 def _opening(sitting: list[Drill]) -> str:
-    costs = defaultdict[str, float](float)
-    for each in sitting:
-        costs[habit(each.mistake.played, each.mistake.best)] += each.mistake.cost
-    worst = max(costs, key=costs.__getitem__)
+    worst, _ = costliest_habit(each.mistake for each in sitting)
     return f'Try these again, from your own games. Type "quit" to stop.\nTip: {worst}.'

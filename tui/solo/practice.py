@@ -16,12 +16,11 @@ from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.rules import preset_name, title
-from farkle.text import listed, quoted, same_name, shell_words
+from farkle.text import dice_count, listed, quoted, same_name, shell_words
 from farkle.words import narration
 from farkle.words.badges import tell_badges
 from farkle.words.moves import bank_from, keep_from, spoken
 from farkle.words.rule_card import summary
-from tui.console.charts import plural
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask
 from tui.panels import dice_panel
@@ -115,9 +114,7 @@ def _position(out: Output, state: State) -> Iterator[Text]:
     )
     yield from (Text(words, "faint") for words in tell_badges(state))
     if offer := state.offer:
-        yield Text(
-            f"You may take over {offer.stake:,}, with {plural(offer.dice_left, 'die', 'dice')}."
-        )
+        yield Text(f"You may take over {offer.stake:,}, with {dice_count(offer.dice_left)}.")
     elif out.look.plain:
         need = narration.needs(state)
         yield Text(narration.tell_dice(state) + (f" ({need})" if need else ""))

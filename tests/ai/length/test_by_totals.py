@@ -2,6 +2,7 @@ import pytest
 
 from ai.length.by_totals import mean_rounds, turn_for_points
 from ai.length.forecast import forecast
+from ai.selfplay.match import Match
 from farkle import load_rules
 
 
@@ -14,7 +15,7 @@ from farkle import load_rules
 )
 def test_drawing_whole_turns_comes_close_to_the_exact_chain(changes):
     rules = load_rules("greed", changes, target=2000)
-    exact = forecast(rules, "solved", 2).mean_turns / 2
+    exact = forecast(Match(rules, ("solved",) * 2, 0, fixed_seats=True)).mean_turns / 2
     assert mean_rounds(rules) == pytest.approx(exact, 0.04)
 
 

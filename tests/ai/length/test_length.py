@@ -10,9 +10,14 @@ from ai.length.board_file import load_board
 from ai.length.forecast import forecast, typical_rounds
 from ai.length.score_chain import exact_lengths, exact_scores
 from ai.players.registry import make_bot
+from ai.selfplay.match import Match
 from ai.simulator import significance
 from farkle import BadInput, load_rules
 from tests.kit import AS_SAVED, any_rules
+
+
+def forecast_for(rules, bot, players, check=None, seed=0):
+    return forecast(Match(rules, (bot,) * players, seed, fixed_seats=True), check)
 
 
 @pytest.mark.parametrize(("players", "mean"), [(2, 18.50038), (4, 16.6788)])
@@ -31,7 +36,7 @@ def test_ten_rounds_of_facebook_alone():
 
 
 def assert_chain_matches_games(rules, bot, players):
-    found = forecast(rules, bot, players, check=40_000, seed=1)
+    found = forecast_for(rules, bot, players, check=40_000, seed=1)
     assert found.exact
     assert found.lengths.chances.sum() == pytest.approx(1, abs=1e-9)
     turns = significance.mean(found.sample.turns)  # in turns, so that the seat must be right too
@@ -61,39 +66,39 @@ def test_the_chain_matches_played_games_under_generated_rules(rules, bot):
 
 @pytest.mark.parametrize(("ending", "turns"), [("instant", 0), ("last-turn", 2)])
 def test_the_last_turns_count_towards_the_time(ending, turns):
-    found = forecast(load_rules("classic", [f"ending={ending}"]), "myopic", 3)
+    found = forecast_for(load_rules("classic", [f"ending={ending}"]), "myopic", 3)
     assert found.mean_turns == pytest.approx(
         markov.Lengths(found.lengths.chances.reshape(-1, 1)).mean + turns
     )
 
 
 def test_whole_rounds_are_played_under_finish_round_and_fixed_rounds():
-    found = forecast(load_rules("classic", ["ending=finish-round"]), "myopic", 3)
+    found = forecast_for(load_rules("classic", ["ending=finish-round"]), "myopic", 3)
     assert found.mean_turns == pytest.approx(3 * found.lengths.mean)
-    fixed = forecast(load_rules("party", rounds=10), "rookie", 3)
+    fixed = forecast_for(load_rules("party", rounds=10), "rookie", 3)
     assert (fixed.lengths.mean, fixed.mean_turns, fixed.exact) == (10, 30, True)
 
 
 def test_rules_too_large_for_the_chain_are_simulated():
-    found = forecast(load_rules(target=500_000), "threshold:300", 2, check=50)
+    found = forecast_for(load_rules(target=500_000), "threshold:300", 2, check=50)
     assert "too many different scores" in found.why_simulated
     assert found.sample.games == 50
 
 
 @pytest.mark.parametrize("key", ["piggyback", "add_to_triple", "exact_finish"])
 def test_rules_that_the_chain_does_not_know_are_simulated(key):
-    found = forecast(load_rules("classic", {key: True}), "myopic", 2, check=20)
+    found = forecast_for(load_rules("classic", {key: True}), "myopic", 2, check=20)
     assert (found.exact, key in found.why_simulated, found.sample.games) == (False, True, 20)
 
 
 def test_a_play_off_counts_towards_the_time():
     rules = load_rules("classic", {"tie": "play-off", "dice": 1}, rounds=1)
-    assert forecast(rules, "myopic", 2, check=100).mean_turns > 3
+    assert forecast_for(rules, "myopic", 2, check=100).mean_turns > 3
 
 
 def test_the_typical_length_is_exact_or_else_close():
     plain = load_rules(target=3000)
-    exact = forecast(plain, "solved", 2).mean_turns / 2
+    exact = forecast_for(plain, "solved", 2).mean_turns / 2
     assert typical_rounds(plain) == exact
     assert typical_rounds(load_rules(plain, {"tie": "play-off"})) == pytest.approx(exact, 0.06)
     assert typical_rounds(load_rules(plain, {"dice": 1}, target=1_000_000)) is None

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from contextlib import nullcontext
 from math import comb
 
 import pytest
@@ -191,7 +192,7 @@ def test_ctrl_c_keeps_the_games_so_far_from_every_match():
             raise KeyboardInterrupt
 
     matches = [Match(PRESETS["classic"], (bot, "myopic"), 1) for bot in TABULATED]
-    run = simulate(matches, 10**7, jobs=1, progress=press_ctrl_c)
+    run = simulate(matches, 10**7, jobs=1, stages=lambda _: nullcontext(press_ctrl_c))
     assert run.interrupted
     for match, tally in zip(matches, run.tallies, strict=True):
         assert 0 < tally.games < 10**6

@@ -173,7 +173,7 @@ def test_a_poor_piggyback_is_reviewed_and_practised(tmp_path, farkle):
     turns = ("roll 2 2 2 3 4 6", "keep 2 2 2", "roll 5 5 3", "bank 5 5", "take", "roll 2")
     path = saved(tmp_path, scored(*turns, piggyback=True))
     assert answer("review", path)["lesson"].startswith("Bob: start fresh")
-    assert "offered 300 and 1 die. Played take; best was fresh." in run("review", path)
+    assert "offer of 300 with 1 die. Played take; best was fresh." in run("review", path)
     again = farkle("review", path, "--practice", typed="fresh\n")
     assert "Right: that is the best move." in again.stdout
 

@@ -1,0 +1,19 @@
+"""Phrases that reviews, lessons and advice share."""
+
+from ai.turn.measures import A_WIN
+from farkle.game.notation import spell_lettered
+from farkle.game.state import State
+from farkle.text import dice_count
+
+
+def faced(state: State) -> str:
+    """What a player had to choose from, in words that follow their name or "you"."""
+    if offer := state.offer:
+        return f"had an offer of {offer.stake:,} with {dice_count(offer.dice_left)}"
+    stake = f" with {state.stake:,} at stake" if state.stake else ""
+    return f"threw {spell_lettered(state.showing, state.which)}{stake}"
+
+
+def in_points(wins: float) -> str:
+    """A share of a win, where play is judged by points."""
+    return f"{wins * A_WIN:,.0f} points"

@@ -1,0 +1,23 @@
+"""Work on a thread that can be left behind."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def on_a_thread(work: Callable[[], T]) -> Future[T]:
+    """Unlike an executor's, this thread never holds up the program's exit if the work is stuck."""
+    outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
