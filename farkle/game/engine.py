@@ -140,7 +140,7 @@ def _roll(state: State, roll: Roll) -> Outcome:
 
 
 def _set_aside(state: State, move: Keep | Bank) -> Outcome:
-    rules, dice = state.own_rules, move.dice
+    rules, dice = state.rules, move.dice
     paid = options(state).get(dice)
     if paid is None:
         raise IllegalAction(bad_keep(state, dice))

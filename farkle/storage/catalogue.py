@@ -15,7 +15,7 @@ from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.storage.folders import config_file
 from farkle.storage.toml import read_own_toml, read_toml
-from farkle.text import nearest, number, one_line, quoted
+from farkle.text import nearest, number, one_line, quoted, same_name
 
 GAMES = ("kcd1", "kcd2")
 MOST_LISTED = 1000  # dice in one list
@@ -152,7 +152,7 @@ def _find(name: str, known: list[Listed]) -> Die | None:
 def _named(name: str, known: list[Listed]) -> Die | None:
     """The user's own die with just this name."""
     own = [each.die for each in known if each.own]
-    alike = [die for die in own if die.name.casefold() == name.casefold()]
+    alike = [die for die in own if same_name(die.name, name)]
     return next((die for die in alike if die.name == name), alike[0] if alike else None)
 
 

@@ -93,6 +93,10 @@ def ranking(state: State) -> str:
     return ", ".join(told)
 
 
+def tell_places(state: State) -> Line:
+    return line("Places: ", "banner", (f"{ranking(state)}.", ""))
+
+
 def tell_tally(tally: Mapping[str, int]) -> str:
     """The night's wins in a sentence. At a large table it names only those who have won."""
     ranked = sorted(tally.items(), key=lambda pair: -pair[1])

@@ -133,7 +133,7 @@ def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
         return (*(line(record, "hot") for record in records), *map(line, mode.ending))
     lines = []
     if len(table.seats) > 1:
-        lines.append(line("Places: ", "banner", (f"{standings.ranking(table.state)}.", "")))
+        lines.append(standings.tell_places(table.state))
     lines += standings.highlights(table)
     lines += [line(record, "hot") for record in viewer.records]
     if len(table.seats) > 1 and any(viewer.tally.values()):

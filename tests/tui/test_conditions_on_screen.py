@@ -38,7 +38,7 @@ def test_a_score_sheet_says_why_and_counts_the_throws(farkle):
         "0 at stake, 2 throws left",
         "only with 2 dice or fewer left, and that leaves 5. Keep your dice and throw again.",
         "100 at stake, no throws left",
-        "bank 1 1 1 5: 1,050 points, 1,150 in all",
+        "bank 1 1 1 5: 1,050 points: bank 1,150 for a score of",
         "that leaves 4. You have no throws left: bank 1 1 1 5 for 1,150.",
         "Ann banks 1,150",
         "No turn of at most 2 throws can bank exactly 100.",

@@ -15,7 +15,7 @@ from farkle.text import dice_count
 from farkle.words import narration
 from farkle.words.badges import tell_badges
 from farkle.words.preview import answers, leads_to
-from farkle.words.standings import ranking, tell_tally
+from farkle.words.standings import tell_places, tell_tally
 from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
 from tui.prompt.companion import how_to_follow
@@ -98,7 +98,7 @@ def rules(session: Session) -> Page:
 
 def scores(session: Session) -> Page:
     table = session.table
-    notes = [Text(f"Places: {ranking(table.state)}.")] if len(table.seats) > 1 else []
+    notes = [Text(tell_places(table.state).plain)] if len(table.seats) > 1 else []
     if tally := {player.name: player.wins for player in session.view.players if player.wins}:
         notes.append(Text(tell_tally(tally)))
     return Page(

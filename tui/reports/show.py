@@ -15,7 +15,7 @@ from farkle.storage.saved_game import game_of
 from farkle.text import printable
 from farkle.words import narration
 from farkle.words.badges import tell_badges
-from farkle.words.standings import ranking, score_changes
+from farkle.words.standings import score_changes, tell_places
 from tui.console.output import Output, heading, write_csv
 from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
@@ -33,7 +33,7 @@ def report(out: Output, table: Table) -> None:
             whole_sheet(table, out.look, out.console.width),
             Text(),
             *_notes(table),
-            *([Text(f"Places: {ranking(table.state)}.")] if table.state.players[2:] else []),
+            *([Text(tell_places(table.state).plain)] if table.state.players[2:] else []),
             *map(styled, narration.tell_ending(table.state)),
             *([] if table.state.over else [Text(narration.tell_dice(table.state))]),
         )

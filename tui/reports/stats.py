@@ -17,7 +17,7 @@ from farkle.statistics.fair_dice import Audit
 from farkle.statistics.selection import Filter
 from farkle.statistics.summaries import saved_digests, started
 from farkle.storage import store
-from farkle.text import plural, shell_words
+from farkle.text import plural, same_name, shell_words
 from farkle.words.narration import standings
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -73,7 +73,7 @@ def merge(out: Output, old: str, new: str) -> None:
     old, new = selection.merge(old, new, saved_digests(out.warn))
     undo = shell_words("farkle", "stats", "--merge", old, old)
     told = f"{old}'s games now count as {new}'s. To undo that: {undo}"
-    if old.casefold() == new.casefold():
+    if same_name(old, new):
         told = f"{new}'s games are no longer counted as anyone else's."
     out.answer({"old": old, "new": new}, lambda: Text(told))
 
