@@ -204,9 +204,9 @@ def named_seat(bot: str, taken: Collection[str]) -> Seat:
 
 
 def talk_of(seat: Seat) -> Talk | None:
-    if rival := rival_called(seat.bot):
-        return rival.talk
-    return USUAL_RIVALS.get(seat.name) if seat.bot else None
+    if not seat.bot:
+        return None
+    return rival.talk if (rival := rival_called(seat.bot)) else USUAL_RIVALS.get(seat.name)
 
 
 def own_dice(bot: str | None, rules: Rules) -> Loadout:

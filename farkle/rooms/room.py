@@ -134,6 +134,11 @@ class Room(ABC):
         """It is built at each reading, so read it once for each thing that is drawn."""
 
     @property
+    def seconds_left(self) -> float | None:
+        """All of the status that a throw, a keep or a bank can change, short of ending the game."""
+        return self.status.seconds_left
+
+    @property
     def keeps_score(self) -> bool:
         """Is this a score sheet for real dice? One that is blank has no table yet."""
         return self.table is not None and self.table.setup.kind == "score"

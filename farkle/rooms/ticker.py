@@ -2,9 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from math import inf
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+_EARLY = 0.001  # seconds by which a loop that counts in milliseconds may ring too soon
 
 
 class Ticker:
@@ -13,7 +16,8 @@ class Ticker:
 
     def __init__(self, tick: Callable[[], float]) -> None:
         self._tick = tick
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer: asyncio.Handle | None = None
+        self._due = inf  # when the timer rings
         self._tasks: set[asyncio.Task[None]] = set()
         self._ended = asyncio.Event()
         self._failure: BaseException | None = None
@@ -62,15 +66,14 @@ class Ticker:
 
     def _wake_in(self, seconds: float) -> None:
         loop = asyncio.get_running_loop()
-        when = loop.time() + seconds
-        if self._stopped or (self._timer and self._timer.when() <= when):
+        if self._stopped or self._due <= (when := loop.time() + seconds):
             return
         if self._timer:
             self._timer.cancel()
-        self._timer = loop.call_at(when, self._ring)
+        self._timer, self._due = loop.call_later(seconds and seconds + _EARLY, self._ring), when
 
     def _ring(self) -> None:
-        self._timer = None
+        self._timer, self._due = None, inf
         self.now()
 
     def _reap(self, task: asyncio.Task[None]) -> None:
@@ -79,8 +82,11 @@ class Ticker:
             self.fail(error)
 
 
-def run_loop(main: Coroutine[Any, Any, T]) -> T:
+def run_loop(
+    main: Coroutine[Any, Any, T],
+    new_loop: Callable[[], asyncio.AbstractEventLoop] = asyncio.SelectorEventLoop,
+) -> T:
     """`asyncio.run`, but not on Windows' usual loop: that one closes a listening socket for good
     when a connection is reset before it is accepted (CPython issue 93821)."""
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    with asyncio.Runner(loop_factory=new_loop) as runner:
         return runner.run(main)

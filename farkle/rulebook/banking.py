@@ -27,7 +27,7 @@ def pits_in_play(rules: Rules) -> Pits:
 
 def out_of_pit(rules: Rules, score: int) -> int:
     """The bank that gets out of every pit that this score is in; 0 if it is in none."""
-    return way_out(pits_in_play(rules), score)
+    return way_out(pits_in_play(rules), score) if rules.pits else 0
 
 
 def highest_minimum(rules: Rules) -> int:

@@ -395,6 +395,11 @@ def _presets_like(rules: Rules) -> tuple[str, ...]:
 
 def title(rules: Rules) -> str:
     """A few words for a heading, such as `classic rules, to 1,000`."""
+    return _title(rules, rules.catalogue)
+
+
+@lru_cache(maxsize=256)
+def _title(rules: Rules, _catalogue: str) -> str:
     rounds = plural(rules.rounds, "round")
     length = rounds if rules.rounds else f"to {rules.target:,}"
     return f"{preset_name(rules) or 'house'} rules, {length}"

@@ -115,6 +115,11 @@ def header_line(setup: Setup) -> bytes:
     return msgspec.json.encode(header) + b"\n"
 
 
+def rules_in(plain: dict[str, Any], version: int = VERSION) -> Rules:
+    """Raises BadInput. Many games have the same rules, which are read only once."""
+    return _rules_in(msgspec.json.encode(plain), version)
+
+
 @lru_cache(maxsize=64)
 def _rules_in(encoded: bytes, version: int) -> Rules:
     rules = from_plain(msgspec.json.decode(encoded))
@@ -134,7 +139,7 @@ def _seat_in(seat: _Seat) -> Seat:
 def _setup_in(header: _Header) -> Setup:
     seats = tuple(map(_seat_in, header.seats))
     plain = {"catalogue": header.catalogue or "latest"} | header.rules
-    rules = _rules_in(msgspec.json.encode(plain), header.version)
+    rules = rules_in(plain, header.version)
     return Setup(id=header.id, started=header.started, kind=header.kind, rules=rules, seats=seats)
 
 

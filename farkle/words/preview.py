@@ -1,6 +1,9 @@
 """What a move would do, said before it is made."""
 
+from functools import lru_cache
 from itertools import combinations
+from operator import attrgetter
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,12 +13,16 @@ from farkle.game.engine import apply
 from farkle.game.history import Step
 from farkle.game.notation import spell
 from farkle.game.refusals import bad_keep
-from farkle.game.state import State, options, throw_risk
-from farkle.rulebook.dice import LETTERS
+from farkle.game.state import Player, State, options, throw_risk
+from farkle.rulebook.dice import LETTERS, Loadout
 from farkle.rulebook.rules import Dice
 from farkle.text import dice_count, listed, percent
 from farkle.words.line import Line, line
 from farkle.words.narration import in_a_pit, named_hands, tell_move
+
+# With the mover's dice and score, these fields of a state decide all that a keep does.
+_TURN = "rules", "dice_left", "stake", "showing", "which", "aside", "sets", "throws_used"
+_turn_of = attrgetter(*_TURN)
 
 
 class Preview(Struct, frozen=True):
@@ -112,19 +119,33 @@ def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
 
 def picks(state: State) -> tuple[Pick, ...]:
     """Every pick that scores from the dice showing, best-paying first."""
+    rules, player = state.rules, state.player
+    score = player.score if rules.exact_finish or rules.pits else 0
+    keeps = _keeps(_turn_of(state), player.loadout, score, player.opened, state.alone)
     found = []
+    for move, points, risk, kept in keeps:
+        bank = preview(state, move)
+        # After a turn's last throw, the pick is described by its bank, and has no keep to make.
+        kept = kept or Preview(bank.line, move.dice, key=bank.key)
+        found.append(Pick(kept.key, points, risk, kept, bank))
+    return tuple(found)
+
+
+@lru_cache(maxsize=1 << 12)  # a server's tables share them, which saves a tenth of its work
+def _keeps(
+    turn: tuple[Any, ...], loadout: Loadout, score: int, opened: bool, alone: bool
+) -> list[tuple[Bank, int, float, Preview | None]]:
+    """For each pick: the move that banks it, its points, and the risk and preview of keeping it."""
+    players = (Player("", score, opened, loadout=loadout),) * (1 if alone else 2)
+    state, found = State(players=players, **dict(zip(_TURN, turn, strict=True))), []
     for dice, paid in options(state).items():
         for which in _letterings(state, dice):
-            keep, bank = Keep(dice, which), preview(state, Bank(dice, which))
-            if state.must_bank:  # the pick is described by its bank, and has no keep to make
-                risk, kept = 0.0, Preview(bank.line, dice, key=bank.key)
-            else:
-                step = Step(keep, state, *apply(state, keep))
-                event = step.events[0]
-                assert isinstance(event, Kept)
-                risk, kept = 0.0 if paid.wins else throw_risk(step.after), _set_aside(step, event)
-            found.append(Pick(pick_key(keep), paid.points, risk, kept, bank))
-    return tuple(found)
+            risk, kept, keep = 0.0, None, Keep(dice, which)
+            if not state.must_bank:
+                kept = preview(state, keep)
+                risk = 0.0 if paid.wins else throw_risk(apply(state, keep)[0])
+            found.append((Bank(dice, which), paid.points, risk, kept))
+    return found
 
 
 def refused_picks(state: State) -> dict[str, str]:

@@ -51,9 +51,9 @@ def phase_of(table: Table | None, viewer: Viewer) -> Phase:
     return "throw" if viewer.status.to_throw else "wait"
 
 
-def buttons(table: Table | None, viewer: Viewer) -> tuple[Button, ...]:
+def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, ...]:
     """Only those that can be used now. The first is what a player most likely wants."""
-    phase, lobby = phase_of(table, viewer), viewer.lobby
+    lobby = viewer.lobby
     first = {
         "lobby": ["start"] if viewer.runs_table else [],
         "pick": ["bank"] if table and table.state.must_bank else ["keep", "bank"],
@@ -121,9 +121,8 @@ _LABELS = {
 }
 
 
-def status(table: Table | None, viewer: Viewer) -> Line:
+def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
     """What to do now, or what everyone is waiting for. It never suggests which dice to keep."""
-    phase = phase_of(table, viewer)
     if viewer.status.can_take_over:
         return line(
             'The host is gone. Wait for them, or type "host" to take over the table.', "warning"

@@ -1,6 +1,7 @@
 """What is shown of a throw: whose turn it is, the dice, and what is at stake."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from farkle.game.actions import Amendment, Banked, Bumped, Farkled, HotDice, Kept, Roll, Took
 from farkle.game.history import Step
+from farkle.game.notation import Which
 from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rulebook.dice import LETTERS, Loadout, short_name
@@ -57,23 +59,40 @@ def turn_headline(state: State, mine: frozenset[int]) -> Line:
 
 def last_throw(table: Table, mine: frozenset[int]) -> ShownThrow:
     """A throw stays in view until the next, with what came of it."""
-    played = (step for step in reversed(table.moves) if not isinstance(step.action, Amendment))
-    if table.state.showing or not (last := next(played, None)):
-        return showing(table.state, mine)
-    return _aftermath(last, table.state, mine)
+    for step in () if table.state.showing else reversed(table.moves):
+        if not isinstance(step.action, Amendment):
+            return _aftermath(step, table.state, mine)
+    return showing(table.state, mine)
 
 
 def showing(state: State, mine: frozenset[int]) -> ShownThrow:
-    scoring = {face for keep in options(state) for face in keep}
     bright: Mood = "scores" if state.seat in mine else "other"
-    dice = tuple(
-        replace(die, mood=bright, label="scores") if die.face in scoring else die
-        for die in _laid_out(state.showing, state.which, state.player.loadout)
-    )
+    scoring = frozenset().union(*options(state))
+    dice = _lit(state.showing, state.which, state.player.loadout, scoring, bright, "scores")
     return ShownThrow(turn_headline(state, mine), dice, state.stake, state.kept)
 
 
-def _laid_out(faces: Dice, which: tuple[int, ...], loadout: Loadout) -> list[ShownDie]:
+# A server's tables share the results of these two, which saves a twentieth of its work.
+
+
+@lru_cache(maxsize=1 << 12)
+def _lit(
+    faces: Dice, which: Which, loadout: Loadout, lit: frozenset[int], mood: Mood, label: str
+) -> tuple[ShownDie, ...]:
+    dice = _laid_out(faces, which, loadout)
+    return tuple(replace(die, mood=mood, label=label) if die.face in lit else die for die in dice)
+
+
+@lru_cache(maxsize=1 << 12)
+def _set_aside(
+    faces: Dice, which: Which, loadout: Loadout, kept: tuple[Dice, Which], mood: Mood
+) -> tuple[ShownDie, ...]:
+    dice, keys = _laid_out(faces, which, loadout), [die.key for die in _laid_out(*kept, loadout)]
+    marks = zip(dice, chosen([die.key for die in dice], keys), strict=True)
+    return tuple(replace(die, mood=mood, label="kept") if taken else die for die, taken in marks)
+
+
+def _laid_out(faces: Dice, which: Which, loadout: Loadout) -> list[ShownDie]:
     """Fair dice by their faces, and a loadout's by their letters."""
     if not which:
         return [ShownDie(face, key=str(face)) for face in faces]
@@ -85,19 +104,16 @@ def _laid_out(faces: Dice, which: tuple[int, ...], loadout: Loadout) -> list[Sho
 
 def _aftermath(step: Step, now: State, mine: frozenset[int]) -> ShownThrow:
     before, loadout = step.before, step.before.player.loadout
-    kinds = {type(event) for event in step.events}
+    kinds = set(map(type, step.events))
     wanted = Bumped if Bumped in kinds else (Farkled, Banked, HotDice, Took)
     news = [] if now.over else [event for event in step.events if isinstance(event, wanted)]
     headline = narration.tell_event(news[0], step, mine) if news else turn_headline(now, mine)
-    dice: list[ShownDie] = []
+    dice: tuple[ShownDie, ...] = ()
     if isinstance(roll := step.action, Roll):
-        dice = [replace(die, mood="farkle") for die in _laid_out(roll.dice, roll.which, loadout)]
+        dice = _lit(roll.dice, roll.which, loadout, frozenset(roll.dice), "farkle", "")
     elif isinstance(kept := step.events[0], Kept):
         mood: Mood = "hot" if HotDice in kinds else "picked"
-        dice = _laid_out(before.showing, before.which, loadout)
-        keys = [die.key for die in _laid_out(kept.dice, kept.which, loadout)]
-        marks = zip(dice, chosen([die.key for die in dice], keys), strict=True)
-        dice = [replace(die, mood=mood, label="kept") if taken else die for die, taken in marks]
+        dice = _set_aside(before.showing, before.which, loadout, (kept.dice, kept.which), mood)
     loud = now.over or bool(kinds & {Farkled, HotDice, Bumped})
     stake = None if step.ends_turn or now.over else now.stake
-    return ShownThrow(headline, tuple(dice), stake, now.kept, loud)
+    return ShownThrow(headline, dice, stake, now.kept, loud)

@@ -60,7 +60,8 @@ class View(Frozen, kw_only=True):
 
 def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
     """`table` is None in the lobby."""
-    phase, told, offered = phase_of(table, viewer), status(table, viewer), buttons(table, viewer)
+    phase = phase_of(table, viewer)
+    told, offered = status(table, viewer, phase), buttons(table, viewer, phase)
     if table is None:
         worn = {each.name: BADGES.get(each.badge or "") for each in viewer.status.lobby.members}
         people = tuple(

@@ -193,6 +193,12 @@ class Connections:
         for peer in self.welcomed():
             self.send(peer, line)
 
+    def start_pinging(self, peer: Peer) -> None:
+        """At once, if its ping time is to be shown."""
+        peer.pinged_at = self.now()
+        if self.timed:
+            self.ping(peer)
+
     def ping(self, peer: Peer) -> None:
         peer.pinged, peer.pinged_at = peer.pinged + 1, self.now()
         self.send(peer, Ping(peer.pinged))

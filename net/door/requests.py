@@ -72,7 +72,7 @@ class Requests:
 
     def announce(self) -> None:
         """Tell the host of new requests. When they come too fast, one line names several."""
-        new = [request for request in self._waiting if not request.announced]
+        new = self._waiting and [request for request in self._waiting if not request.announced]
         if new and self._notices.spend(self._connections.now()):
             alone = len(self._waiting) == 1
             news = _news(new[0], alone=alone) if len(new) == 1 else _news_of(new)
@@ -137,6 +137,8 @@ class Requests:
 
     def expire(self) -> bool:
         """Forget those who have been gone for a while. True if the list has changed."""
+        if not self._waiting:
+            return False
         before, since = len(self._waiting), self._connections.now() - _KEPT
         self._waiting = [r for r in self._waiting if not r.peer.done or r.peer.heard > since]
         return len(self._waiting) < before

@@ -124,6 +124,7 @@ class Briefing:
 
     def welcome(self, person: Person) -> Welcome:
         connections, options = self._connections, self._games.options
+        roll = RollCall(()) if person.phone else self.roll_call  # a phone's is in its scene
         return Welcome(
             version=VERSION,
             name=person.name,
@@ -132,7 +133,7 @@ class Briefing:
             timeout=connections.timeout,
             pace=options.pace,
             hints=options.hints,
-            lobby=self.roll_call if person.with_code else _without_codes(self.roll_call),
+            lobby=roll if person.with_code else _without_codes(roll),
             nonce=self._door.keys.nonce if person.with_code else None,
         )
 

@@ -27,9 +27,10 @@ class Appointments:
         roster = self._roster
         if not roster.host.unseated or self._room_record.no_cohost:
             return None
-        if any(person.peer for person in cohosts(roster)):
-            self._attended_at = now
-            return None
+        for person in cohosts(roster):
+            if person.peer:
+                self._attended_at = now
+                return None
         asking = door.requests.with_code
         expected = any(p.presence != "covered" and p.name not in asking for p in cohosts(roster))
         if expected and now - self._attended_at < PATIENCE:

@@ -144,7 +144,8 @@ class HostCore(ABC):
             self._sweep_at = now + self._now.beat
             connections.sweep()
             self.handing.check_time()
-            if self._shared_on_disk != self.games.shared:  # saved here, not at every move
+            # It is saved here, not at every move. A server takes no copy, and so never needs it.
+            if self._shared_on_disk != self.games.shared and not self.on_a_server:
                 self._shared_on_disk = self.games.shared
                 self._store.remember()
         for peer in self.succession.overdue():
@@ -326,7 +327,7 @@ class HostCore(ABC):
         note_dice(self.room_record, self.roster)
         self._store.remember()
         connections.send(peer, self.briefing.welcome(person))
-        connections.ping(peer)
+        connections.start_pinging(peer)
         if person.plays_as:
             self.seating.tell_name(person)
         known = person in before or bool(contact)

@@ -1,6 +1,7 @@
 """Keeps each guest's copy of the game up to date, at the pace at which that guest reads."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from farkle.game.notation import spell
 from farkle.game.table import Table
@@ -18,12 +19,15 @@ class _Script:
 
     def __init__(self, table: Table, dealt: int) -> None:
         self.table, self.id, self.dealt = table, table.setup.id, dealt
-        self.header = record.header_line(table.setup).decode().rstrip("\n")
         self._moves: list[str] = []
         self._checks = [0]
         self.sequel: _Script | None = None
         self._latest: object = None
         self._line = b""
+
+    @cached_property
+    def header(self) -> str:
+        return record.header_line(self.table.setup).decode().rstrip("\n")
 
     def _catch_up(self) -> None:
         for entry in self.table.entries[len(self._moves) :]:

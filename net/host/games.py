@@ -14,9 +14,10 @@ from farkle.rooms.rollers import Roller
 from farkle.rooms.room import News
 from farkle.rooms.status import has_a_vote
 from farkle.rooms.tally import Tally
-from farkle.rulebook.plain import from_plain, to_plain
+from farkle.rulebook.plain import to_plain
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
+from farkle.storage.record import rules_in
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.roster import Person, Roster
@@ -35,9 +36,10 @@ class Store(Protocol):
 
 def rules_from(plain: PlainRules, catalogue: str | None) -> Rules:
     """Rules as they are stored or sent. Raises BadInput."""
-    rules = playable(from_plain(plain))
-    with suppress(BadInput):
-        return replace(rules, catalogue=catalogue or rules.catalogue)  # type: ignore[arg-type]
+    rules = playable(rules_in(plain))
+    if catalogue and catalogue != rules.catalogue:
+        with suppress(BadInput):
+            return replace(rules, catalogue=catalogue)  # type: ignore[arg-type]
     return rules
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from hmac import compare_digest
 from operator import attrgetter
 
@@ -130,7 +131,7 @@ class Roster:
     def seats(self) -> list[Seat]:
         return [player.seat for player in self.players]
 
-    @property
+    @cached_property
     def host(self) -> Person:
         return next(person for person in self.everyone if person.host)
 

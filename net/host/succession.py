@@ -89,6 +89,8 @@ class Succession:
 
     @property
     def present(self) -> tuple[str, ...]:
+        if not self._room_record.contacts:
+            return ()
         here = {person.pin for person in self._roster.everyone if person.peer}
         return tuple(contact.pin for contact in self._room_record.contacts if contact.pin in here)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from farkle.rooms.room import Chat, News
 from farkle.rooms.status import Lobby
 from net.files.private_file import HostFile
+from net.host.seating import TIME_TO_REDIAL
 from net.serve import journal, limits
 from net.serve.checking import CommandQueue
 from net.serve.meter import Meter
@@ -16,6 +17,8 @@ from net.serve.thinking import Thinking
 from net.web.link import SocketLink
 from net.web.phones import Phones
 from net.wire.online import ServerLink
+
+_LOOK_AGAIN = 0.3  # seconds
 
 
 class AwakeTable:
@@ -65,6 +68,18 @@ class AwakeTable:
         """Seconds for which it could have been put away."""
         busy = self._links or not self.journal.settled
         return 0 if busy else time.monotonic() - self._empty_since
+
+    def wait_for_everyone(self) -> None:
+        """Show the phones nothing until every player is back, or a few seconds have passed.
+        A scene for each arrival would take a quarter of a restart."""
+        if isinstance(self.room, ServedGame):
+            roster, until = self.room.host.roster, time.monotonic() + TIME_TO_REDIAL
+
+            def held() -> float:
+                expected = time.monotonic() < until and (roster.who("asleep") or roster.who("away"))
+                return _LOOK_AGAIN if expected else 0
+
+            self._phones.held = held
 
     async def visit(self, link: SocketLink, caller: str, *, terminal: bool) -> None:
         self._links.add(link)

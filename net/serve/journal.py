@@ -31,6 +31,7 @@ from net.wire.protocol import PlainRules
 
 VERSION = 1
 _OUTDATED = 64 << 10  # bytes that no longer count, past which the file is written anew
+_APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 _ROOM = re.compile(rb'^\{"journal":.*\n', re.MULTILINE)
 _CHAT = re.compile(rb'^\{"chat":.*\n', re.MULTILINE)
 _GAME = re.compile(rb'^(?=\{"format":)', re.MULTILINE)
@@ -210,11 +211,14 @@ class Journal:
         if self._rewriting:
             self._since += data
         try:
-            with open(self._path, "ab", buffering=0, opener=_for_the_owner) as file:
-                if not file.tell():  # somebody has deleted it
+            file = os.open(self._path, _APPEND, 0o600)  # in a third of the time that `open` takes
+            try:
+                if not os.lseek(file, 0, os.SEEK_END):  # somebody has deleted it
                     self._unwritten[:] = self._whole()
                 while self._unwritten:
-                    del self._unwritten[: file.write(self._unwritten)]
+                    del self._unwritten[: os.write(file, self._unwritten)]
+            finally:
+                os.close(file)
         except OSError as error:
             self._failed(error)
             return
@@ -255,7 +259,3 @@ class Journal:
 
 def _chat_line(said: Spoken) -> bytes:
     return msgspec.json.encode(_ChatLine(said)) + b"\n"
-
-
-def _for_the_owner(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

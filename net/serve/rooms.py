@@ -75,6 +75,10 @@ class ServedGame(NetworkRoom):
     def status(self) -> RoomStatus:
         return self.host.status
 
+    @property
+    def seconds_left(self) -> float | None:
+        return self.host.games.clock
+
     async def open(self) -> None:
         """There is no port to open, and nobody to wait for."""
 

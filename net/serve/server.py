@@ -17,13 +17,16 @@ from farkle.storage.files import lock, make_folder, read_bytes, reason, write_wh
 from net.serve import limits
 from net.serve.front import Front
 from net.serve.settings import Settings, plain_url
-from net.serve.tables import Tables
+from net.serve.tables import LOCK, Tables
 from net.serve.thinking import NewThinking
 from net.transport.tls_link import LINGER
 from net.wire.codes import new_link_secret
 from net.wire.online import KEY_LENGTH, ServerLink
 
 _BACKLOG = 4096  # after a restart, everyone dials at once
+# uvloop takes one connection from a socket in each pass of the loop, which is too few for a busy
+# server. So it is given this many copies of the socket.
+_ACCEPT_AT_ONCE = 32
 _READ_AT_ONCE = 16 << 10  # bytes, so that no one read of a flood takes long
 _OTHER_FILES = 100  # descriptors, for files and workers
 
@@ -46,7 +49,8 @@ async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Se
         tables = Tables(folder, settings.url, settings.letters, thinking)
         front = Front(settings, key, tables, thinking, _most_connections())
         loop = asyncio.get_running_loop()
-        server = await loop.create_server(front, sock=listener, backlog=_BACKLOG)
+        copies = (listener.dup() for _ in range(_ACCEPT_AT_ONCE))
+        servers = [await loop.create_server(front, sock=each, backlog=_BACKLOG) for each in copies]
         upkeep = asyncio.create_task(tables.keep())
         log.info(
             "serving %s, with %d tables in %s, and room for %d sockets",
@@ -55,7 +59,9 @@ async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Se
         try:
             yield Serving(f"{settings.address}:{port}", ServerLink(settings.url, key=key), upkeep)
         finally:
-            server.close()
+            for server in servers:
+                server.close()
+            listener.close()
             upkeep.cancel()
             front.pre_shutdown()
             await tables.close()
@@ -69,7 +75,7 @@ def _claimed(data: Path) -> Iterator[Path]:
     try:
         make_folder(data)
         (folder := data / "served").mkdir(mode=0o700, exist_ok=True)
-        held = (data / "server.lock").open("ab", buffering=0)
+        held = (data / LOCK).open("ab", buffering=0)
     except OSError as error:
         raise FarkleError(
             f"Can't keep tables in {data}: {reason(error)}. Choose another folder with --data."

@@ -18,9 +18,10 @@ from net.serve import journal, limits
 from net.serve.awake import AwakeTable
 from net.serve.thinking import NewThinking
 from net.wire.codes import new_room_code
+from net.wire.limits import Allowance
 from net.wire.online import BROKEN, GONE, SERVER_FULL, ServerLink
 
-SUFFIX = ".table"
+SUFFIX, LOCK = ".table", "server.lock"
 _DAY = 24 * 3600
 _REMOVE_EVERY = 3600.0  # seconds
 _FAILED = "This table has run into trouble on the server."
@@ -41,6 +42,7 @@ class Tables:
 
     def __init__(self, folder: Path, url: str, letters: str, thinking: NewThinking) -> None:
         self._folder, self._url, self._letters, self._thinking = folder, url, letters, thinking
+        self._last_up = folder.with_name(LOCK)  # its date is when the server last ran
         names = os.listdir(folder)
         self.codes = {name[:4] for name in names if re.fullmatch(rf"[A-Z]{{4}}\{SUFFIX}", name)}
         for draft in (name for name in names if name.endswith(".part")):  # left by a crash
@@ -49,6 +51,7 @@ class Tables:
         self.awake: dict[str, AwakeTable] = {}
         self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
         self._resting: set[str] = set()  # those that have just failed
+        self._wakings = Allowance(limits.CALM_WAKINGS, time.monotonic())
         self._unsynced: set[Path] = set()
         self._closing: set[asyncio.Task[None]] = set()
 
@@ -58,7 +61,10 @@ class Tables:
         return self._has_room() and not any(each.journal.failing for each in self.awake.values())
 
     def _path(self, code: str) -> Path:
-        return self._folder / f"{code}{SUFFIX}"
+        return Path(self._file(code))
+
+    def _file(self, code: str) -> str:
+        return os.path.join(self._folder, code + SUFFIX)
 
     def _has_room(self) -> bool:
         with suppress(OSError):
@@ -90,7 +96,7 @@ class Tables:
         """Raises Unavailable. Only a code that is listed here ever becomes part of a path."""
         if code in self.awake:
             return self.awake[code]
-        if code not in self.codes or not self._path(code).exists():
+        if code not in self.codes or not os.path.exists(self._file(code)):
             raise Unavailable(
                 GONE,
                 "There is no such table. Check the link or the code. "
@@ -108,6 +114,8 @@ class Tables:
             self._note_failure(code, error)
             raise Unavailable(BROKEN, _FAILED) from None
         table.room.entrance.welcomed = partial(self._visited, code)
+        if not self._wakings.spend(time.monotonic()):  # a crowd, as after a restart
+            table.wait_for_everyone()
         self.awake[code] = table
         log.info("table %s woken", code)
         return table
@@ -124,7 +132,7 @@ class Tables:
     def _visited(self, code: str) -> None:
         """A file's date is that of the table's last visit or move."""
         with suppress(OSError):
-            os.utime(self._path(code))
+            os.utime(self._file(code))
 
     def _put_away(self, table: AwakeTable, why: str = "put away") -> None:
         table.meter.run(table.journal.remember)
@@ -189,17 +197,30 @@ class Tables:
             for code, table in self.awake.items():
                 if any(table.connections.welcomed()):
                     self._visited(code)
+            await in_background(partial(self._allow_for_time_off, tuple(self.codes)))
             for code in await in_background(partial(self._old, tuple(self.codes))):
                 if code not in self.awake and self._old((code,)):  # unless someone came meanwhile
                     self._remove(code)
                     await asyncio.sleep(0)
             await asyncio.sleep(_REMOVE_EVERY)
 
+    def _allow_for_time_off(self, codes: tuple[str, ...]) -> None:
+        """Days on which the server was off count against no table, since nobody could come."""
+        now, off = time.time(), 0.0
+        with suppress(OSError):
+            off = now - self._last_up.stat().st_mtime
+        for code in codes if off > _DAY else ():
+            with suppress(OSError):
+                visited = min(now, os.path.getmtime(self._file(code)) + off)
+                os.utime(self._file(code), (visited, visited))
+        with suppress(OSError):
+            self._last_up.touch()
+
     def _old(self, codes: tuple[str, ...]) -> list[str]:
         oldest, found = time.time() - limits.KEPT * _DAY, []
         for code in codes:
             with suppress(OSError):
-                if os.path.getmtime(os.path.join(self._folder, code + SUFFIX)) < oldest:
+                if os.path.getmtime(self._file(code)) < oldest:
                     found.append(code)
         return found
 

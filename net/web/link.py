@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from struct import pack
 from typing import Self
 
 from aiohttp import WSMsgType, web
@@ -28,7 +29,7 @@ class Guard:
 class SocketLink:
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
         self.socket, self._transport = socket, transport
-        self._outbox = bytearray()
+        self._loop, self._outbox = asyncio.get_running_loop(), bytearray()
         self._closing: asyncio.Task[bool] | None = None
 
     @classmethod
@@ -45,14 +46,22 @@ class SocketLink:
     def backlog(self) -> int:
         return len(self._outbox) + self._transport.get_write_buffer_size()
 
-    def send(self, data: bytes) -> None:
-        self._queue(data, WSMsgType.TEXT)
+    def send(self, data: bytes, kind: int = WSMsgType.TEXT.value) -> None:
+        """Frames that are sent together go in one write, which aiohttp's own sending can't do.
+        That halves the writes for a move at a table of phones."""
+        if self._closing:
+            return
+        if not self._outbox:
+            self._loop.call_soon(self._flush)
+        self._outbox += _frame_header(kind, len(data)) + data
+        if self.backlog > limits.BACKLOG:
+            self.abort()
 
     def finish(self) -> None:
         if not self._closing:
             self._flush()
             self._closing = asyncio.create_task(self.socket.close())
-            asyncio.get_running_loop().call_later(LINGER, self.abort)
+            self._loop.call_later(LINGER, self.abort)
 
     async def turn_away(self, last: bytes) -> None:
         """In place of `run`."""
@@ -66,7 +75,7 @@ class SocketLink:
 
     async def run(self, received: Callable[[bytes], None], guard: Guard) -> None:
         """Pass on each text and answer each ping, until the connection ends or is misused."""
-        now = asyncio.get_running_loop().time
+        now = self._loop.time
         pings = limits.Allowance(PINGS, now())
         try:
             async for frame in self.socket:
@@ -81,20 +90,8 @@ class SocketLink:
                 elif frame.type not in (WSMsgType.PING, WSMsgType.PONG) or not pings.spend(now()):
                     break
                 elif frame.type is WSMsgType.PING:
-                    self._queue(bytes(frame.data), WSMsgType.PONG)
+                    self.send(bytes(frame.data), WSMsgType.PONG)
         finally:
-            self.abort()
-
-    def _queue(self, data: bytes, kind: WSMsgType) -> None:
-        """Frames that are sent together go in one write, which aiohttp's own sending can't do.
-        That halves the writes for a move at a table of phones."""
-        if self._closing:
-            return
-        if not self._outbox:
-            asyncio.get_running_loop().call_soon(self._flush)
-        self._outbox += _frame_header(kind, len(data))
-        self._outbox += data
-        if self.backlog > limits.BACKLOG:
             self.abort()
 
     def _flush(self) -> None:
@@ -103,9 +100,10 @@ class SocketLink:
             self._transport.write(data)
 
 
-def _frame_header(kind: WSMsgType, size: int) -> bytes:
+def _frame_header(kind: int, size: int) -> bytes:
     """Of a whole message from a server: RFC 6455, section 5.2."""
     if size < 126:
-        return bytes((0x80 | kind, size))
-    mark, width = (126, 2) if size < 1 << 16 else (127, 8)
-    return bytes((0x80 | kind, mark)) + size.to_bytes(width)
+        return pack("!BB", 0x80 | kind, size)
+    if size < 1 << 16:
+        return pack("!BBH", 0x80 | kind, 126, size)
+    return pack("!BBQ", 0x80 | kind, 127, size)

@@ -13,6 +13,8 @@ from farkle.rooms.room import Chat, NewGame, News
 from farkle.words.line import Line, line
 from farkle.words.narration import correction, tell, tell_ending
 from net.host.chat import Announcement
+from net.web.messages import Log
+from net.wire.protocol import encode
 
 LINES = 40  # kept of each kind: play, chat and notices
 
@@ -29,6 +31,7 @@ class RoomLog:
         self.run = secrets.token_hex(4)
         self.count = 0
         self._play, self._chat, self._notices = (deque[Numbered](maxlen=LINES) for _ in range(3))
+        self._sent = (0, 0), b""
 
     def carry_on(self, table: Table | None, chat: Iterable[Spoken]) -> None:
         """For a room that is woken again and again. Its lines are numbered by the clock, so that
@@ -44,13 +47,14 @@ class RoomLog:
     def latest_play(self) -> Line | None:
         return self._play[-1][1] if self._play else None
 
-    def after(self, number: int) -> list[Numbered]:
-        if number == self.count:
-            return []
-        # Looking only at the newest lines saves a tenth of a host's work, with 40 phones.
-        kinds = self._play, self._chat, self._notices
-        new = (takewhile(lambda each: each[0] > number, reversed(kind)) for kind in kinds)
-        return sorted(chain(*new))
+    def after(self, number: int) -> bytes:
+        """The message with any later lines. Most phones want the same one."""
+        if self._sent[0] != (wanted := (number, self.count)):
+            kinds = self._play, self._chat, self._notices
+            new = (takewhile(lambda each: each[0] > number, reversed(kind)) for kind in kinds)
+            lines = sorted(chain(*new))
+            self._sent = wanted, encode(Log(self.run, lines)) if lines else b""
+        return self._sent[1]
 
     def add(self, news: News, table: Table | None) -> None:
         """Throws and keeps are left out, since the dice show them. So are the notices that are

@@ -7,9 +7,8 @@ import msgspec
 from farkle.rooms.message import Message
 from farkle.rooms.network import Entrance, Link
 from net.web.log import RoomLog
-from net.web.messages import Envelope, Log, PageWelcome, Receipt
-from net.web.room_scene import Parts
-from net.web.scene import PageScene
+from net.web.messages import Envelope, PageWelcome, Receipt
+from net.web.scene import PageScene, Shown
 from net.wire.protocol import encode
 
 # The host's other messages are for a guest that keeps its own copy of the game. Some hold
@@ -25,7 +24,7 @@ class Phone:
         self, link: Link, address: str, code: str, door: Entrance, changed: Callable[[], None]
     ) -> None:
         self._link, self._changed = link, changed
-        self._shown: tuple[Parts, Parts] = {}, {}
+        self._shown: Shown = {}, {}
         self._logged = 0
         self._wants_seat = False
         self._receipts: list[Receipt] = []
@@ -52,8 +51,8 @@ class Phone:
         self._link.send(encode(message))
 
     def answer(self, receipt: Receipt) -> None:
+        """It is sent at the next `show`."""
         self._receipts.append(receipt)
-        self._changed()
 
     def show(self, scene: PageScene, log: RoomLog) -> None:
         """Send what has changed. Receipts go last, so the page already shows what they confirm."""
@@ -62,8 +61,8 @@ class Phone:
         parts = scene.parts_for(name, wants_seat=self._wants_seat, with_code=self.visit.with_code)
         if update := scene.update(self._shown, parts):
             self._link.send(update)
-        if lines := log.after(self._logged):
-            self.tell(Log(log.run, lines))
+        if self._logged != log.count and (lines := log.after(self._logged)):
+            self._link.send(lines)
         for receipt in self._receipts:
             self.tell(receipt)
         self._shown, self._logged, self._receipts = parts, log.count, []

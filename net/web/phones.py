@@ -1,6 +1,7 @@
 """Lets browsers into a room, and keeps each one's view up to date."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 
 import msgspec
@@ -20,7 +21,7 @@ from net.web.log import RoomLog
 from net.web.messages import Envelope, JoinForm, Receipt
 from net.web.phone import Phone
 from net.web.reviews import Reviews, Summarise
-from net.web.room_scene import RoomScene
+from net.web.room_scene import RoomScene, leaves_the_room
 from net.web.scene import PageScene, screen_of
 from net.wire.protocol import LONGEST_WORD
 
@@ -45,17 +46,19 @@ class Phones:
         self._room, self._door, self._guard = room, door, guard
         self.downloads = Downloads(room)
         self._phones: set[Phone] = set()
-        self.log, self._hints = RoomLog(), Hints(advise, self._changed)
-        self._reviews = Reviews(summarise, self._changed)
+        self.log, self._hints = RoomLog(), Hints(advise, self._show_soon)
+        self._reviews = Reviews(summarise, self._show_soon)
         self._panel = ControlPanel(bots)
         self._around: RoomScene | None = None
+        self._outdated = True  # `_around` must be made anew
         self._outcomes: dict[str, asyncio.Future[str] | str] = {}  # by request id, the oldest first
         self._most_phones = 4
         self._due = False
+        self.held: Callable[[], float] = lambda: 0  # seconds for which no scene is to be made
         room.listen(self._hear)
 
     async def visit(self, link: SocketLink, address: str, code: str) -> None:
-        phone = Phone(link, address, code, self._door, self._changed)
+        phone = Phone(link, address, code, self._door, self._room_changed)
         if phone.visit.turned_away:
             try:
                 await link.run(lambda data: link.abort(), self._guard)
@@ -102,12 +105,16 @@ class Phones:
                 del self._outcomes[next(iter(self._outcomes))]
         if isinstance(outcome, str):
             phone.answer(Receipt(request, outcome))
+            # A receipt follows what it confirms, and the table tells of some changes only later.
+            self._outdated |= envelope.type not in ("move", "say", "hint")
+            self._show_soon()
         else:
             outcome.add_done_callback(partial(self._answer_later, phone, request))
 
     def _answer_later(self, phone: Phone, request: str, done: asyncio.Future[str]) -> None:
         if not done.cancelled():
             self._guard.run(lambda: phone.answer(Receipt(request, done.result())))
+            self._room_changed()
 
     def _obey(self, phone: Phone, request: Envelope, data: bytes) -> Refusal:
         table = self._room.table
@@ -152,27 +159,28 @@ class Phones:
 
     def _hear(self, news: News) -> None:
         self.log.add(news, self._room.table)
-        self._changed()
+        self._outdated = self._outdated or not leaves_the_room(news, self._room)
+        self._show_soon()
 
-    def _changed(self) -> None:
+    def _room_changed(self) -> None:
+        self._outdated = True
+        self._show_soon()
+
+    def _show_soon(self) -> None:
         if self._phones and not self._due:
             self._due = True
-            asyncio.get_running_loop().call_later(
-                self._guard.rest or _GATHER, self._guard.run, self._show
-            )
+            wait = self._guard.rest or self.held() or _GATHER
+            asyncio.get_running_loop().call_later(wait, self._guard.run, self._show)
 
     def _show(self) -> None:
         self._due = False
-        if self._phones and self._room.page_url:
-            scene = PageScene(
-                self._room,
-                self.log.latest_play,
-                self._hints,
-                self._reviews,
-                self._panel,
-                self._around,
-                download=self.downloads.ready,
-            )
-            self._around = scene.around
+        if self.held():
+            self._show_soon()
+        elif self._phones and self._room.page_url:
+            if self._outdated or not self._around:
+                self._around = RoomScene(self._room, self._panel, self._around)
+                self._outdated = False
+            parts = self._around, self.log.latest_play, self._hints, self._reviews
+            scene = PageScene(self._room, *parts, download=self.downloads.ready)
             for phone in self._phones:
                 phone.show(scene, self.log)

@@ -1,46 +1,48 @@
 """The parts of a scene that no move changes: who is there, the rules, and a co-host's controls.
 
-Keeping them from one move to the next saves a fifth of a server's work.
+Keeping them from one move to the next saves a quarter of a server's work.
 """
 
 from functools import lru_cache
 
 import msgspec
 
+from farkle.game.actions import Rename
+from farkle.game.history import Step
 from farkle.game.state import changed
 from farkle.game.table import Table
-from farkle.rooms.room import Room
-from farkle.rooms.status import Lobby, RoomStatus
+from farkle.rooms.room import Chat, News, Room
+from farkle.rooms.status import Lobby
 from farkle.rulebook.rules import title
 from farkle.words.rule_card import OnCard, card_for, rule_card
 from farkle.words.viewer import Viewer, viewer_of
 from net.web.controls import ControlPanel
 from net.web.dice_choice import dice_choice
 from net.web.qr_code import qr_code, rows_of
+from net.web.sheet_scene import sheet_scene
 
 Parts = dict[str, msgspec.Raw]
 
 NOTHING = msgspec.Raw(b"null")
+_encode = msgspec.json.Encoder().encode
 _CONNECTED = ("here", "slow link")
 
 
 def encoded(part: object) -> msgspec.Raw:
-    return msgspec.Raw(msgspec.json.encode(part))
+    return msgspec.Raw(_encode(part))
 
 
-def _made_from(room: Room, status: RoomStatus) -> object:
-    """Equal rules may name different games' dice, so their catalogues are compared too."""
-    table = room.table
-    game = table and (table, table.state.over, [player.name for player in table.state.players])
-    catalogues = status.rules.catalogue, status.lobby.rules.catalogue
-    return changed(status, seconds_left=None), catalogues, game, room.page_url
+def leaves_the_room(news: News, room: Room) -> bool:
+    """Is a `RoomScene` as true after this news as before? A score sheet's follows its moves."""
+    if not isinstance(news, Step):
+        return isinstance(news, Chat)
+    return not (isinstance(news.action, Rename) or news.after.over or room.keeps_score)
 
 
 class RoomScene:
     def __init__(self, room: Room, panel: ControlPanel, earlier: "RoomScene | None" = None) -> None:
         viewer, table = viewer_of(room), room.table
         self._panel, self._table = panel, table
-        self._made_from = _made_from(room, viewer.status)
         # A phone is not the player at this computer, whose status this is.
         self.status = status = changed(
             viewer.status, hosting=False, in_charge=False, name="", can_take_over=False
@@ -52,6 +54,7 @@ class RoomScene:
         self._shared = {
             "lobby": encoded({**_sidelines(lobby, table, status.dealt_in), "votes": lobby.votes}),
             "dice_choice": encoded(dice_choice(status)),
+            "sheet": encoded(sheet_scene(room, viewer.status)),
             "card": _card(card, title(card.rules)),
         }
         self._ways_in: tuple[str, str | None] = room.page_url or "", lobby.room_code
@@ -61,12 +64,13 @@ class RoomScene:
             else _invite(room.page_qr, *self._ways_in)
         )
         self._parts: dict[object, Parts] = {}
-
-    def still_shows(self, room: Room, status: RoomStatus) -> bool:
-        return self._made_from == _made_from(room, status)
+        self._viewers: dict[object, Viewer] = {}
 
     def viewer(self, mine: frozenset[int], in_charge: bool) -> Viewer:
-        return changed(self._viewer, status=changed(self.status, mine=mine, in_charge=in_charge))
+        if (key := (mine, in_charge)) not in self._viewers:
+            status = changed(self.status, mine=mine, in_charge=in_charge)
+            self._viewers[key] = changed(self._viewer, status=status)
+        return self._viewers[key]
 
     def parts_for(self, name: str, seat: int | None, wants_seat: bool, with_code: bool) -> Parts:
         """Someone who was only let in is shown no code, or they could let in others."""

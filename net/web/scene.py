@@ -14,16 +14,17 @@ from farkle.words.line import Line
 from farkle.words.preview import refused_picks
 from farkle.words.throw import showing, turn_headline
 from farkle.words.view import View, view
-from net.web.controls import ControlPanel
 from net.web.hints import Hints
 from net.web.messages import Update
 from net.web.race import race
 from net.web.reviews import Reviews
-from net.web.room_scene import Parts, RoomScene, encoded
-from net.web.sheet_scene import sheet_scene
+from net.web.room_scene import NOTHING, Parts, RoomScene, encoded
 from net.wire.protocol import encode
 
+Shown = tuple[Parts, Parts]  # the room's and the game's
+
 _NOBODY = frozenset[int]()
+_NO_REVIEW, _NO_REFUSALS = encoded(()), encoded({})
 
 
 def screen_of(table: Table | None) -> tuple[str, int]:
@@ -38,27 +39,22 @@ def screen_of(table: Table | None) -> tuple[str, int]:
 
 
 class PageScene:
-    """The room as it is at this moment. `latest` is the last news of the game, and `earlier` the
-    `around` of the scene before."""
+    """The room as it is at this moment. `latest` is the last news of the game."""
 
     def __init__(
         self,
         room: Room,
+        around: RoomScene,
         latest: Line | None,
         hints: Hints,
         reviews: Reviews,
-        panel: ControlPanel,
-        earlier: RoomScene | None,
         *,
         download: bool,
     ) -> None:
-        self._latest, self._hints, self._reviews = latest, hints, reviews
-        table, status = room.table, room.status
+        self._around, self._latest, self._hints, self._reviews = around, latest, hints, reviews
+        table, status = room.table, around.status
         self._table, self._scoring, self._screen = table, room.keeps_score, screen_of(table)
-        if earlier and earlier.still_shows(room, status):
-            self.around = earlier
-        else:
-            self.around = RoomScene(room, panel, earlier)
+        self._mover = table.state.seat if table else -1
         facts: dict[str, object] = {
             "game": self._screen[0],
             "round": _round(table.state) if table else "",
@@ -66,27 +62,23 @@ class PageScene:
             "hints": status.hints,
             "paused": status.paused,
             "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
-            "clock": status.seconds_left,
+            "clock": room.seconds_left,
             "download": download,
             "kept": status.lobby.kept,
         }
-        self._shared = {
-            "room": encoded(facts),
-            "race": encoded(race(table)),
-            "sheet": encoded(sheet_scene(room, status)),
-        }
+        self._shared = {"room": encoded(facts), "race": encoded(race(table))}
         self._games: dict[object, Parts] = {}
         self._views: dict[object, msgspec.Raw] = {}
-        self._updates: list[tuple[list[tuple[Parts, Parts]], bytes]] = []
+        self._updates: dict[object, tuple[bytes, Shown]] = {}
 
-    def parts_for(self, name: str, *, wants_seat: bool, with_code: bool) -> tuple[Parts, Parts]:
-        """The room's and the game's. Phones that are shown the same are given the same object."""
-        status, table = self.around.status, self._table
+    def parts_for(self, name: str, *, wants_seat: bool, with_code: bool) -> Shown:
+        """Phones that are shown the same are given the same objects."""
+        status, table = self._around.status, self._table
         seat, mine = None, status.mine  # on a score sheet, every phone writes for everyone
         if not self._scoring:
             # Everyone but the mover gets a spectator's view, so few views are built.
             seat = status.seat_of(name)
-            mine = frozenset([table.state.seat]) if table and table.state.seat == seat else _NOBODY
+            mine = frozenset([self._mover]) if seat == self._mover else _NOBODY
         # Only then is a co-host's view another.
         in_charge = (table is None or status.paused) and name in status.lobby.in_charge
         hint, review = self._hints.shown_to(seat, self._screen), self._reviews.shown_to(seat, table)
@@ -96,28 +88,25 @@ class PageScene:
             self._games[key] = {
                 **self._shared,
                 "view": self._views[mine, in_charge],
-                "hint": encoded(hint),
-                "review": encoded(review),
-                "refusals": _refusals(table.state) if table and mine else encoded({}),
+                "hint": encoded(hint) if hint else NOTHING,
+                "review": encoded(review) if review else _NO_REVIEW,
+                "refusals": _refusals(table.state) if table and mine else _NO_REFUSALS,
             }
-        return self.around.parts_for(name, seat, wants_seat, with_code), self._games[key]
+        return self._around.parts_for(name, seat, wants_seat, with_code), self._games[key]
 
-    def update(self, shown: tuple[Parts, Parts], due: tuple[Parts, Parts]) -> bytes:
+    def update(self, shown: Shown, due: Shown) -> bytes:
         """The message that takes a phone from one to the other, if they differ. It is encoded once
         for all who watch a move."""
-        pairs = [(old, new) for old, new in zip(shown, due, strict=True) if old is not new]
-        for known, message in self._updates[-2:]:
-            if known == pairs:
-                return message
-        parts = {
-            key: part for old, new in pairs for key, part in new.items() if old.get(key) != part
-        }
-        self._updates.append((pairs, message := encode(Update(parts)) if parts else b""))
-        return message
+        if shown[0] is not due[0]:
+            return _update(shown[0] | shown[1], due[0] | due[1])
+        if (key := (id(shown[1]), id(due[1]))) not in self._updates:
+            # `shown` is kept, so that no other object can take its id.
+            self._updates[key] = _update(shown[1], due[1]), shown
+        return self._updates[key][0]
 
     def _view(self, mine: frozenset[int], in_charge: bool) -> View:
         table = self._table
-        shown = view(self.around.status.rules, table, self.around.viewer(mine, in_charge))
+        shown = view(self._around.status.rules, table, self._around.viewer(mine, in_charge))
         if shown.number != self._screen[1]:
             shown = changed(shown, number=self._screen[1])
         if not table or not shown.throw:
@@ -134,6 +123,11 @@ class PageScene:
         return shown
 
 
+def _update(old: Parts, new: Parts) -> bytes:
+    parts = {key: part for key, part in new.items() if key not in old or old[key] != part}
+    return encode(Update(parts)) if parts else b""
+
+
 def _round(state: State) -> str:
     rounds = state.rules.rounds
     if not rounds or state.over:
@@ -142,6 +136,8 @@ def _round(state: State) -> str:
 
 
 def _refusals(state: State) -> msgspec.Raw:
+    if not state.showing:
+        return _NO_REFUSALS
     if state.offer or state.points_to_go is not None:
         return encoded(refused_picks(state))
     return _refusals_for(state.own_rules, state.showing, state.sets, state.which)

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 Clock = Callable[[], float]  # seconds, from any start
 
@@ -87,11 +88,12 @@ class Allowances:
         return self._kept[address]
 
 
-def since_boot() -> float:
-    """Counts the time for which the computer sleeps, as `monotonic` does on Windows alone."""
-    if sys.platform == "win32":
-        return time.monotonic()
-    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
+# It counts the time for which the computer sleeps, as `monotonic` does on Windows alone.
+if sys.platform == "win32":
+    since_boot: Clock = time.monotonic
+else:
+    _BOOT = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
+    since_boot: Clock = partial(time.clock_gettime, _BOOT)
 
 
 class Awake:
@@ -106,8 +108,9 @@ class Awake:
     def __call__(self) -> float:
         before, self._read = self._read, self._clock()
         gap = self._read - before
-        self._now += min(gap, 1.25 * self.beat)
-        self._longest_gap = max(self._longest_gap, gap)
+        if gap > self._longest_gap:
+            self._longest_gap = gap
+        self._now += gap if gap < self.beat else min(gap, 1.25 * self.beat)
         return self._now
 
     def slept(self) -> float:

@@ -19,10 +19,12 @@ from net.serve.settings import Settings, settings_from
 from tui.serve.pool import Pool
 
 _UNWRITTEN_LINES = 20_000
+_COMING_BACK = 10.0  # seconds after a restart, in which everyone dials again
 
 
 def serve(**given: Any) -> None:
     settings = settings_from(**given)
+    gc.disable()
     # Tables are then offered only the rules and dice that were put there, and not the owner's own.
     os.environ["FARKLE_HOME"] = str(settings.data)
     # A thread writes the log, so that a stalled or full one loses its lines and stops no table.
@@ -33,10 +35,28 @@ def serve(**given: Any) -> None:
     writer = QueueListener(lines, logging.StreamHandler())
     writer.start()
     try:
-        run_loop(_serve(settings))
+        run_loop(_serve(settings), _new_loop)
     finally:
         with suppress(Full):
             writer.stop()
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    """uvloop is installed wherever it has wheels. It saves a fifth of a restart."""
+    with suppress(ImportError):
+        import uvloop
+
+        return uvloop.new_event_loop()
+    return asyncio.SelectorEventLoop()
+
+
+def _collect_garbage() -> None:
+    """From now on. What is made while everyone comes back mostly stays, and looking through it
+    would take a tenth of that time."""
+    gc.freeze()
+    gc.unfreeze()  # which leaves it all in the oldest generation
+    gc.set_threshold(2000, 4, 180)  # short pauses, and the long one seldom
+    gc.enable()
 
 
 async def _serve(settings: Settings) -> None:
@@ -49,8 +69,7 @@ async def _serve(settings: Settings) -> None:
             loop.add_signal_handler(number, stop.set)
     try:
         async with serving(settings, pool.thinking) as server:
-            gc.freeze()
-            gc.set_threshold(10_000, 5, 30)  # short pauses, and the long one seldom
+            loop.call_later(_COMING_BACK, _collect_garbage)
             click.echo(f"Listening on {server.place}\nOwner link: {server.owner_link}")
             server.upkeep.add_done_callback(lambda _: stop.set())
             await stop.wait()

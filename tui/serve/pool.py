@@ -36,7 +36,7 @@ class Pool:
     def __init__(self) -> None:
         hold_to(SOLVE_SECONDS, SOLVE_BYTES)
         self._for_bots = Worker(most_waiting=2 * limits.AWAKE, seconds=30, niceness=5)
-        self._for_quick = Worker(most_waiting=2 * limits.AWAKE, seconds=30, niceness=5)
+        self._for_quick = Worker(most_waiting=2 * limits.AWAKE, seconds=30, niceness=10)
         # The first solve must also compile the solver, and may be sharing its core.
         self._for_long = Worker(most_waiting=32, seconds=180, niceness=19)
         self._offered = offered_bots(USUAL_BOT)

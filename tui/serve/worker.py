@@ -1,14 +1,13 @@
 """One process that does a server's calculating, a job at a time, so that no table waits for it."""
 
 import asyncio
-import os
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, suppress
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from ai.solver.grid import hold_to
@@ -29,7 +28,8 @@ class TooMuch(FarkleError):
 
 
 class Worker:
-    """It starts with its first job. Jobs go in the order in which they came."""
+    """It starts with its first job. Jobs go in the order in which they came. `niceness` lets the
+    tables come first, on a machine with one core."""
 
     def __init__(self, *, most_waiting: int, seconds: float, niceness: int) -> None:
         self._most_waiting, self._seconds, self._niceness = most_waiting, seconds, niceness
@@ -78,8 +78,8 @@ class Worker:
             with self._changing:
                 if self._closed:
                     raise BrokenExecutor
-                self._pool = self._pool or self._process.enter_context(processes(1))
-                answer = self._pool.submit(_apart, work, self._niceness)
+                self._pool = self._pool or self._process.enter_context(processes(1, self._niceness))
+                answer = self._pool.submit(_apart, work)
             return cast(T, answer.result(self._seconds))
         except (BrokenExecutor, OSError, MemoryError):  # which takes in a timeout
             self._kill()
@@ -103,13 +103,6 @@ def within(seconds: float, work: Callable[[], T]) -> T:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def _apart(work: Callable[[], T], niceness: int) -> T:
-    _settle_in(niceness)
-    return work()
-
-
-@cache
-def _settle_in(niceness: int) -> None:
+def _apart(work: Callable[[], T]) -> T:
     hold_to(SOLVE_SECONDS, SOLVE_BYTES)
-    if sys.platform != "win32":
-        os.nice(niceness)  # so that on one core the tables come first
+    return work()

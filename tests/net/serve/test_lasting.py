@@ -134,6 +134,40 @@ async def test_an_idle_table_is_put_away_and_only_a_visit_keeps_it(http, make_se
     assert shown(await ann.join()) == before
 
 
+@pytest.mark.slow
+@with_http
+async def test_days_on_which_the_server_was_off_count_against_no_table(http, make_server):
+    server = make_server().start()
+    ann, zed = await under_way(server, http), await under_way(server, http)
+    before, lock = shown(ann), server.data / "server.lock"
+    server.stop()
+    for path, days in (lock, 40), (server.file_of(ann.link), 69), (server.file_of(zed.link), 71):
+        os.utime(path, (0, time.time() - days * DAY))
+    await logged(server.start(), f"table {zed.link.code} removed")
+    assert round((time.time() - server.file_of(ann.link).stat().st_mtime) / DAY) == 29
+    assert time.time() - lock.stat().st_mtime < DAY
+    assert shown(await ann.join()) == before
+
+
+@pytest.mark.slow
+@with_http
+async def test_a_table_that_wakes_in_a_crowd_waits_for_everyone_but_not_for_ever(http, make_server):
+    server = make_server()
+    server.patched("from net.serve import limits; limits.CALM_WAKINGS = limits.Rate(0, 0)").start()
+    ann = await server.open(http, rules=LONG)
+    bob = await ann.friend("Bob").join()
+    assert not await ann.ask("start")
+    before = shown(ann)
+    server.stop()
+    server.start()
+    await asyncio.gather(ann.join(), bob.join())
+    assert (shown(ann), bob.view["number"]) == (before, before[0])
+    server.stop()
+    server.start()
+    assert shown(await ann.join()) == before
+    assert [player["note"] for player in ann.view["players"]] == ["in charge", "asleep"]
+
+
 @linux_only
 @pytest.mark.slow
 @with_http

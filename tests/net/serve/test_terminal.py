@@ -12,7 +12,7 @@ from farkle.rulebook.rules import Rules
 from farkle.storage.config import load_config, set_value
 from farkle.storage.folders import config_file
 from farkle.storage.record import new_setup
-from farkle.words import prompts
+from farkle.words.view import view
 from farkle.words.viewer import Viewer
 from net.files.private_file import GuestFile
 from net.files.tokens import SeatToken
@@ -93,7 +93,7 @@ def test_a_resumed_terminal_knows_of_its_server_before_it_is_in():
     table = Table(new_setup("network", Rules(), [Seat("Ann")]))
     papers = GuestFile(code="https://dice.example/#BCDF", name="Ann")
     viewer = Viewer(status=GuestRoom(papers, table, None, None).status, network=True)
-    assert "the server" in prompts.status(table, viewer).plain
+    assert "the server" in view(table.setup.rules, table, viewer).status.plain
 
 
 @pytest.mark.slow
