@@ -16,6 +16,7 @@ from ai.solver.scores import after_farkles
 from ai.solver.turn import FORBIDDEN
 from ai.turn.graph import NO_EDGE
 from farkle.game.state import Player, State
+from farkle.rulebook.arithmetic import closes, is_last_turn, replies
 
 _AT_ONCE = 256
 
@@ -76,12 +77,11 @@ class PlayOuts:
         at.scores[games, seat] = np.where(steps, seats.scores[:, 0] + steps * grid.step, score)
         at.farkles[games, seat] = np.where(steps, 0, mode % grid.streaks)
         at.opened[games, seat] |= steps > 0
-        closes = (at.closer < 0) & (at.scores[games, seat] >= rules.target) & (not rules.rounds)
-        at.closer[closes] = seat[closes]
+        at.closer[:] = np.where(closes(rules, at.closer, at.scores[games, seat]), seat, at.closer)
+        later = replies(rules, seat, at.scores.shape[1], at.closer, False)
+        over = is_last_turn(rules, at.closer, at.round) & (later == 0)
         at.seat[:] = (seat + 1) % at.scores.shape[1]
         at.round[:] += at.seat == 0
-        last = {"instant": at.seat, "last-turn": at.closer, "finish-round": 0}[rules.ending]
-        over = at.round > rules.rounds if rules.rounds else (at.closer >= 0) & (at.seat == last)
         return over, before, after
 
     def positions(self, start, games):

@@ -5,7 +5,7 @@ Nothing here loads numpy.
 
 from itertools import combinations
 
-from ai.solver.grid import Grid, check, estimate, fits, grid_for, has_kingmakers, holds_exactly
+from ai.solver.grid import Grid, check, estimate, fits, grid_for, has_kingmakers, holds_points
 from farkle.game.state import State, changed
 from farkle.game.turn_order import contenders
 
@@ -73,7 +73,8 @@ def why_estimated(state: State) -> str | None:
         return "under these rules, best play for three or more can't be worked out exactly"
     if offer and not offer.dice_left:
         return "nobody entered how many dice are left for this piggyback"
-    if holds_exactly(rules, players, offer.stake if state.offer and offer else state.stake):
+    stake = state.offer.stake if state.offer else state.stake
+    if len(players) > 1 and holds_points(rules, players, stake):
         return None
     if rules.exact_finish or rules.piggyback:
         return "the dice can't make these exact scores, so they are rounded"

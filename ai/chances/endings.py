@@ -15,6 +15,7 @@ from ai.solver.scores import after_farkles, least_banks
 from ai.solver.turn import FORBIDDEN, Mover
 from farkle.game.falls import after_bank
 from farkle.game.state import Player, State
+from farkle.rulebook.arithmetic import is_last_turn, penalty_due, replies
 from farkle.rulebook.rules import Rules
 
 NOISE = 1e-6  # the tables can't tell apart two chances that are closer than this
@@ -66,7 +67,7 @@ class Positions(NamedTuple):
             np.array([[player.farkles for player in s.players] for s in states], np.int64),
             np.array([s.seat for s in states], np.int64),
             np.array([s.round for s in states], np.int64),
-            np.array([-1 if s.closer is None else s.closer for s in states], np.int64),
+            np.array([s.closer_number for s in states], np.int64),
             np.array([[player.latest_bank for player in s.players] for s in states], np.int64),
         )
 
@@ -113,11 +114,11 @@ class Planner(ABC):
 
     def seats(self, at: Positions) -> Seats:
         rules, grid = self.rules, self.grid
-        modes = at.farkles + (~at.opened & bool(grid.rules.opening)) * grid.streaks
+        modes = grid.mode(at.farkles, at.opened)
         games, order = np.arange(len(at.seat))[:, None], self._order(at)
-        end = np.maximum(at.closer, 0) if rules.ending == "last-turn" else 0
-        last = (at.closer >= 0) | (at.round >= rules.rounds) if rules.rounds else at.closer >= 0
-        to_come = np.where(last, (end - at.seat - 1) % self.players, -1)
+        # Under rules with no last turns, only a play-off has a closer.
+        later = replies(rules, at.seat, self.players, at.closer, play_off=not grid.chased)
+        to_come = np.where(is_last_turn(rules, at.closer, at.round), later, -1)
         return Seats(at.scores[games, order], modes[games, order], at.seat, to_come)
 
     def rounds_left(self, at: Positions) -> Ints:
@@ -189,6 +190,6 @@ class Planner(ABC):
     def _before_penalty(self, at: Positions) -> Positions:
         """With the mover moved, so that the grid's flat penalty undoes their latest bank."""
         mover, scores = (np.arange(len(at.seat)), at.seat), at.scores.copy()
-        due = at.farkles[mover] + 1 == self.rules.farkle_streak
+        due = penalty_due(self.rules, at.farkles[mover])
         scores[mover] += due * (self.grid.rules.flat_penalty - at.latest[mover])
         return at._replace(scores=scores)

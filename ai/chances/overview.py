@@ -7,7 +7,7 @@ import numpy as np
 from ai import Progress
 from ai.chances.fetch import solution
 from ai.compute.arrays import Floats, Ints
-from ai.solver.grid import FAIR, Grid, Loadouts, ceil_div, starting_grid
+from ai.solver.grid import FAIR, Loadouts, ceil_div, starting_grid
 from ai.solver.solution import Pairs, Solution
 from farkle.rulebook.badges import at_one_table, head_start
 from farkle.rulebook.rules import Rules
@@ -32,10 +32,6 @@ def _first_seat(
     return 1 - solved.chance(Pairs._make(fact.ravel() for fact in facts)).reshape(facts[0].shape)
 
 
-def _mode(grid: Grid, opened: Ints) -> Ints:
-    return np.where(opened, 0, grid.modes - grid.streaks)
-
-
 def fair_head_start(
     rules: Rules, progress: Progress | None = None, loadouts: Loadouts = FAIR
 ) -> tuple[int, float]:
@@ -53,7 +49,7 @@ def fair_head_start(
             most -= (grid.size - grid.unopened) * grid.unit
         starts, new = (
             np.arange(max(ceil_div(most - second, grid.step), 1)) * grid.step,
-            _mode(grid, nothing),
+            grid.mode(0, nothing),
         )
         chances = _first_seat(
             solved, (nothing + first, starts + second), (new, new), np.array(rules.rounds)
@@ -89,7 +85,7 @@ def _by_lead(solved: Solution, rounds_left: Ints, leads: Ints) -> Floats:
 
 
 def _by_scores(solved: Solution, scores: Ints) -> Floats:
-    modes = _mode(solved.grid, scores)
+    modes = solved.grid.mode(0, scores)
     return _first_seat(solved, (scores[:, None], scores), (modes[:, None], modes), np.array(0))
 
 

@@ -64,7 +64,7 @@ class Pair(Planner):
                 1 - side[waiting], lead[waiting], minimum, penalty
             )
             if self.rules.piggyback:
-                may = waiting & (pair.rival_mode < self.grid.streaks)
+                may = waiting & (self.grid.opened(pair.rival_mode))
                 taken = turns.taking(1 - pair.second[may], (pair.score - pair.rival_score)[may])
                 chances[:, may, :-1] = np.minimum(chances[:, may, :-1], 1 - taken.T[..., None])
         return chances[..., :-1], chances[0, :, -1]

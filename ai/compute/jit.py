@@ -21,6 +21,7 @@ try:
     from numba import njit
     from numba.core.caching import FunctionCache
     from numba.core.event import Listener, install_listener
+    from numba.extending import register_jitable
 
     HAVE_NUMBA = True
 except ImportError:
@@ -29,6 +30,11 @@ except ImportError:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
+i64: Any = np.int64
+
+_USUAL = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = {"_nrt": False, "inline": "never", "forceinline": True}  # LLVM inlines faster than numba
 _LIBRARIES = {"llvmlite", "numba", "numpy", *sys.stdlib_module_names}
 _USUAL_PASSES = 300  # of the compiler, for one solver's kernels
 
@@ -113,7 +119,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 def compiled(**options: Any) -> Callable[[F], F]:
     """Like numba's njit. The code releases the GIL."""
     need_numba("This")
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
+    options = _USUAL | options
 
     def decorate(function: F) -> F:
         dispatcher = njit(**options)(function)
@@ -123,6 +129,17 @@ def compiled(**options: Any) -> Callable[[F], F]:
         return cast(F, dispatcher)
 
     return decorate
+
+
+def inlined(function: F) -> F:
+    """A part of a kernel. It allocates nothing, and Python can't call it."""
+    return compiled(**_INLINED, no_cpython_wrapper=True)(function)
+
+
+def share(*functions: Callable[..., Any]) -> None:
+    """Let kernels call these plain functions, and inline them. Python still calls them as usual."""
+    for function in functions:
+        register_jitable(**_USUAL, **_INLINED)(function)
 
 
 class _Passes(Listener):  # type: ignore[misc]

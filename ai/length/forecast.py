@@ -16,7 +16,8 @@ from ai.selfplay.match import Match
 from ai.simulator.run import in_kernel, rough_turns, simulate
 from farkle.errors import FarkleError
 from farkle.game.state import Bot
-from farkle.rulebook.rules import Ending, Rules
+from farkle.rulebook.arithmetic import replies
+from farkle.rulebook.rules import Rules
 from farkle.text import listed
 
 _WHY = {
@@ -47,7 +48,7 @@ class Sample:
 @dataclass(frozen=True, slots=True)
 class Forecast:
     lengths: Lengths
-    ending: Ending = "instant"
+    replies: tuple[int, ...] = ()  # by the seat that finishes first, the last turns that follow
     sample: Sample | None = None  # simulated games: a check on exact lengths, or their source
     why_simulated: str = ""
     whole_games: Lengths | None = None  # in turns, where the engine counted them
@@ -60,13 +61,9 @@ class Forecast:
         """The lengths of whole games in turns, last turns included. Each is stored as a round."""
         if self.whole_games:
             return self.whole_games
-        rounds, seats = self.lengths.chances.shape
-        if self.ending == "finish-round":
-            turns = np.zeros((rounds, seats))
-            turns[:, -1] = self.lengths.by_round
-            return Lengths(turns.reshape(-1, 1))
-        replies = np.zeros(seats - 1 if self.ending == "last-turn" else 0)
-        return Lengths(np.append(replies, self.lengths.chances).reshape(-1, 1))
+        chances = self.lengths.chances
+        ends = np.arange(chances.size).reshape(chances.shape) + (self.replies or 0)
+        return Lengths(np.bincount(ends.ravel(), chances.ravel()).astype(float).reshape(-1, 1))
 
     @property
     def mean_turns(self) -> float:
@@ -87,8 +84,10 @@ def _enough_games(match: Match) -> int:
     return min(max(round(games, 1 - len(str(games))), 100), 1_000_000)
 
 
-def _ending(rules: Rules) -> Ending:
-    return "instant" if rules.rounds or rules.exact_finish else rules.ending
+def _replies(rules: Rules, players: int) -> tuple[int, ...]:
+    """Empty for fixed rounds, whose lengths count every turn."""
+    seats = () if rules.rounds else range(players)
+    return tuple(replies(rules, seat, players, -1, False) for seat in seats)
 
 
 def _has_a_chain(bot: Bot, rules: Rules) -> bool:
@@ -116,13 +115,13 @@ def forecast(match: Match, check: int | None = None, stages: Stages = unwatched)
     """For a match in which every seat has the same bot, and the seats are fixed."""
     rules, players = match.rules, len(match.bots)
     exact, why = _exactly(match)
-    ending = _ending(rules)
+    later = _replies(rules, players)
     if exact and not check:
-        return Forecast(exact, ending)
+        return Forecast(exact, later)
     tally = simulate([match], check or _enough_games(match), stages=stages).tallies[0]
     sample = Sample(tally.turns, players)
     whole = observed(tally.all_turns, 1) if why and tally.all_turns else None
-    return Forecast(exact or sample.lengths, ending, sample, why, whole)
+    return Forecast(exact or sample.lengths, later, sample, why, whole)
 
 
 def typical_rounds(rules: Rules, players: int = 2) -> float | None:
@@ -134,7 +133,7 @@ def typical_rounds(rules: Rules, players: int = 2) -> float | None:
     if rough_turns(match) > _QUICK_TURNS:
         return None
     if exact := _exactly(match)[0]:
-        return Forecast(exact, _ending(rules)).mean_turns / players
+        return Forecast(exact, _replies(rules, players)).mean_turns / players
     turns = games = 0
     try:
         while turns < _QUICK_TURNS:

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from ai.compute.arrays import Array, Floats, Ints
 from ai.length.markov import Chain, Lengths, Racer, TooLong, race
-from ai.players.choosing import preference
 from ai.players.goals import Goal, goal_for
 from ai.players.policy import Policy
-from ai.players.tables import BANK, THROW
+from ai.players.tables import BANK, THROW, keep_order, move_order
 from ai.turn.graph import FULL, TurnGraph, turn_graph
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply
@@ -36,8 +35,8 @@ def _plays(graph: TurnGraph, orders: Array, after: Ints, may_bank: Array) -> tup
     throwing, banking = (orders[kind, graph.leads_to, after] for kind in (THROW, BANK))
     banks = may_bank & (banking >= throwing)
     order = np.where(banks, banking, throwing)
-    keys = preference(order, banks, graph.points, graph.left[graph.leads_to])
-    edges = graph.preferred(np.lexsort(keys[::-1]).argsort())
+    ties = keep_order(graph.points, graph.left[graph.leads_to], 0)
+    edges = graph.preferred(np.lexsort((ties, move_order(order.astype(np.int64), banks))).argsort())
     return edges, banks[edges]
 
 

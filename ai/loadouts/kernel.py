@@ -1,18 +1,15 @@
 """The compiled loop: backward induction over one turn, with a loadout in each vector lane."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from ai.compute.arrays import Array
-from ai.compute.jit import compiled
+from ai.compute.jit import compiled, u64
 from ai.compute.simd import larger, load, multiply_add, spread, store
 from ai.loadouts.throws import FULL
 
 SIDES = 8  # of a die: six faces, the joker, and set aside
 HALF = SIDES**3  # the ways that three dice can lie
 
-_u64: Any = np.uint64  # unsigned, to spare each look-up a test for a negative index
 _inner = compiled(_nrt=False, no_cpython_wrapper=True)
 
 
@@ -45,9 +42,9 @@ def _weigh(program: FlatGraph, memory: Memory) -> None:
         two = multiply_add(one, load(sides, (die + 1) * SIDES + n // SIDES % SIDES, 0), zero)
         third = load(sides, (die + 2) * SIDES + n // SIDES**2 % SIDES, 0)
         store(halves, n, multiply_add(two, third, zero))
-    for kind in range(_u64(len(program.throws) - 1)):
+    for kind in range(u64(len(program.throws) - 1)):
         chance = zero
-        for throw in range(program.throws[kind], program.throws[kind + _u64(1)]):
+        for throw in range(program.throws[kind], program.throws[kind + u64(1)]):
             first = load(halves, 0, program.halves[throw, 0])
             chance = multiply_add(first, load(halves, HALF, program.halves[throw, 1]), chance)
         store(memory.chances, kind, chance)
@@ -62,7 +59,7 @@ def _work_back(program: FlatGraph, steps: Array, banks: Array, memory: Memory) -
         for kind in range(program.classes[node], program.classes[node + 1]):
             first = program.keeps[kind]
             best = load(worths, row, places[first])
-            for keep in range(first + _u64(1), program.keeps[kind + _u64(1)]):
+            for keep in range(first + u64(1), program.keeps[kind + u64(1)]):
                 best = larger(best, load(worths, row, places[keep]))
             mean = multiply_add(load(memory.chances, kind, 0), best, mean)
         store(worths, row + node, larger(mean, spread(banks[stake, node])))

@@ -5,8 +5,8 @@ from abc import abstractmethod
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
-from ai.players.chance import OVERLOOKS, STATES, draw, mood
-from ai.players.goals import Goal
+from ai.players.chance import SINGLES, STATES, draw, is_content, is_tempted, overlooks
+from ai.players.goals import Goal, score_at_risk
 from ai.players.policy import Policy, Reads
 from ai.turn.measures import MOST_STEPS
 from farkle.game.actions import Bank, Keep
@@ -37,11 +37,7 @@ class Simple(Policy):
 
     def handicap(self, state: State) -> int:
         """Points to count as at stake besides those that are."""
-        from ai.turn.choices import penalty
-
-        return (
-            penalty(state) if self.counts_its_score and state.rules.farkle_penalty == "all" else 0
-        )
+        return score_at_risk(state.rules, state.player) if self.counts_its_score else 0
 
     def reads(self, rules: Rules, loadout: Loadout) -> Reads:
         all_of_it = self.counts_its_score and rules.farkle_penalty == "all"
@@ -130,7 +126,7 @@ class Rookie(Simple):
         from ai.players.choosing import offer_orders
 
         (_, taking), (_, fresh) = offer_orders(self, state)
-        return bool(mood(self._chance()) ** 0.5 * taking > fresh)
+        return is_tempted(self._chance(), taking, fresh)
 
     def __call__(self, state: State) -> Keep | Bank:
         from ai.players.choosing import best_move
@@ -138,12 +134,11 @@ class Rookie(Simple):
 
         if state.must_bank:
             return best_move(self, state).move
-        singles = next((keep for keep in options(state) if set(keep) <= {1, 5}), None)
-        # If all the dice are 1s and 5s, there is nothing to overlook.
-        overlooks = singles and self._chance() < OVERLOOKS and singles != state.showing
-        chosen = best_move(self, state, singles if overlooks else None)
+        singles = next((keep for keep in options(state) if set(keep) <= set(SINGLES)), None)
+        careless = singles and overlooks(self._chance(), len(state.showing) - len(singles))
+        chosen = best_move(self, state, singles if careless else None)
         if chosen.closing:
             return chosen.move
         enough = rookies_enough(state.rules, state.player.loadout)[chosen.node]
-        content = chosen.stake + self.handicap(state) >= mood(self._chance()) * enough
+        content = is_content(self._chance(), chosen.stake + self.handicap(state), enough)
         return chosen.bank if content and chosen.bank else chosen.keep

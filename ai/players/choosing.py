@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ai.players.goals import Goal
-from ai.players.tables import AS_USUAL, BANK, SETTLED, TAKE, THROW, Table
+from ai.players.tables import AS_USUAL, BANK, SETTLED, TAKE, THROW, Table, keep_order, move_order
 from ai.turn.graph import FULL, Edge, turn_graph
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
@@ -34,7 +34,7 @@ class HasTables(Protocol):
 
 class Way(NamedTuple):
     edge: Edge
-    left: int
+    order: tuple[int, bool]  # which breaks a tie
     keep: Keep
     bank: Bank
 
@@ -76,9 +76,12 @@ def _ways(
     start = State(unlimited, (player,), len(showing), throws_used=used)
     state = changed(start, showing=showing, which=which, sets=sets)
     graph = turn_graph(rules, loadout)
-    keeps = (move for move in legal_actions(state) if isinstance(move, Keep))
-    edges = ((keep, graph.edge_of(state, keep)) for keep in keeps)
-    return [Way(e, int(graph.left[e.node]), k, Bank(k.dice, k.which)) for k, e in edges]
+    ways = []
+    for keep in (move for move in legal_actions(state) if isinstance(move, Keep)):
+        edge = graph.edge_of(state, keep)
+        order = keep_order(edge.points, int(graph.left[edge.node]), edge.node), edge.may_bank
+        ways.append(Way(edge, order, keep, Bank(keep.dice, keep.which)))
+    return ways
 
 
 class _Tables:
@@ -102,12 +105,6 @@ class _Tables:
         return _block(self._closing, first, self._step)[row][kind][node]
 
 
-def preference(order: Any, banks: Any, points: Any, left: Any) -> tuple[Any, ...]:
-    """The key that sorts moves, or arrays of them, by their order in a table. Ties go to a bank,
-    then to more points, and then to fewer dice."""
-    return order, banks, points, left
-
-
 def _first(tables: _Tables, state: State, ways: list[Way], minimum: float) -> Chosen:
     moves, throwing = [], () if state.must_bank else (THROW,)
     for way in ways:
@@ -115,17 +112,18 @@ def _first(tables: _Tables, state: State, ways: list[Way], minimum: float) -> Ch
         stake = state.stake + points
         usual = tables.usual(stake)
         for kind in (*throwing, BANK) if may_bank and stake >= minimum else throwing:
-            order = *preference(usual[kind][node], kind, points, way.left), node, may_bank
-            moves.append((tables.closing(stake, kind, node), order, way))
+            moves.append((tables.closing(stake, kind, node), usual[kind][node], kind == BANK, way))
     closing = max(move[0] for move in moves)
     if closing == AS_USUAL:
         closing = 0
     elif closing:
         moves = [move for move in moves if move[0] == closing]
-    _, order, way = max(moves, key=lambda move: move[1][closing >= SETTLED :])
+    _, _, banks, way = max(
+        moves, key=lambda move: (move_order(move[1] * (closing < SETTLED), move[2]), move[3].order)
+    )
     stake = state.stake + way.edge.points
     bank = way.bank if way.edge.may_bank and stake >= state.minimum else None
-    return Chosen(way.keep, bank, order[1] == BANK, stake, way.edge.node, closing > 0)
+    return Chosen(way.keep, bank, banks, stake, way.edge.node, closing > 0)
 
 
 def _on_offer(state: State) -> list[Way]:

@@ -1,9 +1,14 @@
-"""What a turn is aiming at, once the end of the game is in sight."""
+"""What a turn is aiming at, and what else a bot makes of the scores.
+
+The simulator compiles the functions that take no `State`, so they are plain arithmetic.
+"""
 
 from enum import IntEnum
+from typing import Any
 
 from farkle.game.state import State
-from farkle.game.turn_order import contenders
+from farkle.game.turn_order import contenders, replies_to_come, score_to_beat
+from farkle.rulebook.arithmetic import NO_BUMP, WHOLE_SCORE, AnyRules, penalty_due
 from farkle.rulebook.odds import point_step
 
 
@@ -19,18 +24,15 @@ class Goal(IntEnum):
 
 
 def aim(
-    to_target: int, behind: int, minimum: int, step: int, chasing: bool, unanswered: bool,
-    bumps: bool,
+    rules: AnyRules, score: int, behind: int, minimum: int, step: int, chasing: bool,
+    unanswered: bool,
 ) -> tuple[Goal, int]:  # fmt: skip
-    """The goal and its stake. Plain arithmetic, because the simulator compiles this very function.
-
-    `to_target` is 0 without a target. `chasing` means a last turn, `behind` the best rival.
-    If drawing level `bumps` that rival, it is enough.
-    """
+    """The goal and its stake. `chasing` means a last turn, so far `behind` the best rival."""
     if not chasing:
-        if not to_target:
+        if rules.rounds or score == rules.target:
             return Goal.NONE, 0
-        return Goal.WIN if unanswered else Goal.TARGET, max(to_target, minimum)
+        return Goal.WIN if unanswered else Goal.TARGET, max(rules.target - score, minimum)
+    bumps = rules.bump_number != NO_BUMP and score + behind > 0  # then drawing level is enough
     to_lead = max(behind if bumps else behind + 1, minimum)
     if not unanswered:
         return Goal.LEAD if behind >= 0 else Goal.NONE, to_lead
@@ -41,21 +43,25 @@ def aim(
 
 def goal_for(state: State, reads_the_table: bool = True) -> tuple[Goal, int]:
     """What the player to move is aiming at, with or without an eye on the others."""
-    rules, seats, score = state.rules, contenders(state), state.player.score
-    following = seats[(seats.index(state.seat) + 1) % len(seats)]
-    if rules.rounds or rules.ending == "finish-round" or state.play_off:
-        unanswered = following == seats[0]
-    else:
-        closer = state.seat if state.closer is None else state.closer
-        unanswered = rules.ending == "instant" or rules.exact_finish or following == closer
-    chasing = reads_the_table and (state.last_turn or bool(state.play_off)) and len(seats) > 1
-    gap = behind(state) if chasing else 0
-    to_target = 0 if rules.rounds else rules.target - score
-    bumps = rules.bumps and score + gap > 0
-    return aim(to_target, gap, state.minimum, point_step(rules), chasing, unanswered, bumps)
+    rules, last = state.rules, state.last_turn or bool(state.play_off)
+    chasing = reads_the_table and last and len(contenders(state)) > 1
+    gap, unanswered = behind(state) if chasing else 0, not replies_to_come(state)
+    return aim(
+        rules, state.player.score, gap, state.minimum, point_step(rules), chasing, unanswered
+    )
 
 
 def behind(state: State) -> int:
     """How far the player to move trails the best rival who can still win."""
-    rivals = [state.players[seat].score for seat in contenders(state) if seat != state.seat]
-    return max(rivals, default=0) - state.player.score
+    return score_to_beat(state) - state.player.score
+
+
+def counted_lead(behind: int, most_behind: int) -> int:
+    """A rival's lead, as far as a bot counts it."""
+    return min(max(behind, 0), most_behind)
+
+
+def score_at_risk(rules: AnyRules, player: Any) -> int:
+    """The player's score if one farkle would cost all of it, and otherwise 0."""
+    all_of_it = penalty_due(rules, player.farkles) and rules.penalty_number == WHOLE_SCORE
+    return int(max(player.score, 0)) if all_of_it else 0

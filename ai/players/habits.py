@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ai.players.builtin import Simple
-from ai.players.goals import behind
+from ai.players.goals import behind, counted_lead
 from ai.players.policy import Reads
 from ai.turn.measures import MOST_STEPS
 from farkle.game.state import State
@@ -30,7 +30,7 @@ class Chaser(Simple):
         return super().reads(rules, loadout) | Reads.LEAD
 
     def handicap(self, state: State) -> int:
-        return -min(max(behind(state), 0), self.most_behind)
+        return -counted_lead(behind(state), self.most_behind)
 
     def enough(self, keeps: "Keeps") -> "Array":
         return keeps.at_risk > 0

@@ -6,7 +6,7 @@ and they are whole numbers, so that the simulator breaks every tie as a bot at a
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -30,6 +30,7 @@ NEVER = -(1 << 31)
 # In a closing table, 0 is no opinion. A move that is AS_USUAL leaves all to the usual table.
 AS_USUAL = (1 << 31) - 1
 SETTLED = AS_USUAL - 2  # from this order up, the usual table does not even break a tie
+NODE_BITS = 13  # are enough to number any turn graph's nodes
 
 
 class Table(Protocol):
@@ -45,6 +46,16 @@ def in_order(worths: Array) -> Array:
     """Whole numbers in the order of these worths, once they are rounded to single precision."""
     bits = np.asarray(worths, np.float32).view(np.int32)
     return np.where(bits < 0, -(bits & 0x7FFFFFFF), bits)
+
+
+def move_order(order: Any, banks: Any) -> Any:
+    """Of moves, the greatest is taken: the first in a table, and then a bank."""
+    return order << 1 | banks
+
+
+def keep_order(points: Any, left: Any, node: Any) -> Any:
+    """Of moves that still tie, the greatest is taken: the most points, then the fewest dice."""
+    return (points << 3 | left) << NODE_BITS | node
 
 
 def points_table(state: State, cap: int = 0, roughly: bool = False) -> StakeValues:

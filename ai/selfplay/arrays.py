@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.arrays import Ints
+from ai.players.tables import NODE_BITS, keep_order
 
 Records = NDArray[np.void]
 Int32s = NDArray[np.int32]
@@ -14,15 +15,15 @@ Int32s = NDArray[np.int32]
 OVER, ENDLESS, FOR_THE_ENGINE, USUAL, CLOSING, MOVE, VERDICT, ANSWER = range(8)
 # How a bot is played: by its tables alone, with chance, with a bank rule, or as a turn bot.
 POLICY, ROOKIE, BANK_RULE, TURN_BOT = range(4)
-INSTANT, LAST_TURN, FINISH_ROUND = range(3)
 EARLIER_BANKS = 32  # that are held for each player, under rules that undo banks
 # A user's bot's answer, in a cell. A turn bot's move is 1 + 2 * which of the keeps, + 1 to bank.
 UNKNOWN, NO, YES, ASK_THE_ENGINE = range(4)
 VERDICT_STAKES = 16  # that share one run of cells, each with 8: for 1 to 6 dice, and two spare
 
-# A play is an edge of the turn graph in one number. Of two that tie, the greater is taken.
+# A play is an edge of the turn graph in one number: its `keep_order`, over these flags.
 BANKS, MAY_BANK, WINS, MUST_BANK, NO_LANDING = 1, 2, 4, 8, 16
-NODE_SHIFT, LEFT_SHIFT, STEPS_SHIFT, NODE_MASK = 5, 18, 21, (1 << 13) - 1
+NODE_SHIFT, NODE_MASK = 5, (1 << NODE_BITS) - 1
+LEFT_SHIFT, STEPS_SHIFT = NODE_SHIFT + NODE_BITS, NODE_SHIFT + NODE_BITS + 3
 FARKLE = BANKS  # a turn that ends with nothing
 
 # A remembered move: the most that its throw could bring the stake to, the stake, the node, and 1
@@ -37,7 +38,7 @@ def play_of(
 ) -> Any:
     """Of numbers, or of arrays of them."""
     flags = WINS * wins + MAY_BANK * may_bank + MUST_BANK * must_bank + NO_LANDING * (1 - may_land)
-    return steps << STEPS_SHIFT | left << LEFT_SHIFT | node << NODE_SHIFT | flags
+    return keep_order(steps, left, node) << NODE_SHIFT | flags
 
 
 def _record(**fields: Any) -> np.dtype[np.void]:
@@ -46,27 +47,26 @@ def _record(**fields: Any) -> np.dtype[np.void]:
 
 
 class KernelRules(NamedTuple):
-    """What happens between turns. All that happens within one is in `Throws`."""
+    """What happens between turns, named as in `Rules`. All within a turn is in `Throws`."""
 
     dice: int
     step: int
     target: int
     rounds: int
-    ending: int
+    ending_number: int
     opening: int
     bank_minimum: int
-    farkle_penalty: int
+    farkle_penalty: int  # is there one?
+    penalty_number: int
     farkle_streak: int
-    score_floor: int
-    bump: int  # as arithmetic.py takes it, and the penalty too
+    lowest_score: int
+    bump_number: int
     undoes_banks: int
     piggyback: int
     exact_finish: int
     forced: int  # must the best keep that fits an exact finish be taken?
     winning_hands: int  # are there any?
     play_off: int
-    most_turns: int
-    most_idle_turns: int
     pits: Ints  # [pit]: its start and its end
 
 
@@ -165,6 +165,6 @@ PLAYER = _record(
     bot=np.int8,
     opened=np.int8,
     farkles=np.int8,
-    latest=np.int32,  # the latest bank that still stands, if the rules undo banks
+    latest_bank=np.int32,  # that still stands, if the rules undo banks
     earlier=np.int32,  # how many stand before it
 )

@@ -11,7 +11,7 @@ from ai.players.registry import BUILT_IN
 from ai.players.turn_bot import TurnBot
 from ai.selfplay import seeding
 from ai.selfplay.dice import Thrower, streams, thrower
-from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match, Results
+from ai.selfplay.match import Match, Results, gives_up, idle_turns
 from ai.selfplay.own_bots import Asked, CheckedTurnBot, fail, fault, make_move
 from farkle.game.engine import apply, choose
 from farkle.game.state import Bot, State
@@ -66,10 +66,9 @@ class _Game:
             self.decided += state.closer is None
             name, bot, own = seats[seat]
             state = self._turn(state, name, bot, own)
-            score, idle = state.players[seat].score, idle + 1
-            if score > highest:
-                highest, idle = score, 0
-            if idle > MOST_IDLE_TURNS or self.decided > MOST_TURNS:
+            score = state.players[seat].score
+            idle, highest = idle_turns(idle + 1, score, highest), max(highest, score)
+            if gives_up(idle, self.decided):
                 raise self._match.endless()
         self.state = state
 

@@ -15,24 +15,22 @@ from ai.selfplay.lineup import Lineup, lineup
 from ai.selfplay.match import Match, Results, bot_seed
 from ai.selfplay.store import Full, Store
 from ai.selfplay.supplies import Supplies
-from farkle.rulebook.badges import head_start
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, turns_stand_alone
 
 _MOST_TRIES = 8  # stores that one game may fill in a row; then the engine plays it
 
 
 def _new_games(match: Match, numbers: range) -> tuple[Records, Records]:
-    game, row = np.zeros(1, arrays.GAME), np.zeros((1, len(match.bots)), arrays.PLAYER)
-    row["score"][:, 1:] = match.rules.head_start
-    game["round"], game["closer"], game["highest"] = 1, -1, row["score"].max()
+    count = len(match.bots)  # after so many games, the seating repeats
+    games, seats = np.zeros(count, arrays.GAME), np.zeros((count, count), arrays.PLAYER)
+    seats["bot"] = match.seating(range(numbers.start, numbers.start + count))
+    seats["score"] = lineup(match).starts[seats["bot"][:, 0]]
+    games["round"], games["closer"], games["highest"] = 1, -1, seats["score"].max(axis=1)
     # Copied as plain words, which numpy does far faster than records.
-    games = np.tile(game.view(np.int64), len(numbers)).view(arrays.GAME)
-    seats = np.tile(row.view(np.int64), (len(numbers), 1)).view(arrays.PLAYER)
+    copies = len(numbers) // count + 1
+    games = np.tile(games.view(np.int64), copies).view(arrays.GAME)[: len(numbers)]
+    seats = np.tile(seats.view(np.int64), (copies, 1)).view(arrays.PLAYER)[: len(numbers)]
     games["dice"] = streams(match.seed, numbers)
-    seats["bot"] = match.seating(numbers)
-    if any(starts := [head_start(match.rules, dice) for dice in lineup(match).loadouts]):
-        seats["score"] += np.array(starts)[seats["bot"]]
-        games["highest"] = seats["score"].max(axis=1)
     if "rookie" in match.kinds:
         seats["luck"] = bot_seed(games["dice"][:, :1], seats["bot"].astype(np.uint64)) % STATES
     return games, seats
@@ -58,13 +56,17 @@ def _by_engine(match: Match, number: int, game: Records, seats: Records) -> None
 def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
     players, (games, seats) = lineup(match), _new_games(match, numbers)
     terms, bots, (throws, faces, *_) = players.terms, players.bots, players.graphs
-    play_usual_throws(terms, throws, bots, players.by_slot, games, seats)
+    if turns_stand_alone(match.rules, "exact_finish", "tie"):  # lanes stop short of a game's end
+        play_usual_throws(terms, throws, bots, players.by_slot, games, seats)
     stopped, waiting, ways = games["stopped"], np.arange(len(games)), np.zeros(64, np.int64)
     banks = np.zeros((*seats.shape, arrays.EARLIER_BANKS * terms.undoes_banks), np.int32)
+    falls = np.zeros((seats.shape[1], 3), np.int64)
     at_once, tries = len(games), 0
     while len(waiting):
         store, now, later = players.store, waiting[:at_once], waiting[at_once:]
-        kernel.advance(terms, throws, faces, bots, store.tables, games, seats, banks, now, ways)
+        kernel.advance(
+            terms, throws, faces, bots, store.tables, games, seats, banks, now, ways, falls
+        )
         if (stopped[now] == arrays.ENDLESS).any():
             raise match.endless()
         for n in now[stopped[now] == arrays.FOR_THE_ENGINE].tolist():

@@ -1,6 +1,5 @@
 """The turn graphs of a match's dice, laid out for the kernel."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from farkle.game.lettering import promise
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import SIDES, Loadout
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Sets, keeps, may_land, sets_after
+from farkle.rulebook.scoring import Sets, keeps, may_land, sets_after, unforced
 
 _MOST_SLOTS = 1 << 16  # so that a slot is picked within 64 bits
 _SETS_SHIFT = 21  # past three bits that count each side
@@ -37,8 +36,8 @@ class Graphs(NamedTuple):
 
 
 def is_forced(rules: Rules) -> bool:
-    """Under an exact finish the keep that pays most may not fit, so the others are needed too."""
-    return rules.keep_all and rules.exact_finish
+    """Must the kernel find the one legal keep among those that the graph lists?"""
+    return unforced(rules, exact=rules.exact_finish) is not rules
 
 
 class _Pool(NamedTuple):
@@ -99,7 +98,7 @@ def _joined(parts: list[Array], dtype: type = np.int32) -> Array:
 @lru_cache(maxsize=8)
 def graph_arrays(rules: Rules, loadouts: tuple[Loadout, ...], by_face: bool) -> Graphs:
     """For bots with these dice. Only `by_face` lists keeps, which is a third of the work."""
-    listed = replace(rules, keep_all=False) if is_forced(rules) else rules
+    listed = unforced(rules, exact=rules.exact_finish)
     fair, graphs = turn_graph(listed), [turn_graph(listed, dice) for dice in loadouts]
     stages = list(dict.fromkeys((node.sets, node.used) for node in fair.nodes))
     every_rules = list(dict.fromkeys(graph.rules for graph in graphs))  # badges make them differ

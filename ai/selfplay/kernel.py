@@ -1,4 +1,4 @@
-"""The compiled game loop. It knows the order of turns, and reads all else from the turn graph.
+"""The compiled game loop. Its keeps come from the turn graph, and other rules from arithmetic.py.
 
 A game that needs something which the tables don't hold yet stops before that throw, and says what.
 """
@@ -6,7 +6,7 @@ A game that needs something which the tables don't hold yet stops before that th
 from typing import Any
 
 from ai.compute.arrays import Ints
-from ai.compute.jit import compiled
+from ai.compute.jit import compiled, inlined, u64
 from ai.players.policy import Reads
 from ai.selfplay.arrays import (
     BANKS,
@@ -31,7 +31,7 @@ from ai.selfplay.arrays import (
     Throws,
 )
 from ai.selfplay.kernel_moves import answer, by_policy, by_turn_bot, nothing_to_bank
-from ai.selfplay.kernel_throws import drawn, inlined, next_word, throw_of, u64
+from ai.selfplay.kernel_throws import drawn, next_word, throw_of
 from ai.selfplay.kernel_turns import (
     FAR,
     Game,
@@ -40,9 +40,9 @@ from ai.selfplay.kernel_turns import (
     end_turn,
     in_pit,
     minimum_of,
-    penalty_due,
     steps_in,
 )
+from farkle.rulebook.arithmetic import is_last_turn, penalty_due
 
 _STOPPED, _ENDED, _WON = range(3)
 _LEAD, _LATEST_BANK = int(Reads.LEAD), int(Reads.LATEST_BANK)
@@ -53,9 +53,9 @@ def _memory(terms: KernelRules, bots: Bots, game: Game, players: Players) -> tup
     """This turn's layer of `remembered`, and the stake below which the bot's moves are steady."""
     player = players[u64(game.seat)]
     bot = bots.about[u64(player.bot)]
-    if not bot.steady or game.closer >= 0 or 0 < terms.rounds <= game.round:
+    if not bot.steady or is_last_turn(terms, game.closer, game.round):
         return 0, 0
-    if bot.reads & _LATEST_BANK and penalty_due(terms, player):
+    if bot.reads & _LATEST_BANK and penalty_due(terms, player.farkles):
         return 0, 0
     pit = steps_in(terms, minimum_of(terms, player)) if in_pit(terms, player) else 0
     behind = behind_by(bot, game, players) if bot.reads & _LEAD else 0
@@ -123,11 +123,11 @@ def _take_turn(
 @compiled(_nrt=False)  # nothing here allocates, and counting references would treble the time
 def advance(
     terms: KernelRules, throws: Throws, faces: Faces, bots: Bots, tables: Tables, games: Records,
-    seats: Records, banks: Int32s, which: Ints, ways: Ints,
+    seats: Records, banks: Int32s, which: Ints, ways: Ints, falls: Ints,
 ) -> None:  # fmt: skip
     """Play each of these games as far as it will go, or until one is found to be endless.
 
-    `banks` is by [game, seat], as in kernel_falls.py. `ways` is working memory.
+    `banks` is by [game, seat], as in kernel_falls.py. `ways` and `falls` are working memory.
     """
     for number in which:
         game, players, rings = games[u64(number)], seats[u64(number)], banks[u64(number)]
@@ -136,7 +136,7 @@ def advance(
             ending = _take_turn(terms, throws, faces, bots, tables, game, players, ways)
             if ending == _STOPPED:
                 break
-            if not end_turn(terms, throws, game, players, rings, ending == _WON):
+            if not end_turn(terms, throws, game, players, rings, falls, ending == _WON):
                 break
         if game.stopped == ENDLESS:
             return

@@ -1,4 +1,4 @@
-"""How the kernel finds each kind of bot's move: the compiled twin of choosing.py.
+"""How the kernel finds each kind of bot's move, in the tables that choosing.py reads.
 
 Each gives a play; or else 0, having said in the game why it must stop.
 """
@@ -6,10 +6,11 @@ Each gives a play; or else 0, having said in the game why it must stop.
 from typing import Any
 
 from ai.compute.arrays import Ints
-from ai.players.chance import OVERLOOKS, draw, mood
-from ai.players.goals import Goal
+from ai.compute.jit import i64, inlined, share, u64
+from ai.players.chance import draw, is_content, is_tempted, mood, overlooks
+from ai.players.goals import Goal, score_at_risk
 from ai.players.policy import Reads
-from ai.players.tables import AS_USUAL, BANK, NEVER, SETTLED, TAKE, THROW
+from ai.players.tables import AS_USUAL, BANK, NEVER, SETTLED, TAKE, THROW, move_order
 from ai.selfplay.arrays import (
     ANSWER,
     ASK_THE_ENGINE,
@@ -47,13 +48,10 @@ from ai.selfplay.kernel_tables import (
     usual_table,
 )
 from ai.selfplay.kernel_throws import (
-    fits,
     forced_keep,
-    i64,
-    inlined,
+    play_fits,
     settled,
     singles_keep,
-    u64,
     ways_to_keep,
 )
 from ai.selfplay.kernel_turns import (
@@ -64,13 +62,12 @@ from ai.selfplay.kernel_turns import (
     goal_of,
     in_pit,
     minimum_of,
-    penalty_due,
     room_for,
     steps_in,
 )
-from farkle.rulebook.arithmetic import WHOLE_SCORE
 
-_draw, _mood = inlined(draw), inlined(mood)
+share(draw, is_content, is_tempted, mood, move_order, overlooks, score_at_risk)
+
 _LEAD, _EVERYTHING = int(Goal.LEAD), int(Reads.EVERYTHING)
 
 
@@ -104,8 +101,8 @@ def _first(
 ) -> tuple[int, int]:
     """The first in the tables of the plays that leave at `most` this stake, and its closing order.
 
-    The choice is 128 for a bank, plus 127 less the play's place: so ties go to a bank, and then to
-    the earlier play. Far from a goal, nothing here is a branch.
+    The choice is 128 for a bank, plus 127 less the play's place, since plays are listed by their
+    `keep_order`. Far from a goal, nothing here is a branch.
     """
     closing, best = 0, -1
     for play in plays[: len(plays) if game.closing else 0]:
@@ -127,7 +124,8 @@ def _first(
             throws &= _closing(tables, game, columns[THROW, node], after) == closing
             banks &= _closing(tables, game, columns[BANK, node], after) == closing
             throwing, banking = (0, 0) if closing >= SETTLED else (throwing, banking)
-        rank = max(throwing << 8 | i64(throws) - 1, banking << 8 | 128 | i64(banks) - 1)
+        throwing, banking = move_order(throwing, 0) << 7, move_order(banking, 1) << 7
+        rank = max(throwing | i64(throws) - 1, banking | i64(banks) - 1)
         best = max(best, rank | 127 - n)
     return best & 0xFF, closing
 
@@ -139,18 +137,16 @@ def _chosen(plays: Ints, choice: int) -> int:
 
 @inlined
 def _chance(player: Any) -> float:
-    player.luck, chance = _draw(i64(player.luck))
+    player.luck, chance = draw(i64(player.luck))
     return chance
 
 
 @inlined
 def _content(terms: KernelRules, bots: Bots, player: Any, stake: int, play: int) -> bool:
-    """As `Rookie` judges the stake after a play, from the very same draw."""
-    at_risk = stake * terms.step
-    if terms.farkle_penalty == WHOLE_SCORE and penalty_due(terms, player):
-        at_risk += player.score
+    """Would a rookie bank this stake, after this play?"""
+    at_risk = stake * terms.step + score_at_risk(terms, player)
     enough = bots.enough[u64(player.bot), u64(play >> NODE_SHIFT & NODE_MASK)]
-    return bool(at_risk >= _mood(_chance(player)) * enough)
+    return is_content(_chance(player), at_risk, enough)
 
 
 @inlined
@@ -184,8 +180,8 @@ def _only_keep(
     keep = forced_keep(terms, faces, throw, room) if terms.forced else -1
     if bot.style == ROOKIE and not faces.keeps[faces.starts[faces.shown[throw]]] & MUST_BANK:
         singles = singles_keep(terms, faces, throw, room, keep)
-        if singles >= 0 and _chance(player) < OVERLOOKS:
-            return singles if faces.keeps[singles] >> LEFT_SHIFT & 7 else keep
+        if singles >= 0 and overlooks(_chance(player), faces.keeps[singles] >> LEFT_SHIFT & 7):
+            return singles
     return keep
 
 
@@ -209,7 +205,7 @@ def nothing_to_bank(
         return not _may_bank(faces.keeps[forced_keep(terms, faces, throw, room)], short)
     found = False
     for play in plays:
-        found |= _may_bank(play, short) and fits(terms, play, room)
+        found |= _may_bank(play, short) and play_fits(terms, play, room)
     return not found
 
 
@@ -271,7 +267,7 @@ def by_turn_bot(
     room = room_for(terms, player, game.stake)
     if room > (plays[0] >> STEPS_SHIFT) * terms.step:
         room = 0  # every keep fits, so it makes no difference
-    elif not fits(terms, plays[-1], room) and settled(terms, plays, room) == FARKLE:
+    elif not play_fits(terms, plays[-1], room) and settled(terms, plays, room) == FARKLE:
         return FARKLE
     seen = game.stake << 24 | minimum_of(terms, player)
     key = mixed(mixed(key_for(MOVE, bots.about[number]), seen), room)
@@ -308,7 +304,7 @@ def answer(
     taking = order_in(tables, game.usual, offer, game.stake)
     fresh = order_in(tables, game.usual, full, 0)
     if bot.style == ROOKIE:
-        return YES if _mood(_chance(player)) ** 0.5 * taking > fresh else NO
+        return YES if is_tempted(_chance(player), taking, fresh) else NO
     if game.closing:
         taking += _closing(tables, game, offer, game.stake) << 32
         fresh += _closing(tables, game, full, 0) << 32

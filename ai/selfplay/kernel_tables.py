@@ -5,11 +5,11 @@ Where one is missing, each function gives 0, having said in the game what it nee
 
 from typing import Any
 
+from ai.compute.jit import i64, inlined, u64
 from ai.players.goals import Goal
 from ai.players.policy import Reads
 from ai.players.tables import NEVER
 from ai.selfplay.arrays import CLOSING, OFFSET_BITS, USUAL, KernelRules, Tables
-from ai.selfplay.kernel_throws import i64, inlined, u64
 from ai.selfplay.kernel_turns import (
     Game,
     Players,
@@ -17,8 +17,8 @@ from ai.selfplay.kernel_turns import (
     following_of,
     goal_of,
     minimum_of,
-    penalty_due,
 )
+from farkle.rulebook.arithmetic import penalty_due
 
 ROWS, WHOLE, NOTES, NOTED_ROWS, COLUMNS = range(5)  # where a table begins; store.py has its layout
 
@@ -95,13 +95,13 @@ def _usual_key(terms: KernelRules, bot: Any, game: Game, players: Players) -> in
         key = mixed(key, players[u64(following_of(game, len(players)))].opened)
     if bot.reads & _PIT:
         key = mixed(key, minimum_of(terms, player))
-    if bot.reads & _LATEST_BANK and penalty_due(terms, player):
-        key = mixed(key, player.latest)
+    if bot.reads & _LATEST_BANK and penalty_due(terms, player.farkles):
+        key = mixed(key, player.latest_bank)
     if bot.reads & _EVERYTHING:
         round_ = i64(game.round) if terms.rounds else 0
         key = mixed(key, round_ << 16 | i64(game.seat) << 8 | game.closer + 1)
         for each in players:
-            key = mixed(key, i64(each.latest) << 40 ^ each.score << 8 | _standing(each))
+            key = mixed(key, i64(each.latest_bank) << 40 ^ each.score << 8 | _standing(each))
     return key
 
 

@@ -1,11 +1,11 @@
 """How the kernel throws the dice, and lists the plays that a throw offers."""
 
+from inspect import getmembers, isfunction
 from typing import Any
 
-import numpy as np
-
 from ai.compute.arrays import Ints
-from ai.compute.jit import compiled
+from ai.compute.jit import inlined, share, u64
+from ai.players.chance import SINGLES
 from ai.selfplay.arrays import (
     BANKS,
     FARKLE,
@@ -18,12 +18,15 @@ from ai.selfplay.arrays import (
     KernelRules,
     Throws,
 )
+from ai.selfplay.match import idle_turns
+from farkle.rulebook import arithmetic
+from farkle.rulebook.arithmetic import fits, forced_order
+from farkle.rulebook.dice import SIDES
 
-u64: Any = np.uint64  # an unsigned index spares a look-up its test for a negative one
-i64: Any = np.int64
-inlined = compiled(_nrt=False, inline="never", forceinline=True)  # LLVM inlines faster than numba
+# The kernel and the lanes both call these, and both import this file.
+share(idle_turns, *dict(getmembers(arithmetic, isfunction)).values())
 
-_NEITHER_1_NOR_5 = 0x0FF0FFF0  # in `Faces.kept`
+_NO_SINGLES = ~sum(15 << 4 * SIDES.index(face) for face in SINGLES)  # in `Faces.kept`
 
 
 @inlined
@@ -57,9 +60,10 @@ def throw_of(throws: Throws, node: Any, word: Any) -> Any:
 
 
 @inlined
-def fits(terms: KernelRules, play: int, room: int) -> bool:
+def play_fits(terms: KernelRules, play: int, room: int) -> bool:
     """`room` is the points that an exact finish leaves."""
-    return (play >> STEPS_SHIFT) * terms.step < room + (play & NO_LANDING == 0) or play & WINS != 0
+    points = (play >> STEPS_SHIFT) * terms.step
+    return bool(fits(points, room, play & NO_LANDING == 0, play & WINS != 0))
 
 
 @inlined
@@ -67,7 +71,7 @@ def settled(terms: KernelRules, plays: Ints, room: int) -> int:
     """The farkle if none of these fits, or else the best that wins on the spot, or else 0."""
     play = FARKLE
     for each in plays:
-        if fits(terms, each, room):
+        if play_fits(terms, each, room):
             if each & WINS or (each >> STEPS_SHIFT) * terms.step == room:
                 return int(each | WINS | BANKS)
             play = 0
@@ -76,12 +80,13 @@ def settled(terms: KernelRules, plays: Ints, room: int) -> int:
 
 @inlined
 def forced_keep(terms: KernelRules, faces: Faces, throw: int, room: int) -> int:
-    """Of the keeps that fit, the one that pays most; on a tie, the one with the most dice."""
+    """The one that `keep_all` forces, of the keeps that fit."""
     shown, best, most = faces.shown[throw], -1, -1
     for keep in range(faces.starts[shown], faces.starts[shown + 1]):
         play = faces.keeps[keep]
-        if fits(terms, play, room) and (play >> LEFT_SHIFT ^ 7) > most:
-            best, most = keep, play >> LEFT_SHIFT ^ 7
+        order = forced_order(play & WINS != 0, play >> STEPS_SHIFT, play >> LEFT_SHIFT & 7)
+        if play_fits(terms, play, room) and order > most:
+            best, most = keep, order
     return best
 
 
@@ -90,8 +95,8 @@ def singles_keep(terms: KernelRules, faces: Faces, throw: int, room: int, forced
     """The first keep of only 1s and 5s that is allowed, or -1."""
     shown = faces.shown[throw]
     for keep in range(faces.starts[shown], faces.starts[shown + 1]):
-        allowed = fits(terms, faces.keeps[keep], room) and (forced < 0 or keep == forced)
-        if allowed and not faces.kept[keep] & _NEITHER_1_NOR_5:
+        allowed = play_fits(terms, faces.keeps[keep], room) and (forced < 0 or keep == forced)
+        if allowed and not faces.kept[keep] & _NO_SINGLES:
             return keep
     return -1
 

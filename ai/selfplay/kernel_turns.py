@@ -1,27 +1,31 @@
-"""The kernel's order of turns: the compiled twin of turn_order.py, and of the bots' goals."""
+"""Between turns: hands the kernel's records to the engine's rules, and stores the answers."""
 
 from typing import Any
 
-from ai.players.goals import aim
-from ai.selfplay.arrays import (
-    ENDLESS,
-    FINISH_ROUND,
-    FOR_THE_ENGINE,
-    INSTANT,
-    LAST_TURN,
-    OVER,
-    KernelRules,
-    Throws,
-)
+from ai.compute.jit import i64, inlined, share, u64
+from ai.players.goals import aim, counted_lead
+from ai.selfplay.arrays import ENDLESS, FOR_THE_ENGINE, OVER, KernelRules, Throws
 from ai.selfplay.kernel_falls import bump, fall_to, note_bank
-from ai.selfplay.kernel_throws import i64, inlined, u64
-from farkle.rulebook.arithmetic import NO_BUMP, penalised, way_out
+from ai.selfplay.match import gives_up, idle_turns
+from farkle.rulebook.arithmetic import (
+    NO_BUMP,
+    closes,
+    is_last_turn,
+    may_take,
+    minimum_bank,
+    next_streak,
+    penalised,
+    penalty_due,
+    replies,
+    way_out,
+)
 
 Game = Any  # a record of GAME
 Players = Any  # and its row of PLAYER records, by seat
 
 FAR = 1 << 40  # more points than any turn makes
-_aim, _penalised, _way_out = inlined(aim), inlined(penalised), inlined(way_out)
+
+share(aim, counted_lead, gives_up)
 
 
 @inlined
@@ -31,23 +35,13 @@ def steps_in(terms: KernelRules, points: int) -> int:
 
 
 @inlined
-def _outside_pits(terms: KernelRules, player: Any) -> int:
-    return max(terms.bank_minimum, 0 if player.opened else terms.opening)
-
-
-@inlined
 def minimum_of(terms: KernelRules, player: Any) -> int:
-    return max(_outside_pits(terms, player), _way_out(terms.pits, player.score))
+    return minimum_bank(terms, player.opened, way_out(terms.pits, player.score))
 
 
 @inlined
 def in_pit(terms: KernelRules, player: Any) -> bool:
-    return minimum_of(terms, player) > _outside_pits(terms, player)
-
-
-@inlined
-def penalty_due(terms: KernelRules, player: Any) -> bool:
-    return bool(player.farkles + 1 == terms.farkle_streak)
+    return minimum_of(terms, player) > minimum_bank(terms, player.opened, 0)
 
 
 @inlined
@@ -66,6 +60,15 @@ def following_of(game: Game, seats: int) -> int:
 
 
 @inlined
+def _replies(terms: KernelRules, game: Game, seats: int) -> int:
+    place, playing = i64(game.seat), seats
+    for seat in range(seats if game.play_off else 0):
+        if not game.play_off >> seat & 1:
+            place, playing = place - (seat < game.seat), playing - 1
+    return int(replies(terms, place, playing, i64(game.closer), game.play_off != 0))
+
+
+@inlined
 def best_rival(game: Game, players: Players, among: int) -> int:
     """The best other score of the seats with a bit in `among`, or of all if that is 0."""
     best = -FAR
@@ -79,28 +82,17 @@ def best_rival(game: Game, players: Players, among: int) -> int:
 def behind_by(bot: Any, game: Game, players: Players) -> int:
     """The best rival's lead, as far as this bot counts it."""
     behind = best_rival(game, players, game.play_off) - players[u64(game.seat)].score
-    return int(min(max(behind, 0), bot.most_behind))
+    return counted_lead(behind, bot.most_behind)
 
 
 @inlined
 def goal_of(terms: KernelRules, game: Game, players: Players, watchful: int) -> tuple[int, int]:
-    """As `goals.goal_for`: the mover's Goal, and its stake in steps."""
-    seats, seat, closer = len(players), game.seat, game.closer
-    player, following = players[u64(seat)], following_of(game, len(players))
-    if terms.rounds or terms.ending == FINISH_ROUND or game.play_off:
-        unanswered = following <= seat
-    else:
-        at_once = terms.ending == INSTANT or terms.exact_finish != 0
-        unanswered = at_once or seats == 1 or closer == following
-    last_turn = closer >= 0 or 0 < terms.rounds <= game.round
-    chasing = last_turn and seats > 1 and watchful != 0
+    """The mover's Goal, and its stake in steps."""
+    seats, player = len(players), players[u64(game.seat)]
+    chasing = watchful != 0 and seats > 1 and is_last_turn(terms, game.closer, game.round)
     behind = best_rival(game, players, game.play_off) - player.score if chasing else 0
-    to_target, minimum = (
-        0 if terms.rounds else terms.target - player.score,
-        minimum_of(terms, player),
-    )
-    bumps = terms.bump != NO_BUMP and player.score + behind > 0
-    goal, points = _aim(to_target, behind, minimum, terms.step, chasing, unanswered, bumps)
+    minimum, unanswered = minimum_of(terms, player), _replies(terms, game, seats) == 0
+    goal, points = aim(terms, player.score, behind, minimum, terms.step, chasing, unanswered)
     return goal.value, steps_in(terms, points)
 
 
@@ -122,63 +114,58 @@ def _decide(terms: KernelRules, game: Game, players: Players) -> bool:
 
 
 @inlined
-def _score(terms: KernelRules, game: Game, players: Players, rings: Any, won: bool) -> None:
-    """As `after_bank` and `after_farkle`."""
+def _score(
+    terms: KernelRules, game: Game, players: Players, rings: Any, falls: Any, won: bool
+) -> None:
     player, points = players[u64(game.seat)], game.stake * terms.step
     player.score += points
     player.opened |= points > 0
     if terms.undoes_banks and points:
         note_bank(player, rings[u64(game.seat)], points)
-    if terms.bump != NO_BUMP and points and not won:
-        bump(terms, game, players, rings, player.score - points)
+    if terms.bump_number != NO_BUMP and points and not won:
+        bump(terms, game, players, rings, player.score - points, falls)
     if terms.farkle_penalty:
-        player.farkles = (player.farkles + 1) * (points == 0 and not won)
-        if player.farkles == terms.farkle_streak:
-            player.farkles, latest = 0, i64(player.latest)
-            score = _penalised(terms.farkle_penalty, terms.score_floor, player.score, latest)
+        farkles, farkled = player.farkles, points == 0 and not won
+        player.farkles = next_streak(terms, farkles) * farkled
+        if penalty_due(terms, farkles) & farkled:
+            latest = i64(player.latest_bank)
+            score = penalised(terms.penalty_number, terms.lowest_score, player.score, latest)
             fall_to(game, player, rings[u64(game.seat)], score)
 
 
 @inlined
 def end_turn(
-    terms: KernelRules, throws: Throws, game: Game, players: Players, rings: Any, won: bool
-) -> bool:
+    terms: KernelRules, throws: Throws, game: Game, players: Players, rings: Any, falls: Any,
+    won: bool,
+) -> bool:  # fmt: skip
     """Score the stake, which is 0 after a farkle, and pass the dice. Does the game go on?"""
     seat, stake, closer = game.seat, game.stake, game.closer
     player = players[u64(seat)]
-    _score(terms, game, players, rings, won)
+    _score(terms, game, players, rings, falls, won)
     if game.stopped == FOR_THE_ENGINE:
         return False
     score, node = player.score, throws.nodes[u64(player.bot), u64(game.node)]
-    game.idle = (game.idle + 1) * (score <= game.highest)
+    game.idle = idle_turns(game.idle + 1, score, game.highest)
     game.highest = max(game.highest, score)
     game.decided += closer < 0
     game.turns += 1
-    if game.idle > terms.most_idle_turns or game.decided > terms.most_turns:
+    if gives_up(game.idle, game.decided):
         game.stopped = ENDLESS
         return False
     if won:
         game.winners, game.stopped = 1 << seat, OVER
         return False
-    following = following_of(game, len(players))
     game.stake, game.node, game.usual = 0, 0, 0
-    if game.play_off:
-        over = following <= seat
-    elif terms.rounds:
-        over = following == 0 and game.round >= terms.rounds
-    elif closer < 0 and score < terms.target:
-        over = False
-    else:
-        game.closer = closer if closer >= 0 else seat
-        last = game.closer if terms.ending == LAST_TURN else 0
-        over = terms.ending == INSTANT or following == last
-    if over:
+    if closes(terms, closer, score):
+        game.closer = seat
+    if is_last_turn(terms, game.closer, game.round) and not _replies(terms, game, len(players)):
         return _decide(terms, game, players)
+    following = following_of(game, len(players))
     game.round += following <= seat
     game.seat = following
     if terms.piggyback and stake and following != seat:
         taker = players[u64(following)]
-        if (taker.opened or not terms.opening) and room_for(terms, taker, stake) > 0:
+        if may_take(terms, taker, stake * terms.step):
             game.offered, game.stake = 1, stake
             game.node = throws.taken[u64(taker.bot), u64(node.offer)]
     return True

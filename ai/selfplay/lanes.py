@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ai.compute.arrays import Array
-from ai.compute.jit import compiled
+from ai.compute.jit import compiled, inlined, u64
 from ai.selfplay.arrays import (
     MOST_REMEMBERED,
     REACH_SHIFT,
@@ -21,9 +21,10 @@ from ai.selfplay.arrays import (
     Records,
     Throws,
 )
-from ai.selfplay.kernel_throws import drawn, inlined, next_word, slot_of, throw_of, u64
+from ai.selfplay.kernel_throws import drawn, next_word, slot_of, throw_of
+from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, idle_turns
 from farkle.game.state import MOST_PLAYERS
-from farkle.rulebook.arithmetic import NO_BUMP
+from farkle.rulebook.arithmetic import lowered, next_streak, penalty_due
 
 i32: Any = np.int32  # numba widens every result to 64 bits, which would halve the lanes
 
@@ -75,15 +76,12 @@ def _look_up(throws: Throws, bots: Bots, by_slot: Array, lanes: Lanes) -> None:
 
 @inlined
 def _after_turn(terms: KernelRules, score: int, layer: int, stake: int) -> tuple[int, int]:
-    """The mover's score and layer, after a bank of this stake or else a farkle.
-
-    It repeats `penalised`, whose 64-bit sums would halve the lanes.
-    """
-    farkles = i32((layer >> 1) + 1) if (stake == 0) & (terms.farkle_penalty > 0) else i32(0)
+    """The mover's score and layer, after a bank of this stake or else a farkle."""
+    farkles, farkled = i32(layer >> 1), stake == 0
     score, opened = i32(score + stake * i32(terms.step)), i32(layer & 1 | (stake > 0))
-    lowered = max(i32(score - terms.farkle_penalty), i32(terms.score_floor))
-    penalised = farkles == i32(terms.farkle_streak)
-    return lowered if penalised else score, opened if penalised else i32(2 * farkles + opened)
+    fallen = i32(lowered(score, terms.penalty_number, terms.lowest_score))
+    streak = i32(next_streak(terms, farkles)) if farkled else i32(0)
+    return fallen if farkled & penalty_due(terms, farkles) else score, i32(2 * streak + opened)
 
 
 @inlined
@@ -102,7 +100,7 @@ def _make_moves(terms: KernelRules, target: int, most_turns: int, lanes: Lanes) 
         score = i32(_select(ended, score, lanes.score[0, lane]))
         lanes.score[0, lane] = score
         lanes.layer[0, lane] = _select(ended, layer, lanes.layer[0, lane])
-        lanes.idle[lane] = i32(lanes.idle[lane] - ended) * (score <= lanes.highest[lane])
+        lanes.idle[lane] = idle_turns(i32(lanes.idle[lane] - ended), score, lanes.highest[lane])
         lanes.highest[lane] = max(score, lanes.highest[lane])
         lanes.turns[lane] -= ended
         lanes.stake[lane] = _select(threw, stake, lanes.stake[lane]) & ~ended
@@ -176,7 +174,7 @@ def _play(
     work: Records,
 ) -> None:
     lanes, count = work[0], seats.shape[1]
-    target, most_turns = terms.target, min(terms.most_idle_turns, terms.most_turns)
+    target, most_turns = terms.target, min(MOST_IDLE_TURNS, MOST_TURNS)
     if terms.rounds:
         target, most_turns = _FAR, min(most_turns, (terms.rounds - 1) * count)
     begun, busy = min(len(games), _WIDTH), _WIDTH
@@ -203,11 +201,9 @@ def _play(
 def play_usual_throws(
     terms: KernelRules, throws: Throws, bots: Bots, by_slot: Array, games: Records, seats: Records
 ) -> None:
-    """Play new games as far as lanes can.
+    """Play new games as far as lanes can, under rules whose turns stand alone.
 
     If all the dice are fair, `by_slot` has each slot's column, which spares a look-up.
     """
-    turns_meet = terms.piggyback or terms.bump != NO_BUMP or terms.undoes_banks
-    by_scores = len(terms.pits) or bots.about["reads"].any()
-    if bots.about["steady"].all() and not (turns_meet or by_scores):
+    if bots.about["steady"].all() and not bots.about["reads"].any():
         _play(terms, throws, bots, by_slot, games, seats, np.zeros(1, _LANES))

@@ -1,7 +1,7 @@
 """A match's bots and rules as the kernel takes them, and what it has learnt of those bots."""
 
 import threading
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
@@ -14,14 +14,14 @@ from ai.players.tables import BANK, rookies_enough
 from ai.selfplay import arrays, store
 from ai.selfplay.arrays import Bots, KernelRules
 from ai.selfplay.graph_arrays import graph_arrays, is_forced
-from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, Match
+from ai.selfplay.match import Match
 from ai.selfplay.store import Store
 from ai.turn.graph import turn_graph
 from farkle.game.state import Bot
 from farkle.rulebook.banking import pits_in_play
 from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import Ending, Rules
+from farkle.rulebook.rules import Rules
 
 _MOST_MOVES = 1 << 22  # that are remembered: 16 MB
 _FEWEST_ROWS = 32  # stakes that they cover, before any layer is added for a pit or a lead
@@ -32,15 +32,10 @@ _MOST_POINTS = 1 << 29  # in a remembered move: lanes add them up in 32 bits
 def _terms(rules: Rules, throws: arrays.Throws) -> KernelRules:
     derived: dict[str, Any] = {
         "step": point_step(rules),
-        "ending": get_args(Ending).index(rules.ending),
-        "farkle_penalty": rules.penalty_number,
-        "score_floor": rules.lowest_score,
-        "bump": rules.bump_number,
+        "farkle_penalty": bool(rules.farkle_penalty),
         "forced": is_forced(rules),
         "winning_hands": (throws.plays & arrays.WINS).any(),
         "play_off": rules.tie == "play-off",
-        "most_turns": MOST_TURNS,
-        "most_idle_turns": MOST_IDLE_TURNS,
     }
     keys = (key for key in KernelRules._fields if key != "pits")
     numbers = {key: int(derived[key] if key in derived else getattr(rules, key)) for key in keys}
@@ -57,6 +52,8 @@ class Lineup:
         self.match, places = match, range(len(match.bots))
         self.players = [match.bot(place) for place in places]
         self.loadouts = tuple(player.loadout for player in match.start().players)
+        # By the bot that goes first, each seat's score.
+        self.starts = np.array([[each.score for each in match.start(n).players] for n in places])
         by_face = any(isinstance(bot, Rookie) or not policy_of(bot) for bot in self.players)
         self.graphs = graph_arrays(match.rules, self.loadouts, by_face or is_forced(match.rules))
         self.terms = _terms(match.rules, self.graphs.throws)

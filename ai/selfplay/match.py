@@ -24,6 +24,15 @@ MOST_TURNS = 250_000
 MOST_IDLE_TURNS = 20_000
 
 
+def idle_turns(turns: int, score: int, highest: int) -> int:
+    """Without a new highest score, once the last of so many has ended on this score."""
+    return turns * (score <= highest)
+
+
+def gives_up(idle: int, turns: int) -> bool:
+    return idle > MOST_IDLE_TURNS or turns > MOST_TURNS
+
+
 def as_played(name: str, seats: int) -> str:
     """With nobody to beat, `perfect` is `solved`."""
     return "solved" if seats == 1 and built_in(name) == "perfect" else name

@@ -31,7 +31,7 @@ def _banks(batches: Batches) -> Ints:
 def _give(batches: Batches, store: Store, salt: int, games: Records, seats: Records) -> None:
     players = seats["score"], seats["opened"] > 0, seats["farkles"].astype(np.int64)
     seat, round_, closer = (games[key].astype(np.int64) for key in ("seat", "round", "closer"))
-    at = Positions(*players, seat, round_, closer, seats["latest"].astype(np.int64))
+    at = Positions(*players, seat, round_, closer, seats["latest_bank"].astype(np.int64))
     keys, horizon = batches.planner.situations(at) + (salt << 32), batches.planner.horizon
     first_rows, banks = max(horizon // 8, 8), _banks(batches)
     at_once = max(_WORTHS_AT_ONCE // (horizon * len(banks)), 32)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import gcd, prod
+from typing import Any
 
 from farkle.errors import BadInput
 from farkle.game.state import Player, new_game
+from farkle.rulebook.arithmetic import next_streak, penalty_due, replies
 from farkle.rulebook.badges import head_start
 from farkle.rulebook.banking import least_bank, opening_matters, pits_in_play
 from farkle.rulebook.dice import Loadout, all_ordinary, unnamed
@@ -118,7 +120,7 @@ class Grid:
     @property
     def chased(self) -> bool:
         """Does a last turn ever have a score to beat?"""
-        return bool(self.rules.rounds) or self.rules.ending != "instant"
+        return self.rules.has_last_turns
 
     @property
     def every_stake(self) -> bool:
@@ -127,7 +129,7 @@ class Grid:
 
     def minimum(self, mode: int) -> int:
         """The smallest bank outside any pit, in points."""
-        return least_bank(self.rules, opened=mode < self.streaks)
+        return least_bank(self.rules, opened=self.opened(mode))
 
     def least(self, mode: int) -> int:
         """The same in steps."""
@@ -135,20 +137,20 @@ class Grid:
 
     def to_come(self, side: int) -> int:
         """How many rivals get a turn after this side reaches the target."""
-        if not self.chased:
-            return 0
-        return self.seats - 1 - side * (self.rules.ending == "finish-round")
+        return int(replies(self.rules, side, self.seats, -1, False))
 
-    def after_farkle(self, mode: int) -> tuple[int, int]:
-        """The next mode, and the points that the farkle costs."""
-        if (mode + 1) % self.streaks:
-            return mode + 1, 0
-        whole_score = self.rules.farkle_penalty == "all"  # which has a floor of 0
-        return mode + 1 - self.streaks, MOST_POINTS if whole_score else self.rules.flat_penalty
+    def mode(self, farkles: Any, opened: Any) -> Any:
+        """This and the next two also take arrays."""
+        return farkles + (opened == 0) * (self.modes - self.streaks)
 
-    def mode_of(self, player: Player) -> int:
-        unopened = self.rules.opening and not player.opened
-        return player.farkles + (self.streaks if unopened else 0)
+    def opened(self, mode: Any) -> Any:
+        """Has such a player opened, or no need to? Then they may piggyback."""
+        return mode < self.streaks
+
+    def after_farkle(self, mode: Any) -> tuple[Any, Any]:
+        """The next mode, and whether the farkle brings the penalty."""
+        farkles = mode % self.streaks
+        return mode - farkles + next_streak(self.rules, farkles), penalty_due(self.rules, farkles)
 
 
 @lru_cache(maxsize=64)
@@ -165,7 +167,7 @@ def essentials(rules: Rules) -> Rules:
     if rules.rounds:
         rounds = min(rules.rounds, MOST_ROUNDS)
         return replace(rules, rounds=rounds, target=0, ending="instant")
-    if rules.exact_finish or rules.ending == "instant":
+    if not rules.has_last_turns:
         return replace(rules, ending="instant", tie="share")
     return replace(rules, tie="share") if rules.bumps else rules  # which leaves nobody level
 
@@ -224,15 +226,11 @@ def has_kingmakers(rules: Rules, players: int) -> bool:
     return players > 2 and bool(rules.bumps or forced)
 
 
-def holds_exactly(rules: Rules, players: Sequence[Player], stake: int = 0) -> bool:
-    """Is this a solved position, if its game fits? Odd points that no game could have scored may
-    blur a tie."""
-    if not 2 <= len(players) <= MOST_SEATS or rules.rounds or without_history(rules) is not rules:
-        return False
+def holds_points(rules: Rules, players: Sequence[Player], stake: int) -> bool:
+    """Has a game to a target's grid a place for these very points? Odd points that no game could
+    have scored may blur a tie."""
     plain, step, scores = essentials(rules), point_step(rules), [each.score for each in players]
     if (rules.piggyback or rules.bumps) and stake % step:
-        return False
-    if has_kingmakers(rules, len(players)):
         return False
     if rules.exact_finish:
         return not any(points % step for points in (stake, *scores))

@@ -12,7 +12,7 @@ import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
 from ai.compute.cores import cores
-from ai.compute.jit import compiled
+from ai.compute.jit import compiled, inlined, u64
 from ai.compute.simd import (
     any_above,
     larger,
@@ -25,7 +25,7 @@ from ai.compute.simd import (
 )
 from ai.solver.program import Program, program
 from ai.solver.turn import BANK, FORBIDDEN, Banks, Mover, Play, Turns
-from ai.solver.workspace import Rivals, Workspace, fill_lane, inlined, u64
+from ai.solver.workspace import Rivals, Workspace, fill_lane
 from ai.turn.graph import FULL
 
 _WORTH_SHARING = 100_000  # options to look at, which take longer than waking another thread

@@ -71,7 +71,7 @@ class LastRound:
         if not to_come:
             return self.final(side, scores)[..., None, :]
         scores, modes = np.roll(scores, -1, axis=-1), np.roll(modes, -1, axis=-1)
-        unopened = (modes >= grid.streaks).astype(np.int64)
+        unopened = (~grid.opened(modes)).astype(np.int64)
         if to_come == 1:
             farkled = scores.copy()
             farkled[..., 0] = after_farkles(grid, scores[..., 0], modes[..., 0])[0]

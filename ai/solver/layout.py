@@ -30,7 +30,7 @@ class Layout:
 
     def __init__(self, grid: Grid, past: int = 0) -> None:
         modes = np.arange(grid.modes)
-        self.grid, self.counts = grid, np.where(modes < grid.streaks, grid.size, grid.unopened)
+        self.grid, self.counts = grid, np.where(grid.opened(modes), grid.size, grid.unopened)
         self.firsts = grid.standings - self.counts.cumsum()  # by mode
         self.width = grid.standings + past
         self.modes = modes[::-1].repeat(self.counts[::-1])  # by standing, as is the next
@@ -85,5 +85,5 @@ class Slots:
         if not grid.rules.piggyback:  # looking none up saves 20 ms on `facebook`
             none = np.zeros(np.broadcast(row, next_mode, me).shape, np.int64)
             return none, none + 1
-        offered, first = next_mode < grid.streaks, 1 + row * self._starts[-1] + self._starts[me]
+        offered, first = grid.opened(next_mode), 1 + row * self._starts[-1] + self._starts[me]
         return np.where(offered, first, 0), np.where(offered, self._counts[me], 1)

@@ -156,7 +156,7 @@ class Race:
         """Fill in the banks that reach the target, where one rival may answer."""
         grid, size, layout = self.grid, self.grid.size, self.layout
         rival, me = np.ogrid[: grid.standings, : size + layout.width - grid.standings]
-        modes, opened = layout.modes[rival], layout.modes < grid.streaks
+        modes, opened = layout.modes[rival], grid.opened(layout.modes)
         minimum = np.array([grid.minimum(mode) for mode in range(grid.modes)])[modes]
         for side in filter(grid.to_come, range(grid.sides)):
             leads = _points(grid, side, me) - _points(grid, 1 - side, layout.units[rival])
@@ -182,7 +182,7 @@ class Race:
         for side, following in product(sides, np.arange(grid.standings)):
             closed = ending(side, [following, last], points(grid, grid.size + past), None)
             self.table[side, following, :, grid.standings :] = closed[..., 0, :]
-            if grid.rules.piggyback and layout.modes[following] < grid.streaks:
+            if grid.rules.piggyback and grid.opened(layout.modes[following]):
                 rows, began = layout.rows(side, [following, last]), np.arange(grid.size)
                 first, slots = self._slots.of(rows, 0, began)
                 after = began[:, None] + np.arange(slots.max()) * grid.stride
@@ -272,7 +272,7 @@ class Race:
         most = banked // grid.stride
         if grid.rules.exact_finish:
             most = np.minimum(most, wave.turns.top - 1)
-        most[(modes[-1] != 0) | (modes[0] >= grid.streaks)] = 0
+        most[(modes[-1] != 0) | ~grid.opened(modes[0])] = 0
         turn, stake = np.nonzero(np.arange(most.max()) < most[:, None])
         stake += 1
         rows = (wave.results // layout.width)[turn]

@@ -24,8 +24,9 @@ def solve_rounds(
     offers = np.zeros((slots.total, len(players[0].takers), 1), np.float32)
     play, stakes = backend(players, top, 1), np.arange(top + 1 if rules.piggyback else 1)
     for left, mine, theirs in product(range(2 * rules.rounds), modes, modes):
-        side, (mode, cost) = 1 - left % 2, grid.after_farkle(mine)
-        if cost and rules.farkle_penalty == "all":
+        side, (mode, due) = 1 - left % 2, grid.after_farkle(mine)
+        cost = due * rules.flat_penalty
+        if due and rules.farkle_penalty == "all":
             cost = _usual_score(last_turns, side, rules.rounds - 1 - left // 2)
         farkles = np.interp(leads - cost / grid.step, leads, table[left, mode, theirs, :size])
         runs = slots.of(left * grid.streaks + theirs, theirs, places)
@@ -34,7 +35,7 @@ def solve_rounds(
         throws = play(banks, turns, farkles, len(stakes), True)[..., 0]
         worths = farkles[:, None, None] + (1 - farkles[:, None, None]) * np.minimum(throws, 1)
         table[left + 1, theirs, mine, :size] = 1 - worths[::-1, 0, 0]
-        if rules.piggyback and theirs == 0 and mine < grid.streaks and left + 1 < 2 * rules.rounds:
+        if rules.piggyback and theirs == 0 and grid.opened(mine) and left + 1 < 2 * rules.rounds:
             # A bank of s steps from the lead at a place leaves the taker that much further behind.
             taker = np.maximum(size - 1 - places[:, None] - stakes, 0)
             first, _ = slots.of((left + 1) * grid.streaks + mine, mine, places)

@@ -23,7 +23,7 @@ def least_banks(grid: Grid, scores: Ints, modes: Ints) -> Ints:
     if not grid.rules.pits:
         return np.array([grid.minimum(mode) for mode in range(grid.modes)])[modes]
     return _asked(
-        lambda score, mode: least_bank(grid.rules, score, opened=mode < grid.streaks), scores, modes
+        lambda score, mode: least_bank(grid.rules, score, opened=grid.opened(mode)), scores, modes
     )
 
 
@@ -31,9 +31,9 @@ def after_farkles(grid: Grid, scores: Ints, modes: Ints) -> tuple[Ints, Ints]:
     """The scores and the modes."""
     if not grid.rules.farkle_penalty:
         return scores, modes
-    penalised = (modes + 1) % grid.streaks == 0
+    after, due = grid.after_farkle(modes)
     lowered = _asked(lambda score, _: grid.rules.after_penalty(score), scores, 0)
-    return np.where(penalised, lowered, scores), modes + 1 - penalised * grid.streaks
+    return np.where(due, lowered, scores), after
 
 
 def bumped(grid: Grid, scores: Ints, began: Ints) -> Ints:

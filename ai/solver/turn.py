@@ -13,7 +13,6 @@ of winning after a bank, in playing order.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Protocol
@@ -25,6 +24,7 @@ from ai.solver.grid import Grid
 from ai.turn.graph import FULL, TurnGraph, turn_graph
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import unforced
 
 BANK = 0  # the kernel's table of a turn has this column, and then those of `Columns`
 FORBIDDEN = -(2.0**50)  # the worth of an illegal move: less than any legal one, however scaled
@@ -67,9 +67,7 @@ class Mover:
 
     @cached_property
     def columns(self) -> Columns:
-        graph = self.graph
-        if self.rules.exact_finish and self.rules.keep_all:  # near the target, any keep may be due
-            graph = turn_graph(replace(self.rules, keep_all=False), graph.loadout)
+        graph = turn_graph(unforced(self.rules, exact=self.rules.exact_finish), self.graph.loadout)
         nodes = np.arange(len(graph.nodes))
         barred = np.where(graph.must_throw, nodes, -1)
         mixed = nodes[np.isin(nodes, graph.leads_to[~graph.may_bank]) & ~graph.must_throw]

@@ -5,11 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array, Ints
-from ai.compute.jit import compiled
+from ai.compute.jit import inlined, u64
 from ai.solver.turn import FORBIDDEN, Banks, Turns
-
-u64: Any = np.uint64  # an unsigned index needs no test for being negative
-inlined = compiled(_nrt=False, no_cpython_wrapper=True, inline="never", forceinline=True)
 
 
 class Workspace(NamedTuple):

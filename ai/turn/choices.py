@@ -14,8 +14,8 @@ from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
-from farkle.game.turn_order import contenders
-from farkle.rulebook.banking import may_piggyback
+from farkle.game.turn_order import contenders, next_to_play
+from farkle.rulebook.arithmetic import may_piggyback, penalty_due
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -64,14 +64,14 @@ def handed_on(state: State) -> float:
     """How much a piggyback on this turn's bank would matter: 1 against a single rival."""
     if not state.rules.piggyback or len(seats := contenders(state)) < 2:
         return 0
-    following = state.players[seats[(seats.index(state.seat) + 1) % len(seats)]]
+    following = state.players[next_to_play(state)[0]]
     return 1 / (len(seats) - 1) if may_piggyback(state.rules, opened=following.opened) else 0
 
 
 def penalty(state: State) -> int:
     """What a farkle now would take off the mover's score."""
     rules, player = state.rules, state.player
-    due = rules.farkle_penalty and player.farkles + 1 == rules.farkle_streak
+    due = penalty_due(rules, player.farkles)
     return player.score - rules.after_penalty(player.score, player.latest_bank) if due else 0
 
 
@@ -85,7 +85,7 @@ def farkle_cost(state: State) -> float:
     # Rounded, so that every score needs no table of its own.
     due, lost = int(float(f"{penalty(state):.2g}")), int(float(f"{player.score:.1g}"))
     if rules.farkle_penalty == "last":
-        if player.farkles + 1 == rules.farkle_streak:
+        if penalty_due(rules, player.farkles):
             return due
         lost = usual_bank(rules)
     return due or _streak_costs(rules, player.loadout, lost)[player.farkles]

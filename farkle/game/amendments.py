@@ -185,7 +185,7 @@ def _settled(state: State, event: Event) -> Outcome:
     if _still_closes(state, event):
         return state, (event,)
     after = changed(state, closer=seats[0])
-    if rules.ending != "instant" and not rules.exact_finish:
+    if rules.has_last_turns:
         return after, (event, FinalRound(seats[0], best))
     after, events = decide(after, (event,))
     return changed(after, stopped=after.over), events

@@ -2,8 +2,8 @@
 
 from farkle.game.actions import Banked, Bumped, Event, Penalised
 from farkle.game.state import Player, changed
+from farkle.rulebook.arithmetic import list_bumps, next_streak, penalty_due
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scores import bumped_to
 
 Scored = tuple[tuple[Player, ...], tuple[Event, ...]]
 
@@ -31,18 +31,13 @@ def after_bank(
 
 
 def _bump(rules: Rules, players: list[Player], banker: int, began: int) -> tuple[Bumped, ...]:
-    """Lowers `players` in place. Nobody falls twice, so the order of the seats changes nothing."""
-    moved, bumps = [banker], []
-    for by in moved:
-        for seat, rival in enumerate(players):
-            if rival.score != players[by].score or seat in moved or rival.removed:
-                continue
-            if (score := bumped_to(rules, rival.score, began, rival.latest_bank)) < rival.score:
-                players[seat] = with_score(rival, score)
-                moved.append(seat)
-                bumps.append(Bumped(seat, rival.score - score, score, by))
-        if rules.bump != "last":
-            break
+    """Lowers `players` in place."""
+    gone = sum(player.removed << seat for seat, player in enumerate(players))
+    falls, bumps = [[0, 0, 0] for _ in players], []
+    found = list_bumps(rules.bump_number, players, banker, began, gone, falls)
+    for seat, score, by in falls[1:found]:
+        bumps.append(Bumped(seat, players[seat].score - score, score, by))
+        players[seat] = with_score(players[seat], score)
     return tuple(bumps)
 
 
@@ -50,9 +45,9 @@ def after_farkle(rules: Rules, players: tuple[Player, ...], seat: int) -> Scored
     if not rules.farkle_penalty:
         return players, ()
     after, player = list(players), players[seat]
-    if player.farkles + 1 < rules.farkle_streak:
-        after[seat] = changed(player, farkles=player.farkles + 1)
+    after[seat] = changed(player, farkles=next_streak(rules, player.farkles))
+    if not penalty_due(rules, player.farkles):
         return tuple(after), ()
     score = rules.after_penalty(player.score, player.latest_bank)
-    after[seat] = with_score(changed(player, farkles=0), score)
+    after[seat] = with_score(after[seat], score)
     return tuple(after), (Penalised(seat, player.score - score, score),)

@@ -9,8 +9,8 @@ from farkle.frozen import Frozen
 from farkle.game.notation import parse_dice, parse_throw, says_which
 from farkle.game.refusals import bad_roll
 from farkle.game.state import Offer, Player, State, check_room_for
+from farkle.rulebook.arithmetic import may_piggyback
 from farkle.rulebook.badges import at_one_table, counted, head_start
-from farkle.rulebook.banking import may_piggyback
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
@@ -168,7 +168,7 @@ def with_sets(state: State, typed: str, dice_left: int) -> State:
 def _closer(rules: Rules, scores: Sequence[int]) -> int:
     """How many seats after the mover the target was first reached; 0 if it has not been."""
     there = [n for n, score in enumerate(scores) if score >= rules.target and not rules.rounds]
-    if there and (there[0] == 0 or rules.ending == "instant" or rules.exact_finish):
+    if there and (there[0] == 0 or not rules.has_last_turns):
         raise BadInput(
             f"That game is over: {scores[there[0]]:,} has reached the target of {rules.target:,}. "
             "If the game is longer, give its target."

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
+from farkle.rulebook.arithmetic import is_last_turn
 from farkle.rulebook.badges import at_one_table, counted, head_start
 from farkle.rulebook.banking import bankable, least_bank
 from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadout_of, spell_dice
@@ -154,9 +155,14 @@ class State:
         return self.rules.target - self.player.score - self.stake
 
     @property
+    def closer_number(self) -> int:
+        """The closer as arithmetic.py takes it."""
+        return -1 if self.closer is None else self.closer
+
+    @property
     def last_turn(self) -> bool:
         """Is it certain that the player to move gets no other turn, a play-off aside?"""
-        return self.closer is not None or 0 < self.rules.rounds <= self.round
+        return bool(is_last_turn(self.rules, self.closer_number, self.round))
 
     @property
     def in_play(self) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from typing import Literal
 
 from farkle.game.actions import Event, FinalRound, Offered, PlayOff, Won
 from farkle.game.state import Offer, Player, State, changed
-from farkle.rulebook.banking import may_piggyback
+from farkle.rulebook.arithmetic import closes, may_take, replies
 
 Outcome = tuple[State, tuple[Event, ...]]
 
@@ -39,7 +39,7 @@ def reseated(state: State, order: tuple[int, ...]) -> State:
     if state.offer and after.seat != state.seat:
         seats = contenders(state)
         banker = seats[seats.index(state.seat) - 1]
-        if after.seat == banker or not _may_take(after, state.offer):
+        if after.seat == banker or not may_take(state.rules, after.player, state.offer.stake):
             return changed(after, offer=None)
     return after
 
@@ -53,16 +53,15 @@ def end_turn(
     """The mover's turn is finished. `players` is given if the state has yet to show their score."""
     rules, seat, players = state.rules, state.seat, players or state.players
     score = players[seat].score
-    closes = score >= rules.target and state.closer is None and not rules.rounds
-    if closes := closes and not players[seat].removed:
+    if closing := closes(rules, state.closer_number, score) and not players[seat].removed:
         state = changed(state, closer=seat)
-    following, new_round = _following(state)
-    if _ends(state, following, new_round):
+    if (state.play_off or state.last_turn) and not replies_to_come(state):
         return decide(changed(state, players=players), events)
-    if closes:
+    if closing:
         events += (FinalRound(seat, score),)
+    following, new_round = next_to_play(state)
     after = _start_turn(state, following, state.round + new_round, players)
-    if offer and following != seat and _may_take(after, offer):
+    if offer and following != seat and may_take(rules, after.player, offer.stake):
         offered = Offered(following, offer.stake, offer.dice_left)
         return changed(after, offer=offer), (*events, offered)
     return after, events
@@ -82,6 +81,12 @@ def leaders(state: State) -> tuple[tuple[int, ...], int]:
     scores = {seat: state.players[seat].score for seat in contenders(state)}
     best = max(scores.values())
     return tuple(seat for seat, score in scores.items() if score == best), best
+
+
+def score_to_beat(state: State) -> int:
+    """That of the mover's best rival who can still win."""
+    rivals = (seat for seat in contenders(state) if seat != state.seat)
+    return max((state.players[seat].score for seat in rivals), default=0)
 
 
 def win_at_once(state: State, events: tuple[Event, ...], how: Literal["hand", "exact"]) -> Outcome:
@@ -114,7 +119,7 @@ def _start_turn(state: State, seat: int, round_: int, players: tuple[Player, ...
     )
 
 
-def _following(state: State) -> tuple[int, bool]:
+def next_to_play(state: State) -> tuple[int, bool]:
     """The next seat to play, and whether it begins a round."""
     players, following = state.players, (state.seat + 1) % len(state.players)
     if not (state.play_off or state.order or players[following].removed):
@@ -126,21 +131,9 @@ def _following(state: State) -> tuple[int, bool]:
     return next(n for n in state.play_off or state.playing_order if not players[n].removed), True
 
 
-def _ends(state: State, following: int, new_round: bool) -> bool:
-    """Has play run its course, now that the turn would pass to the `following` seat?"""
-    rules = state.rules
-    if state.play_off:
-        return new_round
-    if rules.rounds:
-        return new_round and state.round >= rules.rounds
-    if state.closer is None:
-        return False
-    if rules.ending == "last-turn":
-        return following == state.closer
-    return rules.ending == "instant" or new_round
-
-
-def _may_take(state: State, offer: Offer) -> bool:
-    if not may_piggyback(state.rules, opened=state.player.opened):
-        return False
-    return state.points_to_go is None or offer.stake < state.points_to_go
+def replies_to_come(state: State) -> int:
+    """How many play after the mover, if this is a last turn or if it reaches the target."""
+    seats = [n for n in _this_round(state) if n == state.seat or not state.players[n].removed]
+    closer = seats.index(state.closer) if state.closer in seats else -1
+    place, play_off = seats.index(state.seat), bool(state.play_off)
+    return int(replies(state.rules, place, len(seats), closer, play_off))

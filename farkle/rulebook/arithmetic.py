@@ -1,16 +1,27 @@
 """Rules on plain whole numbers. The engine calls these very functions, and the simulator compiles
-them, so they may use nothing but arithmetic and loops."""
+them, so they may use nothing but arithmetic, loops and each other.
+
+Those that are written with & and | also take arrays, and vectorise.
+"""
 
 from typing import Any
 
+AnyRules = Any  # a `Rules`, or the simulator's `KernelRules`, which uses the same names
+
+INSTANT, LAST_TURN, FINISH_ROUND = range(3)
 NO_BUMP, BUMP_SWAP, BUMP_LAST = -1, -2, -3  # any other bump is the score to fall to
 LATEST_BANK = -1  # any other penalty is points
 WHOLE_SCORE = 1 << 29  # more points than any score, with room to add two in 32 bits
 
 
 def fits(points: Any, room: Any, may_land: Any, wins: Any) -> Any:
-    """Does an exact finish that leaves this much room allow a keep? It also takes arrays."""
+    """Does an exact finish that leaves this much room allow a keep?"""
     return (points < room + may_land) | wins
+
+
+def forced_order(wins: Any, points: Any, dice_left: Any) -> Any:
+    """`keep_all` forces the greatest: a win, then the most points, and then the most dice."""
+    return (wins * WHOLE_SCORE + points) * 8 - dice_left
 
 
 def way_out(pits: Any, score: int) -> int:
@@ -19,6 +30,21 @@ def way_out(pits: Any, score: int) -> int:
     for n in range(len(pits)):
         most = max(most, (pits[n][1] - score) * (pits[n][0] <= score))
     return most
+
+
+def minimum_bank(rules: AnyRules, opened: bool, out_of_pit: int) -> int:
+    least: int = max(rules.bank_minimum, 0 if opened else rules.opening, out_of_pit)
+    return least
+
+
+def may_piggyback(rules: AnyRules, opened: bool) -> bool:
+    return bool(opened) or not rules.opening
+
+
+def may_take(rules: AnyRules, player: Any, stake: int) -> bool:
+    """Is this player offered a piggyback on such a stake?"""
+    too_much = rules.exact_finish != 0 and player.score + stake >= rules.target
+    return may_piggyback(rules, player.opened) and not too_much
 
 
 def bumped(bump: int, score: int, began: int, latest: int) -> int:
@@ -32,7 +58,64 @@ def bumped(bump: int, score: int, began: int, latest: int) -> int:
     return bump if score > bump else min(score, 0)
 
 
-def penalised(penalty: int, floor: int, score: int, latest: int) -> int:
-    if penalty == LATEST_BANK:
-        return score - latest
+def list_bumps(bump: int, players: Any, banker: int, began: int, spared: int, falls: Any) -> int:
+    """Who falls, now that the banker has risen from `began`. `spared` has a bit for each seat.
+
+    It fills rows of `falls`, and says how many: a seat, its new score, and who bumped it. The first
+    row is the banker's. Nobody falls twice, so the order of the seats changes nothing.
+    """
+    falls[0][0], falls[0][1] = banker, players[banker].score
+    spared, found, done = spared | 1 << banker, 1, 0
+    while done < (found if bump == BUMP_LAST else 1):
+        by, level, done = falls[done][0], falls[done][1], done + 1
+        for seat in range(len(players)):
+            if players[seat].score == level and not spared >> seat & 1:
+                score = bumped(bump, level, began, players[seat].latest_bank)
+                if score < level:
+                    falls[found][0], falls[found][1], falls[found][2] = seat, score, by
+                    spared, found = spared | 1 << seat, found + 1
+    return found
+
+
+def penalty_due(rules: AnyRules, farkles: Any) -> Any:
+    """After so many farkles in a row, does one more bring the penalty?"""
+    return (rules.farkle_penalty != 0) & (farkles >= rules.farkle_streak - 1)
+
+
+def next_streak(rules: AnyRules, farkles: Any) -> Any:
+    """After one more farkle. Only a streak that leads to a penalty is counted."""
+    return (farkles + 1) * ((rules.farkle_penalty != 0) ^ penalty_due(rules, farkles))
+
+
+def lowered(score: int, penalty: int, floor: int) -> int:
     return min(score, max(score - penalty, floor))
+
+
+def penalised(penalty: int, floor: int, score: int, latest: int) -> int:
+    return score - latest if penalty == LATEST_BANK else lowered(score, penalty, floor)
+
+
+def closes(rules: AnyRules, closer: Any, score: Any) -> Any:
+    """Is a turn that ends on this score the first to reach the target? Till then `closer` is -1."""
+    return (score >= rules.target) & (closer < 0) & (rules.rounds == 0)
+
+
+def is_last_turn(rules: AnyRules, closer: Any, round_: Any) -> Any:
+    """Is it certain that the mover gets no other turn, a play-off aside?"""
+    return (closer >= 0) | (rules.rounds > 0) & (round_ >= rules.rounds)
+
+
+def replies(rules: AnyRules, place: Any, players: int, closer: Any, play_off: bool) -> Any:
+    """How many play after the mover, if this is a last turn or if it reaches the target.
+
+    `place` and `closer` count from 0 among those still playing. Play ends when a last turn has no
+    reply. `place` and `closer` may be arrays.
+    """
+    to_round_end = players - 1 - place
+    if play_off or rules.rounds:
+        return to_round_end
+    # Landing on an exact target wins at once.
+    answered = (rules.ending_number != INSTANT) & ((closer >= 0) | (rules.exact_finish == 0))
+    if rules.ending_number == LAST_TURN:
+        return answered * (((closer - place) * (closer >= 0) - 1) % players)
+    return answered * to_round_end

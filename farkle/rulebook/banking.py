@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from farkle.rulebook.arithmetic import way_out
+from farkle.rulebook.arithmetic import minimum_bank, way_out
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER
 from farkle.rulebook.rules import Dice, Rules
@@ -12,8 +12,8 @@ from farkle.rulebook.values import Pits
 
 def least_bank(rules: Rules, score: int | None = None, *, opened: bool) -> int:
     """From this score; or with none, from outside any pit. Every larger bank is enough too."""
-    least = rules.bank_minimum if opened else max(rules.opening, rules.bank_minimum)
-    return max(least, out_of_pit(rules, score)) if rules.pits and score is not None else least
+    pit = out_of_pit(rules, score) if rules.pits and score is not None else 0
+    return minimum_bank(rules, opened, pit)
 
 
 def pits_in_play(rules: Rules) -> Pits:
@@ -39,10 +39,6 @@ def highest_minimum(rules: Rules) -> int:
 def opening_matters(rules: Rules) -> bool:
     """Does a first bank need more than the others?"""
     return least_bank(rules, opened=False) > least_bank(rules, opened=True)
-
-
-def may_piggyback(rules: Rules, *, opened: bool) -> bool:
-    return opened or not rules.opening
 
 
 def why_no_bank(rules: Rules, throw: Dice, kept: Dice, *, wins: bool = False) -> str | None:

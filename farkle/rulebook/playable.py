@@ -171,9 +171,8 @@ def _check_loadout(rules: Rules, loadout: Loadout) -> None:
         raise BadInput(f"That loadout can't make hot dice, nor throw the {least:,} to bank.")
     if limits_banks(rules) and not ever_banks(rules, loadout, least):
         raise BadInput("No turn with that loadout could ever be banked under these rules.")
-    may_tie = rules.rounds or (rules.ending != "instant" and not rules.exact_finish)
     offers = {frozenset(paid.points for paid in keeps(rules, dice).values()) for dice in possible}
-    if may_tie and rules.tie == "play-off" and len(offers) == 1:
+    if rules.has_last_turns and rules.tie == "play-off" and len(offers) == 1:
         raise BadInput("That loadout pays the same at every throw, so a play-off might never end.")
     step = point_step(rules)
     if rules.exact_finish and all(is_farkle(rules, dice, points_to_go=step) for dice in possible):

@@ -11,10 +11,14 @@ from typing import Any, Literal, TypeVar, cast, get_args
 from farkle.rulebook.arithmetic import (
     BUMP_LAST,
     BUMP_SWAP,
+    FINISH_ROUND,
+    INSTANT,
+    LAST_TURN,
     LATEST_BANK,
     NO_BUMP,
     WHOLE_SCORE,
     penalised,
+    replies,
 )
 from farkle.rulebook.values import (
     MOST_FOR_A_HAND,
@@ -247,9 +251,20 @@ class Rules(_Keys):
         """Then what happens next depends on how each score was made."""
         return self.bump == "last" or self.farkle_penalty == "last"
 
+    @property
+    def has_last_turns(self) -> bool:
+        """Can a turn have a final score to beat? If not, the first to reach the target wins."""
+        return bool(replies(self, 0, 2, -1, False))
+
     def after_penalty(self, score: int, latest_bank: int = 0) -> int:
         """What a streak of farkles leaves of a score."""
         return penalised(self.penalty_number, self.lowest_score, score, latest_bank)
+
+    @property
+    def ending_number(self) -> int:
+        """The ending as arithmetic.py takes it."""
+        named = {"instant": INSTANT, "last-turn": LAST_TURN, "finish-round": FINISH_ROUND}
+        return named[self.ending]
 
     @property
     def penalty_number(self) -> int:
@@ -330,6 +345,18 @@ def within_a_turn(rules: Rules) -> Rules:
 def unknown_between_turns(rules: Rules, known: Collection[str]) -> list[str]:
     """`unknown_to`, for code that takes its keeps and banks from the turn graph."""
     return [key for key in unknown_to(rules, known) if key.partition(".")[0] not in _IN_TURN]
+
+
+# Under only these, a turn is played alike whatever the scores, and whatever the turn before it.
+_LONE_TURN_KEYS = {
+    *("target", "rounds", "ending", "head_start", "opening", "bank_minimum"),
+    *("farkle_penalty", "farkle_penalty=all", "farkle_streak", "score_floor"),
+}
+
+
+def turns_stand_alone(rules: Rules, *but_for: str) -> bool:
+    """Does a turn touch only the mover's own score and streak? A new rule is taken to do more."""
+    return not unknown_between_turns(rules, {*_LONE_TURN_KEYS, *but_for})
 
 
 class _Presets(dict[str, Rules]):

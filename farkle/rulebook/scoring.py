@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from types import MappingProxyType
 
 from farkle.errors import BadInput
-from farkle.rulebook.arithmetic import fits
+from farkle.rulebook.arithmetic import fits, forced_order
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, Badge, Loadout, badge_of, spell_dice
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
@@ -84,8 +84,17 @@ def keeps(
     scored = list(_scoring_keeps(rules, throw, sets, points_to_go))
     scored.sort(key=lambda keep: (not keep[1].wins, -keep[1].points, len(keep[0]), keep[0]))
     if rules.keep_all and scored:
-        scored = [max(scored, key=lambda keep: (keep[1].wins, keep[1].points, len(keep[0])))]
+        orders = [forced_order(p.wins, p.points, len(throw) - len(dice)) for dice, p in scored]
+        scored = [scored[orders.index(max(orders))]]
     return MappingProxyType(dict(scored))
+
+
+def unforced(rules: Rules, *, exact: bool) -> Rules:
+    """The rules under which to list every keep that may be due; these very ones, if they do.
+
+    Under an `exact` finish the keep that pays most may not fit, so the others are needed too.
+    """
+    return replace(rules, keep_all=False) if rules.keep_all and exact else rules
 
 
 def rules_for(rules: Rules, loadout: Loadout) -> Rules:

@@ -25,7 +25,7 @@ def bump_sentence(rules: Rules) -> str:
         said.append("They may still piggyback on your bank.")
     if rules.farkle_penalty:
         said.append("A penalty bumps nobody.")
-    if rules.rounds or (rules.ending != "instant" and not rules.exact_finish):
+    if rules.has_last_turns:
         when = "the last round or a play-off" if rules.tie == "play-off" else "the last round"
         said.append(f"In {when}, landing on the leader bumps them, with no extra turn.")
     return " ".join(said)

@@ -7,8 +7,9 @@ from farkle.game.notation import spell, spell_lettered
 from farkle.game.refusals import purpose_of_minimum
 from farkle.game.state import Player, State
 from farkle.game.table import Corrected, Table
-from farkle.game.turn_order import contenders
+from farkle.game.turn_order import score_to_beat
 from farkle.rooms.room import Chat, NewGame, News, Notice
+from farkle.rulebook.arithmetic import penalty_due
 from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS, short_name, spell_dice
 from farkle.rulebook.odds import farkle_chance
@@ -43,11 +44,6 @@ def result(state: State) -> str:
         rounds = plural(state.round, "round")
         return f"{names[0]} scored {score:,}{'' if state.rules.rounds else f' in {rounds}'}."
     return f"{listed(names)} {'share the win' if len(names) > 1 else 'wins'} with {score:,}!"
-
-
-def score_to_beat(state: State) -> int:
-    rivals = (seat for seat in contenders(state) if seat != state.seat)
-    return max((state.players[seat].score for seat in rivals), default=0)
 
 
 def tell(news: News, table: Table | None, mine: frozenset[int]) -> list[Line]:
@@ -291,7 +287,7 @@ def _last_turn(state: State) -> str | None:
 
 def _penalty(state: State) -> str | None:
     rules = state.rules
-    if not rules.farkle_penalty or state.player.farkles != rules.farkle_streak - 1:
+    if not penalty_due(rules, state.player.farkles):
         return None
     if rules.farkle_penalty == "last":
         latest = state.player.latest_bank

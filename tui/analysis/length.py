@@ -148,7 +148,7 @@ def _page(
         return
     yield Text.assemble("Allow ", budget, f" for 95% of games, {pace}")
     yield from ("", _budget(found, seconds, look), "", _histogram(found, look, width), "")
-    last_turns = "" if found.ending == "instant" else " Times include the last turns."
+    last_turns = " Times include the last turns." if any(found.replies) else ""
     exactly = " The chances are exact." if found.exact else ""
     yield Text(f"Rounds are counted until the first player finishes.{last_turns}{exactly}", "faint")
     yield from _source(found, look)

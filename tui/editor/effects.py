@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from farkle.errors import FarkleError
 from farkle.rulebook.odds import farkle_chance
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, turns_stand_alone
 
 Figure = Callable[[Rules], str]
 
@@ -27,7 +27,7 @@ def _points(rules: Rules) -> str:
 
 
 def _length(rules: Rules) -> str:
-    from ai.length.by_totals import mean_rounds, turns_stand_alone
+    from ai.length.by_totals import mean_rounds
 
     if turns_stand_alone(rules):
         rounds = mean_rounds(rules)

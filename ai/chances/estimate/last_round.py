@@ -14,6 +14,7 @@ from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import Grid
 from ai.solver.reading import Seats
 from ai.solver.scores import least_banks
+from farkle.rulebook.arithmetic import replies
 
 
 class _Try(NamedTuple):
@@ -39,7 +40,7 @@ class LastRound:
         return np.where(at.to_come < 0, self._grid.rules.target, best)
 
     def to_come(self, at: Seats) -> Ints:
-        later = len(self._styles) - 1 - at.seat * (self._grid.rules.ending == "finish-round")
+        later = replies(self._grid.rules, at.seat, len(self._styles), -1, False)
         return np.where(at.to_come < 0, later, at.to_come)
 
     def _tries(self, at: Seats) -> Iterator[_Try]:

@@ -17,6 +17,7 @@ from ai.solver.reading import Seats
 from ai.solver.scores import after_farkles
 from ai.solver.solution import ALMOST
 from ai.solver.turn import mover
+from farkle.rulebook.arithmetic import closes
 from farkle.rulebook.banking import highest_minimum
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -57,7 +58,7 @@ class Estimate(Planner):
         if self.rules.exact_finish:
             lost = lost | (scores > self.rules.target)
         scores, modes = np.where(lost, farkled, scores), lost * mode
-        there = (scores >= self.rules.target) & (not self.rules.rounds)
+        there = closes(self.rules, -1, scores)
         return scores, modes, there | (at.to_come >= 0)[:, None]
 
     def _afresh(self, at: Positions, stakes: Ints) -> Floats:
@@ -94,7 +95,7 @@ class Estimate(Planner):
         if not final.all():
             racing = self._taking_in_the_race(at, stakes)
             taking, fresh = np.where(final, taking, racing[0]), np.where(final, fresh, racing[1])
-        offered = (seats.modes[:, 1:2] < grid.streaks) & (~final | grid.chased & replies[:, None])
+        offered = (grid.opened(seats.modes[:, 1:2])) & (~final | grid.chased & replies[:, None])
         return np.where(offered, np.minimum((1 - taking) / np.maximum(1 - fresh, 1e-9), 1), 1)
 
     def _taking_in_the_race(self, at: Positions, stakes: Ints) -> tuple[Floats, Floats]:

@@ -215,7 +215,7 @@ def test_a_users_bot_that_fails_is_named_with_the_cause(body, cause, tmp_path, m
     module = "bot_" + tmp_path.name
     (tmp_path / f"{module}.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(by_engine, "MOST_IDLE_TURNS", 500)
+    monkeypatch.setattr("ai.selfplay.match.MOST_IDLE_TURNS", 500)
     if "sleep" in body:
         monkeypatch.setattr(by_engine, "MOST_SECONDS_A_MOVE", 0.3)
     with pytest.raises(FarkleError, match=cause):

@@ -8,10 +8,11 @@ import pytest
 from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 
+from ai.chances.contest import why_estimated
 from ai.chances.fetch import Solutions, solution
 from ai.solver import cache, kernel, solve
 from ai.solver.child import solve_apart
-from ai.solver.grid import check, fits, grid_for, has_kingmakers, holds_exactly
+from ai.solver.grid import check, fits, grid_for, has_kingmakers
 from ai.solver.kernel import play_compiled
 from ai.solver.reading import Seats, endings, starting, throwing
 from ai.solver.scores import least_banks
@@ -40,7 +41,10 @@ def seats_of(grid, state):
     players = state.players[state.seat :] + state.players[: state.seat]
     last = state.closer if state.rules.ending == "last-turn" and not state.play_off else 0
     to_come = -1 if state.closer is None else (last - state.seat - 1) % len(players)
-    scores, modes = [each.score for each in players], [grid.mode_of(each) for each in players]
+    scores, modes = (
+        [each.score for each in players],
+        [grid.mode(p.farkles, p.opened) for p in players],
+    )
     return Seats(*(np.array([fact]) for fact in (scores, modes, state.seat, to_come)))
 
 
@@ -114,7 +118,7 @@ def agrees_with_the_slow_solver(start):
     ties = [end for end in ends if end.play_off]
     some = [each for kind in (ends, ties) for each in source.sample(kind, min(len(kind), 20))]
     for state in (start, *some):
-        assert holds_exactly(state.rules, state.players) != has_kingmakers(state.rules, 3)
+        assert (why_estimated(state) is None) != has_kingmakers(state.rules, 3)
         found = chances(solved, state)
         if slow.cycles:  # it has no figure of its own, but can tell whether anyone could do better
             expected = slow.best_reply(state, partial(stored, solved))
