@@ -6,7 +6,7 @@ here is a selection and never a branch. A lane that meets any other throw stands
 and its game is handed on to the rest of the kernel.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -48,6 +48,13 @@ _LANES = np.dtype(
 Lanes = Any  # such a record
 
 
+class _Streaks(NamedTuple):
+    """The rules that `penalty_due` reads, in 32 bits."""
+
+    farkle_penalty: int
+    farkle_streak: int
+
+
 @inlined
 def _select(mask: int, yes: Any, no: Any) -> Any:
     """The mask's bits are all 1 or all 0. An `if` would compile to masked stores, slow on AVX2."""
@@ -79,9 +86,10 @@ def _after_turn(terms: KernelRules, score: int, layer: int, stake: int) -> tuple
     """The mover's score and layer, after a bank of this stake or else a farkle."""
     farkles, farkled = i32(layer >> 1), stake == 0
     score, opened = i32(score + stake * i32(terms.step)), i32(layer & 1 | (stake > 0))
-    fallen = i32(lowered(score, terms.penalty_number, terms.lowest_score))
-    streak = i32(next_streak(terms, farkles)) if farkled else i32(0)
-    return fallen if farkled & penalty_due(terms, farkles) else score, i32(2 * streak + opened)
+    rules = _Streaks(i32(terms.farkle_penalty), i32(terms.farkle_streak))
+    fallen = lowered(score, i32(score - terms.penalty_number), i32(terms.lowest_score))
+    streak = i32(next_streak(rules, farkles)) if farkled else i32(0)
+    return fallen if farkled & penalty_due(rules, farkles) else score, i32(2 * streak + opened)
 
 
 @inlined

@@ -79,7 +79,7 @@ def list_bumps(bump: int, players: Any, banker: int, began: int, spared: int, fa
 
 def penalty_due(rules: AnyRules, farkles: Any) -> Any:
     """After so many farkles in a row, does one more bring the penalty?"""
-    return (rules.farkle_penalty != 0) & (farkles >= rules.farkle_streak - 1)
+    return (rules.farkle_penalty != 0) & (farkles + 1 >= rules.farkle_streak)
 
 
 def next_streak(rules: AnyRules, farkles: Any) -> Any:
@@ -87,12 +87,13 @@ def next_streak(rules: AnyRules, farkles: Any) -> Any:
     return (farkles + 1) * ((rules.farkle_penalty != 0) ^ penalty_due(rules, farkles))
 
 
-def lowered(score: int, penalty: int, floor: int) -> int:
-    return min(score, max(score - penalty, floor))
+def lowered(score: int, to: int, floor: int) -> int:
+    """A penalty stops at the floor, and never raises a score."""
+    return min(score, max(to, floor))
 
 
 def penalised(penalty: int, floor: int, score: int, latest: int) -> int:
-    return score - latest if penalty == LATEST_BANK else lowered(score, penalty, floor)
+    return score - latest if penalty == LATEST_BANK else lowered(score, score - penalty, floor)
 
 
 def closes(rules: AnyRules, closer: Any, score: Any) -> Any:
@@ -117,5 +118,6 @@ def replies(rules: AnyRules, place: Any, players: int, closer: Any, play_off: bo
     # Landing on an exact target wins at once.
     answered = (rules.ending_number != INSTANT) & ((closer >= 0) | (rules.exact_finish == 0))
     if rules.ending_number == LAST_TURN:
-        return answered * (((closer - place) * (closer >= 0) - 1) % players)
+        between = (closer - place) * (closer >= 0) - 1
+        return answered * (between + players * (between < 0))
     return answered * to_round_end
