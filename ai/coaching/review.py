@@ -176,8 +176,6 @@ def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
         alone = any(len(contenders(state)) == 1 for state in _settings(table))
         cause = "With nobody to beat" if alone else "These rules are too hard to work out exactly"
         caveats.append(f"{cause}, {'' if alone else 'so '}play is measured in points.")
-    elif table.state.rules.rounds:
-        caveats.append("In a game of fixed rounds, win chances are estimates.")
     elif why := next(filter(None, map(why_not_exact, _settings(table))), None):
         caveats.append(f"{why[0].upper()}{why[1:]}.")
     changes = (move.action for move in table.moves if isinstance(move.action, Amendment | Skip))

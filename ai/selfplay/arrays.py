@@ -58,7 +58,7 @@ class KernelRules(NamedTuple):
     bank_minimum: int
     farkle_penalty: int  # is there one?
     penalty_number: int
-    farkle_streak: int
+    free_farkles: int
     lowest_score: int
     bump_number: int
     undoes_banks: int

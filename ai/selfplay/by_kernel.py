@@ -58,15 +58,13 @@ def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
     terms, bots, (throws, faces, *_) = players.terms, players.bots, players.graphs
     if turns_stand_alone(match.rules, "exact_finish", "tie"):  # lanes stop short of a game's end
         play_usual_throws(terms, throws, bots, players.by_slot, games, seats)
-    stopped, waiting, ways = games["stopped"], np.arange(len(games)), np.zeros(64, np.int64)
+    stopped, waiting = games["stopped"], np.arange(len(games))
+    ways = np.zeros(max(64, 3 * seats.shape[1]), np.int64)
     banks = np.zeros((*seats.shape, arrays.EARLIER_BANKS * terms.undoes_banks), np.int32)
-    falls = np.zeros((seats.shape[1], 3), np.int64)
     at_once, tries = len(games), 0
     while len(waiting):
         store, now, later = players.store, waiting[:at_once], waiting[at_once:]
-        kernel.advance(
-            terms, throws, faces, bots, store.tables, games, seats, banks, now, ways, falls
-        )
+        kernel.advance(terms, throws, faces, bots, store.tables, games, seats, banks, now, ways)
         if (stopped[now] == arrays.ENDLESS).any():
             raise match.endless()
         for n in now[stopped[now] == arrays.FOR_THE_ENGINE].tolist():

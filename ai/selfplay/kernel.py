@@ -123,11 +123,11 @@ def _take_turn(
 @compiled(_nrt=False)  # nothing here allocates, and counting references would treble the time
 def advance(
     terms: KernelRules, throws: Throws, faces: Faces, bots: Bots, tables: Tables, games: Records,
-    seats: Records, banks: Int32s, which: Ints, ways: Ints, falls: Ints,
+    seats: Records, banks: Int32s, which: Ints, ways: Ints,
 ) -> None:  # fmt: skip
     """Play each of these games as far as it will go, or until one is found to be endless.
 
-    `banks` is by [game, seat], as in kernel_falls.py. `ways` and `falls` are working memory.
+    `banks` is by [game, seat], as in kernel_falls.py. `ways` is working memory, also for falls.
     """
     for number in which:
         game, players, rings = games[u64(number)], seats[u64(number)], banks[u64(number)]
@@ -136,7 +136,7 @@ def advance(
             ending = _take_turn(terms, throws, faces, bots, tables, game, players, ways)
             if ending == _STOPPED:
                 break
-            if not end_turn(terms, throws, game, players, rings, falls, ending == _WON):
+            if not end_turn(terms, throws, game, players, rings, ways, ending == _WON):
                 break
         if game.stopped == ENDLESS:
             return

@@ -37,6 +37,6 @@ def fall_to(game: Any, player: Any, ring: Any, score: int) -> None:
 @inlined
 def bump(terms: KernelRules, game: Any, players: Any, rings: Any, began: int, falls: Any) -> None:
     """After the mover's bank."""
-    for n in range(1, list_bumps(terms.bump_number, players, i64(game.seat), began, 0, falls)):
-        seat = u64(falls[n, 0])
-        fall_to(game, players[seat], rings[seat], falls[n, 1])
+    for n in range(3, list_bumps(terms.bump_number, players, i64(game.seat), began, 0, falls), 3):
+        seat = u64(falls[n])
+        fall_to(game, players[seat], rings[seat], falls[n + 1])

@@ -52,7 +52,7 @@ class _Streaks(NamedTuple):
     """The rules that `penalty_due` reads, in 32 bits."""
 
     farkle_penalty: int
-    farkle_streak: int
+    free_farkles: int
 
 
 @inlined
@@ -86,7 +86,7 @@ def _after_turn(terms: KernelRules, score: int, layer: int, stake: int) -> tuple
     """The mover's score and layer, after a bank of this stake or else a farkle."""
     farkles, farkled = i32(layer >> 1), stake == 0
     score, opened = i32(score + stake * i32(terms.step)), i32(layer & 1 | (stake > 0))
-    rules = _Streaks(i32(terms.farkle_penalty), i32(terms.farkle_streak))
+    rules = _Streaks(i32(terms.farkle_penalty), i32(terms.free_farkles))
     fallen = lowered(score, i32(score - terms.penalty_number), i32(terms.lowest_score))
     streak = i32(next_streak(rules, farkles)) if farkled else i32(0)
     return fallen if farkled & penalty_due(rules, farkles) else score, i32(2 * streak + opened)

@@ -106,7 +106,7 @@ class Lineup:
         if (about["style"] == arrays.TURN_BOT).any():
             column = np.arange(len(column), dtype=np.int32)
         bots, columns = int(about["alike"].max()) + 1, int(column.max()) + 1
-        streaks = 2 * (terms.farkle_streak if terms.farkle_penalty else 1)
+        streaks = 2 * (terms.free_farkles + 1 if terms.farkle_penalty else 1)
         room = max(_MOST_MOVES // (bots * streaks * columns * _FEWEST_ROWS), 1)
         pits = min(-(-int(np.diff(terms.pits).max(initial=0)) // terms.step) + 1, room)
         layers = streaks * min(pits * (int(about["most_behind"].max()) // terms.step + 1), room)

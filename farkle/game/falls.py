@@ -33,9 +33,9 @@ def after_bank(
 def _bump(rules: Rules, players: list[Player], banker: int, began: int) -> tuple[Bumped, ...]:
     """Lowers `players` in place."""
     gone = sum(player.removed << seat for seat, player in enumerate(players))
-    falls, bumps = [[0, 0, 0] for _ in players], []
-    found = list_bumps(rules.bump_number, players, banker, began, gone, falls)
-    for seat, score, by in falls[1:found]:
+    falls, bumps = [0, 0, 0] * len(players), []
+    for n in range(3, list_bumps(rules.bump_number, players, banker, began, gone, falls), 3):
+        seat, score, by = falls[n : n + 3]
         bumps.append(Bumped(seat, players[seat].score - score, score, by))
         players[seat] = with_score(players[seat], score)
     return tuple(bumps)

@@ -61,25 +61,25 @@ def bumped(bump: int, score: int, began: int, latest: int) -> int:
 def list_bumps(bump: int, players: Any, banker: int, began: int, spared: int, falls: Any) -> int:
     """Who falls, now that the banker has risen from `began`. `spared` has a bit for each seat.
 
-    It fills rows of `falls`, and says how many: a seat, its new score, and who bumped it. The first
-    row is the banker's. Nobody falls twice, so the order of the seats changes nothing.
+    It writes threes into `falls`, and says where they end: a seat, its new score, and who bumped
+    it. The banker's is the first. Nobody falls twice, so the order of the seats changes nothing.
     """
-    falls[0][0], falls[0][1] = banker, players[banker].score
-    spared, found, done = spared | 1 << banker, 1, 0
-    while done < (found if bump == BUMP_LAST else 1):
-        by, level, done = falls[done][0], falls[done][1], done + 1
+    falls[0], falls[1] = banker, players[banker].score
+    spared, end, done = spared | 1 << banker, 3, 0
+    while done < (end if bump == BUMP_LAST else 3):
+        by, level, done = falls[done], falls[done + 1], done + 3
         for seat in range(len(players)):
             if players[seat].score == level and not spared >> seat & 1:
                 score = bumped(bump, level, began, players[seat].latest_bank)
                 if score < level:
-                    falls[found][0], falls[found][1], falls[found][2] = seat, score, by
-                    spared, found = spared | 1 << seat, found + 1
-    return found
+                    falls[end], falls[end + 1], falls[end + 2] = seat, score, by
+                    spared, end = spared | 1 << seat, end + 3
+    return end
 
 
 def penalty_due(rules: AnyRules, farkles: Any) -> Any:
     """After so many farkles in a row, does one more bring the penalty?"""
-    return (rules.farkle_penalty != 0) & (farkles + 1 >= rules.farkle_streak)
+    return (rules.farkle_penalty != 0) & (farkles >= rules.free_farkles)
 
 
 def next_streak(rules: AnyRules, farkles: Any) -> Any:

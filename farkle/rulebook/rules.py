@@ -239,6 +239,11 @@ class Rules(_Keys):
         return 0 if isinstance(self.farkle_penalty, str) else self.farkle_penalty
 
     @property
+    def free_farkles(self) -> int:
+        """How many in a row come before the one that brings any penalty."""
+        return self.farkle_streak - 1
+
+    @property
     def lowest_score(self) -> int:
         return self.score_floor if self.flat_penalty else 0
 
