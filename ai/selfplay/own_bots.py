@@ -4,7 +4,7 @@ from typing import NoReturn, cast
 
 from farkle.errors import FarkleError
 from farkle.game.actions import Bank, Decision, Keep, Take
-from farkle.game.bot_faults import after_bots_move, failure
+from farkle.game.bot_faults import BadMove, after_bots_move, failure
 from farkle.game.engine import choose
 from farkle.game.state import Bot, State
 from farkle.rulebook.dice import spell_dice
@@ -37,9 +37,10 @@ def fail(name: str, state: Asked, error: BaseException) -> NoReturn:
 
 def make_move(state: State, name: str, move: Decision) -> State:
     """Raises BotFault unless the move is legal."""
-    if isinstance(after := after_bots_move(state, move), str):
-        raise fault(name, state, after)
-    return after
+    try:
+        return after_bots_move(state, move)
+    except BadMove as why:
+        raise fault(name, state, str(why)) from None
 
 
 def is_cramped(state: State) -> bool:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from farkle.errors import FarkleError
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Decision, Fresh
-from farkle.game.bot_faults import after_bots_move, failure
+from farkle.game.bot_faults import BadMove, after_bots_move, failure
 from farkle.game.engine import choose, legal_actions
 from farkle.game.state import Bot, State
 from farkle.rooms.bot_spec import BotSpec
@@ -45,9 +45,11 @@ def checked_move(bot: Bot, state: State) -> tuple[Decision, str | None]:
     """A legal move, and what went wrong if it had to be made for the bot."""
     try:
         move = choose(bot, state)
-        if not isinstance(fault := after_bots_move(state, move), str):
-            # The listed move holds plain numbers, where a bot's own may hold numpy's.
-            return next((legal for legal in legal_actions(state) if legal == move), move), None
+        after_bots_move(state, move)
+        # The listed move holds plain numbers, where a bot's own may hold numpy's.
+        return next((legal for legal in legal_actions(state) if legal == move), move), None
+    except BadMove as why:
+        fault = str(why)
     except BaseException as error:  # a user's own bot can fail in any way, and no Ctrl-C comes here
         fault = failure(error)
     return safe_move(state), printable(
