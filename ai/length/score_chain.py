@@ -12,6 +12,7 @@ from ai.length.markov import Chain, Lengths, Racer, TooLong, race
 from ai.players.goals import Goal, goal_for
 from ai.players.policy import Policy
 from ai.players.tables import BANK, THROW, keep_order, move_order
+from ai.turn.flow import UNHEARD_OF
 from ai.turn.graph import FULL, TurnGraph, turn_graph
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply
@@ -24,7 +25,6 @@ MOST_SCORES = 2500
 MOST_STATES = 6000
 MOST_STAKES = 4000
 _SOLITAIRE_ROOM = 1200  # steps, with 20 more for each round
-_UNHEARD_OF = 1e-14  # a stake that is reached less often is not followed
 
 
 def _plays(graph: TurnGraph, orders: Array, after: Ints, may_bank: Array) -> tuple[Ints, Array]:
@@ -63,7 +63,10 @@ class _Ends(NamedTuple):
 
 
 def _ends(start: State, bot: Policy, takes: NDArray[np.bool_], wanted: Ints) -> _Ends:
-    """Follows the chance of each stake upwards, for every stake wanted at once."""
+    """Follows the chance of each stake upwards, for every stake wanted at once.
+
+    With `flow`, which knows of one goal only, a turn would be followed once for every score.
+    """
     graph, table = turn_graph(start.rules), bot.usual(start)
     (nodes, chances, _), steps = graph.throws, graph.points // graph.step
     orders = table.orders(graph.step * np.arange(MOST_STAKES + steps.max()))
@@ -75,12 +78,12 @@ def _ends(start: State, bot: Policy, takes: NDArray[np.bool_], wanted: Ints) -> 
         stake = min(pending)
         here = pending.pop(stake)
         if stake >= MOST_STAKES:
-            if here.max() > _UNHEARD_OF:
+            if here.max() > UNHEARD_OF:
                 raise TooLong
             continue
         banked[stake] = here[-1]
         farkled += graph.farkle @ here[:-1]
-        live = np.flatnonzero(here.max(axis=1)[nodes] > _UNHEARD_OF)
+        live = np.flatnonzero(here.max(axis=1)[nodes] > UNHEARD_OF)
         may_bank = graph.may_bank & ((stake + steps) * graph.step >= start.minimum)
         edges, banks = (each[live] for each in _plays(graph, orders, stake + steps, may_bank))
         shorts = np.clip(wanted - stake, 0, takes.shape[1] - 1)

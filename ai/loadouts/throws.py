@@ -2,7 +2,8 @@
 
 A node is the dice left, any set that may grow, the throws used if they are limited, and whether the
 keep before it may be banked. Throws that offer the same keeps are one class. Nothing here depends
-on weights, so one graph serves every loadout with as many jokers.
+on weights, so one graph serves every loadout with as many jokers. That is why it has nodes of its
+own: those of ai/turn/graph.py merge equal dice, and which dice are equal depends on the loadout.
 """
 
 from functools import lru_cache
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array
+from ai.turn.graph import distinct_rows
 from ai.turn.keep_table import MAY_BANK, NO_LANDING, POINTS_SHIFT, WINS, keeps_of
 from farkle.rulebook.dice import SIDES
 from farkle.rulebook.odds import point_step
@@ -64,8 +66,8 @@ def _classes(rules: Rules, dice: tuple[tuple[int, ...], ...], sets: Sets) -> _Cl
     sides = np.stack(np.meshgrid(*dice, copy=False), -1, dtype=np.int8).reshape(-1, len(dice))
     offered, outcomes = _outcomes(rules, sides, sets)
     sides, offered = sides[offered.any(axis=1)], offered[offered.any(axis=1)]
-    rows = offered.view(f"V{offered.shape[1] * offered.itemsize}").ravel()
-    _, samples, classes, throws = np.unique(rows, True, True, True)
+    samples, classes = distinct_rows(offered)
+    throws = np.bincount(classes)
     # Like lengths go together, so that the processor can foresee where each loop ends.
     lengths = np.count_nonzero(offered[samples], axis=1)
     order = np.lexsort((throws, lengths))

@@ -14,6 +14,7 @@ from ai.loadouts.inventory import Choices, Inventory
 from ai.loadouts.throws import FULL, WON, before_starting_over, graph
 from ai.solver.grid import ceil_div
 from ai.turn.keep_table import MAY_BANK, NO_LANDING
+from ai.turn.stakes import Terms, counts_at_the_cap
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
 
@@ -29,8 +30,8 @@ class _Batch:
         self._rules, self._kinds = rules, kinds
         turn, step = graph(rules, dice), point_step(rules)
         top, self._nodes = ceil_div(rules.target, step), len(turn.dice)
-        self._barred, self._hot = turn.endings & MAY_BANK == 0, turn.dice == rules.dice
-        self._no_landing = turn.endings & NO_LANDING != 0
+        self._may_bank, self._hot = turn.endings & MAY_BANK != 0, turn.dice == rules.dice
+        self._may_land = turn.endings & NO_LANDING == 0
         self._spent = (turn.used > 0) & (turn.used == rules.throws)
         gains = np.minimum(turn.gains, top + 1)
         self._stakes = np.arange(top + gains.max(initial=0) + 1) * step
@@ -66,15 +67,12 @@ class _Batch:
 
     def points(self, loadouts: Choices, dtype: Any = np.float32, bonus: float = 0) -> Floats:
         """With a bonus for any turn that ends in a bank."""
-        rules, stakes, banks = self._rules, self._stakes, self._banks()
-        banks[stakes < min(rules.bank_minimum, rules.target), FULL:] = 0
-        banks[np.ix_(stakes < rules.target, self._barred)] = 0
-        if rules.exact_finish:
-            banks[stakes > rules.target, FULL:] = 0
-            banks[:, self._no_landing] = 0
-        else:  # a last throw counts only if it is banked
-            banks[:, self._spent & self._barred] = 0
-            banks[np.ix_(stakes < rules.bank_minimum, self._spent)] = 0
+        rules, stakes = self._rules, self._stakes[:, None]
+        terms = Terms(rules.bank_minimum, cap=rules.target, exact=rules.exact_finish)
+        may_bank = self._may_bank & (stakes >= terms.minimum)
+        capped = counts_at_the_cap(terms, stakes, may_bank, self._may_land, self._spent)
+        banks = self._banks()
+        banks[:, FULL:] *= np.where(stakes < terms.cap, may_bank, capped)[:, FULL:]
         banks[banks > 0] += bonus
         return self._play(loadouts, self._all_steps, banks.astype(dtype))
 

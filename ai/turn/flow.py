@@ -1,4 +1,9 @@
-"""Where turns go under a way of playing: the stakes that they reach, and how they end."""
+"""Where turns go under a way of playing: the stakes that they reach, and how they end.
+
+It follows one turn, and holds only the stakes that are reached, which may be of any size. To follow
+hundreds at once, in a table of every stake, see length/score_chain.py for a bot that stops at each
+of many goals, and chances/estimate/turn_ends.py for best play from each of many stakes.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -25,6 +25,7 @@ from ai.turn.keep_table import MAY_BANK, NO_LANDING, POINTS_SHIFT, WINS, keeps_o
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
+from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
@@ -138,7 +139,7 @@ class TurnGraph:
         return np.asarray(self.counts % self.rules.dice)
 
     def within(self, room: int) -> "TurnGraph":
-        """The graph where only so many points are left to score."""
+        """The graph where only so many points are left to score. The engine says what fits."""
         if self.rules.confirm and room in self._unable_to_land:
             return _graph(self.rules, self.loadout, room)
         pays = self._all_pays if self.rules.keep_all else []
@@ -264,6 +265,11 @@ class TurnGraph:
     def may_land(self) -> Array:
         """By edge: may it end an exact finish? If not, it is then no better than going past."""
         return np.asarray(self.built[0] // len(self.nodes) & NO_LANDING == 0)
+
+    def fitting(self, rooms: Array) -> Array:
+        """By [edge, room]: does an exact finish that is so many points away allow the keep?"""
+        points, may_land, wins = self.points[:, None], self.may_land[:, None], self.wins[:, None]
+        return np.asarray(fits(points, rooms, may_land, wins))
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:

@@ -19,11 +19,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai import Progress
-from ai.compute.arrays import Floats, Ints
+from ai.compute.arrays import Array, Floats, Ints
 from ai.turn.graph import FULL, TurnGraph, turn_graph
 from ai.turn.high_stakes import high_stakes
 from ai.turn.measures import A_WIN, QUICK, root, stake_grid
 from farkle.errors import BadInput
+from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -45,6 +46,17 @@ class Terms(NamedTuple):
     must_bank: bool = False  # the cap counts only once it is banked, which may take more throws
     handed_on: float = 0  # how much of the next player's gain from a piggyback counts against me
     fresh: float = 0  # what that player makes by starting afresh
+
+
+def counts_at_the_cap(
+    terms: Terms, after: Array, may_bank: Array, may_land: Array | bool, spent: Array
+) -> Array:
+    """Does a keep that brings the stake to the cap, or past it, earn the cap?
+
+    Under an exact finish it must fit. Otherwise it does, unless it is a last throw with no bank.
+    """
+    counts: Array = fits(after, terms.cap, may_land, False) if terms.exact else may_bank | ~spent
+    return counts
 
 
 @lru_cache(maxsize=16)
@@ -162,13 +174,8 @@ class StakeValues:
         graph = self.graph
         if not self._forced:
             return graph.preferred(worths)
-        fits = self._fits(graph.points[:, None] + stakes)
-        return graph.preferred(np.where(fits, greedy_order(graph, most_dice=True)[:, None], -1))
-
-    def _fits(self, after: Ints) -> NDArray[np.bool_]:
-        """By [edge, the stake after it]: does an exact finish allow the keep?"""
-        graph = self.graph
-        return np.asarray((after < self.terms.cap + graph.may_land[:, None]) | graph.wins[:, None])
+        fitting = graph.fitting(self.terms.cap - stakes)
+        return graph.preferred(np.where(fitting, greedy_order(graph, most_dice=True)[:, None], -1))
 
     def _looked_up(self, stakes: Ints, nodes: Ints) -> Floats:
         row = self._stakes.searchsorted(stakes, "right") - 1
@@ -180,11 +187,8 @@ class StakeValues:
         """By [edge, stake before it]: throwing on, and banking (minus infinity if not allowed)."""
         graph = self.graph
         after = graph.points[:, None] + stakes
-        worths = self.after_keeps(after, graph.leads_to[:, None], self._winning, self._barred)
-        if self.terms.exact and not graph.may_land.all():
-            for each in worths:
-                each[~self._fits(after)] = -self.terms.cost
-        return worths
+        nodes, may_land = graph.leads_to[:, None], graph.may_land[:, None]
+        return self.after_keeps(after, nodes, self._winning, self._barred, may_land)
 
     def by_node(self, stakes: Ints) -> tuple[Floats, Floats]:
         """`worths`, by [the node that a keep leads to, the stake after it]."""
@@ -192,7 +196,12 @@ class StakeValues:
         return self.after_keeps(np.tile(stakes, nodes.shape), nodes, np.zeros(0, np.int64))
 
     def after_keeps(
-        self, after: Ints, nodes: Ints, won: Ints, barred: Ints | tuple[()] = ()
+        self,
+        after: Ints,
+        nodes: Ints,
+        won: Ints,
+        barred: Ints | tuple[()] = (),
+        may_land: Array | bool = True,
     ) -> tuple[Floats, Floats]:
         """`worths`, for keeps that leave these stakes and nodes.
 
@@ -213,11 +222,12 @@ class StakeValues:
                 throwing = np.where(ended, self._capped * survives, throwing)
                 banking[ended & (banking > -np.inf)] = self._capped
             else:
-                if self.rules.throws and not terms.exact:  # a last throw counts only if banked
-                    ended &= ~self.graph.spent[nodes] | (banking > -np.inf)
+                if terms.exact:  # a keep that does not fit is as good as a farkle
+                    throwing[ended] = banking[ended] = -terms.cost
+                if terms.exact or self.rules.throws:
+                    spent = self.graph.spent[nodes]
+                    ended &= counts_at_the_cap(terms, after, banking > -np.inf, may_land, spent)
                 throwing[ended] = banking[ended] = self._capped
-            if terms.exact:
-                throwing[after > terms.cap] = banking[after > terms.cap] = -terms.cost
         if len(won):
             throwing[won] = banking[won] = self._capped if terms.cap else after[won] + A_WIN
         return throwing, banking

@@ -1,4 +1,8 @@
-"""How a turn ends, when it is played for the most worth."""
+"""How a turn ends, when it is played for the most worth.
+
+It follows many starts at once through the solver's table of a few hundred stakes, since an estimate
+needs it at every turn. ai/turn/flow.py follows one turn through stakes of any size.
+"""
 
 import numpy as np
 
@@ -6,7 +10,7 @@ from ai.compute.arrays import Floats, Ints
 from ai.solver.turn import FORBIDDEN, Mover
 
 _AT_ONCE = 32  # stakes whose moves are chosen together
-_UNHEARD_OF = 1e-7  # turns are followed until only this share of them goes on
+_STILL_GOING = 1e-7  # turns are followed until only this share of them goes on
 
 
 def turn_ends(player: Mover, banks: Floats, throws: Floats, stakes: Ints, node: int) -> Floats:
@@ -27,7 +31,7 @@ def turn_ends(player: Mover, banks: Floats, throws: Floats, stakes: Ints, node: 
     )
     cells, moves = (2 * leads[:, None] + (0, 1)).ravel(), np.repeat(leads >= 0, 2) * 2 * nodes
     for first in range(int(stakes.min()), top, _AT_ONCE):
-        if by_stake[first:top, :, 0].sum() < _UNHEARD_OF:
+        if by_stake[first:top, :, 0].sum() < _STILL_GOING:
             break
         block = np.arange(first, min(first + _AT_ONCE, top))
         after, to = gains[:, None] + block, graph.leads_to[:, None]
@@ -36,12 +40,16 @@ def turn_ends(player: Mover, banks: Floats, throws: Floats, stakes: Ints, node: 
         throwing = throws[np.minimum(after, top), to]
         worths = np.maximum(banking, throwing)
         if player.rules.exact_finish:
-            worths[after == top], worths[after > top] = 1, FORBIDDEN
+            worths[after == top] = 1
+            unfit = ~graph.fitting((top - block) * graph.step)
+            worths[unfit] = FORBIDDEN
         worths[graph.wins] = 2
         taken, each = graph.preferred(worths), np.arange(len(block))
         chosen = 2 * kinds[taken] + (banking >= throwing)[taken, each]
         places = (each * len(cells) + chosen) * nodes + throw.node[:, None]
         chances = throw.chances.repeat(len(block))
+        if player.rules.exact_finish:  # a throw with no keep that fits is a farkle
+            chances[unfit[taken, each].ravel()] = 0
         onward = np.bincount(places.ravel(), chances, len(block) * len(cells) * nodes)
         for stake, shares in zip(block, onward.reshape(-1, len(cells), nodes), strict=True):
             flow[cells + stake * moves] += shares @ by_stake[stake, :, 0]

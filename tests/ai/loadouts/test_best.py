@@ -94,6 +94,7 @@ TRIAL_DICE = [
         "dice=1",
         "dice=3 bank_minimum=200 hot_dice=must target=620",
         "dice=3 exact_finish=true",
+        "dice=4 exact_finish=true confirm=alike",
         "dice=3 keep_all=true scoring.no_score=150",
         "dice=3 toxic=22 scoring.hands.35=150 scoring.hands.111=win",
         "dice=4 add_to_triple=true",
