@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from farkle.errors import FarkleError
 from farkle.storage import store
-from farkle.storage.folders import data_folder, tables_folder
+from farkle.storage.folders import seats_folder, tables_folder
 
 if TYPE_CHECKING:
     from net.files.private_file import GuestFile, HostFile
@@ -37,7 +37,7 @@ def _latest_game(warn: store.Warn) -> Path | None:
 
 
 def _lobby_on_a_server(newer_than: Path | None) -> "GuestFile | None":
-    if not (data_folder() / "seats").is_dir():  # nobody here has been a guest
+    if not seats_folder().is_dir():  # nobody here has been a guest
         return None
     from net.files import tokens
 

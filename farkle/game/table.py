@@ -40,10 +40,16 @@ DAILY_ID = "daily"  # how the id of a daily game begins
 _IN_ANY_GAME = Roll | Decision | Rename
 
 
-def check_players_entry(entry: Entry) -> None:
+def check_players_entry(entry: Entry) -> Decision:
     """Raise IllegalAction unless a player may make this entry with the computer's dice."""
     if not isinstance(entry, Decision):
         raise IllegalAction("A move is a keep or a bank: the computer throws the dice.")
+    return entry
+
+
+def outdates_a_move(entry: Entry) -> bool:
+    """Is a move that was chosen before this entry too late? A rename leaves the dice alone."""
+    return not isinstance(entry, Rename)
 
 
 class Seat(Frozen):

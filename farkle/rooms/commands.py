@@ -36,6 +36,11 @@ class Command(Message, frozen=True):
     when: ClassVar[When] = "always"  # help lists it then
     not_here: ClassVar[str] = "That can't be done here."  # from a room that has no handler for it
 
+    @property
+    def brings_checks(self) -> bool:
+        """Has it new rules or dice? Its handler must then check them before it changes anything."""
+        return False
+
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
         """From what was typed after its word. By default that is its one field, if it has one."""
@@ -125,6 +130,7 @@ class ChooseDice(Command, frozen=True):
     usage = "loadout DICE"
     does = "choose your dice for the next game"
     not_here = "Dice are chosen with --loadout here."
+    brings_checks = True
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
@@ -143,6 +149,10 @@ class Again(Command, frozen=True):
     does = 'play a rematch; NAME (or "random") goes first'
     aliases = ("rematch", "restart")
     when = "between games"
+
+    @property
+    def brings_checks(self) -> bool:
+        return self.target is not None
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
@@ -171,6 +181,7 @@ class NewSheet(Command, frozen=True):
     does = "start a sheet for other players"
     when = "between games"
     not_here = "That is only for keeping score with real dice."
+    brings_checks = True
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
@@ -227,6 +238,7 @@ class ChooseRules(HostCommand, frozen=True):
 
     usage = "rules [NAME]"
     does = "see what scores, or choose the next game's rules"
+    brings_checks = True
 
     @classmethod
     def of(cls, rules: Rules) -> Self:
@@ -266,6 +278,7 @@ class AddBot(HostCommand, frozen=True):
     usage = "bot [BOT]"
     does = "add a computer player"
     when = "between games"
+    brings_checks = True
 
 
 class SetTarget(HostCommand, frozen=True):
@@ -274,6 +287,7 @@ class SetTarget(HostCommand, frozen=True):
     usage = "target POINTS"
     does = "set the next game's target"
     when = "between games"
+    brings_checks = True
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
@@ -288,6 +302,7 @@ class SetRules(HostCommand, frozen=True):
     usage = "set KEY=VALUE"
     does = "change one rule for the next game"
     when = "between games"
+    brings_checks = True
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:

@@ -19,7 +19,7 @@ from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pau
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
 from farkle.rooms.pausing import check_not_paused, pause_news, toggled
-from farkle.rooms.referee import Participant, Referee
+from farkle.rooms.referee import LocalPlayer, Referee
 from farkle.rooms.rivals import named_seat, own_dice
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import (
@@ -315,7 +315,7 @@ class LocalRoom(Room):
         self._table = table
         table.watch(self.tell)
         if table.setup.kind != "score":
-            players = [Participant(seat.name, seat.bot) for seat in table.seats]
+            players = [LocalPlayer(seat.name, seat.bot) for seat in table.seats]
             self._referee = Referee(
                 table, players, self.options, self._roller, time.monotonic, self._moved, self.warn
             )

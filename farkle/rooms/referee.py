@@ -13,9 +13,19 @@ from farkle.rooms.rollers import Roller, next_throw
 from farkle.rooms.room import pause_before_throw
 
 
+class Participant(Protocol):
+    """Who plays a seat."""
+
+    name: str
+    bot: str | None
+
+    @property
+    def presence(self) -> str: ...
+
+
 @dataclass(eq=False, slots=True)
-class Participant:
-    """Who plays a seat: a bot, or a person who is always there."""
+class LocalPlayer:
+    """A bot, or a person who is always there."""
 
     name: str
     bot: str | None = None

@@ -18,6 +18,8 @@ from farkle.storage.config import PACE
 # `covered`: a bot plays the seat until its owner is back.
 Presence = Literal["here", "away", "asleep", "covered", "bot"]
 
+HURRY = 15  # seconds left on the clock, from which it is shown as a warning
+
 
 def has_a_vote(presence: str) -> bool:
     """A rematch waits for each seated person, but not for one whose seat a bot is playing."""

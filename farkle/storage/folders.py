@@ -30,6 +30,11 @@ def tables_folder() -> Path:
     return data_folder() / "tables"
 
 
+def seats_folder() -> Path:
+    """For the seats that this computer has had at other computers' tables."""
+    return data_folder() / "seats"
+
+
 def locks_folder() -> Path:
     """Lock files are kept together, so that none is left beside a user's own files."""
     return data_folder() / "locks"

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from farkle.storage.files import changing, lock, make_folder, sync_file, write_whole
-from farkle.storage.folders import data_folder
+from farkle.storage.folders import data_folder, seats_folder
 from farkle.storage.record import UNREADABLE
 from farkle.storage.store import in_use
 from farkle.text import same_name
@@ -78,7 +78,7 @@ class SeatToken:
         self._file: FileIO | None = None
         self._written = b""
         key = hashlib.sha256(pin + bytes([watch]) + name.casefold().encode()).hexdigest()[:32]
-        own = data_folder() / "seats" / key
+        own = seats_folder() / key
         fitting = (path for path, stub in _stubs() if stub.fits(pin.hex(), name, watch))
         self._path = own if os.path.exists(own) else next(fitting, own)
         stub = self._read()
@@ -130,7 +130,7 @@ class SeatToken:
 
 
 def _stubs() -> Iterator[tuple[Path, _Stub]]:
-    for path in (data_folder() / "seats").glob("*"):
+    for path in seats_folder().glob("*"):
         with suppress(OSError, *UNREADABLE):
             yield path, msgspec.json.decode(path.read_bytes(), type=_Stub)
 

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Decision, Entry
+from farkle.game.actions import Entry
 from farkle.game.engine import apply
 from farkle.game.lettering import lettered
-from farkle.game.table import Table
+from farkle.game.table import Table, check_players_entry
 from farkle.rooms.commands import Command, Say, chat_line
 from farkle.rooms.message import Message
 from farkle.rooms.network import Link
@@ -113,11 +113,7 @@ class Guest(KnownRoom):
         if not self.mine:
             raise IllegalAction("You are watching this game.")
         table.check_turn(min(self.mine), number)
-        if not isinstance(entry, Decision):
-            raise IllegalAction(
-                "You can only keep or bank here: the host's computer throws the dice."
-            )
-        entry = lettered(table.state, entry)
+        entry = lettered(table.state, check_players_entry(entry))
         apply(table.state, entry)
         if self.finished:
             raise IllegalAction(self._why_finished)

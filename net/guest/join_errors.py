@@ -5,8 +5,10 @@ import sys
 from farkle.text import one_line, plural
 from net.wire import limits
 from net.wire.protocol import TOO_MANY_GUESSES, VERSION, WRONG_TABLE, Refused
+from net.wire.refusals import MEANINGS
 
-_REFUSALS = {
+# For the codes that only a terminal uses.
+_WRONG_CODES = {
     WRONG_TABLE: (
         "A different table is open at that address: this lobby ID is an old one, or has a typo. "
         "Ask the host for the ID on their screen."
@@ -16,16 +18,15 @@ _REFUSALS = {
         "the host gets one with --upnp or --public-address."
     ),
     "secret": "The host does not accept that invite. Ask for the one on their screen.",
-    TOO_MANY_GUESSES: "Too many wrong invites have come from your address. Try again soon.",
-    "declined": "The host did not let you in.",
-    "busy": "Too many people are asking to come in. Join with the room code, or try again later.",
-    "full": "That table is full. Add --watch to watch it.",
-    "taken": "The name {name} is taken at that table. Choose another with --player NAME.",
-    "name": "The host does not accept the name {name}. Choose another with --player NAME.",
-    "crowded": f"That table has {limits.WATCHERS} spectators, and room for no more.",
-    "kicked": "The host removed you from the table.",
-    "locked": 'The host has locked that table. Join again once they have typed "let {name} in".',
-    "replaced": "You joined this table again from another window, so this one has closed.",
+}
+_ADVICE = {
+    TOO_MANY_GUESSES: "Try again soon.",
+    "busy": "Join with the room code, or try again later.",
+    "full": "Add --watch to watch it.",
+    "taken": "Choose another with --player NAME.",
+    "name": "Choose another with --player NAME.",
+    "locked": 'Join again once the host has typed "let {name} in".',
+    "replaced": "This window has closed.",
 }
 
 
@@ -40,11 +41,13 @@ def refusal(refused: Refused, name: str) -> str:
         )
     if refused.asking:
         return (
-            f"The name {name} is taken at that table. If the seat is yours, ask the host to type "
+            f"{MEANINGS['taken'].format(name=name)} If the seat is yours, ask the host to type "
             f'"let {name} in". If not, choose another name with --player NAME.'
         )
-    if advice := _REFUSALS.get(refused.reason):
-        return advice.format(name=name)
+    if refused.reason in _WRONG_CODES:
+        return _WRONG_CODES[refused.reason]
+    if meaning := MEANINGS.get(refused.reason):
+        return f"{meaning} {_ADVICE.get(refused.reason, '')}".strip().format(name=name)
     return f"The host turned you away: {one_line(refused.text or refused.reason)}"
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Decision, Rename
+from farkle.game.actions import Decision
 from farkle.game.notation import spell
-from farkle.game.table import Table
+from farkle.game.table import Table, outdates_a_move
 from net.wire.protocol import Move
 
 Answer = Callable[[str | None], None]  # given None if the move was made, or else why not
@@ -28,8 +28,8 @@ class _Move:
     def fate(self, current: Table | None) -> tuple[bool, str | None]:
         """Whether the game has settled it; and if so None, or why it was not made."""
         entries = self.table.entries
-        while self.number < len(entries) and isinstance(entries[self.number], Rename):
-            self.number, self.sent = self.number + 1, False  # a rename changes no dice
+        while self.number < len(entries) and not outdates_a_move(entries[self.number]):
+            self.number, self.sent = self.number + 1, False
         if self.number < len(entries):
             made = entries[self.number] == self.move
             return True, None if made else "Too late: a bot has made that move for you."

@@ -9,19 +9,15 @@ from farkle.text import one_line
 from net.guest import join_errors
 from net.guest.guest import Guest
 from net.wire import online, protocol
+from net.wire.refusals import MEANINGS, RETRY_AFTER
 
-# Seconds until the next try, after a refusal that will pass.
-_PASSING = {online.SERVER_FULL: 5.0, online.BROKEN: 5.0, protocol.TOO_MANY_GUESSES: 10.0}
-
-_ASK_FOR_THE_LINK = "Ask someone at the table for its link."
 _REFUSALS = {
     online.GONE: (
         "That table is not on the server. Its link or its letters have a typo, or it was removed "
         "because nobody came to it."
     ),
-    "secret": f"That link has a typo, or its table has been removed. {_ASK_FOR_THE_LINK}",
-    "busy": f"Too many people are asking to come in. {_ASK_FOR_THE_LINK}",
-    protocol.TOO_MANY_GUESSES: "Too many wrong links have come from your address. Try again soon.",
+    "secret": MEANINGS["secret"],
+    "busy": f"{MEANINGS['busy']} Ask someone at the table for its link.",
     online.SHEET: "That link is for a score sheet. Open it in a browser.",
 }
 _OWN_COPY = "To play your copy of the game on your own network, run: farkle resume --anew"
@@ -53,10 +49,10 @@ class ServerGuest(Guest):
         self._hang_up("The server has stopped. The table goes on by itself when it is back.")
 
     def _refused(self, refused: protocol.Refused) -> None:
-        if refused.reason not in _PASSING or not (self.ever_seated or self.table):
+        if refused.reason not in RETRY_AFTER or not (self.ever_seated or self.table):
             super()._refused(refused)
             return
-        self._held_off, excuse = _PASSING[refused.reason], self._advice(refused)
+        self._held_off, excuse = RETRY_AFTER[refused.reason], self._advice(refused)
         news = f'{excuse} Trying again; you can wait, or type "quit".'
         told = self.seated or excuse == self._excuse
         self._excuse = excuse

@@ -1,7 +1,6 @@
 """Who sits at the host's table and who watches."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from hmac import compare_digest
 from operator import attrgetter
@@ -10,7 +9,6 @@ from msgspec.structs import asdict, replace
 
 from farkle.game.table import Seat, Table
 from farkle.rooms.bot_runner import built_in_only
-from farkle.rooms.referee import Participant
 from farkle.rooms.rivals import named_seat, own_dice
 from farkle.rooms.room import find_name
 from farkle.rooms.status import Member, Presence
@@ -30,8 +28,7 @@ def check_brought(rules: Rules, dice: Loadout, badge: str | None) -> None:
     playable_with(rules, loadout_of(rules, wearing(dice, BADGES.get(badge or ""))))
 
 
-@dataclass(eq=False, slots=True)
-class Person(Participant):
+class Person(SavedPerson, eq=False):
     """Anyone in the room, bots and spectators included. A guest's presence goes:
 
     here           --drops-------------> away, or for a phone asleep
@@ -41,21 +38,6 @@ class Person(Participant):
     any            --comes back--------> here
     """
 
-    # A field is saved if `SavedPerson` names it too. That one is frozen, and checked as it is read.
-    token: str | None = None
-    host: bool = False  # the table is on their computer
-    left: bool = False
-    pin: str | None = None
-    watching: bool = False
-    wants_seat: bool = True
-    phone: bool = False
-    loadout: Loadout = ()  # only the dice: they and the badge are chosen apart
-    plays_as: str | None = None
-    unclaimed: bool = False
-    in_charge: bool = False  # may give a host's commands
-    with_code: bool = False
-    address: str | None = None
-    badge: str | None = None
     peer: Peer | None = None
     contact: Contact | None = None  # where their computer would host, if it may
     marks: tuple[str, ...] = ()  # what would identify them if they were kicked and came back
@@ -236,7 +218,7 @@ class Roster:
         plays_as = None if name == seat.name else seat.name
         return Person(
             name,
-            bot,
+            bot=bot,
             loadout=tuple(seat.loadout),
             badge=seat.badge,
             plays_as=plays_as,

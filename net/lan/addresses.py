@@ -10,11 +10,10 @@ from ipaddress import IPv4Address, IPv4Network
 from farkle.errors import BadInput
 from farkle.text import printable, quoted
 from net.wire.codes import is_one_machine
+from net.wire.private_network import HOME_RANGES, is_private
 
 LOOPBACK = "127.0.0.1"
 
-# Spelled out, since `is_private` also takes in test and reserved ranges, and varies by version.
-_HOME = tuple(map(IPv4Network, ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")))
 # A provider's other customers live here, and so do the machines of a Tailscale network.
 _CARRIER = IPv4Network("100.64.0.0/10")
 
@@ -73,7 +72,7 @@ def is_nearby(ip: str, chosen: str | None = None) -> bool:
     address = IPv4Address(ip)
     if address in _CARRIER:
         return chosen is not None and IPv4Address(chosen) in _CARRIER
-    return address.is_loopback or address.is_link_local or _at_home(address)
+    return is_private(address)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +91,7 @@ def local_network(own_ip: str, chosen: str | None = None) -> LocalNetwork:
     if prefix is None or not is_nearby(own_ip, chosen):
         return LocalNetwork()
     if prefix > 30:  # a tunnel has no neighbours of its own, so take its whole private range
-        ranges = (each for each in (*_HOME, _CARRIER) if IPv4Address(own_ip) in each)
+        ranges = (each for each in (*HOME_RANGES, _CARRIER) if IPv4Address(own_ip) in each)
         return LocalNetwork(next(ranges, None))
     return LocalNetwork(IPv4Network((own_ip, prefix), strict=False))
 
@@ -100,10 +99,6 @@ def local_network(own_ip: str, chosen: str | None = None) -> LocalNetwork:
 def in_reach(ip: str, address: str | None) -> bool:
     """What others announce must not send this computer outside its own network."""
     return is_loopback(ip) if is_loopback(address) else is_nearby(ip, address)
-
-
-def _at_home(address: IPv4Address) -> bool:
-    return any(address in network for network in _HOME)
 
 
 def interfaces() -> list[Interface]:
@@ -149,7 +144,7 @@ def ranked(found: Sequence[Interface], outbound: str | None) -> list[Interface]:
             ip.is_loopback,
             interface.virtual,
             ip.is_link_local,
-            not _at_home(ip),
+            not is_private(ip),
             interface.ip != outbound,
         )
 

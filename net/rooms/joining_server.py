@@ -120,8 +120,8 @@ class ServerJoining(Joining):
         match error:
             case web_link.InTheClear():
                 return (
-                    f"Nothing was sent to {url}: it is on the internet, where others can read "
-                    "plain HTTP. Use a link that begins with https://."
+                    f"Nothing was sent to {url}: it is beyond your own network, where others can "
+                    "read plain HTTP. Use a link that begins with https://."
                 )
             case web_link.BadCertificate():
                 return (

@@ -8,10 +8,9 @@ from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from net.lan.addresses import is_nearby
+from net.wire.private_network import is_private
 
 _HOME_NAMES = (".localhost", ".local", ".lan", ".home.arpa", ".internal")
-_UNIQUE_LOCAL = IPv6Network("fc00::/7")
 
 
 class Caller(NamedTuple):
@@ -28,18 +27,12 @@ def _parsed(text: str) -> IPv4Address | IPv6Address | None:
     return None
 
 
-def _at_home(ip: IPv4Address | IPv6Address) -> bool:
-    if isinstance(ip, IPv4Address):
-        return is_nearby(str(ip))
-    return ip.is_loopback or ip.is_link_local or ip in _UNIQUE_LOCAL
-
-
 def needs_https(url: str) -> bool:
     """Is this a plain HTTP address that the internet could reach?"""
     parts = urlsplit(url)
     name = parts.hostname or ""
     if ip := _parsed(name):
-        return parts.scheme == "http" and not _at_home(ip)
+        return parts.scheme == "http" and not is_private(ip)
     return parts.scheme == "http" and "." in name and not name.endswith(_HOME_NAMES)
 
 
@@ -57,7 +50,7 @@ def caller_of(peer: str, headers: Mapping[str, str], url: str, proxy: str | None
         return Caller("unknown", safe=https)
     # Anyone who has one IPv6 address has all of its /64.
     address = str(IPv6Network((int(ip), 64), strict=False) if ip.version == 6 else ip)
-    plain_will_do = ip.is_loopback or (_at_home(ip) and url.startswith("http:"))
+    plain_will_do = ip.is_loopback or (is_private(ip) and url.startswith("http:"))
     return Caller(
         "127.0.0.1" if str(ip) == "::1" else address, ip.is_loopback, https or plain_will_do
     )

@@ -18,16 +18,6 @@ from net.serve import limits
 T = TypeVar("T")
 Judge = Callable[[Check], Awaitable[str]]  # gives the fault; raises FarkleError if too busy
 
-# Each makes all of its checks before it changes anything, so it can be tried again.
-_TO_CHECK = (
-    commands.ChooseRules,
-    commands.SetRules,
-    commands.SetTarget,
-    commands.ChooseDice,
-    commands.AddBot,
-    commands.NewSheet,
-)
-
 
 async def once_checked(work: Callable[[], T], judge: Judge) -> T:
     """Tries the work until each verdict that it needs is known."""
@@ -50,7 +40,7 @@ class CommandQueue:
         earlier = [task for task, sender in self._waiting.items() if sender is peer]
         if not earlier:
             try:
-                with judged_by(put_off) if _brings_checks(command) else nullcontext():
+                with judged_by(put_off) if command.brings_checks else nullcontext():
                     return self._door.obey(peer, command)
             except Unchecked:
                 pass
@@ -71,7 +61,7 @@ class CommandQueue:
         try:
             if earlier:
                 await asyncio.wait(earlier)
-            return await once_checked(obey, self._judge) if _brings_checks(command) else obey()
+            return await once_checked(obey, self._judge) if command.brings_checks else obey()
         except FarkleError as busy:
             return str(busy)
         except Exception as error:
@@ -84,8 +74,3 @@ class CommandQueue:
         if not peer.welcomed:
             return "Your connection dropped before that was done. Try again."
         return self._door.obey(peer, command)
-
-
-def _brings_checks(command: commands.Command) -> bool:
-    new_target = isinstance(command, commands.Again) and command.target is not None
-    return new_target or isinstance(command, _TO_CHECK)

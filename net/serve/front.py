@@ -2,11 +2,9 @@
 
 import asyncio
 import logging
-import re
 from collections import Counter
 from functools import cache
 from hmac import compare_digest
-from urllib.parse import urlsplit
 
 import msgspec
 from aiohttp import web
@@ -23,14 +21,15 @@ from net.serve.tables import Tables, Unavailable
 from net.serve.thinking import NewThinking
 from net.web.files import HEADERS, PageFiles
 from net.web.link import SocketLink
-from net.web.server import names_this_machine
+from net.web.origin import own_origin
 from net.wire.codes import room_letters
 from net.wire.limits import NOTICE_LENGTH, Allowance, Allowances, Rate
 from net.wire.online import GONE, SERVER_FULL, SHEET, NewTable, Opened
 from net.wire.protocol import TOO_MANY_GUESSES, VERSION, Refused, encode
+from net.wire.refusals import MEANINGS, RETRY_AFTER
 
 _STATUS = {"bad": 400, "version": 400, "key": 403, TOO_MANY_GUESSES: 429, SERVER_FULL: 503}
-_WRONG_TRIES = "Too many wrong links or codes have come from your address. Wait ten seconds."
+_WRONG_TRIES = f"{MEANINGS[TOO_MANY_GUESSES]} Wait {RETRY_AFTER[TOO_MANY_GUESSES]:g} seconds."
 
 log = logging.getLogger("farkle.serve")
 # aiohttp would log the text of a malformed request, which may be a link pasted in the wrong place.
@@ -52,7 +51,7 @@ class Front(web.Server):
         self._settings, self._key, self._tables, self._thinking = settings, key, tables, thinking
         self._most_connections = connections
         self.most_sockets = min(limits.SOCKETS, connections * 10 // 11)
-        self._files = PageFiles(server="public" if settings.public else "closed", kept=limits.KEPT)
+        self._files = PageFiles(server="public" if settings.public else "closed")
         self._loading: dict[web.RequestHandler, asyncio.TimerHandle] = {}  # the oldest first
         self._sockets: Counter[str] = Counter()  # by caller
         self._socket_count = 0
@@ -126,30 +125,16 @@ class Front(web.Server):
                 text="This server won't send private links over plain HTTP. Use its https:// "
                 "address."
             )
-        origin = self._origin(request)
+        if not (origin := own_origin(request, url := settings.url)):
+            self._warn_once(f"a caller asked for another address than {url}: is --url right?")
+            raise web.HTTPForbidden(
+                text=f"This server is at {url}. Its owner sets that with --url."
+            )
         if request.path == "/tables":
             return await self._open_table(request, caller)
         if request.path in ("/table", "/play"):
             return await self._visit(request, caller, terminal=request.path == "/play")
         return self._files.answer(request.path, origin)
-
-    def _origin(self, request: web.BaseRequest) -> str:
-        """Keeps other websites out. One that points its name at this machine gives itself away in
-        `Host`, and one that calls from its own page gives itself away in `Origin`."""
-        url, host = self._settings.url, request.headers.get("Host", "").lower()
-        own = (request.get_extra_info("sockname") or ("",))[0]
-        if re.sub(":(80|443)$", "", host) == re.sub(":(80|443)$", "", urlsplit(url).netloc):
-            origins = [url]
-        elif names_this_machine(host, own):
-            origins = [f"http://{host}", url]  # some proxies put the server's own address in `Host`
-        else:
-            self._warn_once(f"a caller asked for another address than {url}: is --url right?")
-            raise web.HTTPForbidden(
-                text=f"This server is at {url}. Its owner sets that with --url."
-            )
-        if request.headers.get("Origin", url) not in origins:
-            raise web.HTTPForbidden(text=f"Open this page at {url}.")
-        return origins[0]
 
     def _health(self) -> web.Response:
         tables = self._tables

@@ -7,7 +7,6 @@ import asyncio
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -15,6 +14,7 @@ from aiohttp.abc import ResolveResult
 
 from net.transport.tls_link import LINGER
 from net.wire import limits
+from net.wire.private_network import is_private
 
 
 class InTheClear(OSError):
@@ -41,11 +41,6 @@ class WrongAnswer(OSError):
         self.status = status
 
 
-def on_the_internet(ip: str) -> bool:
-    address = ip_address(ip)
-    return (getattr(address, "ipv4_mapped", None) or address).is_global
-
-
 class _PrivateOnly(aiohttp.ThreadedResolver):
     """Judges the very addresses that are then dialled, since a second look-up may give others."""
 
@@ -53,7 +48,7 @@ class _PrivateOnly(aiohttp.ThreadedResolver):
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:
         found = await super().resolve(host, port, family)
-        if private := [each for each in found if not on_the_internet(each["host"])]:
+        if private := [each for each in found if is_private(each["host"])]:
             return private
         raise InTheClear
 
@@ -67,7 +62,7 @@ def _session(url: str, source: str | None) -> aiohttp.ClientSession:
     parts = urlsplit(url)
     plain = parts.scheme == "http"
     with suppress(ValueError):  # it is a name, which the resolver judges
-        if plain and on_the_internet(parts.hostname or ""):
+        if plain and not is_private(parts.hostname or ""):
             raise InTheClear
     connector = aiohttp.TCPConnector(
         resolver=_PrivateOnly() if plain else None,

@@ -1,8 +1,16 @@
 """The page's own files, and the headers that keep them to themselves."""
 
+import html
+import json
 from pathlib import Path
 
 from aiohttp import web
+
+from farkle.rooms.status import HURRY
+from farkle.rulebook.dice import JOKER
+from net.wire.online import KEY_LENGTH
+from net.wire.protocol import VERSION
+from net.wire.refusals import MEANINGS, RETRY_AFTER
 
 PAGE = Path(__file__).with_name("page")
 
@@ -25,17 +33,26 @@ HEADERS = {
     "Server": "farkle",
     "X-Content-Type-Options": "nosniff",
 }
+# What the page must agree on with the program. Its scripts read them as `facts`.
+_FACTS = {
+    "version": VERSION,
+    "joker": int(JOKER),
+    "hurry": HURRY,
+    "key_length": KEY_LENGTH,
+    "refusals": MEANINGS,
+    "retry_after": RETRY_AFTER,
+}
 
 
 class PageFiles:
     """They are read once, so no request ever names a file on the disk."""
 
-    def __init__(self, **facts: object) -> None:
-        """The page reads the `facts` in its body's `dataset`."""
+    def __init__(self, server: str = "") -> None:
+        """`server` is "public" or "closed", if the page is a server's."""
         self._files = {
             file.relative_to(PAGE).as_posix(): file.read_bytes() for file in PAGE.rglob("*.*")
         }
-        body = "<body" + "".join(f' data-{key}="{value}"' for key, value in facts.items())
+        body = f'<body data-server="{server}" data-facts="{html.escape(json.dumps(_FACTS))}"'
         self._files["index.html"] = self._files["index.html"].replace(b"<body", body.encode())
 
     def answer(self, path: str, origin: str) -> web.Response:

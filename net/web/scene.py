@@ -4,9 +4,9 @@ from functools import lru_cache
 
 import msgspec
 
-from farkle.game.actions import Rename, Roll
+from farkle.game.actions import Roll
 from farkle.game.state import State, changed, new_game
-from farkle.game.table import Table
+from farkle.game.table import Table, outdates_a_move
 from farkle.rooms.room import Room
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Sets
@@ -28,12 +28,11 @@ _NO_REVIEW, _NO_REFUSALS = encoded(()), encoded({})
 
 
 def screen_of(table: Table | None) -> tuple[str, int]:
-    """The game's id and its move number. Renames at the end are not counted: they leave the dice
-    as they were, so a tap made before one is still good."""
+    """The game's id and its move number. It stays the same while a tap made earlier is good."""
     if table is None:
         return "", 0
     number = table.number
-    while number and isinstance(table.entries[number - 1], Rename):
+    while number and not outdates_a_move(table.entries[number - 1]):
         number -= 1
     return table.setup.id, number
 

@@ -1,7 +1,6 @@
 """Serves the page's files and opens its WebSockets, for this home network's browsers only."""
 
 import asyncio
-import re
 from collections import Counter
 from collections.abc import Awaitable, Callable
 
@@ -10,6 +9,7 @@ from aiohttp import web
 from net.lan.addresses import LocalNetwork
 from net.web.files import PageFiles
 from net.web.link import SocketLink
+from net.web.origin import own_origin
 from net.wire import limits
 
 Visit = Callable[[SocketLink, str, str], Awaitable[None]]  # given an address and the page's code
@@ -47,27 +47,14 @@ class PageServer(web.Server):
             await asyncio.sleep(REQUEST_DELAY)
         if address not in self._local:
             raise web.HTTPForbidden(text="This table is for the host's own network.")
-        if not _from_this_page(request, transport.get_extra_info("sockname")[0]):
+        origin = own_origin(request)
+        if not origin or (request.path == "/table" and "Origin" not in request.headers):
             raise web.HTTPForbidden(text="Open the address that is on the host's screen.")
         if request.method not in ("GET", "HEAD"):
             raise web.HTTPMethodNotAllowed(request.method, ["GET", "HEAD"])
         if request.path != "/table":
-            return self._files.answer(request.path, f"http://{request.host}")
+            return self._files.answer(request.path, origin)
         link = await SocketLink.accept(request)
         self._loading.pop(transport, None)  # the table's own limits apply from here
         await self._visit(link, address, request.query.get("code", ""))
         return link.socket
-
-
-def names_this_machine(host: str, own_ip: str) -> bool:
-    """`host` is a request's `Host` header."""
-    return bool(re.fullmatch(rf"({re.escape(own_ip)}|localhost)(:[0-9]{{1,5}})?", host.lower()))
-
-
-def _from_this_page(request: web.BaseRequest, own_ip: str) -> bool:
-    """Keeps other websites out. One that points its name at this machine gives itself away in
-    `Host`, and one that opens a WebSocket here gives itself away in `Origin`."""
-    host, origin = request.headers.get("Host", ""), request.headers.get("Origin")
-    if not names_this_machine(host, own_ip):
-        return False
-    return origin == f"http://{host}" or (origin is None and request.path != "/table")

@@ -13,6 +13,16 @@
 /** @typedef {{label: string, cells: (Cell | null)[]}} Row */
 
 /**
+ * @typedef {object} Facts from files.py
+ * @property {number} version
+ * @property {number} joker
+ * @property {number} hurry
+ * @property {number} key_length
+ * @property {Record<string, string>} refusals
+ * @property {Record<string, number>} retry_after
+ */
+
+/**
  * @typedef {object} Card
  * @property {string} title
  * @property {{name: string, example: string, pays: string}[]} hands

@@ -13,4 +13,7 @@ def checksum(move: str, so_far: int) -> int:
 
 
 def check_of(entries: Iterable[Entry]) -> int:
-    return zlib.crc32("".join(f"{spell(entry)}\n" for entry in entries).encode())
+    so_far = 0
+    for entry in entries:
+        so_far = checksum(spell(entry), so_far)
+    return so_far

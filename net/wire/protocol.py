@@ -58,17 +58,19 @@ class OtherVersion(Breach):
 # What a host keeps, on disk and with its guests, so that the table outlives it.
 
 
-class SavedPerson(msgspec.Struct, frozen=True, omit_defaults=True):
+class SavedPerson(msgspec.Struct, omit_defaults=True):
+    """The lasting part of a `Person`, in host/roster.py."""
+
     name: str
     token: Token | None = None  # never sent to a guest
     bot: str | None = None
-    host: bool = False
+    host: bool = False  # the table is on their computer
     left: bool = False  # quit or was removed, and so is not expected back
     pin: Pin | None = None
     watching: bool = False
     wants_seat: bool = True  # in the next game
     phone: bool = False
-    loadout: tuple[Die, ...] = ()
+    loadout: tuple[Die, ...] = ()  # only the dice: they and the badge are chosen apart
     plays_as: str | None = None
     unclaimed: bool = False  # its token is lost, so its name is enough
     in_charge: bool = False  # a co-host

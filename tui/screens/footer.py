@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from farkle.rooms.status import HURRY
 from farkle.words.view import View
 from tui.console.theme import Look
 from tui.screens.layout import NARROW
@@ -51,5 +52,5 @@ def button_row(
     if seconds_left is not None:
         minutes, seconds = divmod(int(seconds_left), 60)
         clock = f"{minutes}:{seconds:02}".rjust(width - len(line) - 1)
-        line.append(clock, "bad" if seconds_left < 15 else "faint")
+        line.append(clock, "bad" if seconds_left <= HURRY else "faint")
     return line, columns

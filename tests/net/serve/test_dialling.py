@@ -4,10 +4,12 @@ import socket
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from ipaddress import ip_address
 
 import pytest
 
 from farkle.storage.folders import config_file
+from net.serve.callers import caller_of
 from net.transport import tls, web_link
 from tests.in_process import run
 
@@ -81,16 +83,22 @@ def test_a_closed_port_is_named():
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 def test_no_secret_crosses_the_internet_in_plain_http(host, monkeypatch):
-    monkeypatch.setattr(web_link, "on_the_internet", lambda ip: bool(web_link.ip_address(ip)))
+    monkeypatch.setattr(web_link, "is_private", lambda ip: not ip_address(ip))
     with website(200) as (port, heard):
         assert_both_ways_say("others can read plain HTTP", f"http://{host}:{port}")
     assert heard == []
 
 
-def test_which_addresses_are_on_the_internet():
-    private = ["127.0.0.1", "::1", "192.168.1.9", "10.1.2.3", "100.64.0.7", "fd00::1"]
-    assert not any(map(web_link.on_the_internet, [*private, "::ffff:10.1.2.3"]))
-    assert all(map(web_link.on_the_internet, ["11.1.2.3", "2400::1", "::ffff:11.1.2.3"]))
+@pytest.mark.parametrize(
+    ("ips", "plain"),
+    [
+        (["127.0.0.1", "::1", "192.168.1.9", "10.1.2.3", "fd00::1", "::ffff:10.1.2.3"], True),
+        (["11.1.2.3", "2400::1", "::ffff:11.1.2.3", "100.64.0.7", "203.0.113.5"], False),
+    ],
+)
+def test_a_terminal_and_a_server_agree_on_where_plain_http_will_do(ips, plain):
+    for ip in ips:
+        assert web_link.is_private(ip) == caller_of(ip, {}, "http://10.0.0.1", None).safe == plain
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_a_phone_opens_a_table_and_friends_finish_a_game_across_a_restart(phone,
     bob = phone(server.url)
     bob.see("type its four letters")
     assert not bob.button("Open a table").is_visible()
-    ask_in(bob, "BCDF" if link.code != "BCDF" else "BCDG", "Bob")
+    ask_in(bob, "8CDF" if link.code != "BCDF" else "8CDG", "Bob")  # the server reads 8 as B
     bob.see("There is no such table")
     bob.see("type its four letters")
     ask_in(bob, link.code.lower(), "Bob")

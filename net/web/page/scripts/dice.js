@@ -1,10 +1,8 @@
 // The dice on show, and which of them are picked. The host says what each pick is worth.
 
-import { byId, make, recall, store } from "./dom.js";
+import { byId, facts, make, recall, store } from "./dom.js";
 
 /** @import {Die, Pick, Scene} from "../../types.js" */
-
-const JOKER = 7;
 
 let throwId = "";
 /** @type {Set<number>} */
@@ -12,7 +10,7 @@ let picked = new Set();
 
 /** @param {number} face */
 export function faceName(face) {
-  return face === JOKER ? "joker" : String(face);
+  return face === facts.joker ? "joker" : String(face);
 }
 
 /**

@@ -1,6 +1,9 @@
 // Everything reaches the page as text nodes, so no name or chat can become markup.
 
-/** @import {Line} from "../../types.js" */
+/** @import {Facts, Line} from "../../types.js" */
+
+/** @type {Facts} They came with the page, so a tab that outlasts an upgrade keeps its own. */
+export const facts = JSON.parse(document.body.dataset.facts ?? "");
 
 /** @param {string} id */
 export function byId(id) {

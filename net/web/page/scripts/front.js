@@ -1,6 +1,6 @@
 // A server's front page. It opens tables and leads to them, and only a server's page loads it.
 
-import { byId, input, line, make, randomHex, recall, store, typedIn, write } from "./dom.js";
+import { byId, facts, input, line, make, randomHex, recall, store, typedIn, write } from "./dom.js";
 import { action } from "./forms.js";
 import { bare, key, placeOf, seat, server } from "./seat.js";
 
@@ -24,7 +24,7 @@ function go(code, chosen) {
 function join(watch) {
   const typed = typedIn("code").replace(/.*#/, "");
   const [code, name] = [bare(typed), typedIn("name")];
-  if (!/^[A-Z]{4}/.test(code)) return refuse("Type the table’s four letters, or paste its link.");
+  if (code.length < 4) return refuse("Type the table’s four letters, or paste its link.");
   const mine = recall(placeOf(code)).known;
   go(code, mine || !(name || watch) ? {} : { code, name: name || "Spectator", watch });
 }
@@ -41,7 +41,7 @@ async function open(kind) {
   const answer = await fetch(key ? `/tables?code=${key[0]}` : "/tables", {
     method: "POST",
     headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ version: 2, key, kind, phone: true, ...me }),
+    body: JSON.stringify({ version: facts.version, key, kind, phone: true, ...me }),
     signal: AbortSignal.timeout(15000),
   })
     .then((response) => response.json())

@@ -3,7 +3,7 @@
 
 import "./awake.js";
 import { drawCard, drawInvite, drawScores } from "./board.js";
-import { button, byId, dialog, input, line, onSubmit, typedIn, write } from "./dom.js";
+import { button, byId, dialog, facts, input, line, onSubmit, typedIn, write } from "./dom.js";
 import * as hosting from "./hosting.js";
 import { Link } from "./link.js";
 import { diceAnswered, offerDice } from "./loadout.js";
@@ -17,30 +17,30 @@ import * as turn from "./turn.js";
 
 /** @import {Message, Scene, JoinForm} from "../../types.js" */
 
-/** @type {Record<string, number>} milliseconds until the page tries again by itself */
-const RETRY_DELAYS = { locked: 1000, busy: 5000, wait: 10000 };
+/** @type {Record<string, number>} seconds until the page tries again by itself */
+const RETRY_AFTER = { ...facts.retry_after, locked: 1, busy: 5 };
 /** @type {Record<string, string>} */
 const WHY_ASK = {
   taken: "That name has a seat already. If it is not yours, choose another.",
   moved: "Your seat was last used from another address.",
-  locked: "The table is locked.",
+  locked: facts.refusals.locked,
 };
 /** @type {Record<string, string>} */
-const REFUSALS = {
+const ADVICE = {
   table: "That is not this table’s code. Check it, or join without one to ask the host.",
-  secret: "That link has a typo, or its table has been removed. Ask for the link again.",
   sheet: "This is a score sheet. To write on it, scan the QR code on the scorekeeper’s screen.",
-  wait: "Too many wrong codes. Trying again soon…",
-  busy: "Too many people are asking to come in. Trying again…",
-  declined: "The host did not let you in.",
-  locked: "The table is locked. Wait for the host to let you in.",
-  name: "That name can’t be shown. Try a shorter or a plainer one.",
-  taken: "Somebody here has that name.",
-  full: "Every seat is taken, but you can watch.",
-  crowded: "There is no room for another spectator.",
-  kicked: "The host has removed you from this table.",
-  replaced: "Your seat is open in another tab, or on another device.",
+  wait: "Trying again soon…",
+  busy: "Trying again…",
+  locked: "Wait for the host to let you in.",
+  name: "Try a shorter or a plainer one.",
+  full: "You can still watch.",
 };
+
+/** @param {string} reason */
+function explain(reason) {
+  const meaning = facts.refusals[reason]?.replace("{name}", () => seat.name);
+  return [meaning, ADVICE[reason]].join(" ").trim();
+}
 
 // A proxy may log addresses, so on a server the secret after the four letters goes in the hello.
 const link = new Link(() => `code=${server ? code.slice(0, 4) : code}`, heard, lost);
@@ -90,9 +90,8 @@ function greet({ title, players, scoring, longest_name, longest_chat }) {
   }
   if (!joining && !scoring) return askAgain("", complaint);
   const { token, name, watch } = seat;
-  // The page states its own version, since a tab can stay open while the host is upgraded.
   const secret = (server && code.slice(4)) || undefined;
-  const hello = { type: "hello", version: 2, token, name, watch, secret };
+  const hello = { type: "hello", version: facts.version, token, name, watch, secret };
   link.send(hello);
 }
 
@@ -106,20 +105,20 @@ function refused(reason, text = "", asking = false) {
     askAgain(reason === "table" ? "sheet" : reason, text);
     return import("./front.js");
   }
-  if (server && ["server_full", "broken", "wait"].includes(reason)) {
-    link.dialIn(RETRY_DELAYS[reason] ?? 5000);
-    return lost(`${text || REFUSALS[reason]}${text && " Trying again…"}`);
+  if (server && reason in facts.retry_after) {
+    link.dialIn(1000 * RETRY_AFTER[reason]);
+    return lost(text ? `${text} Trying again…` : explain(reason));
   }
   if (reason === "table" && code) {
     useCode(""); // each try of a wrong code counts against the table
-    complaint = REFUSALS.table;
+    complaint = explain(reason);
     joining = false;
     return link.dial();
   }
   askAgain(reason === "table" ? "sheet" : reason, text);
-  if (reason in RETRY_DELAYS) {
+  if (reason in RETRY_AFTER) {
     joining = hasSeatHere();
-    link.dialIn(RETRY_DELAYS[reason]);
+    link.dialIn(1000 * RETRY_AFTER[reason]);
   }
 }
 
@@ -127,7 +126,7 @@ function refused(reason, text = "", asking = false) {
 function askAgain(reason, text = "") {
   link.hangUp();
   joining = false;
-  showForm(REFUSALS[reason] ?? text);
+  showForm(explain(reason) || text);
   byId("details").hidden = reason === "sheet";
 }
 

@@ -1,6 +1,6 @@
 // Who this browser is at the table. The host knows a seat by its token, whatever name is sent.
 
-import { randomHex, recall, store } from "./dom.js";
+import { facts, randomHex, recall, store } from "./dom.js";
 
 /**
  * @typedef {object} Seat
@@ -16,14 +16,13 @@ import { randomHex, recall, store } from "./dom.js";
  */
 
 const MOST_FORMER = 8;
-const OWNER_KEY = 32; // characters
 
 /** "closed" or "public" on a server, which has many tables. */
 export const { server } = document.body.dataset;
 
 // After a handover, the old host's page passes the seat on in the address.
 const [place, handed] = location.hash.slice(1).split("?");
-export const key = server && bare(place).length === OWNER_KEY ? bare(place) : "";
+export const key = server && bare(place).length === facts.key_length ? bare(place) : "";
 export let code = key ? "" : bare(place);
 
 /** @type {Seat} */

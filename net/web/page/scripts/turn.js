@@ -2,7 +2,19 @@
 
 import { drawEnding } from "./board.js";
 import { anyPicked, currentPick, drawDice, faceName, pickedKey, toggle } from "./dice.js";
-import { button, byId, fill, input, line, make, onSubmit, plain, points, write } from "./dom.js";
+import {
+  button,
+  byId,
+  facts,
+  fill,
+  input,
+  line,
+  make,
+  onSubmit,
+  plain,
+  points,
+  write,
+} from "./dom.js";
 import * as faces from "./faces.js";
 import * as forms from "./forms.js";
 import * as pad from "./pad.js";
@@ -215,7 +227,7 @@ function drawClock() {
   const text = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   write("clock", line(text));
   byId("clock").hidden = !deadline || !connected;
-  byId("clock").classList.toggle("late", left <= 10);
+  byId("clock").classList.toggle("late", left <= facts.hurry);
 }
 
 /** Tell a player who is not looking, or can't see, that the table wants them. */

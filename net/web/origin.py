@@ -1,0 +1,26 @@
+"""Keeps other websites out. One that points its name at this machine gives itself away in `Host`,
+and one that calls from its own page gives itself away in `Origin`."""
+
+import re
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+
+def own_origin(request: web.BaseRequest, url: str | None = None) -> str | None:
+    """The origin that the caller asked for, unless another site is behind the request. That is
+    this machine's own address, or a server's `url`."""
+    host = request.headers.get("Host", "").lower()
+    own_ip = (request.get_extra_info("sockname") or ("",))[0]
+    if url and _without_usual_port(host) == _without_usual_port(urlsplit(url).netloc):
+        origin = url
+    elif re.fullmatch(rf"({re.escape(own_ip)}|localhost)(:[0-9]{{1,5}})?", host):
+        origin = f"http://{host}"
+    else:
+        return None
+    # Some proxies put the server's own address in `Host`, so its `url` is always a good `Origin`.
+    return origin if request.headers.get("Origin") in (None, origin, url) else None
+
+
+def _without_usual_port(host: str) -> str:
+    return re.sub(":(80|443)$", "", host)

@@ -1,0 +1,22 @@
+"""What a table's reasons for a refusal mean. A terminal and the page each add their own advice."""
+
+from net.wire import limits
+from net.wire.online import BROKEN, SERVER_FULL
+from net.wire.protocol import TOO_MANY_GUESSES
+
+MEANINGS = {
+    "secret": "That link has a typo, or its table has been removed. Ask for the link again.",
+    TOO_MANY_GUESSES: "Too many wrong links or codes have come from your address.",
+    "declined": "The host did not let you in.",
+    "busy": "Too many people are asking to come in.",
+    "full": "That table is full.",
+    "taken": "The name {name} is taken at that table.",
+    "name": "The host does not accept the name {name}.",
+    "crowded": f"That table has {limits.WATCHERS} spectators, and room for no more.",
+    "kicked": "The host has removed you from the table.",
+    "locked": "The table is locked.",
+    "replaced": "You joined this table again from another window or device.",
+}
+
+# A server's refusals that will pass, and the seconds until the next try.
+RETRY_AFTER = {SERVER_FULL: 5.0, BROKEN: 5.0, TOO_MANY_GUESSES: 10.0}
