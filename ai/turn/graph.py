@@ -11,7 +11,6 @@ leads there is either banked or lost.
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement, product
 from math import prod
@@ -30,7 +29,7 @@ from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Dice, Rules, within_a_turn
-from farkle.rulebook.scoring import FACES, Sets, rules_for, sets_after, worth
+from farkle.rulebook.scoring import FACES, Sets, rules_for, sets_after, unforced, worth
 
 FULL = 0  # the node on which a fresh turn begins
 NO_EDGE = -1  # pads a list of edges
@@ -152,7 +151,7 @@ class TurnGraph:
     @cached_property
     def _unable_to_land(self) -> set[int]:
         """The points of each keep that may not end an exact finish."""
-        every = _graph(replace(self.rules, keep_all=False), self.loadout, None)
+        every = _graph(unforced(self.rules, exact=True), self.loadout, None)
         return set(every.points[~every.may_land].tolist())
 
     @cached_property

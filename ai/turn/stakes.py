@@ -11,7 +11,6 @@ plays for points, for a goal, or for an exact finish.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -24,11 +23,11 @@ from ai.turn.graph import FULL, TurnGraph, turn_graph
 from ai.turn.high_stakes import high_stakes
 from ai.turn.measures import A_WIN, QUICK, root, stake_grid
 from farkle.errors import BadInput
-from farkle.rulebook.arithmetic import fits
+from farkle.rulebook.arithmetic import fits, forced_order
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import rules_for
+from farkle.rulebook.scoring import rules_for, unforced
 
 LONG_TURN = 25_000  # the cap for a turn that needs one, where the game sets none
 _ROUGH = 4096  # the most stakes solved one by one, if the rest must be interpolated anyway
@@ -60,10 +59,9 @@ def counts_at_the_cap(
 
 
 @lru_cache(maxsize=16)
-def greedy_order(graph: TurnGraph, most_dice: bool = False) -> Ints:
-    """Ranks the edges: a winning hand, then the most points, then the fewest dice or the most."""
-    left = graph.left[graph.leads_to]
-    return np.argsort(np.lexsort((-left if most_dice else left, graph.points, graph.wins)))
+def greedy_order(graph: TurnGraph) -> Ints:
+    """Ranks the edges: a winning hand, then the most points, then the fewest dice."""
+    return np.argsort(np.lexsort((graph.left[graph.leads_to], graph.points, graph.wins)))
 
 
 class StakeValues:
@@ -85,11 +83,9 @@ class StakeValues:
         plain: "StakeValues | None" = None,
     ) -> None:
         self.rules, self.terms, self._pays = rules_for(rules, loadout), terms, pays
-        # Under an exact finish the keep that pays most may not fit, so the others are needed too.
-        self._forced = rules.keep_all and terms.exact
-        self.graph = graph = turn_graph(
-            replace(rules, keep_all=False) if self._forced else rules, loadout
-        )
+        listed = unforced(rules, exact=terms.exact)
+        self._forced = listed is not rules
+        self.graph = graph = turn_graph(listed, loadout)
         self._winning, self._barred = np.flatnonzero(graph.wins), np.flatnonzero(~graph.may_bank)
         self.least_keep = int(graph.points[~graph.wins].min(initial=A_WIN))
         if terms.cap:
@@ -175,7 +171,8 @@ class StakeValues:
         if not self._forced:
             return graph.preferred(worths)
         fitting = graph.fitting(self.terms.cap - stakes)
-        return graph.preferred(np.where(fitting, greedy_order(graph, most_dice=True)[:, None], -1))
+        order = forced_order(graph.wins, graph.points, graph.left[graph.leads_to])
+        return graph.preferred(np.where(fitting, order[:, None], -1))
 
     def _looked_up(self, stakes: Ints, nodes: Ints) -> Floats:
         row = self._stakes.searchsorted(stakes, "right") - 1
