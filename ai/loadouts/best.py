@@ -17,8 +17,9 @@ from farkle.game.state import State, new_game
 from farkle.results import Result
 from farkle.rulebook.badges import at_one_table, with_badges
 from farkle.rulebook.dice import Badge, Die, Loadout, badge_of, loadout_of, wearing
+from farkle.rulebook.in_force import unknown_between_turns
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import Rules, unknown_between_turns
+from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import rules_for
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import listed

@@ -15,7 +15,8 @@ from ai.selfplay.lineup import Lineup, lineup
 from ai.selfplay.match import Match, Results, bot_seed
 from ai.selfplay.store import Full, Store
 from ai.selfplay.supplies import Supplies
-from farkle.rulebook.rules import Rules, turns_stand_alone
+from farkle.rulebook.in_force import turns_stand_alone
+from farkle.rulebook.rules import Rules
 
 _MOST_TRIES = 8  # stores that one game may fill in a row; then the engine plays it
 

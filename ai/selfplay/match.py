@@ -16,7 +16,8 @@ from farkle.game.state import Bot, State, new_game
 from farkle.rooms.rivals import own_dice
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, Loadout, badge_of
-from farkle.rulebook.rules import VERSION_1_KEYS, Rules, unknown_to
+from farkle.rulebook.in_force import VERSION_1_KEYS, unknown_to
+from farkle.rulebook.rules import Rules
 from farkle.text import listed
 
 # A game is given up after so many turns, or so many without a new highest score.

@@ -10,7 +10,7 @@ from ai.solver.turn import FORBIDDEN, Mover, movers, work_back
 from ai.turn.graph import FULL
 from farkle.errors import BadInput
 from farkle.rulebook.dice import all_ordinary
-from farkle.rulebook.rules import VERSION_1_KEYS, unknown_to
+from farkle.rulebook.in_force import VERSION_1_KEYS, unknown_to
 
 NEVER = 1e-8  # a stake that is reached less often than this is taken to be out of reach
 # Fixed rounds are only estimated, and their work grows with the square of the horizon. So they make

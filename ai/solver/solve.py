@@ -8,7 +8,7 @@ from ai.solver.solution import Solution
 from ai.solver.to_target import solve_race
 from ai.solver.turn import TurnBackend, play_on_numpy
 from farkle.errors import BadInput
-from farkle.rulebook.rules import unknown_between_turns
+from farkle.rulebook.in_force import unknown_between_turns
 from farkle.text import listed
 
 AT_ONCE = 1.5  # use numpy up to this many seconds: compiling the kernel takes longer

@@ -27,8 +27,9 @@ from farkle.game.state import State, options
 from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
+from farkle.rulebook.in_force import within_a_turn
 from farkle.rulebook.odds import arrangements, point_step
-from farkle.rulebook.rules import Dice, Rules, within_a_turn
+from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import FACES, Sets, rules_for, sets_after, unforced, worth
 
 FULL = 0  # the node on which a fresh turn begins

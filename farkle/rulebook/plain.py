@@ -5,7 +5,8 @@ from typing import Any
 
 from farkle.errors import BadInput
 from farkle.rulebook.dice import spell_dice
-from farkle.rulebook.rules import FIELDS, VERSION_1_KEYS, Rules, Scoring, keys_in_force, value_of
+from farkle.rulebook.in_force import VERSION_1_KEYS, keys_in_force
+from farkle.rulebook.rules import FIELDS, Rules, Scoring, value_of
 from farkle.text import quoted
 
 

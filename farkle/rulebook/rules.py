@@ -2,7 +2,7 @@
 
 # ruff: noqa: RUF009  (`_rule` only makes a dataclass field)
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from functools import lru_cache
 from types import MappingProxyType
@@ -294,18 +294,6 @@ FIELDS: Mapping[str, Field[Any]] = MappingProxyType(
     | {f"scoring.{key.name}": key for key in fields(Scoring)}
 )
 
-# The keys of format version 1, in which `alike` is a word and `farkle_penalty` a number.
-VERSION_1_KEYS = frozenset(
-    [
-        *("dice", "target", "rounds", "ending", "opening", "bank_minimum", "hot_dice"),
-        *("farkle_penalty", "farkle_streak", "score_floor", "head_start"),
-        *("scoring.single_one", "scoring.single_five", "scoring.three_ones", "scoring.alike"),
-        *("scoring.straight", "scoring.low_straight", "scoring.high_straight"),
-        *("scoring.three_pairs", "scoring.four_and_pair", "scoring.two_triples"),
-        *("scoring.full_house", "scoring.no_score"),
-    ]
-)
-
 
 def check_rules(rules: object) -> None:
     of_type("rules", rules, Rules, "a Rules, from load_rules")
@@ -314,54 +302,6 @@ def check_rules(rules: object) -> None:
 def value_of(rules: Rules, key: str) -> Any:
     group, _, name = key.rpartition(".")
     return getattr(rules.scoring if group else rules, name)
-
-
-def keys_in_force(rules: Rules) -> list[str]:
-    """The keys that are not at their default. A newer kind of value has a name of its own."""
-    keys = [
-        key
-        for key, about in FIELDS.items()
-        if about.compare and value_of(rules, key) != about.default
-    ]
-    if isinstance(rules.scoring.alike, tuple):
-        keys.append("scoring.alike=sums")
-    if isinstance(rules.farkle_penalty, str):
-        keys.append(f"farkle_penalty={rules.farkle_penalty}")
-    if rules.bump == "last":
-        keys.append("bump=last")
-    if rules.scoring.winning_hands:
-        keys.append("scoring.hands=win")
-    return keys
-
-
-def unknown_to(rules: Rules, known: Collection[str]) -> list[str]:
-    """The keys in force that are not `known`. Code that handles only some rules asks this first."""
-    return [key for key in keys_in_force(rules) if key not in known]
-
-
-_IN_TURN = tuple(key.name for key in fields(Rules) if key.metadata.get("in_turn"))
-
-
-def within_a_turn(rules: Rules) -> Rules:
-    """Only the keys that shape a turn, so that games of any length share their tables."""
-    return Rules(**{key: getattr(rules, key) for key in _IN_TURN})
-
-
-def unknown_between_turns(rules: Rules, known: Collection[str]) -> list[str]:
-    """`unknown_to`, for code that takes its keeps and banks from the turn graph."""
-    return [key for key in unknown_to(rules, known) if key.partition(".")[0] not in _IN_TURN]
-
-
-# Under only these, a turn is played alike whatever the scores, and whatever the turn before it.
-_LONE_TURN_KEYS = {
-    *("target", "rounds", "ending", "head_start", "opening", "bank_minimum"),
-    *("farkle_penalty", "farkle_penalty=all", "farkle_streak", "score_floor"),
-}
-
-
-def turns_stand_alone(rules: Rules, *but_for: str) -> bool:
-    """Does a turn touch only the mover's own score and streak? A new rule is taken to do more."""
-    return not unknown_between_turns(rules, {*_LONE_TURN_KEYS, *but_for})
 
 
 class _Presets(dict[str, Rules]):

@@ -9,7 +9,8 @@ from rich.text import Text
 from ai.loadouts.best import BETWEEN_TURNS, RankedLoadout, Ranking, best_loadouts
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, dice_names
-from farkle.rulebook.rules import Rules, keys_in_force, title
+from farkle.rulebook.in_force import keys_in_force
+from farkle.rulebook.rules import Rules, title
 from farkle.storage.catalogue import catalogue
 from farkle.text import listed, shell_words
 from tui.analysis.shared import badge_lines, ranking

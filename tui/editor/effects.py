@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from farkle.errors import FarkleError
+from farkle.rulebook.in_force import turns_stand_alone
 from farkle.rulebook.odds import farkle_chance
-from farkle.rulebook.rules import Rules, turns_stand_alone
+from farkle.rulebook.rules import Rules
 
 Figure = Callable[[Rules], str]
 

@@ -5,7 +5,7 @@ import pytest
 
 from farkle import load_rules
 from farkle.rulebook.arithmetic import next_streak, penalty_due, replies
-from farkle.rulebook.rules import turns_stand_alone
+from farkle.rulebook.in_force import turns_stand_alone
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import Phase, find, settings
 
 from farkle import PRESETS, BadInput, Rules, farkle_chance, load_rules, new_game, score
+from farkle.rulebook.in_force import VERSION_1_KEYS, unknown_to
 from farkle.rulebook.plain import from_plain, to_plain
-from farkle.rulebook.rules import FIELDS, VERSION_1_KEYS, Scoring, preset_name, unknown_to, value_of
+from farkle.rulebook.rules import FIELDS, Scoring, preset_name, value_of
 from farkle.storage import record
 from farkle.storage.rules_file import save_rules, saved_rules, to_toml
 from farkle.words.rule_card import rule_card
