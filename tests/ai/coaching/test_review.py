@@ -122,7 +122,7 @@ def test_a_latecomer_starts_from_where_they_sat_down():
     ("rules", "players", "caveat"),
     [
         (load_rules("party", target=2000), 4, "4 players"),
-        (load_rules("classic", rounds=3), 2, "fixed rounds"),
+        (load_rules("classic", rounds=3), 2, "fixed number of rounds"),
         (load_rules("classic", target=4000), 1, "nobody to beat"),
     ],
 )
