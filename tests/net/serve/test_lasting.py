@@ -115,6 +115,8 @@ async def test_an_idle_table_is_put_away_and_only_a_visit_keeps_it(http, make_se
     server = make_server().with_limits(IDLE=0.1).start()
     ann, zed = await under_way(server, http), await under_way(server, http)
     assert not await ann.ask("say", text="back on Sunday")
+    # The line may come after the receipt.
+    await ann.until(lambda: any("back on Sunday" in str(m.get("lines")) for m in ann.heard))
     before, had = shown(ann), max(n for m in ann.heard if m["type"] == "log" for n, _ in m["lines"])
     for phone in (ann, zed):
         await phone.socket.close()
