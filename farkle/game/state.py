@@ -228,16 +228,12 @@ def throw_risk(state: State) -> float:
 
 def places(state: State) -> list[int | None]:
     """Each seat's place, from 1. Equals share one, and a removed player has none."""
-    ranks = {
-        seat: (seat in state.winners, seat in state.play_off, player.score)
+    ranks = [
+        None if player.removed else (seat in state.winners, seat in state.play_off, player.score)
         for seat, player in enumerate(state.players)
-        if not player.removed
-    }
-    best_first = sorted(ranks.values(), reverse=True)
-    return [
-        1 + best_first.index(ranks[seat]) if seat in ranks else None
-        for seat in range(len(state.players))
     ]
+    best_first = sorted(filter(None, ranks), reverse=True)
+    return [1 + best_first.index(rank) if rank else None for rank in ranks]
 
 
 def seated(

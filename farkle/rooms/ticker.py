@@ -21,7 +21,7 @@ class Ticker:
         self._tasks: set[asyncio.Task[None]] = set()
         self._ended = asyncio.Event()
         self._failure: BaseException | None = None
-        self._stopped = False
+        self._stopped = self._asked = False
 
     def after(self, event: Callable[..., object], *arguments: object) -> None:
         try:
@@ -36,7 +36,9 @@ class Ticker:
 
     def soon(self) -> None:
         """For calls from the screen, which may themselves come from inside a tick."""
-        self._wake_in(0)
+        if not self._asked:
+            self._asked = True
+            asyncio.get_running_loop().call_soon(self._answer)
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -71,6 +73,10 @@ class Ticker:
         if self._timer:
             self._timer.cancel()
         self._timer, self._due = loop.call_later(seconds and seconds + _EARLY, self._ring), when
+
+    def _answer(self) -> None:
+        self._asked = False
+        self.now()
 
     def _ring(self) -> None:
         self._timer, self._due = None, inf

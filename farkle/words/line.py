@@ -20,12 +20,12 @@ Role = Literal[
 ]
 
 
-class Span(Struct, frozen=True):
+class Span(Struct, frozen=True, gc=False):
     text: str
     role: Role = ""
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, frozen=True, gc=False):
     spans: tuple[Span, ...] = ()
 
     @property

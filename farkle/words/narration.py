@@ -67,7 +67,7 @@ def tell_move(step: Step, mine: frozenset[int]) -> list[Line]:
     before, after = step.before, step.after
     lines = [tell_event(event, step, mine) for event in step.events]
     if before.round < after.round == after.rules.rounds:
-        lines.append(line("Last round!", "banner"))
+        lines += tell_ending(after)
     if before.last_turn and not after.last_turn:
         lines.append(line("The last round is off: play goes on.", "banner"))
     return lines
@@ -179,8 +179,7 @@ def _tell_change(event: Event, step: Step) -> Line:
         case actions.Adjusted(seat, points, total):
             words = f"{players[seat].name}'s score is changed by {points:+,}, to {total:,}."
         case actions.Reseated():
-            seated = (players[seat] for seat in step.after.playing_order)
-            names = listed([player.name for player in seated if not player.removed])
+            names = listed(step.after.names_in_order)
             words = f"The order is now {names}. It is {step.after.player.name}'s turn."
         case _:
             words = f"The target is now {step.after.rules.target:,}."
@@ -225,7 +224,7 @@ def tell_ending(state: State) -> list[Line]:
     if state.play_off or state.closer is not None:
         call = "A play-off!" if state.play_off else "Last round!"
         return [line(f"{call} The score to beat is {score_to_beat(state):,}.", "banner")]
-    return []
+    return [line("Last round!", "banner")] if state.round == state.rules.rounds else []
 
 
 def tell_start(table: Table) -> list[Line]:

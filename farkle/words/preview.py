@@ -25,7 +25,7 @@ _TURN = "rules", "dice_left", "stake", "showing", "which", "aside", "sets", "thr
 _turn_of = attrgetter(*_TURN)
 
 
-class Preview(Struct, frozen=True):
+class Preview(Struct, frozen=True, gc=False):
     line: Line  # what the move does, or why it can't be made
     picked: Dice = ()
     command: str | None = None  # the move in the game's notation, if it is legal
@@ -33,7 +33,7 @@ class Preview(Struct, frozen=True):
     key: str = ""  # as a `Pick` has
 
 
-class Pick(Struct, frozen=True):
+class Pick(Struct, frozen=True, gc=False):
     """Dice that score together, and the two things that can be done with them."""
 
     key: str  # the dice's own keys, sorted and joined

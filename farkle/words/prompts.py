@@ -23,7 +23,7 @@ Phase = Literal["lobby", "wait", "pick", "offer", "throw", "enter", "over"]
 FULL_GAME = f"again {LASTING}"
 
 
-class Button(Struct, frozen=True):
+class Button(Struct, frozen=True, gc=False):
     command: str  # as it would be typed
     label: str
     primary: bool = False

@@ -21,7 +21,7 @@ from farkle.words.line import Line, line
 Mood = Literal["idle", "scores", "picked", "farkle", "hot", "other"]
 
 
-class ShownDie(Struct, frozen=True):
+class ShownDie(Struct, frozen=True, gc=False):
     face: int  # 7 is a joker
     mood: Mood = "idle"
     label: str = ""  # says in a word what the colour says
@@ -30,7 +30,7 @@ class ShownDie(Struct, frozen=True):
     name: str = ""
 
 
-class ShownThrow(Struct, frozen=True):
+class ShownThrow(Struct, frozen=True, gc=False):
     headline: Line
     dice: tuple[ShownDie, ...]
     stake: int | None  # None once the turn is over

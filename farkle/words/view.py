@@ -4,7 +4,6 @@ from collections.abc import Container
 
 from msgspec import Struct
 
-from farkle.frozen import Frozen
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby, has_a_vote
@@ -21,7 +20,7 @@ from farkle.words.throw import ShownThrow, last_throw
 from farkle.words.viewer import Viewer
 
 
-class Standing(Struct, frozen=True, kw_only=True):
+class Standing(Struct, frozen=True, gc=False, kw_only=True):
     """One row of the scoreboard."""
 
     name: str
@@ -40,7 +39,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     badge: str = ""  # `Eye badge`
 
 
-class View(Frozen, kw_only=True):
+class View(Struct, frozen=True, gc=False, kw_only=True):
     title: str
     phase: Phase
     status: Line
@@ -74,10 +73,11 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
             for name, note in viewer.members.items()
         )
         return View(title=title(rules), phase=phase, status=told, buttons=offered, players=people)
-    state = table.state
+    state, mode = table.state, viewer.status.mode
+    over = state.over
     bots = {n for n, seat in enumerate(table.setup.seats) if seat.bot}  # no latecomer is one
     return View(
-        title=viewer.status.mode.title if viewer.status.mode else title(state.rules),
+        title=mode.title if mode else title(state.rules),
         phase=phase,
         status=told,
         buttons=offered,
@@ -92,34 +92,35 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         sheet=standings.sheet(table)
         if table.setup.kind == "score" and viewer.controls != "typing"
         else (),
-        ending=_ending(table, viewer) if state.over else (),
-        next_game=_next_game(viewer.lobby) if state.over and viewer.lobby else (),
+        ending=_ending(table, viewer) if over else (),
+        next_game=_next_game(viewer.lobby) if over and viewer.lobby else (),
     )
 
 
 def goal(state: State) -> int:
     """In a last round, the race is to beat a score that is past the target."""
     least = state.player.score + state.stake if state.rules.rounds else state.rules.target
-    return max(1, least, *(player.score for player in state.players))
+    return max(1, least, *[player.score for player in state.players])
 
 
 def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple[Standing, ...]:
     placed, tally, over = places(state), viewer.tally, state.over
     charted = len(viewer.chances) == len(state.players)
+    seat, mine, notes = state.seat, viewer.status.mine, viewer.members
     rows = [
         Standing(
             name=(name := viewer.status.name_now(n, player.name) if over else player.name),
             score=player.score,
-            stake=state.stake if n == state.seat else 0,
+            stake=state.stake if n == seat else 0,
             place=placed[n],
-            playing=n == state.seat and not over,
+            playing=n == seat and not over,
             winner=over and state.has_won(n),
-            mine=n in viewer.status.mine,
+            mine=n in mine,
             bot=n in bots,
             farkles=player.farkles,
             wins=tally.get(name, 0),
             chance=viewer.chances[n] if charted else None,
-            note="left" if player.removed else viewer.members.get(player.name, ""),
+            note="left" if player.removed else notes.get(player.name, ""),
             loadout=tuple([die.name for die in player.loadout]) if player.loadout else (),
             badge="" if player.loadout == () else badge_note(player.badge),
         )

@@ -125,9 +125,11 @@ class KeyCheck:
 
     def work(self) -> float | None:
         """Answer one peer, taking addresses in turn. Returns the seconds until the next is due."""
+        reading, self.reading = self.reading, False
+        if not self._queue:
+            return None
         now, served = self._connections.now, self._served
         self._queue = queue = {p: m for p, m in self._queue.items() if p.stage is Stage.PROVING}
-        reading, self.reading = self.reading, False
         if queue and not reading and now() >= self._next_at:
             peer = min(queue, key=lambda each: served.get(each.address, -1))
             self._challenge(peer, queue.pop(peer))

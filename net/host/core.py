@@ -158,7 +158,7 @@ class HostCore(ABC):
         self.games.now.run(not self.stopped)
         waits = [self._sweep_at - now, *self.seating.count_heads(), *self._play_on()]
         self._keep_a_cohost()
-        behind = self._feed.flow(self.games.clock)
+        behind = self._feed.behind and self._feed.flow(self.games.clock)
         if self.games.count_result():
             self.seating.reseat()
             self._store.remember()
@@ -167,9 +167,8 @@ class HostCore(ABC):
             self._call_roll()
         if self.chat.flow() or behind or connections.departed:
             waits.append(_SOON)
-        return min(
-            wait for wait in (*waits, at_the_door, self.briefing.due_in(now)) if wait is not None
-        )
+        others = at_the_door, self.briefing.due_in(now)
+        return min(waits + [wait for wait in others if wait is not None])
 
     def _keep_a_cohost(self) -> None:
         if person := self._appointments.due(self._now(), self.door, anyone=self.on_a_server):
@@ -204,7 +203,11 @@ class HostCore(ABC):
             if peer.welcomed:
                 self.door.answer(peer, move)
         roster, games = self.roster, self.games
-        if not self.table and len(games.seated) == games.options.seats and not roster.who("away"):
+        if (
+            not games.referee
+            and len(games.seated) == games.options.seats
+            and not roster.who("away")
+        ):
             self.deal(self.room_record.first, strict=False)
         if not games.playing and (voters := games.voters) and all(p.voted for p in voters):
             self.chat.news("Everyone wants a rematch.")

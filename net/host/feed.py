@@ -98,10 +98,14 @@ class Feed:
         self._places.pop(peer, None)
         self._behind.pop(peer, None)
 
+    @property
+    def behind(self) -> bool:
+        return bool(self._behind)
+
     def flow(self, clock: float | None) -> bool:
         """Send what can be sent. True if someone is still behind."""
         self._behind = {peer: None for peer in self._behind if not self._caught_up(peer, clock)}
-        return bool(self._behind)
+        return self.behind
 
     def _caught_up(self, peer: Peer, clock: float | None) -> bool:
         while not peer.done and (script := (place := self._places[peer]).script):

@@ -8,7 +8,6 @@ from pathlib import Path
 from farkle.rooms.room import Chat, News
 from farkle.rooms.status import Lobby
 from net.files.private_file import HostFile
-from net.host.seating import TIME_TO_REDIAL
 from net.serve import journal, limits
 from net.serve.checking import CommandQueue
 from net.serve.meter import Meter
@@ -69,15 +68,15 @@ class AwakeTable:
         busy = self._links or not self.journal.settled
         return 0 if busy else time.monotonic() - self._empty_since
 
-    def wait_for_everyone(self) -> None:
-        """Show the phones nothing until every player is back, or a few seconds have passed.
+    def wait_for_everyone(self, crowded: Callable[[], bool]) -> None:
+        """Show the phones nothing until every player is back, or the crowd has come in.
         A scene for each arrival would take a quarter of a restart."""
         if isinstance(self.room, ServedGame):
-            roster, until = self.room.host.roster, time.monotonic() + TIME_TO_REDIAL
+            roster, until = self.room.host.roster, time.monotonic() + limits.COMING_BACK
 
             def held() -> float:
-                expected = time.monotonic() < until and (roster.who("asleep") or roster.who("away"))
-                return _LOOK_AGAIN if expected else 0
+                early = time.monotonic() < until and crowded()
+                return _LOOK_AGAIN if early and (roster.who("asleep") or roster.who("away")) else 0
 
             self._phones.held = held
 

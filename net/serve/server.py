@@ -26,7 +26,7 @@ from net.wire.online import KEY_LENGTH, ServerLink
 _BACKLOG = 4096  # after a restart, everyone dials at once
 # uvloop takes one connection from a socket in each pass of the loop, which is too few for a busy
 # server. So it is given this many copies of the socket.
-_ACCEPT_AT_ONCE = 32
+_ACCEPT_AT_ONCE = 64
 _READ_AT_ONCE = 16 << 10  # bytes, so that no one read of a flood takes long
 _OTHER_FILES = 100  # descriptors, for files and workers
 

@@ -8,6 +8,7 @@ import shutil
 import time
 from contextlib import suppress
 from functools import partial
+from math import inf
 from pathlib import Path
 
 from farkle.errors import BadInput, FarkleError
@@ -51,7 +52,7 @@ class Tables:
         self.awake: dict[str, AwakeTable] = {}
         self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
         self._resting: set[str] = set()  # those that have just failed
-        self._wakings = Allowance(limits.CALM_WAKINGS, time.monotonic())
+        self._visits, self._crowd_at = Allowance(limits.CALM_VISITS, time.monotonic()), -inf
         self._unsynced: set[Path] = set()
         self._closing: set[asyncio.Task[None]] = set()
 
@@ -94,6 +95,8 @@ class Tables:
 
     def wake(self, code: str) -> AwakeTable:
         """Raises Unavailable. Only a code that is listed here ever becomes part of a path."""
+        if not self._visits.spend(now := time.monotonic()):
+            self._crowd_at = now
         if code in self.awake:
             return self.awake[code]
         if code not in self.codes or not os.path.exists(self._file(code)):
@@ -114,11 +117,14 @@ class Tables:
             self._note_failure(code, error)
             raise Unavailable(BROKEN, _FAILED) from None
         table.room.entrance.welcomed = partial(self._visited, code)
-        if not self._wakings.spend(time.monotonic()):  # a crowd, as after a restart
-            table.wait_for_everyone()
+        if self._crowded():
+            table.wait_for_everyone(self._crowded)
         self.awake[code] = table
         log.info("table %s woken", code)
         return table
+
+    def _crowded(self) -> bool:
+        return time.monotonic() - self._crowd_at < 1
 
     def _make_room(self) -> None:
         if len(self.awake) < limits.AWAKE:

@@ -15,10 +15,10 @@ from net.wire.refusals import MEANINGS, RETRY_AFTER
 PAGE = Path(__file__).with_name("page")
 
 _TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
+    "html": "text/html",
+    "css": "text/css",
+    "js": "text/javascript",
+    "svg": "image/svg+xml",
 }
 # The WebSocket's address is spelt out, since some versions of Safari don't count it as 'self'.
 _POLICY = (
@@ -61,7 +61,7 @@ class PageFiles:
         policy = _POLICY.format(sockets=origin.replace("http", "ws", 1))
         response = web.Response(
             body=self._files[name],
-            content_type=_TYPES[Path(name).suffix],
+            content_type=_TYPES[name.rpartition(".")[2]],
             charset="utf-8",
             headers={**HEADERS, "Content-Security-Policy": policy},
         )

@@ -33,14 +33,17 @@ class Hints:
         self._working: asyncio.Task[None] | None = None
 
     def ask(self, seat: int | None, screen: object, state: State) -> None:
-        if screen != self._screen:
+        if not self.asked(screen):
             self._screen, self._due, self._askers, self._hint = screen, state, set(), Hint()
         self._askers.add(seat)
         if not self._working or self._working.done():
             self._working = asyncio.create_task(self._work())
 
+    def asked(self, screen: object) -> bool:
+        return screen == self._screen
+
     def shown_to(self, seat: int | None, screen: object) -> Hint | None:
-        return self._hint if screen == self._screen and seat in self._askers else None
+        return self._hint if self.asked(screen) and seat in self._askers else None
 
     def close(self) -> None:
         if self._working:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from struct import pack
 from typing import Self
 
@@ -12,6 +13,8 @@ from net.transport.tls_link import LINGER
 from net.wire import limits
 
 PINGS = limits.Rate(1, 20)  # WebSocket pings; Firefox sends one when its network changes
+_TEXT = WSMsgType.TEXT.value
+_CLOSE_TOGETHER = 0.1  # seconds
 
 
 class Guard:
@@ -46,20 +49,32 @@ class SocketLink:
     def backlog(self) -> int:
         return len(self._outbox) + self._transport.get_write_buffer_size()
 
-    def send(self, data: bytes, kind: int = WSMsgType.TEXT.value) -> None:
+    def send(self, data: bytes, kind: int = _TEXT) -> None:
         """Frames that are sent together go in one write, which aiohttp's own sending can't do.
         That halves the writes for a move at a table of phones."""
         if self._closing:
             return
         if not self._outbox:
-            self._loop.call_soon(self._flush)
-        self._outbox += _frame_header(kind, len(data)) + data
+            self._loop.call_soon(self.send_now)
+        self._outbox += _frame(kind, data)
         if self.backlog > limits.BACKLOG:
             self.abort()
 
+    def send_now(self, *messages: bytes) -> None:
+        """All that is waiting, and then any of these that is not empty."""
+        data, transport = self._outbox, self._transport
+        for message in messages:
+            if message:
+                data += _frame(_TEXT, message)
+        self._outbox = bytearray()
+        if data and not (self._closing or transport.is_closing() or self.socket.closed):
+            transport.write(data)
+            if transport.get_write_buffer_size() > limits.BACKLOG:
+                self.abort()
+
     def finish(self) -> None:
         if not self._closing:
-            self._flush()
+            self.send_now()
             self._closing = asyncio.create_task(self.socket.close())
             self._loop.call_later(LINGER, self.abort)
 
@@ -76,7 +91,7 @@ class SocketLink:
     async def run(self, received: Callable[[bytes], None], guard: Guard) -> None:
         """Pass on each text and answer each ping, until the connection ends or is misused."""
         now = self._loop.time
-        pings = limits.Allowance(PINGS, now())
+        pings, heard = limits.Allowance(PINGS, now()), -inf
         try:
             async for frame in self.socket:
                 if self._transport.is_closing():
@@ -85,7 +100,8 @@ class SocketLink:
                     while guard.rest and not self._transport.is_closing():
                         await asyncio.sleep(min(guard.rest, LINGER))
                     guard.run(partial(received, frame.data.encode()))
-                    if guard.rest is not None:
+                    before, heard = heard, now()
+                    if heard - before < _CLOSE_TOGETHER and guard.rest is not None:
                         await asyncio.sleep(0)  # more may be waiting, and others go first
                 elif frame.type not in (WSMsgType.PING, WSMsgType.PONG) or not pings.spend(now()):
                     break
@@ -94,16 +110,11 @@ class SocketLink:
         finally:
             self.abort()
 
-    def _flush(self) -> None:
-        data, self._outbox = self._outbox, bytearray()
-        if data and not (self._transport.is_closing() or self.socket.closed):
-            self._transport.write(data)
 
-
-def _frame_header(kind: int, size: int) -> bytes:
-    """Of a whole message from a server: RFC 6455, section 5.2."""
-    if size < 126:
-        return pack("!BB", 0x80 | kind, size)
+def _frame(kind: int, data: bytes) -> bytes:
+    """A whole message from a server: RFC 6455, section 5.2."""
+    if (size := len(data)) < 126:
+        return pack("!BB", 0x80 | kind, size) + data
     if size < 1 << 16:
-        return pack("!BBH", 0x80 | kind, 126, size)
-    return pack("!BBQ", 0x80 | kind, 127, size)
+        return pack("!BBH", 0x80 | kind, 126, size) + data
+    return pack("!BBQ", 0x80 | kind, 127, size) + data

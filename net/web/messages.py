@@ -59,3 +59,6 @@ class Envelope(msgspec.Struct):
     name: str = ""
     text: str = ""
     timeout: float = 0
+
+
+read_envelope = msgspec.json.Decoder(Envelope).decode

@@ -2,6 +2,7 @@
 and one that calls from its own page gives itself away in `Origin`."""
 
 import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -10,16 +11,19 @@ from aiohttp import web
 def own_origin(request: web.BaseRequest, url: str | None = None) -> str | None:
     """The origin that the caller asked for, unless another site is behind the request. That is
     this machine's own address, or a server's `url`."""
-    host = request.headers.get("Host", "").lower()
     own_ip = (request.get_extra_info("sockname") or ("",))[0]
-    if url and _without_usual_port(host) == _without_usual_port(urlsplit(url).netloc):
-        origin = url
-    elif re.fullmatch(rf"({re.escape(own_ip)}|localhost)(:[0-9]{{1,5}})?", host):
-        origin = f"http://{host}"
-    else:
-        return None
+    origin = _origin_for(request.headers.get("Host", "").lower(), own_ip, url)
     # Some proxies put the server's own address in `Host`, so its `url` is always a good `Origin`.
     return origin if request.headers.get("Origin") in (None, origin, url) else None
+
+
+@lru_cache(maxsize=16)
+def _origin_for(host: str, own_ip: str, url: str | None) -> str | None:
+    if url and _without_usual_port(host) == _without_usual_port(urlsplit(url).netloc):
+        return url
+    if re.fullmatch(rf"({re.escape(own_ip)}|localhost)(:[0-9]{{1,5}})?", host):
+        return f"http://{host}"
+    return None
 
 
 def _without_usual_port(host: str) -> str:

@@ -18,7 +18,7 @@ from net.web.downloads import Downloads
 from net.web.hints import Advise, Hints
 from net.web.link import Guard, SocketLink
 from net.web.log import RoomLog
-from net.web.messages import Envelope, JoinForm, Receipt
+from net.web.messages import Envelope, JoinForm, Receipt, read_envelope
 from net.web.phone import Phone
 from net.web.reviews import Reviews, Summarise
 from net.web.room_scene import RoomScene, leaves_the_room
@@ -28,7 +28,9 @@ from net.wire.protocol import LONGEST_WORD
 _REQUESTS_REMEMBERED = 50  # for each phone; a server can't afford more
 # Stands in for a request that is answered here, so that it still counts against the rate limit.
 _COUNT_ONLY = b'{"type":"heard"}\n'
-_GATHER = 0.001  # seconds to wait, so that a move and the throw after it go in one update
+# Seconds to wait, so that a move and the throw after it go in one update. A server's table needs no
+# wait, since it throws in the same pass of the loop.
+_GATHER = 0.001
 
 
 class Phones:
@@ -85,7 +87,7 @@ class Phones:
     def _received(self, phone: Phone, data: bytes) -> None:
         """A page sends a request until it has the receipt, so each is obeyed only once."""
         try:
-            envelope = msgspec.json.decode(data, type=Envelope)
+            envelope = read_envelope(data)
         except UNREADABLE:
             envelope = Envelope()  # passed on below, and the door hangs up on it
         if not (request := envelope.request) or phone.visit.name is None:
@@ -123,7 +125,8 @@ class Phones:
             match request.type:
                 case "move" if len(request.move) > LONGEST_WORD:  # or the door would hang up
                     raise IllegalAction("That is too long to enter.")
-                case "move" if table and current:  # only renames can have come between
+                case "move" if table and current and table.number != request.number:
+                    # Only renames have come between.
                     data = msgspec.json.encode(msgspec.json.decode(data) | {"number": table.number})
                     data += b"\n"
                 case "hint" | "again" | "newsheet" if not current:
@@ -169,7 +172,8 @@ class Phones:
     def _show_soon(self) -> None:
         if self._phones and not self._due:
             self._due = True
-            wait = self._guard.rest or self.held() or _GATHER
+            rest = self._guard.rest
+            wait = _GATHER if rest is None else rest or self.held()
             asyncio.get_running_loop().call_later(wait, self._guard.run, self._show)
 
     def _show(self) -> None:

@@ -18,9 +18,7 @@ def race(table: Table | None) -> Race:
     if table is None:
         return Race()
     state = table.state
-    calls = [] if state.over else [words.spans[0].text for words in tell_ending(state)]
-    if not state.over and state.round == state.rules.rounds:
-        calls.append("Last round!")
+    calls = () if state.over else tell_ending(state)
     first = max(len(table.moves) - _FRESH, 0)
     farkles = [
         (number, event.seat)
@@ -28,4 +26,4 @@ def race(table: Table | None) -> Race:
         for event in move.events
         if isinstance(event, Farkled)
     ]
-    return Race(calls[0] if calls else "", farkles[-1] if farkles else None)
+    return Race(calls[0].plain if calls else "", farkles[-1] if farkles else None)

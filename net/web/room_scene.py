@@ -74,12 +74,13 @@ class RoomScene:
 
     def parts_for(self, name: str, seat: int | None, wants_seat: bool, with_code: bool) -> Parts:
         """Someone who was only let in is shown no code, or they could let in others."""
-        status, table, panel = self.status, self._table, self._panel
+        status, table = self.status, self._table
         in_charge = name in status.lobby.in_charge
-        mover = table.state.seat if table and in_charge else None  # whose turn they may skip
-        if (key := (name, wants_seat, with_code, mover)) not in self._parts:
+        mover = table.state.seat if in_charge and table else None  # whose turn they may skip
+        if (parts := self._parts.get(key := (name, wants_seat, with_code, mover))) is None:
+            panel = self._panel
             dice = next((each.loadout for each in status.lobby.members if each.name == name), None)
-            self._parts[key] = {
+            parts = self._parts[key] = {
                 **self._shared,
                 "invite": self._invite if with_code else NOTHING,
                 "controls": encoded(panel.controls(status, table, name)) if in_charge else NOTHING,
@@ -87,7 +88,7 @@ class RoomScene:
                 "me": encoded({"name": name, "seat": seat, "wants_seat": wants_seat}),
                 "my_dice": encoded(dice),
             }
-        return self._parts[key]
+        return parts
 
 
 def _sidelines(

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import msgspec
+from msgspec.structs import replace
 
 from farkle.game.actions import Roll
 from farkle.game.state import State, changed, new_game
@@ -24,6 +25,7 @@ from net.wire.protocol import encode
 Shown = tuple[Parts, Parts]  # the room's and the game's
 
 _NOBODY = frozenset[int]()
+_UNREVIEWED: tuple[str, ...] = ()
 _NO_REVIEW, _NO_REFUSALS = encoded(()), encoded({})
 
 
@@ -54,6 +56,9 @@ class PageScene:
         table, status = room.table, around.status
         self._table, self._scoring, self._screen = table, room.keeps_score, screen_of(table)
         self._mover = table.state.seat if table else -1
+        self._movers = frozenset([self._mover])
+        # Mostly nobody has a hint or a review, and a co-host's view is like anyone's.
+        self._personal = not table or status.paused or table.state.over or hints.asked(self._screen)
         facts: dict[str, object] = {
             "game": self._screen[0],
             "round": _round(table.state) if table else "",
@@ -70,44 +75,46 @@ class PageScene:
         self._views: dict[object, msgspec.Raw] = {}
         self._updates: dict[object, tuple[bytes, Shown]] = {}
 
-    def parts_for(self, name: str, *, wants_seat: bool, with_code: bool) -> Shown:
+    def parts_for(self, name: str, wants_seat: bool, with_code: bool) -> Shown:
         """Phones that are shown the same are given the same objects."""
         status, table = self._around.status, self._table
         seat, mine = None, status.mine  # on a score sheet, every phone writes for everyone
         if not self._scoring:
             # Everyone but the mover gets a spectator's view, so few views are built.
             seat = status.seat_of(name)
-            mine = frozenset([self._mover]) if seat == self._mover else _NOBODY
-        # Only then is a co-host's view another.
-        in_charge = (table is None or status.paused) and name in status.lobby.in_charge
-        hint, review = self._hints.shown_to(seat, self._screen), self._reviews.shown_to(seat, table)
-        if (key := (mine, in_charge, hint, *review)) not in self._games:
+            mine = self._movers if seat == self._mover else _NOBODY
+        in_charge, hint, review = False, None, _UNREVIEWED
+        if self._personal:
+            in_charge = (table is None or status.paused) and name in status.lobby.in_charge
+            hint = self._hints.shown_to(seat, self._screen)
+            review = tuple(self._reviews.shown_to(seat, table))
+        if (game := self._games.get(key := (mine, in_charge, hint, review))) is None:
             if (mine, in_charge) not in self._views:
                 self._views[mine, in_charge] = encoded(self._view(mine, in_charge))
-            self._games[key] = {
+            game = self._games[key] = {
                 **self._shared,
                 "view": self._views[mine, in_charge],
                 "hint": encoded(hint) if hint else NOTHING,
                 "review": encoded(review) if review else _NO_REVIEW,
                 "refusals": _refusals(table.state) if table and mine else _NO_REFUSALS,
             }
-        return self._around.parts_for(name, seat, wants_seat, with_code), self._games[key]
+        return self._around.parts_for(name, seat, wants_seat, with_code), game
 
     def update(self, shown: Shown, due: Shown) -> bytes:
         """The message that takes a phone from one to the other, if they differ. It is encoded once
         for all who watch a move."""
         if shown[0] is not due[0]:
             return _update(shown[0] | shown[1], due[0] | due[1])
-        if (key := (id(shown[1]), id(due[1]))) not in self._updates:
+        if (known := self._updates.get(key := (id(shown[1]), id(due[1])))) is None:
             # `shown` is kept, so that no other object can take its id.
-            self._updates[key] = _update(shown[1], due[1]), shown
-        return self._updates[key][0]
+            known = self._updates[key] = _update(shown[1], due[1]), shown
+        return known[0]
 
     def _view(self, mine: frozenset[int], in_charge: bool) -> View:
         table = self._table
         shown = view(self._around.status.rules, table, self._around.viewer(mine, in_charge))
         if shown.number != self._screen[1]:
-            shown = changed(shown, number=self._screen[1])
+            shown = replace(shown, number=self._screen[1])
         if not table or not shown.throw:
             return shown
         state = table.state
@@ -115,15 +122,15 @@ class PageScene:
             # Above the number pad, the headline says whose turn it is, and the status what
             # was last entered.
             status = shown.status if state.stake else self._latest or shown.status
-            return changed(shown, throw=showing(state, mine), status=status)
+            return replace(shown, throw=showing(state, mine), status=status)
         if state.offer:  # the turn's headline also says if this is a last turn
-            throw = msgspec.structs.replace(shown.throw, headline=turn_headline(state, mine))
-            return changed(shown, throw=throw)
+            throw = replace(shown.throw, headline=turn_headline(state, mine))
+            return replace(shown, throw=throw)
         return shown
 
 
 def _update(old: Parts, new: Parts) -> bytes:
-    parts = {key: part for key, part in new.items() if key not in old or old[key] != part}
+    parts = {key: part for key, part in new.items() if old.get(key) != part}
     return encode(Update(parts)) if parts else b""
 
 

@@ -14,12 +14,12 @@ from typing import Any
 import click
 
 from farkle.rooms.ticker import run_loop
+from net.serve.limits import COMING_BACK
 from net.serve.server import serving
 from net.serve.settings import Settings, settings_from
 from tui.serve.pool import Pool
 
 _UNWRITTEN_LINES = 20_000
-_COMING_BACK = 10.0  # seconds after a restart, in which everyone dials again
 
 
 def serve(**given: Any) -> None:
@@ -55,7 +55,7 @@ def _collect_garbage() -> None:
     would take a tenth of that time."""
     gc.freeze()
     gc.unfreeze()  # which leaves it all in the oldest generation
-    gc.set_threshold(2000, 4, 180)  # short pauses, and the long one seldom
+    gc.set_threshold(700, 1, 850)  # short pauses, and the long one seldom
     gc.enable()
 
 
@@ -69,7 +69,7 @@ async def _serve(settings: Settings) -> None:
             loop.add_signal_handler(number, stop.set)
     try:
         async with serving(settings, pool.thinking) as server:
-            loop.call_later(_COMING_BACK, _collect_garbage)
+            loop.call_later(COMING_BACK, _collect_garbage)
             click.echo(f"Listening on {server.place}\nOwner link: {server.owner_link}")
             server.upkeep.add_done_callback(lambda _: stop.set())
             await stop.wait()
