@@ -182,7 +182,7 @@ async def seated(tables, port, tls=None):
 async def crowd_at(server, count, port=None, tls=None):
     crowd = Crowd(server, count)
     for table in crowd.tables:
-        assert await server.open(table, {"target": 10_000})
+        assert await server.open(table, {"target": 100_000})  # so that no game ends
     async with seated(crowd.tables, port or server.port, tls):
         for table in crowd.tables:
             table.play(GAP)

@@ -17,8 +17,6 @@ from net.web.link import SocketLink
 from net.web.phones import Phones
 from net.wire.online import ServerLink
 
-_LOOK_AGAIN = 0.3  # seconds
-
 
 class AwakeTable:
     def __init__(
@@ -28,6 +26,7 @@ class AwakeTable:
         thinking: Thinking,
         unsynced: set[Path],
         failed: Callable[["AwakeTable", BaseException], None],
+        held: Callable[[], float],
     ) -> None:
         """Raises BadInput if its file can't be read."""
         contents = journal.read(path)
@@ -54,6 +53,7 @@ class AwakeTable:
         self._phones = Phones(
             room, door, thinking.advise, thinking.summarise, thinking.offered, self.meter
         )
+        self._phones.held = held
         self._phones.downloads.earlier = contents.earlier
         self._phones.downloads.longest = limits.LONGEST_GAME
         self._phones.log.carry_on(table, contents.chat)
@@ -67,18 +67,6 @@ class AwakeTable:
         """Seconds for which it could have been put away."""
         busy = self._links or not self.journal.settled
         return 0 if busy else time.monotonic() - self._empty_since
-
-    def wait_for_everyone(self, crowded: Callable[[], bool]) -> None:
-        """Show the phones nothing until every player is back, or the crowd has come in.
-        A scene for each arrival would take a quarter of a restart."""
-        if isinstance(self.room, ServedGame):
-            roster, until = self.room.host.roster, time.monotonic() + limits.COMING_BACK
-
-            def held() -> float:
-                early = time.monotonic() < until and crowded()
-                return _LOOK_AGAIN if early and (roster.who("asleep") or roster.who("away")) else 0
-
-            self._phones.held = held
 
     async def visit(self, link: SocketLink, caller: str, *, terminal: bool) -> None:
         self._links.add(link)

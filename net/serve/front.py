@@ -54,13 +54,14 @@ class Front(web.Server):
         self._files = PageFiles(server="public" if settings.public else "closed")
         self._loading: dict[web.RequestHandler, asyncio.TimerHandle] = {}  # the oldest first
         self._sockets: Counter[str] = Counter()  # by caller
-        self._socket_count = 0
+        self._socket_count = self.connections_made = 0
         self._warn_once = cache(log.warning)
         self._rates = cache(Allowances)  # by rate
 
     def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
         """A connection that is slow to say what it wants must not use up file descriptors."""
         super().connection_made(handler, transport)
+        self.connections_made += 1
         loop = asyncio.get_running_loop()
         self._loading[handler] = loop.call_later(limits.REQUEST_TIME, transport.abort)
         if len(self._loading) + self._socket_count > self._most_connections:

@@ -16,8 +16,6 @@ FREE_DISK = 50 << 20  # bytes; with less, no table is opened, so that those in p
 SYNC_EVERY = 5.0  # seconds
 IDLE = 120.0  # seconds with nobody connected, after which a table is put away
 KEPT = 30  # days without a visit, after which it is removed
-CALM_VISITS = Rate(100, 100)  # more than that is a crowd, as after a restart
-COMING_BACK = 10.0  # seconds that such a crowd may take to come in
 AFTER_A_FAILURE = 5.0  # seconds before a table that failed is woken again
 
 # The part of a core that one table may use, and how many seconds of it the table may save up.

@@ -6,8 +6,8 @@ import logging
 import re
 import socket
 import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Sized
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from typing import NamedTuple
 from farkle.errors import FarkleError
 from farkle.storage.files import lock, make_folder, read_bytes, reason, write_whole
 from net.serve import limits
+from net.serve.accepting import AT_ONCE, BACKLOG, accepting, let_the_crowd_in
 from net.serve.front import Front
 from net.serve.settings import Settings, plain_url
 from net.serve.tables import LOCK, Tables
@@ -23,10 +24,6 @@ from net.transport.tls_link import LINGER
 from net.wire.codes import new_link_secret
 from net.wire.online import KEY_LENGTH, ServerLink
 
-_BACKLOG = 4096  # after a restart, everyone dials at once
-# uvloop takes one connection from a socket in each pass of the loop, which is too few for a busy
-# server. So it is given this many copies of the socket.
-_ACCEPT_AT_ONCE = 64
 _READ_AT_ONCE = 16 << 10  # bytes, so that no one read of a flood takes long
 _OTHER_FILES = 100  # descriptors, for files and workers
 
@@ -37,6 +34,7 @@ class Serving(NamedTuple):
     place: str  # IP:PORT
     owner_link: ServerLink
     upkeep: asyncio.Task[None]  # it ends only by failing
+    awake: Sized  # the tables that are in memory
 
 
 @asynccontextmanager
@@ -48,25 +46,29 @@ async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Se
         settings = replace(settings, url=settings.url or plain_url(settings.address, port))
         tables = Tables(folder, settings.url, settings.letters, thinking)
         front = Front(settings, key, tables, thinking, _most_connections())
-        loop = asyncio.get_running_loop()
-        copies = (listener.dup() for _ in range(_ACCEPT_AT_ONCE))
-        servers = [await loop.create_server(front, sock=each, backlog=_BACKLOG) for each in copies]
-        upkeep = asyncio.create_task(tables.keep())
+        port_open = AsyncExitStack()
+        port_open.callback(listener.close)
+        await port_open.enter_async_context(accepting(listener, front, AT_ONCE))
+        upkeep = asyncio.create_task(_keep(listener, front, tables))
         log.info(
             "serving %s, with %d tables in %s, and room for %d sockets",
             *(settings.url, len(tables.codes), settings.data, front.most_sockets),
         )
         try:
-            yield Serving(f"{settings.address}:{port}", ServerLink(settings.url, key=key), upkeep)
+            owner_link = ServerLink(settings.url, key=key)
+            yield Serving(f"{settings.address}:{port}", owner_link, upkeep, tables.awake)
         finally:
-            for server in servers:
-                server.close()
-            listener.close()
             upkeep.cancel()
+            await port_open.aclose()
             front.pre_shutdown()
             await tables.close()
             await front.shutdown(LINGER)
             log.info("stopped")
+
+
+async def _keep(listener: socket.socket, front: Front, tables: Tables) -> None:
+    await let_the_crowd_in(listener, front, tables)
+    await tables.keep()
 
 
 @contextmanager
@@ -101,7 +103,7 @@ def _owner_secret(path: Path) -> str:
 def _listening(settings: Settings) -> socket.socket:
     """No other port is tried, since links and the proxy name this one."""
     try:
-        listener = socket.create_server((settings.address, settings.port), backlog=_BACKLOG)
+        listener = socket.create_server((settings.address, settings.port), backlog=BACKLOG)
     except OSError as error:
         known = {errno.EADDRINUSE: "it is busy", errno.EACCES: "it is reserved"}
         why = known.get(error.errno or 0, reason(error))

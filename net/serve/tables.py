@@ -8,7 +8,6 @@ import shutil
 import time
 from contextlib import suppress
 from functools import partial
-from math import inf
 from pathlib import Path
 
 from farkle.errors import BadInput, FarkleError
@@ -19,7 +18,6 @@ from net.serve import journal, limits
 from net.serve.awake import AwakeTable
 from net.serve.thinking import NewThinking
 from net.wire.codes import new_room_code
-from net.wire.limits import Allowance
 from net.wire.online import BROKEN, GONE, SERVER_FULL, ServerLink
 
 SUFFIX, LOCK = ".table", "server.lock"
@@ -52,7 +50,7 @@ class Tables:
         self.awake: dict[str, AwakeTable] = {}
         self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
         self._resting: set[str] = set()  # those that have just failed
-        self._visits, self._crowd_at = Allowance(limits.CALM_VISITS, time.monotonic()), -inf
+        self.held = 0.0  # seconds for which no table is to draw a scene
         self._unsynced: set[Path] = set()
         self._closing: set[asyncio.Task[None]] = set()
 
@@ -95,8 +93,6 @@ class Tables:
 
     def wake(self, code: str) -> AwakeTable:
         """Raises Unavailable. Only a code that is listed here ever becomes part of a path."""
-        if not self._visits.spend(now := time.monotonic()):
-            self._crowd_at = now
         if code in self.awake:
             return self.awake[code]
         if code not in self.codes or not os.path.exists(self._file(code)):
@@ -111,20 +107,20 @@ class Tables:
         try:
             with judged_by(trust):
                 table = AwakeTable(
-                    self._path(code), self._url, self._thinking(), self._unsynced, self._failed
+                    self._path(code),
+                    self._url,
+                    self._thinking(),
+                    self._unsynced,
+                    self._failed,
+                    lambda: self.held,
                 )
         except Exception as error:
             self._note_failure(code, error)
             raise Unavailable(BROKEN, _FAILED) from None
         table.room.entrance.welcomed = partial(self._visited, code)
-        if self._crowded():
-            table.wait_for_everyone(self._crowded)
         self.awake[code] = table
         log.info("table %s woken", code)
         return table
-
-    def _crowded(self) -> bool:
-        return time.monotonic() - self._crowd_at < 1
 
     def _make_room(self) -> None:
         if len(self.awake) < limits.AWAKE:

@@ -1,7 +1,6 @@
 """Runs a server until it is told to stop."""
 
 import asyncio
-import gc
 import logging
 import os
 import signal
@@ -14,9 +13,9 @@ from typing import Any
 import click
 
 from farkle.rooms.ticker import run_loop
-from net.serve.limits import COMING_BACK
 from net.serve.server import serving
 from net.serve.settings import Settings, settings_from
+from tui.serve.garbage import collect_garbage
 from tui.serve.pool import Pool
 
 _UNWRITTEN_LINES = 20_000
@@ -24,7 +23,6 @@ _UNWRITTEN_LINES = 20_000
 
 def serve(**given: Any) -> None:
     settings = settings_from(**given)
-    gc.disable()
     # Tables are then offered only the rules and dice that were put there, and not the owner's own.
     os.environ["FARKLE_HOME"] = str(settings.data)
     # A thread writes the log, so that a stalled or full one loses its lines and stops no table.
@@ -50,15 +48,6 @@ def _new_loop() -> asyncio.AbstractEventLoop:
     return asyncio.SelectorEventLoop()
 
 
-def _collect_garbage() -> None:
-    """From now on. What is made while everyone comes back mostly stays, and looking through it
-    would take a tenth of that time."""
-    gc.freeze()
-    gc.unfreeze()  # which leaves it all in the oldest generation
-    gc.set_threshold(700, 1, 850)  # short pauses, and the long one seldom
-    gc.enable()
-
-
 async def _serve(settings: Settings) -> None:
     loop, pool = asyncio.get_running_loop(), Pool()
     stop = asyncio.Event()
@@ -69,10 +58,11 @@ async def _serve(settings: Settings) -> None:
             loop.add_signal_handler(number, stop.set)
     try:
         async with serving(settings, pool.thinking) as server:
-            loop.call_later(COMING_BACK, _collect_garbage)
+            collecting = asyncio.create_task(collect_garbage(server.awake))
             click.echo(f"Listening on {server.place}\nOwner link: {server.owner_link}")
             server.upkeep.add_done_callback(lambda _: stop.set())
             await stop.wait()
+            collecting.cancel()
             if server.upkeep.done():
                 server.upkeep.result()
     finally:

@@ -153,7 +153,7 @@ async def test_days_on_which_the_server_was_off_count_against_no_table(http, mak
 
 @pytest.mark.slow
 @with_http
-async def test_a_table_that_wakes_in_a_crowd_waits_for_everyone_but_not_for_ever(http, make_server):
+async def test_a_table_that_wakes_in_a_crowd_is_shown_once_that_has_come_in(http, make_server):
     server = make_server()
     server.patched("from net.serve import limits; limits.CALM_VISITS = limits.Rate(0, 0)").start()
     ann = await server.open(http, rules=LONG)
