@@ -19,7 +19,7 @@ KEPT = 30  # days without a visit, after which it is removed
 AFTER_A_FAILURE = 5.0  # seconds before a table that failed is woken again
 
 # The part of a core that one table may use, and how many seconds of it the table may save up.
-SHARE = 0.1, 0.3
+SHARE = 0.05, 0.3
 SHARE_FOR_CHECKS = 0.003, 0.6  # of the dice and badges that guests arrive with
 WAITING_COMMANDS = 8  # from one person, while a worker checks new rules or dice
 
