@@ -11,18 +11,16 @@ T = TypeVar("T")
 solving_apart = threading.Event()  # set while games are to be solved in a child process
 
 
-_giving_way = threading.Event()
+_one_core = threading.Event()
 
 
-def give_way() -> None:
-    """From now on this process works on one core; and where it can, only when that is idle."""
-    _giving_way.set()
-    if hasattr(os, "nice"):
-        os.nice(19)
+def use_one_core() -> None:
+    """For the rest of this process."""
+    _one_core.set()
 
 
 def cores() -> int:
-    if _giving_way.is_set():
+    if _one_core.is_set():
         return 1
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))

@@ -44,12 +44,10 @@ def threads(jobs: int) -> Iterator[Pool]:
         executor.shutdown(wait=False, cancel_futures=True)
 
 
-def _become_a_worker(parent: Any, niceness: int) -> None:
+def _become_a_worker(parent: Any) -> None:
     """Leave Ctrl-C and stdout to the parent, and end as soon as its end of this pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
-    if sys.platform != "win32":
-        os.nice(niceness)  # now, since loading what the first job needs can take seconds
 
     def follow_parent() -> None:
         with suppress(EOFError, OSError):
@@ -74,12 +72,12 @@ def _ctrl_c_held() -> Iterator[None]:
 
 
 @contextmanager
-def processes(jobs: int, niceness: int = 0) -> Iterator[Pool]:
+def processes(jobs: int) -> Iterator[Pool]:
     """loky's workers take a function from a notebook's cell, and never run a script again."""
     from loky import ProcessPoolExecutor
 
     jobs, (theirs, ours) = min(jobs, _MOST_PROCESSES), multiprocessing.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(jobs, initializer=_become_a_worker, initargs=(theirs, niceness))
+    executor = ProcessPoolExecutor(jobs, initializer=_become_a_worker, initargs=(theirs,))
 
     def submit(work: Callable[..., object], *args: object) -> Any:
         with _ctrl_c_held():

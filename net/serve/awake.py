@@ -24,7 +24,7 @@ class AwakeTable:
         path: Path,
         url: str,
         thinking: Thinking,
-        unsynced: set[Path],
+        unsynced: dict[Path, float],
         failed: Callable[["AwakeTable", BaseException], None],
         held: Callable[[], float],
     ) -> None:

@@ -10,6 +10,7 @@ import logging
 import os
 import re
 import secrets
+import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -114,7 +115,7 @@ def sync(paths: Iterable[Path]) -> None:
 class Journal:
     """The `Saves` of a room on a server. A failing disk never stops play."""
 
-    def __init__(self, path: Path, contents: Contents, unsynced: set[Path]) -> None:
+    def __init__(self, path: Path, contents: Contents, unsynced: dict[Path, float]) -> None:
         # These two are for the room to set.
         self.room: Callable[[], RoomFile] = lambda: contents.room
         self.warn: store.Warn = lambda text: None
@@ -222,7 +223,7 @@ class Journal:
         except OSError as error:
             self._failed(error)
             return
-        self._unsynced.add(self._path)
+        self._unsynced.setdefault(self._path, time.monotonic())
         if self.failing:
             self.failing = False
             log.info("table %s is being saved again", self._path.stem)
@@ -253,7 +254,7 @@ class Journal:
                 draft.unlink()
         else:
             self._unwritten.clear()
-            self._unsynced.add(self._path)
+            self._unsynced.setdefault(self._path, time.monotonic())
         self._rewriting = None
 
 

@@ -8,6 +8,7 @@ import shutil
 import time
 from contextlib import suppress
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 
 from farkle.errors import BadInput, FarkleError
@@ -51,7 +52,7 @@ class Tables:
         self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
         self._resting: set[str] = set()  # those that have just failed
         self.held = 0.0  # seconds for which no table is to draw a scene
-        self._unsynced: set[Path] = set()
+        self._unsynced: dict[Path, float] = {}  # since when, the oldest first
         self._closing: set[asyncio.Task[None]] = set()
 
     @property
@@ -187,11 +188,15 @@ class Tables:
 
     async def _keep_synced(self) -> None:
         while True:
-            await asyncio.gather(self._sync(), asyncio.sleep(limits.SYNC_EVERY))
+            gap = limits.SYNC_EVERY / 50
+            await asyncio.gather(self._sync(limits.SYNC_EVERY - gap), asyncio.sleep(gap))
 
-    async def _sync(self) -> None:
-        if paths := tuple(self._unsynced):
-            self._unsynced.clear()
+    async def _sync(self, age: float = 0) -> None:
+        """Each file when it is due. Syncing 1,000 at once would slow every table for a second."""
+        since, unsynced = time.monotonic() - age, self._unsynced
+        if paths := [*takewhile(lambda path: unsynced[path] <= since, unsynced)]:
+            for path in paths:
+                del unsynced[path]
             await in_background(partial(journal.sync, paths))
 
     async def _keep_removing(self) -> None:

@@ -3,19 +3,15 @@
 import asyncio
 import signal
 import sys
-import threading
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
-from contextlib import ExitStack, suppress
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar
 
+from ai import Progress
+from ai.compute.child import Child
 from ai.solver.grid import hold_to
 from farkle.errors import FarkleError
 from farkle.rooms.bot_runner import in_background
-
-if TYPE_CHECKING:
-    from ai.simulator.pools import Pool
 
 T = TypeVar("T")
 
@@ -34,8 +30,8 @@ class Worker:
     def __init__(self, *, most_waiting: int, seconds: float, niceness: int) -> None:
         self._most_waiting, self._seconds, self._niceness = most_waiting, seconds, niceness
         self._waiting, self._turn = 0, asyncio.Lock()
-        self._process, self._pool = ExitStack(), cast("Pool | None", None)
-        self._changing, self._closed = threading.Lock(), False  # the process starts or ends
+        self._child: Child | None = None
+        self._closed = False
         self._idle: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[[], T]) -> T:
@@ -50,7 +46,7 @@ class Worker:
         if self._idle:
             self._idle.cancel()
         # A job that has begun keeps its turn until it ends, even if nobody wants its answer.
-        job = asyncio.create_task(in_background(partial(self._do, work)))
+        job = asyncio.create_task(self._do(work))
         job.add_done_callback(self._done)
         return await asyncio.shield(job)
 
@@ -58,7 +54,7 @@ class Worker:
         self._closed = True
         if self._idle:
             self._idle.cancel()
-        await in_background(self._kill)
+        await self._end()
 
     def _done(self, job: asyncio.Task[T]) -> None:
         self._turn.release()
@@ -68,28 +64,23 @@ class Worker:
 
     async def _end_when_idle(self) -> None:
         await asyncio.sleep(_IDLE)
-        async with self._turn:
-            await in_background(self._kill)
+        await self._end()
 
-    def _do(self, work: Callable[[], T]) -> T:
-        from ai.simulator.pools import processes
-
+    async def _do(self, work: Callable[[], T]) -> T:
         try:
-            with self._changing:
-                if self._closed:
-                    raise BrokenExecutor
-                self._pool = self._pool or self._process.enter_context(processes(1, self._niceness))
-                answer = self._pool.submit(_apart, work)
-            return cast(T, answer.result(self._seconds))
-        except (BrokenExecutor, OSError, MemoryError):  # which takes in a timeout
-            self._kill()
+            if self._closed:
+                raise ChildProcessError
+            self._child = child = self._child or Child(self._niceness)
+            async with asyncio.timeout(self._seconds):
+                return await in_background(partial(child.run, partial(_apart, work)))
+        except (OSError, MemoryError):  # which takes in a timeout
+            await self._end()
             raise TooMuch("That is too much for this server to work out.") from None
 
-    def _kill(self) -> None:
-        """`processes` waits for its workers, unless it is left by an error."""
-        with self._changing, suppress(InterruptedError), self._process.pop_all():
-            self._pool = None
-            raise InterruptedError
+    async def _end(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            await asyncio.shield(in_background(child.close))
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:
@@ -103,6 +94,6 @@ def within(seconds: float, work: Callable[[], T]) -> T:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def _apart(work: Callable[[], T]) -> T:
+def _apart(work: Callable[[], T], _: Progress) -> T:
     hold_to(SOLVE_SECONDS, SOLVE_BYTES)
     return work()
