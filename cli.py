@@ -19,7 +19,7 @@ from typing import Any, get_args
 
 import click
 
-from ai.loadouts import MOST_SHOWN
+from ai import GAMES, GAMES_TO_CHECK, JOBS, MOST_LOADOUTS, OVER
 from farkle import __version__
 from farkle.errors import BadInput, FarkleError
 from farkle.game.position import Standings, with_dice
@@ -449,7 +449,7 @@ def rules(out: Output, rules: Rules, editing: str | None, list: bool, toml: bool
 @farkle.command()
 @options.with_rules
 @seat_options.with_loadouts
-@option("--check THROWS", Number(1, 10**9), "Also make this many throws, to check the odds.")
+@option("--check THROWS", Number(*GAMES_TO_CHECK), "Also make this many throws, to check the odds.")
 @option("--seed N", int, "The same throws every time.")
 @options.with_output
 def odds(
@@ -574,7 +574,7 @@ def solve(
 @options.with_rules
 @option("--against LOADOUT", str, "Rank the best by their chance of beating these dice.")
 @seat_options.badge_names
-@option("--top N", Number(1, MOST_SHOWN), "How many loadouts to show. By default 10.", default=10)
+@option("--top N", Number(1, MOST_LOADOUTS), "How many to show. By default 10.", default=10)
 @flag("--exhaustive", "Try every loadout, however many there are.")
 @options.with_output
 def loadout(
@@ -616,14 +616,14 @@ def loadout(
 @farkle.command()
 @options.target
 @bot_option("--bot BOT bots", "A bot for the next seat. May be repeated.", multiple=True)
-@option("--games N", Number(1, 10**11), "How many games to play. By default a few seconds' worth.")
+@option("--games N", Number(*GAMES), "How many games to play. By default a few seconds' worth.")
 @options.with_rules
 @seat_options.with_dice_and_badges
 @option("--sweep FAMILY", str, "Rank a family of bots, like threshold:200..1500:50.")
-@option("--over POINTS", Number(-(10**9), 10**9), "Count the games with a score above this.")
+@option("--over POINTS", Number(*OVER), "Count the games with a score above this.")
 @flag("--fixed-seats", "Keep the same playing order in every game.")
 @option("--seed N", int, "The same games every time.")
-@option("--jobs N", Number(1, 256), "How many cores to use. By default all.")
+@option("--jobs N", Number(*JOBS), "How many cores to use. By default all.")
 @option("--scheduler ADDRESS", str, "Run on this Dask cluster.")
 @flag("--csv", "Print a row for each bot, for a spreadsheet.")
 @options.with_output
@@ -648,7 +648,7 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
 @options.with_rules
 @seat_options.with_dice_and_badges
 @option("--board NAME|FILE", str, "A race game instead: candyland, candyland-simple or a file.")
-@option("--check GAMES", Number(1, 10**9), "Also play this many games, to check the answer.")
+@option("--check GAMES", Number(*GAMES_TO_CHECK), "Also play this many games, to check the answer.")
 @option("--turn-seconds S", Seconds(), "How long a turn takes at your table (30).")
 @option("--seed N", int, "The same simulated games every time.")
 @options.with_output

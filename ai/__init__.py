@@ -5,6 +5,9 @@ from contextlib import AbstractContextManager, nullcontext
 
 Progress = Callable[[float], None]  # takes the share done, from 0 to 1
 Stages = Callable[[str], AbstractContextManager[Progress]]  # begins the stage of work of this name
+# What the command line and the Python calls both allow. Here, they load nothing heavy.
+GAMES, GAMES_TO_CHECK, JOBS, OVER = (1, 10**11), (1, 10**9), (1, 256), (-(10**9), 10**9)
+MOST_LOADOUTS = 1000  # shown
 SOLVING, PLAYING = "Finding the best moves", "Playing"
 
 

@@ -5,9 +5,8 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from farkle.errors import BadInput
 from farkle.game import state
-from farkle.rulebook.badges import badge_named, with_badges
+from farkle.rulebook.badges import badge_named, check_one_each, with_badges
 from farkle.rulebook.dice import JOKER, SIDES, Badge, Die, Loadout, wearing
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
@@ -52,8 +51,7 @@ def as_dice(name: str, given: Any) -> AnyDice:
 
 def as_badges(rules: Rules, given: Iterable[AnyBadge], seats: int) -> tuple[Badge | None, ...]:
     listed = as_list("badges", given)
-    if len(listed) > seats:
-        raise BadInput(f"There are {len(listed)} badges, and only {seats} to wear them.")
+    check_one_each(listed, seats, "badges")
     if not all(isinstance(name, AnyBadge) for name in listed):
         raise must_be("A badge", 'a name like "eye", or None', given)
     badges = tuple(badge_named(name or "") for name in listed)
@@ -73,8 +71,7 @@ def as_loadouts(
 def _dice_by_seat(rules: Rules, given: Iterable[AnyDice], seats: int) -> tuple[Loadout, ...]:
     if not (listed := as_list("loadouts", given)):
         return ()
-    if len(listed) > seats:
-        raise BadInput(f"There are {len(listed)} loadouts, and only {seats} to play them.")
+    check_one_each(listed, seats, "loadouts")
     from farkle.storage.catalogue import parse_loadout  # which `import farkle` need not wait for
 
     return tuple(parse_loadout(as_dice("each of loadouts", dice), rules) for dice in listed)

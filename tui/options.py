@@ -19,7 +19,7 @@ from farkle.game.position import Standings, position, turn_alone
 from farkle.game.state import MOST_PLAYERS, MOST_SEATS, State
 from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
+from farkle.rulebook.rules import ALIASES, MOST_POINTS, MOST_ROUNDS, PRESETS, Rules
 from farkle.storage import config, store
 from farkle.storage.config import LONGEST_PACE, PORT, WEB_PORT, load_config, usual_game
 from farkle.storage.rules_file import KEYS, rules_name, saved_rules, typed_rules
@@ -257,7 +257,7 @@ def with_rules(command: Command) -> Command:
         multiple=True,
         shell_complete=_rule_keys,
     )
-    @option("--rounds N", Number(0, 1000), "Play N turns each, instead of to a target.")
+    @option("--rounds N", Number(0, MOST_ROUNDS), "Play N turns each, instead of to a target.")
     @wraps(command)
     def run(source: str | None, settings: list[str], rounds: int | None, **given: Any) -> None:
         rules = typed_rules(
@@ -349,7 +349,7 @@ def with_standings(command: Command) -> Command:
         Number(1, MOST_PLAYERS),
         "Where this player comes in the playing order. By default 1.",
     )
-    @option("--round N", Number(1, 1000), "The round being played, in a game of fixed rounds.")
+    @option("--round N", Number(1, MOST_ROUNDS), "The round being played, with fixed --rounds.")
     @wraps(command)
     def run(scores: str | None, **given: Any) -> None:
         details = {key: given.pop(key) for key in ("farkles", "opened", "seat", "round")}

@@ -8,9 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ai import Progress
+from ai import MOST_LOADOUTS, Progress
 from ai.api.shared import as_check, playable_rules, reporting
-from ai.loadouts import MOST_SHOWN
 from farkle.arguments import (
     AnyBadge,
     AnyDice,
@@ -27,7 +26,7 @@ from farkle.errors import BadInput
 from farkle.game.position import Standings, TurnAlone, turn_alone, with_dice
 from farkle.game.position import position as standing_at
 from farkle.game.state import MOST_PLAYERS, State
-from farkle.rulebook.rules import MOST_POINTS
+from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS
 from farkle.storage.saved_game import Game, load_game
 from farkle.text import must_be
 
@@ -119,7 +118,7 @@ def position(
         farkles=farkles,
         opened=opened,
         seat=None if seat is None else whole("seat", seat, 1),
-        round=1 if round is None else whole("round", round, 1, 1000),
+        round=1 if round is None else whole("round", round, 1, MOST_ROUNDS),
     )
     with _naming_arguments():
         if standing:
@@ -210,7 +209,7 @@ def best_loadouts(
     """The best dice to bring, like `farkle loadout`."""
     from ai.loadouts import best
 
-    rules, top = playable_rules(rules), whole("top", top, 1, MOST_SHOWN)
+    rules, top = playable_rules(rules), whole("top", top, 1, MOST_LOADOUTS)
     owned = inventory if isinstance(inventory, os.PathLike) else as_dice("inventory", inventory)
     rival = None if against is None else as_dice("against", against)
     with reporting(progress) as tell:

@@ -6,10 +6,9 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from numbers import Real
 from typing import TYPE_CHECKING
 
-from ai import Progress
+from ai import GAMES, JOBS, OVER, Progress
 from ai.api.shared import as_check, in_stages, playable_rules, reporting
 from ai.players.registry import NamedBot
 from farkle.arguments import (
@@ -92,9 +91,9 @@ def simulate(
 
     rules, (names, functions) = playable_rules(rules), _lineup(bots)
     seed = seed_or_any(None if seed is None else whole("seed", seed))
-    games = None if games is None else whole("games", games, 1)
-    jobs = None if jobs is None else whole("jobs", jobs, 1)
-    over = None if over is None else whole("over", over)
+    games = None if games is None else whole("games", games, *GAMES)
+    jobs = None if jobs is None else whole("jobs", jobs, *JOBS)
+    over = None if over is None else whole("over", over, *OVER)
     if not isinstance(scheduler, str | None):
         raise must_be("scheduler", "an address like tcp://10.0.0.5:8786", scheduler)
     dice = as_loadouts(rules, loadouts, len(names))
@@ -128,9 +127,7 @@ def length(
     players, check = whole("players", players, 1, MOST_PLAYERS), as_check(check)
     seed = seed_or_any(None if seed is None else whole("seed", seed))
     if turn_seconds is not None:
-        if not (isinstance(turn_seconds, Real) and 0 < turn_seconds <= game_length.LONGEST_TURN):
-            raise must_be("turn_seconds", "more than 0, and no more than a day", turn_seconds)
-        turn_seconds = float(turn_seconds)
+        turn_seconds = game_length.as_turn_seconds("turn_seconds", turn_seconds)
     if board is not None:
         if rules is not None or bot is not None or as_list("loadouts", loadouts):
             raise BadInput("rules, bot and loadouts are for Farkle, and do not go with a board.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ai import SOLVING, Progress, Stages, part_of
+from ai import GAMES_TO_CHECK, SOLVING, Progress, Stages, part_of
 from farkle.arguments import AnyRules, as_rules, whole
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
@@ -15,7 +15,7 @@ def playable_rules(rules: AnyRules) -> Rules:
 
 
 def as_check(check: int | None) -> int | None:
-    return None if check is None else whole("check", check, 1, 10**9)
+    return None if check is None else whole("check", check, *GAMES_TO_CHECK)
 
 
 @contextmanager

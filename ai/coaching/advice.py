@@ -18,6 +18,7 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
+from farkle.game.refusals import deciding
 from farkle.game.state import Offer, State, changed, options
 from farkle.game.turn_order import contenders
 
@@ -32,11 +33,6 @@ class Advice:
     exact: bool
     why: str
     state: State | None = None
-
-
-def _deciding(state: State) -> None:
-    if state.phase != "choice":
-        raise IllegalAction("The game is over." if state.over else "No dice are showing yet.")
 
 
 def _points(state: State, move: Decision) -> int:
@@ -79,7 +75,7 @@ def _uncounted(state: State, offer: Offer, progress: Progress | None) -> Advice:
 
 def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advice:
     """By win chance; or by points, in solitaire and under rules that are too large to solve."""
-    _deciding(state)
+    deciding(state)
     if state.offer and not state.offer.dice_left:
         return _uncounted(state, state.offer, progress)
     evaluator = evaluator_for([state], progress)
@@ -114,7 +110,7 @@ def prepare_advice(state: State, seats: Collection[int]) -> None:
 
 def points_advice(state: State, cap: int = 0) -> Advice:
     """By the points expected from this turn alone, less any penalty that a farkle now brings."""
-    _deciding(state)
+    deciding(state)
     values = net_points(state, penalty(state), cap, THOROUGH // 8)
     net = dict(ranked(values, state))
     ranking = [(move, worth / A_WIN) for move, worth in net.items()]

@@ -23,7 +23,7 @@ from ai.turn.stakes import (
     for_the_lead,
 )
 from farkle.results import UNLESS_NONE, Result
-from farkle.rulebook.banking import pits_in_play
+from farkle.rulebook.banking import BANK_CONDITIONS, pits_in_play
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Dice, Rules
 from farkle.text import percent
@@ -243,7 +243,7 @@ def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int])
 def _notes(rules: Rules) -> Iterator[str]:
     if opening := opening_sentence(rules):
         yield opening
-    yield from filter(None, (sentence(rules, key) for key in ("confirm", "bank_dice", "throws")))
+    yield from filter(None, (sentence(rules, key) for key in BANK_CONDITIONS))
     if rules.farkle_penalty == "all":
         yield "When one more farkle would cost your whole score, count that score as at stake too."
     elif rules.farkle_penalty == "last":

@@ -1,6 +1,7 @@
 """What `farkle length --json` prints, and `length` returns."""
 
 from dataclasses import field
+from numbers import Real
 from typing import Any
 
 from ai import PLAYING, Stages
@@ -12,6 +13,7 @@ from ai.selfplay.match import Match
 from ai.simulator import significance
 from ai.simulator.summary import interval
 from farkle.results import Result
+from farkle.text import must_be
 
 DICE_TURN_SECONDS, BOARD_TURN_SECONDS = 30.0, 10.0  # guesses, until a table gives its own
 LONGEST_TURN = 86_400  # seconds
@@ -94,3 +96,9 @@ def _result(found: Forecast, seconds: float, seed: int) -> GameLength:
         check=played,
         forecast=found,
     )
+
+
+def as_turn_seconds(name: str, given: object) -> float:
+    if not (isinstance(given, Real) and 0 < float(given) <= LONGEST_TURN):
+        raise must_be(name, "more than 0, and no more than a day", given)
+    return float(given)

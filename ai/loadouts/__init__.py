@@ -5,5 +5,3 @@ takes 0.26 s of CPU under kcd2 to 4,000. Here one graph serves them all, and the
 20 dice are ranked in 1.7 s. `test_the_search_agrees_with_the_main_turn_graph`, in
 tests/ai/loadouts/test_best.py, holds the two to the same values.
 """
-
-MOST_SHOWN = 1000  # it is here so that the command line can read it without loading numpy

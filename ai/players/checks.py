@@ -2,16 +2,30 @@
 
 from collections.abc import Sequence
 
-from ai.players.endless import check_reachable
+from ai.players.endless import check_reachable, may_never_end
 from ai.players.registry import needs_solution
 from farkle.game.table import Seat
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
+
+
+def needs_checking(rules: Rules, seats: Sequence[Seat]) -> bool:
+    """Could `check_game` find a fault? This is quick, where that may not be."""
+    return may_never_end(rules, _loadouts(seats)) or _solves(seats)
 
 
 def check_game(rules: Rules, seats: Sequence[Seat]) -> None:
     """Raises BadInput if this game could not end, or is too large for a bot that must solve it."""
-    check_reachable(rules, [seat.loadout for seat in seats] or [()])
-    if any(seat.bot and needs_solution(seat.bot) for seat in seats):
+    check_reachable(rules, _loadouts(seats))
+    if _solves(seats):
         from ai.players.perfect import check_size
 
         check_size(rules, len(seats), [seat.loadout for seat in seats])
+
+
+def _loadouts(seats: Sequence[Seat]) -> list[Loadout]:
+    return [seat.loadout for seat in seats] or [()]
+
+
+def _solves(seats: Sequence[Seat]) -> bool:
+    return any(seat.bot and needs_solution(seat.bot) for seat in seats)

@@ -14,9 +14,14 @@ from farkle.rulebook.rules import Rules, preset_name
 LONGEST_GAME = 5000  # turns
 
 
+def may_never_end(rules: Rules, loadouts: Sequence[Loadout]) -> bool:
+    known_to_end = rules.rounds or (preset_name(rules) and not all(loadouts))
+    return bool(rules.farkle_penalty) and not known_to_end
+
+
 def check_reachable(rules: Rules, loadouts: Sequence[Loadout] = ((),)) -> None:
     """Raises BadInput, unless some seat's dice can. The quick bot settles nearly every case."""
-    if not rules.farkle_penalty or rules.rounds or (preset_name(rules) and not all(loadouts)):
+    if not may_never_end(rules, loadouts):
         return
     trials = product((Myopic(), Solved()), dict.fromkeys(loadouts))
     if not any(_gets_there(rules, bot, loadout) for bot, loadout in trials):

@@ -21,11 +21,11 @@ def _start(rules: Rules, players: int, loadouts: Sequence[Loadout]) -> State:
     return new_game(rules, [str(seat) for seat in range(players)], loadouts=loadouts)
 
 
-def is_exact(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> bool:
-    """Is such a game solved, rather than approximated?"""
+def why_estimated(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> str | None:
+    """None if such a game is solved exactly."""
     from ai.chances import contest
 
-    return players > 1 and contest.why_estimated(_start(rules, players, loadouts)) is None
+    return contest.why_estimated(_start(rules, players, loadouts))
 
 
 def waits_for_a_solve(state: State) -> bool:

@@ -11,10 +11,10 @@ import numpy as np
 
 from ai.compute.arrays import Ints
 from ai.players.registry import BUILT_IN, built_in, make_bot
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import FarkleError
 from farkle.game.state import Bot, State, new_game
 from farkle.rooms.rivals import own_dice
-from farkle.rulebook.badges import with_badges
+from farkle.rulebook.badges import check_one_each, with_badges
 from farkle.rulebook.dice import Badge, Loadout, badge_of
 from farkle.rulebook.in_force import VERSION_1_KEYS, unknown_to
 from farkle.rulebook.rules import Rules
@@ -76,11 +76,7 @@ class Match:
         own = [() if n in self.functions else own_dice(self.bots[n], self.rules) for n in places]
         if any(own):
             object.__setattr__(self, "loadouts", (*self.loadouts, *own))
-        if len(self.badges) > len(self.bots):
-            raise BadInput(
-                f"There are {len(self.badges)} badges, and players for only {len(self.bots)} of "
-                "them."
-            )
+        check_one_each(self.badges, len(self.bots), "badges")
         object.__setattr__(self, "loadouts", tuple(with_badges(self.loadouts, self.badges)))
 
     @property
@@ -110,10 +106,7 @@ class Match:
     def start(self, first: int = 0) -> State:
         """A new game, with that bot in the first seat."""
         count = len(self.bots)
-        if len(self.loadouts) > count:
-            raise BadInput(
-                f"There are {len(self.loadouts)} loadouts, and players for only {count} of them."
-            )
+        check_one_each(self.loadouts, count)
         dice = [*self.loadouts, *[()] * (count - len(self.loadouts))]
         names = [f"Seat {n + 1}" for n in range(count)]
         return new_game(_first_equal(self.rules), names, loadouts=dice[first:] + dice[:first])

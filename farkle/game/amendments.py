@@ -24,7 +24,7 @@ from farkle.game.actions import (
     Won,
 )
 from farkle.game.falls import with_score
-from farkle.game.state import State, changed, options, seated
+from farkle.game.state import HIGHEST_SCORE, State, can_land, changed, options, seated
 from farkle.game.turn_order import (
     Outcome,
     contenders,
@@ -35,9 +35,7 @@ from farkle.game.turn_order import (
     reseated,
     with_player,
 )
-from farkle.rulebook.odds import point_step
 from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import MOST_POINTS
 from farkle.text import listed, player_name, quoted, same_name
 
 
@@ -203,10 +201,9 @@ def _still_closes(state: State, event: Event) -> bool:
 def _check_scores(state: State) -> None:
     rules = state.rules
     for player in state.players:
-        if abs(player.score) > 2 * MOST_POINTS:
-            raise IllegalAction(f"A score must stay within {2 * MOST_POINTS:,} of 0.")
-        short = rules.target - player.score
-        if rules.exact_finish and not player.removed and (short < 0 or short % point_step(rules)):
+        if abs(player.score) > HIGHEST_SCORE:
+            raise IllegalAction(f"A score must stay within {HIGHEST_SCORE:,} of 0.")
+        if not (player.removed or can_land(rules, player.score)):
             raise IllegalAction(
                 f"From {player.score:,}, {player.name} could never land on {rules.target:,}."
             )

@@ -55,9 +55,9 @@ _PLAINER = str.maketrans(
 
 def spell(entry: Entry) -> str:
     word = type(entry).__name__.lower()
+    if isinstance(entry, (Roll, Keep, Bank)):
+        return f"{word} {spell_lettered(entry.dice, entry.which)}"
     match entry:
-        case Roll(dice, which) | Keep(dice, which) | Bank(dice, which):
-            return f"{word} {spell_lettered(dice, which)}"
         case Total(count) | Target(count) | Delete(count):
             return f"{word} {count}"
         case Add(name, None, None) | Remove(name):

@@ -8,11 +8,10 @@ from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.notation import parse_dice, parse_throw, says_which
 from farkle.game.refusals import bad_roll
-from farkle.game.state import Offer, Player, State, check_room_for
+from farkle.game.state import HIGHEST_SCORE, Offer, Player, State, check_room_for, check_scores
 from farkle.rulebook.arithmetic import may_piggyback
-from farkle.rulebook.badges import at_one_table, counted, head_start
+from farkle.rulebook.badges import at_one_table, check_one_each, head_start
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
 from farkle.rulebook.scores import usual_bank
 from farkle.rulebook.scoring import FACES, worth
@@ -66,19 +65,13 @@ def position(
         raise BadInput(f"This game has only {rules.rounds} rounds.")
     players = _players(rules, standings)
     count = len(players)
-    if len(loadouts) > count:
-        raise BadInput(f"There are {counted(loadouts)}: give --scores for as many players.")
+    check_one_each(loadouts, count, advice=" Give --scores for as many players.")
     for place, loadout in enumerate(at_one_table(loadouts)):
         players[place] = replace(players[place], loadout=loadout)
     if rules.exact_finish and standings.scores[0] + stake >= rules.target:
         raise BadInput(f"That game is over: a score and its stake have reached {rules.target:,}.")
-    step = point_step(rules)
-    if rules.exact_finish and any(points % step for points in (stake, *standings.scores)):
-        raise BadInput(
-            f"Under exact_finish, scores and stakes must be multiples of {step}, like all "
-            "points, or nobody could land on the target."
-        )
     ahead = _closer(rules, standings.scores)
+    check_scores(rules, [*standings.scores, min(standings.scores[0] + stake, HIGHEST_SCORE)])
     seat = standings.seat - 1 if standings.seat else 0
     if ahead and rules.ending == "finish-round":
         seat = seat if standings.seat else count - ahead
@@ -185,9 +178,6 @@ def _one_each(flag: str, given: Sequence[T] | None, default: Sequence[T]) -> Seq
 def _players(rules: Rules, standings: Standings) -> list[Player]:
     scores = standings.scores
     check_room_for(len(scores))
-    lowest = rules.lowest_score
-    if not all(lowest <= score <= 2 * MOST_POINTS for score in scores):
-        raise BadInput(f"Under these rules, scores run from {lowest:,} to {2 * MOST_POINTS:,}.")
     farkles = _one_each("--farkles", standings.farkles, [0] * len(scores))
     if not all(0 <= streak < rules.farkle_streak for streak in farkles):
         raise BadInput(f"A farkle streak runs from 0 to {rules.farkle_streak - 1}.")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from farkle.errors import IllegalAction
 from farkle.game.actions import Cause, Roll
 from farkle.game.state import State, options
 from farkle.rulebook.banking import bankable, least_bank, why_no_bank
@@ -27,6 +28,7 @@ from farkle.rulebook.totals import can_gain
 from farkle.text import dice_count, listed, plural
 
 _FACES = frozenset(FACES)
+_NO_DICE = "No dice are showing yet."
 
 LAST_THROW = "That was your last throw, so you must bank."
 
@@ -44,13 +46,19 @@ def why_lost(state: State) -> Cause:
     return "confirm" if lands else "overshoot"
 
 
+def deciding(state: State) -> State:
+    """The same state, or IllegalAction if no choice is due."""
+    if state.phase != "choice":
+        raise IllegalAction("The game is over." if state.over else _NO_DICE)
+    return state
+
+
 def bad_roll(state: State, roll: Roll) -> str | None:
     """Why these dice can't have come up now, if they can't."""
     dice = roll.dice
     if state.showing:
         return "First keep or bank some of the dice that are showing."
-    uncounted = state.taken is not None and not state.taken.dice_left
-    if len(dice) != state.dice_left and not (uncounted and 0 < len(dice) < state.dice_left):
+    if len(dice) != state.dice_left and not state.fewest_dice <= len(dice) < state.dice_left:
         due = dice_count(state.dice_left)
         advice = ' To piggyback, type "take" first.' if state.offer else ""
         return f"This throw needs {due}, not {len(dice)}.{advice}"
@@ -82,7 +90,7 @@ def bad_keep(state: State, dice: Dice) -> str:
     if state.offer:
         return f"First take the {state.offer.stake:,} on offer, or start fresh."
     if not state.showing:
-        return "No dice are showing yet."
+        return _NO_DICE
     if not dice:
         return "Set aside at least one scoring die."
     if missing := without(dice, state.showing):
@@ -196,7 +204,7 @@ def _can_end_on(state: State, gain: int) -> bool:
     rules, count, wins = state.own_rules, state.dice_left, gain == state.points_to_go
     if state.showing:
         return any(_leads_to(state, dice, paid, gain) for dice, paid in options(state).items())
-    if state.taken and not state.taken.dice_left:  # neither the dice nor their sets are known
+    if state.uncounted:  # neither the dice nor their sets are known
         sets = [((face, 3),) for face in FACES if rules.add_to_triple]
         starts = [
             (n, each)

@@ -8,7 +8,7 @@ from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
 from farkle.rulebook.arithmetic import is_last_turn
-from farkle.rulebook.badges import at_one_table, counted, head_start
+from farkle.rulebook.badges import at_one_table, check_one_each, head_start
 from farkle.rulebook.banking import bankable, least_bank
 from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadout_of, spell_dice
 from farkle.rulebook.odds import farkle_chance, last_risk, point_step, risk
@@ -18,6 +18,7 @@ from farkle.text import listed, player_name, same_name
 
 MOST_SEATS = 8  # with the computer's dice
 MOST_PLAYERS = 20  # with real dice
+HIGHEST_SCORE = 2 * MOST_POINTS
 
 Phase = Literal["chance", "choice", "over"]
 
@@ -160,6 +161,16 @@ class State:
         return -1 if self.closer is None else self.closer
 
     @property
+    def uncounted(self) -> bool:
+        """Was a bank taken that was entered as a total, so that nobody counted its dice?"""
+        return self.taken is not None and not self.taken.dice_left
+
+    @property
+    def fewest_dice(self) -> int:
+        """That the throw that is due may have."""
+        return 1 if self.uncounted else self.dice_left
+
+    @property
     def last_turn(self) -> bool:
         """Is it certain that the player to move gets no other turn, a play-off aside?"""
         return bool(is_last_turn(self.rules, self.closer_number, self.round))
@@ -260,8 +271,7 @@ def new_game(
     if not names:
         raise BadInput("A game needs at least one player.")
     brought = at_one_table([loadout_of(rules, dice) for dice in loadouts])
-    if len(brought) > len(names):
-        raise BadInput(f"There are {counted(brought)}, and only {len(names)} to play them.")
+    check_one_each(brought, len(names))
     players: tuple[Player, ...] = ()
     for seat, name in enumerate(names):
         players = seated(rules, players, name, brought[seat] if seat < len(brought) else ())
@@ -280,17 +290,28 @@ def check_seats_for(count: int, who: str) -> None:
         raise BadInput(f"A table has {MOST_SEATS} seats, and that is {count} {who}.")
 
 
+def can_land(rules: Rules, score: int) -> bool:
+    """False only if, from this score, no dice could make an exact finish."""
+    short = rules.target - score
+    return not rules.exact_finish or (short >= 0 and not short % point_step(rules))
+
+
+def check_scores(rules: Rules, scores: Sequence[int], highest: int = HIGHEST_SCORE) -> None:
+    if not all(score in range(rules.lowest_score, highest + 1) for score in scores):
+        raise BadInput(f"Under these rules, scores run from {rules.lowest_score:,} to {highest:,}.")
+    if not all(can_land(rules, score) for score in scores):
+        raise BadInput(
+            f"Under exact_finish, scores and stakes must be multiples of {point_step(rules)}, and "
+            "short of the target, or nobody could land on it."
+        )
+
+
 def _with_scores(
     rules: Rules, players: tuple[Player, ...], scores: Sequence[int]
 ) -> tuple[Player, ...]:
     if len(scores) != len(players):
         raise BadInput(f"scores needs one score for each of the {len(players)} names.")
-    lowest = rules.lowest_score
-    highest = MOST_POINTS if rules.rounds else rules.target - 1
-    if not all(score in range(lowest, highest + 1) for score in scores):
-        raise BadInput(f"Under these rules, scores run from {lowest:,} to {highest:,}.")
-    if rules.exact_finish and any((rules.target - score) % point_step(rules) for score in scores):
-        raise BadInput(f"Under exact_finish, scores must be multiples of {point_step(rules)}.")
+    check_scores(rules, scores, HIGHEST_SCORE if rules.rounds else rules.target - 1)
     return tuple(
         changed(player, score=int(score), opened=bool(score))
         for player, score in zip(players, scores, strict=True)

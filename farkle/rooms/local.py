@@ -34,7 +34,7 @@ from farkle.rooms.room import (
 from farkle.rooms.status import RoomStatus
 from farkle.rooms.tally import Tally
 from farkle.rooms.ticker import Ticker
-from farkle.rulebook.badges import with_badges
+from farkle.rulebook.badges import check_one_each, with_badges
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import record, store
@@ -366,9 +366,7 @@ def with_loadouts(
     seats: Sequence[Seat], loadouts: Sequence[Loadout], badges: Sequence[Badge | None] = ()
 ) -> list[Seat]:
     """The first seats get these dice, in order."""
-    if len(loadouts) > len(seats):
-        raise BadInput(f"That is {len(loadouts)} loadouts, for {len(seats)} at the table.")
-    if len(badges) > len(seats):
-        raise BadInput(f"That is {len(badges)} badges, for {len(seats)} at the table.")
+    check_one_each(loadouts, len(seats))
+    check_one_each(badges, len(seats), "badges")
     worn = with_badges([*loadouts, *(seat.loadout for seat in seats[len(loadouts) :])], badges)
     return [replace(seat, loadout=dice) for seat, dice in zip(seats, worn, strict=True)]

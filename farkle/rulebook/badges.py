@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Badge, Loadout, badge_of, wearing
@@ -70,9 +71,12 @@ def with_badges(loadouts: Sequence[Loadout], badges: Sequence[Badge | None]) -> 
     return every
 
 
-def counted(loadouts: Sequence[Loadout]) -> str:
-    """`3 loadouts`, or `3 badges` if it is a badge that makes them so many."""
-    return f"{len(loadouts)} {'badges' if badge_of(loadouts[-1]) else 'loadouts'}"
+def check_one_each(brought: Sequence[Any], seats: int, what: str = "", *, advice: str = "") -> None:
+    """Raises BadInput if there are more loadouts or badges than seats. Unless `what` says which
+    they are, they are loadouts, of which the last may be there only for its badge."""
+    if len(brought) > seats:
+        what = what or ("badges" if badge_of(brought[-1]) else "loadouts")
+        raise BadInput(f"There are {len(brought)} {what}, and only {seats} to play them.{advice}")
 
 
 def at_one_table(loadouts: Sequence[Loadout]) -> list[Loadout]:

@@ -5,9 +5,16 @@ from collections.abc import Mapping
 from farkle.rulebook.arithmetic import minimum_bank, way_out
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER
-from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.rules import FIELDS, Dice, Rules
 from farkle.rulebook.scoring import Score, faces_of, worth
 from farkle.rulebook.values import Pits
+
+# Each key that is a condition on banking, and what a last throw that it leaves with no bank has.
+BANK_CONDITIONS = {
+    "confirm": "only dice that need another throw",
+    "bank_dice": "too many dice left",
+    "throws": "",
+}
 
 
 def least_bank(rules: Rules, score: int | None = None, *, opened: bool) -> int:
@@ -72,7 +79,11 @@ def _as_played(rules: Rules, kept: Dice) -> Dice:
 
 def limits_banks(rules: Rules) -> bool:
     """Is there a condition on banking, besides a least bank and hot dice?"""
-    return bool(rules.confirm or rules.throws) or rules.bank_dice != "any"
+    return bool(conditions_on_banks(rules))
+
+
+def conditions_on_banks(rules: Rules) -> list[str]:
+    return [key for key in BANK_CONDITIONS if getattr(rules, key) != FIELDS[key].default]
 
 
 def may_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> bool:

@@ -32,6 +32,7 @@ from farkle.rulebook.values import MOST_POINTS as MOST_POINTS
 from farkle.rulebook.values import Dice as Dice
 from farkle.text import plural
 
+MOST_ROUNDS = 1000
 MOST_THROWS = 10  # that `throws` can allow
 
 T = TypeVar("T")
@@ -142,7 +143,7 @@ class Rules(_Keys):
 
     dice: int = _rule(6, "How many dice are thrown.", (1, 6), in_turn=True)
     target: int = _rule(1000, "The score to reach.", (0, MOST_POINTS))
-    rounds: int = _rule(0, "Play this many turns each, instead of to the target.", (0, 1000))
+    rounds: int = _rule(0, "Play this many turns each, instead of to the target.", (0, MOST_ROUNDS))
     ending: Ending = _rule(
         "instant",
         "What reaching the target does: it wins (instant), gives everyone else one more turn "

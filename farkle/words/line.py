@@ -36,4 +36,4 @@ class Line(Struct, frozen=True, gc=False):
 def line(text: str, role: Role = "", *more: tuple[str, Role]) -> Line:
     if text and not more:
         return Line((Span(text, role),))
-    return Line(tuple([Span(*part) for part in ((text, role), *more) if part[0]]))
+    return Line(tuple([Span(words, kind) for words, kind in ((text, role), *more) if words]))

@@ -55,7 +55,7 @@ def preview(state: State, action: Action) -> Preview:
     if isinstance(kept := step.events[0], Kept):
         return _set_aside(step, kept)
     after = step.after
-    if isinstance(action, Fresh) or (after.taken and after.taken.dice_left):
+    if isinstance(action, Fresh) or (after.taken and not after.uncounted):
         start = f"{'Take' if after.stake else 'Start from'} {after.stake:,}"
         throw = f"throw {dice_count(after.dice_left)}"
         words = line(f"{start} and {throw}: {percent(throw_risk(after))} farkle risk", "good")

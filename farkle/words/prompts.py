@@ -54,27 +54,13 @@ def phase_of(table: Table | None, viewer: Viewer) -> Phase:
 def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, ...]:
     """Only those that can be used now. The first is what a player most likely wants."""
     lobby = viewer.lobby
-    first = {
-        "lobby": ["start"] if viewer.runs_table else [],
-        "pick": ["bank"] if table and table.state.must_bank else ["keep", "bank"],
-        "offer": ["take", "fresh"],
-        "throw": ["throw"],
-        "enter": ["farkle"],
-        "over": ["again"] if viewer.status.mine or viewer.network else [],
-    }.get(phase, [])
+    first, others = _for_the_phase(table, viewer, phase)
     if viewer.status.can_take_over:
         first = ["host"]
     elif viewer.status.paused and (viewer.runs_table or not viewer.network):
         first = ["pause"]
     elif lobby and _only_watching(viewer.status):
         first.append("sit")
-    others = {
-        "lobby": ["bot"] if viewer.runs_table else [],
-        "pick": ["?", "hint"] if viewer.status.hints else ["?"],
-        "offer": ["hint"] if viewer.status.hints else [],
-        "enter": ["roll"],
-        "over": ["review"],
-    }.get(phase, [])
     if table and phase == "over" and offers_full_game(table, viewer):
         first = [FULL_GAME, *first]
     if viewer.status.mode and phase == "over":
@@ -83,10 +69,31 @@ def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, 
     # Undo also takes a rematch back, while it is empty.
     if table and scoring and (table.entries or any(viewer.tally.values())):
         others.append("undo")
-    if viewer.runs_table and viewer.controls != "touch" and len(viewer.status.lobby.asking) == 1:
+    if viewer.controls != "touch" and viewer.runs_table and len(viewer.status.lobby.asking) == 1:
         others = ["yes", "no", *others]
     others += ["rules", "say"] if viewer.network else ["rules"]
     return _labelled(tuple(first), tuple(others))
+
+
+def _for_the_phase(
+    table: Table | None, viewer: Viewer, phase: Phase
+) -> tuple[list[str], list[str]]:
+    """The main buttons, and the others."""
+    hint = ["hint"] if viewer.status.hints else []
+    match phase:
+        case "pick":
+            return ["bank"] if table and table.state.must_bank else ["keep", "bank"], ["?", *hint]
+        case "offer":
+            return ["take", "fresh"], hint
+        case "throw":
+            return ["throw"], []
+        case "enter":
+            return ["farkle"], ["roll"]
+        case "over":
+            return ["again"] if viewer.status.mine or viewer.network else [], ["review"]
+        case "lobby" if viewer.runs_table:
+            return ["start"], ["bot"]
+    return [], []
 
 
 @cache
@@ -128,7 +135,7 @@ def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
             'The host is gone. Wait for them, or type "host" to take over the table.', "warning"
         )
     lobby, typing = viewer.status.lobby, viewer.controls != "touch"
-    if viewer.runs_table and typing and lobby.asking and phase in ("lobby", "wait", "over"):
+    if typing and viewer.runs_table and lobby.asking and phase in ("lobby", "wait", "over"):
         name = lobby.asking[0]
         how = (
             f'To agree, type "let {name} in".'
@@ -211,7 +218,7 @@ def _how_to_enter(state: State, viewer: Viewer) -> str:
         so_far = f", including the {state.stake:,} at stake" if state.stake else ""
         return f"Enter {state.player.name}'s total for this turn{so_far}."
     dice = f"the {dice_count(state.dice_left)}"
-    if state.taken and not state.taken.dice_left:
+    if state.uncounted:
         dice = "the dice"
     elif state.player.loadout:
         dice = f"the faces of {' '.join(LETTERS[die] for die in state.in_play)}"
@@ -223,7 +230,7 @@ def _how_to_enter(state: State, viewer: Viewer) -> str:
 def _how_to_answer(state: State, controls: Controls) -> str:
     taken, _ = apply(state, Take())
     offer = f"{state.player.name}: take the {taken.stake:,}"
-    if taken.taken and taken.taken.dice_left:
+    if not taken.uncounted:
         offer += f" and {dice_count(taken.dice_left)} ({percent(throw_risk(taken))} risk)"
     how = "" if controls == "touch" else ' Type "take" or "fresh".'
     return f"{offer}, or fresh?{how}"

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from farkle.game.table import Table
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.badges import BADGES, at_one_table, with_badges
-from farkle.rulebook.banking import highest_minimum, opening_matters, with_dice_left
+from farkle.rulebook.banking import (
+    BANK_CONDITIONS,
+    conditions_on_banks,
+    highest_minimum,
+    opening_matters,
+    with_dice_left,
+)
 from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import badge_of, spell_dice
 from farkle.rulebook.odds import throws
@@ -205,12 +211,10 @@ def _throws(rules: Rules) -> str:
         if rules.throws > 1
         else "A turn is just one throw, even with hot dice, and then you must bank."
     ]
-    barred = {
-        "too few points": highest_minimum(rules),
-        "too many dice left": rules.bank_dice != "any",
-        "only dice that need another throw": rules.confirm or rules.hot_dice == "must",
-    }
-    if causes := [cause for cause, applies in barred.items() if applies]:
+    keys = {*conditions_on_banks(rules), "confirm" if rules.hot_dice == "must" else ""}
+    causes = ["too few points"] if highest_minimum(rules) else []
+    causes += [cause for key, cause in reversed(BANK_CONDITIONS.items()) if cause and key in keys]
+    if causes:
         said.append(f"If you then have {listed(causes, 'or')}, the turn is a farkle.")
     return " ".join(said)
 

@@ -41,7 +41,7 @@ class Requests:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(request.name for request in self._waiting)
+        return tuple([request.name for request in self._waiting]) if self._waiting else ()
 
     @property
     def with_code(self) -> tuple[str, ...]:

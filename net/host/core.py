@@ -108,7 +108,7 @@ class HostCore(ABC):
     @property
     def job(self) -> Job | None:
         referee = self.games.referee
-        return referee.job if referee and not self.stopped else None
+        return referee.job if referee and referee.job and not self.stopped else None
 
     @property
     def backup(self) -> Backup:
@@ -148,7 +148,7 @@ class HostCore(ABC):
             if self._shared_on_disk != self.games.shared and not self.on_a_server:
                 self._shared_on_disk = self.games.shared
                 self._store.remember()
-        for peer in self.succession.overdue():
+        for peer in self.succession.overdue() if self.succession.asked else ():
             del self.succession.asked[peer]
             connections.drop(peer)
         at_the_door = self.door.tick()
@@ -157,21 +157,20 @@ class HostCore(ABC):
             self._store.remember()
         self.games.now.run(not self.stopped)
         waits = [self._sweep_at - now, *self.seating.count_heads(), *self._play_on()]
-        self._keep_a_cohost()
+        self._keep_a_cohost(now)
         behind = self._feed.behind and self._feed.flow(self.games.clock)
-        if self.games.count_result():
+        if ended := self.games.count_result():
             self.seating.reseat()
             self._store.remember()
+        if (roll_due := 0 if ended else self.briefing.due_in(now)) == 0:
             self._call_roll()
-        elif self.briefing.due_in(now) == 0:
-            self._call_roll()
+            roll_due = self.briefing.due_in(now)
         if self.chat.flow() or behind or connections.departed:
             waits.append(_SOON)
-        others = at_the_door, self.briefing.due_in(now)
-        return min(waits + [wait for wait in others if wait is not None])
+        return min(waits + [wait for wait in (at_the_door, roll_due) if wait is not None])
 
-    def _keep_a_cohost(self) -> None:
-        if person := self._appointments.due(self._now(), self.door, anyone=self.on_a_server):
+    def _keep_a_cohost(self, now: float) -> None:
+        if person := self._appointments.due(now, self.door, anyone=self.on_a_server):
             person.in_charge = True
             self.changed(f"{person.name} is a co-host, and can run the table.")
 

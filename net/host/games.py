@@ -43,8 +43,11 @@ def rules_from(plain: PlainRules, catalogue: str | None) -> Rules:
     return rules
 
 
-def at_its_limit(moves: int) -> str:
-    return f"This game can't go on: it has had {moves:,} moves, the most that one may have here."
+def at_its_limit(table: Table | None, most: int) -> str:
+    """Why a game can't go on, if it has had all the moves that it may."""
+    if not table or table.number < most:
+        return ""
+    return f"This game can't go on: it has had {most:,} moves, the most that one may have here."
 
 
 class Games:
@@ -97,9 +100,8 @@ class Games:
 
     @property
     def too_long(self) -> str:
-        """Why the game can't go on, if it has had all the moves that it may."""
-        stuck = self.referee and self.referee.table.number >= self.longest and self.playing
-        return at_its_limit(self.longest) if stuck else ""
+        why = at_its_limit(self.table, self.longest)
+        return why if why and self.playing else ""
 
     @property
     def seated(self) -> list[Person]:

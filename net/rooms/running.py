@@ -13,6 +13,7 @@ from farkle.rooms.bot_runner import Bots
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, News, any_game
 from farkle.rooms.ticker import Ticker
+from farkle.rulebook.badges import check_one_each
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.text import player_name
@@ -37,11 +38,10 @@ def seat_first_players(
     could be played once the guests have come."""
     roster = Roster(private.holders)
     taken = len(roster.players) + len(bots)
-    if max(taken, len(loadouts)) > (seats := private.options.seats or MOST_SEATS):
-        who = "The loadouts" if len(loadouts) > taken else "You and the bots"
-        raise BadInput(f"{who} need {max(taken, len(loadouts))} seats, and there are {seats}.")
-    if len(badges) > seats:
-        raise BadInput(f"The badges need {len(badges)} seats, and there are {seats}.")
+    if taken > (seats := private.options.seats or MOST_SEATS):
+        raise BadInput(f"You and the bots need {taken} seats, and there are {seats}.")
+    check_one_each(loadouts, seats)
+    check_one_each(badges, seats, "badges")
     for bot in bots:
         roster.add_bot(bot, rules)
     expected = max(private.options.seats or 2, len(loadouts), len(badges))

@@ -146,8 +146,8 @@ class ServedSheet(BlankSheet):
         return replace(super().status, lobby=self._ways_in)
 
     async def submit(self, entry: Entry, number: int) -> None:
-        if self._table.number >= limits.LONGEST_GAME:
-            raise IllegalAction(at_its_limit(limits.LONGEST_GAME))
+        if why := at_its_limit(self._table, limits.LONGEST_GAME):
+            raise IllegalAction(why)
         began = time.thread_time()
         try:
             await super().submit(entry, number)

@@ -5,6 +5,7 @@ from farkle.game.table import Table
 from farkle.rooms.room import NewGame, News, Room
 from farkle.storage import record
 from farkle.storage.saver import file_name
+from net.host.games import at_its_limit
 from net.web.messages import Save
 from net.wire import limits
 
@@ -25,7 +26,7 @@ class Downloads:
     @property
     def _ended(self) -> Table | None:
         table = self._room.table
-        return table if table and (table.state.over or table.number >= self.longest) else None
+        return table if table and (table.state.over or at_its_limit(table, self.longest)) else None
 
     def latest(self) -> Save:
         save = record.encode(table) if (table := self._ended) else self.earlier

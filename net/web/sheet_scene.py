@@ -81,11 +81,10 @@ def _next_throw(state: State) -> NextThrow | None:
     if state.phase != "chance":
         return None
     count, lettered = state.dice_left, bool(state.player.loadout)
-    uncounted = state.taken is not None and not state.taken.dice_left  # a total was taken
-    prompt = f"Tap the {'dice' if uncounted else dice_count(count)} thrown"
+    prompt = f"Tap the {'dice' if state.uncounted else dice_count(count)} thrown"
     return NextThrow(
         prompt + (", in the order of their letters." if lettered else "."),
         [LETTERS[die] if lettered else "" for die in state.in_play],
-        1 if uncounted else count,
+        state.fewest_dice,
         [face for face in SIDES if any(die.weights[face - 1] for die in state.dice_in_play)],
     )

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from ai.length import game_length
 from ai.length.forecast import Forecast
-from ai.length.game_length import LONGEST_TURN, mean_rounds
+from ai.length.game_length import mean_rounds
 from ai.length.markov import Lengths
 from ai.selfplay.match import Match, seed_or_any
 from farkle.errors import BadInput
@@ -39,8 +39,8 @@ def report(
     loadouts: Sequence[Loadout] = (),
     badges: tuple[Badge | None, ...] = (),
 ) -> None:
-    if turn_seconds is not None and not 0 < turn_seconds <= LONGEST_TURN:
-        raise BadInput("--turn-seconds must be more than 0, and no more than a day.")
+    if turn_seconds is not None:
+        game_length.as_turn_seconds("--turn-seconds", turn_seconds)
     seeded, seed = seed is not None, seed_or_any(seed)
     who, notes = plural(players, "player"), list[Text]()
     if board is not None:

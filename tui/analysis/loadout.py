@@ -12,7 +12,7 @@ from farkle.rulebook.dice import Badge, dice_names
 from farkle.rulebook.in_force import keys_in_force
 from farkle.rulebook.rules import Rules, title
 from farkle.storage.catalogue import catalogue
-from farkle.text import listed, shell_words
+from farkle.text import listed, percent, shell_words
 from tui.analysis.shared import badge_lines, ranking
 from tui.brought import is_kingdom_come, usual_bag
 from tui.console.output import Output, heading
@@ -44,8 +44,8 @@ def report(
 
 def _figures(row: RankedLoadout) -> dict[str, str]:
     """A loadout's figures, by column heading."""
-    figures = {"Points": f"{row.expected:,.1f}", "Farkles": f"{row.farkle_rate:.1%}"}
-    return figures if row.win is None else {"Wins": f"{row.win:.2%}", **figures}
+    figures = {"Points": f"{row.expected:,.1f}", "Farkles": percent(row.farkle_rate, 1)}
+    return figures if row.win is None else {"Wins": percent(row.win, 2), **figures}
 
 
 def _notes(rules: Rules, found: Ranking) -> Iterator[Text]:

@@ -102,7 +102,7 @@ def _wins(match: Match, tally: MatchCounts, look: Look, width: int) -> Table:
     for bot in sorted(range(len(labels)), key=lambda bot: -rates[bot].value):
         rate = rates[bot]
         drawn = bar(look, rate.value / max(each.value for each in rates), cells, STYLES[bot])
-        table.add_row(labels[bot], f"{rate.value:.2%}", _between(rate), drawn)
+        table.add_row(labels[bot], percent(rate.value, 2), _between(rate), drawn)
     return table
 
 

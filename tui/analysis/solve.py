@@ -106,13 +106,12 @@ def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableTy
 
 
 def _sentence(before: str, chance: float, after: str, *, exact: bool) -> Text:
-    figure = f"{chance:.3%}" if exact else f"about {chance:.1%}"
+    figure = percent(chance, 3) if exact else f"about {percent(chance, 1)}"
     return Text.assemble(before, (figure, "points"), after)
 
 
 def _cell(chance: float, width: int) -> Text:
-    percent = round(100 * chance)
-    figure = "<1" if percent < 1 else ">99" if percent > 99 else str(percent)
+    figure = percent(chance, 0).removesuffix("%")
     shade = _SHADES[min(int(chance * len(_SHADES)), len(_SHADES) - 1)]
     return Text(f"{figure:>{width - 1}} ", f"color(16) on color({shade})")
 

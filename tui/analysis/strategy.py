@@ -10,7 +10,7 @@ from ai.coaching.cheat_sheet import ByCount, Closing, DiceLeft, Piggyback, Strat
 from ai.coaching.dilemmas import Dilemma
 from farkle.rulebook.dice import Loadout, dice_names, spell_dice
 from farkle.rulebook.rules import Rules, preset_name
-from farkle.text import dice_count, listed
+from farkle.text import dice_count, listed, percent
 from tui.analysis.shared import badge_lines
 from tui.console.charts import bar, room
 from tui.console.output import Output, grid, heading
@@ -43,7 +43,7 @@ def _banking(sheet: Strategy, look: Look, width: int) -> Table:
             _left(count, sheet.rules.dice),
             _stake(least, sheet.cap),
             "never" if even is None else f"{even:,.1f}",
-            f"{risk:.1%}",
+            percent(risk, 1),
             bar(look, risk, room(width, 54), "bad"),
         )
     return table
@@ -63,7 +63,7 @@ def _which_dice(rows: list[DiceLeft], cap: int | None, look: Look) -> Table:
     for row in sorted(rows[:_MOST_ROWS], key=lambda row: (row.dice, row.sets)):
         dice = look.spelt(dice_names(row.names)) or dice_count(row.dice)
         beside = f", adding to {spell_dice(row.sets)}" if row.sets else ""
-        table.add_row(dice + beside, _stake(row.bank_at, cap), f"{row.farkle:.1%}")
+        table.add_row(dice + beside, _stake(row.bank_at, cap), percent(row.farkle, 1))
     return table
 
 
@@ -87,7 +87,7 @@ def _keeping(dilemmas: list[Dilemma], look: Look) -> Table:
             Text(spell_dice(dilemma.keep), "prompt"),
             f"{low:,}" if low == high else f"{low:,} to {high:,}",
             Text(f"{dilemma.gain:,.0f}", "points"),
-            f"{dilemma.share:.1%}",
+            percent(dilemma.share, 1),
         )
     return table
 
@@ -126,7 +126,7 @@ def _closing(rows: list[Closing], look: Look) -> Iterator[RenderableType]:
     table = grid(look, ">You need", ">Turns", ">In one turn", *columns)
     for row in rows:
         banks = map(_stake, row.bank_at[:_CLOSING_DICE])
-        table.add_row(f"{row.needed:,}", f"{row.turns:.2f}", f"{row.this_turn:.0%}", *banks)
+        table.add_row(f"{row.needed:,}", f"{row.turns:.2f}", percent(row.this_turn, 0), *banks)
     yield table
     easiest = sorted(row.needed for row in sorted(rows, key=lambda row: row.turns)[:3])
     yield Text(
@@ -145,7 +145,7 @@ def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
         if sheet.cap
         else "Best play averages ",
         (f"{expected:,.1f} points", "points"),
-        f" a turn, and {sheet.farkle_rate:.1%} of turns end in a farkle.",
+        f" a turn, and {percent(sheet.farkle_rate, 1)} of turns end in a farkle.",
     )
     if rules.farkle_penalty and sheet.long_run is not None:
         summary.append(f" With the farkle penalty taken off, that is {sheet.long_run:,.1f} a turn.")

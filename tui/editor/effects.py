@@ -7,18 +7,19 @@ from farkle.errors import FarkleError
 from farkle.rulebook.in_force import turns_stand_alone
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules
+from farkle.text import percent
 
 Figure = Callable[[Rules], str]
 
 
 def _first_throw(rules: Rules) -> str:
-    return f"{farkle_chance(rules, rules.dice):.1%}"
+    return percent(farkle_chance(rules, rules.dice), 1)
 
 
 def _farkle_rate(rules: Rules) -> str:
     from ai.length.by_totals import turn_for_points
 
-    return f"{turn_for_points(rules, rules.bank_minimum).farkle_rate:.1%}"
+    return percent(turn_for_points(rules, rules.bank_minimum).farkle_rate, 1)
 
 
 def _points(rules: Rules) -> str:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from rich.console import Group
 from rich.text import Text
 
-from farkle.errors import IllegalAction
+from farkle.game import refusals
 from farkle.game.actions import Bank, Keep
 from farkle.game.engine import legal_actions
 from farkle.game.notation import spell
 from farkle.game.state import State, options
 from farkle.rulebook.odds import farkle_chance
-from farkle.text import dice_count
+from farkle.text import dice_count, percent
 from farkle.words import narration
 from farkle.words.badges import tell_badges
 from farkle.words.preview import answers, leads_to
@@ -31,10 +31,7 @@ HINTED_MOVES = 3
 
 
 def deciding(session: Session) -> State:
-    state = session.table.state
-    if state.phase != "choice":
-        raise IllegalAction("The game is over." if state.over else "No dice are showing yet.")
-    return state
+    return refusals.deciding(session.table.state)
 
 
 def choices(session: Session) -> Page:
@@ -60,7 +57,7 @@ def choices(session: Session) -> Page:
 def hint(session: Session, advice: "Advice") -> Page:
     lines = []
     for rank, move in enumerate(advice.moves[:HINTED_MOVES], 1):
-        win = "" if move.win is None else f"wins {move.win:.1%} of games, "
+        win = "" if move.win is None else f"wins {percent(move.win, 1)} of games, "
         about = f" {win}averages {move.expected:,.0f} points this turn"
         lines.append(
             Text.assemble(f"{rank}. ", (f"{spell(move.action) + ':':<17}", "prompt"), about)

@@ -17,7 +17,7 @@ from farkle.statistics.fair_dice import Audit
 from farkle.statistics.selection import Filter
 from farkle.statistics.summaries import saved_digests, started
 from farkle.storage import store
-from farkle.text import plural, same_name, shell_words
+from farkle.text import percent, plural, same_name, shell_words
 from farkle.words.narration import standings
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -134,7 +134,7 @@ def _careers(
             f"{career.games:,}",
             f"{career.wins:,}",
             "-" if career.average_turn is None else f"{career.average_turn:,.0f}",
-            "-" if career.farkle_rate is None else f"{career.farkle_rate:.0%}",
+            "-" if career.farkle_rate is None else percent(career.farkle_rate, 0),
             f"{career.best_turn:,}",
             "-" if rate is None else f"{rate * 100:.2f}",
         )

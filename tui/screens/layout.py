@@ -7,7 +7,7 @@ from rich.text import Text
 
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import NetworkRoom
-from farkle.text import plural
+from farkle.text import percent, plural
 from farkle.words.standings import ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
@@ -174,7 +174,7 @@ class GameLayout:
             words.append(ordinal(player.place) if player.place else "")
         if player.chance is not None:
             about = "" if self._session.coach.exact else "~"
-            words.append(f"{about}{player.chance:.0%}".rjust(4))
+            words.append(f"{about}{percent(player.chance, 0)}".rjust(4))
         if player.farkles:
             words.append(self._look.glyph("✗", "x") * player.farkles)
         if player.note in ("away", "asleep", "bot plays", "left"):
@@ -221,7 +221,7 @@ class GameLayout:
         if (chance := player.chance) is None:
             return []
         about = "" if self._session.coach.exact else "about "
-        words = f" {player.name} wins {about}{chance:5.1%} "
+        words = f" {player.name} wins {about}{percent(chance, 1):>5} "
         span = max(1, width - Text(words).cell_len - 3)
         bar = self._look.bar(chance, span).ljust(span)
         return [Text.assemble(words, "[", (bar, "prompt"), "]")]

@@ -11,6 +11,7 @@ from rich.text import Text
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.rules import title
+from farkle.text import percent
 from farkle.words import narration
 from tui.console.lines import read_line
 from tui.console.output import console_for
@@ -82,7 +83,7 @@ class PlainScreen:
         state, coach = table.state, session.coach
         if coach.live and coach.charted is state and (session.my_move or not state.stake):
             chances = zip(state.players, coach.chances, strict=True)
-            told = ", ".join(f"{player.name} {chance:.0%}" for player, chance in chances)
+            told = ", ".join(f"{player.name} {percent(chance, 0)}" for player, chance in chances)
             self._once(
                 "chances", f"Win chances{'' if coach.exact else ', roughly'}: {told}.", state
             )

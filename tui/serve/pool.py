@@ -9,7 +9,7 @@ from functools import partial
 from typing import TypeVar
 
 from ai.players import registry
-from ai.players.checks import check_game
+from ai.players.checks import check_game, needs_checking
 from ai.solver.grid import hold_to
 from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision
@@ -131,6 +131,5 @@ def _is_ordinary(state: State) -> bool:
 
 
 def _check_game(rules: Rules, seats: Sequence[Seat]) -> None:
-    solves = any(seat.bot and registry.needs_solution(seat.bot) for seat in seats)
-    if solves or rules.farkle_penalty:  # otherwise there is nothing to check
+    if needs_checking(rules, seats):
         check_once(check_game, rules, tuple(seats))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ai.players.perfect import is_exact, waits_for_a_solve
+from ai.players.perfect import waits_for_a_solve, why_estimated
 from ai.players.registry import needs_solution
 from farkle.game.state import State
 from farkle.game.table import Seat, Table
@@ -39,8 +39,10 @@ def approximation(seat: Seat, state: State) -> str | None:
     """What to say of the `perfect` bot, if it does not play this game exactly from the start."""
     if not needs_solution(seat.bot or ""):
         return None
-    if not is_exact(state.rules, len(state.players), [each.loadout for each in state.players]):
-        return f"This game is too big to work out exactly, so {seat.name} plays by an estimate."
+    if state.alone:
+        return None
+    if why := why_estimated(state.rules, len(state.players), [p.loadout for p in state.players]):
+        return f"{seat.name} plays by an estimate: {why}."
     if waits_for_a_solve(state):
         return f"{seat.name} plays by an estimate until the best moves are worked out."
     return None
