@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 Clock = Callable[[], float]  # seconds, from any start
 
@@ -88,12 +87,14 @@ class Allowances:
         return self._kept[address]
 
 
-# It counts the time for which the computer sleeps, as `monotonic` does on Windows alone.
-if sys.platform == "win32":
-    since_boot: Clock = time.monotonic
-else:
-    _BOOT = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
-    since_boot: Clock = partial(time.clock_gettime, _BOOT)
+_SINCE_BOOT = getattr(time, "CLOCK_BOOTTIME", getattr(time, "CLOCK_MONOTONIC", 0))
+
+
+def since_boot() -> float:
+    """Counts the time for which the computer sleeps, as `monotonic` does on Windows alone."""
+    if sys.platform == "win32":
+        return time.monotonic()
+    return time.clock_gettime(_SINCE_BOOT)
 
 
 class Awake:
