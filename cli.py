@@ -341,7 +341,7 @@ def review(out: Output, file: Path | None, practice: bool, player: str | None) -
 
         options.refuse(["json"], "does not go with --practice.")
         if file:
-            practise(out, options.game_in(file, out), player)
+            practise(out, options.game_in(file, out), player, file)
         else:
             drill(out, player, named_or_me(None), date.today())
     else:

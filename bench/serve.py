@@ -146,6 +146,11 @@ class Crowd:
         stuck = sum(table.last_move < time.perf_counter() - 5 * GAP for table in self.tables)
         if (dropped := self._welcomes() - welcomes) or stuck:
             p99, note = inf, f"{dropped} phones were dropped, and {stuck} tables stuck; {note}"
+        if len(times) < 0.98 * len(self.tables) * seconds / GAP:  # throws came too late to keep up
+            p99, note = (
+                inf,
+                f"the tables fell behind, at {p99:.0f} ms; {note}",
+            )
         return Watched(p99, theirs / len(times) * 1000, note)
 
     async def restart(self):

@@ -1,5 +1,6 @@
-"""Work on a thread that can be left behind."""
+"""Work on a thread that can be left behind, and how many can run at once."""
 
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -21,3 +22,9 @@ def on_a_thread(work: Callable[[], T]) -> Future[T]:
 
     threading.Thread(target=run, daemon=True).start()
     return outcome
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

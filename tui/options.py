@@ -21,7 +21,14 @@ from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, MOST_ROUNDS, PRESETS, Rules
 from farkle.storage import config, store
-from farkle.storage.config import LONGEST_PACE, PORT, WEB_PORT, load_config, usual_game
+from farkle.storage.config import (
+    LONGEST_PACE,
+    LONGEST_WAIT,
+    PORT,
+    WEB_PORT,
+    load_config,
+    usual_game,
+)
 from farkle.storage.rules_file import KEYS, rules_name, saved_rules, typed_rules
 from farkle.text import LIKE_A_NUMBER, number, quoted
 from tui.console.output import Output
@@ -51,7 +58,7 @@ class Number(click.ParamType[int]):
 class Seconds(click.ParamType[float]):
     name = "seconds"
 
-    def __init__(self, most: float = 86_400) -> None:
+    def __init__(self, most: float = LONGEST_WAIT) -> None:
         self.most = most
 
     def convert(self, value: Any, param: Any, ctx: Any) -> float:

@@ -31,13 +31,13 @@ _LOOK_EVERY = 0.2  # seconds
 class Child:
     """`niceness` lets this process come first, where the system has such a thing."""
 
-    def __init__(self, niceness: int = 0) -> None:
-        """Raises OSError."""
+    def __init__(self, niceness: int = 0, *, quiet: bool = True) -> None:
+        """Raises OSError. Unless it is `quiet`, its errors go where this process's do."""
         command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])]
-        pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
-        # Its own group keeps Ctrl-C from it. In a session of its own, Linux would ignore niceness.
+        pipe, errors = subprocess.PIPE, subprocess.DEVNULL if quiet else None
+        # On POSIX, its own group keeps Ctrl-C from it. A session would make Linux ignore niceness.
         self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=quiet, process_group=0
+            command, stdin=pipe, stdout=pipe, stderr=errors, process_group=0
         )
         if sys.platform != "win32":
             with suppress(OSError):

@@ -1,10 +1,11 @@
 """What this process may use for heavy work: how many cores, and whether it may do it itself."""
 
-import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
+
+from farkle.threads import usable_cores
 
 T = TypeVar("T")
 
@@ -20,11 +21,7 @@ def use_one_core() -> None:
 
 
 def cores() -> int:
-    if _one_core.is_set():
-        return 1
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return 1 if _one_core.is_set() else usable_cores()
 
 
 def share_out(tasks: Sequence[T], work: Callable[[int, T], None], workers: int) -> None:

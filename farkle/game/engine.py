@@ -40,7 +40,7 @@ from farkle.game.refusals import (
 )
 from farkle.game.state import Bot, Offer, State, changed, options
 from farkle.game.turn_order import Outcome, end_turn, win_at_once
-from farkle.rulebook.banking import may_bank
+from farkle.rulebook.banking import bankable
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Sets, keeps, left_after, sets_after
 
@@ -96,11 +96,7 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
         if (short := state.minimum - state.stake) <= 0:
             return moves
         paid = options(state)
-        banks = moves[len(paid) :]
-        allowed = [
-            bank for bank in banks if paid[bank.dice].points >= short or paid[bank.dice].wins
-        ]
-        return (*moves[: len(paid)], *allowed)
+        return (*moves[: len(paid)], *map(Bank, bankable(rules, state.showing, paid, short)))
     paid = options(state)
     ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
     allowed = [Bank(dice, which) for dice, which in ways if not bad_bank(state, dice, paid[dice])]
@@ -113,8 +109,7 @@ def _keeps_and_banks(
     rules: Rules, throw: Dice, sets: Sets, points_to_go: int | None
 ) -> tuple[Keep | Bank, ...]:
     paid = keeps(rules, throw, sets, points_to_go)
-    banks = (dice for dice in paid if may_bank(rules, throw, dice, paid[dice]))
-    return (*map(Keep, paid), *map(Bank, banks))
+    return (*map(Keep, paid), *map(Bank, bankable(rules, throw, paid, 0)))
 
 
 def choose(bot: Bot, state: State) -> Decision:

@@ -135,7 +135,7 @@ class Room(ABC):
 
     @property
     def seconds_left(self) -> float | None:
-        """All of the status that a throw, a keep or a bank can change, short of ending the game."""
+        """Until a bot makes the move that is due. Of the status, only this changes at each move."""
         return self.status.seconds_left
 
     @property

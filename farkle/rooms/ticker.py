@@ -16,6 +16,7 @@ class Ticker:
 
     def __init__(self, tick: Callable[[], float]) -> None:
         self._tick = tick
+        self.when_due: Callable[[Callable[[], None]], None] = lambda tick: tick()  # or a bit later
         self._timer: asyncio.Handle | None = None
         self._due = inf  # when the timer rings
         self._tasks: set[asyncio.Task[None]] = set()
@@ -80,7 +81,7 @@ class Ticker:
 
     def _ring(self) -> None:
         self._timer, self._due = None, inf
-        self.now()
+        self.when_due(self.now)
 
     def _reap(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)

@@ -1,6 +1,6 @@
 """What may be banked, and taken over. The engine, typed totals and the turn graph all ask here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from farkle.rulebook.arithmetic import minimum_bank, way_out
 from farkle.rulebook.confirming import to_confirm
@@ -89,6 +89,11 @@ def conditions_on_banks(rules: Rules) -> list[str]:
 def may_bank(rules: Rules, throw: Dice, kept: Dice, paid: Score) -> bool:
     """May this keep be banked, if the stake is enough?"""
     return not why_no_bank(rules, throw, kept, wins=paid.wins)
+
+
+def might_bank(rules: Rules, kept: Dice, paid: Score, others: Iterable[Dice]) -> bool:
+    """`may_bank`, where the dice that were not kept could be showing any of these."""
+    return any(may_bank(rules, tuple(sorted(kept + rest)), kept, paid) for rest in others)
 
 
 def bankable(

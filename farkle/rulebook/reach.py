@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from math import ceil
 
-from farkle.rulebook.banking import limits_banks, may_bank
+from farkle.rulebook.banking import limits_banks, may_bank, might_bank
 from farkle.rulebook.dice import Die
 from farkle.rulebook.odds import point_step, throw_chances, throw_classes, throws
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Sets, keeps, left_after, sets_after, worth
 
 LONGEST_ODDS = 1000  # a bank that fewer than 1 turn in this many can make is out of reach
@@ -71,12 +71,23 @@ def _moves(rules: Rules, pool: Pool, sets: Sets) -> frozenset[tuple[int, Pool, S
                 for kept in throw_chances(tuple(pool[n] for n in taken)):
                     if not (paid := worth(rules, kept, sets)):
                         continue
-                    possible = (tuple(sorted(kept + rest)) for rest in throw_chances(left))
-                    if throw := next((t for t in possible if kept in keeps(rules, t, sets)), None):
+                    legal = (
+                        rest for rest in throw_chances(left) if _keeps(rules, kept, rest, sets)
+                    )
+                    if (first := next(legal, None)) is not None:
                         grown = sets_after(rules, sets, paid) if left else ()
-                        yield paid.points, left, grown, may_bank(rules, throw, kept, paid)
+                        yield (
+                            paid.points,
+                            left,
+                            grown,
+                            might_bank(rules, kept, paid, chain([first], legal)),
+                        )
 
     return frozenset(found())
+
+
+def _keeps(rules: Rules, kept: Dice, rest: Dice, sets: Sets) -> bool:
+    return kept in keeps(rules, tuple(sorted(kept + rest)), sets)
 
 
 def ever_banks(rules: Rules, dice: Pool, minimum: int) -> bool:

@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from farkle.rulebook.banking import may_bank
+from farkle.rulebook.banking import might_bank
 from farkle.rulebook.odds import point_step, throws
-from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Score, Sets, left_after, may_land, sets_after, worth
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import Sets, left_after, may_land, sets_after, worth
 
 
 class _Keep(NamedTuple):
@@ -28,18 +28,12 @@ class _Gains(NamedTuple):
 @lru_cache(maxsize=512)
 def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[_Keep]:
     """Every keep that so many dice can make."""
-
-    def might_bank(kept: Dice, paid: Score) -> bool:
-        """Nobody knows what the dice that it left were showing."""
-        possible = (tuple(sorted(kept + rest)) for rest, _ in throws(count - len(kept)))
-        return any(may_bank(rules, throw, kept, paid) for throw in possible)
-
     return frozenset(
         _Keep(
             paid.points,
             size,
             sets_after(rules, sets, paid),
-            might_bank(dice, paid),
+            might_bank(rules, dice, paid, (rest for rest, _ in throws(count - size))),
             may_land(rules, paid),
         )
         for size in range(1, count + 1)

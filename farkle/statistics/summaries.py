@@ -1,7 +1,6 @@
 """Each saved game boiled down to what the statistics count. Whole tables would fill memory."""
 
 import gc
-import os
 import signal
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,6 +18,7 @@ from farkle.game.state import places
 from farkle.game.table import DAILY_ID, Setup, Table
 from farkle.statistics.fair_dice import Throw, thrown
 from farkle.storage import store
+from farkle.threads import usable_cores
 
 GAMES_A_CORE = 150  # fewer than this don't repay starting a process
 
@@ -101,7 +101,7 @@ def saved_digests(warn: store.Warn) -> Iterator[Digest]:
     paths = store.saves()
     # The first is read here, so that forked workers need not each load chardet, at 0.1 s a time.
     first, paths = [_read(path) for path in paths[:1]], paths[1:]
-    cores, results = min(os.cpu_count() or 1, len(paths) // GAMES_A_CORE, 8), None
+    cores, results = min(usable_cores(), len(paths) // GAMES_A_CORE, 8), None
     if cores > 1:
         with (
             suppress(OSError, NotImplementedError, BrokenExecutor),  # one core will do

@@ -24,6 +24,7 @@ LONGEST_PACE = 60
 # The network's defaults are here, so that the flags' help can give them without loading it.
 PORT, WEB_PORT, SERVER_PORT = 9313, 9380, 9390
 HEARTBEAT, TIMEOUT, GRACE, TURN_TIME = 10, 30, 20, 120  # seconds
+LONGEST_WAIT = 7 * 24 * 3600  # that any of those may be
 
 
 class Config(msgspec.Struct, frozen=True, kw_only=True):

@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 from itertools import combinations
-from operator import attrgetter
-from typing import Any
 
 from msgspec import Struct
 
@@ -13,16 +11,13 @@ from farkle.game.engine import apply
 from farkle.game.history import Step
 from farkle.game.notation import spell
 from farkle.game.refusals import bad_keep
-from farkle.game.state import Player, State, options, throw_risk
-from farkle.rulebook.dice import LETTERS, Loadout
+from farkle.game.state import State, options, throw_risk
+from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import Dice
 from farkle.text import dice_count, listed, percent
 from farkle.words.line import Line, line
 from farkle.words.narration import in_a_pit, named_hands, tell_move
-
-# With the mover's dice and score, these fields of a state decide all that a keep does.
-_TURN = "rules", "dice_left", "stake", "showing", "which", "aside", "sets", "throws_used"
-_turn_of = attrgetter(*_TURN)
+from farkle.words.shared_turn import Turn, state_of, turn_of
 
 
 class Preview(Struct, frozen=True, gc=False):
@@ -119,11 +114,8 @@ def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
 
 def picks(state: State) -> tuple[Pick, ...]:
     """Every pick that scores from the dice showing, best-paying first."""
-    rules, player = state.rules, state.player
-    score = player.score if rules.exact_finish or rules.pits else 0
-    keeps = _keeps(_turn_of(state), player.loadout, score, player.opened, state.alone)
     found = []
-    for move, points, risk, kept in keeps:
+    for move, points, risk, kept in _keeps(turn_of(state)):
         bank = preview(state, move)
         # After a turn's last throw, the pick is described by its bank, and has no keep to make.
         kept = kept or Preview(bank.line, move.dice, key=bank.key)
@@ -132,12 +124,9 @@ def picks(state: State) -> tuple[Pick, ...]:
 
 
 @lru_cache(maxsize=1 << 12)  # a server's tables share them, which saves a tenth of its work
-def _keeps(
-    turn: tuple[Any, ...], loadout: Loadout, score: int, opened: bool, alone: bool
-) -> list[tuple[Bank, int, float, Preview | None]]:
+def _keeps(turn: Turn) -> list[tuple[Bank, int, float, Preview | None]]:
     """For each pick: the move that banks it, its points, and the risk and preview of keeping it."""
-    players = (Player("", score, opened, loadout=loadout),) * (1 if alone else 2)
-    state, found = State(players=players, **dict(zip(_TURN, turn, strict=True))), []
+    state, found = state_of(turn), []
     for dice, paid in options(state).items():
         for which in _letterings(state, dice):
             risk, kept, keep = 0.0, None, Keep(dice, which)

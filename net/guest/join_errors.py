@@ -4,8 +4,8 @@ import sys
 
 from farkle.text import one_line, plural
 from net.wire import limits
-from net.wire.protocol import TOO_MANY_GUESSES, VERSION, WRONG_TABLE, Refused
-from net.wire.refusals import MEANINGS
+from net.wire.protocol import TOO_MANY_GUESSES, WRONG_TABLE, Refused
+from net.wire.refusals import MEANINGS, other_version
 
 # For the codes that only a terminal uses.
 _WRONG_CODES = {
@@ -65,13 +65,6 @@ def no_table(room_code: str, used_up: bool, version: int | None) -> str:
     if version is not None:
         advice += f" One table could not be asked. {other_version(version)}"
     return advice + local_network_advice()
-
-
-def other_version(theirs: int, who: str = "host") -> str:
-    versions = f"(protocol version {theirs}; yours is {VERSION})"
-    if theirs > VERSION:
-        return f"The {who} has a newer farkle {versions}. You need to upgrade."
-    return f"The {who} has an older farkle {versions}. The {who} needs to upgrade."
 
 
 def unreachable(error: OSError, ip: str, port: int, invited: bool) -> str:

@@ -6,10 +6,9 @@ from farkle.errors import IllegalAction
 from farkle.rooms.network import Link
 from farkle.rooms.room import Notice
 from farkle.text import one_line
-from net.guest import join_errors
 from net.guest.guest import Guest
 from net.wire import online, protocol
-from net.wire.refusals import MEANINGS, RETRY_AFTER
+from net.wire.refusals import MEANINGS, RETRY_AFTER, other_version
 
 _REFUSALS = {
     online.GONE: (
@@ -62,7 +61,7 @@ class ServerGuest(Guest):
 
     def _advice(self, refused: protocol.Refused) -> str:
         if refused.reason == "version" and refused.version is not None:
-            return join_errors.other_version(refused.version, "server")
+            return other_version(refused.version, "server")
         if refused.reason in (online.GONE, "secret") and (self.ever_seated or self.table):
             unfinished = self.table and not self.over
             return f"The server has removed this table. {_OWN_COPY if unfinished else ''}".strip()

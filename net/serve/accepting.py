@@ -10,18 +10,22 @@ from net.serve.front import Front
 from net.serve.tables import Tables
 
 BACKLOG = 4096  # after a restart, everyone dials at once
-AT_ONCE = 16  # connections, in one pass of the loop
 
 _LOOK_EVERY, _CROWD = 0.3, 30  # seconds, and connections in that time
 _LONGEST_CROWD = 15.0  # seconds
-_CROWD_AT_ONCE = 256
+
+
+def at_once(files: int) -> tuple[int, int]:
+    """How many connections are taken in one pass of the loop: always, and more for a crowd.
+    Each of those needs two of the open files."""
+    return min(16, files // 200 + 1), min(256, files // 44)
 
 
 @asynccontextmanager
-async def accepting(listener: socket.socket, front: Front, at_once: int) -> AsyncIterator[None]:
+async def accepting(listener: socket.socket, front: Front, most: int) -> AsyncIterator[None]:
     """uvloop takes one connection from a socket in each pass, so it is given copies of it."""
     loop = asyncio.get_running_loop()
-    copies = range(1 if isinstance(loop, asyncio.BaseEventLoop) else at_once)
+    copies = range(1 if isinstance(loop, asyncio.BaseEventLoop) else most)
     servers = [
         await loop.create_server(front, sock=listener.dup(), backlog=BACKLOG) for _ in copies
     ]
@@ -32,13 +36,14 @@ async def accepting(listener: socket.socket, front: Front, at_once: int) -> Asyn
             server.close()
 
 
-async def let_the_crowd_in(listener: socket.socket, front: Front, tables: Tables) -> None:
-    """Until dialling slows down, it comes before drawing any table. A scene for each arrival, and
-    the moves of the first tables, would keep the last ones waiting until they gave up."""
-    until, tables.held = time.monotonic() + _LONGEST_CROWD, _LOOK_EVERY
-    async with accepting(listener, front, min(_CROWD_AT_ONCE, front.most_sockets // 20)):
-        while tables.held:
+async def let_the_crowd_in(
+    listener: socket.socket, front: Front, most: int, tables: Tables
+) -> None:
+    """Phones are shown nothing until dialling slows down. Drawing a table for each arrival, and
+    the moves that would follow, would keep the last ones waiting until they gave up."""
+    until = time.monotonic() + _LONGEST_CROWD
+    async with accepting(listener, front, most):
+        while tables.crowded:
             before = front.connections_made
             await asyncio.sleep(_LOOK_EVERY)
-            if front.connections_made - before < _CROWD or time.monotonic() > until:
-                tables.held = 0
+            tables.crowded = front.connections_made - before >= _CROWD and time.monotonic() < until

@@ -9,6 +9,7 @@ from farkle.rooms.room import Chat, News
 from farkle.rooms.status import Lobby
 from net.files.private_file import HostFile
 from net.serve import journal, limits
+from net.serve.backlog import Backlog
 from net.serve.checking import CommandQueue
 from net.serve.meter import Meter
 from net.serve.rooms import ServedGame, ServedSheet
@@ -26,7 +27,8 @@ class AwakeTable:
         thinking: Thinking,
         unsynced: dict[Path, float],
         failed: Callable[["AwakeTable", BaseException], None],
-        held: Callable[[], float],
+        backlog: Backlog,
+        crowded: Callable[[], bool],
     ) -> None:
         """Raises BadInput if its file can't be read."""
         contents = journal.read(path)
@@ -53,7 +55,10 @@ class AwakeTable:
         self._phones = Phones(
             room, door, thinking.advise, thinking.summarise, thinking.offered, self.meter
         )
-        self._phones.held = held
+        if isinstance(room, ServedGame):
+            room.ticker.when_due = backlog.add
+            if not room.host.games.options.turn_time:  # or the clock would run on a hidden turn
+                self._phones.may_wait = crowded
         self._phones.downloads.earlier = contents.earlier
         self._phones.downloads.longest = limits.LONGEST_GAME
         self._phones.log.carry_on(table, contents.chat)

@@ -21,63 +21,41 @@ from net.serve.tables import Tables, Unavailable
 from net.serve.thinking import NewThinking
 from net.web.files import HEADERS, PageFiles
 from net.web.link import SocketLink
+from net.web.loading import LimitedServer
 from net.web.origin import own_origin
 from net.wire.codes import room_letters
 from net.wire.limits import NOTICE_LENGTH, Allowance, Allowances, Rate
 from net.wire.online import GONE, SERVER_FULL, SHEET, NewTable, Opened
 from net.wire.protocol import TOO_MANY_GUESSES, VERSION, Refused, encode
-from net.wire.refusals import MEANINGS, RETRY_AFTER
+from net.wire.refusals import MEANINGS, RETRY_AFTER, other_version
 
 _STATUS = {"bad": 400, "version": 400, "key": 403, TOO_MANY_GUESSES: 429, SERVER_FULL: 503}
 _WRONG_TRIES = f"{MEANINGS[TOO_MANY_GUESSES]} Wait {RETRY_AFTER[TOO_MANY_GUESSES]:g} seconds."
 
 log = logging.getLogger("farkle.serve")
-# aiohttp would log the text of a malformed request, which may be a link pasted in the wrong place.
-_unheard = logging.Logger("aiohttp", logging.CRITICAL + 1)
 
 
 class _Version(msgspec.Struct):
     version: int
 
 
-class Front(web.Server):
-    """A protocol factory for `create_server`. Callers on the server's own machine are held to no
-    rate but that of wrong tries: a proxy that names no caller would make everyone look like one."""
+class Front(LimitedServer):
+    """Callers on the server's own machine are held to no rate but that of wrong tries: a proxy
+    that names no caller would make everyone look like one."""
 
     def __init__(
         self, settings: Settings, key: str, tables: Tables, thinking: NewThinking, connections: int
     ) -> None:
-        super().__init__(self._answer, access_log=None, logger=_unheard, auto_decompress=False)
+        super().__init__(
+            self._answer, limits.REQUEST_TIME, lambda: connections - self._socket_count
+        )
         self._settings, self._key, self._tables, self._thinking = settings, key, tables, thinking
-        self._most_connections = connections
         self.most_sockets = min(limits.SOCKETS, connections * 10 // 11)
         self._files = PageFiles(server="public" if settings.public else "closed")
-        self._loading: dict[web.RequestHandler, asyncio.TimerHandle] = {}  # the oldest first
         self._sockets: Counter[str] = Counter()  # by caller
-        self._socket_count = self.connections_made = 0
+        self._socket_count = 0
         self._warn_once = cache(log.warning)
         self._rates = cache(Allowances)  # by rate
-
-    def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
-        """A connection that is slow to say what it wants must not use up file descriptors."""
-        super().connection_made(handler, transport)
-        self.connections_made += 1
-        loop = asyncio.get_running_loop()
-        self._loading[handler] = loop.call_later(limits.REQUEST_TIME, transport.abort)
-        if len(self._loading) + self._socket_count > self._most_connections:
-            oldest = next(iter(self._loading))
-            self._stop_timing(oldest)
-            oldest.force_close()
-
-    def connection_lost(
-        self, handler: web.RequestHandler, exc: BaseException | None = None
-    ) -> None:
-        super().connection_lost(handler, exc)
-        self._stop_timing(handler)
-
-    def _stop_timing(self, handler: web.RequestHandler) -> None:
-        if timer := self._loading.pop(handler, None):
-            timer.cancel()
 
     def _left(self, rate: Rate, caller: Caller) -> tuple[Allowance, float]:
         now = asyncio.get_running_loop().time()
@@ -148,7 +126,7 @@ class Front(web.Server):
     async def _open_table(self, request: web.BaseRequest, caller: Caller) -> web.Response:
         try:
             wanted = await _new_table_in(request)
-            self._stop_timing(request.protocol)
+            self.loaded(request.protocol)
             owner = self._check_may_open(wanted.key, caller)
             link = await self._tables.open(await new_file(wanted, self._thinking(), owner=owner))
         except FarkleError as error:
@@ -187,7 +165,7 @@ class Front(web.Server):
         except Unavailable as why:  # said inside the socket, since a page can't read a status
             await link.turn_away(encode(Refused(why.reason, VERSION, str(why)[:NOTICE_LENGTH])))
             return link.socket
-        self._stop_timing(request.protocol)  # the table's own limits apply from here
+        self.loaded(request.protocol)  # the table's own limits apply from here
         self._sockets[caller.address] += 1
         self._socket_count += 1
         try:
@@ -223,12 +201,8 @@ async def _new_table_in(request: web.BaseRequest) -> NewTable:
     try:
         body = await request.clone(client_max_size=limits.REQUEST_BYTES).read()
         if (theirs := msgspec.json.decode(body, type=_Version).version) != VERSION:
-            who = "Its owner needs" if theirs > VERSION else "You need"
-            text = (
-                f"This server has another version of farkle. {who} to upgrade it, or reload "
-                "the page."
-            )
-            raise Unavailable("version", text)
+            text = other_version(VERSION, "server", ours=theirs)
+            raise Unavailable("version", f"{text} In a browser, reload the page.")
         return msgspec.json.decode(body, type=NewTable)
     except web.HTTPRequestEntityTooLarge:
         most = limits.REQUEST_BYTES >> 10

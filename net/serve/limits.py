@@ -7,7 +7,7 @@ TABLES_PER_LETTER = 3000  # well under the codes that any letter begins, so a fr
 AWAKE = 2000  # tables in memory
 SOCKETS = 10_000
 SOCKETS_PER_CALLER = 200  # a club's phones may share one address
-SPARE_CONNECTIONS = 1000  # that have not become WebSockets, with every socket in use
+FILES = 11_700  # open at once; so 1,000 more can be dialling, with every socket in use
 REQUEST_BYTES = 16 << 10
 REQUEST_TIME = 10.0  # seconds to send a request
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from farkle.errors import FarkleError
 from farkle.storage.files import lock, make_folder, read_bytes, reason, write_whole
 from net.serve import limits
-from net.serve.accepting import AT_ONCE, BACKLOG, accepting, let_the_crowd_in
+from net.serve.accepting import BACKLOG, accepting, at_once, let_the_crowd_in
 from net.serve.front import Front
 from net.serve.settings import Settings, plain_url
 from net.serve.tables import LOCK, Tables
@@ -45,11 +45,13 @@ async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Se
         port = listener.getsockname()[1]
         settings = replace(settings, url=settings.url or plain_url(settings.address, port))
         tables = Tables(folder, settings.url, settings.letters, thinking)
-        front = Front(settings, key, tables, thinking, _most_connections())
+        usual, for_a_crowd = at_once(files := _most_files())
+        connections = files - _OTHER_FILES - 2 * (usual + for_a_crowd)
+        front = Front(settings, key, tables, thinking, connections)
         port_open = AsyncExitStack()
         port_open.callback(listener.close)
-        await port_open.enter_async_context(accepting(listener, front, AT_ONCE))
-        upkeep = asyncio.create_task(_keep(listener, front, tables))
+        await port_open.enter_async_context(accepting(listener, front, usual))
+        upkeep = asyncio.create_task(_keep(listener, front, for_a_crowd, tables))
         log.info(
             "serving %s, with %d tables in %s, and room for %d sockets",
             *(settings.url, len(tables.codes), settings.data, front.most_sockets),
@@ -66,9 +68,8 @@ async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Se
             log.info("stopped")
 
 
-async def _keep(listener: socket.socket, front: Front, tables: Tables) -> None:
-    await let_the_crowd_in(listener, front, tables)
-    await tables.keep()
+async def _keep(listener: socket.socket, front: Front, for_a_crowd: int, tables: Tables) -> None:
+    await asyncio.gather(let_the_crowd_in(listener, front, for_a_crowd, tables), tables.keep())
 
 
 @contextmanager
@@ -114,17 +115,17 @@ def _listening(settings: Settings) -> socket.socket:
     return listener
 
 
-def _most_connections() -> int:
+def _most_files() -> int:
     """Raise this process's limit on open files as far as is needed, and see what that allows."""
     if sys.platform == "win32":
-        return 500  # its `select` takes 512
+        return 600  # its `select` takes 512 sockets
     import resource
 
-    wanted = limits.SOCKETS + limits.SPARE_CONNECTIONS + _OTHER_FILES
+    wanted = limits.FILES
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft != resource.RLIM_INFINITY and soft < wanted:
         allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         with suppress(OSError, ValueError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
         wanted = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-    return wanted - _OTHER_FILES
+    return wanted

@@ -17,6 +17,7 @@ from farkle.rulebook.verdicts import judged_by, trust
 from farkle.storage.files import reason
 from net.serve import journal, limits
 from net.serve.awake import AwakeTable
+from net.serve.backlog import Backlog
 from net.serve.thinking import NewThinking
 from net.wire.codes import new_room_code
 from net.wire.online import BROKEN, GONE, SERVER_FULL, ServerLink
@@ -51,7 +52,8 @@ class Tables:
         self.awake: dict[str, AwakeTable] = {}
         self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
         self._resting: set[str] = set()  # those that have just failed
-        self.held = 0.0  # seconds for which no table is to draw a scene
+        self.crowded = True  # everyone may be dialling, after a restart
+        self._backlog = Backlog()
         self._unsynced: dict[Path, float] = {}  # since when, the oldest first
         self._closing: set[asyncio.Task[None]] = set()
 
@@ -113,7 +115,8 @@ class Tables:
                     self._thinking(),
                     self._unsynced,
                     self._failed,
-                    lambda: self.held,
+                    self._backlog,
+                    lambda: self.crowded,
                 )
         except Exception as error:
             self._note_failure(code, error)

@@ -21,7 +21,7 @@ from net.web.log import RoomLog
 from net.web.messages import Envelope, JoinForm, Receipt, read_envelope
 from net.web.phone import Phone
 from net.web.reviews import Reviews, Summarise
-from net.web.room_scene import RoomScene, leaves_the_room
+from net.web.room_scene import RoomScene, outdates_the_room
 from net.web.scene import PageScene, screen_of
 from net.wire.protocol import LONGEST_WORD
 
@@ -31,6 +31,7 @@ _COUNT_ONLY = b'{"type":"heard"}\n'
 # Seconds to wait, so that a move and the throw after it go in one update. A server's table needs no
 # wait, since it throws in the same pass of the loop.
 _GATHER = 0.001
+_LOOK_AGAIN = 0.3
 
 
 class Phones:
@@ -56,7 +57,7 @@ class Phones:
         self._outcomes: dict[str, asyncio.Future[str] | str] = {}  # by request id, the oldest first
         self._most_phones = 4
         self._due = False
-        self.held: Callable[[], float] = lambda: 0  # seconds for which no scene is to be made
+        self.may_wait: Callable[[], bool] = lambda: False  # a server has something more urgent
         room.listen(self._hear)
 
     async def visit(self, link: SocketLink, address: str, code: str) -> None:
@@ -162,7 +163,7 @@ class Phones:
 
     def _hear(self, news: News) -> None:
         self.log.add(news, self._room.table)
-        self._outdated = self._outdated or not leaves_the_room(news, self._room)
+        self._outdated = self._outdated or outdates_the_room(news, self._room)
         self._show_soon()
 
     def _room_changed(self) -> None:
@@ -173,12 +174,17 @@ class Phones:
         if self._phones and not self._due:
             self._due = True
             rest = self._guard.rest
-            wait = _GATHER if rest is None else rest or self.held()
+            wait = _GATHER if rest is None else rest or self._held()
             asyncio.get_running_loop().call_later(wait, self._guard.run, self._show)
+
+    def _held(self) -> float:
+        """Seconds until it is worth asking again, or 0. A page that has no receipt would redial."""
+        held = self.may_wait() and not any(phone.owed_a_receipt for phone in self._phones)
+        return _LOOK_AGAIN if held else 0
 
     def _show(self) -> None:
         self._due = False
-        if self.held():
+        if self._held():
             self._show_soon()
         elif self._phones and self._room.page_url:
             if self._outdated or not self._around:

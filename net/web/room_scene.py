@@ -32,11 +32,11 @@ def encoded(part: object) -> msgspec.Raw:
     return msgspec.Raw(_encode(part))
 
 
-def leaves_the_room(news: News, room: Room) -> bool:
-    """Is a `RoomScene` as true after this news as before? A score sheet's follows its moves."""
+def outdates_the_room(news: News, room: Room) -> bool:
+    """Must a `RoomScene` be made anew after this news? A score sheet's follows its moves."""
     if not isinstance(news, Step):
-        return isinstance(news, Chat)
-    return not (isinstance(news.action, Rename) or news.after.over or room.keeps_score)
+        return not isinstance(news, Chat)
+    return isinstance(news.action, Rename) or news.after.over or room.keeps_score
 
 
 class RoomScene:

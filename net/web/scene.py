@@ -6,13 +6,12 @@ import msgspec
 from msgspec.structs import replace
 
 from farkle.game.actions import Roll
-from farkle.game.state import State, changed, new_game
+from farkle.game.state import State, changed
 from farkle.game.table import Table, outdates_a_move
 from farkle.rooms.room import Room
-from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Sets
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
+from farkle.words.shared_turn import Turn, state_of, turn_of
 from farkle.words.throw import showing, turn_headline
 from farkle.words.view import View, view
 from net.web.hints import Hints
@@ -144,12 +143,13 @@ def _round(state: State) -> str:
 def _refusals(state: State) -> msgspec.Raw:
     if not state.showing:
         return _NO_REFUSALS
-    if state.offer or state.points_to_go is not None:
-        return encoded(refused_picks(state))
-    return _refusals_for(state.own_rules, state.showing, state.sets, state.which)
+    # Of a keep that is refused, only a limit on throws or an exact finish makes the stake matter.
+    if not (state.rules.throws or state.rules.exact_finish):
+        mover = changed(state.player, opened=True)
+        state = changed(state, stake=0, players=(mover,), seat=0)
+    return _refusals_for(turn_of(state))
 
 
 @lru_cache(maxsize=2048)  # tables with the same rules share them, which saves a sixth of a move
-def _refusals_for(rules: Rules, dice: Dice, sets: Sets, which: tuple[int, ...]) -> msgspec.Raw:
-    state = changed(new_game(rules, ["Anyone"]), showing=dice, sets=sets, which=which)
-    return encoded(refused_picks(state))
+def _refusals_for(turn: Turn) -> msgspec.Raw:
+    return encoded(refused_picks(state_of(turn)))

@@ -1,7 +1,6 @@
 """Serves the page's files and opens its WebSockets, for this home network's browsers only."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Awaitable, Callable
 
 from aiohttp import web
@@ -9,38 +8,29 @@ from aiohttp import web
 from net.lan.addresses import LocalNetwork
 from net.web.files import PageFiles
 from net.web.link import SocketLink
+from net.web.loading import LimitedServer
 from net.web.origin import own_origin
 from net.wire import limits
 
 Visit = Callable[[SocketLink, str, str], Awaitable[None]]  # given an address and the page's code
 
 LOADING = 64  # the most connections that may be open without having become WebSockets
+LOADING_TIME = 60.0  # seconds for which each may be
 REQUESTS = limits.Rate(20, 500)  # from one address
 REQUEST_DELAY = 0.5  # seconds for which each request over that rate is held back
 
 
-class PageServer(web.Server):
-    """A protocol factory for `create_server`. It serves only the `local` network."""
+class PageServer(LimitedServer):
+    """It serves only the `local` network."""
 
     def __init__(self, visit: Visit, local: LocalNetwork) -> None:
-        super().__init__(self._answer, access_log=None, auto_decompress=False)
+        super().__init__(self._answer, LOADING_TIME, lambda: LOADING)
         self._visit, self._local = visit, local
         self._files = PageFiles()
-        self._loading: dict[asyncio.Transport, str] = {}  # their addresses, the oldest first
         self._requests = limits.Allowances(REQUESTS)
 
-    def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
-        """Idle connections must not use up file descriptors, or keep a phone out."""
-        super().connection_made(handler, transport)
-        peer = transport.get_extra_info("peername")  # None if it has gone already
-        self._loading = {old: ip for old, ip in self._loading.items() if not old.is_closing()}
-        self._loading[transport] = peer[0] if peer else ""
-        if len(self._loading) > LOADING:
-            [(busiest, _)] = Counter(self._loading.values()).most_common(1)
-            next(old for old, ip in self._loading.items() if ip == busiest).abort()
-
     async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
-        if (transport := request.transport) is None or (address := request.remote) is None:
+        if request.transport is None or (address := request.remote) is None:
             raise web.HTTPBadRequest
         now = asyncio.get_running_loop().time()
         if not self._requests.of(address, now).spend(now):
@@ -55,6 +45,6 @@ class PageServer(web.Server):
         if request.path != "/table":
             return self._files.answer(request.path, origin)
         link = await SocketLink.accept(request)
-        self._loading.pop(transport, None)  # the table's own limits apply from here
+        self.loaded(request.protocol)  # the table's own limits apply from here
         await self._visit(link, address, request.query.get("code", ""))
         return link.socket

@@ -4,16 +4,24 @@ from dataclasses import dataclass, replace
 
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
-from farkle.storage.config import GRACE, HEARTBEAT, LONGEST_PACE, PACE, PORT, TIMEOUT, TURN_TIME
+from farkle.storage.config import (
+    GRACE,
+    HEARTBEAT,
+    LONGEST_PACE,
+    LONGEST_WAIT,
+    PACE,
+    PORT,
+    TIMEOUT,
+    TURN_TIME,
+)
 
-_A_WEEK = 7 * 24 * 3600
 _RANGES = {
     "port": (0, 65535),
     "seats": (1, MOST_SEATS),
-    "heartbeat": (0.01, _A_WEEK),
-    "timeout": (0.1, _A_WEEK),
-    "grace": (0, _A_WEEK),
-    "turn_time": (0, _A_WEEK),
+    "heartbeat": (0.01, LONGEST_WAIT),
+    "timeout": (0.1, LONGEST_WAIT),
+    "grace": (0, LONGEST_WAIT),
+    "turn_time": (0, LONGEST_WAIT),
     "pace": (0, LONGEST_PACE),
 }
 

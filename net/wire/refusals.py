@@ -2,7 +2,7 @@
 
 from net.wire import limits
 from net.wire.online import BROKEN, SERVER_FULL
-from net.wire.protocol import TOO_MANY_GUESSES
+from net.wire.protocol import TOO_MANY_GUESSES, VERSION
 
 MEANINGS = {
     "secret": "That link has a typo, or its table has been removed. Ask for the link again.",
@@ -20,3 +20,10 @@ MEANINGS = {
 
 # A server's refusals that will pass, and the seconds until the next try.
 RETRY_AFTER = {SERVER_FULL: 5.0, BROKEN: 5.0, TOO_MANY_GUESSES: 10.0}
+
+
+def other_version(theirs: int, who: str = "host", ours: int = VERSION) -> str:
+    versions = f"(protocol version {theirs}; yours is {ours})"
+    if theirs > ours:
+        return f"The {who} has a newer farkle {versions}. You need to upgrade."
+    return f"The {who} has an older farkle {versions}. The {who} needs to upgrade."

@@ -10,7 +10,7 @@ from ai.coaching.results import RankedMove, Recommendation, advise
 from farkle.game.actions import Keep
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
-from farkle.rulebook.dice import LETTERS, spell_dice
+from farkle.rulebook.dice import LETTERS, short_name, spell_dice
 from farkle.rulebook.rules import title
 from farkle.text import dice_count, percent, plural
 from tui.analysis.shared import badge_lines, ranking, standing
@@ -79,7 +79,7 @@ def _lines(
     yield heading(f"Advice: {aim}")
     if loadout:
         dice = range(state.offer.dice_left) if state.offer else state.in_play
-        names = [f"{LETTERS[die]} {loadout[die].name.removesuffix(' die')}" for die in dice]
+        names = [f"{LETTERS[die]} {short_name(loadout[die].name)}" for die in dice]
         yield Text(look.spelt(f"Dice: {', '.join(names)}."))
     names = [player.name.lower() for player in state.players]
     yield from badge_lines(names, [player.loadout for player in state.players], state.rules)

@@ -70,7 +70,7 @@ class Worker:
         try:
             if self._closed:
                 raise ChildProcessError
-            self._child = child = self._child or Child(self._niceness)
+            self._child = child = self._child or Child(self._niceness, quiet=False)
             async with asyncio.timeout(self._seconds):
                 return await in_background(partial(child.run, partial(_apart, work)))
         except (OSError, MemoryError):  # which takes in a timeout

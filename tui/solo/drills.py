@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import NamedTuple
 
 from rich.text import Text
 
@@ -14,9 +13,9 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
 from farkle.statistics.selection import load_edits
 from farkle.storage import store
-from farkle.text import plural, quoted, same_name
+from farkle.text import plural, quoted
 from tui.console.output import Output
-from tui.solo.practice import deal, nothing_to_judge
+from tui.solo.practice import DrillSource, deal, nothing_to_judge, source_in
 from tui.solo.progress import Progress, Tried, keep_progress, load_progress
 
 SITTING = 10  # drills
@@ -24,30 +23,15 @@ _ENOUGH = 3 * SITTING  # to choose from; older games wait until these have been 
 _PLAY = 'To play a game, type "farkle ladder".'
 
 
-class DrillSource(NamedTuple):
-    table: Table
-    seats: set[int]  # whose mistakes are wanted
-    on_auto: set[int]
-
-
 def games_of(player: str | None, me: str, warn: store.Warn) -> Iterator[DrillSource]:
     """The latest first. With no `player`, for every person who sat at this keyboard."""
     edits = load_edits()
     seen = set(edits.forgotten)
-
-    def is_wanted(table: Table, seat: int) -> bool:
-        name, bot = edits.name(table.seats[seat].name), table.seats[seat].bot
-        if player or table.setup.kind == "network":
-            return same_name(name, edits.name(player.strip() if player else me))
-        return not bot
-
     for path, table in store.games(warn):
-        seats = {seat for seat in range(len(table.seats)) if is_wanted(table, seat)}
-        if seats and table.setup.id not in seen:
+        whose = player or (me if table.setup.kind == "network" else None)
+        if (source := source_in(path, table, whose, edits)).seats and table.setup.id not in seen:
             seen.add(table.setup.id)
-            yield DrillSource(
-                table, seats, {n for n, moves in enumerate(store.bot_moves(path)) if moves}
-            )
+            yield source
 
 
 def has_played(name: str) -> bool:

@@ -1,6 +1,8 @@
 """`farkle review --practice`, and the drills of `farkle learn`: mistakes, dealt again."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -16,6 +18,8 @@ from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.rules import preset_name, title
+from farkle.statistics.selection import Edits, load_edits
+from farkle.storage import store
 from farkle.text import dice_count, listed, quoted, same_name, shell_words
 from farkle.words import narration
 from farkle.words.badges import tell_badges
@@ -30,15 +34,34 @@ from tui.session.coaching import costly
 _HOW = 'Type "keep" and your dice (like "keep 1 5") to throw again, or "bank" to stop.'
 
 
-def practise(out: Output, table: Table, player: str | None) -> None:
+class DrillSource(NamedTuple):
+    table: Table
+    seats: set[int]  # whose mistakes are wanted
+    on_auto: set[int]  # in which a bot sometimes played
+
+
+def source_in(save: Path | None, table: Table, player: str | None, edits: Edits) -> DrillSource:
+    """With no `player`, for every person in the game."""
+    seats = {n for n, seat in enumerate(table.seats) if not seat.bot}
+    if player:
+        name, names = edits.name(player.strip()), (edits.name(seat.name) for seat in table.seats)
+        seats = {n for n, each in enumerate(names) if same_name(each, name)}
+    made = store.bot_moves(save) if save and seats else ()
+    return DrillSource(table, seats, {n for n, moves in enumerate(made) if moves})
+
+
+def practise(out: Output, table: Table, player: str | None, save: Path | None = None) -> None:
     """Every mistake of one game."""
-    out, seats = out.for_dialogue(), _seats(table, player)
+    out, (_, seats, on_auto) = out.for_dialogue(), source_in(save, table, player, load_edits())
+    if player and not seats:
+        names = listed([seat.name for seat in table.seats])
+        raise BadInput(f"{quoted(player)} was not in this game. Its players were {names}.")
     if not played_by(table, seats):
         out.console.print(nothing_to_judge([table]))
         return
     with out.progress("Finding the best moves") as progress:
         found = review(table, progress)
-    if drills := drills_in(table, found, seats):
+    if drills := drills_in(table, found, seats, on_auto):
         deal(out, mixed([worst for worst, *_ in by_question(drills)]))
         return
     names = listed([table.seats[seat].name for seat in sorted(seats)])
@@ -73,15 +96,6 @@ def deal(
         pass
     if tried:
         out.console.print(f"\nYou got {got} of {tried} right.")
-
-
-def _seats(table: Table, player: str | None) -> set[int]:
-    if player is None:
-        return {n for n, seat in enumerate(table.seats) if not seat.bot}
-    names = [seat.name for seat in table.seats]
-    if seats := {n for n, name in enumerate(names) if same_name(name, player.strip())}:
-        return seats
-    raise BadInput(f"{quoted(player)} was not in this game. Its players were {listed(names)}.")
 
 
 def _try_again(out: Output, mistake: Decision) -> bool:

@@ -153,21 +153,21 @@ async def test_days_on_which_the_server_was_off_count_against_no_table(http, mak
 
 @pytest.mark.slow
 @with_http
-async def test_a_table_that_wakes_in_a_crowd_is_shown_once_that_has_come_in(http, make_server):
-    server = make_server()
-    server.patched("from net.serve import limits; limits.CALM_VISITS = limits.Rate(0, 0)").start()
-    ann = await server.open(http, rules=LONG)
-    bob = await ann.friend("Bob").join()
-    assert not await ann.ask("start")
-    before = shown(ann)
-    server.stop()
-    server.start()
-    await asyncio.gather(ann.join(), bob.join())
-    assert (shown(ann), bob.view["number"]) == (before, before[0])
-    server.stop()
-    server.start()
-    assert shown(await ann.join()) == before
-    assert [player["note"] for player in ann.view["players"]] == ["in charge", "asleep"]
+async def test_in_a_crowd_a_table_is_drawn_only_for_a_tap_or_a_running_clock(http, make_server):
+    server = make_server().start()
+    ann = await under_way(server, http)
+    zed = await under_way(server, http, options={"turn_time": 3600})
+    before = shown(ann), shown(zed)
+    endless = "accepting._CROWD, accepting._LONGEST_CROWD = 0, 3600"
+    server.patched(f"from net.serve import accepting; {endless}").start()
+    await ann.dial()
+    assert (await ann.hello())["type"] == "welcome"
+    assert shown(await zed.join()) == before[1]
+    assert not await ann.ask("say", text="hello")
+    kinds = [message["type"] for message in ann.heard]
+    since_the_welcome = kinds[len(kinds) - kinds[::-1].index("welcome") :]
+    assert (since_the_welcome.count("update"), shown(ann)) == (1, before[0])
+    assert "hello" in str(ann.heard[-2:])  # so nothing was drawn before the tap
 
 
 @linux_only

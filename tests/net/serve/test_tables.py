@@ -117,7 +117,7 @@ async def test_only_the_owners_link_opens_tables(http, server, key):
         ({"name": " "}, "Give your name"),
         ({"name": "x" * 20_000}, "up to 16 KiB"),
         ({"kind": "sheet", "bots": ["rookie"]}, "nothing else"),
-        ({"version": 1}, "another version"),
+        ({"version": 1}, "You need to upgrade"),
     ],
 )
 @with_http

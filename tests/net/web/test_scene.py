@@ -24,6 +24,7 @@ from tests.net.web.rig import Client, served, table
         ("roll 444236, keep 444, roll 423", ("add_to_triple=true",)),
         ("roll 111256, bank 1, roll 223346, roll 111256", ("exact_finish=true",)),
         ("roll 444236, bank 444", ("piggyback=true",)),
+        ("roll 123346, keep 1, roll 11125", ("throws=2", "bank_minimum=300")),
     ],
 )
 def test_shared_refusals_are_those_of_the_position(script, settings):
