@@ -9,7 +9,7 @@ from farkle import Rules, legal_actions
 from farkle.game.notation import parse, spell
 from farkle.rooms.status import RoomStatus
 from farkle.storage.catalogue import parse_loadout
-from farkle.words.narration import tell_move
+from farkle.words.narration import tell_move, tell_start
 from farkle.words.view import view
 from farkle.words.viewer import Viewer
 from tests.kit import any_loadout, any_throw, house_rules, played, table_for
@@ -140,3 +140,8 @@ def test_any_game_can_be_played_from_a_phones_view_alone(rules, data, seed):
         if shown.phase == "over":
             break
         table.submit(parse(source.choice(commands)) if commands else any_throw(table.state, source))
+
+
+def test_a_game_that_is_taken_up_in_its_last_fixed_round_says_so():
+    table = played("total 100, total 50", "classic", "rounds=2")
+    assert "Last round!" in [line.plain for line in tell_start(table)]

@@ -13,7 +13,7 @@ from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
 from farkle.rooms.local import LocalOptions
 from farkle.rooms.rollers import fair_roller
-from farkle.statistics.selection import forget
+from farkle.statistics.selection import Edits, forget
 from farkle.storage import record, store
 from farkle.storage.files import write_whole
 from farkle.storage.folders import saves_folder
@@ -166,6 +166,14 @@ def test_drills_are_ones_own(drills):
     assert re.search("Mistake 1 of 1: [a-z ]+ Bob", drills())
     assert "no choices were made" in drills(player="ann")
     assert re.search("Mistake 1 of 1: [a-z ]+ Cy", drills(player="Cy"))
+
+
+def test_one_games_practice_knows_merged_names_and_the_seats_that_a_bot_played():
+    table = save(played(GREEDY))
+    path = saves_folder() / f"{table.setup.id}.jsonl"
+    store.private_file(path).write_text('{"bot_moves": [3, 0]}')
+    source = practice.source_in(path, table, "Anna", Edits({"ann": "Anna"}))
+    assert (source.seats, source.on_auto) == ({0}, {0})
 
 
 def test_a_game_of_totals_has_no_throws_to_practise(drills, capsys):
