@@ -3,7 +3,9 @@
 Nothing here loads numpy.
 """
 
+from importlib.util import find_spec
 from itertools import combinations
+from typing import Literal
 
 from ai.solver.grid import Grid, check, estimate, fits, grid_for, has_kingmakers, holds_points
 from farkle.game.state import State, changed
@@ -79,3 +81,14 @@ def why_estimated(state: State) -> str | None:
     if rules.exact_finish or rules.piggyback:
         return "the dice can't make these exact scores, so they are rounded"
     return "the dice can't make these exact scores, so a tie can't be judged exactly"
+
+
+def when_solved(grid: Grid, *, playing: bool) -> Literal["now", "later", "never"]:
+    """For a game that is not solved yet. Unless that is `now`, the estimate serves meanwhile."""
+    if grid.seats == 2:
+        return "now"
+    from ai.solver.solve import BEARABLE, seconds_on_numpy
+
+    if seconds_on_numpy(grid) > BEARABLE and find_spec("numba") is None:
+        return "never"
+    return "later" if is_long(grid, playing=playing) else "now"

@@ -5,10 +5,9 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from importlib.util import find_spec
 
 from ai import Progress
-from ai.chances.contest import check_size, grid_of, is_long, why_estimated
+from ai.chances.contest import check_size, grid_of, when_solved, why_estimated
 from ai.compute.cores import solving_apart
 from ai.solver import cache
 from ai.solver.grid import Grid, check
@@ -133,20 +132,13 @@ def solution_for(
     if not fresh and (found := solutions.if_ready(grid)):
         return found
     playing = solving_apart.is_set()
-    if _unasked.get() or not can_solve(grid):
+    if _unasked.get() or (when := when_solved(grid, playing=playing)) == "never":
         return None
-    if patient or not is_long(grid, playing=playing):
+    if patient or when == "now":
         return solution(grid, progress, fresh=fresh)
     if playing:
         solutions.solve_behind(grid)
     return None
-
-
-def can_solve(grid: Grid) -> bool:
-    """Here, where there may be no numba."""
-    from ai.solver.solve import BEARABLE, seconds_on_numpy
-
-    return seconds_on_numpy(grid) <= BEARABLE or find_spec("numba") is not None
 
 
 def prepare(
@@ -166,7 +158,7 @@ def why_not_exact(state: State) -> str | None:
         return why
     if solution_for(state):
         return None
-    if not can_solve(grid):
+    if when_solved(grid, playing=False) == "never":
         return f"solving this game for {grid.seats} players needs numba installed"
     if solving_apart.is_set():
         return f"the game for {grid.seats} players is still being solved"

@@ -9,7 +9,7 @@ from ai.chances.fetch import is_solved, prepare
 from ai.chances.plans import plan
 from ai.coaching.evaluators import ByPoints, Ranking, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
-from ai.coaching.wording import in_points
+from ai.coaching.wording import in_chance, in_points
 from ai.players.tables import points_table
 from ai.turn.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
 from ai.turn.finish import finish
@@ -145,4 +145,4 @@ def price(advice: Advice, move: Decision) -> str:
     lost = cost(advice, move)
     if advice.moves[0].win is None:
         return f"{in_points(lost)} on average"
-    return f"{'' if advice.exact else 'about '}{lost * 100:.1f}% in chance of winning"
+    return f"{'' if advice.exact else 'about '}{in_chance(lost)} in chance of winning"

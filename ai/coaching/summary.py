@@ -5,7 +5,7 @@ from ai.chances.fetch import is_solved, unasked
 from ai.coaching.decision import Decision
 from ai.coaching.evaluators import ByPoints
 from ai.coaching.review import Review, judged
-from ai.coaching.wording import faced, in_points
+from ai.coaching.wording import faced, in_chance, in_points
 from ai.solver.grid import estimate
 from farkle.game import actions
 from farkle.game.actions import Bank, Keep, Take
@@ -51,7 +51,9 @@ def _luck(luck: float, by_chance: bool) -> str:
 
 def _choice(choice: Decision, by_chance: bool) -> str:
     state, cost = choice.state, choice.cost
-    gain = f"{percent(cost)} to your chance of winning" if by_chance else f"about {in_points(cost)}"
+    gain = f"about {in_points(cost)}"
+    if by_chance:
+        gain = f"{in_chance(cost)} to your chance of winning"
     (did, _), (_, doing) = _move(choice.played), _move(choice.best)
     return (
         f"In round {state.round} you {faced(state)} and {did}, but {doing} would have added {gain}."

@@ -3,7 +3,7 @@
 from ai.turn.measures import A_WIN
 from farkle.game.notation import spell_lettered
 from farkle.game.state import State
-from farkle.text import dice_count
+from farkle.text import dice_count, percent
 
 
 def faced(state: State) -> str:
@@ -17,3 +17,8 @@ def faced(state: State) -> str:
 def in_points(wins: float) -> str:
     """A share of a win, where play is judged by points."""
     return f"{wins * A_WIN:,.0f} points"
+
+
+def in_chance(wins: float) -> str:
+    """What a mistake cost, as a share of a win."""
+    return percent(wins, 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ai import Progress
 from ai.players.builtin import Solved
@@ -28,15 +28,16 @@ def why_estimated(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) 
     return contest.why_estimated(_start(rules, players, loadouts))
 
 
-def waits_for_a_solve(state: State) -> bool:
-    """In a game, will the estimate serve while a long solve runs behind the play?"""
+def when_exact(state: State) -> Literal["now", "later", "never"]:
+    """In a game that can be solved. Until then, the estimate serves."""
     from ai.chances import contest
 
-    if not (grid := contest.grid_of(state)) or not contest.is_long(grid, playing=True):
-        return False
+    grid = contest.grid_of(state)
+    if not grid or (when := contest.when_solved(grid, playing=True)) == "now":
+        return "now"
     from ai.chances.fetch import is_solved
 
-    return not is_solved(state)
+    return "now" if is_solved(state) else when
 
 
 def check_size(rules: Rules, players: int, loadouts: Sequence[Loadout] = ()) -> None:

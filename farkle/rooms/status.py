@@ -1,6 +1,5 @@
 """What a room says of itself. Every screen draws from this one value, and from the table."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -8,7 +7,6 @@ import msgspec
 
 from farkle.errors import IllegalAction
 from farkle.frozen import Frozen
-from farkle.game.state import MOST_SEATS
 from farkle.rooms.mode import Mode
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
@@ -26,12 +24,6 @@ def has_a_vote(presence: str) -> bool:
     return presence not in ("bot", "covered")
 
 
-def next_seated(wanting: Iterable[tuple[str, str]], seats: int) -> list[str]:
-    """Who plays in the next game, given each one's name and presence, with the seated first. One
-    whose seat a bot is playing gives way to those who are waiting."""
-    return [name for name, presence in wanting if presence != "covered"][:seats]
-
-
 class Member(msgspec.Struct, frozen=True, omit_defaults=True):
     """Someone with a seat."""
 
@@ -45,14 +37,24 @@ class Member(msgspec.Struct, frozen=True, omit_defaults=True):
     badge: str | None = None  # its name
 
 
+class Wish(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What the door knows of someone who asks to be let in."""
+
+    name: str  # as they are listed
+    seat: str | None = None  # whose place they ask for
+    removed: bool = False  # they seem to be someone who was removed
+
+
 class Lobby(Frozen, kw_only=True):
     """Who is in the room, what comes next, and how others get in. A guest's has no invite."""
 
     members: tuple[Member, ...] = ()  # in playing order
     watchers: tuple[str, ...] = ()
     waiting: tuple[str, ...] = ()  # those spectators who want a seat in the next game
+    coming: int = 0  # how many of those will have one
     votes: tuple[str, ...] = ()  # those who want a rematch
     asking: tuple[str, ...] = ()  # those who ask to be let in; only those in charge see them
+    wishes: tuple[Wish, ...] = ()  # theirs
     heirs: tuple[str, ...] = ()  # those to whom the host could hand the table
     host: str = ""  # whose computer holds the table; they need not have a seat
     in_charge: tuple[str, ...] = ()  # those who may give a host's commands
@@ -73,19 +75,17 @@ class Lobby(Frozen, kw_only=True):
 
     def line_up(self) -> tuple[list[str], list[str]]:
         """Of those who are `waiting`: who has a seat in the next game, and who has none yet."""
-        wanting = [(member.name, member.presence) for member in self.members]
-        wanting += [(name, "here") for name in self.waiting]
-        seated = next_seated(wanting, self.seats or MOST_SEATS)
-        coming = [name for name in self.waiting if name in seated]
-        return coming, list(self.waiting[len(coming) :])
+        return list(self.waiting[: self.coming]), list(self.waiting[self.coming :])
 
     def asks(self, name: str) -> str:
         """What one of those in `asking` wants."""
-        if any(member.name == name for member in self.members):
+        wish = next((each for each in self.wishes if each.name == name), Wish(name))
+        if wish.removed:
+            return f"{name}, who seems to be someone that was removed, asks to come in."
+        if wish.seat == name:
             return f"Someone asks for {name}'s seat."
-        first, _, count = name.rpartition(" ")  # a second person who asks for it is numbered
-        if count.isdigit() and any(m.name == first and m.presence != "here" for m in self.members):
-            return f"Someone else, listed as {name}, asks for {first}'s seat."
+        if wish.seat:
+            return f"Someone else, listed as {name}, asks for {wish.seat}'s seat."
         return f"{name} asks to come in."
 
 

@@ -59,11 +59,15 @@ class Audit:
         return min(1.0, min(tests) * len(tests)) if tests else None
 
     @property
+    def looks_fair(self) -> bool:
+        return self.p_value is None or self.p_value >= 0.01
+
+    @property
     def verdict(self) -> str:
         claim = "dice with the listed weights" if self.weighted else "fair dice"
         if self.p_value is None:
             return "Too few throws to tell."
-        if self.p_value >= 0.01:
+        if self.looks_fair:
             return f"These look like {claim}."
         if self.p_value >= 0.001:
             return (

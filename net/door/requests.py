@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from farkle.errors import IllegalAction
 from farkle.rooms.room import Notice, find_name
+from farkle.rooms.status import Wish
 from farkle.text import listed, unused_name
 from net.door.connections import Connections, Peer
 from net.door.verdict import Ask
@@ -27,6 +28,10 @@ class Request:
     announced: bool = False
 
     @property
+    def wish(self) -> Wish:
+        return Wish(self.name, self.ask.person, removed=self.ask.reason == "kicked")
+
+    @property
     def asker(self) -> tuple[str, str]:
         return self.hello.token, self.peer.address
 
@@ -42,6 +47,10 @@ class Requests:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple([request.name for request in self._waiting]) if self._waiting else ()
+
+    @property
+    def wishes(self) -> tuple[Wish, ...]:
+        return tuple([request.wish for request in self._waiting])
 
     @property
     def with_code(self) -> tuple[str, ...]:
@@ -166,11 +175,11 @@ def _news_of(requests: list[Request]) -> str:
 
 
 def _news(request: Request, *, alone: bool) -> str:
-    name, ask, where = request.name, request.ask, request.peer.address
-    if ask.reason == "kicked":
+    name, wish, where = request.name, request.wish, request.peer.address
+    if wish.removed:
         who = f"{name}, who seems to be someone that you removed,"
-    elif ask.person:
-        who = f"Someone at {where}, as {ask.person},"
+    elif wish.seat:
+        who = f"Someone at {where}, as {wish.seat},"
     else:
         who = f"{name}, on the device at {where},"
     short = '"y" or ' if alone else ""

@@ -5,16 +5,15 @@ from functools import lru_cache
 from ipaddress import IPv4Address
 from typing import get_args
 
-import msgspec
 from msgspec.structs import replace
 
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.status import Lobby, Member, Presence
 from farkle.rooms.tally import MOST_LINES, Tally
-from farkle.rulebook.plain import from_plain
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
+from farkle.storage.record import rules_in
 from farkle.text import one_line, player_name
 from net.wire.codes import LobbyId, RoomCode, parse_code
 from net.wire.online import table_link
@@ -35,13 +34,8 @@ def checked_name(text: str) -> str:
 
 
 def read_rules(plain: PlainRules) -> Rules:
-    return _rules(msgspec.json.encode(plain))
-
-
-@lru_cache(maxsize=4)
-def _rules(text: bytes) -> Rules:
     try:
-        return playable(from_plain(msgspec.json.decode(text)))
+        return playable(rules_in(plain))
     except BadInput as error:
         raise UnknownRule(f"You can't play by that table's rules. {one_line(str(error))}") from None
 
@@ -59,6 +53,8 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
         waiting=tuple(map(checked_name, roll.waiting)),
         in_charge=tuple(map(checked_name, roll.in_charge)),
         asking=tuple(map(checked_name, roll.asking)),
+        wishes=tuple(replace(w, seat=w.seat and checked_name(w.seat)) for w in roll.wishes),
+        coming=roll.coming,
         votes=tuple(map(checked_name, roll.votes)),
         host=checked_name(roll.host or next((m.name for m in members if m.host), "The host")),
         rules=rules if roll.rules is None else read_rules(roll.rules),

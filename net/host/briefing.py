@@ -55,8 +55,10 @@ class Briefing:
             members=tuple(player.member(games.sheet_name(player)) for player in games.seated),
             watchers=tuple(watcher.name for watcher in roster.watchers if not watcher.unseated),
             waiting=tuple(person.name for person in roster.waiting),
+            coming=sum(p.watching for p in games.next_seated) if roster.waiting else 0,
             votes=tuple(person.name for person in roster.everyone if person.voted),
             asking=self.asking,
+            wishes=self._door.requests.wishes,
             heirs=tuple(person.name for person in roster.everyone if person.pin in present),
             host=roster.host.name,
             in_charge=tuple(person.name for person in roster.everyone if person.in_charge),
@@ -95,6 +97,7 @@ class Briefing:
             clock=games.clock,
             host=lobby.host,
             waiting=lobby.waiting[: limits.WATCHERS],
+            coming=lobby.coming,
             votes=lobby.votes,
             in_charge=lobby.in_charge,
             rules=None if games.playing else room_record.rules,
@@ -158,13 +161,13 @@ class Briefing:
         terminals = [peer for peer in self._connections.welcomed() if not peer.phone]
         if not terminals:  # a phone is shown all this in its scene
             return
-        roll = self.roll_call
+        roll, wishes = self.roll_call, self._door.requests.wishes
         in_charge = {person.peer for person in cohosts(self._roster)}
         rolls = {True: roll, False: _without_codes(roll)}
         lines = {with_code: encode(each) for with_code, each in rolls.items()}
         for peer in terminals:
             if peer in in_charge:
-                whole = msgspec.structs.replace(rolls[peer.with_code], asking=asking)
+                whole = msgspec.structs.replace(rolls[peer.with_code], asking=asking, wishes=wishes)
                 self._connections.send(peer, whole)
             else:
                 self._connections.send(peer, lines[peer.with_code])

@@ -8,6 +8,7 @@ from typing import Protocol
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.history import Step
+from farkle.game.state import MOST_SEATS
 from farkle.game.table import Table
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
@@ -107,6 +108,17 @@ class Games:
     def seated(self) -> list[Person]:
         """Those who have left keep a seat only while there is a game for a bot to finish."""
         return [player for player in self._roster.players if not player.left or self.playing]
+
+    @property
+    def seats(self) -> int:
+        """In the next game."""
+        return MOST_SEATS if self.table else self.options.seats or MOST_SEATS
+
+    @property
+    def next_seated(self) -> list[Person]:
+        """Who plays in the next game. One whose seat a bot is playing gives way to any who wait."""
+        wanting = (p for p in self._roster.everyone if p.wants_seat and p.presence != "covered")
+        return list(wanting)[: self.seats]
 
     @property
     def voters(self) -> list[Person]:

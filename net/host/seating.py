@@ -4,9 +4,7 @@ from collections.abc import Callable
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Rename
-from farkle.game.state import MOST_SEATS
 from farkle.rooms.commands import Sit, Watch
-from farkle.rooms.status import next_seated
 from farkle.rulebook.badges import badge_named
 from farkle.rulebook.dice import Loadout
 from farkle.storage.catalogue import parse_loadout
@@ -95,7 +93,7 @@ class Seating:
         if self._games.playing:
             raise IllegalAction("A bot can sit down before a game or after it, not during one.")
         if not self._find_a_seat():
-            raise IllegalAction(f"The table is full: it has {self._seats} seats.")
+            raise IllegalAction(f"The table is full: it has {self._games.seats} seats.")
         seated = self._roster.add_bot(bot, self._games.rules)
         self.news(f"{seated.name}, a bot, sits down.")
         self._remember()
@@ -253,22 +251,17 @@ class Seating:
             self._connections.send(person.peer, Sit() if person.wants_seat else Watch())
 
     def _prospects(self, person: Person) -> str:
-        wanting = [(p.name, p.presence) for p in self._roster.everyone if p.wants_seat]
-        if person.name in next_seated(wanting, self._seats):
+        if person in self._games.next_seated:
             return "has a seat in the next game"
         return "gets a seat when one is free"
-
-    @property
-    def _seats(self) -> int:
-        return MOST_SEATS if self._games.table else self._games.options.seats or MOST_SEATS
 
     def _find_a_seat(self) -> bool:
         """Between games, a full table gives up the seat of someone who is absent."""
         roster = self._roster
-        if len(roster.players) >= self._seats and (absent := roster.who("covered")):
+        if len(roster.players) >= self._games.seats and (absent := roster.who("covered")):
             roster.remove(absent[0])
             self.news(f"{absent[0].name} is not here, and gives up the seat.")
-        return len(roster.players) < self._seats
+        return len(roster.players) < self._games.seats
 
     # Going.
 

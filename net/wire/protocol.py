@@ -16,7 +16,7 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.commands import CHAT_LENGTH, Command, kinds_of
 from farkle.rooms.message import Message
-from farkle.rooms.status import Member
+from farkle.rooms.status import Member, Wish
 from farkle.rooms.tally import Tally
 from farkle.rulebook.dice import Die
 from farkle.storage.record import UNREADABLE
@@ -221,6 +221,8 @@ class RollCall(Message, tag="lobby", frozen=True):
     tally: Tally | None = None
     link: NoticeText | None = None  # these two come only from a server: see `Lobby`
     kept: Count | None = None
+    coming: Count = 0
+    wishes: Annotated[tuple[Wish, ...], Meta(max_length=limits.CONNECTIONS)] = ()  # for co-hosts
 
 
 class Welcome(Message, frozen=True):

@@ -11,7 +11,7 @@ from ai.coaching.decision import MARK_NAMES, Decision
 from ai.coaching.lessons import lesson
 from ai.coaching.results import review_game
 from ai.coaching.review import FEWEST_TO_GRADE, Card, Review, Throw, note_errors
-from ai.coaching.wording import faced, in_points
+from ai.coaching.wording import faced, in_chance, in_points
 from ai.turn.measures import A_WIN
 from farkle.game.actions import Roll, Total
 from farkle.game.notation import spell, spell_lettered
@@ -50,7 +50,7 @@ def _amount(found: Review, wins: float, sign: str = "") -> str:
 
 def _cost(found: Review, wins: float) -> str:
     if found.by_chance:
-        return f"{wins:.1%} off the chance of winning"
+        return f"{in_chance(wins)} off the chance of winning"
     return f"about {in_points(wins)}"
 
 

@@ -174,7 +174,9 @@ def _audit(title: str, audit: Audit, look: Look) -> Iterator[RenderableType]:
         yield Text(audit.verdict)
     else:
         odds = f"p = {p:.3f}" if p >= 0.001 else "p < 0.001"
-        yield Text.assemble((audit.verdict, "good" if p >= 0.01 else "warning"), f" ({odds})")
+        yield Text.assemble(
+            (audit.verdict, "good" if audit.looks_fair else "warning"), f" ({odds})"
+        )
 
 
 def _counts(counts: Iterable[float]) -> list[str]:

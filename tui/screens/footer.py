@@ -1,5 +1,7 @@
 """The lines around the prompt: the solver's bar, what the keys would do, and the buttons."""
 
+from math import ceil
+
 from rich.text import Text
 
 from farkle.rooms.status import HURRY
@@ -50,7 +52,7 @@ def button_row(
             line.stylize("reverse", start)
         line.append(f" {keys[word]}  " if word in keys else " ")
     if seconds_left is not None:
-        minutes, seconds = divmod(int(seconds_left), 60)
+        minutes, seconds = divmod(ceil(seconds_left), 60)
         clock = f"{minutes}:{seconds:02}".rjust(width - len(line) - 1)
         line.append(clock, "bad" if seconds_left <= HURRY else "faint")
     return line, columns

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ai.players.perfect import waits_for_a_solve, why_estimated
+from ai.players.perfect import when_exact, why_estimated
 from ai.players.registry import needs_solution
 from farkle.game.state import State
 from farkle.game.table import Seat, Table
@@ -43,9 +43,10 @@ def approximation(seat: Seat, state: State) -> str | None:
         return None
     if why := why_estimated(state.rules, len(state.players), [p.loadout for p in state.players]):
         return f"{seat.name} plays by an estimate: {why}."
-    if waits_for_a_solve(state):
-        return f"{seat.name} plays by an estimate until the best moves are worked out."
-    return None
+    if (when := when_exact(state)) == "now":
+        return None
+    until = " until the best moves are worked out" if when == "later" else ""
+    return f"{seat.name} plays by an estimate{until}."
 
 
 def broken_records(game: Table, save: Path | None) -> list[str]:

@@ -1,12 +1,15 @@
 """A table that is run with nobody at the host's keyboard."""
 
+import msgspec
 import pytest
 
 from farkle.errors import IllegalAction
 from farkle.rooms.commands import AddBot, Cohost, Kick, Lock, Pause, Sit, Start, Watch
+from farkle.rulebook.rules import Rules
+from net.guest.checks import read_roll_call
 from net.host.cohosts import PATIENCE
 from net.host.roster import Roster
-from net.wire.protocol import VERSION
+from net.wire.protocol import VERSION, RollCall
 from tests.net.rig import HostRig
 
 WINNING = "111115"
@@ -101,6 +104,20 @@ def test_asking_for_a_connected_cohosts_seat_puts_nobody_in_charge():
     asker.peer.phone = asker.peer.with_code = True
     asker.say("hello", version=VERSION, name="Bob", token="1" * 32)
     assert rig.host.status.lobby.asking == ("Bob",) and cohosts(rig) == ("Bob",)
+
+
+def test_a_cohost_is_warned_of_an_asker_who_was_removed():
+    rig = unseated()
+    bob = rig.join("Bob")
+    rig.join("Cy")
+    rig.host.obey(Kick("Cy"))
+    asker = rig.connect()
+    asker.peer.with_code = True
+    asker.say("hello", version=VERSION, name="Cy", token="1" * 32)
+    rig.wait(1)
+    roll = msgspec.convert(bob.got("lobby")[-1], RollCall)
+    for lobby in (rig.host.status.lobby, read_roll_call(roll, Rules())):
+        assert lobby.asks("Cy") == "Cy, who seems to be someone that was removed, asks to come in."
 
 
 def test_a_cohost_whose_phone_stays_off_is_joined_by_the_next_player():

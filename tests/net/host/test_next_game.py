@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from farkle import load_rules
-from farkle.rooms.commands import Again, ChooseRules, Start
+from farkle.rooms.commands import Again, ChooseRules, Start, Watch
 from farkle.rooms.room import next_order
 from farkle.words.rule_card import card_for
 from farkle.words.view import goal
@@ -30,6 +30,8 @@ def test_who_promises_only_the_seats_that_there_are():
     assert "Ivy is watching, and gets a seat when one is free" in rig.notices
     said = [line.plain for line in roll_call(SimpleNamespace(status=rig.host.status))]
     assert said[-2:] == ["Seated in the next game: Hal", "Waiting for a seat: Ivy"]
+    rig.host.obey(Watch())
+    assert rig.host.status.lobby.line_up() == (["Hal", "Ivy"], [])
 
 
 def test_between_games_the_card_is_all_of_the_next_game():
