@@ -13,7 +13,7 @@ import msgspec
 
 from net.wire.protocol import VERSION
 
-RETRY_DELAYS, ANSWER_TIME = (0.05, 0.3, 1, 2), 5  # seconds, as in the page's link.js
+RETRY_DELAYS, ANSWER_TIME, RETURN_TIME = (0.05, 0.3, 1, 2), 5, 15  # seconds, as in link.js
 UPGRADE = (
     "Connection: Upgrade\r\nUpgrade: websocket\r\n"
     f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n"
@@ -65,8 +65,9 @@ def frame(**message):
 class Connection(asyncio.Protocol):
     """A request, and then whatever frames follow its answer."""
 
-    def __init__(self, request, hear):
+    def __init__(self, request, hear, patience):
         self._request, self._hear, self._data = request, hear, b""
+        self._patience = patience
         self.status, self.ended = None, asyncio.Event()
 
     def connection_made(self, transport):
@@ -75,7 +76,9 @@ class Connection(asyncio.Protocol):
         self.expect_an_answer()
 
     def expect_an_answer(self):
-        self.impatience = asyncio.get_running_loop().call_later(ANSWER_TIME, self.transport.abort)
+        self.impatience = asyncio.get_running_loop().call_later(
+            self._patience, self.transport.abort
+        )
 
     def connection_lost(self, error):
         self.impatience.cancel()
@@ -113,7 +116,8 @@ class Phone:
         link, loop = self.table.link, asyncio.get_running_loop()
         host = link.url.partition("://")[2]
         head = f"{start}?code={link.code} HTTP/1.1\r\nHost: {host}\r\nOrigin: {link.url}\r\n"
-        self._latest = call = Connection(f"{head}{more}\r\n", self.hear)
+        patience = RETURN_TIME if more and self._failures > 1 else ANSWER_TIME
+        self._latest = call = Connection(f"{head}{more}\r\n", self.hear, patience)
         await loop.create_connection(lambda: call, "127.0.0.1", port, **(tls or {}))
         try:
             await call.ended.wait()

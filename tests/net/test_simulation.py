@@ -10,7 +10,7 @@ from farkle.game.table import Table
 from farkle.rooms.commands import PassTable
 from farkle.rooms.referee import Referee
 from net.guest.replica import Replica
-from net.host import copies, core, succession
+from net.host import copies, seating, succession
 from net.host.briefing import Briefing
 from net.host.games import Games
 from net.host.host import Host
@@ -197,7 +197,13 @@ def wait_for_a_call_that_cannot_come(patch):
 
 
 def forget_dice_with_the_seat(patch):
-    patch(core, "return_dice", lambda night, newcomer, rules: "")
+    hand_out = seating.hand_out
+
+    def forgetting(night, *others):
+        night.own_dice.clear()
+        return hand_out(night, *others)
+
+    patch(seating, "hand_out", forgetting)
 
 
 def adopt_without_saving(patch):

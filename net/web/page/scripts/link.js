@@ -4,6 +4,7 @@
 
 const RETRY_DELAYS = [50, 300, 1000, 2000];
 const ANSWER_TIME = 5000;
+const RETURN_TIME = 15000;
 const ASKING_TIME = 30000;
 
 export class Link {
@@ -53,7 +54,9 @@ export class Link {
     this.socket = new WebSocket(`${location.origin.replace("http", "ws")}/table?${this.query()}`);
     this.socket.onmessage = (event) => this.receive(JSON.parse(event.data));
     this.socket.onclose = () => this.retry();
-    this.expectWithin(ANSWER_TIME);
+    // Everyone is dialling a host that has just come back, and giving up would lengthen its queue.
+    if (this.attempts > 1) this.patience = RETURN_TIME;
+    this.expectWithin(this.patience);
   }
 
   /** @param {number} milliseconds */
