@@ -7,20 +7,23 @@ from typing import Any
 from farkle.game.state import Player, State
 from farkle.rulebook.dice import Loadout
 
-# Those fields of the state; the mover's dice, score and `opened`; and whether they play alone.
-Turn = tuple[tuple[Any, ...], Loadout, int, bool, bool]
+# Those fields of the state; the mover's dice; and their stake, score and `opened`, and whether they
+# play alone.
+Turn = tuple[tuple[Any, ...], Loadout, tuple[int, int, bool, bool]]
 
-_FIELDS = "rules", "dice_left", "stake", "showing", "which", "aside", "sets", "throws_used"
+_FIELDS = "rules", "dice_left", "showing", "which", "aside", "sets", "throws_used"
 _fields_of = attrgetter(*_FIELDS)
 
 
-def turn_of(state: State) -> Turn:
-    rules, player = state.rules, state.player
-    score = player.score if rules.exact_finish or rules.pits else 0
-    return _fields_of(state), player.loadout, score, player.opened, state.alone
+def turn_of(state: State, *, with_points: bool = True) -> Turn:
+    rules, player, points = state.rules, state.player, (0, 0, True, False)
+    if with_points:
+        score = player.score if rules.exact_finish or rules.pits else 0
+        points = state.stake, score, player.opened, state.alone
+    return _fields_of(state), player.loadout, points
 
 
 def state_of(turn: Turn) -> State:
-    fields, loadout, score, opened, alone = turn
+    fields, loadout, (stake, score, opened, alone) = turn
     players = (Player("", score, opened, loadout=loadout),) * (1 if alone else 2)
-    return State(players=players, **dict(zip(_FIELDS, fields, strict=True)))
+    return State(players=players, stake=stake, **dict(zip(_FIELDS, fields, strict=True)))

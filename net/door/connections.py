@@ -209,12 +209,16 @@ class Connections:
         for peer in tuple(self.peers):
             if now - peer.heard > (self.timeout if peer.welcomed else limits.GREETING_TIME):
                 self.drop(peer)
-            elif peer.welcomed and now - peer.pinged_at >= self.heartbeat:
+            elif peer.welcomed and now - self._checked_at(peer) >= self.heartbeat:
                 if peer.ponged < peer.pinged:  # show a failing link as slow, not as it last was
                     self._time(peer, now)
                 self.ping(peer)
             elif peer.stage is Stage.ASKING and now - peer.pinged_at >= _PING_ASKING:
                 self.ping(peer)
+
+    def _checked_at(self, peer: Peer) -> float:
+        """A phone's tap and its receipt serve as a ping, unless the time that it takes is shown."""
+        return max(peer.pinged_at, peer.heard) if peer.phone and not self.timed else peer.pinged_at
 
     def shut(self, *, stopped: bool = False) -> None:
         for peer in tuple(self.peers):

@@ -25,7 +25,7 @@ class AwakeTable:
         path: Path,
         url: str,
         thinking: Thinking,
-        unsynced: dict[Path, float],
+        unsynced: dict[str, float],
         failed: Callable[["AwakeTable", BaseException], None],
         backlog: Backlog,
         crowded: Callable[[], bool],

@@ -102,25 +102,25 @@ def read(path: Path) -> Contents:
     return Contents(latest.room, table, earlier, chat, latest.qr, len(data) - counted)
 
 
-def sync(paths: Iterable[Path]) -> None:
+def sync(paths: Iterable[str]) -> None:
     """Wait until these files, which share a folder, are on the drive."""
     path = None
     for path in paths:
-        with suppress(OSError), path.open("r+b", buffering=0) as file:
+        with suppress(OSError), open(path, "r+b", buffering=0) as file:
             sync_file(file.fileno())
     if path:
-        sync_folder(path.parent)
+        sync_folder(Path(path).parent)
 
 
 class Journal:
     """The `Saves` of a room on a server. A failing disk never stops play."""
 
-    def __init__(self, path: Path, contents: Contents, unsynced: dict[Path, float]) -> None:
+    def __init__(self, path: Path, contents: Contents, unsynced: dict[str, float]) -> None:
         # These two are for the room to set.
         self.room: Callable[[], RoomFile] = lambda: contents.room
         self.warn: store.Warn = lambda text: None
         self.failing = False
-        self._path, self._unsynced = path, unsynced
+        self._path, self._name, self._unsynced = path, str(path), unsynced
         self._table, self._earlier, self._qr = contents.table, contents.earlier, contents.qr
         self._room_line = self._line_for_the_room()
         self._outdated = contents.outdated
@@ -212,7 +212,7 @@ class Journal:
         if self._rewriting:
             self._since += data
         try:
-            file = os.open(self._path, _APPEND, 0o600)  # in a third of the time that `open` takes
+            file = os.open(self._name, _APPEND, 0o600)  # in a third of the time that `open` takes
             try:
                 if not os.lseek(file, 0, os.SEEK_END):  # somebody has deleted it
                     self._unwritten[:] = self._whole()
@@ -223,7 +223,7 @@ class Journal:
         except OSError as error:
             self._failed(error)
             return
-        self._unsynced.setdefault(self._path, time.monotonic())
+        self._unsynced.setdefault(self._name, time.monotonic())
         if self.failing:
             self.failing = False
             log.info("table %s is being saved again", self._path.stem)
@@ -254,7 +254,7 @@ class Journal:
                 draft.unlink()
         else:
             self._unwritten.clear()
-            self._unsynced.setdefault(self._path, time.monotonic())
+            self._unsynced.setdefault(self._name, time.monotonic())
         self._rewriting = None
 
 

@@ -54,7 +54,7 @@ class Tables:
         self._resting: set[str] = set()  # those that have just failed
         self.crowded = True  # everyone may be dialling, after a restart
         self._backlog = Backlog()
-        self._unsynced: dict[Path, float] = {}  # since when, the oldest first
+        self._unsynced: dict[str, float] = {}  # since when, the oldest first
         self._closing: set[asyncio.Task[None]] = set()
 
     @property

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from farkle.game.actions import Roll
-from farkle.game.state import State, changed
+from farkle.game.state import State
 from farkle.game.table import Table, outdates_a_move
 from farkle.rooms.room import Room
 from farkle.words.line import Line
@@ -143,11 +143,9 @@ def _round(state: State) -> str:
 def _refusals(state: State) -> msgspec.Raw:
     if not state.showing:
         return _NO_REFUSALS
-    # Of a keep that is refused, only a limit on throws or an exact finish makes the stake matter.
-    if not (state.rules.throws or state.rules.exact_finish):
-        mover = changed(state.player, opened=True)
-        state = changed(state, stake=0, players=(mover,), seat=0)
-    return _refusals_for(turn_of(state))
+    # Only these rules refuse a keep for the points that the player has.
+    with_points = bool(state.rules.throws or state.rules.exact_finish)
+    return _refusals_for(turn_of(state, with_points=with_points))
 
 
 @lru_cache(maxsize=2048)  # tables with the same rules share them, which saves a sixth of a move
