@@ -11,7 +11,8 @@ from net.serve.tables import Tables
 
 BACKLOG = 4096  # after a restart, everyone dials at once
 
-_LOOK_EVERY, _CROWD = 0.3, 30  # seconds, and connections in that time
+_LOOK_EVERY, _CROWD = 0.1, 10  # seconds, and connections in that time
+_LATE = 0.02  # seconds
 _LONGEST_CROWD = 15.0  # seconds
 
 
@@ -43,7 +44,10 @@ async def let_the_crowd_in(
     the moves that would follow, would keep the last ones waiting until they gave up."""
     until = time.monotonic() + _LONGEST_CROWD
     async with accepting(listener, front, most):
-        while tables.crowded:
+        while (began := time.monotonic()) < until:
             before = front.connections_made
             await asyncio.sleep(_LOOK_EVERY)
-            tables.crowded = front.connections_made - before >= _CROWD and time.monotonic() < until
+            busy = time.monotonic() - began > _LOOK_EVERY + _LATE  # with those who have connected
+            if front.connections_made - before < _CROWD and not busy:
+                break
+    tables.end_the_crowd()

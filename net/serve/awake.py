@@ -28,7 +28,6 @@ class AwakeTable:
         unsynced: dict[str, float],
         failed: Callable[["AwakeTable", BaseException], None],
         backlog: Backlog,
-        crowded: Callable[[], bool],
     ) -> None:
         """Raises BadInput if its file can't be read."""
         contents = journal.read(path)
@@ -57,8 +56,6 @@ class AwakeTable:
         )
         if isinstance(room, ServedGame):
             room.ticker.when_due = backlog.add
-            if not room.host.games.options.turn_time:  # or the clock would run on a hidden turn
-                self._phones.may_wait = crowded
         self._phones.downloads.earlier = contents.earlier
         self._phones.downloads.longest = limits.LONGEST_GAME
         self._phones.log.carry_on(table, contents.chat)
@@ -72,6 +69,14 @@ class AwakeTable:
         """Seconds for which it could have been put away."""
         busy = self._links or not self.journal.settled
         return 0 if busy else time.monotonic() - self._empty_since
+
+    def hold_scenes(self) -> None:
+        """Unless a clock would run on a turn that nobody is shown."""
+        room = self.room
+        self._phones.held = isinstance(room, ServedGame) and not room.host.games.options.turn_time
+
+    def show_scenes(self) -> None:
+        self._phones.stop_holding()
 
     async def visit(self, link: SocketLink, caller: str, *, terminal: bool) -> None:
         self._links.add(link)

@@ -52,7 +52,7 @@ class Tables:
         self.awake: dict[str, AwakeTable] = {}
         self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
         self._resting: set[str] = set()  # those that have just failed
-        self.crowded = True  # everyone may be dialling, after a restart
+        self._crowded = True  # everyone may be dialling, after a restart
         self._backlog = Backlog()
         self._unsynced: dict[str, float] = {}  # since when, the oldest first
         self._closing: set[asyncio.Task[None]] = set()
@@ -116,15 +116,24 @@ class Tables:
                     self._unsynced,
                     self._failed,
                     self._backlog,
-                    lambda: self.crowded,
                 )
         except Exception as error:
             self._note_failure(code, error)
             raise Unavailable(BROKEN, _FAILED) from None
         table.room.entrance.welcomed = partial(self._visited, code)
         self.awake[code] = table
-        log.info("table %s woken", code)
+        if self._crowded:
+            table.hold_scenes()
+        else:
+            log.info("table %s woken", code)
         return table
+
+    def end_the_crowd(self) -> None:
+        self._crowded = False
+        if self.awake:
+            log.info("tables %s woken", " ".join(self.awake))
+        for table in self.awake.values():
+            table.show_scenes()
 
     def _make_room(self) -> None:
         if len(self.awake) < limits.AWAKE:

@@ -33,10 +33,6 @@ class Phone:
     def backlog(self) -> int:
         return self._link.backlog
 
-    @property
-    def owed_a_receipt(self) -> bool:
-        return bool(self._receipts)
-
     def send(self, data: bytes) -> None:
         envelope = read_envelope(data)
         match envelope.type:

@@ -1,7 +1,6 @@
 """Lets browsers into a room, and keeps each one's view up to date."""
 
 import asyncio
-from collections.abc import Callable
 from functools import partial
 
 import msgspec
@@ -31,7 +30,6 @@ _COUNT_ONLY = b'{"type":"heard"}\n'
 # Seconds to wait, so that a move and the throw after it go in one update. A server's table needs no
 # wait, since it throws in the same pass of the loop.
 _GATHER = 0.001
-_LOOK_AGAIN = 0.3
 
 
 class Phones:
@@ -55,9 +53,10 @@ class Phones:
         self._around: RoomScene | None = None
         self._outdated = True  # `_around` must be made anew
         self._outcomes: dict[str, asyncio.Future[str] | str] = {}  # by request id, the oldest first
+        self._form: JoinForm | None = None
         self._most_phones = 4
         self._due = False
-        self.may_wait: Callable[[], bool] = lambda: False  # a server has something more urgent
+        self.held = False  # no scene is made until someone taps, or `stop_holding` is called
         room.listen(self._hear)
 
     async def visit(self, link: SocketLink, address: str, code: str) -> None:
@@ -68,9 +67,11 @@ class Phones:
             finally:
                 phone.visit.closed()
             return
-        status, scoring = self._room.status, self._room.keeps_score
-        seated = len(status.lobby.members)
-        phone.tell(JoinForm(title(status.rules), seated, scoring, LONGEST_NAME, CHAT_LENGTH))
+        if not (self.held and self._form):  # then a table's phones all come at once
+            status, scoring = self._room.status, self._room.keeps_score
+            seated = len(status.lobby.members)
+            self._form = JoinForm(title(status.rules), seated, scoring, LONGEST_NAME, CHAT_LENGTH)
+        phone.tell(self._form)
         self._phones.add(phone)
         self._most_phones = max(self._most_phones, len(self._phones))
         try:
@@ -94,6 +95,7 @@ class Phones:
         if not (request := envelope.request) or phone.visit.name is None:
             phone.visit.received(data)
             return
+        self.held = False  # a page that has no receipt would dial again
         if envelope.type == "leave":  # the table hangs up, so the receipt goes first
             phone.tell(Receipt(request, ""))
             phone.visit.received(data)
@@ -170,23 +172,19 @@ class Phones:
         self._outdated = True
         self._show_soon()
 
-    def _show_soon(self) -> None:
-        if self._phones and not self._due:
-            self._due = True
-            rest = self._guard.rest
-            wait = _GATHER if rest is None else rest or self._held()
-            asyncio.get_running_loop().call_later(wait, self._guard.run, self._show)
+    def stop_holding(self) -> None:
+        self.held = False
+        self._show_soon()
 
-    def _held(self) -> float:
-        """Seconds until it is worth asking again, or 0. A page that has no receipt would redial."""
-        held = self.may_wait() and not any(phone.owed_a_receipt for phone in self._phones)
-        return _LOOK_AGAIN if held else 0
+    def _show_soon(self) -> None:
+        if self._phones and not (self._due or self.held):
+            self._due, rest = True, self._guard.rest
+            wait = _GATHER if rest is None else rest
+            asyncio.get_running_loop().call_later(wait, self._guard.run, self._show)
 
     def _show(self) -> None:
         self._due = False
-        if self._held():
-            self._show_soon()
-        elif self._phones and self._room.page_url:
+        if self._phones and self._room.page_url:
             if self._outdated or not self._around:
                 self._around = RoomScene(self._room, self._panel, self._around)
                 self._outdated = False
