@@ -31,7 +31,7 @@ def test_a_player_is_told_their_luck_and_only_their_two_worst_choices():
     assert len(found.mistakes) == 3 and len(ann) == 3
     assert ann[1] == (
         "In round 2 you threw 1 1 1 1 2 3 and banked 1, but banking 1 1 1 1 would have added "
-        f"{percent(found.mistakes[0].cost)} to your chance of winning."
+        f"{percent(found.mistakes[0].cost, 1)} to your chance of winning."
     )
     assert "and banked 1, but keeping 1 and throwing on would" in ann[2]
     assert bob[0].startswith("You were lucky")
