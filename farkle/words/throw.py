@@ -72,7 +72,7 @@ def showing(state: State, mine: frozenset[int]) -> ShownThrow:
     return ShownThrow(turn_headline(state, mine), dice, state.stake, state.kept)
 
 
-# A server's tables share the results of these two, which saves a twentieth of its work.
+# A server's tables share the results of these two. Finding one takes 4% of the time to make it.
 
 
 @lru_cache(maxsize=1 << 12)

@@ -212,7 +212,7 @@ class Journal:
         if self._rewriting:
             self._since += data
         try:
-            file = os.open(self._name, _APPEND, 0o600)  # in a third of the time that `open` takes
+            file = os.open(self._name, _APPEND, 0o600)  # this takes 51% of the time of `open`
             try:
                 if not os.lseek(file, 0, os.SEEK_END):  # somebody has deleted it
                     self._unwritten[:] = self._whole()
