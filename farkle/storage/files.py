@@ -15,6 +15,7 @@ from farkle.errors import BadInput
 from farkle.storage.folders import locks_folder
 from farkle.text import printable
 
+DRAFT = ".part"  # ends the name of a file that is not yet in its place
 LONGEST_WAIT = 10  # seconds, for another farkle to finish changing a file
 # A read sets aside all the memory that it asks for. Asking for less first is three times as fast.
 _USUAL_SIZE = 1 << 16
@@ -44,7 +45,7 @@ def write_whole(path: Path, data: bytes, *more: bytes | memoryview) -> None:
     """Put a file in place in one step, readable by its owner only. After a power cut the old
     file or the new one is there, whole. Raises OSError."""
     make_folder(path.parent)
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=DRAFT)
     try:
         with os.fdopen(handle, "wb") as file:
             file.writelines([data, *more])

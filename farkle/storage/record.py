@@ -24,12 +24,17 @@ from farkle.rulebook.scoring import loose_hands_matter
 from farkle.text import player_name, printable, quoted
 
 VERSION = 3  # every save is written in this one, and all earlier ones are read
+HEADER_START = b'{"format":'  # of a save as it is written here
 UNREADABLE = (msgspec.MsgspecError, RecursionError, UnicodeError)  # what decoding JSON may raise
 
 
 class _Stamp(msgspec.Struct):
     format: str
     version: int
+
+
+class _Named(msgspec.Struct):
+    id: str
 
 
 class _Die(msgspec.Struct, forbid_unknown_fields=True):
@@ -150,6 +155,14 @@ def entry_line(entry: Entry) -> bytes:
 
 def encode(table: Table) -> bytes:
     return header_line(table.setup) + b"".join(map(entry_line, table.entries))
+
+
+def id_of(save: bytes) -> str:
+    """The id of a game that `encode` wrote. Empty if this is no such save."""
+    try:
+        return msgspec.json.decode(save[: save.find(b"\n")], type=_Named).id if save else ""
+    except UNREADABLE:
+        return ""
 
 
 def read_header(line: str) -> Setup:

@@ -15,12 +15,18 @@ _FIELDS = "rules", "dice_left", "showing", "which", "aside", "sets", "throws_use
 _fields_of = attrgetter(*_FIELDS)
 
 
-def turn_of(state: State, *, with_points: bool = True) -> Turn:
-    rules, player, points = state.rules, state.player, (0, 0, True, False)
-    if with_points:
-        score = player.score if rules.exact_finish or rules.pits else 0
-        points = state.stake, score, player.opened, state.alone
-    return _fields_of(state), player.loadout, points
+def turn_of(state: State) -> Turn:
+    rules, player = state.rules, state.player
+    score = player.score if rules.exact_finish or rules.pits else 0
+    return _fields_of(state), player.loadout, (state.stake, score, player.opened, state.alone)
+
+
+def throw_of(state: State) -> Turn:
+    """All that decides which dice may be kept. The points matter only on the way to an exact
+    finish, or on a last throw, whose keep must be banked."""
+    if state.rules.exact_finish or state.must_bank:
+        return turn_of(state)
+    return _fields_of(state), state.player.loadout, (0, 0, True, False)
 
 
 def state_of(turn: Turn) -> State:

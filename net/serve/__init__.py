@@ -1,1 +1,5 @@
 """Many tables in one process, at one address: `farkle serve`."""
+
+import logging
+
+log = logging.getLogger("farkle.serve")

@@ -14,6 +14,7 @@ from net.serve.checking import CommandQueue
 from net.serve.meter import Meter
 from net.serve.rooms import ServedGame, ServedSheet
 from net.serve.thinking import Thinking
+from net.web.downloads import Downloads
 from net.web.link import SocketLink
 from net.web.phones import Phones
 from net.wire.online import ServerLink
@@ -25,7 +26,7 @@ class AwakeTable:
         path: Path,
         url: str,
         thinking: Thinking,
-        unsynced: dict[str, float],
+        unsynced: dict[Path, float],
         failed: Callable[["AwakeTable", BaseException], None],
         backlog: Backlog,
     ) -> None:
@@ -51,13 +52,12 @@ class AwakeTable:
         # Each new ping time would be sent to the whole table, which costs as much as a move.
         self.connections.timed = False
         self.connections.private = url.startswith(("https:", "http://127."))
+        downloads = Downloads(room, self.journal.games, limits.LONGEST_GAME)
         self._phones = Phones(
-            room, door, thinking.advise, thinking.summarise, thinking.offered, self.meter
+            room, door, thinking.advise, thinking.summarise, thinking.offered, self.meter, downloads
         )
         if isinstance(room, ServedGame):
             room.ticker.when_due = backlog.add
-        self._phones.downloads.earlier = contents.earlier
-        self._phones.downloads.longest = limits.LONGEST_GAME
         self._phones.log.carry_on(table, contents.chat)
         room.listen(self._keep_chat)
         self._links: set[SocketLink] = set()

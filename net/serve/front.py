@@ -1,7 +1,6 @@
 """A server's answers over HTTP: the page, new tables, the health check, and the way to a table."""
 
 import asyncio
-import logging
 from collections import Counter
 from functools import cache
 from hmac import compare_digest
@@ -12,14 +11,14 @@ from aiohttp import web
 from farkle.errors import BadInput, FarkleError
 from farkle.storage.record import UNREADABLE
 from farkle.text import one_line
-from net.serve import limits
+from net.serve import limits, log
 from net.serve.awake import AwakeTable
 from net.serve.callers import Caller, caller_of
 from net.serve.opening import new_file
 from net.serve.settings import Settings
 from net.serve.tables import Tables, Unavailable
 from net.serve.thinking import NewThinking
-from net.web.files import HEADERS, PageFiles
+from net.web.files import PageFiles
 from net.web.link import SocketLink
 from net.web.loading import LimitedServer
 from net.web.origin import own_origin
@@ -31,8 +30,6 @@ from net.wire.refusals import MEANINGS, RETRY_AFTER, other_version
 
 _STATUS = {"bad": 400, "version": 400, "key": 403, TOO_MANY_GUESSES: 429, SERVER_FULL: 503}
 _WRONG_TRIES = f"{MEANINGS[TOO_MANY_GUESSES]} Wait {RETRY_AFTER[TOO_MANY_GUESSES]:g} seconds."
-
-log = logging.getLogger("farkle.serve")
 
 
 class _Version(msgspec.Struct):
@@ -72,13 +69,10 @@ class Front(LimitedServer):
     async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
         try:
             return await self._route(request)
-        except web.HTTPException as refusal:
-            refusal.force_close()
-            refusal.headers.update(HEADERS)
+        except (web.HTTPException, OSError):  # a refusal, or the caller has hung up
             raise
-        except Exception as error:
-            if not isinstance(error, OSError):  # as when the caller has hung up
-                log.exception("a request failed")
+        except Exception:
+            log.exception("a request failed")
             raise
 
     async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
@@ -105,6 +99,7 @@ class Front(LimitedServer):
                 "address."
             )
         if not (origin := own_origin(request, url := settings.url)):
+            # Behind a proxy that changes `Host`, a wrong --url shows only in `Origin`.
             self._warn_once(f"a caller asked for another address than {url}: is --url right?")
             raise web.HTTPForbidden(
                 text=f"This server is at {url}. Its owner sets that with --url."
@@ -213,8 +208,4 @@ async def _new_table_in(request: web.BaseRequest) -> NewTable:
 
 def _json(status: int, body: object) -> web.Response:
     data = msgspec.json.encode(body)
-    answer = web.Response(
-        status=status, body=data, content_type="application/json", headers=HEADERS
-    )
-    answer.force_close()
-    return answer
+    return web.Response(status=status, body=data, content_type="application/json")

@@ -6,7 +6,6 @@ No file is held open, and nothing here makes the event loop wait for the drive.
 """
 
 import asyncio
-import logging
 import os
 import re
 import secrets
@@ -24,8 +23,10 @@ from farkle.rooms.bot_runner import in_background
 from farkle.rooms.local_file import LocalFile
 from farkle.rooms.tally import Tally
 from farkle.storage import record, store
-from farkle.storage.files import read_bytes, reason, sync_file, sync_folder, write_whole
+from farkle.storage.files import DRAFT, read_bytes, reason, sync_file, sync_folder, write_whole
+from net.files.last_games import LastGames
 from net.files.private_file import HostFile
+from net.serve import log
 from net.web.log import LINES, Spoken
 from net.web.qr_code import qr_code
 from net.wire.protocol import PlainRules
@@ -35,9 +36,7 @@ _OUTDATED = 64 << 10  # bytes that no longer count, past which the file is writt
 _APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
 _ROOM = re.compile(rb'^\{"journal":.*\n', re.MULTILINE)
 _CHAT = re.compile(rb'^\{"chat":.*\n', re.MULTILINE)
-_GAME = re.compile(rb'^(?=\{"format":)', re.MULTILINE)
-
-log = logging.getLogger("farkle.serve")
+_GAME = re.compile(b"^(?=%s)" % re.escape(record.HEADER_START), re.MULTILINE)
 
 
 class SheetFile(LocalFile, tag_field="role", tag="sheet", kw_only=True):
@@ -74,8 +73,7 @@ class Contents(NamedTuple):
 
 def create(path: Path, room: RoomFile, link: str) -> None:
     """Raises OSError."""
-    line = _RoomLine(VERSION, room, qr=(link, qr_code(link)))
-    write_whole(path, msgspec.json.encode(line) + b"\n")
+    write_whole(path, _line(_RoomLine(VERSION, room, qr=(link, qr_code(link)))))
 
 
 def read(path: Path) -> Contents:
@@ -96,35 +94,35 @@ def read(path: Path) -> Contents:
             os.truncate(path, len(data))
     except (IndexError, OSError, *record.UNREADABLE):
         raise BadInput("It is damaged.") from None
-    mark = f'"id":"{latest.earlier}"'.encode()
-    earlier = next((game for game in reversed(games) if mark in game), b"")
+    by_id = {record.id_of(game): game for game in games} if latest.earlier else {}
+    earlier = by_id.get(latest.earlier, b"")
     counted = sum(map(len, (line, earlier, *games[-1:], *said)))
     return Contents(latest.room, table, earlier, chat, latest.qr, len(data) - counted)
 
 
-def sync(paths: Iterable[str]) -> None:
+def sync(paths: Iterable[Path]) -> None:
     """Wait until these files, which share a folder, are on the drive."""
     path = None
     for path in paths:
         with suppress(OSError), open(path, "r+b", buffering=0) as file:
             sync_file(file.fileno())
     if path:
-        sync_folder(Path(path).parent)
+        sync_folder(path.parent)
 
 
 class Journal:
     """The `Saves` of a room on a server. A failing disk never stops play."""
 
-    def __init__(self, path: Path, contents: Contents, unsynced: dict[str, float]) -> None:
+    def __init__(self, path: Path, contents: Contents, unsynced: dict[Path, float]) -> None:
         # These two are for the room to set.
         self.room: Callable[[], RoomFile] = lambda: contents.room
         self.warn: store.Warn = lambda text: None
         self.failing = False
-        self._path, self._name, self._unsynced = path, str(path), unsynced
-        self._table, self._earlier, self._qr = contents.table, contents.earlier, contents.qr
+        self._path, self._unsynced, self._qr = path, unsynced, contents.qr
+        self.games = LastGames(contents.table, contents.earlier)
         self._room_line = self._line_for_the_room()
         self._outdated = contents.outdated
-        self._chat = list(map(_chat_line, contents.chat))
+        self._chat = [_line(_ChatLine(said)) for said in contents.chat]
         self._unwritten = bytearray()
         self._rewriting: asyncio.Task[None] | None = None
         self._since = bytearray()  # added while the file is being written anew
@@ -142,21 +140,17 @@ class Journal:
         return not (self.failing or self._rewriting)
 
     def begin(self, table: Table) -> None:
-        if last := self._table:
-            save = record.encode(last)
-            self._outdated += len(self._earlier if last.state.over else save)
-            self._earlier = save if last.state.over else self._earlier
-        self._table = table
+        held = len(self._saves())
+        self.games.follow(table)
+        self._outdated += held - len(self.games.earlier)
         table.watch(self._moved)
         self._add(record.encode(table))
         self.remember()
 
     def reopen(self, game: str, path: Path | None) -> Table:
-        if game != self._earlier_id:
+        if game != record.id_of(self.games.earlier):
             raise FarkleError("A server keeps only the last two games.")
-        table = record.decode(self._earlier.decode())[0]
-        self._outdated += len(self._earlier)
-        self._table, self._earlier = None, b""
+        table = record.decode(self.games.earlier.decode())[0]
         self.begin(table)
         return table
 
@@ -171,7 +165,7 @@ class Journal:
             self._add(line)
 
     def note(self, said: Spoken) -> None:
-        self._chat.append(line := _chat_line(said))
+        self._chat.append(line := _line(_ChatLine(said)))
         if len(self._chat) > LINES:
             self._outdated += len(self._chat.pop(0))
         if not self.failing:
@@ -189,18 +183,15 @@ class Journal:
             if self._rewriting:
                 self._rewriting.cancel()
 
-    @property
-    def _earlier_id(self) -> str:
-        found = re.search(rb'"id":"(\w+)"', self._earlier)
-        return found[1].decode() if found else ""
-
     def _line_for_the_room(self) -> bytes:
-        line = _RoomLine(VERSION, self.room(), self._earlier_id, self._qr)
-        return msgspec.json.encode(line) + b"\n"
+        return _line(_RoomLine(VERSION, self.room(), record.id_of(self.games.earlier), self._qr))
+
+    def _saves(self) -> bytes:
+        games = self.games
+        return games.earlier + (record.encode(games.latest) if games.latest else b"")
 
     def _whole(self) -> bytes:
-        game = record.encode(self._table) if self._table else b""
-        return b"".join((self._room_line, *self._chat, self._earlier, game))
+        return b"".join((self._room_line, *self._chat, self._saves()))
 
     def _moved(self, change: Change) -> None:
         self._add(record.entry_line(entry_of(change)))
@@ -212,7 +203,7 @@ class Journal:
         if self._rewriting:
             self._since += data
         try:
-            file = os.open(self._name, _APPEND, 0o600)  # this takes 51% of the time of `open`
+            file = os.open(self._path, _APPEND, 0o600)  # this takes 51% of the time of `open`
             try:
                 if not os.lseek(file, 0, os.SEEK_END):  # somebody has deleted it
                     self._unwritten[:] = self._whole()
@@ -223,7 +214,7 @@ class Journal:
         except OSError as error:
             self._failed(error)
             return
-        self._unsynced.setdefault(self._name, time.monotonic())
+        self._unsynced.setdefault(self._path, time.monotonic())
         if self.failing:
             self.failing = False
             log.info("table %s is being saved again", self._path.stem)
@@ -243,7 +234,7 @@ class Journal:
 
     async def _rewrite(self, whole: bytes) -> None:
         """Play goes on meanwhile. If this fails, the old file is still good."""
-        draft = self._path.with_suffix(f".{secrets.token_hex(4)}.part")
+        draft = self._path.with_suffix(f".{secrets.token_hex(4)}{DRAFT}")
         try:
             await in_background(lambda: write_whole(draft, whole))
             with draft.open("ab") as file:
@@ -254,9 +245,9 @@ class Journal:
                 draft.unlink()
         else:
             self._unwritten.clear()
-            self._unsynced.setdefault(self._name, time.monotonic())
+            self._unsynced.setdefault(self._path, time.monotonic())
         self._rewriting = None
 
 
-def _chat_line(said: Spoken) -> bytes:
-    return msgspec.json.encode(_ChatLine(said)) + b"\n"
+def _line(line: _RoomLine | _ChatLine) -> bytes:
+    return msgspec.json.encode(line) + b"\n"

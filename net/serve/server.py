@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import logging
 import re
 import socket
 import sys
@@ -14,7 +13,7 @@ from typing import NamedTuple
 
 from farkle.errors import FarkleError
 from farkle.storage.files import lock, make_folder, read_bytes, reason, write_whole
-from net.serve import limits
+from net.serve import limits, log
 from net.serve.accepting import BACKLOG, accepting, at_once, let_the_crowd_in
 from net.serve.front import Front
 from net.serve.settings import Settings, plain_url
@@ -26,8 +25,6 @@ from net.wire.online import KEY_LENGTH, ServerLink
 
 _READ_AT_ONCE = 16 << 10  # bytes, so that no one read of a flood takes long
 _OTHER_FILES = 100  # descriptors, for files and workers
-
-log = logging.getLogger("farkle.serve")
 
 
 class Serving(NamedTuple):

@@ -1,7 +1,6 @@
 """All of a server's tables: opening them, waking them, putting them away and removing them."""
 
 import asyncio
-import logging
 import os
 import re
 import shutil
@@ -14,8 +13,8 @@ from pathlib import Path
 from farkle.errors import BadInput, FarkleError
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.verdicts import judged_by, trust
-from farkle.storage.files import reason
-from net.serve import journal, limits
+from farkle.storage.files import DRAFT, reason
+from net.serve import journal, limits, log
 from net.serve.awake import AwakeTable
 from net.serve.backlog import Backlog
 from net.serve.thinking import NewThinking
@@ -26,8 +25,6 @@ SUFFIX, LOCK = ".table", "server.lock"
 _DAY = 24 * 3600
 _REMOVE_EVERY = 3600.0  # seconds
 _FAILED = "This table has run into trouble on the server."
-
-log = logging.getLogger("farkle.serve")
 
 
 class Unavailable(FarkleError):
@@ -46,7 +43,7 @@ class Tables:
         self._last_up = folder.with_name(LOCK)  # its date is when the server last ran
         names = os.listdir(folder)
         self.codes = {name[:4] for name in names if re.fullmatch(rf"[A-Z]{{4}}\{SUFFIX}", name)}
-        for draft in (name for name in names if name.endswith(".part")):  # left by a crash
+        for draft in (name for name in names if name.endswith(DRAFT)):  # left by a crash
             with suppress(OSError):
                 (folder / draft).unlink()
         self.awake: dict[str, AwakeTable] = {}
@@ -54,7 +51,7 @@ class Tables:
         self._resting: set[str] = set()  # those that have just failed
         self._crowded = True  # everyone may be dialling, after a restart
         self._backlog = Backlog()
-        self._unsynced: dict[str, float] = {}  # since when, the oldest first
+        self._unsynced: dict[Path, float] = {}  # since when, the oldest first
         self._closing: set[asyncio.Task[None]] = set()
 
     @property
@@ -63,10 +60,7 @@ class Tables:
         return self._has_room() and not any(each.journal.failing for each in self.awake.values())
 
     def _path(self, code: str) -> Path:
-        return Path(self._file(code))
-
-    def _file(self, code: str) -> str:
-        return os.path.join(self._folder, code + SUFFIX)
+        return self._folder / (code + SUFFIX)
 
     def _has_room(self) -> bool:
         with suppress(OSError):
@@ -98,7 +92,7 @@ class Tables:
         """Raises Unavailable. Only a code that is listed here ever becomes part of a path."""
         if code in self.awake:
             return self.awake[code]
-        if code not in self.codes or not os.path.exists(self._file(code)):
+        if code not in self.codes or not os.path.exists(self._path(code)):
             raise Unavailable(
                 GONE,
                 "There is no such table. Check the link or the code. "
@@ -147,7 +141,7 @@ class Tables:
     def _visited(self, code: str) -> None:
         """A file's date is that of the table's last visit or move."""
         with suppress(OSError):
-            os.utime(self._file(code))
+            os.utime(self._path(code))
 
     def _put_away(self, table: AwakeTable, why: str = "put away") -> None:
         table.meter.run(table.journal.remember)
@@ -230,8 +224,8 @@ class Tables:
             off = now - self._last_up.stat().st_mtime
         for code in codes if off > _DAY else ():
             with suppress(OSError):
-                visited = min(now, os.path.getmtime(self._file(code)) + off)
-                os.utime(self._file(code), (visited, visited))
+                visited = min(now, os.path.getmtime(self._path(code)) + off)
+                os.utime(self._path(code), (visited, visited))
         with suppress(OSError):
             self._last_up.touch()
 
@@ -239,7 +233,7 @@ class Tables:
         oldest, found = time.time() - limits.KEPT * _DAY, []
         for code in codes:
             with suppress(OSError):
-                if os.path.getmtime(self._file(code)) < oldest:
+                if os.path.getmtime(self._path(code)) < oldest:
                     found.append(code)
         return found
 

@@ -26,13 +26,6 @@ _POLICY = (
     "connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "media-src data:; require-trusted-types-for 'script'"
 )
-HEADERS = {
-    "Cache-Control": "no-store",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "no-referrer",
-    "Server": "farkle",
-    "X-Content-Type-Options": "nosniff",
-}
 # What the page must agree on with the program. Its scripts read them as `facts`.
 _FACTS = {
     "version": VERSION,
@@ -59,12 +52,9 @@ class PageFiles:
         if (name := path.removeprefix("/") or "index.html") not in self._files:
             raise web.HTTPNotFound
         policy = _POLICY.format(sockets=origin.replace("http", "ws", 1))
-        response = web.Response(
+        return web.Response(
             body=self._files[name],
             content_type=_TYPES[name.rpartition(".")[2]],
             charset="utf-8",
-            headers={**HEADERS, "Content-Security-Policy": policy},
+            headers={"Content-Security-Policy": policy},
         )
-        # A connection kept for later dies while a phone sleeps, and its next request would hang.
-        response.force_close()
-        return response

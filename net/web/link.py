@@ -57,8 +57,6 @@ class SocketLink:
         if not self._outbox:
             self._loop.call_soon(self.send_now)
         self._outbox += _frame(kind, data)
-        if self.backlog > limits.BACKLOG:
-            self.abort()
 
     def send_now(self, *messages: bytes) -> None:
         """All that is waiting, and then any of these that is not empty."""

@@ -9,6 +9,14 @@ from aiohttp import web
 
 Answer = Callable[[web.BaseRequest], Awaitable[web.StreamResponse]]
 
+HEADERS = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
+    "Server": "farkle",
+    "X-Content-Type-Options": "nosniff",
+}
+
 # aiohttp would log the text of a malformed request, which may be a link pasted in the wrong place.
 _unheard = logging.Logger("aiohttp", logging.CRITICAL + 1)
 
@@ -18,12 +26,22 @@ class LimitedServer(web.Server):
     It may be so for `seconds`, and `most` says how many may be so at once."""
 
     def __init__(self, answer: Answer, seconds: float, most: Callable[[], int]) -> None:
-        super().__init__(answer, access_log=None, logger=_unheard, auto_decompress=False)
+        super().__init__(self._respond, access_log=None, logger=_unheard, auto_decompress=False)
         self.connections_made = 0
-        self._seconds, self._most = seconds, most
+        self._answer_to, self._seconds, self._most = answer, seconds, most
         # The oldest first.
         self._loading: dict[web.RequestHandler, tuple[str, asyncio.Transport, asyncio.Handle]] = {}
         self._by_address: Counter[str] = Counter()
+
+    async def _respond(self, request: web.BaseRequest) -> web.StreamResponse:
+        try:
+            response = await self._answer_to(request)
+        except web.HTTPException as refusal:
+            _finish(refusal)
+            raise
+        if not response.prepared:
+            _finish(response)
+        return response
 
     def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
         """At the limit, the oldest of the busiest address gives way."""
@@ -52,3 +70,9 @@ class LimitedServer(web.Server):
             self._by_address[address] -= 1
             if not self._by_address[address]:
                 del self._by_address[address]
+
+
+def _finish(response: web.StreamResponse) -> None:
+    response.headers.update(HEADERS)
+    # A connection kept for later dies while a phone sleeps, and its next request would hang.
+    response.force_close()

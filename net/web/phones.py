@@ -6,6 +6,7 @@ from functools import partial
 import msgspec
 
 from farkle.errors import FarkleError, IllegalAction
+from farkle.game.refusals import deciding
 from farkle.rooms.commands import CHAT_LENGTH, chat_line
 from farkle.rooms.network import Entrance, Refusal
 from farkle.rooms.room import News, Room
@@ -43,9 +44,10 @@ class Phones:
         summarise: Summarise,
         bots: Bots,
         guard: Guard,
+        downloads: Downloads | None = None,
     ) -> None:
         self._room, self._door, self._guard = room, door, guard
-        self.downloads = Downloads(room)
+        self._downloads = downloads or Downloads(room)
         self._phones: set[Phone] = set()
         self.log, self._hints = RoomLog(), Hints(advise, self._show_soon)
         self._reviews = Reviews(summarise, self._show_soon)
@@ -137,7 +139,7 @@ class Phones:
                 case "hint":
                     self._ask_for_hint(phone.visit.name or "")
                 case "download":
-                    phone.tell(self.downloads.latest())
+                    phone.tell(self._downloads.latest())
                 # The door hangs up on text that is too long for a message, so ask first, as a
                 # terminal does before it sends one.
                 case "name":
@@ -154,9 +156,10 @@ class Phones:
         seat = status.seat_of(name)
         status.check_hints("The host can allow them.")
         anyones = self._room.keeps_score
-        if not table or table.state.phase != "choice" or not (anyones or seat == table.state.seat):
+        # It is worked out on the host's computer, so it is only for whoever has to choose.
+        if not table or not (anyones or seat == table.state.seat):
             raise IllegalAction("You can get a hint when it is your turn to choose dice.")
-        self._hints.ask(seat, screen_of(table), table.state)
+        self._hints.ask(seat, screen_of(table), deciding(table.state))
 
     def offer_hint(self) -> None:
         """To every phone at a score sheet, as if one had asked."""
@@ -189,6 +192,6 @@ class Phones:
                 self._around = RoomScene(self._room, self._panel, self._around)
                 self._outdated = False
             parts = self._around, self.log.latest_play, self._hints, self._reviews
-            scene = PageScene(self._room, *parts, download=self.downloads.ready)
+            scene = PageScene(self._room, *parts, download=self._downloads.ready)
             for phone in self._phones:
                 phone.show(scene, self.log)

@@ -11,7 +11,7 @@ from farkle.game.table import Table, outdates_a_move
 from farkle.rooms.room import Room
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
-from farkle.words.shared_turn import Turn, state_of, turn_of
+from farkle.words.shared_turn import Turn, state_of, throw_of
 from farkle.words.throw import showing, turn_headline
 from farkle.words.view import View, view
 from net.web.hints import Hints
@@ -137,15 +137,11 @@ def _round(state: State) -> str:
     rounds = state.rules.rounds
     if not rounds or state.over:
         return ""
-    return "Play-off" if state.round > rounds else f"Round {state.round} of {rounds}"
+    return "Play-off" if state.play_off else f"Round {state.round} of {rounds}"
 
 
 def _refusals(state: State) -> msgspec.Raw:
-    if not state.showing:
-        return _NO_REFUSALS
-    # Only these rules refuse a keep for the points that the player has.
-    with_points = bool(state.rules.throws or state.rules.exact_finish)
-    return _refusals_for(turn_of(state, with_points=with_points))
+    return _refusals_for(throw_of(state)) if state.showing else _NO_REFUSALS
 
 
 @lru_cache(maxsize=2048)  # tables with the same rules share them, which saves a sixth of a move

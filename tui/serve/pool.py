@@ -2,7 +2,6 @@
 so have solves and other long jobs, so that no table's bot waits for what another table asks."""
 
 import asyncio
-import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -20,7 +19,7 @@ from farkle.rooms.bot_spec import BotSpec
 from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.verdicts import Check, check_once
-from net.serve import limits
+from net.serve import limits, log
 from net.serve.thinking import Thinking
 from tui.phones import offered_bots
 from tui.serve import jobs
@@ -68,7 +67,7 @@ async def _run(worker: Worker, work: Callable[[], T]) -> T:
     except FarkleError:
         raise
     except Exception:
-        logging.getLogger("farkle.serve").exception("a worker's job failed")
+        log.exception("a worker's job failed")
         raise FarkleError("The server could not work that out.") from None
 
 
