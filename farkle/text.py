@@ -4,12 +4,13 @@ import re
 import shlex
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import floor, log10
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, IllegalAction
 
 LONGEST_NAME = 20
+NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}  # controls, bidi overrides, surrogates, line breaks
 _JOINERS = "\u200c\u200d"  # invisible, but Persian spelling and emoji need them
@@ -78,6 +79,47 @@ def same_name(one: str, other: str) -> bool:
     return one.casefold() == other.casefold()
 
 
+def names_meant(
+    typed: str, names: Sequence[str], numbered: int = 0, *, by_start: bool = True
+) -> list[int]:
+    """The places of the names that fit best: by the whole name, by the number of one of the first
+    `numbered`, by one word of the name, or by its start."""
+    name, folded = " ".join(typed.casefold().split()), [each.casefold() for each in names]
+    parts = list(enumerate(folded)) if name and not name.isdecimal() else []
+    return (
+        [n for n, each in enumerate(folded) if each == name]
+        or [n for n in range(numbered) if name.lstrip("#") == str(n + 1)]
+        or [n for n, each in parts if name.isalpha() and name in each.split()]
+        or [n for n, each in parts if by_start and each.startswith(name)]
+    )
+
+
+def find_name(typed: str, names: Sequence[str], numbered: int = 0) -> int:
+    """The place of the one person who is meant. Raises IllegalAction."""
+    if len(found := names_meant(typed, names, numbered)) == 1:
+        return found[0]
+    if found or not typed.strip():
+        choice = [names[n] for n in found] or names
+        raise IllegalAction(f"Say who, by name: {listed(choice[:12], 'or')}.")
+    raise nobody_called(typed, names)
+
+
+def nobody_called(name: str, names: Sequence[str]) -> IllegalAction:
+    here = listed(names[:12])
+    return IllegalAction(f"Nobody here is called {quoted(name.strip())}. The names are {here}.")
+
+
+def names_listed(text: str) -> list[str]:
+    """The names in `Ann, Bob and Cy`. With no comma, `Mum and Dad` is one team."""
+    if "," in text:
+        text = re.sub(r" (and|&) (?=[^,]*$)", ",", text)
+    return list(filter(str.strip, text.split(",")))
+
+
+def without_apostrophes(text: str) -> str:
+    return re.sub("['’‘`´]", "", text)
+
+
 def unused_name(name: str, taken: Iterable[str]) -> str:
     """The name, with a number after it if someone already has it."""
     folded = {other.casefold() for other in taken}
@@ -136,10 +178,13 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """Suggests the nearest known word, or is empty. A mapping says how each one is shown."""
     from difflib import get_close_matches  # 1 ms of every start, and only a slip needs it
 
-    return next(iter(get_close_matches(word[:40], list(known), n=1, cutoff=cutoff)), None)
+    shown = known if isinstance(known, Mapping) else {each: each for each in known}
+    near = get_close_matches(word[:40], list(shown), n=1, cutoff=cutoff)
+    return f"Did you mean {shown[near[0]]}?" if near else ""
 
 
 def one_line(text: str) -> str:

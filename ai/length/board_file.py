@@ -12,7 +12,7 @@ from msgspec import Meta
 
 from farkle.errors import BadInput
 from farkle.storage.toml import known_key, plain_key, read_own_toml, read_toml
-from farkle.text import listed, nearest, number, quoted
+from farkle.text import did_you_mean, listed, number, quoted
 
 MOST_SQUARES = 10_000
 MOST_DRAWS = 200
@@ -61,8 +61,7 @@ def load_board(source: str) -> Board:
     if name in shipped():
         path = _SHIPPED / f"{name}.toml"
     elif re.fullmatch(r"[\w -]{0,99}", source) and not (source and path.exists()):
-        guess = nearest(name, shipped())
-        advice = f"Did you mean {guess}?" if guess else f"The boards are {listed(shipped())}."
+        advice = did_you_mean(name, shipped()) or f"The boards are {listed(shipped())}."
         raise BadInput(f"There is no board or board file called {quoted(source)}. {advice}")
     written = read_own_toml(path) if name in shipped() else read_toml(path)
     try:
@@ -128,9 +127,8 @@ def _check_draw(board: Board, draw: Draw, where: str) -> None:
                 '"weight".'
             )
     if draw.colour is not None and draw.colour not in board.colours:
-        guess = nearest(draw.colour, board.colours)
-        advice = f" Did you mean {guess}?" if guess else ""
-        raise BadInput(f"{where}: {quoted(draw.colour)} is not among the colours.{advice}")
+        advice = did_you_mean(draw.colour, board.colours)
+        raise BadInput(f"{where}: {quoted(draw.colour)} is not among the colours. {advice}".strip())
 
 
 def _checked(board: Board) -> Board:

@@ -16,7 +16,7 @@ from farkle.game.state import Bot, State
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.rivals import RIVALS, rival_called
 from farkle.rulebook.rules import MOST_POINTS
-from farkle.text import cause_of, nearest, number, quoted
+from farkle.text import cause_of, did_you_mean, number, quoted
 
 _OWN = re.compile(r"((?:[^\W\d][\w-]*\.)*[^\W\d][\w-]*):([^\W\d]\w*)(?::([^:]+))?")
 
@@ -111,10 +111,12 @@ class NamedBot:
 def _unknown(name: str) -> BadInput:
     if name.endswith(".py") or ".py:" in name or "/" in name or "\\" in name:
         advice = "For the function play in mine.py, in this folder, write mine:play."
-    elif guess := nearest(name.lower().partition(":")[0], [*BUILT_IN, *RIVALS]):
-        advice = f"Did you mean {guess}{BUILT_IN[guess].example if guess in BUILT_IN else ''}?"
     else:
-        advice = f"The bots are {', '.join(BOT_NAMES)}, and your own as package.module:function."
+        examples = {key: key + bot.example for key, bot in BUILT_IN.items()}
+        near = did_you_mean(name.lower().partition(":")[0], examples | {key: key for key in RIVALS})
+        advice = (
+            near or f"The bots are {', '.join(BOT_NAMES)}, and your own as package.module:function."
+        )
     return BadInput(f"There is no bot called {quoted(name)}. {advice}")
 
 
@@ -132,10 +134,12 @@ def _own_bot(name: str) -> Bot:
         raise BadInput(f"The bot {quoted(name)} can't be loaded: {cause}.") from None
     bot: Bot | None = getattr(found, function, None)
     if not callable(bot):
-        guess = nearest(function, [key for key, value in vars(found).items() if callable(value)])
-        advice = f" Did you mean {module}:{guess}?" if guess else ""
+        functions = {
+            key: f"{module}:{key}" for key, value in vars(found).items() if callable(value)
+        }
+        advice = did_you_mean(function, functions)
         where = getattr(found, "__file__", None) or module
-        raise BadInput(f"There is no function {function} in {where}.{advice}")
+        raise BadInput(f"There is no function {function} in {where}. {advice}".strip())
     return _made_by(bot, name, number(setting)) if setting else bot
 
 

@@ -36,7 +36,7 @@ from farkle.game.turn_order import (
     with_player,
 )
 from farkle.rulebook.playable import playable
-from farkle.text import listed, player_name, quoted, same_name
+from farkle.text import nobody_called, player_name, same_name
 
 
 def amend(state: State, amendment: Amendment) -> Outcome:
@@ -70,7 +70,7 @@ def seat_of(state: State, name: str) -> int:
     for seat, known in enumerate(names):
         if same_name(known, name):
             return seat
-    raise IllegalAction(f"Nobody here is called {quoted(name)}. The players are {listed(names)}.")
+    raise nobody_called(name, names)
 
 
 def _add(state: State, add: Add) -> Outcome:

@@ -18,7 +18,7 @@ from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import FIELDS, PRESETS, Rules, preset_name
 from farkle.storage.rules_file import load_rules, saved_rules
-from farkle.text import LIKE_A_NUMBER, new_name, number, one_line, quoted, yes_or_no
+from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, quoted, yes_or_no
 
 CHAT_LENGTH = 500
 
@@ -187,7 +187,7 @@ class NewSheet(Command, frozen=True):
     def parse(cls, typed: str, status: RoomStatus) -> Self:
         if "," not in typed:  # or `new game` would seat someone called game
             raise BadInput('Say who is playing, with commas, like "new Ann, Bob".')
-        return cls(tuple(filter(str.strip, typed.split(","))))
+        return cls(tuple(names_listed(typed)))
 
     def rules_after(self, last: Rules) -> Rules:
         """A phone may name a set of rules, but never a file on this computer."""

@@ -15,7 +15,7 @@ from farkle.rooms.rivals import USUAL_RIVALS
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
-from farkle.text import listed, quoted, same_name
+from farkle.text import find_name, same_name
 
 CheckGame = Callable[[Rules, Sequence[Seat]], None]  # raises BadInput if it can't be played
 
@@ -50,20 +50,6 @@ News = Change | NewGame | Notice | Chat | Refresh
 def pause_before_throw(table: Table, pace: float) -> float:
     """Twice as long between turns, so that everyone can see how the last one ended."""
     return pace * 2 if table.moves and table.moves[-1].ends_turn else pace
-
-
-def find_name(typed: str, names: Sequence[str], numbered: int = 0) -> int:
-    """Who is meant by a name, by its start, or by one of the first `numbered` places."""
-    name = " ".join(typed.split())
-    if not name:
-        raise IllegalAction(f"Say who, by name: {listed(names[:12], 'or')}.")
-    exact = [n for n, each in enumerate(names) if same_name(each, name)]
-    seats = [n for n in range(numbered) if name.lstrip("#") == str(n + 1)]
-    starts = [n for n, each in enumerate(names) if each.casefold().startswith(name.casefold())]
-    if len(found := exact or seats or starts) != 1:
-        here = listed(names[:12])
-        raise IllegalAction(f"Nobody here is called {quoted(name)}. The names are {here}.")
-    return found[0]
 
 
 def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int:

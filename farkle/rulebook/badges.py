@@ -9,7 +9,7 @@ from farkle.errors import BadInput
 from farkle.rulebook.dice import Badge, Loadout, badge_of, wearing
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
-from farkle.text import nearest, quoted, yes_or_no
+from farkle.text import did_you_mean, quoted, without_apostrophes, yes_or_no
 
 TIERS = ("tin", "silver", "gold")
 TIN, SILVER, GOLD = range(len(TIERS))
@@ -41,7 +41,7 @@ _CHOICE = (
 
 def badge_named(typed: str) -> Badge | None:
     """By its name here or in the game, such as `cut` or `Carpenter's badge`. None for `none`."""
-    found = re.findall(r"[^\W_]+", re.sub("['’‘`´]", "", typed[:200].casefold()))
+    found = re.findall(r"[^\W_]+", without_apostrophes(typed[:200].casefold()))
     tiers = [word for word in found if word in TIERS]
     name = "".join(word for word in found if word not in (*TIERS, *_FILLER))
     name = name if name in BADGES else name.removesuffix("s")
@@ -56,8 +56,7 @@ def badge_named(typed: str) -> Badge | None:
         if len(tiers) != 1:
             raise BadInput(f"Say which one: tin-{name}, silver-{name} or gold-{name}.")
         return BADGES[f"{tiers[0]}-{name}"]
-    guess = nearest("-".join(found), [*BADGES, *_ALSO], 0.7)
-    advice = f"Did you mean {guess}?" if guess else f"You can use: {_CHOICE}."
+    advice = did_you_mean("-".join(found), [*BADGES, *_ALSO], 0.7) or f"You can use: {_CHOICE}."
     raise BadInput(f"This farkle has no badge called {quoted(typed)}. {advice}")
 
 

@@ -12,13 +12,12 @@ from farkle.rulebook.arithmetic import fits, forced_order
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, Badge, Loadout, badge_of, spell_dice
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
-from farkle.text import quoted
+from farkle.text import NUMBER_WORDS, quoted
 
 FACES = (1, 2, 3, 4, 5, 6)
 Sets = tuple[tuple[int, int], ...]  # (face, count) of three or more alike that may still grow
 
 _NONE: frozenset[Dice] = frozenset()
-_COUNTS = {1: "one", 2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,7 +211,11 @@ def _all_hands(scoring: Scoring) -> Iterator[tuple[str, Dice, int]]:
         yield "full house", (many,) * 3 + (pair,) * 2, _full_house(scoring, many)
     for count in (6, 5, 4, 3):
         for face in FACES:
-            yield f"{_COUNTS[count]} {face}s", (face,) * count, alike_points(scoring, face, count)
+            yield (
+                f"{NUMBER_WORDS[count]} {face}s",
+                (face,) * count,
+                alike_points(scoring, face, count),
+            )
     yield "a 1", (1,), scoring.single_one
     yield "a 5", (5,), scoring.single_five
 
@@ -227,7 +230,7 @@ def _own_name(dice: Dice) -> str:
     if len(dice) == 1:
         return f"a {dice[0]}"
     if len(set(dice)) == 1:
-        return f"{_COUNTS[len(dice)]} {dice[0]}s"
+        return f"{NUMBER_WORDS[len(dice)]} {dice[0]}s"
     return spell_dice(dice).replace(" ", "-")
 
 
@@ -275,7 +278,7 @@ def _additions(scoring: Scoring, dice: Dice, sets: Sets) -> Iterator[Hand]:
             grown = count + more
             gain = _points(scoring, (face,) * grown) - _points(scoring, (face,) * count)
             if gain > 0:
-                yield Hand(f"up to {_COUNTS[grown]} {face}s", (face,) * more, gain)
+                yield Hand(f"up to {NUMBER_WORDS[grown]} {face}s", (face,) * more, gain)
 
 
 def _points(scoring: Scoring, dice: Dice) -> int:

@@ -15,7 +15,7 @@ from farkle.statistics.summaries import Digest, distinct, started
 from farkle.storage.files import changing, read_text, reason, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
-from farkle.text import nearest, new_name, one_line, player_name, quoted, same_name
+from farkle.text import did_you_mean, new_name, one_line, player_name, quoted, same_name
 
 
 class Edits(msgspec.Struct):
@@ -122,8 +122,7 @@ def known_name(typed: str, names: Iterable[str]) -> str:
     known = {name.casefold(): name for name in names}
     if name := known.get(folded := player_name(one_line(typed)).casefold()):
         return name
-    guess = known.get(nearest(folded, known) or "")
-    advice = f"Did you mean {guess}?" if guess else "farkle stats lists everyone."
+    advice = did_you_mean(folded, known) or "farkle stats lists everyone."
     raise BadInput(f"No saved game has a player called {quoted(typed)}. {advice}")
 
 

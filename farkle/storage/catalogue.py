@@ -15,7 +15,14 @@ from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.storage.folders import config_file
 from farkle.storage.toml import read_own_toml, read_toml
-from farkle.text import nearest, number, one_line, quoted, same_name
+from farkle.text import (
+    did_you_mean,
+    number,
+    one_line,
+    quoted,
+    same_name,
+    without_apostrophes,
+)
 
 GAMES = ("kcd1", "kcd2")
 MOST_LISTED = 1000  # dice in one list
@@ -134,8 +141,7 @@ def _die(name: str, known: list[Listed]) -> Die:
     if ":" in name and name[0].isdigit():
         return Die(name.replace(" ", "")[:LONGEST_DIE_NAME], _weights(name))
     names = {_key(each.die.name): each.die.name for each in known}
-    guess = names.get(nearest(_key(name), names, cutoff=0.5) or "")
-    advice = f"Did you mean {guess}?" if guess else "`farkle dice` lists them."
+    advice = did_you_mean(_key(name), names, cutoff=0.5) or "`farkle dice` lists them."
     raise BadInput(f"There is no die called {quoted(name)}. {advice}")
 
 
@@ -179,7 +185,7 @@ def _beginnings(name: str) -> set[str]:
 @lru_cache(maxsize=4096)
 def _key(name: str) -> str:
     """A name less its case, spaces, punctuation and small words. Signs like + and 🎲 count."""
-    text = re.sub("['’‘`´]", "", name[:200].casefold())
+    text = without_apostrophes(name[:200].casefold())
     text = re.sub(
         r"(?<=\w)[-‐‑–](?=\w)|(?<!\d)\.|\.(?!\d)", " ", unicodedata.normalize("NFKC", text)
     )

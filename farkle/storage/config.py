@@ -17,7 +17,7 @@ from farkle.storage.files import reason
 from farkle.storage.folders import config_file
 from farkle.storage.rules_file import load_rules, saved_rules
 from farkle.storage.toml import flattened, known_key, read_toml, set_key
-from farkle.text import new_name, number, player_name, quoted, yes_or_no
+from farkle.text import must_be, new_name, number, player_name, yes_or_no
 
 PACE = 0.8  # seconds before each throw and each bot's move
 LONGEST_PACE = 60
@@ -129,7 +129,7 @@ def _value(key: str, given: Any) -> Any:
             value = number(str(value))
         if value != "" or key == "address":
             return msgspec.convert(value, _TYPES[key], strict=False)
-    raise BadInput(f"{key} must be {_EXPECTED.get(key, 'yes or no')}; not {quoted(str(given))}.")
+    raise must_be(key, _EXPECTED.get(key, "yes or no"), given)
 
 
 def _bag_from(folder: Path, bag: str) -> str:

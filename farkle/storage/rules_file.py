@@ -18,7 +18,7 @@ from farkle.rulebook.values import MOST_PITS
 from farkle.storage.files import changing, reason, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, plain_key, read_toml
-from farkle.text import listed, must_be, nearest, number, quoted, yes_or_no
+from farkle.text import did_you_mean, listed, must_be, number, quoted, yes_or_no
 
 KEYS = tuple(FIELDS)
 HANDS = "scoring.hands"
@@ -139,9 +139,8 @@ def _preset(name: str) -> Rules | None:
 
 
 def _no_preset(name: str, others: Iterable[str] = ()) -> str:
-    guess = nearest(name.lower(), [*PRESETS, *ALIASES, *others])
-    advice = f"Did you mean {guess}?" if guess else f"The presets are {listed(list(PRESETS))}."
-    return f"called {quoted(name)}. {advice}"
+    advice = did_you_mean(name.lower(), [*PRESETS, *ALIASES, *others])
+    return f"called {quoted(name)}. " + (advice or f"The presets are {listed(list(PRESETS))}.")
 
 
 def _source(source: Rules | str | os.PathLike[str]) -> Rules:

@@ -14,7 +14,7 @@ from farkle.storage.files import (
     read_text,
     write_whole,
 )
-from farkle.text import listed, nearest, printable, quoted
+from farkle.text import did_you_mean, listed, quoted, shortened
 
 LARGEST_FILE = 256 << 10
 
@@ -101,7 +101,7 @@ def _parsed(text: str, path: Path) -> dict[str, Any]:
 
 
 def _toml_fault(text: str, error: Exception) -> str:
-    fault = printable(str(error)[:200])
+    fault = shortened(str(error))
     where = re.search(r"line (\d+)", fault)
     line = text.split("\n")[int(where[1]) - 1] if where else text.rstrip().rpartition("\n")[2]
     advice = 'Write numbers like key = 5000, and words like key = "word", with straight quotes.'
@@ -117,8 +117,8 @@ def known_key(key: str, known: Collection[str]) -> str:
     if (plain := plain_key(key)) in known:
         return plain
     tails = {name.rpartition(".")[2]: name for name in known}
-    guess = tails.get(nearest(plain.rpartition(".")[2], tails, cutoff=0.75) or "")
-    advice = f"Did you mean {guess}?" if guess else f"The keys are {listed(list(tails))}."
+    near = did_you_mean(plain.rpartition(".")[2], tails, cutoff=0.75)
+    advice = near or f"The keys are {listed(list(tails))}."
     raise BadInput(f"There is no key {quoted(key)}. {advice}")
 
 

@@ -5,9 +5,7 @@ from farkle.rulebook.badges import TIERS, head_start
 from farkle.rulebook.dice import Badge, spell_dice, wearing
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import rules_for, worth
-from farkle.text import listed
-
-_COUNTS = {3: "three", 4: "four", 5: "five", 6: "six"}
+from farkle.text import NUMBER_WORDS, listed
 
 
 def badge_note(badge: Badge | None) -> str:
@@ -36,5 +34,5 @@ def _effect(badge: Badge, rules: Rules) -> str:
     pays = [(dice, each.points) for dice, each in paid if each]
     if len(pays) < 2:
         return "".join(f"{spell_dice(dice)} pays {n:,}" for dice, n in pays) or "it pays nothing"
-    counts = f"{_COUNTS[len(pays[0][0])]} to {_COUNTS[len(pays[-1][0])]}"
+    counts = f"{NUMBER_WORDS[len(pays[0][0])]} to {NUMBER_WORDS[len(pays[-1][0])]}"
     return f"{counts} {pays[0][0][0]}s pay {listed([f'{n:,}' for _, n in pays], 'or')}"

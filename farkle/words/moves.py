@@ -7,7 +7,7 @@ from farkle.game.actions import Bank, Keep, Roll, Total
 from farkle.game.notation import parse_pick, parse_throw, spaced
 from farkle.game.state import State, options
 from farkle.rulebook.dice import spell_dice
-from farkle.text import listed
+from farkle.text import NUMBER_WORDS, listed
 
 _THROW_ON = {"roll", "r", "reroll", "re-roll", "throw", "go", "continue", "more", "hit", "risk"}
 _SET_ASIDE = {"keep", "k", "hold", "pick", "select", "take"}
@@ -15,7 +15,7 @@ _STOP = {"bank", "b", "stop", "pass", "stay", "stand", "stick", "done", "cash", 
 _VERBS = _THROW_ON | _SET_ASIDE | _STOP
 _FILLER = {"again", "on", "turn", "it", "in", "out", "dice", "the", "and", "then", "rest", "my"}
 _FILLER |= {"just", "only", "please"}
-_FIGURES = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_FIGURES = {NUMBER_WORDS[figure]: figure for figure in range(1, 7)}
 _PLURALS = {"ones": 1, "twos": 2, "threes": 3, "fours": 4, "fives": 5, "sixes": 6}
 _MOST_EXAMPLES = 4
 

@@ -10,7 +10,7 @@ from farkle.game.notation import name_in_quotes, parse, parse_total, spaced
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
 from farkle.rulebook.odds import point_step
-from farkle.text import LIKE_A_NUMBER, new_name, number
+from farkle.text import LIKE_A_NUMBER, find_name, names_meant, new_name, number
 
 # fmt: off
 LOST_TURN = ("f", "farkled", "farkel", "bust", "busted", "zilch", "zonk", "nothing", "none", "zero",
@@ -43,9 +43,10 @@ def after_name(state: State, typed: str) -> tuple[str, str] | None:
         for name in (text := " ".join(words[:count])), text.strip(_ROUND_A_NAME):
             with suppress(IllegalAction):
                 return state.players[seat_of(state, name)].name, " ".join(words[count:])
-    first = words[0].strip(_ROUND_A_NAME).casefold() if words else ""
-    names = [each.name for each in state.players if first in each.name.casefold().split()]
-    return (names[0], " ".join(words[1:])) if len(names) == 1 and first.isalpha() else None
+    # A name's start is not enough here, where the line may hold no name: `b` is not Bob.
+    names = [each.name for each in state.players]
+    found = names_meant(words[0].strip(_ROUND_A_NAME), names, by_start=False) if words else []
+    return (names[found[0]], " ".join(words[1:])) if len(found) == 1 else None
 
 
 def _named(state: State, typed: str, example: str) -> tuple[str, str]:
@@ -53,8 +54,8 @@ def _named(state: State, typed: str, example: str) -> tuple[str, str]:
         raise BadInput(f'Add the name, like "{example}".')
     if found := after_name(state, typed):
         return found
-    seat_of(state, typed.split()[0])  # raises, and lists the players
-    raise AssertionError(typed)
+    names, (first, *rest) = [each.name for each in state.players], typed.split()
+    return names[find_name(first.rstrip(":,"), names)], " ".join(rest)
 
 
 def _check_turn(state: State, name: str, *, keyboard: bool = True) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from farkle.errors import IllegalAction
-from farkle.rooms.room import Notice, find_name
+from farkle.rooms.room import Notice
 from farkle.rooms.status import Wish
-from farkle.text import listed, unused_name
+from farkle.text import find_name, listed, unused_name
 from net.door.connections import Connections, Peer
 from net.door.verdict import Ask
 from net.wire import limits

@@ -10,13 +10,12 @@ from msgspec.structs import asdict, replace
 from farkle.game.table import Seat, Table
 from farkle.rooms.bot_runner import built_in_only
 from farkle.rooms.rivals import named_seat, own_dice
-from farkle.rooms.room import find_name
 from farkle.rooms.status import Member, Presence
 from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import Loadout, loadout_of, wearing
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
-from farkle.text import same_name, unused_name
+from farkle.text import find_name, same_name, unused_name
 from net.door.connections import Peer
 from net.wire.protocol import Contact, SavedPerson
 

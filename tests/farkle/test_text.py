@@ -1,6 +1,6 @@
 import pytest
 
-from farkle import BadInput, text
+from farkle import BadInput, IllegalAction, text
 
 ENGLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f"
 FAMILY = "👨\u200d👩\u200d👧\u200d👦"
@@ -33,3 +33,24 @@ def test_the_invisible_letters_of_a_flag_are_refused_outside_one():
 def test_a_command_is_quoted_for_the_systems_own_shell(monkeypatch, system, typed):
     monkeypatch.setattr(text.sys, "platform", system)
     assert text.shell_words("resume", r"C:\saves\a.jsonl", "Ann & Bob") == typed
+
+
+NAMES = ["Bob", "Mary Ann", "Anna", "Bobby", "Player 7"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("bob", "Bob"), ("ann", "Mary Ann"), ("an", "Anna"), ("#4", "Bobby")]
+)
+def test_a_person_is_found_by_name_number_word_or_start(typed, meant):
+    assert NAMES[text.find_name(typed, NAMES, len(NAMES))] == meant
+
+
+@pytest.mark.parametrize(("typed", "why"), [("bo", "by name: Bob or Bobby"), ("7", "Nobody here")])
+def test_a_name_that_fits_two_people_or_nobody_is_refused(typed, why):
+    with pytest.raises(IllegalAction, match=why):
+        text.find_name(typed, NAMES, len(NAMES))
+
+
+def test_and_parts_names_only_in_a_list():
+    assert [name.strip() for name in text.names_listed("Ann, Bob and Cy")] == ["Ann", "Bob", "Cy"]
+    assert text.names_listed("Mum and Dad") == ["Mum and Dad"]

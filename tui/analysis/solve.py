@@ -12,14 +12,13 @@ from farkle.errors import BadInput
 from farkle.game.state import State, new_game
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, title
-from farkle.text import listed, percent
+from farkle.text import NUMBER_WORDS, listed, percent
 from tui.analysis.shared import by_seat, standing
 from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
 
 # Backgrounds in the 256-colour palette, from losing (orange) to winning (blue). Black reads on all.
 _SHADES = (202, 208, 215, 223, 255, 153, 117, 75, 33)
-_COUNTS = dict(enumerate(("three", "four", "five", "six", "seven", "eight", "nine", "ten"), 3))
 
 
 def report(
@@ -85,13 +84,13 @@ def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableTy
     words, after = "You win ", _from_here(at)
     if len(set(scores)) == 1:
         who = "going first wins" if at.seat == 0 else "the next to throw wins"
-        words, after = f"With all {_COUNTS.get(count, count)} on {scores[0]:,}, {who} ", "."
+        words, after = f"With all {NUMBER_WORDS[count]} on {scores[0]:,}, {who} ", "."
     figure = percent(found.win, 0)
     yield Text.assemble(
         words, (f"about {figure}" if figure[0].isdigit() else figure, "points"), after
     )
     yield Text()
-    yield heading(f"Best play for {_COUNTS.get(count, count)}: {title(found.rules)}")
+    yield heading(f"Best play for {NUMBER_WORDS[count]}: {title(found.rules)}")
     yield from by_seat(at, look)
     table = grid(look, ">Seat", ">Score", ">Win chance")
     for n, (score, chance) in enumerate(zip(scores, found.chances, strict=True)):

@@ -10,7 +10,7 @@ from rich.text import Text
 from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS, new_game
 from farkle.rulebook.rules import Rules
-from farkle.text import LIKE_A_NUMBER, listed, new_name, quoted
+from farkle.text import LIKE_A_NUMBER, listed, names_listed, names_meant, new_name, quoted
 from tui.console.lines import read_line
 from tui.console.output import Output, at_a_terminal
 
@@ -97,9 +97,9 @@ def more_names(rules: Rules, names: Sequence[str], answer: str) -> list[str]:
             f"{quoted(answer)} looks like a turn's total. End the names with an empty line "
             "first; or, if it is a name, give it with --player."
         )
-    if "," in answer and sys.stdin.isatty():  # a list, where "Mum and Dad" alone is a team
-        answer = re.sub(r" (and|&) (?=[^,]*$)", ",", answer)
-    given = [*names, *map(new_name, filter(str.strip, answer.split(",")))]
+    # A script's names are only ever parted by commas.
+    typed = names_listed(answer) if sys.stdin.isatty() else filter(str.strip, answer.split(","))
+    given = [*names, *map(new_name, typed)]
     return [player.name for player in new_game(rules, given).players]
 
 
@@ -117,12 +117,8 @@ def choose(out: Output, question: str, options: Sequence[tuple[str, str]], usual
         answer = ask(out, question) if out.look.plain else _point_at(out, question, rows, usual)
         if not answer and sys.stdin.isatty():
             return usual
-        begun = [n for n, name in enumerate(names) if answer and name.startswith(answer.lower())]
-        for n, name in enumerate(names):
-            if answer.lower() in (str(n + 1), name):
-                return n
-        if len(begun) == 1 and not answer.isdecimal():
-            return begun[0]
+        if len(found := names_meant(answer, names, len(names))) == 1:
+            return found[0]
         out.warn(f'{quoted(answer)} is not on the list. Type 1 to {len(names)}, or "quit".')
 
 

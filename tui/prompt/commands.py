@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Action, Entry
 from farkle.game.state import State
-from farkle.text import nearest, quoted
+from farkle.text import did_you_mean, quoted
 from farkle.words.entries import split_line, split_sheet_line
 from farkle.words.line import line as worded
 from farkle.words.preview import Preview, preview
@@ -94,10 +94,11 @@ def find(session: Session, line: str) -> tuple[Verb, str]:
 
 
 def _unknown(session: Session, word: str, rest: str) -> str:
+    words = {each.name: f'"{each.name}"' for each in available(session)}
     if word.lower() == "save":
         advice = 'Each move is saved as it is made: type "quit", and later run "farkle resume".'
-    elif guess := nearest(word.lower(), [each.name for each in available(session)], _CLOSE):
-        advice = f'Did you mean "{guess}"?'
+    elif near := did_you_mean(word.lower(), words, _CLOSE):
+        advice = near
     elif session.room.table and session.table.state.which and re.fullmatch("(?i)[a-fj]+", word):
         advice = 'Put "keep" or "bank" before the letters.'
     elif session.network:

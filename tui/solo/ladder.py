@@ -18,7 +18,7 @@ from farkle.rooms.rivals import LADDER, LADDER_RULES, Rival, rival_called
 from farkle.rulebook.dice import dice_names
 from farkle.storage import store
 from farkle.storage.record import new_setup
-from farkle.text import listed, quoted, same_name
+from farkle.text import listed, names_meant, quoted, same_name
 from tui.console.output import Output, grid, heading
 from tui.console.prompts import ask
 from tui.console.theme import Look
@@ -93,16 +93,15 @@ def _page(ladder: Ladder, look: Look) -> Iterator[RenderableType]:
 def chosen_rival(ladder: Ladder, typed: str) -> Rival:
     """By name or by number; with nothing typed, the next, or else the last."""
     wanted = typed.strip().lower().removeprefix("the ") or ladder.next or LADDER[-1].trade
-    for n, (rival, rung) in enumerate(zip(LADDER, ladder.rungs, strict=True), 1):
-        if wanted in (str(n), rival.trade):
-            if rung.open:
-                return rival
-            raise BadInput(
-                f"Beat the {str(ladder.next).capitalize()} first. To play just for fun, type "
-                f'"farkle play --bot {rival.trade}".'
-            )
-    trades = listed([rival.trade for rival in LADDER])
-    raise BadInput(f"There is no rival called {quoted(typed)}. They are the {trades}.")
+    trades = [rival.trade for rival in LADDER]
+    if len(found := names_meant(wanted, trades, len(trades))) != 1:
+        raise BadInput(f"There is no rival called {quoted(typed)}. They are the {listed(trades)}.")
+    if not ladder.rungs[found[0]].open:
+        raise BadInput(
+            f"Beat the {str(ladder.next).capitalize()} first. To play just for fun, type "
+            f'"farkle play --bot {trades[found[0]]}".'
+        )
+    return LADDER[found[0]]
 
 
 def ask_rival(out: Output, ladder: Ladder) -> Rival:

@@ -12,7 +12,7 @@ from farkle.storage.files import changing, read_text, reason, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
 from farkle.storage.store import Warn
-from farkle.text import printable
+from farkle.text import shortened
 
 _FILE = "progress.json"
 _LARGEST = 8 << 20
@@ -71,7 +71,7 @@ def load_progress(name: str) -> Progress:
         return msgspec.json.decode(read_text(path, _LARGEST), type=Progress, strict=False)
     except UNREADABLE as error:
         advice = "Fix it, or delete it to start again."
-        raise BadInput(f"{path} is damaged. {advice} ({printable(str(error)[:200])})") from None
+        raise BadInput(f"{path} is damaged. {advice} ({shortened(str(error))})") from None
 
 
 def keep_progress(name: str, change: Callable[[Progress], object], warn: Warn) -> None:

@@ -59,7 +59,7 @@ def test_entries_are_taken_as_people_say_them(house, lines, scores):
         ("again", 'Type "end"'),
         ("skip Bob", "It is Ann's turn, not Bob's"),
         ("Cat 600", "The next to play is Ann"),
-        ("adjust Cat 50", "The players are Ann and Bob"),
+        ("adjust Cat 50", "The names are Ann and Bob"),
         ("adjust Ann", "by how much"),
         ("rename", "Add the name"),
         ("rename Ann bob", "both be called"),
