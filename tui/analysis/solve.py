@@ -81,16 +81,17 @@ def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator
 def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableType]:
     count, places = len(at.players), 3 if found.exact else 1
     scores = [at.players[(at.seat + n) % count].score for n in range(count)]
+    many = NUMBER_WORDS[count] if count < len(NUMBER_WORDS) else count
     words, after = "You win ", _from_here(at)
     if len(set(scores)) == 1:
         who = "going first wins" if at.seat == 0 else "the next to throw wins"
-        words, after = f"With all {NUMBER_WORDS[count]} on {scores[0]:,}, {who} ", "."
+        words, after = f"With all {many} on {scores[0]:,}, {who} ", "."
     figure = percent(found.win, 0)
     yield Text.assemble(
         words, (f"about {figure}" if figure[0].isdigit() else figure, "points"), after
     )
     yield Text()
-    yield heading(f"Best play for {NUMBER_WORDS[count]}: {title(found.rules)}")
+    yield heading(f"Best play for {many}: {title(found.rules)}")
     yield from by_seat(at, look)
     table = grid(look, ">Seat", ">Score", ">Win chance")
     for n, (score, chance) in enumerate(zip(scores, found.chances, strict=True)):
