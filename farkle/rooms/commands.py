@@ -13,18 +13,15 @@ from msgspec import Meta
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import MOST_PLAYERS
-from farkle.rooms.message import Message
+from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.rules import FIELDS, PRESETS, Rules, preset_name
+from farkle.rulebook.rules import FIELDS, MOST_DICE, PRESETS, Rules, preset_name
 from farkle.storage.rules_file import load_rules, saved_rules
 from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, quoted, yes_or_no
 
-CHAT_LENGTH = 500
-
 When = Literal["always", "in play", "with a game", "between games"]
 Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
-Points = Annotated[int, Meta(ge=0, le=1 << 53)]
 
 
 class Command(Message, frozen=True):
@@ -91,14 +88,14 @@ def _other_players(status: RoomStatus) -> Offers:
 
 
 class Say(Command, frozen=True):
-    text: Annotated[str, Meta(max_length=CHAT_LENGTH)]
+    text: ChatText
 
     usage = "say TEXT"
     does = "chat"
 
 
 class Name(Command, frozen=True):
-    name: Annotated[str, Meta(max_length=64)]
+    name: Word
 
     usage = "name NEW"
     does = "rename yourself"
@@ -125,7 +122,7 @@ class Watch(Command, frozen=True):
 class ChooseDice(Command, frozen=True):
     """Each entry names a die in the host's catalogue, or lists several, as `--loadout` does."""
 
-    dice: Annotated[tuple[Annotated[str, Meta(max_length=CHAT_LENGTH)], ...], Meta(max_length=6)]
+    dice: Annotated[tuple[ChatText, ...], Meta(max_length=MOST_DICE)]
 
     usage = "loadout DICE"
     does = "choose your dice for the next game"
@@ -142,7 +139,7 @@ class ChooseDice(Command, frozen=True):
 class Again(Command, frozen=True):
     """A rematch. From someone who is not in charge, it is a vote for one."""
 
-    target: Points | None = None  # by default, the same as before
+    target: Count | None = None  # by default, the same as before
     first: str | None = None  # by default, the next player
 
     usage = "again [TARGET] [NAME]"
@@ -282,7 +279,7 @@ class AddBot(HostCommand, frozen=True):
 
 
 class SetTarget(HostCommand, frozen=True):
-    points: Points
+    points: Count
 
     usage = "target POINTS"
     does = "set the next game's target"

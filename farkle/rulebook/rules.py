@@ -33,6 +33,7 @@ from farkle.rulebook.values import Dice as Dice
 from farkle.text import plural
 
 MOST_ROUNDS = 1000
+MOST_DICE = 6  # in a throw
 MOST_THROWS = 10  # that `throws` can allow
 
 T = TypeVar("T")
@@ -141,7 +142,7 @@ class Scoring(_Keys):
 class Rules(_Keys):
     """One complete rule set. The defaults are the `classic` preset."""
 
-    dice: int = _rule(6, "How many dice are thrown.", (1, 6), in_turn=True)
+    dice: int = _rule(6, "How many dice are thrown.", (1, MOST_DICE), in_turn=True)
     target: int = _rule(1000, "The score to reach.", (0, MOST_POINTS))
     rounds: int = _rule(0, "Play this many turns each, instead of to the target.", (0, MOST_ROUNDS))
     ending: Ending = _rule(

@@ -14,8 +14,9 @@ from farkle.storage import store
 from farkle.storage.files import lock, make_folder, write_whole
 from farkle.storage.folders import tables_folder
 from farkle.storage.record import UNREADABLE
+from net.wire.codes import ROOM_CODE, SECRET_BYTES
 from net.wire.options import HostOptions
-from net.wire.protocol import Backup, Nonce, Port, RoomRecord, SavedPerson, Shared, Token
+from net.wire.protocol import Backup, Nonce, Port, RoomRecord, SavedPerson, Shared, Token, hex_of
 
 Hex = Annotated[str, Meta(pattern=r"\A([0-9a-f]{2})+\Z")]
 
@@ -28,8 +29,8 @@ class _File(store.PrivateFile, tag_field="role", kw_only=True):
 class HostFile(_File, tag="host", kw_only=True):
     options: HostOptions
     nonce: Nonce
-    secret: Annotated[Hex, Meta(min_length=16, max_length=16)]
-    room_code: Annotated[str, Meta(pattern=r"\A[A-Z]{4}\Z")]
+    secret: Annotated[str, hex_of(SECRET_BYTES)]
+    room_code: Annotated[str, Meta(pattern=rf"\A{ROOM_CODE}\Z")]
     ip: str | None = None  # in the lobby ID
     port: Port | None = None
     external_port: Port | None = None  # on the router; kept so that an invite still works later

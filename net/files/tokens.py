@@ -16,6 +16,7 @@ from farkle.storage.record import UNREADABLE
 from farkle.storage.store import in_use
 from farkle.text import same_name
 from net.files.private_file import GuestFile
+from net.wire.codes import TOKEN_BYTES, new_token
 from net.wire.online import is_link
 from net.wire.protocol import Token
 
@@ -37,7 +38,7 @@ class _Stub(msgspec.Struct):
 
 def token_for(identity: str, pin: str) -> str:
     """A token for a later host of the table. No host learns the one that any other is shown."""
-    return hashlib.sha256(f"{pin} {identity}".encode()).hexdigest()[:32]
+    return hashlib.sha256(f"{pin} {identity}".encode()).digest()[:TOKEN_BYTES].hex()
 
 
 def device_mark(pin: str) -> str | None:
@@ -84,7 +85,7 @@ class SeatToken:
         stub = self._read()
         if self.shared and watch:  # two windows can watch side by side
             stub = None
-        self._stub = stub or _Stub(token or secrets.token_hex(16))
+        self._stub = stub or _Stub(token or new_token())
         self.identity = self._stub.visit.identity if self._stub.visit else ""
         same_host = self._path == own or not self.identity  # a server's guest has no identity
         own_token = self._stub.token if same_host else token_for(self.identity, pin.hex())

@@ -11,8 +11,9 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.status import Lobby, Member, Presence
 from farkle.rooms.tally import MOST_LINES, Tally
+from farkle.rulebook.dice import LONGEST_DIE_NAME
 from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import MOST_DICE, Rules
 from farkle.storage.record import rules_in
 from farkle.text import one_line, player_name
 from net.wire.codes import LobbyId, RoomCode, parse_code
@@ -93,7 +94,7 @@ def _member(member: Member) -> Member:
         member,
         name=checked_name(member.name),
         presence=member.presence if member.presence in _PRESENCES else "away",
-        loadout=tuple(one_line(die)[:60] for die in member.loadout[:6]),
+        loadout=tuple(one_line(die)[:LONGEST_DIE_NAME] for die in member.loadout[:MOST_DICE]),
         plays_as=_name_or_none(member.plays_as),
     )
 

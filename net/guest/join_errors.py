@@ -4,6 +4,7 @@ import sys
 
 from farkle.text import one_line, plural
 from net.wire import limits
+from net.wire.codes import ID_LENGTH
 from net.wire.protocol import TOO_MANY_GUESSES, WRONG_TABLE, Refused
 from net.wire.refusals import MEANINGS, other_version
 
@@ -59,7 +60,7 @@ def no_table(room_code: str, used_up: bool, version: int | None) -> str:
         )
     advice = (
         f"No table on this network has the room code {room_code}. Check it with the host. "
-        "Some networks block room codes; the 16-character lobby ID works there too. "
+        f"Some networks block room codes; the {ID_LENGTH}-character lobby ID works there too. "
         "For a table on a server, join with its link."
     )
     if version is not None:

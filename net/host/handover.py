@@ -1,6 +1,5 @@
 """Passing a table on: the host lets go only once it has reached the heir, and phones follow."""
 
-import secrets
 from collections.abc import Callable
 
 from farkle.errors import IllegalAction
@@ -9,6 +8,7 @@ from farkle.text import listed
 from net.door.connections import Connections, Peer
 from net.host.roster import Person, Roster
 from net.wire import limits
+from net.wire.codes import new_token
 from net.wire.protocol import Contact, Moved, Note, Offer
 
 
@@ -56,7 +56,7 @@ class Handing:
         """A seat gets a new token, so that no host is shown the one that another was."""
         for person in self._roster.everyone:
             if person.peer and person.peer.phone and person.token:
-                token = secrets.token_hex(16) if person.wants_seat or not person.watching else None
+                token = new_token() if person.wants_seat or not person.watching else None
                 watch = token is None
                 self.phones[person.peer] = Moved("", person.name, token or person.token, watch)
 

@@ -8,6 +8,7 @@ from farkle.rulebook.rules import Rules
 from farkle.text import one_line
 from net.host.roster import Person, Roster
 from net.wire import limits
+from net.wire.codes import PIN_BYTES
 from net.wire.protocol import Hello, RoomRecord
 
 
@@ -61,4 +62,4 @@ def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rul
 
 def _key(person: Person) -> str | None:
     """A pin, or for a phone a hash of its token: guests see this key, but never a token."""
-    return person.pin or (person.token and sha256(person.token.encode()).hexdigest()[:24])
+    return person.pin or (person.token and sha256(person.token.encode()).digest()[:PIN_BYTES].hex())

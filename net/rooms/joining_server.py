@@ -3,7 +3,6 @@
 import asyncio
 import errno
 import hashlib
-import secrets
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,7 +16,7 @@ from farkle.text import one_line
 from net.guest.server_guest import ServerGuest
 from net.rooms.joining import Joining
 from net.transport import web_link
-from net.wire.codes import PIN_BYTES
+from net.wire.codes import PIN_BYTES, new_token
 from net.wire.online import NewTable, Opened, ServerLink, parse_link
 
 _ANSWER_TIME = 10.0  # seconds, for a call and again for its hello
@@ -62,7 +61,7 @@ class ServerJoining(Joining):
 
     async def _open_table(self, wanted: NewTable) -> None:
         private, server = self._private, replace(self._place, key=wanted.key)
-        private.token = secrets.token_hex(16)
+        private.token = new_token()
         body = msgspec.json.encode(msgspec.structs.replace(wanted, token=private.token))
         url = f"{server.url}/tables" + (f"?code={server.route}" if server.route else "")
         async with asyncio.timeout(_ANSWER_TIME):

@@ -24,7 +24,7 @@ from net.web.loading import LimitedServer
 from net.web.origin import own_origin
 from net.wire.codes import room_letters
 from net.wire.limits import NOTICE_LENGTH, Allowance, Allowances, Rate
-from net.wire.online import GONE, SERVER_FULL, SHEET, NewTable, Opened
+from net.wire.online import GONE, SERVER_FULL, SHEET, NewTable, Opened, split_key
 from net.wire.protocol import TOO_MANY_GUESSES, VERSION, Refused, encode
 from net.wire.refusals import MEANINGS, RETRY_AFTER, other_version
 
@@ -41,12 +41,18 @@ class Front(LimitedServer):
     that names no caller would make everyone look like one."""
 
     def __init__(
-        self, settings: Settings, key: str, tables: Tables, thinking: NewThinking, connections: int
+        self,
+        settings: Settings,
+        secret: str,
+        tables: Tables,
+        thinking: NewThinking,
+        connections: int,
     ) -> None:
         super().__init__(
             self._answer, limits.REQUEST_TIME, lambda: connections - self._socket_count
         )
-        self._settings, self._key, self._tables, self._thinking = settings, key, tables, thinking
+        self._settings, self._tables, self._thinking = settings, tables, thinking
+        self._secret = secret  # in the owner's key
         self.most_sockets = min(limits.SOCKETS, connections * 10 // 11)
         self._files = PageFiles(server="public" if settings.public else "closed")
         self._sockets: Counter[str] = Counter()  # by caller
@@ -131,10 +137,10 @@ class Front(LimitedServer):
         return _json(201, Opened(str(link)))
 
     def _check_may_open(self, key: str, caller: Caller) -> bool:
-        """Is it the owner? The key's first letter only routes."""
+        """Is it the owner?"""
         if key and not self._may(limits.WRONG_TRIES, caller):
             raise Unavailable(TOO_MANY_GUESSES, _WRONG_TRIES)
-        if compare_digest(key[1:].encode(), self._key[1:].encode()):
+        if compare_digest(split_key(key)[1].encode(), self._secret.encode()):
             return True
         if key:
             self._spend(limits.WRONG_TRIES, caller)

@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import re
 import socket
 import sys
 from collections.abc import AsyncIterator, Iterator, Sized
@@ -20,8 +19,8 @@ from net.serve.settings import Settings, plain_url
 from net.serve.tables import LOCK, Tables
 from net.serve.thinking import NewThinking
 from net.transport.tls_link import LINGER
-from net.wire.codes import new_link_secret
-from net.wire.online import KEY_LENGTH, ServerLink
+from net.wire.codes import is_base32, new_link_secret
+from net.wire.online import KEY_SECRET_LENGTH, ServerLink
 
 _READ_AT_ONCE = 16 << 10  # bytes, so that no one read of a flood takes long
 _OTHER_FILES = 100  # descriptors, for files and workers
@@ -38,13 +37,13 @@ class Serving(NamedTuple):
 async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Serving]:
     """Raises FarkleError if it can't start."""
     with _claimed(settings.data) as folder, _listening(settings) as listener:
-        key = settings.letters[0] + _owner_secret(settings.data / "owner.key")
+        secret = _owner_secret(settings.data / "owner.key")
         port = listener.getsockname()[1]
         settings = replace(settings, url=settings.url or plain_url(settings.address, port))
         tables = Tables(folder, settings.url, settings.letters, thinking)
         usual, for_a_crowd = at_once(files := _most_files())
         connections = files - _OTHER_FILES - 2 * (usual + for_a_crowd)
-        front = Front(settings, key, tables, thinking, connections)
+        front = Front(settings, secret, tables, thinking, connections)
         port_open = AsyncExitStack()
         port_open.callback(listener.close)
         await port_open.enter_async_context(accepting(listener, front, usual))
@@ -54,7 +53,7 @@ async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Se
             *(settings.url, len(tables.codes), settings.data, front.most_sockets),
         )
         try:
-            owner_link = ServerLink(settings.url, key=key)
+            owner_link = ServerLink(settings.url, key=settings.letters[0] + secret)
             yield Serving(f"{settings.address}:{port}", owner_link, upkeep, tables.awake)
         finally:
             upkeep.cancel()
@@ -89,11 +88,11 @@ def _claimed(data: Path) -> Iterator[Path]:
 def _owner_secret(path: Path) -> str:
     if not path.exists():
         try:
-            write_whole(path, new_link_secret(KEY_LENGTH - 1).encode() + b"\n")
+            write_whole(path, new_link_secret(KEY_SECRET_LENGTH).encode() + b"\n")
         except OSError as error:
             raise FarkleError(f"Can't write {path}: {reason(error)}.") from None
     secret = read_bytes(path, 1024).decode(errors="replace").strip()
-    if not re.fullmatch(f"[A-Z2-7]{{{KEY_LENGTH - 1}}}", secret):
+    if len(secret) != KEY_SECRET_LENGTH or not is_base32(secret):
         raise FarkleError(f"{path} is damaged. Delete it to get a new owner link.")
     return secret
 

@@ -18,10 +18,11 @@ from net.serve import journal, limits, log
 from net.serve.awake import AwakeTable
 from net.serve.backlog import Backlog
 from net.serve.thinking import NewThinking
-from net.wire.codes import new_room_code
+from net.wire.codes import ROOM_CODE, new_room_code
 from net.wire.online import BROKEN, GONE, SERVER_FULL, ServerLink
 
 SUFFIX, LOCK = ".table", "server.lock"
+_TABLE_FILE = re.compile(ROOM_CODE + re.escape(SUFFIX))
 _DAY = 24 * 3600
 _REMOVE_EVERY = 3600.0  # seconds
 _FAILED = "This table has run into trouble on the server."
@@ -42,7 +43,7 @@ class Tables:
         self._folder, self._url, self._letters, self._thinking = folder, url, letters, thinking
         self._last_up = folder.with_name(LOCK)  # its date is when the server last ran
         names = os.listdir(folder)
-        self.codes = {name[:4] for name in names if re.fullmatch(rf"[A-Z]{{4}}\{SUFFIX}", name)}
+        self.codes = {name.removesuffix(SUFFIX) for name in names if _TABLE_FILE.fullmatch(name)}
         for draft in (name for name in names if name.endswith(DRAFT)):  # left by a crash
             with suppress(OSError):
                 (folder / draft).unlink()

@@ -2,9 +2,8 @@
 
 import msgspec
 
-from farkle.rooms.message import Message
+from farkle.rooms.message import Message, Word
 from farkle.words.line import Line
-from net.wire.protocol import Word
 
 
 class JoinForm(Message, tag="sign", frozen=True):

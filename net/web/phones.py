@@ -7,7 +7,8 @@ import msgspec
 
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.refusals import deciding
-from farkle.rooms.commands import CHAT_LENGTH, chat_line
+from farkle.rooms.commands import chat_line
+from farkle.rooms.message import CHAT_LENGTH, LONGEST_WORD
 from farkle.rooms.network import Entrance, Refusal
 from farkle.rooms.room import News, Room
 from farkle.rulebook.rules import title
@@ -23,7 +24,6 @@ from net.web.phone import Phone
 from net.web.reviews import Reviews, Summarise
 from net.web.room_scene import RoomScene, outdates_the_room
 from net.web.scene import PageScene, screen_of
-from net.wire.protocol import LONGEST_WORD
 
 _REQUESTS_REMEMBERED = 50  # for each phone; a server can't afford more
 # Stands in for a request that is answered here, so that it still counts against the rate limit.

@@ -14,12 +14,15 @@ from farkle.text import quoted
 
 PIN_BYTES = 12
 SECRET_BYTES = 8
+TOKEN_BYTES = 16  # of the key to a seat
+ROOM_CODE_LENGTH = 4
+ROOM_CODE = f"[A-Z]{{{ROOM_CODE_LENGTH}}}"  # the pattern of one that is stored
+ID_LENGTH = 16  # of a lobby ID
 NONCE_BITS = 28
 FIRST_NONCE = 256  # smaller ones come from 1.1, which announced its codes to the network
 
 _BASE32 = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _FORGIVEN = str.maketrans("018", "OIB")
-_ID_LENGTH = 16
 _OLD_ID_LENGTH = 12  # in 1.1's private files
 _LINK_LENGTH = 24
 _INVITE_LENGTH = 48
@@ -43,7 +46,7 @@ class LobbyId:
 
     def __str__(self) -> str:
         body = int.from_bytes(_place(self.ip, self.port)) << NONCE_BITS | self.nonce
-        return _spelled(body << 4 | _crc4(body << 4), _ID_LENGTH)
+        return _spelled(body << 4 | _crc4(body << 4), ID_LENGTH)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +84,13 @@ Code = LobbyId | Invite | RoomCode | Address
 def new_room_code(first: str = LETTERS) -> str:
     """`first`: the letters with which it may begin."""
     while True:
-        code = "".join(map(secrets.choice, (first, LETTERS, LETTERS, LETTERS)))
+        code = "".join(map(secrets.choice, [first] + [LETTERS] * (ROOM_CODE_LENGTH - 1)))
         if not any(part in code for part in _RUDE):
             return code
+
+
+def new_token() -> str:
+    return secrets.token_hex(TOKEN_BYTES)
 
 
 def new_nonce() -> int:
@@ -98,12 +105,15 @@ def is_link_secret(text: str) -> bool:
     return len(text) == _LINK_LENGTH
 
 
+def is_base32(text: str) -> bool:
+    return set(text) <= set(_BASE32)
+
+
 def room_letters(typed: str) -> str | None:
     """The room code that was meant, if this looks like one."""
     text = _bare(typed)
     letters = text.translate(_MEANT)
-    is_code = len(letters) == 4 and letters.isascii() and letters.isalpha() and not text.isdigit()
-    return letters if is_code else None
+    return letters if re.fullmatch(ROOM_CODE, letters) and not text.isdigit() else None
 
 
 def _bare(typed: str) -> str:
@@ -120,19 +130,20 @@ def parse_code(typed: str) -> Code:
     text = _bare(typed).translate(_FORGIVEN)
     if len(text) == _OLD_ID_LENGTH and (old := _lobby_id(text)):
         return Address(old.ip, old.port)
-    if len(text) == _ID_LENGTH:
+    if len(text) == ID_LENGTH:
         if lobby_id := _lobby_id(text):
             return lobby_id
         raise BadInput(
             f"The lobby ID {quoted(typed)} has a typo in it. Compare it with the host's screen: "
-            "it is 16 characters, from A to Z and 2 to 7."
+            f"it is {ID_LENGTH} characters, from A to Z and 2 to 7."
         )
     if len(text) > _INVITE_LENGTH // 2:
         return _invite(text)
     raise BadInput(
-        f"{quoted(typed)} is not a code or an address for a table. A lobby ID is 16 characters, "
-        f"like {LobbyId('192.168.1.20', PORT, 90210007)}; a room code is 4 letters, like MGTH; an "
-        "invite is 48 characters; an address is IP or IP:PORT."
+        f"{quoted(typed)} is not a code or an address for a table. A lobby ID is {ID_LENGTH} "
+        f"characters, like {LobbyId('192.168.1.20', PORT, 90210007)}; a room code is "
+        f"{ROOM_CODE_LENGTH} letters, like MGTH; an invite is {_INVITE_LENGTH} characters; an "
+        "address is IP or IP:PORT."
     )
 
 
@@ -160,8 +171,8 @@ def _invite(text: str) -> Invite:
     body, place = whole[:-3], _read_place(whole[1:])
     if place is None or whole[-3:] != _invite_check(body):
         raise BadInput(
-            "That invite is incomplete or has a typo in it. Paste all 48 characters of it. (A "
-            "lobby ID has 16, and a room code 4.)"
+            f"That invite is incomplete or has a typo in it. Paste all {_INVITE_LENGTH} characters "
+            f"of it. (A lobby ID has {ID_LENGTH}, and a room code {ROOM_CODE_LENGTH}.)"
         )
     if not body.startswith(_INVITE_FORMAT):
         raise BadInput("That invite comes from a newer farkle. Upgrade yours to use it.")
@@ -197,6 +208,6 @@ def _spelled(value: int, length: int) -> str:
 
 
 def _value(text: str) -> int | None:
-    if not set(text) <= set(_BASE32):
+    if not is_base32(text):
         return None
     return sum(_BASE32.index(c) << 5 * place for place, c in enumerate(reversed(text)))

@@ -3,17 +3,21 @@
 import re
 from dataclasses import dataclass
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
+from unicodedata import normalize
+from urllib.parse import unquote, urlsplit
 
 import msgspec
 from msgspec import Meta, Struct
 
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
-from net.wire.codes import is_link_secret, room_letters
-from net.wire.protocol import Count, NoticeText, PlainRules, Token, Word
+from farkle.rooms.message import Count, Word
+from net.wire.codes import ROOM_CODE_LENGTH, is_link_secret, room_letters
+from net.wire.protocol import NoticeText, PlainRules, Token
 
-KEY_LENGTH = 32  # of the owner's key
+# The owner's key is a letter that tells a proxy which server is meant, and then a secret.
+KEY_LENGTH = 32
+KEY_SECRET_LENGTH = KEY_LENGTH - 1
 
 # Reasons in a `Refused` that only a server gives.
 GONE = "gone"  # there is no such table
@@ -41,7 +45,12 @@ class ServerLink:
     @property
     def route(self) -> str:
         """Sent as `?code=`. Its first letter tells a proxy which server is meant."""
-        return self.code or self.key[:1]
+        return self.code or split_key(self.key)[0]
+
+
+def split_key(key: str) -> tuple[str, str]:
+    """Its letter and its secret."""
+    return key[:1], key[1:]
 
 
 def server_url(typed: str) -> str:
@@ -64,12 +73,13 @@ def server_url(typed: str) -> str:
 def parse_link(typed: str) -> ServerLink:
     """Raises BadInput, which never repeats the text: most of it may be a secret."""
     place, _, mark = typed.strip().strip("<>\"'").partition("#")
-    url, mark = server_url(place.partition("?")[0]), re.sub("[^A-Z0-9]", "", mark.upper())
+    url = server_url(place.partition("?")[0])
+    mark = re.sub("[^A-Z0-9]", "", normalize("NFKC", unquote(mark)).upper())
     if not mark:
         return ServerLink(url)
     if len(mark) == KEY_LENGTH:
         return ServerLink(url, key=mark)
-    code, secret = room_letters(mark[:4]), mark[4:]
+    code, secret = room_letters(mark[:ROOM_CODE_LENGTH]), mark[ROOM_CODE_LENGTH:]
     if not code or (secret and not is_link_secret(secret)):
         raise BadInput("That link is incomplete or has a typo in it. Paste all of it.")
     return ServerLink(url, code, secret)

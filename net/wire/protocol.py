@@ -14,34 +14,36 @@ from msgspec import Meta, field
 
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
-from farkle.rooms.commands import CHAT_LENGTH, Command, kinds_of
-from farkle.rooms.message import Message
+from farkle.rooms.commands import Command, kinds_of
+from farkle.rooms.message import ChatText, Count, Message, Word
 from farkle.rooms.status import Member, Wish
 from farkle.rooms.tally import Tally
 from farkle.rulebook.dice import Die
 from farkle.storage.record import UNREADABLE
 from net.wire import limits
-from net.wire.codes import NONCE_BITS
+from net.wire.codes import NONCE_BITS, PIN_BYTES, TOKEN_BYTES
 from net.wire.options import HostOptions
 
 VERSION = 2
 
-Count = Annotated[int, Meta(ge=0, le=1 << 53)]
+
+def hex_of(size: int) -> Meta:
+    """So many bytes, in hexadecimal."""
+    return Meta(pattern=rf"\A[0-9a-f]{{{2 * size}}}\Z")
+
+
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
-LONGEST_WORD = 64
-Word = Annotated[str, Meta(max_length=LONGEST_WORD)]
-Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{32}\Z")]
-Pin = Annotated[str, Meta(pattern=r"\A[0-9a-f]{24}\Z")]  # of a certificate
+Token = Annotated[str, hex_of(TOKEN_BYTES)]
+Pin = Annotated[str, hex_of(PIN_BYTES)]  # of a certificate
 Nonce = Annotated[int, Meta(ge=0, lt=1 << NONCE_BITS)]
 CodeKind = Literal["room", "lobby"]
-Share = Annotated[str, Meta(pattern=r"\A[0-9a-f]{66}\Z")]  # see exchange.py
-Mac = Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")]
+Share = Annotated[str, hex_of(33)]  # see exchange.py
+Mac = Annotated[str, hex_of(32)]
 Port = Annotated[int, Meta(ge=0, le=65535)]
 Proof = Annotated[str, Meta(max_length=1024)]  # see tls.prove
 Page = Annotated[str, Meta(pattern=r"\Ahttp://[0-9.]+:[0-9]+/[!-~]{0,200}\Z")]
 Point = tuple[Count, Count]  # in a night's play: when a game was dealt, and a number of its moves
 PlainRules = dict[str, Any]
-ChatText = Annotated[str, Meta(max_length=CHAT_LENGTH)]
 NoticeText = Annotated[str, Meta(max_length=limits.NOTICE_LENGTH)]
 
 

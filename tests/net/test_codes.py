@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from farkle import BadInput
 from net.lan.addresses import Interface, is_nearby, parse_public, ranked
 from net.wire.codes import Address, Invite, LobbyId, RoomCode, new_room_code, parse_code
+from net.wire.online import ServerLink, parse_link
 
 ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 IPS = st.tuples(st.integers(1, 223), *[st.integers(0, 255)] * 3).map(
@@ -113,3 +114,9 @@ def test_only_private_addresses_are_nearby():
 def test_a_bad_public_address_names_the_option(typed):
     with pytest.raises(BadInput, match="--public-address"):
         parse_public(typed)
+
+
+@pytest.mark.parametrize("mark", ["BCDF-", "BCDF%2D", "bcdf%20", "\uff22CDF-"])
+def test_a_link_is_read_as_a_chat_program_may_have_written_it(mark):
+    url, secret = "https://dice.example", "A2" * 12
+    assert parse_link(f"{url}/#{mark}{secret}") == ServerLink(url, "BCDF", secret)
