@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import logging
-import os
 import signal
 import sys
 from collections.abc import Callable
@@ -22,15 +21,14 @@ from farkle.storage.config import load_config
 from farkle.text import printable, shell_words
 from farkle.words import narration
 from tui import unfinished
-from tui.console.output import Output, at_a_terminal
+from tui.console.interrupts import catch_signals
+from tui.console.output import Output, at_a_terminal, drop_output
 from tui.console.spool import spooled_stdout
 from tui.phones import PhonePage
 from tui.session import lobby
 from tui.session.coaching import Coach
 from tui.session.screen import Screen
 from tui.session.session import Session
-
-_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
 
 def sit_in(
@@ -115,8 +113,7 @@ def _report_background_errors(session: Session) -> None:
 
 
 def _leave_on_signals(session: Session) -> set[int]:
-    """Left to themselves, SIGTERM and SIGHUP would skip every `finally`."""
-    loop, caught = asyncio.get_running_loop(), set[int]()
+    caught = set[int]()
 
     def catch(number: int) -> None:
         caught.add(number)
@@ -126,13 +123,7 @@ def _leave_on_signals(session: Session) -> set[int]:
         else:
             session.leave()
 
-    for number in _SIGNALS:
-        if signal.getsignal(number) == signal.SIG_IGN and number != signal.SIGINT:
-            continue  # started by nohup
-        if sys.platform == "win32":
-            signal.signal(number, lambda number, _: loop.call_soon_threadsafe(catch, number))
-        else:
-            loop.add_signal_handler(number, catch, number)
+    catch_signals(asyncio.get_running_loop(), catch)
     return caught
 
 
@@ -141,9 +132,9 @@ def _say_goodbye(session: Session, out: Output, *, resumable: bool) -> None:
         for line in _parting_words(session, resumable=resumable):
             sys.stdout.write(out.look.spelt(printable(line)) + "\n")
         sys.stdout.flush()
-    except OSError:  # the terminal is gone, and Python would fail on it again as it exits
+    except OSError:  # the terminal is gone
         with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            drop_output()
 
 
 def _parting_words(session: Session, *, resumable: bool) -> list[str]:

@@ -25,6 +25,7 @@ from farkle.storage.rules_file import load_rules
 from farkle.text import listed, printable, shell_words
 from farkle.words.rule_sets import lasting
 from farkle.words.throw import ShownDie
+from tui.console.interrupts import ending_signals
 from tui.console.output import Output
 from tui.console.prompts import Back, Left, ask, ask_players, choose
 from tui.console.theme import detect_look
@@ -127,7 +128,6 @@ def _output() -> Output:
 def _run(command: list[str]) -> int:
     """In a process of its own, so that nothing of a game, such as a thread that still waits for
     the keyboard, outlives it. Ctrl-C is the game's to answer, and other signals end both."""
-    ending = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     caught: list[int] = []
     with subprocess.Popen(command) as game:
 
@@ -135,7 +135,7 @@ def _run(command: list[str]) -> int:
             caught.append(number)
             game.send_signal(number)
 
-        before = {number: signal.signal(number, pass_on) for number in ending}
+        before = {number: signal.signal(number, pass_on) for number in ending_signals()}
         before[signal.SIGINT] = signal.signal(signal.SIGINT, signal.SIG_IGN)
     for number, handler in before.items():
         signal.signal(number, handler)

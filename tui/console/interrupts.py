@@ -1,14 +1,32 @@
-"""Ctrl-C in a long calculation."""
+"""Ctrl-C, and the other signals that ask the program to stop."""
 
 import _thread
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
 
 _SECONDS_TO_STOP = 4
+
+
+def ending_signals() -> list[signal.Signals]:
+    """Left to themselves, these would skip every `finally`. One that nohup ignores stays so."""
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    return [number for number in known if signal.getsignal(number) != signal.SIG_IGN]
+
+
+def catch_signals(loop: "AbstractEventLoop", catch: Callable[[int], None]) -> None:
+    """Have the loop call `catch` with the number of Ctrl-C, or of an ending signal."""
+    for number in signal.SIGINT, *ending_signals():
+        if sys.platform == "win32":
+            signal.signal(number, lambda number, _: loop.call_soon_threadsafe(catch, number))
+        else:
+            loop.add_signal_handler(number, catch, number)
 
 
 @contextmanager

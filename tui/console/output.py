@@ -16,13 +16,12 @@ from typing import IO, TYPE_CHECKING, Any
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from ai import Progress
 from farkle.text import printable
 from tui.console.theme import Look
 
 if TYPE_CHECKING:
     from rich.table import Table
-
-Progress = Callable[[float], None]  # takes the share done, from 0 to 1
 
 
 def console_for(look: Look, file: IO[str] | None = None, **options: Any) -> Console:
@@ -58,8 +57,13 @@ def finish_output() -> None:
     try:
         sys.stdout.flush()
     except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again
+        drop_output()
         raise
+
+
+def drop_output() -> None:
+    """For a stdout that has failed, which Python would try again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def write_csv(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> None:

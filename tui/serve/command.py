@@ -3,8 +3,6 @@
 import asyncio
 import logging
 import os
-import signal
-import sys
 from contextlib import suppress
 from logging.handlers import QueueHandler, QueueListener
 from queue import Full, Queue
@@ -15,6 +13,7 @@ import click
 from farkle.rooms.ticker import run_loop
 from net.serve.server import serving
 from net.serve.settings import Settings, settings_from
+from tui.console.interrupts import catch_signals
 from tui.serve.garbage import collect_garbage
 from tui.serve.pool import Pool
 
@@ -49,13 +48,8 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 
 
 async def _serve(settings: Settings) -> None:
-    loop, pool = asyncio.get_running_loop(), Pool()
-    stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        if sys.platform == "win32":
-            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-        else:
-            loop.add_signal_handler(number, stop.set)
+    pool, stop = Pool(), asyncio.Event()
+    catch_signals(asyncio.get_running_loop(), lambda number: stop.set())
     try:
         async with serving(settings, pool.thinking) as server:
             collecting = asyncio.create_task(collect_garbage(server.awake))
