@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NoReturn
 from farkle.errors import FarkleError
 from farkle.storage import store
 from farkle.storage.folders import seats_folder, tables_folder
+from farkle.text import shell_words
 
 if TYPE_CHECKING:
     from net.files.private_file import GuestFile, HostFile
@@ -46,5 +47,6 @@ def _lobby_on_a_server(newer_than: Path | None) -> "GuestFile | None":
 
 def nothing_to_resume() -> NoReturn:
     last = next((path for path, game in store.games(lambda _: None) if game.state.over), None)
-    reopen = f", or reopen the last one with: farkle resume {last}" if last else "."
+    command = shell_words("farkle", "resume", str(last))
+    reopen = f", or reopen the last one with: {command}" if last else "."
     raise FarkleError(f"There is no unfinished game to resume. Start one with farkle play{reopen}")

@@ -25,6 +25,7 @@ from farkle.storage.files import (
     write_whole,
 )
 from farkle.storage.folders import saves_folder
+from farkle.text import shell_words
 
 SYNC_EVERY = 1.0  # seconds
 
@@ -35,7 +36,7 @@ def check_free(path: Path | None) -> None:
         if path and (path.is_dir() or path.is_fifo() or path.stat().st_size):
             raise BadInput(
                 f"{path} already exists, and --save never replaces a file. "
-                f"Choose another name, or go on with that game: farkle resume {path}"
+                f"Choose another name, or go on with that game: farkle resume {shell_words(str(path))}"
             )
 
 

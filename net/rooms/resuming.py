@@ -15,7 +15,7 @@ from farkle.rooms.room import CheckGame, any_game
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.saver import Saver, check_idle
-from farkle.text import player_name, same_name, unused_name
+from farkle.text import player_name, same_name, shell_words, unused_name
 from net.files.private_file import (
     GuestFile,
     HostFile,
@@ -145,7 +145,7 @@ def best_copy(path: Path, warn: store.Warn) -> Path | None:
     if private is None:
         warn(
             f"Skipped: {path} has lost the file with its codes and seats. To host it with new "
-            f"codes: farkle resume {path}"
+            f"codes: farkle resume {shell_words(str(path))}"
         )
         return None
     if isinstance(private, HostFile):
