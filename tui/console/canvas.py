@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 from io import StringIO
+from typing import Any
 
+from prompt_toolkit.application import Application
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.layout import UIContent, UIControl
 from prompt_toolkit.mouse_events import MouseEvent
+from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.utils import get_cwidth
 from rich.cells import cell_len
 from rich.console import RenderableType
@@ -22,6 +25,15 @@ _EMOJI_SEQUENCE = re.compile(
     "[\U0001f1e6-\U0001f1ff]{2}"  # a country's flag
     "|.(?:[\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]|\u200d[^\\w\\s])+"
 )
+
+
+def colour_depth(look: Look) -> ColorDepth | None:
+    return None if look.colour else ColorDepth.MONOCHROME
+
+
+def hurry_escape(app: Application[Any]) -> None:
+    """Esc waits only long enough to see whether it begins an arrow's code."""
+    app.ttimeoutlen = app.timeoutlen = 0.05
 
 
 def _one_width(sequence: re.Match[str]) -> str:

@@ -98,6 +98,16 @@ def heading(text: str) -> Text:
     return Text(text, style="banner")
 
 
+def first_shown(cursor: int, count: int, room: int) -> int:
+    """Where a list begins, if it has room for only so many, and the cursor keeps to the middle."""
+    return max(0, min(cursor - room // 2, count - room))
+
+
+def by_quarters(share: float) -> int:
+    """The per cent done, for where progress is told in words."""
+    return int(share * 4) * 25
+
+
 def plain_figures(figures: Mapping[str, str]) -> str:
     """A row of a table as words, such as `luck +3, grade A`. Empty cells are left out."""
     return ", ".join(f"{column.lower()} {figure}" for column, figure in figures.items() if figure)
@@ -150,7 +160,7 @@ class Output:
         said: set[int] = set()
 
         def advance(share: float) -> None:
-            if (percent := int(share * 4) * 25) not in said:
+            if (percent := by_quarters(share)) not in said:
                 said.add(percent)
                 self._errors.print(f"{doing}: {percent}%")
 

@@ -12,7 +12,7 @@ from farkle.game.state import MOST_PLAYERS, new_game
 from farkle.rulebook.rules import Rules
 from farkle.text import LIKE_A_NUMBER, listed, names_listed, names_meant, new_name, quoted
 from tui.console.lines import read_line
-from tui.console.output import Output, at_a_terminal
+from tui.console.output import Output, at_a_terminal, first_shown
 
 if TYPE_CHECKING:
     from prompt_toolkit.formatted_text import StyleAndTextTuples
@@ -127,7 +127,7 @@ def _point_at(out: Output, question: str, rows: Sequence[tuple[str, str]], at: i
 
     def listing() -> Text:
         room = max(out.console.height - 3, 1)
-        first = max(0, min(at - room // 2, len(rows) - room))
+        first = first_shown(at, len(rows), room)
         text = Text()
         for n, (name, about) in list(enumerate(rows))[first : first + room]:
             row = Text.assemble(
@@ -135,7 +135,7 @@ def _point_at(out: Output, question: str, rows: Sequence[tuple[str, str]], at: i
                 (name, "prompt" if n == at else ""),
                 (about, "faint"),
             )
-            row.truncate(out.console.width - 1, overflow="crop" if out.look.ascii else "ellipsis")
+            row.truncate(out.console.width - 1, overflow=out.look.overflow)
             text.append(row).append("\n")
         return text.append(f"\n {question} ", "prompt")
 
@@ -155,7 +155,7 @@ def _prompt(out: Output, draw: Callable[[], Text], keys: "KeyBindings | None" = 
     from prompt_toolkit import PromptSession
     from prompt_toolkit.key_binding import KeyBindings
 
-    from tui.console.canvas import Painter
+    from tui.console.canvas import Painter, hurry_escape
 
     painter, bindings = Painter(out.look), keys or KeyBindings()
     bindings.add("escape", eager=True)(lambda event: event.app.exit(exception=Back()))
@@ -164,7 +164,7 @@ def _prompt(out: Output, draw: Callable[[], Text], keys: "KeyBindings | None" = 
         return painter.fragments(draw())
 
     session = PromptSession[str](drawn, key_bindings=bindings, erase_when_done=keys is not None)
-    session.app.ttimeoutlen = 0.05  # how long Esc waits, in case it begins an arrow's code
+    hurry_escape(session.app)
     try:
         return _answer(session.prompt())
     except (EOFError, KeyboardInterrupt):

@@ -3,6 +3,7 @@
 import os
 import sys
 import unicodedata
+from typing import Literal
 
 from rich import box
 from rich.cells import cell_len
@@ -55,6 +56,15 @@ class Look(Frozen):
         if self.ascii:
             return "#" * ((eighths + 4) // 8)
         return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
+
+    def column(self, share: float) -> str:
+        """One cell of an upright bar, filled to this share of its height."""
+        return self.glyph(" ▁▂▃▄▅▆▇█", " ..::++##")[round(max(0.0, min(1.0, share)) * 8)]
+
+    @property
+    def overflow(self) -> Literal["crop", "ellipsis"]:
+        """How text that is too long is cut."""
+        return "crop" if self.ascii else "ellipsis"
 
     @property
     def box(self) -> box.Box | None:

@@ -9,7 +9,6 @@ from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
-from prompt_toolkit.output import ColorDepth
 from rich.text import Text
 
 from farkle.errors import FarkleError
@@ -17,7 +16,8 @@ from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import HANDS, save_rules, saved_rules
 from farkle.text import printable
-from tui.console.canvas import Canvas, Painter
+from tui.console.canvas import Canvas, Painter, colour_depth, hurry_escape
+from tui.console.output import first_shown
 from tui.console.theme import Look
 from tui.editor.draft import Draft, RuleRow
 from tui.editor.effects import QUICK, SLOW, compared, figure
@@ -41,9 +41,9 @@ class Editor:
             layout=Layout(Window(Canvas(Painter(look), self._draw))),
             key_bindings=self._keys(),
             full_screen=True,
-            color_depth=None if look.colour else ColorDepth.MONOCHROME,
+            color_depth=colour_depth(look),
         )
-        self.app.ttimeoutlen = self.app.timeoutlen = 0.05  # or Esc waits for a second key
+        hurry_escape(self.app)
 
     @property
     def _row(self) -> RuleRow:
@@ -172,7 +172,7 @@ class Editor:
     def _listing(self, height: int) -> list[Text]:
         rows, glyph = self._draft.rows(), self._look.glyph
         self._at = min(self._at, len(rows) - 1)
-        top = max(min(self._at - height // 2, len(rows) - height), 0)
+        top = first_shown(self._at, len(rows), height)
         lines = []
         for n, row in enumerate(rows[top : top + height], top):
             chosen, value = n == self._at, printable(row.value)

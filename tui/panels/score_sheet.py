@@ -9,6 +9,7 @@ from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.words.narration import standings
 from farkle.words.standings import Cell, Row, sheet
+from tui.console.output import first_shown
 from tui.console.theme import Look
 
 _LABEL = 6
@@ -18,7 +19,7 @@ _NARROWEST, _WIDEST = 12, 16
 def fit(text: str, width: int, look: Look, style: str = "", *, right: bool = False) -> Text:
     """Text cut or padded to exactly this many cells."""
     fitted = Text(text, style)
-    fitted.truncate(width, overflow="crop" if look.ascii else "ellipsis")
+    fitted.truncate(width, overflow=look.overflow)
     fitted.align("right" if right else "left", width)
     return fitted
 
@@ -59,7 +60,7 @@ def recent_rounds(
 ) -> list[Text]:
     """As much of the sheet as fits, around the player to move."""
     order, across = state.playing_order, columns_for(width)
-    first = max(0, min(order.index(state.seat) - across // 2, len(order) - across))
+    first = first_shown(order.index(state.seat), len(order), across)
     seats = order[first : first + across]
     more = f' Players {first + 1} to {first + across} of {len(order)}. Type "scores" to see all.'
     foot = [Text(more, "faint")] if len(seats) < len(order) else []

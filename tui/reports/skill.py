@@ -30,17 +30,18 @@ def skill_charts(people: Mapping[str, list[Reviewed]], look: Look, width: int) -
         yield heading(f"\n{name}'s skill: error over {len(games)} reviewed games (lower is better)")
         if not look.plain:
             yield from _chart(games, look, width)
-        earlier, later = _error(games[:half]), _error(games[half:])
-        yield Text(
-            f"It went from {earlier:.2f} in the older games to {later:.2f} in the newer ones."
-        )
+        earlier, later = (in_percent(error_rate(each)) for each in (games[:half], games[half:]))
+        yield Text(f"It went from {earlier} in the older games to {later} in the newer ones.")
     if names[_MOST_CHARTS:]:
         yield Text("For anyone else's chart: farkle stats NAME", "faint")
 
 
-def _error(games: Sequence[Reviewed]) -> float:
-    """In percentage points."""
-    return 100 * ErrorRate.over([game.errors for game in games]).per_decision
+def error_rate(games: Sequence[Reviewed]) -> float:
+    return ErrorRate.over([game.errors for game in games]).per_decision
+
+
+def in_percent(rate: float) -> str:
+    return f"{rate * 100:.2f}"
 
 
 def _chart(games: Sequence[Reviewed], look: Look, width: int) -> Iterator[Text]:
@@ -48,14 +49,12 @@ def _chart(games: Sequence[Reviewed], look: Look, width: int) -> Iterator[Text]:
     room = max(min(width, 80) - _AXIS - 1, 2)
     count = min(len(games), room // 2)
     ends = [len(games) * n // count for n in range(count + 1)]
-    errors = [_error(games[ends[n] : ends[n + 1]]) for n in range(count)]
-    top, wide = max(errors) or 1, min(room // count - 1, 4)
-    blocks = look.glyph(" ▁▂▃▄▅▆▇█", " ___####")
-    steps = len(blocks) - 1
-    heights = [max(1, round(error / top * _HEIGHT * steps)) for error in errors]
+    errors = [error_rate(games[ends[n] : ends[n + 1]]) for n in range(count)]
+    top, wide = max(errors) or 0.01, min(room // count - 1, 4)
+    heights = [max(error / top * _HEIGHT, 1 / 8) for error in errors]  # so that each can be seen
     for row in reversed(range(_HEIGHT)):
-        label = {_HEIGHT - 1: f"{top:.2f}", 0: "0"}.get(row, "")
-        cells = [blocks[min(max(height - row * steps, 0), steps)] * wide for height in heights]
+        label = {_HEIGHT - 1: in_percent(top), 0: "0"}.get(row, "")
+        cells = [look.column(height - row) * wide for height in heights]
         axis = f"{label:>{_AXIS - 2}} {look.glyph('│', '|')}"
         yield Text.assemble((axis, "faint"), (" ".join(cells).rstrip(), "points"))
     first, last = str(games[0].day), f" to {games[-1].day}"

@@ -12,7 +12,6 @@ from rich.text import Text
 from farkle.rulebook.scoring import FACES
 from farkle.statistics import selection
 from farkle.statistics.careers import Career, Stats, gather
-from farkle.statistics.error_rates import ErrorRate
 from farkle.statistics.fair_dice import Audit
 from farkle.statistics.selection import Filter
 from farkle.statistics.summaries import saved_digests, started
@@ -21,7 +20,7 @@ from farkle.text import percent, plural, same_name, shell_words
 from farkle.words.narration import standings
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
-from tui.reports.skill import Reviewed, skill_charts
+from tui.reports.skill import Reviewed, error_rate, in_percent, skill_charts
 
 EVERY_GAME = Filter()
 _NO_GAMES = "There is no saved game yet. Start one with: farkle play"
@@ -103,21 +102,17 @@ def _player(stats: Stats, career: Career, reviews: list[Reviewed]) -> dict[str, 
             for rival, ahead, behind, level in _meetings(stats, career)
         },
         "reviewed_games": len(reviews),
-        "error_rate": _error_rate(reviews),
+        "error_rate": error_rate(reviews) if reviews else None,
         "skill": [
             {
                 "date": game.day.isoformat(),
                 "decisions": game.errors.decisions,
-                "error_rate": _error_rate([game]),
+                "error_rate": error_rate([game]),
             }
             for game in reviews
             if game.day
         ],
     }
-
-
-def _error_rate(reviews: list[Reviewed]) -> float | None:
-    return ErrorRate.over([game.errors for game in reviews]).per_decision if reviews else None
 
 
 def _careers(
@@ -128,7 +123,6 @@ def _careers(
     columns = (">Games", ">Wins", ">Avg turn", ">Farkles", ">Best turn", ">Error")
     table = grid(look, "Player", *columns)
     for career, reviews in shown.values():
-        rate = _error_rate(reviews)
         table.add_row(
             Text(career.name, "bold"),
             f"{career.games:,}",
@@ -136,7 +130,7 @@ def _careers(
             "-" if career.average_turn is None else f"{career.average_turn:,.0f}",
             "-" if career.farkle_rate is None else percent(career.farkle_rate, 0),
             f"{career.best_turn:,}",
-            "-" if rate is None else f"{rate * 100:.2f}",
+            in_percent(error_rate(reviews)) if reviews else "-",
         )
     yield table
     yield Text(

@@ -11,18 +11,11 @@ from tui.console.theme import Look
 
 HEIGHT = 8
 MOST_LINES = 8  # in words
-_EIGHTHS = " ▁▂▃▄▅▆▇█", " ..::++##"
 
 
 def _sampled(chart: Sequence[Moment], width: int) -> list[Moment]:
     """One moment for each column, from the first to the last."""
     return [chart[round(n * (len(chart) - 1) / max(width - 1, 1))] for n in range(width)]
-
-
-def _strip(heights: Sequence[float], look: Look) -> str:
-    """One row of columns; each height is a share of the row's."""
-    glyphs = look.glyph(*_EIGHTHS)
-    return "".join(glyphs[max(0, min(8, round(8 * height)))] for height in heights)
 
 
 def _axis(moments: Sequence[Moment], margin: int) -> Text:
@@ -40,7 +33,7 @@ def _duel(chart: Sequence[Moment], look: Look, width: int) -> Iterator[Text]:
     margin, moments = 6, _sampled(chart, max(width - 7, 10))
     labels = {HEIGHT - 1: "100%", HEIGHT // 2 - 1: "50%", 0: "0%"}
     for row in reversed(range(HEIGHT)):
-        strip = _strip([moment.chances[0] * HEIGHT - row for moment in moments], look)
+        strip = [look.column(moment.chances[0] * HEIGHT - row) for moment in moments]
         line = Text(f"{labels.get(row, ''):>4} {look.glyph('│', '|')}", "faint")
         style = "prompt" if row >= HEIGHT // 2 else "other"
         for glyph in strip:
@@ -58,7 +51,7 @@ def _field(chart: Sequence[Moment], names: Sequence[str], look: Look, width: int
         chances = [sum(moment.chances[seat : seat + 1]) for moment in moments]
         for row in reversed(range(height)):
             label = set_cell_size("" if row else name, margin - 2)
-            strip = _strip([chance * height - row for chance in chances], look).rstrip()
+            strip = "".join(look.column(chance * height - row) for chance in chances).rstrip()
             style = "other" if seat % 2 else "prompt"
             yield Text.assemble(f"{label} ", (look.glyph("│", "|"), "faint"), (strip, style))
     yield _axis(moments, margin)

@@ -17,14 +17,14 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.layout.processors import AfterInput, BeforeInput
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
-from prompt_toolkit.output import ColorDepth, create_output
+from prompt_toolkit.output import create_output
 from rich.text import Text
 
 from farkle.game.state import State
 from farkle.rooms.room import pause_before_throw
 from farkle.words.line import Line
 from farkle.words.prompts import Phase
-from tui.console.canvas import NARROWEST, Painter
+from tui.console.canvas import NARROWEST, Painter, colour_depth, hurry_escape
 from tui.console.picture import Picture, Placed
 from tui.console.spool import screen_is_behind
 from tui.panels.dice_panel import die_at
@@ -60,12 +60,12 @@ class FullScreen:
             full_screen=True,
             include_default_pygments_style=False,  # no source code is shown
             mouse_support=Condition(self._wants_mouse),
-            color_depth=None if session.look.colour else ColorDepth.MONOCHROME,
+            color_depth=colour_depth(session.look),
             max_render_postpone_time=None,
             # Windows sets the console's mode around each write, so there it can't be put off.
             output=create_output(sys.__stdout__ if sys.platform == "win32" else sys.stdout),
         )
-        self.app.ttimeoutlen = self.app.timeoutlen = 0.05  # or Esc waits for a second key
+        hurry_escape(self.app)
 
     def say(self, line: Text) -> None:
         self._redraw_soon()

@@ -29,6 +29,7 @@ from farkle.words import narration
 from farkle.words.line import Line, Role, line
 from farkle.words.view import View, view
 from farkle.words.viewer import Viewer, viewer_of
+from tui.console.output import by_quarters
 from tui.console.prompts import Left
 from tui.console.theme import Look, styled
 from tui.session import lobby
@@ -315,9 +316,9 @@ class Session:
     def _solving(self) -> None:
         """Screens without a bar, plain ones and the guests', hear of a solve by quarters."""
         share = self.coach.solving
-        quarter = None if share is None else int(share * 4)
+        quarter = None if share is None else by_quarters(share)
         if quarter is not None and quarter != self._quarter_solved:
-            words = f"Working out the best moves, just this once: {quarter * 25}%"
+            words = f"Working out the best moves, just this once: {quarter}%"
             if self.network and self.room.status.hosting:
                 self.network.announce(words)
             elif self.look.plain:
