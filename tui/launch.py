@@ -31,9 +31,7 @@ from tui.session.screen import Screen
 from tui.session.session import Session
 
 
-def sit_in(
-    room: Room, out: Output, coach: Coach, make_bot: MakeBot, pace: float | None, usual_bot: str
-) -> None:
+def sit_in(room: Room, out: Output, coach: Coach, make_bot: MakeBot, usual_bot: str) -> None:
     async def visit() -> None:
         session = Session(
             room,
@@ -41,7 +39,6 @@ def sit_in(
             coach,
             make_bot,
             _screen_for(room, out),
-            pace=pace,
             newcomer=not (store.any_saves() or ((mode := room.status.mode) and mode.practice)),
             usual_bot=usual_bot,
             at_terminal=at_a_terminal(),
@@ -150,9 +147,11 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
     if not any(line.startswith("Places: ") for line in lines) and not (lines and state.alone):
         lines.append(f"Scores: {narration.standings(state)}.")
     if path := room.status.saved_at:
-        latest = state.over and path.absolute() in store.saves()[:1]
-        if resumable and not state.over:
-            with suppress(FarkleError):
+        latest = False  # is it the game that the command would find by itself?
+        with suppress(FarkleError):
+            if state.over:
+                latest = path.absolute() == store.latest(lambda skipped: None)[0]
+            elif resumable:
                 latest = path.absolute() == unfinished.latest(lambda skipped: None)
         file = "" if latest else f" {shell_words(str(path))}"
         then = (

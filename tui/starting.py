@@ -340,7 +340,7 @@ class Start:
     def _sit(self, room: Room) -> None:
         room.patience = _TO_BE_LET_IN if at_a_terminal() else _TO_BE_LET_IN_PIPED
         self._page.apply(room, self._config.address)
-        sit_in(room, self._out, self._coach, self._bot, self._asked_pace, self._config.bot)
+        sit_in(room, self._out, self._coach, self._bot, self._config.bot)
 
     def _bot(self, name: str) -> Bot:
         return registry.make_bot(name, seed=self._seed, progress=self._coach.progress)

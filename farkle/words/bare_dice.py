@@ -15,6 +15,7 @@ from farkle.words.moves import keep_from, roll_from
 from farkle.words.scorekeeping import bare_entry
 
 _ROLL = re.compile(r"(?i)(?:roll|throw|r)\s*(?=[\dj(\[-]|[a-f][\dj])")
+_ANSWERS = {"take": "take it", "fresh": "start fresh"}
 _RUN_TOGETHER = re.compile("(?i)[1-6j]+")
 
 
@@ -32,6 +33,11 @@ def is_dice(state: State, line: str) -> bool:
     return bool(enough and bad_total(state, int(line)))
 
 
+def enter_makes(move: Decision) -> str:
+    words = spell(move)
+    return f"Press Enter to {_ANSWERS.get(words, words)}."
+
+
 def moves_from(state: State, line: str, advised: Sequence[Decision]) -> tuple[Keep | Roll, ...]:
     """A throw, a keep, or the advised keep and then a throw. `advised` has the best move first.
 
@@ -44,7 +50,7 @@ def moves_from(state: State, line: str, advised: Sequence[Decision]) -> tuple[Ke
         return _then(state, _all_but(state, typed), typed)
     named = None if said else _legal_keep(state, typed)
     if not (best := next((move for move in advised if isinstance(move, Keep)), None)):
-        raise IllegalAction(f"You can't throw again. Press Enter to {spell(advised[0])}.")
+        raise IllegalAction(f"You can't throw again. {enter_makes(advised[0])}")
     # Faces with spaces between them are a keep here as in any game, if they can be one.
     if named and (advised[0] != best or not _RUN_TOGETHER.fullmatch(typed)):
         return (named,)

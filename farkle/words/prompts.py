@@ -14,6 +14,7 @@ from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import PRESETS
 from farkle.text import dice_count, listed, percent
 from farkle.words.line import Line, line
+from farkle.words.moves import keep_or_bank
 from farkle.words.rule_sets import LASTING
 from farkle.words.viewer import Controls, Viewer
 
@@ -51,6 +52,11 @@ def phase_of(table: Table | None, viewer: Viewer) -> Phase:
     return "throw" if viewer.status.to_throw else "wait"
 
 
+def enters_scores(table: Table, status: RoomStatus) -> bool:
+    """Are real dice entered here? Someone who watches a score sheet enters none."""
+    return table.setup.kind == "score" and bool(status.mine)
+
+
 def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, ...]:
     """Only those that can be used now. The first is what a player most likely wants."""
     lobby = viewer.lobby
@@ -65,9 +71,12 @@ def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, 
         first = [FULL_GAME, *first]
     if viewer.status.mode and phase == "over":
         first, others = [*viewer.status.mode.commands[:1]], [*viewer.status.mode.commands[1:]]
-    scoring = table and table.setup.kind == "score" and viewer.status.mine
     # Undo also takes a rematch back, while it is empty.
-    if table and scoring and (table.entries or any(viewer.tally.values())):
+    if (
+        table
+        and enters_scores(table, viewer.status)
+        and (table.entries or any(viewer.tally.values()))
+    ):
         others.append("undo")
     if viewer.controls != "touch" and viewer.runs_table and len(viewer.status.lobby.asking) == 1:
         others = ["yes", "no", *others]
@@ -180,6 +189,10 @@ def _how_to_start(viewer: Viewer) -> str:
     return 'Type "start" when everyone is in, or "bot" to add a computer player.'
 
 
+def bot_plays(*, typing: bool) -> str:
+    return "A bot plays for you." + (' Type "auto" to play for yourself again.' if typing else "")
+
+
 def _waiting(state: State, viewer: Viewer) -> Line:
     typing = viewer.controls != "touch"
     if viewer.status.paused:
@@ -188,10 +201,7 @@ def _waiting(state: State, viewer: Viewer) -> Line:
             "The game is paused." + (' Type "pause" to go on.' if may_go_on else ""), "warning"
         )
     if viewer.auto:
-        return line(
-            "A bot plays for you." + (' Type "auto" to play for yourself again.' if typing else ""),
-            "faint",
-        )
+        return line(bot_plays(typing=typing), "faint")
     if state.seat in viewer.status.mine:
         return line("Here come the dice.", "faint")
     return line(f"It is {state.player.name}'s turn.", "faint")
@@ -247,5 +257,5 @@ def _how_to_pick(state: State, controls: Controls) -> str:
         typing = 'Type "keep" or "bank".' if can_bank else "You can't bank yet."
         return f"Pick with the arrows and Space, or click. {typing}"
     if can_bank:
-        return 'Type "keep" and your dice to throw again, or "bank" to stop.'
+        return keep_or_bank(example=False)
     return 'Type "keep" and your dice; you can\'t bank yet.'

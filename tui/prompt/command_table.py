@@ -19,6 +19,7 @@ from farkle.words.entries import READERS
 from tui.console.output import grid
 from tui.phones import can_serve
 from tui.prompt import companion, naming, pages, requests
+from tui.session.narration import MOVE_KEYS
 from tui.session.screen import Page
 from tui.session.session import Session
 
@@ -109,7 +110,7 @@ def _help(session: Session) -> Page:
                 "Tab finishes a word. Up brings back what you typed. The arrows and Space "
                 "pick dice or buttons."
             )
-            notes.append('Press Down to see your choices. Enter throws again, and "." banks.')
+            notes.append(f"Press Down to see your choices. {MOVE_KEYS}")
         if session.companion:  # what it is there for comes first
             notes.remove(companion.HELP)
             return Group(Text(companion.HELP), Text(), table, Text(" ".join(notes), "faint"))

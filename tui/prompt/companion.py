@@ -7,7 +7,7 @@ from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS
 from farkle.text import dice_count
-from farkle.words.bare_dice import is_dice, moves_from
+from farkle.words.bare_dice import enter_makes, is_dice, moves_from
 from farkle.words.line import line as worded
 from farkle.words.preview import Preview, preview
 from tui.session.session import Session
@@ -68,11 +68,8 @@ def how_to_follow(state: State, best: Decision) -> str:
     """What to type, to take the advice."""
     after = apply(state, best)[0]
     if not isinstance(best, Keep) or after.over:
-        return f"Press Enter to {spell(best) if not state.offer else _ANSWERS[spell(best)]}."
+        return enter_makes(best)
     dice = dice_count(after.dice_left)
     if state.which:
         dice = " ".join(LETTERS[die] for die in after.in_play)
     return f"To {spell(best)}, type your next throw of {dice}, or press Enter."
-
-
-_ANSWERS = {"take": "take it", "fresh": "start fresh"}

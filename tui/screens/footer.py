@@ -9,8 +9,9 @@ from farkle.words.view import View
 from tui.console.theme import Look
 from tui.screens.layout import NARROW
 from tui.screens.picking import Picker
+from tui.session.narration import BANK_KEY
 
-BANK_KEY = "."
+_KEYS = {"keep": "Enter", "throw": "Enter", "bank": BANK_KEY}
 _BAR = 24
 
 
@@ -30,7 +31,7 @@ def picked_words(picker: Picker, width: int) -> Text:
         return Text("  Press Down to see your choices" if picker.dice else "", "faint")
     words = Text(f"{picker.verb} {picker.spelt}   " if width >= NARROW or not picker.pick else "")
     if pick := picker.pick:
-        for key, move in ("Enter", pick.keep), (BANK_KEY, pick.bank):
+        for key, move in (_KEYS["keep"], pick.keep), (_KEYS["bank"], pick.bank):
             if move.command:
                 words.append(f" {key} ", "reverse").append(f" {move.label}  ")
     return words
@@ -42,7 +43,7 @@ def button_row(
     """The row, and the columns of each button in it."""
     roomy = width >= NARROW
     offered = {each.command: each.primary for each in view.buttons if each.primary or roomy}
-    keys = {"keep": "Enter", "throw": "Enter", "bank": BANK_KEY} if roomy else {}
+    keys = _KEYS if roomy else {}
     line, columns = Text(" "), {}
     for word, primary in (offered | {"help": False, "quit": False}).items():
         start = len(line)

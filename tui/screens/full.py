@@ -32,7 +32,7 @@ from tui.screens.footer import button_row, picked_words, solving
 from tui.screens.layout import ROOMY, GameLayout
 from tui.screens.prompt import Prompt
 from tui.session.screen import Page
-from tui.session.session import LONGEST_TUMBLE, Session
+from tui.session.session import Session
 
 FRAME = 0.075  # seconds
 FIRST_SEND = 0.005  # lets a move reach the guests before it is drawn here
@@ -200,14 +200,14 @@ class FullScreen:
                 self.app.invalidate()
 
     def _tumbling(self, waited: float) -> bool:
-        table, pace = self._session.room.table, self._session.pace
+        table, tumble = self._session.room.table, self._session.tumble
         if (
             self._session.shaking
             or self._session.view.phase != "wait"
             or self._session.status.paused
         ):
             return self._session.shaking
-        if not (table and pace) or table.state.phase != "chance":
+        if not (table and tumble) or table.state.phase != "chance":
             return False
         late = waited - pause_before_throw(table, self._session.status.pace)
-        return table.setup.kind != "score" and -min(LONGEST_TUMBLE, pace / 2) <= late < 1
+        return table.setup.kind != "score" and -tumble <= late < 1

@@ -30,9 +30,8 @@ class Picker:
 
     @property
     def verb(self) -> str:
-        """What Enter does with the picked dice. After a turn's last throw, that is to bank them."""
-        picks = self._view.picks
-        return "bank" if picks and not picks[0].keep.command else "keep"
+        """What Enter does with the picked dice: the same as the first button."""
+        return self._view.buttons[0].command
 
     @property
     def pick(self) -> Pick | None:

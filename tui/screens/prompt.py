@@ -19,9 +19,9 @@ from farkle.words.preview import Preview
 from farkle.words.view import View
 from tui.console.theme import styled
 from tui.prompt import commands, companion, naming
-from tui.screens.footer import BANK_KEY
 from tui.screens.layout import GameLayout
 from tui.screens.picking import Picker
+from tui.session.narration import BANK_KEY
 from tui.session.session import Session
 
 

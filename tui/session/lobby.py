@@ -9,12 +9,15 @@ from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import ORDINARY, dice_names
 from farkle.rulebook.rules import Rules
 from farkle.words.viewer import presence
+from tui.session.screen import labelled, page_address
+
+_ID, _CODE, _INVITE = "Lobby ID", "Room code", "Invite"
 
 
 def codes(lobby: Lobby, page_url: str | None) -> list[Text]:
-    ways = {"Lobby ID": lobby.lobby_id, "Room code": lobby.room_code, "Invite": lobby.invite}
-    ways |= {"Link": lobby.link} if lobby.link else {"Web": page_url}
-    return [Text.assemble(f"{way}: ", (code, "banner")) for way, code in ways.items() if code]
+    ways = {_ID: lobby.lobby_id, _CODE: lobby.room_code, _INVITE: lobby.invite, "Link": lobby.link}
+    lines = [labelled(way, code) for way, code in ways.items() if code]
+    return [*lines, page_address(page_url)] if page_url and not lobby.link else lines
 
 
 def ways_in(status: RoomStatus, page_url: str | None) -> list[Text]:
@@ -39,9 +42,9 @@ def ways_in_briefly(status: RoomStatus, page_url: str | None) -> list[Text]:
         return ways_in(status, page_url)
     lines = _what_to_do(lobby, page_url)
     if lobby.invite:
-        lines.append(Text.assemble("Invite: ", (lobby.invite, "banner")))
-    code = f"Room code: {lobby.room_code}  " if lobby.room_code else ""
-    lines.append(Text(f"{code}Lobby ID: {lobby.lobby_id}", "faint"))
+        lines.append(labelled(_INVITE, lobby.invite))
+    code = f"{_CODE}: {lobby.room_code}  " if lobby.room_code else ""
+    lines.append(Text(f"{code}{_ID}: {lobby.lobby_id}", "faint"))
     return lines + _hints(status)
 
 
@@ -52,7 +55,7 @@ def _what_to_do(lobby: Lobby, page_url: str | None) -> list[Text]:
         if lobby.room_code:
             phones.append_text(Text.assemble(" and type ", (lobby.room_code, "banner")))
     join = f"farkle play --join={lobby.room_code or lobby.lobby_id}"
-    return [Text.assemble("Phones: ", phones), Text.assemble("Computers: ", (join, "banner"))]
+    return [Text.assemble("Phones: ", phones), labelled("Computers", join)]
 
 
 def _hints(status: RoomStatus) -> list[Text]:

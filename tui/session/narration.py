@@ -8,9 +8,10 @@ from farkle.game.state import State
 from farkle.game.table import Seat, Table
 from farkle.storage import store
 from farkle.words.line import Line, line
+from farkle.words.moves import keep_or_bank
 
-_WITH_KEYS = "Pick with the arrows and Space. Enter throws again; the full stop (.) banks."
-_BY_TYPING = 'Type "keep" and your dice (like "keep 1 5") to throw again, or "bank" to stop.'
+BANK_KEY = "."
+MOVE_KEYS = f"Enter throws again; the full stop ({BANK_KEY}) banks."
 
 
 def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Line]:
@@ -29,7 +30,7 @@ def lesson(table: Table, *, keys: bool = False, tutor: bool = False) -> list[Lin
     else:
         lines = [
             "Set aside dice that score. Then throw the rest, or stop and bank the points.",
-            _WITH_KEYS if keys else _BY_TYPING,
+            f"Pick with the arrows and Space. {MOVE_KEYS}" if keys else keep_or_bank(example=True),
             "If nothing scores, that is a farkle: you lose this turn's points.",
         ]
     return [line(words, "prompt") for words in lines]

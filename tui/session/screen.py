@@ -24,8 +24,17 @@ class Page(Frozen):
     picture: Callable[[int, int], list[Text]] | None = None
 
 
+def labelled(way: str, code: str) -> Text:
+    """A way to join, with what must be typed picked out."""
+    return Text.assemble(f"{way}: ", (code, "banner"))
+
+
+def page_address(url: str) -> Text:
+    return labelled("Web", url)
+
+
 def phones_page(url: str, look: Look) -> Page:
-    address = Text.assemble("Web: ", (url, "banner"))
+    address = page_address(url)
     return Page("Phones", lambda width: address, picture=partial(qr_or_why_not, url, look))
 
 

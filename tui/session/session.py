@@ -27,6 +27,7 @@ from farkle.rulebook.rules import preset_name
 from farkle.text import printable
 from farkle.words import narration
 from farkle.words.line import Line, Role, line
+from farkle.words.prompts import bot_plays, enters_scores
 from farkle.words.view import View, view
 from farkle.words.viewer import Viewer, viewer_of
 from tui.console.output import by_quarters
@@ -35,7 +36,7 @@ from tui.console.theme import Look, styled
 from tui.session import lobby
 from tui.session.coaching import Coach
 from tui.session.narration import approximation, broken_records, lesson
-from tui.session.screen import Screen, phones_page
+from tui.session.screen import Screen, page_address, phones_page
 
 RECORDS_PATIENCE = 3.0  # seconds that a game's ending waits for its records
 LOGGED_LINES = 1000
@@ -53,7 +54,6 @@ class Session:
         make_bot: MakeBot,
         screen: Callable[["Session"], Screen],
         *,
-        pace: float | None = None,
         newcomer: bool = False,
         usual_bot: str = USUAL_BOT,
         at_terminal: bool = False,  # a person is there to be asked, and not a script
@@ -71,7 +71,6 @@ class Session:
         self.log: deque[Text] = deque(maxlen=LOGGED_LINES)
         self.finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._warned: set[str] = set()  # what needs asking for twice, and has been once
-        self._pace = pace
         self._bell = bell
         self._page_url: str | None = None
         self._quarter_solved: int | None = None
@@ -89,8 +88,9 @@ class Session:
         return self.room.auto
 
     @property
-    def pace(self) -> float:
-        return self.status.pace if self._pace is None else self._pace
+    def tumble(self) -> float:
+        """The seconds for which dice tumble before they fall."""
+        return min(LONGEST_TUMBLE, self.status.pace / 2)
 
     @property
     def status(self) -> RoomStatus:
@@ -126,7 +126,7 @@ class Session:
 
     @property
     def real_dice(self) -> bool:
-        return bool(self.room.table and self.table.setup.kind == "score" and self.room.status.mine)
+        return self.room.table is not None and enters_scores(self.table, self.status)
 
     @property
     def companion(self) -> bool:
@@ -179,7 +179,7 @@ class Session:
         if self.view.phase == "throw":
             self.shaking = True
             self.changed()
-            await asyncio.sleep(min(LONGEST_TUMBLE, self.pace / 2))
+            await asyncio.sleep(self.tumble)
             self.shaking = False
             self.changed()
         self.room.obey(ThrowDice())
@@ -200,7 +200,7 @@ class Session:
         if self.room.table and not self.room.status.mine:
             self.say("You are only watching, so there is no seat for a bot to play.")
         else:
-            self.say('A bot plays for you. Type "auto" to stop it.' if on else "You are playing.")
+            self.say(bot_plays(typing=True) if on else "You are playing.")
         self.changed()
 
     def changed(self, status: RoomStatus | None = None) -> None:
@@ -292,7 +292,9 @@ class Session:
             # It gives way to the sheet at the first entry, since nobody may be here to close it.
             self.screen.show(replace(phones_page(url, self.look), fleeting=True))
         elif self.room.table:
-            self.say(f'Web: {url}  Type "qr" for the code that phones scan.', "banner")
+            self.say(
+                f'{page_address(url).plain}  Type "qr" for the code that phones scan.', "banner"
+            )
 
     def _welcome(self, table: Table) -> None:
         self.records, status = (), self.room.status
