@@ -49,6 +49,15 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
 
 _TYPES = get_type_hints(Config, include_extras=True)
 KEYS = tuple(_TYPES)
+EXAMPLES = {  # for the settings that have no default
+    "name": "Ann",
+    "target": 4000,
+    "address": "192.168.1.20",
+    "server": "https://dice.example/#KEY",
+    "bag": "odd x3, weighted x2, lucky",
+    "loadout": "weighted x2, lucky",
+    "badge": "eye",
+}
 _EXPECTED = {
     "name": "a name in quotes",
     "rules": "a preset, a saved set or a file",
@@ -56,10 +65,10 @@ _EXPECTED = {
     "bot": "a bot's name",
     "pace": f"from 0 to {LONGEST_PACE} seconds",
     "theme": "auto, dark or light",
-    "address": 'an address in quotes, like "192.168.1.20"',
-    "bag": 'dice in quotes, like "odd x3, lucky", or a file',
-    "loadout": 'dice in quotes, like "weighted x2, lucky"',
-    "badge": 'a badge in quotes, like "eye"',
+    "address": f'an address in quotes, like "{EXAMPLES["address"]}"',
+    "bag": f'dice in quotes, like "{EXAMPLES["bag"]}", or a file',
+    "loadout": f'dice in quotes, like "{EXAMPLES["loadout"]}"',
+    "badge": f'a badge in quotes, like "{EXAMPLES["badge"]}"',
 }
 
 
@@ -118,7 +127,7 @@ def _value(key: str, given: Any) -> Any:
     value = given.strip() if isinstance(given, str) else given
     if key == "server":
         if not isinstance(value, str):
-            raise BadInput('server must be a link in quotes, like "https://dice.example/#KEY".')
+            raise BadInput(f'server must be a link in quotes, like "{EXAMPLES[key]}".')
         return value or None
     if isinstance(value, str) and key not in ("name", "rules", "bot", "bag", "loadout", "badge"):
         value = yes_or_no(value) if _TYPES[key] is bool else value.lower()

@@ -202,3 +202,9 @@ def _shown(key: str, value: Any) -> str:
     if value == 0 and key not in ("score_floor", "bank_dice", "bump"):
         return "none"
     return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def before_saving(name: str, own: str) -> str | None:
+    """What to ask before saving under this name, if a set other than the one opened has it."""
+    taken = name != own and name in saved_rules()
+    return f"Replace your rules called {name}? (y/n)" if taken else None

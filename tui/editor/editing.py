@@ -10,7 +10,7 @@ from farkle.text import printable, shell_words, yes_or_no
 from farkle.words.rule_card import rule_card
 from tui.console.output import Output
 from tui.console.prompts import ask
-from tui.editor.draft import BASE, Draft
+from tui.editor.draft import BASE, Draft, before_saving
 from tui.editor.effects import compared
 
 _PLAIN_HELP = (
@@ -42,7 +42,7 @@ def _in_lines(out: Output, draft: Draft, name: str) -> str:
         try:
             if word.lower() == "save":
                 chosen = rules_name(rest or name or ask(out, "What name should they have?"))
-                if chosen == name or _may_have(out, chosen):
+                if not (question := before_saving(chosen, name)) or yes_or_no(ask(out, question)):
                     return save_rules(chosen, draft.rules).stem
             else:
                 draft, answer = _answer(draft, line)
@@ -50,11 +50,6 @@ def _in_lines(out: Output, draft: Draft, name: str) -> str:
         except FarkleError as error:
             out.warn(str(error))
         line = ask(out, "Change?")
-
-
-def _may_have(out: Output, name: str) -> bool:
-    question = f"Replace your rules called {name}? (y/n)"
-    return name not in saved_rules() or bool(yes_or_no(ask(out, question)))
 
 
 def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:

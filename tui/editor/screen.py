@@ -14,12 +14,12 @@ from rich.text import Text
 from farkle.errors import FarkleError
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.rules import Rules
-from farkle.storage.rules_file import HANDS, save_rules, saved_rules
-from farkle.text import printable
+from farkle.storage.rules_file import HANDS, rules_name, save_rules
+from farkle.text import printable, yes_or_no
 from tui.console.canvas import Canvas, Painter, colour_depth, hurry_escape
 from tui.console.output import first_shown
 from tui.console.theme import Look
-from tui.editor.draft import Draft, RuleRow
+from tui.editor.draft import Draft, RuleRow, before_saving
 from tui.editor.effects import QUICK, SLOW, compared, figure
 
 _ABOUT = 4  # lines for the chosen row's sentences
@@ -102,7 +102,7 @@ class Editor:
         if not typed.isprintable():
             return
         if self._asking in ("leave", "replace"):
-            self._confirm(yes=typed.lower() == "y")
+            self._confirm(yes=bool(yes_or_no(typed)))
         elif self._asking:
             self._answer = (self._answer + typed)[:_LONGEST_ANSWER]
         elif typed.lower() == "s":
@@ -127,7 +127,7 @@ class Editor:
             if self._asking is None:
                 self._ask("value")
             elif self._asking == "name":
-                self._save(" ".join(self._answer.lower().split()))
+                self._save(rules_name(self._answer))
             else:
                 if self._asking == "value" and self._answer.strip():
                     self._draft = self._draft.typed(self._row.key, self._answer)
@@ -136,7 +136,7 @@ class Editor:
             self._refusal = str(error)
 
     def _save(self, name: str) -> None:
-        if name != self._name and name in saved_rules():
+        if before_saving(name, self._name):
             self._ask("replace", name)
         else:
             self.app.exit(result=save_rules(name, self._draft.rules).stem)
@@ -217,9 +217,8 @@ class Editor:
         question = {
             "value": f"{self._row.label} (like {self._row.example}):",
             "name": "Save these rules under the name:",
-            "replace": f"Replace your rules called {printable(self._answer)}? (y/n)",
             "leave": "Leave without saving? (y/n)",
-        }[self._asking]
+        }.get(self._asking) or before_saving(self._answer, self._name)
         answer = self._answer if self._asking in ("value", "name") else ""
         return [Text.assemble((f" {question} ", "prompt"), printable(answer), (" ", "reverse"))]
 

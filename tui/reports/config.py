@@ -7,20 +7,10 @@ from farkle.rooms.bot_spec import without_none
 from farkle.rulebook.badges import badge_named
 from farkle.rulebook.rules import PRESETS
 from farkle.storage.catalogue import GAMES, parse_loadout
-from farkle.storage.config import KEYS, load_config, set_value
+from farkle.storage.config import EXAMPLES, KEYS, load_config, set_value
 from farkle.storage.folders import cache_folder, config_file, saves_folder
 from farkle.storage.toml import known_key
 from farkle.text import yes_or_no
-
-_EXAMPLES = {
-    "name": "Ann",
-    "target": 4000,
-    "address": "192.168.1.20",
-    "server": "LINK",
-    "bag": "odd x3, weighted x2, lucky",
-    "loadout": "weighted x2, lucky",
-    "badge": "eye",
-}
 
 
 def describe() -> str:
@@ -33,7 +23,9 @@ def describe() -> str:
     ]
     for key in KEYS:
         value = getattr(config, key)
-        lines.append(f"# {_line(key, _EXAMPLES[key])}" if value is None else _line(key, value))
+        lines.append(
+            f"# {key} = {json.dumps(EXAMPLES[key])}" if value is None else _line(key, value)
+        )
     return "\n".join(lines)
 
 
