@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import signal
 import sys
 import time
 from dataclasses import replace
@@ -91,15 +92,16 @@ async def test_a_killed_server_comes_back_with_everything(http, make_server):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 @pytest.mark.slow
+@pytest.mark.parametrize("way", ["SIGTERM", "SIGHUP"])
 @with_http
-async def test_it_stops_cleanly_and_its_log_holds_no_key(http, make_server):
+async def test_it_stops_cleanly_and_its_log_holds_no_key(http, make_server, way):
     server = make_server().start()
     ann = await under_way(server, http)
     reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
     writer.write(f"GET /{ann.link.secret} {server.owner.key}\r\n\r\n".encode())
     assert b" 400 " in await reader.read()
     writer.close()
-    server.process.terminate()
+    server.process.send_signal(getattr(signal, way))
     assert (await ann.hear("bye"))["stopped"]
     assert await asyncio.to_thread(server.wait) == 0
     log = server.output.replace(f"Owner link: {server.owner}", "")
