@@ -36,7 +36,8 @@ def check_free(path: Path | None) -> None:
         if path and (path.is_dir() or path.is_fifo() or path.stat().st_size):
             raise BadInput(
                 f"{path} already exists, and --save never replaces a file. "
-                f"Choose another name, or go on with that game: farkle resume {shell_words(str(path))}"
+                f"Choose another name, or go on with that game: "
+                + shell_words("farkle", "resume", str(path))
             )
 
 

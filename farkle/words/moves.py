@@ -41,6 +41,16 @@ def spoken(line: str) -> tuple[str, str] | None:
     return "keep", dice
 
 
+def spelt_keeps(state: State) -> list[str]:
+    """The fewest dice come first, so that the order recommends nothing."""
+    return [spell_dice(dice) for dice in sorted(options(state), key=lambda dice: (len(dice), dice))]
+
+
+def keep_or_bank(*, example: bool) -> str:
+    like = ' (like "keep 1 5")' if example else ""
+    return f'Type "keep" and your dice{like} to throw again, or "bank" to stop.'
+
+
 def keep_from(state: State, typed: str) -> Keep:
     legal = list(options(state))
     if not legal:
@@ -48,8 +58,7 @@ def keep_from(state: State, typed: str) -> Keep:
     if typed.lower() == "all" or (not typed and len(legal) == 1):
         return Keep(legal[0])
     if not typed:
-        # The fewest dice come first, so that the order recommends nothing.
-        named = [spell_dice(dice) for dice in sorted(legal, key=lambda dice: (len(dice), dice))]
+        named = spelt_keeps(state)
         choice = (
             listed(named, "or") if len(named) <= _MOST_EXAMPLES else 'type "?" to see your choices'
         )
