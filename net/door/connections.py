@@ -27,13 +27,14 @@ from net.wire.protocol import (
     encode,
 )
 
-# What a peer may say before it is in. Once in, it may say anything else.
-_EXPECTED: dict[Stage, tuple[type[Message], ...]] = {
+# What a peer may say before it is in. Once in, it may say anything but a greeting.
+_GREETINGS: dict[Stage, tuple[type[Message], ...]] = {
     Stage.GREETING: (Prove, Hello, Probe),
     Stage.CHALLENGED: (Confirm,),
     Stage.PROVED: (Hello,),
-    Stage.ASKING: (Pong,),
 }
+_EXPECTED = _GREETINGS | {Stage.ASKING: (Pong,)}
+_ANY_GREETING = tuple({kind for kinds in _GREETINGS.values() for kind in kinds})
 _PING_ASKING = 3.0  # seconds; a guest who is not in yet hangs up after GREETING_TIME of silence
 
 
@@ -77,7 +78,7 @@ class Peer:
 
     def may_say(self, message: Message | None) -> bool:
         if self.welcomed:
-            return not isinstance(message, (Prove, Confirm, Hello, Probe))
+            return not isinstance(message, _ANY_GREETING)
         return isinstance(message, _EXPECTED.get(self.stage, ()))
 
 

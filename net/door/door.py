@@ -133,7 +133,7 @@ class Door:
     def _hear(self, peer: Peer, hello: Hello) -> None:
         peer.pin = self.prover(hello.proof) if hello.proof else None
         standing = self.table.standing(peer, hello)
-        known = standing.own is not None and not (standing.moved or standing.removed)
+        known = standing.has_a_place and not standing.moved
         with_code = known and standing.with_code
         if reason := self._check.from_hello(peer, hello, known=known, with_code=with_code):
             self.connections.refuse(peer, reason)
@@ -148,7 +148,7 @@ class Door:
         has_pass = (own_pass := _pass_of(peer, hello)) in record.passes
         peer.with_code |= record.passes.get(own_pass, False)
         # Only a guest with a code is known by name alone, or a stranger could test for names.
-        marks = [m for m in marks_of(peer, hello) if peer.with_code or not m.startswith("name ")]
+        marks = marks_of(peer, hello, name=peer.with_code)
         facts = Facts(
             standing=standing,
             watch=hello.watch,
@@ -211,7 +211,7 @@ class Door:
         """The name may be left out if only one is asking."""
         request = self.requests.grant(typed)
         peer, hello = request.peer, request.hello
-        own = [mark for mark in marks_of(peer, hello) if not mark.startswith("address ")]
+        own = marks_of(peer, hello, address=False)
         self._record.barred = [mark for mark in self._record.barred if mark not in own]
         if peer.stage is Stage.ASKING:
             self._decide(peer, hello, self.table.standing(peer, hello))

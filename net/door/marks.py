@@ -1,7 +1,10 @@
 """What the door remembers of people. It goes to guests in backups, so it holds no token."""
 
+from contextlib import suppress
 from hashlib import sha256
 
+from farkle.errors import BadInput
+from farkle.text import player_name
 from net.door.connections import Peer
 from net.wire.protocol import Hello
 
@@ -11,14 +14,26 @@ def pass_of(pin: str | None, token: str | None = None, phone_at: str | None = No
     return pin or sha256(f"{token} {phone_at}".encode()).hexdigest()[:16]
 
 
-def marks_of(peer: Peer, hello: Hello) -> tuple[str, ...]:
+def name_mark(name: str) -> str:
+    with suppress(BadInput):  # a hello's may be no name at all
+        name = player_name(name)
+    return f"name {name.casefold()}"
+
+
+def key_mark(pin: str) -> str:
+    return f"key {pin}"
+
+
+def marks_of(
+    peer: Peer, hello: Hello, *, name: bool = True, address: bool = True
+) -> tuple[str, ...]:
     """What could give away someone who comes back under another name."""
     # Not parsed, since `admit` takes any text as an address.
     shared = peer.address.startswith("127.")  # by everyone at this computer, or in a tunnel
-    marks = {
-        "name": " ".join(hello.name.split()).casefold(),
-        "key": peer.pin,
-        "device": hello.device,
-        "address": None if shared else peer.address,
-    }
-    return tuple(f"{kind} {value}" for kind, value in marks.items() if value)
+    marks = (
+        name_mark(hello.name) if name else None,
+        peer.pin and key_mark(peer.pin),
+        hello.device and f"device {hello.device}",
+        f"address {peer.address}" if address and not shared else None,
+    )
+    return tuple(filter(None, marks))

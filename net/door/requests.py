@@ -33,7 +33,12 @@ class Request:
 
     @property
     def asker(self) -> tuple[str, str]:
-        return self.hello.token, self.peer.address
+        return _asker(self.peer, self.hello)
+
+
+def _asker(peer: Peer, hello: Hello) -> tuple[str, str]:
+    """The host's word is for one token, at one address."""
+    return hello.token, peer.address
 
 
 class Requests:
@@ -61,7 +66,7 @@ class Requests:
         now = self._connections.now()
         if peer.with_code and self._declined.pop(hello.token, 0) > now:
             return "declined"  # once, so that a page that keeps dialling a locked table stops
-        marks = [] if peer.with_code else [hello.token, peer.address]
+        marks = () if peer.with_code else _asker(peer, hello)
         if any(self._declined.get(mark, 0) > now for mark in marks):
             return "declined"
         own = [each for each in self._waiting if each.peer.address == peer.address]
@@ -117,7 +122,7 @@ class Requests:
         return request
 
     def granted(self, peer: Peer, hello: Hello) -> Request | None:
-        return self._granted.get((hello.token, peer.address))
+        return self._granted.get(_asker(peer, hello))
 
     def decline(self, typed: str) -> Request:
         request, now = self._find(typed), self._connections.now()
@@ -134,7 +139,7 @@ class Requests:
 
     def came_in(self, peer: Peer, hello: Hello, person: str | None) -> None:
         """Nobody need ask for the place of a `person` who is back in it."""
-        self._granted.pop(asker := (hello.token, peer.address), None)
+        self._granted.pop(asker := _asker(peer, hello), None)
         for request in tuple(self._waiting):
             if request.asker == asker and not hello.watch:  # one who watches is still asking
                 self._dismiss(request, "replaced")

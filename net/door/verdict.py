@@ -22,6 +22,10 @@ class Standing:
     absent: str | None = None  # the person with this name, if they could be given a new token
     unclaimed: bool = False  # that person's token is lost, so their name is enough
 
+    @property
+    def has_a_place(self) -> bool:
+        return self.own is not None and not self.removed
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Facts:
@@ -61,7 +65,7 @@ def judge(facts: Facts) -> Verdict:
     standing = facts.standing
     if facts.granted and facts.granted.person:
         return facts.granted
-    if standing.own is not None and not standing.removed:
+    if standing.has_a_place:
         if standing.moved:
             return Ask("moved", standing.own)
         if standing.left and facts.locked:

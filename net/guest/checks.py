@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.status import Lobby, Member, Presence
-from farkle.rooms.tally import MOST_LINES, Tally
 from farkle.rulebook.dice import LONGEST_DIE_NAME
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import MOST_DICE, Rules
 from farkle.storage.record import rules_in
-from farkle.text import one_line, player_name
+from farkle.text import one_line
 from net.wire.codes import LobbyId, RoomCode, parse_code
+from net.wire.copying import checked_name, read_tally
 from net.wire.online import table_link
 from net.wire.options import in_range
 from net.wire.protocol import Backup, Breach, PlainRules, RollCall
@@ -26,24 +26,11 @@ class UnknownRule(Breach):
     """This program can't play the table's rules. The text tells the player why."""
 
 
-@lru_cache(maxsize=256)  # each roll call repeats the names of the last one
-def checked_name(text: str) -> str:
-    try:
-        return player_name(text)
-    except BadInput:
-        raise Breach("a name that can't be shown") from None
-
-
 def read_rules(plain: PlainRules) -> Rules:
     try:
         return playable(rules_in(plain))
     except BadInput as error:
         raise UnknownRule(f"You can't play by that table's rules. {one_line(str(error))}") from None
-
-
-def read_tally(tally: Tally) -> Tally:
-    lines = (replace(line, name=checked_name(line.name)) for line in tally.lines[:MOST_LINES])
-    return replace(tally, lines=tuple(lines))
 
 
 def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:

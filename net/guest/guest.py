@@ -21,11 +21,12 @@ from farkle.rooms.network import Link
 from farkle.rooms.room import Chat, News, Notice, Refresh
 from farkle.text import one_line
 from net.guest import join_errors
-from net.guest.checks import UnknownRule, checked_backup, checked_name
+from net.guest.checks import UnknownRule, checked_backup
 from net.guest.connection import Event, Stage
 from net.guest.known_room import KnownRoom
 from net.guest.pending import Answer, PendingMove
 from net.wire import limits, protocol
+from net.wire.copying import checked_name
 from net.wire.limits import Allowance, Clock, Rate
 from net.wire.protocol import Backup, Breach, Hello, OtherVersion, encode
 

@@ -10,9 +10,10 @@ from farkle.rooms.status import Lobby
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import LONGEST_PACE, PACE
-from net.guest.checks import checked_name, read_roll_call, read_rules, read_tally
+from net.guest.checks import read_roll_call, read_rules
 from net.guest.connection import Connection, Stage
 from net.guest.replica import Replica
+from net.wire.copying import checked_name, read_tally
 from net.wire.limits import Awake, Clock
 from net.wire.protocol import Backup, Contact, Named, RollCall, Welcome
 

@@ -6,9 +6,9 @@ from farkle.errors import FarkleError
 from farkle.game.notation import parse, spell
 from farkle.game.table import Table
 from farkle.rooms.room import NewGame, News, Notice
-from farkle.storage import record
 from net.wire import limits
 from net.wire.checksum import check_of
+from net.wire.copying import UNPLAYABLE, header_of, read_game
 from net.wire.protocol import Backup, Breach, Copy, Fetch, GameStart, Moves, Shared
 
 
@@ -43,10 +43,9 @@ class Replica:
             fetch.have if follows and check_of(table.entries[: fetch.have]) == fetch.check else 0
         )
         entries = table.entries[first : first + limits.COPY_MOVES]
-        header = record.header_line(table.setup).decode().rstrip("\n")
         people, tally = (backup.people, backup.night.tally) if backup else ((), None)
         pins = {person.plays_as or person.name: person.pin for person in people if person.pin}
-        return Copy(header, first, tuple(map(spell, entries)), tally, pins)
+        return Copy(header_of(table.setup), first, tuple(map(spell, entries)), tally, pins)
 
     def disconnect(self) -> None:
         self._target = None
@@ -54,12 +53,9 @@ class Replica:
     def begin(self, game: GameStart) -> None:
         if self._target and not self._target.state.over:
             raise Breach("a new game in the middle of one")
-        try:
-            fresh = Table(record.read_header(game.header))
-        except FarkleError:
-            raise Breach("a game that can't be played") from None
-        if fresh.setup.kind != "network" or game.first > game.count:
-            raise Breach("a game that can't be played")
+        fresh = read_game(game.header)
+        if game.first > game.count:
+            raise Breach(UNPLAYABLE)
         if self.table and (self.table.setup, self.table.number) == (fresh.setup, game.first):
             self._target = self.table
         elif game.first:

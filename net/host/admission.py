@@ -4,7 +4,7 @@ from farkle.errors import BadInput
 from farkle.text import new_name
 from net.door.connections import Peer
 from net.door.door import Door
-from net.door.marks import pass_of
+from net.door.marks import key_mark, name_mark, pass_of
 from net.door.verdict import Standing
 from net.host.roster import Person, Roster
 from net.wire.protocol import Hello
@@ -59,8 +59,8 @@ def bar(person: Person, roster: Roster, door: Door) -> None:
         roster.kicked.append(person.token)
     door.take_pass(pass_held_by(person))
     if not person.bot:
-        keys = [f"key {person.pin}"] if person.pin else []
-        door.bar([*person.marks, f"name {person.name.casefold()}", *keys])
+        keys = [key_mark(person.pin)] if person.pin else []
+        door.bar([*person.marks, name_mark(person.name), *keys])
         forget_the_absent(roster, door)
     person.token = person.pin = person.address = person.contact = None
     person.unclaimed = person.with_code = False

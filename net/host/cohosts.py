@@ -11,6 +11,13 @@ def cohosts(roster: Roster) -> list[Person]:
     return [person for person in roster.everyone if person.in_charge and not person.host]
 
 
+def put_in_charge(person: Person, *, on: bool = True) -> str:
+    """Returns the news of it."""
+    person.in_charge = on
+    now = "a co-host, and can run the table" if on else "no longer a co-host"
+    return f"{person.name} is {now}."
+
+
 class Appointments:
     """Keeps a co-host at the table of a host who has no seat."""
 

@@ -24,11 +24,10 @@ from farkle.errors import FarkleError
 from farkle.game.actions import Entry
 from farkle.game.notation import parse
 from farkle.game.table import Table
-from farkle.rooms.tally import MOST_LINES, Tally
-from farkle.storage import record
-from farkle.text import player_name
+from farkle.rooms.tally import Tally
 from net.wire import limits
 from net.wire.checksum import check_of
+from net.wire.copying import UNPLAYABLE, read_game, read_tally
 from net.wire.protocol import Breach, Claim, Copy, Fetch, Hello, Point, Shared
 
 
@@ -92,12 +91,10 @@ class Arriving:
             raise Breach("moves out of order")
         try:
             self.entries[part.first :] = map(parse, part.moves)
-            for line in part.tally.lines if part.tally else ():
-                player_name(line.name)
         except FarkleError:
-            raise Breach("a game that can't be played") from None
+            raise Breach(UNPLAYABLE) from None
         self.header, self.pins = part.header, part.pins
-        self.tally = part.tally and replace(part.tally, lines=part.tally.lines[:MOST_LINES])
+        self.tally = part.tally and read_tally(part.tally)
         return len(part.moves) >= limits.COPY_MOVES
 
     @property
@@ -107,13 +104,8 @@ class Arriving:
 
     def replayed(self, own: Table | None) -> Table:
         """A game that the host has too keeps the host's rules and seats."""
-        try:
-            same = own and own.setup.id == self.hello.game
-            table = Table(
-                own.setup if own and same else record.read_header(self.header), self.entries
-            )
-        except FarkleError:
-            raise Breach("a game that can't be played") from None
-        if table.setup.kind != "network" or table.setup.id != self.hello.game:
-            raise Breach("a game that can't be played")
+        same = own if own and own.setup.id == self.hello.game else None
+        table = read_game(same.setup if same else self.header, self.entries)
+        if table.setup.id != self.hello.game:
+            raise Breach(UNPLAYABLE)
         return table

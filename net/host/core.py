@@ -21,16 +21,15 @@ from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, NewGame, News, Refresh, any_game, next_order
 from farkle.rulebook.rules import Rules
 from farkle.storage import record
-from farkle.text import plural
 from net.door.connections import Connections, Peer
 from net.door.door import Door, Outcome
 from net.door.keys import Keys
 from net.door.verdict import Standing
 from net.host.admission import standing_of
 from net.host.briefing import Briefing
+from net.host.catching_up import CatchingUp
 from net.host.chat import ChatQueue
-from net.host.cohosts import Appointments
-from net.host.copies import Arriving, wins
+from net.host.cohosts import Appointments, put_in_charge
 from net.host.feed import Feed
 from net.host.games import Games, Store
 from net.host.handover import Handing
@@ -41,7 +40,7 @@ from net.host.succession import Succession
 from net.wire import protocol
 from net.wire.limits import Awake, Clock
 from net.wire.options import HostOptions
-from net.wire.protocol import Backup, Breach, Contact, RoomRecord, Shared
+from net.wire.protocol import Backup, Contact, RoomRecord
 
 _SOON = 0.02  # seconds until a queue is looked at again
 _WHILE_GATHERING = 0.25
@@ -92,6 +91,18 @@ class HostCore(ABC):
         self.succession = Succession(roster, self.games, now, self._stamp)
         self.briefing = Briefing(
             roster, self.games, door, self.succession, connections, feed, store.remember
+        )
+        self._catching_up = CatchingUp(
+            roster,
+            self.games,
+            self.seating,
+            self.succession,
+            self.briefing,
+            connections,
+            feed,
+            chat,
+            self._begin,
+            store.remember,
         )
         self.handing = Handing(roster, connections, tell)
         self._shared_on_disk = self.games.shared
@@ -172,8 +183,7 @@ class HostCore(ABC):
 
     def _keep_a_cohost(self, now: float) -> None:
         if person := self._appointments.due(now, self.door, anyone=self.on_a_server):
-            person.in_charge = True
-            self.changed(f"{person.name} is a co-host, and can run the table.")
+            self.changed(put_in_charge(person))
 
     def _notice_sleep(self) -> None:
         connections, succession = self.connections, self.succession
@@ -216,7 +226,10 @@ class HostCore(ABC):
         return [] if wait is None else [wait]
 
     def deal(self, first: str | None, *, strict: bool = True) -> None:
+        """If nobody is named `first`, any `--first` that is still unused counts."""
         roster, games, room_record = self.roster, self.games, self.room_record
+        if first is None:
+            first, strict = room_record.first, False
         self.seating.reseat()
         try:
             order = self.next_players(first)
@@ -245,6 +258,7 @@ class HostCore(ABC):
         return [players[n] for n in next_order(names, first, rematch=self.table is not None)]
 
     def _begin(self, table: Table) -> None:
+        self._held.clear()  # they were for the game that this one replaces
         self.games.take_up(table)
         self._store.begin(table)
         self.briefing.send()
@@ -313,7 +327,7 @@ class HostCore(ABC):
             case protocol.Probe():
                 self.connections.dismiss(peer, self.briefing.answer(peer, message))
             case protocol.Copy():
-                self._catch_up(peer, message)
+                self._catching_up.receive(peer, message)
             case protocol.Leave():
                 self.seating.leave(peer)
 
@@ -337,66 +351,7 @@ class HostCore(ABC):
         if not self.on_a_server and self.succession.wants_copy(peer, hello, person, known=known):
             connections.send(peer, self.succession.ask(peer, hello, person))
         else:
-            self._follow(peer, hello)
+            self._catching_up.follow(peer, hello)
         self.roster.changed = True
         if news:
             self.seating.news(news, person)
-
-    def _follow(self, peer: Peer, hello: protocol.Hello) -> None:
-        person, table = self.seating.people[peer], self.table
-        self.succession.heard_from(peer, person)
-        if peer.phone:
-            return
-        # Someone whose seat went to a newcomer after the game must still see how it ended.
-        seats = [seat.name for seat in table.seats] if table else []
-        played = hello.game is not None or person.name in seats or person in self.games.people
-        if person.pin:
-            self.briefing.back_up([peer])
-        self._feed.follow(peer, hello, current=person.watching or played)
-        self._feed.flow(self.games.clock)
-        if table and hello.game == table.setup.id and not self._feed.continues(hello):
-            news = f"{person.name} saw some moves that were lost. The game goes on without them."
-            self.seating.news(news, person, warning=True)
-
-    def _catch_up(self, peer: Peer, part: protocol.Copy) -> None:
-        if (copy := self.succession.asked.get(peer)) is None:
-            raise Breach("a message out of order")
-        if copy.add(part):
-            self.connections.send(peer, self.succession.ask_for_more(peer))
-            return
-        person = self.seating.people[peer]
-        if wins(copy.claim, self.games.claim) and (news := self._take(copy)):
-            self.succession.took_copy(person)
-            self.chat.news(f"The table has caught up {news} from {person.name}'s copy.")
-        self._follow(peer, copy.hello)
-
-    def _take(self, copy: Arriving) -> str:
-        """Go on from a copy that has won. Says what it brought, if it brought anything."""
-        games, own = self.games, self.table
-        theirs = copy.replayed(own)
-        same = own if own and own.setup.id == theirs.setup.id else None
-        if same and same.entries[: theirs.number] == theirs.entries:
-            return ""
-        dealt = self.room_record.dealt if same else copy.hello.dealt
-        games.shared = Shared(
-            copy.hello.shared.surely if copy.hello.shared else (dealt, theirs.number)
-        )
-        if same and theirs.entries[: same.number] == same.entries:
-            missed = theirs.entries[same.number :]
-            for entry in missed:
-                games.record(entry)
-            return plural(len(missed), "move")
-        for other in list(self.seating.people) if games.playing or same else ():
-            if self._feed.follows(other):  # it reconnects, and is then sent the new copy
-                self.connections.drop(other)
-        self._held.clear()
-        games.count_result()
-        # If that game is already in the tally, our rules for the next one are the newer.
-        if not same and theirs.setup.id != self.room_record.tally.last:
-            games.set_rules(theirs.setup.rules)
-        self.room_record.dealt, self.room_record.tally = dealt, copy.tally or self.room_record.tally
-        self._begin(theirs)
-        self.roster.expect_owners(copy.pins)
-        self.seating.reseat()
-        self._store.remember()
-        return "with the game that the others played," if same else "with another game,"

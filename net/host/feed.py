@@ -5,9 +5,9 @@ from functools import cached_property
 
 from farkle.game.notation import spell
 from farkle.game.table import Table
-from farkle.storage import record
 from net.door.connections import Connections, Peer
 from net.wire.checksum import checksum
+from net.wire.copying import header_of
 from net.wire.protocol import GameStart, Hello, Moves, encode
 
 _WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for now
@@ -20,14 +20,14 @@ class _Script:
     def __init__(self, table: Table, dealt: int) -> None:
         self.table, self.id, self.dealt = table, table.setup.id, dealt
         self._moves: list[str] = []
-        self._checks = [0]
+        self._checks = [0]  # `check_of` each beginning of the game, so that a hello costs a look-up
         self.sequel: _Script | None = None
         self._latest: object = None
         self._line = b""
 
     @cached_property
     def header(self) -> str:
-        return record.header_line(self.table.setup).decode().rstrip("\n")
+        return header_of(self.table.setup)
 
     def _catch_up(self) -> None:
         for entry in self.table.entries[len(self._moves) :]:

@@ -21,10 +21,10 @@ from farkle.storage.rules_file import load_rules, typed_rules
 from farkle.text import listed, one_line
 from farkle.words.narration import tell_loadout
 from net.host.admission import forget_the_absent
-from net.host.cohosts import cohosts
+from net.host.cohosts import cohosts, put_in_charge
 from net.host.core import HostCore
 from net.host.games import rules_from
-from net.host.own_dice import give_dice
+from net.host.own_dice import check_may_bring, note_dice
 from net.host.roster import Person, check_brought
 from net.wire import limits
 
@@ -46,7 +46,7 @@ def _start(command: commands.Start, host: HostCore, asker: Person) -> None:
     if host.games.playing:
         raise IllegalAction("The game has already started.")
     _stop_gathering(host)
-    host.deal(command.first or host.room_record.first, strict=command.first is not None)
+    host.deal(command.first)
 
 
 @handle.register
@@ -156,14 +156,13 @@ def _want_seat(command: commands.Sit | commands.Watch, host: HostCore, asker: Pe
 
 @handle.register
 def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) -> None:
-    if not (host.games.options.guest_dice or asker.host):
-        raise IllegalAction(
-            "Guests choose their own dice only if the host starts with --guest-dice."
-        )
+    if not asker.host:
+        check_may_bring(host.games.options, "dice")
     if asker.watching:
         raise IllegalAction("You can choose your dice once you have a seat.")
     chosen = parse_loadout(command.dice, host.games.rules)
-    give_dice(host.room_record, host.roster, asker, host.games.rules, chosen)
+    asker.equip(host.games.rules, chosen, asker.badge)
+    note_dice(host.room_record, host.roster)
     dice = tell_loadout(Player(asker.name, loadout=asker.loadout))
     host.changed(f"For the next game, {dice}"[: limits.NOTICE_LENGTH])
 
@@ -228,11 +227,10 @@ def _cohost(command: commands.Cohost, host: HostCore, asker: Person) -> None:
         return
     if host.on_a_server and cohosts(host.roster) == [person]:
         raise IllegalAction("Somebody must run the table. Make another co-host first.")
-    person.in_charge = not person.in_charge
+    news = put_in_charge(person, on=not person.in_charge)
     # One who steps down is not chosen again, and nor is anyone else in their place.
     host.room_record.no_cohost = not cohosts(host.roster)
-    now = "a co-host, and can run the table" if person.in_charge else "no longer a co-host"
-    host.changed(f"{person.name} is {now}.")
+    host.changed(news)
 
 
 @handle.register

@@ -21,6 +21,8 @@ class Handing:
     ) -> None:
         self.heir: Contact | None = None
         self.phones: dict[Peer, Moved] = {}  # what each will be told, once the address is known
+        # For the new host: by name, the token with which each phone will come for its place.
+        self.seats: dict[str, str] = {}
         self._roster, self._connections, self._tell = roster, connections, tell
         self._name, self._due = "", 0.0
         self._asked_about: Person | None = None
@@ -53,18 +55,13 @@ class Handing:
         self._tell(Notice(f"You are still the host. {why}", warning=True))
 
     def hold_phones(self) -> None:
-        """A seat gets a new token, so that no host is shown the one that another was."""
+        """Each gets a new token, so that no host is shown the one that another was."""
         for person in self._roster.everyone:
-            if person.peer and person.peer.phone and person.token:
-                token = new_token() if person.wants_seat or not person.watching else None
-                watch = token is None
-                self.phones[person.peer] = Moved("", person.name, token or person.token, watch)
-
-    @property
-    def seats(self) -> dict[str, str]:
-        """For the new host: the token with which each phone will come for its seat."""
-        seated = [moved for moved in self.phones.values() if not moved.watch]
-        return {moved.name: moved.token for moved in seated[: limits.CONTACTS]}
+            if person.peer and person.peer.phone:
+                token, watch = new_token(), person.watching and not person.wants_seat
+                self.phones[person.peer] = Moved("", person.name, token, watch)
+                if person.keeps_place and len(self.seats) < limits.CONTACTS:
+                    self.seats[person.name] = token
 
     def send_phones_on(self, page: str | None, host: str) -> None:
         for peer, moved in self.phones.items():

@@ -1,6 +1,8 @@
 """The dice and badges that a table keeps: for those who may come back, and for new guests."""
 
+from collections.abc import Mapping
 from hashlib import sha256
+from typing import TypeVar
 
 from farkle.errors import BadInput
 from farkle.rulebook.dice import Loadout
@@ -9,24 +11,34 @@ from farkle.text import one_line
 from net.host.roster import Person, Roster
 from net.wire import limits
 from net.wire.codes import PIN_BYTES
+from net.wire.options import HostOptions
 from net.wire.protocol import Hello, RoomRecord
+
+_Brought = TypeVar("_Brought")  # dice, or a badge's name
 
 
 def note_dice(room_record: RoomRecord, roster: Roster) -> None:
-    here = {key: p.loadout for p in roster.everyone if p.loadout and (key := _key(p))}
-    gone = [(key, dice) for key, dice in room_record.own_dice.items() if key not in here]
-    room_record.own_dice = dict([*gone, *here.items()][-limits.CONTACTS :])
-    worn = room_record.own_badges | {key: p.badge for p in roster.everyone if (key := _key(p))}
-    badges = [(key, badge) for key, badge in worn.items() if badge]
-    room_record.own_badges = dict(badges[-limits.CONTACTS :])
+    here = {key: person for person in roster.everyone if (key := _key(person))}
+    room_record.own_dice = _noted(room_record.own_dice, {k: p.loadout for k, p in here.items()})
+    room_record.own_badges = _noted(room_record.own_badges, {k: p.badge for k, p in here.items()})
 
 
-def give_dice(
-    room_record: RoomRecord, roster: Roster, person: Person, rules: Rules, dice: Loadout
-) -> None:
-    person.equip(rules, dice, person.badge)
-    room_record.own_dice.pop(_key(person) or "", None)  # ordinary dice are not noted
-    note_dice(room_record, roster)
+def _noted(
+    known: Mapping[str, _Brought], here: Mapping[str, _Brought | None]
+) -> dict[str, _Brought]:
+    """Those who have been gone longest are forgotten first."""
+    gone = [(key, had) for key, had in known.items() if key not in here]
+    return dict([*gone, *((key, has) for key, has in here.items() if has)][-limits.CONTACTS :])
+
+
+def check_may_bring(options: HostOptions, what: str, flag: str = "") -> None:
+    """`flag` is the one with which a guest asked for them, as it joined."""
+    if not options.guest_dice:
+        ask = f"Join without {flag}, or ask" if flag else "Ask"
+        raise BadInput(
+            f"Guests can't bring their own {what} to this table. {ask} the host to start with "
+            "--guest-dice."
+        )
 
 
 def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rules) -> list[str]:
@@ -34,7 +46,10 @@ def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rul
     host set aside for their seat. Returns a sentence for each thing that could not be given."""
     key, news = _key(newcomer) or "", []
 
-    def gets(what: str, dice: Loadout, badge: str | None) -> bool:
+    def gets(what: str, thing: Loadout | str) -> bool:
+        dice, badge = (
+            (newcomer.loadout, thing) if isinstance(thing, str) else (thing, newcomer.badge)
+        )
         try:
             newcomer.equip(rules, dice, badge)
         except BadInput as error:
@@ -42,21 +57,16 @@ def hand_out(room_record: RoomRecord, newcomer: Person, hello: Hello, rules: Rul
             return False
         return True
 
-    spares, badges = room_record.loadouts, room_record.badges
-    spare = spares.pop(0) if newcomer.wants_seat and spares else ()
-    if not hello.loadout:
-        had = room_record.own_dice.get(key)
-        if had and gets("the dice that they had", had, newcomer.badge):
-            spares[:0] = [spare] if spare else []  # for the next new guest
-        elif spare:
-            gets("the dice that the host set aside", spare, newcomer.badge)
-    offered = badges.pop(0) if newcomer.wants_seat and badges else None
-    if not hello.badge:
-        worn = room_record.own_badges.get(key)
-        if worn and gets("the badge that they had", newcomer.loadout, worn):
-            badges[:0] = [offered] if offered else []
-        elif offered:
-            gets("the badge that the host set aside", newcomer.loadout, offered)
+    for what, brought, had, spares in (
+        ("dice", hello.loadout, room_record.own_dice.get(key), room_record.loadouts),
+        ("badge", hello.badge, room_record.own_badges.get(key), room_record.badges),
+    ):
+        spare = spares[0] if newcomer.wants_seat and spares else None
+        has_own = not brought and had and gets(f"the {what} that they had", had)
+        if spare and not (brought or has_own):
+            gets(f"the {what} that the host set aside", spare)
+        if newcomer.wants_seat and not (spare and has_own):  # or it stays for the next new guest
+            del spares[:1]
     return news
 
 

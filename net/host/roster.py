@@ -61,6 +61,11 @@ class Person(SavedPerson, eq=False):
         return self.host and self.watching and not self.wants_seat
 
     @property
+    def keeps_place(self) -> bool:
+        """Is their place kept while they are gone? A mere spectator just comes in again."""
+        return not self.watching or self.wants_seat or self.in_charge
+
+    @property
     def may_inherit(self) -> bool:
         return self.with_code and not self.watching
 
@@ -101,12 +106,8 @@ class Roster:
 
     @property
     def holders(self) -> tuple[SavedPerson, ...]:
-        """Those whose places must outlast this program: a mere spectator just comes in again."""
-        return tuple(
-            p.saved
-            for p in self.everyone
-            if not p.watching or p.wants_seat or p.in_charge or p.host
-        )
+        """Those whose places must outlast this program."""
+        return tuple(person.saved for person in self.everyone if person.keeps_place)
 
     @property
     def seats(self) -> list[Seat]:

@@ -16,7 +16,7 @@ from net.host.admission import bar, pass_held_by
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.games import Games
-from net.host.own_dice import hand_out
+from net.host.own_dice import check_may_bring, hand_out
 from net.host.roster import Person, Roster, check_brought
 from net.wire import limits
 from net.wire.protocol import VERSION, Hello, Named, Refused
@@ -129,12 +129,8 @@ class Seating:
             badge = asked.name if asked else None
         if not (hello.loadout or asked):
             return dice, badge
-        if not games.options.guest_dice:
-            what, flag = ("dice", "--loadout") if hello.loadout else ("badge", "--badge")
-            raise BadInput(
-                f"Guests can't bring their own {what} to this table. Join without {flag}, or ask "
-                "the host to start with --guest-dice."
-            )
+        what, flag = ("dice", "--loadout") if hello.loadout else ("badge", "--badge")
+        check_may_bring(games.options, what, flag)
         with games.slow_check():
             dice = parse_loadout(hello.loadout, games.rules) if hello.loadout else dice
             check_brought(games.rules, dice, badge)
@@ -198,10 +194,9 @@ class Seating:
         if not person.wants_seat:
             self.want_seat(person, True)
         person.voted = True
-        voters = [p for p in self._roster.everyone if p.voted or p in self._games.voters]
-        count = f"{sum(voter.voted for voter in voters)} of {len(voters)}"
-        wanted = f"a rematch {wish}".strip()
-        self.news(f"{person.name} votes for {wanted} ({count}).", person)
+        voters, wanted = self._games.voters, f"a rematch {wish}".strip()
+        count = f" ({sum(p.voted for p in voters)} of {len(voters)})" if person in voters else ""
+        self.news(f"{person.name} votes for {wanted}{count}.", person)
 
     def reseat(self) -> None:
         """Between games, those who asked to watch get up, and those who are waiting sit down."""
@@ -213,8 +208,8 @@ class Seating:
             asleep = person.presence == "asleep" and not person.in_charge
             if asleep or person.presence == "covered":  # nothing else would clear them away
                 roster.remove(person)
-        for person in roster.waiting:
-            if self._find_a_seat():
+        for person in self._games.next_seated:
+            if person.watching and self._find_a_seat():
                 roster.move(person, watching=False)
                 self.news(f"{person.name} sits down.")
 
@@ -322,7 +317,7 @@ class Seating:
             return
         self._detach(person)
         news, grace = f"{person.name} lost the connection.", self._games.options.grace
-        if person.watching and not (person.wants_seat or person.in_charge):
+        if not person.keeps_place:
             self._roster.remove(person)
         if peer.fault:
             self._chat.silence(peer)

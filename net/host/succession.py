@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from farkle.rooms.bot_runner import built_in_only
 from farkle.text import unused_name
 from net.door.connections import Peer
+from net.door.marks import key_mark
 from net.host.copies import Arriving, claim_of, played_without, wins
 from net.host.games import Games
 from net.host.roster import Person, Roster
@@ -181,7 +182,7 @@ class Succession:
         if known := self.contact_of(rival.pin) is not None:
             self.note(rival)
         term = 0 if rival.pin in self._juniors else self._room_record.term
-        removed = not known and f"key {rival.pin}" in self._room_record.barred
+        removed = not known and key_mark(rival.pin) in self._room_record.barred
         claim = self._games.claim if known else None
         return replace(
             summary, term=term, heard=self.heard, known=known, removed=removed, claim=claim

@@ -12,7 +12,7 @@ from farkle.game.actions import Entry
 from farkle.game.state import MOST_SEATS, Bot
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import Bots, MakeBot
-from farkle.rooms.commands import Again, Command, Say, check_allowed
+from farkle.rooms.commands import Command, Say, check_allowed
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import Roller, fair_roller
 from farkle.rooms.room import CheckGame, NewGame, Notice, Refresh, any_game
@@ -234,11 +234,9 @@ def _guests_status(side: Joining) -> RoomStatus:
 
 
 def _send(command: Command, side: Joining) -> None:
-    """The host has the last word, but what it would surely refuse is refused here at once."""
-    guest, in_charge = side.guest, _guests_status(side).in_charge
-    check_allowed(command, in_charge=in_charge)
-    if isinstance(command, Again) and not (guest.over or in_charge):
-        raise IllegalAction("Only the host can start a game. Vote for a rematch after one.")
+    """The host has the last word, but a command that only it may give is refused here at once."""
+    guest = side.guest
+    check_allowed(command, in_charge=_guests_status(side).in_charge)
     if isinstance(command, Say):
         guest.say(command.text)  # chat that comes too fast is queued, where a command is refused
     else:

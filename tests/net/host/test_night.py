@@ -8,6 +8,7 @@ from farkle import BadInput, IllegalAction, load_rules
 from farkle.rooms.commands import (
     Again,
     ChooseRules,
+    Cohost,
     Kick,
     LetIn,
     Lock,
@@ -18,7 +19,7 @@ from farkle.rooms.commands import (
     Watch,
 )
 from farkle.rulebook.dice import Die
-from net.wire.protocol import Contact
+from net.wire.protocol import VERSION, Contact
 from tests.net.rig import ROOM_CODE, HostRig, Line, line
 
 
@@ -315,3 +316,32 @@ def test_someone_who_has_left_is_not_shown_or_counted_in_the_next_game():
     rig.host.obey(Kick("2"))
     rig.host.obey(Again(first="Di"))
     assert seats(rig) == ["Di", "Ann"]
+
+
+def test_a_vote_is_counted_among_those_whom_the_rematch_waits_for():
+    rig, bob, *_ = won_by_ann("Bob", *"CDEFGH")
+    rig.join("Late", watch=True).say("again")
+    bob.say("again")
+    rig.wait(5)
+    assert "Late votes for a rematch." in rig.notices
+    assert "Bob votes for a rematch (1 of 8)." in rig.notices
+
+
+def test_a_watching_cohosts_phone_is_expected_by_the_next_host():
+    rig = HostRig()
+    for name in ("Bob", "Fan"):
+        rig.join(name, watch=True).peer.phone = True
+    rig.host.obey(Cohost("Bob"))
+    rig.host.handing.hold_phones()
+    bob, fan = rig.host.handing.phones.values()
+    assert rig.host.handing.seats == {"Bob": bob.token} and bob.watch and fan.watch
+
+
+def test_someone_who_was_removed_is_known_however_their_accent_is_typed():
+    rig = HostRig()
+    rig.join("Zo\u00eb")
+    rig.host.obey(Kick("Zo\u00eb"))
+    again = rig.connect("192.168.1.9")
+    again.peer.with_code = True
+    again.say("hello", version=VERSION, name="Zoe\u0308", token="1" * 32)
+    assert again.refusal == "kicked"
