@@ -7,7 +7,16 @@ from importlib.util import find_spec
 from itertools import combinations
 from typing import Literal
 
-from ai.solver.grid import Grid, check, estimate, fits, grid_for, has_kingmakers, holds_points
+from ai.solver.grid import (
+    MOST_SEATS,
+    Grid,
+    check,
+    estimate,
+    fits,
+    grid_for,
+    has_kingmakers,
+    holds_points,
+)
 from farkle.game.state import State, changed
 from farkle.game.turn_order import contenders
 
@@ -32,7 +41,9 @@ def grid_of(state: State) -> Grid | None:
     players = tuple(state.players[seat] for seat in contenders(state))
     if len(players) == 2:
         return grid_for(state.rules, players)
-    if not 3 <= len(players) <= 4 or len(players) < len(state.names_in_order):  # or a play-off
+    if not 3 <= len(players) <= MOST_SEATS or len(players) < len(
+        state.names_in_order
+    ):  # or a play-off
         return None
     if state.rules.undoes_banks:  # the solution would be an estimate too
         return None
@@ -87,8 +98,9 @@ def when_solved(grid: Grid, *, playing: bool) -> Literal["now", "later", "never"
     """For a game that is not solved yet. Unless that is `now`, the estimate serves meanwhile."""
     if grid.seats == 2:
         return "now"
-    from ai.solver.solve import BEARABLE, seconds_on_numpy
+    from ai.solver.solve import needs_numba
 
-    if seconds_on_numpy(grid) > BEARABLE and find_spec("numba") is None:
+    # It is only looked for, since loading it would hold up the game that asks.
+    if needs_numba(grid) and find_spec("numba") is None:
         return "never"
     return "later" if is_long(grid, playing=playing) else "now"

@@ -14,6 +14,7 @@ from ai.solver.grid import Grid, check
 from ai.solver.solution import Solution
 from farkle.errors import BadInput
 from farkle.game.state import State
+from farkle.threads import on_a_thread
 
 MOST_HELD = 8
 _MOST_BYTES = 256 << 20  # held, unless one alone is larger
@@ -69,6 +70,10 @@ class Solutions:
                 cache.save(found)
             return self._hold(found)
 
+    def has(self, grid: Grid) -> bool:
+        """In memory or on the disk. Nothing is loaded."""
+        return grid in self._held or cache.path_for(grid).exists()
+
     def if_ready(self, grid: Grid) -> Solution | None:
         """From memory or the disk."""
         if (found := self._held.get(grid)) or grid in self._begun:
@@ -89,7 +94,7 @@ class Solutions:
         with self._changing:
             if grid not in self._begun:
                 self._begun.add(grid)
-                threading.Thread(target=work, daemon=True).start()
+                on_a_thread(work)
 
 
 def _bytes(solutions: Iterable[Solution]) -> int:
@@ -101,8 +106,15 @@ solution = solutions.get
 
 
 def is_solved(state: State) -> bool:
-    """Is all that the position's win chances need on disk, so that nothing need be solved?"""
-    return not (grid := grid_of(state)) or cache.path_for(grid).exists()
+    """Is all that the position's win chances need at hand, so that nothing need be solved?"""
+    return not (grid := grid_of(state)) or solutions.has(grid)
+
+
+def waits_for(state: State) -> Grid | None:
+    """The solve, if any, that asking for the position's win chances would have to begin with."""
+    if not (grid := grid_of(state)) or solutions.has(grid):
+        return None
+    return grid if when_solved(grid, playing=solving_apart.is_set()) == "now" else None
 
 
 _unasked = ContextVar("unasked", default=False)

@@ -1,7 +1,6 @@
 """A review in a few sentences for each player, as a phone shows it after the game."""
 
-from ai.chances.contest import grid_of
-from ai.chances.fetch import is_solved, unasked
+from ai.chances.fetch import unasked, waits_for
 from ai.coaching.decision import Decision
 from ai.coaching.evaluators import ByPoints
 from ai.coaching.review import Review, judged
@@ -21,7 +20,7 @@ _AVERAGE_LUCK = 0.02  # of a win, either way
 
 def summaries(table: Table) -> list[list[str]]:
     """By seat: the player's luck, and then their worst choices."""
-    grid = None if is_solved(table.start) else grid_of(table.start)
+    grid = waits_for(table.start)
     slow = grid and grid.seats == 2 and estimate(grid).seconds > LONGEST_SOLVE  # more are estimated
     with unasked():
         found = judged(table, evaluator=ByPoints() if slow else None)

@@ -10,14 +10,13 @@ from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
 from ai.loadouts.inventory import Inventory, Listing, read_dice
 from ai.solver.grid import ceil_div
-from ai.solver.solve import GAME_KEYS
+from ai.solver.solve import unknown_to_solver
 from farkle.arguments import AnyDice
 from farkle.errors import BadInput
 from farkle.game.state import State, new_game
 from farkle.results import Result
 from farkle.rulebook.badges import at_one_table, with_badges
 from farkle.rulebook.dice import Badge, Die, Loadout, badge_of, loadout_of, wearing
-from farkle.rulebook.in_force import unknown_between_turns
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import rules_for
@@ -70,7 +69,7 @@ def best_loadouts(
         raise BadInput('The inventory has no dice. List them like "odd x3, lucky", or type "all".')
     owned, progress = Inventory(dice, rules.dice), progress or (lambda share: None)
     if exhaustive is None:
-        slower = max(ceil_div(rules.target, point_step(rules)) / _USUAL_STAKES, 1)
+        slower = max(_stakes(rules) / _USUAL_STAKES, 1)
         exhaustive = owned.count() * slower <= MOST_TRIED
     mine, rival = at_one_table(with_badges([(), parse_loadout(against or "", rules)], badges))
     own = rules_for(rules, mine)
@@ -81,8 +80,12 @@ def best_loadouts(
     return _by_wins(rules, ranking, badge_of(mine), rival, part_of(progress, 1 / (top + 1), 1))
 
 
+def _stakes(rules: Rules) -> int:
+    return ceil_div(rules.target, point_step(rules))
+
+
 def _check(rules: Rules) -> None:
-    if unknown := unknown_between_turns(rules, GAME_KEYS):
+    if unknown := unknown_to_solver(rules):
         raise BadInput(f"Loadouts can't be ranked under {listed(unknown)}.")
     if rules.keep_all and rules.exact_finish:
         raise BadInput(
@@ -91,7 +94,8 @@ def _check(rules: Rules) -> None:
         )
     if not rules.target:
         raise BadInput("Loadouts are ranked by a turn's points up to the target: give a target.")
-    if ceil_div(rules.target, step := point_step(rules)) > MOST_STAKES:
+    if _stakes(rules) > MOST_STAKES:
+        step = point_step(rules)
         raise BadInput(
             f"Points go in steps of {step:,} here, so loadouts can be ranked up to a target of "
             f"{MOST_STAKES * step:,}. Lower the target, or use rounder numbers."

@@ -9,6 +9,8 @@ from ai.solver.to_target import solve_race
 from ai.solver.turn import TurnBackend, play_on_numpy
 from farkle.errors import BadInput
 from farkle.rulebook.in_force import unknown_between_turns
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scores import without_history
 from farkle.text import listed
 
 AT_ONCE = 1.5  # use numpy up to this many seconds: compiling the kernel takes longer
@@ -25,16 +27,24 @@ GAME_KEYS = {
 _SLOWER = 700  # numpy than the kernel, roughly
 
 
-def seconds_on_numpy(grid: Grid) -> float:
+def _seconds_on_numpy(grid: Grid) -> float:
     return estimate(grid).seconds * _SLOWER
 
 
 def at_once(grid: Grid) -> bool:
-    return seconds_on_numpy(grid) <= AT_ONCE
+    return _seconds_on_numpy(grid) <= AT_ONCE
+
+
+def needs_numba(grid: Grid) -> bool:
+    return _seconds_on_numpy(grid) > BEARABLE
+
+
+def unknown_to_solver(rules: Rules) -> list[str]:
+    return unknown_between_turns(without_history(rules), GAME_KEYS)
 
 
 def solve_with(backend: TurnBackend, grid: Grid, progress: Progress) -> Solution:
-    if unknown := unknown_between_turns(grid.rules, GAME_KEYS):
+    if unknown := unknown_to_solver(grid.rules):
         raise BadInput(f"The solver does not know {listed(unknown)}.")
     solver = solve_rounds if grid.rules.rounds else solve_race
     return solver(grid, solve_last_turns(grid), backend, progress)
@@ -46,7 +56,7 @@ def solve(grid: Grid, progress: Progress) -> Solution:
         return solve_with(play_on_numpy, grid, progress)
     from ai.compute import jit
 
-    if not jit.HAVE_NUMBA and seconds_on_numpy(grid) <= BEARABLE:
+    if not (jit.HAVE_NUMBA or needs_numba(grid)):
         return solve_with(play_on_numpy, grid, progress)
     jit.need_numba("Solving a game of this size")
     with jit.compiling(progress) as advance:

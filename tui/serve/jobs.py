@@ -42,14 +42,9 @@ def _too_large(state: State) -> bool:
 
 def unless_unsolved(state: State, work: Callable[[], T]) -> T | None:
     """None if the work would have to begin with a solve."""
-    from ai.chances.contest import grid_of, when_solved
-    from ai.chances.fetch import is_solved
+    from ai.chances.fetch import waits_for
 
-    if state.over or _too_large(state) or is_solved(state):
-        return work()
-    grid = grid_of(state)
-    estimated = grid and when_solved(grid, playing=False) != "now"
-    return work() if estimated else None
+    return work() if state.over or _too_large(state) or not waits_for(state) else None
 
 
 def hint(state: State) -> tuple[Decision, str]:
