@@ -75,13 +75,14 @@ def win_table(rules: Rules, loadouts: Loadouts = FAIR) -> tuple[Floats, int]:
     if rules.rounds:
         reach = solved.horizon
         leads = np.arange(-reach, reach + 1) * grid.step
-        return _by_lead(solved, np.arange(rules.rounds, 0, -1), leads), grid.step
+        return _by_lead(solved, rules, np.arange(rules.rounds) + 1, leads), grid.step
     return _by_scores(solved, np.arange(0, rules.target, grid.step)), grid.step
 
 
-def _by_lead(solved: Solution, rounds_left: Ints, leads: Ints) -> Floats:
-    opened = np.array(0)
-    return _first_seat(solved, (leads, opened), (opened, opened), rounds_left[:, None])
+def _by_lead(solved: Solution, rules: Rules, rounds: Ints, leads: Ints) -> Floats:
+    """Both players are taken to have opened, once they have had a turn."""
+    modes, left = solved.grid.mode(0, rounds[:, None] > 1), rules.rounds + 1 - rounds[:, None]
+    return _first_seat(solved, (leads, np.array(0)), (modes, modes), left)
 
 
 def _by_scores(solved: Solution, scores: Ints) -> Floats:
@@ -95,7 +96,7 @@ def win_map(rules: Rules, loadouts: Loadouts = FAIR) -> Map:
         spacing = _spacing(solved.horizon * grid.step // 4)
         rounds = np.array(sorted({*range(1, rules.rounds, _spacing(rules.rounds)), rules.rounds}))
         leads = np.arange(-5, 6) * spacing
-        chances = _by_lead(solved, rules.rounds + 1 - rounds, leads)
+        chances = _by_lead(solved, rules, rounds, leads)
         return Map(rounds.tolist(), leads.tolist(), chances.tolist())
     last = (rules.target - 1) // grid.step * grid.step
     scores = np.array(sorted({*range(0, last, _spacing(rules.target, grid.step)), last}))
