@@ -1,5 +1,6 @@
 """Advice on one choice: every legal move, what each is worth, and why the best is best."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,7 @@ from ai import Progress
 from ai.chances.everyone import win_chances
 from ai.chances.fetch import is_solved, prepare
 from ai.chances.plans import plan
-from ai.coaching.evaluators import ByPoints, Ranking, evaluator_for
+from ai.coaching.evaluators import ALONE, ByPoints, Ranking, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
 from ai.coaching.wording import in_chance, in_points
 from ai.players.tables import points_table
@@ -25,6 +26,12 @@ from farkle.game.turn_order import contenders
 __all__ = ["MARKS", "Advice", "advice", "cost", "points_advice", "price", "why_not", "win_chances"]
 
 MARKS = (0.005, 0.02, 0.05)  # the win chance lost by a slip, a mistake and a blunder
+MARK_NAMES = ("slip", "mistake", "blunder")
+
+
+def mark_for(cost: float) -> str | None:
+    """None for a move that costs too little to count."""
+    return (None, *MARK_NAMES)[bisect_right(MARKS, cost)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +40,7 @@ class Advice:
     exact: bool
     why: str
     state: State | None = None
+    unsolved: str = ""  # why it goes by points, though there is a rival to beat
 
 
 def _points(state: State, move: Decision) -> int:
@@ -70,7 +78,9 @@ def _uncounted(state: State, offer: Offer, progress: Progress | None) -> Advice:
         else "Start fresh, however many dice are left."
     )
     moves = tuple(replace(move, worth=found.moves[0].worth) for move in found.moves)
-    return Advice(moves, False, f"The dice were not counted. {why}", state)
+    return replace(
+        found, moves=moves, exact=False, why=f"The dice were not counted. {why}", state=state
+    )
 
 
 def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advice:
@@ -79,16 +89,18 @@ def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advi
     if state.offer and not state.offer.dice_left:
         return _uncounted(state, state.offer, progress)
     evaluator = evaluator_for([state], progress)
+    why = evaluator.why_inexact(state)
     if not legal_actions(state):
-        return _advice(state, [], evaluator.exact(state))
+        return _advice(state, [], not why)
     if not evaluator.by_chance:
         points = ByPoints(cap)
         rows = _by_points(state, points.ranked(state), points.expected(state), cap)
-        return _advice(state, rows, False)
-    exact, ranking = evaluator.exact(state), evaluator.ranked(state)
+        unsolved = "" if why == ALONE else f"{why}, so this aims for the most points"
+        return replace(_advice(state, rows, False), unsolved=unsolved)
+    ranking = evaluator.ranked(state)
     expected = worths(plain_points(state, cap), state, legal_actions(state))
     moves = [Option(move, _points(state, move), expected[move], win, win) for move, win in ranking]
-    return _advice(state, moves, exact)
+    return _advice(state, moves, not why)
 
 
 def prepare_advice(state: State, seats: Collection[int]) -> None:

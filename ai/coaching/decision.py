@@ -1,13 +1,10 @@
 """One choice in a game, as a review judges it."""
 
-from bisect import bisect_right
 from dataclasses import dataclass
 
-from ai.coaching.advice import MARKS
+from ai.coaching.advice import mark_for
 from farkle.game import actions
 from farkle.game.state import State
-
-MARK_NAMES = ("slip", "mistake", "blunder")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,4 +18,4 @@ class Decision:
 
     @property
     def mark(self) -> str | None:
-        return (None, *MARK_NAMES)[bisect_right(MARKS, self.cost)]
+        return mark_for(self.cost)

@@ -8,12 +8,13 @@ from hashlib import sha256
 from itertools import zip_longest
 
 from ai.coaching.decision import Decision
-from ai.coaching.review import Review
-from ai.players.builtin import Solved
+from ai.coaching.review import Review, choice_in
+from ai.players.registry import make_bot
 from farkle.game import actions
 from farkle.game.engine import apply, choose
 from farkle.game.state import options
 from farkle.game.table import Table
+from farkle.rooms.bot_runner import STAND_IN
 from farkle.rulebook.dice import spell_dice
 from farkle.statistics.summaries import started
 
@@ -90,9 +91,7 @@ def mixed(drills: Sequence[Drill]) -> list[Drill]:
 
 def played_by(table: Table, seats: Collection[int]) -> bool:
     """Did any of these seats make a choice? If not, the game need not be solved."""
-    choices = (step for step in table.moves if isinstance(step.action, actions.Decision))
-    declined = (step for step in table.moves if step.before.offer and step.before.offer.dice_left)
-    return any(step.before.seat in seats for step in (*choices, *declined))
+    return any(step.before.seat in seats and choice_in(step) for step in table.moves)
 
 
 def _key(table: Table, mistake: Decision) -> str:
@@ -104,10 +103,10 @@ def drills_in(
     table: Table, found: Review, seats: Collection[int], on_auto: Collection[int] = ()
 ) -> list[Drill]:
     """The worst first. In a seat that a bot sometimes played, that bot's own moves are left out."""
-    day = started(table.setup).date()
+    day, stand_in = started(table.setup).date(), make_bot(STAND_IN)
     return [
         Drill(_key(table, each), day, each, found.exact)
         for each in found.mistakes
         if each.state.seat in seats
-        and not (each.state.seat in on_auto and each.played == choose(Solved(), each.state))
+        and not (each.state.seat in on_auto and each.played == choose(stand_in, each.state))
     ]

@@ -7,18 +7,21 @@ from typing import Protocol
 from ai import Progress
 from ai.chances.fetch import prepare, why_not_exact
 from ai.chances.plans import plan
+from ai.coaching.reasons import risk_after, same_dice
 from ai.players.builtin import Solved
 from ai.players.choosing import closing_move
 from ai.players.tables import points_table
 from ai.turn.choices import ranked
 from ai.turn.measures import A_WIN
 from farkle.errors import BadInput
-from farkle.game.actions import Decision, Keep, Take
+from farkle.game.actions import Decision
 from farkle.game.engine import apply, choose
-from farkle.game.state import State, throw_risk
+from farkle.game.state import State
 from farkle.game.turn_order import contenders
 
 Ranking = list[tuple[Decision, float]]
+
+ALONE, TOO_LARGE = "there is nobody to beat", "this game is too large to solve"
 
 
 class Evaluator(Protocol):
@@ -27,7 +30,8 @@ class Evaluator(Protocol):
     @property
     def by_chance(self) -> bool: ...
 
-    def exact(self, state: State) -> bool: ...
+    def why_inexact(self, state: State) -> str | None:
+        """None if its figures are exact win chances."""
 
     def throwing(self, state: State) -> float:
         """What a position is worth just before its dice are thrown."""
@@ -45,8 +49,8 @@ class ByChance:
     progress: Progress | None = None
     by_chance = True
 
-    def exact(self, state: State) -> bool:
-        return why_not_exact(state) is None
+    def why_inexact(self, state: State) -> str | None:
+        return why_not_exact(state)
 
     def throwing(self, state: State) -> float:
         return plan(state, self.progress).throwing(state)
@@ -66,10 +70,11 @@ class ByPoints:
     """Agrees with the `solved` bot. A turn counts for at most `cap`, unless that is 0."""
 
     cap: int = 0
+    why: str = TOO_LARGE  # it does not go by win chance
     by_chance = False
 
-    def exact(self, state: State) -> bool:
-        return False
+    def why_inexact(self, state: State) -> str | None:
+        return self.why
 
     def throwing(self, state: State) -> float:
         values = points_table(state, self.cap)
@@ -98,21 +103,15 @@ class ByPoints:
         best = closing or (next(iter(worths)) if self.cap else choose(Solved(), state))
         if closing and worths[best] < most:
             # The end is in sight, so what counts is whether to risk the stake.
-            risked = max(_risked(state, move) for move in worths if _same_dice(move, best))
+            risked = max(_risked(state, move) for move in worths if same_dice(move, best))
             worths = {move: most - risked * (type(move) is not type(best)) for move in worths}
         rows = [(move, worth / A_WIN) for move, worth in worths.items()]
         return sorted(rows, key=lambda row: (row[0] != best, -row[1]))
 
 
-def _same_dice(move: Decision, other: Decision) -> bool:
-    return getattr(move, "dice", ()) == getattr(other, "dice", ())
-
-
 def _risked(state: State, move: Decision) -> float:
     """The points that the next throw loses, on average."""
-    after = apply(state, move)[0]
-    throws_on = isinstance(move, (Keep, Take)) and not after.over
-    return after.stake * throw_risk(after) if throws_on else 0.0
+    return apply(state, move)[0].stake * (risk_after(state, move) or 0.0)
 
 
 def evaluator_for(states: Iterable[State], progress: Progress | None = None) -> Evaluator:
@@ -120,7 +119,7 @@ def evaluator_for(states: Iterable[State], progress: Progress | None = None) -> 
     try:
         for state in states:
             if len(contenders(state)) == 1:
-                return ByPoints()
+                return ByPoints(why=ALONE)
             prepare(state, progress)
     except BadInput:
         return ByPoints()

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ai.players.goals import behind
-from farkle.game.actions import Bank, Bumped, Decision, Fresh, Keep, Take
+from farkle.game.actions import Bank, Bumped, Decision, Fresh, Keep, Take, Won
 from farkle.game.engine import apply, legal_actions
 from farkle.game.notation import spell
 from farkle.game.refusals import why_lost
-from farkle.game.state import State, options, throw_risk
+from farkle.game.state import State, throw_risk
 from farkle.rulebook.dice import spell_dice
 from farkle.text import dice_count, listed, percent
 
 _SMALL_RISK = 0.25
+_AT_ONCE = {
+    "hand": "That hand wins the game right away.",
+    "exact": "That lands exactly on the target, and wins.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,10 @@ def _figures(best: Option, other: Option) -> str:
         if (mine := percent(best.win, places)) != (theirs := percent(other.win, places)):
             return f"{mine} to win, against {theirs}"
     return f"{percent(best.win, 1)} to win, and almost the same"
+
+
+def same_dice(move: Decision, other: Decision) -> bool:
+    return getattr(move, "dice", ()) == getattr(other, "dice", ())
 
 
 def _left(state: State, move: Option) -> int:
@@ -118,7 +126,7 @@ def _for_throwing(state: State, best: Option, bank: Option) -> str:
 
 def _between_keeps(state: State, best: Option, other: Option) -> str:
     figures, gap = f"{_figures(best, other)} for {spell(other.action)}", best.points - other.points
-    if getattr(best.action, "dice", ()) == getattr(other.action, "dice", ()):
+    if same_dice(best.action, other.action):
         return f"That leaves better dice to throw, with {_risk(state, best)}: {figures}."
     if gap < 0 and _left(state, best) > _left(state, other):
         safer = f"Keep fewer dice, to throw again with just {_risk(state, best)}"
@@ -137,12 +145,8 @@ def _on_a_piggyback(state: State, best: Option, other: Option) -> str:
 
 
 def _at_once(state: State, best: Option) -> str | None:
-    if not isinstance(best.action, (Keep, Bank)):
-        return None
-    paid = options(state)[best.action.dice]
-    if any(hand.wins for hand in paid.parts):
-        return "That hand wins the game right away."
-    return "That lands exactly on the target, and wins." if paid.wins else None
+    won = (event for event in apply(state, best.action)[1] if isinstance(event, Won))
+    return next((_AT_ONCE.get(event.how) for event in won), None)
 
 
 def _bumping(state: State, best: Option) -> str:

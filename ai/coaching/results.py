@@ -9,6 +9,7 @@ from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.decision import Decision
 from ai.coaching.reasons import Option, risk_after
 from ai.coaching.review import Card, Review, judged
+from ai.coaching.wording import approximate
 from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
 from ai.turn.measures import A_WIN
 from farkle.errors import IllegalAction
@@ -20,8 +21,7 @@ from farkle.game.table import Table
 from farkle.results import Result
 from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS
-from farkle.rulebook.rules import Dice
-from farkle.rulebook.scoring import hands
+from farkle.rulebook.rules import MOST_ROUNDS, Dice
 
 
 class RankedMove(Result):
@@ -72,7 +72,9 @@ def advise(
     elif state.rules.exact_finish:
         found = points_advice(state, cap or 0)
     else:  # so that no bank ends the game
-        found = points_advice(replace(state, rules=replace(state.rules, rounds=1000)), cap or 0)
+        found = points_advice(
+            replace(state, rules=replace(state.rules, rounds=MOST_ROUNDS)), cap or 0
+        )
     # Which of two equal faces is banked makes no difference.
     distinct: dict[object, Option] = {}
     for option in found.moves:
@@ -110,7 +112,7 @@ def _what_counts(state: State, cap: int, by_chance: bool) -> Iterator[str]:
         yield f"Expected points stop counting at {limit:,} a turn. Win chances have no such limit."
     elif limit:
         yield f"Points above {limit:,} in one turn are not counted."
-    elif any(hand.wins for hand in hands(rules.scoring).values()):
+    elif rules.scoring.winning_hands:
         yield f"In points, a winning hand counts as {A_WIN:,}, or as all that the game needs."
 
 
@@ -134,7 +136,7 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
     yield from _falls(state, by_chance)
     if by_chance:
         if why := why_not_exact(state):
-            yield f"Approximate: {why}."
+            yield approximate(why)
         return
     if lost := penalty(state) if for_points else farkle_cost(state):
         yield f"A farkle now also counts as losing {lost:,.0f}, for the penalty."
@@ -144,13 +146,13 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
             "the scores."
         )
     if closes(state, cap):
-        yield "Approximate: this aims for an exact finish in the fewest turns, and ignores rivals."
+        yield approximate("this aims for an exact finish in the fewest turns, and ignores rivals")
     elif handed_on(state):
-        yield "Approximate: what a rival would gain from a piggyback is taken off each bank."
+        yield approximate("what a rival would gain from a piggyback is taken off each bank")
     elif for_points and not found.exact:
-        yield "Approximate: some turn totals were estimated from totals close to them."
-    elif len(state.players) > 1 and not for_points:
-        yield "Approximate: this game is too large to solve, so this aims for the most points."
+        yield approximate("some turn totals were estimated from totals close to them")
+    elif found.unsolved:
+        yield approximate(found.unsolved)
     if (
         rules.piggyback
         and for_points
@@ -217,7 +219,7 @@ def review_game(table: Table, *, progress: Progress | None = None) -> GameReview
         mistakes=[_mistake(decision, found.by_chance) for decision in found.mistakes],
         exact=found.exact,
         notes=list(found.caveats),
-        lesson=found.lesson,
+        lesson=found.lesson_for(found.people),
         details=found,
     )
 

@@ -6,24 +6,23 @@ Between two players, nothing else ever moves the chances.
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from ai import Progress
 from ai.chances.everyone import win_chances
-from ai.chances.fetch import why_not_exact
 from ai.coaching.decision import Decision
 from ai.coaching.evaluators import Evaluator, evaluator_for
 from ai.coaching.lessons import lesson
+from ai.coaching.wording import as_a_sentence
 from ai.turn.choices import listed_as
 from farkle.game import actions
 from farkle.game.actions import Add, Amendment, Farkle, Fresh, Rename, Roll, Skip, Total
-from farkle.game.engine import apply
+from farkle.game.engine import apply, legal_actions
 from farkle.game.history import Step
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.game.turn_order import contenders
 from farkle.rulebook.rules import Rules
 from farkle.statistics.error_rates import Errors, remember
 from farkle.text import listed
@@ -84,19 +83,40 @@ class Review:
     throws: tuple[Throw, ...]  # the luckiest first
     chart: tuple[Moment, ...]  # the start, and after each move; empty by points
     caveats: tuple[str, ...]  # why the figures are approximate
-    lesson: str = ""
 
     @property
     def exact(self) -> bool:
         return not self.caveats
 
+    @property
+    def people(self) -> list[int]:
+        """Their seats; or those of the bots, if they played alone."""
+        seats = range(len(self.players))
+        return [seat for seat in seats if not self.players[seat].bot] or list(seats)
 
-def _decision(
-    turn: int, state: State, played: actions.Decision, evaluator: Evaluator
-) -> Decision | None:
-    ranked = evaluator.ranked(state)
-    if len(ranked) == 1 or (state.offer and not state.offer.dice_left):  # no choice, or none known
+    def lesson_for(self, seats: Collection[int]) -> str:
+        if mistakes := [each for each in self.mistakes if each.state.seat in seats]:
+            return lesson(mistakes)
+        cards = [self.players[seat] for seat in sorted(seats)]
+        if any(card.decisions for card in cards):
+            return f"{listed([card.name for card in cards])} made no mistake that mattered."
+        why = why_nothing_to_judge(throw.action for throw in self.throws)
+        return as_a_sentence(f"{why}, so there is no play to judge")
+
+
+def choice_in(move: Step) -> actions.Decision | None:
+    """What its player chose, if they had a choice that can be judged."""
+    state, action = move.before, move.action
+    if state.offer and not state.offer.dice_left:
         return None
+    if isinstance(action, actions.Decision):
+        return action if len(legal_actions(state)) > 1 else None
+    # Going on without an answer turns a piggyback down.
+    return Fresh() if state.offer and isinstance(action, Roll | Total | Farkle) else None
+
+
+def _decision(turn: int, state: State, played: actions.Decision, evaluator: Evaluator) -> Decision:
+    ranked = evaluator.ranked(state)
     best, most = ranked[0]
     costs = {move: max(most - worth, 0.0) for move, worth in ranked}
     return Decision(
@@ -150,34 +170,17 @@ def _settings(table: Table) -> list[State]:
     return [table.start, *(state for state in changed if not state.over)]
 
 
-def why_nothing_to_judge(games: Sequence[Table]) -> str:
+def why_nothing_to_judge(moves: Iterable[object]) -> str:
     """For games in which the players in question made no decision."""
-    thrown = any(isinstance(step.action, Roll) for game in games for step in game.moves)
+    thrown = any(isinstance(move, Roll) for move in moves)
     return "no choices were made" if thrown else "no throws were recorded"
-
-
-def _lesson(table: Table, decisions: Sequence[Decision]) -> str:
-    """For the people at the table; for the bots, if they played alone."""
-    bots = {seat for seat, sitter in enumerate(table.seats) if sitter.bot}
-    seats = set(range(len(table.state.players)))
-    seats = seats - bots or seats
-    theirs = [decision for decision in decisions if decision.state.seat in seats]
-    if mistakes := [decision for decision in theirs if decision.mark]:
-        return lesson(mistakes)
-    if not theirs:
-        return f"{why_nothing_to_judge([table]).capitalize()}, so there is no play to judge."
-    names = listed([table.state.players[seat].name for seat in sorted(seats)])
-    return f"{names} made no mistake that mattered."
 
 
 def _caveats(table: Table, evaluator: Evaluator) -> list[str]:
     caveats = []
-    if not evaluator.by_chance:
-        alone = any(len(contenders(state)) == 1 for state in _settings(table))
-        cause = "With nobody to beat" if alone else "These rules are too hard to work out exactly"
-        caveats.append(f"{cause}, {'' if alone else 'so '}play is measured in points.")
-    elif why := next(filter(None, map(why_not_exact, _settings(table))), None):
-        caveats.append(f"{why[0].upper()}{why[1:]}.")
+    if why := next(filter(None, map(evaluator.why_inexact, _settings(table))), None):
+        so = "" if evaluator.by_chance else ", so play is measured in points"
+        caveats.append(as_a_sentence(why + so))
     changes = (move.action for move in table.moves if isinstance(move.action, Amendment | Skip))
     if any(not isinstance(change, Add | Rename) for change in changes):
         caveats.append("The scorekeeper's changes count as neither luck nor mistakes.")
@@ -199,13 +202,12 @@ def judged(
     drift = [0.0] * len(table.state.players)
     turn = 1
     for done, move in enumerate(table.moves, 1):
-        if isinstance(move.action, actions.Decision):
-            decisions += filter(None, [_decision(turn, move.before, move.action, evaluator)])
-        elif isinstance(move.action, Roll | Total | Farkle):
+        if played := choice_in(move):
+            decisions.append(_decision(turn, move.before, played, evaluator))
+        if isinstance(move.action, Roll | Total | Farkle):
             thrown = move
-            if move.before.offer:  # going on without an answer turns a piggyback down
+            if move.before.offer:
                 thrown = move._replace(before=apply(move.before, Fresh())[0])
-                decisions += filter(None, [_decision(turn, move.before, Fresh(), evaluator)])
             luck = _left(thrown, evaluator) - _worth(thrown.before, evaluator)
             throws.append(Throw(turn, thrown.before, move.action, luck))
         if evaluator.by_chance:
@@ -227,7 +229,6 @@ def judged(
         tuple(sorted(throws, key=lambda throw: -throw.luck)),
         tuple(chart),
         tuple(caveats),
-        _lesson(table, decisions),
     )
 
 

@@ -5,6 +5,16 @@ from farkle.game.notation import spell_lettered
 from farkle.game.state import State
 from farkle.text import dice_count, percent
 
+APPROXIMATE = "Approximate"
+
+
+def approximate(why: str) -> str:
+    return f"{APPROXIMATE}: {why}."
+
+
+def as_a_sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
 
 def faced(state: State) -> str:
     """What a player had to choose from, in words that follow their name or "you"."""

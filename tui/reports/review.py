@@ -6,12 +6,11 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from ai.coaching.advice import MARKS
-from ai.coaching.decision import MARK_NAMES, Decision
-from ai.coaching.lessons import lesson
+from ai.coaching.advice import MARK_NAMES, MARKS
+from ai.coaching.decision import Decision
 from ai.coaching.results import review_game
 from ai.coaching.review import FEWEST_TO_GRADE, Card, Review, Throw, note_errors
-from ai.coaching.wording import faced, in_chance, in_points
+from ai.coaching.wording import APPROXIMATE, as_a_sentence, faced, in_chance, in_points
 from ai.turn.measures import A_WIN
 from farkle.game.actions import Roll, Total
 from farkle.game.notation import spell, spell_lettered
@@ -38,9 +37,7 @@ def report(out: Output, table: Table) -> None:
 
 def render(found: Review, look: Look, width: int, mine: Collection[int] = ()) -> RenderableType:
     """For whoever played the seats `mine`: by default, all the people."""
-    seats = range(len(found.players))
-    people = [seat for seat in seats if not found.players[seat].bot]
-    return Group(*_lines(found, look, width, mine or people or seats))
+    return Group(*_lines(found, look, width, mine or found.people))
 
 
 def _amount(found: Review, wins: float, sign: str = "") -> str:
@@ -63,14 +60,14 @@ def _lines(
     yield heading(f"Review: {title(found.rules)}{'' if found.over else ' (unfinished)'}")
     if verdict := _verdict(found):
         yield Text(look.spelt(verdict))
-    yield Text(look.spelt(lesson(own) if own else found.lesson), "good")
+    yield Text(look.spelt(found.lesson_for(mine)), "good")
     if own:
         whose = f"{names[min(mine)]}'s biggest mistakes" if len(mine) == 1 else "Biggest mistakes"
         yield from (Text(), heading(whose))
         yield from _mistakes(found, own, WORST, look)
         yield Text('To try these again, run "farkle review --practice".', "faint")
     for caveat in found.caveats:
-        yield Text(f"Approximate. {caveat}", "warning")
+        yield Text(f"{APPROXIMATE}. {caveat}", "warning")
     if len(found.chart) > 1:
         whose = f"{names[0]}'s win chance" if len(names) == 2 and not look.plain else "Win chances"
         yield from (Text(), heading(f"{whose} through the game"))
@@ -155,8 +152,7 @@ def _position(state: State) -> str:
         facts.append("in the last turn")
     if state.player.farkles:
         facts.append(f"after {plural(state.player.farkles, 'farkle')}")
-    now = faced(state)
-    return f"{', '.join(facts)}. {now[0].upper()}{now[1:]}."
+    return f"{', '.join(facts)}. {as_a_sentence(faced(state))}"
 
 
 def _mistakes(

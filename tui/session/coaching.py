@@ -172,6 +172,6 @@ class Coach:
 
 def costly(advice: "Advice", move: Decision) -> str | None:
     """What a move costs, in words, if that is enough to count as a mistake."""
-    from ai.coaching.advice import MARKS, cost, price
+    from ai.coaching.advice import cost, mark_for, price
 
-    return price(advice, move) if cost(advice, move) >= MARKS[0] else None
+    return price(advice, move) if mark_for(cost(advice, move)) else None

@@ -72,7 +72,8 @@ def practise(out: Output, table: Table, player: str | None, save: Path | None = 
 
 
 def nothing_to_judge(games: Sequence[Table]) -> str:
-    return f"There is nothing to practise: {why_nothing_to_judge(games)}."
+    moves = (step.action for game in games for step in game.moves)
+    return f"There is nothing to practise: {why_nothing_to_judge(moves)}."
 
 
 def deal(

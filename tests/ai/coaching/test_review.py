@@ -136,7 +136,7 @@ def test_an_estimate_says_so_and_still_agrees_with_the_bot(rules, players, cavea
 def test_rules_too_large_to_solve_are_reviewed_in_points():
     rules = load_rules("classic", target=1_000_000)
     found = review(scored("roll 1 1 1 2 3 4", "bank 1", rules=rules))
-    assert "too hard" in found.caveats[0]
+    assert "too large to solve" in found.caveats[0]
     assert found.players[0].error == pytest.approx(900 / 10_000)
     assert reviews() == {}
 
