@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from ai.players.registry import ON_OFFER, built_in
@@ -10,7 +11,7 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Decision, Entry
 from farkle.game.notation import spell
 from farkle.game.state import State
-from farkle.game.table import USUAL_BOT, Change, Table
+from farkle.game.table import USUAL_BOT, Change, Setup, Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import News, Refresh, Room
 from farkle.storage.config import WEB_PORT
@@ -25,15 +26,19 @@ def can_serve(room: Room) -> bool:
     return room.status.hosting or room.keeps_score
 
 
+def summarising(table: Table) -> Callable[[], list[list[str]]]:
+    """The work of reviewing the game as it stands now, for another thread or process."""
+    return partial(_summaries_of, table.setup, tuple(table.entries))
+
+
+def _summaries_of(setup: Setup, entries: tuple[Entry, ...]) -> list[list[str]]:
+    from ai.coaching.summary import summaries
+
+    return summaries(Table(setup, entries))
+
+
 async def _summaries(table: Table) -> list[list[str]]:
-    setup, entries = table.setup, tuple(table.entries)
-
-    def work() -> list[list[str]]:
-        from ai.coaching.summary import summaries
-
-        return summaries(Table(setup, entries))
-
-    return await in_background(work)
+    return await in_background(summarising(table))
 
 
 def offered_bots(usual: str) -> dict[str, str]:
@@ -43,8 +48,11 @@ def offered_bots(usual: str) -> dict[str, str]:
 
 
 def as_a_hint(advice: "Advice") -> tuple[Decision, str]:
+    from ai.coaching.wording import as_a_sentence
+
+    note = f" {as_a_sentence(advice.unsolved)}" if advice.unsolved else ""
     best, move = "Best" if advice.exact else "Probably best", advice.moves[0].action
-    return move, f"{best}: {spell(move)}. {advice.why}"
+    return move, f"{best}: {spell(move)}. {advice.why}{note}"
 
 
 class PageChoice(NamedTuple):

@@ -1,14 +1,13 @@
 """What a server's workers are asked. The solver is imported only where these run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
 from ai.players.registry import NamedBot, needs_solution
 from farkle.errors import BadInput
-from farkle.game.actions import Decision, Entry
+from farkle.game.actions import Decision
 from farkle.game.state import Bot, State
-from farkle.game.table import Setup, Table
 from farkle.rooms.bot_runner import STAND_IN
 
 T = TypeVar("T")
@@ -51,12 +50,4 @@ def hint(state: State) -> tuple[Decision, str]:
     from ai.coaching.advice import advice
     from tui.phones import as_a_hint
 
-    move, text = as_a_hint(advice(state))
-    refused = " This game is too large for the server to solve, so this aims for the most points."
-    return move, text + (refused if _too_large(state) else "")
-
-
-def summaries(setup: Setup, entries: Sequence[Entry]) -> list[list[str]]:
-    from ai.coaching import summary
-
-    return summary.summaries(Table(setup, entries))
+    return as_a_hint(advice(state))

@@ -21,7 +21,7 @@ from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.verdicts import Check, check_once
 from net.serve import limits, log
 from net.serve.thinking import Thinking
-from tui.phones import offered_bots
+from tui.phones import offered_bots, summarising
 from tui.serve import jobs
 from tui.serve.worker import SOLVE_BYTES, SOLVE_SECONDS, TooMuch, Worker, within
 from tui.session.coaching import Coach
@@ -105,8 +105,7 @@ class _TablesJobs:
         return await self._solving_first(state, partial(jobs.hint, state))
 
     async def summarise(self, table: Table) -> list[list[str]]:
-        work = partial(jobs.summaries, table.setup, tuple(table.entries))
-        return await _run(self._for_long, work)
+        return await _run(self._for_long, summarising(table))
 
     async def judge(self, check: Check) -> str:
         return await self._quickly(check.fault)

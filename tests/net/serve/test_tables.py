@@ -192,7 +192,7 @@ async def test_a_large_solve_is_refused(http, server):
     assert not await ann.ask("start")
     await ann.until(lambda: ann.view["phase"] == "pick")
     assert not await ann.ask("hint")
-    await ann.told("too large for the server to solve")
+    await ann.told("too large to solve, so this aims for the most points")
 
 
 @with_http
