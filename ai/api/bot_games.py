@@ -137,7 +137,9 @@ def length(
             raise must_be("board", "a board's name or a path", board)
         with reporting(progress) as tell:
             source, stages = os.fspath(board), in_stages(tell)
-            return game_length.board_length(source, players, check, seed, turn_seconds, stages)
+            return game_length.board_length(
+                source, players, check, seed, turn_seconds, stages, keep_partial=False
+            )
     if not (bot is None or isinstance(bot, str) or callable(bot)):
         raise must_be("bot", "a name or a function", bot)
     rules = playable_rules("classic" if rules is None else rules)
@@ -146,4 +148,6 @@ def length(
     dice, worn = as_loadouts(rules, loadouts, players), as_badges(rules, badges, players)
     match = Match(rules, names * players, seed, True, dice, seats, worn)
     with _same_path(), reporting(progress) as tell:
-        return game_length.farkle_length(match, check, turn_seconds, in_stages(tell))
+        return game_length.farkle_length(
+            match, check, turn_seconds, in_stages(tell), keep_partial=False
+        )

@@ -10,6 +10,7 @@ from ai.compute.arrays import Floats, Ints
 from ai.length.board_file import Board, Draw
 from ai.length.markov import Chain, Lengths, TooLong, race
 from ai.selfplay.match import counted
+from ai.simulator.run import until_stopped
 from farkle.errors import BadInput
 
 _GAMES_AT_ONCE = 1 << 16
@@ -96,12 +97,17 @@ def board_lengths(board: Board, players: int) -> Lengths:
 
 
 def play_board(
-    board: Board, players: int, games: int, seed: int, progress: Callable[[float], None]
+    board: Board,
+    players: int,
+    games: int,
+    seed: int,
+    progress: Callable[[float], None],
+    keep_partial: bool = True,
 ) -> Counter[int]:
-    """How many games ended in each turn, drawing card by card. After Ctrl-C, the games so far."""
+    """How many games ended in each turn, drawing card by card."""
     table, chances = moves(board), _cards(board)[1]
     source, ended = np.random.default_rng(seed % 2**128), Counter[int]()
-    try:
+    with until_stopped(lambda: bool(ended), keep_partial):
         for done in range(0, games, _GAMES_AT_ONCE):
             progress(done / games)
             pawns = np.zeros((players, min(games - done, _GAMES_AT_ONCE)), np.int64)
@@ -113,7 +119,4 @@ def play_board(
                 turns[going] = turn
                 going = going[pawn[going] < board.squares]
             ended = ended + counted(turns)
-    except KeyboardInterrupt:
-        if not ended:
-            raise
     return ended

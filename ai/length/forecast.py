@@ -74,6 +74,7 @@ class Forecast:
 
 
 def _enough_games(match: Match) -> int:
+    """Fewer than `usual_games`, whose round numbers are for telling bots apart."""
     points = _POINTS_BY_KERNEL if in_kernel(match) else _POINTS_BY_ENGINE
     if match.unknown_to_chain:  # where the bots have more tables to fill
         points //= 4
@@ -111,14 +112,17 @@ def _exactly(match: Match) -> tuple[Lengths | None, str]:
         return None, _TOO_LARGE
 
 
-def forecast(match: Match, check: int | None = None, stages: Stages = unwatched) -> Forecast:
+def forecast(
+    match: Match, check: int | None = None, stages: Stages = unwatched, keep_partial: bool = True
+) -> Forecast:
     """For a match in which every seat has the same bot, and the seats are fixed."""
     rules, players = match.rules, len(match.bots)
     exact, why = _exactly(match)
     later = _replies(rules, players)
     if exact and not check:
         return Forecast(exact, later)
-    tally = simulate([match], check or _enough_games(match), stages=stages).tallies[0]
+    games = check or _enough_games(match)
+    tally = simulate([match], games, stages=stages, keep_partial=keep_partial).tallies[0]
     sample = Sample(tally.turns, players)
     whole = observed(tally.all_turns, 1) if why and tally.all_turns else None
     return Forecast(exact or sample.lengths, later, sample, why, whole)

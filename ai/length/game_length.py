@@ -48,9 +48,13 @@ class GameLength(Rounds):
 
 
 def farkle_length(
-    match: Match, check: int | None, turn_seconds: float | None, stages: Stages
+    match: Match,
+    check: int | None,
+    turn_seconds: float | None,
+    stages: Stages,
+    keep_partial: bool = True,
 ) -> GameLength:
-    found = forecast(match, check, stages)
+    found = forecast(match, check, stages, keep_partial)
     return _result(found, turn_seconds or DICE_TURN_SECONDS, match.seed)
 
 
@@ -61,11 +65,12 @@ def board_length(
     seed: int,
     turn_seconds: float | None,
     stages: Stages,
+    keep_partial: bool = True,
 ) -> GameLength:
     board = load_board(source)
     lengths = board_lengths(board, players)
     with stages(PLAYING) as progress:
-        turns = play_board(board, players, check, seed, progress) if check else None
+        turns = play_board(board, players, check, seed, progress, keep_partial) if check else None
     sample = Sample(turns, players) if turns else None
     return _result(Forecast(lengths, sample=sample), turn_seconds or BOARD_TURN_SECONDS, seed)
 

@@ -6,12 +6,12 @@ of the chunks nor where they are played can change a result.
 
 import queue
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
-from ai import PLAYING, SOLVING, Progress, Stages, unwatched
+from ai import PLAYING, SOLVING, Progress, Stages, part_of, unwatched
 from ai.compute.cores import cores
 from ai.players.bank_rule import BankRule
 from ai.players.turn_bot import TurnBot
@@ -174,7 +174,7 @@ def _compile(match: Match, progress: Progress) -> Progress:
 
     with compiling(advance):
         warm_up(match)
-    return lambda share: progress(1 - (1 - used) * (1 - share))
+    return part_of(progress, used, 1)
 
 
 def _local_pool(
@@ -188,6 +188,18 @@ def _local_pool(
     if (why := _why_unsendable(matches)) and jobs:
         raise BadInput(f"{why} Play it with jobs=1.")
     return pools.this_thread() if why else pools.processes(workers)
+
+
+@contextmanager
+def until_stopped(any_finished: Callable[[], bool], keep_partial: bool) -> Iterator[None]:
+    """With `keep_partial`, Ctrl-C ends the play, and leaves the games so far to report."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if not keep_partial:
+            raise
+        if not any_finished():
+            raise FarkleError("Stopped before any game was finished.") from None
 
 
 def simulate(
@@ -210,25 +222,20 @@ def simulate(
         with stages(SOLVING) as progress:
             for match in unsolved:
                 _solve_for(match, progress)
-    dealer, interrupted, began = _Dealer(matches, games), False, time.perf_counter()
-    try:
-        with stages(PLAYING) as progress:
-            progress(0)
-            if scheduler is None:
-                if all(map(in_kernel, matches)):
-                    progress = _compile(matches[0], progress)
-                place = _local_pool(matches, games, jobs)
-            else:
-                from ai.simulator.cluster import cluster
+    dealer, began = _Dealer(matches, games), time.perf_counter()
+    stopping = until_stopped(lambda: any(tally.games for tally in dealer.tallies), keep_partial)
+    with stopping, stages(PLAYING) as progress:
+        progress(0)
+        if scheduler is None:
+            if all(map(in_kernel, matches)):
+                progress = _compile(matches[0], progress)
+            place = _local_pool(matches, games, jobs)
+        else:
+            from ai.simulator.cluster import cluster
 
-                place = cluster(scheduler, {name for each in matches for name in each.bots}, warn)
-            with place as pool:
-                began = time.perf_counter()
-                dealer.play(pool, progress)
-    except KeyboardInterrupt:
-        if not keep_partial:
-            raise
-        interrupted = True
-        if not any(tally.games for tally in dealer.tallies):
-            raise FarkleError("Stopped before any game was finished.") from None
+            place = cluster(scheduler, {name for each in matches for name in each.bots}, warn)
+        with place as pool:
+            began = time.perf_counter()
+            dealer.play(pool, progress)
+    interrupted = any(tally.games < games for tally in dealer.tallies)
     return Run(dealer.tallies, time.perf_counter() - began, interrupted)
