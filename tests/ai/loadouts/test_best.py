@@ -8,10 +8,10 @@ from math import prod
 import numpy as np
 import pytest
 
-from ai.loadouts import best
 from ai.loadouts.best import best_loadouts
 from ai.loadouts.inventory import Inventory, read_dice
 from ai.loadouts.turns import LoadoutValues
+from ai.solver.solve import GAME_KEYS
 from ai.turn.stakes import Terms, for_points
 from farkle import BadInput, Bank, Roll, apply, legal_actions, load_rules, new_game
 from farkle.rulebook.dice import ORDINARY, SIDES, Die
@@ -189,6 +189,6 @@ def test_what_cannot_be_ranked_is_refused_with_the_cause(settings, inventory, ca
 
 
 def test_a_rule_that_the_search_does_not_know_is_refused(monkeypatch):
-    monkeypatch.setattr(best, "GAME_KEYS", best.GAME_KEYS - {"piggyback"})
+    monkeypatch.setattr("ai.solver.solve.GAME_KEYS", GAME_KEYS - {"piggyback"})
     with pytest.raises(BadInput, match="under piggyback"):
         best_loadouts(replace(KCD2, piggyback=True), "odd")
