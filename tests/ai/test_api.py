@@ -199,6 +199,16 @@ def test_progress_rises_to_one_and_ctrl_c_comes_through():
 
     with pytest.raises(KeyboardInterrupt):
         farkle.simulate(CLASSIC, [timid], 50, progress=press_ctrl_c)
+    with pytest.raises(KeyboardInterrupt):
+        farkle.length(CLASSIC, bot=timid, check=100, progress=press_ctrl_c)
+    with pytest.raises(KeyboardInterrupt):
+        farkle.length(board="candyland", check=100_000, progress=press_ctrl_c)
+
+
+def test_the_table_for_fixed_rounds_starts_as_the_game_does():
+    found = farkle.solve(farkle.load_rules("classic", ["opening=500", "dice=4"], rounds=2))
+    level = found.table.shape[1] // 2
+    assert found.table[0, level] == pytest.approx(found.first_player_wins, abs=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -34,8 +34,9 @@ def turn_ends(player: Mover, banks: Floats, throws: Floats, stakes: Ints, node: 
     by_stake = flow.reshape(-1, nodes, 2, len(stakes))
     for graph, run in groupby(range(int(stakes.min()), top), lambda n: player.graph_at(top - n)):
         throw, gains, alike = graph.throws, _gains(graph, top), np.array(list(run))
+        by_a_hand = graph.wins & (graph.points != graph.room)  # and not by landing on the target
         leads, kinds = np.unique(
-            np.where(graph.wins, -1, gains * nodes + graph.leads_to), return_inverse=True
+            np.where(by_a_hand, -1, gains * nodes + graph.leads_to), return_inverse=True
         )
         cells, moves = (2 * leads[:, None] + (0, 1)).ravel(), np.repeat(leads >= 0, 2) * 2 * nodes
         for first in range(0, len(alike), _AT_ONCE):

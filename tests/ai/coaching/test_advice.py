@@ -4,12 +4,13 @@ import pytest
 
 from ai.coaching.advice import advice, cost, points_advice, price, win_chances
 from ai.players.registry import make_bot
-from farkle import Bank, IllegalAction, Keep, apply, legal_actions, load_rules, new_game
+from farkle import Bank, IllegalAction, Keep, advise, apply, legal_actions, load_rules, new_game
 from farkle.game.actions import Total
 from farkle.game.position import Standings, position
 from farkle.game.state import Offer
 from farkle.text import percent
 from tests.kit import play_out, table_for
+from tui.phones import as_a_hint
 
 CLASSIC = load_rules("classic", target=4000)
 PARTY = load_rules("party", target=2000)
@@ -128,3 +129,12 @@ def test_a_piggyback_on_a_typed_total_is_advised_by_its_dice():
     assert least > 1
     assert found.why == f"The dice were not counted. Take it with {least} or more dice left."
     assert [cost(found, move.action) for move in found.moves] == [0, 0]
+
+
+def test_advice_says_that_a_game_is_too_large_only_when_it_is():
+    huge = at(replace(CLASSIC, target=1_000_000), [0, 0], (1, 5, 2))
+    assert "too large to solve" in advise(huge).notes[-1]
+    assert "too large to solve" in as_a_hint(advice(huge))[1]
+    me, rival = (pair := at(CLASSIC, [0, 0], (1, 5, 2))).players
+    left_alone = replace(pair, players=(me, replace(rival, removed=True)))
+    assert "too large" not in f"{advise(left_alone).notes} {as_a_hint(advice(left_alone))}"

@@ -4,6 +4,7 @@ from statistics import fmean, stdev
 import pytest
 
 from ai.coaching.advice import MARKS, advice, cost, win_chances
+from ai.coaching.drills import played_by
 from ai.coaching.review import GRADES, judged, review
 from ai.players.registry import make_bot
 from farkle import PRESETS, Bank, Keep, load_rules
@@ -13,6 +14,7 @@ from farkle.statistics.error_rates import ErrorRate, reviews
 from tests.kit import SCORED_APART, play_out, table_for
 
 ENDINGS = ("instant", "last-turn", "finish-round")
+SHORT = load_rules("classic", target=1500)
 
 
 def game(rules, bots, seed):
@@ -161,3 +163,17 @@ def test_each_game_counts_once_towards_an_error_rate(home):
     assert ann.error == pytest.approx(sum(card.error for card in cards))
     assert ann.per_decision == pytest.approx(ann.error / ann.decisions)
     assert len(list((home / "reviews").iterdir())) == 3
+
+
+def test_a_faultless_player_is_not_given_anothers_lesson():
+    table = scored("roll 111234", "bank 111", "roll 111234", "bank 1", rules=SHORT)
+    found = judged(table)
+    assert found.lesson_for([0]) == "Ann made no mistake that mattered."
+    assert found.lesson_for([1]) == found.lesson_for(found.people)
+    assert found.lesson_for([1]).startswith("Bob: ")
+
+
+def test_a_forced_move_is_nothing_to_judge_or_to_practise():
+    table = scored("roll 122346", "keep 1", rules=replace(SHORT, opening=500))
+    assert not played_by(table, [0])
+    assert judged(table).lesson_for([0]).startswith("No choices were made")

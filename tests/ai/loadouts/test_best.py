@@ -192,3 +192,9 @@ def test_a_rule_that_the_search_does_not_know_is_refused(monkeypatch):
     monkeypatch.setattr("ai.solver.solve.GAME_KEYS", GAME_KEYS - {"piggyback"})
     with pytest.raises(BadInput, match="under piggyback"):
         best_loadouts(replace(KCD2, piggyback=True), "odd")
+
+
+@pytest.mark.parametrize("setting", ["farkle_penalty=last", "bump=last"])
+def test_every_rule_that_the_solver_takes_can_be_ranked_under(setting):
+    plain, found = (best_loadouts(load_rules("kcd2", each), "odd") for each in ([], [setting]))
+    assert found.loadouts == plain.loadouts

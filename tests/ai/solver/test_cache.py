@@ -35,6 +35,14 @@ def test_a_game_is_solved_once_unless_asked_afresh():
     assert fetched(fresh=True) == (table, True)
 
 
+def test_a_game_that_could_not_be_saved_still_counts_as_solved(monkeypatch):
+    monkeypatch.setattr(cache, "save", lambda solved: None)
+    solutions, grid = Solutions(), starting_grid(load_rules("classic", ["dice=3"], target=350))
+    assert not solutions.has(grid)
+    solutions.get(grid)
+    assert solutions.has(grid)
+
+
 def test_progress_rises_from_nothing_to_done():
     shares = []
     solution(starting_grid(load_rules("facebook", ["score_floor=-500"], target=500)), shares.append)
