@@ -11,6 +11,7 @@ plays for points, for a goal, or for an exact finish.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -337,7 +338,12 @@ def for_a_goal(
 
 
 def chance_of_at_least(rules: Rules, points: int, loadout: Loadout = ()) -> float:
-    """The best chance that a fresh turn banks this much; a close estimate, for very much."""
+    """The best chance that a fresh turn banks this much; a close estimate, for very much.
+
+    A winning hand banks nothing, so its dice count here for what they would otherwise pay.
+    """
+    paying = tuple(hand for hand in rules.scoring.hands if hand[1] != "win")
+    rules = replace(rules, scoring=replace(rules.scoring, hands=paying))
     return for_a_goal(rules, loadout, points).expected if points > 0 else 1.0
 
 

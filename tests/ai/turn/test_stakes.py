@@ -152,6 +152,7 @@ def test_the_chance_of_a_large_turn():
     assert chance_of_at_least(classic, 1500) == pytest.approx(
         for_a_goal(classic, (), 1500).expected
     )
+    assert chance_of_at_least(load_rules("classic", ["hands.111111=win"]), 900_000) < 1e-9
     assert chance_of_at_least(classic, 45_000) < 1e-5 < chance_of_at_least(classic, 4500)
     growing = replace(classic, add_to_triple=True)
     assert chance_of_at_least(growing, 1500) > chance_of_at_least(classic, 1500)
