@@ -59,7 +59,7 @@ class LastTurns:
         return self._catching(side, offers, deficit[..., None], np.array(1))
 
 
-def _reach(player: Mover, rows: int, ties: list[float], win: float = 1) -> Floats:
+def best_chances(player: Mover, rows: int, ties: list[float], win: float = 1) -> Floats:
     """[offer, n, steps needed], where exactly enough is worth ties[n]."""
     banks = np.zeros((rows + 2, len(player.takers), len(ties)))
     banks[rows], banks[rows + 1] = ties, 1
@@ -67,11 +67,16 @@ def _reach(player: Mover, rows: int, ties: list[float], win: float = 1) -> Float
     return np.stack(each, axis=-1)[rows::-1, player.takers].transpose(1, 2, 0)
 
 
+def usual_steps(reach: Floats) -> float:
+    """From the best chance of banking n steps: the most that a turn averages by aiming for one."""
+    return float((reach * np.arange(len(reach))).max())
+
+
 def _horizon(player: Mover, never: float, enough: int | None) -> int:
     """The stake, in steps, that no way of playing is likely to reach; or `enough`, if less."""
     most = enough or MOST_STAKES
     rows = min(512, most)
-    while (reach := _reach(player, rows, [1], win=0).max(axis=0)[0])[-1] >= never:
+    while (reach := best_chances(player, rows, [1], win=0).max(axis=0)[0])[-1] >= never:
         if rows == enough:
             return enough
         if rows == most:
@@ -94,7 +99,7 @@ def play_off(grid: Grid, players: list[Mover], rows: int) -> float:
     stakes, minimum = np.arange(rows + 1), grid.minimum(0)
     chance, change = 1 / 2, 1.0
     while change > 1e-8:
-        reach = _reach(second, rows, [1, 1 - chance])
+        reach = best_chances(second, rows, [1, 1 - chance])
         answer = LastTurns(grid.step, reach[None], np.array([1 - chance]))
         rival = answer.afresh(0, stakes * grid.step, minimum)
         farkle, banks = 1 - rival[0], np.tile(1 - rival[:, None], len(first.takers))
@@ -125,5 +130,7 @@ def solve_last_turns(grid: Grid) -> LastTurns:
     if grid.rules.tie == "play-off" and grid.seats == 2:
         ties[0] = play_off(grid, players, rows)
         ties[1] = 1 - ties[0]
-    reach = [_reach(player, rows, [1, tie]) for player, tie in zip(players, ties, strict=True)]
+    reach = [
+        best_chances(player, rows, [1, tie]) for player, tie in zip(players, ties, strict=True)
+    ]
     return LastTurns(grid.step, np.stack(reach), ties)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ai import Progress
 from ai.solver.grid import Grid
-from ai.solver.last_turn import LastTurns
+from ai.solver.last_turn import LastTurns, usual_steps
 from ai.solver.layout import Slots
 from ai.solver.solution import RoundsSolution, Solution
 from ai.solver.turn import Banks, TurnBackend, Turns, movers
@@ -47,4 +47,4 @@ def solve_rounds(
 def _usual_score(last_turns: LastTurns, side: int, turns: int) -> int:
     """Roughly, after so many turns: the lead does not say how much a whole score is."""
     reach = last_turns.reach[side % len(last_turns.ties), 0, 0]
-    return int((reach * np.arange(len(reach))).max() * last_turns.step * turns)
+    return int(usual_steps(reach) * last_turns.step * turns)

@@ -12,6 +12,7 @@ import numpy as np
 from ai.chances.estimate.turn_ends import turn_ends
 from ai.compute.arrays import Floats, Ints
 from ai.solver.grid import MOST_STAKES, Grid, ceil_div
+from ai.solver.last_turn import best_chances, usual_steps
 from ai.solver.turn import FORBIDDEN, Mover, mover, work_back
 from ai.turn.graph import FULL
 from farkle.rulebook.banking import highest_minimum
@@ -48,9 +49,7 @@ def _reach(rules: Rules, loadout: Loadout) -> Floats:
     least = min(ceil_div(highest_minimum(rules), step), most)
     rows = min(256, most)
     while True:
-        banks = np.zeros((rows + 1, len(player.takers)))
-        banks[-1] = 1
-        reach = work_back(player, banks, win=0)[::-1, player.takers]
+        reach = best_chances(player, rows, [1], win=0)[:, 0].T
         rare = np.flatnonzero(reach[least:, 0] < _RARELY)
         if len(rare) or rows == most:
             return reach[: max(least + rare[0], 2) + 1] if len(rare) else reach
@@ -68,8 +67,7 @@ def _landing(rules: Rules, loadout: Loadout, most: int) -> Floats:
 
 def usual_turn(rules: Rules, loadout: Loadout = ()) -> int:
     """In steps, the most that a turn averages by aiming for one sum: the scale of all else."""
-    reach = _reach(rules, loadout)[:, 0]
-    return max(round((reach * np.arange(len(reach))).max()), 1)
+    return max(round(usual_steps(_reach(rules, loadout)[:, 0])), 1)
 
 
 def unit_of(rules: Rules) -> int:
