@@ -72,14 +72,6 @@ def endings(solved: Solution, at: Seats, stakes: Ints) -> tuple[Floats, Floats]:
     return farkle, banks.transpose(2, 0, 1, 3)
 
 
-def starting(solved: Solution, at: Seats) -> Floats:
-    """[game, column]: as a turn starts afresh, before the last round."""
-    assert isinstance(solved, RaceSolution)
-    standings = np.roll(solved.layout.standings(at.scores, at.modes), 1, axis=1).T
-    chances = solved.table[(at.seat - 1) % solved.grid.sides, *standings[1:], standings[0]]
-    return np.roll(chances, -1, axis=1).astype(np.float64)
-
-
 def throwing(player: Mover, scaled: Floats, banks: Floats, farkle: Floats) -> Floats:
     """[stake, node, column]: the chances in one turn, with a throw due.
 

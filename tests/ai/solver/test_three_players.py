@@ -14,7 +14,7 @@ from ai.solver import cache, kernel, solve
 from ai.solver.child import solve_apart
 from ai.solver.grid import check, fits, grid_for, has_kingmakers
 from ai.solver.kernel import play_compiled
-from ai.solver.reading import Seats, endings, starting, throwing
+from ai.solver.reading import Seats, endings, throwing
 from ai.solver.scores import least_banks
 from ai.solver.turn import FORBIDDEN, movers, play_on_numpy, scaled_shares
 from ai.turn.graph import FULL
@@ -61,6 +61,13 @@ def chances(solved, state):
     throws = throwing(player, scaled, banks, farkle)
     ways = throws[0, FULL], throws[held // grid.step, player.graph.node_of(state)]
     return np.roll(max(ways, key=lambda way: way[0]), state.seat)
+
+
+def starting(solved, at):
+    """[game, column]: as a turn starts afresh, before the last round."""
+    standings = np.roll(solved.layout.standings(at.scores, at.modes), 1, axis=1).T
+    chances = solved.table[(at.seat - 1) % solved.grid.sides, *standings[1:], standings[0]]
+    return np.roll(chances, -1, axis=1).astype(np.float64)
 
 
 def stored(solved, state):
