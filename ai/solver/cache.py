@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ai.solver.grid import MOST_BYTES, Grid
+from ai.solver.grid import LIMITS, Grid
 from ai.solver.last_round import LastRound
 from ai.solver.last_turn import LastTurns
 from ai.solver.solution import RaceSolution, RoundsSolution, Solution
@@ -77,7 +77,7 @@ def decode(grid: Grid, data: bytes) -> Solution | None:
 def load(grid: Grid) -> Solution | None:
     path = path_for(grid)
     try:
-        return decode(grid, read_bytes(path, min(path.stat().st_size, MOST_BYTES)))
+        return decode(grid, read_bytes(path, min(path.stat().st_size, LIMITS.bytes)))
     except (OSError, BadInput):
         return None
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from ai import Progress, part_of
 from ai.compute.arrays import Array
-from ai.solver.grid import MOST_SECONDS
+from ai.solver.grid import LIMITS
 from farkle.errors import BadInput
 
 Sweep = Callable[[bool, Progress], float]  # may it extrapolate? It returns the largest change
@@ -58,7 +58,7 @@ def _drifted(table: Array, mark: Array, change: float) -> bool:
 
 
 def _give_up_if_slow(sweeps: int, began: float) -> None:
-    if sweeps == MOST_SWEEPS or time.process_time() - began > MOST_SECONDS:
+    if sweeps == MOST_SWEEPS or time.process_time() - began > LIMITS.seconds:
         raise BadInput(
             f"These rules are too slow to solve: the chances were still changing after {sweeps:,} "
             "passes. Scores fall back almost as fast as they rise, so games hardly ever end. "

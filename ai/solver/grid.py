@@ -18,8 +18,6 @@ from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.rulebook.scores import without_history
 from farkle.rulebook.scoring import hands, rules_for
 
-MOST_SECONDS = 600  # of one core
-MOST_BYTES = 1 << 30
 MOST_STAKES = 20_000  # in one turn's table
 MOST_SEATS = 4
 MOST_ROUNDS = 20  # earlier rounds are scaled from these
@@ -31,10 +29,18 @@ _UNOPENED_ROOM = 1000  # above the start: enough to find the fair head start
 _SECONDS_A_STAKE = 2e-8
 
 
+@dataclass(slots=True)
+class Limits:
+    seconds: int  # of one core
+    bytes: int
+
+
+LIMITS = Limits(600, 1 << 30)
+
+
 def hold_to(seconds: int, size: int) -> None:
     """Lower the limits for the rest of this process, as a server must."""
-    global MOST_SECONDS, MOST_BYTES
-    MOST_SECONDS, MOST_BYTES = seconds, size
+    LIMITS.seconds, LIMITS.bytes = seconds, size
 
 
 def ceil_div(points: int, step: int) -> int:
@@ -323,7 +329,9 @@ def fits(grid: Grid) -> bool:
     if grid.seats > _most_seats(grid):
         return False
     cost = estimate(grid)
-    return cost.seconds <= MOST_SECONDS and cost.bytes <= MOST_BYTES and cost.stakes <= MOST_STAKES
+    return (
+        cost.seconds <= LIMITS.seconds and cost.bytes <= LIMITS.bytes and cost.stakes <= MOST_STAKES
+    )
 
 
 def check(grid: Grid) -> None:
@@ -347,5 +355,5 @@ def check(grid: Grid) -> None:
         f"These rules are too large to solve: {cost.positions:,} positions with up to "
         f"{cost.stakes:,} turn totals each would take about {_duration(cost.seconds)} and "
         f"{ceil_div(cost.bytes, 1 << 20):,} MB. The limits are {MOST_STAKES:,} turn totals, "
-        f"{_duration(MOST_SECONDS)} and {MOST_BYTES >> 20:,} MB. {advice}."
+        f"{_duration(LIMITS.seconds)} and {LIMITS.bytes >> 20:,} MB. {advice}."
     )
