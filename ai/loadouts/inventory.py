@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ai.loadouts.inventory_file import read_inventory
 from farkle.arguments import AnyDice
 from farkle.errors import BadInput
-from farkle.rulebook.dice import ORDINARY, Die
+from farkle.rulebook.dice import ORDINARY, Die, kinds
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue, parse_dice_list
 
@@ -68,18 +68,15 @@ class Inventory:
     """Dice with the same chances are one kind. Kinds with a joker are first, and fair dice last."""
 
     def __init__(self, dice: Iterable[Die], size: int) -> None:
-        alike: dict[tuple[float, ...], list[Die]] = {}
-        self.listed = Counter[str]()  # how many of each name were given
-        for die in dice:
-            self.listed[die.name] += 1
+        given, alike = tuple(dice), dict[int, list[Die]]()
+        self.listed = Counter(die.name for die in given)  # how many of each name were given
+        for kind, die in zip(kinds(given), given, strict=True):
             if not die.fair:
-                alike.setdefault(die.chances, []).append(die)
+                alike.setdefault(kind, []).append(die)
         if len(alike) > MOST_KINDS:
             raise BadInput(f"An inventory may have up to {MOST_KINDS} different dice.")
         self.size = size  # of a loadout
-        self._kinds = sorted(
-            alike.values(), key=lambda kind: (not kind[0].chances[6], kind[0].name)
-        )
+        self._kinds = sorted(alike.values(), key=lambda kind: (not kind[0].has_joker, kind[0].name))
         self._kinds.append([ORDINARY] * size)
         self._stock = [min(len(kind), size) for kind in self._kinds]
         self.chances = np.array([kind[0].chances for kind in self._kinds])  # [kind, side]
@@ -126,12 +123,12 @@ class Inventory:
 
     def themes(self) -> set[Choice]:
         """Where a search starts: for each two kinds, the loadout that makes the most of them."""
-        kinds, found = range(len(self._kinds)), set()
-        for one, other in product(kinds, kinds):
+        every, found = range(len(self._kinds)), set()
+        for one, other in product(every, every):
             dice = [one] * self._stock[one]
             if other != one:
                 dice = dice[: self.size // 2] + [other] * self._stock[other]
-            found.add(tuple(sorted((dice + [kinds[-1]] * self.size)[: self.size])))
+            found.add(tuple(sorted((dice + [every[-1]] * self.size)[: self.size])))
         return found
 
     def neighbours(self, choice: Choice) -> Iterator[Choice]:

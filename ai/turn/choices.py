@@ -12,7 +12,7 @@ from ai.turn.measures import QUICK, best_average
 from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
-from farkle.game.lettering import lettered
+from farkle.game.lettering import kinds_of, lettered
 from farkle.game.state import State, options
 from farkle.game.turn_order import contenders, next_to_play
 from farkle.rulebook.arithmetic import may_piggyback, penalty_due
@@ -152,8 +152,7 @@ def listed_as(state: State, move: Decision) -> Decision:
     named = lettered(state, best_dice(state, move))
 
     def kinds(dice: Keep | Bank) -> object:
-        chances = sorted(state.player.loadout[die].chances for die in dice.which)
-        return type(dice), dice.dice, chances
+        return type(dice), dice.dice, kinds_of(state.player.loadout, dice.which)
 
     ways = (way for way in legal_actions(state) if isinstance(way, (Keep, Bank)))
     return next((way for way in ways if kinds(way) == kinds(named)), move)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement
 
+from farkle.game.lettering import kinds_of
 from farkle.rulebook.banking import bankable, limits_banks
 from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Loadout
 from farkle.rulebook.odds import arrangements, risk, throws, with_another_die
@@ -121,7 +122,10 @@ def exact_counts(rules: Rules, count: int, dice: Loadout = ()) -> Counts:
 
 def by_risk(rules: Rules, loadout: Loadout, count: int) -> list[tuple[float, Loadout]]:
     """Each different choice of so many of a loadout's dice, the safest to throw first."""
-    choices = {frozenset(Counter(dice).items()): dice for dice in combinations(loadout, count)}
+    choices = {
+        kinds_of(loadout, which): tuple(loadout[die] for die in which)
+        for which in combinations(range(len(loadout)), count)
+    }
     return sorted(((risk(rules, dice), dice) for dice in choices.values()), key=lambda row: row[0])
 
 

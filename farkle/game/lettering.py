@@ -8,7 +8,7 @@ from typing import TypeVar
 from farkle.errors import IllegalAction
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import State
-from farkle.rulebook.dice import LETTERS, Loadout, spell_dice
+from farkle.rulebook.dice import LETTERS, Loadout, kinds, spell_dice
 from farkle.rulebook.rules import Dice
 
 T = TypeVar("T")
@@ -34,18 +34,22 @@ def _ways(
         combinations([die for shown, die in ordered if shown == face], count)
         for face, count in Counter(dice).items()
     ]
-    ways: dict[tuple[tuple[float, ...], ...], tuple[int, ...]] = {}
+    ways: dict[tuple[int, ...], tuple[int, ...]] = {}
     for parts in product(*by_face):
         which = tuple(chain.from_iterable(map(sorted, parts)))
-        ways.setdefault(tuple(sorted(loadout[die].chances for die in which)), which)
+        ways.setdefault(kinds_of(loadout, which), which)
     return tuple(ways.values())
+
+
+def kinds_of(loadout: Loadout, which: tuple[int, ...]) -> tuple[int, ...]:
+    """The same for two choices of dice that are alike."""
+    return tuple(sorted(map(kinds(loadout).__getitem__, which)))
 
 
 def promise(loadout: Loadout, die: int) -> tuple[float, int]:
     """Sorts the dice that score least often first, and keeps equal dice together."""
-    chances = [each.chances for each in loadout]
-    one, _, _, _, five, _, joker = chances[die]
-    return 2 * one + five + joker, chances.index(chances[die])
+    one, _, _, _, five, _, joker = loadout[die].chances
+    return 2 * one + five + joker, kinds(loadout)[die]
 
 
 def lettered(state: State, move: T) -> T:

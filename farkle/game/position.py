@@ -11,7 +11,7 @@ from farkle.game.refusals import bad_roll
 from farkle.game.state import HIGHEST_SCORE, Offer, Player, State, check_room_for, check_scores
 from farkle.rulebook.arithmetic import may_piggyback
 from farkle.rulebook.badges import at_one_table, check_one_each, head_start
-from farkle.rulebook.dice import Loadout
+from farkle.rulebook.dice import Loadout, kinds
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
 from farkle.rulebook.scores import usual_bank
 from farkle.rulebook.scoring import FACES, worth
@@ -119,7 +119,7 @@ def with_throw(state: State, typed: str) -> State:
     roll = parse_throw(typed, every if state.player.loadout else ())
     if len(roll.dice) > rules.dice:
         raise BadInput(f"These rules have {rules.dice} dice, and that is {len(roll.dice)}.")
-    mixed = len(set(state.player.loadout)) > 1
+    mixed = any(kinds(state.player.loadout))
     if mixed and len(roll.dice) < rules.dice and not says_which(typed, every):
         raise BadInput(
             'Say which dice those are: type "-" for each die set aside, like 1 - 5 - - 3.'

@@ -147,6 +147,13 @@ def badge_of(loadout: Iterable[Die]) -> Badge | None:
     return loadout.badge if isinstance(loadout, _WithBadge) else None
 
 
+@lru_cache(maxsize=256)
+def kinds(dice: tuple[Die, ...]) -> tuple[int, ...]:
+    """For each die, the place of the first with the same chances, whatever its name."""
+    firsts: dict[tuple[float, ...], int] = {}
+    return tuple(firsts.setdefault(die.chances, place) for place, die in enumerate(dice))
+
+
 def all_ordinary(loadouts: Iterable[Loadout]) -> bool:
     """Has every seat fair dice, and no badge?"""
     return all(loadout == () for loadout in loadouts)
