@@ -16,7 +16,7 @@ from farkle.rulebook.dice import Loadout, all_ordinary, unnamed
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.rulebook.scores import without_history
-from farkle.rulebook.scoring import hands, rules_for
+from farkle.rulebook.scoring import hands, possible_sets, rules_for
 
 MOST_STAKES = 20_000  # in one turn's table
 MOST_SEATS = 4
@@ -268,8 +268,8 @@ def effort(grid: Grid) -> float:
 
 def _offer_bytes(rules: Rules) -> int:
     """For one bank: what it is worth to take, for each number of dice and each set."""
-    sets = 6 * (rules.dice - 3) * (rules.dice - 2) // 2 if rules.dice > 3 else 0
-    return 4 * (rules.dice + (sets if rules.add_to_triple else 0)) if rules.piggyback else 0
+    offers = range(1, rules.dice + 1) if rules.piggyback else ()
+    return 4 * sum(len(possible_sets(rules, left)) for left in offers)
 
 
 def _passes(grid: Grid) -> int:

@@ -30,7 +30,14 @@ from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
 from farkle.rulebook.in_force import within_a_turn
 from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import FACES, Sets, rules_for, sets_after, unforced, worth
+from farkle.rulebook.scoring import (
+    Sets,
+    possible_sets,
+    rules_for,
+    sets_after,
+    unforced,
+    worth,
+)
 
 FULL = 0  # the node on which a fresh turn begins
 NO_EDGE = -1  # pads a list of edges
@@ -85,7 +92,7 @@ class TurnGraph:
         self._chances = [die.chances for die in loadout or (ORDINARY,) * rules.dice]
         sizes, places = range(rules.dice, 0, -1), range(rules.dice)
         pools = dict.fromkeys(self._firsts(dice) for n in sizes for dice in combinations(places, n))
-        layer = [(dice, sets) for dice in pools for sets in self._sets(len(dice))]
+        layer = [(dice, sets) for dice in pools for sets in possible_sets(rules, len(dice))]
         self.nodes = tuple(Node(*each, used) for used in range(rules.throws + 1) for each in layer)
         self.width = len(layer)  # of a layer
         self.spent = np.array([0 < node.used == rules.throws for node in self.nodes])
@@ -100,10 +107,6 @@ class TurnGraph:
             like = (n for n, chances in enumerate(self._chances) if chances == self._chances[die])
             firsts.append(next(n for n in like if n not in firsts))
         return tuple(sorted(firsts))
-
-    def _sets(self, left: int) -> list[Sets]:
-        counts = range(3, self.rules.dice - left + 1) if self.rules.add_to_triple else ()
-        return [(), *(((face, count),) for face in FACES for count in counts)]
 
     def _find_node(self, dice: tuple[int, ...], sets: Sets, used: int = 0) -> int:
         """The node at which these of the loadout's dice are left."""

@@ -88,6 +88,12 @@ def keeps(
     return MappingProxyType(dict(scored))
 
 
+def possible_sets(rules: Rules, dice_left: int) -> list[Sets]:
+    """Those that may be growing, with so many dice left to throw. The first is none."""
+    most = rules.dice - dice_left if rules.add_to_triple else 0
+    return [sets for sets in _SETS if all(count <= most for _, count in sets)]
+
+
 def unforced(rules: Rules, *, exact: bool) -> Rules:
     """The rules under which to list every keep that may be due; these very ones, if they do.
 
