@@ -20,6 +20,7 @@ from farkle.rulebook.scoring import (
     keeps,
     left_after,
     may_land,
+    possible_sets,
     sets_after,
     without,
     worth,
@@ -205,12 +206,7 @@ def _can_end_on(state: State, gain: int) -> bool:
     if state.showing:
         return any(_leads_to(state, dice, paid, gain) for dice, paid in options(state).items())
     if state.uncounted:  # neither the dice nor their sets are known
-        sets = [((face, 3),) for face in FACES if rules.add_to_triple]
-        starts = [
-            (n, each)
-            for n in range(1, count + 1)
-            for each in [(), *(sets if n <= count - 3 else [])]
-        ]
+        starts = [(n, each) for n in range(1, count + 1) for each in possible_sets(rules, n)]
         return any(can_gain(rules, n, gain, each, to_win=wins) for n, each in starts)
     return can_gain(rules, count, gain, state.sets, to_win=wins, used=state.throws_used)
 
