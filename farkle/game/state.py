@@ -74,6 +74,10 @@ class Offer(Frozen):
     dice_left: int  # 0 if only a total was entered, so that nobody counted them
     sets: Sets = ()
 
+    @property
+    def uncounted(self) -> bool:
+        return not self.dice_left
+
 
 @dataclass(frozen=True, repr=False)
 class State:
@@ -163,7 +167,7 @@ class State:
     @property
     def uncounted(self) -> bool:
         """Was a bank taken that was entered as a total, so that nobody counted its dice?"""
-        return self.taken is not None and not self.taken.dice_left
+        return self.taken is not None and self.taken.uncounted
 
     @property
     def fewest_dice(self) -> int:
@@ -237,6 +241,17 @@ def throw_risk(state: State) -> float:
     return farkle_chance(state.own_rules, state.dice_left)
 
 
+def stake_or_offer(state: State) -> int:
+    """The points that the next choice is about."""
+    return state.offer.stake if state.offer else state.stake
+
+
+def penalty_points(state: State) -> int:
+    """What the farkle penalty takes off the mover's score, once it is due."""
+    player = state.player
+    return player.score - state.rules.after_penalty(player.score, player.latest_bank)
+
+
 def places(state: State) -> list[int | None]:
     """Each seat's place, from 1. Equals share one, and a removed player has none."""
     ranks = [
@@ -278,6 +293,11 @@ def new_game(
     if scores is not None:
         players = _with_scores(rules, players, scores)
     return State(rules, players, rules.dice)
+
+
+def nameless_game(rules: Rules, players: int, loadouts: Sequence[Sequence[Die]] = ()) -> State:
+    """A `new_game` to calculate with."""
+    return new_game(rules, [f"Seat {n + 1}" for n in range(players)], loadouts=loadouts)
 
 
 def check_room_for(players: int) -> None:
