@@ -8,7 +8,7 @@ from math import gcd, prod
 from typing import Any
 
 from farkle.errors import BadInput
-from farkle.game.state import Player, new_game
+from farkle.game.state import Player, nameless_game
 from farkle.rulebook.arithmetic import next_streak, penalty_due, replies
 from farkle.rulebook.badges import head_start
 from farkle.rulebook.banking import least_bank, opening_matters, pits_in_play
@@ -221,8 +221,7 @@ def grid_for(rules: Rules, players: Sequence[Player], seats: Sequence[int] = (0,
 
 
 def starting_grid(rules: Rules, players: int = 2, loadouts: Loadouts = FAIR) -> Grid:
-    start = new_game(rules, [str(seat) for seat in range(players)], loadouts=loadouts[:players])
-    return grid_for(rules, start.players)
+    return grid_for(rules, nameless_game(rules, players, loadouts[:players]).players)
 
 
 def has_kingmakers(rules: Rules, players: int) -> bool:
