@@ -11,6 +11,7 @@ from ai.players.own_modules import import_own
 from ai.players.perfect import perfect
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Bank, Keep, Take
+from farkle.game.bot_faults import ANY_FAILURE
 from farkle.game.engine import choose
 from farkle.game.state import Bot, State
 from farkle.rooms.bot_spec import BotSpec
@@ -126,7 +127,7 @@ def _own_bot(name: str) -> Bot:
     module, function, setting = match.groups()
     try:
         found = import_own(module)
-    except (Exception, SystemExit) as error:  # a user's module can fail in any way
+    except ANY_FAILURE as error:
         missing = isinstance(error, ModuleNotFoundError) and error.name
         cause = cause_of(error)
         if missing and f"{module}.".startswith(f"{missing}."):
@@ -147,7 +148,7 @@ def _made_by(maker: Callable[..., object], name: str, setting: int) -> Bot:
     """`module:function:NUMBER` names the bot that function(NUMBER) returns."""
     try:
         bot = maker(setting)
-    except (Exception, SystemExit) as error:
+    except ANY_FAILURE as error:
         raise BadInput(f"The bot {quoted(name)} can't be made: {cause_of(error)}.") from None
     if not callable(bot):
         raise BadInput(f"For {quoted(name)}, the function must take the number and return a bot.")

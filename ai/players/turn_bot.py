@@ -6,17 +6,23 @@ from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, State, changed
 from farkle.text import must_be
 
+MAY_SEE = ("showing", "stake", "dice_left", "throws_left", "sets", "minimum", "rules")
+
+
+def _as_seen(state: State) -> State:
+    """As in `simulate`: faces without letters, and rules that include the seat's badge."""
+    return changed(state, which=(), rules=state.own_rules)
+
 
 class TurnBot:
     def __init__(self, function: Bot) -> None:
         update_wrapper(self, function)
         self._function = function
         if wants := getattr(function, "piggyback", None):  # a method is not copied above
-            self.piggyback = wants
+            self.piggyback = lambda state: wants(_as_seen(state))
 
     def __call__(self, state: State) -> Keep | Bank:
-        # As in `simulate`, it sees faces without letters, and rules that include its badge.
-        return self._function(changed(state, which=(), rules=state.own_rules))
+        return self._function(_as_seen(state))
 
     def __repr__(self) -> str:
         return f"turn_bot({self._function!r})"

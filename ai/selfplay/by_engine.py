@@ -13,6 +13,7 @@ from ai.selfplay import seeding
 from ai.selfplay.dice import Thrower, streams, thrower
 from ai.selfplay.match import Match, Results, gives_up, idle_turns
 from ai.selfplay.own_bots import Asked, CheckedTurnBot, fail, fault, make_move
+from farkle.game.bot_faults import ANY_FAILURE
 from farkle.game.engine import apply, choose
 from farkle.game.state import Bot, State
 from farkle.threads import on_a_thread
@@ -83,7 +84,7 @@ class _Game:
             watch((name, state) if own else None)
             try:
                 move = choose(bot, state) if offered else bot(state)
-            except (Exception, SystemExit) as error:  # a user's own bot can fail in any way
+            except ANY_FAILURE as error:
                 if not own:
                     raise
                 fail(name, state, error)

@@ -2,14 +2,15 @@
 
 from typing import NoReturn, cast
 
+from ai.players.turn_bot import MAY_SEE
 from farkle.errors import FarkleError
 from farkle.game.actions import Bank, Decision, Keep, Take
-from farkle.game.bot_faults import BadMove, after_bots_move, failure
+from farkle.game.bot_faults import ANY_FAILURE, BadMove, after_bots_move, failure
 from farkle.game.engine import choose
 from farkle.game.state import Bot, State
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.scoring import keeps
-from farkle.text import printable
+from farkle.text import listed, printable
 
 Asked = State | tuple[int, ...]  # what a bot is given, or what a bank rule is
 
@@ -53,12 +54,11 @@ class _TurnOnly:
     """A state as a turn bot sees it. A look at anything else is noted, and fails."""
 
     def __init__(self, state: State) -> None:
+        for name in MAY_SEE:
+            setattr(self, name, getattr(state, name))
         self.rules = self.own_rules = state.own_rules
-        self.showing, self.stake = state.showing, state.stake
-        self.dice_left, self.minimum = state.dice_left, state.minimum
-        self.throws_left, self.must_bank = state.throws_left, state.must_bank
         # For legal_actions, which then names dice only by their faces.
-        self.offer, self.sets, self.which = state.offer, state.sets, ()
+        self.offer, self.must_bank, self.which = state.offer, state.must_bank, ()
         self.points_to_go = state.points_to_go if is_cramped(state) else None
         self.looked_at: list[str] = []
         self._state = state
@@ -87,14 +87,13 @@ class CheckedTurnBot:
     def _ask(self, state: State, seen: _TurnOnly) -> Keep | Bank:
         try:
             return self._bot(cast(State, seen))
-        except (Exception, SystemExit) as error:
+        except ANY_FAILURE as error:
             fail(self._name, state, error)
         finally:
             if seen.looked_at:  # even if the bot caught the error
                 what = (
-                    f"looked at state.{seen.looked_at[0]}. A turn_bot may look only at showing, "
-                    "stake, dice_left, throws_left, sets, minimum and rules: without @turn_bot "
-                    "it sees all"
+                    f"looked at state.{seen.looked_at[0]}. A turn_bot may look only at "
+                    f"{listed(list(MAY_SEE))}: without @turn_bot it sees all"
                 )
                 raise fault(self._name, state, what) from None
 
@@ -105,6 +104,6 @@ def takes_the_offer(bot: Bot, state: State) -> bool | None:
     del seen.points_to_go
     try:
         answers = {choose(bot, cast(State, seen)) for _ in range(2)}
-    except (Exception, SystemExit):  # if it fails in a whole game too, the engine will say so
+    except ANY_FAILURE:  # if it fails in a whole game too, the engine will say so
         return None
     return None if seen.looked_at or len(answers) > 1 else Take() in answers

@@ -7,6 +7,7 @@ from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.text import cause_of, shortened
 
+ANY_FAILURE = (Exception, SystemExit)  # of a user's code, which must not swallow Ctrl-C
 _ANSWERS, _MOVES = (Take, Fresh), (Keep, Bank)
 
 
