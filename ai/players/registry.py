@@ -19,7 +19,7 @@ from farkle.rooms.rivals import RIVALS, rival_called
 from farkle.rulebook.rules import MOST_POINTS
 from farkle.text import cause_of, did_you_mean, number, quoted
 
-_OWN = re.compile(r"((?:[^\W\d][\w-]*\.)*[^\W\d][\w-]*):([^\W\d]\w*)(?::([^:]+))?")
+_MODULE = re.compile(r"([^\W\d][\w-]*\.)*[^\W\d][\w-]*(?<!\.py)")
 
 
 class BuiltIn(NamedTuple):
@@ -78,7 +78,7 @@ def make_bot(name: str, *, seed: int | None = None, progress: Progress | None = 
     """The bot of that name. `progress` hears from a bot that has long work to do."""
     spec = BotSpec.parse(name)
     if spec.module:
-        return _own_bot(spec.name)
+        return _own_bot(spec)
     if not (kind := built_in(name)):
         raise _unknown(spec.name)
     known, rival = BUILT_IN[kind], rival_called(name)
@@ -121,10 +121,14 @@ def _unknown(name: str) -> BadInput:
     return BadInput(f"There is no bot called {quoted(name)}. {advice}")
 
 
-def _own_bot(name: str) -> Bot:
-    if not (match := _OWN.fullmatch(name)) or ".py:" in name:
+def _own_bot(spec: BotSpec) -> Bot:
+    name, _, settings, module, function = spec
+    if (
+        not (_MODULE.fullmatch(module) and function.isidentifier())
+        or settings[1:]
+        or "" in settings
+    ):
         raise _unknown(name)
-    module, function, setting = match.groups()
     try:
         found = import_own(module)
     except ANY_FAILURE as error:
@@ -141,7 +145,7 @@ def _own_bot(name: str) -> Bot:
         advice = did_you_mean(function, functions)
         where = getattr(found, "__file__", None) or module
         raise BadInput(f"There is no function {function} in {where}. {advice}".strip())
-    return _made_by(bot, name, number(setting)) if setting else bot
+    return _made_by(bot, name, number(settings[0])) if settings else bot
 
 
 def _made_by(maker: Callable[..., object], name: str, setting: int) -> Bot:

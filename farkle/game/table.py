@@ -32,7 +32,6 @@ from farkle.game.notation import spell
 from farkle.game.state import State, new_game
 from farkle.rulebook.dice import Loadout, badge_of
 from farkle.rulebook.rules import Rules
-from farkle.text import LONGEST_NAME, unused_name
 
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
 USUAL_BOT = "solved"  # plays when no bot is named
@@ -61,13 +60,6 @@ class Seat(Frozen):
     def badge(self) -> str | None:
         """Its name."""
         return badge.name if (badge := badge_of(self.loadout)) else None
-
-
-def bot_seat(bot: str, taken: Iterable[str]) -> Seat:
-    """A seat named after its bot: `Rookie`, `Threshold 300`, or a user's function's name."""
-    family, _, detail = bot.strip().partition(":")
-    name = detail if detail.isidentifier() else f"{family} {detail}"
-    return Seat(unused_name(name[:LONGEST_NAME].strip().capitalize(), taken), bot.strip())
 
 
 class Setup(Frozen, kw_only=True):

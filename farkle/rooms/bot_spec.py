@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from farkle.game.table import Seat
+from farkle.text import LONGEST_NAME, unused_name
+
 NO_BOT = "none"  # in place of a name, to play alone
 
 # `threshold:lots` is a mistyped number, and names no function.
@@ -17,14 +20,23 @@ class BotSpec(NamedTuple):
     kind: str = ""  # of a built-in bot, in lower case
     settings: tuple[str, ...] = ()
     module: str = ""
+    function: str = ""  # in that module
 
     @classmethod
     def parse(cls, name: str) -> "BotSpec":
         name = name.strip()
         if (own := _MODULE.match(name)) and own[1]:
-            return cls(name, module=own[1])
+            function, *given = name[len(own[1]) + 1 :].split(":")
+            return cls(name, "", tuple(given), own[1], function)
         kind, *settings = (part.strip() for part in name.lower().split(":"))
         return cls(name, kind, tuple(settings))
+
+
+def bot_seat(bot: str, taken: Iterable[str]) -> Seat:
+    """A seat named after its bot: `Rookie`, `Threshold 300`, or a user's function's name."""
+    spec = BotSpec.parse(bot)
+    name = f"{spec.function or spec.kind} {':'.join(spec.settings)}"
+    return Seat(unused_name(name[:LONGEST_NAME].strip().capitalize(), taken), spec.name)
 
 
 def without_none(bots: Iterable[str]) -> list[str]:

@@ -13,8 +13,9 @@ import msgspec
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Decision, Entry, Redo, Rename, Undo
 from farkle.game.history import Step
-from farkle.game.table import Seat, Setup, Table, bot_seat
+from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
+from farkle.rooms.bot_spec import bot_seat
 from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode

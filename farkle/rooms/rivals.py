@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from farkle.errors import BadInput
-from farkle.game.table import USUAL_BOT, Seat, bot_seat
-from farkle.rooms.bot_spec import BotSpec
+from farkle.game.table import USUAL_BOT, Seat
+from farkle.rooms.bot_spec import BotSpec, bot_seat
 from farkle.rulebook.dice import Die, Loadout, loadout_of
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import PRESETS, Rules
