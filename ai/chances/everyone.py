@@ -3,7 +3,7 @@
 import numpy as np
 
 from ai import Progress
-from ai.chances.plans import plan
+from ai.chances.plans import plan, shared_out
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply
 from farkle.game.state import State
@@ -24,7 +24,7 @@ def win_chances(state: State, progress: Progress | None = None) -> tuple[float, 
         best, mine = next(iter(turn.ranked(state)), (Farkle(), turn.farkle))
         rivals = np.ones(1)
         if len(order) > 2:
-            rivals = np.take(win_chances(apply(state, best)[0], progress), order[1:]) + 1e-30
-        chances = np.append(mine, rivals * (1 - mine) / rivals.sum())
+            rivals = np.take(win_chances(apply(state, best)[0], progress), order[1:])
+        chances = shared_out(mine, rivals)
     by_seat = dict(zip(order, chances.tolist(), strict=True))
     return tuple(by_seat.get(seat, 0.0) for seat in seats)

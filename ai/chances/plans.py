@@ -16,6 +16,12 @@ from farkle.game.engine import legal_actions
 from farkle.game.state import State
 
 
+def shared_out(mine: float, rivals: Floats) -> Floats:
+    """Everyone's chance, from the mover on: the rivals share the rest, in these proportions."""
+    rivals = rivals + 1e-30
+    return np.append(mine, rivals * (1 - mine) / rivals.sum())
+
+
 class Plan:
     """One turn, for every stake from `held` up."""
 
@@ -66,9 +72,8 @@ class Plan:
         """Everyone's, from the mover on, when a throw is due."""
         mine, node = self.throwing(state), self._mover.graph.node_of(state)
         if (place := (self._row(state.stake), node)) not in self._rivals:  # a review asks twice
-            self._rivals[place] = self._planner.rivals(self._turn, *place) + 1e-30
-        rivals = self._rivals[place]
-        return np.append(mine, rivals * (1 - mine) / rivals.sum())
+            self._rivals[place] = self._planner.rivals(self._turn, *place)
+        return shared_out(mine, self._rivals[place])
 
     def banked(self, state: State, points: int) -> float:
         """The win chance after a total of so many points, whose dice nobody may have counted."""

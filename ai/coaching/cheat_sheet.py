@@ -10,9 +10,10 @@ import numpy as np
 
 from ai import Progress
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
+from ai.turn.choices import long_run
 from ai.turn.finish import Finish, finish
 from ai.turn.flow import UNHEARD_OF, best_play, flow, myopic_play
-from ai.turn.measures import A_WIN, THOROUGH, best_average
+from ai.turn.measures import A_WIN, THOROUGH
 from ai.turn.stakes import (
     LONG_TURN,
     StakeValues,
@@ -165,10 +166,7 @@ def _long_run(values: StakeValues, loadout: Loadout) -> float | None:
     if not rules.farkle_penalty:
         return values.expected
 
-    def worth(cost: float) -> float:
-        return StakeValues(rules, loadout, values.terms._replace(cost=cost)).expected
-
-    return best_average(worth, rules.flat_penalty, rules.farkle_streak, 6).points
+    return long_run(rules, loadout, values.terms, rules.flat_penalty, 6).points
 
 
 def _dice_left(
@@ -231,10 +229,8 @@ def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int])
     stakes = [s for s in range(table.step, needed, table.step) if s >= rules.bank_minimum]
     if not stakes:
         return [None] * len(typical)
-    saved = table.pace * np.array(
-        [table.turns(needed) - table.turns(needed - stake) for stake in stakes]
-    )
     turn = table.turn(needed, rules.bank_minimum)
+    saved = np.array([turn.bank(stake) for stake in stakes])
     banks = saved > turn.look_ahead(np.array(stakes, int)) + 1e-9
     banks[turn.graph.must_throw] = False
     return [stakes[banks[node].argmax()] if banks[node].any() else None for node in typical]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ai.turn.finish import for_the_finish
 from ai.turn.high_stakes import high_stakes
-from ai.turn.measures import QUICK, best_average
+from ai.turn.measures import QUICK, LongRun, best_average
 from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions
@@ -26,8 +26,10 @@ T = TypeVar("T")
 
 def _needed(state: State) -> int:
     """Under an exact finish, what this turn must make in all; 0 if that is out of any reach."""
-    needed = state.rules.target - state.player.score if state.rules.exact_finish else 0
-    return needed if needed - state.stake <= 2 * QUICK * point_step(state.rules) else 0
+    to_go = state.points_to_go
+    return (
+        0 if to_go is None or to_go > 2 * QUICK * point_step(state.rules) else state.stake + to_go
+    )
 
 
 def least_cap(rules: Rules, loadout: Loadout) -> int:
@@ -91,14 +93,24 @@ def farkle_cost(state: State) -> float:
     return due or _streak_costs(rules, player.loadout, lost)[player.farkles]
 
 
+def fresh_terms(rules: Rules, loadout: Loadout) -> Terms:
+    """For a turn that has no goal, by a player who has opened."""
+    return Terms(rules.bank_minimum, cap=least_cap(rules, loadout))
+
+
+def long_run(rules: Rules, loadout: Loadout, terms: Terms, lost: int, digits: int) -> LongRun:
+    """Endless turns on these terms, where a streak of farkles loses so many points."""
+
+    def worth(cost: float) -> float:
+        return for_points(rules, loadout, terms._replace(cost=cost)).expected
+
+    return best_average(worth, lost, rules.farkle_streak, digits)
+
+
 @lru_cache(maxsize=512)
 def _streak_costs(rules: Rules, loadout: Loadout, lost: int) -> tuple[float, ...]:
-    def worth(cost: float) -> float:
-        terms = Terms(rules.bank_minimum, cost, least_cap(rules, loadout))
-        return for_points(rules, loadout, terms).expected
-
     digits = -1 if loadout or not rules.flat_penalty else 3  # where more would be slow
-    return best_average(worth, lost, rules.farkle_streak, digits).costs
+    return long_run(rules, loadout, fresh_terms(rules, loadout), lost, digits).costs
 
 
 def worths(values: StakeValues, state: State, moves: Sequence[Decision]) -> dict[Decision, float]:
