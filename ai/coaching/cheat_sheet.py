@@ -24,7 +24,7 @@ from ai.turn.stakes import (
     for_the_lead,
 )
 from farkle.results import UNLESS_NONE, Result
-from farkle.rulebook.banking import BANK_CONDITIONS, pits_in_play
+from farkle.rulebook.banking import BANK_CONDITIONS, pits_in_play, widest_pit
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Dice, Rules
 from farkle.text import percent
@@ -249,8 +249,8 @@ def _notes(rules: Rules) -> Iterator[str]:
 
 
 def _falls(rules: Rules, loadout: Loadout) -> Iterator[str]:
-    if pits := pits_in_play(rules):
-        start, end = max(pits, key=lambda pit: pit[1] - pit[0])
+    if pits_in_play(rules):
+        start, end = widest_pit(rules)
         chance = for_a_goal(rules, loadout, max(end - start, rules.bank_minimum)).expected
         yield (
             "These figures are for a turn outside any pit. In a pit, keep throwing until you can "

@@ -37,10 +37,15 @@ def out_of_pit(rules: Rules, score: int) -> int:
     return way_out(pits_in_play(rules), score) if rules.pits else 0
 
 
+def widest_pit(rules: Rules) -> tuple[int, int]:
+    """Its start and its end, which are both 0 if there is none."""
+    return max(pits_in_play(rules), key=lambda pit: pit[1] - pit[0], default=(0, 0))
+
+
 def highest_minimum(rules: Rules) -> int:
     """The most that any bank may have to be."""
-    widths = (end - start for start, end in pits_in_play(rules))
-    return max([least_bank(rules, opened=False), *widths])
+    start, end = widest_pit(rules)
+    return max(least_bank(rules, opened=False), end - start)
 
 
 def opening_matters(rules: Rules) -> bool:

@@ -8,7 +8,7 @@ from farkle.rulebook.banking import (
     limits_banks,
     may_bank,
     opening_matters,
-    pits_in_play,
+    widest_pit,
 )
 from farkle.rulebook.dice import Badge, Loadout, all_ordinary, badge_of, spell_dice, wearing
 from farkle.rulebook.odds import point_step, throw_chances, throws
@@ -79,7 +79,7 @@ def _endless(rules: Rules) -> str | None:
             f"Fewer than 1 turn in {LONGEST_ODDS:,} can reach {key} = {minimum:,}, "
             f"so {'nobody would score' if rules.rounds else 'a game would never end'}. Lower it."
         )
-    start, end = max(pits_in_play(rules), key=lambda pit: pit[1] - pit[0], default=(0, 0))
+    start, end = widest_pit(rules)
     if end - start > minimum and out_of_reach(rules, end - start):
         return (
             f"Fewer than 1 turn in {LONGEST_ODDS:,} can get out of the pit from {start:,} to "
