@@ -17,13 +17,13 @@ from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import NO_BOT, without_none
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import store
-from farkle.storage.config import load_config, usual_game
+from farkle.storage.config import load_config
 from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import data_folder
+from farkle.storage.full_game import chosen_rules
 from farkle.storage.record import UNREADABLE
 from farkle.storage.rules_file import load_rules
 from farkle.text import listed, printable, shell_words
-from farkle.words.rule_sets import lasting
 from farkle.words.throw import ShownDie
 from tui.console.interrupts import ending_signals
 from tui.console.output import Output
@@ -81,8 +81,7 @@ class Choices(msgspec.Struct, frozen=True):
     phones: bool = False
 
     def game(self) -> Rules:
-        rules = load_rules(self.rules or usual_game(), target=self.target)
-        return rules if self.target else lasting(rules)
+        return load_rules(chosen_rules(self.rules), target=self.target)
 
     def rule_flags(self) -> list[str]:
         rules = self.game()

@@ -8,10 +8,10 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import store
-from farkle.storage.config import load_config, set_value, usual_game
-from farkle.storage.rules_file import load_rules, saved_rules
+from farkle.storage.config import load_config, set_value
+from farkle.storage.full_game import chosen_rules
+from farkle.storage.rules_file import load_rules
 from farkle.text import new_name
-from farkle.words.rule_sets import lasting
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import Back, ask, ask_players, choose
 
@@ -46,24 +46,17 @@ def ask_name(out: Output) -> str:
 
 def ask_rules(out: Output, last: Rules | None = None) -> tuple[str, Rules]:
     """A rule set's name, or `last time` or `usual`; and the rules, with their target."""
-    from farkle.words.rule_sets import ABOUT
+    from farkle.words.rule_sets import rule_sets
 
-    usual = lasting(usual_game())
-    sets = [("last time", title(last))] if last else []
-    sets += [("usual", title(usual)), *((name, "your own rules") for name in saved_rules())]
-    sets += ABOUT.items()
+    usual = chosen_rules()
+    sets = [("last time", title(last), last)] if last else []
+    sets += [("usual", title(usual), usual), *((name, *each) for name, each in rule_sets().items())]
     at = 0
     while True:
-        name = sets[at := choose(out, "Which rules? (Esc goes back)", sets, at)][0]
-        if name == "usual":  # its line has named the target
-            return name, usual
-        try:
-            known = last if name == "last time" else None
-            return name, _ask_target(out, known or lasting(load_rules(name)))
-        except Back:
-            continue
-        except BadInput as error:
-            out.warn(str(error))
+        at = choose(out, "Which rules? (Esc goes back)", [each[:2] for each in sets], at)
+        name, _, rules = sets[at]
+        with suppress(Back):  # the usual game's line has named its target
+            return name, rules if name == "usual" else _ask_target(out, rules)
 
 
 def _ask_target(out: Output, rules: Rules) -> Rules:

@@ -22,9 +22,9 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import saver, store
 from farkle.storage.config import blaming_config, load_config
+from farkle.storage.full_game import full_game
 from farkle.storage.record import new_setup
 from farkle.text import shell_words
-from farkle.words.rule_sets import lasting
 from tui import unfinished
 from tui.brought import Badges, as_last_time, badges_by_seat, dice_by_seat, my_seat
 from tui.console.output import Output, at_a_terminal
@@ -284,7 +284,7 @@ class Start:
 
         last = last_scored()
         if at_a_terminal() and not rules_given:
-            rules = last.state.rules if last else lasting(rules)
+            rules = last.state.rules if last else full_game(rules)
         self._brought(rules)  # so that a misspelt die is refused here, and not on a phone
         names = last.state.names_in_order if last else ()
         self._sit(BlankSheet(rules, names, set_up, self._options, self._bot, self._save))

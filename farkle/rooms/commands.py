@@ -17,6 +17,7 @@ from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import FIELDS, MOST_DICE, PRESETS, Rules, preset_name
+from farkle.storage.full_game import chosen_rules
 from farkle.storage.rules_file import load_rules, saved_rules
 from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, quoted, yes_or_no
 
@@ -190,7 +191,8 @@ class NewSheet(Command, frozen=True):
         """A phone may name a set of rules, but never a file on this computer."""
         if self.rules and self.rules not in (*PRESETS, *saved_rules()):
             raise BadInput(f"There are no rules called {quoted(self.rules)}.")
-        return load_rules(self.rules or last, target=number(self.target) if self.target else None)
+        rules = chosen_rules(self.rules) if self.rules else last
+        return load_rules(rules, target=number(self.target) if self.target else None)
 
 
 class ThrowDice(Command, frozen=True):
@@ -243,13 +245,16 @@ class ChooseRules(HostCommand, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        """If the table has chosen its own target or rounds, a change of preset keeps them."""
-        now = status.lobby.rules
         if named := re.fullmatch(rf"(.+?)(?: to)? ({LIKE_A_NUMBER})", typed):
             return cls.of(load_rules(named[1], target=number(named[2])))
-        if now == PRESETS.get(preset_name(now) or "") or typed.lower() not in PRESETS:
-            return cls.of(load_rules(typed))
-        return cls.of(load_rules(typed, target=now.target, rounds=now.rounds))
+        return cls.named(typed, status.lobby.rules)
+
+    @classmethod
+    def named(cls, name: str, now: Rules) -> Self:
+        """If the table has chosen its own target or rounds, a change of preset keeps them."""
+        if now == PRESETS.get(preset_name(now) or "") or name.lower() not in PRESETS:
+            return cls.of(chosen_rules(name))
+        return cls.of(load_rules(name, target=now.target, rounds=now.rounds))
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:

@@ -77,6 +77,10 @@ class Lobby(Frozen, kw_only=True):
         """Of those who are `waiting`: who has a seat in the next game, and who has none yet."""
         return list(self.waiting[: self.coming]), list(self.waiting[self.coming :])
 
+    def only_watches(self, name: str) -> bool:
+        """Is this a spectator who wants no seat?"""
+        return name in self.watchers and name not in self.waiting
+
     def asks(self, name: str) -> str:
         """What one of those in `asking` wants."""
         wish = next((each for each in self.wishes if each.name == name), Wish(name))

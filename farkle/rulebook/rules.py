@@ -367,6 +367,11 @@ def _presets_like(rules: Rules) -> tuple[str, ...]:
     )
 
 
+def rules_called(rules: Rules) -> str:
+    """Such as `classic rules`, or else `house rules`."""
+    return f"{preset_name(rules) or 'house'} rules"
+
+
 def title(rules: Rules) -> str:
     """A few words for a heading, such as `classic rules, to 1,000`."""
     return _title(rules, rules.catalogue)
@@ -376,4 +381,4 @@ def title(rules: Rules) -> str:
 def _title(rules: Rules, _catalogue: str) -> str:
     rounds = plural(rules.rounds, "round")
     length = rounds if rules.rounds else f"to {rules.target:,}"
-    return f"{preset_name(rules) or 'house'} rules, {length}"
+    return f"{rules_called(rules)}, {length}"

@@ -46,26 +46,32 @@ def result(state: State) -> str:
     return f"{listed(names)} {'share the win' if len(names) > 1 else 'wins'} with {score:,}!"
 
 
-def tell(news: News, table: Table | None, mine: frozenset[int]) -> list[Line]:
-    """The lines that a room's news adds to the log of whoever plays the seats `mine`."""
+def tell(
+    news: News, table: Table | None, mine: frozenset[int], *, brief: bool = False
+) -> list[Line]:
+    """The lines that a room's news adds to the log of whoever plays the seats `mine`. A `brief`
+    log is not told the throws, the keeps or the scores, since its screen shows them."""
     match news:
         case Step():
-            return tell_move(news, mine) + (table_talk.remarks(news, table) if table else [])
+            lines = tell_move(news, mine, brief=brief)
+            return lines + table_talk.remarks(news, table) if table else lines
         case Corrected() if table:
-            return tell_correction(news, table)
+            scores = "" if brief else f" Scores: {standings(table.state)}."
+            return [line(_correction(news) + scores, "warning"), *tell_ending(table.state)]
         case NewGame(new):
             return tell_start(new)
         case Notice(text, warning):
             return [line(printable(text), "warning" if warning else "faint")]
         case Chat(name, text):
-            return [line(printable(f"<{name}> {text}"), "chat")]
+            return [table_talk.chat(name, text)]
     return []
 
 
-def tell_move(step: Step, mine: frozenset[int]) -> list[Line]:
+def tell_move(step: Step, mine: frozenset[int], *, brief: bool = False) -> list[Line]:
     """A line for each of the step's events, in their order, and then any news of the last round."""
     before, after = step.before, step.after
-    lines = [tell_event(event, step, mine) for event in step.events]
+    untold = (actions.Rolled, actions.Kept) if brief else ()
+    lines = [tell_event(each, step, mine) for each in step.events if not isinstance(each, untold)]
     if before.round < after.round == after.rules.rounds:
         lines += tell_ending(after)
     if before.last_turn and not after.last_turn:
@@ -186,12 +192,7 @@ def _tell_change(event: Event, step: Step) -> Line:
     return line(words, "banner")
 
 
-def tell_correction(change: Corrected, table: Table) -> list[Line]:
-    words = f"{correction(change)} Scores: {standings(table.state)}."
-    return [line(words, "warning"), *tell_ending(table.state)]
-
-
-def correction(change: Corrected) -> str:
+def _correction(change: Corrected) -> str:
     entry = change.entry
     if isinstance(entry, (Edit, Insert)):
         total = f"{entry.total.points:,}" if isinstance(entry.total, Total) else "a farkle"

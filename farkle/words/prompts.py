@@ -11,22 +11,21 @@ from farkle.game.state import State, throw_risk
 from farkle.game.table import Table
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS
-from farkle.rulebook.rules import PRESETS
+from farkle.storage.full_game import FULL_TARGET, is_short
 from farkle.text import dice_count, listed, percent
 from farkle.words.line import Line, line
 from farkle.words.moves import keep_or_bank
-from farkle.words.rule_sets import LASTING
 from farkle.words.viewer import Controls, Viewer
 
 # What is wanted from this viewer: dice picked, a piggyback taken or not, their first dice
 # thrown, or a turn with real dice entered.
 Phase = Literal["lobby", "wait", "pick", "offer", "throw", "enter", "over"]
-FULL_GAME = f"again {LASTING}"
+FULL_GAME = f"again {FULL_TARGET}"
+WHO_IS_PLAYING = "Who is playing?"
 
 
 class Button(Struct, frozen=True, gc=False):
     command: str  # as it would be typed
-    label: str
     primary: bool = False
 
 
@@ -81,7 +80,7 @@ def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, 
     if viewer.controls != "touch" and viewer.runs_table and len(viewer.status.lobby.asking) == 1:
         others = ["yes", "no", *others]
     others += ["rules", "say"] if viewer.network else ["rules"]
-    return _labelled(tuple(first), tuple(others))
+    return _in_a_row(tuple(first), tuple(others))
 
 
 def _for_the_phase(
@@ -99,42 +98,30 @@ def _for_the_phase(
         case "enter":
             return ["farkle"], ["roll"]
         case "over":
-            return ["again"] if viewer.status.mine or viewer.network else [], ["review"]
+            again = ["again"] if viewer.status.mine or viewer.network else []
+            return again, ["bot", "review"] if viewer.runs_table else ["review"]
         case "lobby" if viewer.runs_table:
             return ["start"], ["bot"]
     return [], []
 
 
 @cache
-def _labelled(first: tuple[str, ...], others: tuple[str, ...]) -> tuple[Button, ...]:
-    return tuple(
-        Button(word, _LABELS.get(word, word.title()), word in first) for word in first + others
-    )
+def _in_a_row(first: tuple[str, ...], others: tuple[str, ...]) -> tuple[Button, ...]:
+    return tuple(Button(word, word in first) for word in first + others)
 
 
 def offers_full_game(table: Table, viewer: Viewer) -> bool:
     """After the short game that `farkle play` deals, to whoever can type a new target."""
-    rules, status = table.state.rules, viewer.status
-    short = rules.target == PRESETS["classic"].target and not rules.rounds
+    status = viewer.status
     here = table.setup.kind == "local" and bool(status.mine) and not status.mode
-    return short and here and viewer.controls != "touch"
+    return here and is_short(table.state.rules) and viewer.controls != "touch"
 
 
 def _only_watching(status: RoomStatus) -> bool:
     lobby = status.lobby
     if status.hosting:  # with no seat, the host is not listed as a spectator
         return not any(each.host for each in lobby.members) and status.name not in lobby.waiting
-    return status.name in lobby.watchers and status.name not in lobby.waiting
-
-
-_LABELS = {
-    "?": "Choices",
-    "again": "Play again",
-    "bot": "Add a bot",
-    "say": "Chat",
-    "pause": "Continue",
-    "sit": "Sit down",
-}
+    return lobby.only_watches(status.name)
 
 
 def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
@@ -155,11 +142,10 @@ def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
     if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")
     if not viewer.status.connected and phase != "over":
-        keeper = "server" if viewer.status.on_a_server else "host"
-        return line(f"Lost the connection to the {keeper}. Trying to get back in.", "warning")
+        return line(connection_lost(viewer.status.on_a_server), "warning")
     if table is None and not viewer.network:
         ways = "Enter the players on a phone. Or type the names here, then an empty line."
-        return line("Who is playing?" if viewer.controls == "touch" else ways, "prompt")
+        return line(WHO_IS_PLAYING if viewer.controls == "touch" else ways, "prompt")
     if table is None:
         return line(_how_to_start(viewer), "faint")
     state = table.state
@@ -176,6 +162,10 @@ def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
             how = "tap Throw" if viewer.controls == "touch" else "press Enter to throw"
             return line(f"Your dice, {state.player.name}: {how}.", "prompt")
     return _waiting(state, viewer)
+
+
+def connection_lost(on_a_server: bool) -> str:
+    return f"Lost the connection to the {'server' if on_a_server else 'host'}. Reconnecting."
 
 
 def _how_to_start(viewer: Viewer) -> str:
@@ -215,7 +205,8 @@ def _what_next(table: Table, viewer: Viewer) -> str:
     if not (viewer.status.mine or viewer.network):
         return 'Type "review" to see how it was played, or "quit".'
     if offers_full_game(table, viewer):
-        return f'Type "{FULL_GAME}" for a full game to {LASTING:,}. Or "again", "review" or "quit".'
+        full = f'Type "{FULL_GAME}" for a full game to {FULL_TARGET:,}.'
+        return f'{full} Or "again", "review" or "quit".'
     if viewer.runs_table:
         return 'Type "again" for a rematch, "help" for ways to change it, or "quit".'
     undo = '"undo", ' if table.setup.kind == "score" else ""
@@ -227,14 +218,21 @@ def _how_to_enter(state: State, viewer: Viewer) -> str:
     if viewer.controls == "touch":
         so_far = f", including the {state.stake:,} at stake" if state.stake else ""
         return f"Enter {state.player.name}'s total for this turn{so_far}."
-    dice = f"the {dice_count(state.dice_left)}"
-    if state.uncounted:
-        dice = "the dice"
-    elif state.player.loadout:
+    dice = _dice_due(state)
+    if state.player.loadout and not state.uncounted:
         dice = f"the faces of {' '.join(LETTERS[die] for die in state.in_play)}"
     if viewer.bare_dice:
         return f'Type {dice} for advice, or the turn\'s total, or "farkle".'
     return f'Type the turn\'s total, "farkle", or "roll" and {dice}.'
+
+
+def how_to_tap_a_throw(state: State) -> str:
+    order = ", in the order of their letters" if state.player.loadout else ""
+    return f"Tap {_dice_due(state)} thrown{order}."
+
+
+def _dice_due(state: State) -> str:
+    return "the dice" if state.uncounted else f"the {dice_count(state.dice_left)}"
 
 
 def _how_to_answer(state: State, controls: Controls) -> str:

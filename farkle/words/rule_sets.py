@@ -1,16 +1,14 @@
 """The rules that there are to choose from by name, each in plain words."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from farkle.errors import BadInput
-from farkle.rulebook.rules import PRESETS, Rules
-from farkle.storage.config import load_config
-from farkle.storage.rules_file import load_rules, saved_rules
+from farkle.rulebook.rules import PRESETS, Rules, untimed
+from farkle.storage.full_game import chosen_rules
+from farkle.storage.rules_file import saved_rules
 from farkle.words.rule_card import summary
 
-LASTING = 4000  # a target that takes about seven rounds
 ABOUT = {
     "classic": "the basic rules, and the dice game of Kingdom Come: Deliverance",
     "party": "more ways to score; any four of a kind scores 1,000",
@@ -29,17 +27,17 @@ class RuleSet(NamedTuple):
     rules: Rules
 
 
-def lasting(rules: Rules) -> Rules:
-    """Lengthen a classic game, whose 1,000 takes two turns, unless its target was chosen."""
-    short = rules == PRESETS["classic"] and load_config().target is None
-    return replace(rules, target=LASTING) if short else rules
-
-
 def rule_sets() -> dict[str, RuleSet]:
     """This computer's saved sets that can be read, and then the presets."""
-    saved = {}
-    for name in saved_rules():
+    sets = {}
+    for name in (*saved_rules(), *PRESETS):
         with suppress(BadInput):
-            rules = load_rules(name)
-            saved[name] = RuleSet(summary(rules), rules)
-    return saved | {name: RuleSet(ABOUT[name], rules) for name, rules in PRESETS.items()}
+            rules = chosen_rules(name)
+            sets[name] = RuleSet(ABOUT.get(name) or summary(rules), rules)
+    return sets
+
+
+def name_among(sets: dict[str, RuleSet], rules: Rules) -> str:
+    """The set that these rules are, however long the game. It is empty if they are none."""
+    game = untimed(rules), rules.catalogue
+    return next((n for n, (_, each) in sets.items() if (untimed(each), each.catalogue) == game), "")

@@ -83,11 +83,27 @@ def ordinal(place: int) -> str:
     return {1: "1st", 2: "2nd", 3: "3rd"}.get(place, f"{place}th")  # there is no 21st
 
 
+def has_places(state: State) -> bool:
+    """A game alone has none."""
+    return len(state.players) > 1
+
+
+def _by_place(state: State) -> list[tuple[int, int | None]]:
+    """Each seat with its place, the best first, and then those who left."""
+    placed = places(state)
+    seats = sorted(state.playing_order, key=lambda seat: placed[seat] or len(placed) + 1)
+    return [(seat, placed[seat]) for seat in seats]
+
+
+def podium(state: State) -> tuple[int, ...]:
+    return tuple(seat for seat, place in _by_place(state)[:3] if place and has_places(state))
+
+
 def ranking(state: State) -> str:
     """`1st Bob 1,200, equal 2nd Ann 200, equal 2nd Cy 200`, and then those who left."""
     placed, told = places(state), []
-    for seat in sorted(state.playing_order, key=lambda seat: placed[seat] or len(placed) + 1):
-        place, words = placed[seat], f"{state.players[seat].name} {state.players[seat].score:,}"
+    for seat, place in _by_place(state):
+        words = f"{state.players[seat].name} {state.players[seat].score:,}"
         equal = "equal " if placed.count(place) > 1 else ""
         told.append(f"{equal}{ordinal(place)} {words}" if place else f"{words} (left)")
     return ", ".join(told)

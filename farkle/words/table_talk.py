@@ -4,6 +4,7 @@ from farkle.game.actions import Banked, Farkled
 from farkle.game.history import Step
 from farkle.game.table import Table
 from farkle.rooms.rivals import Talk, talk_of
+from farkle.text import printable
 from farkle.words.line import Line, line
 
 _WORTH_A_WORD = 300  # points banked or lost
@@ -42,5 +43,10 @@ def _remark(step: Step, seat: int, talk: Talk) -> str | None:
     return None
 
 
+def chat(name: str, words: str) -> Line:
+    """With only a colon, a guest who is called Room code could pass for the table."""
+    return line(printable(name), "bold", (" says: ", ""), (printable(words), "chat"))
+
+
 def _said(table: Table, seat: int, words: str) -> Line:
-    return line(f"<{table.state.players[seat].name}> {words}", "chat")
+    return chat(table.state.players[seat].name, words)

@@ -1,6 +1,6 @@
 """One pure function says what a seat is shown and may do. Terminals and phones only draw it."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
 
@@ -17,7 +17,9 @@ from farkle.words.preview import Pick, Preview, answers, picks
 from farkle.words.prompts import Button, Phase, buttons, phase_of, status
 from farkle.words.standings import Row
 from farkle.words.throw import ShownThrow, last_throw
-from farkle.words.viewer import Viewer
+from farkle.words.viewer import LEFT, Viewer
+
+_WAITING = "Waiting for a seat"
 
 
 class Standing(Struct, frozen=True, gc=False, kw_only=True):
@@ -54,6 +56,7 @@ class View(Struct, frozen=True, gc=False, kw_only=True):
     order: tuple[int, ...] = ()  # of the seats, as they play
     sheet: tuple[Row, ...] = ()  # with real dice, where it is drawn
     ending: tuple[Line, ...] = ()  # in the phase `over`
+    podium: tuple[int, ...] = ()  # then too: the first three seats by place
     next_game: tuple[Line, ...] = ()  # then too, at a network table
 
 
@@ -93,6 +96,7 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         if table.setup.kind == "score" and viewer.controls != "typing"
         else (),
         ending=_ending(table, viewer) if over else (),
+        podium=standings.podium(state) if over else (),
         next_game=_next_game(viewer.lobby) if over and viewer.lobby else (),
     )
 
@@ -120,7 +124,7 @@ def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple
             farkles=player.farkles,
             wins=tally.get(name, 0),
             chance=viewer.chances[n] if charted else None,
-            note="left" if player.removed else notes.get(player.name, ""),
+            note=LEFT if player.removed else notes.get(player.name, ""),
             loadout=tuple([die.name for die in player.loadout]) if player.loadout else (),
             badge="" if player.loadout == () else badge_note(player.badge),
         )
@@ -133,14 +137,28 @@ def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
     if mode := viewer.status.mode:
         records = () if mode.practice else viewer.records
         return (*(line(record, "hot") for record in records), *map(line, mode.ending))
-    lines = []
-    if len(table.seats) > 1:
-        lines.append(standings.tell_places(table.state))
+    placed = standings.has_places(table.state)
+    lines = [standings.tell_places(table.state)] if placed else []
     lines += standings.highlights(table)
     lines += [line(record, "hot") for record in viewer.records]
-    if len(table.seats) > 1 and any(viewer.tally.values()):
+    if placed and any(viewer.tally.values()):
         lines.append(line(standings.tell_tally(viewer.tally), "banner"))
     return tuple(lines)
+
+
+def sidelines(lobby: Lobby, newly_seated: Sequence[str] = ()) -> list[Line]:
+    """Those who are not playing. The `newly_seated` have a seat, but are on no scoreboard yet."""
+    coming, waiting = lobby.line_up()
+    groups = {
+        "Seated in the next game": [*newly_seated, *coming],
+        _WAITING: waiting,
+        "Watching": [name for name in lobby.watchers if lobby.only_watches(name)],
+    }
+    return [_naming(label, names) for label, names in groups.items() if names]
+
+
+def _naming(label: str, names: Sequence[str]) -> Line:
+    return line(f"{label}: ", "prompt", (f"{listed(names)}.", ""))
 
 
 def _next_game(lobby: Lobby) -> tuple[Line, ...]:
@@ -150,7 +168,7 @@ def _next_game(lobby: Lobby) -> tuple[Line, ...]:
     names = listed([*(member.name for member in lobby.members), *coming])
     lines = [line("Next game: ", "prompt", (f"{title(lobby.rules)}, for {names}.", ""))]
     if waiting:
-        lines.append(line("Waiting for a seat: ", "prompt", (f"{listed(waiting)}.", "")))
+        lines.append(_naming(_WAITING, waiting))
     if lobby.votes:
         voters = [member.name for member in lobby.members if has_a_vote(member.presence)]
         due = [name for name in voters if name not in lobby.votes]

@@ -13,6 +13,11 @@ from farkle.rooms.status import Lobby, Member, RoomStatus
 Controls = Literal["touch", "keys", "typing"]
 _SLOW_PING = 500  # milliseconds there and back, from which a player feels the delay
 
+# The notes beside a name that say how good its link is, and that its player is missing.
+_HERE, _SLOW, _COVERED, LEFT = "here", "slow link", "bot plays", "left"
+CONNECTED = (_HERE, _SLOW)
+ABSENT = ("away", "asleep", _COVERED, LEFT)
+
 
 class Viewer(Frozen, kw_only=True):
     status: RoomStatus  # as this viewer sees the room
@@ -51,9 +56,9 @@ def viewer_of(room: Room) -> Viewer:
 
 def presence(member: Member, lobby: Lobby) -> str:
     if member.presence != "here":
-        return "bot plays" if member.presence == "covered" else member.presence
+        return _COVERED if member.presence == "covered" else member.presence
     if member.host:
         return "host"
     if member.name in lobby.in_charge:
         return "in charge"
-    return "slow link" if (member.ping or 0) >= _SLOW_PING else "here"
+    return _SLOW if (member.ping or 0) >= _SLOW_PING else _HERE

@@ -76,7 +76,7 @@ class Joining(ABC):
         private.nonce = guest.nonce
         private.room_code = guest.lobby.room_code or private.room_code
         if guest.seated:
-            private.watch = guest.watching and guest.name not in guest.lobby.waiting
+            private.watch = guest.lobby.only_watches(guest.name)
         private.backup, private.dealt = guest.backup, guest.replica.dealt
         private.shared = guest.replica.shared
         if guest.backup and guest.backup.bot_moves and guest.backup.game == private.game:

@@ -9,10 +9,10 @@ from farkle.arguments import as_badges
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.rules import PRESETS, Rules
+from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import parse_loadout
+from farkle.storage.full_game import chosen_rules
 from farkle.text import new_name, unused_name
-from farkle.words.rule_sets import lasting
 from net.files.private_file import HostFile
 from net.host.games import rules_from
 from net.rooms.hosting import new_host_file
@@ -35,10 +35,7 @@ async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> Room
 
 
 def _new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:
-    if wanted.rules is None:
-        rules = lasting(PRESETS["classic"])
-    else:
-        rules = rules_from(wanted.rules, wanted.catalogue)
+    rules = chosen_rules() if wanted.rules is None else rules_from(wanted.rules, wanted.catalogue)
     if wanted.kind == "sheet":
         seating = wanted.bots or wanted.loadouts or wanted.badges or wanted.first
         if seating or wanted.options != TableOptions():

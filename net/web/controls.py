@@ -8,9 +8,11 @@ from farkle.game.table import Table
 from farkle.rooms import commands
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.rules import PRESETS, Rules, title, untimed
+from farkle.rulebook.rules import title
+from farkle.words.prompts import buttons, phase_of
 from farkle.words.rule_card import summary
-from farkle.words.rule_sets import RuleSet, rule_sets
+from farkle.words.rule_sets import name_among, rule_sets
+from farkle.words.viewer import Viewer
 from net.wire.limits import GUEST_MESSAGE
 from net.wire.protocol import encode
 
@@ -60,16 +62,19 @@ class ControlPanel:
 
     def __init__(self, bots: Bots) -> None:
         self._bots = tuple(Choice(n, about, commands.AddBot(n)) for n, about in bots.items())
+        self._first = {  # by the command of the button that a terminal shows
+            "start": Control("Start", commands.Start(), main=True),
+            "pause": Control("Continue", commands.Pause(on=False), main=True),
+            "bot": Control("Add a bot", self._bots[0].command),
+        }
         self._built_for: object = None
         self._next_game: NextGame | None = None
 
-    def controls(self, status: RoomStatus, table: Table | None, name: str) -> Controls:
+    def controls(self, viewer: Viewer, table: Table | None, name: str) -> Controls:
         """For the co-host with this name."""
-        lobby, playing = status.lobby, _playing(table)
-        first = [Control("Continue", commands.Pause(on=False), main=True)] if status.paused else []
-        if not playing:
-            first = [] if table else [Control("Start", commands.Start(), main=True)]
-            first.append(Control("Add a bot", self._bots[0].command))
+        status, lobby, playing = viewer.status, viewer.status.lobby, _playing(table)
+        offered = (each.command for each in buttons(table, viewer, phase_of(table, viewer)))
+        first = (self._first[word] for word in offered if word in self._first)
         switches = [
             Control(
                 "Unlock" if lobby.locked else "Lock",
@@ -102,32 +107,21 @@ class ControlPanel:
 
     def _choices(self, status: RoomStatus) -> NextGame:
         rules, sets = status.lobby.rules, rule_sets()
-        choices = (Choice(n, each.about, _choose(n, each, status)) for n, each in sets.items())
-        alike = [n for n, each in sets.items() if _same_game(each.rules, rules)]
+        choose = commands.ChooseRules.named
+        choices = (Choice(n, each.about, choose(n, rules)) for n, each in sets.items())
         targets = (Control(f"{n:,}", commands.SetTarget(n)) for n in _TARGETS)
         return NextGame(
             title=title(rules),
             about=summary(rules),
             targets=tuple(targets),
             rules=tuple(choice for choice in choices if len(encode(choice.command)) < _LONGEST),
-            chosen=next(iter(alike), ""),
+            chosen=name_among(sets, rules),
             bots=self._bots,
         )
 
 
 def _playing(table: Table | None) -> bool:
     return table is not None and not table.state.over
-
-
-def _choose(name: str, chosen: RuleSet, status: RoomStatus) -> Command:
-    """A preset is chosen as if it were typed, and so keeps a target that the table has set."""
-    if name in PRESETS:
-        return commands.ChooseRules.parse(name, status)
-    return commands.ChooseRules.of(chosen.rules)
-
-
-def _same_game(one: Rules, other: Rules) -> bool:
-    return untimed(one) == untimed(other) and one.catalogue == other.catalogue
 
 
 def _answers(name: str) -> tuple[Control, ...]:

@@ -6,12 +6,11 @@ from collections import deque
 from collections.abc import Iterable
 from itertools import chain, takewhile
 
-from farkle.game.actions import Kept, Rolled
 from farkle.game.history import Step
 from farkle.game.table import Corrected, Table
 from farkle.rooms.room import Chat, NewGame, News
-from farkle.words.line import Line, line
-from farkle.words.narration import correction, tell, tell_ending
+from farkle.words.line import Line
+from farkle.words.narration import tell
 from net.host.chat import Announcement
 from net.web.messages import Log
 from net.wire.protocol import encode
@@ -57,23 +56,16 @@ class RoomLog:
         return self._sent[1]
 
     def add(self, news: News, table: Table | None) -> None:
-        """Throws and keeps are left out, since the dice show them. So are the notices that are
-        meant only for the host's keyboard."""
+        """Notices that are meant only for the host's keyboard are left out."""
         match news:
-            case Chat(name, text):
-                kept, lines = self._chat, [line(name, "bold", (": ", ""), (text, "chat"))]
+            case Step() | Corrected() | NewGame():
+                kept = self._play
+            case Chat():
+                kept = self._chat
             case Announcement():
-                kept, lines = self._notices, tell(news, table, frozenset())
-            case Corrected() if table:  # the scores are not listed: the page shows them
-                told = line(correction(news), "warning")
-                kept, lines = self._play, [told, *tell_ending(table.state)]
-            case Step(events=(Rolled() | Kept(),)):
-                return
-            case NewGame() | Step():
-                kept, lines = self._play, tell(news, table, frozenset())
+                kept = self._notices
             case _:
                 return
-        for each in lines:
-            if each.spans and each.spans[0].role != "other":
-                self.count += 1
-                kept.append((self.count, each))
+        for each in tell(news, table, frozenset(), brief=True):
+            self.count += 1
+            kept.append((self.count, each))

@@ -10,12 +10,11 @@ import msgspec
 from farkle.game.actions import Rename
 from farkle.game.history import Step
 from farkle.game.state import changed
-from farkle.game.table import Table
 from farkle.rooms.room import Chat, News, Room
-from farkle.rooms.status import Lobby
 from farkle.rulebook.rules import title
 from farkle.words.rule_card import OnCard, card_for, rule_card
-from farkle.words.viewer import Viewer, viewer_of
+from farkle.words.view import sidelines
+from farkle.words.viewer import CONNECTED, Viewer, viewer_of
 from net.web.controls import ControlPanel
 from net.web.dice_choice import dice_choice
 from net.web.qr_code import qr_code, rows_of
@@ -25,7 +24,6 @@ Parts = dict[str, msgspec.Raw]
 
 NOTHING = msgspec.Raw(b"null")
 _encode = msgspec.json.Encoder().encode
-_CONNECTED = ("here", "slow link")
 
 
 def encoded(part: object) -> msgspec.Raw:
@@ -48,12 +46,14 @@ class RoomScene:
             viewer.status, hosting=False, in_charge=False, name="", can_take_over=False
         )
         # Leave out how fast each link is: each change would send the whole view again.
-        notes = {n: "" if note in _CONNECTED else note for n, note in viewer.members.items()}
+        notes = {n: "" if note in CONNECTED else note for n, note in viewer.members.items()}
         self._viewer = changed(viewer, members=notes)
         lobby, card = status.lobby, card_for(table, status)
+        unlisted = [m.name for m in lobby.members if table and m.name not in status.dealt_in]
+        others = " ".join(each.plain for each in sidelines(lobby, unlisted))
+        self._dice_choice = encoded(dice_choice(status))
         self._shared = {
-            "lobby": encoded({**_sidelines(lobby, table, status.dealt_in), "votes": lobby.votes}),
-            "dice_choice": encoded(dice_choice(status)),
+            "lobby": encoded({"others": others, "votes": lobby.votes}),
             "sheet": encoded(sheet_scene(room, viewer.status)),
             "card": _card(card, title(card.rules)),
         }
@@ -78,30 +78,18 @@ class RoomScene:
         in_charge = name in status.lobby.in_charge
         mover = table.state.seat if in_charge and table else None  # whose turn they may skip
         if (parts := self._parts.get(key := (name, wants_seat, with_code, mover))) is None:
-            panel = self._panel
+            panel, cohost = self._panel, self.viewer(frozenset(), in_charge)
             dice = next((each.loadout for each in status.lobby.members if each.name == name), None)
             parts = self._parts[key] = {
                 **self._shared,
                 "invite": self._invite if with_code else NOTHING,
-                "controls": encoded(panel.controls(status, table, name)) if in_charge else NOTHING,
+                "controls": encoded(panel.controls(cohost, table, name)) if in_charge else NOTHING,
                 "next_game": encoded(panel.next_game(status, table)) if in_charge else NOTHING,
                 "me": encoded({"name": name, "seat": seat, "wants_seat": wants_seat}),
+                "dice_choice": NOTHING if dice is None else self._dice_choice,
                 "my_dice": encoded(dice),
             }
         return parts
-
-
-def _sidelines(
-    lobby: Lobby, table: Table | None, dealt_in: tuple[str, ...]
-) -> dict[str, list[str]]:
-    """Those who are not on the scoreboard."""
-    coming, waiting = lobby.line_up()
-    newly_seated = [each.name for each in lobby.members if table and each.name not in dealt_in]
-    return {
-        "next": [*newly_seated, *coming],
-        "waiting": waiting,
-        "spectators": [name for name in lobby.watchers if name not in lobby.waiting],
-    }
 
 
 @lru_cache(maxsize=64)  # tables with the same rules share it

@@ -9,10 +9,10 @@ from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.room import Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS, SIDES
-from farkle.rulebook.rules import Rules, preset_name
-from farkle.text import dice_count
+from farkle.rulebook.rules import Rules, rules_called
+from farkle.words.prompts import how_to_tap_a_throw
 from farkle.words.rule_card import summary
-from farkle.words.rule_sets import lasting, rule_sets
+from farkle.words.rule_sets import name_among, rule_sets
 
 
 class NextThrow(Struct, frozen=True):
@@ -64,27 +64,20 @@ def _target(rules: Rules) -> str:
 def _sets(now: Rules, _game: str) -> list[OfferedRules]:
     """`_game` is only for the cache's key: the saved sets are read once for each game."""
     sets = rule_sets()
-    name = preset_name(now) or ""
-    about = sets[name].about if name in sets else summary(now)
-    same = OfferedRules(name or "house rules", about, _target(now), "")
+    name = name_among(sets, now)
+    about = sets.pop(name).about if name else summary(now)
     return [
-        same,
-        *(
-            OfferedRules(other, each.about, _target(lasting(each.rules)), other)
-            for other, each in sets.items()
-            if other != name
-        ),
+        OfferedRules(name or rules_called(now), about, _target(now), ""),
+        *(OfferedRules(n, each.about, _target(each.rules), n) for n, each in sets.items()),
     ]
 
 
 def _next_throw(state: State) -> NextThrow | None:
     if state.phase != "chance":
         return None
-    count, lettered = state.dice_left, bool(state.player.loadout)
-    prompt = f"Tap the {'dice' if state.uncounted else dice_count(count)} thrown"
     return NextThrow(
-        prompt + (", in the order of their letters." if lettered else "."),
-        [LETTERS[die] if lettered else "" for die in state.in_play],
+        how_to_tap_a_throw(state),
+        [LETTERS[die] if state.player.loadout else "" for die in state.in_play],
         state.fewest_dice,
         [face for face in SIDES if any(die.weights[face - 1] for die in state.dice_in_play)],
     )

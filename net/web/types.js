@@ -51,7 +51,7 @@
  * @property {string} title
  * @property {"lobby" | "wait" | "pick" | "offer" | "throw" | "enter" | "over"} phase
  * @property {Line} status
- * @property {{command: string, label: string}[]} buttons
+ * @property {{command: string}[]} buttons
  * @property {Standing[]} players
  * @property {number} number
  * @property {number} goal
@@ -61,6 +61,7 @@
  * @property {number[]} order
  * @property {Row[]} sheet
  * @property {Line[]} ending
+ * @property {number[]} podium
  * @property {Line[]} next_game
  */
 
@@ -85,15 +86,15 @@
  * @property {{name: string, seat: number | null, wants_seat: boolean}} me
  * @property {{text: string, key: string, progress: number | null} | null} hint
  * @property {Record<string, string>} refusals why each pick that is not offered can't be made
- * @property {{next: string[], spectators: string[], waiting: string[], votes: string[]}} lobby
+ * @property {{others: string, votes: string[]}} lobby
  * @property {import("./page/scripts/hosting.js").Controls | null} controls only for a co-host
  * @property {import("./page/scripts/hosting.js").NextGame | null} next_game
  * @property {{target: string, throw: NextThrow | null, set_up: SetUp | null} | null} sheet
  * @property {Card} card
  * @property {{call: string, farkle: [number, number] | null}} race
  * @property {string[]} review
- * @property {{count: number, ordinary: string, offers: Record<string, string>} | null} dice_choice
- * @property {string[] | null} my_dice null without a seat
+ * @property {{count: number, ordinary: string, offers: Record<string, string>} | null} dice_choice null without a seat
+ * @property {string[]} my_dice null too without a seat
  * @property {{url: string, modules: string[], code: string | null} | null} invite
  */
 

@@ -26,7 +26,7 @@ RIGHT = "\x1b[C"
 
 def test_the_rival_talks_and_the_ending_offers_a_full_game():
     with Terminal(*ANN) as terminal:
-        terminal.see("(?s)Ann and Dicey.*<Dicey> Hello.*Ann throws")
+        terminal.see("(?s)Ann and Dicey.*Dicey says: Hello.*Ann throws")
         terminal.press("?")
         terminal.see(r"keep 4 4 4: +400 points")
         terminal.press("\rx")  # an Enter out of habit leaves the answer there
@@ -59,9 +59,12 @@ def test_a_bot_added_in_a_lobby_has_a_name():
     assert rig.host.roster.players[-1].name == "Dicey"
 
 
-@pytest.mark.parametrize(("target", "offered"), [(1000, True), (2000, False)])
-def test_only_the_short_game_offers_a_full_one(house, target, offered):
-    ann = house.play("1 1 1 1 2 3", "classic", f"target={target}")
+@pytest.mark.parametrize(
+    ("change", "offered"),
+    [("target=1000", True), ("target=2000", False), ("opening=100", False)],
+)
+def test_only_the_short_game_offers_a_full_one(house, change, offered):
+    ann = house.play("1 1 1 1 2 3", "classic", change)
     ann("bank")
     assert ann.session.over
     assert ("again 4000" in ann.session.view.status.plain) == offered

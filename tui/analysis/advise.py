@@ -11,7 +11,7 @@ from farkle.game.actions import Keep
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS, short_name, spell_dice
-from farkle.rulebook.rules import title
+from farkle.rulebook.rules import rules_called, title
 from farkle.text import dice_count, percent, plural
 from tui.analysis.shared import badge_lines, ranking, standing
 from tui.console.output import Output, heading
@@ -66,7 +66,7 @@ def _figures(found: Recommendation, move: RankedMove) -> dict[str, str]:
 def _lines(
     state: State, found: Recommendation, look: Look, with_scores: bool
 ) -> Iterator[RenderableType]:
-    game, loadout = title(state.rules), state.player.loadout
+    loadout = state.player.loadout
     with_scores |= state.rules.exact_finish  # which always goes by the target
     if found.moves:
         throws = isinstance(found.best, Keep) and found.moves[0].risk is not None
@@ -75,7 +75,7 @@ def _lines(
     else:
         yield Text(found.why, "bad")
     yield Text()
-    aim = game if with_scores else f"{game.partition(',')[0]}, for the most points"
+    aim = title(state.rules) if with_scores else f"{rules_called(state.rules)}, for the most points"
     yield heading(f"Advice: {aim}")
     if loadout:
         dice = range(state.offer.dice_left) if state.offer else state.in_play

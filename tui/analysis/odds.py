@@ -9,7 +9,7 @@ from rich.text import Text
 from ai.coaching.throw_odds import Risks, throw_odds
 from ai.turn.throw_counts import Counts, Pattern, surprise
 from farkle.rulebook.dice import Loadout, dice_names
-from farkle.rulebook.rules import Rules, preset_name
+from farkle.rulebook.rules import Rules, rules_called
 from farkle.rulebook.scoring import FACES
 from farkle.text import dice_count, percent, plural
 from tui.analysis.shared import badge_lines
@@ -43,7 +43,7 @@ def report(
 
     def page() -> Iterator[RenderableType]:
         look, width = out.look, out.console.width
-        yield heading(f"The risk of a farkle under {preset_name(rules) or 'house'} rules")
+        yield heading(f"The risk of a farkle under {rules_called(rules)}")
         yield from badge_lines(["you"], [loadout], rules)
         if loadout:
             yield from _by_dice_left(risks, look)

@@ -9,7 +9,7 @@ from rich.text import Text
 from ai.coaching.cheat_sheet import ByCount, Closing, DiceLeft, Piggyback, Strategy, cheat_sheet
 from ai.coaching.dilemmas import Dilemma
 from farkle.rulebook.dice import Loadout, dice_names, spell_dice
-from farkle.rulebook.rules import Rules, preset_name
+from farkle.rulebook.rules import Rules, rules_called
 from farkle.text import dice_count, listed, percent
 from tui.analysis.shared import badge_lines
 from tui.console.charts import bar, room
@@ -136,7 +136,7 @@ def _closing(rows: list[Closing], look: Look) -> Iterator[RenderableType]:
 
 def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
     rules, expected = sheet.rules, sheet.expected
-    yield heading(f"How to play a turn under {preset_name(rules) or 'house'} rules")
+    yield heading(f"How to play a turn under {rules_called(rules)}")
     if sheet.loadout:
         yield Text(look.spelt(f"Your dice: {dice_names([die.name for die in sheet.loadout])}."))
     yield from badge_lines(["you"], [sheet.loadout], rules)

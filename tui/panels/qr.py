@@ -14,7 +14,6 @@ from tui.console.theme import Look
 _DARK = "color(231) on color(16)"
 _LIGHT = f"reverse {_DARK}"
 _HALVES = {(0, 0): "█", (0, 1): "▀", (1, 0): "▄", (1, 1): " "}  # by upper and lower; 1 is dark
-_BORDER = 2  # it must be even: with the rows paired the other way, most gaps spoil the code
 _AROUND = 7  # rows of a game's screen that a page can't use
 _UNWRAPPED = 60  # with fewer columns, those rows are more
 
@@ -47,9 +46,9 @@ def qr_or_why_not(url: str, look: Look, width: int, height: int) -> list[Text]:
 @lru_cache(maxsize=2)
 def _drawings(url: str, look: Look) -> list[list[Text]]:
     """Those that this terminal can show, the largest first."""
-    import segno
+    from net.web.qr_code import qr_code, rows_of
 
-    rows = [tuple(row) for row in segno.make_qr(url, error="L").matrix_iter(border=_BORDER)]
+    rows = [tuple(map(int, row)) for row in rows_of(qr_code(url, mask=None))]
     if look.plain and not look.backgrounds:
         return [] if look.ascii else [_in_characters(rows)]
     if look.ascii:

@@ -8,9 +8,10 @@ from rich.text import Text
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import NetworkRoom
 from farkle.text import percent, plural
-from farkle.words.standings import ordinal
+from farkle.words.standings import has_places, ordinal
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
+from farkle.words.viewer import ABSENT
 from tui.console.canvas import Painter
 from tui.console.theme import styled
 from tui.panels import dice_panel
@@ -170,14 +171,14 @@ class GameLayout:
         ranked = table.state.over or (
             table.setup.kind == "score" and any(p.score for p in table.state.players)
         )
-        if ranked and len(table.seats) > 1:
+        if ranked and has_places(table.state):
             words.append(ordinal(player.place) if player.place else "")
         if player.chance is not None:
             about = "" if self._session.coach.exact else "~"
             words.append(f"{about}{percent(player.chance, 0)}".rjust(4))
         if player.farkles:
             words.append(self._look.glyph("✗", "x") * player.farkles)
-        if player.note in ("away", "asleep", "bot plays", "left"):
+        if player.note in ABSENT:
             words.append(player.note)
         if player.wins:
             words.append(plural(player.wins, "win"))

@@ -8,6 +8,7 @@ from farkle.rooms.status import Lobby, Member, RoomStatus
 from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import ORDINARY, dice_names
 from farkle.rulebook.rules import Rules
+from farkle.words.view import sidelines
 from farkle.words.viewer import presence
 from tui.session.screen import labelled, page_address
 
@@ -70,14 +71,7 @@ def roll_call(room: NetworkRoom) -> list[Text]:
         )
         for n, member in enumerate(lobby.members, 1)
     ]
-    if lobby.watchers:
-        lines.append(Text(f"Watching: {', '.join(lobby.watchers)}", "faint"))
-    coming, waiting = lobby.line_up()
-    if coming:
-        lines.append(Text(f"Seated in the next game: {', '.join(coming)}", "faint"))
-    if waiting:
-        lines.append(Text(f"Waiting for a seat: {', '.join(waiting)}", "faint"))
-    return lines
+    return lines + [Text(each.plain, "faint") for each in sidelines(lobby)]
 
 
 def _dice(member: Member) -> str:

@@ -78,7 +78,7 @@ def test_table_talk_is_never_repeated_and_fits_the_result():
     table, said = table_of(load_rules("classic", target=10_000), ["miller", "tailor"]), []
     table.watch(lambda step: said.extend(each.plain for each in tell(step, table, frozenset())))
     (winner,) = play_out(table, [make_bot("miller"), make_bot("tailor")], 1).state.winners
-    talk = [words for words in said if words.startswith("<")]
+    talk = [words for words in said if " says: " in words]
     assert len(talk) == len(set(talk)) > 4
     miller = LADDER[3].talk
-    assert f"<Miller> {miller.loses if winner else miller.wins}" in talk[-2:]
+    assert f"Miller says: {miller.loses if winner else miller.wins}" in talk[-2:]

@@ -26,10 +26,15 @@ def test_who_promises_only_the_seats_that_there_are():
     rig.host.obey(Start())
     rig.join("Hal")
     rig.join("Ivy")
+    rig.join("Jo", watch=True)
     assert "Hal is watching, and has a seat in the next game" in rig.notices
     assert "Ivy is watching, and gets a seat when one is free" in rig.notices
     said = [line.plain for line in roll_call(SimpleNamespace(status=rig.host.status))]
-    assert said[-2:] == ["Seated in the next game: Hal", "Waiting for a seat: Ivy"]
+    assert said[-3:] == [
+        "Seated in the next game: Hal.",
+        "Waiting for a seat: Ivy.",
+        "Watching: Jo.",
+    ]
     rig.host.obey(Watch())
     assert rig.host.status.lobby.line_up() == (["Hal", "Ivy"], [])
 

@@ -61,7 +61,7 @@ def test_a_listed_table_a_spectator_chat_and_a_rematch(player):
     ann.type("again")
     for each in (ann, bob, fan):
         each.expect(r"(?s)\[/bob\], Rookie and Ann.*(wins|share the win) with")
-        each.expect(r"<\[/bob\]> \[bold\]hi \?")
+        each.expect(r"\[/bob\] says: \[bold\]hi \?")
         assert not set(each.output) & set("\x1b\x07\u202e\x01")
     assert len(ann.saves) == 2
     assert_one_record(ann, bob, fan)

@@ -62,7 +62,7 @@ def test_an_evening_needs_nothing_typed_at_the_host(phone, player, monkeypatch):
     bob.see("Ann turns Eve away.")
     cy = phone(url).join("Cy")
     ann.tap("Let Cy in", "Continue", "Bank")
-    cy.see("Next game: Cy")
+    cy.see("Seated in the next game: Cy")
 
     # Bob's phone dies on his turn. He misses it, and comes back on another.
     bob.button("Bank").wait_for()

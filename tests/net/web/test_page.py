@@ -164,7 +164,7 @@ def test_names_and_chat_stay_text(phone):
         eve = phone(room.page_url).sit(MARKUP)
         eve.page.get_by_label("Chat", exact=True).fill(f"{MARKUP} <b>hi</b>")
         eve.tap("Send")
-        eve.see(f"{MARKUP}: {MARKUP} <b>hi</b>", "#log")
+        eve.see(f"{MARKUP} says: {MARKUP} <b>hi</b>", "#log")
         eve.see(MARKUP, "#players")
         assert eve.page.locator("main img, #log b").count() == 0
         eve.tap("More")

@@ -50,7 +50,7 @@ async def test_a_request_that_is_sent_again_is_obeyed_once_and_answered_alike(ro
         assert await ask(bob, "move", "b", move="keep 1", **sent) == ""
         assert "already" in await ask(bob, "sit", "c")
         await sleep_and_wake(room, bob)
-    assert logged(bob).count("Bob: Hello") == 1
+    assert logged(bob).count("Bob says: Hello") == 1
     assert room.table.state.stake == 100
 
 
@@ -95,7 +95,7 @@ async def test_a_name_is_held_to_its_limit_and_is_one_person_after_a_game(room, 
     await win(room, bob)
     assert await ask(bob, "name", name="Rob") == ""
     assert [(p["name"], p["wins"]) for p in bob.view["players"]] == [("Rob", 1), ("Ann", 0)]
-    assert bob.scene["lobby"]["next"] == []
+    assert bob.scene["lobby"]["others"] == ""
 
 
 @at(lambda: table("111115"))
@@ -110,7 +110,7 @@ async def test_a_vote_the_chat_and_notices_outlast_sleep_and_a_new_deal(room, cl
     assert bob.scene["lobby"]["votes"] == ["Bob"]
     room.warn("For the host alone.")
     await sleep_and_wake(room, bob, lambda: room.obey(Again()))
-    assert {"Bob: Good luck", "Bob is asleep."} <= set(logged(bob))
+    assert {"Bob says: Good luck", "Bob is asleep."} <= set(logged(bob))
     assert "For the host alone." not in logged(bob)
     assert "changed before your tap" in await ask(bob, "again", **over)
 
@@ -141,7 +141,7 @@ async def test_a_new_phone_gets_its_seat_while_the_old_one_is_connected(room, cl
     await new.join(watch=True)
     assert (new.scene["me"]["name"], new.view["phase"]) == ("Bob", "pick")
     assert (await old.hear("refused"))["reason"] == "replaced"
-    await new.until(lambda: not new.scene["lobby"]["spectators"])
+    await new.until(lambda: not new.scene["lobby"]["others"])
     assert note_on(new, "Bob") == ""
 
 
@@ -151,7 +151,7 @@ async def test_a_ninth_player_is_promised_no_seat(room, client):
     await start(room, bob)
     await client("Cy").join()
     di = await client("Di").join()
-    assert (di.scene["lobby"]["next"], di.scene["lobby"]["waiting"]) == (["Cy"], ["Di"])
+    assert di.scene["lobby"]["others"] == "Seated in the next game: Cy. Waiting for a seat: Di."
     await play(bob, "bank 1 1 1 1 1 5")
     await di.until(lambda: di.view["phase"] == "over" and "Cy" in words(di.view["next_game"][0]))
     playing, waiting = map(words, di.view["next_game"])

@@ -21,7 +21,7 @@ def sit(house, rival, *throws):
 def test_a_loss_brings_advice_and_a_win_the_next_rival(house):
     ann = sit(house, LADDER[0], LOSE)
     ann.hear(LADDER[0].weakness)
-    assert f"<Sellsword> {LADDER[0].talk.wins}" in ann.text
+    assert f"Sellsword says: {LADDER[0].talk.wins}" in ann.text
     assert "when you have won" in ann("next")
     assert "target is fixed" in ann("again 500")
     ann("again;bank")

@@ -16,14 +16,7 @@ export function drawScores({ view, lobby }) {
   byId("players").style.setProperty("--count", String(rows.length));
   byId("players").classList.toggle("many", rows.length > 4);
   byId("players").replaceChildren(...rows);
-  const others = {
-    "Next game": lobby.next,
-    "Waiting for a seat": lobby.waiting,
-    Watching: lobby.spectators,
-  };
-  byId("others").textContent = Object.entries(others)
-    .flatMap(([label, names]) => (names.length ? `${label}: ${names.join(", ")}.` : []))
-    .join(" ");
+  byId("others").textContent = lobby.others;
   follow(byId("board"), byId("players").querySelector(".playing"));
 }
 
@@ -113,10 +106,8 @@ export function drawInvite({ url, modules, code }, scoring) {
 
 /** @param {Scene} scene */
 export function drawEnding({ view, review }) {
-  const placed = view.players.filter((player) => player.place !== null);
-  placed.sort((one, other) => Number(one.place) - Number(other.place));
-  const podium = view.players.length > 1 ? placed.slice(0, 3) : []; // a game alone has no places
-  const steps = podium.map(({ name, place, winner }) => {
+  const steps = view.podium.map((seat) => {
+    const { name, place, winner } = view.players[seat];
     const step = make("li", winner ? "winner" : "", name, make("b", "", String(place)));
     step.style.setProperty("--place", String(place));
     return step;

@@ -7,10 +7,9 @@ import { ask } from "./requests.js";
 
 /** @param {Scene} scene */
 export function offerDice({ dice_choice: choice, my_dice: mine, view }) {
-  const offered = choice && mine;
-  button("open-loadout").hidden = !offered;
-  button("choose").hidden = !offered || view.phase !== "lobby";
-  if (!offered) return;
+  button("open-loadout").hidden = !choice;
+  button("choose").hidden = !choice || view.phase !== "lobby";
+  if (!choice) return;
   button("open-loadout").onclick = button("choose").onclick = () => {
     const rows = [..."ABCDEF".slice(0, choice.count)].map((letter, n) => {
       const now = mine[n] ?? choice.ordinary;
