@@ -10,7 +10,7 @@ from farkle import BadInput, Bank, Keep, Roll, apply, legal_actions, load_rules,
 from farkle.game.actions import Fresh, Take
 from farkle.game.engine import choose
 from farkle.game.state import Offer, changed
-from farkle.rooms.bot_spec import BotSpec
+from farkle.rooms.bot_spec import BotSpec, bot_seat
 from farkle.storage.catalogue import parse_loadout
 from tests.kit import any_loadout, house_rules, play_out, table_for
 
@@ -125,3 +125,8 @@ def test_solved_beats_myopic_at_an_exact_finish_with_piggybacks():
 def test_a_name_alone_says_whether_it_loads_code(name, kind, module):
     spec = BotSpec.parse(name)
     assert (spec.kind, spec.module) == (kind, module)
+
+
+def test_a_seat_is_named_after_its_bots_function_or_kind():
+    bots = "mine:play", "my.bots:make:3", "Threshold: 300"
+    assert [bot_seat(bot, []).name for bot in bots] == ["Play", "Make 3", "Threshold 300"]

@@ -1,6 +1,6 @@
 import pytest
 
-from farkle import BadInput, IllegalAction, Keep, Roll, legal_actions, load_rules, score
+from farkle import BadInput, IllegalAction, Keep, Roll, legal_actions, load_rules, position, score
 from farkle.game.notation import parse_pick, parse_throw, spell
 from farkle.game.state import throw_risk
 from farkle.rulebook.dice import JOKER
@@ -101,3 +101,9 @@ def test_a_piggyback_is_thrown_with_the_takers_own_first_dice():
 def test_dice_that_cannot_be_are_refused(script, why):
     with pytest.raises(IllegalAction, match=why):
         with_dice(script)
+
+
+def test_dice_that_differ_only_in_name_need_no_letters():
+    assert position(KCD, showing="1 5", loadouts=["ci x3, fer x3"]).showing == (1, 5)
+    with pytest.raises(BadInput, match="Say which dice"):
+        position(KCD, showing="1 5", loadouts=["ci x3, weighted x3"])
