@@ -1,5 +1,6 @@
 """From a run's tallies to what `farkle simulate --json` prints, and `simulate` returns."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import field
 from math import isinf
@@ -29,6 +30,10 @@ class BotRecord(Result):
     loadout: list[str] | None = field(metadata=UNLESS_NONE)
     badge: str | None = field(metadata=UNLESS_NONE)
     final_scores: Mapping[int, int] = field(repr=False)  # how many games ended on each
+    # The same figures with their margins, for drawing.
+    likely_wins: Estimate = field(repr=False)
+    likely_score: Estimate = field(repr=False)
+    likely_rounds: Estimate = field(repr=False)
 
 
 class Difference(Result):
@@ -36,6 +41,7 @@ class Difference(Result):
     behind: int
     size: float
     real: bool
+    luck: float = field(repr=False)  # the most that luck would explain
 
 
 class ExactScores(Result):
@@ -53,6 +59,7 @@ class Simulation(Result):
     seed: int
     interrupted: bool
     exact: ExactScores | None
+    by_rounds: Counter[int] = field(repr=False)  # how many games were decided in each
 
 
 def interval(estimate: Estimate) -> list[float] | None:
@@ -62,6 +69,7 @@ def interval(estimate: Estimate) -> list[float] | None:
 def bot_record(match: Match, tally: MatchCounts, bot: int, over: int | None) -> BotRecord:
     wins, scores = significance.win_rate(tally, bot), tally.scores[bot]
     mean, dice = significance.mean(scores), match.start(bot).player.loadout
+    rounds = significance.mean(significance.rounds(tally))
     return BotRecord(
         bot=match.bots[bot],
         win_rate=wins.value,
@@ -69,10 +77,13 @@ def bot_record(match: Match, tally: MatchCounts, bot: int, over: int | None) -> 
         score=Scores(min=min(scores), mean=mean.value, max=max(scores)),
         score_interval=interval(mean),
         over=None if over is None else significance.over(tally, bot, over).value,
-        rounds=significance.mean(significance.rounds(tally)).value,
+        rounds=rounds.value,
         loadout=[die.name for die in dice] or None,
         badge=badge.name if (badge := badge_of(dice)) else None,
         final_scores=dict(sorted(scores.items())),
+        likely_wins=wins,
+        likely_score=mean,
+        likely_rounds=rounds,
     )
 
 
@@ -97,11 +108,16 @@ def summary(
         players=[bot_record(match, tally, bot, over) for bot in range(len(match.bots))],
         gaps=[
             Difference(
-                ahead=gap.ahead, behind=gap.behind, size=gap.size, real=gap.real and not level
+                ahead=gap.ahead,
+                behind=gap.behind,
+                size=gap.size,
+                real=gap.real and not level,
+                luck=gap.luck,
             )
             for gap in significance.gaps(tally)
         ],
         seed=match.seed,
         interrupted=run.interrupted,
         exact=exact,
+        by_rounds=significance.rounds(tally),
     )

@@ -10,26 +10,35 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from farkle.game.state import State
+from farkle.results import Result
 from farkle.rulebook.badges import at_one_table
 from farkle.rulebook.dice import Loadout, badge_of, dice_names
 from farkle.rulebook.rules import Rules
-from farkle.text import listed
+from farkle.text import listed, percent
 from farkle.words.badges import tell_badge
 from tui.console.output import grid, plain_figures
 from tui.console.theme import Look
 
 if TYPE_CHECKING:  # most reports have no need of the simulator
-    from ai.selfplay.match import Match, MatchCounts
+    from ai.selfplay.match import Match
     from ai.simulator.run import Run
     from ai.simulator.significance import Estimate
 
 STYLES = ("prompt", "points", "good", "chat", "other", "hot", "banner", "faint")  # by bot
 
 
-def player_data(match: Match, tally: MatchCounts, bot: int, over: int | None) -> dict[str, Any]:
-    from ai.simulator.summary import bot_record
+def sheet_rows(result: Result, games: int, seed: int) -> list[dict[str, Any]]:
+    """A simulation's rows for a spreadsheet, each with what it takes to repeat it."""
+    return [{"games": games, "seed": seed} | row for row in result.rows()]
 
-    return bot_record(match, tally, bot, over).to_dict()
+
+def over_column(over: int | None) -> list[str]:
+    """The heading for --over, if it was given."""
+    return [] if over is None else [f">Over {over:,}"]
+
+
+def over_cell(share: float | None) -> list[str]:
+    return [] if share is None else [percent(share, 3)]
 
 
 def badge_lines(owners: Iterable[str], loadouts: Sequence[Loadout], rules: Rules) -> Iterator[Text]:
@@ -54,10 +63,14 @@ def by_seat(state: State, look: Look) -> Iterator[Text]:
     return dice_lines(seats, [player.loadout for player in state.players], state.rules, look)
 
 
+def scores_from_mover(state: State) -> list[int]:
+    scores = [player.score for player in state.players]
+    return scores[state.seat :] + scores[: state.seat]
+
+
 def standing(state: State) -> str:
     """Such as `you have 500 and your rivals have 1,000 and 0`."""
-    seats = len(state.players)
-    mine, *rivals = (f"{state.players[(state.seat + n) % seats].score:,}" for n in range(seats))
+    mine, *rivals = (f"{score:,}" for score in scores_from_mover(state))
     others = "your rivals have" if rivals[1:] else "your rival has"
     return f"you have {mine} and {others} {listed(rivals)}" if rivals else f"you have {mine}"
 

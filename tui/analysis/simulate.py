@@ -1,6 +1,7 @@
 """`farkle simulate`: who wins, by how much, and whether that is more than luck."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from math import ceil
@@ -10,28 +11,35 @@ from rich.table import Table
 from rich.text import Text
 
 from ai.length.forecast import solitaire_scores
-from ai.selfplay.match import Match, MatchCounts, seed_or_any
-from ai.simulator import significance
+from ai.selfplay.match import Match, seed_or_any
 from ai.simulator.run import Run, simulate
 from ai.simulator.significance import Estimate
-from ai.simulator.summary import ExactScores, is_level, summary
+from ai.simulator.summary import Simulation, is_level, summary
 from ai.simulator.sweep import family
 from farkle.errors import BadInput
 from farkle.game.state import check_seats_for
+from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import without_none
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules, title
 from farkle.text import percent, plural, printable
-from tui.analysis.shared import STYLES, approximation, dice_lines, headline, with_margin
+from tui.analysis.shared import (
+    STYLES,
+    approximation,
+    dice_lines,
+    headline,
+    over_cell,
+    over_column,
+    sheet_rows,
+    with_margin,
+)
 from tui.console.charts import Bins, bar, room
 from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
 
-USUAL_BOTS = ("solved", "threshold:300")
+USUAL_BOTS = (USUAL_BOT, "threshold:300")
 _BINS = 14
-
-Exact = ExactScores | None
 
 
 def report(
@@ -67,9 +75,9 @@ def report(
         return
     found = summary(matches[0], run, over, solitaire_scores(matches[0]))
     if csv:
-        write_csv([{"games": found.games, "seed": seed} | row for row in found.rows()])
+        write_csv(sheet_rows(found, found.games, seed))
     else:
-        page = _page(matches[0], run, over, found.exact, out.look, out.console.width)
+        page = _page(matches[0], run, over, found, out.look, out.console.width)
         out.answer(found.to_dict(), lambda: Group(*page))
 
 
@@ -94,9 +102,9 @@ def _labels(match: Match) -> list[str]:
     return names
 
 
-def _wins(match: Match, tally: MatchCounts, look: Look, width: int) -> Table:
+def _wins(match: Match, found: Simulation, look: Look, width: int) -> Table:
     labels = _labels(match)
-    rates = [significance.win_rate(tally, bot) for bot in range(len(labels))]
+    rates = [record.likely_wins for record in found.players]
     table = grid(look, "Bot", ">Wins", ">Likely range", "")
     cells = room(width, max(map(len, labels)) + 32)
     for bot in sorted(range(len(labels)), key=lambda bot: -rates[bot].value):
@@ -110,11 +118,11 @@ def _between(rate: Estimate) -> str:
     return f"{percent(rate.low, 2)} to {percent(rate.high, 2)}"
 
 
-def _verdicts(match: Match, tally: MatchCounts) -> Iterator[Text]:
+def _verdicts(match: Match, found: Simulation) -> Iterator[Text]:
     if is_level(match):
         yield Text("These are the same bot, taking turns to start, so any gap is luck.")
         return
-    labels, gaps = _labels(match), significance.gaps(tally)
+    labels, gaps = _labels(match), found.gaps
     # Tell only each bot's smallest significant lead: its larger leads follow from that.
     narrowest = {gap.ahead: gap for gap in reversed(gaps) if gap.real}
     for gap in {gap.behind: gap for gap in reversed(narrowest.values())}.values():
@@ -131,16 +139,15 @@ def _verdicts(match: Match, tally: MatchCounts) -> Iterator[Text]:
         yield Text("The order never changed, so part of a gap may come from going first.", "faint")
 
 
-def _scores(match: Match, tally: MatchCounts, over: int | None, look: Look, exact: Exact) -> Table:
-    above = [] if over is None else [f">Over {over:,}"]
-    table = grid(look, "Final scores", ">Lowest", ">Average", ">Highest", *above)
-    for bot, (label, scores) in enumerate(zip(_labels(match), tally.scores, strict=True)):
-        shares = [] if over is None else [percent(significance.over(tally, bot, over).value, 3)]
-        mean = with_margin(significance.mean(scores), look, 1)
-        table.add_row(label, f"{min(scores):,}", mean, f"{max(scores):,}", *shares)
-    if exact:
-        shares = [] if over is None else [percent(exact.over or 0, 3)]
-        table.add_row("Exactly", "", f"{exact.mean:,.2f}", "", *shares, style="faint")
+def _scores(match: Match, found: Simulation, over: int | None, look: Look) -> Table:
+    table = grid(look, "Final scores", ">Lowest", ">Average", ">Highest", *over_column(over))
+    for label, record in zip(_labels(match), found.players, strict=True):
+        score, mean = record.score, with_margin(record.likely_score, look, 1)
+        table.add_row(label, f"{score.min:,}", mean, f"{score.max:,}", *over_cell(record.over))
+    if exact := found.exact:
+        table.add_row(
+            "Exactly", "", f"{exact.mean:,.2f}", "", *over_cell(exact.over), style="faint"
+        )
     return table
 
 
@@ -162,17 +169,18 @@ def _histogram(
     return table
 
 
-def _spread(match: Match, tally: MatchCounts, look: Look, width: int) -> Iterator[RenderableType]:
+def _spread(match: Match, found: Simulation, look: Look, width: int) -> Iterator[RenderableType]:
     """A histogram of the final scores, or of the rounds that a lone bot took to its target."""
     if len(match.bots) == 1 and not match.rules.rounds:
-        rounds = significance.rounds(tally)
+        rounds = found.by_rounds
         bins = Bins(rounds, _BINS, origin=1)
         yield from ("", _histogram("Rounds", bins, {"Games": bins.shares(rounds)}, look, width))
         return
     step, labels = point_step(match.rules), _labels(match)
-    unit = 1 if any(score % step for scores in tally.scores for score in scores) else step
-    bins = Bins(sum(tally.scores[1:], tally.scores[0]), _BINS, unit)
-    series = list(zip(labels, map(bins.shares, tally.scores), strict=True))
+    finals = [Counter(record.final_scores) for record in found.players]
+    unit = 1 if any(score % step for scores in finals for score in scores) else step
+    bins = Bins(sum(finals[1:], finals[0]), _BINS, unit)
+    series = list(zip(labels, map(bins.shares, finals), strict=True))
     fit = max((width - len("10,000 to 10,950")) // (max(map(len, labels)) + 3), 1)
     abreast = ceil(len(series) / ceil(len(series) / fit))
     for first in range(0, len(series), abreast):
@@ -181,17 +189,17 @@ def _spread(match: Match, tally: MatchCounts, look: Look, width: int) -> Iterato
 
 
 def _page(
-    match: Match, run: Run, over: int | None, exact: Exact, look: Look, width: int
+    match: Match, run: Run, over: int | None, found: Simulation, look: Look, width: int
 ) -> Iterator[RenderableType]:
-    tally, alone = run.tallies[0], len(match.bots) == 1
-    yield heading(f"{plural(tally.games, 'game')}{' alone' if alone else ''}: {title(match.rules)}")
+    alone = len(match.bots) == 1
+    yield heading(f"{plural(found.games, 'game')}{' alone' if alone else ''}: {title(match.rules)}")
     if not alone:
-        yield from _verdicts(match, tally)
-        yield from ("", _wins(match, tally, look, width))
-    yield from ("", _scores(match, tally, over, look, exact))
-    yield from _spread(match, tally, look, width)
+        yield from _verdicts(match, found)
+        yield from ("", _wins(match, found, look, width))
+    yield from ("", _scores(match, found, over, look))
+    yield from _spread(match, found, look, width)
     if not match.rules.rounds:
-        rounds = with_margin(significance.mean(significance.rounds(tally)), look, 2)
+        rounds = with_margin(found.players[0].likely_rounds, look, 2)
         how = "finished" if "scoring.hands=win" in match.unknown_to_chain else "reached the target"
         yield from ("", Text(f"On average someone {how} in round {rounds}."))
     yield Text()

@@ -7,14 +7,22 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.selfplay.match import Match, MatchCounts
+from ai.selfplay.match import Match
 from ai.simulator import significance
 from ai.simulator.run import Run
 from ai.simulator.significance import Estimate
-from ai.simulator.summary import bot_record
+from ai.simulator.summary import BotRecord, bot_record
 from farkle.rulebook.rules import title
-from farkle.text import listed, percent, plural, printable
-from tui.analysis.shared import approximation, dice_lines, headline, player_data, with_margin
+from farkle.text import listed, plural, printable
+from tui.analysis.shared import (
+    approximation,
+    dice_lines,
+    headline,
+    over_cell,
+    over_column,
+    sheet_rows,
+    with_margin,
+)
 from tui.console.charts import bar, room
 from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
@@ -26,30 +34,26 @@ _MOST_NAMED = 6
 class Measure:
     name: str
     heading: str
-    of: Callable[[MatchCounts], Estimate]
+    of: Callable[[BotRecord], Estimate]
     sign: int = 1  # -1 if less is better
     scale: int = 1
     places: int = 2
 
 
-_WINS = Measure("win_rate", "Wins, %", lambda tally: significance.win_rate(tally, 0), scale=100)
-_SCORE = Measure(
-    "score", "Average score", lambda tally: significance.mean(tally.scores[0]), places=1
-)
-_ROUNDS = Measure(
-    "rounds", "Average rounds", lambda tally: significance.mean(significance.rounds(tally)), -1
-)
+_WINS = Measure("win_rate", "Wins, %", lambda record: record.likely_wins, scale=100)
+_SCORE = Measure("score", "Average score", lambda record: record.likely_score, places=1)
+_ROUNDS = Measure("rounds", "Average rounds", lambda record: record.likely_rounds, -1)
 
 
 @dataclass(frozen=True, slots=True)
 class Variant:
-    match: Match
-    tally: MatchCounts
+    record: BotRecord
+    games: int
     result: Estimate
 
     @property
     def name(self) -> str:
-        return printable(self.match.bots[0])
+        return printable(self.record.bot)
 
 
 def answer(
@@ -58,23 +62,25 @@ def answer(
     first = matches[0]
     measure = _WINS if len(first.bots) > 1 else _SCORE if first.rules.rounds else _ROUNDS
     played = zip(matches, run.tallies, strict=True)
-    variants = [Variant(match, tally, measure.of(tally)) for match, tally in played if tally.games]
+    records = [
+        (bot_record(match, tally, 0, over), tally.games) for match, tally in played if tally.games
+    ]
+    variants = [Variant(record, games, measure.of(record)) for record, games in records]
     ranked = sorted(variants, key=lambda variant: -measure.sign * variant.result.value)
     level = [
         ranked[n] for n in significance.level_with_best([variant.result for variant in ranked])
     ]
-    games = min(variant.tally.games for variant in variants)
+    games = min(variant.games for variant in variants)
     if csv:
-        records = [(m.tally.games, bot_record(m.match, m.tally, 0, over)) for m in variants]
-        write_csv([{"games": n, "seed": first.seed} | each.rows()[0] for n, each in records])
+        write_csv([sheet_rows(record, games, first.seed)[0] for record, games in records])
         return
     data = {
         "games": games,
         "games_per_second": run.games_per_second,
-        "players": [player_data(variant.match, variant.tally, 0, over) for variant in ranked],
+        "players": [variant.record.to_dict() for variant in ranked],
         "against": list(first.bots[1:]),
         "ranked_by": measure.name,
-        "level_with_best": [variant.match.bots[0] for variant in level],
+        "level_with_best": [variant.record.bot for variant in level],
         "seed": first.seed,
         "interrupted": run.interrupted,
     }
@@ -105,7 +111,7 @@ def _chart(
     look: Look,
     width: int,
 ) -> Table:
-    above = [] if over is None else [f">Over {over:,}"]
+    above = over_column(over)
     table = grid(look, "Bot", ">Rank", f">{measure.heading}", *above, "")
     best, worst = ranked[0].result.value, ranked[-1].result.value
     used = max(len(variant.name) for variant in variants) + 32 + 14 * len(above)
@@ -113,15 +119,12 @@ def _chart(
     for variant in variants:
         result, rank = variant.result, ranks[variant.name]
         scaled = Estimate(*(measure.scale * x for x in (result.value, result.low, result.high)))
-        shares = (
-            [] if over is None else [percent(significance.over(variant.tally, 0, over).value, 3)]
-        )
         height = 0.04 + 0.96 * ((result.value - worst) / (best - worst) if best != worst else 1)
         table.add_row(
             Text(variant.name, "good" if rank == 1 else ""),
             str(rank),
             with_margin(scaled, look, measure.places),
-            *shares,
+            *over_cell(variant.record.over),
             bar(look, height, room(width, used), "good" if rank == 1 else "other"),
         )
     return table
