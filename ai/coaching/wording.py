@@ -24,6 +24,13 @@ def faced(state: State) -> str:
     return f"threw {spell_lettered(state.showing, state.which)}{stake}"
 
 
+def on_the_table(state: State) -> list[str]:
+    """The same, as facts that need no subject."""
+    if offer := state.offer:
+        return [f"{offer.stake:,} and {dice_count(offer.dice_left)} on offer"]
+    return [f"{spell_lettered(state.showing, state.which)} showing", f"{state.stake:,} at stake"]
+
+
 def in_points(wins: float) -> str:
     """A share of a win, where play is judged by points."""
     return f"{wins * A_WIN:,.0f} points"

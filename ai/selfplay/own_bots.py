@@ -2,13 +2,13 @@
 
 from typing import NoReturn, cast
 
+from ai.coaching.wording import on_the_table
 from ai.players.turn_bot import MAY_SEE
 from farkle.errors import FarkleError
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.bot_faults import ANY_FAILURE, BadMove, after_bots_move, failure
 from farkle.game.engine import choose
 from farkle.game.state import Bot, State
-from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.scoring import keeps
 from farkle.text import listed, printable
 
@@ -22,10 +22,8 @@ class BotFault(FarkleError):
 def fault(name: str, state: Asked, what: str) -> BotFault:
     if not isinstance(state, State):
         where = "With score={}, rival={}, stake={} and dice_left={}".format(*state)
-    elif state.offer:
-        where = f"With {state.offer.stake:,} on offer"
     else:
-        where = f"With {spell_dice(state.showing)} showing and {state.stake:,} at stake"
+        where = f"With {listed(on_the_table(state))}"
     return BotFault(printable(f"{where}, the bot {name} {what}."))
 
 

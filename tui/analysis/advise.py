@@ -7,12 +7,13 @@ from rich.text import Text
 
 from ai.chances.contest import check_size
 from ai.coaching.results import RankedMove, Recommendation, advise
+from ai.coaching.wording import APPROXIMATE, on_the_table
 from farkle.game.actions import Keep
-from farkle.game.notation import spell, spell_lettered
+from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS, short_name, spell_dice
 from farkle.rulebook.rules import rules_called, title
-from farkle.text import dice_count, percent, plural
+from farkle.text import percent, plural
 from tui.analysis.shared import badge_lines, ranking, standing
 from tui.console.output import Output, heading
 from tui.console.theme import Look
@@ -29,13 +30,7 @@ def report(out: Output, state: State, *, with_scores: bool, cap: int | None = No
 
 
 def _situation(state: State, with_scores: bool) -> str:
-    if offer := state.offer:
-        facts = [f"{offer.stake:,} and {dice_count(offer.dice_left)} on offer"]
-    else:
-        facts = [
-            f"{spell_lettered(state.showing, state.which)} showing",
-            f"{state.stake:,} at stake",
-        ]
+    facts = on_the_table(state)
     facts += [f"{spell_dice((face,) * count)} set aside" for face, count in state.sets]
     if state.rules.throws and not state.offer:
         facts.append(f"throw {state.throws_used + 1} of {state.rules.throws}")
@@ -98,7 +93,7 @@ def _lines(
     if found.moves[0].win is not None:
         yield Text("Worse by: how much lower your win chance is than with the best move.", "faint")
     for note in found.notes:
-        yield Text(note, "warning" if note.startswith("Approximate") else "faint")
+        yield Text(note, "warning" if note.startswith(APPROXIMATE) else "faint")
     if state.throws_used == 1 and not state.must_bank:
         yield Text("For a later throw of the turn, add --throw N.", "faint")
     if not with_scores:

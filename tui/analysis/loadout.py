@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from ai.coaching.wording import approximate
 from ai.loadouts.best import BETWEEN_TURNS, RankedLoadout, Ranking, best_loadouts
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, dice_names
@@ -66,7 +67,7 @@ def _notes(rules: Rules, found: Ranking) -> Iterator[Text]:
         advice = "A game of fixed rounds has no such limit. To raise it, give a higher TARGET."
         yield Text(advice, "warning")
     if found.estimated:
-        yield Text(f"Approximate: {found.estimated}.", "warning")
+        yield Text(approximate(found.estimated), "warning")
     used = {die for row in found.loadouts for die in row.loadout}
     disputed = [each.die.name for each in catalogue(rules) if each.disputed and each.die in used]
     if disputed:

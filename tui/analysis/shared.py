@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rich.console import RenderableType
 from rich.text import Text
 
+from ai.players.registry import needs_solution
 from farkle.game.state import State
 from farkle.results import Result
 from farkle.rulebook.badges import at_one_table
@@ -112,10 +113,10 @@ def headline(match: Match, run: Run) -> Iterator[Text]:
 
 
 def approximation(match: Match) -> Iterator[Text]:
-    if "perfect" in match.kinds:
+    if match.needs_solution:
         from ai.chances.fetch import why_not_exact
 
-        if len(match.bots) == 1:
-            yield Text('With nobody to beat, the bot "perfect" aims for the most points.')
-        elif why := why_not_exact(match.start(0)):
+        if why := why_not_exact(match.start(0)):
             yield Text(f'Here the bot "perfect" has to estimate: {why}.')
+    elif any(map(needs_solution, match.bots)):
+        yield Text('With nobody to beat, the bot "perfect" aims for the most points.')

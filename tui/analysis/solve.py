@@ -8,6 +8,7 @@ from rich.text import Text
 from ai.chances.contest import why_estimated
 from ai.chances.outlook import Outlook, outlook
 from ai.chances.overview import Map, win_map
+from ai.coaching.wording import approximate
 from farkle.errors import BadInput
 from farkle.game.state import State, new_game
 from farkle.rulebook.dice import Loadout
@@ -72,8 +73,8 @@ def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator
         yield _sentence(fair, found.first_wins_with_head_start, ".", exact=exact)
     else:
         yield Text("No head start for the second player makes the game fairer.")
-    if not found.exact:
-        yield Text(f"Approximate: {found.approximation}.", "warning")
+    if found.approximation:
+        yield Text(approximate(found.approximation), "warning")
     yield Text()
     yield from _map(found, win_map(rules, found.loadouts), look, width)
 
@@ -101,8 +102,8 @@ def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableTy
         table.add_row(str(seat), f"{score:,}", wins)
     if not look.plain:
         yield table
-    if not found.exact:
-        yield Text(f"Approximate: {found.approximation}.", "warning")
+    if found.approximation:
+        yield Text(approximate(found.approximation), "warning")
 
 
 def _sentence(before: str, chance: float, after: str, *, exact: bool) -> Text:
