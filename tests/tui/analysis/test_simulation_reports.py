@@ -13,10 +13,12 @@ import pytest
 
 from ai.coaching import throw_odds
 from ai.players.registry import BOT_NAMES
+from ai.selfplay.match import Match
 from farkle import PRESETS, BadInput, load_rules
 from farkle.text import percent
 from tests.kit import COMMAND
 from tui.analysis import length, odds, simulate, strategy
+from tui.analysis.shared import approximation
 from tui.console.charts import Bins
 from tui.console.output import Output
 from tui.console.theme import Look
@@ -278,3 +280,9 @@ def test_bins_hold_every_value_and_name_their_tails():
 
 def test_a_small_share_never_reads_as_nothing():
     assert [percent(share, 2) for share in (0, 0.5, 1 / 7776)] == ["0.00%", "50.00%", "0.013%"]
+
+
+def test_a_report_says_that_perfect_alone_plays_for_points():
+    (note,) = approximation(Match(CLASSIC, ("perfect",), 1))
+    assert "nobody to beat" in note.plain
+    assert not list(approximation(Match(CLASSIC, ("solved",), 1)))
