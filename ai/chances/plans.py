@@ -11,8 +11,8 @@ from ai.chances.planners import planner_for
 from ai.compute.arrays import Floats, Ints
 from ai.solver.turn import mover, work_back
 from ai.turn.graph import FULL
-from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
-from farkle.game.engine import legal_actions
+from farkle.game.actions import Decision, Fresh, Keep, Take
+from farkle.game.engine import safest_first
 from farkle.game.state import State
 
 
@@ -100,8 +100,7 @@ class Plan:
 
     def ranked(self, state: State) -> list[tuple[Decision, float]]:
         """Every legal move with its win chance, best first. Ties go to banks, then to points."""
-        moves = sorted(legal_actions(state), key=lambda move: not isinstance(move, (Bank, Fresh)))
-        judged = [(move, *self._judged(state, move)) for move in moves]
+        judged = [(move, *self._judged(state, move)) for move in safest_first(state)]
         # Rounded as `perfect`'s tables are, so that both break near ties alike.
         return [(move, win) for move, _, win in sorted(judged, key=lambda row: -np.float32(row[1]))]
 

@@ -7,7 +7,7 @@ from typing import Protocol
 from ai import Progress
 from ai.chances.fetch import prepare, why_not_exact
 from ai.chances.plans import plan
-from ai.coaching.reasons import risk_after, same_dice
+from ai.coaching.reasons import same_dice
 from ai.players.builtin import Solved
 from ai.players.choosing import closing_move
 from ai.players.tables import points_table
@@ -15,7 +15,7 @@ from ai.turn.choices import ranked
 from ai.turn.measures import A_WIN
 from farkle.errors import BadInput
 from farkle.game.actions import Decision
-from farkle.game.engine import apply, choose
+from farkle.game.engine import apply, choose, risk_after
 from farkle.game.state import State
 from farkle.game.turn_order import contenders
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from ai.players.goals import behind
 from farkle.game.actions import Bank, Bumped, Decision, Fresh, Keep, Take, Won
-from farkle.game.engine import apply, legal_actions
+from farkle.game.engine import apply, legal_actions, risk_after
 from farkle.game.notation import spell
 from farkle.game.refusals import why_lost
-from farkle.game.state import State, throw_risk
+from farkle.game.state import State
 from farkle.rulebook.dice import spell_dice
 from farkle.text import dice_count, listed, percent
 
@@ -51,12 +51,6 @@ def same_dice(move: Decision, other: Decision) -> bool:
 
 def _left(state: State, move: Option) -> int:
     return apply(state, move.action)[0].dice_left
-
-
-def risk_after(state: State, move: Decision) -> float | None:
-    """The farkle risk of the throw that a move leads to; None if it leads to none."""
-    after = apply(state, move)[0]
-    return None if isinstance(move, Bank) or after.over else throw_risk(after)
 
 
 def _risk(state: State, move: Option) -> str:

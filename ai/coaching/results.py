@@ -7,7 +7,7 @@ from ai import Progress
 from ai.chances.fetch import why_not_exact
 from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.decision import Decision
-from ai.coaching.reasons import Option, risk_after
+from ai.coaching.reasons import Option
 from ai.coaching.review import Card, Review, judged
 from ai.coaching.wording import approximate
 from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
@@ -15,6 +15,7 @@ from ai.turn.measures import A_WIN
 from farkle.errors import IllegalAction
 from farkle.game import actions
 from farkle.game.actions import Bank, Keep
+from farkle.game.engine import risk_after
 from farkle.game.notation import spell
 from farkle.game.state import Player, State
 from farkle.game.table import Table

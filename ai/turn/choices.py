@@ -11,7 +11,7 @@ from ai.turn.high_stakes import high_stakes
 from ai.turn.measures import QUICK, LongRun, best_average
 from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_lead
 from farkle.game.actions import Bank, Decision, Keep, Take
-from farkle.game.engine import legal_actions
+from farkle.game.engine import legal_actions, safest_first
 from farkle.game.lettering import kinds_of, lettered
 from farkle.game.state import State, options
 from farkle.game.turn_order import contenders, next_to_play
@@ -135,11 +135,11 @@ def expected_points(state: State, move: Decision) -> float:
 def ranked(values: StakeValues, state: State) -> list[tuple[Decision, float]]:
     """Every legal move, best first. A win comes before all, and a tie goes to the safer move."""
 
-    def rank(row: tuple[Decision, float]) -> tuple[bool, float, bool]:
+    def rank(row: tuple[Decision, float]) -> tuple[bool, float]:
         move, worth = row
-        return not wins(state, move), -round(worth, 10), isinstance(move, (Keep, Take))
+        return not wins(state, move), -round(worth, 10)
 
-    return sorted(worths(values, state, legal_actions(state)).items(), key=rank)
+    return sorted(worths(values, state, safest_first(state)).items(), key=rank)
 
 
 def wins(state: State, move: Decision) -> bool:

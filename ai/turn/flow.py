@@ -43,6 +43,7 @@ def best_play(values: StakeValues, stakes: Ints) -> Preference:
 
 
 def myopic_play(values: StakeValues, stakes: Ints) -> Preference:
+    """That of the `myopic` bot, whose own table knows of no cap. A test holds the two together."""
     graph, (_, banking) = values.graph, values.worths(stakes)
     after = graph.points[:, None] + stakes
     enough = (after >= break_evens(graph)[graph.leads_to, None]) & (banking > -np.inf)

@@ -38,7 +38,7 @@ from farkle.game.refusals import (
     no_offer,
     why_lost,
 )
-from farkle.game.state import Bot, Offer, State, changed, options
+from farkle.game.state import Bot, Offer, State, changed, options, throw_risk
 from farkle.game.turn_order import Outcome, end_turn, win_at_once
 from farkle.rulebook.banking import bankable
 from farkle.rulebook.rules import Dice, Rules
@@ -110,6 +110,17 @@ def _keeps_and_banks(
 ) -> tuple[Keep | Bank, ...]:
     paid = keeps(rules, throw, sets, points_to_go)
     return (*map(Keep, paid), *map(Bank, bankable(rules, throw, paid, 0)))
+
+
+def safest_first(state: State) -> list[Decision]:
+    """The legal moves that risk nothing, and then the others: the best-paying first in each."""
+    return sorted(legal_actions(state), key=lambda move: not isinstance(move, (Bank, Fresh)))
+
+
+def risk_after(state: State, move: Decision) -> float | None:
+    """The farkle risk of the throw that a move leads to; None if it leads to none."""
+    after = apply(state, move)[0]
+    return None if isinstance(move, Bank) or after.over else throw_risk(after)
 
 
 def choose(bot: Bot, state: State) -> Decision:
