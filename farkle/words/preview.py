@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from farkle.errors import FarkleError
 from farkle.game.actions import Action, Bank, Fresh, Keep, Kept, Take
-from farkle.game.engine import apply
+from farkle.game.engine import apply, risk_after
 from farkle.game.history import Step
 from farkle.game.notation import spell
 from farkle.game.refusals import bad_keep
@@ -132,7 +132,7 @@ def _keeps(turn: Turn) -> list[tuple[Bank, int, float, Preview | None]]:
             risk, kept, keep = 0.0, None, Keep(dice, which)
             if not state.must_bank:
                 kept = preview(state, keep)
-                risk = 0.0 if paid.wins else throw_risk(apply(state, keep)[0])
+                risk = risk_after(state, keep) or 0.0
             found.append((Bank(dice, which), paid.points, risk, kept))
     return found
 
