@@ -16,7 +16,7 @@ from farkle.rooms.bot_spec import without_none
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
-from farkle.rooms.room import Room, first_seat
+from farkle.rooms.room import Room, next_order
 from farkle.rulebook.badges import badge_named
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -294,13 +294,11 @@ class Start:
             seats, *self._brought(rules, my_seat(seats, rules, scored=kind == "score"))
         )
         check_game(rules, seats)
-        if self._first is not None:
-            try:
-                lead = first_seat(self._first, [seat.name for seat in seats], self._seed)
-            except IllegalAction as error:
-                raise BadInput(f"--first: {error}") from None
-            seats = seats[lead:] + seats[:lead]
-        setup = new_setup(kind, rules, seats)
+        try:
+            order = next_order([s.name for s in seats], self._first, rematch=False, seed=self._seed)
+        except IllegalAction as error:
+            raise BadInput(f"--first: {error}") from None
+        setup = new_setup(kind, rules, [seats[n] for n in order])
         if self._day:  # at noon, which is on the same day in most other time zones
             noon = datetime.combine(self._day, time(12)).astimezone(UTC)
             setup = replace(setup, started=noon.isoformat())

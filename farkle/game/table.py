@@ -36,6 +36,8 @@ from farkle.rulebook.rules import Rules
 Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
 USUAL_BOT = "solved"  # plays when no bot is named
 DAILY_ID = "daily"  # how the id of a daily game begins
+TOO_LATE = "Too late: that move was for an earlier throw."
+REAL_DICE_ONLY = "That is only for keeping score with real dice."
 _IN_ANY_GAME = Roll | Decision | Rename
 
 
@@ -120,6 +122,14 @@ class Table:
         return (*first, *(Seat(late.name) for late in players[len(seats) :]))
 
     @property
+    def last_played(self) -> Step | None:
+        """The latest move that is more than a change of name."""
+        for step in reversed(self.moves):
+            if outdates_a_move(step.action):
+                return step
+        return None
+
+    @property
     def can_undo(self) -> bool:
         return self._corrections.can_undo
 
@@ -135,7 +145,7 @@ class Table:
         if seat is not None and seat != state.seat and not state.over:
             raise IllegalAction(f"It is {state.player.name}'s turn.")
         if number is not None and number != len(self.entries):
-            raise IllegalAction("Too late: that move was for an earlier throw.")
+            raise IllegalAction(TOO_LATE)
 
     def submit(self, entry: Entry, *, seat: int | None = None, number: int | None = None) -> Change:
         """Apply an entry or raise IllegalAction, checking who sent it and when, if given."""
@@ -143,7 +153,7 @@ class Table:
         if seat is not None or number is not None:
             self.check_turn(seat, number)
         if not scored and not isinstance(entry, _IN_ANY_GAME):
-            raise IllegalAction("That is only for keeping score with real dice.")
+            raise IllegalAction(REAL_DICE_ONLY)
         change: Change
         if isinstance(entry, Correction):
             change = self._correct(entry)

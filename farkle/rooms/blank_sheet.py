@@ -16,6 +16,8 @@ from farkle.storage.record import new_setup
 
 SetUp = Callable[[Rules, Sequence[str]], Setup]  # the first game, given its rules and players
 
+NOBODY_YET = "Say who is playing first."
+
 
 class BlankSheet(LocalRoom):
     """It has no table and no save until its first `NewSheet`. Then it is like any other sheet."""
@@ -52,7 +54,7 @@ class BlankSheet(LocalRoom):
 
     def obey(self, command: Command) -> None:
         if self._blank and not isinstance(command, NewSheet):
-            raise IllegalAction("Say who is playing first.")
+            raise IllegalAction(NOBODY_YET)
         super().obey(command)
 
     def _new_sheet(self, rules: Rules, names: Sequence[str]) -> None:

@@ -10,6 +10,7 @@ from farkle.game.actions import Bank, Decision, Fresh
 from farkle.game.bot_faults import BadMove, after_bots_move, failure
 from farkle.game.engine import choose, legal_actions
 from farkle.game.state import Bot, State
+from farkle.game.table import Table
 from farkle.rooms.bot_spec import BotSpec
 from farkle.text import printable
 from farkle.threads import on_a_thread
@@ -28,6 +29,10 @@ class Job(Frozen):
     number: int
     bot: str
     state: State
+
+    @classmethod
+    def due_at(cls, table: Table, bot: str) -> "Job":
+        return cls(table.setup.id, table.number, bot, table.state)
 
 
 async def in_background(work: Callable[[], T]) -> T:

@@ -13,6 +13,7 @@ from msgspec import Meta
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import MOST_PLAYERS
+from farkle.game.table import REAL_DICE_ONLY
 from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
@@ -178,7 +179,7 @@ class NewSheet(Command, frozen=True):
     usage = "new NAME, NAME"
     does = "start a sheet for other players"
     when = "between games"
-    not_here = "That is only for keeping score with real dice."
+    not_here = REAL_DICE_ONLY
     brings_checks = True
 
     @classmethod

@@ -12,6 +12,7 @@ import msgspec
 
 from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Decision, Entry, Redo, Rename, Undo
+from farkle.game.amendments import seat_of
 from farkle.game.history import Step
 from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
@@ -19,18 +20,21 @@ from farkle.rooms.bot_spec import bot_seat
 from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
-from farkle.rooms.pausing import check_not_paused, pause_news, toggled
+from farkle.rooms.pausing import check_not_paused, pause_news, paused_after
 from farkle.rooms.referee import LocalPlayer, Referee
 from farkle.rooms.rivals import named_seat, own_dice
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import (
+    NO_SEAT,
     CheckGame,
     NewGame,
     Notice,
     Room,
     any_game,
+    check_over,
     next_order,
     rematch_rules,
+    renaming,
 )
 from farkle.rooms.status import RoomStatus
 from farkle.rooms.tally import Tally
@@ -161,6 +165,9 @@ class LocalRoom(Room):
             rematch = record.decode(self._undone[-1].record)[0]
             self._follow_with(rematch, self._undone[:-1])
             return
+        if isinstance(entry, Rename):
+            table = self._table
+            entry = renaming(table.seats[seat_of(table.state, entry.old)].name, entry.new)
         if (referee := self._referee) is None or isinstance(entry, Rename):
             self._table.submit(entry, number=number)
             return
@@ -172,10 +179,10 @@ class LocalRoom(Room):
             case ThrowDice():
                 self._throw()
             case Pause():
-                self._pause()
+                self._pause(command)
             case Name(name):
                 old = self._table.seats[self._my_seat()].name
-                self._table.submit(Rename(old, new_name(name)))
+                self._table.submit(renaming(old, name))
             case Again(target, first):
                 self._again(target, first)
             case NewSheet(names) if self.keeps_score:
@@ -195,10 +202,11 @@ class LocalRoom(Room):
             raise IllegalAction(ThrowDice.not_here)
         self._referee.throw_once()
 
-    def _pause(self) -> None:
+    def _pause(self, command: Pause) -> None:
         playing = bool(self._referee and self._referee.mover)
-        self._paused = toggled(self._paused, playing=playing)
-        self.tell(Notice(pause_news(self._paused, in_charge=True)))
+        if (paused := paused_after(command, self._paused, playing=playing)) != self._paused:
+            self._paused = paused
+            self.tell(Notice(pause_news(paused, in_charge=True)))
 
     def _again(self, target: int | None, first: str | None) -> None:
         table = self._table
@@ -212,8 +220,8 @@ class LocalRoom(Room):
 
     def _new_sheet(self, rules: Rules, names: Sequence[str]) -> None:
         table = self._table
-        if table.moves and not table.state.over:
-            raise IllegalAction("Finish this game first, or end it.")
+        if table.moves:
+            check_over(table)
         dice = {seat.name: seat.loadout for seat in table.seats}
         sheet = self._next_table(rules, [Seat(name, loadout=dice.get(name, ())) for name in names])
         if table.moves:
@@ -244,14 +252,14 @@ class LocalRoom(Room):
         """The mover's, or while a bot moves, that of the person who plays next."""
         seat = self._table.state.seat
         if not self._mine:
-            raise IllegalAction("You are only watching.")
+            raise IllegalAction(NO_SEAT)
         return min(self._mine, key=lambda other: (other < seat, other))
 
     def _follow_with(self, rematch: Table, undone: tuple[Undone, ...] = ()) -> None:
         self._undone = ()
         self.remember()
         if rematch.setup.kind == "score":
-            save = str(self._saves.saved_at.absolute()) if self._saves.saved_at else None
+            save = store.path_to_store(self._saves.saved_at)
             self._previous = Previous(self._table.setup.id, save)
         self._earlier, self._undone = self.status.tally, undone
         self._begin(rematch)
@@ -318,17 +326,22 @@ class LocalRoom(Room):
         if table.setup.kind != "score":
             players = [LocalPlayer(seat.name, seat.bot) for seat in table.seats]
             self._referee = Referee(
-                table, players, self.options, self._roller, time.monotonic, self._moved, self.warn
+                table,
+                players,
+                self.options,
+                self._roller,
+                time.monotonic,
+                self._moved,
+                self.warn,
+                bot_moves,
             )
             self._referee.own_throws = self._shared
-            if len(bot_moves) == len(players):
-                self._referee.bot_moves = list(bot_moves)
         self.tell(NewGame(table))
         if self.options.dated:
             day = datetime.fromisoformat(table.setup.started).astimezone()
             self.tell(Notice(f"This game is recorded under {day.day} {day:%B %Y}."))
-        if self._referee and table.state.phase == "chance" and not self._referee.to_throw:
-            self._referee.throw_once()
+        if self._referee:
+            self._referee.begin()
 
     @property
     def _shared(self) -> bool:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from farkle.errors import IllegalAction
-from farkle.game.actions import Decision, Entry, Rename
+from farkle.game.actions import Decision, Entry
 from farkle.game.history import Step
 from farkle.game.table import Table, check_players_entry
 from farkle.rooms.bot_runner import STAND_IN, Job
 from farkle.rooms.rollers import Roller, next_throw
-from farkle.rooms.room import pause_before_throw
+from farkle.rooms.room import NO_SEAT, pause_before
 
 
 class Participant(Protocol):
@@ -55,12 +55,14 @@ class Referee:
         now: Callable[[], float],
         moved: Callable[[Step], None],
         announce: Callable[[str], None],
+        bot_moves: Sequence[int] = (),
     ) -> None:
         self.table, self.players = table, tuple(players)
         self.job: Job | None = None
         self.since = now()  # when the last move was made
         self.own_throws = False  # people throw the first dice of their turns themselves
-        self.bot_moves = [0] * len(players)  # by seat: choices that a bot made for a person
+        # By seat: choices that a bot made for a person. A count for other seats is no use.
+        self.bot_moves = list(bot_moves) if len(bot_moves) == len(players) else [0] * len(players)
         self._options, self._roller, self._now = options, roller, now
         self._moved, self._announce = moved, announce
         self._skipping = False  # a bot finishes this turn
@@ -76,14 +78,13 @@ class Referee:
         """Is it waiting for a person to throw?"""
         if not self.own_throws or self.table.state.phase != "chance" or self._bot():
             return False
-        played = (step for step in reversed(self.table.moves) if type(step.action) is not Rename)
-        last = next(played, None)
+        last = self.table.last_played
         return last is None or last.ends_turn
 
     def play(self, player: Participant, entry: Entry, number: int, *, auto: bool = False) -> None:
         """A person's move, or with `auto` one that their own bot chose. Raises IllegalAction."""
         if player not in self.players:
-            raise IllegalAction("You have no seat in this game.")
+            raise IllegalAction(NO_SEAT)
         check_players_entry(entry)
         self._make(entry, self.players.index(player), number, for_a_person=auto)
 
@@ -98,9 +99,9 @@ class Referee:
             raise IllegalAction(f"It is not {player.name}'s turn: {whose}.")
         self._skipping = True
 
-    def throw(self) -> None:
-        """Until there is a choice to make, without pausing."""
-        while self.table.state.phase == "chance" and not self.to_throw:
+    def begin(self) -> None:
+        """A game that is dealt or resumed opens with dice on the table, without the usual pause."""
+        if self.table.state.phase == "chance" and not self.to_throw:
             self.throw_once()
 
     def throw_once(self) -> None:
@@ -124,16 +125,20 @@ class Referee:
         return self._pause() if self._bot() else self.seconds_left
 
     @property
+    def deadline(self) -> float:
+        """When the turn clock runs out, if there is one."""
+        return self.since + self._options.turn_time
+
+    @property
     def seconds_left(self) -> float | None:
         """On the turn clock, if it is running."""
-        allowed = self._options.turn_time
-        if not allowed or self.table.state.phase != "choice" or self._bot():
+        if not self._options.turn_time or self.table.state.phase != "choice" or self._bot():
             return None
-        return max(0.0, self.since + allowed - self._now())
+        return max(0.0, self.deadline - self._now())
 
     def _pause(self) -> float:
-        table, pace = self.table, self._options.pace
-        pause = pace if table.state.phase == "choice" else pause_before_throw(table, pace)
+        table = self.table
+        pause = pause_before(table, self._options.pace, a_throw=table.state.phase != "choice")
         return max(0.0, self.since + pause - self._now())
 
     def _bot(self) -> str | None:
@@ -147,7 +152,7 @@ class Referee:
         table, bot = self.table, self._bot()
         if not bot or table.state.phase != "choice" or self._pause():
             return None
-        return Job(table.setup.id, table.number, bot, table.state)
+        return Job.due_at(table, bot)
 
     def _make(
         self,

@@ -6,7 +6,7 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Entry, Roll
 from farkle.game.table import Table
 from farkle.rooms.commands import Again, Command
-from farkle.rooms.room import NewGame, Notice, Room, pause_before_throw
+from farkle.rooms.room import NewGame, Notice, Room, pause_before
 from farkle.rooms.status import RoomStatus
 
 
@@ -32,8 +32,7 @@ class ReplayRoom(Room):
     async def run(self) -> None:
         """Returns at the end of the record."""
         for action in self._actions:
-            pause = pause_before_throw(self._table, self._pace)
-            await asyncio.sleep(pause if isinstance(action, Roll) else self._pace)
+            await asyncio.sleep(pause_before(self._table, self._pace, a_throw=type(action) is Roll))
             self._table.submit(action)
         if not self._table.state.over:
             self.tell(Notice("The record ends here, with the game unfinished."))

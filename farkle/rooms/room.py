@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from farkle.errors import IllegalAction
 from farkle.frozen import Frozen
-from farkle.game.actions import Entry
+from farkle.game.actions import Entry, Rename
 from farkle.game.table import USUAL_BOT, Change, Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, Bots, Job
 from farkle.rooms.commands import Command
@@ -15,9 +15,12 @@ from farkle.rooms.rivals import USUAL_RIVALS
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
-from farkle.text import find_name, same_name
+from farkle.text import find_name, new_name, same_name
 
 CheckGame = Callable[[Rules, Sequence[Seat]], None]  # raises BadInput if it can't be played
+
+NOT_STARTED = "The game has not started yet."
+NO_SEAT = "You are only watching: you have no seat in this game."
 
 
 def any_game(rules: Rules, seats: Sequence[Seat]) -> None:
@@ -47,9 +50,9 @@ class Refresh(Frozen):
 News = Change | NewGame | Notice | Chat | Refresh
 
 
-def pause_before_throw(table: Table, pace: float) -> float:
+def pause_before(table: Table, pace: float, *, a_throw: bool) -> float:
     """Twice as long between turns, so that everyone can see how the last one ended."""
-    return pace * 2 if table.moves and table.moves[-1].ends_turn else pace
+    return pace * 2 if a_throw and (last := table.last_played) and last.ends_turn else pace
 
 
 def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int:
@@ -61,21 +64,40 @@ def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int
     return find_name(typed, names, len(names))
 
 
-def next_order(names: Sequence[str | None], first: str | None, *, rematch: bool) -> list[int]:
+def next_order(
+    names: Sequence[str | None], first: str | None, *, rematch: bool, seed: int | None = None
+) -> list[int]:
     """The places in `names` of those who play next, in order. None is someone who has left.
     Unless `first` says who starts, a rematch moves along one."""
     staying = {n: name for n, name in enumerate(names) if name is not None}
     lead = int(rematch)
     if first is not None and staying:
-        lead = list(staying)[first_seat(first, list(staying.values()))]
+        lead = list(staying)[first_seat(first, list(staying.values()), seed)]
     return sorted(staying, key=lambda n: n < lead)
+
+
+def check_over(table: Table) -> None:
+    """Raises IllegalAction if it is too early for the next game."""
+    if not table.state.over:
+        how = ', or "end" it here' if table.setup.kind == "score" else ""
+        raise IllegalAction(f"Finish this game first{how}.")
+
+
+def renaming(old: str, typed: str) -> Rename:
+    """The engine must accept a rename to the same name, as old saves hold some. A room does not."""
+    if (name := new_name(typed)) == old:
+        raise IllegalAction(f"The name is {name} already.")
+    return Rename(old, name)
+
+
+def entered_first(yours: str = "yours") -> str:
+    """For the slower of two people who write on one score sheet."""
+    return f"Someone else entered something first, so {yours} was not entered."
 
 
 def rematch_rules(table: Table, rules: Rules, target: int | None) -> Rules:
     """These rules, with any new target. Refuses while the game at `table` is not over."""
-    if not table.state.over:
-        how = ' Type "end" to stop it here.' if table.setup.kind == "score" else ""
-        raise IllegalAction(f"Finish this game first.{how}")
+    check_over(table)
     return rules if target is None else load_rules(rules, target=target)
 
 
@@ -183,4 +205,4 @@ class Room(ABC):
         status = self.status
         if status.paused or table.state.seat not in status.mine:
             return None
-        return Job(table.setup.id, table.number, STAND_IN, table.state)
+        return Job.due_at(table, STAND_IN)

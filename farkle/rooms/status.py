@@ -17,6 +17,7 @@ from farkle.storage.config import PACE
 Presence = Literal["here", "away", "asleep", "covered", "bot"]
 
 HURRY = 15  # seconds left on the clock, from which it is shown as a warning
+HINTS_ON = "Hints are on at this table, for everyone."
 
 
 def has_a_vote(presence: str) -> bool:

@@ -105,6 +105,13 @@ def private_file(save: Path) -> Path:
     return save.with_name(save.name + ".private")
 
 
+def path_to_store(save: Path | None) -> str | None:
+    """How a private file names a save. None if JSON can't hold the name, as it is not Unicode."""
+    with suppress(UnicodeError):
+        return str(save.absolute()).encode().decode() if save else None
+    return None
+
+
 def read_private(save: Path, shape: type[T]) -> T:
     path = private_file(save)
     try:

@@ -179,7 +179,7 @@ def _tell_change(event: Event, step: Step) -> Line:
             place = f", after {add.after}" if isinstance(add, Add) and add.after else ""
             words = f"{players[seat].name} joins the game{score}{place}."
         case actions.Renamed(seat, old):
-            words = f"{old} is now called {players[seat].name}."
+            words = tell_rename(old, players[seat].name)
         case actions.Removed(seat):
             words = f"{players[seat].name} leaves the game with {players[seat].score:,}."
         case actions.Adjusted(seat, points, total):
@@ -239,6 +239,10 @@ def tell_start(table: Table) -> list[Line]:
     if table.moves and not state.over and (state.phase == "choice" or state.stake):
         lines.append(line(tell_dice(state)))
     return lines if table.moves else lines + table_talk.greetings(table)
+
+
+def tell_rename(old: str, new: str) -> str:
+    return f"{old} is now called {new}."
 
 
 def tell_loadout(player: Player) -> str:

@@ -9,6 +9,7 @@ from farkle.game.actions import Bank, Take
 from farkle.game.engine import apply, legal_actions
 from farkle.game.state import State, throw_risk
 from farkle.game.table import Table
+from farkle.rooms.pausing import PAUSED, pause_news
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS
 from farkle.storage.full_game import FULL_TARGET, is_short
@@ -187,9 +188,7 @@ def _waiting(state: State, viewer: Viewer) -> Line:
     typing = viewer.controls != "touch"
     if viewer.status.paused:
         may_go_on = typing and (viewer.runs_table or not viewer.network)
-        return line(
-            "The game is paused." + (' Type "pause" to go on.' if may_go_on else ""), "warning"
-        )
+        return line(pause_news(True, in_charge=True) if may_go_on else PAUSED, "warning")
     if viewer.auto:
         return line(bot_plays(typing=typing), "faint")
     if state.seat in viewer.status.mine:

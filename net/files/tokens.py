@@ -13,7 +13,7 @@ import msgspec
 from farkle.storage.files import changing, lock, make_folder, sync_file, write_whole
 from farkle.storage.folders import data_folder, seats_folder
 from farkle.storage.record import UNREADABLE
-from farkle.storage.store import in_use
+from farkle.storage.store import in_use, path_to_store
 from farkle.text import same_name
 from net.files.private_file import GuestFile
 from net.wire.codes import TOKEN_BYTES, new_token
@@ -54,7 +54,8 @@ def device_mark(pin: str) -> str | None:
 
 
 def visit_saved_at(save: Path) -> GuestFile | None:
-    return next((s.visit for _, s in _stubs() if s.save == str(save.absolute())), None)
+    stored = path_to_store(save)
+    return next((stub.visit for _, stub in _stubs() if stored and stub.save == stored), None)
 
 
 def lobby_on_a_server(newer_than: Path | None) -> GuestFile | None:
@@ -95,7 +96,7 @@ class SeatToken:
 
     def note(self, save: Path | None, visit: GuestFile | None = None) -> None:
         self.save, stub = save, self._stub
-        stub.save = str(save.absolute()) if save and str(save.absolute()).isprintable() else None
+        stub.save = path_to_store(save)
         stub.visit = visit or stub.visit
         if self._file is None or (data := msgspec.json.encode(stub)) == self._written:
             return

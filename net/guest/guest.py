@@ -18,7 +18,7 @@ from farkle.game.table import Table, check_players_entry
 from farkle.rooms.commands import Command, Say, chat_line
 from farkle.rooms.message import Message
 from farkle.rooms.network import Link
-from farkle.rooms.room import Chat, News, Notice, Refresh
+from farkle.rooms.room import NO_SEAT, NOT_STARTED, Chat, News, Notice, Refresh
 from farkle.text import one_line
 from net.guest import join_errors
 from net.guest.checks import UnknownRule, checked_backup
@@ -29,6 +29,7 @@ from net.wire import limits, protocol
 from net.wire.copying import checked_name
 from net.wire.limits import Allowance, Clock, Rate
 from net.wire.protocol import Backup, Breach, Hello, OtherVersion, encode
+from net.wire.refusals import WHO_MAY_HOST
 
 _LONGEST_OUTBOX = 100
 _FORGIVEN_BREACHES = Rate(1 / 60, 2)
@@ -110,9 +111,9 @@ class Guest(KnownRoom):
         """Raises IllegalAction for what can be refused here; otherwise `answer` will be called."""
         table = self.table
         if table is None:
-            raise IllegalAction("The game has not started: the host starts it.")
+            raise IllegalAction(NOT_STARTED)
         if not self.mine:
-            raise IllegalAction("You are watching this game.")
+            raise IllegalAction(NO_SEAT)
         table.check_turn(min(self.mine), number)
         entry = lettered(table.state, check_players_entry(entry))
         apply(table.state, entry)
@@ -138,9 +139,8 @@ class Guest(KnownRoom):
             )
         if not self.can_take_over:
             raise IllegalAction(
-                "You can't take this table over. A new host must have a seat, have joined with a "
-                "code, and be on the host's network. To go on with your own copy of the game, "
-                "quit and run: farkle resume --anew"
+                f"You can't take this table over. {WHO_MAY_HOST} To go on with your own copy of "
+                "the game, quit and run: farkle resume --anew"
             )
         self._connection.move(Event.TAKE_OVER)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from farkle.errors import IllegalAction
 from farkle.game.actions import Decision
 from farkle.game.notation import spell
-from farkle.game.table import Table, outdates_a_move
+from farkle.game.table import TOO_LATE, Table, outdates_a_move
 from net.wire.protocol import Move
 
 Answer = Callable[[str | None], None]  # given None if the move was made, or else why not
@@ -33,7 +33,7 @@ class _Move:
         if self.number < len(entries):
             made = entries[self.number] == self.move
             return True, None if made else "Too late: a bot has made that move for you."
-        return self.table is not current, "That move was for an earlier throw."
+        return self.table is not current, TOO_LATE
 
 
 class PendingMove:

@@ -250,7 +250,7 @@ class HostCore(ABC):
         room_record.dealt = self._stamp(room_record.dealt)
         room_record.first, room_record.paused = None, False
         self._begin(table)
-        games.running().throw()
+        games.running().begin()
 
     def next_players(self, first: str | None) -> list[Person]:
         players = self.roster.players

@@ -12,7 +12,7 @@ from farkle.game.state import MOST_SEATS
 from farkle.game.table import Table
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import News
+from farkle.rooms.room import NOT_STARTED, News
 from farkle.rooms.status import has_a_vote
 from farkle.rooms.tally import Tally
 from farkle.rulebook.plain import to_plain
@@ -150,8 +150,8 @@ class Games:
             return None if grace is None else person.due_back - self.now()
         if person.presence != "asleep" or person is not self.chooser or not self.referee:
             return None
-        if clock := self.options.turn_time:
-            return self.referee.since + clock - self.now()
+        if self.options.turn_time:
+            return self.referee.deadline - self.now()
         if grace is None:
             return None
         return max(person.due_back, self.referee.since + grace) - self.now()
@@ -165,15 +165,22 @@ class Games:
 
     def running(self) -> Referee:
         if not self.referee:
-            raise IllegalAction('The game has not started. Type "start" when everyone is in.')
+            raise IllegalAction(NOT_STARTED)
         return self.referee
 
-    def take_up(self, table: Table) -> None:
+    def take_up(self, table: Table, bot_moves: Sequence[int] = ()) -> None:
         self.people = self._roster.match(table)
         for person in self._roster.everyone:
             person.saw_the_end = person.voted = False
         self.referee = Referee(
-            table, self.people, self.options, self._roller, self.now, self._moved, self._chat.news
+            table,
+            self.people,
+            self.options,
+            self._roller,
+            self.now,
+            self._moved,
+            self._chat.news,
+            bot_moves,
         )
         self._roster.changed = True
 

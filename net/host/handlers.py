@@ -12,9 +12,10 @@ from farkle.game.state import Player
 from farkle.game.table import Seat
 from farkle.rooms import commands
 from farkle.rooms.bot_spec import BotSpec
-from farkle.rooms.pausing import pause_news, toggled
+from farkle.rooms.pausing import pause_news, paused_after
 from farkle.rooms.rivals import own_dice
 from farkle.rooms.room import Chat, rematch_rules
+from farkle.rooms.status import HINTS_ON
 from farkle.rulebook.rules import Rules, title
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules, typed_rules
@@ -27,6 +28,7 @@ from net.host.games import rules_from
 from net.host.own_dice import check_may_bring, note_dice
 from net.host.roster import Person, check_brought
 from net.wire import limits
+from net.wire.refusals import WHO_MAY_HOST
 
 
 @singledispatch
@@ -74,8 +76,8 @@ def _stop_gathering(host: HostCore) -> None:
 
 @handle.register
 def _pause(command: commands.Pause, host: HostCore, asker: Person) -> None:
-    paused = toggled(host.room_record.paused, playing=host.games.playing)
-    if command.on not in (None, paused):
+    paused = paused_after(command, host.room_record.paused, playing=host.games.playing)
+    if paused == host.room_record.paused:
         return
     host.room_record.paused = paused
     host.games.now.run(not host.stopped)
@@ -130,7 +132,7 @@ def _change_rules(host: HostCore, rules: Rules) -> None:
 @handle.register
 def _set_hints(command: commands.SetHints, host: HostCore, asker: Person) -> None:
     host.games.set_hints(command.on)
-    host.changed("Hints are on at this table, for everyone." if command.on else "Hints are off.")
+    host.changed(HINTS_ON if command.on else "Hints are off.")
 
 
 # People.
@@ -244,9 +246,6 @@ def _pass_table(command: commands.PassTable, host: HostCore, asker: Person) -> N
     contact = host.succession.contact_of(person.pin)
     if not contact or person.name not in heirs:
         others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here can take it."
-        raise IllegalAction(
-            f"{person.name} can't take the table: a new host must have a seat, have joined with a "
-            f"code, and be at a terminal on this network. {others}"
-        )
+        raise IllegalAction(f"{person.name} can't take the table. {WHO_MAY_HOST} {others}")
     host.check_open()
     host.handing.offer(person, contact)

@@ -69,7 +69,7 @@ class Host(HostCore):
         if table:
             self._tell(NewGame(table))
         if not self.stopped and self.games.referee:
-            self.games.referee.throw()
+            self.games.referee.begin()
 
     def take_over(
         self, table: Table | None, backup: Backup, shared: Shared | None, *, handed: bool
@@ -103,10 +103,8 @@ class Host(HostCore):
             # If we had no time of dealing, any game that a guest holds would seem newer.
             self.room_record.dealt = self.room_record.dealt or _dealt_by(table)
             self.games.shared = shared or Shared((self.room_record.dealt, table.number))
-            self.games.take_up(table)
+            self.games.take_up(table, bot_moves)
             self._feed.begin(table, self.room_record.dealt)
-            if len(bot_moves) == len(table.seats):
-                self.games.running().bot_moves = list(bot_moves)
 
     def close(self, *, stopped: bool = False) -> None:
         self._stop()

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Rename
 from farkle.rooms.commands import Sit, Watch
+from farkle.rooms.room import renaming
 from farkle.rulebook.badges import badge_named
 from farkle.rulebook.dice import Loadout
 from farkle.storage.catalogue import parse_loadout
 from farkle.text import new_name, one_line
+from farkle.words.narration import tell_rename
 from net.door.connections import Connections, Peer
 from net.door.door import Door
 from net.door.marks import marks_of
@@ -214,13 +216,12 @@ class Seating:
                 self.news(f"{person.name} sits down.")
 
     def rename(self, person: Person, typed: str) -> None:
-        games, old, name = self._games, person.name, new_name(typed)
+        games, old, name = self._games, person.name, renaming(person.name, typed).new
+        # The engine sees only the seats, and a spectator's name is taken too.
         if self._roster.by_name(name) not in (None, person):
             raise IllegalAction(f"Someone here is already called {name}.")
-        if name == old:
-            raise IllegalAction(f"You are already called {name}.")
         self._roster.free_name(name)
-        news = f"{old} is now called {name}."
+        news = tell_rename(old, name)
         if (table := games.table) and person in games.people:
             seat = games.people.index(person)
             if games.playing:

@@ -16,6 +16,7 @@ from farkle.rooms.room import CheckGame, Refresh, Room
 from farkle.rooms.status import Lobby
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves
+from farkle.storage.store import path_to_store
 from net.files.private_file import GuestFile, HostFile, SpareFile
 from net.files.tokens import token_for
 from net.host.games import rules_from
@@ -182,8 +183,7 @@ class Hosting(Running):
     def remember(self) -> None:
         if self._opened and self._spare:
             self._saves.remember()
-            save = self._saves.saved_at
-            where = str(save.absolute()) if save and str(save.absolute()).isprintable() else None
+            where = path_to_store(self._saves.saved_at)
             self._spare.write(msgspec.structs.replace(self.private, save=where))
 
     async def _wait_for_stragglers(self) -> None:

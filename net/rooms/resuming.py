@@ -161,7 +161,8 @@ def _read(save: Path) -> HostFile | GuestFile | None:
     """Its private file, or else the second copy that is kept in the data folder."""
     if not is_lost(save):
         return read_private_file(save)
-    spares = (spare for spare, _ in spare_files() if spare.save == str(save.absolute()))
+    stored = store.path_to_store(save)
+    spares = (spare for spare, _ in spare_files() if stored and spare.save == stored)
     return next(spares, None) or visit_saved_at(save)
 
 

@@ -96,6 +96,8 @@ class Running:
         return private
 
     async def submit(self, entry: Entry, number: int, *, auto: bool) -> None:
+        """The host holds a guest's move while the others gather. The keyboard's waits here
+        instead, since any refusal must be raised to whoever made it."""
         while self.host.succession.gathering and not self.host.closed:
             await asyncio.sleep(0.02)
         self.host.submit(entry, number, auto=auto)

@@ -8,9 +8,10 @@ from collections.abc import Awaitable, Callable
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.state import State
-from farkle.rooms.commands import Again, Command, check_allowed
+from farkle.rooms.blank_sheet import NOBODY_YET
+from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.message import Message
-from farkle.rooms.room import Room
+from farkle.rooms.room import Room, entered_first
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.plain import to_plain
 from farkle.words.entries import sheet_entry
@@ -84,8 +85,6 @@ class OpenSheet:
 
     def command(self, peer: Peer, command: Command) -> None:
         check_allowed(command, in_charge=False, sheet=True)
-        if isinstance(command, Again) and (table := self._room.table) and not table.state.over:
-            raise IllegalAction("Finish this game first.")  # the room would say what to type
         self._room.obey(command)
 
     def other(self, peer: Peer, message: Message) -> None:
@@ -109,14 +108,13 @@ class OpenSheet:
     def _position_for(self, move: Move) -> State:
         """The position that the move was meant for. Raises if the game has moved on."""
         if (table := self._room.table) is None:
-            raise IllegalAction("Enter who is playing first.")
+            raise IllegalAction(NOBODY_YET)
         try:
             table.check_turn(None, move.number, move.game)
         except IllegalAction:
             total = re.fullmatch(r"[\d+, ]+|farkle", move.move)
-            yours = f"your {move.move}" if total else "yours"
             raise IllegalAction(
-                f"Someone else entered something first, so {yours} was not entered."
+                entered_first(f"your {move.move}") if total else entered_first()
             ) from None
         return table.state
 

@@ -27,3 +27,9 @@ def other_version(theirs: int, who: str = "host", ours: int = VERSION) -> str:
     if theirs > ours:
         return f"The {who} has a newer farkle {versions}. You need to upgrade."
     return f"The {who} has an older farkle {versions}. The {who} needs to upgrade."
+
+
+WHO_MAY_HOST = (
+    "A new host must have a seat, have joined with a code, and be at a terminal on the host's "
+    "network."
+)

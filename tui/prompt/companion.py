@@ -5,6 +5,7 @@ from farkle.game.actions import Decision, Keep
 from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State
+from farkle.rooms.room import entered_first
 from farkle.rulebook.dice import LETTERS
 from farkle.text import dice_count
 from farkle.words.bare_dice import enter_makes, is_dice, moves_from
@@ -36,7 +37,7 @@ async def obey(session: Session, line: str) -> None:
     advised = coach.ranking(state)
     for move in moves_from(state, line.strip(), advised) if line.strip() else advised[:1]:
         if session.table.state is not state:  # a phone was quicker
-            session.refuse("That was not entered: someone else changed the sheet first.")
+            session.refuse(entered_first())
             return
         number = session.table.number
         await session.play(move)

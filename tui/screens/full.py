@@ -21,7 +21,7 @@ from prompt_toolkit.output import create_output
 from rich.text import Text
 
 from farkle.game.state import State
-from farkle.rooms.room import pause_before_throw
+from farkle.rooms.room import pause_before
 from farkle.words.line import Line
 from farkle.words.prompts import Phase
 from tui.console.canvas import NARROWEST, Painter, colour_depth, hurry_escape
@@ -209,5 +209,5 @@ class FullScreen:
             return self._session.shaking
         if not (table and tumble) or table.state.phase != "chance":
             return False
-        late = waited - pause_before_throw(table, self._session.status.pace)
+        late = waited - pause_before(table, self._session.status.pace, a_throw=True)
         return table.setup.kind != "score" and -tumble <= late < 1

@@ -4,7 +4,7 @@ from rich.text import Text
 
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.status import Lobby, Member, RoomStatus
+from farkle.rooms.status import HINTS_ON, Lobby, Member, RoomStatus
 from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import ORDINARY, dice_names
 from farkle.rulebook.rules import Rules
@@ -60,7 +60,7 @@ def _what_to_do(lobby: Lobby, page_url: str | None) -> list[Text]:
 
 
 def _hints(status: RoomStatus) -> list[Text]:
-    return [Text("Hints are on at this table, for everyone.", "warning")] if status.hints else []
+    return [Text(HINTS_ON, "warning")] if status.hints else []
 
 
 def roll_call(room: NetworkRoom) -> list[Text]:

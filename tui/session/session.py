@@ -20,7 +20,7 @@ from farkle.game.table import USUAL_BOT, Table
 from farkle.rooms.bot_runner import MakeBot, in_background
 from farkle.rooms.commands import ThrowDice
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.room import NewGame, News, Room
+from farkle.rooms.room import NO_SEAT, NOT_STARTED, NewGame, News, Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import all_ordinary
 from farkle.rulebook.rules import preset_name
@@ -121,7 +121,7 @@ class Session:
     @property
     def table(self) -> Table:
         if self.room.table is None:
-            raise IllegalAction("The game has not started yet.")
+            raise IllegalAction(NOT_STARTED)
         return self.room.table
 
     @property
@@ -156,7 +156,7 @@ class Session:
         if state.over:
             raise IllegalAction(f"The game is over. {self.view.status.plain}")
         if not self.room.status.mine:
-            raise IllegalAction("You are only watching.")
+            raise IllegalAction(NO_SEAT)
         if self.view.phase in ("wait", "throw"):
             raise IllegalAction(self.view.status.plain)
         return state
@@ -198,7 +198,7 @@ class Session:
             return
         self.room.auto = on
         if self.room.table and not self.room.status.mine:
-            self.say("You are only watching, so there is no seat for a bot to play.")
+            self.say(NO_SEAT)
         else:
             self.say(bot_plays(typing=True) if on else "You are playing.")
         self.changed()

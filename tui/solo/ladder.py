@@ -15,6 +15,7 @@ from farkle.results import Result
 from farkle.rooms.local import seats_for
 from farkle.rooms.mode import Mode
 from farkle.rooms.rivals import LADDER, LADDER_RULES, Rival, rival_called
+from farkle.rooms.room import check_over
 from farkle.rulebook.dice import dice_names
 from farkle.storage import store
 from farkle.storage.record import new_setup
@@ -182,8 +183,7 @@ class LadderRoom(CountedRoom):
         )
 
     def _again(self, target: int | None, first: str | None) -> None:
-        if not self.table.state.over:
-            raise IllegalAction("Finish this game first.")
+        check_over(self.table)
         if target or first:
             raise IllegalAction(
                 'On the ladder the target is fixed, and you start. Type just "again".'

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import sys
 
 import pytest
 
@@ -9,9 +10,11 @@ from ai.players.registry import make_bot
 from farkle import IllegalAction, Rules
 from farkle.game.actions import Rename, Total, Undo
 from farkle.game.table import Seat, Table
-from farkle.rooms.commands import Again, Pause, ThrowDice
+from farkle.rooms.commands import Again, Name, Pause, ThrowDice
 from farkle.rooms.local import LocalOptions, LocalRoom
+from farkle.rooms.local_file import LocalFile
 from farkle.rooms.rollers import seeded_roller
+from farkle.rooms.room import pause_before
 from farkle.storage import store
 from farkle.storage.record import new_setup
 from farkle.storage.saver import Saver
@@ -49,7 +52,10 @@ async def test_each_person_throws_their_own_first_dice_unless_paused(rooms):  # 
     await rooms.open(room)
     await asyncio.sleep(0)
     assert room.status.to_throw and not room.table.moves
+    room.obey(Pause(on=False))
+    assert not room.status.paused
     room.obey(Pause())
+    room.obey(Pause(on=True))
     with pytest.raises(IllegalAction, match="paused"):
         room.obey(ThrowDice())
     room.obey(Pause())
@@ -85,3 +91,30 @@ def test_a_save_that_got_no_byte_onto_the_disk_is_not_left_behind(monkeypatch):
     table.submit(Total(100))
     saver.close()
     assert store.load(saver.path, pytest.fail).entries == table.entries
+
+
+@in_a_loop
+async def test_a_name_is_not_changed_to_itself_but_a_save_that_did_so_opens(rooms):  # noqa: F811
+    room = await rooms.open(room_for("score", PAIR))
+    with pytest.raises(IllegalAction, match="Ann already"):
+        room.obey(Name("Ann"))
+    with pytest.raises(IllegalAction, match="Bob already"):
+        await room.submit(Rename("bob", "Bob"), 0)
+    assert not room.table.entries
+    assert Table(room.table.setup, [Rename("Ann", "Ann")]).number == 1
+
+
+def test_a_new_name_does_not_shorten_the_pause_between_turns():
+    table = Table(new_setup("score", Rules(), PAIR), [Total(100), Rename("Ann", "Di")])
+    assert pause_before(table, 1, a_throw=True) == 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+@in_a_loop
+async def test_a_rematch_follows_a_save_whose_name_is_not_unicode(rooms, tmp_path):  # noqa: F811
+    setup, save = new_setup("score", Rules(), PAIR), tmp_path / "\udcff.jsonl"
+    room = await rooms.open(LocalRoom(setup, LocalOptions(), make_bot, seeded_roller(3), save))
+    await room.submit(Total(1000), 0)
+    room.obey(Again())
+    await room.submit(Total(50), 0)
+    assert store.read_private(room.status.saved_at, LocalFile).tally.wins == {"Ann": 1, "Bob": 0}

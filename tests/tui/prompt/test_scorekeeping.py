@@ -56,7 +56,7 @@ def test_entries_are_taken_as_people_say_them(house, lines, scores):
         ("add", 'like "add Di"'),
         ("remove", 'like "remove Dad"'),
         ("pause", "nothing to pause"),
-        ("again", 'Type "end"'),
+        ("again", 'or "end" it here'),
         ("skip Bob", "It is Ann's turn, not Bob's"),
         ("Cat 600", "The next to play is Ann"),
         ("adjust Cat 50", "The names are Ann and Bob"),
