@@ -27,7 +27,7 @@ from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Kind
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import MOST_POINTS, MOST_THROWS, Rules
-from farkle.storage.config import SERVER_PORT, usual_rules
+from farkle.storage.config import PORTS, SERVER_ADDRESS, SERVER_PORT, usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
 from tui import options, seat_options, server_flags
@@ -193,8 +193,8 @@ def resume(out: Output, file: Path | None, anew: bool, **given: Any) -> None:
 
 
 @farkle.command()
-@option("--address IP", str, "Listen on this address (127.0.0.1).")
-@option("--port N", Number(0, 65535), f"Listen on this port ({SERVER_PORT}).")
+@option("--address IP", str, f"Listen on this address ({SERVER_ADDRESS}).")
+@option("--port N", Number(*PORTS), f"Listen on this port ({SERVER_PORT}).")
 @option("--url URL", str, "The address that people type, like https://dice.example.")
 @option("--data FOLDER", options.FILE, "Where to keep the tables.")
 @flag("--public", "Let anyone open a table, without the owner link.")

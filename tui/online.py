@@ -7,7 +7,7 @@ from typing import Any
 from farkle.errors import BadInput, FarkleError
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import Rules
-from farkle.storage.config import blaming_config, load_config, set_value
+from farkle.storage.config import ROUTE_OPTIONS, blaming_config, load_config, set_value
 from net.wire.codes import room_letters
 from net.wire.online import (
     NewTable,
@@ -70,7 +70,7 @@ def new_table(
         loadouts=tuple(loadouts),
         badges=tuple(badges),
         first=first,
-        options=TableOptions(**{key: value for key, value in options.items() if key != "upnp"}),
+        options=TableOptions(**{key: v for key, v in options.items() if key not in ROUTE_OPTIONS}),
     )
 
 

@@ -16,15 +16,17 @@ from click.shell_completion import CompletionItem
 
 from farkle.errors import BadInput
 from farkle.game.position import Standings, position, turn_alone
-from farkle.game.state import MOST_PLAYERS, MOST_SEATS, State
+from farkle.game.state import MOST_PLAYERS, State
 from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, MOST_ROUNDS, PRESETS, Rules
 from farkle.storage import config, store
 from farkle.storage.config import (
-    LONGEST_PACE,
     LONGEST_WAIT,
     PORT,
+    PORTS,
+    SEATS,
+    SECONDS,
     WEB_PORT,
     load_config,
     usual_game,
@@ -58,16 +60,17 @@ class Number(click.ParamType[int]):
 class Seconds(click.ParamType[float]):
     name = "seconds"
 
-    def __init__(self, most: float = LONGEST_WAIT) -> None:
-        self.most = most
+    def __init__(self, least: float = 0, most: float = LONGEST_WAIT) -> None:
+        self.least, self.most = least, most
 
     def convert(self, value: Any, param: Any, ctx: Any) -> float:
         try:
             seconds = float(value)
         except ValueError:
             seconds = math.nan
-        if not 0 <= seconds <= self.most:
-            self.fail(f"{quoted(str(value))} is not from 0 to {self.most:,} seconds.", param, ctx)
+        if not self.least <= seconds <= self.most:
+            wanted = f"from {self.least} to {self.most:,} seconds"
+            self.fail(f"{quoted(str(value))} is not {wanted}.", param, ctx)
         return seconds
 
 
@@ -142,13 +145,16 @@ def bot_option(name: str, does: str, **more: Any) -> Decorator:
 
 
 def _seconds(name: str, what: str, usual: object) -> Decorator:
-    return option(f"{name} S", Seconds(), f"Host: seconds {what} ({usual}).")
+    kind = Seconds(*SECONDS[name.removeprefix("--").replace("-", "_")])
+    return option(f"{name} S", kind, f"Host: seconds {what} ({usual}).")
 
 
 target = click.argument("target", type=Number(1, MOST_POINTS), required=False)
 saved_game = click.argument("file", type=FILE, required=False)
 address = option("--address IP", str, "Use only this network address of yours.")
-pace = option("--pace SECONDS", Seconds(LONGEST_PACE), "The pause before each throw and bot move.")
+pace = option(
+    "--pace SECONDS", Seconds(*SECONDS["pace"]), "The pause before each throw and bot move."
+)
 save = option("--save FILE", FILE, "Save the game here. An existing file is never replaced.")
 cap = option(
     "--cap N", Number(1, MOST_POINTS), "End a turn at N points, and count no more than that."
@@ -158,8 +164,8 @@ tutor = flag(
 )
 first = option("--first NAME|random", str, "Who starts the first game.")
 hosting = together(
-    option("--port N", Number(0, 65535), f"Host: the TCP port ({PORT}; 0 picks one)."),
-    option("--seats N", Number(1, MOST_SEATS), "Host: start when this many seats are filled."),
+    option("--port N", Number(*PORTS), f"Host: the TCP port ({PORT}; 0 picks one)."),
+    option("--seats N", Number(*SEATS), "Host: start when this many seats are filled."),
     click.option("--open/--no-open", default=None, help="Host: let anyone on the network in."),
     flag("--hints", "Host: allow hints and the tutor, for everyone."),
     flag("--guest-dice", "Host: let guests bring their own --loadout and --badge."),
@@ -180,11 +186,10 @@ web = together(
     click.option(
         "--web/--no-web", default=None, help="Let phones join in a browser, with a QR code."
     ),
-    option("--web-port N", Number(0, 65535), f"The page's TCP port ({WEB_PORT}; 0 picks one)."),
+    option("--web-port N", Number(*PORTS), f"The page's TCP port ({WEB_PORT}; 0 picks one)."),
 )
 RULES = ("target", "source", "settings", "rounds")
-_TIMES = ("heartbeat", "timeout", "grace", "turn_time")
-HOSTING = ("port", "seats", "open", "hints", "guest_dice", "upnp", "public_address", *_TIMES)
+HOSTING = [str(each.name) for each in click.command()(hosting(lambda: None)).params]
 
 
 def typed(name: str) -> bool:

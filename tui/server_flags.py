@@ -2,10 +2,10 @@
 
 import click
 
-from farkle.storage.config import load_config
+from farkle.storage.config import ROUTE_OPTIONS, load_config
 from tui.options import flag, refuse, together, typed
 
-_AT_HOME = ("port", "upnp", "public_address", "web", "web_port")
+_AT_HOME = (*ROUTE_OPTIONS, "web", "web_port")
 
 flags = together(
     click.option(

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from farkle.errors import BadInput, FarkleError
+from farkle.game.state import MOST_SEATS
 from farkle.game.table import USUAL_BOT
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
 from farkle.storage.files import reason
@@ -21,10 +22,20 @@ from farkle.text import must_be, new_name, number, player_name, yes_or_no
 
 PACE = 0.8  # seconds before each throw and each bot's move
 LONGEST_PACE = 60
-# The network's defaults are here, so that the flags' help can give them without loading it.
-PORT, WEB_PORT, SERVER_PORT = 9313, 9380, 9390
+# The network's defaults and ranges are here, so that the flags can use them without loading it.
+PORT, WEB_PORT, SERVER_PORT, TOP_PORT = 9313, 9380, 9390, 65535
+SERVER_ADDRESS = "127.0.0.1"
 HEARTBEAT, TIMEOUT, GRACE, TURN_TIME = 10, 30, 20, 120  # seconds
 LONGEST_WAIT = 7 * 24 * 3600  # that any of those may be
+PORTS, SEATS = (0, TOP_PORT), (1, MOST_SEATS)
+SECONDS = {
+    "heartbeat": (0.01, LONGEST_WAIT),
+    "timeout": (0.1, LONGEST_WAIT),
+    "grace": (0, LONGEST_WAIT),
+    "turn_time": (0, LONGEST_WAIT),
+    "pace": (0, LONGEST_PACE),
+}
+ROUTE_OPTIONS = ("port", "upnp", "public_address")  # how guests reach this very computer
 
 
 class Config(msgspec.Struct, frozen=True, kw_only=True):

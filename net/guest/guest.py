@@ -19,6 +19,7 @@ from farkle.rooms.commands import Command, Say, chat_line
 from farkle.rooms.message import Message
 from farkle.rooms.network import Link
 from farkle.rooms.room import NO_SEAT, NOT_STARTED, Chat, News, Notice, Refresh
+from farkle.storage.config import SECONDS
 from farkle.text import one_line
 from net.guest import join_errors
 from net.guest.checks import UnknownRule, checked_backup
@@ -28,6 +29,7 @@ from net.guest.pending import Answer, PendingMove
 from net.wire import limits, protocol
 from net.wire.copying import checked_name
 from net.wire.limits import Allowance, Clock, Rate
+from net.wire.options import HostOptions
 from net.wire.protocol import Backup, Breach, Hello, OtherVersion, encode
 from net.wire.refusals import WHO_MAY_HOST
 
@@ -249,8 +251,8 @@ class Guest(KnownRoom):
         self._read_welcome(message)
         if self.ever_seated and self.lobby.host != last_host:
             self._tell(Notice(f"{self.lobby.host} is the host now."))
-        self._connection.timeout = timeout = max(message.timeout, 0.1)
-        self._now.beat = min(timeout / 6, 2)
+        self._connection.timeout = timeout = max(message.timeout, SECONDS["timeout"][0])
+        self._now.beat = HostOptions(timeout=timeout).beat
         self._connection.move(Event.WELCOME)
         self._tell(Refresh())
         return 1

@@ -74,12 +74,9 @@ class HostCore(ABC):
     ) -> None:
         self.roster, self.room_record = roster, room_record or RoomRecord()
         self.closed = False
-        # Three pings to a timeout, whatever was asked for: one late ping must not drop a guest.
-        heartbeat = min(options.heartbeat, options.timeout / 3)
-        # With a server's slower pings, a table is looked over half as often.
-        self._now = now = Awake(clock, min(heartbeat / 2, 2 if heartbeat < 20 else 4))
+        self._now = now = Awake(clock, options.beat)
         self._store, self._tell, self._calendar = store, tell, calendar
-        self.connections = connections = Connections(now, heartbeat, options.timeout)
+        self.connections = connections = Connections(now, options.ping_every, options.timeout)
         keys = Keys(nonce, room_code, secret, pin=roster.host.pin or "")
         self.door = door = Door(
             connections, self, keys, self.room_record, tell, open=options.open, prover=prover

@@ -27,7 +27,7 @@ from net.wire.protocol import VERSION, Hello, Move, Note, RollCall, RoomRecord, 
 # again, goes through.
 Query = Callable[[State, Entry, object], Awaitable[str | None]]
 
-_SWEEP = 2.0  # seconds between looks for connections that have gone silent
+_USUAL = HostOptions()
 
 
 class OpenSheet:
@@ -37,8 +37,8 @@ class OpenSheet:
         self.closed = False
         self._room, self._query = room, query
         self._entering: dict[Peer, asyncio.Task[str]] = {}  # entries that are being checked
-        usual, clock = HostOptions(), Awake(time.monotonic, _SWEEP)
-        self._connections = Connections(clock, usual.heartbeat, usual.timeout)
+        clock = Awake(time.monotonic, _USUAL.beat)
+        self._connections = Connections(clock, _USUAL.ping_every, _USUAL.timeout)
         self.door = Door(self._connections, self, Keys(), RoomRecord(), room.tell)
         self._ticker = Ticker(self._tick)
         self._ticker.soon()
@@ -121,4 +121,4 @@ class OpenSheet:
     def _tick(self) -> float:
         self._connections.sweep()
         self._connections.departed.clear()
-        return _SWEEP
+        return _USUAL.beat

@@ -23,10 +23,10 @@ from net.serve.journal import RoomFile, SheetFile
 from net.serve.thinking import Thinking
 from net.wire.codes import new_link_secret
 from net.wire.online import NewTable, TableOptions
-from net.wire.options import HostOptions, in_range
+from net.wire.options import SERVER_HEARTBEAT, HostOptions, in_range
 from net.wire.protocol import SavedPerson
 
-_USUAL = HostOptions(heartbeat=20, timeout=60, turn_time=0, grace=None)
+_USUAL = HostOptions(heartbeat=SERVER_HEARTBEAT, timeout=60, turn_time=0, grace=None)
 
 
 async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:

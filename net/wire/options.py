@@ -3,27 +3,21 @@
 from dataclasses import dataclass, replace
 
 from farkle.errors import BadInput
-from farkle.game.state import MOST_SEATS
 from farkle.storage.config import (
     GRACE,
     HEARTBEAT,
-    LONGEST_PACE,
-    LONGEST_WAIT,
     PACE,
     PORT,
+    PORTS,
+    ROUTE_OPTIONS,
+    SEATS,
+    SECONDS,
     TIMEOUT,
     TURN_TIME,
 )
 
-_RANGES = {
-    "port": (0, 65535),
-    "seats": (1, MOST_SEATS),
-    "heartbeat": (0.01, LONGEST_WAIT),
-    "timeout": (0.1, LONGEST_WAIT),
-    "grace": (0, LONGEST_WAIT),
-    "turn_time": (0, LONGEST_WAIT),
-    "pace": (0, LONGEST_PACE),
-}
+SERVER_HEARTBEAT = 20  # seconds
+_RANGES = {"port": PORTS, "seats": SEATS, **SECONDS}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,7 +39,18 @@ class HostOptions:
     @property
     def shared(self) -> "HostOptions":
         """Without those that concern only this computer and its router."""
-        return replace(self, address=None, port=PORT, upnp=False, public_address=None)
+        usual = HostOptions()
+        return replace(self, **{name: getattr(usual, name) for name in ("address", *ROUTE_OPTIONS)})
+
+    @property
+    def ping_every(self) -> float:
+        """Three pings to a timeout, whatever was asked for: one late ping must not drop a guest."""
+        return min(self.heartbeat, self.timeout / 3)
+
+    @property
+    def beat(self) -> float:
+        """Seconds between looks for silence. A server's slower pings need half as many."""
+        return min(self.ping_every / 2, 2 if self.ping_every < SERVER_HEARTBEAT else 4)
 
 
 def in_range(options: HostOptions) -> HostOptions:

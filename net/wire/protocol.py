@@ -19,6 +19,7 @@ from farkle.rooms.message import ChatText, Count, Message, Word
 from farkle.rooms.status import Member, Wish
 from farkle.rooms.tally import Tally
 from farkle.rulebook.dice import Die
+from farkle.storage.config import TOP_PORT
 from farkle.storage.record import UNREADABLE
 from net.wire import limits
 from net.wire.codes import NONCE_BITS, PIN_BYTES, TOKEN_BYTES
@@ -39,7 +40,7 @@ Nonce = Annotated[int, Meta(ge=0, lt=1 << NONCE_BITS)]
 CodeKind = Literal["room", "lobby"]
 Share = Annotated[str, hex_of(33)]  # see exchange.py
 Mac = Annotated[str, hex_of(32)]
-Port = Annotated[int, Meta(ge=0, le=65535)]
+Port = Annotated[int, Meta(ge=0, le=TOP_PORT)]
 Proof = Annotated[str, Meta(max_length=1024)]  # see tls.prove
 Page = Annotated[str, Meta(pattern=r"\Ahttp://[0-9.]+:[0-9]+/[!-~]{0,200}\Z")]
 Point = tuple[Count, Count]  # in a night's play: when a game was dealt, and a number of its moves
