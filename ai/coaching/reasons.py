@@ -11,6 +11,7 @@ from farkle.game.refusals import why_lost
 from farkle.game.state import State
 from farkle.rulebook.dice import spell_dice
 from farkle.text import dice_count, listed, percent
+from farkle.words.narration import penalty_in_words, why_farkled
 
 _SMALL_RISK = 0.25
 _AT_ONCE = {
@@ -71,9 +72,7 @@ def _because(state: State, best: Option, other: Option) -> str:
     if _bumping(state, best):
         return ""
     looming = rules.farkle_penalty and (state.player.farkles or rules.farkle_streak == 1)
-    if looming and isinstance(best.action, Bank):
-        named = "your latest bank" if rules.farkle_penalty == "last" else "your whole score"
-        lost = f"{rules.flat_penalty:,}" if rules.flat_penalty else named
+    if looming and isinstance(best.action, Bank) and (lost := penalty_in_words(state)):
         return f"As farkles in a row would cost {lost}, "
     if isinstance(best.action, Bank) and not rules.rounds and 0 < short <= 1000:
         return f"With only {short:,} more to score after this, "
@@ -199,13 +198,7 @@ def _runner_up(moves: Sequence[Option]) -> Option | None:
 def reason(state: State, moves: Sequence[Option]) -> str:
     """`moves` is every legal one, best first."""
     if not moves:
-        return {
-            "nothing": "Nothing scores: that throw is a farkle.",
-            "toxic": "Those dice are toxic: that throw is a farkle.",
-            "overshoot": "Anything you could keep would go past the target, so the turn is lost.",
-            "confirm": "A hand that needs another throw can't finish, so the turn is lost.",
-            "last-throw": "Nothing from this last throw can be banked, so the turn is lost.",
-        }[why_lost(state)]
+        return f"{why_farkled(state.rules, why_lost(state))} That throw is a farkle."
     best = moves[0]
     if won := _at_once(state, best):
         return won

@@ -13,7 +13,7 @@ from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points, for_the_le
 from farkle.game.actions import Bank, Decision, Keep, Take
 from farkle.game.engine import legal_actions, safest_first
 from farkle.game.lettering import kinds_of, lettered
-from farkle.game.state import State, options
+from farkle.game.state import State, options, penalty_points
 from farkle.game.turn_order import contenders, next_to_play
 from farkle.rulebook.arithmetic import may_piggyback, penalty_due
 from farkle.rulebook.dice import Loadout
@@ -72,9 +72,7 @@ def handed_on(state: State) -> float:
 
 def penalty(state: State) -> int:
     """What a farkle now would take off the mover's score."""
-    rules, player = state.rules, state.player
-    due = penalty_due(rules, player.farkles)
-    return player.score - rules.after_penalty(player.score, player.latest_bank) if due else 0
+    return penalty_points(state) if penalty_due(state.rules, state.player.farkles) else 0
 
 
 def farkle_cost(state: State) -> float:

@@ -1,11 +1,22 @@
 """What happened, in sentences. Every screen tells the same story."""
 
 from farkle.game import actions
-from farkle.game.actions import Add, Amendment, Delete, Edit, Event, Insert, Keep, Total, Undo
+from farkle.game.actions import (
+    Add,
+    Amendment,
+    Cause,
+    Delete,
+    Edit,
+    Event,
+    Insert,
+    Keep,
+    Total,
+    Undo,
+)
 from farkle.game.history import Step
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.refusals import purpose_of_minimum
-from farkle.game.state import Player, State
+from farkle.game.state import Player, State, penalty_points
 from farkle.game.table import Corrected, Table
 from farkle.game.turn_order import score_to_beat
 from farkle.rooms.room import Chat, NewGame, News, Notice
@@ -84,6 +95,16 @@ def tell_event(event: Event, step: Step, mine: frozenset[int]) -> Line:
     return _tell_throwing(event, step, role) or _tell_game(event, step) or _tell_change(event, step)
 
 
+def why_farkled(rules: Rules, cause: Cause) -> str:
+    return {
+        "nothing": "Nothing scores.",
+        "toxic": f"{spell_dice(rules.toxic)} is toxic.",
+        "overshoot": "Any dice that score would go past the target.",
+        "confirm": "A hand that needs another throw can't land on the target.",
+        "last-throw": "That was the last throw, and nothing could be banked.",
+    }[cause]
+
+
 def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
     """What happens within one player's turn."""
     name = step.before.player.name
@@ -98,13 +119,7 @@ def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
         case actions.HotDice():
             return line(f"Hot dice! {name} throws all {step.after.dice_left} again.", "hot")
         case actions.Farkled(_, lost, cause):
-            why = {
-                "nothing": "",
-                "toxic": f" {spell_dice(step.before.rules.toxic)} is toxic.",
-                "overshoot": " Any dice that score would go past the target.",
-                "confirm": " A hand that needs another throw can't land on the target.",
-                "last-throw": " That was the last throw, and nothing could be banked.",
-            }[cause]
+            why = "" if cause == "nothing" else f" {why_farkled(step.before.rules, cause)}"
             loss = f"loses {lost:,}" if lost else "scores nothing"
             return line(f"Farkle!{why} {name} {loss}.", "bad")
         case actions.Penalised(_, points, total):
@@ -289,15 +304,17 @@ def _last_turn(state: State) -> str | None:
     return last
 
 
-def _penalty(state: State) -> str | None:
-    rules = state.rules
-    if not penalty_due(rules, state.player.farkles):
+def penalty_in_words(state: State) -> str | None:
+    """What the farkle penalty takes from the mover, once it is due. None if there is nothing."""
+    if not (points := penalty_points(state)):
         return None
-    if rules.farkle_penalty == "last":
-        latest = state.player.latest_bank
-        return f"a farkle now costs your latest bank of {latest:,}" if latest else None
-    cost = "your whole score" if rules.farkle_penalty == "all" else f"{rules.farkle_penalty:,}"
-    return f"a farkle now costs {cost}"
+    named = {"all": "your whole score", "last": f"your latest bank of {points:,}"}
+    return named.get(str(state.rules.farkle_penalty), f"{points:,}")
+
+
+def _penalty(state: State) -> str | None:
+    cost = penalty_due(state.rules, state.player.farkles) and penalty_in_words(state)
+    return f"a farkle now costs {cost}" if cost else None
 
 
 def _minimum(state: State) -> str | None:
