@@ -169,6 +169,11 @@ def test_a_bump_is_foretold_told_and_put_on_the_sheet():
     assert highlights(table)[-1].plain == "Biggest bump: A fell 400 in round 2."
 
 
+def test_a_penalty_is_foretold_only_as_far_as_the_floor():
+    table = game("farkle_penalty=500; farkle_streak=2; score_floor=0", "200, 0", "A")
+    assert needs(table.state) == "a farkle now costs 200"
+
+
 def test_the_penalty_is_foretold_and_told():
     table = game("farkle_penalty=last; farkle_streak=2", "300, 500, 0", "A")
     assert needs(table.state) == "a farkle now costs your latest bank of 500"
