@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from farkle.errors import FarkleError
 from farkle.frozen import Frozen
-from farkle.game.actions import Bank, Decision, Fresh
+from farkle.game.actions import Decision
 from farkle.game.bot_faults import BadMove, after_bots_move, failure
-from farkle.game.engine import choose, legal_actions
+from farkle.game.engine import choose, legal_actions, safest_first
 from farkle.game.state import Bot, State
 from farkle.game.table import Table
 from farkle.rooms.bot_spec import BotSpec
@@ -42,8 +42,7 @@ async def in_background(work: Callable[[], T]) -> T:
 
 def safe_move(state: State) -> Decision:
     """Bank the most that is allowed, or else keep the most."""
-    legal = legal_actions(state)
-    return next((move for move in legal if isinstance(move, (Bank, Fresh))), legal[0])
+    return safest_first(state)[0]
 
 
 def checked_move(bot: Bot, state: State) -> tuple[Decision, str | None]:
