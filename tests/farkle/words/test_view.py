@@ -103,7 +103,13 @@ def test_house_rules_are_narrated(rule, script, told):
         ("scoring.hands.222=win", "roll 222346", "", "wins the game", "wins the game"),
         ("add_to_triple=true", "roll 444236, keep 444, roll 423", "more 4s", "+400", "bank 800"),
         ("piggyback=true", "roll 444236", "", "28%", "Bob may take it with 3 dice"),
-        ("farkle_penalty=all farkle_streak=1", "roll 123346", "whole score", "+100", "+100"),
+        (
+            "farkle_penalty=all farkle_streak=1",
+            "total 300, farkle, roll 123346",
+            "whole score",
+            "+100",
+            "+100",
+        ),
         ("rounds=1", "total 300, roll 123346", "300 to beat", "+100", "and lose"),
     ],
 )
