@@ -29,7 +29,7 @@ from tui.console.interrupts import ending_signals
 from tui.console.output import Output
 from tui.console.prompts import Back, Left, ask, ask_players, choose
 from tui.console.theme import detect_look
-from tui.panels.dice import MEDIUM, SMALL, row_of_dice
+from tui.panels.dice import row_of_dice, size_for
 from tui.questions import ask_name, ask_rules
 
 _WAYS = {  # each with its command, if it has no questions to ask
@@ -51,6 +51,7 @@ _WAYS = {  # each with its command, if it has no questions to ask
     "Quit": ("", ""),
 }
 _REPORTS = ("stats", "review", "daily")  # whose last page must be read before the menu is back
+_LIST_ROWS = 14  # that the dice leave for the menu
 _BOTS = list(ON_OFFER.items())
 _TABLES = [
     ("terminals", "guests join with farkle on their own computers"),
@@ -272,7 +273,7 @@ def _greet(out: Output) -> None:
     if out.look.plain:
         out.console.print('Farkle. At any question, type "back" for the one before.')
         return
-    size = MEDIUM if out.console.width > 62 and out.console.height > 23 else SMALL
+    size = size_for(6, out.console.width - 1, out.console.height - _LIST_ROWS)
     dice = [ShownDie(face, "scores" if face in (1, 5) else "idle") for face in range(1, 7)]
     for row in row_of_dice(dice, size, out.look, labels=False)[:-1]:
         out.console.print(Text(" ") + row, no_wrap=True)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from farkle.errors import BadInput, IllegalAction
-from farkle.game.actions import Entry
+from farkle.game.actions import Decision, Entry
 from farkle.game.notation import parse
 from farkle.game.state import State
 from farkle.text import quoted
@@ -53,6 +53,9 @@ READERS = {
     "target": Reader(_as_saved("target")),
     "end": Reader(_as_saved("end"), ("finish",)),
 }
+# Whole lines, while a piggyback is on offer.
+ANSWERS = dict.fromkeys(("yes", "y", "take it"), "take")
+ANSWERS |= dict.fromkeys(("no", "n", "pass", "start fresh"), "fresh")
 _BY_WORD = {word: each.read for name, each in READERS.items() for word in (name, *each.aliases)}
 _BY_WORD["total"] = partial(score.total_from, keyboard=False)
 
@@ -63,6 +66,15 @@ def sheet_entry(state: State, line: str) -> Entry:
     if not (read := _BY_WORD.get(word.lower())):
         raise BadInput(f"{quoted(line)} is not a move.")
     return read(state, rest)
+
+
+def decision_from(state: State, line: str) -> Decision | None:
+    """The keep, bank, take or fresh that a line asks for, if any. Raises FarkleError."""
+    word, rest = split_line(ANSWERS.get(line.lower(), line) if state.offer else line)
+    for name in ("take", "fresh") if state.offer else ("keep", "bank"):
+        if word.lower() in (name, *READERS[name].aliases):
+            return move if isinstance(move := READERS[name].read(state, rest), Decision) else None
+    return None
 
 
 def split_line(line: str) -> tuple[str, str]:

@@ -36,6 +36,18 @@ class Size(Struct, frozen=True):
 
 
 SMALL, MEDIUM, LARGE = Size(5, 3), Size(9, 5), Size(14, 7)
+MEDIUM_ROWS, _LARGE_ROWS = 10, 22  # that they need, with what is shown around them
+
+
+def size_for(count: int, width: int, rows: int) -> Size:
+    """The largest at which so many dice fit."""
+    if rows >= _LARGE_ROWS and width >= count * (LARGE.width + 1) + 20:
+        return LARGE
+    return MEDIUM if rows >= MEDIUM_ROWS and width >= count * (MEDIUM.width + 1) else SMALL
+
+
+def _body(mood: Mood) -> str:
+    return f"color(16) on color({_BODY[mood]})"
 
 
 def _face(face: int, size: Size, look: Look) -> list[str]:
@@ -54,7 +66,7 @@ def _face(face: int, size: Size, look: Look) -> list[str]:
 def _drawn(face: int, letter: str, mood: Mood, size: Size, look: Look) -> list[Text]:
     inner = size.width - 2
     rows = _face(face, size, look)
-    edge, body = f"color({_BODY[mood]})", f"color(16) on color({_BODY[mood]})"
+    edge, body = f"color({_BODY[mood]})", _body(mood)
     if look.colour and not look.ascii:
         middle = [Text.assemble(("▐", edge), (row, body), ("▌", edge)) for row in rows]
         return [
@@ -117,5 +129,4 @@ def chips(dice: Dice, look: Look, mood: Mood = "picked") -> Text:
     """Dice in one line, for those set aside."""
     if not look.colour:
         return Text("".join(f"[{face}]" for face in dice))
-    body = f"color(16) on color({_BODY[mood]})"
-    return Text(" ").join(Text(f" {face} ", body) for face in dice)
+    return Text(" ").join(Text(f" {face} ", _body(mood)) for face in dice)

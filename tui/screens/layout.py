@@ -15,7 +15,7 @@ from farkle.words.viewer import ABSENT
 from tui.console.canvas import Painter
 from tui.console.theme import styled
 from tui.panels import dice_panel
-from tui.panels.dice import LARGE, MEDIUM, SMALL, Size
+from tui.panels.dice import MEDIUM, size_for
 from tui.panels.dice_panel import Scene
 from tui.panels.qr import qr_lines
 from tui.panels.score_sheet import fit, recent_rounds
@@ -29,6 +29,7 @@ CARD = 34
 WIDE = 80 + CARD + 2  # with this many columns, the scoring card stands beside the dice
 NARROW = 60  # with fewer columns, words are spared
 LOBBY = 45  # columns that a lobby keeps, beside the code for phones
+_TO_CLOSE = "Esc closes"
 
 
 class GameLayout:
@@ -89,7 +90,7 @@ class GameLayout:
             dice = [dice_panel.strip(throw, self._look)] if throw else []
             return dice + self._scrolled(page, width, height - len(dice))
         if self.page:
-            return [*lines, self.divider(width, self.page.title, "Esc closes"), *page]
+            return [*lines, self.divider(width, self.page.title, _TO_CLOSE), *page]
         lines += divider
         return lines + self._log(width, height - len(lines))
 
@@ -206,7 +207,7 @@ class GameLayout:
             return [*lines, Text(" ") + styled(whose), *ending, *sheet]
         named = any(player.loadout for player in state.players)
         rows -= 1 if named else 0
-        size = self.dice_size = _dice_size(state.rules.dice, width, rows - (2 if ending else 0))
+        size = self.dice_size = size_for(state.rules.dice, width, rows - (2 if ending else 0))
         top += len(lines)
         self.dice_rows = range(top + 1, top + 2 + size.height)
         drawn = dice_panel.draw_scene(scene, state.rules.dice, size, self._look, width)
@@ -276,14 +277,8 @@ class GameLayout:
         rows = height - 1
         self.scroll = max(0, min(self.scroll, len(page) - rows))
         shown = page[self.scroll : self.scroll + rows]
-        keys = "Esc closes"
+        keys = _TO_CLOSE
         if len(page) > rows:
             place = f"{self.scroll + 1}-{self.scroll + len(shown)} of {len(page)}"
             keys = f"{place}, Up and Down scroll, {keys}" if width >= 70 else f"{place}, Esc"
         return [self.divider(width, self.page.title, keys), *shown]
-
-
-def _dice_size(count: int, width: int, rows: int) -> Size:
-    if rows >= 22 and width >= count * (LARGE.width + 1) + 20:
-        return LARGE
-    return MEDIUM if rows >= 10 and width >= count * (MEDIUM.width + 1) else SMALL

@@ -11,27 +11,27 @@ from ai.coaching.decision import Decision
 from ai.coaching.drills import Drill, by_question, drills_in, mixed, played_by
 from ai.coaching.review import review, why_nothing_to_judge
 from farkle.errors import BadInput, FarkleError
-from farkle.game.actions import Bank, Fresh, Keep, Take
+from farkle.game import actions
 from farkle.game.engine import apply
 from farkle.game.notation import spell
-from farkle.game.state import State, options
+from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.rules import preset_name, title
 from farkle.statistics.selection import Edits, load_edits
 from farkle.storage import store
-from farkle.text import dice_count, listed, quoted, same_name, shell_words
+from farkle.text import listed, quoted, same_name, shell_words
 from farkle.words import narration
 from farkle.words.badges import tell_badges
-from farkle.words.moves import bank_from, keep_from, spoken
+from farkle.words.entries import decision_from
+from farkle.words.moves import keep_or_bank, spelt_keeps
 from farkle.words.rule_card import summary
 from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask
 from tui.panels import dice_panel
-from tui.panels.dice import MEDIUM, SMALL
+from tui.panels.dice import MEDIUM_ROWS, size_for
 from tui.session.coaching import costly
 
-_HOW = 'Type "keep" and your dice (like "keep 1 5") to throw again, or "bank" to stop.'
+_HOW = keep_or_bank(example=True)
 
 
 class DrillSource(NamedTuple):
@@ -103,7 +103,7 @@ def _try_again(out: Output, mistake: Decision) -> bool:
     state = mistake.state
     for line in _position(out, state):
         out.console.print(line)
-    move, best = _ask_answer(out) if state.offer else _ask_move(out, state), advice(state)
+    move, best = _ask_move(out, state), advice(state)
     answer, right = f'"{spell(best.moves[0].action)}"', not costly(best, move)
     if not right:
         verdict = Text(f"Not this time. The best move is {answer}.", "warning")
@@ -128,39 +128,27 @@ def _position(out: Output, state: State) -> Iterator[Text]:
         Text(narration.tell_loadout(each), "faint") for each in state.players if each.loadout
     )
     yield from (Text(words, "faint") for words in tell_badges(state))
-    if offer := state.offer:
-        yield Text(f"You may take over {offer.stake:,}, with {dice_count(offer.dice_left)}.")
+    if state.offer:
+        yield Text(narration.tell_offer(state))
     elif out.look.plain:
         need = narration.needs(state)
         yield Text(narration.tell_dice(state) + (f" ({need})" if need else ""))
     else:
-        width = out.console.width
+        width, size = out.console.width, size_for(rules.dice, out.console.width, MEDIUM_ROWS)
         scene = dice_panel.throw(state, frozenset({state.seat}), ())
-        yield from dice_panel.draw_scene(
-            scene, rules.dice, MEDIUM if width > 61 else SMALL, out.look, width
-        )
+        yield from dice_panel.draw_scene(scene, rules.dice, size, out.look, width)
 
 
-def _ask_answer(out: Output) -> Take | Fresh:
+def _ask_move(out: Output, state: State) -> actions.Decision:
     while True:
-        if (typed := ask(out, "Take it, or start fresh?").lower()[:1]) in ("t", "f"):
-            return Take() if typed == "t" else Fresh()
-        out.console.print(Text('Type "take", "fresh" or "quit".', "warning"))
-
-
-def _ask_move(out: Output, state: State) -> Keep | Bank:
-    while True:
-        typed = ask(out, "Your move:")
+        typed = ask(out, "Take it, or start fresh?" if state.offer else "Your move:")
         try:
-            if typed == "?":
-                keeps = listed([spell_dice(dice) for dice in sorted(options(state), key=len)], "or")
-                raise BadInput(f"The dice that score: {keeps}.")
-            if not (said := typed and spoken(typed)):
-                raise BadInput(_HOW)
-            move = (keep_from if said[0] == "keep" else bank_from)(state, said[1])
+            if typed == "?" and state.showing:
+                raise BadInput(f"The dice that score: {listed(spelt_keeps(state), 'or')}.")
+            if (move := decision_from(state, typed)) is None:
+                raise BadInput('Type "take", "fresh" or "quit".' if state.offer else _HOW)
             apply(state, move)
         except FarkleError as refusal:
             out.console.print(Text(str(refusal), "warning"))
         else:
-            assert isinstance(move, (Keep, Bank))  # dice are showing, so it is no total
             return move

@@ -15,6 +15,7 @@ from farkle.game.notation import parse
 from farkle.statistics.error_rates import reviews
 from farkle.storage import record
 from farkle.storage.catalogue import parse_loadout
+from tests import in_process
 from tests.kit import play_out, table_for
 
 
@@ -176,6 +177,11 @@ def test_a_poor_piggyback_is_reviewed_and_practised(tmp_path, farkle):
     assert "offer of 300 with 1 die. Played take; best was fresh." in run("review", path)
     again = farkle("review", path, "--practice", typed="fresh\n")
     assert "Right: that is the best move." in again.stdout
+    assert "Bob may take the 300 and throw 1 die" in again.stdout
+    for right, lines in (1, ("n", "afresh", "Start fresh")), (0, ("y", "piggyback", "take it")):
+        for line in lines:
+            said = in_process.run("review", path, "--practice", typed=f"f\n{line}\n").stdout
+            assert 'Type "take", "fresh"' in said and f"got {right} of 1" in said
 
 
 def test_a_game_of_totals_has_no_lesson_to_give(tmp_path):
