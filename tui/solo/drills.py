@@ -15,7 +15,7 @@ from farkle.statistics.selection import load_edits
 from farkle.storage import store
 from farkle.text import plural, quoted
 from tui.console.output import Output
-from tui.solo.practice import DrillSource, deal, nothing_to_judge, source_in
+from tui.solo.practice import DrillSource, deal, nothing_to_judge, nothing_to_practise, source_in
 from tui.solo.progress import Progress, Tried, keep_progress, load_progress
 
 SITTING = 10  # drills
@@ -60,7 +60,7 @@ def _gathered(
             new -= progress.tried.keys()
         due.discard(table.setup.id)
     if judged:
-        nothing = f"There is nothing to practise: you made no mistake in {plural(judged, 'game')}."
+        nothing = nothing_to_practise(f"you made no mistake in {plural(judged, 'game')}")
         return by_question(found), nothing
     return [], nothing_to_judge(unplayed) if unplayed else ""
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rich.text import Text
 
+from ai import SOLVING
 from ai.coaching.advice import advice, cost, why_not
 from ai.coaching.decision import Decision
 from ai.coaching.drills import Drill, by_question, drills_in, mixed, played_by
@@ -59,13 +60,13 @@ def practise(out: Output, table: Table, player: str | None, save: Path | None = 
     if not played_by(table, seats):
         out.console.print(nothing_to_judge([table]))
         return
-    with out.progress("Finding the best moves") as progress:
+    with out.progress(SOLVING) as progress:
         found = review(table, progress)
     if drills := drills_in(table, found, seats, on_auto):
         deal(out, mixed([worst for worst, *_ in by_question(drills)]))
         return
     names = listed([table.seats[seat].name for seat in sorted(seats)])
-    out.console.print(f"There is nothing to practise: {names} made no mistake in this game.")
+    out.console.print(nothing_to_practise(f"{names} made no mistake in this game"))
     if found.mistakes:
         rival = shell_words(found.mistakes[0].state.player.name)
         out.console.print(f"To try another player's mistakes, add: --player {rival}")
@@ -73,7 +74,11 @@ def practise(out: Output, table: Table, player: str | None, save: Path | None = 
 
 def nothing_to_judge(games: Sequence[Table]) -> str:
     moves = (step.action for game in games for step in game.moves)
-    return f"There is nothing to practise: {why_nothing_to_judge(moves)}."
+    return nothing_to_practise(why_nothing_to_judge(moves))
+
+
+def nothing_to_practise(why: str) -> str:
+    return f"There is nothing to practise: {why}."
 
 
 def deal(
