@@ -13,6 +13,7 @@ from ai.chances.contest import check_size
 from ai.chances.everyone import win_chances
 from ai.chances.fetch import prepare, why_not_exact
 from ai.chances.overview import fair_head_start, win_table
+from ai.solver.grid import starting_grid
 from farkle.errors import BadInput
 from farkle.game.state import State, new_game
 from farkle.results import Result
@@ -28,6 +29,8 @@ class Outlook(Result):
     chances: list[float]  # for each seat, from the player to move
     approximation: str | None = field(repr=False)  # why they are not exact
     first_wins_with_head_start: float = field(repr=False)
+    start: State = field(repr=False)  # of the game, which `first_player_wins` is about
+    start_exact: bool = field(repr=False)
     rules: Rules = field(repr=False)
     loadouts: tuple[Loadout, Loadout] = field(repr=False)
 
@@ -49,6 +52,11 @@ class Outlook(Result):
     @property
     def step(self) -> int:
         return self._table[1]
+
+    @property
+    def seat_matters(self) -> bool:
+        """Would the second player's table differ from the first's?"""
+        return bool(self.rules.rounds) or starting_grid(self.rules, 2, self.loadouts).sides > 1
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each cell of the table."""
@@ -93,6 +101,8 @@ def outlook(
         chances=[*chances[asked.seat :], *chances[: asked.seat]],
         approximation=why,
         first_wins_with_head_start=evened,
+        start=start,
+        start_exact=why_not_exact(start) is None,
         rules=rules,
         loadouts=dice,
     )

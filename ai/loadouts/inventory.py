@@ -27,10 +27,15 @@ _MOST_WORDS = 6  # in a die's name and its count
 _LONGEST_TYPED = 1000
 
 
+def every_die(rules: Rules) -> list[Die]:
+    """The inventory called `all`: a full set of each kind."""
+    return [each.die for each in catalogue(rules)] * rules.dice
+
+
 def read_dice(given: Listing, rules: Rules) -> list[Die]:
     """From a list, a file, or the word `all`. Raises BadInput."""
     if isinstance(given, str) and given.strip().casefold() == "all":
-        return [each.die for each in catalogue(rules)] * rules.dice
+        return every_die(rules)
     if isinstance(given, os.PathLike) or (isinstance(given, str) and _names_a_file(given)):
         return read_inventory(Path(os.path.expanduser(given)), rules)
     try:

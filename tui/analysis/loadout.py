@@ -8,6 +8,7 @@ from rich.text import Text
 
 from ai.coaching.wording import approximate
 from ai.loadouts.best import BETWEEN_TURNS, RankedLoadout, Ranking, best_loadouts
+from ai.loadouts.inventory import every_die
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, dice_names
 from farkle.rulebook.in_force import keys_in_force
@@ -77,7 +78,7 @@ def _notes(rules: Rules, found: Ranking) -> Iterator[Text]:
 
 
 def _owned(rules: Rules, found: Ranking) -> str:
-    if found.inventory == {each.die.name: rules.dice for each in catalogue(rules)}:
+    if found.inventory == Counter(die.name for die in every_die(rules)):
         return f"{rules.dice} of every die"
     return dice_names(Counter(found.inventory).elements())
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ai.chances.contest import why_estimated
+from ai import SOLVING
 from ai.chances.outlook import Outlook, outlook
 from ai.chances.overview import Map, win_map
 from ai.coaching.wording import approximate
 from farkle.errors import BadInput
-from farkle.game.state import State, new_game
+from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, title
 from farkle.text import NUMBER_WORDS, listed, percent
-from tui.analysis.shared import by_seat, standing
+from tui.analysis.shared import by_seat, scores_from_mover, standing
 from tui.console.output import Output, grid, heading, write_csv
 from tui.console.theme import Look
 
@@ -36,13 +36,14 @@ def report(
         raise BadInput("--scores needs your score and then your rival's, like --scores 3000,4500.")
     if csv and (players or 2) > 2:
         raise BadInput("--csv is a table for two players. For more, use --json.")
-    with out.progress("Finding the best moves") as progress:
+    with out.progress(SOLVING) as progress:
         found = outlook(rules, at, loadouts, players=players, fresh=fresh, progress=progress)
     if csv:
         write_csv(found.rows())
     elif len(found.chances) > 2:
-        at = at or new_game(rules, [str(n) for n in range(len(found.chances))], loadouts=loadouts)
-        out.answer(found.to_dict(), lambda: Group(*_whole_table(found, at, out.look)))
+        out.answer(
+            found.to_dict(), lambda: Group(*_whole_table(found, at or found.start, out.look))
+        )
     else:
         out.answer(found.to_dict(), lambda: Group(*_lines(found, at, out.look, out.console.width)))
 
@@ -53,14 +54,12 @@ def _from_here(at: State) -> str:
 
 
 def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator[RenderableType]:
-    rules = found.rules
-    start = new_game(rules, ["First", "Second"], loadouts=found.loadouts)
-    exact = why_estimated(start) is None
+    rules, exact = found.rules, found.start_exact
     if at:
         yield _sentence("You win ", found.win, _from_here(at), exact=found.exact)
         yield Text()
     yield heading(f"Best play for two: {title(rules)}")
-    yield from by_seat(at or start, look)
+    yield from by_seat(at or found.start, look)
     given = f" if the second starts with {rules.head_start:,}" if rules.head_start else ""
     yield _sentence(
         "The first player wins ", found.first_player_wins, f" of games{given}.", exact=exact
@@ -81,7 +80,7 @@ def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator
 
 def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableType]:
     count, places = len(at.players), 3 if found.exact else 1
-    scores = [at.players[(at.seat + n) % count].score for n in range(count)]
+    scores = scores_from_mover(at)
     many = NUMBER_WORDS[count] if count < len(NUMBER_WORDS) else count
     words, after = "You win ", _from_here(at)
     if len(set(scores)) == 1:
@@ -119,8 +118,7 @@ def _cell(chance: float, width: int) -> Text:
 
 def _map(found: Outlook, chart: Map, look: Look, width: int) -> Iterator[RenderableType]:
     rules = found.rules
-    seats_differ = rules.rounds or rules.ending == "finish-round" or len(set(found.loadouts)) > 1
-    first = " as first player" if seats_differ else ""
+    first = " as first player" if found.seat_matters else ""
     down, across = ("round", "your lead") if rules.rounds else ("your score", "their score")
     yield heading(f"Your win chance in %{first}, at the start of your turn")
     heads = [f"{n:+}" if rules.rounds and n else str(n) for n in chart.columns]

@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from ai import SOLVING
 from ai.coaching.cheat_sheet import ByCount, Closing, DiceLeft, Piggyback, Strategy, cheat_sheet
 from ai.coaching.dilemmas import Dilemma
 from farkle.rulebook.dice import Loadout, dice_names, spell_dice
@@ -21,7 +22,7 @@ _CLOSING_DICE = 4  # with more dice left than this, a bank near the target is ve
 
 
 def report(out: Output, rules: Rules, *, loadout: Loadout = (), cap: int | None = None) -> None:
-    with out.progress("Finding the best moves") as progress:
+    with out.progress(SOLVING) as progress:
         sheet = cheat_sheet(rules, progress, loadout=loadout, cap=cap)
     out.answer(sheet.to_dict(), lambda: Group(*_page(sheet, out.look, out.console.width)))
 

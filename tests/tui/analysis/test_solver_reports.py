@@ -61,6 +61,11 @@ def test_solve_at_some_scores():
         run("solve --scores 500")
 
 
+def test_the_map_is_the_first_players_wherever_the_solver_tells_the_seats_apart():
+    assert "as first player" not in run("solve 1000 --set ending=last-turn --set tie=share")
+    assert "as first player" in run("solve 1000 --set ending=last-turn --set tie=play-off")
+
+
 def test_the_map():
     assert re.search(r"^ +0 +54 +41 +28 .* <1 $", run("solve 10000"), re.MULTILINE)
     assert "Your score 0: 54, 41, 28," in run("solve 10000 --plain")
