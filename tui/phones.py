@@ -105,10 +105,8 @@ class PhonePage:
         return (not self._wanted or self._site.stale) if self._site else self._wanted
 
     def _hear(self, news: News) -> None:
-        room, site = self._room, self._site
-        moved = isinstance(news, Change) and room.table and room.table.state.phase == "choice"
-        if site and moved and room.keeps_score and self._coach.tutor:
-            site.offer_hint()
+        if self._site and isinstance(news, Change) and self._coach.hints_unasked(self._room):
+            self._site.offer_hint()
         idle = not self._following or self._following.done()
         if idle and isinstance(news, Refresh) and self._outdated:
             self._following = asyncio.create_task(self._follow())

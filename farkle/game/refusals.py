@@ -151,9 +151,12 @@ def _instead(state: State) -> str:
     return "Keep your dice and throw again."
 
 
+NO_PIGGYBACK = "There is no piggybacking under these rules."
+
+
 def no_offer(state: State) -> str:
     if not state.rules.piggyback:
-        return "There is no piggybacking under these rules."
+        return NO_PIGGYBACK
     return "There is no bank to piggyback on just now."
 
 

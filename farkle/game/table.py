@@ -37,7 +37,7 @@ Kind = Literal["local", "network", "score"]  # `score` is a game with real dice
 USUAL_BOT = "solved"  # plays when no bot is named
 DAILY_ID = "daily"  # how the id of a daily game begins
 TOO_LATE = "Too late: that move was for an earlier throw."
-REAL_DICE_ONLY = "That is only for keeping score with real dice."
+REAL_DICE_ONLY = "That is only for keeping score with real dice (farkle score)."
 _IN_ANY_GAME = Roll | Decision | Rename
 
 

@@ -33,7 +33,7 @@ class Command(Message, frozen=True):
     does: ClassVar[str]
     aliases: ClassVar[tuple[str, ...]] = ()
     when: ClassVar[When] = "always"  # help lists it then
-    not_here: ClassVar[str] = "That can't be done here."  # from a room that has no handler for it
+    not_here: ClassVar[str] = "That is for a network table."  # where it is not offered or obeyed
 
     @property
     def brings_checks(self) -> bool:
@@ -52,6 +52,8 @@ class Command(Message, frozen=True):
 
 class HostCommand(Command, frozen=True):
     """Only someone who is in charge may give it, whichever computer holds the table."""
+
+    not_here = "That is for the host of a network table, or a co-host."
 
 
 def check_allowed(command: Command, *, in_charge: bool, sheet: bool = False) -> None:
@@ -206,7 +208,7 @@ class ThrowDice(Command, frozen=True):
 class NextRival(Command, frozen=True):
     usage = "next"
     does = "meet the next rival"
-    not_here = "There is no next rival here."
+    not_here = "There is a next rival only when you have won a game of farkle ladder."
 
 
 # What only someone in charge may ask.

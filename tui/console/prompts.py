@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from prompt_toolkit.key_binding import KeyBindings
 
 
+QUIT_WORDS, BACK_WORD = ("quit", "exit"), "back"  # at any question, where others are answers
+
+
 class Left(Exception):
     """The player typed quit, or pressed Ctrl-C or Ctrl-D, instead of answering."""
 
@@ -34,9 +37,9 @@ class Back(Left):
 def _answer(line: str | None) -> str:
     if line is None:
         raise InputEnded
-    if line.strip().lower() in ("quit", "exit"):
+    if line.strip().lower() in QUIT_WORDS:
         raise Left
-    if line.strip().lower() in ("back", "\x1b") and sys.stdin.isatty():
+    if line.strip().lower() in (BACK_WORD, "\x1b") and sys.stdin.isatty():
         raise Back
     return line.strip()
 

@@ -11,12 +11,15 @@ from rich.text import Text
 from ai.players.registry import BOT_NAMES
 from farkle.frozen import Frozen
 from farkle.game.actions import Entry
+from farkle.game.refusals import NO_PIGGYBACK
 from farkle.game.state import State, options
+from farkle.game.table import REAL_DICE_ONLY
 from farkle.rooms import commands
 from farkle.rooms.commands import Offers, When
 from farkle.rulebook.dice import spell_dice
 from farkle.words.entries import READERS
 from tui.console.output import grid
+from tui.console.prompts import QUIT_WORDS
 from tui.phones import can_serve
 from tui.prompt import companion, naming, pages, requests
 from tui.session.narration import MOVE_KEYS
@@ -50,6 +53,7 @@ class Verb(Frozen):
     aliases: tuple[str, ...] = ()
     offers: Callable[[Session], Offers] = lambda session: ()
     when: When = "always"  # help lists it then
+    not_here: str = ""  # the answer to it in any other place
 
     @property
     def name(self) -> str:
@@ -138,6 +142,7 @@ def _asking(kind: type[commands.Command], place: Place, run: Run | None = None) 
         aliases=kind.aliases,
         offers=lambda session: kind.offers(session.room.status),
         when=kind.when,
+        not_here=kind.not_here,
     )
 
 
@@ -157,32 +162,36 @@ def _entry(
     place: Place = "real dice",
     when: When = "in play",
     offers: Callable[[Session], Offers] = lambda session: (),
+    not_here: str = REAL_DICE_ONLY,
 ) -> Verb:
     """A command that makes a line in the save."""
     read, aliases = READERS[usage.split()[0]]
-    return Verb(usage, does, move=read, place=place, aliases=aliases, offers=offers, when=when)
+    return Verb(usage, does, None, read, place, aliases, offers, when, not_here)
 
 
 _in_play = partial(Verb, when="in play")
 _fixing = partial(_entry, when="always")
+_changing = partial(_fixing, not_here="There is no undo or edit with the computer's dice.")
+_answering = partial(_entry, place="piggyback", not_here=NO_PIGGYBACK)
 
 # Where two commands share a name, the first that suits the kind of game is the one meant.
 # fmt: off
 VERBS = (
     _entry("total POINTS", 'enter a turn; or just "450", "300+150" or "Ann 450"'),
     _entry("farkle", "enter a lost turn"),
-    _entry("roll 1 2 3 3 4 6", "enter the dice thrown"),
+    _entry("roll 1 2 3 3 4 6", "enter the dice thrown",
+           not_here="Only real dice are typed in. Here, say which to keep, and the rest are "
+                    "thrown."),
     _entry("keep DICE", "score those dice and throw the rest",
            place="anywhere", offers=_keeps),
     _entry("bank [DICE]", "score those dice (or all that score) and end your turn",
            place="anywhere", offers=_keeps),
     _asking(commands.ThrowDice, "shared keyboard", lambda session, _: session.throw()),
-    _entry("take", "piggyback: start with the last player's points and dice",
-           place="piggyback"),
-    _entry("fresh", "say no to a piggyback, and start from 0", place="piggyback"),
-    _fixing("undo", "take back the last entry"),
-    _fixing("redo", 'bring back what "undo" took away'),
-    _fixing("edit TURN TOTAL", "fix an old turn, by its number (#) on the sheet"),
+    _answering("take", "piggyback: start with the last player's points and dice"),
+    _answering("fresh", "say no to a piggyback, and start from 0"),
+    _changing("undo", "take back the last entry"),
+    _changing("redo", 'bring back what "undo" took away'),
+    _changing("edit TURN TOTAL", "fix an old turn, by its number (#) on the sheet"),
     _fixing("insert TURN TOTAL", "put in a turn that was missed"),
     _fixing("delete TURN", "take out a turn that was entered by mistake"),
     _entry("adjust NAME -100", "change a score", offers=_players),
@@ -193,7 +202,9 @@ VERBS = (
            offers=_players),
     _entry("swap NAME NAME", "have two players change seats", offers=_players),
     _fixing("rename OLD NEW", "fix a name", offers=_players),
-    _fixing("target POINTS", "change the target"),
+    _fixing("target POINTS", "change the target",
+            not_here='The target stays for this game. Afterwards, type "again 5000" for a new '
+                     "one."),
     _entry("end", "finish now: the highest score wins"),
     _in_play("?", "list your choices, with their points and risk", _page(pages.choices)),
     _in_play("hint", "see the best moves, and why", requests.hint),
@@ -207,24 +218,29 @@ VERBS = (
     _in_play("dice", "repeat the throw, and whose dice are which", _page(pages.dice)),
     Verb("log", "read back through the game", _page(pages.log)),
     _in_play("auto", "let a bot play for you, or take over again",
-             lambda session, _: session.set_auto(not session.auto), place="computer dice"),
+             lambda session, _: session.set_auto(not session.auto), place="computer dice",
+             not_here="A bot can't throw real dice for you."),
     _asking(commands.Pause, "computer dice"),
     _asking(commands.Name, "anywhere"),
     Verb("qr", "show the code that phones scan to join", requests.phones, place="page",
-         aliases=("web", "phones")),
+         aliases=("web", "phones"),
+         not_here="Phones join at the host's computer, or at a score sheet. For a new game with "
+                  "phones: farkle play --web"),
     _asking(commands.Say, "network"),
-    Verb("who", "see who is here, and how to join", _page(pages.who), place="network"),
+    Verb("who", "see who is here, and how to join", _page(pages.who), place="network",
+         not_here=commands.Command.not_here),
     *_hosts_verbs(),
     _asking(commands.Sit, "network"),
     _asking(commands.Watch, "network"),
     _asking(commands.ChooseDice, "network"),
-    Verb("host", "take over the table, if its host is gone", requests.take_over, place="guest"),
+    Verb("host", "take over the table, if its host is gone", requests.take_over, place="guest",
+         not_here="That is for a guest, when the computer that hosts the table is gone."),
     _asking(commands.Again, "anywhere"),
     _asking(commands.NewSheet, "real dice"),
     _asking(commands.NextRival, "ladder"),
     Verb("review", "see what was luck and what was skill", requests.review, when="with a game"),
     Verb("help", "see this list", _page(_help), aliases=("h",)),
     Verb("quit", 'save and leave (or "exit", Ctrl-C, Ctrl-D)',
-         lambda session, _: session.quit(), aliases=("exit", "q", "leave")),
+         lambda session, _: session.quit(), aliases=(*QUIT_WORDS, "q", "leave")),
 )
 # fmt: on

@@ -9,7 +9,7 @@ from farkle.errors import BadInput, FarkleError, IllegalAction
 from farkle.game.actions import Action, Entry
 from farkle.game.state import State
 from farkle.text import did_you_mean, quoted
-from farkle.words.entries import split_line, split_sheet_line
+from farkle.words.entries import ANSWERS, split_line, split_sheet_line
 from farkle.words.line import line as worded
 from farkle.words.preview import Preview, preview
 from tui.prompt import companion, naming, requests
@@ -19,31 +19,12 @@ from tui.session.session import Session
 LONGEST_LINE = 1000
 _CLOSE = 0.75  # how like a command a slip must be to earn a guess
 
-_WRONG_PLACE = {
-    "computer dice": "A bot can't throw real dice for you.",
-    "real dice": '"{}" is for keeping score with real dice (farkle score).',
-    "piggyback": "There is no piggybacking under these rules.",
-    "shared keyboard": "The computer throws the dice for you here.",
-    "ladder": '"{}" is for when you have won a game of farkle ladder.',
-    "page": "Phones join at the host's computer, or at a score sheet. For a new game with phones: "
-    "farkle play --web",
-    "network": '"{}" is for a network table.',
-    "guest": '"{}" is for a guest, when the computer that hosts the table is gone.',
-    "host": '"{}" is for the host of a network table, or a co-host.',
-}
 _MEANS_NOW = {  # whole lines, by the view's phase
-    "offer": {"yes": "take", "y": "take", "no": "fresh", "n": "fresh", "pass": "fresh"},
+    "offer": ANSWERS,
+    "throw": {"": "throw"},
     "lobby": {"go": "start"},
     "over": {"play": "again", "play again": "again", "new game": "again", "another": "again"},
     "enter": {"undo last": "undo", "go back": "undo"},
-}
-_INSTEAD = {
-    "undo": "There is no undo with the computer's dice.",
-    "redo": "There is no redo with the computer's dice.",
-    "edit": "There is no edit with the computer's dice.",
-    "roll": "Only real dice are typed in. Here, say which to keep, and the rest are thrown.",
-    "pause": "With real dice nothing moves until you type, so there is nothing to pause.",
-    "target": 'The target stays for this game. Afterwards, type "again 5000" for a new one.',
 }
 _NEEDS_MORE = {
     "total": 'what the turn scored, like "450"',
@@ -63,10 +44,10 @@ def find(session: Session, line: str) -> tuple[Verb, str]:
     line = line.strip()
     if len(line) > LONGEST_LINE:
         raise BadInput(f"That line is longer than {LONGEST_LINE:,} characters.")
-    if not line:
-        raise BadInput(session.view.status.plain)
     if meant := _MEANS_NOW.get(session.view.phase, {}).get(" ".join(line.lower().split())):
         word, rest = meant, ""
+    elif not line:
+        raise BadInput(session.view.status.plain)
     elif session.real_dice:
         word, rest = split_sheet_line(session.table.state, line, _called)
     else:
@@ -84,8 +65,7 @@ def find(session: Session, line: str) -> tuple[Verb, str]:
             return wrong, rest  # the room says why not
         if wrong.place == "ladder" and not session.room.status.mode:
             raise BadInput(session.view.status.plain)
-        instead = None if hosts else _INSTEAD.get(wrong.name)
-        raise IllegalAction(instead or _WRONG_PLACE[wrong.place].format(word))
+        raise IllegalAction(wrong.not_here)
     if rest and " " not in command.usage and command.name not in ("help", "skip", "rules"):
         raise BadInput(f'Type "{command.name}" by itself.')
     if not rest and command.place == "real dice" and command.name in _NEEDS_MORE:
@@ -153,9 +133,9 @@ async def obey(session: Session, line: str) -> None:
             run = await _enter(session, line)
         if run and (pending := run()):
             await pending
-        elif not run and session.companion:
-            state = session.table.state
-            if state.phase == "choice" and (state is not before or not line.strip()):
+        elif not run and session.coach.hints_unasked(session.room):
+            asked = not line.strip()
+            if asked or session.table.state is not before:
                 await requests.hint(session)
     except FarkleError as refusal:
         session.refuse(str(refusal))
@@ -163,7 +143,9 @@ async def obey(session: Session, line: str) -> None:
 
 def foresee(session: Session, line: str) -> Preview | None:
     """What a line would do, as it is being typed."""
-    if line.strip() and companion.reads(session, line):
+    if not line.strip():
+        return None
+    if companion.reads(session, line):
         return companion.foresee(session, line)
     if not (command := command_in(session, line)):
         return None

@@ -4,10 +4,10 @@ from farkle.errors import BadInput
 from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.commands import NewSheet
 from farkle.text import listed
-from tui.console.prompts import more_names
+from tui.console.prompts import BACK_WORD, QUIT_WORDS, more_names
 from tui.session.session import Session
 
-_COMMANDS = ("quit", "exit", "help", "qr", "rules")  # any other word may be someone's name
+_COMMANDS = (*QUIT_WORDS, "help", "qr", "rules")  # any other word may be someone's name
 
 
 def is_answer(session: Session, line: str) -> bool:
@@ -17,10 +17,13 @@ def is_answer(session: Session, line: str) -> bool:
 
 
 def answer(session: Session, line: str) -> None:
-    """Names in playing order, and then an empty line, which alone takes last time's."""
+    """Names in playing order, and then an empty line, which alone takes last time's.
+
+    `ask_players` waits for each line. Here nothing may wait, since a phone can answer meanwhile.
+    """
     sheet = session.room
     assert isinstance(sheet, BlankSheet)
-    if line.strip().lower() == "back" and sheet.typed:
+    if line.strip().lower() == BACK_WORD and sheet.typed:
         session.say(f"{sheet.typed.pop()} is off the list.")
     elif line.strip():
         sheet.typed = more_names(sheet.status.rules, sheet.typed, line.strip())

@@ -114,8 +114,6 @@ class PlainScreen:
             if (line := await in_background(read_line)) is None:  # Ctrl-D
                 await session.until(lambda: session.records is not None)
                 session.quit()
-            elif not line.strip() and session.view.phase == "throw":
-                session.spawn(commands.obey(session, "throw"))
             else:
                 session.spawn(commands.obey(session, line))
 

@@ -120,9 +120,7 @@ class Prompt(Completer):
             self._send(self._meant())
         elif picker.button:
             self.press(picker.button)
-        elif view.phase == "throw":
-            self._send("throw")
-        elif naming.is_answer(self._session, ""):
+        elif commands.command_in(self._session, "") or naming.is_answer(self._session, ""):
             self._send("")
         elif len(view.picks) == 1:
             picker.next_pick()  # shown first, so that Enter held down risks nothing unseen

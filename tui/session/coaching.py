@@ -16,6 +16,7 @@ from farkle.game.notation import spell
 from farkle.game.state import State, options
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
+from farkle.rooms.room import Room
 from farkle.words.preview import preview
 
 if TYPE_CHECKING:
@@ -68,6 +69,11 @@ class Coach:
             if not (self._advised and self._advised[0] is state):
                 self._advised = state, await self._solved(work)
             return self._advised[1]
+
+    def hints_unasked(self, room: Room) -> bool:
+        """Is a hint due by itself? Beside real dice, the tutor gives one at each choice."""
+        table = room.table
+        return bool(self.tutor and room.keeps_score and table and table.state.phase == "choice")
 
     def ranking(self, state: State) -> list[Decision]:
         """The moves, best first, if advice on this position has been worked out."""

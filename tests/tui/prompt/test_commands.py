@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tui.prompt.command_table import VERBS
+
 THREE_KEEPS = "152336"
 
 
@@ -36,12 +38,21 @@ def test_what_is_understood_is_done(house, throw, line, move):
         ("banana", 'Type "help"'),
         ("take", "no piggybacking"),
         ("qr", "--web"),
+        ("loadout odd", "Dice are chosen with --loadout here"),
+        ("new Ann, Bob", "farkle score"),
+        ("who", "network table"),
+        ("lock", "for the host"),
     ],
 )
 def test_a_slip_is_explained_and_changes_nothing(house, line, answer):
     ann = house.play(THREE_KEEPS)
     assert answer in ann(line)
     assert len(ann.moves) == 1
+
+
+def test_a_word_that_is_not_for_everywhere_says_why():
+    silent = [each.name for each in VERBS if each.place != "anywhere" and not each.not_here]
+    assert silent == ["rules"]  # one of its two verbs suits every place
 
 
 def test_the_prompt_suggests_no_move(house):
