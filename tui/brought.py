@@ -1,7 +1,7 @@
 """The dice and badges that seats bring: as given, or as remembered for Kingdom Come."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from farkle.arguments import as_badges, as_loadouts
@@ -15,26 +15,37 @@ from farkle.storage.config import blaming_config, load_config
 from farkle.text import same_name
 
 Badges = tuple[Badge | None, ...]  # by seat
+NO_BADGE = "none"
 
 
 def is_kingdom_come(rules: Rules) -> bool:
     return rules.catalogue != "latest"
 
 
-def dice_by_seat(rules: Rules, typed: Sequence[str], mine: int | None = 0) -> list[Loadout]:
+def dice_texts(rules: Rules, typed: Sequence[str], mine: int | None) -> Sequence[str]:
     """As typed after --loadout. With none, the remembered dice go to the seat that is `mine`."""
-    if typed or mine is None or not (is_kingdom_come(rules) and (usual := load_config().loadout)):
-        return list(as_loadouts(rules, typed, MOST_PLAYERS))
-    with blaming_config("loadout"):
-        return list(as_loadouts(rules, [*[""] * mine, usual], MOST_PLAYERS))
+    return typed or _remembered(load_config().loadout if is_kingdom_come(rules) else None, mine)
+
+
+def badge_texts(rules: Rules, typed: Sequence[str], mine: int | None) -> Sequence[str]:
+    """The same for --badge. Only the second game has badges, so only there is one remembered."""
+    return typed or _remembered(load_config().badge if rules.catalogue == "kcd2" else None, mine)
+
+
+def _remembered(usual: str | None, mine: int | None) -> list[str]:
+    return [*[""] * mine, usual] if usual and mine is not None else []
+
+
+def dice_by_seat(rules: Rules, typed: Sequence[str], mine: int | None = 0) -> list[Loadout]:
+    names = dice_texts(rules, typed, mine)
+    with nullcontext() if typed else blaming_config("loadout"):
+        return list(as_loadouts(rules, names, MOST_PLAYERS))
 
 
 def badges_by_seat(rules: Rules, typed: Sequence[str], mine: int | None = 0) -> Badges:
-    """The same for --badge. Only the second game has badges, so only there is one remembered."""
-    if typed or mine is None or not (rules.catalogue == "kcd2" and (usual := load_config().badge)):
-        return as_badges(rules, typed, MOST_PLAYERS)
-    with blaming_config("badge"):
-        return as_badges(rules, [*[None] * mine, usual], MOST_PLAYERS)
+    names = badge_texts(rules, typed, mine)
+    with nullcontext() if typed else blaming_config("badge"):
+        return as_badges(rules, names, MOST_PLAYERS)
 
 
 def usual_bag(rules: Rules) -> str:

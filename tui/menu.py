@@ -14,7 +14,7 @@ from ai.players.registry import ON_OFFER
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.game.table import USUAL_BOT
-from farkle.rooms.bot_spec import NO_BOT, without_none
+from farkle.rooms.bot_spec import NO_BOT, meets_usual_bot, without_none
 from farkle.rulebook.rules import Rules, title
 from farkle.storage import store
 from farkle.storage.config import load_config
@@ -28,7 +28,7 @@ from farkle.words.throw import ShownDie
 from tui.console.interrupts import ending_signals
 from tui.console.output import Output
 from tui.console.prompts import Back, Left, ask, ask_players, choose
-from tui.console.theme import detect_look
+from tui.console.theme import usual_look
 from tui.panels.dice import row_of_dice, size_for
 from tui.questions import ask_name, ask_rules
 
@@ -95,7 +95,7 @@ class Choices(msgspec.Struct, frozen=True):
         return ["play", *self.rule_flags(), *seats, *(["--tutor"] if self.tutor else [])]
 
     def company(self) -> str:
-        bots = self.bots or (() if self.players[1:] else (load_config().bot,))
+        bots = [load_config().bot] if meets_usual_bot(self.players, self.bots) else self.bots
         others = [_called(bot) for bot in without_none(bots)]
         if self.players:
             return printable(listed([*self.players, *others]))
@@ -108,7 +108,7 @@ def _called(bot: str) -> str:
 
 def run_menu(program: Sequence[str], address: str | None) -> None:
     """Run each chosen command, and come back, until the player leaves."""
-    out = _output()
+    out = Output(usual_look())
     _greet(out)
     ask_name(out)
     while True:
@@ -118,11 +118,6 @@ def run_menu(program: Sequence[str], address: str | None) -> None:
             with suppress(Back):
                 ask(out, "Press Enter for the menu.")
         out.console.print()
-
-
-def _output() -> Output:
-    config = load_config()
-    return Output(detect_look(ascii=config.ascii, plain=config.plain, theme=config.theme))
 
 
 def _run(command: list[str]) -> int:
@@ -160,6 +155,7 @@ def _choose_command(out: Output, address: str | None) -> list[str]:
 
 
 def _may_listen(command: list[str]) -> bool:
+    """A command that opens no port refuses --address, and must: no flag is ignored."""
     if command == ["resume"]:
         from tui import unfinished
 
@@ -248,7 +244,7 @@ def _ask_bots(out: Output, people: Sequence[str]) -> tuple[str, ...]:
         if not (at := choose(out, "Add a bot?", options)):
             break
         bots.append(options[at][0])
-    return tuple(bots or (() if people[1:] else [NO_BOT]))
+    return (NO_BOT,) if meets_usual_bot(people, bots) else tuple(bots)
 
 
 def _file() -> Path:

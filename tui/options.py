@@ -28,13 +28,12 @@ from farkle.storage.config import (
     SEATS,
     SECONDS,
     WEB_PORT,
-    load_config,
     usual_game,
 )
 from farkle.storage.rules_file import KEYS, rules_name, saved_rules, typed_rules
-from farkle.text import LIKE_A_NUMBER, number, quoted
+from farkle.text import LIKE_A_NUMBER, must_be, number, quoted, yes_or_no
 from tui.console.output import Output
-from tui.console.theme import THEMES, detect_look
+from tui.console.theme import THEMES, usual_look
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -237,6 +236,8 @@ def game_in(file: Path | None, out: Output) -> Table:
 
 
 def wants_page(given: Mapping[str, Any]) -> bool:
+    from tui.phones import PageChoice  # only a game needs it
+
     if given["web"] is False:
         refuse(["web_port"], "can't go with --no-web.")
     if port := given["web_port"]:
@@ -244,7 +245,7 @@ def wants_page(given: Mapping[str, Any]) -> bool:
 
         if port in BLOCKED_BY_BROWSERS:
             refuse(["web_port"], f"{port} is blocked by browsers. Choose another.")
-    return bool(given["web"]) or given["web_port"] is not None
+    return PageChoice(given["web"], given["web_port"]).asked
 
 
 def check_page(given: Mapping[str, Any]) -> None:
@@ -334,10 +335,7 @@ def with_look(command: Command) -> Command:
     )
     @wraps(command)
     def run(plain: bool, ascii: bool, theme: str | None, **given: Any) -> None:
-        usual = load_config()
-        look = detect_look(
-            ascii=ascii or usual.ascii, plain=plain or usual.plain, theme=theme or usual.theme
-        )
+        look = usual_look(ascii=ascii, plain=plain, theme=theme)
         command(out=Output(look, as_json=given.pop("json", False)), **given)
 
     return run
@@ -392,10 +390,16 @@ def _standings(
     return Standings(
         scores=_numbers(scores),
         farkles=_numbers(farkles) if farkles else None,
-        opened=[click.BOOL(word) for word in opened.split(",")] if opened else None,
+        opened=[_has_opened(word) for word in opened.split(",")] if opened else None,
         seat=seat,
         round=round or 1,
     )
+
+
+def _has_opened(word: str) -> bool:
+    if (opened := yes_or_no(word)) is None:
+        raise must_be("Each of --opened", "yes or no", word)
+    return opened
 
 
 def _numbers(text: str) -> list[int]:

@@ -58,18 +58,22 @@ def as_a_hint(advice: "Advice") -> tuple[Decision, str]:
 class PageChoice(NamedTuple):
     """The flags, each None unless it was given. A resumed game keeps what they don't change."""
 
-    web: bool | None
-    port: int | None
-    address: str | None
+    web: bool | None = None
+    port: int | None = None
+    address: str | None = None
 
-    def apply(self, room: Room, usual_address: str | None) -> None:
+    @property
+    def asked(self) -> bool:
+        return bool(self.web) or self.port is not None
+
+    def apply(self, room: Room, usual_address: str | None = None) -> None:
         if self.web is False:
             room.web_port = None
         elif self.port is not None:
             room.web_port = self.port
         elif self.web and room.web_port is None:
             room.web_port = WEB_PORT
-        if (self.web or self.port is not None) and not can_serve(room):
+        if self.asked and not can_serve(room):
             raise BadInput("--web is for a table that you host, or a score sheet. This is neither.")
         room.web_address = self.address or room.web_address or usual_address
 

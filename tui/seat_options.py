@@ -10,7 +10,7 @@ from farkle.rulebook.badges import BADGES, with_badges
 from farkle.rulebook.dice import Loadout, badge_of
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
-from tui.brought import Badges, badges_by_seat, dice_by_seat
+from tui.brought import NO_BADGE, Badges, badges_by_seat, dice_by_seat
 from tui.options import Command, option, starting_with, together, typed
 
 badge_names = option(
@@ -18,7 +18,7 @@ badge_names = option(
     str,
     "A seat's badge, like eye, gold-headstart or none. Repeat it for each seat in order.",
     multiple=True,
-    shell_complete=lambda ctx, param, typed: starting_with([*BADGES, "none"], typed),
+    shell_complete=lambda ctx, param, typed: starting_with([*BADGES, NO_BADGE], typed),
 )
 loadout_texts = together(
     option(

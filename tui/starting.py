@@ -12,7 +12,7 @@ from ai.players.checks import check_game
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
-from farkle.rooms.bot_spec import without_none
+from farkle.rooms.bot_spec import meets_usual_bot, without_none
 from farkle.rooms.local import LocalOptions, LocalRoom, seats_for, with_loadouts
 from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import fair_roller, seeded_roller
@@ -26,7 +26,16 @@ from farkle.storage.full_game import full_game
 from farkle.storage.record import new_setup
 from farkle.text import shell_words
 from tui import unfinished
-from tui.brought import Badges, as_last_time, badges_by_seat, dice_by_seat, my_seat
+from tui.brought import (
+    NO_BADGE,
+    Badges,
+    as_last_time,
+    badge_texts,
+    badges_by_seat,
+    dice_by_seat,
+    dice_texts,
+    my_seat,
+)
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import ask_players
 from tui.launch import sit_in
@@ -44,6 +53,11 @@ if TYPE_CHECKING:
     from net.wire.options import HostOptions
 
 _TO_BE_LET_IN, _TO_BE_LET_IN_PIPED = 300.0, 15.0  # seconds that a guest waits for the host's word
+
+
+def _as_sent(typed: str) -> str:
+    """A badge's name, as a host or a server is told it."""
+    return badge.name if (badge := badge_named(typed)) else NO_BADGE
 
 
 class Start:
@@ -77,13 +91,13 @@ class Start:
         self._coach = Coach(tutor=tutor)
 
     def play(self, rules: Rules, players: Sequence[str], rivals: Sequence[str]) -> None:
-        rivals = without_none(rivals) if rivals or len(players) > 1 else self._usual_rivals()
+        rivals = self._usual_rivals() if meets_usual_bot(players, rivals) else without_none(rivals)
         people = players or [self._my_name()]
         self._local("local", rules, seats_for(people, rivals, rules, script=not at_a_terminal()))
 
     def score(self, rules: Rules, players: Sequence[str], *, rules_given: bool = True) -> None:
         saver.check_free(self._save)
-        if (self._page.web or self._page.port is not None) and not players:
+        if self._page.asked and not players:
             self._blank_sheet(rules, rules_given=rules_given)
             return
         given = players or self._loadouts or self._badges
@@ -133,13 +147,14 @@ class Start:
         from tui.online import chosen_server, new_table
 
         server, name = chosen_server(link), self._one_name(players)
-        dice, badges = self._brought(rules, None if watch else 0)
+        mine = None if watch else 0
+        self._brought(rules, mine)  # so that a misspelt die is refused here, and not by the server
         wanted = new_table(
             *(server, rules, name, without_none(rivals), {**given, "pace": self._pace}),
             watch=watch,
             first=self._first,
-            loadouts=self._loadouts or [self._config.loadout or ""] * len(dice),
-            badges=[badge.name if badge else "none" for badge in badges],
+            loadouts=dice_texts(rules, self._loadouts, mine),
+            badges=[_as_sent(each) for each in badge_texts(rules, self._badges, mine)],
         )
         room = GuestRoom.join(
             *(f"{server.url}/", name),
@@ -150,7 +165,7 @@ class Start:
             check_game=check_game,
             new_table=wanted,
         )
-        self._page = PageChoice(None, None, None)  # the server has the page
+        self._page = PageChoice()  # the server has the page
         self._sit(room)
 
     def join(
@@ -165,7 +180,7 @@ class Start:
             raise BadInput("A guest brings one set of dice: give --loadout once.")
         if len(self._badges) > 1:
             raise BadInput("A guest wears one badge: give --badge once.")
-        badge = badge_named(self._badges[0]) if self._badges else None
+        badge = _as_sent(self._badges[0]) if self._badges else None
         room = GuestRoom.join(
             code or ask_table_nearby(self._out, address),
             name,
@@ -178,7 +193,7 @@ class Start:
             make_bot=self._bot,
             check_game=check_game,
             loadout=next(iter(self._loadouts), None),
-            badge=badge.name if badge else "none" if self._badges else None,
+            badge=badge,
         )
         self._sit(room)
 
@@ -226,7 +241,7 @@ class Start:
         else:
             kind = ladder.LadderRoom if ladder.rival_in(setup) else LocalRoom
             room = kind.resume(path, setup, self._bot, fair_roller, self._asked_pace, check_game)
-            if address and not (self._page.web or room.keeps_score):
+            if address and not (self._page.asked or room.keeps_score):
                 raise BadInput("--address is for a network table or a page, and this has neither.")
             self._coach.tutor |= room.options.tutor
             self._sit(room)
@@ -323,12 +338,13 @@ class Start:
         if daily.is_finished(path):
             daily.report(out, daily.saved_result(name, day, out.warn))
             out.console.print(
-                "There is one try a day. To see your mistakes: "
+                f"{daily.ONE_TRY} To see your mistakes: "
                 + shell_words("farkle", "review", str(path)),
                 soft_wrap=True,
             )
         else:
-            self._sit(daily.DailyRoom.of(name, day, self._asked_pace, self._bot, out.look))
+            paces = self._asked_pace, self._pace
+            self._sit(daily.DailyRoom.of(name, day, *paces, self._bot, out.look))
         if self._save and daily.is_begun(path):
             saver.copy(path, self._save, out.warn)
 

@@ -1,7 +1,7 @@
 """A bot's name, taken apart: one of the built-in bots, or a function in somebody's module."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from typing import NamedTuple
 
 from farkle.game.table import Seat
@@ -41,3 +41,8 @@ def bot_seat(bot: str, taken: Iterable[str]) -> Seat:
 
 def without_none(bots: Iterable[str]) -> list[str]:
     return [bot for bot in bots if bot.strip().lower() != NO_BOT]
+
+
+def meets_usual_bot(people: Sized, bots: Sized) -> bool:
+    """Someone who names no company, not even `none`, plays against their usual bot."""
+    return len(people) < 2 and not len(bots)

@@ -11,6 +11,7 @@ from rich.text import Text
 from rich.theme import Theme
 
 from farkle.frozen import Frozen
+from farkle.storage.config import load_config
 from farkle.words.line import Line
 
 # Numbers in the 256-colour palette. The first of each has a contrast of 3:1 or more on both black
@@ -107,4 +108,12 @@ def detect_look(*, ascii: bool = False, plain: bool = False, theme: str = "auto"
         colour=not (os.environ.get("NO_COLOR") or dumb),
         theme=theme,
         backgrounds=bool(sys.stdout and sys.stdout.isatty()) and not dumb,
+    )
+
+
+def usual_look(*, ascii: bool = False, plain: bool = False, theme: str | None = None) -> Look:
+    """As these flags say, or else as the settings do."""
+    usual = load_config()
+    return detect_look(
+        ascii=ascii or usual.ascii, plain=plain or usual.plain, theme=theme or usual.theme
     )

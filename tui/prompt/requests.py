@@ -3,7 +3,7 @@
 from farkle.errors import IllegalAction
 from farkle.rooms import commands
 from farkle.rooms.room import Refresh
-from farkle.storage.config import WEB_PORT
+from tui.phones import PageChoice
 from tui.prompt import pages
 from tui.session.session import Session
 
@@ -35,7 +35,7 @@ async def phones(session: Session, _: str) -> None:
     """Show the code that phones scan. If no page is served yet, start one."""
     room = session.room
     if room.page_url is None:
-        room.web_port = WEB_PORT if room.web_port is None else room.web_port
+        PageChoice(web=True).apply(room)
         room.tell(Refresh())  # `PhonePage` follows the room, and says so if it can't
         await session.until(lambda: bool(room.page_url) or room.web_port is None)
         if session.shows_new_page:

@@ -30,7 +30,6 @@ from farkle.rooms.rollers import fair_roller
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import PRESETS, Dice
 from farkle.storage import store
-from farkle.storage.config import load_config
 from farkle.storage.record import new_setup
 from farkle.text import plural
 from tui.console.output import Output, heading
@@ -42,6 +41,7 @@ TURNS = 10
 RULES = replace(PRESETS["classic"], rounds=TURNS)
 _SQUARES = ((10, "🟩"), (50, "🟨"), (float("inf"), "🟥"))  # for a turn that lost less than so much
 _NO_ZONE = "+00:00"  # ends the start in saves that kept only UTC; a player's own UTC is written Z
+ONE_TRY = "There is one try a day."
 _ANOTHER_DAY = "Only today's game counts for your streak."
 
 
@@ -136,11 +136,16 @@ def _begun_on(setup: Setup, day: date) -> bool:
     return False
 
 
+def _counts(table: Table, day: date, bot_moves: int) -> bool:
+    """Is this a game for the streak, once it is finished?"""
+    return _begun_on(table.setup, day) and not bot_moves
+
+
 def _builds_streak(name: str, day: date) -> bool:
     path = daily_file(name, day)
     with suppress(BadInput):
         table = store.load(path, lambda torn: None)
-        return table.state.over and _begun_on(table.setup, day) and not any(store.bot_moves(path))
+        return table.state.over and _counts(table, day, sum(store.bot_moves(path)))
     return False
 
 
@@ -155,8 +160,7 @@ def _days_before(name: str, day: date) -> int:
 def result_of(table: Table, day: date, bot_moves: int) -> Daily:
     name, over, score = table.setup.seats[0].name, table.state.over, table.state.player.score
     lost = [_lost(turn) for turn in turns(table.moves)]
-    counts = _begun_on(table.setup, day) and not bot_moves
-    streak = _days_before(name, day) + int(over) if counts else 0
+    streak = _days_before(name, day) + int(over) if _counts(table, day, bot_moves) else 0
     words, squares = f"Farkle {day}: {score:,}", ""
     if bot_moves:
         words += " (auto)"
@@ -238,14 +242,21 @@ class DailyRoom(CountedRoom):
     _look = Look(plain=True)
 
     @classmethod
-    def of(cls, name: str, day: date, pace: float | None, make_bot: MakeBot, look: Look) -> Self:
-        """This person's try, new or where it was left."""
+    def of(
+        cls,
+        name: str,
+        day: date,
+        asked_pace: float | None,
+        pace: float,
+        make_bot: MakeBot,
+        look: Look,
+    ) -> Self:
+        """This person's try, new or where it was left. That keeps its pace, unless one is asked."""
         path, setup = daily_file(name, day), daily_game(name, day)
         if is_begun(path):
-            room = cls.resume(path, setup, make_bot, fair_roller, pace)
+            room = cls.resume(path, setup, make_bot, fair_roller, asked_pace)
         else:
-            options = LocalOptions(load_config().pace if pace is None else pace)
-            room = cls(setup, options, make_bot, fair_roller, path)
+            room = cls(setup, LocalOptions(pace), make_bot, fair_roller, path)
         room._look = look
         return room
 
@@ -281,4 +292,4 @@ class DailyRoom(CountedRoom):
         await super().open()
 
     def _again(self, target: int | None, first: str | None) -> None:
-        raise IllegalAction("There is one try a day. Tomorrow brings new dice.")
+        raise IllegalAction(f"{ONE_TRY} Tomorrow brings new dice.")
