@@ -154,6 +154,16 @@ def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def duration(seconds: float) -> str:
+    """In the largest unit of which there are two or more. Hours have their minutes too."""
+    units = {"year": 31_557_600, "day": 86_400, "hour": 3600, "minute": 60}
+    unit = next((name for name, length in units.items() if seconds >= 2 * length), "second")
+    hours, minutes = divmod(round(seconds / 60), 60)
+    if unit == "hour" and minutes:
+        return f"{plural(hours, unit)} {plural(minutes, 'minute')}"
+    return plural(round(seconds / units.get(unit, 1)), unit)
+
+
 def dice_count(count: int) -> str:
     return plural(count, "die", "dice")
 

@@ -17,6 +17,7 @@ from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.rulebook.scores import without_history
 from farkle.rulebook.scoring import hands, possible_sets, rules_for
+from farkle.text import duration
 
 MOST_STAKES = 20_000  # in one turn's table
 MOST_SEATS = 4
@@ -312,13 +313,6 @@ def estimate(grid: Grid) -> SolveCost:
     return SolveCost(positions, race + past, seconds, size)
 
 
-def _duration(seconds: float) -> str:
-    for name, length in (("years", 31_557_600), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 2 * length:
-            return f"{seconds / length:,.0f} {name}"
-    return f"{max(seconds, 2):.0f} seconds"
-
-
 def _most_seats(grid: Grid) -> int:
     return 2 if grid.rules.rounds else 3 if grid.chased else MOST_SEATS
 
@@ -352,7 +346,7 @@ def check(grid: Grid) -> None:
         advice = "Lower the target or farkle_streak" if grid.streaks > 3 else "Lower the target"
     raise BadInput(
         f"These rules are too large to solve: {cost.positions:,} positions with up to "
-        f"{cost.stakes:,} turn totals each would take about {_duration(cost.seconds)} and "
+        f"{cost.stakes:,} turn totals each would take about {duration(max(cost.seconds, 2))} and "
         f"{ceil_div(cost.bytes, 1 << 20):,} MB. The limits are {MOST_STAKES:,} turn totals, "
-        f"{_duration(LIMITS.seconds)} and {LIMITS.bytes >> 20:,} MB. {advice}."
+        f"{duration(LIMITS.seconds)} and {LIMITS.bytes >> 20:,} MB. {advice}."
     )

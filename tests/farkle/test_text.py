@@ -1,6 +1,7 @@
 import pytest
 
 from farkle import BadInput, IllegalAction, text
+from farkle.text import duration
 
 ENGLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0065\U000e006e\U000e0067\U000e007f"
 FAMILY = "👨\u200d👩\u200d👧\u200d👦"
@@ -54,3 +55,10 @@ def test_a_name_that_fits_two_people_or_nobody_is_refused(typed, why):
 def test_and_parts_names_only_in_a_list():
     assert [name.strip() for name in text.names_listed("Ann, Bob and Cy")] == ["Ann", "Bob", "Cy"]
     assert text.names_listed("Mum and Dad") == ["Mum and Dad"]
+
+
+def test_a_length_of_time_is_in_its_largest_unit():
+    assert [duration(seconds) for seconds in (1, 100, 7000, 7200, 7260, 3e5, 1e9)] == [
+        "1 second", "100 seconds", "117 minutes", "2 hours", "2 hours 1 minute", "3 days",
+        "32 years",
+    ]  # fmt: skip

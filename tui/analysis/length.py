@@ -17,7 +17,7 @@ from farkle.errors import BadInput
 from farkle.game.table import USUAL_BOT
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules, title
-from farkle.text import percent, plural, printable
+from farkle.text import duration, percent, plural, printable
 from tui.analysis.shared import approximation, by_seat, with_margin
 from tui.console.charts import Bins, bar, mark_glyph, room
 from tui.console.output import Output, grid, heading
@@ -63,24 +63,14 @@ def report(
     out.answer(found.to_dict(), lambda: Group(*page, *notes))
 
 
-def _time(seconds: float) -> str:
-    minutes = round(seconds / 60)
-    if seconds < 90:
-        return plural(round(seconds), "second")
-    if minutes < 120:
-        return plural(minutes, "minute")
-    hours = plural(minutes // 60, "hour")
-    return f"{hours} {plural(minutes % 60, 'minute')}" if minutes % 60 else hours
-
-
 def _budget(found: Forecast, seconds: float, look: Look) -> Table:
     table, lengths = grid(look, "", ">Round", ">Whole game"), found.lengths
-    table.add_row("On average", f"{lengths.mean:,.2f}", _time(found.mean_turns * seconds))
+    table.add_row("On average", f"{lengths.mean:,.2f}", duration(found.mean_turns * seconds))
     shares = {"Half of games end by": 0.5, "95% end by": 0.95, "99% end by": 0.99}
     if found.exact:
         shares["All but 1 in a million end by"] = 1 - 1e-6
     for label, share in shares.items():
-        took = _time(found.turns_by(share) * seconds)
+        took = duration(found.turns_by(share) * seconds)
         table.add_row(label, f"{lengths.done_by(share):,}", took)
     return table
 
@@ -139,7 +129,7 @@ def _page(
     game: str, found: Forecast, seconds: float, look: Look, width: int
 ) -> Iterator[RenderableType]:
     yield heading(f"How long a game takes: {game}")
-    budget = _time(found.turns_by(0.95) * seconds), "points"
+    budget = duration(found.turns_by(0.95) * seconds), "points"
     pace = f"at {seconds:g} seconds a turn (--turn-seconds)."
     if found.exact and found.lengths.least == len(found.lengths.chances):
         rounds = plural(found.lengths.least, "round")
