@@ -60,10 +60,10 @@ def test_a_reviewed_mistake_is_practised_and_counted_in_stats():
     assert 0 < rate["error_rate"] < found["players"][0]["error"]
     best = json_of("advise", "123444", "--scores", "0,0")["moves"][0]
     right = f"{best['action']} {''.join(map(str, best['dice']))}"
-    said = run("review", "--practice", typed=f"keep 2\nwhat\n{right}\n").stdout
+    said = run("review", "--practice", typed=f"keep 2\nwhat\n?\n{right}\n").stdout
     assert all(words in said for words in ("1 2 3 4 4 4 showing", "doesn't score", "got 1 of 1"))
-    said = run("review", "--practice", typed="?\nb 1\n").stdout
-    assert "The dice that score: 1, 4 4 4 or 1 4 4 4." in said and "got 0 of 1" in said
+    assert "The dice that score: 1, 4 4 4 or 1 4 4 4." in said
+    assert "got 0 of 1" in run("review", "--practice", typed="bank 1\n").stdout
 
 
 def test_the_live_win_chance_follows_the_game():
