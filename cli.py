@@ -19,14 +19,23 @@ from typing import Any, get_args
 
 import click
 
-from ai import GAMES, GAMES_TO_CHECK, JOBS, MOST_LOADOUTS, OVER
+from ai import (
+    GAMES,
+    GAMES_TO_CHECK,
+    JOBS,
+    OVER,
+    PLAYERS_TO_SOLVE,
+    TOP,
+    USUAL_PLAYERS,
+    USUAL_TOP,
+)
 from farkle import __version__
 from farkle.errors import BadInput, FarkleError
-from farkle.game.position import Standings, with_dice
+from farkle.game.position import OFFER, STAKE, THROW, Standings, with_dice
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Kind
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import MOST_POINTS, MOST_THROWS, Rules
+from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage.config import PORTS, SERVER_ADDRESS, SERVER_PORT, usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
@@ -140,7 +149,12 @@ def play(
 
 @farkle.command()
 @options.target
-@option("--player NAME players", new_name, "A player, in playing order. Up to 20.", multiple=True)
+@option(
+    "--player NAME players",
+    new_name,
+    f"A player, in playing order. Up to {MOST_PLAYERS}.",
+    multiple=True,
+)
 @option(
     "--date DAY day",
     options.day_played,
@@ -242,7 +256,7 @@ def learn(out: Output, lessons: bool, drills: bool, player: str | None, pace: fl
 @options.pace
 @options.with_output
 def ladder(out: Output, rival: str | None, list: bool, player: str | None, **given: Any) -> None:
-    """Beat the tavern's eight rivals, from the easiest to the hardest.
+    """Beat the tavern's rivals, from the easiest to the hardest.
 
     RIVAL is an unlocked rival's name or number. Leave it out to play the next one.
 
@@ -439,7 +453,7 @@ def rules(out: Output, rules: Rules, editing: str | None, list: bool, toml: bool
         options.refuse(["list", "json"], "does not go with --toml.")
         export(rules)
     elif list:
-        if any(map(options.typed, ["words", "source", "settings", "rounds"])):
+        if any(map(options.typed, ["words", *options.RULES])):
             out.warn("--list names every set, without your changes. To see one, leave --list out.")
         list_presets(out)
     else:
@@ -491,15 +505,15 @@ def strategy(out: Output, rules: Rules, loadouts: list[Loadout], cap: int | None
 
 @farkle.command()
 @click.argument("dice", nargs=-1)
-@option("--turn POINTS", Number(0, MOST_POINTS), "The points so far this turn.", default=0)
+@option("--turn POINTS", Number(*STAKE), "The points so far this turn.", default=0)
 @option("--target N", Number(1, MOST_POINTS), "The score to reach.")
 @option("--aside DICE", str, "Three or more of a kind that you kept earlier, and may add to.")
 @option(
-    "--offer N", Number(1, 6), "Instead of DICE: should you piggyback on --turn points with N dice?"
+    "--offer N",
+    Number(*OFFER),
+    "Instead of DICE: should you piggyback on --turn points with N dice?",
 )
-@option(
-    "--throw N", Number(1, MOST_THROWS), "Which throw of the turn this is, if they are limited."
-)
+@option("--throw N", Number(*THROW), "Which throw of the turn this is, if they are limited.")
 @options.cap
 @options.with_standings
 @options.with_rules
@@ -528,18 +542,18 @@ def advise(
     """
     from tui.analysis.advise import report
 
-    if bool(dice) == bool(offer):
+    if not (dice or offer):
         raise click.UsageError("Give the DICE that are showing, like 1 5 5 2; or else --offer.")
     if options.typed("rounds") and not standings:
         out.warn("--rounds makes no difference without --scores.")
     state = options.position_at(out, rules, standings, loadouts, turn)
     state = with_dice(state, " ".join(dice), aside, offer, throw)
-    report(out, state, with_scores=bool(standings) or options.target_given(), cap=cap)
+    report(out, state, cap)
 
 
 @farkle.command()
 @options.target
-@option("--players N", Number(2, MOST_PLAYERS), "How many players (2).")
+@option("--players N", Number(*PLAYERS_TO_SOLVE), f"How many players ({USUAL_PLAYERS}).")
 @options.with_standings
 @options.with_rules
 @seat_options.with_loadouts
@@ -574,7 +588,7 @@ def solve(
 @options.with_rules
 @option("--against LOADOUT", str, "Rank the best by their chance of beating these dice.")
 @seat_options.badge_names
-@option("--top N", Number(1, MOST_LOADOUTS), "How many to show. By default 10.", default=10)
+@option("--top N", Number(*TOP), f"How many to show. By default {USUAL_TOP}.", default=USUAL_TOP)
 @flag("--exhaustive", "Try every loadout, however many there are.")
 @options.with_output
 def loadout(

@@ -14,9 +14,16 @@ import click
 from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
+from ai import CAP
 from farkle.errors import BadInput
-from farkle.game.position import Standings, position, turn_alone
-from farkle.game.state import MOST_PLAYERS, State
+from farkle.game.position import (
+    ROUND,
+    SEAT,
+    Standings,
+    asked_about,
+    standings_of,
+)
+from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, MOST_ROUNDS, PRESETS, Rules
@@ -155,9 +162,7 @@ pace = option(
     "--pace SECONDS", Seconds(*SECONDS["pace"]), "The pause before each throw and bot move."
 )
 save = option("--save FILE", FILE, "Save the game here. An existing file is never replaced.")
-cap = option(
-    "--cap N", Number(1, MOST_POINTS), "End a turn at N points, and count no more than that."
-)
+cap = option("--cap N", Number(*CAP), "End a turn at N points, and count no more than that.")
 tutor = flag(
     "--tutor", "Stop me before a bad move. With real dice, also show the best move for every throw."
 )
@@ -356,19 +361,20 @@ def with_standings(command: Command) -> Command:
     )
     @option(
         "--seat N",
-        Number(1, MOST_PLAYERS),
+        Number(*SEAT),
         "Where this player comes in the playing order. By default 1.",
     )
-    @option("--round N", Number(1, MOST_ROUNDS), "The round being played, with fixed --rounds.")
+    @option("--round N", Number(*ROUND), "The round being played, with fixed --rounds.")
     @wraps(command)
-    def run(scores: str | None, **given: Any) -> None:
-        details = {key: given.pop(key) for key in ("farkles", "opened", "seat", "round")}
-        if scores is None:
-            if stray := [key for key, value in details.items() if value is not None]:
-                raise BadInput(f"--{stray[0]} needs --scores too, like --scores 500,1200.")
-            command(standings=None, **given)
-        else:
-            command(standings=_standings(scores, **details), **given)
+    def run(scores: str | None, farkles: str | None, opened: str | None, **given: Any) -> None:
+        standings = standings_of(
+            None if scores is None else _numbers(scores),
+            farkles=_numbers(farkles) if farkles else None,
+            opened=[_has_opened(word) for word in opened.split(",")] if opened else None,
+            seat=given.pop("seat"),
+            round=given.pop("round"),
+        )
+        command(standings=standings, **given)
 
     return run
 
@@ -377,23 +383,9 @@ def position_at(
     out: Output, rules: Rules, standings: Standings | None, dice: list[Loadout], stake: int = 0
 ) -> State:
     """The position that the options describe."""
-    if standings is None:
-        return turn_alone(rules, stake, dice)
-    for words in standings.needless(rules):
+    for words in standings.needless(rules) if standings else ():
         out.warn(words)
-    return position(rules, standings, (), stake, dice)
-
-
-def _standings(
-    scores: str, farkles: str | None, opened: str | None, seat: int | None, round: int | None
-) -> Standings:
-    return Standings(
-        scores=_numbers(scores),
-        farkles=_numbers(farkles) if farkles else None,
-        opened=[_has_opened(word) for word in opened.split(",")] if opened else None,
-        seat=seat,
-        round=round or 1,
-    )
+    return asked_about(rules, standings, stake, dice, to_target=target_given())
 
 
 def _has_opened(word: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ai import MOST_LOADOUTS, Progress
+from ai import CAP, PLAYERS_TO_SOLVE, TOP, USUAL_PLAYERS, USUAL_TOP, Progress
 from ai.api.shared import as_check, playable_rules, reporting
 from farkle.arguments import (
     AnyBadge,
@@ -23,10 +23,17 @@ from farkle.arguments import (
     whole,
 )
 from farkle.errors import BadInput
-from farkle.game.position import Standings, TurnAlone, turn_alone, with_dice
-from farkle.game.position import position as standing_at
+from farkle.game.position import (
+    OFFER,
+    ROUND,
+    SEAT,
+    STAKE,
+    THROW,
+    asked_about,
+    standings_of,
+    with_dice,
+)
 from farkle.game.state import MOST_PLAYERS, State
-from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS
 from farkle.storage.saved_game import Game, load_game
 from farkle.text import must_be
 
@@ -39,7 +46,7 @@ if TYPE_CHECKING:
 
 
 def _cap(cap: int | None) -> int | None:
-    return None if cap is None else whole("cap", cap, 1, MOST_POINTS)
+    return None if cap is None else whole("cap", cap, *CAP)
 
 
 @contextmanager
@@ -65,16 +72,13 @@ def solve(
     """Win chances at best play, like `farkle solve`. `scores` starts with the player to move."""
     from ai.chances.outlook import outlook
 
-    rules, at = playable_rules(rules), None
+    rules = playable_rules(rules)
     standing = [] if scores is None else as_scores(scores)
     if players is not None:
-        players = whole("players", players, 2, MOST_PLAYERS)
-    dice = as_loadouts(rules, loadouts, max(len(standing), players or 2), badges)
-    if scores is not None:
-        if len(standing) < 2:
-            raise must_be("scores", "your score and then your rival's, like (3000, 4500)", scores)
-        at = standing_at(rules, Standings(scores=standing), loadouts=dice)
-    with reporting(progress) as tell:
+        players = whole("players", players, *PLAYERS_TO_SOLVE)
+    dice = as_loadouts(rules, loadouts, max(len(standing), players or USUAL_PLAYERS), badges)
+    with reporting(progress) as tell, _naming_arguments():
+        at = None if scores is None else asked_about(rules, standings_of(standing), 0, dice)
         return outlook(rules, at, dice, players=players, fresh=fresh, progress=tell)
 
 
@@ -95,17 +99,14 @@ def position(
     round: int | None = None,
 ) -> State:
     """The state that `farkle advise` is asked about. Each list starts with the player to move."""
-    rules, stake = playable_rules(rules), whole("stake", stake, 0, MOST_POINTS)
+    rules, stake = playable_rules(rules), whole("stake", stake, *STAKE)
     standing = [] if scores is None else as_scores(scores)
     dice = as_loadouts(rules, loadouts, MOST_PLAYERS, badges)
-    number = None if throw is None else whole("throw", throw, 1)
+    number = None if throw is None else whole("throw", throw, *THROW)
     shown, kept = as_typed("showing", showing), as_typed("aside", aside)
-    offer = None if offer is None else whole("offer", offer, 1, 6)
-    if shown and offer:
-        raise BadInput("Give showing or offer: a piggyback is answered before its dice are thrown.")
-    details = {"farkles": farkles, "opened": opened, "seat": seat, "round": round}
-    if not standing and (stray := [key for key, value in details.items() if value is not None]):
-        raise BadInput(f"{stray[0]} needs scores too, like scores=(500, 1200).")
+    offer = None if offer is None else whole("offer", offer, *OFFER)
+    seat = None if seat is None else whole("seat", seat, *SEAT)
+    round = None if round is None else whole("round", round, *ROUND)
     if farkles is not None:
         farkles = [whole("each of farkles", each) for each in as_list("farkles", farkles)]
     if opened is not None:
@@ -113,19 +114,9 @@ def position(
         if not all(each in (True, False) for each in opened):
             raise must_be("opened", "True or False for each player", opened)
         opened = list(map(bool, opened))
-    standings = Standings(
-        scores=standing,
-        farkles=farkles,
-        opened=opened,
-        seat=None if seat is None else whole("seat", seat, 1),
-        round=1 if round is None else whole("round", round, 1, MOST_ROUNDS),
-    )
     with _naming_arguments():
-        if standing:
-            state = standing_at(rules, standings, (), stake, dice)
-        else:
-            state = turn_alone(rules, stake, dice)
-        return with_dice(state, shown, kept, offer, number)
+        standings = standings_of(standing, farkles=farkles, opened=opened, seat=seat, round=round)
+        return with_dice(asked_about(rules, standings, stake, dice), shown, kept, offer, number)
 
 
 def advise(
@@ -143,7 +134,6 @@ def advise(
 
     if not isinstance(state, State):
         raise must_be("state", "a State, from position or apply", state)
-    for_points = isinstance(state, TurnAlone) if for_points is None else for_points
     with reporting(progress) as tell:
         return results.advise(state, for_points=for_points, cap=_cap(cap), progress=tell)
 
@@ -202,14 +192,14 @@ def best_loadouts(
     badge: AnyBadge = None,
     against: AnyDice | None = None,
     against_badge: AnyBadge = None,
-    top: int = 10,
+    top: int = USUAL_TOP,
     exhaustive: bool | None = None,
     progress: Progress | None = None,
 ) -> Ranking:
     """The best dice to bring, like `farkle loadout`."""
     from ai.loadouts import best
 
-    rules, top = playable_rules(rules), whole("top", top, 1, MOST_LOADOUTS)
+    rules, top = playable_rules(rules), whole("top", top, *TOP)
     owned = inventory if isinstance(inventory, os.PathLike) else as_dice("inventory", inventory)
     rival = None if against is None else as_dice("against", against)
     with reporting(progress) as tell:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai import Progress
+from ai import USUAL_PLAYERS, Progress
 from ai.chances.contest import check_size
 from ai.chances.everyone import win_chances
 from ai.chances.fetch import prepare, why_not_exact
@@ -79,12 +79,14 @@ def outlook(
 ) -> Outlook:
     """From the start of a game, and from `at` if it is given. By default, two play."""
     if at:  # whose mover may not sit first
+        if at.alone:
+            raise BadInput("--scores needs your score and then your rival's, like 3000,4500.")
         if players not in (None, len(at.players)):
             raise BadInput(
                 f"That is {players} players, and {len(at.players)} scores: give one each."
             )
         players, loadouts = len(at.players), [player.loadout for player in at.players]
-    names = [str(seat) for seat in range(players or 2)]
+    names = [str(seat) for seat in range(players or USUAL_PLAYERS)]
     start = new_game(rules, names, loadouts=loadouts)
     asked, dice = at or start, (start.players[0].loadout, start.players[1].loadout)
     check_size(start)

@@ -17,6 +17,7 @@ from farkle.game import actions
 from farkle.game.actions import Bank, Keep
 from farkle.game.engine import risk_after
 from farkle.game.notation import spell
+from farkle.game.position import TurnAlone
 from farkle.game.state import Player, State
 from farkle.game.table import Table
 from farkle.results import Result
@@ -48,6 +49,7 @@ class Recommendation(Result):
     exact: bool
     why: str
     notes: list[str]  # what the figures count, and why any is an estimate
+    for_points: bool = field(repr=False)
 
     @property
     def best(self) -> actions.Decision:
@@ -59,15 +61,16 @@ class Recommendation(Result):
 def advise(
     state: State,
     *,
-    for_points: bool = False,
+    for_points: bool | None = None,
     cap: int | None = None,
     progress: Progress | None = None,
 ) -> Recommendation:
     """Every legal move, by win chance where there is a rival.
 
     `for_points` leaves the scores and the end of the game out of it, but for an exact finish.
-    A turn counts for at most `cap` points.
+    That is the default for a position with no scores. A turn counts for at most `cap` points.
     """
+    for_points = isinstance(state, TurnAlone) if for_points is None else for_points
     if not for_points:
         found = advice(state, progress, cap or 0)
     elif state.rules.exact_finish:
@@ -85,6 +88,7 @@ def advise(
         moves=[_ranked_move(found.state or state, option) for option in distinct.values()],
         exact=found.exact,
         why=found.why,
+        for_points=for_points,
         notes=list(_notes(state, found, for_points, cap or 0)),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import field, replace
 
 import numpy as np
 
-from ai import Progress, part_of
+from ai import USUAL_TOP, Progress, part_of
 from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
 from ai.loadouts.inventory import Inventory, Listing, read_dice
@@ -54,7 +54,7 @@ def best_loadouts(
     *,
     against: AnyDice | None = None,
     badges: Sequence[Badge | None] = (),
-    top: int = 10,
+    top: int = USUAL_TOP,
     exhaustive: bool | None = None,
     progress: Progress | None = None,
 ) -> Ranking:

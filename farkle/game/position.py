@@ -2,21 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.notation import parse_dice, parse_throw, says_which
 from farkle.game.refusals import bad_roll
-from farkle.game.state import HIGHEST_SCORE, Offer, Player, State, check_room_for, check_scores
+from farkle.game.state import (
+    HIGHEST_SCORE,
+    MOST_PLAYERS,
+    Offer,
+    Player,
+    State,
+    check_room_for,
+    check_scores,
+)
 from farkle.rulebook.arithmetic import may_piggyback
 from farkle.rulebook.badges import at_one_table, check_one_each, head_start
 from farkle.rulebook.dice import Loadout, kinds
-from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
+from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
 from farkle.rulebook.scores import usual_bank
 from farkle.rulebook.scoring import FACES, worth
 
 T = TypeVar("T")
+# The least and the most that the command line and the Python calls take.
+STAKE, OFFER, THROW = (0, MOST_POINTS), (1, 6), (1, MOST_THROWS)
+SEAT, ROUND = (1, MOST_PLAYERS), (1, MOST_ROUNDS)
 
 
 class Standings(Frozen, kw_only=True):
@@ -42,11 +53,29 @@ class TurnAlone(State):
     """A position that was given with no scores, so that advice on it is for points."""
 
 
-def turn_alone(rules: Rules, stake: int = 0, loadouts: Sequence[Loadout] = ()) -> State:
-    """One player, who has opened."""
+def standings_of(scores: Sequence[int] | None, **details: Any) -> Standings | None:
+    """None without scores. A detail that is None was not given."""
+    given = {key: value for key, value in details.items() if value is not None}
+    if given and not scores:
+        raise BadInput(f"--{next(iter(given))} needs --scores too: yours, and then your rivals'.")
+    return Standings(scores=scores, **given) if scores else None
+
+
+def asked_about(
+    rules: Rules,
+    standings: Standings | None,
+    stake: int = 0,
+    loadouts: Sequence[Loadout] = (),
+    *,
+    to_target: bool = False,
+) -> State:
+    """With no standings there is one player, who has opened. Unless they are playing `to_target`,
+    that is a `TurnAlone`."""
+    if standings:
+        return position(rules, standings, (), stake, loadouts)
     score = head_start(rules, loadouts[0]) if loadouts else 0
     state = position(rules, Standings(scores=[score], opened=[True]), (), stake, loadouts)
-    return TurnAlone(**vars(state))
+    return state if to_target else TurnAlone(**vars(state))
 
 
 def position(
@@ -59,8 +88,6 @@ def position(
     """The loadouts start with the mover's. Raises BadInput if no game could stand so."""
     if len(dice) > rules.dice:
         raise BadInput(f"These rules have {rules.dice} dice, and that is {len(dice)}.")
-    if not 0 <= stake <= MOST_POINTS:
-        raise BadInput(f"The points at stake must be from 0 to {MOST_POINTS:,}.")
     if rules.rounds and standings.round > rules.rounds:
         raise BadInput(f"This game has only {rules.rounds} rounds.")
     players = _players(rules, standings)
@@ -98,6 +125,8 @@ def with_dice(
 
     `number` says which throw of the turn it is. By default that is the earliest that it can be.
     """
+    if throw and offer:
+        raise BadInput("Give dice or --offer: a piggyback is answered before its dice are thrown.")
     limit = state.rules.throws
     if number and not limit:
         raise BadInput("--throw makes no difference unless the rules limit a turn's throws.")

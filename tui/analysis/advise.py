@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from ai import SOLVING
 from ai.chances.contest import check_size
 from ai.coaching.results import RankedMove, Recommendation, advise
 from ai.coaching.wording import APPROXIMATE, on_the_table
@@ -21,12 +22,14 @@ from tui.console.theme import Look
 MOST_SHOWN = 12  # for a loadout, whose equal faces multiply the moves
 
 
-def report(out: Output, state: State, *, with_scores: bool, cap: int | None = None) -> None:
-    if with_scores and len(state.players) > 1:
+def report(out: Output, state: State, cap: int | None = None) -> None:
+    if len(state.players) > 1:
         check_size(state)
-    with out.progress("Finding the best moves") as progress:
-        found = advise(state, for_points=not with_scores, cap=cap, progress=progress)
-    out.answer(found.to_dict(), lambda: Group(*_lines(state, found, out.look, with_scores)))
+    with out.progress(SOLVING) as progress:
+        found = advise(state, cap=cap, progress=progress)
+    out.answer(
+        found.to_dict(), lambda: Group(*_lines(state, found, out.look, not found.for_points))
+    )
 
 
 def _situation(state: State, with_scores: bool) -> str:

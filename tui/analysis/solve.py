@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from ai import SOLVING
+from ai import SOLVING, USUAL_PLAYERS
 from ai.chances.outlook import Outlook, outlook
 from ai.chances.overview import Map, win_map
 from ai.coaching.wording import approximate
@@ -32,9 +32,7 @@ def report(
     loadouts: Sequence[Loadout] = (),
     csv: bool = False,
 ) -> None:
-    if at and len(at.players) < 2:
-        raise BadInput("--scores needs your score and then your rival's, like --scores 3000,4500.")
-    if csv and (players or 2) > 2:
+    if csv and (players or USUAL_PLAYERS) > 2:
         raise BadInput("--csv is a table for two players. For more, use --json.")
     with out.progress(SOLVING) as progress:
         found = outlook(rules, at, loadouts, players=players, fresh=fresh, progress=progress)
