@@ -169,9 +169,13 @@ def _entry(
     return Verb(usage, does, None, read, place, aliases, offers, when, not_here)
 
 
+def _changing(usage: str, does: str) -> Verb:
+    refusal = f"There is no {usage.split()[0]} with the computer's dice."
+    return _fixing(usage, does, not_here=refusal)
+
+
 _in_play = partial(Verb, when="in play")
 _fixing = partial(_entry, when="always")
-_changing = partial(_fixing, not_here="There is no undo or edit with the computer's dice.")
 _answering = partial(_entry, place="piggyback", not_here=NO_PIGGYBACK)
 
 # Where two commands share a name, the first that suits the kind of game is the one meant.
