@@ -100,7 +100,7 @@ def test_another_days_game_builds_no_streak(days_late):
 def test_auto_is_asked_for_twice_and_shows_no_skill(house):
     played("solved", DAY - timedelta(1))
     played("solved", rounds=0)  # begun on its day, so only auto can cost the streak
-    ann = house.sit(DailyRoom.of("Ann", DAY, 0, make_bot, Look(plain=True)), at_terminal=True)
+    ann = house.sit(DailyRoom.of("Ann", DAY, 0, 0, make_bot, Look(plain=True)), at_terminal=True)
     assert 'Type "auto" again' in ann("auto")
     assert not ann.session.auto
     ann("auto")
@@ -120,7 +120,7 @@ def test_an_unfinished_try_gives_nothing_away():
 
 
 def test_there_is_no_help_and_no_rematch(house):
-    ann = house.sit(DailyRoom.of("Ann", DAY, 0, make_bot, Look(plain=True)))
+    ann = house.sit(DailyRoom.of("Ann", DAY, 0, 0, make_bot, Look(plain=True)))
     assert "Hints are off" in ann("hint")
     assert "after the game" in ann("review")
     while not ann.session.over:
