@@ -65,7 +65,6 @@ def new_table(
         name=name,
         watch=watch,
         rules=to_plain(rules),
-        catalogue=rules.catalogue,
         bots=tuple(bots),
         loadouts=tuple(loadouts),
         badges=tuple(badges),

@@ -25,6 +25,9 @@ from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line,
 When = Literal["always", "in play", "with a game", "between games"]
 Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
 
+_DICE_LENGTH = 400
+DiceText = Annotated[str, Meta(max_length=_DICE_LENGTH)]
+
 
 class Command(Message, frozen=True):
     """A field that names a person takes their name, its start, or the number of their seat."""
@@ -84,8 +87,11 @@ def chat_line(typed: str) -> str:
     return text
 
 
-def _other_players(status: RoomStatus) -> Offers:
-    return [(each.name, each.presence) for each in status.lobby.members if each.name != status.name]
+def dice_text(typed: str) -> str:
+    """A list of dice, fit to send."""
+    if len(typed) > _DICE_LENGTH:
+        raise BadInput(f"At a network table, a list of dice holds up to {_DICE_LENGTH} characters.")
+    return typed
 
 
 # What anyone may ask.
@@ -126,7 +132,7 @@ class Watch(Command, frozen=True):
 class ChooseDice(Command, frozen=True):
     """Each entry names a die in the host's catalogue, or lists several, as `--loadout` does."""
 
-    dice: Annotated[tuple[ChatText, ...], Meta(max_length=MOST_DICE)]
+    dice: Annotated[tuple[DiceText, ...], Meta(max_length=MOST_DICE)]
 
     usage = "loadout DICE"
     does = "choose your dice for the next game"
@@ -135,9 +141,9 @@ class ChooseDice(Command, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        if not 0 < len(typed) <= CHAT_LENGTH:
+        if not typed:
             raise BadInput('Name up to six dice, like "loadout weighted x2, lucky".')
-        return cls((typed,))
+        return cls((dice_text(typed),))
 
 
 class Again(Command, frozen=True):
@@ -236,7 +242,6 @@ class ChooseRules(HostCommand, frozen=True):
     """It holds the rules themselves, since a name or a path means a file of the sender's."""
 
     rules: dict[str, Any]
-    catalogue: str | None = None
 
     usage = "rules [NAME]"
     does = "see what scores, or choose the next game's rules"
@@ -244,7 +249,7 @@ class ChooseRules(HostCommand, frozen=True):
 
     @classmethod
     def of(cls, rules: Rules) -> Self:
-        return cls(to_plain(rules), rules.catalogue)
+        return cls(to_plain(rules))
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
@@ -347,7 +352,8 @@ class Skip(HostCommand, frozen=True):
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
-        return _other_players(status)
+        members = status.lobby.members
+        return [(each.name, each.presence) for each in members if each.name != status.name]
 
 
 class Kick(HostCommand, frozen=True):
@@ -359,7 +365,10 @@ class Kick(HostCommand, frozen=True):
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
-        return _other_players(status)
+        names = (
+            name for name in status.lobby.names if not status.why_not_remove(name, status.name)
+        )
+        return [(name, status.lobby.presence_of(name)) for name in names]
 
 
 class Lock(Switch, frozen=True):
@@ -394,10 +403,8 @@ class Cohost(HostCommand, frozen=True):
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
-        lobby = status.lobby
-        seated = [each.name for each in lobby.members if each.presence != "bot"]
-        names = [name for name in (*seated, *lobby.watchers) if name != lobby.host]
-        return [(name, "co-host" if name in lobby.in_charge else "") for name in names]
+        names = (name for name in status.lobby.names if not status.why_not_cohost(name))
+        return [(name, "co-host" if name in status.lobby.in_charge else "") for name in names]
 
 
 class TurnAway(HostCommand, frozen=True):

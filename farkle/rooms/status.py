@@ -7,6 +7,8 @@ import msgspec
 
 from farkle.errors import IllegalAction
 from farkle.frozen import Frozen
+from farkle.game.state import MOST_SEATS
+from farkle.game.table import Table
 from farkle.rooms.mode import Mode
 from farkle.rooms.tally import Tally
 from farkle.rulebook.rules import Rules
@@ -45,6 +47,33 @@ class Wish(msgspec.Struct, frozen=True, omit_defaults=True):
     seat: str | None = None  # whose place they ask for
     removed: bool = False  # they seem to be someone who was removed
 
+    def news(self, address: str = "") -> str:
+        """Only the host's own screen is told the `address`."""
+        name, at = self.name, f", on the device at {address}," if address else ""
+        if self.removed:
+            return f"{name}, who seems to be someone that was removed, asks to come in."
+        if self.seat == name:
+            return f"Someone{at} asks for {name}'s seat."
+        if self.seat:
+            return f"Someone else{at or ','} listed as {name}, asks for {self.seat}'s seat."
+        return f"{name}{at} asks to come in."
+
+
+def how_to_agree(name: str, *, alone: bool) -> str:
+    """`alone`: nobody else is asking."""
+    short = '"y" or ' if alone else ""
+    return f'To agree, type {short}"let {name} in".'
+
+
+def most_seats(starts_at: int | None) -> int:
+    """A table that starts by itself at some number of seats has no more than those."""
+    return starts_at or MOST_SEATS
+
+
+def rules_to_show(table: Table | None, coming: Rules) -> Rules:
+    """Those of the latest game, or of the first while there has been none."""
+    return table.setup.rules if table else coming
+
 
 class Lobby(Frozen, kw_only=True):
     """Who is in the room, what comes next, and how others get in. A guest's has no invite."""
@@ -54,9 +83,9 @@ class Lobby(Frozen, kw_only=True):
     waiting: tuple[str, ...] = ()  # those spectators who want a seat in the next game
     coming: int = 0  # how many of those will have one
     votes: tuple[str, ...] = ()  # those who want a rematch
-    asking: tuple[str, ...] = ()  # those who ask to be let in; only those in charge see them
-    wishes: tuple[Wish, ...] = ()  # theirs
+    wishes: tuple[Wish, ...] = ()  # of those who ask to be let in; only those in charge see them
     heirs: tuple[str, ...] = ()  # those to whom the host could hand the table
+    left: tuple[str, ...] = ()  # those who quit or were removed; like `heirs`, only a host knows
     host: str = ""  # whose computer holds the table; they need not have a seat
     in_charge: tuple[str, ...] = ()  # those who may give a host's commands
     # The next game's rules. `Rules` is frozen, so a shared default is safe.
@@ -71,6 +100,17 @@ class Lobby(Frozen, kw_only=True):
     kept: int | None = None  # days for which that server keeps a table that nobody visits
 
     @property
+    def asking(self) -> tuple[str, ...]:
+        return tuple([wish.name for wish in self.wishes]) if self.wishes else ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*(member.name for member in self.members), *self.watchers)
+
+    def presence_of(self, name: str) -> str:
+        return next((each.presence for each in self.members if each.name == name), "watching")
+
+    @property
     def cohosts(self) -> tuple[str, ...]:
         return tuple(name for name in self.in_charge if name != self.host)
 
@@ -82,22 +122,11 @@ class Lobby(Frozen, kw_only=True):
         """Is this a spectator who wants no seat?"""
         return name in self.watchers and name not in self.waiting
 
-    def asks(self, name: str) -> str:
-        """What one of those in `asking` wants."""
-        wish = next((each for each in self.wishes if each.name == name), Wish(name))
-        if wish.removed:
-            return f"{name}, who seems to be someone that was removed, asks to come in."
-        if wish.seat == name:
-            return f"Someone asks for {name}'s seat."
-        if wish.seat:
-            return f"Someone else, listed as {name}, asks for {wish.seat}'s seat."
-        return f"{name} asks to come in."
-
 
 class RoomStatus(Frozen, kw_only=True):
     """The room at one moment, as this computer's player sees it. The defaults suit a local room."""
 
-    rules: Rules  # of the latest game, or of the first while there has been none
+    rules: Rules  # see `rules_to_show`
     mine: frozenset[int] = frozenset()  # the table's seats that are played from this keyboard
     pace: float = PACE
     hints: bool = True  # the coach may help during play
@@ -114,6 +143,7 @@ class RoomStatus(Frozen, kw_only=True):
     on_a_server: bool = False  # a guest knows this before it is in
     name: str = ""  # this player's
     lobby: Lobby = Lobby()
+    playing: bool = False  # a game has been dealt, and is not over
     dealt_in: tuple[str, ...] = ()  # by seat, each player's present name; only a host has these
     connected: bool = True  # false while a guest is trying to get in
     seconds_left: float | None = None  # until a bot makes the move that is due
@@ -125,6 +155,25 @@ class RoomStatus(Frozen, kw_only=True):
         """Raises IllegalAction if the coach may not help. `advice` says what can be done."""
         if not self.hints:
             raise IllegalAction(f"Hints are off at this table. {advice}")
+
+    def why_not_remove(self, name: str, by: str) -> str:
+        """Empty if they can be removed."""
+        if name == by:
+            way_out = "close the table" if by == self.lobby.host else "leave"
+            return f'You can\'t remove yourself. Type "quit" to {way_out}.'
+        if name == self.lobby.host:
+            return "The table is on that player's computer, so they can't be removed."
+        if self.playing and self.lobby.presence_of(name) == "bot":
+            return f"{name} is a bot, and keeps its seat until the game ends."
+        return ""
+
+    def why_not_cohost(self, name: str) -> str:
+        """Empty if they can be made a co-host, or stop being one."""
+        if name == self.lobby.host:
+            return f"{name} is the host, and so is always in charge."
+        if self.lobby.presence_of(name) == "bot":
+            return f"{name} is a bot."
+        return f"{name} has left." if name in self.lobby.left else ""
 
     def name_now(self, seat: int, on_sheet: str) -> str:
         """A rename between games is in the tally, but not on the finished game's score sheet."""

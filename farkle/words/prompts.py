@@ -10,7 +10,7 @@ from farkle.game.engine import apply, legal_actions
 from farkle.game.state import State, throw_risk
 from farkle.game.table import Table
 from farkle.rooms.pausing import PAUSED, pause_news
-from farkle.rooms.status import RoomStatus
+from farkle.rooms.status import RoomStatus, how_to_agree
 from farkle.rulebook.dice import LETTERS
 from farkle.storage.full_game import FULL_TARGET, is_short
 from farkle.text import dice_count, listed, percent
@@ -78,7 +78,7 @@ def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, 
         and (table.entries or any(viewer.tally.values()))
     ):
         others.append("undo")
-    if viewer.controls != "touch" and viewer.runs_table and len(viewer.status.lobby.asking) == 1:
+    if viewer.controls != "touch" and viewer.runs_table and len(viewer.status.lobby.wishes) == 1:
         others = ["yes", "no", *others]
     others += ["rules", "say"] if viewer.network else ["rules"]
     return _in_a_row(tuple(first), tuple(others))
@@ -132,14 +132,14 @@ def status(table: Table | None, viewer: Viewer, phase: Phase) -> Line:
             'The host is gone. Wait for them, or type "host" to take over the table.', "warning"
         )
     lobby, typing = viewer.status.lobby, viewer.controls != "touch"
-    if typing and viewer.runs_table and lobby.asking and phase in ("lobby", "wait", "over"):
-        name = lobby.asking[0]
+    if typing and viewer.runs_table and lobby.wishes and phase in ("lobby", "wait", "over"):
+        wish = lobby.wishes[0]
         how = (
-            f'To agree, type "let {name} in".'
-            if lobby.asking[1:]
+            how_to_agree(wish.name, alone=False)
+            if lobby.wishes[1:]
             else 'Let them in? Type "y" or "n".'
         )
-        return line(f"{lobby.asks(name)} {how}", "warning")
+        return line(f"{wish.news()} {how}", "warning")
     if not viewer.status.connected and table is None and not viewer.members:
         return line("Waiting for the host to let you in.", "warning")
     if not viewer.status.connected and phase != "over":

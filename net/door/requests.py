@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from farkle.errors import IllegalAction
 from farkle.rooms.room import Notice
-from farkle.rooms.status import Wish
+from farkle.rooms.status import Wish, how_to_agree
 from farkle.text import find_name, listed, unused_name
 from net.door.connections import Connections, Peer
 from net.door.verdict import Ask
@@ -88,9 +88,7 @@ class Requests:
         """Tell the host of new requests. When they come too fast, one line names several."""
         new = self._waiting and [request for request in self._waiting if not request.announced]
         if new and self._notices.spend(self._connections.now()):
-            alone = len(self._waiting) == 1
-            news = _news(new[0], alone=alone) if len(new) == 1 else _news_of(new)
-            self._tell(Notice(news, warning=True))
+            self._tell(Notice(_news(new, alone=len(self._waiting) == 1), warning=True))
             for request in new:
                 request.announced = True
 
@@ -173,19 +171,9 @@ class Requests:
         self._connections.refuse(request.peer, reason)
 
 
-def _news_of(requests: list[Request]) -> str:
-    names = [each.name for each in sorted(requests, key=lambda each: not each.peer.with_code)]
+def _news(new: list[Request], *, alone: bool) -> str:
+    if len(new) == 1:
+        return f"{new[0].wish.news(new[0].peer.address)} {how_to_agree(new[0].name, alone=alone)}"
+    names = [each.name for each in sorted(new, key=lambda each: not each.peer.with_code)]
     more = [f"{len(names) - _NAMED} more"] if len(names) > _NAMED else []
-    return f'{listed([*names[:_NAMED], *more])} ask to come in. To agree, type "let NAME in".'
-
-
-def _news(request: Request, *, alone: bool) -> str:
-    name, wish, where = request.name, request.wish, request.peer.address
-    if wish.removed:
-        who = f"{name}, who seems to be someone that you removed,"
-    elif wish.seat:
-        who = f"Someone at {where}, as {wish.seat},"
-    else:
-        who = f"{name}, on the device at {where},"
-    short = '"y" or ' if alone else ""
-    return f'{who} asks to come in. To agree, type {short}"let {name} in".'
+    return f"{listed([*names[:_NAMED], *more])} ask to come in. {how_to_agree('NAME', alone=alone)}"

@@ -11,12 +11,10 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.status import Lobby, Member, Presence
 from farkle.rulebook.dice import LONGEST_DIE_NAME
-from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import MOST_DICE, Rules
-from farkle.storage.record import rules_in
 from farkle.text import one_line
 from net.wire.codes import LobbyId, RoomCode, parse_code
-from net.wire.copying import checked_name, read_tally
+from net.wire.copying import checked_name, read_tally, rules_from
 from net.wire.online import table_link
 from net.wire.options import in_range
 from net.wire.protocol import Backup, Breach, PlainRules, RollCall
@@ -28,7 +26,7 @@ class UnknownRule(Breach):
 
 def read_rules(plain: PlainRules) -> Rules:
     try:
-        return playable(rules_in(plain))
+        return rules_from(plain)
     except BadInput as error:
         raise UnknownRule(f"You can't play by that table's rules. {one_line(str(error))}") from None
 
@@ -40,8 +38,10 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
         watchers=tuple(map(checked_name, roll.watchers)),
         waiting=tuple(map(checked_name, roll.waiting)),
         in_charge=tuple(map(checked_name, roll.in_charge)),
-        asking=tuple(map(checked_name, roll.asking)),
-        wishes=tuple(replace(w, seat=w.seat and checked_name(w.seat)) for w in roll.wishes),
+        wishes=tuple(
+            replace(wish, name=checked_name(wish.name), seat=_name_or_none(wish.seat))
+            for wish in roll.wishes
+        ),
         coming=roll.coming,
         votes=tuple(map(checked_name, roll.votes)),
         host=checked_name(roll.host or next((m.name for m in members if m.host), "The host")),

@@ -6,9 +6,8 @@ from dataclasses import replace
 from farkle.game.history import Step
 from farkle.game.table import Table
 from farkle.rooms.room import News, Notice
-from farkle.rooms.status import Lobby
+from farkle.rooms.status import Lobby, how_to_agree
 from farkle.rooms.tally import Tally
-from farkle.rulebook.rules import Rules
 from farkle.storage.config import LONGEST_PACE, PACE
 from net.guest.checks import read_roll_call, read_rules
 from net.guest.connection import Connection, Stage
@@ -62,10 +61,6 @@ class KnownRoom:
         return self.table is not None and self.table.state.over
 
     @property
-    def rules(self) -> Rules:
-        return self.table.setup.rules if self.table else self.lobby.rules
-
-    @property
     def mine(self) -> frozenset[int]:
         if (table := self.table) is None or self.watching:
             return frozenset()
@@ -111,9 +106,10 @@ class KnownRoom:
         self.lobby = lobby = read_roll_call(roll, earlier.rules)
         if self.table is None and lobby.seats is None:  # the game that filled them is on its way
             self.lobby = replace(lobby, seats=earlier.seats)
-        for name in lobby.asking:
-            if name not in earlier.asking:
-                self._tell(Notice(f'{lobby.asks(name)} To agree, type "let {name} in".', True))
+        for wish in lobby.wishes:
+            if wish.name not in earlier.asking:
+                how = how_to_agree(wish.name, alone=len(lobby.wishes) == 1)
+                self._tell(Notice(f"{wish.news()} {how}", warning=True))
         self.watching, self._paused = self.name in lobby.watchers, roll.paused
         self.hints = self.hints if roll.hints is None else roll.hints
         self._tally = read_tally(roll.tally or Tally())

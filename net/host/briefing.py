@@ -57,14 +57,14 @@ class Briefing:
             waiting=tuple(person.name for person in roster.waiting),
             coming=sum(p.watching for p in games.next_seated) if roster.waiting else 0,
             votes=tuple(person.name for person in roster.everyone if person.voted),
-            asking=self.asking,
+            left=tuple(person.name for person in roster.everyone if person.left),
             wishes=self._door.requests.wishes,
             heirs=tuple(person.name for person in roster.everyone if person.pin in present),
             host=roster.host.name,
             in_charge=tuple(person.name for person in roster.everyone if person.in_charge),
             rules=games.rules,
             locked=self._room_record.locked,
-            seats=None if games.table else games.options.seats,
+            seats=games.starts_at,
         )
 
     @property
@@ -157,7 +157,7 @@ class Briefing:
 
     def _call_roll(self) -> None:
         """Only those in charge learn who is asking, and only those who had a code see the codes."""
-        self._told_asking = asking = self.asking
+        self._told_asking = self.asking
         terminals = [peer for peer in self._connections.welcomed() if not peer.phone]
         if not terminals:  # a phone is shown all this in its scene
             return
@@ -167,7 +167,7 @@ class Briefing:
         lines = {with_code: encode(each) for with_code, each in rolls.items()}
         for peer in terminals:
             if peer in in_charge:
-                whole = msgspec.structs.replace(rolls[peer.with_code], asking=asking, wishes=wishes)
+                whole = msgspec.structs.replace(rolls[peer.with_code], wishes=wishes)
                 self._connections.send(peer, whole)
             else:
                 self._connections.send(peer, lines[peer.with_code])

@@ -19,6 +19,7 @@ from farkle.rooms.message import Message
 from farkle.rooms.pausing import check_not_paused
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, NewGame, News, Refresh, any_game, next_order
+from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage import record
 from net.door.connections import Connections, Peer
@@ -126,6 +127,10 @@ class HostCore(ABC):
     def successor(self) -> Contact | None:
         """Who has the table, once this host has nothing left to do for it."""
         return None if self.handing.phones else self.succession.successor
+
+    @property
+    @abstractmethod
+    def status(self) -> RoomStatus: ...
 
     # From the network, the bots and the clock.
 

@@ -1,30 +1,27 @@
 """The host's games, one after another: dealing, pausing, the clocks and the tally."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Protocol
 
-from farkle.errors import BadInput, IllegalAction
+from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
 from farkle.game.history import Step
-from farkle.game.state import MOST_SEATS
 from farkle.game.table import Table
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import NOT_STARTED, News
-from farkle.rooms.status import has_a_vote
+from farkle.rooms.status import has_a_vote, most_seats
 from farkle.rooms.tally import Tally
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
-from farkle.storage.record import rules_in
 from net.host.chat import ChatQueue
 from net.host.feed import Feed
 from net.host.roster import Person, Roster
 from net.wire.limits import GAME_LENGTH, Clock, Stopwatch
 from net.wire.options import HostOptions
-from net.wire.protocol import Claim, PlainRules, RoomRecord, Shared
+from net.wire.protocol import Claim, RoomRecord, Shared
 
 
 class Store(Protocol):
@@ -33,15 +30,6 @@ class Store(Protocol):
 
     def remember(self) -> None:
         """The roster or the room's record has changed."""
-
-
-def rules_from(plain: PlainRules, catalogue: str | None) -> Rules:
-    """Rules as they are stored or sent. Raises BadInput."""
-    rules = playable(rules_in(plain))
-    if catalogue and catalogue != rules.catalogue:
-        with suppress(BadInput):
-            return replace(rules, catalogue=catalogue)  # type: ignore[arg-type]
-    return rules
 
 
 def at_its_limit(table: Table | None, most: int) -> str:
@@ -80,7 +68,7 @@ class Games:
 
     def set_rules(self, rules: Rules) -> None:
         self.rules = rules
-        self.room_record.rules, self.room_record.catalogue = to_plain(rules), rules.catalogue
+        self.room_record.rules = to_plain(rules)
 
     def set_hints(self, on: bool) -> None:
         self.options = replace(self.options, hints=on)
@@ -110,9 +98,14 @@ class Games:
         return [player for player in self._roster.players if not player.left or self.playing]
 
     @property
+    def starts_at(self) -> int | None:
+        """How many seats must be filled for a game to start by itself. Only the first one does."""
+        return None if self.table else self.options.seats
+
+    @property
     def seats(self) -> int:
         """In the next game."""
-        return MOST_SEATS if self.table else self.options.seats or MOST_SEATS
+        return most_seats(self.starts_at)
 
     @property
     def next_seated(self) -> list[Person]:

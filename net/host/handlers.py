@@ -24,10 +24,10 @@ from farkle.words.narration import tell_loadout
 from net.host.admission import forget_the_absent
 from net.host.cohosts import cohosts, put_in_charge
 from net.host.core import HostCore
-from net.host.games import rules_from
 from net.host.own_dice import check_may_bring, note_dice
 from net.host.roster import Person, check_brought
 from net.wire import limits
+from net.wire.copying import rules_from
 from net.wire.refusals import WHO_MAY_HOST
 
 
@@ -99,7 +99,7 @@ def _skip(command: commands.Skip, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _choose_rules(command: commands.ChooseRules, host: HostCore, asker: Person) -> None:
-    _change_rules(host, rules_from(command.rules, command.catalogue))
+    _change_rules(host, rules_from(command.rules))
 
 
 @handle.register
@@ -184,9 +184,8 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
 @handle.register
 def _kick(command: commands.Kick, host: HostCore, asker: Person) -> None:
     person = host.roster.find_typed(command.name, host.games.seated)
-    if person is asker:
-        way_out = "close the table" if asker.host else "leave"
-        raise IllegalAction(f'You can\'t remove yourself. Type "quit" to {way_out}.')
+    if refusal := host.status.why_not_remove(person.name, asker.name):
+        raise IllegalAction(refusal)
     first = not host.room_record.after_kick
     host.seating.kick(person, _who(asker))
     if first and host.room_record.after_kick:
@@ -221,10 +220,8 @@ def _turn_away(command: commands.TurnAway, host: HostCore, asker: Person) -> Non
 @handle.register
 def _cohost(command: commands.Cohost, host: HostCore, asker: Person) -> None:
     person = host.roster.find_typed(command.name, host.games.seated)
-    if person.host:
-        raise IllegalAction(f"{person.name} is the host, and so is always in charge.")
-    if person.bot or person.left:
-        raise IllegalAction(f"{person.name} {'is a bot' if person.bot else 'has left'}.")
+    if refusal := host.status.why_not_cohost(person.name):
+        raise IllegalAction(refusal)
     if command.on == person.in_charge:
         return
     if host.on_a_server and cohosts(host.roster) == [person]:

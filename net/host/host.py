@@ -7,7 +7,7 @@ from farkle.game.actions import Entry
 from farkle.game.table import Table
 from farkle.rooms.commands import Command, check_allowed
 from farkle.rooms.room import NewGame, Notice
-from farkle.rooms.status import Lobby, RoomStatus
+from farkle.rooms.status import Lobby, RoomStatus, rules_to_show
 from farkle.text import one_line
 from net.host.core import HostCore
 from net.host.handlers import handle
@@ -25,7 +25,7 @@ class Host(HostCore):
         games, me, lobby = self.games, self.roster.host, self.briefing.lobby
         hosting = self.successor is None
         return RoomStatus(
-            rules=games.table.setup.rules if games.table else games.rules,
+            rules=rules_to_show(games.table, games.rules),
             mine=frozenset(seat for seat, person in enumerate(games.people) if person is me),
             pace=games.options.pace,
             hints=games.options.hints,
@@ -36,6 +36,7 @@ class Host(HostCore):
             on_a_server=self.on_a_server,
             name=me.name,
             lobby=lobby,
+            playing=games.playing,
             dealt_in=tuple(person.name for person in games.people),
             connected=hosting,
             seconds_left=games.clock,

@@ -281,10 +281,6 @@ class Seating:
         return games.playing
 
     def kick(self, person: Person, by: str) -> None:
-        if person.host:
-            raise IllegalAction("The table is on that player's computer, so they can't be removed.")
-        if person.bot and self._games.playing:
-            raise IllegalAction(f"{person.name} is a bot, and keeps its seat until the game ends.")
         person.in_charge = False
         record = self._games.room_record
         record.contacts = [contact for contact in record.contacts if contact.pin != person.pin]

@@ -19,7 +19,6 @@ from farkle.storage.saver import RoomSaves
 from farkle.storage.store import path_to_store
 from net.files.private_file import GuestFile, HostFile, SpareFile
 from net.files.tokens import token_for
-from net.host.games import rules_from
 from net.host.host import Host
 from net.lan import discovery
 from net.lan.addresses import chosen_ip, in_reach, parse_public
@@ -29,6 +28,7 @@ from net.transport import tls
 from net.transport.tls_link import LINGER, TlsLink, dial
 from net.wire import exchange, limits
 from net.wire.codes import FIRST_NONCE, SECRET_BYTES, Address, new_nonce, new_room_code
+from net.wire.copying import rules_from
 from net.wire.options import HostOptions, in_range
 from net.wire.protocol import VERSION, Contact, Probe, RoomRecord, SavedPerson, Summary
 
@@ -66,7 +66,7 @@ def _renew_codes(private: HostFile) -> None:
 
 def next_rules(night: RoomRecord, otherwise: Rules) -> Rules:
     """Raises BadInput."""
-    return otherwise if night.rules is None else rules_from(night.rules, night.catalogue)
+    return otherwise if night.rules is None else rules_from(night.rules)
 
 
 class Hosting(Running):

@@ -12,11 +12,11 @@ from farkle.game.actions import Entry
 from farkle.game.state import MOST_SEATS, Bot
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import Bots, MakeBot
-from farkle.rooms.commands import Command, Say, check_allowed
+from farkle.rooms.commands import Command, Say, check_allowed, dice_text
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import Roller, fair_roller
 from farkle.rooms.room import CheckGame, NewGame, Notice, Refresh, any_game
-from farkle.rooms.status import RoomStatus
+from farkle.rooms.status import RoomStatus, rules_to_show
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage.saver import RoomSaves, Saver, check_free
@@ -30,7 +30,7 @@ from net.rooms.hosting import Hosting, checked_options, new_host_file, next_rule
 from net.rooms.joining import Joining
 from net.rooms.joining_lan import LanJoining
 from net.rooms.running import seat_first_players
-from net.wire import limits, protocol
+from net.wire import protocol
 from net.wire.codes import parse_code
 from net.wire.online import NewTable, is_link, table_link
 from net.wire.options import HostOptions
@@ -90,7 +90,7 @@ class SharedRoom(NetworkRoom):
         status = side.host.status if isinstance(side, Hosting) else _guests_status(side)
         return replace(
             status,
-            rules=table.setup.rules if table else status.rules,
+            rules=rules_to_show(table, status.lobby.rules),
             pace=status.pace if self._pace is None or status.hosting else self._pace,
             saved_at=self._saves.saved_at,
         )
@@ -217,7 +217,7 @@ class SharedRoom(NetworkRoom):
 def _guests_status(side: Joining) -> RoomStatus:
     guest = side.guest
     return RoomStatus(
-        rules=guest.rules,
+        rules=guest.lobby.rules,  # until `status` has looked for a game
         mine=guest.mine,
         pace=guest.pace,
         hints=guest.hints,
@@ -227,6 +227,7 @@ def _guests_status(side: Joining) -> RoomStatus:
         name=guest.name,
         on_a_server=guest.on_a_server,
         lobby=side.lobby,
+        playing=guest.table is not None and not guest.over,
         connected=guest.seated,
         seconds_left=guest.seconds_left,
         can_take_over=guest.stage is Stage.HOST_GONE,
@@ -333,8 +334,6 @@ class GuestRoom(SharedRoom):
         """`any_name`: the name is only a default, so it may be numbered if it is taken.
         `asks_for_seat`: if an absent player has the name, first ask for their seat.
         `new_table`: `code` is a server's address, and this table is first opened there."""
-        if loadout and len(loadout) > limits.NOTICE_LENGTH:
-            raise BadInput(f"A guest's --loadout holds up to {limits.NOTICE_LENGTH} characters.")
         if not new_table:
             code = str(table_link(code) if is_link(code) else parse_code(code))
         private = GuestFile(
@@ -342,7 +341,7 @@ class GuestRoom(SharedRoom):
             name=new_name(name),
             watch=watch,
             address=chosen_ip(address or None),
-            loadout=loadout,
+            loadout=loadout and dice_text(loadout),
             badge=badge,
         )
         # A guest's save may be of this very game: `open` finds out.

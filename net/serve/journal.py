@@ -41,7 +41,6 @@ _GAME = re.compile(b"^(?=%s)" % re.escape(record.HEADER_START), re.MULTILINE)
 
 class SheetFile(LocalFile, tag_field="role", tag="sheet", kw_only=True):
     rules: PlainRules  # offered for the first game
-    catalogue: str | None = None
     tally_before: Tally = Tally()  # as it stood for the previous game, to which `undo` can go back
 
 

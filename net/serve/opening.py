@@ -14,7 +14,6 @@ from farkle.storage.catalogue import parse_loadout
 from farkle.storage.full_game import chosen_rules
 from farkle.text import new_name, unused_name
 from net.files.private_file import HostFile
-from net.host.games import rules_from
 from net.rooms.hosting import new_host_file
 from net.rooms.running import seat_first_players
 from net.serve import limits
@@ -22,6 +21,7 @@ from net.serve.checking import once_checked
 from net.serve.journal import RoomFile, SheetFile
 from net.serve.thinking import Thinking
 from net.wire.codes import new_link_secret
+from net.wire.copying import rules_from
 from net.wire.online import NewTable, TableOptions
 from net.wire.options import SERVER_HEARTBEAT, HostOptions, in_range
 from net.wire.protocol import SavedPerson
@@ -35,14 +35,13 @@ async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> Room
 
 
 def _new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:
-    rules = chosen_rules() if wanted.rules is None else rules_from(wanted.rules, wanted.catalogue)
+    rules = chosen_rules() if wanted.rules is None else rules_from(wanted.rules)
     if wanted.kind == "sheet":
         seating = wanted.bots or wanted.loadouts or wanted.badges or wanted.first
         if seating or wanted.options != TableOptions():
             raise BadInput("A score sheet on a server takes rules, and nothing else.")
         thinking.check_game(rules, [])
-        plain = to_plain(rules)
-        return SheetFile(web_code=new_link_secret(), rules=plain, catalogue=rules.catalogue)
+        return SheetFile(web_code=new_link_secret(), rules=to_plain(rules))
     return _game_file(wanted, rules, thinking, owner=owner)
 
 
@@ -62,7 +61,7 @@ def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: boo
     server = SavedPerson(name, host=True, watching=True, wants_seat=False)
     file = new_host_file(_options(wanted.options, owner=owner), (opener, server))
     file.web_code = new_link_secret()
-    file.night.rules, file.night.catalogue = to_plain(rules), rules.catalogue
+    file.night.rules = to_plain(rules)
     for bot in wanted.bots:
         thinking.make_bot(bot)
     loadouts = [parse_loadout(text, rules) for text in wanted.loadouts]

@@ -21,7 +21,7 @@ from farkle.rulebook.rules import Rules
 from farkle.storage.record import new_setup
 from net.door.door import Door
 from net.files.private_file import HostFile
-from net.host.games import at_its_limit, rules_from
+from net.host.games import at_its_limit
 from net.rooms.hosting import next_rules
 from net.rooms.running import Running
 from net.rooms.sheet import OpenSheet
@@ -29,6 +29,7 @@ from net.serve import limits
 from net.serve.journal import Journal, SheetFile
 from net.serve.meter import Meter
 from net.serve.thinking import Thinking
+from net.wire.copying import rules_from
 
 
 class ServedGame(NetworkRoom):
@@ -125,7 +126,7 @@ class ServedSheet(BlankSheet):
         ways_in: Lobby,
         meter: Meter,
     ) -> None:
-        rules = rules_from(file.rules, file.catalogue)
+        rules = rules_from(file.rules)
         super().__init__(rules, (), _score_setup, LocalOptions(), thinking.make_bot)
         self._saves, self._first, self._ways_in = journal, file, ways_in
         self._earlier, self._previous, self._undone = file.tally, file.previous, file.undone

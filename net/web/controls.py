@@ -91,10 +91,8 @@ class ControlPanel:
                 Control("Unpause" if status.paused else "Pause", pause, "the game"),
                 _skip(status, table),
             ]
-        asking = (Row(lobby.asks(each), _answers(each)) for each in lobby.asking)
-        return Controls(
-            tuple(asking), tuple(first), tuple(switches), _people(status, name, playing)
-        )
+        asking = (Row(wish.news(), _answers(wish.name)) for wish in lobby.wishes)
+        return Controls(tuple(asking), tuple(first), tuple(switches), _people(status, name))
 
     def next_game(self, status: RoomStatus, table: Table | None) -> NextGame | None:
         """The saved sets are read again only for a new game or new rules."""
@@ -139,15 +137,14 @@ def _skip(status: RoomStatus, table: Table) -> Control:
     return Control("Skip", commands.Skip(name), f"{name}'s turn")
 
 
-def _people(status: RoomStatus, me: str, playing: bool) -> tuple[Row, ...]:
+def _people(status: RoomStatus, me: str) -> tuple[Row, ...]:
     lobby, rows = status.lobby, []
-    bots = {member.name for member in lobby.members if member.presence == "bot"}
-    for name in (*(member.name for member in lobby.members), *lobby.watchers):
-        if name in (me, lobby.host) or (name in bots and playing):
+    for name in lobby.names:
+        if status.why_not_remove(name, me):
             continue
-        sure = "" if name in bots else "Sure?"
+        sure = "" if lobby.presence_of(name) == "bot" else "Sure?"
         controls = [Control("Remove", commands.Kick(name), name, sure=sure)]
-        if name not in bots:
+        if not status.why_not_cohost(name):
             on = name not in lobby.in_charge
             label = "Make co-host" if on else "Remove as co-host"
             controls.insert(0, Control(label, commands.Cohost(name, on), name))

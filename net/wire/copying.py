@@ -1,5 +1,5 @@
-"""A game and its tally on their way between two computers. Hosts and guests both send and take
-them, and neither trusts the other: whatever reads one here raises Breach."""
+"""A game, its rules and its tally on their way between two computers. Hosts and guests both send
+and take them, and neither trusts the other: what can't be played or shown is a Breach."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -10,11 +10,18 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Entry
 from farkle.game.table import Setup, Table
 from farkle.rooms.tally import MOST_LINES, Tally
+from farkle.rulebook.playable import playable
+from farkle.rulebook.rules import Rules
 from farkle.storage import record
 from farkle.text import player_name
-from net.wire.protocol import Breach
+from net.wire.protocol import Breach, PlainRules
 
 UNPLAYABLE = "a game that can't be played"
+
+
+def rules_from(plain: PlainRules) -> Rules:
+    """Rules as they are sent or stored. Raises BadInput, for the caller to say whose they are."""
+    return playable(record.rules_in(plain))
 
 
 def header_of(setup: Setup) -> str:

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
+from farkle.rooms.commands import DiceText
 from farkle.rooms.message import Count, Word
 from net.wire.codes import ROOM_CODE_LENGTH, is_link_secret, room_letters
 from net.wire.protocol import NoticeText, PlainRules, Token
@@ -144,9 +145,8 @@ class NewTable(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     watch: bool = False
     phone: bool = False
     rules: PlainRules | None = None
-    catalogue: Word | None = None
     bots: Annotated[tuple[Word, ...], Meta(max_length=MOST_SEATS)] = ()
-    loadouts: Annotated[tuple[NoticeText, ...], Meta(max_length=MOST_SEATS)] = ()  # by seat
+    loadouts: Annotated[tuple[DiceText, ...], Meta(max_length=MOST_SEATS)] = ()  # by seat
     badges: Annotated[tuple[Word, ...], Meta(max_length=MOST_SEATS)] = ()  # by seat, or "none"
     first: Word | None = None
     options: TableOptions = msgspec.field(default_factory=TableOptions)

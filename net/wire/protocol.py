@@ -14,7 +14,7 @@ from msgspec import Meta, field
 
 from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
-from farkle.rooms.commands import Command, kinds_of
+from farkle.rooms.commands import Command, DiceText, kinds_of
 from farkle.rooms.message import ChatText, Count, Message, Word
 from farkle.rooms.status import Member, Wish
 from farkle.rooms.tally import Tally
@@ -94,7 +94,7 @@ class RoomRecord(msgspec.Struct, omit_defaults=True, kw_only=True):
     """What a room carries from game to game."""
 
     rules: PlainRules | None = None  # of the next game
-    catalogue: Word | None = None
+    catalogue: Word | None = None  # only in a file from 1.1, which kept it beside the rules
     tally: Tally = Tally()
     dealt: Count = 0  # when the latest game was: it orders a room's games
     term: Count = 0  # when this host began: it orders a room's hosts
@@ -111,6 +111,10 @@ class RoomRecord(msgspec.Struct, omit_defaults=True, kw_only=True):
     wrong_codes: Count = 0
     passes: dict[Word, bool] = {}  # who may come back unasked, and whether each had a code
     contacts: Annotated[list[Contact], Meta(max_length=limits.CONTACTS)] = []
+
+    def __post_init__(self) -> None:
+        if self.rules is not None and self.catalogue:
+            self.rules, self.catalogue = self.rules | {"catalogue": self.catalogue}, None
 
 
 class Shared(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -158,7 +162,7 @@ class Hello(Message, frozen=True):
     proof: Proof | None = None
     port: Port | None = None  # on which it would host
     device: Word | None = None
-    loadout: NoticeText | None = None
+    loadout: DiceText | None = None
     missed: Count = 0  # other tables at which the guest tried this one's room code
     wrong_codes: Count = 0  # as its last host counted them
     badge: Word | None = None
@@ -216,7 +220,6 @@ class RollCall(Message, tag="lobby", frozen=True):
     waiting: Annotated[tuple[Word, ...], Meta(max_length=limits.WATCHERS)] = ()
     votes: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()
     in_charge: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()
-    asking: Annotated[tuple[Word, ...], Meta(max_length=limits.CONNECTIONS)] = ()  # for co-hosts
     rules: PlainRules | None = None
     hints: bool | None = None
     locked: bool = False

@@ -2,9 +2,8 @@
 
 from rich.text import Text
 
-from farkle.game.state import MOST_SEATS
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.status import HINTS_ON, Lobby, Member, RoomStatus
+from farkle.rooms.status import HINTS_ON, Lobby, Member, RoomStatus, most_seats
 from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import ORDINARY, dice_names
 from farkle.rulebook.rules import Rules
@@ -83,7 +82,7 @@ def _dice(member: Member) -> str:
 
 def seats_filled(room: NetworkRoom) -> str:
     lobby = room.status.lobby
-    return f"{len(lobby.members)} of {lobby.seats or MOST_SEATS} seats filled"
+    return f"{len(lobby.members)} of {most_seats(lobby.seats)} seats filled"
 
 
 def summary(rules: Rules) -> str:

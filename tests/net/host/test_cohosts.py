@@ -6,9 +6,11 @@ import pytest
 from farkle.errors import IllegalAction
 from farkle.rooms.commands import AddBot, Cohost, Kick, Lock, Pause, Sit, Start, Watch
 from farkle.rulebook.rules import Rules
+from farkle.words.viewer import Viewer
 from net.guest.checks import read_roll_call
 from net.host.cohosts import PATIENCE
 from net.host.roster import Roster
+from net.web.controls import ControlPanel
 from net.wire.protocol import VERSION, RollCall
 from tests.net.rig import HostRig
 
@@ -84,7 +86,7 @@ def test_a_cohost_who_has_lost_their_seat_is_let_in_by_the_next_player():
     bob.drop()
     new = rig.join("Bob")
     rig.wait(1)
-    assert cy.got("lobby")[-1]["asking"] == ["Bob"]
+    assert cy.got("lobby")[-1]["wishes"] == [{"name": "Bob", "seat": "Bob"}]
     cy.say("letin", name="Bob")
     assert rig.join("Bob", token=new.token).got("welcome")
     assert cohosts(rig) == ("Bob", "Cy")
@@ -117,7 +119,10 @@ def test_a_cohost_is_warned_of_an_asker_who_was_removed():
     rig.wait(1)
     roll = msgspec.convert(bob.got("lobby")[-1], RollCall)
     for lobby in (rig.host.status.lobby, read_roll_call(roll, Rules())):
-        assert lobby.asks("Cy") == "Cy, who seems to be someone that was removed, asks to come in."
+        assert (
+            lobby.wishes[0].news()
+            == "Cy, who seems to be someone that was removed, asks to come in."
+        )
 
 
 def test_a_cohost_whose_phone_stays_off_is_joined_by_the_next_player():
@@ -138,7 +143,7 @@ def test_only_those_in_charge_learn_who_is_asking():
     rig.wait(1)
     rig.join("Di")
     rig.wait(1)
-    assert bob.got("lobby")[-1]["asking"] == ["Di"]
+    assert bob.got("lobby")[-1]["wishes"] == [{"name": "Di"}]
     assert "Di" not in str(cy.messages)
 
 
@@ -203,3 +208,26 @@ def test_a_rematch_waits_for_a_seated_host_and_not_for_someone_who_has_gone():
     rig.host.obey(Watch())
     rig.tick()
     assert [seat.name for seat in rig.host.table.seats] == ["Bob"]
+
+
+def test_what_is_offered_for_each_person_is_what_the_host_would_do():
+    rig = HostRig()
+    rig.host.obey(AddBot("rookie"))
+    rig.join("Bob")
+    cy = rig.join("Cy")
+    rig.join("TV", watch=True)
+    rig.host.obey(Start())
+    cy.say("leave")
+    status = rig.host.status
+    assert [name for name, _ in Kick.offers(status)] == ["Bob", "Cy", "TV"]
+    assert [name for name, _ in Cohost.offers(status)] == ["Bob", "TV"]
+    rows = (
+        ControlPanel({"solved": ""}).controls(Viewer(status=status), rig.host.table, "Bob").people
+    )
+    assert {row.text: [each.label for each in row.controls] for row in rows} == {
+        "Cy": ["Remove"],
+        "TV": ["Make co-host", "Remove"],
+    }
+    for command, why in (Cohost("Cy"), "has left"), (Kick("Rookie"), "keeps its seat"):
+        with pytest.raises(IllegalAction, match=why):
+            rig.host.obey(command)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+import msgspec
 import pytest
 
 from farkle import load_rules
@@ -10,10 +11,10 @@ from farkle.rooms.commands import Again, ChooseRules, Start, Watch
 from farkle.rooms.room import next_order
 from farkle.words.rule_card import card_for
 from farkle.words.view import goal
-from net.rooms.hosting import new_host_file
+from net.rooms.hosting import new_host_file, next_rules
 from net.rooms.running import seat_first_players
 from net.wire.options import HostOptions
-from net.wire.protocol import SavedPerson
+from net.wire.protocol import RoomRecord, SavedPerson
 from tests.net.host.test_night import won_by_ann
 from tests.net.rig import HostRig
 from tui.session.lobby import roll_call
@@ -77,3 +78,9 @@ def test_a_bar_is_full_at_the_best_score_once_that_is_past_the_target():
     state = won_by_ann("Bob")[0].state
     ahead = replace(state.players[0], score=1500)
     assert goal(replace(state, players=(ahead, state.players[1]))) == 1500
+
+
+def test_the_catalogue_that_an_old_file_kept_beside_the_rules_joins_them():
+    record = msgspec.convert({"rules": {"target": 4000}, "catalogue": "kcd1"}, RoomRecord)
+    assert next_rules(record, load_rules()).catalogue == "kcd1"
+    assert "catalogue" not in msgspec.to_builtins(record)

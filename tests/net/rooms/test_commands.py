@@ -9,6 +9,7 @@ from farkle.rulebook.rules import PRESETS, title
 from net.wire import protocol
 from tests.net.in_process import in_a_loop, until
 from tests.net.rig import HostRig
+from tests.net.rooms.test_takeover import finish, table_of
 
 TYPED = {"rules": "box", "target": "5000", "set": "piggyback", "hints": "on", "bot": "rookie"}
 
@@ -115,3 +116,14 @@ async def test_a_guest_who_is_put_in_charge_runs_the_table_from_their_own_room(r
     await until(lambda: bob.table)
     assert (bob.status.rules.target, bob.status.mine) == (700, {0})
     assert "Not that target." in bob.notices
+
+
+@in_a_loop
+async def test_a_terminal_that_sat_down_between_games_can_vote(rooms):
+    ann, bob = await table_of(rooms, "Bob")
+    await finish(ann, bob)
+    cy = await rooms.join(ann, "Cy")
+    await until(lambda: cy.status.connected)
+    assert cy.table is None
+    cy.obey(Again())
+    await until(lambda: ann.status.lobby.votes == ("Cy",))

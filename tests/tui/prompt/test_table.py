@@ -89,7 +89,7 @@ def test_a_cohost_at_a_terminal_is_prompted_as_a_host_is(house, table):
     ann.hear("The table is locked")
     with pytest.raises(FarkleError, match="locked"):
         house.join(ann, "Cy")
-    bob.hear('Cy asks to come in. To agree, type "let Cy in"')
+    bob.hear('Cy asks to come in. To agree, type "y" or "let Cy in"')
 
 
 def test_seats_go_by_number_and_the_host_switches_what_is_allowed(table):
