@@ -11,9 +11,9 @@ from contextlib import suppress
 
 import msgspec
 
+from net.web.dialling import ANSWER_TIME, RETRY_DELAYS, RETURN_TIME
 from net.wire.protocol import VERSION
 
-RETRY_DELAYS, ANSWER_TIME, RETURN_TIME = (0.05, 0.3, 1, 2), 5, 15  # seconds, as in link.js
 UPGRADE = (
     "Connection: Upgrade\r\nUpgrade: websocket\r\n"
     f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n"

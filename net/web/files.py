@@ -6,8 +6,15 @@ from pathlib import Path
 
 from aiohttp import web
 
+from farkle.rooms.message import CHAT_LENGTH
 from farkle.rooms.status import HURRY
-from farkle.rulebook.dice import JOKER
+from farkle.rulebook.dice import LETTERS, SIDES, spell_dice
+from farkle.rulebook.values import MOST_POINTS
+from farkle.text import LONGEST_NAME
+from farkle.words.prompts import WHO_IS_PLAYING, connection_lost
+from net.web import dialling
+from net.web.dice_choice import FACE_NAMES
+from net.wire.codes import MEANT, ROOM_CODE_LENGTH, TOKEN_BYTES
 from net.wire.online import KEY_LENGTH
 from net.wire.protocol import VERSION
 from net.wire.refusals import MEANINGS, RETRY_AFTER
@@ -29,7 +36,19 @@ _POLICY = (
 # What the page must agree on with the program. Its scripts read them as `facts`.
 _FACTS = {
     "version": VERSION,
-    "joker": int(JOKER),
+    "faces": FACE_NAMES,
+    "notation": {face: spell_dice((face,)) for face in SIDES},
+    "letters": LETTERS,
+    "most_points": MOST_POINTS,
+    "longest_name": LONGEST_NAME,
+    "longest_chat": CHAT_LENGTH,
+    "token_bytes": TOKEN_BYTES,
+    "code_length": ROOM_CODE_LENGTH,
+    "meant": {chr(typed): chr(meant) for typed, meant in MEANT.items()},
+    "retry_delays": dialling.RETRY_DELAYS,
+    "answer_time": dialling.ANSWER_TIME,
+    "return_time": dialling.RETURN_TIME,
+    "who_is_playing": WHO_IS_PLAYING,
     "hurry": HURRY,
     "key_length": KEY_LENGTH,
     "refusals": MEANINGS,
@@ -45,7 +64,8 @@ class PageFiles:
         self._files = {
             file.relative_to(PAGE).as_posix(): file.read_bytes() for file in PAGE.rglob("*.*")
         }
-        body = f'<body data-server="{server}" data-facts="{html.escape(json.dumps(_FACTS))}"'
+        facts = json.dumps(_FACTS | {"connection_lost": connection_lost(bool(server))})
+        body = f'<body data-server="{server}" data-facts="{html.escape(facts)}"'
         self._files["index.html"] = self._files["index.html"].replace(b"<body", body.encode())
 
     def answer(self, path: str, origin: str) -> web.Response:

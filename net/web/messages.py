@@ -12,8 +12,6 @@ class JoinForm(Message, tag="sign", frozen=True):
     title: str
     players: int
     scoring: bool  # true for a score sheet
-    longest_name: int
-    longest_chat: int
 
 
 class PageWelcome(Message, tag="welcome", frozen=True):

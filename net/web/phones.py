@@ -8,12 +8,12 @@ import msgspec
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.refusals import deciding
 from farkle.rooms.commands import chat_line
-from farkle.rooms.message import CHAT_LENGTH, LONGEST_WORD
+from farkle.rooms.message import LONGEST_WORD
 from farkle.rooms.network import Entrance, Refusal
 from farkle.rooms.room import News, Room
 from farkle.rulebook.rules import title
 from farkle.storage.record import UNREADABLE
-from farkle.text import LONGEST_NAME, new_name
+from farkle.text import new_name
 from net.web.controls import Bots, ControlPanel
 from net.web.downloads import Downloads
 from net.web.hints import Advise, Hints
@@ -72,7 +72,7 @@ class Phones:
         if not (self.held and self._form):  # then a table's phones all come at once
             status, scoring = self._room.status, self._room.keeps_score
             seated = len(status.lobby.members)
-            self._form = JoinForm(title(status.rules), seated, scoring, LONGEST_NAME, CHAT_LENGTH)
+            self._form = JoinForm(title(status.rules), seated, scoring)
         phone.tell(self._form)
         self._phones.add(phone)
         self._most_phones = max(self._most_phones, len(self._phones))

@@ -15,7 +15,20 @@
 /**
  * @typedef {object} Facts from files.py
  * @property {number} version
- * @property {number} joker
+ * @property {Record<number, string>} faces
+ * @property {Record<number, string>} notation
+ * @property {string} letters
+ * @property {number} most_points
+ * @property {number} longest_name
+ * @property {number} longest_chat
+ * @property {number} token_bytes
+ * @property {number} code_length
+ * @property {Record<string, string>} meant
+ * @property {number[]} retry_delays
+ * @property {number} answer_time
+ * @property {number} return_time
+ * @property {string} who_is_playing
+ * @property {string} connection_lost
  * @property {number} hurry
  * @property {number} key_length
  * @property {Record<string, string>} refusals
@@ -98,7 +111,7 @@
  * @property {{url: string, modules: string[], code: string | null} | null} invite
  */
 
-/** @typedef {{title: string, players: number, scoring: boolean, longest_name: number, longest_chat: number}} JoinForm */
+/** @typedef {{title: string, players: number, scoring: boolean}} JoinForm */
 
 /**
  * @typedef {({type: "sign"} & JoinForm)

@@ -30,7 +30,7 @@ _INVITE_FORMAT = b"\1"
 
 # With no vowels there are few words. The limit on guessing counts on there being this many letters.
 LETTERS = "BCDFGHJKLMNPQRSTVWXYZ"
-_MEANT = str.maketrans("0O1I258", "QQLLZSB")  # what passes for one of them
+MEANT = str.maketrans("0O1I258", "QQLLZSB")  # what passes for one of them
 _RUDE = (
     *("FC", "FK", "FG", "DK", "CK", "CM", "KK", "XX", "JW", "HH", "RP", "MF", "PD", "BJ", "NG"),
     *("WTF", "TWT", "RTD", "TRD", "PRK", "CRP", "GTF", "SHT", "CNT", "SLT", "TTS", "WNK", "DMN"),
@@ -112,7 +112,7 @@ def is_base32(text: str) -> bool:
 def room_letters(typed: str) -> str | None:
     """The room code that was meant, if this looks like one."""
     text = _bare(typed)
-    letters = text.translate(_MEANT)
+    letters = text.translate(MEANT)
     return letters if re.fullmatch(ROOM_CODE, letters) and not text.isdigit() else None
 
 

@@ -41,7 +41,7 @@ def test_the_rival_talks_and_the_ending_offers_a_full_game():
 
 
 def test_a_script_finds_the_bot_by_its_flag():
-    assert "<" not in run(*ANN, typed="auto\n").stdout
+    assert " says: " not in run(*ANN, typed="auto\n").stdout
     assert [player["name"] for player in json_of("show")["players"]] == ["Ann", "Solved"]
     assert first_seat("solved", ["Ann", "Dicey"]) == first_seat("solved", ["Dicey", "Solved"]) == 1
 

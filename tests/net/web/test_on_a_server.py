@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from farkle.storage import record
+from farkle.text import LONGEST_NAME
 from net.wire.online import parse_link
 from tests.net.players import eventually
 from tests.net.serve.rig import Server
@@ -47,7 +48,8 @@ def test_a_phone_opens_a_table_and_friends_finish_a_game_across_a_restart(phone,
     bob = phone(server.url)
     bob.see("type its four letters")
     assert not bob.button("Open a table").is_visible()
-    ask_in(bob, "8CDF" if link.code != "BCDF" else "8CDG", "Bob")  # the server reads 8 as B
+    assert bob.page.get_by_label("Your name").get_attribute("maxlength") == str(LONGEST_NAME)
+    ask_in(bob, "8CDF" if link.code != "BCDF" else "8CDG", "Bob")  # 8 is read as B
     bob.see("There is no such table")
     bob.see("type its four letters")
     ask_in(bob, link.code.lower(), "Bob")
@@ -107,9 +109,15 @@ def test_one_browser_keeps_a_seat_at_each_table_and_a_sheet(phone, server):
     ann.tap(f"Back to {first.code}, as Ann")
     ann.button("Start").wait_for()
     assert ann.page.locator("#players .name").all_inner_texts() == ["Ann"]
-    ann.page.goto(f"{server.url}/#{second.code}")
+    mistyped = "".join(chr(ord(c) + 0xFEE0) for c in second.code.lower())  # in full-width letters
+    ann.page.goto(f"{server.url}/#{mistyped}")
     ann.see("Bob", "#players")
     ann.button("Start").wait_for()
+
+    typed = ["b0df", "8-1 2i", "ＢＯＩＦ", f"b0df%2D{second.secret}", server.owner.key]
+    read = "async (all) => all.map((await import('/scripts/seat.js')).bare)"
+    links = [parse_link(f"{server.url}/#{each}") for each in typed]
+    assert ann.page.evaluate(read, typed) == [it.key or it.code + it.secret for it in links]
 
     server.stop()
     server.file_of(second).unlink()

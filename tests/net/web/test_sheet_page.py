@@ -38,8 +38,9 @@ def test_five_players_a_real_throw_and_a_correction_three_rounds_back(player, ph
     host.quit()
     mum = phone(host.run("score", *WEB).expect(r"Web: (\S+)")[1])
     mum.tap("Add Gran", "All of them")
-    for name in ("Jo 2", "Smm"):
+    for name in ("Jo 2", "Smm", "dad"):
         fill(mum, "Name", name, "Add")
+    mum.see("dad is on the list already")
     mum.tap("Move Mum up")
     mum.page.get_by_text("Rules: classic").tap()
     mum.page.get_by_role("button", name="party").tap()
@@ -99,7 +100,7 @@ def test_a_loadouts_throw_is_tapped_in_the_order_of_its_letters(player, phone):
     ann.tap("Start", "Dice", "joker", *"22346")
     assert ann.faults() == []
     ann.tap("Enter")
-    expect(ann.dice.first).to_have_attribute("data-face", "7")
+    expect(ann.dice.first).to_have_attribute("data-face", "joker")
 
 
 def test_a_correction_outlasts_later_turns_but_not_a_change_to_its_own(phone):

@@ -1,6 +1,6 @@
 // A list of buttons that is redrawn without losing the focus, or a tap that has begun.
 
-import { make } from "./dom.js";
+import { action, make } from "./dom.js";
 
 /**
  * Replaces only those children whose item has changed.
@@ -37,10 +37,8 @@ export function chooser(box, choices, chosen, picked) {
     on: chosen === null ? null : each.name === chosen,
   }));
   drawList(box, marked, ({ each, on }) => {
-    const choice = make("button", "", each.name, " ", make("small", "", each.about));
-    choice.setAttribute("type", "button");
+    const choice = action([each.name, " ", make("small", "", each.about)], () => picked(each));
     if (on !== null) choice.setAttribute("aria-pressed", String(on));
-    choice.onclick = () => picked(each);
     return choice;
   });
 }

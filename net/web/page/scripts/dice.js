@@ -1,6 +1,7 @@
 // The dice on show, and which of them are picked. The host says what each pick is worth.
 
 import { byId, facts, make, recall, store } from "./dom.js";
+import { idOf } from "./screen.js";
 
 /** @import {Die, Pick, Scene} from "../../types.js" */
 
@@ -10,7 +11,7 @@ let picked = new Set();
 
 /** @param {number} face */
 export function faceName(face) {
-  return face === facts.joker ? "joker" : String(face);
+  return facts.faces[face];
 }
 
 /**
@@ -19,7 +20,7 @@ export function faceName(face) {
  */
 export function drawDice({ view, room, hint }, tapped) {
   const dice = view.throw?.dice ?? [];
-  const id = `${room.game} ${view.number}`;
+  const id = idOf();
   if (id !== throwId) {
     throwId = id;
     picked = new Set(recall("picked")[id]);
@@ -56,7 +57,7 @@ function makeDie(die, index, thrown, tapped) {
     "aria-label",
     `Die ${die.letter ? `${die.letter} ${die.name}` : index + 1}: ${about}`,
   );
-  element.dataset.face = String(die.face);
+  element.dataset.face = faceName(die.face);
   if (die.letter) element.append(make("b", "", die.letter), " ", make("i", "", die.name));
   element.onclick = () => tapped(index);
   return element;
@@ -67,7 +68,7 @@ export function smallDice(faces) {
   const group = make("span", "dice");
   group.setAttribute("role", "img");
   group.setAttribute("aria-label", faces.map(faceName).join(" "));
-  for (const face of faces) group.appendChild(make("span", "die")).dataset.face = String(face);
+  for (const face of faces) group.appendChild(make("span", "die")).dataset.face = faceName(face);
   return group;
 }
 

@@ -38,11 +38,24 @@ export function make(tag, classes, ...children) {
 }
 
 /**
- * @param {string} id
+ * @param {string | (Node | string)[]} words
+ * @param {(() => void) | null} act null if it can't be done
+ */
+export function action(words, act, classes = "", label = "") {
+  const element = make("button", classes, ...[words].flat());
+  element.setAttribute("type", "button");
+  if (label) element.setAttribute("aria-label", label);
+  element.toggleAttribute("disabled", !act);
+  element.onclick = act;
+  return element;
+}
+
+/**
+ * @param {string | HTMLElement} form or its id
  * @param {() => void} act
  */
-export function onSubmit(id, act) {
-  byId(id).onsubmit = (event) => {
+export function onSubmit(form, act) {
+  (typeof form === "string" ? byId(form) : form).onsubmit = (event) => {
     event.preventDefault();
     act();
   };

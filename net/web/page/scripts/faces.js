@@ -1,8 +1,8 @@
 // Entering a real throw by tapping its faces, in place of the number pad.
 
 import { faceName } from "./dice.js";
-import { button, byId, line, make, recall, store, write } from "./dom.js";
-import { action } from "./forms.js";
+import { action, button, byId, facts, line, make, recall, store, write } from "./dom.js";
+import { idOf } from "./screen.js";
 
 /** @type {import("../../types.js").NextThrow | null | undefined} */
 let due;
@@ -24,7 +24,7 @@ export function listen(listener, move) {
     faces.pop();
     touched();
   };
-  button("thrown").onclick = () => move(`roll ${faces.map((n) => faceName(n)[0]).join(" ")}`);
+  button("thrown").onclick = () => move(`roll ${faces.map((n) => facts.notation[n]).join(" ")}`);
 }
 
 export function showing() {
@@ -38,17 +38,17 @@ export function add(face) {
 }
 
 /** @param {import("../../types.js").Scene} scene @param {boolean} busy */
-export function draw({ sheet, room, view }, busy) {
+export function draw({ sheet }, busy) {
   due = sheet?.throw;
   byId("faces").hidden = !showing();
   byId("roll").textContent = wanted ? "Total" : "Dice";
   if (!due) return;
   byId("pad").hidden = wanted;
-  if (throwId !== `${room.game} ${view.number}`) {
-    [throwId, faces] = [`${room.game} ${view.number}`, []];
+  if (throwId !== idOf()) {
+    [throwId, faces] = [idOf(), []];
     const keys = due.faces.map((face) => {
       const key = action("", () => add(face), "die", faceName(face));
-      key.dataset.face = String(face);
+      key.dataset.face = faceName(face);
       return key;
     });
     byId("keys").replaceChildren(...keys);
@@ -60,7 +60,7 @@ export function draw({ sheet, room, view }, busy) {
       faces[n] ? "die picked" : "die slot",
       letter && make("b", "", letter),
     );
-    slot.dataset.face = String(faces[n]);
+    slot.dataset.face = faceName(faces[n]) ?? "";
     return slot;
   });
   byId("slots").replaceChildren(...slots);

@@ -1,9 +1,11 @@
 // The dialog in which a score sheet is changed. It stays open until the host agrees, so that a
 // refusal is shown beside what was typed.
 
-import { byId, dialog, line, make, typedIn, write } from "./dom.js";
+import { action, byId, dialog, facts, line, make, onSubmit, typedIn, write } from "./dom.js";
 import { ask } from "./requests.js";
 import * as screen from "./screen.js";
+
+export const SENDING = line("Sending…", "faint");
 
 /** @type {(() => void) | null} what to do once the host agrees */
 let agreed = null;
@@ -29,14 +31,14 @@ export function close() {
 }
 
 /** @param {string} text */
-export function say(text, role = "warning") {
-  write("mend-note", line(text, role));
+export function say(text) {
+  write("mend-note", line(text, "warning"));
 }
 
 /** @param {import("../../types.js").Request} request */
 export function send(request, then = close) {
   agreed = then;
-  say("Sending…", "faint");
+  write("mend-note", SENDING);
   ask(request);
 }
 
@@ -50,21 +52,20 @@ export function answered(refusal) {
   return "";
 }
 
-/** @param {string} text @param {(() => void) | null} act null if it can't be done */
-export function action(text, act, classes = "", label = "") {
-  const element = make("button", classes, text);
-  element.setAttribute("type", "button");
-  if (label) element.setAttribute("aria-label", label);
-  element.toggleAttribute("disabled", !act);
-  element.onclick = act;
-  return element;
+/** @param {string} name @param {(() => void) | null} act */
+export function moveUp(name, act) {
+  return action("↑", act, "", `Move ${name} up`);
+}
+
+export function goalField(target = "") {
+  return field("goal", "Play to", target);
 }
 
 /** @param {string} id @param {string} label */
 export function field(id, label, value = "") {
   const name = id.endsWith("name");
   const box = Object.assign(document.createElement("input"), { id, value, autocomplete: "off" });
-  box.maxLength = name ? /** @type {HTMLInputElement} */ (byId("name")).maxLength : 12;
+  box.maxLength = name ? facts.longest_name : 12;
   box.inputMode = name ? "text" : "numeric";
   box.autocapitalize = "words";
   box.onfocus = () => box.select();
@@ -81,12 +82,11 @@ export function field(id, label, value = "") {
  */
 export function form(labelled, verb, act, classes = "") {
   const element = make("form", "", labelled, make("button", classes, verb));
-  element.onsubmit = (event) => {
-    event.preventDefault();
+  onSubmit(element, () => {
     const typed = typedIn(labelled.children[0].id);
     if (typed) act(typed);
     else say("Fill in the box first.");
-  };
+  });
   return element;
 }
 

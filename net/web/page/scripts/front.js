@@ -1,16 +1,13 @@
 // A server's front page. It opens tables and leads to them, and only a server's page loads it.
 
-import { byId, facts, input, line, make, randomHex, recall, store, typedIn, write } from "./dom.js";
-import { action } from "./forms.js";
-import { bare, key, placeOf, seat, server } from "./seat.js";
+import { action, byId, facts, input, make, onSubmit, recall, store, typedIn } from "./dom.js";
+import { askForName, refuse, typedName } from "./entry.js";
+import { bare, key, newToken, placeOf, seat, server, split } from "./seat.js";
 
 /** @import {Seat} from "./seat.js" */
 
 const MOST_LISTED = 6;
 let opening = false;
-
-/** @param {string} why */
-const refuse = (why) => write("refusal", line(why));
 
 /** @param {string} code @param {Partial<Seat>} chosen */
 function go(code, chosen) {
@@ -23,19 +20,17 @@ function go(code, chosen) {
 /** The whole link may be pasted in place of its letters. @param {boolean} watch */
 function join(watch) {
   const typed = typedIn("code").replace(/.*#/, "");
-  const [code, name] = [bare(typed), typedIn("name")];
-  if (code.length < 4) return refuse("Type the table’s four letters, or paste its link.");
+  const [code, name] = [bare(typed), typedName(watch)];
+  if (code.length < facts.code_length)
+    return refuse("Type the table’s four letters, or paste its link.");
   const mine = recall(placeOf(code)).known;
-  go(code, mine || !(name || watch) ? {} : { code, name: name || "Spectator", watch });
+  go(code, mine || !name ? {} : { code, name, watch });
 }
 
 /** @param {"game" | "sheet"} kind */
 async function open(kind) {
-  const me = kind === "game" ? { name: typedIn("name"), token: randomHex(16) } : {};
-  if (me.name === "") {
-    input("name").focus();
-    return refuse("Type your name first.");
-  }
+  const me = kind === "game" ? { name: typedName(), token: newToken() } : {};
+  if (me.name === "") return askForName();
   if (opening) return;
   opening = true;
   const answer = await fetch(key ? `/tables?code=${key[0]}` : "/tables", {
@@ -55,7 +50,7 @@ async function open(kind) {
 /** This browser's tables, the latest first. */
 function tables() {
   try {
-    const seats = Object.keys(localStorage).filter((name) => name.startsWith("seat "));
+    const seats = Object.keys(localStorage).filter((name) => name.startsWith(placeOf("")));
     /** @type {Required<Seat>[]} */
     const kept = seats
       .map((name) => recall(name))
@@ -67,7 +62,7 @@ function tables() {
 }
 
 const back = tables().map(({ code, name, sheet }) =>
-  action(`Back to ${code.slice(0, 4)}, ${sheet ? "a score sheet" : `as ${name}`}`, () =>
+  action(`Back to ${split(code)[0]}, ${sheet ? "a score sheet" : `as ${name}`}`, () =>
     go(code, {}),
   ),
 );
@@ -89,10 +84,6 @@ if (mayOpen) {
   );
   byId("join").className = "";
 }
-byId("entry").onsubmit = (event) => {
-  event.preventDefault();
-  if (mayOpen && !typedIn("code")) open("game");
-  else join(false);
-};
+onSubmit("entry", () => (mayOpen && !typedIn("code") ? open("game") : join(false)));
 byId("spectate").onclick = () => join(true);
 for (const id of ["entry", "details", "code-field"]) byId(id).hidden = false;

@@ -1,7 +1,7 @@
 // A co-host's controls. The host says which there are, and each carries the command that it sends.
 
 import { chooser, drawList } from "./chooser.js";
-import { button, byId, dialog, input, line, make, onSubmit, write } from "./dom.js";
+import { action, button, byId, dialog, facts, input, line, make, onSubmit, write } from "./dom.js";
 import { ask, pending } from "./requests.js";
 
 /** @import {Request} from "../../types.js" */
@@ -58,18 +58,18 @@ function choose(choice) {
 /** @param {Control} control */
 function control({ label, command, about = "", main, sure }) {
   const words = make("span", "", label);
-  const tap = make("button", main ? "main" : "", words, about && " ", make("small", "", about));
-  tap.setAttribute("type", "button");
-  tap.toggleAttribute("disabled", !command);
+  const parts = [words, about && " ", make("small", "", about)];
+  const tap = action(parts, command && (() => tapped(command)), main ? "main" : "");
   /** @param {boolean} asking */
   const doubt = (asking) => {
     words.textContent = asking && sure ? sure : label;
     return tap.classList.toggle("bad", asking);
   };
   tap.onblur = () => doubt(false);
-  tap.onclick = () => {
+  /** @param {Request} request */
+  const tapped = (request) => {
     tap.focus(); // Safari gives a tapped button no focus, and so no blur
-    if (!doubt(Boolean(sure) && !tap.matches(".bad")) && command) send(command);
+    if (!doubt(Boolean(sure) && !tap.matches(".bad"))) send(request);
   };
   return tap;
 }
@@ -85,6 +85,7 @@ function open() {
 }
 
 button("open-hosting").onclick = button("set-up").onclick = open;
+input("target").max = String(facts.most_points);
 onSubmit("own-target", () => {
   send({ type: "settarget", points: input("target").valueAsNumber });
   input("target").value = "";

@@ -1,10 +1,10 @@
 // The connection to the host. Being cut off is normal for a phone, so it dials until told to stop.
 
+import { facts } from "./dom.js";
+
 /** @import {Message} from "../../types.js" */
 
-const RETRY_DELAYS = [50, 300, 1000, 2000];
-const ANSWER_TIME = 5000;
-const RETURN_TIME = 15000;
+const [ANSWER_TIME, RETURN_TIME] = [1000 * facts.answer_time, 1000 * facts.return_time];
 const ASKING_TIME = 30000;
 
 export class Link {
@@ -45,7 +45,7 @@ export class Link {
     this.hangUp();
     this.wanted = true;
     this.patience = ANSWER_TIME;
-    this.expectWithin(ANSWER_TIME);
+    this.expectWithin();
     this.probe = new AbortController();
     const { signal } = this.probe;
     const answer = await fetch(`/?${this.query()}`, { method: "HEAD", signal }).catch(() => null);
@@ -101,14 +101,14 @@ export class Link {
     else this.heard(message);
   }
 
-  /** @param {number} milliseconds */
-  expectWithin(milliseconds) {
+  expectWithin(milliseconds = ANSWER_TIME) {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.retry(), milliseconds);
   }
 
   retry() {
-    const delay = RETRY_DELAYS[Math.min(this.attempts++, RETRY_DELAYS.length - 1)];
+    const delays = facts.retry_delays;
+    const delay = 1000 * delays[Math.min(this.attempts++, delays.length - 1)];
     this.dialIn(delay * (1 - Math.random() / 2)); // or all of a server's phones would dial at once
     this.lost();
   }

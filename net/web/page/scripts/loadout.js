@@ -1,6 +1,6 @@
 // Choosing your own dice, where the host allows it. The host checks the choice.
 
-import { button, byId, dialog, line, make, onSubmit, write } from "./dom.js";
+import { button, byId, dialog, facts, line, make, onSubmit, write } from "./dom.js";
 import { ask } from "./requests.js";
 
 /** @import {Scene} from "../../types.js" */
@@ -11,7 +11,7 @@ export function offerDice({ dice_choice: choice, my_dice: mine, view }) {
   button("choose").hidden = !choice || view.phase !== "lobby";
   if (!choice) return;
   button("open-loadout").onclick = button("choose").onclick = () => {
-    const rows = [..."ABCDEF".slice(0, choice.count)].map((letter, n) => {
+    const rows = [...facts.letters.slice(0, choice.count)].map((letter, n) => {
       const now = mine[n] ?? choice.ordinary;
       const names = [...new Set([choice.ordinary, now, ...Object.keys(choice.offers)])];
       const list = make(

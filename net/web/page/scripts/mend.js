@@ -1,8 +1,8 @@
 // Changing a turn, a player or the game. Each change is a line that the keyboard could type.
 
-import { input, make, points } from "./dom.js";
-import { action, close, field, form, open, send } from "./forms.js";
-import { seen } from "./screen.js";
+import { action, input, make, points } from "./dom.js";
+import { close, field, form, goalField, moveUp, open, send } from "./forms.js";
+import { of, seen } from "./screen.js";
 import { setUp } from "./setup.js";
 import { qrCode } from "./sharing.js";
 
@@ -12,6 +12,7 @@ import { qrCode } from "./sharing.js";
 let scene;
 const list = make("ol", "");
 const quoted = JSON.stringify;
+const inPlay = () => scene.view.phase !== "over";
 
 /** @param {Scene} latest */
 export function show(latest) {
@@ -28,7 +29,7 @@ function enter(move, meantFor = seen(), then = close) {
 
 /** @param {Cell} cell @param {number} seat @param {string} round */
 export function mendTurn(cell, seat, round) {
-  const opened = { game: scene.room.game, number: scene.view.number };
+  const opened = of(scene);
   const place = scene.view.sheet.findIndex((row) => row.cells[seat] === cell);
   // Later turns may be entered meanwhile. That is no matter while this one is as it was.
   const same = () => quoted(scene.view.sheet[place]?.cells[seat]) === quoted(cell);
@@ -57,50 +58,52 @@ export function mendPlayer(seat) {
   const [who, opened] = [quoted(name), seen()];
   const rename = (/** @type {string} */ typed) => enter(`rename ${who} ${quoted(typed)}`);
   const adjust = (/** @type {string} */ typed) => enter(`adjust ${who} to ${typed}`, opened);
-  const inPlay = [
+  const changes = [
     form(field("score", "Score", points(score)), "Change", adjust),
     playing ? action("Skip this turn", () => enter("skip", opened)) : "",
     place === null
       ? action("Bring back", () => enter(`add ${who}`))
       : action("Remove from the game", () => enter(`remove ${who}`), "bad"),
   ];
-  const over = scene.view.phase === "over";
-  open(name, form(field("right-name", "Name", name), "Rename", rename), ...(over ? [] : inPlay));
+  open(
+    name,
+    form(field("right-name", "Name", name), "Rename", rename),
+    ...(inPlay() ? changes : []),
+  );
 }
 
 function drawList() {
-  const { players, order, phase } = scene.view;
+  const { players, order } = scene.view;
   let above = "";
   list.replaceChildren(
     ...order.map((seat) => {
       const { name, place } = players[seat];
       const move = `move ${quoted(name)} before ${above}`;
-      const movable = above && place !== null && phase !== "over";
+      const movable = above && place !== null && inPlay();
       if (place !== null) above = quoted(name);
       return make(
         "li",
         "",
         action(place === null ? `${name} (left)` : name, () => mendPlayer(seat)),
-        action("↑", movable ? () => enter(move, seen(), () => {}) : null, "", `Move ${name} up`),
+        moveUp(name, movable ? () => enter(move, seen(), () => {}) : null),
       );
     }),
   );
 }
 
 export function mendGame() {
-  const { sheet, view } = scene;
+  const { sheet } = scene;
   /** @param {string} name */
   const add = (name) => enter(`add ${quoted(name)}`, seen(), () => (input("add-name").value = ""));
-  const inPlay = view.phase !== "over";
   open(
     "Players and game",
     list,
-    inPlay ? form(field("add-name", "New player"), "Add", add) : "",
-    form(field("goal", "Play to", sheet?.target), "Change", (typed) => enter(`target ${typed}`)),
+    inPlay() ? form(field("add-name", "New player"), "Add", add) : "",
+    form(goalField(sheet?.target), "Change", (typed) => enter(`target ${typed}`)),
     make("details", "", make("summary", "bold", "Show the code for another phone"), qrCode()),
     action("Redo what was undone", () => enter("redo")),
     sheet?.set_up ? action("New sheet", newSheet) : "",
-    inPlay ? action("End the game now", () => enter("end"), "bad") : "",
+    inPlay() ? action("End the game now", () => enter("end"), "bad") : "",
   );
 }
 

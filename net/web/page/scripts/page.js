@@ -4,12 +4,23 @@
 import "./awake.js";
 import { drawCard, drawInvite, drawScores } from "./board.js";
 import { button, byId, dialog, facts, input, line, onSubmit, typedIn, write } from "./dom.js";
+import { askForName, refuse, typedName } from "./entry.js";
 import * as hosting from "./hosting.js";
 import { Link } from "./link.js";
 import { diceAnswered, offerDice } from "./loadout.js";
 import { catchUp, log } from "./log.js";
 import { abandon, ask, connect, pending, resend, settle } from "./requests.js";
-import { choose, code, follow, hasSeatHere, remember, seat, server, useCode } from "./seat.js";
+import {
+  choose,
+  code,
+  follow,
+  hasSeatHere,
+  remember,
+  seat,
+  server,
+  split,
+  useCode,
+} from "./seat.js";
 import { download, drawSharing } from "./sharing.js";
 import { drawSofa } from "./sofa.js";
 import { sound } from "./sounds.js";
@@ -19,11 +30,13 @@ import * as turn from "./turn.js";
 
 /** @type {Record<string, number>} seconds until the page tries again by itself */
 const RETRY_AFTER = { ...facts.retry_after, locked: 1, busy: 5 };
-/** @type {Record<string, string>} */
+const WAIT = "Wait for the host to let you in.";
+const FROM_THE_MENU = ["name", "sit", "watch"];
+/** @type {Record<string, string>} the reasons that are worth telling while the host is asked */
 const WHY_ASK = {
-  taken: "That name has a seat already. If it is not yours, choose another.",
+  taken: "If that is not you, choose another.",
   moved: "Your seat was last used from another address.",
-  locked: facts.refusals.locked,
+  locked: "",
 };
 /** @type {Record<string, string>} */
 const ADVICE = {
@@ -31,19 +44,19 @@ const ADVICE = {
   sheet: "This is a score sheet. To write on it, scan the QR code on the scorekeeper’s screen.",
   wait: "Trying again soon…",
   busy: "Trying again…",
-  locked: "Wait for the host to let you in.",
+  locked: WAIT,
   name: "Try a shorter or a plainer one.",
   full: "You can still watch.",
 };
 
 /** @param {string} reason */
-function explain(reason) {
+function explain(reason, advice = ADVICE) {
   const meaning = facts.refusals[reason]?.replace("{name}", () => seat.name);
-  return [meaning, ADVICE[reason]].join(" ").trim();
+  return [meaning, advice[reason]].join(" ").trim();
 }
 
 // A proxy may log addresses, so on a server the secret after the four letters goes in the hello.
-const link = new Link(() => `code=${server ? code.slice(0, 4) : code}`, heard, lost);
+const link = new Link(() => `code=${server ? split(code)[0] : code}`, heard, lost);
 
 let joining = hasSeatHere();
 let complaint = ""; // about a code that was wrong
@@ -79,18 +92,13 @@ function heard(message) {
 }
 
 /** A score sheet has no seats, so it asks for no name. @param {JoinForm} sign */
-function greet({ title, players, scoring, longest_name, longest_chat }) {
+function greet({ title, players, scoring }) {
   closed = false;
   byId("offline").textContent = "";
   byId("about").textContent = `${title} · ${players || "nobody"} at the table`;
-  input("name").maxLength = input("new-name").maxLength = longest_name;
-  input("message").maxLength = longest_chat;
-  for (const id of ["name-limit", "new-name-limit"]) {
-    write(id, line(`Up to ${longest_name} letters`));
-  }
   if (!joining && !scoring) return askAgain("", complaint);
   const { token, name, watch } = seat;
-  const secret = (server && code.slice(4)) || undefined;
+  const secret = (server && split(code)[1]) || undefined;
   const hello = { type: "hello", version: facts.version, token, name, watch, secret };
   link.send(hello);
 }
@@ -98,11 +106,14 @@ function greet({ title, players, scoring, longest_name, longest_chat }) {
 /** @param {string} reason */
 function refused(reason, text = "", asking = false) {
   if (reason === "kicked") remember({ known: false }); // keep the token, so the host knows them
-  if (asking) return showForm(`${WHY_ASK[reason] ?? ""} Wait for the host to let you in.`.trim());
+  if (asking)
+    return showForm(`${reason in WHY_ASK ? explain(reason, WHY_ASK) : ""} ${WAIT}`.trim());
+  // Only a score sheet turns away someone who has no code, instead of asking its host.
+  const shown = reason === "table" ? "sheet" : reason;
   if (server && ["gone", "secret", "table"].includes(reason)) {
     // The token is kept, in case it was only a typo in the link.
-    if (seat.code) remember({ code: code.slice(0, 4), left: true });
-    askAgain(reason === "table" ? "sheet" : reason, text);
+    if (seat.code) remember({ code: split(code)[0], left: true });
+    askAgain(shown, text);
     return import("./front.js");
   }
   if (server && reason in facts.retry_after) {
@@ -115,7 +126,7 @@ function refused(reason, text = "", asking = false) {
     joining = false;
     return link.dial();
   }
-  askAgain(reason === "table" ? "sheet" : reason, text);
+  askAgain(shown, text);
   if (reason in RETRY_AFTER) {
     joining = hasSeatHere();
     link.dialIn(1000 * RETRY_AFTER[reason]);
@@ -133,7 +144,7 @@ function askAgain(reason, text = "") {
 /** @param {string} why */
 function showForm(why) {
   abandon();
-  write("refusal", line(why));
+  refuse(why);
   byId("code-field").hidden = Boolean(code);
   byId("offline").textContent = "";
   if (byId("entry").hidden) input("name").value = seat.name;
@@ -150,15 +161,15 @@ function showTable(seated) {
 
 /** @param {boolean} watch */
 function join(watch) {
-  const name = typedIn("name") || (watch ? "Spectator" : "");
+  const name = typedName(watch);
   complaint = "";
   if (!code && typedIn("code")) {
     useCode(typedIn("code"));
     joining = false;
     if (!name) return link.dial();
   }
-  byId("refusal").textContent = name ? "" : "Type your name first.";
-  if (!name) return input("name").focus();
+  if (!name) return askForName();
+  refuse("");
   choose(name, watch); // before the host hears of it, so that a reload can't lose the seat
   joining = true;
   link.dial();
@@ -166,8 +177,7 @@ function join(watch) {
 
 function lost(why = "") {
   if (closed && !server) why = "The host has closed the table. Wait, or scan a new host’s code.";
-  why ||= `Lost the connection to the ${server ? "server" : "host"}. Reconnecting…`;
-  byId("offline").textContent = why;
+  byId("offline").textContent = why || facts.connection_lost;
   turn.disconnect();
 }
 
@@ -195,30 +205,19 @@ function update(parts) {
 function answered(id, refusal) {
   const request = settle(id);
   hosting.answered(request, refusal);
-  switch (request?.type) {
-    case "leave":
-      remember({ left: true });
-      return askAgain("");
-    case "say":
-    case "download":
-      if (refusal) log([line(refusal, "warning")]);
-      break;
-    case "name":
-    case "sit":
-    case "watch":
-      write("menu-refusal", line(refusal));
-      if (!refusal) dialog("more").close();
-      else if (!dialog("more").open) dialog("more").showModal();
-      break;
-    case "choosedice":
-      diceAnswered(refusal);
-      break;
-    case "move":
-    case "hint":
-    case "again":
-    case "newsheet":
-      turn.answered(refusal);
+  const type = request?.type ?? "";
+  if (type === "leave") {
+    remember({ left: true });
+    return askAgain("");
   }
+  if (["say", "download"].includes(type) && refusal) log([line(refusal, "warning")]);
+  if (FROM_THE_MENU.includes(type)) {
+    write("menu-refusal", line(refusal));
+    if (!refusal) dialog("more").close();
+    else if (!dialog("more").open) dialog("more").showModal();
+  }
+  if (type === "choosedice") diceAnswered(refusal);
+  if (request && "game" in request) turn.answered(refusal); // it was meant for a screen
   draw();
 }
 
@@ -233,7 +232,7 @@ function draw() {
   byId("talk").hidden = room.scoring && !scene.hint;
   byId("me").textContent = me.name || "More";
   byId("swap").textContent = me.wants_seat ? "Watch the next game" : "Play in the next game";
-  const busy = pending("name", "sit", "watch", "leave").length > 0;
+  const busy = pending(...FROM_THE_MENU, "leave").length > 0;
   for (const id of ["swap", "leave", "set-name"]) button(id).disabled = busy;
   const unsent = pending("say").map(({ text }) => text);
   write("unsent", line(unsent.length ? `Sending: ${unsent.join(" · ")}` : ""));
@@ -253,6 +252,7 @@ button("open-more").onclick = () => {
 button("swap").onclick = () => ask({ type: scene.me.wants_seat ? "watch" : "sit" });
 button("leave").onclick = () => ask({ type: "leave" });
 onSubmit("rename", () => ask({ type: "name", name: typedIn("new-name") }));
+input("message").maxLength = facts.longest_chat;
 onSubmit("chat", () => {
   const text = typedIn("message");
   input("message").value = "";

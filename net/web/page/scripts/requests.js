@@ -7,7 +7,6 @@ import { code } from "./seat.js";
 /** @import {Link} from "./link.js" */
 /** @import {Request} from "../../types.js" */
 
-const ANSWER_TIME = 5000;
 const key = () => `requests ${code}`;
 
 /** @type {Link} */
@@ -59,7 +58,7 @@ export function pending(...types) {
 
 /** @param {Request} request */
 function transmit(request) {
-  if (link.send(request)) link.expectWithin(ANSWER_TIME);
+  if (link.send(request)) link.expectWithin();
 }
 
 /** @param {typeof unanswered} requests */

@@ -33,16 +33,30 @@ export function listen(redraw) {
  * @param {Scene} scene
  * @returns {boolean} whether it is a new screen
  */
-export function arrive({ room, view }) {
-  const before = latest;
-  if (before?.game === room.game && before.number === view.number) return false;
-  latest = { game: room.game, number: view.number };
-  const asked = pending("move", "again", "newsheet").length > 0;
-  if (before && room.scoring && (!asked || view.phase === "over")) {
+export function arrive(scene) {
+  const [before, { room, view }] = [latest, scene];
+  if (before && idOf(before) === idOf(of(scene))) return false;
+  latest = of(scene);
+  if (before && room.scoring && (!awaited() || view.phase === "over")) {
     unnoticed ??= before;
     settleIn(TIME_TO_NOTICE);
   } else unsettle();
   return true;
+}
+
+/** @param {Scene} scene @returns {Screen} */
+export function of({ room, view }) {
+  return { game: room.game, number: view.number };
+}
+
+/** By default, of the latest screen. */
+export function idOf({ game, number } = /** @type {Screen} */ (latest)) {
+  return `${game} ${number}`;
+}
+
+/** Has this browser asked for something that brings a new screen? */
+export function awaited() {
+  return pending("move", "again", "newsheet").length > 0;
 }
 
 /** Ignores taps for a moment, since something has appeared that must be read first. */

@@ -26,7 +26,7 @@ export const key = server && bare(place).length === facts.key_length ? bare(plac
 export let code = key ? "" : bare(place);
 
 /** @type {Seat} */
-export const seat = { token: randomHex(16), name: "", watch: false, ...recall("name") };
+export const seat = { token: newToken(), name: "", watch: false, ...recall("name") };
 Object.assign(seat, recall(placeOf(code)));
 
 if (server && code) {
@@ -40,20 +40,36 @@ if (server && code) {
   useCode(code);
 }
 
-/** @param {string} typed */
+export function newToken() {
+  return randomHex(facts.token_bytes);
+}
+
+/** A code as the host reads it, so that however it is typed it has one seat. @param {string} typed */
 export function bare(typed) {
-  return typed.replaceAll(/%..|\W/g, "").toUpperCase();
+  const decoded = new URLSearchParams(`=${typed}`).get("") ?? "";
+  const text = decoded
+    .normalize("NFKC")
+    .toUpperCase()
+    .replaceAll(/[^A-Z0-9]/g, "");
+  const [letters, secret] = split(text);
+  if (secret && (!server || text.length === facts.key_length)) return text;
+  return letters.replaceAll(/./g, (each) => facts.meant[each] ?? each) + secret;
+}
+
+/** A server's table's letters, and any secret after them. @param {string} table */
+export function split(table) {
+  return [table.slice(0, facts.code_length), table.slice(facts.code_length)];
 }
 
 /** Where the seat at this table is stored. @param {string} table */
 export function placeOf(table) {
-  return server ? `seat ${table.slice(0, 4)}` : "seat";
+  return server ? `seat ${split(table)[0]}` : "seat";
 }
 
 /** The code stays in the address, for a reload. @param {string} typed */
 export function useCode(typed) {
   code = bare(typed);
-  const spelt = server ? code.replace(/^.{4}(?=.)/, "$&-") : code;
+  const spelt = server ? split(code).filter(Boolean).join("-") : code;
   history.replaceState(null, "", code ? `#${spelt}` : "/");
 }
 
@@ -74,12 +90,12 @@ export function hasSeatHere() {
  */
 export function choose(name, watch) {
   let { token, former = [] } = seat;
-  if (seat.known && (watch || !same(name, seat.name))) {
+  if (seat.known && (watch || !sameName(name, seat.name))) {
     const others = former.filter(([, each]) => each !== token).slice(-MOST_FORMER);
     former = [...others, [seat.name, token]];
-    token = randomHex(16);
+    token = newToken();
   }
-  if (!watch) token = former.find(([each]) => same(each, name))?.[1] ?? token;
+  if (!watch) token = former.find(([each]) => sameName(each, name))?.[1] ?? token;
   remember({ code, name, watch, token, former, known: false, left: false });
 }
 
@@ -93,6 +109,6 @@ export function follow({ url, name, token, watch = false }) {
  * @param {string} one
  * @param {string} other
  */
-function same(one, other) {
+export function sameName(one, other) {
   return one.toLowerCase() === other.toLowerCase();
 }

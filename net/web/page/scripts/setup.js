@@ -1,9 +1,13 @@
 // Setting a score sheet up. Nothing is sent until Start, which sends it all.
 
 import { chooser } from "./chooser.js";
-import { input, make, typedIn } from "./dom.js";
-import { action, field, form, open, say, send } from "./forms.js";
+import { action, facts, input, make, typedIn } from "./dom.js";
+import { field, form, goalField, moveUp, open, say, send } from "./forms.js";
 import { seen } from "./screen.js";
+import { sameName } from "./seat.js";
+
+/** @param {string[]} names @param {string} name */
+const among = (names, name) => names.some((each) => sameName(each, name));
 
 /** @param {import("../../types.js").SetUp} choices */
 export function setUp({ names: before, known, sets }) {
@@ -18,16 +22,16 @@ export function setUp({ names: before, known, sets }) {
       ...names.map((name, n) => {
         const rest = names.filter((other) => other !== name);
         const earlier = () => seat([...rest.slice(0, n - 1), name, ...rest.slice(n - 1)]);
-        const up = action("↑", n ? earlier : null, "", `Move ${name} up`);
+        const up = moveUp(name, n ? earlier : null);
         const remove = action("✕", () => seat(rest), "", `Remove ${name}`);
         return make("li", "", make("b", "", `${n + 1}. ${name}`), up, remove);
       }),
     );
     // A name that was tapped keeps its place, so that the next does not move under the finger.
-    const free = known.filter((name) => !names.includes(name));
+    const free = known.filter((name) => !among(names, name));
     const add = (/** @type {string[]} */ more) => () => seat([...names, ...more]);
     const offered = known
-      .filter((name) => free.includes(name) || !before.includes(name))
+      .filter((name) => free.includes(name) || !among(before, name))
       .map((name) => action(name, free.includes(name) ? add([name]) : null, "", `Add ${name}`));
     if (offered[1]) offered.push(action("All of them", free[0] ? add(free) : null));
     offers.replaceChildren(...(offered[0] ? [make("p", "", "Played before"), ...offered] : []));
@@ -36,7 +40,7 @@ export function setUp({ names: before, known, sets }) {
   function addTyped() {
     const name = typedIn("add-name");
     input("add-name").value = "";
-    if (names.includes(name)) say(`${name} is on the list already.`);
+    if (among(names, name)) say(`${name} is on the list already.`);
     else if (name) seat([...names, name]);
   }
 
@@ -62,11 +66,11 @@ export function setUp({ names: before, known, sets }) {
   choose(chosen);
   seat(names);
   open(
-    "Who is playing?",
+    facts.who_is_playing,
     offers,
     form(field("add-name", "Name"), "Add", addTyped),
     list,
     rules,
-    make("footer", "", field("goal", "Play to", chosen.target), action("Start", start, "main")),
+    make("footer", "", goalField(chosen.target), action("Start", start, "main")),
   );
 }

@@ -1,7 +1,7 @@
 // The score sheet, where a tap on any turn or name changes it.
 
 import { follow, seats, tableRow } from "./board.js";
-import { button, byId, make, points } from "./dom.js";
+import { action, button, byId, make, points } from "./dom.js";
 import * as faces from "./faces.js";
 import * as forms from "./forms.js";
 import * as mend from "./mend.js";
@@ -23,7 +23,7 @@ export function draw(scene, busy) {
   faces.draw(scene, busy);
   if (!room.scoring) return;
   byId("undo").hidden = blank;
-  byId("new-sheet").hidden = !blank && view.phase !== "over";
+  byId("new-sheet").hidden = !scene.sheet?.set_up || view.phase === "enter"; // the pad needs room
   byId("new-sheet").classList.toggle("main", blank);
   button("new-sheet").disabled = busy;
   mend.show(scene);
@@ -39,12 +39,12 @@ function drawSheet(view) {
     if (!cell) return make("td", "");
     const open = () => (cell.turn ? mend.mendTurn(cell, seat, round) : mend.mendPlayer(seat));
     const label = `${view.players[seat].name}, ${cell.turn ? "round " : ""}${round}: ${cell.text}`;
-    const entry = forms.action(cell.text, open, cell.lost ? "bad" : "", label);
+    const entry = action(cell.text, open, cell.lost ? "bad" : "", label);
     return make("td", "", entry, cell.took ? make("small", "", `took ${points(cell.took)}`) : "");
   }
   const names = seats(view).map((seat) => {
     const { name, playing } = view.players[seat];
-    const open = forms.action(name, () => mend.mendPlayer(seat), "", `Change ${name}`);
+    const open = action(name, () => mend.mendPlayer(seat), "", `Change ${name}`);
     return make("th", playing ? "points" : "", open);
   });
   const totals = seats(view).map((seat) => make("td", "", points(view.players[seat].score)));

@@ -5,8 +5,6 @@ import { switches, turn } from "./switches.js";
 
 /** @import {Scene} from "../../types.js" */
 
-const WIDE = matchMedia("(min-aspect-ratio: 5 / 4) and (min-width: 35rem)");
-const LARGE = matchMedia("(min-height: 35rem)");
 const { classList } = document.body;
 
 let stirring = 0;
@@ -18,8 +16,9 @@ let stirring = 0;
 export function drawSofa(scene) {
   const { me, room, view, race, invite } = scene;
   const key = room.scoring ? "sheet board" : "board";
-  const possible = WIDE.matches && (room.scoring || (me.seat === null && !me.wants_seat));
-  const on = possible && (switches[key] ?? (LARGE.matches && !room.scoring));
+  const size = getComputedStyle(document.body).getPropertyValue("--screen").trim(); // see wide.css
+  const possible = size !== "" && (room.scoring || (me.seat === null && !me.wants_seat));
+  const on = possible && (switches[key] ?? (size === "large" && !room.scoring));
   classList.toggle("sofa", on);
   button("sofa").hidden = !possible;
   button("sofa").setAttribute("aria-pressed", String(on));
@@ -27,7 +26,7 @@ export function drawSofa(scene) {
     turn(key, !on);
     drawSofa(scene);
   };
-  WIDE.onchange = LARGE.onchange = () => drawSofa(scene);
+  window.onresize = () => drawSofa(scene);
   const between = view.phase === "over" || (room.scoring && !view.number);
   byId("invite").hidden = !invite || !(view.phase === "lobby" || (on && between));
   byId("call").textContent = on ? race.call : "";

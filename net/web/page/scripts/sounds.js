@@ -1,4 +1,4 @@
-// Short tunes for your turn, a farkle and a win.
+// Short tunes for your turn, a farkle and a win, and a buzz for your turn.
 
 import { input } from "./dom.js";
 import { whenUsed } from "./switches.js";
@@ -21,12 +21,19 @@ whenUsed("sounds", (on) => {
 });
 input("sounds").onchange = () => audio?.resume().then(() => play(TUNES.turn));
 
-/** A player hears their own farkles and wins. A screen with no seat plays everyone's.
- * @param {Scene} scene */
+/** @param {Scene} scene */
 export function sound(scene) {
-  const [{ view, race, me, room }, was] = [scene, before];
+  if (before) playNews(scene, before);
+  if (myTurn(scene) && !(before && myTurn(before))) {
+    navigator.vibrate?.([120, 60, 120]);
+    if (before) play(TUNES.turn);
+  }
   before = scene;
-  if (!was) return;
+}
+
+/** A player hears their own farkles and wins. A screen with no seat plays everyone's.
+ * @param {Scene} scene @param {Scene} was */
+function playNews({ view, race, me, room }, was) {
   const [number, seat] = race.farkle ?? [0, 0];
   const same = room.game === was.room.game;
   const further = !same || view.number > was.view.number; // and not an undo
@@ -34,7 +41,6 @@ export function sound(scene) {
   if (further && fresh && (me.seat ?? seat) === seat) play(TUNES.farkle);
   const won = me.seat === null ? view.phase === "over" : view.players[me.seat].winner;
   if (won && was.view.phase !== "over") play(TUNES.win);
-  if (myTurn(scene) && !myTurn(was)) play(TUNES.turn);
 }
 
 /** @param {Scene} scene */

@@ -32,7 +32,6 @@ const WORDS = ["take", "fresh", "farkle", "undo"]; // buttons whose id is their 
 let scene;
 let refusal = ""; // of the last tap, shown until something else happens
 let connected = false;
-let wasMyTurn = false;
 let deadline = 0;
 
 export function listen() {
@@ -185,7 +184,7 @@ function drawPreview() {
   }
   const stake = faces.showing() && view.throw?.stake;
   if (stake) words = line(`${points(stake)} at stake`, "points");
-  if (room.scoring && pending("move").length) words = line("Sending…", "faint");
+  if (room.scoring && pending("move").length) words = forms.SENDING;
   write("preview", refusal ? line(refusal, "warning") : words);
   fill(byId("risk"), pick?.risk ?? 0).hidden = !pick || refusal !== "";
 }
@@ -204,7 +203,7 @@ function drawButtons() {
   const waiting = view.phase === "wait" && me.seat !== null;
   const resting = waiting ? ["keep", "bank", room.hints && "hint"] : [];
   if (room.scoring) resting.push("undo");
-  const busy = !connected || pending("move", "again", "newsheet").length > 0 || !screen.steady();
+  const busy = !connected || screen.awaited() || !screen.steady();
   for (const each of byId("actions").querySelectorAll("button")) {
     each.hidden = !offered.includes(each.id) && !resting.includes(each.id);
     each.disabled = busy || !offered.includes(each.id);
@@ -234,9 +233,7 @@ function drawClock() {
 function callPlayer() {
   const { view } = scene;
   const myMove = MY_MOVE.includes(view.phase);
-  if (myTurn(scene) && !wasMyTurn) navigator.vibrate?.([120, 60, 120]);
-  wasMyTurn = myTurn(scene);
-  document.title = wasMyTurn ? "Your turn · Farkle" : "Farkle";
+  document.title = myTurn(scene) ? "Your turn · Farkle" : "Farkle";
   const thrown = view.phase === "pick" ? view.throw?.dice.map((die) => faceName(die.face)) : null;
   const headline = view.throw && view.phase !== "wait" ? plain(view.throw.headline) : "";
   write("announcer", line(thrown ? `${headline}. You threw ${thrown.join(", ")}.` : headline));
