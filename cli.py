@@ -20,10 +20,13 @@ from typing import Any, get_args
 import click
 
 from ai import (
+    BOARD_TURN_SECONDS,
+    DICE_TURN_SECONDS,
     GAMES,
     GAMES_TO_CHECK,
     JOBS,
     OVER,
+    PLAYERS,
     PLAYERS_TO_SOLVE,
     TOP,
     USUAL_PLAYERS,
@@ -33,7 +36,7 @@ from farkle import __version__
 from farkle.errors import BadInput, FarkleError
 from farkle.game.position import OFFER, STAKE, THROW, Standings, with_dice
 from farkle.game.state import MOST_PLAYERS
-from farkle.game.table import Kind
+from farkle.game.table import USUAL_BOT, Kind
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage.config import PORTS, SERVER_ADDRESS, SERVER_PORT, usual_rules
@@ -43,7 +46,7 @@ from tui import options, seat_options, server_flags
 from tui.console.interrupts import ctrl_c_once
 from tui.console.output import Output, at_a_terminal, finish_output, settle_streams
 from tui.console.prompts import Left
-from tui.options import Number, Seconds, bot_option, flag, option
+from tui.options import Number, bot_option, flag, option
 from tui.usage import ByPurpose
 
 
@@ -657,13 +660,19 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
 
 @farkle.command()
 @options.target
-@option("--players N", Number(1, MOST_PLAYERS), "How many players (2).", default=2)
-@bot_option("--bot BOT", "The bot that they all play like (solved).")
+@option(
+    "--players N", Number(*PLAYERS), f"How many players ({USUAL_PLAYERS}).", default=USUAL_PLAYERS
+)
+@bot_option("--bot BOT", f"The bot that they all play like ({USUAL_BOT}).")
 @options.with_rules
 @seat_options.with_dice_and_badges
 @option("--board NAME|FILE", str, "A race game instead: candyland, candyland-simple or a file.")
 @option("--check GAMES", Number(*GAMES_TO_CHECK), "Also play this many games, to check the answer.")
-@option("--turn-seconds S", Seconds(), "How long a turn takes at your table (30).")
+@option(
+    "--turn-seconds S",
+    float,
+    f"How long a turn takes at your table ({DICE_TURN_SECONDS:g}, or {BOARD_TURN_SECONDS:g} with --board).",
+)
 @option("--seed N", int, "The same simulated games every time.")
 @options.with_output
 def length(out: Output, rules: Rules, **given: Any) -> None:
@@ -672,13 +681,13 @@ def length(out: Output, rules: Rules, **given: Any) -> None:
     farkle length 10k --players 4
     farkle length --board candyland --players 3
     """
-    if given["board"]:
-        options.refuse(
-            [*options.RULES, "loadouts", "badges"], "is for Farkle, and does not go with --board."
-        )
     with ctrl_c_once():
+        from ai.length.game_length import refuse_with_a_board
         from tui.analysis.length import report
 
+        if given["board"] is not None:
+            for_farkle = [*options.RULES, "bot", "loadouts", "badges"]
+            refuse_with_a_board("--board", options.flags_given(for_farkle))
         report(out, rules, **given)
 
 

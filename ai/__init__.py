@@ -12,6 +12,7 @@ Stages = Callable[[str], AbstractContextManager[Progress]]  # begins the stage o
 GAMES, GAMES_TO_CHECK, JOBS, OVER = (1, 10**11), (1, 10**9), (1, 256), (-(10**9), 10**9)
 CAP, TOP, USUAL_TOP = (1, MOST_POINTS), (1, 1000), 10
 PLAYERS, PLAYERS_TO_SOLVE, USUAL_PLAYERS = (1, MOST_PLAYERS), (2, MOST_PLAYERS), 2
+DICE_TURN_SECONDS, BOARD_TURN_SECONDS = 30.0, 10.0  # guesses, until a table gives its own
 SOLVING, PLAYING = "Finding the best moves", "Playing"
 
 

@@ -201,12 +201,16 @@ def typed(name: str) -> bool:
     return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
 
 
+def flags_given(names: Sequence[str]) -> list[str]:
+    """Those of these options that were given, as they are typed."""
+    params = click.get_current_context().command.params
+    return [param.opts[0] for param in params if param.name in names and typed(param.name)]
+
+
 def refuse(names: Sequence[str], why: str) -> None:
     """Bad usage, if any of these options was given."""
-    for param in click.get_current_context().command.params:
-        if param.name in names and typed(param.name):
-            name = param.opts[0]
-            raise click.UsageError(f"{name if name.startswith('-') else f'The {name}'} {why}")
+    for name in flags_given(names):
+        raise click.UsageError(f"{name if name.startswith('-') else f'The {name}'} {why}")
 
 
 def target_given() -> bool:

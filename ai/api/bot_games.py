@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ai import GAMES, JOBS, OVER, Progress
+from ai import GAMES, JOBS, OVER, PLAYERS, USUAL_PLAYERS, Progress
 from ai.api.shared import as_check, in_stages, playable_rules, reporting
 from ai.players.registry import NamedBot
 from farkle.arguments import (
@@ -21,12 +21,13 @@ from farkle.arguments import (
     whole,
 )
 from farkle.errors import BadInput
-from farkle.game.state import MOST_PLAYERS, Bot, check_seats_for
-from farkle.game.table import USUAL_BOT
+from farkle.game.state import Bot, check_seats_for
 from farkle.text import must_be
 
 if TYPE_CHECKING:
     from ai.length.game_length import GameLength
+    from ai.selfplay.match import Match
+    from ai.simulator.run import Run
     from ai.simulator.summary import Simulation
 
 
@@ -63,10 +64,21 @@ def _lineup(bots: Iterable[str | Bot]) -> tuple[tuple[str, ...], dict[int, Bot]]
             names.append(getattr(inner, "__name__", type(inner).__name__))
         else:
             raise must_be("each of bots", "a name or a function", given)
-    if not names:
-        raise BadInput("bots must have at least one bot.")
-    check_seats_for(len(names), "bots")
     return tuple(names), functions
+
+
+def check_lineup(names: Sequence[str]) -> None:
+    if not names:
+        raise BadInput("A simulation needs a bot. For a game alone, give just one, like solved.")
+    check_seats_for(len(names), "bots")
+
+
+def outcome(match: Match, played: Run, over: int | None) -> Simulation:
+    """With the exact figures too, where they are known."""
+    from ai.length.forecast import solitaire_scores
+    from ai.simulator.summary import summary
+
+    return summary(match, played, over, solitaire_scores(match))
 
 
 def simulate(
@@ -84,12 +96,11 @@ def simulate(
     progress: Progress | None = None,
 ) -> Simulation:
     """Play bots against each other, like `farkle simulate`. A bot is a name or any callable."""
-    from ai.length.forecast import solitaire_scores
     from ai.selfplay.match import Match, seed_or_any
     from ai.simulator import run
-    from ai.simulator.summary import summary
 
     rules, (names, functions) = playable_rules(rules), _lineup(bots)
+    check_lineup(names)
     seed = seed_or_any(None if seed is None else whole("seed", seed))
     games = None if games is None else whole("games", games, *GAMES)
     jobs = None if jobs is None else whole("jobs", jobs, *JOBS)
@@ -104,12 +115,12 @@ def simulate(
         played = run.simulate(
             [match], games, jobs=jobs, scheduler=scheduler, stages=stages, keep_partial=False
         )
-        return summary(match, played, over, solitaire_scores(match))
+        return outcome(match, played, over)
 
 
 def length(
     rules: AnyRules | None = None,
-    players: int = 2,
+    players: int = USUAL_PLAYERS,
     *,
     bot: str | Bot | None = None,
     loadouts: Iterable[AnyDice] = (),
@@ -122,17 +133,17 @@ def length(
 ) -> GameLength:
     """How long a game takes, like `farkle length`: by default `classic`, played like `solved`."""
     from ai.length import game_length
-    from ai.selfplay.match import Match, seed_or_any
+    from ai.length.forecast import all_alike
+    from ai.selfplay.match import seed_or_any
 
-    players, check = whole("players", players, 1, MOST_PLAYERS), as_check(check)
+    players, check = whole("players", players, *PLAYERS), as_check(check)
     seed = seed_or_any(None if seed is None else whole("seed", seed))
     if turn_seconds is not None:
         turn_seconds = game_length.as_turn_seconds("turn_seconds", turn_seconds)
     if board is not None:
-        if rules is not None or bot is not None or as_list("loadouts", loadouts):
-            raise BadInput("rules, bot and loadouts are for Farkle, and do not go with a board.")
-        if as_list("badges", badges):
-            raise BadInput("badges are for Farkle, and do not go with a board.")
+        dice, worn = as_list("loadouts", loadouts) or None, as_list("badges", badges) or None
+        given = {"rules": rules, "bot": bot, "loadouts": dice, "badges": worn}
+        game_length.refuse_with_a_board("board", [key for key in given if given[key] is not None])
         if not isinstance(board, (str, os.PathLike)):
             raise must_be("board", "a board's name or a path", board)
         with reporting(progress) as tell:
@@ -143,10 +154,9 @@ def length(
     if not (bot is None or isinstance(bot, str) or callable(bot)):
         raise must_be("bot", "a name or a function", bot)
     rules = playable_rules("classic" if rules is None else rules)
-    names, functions = _lineup([USUAL_BOT if bot is None else bot])
-    seats = dict.fromkeys(range(players), functions[0]) if functions else {}
-    dice, worn = as_loadouts(rules, loadouts, players), as_badges(rules, badges, players)
-    match = Match(rules, names * players, seed, True, dice, seats, worn)
+    (name,), functions = ([None], {}) if bot is None else _lineup([bot])
+    brought = as_loadouts(rules, loadouts, players), as_badges(rules, badges, players)
+    match = all_alike(rules, players, seed, name, *brought, functions.get(0))
     with _same_path(), reporting(progress) as tell:
         return game_length.farkle_length(
             match, check, turn_seconds, in_stages(tell), keep_partial=False

@@ -1,5 +1,6 @@
 """How a game will go: exactly where a chain can say, and by simulation otherwise."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
@@ -16,7 +17,9 @@ from ai.selfplay.match import Match
 from ai.simulator.run import in_kernel, rough_turns, simulate
 from farkle.errors import FarkleError
 from farkle.game.state import Bot
+from farkle.game.table import USUAL_BOT
 from farkle.rulebook.arithmetic import replies
+from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.text import listed
 
@@ -112,10 +115,25 @@ def _exactly(match: Match) -> tuple[Lengths | None, str]:
         return None, _TOO_LARGE
 
 
+def all_alike(
+    rules: Rules,
+    players: int,
+    seed: int = 0,
+    name: str | None = None,
+    loadouts: Sequence[Loadout] = (),
+    badges: tuple[Badge | None, ...] = (),
+    function: Bot | None = None,
+) -> Match:
+    """The same bot in every seat, and the seats fixed. A name only labels a `function`."""
+    names = (USUAL_BOT if name is None else name.strip(),) * players
+    functions = {} if function is None else dict.fromkeys(range(players), function)
+    return Match(rules, names, seed, True, tuple(loadouts), functions, badges)
+
+
 def forecast(
     match: Match, check: int | None = None, stages: Stages = unwatched, keep_partial: bool = True
 ) -> Forecast:
-    """For a match in which every seat has the same bot, and the seats are fixed."""
+    """For a match from `all_alike`."""
     rules, players = match.rules, len(match.bots)
     exact, why = _exactly(match)
     later = _replies(rules, players)
@@ -133,7 +151,7 @@ def typical_rounds(rules: Rules, players: int = 2) -> float | None:
 
     It is exact where the chain can say, and otherwise from a few thousand turns.
     """
-    match = Match(rules, ("solved",) * players, seed=0, fixed_seats=True)
+    match = all_alike(rules, players)
     if rough_turns(match) > _QUICK_TURNS:
         return None
     if exact := _exactly(match)[0]:

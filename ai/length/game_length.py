@@ -1,10 +1,11 @@
 """What `farkle length --json` prints, and `length` returns."""
 
+from collections.abc import Iterable
 from dataclasses import field
 from numbers import Real
 from typing import Any
 
-from ai import PLAYING, Stages
+from ai import BOARD_TURN_SECONDS, DICE_TURN_SECONDS, PLAYING, Stages
 from ai.length.board import board_lengths, play_board
 from ai.length.board_file import load_board
 from ai.length.forecast import Forecast, Sample, forecast
@@ -12,10 +13,10 @@ from ai.length.markov import Lengths
 from ai.selfplay.match import Match
 from ai.simulator import significance
 from ai.simulator.summary import interval
+from farkle.errors import BadInput
 from farkle.results import Result
 from farkle.text import must_be
 
-DICE_TURN_SECONDS, BOARD_TURN_SECONDS = 30.0, 10.0  # guesses, until a table gives its own
 LONGEST_TURN = 86_400  # seconds
 
 
@@ -36,6 +37,7 @@ class PlayedRounds(Rounds):
     games: int
     seed: int
     interval: list[float] | None  # of the mean
+    likely_mean: significance.Estimate = field(repr=False)
 
 
 class GameLength(Rounds):
@@ -75,10 +77,6 @@ def board_length(
     return _result(Forecast(lengths, sample=sample), turn_seconds or BOARD_TURN_SECONDS, seed)
 
 
-def mean_rounds(sample: Sample) -> significance.Estimate:
-    return significance.mean(significance.in_rounds(sample.turns, sample.players))
-
-
 def _rounds(lengths: Lengths) -> dict[str, Any]:
     shares = {"median": 0.5, "p95": 0.95, "p99": 0.99}
     done = {key: lengths.done_by(share) for key, share in shares.items()}
@@ -88,9 +86,13 @@ def _rounds(lengths: Lengths) -> dict[str, Any]:
 def _result(found: Forecast, seconds: float, seed: int) -> GameLength:
     played = None
     if sample := found.sample:
-        margin = interval(mean_rounds(sample))
+        mean = significance.mean(significance.in_rounds(sample.turns, sample.players))
         played = PlayedRounds(
-            **_rounds(sample.lengths), games=sample.games, seed=seed, interval=margin
+            **_rounds(sample.lengths),
+            games=sample.games,
+            seed=seed,
+            interval=interval(mean),
+            likely_mean=mean,
         )
     return GameLength(
         **_rounds(found.lengths),
@@ -101,6 +103,12 @@ def _result(found: Forecast, seconds: float, seed: int) -> GameLength:
         check=played,
         forecast=found,
     )
+
+
+def refuse_with_a_board(flag: str, given: Iterable[str]) -> None:
+    """`given` names whichever of the rules, the bot, the dice and the badges were chosen."""
+    for name in given:
+        raise BadInput(f"{flag} takes no {name}: that is for Farkle.")
 
 
 def as_turn_seconds(name: str, given: object) -> float:

@@ -8,13 +8,12 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from ai import USUAL_PLAYERS
 from ai.length import game_length
-from ai.length.forecast import Forecast
-from ai.length.game_length import mean_rounds
+from ai.length.forecast import Forecast, all_alike
+from ai.length.game_length import GameLength
 from ai.length.markov import Lengths
-from ai.selfplay.match import Match, seed_or_any
-from farkle.errors import BadInput
-from farkle.game.table import USUAL_BOT
+from ai.selfplay.match import seed_or_any
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules, title
 from farkle.text import duration, percent, plural, printable
@@ -30,7 +29,7 @@ def report(
     out: Output,
     rules: Rules,
     *,
-    players: int = 2,
+    players: int = USUAL_PLAYERS,
     bot: str | None = None,
     board: str | None = None,
     check: int | None = None,
@@ -44,34 +43,31 @@ def report(
     seeded, seed = seed is not None, seed_or_any(seed)
     who, notes = plural(players, "player"), list[Text]()
     if board is not None:
-        if bot:
-            raise BadInput("A board game has no choices to make, so --board takes no --bot.")
         found = game_length.board_length(board, players, check, seed, turn_seconds, out.progress)
         game = f"{printable(board)}, {who}"
     else:
-        name = (bot or USUAL_BOT).strip()
-        match = Match(rules, (name,) * players, seed, True, tuple(loadouts), badges=badges)
+        match = all_alike(rules, players, seed, bot or None, loadouts, badges)
         notes += by_seat(match.start(), out.look)
         with redirect_stdout(sys.stderr):
             found = game_length.farkle_length(match, check, turn_seconds, out.progress)
-        bots = plural(players, f'"{printable(name)}" bot')
+        bots = plural(players, f'"{printable(match.bots[0])}" bot')
         game = f"{title(rules)}, {bots}"
         notes += approximation(match)
     if seeded and not found.check:
         out.warn("--seed makes no difference without --check: these chances are exact.")
-    page = _page(game, found.forecast, found.turn_seconds, out.look, out.console.width)
+    page = _page(game, found, out.look, out.console.width)
     out.answer(found.to_dict(), lambda: Group(*page, *notes))
 
 
-def _budget(found: Forecast, seconds: float, look: Look) -> Table:
-    table, lengths = grid(look, "", ">Round", ">Whole game"), found.lengths
-    table.add_row("On average", f"{lengths.mean:,.2f}", duration(found.mean_turns * seconds))
+def _budget(found: GameLength, look: Look) -> Table:
+    table = grid(look, "", ">Round", ">Whole game")
+    table.add_row("On average", f"{found.mean:,.2f}", duration(found.minutes * 60))
     shares = {"Half of games end by": 0.5, "95% end by": 0.95, "99% end by": 0.99}
     if found.exact:
         shares["All but 1 in a million end by"] = 1 - 1e-6
     for label, share in shares.items():
-        took = duration(found.turns_by(share) * seconds)
-        table.add_row(label, f"{lengths.done_by(share):,}", took)
+        took = duration(found.forecast.turns_by(share) * found.turn_seconds)
+        table.add_row(label, f"{found.forecast.lengths.done_by(share):,}", took)
     return table
 
 
@@ -102,22 +98,22 @@ def _histogram(found: Forecast, look: Look, width: int) -> Table:
     return table
 
 
-def _source(found: Forecast, look: Look) -> Iterator[Text]:
-    if not found.sample:
+def _source(found: GameLength, look: Look) -> Iterator[Text]:
+    if not (played := found.check):
         return
-    sample, mean = found.sample, mean_rounds(found.sample)
-    games, about = plural(sample.games, "game"), with_margin(mean, look, 2)
+    mean = played.likely_mean
+    games, about = plural(played.games, "game"), with_margin(mean, look, 2)
     if not found.exact:
         yield Text(
-            f"Simulated, not exact, because {found.why_simulated}: {games} took an average of "
+            f"Simulated, not exact, because {found.forecast.why_simulated}: {games} took an average of "
             f"{about} rounds. --check sets how many are played.",
             "warning",
         )
         return
-    inside = mean.low - 1e-9 <= found.lengths.mean <= mean.high + 1e-9
+    inside = mean.low - 1e-9 <= found.mean <= mean.high + 1e-9
     yield Text(
         f"Played {games}: they averaged {about} rounds, 95% ended by round "
-        f"{sample.lengths.done_by(0.95):,}, and the longest took {len(sample.lengths.chances):,}."
+        f"{played.p95:,}, and the longest took {len(played.distribution):,}."
     )
     if inside:
         yield Text("That agrees with the exact average.", "good")
@@ -125,20 +121,18 @@ def _source(found: Forecast, look: Look) -> Iterator[Text]:
         yield Text("That misses the exact average. By luck, 1 check in 20 does.", "warning")
 
 
-def _page(
-    game: str, found: Forecast, seconds: float, look: Look, width: int
-) -> Iterator[RenderableType]:
+def _page(game: str, found: GameLength, look: Look, width: int) -> Iterator[RenderableType]:
     yield heading(f"How long a game takes: {game}")
-    budget = duration(found.turns_by(0.95) * seconds), "points"
-    pace = f"at {seconds:g} seconds a turn (--turn-seconds)."
-    if found.exact and found.lengths.least == len(found.lengths.chances):
-        rounds = plural(found.lengths.least, "round")
+    budget, lengths = (duration(found.minutes_p95 * 60), "points"), found.forecast.lengths
+    pace = f"at {found.turn_seconds:g} seconds a turn (--turn-seconds)."
+    if found.exact and lengths.least == len(lengths.chances):
+        rounds = plural(lengths.least, "round")
         yield Text.assemble("Allow ", budget, f" for {rounds}, {pace}")
         yield from _source(found, look)
         return
     yield Text.assemble("Allow ", budget, f" for 95% of games, {pace}")
-    yield from ("", _budget(found, seconds, look), "", _histogram(found, look, width), "")
-    last_turns = " Times include the last turns." if any(found.replies) else ""
+    yield from ("", _budget(found, look), "", _histogram(found.forecast, look, width), "")
+    last_turns = " Times include the last turns." if any(found.forecast.replies) else ""
     exactly = " The chances are exact." if found.exact else ""
     yield Text(f"Rounds are counted until the first player finishes.{last_turns}{exactly}", "faint")
     yield from _source(found, look)

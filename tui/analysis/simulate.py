@@ -10,14 +10,12 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ai.length.forecast import solitaire_scores
+from ai.api.bot_games import check_lineup, outcome
 from ai.selfplay.match import Match, seed_or_any
 from ai.simulator.run import Run, simulate
 from ai.simulator.significance import Estimate
-from ai.simulator.summary import Simulation, is_level, summary
+from ai.simulator.summary import Simulation, is_level
 from ai.simulator.sweep import family
-from farkle.errors import BadInput
-from farkle.game.state import check_seats_for
 from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import without_none
 from farkle.rulebook.dice import Badge, Loadout
@@ -73,7 +71,7 @@ def report(
 
         answer(out, matches, run, over, csv=csv)
         return
-    found = summary(matches[0], run, over, solitaire_scores(matches[0]))
+    found = outcome(matches[0], run, over)
     if csv:
         write_csv(sheet_rows(found, found.games, seed))
     else:
@@ -86,11 +84,9 @@ def _lineups(rules: Rules, bots: Sequence[str], sweep: str | None) -> list[tuple
     if sweep is not None:
         rivals = named if bots or rules.rounds else USUAL_BOTS[:1]
         lineups = [(member, *rivals) for member in family(sweep)]
-    elif bots and not named:
-        raise BadInput("A simulation needs a bot. For a game alone, give just one: --bot solved.")
     else:
-        lineups = [named or USUAL_BOTS]
-    check_seats_for(len(lineups[0]), "bots")
+        lineups = [named if bots else USUAL_BOTS]
+    check_lineup(lineups[0])
     return lineups
 
 

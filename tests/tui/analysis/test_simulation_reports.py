@@ -16,6 +16,7 @@ from ai.players.registry import BOT_NAMES
 from ai.selfplay.match import Match
 from farkle import PRESETS, BadInput, load_rules
 from farkle.text import percent
+from tests.in_process import run
 from tests.kit import COMMAND
 from tui.analysis import length, odds, simulate, strategy
 from tui.analysis.shared import approximation
@@ -157,13 +158,24 @@ def test_a_sweep_ranks_by_wins_or_by_score_or_by_speed(ask):
         (simulate, {"bots": ["solved"] * 9}, "8 seats"),
         (simulate, {"bots": ["none"]}, "needs a bot"),
         (simulate, {"sweep": "treshold:1..2"}, "treshold"),
-        (length, {"board": "candyland", "bot": "solved"}, "takes no --bot"),
         (length, {"turn_seconds": 0}, "--turn-seconds"),
     ],
 )
 def test_bad_usage(ask, command, options, cause):
     with pytest.raises(BadInput, match=cause):
         ask(command, **options)
+
+
+@pytest.mark.parametrize("flag", ["--bot=solved", "--rules=box", "--badge=eye", "--loadout=odd"])
+def test_a_board_takes_nothing_of_farkles(flag):
+    refusal = run("length", "--board=candyland", flag, status=2).stderr
+    assert f"--board takes no {flag.partition('=')[0]}" in refusal
+
+
+@pytest.mark.parametrize("seconds", ["-1", "0", "nan", "100000", "1000000"])
+def test_a_turns_seconds_have_one_range(seconds):
+    refusal = run("length", f"--turn-seconds={seconds}", status=2).stderr
+    assert "more than 0, and no more than a day" in refusal
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
