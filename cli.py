@@ -671,7 +671,8 @@ def simulate(out: Output, rules: Rules, **given: Any) -> None:
 @option(
     "--turn-seconds S",
     float,
-    f"How long a turn takes at your table ({DICE_TURN_SECONDS:g}, or {BOARD_TURN_SECONDS:g} with --board).",
+    f"How long a turn takes at your table ({DICE_TURN_SECONDS:g}, or {BOARD_TURN_SECONDS:g} with "
+    "--board).",
 )
 @option("--seed N", int, "The same simulated games every time.")
 @options.with_output

@@ -8,7 +8,10 @@ import pytest
 
 import cli
 import farkle as package
+from ai.players.registry import BUILT_IN
+from farkle.text import NUMBER_WORDS
 from tests.in_process import json_of, run
+from tui.solo.daily import TURNS
 from tui.usage import PURPOSES
 
 COMMANDS = cli.farkle.commands
@@ -16,6 +19,13 @@ COMMANDS = cli.farkle.commands
 
 def test_the_version(farkle):
     assert package.__version__ in farkle("--version").stdout
+
+
+def test_the_help_agrees_with_what_it_does_not_load():
+    (bots,) = (param.help for param in COMMANDS["play"].params if param.name == "bots")
+    listed = [word.partition(":")[0] for word in bots.partition(", a rival")[0].split(", ")]
+    assert sorted(listed) == sorted(BUILT_IN)
+    assert f"{NUMBER_WORDS[TURNS]} turns" in COMMANDS["daily"].help
 
 
 def test_help_lists_every_command_under_a_purpose():

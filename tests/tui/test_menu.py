@@ -3,7 +3,7 @@ import signal
 import pytest
 
 from farkle.storage.config import load_config, set_value
-from tests.in_process import run
+from tests.in_process import json_of, run
 from tests.terminal import Terminal
 
 ESC = "\x1b"
@@ -69,6 +69,12 @@ def test_the_menu_offers_phones_for_playing_and_for_keeping_score(steps, then):
     with Terminal("--address", "127.0.0.1") as terminal:
         answer(terminal, *steps)
         terminal.see(then)
+
+
+@pytest.mark.parametrize("flags", ["", "--web-port 0 --address 127.0.0.1"])
+def test_names_are_taken_alike_before_a_sheet_and_on_a_blank_one(flags):
+    run("score", *flags.split(), typed="Ann, Bob\nann\nCy\n\n450\n")
+    assert [player["name"] for player in json_of("show")["players"]] == ["Ann", "Bob", "Cy"]
 
 
 def test_a_script_that_forgets_to_end_the_names_is_told():

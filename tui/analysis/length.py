@@ -105,8 +105,8 @@ def _source(found: GameLength, look: Look) -> Iterator[Text]:
     games, about = plural(played.games, "game"), with_margin(mean, look, 2)
     if not found.exact:
         yield Text(
-            f"Simulated, not exact, because {found.forecast.why_simulated}: {games} took an average of "
-            f"{about} rounds. --check sets how many are played.",
+            f"Simulated, not exact, because {found.forecast.why_simulated}: {games} took an "
+            f"average of {about} rounds. --check sets how many are played.",
             "warning",
         )
         return
