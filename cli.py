@@ -42,12 +42,13 @@ from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage.config import PORTS, SERVER_ADDRESS, SERVER_PORT, usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
-from tui import options, seat_options, server_flags
+from tui import options, seat_options, server_flags, values
 from tui.console.interrupts import ctrl_c_once
 from tui.console.output import Output, at_a_terminal, finish_output, settle_streams
 from tui.console.prompts import Left
-from tui.options import Number, bot_option, flag, option
+from tui.options import bot_option, flag, option
 from tui.usage import ByPurpose
+from tui.values import Number
 
 
 @click.group(
@@ -160,7 +161,7 @@ def play(
 )
 @option(
     "--date DAY day",
-    options.day_played,
+    values.day_played,
     "The day it was played, for a game that you copy from paper.",
 )
 @options.with_rules
@@ -213,7 +214,7 @@ def resume(out: Output, file: Path | None, anew: bool, **given: Any) -> None:
 @option("--address IP", str, f"Listen on this address ({SERVER_ADDRESS}).")
 @option("--port N", Number(*PORTS), f"Listen on this port ({SERVER_PORT}).")
 @option("--url URL", str, "The address that people type, like https://dice.example.")
-@option("--data FOLDER", options.FILE, "Where to keep the tables.")
+@option("--data FOLDER", values.FILE, "Where to keep the tables.")
 @flag("--public", "Let anyone open a table, without the owner link.")
 @option("--codes LETTERS", str, "Only give out codes that begin with these, like B-M.")
 @option("--proxy IP", str, "The proxy in front, if it is on another machine.")
@@ -280,7 +281,7 @@ def ladder(out: Output, rival: str | None, list: bool, player: str | None, **giv
 
 
 @farkle.command()
-@option("--date DATE day", options.day, "Another day's dice, like 2026-12-01.", default="today")
+@option("--date DATE day", values.day, "Another day's dice, like 2026-12-01.", default="today")
 @flag("--result", "Show the result, and play no game.")
 @option("--player NAME", str, "Who is playing. By default, you.")
 @options.save
@@ -372,7 +373,7 @@ def review(out: Output, file: Path | None, practice: bool, player: str | None) -
 @click.argument("name", required=False)
 @option("--kind KIND", click.Choice(get_args(Kind), False), "Only local, network or score games.")
 @option("--rules NAME|FILE source", str, "Only games under these rules, to any target.")
-@option("--since DATE", options.day, "Only games begun since then, like 2026-12-01.")
+@option("--since DATE", values.day, "Only games begun since then, like 2026-12-01.")
 @click.option("--merge", nargs=2, metavar="OLD NEW", help="Count OLD's games as NEW's from now on.")
 @options.with_output
 def stats(
@@ -400,7 +401,7 @@ def stats(
 
 
 @farkle.command()
-@click.argument("file", type=options.FILE)
+@click.argument("file", type=values.FILE)
 @flag("--undo", "Count the game again.")
 @options.with_look
 def forget(out: Output, file: Path, undo: bool) -> None:

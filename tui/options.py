@@ -1,10 +1,7 @@
-"""The options that several commands share, and how each becomes a value."""
+"""The options that several commands share, and which may go together."""
 
-import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from datetime import date, datetime, timedelta
 from functools import wraps
 from os.path import isfile
 from pathlib import Path
@@ -15,96 +12,21 @@ from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
 from ai import CAP
-from farkle.errors import BadInput
-from farkle.game.position import (
-    ROUND,
-    SEAT,
-    Standings,
-    asked_about,
-    standings_of,
-)
+from farkle.game.position import ROUND, SEAT, Standings, asked_about, standings_of
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import ALIASES, MOST_POINTS, MOST_ROUNDS, PRESETS, Rules
 from farkle.storage import config, store
-from farkle.storage.config import (
-    LONGEST_WAIT,
-    PORT,
-    PORTS,
-    SEATS,
-    SECONDS,
-    WEB_PORT,
-    usual_game,
-)
+from farkle.storage.config import PORT, PORTS, SEATS, SECONDS, WEB_PORT, usual_game
 from farkle.storage.rules_file import KEYS, rules_name, saved_rules, typed_rules
-from farkle.text import LIKE_A_NUMBER, must_be, number, quoted, yes_or_no
+from farkle.text import LIKE_A_NUMBER
 from tui.console.output import Output
 from tui.console.theme import THEMES, usual_look
+from tui.values import FILE, Number, Seconds, has_opened, numbers
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
-FILE = click.Path(path_type=Path, readable=False)
-
-
-class Number(click.ParamType[int]):
-    name = "n"
-
-    def __init__(self, least: int, most: int) -> None:
-        self.least, self.most = least, most
-
-    def convert(self, value: Any, param: Any, ctx: Any) -> int:
-        try:
-            count = number(str(value))
-        except BadInput as error:
-            self.fail(str(error), param, ctx)
-        if not self.least <= count <= self.most:
-            self.fail(f"{count:,} is not from {self.least:,} to {self.most:,}.", param, ctx)
-        return count
-
-
-class Seconds(click.ParamType[float]):
-    name = "seconds"
-
-    def __init__(self, least: float = 0, most: float = LONGEST_WAIT) -> None:
-        self.least, self.most = least, most
-
-    def convert(self, value: Any, param: Any, ctx: Any) -> float:
-        try:
-            seconds = float(value)
-        except ValueError:
-            seconds = math.nan
-        if not self.least <= seconds <= self.most:
-            wanted = f"from {self.least} to {self.most:,} seconds"
-            self.fail(f"{quoted(str(value))} is not {wanted}.", param, ctx)
-        return seconds
-
-
-_DAYS = "%Y-%m-%d", "%Y%m%d", "%d-%B-%Y", "%d-%b-%Y", "%B-%d-%Y", "%b-%d-%Y"
-_FIRST_DAY = date(1971, 1, 1)  # before it, some systems can't give the local time
-
-
-def day(typed: str) -> date:
-    """A day, a month or a year."""
-    return _date(typed, ("%Y-%m", "%Y", *_DAYS))
-
-
-def day_played(typed: str) -> date:
-    # With no dashes, 202612 would be read as the 2nd of January.
-    played = _date(typed, () if re.fullmatch(r"\s*\d{1,7}\s*", typed) else _DAYS)
-    if not _FIRST_DAY <= played <= date.today():
-        raise click.BadParameter(f"{played} is not from {_FIRST_DAY.year} to today.")
-    return played
-
-
-def _date(typed: str, forms: Sequence[str]) -> date:
-    """The year comes first, since 01/02/2026 has two meanings."""
-    if (word := typed.strip().lower()) in ("today", "yesterday"):
-        return date.today() - timedelta(days=0 if word == "today" else 1)
-    for form in forms:
-        with suppress(ValueError):
-            return datetime.strptime(re.sub(r"[ ,./]+", "-", word), form).date()
-    raise click.BadParameter(f"write {quoted(typed)} as year, month and day, like 2026-12-01.")
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -372,9 +294,9 @@ def with_standings(command: Command) -> Command:
     @wraps(command)
     def run(scores: str | None, farkles: str | None, opened: str | None, **given: Any) -> None:
         standings = standings_of(
-            None if scores is None else _numbers(scores),
-            farkles=_numbers(farkles) if farkles else None,
-            opened=[_has_opened(word) for word in opened.split(",")] if opened else None,
+            None if scores is None else numbers(scores),
+            farkles=numbers(farkles) if farkles else None,
+            opened=[has_opened(word) for word in opened.split(",")] if opened else None,
             seat=given.pop("seat"),
             round=given.pop("round"),
         )
@@ -390,17 +312,3 @@ def position_at(
     for words in standings.needless(rules) if standings else ():
         out.warn(words)
     return asked_about(rules, standings, stake, dice, to_target=target_given())
-
-
-def _has_opened(word: str) -> bool:
-    if (opened := yes_or_no(word)) is None:
-        raise must_be("Each of --opened", "yes or no", word)
-    return opened
-
-
-def _numbers(text: str) -> list[int]:
-    """Commas part the numbers, so `1,000,2,500` must not be taken for four of them."""
-    parts = re.split("[,/]", text)
-    if any(re.fullmatch(r"0\d\d", part.strip()) for part in parts):
-        raise BadInput(f"Commas separate the numbers in {quoted(text)}: write them like 1000,2500.")
-    return [number(part) for part in parts]

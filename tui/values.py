@@ -1,0 +1,91 @@
+"""The types of the command line's values: how each is read from what was typed."""
+
+import math
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import click
+
+from farkle.errors import BadInput
+from farkle.storage.config import LONGEST_WAIT
+from farkle.text import must_be, number, quoted, yes_or_no
+
+FILE = click.Path(path_type=Path, readable=False)
+
+
+class Number(click.ParamType[int]):
+    name = "n"
+
+    def __init__(self, least: int, most: int) -> None:
+        self.least, self.most = least, most
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> int:
+        try:
+            count = number(str(value))
+        except BadInput as error:
+            self.fail(str(error), param, ctx)
+        if not self.least <= count <= self.most:
+            self.fail(f"{count:,} is not from {self.least:,} to {self.most:,}.", param, ctx)
+        return count
+
+
+class Seconds(click.ParamType[float]):
+    name = "seconds"
+
+    def __init__(self, least: float = 0, most: float = LONGEST_WAIT) -> None:
+        self.least, self.most = least, most
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> float:
+        try:
+            seconds = float(value)
+        except ValueError:
+            seconds = math.nan
+        if not self.least <= seconds <= self.most:
+            wanted = f"from {self.least} to {self.most:,} seconds"
+            self.fail(f"{quoted(str(value))} is not {wanted}.", param, ctx)
+        return seconds
+
+
+_DAYS = "%Y-%m-%d", "%Y%m%d", "%d-%B-%Y", "%d-%b-%Y", "%B-%d-%Y", "%b-%d-%Y"
+_FIRST_DAY = date(1971, 1, 1)  # before it, some systems can't give the local time
+
+
+def day(typed: str) -> date:
+    """A day, a month or a year."""
+    return _date(typed, ("%Y-%m", "%Y", *_DAYS))
+
+
+def day_played(typed: str) -> date:
+    # With no dashes, 202612 would be read as the 2nd of January.
+    played = _date(typed, () if re.fullmatch(r"\s*\d{1,7}\s*", typed) else _DAYS)
+    if not _FIRST_DAY <= played <= date.today():
+        raise click.BadParameter(f"{played} is not from {_FIRST_DAY.year} to today.")
+    return played
+
+
+def _date(typed: str, forms: Sequence[str]) -> date:
+    """The year comes first, since 01/02/2026 has two meanings."""
+    if (word := typed.strip().lower()) in ("today", "yesterday"):
+        return date.today() - timedelta(days=0 if word == "today" else 1)
+    for form in forms:
+        with suppress(ValueError):
+            return datetime.strptime(re.sub(r"[ ,./]+", "-", word), form).date()
+    raise click.BadParameter(f"write {quoted(typed)} as year, month and day, like 2026-12-01.")
+
+
+def has_opened(word: str) -> bool:
+    if (opened := yes_or_no(word)) is None:
+        raise must_be("Each of --opened", "yes or no", word)
+    return opened
+
+
+def numbers(text: str) -> list[int]:
+    """Commas part the numbers, so `1,000,2,500` must not be taken for four of them."""
+    parts = re.split("[,/]", text)
+    if any(re.fullmatch(r"0\d\d", part.strip()) for part in parts):
+        raise BadInput(f"Commas separate the numbers in {quoted(text)}: write them like 1000,2500.")
+    return [number(part) for part in parts]
