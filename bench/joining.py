@@ -94,7 +94,7 @@ def all_at_once(lobby_id, ready, seated):
             pass
 
     with dial() as link:
-        pin = tls.pin_of(link.getpeercert(True)).hex()
+        pin = tls.pin_of(link.getpeercert(True))
     guests = [prepare(f"Late {n}") for n in range(CROWD)]
     ready.set()
     with ThreadPoolExecutor(CROWD) as threads:

@@ -22,6 +22,7 @@ SET_ASIDE = ".set-aside"  # ends the stem of a copy whose last moves the table w
 
 Warn = Callable[[str], None]
 T = TypeVar("T")
+PRIVATE = ".private"  # added to the name of a save
 
 
 def load(path: Path, warn: Warn) -> Table:
@@ -102,7 +103,7 @@ def in_use(path: Path) -> bool:
 
 def private_file(save: Path) -> Path:
     """Beside a save, for what the record must not hold: tokens, keys, this machine's options."""
-    return save.with_name(save.name + ".private")
+    return save.with_name(save.name + PRIVATE)
 
 
 def path_to_store(save: Path | None) -> str | None:

@@ -6,6 +6,7 @@ from hashlib import sha256
 from farkle.errors import BadInput
 from farkle.text import player_name
 from net.door.connections import Peer
+from net.wire.private_network import is_loopback
 from net.wire.protocol import Hello
 
 
@@ -28,8 +29,7 @@ def marks_of(
     peer: Peer, hello: Hello, *, name: bool = True, address: bool = True
 ) -> tuple[str, ...]:
     """What could give away someone who comes back under another name."""
-    # Not parsed, since `admit` takes any text as an address.
-    shared = peer.address.startswith("127.")  # by everyone at this computer, or in a tunnel
+    shared = is_loopback(peer.address)  # by everyone at this computer, or in a tunnel
     marks = (
         name_mark(hello.name) if name else None,
         peer.pin and key_mark(peer.pin),

@@ -12,6 +12,7 @@ from net.door.connections import Connections, Peer
 from net.door.verdict import Ask
 from net.wire import limits
 from net.wire.limits import Allowance
+from net.wire.private_network import is_loopback
 from net.wire.protocol import Hello
 
 _KEPT = 120.0  # seconds for which a request outlasts its connection
@@ -129,7 +130,7 @@ class Requests:
         if request.peer.done or not request.peer.with_code:
             self._declined[token] = now + _DECLINED
         self._dismiss(request, "declined")
-        if not address.startswith("127."):  # which everyone at this computer shares
+        if not is_loopback(address):  # which everyone at this computer shares
             self._declined[address] = now + _DECLINED
             for other in [each for each in self._waiting if each.peer.address == address]:
                 self._dismiss(other, "declined")

@@ -65,6 +65,12 @@ class GuestFile(_File, tag="guest", kw_only=True):
     dealt: int = 0  # when its game began, as in RoomRecord
     backup: Backup | None = None
 
+    @property
+    def known_pins(self) -> list[str]:
+        """Those of its last host, and of the computers that may have taken the table over."""
+        contacts = self.backup.night.contacts if self.backup else []
+        return [*filter(None, [self.pin]), *(contact.pin for contact in contacts)]
+
 
 class _Role(msgspec.Struct):
     role: str
@@ -126,7 +132,7 @@ class SpareFile:
 
 def spare_files() -> Iterator[tuple[HostFile, float]]:
     """Those of the tables that were left open and are not running, with when each last changed."""
-    for copy in tables_folder().glob("*.private"):
+    for copy in tables_folder().glob(f"*{store.PRIVATE}"):
         with suppress(BadInput, OSError):
             if not store.in_use(path := copy.with_suffix("")):
                 yield store.read_private(path, HostFile), copy.stat().st_mtime

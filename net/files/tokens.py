@@ -32,8 +32,7 @@ class _Stub(msgspec.Struct):
         """Is this their token, though their name or the table's host has changed since?"""
         if not (visit := self.visit):
             return False
-        pins = [contact.pin for contact in visit.backup.night.contacts] if visit.backup else []
-        return pin in (visit.pin, *pins) and same_name(name, visit.name) and watch == visit.watch
+        return pin in visit.known_pins and same_name(name, visit.name) and watch == visit.watch
 
 
 def token_for(identity: str, pin: str) -> str:
@@ -74,14 +73,14 @@ class SeatToken:
     """One file for each table and name. It is filed under the host's certificate, so a token is
     never shown to any other host, and it is locked for as long as the seat is in use here."""
 
-    def __init__(self, pin: bytes, name: str, *, watch: bool, token: str | None) -> None:
+    def __init__(self, pin: str, name: str, *, watch: bool, token: str | None) -> None:
         self.shared = False  # another running farkle holds the same file
         self.trouble: OSError | None = None
         self._file: FileIO | None = None
         self._written = b""
-        key = hashlib.sha256(pin + bytes([watch]) + name.casefold().encode()).hexdigest()[:32]
-        own = seats_folder() / key
-        fitting = (path for path, stub in _stubs() if stub.fits(pin.hex(), name, watch))
+        seat = bytes.fromhex(pin) + bytes([watch]) + name.casefold().encode()
+        own = seats_folder() / hashlib.sha256(seat).hexdigest()[:32]
+        fitting = (path for path, stub in _stubs() if stub.fits(pin, name, watch))
         self._path = own if os.path.exists(own) else next(fitting, own)
         stub = self._read()
         if self.shared and watch:  # two windows can watch side by side
@@ -89,7 +88,7 @@ class SeatToken:
         self._stub = stub or _Stub(token or new_token())
         self.identity = self._stub.visit.identity if self._stub.visit else ""
         same_host = self._path == own or not self.identity  # a server's guest has no identity
-        own_token = self._stub.token if same_host else token_for(self.identity, pin.hex())
+        own_token = self._stub.token if same_host else token_for(self.identity, pin)
         self.token = token or own_token
         self.save = Path(self._stub.save) if self._stub.save else None
         self.note(self.save)  # save the token before using it, or a crash could lose the seat

@@ -15,6 +15,7 @@ from net.host.handover import ask_the_way
 from net.host.own_dice import note_dice
 from net.host.roster import Person
 from net.host.seating import TIME_TO_REDIAL
+from net.wire.codes import parse_address
 from net.wire.protocol import Backup, Bye, Contact, Handover, Note, Shared, Summary
 
 
@@ -57,8 +58,8 @@ class Host(HostCore):
         """Change what the lobby shows of the ways in."""
         self.briefing.ways_in, self.roster.changed = ways_in, True
         if ways_in.address and (pin := self.roster.host.pin):
-            ip, _, port = ways_in.address.partition(":")
-            self.succession.note(Contact(pin, ip, int(port)))
+            place = parse_address(ways_in.address)
+            self.succession.note(Contact(pin, place.ip, place.port))
             self.door.give_pass(pin, with_code=True)
 
     def resume(

@@ -2,20 +2,21 @@
 
 import re
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network
 
 from farkle.errors import BadInput
+from farkle.storage.config import TOP_PORT
 from farkle.text import printable, quoted
-from net.wire.codes import is_one_machine
-from net.wire.private_network import HOME_RANGES, is_private
-
-LOOPBACK = "127.0.0.1"
+from net.wire.codes import ip_and_port
+from net.wire.private_network import EVERYWHERE, HOME_RANGES, LOOPBACK, is_loopback, is_private
 
 # A provider's other customers live here, and so do the machines of a Tailscale network.
 _CARRIER = IPv4Network("100.64.0.0/10")
+
+_LONGEST_PREFIX = 30  # of a network; an adapter with a longer one is a tunnel
 
 _VIRTUAL = re.compile(
     r"^(docker|br-|veth|virbr|lx[cd]|incus|cni|flannel|cali|podman|vmnet|vbox|bridge1\d\d|u?tun|"
@@ -34,14 +35,14 @@ class Interface:
 
     @property
     def virtual(self) -> bool:
-        return bool(_VIRTUAL.search(self.name)) or self.prefix > 30
+        return bool(_VIRTUAL.search(self.name)) or self.prefix > _LONGEST_PREFIX
 
 
 def parse_ip(typed: str, option: str = "--address") -> str:
     with suppress(ValueError):
-        ip = IPv4Address(LOOPBACK if typed.strip().lower() == "localhost" else typed.strip())
-        if is_one_machine(ip):
-            return str(ip)
+        ip, port = ip_and_port(typed)
+        if port is None:
+            return ip
     raise BadInput(
         f"{option} takes one machine's IPv4 address, like 192.168.1.20; not {quoted(typed)}."
     )
@@ -49,30 +50,24 @@ def parse_ip(typed: str, option: str = "--address") -> str:
 
 def chosen_ip(typed: str | None, option: str = "--address") -> str | None:
     """The address that this computer is to use. None, for none or 0.0.0.0, means any."""
-    return None if typed in (None, "0.0.0.0") else parse_ip(typed or "", option)
+    return None if typed in (None, EVERYWHERE) else parse_ip(typed or "", option)
 
 
 def parse_public(typed: str) -> tuple[str, int | None]:
     """`IP` or `IP:PORT`."""
-    ip, colon, port = typed.strip().partition(":")
-    if colon and not (re.fullmatch("[0-9]{1,5}", port) and 0 < int(port) < 65536):
-        raise BadInput(
-            f"--public-address takes IP or IP:PORT, with a port from 1 to 65535; "
-            f"not {quoted(typed)}."
-        )
-    return parse_ip(ip, "--public-address"), int(port) if colon else None
-
-
-def is_loopback(ip: str | None) -> bool:
-    return ip is not None and IPv4Address(ip).is_loopback
+    with suppress(ValueError):
+        return ip_and_port(typed)
+    raise BadInput(
+        "--public-address takes one machine's IP or IP:PORT, with a port from 1 to "
+        f"{TOP_PORT}; not {quoted(typed)}."
+    )
 
 
 def is_nearby(ip: str, chosen: str | None = None) -> bool:
     """Is `ip` of the kind that home networks use? `chosen` is this computer's `--address`."""
-    address = IPv4Address(ip)
-    if address in _CARRIER:
+    if IPv4Address(ip) in _CARRIER:
         return chosen is not None and IPv4Address(chosen) in _CARRIER
-    return is_private(address)
+    return is_private(ip)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +85,7 @@ def local_network(own_ip: str, chosen: str | None = None) -> LocalNetwork:
     prefix = next((each.prefix for each in interfaces() if each.ip == own_ip), None)
     if prefix is None or not is_nearby(own_ip, chosen):
         return LocalNetwork()
-    if prefix > 30:  # a tunnel has no neighbours of its own, so take its whole private range
+    if prefix > _LONGEST_PREFIX:  # it has no neighbours, so take its whole private range
         ranges = (each for each in (*HOME_RANGES, _CARRIER) if IPv4Address(own_ip) in each)
         return LocalNetwork(next(ranges, None))
     return LocalNetwork(IPv4Network((own_ip, prefix), strict=False))
@@ -123,6 +118,10 @@ def check_own(address: str) -> None:
         raise BadInput(f"This machine has no address {address}. It has: {own}.")
 
 
+def no_longer_own(address: str | None) -> str:
+    return f"This computer no longer has the address {address}, which --address chose."
+
+
 def follow(last: Interface, found: Sequence[Interface], *, confined: bool) -> Interface | None:
     """Where a running table belongs now. A `confined` one stays on its own adapter."""
     real = [each for each in found if not (each.virtual or is_loopback(each.ip))]
@@ -135,6 +134,14 @@ def follow(last: Interface, found: Sequence[Interface], *, confined: bool) -> In
     return ranked(real or own, None)[0] if real or own else None
 
 
+def best_first(found: Sequence[Interface], warn: Callable[[str], None]) -> list[Interface]:
+    """Where to be reached, when nobody has chosen."""
+    choices = ranked(found, outbound_address())
+    if is_loopback(choices[0].ip):
+        warn("This computer is on no network, so nobody can join from another device.")
+    return choices
+
+
 def ranked(found: Sequence[Interface], outbound: str | None) -> list[Interface]:
     """The likeliest to be the home network first. `outbound` only breaks ties: a VPN takes it."""
 
@@ -144,7 +151,7 @@ def ranked(found: Sequence[Interface], outbound: str | None) -> list[Interface]:
             ip.is_loopback,
             interface.virtual,
             ip.is_link_local,
-            not is_private(ip),
+            not is_private(interface.ip),
             interface.ip != outbound,
         )
 

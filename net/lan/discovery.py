@@ -19,10 +19,11 @@ from farkle.rooms.bot_runner import in_background
 from farkle.rooms.message import Message
 from farkle.storage.files import reason
 from farkle.text import one_line
-from net.lan.addresses import check_own, chosen_ip, in_reach, is_loopback
+from net.lan.addresses import check_own, chosen_ip, in_reach
 from net.transport.tls_link import dial
 from net.wire import limits, protocol
 from net.wire.codes import Address
+from net.wire.private_network import is_loopback
 
 if TYPE_CHECKING:
     from zeroconf.asyncio import AsyncZeroconf
@@ -174,7 +175,7 @@ async def ask(
         async with asyncio.timeout(_LOOK_TIME):
             link = await dial(ip, port, source)
             try:
-                if pin in (None, (link.pin or b"").hex()):
+                if pin in (None, link.pin):
                     link.on_data = read
                     link.send(protocol.encode(look))
                     await link.closed.wait()

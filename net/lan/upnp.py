@@ -56,15 +56,12 @@ def trouble(outcome: Outcome, ip: str, port: int) -> str:
     detail = one_line(outcome.detail)[:80] or "unknown"
     cause = _TROUBLES[outcome.kind].format(detail=detail, install=install_command("miniupnpc"))
     if outcome.kind == "second_nat":
-        return (
-            f"{cause}. People on your own network can still play. For guests from outside, have "
-            f"TCP {port} forwarded to your router, and host with --upnp --public-address "
-            "YOUR_PUBLIC_IP."
-        )
+        way = f"have TCP {port} forwarded to your router, and host with --upnp"
+    else:
+        way = f"forward TCP {port} to {ip} by hand in the router's settings, and host with"
     return (
-        f"{cause}. People on your own network can still play. For guests from outside, forward "
-        f"TCP {port} to {ip} by hand in the router's settings, and host with --public-address "
-        "YOUR_PUBLIC_IP."
+        f"{cause}. People on your own network can still play. For guests from outside, {way} "
+        "--public-address YOUR_PUBLIC_IP."
     )
 
 

@@ -15,7 +15,6 @@ from net.transport.tls_link import TlsLink, dial
 from net.wire import exchange, limits
 from net.wire.codes import Address, Invite, LobbyId, RoomCode, parse_code
 
-_LOOK_UP_TIME = 3.5  # seconds, so that a failure is explained within 5 s of starting
 _PROOF_TIME = limits.GREETING_TIME  # for a table to answer, behind everyone else who is joining it
 _TURN_TIME = 1.0  # seconds for which one table's try waits for the others'
 _WAIT_FOR_BETTER = 1.5  # seconds, once a table is found that can only be asked
@@ -30,10 +29,9 @@ class Found:
 def proving_on(
     link: TlsLink, code: LobbyId | RoomCode, may_spend: Callable[[], bool] = lambda: True
 ) -> Proving:
-    pin = (link.pin or b"").hex()
     if isinstance(code, RoomCode):
-        return Proving("room", code.letters, pin, may_spend)
-    return Proving("lobby", str(code.nonce), pin)
+        return Proving("room", code.letters, link.pin, may_spend)
+    return Proving("lobby", str(code.nonce), link.pin)
 
 
 async def prove(link: TlsLink, proving: Proving) -> None:
@@ -91,7 +89,7 @@ class TypedCode:
         """Raises OSError or WrongCode. Nothing is proved to a certificate other than `pin`."""
         async with asyncio.timeout(seconds):
             link = await dial(place.ip, place.port, self._address)
-        if self._code is None or pin not in (None, (link.pin or b"").hex()):
+        if self._code is None or pin not in (None, link.pin):
             return link
         await prove(link, proving := proving_on(link, self._code))
         if proving.verdict is Verdict.UNCHECKED:
@@ -136,7 +134,7 @@ class Search:
             tasks.append(asyncio.create_task(self._try(table.place)))
             tasks[-1].add_done_callback(lambda _: changed.set())
 
-        self._deadline = now() + _LOOK_UP_TIME
+        self._deadline = now() + limits.OPENING_TIME
         async with discovery.browsing(self._address, heard):
             try:
                 await in_background(exchange.load)
@@ -173,7 +171,7 @@ class Search:
                 return
             link = await dial(place.ip, place.port, self._address)
             stack.callback(self._hang_up, link)
-            if self.tries.known_wrong((link.pin or b"").hex()):
+            if self.tries.known_wrong(link.pin):
                 return
             with suppress(TimeoutError):
                 async with asyncio.timeout(_TURN_TIME):
@@ -193,7 +191,7 @@ class Search:
             self._under_way.remove(proving)
             if proving.spent and proving.verdict is not Verdict.RIGHT:
                 wrong = proving.verdict is Verdict.WRONG
-                self.tries.miss((link.pin or b"").hex() if wrong else None)
+                self.tries.miss(link.pin if wrong else None)
         if proving.verdict is Verdict.RIGHT and not self._is_in:
             self._found = Found(place, link)
         elif proving.verdict is Verdict.UNCHECKED and not self._found:

@@ -54,6 +54,12 @@ def new_host_file(options: HostOptions, people: tuple[SavedPerson, ...]) -> Host
     )
 
 
+async def pin_for(private: HostFile | GuestFile) -> str:
+    """Of this computer at one table. Its identity there is made first, if it has none."""
+    private.identity = private.identity or await in_background(tls.new_identity)
+    return tls.own_pin(private.identity)
+
+
 def _renew_codes(private: HostFile) -> None:
     """For a table from 1.1. Its seated guests, whom the host has played with, may still inherit."""
     private.nonce, private.room_code = new_nonce(), new_room_code()
@@ -138,11 +144,7 @@ class Hosting(Running):
         )
 
     async def open(self, take_up: Callable[[Host], None]) -> None:
-        private = self._private
-        private.identity = private.identity or await in_background(tls.new_identity)
-        self.host.roster.host.pin = self.host.door.keys.pin = pin = tls.own_pin(
-            private.identity
-        ).hex()
+        self.host.roster.host.pin = self.host.door.keys.pin = pin = await pin_for(self._private)
         self._spare = SpareFile(pin)
         await self._listener.open(self._accept)
         take_up(self.host)
@@ -248,7 +250,7 @@ class Hosting(Running):
             async with asyncio.timeout(limits.HEIR_TIME / 2):
                 link = await dial(heir.ip, heir.port, self._listener.confined_to)
             link.abort()
-            return (link.pin or b"").hex() == heir.pin
+            return link.pin == heir.pin
         return False
 
     async def _page_of(self, successor: Contact) -> str | None:

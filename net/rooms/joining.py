@@ -219,9 +219,7 @@ class Joining(ABC):
             check_free(self._wanted)
         elif earlier and same_name(earlier.name, private.name):
             private.token, private.identity = earlier.token, earlier.identity or private.identity
-        token = SeatToken(
-            bytes.fromhex(pin), private.name, watch=private.watch, token=private.token
-        )
+        token = SeatToken(pin, private.name, watch=private.watch, token=private.token)
         private.token = token.token
         if new and token.identity:
             private.identity = token.identity

@@ -10,7 +10,6 @@ import msgspec
 
 from farkle.errors import FarkleError
 from farkle.game.table import Table
-from farkle.rooms.bot_runner import in_background
 from farkle.rooms.room import Room
 from farkle.rooms.status import Lobby
 from farkle.storage.saver import RoomSaves
@@ -18,18 +17,19 @@ from net.files.private_file import GuestFile, HostFile
 from net.files.tokens import token_for
 from net.guest import join_errors
 from net.host.succession import inherited
+from net.lan.addresses import no_longer_own
 from net.rooms.finding import TypedCode, WrongCode
-from net.rooms.hosting import new_host_file
+from net.rooms.hosting import new_host_file, pin_for
 from net.rooms.joining import Joining
 from net.rooms.route import Place, Route
 from net.rooms.standby import Standby
 from net.transport import tls
 from net.transport.tls_link import TlsLink
-from net.wire.codes import FIRST_NONCE, Invite, RoomCode
+from net.wire import limits
+from net.wire.codes import FIRST_NONCE, Address, Invite, RoomCode
 from net.wire.protocol import Hello
 
-_OPENING_TIME = 3.5  # seconds, so that a failure is explained within 5 s of starting
-_DIAL_TIME = 4.0
+_DIAL_TIME = 4.0  # seconds
 _SEARCH_EVERY = 2.0  # seconds, while the host can't be reached, in case it has moved
 
 
@@ -65,7 +65,7 @@ class LanJoining(Joining):
         code, lobby = self._route.code, self.guest.lobby
         if isinstance(code, Invite):  # the LAN's codes are no use from outside it
             lobby = replace(lobby, lobby_id=None, room_code=None)
-        where = None if isinstance(code, RoomCode) else f"{code.ip}:{code.port}"
+        where = None if isinstance(code, RoomCode) else str(Address(code.ip, code.port))
         return replace(lobby, address=where)
 
     @property
@@ -86,9 +86,7 @@ class LanJoining(Joining):
         return file
 
     async def open(self, *, returning: bool) -> None:
-        private = self._private
-        private.identity = private.identity or await in_background(tls.new_identity)
-        self.guest.pin = tls.own_pin(private.identity).hex()
+        self.guest.pin = await pin_for(self._private)
         if returning:
             self._typed.forget()
         await super().open(returning=returning)
@@ -108,10 +106,11 @@ class LanJoining(Joining):
             route.code, link = found.place, found.link
         code = route.code
         try:
-            await self._connect(code, _OPENING_TIME, link)
+            await self._connect(code, limits.OPENING_TIME, link)
             while self._try_another_name():
-                self._private.identity = tls.new_identity()  # the last may be the other player's
-                await self._connect(code, _OPENING_TIME)
+                self._private.identity = ""  # the last may be the other player's
+                await pin_for(self._private)
+                await self._connect(code, limits.OPENING_TIME)
         except OSError as error:
             invited = isinstance(code, Invite)
             raise FarkleError(join_errors.unreachable(error, code.ip, code.port, invited)) from None
@@ -149,8 +148,8 @@ class LanJoining(Joining):
             if error.errno == errno.EADDRNOTAVAIL and not self._address_gone:
                 self._address_gone = True
                 self._room.warn(
-                    f"This computer no longer has the address {self._private.address}, which "
-                    "--address chose. Wait for it, or quit and run: farkle resume --address IP"
+                    f"{no_longer_own(self._private.address)} "
+                    "Wait for it, or quit and run: farkle resume --address IP"
                 )
 
     async def _search(self) -> None:
@@ -166,14 +165,14 @@ class LanJoining(Joining):
 
     @property
     def _known_pins(self) -> list[str]:
-        return [*filter(None, [self._private.pin]), *(each.pin for each in self.guest.contacts)]
+        return [pin for pin in self.private.known_pins if pin != self.guest.pin]
 
     async def _connect(self, place: Place, seconds: float, link: TlsLink | None = None) -> None:
         """The call, and then the hello, may each take so many `seconds` to be answered."""
         if self.guest.ever_seated:
             self._typed.forget()
         guest, link = self.guest, link or await self._typed.dial(place, self._private.pin, seconds)
-        await self._greet(link, lambda: self._hello_at(place, (link.pin or b"").hex()), seconds)
+        await self._greet(link, lambda: self._hello_at(place, link.pin), seconds)
         if link is not self._link:  # another call got through first
             return
         if guest.seated:
@@ -192,7 +191,7 @@ class LanJoining(Joining):
             private.token = token_for(private.identity, pin)
         private.pin, self._address_gone = pin, False
         hello = self._hello(pin)  # which may take up the identity of an earlier visit
-        guest.pin = tls.own_pin(private.identity).hex()
+        guest.pin = tls.own_pin(private.identity)
         if not (self._standby or isinstance(place, Invite)):
             with suppress(OSError):
                 self._standby = Standby(self._route.confined_to, private.port)

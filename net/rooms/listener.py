@@ -11,10 +11,11 @@ from farkle.rooms.ticker import Ticker
 from farkle.storage.files import reason
 from net.files.private_file import HostFile
 from net.lan import addresses, discovery, upnp
-from net.lan.addresses import Interface, LocalNetwork, is_loopback, is_nearby
+from net.lan.addresses import Interface, LocalNetwork, is_nearby
 from net.transport import ports, tls
 from net.transport.tls_link import TlsLink
 from net.wire.codes import Address, Invite, LobbyId
+from net.wire.private_network import is_loopback
 
 _WATCH_EVERY = 1.0  # seconds between looks at this computer's addresses
 
@@ -35,6 +36,10 @@ class Listener:
         self.confined_to = self._options.address
         self._server: asyncio.Server | None = None
         self._router: str | None = None
+        public = self._options.public_address
+        self._public_ip, self._public_port = (
+            addresses.parse_public(public) if public else ("", None)
+        )
         self._mapped: tuple[str, int] | None = None
         self._ways_in = Lobby()
         self._publicity: list[asyncio.Task[None]] = []  # the announcement and the router's mapping
@@ -68,10 +73,8 @@ class Listener:
             return given
         if any(each.ip == before for each in found) and before and not is_loopback(before):
             return before
-        best, *others = addresses.ranked(found, addresses.outbound_address())
-        if is_loopback(best.ip):
-            self._warn("This computer is on no network, so nobody can join from another device.")
-        elif rest := [f"{each.ip} ({each.name})" for each in others if not is_loopback(each.ip)]:
+        best, *others = addresses.best_first(found, self._warn)
+        if rest := [f"{each.ip} ({each.name})" for each in others if not is_loopback(each.ip)]:
             self._tell(
                 Notice(
                     f"The table is at {best.ip} ({best.name}). If your guests are on another of "
@@ -88,10 +91,10 @@ class Listener:
             self.confined_to = self.confined_to and ip
             wanted = private.port or self._options.port
             self._server, private.port = await ports.listen(
-                self._factory, self.confined_to or "0.0.0.0", wanted, "--port"
+                self._factory, self.confined_to, wanted, "--port"
             )
-            if wanted not in (0, private.port):
-                self._warn(f"Port {wanted} is busy, so this table is on port {private.port}.")
+            if news := ports.moved("this table", wanted, private.port):
+                self._warn(news)
         private.ip, self._local = ip, addresses.local_network(ip, self.confined_to)
         self._id = LobbyId(ip, private.port or 0, private.nonce)
         if before and before != self._id:
@@ -99,7 +102,7 @@ class Listener:
                 f"This table has moved, so its lobby ID is now {self._id}. Waiting guests on your "
                 "network look for it by themselves; any who don't come back need the new ID."
             )
-        where = f"{ip}:{private.port}"
+        where = str(Address(ip, self._id.port))
         self._show(Lobby(address=where, lobby_id=str(self._id), room_code=private.room_code))
         self._post_invite()
         for task in self._publicity:
@@ -122,45 +125,53 @@ class Listener:
                 self._warn(f"This computer has lost its address, {here.ip}. Waiting for another.")
             last, here = now or last, now
 
-    def _post_invite(self) -> None:
+    @property
+    def _outside(self) -> tuple[str, int]:
+        """Where guests from beyond this network dial."""
         ip, port = self._mapped or (self._id.ip, self._id.port)
-        if public := self._options.public_address:
-            ip, given = addresses.parse_public(public)
-            port = given or port
-        elif not self._mapped:
+        return self._public_ip or ip, self._public_port or port
+
+    @property
+    def _port_to_ask_for(self) -> int:
+        return self._public_port or self._private.external_port or self._id.port
+
+    def _post_invite(self) -> None:
+        ip, port = self._outside
+        if not (self._public_ip or self._mapped):
             if is_nearby(ip, self.confined_to):
                 return
             self._warn(f"{ip} is not a home network's address, so guests need the invite.")
-        pin, secret = tls.own_pin(self._private.identity), bytes.fromhex(self._private.secret)
+        pin, secret = map(
+            bytes.fromhex, (tls.own_pin(self._private.identity), self._private.secret)
+        )
         self._show(replace(self._ways_in, invite=str(Invite(ip, port, pin, secret))))
 
     async def _announce(self) -> None:
         place, pin = Address(self._id.ip, self._id.port), tls.own_pin(self._private.identity)
         try:
-            await discovery.announce(place, pin.hex())
+            await discovery.announce(place, pin)
         except FarkleError as error:
             self._warn(str(error))
 
     async def _map(self) -> None:
-        ip, port, public = self._id.ip, self._id.port, self._options.public_address
+        ip, port = self._id.ip, self._id.port
         if is_loopback(ip):
             self._on_mapping(upnp.Outcome("loopback"))
             return
-        given = addresses.parse_public(public)[1] if public else None
-        external = given or self._private.external_port or port
-        await upnp.keep_mapped(ip, port, external, self._on_mapping, behind_nat=bool(public))
+        wanted, behind_nat = self._port_to_ask_for, bool(self._public_ip)
+        await upnp.keep_mapped(ip, port, wanted, self._on_mapping, behind_nat=behind_nat)
 
     def _on_mapping(self, outcome: upnp.Outcome) -> None:
         if outcome.kind != "mapped":
             self._warn(upnp.trouble(outcome, self._id.ip, self._id.port))
             return
         self._router, self._mapped = outcome.router, (outcome.ip, outcome.port)
-        wanted = self._private.external_port or self._id.port
+        wanted = self._port_to_ask_for
         taken = f" (not {wanted})" if outcome.port != wanted else ""
         self._private.external_port = outcome.port
-        public = self._options.public_address
-        ip = addresses.parse_public(public)[0] if public else outcome.ip
-        self._tell(Notice(f"UPnP mapped external port {outcome.port}{taken} at {ip}."))
+        self._tell(
+            Notice(f"UPnP mapped external port {outcome.port}{taken} at {self._outside[0]}.")
+        )
         self._post_invite()
 
     def _show(self, ways_in: Lobby) -> None:

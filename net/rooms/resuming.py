@@ -26,7 +26,7 @@ from net.files.private_file import (
 )
 from net.files.tokens import visit_saved_at
 from net.guest.checks import checked_backup
-from net.lan.addresses import check_own, chosen_ip, is_own, parse_ip
+from net.lan.addresses import check_own, chosen_ip, is_own, no_longer_own, parse_ip
 from net.rooms.hosting import checked_options, new_host_file, next_rules
 from net.rooms.shared import GuestRoom, HostRoom
 from net.transport import tls
@@ -238,8 +238,8 @@ def _check_guest(private: GuestFile, address: str | None) -> None:
         private.address = chosen_ip(address)
     if private.address and not is_own(private.address):
         raise FarkleError(
-            f"This computer no longer has the address {private.address}, which --address chose. "
-            "Give another: farkle resume --address IP, or --address 0.0.0.0 for any."
+            f"{no_longer_own(private.address)} Give another: "
+            "farkle resume --address IP, or --address 0.0.0.0 for any."
         )
     place = table_link(private.code) if is_link(private.code) else parse_code(private.code)
     if isinstance(place, RoomCode) or not private.pin:

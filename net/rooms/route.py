@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from farkle.errors import FarkleError
 from net.lan import discovery
-from net.lan.addresses import LOOPBACK, in_reach, is_loopback
+from net.lan.addresses import in_reach
 from net.wire.codes import Address, Invite, LobbyId, RoomCode, parse_code
+from net.wire.private_network import LOOPBACK, is_loopback
 from net.wire.protocol import Contact
 
 _SEARCH_TIME = 3.5  # seconds

@@ -27,9 +27,7 @@ class Standby:
         self._held.close()
         with suppress(OSError, FarkleError):  # the host says that it could not get through
             context = tls.host_context(identity)
-            server, _ = await ports.listen(
-                lambda: TlsLink(context), self._ip or "0.0.0.0", self.port, "--port"
-            )
+            server, _ = await ports.listen(lambda: TlsLink(context), self._ip, self.port, "--port")
             try:
                 await asyncio.sleep(limits.HEIR_TIME)
             finally:

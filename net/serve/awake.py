@@ -10,6 +10,7 @@ from farkle.rooms.status import Lobby
 from net.files.private_file import HostFile
 from net.serve import journal, limits
 from net.serve.backlog import Backlog
+from net.serve.callers import cant_be_overheard
 from net.serve.checking import CommandQueue
 from net.serve.meter import Meter
 from net.serve.rooms import ServedGame, ServedSheet
@@ -51,7 +52,7 @@ class AwakeTable:
         self.connections = door.connections
         # Each new ping time would be sent to the whole table, which costs as much as a move.
         self.connections.timed = False
-        self.connections.private = url.startswith(("https:", "http://127."))
+        self.connections.private = cant_be_overheard(url)
         downloads = Downloads(room, self.journal.games, limits.LONGEST_GAME)
         self._phones = Phones(
             room, door, thinking.advise, thinking.summarise, thinking.offered, self.meter, downloads

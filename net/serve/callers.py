@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import lru_cache
-from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv4Address, IPv6Address, IPv6Network
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from net.wire.private_network import is_private
+from net.wire.private_network import LOOPBACK, is_loopback, is_private, read_ip
 
-_HOME_NAMES = (".localhost", ".local", ".lan", ".home.arpa", ".internal")
+_HOME_NAMES = (".localhost", ".local", ".lan", ".home.arpa", ".internal", ".fritz.box")
 
 
 class Caller(NamedTuple):
@@ -21,19 +20,23 @@ class Caller(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _parsed(text: str) -> IPv4Address | IPv6Address | None:
-    with suppress(ValueError):
-        ip = ip_address(re.sub(r"^([\d.]+):\d+$|^\[(.*)\](?::\d+)?$", r"\1\2", text))
-        return (isinstance(ip, IPv6Address) and ip.ipv4_mapped) or ip
-    return None
+    """A proxy may add the caller's port."""
+    return read_ip(re.sub(r"^([\d.]+):\d+$|^\[(.*)\](?::\d+)?$", r"\1\2", text))
 
 
 def needs_https(url: str) -> bool:
-    """Is this a plain HTTP address that the internet could reach?"""
+    """Is this a plain HTTP address that the internet could reach? A name is not looked up, as
+    it is by a terminal: a public one may well lead to a private address on the server itself."""
     parts = urlsplit(url)
     name = parts.hostname or ""
-    if ip := _parsed(name):
-        return parts.scheme == "http" and not is_private(ip)
+    if read_ip(name):
+        return parts.scheme == "http" and not is_private(name)
     return parts.scheme == "http" and "." in name and not name.endswith(_HOME_NAMES)
+
+
+def cant_be_overheard(url: str) -> bool:
+    """Is what is sent to this address safe from everyone on the way?"""
+    return url.startswith("https:") or is_loopback(urlsplit(url).hostname)
 
 
 def caller_of(peer: str, headers: Mapping[str, str], url: str, proxy: str | None) -> Caller:
@@ -50,10 +53,8 @@ def caller_of(peer: str, headers: Mapping[str, str], url: str, proxy: str | None
         return Caller("unknown", safe=https)
     # Anyone who has one IPv6 address has all of its /64.
     address = str(IPv6Network((int(ip), 64), strict=False) if ip.version == 6 else ip)
-    plain_will_do = ip.is_loopback or (is_private(ip) and url.startswith("http:"))
-    return Caller(
-        "127.0.0.1" if str(ip) == "::1" else address, ip.is_loopback, https or plain_will_do
-    )
+    plain_will_do = ip.is_loopback or (is_private(str(ip)) and url.startswith("http:"))
+    return Caller(LOOPBACK if str(ip) == "::1" else address, ip.is_loopback, https or plain_will_do)
 
 
 def _last(header: str) -> str:

@@ -1,7 +1,6 @@
 """Starts a server, and stops it: its data folder, its owner's key and its port."""
 
 import asyncio
-import errno
 import socket
 import sys
 from collections.abc import AsyncIterator, Iterator, Sized
@@ -18,8 +17,9 @@ from net.serve.front import Front
 from net.serve.settings import Settings, plain_url
 from net.serve.tables import LOCK, Tables
 from net.serve.thinking import NewThinking
+from net.transport.ports import cant_listen
 from net.transport.tls_link import LINGER
-from net.wire.codes import is_base32, new_link_secret
+from net.wire.codes import Address, is_base32, new_link_secret
 from net.wire.online import KEY_SECRET_LENGTH, ServerLink
 
 _READ_AT_ONCE = 16 << 10  # bytes, so that no one read of a flood takes long
@@ -27,7 +27,7 @@ _OTHER_FILES = 100  # descriptors, for files and workers
 
 
 class Serving(NamedTuple):
-    place: str  # IP:PORT
+    place: Address
     owner_link: ServerLink
     upkeep: asyncio.Task[None]  # it ends only by failing
     awake: Sized  # the tables that are in memory
@@ -39,7 +39,9 @@ async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Se
     with _claimed(settings.data) as folder, _listening(settings) as listener:
         secret = _owner_secret(settings.data / "owner.key")
         port = listener.getsockname()[1]
-        settings = replace(settings, url=settings.url or plain_url(settings.address, port))
+        settings = replace(
+            settings, url=settings.url or plain_url(settings.address, port, log.warning)
+        )
         tables = Tables(folder, settings.url, settings.letters, thinking)
         usual, for_a_crowd = at_once(files := _most_files())
         connections = files - _OTHER_FILES - 2 * (usual + for_a_crowd)
@@ -54,7 +56,7 @@ async def serving(settings: Settings, thinking: NewThinking) -> AsyncIterator[Se
         )
         try:
             owner_link = ServerLink(settings.url, key=settings.letters[0] + secret)
-            yield Serving(f"{settings.address}:{port}", owner_link, upkeep, tables.awake)
+            yield Serving(Address(settings.address, port), owner_link, upkeep, tables.awake)
         finally:
             upkeep.cancel()
             await port_open.aclose()
@@ -102,11 +104,7 @@ def _listening(settings: Settings) -> socket.socket:
     try:
         listener = socket.create_server((settings.address, settings.port), backlog=BACKLOG)
     except OSError as error:
-        known = {errno.EADDRINUSE: "it is busy", errno.EACCES: "it is reserved"}
-        why = known.get(error.errno or 0, reason(error))
-        raise FarkleError(
-            f"Can't listen on port {settings.port}: {why}. Choose another with --port."
-        ) from None
+        raise cant_listen(settings.port, error, "--port") from None
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _READ_AT_ONCE)
     return listener
 

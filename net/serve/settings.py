@@ -1,19 +1,20 @@
 """What a server's owner chooses, checked before anything is opened."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from farkle.errors import BadInput
-from farkle.storage.config import SERVER_PORT
+from farkle.storage.config import SERVER_ADDRESS, SERVER_PORT
 from farkle.storage.folders import data_folder
 from farkle.text import quoted
 from net.lan import addresses
 from net.serve.callers import needs_https
 from net.wire.codes import LETTERS
 from net.wire.online import server_url
+from net.wire.private_network import EVERYWHERE
 
-EVERYWHERE = "0.0.0.0"
 _USE_A_PROXY = (
     "would send tables' secrets over plain HTTP, where the internet can read them. Put a proxy "
     "such as Caddy in front, and give its address: --url https://dice.example"
@@ -42,8 +43,9 @@ def settings_from(
     proxy: str | None,
 ) -> Settings:
     """Raises BadInput."""
-    if address != EVERYWHERE:
-        addresses.check_own(address := addresses.parse_ip(address or addresses.LOOPBACK))
+    if chosen := addresses.chosen_ip(address or SERVER_ADDRESS):
+        addresses.check_own(chosen)
+    address = chosen or EVERYWHERE
     if url is not None:
         try:
             url = server_url(url)
@@ -70,9 +72,9 @@ def settings_from(
     )
 
 
-def plain_url(address: str, port: int) -> str:
+def plain_url(address: str, port: int, warn: Callable[[str], None] = lambda text: None) -> str:
     if address == EVERYWHERE:
-        address = addresses.ranked(addresses.interfaces(), addresses.outbound_address())[0].ip
+        address = addresses.best_first(addresses.interfaces(), warn)[0].ip
     return server_url(f"http://{address}:{port}")
 
 

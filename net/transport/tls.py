@@ -36,11 +36,11 @@ def new_identity() -> str:
     return (secret + certificate.public_bytes(pem)).decode()
 
 
-def pin_of(certificate: bytes) -> bytes:
-    return hashlib.sha256(certificate).digest()[:PIN_BYTES]
+def pin_of(certificate: bytes) -> str:
+    return hashlib.sha256(certificate).digest()[:PIN_BYTES].hex()
 
 
-def own_pin(identity: str) -> bytes:
+def own_pin(identity: str) -> str:
     return pin_of(_der(identity))
 
 
@@ -71,7 +71,7 @@ def prover(proof: str, listener: str) -> str | None:
         if isinstance(key, ec.EllipticCurvePublicKey):
             with suppress(exceptions.InvalidSignature):
                 key.verify(signature, _SIGNED + listener.encode(), ec.ECDSA(hashes.SHA256()))
-                return pin_of(certificate).hex()
+                return pin_of(certificate)
     return None
 
 

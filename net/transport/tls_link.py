@@ -25,7 +25,7 @@ class TlsLink(asyncio.Protocol):
         self.on_close: Callable[[], None] = lambda: None
         self.settled = asyncio.Event()  # the handshake has succeeded or failed
         self.closed = asyncio.Event()
-        self.pin: bytes | None = None  # of the other end's certificate
+        self.pin = ""  # of the other end's certificate
         self._loop = asyncio.get_running_loop()
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
         server = context.protocol == ssl.PROTOCOL_TLS_SERVER

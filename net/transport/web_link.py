@@ -14,7 +14,7 @@ from aiohttp.abc import ResolveResult
 
 from net.transport.tls_link import LINGER
 from net.wire import limits
-from net.wire.private_network import is_private
+from net.wire.private_network import is_private, read_ip
 
 
 class InTheClear(OSError):
@@ -60,10 +60,9 @@ async def _stay(_: object, __: object, redirect: aiohttp.TraceRequestRedirectPar
 
 def _session(url: str, source: str | None) -> aiohttp.ClientSession:
     parts = urlsplit(url)
-    plain = parts.scheme == "http"
-    with suppress(ValueError):  # it is a name, which the resolver judges
-        if plain and not is_private(parts.hostname or ""):
-            raise InTheClear
+    plain, host = parts.scheme == "http", parts.hostname or ""
+    if plain and read_ip(host) and not is_private(host):  # the resolver judges a name
+        raise InTheClear
     connector = aiohttp.TCPConnector(
         resolver=_PrivateOnly() if plain else None,
         local_addr=(source, 0) if source else None,

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
+from net.wire.online import USUAL_PORTS
+
 
 def own_origin(request: web.BaseRequest, url: str | None = None) -> str | None:
     """The origin that the caller asked for, unless another site is behind the request. That is
@@ -19,12 +21,13 @@ def own_origin(request: web.BaseRequest, url: str | None = None) -> str | None:
 
 @lru_cache(maxsize=16)
 def _origin_for(host: str, own_ip: str, url: str | None) -> str | None:
-    if url and _without_usual_port(host) == _without_usual_port(urlsplit(url).netloc):
+    if url and _is_host_of(url, host):
         return url
     if re.fullmatch(rf"({re.escape(own_ip)}|localhost)(:[0-9]{{1,5}})?", host):
         return f"http://{host}"
     return None
 
 
-def _without_usual_port(host: str) -> str:
-    return re.sub(":(80|443)$", "", host)
+def _is_host_of(url: str, host: str) -> bool:
+    parts = urlsplit(url)
+    return host in (parts.netloc, f"{parts.netloc}:{USUAL_PORTS[parts.scheme]}")

@@ -16,7 +16,7 @@ from net.web.link import Guard
 from net.web.phones import Phones
 from net.web.reviews import Summarise
 from net.web.server import PageServer
-from net.wire.codes import is_link_secret, new_link_secret
+from net.wire.codes import is_link_secret, new_link_secret, parse_address
 
 
 class Site:
@@ -51,9 +51,8 @@ class Site:
         self._listener, room.web_port = await ports.listen(
             self._server, ip, wanted, "--web-port", avoid=ports.BLOCKED_BY_BROWSERS
         )
-        if wanted not in (0, room.web_port):
-            why = "blocked by browsers" if wanted in ports.BLOCKED_BY_BROWSERS else "busy"
-            room.warn(f"Port {wanted} is {why}, so the page is on port {room.web_port}.")
+        if news := ports.moved("the page", wanted, room.web_port, ports.BLOCKED_BY_BROWSERS):
+            room.warn(news)
         if not is_link_secret(room.web_code):
             room.web_code = new_link_secret()
         self._door.set_link_secret(room.web_code)
@@ -79,7 +78,7 @@ def _entrance(room: Room) -> Entrance | None:
 
 def _table_ip(room: Room) -> str | None:
     address = room.status.lobby.address
-    return address and address.partition(":")[0]
+    return address and parse_address(address).ip
 
 
 def _address(room: Room) -> str:
@@ -93,7 +92,4 @@ def _address(room: Room) -> str:
                 raise
         else:
             return chosen
-    ip = table or addresses.ranked(addresses.interfaces(), addresses.outbound_address())[0].ip
-    if addresses.is_loopback(ip):
-        room.warn("This computer is on no network, so no phone can reach the page.")
-    return ip
+    return table or addresses.best_first(addresses.interfaces(), room.warn)[0].ip

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address
 
 from farkle.errors import BadInput
-from farkle.storage.config import PORT
+from farkle.storage.config import PORT, TOP_PORT
 from farkle.text import quoted
+from net.wire.private_network import LOOPBACK
 
 PIN_BYTES = 12
 SECRET_BYTES = 8
@@ -123,8 +124,8 @@ def _bare(typed: str) -> str:
 
 def parse_code(typed: str) -> Code:
     """Whichever way in this is, or BadInput."""
-    if found := re.fullmatch(r"(\d+\.[\d.]*|localhost)(?::(.*))?", typed.strip().lower()[:200]):
-        return _address(typed, found[1].replace("localhost", "127.0.0.1"), found[2])
+    if re.fullmatch(r"(\d+\.[\d.]*|localhost)(:.*)?", typed.strip().lower()[:200]):
+        return parse_address(typed)
     if letters := room_letters(typed):
         return RoomCode(letters)
     text = _bare(typed).translate(_FORGIVEN)
@@ -147,11 +148,20 @@ def parse_code(typed: str) -> Code:
     )
 
 
-def _address(typed: str, ip: str, port: str | None) -> Address:
+def ip_and_port(typed: str) -> tuple[str, int | None]:
+    """One machine's `IP` or `IP:PORT`, where IP may be localhost. Raises ValueError."""
+    name, colon, port = (part.strip() for part in typed.lower().partition(":"))
+    ip = IPv4Address(LOOPBACK if name == "localhost" else name)
+    is_port = re.fullmatch("[0-9]{1,5}", port) and 0 < int(port) <= TOP_PORT
+    if not _is_one_machine(ip) or (colon and not is_port):
+        raise ValueError(typed)
+    return str(ip), int(port) if colon else None
+
+
+def parse_address(typed: str) -> Address:
     with suppress(ValueError):
-        number = PORT if port is None else int(port)
-        if is_one_machine(IPv4Address(ip)) and 0 < number < 65536:
-            return Address(ip, number)
+        ip, port = ip_and_port(typed)
+        return Address(ip, port or PORT)
     raise BadInput(f"{quoted(typed)} is not an address, like 192.168.1.20 or 192.168.1.20:{PORT}.")
 
 
@@ -185,10 +195,10 @@ def _place(ip: str, port: int) -> bytes:
 
 def _read_place(packed: bytes) -> tuple[str, int] | None:
     ip, port = IPv4Address(packed[:4]), int.from_bytes(packed[4:6])
-    return (str(ip), port) if port and is_one_machine(ip) else None
+    return (str(ip), port) if port and _is_one_machine(ip) else None
 
 
-def is_one_machine(ip: IPv4Address) -> bool:
+def _is_one_machine(ip: IPv4Address) -> bool:
     return not (ip.packed[0] == 0 or ip.is_multicast or ip.is_reserved)
 
 

@@ -22,6 +22,7 @@ STRANGERS = 96  # connections that have not been welcomed yet
 WATCHERS = 100
 CONTACTS = 24  # computers that could take a table over
 GREETING_TIME = 10.0  # seconds
+OPENING_TIME = 3.5  # seconds to find or reach a table, so that a failure is explained within 5 s
 ARRIVAL_GAP = 0.005  # seconds between new connections' TLS handshakes, so that moves pass between
 REQUESTS, REQUESTS_PER_ADDRESS = 20, 4  # people who wait to be let in
 PASSES = 2 * WATCHERS  # people who may come back after losing their connection

@@ -26,7 +26,7 @@ SERVER_FULL = "server_full"
 BROKEN = "broken"  # the table failed, and may work at the next try
 SHEET = "sheet"  # a terminal came to a score sheet
 
-_USUAL_PORTS = {"http": 80, "https": 443}
+USUAL_PORTS = {"http": 80, "https": 443}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +62,12 @@ def server_url(typed: str) -> str:
         port, host = parts.port, (parts.hostname or "").encode("idna").decode()
     except ValueError:
         port, host = None, ""
-    if not re.fullmatch(r"[a-z0-9._:-]+", host) or parts.scheme not in _USUAL_PORTS or port == 0:
+    if not re.fullmatch(r"[a-z0-9._:-]+", host) or parts.scheme not in USUAL_PORTS or port == 0:
         raise BadInput("That is not a server's address, like https://dice.example.")
     if parts.path.strip("/") or parts.query or parts.fragment or parts.username:
         raise BadInput("A server's address ends with its name or port, like https://dice.example.")
     place = f"[{host}]" if ":" in host else host
-    usual = port in (None, _USUAL_PORTS[parts.scheme])
+    usual = port in (None, USUAL_PORTS[parts.scheme])
     return f"{parts.scheme}://{place}" + ("" if usual else f":{port}")
 
 

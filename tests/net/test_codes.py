@@ -120,3 +120,11 @@ def test_a_bad_public_address_names_the_option(typed):
 def test_a_link_is_read_as_a_chat_program_may_have_written_it(mark):
     url, secret = "https://dice.example", "A2" * 12
     assert parse_link(f"{url}/#{mark}{secret}") == ServerLink(url, "BCDF", secret)
+
+
+@pytest.mark.parametrize("read", [parse_code, parse_public])
+def test_an_address_is_read_by_one_rule_wherever_it_is_typed(read):
+    assert read(" LocalHost:80 ") in (Address("127.0.0.1", 80), ("127.0.0.1", 80))
+    for port in ("+80", "8_0", "", "0", "65536", "٨٠"):
+        with pytest.raises(BadInput):
+            read(f"10.0.0.1:{port}")

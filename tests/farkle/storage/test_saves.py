@@ -88,7 +88,7 @@ def test_an_old_games_options_are_still_read():
 
 def test_an_old_network_game_is_resumed_and_finished_by_its_host_and_its_guest(farkle, tmp_path):
     identity = tls.new_identity()  # no key is kept in the repository
-    blanks = {"IDENTITY": identity, "PIN": tls.own_pin(identity).hex()}
+    blanks = {"IDENTITY": identity, "PIN": tls.own_pin(identity)}
     players = []
     for role in "host", "guest":
         save = shutil.copy(GAMES / f"v1-{role}.jsonl", tmp_path)

@@ -23,7 +23,6 @@ from farkle.rooms.replay import ReplayRoom
 from farkle.rooms.rollers import seeded_roller
 from farkle.storage import record, store
 from farkle.storage.record import new_setup
-from net.rooms import joining_lan
 from net.rooms.resuming import resume
 from net.rooms.shared import HostRoom
 from net.transport import tls
@@ -127,7 +126,7 @@ async def test_an_impostor_with_another_certificate_is_sent_nothing(rooms):
         with pytest.raises(FarkleError, match="certificate does not match"):
             await rooms.join(Invite(HERE, port, bytes(12), b"a secret"))
         with pytest.raises(FarkleError, match="does not answer as a farkle table"):
-            await rooms.join(Invite(HERE, port, tls.own_pin(identity), b"a secret"))
+            await rooms.join(Invite(HERE, port, bytes.fromhex(tls.own_pin(identity)), b"a secret"))
     words = list(filter(None, (heard.get_nowait() for _ in range(heard.qsize()))))
     assert [json.loads(line)["secret"] for line in words] == [b"a secret".hex()]
 
@@ -181,8 +180,7 @@ async def test_a_client_written_from_the_protocol_page_can_play(rooms):
 
 @in_a_loop
 async def test_a_port_that_says_nothing_and_an_unknown_room_code_get_advice(rooms, monkeypatch):
-    monkeypatch.setattr(joining_lan, "_OPENING_TIME", 0.2)
-    monkeypatch.setattr("net.rooms.finding._LOOK_UP_TIME", 0.2)
+    monkeypatch.setattr("net.wire.limits.OPENING_TIME", 0.2)
     with socket.create_server((HERE, 0)) as mute, pytest.raises(FarkleError, match="no answer"):
         await rooms.join(LobbyId(*mute.getsockname(), 7))
     with pytest.raises(FarkleError, match="No table on this network has the room code AAAA"):

@@ -232,7 +232,7 @@ async def test_new_rules_weighted_dice_and_a_new_name_cross_the_wire(rooms):
 def test_a_proof_is_good_for_one_host_only():
     identity = tls.new_identity()
     proof = tls.prove(identity, "a" * 24)
-    assert tls.prover(proof, "a" * 24) == tls.own_pin(identity).hex()
+    assert tls.prover(proof, "a" * 24) == tls.own_pin(identity)
     assert [tls.prover(bad, "b" * 24) for bad in (proof, "", "a.b", "é.é", proof[9:])] == [None] * 5
 
 
@@ -262,7 +262,7 @@ async def test_a_stored_table_is_resumed_and_finished(rooms, tmp_path, version):
     blanks = {}  # no key is kept in the repository
     for prefix in "", "GUEST_":
         identity = blanks[f"{prefix}IDENTITY"] = tls.new_identity()
-        blanks[f"{prefix}PIN"] = tls.own_pin(identity).hex()
+        blanks[f"{prefix}PIN"] = tls.own_pin(identity)
     everyone = []
     for role in "host", "guest":
         save = Path(shutil.copy(GAMES / f"v{version}-{role}.jsonl", tmp_path))

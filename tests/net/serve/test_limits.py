@@ -4,13 +4,15 @@ import asyncio
 import socket
 
 import pytest
+from aiohttp.test_utils import make_mocked_request
 
 from farkle.errors import BadInput
 from net.serve import limits
 from net.serve.callers import Caller as Calling
-from net.serve.callers import caller_of
+from net.serve.callers import caller_of, cant_be_overheard
 from net.serve.meter import Meter
 from net.serve.settings import settings_from
+from net.web.origin import own_origin
 from net.wire.online import ServerLink
 from tests.net.serve.rig import Caller, downloaded, proxied, with_http
 
@@ -63,6 +65,7 @@ def test_flags_that_are_unsafe_or_wrong_are_refused(given, words):
 def test_flags_are_read_as_people_type_them():
     assert settings(url="Dice.Example:443/").url == HTTPS
     assert settings(url="http://pi.local:9390").url == "http://pi.local:9390"
+    assert settings(url="http://pi.fritz.box").url == "http://pi.fritz.box"
     assert settings(codes="a-d, x").letters == "BCDX"
 
 
@@ -172,3 +175,22 @@ async def test_guests_cannot_keep_the_server_checking_their_dice(http, make_serv
     assert "Try again in" in (await late.hello(loadout="1:1:1:1:1:3"))["text"]
     assert not await ann.ask("start")
     await zed.friend("Di").join(loadout="1:1:1:1:1:3")
+
+
+@pytest.mark.parametrize(("port", "own"), [("", True), (":443", True), (":80", False)])
+def test_only_the_usual_port_of_a_servers_own_scheme_may_be_left_out(port, own):
+    request = make_mocked_request("GET", "/", {"Host": f"dice.example{port}"})
+    request.transport.get_extra_info = lambda name, default=None: ("127.0.0.1", 9390)
+    assert own_origin(request, HTTPS) == (HTTPS if own else None)
+
+
+@pytest.mark.parametrize(
+    ("url", "private"),
+    [
+        *((f"http://{host}:9390", True) for host in ("localhost", "127.0.0.1", "[::1]")),
+        *((f"http://{host}", False) for host in ("127.lan", "10.0.0.1")),
+        (HTTPS, True),
+    ],
+)
+def test_a_phone_keeps_its_seat_at_any_address_only_where_nobody_can_overhear(url, private):
+    assert cant_be_overheard(url) is private

@@ -67,9 +67,9 @@ def test_resume_goes_back_to_a_lobby_as_its_cohost(server):
 
 
 def test_a_seat_is_found_again_under_the_name_that_it_has_taken_since():
-    table = bytes(12)
+    table = bytes(12).hex()
     ann = SeatToken(table, "Ann", watch=False, token=None)
-    ann.note(None, GuestFile(code="https://dice.example/#BCDF", name="Annie", pin=table.hex()))
+    ann.note(None, GuestFile(code="https://dice.example/#BCDF", name="Annie", pin=table))
     ann.close()
     annie = SeatToken(table, "Annie", watch=False, token=None)
     annie.close()

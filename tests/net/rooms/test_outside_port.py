@@ -1,0 +1,39 @@
+"""What a host is told of the port that it asked its router for. The router is a stand-in."""
+
+import asyncio
+
+import pytest
+
+from net.lan import upnp
+from net.rooms import listener
+from net.rooms.hosting import new_host_file, pin_for
+from net.wire.codes import LobbyId, parse_code
+from net.wire.options import HostOptions
+
+
+@pytest.mark.parametrize(
+    ("public", "given", "news", "invited_to"),
+    [
+        ("11.2.3.4:5000", 5000, "port 5000 at 11.2.3.4.", ("11.2.3.4", 5000)),
+        ("11.2.3.4:5000", 5001, "port 5001 (not 5000) at 11.2.3.4.", ("11.2.3.4", 5000)),
+        (None, 9314, "port 9314 (not 9313) at 11.9.9.9.", ("11.9.9.9", 9314)),
+    ],
+)
+def test_the_news_names_the_port_that_was_asked_for(monkeypatch, public, given, news, invited_to):
+    async def router(ip, port, external, report, behind_nat):
+        assert external == (5000 if public else 9313)
+        report(upnp.Outcome("mapped", "11.9.9.9", given))
+
+    async def map_a_port():
+        private = new_host_file(HostOptions(public_address=public), ())
+        await pin_for(private)
+        table = listener.Listener(private, None, posted.append, told.append)
+        table._id = LobbyId("192.168.1.20", 9313, 0)  # so that no port is opened
+        await table._map()
+
+    posted, told = [], []
+    monkeypatch.setattr(upnp, "keep_mapped", router)
+    asyncio.run(map_a_port())
+    invite = parse_code(posted[-1].invite)
+    assert [each.text for each in told] == [f"UPnP mapped external {news}"]
+    assert (invite.ip, invite.port) == invited_to
