@@ -24,7 +24,15 @@ from farkle.game.actions import (
     Won,
 )
 from farkle.game.falls import with_score
-from farkle.game.state import HIGHEST_SCORE, State, can_land, changed, options, seated
+from farkle.game.state import (
+    HIGHEST_SCORE,
+    State,
+    can_land,
+    changed,
+    check_name_is_free,
+    options,
+    seated,
+)
 from farkle.game.turn_order import (
     Outcome,
     contenders,
@@ -35,13 +43,12 @@ from farkle.game.turn_order import (
     reseated,
     with_player,
 )
+from farkle.rulebook.arithmetic import closes
 from farkle.rulebook.playable import playable
 from farkle.text import nobody_called, player_name, same_name
 
 
 def amend(state: State, amendment: Amendment) -> Outcome:
-    if state.over and not isinstance(amendment, (Rename, Target)):
-        raise IllegalAction("The game is over.")
     try:
         match amendment:
             case Add():
@@ -74,7 +81,7 @@ def seat_of(state: State, name: str) -> int:
 
 
 def _add(state: State, add: Add) -> Outcome:
-    if state.closer is not None or state.play_off:
+    if state.last_round_begun:
         raise IllegalAction("The last round has begun: it is too late to join this game.")
     gone = [
         n for n, each in enumerate(state.players) if each.removed and same_name(each.name, add.name)
@@ -100,9 +107,10 @@ def _add(state: State, add: Add) -> Outcome:
             round_order=after.round_order and _placed(after.round_order, seat, "after", before),
         )
     if add.score is not None:
+        # Unlike `seems_opened`, a score below 0 does not count: saved games were scored so.
         player = changed(with_score(after.players[seat], add.score), opened=add.score > 0)
         after = with_player(after, seat, player)
-    if not state.rules.rounds and after.players[seat].score >= state.rules.target:
+    if closes(state.rules, -1, after.players[seat].score):
         raise IllegalAction(f"A new player must start below the target of {state.rules.target:,}.")
     return _settled(after, Joined(seat))
 
@@ -114,7 +122,7 @@ def _placed(order: tuple[int, ...], seat: int, side: str, other: int) -> tuple[i
 
 
 def _reseat(state: State, change: Reseat | Swap) -> Outcome:
-    if state.closer is not None or state.play_off:
+    if state.last_round_begun:
         raise IllegalAction("The last round has begun: change seats when the next game starts.")
     seat, other = seat_of(state, change.name), seat_of(state, change.other)
     if seat == other:
@@ -132,8 +140,7 @@ def _reseat(state: State, change: Reseat | Swap) -> Outcome:
 
 def _rename(state: State, seat: int, name: str) -> Outcome:
     player = state.players[seat]
-    if any(same_name(name, other.name) for n, other in enumerate(state.players) if n != seat):
-        raise IllegalAction(f"Two players can't both be called {name}.")
+    check_name_is_free(name, state.players[:seat] + state.players[seat + 1 :])
     return with_player(state, seat, changed(player, name=name)), (Renamed(seat, player.name),)
 
 
@@ -143,7 +150,7 @@ def _remove(state: State, seat: int) -> Outcome:
         raise IllegalAction(f"{player.name} has already left.")
     if contenders(state) == [seat]:
         raise IllegalAction(f"{player.name} is the last one playing. You can end the game.")
-    if seat == state.seat and (state.showing or state.stake):
+    if seat == state.seat and state.turn_begun:
         raise IllegalAction(f"{player.name} is in the middle of a turn. Finish or skip it first.")
     after, events = _settled(with_player(state, seat, changed(player, removed=True)), Removed(seat))
     return end_turn(after, events) if after.player.removed and not after.over else (after, events)

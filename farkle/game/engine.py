@@ -18,11 +18,13 @@ from farkle.game.actions import (
     HotDice,
     Keep,
     Kept,
+    Rename,
     Roll,
     Rolled,
     Skip,
     Skipped,
     Take,
+    Target,
     Took,
     Total,
 )
@@ -30,6 +32,7 @@ from farkle.game.amendments import amend
 from farkle.game.falls import after_bank, after_farkle
 from farkle.game.lettering import lettered, ways_to_take
 from farkle.game.refusals import (
+    GAME_OVER,
     LAST_THROW,
     bad_bank,
     bad_keep,
@@ -54,10 +57,10 @@ def apply(state: State, action: Action) -> Outcome:
             return _roll(state, action)
         if isinstance(action, _SETTING_ASIDE):
             return _set_aside(state, action)
+    elif not isinstance(action, (Rename, Target)):
+        raise IllegalAction(GAME_OVER)
     if isinstance(action, Amendment):
         return amend(state, action)
-    if state.winners:
-        raise IllegalAction("The game is over.")
     match action:
         case Take() | Fresh():
             return _answer(state, action)
@@ -99,7 +102,8 @@ def legal_actions(state: State) -> tuple[Decision, ...]:
         return (*moves[: len(paid)], *map(Bank, bankable(rules, state.showing, paid, short)))
     paid = options(state)
     ways = [(dice, which) for dice in paid for which in ways_to_take(state, dice)]
-    allowed = [Bank(dice, which) for dice, which in ways if not bad_bank(state, dice, paid[dice])]
+    banks = bankable(rules, state.showing, paid, state.minimum - state.stake)
+    allowed = [Bank(dice, which) for dice, which in ways if dice in banks]
     kept = [Keep(dice, which) for dice, which in ways if not last or paid[dice].wins]
     return _LetteredMoves([*kept, *allowed])
 

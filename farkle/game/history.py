@@ -22,6 +22,15 @@ class Step(NamedTuple):
         return not _TURN_ENDS.isdisjoint(map(type, self.events))
 
     @property
+    def farkled(self) -> bool:
+        return Farkled in map(type, self.events)
+
+    def gain(self, seat: int) -> int:
+        """What it added to a seat's score. Someone who has just joined had none."""
+        before = self.before.players
+        return self.after.players[seat].score - (before[seat].score if seat < len(before) else 0)
+
+    @property
     def bumps(self) -> list[Bumped]:
         return [event for event in self.events if isinstance(event, Bumped)]
 
@@ -37,7 +46,7 @@ class Turn(NamedTuple):
 
     @property
     def farkled(self) -> bool:
-        return Farkled in map(type, self.moves[-1].events)
+        return self.moves[-1].farkled
 
 
 def turns(moves: Sequence[Step]) -> list[Turn]:
@@ -50,7 +59,7 @@ def turns(moves: Sequence[Step]) -> list[Turn]:
         if not (after.showing or after.stake) and move.ends_turn:
             before = move.before
             score = after.players[before.seat].score
-            points = score - before.player.score
+            points = move.gain(before.seat)
             played = tuple(moves[first:end])
             done.append(
                 Turn(len(done) + 1, first, played, before.round, before.seat, points, score)

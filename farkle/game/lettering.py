@@ -52,6 +52,10 @@ def promise(loadout: Loadout, die: int) -> tuple[float, int]:
     return 2 * one + five + joker, kinds(loadout)[die]
 
 
+def no_letters(state: State) -> str:
+    return f"{state.player.name}'s dice are all alike, and have no letters. Name their faces."
+
+
 def lettered(state: State, move: T) -> T:
     """A keep or a bank with its dice named, as a save holds it. Anything else is left as it is."""
     if not isinstance(move, (Keep, Bank)) or not (state.which or move.which):
@@ -60,7 +64,7 @@ def lettered(state: State, move: T) -> T:
         ways = ways_to_take(state, move.dice)
         return type(move)(move.dice, ways[0]) if ways else move
     if not state.player.loadout:
-        raise IllegalAction("These dice are all alike, and have no letters. Name their faces.")
+        raise IllegalAction(no_letters(state))
     shown = dict(zip(state.which, state.showing, strict=True))
     for face, die in zip(move.dice, move.which, strict=True):
         if shown.pop(die, None) != face:

@@ -16,9 +16,10 @@ from farkle.game.state import (
     State,
     check_room_for,
     check_scores,
+    seems_opened,
 )
-from farkle.rulebook.arithmetic import may_piggyback
-from farkle.rulebook.badges import at_one_table, check_one_each, head_start
+from farkle.rulebook.arithmetic import closes, may_piggyback
+from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.dice import Loadout, kinds
 from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
 from farkle.rulebook.scores import usual_bank
@@ -73,7 +74,7 @@ def asked_about(
     that is a `TurnAlone`."""
     if standings:
         return position(rules, standings, (), stake, loadouts)
-    score = head_start(rules, loadouts[0]) if loadouts else 0
+    score = starting_score(rules, loadouts[0], first=True) if loadouts else 0
     state = position(rules, Standings(scores=[score], opened=[True]), (), stake, loadouts)
     return state if to_target else TurnAlone(**vars(state))
 
@@ -86,8 +87,7 @@ def position(
     loadouts: Sequence[Loadout] = (),
 ) -> State:
     """The loadouts start with the mover's. Raises BadInput if no game could stand so."""
-    if len(dice) > rules.dice:
-        raise BadInput(f"These rules have {rules.dice} dice, and that is {len(dice)}.")
+    _check_dice(rules, dice)
     if rules.rounds and standings.round > rules.rounds:
         raise BadInput(f"This game has only {rules.rounds} rounds.")
     players = _players(rules, standings)
@@ -146,8 +146,7 @@ def with_throw(state: State, typed: str) -> State:
     """The position with a typed throw showing; a loadout's is in die order, `-` for a die aside."""
     rules, every = state.rules, tuple(range(state.rules.dice))
     roll = parse_throw(typed, every if state.player.loadout else ())
-    if len(roll.dice) > rules.dice:
-        raise BadInput(f"These rules have {rules.dice} dice, and that is {len(roll.dice)}.")
+    _check_dice(rules, roll.dice)
     mixed = any(kinds(state.player.loadout))
     if mixed and len(roll.dice) < rules.dice and not says_which(typed, every):
         raise BadInput(
@@ -187,9 +186,14 @@ def with_sets(state: State, typed: str, dice_left: int) -> State:
     return replace(state, sets=((dice[0], len(dice)),))
 
 
+def _check_dice(rules: Rules, dice: Dice) -> None:
+    if len(dice) > rules.dice:
+        raise BadInput(f"These rules have {rules.dice} dice, and that is {len(dice)}.")
+
+
 def _closer(rules: Rules, scores: Sequence[int]) -> int:
     """How many seats after the mover the target was first reached; 0 if it has not been."""
-    there = [n for n, score in enumerate(scores) if score >= rules.target and not rules.rounds]
+    there = [n for n, score in enumerate(scores) if closes(rules, -1, score)]
     if there and (there[0] == 0 or not rules.has_last_turns):
         raise BadInput(
             f"That game is over: {scores[there[0]]:,} has reached the target of {rules.target:,}. "
@@ -210,7 +214,7 @@ def _players(rules: Rules, standings: Standings) -> list[Player]:
     farkles = _one_each("--farkles", standings.farkles, [0] * len(scores))
     if not all(0 <= streak < rules.farkle_streak for streak in farkles):
         raise BadInput(f"A farkle streak runs from 0 to {rules.farkle_streak - 1}.")
-    opened = _one_each("--opened", standings.opened, [score != 0 for score in scores])
+    opened = _one_each("--opened", standings.opened, list(map(seems_opened, scores)))
     names = ["You", *(f"Rival {n}" for n in range(1, len(scores)))]
     streaks = farkles if rules.farkle_penalty else [0] * len(scores)
     players = list(map(Player, names, scores, opened, streaks))

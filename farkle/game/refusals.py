@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import Cause, Roll
+from farkle.game.lettering import no_letters
 from farkle.game.state import State, options
 from farkle.rulebook.banking import bankable, least_bank, why_no_bank
 from farkle.rulebook.confirming import to_confirm
@@ -31,6 +32,7 @@ from farkle.text import dice_count, listed, plural
 _FACES = frozenset(FACES)
 _NO_DICE = "No dice are showing yet."
 
+GAME_OVER = "The game is over."
 LAST_THROW = "That was your last throw, so you must bank."
 
 
@@ -50,7 +52,7 @@ def why_lost(state: State) -> Cause:
 def deciding(state: State) -> State:
     """The same state, or IllegalAction if no choice is due."""
     if state.phase != "choice":
-        raise IllegalAction("The game is over." if state.over else _NO_DICE)
+        raise IllegalAction(GAME_OVER if state.over else _NO_DICE)
     return state
 
 
@@ -73,7 +75,7 @@ def bad_roll(state: State, roll: Roll) -> str | None:
 def _bad_lettered_roll(state: State, roll: Roll) -> str | None:
     player, due = state.player, state.in_play[: len(roll.dice)]
     if not player.loadout:
-        return f"{player.name}'s dice are all alike, and have no letters."
+        return no_letters(state)
     if not roll.which:
         return f"{player.name} has special dice, so a throw must say which die shows each face."
     if tuple(sorted(roll.which)) != due:
@@ -136,7 +138,7 @@ def _past_the_target(state: State, excess: int) -> str:
 
 
 def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
-    """Why these dice may be kept but not banked, if so."""
+    """Why `bankable` leaves out these dice, if it does."""
     if barred := why_no_bank(state.own_rules, state.showing, dice, wins=paid.wins):
         return f"{barred} {_instead(state)}"
     return None if paid.wins else below_minimum(state, state.stake + paid.points)

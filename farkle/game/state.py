@@ -8,7 +8,7 @@ from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.game.actions import Bank, Keep
 from farkle.rulebook.arithmetic import is_last_turn
-from farkle.rulebook.badges import at_one_table, check_one_each, head_start
+from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.banking import bankable, least_bank
 from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadout_of, spell_dice
 from farkle.rulebook.odds import farkle_chance, last_risk, point_step, risk
@@ -135,6 +135,15 @@ class State:
         return "choice" if self.showing or self.offer else "chance"
 
     @property
+    def turn_begun(self) -> bool:
+        return bool(self.showing or self.stake)
+
+    @property
+    def last_round_begun(self) -> bool:
+        """Has someone reached the target, or is there a play-off?"""
+        return self.closer is not None or bool(self.play_off)
+
+    @property
     def minimum(self) -> int:
         """The least that the player to move may bank."""
         player = self.players[self.seat]
@@ -206,7 +215,9 @@ class State:
     def __repr__(self) -> str:
         scores = ", ".join(f"{player.name} {player.score:,}" for player in self.players)
         name = self.player.name
-        if self.over:
+        if self.over and self.alone:
+            now = "finished"
+        elif self.over:
             now = f"won by {listed([self.players[seat].name for seat in self.winners])}"
         elif self.offer:
             now = f"{name} may take {self.offer.stake:,}"
@@ -267,12 +278,23 @@ def seated(
 ) -> tuple[Player, ...]:
     """The players, with one more in the last seat."""
     name = player_name(name)
-    if any(same_name(name, player.name) for player in players):
-        raise BadInput(f"Two players can't both be called {name}.")
+    check_name_is_free(name, players)
     check_room_for(len(players) + 1)
     loadout = loadout_of(rules, loadout)
-    score = (rules.head_start if players else 0) + head_start(rules, loadout)
-    return (*players, Player(name, score, loadout=loadout))
+    return (
+        *players,
+        Player(name, starting_score(rules, loadout, first=not players), loadout=loadout),
+    )
+
+
+def check_name_is_free(name: str, others: Sequence[Player]) -> None:
+    if any(same_name(name, player.name) for player in others):
+        raise BadInput(f"Two players can't both be called {name}.")
+
+
+def seems_opened(score: int) -> bool:
+    """For a position that is given only by its scores."""
+    return bool(score)
 
 
 def new_game(
@@ -333,6 +355,6 @@ def _with_scores(
         raise BadInput(f"scores needs one score for each of the {len(players)} names.")
     check_scores(rules, scores, HIGHEST_SCORE if rules.rounds else rules.target - 1)
     return tuple(
-        changed(player, score=int(score), opened=bool(score))
+        changed(player, score=int(score), opened=seems_opened(score))
         for player, score in zip(players, scores, strict=True)
     )

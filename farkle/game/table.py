@@ -26,7 +26,7 @@ from farkle.game.actions import (
 )
 from farkle.game.corrections import Corrections
 from farkle.game.engine import apply
-from farkle.game.history import Step
+from farkle.game.history import Step, turns
 from farkle.game.lettering import lettered
 from farkle.game.notation import spell
 from farkle.game.state import State, new_game
@@ -72,6 +72,11 @@ class Setup(Frozen, kw_only=True):
     kind: Kind
     rules: Rules
     seats: tuple[Seat, ...]
+
+    @property
+    def bot_seats(self) -> set[int]:
+        """No latecomer is a bot, so these hold for the whole game."""
+        return {n for n, seat in enumerate(self.seats) if seat.bot}
 
 
 class Corrected(Frozen):
@@ -128,6 +133,11 @@ class Table:
             if outdates_a_move(step.action):
                 return step
         return None
+
+    @property
+    def people(self) -> frozenset[int]:
+        """The seats that are not bots'."""
+        return frozenset(range(len(self.state.players))) - self.setup.bot_seats
 
     @property
     def can_undo(self) -> bool:
@@ -226,11 +236,15 @@ class Table:
             except IllegalAction as error:
                 if len(steps) < typed:
                     raise
-                number = 1 + sum(each.ends_turn for each in (*self.moves[:at], *steps))
+                number = 1 + len(turns([*self.moves[:at], *steps]))
                 raise IllegalAction(_spoilt(number, action, state, error)) from None
             steps.append(step)
             state = step.after
         return steps
+
+
+def amendment_name(amendment: Amendment) -> str:
+    return f"adding {amendment.name}" if isinstance(amendment, Add) else spell(amendment)
 
 
 def _spoilt(number: int, action: Action, state: State, error: IllegalAction) -> str:
@@ -239,8 +253,6 @@ def _spoilt(number: int, action: Action, state: State, error: IllegalAction) -> 
             f"Nothing changed: the game would be over before turn {number}, "
             f"in round {state.round}. Undo back to there."
         )
-    what = f"{state.player.name}'s"
-    if isinstance(action, Amendment):
-        what = f"adding {action.name}" if isinstance(action, Add) else spell(action)
+    what = amendment_name(action) if isinstance(action, Amendment) else f"{state.player.name}'s"
     turn = f"in round {state.round}, turn {number} ({what})"
     return f"Nothing changed: {turn} would no longer be legal. {error}"

@@ -28,12 +28,11 @@ def reseated(state: State, order: tuple[int, ...]) -> State:
     """The new order holds at once for those who have yet to play in this round, so that nobody
     gains or loses a turn. A turn that has begun is played out."""
     was = _this_round(state)
-    begun = bool(state.showing or state.stake)
-    settled = was[: was.index(state.seat) + begun]
+    settled = was[: was.index(state.seat) + state.turn_begun]
     waiting = tuple(seat for seat in order if seat not in settled)
     this_round = settled + waiting
     after = changed(state, order=order, round_order=() if this_round == order else this_round)
-    if begun:
+    if state.turn_begun:
         return after
     after = changed(after, seat=next(seat for seat in waiting if not state.players[seat].removed))
     if state.offer and after.seat != state.seat:

@@ -125,6 +125,7 @@ class LocalRoom(Room):
             paused=self._paused,
             to_throw=self._to_throw,
             shared_keyboard=self._referee is not None and self._shared,
+            can_undo=self._table.can_undo or self._previous is not None,
             tally=self._earlier.including(self._table),
             mode=self._mode,
             saved_at=self._saves.saved_at,
@@ -136,7 +137,7 @@ class LocalRoom(Room):
 
     @property
     def _mine(self) -> frozenset[int]:
-        return frozenset(n for n, seat in enumerate(self._table.seats) if not seat.bot)
+        return self._table.people
 
     @property
     def _to_throw(self) -> bool:
@@ -222,8 +223,9 @@ class LocalRoom(Room):
         table = self._table
         if table.moves:
             check_over(table)
-        dice = {seat.name: seat.loadout for seat in table.seats}
-        sheet = self._next_table(rules, [Seat(name, loadout=dice.get(name, ())) for name in names])
+        dice = {seat.name.casefold(): seat.loadout for seat in table.seats}
+        seats = [Seat(name, loadout=dice.get(name.casefold(), ())) for name in names]
+        sheet = self._next_table(rules, seats)
         if table.moves:
             self._follow_with(sheet)
         else:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from farkle.errors import BadInput
 from farkle.game.table import USUAL_BOT, Seat
 from farkle.rooms.bot_spec import BotSpec, bot_seat
-from farkle.rulebook.dice import Die, Loadout, loadout_of
+from farkle.rulebook.dice import Die, Loadout
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import PRESETS, Rules
 from farkle.text import unused_name
@@ -213,6 +213,6 @@ def own_dice(bot: str | None, rules: Rules) -> Loadout:
     """The dice that a bot brings, unless these rules could not be played with them."""
     rival = rival_called(bot)
     try:
-        return playable_with(rules, loadout_of(rules, rival.dice[: rules.dice] if rival else ()))
+        return playable_with(rules, rival.dice[: rules.dice] if rival else ())
     except BadInput:
         return ()

@@ -11,6 +11,8 @@ from farkle.game.state import MOST_SEATS
 from farkle.game.table import Table
 from farkle.rooms.mode import Mode
 from farkle.rooms.tally import Tally
+from farkle.rulebook.badges import at_one_table, wearing_named
+from farkle.rulebook.dice import Badge, badge_of
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import PACE
 
@@ -114,6 +116,13 @@ class Lobby(Frozen, kw_only=True):
     def cohosts(self) -> tuple[str, ...]:
         return tuple(name for name in self.in_charge if name != self.host)
 
+    @property
+    def badges(self) -> dict[str, Badge]:
+        """By wearer, as they will be in the next game, where a defence may cancel some."""
+        worn = at_one_table([wearing_named((), member.badge) for member in self.members])
+        pairs = zip(self.members, map(badge_of, worn), strict=True)
+        return {member.name: badge for member, badge in pairs if badge}
+
     def line_up(self) -> tuple[list[str], list[str]]:
         """Of those who are `waiting`: who has a seat in the next game, and who has none yet."""
         return list(self.waiting[: self.coming]), list(self.waiting[self.coming :])
@@ -133,6 +142,7 @@ class RoomStatus(Frozen, kw_only=True):
     paused: bool = False
     to_throw: bool = False  # the table waits for the player to throw their own first dice
     shared_keyboard: bool = False  # each turn here begins with such a wait
+    can_undo: bool = False  # a score sheet's last entry, or the rematch that began it
     tally: Tally = Tally()
     mode: Mode | None = None
     saved_at: Path | None = None  # the file that holds the whole game so far

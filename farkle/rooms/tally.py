@@ -6,6 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from farkle.game.table import Table
+from farkle.text import same_name
 
 MOST_LINES = 60
 
@@ -38,8 +39,7 @@ class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
         if table is None or table.setup.id == self.last:
             return self
         state = table.state
-        pairs = zip(table.setup.seats, state.players, strict=False)
-        earlier = self.renamed({seat.name: now.name for seat, now in pairs}) if self.lines else self
+        earlier = self._named_as_at(table) if self.lines else self
         if not state.over:
             return earlier
         lines = {line.name: line for line in earlier.lines}
@@ -50,3 +50,15 @@ class Tally(msgspec.Struct, frozen=True, omit_defaults=True):
                 lines[player.name] = TallyLine(player.name, wins, points, was.games + 1)
         ranked = sorted(lines.values(), key=lambda line: (-line.wins, -line.points))
         return Tally(self.games + 1, tuple(ranked[:MOST_LINES]), table.setup.id)
+
+    def _named_as_at(self, table: Table) -> "Tally":
+        """A player's line is under the name that they sat down with, whatever its case."""
+        players, seats, known = table.state.players, table.setup.seats, self.wins
+        changes: dict[str, str] = {}
+        for seat, player in enumerate(players):
+            was = seats[seat].name if seat < len(seats) else player.name
+            if was not in known:
+                was = next((name for name in known if same_name(name, was)), was)
+            if was != player.name:
+                changes.setdefault(was, player.name)
+        return self.renamed(changes) if changes else self

@@ -1,12 +1,12 @@
 """The badges of Kingdom Come: Deliverance II that are always on, and how they meet at a table."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from farkle.errors import BadInput
-from farkle.rulebook.dice import Badge, Loadout, badge_of, wearing
+from farkle.rulebook.dice import Badge, Die, Loadout, badge_of, wearing
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
 from farkle.text import did_you_mean, quoted, without_apostrophes, yes_or_no
@@ -60,6 +60,11 @@ def badge_named(typed: str) -> Badge | None:
     raise BadInput(f"This farkle has no badge called {quoted(typed)}. {advice}")
 
 
+def wearing_named(dice: Iterable[Die], badge: str | None) -> Loadout:
+    """These dice, with the badge that a save or a message names."""
+    return wearing(dice, BADGES.get(badge or ""))
+
+
 def with_badges(loadouts: Sequence[Loadout], badges: Sequence[Badge | None]) -> list[Loadout]:
     """Each seat's dice with its badge. Either list may stop short."""
     every = list(loadouts)
@@ -97,3 +102,7 @@ def head_start(rules: Rules, loadout: Loadout) -> int:
         return 0
     points = rules.target * badge.head_start // 100
     return points - points % point_step(rules) if rules.exact_finish else points
+
+
+def starting_score(rules: Rules, loadout: Loadout, *, first: bool) -> int:
+    return (0 if first else rules.head_start) + head_start(rules, loadout)

@@ -1,7 +1,9 @@
 """Whether a game under some rules can end at all."""
 
+from collections.abc import Iterable
+
 from farkle.errors import BadInput
-from farkle.rulebook.badges import head_start
+from farkle.rulebook.badges import starting_score
 from farkle.rulebook.banking import (
     highest_minimum,
     least_bank,
@@ -10,7 +12,16 @@ from farkle.rulebook.banking import (
     opening_matters,
     widest_pit,
 )
-from farkle.rulebook.dice import Badge, Loadout, all_ordinary, badge_of, spell_dice, wearing
+from farkle.rulebook.dice import (
+    Badge,
+    Die,
+    Loadout,
+    all_ordinary,
+    badge_of,
+    loadout_of,
+    spell_dice,
+    wearing,
+)
 from farkle.rulebook.odds import point_step, throw_chances, throws
 from farkle.rulebook.reach import FINEST_GRID, LONGEST_ODDS, ever_banks, out_of_reach
 from farkle.rulebook.rules import Rules, preset_name
@@ -133,7 +144,7 @@ def _check_badge(rules: Rules, badge: Badge) -> None:
     own, fault = rules_for(rules, alone), None
     if badge.head_start and rules.rounds:
         fault = "It gives a share of the target, and a game of fixed rounds has none."
-    elif badge.head_start and rules.head_start + head_start(rules, alone) >= rules.target:
+    elif badge.head_start and starting_score(rules, alone, first=False) >= rules.target:
         fault = "With head_start too, the player would start at the target."
     elif badge.hands and own == rules and not badge.cancelled:
         fault = "It would add nothing to what the dice pay."
@@ -143,8 +154,9 @@ def _check_badge(rules: Rules, badge: Badge) -> None:
         raise BadInput(f"The {badge.title} badge can't be worn under these rules. {fault}")
 
 
-def playable_with(rules: Rules, loadout: Loadout) -> Loadout:
-    """The same loadout, or BadInput if its owner could never score, stop or finish."""
+def playable_with(rules: Rules, dice: Iterable[Die]) -> Loadout:
+    """These dice as a loadout, or BadInput if its owner could never score, stop or finish."""
+    loadout = loadout_of(rules, dice)
     if not all_ordinary([loadout]):
         check_once(_check_loadout, rules, loadout)
     return loadout

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from farkle.errors import BadInput
-from farkle.rulebook.dice import LONGEST_DIE_NAME, Die, Loadout, badge_of, loadout_of, wearing
+from farkle.rulebook.dice import LONGEST_DIE_NAME, Die, Loadout, badge_of, wearing
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.storage.folders import config_file
@@ -81,7 +81,7 @@ def _corrected(dice: list[Listed], later: list[Listed]) -> list[Listed]:
 def parse_loadout(text: str | Die | Iterable[str | Die], rules: Rules) -> Loadout:
     """A seat's dice from a list like `weighted x2, lucky`. Empty if they are all fair."""
     badge = badge_of(text) if isinstance(text, tuple) else None  # a player's own keeps its badge
-    return playable_with(rules, loadout_of(rules, wearing(parse_dice_list(text, rules), badge)))
+    return playable_with(rules, wearing(parse_dice_list(text, rules), badge))
 
 
 def parse_dice_list(text: str | Die | Iterable[str | Die], rules: Rules) -> list[Die]:

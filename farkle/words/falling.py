@@ -1,8 +1,10 @@
-"""What the rule card says of pits and bumps, and of how they meet the other rules."""
+"""What is said of pits, bumps and penalties, and of how they meet the other rules."""
 
-from farkle.rulebook.banking import pits_in_play
+from farkle.rulebook.banking import opening_matters, pits_in_play
 from farkle.rulebook.rules import Rules
 from farkle.text import listed
+
+_STAYS_OPENED = "The minimum for a first bank does not come back."
 
 
 def pits_sentence(rules: Rules) -> str:
@@ -19,8 +21,8 @@ def pits_sentence(rules: Rules) -> str:
 
 def bump_sentence(rules: Rules) -> str:
     said = [f"If your bank lands on a rival's exact score, you bump them: {_fall(rules)}."]
-    if rules.opening:
-        said.append("The minimum for a first bank does not come back.")
+    if opening_matters(rules):
+        said.append(_STAYS_OPENED)
     if rules.piggyback:
         said.append("They may still piggyback on your bank.")
     if rules.farkle_penalty:
@@ -43,3 +45,19 @@ def _fall(rules: Rules) -> str:
         case 0:
             return "they fall to 0"
     return f"they fall to {rules.bump:,}, or to 0 if they are not above that"
+
+
+def farkles_cost(rules: Rules) -> str:
+    """The words that begin a sentence on the penalty."""
+    streak = rules.farkle_streak
+    return f"{streak} farkles in a row cost" if streak > 1 else "A farkle costs"
+
+
+def penalty_sentence(rules: Rules) -> str:
+    cause = farkles_cost(rules)
+    if rules.farkle_penalty == "all":
+        return f"{cause} your whole score."
+    if rules.farkle_penalty == "last":
+        again = f" {_STAYS_OPENED}" if opening_matters(rules) else ""
+        return f"{cause} the last bank that you still have.{again}"
+    return f"{cause} {rules.farkle_penalty:,}, down to a score of {rules.score_floor:,}."

@@ -17,7 +17,7 @@ from farkle.game.history import Step
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.refusals import purpose_of_minimum
 from farkle.game.state import Player, State, penalty_points
-from farkle.game.table import Corrected, Table
+from farkle.game.table import Corrected, Table, amendment_name
 from farkle.game.turn_order import score_to_beat
 from farkle.rooms.room import Chat, NewGame, News, Notice
 from farkle.rulebook.arithmetic import penalty_due
@@ -29,6 +29,7 @@ from farkle.rulebook.scoring import Score
 from farkle.text import dice_count, listed, percent, plural, printable
 from farkle.words import table_talk
 from farkle.words.badges import tell_badges
+from farkle.words.falling import farkles_cost
 from farkle.words.line import Line, Role, line
 
 
@@ -46,6 +47,10 @@ def named_hands(score: Score) -> str:
 def standings(state: State) -> str:
     players = (state.players[seat] for seat in state.playing_order)
     return ", ".join(f"{p.name} {p.score:,}{' (left)' if p.removed else ''}" for p in players)
+
+
+def tell_scores(state: State) -> str:
+    return f"Scores: {standings(state)}."
 
 
 def result(state: State) -> str:
@@ -67,7 +72,7 @@ def tell(
             lines = tell_move(news, mine, brief=brief)
             return lines + table_talk.remarks(news, table) if table else lines
         case Corrected() if table:
-            scores = "" if brief else f" Scores: {standings(table.state)}."
+            scores = "" if brief else f" {tell_scores(table.state)}"
             return [line(_correction(news) + scores, "warning"), *tell_ending(table.state)]
         case NewGame(new):
             return tell_start(new)
@@ -137,12 +142,11 @@ def _tell_throwing(event: Event, step: Step, role: Role) -> Line | None:
 
 
 def _tell_penalty(rules: Rules, name: str, points: int, total: int) -> str:
-    streak, undoes = rules.farkle_streak, rules.farkle_penalty == "last"
+    undoes = rules.farkle_penalty == "last"
     if undoes and not points:
         return f"{name} has no bank to lose."
-    cost = f"{streak} farkles in a row cost" if streak > 1 else "That costs"
     lost = f"the latest bank of {points:,}" if undoes else f"{points:,}"
-    return f"{cost} {name} {lost}, leaving {total:,}{in_a_pit(rules, total)}."
+    return f"{farkles_cost(rules)} {name} {lost}, leaving {total:,}{in_a_pit(rules, total)}."
 
 
 def in_a_pit(rules: Rules, score: int) -> str:
@@ -226,18 +230,16 @@ def _correction(change: Corrected) -> str:
 
 def _describe(step: Step) -> str:
     action, name = step.action, step.before.player.name
-    if isinstance(action, Add):
-        return f"adding {action.name}"
-    if isinstance(action, Total):
-        return f"{name}'s {action.points:,}"
-    return spell(action) if isinstance(action, Amendment) else f"{name}'s {spell(action)}"
+    if isinstance(action, Amendment):
+        return amendment_name(action)
+    return f"{name}'s {f'{action.points:,}' if isinstance(action, Total) else spell(action)}"
 
 
 def tell_ending(state: State) -> list[Line]:
     """The result, or the last round's call, for a state that was jumped to."""
     if state.over:
         return [line(result(state), "banner")]
-    if state.play_off or state.closer is not None:
+    if state.last_round_begun:
         call = "A play-off!" if state.play_off else "Last round!"
         return [line(f"{call} The score to beat is {score_to_beat(state):,}.", "banner")]
     return [line("Last round!", "banner")] if state.round == state.rules.rounds else []
@@ -247,10 +249,9 @@ def tell_start(table: Table) -> list[Line]:
     state = table.state
     names = listed([state.players[seat].name for seat in state.playing_order])
     lines = [line(f"Farkle, {title(state.rules)}: {names}.", "banner")]
-    lines += [line(tell_loadout(player), "faint") for player in state.players if player.loadout]
-    lines += [line(words, "faint") for words in tell_badges(state)]
+    lines += [line(words, "faint") for words in tell_brought(state)]
     if table.moves:
-        lines += [line(f"Round {state.round}. Scores: {standings(state)}."), *tell_ending(state)]
+        lines += [line(f"Round {state.round}. {tell_scores(state)}"), *tell_ending(state)]
     if table.moves and not state.over and (state.phase == "choice" or state.stake):
         lines.append(line(tell_dice(state)))
     return lines if table.moves else lines + table_talk.greetings(table)
@@ -258,6 +259,11 @@ def tell_start(table: Table) -> list[Line]:
 
 def tell_rename(old: str, new: str) -> str:
     return f"{old} is now called {new}."
+
+
+def tell_brought(state: State) -> list[str]:
+    """A sentence for each player's own dice, and then for each badge."""
+    return [*(tell_loadout(each) for each in state.players if each.loadout), *tell_badges(state)]
 
 
 def tell_loadout(player: Player) -> str:
@@ -297,7 +303,7 @@ def throws_left(state: State) -> str | None:
 
 def _last_turn(state: State) -> str | None:
     last = "play-off" if state.play_off else "last turn" if state.last_turn else None
-    if not last or len(state.players) == 1:
+    if not last or state.alone:
         return last
     if (behind := score_to_beat(state) - state.player.score) >= 0:
         return f"{last}: {behind + state.player.score:,} to beat, {behind:,} behind"

@@ -6,7 +6,7 @@ from itertools import combinations
 from msgspec import Struct
 
 from farkle.errors import FarkleError
-from farkle.game.actions import Action, Bank, Fresh, Keep, Kept, Take
+from farkle.game.actions import Action, Bank, Fresh, HotDice, Keep, Kept, Take
 from farkle.game.engine import apply, risk_after
 from farkle.game.history import Step
 from farkle.game.notation import spell
@@ -101,7 +101,7 @@ def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
         lose = " and lose" if after.over else ""
         return lands + lose, label + lose
     left = dice_count(after.dice_left)
-    hot = "hot dice: " if after.dice_left >= before.dice_left else ""
+    hot = "hot dice: " if HotDice(before.seat) in step.events else ""
     outcome = f", {hot}{left} left, {percent(throw_risk(after))} farkle risk"
     if before.stake:
         outcome += f", {kept.stake:,} at stake"

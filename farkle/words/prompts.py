@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from farkle.game.actions import Bank, Take
 from farkle.game.engine import apply, legal_actions
+from farkle.game.refusals import GAME_OVER
 from farkle.game.state import State, throw_risk
 from farkle.game.table import Table
 from farkle.rooms.pausing import PAUSED, pause_news
@@ -63,7 +64,7 @@ def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, 
     first, others = _for_the_phase(table, viewer, phase)
     if viewer.status.can_take_over:
         first = ["host"]
-    elif viewer.status.paused and (viewer.runs_table or not viewer.network):
+    elif viewer.status.paused and viewer.may_pause:
         first = ["pause"]
     elif lobby and _only_watching(viewer.status):
         first.append("sit")
@@ -71,12 +72,7 @@ def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, 
         first = [FULL_GAME, *first]
     if viewer.status.mode and phase == "over":
         first, others = [*viewer.status.mode.commands[:1]], [*viewer.status.mode.commands[1:]]
-    # Undo also takes a rematch back, while it is empty.
-    if (
-        table
-        and enters_scores(table, viewer.status)
-        and (table.entries or any(viewer.tally.values()))
-    ):
+    if table and viewer.status.can_undo and enters_scores(table, viewer.status):
         others.append("undo")
     if viewer.controls != "touch" and viewer.runs_table and len(viewer.status.lobby.wishes) == 1:
         others = ["yes", "no", *others]
@@ -99,7 +95,7 @@ def _for_the_phase(
         case "enter":
             return ["farkle"], ["roll"]
         case "over":
-            again = ["again"] if viewer.status.mine or viewer.network else []
+            again = ["again"] if viewer.may_ask_again else []
             return again, ["bot", "review"] if viewer.runs_table else ["review"]
         case "lobby" if viewer.runs_table:
             return ["start"], ["bot"]
@@ -187,7 +183,7 @@ def bot_plays(*, typing: bool) -> str:
 def _waiting(state: State, viewer: Viewer) -> Line:
     typing = viewer.controls != "touch"
     if viewer.status.paused:
-        may_go_on = typing and (viewer.runs_table or not viewer.network)
+        may_go_on = typing and viewer.may_pause
         return line(pause_news(True, in_charge=True) if may_go_on else PAUSED, "warning")
     if viewer.auto:
         return line(bot_plays(typing=typing), "faint")
@@ -198,17 +194,17 @@ def _waiting(state: State, viewer: Viewer) -> Line:
 
 def _what_next(table: Table, viewer: Viewer) -> str:
     if viewer.controls == "touch":
-        return "The game is over."
+        return GAME_OVER
     if viewer.status.mode:
         return viewer.status.mode.what_next
-    if not (viewer.status.mine or viewer.network):
+    if not viewer.may_ask_again:
         return 'Type "review" to see how it was played, or "quit".'
     if offers_full_game(table, viewer):
         full = f'Type "{FULL_GAME}" for a full game to {FULL_TARGET:,}.'
         return f'{full} Or "again", "review" or "quit".'
     if viewer.runs_table:
         return 'Type "again" for a rematch, "help" for ways to change it, or "quit".'
-    undo = '"undo", ' if table.setup.kind == "score" else ""
+    undo = '"undo", ' if viewer.status.can_undo else ""
     again = "to vote for" if viewer.network else "for"
     return f'Type "again" {again} a rematch, "review", {undo}or "quit".'
 

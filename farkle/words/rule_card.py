@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from farkle.game.table import Table
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.badges import BADGES, at_one_table, with_badges
+from farkle.rulebook.arithmetic import may_piggyback
 from farkle.rulebook.banking import (
     BANK_CONDITIONS,
     conditions_on_banks,
@@ -16,13 +16,13 @@ from farkle.rulebook.banking import (
     with_dice_left,
 )
 from farkle.rulebook.confirming import NAMES
-from farkle.rulebook.dice import badge_of, spell_dice
+from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
 from farkle.rulebook.rules import FIELDS, Dice, Rules, title, value_of
 from farkle.rulebook.scoring import FACES, Hand, hands, is_toxic, worth
 from farkle.text import dice_count, listed, plural
 from farkle.words.badges import tell_badge, tell_badges
-from farkle.words.falling import bump_sentence, pits_sentence
+from farkle.words.falling import bump_sentence, penalty_sentence, pits_sentence
 
 _RUNS = {"low straight": "1-5", "high straight": "2-6", "straight": "1-6"}
 
@@ -64,9 +64,7 @@ def card_for(table: Table | None, status: RoomStatus) -> OnCard:
         joker = any(die.has_joker for each in table.state.players for die in each.loadout)
         return OnCard(status.rules, joker, tuple(tell_badges(table.state)))
     rules = lobby.rules if table else status.rules
-    worn = at_one_table(with_badges((), [BADGES.get(each.badge or "") for each in lobby.members]))
-    badges = zip(lobby.members, map(badge_of, worn), strict=False)
-    said = tuple(tell_badge(member.name, badge, rules) for member, badge in badges if badge)
+    said = tuple(tell_badge(name, badge, rules) for name, badge in lobby.badges.items())
     return OnCard(rules, any(member.joker for member in lobby.members), said)
 
 
@@ -220,7 +218,8 @@ def _throws(rules: Rules) -> str:
 
 
 def _piggyback(rules: Rules) -> str:
-    who = "the next player, if they have banked before," if rules.opening else "the next player"
+    anyone = may_piggyback(rules, opened=False)
+    who = "the next player" if anyone else "the next player, if they have banked before,"
     said = [
         f"After a bank, {who} may start with those points and throw the dice that were left "
         "(a piggyback), or start fresh. Whoever banked keeps the points."
@@ -234,22 +233,11 @@ def _piggyback(rules: Rules) -> str:
     return " ".join(said)
 
 
-def _penalty(rules: Rules) -> str:
-    streak = rules.farkle_streak
-    cause = f"{streak} farkles in a row cost" if streak > 1 else "A farkle costs"
-    if rules.farkle_penalty == "all":
-        return f"{cause} your whole score."
-    if rules.farkle_penalty == "last":
-        again = " The minimum for a first bank does not come back." if rules.opening else ""
-        return f"{cause} the last bank that you still have.{again}"
-    return f"{cause} {rules.farkle_penalty:,}, down to a score of {rules.score_floor:,}."
-
-
 def _ending(rules: Rules) -> str:
     if rules.rounds:
         return f"The highest score after round {rules.rounds} wins."
     if rules.exact_finish:
-        has_minimum = rules.opening or rules.bank_minimum or rules.pits
+        has_minimum = highest_minimum(rules)
         return (
             f"The first to land on exactly {rules.target:,} wins at "
             f"once{', even with a bank below the minimum' if has_minimum else ''}. You may "
@@ -298,7 +286,7 @@ _SENTENCES: dict[str, Callable[[Rules], str]] = {
     "pits": pits_sentence,
     "bump": bump_sentence,
     "piggyback": _piggyback,
-    "farkle_penalty": _penalty,
+    "farkle_penalty": penalty_sentence,
     "head_start": lambda rules: f"Everyone but the first player starts with {rules.head_start:,}.",
     "ending": _ending,
     "tie": _tie,

@@ -13,7 +13,7 @@ from farkle.words.line import Line, line
 
 class Cell(Struct, frozen=True):
     turn: int | None  # its number, for `edit`; None for any other change to a score
-    text: str  # 450, farkle, skip, or +100
+    text: str  # 450, farkle, skip, +100, or win for a winning hand that pays nothing
     lost: bool
     took: int = 0  # the piggyback that the turn began with
 
@@ -36,8 +36,7 @@ class ScoreChange(Struct, frozen=True):
 
     @property
     def points(self) -> int:
-        before = self.step.before.players
-        return self.score - (before[self.seat].score if self.seat < len(before) else 0)
+        return self.step.gain(self.seat)
 
 
 def score_changes(table: Table) -> Iterator[ScoreChange]:
@@ -68,9 +67,8 @@ def sheet(table: Table) -> tuple[Row, ...]:
             label = str(step.before.round)
             if label != this_round[0] or seat in this_round[1]:
                 rows.append(this_round := (label, {}))
-            text = f"{gain:,}" if gain else change.note or "farkle"
-            lost = any(isinstance(event, Farkled) for event in step.events)
-            this_round[1][seat] = Cell(change.turn, text, lost, change.took)
+            text = f"{gain:,}" if gain else "farkle" if step.farkled else change.note or "win"
+            this_round[1][seat] = Cell(change.turn, text, step.farkled, change.took)
         elif gain:
             if step is not noted:  # all whom one bank bumps share a row
                 rows.append((change.note, {}))
@@ -85,7 +83,7 @@ def ordinal(place: int) -> str:
 
 def has_places(state: State) -> bool:
     """A game alone has none."""
-    return len(state.players) > 1
+    return not state.alone
 
 
 def _by_place(state: State) -> list[tuple[int, int | None]]:
@@ -109,15 +107,17 @@ def ranking(state: State) -> str:
     return ", ".join(told)
 
 
-def tell_places(state: State) -> Line:
-    return line("Places: ", "banner", (f"{ranking(state)}.", ""))
+def tell_places(state: State) -> list[Line]:
+    return [line("Places: ", "banner", (f"{ranking(state)}.", ""))] if has_places(state) else []
 
 
-def tell_tally(tally: Mapping[str, int]) -> str:
-    """The night's wins in a sentence. At a large table it names only those who have won."""
+def tell_tally(state: State, tally: Mapping[str, int]) -> list[Line]:
+    """The night's wins, if there are any. At a large table it names only those who have won."""
+    if not (has_places(state) and any(tally.values())):
+        return []
     ranked = sorted(tally.items(), key=lambda pair: -pair[1])
-    ranked = [pair for pair in ranked if pair[1] or len(tally) <= 4]
-    return f"Games won tonight: {', '.join(f'{name} {wins}' for name, wins in ranked)}."
+    told = [f"{name} {wins}" for name, wins in ranked if wins or len(tally) <= 4]
+    return [line(f"Games won tonight: {', '.join(told)}.", "banner")]
 
 
 def highlights(table: Table) -> list[Line]:

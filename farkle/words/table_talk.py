@@ -33,7 +33,7 @@ def _talkers(table: Table) -> dict[int, Talk]:
 
 def _remark(step: Step, seat: int, talk: Talk) -> str | None:
     if step.after.over:
-        return talk.wins if seat in step.after.winners else talk.loses
+        return talk.wins if step.after.has_won(seat) else None if step.after.alone else talk.loses
     own = step.before.seat == seat
     for event in step.events:
         if isinstance(event, Farkled) and event.lost >= _WORTH_A_WORD:

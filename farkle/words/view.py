@@ -7,7 +7,6 @@ from msgspec import Struct
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby, has_a_vote
-from farkle.rulebook.badges import BADGES
 from farkle.rulebook.rules import Rules, title
 from farkle.text import listed
 from farkle.words import standings
@@ -65,7 +64,7 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
     phase = phase_of(table, viewer)
     told, offered = status(table, viewer, phase), buttons(table, viewer, phase)
     if table is None:
-        worn = {each.name: BADGES.get(each.badge or "") for each in viewer.status.lobby.members}
+        worn = viewer.status.lobby.badges
         people = tuple(
             Standing(
                 name=name,
@@ -78,13 +77,12 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         return View(title=title(rules), phase=phase, status=told, buttons=offered, players=people)
     state, mode = table.state, viewer.status.mode
     over = state.over
-    bots = {n for n, seat in enumerate(table.setup.seats) if seat.bot}  # no latecomer is one
     return View(
         title=mode.title if mode else title(state.rules),
         phase=phase,
         status=told,
         buttons=offered,
-        players=scoreboard(state, viewer, bots),
+        players=scoreboard(state, viewer, table.setup.bot_seats),
         number=table.number,
         round=state.round,
         goal=goal(state),
@@ -137,13 +135,12 @@ def _ending(table: Table, viewer: Viewer) -> tuple[Line, ...]:
     if mode := viewer.status.mode:
         records = () if mode.practice else viewer.records
         return (*(line(record, "hot") for record in records), *map(line, mode.ending))
-    placed = standings.has_places(table.state)
-    lines = [standings.tell_places(table.state)] if placed else []
-    lines += standings.highlights(table)
-    lines += [line(record, "hot") for record in viewer.records]
-    if placed and any(viewer.tally.values()):
-        lines.append(line(standings.tell_tally(viewer.tally), "banner"))
-    return tuple(lines)
+    return (
+        *standings.tell_places(table.state),
+        *standings.highlights(table),
+        *(line(record, "hot") for record in viewer.records),
+        *standings.tell_tally(table.state, viewer.tally),
+    )
 
 
 def sidelines(lobby: Lobby, newly_seated: Sequence[str] = ()) -> list[Line]:

@@ -41,6 +41,15 @@ class Viewer(Frozen, kw_only=True):
         return self.network and self.status.in_charge and self.status.connected
 
     @property
+    def may_pause(self) -> bool:
+        return self.runs_table or not self.network
+
+    @property
+    def may_ask_again(self) -> bool:
+        """Someone who only watches a local game, or its replay, has no rematch to ask for."""
+        return bool(self.status.mine) or self.network
+
+    @property
     def lobby(self) -> Lobby | None:
         return self.status.lobby if self.network else None
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.words.narration import standings
+from farkle.words.narration import tell_scores
 from farkle.words.standings import Cell, Row, sheet
 from tui.console.output import first_shown
 from tui.console.theme import Look
@@ -77,7 +77,7 @@ def whole_sheet(table: Table, look: Look, width: int) -> RenderableType:
     state, rows, order = table.state, sheet(table), table.state.playing_order
     if look.plain:
         lines = [_in_words(state, row) for row in rows]
-        return Text("\n".join([*lines, f"Scores: {standings(state)}."]))
+        return Text("\n".join([*lines, tell_scores(state)]))
     blocks: list[Text] = []
     for first in range(0, len(order), across := columns_for(width)):
         blocks += [Text(), *_lines(state, rows, order[first : first + across], look, width)]

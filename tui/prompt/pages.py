@@ -13,9 +13,9 @@ from farkle.game.state import State, options
 from farkle.rulebook.odds import farkle_chance
 from farkle.text import dice_count, percent
 from farkle.words import narration
-from farkle.words.badges import tell_badges
 from farkle.words.preview import answers, leads_to
 from farkle.words.standings import tell_places, tell_tally
+from farkle.words.viewer import viewer_of
 from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
 from tui.prompt.companion import how_to_follow
@@ -95,9 +95,8 @@ def rules(session: Session) -> Page:
 
 def scores(session: Session) -> Page:
     table = session.table
-    notes = [Text(tell_places(table.state).plain)] if len(table.seats) > 1 else []
-    if tally := {player.name: player.wins for player in session.view.players if player.wins}:
-        notes.append(Text(tell_tally(tally)))
+    told = tell_places(table.state) + tell_tally(table.state, viewer_of(session.room).tally)
+    notes = [Text(each.plain) for each in told]
     return Page(
         "Scores",
         lambda width: Group(whole_sheet(table, session.look, width), *notes),
@@ -108,9 +107,7 @@ def scores(session: Session) -> Page:
 def dice(session: Session) -> Page:
     state = session.table.state
     words = narration.result(state) if state.over else narration.tell_dice(state)
-    if any(player.loadout for player in state.players):
-        words = "\n".join([words, *map(narration.tell_loadout, state.players)])
-    words = "\n".join([words, *tell_badges(state)])
+    words = "\n".join([words, *narration.tell_brought(state)])
     return Page("Dice", lambda width: Text(words), fleeting=True)
 
 

@@ -14,7 +14,6 @@ from farkle.storage import store
 from farkle.storage.saved_game import game_of
 from farkle.text import printable
 from farkle.words import narration
-from farkle.words.badges import tell_badges
 from farkle.words.standings import score_changes, tell_places
 from tui.console.output import Output, heading, write_csv
 from tui.console.theme import styled
@@ -27,13 +26,12 @@ def report(out: Output, table: Table) -> None:
     def sheet() -> RenderableType:
         return Group(
             heading(_headline(table)),
-            *(Text(narration.tell_loadout(each)) for each in table.state.players if each.loadout),
-            *map(Text, tell_badges(table.state)),
+            *map(Text, narration.tell_brought(table.state)),
             Text(),
             whole_sheet(table, out.look, out.console.width),
             Text(),
             *_notes(table),
-            *([Text(tell_places(table.state).plain)] if table.state.players[2:] else []),
+            *(Text(each.plain) for each in tell_places(table.state)),
             *map(styled, narration.tell_ending(table.state)),
             *([] if table.state.over else [Text(narration.tell_dice(table.state))]),
         )

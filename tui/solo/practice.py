@@ -22,7 +22,6 @@ from farkle.statistics.selection import Edits, load_edits
 from farkle.storage import store
 from farkle.text import listed, quoted, same_name, shell_words
 from farkle.words import narration
-from farkle.words.badges import tell_badges
 from farkle.words.entries import decision_from
 from farkle.words.moves import keep_or_bank, spelt_keeps
 from farkle.words.rule_card import summary
@@ -43,9 +42,11 @@ class DrillSource(NamedTuple):
 
 def source_in(save: Path | None, table: Table, player: str | None, edits: Edits) -> DrillSource:
     """With no `player`, for every person in the game."""
-    seats = {n for n, seat in enumerate(table.seats) if not seat.bot}
+    seats = set(table.people)
     if player:
-        name, names = edits.name(player.strip()), (edits.name(seat.name) for seat in table.seats)
+        names, name = edits.names([seat.name for seat in table.seats]), player.strip()
+        if not any(same_name(each, name) for each in names):
+            name = edits.name(name)
         seats = {n for n, each in enumerate(names) if same_name(each, name)}
     made = store.bot_moves(save) if save and seats else ()
     return DrillSource(table, seats, {n for n, moves in enumerate(made) if moves})
@@ -124,15 +125,12 @@ def _try_again(out: Output, mistake: Decision) -> bool:
 def _position(out: Output, state: State) -> Iterator[Text]:
     rules = state.rules
     goal = title(rules).capitalize() + (f", round {state.round}" if rules.rounds else "")
-    yield Text(f"{goal}. Scores: {narration.standings(state)}.")
+    yield Text(f"{goal}. {narration.tell_scores(state)}")
     if state.last_turn:
         yield Text("This is your last turn.", "warning")
     if not preset_name(rules):
         yield Text(summary(rules), "faint")
-    yield from (
-        Text(narration.tell_loadout(each), "faint") for each in state.players if each.loadout
-    )
-    yield from (Text(words, "faint") for words in tell_badges(state))
+    yield from (Text(words, "faint") for words in narration.tell_brought(state))
     if state.offer:
         yield Text(narration.tell_offer(state))
     elif out.look.plain:

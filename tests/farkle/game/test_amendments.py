@@ -175,3 +175,10 @@ def test_a_play_off_is_won_when_the_other_tied_player_leaves(leaver, winner):
     script = f"total 500, total 500, farkle, remove {leaver}"
     table = played(script, "classic", "rounds=1", "tie=play-off", names=THREE)
     assert table.state.winners == (winner,)
+
+
+@pytest.mark.parametrize(("score", "opened"), [(-100, False), (0, False), (100, True)])
+def test_a_latecomer_has_opened_only_with_a_score_above_nothing(score, opened):
+    table = played("total 500", "box")
+    table.submit(Add("Di", score))
+    assert table.state.players[-1].opened == opened

@@ -8,9 +8,9 @@ import pytest
 
 from ai.players.registry import make_bot
 from farkle import IllegalAction, Rules
-from farkle.game.actions import Rename, Total, Undo
+from farkle.game.actions import Add, Rename, Total, Undo
 from farkle.game.table import Seat, Table
-from farkle.rooms.commands import Again, Name, Pause, ThrowDice
+from farkle.rooms.commands import Again, Name, NewSheet, Pause, ThrowDice
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.local_file import LocalFile
 from farkle.rooms.rollers import seeded_roller
@@ -18,6 +18,8 @@ from farkle.rooms.room import pause_before
 from farkle.storage import store
 from farkle.storage.record import new_setup
 from farkle.storage.saver import Saver
+from farkle.words.view import view
+from farkle.words.viewer import viewer_of
 from tests.net.conftest import rooms  # noqa: F401
 from tests.net.in_process import in_a_loop, until
 
@@ -118,3 +120,28 @@ async def test_a_rematch_follows_a_save_whose_name_is_not_unicode(rooms, tmp_pat
     room.obey(Again())
     await room.submit(Total(50), 0)
     assert store.read_private(room.status.saved_at, LocalFile).tally.wins == {"Ann": 1, "Bob": 0}
+
+
+@in_a_loop
+async def test_a_name_in_another_case_keeps_its_line_of_the_tally(rooms):  # noqa: F811
+    room = await rooms.open(room_for("score", PAIR))
+    await room.submit(Total(1000), 0)
+    room.obey(NewSheet(("ann", "Cy")))
+    await room.submit(Add("BOB"), 0)
+    await room.submit(Total(1000), 1)
+    assert room.status.tally.wins == {"ann": 2, "BOB": 0, "Cy": 0}
+
+
+@in_a_loop
+async def test_undo_is_offered_only_while_it_would_do_something(rooms):  # noqa: F811
+    room = await rooms.open(room_for("score", PAIR))
+
+    def offered():
+        shown = view(room.status.rules, room.table, viewer_of(room))
+        return "undo" in [button.command for button in shown.buttons]
+
+    for entry, undoable in (Total(450), True), (Undo(), False), (Total(1000), True):
+        await room.submit(entry, room.table.number)
+        assert offered() == undoable
+    room.obey(Again())
+    assert offered()

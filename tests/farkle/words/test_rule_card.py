@@ -35,3 +35,10 @@ def test_a_lobby_gives_it_before_the_game_starts(farkle):
     done = farkle("play", *here, "--rules", "kcd2", "--loadout", "devil", typed="rules\nquit\n")
     assert "The lobby is open" in done.stdout
     assert "A joker (J) counts as any number" in done.stdout
+
+
+@pytest.mark.parametrize("fall", ["bump=0", "farkle_penalty=last"])
+@pytest.mark.parametrize("opening", [300, 500])
+def test_the_card_speaks_of_a_first_bank_only_if_that_needs_more(fall, opening):
+    rules = load_rules("classic", [f"opening={opening}", "bank_minimum=300", fall])
+    assert ("first bank" in " ".join(rule_card(rules).conditions)) == (opening > 300)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from farkle import Rules, legal_actions
 from farkle.game.notation import parse, spell
-from farkle.rooms.status import RoomStatus
+from farkle.rooms.status import Lobby, Member, RoomStatus
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.narration import tell_move, tell_start
 from farkle.words.view import view
@@ -151,3 +151,14 @@ def test_any_game_can_be_played_from_a_phones_view_alone(rules, data, seed):
 def test_a_game_that_is_taken_up_in_its_last_fixed_round_says_so():
     table = played("total 100, total 50", "classic", "rounds=2")
     assert "Last round!" in [line.plain for line in tell_start(table)]
+
+
+def test_a_lobby_shows_a_badge_that_a_defence_will_cancel():
+    members = Member("Ann", "here", badge="eye"), Member("Bob", "here", badge="gold-defence")
+    viewer = Viewer(status=looking(lobby=Lobby(members=members)).status, members={"Ann": "here"})
+    assert view(Rules(), None, viewer).players[0].badge == "Eye badge (cancelled)"
+
+
+def test_a_winning_hand_that_pays_nothing_is_not_written_as_a_farkle():
+    table = played("roll 223346, keep 2 3", "classic", "hands.23=win")
+    assert (seen(table).sheet[0].cells[0].text, table.state.winners) == ("win", (0,))
