@@ -26,6 +26,7 @@ from net.wire.protocol import (
     Refused,
     encode,
 )
+from net.wire.refusals import RELOAD
 
 # What a peer may say before it is in. Once in, it may say anything but a greeting.
 _GREETINGS: dict[Stage, tuple[type[Message], ...]] = {
@@ -110,9 +111,9 @@ class Connections:
     def delay_for(self, address: str) -> float:
         """Seconds before a new connection is read, so that redialling can't keep the host busy."""
         now = self.now()
-        if self._floods.of(address, now).left(now) < 1:
+        if not self._floods.has_left(address, now):
             return limits.FLOOD_DELAY
-        return 0 if self._arrivals.of(address, now).spend(now) else limits.BUSY_DELAY
+        return 0 if self._arrivals.spend(address, now) else limits.BUSY_DELAY
 
     def turn_to_speak(self) -> float:
         """Seconds before a new connection's handshake, so that a crowd's don't all come at once."""
@@ -155,13 +156,12 @@ class Connections:
                 if not free and not peer.allowance.spend(now):
                     raise self._flood(peer)
         except OtherVersion:
-            advice = "farkle has been updated. Reload this page." if peer.phone else ""
-            self.dismiss(peer, Refused("version", VERSION, advice))
+            self.dismiss(peer, Refused("version", VERSION, RELOAD if peer.phone else ""))
         except Breach as breach:
             self.drop(peer, f"it sent {breach}")
 
     def _flood(self, peer: Peer) -> Breach:
-        self._floods.of(peer.address, now := self.now()).spend(now)
+        self._floods.spend(peer.address, self.now())
         return Breach("too many messages")
 
     def _answered(self, peer: Peer, pong: Pong, now: float) -> bool:

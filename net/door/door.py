@@ -21,7 +21,7 @@ from net.door.marks import marks_of, pass_of
 from net.door.requests import Request, Requests
 from net.door.stages import Event, Stage
 from net.door.verdict import Admit, Ask, Facts, Refuse, Standing, judge
-from net.wire.limits import NOTICE_LENGTH, PASSES
+from net.wire.limits import PASSES
 from net.wire.protocol import (
     VERSION,
     WRONG_TABLE,
@@ -118,13 +118,17 @@ class Door:
     def set_link_secret(self, secret: str) -> None:
         self.keys.link = secret
 
-    def admit(self, link: Link, address: str, code: str = "") -> "PhoneVisit":
-        """For a phone on this network. `code` is what its page was given, if anything."""
-        peer = self.connections.admit(link, address, nearby=True)
-        peer.phone = True
+    def connect(self, link: Link, address: str, *, nearby: bool) -> Peer:
+        peer = self.connections.admit(link, address, nearby)
         if self.table.closed:
             self.connections.drop(peer)
-        elif not (code or self.keys.invite) and self.table.summary is None:
+        return peer
+
+    def admit(self, link: Link, address: str, code: str = "") -> "PhoneVisit":
+        """For a phone on this network. `code` is what its page was given, if anything."""
+        peer = self.connect(link, address, nearby=True)
+        peer.phone = True
+        if not (code or self.keys.invite) and self.table.summary is None:
             self.connections.refuse(peer, WRONG_TABLE)
         elif not peer.done:
             self._refuse_for(peer, self._check.from_page(peer, code))
@@ -261,7 +265,7 @@ class Door:
         try:
             self.table.command(peer, command)
         except FarkleError as refusal:
-            return one_line(str(refusal))[:NOTICE_LENGTH]
+            return one_line(str(refusal))
         return ""
 
     def ask(self, peer: Peer, data: bytes) -> Refusal:

@@ -101,13 +101,12 @@ class KeyCheck:
     def _long(self, peer: Peer, given: str, secret: str, wrong: str, *, known: bool) -> str:
         """A long secret can't be guessed, so a wrong one only slows its own address."""
         now = self._connections.now()
-        guesses = self._wrong_secrets.of(peer.address, now)
-        if guesses.left(now) < 1 and not known:
+        if not (known or self._wrong_secrets.has_left(peer.address, now)):
             return TOO_MANY_GUESSES
         if secret and _same(given, secret):
             peer.with_code = True
             return ""
-        guesses.spend(now)
+        self._wrong_secrets.spend(peer.address, now)
         return wrong
 
     # Codes that are proved, and never sent.

@@ -303,7 +303,7 @@ class Guest(KnownRoom):
         return 1
 
     def _advice(self, refused: protocol.Refused) -> str:
-        return join_errors.refusal(refused, self.name)
+        return join_errors.refusal(refused, self.name, "server" if self.on_a_server else "host")
 
     def _refused(self, refused: protocol.Refused) -> None:
         advice = self._advice(refused)
@@ -326,8 +326,8 @@ class Guest(KnownRoom):
             self._hang_up('The host has closed the table. It reopens if they run "farkle resume".')
         else:
             self._hang_up(
-                'The host has left. The game goes on by itself when they run "farkle resume"; '
-                'you can wait for that, or type "quit".'
+                f"The host has left. {join_errors.UNTIL_RESUMED} "
+                'You can wait for that, or type "quit".'
             )
         self._offer_the_table('To keep the table going without them, type "host".')
 

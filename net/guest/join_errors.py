@@ -8,6 +8,8 @@ from net.wire.codes import ID_LENGTH
 from net.wire.protocol import TOO_MANY_GUESSES, WRONG_TABLE, Refused
 from net.wire.refusals import MEANINGS, other_version
 
+UNTIL_RESUMED = 'The game goes on by itself when they run "farkle resume".'
+
 # For the codes that only a terminal uses.
 _WRONG_CODES = {
     WRONG_TABLE: (
@@ -31,9 +33,9 @@ _ADVICE = {
 }
 
 
-def refusal(refused: Refused, name: str) -> str:
+def refusal(refused: Refused, name: str, who: str = "host") -> str:
     if refused.reason == "version" and refused.version is not None:
-        return other_version(refused.version)
+        return other_version(refused.version, who)
     if refused.asking and refused.reason != "taken":
         seated = plural(refused.players, "player")
         return (

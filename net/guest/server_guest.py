@@ -8,16 +8,14 @@ from farkle.rooms.room import Notice
 from farkle.text import one_line
 from net.guest.guest import Guest
 from net.wire import online, protocol
-from net.wire.refusals import MEANINGS, RETRY_AFTER, other_version
+from net.wire.refusals import MEANINGS, RETRY_AFTER
 
+UNTIL_BACK = "The game goes on by itself when it is back."
+
+_IN_ITS_OWN_WORDS = (online.GONE, online.SHEET, online.SERVER_FULL, online.BROKEN)
 _REFUSALS = {
-    online.GONE: (
-        "That table is not on the server. Its link or its letters have a typo, or it was removed "
-        "because nobody came to it."
-    ),
     "secret": MEANINGS["secret"],
     "busy": f"{MEANINGS['busy']} Ask someone at the table for its link.",
-    online.SHEET: "That link is for a score sheet. Open it in a browser.",
 }
 _OWN_COPY = "To play your copy of the game on your own network, run: farkle resume --anew"
 
@@ -45,7 +43,7 @@ class ServerGuest(Guest):
             )
 
     def _host_left(self, *, stopped: bool) -> None:
-        self._hang_up("The server has stopped. The table goes on by itself when it is back.")
+        self._hang_up(f"The server has stopped. {UNTIL_BACK}")
 
     def _refused(self, refused: protocol.Refused) -> None:
         if refused.reason not in RETRY_AFTER or not (self.ever_seated or self.table):
@@ -60,11 +58,9 @@ class ServerGuest(Guest):
             self._tell(Notice(news, warning=True))
 
     def _advice(self, refused: protocol.Refused) -> str:
-        if refused.reason == "version" and refused.version is not None:
-            return other_version(refused.version, "server")
         if refused.reason in (online.GONE, "secret") and (self.ever_seated or self.table):
             unfinished = self.table and not self.over
             return f"The server has removed this table. {_OWN_COPY if unfinished else ''}".strip()
-        if refused.reason in (online.SERVER_FULL, online.BROKEN) and refused.text:
+        if refused.reason in _IN_ITS_OWN_WORDS and refused.text:
             return one_line(refused.text)
         return _REFUSALS.get(refused.reason) or super()._advice(refused)

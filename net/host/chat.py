@@ -58,7 +58,7 @@ class ChatQueue:
     def _flow_notices(self, everything: bool = False) -> None:
         while self._notices and (everything or self._allowance.spend(self._connections.now())):
             notice = self._notices.popleft()
-            note = encode(Note(notice.text[: limits.NOTICE_LENGTH], notice.warning))
+            note = encode(Note(notice.text, notice.warning))
             for peer in self._connections.welcomed():
                 if not peer.phone:  # which reads it in the room's log, even if it is asleep now
                     self._connections.send(peer, note)

@@ -26,7 +26,6 @@ from net.host.cohosts import cohosts, put_in_charge
 from net.host.core import HostCore
 from net.host.own_dice import check_may_bring, note_dice
 from net.host.roster import Person, check_brought
-from net.wire import limits
 from net.wire.copying import rules_from
 from net.wire.refusals import WHO_MAY_HOST
 
@@ -166,7 +165,7 @@ def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) ->
     asker.equip(host.games.rules, chosen, asker.badge)
     note_dice(host.room_record, host.roster)
     dice = tell_loadout(Player(asker.name, loadout=asker.loadout))
-    host.changed(f"For the next game, {dice}"[: limits.NOTICE_LENGTH])
+    host.changed(f"For the next game, {dice}")
 
 
 @handle.register

@@ -111,7 +111,7 @@ class Seating:
         try:
             dice, badge = self._brought(hello)
         except BadInput as error:
-            return Refused("dice", VERSION, one_line(str(error))[: limits.NOTICE_LENGTH])
+            return Refused("dice", VERSION, one_line(str(error)))
         watching = hello.watch or games.playing
         if watching and len(roster.watchers) >= limits.WATCHERS:
             return Refused("crowded", VERSION)

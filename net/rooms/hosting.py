@@ -211,19 +211,16 @@ class Hosting(Running):
 
     def _accept(self, link: TlsLink) -> TlsLink:
         def opened(address: str) -> None:
-            host, ticker = self.host, self.ticker
-            peer = host.connections.admit(link, address, self._listener.is_nearby(address))
+            connections, nearby = self.host.connections, self._listener.is_nearby(address)
+            link.on_data, drop = self.connect(link, address, nearby=nearby)
             self._links.add(link)
-            link.wait(host.connections.delay_for(address) or host.connections.turn_to_speak())
+            link.wait(connections.delay_for(address) or connections.turn_to_speak())
 
             def closed() -> None:
                 self._links.discard(link)
-                ticker.after(host.connections.drop, peer)
+                drop()
 
-            link.on_data = lambda data: ticker.after(host.received, peer, data)
             link.on_close = closed
-            if host.closed:
-                host.connections.drop(peer)
 
         link.on_open = opened
         return link

@@ -39,7 +39,7 @@ class Joining(ABC):
     dialled. `ticker` finishes when the guest is to become the host."""
 
     guest_kind = Guest
-    waiting_for_host: str  # said to a resumed guest who gets no answer
+    no_answer: str  # why a resumed guest must wait, and for what
 
     def __init__(
         self,
@@ -63,6 +63,10 @@ class Joining(ABC):
         self._tried = asyncio.Event()  # it is back in, or a round of dialling has failed
         self._changes = Changes()
         self._bot_moves = 0
+
+    @property
+    def waiting_for_host(self) -> str:
+        return f"{self.no_answer} You can wait, or quit and pick another: farkle show --list"
 
     @property
     def lobby(self) -> Lobby:
@@ -90,6 +94,7 @@ class Joining(ABC):
     def shut_out(self) -> bool:
         """Can this copy go on only at a table of its own? A former host need not be kicked."""
         guest = self.guest
+        # After these, the table still has a place for this player, here or in another window.
         mendable = guest.refusal in ("version", "replaced", "taken")
         lost = self._private.hosted and bool(guest.failure) and not mendable
         return lost or guest.refusal == "kicked"
@@ -122,7 +127,7 @@ class Joining(ABC):
         self._bot_moves += auto
 
     async def close(self, *, leaving: bool) -> None:
-        # A guest who is refused for its version can come back after an upgrade.
+        # Only an upgrade brings this very copy back: after "taken", another window has its seat.
         self._private.turned_away = bool(self.guest.failure) and self.guest.refusal != "version"
         self._private.removed = self.shut_out
         self.remember()
@@ -140,13 +145,36 @@ class Joining(ABC):
 
     # Getting in, and back in.
 
-    @abstractmethod
     async def _get_in(self) -> None:
         """Return once the guest is seated or asking, or raise FarkleError with advice."""
+        try:
+            await self._call(new_name=False)
+            while self._try_another_name():
+                await self._call(new_name=True)
+        except OSError as error:
+            raise FarkleError(self._why_not_in(error)) from None
+        if self.guest.failure or not (self.guest.ever_seated or self.guest.asking):
+            raise FarkleError(self._why_not_in(None))
+
+    async def _stay_in(self) -> None:
+        while not self.guest.finished:
+            if self.guest.link and self._link:
+                await self._link.closed.wait()
+            else:
+                await asyncio.sleep(self.guest.retry_delay())
+                await self._call_again()
 
     @abstractmethod
-    async def _stay_in(self) -> None:
-        """Dial whenever the guest has no link, until it is finished."""
+    async def _call(self, *, new_name: bool) -> None:
+        """Dial as a newcomer, at first or under a spare name. Raises OSError or FarkleError."""
+
+    @abstractmethod
+    def _why_not_in(self, error: OSError | None) -> str:
+        """With no `error`, the table has refused the guest or hung up."""
+
+    @abstractmethod
+    async def _call_again(self) -> None:
+        """One round of dialling, for a guest who has no link."""
 
     def _new_guest(self, table: Table | None) -> Guest:
         private, tell = self._private, self._room.tell

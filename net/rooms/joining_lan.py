@@ -40,10 +40,7 @@ class _OtherTable(FarkleError):
 class LanJoining(Joining):
     """It knows a table by its certificate, and has one of its own in case it becomes the host."""
 
-    waiting_for_host = (
-        'The host is not there yet. The game goes on by itself when they run "farkle resume". '
-        "You can wait, or quit and pick another: farkle show --list"
-    )
+    no_answer = f"The host is not there yet. {join_errors.UNTIL_RESUMED}"
 
     def __init__(
         self,
@@ -58,6 +55,7 @@ class LanJoining(Joining):
         self._typed = TypedCode(private.code, private.address, room.warn)
         self._standby: Standby | None = None
         self._answering: asyncio.Task[None] | None = None
+        self._dialling: dict[Place, asyncio.Task[None]] = {}
         self._address_gone = False  # and the player has been warned of it
 
     @property
@@ -99,37 +97,31 @@ class LanJoining(Joining):
             if self._standby:
                 self._standby.close()
 
-    async def _get_in(self) -> None:
+    async def _call(self, *, new_name: bool) -> None:
         link, route = None, self._route
         if isinstance(route.code, RoomCode):
             found = await self._typed.find(route.code)
             route.code, link = found.place, found.link
-        code = route.code
-        try:
-            await self._connect(code, limits.OPENING_TIME, link)
-            while self._try_another_name():
-                self._private.identity = ""  # the last may be the other player's
-                await pin_for(self._private)
-                await self._connect(code, limits.OPENING_TIME)
-        except OSError as error:
-            invited = isinstance(code, Invite)
-            raise FarkleError(join_errors.unreachable(error, code.ip, code.port, invited)) from None
-        if self.guest.failure or not (self.guest.ever_seated or self.guest.asking):
-            raise FarkleError(self.guest.failure or join_errors.not_a_table(code.ip, code.port))
+        if new_name:
+            self._private.identity = ""  # the last may be the other player's
+            await pin_for(self._private)
+        await self._connect(route.code, limits.OPENING_TIME, link)
 
-    async def _stay_in(self) -> None:
+    def _why_not_in(self, error: OSError | None) -> str:
+        if isinstance(code := self._route.code, RoomCode):  # the search itself has failed
+            return join_errors.no_table(code.letters, used_up=False, version=None)
+        if error:
+            return join_errors.unreachable(error, code.ip, code.port, isinstance(code, Invite))
+        return self.guest.failure or join_errors.not_a_table(code.ip, code.port)
+
+    async def _call_again(self) -> None:
         """Dial the last host and all who may have taken over, side by side."""
-        guest, dialling = self.guest, dict[Place, asyncio.Task[None]]()
-        while not guest.finished:
-            if guest.link and self._link:
-                await self._link.closed.wait()
-                continue
-            await asyncio.sleep(guest.retry_delay())
-            if dialling and all(task.done() for task in dialling.values()):
-                self._tried.set()
-            for place in self._route.places(guest.contacts):
-                if place not in dialling or dialling[place].done():
-                    dialling[place] = self.ticker.spawn(self._try(place))
+        dialling = self._dialling
+        if dialling and all(task.done() for task in dialling.values()):
+            self._tried.set()
+        for place in self._route.places(self.guest.contacts):
+            if place not in dialling or dialling[place].done():
+                dialling[place] = self.ticker.spawn(self._try(place))
 
     async def _try(self, place: Place) -> None:
         guest = self.guest

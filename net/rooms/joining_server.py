@@ -13,11 +13,12 @@ from farkle.rooms.room import Refresh
 from farkle.storage.files import reason
 from farkle.storage.record import UNREADABLE
 from farkle.text import one_line
-from net.guest.server_guest import ServerGuest
+from net.guest.server_guest import UNTIL_BACK, ServerGuest
 from net.rooms.joining import Joining
 from net.transport import web_link
 from net.wire.codes import PIN_BYTES, new_token
 from net.wire.online import NewTable, Opened, ServerLink, parse_link
+from net.wire.refusals import TOO_MANY_REQUESTS
 
 _ANSWER_TIME = 10.0  # seconds, for a call and again for its hello
 _SERVER_DOWN = (502, 503, 504)  # as a proxy says it
@@ -28,10 +29,8 @@ class ServerJoining(Joining):
     """The private file's `code` is the table's link. The owner's key is never written there."""
 
     guest_kind = ServerGuest
-    waiting_for_host = (
-        "The server does not answer yet. The game goes on by itself when it is back. You can "
-        "wait, or quit and pick another: farkle show --list"
-    )
+    no_answer = f"The server does not answer yet. {UNTIL_BACK}"
+    _told = ""  # why the server can't be reached, as the player last heard
 
     @property
     def _place(self) -> ServerLink:
@@ -41,21 +40,15 @@ class ServerJoining(Joining):
         self._room.page_url = None
         await super().close(leaving=leaving)
 
-    async def _get_in(self) -> None:
-        try:
-            if self.new_table:
-                await self._open_table(self.new_table)
-            await self._connect()
-            while self._try_another_name():
-                await self._connect()
-        except OSError as error:
-            raise FarkleError(self._with_link(self._unreachable(error))) from None
-        if self.guest.failure or not (self.guest.ever_seated or self.guest.asking):
-            hung_up = f"The server at {self._place.url} hung up. Try again in a moment."
-            raise FarkleError(self._with_link(self.guest.failure or hung_up))
+    async def _call(self, *, new_name: bool) -> None:
+        if self.new_table and not new_name:
+            await self._open_table(self.new_table)
+        await self._connect()
 
-    def _with_link(self, trouble: str) -> str:
+    def _why_not_in(self, error: OSError | None) -> str:
         """A table that has just been opened must not be lost with its first connection."""
+        hung_up = f"The server at {self._place.url} hung up. Try again in a moment."
+        trouble = self._unreachable(error) if error else self.guest.failure or hung_up
         opened = self.new_table and self._place.code
         return f"{trouble} Your table is open at {self._place}" if opened else trouble
 
@@ -77,21 +70,16 @@ class ServerJoining(Joining):
         except BadInput:
             raise web_link.WrongAnswer(status) from None
 
-    async def _stay_in(self) -> None:
-        told = ""
-        while not self.guest.finished:
-            if self.guest.link and self._link:
-                await self._link.closed.wait()
-                continue
-            await asyncio.sleep(self.guest.retry_delay())
-            try:
-                await self._connect()
-                told = ""
-            except OSError as error:
-                # A hotel's Wi-Fi shows a bad certificate until one logs in, so nothing ends this.
-                if not _passing(error) and told != (news := self._unreachable(error)):
-                    self._room.warn(told := news)
-            self._tried.set()
+    async def _call_again(self) -> None:
+        try:
+            await self._connect()
+            self._told = ""
+        except OSError as error:
+            # A hotel's Wi-Fi shows a bad certificate until one logs in, so nothing ends this.
+            if not _passing(error) and self._told != (news := self._unreachable(error)):
+                self._told = news
+                self._room.warn(news)
+        self._tried.set()
 
     async def _connect(self) -> None:
         place, private = self._place, self._private
@@ -140,7 +128,7 @@ class ServerJoining(Joining):
                     "server gave it, with its https:// or http://."
                 )
             case web_link.WrongAnswer(status=429):
-                return f"{url} has had too many requests from your address. Try again soon."
+                return TOO_MANY_REQUESTS
             case web_link.WrongAnswer():
                 return f"{url} does not answer as a farkle server ({error}). Check the link."
         why = "there is no answer" if isinstance(error, TimeoutError) else _reason(error)

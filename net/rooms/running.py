@@ -10,6 +10,7 @@ from farkle.errors import BadInput
 from farkle.game.actions import Entry
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.bot_runner import Bots
+from farkle.rooms.network import Link
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, News, any_game
 from farkle.rooms.ticker import Ticker
@@ -94,6 +95,14 @@ class Running:
         if referee := host.games.referee:
             private.game, private.bot_moves = referee.table.setup.id, tuple(referee.bot_moves)
         return private
+
+    def connect(
+        self, link: Link, address: str, *, nearby: bool
+    ) -> tuple[Callable[[bytes], None], Callable[[], None]]:
+        """Take a terminal's call. Returns what to do with its data, and when it closes."""
+        host, after = self.host, self.ticker.after
+        peer = host.door.connect(link, address, nearby=nearby)
+        return partial(after, host.received, peer), partial(after, host.connections.drop, peer)
 
     async def submit(self, entry: Entry, number: int, *, auto: bool) -> None:
         """The host holds a guest's move while the others gather. The keyboard's waits here

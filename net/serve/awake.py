@@ -122,9 +122,8 @@ class AwakeTable:
 
     async def _feed(self, room: ServedGame, link: SocketLink, caller: str) -> None:
         """A terminal speaks as it does on the LAN, and keeps its own copy of the game."""
-        host, ticker = room.host, room.ticker
-        peer = self.connections.admit(link, caller, nearby=True)
+        received, drop = room.connect(link, caller, nearby=True)
         try:
-            await link.run(lambda data: ticker.after(host.received, peer, data), self.meter)
+            await link.run(received, self.meter)
         finally:
-            ticker.after(self.connections.drop, peer)
+            drop()

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from farkle.errors import BadInput, FarkleError
 from farkle.storage.record import UNREADABLE
-from farkle.text import one_line
+from farkle.text import one_line, plural
 from net.serve import limits, log
 from net.serve.awake import AwakeTable
 from net.serve.callers import Caller, caller_of
@@ -23,10 +23,10 @@ from net.web.link import SocketLink
 from net.web.loading import LimitedServer
 from net.web.origin import own_origin
 from net.wire.codes import room_letters
-from net.wire.limits import NOTICE_LENGTH, Allowance, Allowances, Rate
+from net.wire.limits import Allowances, Rate
 from net.wire.online import GONE, SERVER_FULL, SHEET, NewTable, Opened, split_key
 from net.wire.protocol import TOO_MANY_GUESSES, VERSION, Refused, encode
-from net.wire.refusals import MEANINGS, RETRY_AFTER, other_version
+from net.wire.refusals import MEANINGS, RELOAD, RETRY_AFTER, TOO_MANY_REQUESTS, other_version
 
 _STATUS = {"bad": 400, "version": 400, "key": 403, TOO_MANY_GUESSES: 429, SERVER_FULL: 503}
 _WRONG_TRIES = f"{MEANINGS[TOO_MANY_GUESSES]} Wait {RETRY_AFTER[TOO_MANY_GUESSES]:g} seconds."
@@ -60,17 +60,11 @@ class Front(LimitedServer):
         self._warn_once = cache(log.warning)
         self._rates = cache(Allowances)  # by rate
 
-    def _left(self, rate: Rate, caller: Caller) -> tuple[Allowance, float]:
-        now = asyncio.get_running_loop().time()
-        return self._rates(rate).of(caller.address, now), now
-
     def _may(self, rate: Rate, caller: Caller) -> bool:
-        allowance, now = self._left(rate, caller)
-        return allowance.left(now) >= 1
+        return self._rates(rate).has_left(caller.address, asyncio.get_running_loop().time())
 
     def _spend(self, rate: Rate, caller: Caller) -> bool:
-        allowance, now = self._left(rate, caller)
-        return allowance.spend(now)
+        return self._rates(rate).spend(caller.address, asyncio.get_running_loop().time())
 
     async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
         try:
@@ -87,10 +81,7 @@ class Front(LimitedServer):
         headers = {name: ",".join(request.headers.getall(name, ())) for name in forwarded}
         caller = caller_of(request.remote or "", headers, settings.url, settings.proxy)
         if not (caller.here or self._spend(limits.REQUESTS, caller)):
-            raise web.HTTPTooManyRequests(
-                text="Too many requests have come from your address. Wait a moment.",
-                headers={"Retry-After": "5"},
-            )
+            raise web.HTTPTooManyRequests(text=TOO_MANY_REQUESTS, headers={"Retry-After": "5"})
         allowed = ["POST"] if request.path == "/tables" else ["GET", "HEAD"]
         if request.method not in allowed:
             raise web.HTTPMethodNotAllowed(request.method, allowed)
@@ -148,7 +139,8 @@ class Front(LimitedServer):
         if not self._settings.public:
             raise Unavailable("key", "Only the owner's link opens tables on this server.")
         if not self._spend(limits.NEW_TABLES, caller):
-            text = "Too many tables have been opened from your address. Try again in two minutes."
+            wait = plural(round(limits.NEW_TABLES.gap / 60), "minute")
+            text = f"Too many tables have been opened from your address. Try again in {wait}."
             raise Unavailable(TOO_MANY_GUESSES, text)
         return False
 
@@ -164,7 +156,7 @@ class Front(LimitedServer):
         try:
             table = self._table_for(caller, code, terminal=terminal)
         except Unavailable as why:  # said inside the socket, since a page can't read a status
-            await link.turn_away(encode(Refused(why.reason, VERSION, str(why)[:NOTICE_LENGTH])))
+            await link.turn_away(encode(Refused(why.reason, VERSION, str(why))))
             return link.socket
         self.loaded(request.protocol)  # the table's own limits apply from here
         self._sockets[caller.address] += 1
@@ -203,7 +195,8 @@ async def _new_table_in(request: web.BaseRequest) -> NewTable:
         body = await request.clone(client_max_size=limits.REQUEST_BYTES).read()
         if (theirs := msgspec.json.decode(body, type=_Version).version) != VERSION:
             text = other_version(VERSION, "server", ours=theirs)
-            raise Unavailable("version", f"{text} In a browser, reload the page.")
+            from_a_page = "Origin" in request.headers
+            raise Unavailable("version", RELOAD if from_a_page else text)
         return msgspec.json.decode(body, type=NewTable)
     except web.HTTPRequestEntityTooLarge:
         most = limits.REQUEST_BYTES >> 10

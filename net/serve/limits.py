@@ -1,6 +1,8 @@
 """What a server holds everyone to, beyond the limits of one table."""
 
-from net.wire.limits import Rate
+from net.wire.limits import WRONG_SECRETS, Rate
+from net.wire.online import BROKEN
+from net.wire.refusals import RETRY_AFTER
 
 TABLES = 50_000  # on disk
 TABLES_PER_LETTER = 3000  # well under the codes that any letter begins, so a free one is soon drawn
@@ -16,7 +18,7 @@ FREE_DISK = 50 << 20  # bytes; with less, no table is opened, so that those in p
 SYNC_EVERY = 5.0  # seconds
 IDLE = 120.0  # seconds with nobody connected, after which a table is put away
 KEPT = 30  # days without a visit, after which it is removed
-AFTER_A_FAILURE = 5.0  # seconds before a table that failed is woken again
+AFTER_A_FAILURE = RETRY_AFTER[BROKEN]  # seconds before a table that failed is woken again
 
 # The part of a core that one table may use, and how many seconds of it the table may save up.
 SHARE = 0.05, 0.3
@@ -25,7 +27,7 @@ WAITING_COMMANDS = 8  # from one person, while a worker checks new rules or dice
 
 # For one caller.
 REQUESTS = Rate(50, 5000)  # a page is about 40, and a club's phones may all load it at once
-WRONG_TRIES = Rate(0.1, 20)  # codes that no table has, and wrong owner's keys
+WRONG_TRIES = Rate(WRONG_SECRETS.per_second, 20)  # codes that no table has, and wrong keys
 NEW_TABLES = Rate(1 / 120, 10)  # without the owner's key
 
 # Without the owner's key, nobody makes the server ping more often, or keep a dead socket longer.

@@ -56,6 +56,7 @@ class ServedGame(NetworkRoom):
             check_game=thinking.check_game,
         )
         self.host, self.ticker = host, _ = running.host, running.ticker
+        self.connect = running.connect
         host.on_a_server, host.games.longest = True, limits.LONGEST_GAME
         host.door.keys.nonce, host.door.keys.room_code = None, ""  # the four letters only ask
         host.games.slow_check = meter.slow_check

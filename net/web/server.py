@@ -33,7 +33,7 @@ class PageServer(LimitedServer):
         if request.transport is None or (address := request.remote) is None:
             raise web.HTTPBadRequest
         now = asyncio.get_running_loop().time()
-        if not self._requests.of(address, now).spend(now):
+        if not self._requests.spend(address, now):
             await asyncio.sleep(REQUEST_DELAY)
         if address not in self._local:
             raise web.HTTPForbidden(text="This table is for the host's own network.")

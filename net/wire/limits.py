@@ -41,6 +41,11 @@ class Rate:
     per_second: float
     burst: float
 
+    @property
+    def gap(self) -> float:
+        """Seconds until one more is allowed, once the burst is spent."""
+        return 1 / self.per_second
+
 
 FROM_GUEST = Rate(20, 200)  # accepted moves and answers to pings are not counted
 FROM_HOST = Rate(200, 5000)  # new moves are not counted
@@ -80,7 +85,13 @@ class Allowances:
         self._rate = rate
         self._kept: dict[str, Allowance] = {}
 
-    def of(self, address: str, now: float) -> Allowance:
+    def has_left(self, address: str, now: float) -> bool:
+        return self._of(address, now).left(now) >= 1
+
+    def spend(self, address: str, now: float) -> bool:
+        return self._of(address, now).spend(now)
+
+    def _of(self, address: str, now: float) -> Allowance:
         known = self._kept.pop(address, None)
         self._kept[address] = known or Allowance(self._rate, now)
         if len(self._kept) > _ADDRESSES_REMEMBERED:

@@ -248,7 +248,14 @@ TOO_MANY_GUESSES = "wait"
 NO_CODES = "codes"  # the table has stopped checking short codes: dial again, and ask
 
 
-class Refused(Message, frozen=True):
+class _Worded(Message, frozen=True):
+    """Its `text` is cut to fit, since a reader hangs up on one that is too long."""
+
+    def __post_init__(self: Any) -> None:
+        msgspec.structs.force_setattr(self, "text", self.text[: limits.NOTICE_LENGTH])
+
+
+class Refused(_Worded, frozen=True):
     reason: Word
     version: Count | None = None
     text: NoticeText = ""
@@ -283,7 +290,7 @@ class Moves(Message, frozen=True):
     clock: Seconds | None = None
 
 
-class Rejected(Message, frozen=True):
+class Rejected(_Worded, frozen=True):
     number: Count
     text: NoticeText
 
@@ -293,7 +300,7 @@ class Said(Message, frozen=True):
     text: ChatText
 
 
-class Note(Message, frozen=True):
+class Note(_Worded, frozen=True):
     text: NoticeText
     warning: bool = False
 

@@ -18,8 +18,11 @@ MEANINGS = {
     "replaced": "You joined this table again from another window or device.",
 }
 
+RELOAD = "farkle has been updated. Reload this page."
+TOO_MANY_REQUESTS = "Too many requests have come from your address. Wait a moment."
+
 # A server's refusals that will pass, and the seconds until the next try.
-RETRY_AFTER = {SERVER_FULL: 5.0, BROKEN: 5.0, TOO_MANY_GUESSES: 10.0}
+RETRY_AFTER = {SERVER_FULL: 5.0, BROKEN: 5.0, TOO_MANY_GUESSES: limits.WRONG_SECRETS.gap}
 
 
 def other_version(theirs: int, who: str = "host", ours: int = VERSION) -> str:

@@ -8,6 +8,8 @@ import msgspec
 
 from net.wire import protocol
 from net.wire.codes import LobbyId, parse_code
+from net.wire.limits import NOTICE_LENGTH
+from net.wire.protocol import TO_GUEST, Note, Refused, Rejected, decode, encode
 from tests.net.rig import GuestRig
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text("utf-8")
@@ -41,3 +43,9 @@ def test_the_example_codes_and_checksum():
         bytes(range(8)),
     )
     assert GuestRig().seated("roll 1 2 3 3 4 6", "keep 1").guest.replica.check == 1548990193
+
+
+def test_a_text_that_is_too_long_is_cut_and_not_left_for_the_reader_to_hang_up_on():
+    long = "é" * (NOTICE_LENGTH + 1)
+    for message in (Note(long), Rejected(1, long), Refused("dice", text=long)):
+        assert decode(encode(message), TO_GUEST).text == long[:-1]

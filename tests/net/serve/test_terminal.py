@@ -81,7 +81,7 @@ def test_a_wrong_link_or_key_is_named_and_never_repeated(server):
     other = "BCDF" if link.code != "BCDF" else "BCDG"
     for flag, advice in {
         f"--join={replace(link, secret='A' * 24)}": "That link has a typo",
-        f"--join={replace(link, code=other)}": "That table is not on the server",
+        f"--join={replace(link, code=other)}": "There is no such table",
         f"--server={replace(server.owner, key='B' * 32)}": "not this server's owner link",
         f"--server={server.url}": "Only the owner's link opens tables",
     }.items():
