@@ -18,6 +18,7 @@ from net.wire.protocol import (
     Confirm,
     Hello,
     OtherVersion,
+    OutOfOrder,
     Ping,
     Pong,
     Probe,
@@ -26,7 +27,7 @@ from net.wire.protocol import (
     Refused,
     encode,
 )
-from net.wire.refusals import RELOAD
+from net.wire.refusals import RELOAD, Reason
 
 # What a peer may say before it is in. Once in, it may say anything but a greeting.
 _GREETINGS: dict[Stage, tuple[type[Message], ...]] = {
@@ -145,7 +146,7 @@ class Connections:
                 raise self._flood(peer)
             for message in peer.reader.feed(data):
                 if not peer.may_say(message):
-                    raise Breach("a message out of order")
+                    raise OutOfOrder
                 now = peer.heard = self.now()
                 if isinstance(message, Pong):
                     free = self._answered(peer, message, now)
@@ -156,7 +157,7 @@ class Connections:
                 if not free and not peer.allowance.spend(now):
                     raise self._flood(peer)
         except OtherVersion:
-            self.dismiss(peer, Refused("version", VERSION, RELOAD if peer.phone else ""))
+            self.dismiss(peer, Refused(Reason.VERSION, VERSION, RELOAD if peer.phone else ""))
         except Breach as breach:
             self.drop(peer, f"it sent {breach}")
 

@@ -24,7 +24,6 @@ from net.door.verdict import Admit, Ask, Facts, Refuse, Standing, judge
 from net.wire.limits import PASSES
 from net.wire.protocol import (
     VERSION,
-    WRONG_TABLE,
     Confirm,
     Hello,
     Move,
@@ -36,6 +35,7 @@ from net.wire.protocol import (
     RoomRecord,
     Summary,
 )
+from net.wire.refusals import Reason
 
 _MOST_BARRED = 200
 _GUESSED_OUT = (
@@ -129,7 +129,7 @@ class Door:
         peer = self.connect(link, address, nearby=True)
         peer.phone = True
         if not (code or self.keys.invite) and self.table.summary is None:
-            self.connections.refuse(peer, WRONG_TABLE)
+            self.connections.refuse(peer, Reason.WRONG_TABLE)
         elif not peer.done:
             self._refuse_for(peer, self._check.from_page(peer, code))
         return PhoneVisit(self, peer)
@@ -182,10 +182,10 @@ class Door:
         trouble = self.requests.add(peer, hello, ask, name, name_taken=standing.name_taken)
         if before != self.requests.names:
             self.table.notice_door(lasting=False)
-        if not ask.waits and trouble != "declined":
+        if not ask.waits and trouble != Reason.DECLINED:
             self.connections.refuse(peer, ask.reason)
         elif trouble or (seen := self.table.summary) is None:
-            self.connections.refuse(peer, trouble or WRONG_TABLE)
+            self.connections.refuse(peer, trouble or Reason.WRONG_TABLE)
         else:
             peer.move(Event.ASK)
             wait = Refused(ask.reason, VERSION, asking=True, rules=seen.rules, players=seen.players)
@@ -289,7 +289,7 @@ class Door:
             case Hello():
                 self._hear(peer, message)
             case Probe() if peer.phone or not peer.nearby:
-                self.connections.refuse(peer, "invite")
+                self.connections.refuse(peer, Reason.NEEDS_INVITE)
             case Move():
                 try:
                     return self.table.move(peer, message)

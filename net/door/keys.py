@@ -11,17 +11,16 @@ from net.wire.codes import room_letters
 from net.wire.exchange import Exchange
 from net.wire.limits import Allowances
 from net.wire.protocol import (
-    NO_CODES,
-    TOO_MANY_GUESSES,
-    WRONG_TABLE,
     Breach,
     Challenge,
     Confirm,
     Hello,
+    OutOfOrder,
     Prove,
     Proved,
     RoomRecord,
 )
+from net.wire.refusals import Reason
 
 # Seconds left to the game after each exchange. Without it, 40 at once would crowd out the moves.
 _REST = 0.015
@@ -65,14 +64,16 @@ class KeyCheck:
         keys = self._keys
         if (letters := room_letters(typed)) and keys.room_code:
             return self._short(peer, letters, keys.room_code)
-        return self._long(peer, typed, keys.link, WRONG_TABLE, known=False) if typed else ""
+        return self._long(peer, typed, keys.link, Reason.WRONG_TABLE, known=False) if typed else ""
 
     def from_hello(self, peer: Peer, hello: Hello, *, known: bool, with_code: bool) -> str:
         """`known`: it holds a place at the table, and `with_code` if it came there with one."""
         if hello.secret is not None:
-            return self._long(peer, hello.secret, self._keys.invite, "secret", known=known)
+            return self._long(
+                peer, hello.secret, self._keys.invite, Reason.WRONG_SECRET, known=known
+            )
         if not peer.nearby:
-            return "invite"
+            return Reason.NEEDS_INVITE
         if None in (hello.nonce, self._keys.nonce) or with_code or peer.with_code:
             return ""
         wrong = self._short(peer, str(hello.nonce), str(self._keys.nonce))
@@ -91,7 +92,7 @@ class KeyCheck:
     def _settle(self, peer: Peer, right: bool) -> str:
         peer.with_code = right
         self._count(self._record.wrong_codes + (not right))
-        return "" if right else WRONG_TABLE
+        return "" if right else Reason.WRONG_TABLE
 
     def _count(self, wrong: int) -> None:
         if not self.guessed_out and wrong != self._record.wrong_codes:
@@ -102,7 +103,7 @@ class KeyCheck:
         """A long secret can't be guessed, so a wrong one only slows its own address."""
         now = self._connections.now()
         if not (known or self._wrong_secrets.has_left(peer.address, now)):
-            return TOO_MANY_GUESSES
+            return Reason.TOO_MANY_GUESSES
         if secret and _same(given, secret):
             peer.with_code = True
             return ""
@@ -113,11 +114,11 @@ class KeyCheck:
 
     def begin(self, peer: Peer, prove: Prove) -> str:
         if not peer.nearby:
-            return "invite"
+            return Reason.NEEDS_INVITE
         if peer.phone:
-            raise Breach("a message out of order")
+            raise OutOfOrder
         if self.guessed_out:
-            return NO_CODES
+            return Reason.NO_CODES
         peer.move(Event.PROVE)
         self._queue[peer] = prove
         return ""
@@ -140,7 +141,7 @@ class KeyCheck:
         keys = self._keys
         code = keys.room_code if prove.kind == "room" else str(keys.nonce or "")
         if not code:
-            self._connections.refuse(peer, WRONG_TABLE)
+            self._connections.refuse(peer, Reason.WRONG_TABLE)
             return
         peer.exchange = exchange = Exchange("host", prove.kind, code, keys.pin)
         try:
@@ -156,7 +157,7 @@ class KeyCheck:
         """The guest confirms first, so it learns nothing until its guess has been counted."""
         assert peer.exchange
         if self.guessed_out:
-            return NO_CODES
+            return Reason.NO_CODES
         if wrong := self._settle(peer, peer.exchange.confirms("guest", confirm.mac)):
             return wrong
         peer.move(Event.CONFIRM)

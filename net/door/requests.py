@@ -14,6 +14,7 @@ from net.wire import limits
 from net.wire.limits import Allowance
 from net.wire.private_network import is_loopback
 from net.wire.protocol import Hello
+from net.wire.refusals import Reason
 
 _KEPT = 120.0  # seconds for which a request outlasts its connection
 _NAMED = 6  # in one line of news
@@ -30,7 +31,7 @@ class Request:
 
     @property
     def wish(self) -> Wish:
-        return Wish(self.name, self.ask.person, removed=self.ask.reason == "kicked")
+        return Wish(self.name, self.ask.person, removed=self.ask.reason == Reason.KICKED)
 
     @property
     def asker(self) -> tuple[str, str]:
@@ -66,10 +67,10 @@ class Requests:
         """Returns a reason to refuse, or ""."""
         now = self._connections.now()
         if peer.with_code and self._declined.pop(hello.token, 0) > now:
-            return "declined"  # once, so that a page that keeps dialling a locked table stops
+            return Reason.DECLINED  # once, so that a page that keeps dialling a locked table stops
         marks = () if peer.with_code else _asker(peer, hello)
         if any(self._declined.get(mark, 0) > now for mark in marks):
-            return "declined"
+            return Reason.DECLINED
         own = [each for each in self._waiting if each.peer.address == peer.address]
         for earlier in own:
             same = earlier.hello.token == hello.token
@@ -77,9 +78,9 @@ class Requests:
                 self._replace(earlier, peer, hello)
                 return ""
             if same:
-                self._dismiss(earlier, "replaced")
+                self._dismiss(earlier, Reason.REPLACED)
         if not self._make_room(peer):
-            return "busy"
+            return Reason.BUSY
         shown = unused_name(name, [*self.names, *([name] if name_taken and not ask.person else [])])
         self._waiting.append(Request(shown, ask, peer, hello))
         self.announce()
@@ -94,7 +95,7 @@ class Requests:
                 request.announced = True
 
     def _replace(self, request: Request, peer: Peer, hello: Hello) -> None:
-        self._connections.refuse(request.peer, "replaced")
+        self._connections.refuse(request.peer, Reason.REPLACED)
         request.peer, request.hello = peer, hello
 
     def _make_room(self, peer: Peer) -> bool:
@@ -111,7 +112,7 @@ class Requests:
                 self._waiting,
                 key=lambda r: (not r.peer.with_code, counts[r.peer.address], r.peer.done),
             )
-            self._dismiss(last, "busy")
+            self._dismiss(last, Reason.BUSY)
         return True
 
     def grant(self, typed: str) -> Request:
@@ -129,11 +130,11 @@ class Requests:
         self._declined = {who: until for who, until in self._declined.items() if until > now}
         if request.peer.done or not request.peer.with_code:
             self._declined[token] = now + _DECLINED
-        self._dismiss(request, "declined")
+        self._dismiss(request, Reason.DECLINED)
         if not is_loopback(address):  # which everyone at this computer shares
             self._declined[address] = now + _DECLINED
             for other in [each for each in self._waiting if each.peer.address == address]:
-                self._dismiss(other, "declined")
+                self._dismiss(other, Reason.DECLINED)
         return request
 
     def came_in(self, peer: Peer, hello: Hello, person: str | None) -> None:
@@ -141,9 +142,11 @@ class Requests:
         self._granted.pop(asker := _asker(peer, hello), None)
         for request in tuple(self._waiting):
             if request.asker == asker and not hello.watch:  # one who watches is still asking
-                self._dismiss(request, "replaced")
+                self._dismiss(request, Reason.REPLACED)
             elif person and request.ask.person == person:
-                self._dismiss(request, "taken" if request.ask.reason == "taken" else "declined")
+                self._dismiss(
+                    request, Reason.TAKEN if request.ask.reason == Reason.TAKEN else Reason.DECLINED
+                )
 
     def withdraw_grants(self) -> None:
         self._granted.clear()

@@ -6,6 +6,8 @@ connection, an address or a name. Anyone else gets it only if the host lets them
 
 from dataclasses import dataclass
 
+from net.wire.refusals import Reason
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Standing:
@@ -48,14 +50,14 @@ class Admit:
 
 @dataclass(frozen=True, slots=True)
 class Ask:
-    reason: str
+    reason: Reason
     person: str | None = None  # whose place they would get
     waits: bool = True  # False: they are sent away, and may come again once the host agrees
 
 
 @dataclass(frozen=True, slots=True)
 class Refuse:
-    reason: str
+    reason: Reason
 
 
 Verdict = Admit | Ask | Refuse
@@ -67,12 +69,12 @@ def judge(facts: Facts) -> Verdict:
         return facts.granted
     if standing.has_a_place:
         if standing.moved:
-            return Ask("moved", standing.own)
+            return Ask(Reason.MOVED, standing.own)
         if standing.left and facts.locked:
-            return Ask("locked", standing.own, waits=False)
-        return Refuse("taken") if standing.in_use else Admit(standing.own)
+            return Ask(Reason.LOCKED, standing.own, waits=False)
+        return Refuse(Reason.TAKEN) if standing.in_use else Admit(standing.own)
     if standing.name is None:
-        return Refuse("name")
+        return Refuse(Reason.BAD_NAME)
     return facts.granted or _judge_newcomer(facts)
 
 
@@ -80,15 +82,15 @@ def _judge_newcomer(facts: Facts) -> Verdict:
     standing = facts.standing
     absent = None if facts.watch else standing.absent
     if standing.removed or facts.barred:
-        return Ask("kicked", absent, waits=False)
+        return Ask(Reason.KICKED, absent, waits=False)
     shut = facts.locked and not facts.has_pass
     # Those who are not trusted get one answer whatever name they give, so they learn no names.
     trusted = facts.has_pass or facts.open or facts.with_code
     if trusted and standing.name_taken and not facts.watch and not (absent and standing.unclaimed):
-        return Ask("taken", absent) if absent else Refuse("taken")
+        return Ask(Reason.TAKEN, absent) if absent else Refuse(Reason.TAKEN)
     if shut:
-        return Ask("locked", absent, waits=False)
+        return Ask(Reason.LOCKED, absent, waits=False)
     at_once = facts.open or (facts.with_code and not facts.guessed_out)
     if (facts.has_pass and not absent) or (at_once and not facts.after_kick):
         return Admit(absent)
-    return Ask("ask", absent)
+    return Ask(Reason.ASK, absent)

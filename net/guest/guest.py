@@ -30,8 +30,8 @@ from net.wire import limits, protocol
 from net.wire.copying import checked_name
 from net.wire.limits import Allowance, Clock, Rate
 from net.wire.options import HostOptions
-from net.wire.protocol import Backup, Breach, Hello, OtherVersion, encode
-from net.wire.refusals import WHO_MAY_HOST
+from net.wire.protocol import Backup, Breach, Hello, OtherVersion, OutOfOrder, encode
+from net.wire.refusals import WHO_MAY_HOST, Reason
 
 _LONGEST_OUTBOX = 100
 _FORGIVEN_BREACHES = Rate(1 / 60, 2)
@@ -189,7 +189,7 @@ class Guest(KnownRoom):
                 if not self._allowance.spend(now, cost):
                     raise Breach("too many messages")
         except OtherVersion as other:
-            self._refused(protocol.Refused("version", other.version))
+            self._refused(protocol.Refused(Reason.VERSION, other.version))
         except UnknownRule as unknown:
             self.give_up(str(unknown))
         except Breach as breach:
@@ -246,7 +246,7 @@ class Guest(KnownRoom):
         if waiting or isinstance(message, protocol.Refused):
             return self._handle(message)
         if not isinstance(message, protocol.Welcome):
-            raise Breach("a message out of order")
+            raise OutOfOrder
         last_host = self.lobby.host
         self._read_welcome(message)
         if self.ever_seated and self.lobby.host != last_host:
@@ -276,7 +276,7 @@ class Guest(KnownRoom):
             case protocol.Refused():
                 self._refused(message)
             case protocol.Welcome() | protocol.Summary() | protocol.Challenge() | protocol.Proved():
-                raise Breach("a message out of order")
+                raise OutOfOrder
             case _:
                 return self._handle_news(message)
         return 1
@@ -307,7 +307,7 @@ class Guest(KnownRoom):
 
     def _refused(self, refused: protocol.Refused) -> None:
         advice = self._advice(refused)
-        wants_to = self.patience and (self.asks_for_seat or refused.reason != "taken")
+        wants_to = self.patience and (self.asks_for_seat or refused.reason != Reason.TAKEN)
         if not (refused.asking and wants_to) or self.seated:
             self.refusal = refused.reason
             self.give_up(advice)

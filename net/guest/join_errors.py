@@ -5,38 +5,38 @@ import sys
 from farkle.text import one_line, plural
 from net.wire import limits
 from net.wire.codes import ID_LENGTH
-from net.wire.protocol import TOO_MANY_GUESSES, WRONG_TABLE, Refused
-from net.wire.refusals import MEANINGS, other_version
+from net.wire.protocol import Refused
+from net.wire.refusals import MEANINGS, Reason, other_version
 
 UNTIL_RESUMED = 'The game goes on by itself when they run "farkle resume".'
 
 # For the codes that only a terminal uses.
-_WRONG_CODES = {
-    WRONG_TABLE: (
+_WRONG_CODES: dict[str, str] = {
+    Reason.WRONG_TABLE: (
         "A different table is open at that address: this lobby ID is an old one, or has a typo. "
         "Ask the host for the ID on their screen."
     ),
-    "invite": (
+    Reason.NEEDS_INVITE: (
         "You are outside the host's network, where a lobby ID is not enough. Ask for an invite: "
         "the host gets one with --upnp or --public-address."
     ),
-    "secret": "The host does not accept that invite. Ask for the one on their screen.",
+    Reason.WRONG_SECRET: "The host does not accept that invite. Ask for the one on their screen.",
 }
-_ADVICE = {
-    TOO_MANY_GUESSES: "Try again soon.",
-    "busy": "Join with the room code, or try again later.",
-    "full": "Add --watch to watch it.",
-    "taken": "Choose another with --player NAME.",
-    "name": "Choose another with --player NAME.",
-    "locked": 'Join again once the host has typed "let {name} in".',
-    "replaced": "This window has closed.",
+_ADVICE: dict[str, str] = {
+    Reason.TOO_MANY_GUESSES: "Try again soon.",
+    Reason.BUSY: "Join with the room code, or try again later.",
+    Reason.FULL: "Add --watch to watch it.",
+    Reason.TAKEN: "Choose another with --player NAME.",
+    Reason.BAD_NAME: "Choose another with --player NAME.",
+    Reason.LOCKED: 'Join again once the host has typed "let {name} in".',
+    Reason.REPLACED: "This window has closed.",
 }
 
 
 def refusal(refused: Refused, name: str, who: str = "host") -> str:
-    if refused.reason == "version" and refused.version is not None:
+    if refused.reason == Reason.VERSION and refused.version is not None:
         return other_version(refused.version, who)
-    if refused.asking and refused.reason != "taken":
+    if refused.asking and refused.reason != Reason.TAKEN:
         seated = plural(refused.players, "player")
         return (
             f"That table is private ({one_line(refused.rules)}; {seated}), so you have asked to "
@@ -44,8 +44,8 @@ def refusal(refused: Refused, name: str, who: str = "host") -> str:
         )
     if refused.asking:
         return (
-            f"{MEANINGS['taken'].format(name=name)} If the seat is yours, ask the host to type "
-            f'"let {name} in". If not, choose another name with --player NAME.'
+            f"{MEANINGS[Reason.TAKEN].format(name=name)} If the seat is yours, ask the host to "
+            f'type "let {name} in". If not, choose another name with --player NAME.'
         )
     if refused.reason in _WRONG_CODES:
         return _WRONG_CODES[refused.reason]

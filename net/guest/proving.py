@@ -7,19 +7,20 @@ from farkle.rooms.message import Message
 from net.wire import limits
 from net.wire.exchange import Exchange
 from net.wire.protocol import (
-    NO_CODES,
     TO_GUEST,
     VERSION,
     Breach,
     Challenge,
     CodeKind,
     Confirm,
+    OutOfOrder,
     Prove,
     Proved,
     Reader,
     Refused,
     encode,
 )
+from net.wire.refusals import Reason
 
 
 class Verdict(Enum):
@@ -53,7 +54,7 @@ class Proving:
     def _answer(self, message: Message | None) -> bytes:
         match message:
             case _ if self.verdict:
-                raise Breach("a message out of order")
+                raise OutOfOrder
             case Challenge(share) if not self.spent and self._may_spend():
                 self._exchange.finish(share)
                 self.spent = True
@@ -62,7 +63,7 @@ class Proving:
                 self.verdict = Verdict.RIGHT
             case Refused(reason):
                 self.refused = message
-                self.verdict = Verdict.UNCHECKED if reason == NO_CODES else Verdict.WRONG
+                self.verdict = Verdict.UNCHECKED if reason == Reason.NO_CODES else Verdict.WRONG
             case _:
-                raise Breach("a message out of order")
+                raise OutOfOrder
         return b""

@@ -9,7 +9,7 @@ from farkle.rooms.room import NewGame, News, Notice
 from net.wire import limits
 from net.wire.checksum import check_of
 from net.wire.copying import UNPLAYABLE, header_of, read_game
-from net.wire.protocol import Backup, Breach, Copy, Fetch, GameStart, Moves, Shared
+from net.wire.protocol import Backup, Breach, Copy, Fetch, GameStart, Moves, OutOfOrder, Shared
 
 
 class Replica:
@@ -37,7 +37,7 @@ class Replica:
     def copy(self, fetch: Fetch, backup: Backup | None) -> Copy:
         """The moves after those that the host has, or from the start if it has other ones."""
         if (table := self.table) is None:
-            raise Breach("a message out of order")
+            raise OutOfOrder
         follows = fetch.game == table.setup.id and fetch.have <= table.number
         first = (
             fetch.have if follows and check_of(table.entries[: fetch.have]) == fetch.check else 0

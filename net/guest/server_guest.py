@@ -7,15 +7,15 @@ from farkle.rooms.network import Link
 from farkle.rooms.room import Notice
 from farkle.text import one_line
 from net.guest.guest import Guest
-from net.wire import online, protocol
-from net.wire.refusals import MEANINGS, RETRY_AFTER
+from net.wire import protocol
+from net.wire.refusals import MEANINGS, RETRY_AFTER, Reason
 
 UNTIL_BACK = "The game goes on by itself when it is back."
 
-_IN_ITS_OWN_WORDS = (online.GONE, online.SHEET, online.SERVER_FULL, online.BROKEN)
-_REFUSALS = {
-    "secret": MEANINGS["secret"],
-    "busy": f"{MEANINGS['busy']} Ask someone at the table for its link.",
+_IN_ITS_OWN_WORDS = (Reason.GONE, Reason.SHEET, Reason.SERVER_FULL, Reason.BROKEN)
+_REFUSALS: dict[str, str] = {
+    Reason.WRONG_SECRET: MEANINGS[Reason.WRONG_SECRET],
+    Reason.BUSY: f"{MEANINGS[Reason.BUSY]} Ask someone at the table for its link.",
 }
 _OWN_COPY = "To play your copy of the game on your own network, run: farkle resume --anew"
 
@@ -58,7 +58,8 @@ class ServerGuest(Guest):
             self._tell(Notice(news, warning=True))
 
     def _advice(self, refused: protocol.Refused) -> str:
-        if refused.reason in (online.GONE, "secret") and (self.ever_seated or self.table):
+        not_there = refused.reason in (Reason.GONE, Reason.WRONG_SECRET)
+        if not_there and (self.ever_seated or self.table):
             unfinished = self.table and not self.over
             return f"The server has removed this table. {_OWN_COPY if unfinished else ''}".strip()
         if refused.reason in _IN_ITS_OWN_WORDS and refused.text:

@@ -16,7 +16,7 @@ from net.host.games import Games
 from net.host.roster import Roster
 from net.host.seating import Seating
 from net.host.succession import Succession
-from net.wire.protocol import Breach, Copy, Hello, Shared
+from net.wire.protocol import Copy, Hello, OutOfOrder, Shared
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ class CatchingUp:
 
     def receive(self, peer: Peer, part: Copy) -> None:
         if (copy := self.succession.asked.get(peer)) is None:
-            raise Breach("a message out of order")
+            raise OutOfOrder
         if copy.add(part):
             self.connections.send(peer, self.succession.ask_for_more(peer))
             return

@@ -22,6 +22,7 @@ from net.host.own_dice import check_may_bring, hand_out
 from net.host.roster import Person, Roster, check_brought
 from net.wire import limits
 from net.wire.protocol import VERSION, Hello, Named, Refused
+from net.wire.refusals import Reason
 
 TIME_TO_REDIAL = 3.0  # seconds that a reopened table waits for its guests, however short the grace
 
@@ -61,7 +62,7 @@ class Seating:
             return None
         news = [self._return_of(found) if person else self._arrival_of(found)]
         if found.peer:
-            connections.refuse(self._detach(found), "replaced")
+            connections.refuse(self._detach(found), Reason.REPLACED)
         found.peer, found.covered, found.left = peer, False, False
         self.people[peer] = found
         self._identify(found, peer, hello)
@@ -111,12 +112,12 @@ class Seating:
         try:
             dice, badge = self._brought(hello)
         except BadInput as error:
-            return Refused("dice", VERSION, one_line(str(error)))
+            return Refused(Reason.BAD_DICE, VERSION, one_line(str(error)))
         watching = hello.watch or games.playing
         if watching and len(roster.watchers) >= limits.WATCHERS:
-            return Refused("crowded", VERSION)
+            return Refused(Reason.CROWDED, VERSION)
         if not watching and not self._find_a_seat():
-            return Refused("full", VERSION)
+            return Refused(Reason.FULL, VERSION)
         person = roster.add_guest(new_name(hello.name), hello.token, watching=watching)
         person.wants_seat = not hello.watch
         person.equip(games.rules, dice, badge)
@@ -288,7 +289,7 @@ class Seating:
         self._remember()
         if person.peer:
             self._chat.silence(person.peer)
-            self._connections.refuse(self._detach(person), "kicked")
+            self._connections.refuse(self._detach(person), Reason.KICKED)
         self._give_up(person, f"{by} removed {person.name}.")
 
     def count_heads(self) -> list[float]:

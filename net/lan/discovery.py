@@ -24,6 +24,7 @@ from net.transport.tls_link import dial
 from net.wire import limits, protocol
 from net.wire.codes import Address
 from net.wire.private_network import is_loopback
+from net.wire.refusals import Reason
 
 if TYPE_CHECKING:
     from zeroconf.asyncio import AsyncZeroconf
@@ -188,6 +189,6 @@ async def _look(place: Address, address: str | None) -> FoundTable | None:
     match await ask(place.ip, place.port, address, protocol.Probe(protocol.VERSION)):
         case protocol.Summary(host, rules, players, started):
             return FoundTable(place, one_line(host), one_line(rules), players, started)
-        case protocol.Refused("version"):  # listed, so that joining it says who must upgrade
+        case protocol.Refused(Reason.VERSION):  # listed, so that joining it says who must upgrade
             return FoundTable(place, "", "another version of farkle", 0, False)
     return None

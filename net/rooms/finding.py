@@ -14,6 +14,7 @@ from net.lan import discovery
 from net.transport.tls_link import TlsLink, dial
 from net.wire import exchange, limits
 from net.wire.codes import Address, Invite, LobbyId, RoomCode, parse_code
+from net.wire.refusals import Reason
 
 _PROOF_TIME = limits.GREETING_TIME  # for a table to answer, behind everyone else who is joining it
 _TURN_TIME = 1.0  # seconds for which one table's try waits for the others'
@@ -198,5 +199,5 @@ class Search:
             self._found = Found(place, None)
             soon = asyncio.get_running_loop().time() + _WAIT_FOR_BETTER
             self._deadline = min(self._deadline, soon)
-        elif proving.refused and proving.refused.reason == "version":
+        elif proving.refused and proving.refused.reason == Reason.VERSION:
             self._other_version = proving.refused.version

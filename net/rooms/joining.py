@@ -26,6 +26,7 @@ from net.lan.addresses import check_own
 from net.rooms.changes import SETTLING, Changes
 from net.wire.online import NewTable
 from net.wire.protocol import VERSION, Hello
+from net.wire.refusals import Reason
 
 
 class GuestLink(Link, Protocol):
@@ -95,9 +96,9 @@ class Joining(ABC):
         """Can this copy go on only at a table of its own? A former host need not be kicked."""
         guest = self.guest
         # After these, the table still has a place for this player, here or in another window.
-        mendable = guest.refusal in ("version", "replaced", "taken")
+        mendable = guest.refusal in (Reason.VERSION, Reason.REPLACED, Reason.TAKEN)
         lost = self._private.hosted and bool(guest.failure) and not mendable
-        return lost or guest.refusal == "kicked"
+        return lost or guest.refusal == Reason.KICKED
 
     async def open(self, *, returning: bool) -> None:
         """A guest who is `returning` to a table waits for it; a new one gets in, or is told why."""
@@ -128,7 +129,9 @@ class Joining(ABC):
 
     async def close(self, *, leaving: bool) -> None:
         # Only an upgrade brings this very copy back: after "taken", another window has its seat.
-        self._private.turned_away = bool(self.guest.failure) and self.guest.refusal != "version"
+        self._private.turned_away = (
+            bool(self.guest.failure) and self.guest.refusal != Reason.VERSION
+        )
         self._private.removed = self.shut_out
         self.remember()
         self.guest.close(leaving=leaving)
@@ -193,7 +196,7 @@ class Joining(ABC):
 
     def _try_another_name(self) -> bool:
         """If the name was refused as taken and there is a spare one, start over as that."""
-        if self.guest.refusal != "taken" or not self.spare_names:
+        if self.guest.refusal != Reason.TAKEN or not self.spare_names:
             return False
         if self._token and self._link:
             self._token.close()

@@ -18,7 +18,7 @@ from net.rooms.joining import Joining
 from net.transport import web_link
 from net.wire.codes import PIN_BYTES, new_token
 from net.wire.online import NewTable, Opened, ServerLink, parse_link
-from net.wire.refusals import TOO_MANY_REQUESTS
+from net.wire.refusals import TOO_MANY_REQUESTS, Reason
 
 _ANSWER_TIME = 10.0  # seconds, for a call and again for its hello
 _SERVER_DOWN = (502, 503, 504)  # as a proxy says it
@@ -63,7 +63,8 @@ class ServerJoining(Joining):
         with suppress(*UNREADABLE):
             opened = msgspec.json.decode(answer, type=Opened)
         if opened.reason and opened.text:
-            raise (BadInput if opened.reason == "bad" else FarkleError)(one_line(opened.text))
+            kind = BadInput if opened.reason == Reason.BAD_REQUEST else FarkleError
+            raise kind(one_line(opened.text))
         try:
             # The address that has just worked is kept, whichever one the server gives to friends.
             private.code = str(replace(parse_link(opened.link), url=server.url, key=""))

@@ -24,12 +24,27 @@ from net.web.loading import LimitedServer
 from net.web.origin import own_origin
 from net.wire.codes import room_letters
 from net.wire.limits import Allowances, Rate
-from net.wire.online import GONE, SERVER_FULL, SHEET, NewTable, Opened, split_key
-from net.wire.protocol import TOO_MANY_GUESSES, VERSION, Refused, encode
-from net.wire.refusals import MEANINGS, RELOAD, RETRY_AFTER, TOO_MANY_REQUESTS, other_version
+from net.wire.online import NewTable, Opened, split_key
+from net.wire.protocol import VERSION, Refused, encode
+from net.wire.refusals import (
+    MEANINGS,
+    RELOAD,
+    RETRY_AFTER,
+    TOO_MANY_REQUESTS,
+    Reason,
+    other_version,
+)
 
-_STATUS = {"bad": 400, "version": 400, "key": 403, TOO_MANY_GUESSES: 429, SERVER_FULL: 503}
-_WRONG_TRIES = f"{MEANINGS[TOO_MANY_GUESSES]} Wait {RETRY_AFTER[TOO_MANY_GUESSES]:g} seconds."
+_STATUS = {
+    Reason.BAD_REQUEST: 400,
+    Reason.VERSION: 400,
+    Reason.WRONG_KEY: 403,
+    Reason.TOO_MANY_GUESSES: 429,
+    Reason.SERVER_FULL: 503,
+}
+_WRONG_TRIES = (
+    f"{MEANINGS[Reason.TOO_MANY_GUESSES]} Wait {RETRY_AFTER[Reason.TOO_MANY_GUESSES]:g} seconds."
+)
 
 
 class _Version(msgspec.Struct):
@@ -122,7 +137,7 @@ class Front(LimitedServer):
             owner = self._check_may_open(wanted.key, caller)
             link = await self._tables.open(await new_file(wanted, self._thinking(), owner=owner))
         except FarkleError as error:
-            why = "bad" if isinstance(error, BadInput) else SERVER_FULL
+            why = Reason.BAD_REQUEST if isinstance(error, BadInput) else Reason.SERVER_FULL
             why = error.reason if isinstance(error, Unavailable) else why
             return _json(_STATUS[why], Opened(reason=why, text=one_line(str(error))[:1000]))
         return _json(201, Opened(str(link)))
@@ -130,18 +145,22 @@ class Front(LimitedServer):
     def _check_may_open(self, key: str, caller: Caller) -> bool:
         """Is it the owner?"""
         if key and not self._may(limits.WRONG_TRIES, caller):
-            raise Unavailable(TOO_MANY_GUESSES, _WRONG_TRIES)
+            raise Unavailable(Reason.TOO_MANY_GUESSES, _WRONG_TRIES)
         if compare_digest(split_key(key)[1].encode(), self._secret.encode()):
             return True
         if key:
             self._spend(limits.WRONG_TRIES, caller)
-            raise Unavailable("key", "That is not this server's owner link. Ask its owner for it.")
+            raise Unavailable(
+                Reason.WRONG_KEY, "That is not this server's owner link. Ask its owner for it."
+            )
         if not self._settings.public:
-            raise Unavailable("key", "Only the owner's link opens tables on this server.")
+            raise Unavailable(
+                Reason.WRONG_KEY, "Only the owner's link opens tables on this server."
+            )
         if not self._spend(limits.NEW_TABLES, caller):
             wait = plural(round(limits.NEW_TABLES.gap / 60), "minute")
             text = f"Too many tables have been opened from your address. Try again in {wait}."
-            raise Unavailable(TOO_MANY_GUESSES, text)
+            raise Unavailable(Reason.TOO_MANY_GUESSES, text)
         return False
 
     # The way to a table.
@@ -172,21 +191,23 @@ class Front(LimitedServer):
 
     def _table_for(self, caller: Caller, code: str, *, terminal: bool) -> AwakeTable:
         if not self._may(limits.WRONG_TRIES, caller):
-            raise Unavailable(TOO_MANY_GUESSES, _WRONG_TRIES)
+            raise Unavailable(Reason.TOO_MANY_GUESSES, _WRONG_TRIES)
         if self._socket_count >= self.most_sockets:
             text = f"This server is full: {self.most_sockets:,} people are on it."
-            raise Unavailable(SERVER_FULL, text)
+            raise Unavailable(Reason.SERVER_FULL, text)
         if not caller.here and self._sockets[caller.address] >= limits.SOCKETS_PER_CALLER:
             most = limits.SOCKETS_PER_CALLER
-            raise Unavailable(SERVER_FULL, f"{most} people are here from your address already.")
+            raise Unavailable(
+                Reason.SERVER_FULL, f"{most} people are here from your address already."
+            )
         try:
             table = self._tables.wake(code)
         except Unavailable as why:
-            if why.reason == GONE:
+            if why.reason == Reason.GONE:
                 self._spend(limits.WRONG_TRIES, caller)
             raise
         if terminal and table.room.keeps_score:
-            raise Unavailable(SHEET, "That is a score sheet. Open its link in a browser.")
+            raise Unavailable(Reason.SHEET, "That is a score sheet. Open its link in a browser.")
         return table
 
 
@@ -196,7 +217,7 @@ async def _new_table_in(request: web.BaseRequest) -> NewTable:
         if (theirs := msgspec.json.decode(body, type=_Version).version) != VERSION:
             text = other_version(VERSION, "server", ours=theirs)
             from_a_page = "Origin" in request.headers
-            raise Unavailable("version", RELOAD if from_a_page else text)
+            raise Unavailable(Reason.VERSION, RELOAD if from_a_page else text)
         return msgspec.json.decode(body, type=NewTable)
     except web.HTTPRequestEntityTooLarge:
         most = limits.REQUEST_BYTES >> 10

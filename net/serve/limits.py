@@ -1,8 +1,7 @@
 """What a server holds everyone to, beyond the limits of one table."""
 
 from net.wire.limits import WRONG_SECRETS, Rate
-from net.wire.online import BROKEN
-from net.wire.refusals import RETRY_AFTER
+from net.wire.refusals import RETRY_AFTER, Reason
 
 TABLES = 50_000  # on disk
 TABLES_PER_LETTER = 3000  # well under the codes that any letter begins, so a free one is soon drawn
@@ -18,7 +17,7 @@ FREE_DISK = 50 << 20  # bytes; with less, no table is opened, so that those in p
 SYNC_EVERY = 5.0  # seconds
 IDLE = 120.0  # seconds with nobody connected, after which a table is put away
 KEPT = 30  # days without a visit, after which it is removed
-AFTER_A_FAILURE = RETRY_AFTER[BROKEN]  # seconds before a table that failed is woken again
+AFTER_A_FAILURE = RETRY_AFTER[Reason.BROKEN]  # seconds before a table that failed is woken again
 
 # The part of a core that one table may use, and how many seconds of it the table may save up.
 SHARE = 0.05, 0.3

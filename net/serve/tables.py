@@ -19,7 +19,8 @@ from net.serve.awake import AwakeTable
 from net.serve.backlog import Backlog
 from net.serve.thinking import NewThinking
 from net.wire.codes import ROOM_CODE, new_room_code
-from net.wire.online import BROKEN, GONE, SERVER_FULL, ServerLink
+from net.wire.online import ServerLink
+from net.wire.refusals import Reason
 
 SUFFIX, LOCK = ".table", "server.lock"
 _TABLE_FILE = re.compile(ROOM_CODE + re.escape(SUFFIX))
@@ -31,7 +32,7 @@ _FAILED = "This table has run into trouble on the server."
 class Unavailable(FarkleError):
     """Its text is for the caller, and its `reason` for their program."""
 
-    def __init__(self, reason: str, text: str) -> None:
+    def __init__(self, reason: Reason, text: str) -> None:
         super().__init__(text)
         self.reason = reason
 
@@ -71,9 +72,13 @@ class Tables:
     async def open(self, file: journal.RoomFile) -> ServerLink:
         """The link is given out only once the table is on the drive. Raises Unavailable."""
         if len(self.codes) >= self.most:
-            raise Unavailable(SERVER_FULL, f"This server is full: it holds {self.most:,} tables.")
+            raise Unavailable(
+                Reason.SERVER_FULL, f"This server is full: it holds {self.most:,} tables."
+            )
         if not self._has_room():
-            raise Unavailable(SERVER_FULL, "This server's disk is full, so it can't open a table.")
+            raise Unavailable(
+                Reason.SERVER_FULL, "This server's disk is full, so it can't open a table."
+            )
         while (code := new_room_code(self._letters)) in self.codes:
             pass
         self.codes.add(code)
@@ -84,7 +89,7 @@ class Tables:
             self.codes.remove(code)
             log.error("a table can't be opened: %s", reason(error))
             text = f"This server can't save a new table: {reason(error)}."
-            raise Unavailable(SERVER_FULL, text) from None
+            raise Unavailable(Reason.SERVER_FULL, text) from None
         kind = "a score sheet" if isinstance(file, journal.SheetFile) else "a game"
         log.info("table %s opened, for %s", code, kind)
         return link
@@ -95,12 +100,12 @@ class Tables:
             return self.awake[code]
         if code not in self.codes or not os.path.exists(self._path(code)):
             raise Unavailable(
-                GONE,
+                Reason.GONE,
                 "There is no such table. Check the link or the code. "
                 f"A table is removed after {limits.KEPT} days without a visit.",
             )
         if code in self._resting:
-            raise Unavailable(BROKEN, _FAILED)
+            raise Unavailable(Reason.BROKEN, _FAILED)
         self._make_room()
         try:
             with judged_by(trust):
@@ -114,7 +119,7 @@ class Tables:
                 )
         except Exception as error:
             self._note_failure(code, error)
-            raise Unavailable(BROKEN, _FAILED) from None
+            raise Unavailable(Reason.BROKEN, _FAILED) from None
         table.room.entrance.welcomed = partial(self._visited, code)
         self.awake[code] = table
         if self._crowded:
@@ -136,7 +141,7 @@ class Tables:
         idlest = max(self.awake.values(), key=lambda table: table.idle_for)
         if not idlest.idle_for:
             text = f"This server is full: {limits.AWAKE:,} tables are in play."
-            raise Unavailable(SERVER_FULL, text)
+            raise Unavailable(Reason.SERVER_FULL, text)
         self._put_away(idlest)
 
     def _visited(self, code: str) -> None:

@@ -8,7 +8,7 @@ import hmac
 from importlib import import_module
 from typing import Literal
 
-from net.wire.protocol import Breach, CodeKind
+from net.wire.protocol import CodeKind, Malformed
 
 Side = Literal["guest", "host"]
 
@@ -33,7 +33,7 @@ class Exchange:
         try:
             self._key = self._spake.finish(bytes.fromhex(theirs))
         except Exception:  # the library's errors have no common base
-            raise Breach("a malformed message") from None
+            raise Malformed from None
 
     def mac(self, side: Side) -> str:
         """What that side sends, to confirm that it has the same key."""

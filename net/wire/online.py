@@ -20,12 +20,6 @@ from net.wire.protocol import NoticeText, PlainRules, Token
 KEY_LENGTH = 32
 KEY_SECRET_LENGTH = KEY_LENGTH - 1
 
-# Reasons in a `Refused` that only a server gives.
-GONE = "gone"  # there is no such table
-SERVER_FULL = "server_full"
-BROKEN = "broken"  # the table failed, and may work at the next try
-SHEET = "sheet"  # a terminal came to a score sheet
-
 USUAL_PORTS = {"http": 80, "https": 443}
 
 

@@ -52,6 +52,16 @@ class Breach(Exception):
     """The other end broke the protocol. The text says how."""
 
 
+class OutOfOrder(Breach):
+    def __init__(self) -> None:
+        super().__init__("a message out of order")
+
+
+class Malformed(Breach):
+    def __init__(self) -> None:
+        super().__init__("a malformed message")
+
+
 class OtherVersion(Breach):
     def __init__(self, version: int) -> None:
         super().__init__(f"protocol version {version}")
@@ -243,11 +253,6 @@ class Welcome(Message, frozen=True):
     nonce: Nonce | None = None  # like the codes in `lobby`, only for those who came with one
 
 
-WRONG_TABLE = "table"  # these three are reasons in a `Refused`
-TOO_MANY_GUESSES = "wait"
-NO_CODES = "codes"  # the table has stopped checking short codes: dial again, and ask
-
-
 class _Worded(Message, frozen=True):
     """Its `text` is cut to fit, since a reader hangs up on one that is too long."""
 
@@ -393,7 +398,7 @@ def decode(line: bytes, kinds: Kinds) -> Message | None:
                 raise OtherVersion(version)
         return decoder.decode(line)
     except (*UNREADABLE, BadInput):
-        raise Breach("a malformed message") from None
+        raise Malformed from None
 
 
 def _too_deep(line: bytes) -> bool:

@@ -10,6 +10,7 @@ from net.wire import protocol
 from net.wire.codes import LobbyId, parse_code
 from net.wire.limits import NOTICE_LENGTH
 from net.wire.protocol import TO_GUEST, Note, Refused, Rejected, decode, encode
+from net.wire.refusals import Reason
 from tests.net.rig import GuestRig
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text("utf-8")
@@ -49,3 +50,8 @@ def test_a_text_that_is_too_long_is_cut_and_not_left_for_the_reader_to_hang_up_o
     long = "é" * (NOTICE_LENGTH + 1)
     for message in (Note(long), Rejected(1, long), Refused("dice", text=long)):
         assert decode(encode(message), TO_GUEST).text == long[:-1]
+
+
+def test_every_reason_for_a_refusal_is_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text("utf-8")
+    assert [reason for reason in Reason if f"`{reason}`" not in manual] == []

@@ -9,8 +9,9 @@ import aiohttp
 import pytest
 
 from net.serve import limits
-from net.wire.online import GONE, parse_link
-from net.wire.protocol import TOO_MANY_GUESSES, VERSION
+from net.wire.online import parse_link
+from net.wire.protocol import VERSION
+from net.wire.refusals import Reason
 from tests.net.players import eventually
 from tests.net.proxy.caddy import (
     ONE_COMMAND,
@@ -32,7 +33,7 @@ def caller(caddy, address):
 
 
 async def new_table(http, headers=None):
-    wanted = {"version": VERSION, "name": "Ann", "token": "a" * 32}
+    wanted = {Reason.VERSION: VERSION, Reason.BAD_NAME: "Ann", "token": "a" * 32}
     async with http.post("/tables", json=wanted, headers=headers) as answer:
         return await answer.json()
 
@@ -54,14 +55,16 @@ def test_limits_count_the_real_caller_whatever_it_claims(tmp_path):
         async with caller(caddy, "127.0.0.2") as eve, caller(caddy, "127.0.0.3") as ann:
             allowed = int(limits.NEW_TABLES.burst)
             opened = [await new_table(eve, pretending(n)) for n in range(allowed + 1)]
-            assert [each.get("reason") for each in opened] == [None] * allowed + [TOO_MANY_GUESSES]
+            assert [each.get("reason") for each in opened] == [None] * allowed + [
+                Reason.TOO_MANY_GUESSES
+            ]
             code = parse_link((await new_table(ann))["link"]).code
 
             answers = [await knock(eve, "AAAA", pretending(n)) for n in range(50)]
-            assert set(answers[: int(limits.WRONG_TRIES.burst)]) == {GONE}
-            assert TOO_MANY_GUESSES in answers
+            assert set(answers[: int(limits.WRONG_TRIES.burst)]) == {Reason.GONE}
+            assert Reason.TOO_MANY_GUESSES in answers
             assert await knock(ann, code) == "sign"
-            assert await knock(ann, "AAAA") == GONE
+            assert await knock(ann, "AAAA") == Reason.GONE
 
     with behind_caddy(tmp_path, ONE_SERVER, ONE_COMMAND, "--public") as (caddy, _):
         asyncio.run(call(caddy))
