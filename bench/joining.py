@@ -12,7 +12,7 @@ import pexpect
 from bench.measure import Result
 from net.guest.proving import Proving, Verdict
 from net.transport import tls
-from net.wire import protocol
+from net.wire import encoding, protocol
 from net.wire.codes import parse_code
 
 RUNS, CROWD = 9, 40
@@ -76,7 +76,7 @@ def all_at_once(lobby_id, ready, seated):
         proof = tls.prove(tls.new_identity(), pin)
         token = secrets.token_hex(16)
         hello = protocol.Hello(protocol.VERSION, name, token, watch=True, proof=proof)
-        return Proving("lobby", str(code.nonce), pin), protocol.encode(hello)
+        return Proving("lobby", str(code.nonce), pin), encoding.encode(hello)
 
     def join(proving, hello):
         link = dial()

@@ -27,7 +27,7 @@ from farkle.rooms.bot_runner import safe_move
 from farkle.rooms.commands import Say
 from net.rooms.shared import GuestRoom
 from net.transport import tls
-from net.wire import protocol
+from net.wire import encoding, protocol
 from net.wire.codes import LobbyId, parse_code
 
 PLAYERS, SPECTATORS = 7, 32
@@ -81,13 +81,13 @@ def spectator_socket(lobby_id, name):
         code.nonce,
         watch=True,
     )
-    secure.sendall(protocol.encode(hello))
+    secure.sendall(encoding.encode(hello))
     return secure
 
 
 def flood(lobby_id, rounds):
     """Chat as fast as the socket takes it, and come straight back when dropped."""
-    chatter = protocol.encode(Say("x" * 100)) * 500
+    chatter = encoding.encode(Say("x" * 100)) * 500
     while True:
         with suppress(OSError), spectator_socket(lobby_id, "Flood") as secure:
             rounds.value += 1

@@ -8,10 +8,10 @@ from farkle.rooms.message import Message
 from farkle.rooms.network import Link
 from net.door.stages import TRANSITIONS, Event, Stage
 from net.wire import limits
+from net.wire.encoding import TO_HOST, Reader, encode
 from net.wire.exchange import Exchange
 from net.wire.limits import Allowance, Allowances, Clock
 from net.wire.protocol import (
-    TO_HOST,
     VERSION,
     Breach,
     Bye,
@@ -23,9 +23,7 @@ from net.wire.protocol import (
     Pong,
     Probe,
     Prove,
-    Reader,
     Refused,
-    encode,
 )
 from net.wire.refusals import RELOAD, Reason
 

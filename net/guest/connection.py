@@ -4,8 +4,8 @@ from enum import Enum, auto
 
 from farkle.rooms.network import Link
 from net.wire import limits
+from net.wire.encoding import TO_GUEST, Reader
 from net.wire.limits import Clock
-from net.wire.protocol import TO_GUEST, Reader
 
 _RETRY_DELAYS = (0.05, 0.2, 0.5, 1.0)
 _STEADY = 1.0  # seconds for which a connection must last before redialling is quick again

@@ -26,11 +26,12 @@ from net.guest.checks import UnknownRule, checked_backup
 from net.guest.connection import Event, Stage
 from net.guest.known_room import KnownRoom
 from net.guest.pending import Answer, PendingMove
-from net.wire import limits, protocol
+from net.wire import encoding, limits, protocol
 from net.wire.copying import checked_name
+from net.wire.encoding import encode
 from net.wire.limits import Allowance, Clock, Rate
 from net.wire.options import HostOptions
-from net.wire.protocol import Backup, Breach, Hello, OtherVersion, OutOfOrder, encode
+from net.wire.protocol import Backup, Breach, Hello, OtherVersion, OutOfOrder
 from net.wire.refusals import WHO_MAY_HOST, Reason
 
 _LONGEST_OUTBOX = 100
@@ -44,7 +45,7 @@ def _fits(command: Command) -> bool:
     """Would a host read it? A guest that sends what it can't read is dropped."""
     try:
         return list(
-            protocol.Reader(protocol.TO_HOST, limits.GUEST_MESSAGE).feed(encode(command))
+            encoding.Reader(encoding.TO_HOST, limits.GUEST_MESSAGE).feed(encode(command))
         ) != [None]
     except Breach:
         return False

@@ -5,9 +5,9 @@ from enum import Enum, auto
 
 from farkle.rooms.message import Message
 from net.wire import limits
+from net.wire.encoding import TO_GUEST, Reader, encode
 from net.wire.exchange import Exchange
 from net.wire.protocol import (
-    TO_GUEST,
     VERSION,
     Breach,
     Challenge,
@@ -16,9 +16,7 @@ from net.wire.protocol import (
     OutOfOrder,
     Prove,
     Proved,
-    Reader,
     Refused,
-    encode,
 )
 from net.wire.refusals import Reason
 

@@ -15,7 +15,8 @@ from net.host.games import Games
 from net.host.roster import Person, Roster
 from net.host.succession import Succession
 from net.wire import limits
-from net.wire.protocol import VERSION, Backup, Contact, Probe, RollCall, Summary, Welcome, encode
+from net.wire.encoding import encode
+from net.wire.protocol import VERSION, Backup, Contact, Probe, RollCall, Summary, Welcome
 
 _GAP = 0.25  # seconds; changes to the lobby that come closer than this are sent together
 

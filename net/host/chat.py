@@ -7,8 +7,9 @@ from farkle.errors import IllegalAction
 from farkle.rooms.room import Chat, News, Notice
 from net.door.connections import Connections, Peer
 from net.wire import limits
+from net.wire.encoding import encode
 from net.wire.limits import Allowance
-from net.wire.protocol import Note, Said, encode
+from net.wire.protocol import Note, Said
 
 _LONGEST_QUEUE = 500
 

@@ -8,7 +8,8 @@ from farkle.game.table import Table
 from net.door.connections import Connections, Peer
 from net.wire.checksum import checksum
 from net.wire.copying import header_of
-from net.wire.protocol import GameStart, Hello, Moves, encode
+from net.wire.encoding import encode
+from net.wire.protocol import GameStart, Hello, Moves
 
 _WINDOW = 16 << 10  # bytes of backlog at which a guest gets no more moves for now
 _CHUNK = 500  # moves in one message

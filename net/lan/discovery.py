@@ -21,7 +21,7 @@ from farkle.storage.files import reason
 from farkle.text import one_line
 from net.lan.addresses import check_own, chosen_ip, in_reach
 from net.transport.tls_link import dial
-from net.wire import limits, protocol
+from net.wire import encoding, limits, protocol
 from net.wire.codes import Address
 from net.wire.private_network import is_loopback
 from net.wire.refusals import Reason
@@ -161,7 +161,7 @@ async def ask(
     ip: str, port: int, source: str | None, look: protocol.Probe, pin: str | None = None
 ) -> Message | None:
     """A table's answer to a probe, if it gives one in time and has this certificate."""
-    reader = protocol.Reader(protocol.TO_GUEST, limits.HOST_MESSAGE)
+    reader = encoding.Reader(encoding.TO_GUEST, limits.HOST_MESSAGE)
     answers: list[Message | None] = []
 
     def read(data: bytes) -> None:
@@ -178,7 +178,7 @@ async def ask(
             try:
                 if pin in (None, link.pin):
                     link.on_data = read
-                    link.send(protocol.encode(look))
+                    link.send(encoding.encode(look))
                     await link.closed.wait()
             finally:
                 link.abort()

@@ -23,9 +23,10 @@ from net.web.link import SocketLink
 from net.web.loading import LimitedServer
 from net.web.origin import own_origin
 from net.wire.codes import room_letters
+from net.wire.encoding import encode
 from net.wire.limits import Allowances, Rate
 from net.wire.online import NewTable, Opened, split_key
-from net.wire.protocol import VERSION, Refused, encode
+from net.wire.protocol import VERSION, Refused
 from net.wire.refusals import (
     MEANINGS,
     RELOAD,

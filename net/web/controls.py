@@ -13,8 +13,8 @@ from farkle.words.prompts import buttons, phase_of
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import name_among, rule_sets
 from farkle.words.viewer import Viewer
+from net.wire.encoding import encode
 from net.wire.limits import GUEST_MESSAGE
-from net.wire.protocol import encode
 
 Bots = Mapping[str, str]  # what each is like, by name; the first is the usual one
 

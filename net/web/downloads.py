@@ -9,7 +9,7 @@ from net.files.last_games import LastGames
 from net.host.games import at_its_limit
 from net.web.messages import Save
 from net.wire import limits
-from net.wire.protocol import encode
+from net.wire.encoding import encode
 
 _LARGEST = limits.BACKLOG * 3 // 4  # bytes; a link drops a phone that falls further behind
 

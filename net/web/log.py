@@ -13,7 +13,7 @@ from farkle.words.line import Line
 from farkle.words.narration import tell
 from net.host.chat import Announcement
 from net.web.messages import Log
-from net.wire.protocol import encode
+from net.wire.encoding import encode
 
 LINES = 40  # kept of each kind: play, chat and notices
 

@@ -8,7 +8,7 @@ from net.web.link import SocketLink
 from net.web.log import RoomLog
 from net.web.messages import PageWelcome, Receipt, read_envelope
 from net.web.scene import PageScene, Shown
-from net.wire.protocol import encode
+from net.wire.encoding import encode
 
 # The host's other messages are for a guest that keeps its own copy of the game. Some hold
 # secrets, so they must not travel over plain HTTP.

@@ -19,7 +19,7 @@ from net.web.messages import Update
 from net.web.race import race
 from net.web.reviews import Reviews
 from net.web.room_scene import NOTHING, Parts, RoomScene, encoded
-from net.wire.protocol import encode
+from net.wire.encoding import encode
 
 Shown = tuple[Parts, Parts]  # the room's and the game's
 

@@ -1,18 +1,14 @@
-"""The messages, and their form on the wire: one JSON object a line. See docs/protocol.md.
+"""The messages that a host and a guest send each other. See docs/protocol.md.
 
 A host and a guest must have the same VERSION. Within one, readers skip the fields and the kinds of
 message that they don't know. Raise it for any other change, and for a new version of the saves.
 """
 
-import re
-from collections.abc import Iterator, Mapping
-from itertools import accumulate
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, field
 
-from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.commands import Command, DiceText, kinds_of
 from farkle.rooms.message import ChatText, Count, Message, Word
@@ -20,7 +16,6 @@ from farkle.rooms.status import Member, Wish
 from farkle.rooms.tally import Tally
 from farkle.rulebook.dice import Die
 from farkle.storage.config import TOP_PORT
-from farkle.storage.record import UNREADABLE
 from net.wire import limits
 from net.wire.codes import NONCE_BITS, PIN_BYTES, TOKEN_BYTES
 from net.wire.options import HostOptions
@@ -357,71 +352,13 @@ class Handover(Message, frozen=True):
     name: Word
 
 
-class _Envelope(msgspec.Struct):
-    type: str
-    version: Any = None
+# What each end may send.
 
-
-Kinds = Mapping[object, msgspec.json.Decoder[Message]]
-
-
-def _kinds(*kinds: type[Message]) -> Kinds:
-    return {kind.__struct_config__.tag: msgspec.json.Decoder(kind) for kind in kinds}
-
-
-TO_HOST = _kinds(Prove, Confirm, Hello, Probe, Move, Pong, Leave, Copy, *kinds_of(Command))
-TO_GUEST = _kinds(
+GUEST_MESSAGES: tuple[type[Message], ...] = (
+    *(Prove, Confirm, Hello, Probe, Move, Pong, Leave, Copy),
+    *kinds_of(Command),
+)
+HOST_MESSAGES: tuple[type[Message], ...] = (
     *(Welcome, Refused, Summary, RollCall, GameStart, Moves, Rejected, Said, Note, Ping, Bye),
     *(Named, Backup, Fetch, Offer, Handover, Challenge, Proved),
 )
-
-_envelope = msgspec.json.Decoder(_Envelope)
-_ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]|\\.)*+"?|[^"\[\]{}]++')
-
-
-def encode(message: Message) -> bytes:
-    return msgspec.json.encode(message) + b"\n"
-
-
-def decode(line: bytes, kinds: Kinds) -> Message | None:
-    """The message on a line, or None if it is of a kind from some later release."""
-    if _too_deep(line):
-        raise Breach(f"a message nested more than {limits.NESTING} deep")
-    try:
-        envelope = _envelope.decode(line)
-        if (decoder := kinds.get(envelope.type)) is None:
-            return None
-        # Before the shape is checked, since another version may have another shape.
-        if envelope.type in ("prove", "hello", "look", "welcome"):
-            version = msgspec.convert(envelope.version, Count)
-            if version != VERSION:
-                raise OtherVersion(version)
-        return decoder.decode(line)
-    except (*UNREADABLE, BadInput):
-        raise Malformed from None
-
-
-def _too_deep(line: bytes) -> bool:
-    if line.count(b"{") + line.count(b"[") <= limits.NESTING:
-        return False
-    steps = (1 if bracket in b"[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub(b"", line))
-    return any(depth > limits.NESTING for depth in accumulate(steps))
-
-
-class Reader:
-    """Turns the bytes from one connection into messages. Raises Breach, and is then spent."""
-
-    def __init__(self, kinds: Kinds, longest: int) -> None:
-        self._kinds, self.longest = kinds, longest
-        self._partial = b""
-
-    def feed(self, data: bytes) -> Iterator[Message | None]:
-        *lines, self._partial = (self._partial + data).split(b"\n")
-        for line in lines:
-            yield decode(self._measured(line), self._kinds)
-        self._measured(self._partial)
-
-    def _measured(self, line: bytes) -> bytes:
-        if len(line) > self.longest:
-            raise Breach(f"a message of more than {self.longest:,} bytes")
-        return line

@@ -6,20 +6,21 @@ from pathlib import Path
 
 import msgspec
 
-from net.wire import protocol
+from net.wire import encoding
 from net.wire.codes import LobbyId, parse_code
+from net.wire.encoding import TO_GUEST, decode, encode
 from net.wire.limits import NOTICE_LENGTH
-from net.wire.protocol import TO_GUEST, Note, Refused, Rejected, decode, encode
+from net.wire.protocol import Note, Refused, Rejected
 from net.wire.refusals import Reason
 from tests.net.rig import GuestRig
 
 PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text("utf-8")
 EXAMPLES = re.findall(r'^\{"type".*', PAGE, re.M)
-KINDS = {**protocol.TO_HOST, **protocol.TO_GUEST}
+KINDS = {**encoding.TO_HOST, **encoding.TO_GUEST}
 
 
 def test_every_message_has_an_example_and_every_field_a_mention():
-    messages = [protocol.decode(example.encode(), KINDS) for example in EXAMPLES]
+    messages = [encoding.decode(example.encode(), KINDS) for example in EXAMPLES]
     assert {message.__struct_config__.tag for message in messages} == set(KINDS)
     for message in messages:
         for field in msgspec.structs.fields(message):
@@ -30,7 +31,7 @@ def test_the_example_visit_ends_with_bobs_win():
     rig = GuestRig()
     hello = next(n for n, example in enumerate(EXAMPLES) if '"hello"' in example)
     for example in EXAMPLES[hello : EXAMPLES.index('{"type":"bye"}')]:
-        if json.loads(example)["type"] in protocol.TO_GUEST:
+        if json.loads(example)["type"] in encoding.TO_GUEST:
             rig.write(example.encode() + b"\n")
     assert rig.guest.table.state.winners == (1,) and rig.guest.mine == {1}
 

@@ -13,7 +13,8 @@ from net.door.stages import TRANSITIONS, Event, Stage
 from net.guest.proving import Proving, Verdict
 from net.host.roster import Roster
 from net.wire import codes, limits
-from net.wire.protocol import Prove, SavedPerson, encode
+from net.wire.encoding import encode
+from net.wire.protocol import Prove, SavedPerson
 from tests.net.rig import NONCE, ROOM_CODE, SECRET, HostRig, Line, line
 
 LINK = "L" * 24

@@ -6,7 +6,7 @@ from farkle.errors import BadInput, IllegalAction
 from farkle.rooms import commands
 from farkle.rooms.commands import AddBot, Again, ChooseRules, HostCommand, Kick, Lock, SetTarget
 from farkle.rulebook.rules import PRESETS, title
-from net.wire import protocol
+from net.wire import encoding
 from tests.net.in_process import in_a_loop, until
 from tests.net.rig import HostRig
 from tests.net.rooms.test_takeover import finish, table_of
@@ -27,7 +27,7 @@ def visitor(rig, name, *, phone=False, in_charge=False):
 
 def refusal_of(command, sender):
     before = len(sender.got("note"))
-    sender.write(protocol.encode(command))
+    sender.write(encoding.encode(command))
     return "".join(note["text"] for note in sender.got("note")[before:] if note.get("warning"))
 
 
@@ -92,7 +92,7 @@ def test_chosen_rules_arrive_whole(rules):
 
 def test_no_command_shares_its_type_with_another_message():
     tags = [kind.__struct_config__.tag for kind in commands.kinds_of(commands.Command)]
-    assert len(set(tags)) == len(tags) and not set(tags) & set(protocol.TO_GUEST)
+    assert len(set(tags)) == len(tags) and not set(tags) & set(encoding.TO_GUEST)
 
 
 @in_a_loop

@@ -20,7 +20,8 @@ from net.host.roster import Roster
 from net.host.succession import inherited
 from net.lan import addresses
 from net.lan.addresses import Interface
-from net.wire.protocol import VERSION, Hello, Probe, Summary, encode
+from net.wire.encoding import encode
+from net.wire.protocol import VERSION, Hello, Probe, Summary
 from tests.net.sim.ledger import promise
 from tests.net.sim.world import Process, connection
 

@@ -11,8 +11,9 @@ from farkle.rooms.room import Notice
 from farkle.rulebook.rules import Rules
 from net.guest.proving import Proving
 from net.wire import limits
+from net.wire.encoding import encode
 from net.wire.options import HostOptions
-from net.wire.protocol import VERSION, Hello, Pong, Probe, encode
+from net.wire.protocol import VERSION, Hello, Pong, Probe
 from tests.net.sim.ledger import Ledger, promise
 from tests.net.sim.machines import NONCE, GuestMachine, HostMachine
 from tests.net.sim.world import Process, World, connection
