@@ -1,34 +1,20 @@
 """The public calls' arguments: taken in any form that has one meaning, or refused by name."""
 
-import operator
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from farkle.game import state
 from farkle.rulebook.badges import badge_named, check_one_each, with_badges
-from farkle.rulebook.dice import JOKER, SIDES, Badge, Die, Loadout, wearing
+from farkle.rulebook.dice import Badge, Die, Loadout, is_face, spell_dice, wearing
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
-from farkle.text import must_be
+from farkle.text import must_be, whole
 
 AnyRules = Rules | str | os.PathLike[str]
 AnyDice = str | Die | Iterable[str | Die]
 AnyBadge = str | None
-
-
-def whole(name: str, given: Any, least: int | None = None, most: int | None = None) -> int:
-    """numpy's integers will do, and so will 1e6."""
-    try:
-        number = operator.index(int(given) if isinstance(given, float) and not given % 1 else given)
-    except TypeError:
-        raise must_be(name, "a whole number", given) from None
-    if least is not None and number < least:
-        raise must_be(name, f"{least:,} or more", given)
-    if most is not None and number > most:
-        raise must_be(name, f"{most:,} or less", given)
-    return number
 
 
 def as_list(name: str, given: Any) -> list[Any]:
@@ -89,9 +75,9 @@ def as_typed(name: str, given: str | Iterable[int | None]) -> str:
     def mark(face: Any) -> str:
         if face is None:
             return "-"
-        if whole(f"each of {name}", face) not in SIDES or (face == JOKER and face is not JOKER):
+        if not is_face(face):
             raise must_be(f"each of {name}", "a face from 1 to 6, or JOKER", face)
-        return "J" if face is JOKER else str(int(face))
+        return spell_dice((int(face),))
 
     return " ".join(map(mark, as_list(name, given)))
 

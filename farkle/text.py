@@ -6,6 +6,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from math import floor, log10
+from typing import Any
 
 from farkle.errors import BadInput, IllegalAction
 
@@ -140,6 +141,24 @@ def number(text: str) -> int:
     if re.fullmatch(r"[0-9]+([,.][0-9]{3})*", plain) and len(plain) > 12:
         raise BadInput(f"{quoted(text)} is too large.")
     raise BadInput(f"{quoted(text)} is not a whole number. Write it like 10000, 10,000 or 10k.")
+
+
+def looks_like_a_number(word: str) -> bool:
+    return re.fullmatch(LIKE_A_NUMBER, word.replace(" ", "")) is not None
+
+
+def whole(name: str, given: Any, least: int | None = None, most: int | None = None) -> int:
+    """A whole number that a program gives. numpy's integers will do, and so will 1e6."""
+    try:
+        exact = bool((value := int(given)) == given)
+    except (TypeError, ValueError, OverflowError):
+        exact = False
+    if not exact:
+        raise must_be(name, "a whole number", given)
+    if least is not None and (value < least or (most is not None and value > most)):
+        wanted = f"{least:,} or more" if most is None else f"from {least:,} to {most:,}"
+        raise BadInput(f"{name} must be {wanted}, not {value:,}.")
+    return value
 
 
 def yes_or_no(text: str) -> bool | None:

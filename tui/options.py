@@ -16,13 +16,21 @@ from farkle.game.position import ROUND, SEAT, Standings, asked_about, standings_
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import ALIASES, MOST_POINTS, MOST_ROUNDS, PRESETS, Rules
+from farkle.rulebook.rules import ALIASES, MOST_POINTS, MOST_ROUNDS, PRESETS, Rules, preset_called
 from farkle.storage import config, store
-from farkle.storage.config import PORT, PORTS, SEATS, SECONDS, WEB_PORT, usual_game
-from farkle.storage.rules_file import KEYS, rules_name, saved_rules, typed_rules
-from farkle.text import LIKE_A_NUMBER
+from farkle.storage.config import PORT, PORTS, SEATS, SECONDS, THEMES, WEB_PORT, usual_game
+from farkle.storage.rules_file import (
+    KEYS,
+    name_and_targets,
+    rule_key,
+    rules_name,
+    saved_rules,
+    set_names,
+    typed_rules,
+)
+from farkle.text import looks_like_a_number
 from tui.console.output import Output
-from tui.console.theme import THEMES, usual_look
+from tui.console.theme import usual_look
 from tui.values import FILE, Number, Seconds, has_opened, numbers
 
 Command = Callable[..., Any]
@@ -53,9 +61,7 @@ def starting_with(words: Iterable[str], typed: str) -> list[CompletionItem]:
 
 
 def _rule_sets(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
-    return starting_with([*PRESETS, *ALIASES, *saved_rules()], typed) or [
-        CompletionItem(typed, type="file")
-    ]
+    return starting_with([*set_names(), *ALIASES], typed) or [CompletionItem(typed, type="file")]
 
 
 def _rule_keys(ctx: Any, param: Any, typed: str) -> list[CompletionItem]:
@@ -137,7 +143,7 @@ def refuse(names: Sequence[str], why: str) -> None:
 
 def target_given() -> bool:
     keys = (each.partition("=")[0] for each in click.get_current_context().params["settings"])
-    return typed("target") or any(key.strip().lower() == "target" for key in keys)
+    return typed("target") or any(rule_key(key) == "target" for key in keys)
 
 
 def check_table(*, mp: bool, create: bool, join: bool) -> None:
@@ -212,10 +218,6 @@ def with_rules(command: Command) -> Command:
     return run
 
 
-def _is_a_number(word: str) -> bool:
-    return re.fullmatch(LIKE_A_NUMBER, word.replace(" ", "")) is not None
-
-
 def rules_or_target(command: Command) -> Command:
     """Reads `[edit] [NAME] [TARGET]` for `with_rules`. `editing` is the name to save under."""
 
@@ -224,11 +226,10 @@ def rules_or_target(command: Command) -> Command:
     def run(words: tuple[str, ...], source: str | None, **given: Any) -> None:
         editing = "" if words and words[0].lower() == "edit" else None
         rest = words if editing is None else words[1:]
-        targets = [word for word in rest if _is_a_number(word)]
-        name = " ".join(word for word in rest if word not in targets)
+        name, targets = name_and_targets(rest)
         if len(targets) > 1:
             raise click.UsageError("Give one target.")
-        if editing is not None and not (name.lower() in (*PRESETS, *ALIASES) or isfile(name)):
+        if editing is not None and not (preset_called(name) or isfile(name)):
             editing = name and rules_name(name)
             name = editing if editing in saved_rules() and not source else ""
         if name and source:
@@ -247,7 +248,7 @@ def inventory_and_target(command: Command) -> Command:
     def run(words: tuple[str, ...], **given: Any) -> None:
         target = None
         # A number of one or two digits is how many there are of the last die.
-        if words and _is_a_number(words[-1]) and not re.fullmatch(r"\d\d?", words[-1]):
+        if words and looks_like_a_number(words[-1]) and not re.fullmatch(r"\d\d?", words[-1]):
             words, target = words[:-1], Number(1, MOST_POINTS).convert(words[-1], None, None)
         command(inventory=" ".join(words), target=target, **given)
 

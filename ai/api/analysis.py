@@ -20,7 +20,6 @@ from farkle.arguments import (
     as_loadouts,
     as_scores,
     as_typed,
-    whole,
 )
 from farkle.errors import BadInput
 from farkle.game.position import (
@@ -35,7 +34,7 @@ from farkle.game.position import (
 )
 from farkle.game.state import MOST_PLAYERS, State
 from farkle.storage.saved_game import Game, load_game
-from farkle.text import must_be
+from farkle.text import must_be, whole
 
 if TYPE_CHECKING:
     from ai.chances.outlook import Outlook

@@ -18,11 +18,10 @@ from farkle.arguments import (
     as_badges,
     as_list,
     as_loadouts,
-    whole,
 )
 from farkle.errors import BadInput
 from farkle.game.state import Bot, check_seats_for
-from farkle.text import must_be
+from farkle.text import must_be, whole
 
 if TYPE_CHECKING:
     from ai.length.game_length import GameLength

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ai import GAMES_TO_CHECK, SOLVING, Progress, Stages, part_of
-from farkle.arguments import AnyRules, as_rules, whole
+from farkle.arguments import AnyRules, as_rules
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import Rules
-from farkle.text import must_be
+from farkle.text import must_be, whole
 
 
 def playable_rules(rules: AnyRules) -> Rules:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta
 
 from farkle.errors import BadInput
-from farkle.storage.toml import known_key, plain_key, read_own_toml, read_toml
+from farkle.storage.toml import known_key, once_each, plain_key, read_own_toml, read_toml
 from farkle.text import did_you_mean, listed, number, quoted
 
 MOST_SQUARES = 10_000
@@ -74,13 +74,9 @@ def load_board(source: str) -> Board:
 
 def _tidied(table: dict[str, Any], known: tuple[str, ...]) -> dict[str, Any]:
     """With keys, words and numbers in their usual spellings."""
-    tidy: dict[str, Any] = {}
-    for written, value in table.items():
-        key = known_key(_SPELLINGS.get(plain_key(written), written), known)
-        if key in tidy:
-            raise BadInput(f"The key {key} is given twice.")
-        tidy[key] = _value(key, value)
-    return tidy
+    keys = (known_key(_SPELLINGS.get(plain_key(written), written), known) for written in table)
+    given = once_each(zip(keys, table.values(), strict=True))
+    return {key: _value(key, value) for key, value in given.items()}
 
 
 def _value(key: str, value: object, depth: int = 0) -> object:

@@ -37,7 +37,7 @@ from farkle.game.actions import (
     Undo,
 )
 from farkle.game.state import State
-from farkle.rulebook.dice import JOKER, LETTERS, spell_dice
+from farkle.rulebook.dice import JOKER, LETTERS, check_at_most_six, spell_dice
 from farkle.rulebook.rules import Dice
 from farkle.text import number, player_name, quoted
 
@@ -129,17 +129,12 @@ def _face(mark: str) -> int:
     return JOKER if mark == "J" else int(mark)
 
 
-def _at_most_six(marks: str | list[str]) -> None:
-    if len(marks) > 6:
-        raise BadInput(f"That is {len(marks)} dice; there are never more than 6.")
-
-
 def parse_dice(text: str) -> Dice:
     """Faces typed as `1 5 5`, `155`, `1-5-5` or `[1, 5, 5]`, with `J` for a joker."""
     marks = _undashed(text)
     if not re.fullmatch("[1-6J]+", marks):
         raise BadInput(f"Dice are the faces 1 to 6, like 1 5 5; not {quoted(text.strip())}.")
-    _at_most_six(marks)
+    check_at_most_six(len(marks))
     return tuple(sorted(map(_face, marks)))
 
 
@@ -147,7 +142,7 @@ def _parse_lettered(text: str) -> tuple[Dice, Which]:
     marks = _undashed(text)
     if not re.fullmatch("([A-F][1-6J])+", marks):
         return parse_dice(text), ()
-    _at_most_six(marks[::2])
+    check_at_most_six(len(marks) // 2)
     return tuple(map(_face, marks[1::2])), tuple(map(LETTERS.index, marks[::2]))
 
 
@@ -172,7 +167,7 @@ def parse_throw(text: str, in_play: Which = ()) -> Roll:
     if not re.fullmatch("[1-6J-]+", marks) or not marks.strip("-"):
         dice, which = _parse_lettered(text)
         return Roll(dice, which if in_play else ())
-    _at_most_six(marks)
+    check_at_most_six(len(marks))
     dice = tuple(_face(mark) for mark in marks if mark != "-")
     if not in_play:
         return Roll(dice)

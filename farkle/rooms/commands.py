@@ -17,9 +17,15 @@ from farkle.game.table import REAL_DICE_ONLY
 from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.rules import FIELDS, MOST_DICE, PRESETS, Rules, preset_name
+from farkle.rulebook.rules import FIELDS, MOST_DICE, Rules, preset_called, preset_name
 from farkle.storage.full_game import chosen_rules
-from farkle.storage.rules_file import load_rules, saved_rules
+from farkle.storage.rules_file import (
+    load_rules,
+    name_and_targets,
+    names_a_set,
+    set_names,
+    usual_name,
+)
 from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, quoted, yes_or_no
 
 When = Literal["always", "in play", "with a game", "between games"]
@@ -198,9 +204,9 @@ class NewSheet(Command, frozen=True):
 
     def rules_after(self, last: Rules) -> Rules:
         """A phone may name a set of rules, but never a file on this computer."""
-        if self.rules and self.rules not in (*PRESETS, *saved_rules()):
+        if self.rules and not names_a_set(self.rules):
             raise BadInput(f"There are no rules called {quoted(self.rules)}.")
-        rules = chosen_rules(self.rules) if self.rules else last
+        rules = chosen_rules(usual_name(self.rules)) if self.rules else last
         return load_rules(rules, target=number(self.target) if self.target else None)
 
 
@@ -253,20 +259,22 @@ class ChooseRules(HostCommand, frozen=True):
 
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
-        if named := re.fullmatch(rf"(.+?)(?: to)? ({LIKE_A_NUMBER})", typed):
-            return cls.of(load_rules(named[1], target=number(named[2])))
-        return cls.named(typed, status.lobby.rules)
+        now = status.lobby.rules
+        name, targets = name_and_targets(re.split(rf" (?={LIKE_A_NUMBER}$)", typed, maxsplit=1))
+        if targets and not names_a_set(typed):
+            return cls.of(load_rules(name or now, target=number(" ".join(targets))))
+        return cls.named(typed, now)
 
     @classmethod
     def named(cls, name: str, now: Rules) -> Self:
         """If the table has chosen its own target or rounds, a change of preset keeps them."""
-        if now == PRESETS.get(preset_name(now) or "") or name.lower() not in PRESETS:
+        if now == preset_called(preset_name(now) or "") or not preset_called(name):
             return cls.of(chosen_rules(name))
         return cls.of(load_rules(name, target=now.target, rounds=now.rounds))
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
-        return [(name, "") for name in (*PRESETS, *saved_rules())]
+        return [(name, "") for name in set_names()]
 
 
 class Start(HostCommand, frozen=True):

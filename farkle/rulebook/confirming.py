@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from farkle.text import must_be, yes_or_no
+from farkle.text import listed, must_be, yes_or_no
 
 NAMES = {"alike": "three or more alike", "straight": "a straight", "three_pairs": "three pairs"}
+HANDS_TO_CONFIRM = listed(list(NAMES))
 _SPELLINGS = {
     "alike": r"((three|3) (or more )?)?(alike|of a kind)|triple(t)?s?",
     "straight": r"((a|any) )?straights?",
@@ -38,5 +39,5 @@ def hands_to_confirm(given: object) -> tuple[str, ...]:
         text, count = re.subn(rf"\b({spelling})\b", "", text)
         named += [hand] * bool(count)
     if not named or set(text.split()) - {"and", "or"}:
-        raise must_be("confirm", "one or more of alike, straight and three_pairs", given)
+        raise must_be("confirm", f"one or more of {HANDS_TO_CONFIRM}", given)
     return tuple(named)

@@ -22,13 +22,22 @@ class _Wild(IntEnum):
     JOKER = 7  # a number, so that dice sort; a type of its own, so that a stray 7 is no joker
 
     def __str__(self) -> str:
-        return "J"
+        return spell_dice((self,))
 
     __repr__ = __str__
 
 
 JOKER: int = _Wild.JOKER
 SIDES = (1, 2, 3, 4, 5, 6, JOKER)
+
+
+def is_face(given: object) -> bool:
+    return given is JOKER or given in SIDES[:6]
+
+
+def check_at_most_six(dice: int) -> None:
+    if dice > 6:
+        raise BadInput(f"That is {dice} dice; there are never more than 6.")
 
 
 def spell_dice(dice: Dice) -> str:

@@ -6,10 +6,10 @@ from farkle.errors import BadInput
 from farkle.rulebook.banking import pits_in_play
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import spell_dice
-from farkle.rulebook.odds import throws
+from farkle.rulebook.odds import scoring_keeps, throws
 from farkle.rulebook.rules import FIELDS, Rules, Scoring, value_of
 from farkle.rulebook.scoring import hands, loose_hands_matter, worth
-from farkle.rulebook.values import MOST_FOR_A_HAND
+from farkle.rulebook.values import MOST_FOR_A_HAND, hand_key
 from farkle.text import listed
 
 
@@ -51,8 +51,7 @@ def _cause(rules: Rules, key: str) -> str | None:
 
 
 def _keeps_one_to_confirm(rules: Rules) -> bool:
-    every = (dice for count in range(3, rules.dice + 1) for dice, _ in throws(count))
-    return any(to_confirm(rules.confirm, dice) and worth(rules, dice) for dice in every)
+    return any(to_confirm(rules.confirm, dice) for dice, _ in scoring_keeps(rules, rules.dice))
 
 
 def _unpaid(rules: Rules, name: str, points: int) -> str | None:
@@ -78,5 +77,5 @@ def _unpaid(rules: Rules, name: str, points: int) -> str | None:
         return "that hand holds the toxic dice"
     return (
         f"{spell_dice(dice)} pays {split.points:,} as {listed([h.name for h in split.parts])}. "
-        f"To pay less than that, set scoring.hands.{''.join(map(str, dice))}"
+        f"To pay less than that, set {hand_key(dice)}"
     )

@@ -1,7 +1,7 @@
 """Exact counts of what dice can show, and of the choices that a throw leaves."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, gcd, prod
@@ -11,7 +11,7 @@ from farkle.frozen import Frozen
 from farkle.rulebook.banking import bankable, may_bank
 from farkle.rulebook.dice import SIDES, Die
 from farkle.rulebook.rules import Dice, Rules, check_rules
-from farkle.rulebook.scoring import FACES, Sets, hands, is_farkle, keeps
+from farkle.rulebook.scoring import FACES, Score, Sets, hands, is_farkle, keeps, worth
 from farkle.text import must_be
 
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes
@@ -35,6 +35,12 @@ def arrangements(dice: Dice) -> int:
 def throws(count: int) -> tuple[tuple[Dice, int], ...]:
     """Each distinct throw of so many dice, with the number of ways to throw it."""
     return tuple((dice, arrangements(dice)) for dice in combinations_with_replacement(FACES, count))
+
+
+def scoring_keeps(rules: Rules, most: int, sets: Sets = ()) -> Iterator[tuple[Dice, Score]]:
+    """All dice that score when set aside together, from one die up to `most`."""
+    every = (dice for count in range(1, most + 1) for dice, _ in throws(count))
+    return ((dice, paid) for dice in every if (paid := worth(rules, dice, sets)))
 
 
 @lru_cache(maxsize=512)

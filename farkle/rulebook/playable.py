@@ -22,7 +22,7 @@ from farkle.rulebook.dice import (
     spell_dice,
     wearing,
 )
-from farkle.rulebook.odds import point_step, throw_chances, throws
+from farkle.rulebook.odds import point_step, scoring_keeps, throw_chances, throws
 from farkle.rulebook.reach import FINEST_GRID, LONGEST_ODDS, ever_banks, out_of_reach
 from farkle.rulebook.rules import Rules, preset_name
 from farkle.rulebook.scoring import FACES, is_farkle, is_toxic, keeps, rules_for, worth
@@ -69,8 +69,7 @@ def _adds_something(rules: Rules, face: int) -> bool:
 
 def _endless(rules: Rules) -> str | None:
     first_throws = [dice for dice, _ in throws(rules.dice)]
-    hands = (worth(rules, dice) for n in range(1, rules.dice + 1) for dice, _ in throws(n))
-    pays = any(paid and not paid.wins for paid in hands)
+    pays = any(not paid.wins for _, paid in scoring_keeps(rules, rules.dice))
     if not pays or all(is_farkle(rules, dice) for dice in first_throws):
         return "Nothing scores under these rules, so a game could never end."
     if not can_bank(rules):

@@ -20,17 +20,17 @@ from farkle.rulebook.arithmetic import (
     penalised,
     replies,
 )
+from farkle.rulebook.confirming import HANDS_TO_CONFIRM
 from farkle.rulebook.values import (
     MOST_FOR_A_HAND,
     HandValues,
     Pits,
     checked,
     of_type,
-    within,
 )
 from farkle.rulebook.values import MOST_POINTS as MOST_POINTS
 from farkle.rulebook.values import Dice as Dice
-from farkle.text import plural
+from farkle.text import plural, whole
 
 MOST_ROUNDS = 1000
 MOST_DICE = 6  # in a throw
@@ -39,6 +39,13 @@ MOST_THROWS = 10  # that `throws` can allow
 T = TypeVar("T")
 Ending = Literal["instant", "last-turn", "finish-round"]
 Alike = Literal["double", "add", "flat", "none"]
+MayOrMust = Literal["may", "must"]
+Tie = Literal["share", "play-off"]
+Catalogue = Literal["latest", "kcd1", "kcd2"]
+
+# The title of each game that has a catalogue of dice, oldest first.
+GAME_TITLES = {"kcd1": "Kingdom Come: Deliverance", "kcd2": "Kingdom Come: Deliverance II"}
+KEEP_ALL = "You must keep the dice that score most"
 
 
 def _rule(
@@ -153,15 +160,15 @@ class Rules(_Keys):
     )
     opening: int = _points("A player's first bank must be at least this.")
     bank_minimum: int = _points("Every bank must be at least this.")
-    hot_dice: Literal["may", "must"] = _rule(
+    hot_dice: MayOrMust = _rule(
         "may",
         "When every die has scored, you may or must throw them again.",
-        words=("may", "must"),
+        words=get_args(MayOrMust),
         in_turn=True,
     )
     confirm: tuple[str, ...] = _rule(
         (),
-        "Hands that can't be banked until you throw again: any of alike, straight and three_pairs.",
+        f"Hands that can't be banked until you throw again: any of {HANDS_TO_CONFIRM}.",
         in_turn=True,
     )
     bank_dice: int | Literal["any"] = _rule(
@@ -199,27 +206,28 @@ class Rules(_Keys):
     )
     add_to_triple: bool = _rule(
         False,
-        "After you keep three or more of a kind, more of that number add to it.",
+        "After you keep three or more of a kind, more of that number add to it, as if thrown "
+        "together. Hot dice end this.",
         in_turn=True,
     )
     toxic: Dice = _rule(
         (), "A throw that holds these dice is a farkle, whatever else scores.", in_turn=True
     )
-    keep_all: bool = _rule(False, "You must keep the dice that score most.", in_turn=True)
+    keep_all: bool = _rule(False, f"{KEEP_ALL}.", in_turn=True)
     exact_finish: bool = _rule(False, "You must land on the target exactly, which wins at once.")
-    tie: Literal["share", "play-off"] = _rule(
+    tie: Tie = _rule(
         "share",
         "Tied leaders share the win, or play on in a play-off.",
-        words=("share", "play-off"),
+        words=get_args(Tie),
     )
     # The catalogue only says which die a name means, so it is left out when rules are compared.
-    catalogue: Literal["latest", "kcd1", "kcd2"] = field(
+    catalogue: Catalogue = field(
         default="latest",
         compare=False,
         metadata={
             "meaning": "Which Kingdom Come game's dice a loadout names. The latest is kcd2.",
             "span": None,
-            "words": ("latest", "kcd1", "kcd2"),
+            "words": get_args(Catalogue),
         },
     )
     scoring: Scoring = _rule(
@@ -231,7 +239,7 @@ class Rules(_Keys):
     def __post_init__(self) -> None:
         self._check("")
         if not self.rounds:
-            within("target", self.target, 1, MOST_POINTS)
+            whole("target", self.target, 1, MOST_POINTS)
 
     __hash__ = _Keys.__hash__
 
@@ -344,6 +352,21 @@ PRESETS: Mapping[str, Rules] = MappingProxyType(
     )
 )
 ALIASES = {"kcd": "classic"}
+
+
+def preset_called(name: str) -> Rules | None:
+    name = name.strip().lower()
+    return PRESETS.get(ALIASES.get(name, name))
+
+
+def first_equal(rules: Rules) -> Rules:
+    """One object for all equal rules, which every cache then finds without comparing keys."""
+    return _first_equal(rules, rules.catalogue)
+
+
+@lru_cache(maxsize=256)
+def _first_equal(rules: Rules, _catalogue: str) -> Rules:
+    return rules
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 """What dice are worth: the hands of a rule set, and the best way to split dice into them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement, permutations
@@ -10,7 +10,15 @@ from types import MappingProxyType
 from farkle.errors import BadInput
 from farkle.rulebook.arithmetic import fits, forced_order
 from farkle.rulebook.confirming import to_confirm
-from farkle.rulebook.dice import JOKER, Badge, Loadout, badge_of, spell_dice
+from farkle.rulebook.dice import (
+    JOKER,
+    Badge,
+    Loadout,
+    badge_of,
+    check_at_most_six,
+    is_face,
+    spell_dice,
+)
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
 from farkle.text import NUMBER_WORDS, quoted
 
@@ -45,14 +53,10 @@ def score(rules: Rules, dice: Dice, sets: Sets = ()) -> Score | None:
     Under `add_to_triple`, give a state's `sets`, since the dice may add to those.
     """
     check_rules(rules)
-    try:
-        faces = [face if face is JOKER else FACES[FACES.index(face)] for face in dice]
-    except (TypeError, ValueError):
-        raise BadInput(
-            f"dice must be faces from 1 to 6, like (1, 1, 5); not {quoted(repr(dice))}."
-        ) from None
-    if len(faces) > 6:
-        raise BadInput(f"That is {len(faces)} dice; there are never more than 6.")
+    if not (isinstance(dice, Iterable) and all(map(is_face, given := list(dice)))):
+        raise BadInput(f"dice must be faces from 1 to 6, like (1, 1, 5); not {quoted(repr(dice))}.")
+    check_at_most_six(len(given))
+    faces = [face if face is JOKER else int(face) for face in given]
     if sets not in _SETS:
         raise BadInput(f"sets must be a state's sets, like ((4, 3),); not {quoted(repr(sets))}.")
     return worth(rules, tuple(sorted(faces)), sets)

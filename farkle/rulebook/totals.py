@@ -4,9 +4,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from farkle.rulebook.banking import might_bank
-from farkle.rulebook.odds import point_step, throws
+from farkle.rulebook.odds import point_step, scoring_keeps, throws
 from farkle.rulebook.rules import Rules
-from farkle.rulebook.scoring import Sets, left_after, may_land, sets_after, worth
+from farkle.rulebook.scoring import Sets, left_after, may_land, sets_after
 
 
 class _Keep(NamedTuple):
@@ -31,14 +31,13 @@ def _choices(rules: Rules, count: int, sets: Sets = ()) -> frozenset[_Keep]:
     return frozenset(
         _Keep(
             paid.points,
-            size,
+            len(dice),
             sets_after(rules, sets, paid),
-            might_bank(rules, dice, paid, (rest for rest, _ in throws(count - size))),
+            might_bank(rules, dice, paid, (rest for rest, _ in throws(count - len(dice)))),
             may_land(rules, paid),
         )
-        for size in range(1, count + 1)
-        for dice, _ in throws(size)
-        if (paid := worth(rules, dice, sets)) and not paid.wins
+        for dice, paid in scoring_keeps(rules, count, sets)
+        if not paid.wins
     )
 
 

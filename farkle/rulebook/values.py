@@ -6,12 +6,13 @@ from typing import Any, Literal
 
 from farkle.errors import BadInput
 from farkle.rulebook.confirming import hands_to_confirm
-from farkle.text import listed, must_be, quoted
+from farkle.text import listed, must_be, quoted, whole
 
 MOST_POINTS = 1_000_000
 MOST_FOR_A_HAND = 100_000
 MOST_HANDS = 200  # in scoring.hands
 MOST_PITS = 50
+HANDS = "scoring.hands"
 
 Dice = tuple[int, ...]  # faces, sorted
 Pits = tuple[tuple[int, int], ...]  # each from one score up to another
@@ -23,7 +24,7 @@ def checked(name: str, key: Field[Any], value: Any) -> Any:
     span, words = key.metadata["span"], key.metadata["words"]
     if name == "scoring":
         return of_type(name, value, type(key.default), "a Scoring")
-    lists = {"scoring.hands": _as_hands, "confirm": hands_to_confirm, "pits": _as_pits}
+    lists = {HANDS: _as_hands, "confirm": hands_to_confirm, "pits": _as_pits}
     if name in lists:
         return lists[name](value)
     if name == "bump" and (value is None or value is False):  # neither means a bump to 0
@@ -31,11 +32,11 @@ def checked(name: str, key: Field[Any], value: Any) -> Any:
     if name == "bump" and value is True:
         raise must_be(name, listed(["a score", *words], "or"), "true")
     if name == "toxic":
-        return _as_faces(name, value) if value else ()
+        return as_faces(name, value) if value else ()
     if name == "scoring.alike" and isinstance(value, (list, tuple)):
         if len(value) != 3:
             raise BadInput(f"{name} takes three numbers: for four, five and six of a kind.")
-        return tuple(within(name, each, 0, MOST_FOR_A_HAND) for each in value)
+        return tuple(whole(name, each, 0, MOST_FOR_A_HAND) for each in value)
     if isinstance(key.default, bool):
         return of_type(name, value, bool, "true or false")
     if words and (isinstance(value, str) or not span):
@@ -43,7 +44,7 @@ def checked(name: str, key: Field[Any], value: Any) -> Any:
         if word not in words:
             raise must_be(name, listed(["a number", *words] if span else words, "or"), value)
         return word
-    return within(name, value, *span)
+    return whole(name, value, *span)
 
 
 def of_type(name: str, value: Any, kind: type, wanted: str) -> Any:
@@ -52,15 +53,17 @@ def of_type(name: str, value: Any, kind: type, wanted: str) -> Any:
     return value
 
 
-def within(name: str, value: Any, least: int, most: int) -> int:
-    if isinstance(value, str) or not hasattr(value, "__int__") or value % 1:
-        raise must_be(name, "a whole number", value)
-    if not least <= value <= most:
-        raise BadInput(f"{name} must be from {least:,} to {most:,}, not {value:,}.")
-    return int(value)
+def hand_key(dice: Dice) -> str:
+    """The key of one hand of one's own, such as `scoring.hands.1111`."""
+    return f"{HANDS}.{''.join(map(str, dice))}"
 
 
-def _as_faces(name: str, value: Any) -> Dice:
+def hand_in(key: str) -> Dice:
+    """The dice that such a key names. Empty for any other key."""
+    return as_faces(HANDS, key.removeprefix(f"{HANDS}.")) if key.startswith(f"{HANDS}.") else ()
+
+
+def as_faces(name: str, value: Any) -> Dice:
     digits = re.sub(r"[\s,_()\[\]-]", "", str(value))
     if not re.fullmatch("[1-6]{1,6}", digits):
         raise BadInput(
@@ -77,7 +80,7 @@ def _as_pits(given: Any) -> Pits:
     if len(pairs) > MOST_PITS:
         raise BadInput(f"There may be up to {MOST_PITS} pits.")
     pits = {
-        (within("pits", start, 0, MOST_POINTS), within("pits", end, 0, MOST_POINTS))
+        (whole("pits", start, 0, MOST_POINTS), whole("pits", end, 0, MOST_POINTS))
         for start, end in pairs
     }
     for start, end in sorted(pits):
@@ -98,8 +101,7 @@ def _as_hands(given: Any) -> HandValues:
         raise BadInput(f"scoring.hands may have up to {MOST_HANDS} hands.")
     values: dict[Dice, Any] = {}
     for hand, pays in pairs:
-        dice = _as_faces("scoring.hands", hand)
-        name = f"scoring.hands.{''.join(map(str, dice))}"
+        dice = as_faces(HANDS, hand)
         wins = str(pays).strip().lower() == "win"
-        values[dice] = "win" if wins else within(name, pays, 0, MOST_FOR_A_HAND)
+        values[dice] = "win" if wins else whole(hand_key(dice), pays, 0, MOST_FOR_A_HAND)
     return tuple(sorted(values.items()))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from os.path import expanduser
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 import msgspec
 from msgspec.structs import replace
@@ -13,12 +13,12 @@ from msgspec.structs import replace
 from farkle.errors import BadInput, FarkleError
 from farkle.game.state import MOST_SEATS
 from farkle.game.table import USUAL_BOT
-from farkle.rulebook.rules import ALIASES, MOST_POINTS, PRESETS, Rules
-from farkle.storage.files import reason
+from farkle.rulebook.rules import MOST_POINTS, Rules
+from farkle.storage.files import cant_save
 from farkle.storage.folders import config_file
-from farkle.storage.rules_file import load_rules, saved_rules
+from farkle.storage.rules_file import load_rules, names_a_set
 from farkle.storage.toml import flattened, known_key, read_toml, set_key
-from farkle.text import must_be, new_name, number, player_name, yes_or_no
+from farkle.text import listed, must_be, new_name, number, player_name, yes_or_no
 
 PACE = 0.8  # seconds before each throw and each bot's move
 LONGEST_PACE = 60
@@ -37,6 +37,9 @@ SECONDS = {
 }
 ROUTE_OPTIONS = ("port", "upnp", "public_address")  # how guests reach this very computer
 
+Theme = Literal["auto", "dark", "light"]
+THEMES: tuple[str, ...] = get_args(Theme)
+
 
 class Config(msgspec.Struct, frozen=True, kw_only=True):
     name: str | None = None
@@ -44,7 +47,7 @@ class Config(msgspec.Struct, frozen=True, kw_only=True):
     target: Annotated[int, msgspec.Meta(ge=1, le=MOST_POINTS)] | None = None  # for those rules
     bot: str = USUAL_BOT
     pace: Annotated[float, msgspec.Meta(ge=0, le=LONGEST_PACE)] = PACE
-    theme: Literal["auto", "dark", "light"] = "auto"
+    theme: Theme = "auto"
     ascii: bool = False
     plain: bool = False
     bell: bool = True
@@ -75,7 +78,7 @@ _EXPECTED = {
     "target": f"a score from 1 to {MOST_POINTS:,}",
     "bot": "a bot's name",
     "pace": f"from 0 to {LONGEST_PACE} seconds",
-    "theme": "auto, dark or light",
+    "theme": listed(THEMES, "or"),
     "address": f'an address in quotes, like "{EXAMPLES["address"]}"',
     "bag": f'dice in quotes, like "{EXAMPLES["bag"]}", or a file',
     "loadout": f'dice in quotes, like "{EXAMPLES["loadout"]}"',
@@ -110,7 +113,7 @@ def set_value(key: str, typed: str | None) -> None:
     try:
         set_key(path, key, value)
     except (OSError, UnicodeError) as error:
-        raise FarkleError(f"Can't save to {path}: {reason(error)}.") from None
+        raise FarkleError(cant_save(path, error)) from None
 
 
 @contextmanager
@@ -161,5 +164,5 @@ def _bag_from(folder: Path, bag: str) -> str:
 def _found_from(folder: Path, rules: str) -> str:
     """A name as it is, and a file by its whole path."""
     path = folder / expanduser(rules)
-    named = rules.lower() in (*PRESETS, *ALIASES, *saved_rules()) and not os.path.isfile(path)
+    named = names_a_set(rules) and not os.path.isfile(path)
     return rules if rules.isalpha() or named else str(path)

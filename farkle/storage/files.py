@@ -157,6 +157,10 @@ def read_text(path: Path, most: int) -> str:
     return plain_line_ends(decode(read_bytes(path, most), path)[0])
 
 
+def cant_save(path: Path, error: OSError | UnicodeError) -> str:
+    return f"Can't save to {path}: {reason(error)}."
+
+
 def reason(error: Exception) -> str:
     """The system's words for a failure, without its error number."""
     words = getattr(error, "strerror", None) or str(error) or type(error).__name__

@@ -4,26 +4,35 @@ import json
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, SupportsFloat
 
 from farkle.errors import BadInput, FarkleError
+from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.effect import check_effect
 from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import ALIASES, FIELDS, PRESETS, Rules
-from farkle.rulebook.values import MOST_PITS
-from farkle.storage.files import changing, reason, write_whole
+from farkle.rulebook.rules import ALIASES, FIELDS, PRESETS, Rules, preset_called
+from farkle.rulebook.values import HANDS, MOST_PITS, as_faces, hand_in, hand_key
+from farkle.storage.files import cant_save, changing, write_whole
 from farkle.storage.folders import config_file
-from farkle.storage.toml import known_key, plain_key, read_toml
-from farkle.text import did_you_mean, listed, must_be, number, quoted, yes_or_no
+from farkle.storage.toml import known_key, once_each, plain_key, read_toml
+from farkle.text import (
+    did_you_mean,
+    listed,
+    looks_like_a_number,
+    must_be,
+    number,
+    quoted,
+    whole,
+    yes_or_no,
+)
 
 KEYS = tuple(FIELDS)
-HANDS = "scoring.hands"
 
-_OFF: dict[str, Any] = {"toxic": (), "pits": (), HANDS: {}, "bank_dice": "any", "bump": "none"}
+_OFF_BY_DEFAULT = ("toxic", "pits", HANDS, "bank_dice", "bump")
 _SCORE = r"(\d{1,3}(?:,\d{3})+|\d[\d._]*k?)"
 _UP_TO = r"\s*(?:[-–]|to)\s*"
 # The look-ahead tells a comma between two pits from one inside a number.
@@ -45,7 +54,7 @@ def load_rules(
         several = isinstance(settings, Iterable) and not isinstance(settings, str)
         texts = settings if several else [settings]
         changes = [_setting(text) for text in texts]
-    if any(_rule_key(key) == "target" for key, _ in changes):
+    if any(rule_key(key) == "target" for key, _ in changes):
         changes.insert(0, ("rounds", 0))  # a new target replaces the source's rounds
     if target is not None:
         changes = [("target", target), ("rounds", 0), *changes]
@@ -75,7 +84,7 @@ def with_changes(rules: Rules, changes: Iterable[tuple[str, Any]]) -> Rules:
     """Keys and values as people type them. Each is checked, but not whether they go together."""
     values = _values(rules)
     for key, value in changes:
-        _change(values, _rule_key(key), value)
+        _change(values, rule_key(key), value)
     return from_plain(nested(values))
 
 
@@ -86,12 +95,33 @@ def saved_rules() -> list[str]:
     return []
 
 
+def set_names() -> list[str]:
+    """The presets, and then the saved sets."""
+    return [*PRESETS, *saved_rules()]
+
+
+def usual_name(name: str) -> str:
+    return " ".join(name.lower().split())
+
+
+def names_a_set(name: str) -> bool:
+    """Is it the name of a preset or a saved set, however it is typed?"""
+    return bool(preset_called(name)) or usual_name(name) in saved_rules()
+
+
+def name_and_targets(words: Sequence[str]) -> tuple[str, list[str]]:
+    """The rules that are named in words like `box to 5000`, and the numbers among them."""
+    targets = [word for word in words if looks_like_a_number(word)]
+    name = " ".join(word for word in words if word not in targets)
+    return name.removesuffix(" to") if targets else name, targets
+
+
 def rules_name(name: str) -> str:
     """A name for a set of one's own, in its usual form, or BadInput."""
-    name = " ".join(name.lower().split())
-    if not _NAME.fullmatch(name) or re.fullmatch(r"[\d ]+k?|edit", name):
+    name = usual_name(name)
+    if not _NAME.fullmatch(name) or looks_like_a_number(name) or name == "edit":
         raise BadInput(f"A name is up to 40 letters, digits and spaces; not {quoted(name)}.")
-    if _preset(name):
+    if preset_called(name):
         raise BadInput(f"{name} is a preset. Give your own rules another name.")
     return name
 
@@ -103,7 +133,7 @@ def save_rules(name: str, rules: Rules) -> Path:
         with changing(path):
             write_whole(path, to_toml(playable(rules)).encode())
     except OSError as error:
-        raise FarkleError(f"Can't save to {path}: {reason(error)}.") from None
+        raise FarkleError(cant_save(path, error)) from None
     return path
 
 
@@ -133,11 +163,6 @@ def _values(rules: Rules) -> dict[str, Any]:
     return {key: plain_value(rules, key) for key in KEYS}
 
 
-def _preset(name: str) -> Rules | None:
-    name = name.strip().lower()
-    return PRESETS.get(ALIASES.get(name, name))
-
-
 def _no_preset(name: str, others: Iterable[str] = ()) -> str:
     advice = did_you_mean(name.lower(), [*PRESETS, *ALIASES, *others])
     return f"called {quoted(name)}. " + (advice or f"The presets are {listed(list(PRESETS))}.")
@@ -150,10 +175,10 @@ def _source(source: Rules | str | os.PathLike[str]) -> Rules:
         raise BadInput(f"Rules come from a name, a file or a Rules; not {quoted(repr(source))}.")
     path = Path(os.path.expanduser(source))
     if isinstance(source, str):
-        if preset := _preset(source):
+        if preset := preset_called(source):
             return preset
         if _NAME.fullmatch(source) and not path.is_file():
-            name, saved = " ".join(source.lower().split()), saved_rules()
+            name, saved = usual_name(source), saved_rules()
             if name in saved:
                 return _read(_folder() / f"{name}.toml")
             if not path.exists():
@@ -164,13 +189,9 @@ def _source(source: Rules | str | os.PathLike[str]) -> Rules:
 def _read(path: Path) -> Rules:
     written = read_toml(path)
     try:
-        given: dict[str, Any] = {}
-        for key, value in _leaves(written):
-            if (known := _rule_key(key, "base")) in given:
-                raise BadInput(f"The key {known} is given twice.")
-            given[known] = value
+        given = once_each((rule_key(key, "base"), value) for key, value in _leaves(written))
         base = str(given.pop("base", "classic"))
-        if not (preset := _preset(base)):
+        if not (preset := preset_called(base)):
             raise BadInput(f"There is no preset {_no_preset(base)}")
         return with_changes(preset, given.items())
     except BadInput as error:
@@ -192,15 +213,14 @@ def _leaves(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, A
             yield f"{prefix}{key}", value
 
 
-def _rule_key(key: str, *others: str) -> str:
+def rule_key(key: str, *others: str) -> str:
     """Every key's last part is unique, so one under the wrong heading is understood too."""
     groups, _, last = plain_key(key).rpartition(".")
     known = {name.rpartition(".")[2]: name for name in (*KEYS, *others)}
     if groups in ("", "scoring", "hands", HANDS) and last in known:
         return known[last]
     if groups in ("hands", HANDS):
-        dice = sorted(re.sub(r"""[_,"'()]""", "", last))
-        return f"{HANDS}.{''.join(dice)}"
+        return hand_key(as_faces(HANDS, re.sub("[_\"']", " ", last).strip()))
     return known_key(key, (*KEYS, *others))
 
 
@@ -209,11 +229,10 @@ def _change(values: dict[str, Any], key: str, value: Any) -> None:
         if key != "scoring.full_house":
             raise BadInput(f"{key} is all that the hand pays, not a bonus: leave out the +.")
         values |= {key: 0, "scoring.full_house_bonus": _number(key, value)}
-    elif key.startswith(f"{HANDS}."):
-        dice = " ".join(key.removeprefix(f"{HANDS}."))
+    elif dice := hand_in(key):
         text = str(value).strip().lower()
         pays = text if text == "win" else 0 if yes_or_no(text) is False else _number(key, value)
-        values[HANDS] = values[HANDS] | {dice: pays}
+        values[HANDS] = values[HANDS] | {spell_dice(dice): pays}
     else:
         values[key] = _value(key, value)
 
@@ -225,8 +244,8 @@ def _value(key: str, value: Any) -> Any:
     if isinstance(about.default, bool):
         return value if said is None else said
     off = said is False and not (takes_number and text == "0")  # a bump to 0 is a rule of its own
-    if key in _OFF and (off or not text):
-        return _OFF[key]
+    if key in _OFF_BY_DEFAULT and (off or not text):
+        return plain_value(Rules(), key)
     if key == "pits":
         return _pits(value)
     if key == "bump" and not re.search(r"\d", text):
@@ -264,9 +283,7 @@ def _number(key: str, value: Any) -> int:
     """In text, a file's included, 1.125 is 1,125 as much of Europe writes it. A number that a
     program passes, of any type, means only itself."""
     if isinstance(value, SupportsFloat) and not isinstance(value, int):
-        if not float(value).is_integer():
-            raise must_be(key, "a whole number", value)
-        value = int(float(value))
+        value = whole(key, value)
     try:
         return number(str(value))
     except BadInput as error:

@@ -1,7 +1,7 @@
 """Reading and changing TOML files as people really write them, for rules, config and boards."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -124,12 +124,18 @@ def known_key(key: str, known: Collection[str]) -> str:
 
 def flattened(table: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
     """A file's values by their dotted keys, each key known and given once."""
-    flat: dict[str, Any] = {}
-    for outer, value in table.items():
-        inner = value.items() if isinstance(value, dict) else [("", value)]
-        for name, item in inner:
-            key = known_key(f"{outer}.{name}" if name else outer, known)
-            if key in flat:
-                raise BadInput(f"The key {key} is given twice.")
-            flat[key] = item
-    return flat
+    return once_each(
+        (known_key(f"{outer}.{name}" if name else outer, known), item)
+        for outer, value in table.items()
+        for name, item in (value.items() if isinstance(value, dict) else [("", value)])
+    )
+
+
+def once_each(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Values by their keys, or BadInput if two spellings have led to one key."""
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in values:
+            raise BadInput(f"The key {key} is given twice.")
+        values[key] = value
+    return values

@@ -11,7 +11,7 @@ from rich.text import Text
 from rich.theme import Theme
 
 from farkle.frozen import Frozen
-from farkle.storage.config import load_config
+from farkle.storage.config import THEMES, load_config
 from farkle.words.line import Line
 
 # Numbers in the 256-colour palette. The first of each has a contrast of 3:1 or more on both black
@@ -29,7 +29,6 @@ _COLOURS = {
     "faint": (244, 246, 241),
 }
 _BOLD = {"banner", "prompt", "hot"}
-THEMES = ("auto", "dark", "light")
 
 
 class Look(Frozen):

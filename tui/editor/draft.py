@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from farkle.errors import BadInput
+from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import FIELDS, PRESETS, Rules, preset_name, value_of
-from farkle.storage.rules_file import HANDS, load_rules, saved_rules, with_changes
+from farkle.rulebook.values import HANDS, hand_in, hand_key
+from farkle.storage.rules_file import load_rules, saved_rules, set_names, with_changes
 from farkle.words.rule_card import sentence
 
 BASE = "base"
@@ -20,10 +22,7 @@ _STEPS: dict[str, tuple[Any, ...]] = {
     "rounds": (0, 1, 3, 5, 10, 15, 20),
     "opening": (0, 250, 300, 350, 400, 500, 600, 750, 1000),
     "bank_minimum": (0, 200, 250, 300, 350, 400, 500),
-    "confirm": (
-        *((), ("alike",), ("straight",), ("three_pairs",), ("alike", "straight")),
-        ("alike", "straight", "three_pairs"),
-    ),
+    "confirm": ((), *((hand,) for hand in NAMES), ("alike", "straight"), tuple(NAMES)),
     "bank_dice": ("any", 0, 1, 2, 3, 4),
     "throws": (0, 1, 2, 3, 4, 5),
     "pits": ((), ((500, 1000),), ((500, 1000), (1500, 2000)), ((4500, 5000), (9000, 10_000))),
@@ -36,7 +35,7 @@ _STEPS: dict[str, tuple[Any, ...]] = {
     "scoring.single_one": (0, 50, 100, 150, 200),
     "scoring.single_five": (0, 50, 100),
     "scoring.three_ones": (300, 500, 700, 750, 1000, 1500),
-    "scoring.alike": ("double", "add", "flat", "none", (2000, 3000, 10_000)),
+    "scoring.alike": (*FIELDS["scoring.alike"].metadata["words"], (2000, 3000, 10_000)),
     "scoring.full_house_bonus": (0, 100, 200, 250, 500),
 }
 _LABELS = {
@@ -103,14 +102,14 @@ class Draft:
 
     def rows(self) -> list[RuleRow]:
         base = RuleRow(BASE, _LABELS[BASE], self.base, False, "The rules to begin with.", "", "box")
-        own = [f"{HANDS}.{''.join(map(str, dice))}" for dice, _ in self.rules.scoring.hands]
+        own = [hand_key(dice) for dice, _ in self.rules.scoring.hands]
         keys = [key for key in FIELDS if key not in (HANDS, "catalogue")]
         return [base, *map(self._row, [*keys, *own, HANDS, "catalogue"])]
 
     def stepped(self, key: str, by: int) -> Self:
         """With the next or the previous of a row's usual values."""
         if key == BASE:
-            return self._rebased(_neighbour([*PRESETS, *saved_rules()], self.base, by))
+            return self._rebased(_neighbour(set_names(), self.base, by))
         if key == HANDS:
             return self
         value = _neighbour(_steps(key), _value(self.rules, key), by)
@@ -128,8 +127,8 @@ class Draft:
 
     def reset(self, key: str) -> Self:
         """With one row as it was at the start. A hand of one's own is taken out."""
-        if key.startswith(f"{HANDS}."):
-            kept = tuple(hand for hand in self.rules.scoring.hands if hand[0] != _dice(key))
+        if dice := hand_in(key):
+            kept = tuple(hand for hand in self.rules.scoring.hands if hand[0] != dice)
             scoring = replace(self.rules.scoring, hands=kept)
             return replace(self, rules=replace(self.rules, scoring=scoring))
         if key in (BASE, HANDS):
@@ -145,8 +144,8 @@ class Draft:
 
     def _row(self, key: str) -> RuleRow:
         field = HANDS if key.startswith(HANDS) else key
-        if key.startswith(f"{HANDS}."):
-            label = f"The hand {spell_dice(_dice(key))}"
+        if dice := hand_in(key):
+            label = f"The hand {spell_dice(dice)}"
         else:
             label = _LABELS.get(key, key.rpartition(".")[2].replace("_", " ").capitalize())
         value = _value(self.rules, key)
@@ -161,13 +160,9 @@ class Draft:
         )
 
 
-def _dice(key: str) -> tuple[int, ...]:
-    return tuple(map(int, key.removeprefix(f"{HANDS}.")))
-
-
 def _value(rules: Rules, key: str) -> Any:
-    if key.startswith(f"{HANDS}."):
-        return dict(rules.scoring.hands).get(_dice(key))
+    if dice := hand_in(key):
+        return dict(rules.scoring.hands).get(dice)
     return value_of(rules, key)
 
 

@@ -4,8 +4,8 @@ from rich.text import Text
 
 from farkle.errors import FarkleError
 from farkle.rulebook.rules import Rules
-from farkle.storage.rules_file import HANDS, rules_name, save_rules, saved_rules
-from farkle.storage.toml import plain_key
+from farkle.rulebook.values import HANDS
+from farkle.storage.rules_file import rule_key, rules_name, save_rules, saved_rules
 from farkle.text import printable, shell_words, yes_or_no
 from farkle.words.rule_card import rule_card
 from tui.console.output import Output
@@ -57,9 +57,10 @@ def _answer(draft: Draft, line: str) -> tuple[Draft, list[str]]:
     if line.lower() == "list":
         rows = [f"{row.key} = {row.value}" for row in draft.rows() if row.key != HANDS]
         return draft, [*rows, *_figures(draft), _PLAIN_HELP]
+    if line.lower() in ("", "help", "?"):
+        return draft, [_PLAIN_HELP]
     if not equals:
-        name = plain_key(key).rpartition(".")[2]
-        asked = [row for row in draft.rows() if row.key.rpartition(".")[2] == name]
+        asked = [row for row in draft.rows() if row.key == rule_key(key, BASE)]
         return draft, [f"{row.meaning} {row.effect}" for row in asked] or [_PLAIN_HELP]
     changed = draft.typed(BASE if key.lower() == BASE else key, value)
     before = rule_card(draft.rules).conditions

@@ -14,7 +14,8 @@ from rich.text import Text
 from farkle.errors import FarkleError
 from farkle.rooms.bot_runner import in_background
 from farkle.rulebook.rules import Rules
-from farkle.storage.rules_file import HANDS, rules_name, save_rules
+from farkle.rulebook.values import HANDS
+from farkle.storage.rules_file import rules_name, save_rules
 from farkle.text import printable, yes_or_no
 from tui.console.canvas import Canvas, Painter, colour_depth, hurry_escape
 from tui.console.output import first_shown

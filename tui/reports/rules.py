@@ -4,10 +4,10 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from farkle.rulebook.dice import spell_dice
-from farkle.rulebook.odds import throws
+from farkle.rulebook.odds import scoring_keeps
 from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import ALIASES, PRESETS, Rules, title
-from farkle.rulebook.scoring import FACES, worth
+from farkle.rulebook.scoring import FACES
 from farkle.storage.rules_file import saved_rules, to_toml
 from farkle.text import listed, printable
 from farkle.words.rule_card import rule_card
@@ -17,8 +17,7 @@ from tui.console.theme import Look
 
 
 def report(out: Output, rules: Rules) -> None:
-    every = (dice for count in range(1, rules.dice + 1) for dice, _ in throws(count))
-    keeps = {spell_dice(dice): paid.points for dice in every if (paid := worth(rules, dice))}
+    keeps = {spell_dice(dice): paid.points for dice, paid in scoring_keeps(rules, rules.dice)}
     out.answer(
         {"rules": to_plain(rules, every=True), "keeps": keeps},
         lambda: Group(heading(f"Farkle, {title(rules)}"), Text(), rule_book(rules, out.look)),

@@ -6,8 +6,10 @@ from hypothesis import given, settings
 
 import cli
 from farkle import PRESETS, BadInput, load_rules
+from farkle.rooms.commands import ChooseRules, NewSheet
+from farkle.rooms.status import Lobby, RoomStatus
 from farkle.storage.config import Config, load_config
-from farkle.storage.rules_file import to_toml
+from farkle.storage.rules_file import rules_name, save_rules, to_toml
 from farkle.text import number
 from tests.kit import AS_SAVED, any_rules
 
@@ -102,3 +104,28 @@ def test_the_list_of_sets_says_that_it_takes_no_changes():
     runs = [["--list"], ["--list", "box"], ["--list", "--set", "opening=500"]]
     said = [CliRunner().invoke(cli.farkle, ["rules", *words]).stderr for words in runs]
     assert ["leave --list out" in each for each in said] == [False, True, True]
+
+
+@pytest.mark.parametrize("name", ["1_000", "10 000", "5k", "Edit"])
+def test_a_set_cannot_have_a_name_that_would_be_read_as_something_else(name):
+    with pytest.raises(BadInput, match="A name is"):
+        rules_name(name)
+
+
+@pytest.mark.parametrize(
+    ("typed", "target"),
+    [
+        ("classic", 5000), (" KCD", 5000), ("kcd to 2,000", 2000), ("kcd 10 000", 10_000),
+        ("3000", 3000), ("House 2", 700),
+    ],
+)  # fmt: skip
+def test_a_table_keeps_its_target_under_any_name_for_a_preset(typed, target):
+    save_rules("house 2", load_rules(target=700))
+    now = load_rules(target=5000)
+    chosen = ChooseRules.parse(typed, RoomStatus(rules=now, lobby=Lobby(rules=now)))
+    assert chosen.rules["target"] == target
+
+
+def test_a_new_sheet_takes_any_name_for_a_preset():
+    kcd, classic = (NewSheet(("Ann",), name).rules_after(MEANT) for name in ("KCD", "classic"))
+    assert kcd == classic != MEANT

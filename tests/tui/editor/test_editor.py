@@ -2,7 +2,8 @@ import pytest
 
 from farkle import PRESETS, BadInput, load_rules
 from farkle.rulebook.rules import FIELDS
-from farkle.storage.rules_file import HANDS, save_rules, saved_rules
+from farkle.rulebook.values import HANDS
+from farkle.storage.rules_file import save_rules, saved_rules
 from tests.in_process import json_of, run
 from tests.terminal import Terminal
 from tui.editor.draft import BASE, Draft
