@@ -16,7 +16,7 @@ from farkle.game.state import options
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import STAND_IN
 from farkle.rulebook.dice import spell_dice
-from farkle.statistics.summaries import started
+from farkle.storage.record import started
 
 _NEAR_THE_END = 500  # points from the target: about one turn
 

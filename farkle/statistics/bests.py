@@ -21,7 +21,7 @@ from farkle.storage.files import write_whole
 from farkle.storage.folders import cache_folder
 from farkle.storage.record import UNREADABLE
 
-_VERSION = 1  # raise it when `bests_of` changes what it gives for a save
+_VERSION = 2  # raise it when `bests_of` changes what it gives for a save
 _KEEP_EVERY = 1000  # saves replayed, so that quitting during a long first pass wastes little
 
 
@@ -44,18 +44,16 @@ class _Cache(msgspec.Struct):
 
 def bests_of(game: Digest) -> Bests:
     """A win counts only if the game was played to its end."""
-    rules, taken = game.setup.rules, Counter(seat for seat, _ in game.turns)
-    best = [0] * len(game.finishes)
+    rules, taken = game.setup.rules, Counter(seat for seat, _, _ in game.turns)
+    seats = range(len(game.finishes))
     finished_alone = game.over and len(game.finishes) == 1
-    for seat, points in game.turns:
-        best[seat] = max(best[seat], points)
     return Bests(
         game.setup.id,
         game.fullness,
         _key(rules),
         _key(untimed(rules)),
         tuple(name for name, _, _ in game.finishes),
-        tuple(points if game.is_person(seat) else 0 for seat, points in enumerate(best)),
+        tuple(game.best_turn(seat) if game.is_person(seat) else 0 for seat in seats),
         tuple(
             (seat, score, taken[seat])
             for seat, (_, score, won) in enumerate(game.finishes)

@@ -61,12 +61,13 @@ def gather(digests: Iterable[Digest]) -> Stats:
 
 def _credit(careers: dict[str, Career], game: Digest) -> None:
     seated = [careers.setdefault(name.casefold(), Career(name)) for name, _, _ in game.finishes]
-    for seat, points in game.turns:
+    for seat, points, farkled in game.turns:
         career = seated[seat]
         career.turns += 1
         career.points += points
-        career.farkles += points <= 0
-        career.best_turn = max(career.best_turn, points)
+        career.farkles += farkled
+    for seat, career in enumerate(seated):
+        career.best_turn = max(career.best_turn, game.best_turn(seat))
     if not game.over:
         return
     placed = [(seat, place) for seat, place in enumerate(game.places) if place]

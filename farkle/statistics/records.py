@@ -9,7 +9,7 @@ from farkle.errors import BadInput
 from farkle.game.table import Table
 from farkle.statistics.bests import Bests, bests_of, saved_bests
 from farkle.statistics.selection import load_edits
-from farkle.statistics.summaries import digest, distinct
+from farkle.statistics.summaries import digest
 from farkle.text import plural
 
 
@@ -22,10 +22,8 @@ def broken(table: Table, bot_moves: Sequence[int] = ()) -> list[str]:
     this = bests_of(digest(table, bot_moves))
     others = [
         other
-        for other in distinct(saved_bests())
-        if other.game != this.game
-        and other.game not in edits.forgotten
-        and other.untimed_rules == this.untimed_rules
+        for other in edits.counted(saved_bests())
+        if other.game != this.game and other.untimed_rules == this.untimed_rules
     ]
     game, *earlier = (replace(each, names=edits.names(each.names)) for each in (this, *others))
     rules = table.setup.rules

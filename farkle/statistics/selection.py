@@ -11,10 +11,10 @@ import msgspec
 from farkle.errors import BadInput, FarkleError
 from farkle.rulebook.rules import Rules, untimed
 from farkle.statistics.error_rates import Errors, review_key, reviews
-from farkle.statistics.summaries import Digest, distinct, started
-from farkle.storage.files import changing, read_text, reason, write_whole
+from farkle.statistics.summaries import Copy, Digest, distinct
+from farkle.storage.files import cant_save, changing, read_text, write_whole
 from farkle.storage.folders import data_folder
-from farkle.storage.record import UNREADABLE
+from farkle.storage.record import UNREADABLE, started
 from farkle.text import did_you_mean, new_name, one_line, player_name, quoted, same_name
 
 
@@ -27,10 +27,11 @@ class Edits(msgspec.Struct):
     def name(self, spelt: str) -> str:
         return self.merged.get(spelt.casefold(), spelt)
 
+    def counted(self, saved: Iterable[Copy]) -> list[Copy]:
+        return [each for each in distinct(saved) if each.game not in self.forgotten]
+
     def applied(self, games: Iterable[Digest]) -> list[Digest]:
-        return [
-            self.renamed(each) for each in distinct(games) if each.setup.id not in self.forgotten
-        ]
+        return list(map(self.renamed, self.counted(games)))
 
     def names(self, spelt: Sequence[str]) -> tuple[str, ...]:
         """One game's names after merging. Two players of the same game are never merged."""
@@ -82,7 +83,7 @@ def _editing() -> Iterator[Edits]:
             yield (edits := load_edits())
             write_whole(_file(), msgspec.json.encode(edits, order="sorted"))
     except OSError as error:
-        raise FarkleError(f"Can't save to {_file()}: {reason(error)}.") from None
+        raise FarkleError(cant_save(_file(), error)) from None
 
 
 def forget(game: str, *, undo: bool = False) -> None:
@@ -139,6 +140,7 @@ def reviewed(
     unsaved = [(None, players) for players in found.values() if unsaved_too]
     for digest, players in (*unsaved, *saved):
         on_auto = {digest.finishes[seat][0].casefold() for seat in digest.on_auto} if digest else ()
-        for player in players:
-            if (name := edits.name(player.name).casefold()) not in on_auto:
+        names = map(str.casefold, edits.names([player.name for player in players]))
+        for name, player in zip(names, players, strict=True):
+            if name not in on_auto:
                 yield name, digest, player

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from itertools import chain
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from farkle.game.actions import Decision
+from farkle.game.actions import Decision, Skip
 from farkle.game.history import turns
 from farkle.game.state import places
-from farkle.game.table import DAILY_ID, Setup, Table
+from farkle.game.table import Setup, Table
 from farkle.statistics.fair_dice import Throw, thrown
 from farkle.storage import store
+from farkle.storage.record import daily_date
 from farkle.threads import usable_cores
 
 GAMES_A_CORE = 150  # fewer than this don't repay starting a process
@@ -29,7 +29,7 @@ class Digest:
     length: int
     over: bool
     finishes: tuple[tuple[str, int, bool], ...]  # name, score, won
-    turns: list[tuple[int, int]]  # seat, points; of the turns that were banked or lost
+    turns: list[tuple[int, int, bool]]  # seat, points, farkled; of the turns that were not skipped
     throws: Counter[Throw]
     opening: tuple[Throw, ...]  # the first few throws, which only a seed would repeat
     places: tuple[int | None, ...] = ()  # None for a seat that neither wins nor loses
@@ -46,8 +46,10 @@ class Digest:
 
     def is_person(self, seat: int) -> bool:
         """Did a person make this seat's choices?"""
-        seats = self.setup.seats
-        return seat not in self.on_auto and not (seat < len(seats) and seats[seat].bot)
+        return seat not in self.on_auto and seat not in self.setup.bot_seats
+
+    def best_turn(self, seat: int) -> int:
+        return max([0, *(points for mover, points, _ in self.turns if mover == seat)])
 
 
 class _Copy(Protocol):
@@ -73,16 +75,16 @@ def digest(table: Table, bot_moves: Sequence[int] = ()) -> Digest:
     """`bot_moves` is, for each seat, how many of a person's choices were left to a bot."""
     state, throws = table.state, list(thrown(table.moves))
     on_auto = _on_auto(table, bot_moves) if any(bot_moves) else frozenset()
-    daily = table.setup.id.startswith(DAILY_ID)  # nobody is beaten in it
+    daily = daily_date(table.setup)  # nobody is beaten in it
     return Digest(
         table.setup,
         table.number,
         state.over,
         tuple((each.name, each.score, state.has_won(n)) for n, each in enumerate(state.players)),
         [
-            (turn.seat, turn.points)
+            (turn.seat, turn.points, turn.farkled)
             for turn in turns(table.moves)
-            if (turn.points or turn.farkled) and turn.seat not in on_auto
+            if not isinstance(turn.moves[-1].action, Skip) and turn.seat not in on_auto
         ],
         Counter(throws),
         tuple(throws[:4]),
@@ -126,11 +128,3 @@ def _read(path: Path) -> list[Digest | str]:
     for _, table in store.games(found.append, [path]):
         found.append(digest(table, store.bot_moves(path)))
     return found
-
-
-def started(setup: Setup) -> datetime:
-    """By the clock on the wall here."""
-    moment = datetime.fromisoformat(setup.started)
-    if 1971 < moment.year < 3000:  # beyond these, some systems can't give the local time
-        moment = moment.astimezone()
-    return moment.replace(tzinfo=None)

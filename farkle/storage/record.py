@@ -3,8 +3,9 @@
 import re
 import secrets
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import lru_cache
 from typing import Any
 
@@ -14,15 +15,16 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.actions import Entry
 from farkle.game.notation import parse, spell
 from farkle.game.state import check_seats_for
-from farkle.game.table import Kind, Seat, Setup, Table
-from farkle.rulebook.badges import BADGES
-from farkle.rulebook.dice import Die, loadout_of, wearing
+from farkle.game.table import DAILY_ID, Kind, Seat, Setup, Table
+from farkle.rulebook.badges import BADGES, wearing_named
+from farkle.rulebook.dice import Die
 from farkle.rulebook.plain import from_plain, to_plain
 from farkle.rulebook.playable import playable, playable_with
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, first_equal
 from farkle.rulebook.scoring import loose_hands_matter
-from farkle.text import player_name, printable, quoted
+from farkle.text import player_name, printable, quoted, shortened
 
+LOCAL_YEARS = range(1971, 3000)  # beyond these, some systems can't give the local time
 VERSION = 3  # every save is written in this one, and all earlier ones are read
 HEADER_START = b'{"format":'  # of a save as it is written here
 UNREADABLE = (msgspec.MsgspecError, RecursionError, UnicodeError)  # what decoding JSON may raise
@@ -73,6 +75,20 @@ def new_setup(kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
     return checked(setup)
 
 
+def started(setup: Setup) -> datetime:
+    """By the clock on the wall here."""
+    moment = datetime.fromisoformat(setup.started)
+    return (moment.astimezone() if moment.year in LOCAL_YEARS else moment).replace(tzinfo=None)
+
+
+def daily_date(setup: Setup) -> date | None:
+    """The day whose daily game this is, if it is one."""
+    if named := re.match(DAILY_ID + r"(\d{8})", setup.id):
+        with suppress(ValueError):
+            return date.fromisoformat(named[1])
+    return None
+
+
 def checked(setup: Setup) -> Setup:
     """A set-up from a file or the network, once it is known to be playable and safe to show."""
     if setup.kind != "score":
@@ -83,23 +99,17 @@ def checked(setup: Setup) -> Setup:
         datetime.fromisoformat(printable(setup.started))
     except ValueError:
         raise BadInput("The game's starting time is not a date.") from None
-    rules = playable(_shared(setup.rules, setup.rules.catalogue))
+    rules = playable(first_equal(setup.rules))
     seats = tuple(
         replace(
             seat,
             name=player_name(seat.name),
             bot=seat.bot and printable(seat.bot),
-            loadout=playable_with(rules, loadout_of(rules, seat.loadout)),
+            loadout=playable_with(rules, seat.loadout),
         )
         for seat in setup.seats
     )
     return replace(setup, started=printable(setup.started), rules=rules, seats=seats)
-
-
-@lru_cache(maxsize=256)
-def _shared(rules: Rules, _catalogue: str) -> Rules:
-    """Games under the same rules share one object, which the engine's caches find fastest."""
-    return rules
 
 
 def header_line(setup: Setup) -> bytes:
@@ -138,7 +148,7 @@ def _seat_in(seat: _Seat) -> Seat:
     if seat.badge and seat.badge not in BADGES:
         raise BadInput(f"This farkle does not know the badge {quoted(seat.badge)}. Upgrade it.")
     dice = (Die(die.name, die.weights) for die in seat.loadout or ())
-    return Seat(seat.name, seat.bot, wearing(dice, BADGES.get(seat.badge or "")))
+    return Seat(seat.name, seat.bot, wearing_named(dice, seat.badge or None))
 
 
 def _setup_in(header: _Header) -> Setup:
@@ -182,7 +192,7 @@ def read_header(line: str) -> Setup:
     try:
         return checked(_setup_in(msgspec.json.decode(line, type=_Header)))
     except (*UNREADABLE, BadInput) as error:
-        raise BadInput(f"Its header is damaged: {printable(str(error)[:200])}") from None
+        raise BadInput(f"Its header is damaged: {shortened(str(error))}") from None
 
 
 def decode(text: str) -> tuple[Table, bool]:

@@ -19,6 +19,7 @@ LARGEST_SAVE = 8 << 20
 SUFFIX = ".jsonl"
 LINK = ".link"  # holds the path of a game that `--save` put somewhere else
 SET_ASIDE = ".set-aside"  # ends the stem of a copy whose last moves the table went on without
+NO_SAVES = "There is no saved game yet. Start one with: farkle play"
 
 Warn = Callable[[str], None]
 T = TypeVar("T")
@@ -81,7 +82,7 @@ def games(warn: Warn, paths: Iterable[Path] | None = None) -> Iterator[tuple[Pat
 def latest(warn: Warn) -> tuple[Path, Table]:
     for game in games(warn):
         return game
-    raise FarkleError("There is no saved game yet. Start one with: farkle play")
+    raise FarkleError(NO_SAVES)
 
 
 def unfinished(warn: Warn) -> Iterator[tuple[Path, Setup]]:
@@ -90,8 +91,12 @@ def unfinished(warn: Warn) -> Iterator[tuple[Path, Setup]]:
     for path, table in games(warn):
         if table.state.over:
             finished.add(table.setup.id)
-        elif table.setup.id not in finished and not in_use(path):
+        elif table.setup.id not in finished and can_resume(path, table):
             yield path, table.setup
+
+
+def can_resume(path: Path, table: Table) -> bool:
+    return not (table.state.over or in_use(path))
 
 
 def in_use(path: Path) -> bool:

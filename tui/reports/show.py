@@ -9,8 +9,8 @@ from rich.text import Text
 from farkle.game.actions import Add, Amendment, End, Take
 from farkle.game.table import Table
 from farkle.rulebook.rules import title
-from farkle.statistics.summaries import started
 from farkle.storage import store
+from farkle.storage.record import started
 from farkle.storage.saved_game import game_of
 from farkle.text import printable
 from farkle.words import narration
@@ -47,7 +47,7 @@ def list_games(out: Output) -> None:
         scores = narration.standings(table.state) + ("" if table.state.over else " (unfinished)")
         lines += [heading(_headline(table)), Text(f"  {scores}")]
         lines += [Text(f"  {printable(str(path))}", "faint", overflow="fold")]
-    out.answer({"games": games}, lambda: Group(*lines) if lines else "There is no saved game yet.")
+    out.answer({"games": games}, lambda: Group(*lines) if lines else store.NO_SAVES)
 
 
 def _notes(table: Table) -> Iterator[Text]:

@@ -14,8 +14,10 @@ from farkle.statistics import selection
 from farkle.statistics.careers import Career, Stats, gather
 from farkle.statistics.fair_dice import Audit
 from farkle.statistics.selection import Filter
-from farkle.statistics.summaries import saved_digests, started
+from farkle.statistics.summaries import saved_digests
 from farkle.storage import store
+from farkle.storage.record import started
+from farkle.storage.store import NO_SAVES
 from farkle.text import percent, plural, same_name, shell_words
 from farkle.words.narration import standings
 from tui.console.output import Output, grid, heading
@@ -23,7 +25,6 @@ from tui.console.theme import Look
 from tui.reports.skill import Reviewed, error_rate, in_percent, skill_charts
 
 EVERY_GAME = Filter()
-_NO_GAMES = "There is no saved game yet. Start one with: farkle play"
 
 
 def report(out: Output, name: str | None = None, wanted: Filter = EVERY_GAME) -> None:
@@ -32,7 +33,7 @@ def report(out: Output, name: str | None = None, wanted: Filter = EVERY_GAME) ->
     games = edits.applied(saved_digests(out.warn))
     if name is not None:
         name = selection.known_name(edits.name(name), selection.names_in(games))
-    nothing = "No saved game matches that." if games else _NO_GAMES
+    nothing = "No saved game matches that." if games else NO_SAVES
     games = list(filter(wanted.passes, games))
     reviews = defaultdict[str, list[Reviewed]](list)
     for key, game, errors in selection.reviewed(games, edits, unsaved_too=wanted == EVERY_GAME):

@@ -5,7 +5,6 @@ and the dice never change, so a game that was left or killed can only be gone on
 """
 
 import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import field, replace
@@ -30,7 +29,7 @@ from farkle.rooms.rollers import fair_roller
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import PRESETS, Dice
 from farkle.storage import store
-from farkle.storage.record import new_setup
+from farkle.storage.record import daily_date, new_setup
 from farkle.text import plural
 from tui.console.output import Output, heading
 from tui.console.theme import Look
@@ -69,10 +68,7 @@ def daily_game(name: str, day: date) -> Setup:
 
 def day_of(setup: Setup) -> date | None:
     """None unless it is a daily game."""
-    if (named := re.match(DAILY_ID + r"(\d{8})", setup.id)) and setup.rules == RULES:
-        with suppress(ValueError):
-            return date.fromisoformat(named[1])
-    return None
+    return daily_date(setup) if setup.rules == RULES else None
 
 
 def daily_file(name: str, day: date) -> Path:

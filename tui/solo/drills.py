@@ -9,11 +9,12 @@ import ai
 from ai.coaching.drills import Drill, by_question, drills_in, mixed, played_by
 from ai.coaching.lessons import costliest_habit
 from ai.coaching.review import review
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import FarkleError
 from farkle.game.table import Table
-from farkle.statistics.selection import load_edits
+from farkle.statistics.selection import known_name, load_edits, names_in
+from farkle.statistics.summaries import saved_digests
 from farkle.storage import store
-from farkle.text import plural, quoted
+from farkle.text import plural
 from tui.console.output import Output
 from tui.solo.practice import DrillSource, deal, nothing_to_judge, nothing_to_practise, source_in
 from tui.solo.progress import Progress, Tried, keep_progress, load_progress
@@ -24,7 +25,10 @@ _PLAY = 'To play a game, type "farkle ladder".'
 
 
 def games_of(player: str | None, me: str, warn: store.Warn) -> Iterator[DrillSource]:
-    """The latest first. With no `player`, for every person who sat at this keyboard."""
+    """The latest first. With no `player`, for every person who sat at this keyboard.
+
+    Of a game's copies it takes the latest, since finding the fullest would read every save.
+    """
     edits = load_edits()
     seen = set(edits.forgotten)
     for path, table in store.games(warn):
@@ -73,7 +77,7 @@ def drill(out: Output, player: str | None, me: str, today: date) -> None:
         found, nothing = _gathered(games_of(player, me, out.warn), progress, today, advance)
     if not (found or nothing):
         if player and store.saves():
-            raise BadInput(f"No saved game has a player called {quoted(player)}.")
+            known_name(player, names_in(load_edits().applied(saved_digests(lambda skipped: None))))
         raise FarkleError(f"There is no saved game of yours yet. {_PLAY}")
     if not found:
         out.console.print(nothing)

@@ -129,7 +129,7 @@ def left_unfinished(name: str, rival: Rival) -> Path | None:
     """The save of this person's latest ladder game, if it is against this rival and can go on."""
     for path, table in store.games(lambda skipped: None, store.saves()[:_RECENT_GAMES]):
         if rival_in(table.setup) and same_name(table.setup.seats[0].name, name):
-            waiting = not (table.state.over or store.in_use(path))
+            waiting = store.can_resume(path, table)
             return path if waiting and rival_in(table.setup) is rival else None
     return None
 

@@ -216,3 +216,15 @@ def test_an_ending_does_not_wait_for_old_saves_and_its_record_comes_later(monkey
             house.run(asyncio.sleep(0.05))
         assert told == ["A new record: Ann's turn of 1,500 beats 1,000."]
         house.run(house.closing.aclose())
+
+
+def test_a_winning_hand_that_pays_nothing_is_a_turn_and_no_farkle():
+    rules = load_rules("classic", ["hands.23=win"])
+    ann = gather([digest(saved("roll 223346;keep 2 3", rules=rules))]).careers["ann"]
+    assert (ann.turns, ann.farkles, ann.wins) == (1, 0, 1)
+
+
+def test_drills_suggest_a_name_as_the_statistics_do():
+    saved("1000")
+    with pytest.raises(BadInput, match="Did you mean Bob"):
+        run("drill", "--player", "Bobb")
