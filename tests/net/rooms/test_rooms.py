@@ -82,7 +82,9 @@ async def test_a_default_name_is_numbered_and_keeps_its_own_seat(rooms):
 async def test_the_hosts_commands_are_refused_at_a_guest_and_a_kick_ends_its_visit(rooms):
     host = await rooms.host()
     guest = await rooms.join(host)
-    for command in (Start(), Again(), Kick("Ann")):
+    guest.obey(Again())
+    await until(lambda: "A rematch comes after a game is over." in guest.notices)
+    for command in (Start(), Kick("Ann")):
         with pytest.raises(IllegalAction, match="Only the host"):
             guest.obey(command)
     host.announce("Solving")
