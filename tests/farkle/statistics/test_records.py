@@ -227,4 +227,4 @@ def test_a_winning_hand_that_pays_nothing_is_a_turn_and_no_farkle():
 def test_drills_suggest_a_name_as_the_statistics_do():
     saved("1000")
     with pytest.raises(BadInput, match="Did you mean Bob"):
-        run("drill", "--player", "Bobb")
+        run("review", "--practice", "--player", "Bobb")
