@@ -15,6 +15,7 @@ from farkle.rulebook.badges import at_one_table, wearing_named
 from farkle.rulebook.dice import Badge, badge_of
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import PACE
+from farkle.text import plural
 
 # `away`: dropped, and the seat waits out the grace. `asleep`: a phone with its screen off.
 # `covered`: a bot plays the seat until its owner is back.
@@ -193,3 +194,7 @@ class RoomStatus(Frozen, kw_only=True):
 
     def seat_of(self, name: str) -> int | None:
         return self.dealt_in.index(name) if name in self.dealt_in else None
+
+
+def how_long_kept(days: int) -> str:
+    return f"A table on this server is removed after {plural(days, 'day')} with no visit."

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from farkle.errors import BadInput, FarkleError
 from farkle.rooms.bot_runner import in_background
+from farkle.rooms.status import how_long_kept
 from farkle.rulebook.verdicts import judged_by, trust
 from farkle.storage.files import DRAFT, reason
 from net.serve import journal, limits, log
@@ -101,8 +102,7 @@ class Tables:
         if code not in self.codes or not os.path.exists(self._path(code)):
             raise Unavailable(
                 Reason.GONE,
-                "There is no such table. Check the link or the code. "
-                f"A table is removed after {limits.KEPT} days without a visit.",
+                f"There is no such table. Check the link or the code. {how_long_kept(limits.KEPT)}",
             )
         if code in self._resting:
             raise Unavailable(Reason.BROKEN, _FAILED)

@@ -9,6 +9,7 @@ from farkle.game.actions import Roll
 from farkle.game.state import State
 from farkle.game.table import Table, outdates_a_move
 from farkle.rooms.room import Room
+from farkle.rooms.status import how_long_kept
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
 from farkle.words.shared_turn import Turn, state_of, throw_of
@@ -67,7 +68,7 @@ class PageScene:
             "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
             "clock": room.seconds_left,
             "download": download,
-            "kept": status.lobby.kept,
+            "kept": how_long_kept(status.lobby.kept) if status.lobby.kept else "",
         }
         self._shared = {"room": encoded(facts), "race": encoded(race(table))}
         self._games: dict[object, Parts] = {}

@@ -87,7 +87,7 @@
  * @property {boolean} paused
  * @property {boolean} thrown
  * @property {number | null} clock
- * @property {number | null} kept days for which a server keeps a table that nobody visits
+ * @property {string} kept says how long a server keeps a table that nobody visits; empty on the LAN
  * @property {boolean} download there is a finished game
  */
 

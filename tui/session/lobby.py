@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from farkle.rooms.network import NetworkRoom
-from farkle.rooms.status import HINTS_ON, Lobby, Member, RoomStatus, most_seats
+from farkle.rooms.status import HINTS_ON, Lobby, Member, RoomStatus, how_long_kept, most_seats
 from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import ORDINARY, dice_names
 from farkle.rulebook.rules import Rules
@@ -30,8 +30,7 @@ def ways_in(status: RoomStatus, page_url: str | None) -> list[Text]:
     if lobby.link:
         lines.append(Text("Send the link to your friends. It opens in any browser."))
     if lobby.kept:
-        days = "a day" if lobby.kept == 1 else f"{lobby.kept:,} days"
-        lines.append(Text(f"This table is removed after {days} with no visit.", "faint"))
+        lines.append(Text(how_long_kept(lobby.kept), "faint"))
     return lines + _hints(status)
 
 

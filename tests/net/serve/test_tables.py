@@ -21,7 +21,7 @@ async def test_two_phones_play_a_game_and_a_spectator_downloads_it(http, server)
     bob = await ann.friend("Bob").join()
     assert bob.scene["invite"]["url"] == str(ann.link)
     assert bob.scene["invite"]["modules"] == rows_of(qr_code(str(ann.link)))
-    assert bob.scene["room"]["kept"] == 30
+    assert "removed after 30 days" in bob.scene["room"]["kept"]
     assert await bob.ask("start") == "Only the host can do that."
     assert "once it is over" in await bob.ask("download")
     assert not await ann.ask("start")

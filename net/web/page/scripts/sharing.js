@@ -7,8 +7,7 @@ import { ask } from "./requests.js";
 export function drawSharing({ room, view, invite }) {
   for (const each of all(".download")) each.hidden = !room.download;
   for (const each of all(".share")) each.hidden = !(room.kept && invite);
-  const days = room.kept === 1 ? "a day" : `${room.kept} days`;
-  const kept = line(room.kept ? `This table is removed after ${days} with no visit.` : "");
+  const kept = line(room.kept);
   write("kept", kept);
   write("kept-too", kept);
   byId("keeping").hidden = !["lobby", "over"].includes(view.phase);
