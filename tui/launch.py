@@ -142,10 +142,11 @@ def _parting_words(session: Session, *, resumable: bool) -> list[str]:
     state = room.table.state
     if (mode := room.status.mode) and mode.practice:
         return [*mode.ending] if state.over and not session.look.plain else []
-    if state.over and not session.look.plain:
+    if summed_up := state.over and not session.look.plain:
         lines += [narration.result(state), *(line.plain for line in session.view.ending)]
-    if not any(line.startswith("Places: ") for line in lines) and not (lines and state.alone):
-        lines.append(f"Scores: {narration.standings(state)}.")
+    # The places give every score, as does the result of a game alone. A mode's ending has none.
+    if not summed_up or (mode and not state.alone):
+        lines.append(narration.tell_scores(state))
     if path := room.status.saved_at:
         latest = False  # is it the game that the command would find by itself?
         with suppress(FarkleError):

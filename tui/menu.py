@@ -12,7 +12,7 @@ from rich.text import Text
 
 from ai.players.registry import ON_OFFER
 from farkle.errors import BadInput
-from farkle.game.state import MOST_SEATS
+from farkle.game.state import MOST_SEATS, check_seats_for
 from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import NO_BOT, meets_usual_bot, without_none
 from farkle.rulebook.rules import Rules, title
@@ -230,11 +230,12 @@ def _ask_company(out: Output, last: Choices) -> tuple[tuple[str, ...], tuple[str
             return (last.players, last.bots) if rival == "last time" else ((), (rival,))
         with suppress(Back):
             people = ask_players(out, last.game(), last.players) if rival == "friends" else []
-            if len(people) <= MOST_SEATS:
+            try:
+                check_seats_for(len(people), "players")
+            except BadInput as error:
+                out.warn(f'{error} For more, use real dice and "Keep score".')
+            else:
                 return tuple(people), _ask_bots(out, people or [ask_name(out)])
-            out.warn(
-                f'A table has {MOST_SEATS} seats. For more players, use real dice and "Keep score".'
-            )
 
 
 def _ask_bots(out: Output, people: Sequence[str]) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ import click
 
 from farkle.errors import BadInput
 from farkle.storage.config import LONGEST_WAIT
+from farkle.storage.record import LOCAL_YEARS
 from farkle.text import must_be, number, quoted, yes_or_no
 
 FILE = click.Path(path_type=Path, readable=False)
@@ -51,7 +52,6 @@ class Seconds(click.ParamType[float]):
 
 
 _DAYS = "%Y-%m-%d", "%Y%m%d", "%d-%B-%Y", "%d-%b-%Y", "%B-%d-%Y", "%b-%d-%Y"
-_FIRST_DAY = date(1971, 1, 1)  # before it, some systems can't give the local time
 
 
 def day(typed: str) -> date:
@@ -62,8 +62,8 @@ def day(typed: str) -> date:
 def day_played(typed: str) -> date:
     # With no dashes, 202612 would be read as the 2nd of January.
     played = _date(typed, () if re.fullmatch(r"\s*\d{1,7}\s*", typed) else _DAYS)
-    if not _FIRST_DAY <= played <= date.today():
-        raise click.BadParameter(f"{played} is not from {_FIRST_DAY.year} to today.")
+    if played.year not in LOCAL_YEARS or played > date.today():
+        raise click.BadParameter(f"{played} is not from {LOCAL_YEARS.start} to today.")
     return played
 
 

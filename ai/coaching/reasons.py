@@ -86,7 +86,7 @@ def _because(state: State, best: Option, other: Option) -> str:
 def _for_banking(state: State, best: Option, keep: Option) -> str:
     stake = state.stake + best.points
     if apply(state, best.action)[0].winners == (state.seat,):
-        return f"Banking {stake:,} {'wins' if len(state.players) > 1 else 'ends'} the game."
+        return f"Banking {stake:,} {'ends' if state.alone else 'wins'} the game."
     if best.win is None and best.worth == keep.worth and best.expected == keep.expected:
         return f"Throwing again does no better than a sure {best.expected:,.0f}, so bank it."
     stakes = f"a sure {stake:,} beats {_risk(state, keep)}"

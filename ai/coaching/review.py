@@ -42,8 +42,7 @@ class Throw:
 
     @property
     def farkled(self) -> bool:
-        events = apply(self.state, self.action)[1]
-        return any(isinstance(event, actions.Farkled) for event in events)
+        return Step(self.action, self.state, *apply(self.state, self.action)).farkled
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +159,7 @@ def _card(
         error=float(error),
         decisions=len(mine),
         accuracy=max(1 - error / max(at_random, 1e-12), 0.0) if mine else None,
-        bot=seat < len(table.seats) and bool(table.seats[seat].bot),
+        bot=seat in table.setup.bot_seats,
     )
 
 

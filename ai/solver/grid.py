@@ -10,7 +10,7 @@ from typing import Any
 from farkle.errors import BadInput
 from farkle.game.state import Player, nameless_game
 from farkle.rulebook.arithmetic import next_streak, penalty_due, replies
-from farkle.rulebook.badges import head_start
+from farkle.rulebook.badges import head_start, starting_score
 from farkle.rulebook.banking import least_bank, opening_matters, pits_in_play
 from farkle.rulebook.dice import Loadout, all_ordinary, unnamed
 from farkle.rulebook.odds import point_step
@@ -164,13 +164,11 @@ class Grid:
 def essentials(rules: Rules) -> Rules:
     """The same game, written so that rules which play alike are equal."""
     rules = replace(without_history(rules), head_start=0, catalogue="latest")
-    rules = replace(rules, pits=pits_in_play(rules))
+    rules = replace(rules, pits=pits_in_play(rules), score_floor=rules.lowest_score)
     if not opening_matters(rules) and not rules.piggyback:  # which waits for an opening
         rules = replace(rules, opening=0)
-    if rules.farkle_penalty == "all":
-        rules = replace(rules, score_floor=0)
     if not rules.farkle_penalty:
-        rules = replace(rules, farkle_streak=1, score_floor=0)
+        rules = replace(rules, farkle_streak=1)
     if rules.rounds:
         rounds = min(rules.rounds, MOST_ROUNDS)
         return replace(rules, rounds=rounds, target=0, ending="instant")
@@ -180,7 +178,7 @@ def essentials(rules: Rules) -> Rules:
 
 
 def _highest_start(rules: Rules, players: Sequence[Player]) -> int:
-    return rules.head_start + max(head_start(rules, player.loadout) for player in players)
+    return max(starting_score(rules, player.loadout, first=False) for player in players)
 
 
 def _counts_odd_points(plain: Rules, seats: int) -> bool:

@@ -11,7 +11,7 @@ from farkle.rulebook.banking import bankable, least_bank, why_no_bank
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
+from farkle.rulebook.rules import KEEP_ALL, MOST_POINTS, Dice, Rules
 from farkle.rulebook.scoring import (
     FACES,
     Score,
@@ -113,7 +113,7 @@ def bad_keep(state: State, dice: Dice) -> str:
     legal = keeps(state.own_rules, state.showing, state.sets, state.points_to_go)
     if dice in legal and (refusal := bad_bank(state, dice, legal[dice])):  # on a last throw
         return refusal
-    return f"You must keep the dice that score most: {spell_dice(next(iter(legal)))}."
+    return f"{KEEP_ALL}: {spell_dice(next(iter(legal)))}."
 
 
 @lru_cache(maxsize=1 << 12)  # a phone is sent the reason for every pick: 1.2 ms a throw uncached

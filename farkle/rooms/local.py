@@ -340,7 +340,7 @@ class LocalRoom(Room):
             self._referee.own_throws = self._shared
         self.tell(NewGame(table))
         if self.options.dated:
-            day = datetime.fromisoformat(table.setup.started).astimezone()
+            day = record.started(table.setup)
             self.tell(Notice(f"This game is recorded under {day.day} {day:%B %Y}."))
         if self._referee:
             self._referee.begin()

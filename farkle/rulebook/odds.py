@@ -45,6 +45,7 @@ def scoring_keeps(rules: Rules, most: int, sets: Sets = ()) -> Iterator[tuple[Di
 
 @lru_cache(maxsize=512)
 def farkle_ways(rules: Rules, count: int) -> int:
+    # Few throws are farkles. Counting the ways of all, with `throws`, adds 3 ms to a game's start.
     every = combinations_with_replacement(FACES, count)
     return sum(arrangements(dice) for dice in every if is_farkle(rules, dice))
 

@@ -12,7 +12,7 @@ from typing import Any
 from farkle.errors import BadInput
 from farkle.rulebook.dice import LONGEST_DIE_NAME, Die, Loadout, badge_of, wearing
 from farkle.rulebook.playable import playable_with
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import GAME_TITLES, Rules
 from farkle.storage.folders import config_file
 from farkle.storage.toml import read_own_toml, read_toml
 from farkle.text import (
@@ -24,7 +24,7 @@ from farkle.text import (
     without_apostrophes,
 )
 
-GAMES = ("kcd1", "kcd2")
+GAMES = tuple(GAME_TITLES)
 MOST_LISTED = 1000  # dice in one list
 
 _ORDINARY = ("fair", "normal", "regular", "standard", "plain", "basic")
@@ -139,7 +139,7 @@ def _die(name: str, known: list[Listed]) -> Die:
     if die := _find(name, known):
         return die
     if ":" in name and name[0].isdigit():
-        return Die(name.replace(" ", "")[:LONGEST_DIE_NAME], _weights(name))
+        return _from_ratio(name)
     names = {_key(each.die.name): each.die.name for each in known}
     advice = did_you_mean(_key(name), names, cutoff=0.5) or "`farkle dice` lists them."
     raise BadInput(f"There is no die called {quoted(name)}. {advice}")
@@ -148,11 +148,15 @@ def _die(name: str, known: list[Listed]) -> Die:
 def _find(name: str, known: list[Listed]) -> Die | None:
     """By its name, or by the first words of just one name, such as `devil`."""
     if re.fullmatch(_RATIO, name):
-        return Die(name.replace(" ", "")[:LONGEST_DIE_NAME], _weights(name))
+        return _from_ratio(name)
     if die := _named(name, known):
         return die
     # Signs that no die has in its name are only decoration.
     return _by_key(_key(name), known) or _by_key(_key(re.sub(r"[^\w'’`´]", " ", name)), known)
+
+
+def _from_ratio(ratio: str) -> Die:
+    return Die(ratio.replace(" ", "")[:LONGEST_DIE_NAME], _weights(ratio))
 
 
 def _named(name: str, known: list[Listed]) -> Die | None:

@@ -16,6 +16,7 @@ from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Change, Setup, Table, entry_of
 from farkle.storage import record, store
 from farkle.storage.files import (
+    cant_save,
     changing,
     lock,
     make_folder,
@@ -56,7 +57,7 @@ def copy(path: Path, wanted: Path, warn: store.Warn) -> None:
         if (private := store.private_file(path)).exists():
             write_whole(store.private_file(wanted), private.read_bytes())
     except OSError as error:
-        raise FarkleError(f"Can't save to {wanted}: {reason(error)}.") from None
+        raise FarkleError(cant_save(wanted, error)) from None
 
 
 @contextmanager
@@ -144,7 +145,7 @@ class Saver:
                 del self._unwritten[: file.write(self._unwritten)]
         except OSError as error:
             if not self.failing:
-                self._warn(f"Can't save to {self.path}: {reason(error)}. Play goes on, unsaved.")
+                self._warn(f"{cant_save(self.path, error)} Play goes on, unsaved.")
             self.failing = True
             self._drop_if_headless()
             return

@@ -11,10 +11,10 @@ from farkle.game.notation import parse_throw, spell
 from farkle.game.refusals import bad_roll, bad_total
 from farkle.game.state import State, options
 from farkle.text import dice_count
-from farkle.words.moves import keep_from, roll_from
+from farkle.words.moves import ROLL_WORDS, keep_from, roll_from
 from farkle.words.scorekeeping import bare_entry
 
-_ROLL = re.compile(r"(?i)(?:roll|throw|r)\s*(?=[\dj(\[-]|[a-f][\dj])")
+_ROLL = re.compile(rf"(?i)(?:{'|'.join(ROLL_WORDS)})\s*(?=[\dj(\[-]|[a-f][\dj])")
 _ANSWERS = {"take": "take it", "fresh": "start fresh"}
 _RUN_TOGETHER = re.compile("(?i)[1-6j]+")
 

@@ -11,7 +11,15 @@ from farkle.game.notation import parse
 from farkle.game.state import State
 from farkle.text import quoted
 from farkle.words import scorekeeping as score
-from farkle.words.moves import bank_from, keep_from, roll_from, spoken
+from farkle.words.moves import (
+    BANK_WORDS,
+    KEEP_WORDS,
+    ROLL_WORDS,
+    bank_from,
+    keep_from,
+    roll_from,
+    spoken,
+)
 
 Read = Callable[[State, str], Entry]  # given what follows the entry's word
 
@@ -33,9 +41,9 @@ def _old_turn(word: str) -> Read:
 READERS = {
     "total": Reader(score.total_from),
     "farkle": Reader(_as_saved("farkle"), score.LOST_TURN),
-    "roll": Reader(roll_from, ("r", "throw")),
-    "keep": Reader(keep_from, ("k",)),
-    "bank": Reader(bank_from, ("b",)),
+    "roll": Reader(roll_from, ROLL_WORDS[1:]),
+    "keep": Reader(keep_from, KEEP_WORDS[1:]),
+    "bank": Reader(bank_from, BANK_WORDS[1:]),
     "take": Reader(_as_saved("take"), ("piggyback",)),
     "fresh": Reader(_as_saved("fresh"), ("afresh",)),
     "undo": Reader(_as_saved("undo"), ("u", "oops", "back")),

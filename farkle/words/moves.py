@@ -9,9 +9,11 @@ from farkle.game.state import State, options
 from farkle.rulebook.dice import spell_dice
 from farkle.text import NUMBER_WORDS, listed
 
-_THROW_ON = {"roll", "r", "reroll", "re-roll", "throw", "go", "continue", "more", "hit", "risk"}
-_SET_ASIDE = {"keep", "k", "hold", "pick", "select", "take"}
-_STOP = {"bank", "b", "stop", "pass", "stay", "stand", "stick", "done", "cash", "collect", "end"}
+ROLL_WORDS, KEEP_WORDS, BANK_WORDS = ("roll", "r", "throw"), ("keep", "k"), ("bank", "b")
+
+_THROW_ON = {*ROLL_WORDS, "reroll", "re-roll", "go", "continue", "more", "hit", "risk"}
+_SET_ASIDE = {*KEEP_WORDS, "hold", "pick", "select", "take"}
+_STOP = {*BANK_WORDS, "stop", "pass", "stay", "stand", "stick", "done", "cash", "collect", "end"}
 _VERBS = _THROW_ON | _SET_ASIDE | _STOP
 _FILLER = {"again", "on", "turn", "it", "in", "out", "dice", "the", "and", "then", "rest", "my"}
 _FILLER |= {"just", "only", "please"}

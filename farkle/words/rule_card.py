@@ -18,7 +18,7 @@ from farkle.rulebook.banking import (
 from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
-from farkle.rulebook.rules import FIELDS, Dice, Rules, title, value_of
+from farkle.rulebook.rules import FIELDS, KEEP_ALL, Dice, Rules, title, value_of
 from farkle.rulebook.scoring import FACES, Hand, hands, is_toxic, worth
 from farkle.text import dice_count, listed, plural
 from farkle.words.badges import tell_badge, tell_badges
@@ -177,7 +177,7 @@ def _full_house(rules: Rules) -> str:
 
 def _keep_all(rules: Rules) -> str:
     fitting = ", without going past the target" if rules.exact_finish else ""
-    return f"You must keep the dice that score most{fitting}."
+    return f"{KEEP_ALL}{fitting}."
 
 
 def _confirm(rules: Rules) -> str:
@@ -250,11 +250,8 @@ def _ending(rules: Rules) -> str:
     }[rules.ending]
 
 
-def _add_to_triple(rules: Rules) -> str:
-    return (
-        "After you keep three or more of a kind, more of that number add to it, as if thrown "
-        "together. Hot dice end this."
-    )
+def _as_defined(key: str) -> Callable[[Rules], str]:
+    return lambda _: FIELDS[key].metadata["meaning"]
 
 
 def _toxic(rules: Rules) -> str:
@@ -274,8 +271,8 @@ def _tie(rules: Rules) -> str:
 _SENTENCES: dict[str, Callable[[Rules], str]] = {
     "scoring.full_house_bonus": _full_house,
     "scoring.hands": _own_hands,
-    "scoring.loose_hands": lambda _: FIELDS["scoring.loose_hands"].metadata["meaning"],
-    "add_to_triple": _add_to_triple,
+    "scoring.loose_hands": _as_defined("scoring.loose_hands"),
+    "add_to_triple": _as_defined("add_to_triple"),
     "toxic": _toxic,
     "keep_all": _keep_all,
     "opening": opening_sentence,

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from farkle.errors import BadInput
-from farkle.rulebook.rules import PRESETS, Rules, untimed
+from farkle.rulebook.rules import GAME_TITLES, PRESETS, Rules, untimed
 from farkle.storage.full_game import chosen_rules
 from farkle.storage.rules_file import saved_rules
 from farkle.words.rule_card import summary
@@ -17,8 +17,7 @@ ABOUT = {
     "zilch": "like facebook, but six dice with no score give 500",
     "greed": "five dice, 300 to start scoring",
     "minimal": "only 1s, 5s and three of a kind",
-    "kcd1": "classic, with the special dice of Kingdom Come: Deliverance",
-    "kcd2": "classic, with the special dice of Kingdom Come: Deliverance 2",
+    **{game: f"classic, with the special dice of {name}" for game, name in GAME_TITLES.items()},
 }
 
 

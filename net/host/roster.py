@@ -11,8 +11,8 @@ from farkle.game.table import Seat, Table
 from farkle.rooms.bot_runner import built_in_only
 from farkle.rooms.rivals import named_seat, own_dice
 from farkle.rooms.status import Member, Presence
-from farkle.rulebook.badges import BADGES
-from farkle.rulebook.dice import Loadout, loadout_of, wearing
+from farkle.rulebook.badges import wearing_named
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
 from farkle.text import find_name, same_name, unused_name
@@ -24,7 +24,7 @@ _saved_fields = attrgetter(*SavedPerson.__struct_fields__)
 
 def check_brought(rules: Rules, dice: Loadout, badge: str | None) -> None:
     """Raises BadInput, unless one seat can play with both. Each alone may be fine."""
-    playable_with(rules, loadout_of(rules, wearing(dice, BADGES.get(badge or ""))))
+    playable_with(rules, wearing_named(dice, badge))
 
 
 class Person(SavedPerson, eq=False):
@@ -71,7 +71,7 @@ class Person(SavedPerson, eq=False):
 
     @property
     def seat(self) -> Seat:
-        return Seat(self.name, self.bot, wearing(self.loadout, BADGES.get(self.badge or "")))
+        return Seat(self.name, self.bot, wearing_named(self.loadout, self.badge))
 
     def equip(self, rules: Rules, dice: Loadout, badge: str | None) -> None:
         """For the next game. Raises BadInput, and then has changed nothing."""

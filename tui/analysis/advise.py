@@ -23,7 +23,7 @@ MOST_SHOWN = 12  # for a loadout, whose equal faces multiply the moves
 
 
 def report(out: Output, state: State, cap: int | None = None) -> None:
-    if len(state.players) > 1:
+    if not state.alone:
         check_size(state)
     with out.progress(SOLVING) as progress:
         found = advise(state, cap=cap, progress=progress)
@@ -101,8 +101,8 @@ def _lines(
         yield Text("For a later throw of the turn, add --throw N.", "faint")
     if not with_scores:
         yield Text("To aim for a win instead, add --scores MINE,THEIRS.", "faint")
-    elif len(state.players) == 1 and found.moves[0].turns is not None:
+    elif state.alone and found.moves[0].turns is not None:
         yield Text("To play against a rival, add --scores MINE,THEIRS.", "faint")
-    elif len(state.players) == 1:
+    elif state.alone:
         until = "" if state.rules.rounds else ", up to the target"
         yield Text(f"With no rival's score, this aims for the most points{until}.", "faint")

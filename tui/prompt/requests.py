@@ -69,7 +69,7 @@ async def hint(session: Session, _: str = "") -> None:
 
 def chances(session: Session, _: str) -> None:
     _allow_hints(session)
-    if len(session.table.state.players) == 1:
+    if session.table.state.alone:
         raise IllegalAction("Win chances need two or more players.")
     session.coach.live = not session.coach.live
     session.say(f"Win chances are {'on' if session.coach.live else 'off'}.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import GAME_TITLES, Rules
 from farkle.rulebook.scoring import FACES
 from farkle.storage.catalogue import Listed, catalogue, game_of, own_dice_file
 from farkle.text import printable
@@ -29,10 +29,8 @@ def report(out: Output, rules: Rules) -> None:
 
 
 def _draw(dice: list[Listed], game: str, look: Look) -> Iterator[RenderableType]:
-    title, other = ("", "kcd2") if game == "kcd1" else (" II", "kcd1")
-    yield heading(
-        f"The dice of Kingdom Come: Deliverance{title}, and each face's chance in percent"
-    )
+    (other,) = GAME_TITLES.keys() - {game}
+    yield heading(f"The dice of {GAME_TITLES[game]}, and each face's chance in percent")
     table = grid(look, "Die", *(f">{face}" for face in FACES), ">Joker")
     for each in dice:
         mark = " (yours)" if each.own else " *" if each.disputed else ""

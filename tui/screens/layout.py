@@ -200,7 +200,7 @@ class GameLayout:
             for part in self._indented(styled(line), width)
         ]
         rows = height - top - len(lines) - len(ending)
-        if table.setup.kind == "score" and not (state.showing or state.stake):
+        if table.setup.kind == "score" and not state.turn_begun:
             whose = turn_headline(state, mine if len(mine) > 1 else frozenset())
             for_log = 1 if state.over else 4 if height >= ROOMY else 2
             sheet = recent_rounds(state, view.sheet, self._look, width, rows - 1 - for_log)

@@ -74,16 +74,17 @@ def report(out: Output, ladder: Ladder) -> None:
 def _page(ladder: Ladder, look: Look) -> Iterator[RenderableType]:
     yield heading(look.spelt(f"{ladder.player}'s ladder: games to {LADDER_RULES.target:,}"))
     table = grid(look, ">#", "Rival", "Style", "Loaded dice", "You")
-    for n, rung in enumerate(ladder.rungs, 1):
-        name = rung.rival.capitalize()
+    for n, (rival, rung) in enumerate(zip(LADDER, ladder.rungs, strict=True), 1):
         dice = dice_names(rung.dice)
         record = "next" if rung.rival == ladder.next else "locked"
         record = f"won {rung.won}/{rung.won + rung.lost}" if rung.won else record
         if look.plain:
-            yield Text(f"{n}. {name}, {record}: {rung.style}{f'; brings {dice}' if dice else ''}.")
+            yield Text(
+                f"{n}. {rival.name}, {record}: {rung.style}{f'; brings {dice}' if dice else ''}."
+            )
         else:
             style = "good" if rung.won else "prompt" if rung.open else "faint"
-            table.add_row(str(n), name, rung.style, dice, record, style=style)
+            table.add_row(str(n), rival.name, rung.style, dice, record, style=style)
     if not look.plain:
         yield table
     yield Text("Loaded dice land on some numbers more often than others.", "faint")
@@ -99,7 +100,7 @@ def chosen_rival(ladder: Ladder, typed: str) -> Rival:
         raise BadInput(f"There is no rival called {quoted(typed)}. They are the {listed(trades)}.")
     if not ladder.rungs[found[0]].open:
         raise BadInput(
-            f"Beat the {str(ladder.next).capitalize()} first. To play just for fun, type "
+            f"Beat the {chosen_rival(ladder, '').name} first. To play just for fun, type "
             f'"farkle play --bot {trades[found[0]]}".'
         )
     return LADDER[found[0]]
