@@ -9,10 +9,15 @@ from ai.chances.endings import Positions, last_stakes
 from ai.chances.planners import planner_for
 from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.kernel import work_back_compiled
-from ai.solver.turn import mover, work_back
+from ai.solver.turn import Mover, mover, work_back
 from farkle.game.state import changed, new_game
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
+
+
+def columns_of(player: Mover) -> tuple[Ints, Ints]:
+    """By node, the columns of `Batches.worths` for a bank and for a throw. Banks come first."""
+    return player.offers, len(player.takers) + np.arange(len(player.offers))
 
 
 class Batches:
@@ -27,10 +32,7 @@ class Batches:
         self._threads = threading.local()  # each keeps its working memory from call to call
 
     def worths(self, at: Positions, rows: int | None = None) -> NDArray[np.float32]:
-        """[game, stake in steps, column]: as in a `Plan`, or only its first `rows`.
-
-        The columns are a bank for each offer, and then a throw for each node.
-        """
+        """[game, stake in steps, column]: as in a `Plan`, or only its first `rows`."""
         if not self.planner.rules.exact_finish:
             return self._worths(at, rows)
         # Turns are worked back together from their last stake, which here is on the target.

@@ -6,6 +6,7 @@ from functools import update_wrapper
 from ai.players.builtin import Solved
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, State, options
+from farkle.game.turn_order import score_to_beat
 from farkle.rulebook.scoring import left_after
 from farkle.text import must_be
 
@@ -28,9 +29,8 @@ class BankRule:
         chosen = best_move(self.keeper, state)
         if not chosen.bank or state.must_bank or options(state)[chosen.keep.dice].wins:
             return chosen.move
-        others = [p.score for n, p in enumerate(state.players) if n != state.seat and not p.removed]
         left = left_after(state.rules, state.dice_left, len(chosen.keep.dice))[0]
-        if self.function(state.player.score, max(others, default=0), chosen.stake, left):
+        if self.function(state.player.score, score_to_beat(state), chosen.stake, left):
             return chosen.bank
         return thrown_on(self.keeper, state, chosen)
 
@@ -41,8 +41,9 @@ class BankRule:
 def bank_rule(function: Rule) -> Bot:
     """Makes a bot of a function `(score, rival, stake, dice_left)` that says whether to bank.
 
-    `rival` is the best other score. The bot keeps as `solved` does, and `stake` and `dice_left` are
-    after that keep. `simulate` remembers its answers, and plays it in compiled code.
+    `rival` is the best score of the others who can still win. The bot keeps as `solved` does, and
+    `stake` and `dice_left` are after that keep. `simulate` remembers its answers, and plays it in
+    compiled code.
     """
     if not callable(function):
         raise must_be("function", "a function of score, rival, stake and dice_left", function)

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ai.players.goals import Goal
-from ai.players.tables import AS_USUAL, BANK, SETTLED, TAKE, THROW, Table, keep_order, move_order
+from ai.players.tables import BANK, TAKE, THROW, Table, deciding, keep_order, rank_of
 from ai.turn.graph import FULL, Edge, turn_graph
 from farkle.game.actions import Bank, Decision, Fresh, Keep, Take
 from farkle.game.engine import legal_actions
@@ -37,6 +37,10 @@ class Way(NamedTuple):
     order: tuple[int, bool]  # which breaks a tie
     keep: Keep
     bank: Bank
+
+    def may_bank(self, stake: int, minimum: float) -> bool:
+        """With this stake before it."""
+        return self.edge.may_bank and stake + self.edge.points >= minimum
 
 
 class Chosen(NamedTuple):
@@ -108,22 +112,14 @@ class _Tables:
 def _first(tables: _Tables, state: State, ways: list[Way], minimum: float) -> Chosen:
     moves, throwing = [], () if state.must_bank else (THROW,)
     for way in ways:
-        points, node, _, may_bank = way.edge
-        stake = state.stake + points
+        stake, node = state.stake + way.edge.points, way.edge.node
         usual = tables.usual(stake)
-        for kind in (*throwing, BANK) if may_bank and stake >= minimum else throwing:
+        for kind in (*throwing, BANK) if way.may_bank(state.stake, minimum) else throwing:
             moves.append((tables.closing(stake, kind, node), usual[kind][node], kind == BANK, way))
-    closing = max(move[0] for move in moves)
-    if closing == AS_USUAL:
-        closing = 0
-    elif closing:
-        moves = [move for move in moves if move[0] == closing]
-    _, _, banks, way = max(
-        moves, key=lambda move: (move_order(move[1] * (closing < SETTLED), move[2]), move[3].order)
-    )
-    stake = state.stake + way.edge.points
-    bank = way.bank if way.edge.may_bank and stake >= state.minimum else None
-    return Chosen(way.keep, bank, banks, stake, way.edge.node, closing > 0)
+    closing = deciding(max(move[0] for move in moves))
+    _, _, banks, way = max(moves, key=lambda move: (rank_of(closing, *move[:3]), move[3].order))
+    bank = way.bank if way.may_bank(state.stake, state.minimum) else None
+    return Chosen(way.keep, bank, banks, state.stake + way.edge.points, way.edge.node, closing > 0)
 
 
 def _on_offer(state: State) -> list[Way]:
@@ -161,10 +157,16 @@ def offer_orders(policy: HasTables, state: State) -> tuple[tuple[int, int], tupl
     )
 
 
+def takes_offer(policy: HasTables, state: State) -> bool:
+    taking, fresh = offer_orders(policy, state)
+    closing = deciding(max(taking[0], fresh[0]))
+    return rank_of(closing, *taking, 0) > rank_of(closing, *fresh, 0)
+
+
 def closing_move(policy: HasTables, state: State) -> Decision | None:
     """Its move when a win is at hand or this is a last turn; None where it plays as usual."""
     if state.offer:
-        taking, fresh = offer_orders(policy, state)
-        return (Take() if taking > fresh else Fresh()) if fresh[0] else None
+        _, (closing, _) = offer_orders(policy, state)
+        return (Take() if takes_offer(policy, state) else Fresh()) if closing else None
     chosen = best_move(policy, state)
     return chosen.move if chosen.closing else None

@@ -71,9 +71,9 @@ class Perfect(Solved):
         if len(contenders(state)) == 1:
             return super().usual(state)
         from ai.chances.plans import plan
-        from ai.players.tables import Planned
+        from ai.players.tables import Worths
 
-        return Planned(plan(state, self.progress))
+        return Worths(plan(state, self.progress))
 
     def goal(self, state: State) -> tuple[Goal, int]:
         return super().goal(state) if len(contenders(state)) == 1 else (Goal.NONE, 0)

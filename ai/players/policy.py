@@ -53,10 +53,9 @@ class Policy(ABC):
         return goal_for(state, self.reads_the_table)
 
     def piggyback(self, state: State) -> bool:
-        from ai.players.choosing import offer_orders
+        from ai.players.choosing import takes_offer
 
-        taking, fresh = offer_orders(self, state)
-        return taking > fresh
+        return takes_offer(self, state)
 
     def __call__(self, state: State) -> Keep | Bank:
         from ai.players.choosing import best_move

@@ -31,6 +31,7 @@ NEVER = -(1 << 31)
 AS_USUAL = (1 << 31) - 1
 SETTLED = AS_USUAL - 2  # from this order up, the usual table does not even break a tie
 NODE_BITS = 13  # are enough to number any turn graph's nodes
+LEFT_BITS = 3  # and to count the dice that are left
 
 
 class Table(Protocol):
@@ -53,9 +54,20 @@ def move_order(order: Any, banks: Any) -> Any:
     return order << 1 | banks
 
 
+def deciding(closing: int) -> int:
+    """From the best closing order of the legal moves: the one that a move must have, or else 0."""
+    return closing * (closing != AS_USUAL)
+
+
+def rank_of(needed: int, closing: int, usual: int, banks: int) -> int:
+    """A move's order by both tables, once the `deciding` one is known; -1 if it is ruled out."""
+    order: int = move_order(usual * (needed < SETTLED) - NEVER, banks)
+    return order | -((needed != 0) & (closing != needed))
+
+
 def keep_order(points: Any, left: Any, node: Any) -> Any:
     """Of moves that still tie, the greatest is taken: the most points, then the fewest dice."""
-    return (points << 3 | left) << NODE_BITS | node
+    return (points << LEFT_BITS | left) << NODE_BITS | node
 
 
 def points_table(state: State, cap: int = 0, roughly: bool = False) -> StakeValues:
@@ -76,19 +88,10 @@ def points_table(state: State, cap: int = 0, roughly: bool = False) -> StakeValu
 
 @dataclass(frozen=True, slots=True)
 class Worths:
-    values: StakeValues
+    values: "StakeValues | Plan"
 
     def orders(self, stakes: Ints) -> Array:
         throwing, banking = self.values.by_node(stakes)
-        return in_order(np.stack([throwing, banking, throwing]))
-
-
-@dataclass(frozen=True, slots=True)
-class Planned:
-    plan: "Plan"
-
-    def orders(self, stakes: Ints) -> Array:
-        throwing, banking = self.plan.by_node(stakes)
         return in_order(np.stack([throwing, banking, throwing]))
 
 

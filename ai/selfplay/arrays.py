@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.arrays import Ints
-from ai.players.tables import NODE_BITS, keep_order
 
 Records = NDArray[np.void]
 Int32s = NDArray[np.int32]
@@ -16,29 +15,10 @@ OVER, ENDLESS, FOR_THE_ENGINE, USUAL, CLOSING, MOVE, VERDICT, ANSWER = range(8)
 # How a bot is played: by its tables alone, with chance, with a bank rule, or as a turn bot.
 POLICY, ROOKIE, BANK_RULE, TURN_BOT = range(4)
 EARLIER_BANKS = 32  # that are held for each player, under rules that undo banks
-# A user's bot's answer, in a cell. A turn bot's move is 1 + 2 * which of the keeps, + 1 to bank.
+# A user's bot's answer, in a cell. It may also be a `turn_bots_move`.
 UNKNOWN, NO, YES, ASK_THE_ENGINE = range(4)
-VERDICT_STAKES = 16  # that share one run of cells, each with 8: for 1 to 6 dice, and two spare
-
-# A play is an edge of the turn graph in one number: its `keep_order`, over these flags.
-BANKS, MAY_BANK, WINS, MUST_BANK, NO_LANDING = 1, 2, 4, 8, 16
-NODE_SHIFT, NODE_MASK = 5, (1 << NODE_BITS) - 1
-LEFT_SHIFT, STEPS_SHIFT = NODE_SHIFT + NODE_BITS, NODE_SHIFT + NODE_BITS + 3
-FARKLE = BANKS  # a turn that ends with nothing
-
-# A remembered move: the most that its throw could bring the stake to, the stake, the node, and 1
-# if the turn ends.
-REACH_SHIFT, STAKE_SHIFT, MOST_REMEMBERED = 20, 10, 1 << 10
 
 OFFSET_BITS = 26  # an entry of `Tables.keys` is the top of a key, over a place in `entries`
-
-
-def play_of(
-    steps: Any, left: Any, node: Any, wins: Any, may_bank: Any, must_bank: Any, may_land: Any
-) -> Any:
-    """Of numbers, or of arrays of them."""
-    flags = WINS * wins + MAY_BANK * may_bank + MUST_BANK * must_bank + NO_LANDING * (1 - may_land)
-    return keep_order(steps, left, node) << NODE_SHIFT | flags
 
 
 def _record(**fields: Any) -> np.dtype[np.void]:
@@ -120,7 +100,7 @@ class Bots(NamedTuple):
     enough: NDArray[np.float64]  # [bot, node]: the points that a rookie banks in an even mood
     remembered: Int32s  # [bot, layer, stake, column]: steady moves, or else 0
     column: Int32s  # [throw]: its column there
-    # Layers go by 2 * farkles + opened, then by the steps out of a pit, then by a rival's lead.
+    # Layers go by `standing`, then by the steps out of a pit, then by a rival's lead.
     streak_layers: int
     pit_layers: int
 
@@ -140,6 +120,7 @@ GAME = _record(
     highest=np.int64,
     key=np.int64,  # of what it needs
     about=np.int64,  # the goal, room or stake that this is for
+    rival=np.int64,  # the score that a bank rule is to be told
     place=np.int32,  # the rows needed of a table, or else which cell
     stopped=np.int8,
     seat=np.int8,

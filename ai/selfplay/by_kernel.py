@@ -19,6 +19,7 @@ from farkle.rulebook.in_force import turns_stand_alone
 from farkle.rulebook.rules import Rules
 
 _MOST_TRIES = 8  # stores that one game may fill in a row; then the engine plays it
+_COUNTS = ["decided", "winners", "turns"]  # as in `Results`
 
 
 def _new_games(match: Match, numbers: range) -> tuple[Records, Records]:
@@ -65,7 +66,8 @@ def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
     at_once, tries = len(games), 0
     while len(waiting):
         store, now, later = players.store, waiting[:at_once], waiting[at_once:]
-        kernel.advance(terms, throws, faces, bots, store.tables, games, seats, banks, now, ways)
+        given = terms, throws, faces, bots, store.tables, games, seats, banks
+        now = now[: kernel.advance(*given, now, ways)]
         if (stopped[now] == arrays.ENDLESS).any():
             raise match.endless()
         for n in now[stopped[now] == arrays.FOR_THE_ENGINE].tolist():
@@ -83,8 +85,8 @@ def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
                 n, now, tries = int(now[0]), now[1:], 0
                 _by_engine(match, numbers[n], games[n : n + 1], seats[n : n + 1])
         waiting = np.concatenate([now, later])
-    counts = (games[field].astype(np.int64) for field in ("decided", "winners", "turns"))
-    return Results(seats["score"], *counts)
+    counts = games[_COUNTS].astype([(field, np.int64) for field in _COUNTS])  # in one pass
+    return Results(seats["score"], *(counts[field] for field in _COUNTS))
 
 
 def play_games(match: Match, numbers: range) -> Results:

@@ -7,6 +7,7 @@ which gives one word for each throw. So games can be shared out in any way and s
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,8 +45,18 @@ def _rolls(count: int) -> list[Roll]:
     return [distinct[dice] for dice in ordered_throws(count)]
 
 
+def fair_pick(word: Any, ways: Any) -> Any:
+    """Which of so many ways a word's top 48 bits pick. It is fair to 2 parts in 10 billion."""
+    return (word >> 16) * ways >> 48
+
+
+def height(word: Any) -> Any:
+    """Its top 53 bits."""
+    return word >> 11
+
+
 def bounds(chances: Array) -> NDArray[np.uint64]:
-    """A word picks the first of a loadout's throws whose bound is above its top 53 bits."""
+    """A word picks the first of a loadout's throws whose bound is above its `height`."""
     total = np.cumsum(chances)
     return np.asarray(total / total[-1] * 2**53, np.uint64)
 
@@ -67,11 +78,10 @@ def thrower(stream: NDArray[np.uint64], source: np.random.SFC64 | None = None) -
 
     def throw(state: State) -> Roll:
         if not state.players[state.seat].loadout:
-            # A word's top 48 bits pick the throw, which is fair to 2 parts in 10 billion.
             rolls = _rolls(state.dice_left)
-            return rolls[(next(words) >> 16) * len(rolls) >> 48]
+            return rolls[fair_pick(next(words), len(rolls))]
         order, sides, tops = _weighted(turn_graph(state.rules, state.player.loadout), state.in_play)
-        thrown = sides[tops.searchsorted(np.uint64(next(words) >> 11), "right")]
+        thrown = sides[tops.searchsorted(np.uint64(height(next(words))), "right")]
         return Roll([SIDES[side] for side in thrown.tolist()], order)
 
     return throw

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array
-from ai.selfplay.arrays import NODE, Faces, Throws, play_of
+from ai.selfplay.arrays import NODE, Faces, Throws
 from ai.selfplay.dice import bounds
+from ai.selfplay.packing import play_of
 from ai.turn.graph import NO_EDGE, TurnGraph, turn_graph
 from farkle.game.lettering import promise
 from farkle.rulebook.banking import may_bank
@@ -77,14 +78,11 @@ def _keeps(fair: TurnGraph, shown: list[Shown]) -> tuple[Array, Array, Array]:
     """`starts`, `keeps` and `kept` of `Faces`."""
     starts, plays, kept = [0], [], []
     for throw, sets, used, rules in shown:
+        last = bool(fair.spent[fair.later(used * fair.width)])
         for dice, paid in keeps(rules, throw, sets, None).items():
             left = len(throw) - len(dice)
             node = fair.taken(left, sets_after(rules, sets, paid)) - fair.taken(left)
-            flags = (
-                may_bank(rules, throw, dice, paid),
-                used + 1 == rules.throws,
-                may_land(rules, paid),
-            )
+            flags = may_bank(rules, throw, dice, paid), last, may_land(rules, paid)
             plays.append(play_of(paid.points // fair.step, left, node, paid.wins, *flags))
             kept.append(sum(1 << 4 * SIDES.index(face) for face in dice))
         starts.append(len(plays))

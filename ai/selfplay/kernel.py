@@ -9,18 +9,9 @@ from ai.compute.arrays import Ints
 from ai.compute.jit import compiled, inlined, u64
 from ai.players.policy import Reads
 from ai.selfplay.arrays import (
-    BANKS,
     ENDLESS,
-    FARKLE,
-    MOST_REMEMBERED,
-    MUST_BANK,
-    NODE_MASK,
-    NODE_SHIFT,
-    REACH_SHIFT,
-    STAKE_SHIFT,
-    STEPS_SHIFT,
+    OVER,
     TURN_BOT,
-    WINS,
     YES,
     Bots,
     Faces,
@@ -42,6 +33,17 @@ from ai.selfplay.kernel_turns import (
     minimum_of,
     steps_in,
 )
+from ai.selfplay.packing import (
+    BANKS,
+    FARKLE,
+    MUST_BANK,
+    WINS,
+    node_after,
+    recalled,
+    remembered_move,
+    standing,
+    steps_of,
+)
 from farkle.rulebook.arithmetic import is_last_turn, penalty_due
 
 _STOPPED, _ENDED, _WON = range(3)
@@ -60,7 +62,8 @@ def _memory(terms: KernelRules, bots: Bots, game: Game, players: Players) -> tup
     pit = steps_in(terms, minimum_of(terms, player)) if in_pit(terms, player) else 0
     behind = behind_by(bot, game, players) if bot.reads & _LEAD else 0
     lead = steps_in(terms, behind) if behind else 0
-    layer = (lead * bots.pit_layers + pit) * bots.streak_layers + 2 * player.farkles + player.opened
+    layer = (lead * bots.pit_layers + pit) * bots.streak_layers
+    layer += standing(player.farkles, player.opened)
     _, layers, rows, _ = bots.remembered.shape
     if pit >= bots.pit_layers or lead * terms.step != behind or layer >= layers:
         return 0, 0
@@ -88,10 +91,8 @@ def _take_turn(
         dice: Any = game.dice[0], game.dice[1], game.dice[2], game.dice[3]
         throw, before = throw_of(throws, nodes[u64(game.node)], next_word(dice)), game.stake
         move = remembered[u64(before), u64(bots.column[throw])] if before < clear else 0
-        if move and move >> REACH_SHIFT < clear:
-            stake = move >> STAKE_SHIFT & MOST_REMEMBERED - 1
-            node, flags = (move & MOST_REMEMBERED - 1) >> 1, move & BANKS
-        else:
+        reach, stake, node, flags = recalled(move)
+        if not move or reach >= clear:
             kind = u64(throws.kinds[throw])
             plays = throws.plays[throws.starts[kind] : throws.starts[kind + u64(1)]]
             if not kind or (
@@ -108,11 +109,11 @@ def _take_turn(
                 )
             if not play:
                 return _STOPPED
-            stake = 0 if play == FARKLE else before + (play >> STEPS_SHIFT)
-            node, flags = play >> NODE_SHIFT & NODE_MASK, play & (BANKS | WINS)
-            reach = before + (plays[0] >> STEPS_SHIFT if kind else 0)
-            if reach < clear and not flags & WINS and node < MOST_REMEMBERED >> 1:
-                move = reach << REACH_SHIFT | stake << STAKE_SHIFT | node << 1 | flags
+            stake = 0 if play == FARKLE else before + steps_of(play)
+            node, flags = node_after(play), play & (BANKS | WINS)
+            reach = before + (steps_of(plays[0]) if kind else 0)
+            if reach < clear and not flags & WINS:
+                move = remembered_move(reach, stake, node, flags)
                 remembered[u64(before), u64(bots.column[throw])] = move
         game.dice[0], game.dice[1], game.dice[2], game.dice[3] = drawn(dice)
         game.stake, game.node = stake, node
@@ -124,11 +125,13 @@ def _take_turn(
 def advance(
     terms: KernelRules, throws: Throws, faces: Faces, bots: Bots, tables: Tables, games: Records,
     seats: Records, banks: Int32s, which: Ints, ways: Ints,
-) -> None:  # fmt: skip
+) -> int:  # fmt: skip
     """Play each of these games as far as it will go, or until one is found to be endless.
 
+    It moves those that are not over to the front of `which`, and says how many they are.
     `banks` is by [game, seat], as in kernel_falls.py. `ways` is working memory, also for falls.
     """
+    unfinished = 0
     for number in which:
         game, players, rings = games[u64(number)], seats[u64(number)], banks[u64(number)]
         game.usual = 0  # the tables may have been replaced
@@ -138,5 +141,8 @@ def advance(
                 break
             if not end_turn(terms, throws, game, players, rings, ways, ending == _WON):
                 break
+        which[u64(unfinished)] = number
+        unfinished += game.stopped != OVER
         if game.stopped == ENDLESS:
-            return
+            break
+    return unfinished

@@ -10,27 +10,17 @@ from ai.compute.jit import i64, inlined, share, u64
 from ai.players.chance import draw, is_content, is_tempted, mood, overlooks
 from ai.players.goals import Goal, score_at_risk
 from ai.players.policy import Reads
-from ai.players.tables import AS_USUAL, BANK, NEVER, SETTLED, TAKE, THROW, move_order
+from ai.players.tables import BANK, TAKE, THROW, deciding, move_order, rank_of
 from ai.selfplay.arrays import (
     ANSWER,
     ASK_THE_ENGINE,
     BANK_RULE,
-    BANKS,
-    FARKLE,
     FOR_THE_ENGINE,
-    LEFT_SHIFT,
-    MAY_BANK,
     MOVE,
-    MUST_BANK,
     NO,
-    NODE_MASK,
-    NODE_SHIFT,
     ROOKIE,
-    STEPS_SHIFT,
     TURN_BOT,
     VERDICT,
-    VERDICT_STAKES,
-    WINS,
     YES,
     Bots,
     Faces,
@@ -50,6 +40,7 @@ from ai.selfplay.kernel_tables import (
 from ai.selfplay.kernel_throws import (
     forced_keep,
     play_fits,
+    play_wins,
     settled,
     singles_keep,
     ways_to_keep,
@@ -65,8 +56,22 @@ from ai.selfplay.kernel_turns import (
     room_for,
     steps_in,
 )
+from ai.selfplay.packing import (
+    BANKS,
+    FARKLE,
+    LEFT_SHIFT,
+    MAY_BANK,
+    MUST_BANK,
+    VERDICT_STAKES,
+    WINS,
+    keep_and_banks,
+    left_by,
+    node_after,
+    steps_of,
+    verdict_cell,
+)
 
-share(draw, is_content, is_tempted, mood, move_order, overlooks, score_at_risk)
+share(deciding, draw, is_content, is_tempted, mood, move_order, overlooks, rank_of, score_at_risk)
 
 _LEAD, _EVERYTHING = int(Goal.LEAD), int(Reads.EVERYTHING)
 
@@ -96,8 +101,20 @@ def _closing(tables: Tables, game: Game, column: int, stake: int) -> int:
 
 
 @inlined
+def _rank(tables: Tables, game: Game, needed: int, column: int, stake: int, banks: int) -> int:
+    closing = _closing(tables, game, column, stake) if needed else 0
+    return rank_of(needed, closing, order_in(tables, game.usual, column, stake), banks)
+
+
+@inlined
+def _may_bank(play: int, short: int) -> bool:
+    """With a stake that is so many steps short of the least bank."""
+    return (play & MAY_BANK != 0) & (steps_of(play) >= short)
+
+
+@inlined
 def _first(
-    tables: Tables, game: Game, columns: Any, plays: Ints, least: int, most: int
+    tables: Tables, game: Game, columns: Any, plays: Ints, short: int, most: int
 ) -> tuple[int, int]:
     """The first in the tables of the plays that leave at `most` this stake, and its closing order.
 
@@ -106,25 +123,20 @@ def _first(
     """
     closing, best = 0, -1
     for play in plays[: len(plays) if game.closing else 0]:
-        after, node = game.stake + (play >> STEPS_SHIFT), u64(play >> NODE_SHIFT & NODE_MASK)
+        after, node = game.stake + steps_of(play), u64(node_after(play))
         if after <= most:
             if not play & MUST_BANK:
                 closing = max(closing, _closing(tables, game, columns[THROW, node], after))
-            if play & MAY_BANK and after >= least:
+            if _may_bank(play, short):
                 closing = max(closing, _closing(tables, game, columns[BANK, node], after))
-    closing *= closing != AS_USUAL
+    closing = deciding(closing)
     for n in range(len(plays)):
         play = plays[u64(n)]
-        after, node = game.stake + (play >> STEPS_SHIFT), u64(play >> NODE_SHIFT & NODE_MASK)
-        throwing = order_in(tables, game.usual, columns[THROW, node], after) - NEVER
-        banking = order_in(tables, game.usual, columns[BANK, node], after) - NEVER
+        after, node = game.stake + steps_of(play), u64(node_after(play))
+        throwing = _rank(tables, game, closing, columns[THROW, node], after, 0) << 7
+        banking = _rank(tables, game, closing, columns[BANK, node], after, 1) << 7
         throws = (after <= most) & (play & MUST_BANK == 0)
-        banks = (after <= most) & (play & MAY_BANK != 0) & (after >= least)
-        if closing:
-            throws &= _closing(tables, game, columns[THROW, node], after) == closing
-            banks &= _closing(tables, game, columns[BANK, node], after) == closing
-            throwing, banking = (0, 0) if closing >= SETTLED else (throwing, banking)
-        throwing, banking = move_order(throwing, 0) << 7, move_order(banking, 1) << 7
+        banks = (after <= most) & _may_bank(play, short)
         rank = max(throwing | i64(throws) - 1, banking | i64(banks) - 1)
         best = max(best, rank | 127 - n)
     return best & 0xFF, closing
@@ -145,20 +157,17 @@ def _chance(player: Any) -> float:
 def _content(terms: KernelRules, bots: Bots, player: Any, stake: int, play: int) -> bool:
     """Would a rookie bank this stake, after this play?"""
     at_risk = stake * terms.step + score_at_risk(terms, player)
-    enough = bots.enough[u64(player.bot), u64(play >> NODE_SHIFT & NODE_MASK)]
+    enough = bots.enough[u64(player.bot), u64(node_after(play))]
     return is_content(_chance(player), at_risk, enough)
 
 
 @inlined
-def _verdict(
-    terms: KernelRules, tables: Tables, bot: Any, game: Game, players: Players, play: int
-) -> int:
-    """Does a bank rule bank this play?"""
-    stake, left = game.stake + (play >> STEPS_SHIFT), play >> LEFT_SHIFT & 7
+def _verdict(tables: Tables, bot: Any, game: Game, players: Players, stake: int, dice: int) -> int:
+    """Does a bank rule bank this stake, with so many dice to throw?"""
+    game.rival = best_rival(game, players)
     key = mixed(key_for(VERDICT, bot), players[u64(game.seat)].score)
-    key = mixed(key, best_rival(game, players, 0) << 24 ^ stake // VERDICT_STAKES)
-    place = stake % VERDICT_STAKES * 8 + (left if left else terms.dice) - 1
-    return cell(tables, game, VERDICT, key, stake, place)
+    key = mixed(key, game.rival << 24 ^ stake // VERDICT_STAKES)
+    return cell(tables, game, VERDICT, key, stake, verdict_cell(stake, dice))
 
 
 @inlined
@@ -180,14 +189,9 @@ def _only_keep(
     keep = forced_keep(terms, faces, throw, room) if terms.forced else -1
     if bot.style == ROOKIE and not faces.keeps[faces.starts[faces.shown[throw]]] & MUST_BANK:
         singles = singles_keep(terms, faces, throw, room, keep)
-        if singles >= 0 and overlooks(_chance(player), faces.keeps[singles] >> LEFT_SHIFT & 7):
+        if singles >= 0 and overlooks(_chance(player), left_by(faces.keeps[singles])):
             return singles
     return keep
-
-
-@inlined
-def _may_bank(play: int, short: int) -> bool:
-    return play & MAY_BANK != 0 and play >> STEPS_SHIFT >= short
 
 
 @inlined
@@ -217,7 +221,7 @@ def by_policy(
     player, stake = players[u64(game.seat)], game.stake
     number, node = u64(player.bot), u64(game.node)
     bot, room = bots.about[number], room_for(terms, player, stake)
-    steps, most = plays[0] >> STEPS_SHIFT, FAR
+    steps, most = steps_of(plays[0]), FAR
     if terms.winning_hands or steps * terms.step >= room:
         outcome, most = settled(terms, plays, room), stake + (room - 1) // terms.step
         if outcome:
@@ -228,25 +232,26 @@ def by_policy(
     if keep >= 0:
         count = throws.nodes[number, node].count
         plays = ways[: ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways)]
-    columns, least = bots.columns[number], game.least
+    columns, short = bots.columns[number], game.least - stake
     # Choices that the usual table settles alone are noted in it. That saves up to 40%.
     usual = not game.closing and not game.in_pit and keep < 0 and stake + steps <= most
     note = note_for(tables, game, len(throws.starts), throws.kinds[throw]) if usual else 0
     shift, closing = 16 * player.opened, 0
     choice = tables.entries[u64(note)] >> shift & 0xFF
     if not choice:
-        choice, closing = _first(tables, game, columns, plays, least, most)
+        choice, closing = _first(tables, game, columns, plays, short, most)
         if note:
             tables.entries[u64(note)] |= choice << shift
     play = _chosen(plays, choice)
     if play & MUST_BANK:
         return play
-    after = stake + (play >> STEPS_SHIFT)
-    allowed = play & MAY_BANK and after >= least
+    after = stake + steps_of(play)
+    allowed = _may_bank(play, short)
     if bot.style == ROOKIE and not closing:
         return play | BANKS if _content(terms, bots, player, after, play) and allowed else play
     if bot.style == BANK_RULE and allowed:
-        verdict = _verdict(terms, tables, bot, game, players, play)
+        dice = throws.nodes[number, u64(node_after(play))].count
+        verdict = _verdict(tables, bot, game, players, after, dice)
         if verdict != NO:
             return play | BANKS if verdict else 0
         alike = ways[: _alike(plays, play, ways)]
@@ -265,20 +270,21 @@ def by_turn_bot(
     player, shown = players[u64(game.seat)], faces.shown[throw]
     number, node = u64(player.bot), u64(game.node)
     room = room_for(terms, player, game.stake)
-    if room > (plays[0] >> STEPS_SHIFT) * terms.step:
-        room = 0  # every keep fits, so it makes no difference
+    if room > steps_of(plays[0]) * terms.step:
+        room = FAR  # every keep fits, so it makes no difference
     elif not play_fits(terms, plays[-1], room) and settled(terms, plays, room) == FARKLE:
         return FARKLE
     seen = game.stake << 24 | minimum_of(terms, player)
     key = mixed(mixed(key_for(MOVE, bots.about[number]), seen), room)
-    move = cell(tables, game, MOVE, key, room, shown)
+    move = cell(tables, game, MOVE, key, 0, shown)
     if not move:
         return 0
-    keep, count = faces.starts[shown] + (move - 1 >> 1), throws.nodes[number, node].count
-    ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways[:1])
+    (keep, banks), count = keep_and_banks(move), throws.nodes[number, node].count
+    ways_to_keep(
+        faces, faces.left[number, node], count, throw, faces.starts[shown] + keep, ways[:1]
+    )
     play = int(ways[0])
-    lands = room != 0 and (play >> STEPS_SHIFT) * terms.step == room
-    return play | WINS | BANKS if play & WINS or lands else play | move - 1 & BANKS
+    return play | WINS | BANKS if play_wins(terms, play, room) else play | BANKS * banks
 
 
 @inlined
@@ -301,11 +307,13 @@ def answer(
     if not _tables_reach(terms, tables, bot, game, players, game.stake):
         return 0
     offer, full = bots.columns[number, TAKE, node], bots.columns[number, TAKE, 0]
-    taking = order_in(tables, game.usual, offer, game.stake)
-    fresh = order_in(tables, game.usual, full, 0)
     if bot.style == ROOKIE:
+        taking = order_in(tables, game.usual, offer, game.stake)
+        fresh = order_in(tables, game.usual, full, 0)
         return YES if is_tempted(_chance(player), taking, fresh) else NO
+    closing = 0
     if game.closing:
-        taking += _closing(tables, game, offer, game.stake) << 32
-        fresh += _closing(tables, game, full, 0) << 32
-    return YES if taking > fresh else NO
+        best = max(_closing(tables, game, offer, game.stake), _closing(tables, game, full, 0))
+        closing = deciding(best)
+    taking = _rank(tables, game, closing, offer, game.stake, 0)
+    return YES if taking > _rank(tables, game, closing, full, 0, 0) else NO

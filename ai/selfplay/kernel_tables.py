@@ -5,11 +5,11 @@ Where one is missing, each function gives 0, having said in the game what it nee
 
 from typing import Any
 
-from ai.compute.jit import i64, inlined, u64
+from ai.compute.jit import i64, inlined, share, u64
 from ai.players.goals import Goal
 from ai.players.policy import Reads
 from ai.players.tables import NEVER
-from ai.selfplay.arrays import CLOSING, OFFSET_BITS, USUAL, KernelRules, Tables
+from ai.selfplay.arrays import CLOSING, OFFSET_BITS, USUAL, Int32s, KernelRules, Tables
 from ai.selfplay.kernel_turns import (
     Game,
     Players,
@@ -17,6 +17,9 @@ from ai.selfplay.kernel_turns import (
     following_of,
     goal_of,
     minimum_of,
+)
+from ai.selfplay.packing import (
+    standing,
 )
 from farkle.rulebook.arithmetic import penalty_due
 
@@ -71,15 +74,18 @@ def cell(tables: Tables, game: Game, need: int, key: int, about: int, place: int
     return answer if answer else _needs(game, need, key, about, place)
 
 
-@inlined
-def _reaches(tables: Tables, table: int, row: int) -> bool:
-    entries = tables.entries
-    return table != 0 and (row < entries[u64(table + ROWS)] or entries[u64(table + WHOLE)] != 0)
+def reaches(entries: Int32s, table: Any, row: Any) -> Any:
+    """Is there a table at this place, with this row? It also takes arrays."""
+    held = (row < entries[u64(table + ROWS)]) | (entries[u64(table + WHOLE)] != 0)
+    return (table != 0) & held
+
+
+share(reaches)
 
 
 @inlined
 def _standing(player: Any) -> int:
-    return int(i64(player.farkles) << 1 | i64(player.opened))
+    return standing(i64(player.farkles), i64(player.opened))
 
 
 @inlined
@@ -110,10 +116,10 @@ def usual_table(
     terms: KernelRules, tables: Tables, bot: Any, game: Game, players: Players, row: int
 ) -> int:
     """This turn's, as far as this row."""
-    if not _reaches(tables, game.usual, row):
+    if not reaches(tables.entries, game.usual, row):
         key = _usual_key(terms, bot, game, players)
         game.usual = find(tables, key)
-        if not _reaches(tables, game.usual, row):
+        if not reaches(tables.entries, game.usual, row):
             return _needs(game, USUAL, key, game.usual, row + 1)
     return int(game.usual)
 
@@ -122,7 +128,9 @@ def usual_table(
 def closing_table(tables: Tables, bot: Any, game: Game, goal: int, row: int) -> int:
     key = mixed(key_for(CLOSING, bot), goal)
     table = find(tables, key)
-    return table if _reaches(tables, table, row) else _needs(game, CLOSING, key, goal, row + 1)
+    return (
+        table if reaches(tables.entries, table, row) else _needs(game, CLOSING, key, goal, row + 1)
+    )
 
 
 @inlined

@@ -6,25 +6,30 @@ from typing import Any
 from ai.compute.arrays import Ints
 from ai.compute.jit import inlined, share, u64
 from ai.players.chance import SINGLES
+from ai.selfplay import packing
 from ai.selfplay.arrays import (
-    BANKS,
-    FARKLE,
-    LEFT_SHIFT,
-    NO_LANDING,
-    NODE_SHIFT,
-    STEPS_SHIFT,
-    WINS,
     Faces,
     KernelRules,
     Throws,
 )
+from ai.selfplay.dice import fair_pick, height
 from ai.selfplay.match import idle_turns
+from ai.selfplay.packing import (
+    BANKS,
+    FARKLE,
+    NO_LANDING,
+    NODE_SHIFT,
+    WINS,
+    left_by,
+    steps_of,
+)
 from farkle.rulebook import arithmetic
 from farkle.rulebook.arithmetic import fits, forced_order
 from farkle.rulebook.dice import SIDES
 
 # The kernel and the lanes both call these, and both import this file.
-share(idle_turns, *dict(getmembers(arithmetic, isfunction)).values())
+share(fair_pick, height, idle_turns)
+share(*(function for each in (arithmetic, packing) for _, function in getmembers(each, isfunction)))
 
 _NO_SINGLES = ~sum(15 << 4 * SIDES.index(face) for face in SINGLES)  # in `Faces.kept`
 
@@ -46,7 +51,7 @@ def drawn(dice: Any) -> Any:
 @inlined
 def slot_of(node: Any, word: Any) -> Any:
     """Which of the node's equally likely slots this word picks."""
-    return u64(node.slots) + ((word >> u64(16)) * u64(node.ways) >> u64(48))
+    return u64(node.slots) + fair_pick(word, u64(node.ways))
 
 
 @inlined
@@ -54,7 +59,7 @@ def throw_of(throws: Throws, node: Any, word: Any) -> Any:
     """The throw that this word picks, as in `dice.thrower`."""
     throw = u64(node.throws) + u64(throws.slots[slot_of(node, word)])
     if node.weighted:
-        while throws.bounds[throw] <= word >> u64(11):
+        while throws.bounds[throw] <= height(word):
             throw += u64(1)
     return throw
 
@@ -62,8 +67,14 @@ def throw_of(throws: Throws, node: Any, word: Any) -> Any:
 @inlined
 def play_fits(terms: KernelRules, play: int, room: int) -> bool:
     """`room` is the points that an exact finish leaves."""
-    points = (play >> STEPS_SHIFT) * terms.step
+    points = steps_of(play) * terms.step
     return bool(fits(points, room, play & NO_LANDING == 0, play & WINS != 0))
+
+
+@inlined
+def play_wins(terms: KernelRules, play: int, room: int) -> bool:
+    """Does a play that fits win on the spot?"""
+    return play & WINS != 0 or steps_of(play) * terms.step == room
 
 
 @inlined
@@ -72,7 +83,7 @@ def settled(terms: KernelRules, plays: Ints, room: int) -> int:
     play = FARKLE
     for each in plays:
         if play_fits(terms, each, room):
-            if each & WINS or (each >> STEPS_SHIFT) * terms.step == room:
+            if play_wins(terms, each, room):
                 return int(each | WINS | BANKS)
             play = 0
     return play
@@ -84,7 +95,7 @@ def forced_keep(terms: KernelRules, faces: Faces, throw: int, room: int) -> int:
     shown, best, most = faces.shown[throw], -1, -1
     for keep in range(faces.starts[shown], faces.starts[shown + 1]):
         play = faces.keeps[keep]
-        order = forced_order(play & WINS != 0, play >> STEPS_SHIFT, play >> LEFT_SHIFT & 7)
+        order = forced_order(play & WINS != 0, steps_of(play), left_by(play))
         if play_fits(terms, play, room) and order > most:
             best, most = keep, order
     return best

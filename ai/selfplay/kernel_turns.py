@@ -51,11 +51,16 @@ def room_for(terms: KernelRules, player: Any, stake: int) -> int:
 
 
 @inlined
+def _plays_on(game: Game, seat: int) -> bool:
+    return not game.play_off or game.play_off >> seat & 1 != 0
+
+
+@inlined
 def following_of(game: Game, seats: int) -> int:
     seat = i64(game.seat)
     while True:
         seat = (seat + 1) * (seat + 1 < seats)
-        if not game.play_off or game.play_off >> seat & 1:
+        if _plays_on(game, seat):
             return int(seat)
 
 
@@ -63,17 +68,17 @@ def following_of(game: Game, seats: int) -> int:
 def _replies(terms: KernelRules, game: Game, seats: int) -> int:
     place, playing = i64(game.seat), seats
     for seat in range(seats if game.play_off else 0):
-        if not game.play_off >> seat & 1:
+        if not _plays_on(game, seat):
             place, playing = place - (seat < game.seat), playing - 1
     return int(replies(terms, place, playing, i64(game.closer), game.play_off != 0))
 
 
 @inlined
-def best_rival(game: Game, players: Players, among: int) -> int:
-    """The best other score of the seats with a bit in `among`, or of all if that is 0."""
+def best_rival(game: Game, players: Players) -> int:
+    """The best score of the others who can still win."""
     best = -FAR
     for seat in range(len(players)):
-        if seat != game.seat and (not among or among >> seat & 1):
+        if seat != game.seat and _plays_on(game, seat):
             best = max(best, players[u64(seat)].score)
     return best if len(players) > 1 else 0
 
@@ -81,7 +86,7 @@ def best_rival(game: Game, players: Players, among: int) -> int:
 @inlined
 def behind_by(bot: Any, game: Game, players: Players) -> int:
     """The best rival's lead, as far as this bot counts it."""
-    behind = best_rival(game, players, game.play_off) - players[u64(game.seat)].score
+    behind = best_rival(game, players) - players[u64(game.seat)].score
     return counted_lead(behind, bot.most_behind)
 
 
@@ -90,7 +95,7 @@ def goal_of(terms: KernelRules, game: Game, players: Players, watchful: int) -> 
     """The mover's Goal, and its stake in steps."""
     seats, player = len(players), players[u64(game.seat)]
     chasing = watchful != 0 and seats > 1 and is_last_turn(terms, game.closer, game.round)
-    behind = best_rival(game, players, game.play_off) - player.score if chasing else 0
+    behind = best_rival(game, players) - player.score if chasing else 0
     minimum, unanswered = minimum_of(terms, player), _replies(terms, game, seats) == 0
     goal, points = aim(terms, player.score, behind, minimum, terms.step, chasing, unanswered)
     return goal.value, steps_in(terms, points)
@@ -102,7 +107,7 @@ def _decide(terms: KernelRules, game: Game, players: Players) -> bool:
     best, leaders, first = -FAR, 0, 0
     for seat in range(len(players)):
         score = players[u64(seat)].score
-        if not game.play_off or game.play_off >> seat & 1:
+        if _plays_on(game, seat):
             if score > best:
                 best, leaders, first = score, 0, seat
             leaders |= (score == best) << seat

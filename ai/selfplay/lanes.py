@@ -13,9 +13,6 @@ import numpy as np
 from ai.compute.arrays import Array
 from ai.compute.jit import compiled, inlined, u64
 from ai.selfplay.arrays import (
-    MOST_REMEMBERED,
-    REACH_SHIFT,
-    STAKE_SHIFT,
     Bots,
     KernelRules,
     Records,
@@ -23,17 +20,23 @@ from ai.selfplay.arrays import (
 )
 from ai.selfplay.kernel_throws import drawn, next_word, slot_of, throw_of
 from ai.selfplay.match import MOST_IDLE_TURNS, MOST_TURNS, idle_turns
+from ai.selfplay.packing import (
+    farkles_and_opened,
+    recalled,
+    standing,
+)
 from farkle.game.state import MOST_PLAYERS
 from farkle.rulebook.arithmetic import lowered, next_streak, penalty_due
 
 i32: Any = np.int32  # numba widens every result to 64 bits, which would halve the lanes
+u32: Any = np.uint32  # and a shift stays in 32 bits only if it is unsigned
 
 _WIDTH = 64
-_THROWS = 8  # made between checks for lanes whose games have stopped
+_THROWS = 4  # made between checks for lanes whose games have stopped
 _FAR = 1 << 29  # points that no lane reaches, so that its sums fit in 32 bits
 
 # One record, so that the compiler can tell that no two fields overlap. The players are in the
-# order of their next turns, and a layer is 2 * farkles + opened.
+# order of their next turns, and a layer is a `standing`.
 _LANES = np.dtype(
     [
         ("dice", np.uint64, (4, _WIDTH)),
@@ -69,8 +72,9 @@ def _look_up(throws: Throws, bots: Bots, by_slot: Array, lanes: Lanes) -> None:
         layer = i32(lanes.bot[0, lane] * i32(layers) + lanes.layer[0, lane])
         lanes.row[lane] = i32(layer * i32(rows) + lanes.stake[lane]) * i32(columns)
         lanes.place[lane] = lanes.bot[0, lane] * i32(len(nodes)) + lanes.node[lane]
+    for lane in range(_WIDTH):  # apart, since a vector holds half as many words
         lanes.word[lane] = next_word((dice[0, lane], dice[1, lane], dice[2, lane], dice[3, lane]))
-    # A loop of its own: these look-ups can't be vectorised, and the loop above can.
+    # A loop of its own: these look-ups can't be vectorised, and the loops above can.
     if len(by_slot):
         for lane in range(_WIDTH):
             slot = slot_of(nodes[u64(lanes.place[lane])], lanes.word[lane])
@@ -82,29 +86,41 @@ def _look_up(throws: Throws, bots: Bots, by_slot: Array, lanes: Lanes) -> None:
 
 
 @inlined
-def _after_turn(terms: KernelRules, score: int, layer: int, stake: int) -> tuple[int, int]:
-    """The mover's score and layer, after a bank of this stake or else a farkle."""
-    farkles, farkled = i32(layer >> 1), stake == 0
-    score, opened = i32(score + stake * i32(terms.step)), i32(layer & 1 | (stake > 0))
+def _after_bank(terms: KernelRules, score: int, layer: int, stake: int) -> tuple[int, int]:
+    """The mover's score and layer once this stake is banked. With none, nothing changes."""
+    banked = i32(standing(0, True)) if stake else layer
+    return i32(score + stake * i32(terms.step)), banked
+
+
+@inlined
+def _count_farkles(terms: KernelRules, lanes: Lanes) -> None:
+    """A loop of its own, so that rules with no penalty can leave it out."""
     rules = _Streaks(i32(terms.farkle_penalty), i32(terms.free_farkles))
-    fallen = lowered(score, i32(score - terms.penalty_number), i32(terms.lowest_score))
-    streak = i32(next_streak(rules, farkles)) if farkled else i32(0)
-    return fallen if farkled & penalty_due(rules, farkles) else score, i32(2 * streak + opened)
+    for lane in range(_WIDTH):
+        score, layer = lanes.score[0, lane], lanes.layer[0, lane]
+        farkles, opened = farkles_and_opened(u32(layer))
+        farkled = lanes.ended[lane] & -i32(recalled(u32(lanes.move[lane]))[1] == 0)
+        due = farkled & -i32(penalty_due(rules, i32(farkles)))
+        fallen = lowered(score, i32(score - terms.penalty_number), i32(terms.lowest_score))
+        longer = i32(standing(i32(next_streak(rules, i32(farkles))), i32(opened)))
+        lanes.score[0, lane] = _select(due, fallen, score)
+        lanes.layer[0, lane] = _select(farkled, longer, layer)
 
 
 @inlined
 def _make_moves(terms: KernelRules, target: int, most_turns: int, lanes: Lanes) -> None:
     for lane in range(_WIDTH):
         move = lanes.move[lane]
-        reach = i32(lanes.score[0, lane] + i32(move >> REACH_SHIFT) * i32(terms.step))
+        steps, _, _, ends = recalled(u32(move))
+        reach = i32(lanes.score[0, lane] + i32(steps) * i32(terms.step))
         usual = (move > 0) & (reach < i32(target)) & (lanes.turns[lane] < i32(most_turns))
-        lanes.threw[lane], lanes.ended[lane] = -i32(usual), -i32(usual & (move & 1 == 1))
+        lanes.threw[lane], lanes.ended[lane] = -i32(usual), -i32(usual & (ends == 1))
     # A loop of its own, or the compiler would turn the masks back into `if`s.
     for lane in range(_WIDTH):
         move, threw, ended = lanes.move[lane], lanes.threw[lane], lanes.ended[lane]
-        stake = i32(move >> STAKE_SHIFT & MOST_REMEMBERED - 1)
-        node = i32((move & MOST_REMEMBERED - 1) >> 1)
-        score, layer = _after_turn(terms, lanes.score[0, lane], lanes.layer[0, lane], stake)
+        _, stake, node, _ = recalled(u32(move))
+        stake, node = i32(stake), i32(node)
+        score, layer = _after_bank(terms, lanes.score[0, lane], lanes.layer[0, lane], stake)
         score = i32(_select(ended, score, lanes.score[0, lane]))
         lanes.score[0, lane] = score
         lanes.layer[0, lane] = _select(ended, layer, lanes.layer[0, lane])
@@ -162,12 +178,9 @@ def _hand_on(lanes: Lanes, lane: int, games: Records, seats: Records) -> None:
     for word in range(4):
         game.dice[word] = lanes.dice[word, lane]
     for place in range(len(players)):
-        player, layer = players[u64(seat)], lanes.layer[place, lane]
-        player.score, player.farkles, player.opened = (
-            lanes.score[place, lane],
-            layer >> 1,
-            layer & 1,
-        )
+        player = players[u64(seat)]
+        player.score = lanes.score[place, lane]
+        player.farkles, player.opened = farkles_and_opened(lanes.layer[place, lane])
         seat = (seat + 1) * (seat + 1 < len(players))
 
 
@@ -192,6 +205,8 @@ def _play(
         for _ in range(_THROWS):
             _look_up(throws, bots, by_slot, lanes)
             _make_moves(terms, target, most_turns, lanes)
+            if terms.farkle_penalty:
+                _count_farkles(terms, lanes)
             _use_up_throws(lanes)
             _pass_dice(lanes, lanes.bot, count)
             _pass_dice(lanes, lanes.score, count)

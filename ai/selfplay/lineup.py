@@ -11,7 +11,7 @@ from ai.players.builtin import Rookie
 from ai.players.perfect import Perfect
 from ai.players.policy import Policy, Reads
 from ai.players.tables import BANK, rookies_enough
-from ai.selfplay import arrays, store
+from ai.selfplay import arrays, packing, store
 from ai.selfplay.arrays import Bots, KernelRules
 from ai.selfplay.graph_arrays import graph_arrays, is_forced
 from ai.selfplay.match import Match
@@ -34,7 +34,7 @@ def _terms(rules: Rules, throws: arrays.Throws) -> KernelRules:
         "step": point_step(rules),
         "farkle_penalty": bool(rules.farkle_penalty),
         "forced": is_forced(rules),
-        "winning_hands": (throws.plays & arrays.WINS).any(),
+        "winning_hands": (throws.plays & packing.WINS).any(),
         "play_off": rules.tie == "play-off",
     }
     keys = (key for key in KernelRules._fields if key != "pits")
@@ -93,11 +93,12 @@ class Lineup:
         nodes, kinds = len(turn_graph(rules, dice).nodes), 2 + rules.piggyback
         if not isinstance(self.players[place], Perfect):
             return np.arange(kinds * nodes).reshape(kinds, nodes)
+        from ai.chances.batch import columns_of
         from ai.solver.turn import mover
 
-        player = mover(rules, dice)  # as in `Batches.worths`
-        columns = np.tile(len(player.takers) + np.arange(nodes), (kinds, 1))
-        columns[BANK] = player.offers
+        banks, throws = columns_of(mover(rules, dice))
+        columns = np.tile(throws, (kinds, 1))
+        columns[BANK] = banks
         return columns
 
     def _memory(self, about: Array) -> tuple[Array, Array, int, int]:
@@ -106,12 +107,12 @@ class Lineup:
         if (about["style"] == arrays.TURN_BOT).any():
             column = np.arange(len(column), dtype=np.int32)
         bots, columns = int(about["alike"].max()) + 1, int(column.max()) + 1
-        streaks = 2 * (terms.free_farkles + 1 if terms.farkle_penalty else 1)
+        streaks = packing.standing(terms.free_farkles * terms.farkle_penalty, True) + 1
         room = max(_MOST_MOVES // (bots * streaks * columns * _FEWEST_ROWS), 1)
         pits = min(-(-int(np.diff(terms.pits).max(initial=0)) // terms.step) + 1, room)
         layers = streaks * min(pits * (int(about["most_behind"].max()) // terms.step + 1), room)
         rows = min(_MOST_MOVES // (bots * layers * columns), _MOST_POINTS // terms.step)
-        rows = min(max(rows, 1), arrays.MOST_REMEMBERED) if about["steady"].any() else 1
+        rows = min(max(rows, 1), packing.MOST_REMEMBERED) if about["steady"].any() else 1
         return np.zeros((bots, layers, rows, columns), np.int32), column, streaks, pits
 
     @property

@@ -146,9 +146,10 @@ class Results:
 
 
 def counted(values: Ints) -> Counter[int]:
-    if len(values) > 1000 and (span := np.ptp(values)) < 4 * len(values):  # quicker than sorting
-        times = np.bincount(values - values.min(), minlength=span + 1)
-        distinct, times = np.flatnonzero(times) + values.min(), times[times > 0]
+    if len(values) > 1000 and values.max() - (least := values.min()) < 4 * len(values):
+        times = np.bincount(values - least)  # quicker than sorting
+        seen = np.flatnonzero(times > 0)
+        distinct, times = seen + least, times[seen]
     else:
         distinct, times = np.unique(values, return_counts=True)
     return Counter(dict(zip(distinct.tolist(), times.tolist(), strict=True)))
@@ -169,11 +170,16 @@ class MatchCounts:
 
     @classmethod
     def of(cls, results: Results, seating: Ints) -> Self:
-        by_seat, bots = np.ascontiguousarray(results.scores.T), np.ascontiguousarray(seating.T)
-        won = results.winners >> np.arange(len(bots))[:, None] & 1
-        scores = tuple(counted((by_seat * (bots == bot)).sum(axis=0)) for bot in range(len(bots)))
-        whole = counted(results.all_turns)
-        return cls(scores, counted((won << bots).sum(axis=0)), counted(results.turns), whole)
+        """`seating` repeats after as many games as there are bots, so only those are needed."""
+        count, winners = seating.shape[1], Counter[int]()
+        by_bot: list[list[Ints]] = [[] for _ in range(count)]
+        for first, bots in enumerate(seating[:count].tolist()):
+            for seat, bot in enumerate(bots):
+                by_bot[bot].append(results.scores[first::count, seat])
+            for won, games in counted(results.winners[first::count]).items():
+                winners[sum((won >> seat & 1) << bot for seat, bot in enumerate(bots))] += games
+        scores = tuple(counted(np.concatenate(parts)) for parts in by_bot)
+        return cls(scores, winners, counted(results.turns), counted(results.all_turns))
 
     @property
     def games(self) -> int:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ai.chances.batch import Batches
+from ai.chances.batch import Batches, columns_of
 from ai.chances.endings import Positions
 from ai.compute.arrays import Ints
 from ai.players.tables import in_order
@@ -23,9 +23,11 @@ _batches = lru_cache(maxsize=16)(Batches)
 
 def _banks(batches: Batches) -> Ints:
     """By column: that of the bank which is always allowed in its place, if it is only for that."""
-    player = batches.mover
+    player, (banks, throws) = batches.mover, columns_of(batches.mover)
     always = (player.columns.barred < 0) & (not player.rules.piggyback)
-    return np.append(np.full(len(player.takers), -1), np.where(always, player.offers, -1))
+    instead = np.full(throws.max() + 1, -1)
+    instead[throws[always]] = banks[always]
+    return instead
 
 
 def _give(batches: Batches, store: Store, salt: int, games: Records, seats: Records) -> None:

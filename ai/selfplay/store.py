@@ -13,7 +13,16 @@ import numpy as np
 from ai.compute.arrays import Array, Ints
 from ai.compute.jit import compiled
 from ai.selfplay.arrays import OFFSET_BITS, Int32s, Tables
-from ai.selfplay.kernel_tables import COLUMNS, NOTED_ROWS, NOTES, ROWS, WHOLE, find, slot_of
+from ai.selfplay.kernel_tables import (
+    COLUMNS,
+    NOTED_ROWS,
+    NOTES,
+    ROWS,
+    WHOLE,
+    find,
+    reaches,
+    slot_of,
+)
 
 FEWEST_ENTRIES = 1 << 19
 MOST_ENTRIES = 1 << OFFSET_BITS  # 256 MB
@@ -94,9 +103,7 @@ class Store:
 
     def reaches(self, places: Array | int, rows: Array | int) -> Array:
         """Is there a table at each place, with so many rows?"""
-        entries = self.tables.entries
-        enough = (entries[places + ROWS] >= rows) | (entries[places + WHOLE] > 0)
-        return np.asarray(enough & (places > 0))
+        return np.asarray(reaches(self.tables.entries, places, rows - 1))
 
     def link(self, keys: Ints, places: Ints) -> None:
         with self._lock:

@@ -16,9 +16,11 @@ from ai.selfplay.arrays import Records
 from ai.selfplay.by_engine import Watch
 from ai.selfplay.lineup import Lineup, policy_of
 from ai.selfplay.own_bots import CheckedTurnBot, fail, make_move, takes_the_offer
+from ai.selfplay.packing import VERDICT_CELLS, dice_in, turn_bots_move
 from ai.selfplay.store import Store
 from ai.turn.graph import turn_graph
-from farkle.game.actions import Bank
+from farkle.game.actions import Bank, Keep
+from farkle.game.engine import legal_actions
 from farkle.game.state import Offer, Player, State, changed
 from farkle.rulebook.scoring import keeps, rules_for
 
@@ -52,7 +54,7 @@ class Supplies:
         self._games, self._seats = games.take(firsts), self._seats.take(firsts, 0)
         ask, size = {
             arrays.MOVE: (self._moves, len(self._lineup.graphs.shown)),
-            arrays.VERDICT: (self._verdicts, 8 * arrays.VERDICT_STAKES),
+            arrays.VERDICT: (self._verdicts, VERDICT_CELLS),
             arrays.ANSWER: (self._answers, self._lineup.graphs.throws.taken.shape[1]),
         }[need]
         self._store.check_room(size)  # before any questions are asked in vain
@@ -123,9 +125,11 @@ class Supplies:
             state = changed(kept, dice_left=len(throw), showing=throw)
             self._watch((self._name, state))
             move = bot(state)
-            make_move(state, self._name, move)
+            # Playing every move, and not only those that look wrong, takes a third longer.
+            if type(move) not in (Keep, Bank) or move not in legal_actions(state):
+                make_move(state, self._name, move)
             keep = list(keeps(listed, throw, sets, None)).index(move.dice)
-            answers.append(1 + 2 * keep + isinstance(move, Bank))
+            answers.append(turn_bots_move(keep, isinstance(move, Bank)))
         return answers
 
     def _answers(self) -> list[int]:
@@ -139,10 +143,9 @@ class Supplies:
         return answers
 
     def _verdicts(self) -> list[int]:
-        games, scores = self._games, self._seats["score"].copy()
-        own, answers, rule = self._own("score"), [], cast(BankRule, self._bot)
-        scores[np.arange(len(games)), games["seat"]] = scores.min() if scores.shape[1] > 1 else 0
-        columns = own, scores.max(axis=1), games["about"] * self._step, games["place"] % 8 + 1
+        games, answers, rule = self._games, [], cast(BankRule, self._bot)
+        stakes = games["about"] * self._step
+        columns = self._own("score"), games["rival"], stakes, dice_in(games["place"])
         for facts in zip(*(column.tolist() for column in columns), strict=True):
             self._watch((self._name, facts))
             try:
