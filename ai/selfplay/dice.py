@@ -79,7 +79,7 @@ def thrower(stream: NDArray[np.uint64], source: np.random.SFC64 | None = None) -
     def throw(state: State) -> Roll:
         if not state.players[state.seat].loadout:
             rolls = _rolls(state.dice_left)
-            return rolls[fair_pick(next(words), len(rolls))]
+            return rolls[int(fair_pick(next(words), len(rolls)))]
         order, sides, tops = _weighted(turn_graph(state.rules, state.player.loadout), state.in_play)
         thrown = sides[tops.searchsorted(np.uint64(height(next(words))), "right")]
         return Roll([SIDES[side] for side in thrown.tolist()], order)

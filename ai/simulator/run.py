@@ -103,7 +103,7 @@ def play_chunk(match: Match, games: range) -> tuple[MatchCounts, float]:
     else:
         play_games = by_engine.play_games
     began = time.perf_counter()
-    tally = MatchCounts.of(play_games(match, games), match.seating(games))
+    tally = MatchCounts.of(play_games(match, games), match.seating(games[: len(match.bots)]))
     return tally, time.perf_counter() - began
 
 

@@ -19,6 +19,11 @@ def showing(dice, *changes, scores=(1000, 3000, 2000), stake=0):
         (showing((1, 5, 2, 3, 3, 6)), (1000, 3000, 100, 5), (1,)),
         (showing((1, 5), stake=300), (1000, 3000, 450, 6), (1, 5)),
         (showing((1, 5, 2), stake=900, scores=[700]), (700, 0, 1050, 1), (1, 5)),
+        (
+            changed(showing((1, 5), stake=3000), play_off=(0, 2)),
+            (1000, 2000, 3150, 6),
+            (1, 5),
+        ),
     ],
 )
 def test_it_keeps_as_solved_does_and_is_asked_about_what_that_leaves(state, facts, dice):
