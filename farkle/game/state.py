@@ -14,7 +14,7 @@ from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadou
 from farkle.rulebook.odds import farkle_chance, last_risk, point_step, risk
 from farkle.rulebook.rules import MOST_POINTS, Dice, Rules, title
 from farkle.rulebook.scoring import Score, Sets, keeps, rules_for
-from farkle.text import listed, player_name, same_name
+from farkle.text import listed, player_name, plural, same_name
 
 MOST_SEATS = 8  # with the computer's dice
 MOST_PLAYERS = 20  # with real dice
@@ -327,9 +327,9 @@ def check_room_for(players: int) -> None:
         raise BadInput(f"A game has room for {MOST_PLAYERS} players.")
 
 
-def check_seats_for(count: int, who: str) -> None:
-    if count > MOST_SEATS:
-        raise BadInput(f"A table has {MOST_SEATS} seats, and that is {count} {who}.")
+def check_seats_for(count: int, who: str, seats: int = MOST_SEATS) -> None:
+    if count > seats:
+        raise BadInput(f"The table has {plural(seats, 'seat')}, and that is {count} {who}.")
 
 
 def can_land(rules: Rules, score: int) -> bool:

@@ -16,13 +16,12 @@ from farkle.game.amendments import seat_of
 from farkle.game.history import Step
 from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
-from farkle.rooms.bot_spec import bot_seat
 from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
 from farkle.rooms.pausing import check_not_paused, pause_news, paused_after
 from farkle.rooms.referee import LocalPlayer, Referee
-from farkle.rooms.rivals import named_seat, own_dice
+from farkle.rooms.rivals import seat_with_dice
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import (
     NO_SEAT,
@@ -106,10 +105,9 @@ class LocalRoom(Room):
             private, make = LocalFile(), lambda bot: make_bot(built_in_only(bot))
         options = LocalOptions(private.pace if pace is None else pace, private.tutor, private.dated)
         room = cls(setup, options, make, roller, path, check_game)
-        room._resumed, room._earlier = (path, private.bot_moves), private.tally
-        room._previous, room._undone = private.previous, private.undone
-        room.web_port, room.web_code = private.web_port, private.web_code
-        room.web_address = private.web_address
+        room._resumed = path, private.bot_moves
+        room._earlier_games_from(private)
+        room.page_from(private)
         return room
 
     @property
@@ -304,18 +302,21 @@ class LocalRoom(Room):
         needed = written or self._earlier.games or self._undone or self.options.dated
         if self._table.setup.kind == "score" and not needed and self.web_port is None:
             return None
-        return LocalFile(
+        private = LocalFile(
             pace=self.options.pace,
             tutor=self.options.tutor,
-            tally=self._earlier,
             dated=self.options.dated,
-            previous=self._previous,
-            undone=self._undone,
             bot_moves=tuple(self._referee.bot_moves) if self._referee else (),
-            web_port=self.web_port,
-            web_code=self.web_code,
-            web_address=self.web_address,
         )
+        self._earlier_games_into(private)
+        self.page_into(private)
+        return private
+
+    def _earlier_games_from(self, file: LocalFile) -> None:
+        self._earlier, self._previous, self._undone = file.tally, file.previous, file.undone
+
+    def _earlier_games_into(self, file: LocalFile) -> None:
+        file.tally, file.previous, file.undone = self._earlier, self._previous, self._undone
 
     def _begin(self, table: Table) -> None:
         self._table, self._referee = table, None
@@ -369,12 +370,10 @@ class LocalRoom(Room):
 def seats_for(
     players: Sequence[str], bots: Sequence[str], rules: Rules | None = None, *, script: bool = False
 ) -> list[Seat]:
-    """People first, then bots. Given the rules, a bot brings any dice of its own. A `script`
-    finds each bot under the name that it asked for."""
+    """People first, then bots."""
     seats = [Seat(name) for name in players]
     for bot in bots:
-        seat = (bot_seat if script else named_seat)(bot, [seat.name for seat in seats])
-        seats.append(replace(seat, loadout=own_dice(bot, rules)) if rules else seat)
+        seats.append(seat_with_dice(bot, [seat.name for seat in seats], rules, script=script))
     return seats
 
 
@@ -384,5 +383,5 @@ def with_loadouts(
     """The first seats get these dice, in order."""
     check_one_each(loadouts, len(seats))
     check_one_each(badges, len(seats), "badges")
-    worn = with_badges([*loadouts, *(seat.loadout for seat in seats[len(loadouts) :])], badges)
+    worn = with_badges(loadouts, badges, [seat.loadout for seat in seats])
     return [replace(seat, loadout=dice) for seat, dice in zip(seats, worn, strict=True)]

@@ -203,6 +203,15 @@ def named_seat(bot: str, taken: Collection[str]) -> Seat:
     return Seat(next(free, unused_name(next(iter(USUAL_RIVALS)), taken)), bot.strip())
 
 
+def seat_with_dice(
+    bot: str, taken: Collection[str], rules: Rules | None, *, script: bool = False
+) -> Seat:
+    """Given the rules, a bot brings any dice of its own. A `script` finds each bot under the name
+    that it asked for."""
+    seat = (bot_seat if script else named_seat)(bot, taken)
+    return Seat(seat.name, seat.bot, own_dice(bot, rules) if rules else ())
+
+
 def talk_of(seat: Seat) -> Talk | None:
     if not seat.bot:
         return None

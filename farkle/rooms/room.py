@@ -15,6 +15,7 @@ from farkle.rooms.rivals import USUAL_RIVALS
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
+from farkle.storage.store import PrivateFile
 from farkle.text import find_name, new_name, same_name
 
 CheckGame = Callable[[Rules, Sequence[Seat]], None]  # raises BadInput if it can't be played
@@ -183,6 +184,15 @@ class Room(ABC):
 
     def remember(self) -> None:  # noqa: B027  (a replay has nothing to store)
         """Store what `resume` needs beside the save."""
+
+    def page_from(self, private: PrivateFile) -> None:
+        """Serve the page where it was before, so that phones find it again."""
+        self.web_port, self.web_code = private.web_port, private.web_code
+        self.web_address = private.web_address
+
+    def page_into(self, private: PrivateFile) -> None:
+        private.web_port, private.web_code = self.web_port, self.web_code
+        private.web_address = self.web_address
 
     async def _play_auto(self, bots: Bots) -> None:
         """Make this keyboard's moves whenever `auto` is on."""

@@ -65,9 +65,12 @@ def wearing_named(dice: Iterable[Die], badge: str | None) -> Loadout:
     return wearing(dice, BADGES.get(badge or ""))
 
 
-def with_badges(loadouts: Sequence[Loadout], badges: Sequence[Badge | None]) -> list[Loadout]:
-    """Each seat's dice with its badge. Either list may stop short."""
-    every = list(loadouts)
+def with_badges(
+    loadouts: Sequence[Loadout], badges: Sequence[Badge | None], own: Sequence[Loadout] = ()
+) -> list[Loadout]:
+    """Each seat's dice with its badge. Any list may stop short, and a seat that is past the end of
+    `loadouts` keeps its `own` dice."""
+    every = [*loadouts, *own[len(loadouts) :]]
     for seat, badge in enumerate(badges):
         if badge:
             every += [()] * (seat + 1 - len(every))

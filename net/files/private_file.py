@@ -82,6 +82,12 @@ def read_private_file(save: Path) -> HostFile | GuestFile:
     return store.read_private(save, GuestFile)
 
 
+def private_file_or_none(save: Path) -> HostFile | GuestFile | None:
+    with suppress(BadInput, OSError):
+        return read_private_file(save)
+    return None
+
+
 def is_lost(save: Path) -> bool:
     """Is its private file missing, or empty or cut short as a power cut can leave it?"""
     try:
@@ -139,7 +145,4 @@ def spare_files() -> Iterator[tuple[HostFile, float]]:
 
 
 def guest_file(save: Path) -> GuestFile | None:
-    with suppress(BadInput, OSError):
-        if isinstance(private := read_private_file(save), GuestFile):
-            return private
-    return None
+    return private if isinstance(private := private_file_or_none(save), GuestFile) else None

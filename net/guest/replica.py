@@ -44,7 +44,7 @@ class Replica:
         )
         entries = table.entries[first : first + limits.COPY_MOVES]
         people, tally = (backup.people, backup.night.tally) if backup else ((), None)
-        pins = {person.plays_as or person.name: person.pin for person in people if person.pin}
+        pins = {person.dealt_as: person.pin for person in people if person.pin}
         return Copy(header_of(table.setup), first, tuple(map(spell, entries)), tally, pins)
 
     def disconnect(self) -> None:

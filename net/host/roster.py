@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from farkle.game.table import Seat, Table
 from farkle.rooms.bot_runner import built_in_only
-from farkle.rooms.rivals import named_seat, own_dice
+from farkle.rooms.rivals import seat_with_dice
 from farkle.rooms.status import Member, Presence
 from farkle.rulebook.badges import wearing_named
 from farkle.rulebook.dice import Loadout
@@ -25,6 +25,18 @@ _saved_fields = attrgetter(*SavedPerson.__struct_fields__)
 def check_brought(rules: Rules, dice: Loadout, badge: str | None) -> None:
     """Raises BadInput, unless one seat can play with both. Each alone may be fine."""
     playable_with(rules, wearing_named(dice, badge))
+
+
+def unseated_host(name: str, others: Iterable[SavedPerson], pin: str | None = None) -> SavedPerson:
+    """One who holds the table and only watches, under a name that none of the `others` has."""
+    name = unused_name(name, [person.name for person in others])
+    return SavedPerson(name, host=True, pin=pin, watching=True, wants_seat=False)
+
+
+def holder_of(seat: Seat) -> SavedPerson:
+    """All that a game tells of someone whom the host does not know."""
+    bot = seat.bot and built_in_only(seat.bot)
+    return SavedPerson(seat.name, bot=bot, loadout=tuple(seat.loadout), badge=seat.badge)
 
 
 class Person(SavedPerson, eq=False):
@@ -172,7 +184,7 @@ class Roster:
     def expect_owners(self, pins: Mapping[str, str]) -> None:
         """A game that this host missed may have seats for people whom it did not know."""
         for person in self.players:
-            pin = pins.get(person.plays_as or person.name)
+            pin = pins.get(person.dealt_as)
             if not (person.bot or person.token or person.pin or self.by_pin(pin)):
                 person.pin = pin
 
@@ -184,9 +196,8 @@ class Roster:
         return bool(empty)
 
     def add_bot(self, bot: str, rules: Rules | None = None) -> Person:
-        seat = named_seat(bot, self._names_in_use)
-        dice = own_dice(bot, rules) if rules else ()
-        self.players.append(Person(seat.name, bot=seat.bot, loadout=dice))
+        seat = seat_with_dice(bot, self._names_in_use, rules)
+        self.players.append(Person(seat.name, bot=seat.bot, loadout=seat.loadout))
         return self.players[-1]
 
     def remove(self, person: Person) -> None:
@@ -200,7 +211,7 @@ class Roster:
     def match(self, table: Table) -> list[Person]:
         """The person for each of a game's seats. If the game is still on, they become `players`:
         after a crash or a change of host, the roster may be a game ahead or behind."""
-        known = {person.plays_as or person.name: person for person in self.everyone}
+        known = {person.dealt_as: person for person in self.everyone}
         people = [known.get(seat.name) or self._stranger(seat) for seat in table.setup.seats]
         for person, seat in zip(people, table.setup.seats, strict=True):
             person.loadout = person.loadout or (() if person.bot else tuple(seat.loadout))
@@ -213,17 +224,10 @@ class Roster:
         return people
 
     def _stranger(self, seat: Seat) -> Person:
-        name = unused_name(seat.name, self._names_in_use)
-        bot = seat.bot and built_in_only(seat.bot)
-        plays_as = None if name == seat.name else seat.name
-        return Person(
-            name,
-            bot=bot,
-            loadout=tuple(seat.loadout),
-            badge=seat.badge,
-            plays_as=plays_as,
-            covered=True,
-        )
+        person = Person(**asdict(holder_of(seat)), covered=True)
+        if (name := unused_name(seat.name, self._names_in_use)) != seat.name:
+            person.name, person.plays_as = name, seat.name
+        return person
 
     @property
     def _names_in_use(self) -> list[str]:

@@ -14,12 +14,11 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from farkle.rooms.bot_runner import built_in_only
-from farkle.text import unused_name
 from net.door.connections import Peer
 from net.door.marks import key_mark
 from net.host.copies import Arriving, claim_of, played_without, wins
 from net.host.games import Games
-from net.host.roster import Person, Roster
+from net.host.roster import Person, Roster, unseated_host
 from net.wire import limits
 from net.wire.limits import Clock
 from net.wire.protocol import Backup, Contact, Fetch, Hello, SavedPerson, Summary
@@ -230,6 +229,5 @@ def inherited(backup: Backup, pin: str, name: str) -> tuple[SavedPerson, ...]:
         for person in backup.people
     ]
     if not any(person.host for person in people):
-        name = unused_name(name, [person.name for person in people])
-        people.append(SavedPerson(name, host=True, pin=pin, watching=True, wants_seat=False))
+        people.append(unseated_host(name, people, pin))
     return tuple(people)

@@ -114,9 +114,8 @@ class Hosting(Running):
         private, host = super().private, self.host
         if host.table:
             private.shared = host.games.shared
-        host.briefing.page = self._room.page_url
-        private.web_port = host.briefing.web_port = self._room.web_port
-        private.web_code, private.web_address = self._room.web_code, self._room.web_address
+        host.briefing.page, host.briefing.web_port = self._room.page_url, self._room.web_port
+        self._room.page_into(private)
         return private
 
     @property

@@ -2,38 +2,39 @@
 
 import os
 import time
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
-from farkle.rooms.bot_runner import MakeBot, built_in_only
+from farkle.rooms.bot_runner import MakeBot
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import Roller, fair_roller
 from farkle.rooms.room import CheckGame, any_game
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.saver import Saver, check_idle
-from farkle.text import player_name, same_name, shell_words, unused_name
+from farkle.text import player_name, same_name, shell_words
 from net.files.private_file import (
     GuestFile,
     HostFile,
     is_lost,
+    private_file_or_none,
     read_private_file,
     same_visit,
     spare_files,
 )
 from net.files.tokens import visit_saved_at
 from net.guest.checks import checked_backup
+from net.host.roster import holder_of, unseated_host
 from net.lan.addresses import check_own, chosen_ip, is_own, no_longer_own, parse_ip
 from net.rooms.hosting import checked_options, new_host_file, next_rules
-from net.rooms.shared import GuestRoom, HostRoom
+from net.rooms.shared import GuestRoom, HostRoom, SharedRoom
 from net.transport import tls
 from net.wire.codes import RoomCode, parse_code
 from net.wire.online import is_link, table_link
 from net.wire.options import HostOptions
-from net.wire.protocol import Breach, SavedPerson
+from net.wire.protocol import Breach
 
 _SHUT_OUT = "This game's table did not let you back in. "
 _NO_CODES = "The file with this game's codes and seats is missing. "
@@ -56,27 +57,22 @@ def resume(
     game at a table of its own, whatever has become of the old one."""
     _check_given(pace, address)
     early: list[str] = []  # the file is read before there is a room to tell
-    room: HostRoom | GuestRoom | None = None
+    room: SharedRoom | None = None
     path = path if anew else latest_save(path, early.append)
     table, saver = Saver.reopen(path, lambda text: room.warn(text) if room else early.append(text))
     try:
-        private = _read_or_none(path) if anew else _read(path)
+        private = private_file_or_none(path) if anew else _read(path)
         if private is None or anew or (isinstance(private, GuestFile) and private.removed):
             why = "" if anew else _SHUT_OUT if private else _NO_CODES
             private = _new_table(table, private, name, usual, lambda news: early.append(why + news))
         if private.game != table.setup.id:
             raise BadInput("It belongs to another game.")
-        if isinstance(private, HostFile):
-            _check_host(private, table, pace, address)
-            rules = next_rules(private.night, table.setup.rules)
-            room = HostRoom(rules, private, make_bot, roller, saver.path, check_game)
-        else:
-            _check_guest(private, address)
-            room = guests = GuestRoom(private, table, saver.path, pace, make_bot, check_game)
-            if private.hosted:
-                guests.own_table = lambda: _new_table(
-                    table, private, name, usual, lambda news: guests.warn(_SHUT_OUT + news)
-                )
+        room = _room_from(private, table, saver.path, make_bot, roller, pace, address, check_game)
+        if isinstance(private, GuestFile) and private.hosted:
+            shut_out, warn = private, room.warn
+            room.own_table = lambda: _new_table(
+                table, shut_out, name, usual, lambda news: warn(_SHUT_OUT + news)
+            )
     except (BadInput, Breach) as error:
         saver.close()
         advice = "Put a good copy back, or delete it to go on without it."
@@ -98,16 +94,27 @@ def reopen_lobby(
 ) -> NetworkRoom:
     """A table that was left before its first game: one hosted here, or one on a server."""
     _check_given(pace, address)
-    room: HostRoom | GuestRoom
-    if isinstance(private, HostFile):
-        _check_host(private, None, pace, address)
-        rules = next_rules(private.night, Rules())
-        room = HostRoom(rules, private, make_bot, fair_roller, save, check_game)
-    else:
-        _check_guest(private, address)
-        room = GuestRoom(private, None, save, pace, make_bot, check_game)
+    room = _room_from(private, None, save, make_bot, fair_roller, pace, address, check_game)
     room.go_on_with(None, None, ())
     return room
+
+
+def _room_from(
+    private: HostFile | GuestFile,
+    table: Table | None,
+    save: Path | None,
+    make_bot: MakeBot,
+    roller: Roller,
+    pace: float | None,
+    address: str | None,
+    check_game: CheckGame,
+) -> SharedRoom:
+    if isinstance(private, GuestFile):
+        _check_guest(private, address)
+        return GuestRoom(private, table, save, pace, make_bot, check_game)
+    _check_host(private, table, pace, address)
+    rules = next_rules(private.night, table.setup.rules if table else Rules())
+    return HostRoom(rules, private, make_bot, roller, save, check_game)
 
 
 def open_lobby(newer_than: Path | None) -> HostFile | None:
@@ -120,11 +127,11 @@ def open_lobby(newer_than: Path | None) -> HostFile | None:
 
 def latest_save(path: Path, warn: store.Warn) -> Path:
     """The save of this table's latest game. Raises if any of its games is open on this computer."""
-    if (private := _read_or_none(path)) is None:
+    if (private := private_file_or_none(path)) is None:
         return path
     games = {path: private}
     for other in store.saves():
-        if (theirs := _read_or_none(other)) and same_visit(private, theirs):
+        if (theirs := private_file_or_none(other)) and same_visit(private, theirs):
             check_idle(other)
             if theirs.game != private.game:
                 games[other] = theirs
@@ -151,7 +158,7 @@ def best_copy(path: Path, warn: store.Warn) -> Path | None:
     if isinstance(private, HostFile):
         return path
     for other in store.saves():
-        theirs = _read_or_none(other)
+        theirs = private_file_or_none(other)
         if type(theirs) is HostFile and theirs.game == private.game and not store.in_use(other):
             return other
     return None if private.turned_away and not (private.hosted and private.removed) else path
@@ -164,12 +171,6 @@ def _read(save: Path) -> HostFile | GuestFile | None:
     stored = store.path_to_store(save)
     spares = (spare for spare, _ in spare_files() if stored and spare.save == stored)
     return next(spares, None) or visit_saved_at(save)
-
-
-def _read_or_none(save: Path) -> HostFile | GuestFile | None:
-    with suppress(BadInput):
-        return read_private_file(save)
-    return None
 
 
 def _new_table(
@@ -188,21 +189,13 @@ def _new_table(
     people = [seat.name for seat in seats if not seat.bot]
     first = people[0] if people and not old else None
     me = next((each for each in people if same_name(each, name)), first)
-    holders = [
-        SavedPerson(
-            seat.name,
-            bot=seat.bot and built_in_only(seat.bot),
-            host=seat.name == me,
-            loadout=tuple(seat.loadout),
-            badge=seat.badge,
-            plays_as=dealt.name,
-            unclaimed=not seat.bot and seat.name != me,
-        )
-        for seat, dealt in zip(seats, table.setup.seats, strict=True)
-    ]
+    holders = [holder_of(seat) for seat in seats]
+    for holder, dealt in zip(holders, table.setup.seats, strict=True):
+        holder.host, holder.plays_as = holder.name == me, dealt.name
+        holder.unclaimed = not (holder.bot or holder.host)
     if me is None:
-        me = unused_name(name or "Host", [seat.name for seat in seats])
-        holders.append(SavedPerson(me, host=True, watching=True, wants_seat=False))
+        holders.append(unseated_host(name or "Host", holders))
+        me = holders[-1].name
     warn(
         f"You host the game as {me}, under new codes. "
         "The others get their seats back by joining with those, under the same names."
@@ -225,7 +218,7 @@ def _check_host(
     options = private.options if pace is None else replace(private.options, pace=pace)
     private.options = checked_options(replace(options, address=address or options.address))
     private.ip = private.ip and parse_ip(private.ip)
-    names = {player_name(each.plays_as or each.name) for each in private.holders}
+    names = {player_name(each.dealt_as) for each in private.holders}
     seated = not table or table.state.over or names >= {seat.name for seat in table.setup.seats}
     if not (seated or private.night.term) or sum(each.host for each in private.holders) != 1:
         raise BadInput("Its players don't match this game's.")

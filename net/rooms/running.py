@@ -4,17 +4,16 @@ one serves a table on the LAN and each of a server's tables."""
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import zip_longest
 
-from farkle.errors import BadInput
 from farkle.game.actions import Entry
-from farkle.game.state import MOST_SEATS
+from farkle.game.state import check_seats_for
 from farkle.rooms.bot_runner import Bots
+from farkle.rooms.local import with_loadouts
 from farkle.rooms.network import Link
 from farkle.rooms.rollers import Roller
 from farkle.rooms.room import CheckGame, News, any_game
+from farkle.rooms.status import most_seats
 from farkle.rooms.ticker import Ticker
-from farkle.rulebook.badges import check_one_each
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.text import player_name
@@ -38,20 +37,17 @@ def seat_first_players(
     seats in order, and so any that are left over go to guests. Raises BadInput, unless the game
     could be played once the guests have come."""
     roster = Roster(private.holders)
-    taken = len(roster.players) + len(bots)
-    if taken > (seats := private.options.seats or MOST_SEATS):
-        raise BadInput(f"You and the bots need {taken} seats, and there are {seats}.")
-    check_one_each(loadouts, seats)
-    check_one_each(badges, seats, "badges")
+    taken, starts_at = len(roster.players) + len(bots), private.options.seats
+    check_seats_for(taken, "players, counting the bots", most := most_seats(starts_at))
     for bot in bots:
         roster.add_bot(bot, rules)
-    expected = max(private.options.seats or 2, len(loadouts), len(badges))
+    expected = min(max(starts_at or 2, len(loadouts), len(badges)), most)
     players = roster.players + [Person("Guest") for _ in range(taken, expected)]
-    worn = [badge.name if badge else None for badge in badges]
-    for player, dice, badge in zip_longest(players, loadouts, worn):
-        player.equip(rules, player.loadout if dice is None else dice, badge)
-    check_game(rules, [player.seat for player in players])
-    private.night.badges = worn[taken:]
+    seats = with_loadouts([player.seat for player in players], loadouts, badges)
+    for player, seat in zip(players, seats, strict=True):
+        player.equip(rules, tuple(seat.loadout), seat.badge)
+    check_game(rules, seats)
+    private.night.badges = [seat.badge for seat in seats[taken : len(badges)]]
     private.holders = roster.holders
     private.night.first = first and player_name(first)
     private.night.loadouts = list(loadouts[taken:])

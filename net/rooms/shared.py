@@ -258,8 +258,7 @@ class HostRoom(SharedRoom):
         check_game: CheckGame = any_game,
     ) -> None:
         super().__init__(make_bot, check_game, roller, save)
-        self.web_port, self.web_code = papers.web_port, papers.web_code
-        self.web_address = papers.web_address
+        self.page_from(papers)
         self._host_from(papers, rules)
 
     @classmethod

@@ -12,8 +12,9 @@ from farkle.rulebook.plain import to_plain
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.full_game import chosen_rules
-from farkle.text import new_name, unused_name
+from farkle.text import new_name
 from net.files.private_file import HostFile
+from net.host.roster import unseated_host
 from net.rooms.hosting import new_host_file
 from net.rooms.running import seat_first_players
 from net.serve import limits
@@ -57,8 +58,7 @@ def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: boo
         in_charge=True,
         with_code=True,
     )
-    name = unused_name("Server", [opener.name])
-    server = SavedPerson(name, host=True, watching=True, wants_seat=False)
+    server = unseated_host("Server", [opener])
     file = new_host_file(_options(wanted.options, owner=owner), (opener, server))
     file.web_code = new_link_secret()
     file.night.rules = to_plain(rules)

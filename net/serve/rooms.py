@@ -130,7 +130,7 @@ class ServedSheet(BlankSheet):
         rules = rules_from(file.rules)
         super().__init__(rules, (), _score_setup, LocalOptions(), thinking.make_bot)
         self._saves, self._first, self._ways_in = journal, file, ways_in
-        self._earlier, self._previous, self._undone = file.tally, file.previous, file.undone
+        self._earlier_games_from(file)
         self._tally_before, self._meter = file.tally_before, meter
         journal.room = self._file
         journal.warn = lambda text: self._sheet.warn_all(text)
@@ -168,13 +168,9 @@ class ServedSheet(BlankSheet):
         return LocalFile(tally=self._tally_before)
 
     def _file(self) -> SheetFile:
-        return msgspec.structs.replace(
-            self._first,
-            tally=self._earlier,
-            tally_before=self._tally_before,
-            previous=self._previous,
-            undone=self._undone,
-        )
+        file = msgspec.structs.replace(self._first, tally_before=self._tally_before)
+        self._earlier_games_into(file)
+        return file
 
 
 def _score_setup(rules: Rules, names: Sequence[str]) -> Setup:

@@ -86,6 +86,11 @@ class SavedPerson(msgspec.Struct, omit_defaults=True):
     address: Word | None = None  # a phone's: its token is good only from there
     badge: Word | None = None
 
+    @property
+    def dealt_as(self) -> str:
+        """Their name in the header of the latest game."""
+        return self.plays_as or self.name
+
 
 class Contact(msgspec.Struct, frozen=True):
     """Where someone's computer would host this table."""

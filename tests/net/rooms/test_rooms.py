@@ -263,7 +263,7 @@ async def test_a_guest_can_resume_before_the_host_does(rooms, tmp_path):
     [
         ({"timeout": 0}, "--timeout must be from"),
         ({"grace": float("nan")}, "--grace must be from"),
-        ({"seats": 1}, "need 2 seats"),
+        ({"seats": 1}, "has 1 seat, and that is 2 players"),
         ({"address": "router"}, "--address takes"),
     ],
 )

@@ -112,7 +112,7 @@ async def test_only_the_owners_link_opens_tables(http, server, key):
         ({"rules": {"no_such_rule": 1}}, "no_such_rule"),
         ({"loadouts": ["dice.toml"]}, "There is no die called"),
         ({"options": {"upnp": True}}, "upnp"),
-        ({"options": {"seats": 1}, "bots": ["rookie"]}, "need 2 seats"),
+        ({"options": {"seats": 1}, "bots": ["rookie"]}, "has 1 seat, and that is 2 players"),
         ({"options": {"turn_time": -1}}, "--turn-time must be from"),
         ({"name": " "}, "Give your name"),
         ({"name": "x" * 20_000}, "up to 16 KiB"),
