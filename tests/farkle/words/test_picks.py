@@ -9,6 +9,7 @@ from farkle.game.engine import apply, legal_actions
 from farkle.game.state import throw_risk
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules
+from farkle.words.moves import bank_from
 from farkle.words.preview import picks, preview
 from tests.kit import HOUSE_KEYS, any_throw, table_for
 
@@ -22,6 +23,8 @@ def test_each_keep_is_previewed_as_the_whole_position_would_have_it(changes):
     table = table_for(rules, loadouts=[(), parse_loadout("4:1:1:1:1:1", rules)])
     while not (state := table.state).over and table.number < 100:
         legal = legal_actions(state)
+        if state.showing:  # the page's Bank button takes the first pick, if no dice are picked
+            assert picks(state)[0].bank.picked == bank_from(state, "").dice
         if state.showing and not state.must_bank:
             risks = {pick.keep: pick.risk for pick in picks(state)}
             for keep in (move for move in legal if isinstance(move, Keep)):

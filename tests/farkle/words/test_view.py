@@ -64,6 +64,12 @@ def test_only_the_buttons_that_apply_are_lit(table, viewer, lit):
     assert bool(shown.picks) == ("keep" in lit)
 
 
+@pytest.mark.parametrize("in_charge", [True, False])
+def test_after_a_game_whoever_is_in_charge_is_offered_a_bot(in_charge):
+    shown = view(Rules(), played("total 1000"), looking(network=True, in_charge=in_charge))
+    assert ("bot" in [button.command for button in shown.buttons]) == in_charge
+
+
 def test_a_farkle_stays_in_view_until_the_next_throw():
     throw = seen(played("roll 123444, keep 1444, roll 26, rename Bob Rob")).throw
     assert throw.headline.plain == "Farkle! Ann loses 500."

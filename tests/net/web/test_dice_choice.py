@@ -27,6 +27,13 @@ async def test_bad_dice_change_nothing_and_dice_that_were_put_away_stay_away(roo
     assert (await bob.join()).scene["my_dice"] == []
 
 
+@at(lambda: table("", "single_five=0", guest_dice=True))
+async def test_a_die_is_described_by_the_faces_that_score_alone(room, client):
+    bob, eve = await client("Bob").join(), await client("Eve").join(watch=True)
+    assert bob.scene["dice_choice"]["offers"]["Weighted die"] == "Chance of a 1: 67%"
+    assert eve.scene["dice_choice"] is None
+
+
 @at(table)
 async def test_the_host_may_always_type_a_loadout(room, client):
     bob = await client("Bob").join()

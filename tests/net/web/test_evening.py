@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from farkle.rulebook.rules import PRESETS
+from farkle.rulebook.values import MOST_POINTS
 from farkle.storage.rules_file import load_rules, save_rules
 from tests.net.players import eventually
 from tests.net.web.rig import in_background, table
@@ -98,7 +99,7 @@ def test_an_evening_needs_nothing_typed_at_the_host(phone, player, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize(("size", "theme"), [((320, 568), "light"), ((1920, 1080), "dark")])
 def test_axe_finds_no_fault_with_a_cohosts_screens(phone, size, theme):
-    room = table(watch=True)
+    room = table("", "exact_finish=true", watch=True)
     with in_background(room):
         ann = phone(room.page_url, size=size, color_scheme=theme).sit("Ann")
         phone(room.page_url).sit("Bob")
@@ -108,7 +109,8 @@ def test_axe_finds_no_fault_with_a_cohosts_screens(phone, size, theme):
         for summary in ("Choose the rules", "Change the target", "Choose a bot"):
             unfold(ann, summary)
         assert ann.page.locator("#rule-sets button").count() == len(PRESETS)
-        ann.page.get_by_label("Points to win").fill("999999999")
+        expect(ann.page.get_by_label("Points to win")).to_have_attribute("max", str(MOST_POINTS))
+        ann.page.get_by_label("Points to win").fill("1025")
         ann.tap("Set")
         ann.see("target", "#hosting-refusal")
         faults["set up"] = ann.faults()

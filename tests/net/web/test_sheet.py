@@ -98,11 +98,14 @@ async def test_a_blank_sheet_is_set_up_once_and_saved_only_then(room, client):
 @at(lambda: sheet("Ann", "Bob"))
 async def test_a_new_sheet_replaces_an_empty_one_or_follows_a_finished_one(room, client):
     phone = await client().join()
+    assert phone.scene["sheet"]["set_up"]
     assert await ask(phone, "newsheet", names=["Cy", "Ann"], **screen(phone)) == ""
     assert store.saves() == [room.status.saved_at]
     assert await play(phone, "100") == ""
     assert "Finish this game" in await ask(phone, "newsheet", names=["Di"], **screen(phone))
+    assert phone.scene["sheet"]["set_up"] is None
     assert await play(phone, "2000") == ""
+    assert phone.scene["sheet"]["set_up"]
     assert await ask(phone, "newsheet", names=["Di", "Ann"], rules="greed", **screen(phone)) == ""
     assert (room.table.state.rules.dice, room.status.tally.wins["Ann"]) == (5, 1)
     assert await play(phone, "undo") == ""
