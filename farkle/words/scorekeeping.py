@@ -4,7 +4,18 @@ import re
 from contextlib import suppress
 
 from farkle.errors import BadInput, IllegalAction
-from farkle.game.actions import Add, Adjust, Entry, Farkle, Rename, Reseat, Skip, Swap, Total
+from farkle.game.actions import (
+    Add,
+    Adjust,
+    Entry,
+    Farkle,
+    Remove,
+    Rename,
+    Reseat,
+    Skip,
+    Swap,
+    Total,
+)
 from farkle.game.amendments import seat_of
 from farkle.game.notation import name_in_quotes, parse, parse_total, spaced
 from farkle.game.refusals import bad_total
@@ -139,13 +150,13 @@ def rename_from(state: State, typed: str) -> Rename:
 
 
 def remove_from(state: State, typed: str) -> Entry:
-    name, rest = _named(state, typed, "remove Dad")
-    return parse(f"remove {typed if rest else name}")
+    return Remove(_only_a_name(state, typed, "remove Dad"))
 
 
 def _only_a_name(state: State, typed: str, example: str) -> str:
     name, rest = _named(state, typed, example)
-    return state.players[seat_of(state, typed)].name if rest else name
+    names = [each.name for each in state.players]
+    return names[find_name(typed, names)] if rest else name
 
 
 def move_from(state: State, typed: str) -> Reseat:

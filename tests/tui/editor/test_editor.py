@@ -90,3 +90,8 @@ def test_a_file_can_be_edited_and_another_set_is_replaced_only_when_asked(tmp_pa
     save_rules("ours", PRESETS["box"])
     run("rules", "edit", path, typed="save ours\nn\nsave grans\n")
     assert (load_rules("ours"), load_rules("grans")) == (PRESETS["box"], load_rules(path))
+
+
+def test_a_misspelt_key_that_is_asked_about_gets_a_suggestion():
+    done = run("rules", "edit", "ours", typed="piggybak\nsave\n")
+    assert "Did you mean piggyback?" in done.stderr

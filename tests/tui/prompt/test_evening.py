@@ -24,6 +24,7 @@ def order(keyboard):
         ("move Cy first", "Cy,Ann,Bob,Mary Jo"),
         ("move Ann to the end", "Bob,Cy,Mary Jo,Ann"),
         ("swap Ann Bob", "Bob,Ann,Cy,Mary Jo"),
+        ("swap Ann Mary J", "Mary Jo,Bob,Cy,Ann"),
         ("swap An Bo", "Bob,Ann,Cy,Mary Jo"),
         ("move Jo before B", "Ann,Mary Jo,Bob,Cy"),
         ("swap Ann,Cy", "Cy,Bob,Ann,Mary Jo"),

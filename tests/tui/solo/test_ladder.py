@@ -77,3 +77,9 @@ def test_a_game_that_was_left_goes_on_and_counts(way):
     run(*way.split(), typed="bank\n" * 100)
     first = json_of("ladder", "--player", "Ann")["rungs"][0]
     assert first["won"] + first["lost"] == len(json_of("show", "--list")["games"]) == 1
+
+
+def test_a_rival_is_found_by_the_start_of_the_name():
+    assert chosen_rival(ladder_of("Ann"), "sell") is LADDER[0]
+    with pytest.raises(BadInput, match=r"Beat the Sellsword first.*--bot shepherd"):
+        chosen_rival(ladder_of("Ann"), "shep")
