@@ -65,9 +65,9 @@ def bounds(chances: Array) -> NDArray[np.uint64]:
 def _weighted(graph: TurnGraph, dice: tuple[int, ...]) -> tuple[list[int], Array, Array]:
     """The throws of the node of these very dice: the dice in order, their sides, and the bounds."""
     firsts, sides, chances = graph.faces(graph.nodes[graph.node(dice, ())].dice)
-    waiting, order, loadout = list(dice), [], graph.loadout
+    waiting, order = list(dice), []
     for first in firsts:
-        order.append(next(n for n in waiting if loadout[n].chances == loadout[first].chances))
+        order.append(next(n for n in waiting if graph.kinds[n] == graph.kinds[first]))
         waiting.remove(order[-1])
     return order, sides, bounds(chances)
 

@@ -12,7 +12,7 @@ from farkle.game.state import Player, nameless_game
 from farkle.rulebook.arithmetic import next_streak, penalty_due, replies
 from farkle.rulebook.badges import head_start, starting_score
 from farkle.rulebook.banking import least_bank, opening_matters, pits_in_play
-from farkle.rulebook.dice import Loadout, all_ordinary, unnamed
+from farkle.rulebook.dice import Loadout, all_ordinary, kinds, unnamed
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.rulebook.scores import without_history
@@ -255,8 +255,8 @@ def effort(grid: Grid) -> float:
     """Roughly how many times more keeps a stake has to weigh than with fair dice and no sets."""
 
     def of_dice(loadout: Loadout) -> float:
-        nodes = prod(count + 1 for count in Counter(die.weights for die in loadout).values())
-        jokers = sum(bool(die.weights[-1]) for die in loadout)
+        nodes = prod(count + 1 for count in Counter(kinds(loadout)).values())
+        jokers = sum(die.has_joker for die in loadout)
         return float(max(nodes / 7, 1) ** 1.9 * 1.45**jokers)
 
     of_sets = 2 if grid.rules.add_to_triple else 1

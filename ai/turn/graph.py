@@ -26,7 +26,7 @@ from farkle.game.lettering import lettered
 from farkle.game.state import State, options
 from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.banking import may_bank
-from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, unnamed
+from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, kinds, unnamed
 from farkle.rulebook.in_force import within_a_turn
 from farkle.rulebook.odds import arrangements, point_step
 from farkle.rulebook.rules import Dice, Rules
@@ -89,7 +89,8 @@ class TurnGraph:
     def __init__(self, rules: Rules, loadout: Loadout, room: int | None = None) -> None:
         rules = rules_for(rules, loadout)
         self.rules, self.loadout, self.room, self.step = rules, loadout, room, point_step(rules)
-        self._chances = [die.chances for die in loadout or (ORDINARY,) * rules.dice]
+        own = loadout or (ORDINARY,) * rules.dice
+        self._chances, self.kinds = [die.chances for die in own], kinds(own)
         sizes, places = range(rules.dice, 0, -1), range(rules.dice)
         pools = dict.fromkeys(self._firsts(dice) for n in sizes for dice in combinations(places, n))
         layer = [(dice, sets) for dice in pools for sets in possible_sets(rules, len(dice))]
@@ -104,7 +105,7 @@ class TurnGraph:
         """The first dice of the loadout that are just like these."""
         firsts: list[int] = []
         for die in dice:
-            like = (n for n, chances in enumerate(self._chances) if chances == self._chances[die])
+            like = (n for n, kind in enumerate(self.kinds) if kind == self.kinds[die])
             firsts.append(next(n for n in like if n not in firsts))
         return tuple(sorted(firsts))
 
@@ -160,10 +161,10 @@ class TurnGraph:
 
     @cached_property
     def _all_pays(self) -> list[int]:
-        kinds = {(len(node.dice), node.sets) for node in self.nodes}
+        starts = {(len(node.dice), node.sets) for node in self.nodes}
         every = (
             worth(self.rules, dice, sets)
-            for count, sets in kinds
+            for count, sets in starts
             for size in range(1, count + 1)
             for dice in combinations_with_replacement(self._sides, size)
         )
@@ -182,9 +183,9 @@ class TurnGraph:
         order: list[int] = []
         sides = np.zeros((1, 0), np.int8)
         chances: NDArray[np.floating] = np.ones(1)
-        for kind in dict.fromkeys(self._chances[die] for die in dice):
-            group = [die for die in dice if self._chances[die] == kind]
-            more, their_chances = _throws_of_equal_dice(kind, len(group))
+        for kind in dict.fromkeys(self.kinds[die] for die in dice):
+            group = [die for die in dice if self.kinds[die] == kind]
+            more, their_chances = _throws_of_equal_dice(self._chances[kind], len(group))
             sides = np.hstack([sides.repeat(len(more), axis=0), np.tile(more, (len(sides), 1))])
             order, chances = order + group, np.outer(chances, their_chances).ravel()
         return order, sides, chances
