@@ -12,7 +12,7 @@ import numpy as np
 from ai.compute.arrays import Ints
 from ai.players.registry import BUILT_IN, built_in, make_bot
 from farkle.errors import FarkleError
-from farkle.game.state import Bot, State, new_game
+from farkle.game.state import Bot, State, nameless_game
 from farkle.rooms.rivals import own_dice
 from farkle.rulebook.badges import check_one_each, with_badges
 from farkle.rulebook.dice import Badge, Loadout, badge_of
@@ -108,8 +108,7 @@ class Match:
         count = len(self.bots)
         check_one_each(self.loadouts, count)
         dice = [*self.loadouts, *[()] * (count - len(self.loadouts))]
-        names = [f"Seat {n + 1}" for n in range(count)]
-        return new_game(_first_equal(self.rules), names, loadouts=dice[first:] + dice[:first])
+        return nameless_game(_first_equal(self.rules), count, dice[first:] + dice[:first])
 
     def bot(self, place: int, luck: int = 0) -> Bot:
         """Raises BadInput. `luck` is the first word of a game's stream."""
