@@ -72,14 +72,14 @@ def advising(folder):
 
 
 def moving():
-    from ai.players.perfect import perfect, prepare
+    from ai.chances.plans import plan
+    from ai.players.perfect import perfect
     from farkle import Roll, apply, load_rules, new_game
     from farkle.rooms.rollers import seeded_roller
 
     for name, seats in (("classic", "AB"), ("zilch", "AB"), ("zilch", "ABCDEFGH")):
         rules, bot, roller, times = load_rules(name, target=10_000), perfect(), seeded_roller(1), []
-        prepare(rules, len(seats))
-        state = new_game(rules, seats)
+        plan(state := new_game(rules, seats))
         while not state.over:
             began = time.perf_counter()
             action = bot(state) if state.showing else Roll(roller(state.dice_left))

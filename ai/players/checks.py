@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ai.players.endless import check_reachable, may_never_end
 from ai.players.registry import needs_solution
+from farkle.game.state import nameless_game
 from farkle.game.table import Seat
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -18,9 +19,9 @@ def check_game(rules: Rules, seats: Sequence[Seat]) -> None:
     """Raises BadInput if this game could not end, or is too large for a bot that must solve it."""
     check_reachable(rules, _loadouts(seats))
     if _solves(seats):
-        from ai.players.perfect import check_size
+        from ai.chances.contest import check_size
 
-        check_size(rules, len(seats), [seat.loadout for seat in seats])
+        check_size(nameless_game(rules, len(seats), _loadouts(seats)))
 
 
 def _loadouts(seats: Sequence[Seat]) -> list[Loadout]:

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from ai.players.perfect import when_exact, why_estimated
 from ai.players.registry import needs_solution
-from farkle.game.state import State
+from farkle.game.state import State, nameless_game
 from farkle.game.table import Seat, Table
 from farkle.storage import store
 from farkle.words.line import Line, line
@@ -42,9 +41,16 @@ def approximation(seat: Seat, state: State) -> str | None:
         return None
     if state.alone:
         return None
-    if why := why_estimated(state.rules, len(state.players), [p.loadout for p in state.players]):
+    from ai.chances.contest import grid_of, when_solved, why_estimated
+
+    start = nameless_game(state.rules, len(state.players), [p.loadout for p in state.players])
+    if why := why_estimated(start):
         return f"{seat.name} plays by an estimate: {why}."
-    if (when := when_exact(state)) == "now":
+    if not (grid := grid_of(state)) or (when := when_solved(grid, playing=True)) == "now":
+        return None
+    from ai.chances.fetch import is_solved  # which loads numpy
+
+    if is_solved(state):
         return None
     until = " until the best moves are worked out" if when == "later" else ""
     return f"{seat.name} plays by an estimate{until}."

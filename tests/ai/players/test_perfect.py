@@ -1,11 +1,13 @@
 import pytest
 from hypothesis import given, settings
 
-from ai.players.perfect import perfect, why_estimated
+from ai.chances.contest import why_estimated
+from ai.players.perfect import perfect
 from ai.players.registry import make_bot
 from farkle import Bank, Keep, Roll, apply, load_rules, new_game
 from farkle.game.actions import Remove
 from farkle.game.position import Standings, position
+from farkle.game.state import nameless_game
 from tests.kit import any_rules, play_out, table_for
 
 
@@ -51,9 +53,11 @@ def test_alone_it_plays_for_points_and_solves_nothing():
 
 def test_only_a_game_to_a_target_that_fits_is_exact():
     zilch, classic = load_rules("zilch"), load_rules("classic", target=4000)
-    assert [not why_estimated(zilch, n) for n in (1, 2, 3)] == [False, True, False]
-    assert [not why_estimated(classic, n) for n in (3, 4)] == [True, False]
-    assert "fixed number of rounds" in why_estimated(load_rules("zilch", rounds=10), 2)
+    assert [not why_estimated(nameless_game(zilch, n)) for n in (1, 2, 3)] == [False, True, False]
+    assert [not why_estimated(nameless_game(classic, n)) for n in (3, 4)] == [True, False]
+    assert "fixed number of rounds" in why_estimated(
+        nameless_game(load_rules("zilch", rounds=10), 2)
+    )
 
 
 @settings(max_examples=12)

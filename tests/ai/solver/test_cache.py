@@ -7,12 +7,13 @@ from dataclasses import replace
 
 import pytest
 
+from ai.chances.contest import check_size
 from ai.chances.fetch import Solutions
 from ai.compute.cores import staying_responsive
-from ai.players.perfect import check_size
 from ai.solver import cache, converge, kernel, solve
 from ai.solver.grid import starting_grid
 from farkle import PRESETS, BadInput, load_rules
+from farkle.game.state import nameless_game
 
 GRID = starting_grid(load_rules("classic", target=4000))  # too long to be solved at once
 
@@ -133,9 +134,10 @@ def test_a_process_solves_for_itself_if_no_child_can(monkeypatch):
 def test_a_cached_table_is_read_without_the_compiler():
     solution(GRID)
     script = (
-        "import sys; from ai.players.perfect import prepare; from farkle import Rules\n"
+        "import sys; import ai.players.perfect; from farkle import Rules, new_game\n"
         "assert 'numpy' not in sys.modules\n"
-        "prepare(Rules(target=4000), 2); import tui.analysis.advise, tui.reports.review\n"
+        "from ai.chances.plans import plan; plan(new_game(Rules(target=4000), 'AB'))\n"
+        "import tui.analysis.advise, tui.reports.review\n"
         "assert 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -153,16 +155,19 @@ def test_a_cached_table_is_read_without_the_compiler():
 def test_rules_too_large_are_refused_with_the_estimate(settings, advice, monkeypatch):
     monkeypatch.setattr(solve, "solve", lambda *given: pytest.fail("began to solve"))
     rules = load_rules("classic", settings)
-    for ask in (lambda: check_size(rules, 2), lambda: solution(starting_grid(rules))):
+    for ask in (
+        lambda: check_size(nameless_game(rules, 2)),
+        lambda: solution(starting_grid(rules)),
+    ):
         with pytest.raises(BadInput, match=rf"would take about .* MB.*{advice}"):
             ask()
-    check_size(rules, 1)
+    check_size(nameless_game(rules, 1))
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_fits_up_to_20000_and_for_any_rounds(preset):
-    check_size(load_rules(preset, target=20_000), 2)
-    check_size(load_rules(preset, rounds=1000), 8)
+    check_size(nameless_game(load_rules(preset, target=20_000), 2))
+    check_size(nameless_game(load_rules(preset, rounds=1000), 8))
 
 
 def test_chances_that_wont_settle_are_refused(monkeypatch):
