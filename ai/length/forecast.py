@@ -10,7 +10,6 @@ import numpy as np
 from ai import Stages, unwatched
 from ai.length.markov import Lengths, TooLong, observed
 from ai.length.score_chain import exact_lengths, exact_scores
-from ai.players.builtin import Rookie
 from ai.players.policy import Policy
 from ai.selfplay import by_engine
 from ai.selfplay.match import Match
@@ -23,11 +22,6 @@ from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.rules import Rules
 from farkle.text import listed
 
-_WHY = {
-    "perfect": "this bot's play depends on the other players' scores",
-    "rookie": "this bot plays partly by chance",
-}
-_MAY_DEPEND = "this bot's play may depend on the other players' scores"
 _TOO_LARGE = "these rules allow too many different scores to work out"
 # How many points are scored, over all the games, in a simulation of a few seconds.
 _POINTS_BY_KERNEL, _POINTS_BY_PLAN, _POINTS_BY_ENGINE = 10**10, 10**9, 3 * 10**7
@@ -94,21 +88,26 @@ def _replies(rules: Rules, players: int) -> tuple[int, ...]:
     return tuple(replies(rules, seat, players, -1, False) for seat in seats)
 
 
-def _has_a_chain(bot: Bot, rules: Rules) -> bool:
-    """Until a last turn, does it play without chance and without a look at its rivals?"""
-    return isinstance(bot, Policy) and not (isinstance(bot, Rookie) or bot.reads(rules, ()))
+def _why_no_chain(match: Match) -> str:
+    """Empty if, until a last turn, its bot plays without chance or a look at its rivals."""
+    if match.by_chance:
+        return "this bot plays partly by chance"
+    if isinstance(bot := match.bot(0), Policy) and not bot.reads(match.rules, ()):
+        return ""
+    depends = "depends" if match.needs_solution else "may depend"
+    return f"this bot's play {depends} on the other players' scores"
 
 
 def _exactly(match: Match) -> tuple[Lengths | None, str]:
     """The exact lengths; or None, and why they must be simulated."""
     rules, players, bot = match.rules, len(match.bots), match.bot(0)
     unknown = match.unknown_to_chain
-    if rules.rounds and not {"tie", "scoring.hands=win"} & set(unknown):
+    if rules.rounds and "tie" not in unknown and not rules.scoring.winning_hands:
         return observed({rules.rounds * players: 1}, players), ""
     if unknown:
         return None, f"the exact method does not cover {listed(unknown)}"
-    if not _has_a_chain(bot, rules):
-        return None, _WHY.get(match.kinds[0] or "", _MAY_DEPEND)
+    if why := _why_no_chain(match):
+        return None, why
     try:
         return exact_lengths(rules, cast(Policy, bot), players), ""
     except TooLong:
@@ -169,9 +168,7 @@ def typical_rounds(rules: Rules, players: int = 2) -> float | None:
 def solitaire_scores(match: Match) -> dict[int, float] | None:
     """The exact chance of each score, if this is a policy alone over not too many rounds."""
     alone = len(match.bots) == 1 and match.rules.rounds
-    if alone and match.kinds[0] and not match.unknown_to_chain:
-        bot = match.bot(0)
+    if alone and match.kinds[0] and not (match.unknown_to_chain or _why_no_chain(match)):
         with suppress(TooLong):
-            if _has_a_chain(bot, match.rules):
-                return exact_scores(match.rules, cast(Policy, bot))
+            return exact_scores(match.rules, cast(Policy, match.bot(0)))
     return None

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
+from contextlib import nullcontext
 from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
-from ai.players.registry import BUILT_IN
 from ai.players.turn_bot import TurnBot
 from ai.selfplay import seeding
 from ai.selfplay.dice import Thrower, streams, thrower
@@ -24,8 +24,10 @@ Watch = Callable[[tuple[str, Asked] | None], None]  # told which user's bot is t
 T = TypeVar("T")
 
 
-def supervised(work: Callable[[Watch], T]) -> T:
-    """Work on a thread that can be left behind, since a user's bot may never return."""
+def supervised(match: Match, work: Callable[[Watch], T]) -> T:
+    """A user's bot may never return, so its games are on a thread that can be left behind."""
+    if all(match.kinds):
+        return work(lambda thinking: None)
     outcome: Future[T] = Future()  # stands in, if Ctrl-C comes while the thread starts
     latest: tuple[str, Asked] | None = None
     abandoned = False
@@ -100,7 +102,7 @@ def _play_all(match: Match, games: range, watch: Watch) -> Results:
     kinds, rows = match.kinds, []
     bots = [_checked(name, match.bot(place)) for place, name in enumerate(match.bots)]
     starts = [match.start(first) for first in range(len(kinds))]
-    by_chance = [n for n, kind in enumerate(kinds) if kind and BUILT_IN[kind].random]
+    by_chance = match.by_chance
     seatings, source = match.seating(games).tolist(), np.random.SFC64(0)
     for stream, seating in zip(streams(match.seed, games), seatings, strict=True):
         luck = int(stream[0])
@@ -118,7 +120,6 @@ def _play_all(match: Match, games: range, watch: Watch) -> Results:
 
 
 def play_games(match: Match, numbers: range) -> Results:
-    if all(match.kinds):
-        return _play_all(match, numbers, lambda thinking: None)
-    with seeding.borrowed():
-        return supervised(partial(_play_all, match, numbers))
+    """Only here may a user's bot use chance: the kernel remembers an answer for every game."""
+    with nullcontext() if all(match.kinds) else seeding.borrowed():
+        return supervised(match, partial(_play_all, match, numbers))

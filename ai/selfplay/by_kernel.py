@@ -33,7 +33,7 @@ def _new_games(match: Match, numbers: range) -> tuple[Records, Records]:
     games = np.tile(games.view(np.int64), copies).view(arrays.GAME)[: len(numbers)]
     seats = np.tile(seats.view(np.int64), (copies, 1)).view(arrays.PLAYER)[: len(numbers)]
     games["dice"] = streams(match.seed, numbers)
-    if "rookie" in match.kinds:
+    if match.by_chance:
         seats["luck"] = bot_seed(games["dice"][:, :1], seats["bot"].astype(np.uint64)) % STATES
     return games, seats
 
@@ -91,9 +91,7 @@ def _play_batch(match: Match, numbers: range, watch: Watch) -> Results:
 
 def play_games(match: Match, numbers: range) -> Results:
     """Only for a match that is `in_kernel`."""
-    if all(match.kinds):
-        return _play_batch(match, numbers, lambda thinking: None)
-    return by_engine.supervised(partial(_play_batch, match, numbers))
+    return by_engine.supervised(match, partial(_play_batch, match, numbers))
 
 
 def warm_up(match: Match) -> None:

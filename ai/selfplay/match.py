@@ -90,6 +90,11 @@ class Match:
         return any(kind and BUILT_IN[kind].needs_solution for kind in self.kinds)
 
     @property
+    def by_chance(self) -> list[int]:
+        """The places of the built-in bots whose moves depend on their seeds."""
+        return [n for n, kind in enumerate(self.kinds) if kind and BUILT_IN[kind].random]
+
+    @property
     def alike(self) -> list[int]:
         """For each bot, the place of the first that is the same bot with the same dice."""
         players = enumerate(self.start().players)

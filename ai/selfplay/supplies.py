@@ -20,6 +20,7 @@ from ai.selfplay.packing import VERDICT_CELLS, dice_in, turn_bots_move
 from ai.selfplay.store import Store
 from ai.turn.graph import turn_graph
 from farkle.game.actions import Bank, Keep
+from farkle.game.bot_faults import ANY_FAILURE
 from farkle.game.engine import legal_actions
 from farkle.game.state import Offer, Player, State, changed
 from farkle.rulebook.scoring import keeps, rules_for
@@ -150,6 +151,6 @@ class Supplies:
             self._watch((self._name, facts))
             try:
                 answers.append(arrays.YES if rule.function(*facts) else arrays.NO)
-            except (Exception, SystemExit) as error:  # a user's own bot can fail in any way
+            except ANY_FAILURE as error:
                 fail(self._name, facts, error)
         return answers
