@@ -12,10 +12,10 @@ import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
 from ai.players.goals import Goal, goal_for
-from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points
+from ai.turn.choices import closes, farkle_cost, fresh_terms, handed_on, net_points
 from ai.turn.graph import turn_graph
 from ai.turn.measures import MOST_STEPS, QUICK
-from ai.turn.stakes import StakeValues, Terms, break_evens, for_a_goal, for_points
+from ai.turn.stakes import StakeValues, break_evens, for_a_goal, for_points
 from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
@@ -114,7 +114,7 @@ class Tastes(Protocol):
 
 
 def _fresh_turn(rules: Rules, loadout: Loadout) -> StakeValues:
-    return for_points(rules, loadout, Terms(rules.bank_minimum, cap=least_cap(rules, loadout)))
+    return for_points(rules, loadout, fresh_terms(rules, loadout))
 
 
 @dataclass(frozen=True, slots=True)
