@@ -10,7 +10,7 @@ from ai.chances.planners import planner_for
 from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.kernel import work_back_compiled
 from ai.solver.turn import Mover, mover, work_back
-from farkle.game.state import changed, new_game
+from farkle.game.state import changed, nameless_game
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
@@ -26,7 +26,7 @@ class Batches:
     def __init__(
         self, rules: Rules, players: int, loadouts: tuple[Loadout, ...] = (), seat: int = 0
     ) -> None:
-        start = new_game(rules, [str(n) for n in range(players)], loadouts=loadouts)
+        start = nameless_game(rules, players, loadouts)
         self.planner = planner_for(changed(start, seat=seat))
         self.mover = mover(self.planner.grid.rules, start.players[seat].loadout)
         self._threads = threading.local()  # each keeps its working memory from call to call

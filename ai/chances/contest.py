@@ -17,7 +17,7 @@ from ai.solver.grid import (
     has_kingmakers,
     holds_points,
 )
-from farkle.game.state import State, changed
+from farkle.game.state import State, changed, stake_or_offer
 from farkle.game.turn_order import contenders
 
 WAIT_IN_A_GAME, WAIT_FOR_A_COMMAND = 2, 15  # seconds of one core
@@ -84,10 +84,9 @@ def why_estimated(state: State) -> str | None:
         return "with a fixed number of rounds, only the gap between the scores is counted"
     if has_kingmakers(rules, len(players)):
         return "under these rules, best play for three or more can't be worked out exactly"
-    if offer and not offer.dice_left:
+    if offer and offer.uncounted:
         return "nobody entered how many dice are left for this piggyback"
-    stake = state.offer.stake if state.offer else state.stake
-    if len(players) > 1 and holds_points(rules, players, stake):
+    if len(players) > 1 and holds_points(rules, players, stake_or_offer(state)):
         return None
     if rules.exact_finish or rules.piggyback:
         return "the dice can't make these exact scores, so they are rounded"

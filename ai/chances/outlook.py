@@ -15,7 +15,7 @@ from ai.chances.fetch import prepare, why_not_exact
 from ai.chances.overview import fair_head_start, win_table
 from ai.solver.grid import starting_grid
 from farkle.errors import BadInput
-from farkle.game.state import State, new_game
+from farkle.game.state import State, nameless_game
 from farkle.results import Result
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
@@ -86,8 +86,7 @@ def outlook(
                 f"That is {players} players, and {len(at.players)} scores: give one each."
             )
         players, loadouts = len(at.players), [player.loadout for player in at.players]
-    names = [str(seat) for seat in range(players or USUAL_PLAYERS)]
-    start = new_game(rules, names, loadouts=loadouts)
+    start = nameless_game(rules, players or USUAL_PLAYERS, loadouts)
     asked, dice = at or start, (start.players[0].loadout, start.players[1].loadout)
     check_size(start)
     check_size(asked)

@@ -86,7 +86,7 @@ def _uncounted(state: State, offer: Offer, progress: Progress | None) -> Advice:
 def advice(state: State, progress: Progress | None = None, cap: int = 0) -> Advice:
     """By win chance; or by points, in solitaire and under rules that are too large to solve."""
     deciding(state)
-    if state.offer and not state.offer.dice_left:
+    if state.offer and state.offer.uncounted:
         return _uncounted(state, state.offer, progress)
     evaluator = evaluator_for([state], progress)
     why = evaluator.why_inexact(state)

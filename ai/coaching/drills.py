@@ -12,7 +12,7 @@ from ai.coaching.review import Review, choice_in
 from ai.players.registry import make_bot
 from farkle.game import actions
 from farkle.game.engine import apply, choose
-from farkle.game.state import options
+from farkle.game.state import options, stake_or_offer
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import STAND_IN
 from farkle.rulebook.dice import spell_dice
@@ -49,8 +49,7 @@ class Drill:
         if apply(state, best)[0].over:  # whatever the dice, the answer is to finish
             return "finish"
         keeps = sorted((dice, paid.points) for dice, paid in options(state).items())
-        stake = state.offer.stake if state.offer else state.stake
-        asked = self.kind, len(state.showing), keeps, stake, _answer(best)
+        asked = self.kind, len(state.showing), keeps, stake_or_offer(state), _answer(best)
         return sha256(repr(asked).encode()).hexdigest()[:16]
 
 
@@ -62,7 +61,7 @@ def _near_the_end(mistake: Decision) -> bool:
     """In the last round, or with someone about to reach the target."""
     state, rules = mistake.state, mistake.state.rules
     if state.last_turn or rules.rounds:
-        return state.last_turn or state.round >= (rules.rounds or 0)
+        return state.last_turn
     most = max((paid.points for paid in options(state).values()), default=0)
     leader = max(player.score for player in state.players if not player.removed)
     return rules.target <= max(state.player.score + state.stake + most, leader + _NEAR_THE_END)

@@ -18,7 +18,7 @@ from farkle.game.actions import Bank, Keep
 from farkle.game.engine import risk_after
 from farkle.game.notation import spell
 from farkle.game.position import TurnAlone
-from farkle.game.state import Player, State
+from farkle.game.state import Player, State, stake_or_offer
 from farkle.game.table import Table
 from farkle.results import Result
 from farkle.rulebook.banking import out_of_pit
@@ -245,7 +245,7 @@ def _mistake(decision: Decision, by_chance: bool) -> Mistake:
         turn=decision.turn,
         round=state.round,
         scores=[player.score for player in state.players],
-        turn_points=state.offer.stake if state.offer else state.stake,
+        turn_points=stake_or_offer(state),
         showing=state.showing,
         played=spell(decision.played),
         best=spell(decision.best),

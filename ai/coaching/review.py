@@ -106,7 +106,7 @@ class Review:
 def choice_in(move: Step) -> actions.Decision | None:
     """What its player chose, if they had a choice that can be judged."""
     state, action = move.before, move.action
-    if state.offer and not state.offer.dice_left:
+    if state.offer and state.offer.uncounted:
         return None
     if isinstance(action, actions.Decision):
         return action if len(legal_actions(state)) > 1 else None

@@ -10,7 +10,7 @@ import numpy as np
 from ai.compute.arrays import Floats
 from ai.turn.flow import Flow, best_play, flow
 from ai.turn.stakes import Terms, for_points
-from farkle.game.state import new_game
+from farkle.game.state import nameless_game
 from farkle.rulebook.arithmetic import closes, next_streak, penalty_due, replies
 from farkle.rulebook.banking import least_bank
 from farkle.rulebook.rules import Rules
@@ -33,7 +33,7 @@ def mean_rounds(rules: Rules) -> float | None:
     first = _by_luck(rules, least_bank(rules, opened=False))
     later = _by_luck(rules, rules.bank_minimum)
     source = np.random.default_rng(0)
-    scores = np.tile([[float(player.score)] for player in new_game(rules, "AB").players], _GAMES)
+    scores = np.tile([[float(player.score)] for player in nameless_game(rules, 2).players], _GAMES)
     streaks, opened = np.zeros(scores.shape, int), np.zeros(scores.shape, bool)
     turns = np.zeros(_GAMES)  # of each game, once it is decided
     for played in range(rules.rounds or _MOST_ROUNDS):

@@ -16,7 +16,7 @@ from ai.turn.flow import UNHEARD_OF
 from ai.turn.graph import FULL, TurnGraph, turn_graph
 from farkle.game.actions import Farkle
 from farkle.game.engine import apply
-from farkle.game.state import Player, State, new_game
+from farkle.game.state import Player, State, nameless_game
 from farkle.rulebook.banking import opening_matters
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import MOST_POINTS, Rules
@@ -145,7 +145,7 @@ def _chain(rules: Rules, bot: Policy, goal: Goal, players: list[Player]) -> Chai
 
 def exact_lengths(rules: Rules, bot: Policy, seats: int) -> Lengths:
     """When the target is first reached. Until then no policy looks at a rival. Raises TooLong."""
-    start = new_game(rules, [f"Seat {n}" for n in range(seats)])
+    start = nameless_game(rules, seats)
     players = _standings(rules, {player.score for player in start.players})
     goals = [goal_for(replace(start, seat=seat))[0] for seat in range(seats)]
     chains = {goal: _chain(rules, bot, goal, players) for goal in set(goals)}

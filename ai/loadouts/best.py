@@ -13,7 +13,7 @@ from ai.solver.grid import ceil_div
 from ai.solver.solve import unknown_to_solver
 from farkle.arguments import AnyDice
 from farkle.errors import BadInput
-from farkle.game.state import State, new_game
+from farkle.game.state import State, nameless_game
 from farkle.results import Result
 from farkle.rulebook.badges import at_one_table, with_badges
 from farkle.rulebook.dice import Badge, Die, Loadout, badge_of, loadout_of, wearing
@@ -143,7 +143,7 @@ def _by_points(
 
 
 def _game(rules: Rules, mine: Iterable[Die], rival: Loadout) -> State:
-    return new_game(rules, ["You", "Rival"], loadouts=[loadout_of(rules, mine), rival])
+    return nameless_game(rules, 2, [loadout_of(rules, mine), rival])
 
 
 def _by_wins(

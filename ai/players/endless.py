@@ -6,7 +6,7 @@ from itertools import product
 from ai.players.builtin import Myopic, Solved
 from farkle.errors import BadInput
 from farkle.game.engine import apply
-from farkle.game.state import Bot, new_game
+from farkle.game.state import Bot, nameless_game
 from farkle.rooms.rollers import next_throw, seeded_roller
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules, preset_name
@@ -33,7 +33,7 @@ def check_reachable(rules: Rules, loadouts: Sequence[Loadout] = ((),)) -> None:
 
 
 def _gets_there(rules: Rules, bot: Bot, loadout: Loadout) -> bool:
-    state, roller = new_game(rules, ["Trial"], loadouts=[loadout]), seeded_roller(0)
+    state, roller = nameless_game(rules, 1, [loadout]), seeded_roller(0)
     while not state.over and state.round <= LONGEST_GAME:
         state, _ = apply(state, bot(state) if state.showing else next_throw(roller, state))
     return state.over
