@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from farkle.game import state
-from farkle.rulebook.badges import badge_named, check_one_each, with_badges
+from farkle.rulebook.badges import badge_named, check_one_each
 from farkle.rulebook.dice import Badge, Die, Loadout, is_face, spell_dice, wearing
-from farkle.rulebook.playable import playable_with
+from farkle.rulebook.playable import playable_together, playable_with
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import must_be, whole
@@ -50,8 +50,8 @@ def as_loadouts(
     rules: Rules, given: Iterable[AnyDice], seats: int, badges: Iterable[AnyBadge] = ()
 ) -> tuple[Loadout, ...]:
     """Each seat's dice, with its badge."""
-    worn = with_badges(_dice_by_seat(rules, given, seats), as_badges(rules, badges, seats))
-    return tuple(playable_with(rules, loadout) for loadout in worn)
+    dice = _dice_by_seat(rules, given, seats)
+    return tuple(playable_together(rules, dice, as_badges(rules, badges, seats)))
 
 
 def _dice_by_seat(rules: Rules, given: Iterable[AnyDice], seats: int) -> tuple[Loadout, ...]:

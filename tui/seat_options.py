@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from farkle.rulebook.badges import BADGES, with_badges
+from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import Loadout, badge_of
-from farkle.rulebook.playable import playable_with
+from farkle.rulebook.playable import playable_together
 from farkle.rulebook.rules import Rules
 from tui.brought import NO_BADGE, Badges, badges_by_seat, dice_by_seat
 from tui.options import Command, option, starting_with, together, typed
@@ -50,8 +50,7 @@ def with_loadouts(command: Command) -> Command:
     @with_dice_and_badges
     @wraps(command)
     def run(rules: Rules, loadouts: list[Loadout], badges: Badges, **given: Any) -> None:
-        worn = [playable_with(rules, each) for each in with_badges(loadouts, badges)]
-        command(rules=rules, loadouts=worn, **given)
+        command(rules=rules, loadouts=playable_together(rules, loadouts, badges), **given)
 
     return run
 

@@ -1,9 +1,9 @@
 """Whether a game under some rules can end at all."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from farkle.errors import BadInput
-from farkle.rulebook.badges import starting_score
+from farkle.rulebook.badges import starting_score, with_badges
 from farkle.rulebook.banking import (
     highest_minimum,
     least_bank,
@@ -151,6 +151,13 @@ def _check_badge(rules: Rules, badge: Badge) -> None:
         fault = f"It would change the steps of {point_step(rules):,} in which scores go."
     if fault := fault or Check(playable, (own,)).fault():
         raise BadInput(f"The {badge.title} badge can't be worn under these rules. {fault}")
+
+
+def playable_together(
+    rules: Rules, loadouts: Sequence[Loadout], badges: Sequence[Badge | None]
+) -> list[Loadout]:
+    """Each seat's dice with its badge. Raises BadInput, though each alone may be fine."""
+    return [playable_with(rules, each) for each in with_badges(loadouts, badges)]
 
 
 def playable_with(rules: Rules, dice: Iterable[Die]) -> Loadout:

@@ -1,10 +1,10 @@
 """What a network game keeps beside its save: the secrets and the room that `resume` needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec import Meta
@@ -70,6 +70,9 @@ class GuestFile(_File, tag="guest", kw_only=True):
         """Those of its last host, and of the computers that may have taken the table over."""
         contacts = self.backup.night.contacts if self.backup else []
         return [*filter(None, [self.pin]), *(contact.pin for contact in contacts)]
+
+
+F = TypeVar("F", bound=_File)
 
 
 class _Role(msgspec.Struct):
@@ -142,6 +145,12 @@ def spare_files() -> Iterator[tuple[HostFile, float]]:
         with suppress(BadInput, OSError):
             if not store.in_use(path := copy.with_suffix("")):
                 yield store.read_private(path, HostFile), copy.stat().st_mtime
+
+
+def latest_since(save: Path | None, dated: Iterable[tuple[F, float]]) -> F | None:
+    """Of some private files, each with when it changed: the latest, if it is newer than `save`."""
+    latest, when = max(dated, key=lambda pair: pair[1], default=(None, 0.0))
+    return latest if when > (save.stat().st_mtime if save else 0) else None
 
 
 def guest_file(save: Path) -> GuestFile | None:

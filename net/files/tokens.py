@@ -15,7 +15,7 @@ from farkle.storage.folders import data_folder, seats_folder
 from farkle.storage.record import UNREADABLE
 from farkle.storage.store import in_use, path_to_store
 from farkle.text import same_name
-from net.files.private_file import GuestFile
+from net.files.private_file import GuestFile, latest_since
 from net.wire.codes import TOKEN_BYTES, new_token
 from net.wire.online import is_link
 from net.wire.protocol import Token
@@ -59,14 +59,14 @@ def visit_saved_at(save: Path) -> GuestFile | None:
 
 def lobby_on_a_server(newer_than: Path | None) -> GuestFile | None:
     """The latest visit to a server's table that has had no game yet, and so has no save."""
-    since, found = newer_than.stat().st_mtime if newer_than else 0.0, None
+    visits = []
     for path, stub in _stubs():
         visit = stub.visit
         if visit and is_link(visit.code) and not (visit.game or visit.turned_away):
             with suppress(OSError):
-                if (when := path.stat().st_mtime) > since and not in_use(path):
-                    since, found = when, visit
-    return found
+                if not in_use(path):
+                    visits.append((visit, path.stat().st_mtime))
+    return latest_since(newer_than, visits)
 
 
 class SeatToken:

@@ -19,6 +19,7 @@ from net.files.private_file import (
     GuestFile,
     HostFile,
     is_lost,
+    latest_since,
     private_file_or_none,
     read_private_file,
     same_visit,
@@ -119,10 +120,9 @@ def _room_from(
 
 def open_lobby(newer_than: Path | None) -> HostFile | None:
     """The table that was cut off last, if that was lately, and after this game was played."""
-    since = max(time.time() - _LOBBY_KEEPS, newer_than.stat().st_mtime if newer_than else 0)
-    recent = [(when, spare) for spare, when in spare_files() if when > since]
-    there = [pair for pair in recent if not pair[1].game or os.path.isfile(pair[1].save or "")]
-    return max(there, key=lambda pair: pair[0])[1] if there else None
+    recent = [(spare, when) for spare, when in spare_files() if when > time.time() - _LOBBY_KEEPS]
+    there = [pair for pair in recent if not pair[0].game or os.path.isfile(pair[0].save or "")]
+    return latest_since(newer_than, there)
 
 
 def latest_save(path: Path, warn: store.Warn) -> Path:
