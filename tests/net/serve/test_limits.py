@@ -194,3 +194,11 @@ def test_only_the_usual_port_of_a_servers_own_scheme_may_be_left_out(port, own):
 )
 def test_a_phone_keeps_its_seat_at_any_address_only_where_nobody_can_overhear(url, private):
     assert cant_be_overheard(url) is private
+
+
+@with_http
+async def test_an_old_page_is_told_to_reload_and_an_old_terminal_to_upgrade(http, server):
+    _, to_a_page = await server.ask(http, {"Origin": server.url}, version=1)
+    _, to_a_terminal = await server.ask(http, version=1)
+    assert "Reload this page" in to_a_page["text"]
+    assert "You need to upgrade" in to_a_terminal["text"]
