@@ -14,7 +14,7 @@ from ai.chances.endings import Positions, last_stakes
 from ai.solver.kernel import work_back_compiled
 from ai.solver.scores import after_farkles
 from ai.solver.turn import FORBIDDEN
-from ai.turn.graph import NO_EDGE
+from ai.turn.throws import NO_EDGE
 from farkle.game.state import Player, State
 from farkle.rulebook.arithmetic import closes, is_last_turn, replies
 

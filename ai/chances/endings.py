@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.arrays import Floats, Ints
-from ai.solver.grid import Grid, ceil_div
+from ai.compute.rounding import ceil_div
+from ai.solver.grid import Grid
 from ai.solver.reading import Seats
 from ai.solver.scores import after_farkles, least_banks
 from ai.solver.turn import FORBIDDEN, Mover
@@ -149,9 +150,8 @@ class Planner(ABC):
         """The banks are counted from `held` points, which are at stake already."""
         seats, step = self.seats(at), self.grid.step
         score, mode = seats.scores[:, 0], seats.modes[:, 0]
-        least = np.maximum(
-            -((held - np.maximum(least_banks(self.grid, score, mode), 1)) // step), 0
-        )
+        short = np.maximum(least_banks(self.grid, score, mode), 1) - held
+        least = np.maximum(ceil_div(short, step), 0)
         rows = self.horizon
         if not self.grid.chased:
             needed = ceil_div(self.rules.target - held - int(score.min()), step)

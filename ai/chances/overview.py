@@ -7,7 +7,8 @@ import numpy as np
 from ai import Progress
 from ai.chances.fetch import solution
 from ai.compute.arrays import Floats, Ints
-from ai.solver.grid import FAIR, Loadouts, ceil_div, starting_grid
+from ai.compute.rounding import ceil_div
+from ai.solver.grid import FAIR, Loadouts, starting_grid
 from ai.solver.solution import Pairs, Solution
 from farkle.rulebook.badges import at_one_table, head_start
 from farkle.rulebook.rules import Rules

@@ -5,8 +5,10 @@ from numpy.typing import NDArray
 
 from ai.chances.endings import Planner, Positions, Turn
 from ai.compute.arrays import Array, Floats, Ints
+from ai.solver.grid import by_the_score
 from ai.solver.scores import after_farkles, least_banks
 from ai.solver.solution import Pairs, Solution
+from ai.solver.turn import after_offer
 from farkle.rulebook.rules import Rules
 
 
@@ -16,8 +18,7 @@ class Pair(Planner):
         self.solved, self.horizon = solved, solved.horizon
 
     def _by_leads(self, at: Positions) -> NDArray[np.bool_]:
-        rules = self.rules
-        return ((at.closer >= 0) | bool(rules.rounds)) & (not rules.pits and not rules.bumps)
+        return ((at.closer >= 0) | bool(self.rules.rounds)) & (not by_the_score(self.rules))
 
     def rivals(self, turn: Turn, row: int, node: int) -> Floats:
         return np.ones(1)
@@ -44,7 +45,7 @@ class Pair(Planner):
         banks = self.solved.banking(pair, len(stakes), int(stakes[0]))[None]
         if self.rules.piggyback:
             taken = self.solved.taken(pair, stakes // self.grid.step)
-            banks = np.minimum(banks, 1 - taken.transpose(2, 0, 1))
+            banks = after_offer(banks, taken.transpose(2, 0, 1))
         return banks.astype(np.float64), self.solved.chance(pair._replace(score=score, mode=mode))
 
     def _last_round(
@@ -66,5 +67,5 @@ class Pair(Planner):
             if self.rules.piggyback:
                 may = waiting & (self.grid.opened(pair.rival_mode))
                 taken = turns.taking(1 - pair.second[may], (pair.score - pair.rival_score)[may])
-                chances[:, may, :-1] = np.minimum(chances[:, may, :-1], 1 - taken.T[..., None])
+                chances[:, may, :-1] = after_offer(chances[:, may, :-1], taken.T[..., None])
         return chances[..., :-1], chances[0, :, -1]

@@ -9,7 +9,7 @@ from ai.chances.contest import turn_start
 from ai.chances.endings import Planner, Positions, Turn, last_stakes
 from ai.chances.planners import planner_for
 from ai.compute.arrays import Floats, Ints
-from ai.solver.turn import mover, work_back
+from ai.solver.turn import mover, unscaled, work_back
 from ai.turn.graph import FULL
 from farkle.game.actions import Decision, Fresh, Keep, Take
 from farkle.game.engine import safest_first
@@ -62,7 +62,7 @@ class Plan:
     def _throwing(self, stake: int, node: int) -> tuple[float, float]:
         """The scaled worth, and the win chance."""
         worth = min(float(self.throws[self._row(stake), node]), 1.0)
-        return worth, self.farkle + (1 - self.farkle) * worth
+        return worth, unscaled(worth, self.farkle)
 
     def throwing(self, state: State) -> float:
         """The win chance when a throw is due."""

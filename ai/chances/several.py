@@ -8,6 +8,7 @@ from ai.chances.endings import Planner, Positions, Turn
 from ai.compute.arrays import Floats, Ints
 from ai.solver.reading import endings, throwing
 from ai.solver.solution import ALMOST, Solution
+from farkle.rulebook.arithmetic import closes
 from farkle.rulebook.rules import Rules
 
 
@@ -22,7 +23,7 @@ class Several(Planner):
         farkle, banks = endings(self._solved, seats, stakes)
         # Only a game that is really won is worth 1, however the table was rounded.
         racing = seats.to_come < 0
-        short = racing[:, None] & (seats.scores[:, :1] + stakes < self.rules.target)
+        short = racing[:, None] & ~closes(self.rules, -1, seats.scores[:, :1] + stakes)
         mine = np.minimum(banks[..., 0], np.where(short, ALMOST, 1))
         return mine, np.minimum(farkle[:, 0], np.where(racing, ALMOST, 1))
 

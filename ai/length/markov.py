@@ -7,6 +7,7 @@ from math import prod
 import numpy as np
 
 from ai.compute.arrays import Floats, Ints
+from ai.compute.rounding import ceil_div
 
 NEGLIGIBLE = 1e-13  # the chain is followed until so few games are still going
 MOST_WORK = 10**9  # moves times rounds: a few seconds
@@ -60,7 +61,7 @@ class Lengths:
 
 def observed(turns: Mapping[int, int], players: int) -> Lengths:
     """From how many games were decided in each turn, counted from 1 across all players."""
-    games = np.zeros(-(-max(turns) // players) * players)
+    games = np.zeros(ceil_div(max(turns), players) * players)
     games[np.array(list(turns)) - 1] = list(turns.values())
     return Lengths((games / games.sum()).reshape(-1, players))
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.arrays import Array, Floats, Ints
+from ai.compute.rounding import ceil_div
 from ai.length.markov import Chain, Lengths, Racer, TooLong, race
 from ai.players.goals import Goal, goal_for
 from ai.players.policy import Policy
@@ -129,7 +130,7 @@ def _chain(rules: Rules, bot: Policy, goal: Goal, players: list[Player]) -> Chai
     for farkles, opened in sorted({(player.farkles, player.opened) for player in players}):
         alike = [p for p in players if (p.farkles, p.opened) == (farkles, opened)]
         states = [State(rules, (player,), rules.dice) for player in alike]
-        needs = [min(-(-goal_for(state)[1] // step), 2 * MOST_STAKES) for state in states]
+        needs = [min(ceil_div(goal_for(state)[1], step), 2 * MOST_STAKES) for state in states]
         wanted, columns = np.unique(needs if goal else [0] * len(needs), return_inverse=True)
         banked, taken, farkled = _ends(states[0], bot, takes, wanted)
         for state, column in zip(states, columns.tolist(), strict=True):

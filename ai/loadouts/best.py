@@ -8,8 +8,8 @@ import numpy as np
 from ai import USUAL_TOP, Progress, part_of
 from ai.chances.contest import check_size, why_estimated
 from ai.chances.everyone import win_chances
+from ai.compute.rounding import ceil_div
 from ai.loadouts.inventory import Inventory, Listing, read_dice
-from ai.solver.grid import ceil_div
 from ai.solver.solve import unknown_to_solver
 from farkle.arguments import AnyDice
 from farkle.errors import BadInput

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array
-from ai.turn.graph import distinct_rows
-from ai.turn.keep_table import MAY_BANK, NO_LANDING, POINTS_SHIFT, WINS, keeps_of
+from ai.turn.keep_table import decoded, keeps_of
+from ai.turn.throws import distinct_rows
 from farkle.rulebook.dice import SIDES
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -23,14 +23,15 @@ WON, FULL = 0, 1  # the node after a winning hand, and the node with all the dic
 ASIDE = len(SIDES)  # in place of a side's index, for a die that is not thrown
 
 Node = tuple[int, Sets, int]  # the dice left are bits, and the last is the throws used
-# Of a keep: the steps it gains, whether it wins, how it may end a turn, and the sets after it.
-Outcome = tuple[int, bool, int, Sets]
+Ending = tuple[bool, bool]  # may a keep be banked, and may it end an exact finish?
+Outcome = tuple[int, bool, Ending, Sets]  # a keep's steps, whether it wins, and the sets after it
 
 
 class Graph(NamedTuple):
     dice: Array  # [node]: how many are left
     used: Array  # [node]: throws
-    endings: Array  # [node]: the flags MAY_BANK and NO_LANDING of the keep before it
+    spent: Array  # [node]: has it no throw left?
+    endings: Array  # [node]: the `Ending` of the keep before it
     classes: Array  # [node]: its first class. This and the next two end with the total
     throws: Array  # [class]: its first throw
     keeps: Array  # [class]: its first keep
@@ -53,10 +54,8 @@ def _outcomes(rules: Rules, sides: Array, sets: Sets) -> tuple[Array, list[Outco
     """[throw, the dice kept as bits]: an index into the list, which is 0 for no legal keep."""
     count, step = sides.shape[1], point_step(rules)
     legal = keeps_of(rules, SIDES[: sides.max() + 1], count, sets, None)
-    outcomes = [
-        ((code >> POINTS_SHIFT) // step, bool(code & WINS), code & (MAY_BANK | NO_LANDING), grown)
-        for code, grown in zip(legal.codes.tolist(), legal.sets, strict=True)
-    ]
+    facts = zip(*(column.tolist() for column in decoded(legal.codes)), legal.sets, strict=True)
+    outcomes = [(pay // step, wins, (bank, land), grown) for pay, wins, bank, land, grown in facts]
     return legal.of(sides, np.arange(1 << count)[:, None] >> np.arange(count) & 1), outcomes
 
 
@@ -87,10 +86,10 @@ def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
     """`dice` has the indices of the sides that each can show."""
     every_die = (1 << len(dice)) - 1
     nodes: list[Node] = [(0, (), 0), (every_die, (), 0)]
-    numbers: dict[tuple[Node, int], int] = {}
-    endings = [MAY_BANK, MAY_BANK]
+    numbers: dict[tuple[Node, Ending], int] = {}
+    endings = [(True, True)] * 2
 
-    def after(left: int, wins: bool, banks: int, sets: Sets, used: int) -> int:
+    def after(left: int, wins: bool, banks: Ending, sets: Sets, used: int) -> int:
         if wins:
             return WON
         node = (left, sets, used) if left else (every_die, (), used)
@@ -104,10 +103,11 @@ def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
             numbers[node, banks], endings[FULL] = FULL, banks
         return numbers[node, banks]
 
-    found, sides, edges, sizes = [], [], [], []
+    found, sides, edges, sizes, spent = [], [], [], [], []
     for left, sets, used in nodes:  # which grows as they are found
         thrown = [die for die in range(len(dice)) if left >> die & 1]
-        if not thrown or 0 < rules.throws == used:
+        spent.append(0 < rules.throws == used)
+        if not thrown or spent[-1]:
             sizes.append(0)
             continue
         found.append(classes := _classes(rules, tuple(dice[die] for die in thrown), sets))
@@ -126,6 +126,7 @@ def graph(rules: Rules, dice: tuple[tuple[int, ...], ...]) -> Graph:
     return Graph(
         np.array([left.bit_count() for left, _, _ in nodes]),
         np.array([used for _, _, used in nodes]),
+        np.array(spent),
         np.array(endings),
         _starts([sizes]),
         _starts([classes.throws for classes in found]),

@@ -8,12 +8,11 @@ import numpy as np
 
 from ai.compute.arrays import Array, Floats
 from ai.compute.cores import cores, share_out
+from ai.compute.rounding import ceil_div
 from ai.compute.simd import VECTOR_BYTES, vectors
 from ai.loadouts import kernel
 from ai.loadouts.inventory import Choices, Inventory
 from ai.loadouts.throws import FULL, WON, before_starting_over, graph
-from ai.solver.grid import ceil_div
-from ai.turn.keep_table import MAY_BANK, NO_LANDING
 from ai.turn.stakes import Terms, counts_at_the_cap
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -30,9 +29,8 @@ class _Batch:
         self._rules, self._kinds = rules, kinds
         turn, step = graph(rules, dice), point_step(rules)
         top, self._nodes = ceil_div(rules.target, step), len(turn.dice)
-        self._may_bank, self._hot = turn.endings & MAY_BANK != 0, turn.dice == rules.dice
-        self._may_land = turn.endings & NO_LANDING == 0
-        self._spent = (turn.used > 0) & (turn.used == rules.throws)
+        self._may_bank, self._may_land = turn.endings.T
+        self._hot, self._spent = turn.dice == rules.dice, turn.spent
         gains = np.minimum(turn.gains, top + 1)
         self._stakes = np.arange(top + gains.max(initial=0) + 1) * step
         halves = turn.sides.reshape(-1, 2, 3) @ kernel.SIDES ** np.arange(3)

@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from ai.compute.rounding import ceil_div
 from ai.players.goals import Goal
 from ai.players.tables import BANK, TAKE, THROW, Table, deciding, keep_order, rank_of
 from ai.turn.graph import FULL, Edge, turn_graph
@@ -104,7 +105,7 @@ class _Tables:
     def closing(self, stake: int, kind: int, node: int) -> int:
         if not self._closing or (stake < self._wanted and not self._last_turn):
             return 0
-        block, row = divmod(max(-((stake - self._wanted) // self._step) + 1, 0), _AT_ONCE)
+        block, row = divmod(max(ceil_div(self._wanted - stake, self._step) + 1, 0), _AT_ONCE)
         first = (block * _AT_ONCE - 1) * self._step
         return _block(self._closing, first, self._step)[row][kind][node]
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
+from ai.compute.rounding import ceil_div
 from ai.players.goals import Goal, goal_for
 from ai.turn.choices import closes, farkle_cost, fresh_terms, handed_on, net_points
 from ai.turn.graph import turn_graph
@@ -82,7 +83,7 @@ def points_table(state: State, cap: int = 0, roughly: bool = False) -> StakeValu
         cap = cap if goal and 0 < cap <= QUICK * step else 0
         if roughly:
             unit = step << max((cap // step).bit_length() - 2, 0)
-            cap = -(-cap // unit) * unit
+            cap = ceil_div(cap, unit) * unit
     return net_points(state, farkle_cost(state), cap)
 
 
@@ -143,7 +144,7 @@ class Liked:
         orders[BANK] = np.where(self.bot.enough(keeps), liking + 1, NEVER)
         orders[BANK, graph.spent] = steps  # with no throw left, any bot banks the most
         if rules.piggyback:  # is one throw of it better than a fresh turn? In 64ths of a point
-            gain, risk = graph.mean_best(graph.points.astype(float))[:, None], graph.farkle[:, None]
+            gain, risk = graph.gain[:, None], graph.farkle[:, None]
             worths = (1 - risk) * stakes + gain - risk * self.penalty
             worths[:, stakes == 0] = _fresh_turn(rules, self.loadout).expected
             orders[TAKE] = np.clip(64 * worths, NEVER, AS_USUAL)

@@ -9,7 +9,8 @@ from ai.compute.arrays import Array
 from ai.selfplay.arrays import NODE, Faces, Throws
 from ai.selfplay.dice import bounds
 from ai.selfplay.packing import play_of
-from ai.turn.graph import NO_EDGE, TurnGraph, turn_graph
+from ai.turn.graph import TurnGraph, turn_graph
+from ai.turn.throws import NO_EDGE
 from farkle.game.lettering import promise
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import SIDES, Loadout

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ai.compute.arrays import Array
+from ai.compute.rounding import ceil_div
 from ai.players.bank_rule import BankRule
 from ai.players.builtin import Rookie
 from ai.players.perfect import Perfect
@@ -109,7 +110,7 @@ class Lineup:
         bots, columns = int(about["alike"].max()) + 1, int(column.max()) + 1
         streaks = packing.standing(terms.free_farkles * terms.farkle_penalty, True) + 1
         room = max(_MOST_MOVES // (bots * streaks * columns * _FEWEST_ROWS), 1)
-        pits = min(-(-int(np.diff(terms.pits).max(initial=0)) // terms.step) + 1, room)
+        pits = min(ceil_div(int(np.diff(terms.pits).max(initial=0)), terms.step) + 1, room)
         layers = streaks * min(pits * (int(about["most_behind"].max()) // terms.step + 1), room)
         rows = min(_MOST_MOVES // (bots * layers * columns), _MOST_POINTS // terms.step)
         rows = min(max(rows, 1), packing.MOST_REMEMBERED) if about["steady"].any() else 1

@@ -16,7 +16,7 @@ from farkle.game.state import Bot, State, nameless_game
 from farkle.rooms.rivals import own_dice
 from farkle.rulebook.badges import check_one_each, with_badges
 from farkle.rulebook.dice import Badge, Loadout, badge_of
-from farkle.rulebook.in_force import VERSION_1_KEYS, unknown_to
+from farkle.rulebook.in_force import house_rules_in
 from farkle.rulebook.rules import Rules
 from farkle.text import listed
 
@@ -104,7 +104,7 @@ class Match:
     @property
     def unknown_to_chain(self) -> list[str]:
         """What the exact chain of scores would ignore."""
-        unknown = unknown_to(self.rules, VERSION_1_KEYS)
+        unknown = house_rules_in(self.rules)
         brought = {"loadouts": any(self.loadouts), "badges": any(map(badge_of, self.loadouts))}
         return [*unknown, *(word for word, given in brought.items() if given)]
 

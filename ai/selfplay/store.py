@@ -12,6 +12,7 @@ import numpy as np
 
 from ai.compute.arrays import Array, Ints
 from ai.compute.jit import compiled
+from ai.compute.rounding import ceil_div
 from ai.selfplay.arrays import OFFSET_BITS, Int32s, Tables
 from ai.selfplay.kernel_tables import (
     COLUMNS,
@@ -135,7 +136,7 @@ class Store:
 
     def set_cells(self, keys: Ints, size: int, places: Array, answers: list[int]) -> None:
         """Each key has a run of `size` cells."""
-        size = -(-size // 4)
+        size = ceil_div(size, 4)
         with self._lock:
             new = np.unique(keys[self.find(keys) == 0])
             self.check_room(size * len(new))

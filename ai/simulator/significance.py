@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import comb, inf, sqrt
 
+from ai.compute.rounding import ceil_div
 from ai.selfplay.match import MatchCounts
 from ai.simulator.students_t import students_t
 
@@ -65,7 +66,7 @@ def in_rounds(turns: Mapping[int, int], players: int) -> Counter[int]:
     """How many games were decided in each round, from how many were in each turn."""
     counts: Counter[int] = Counter()
     for turn, games in turns.items():
-        counts[-(-turn // players)] += games
+        counts[ceil_div(turn, players)] += games
     return counts
 
 

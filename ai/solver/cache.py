@@ -12,12 +12,13 @@ from ai.solver.grid import LIMITS, Grid
 from ai.solver.last_round import LastRound
 from ai.solver.last_turn import LastTurns
 from ai.solver.solution import RaceSolution, RoundsSolution, Solution
-from ai.turn.graph import Throws, TurnGraph, turn_graph
+from ai.turn.graph import TurnGraph, turn_graph
+from ai.turn.throws import Throws
 from farkle.errors import BadInput
 from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import cache_folder
 
-VERSION = 11  # raise it whenever the same grid would get different numbers, or another layout
+VERSION = 12  # raise it whenever the same grid would get different numbers, or another layout
 MOST_KEPT = 256 << 20  # bytes; the oldest files make way
 _SEAL = 32
 

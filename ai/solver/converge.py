@@ -66,6 +66,12 @@ def _give_up_if_slow(sweeps: int, began: float) -> None:
         )
 
 
+def _error_left(change: float, sweeps: int, least_rate: float = 0) -> tuple[float, float]:
+    """If changes go on shrinking as they have so far; and the factor by which they shrink."""
+    rate = min(max(change ** (1 / sweeps), least_rate), 0.999)
+    return change * rate / (1 - rate), rate
+
+
 def converge_shares(sweep: Callable[[Progress], tuple[float, float]], progress: Progress) -> None:
     """For more than two players, whose chances jump as a rival's play changes.
 
@@ -77,9 +83,8 @@ def converge_shares(sweep: Callable[[Progress], tuple[float, float]], progress: 
     for sweeps in count(1):
         reached = done + (1 - done) / max(_USUAL_SHARED_SWEEPS + 1 - sweeps, 5)
         change, held_back = sweep(part_of(progress, done, reached))
-        rate = min(max(change ** (1 / sweeps), 1 / 2), 0.999)
         enough = max(CONVERGED, held_back * sweeps / (10 * _USUAL_SHARED_SWEEPS))
-        if change * rate / (1 - rate) < enough or change < ROUNDING / 10:
+        if _error_left(change, sweeps, 1 / 2)[0] < enough or change < ROUNDING / 10:
             return
         _give_up_if_slow(sweeps, began)
         done = reached
@@ -93,8 +98,7 @@ def converge(table: Array, sweep: Sweep, progress: Progress) -> None:
     for sweeps in count(1):
         reached, before = done + (1 - done) / (left + 1), table.copy()
         change = sweep(extrapolate, part_of(progress, done, reached))
-        rate = min(change ** (1 / sweeps), 0.999)  # the contraction factor
-        error = change * rate / (1 - rate)
+        error, rate = _error_left(change, sweeps)
         stalled += change < ROUNDING
         if stalled == 1:
             mark = before

@@ -7,6 +7,7 @@ from functools import lru_cache
 from math import gcd, prod
 from typing import Any
 
+from ai.compute.rounding import Whole, ceil_div
 from farkle.errors import BadInput
 from farkle.game.state import Player, nameless_game
 from farkle.rulebook.arithmetic import next_streak, penalty_due, replies
@@ -22,6 +23,7 @@ from farkle.text import duration
 MOST_STAKES = 20_000  # in one turn's table
 MOST_SEATS = 4
 MOST_ROUNDS = 20  # earlier rounds are scaled from these
+NEVER = 1e-8  # a stake that is reached less often than this is taken to be out of reach
 
 Loadouts = Sequence[Loadout]  # by seat
 FAIR = ((), ())
@@ -44,9 +46,15 @@ def hold_to(seconds: int, size: int) -> None:
     LIMITS.seconds, LIMITS.bytes = seconds, size
 
 
-def ceil_div(points: int, step: int) -> int:
-    """How many steps it takes to cover these points."""
-    return -(-points // step)
+def bank_steps(minimum: Whole, step: int) -> Whole:
+    """The smallest bank in steps, which is never none."""
+    points: Whole = minimum + (minimum == 0)
+    return ceil_div(points, step)
+
+
+def by_the_score(rules: Rules) -> bool:
+    """Does a score matter in itself, and not only by how far it is from the target?"""
+    return bool(rules.pits) or rules.bumps
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +85,7 @@ class Grid:
 
     @property
     def size(self) -> int:
-        """The number of scores below the target."""
+        """The number of scores below the target. It keeps the floor if a penalty is left out."""
         return ceil_div(self.rules.target - self.rules.score_floor, self.unit)
 
     @property
@@ -115,11 +123,6 @@ class Grid:
         return bool(self.rules.farkle_penalty) or self.rules.bumps
 
     @property
-    def by_the_score(self) -> bool:
-        """Does a score matter in itself, and not only by how far it is from the target?"""
-        return bool(self.rules.pits) or self.rules.bumps
-
-    @property
     def has_last_round(self) -> bool:
         """Can more than one player have a last turn to come?"""
         return self.chased and self.seats > 2
@@ -140,23 +143,26 @@ class Grid:
 
     def least(self, mode: int) -> int:
         """The same in steps."""
-        return max(ceil_div(self.minimum(mode), self.step), 1)
+        return bank_steps(self.minimum(mode), self.step)
 
     def to_come(self, side: int) -> int:
         """How many rivals get a turn after this side reaches the target."""
         return int(replies(self.rules, side, self.seats, -1, False))
 
     def mode(self, farkles: Any, opened: Any) -> Any:
-        """This and the next two also take arrays."""
+        """This and the next three also take arrays."""
         return farkles + (opened == 0) * (self.modes - self.streaks)
 
     def opened(self, mode: Any) -> Any:
         """Has such a player opened, or no need to? Then they may piggyback."""
         return mode < self.streaks
 
+    def farkles(self, mode: Any) -> Any:
+        return mode % self.streaks
+
     def after_farkle(self, mode: Any) -> tuple[Any, Any]:
         """The next mode, and whether the farkle brings the penalty."""
-        farkles = mode % self.streaks
+        farkles = self.farkles(mode)
         return mode - farkles + next_streak(self.rules, farkles), penalty_due(self.rules, farkles)
 
 
@@ -188,7 +194,7 @@ def _counts_odd_points(plain: Rules, seats: int) -> bool:
     """
     # Hitting the floor wipes out a score's odd points, which would have settled a tie.
     ties = plain.ending != "instant" and (bool(plain.farkle_penalty) or seats > 2)
-    return ties or bool(plain.pits) or plain.bumps
+    return ties or by_the_score(plain)
 
 
 def _unit(rules: Rules, players: Sequence[Player], seats: int) -> int:
@@ -213,7 +219,7 @@ def grid_for(rules: Rules, players: Sequence[Player], seats: Sequence[int] = (0,
             room = rules.target
         above = max(ceil_div(rules.target - room, grid.unit) - 1, 0)
         grid = replace(grid, unopened=grid.size - above)
-    if len(players) == 2 and grid.chased and not grid.by_the_score:
+    if len(players) == 2 and grid.chased and not by_the_score(plain):
         first, second = ((player.score - rules.target) % grid.unit for player in players)
         grid = replace(grid, tie_winner=(first > second) - (first < second))
     return grid
@@ -285,11 +291,11 @@ def estimate(grid: Grid) -> SolveCost:
     if grid.chased and not all_ordinary(grid.loadouts):  # strong dice get much further
         from ai.turn.high_stakes import longest_turn
 
-        far = max(longest_turn(rules, dice, 1e-8) for dice in grid.loadouts)
+        far = max(longest_turn(rules, dice, NEVER) for dice in grid.loadouts)
         longest = max(longest, ceil_div(int(min(far, MOST_POINTS)), grid.step))
     if rules.rounds:
         positions = 2 * rules.rounds * grid.modes**2 * 2 * longest
-        offers = 2 * rules.rounds * grid.streaks * longest**2 * _offer_bytes(rules)
+        offers = (2 * rules.rounds + 1) * grid.streaks * longest**2 * _offer_bytes(rules)
         seconds = positions * longest / 5 * seconds_a_stake
         return SolveCost(positions, longest, seconds, 16 * positions + offers)
     race, past = grid.size // grid.stride, longest if grid.chased else 0

@@ -13,8 +13,9 @@ import numpy as np
 
 from ai import Progress
 from ai.compute.arrays import Array, Floats, Ints
-from ai.solver.grid import Grid, ceil_div
-from ai.solver.last_turn import play_off
+from ai.compute.rounding import ceil_div
+from ai.solver.grid import Grid
+from ai.solver.last_turn import play_off, to_catch
 from ai.solver.scores import after_farkles
 from ai.solver.turn import (
     FORBIDDEN,
@@ -23,9 +24,10 @@ from ai.solver.turn import (
     Play,
     TurnBackend,
     Turns,
-    after_banks,
     movers,
+    preferred,
     scaled_shares,
+    unscaled_shares,
     with_farkles,
     work_back,
 )
@@ -87,8 +89,7 @@ class LastRound:
                 taken = self.taking_last(following, scores, stakes, farkle)
             else:
                 taken = self.taking[following, *place, self._near(deficit - stakes // grid.unit)]
-            takes = (taken[..., :1] > chances[..., :1]) & (unopened[..., None, :1] == 0)
-            chances = np.where(takes, taken, chances)
+            chances = np.where(unopened[..., None, :1], chances, preferred(taken, chances))
         return np.roll(chances, 1, axis=-1).astype(np.float64)
 
     def _near(self, lead: Ints) -> Ints:
@@ -112,9 +113,8 @@ class LastRound:
     ) -> Floats:
         best = scores[..., 1:].max(axis=-1)
         leaders = (scores[..., 1:] == best[..., None]) @ _BITS[:2] - 1
-        behind, odd = np.divmod(best - scores[..., 0], self.grid.step)
-        can_tie = (odd == 0) & (behind >= least)
-        needed = np.minimum(np.maximum(behind + ~can_tie, least), self.chases.shape[4] - 1)
+        most = self.chases.shape[4] - 1
+        needed, can_tie = to_catch(best - scores[..., 0], self.grid.step, least, most)
         ahead, level = np.split(self.chases[side, leaders, offer, can_tie * 1, needed], 2, axis=-1)
         tied = _tied(self.grid, self.ties[side])[leaders]
         return with_farkles(ahead * WON + level * tied, farkle)
@@ -202,7 +202,7 @@ class _LastButOne:
         """For every deficit, with these leads over the last player."""
         known, grid = self._known, self._known.grid
         for mine, theirs, deficit, gap in self._batches(gaps):
-            level, odd = -(-deficit // grid.stride), deficit % grid.stride > 0
+            level, odd = ceil_div(deficit, grid.stride), deficit % grid.stride > 0
             least = np.maximum(_least(grid, mine), level)
             start = np.ravel_multi_index((theirs, deficit + gap, 0), self._shape) - deficit
             offered = (theirs == 0) & grid.rules.piggyback
@@ -215,19 +215,15 @@ class _LastButOne:
             stakes = 1 + min(int(level.max()) + grid.size, int(top.max())) * grid.rules.piggyback
             throws = self._play(self._banks, turns, farkle[:, 0].copy(), stakes, False)
             place = theirs, deficit, gap + grid.size
-            known.afresh[self._side, mine, *place] = _played(throws[:, 0, 0], farkle)
+            known.afresh[self._side, mine, *place] = unscaled_shares(throws[:, 0, 0], farkle)
             if grid.rules.piggyback:
                 taken = (deficit[:, None] - np.arange(-grid.size, grid.size + 1)) // grid.stride
                 turn = np.flatnonzero(mine == 0)
                 throws = throws[turn[:, None], taken[turn].clip(0, stakes - 1)]
-                chances = _played(throws, farkle[turn, None, None])
+                chances = unscaled_shares(throws, farkle[turn, None, None])
                 known.taking[self._side, theirs[turn], deficit[turn], gap[turn] + grid.size] = (
                     chances
                 )
-
-
-def _played(shares: Array, farkle: Floats) -> Floats:
-    return with_farkles(after_banks(shares, farkle[..., 0]), farkle)
 
 
 def _first_of_three(known: LastRound, horizon: int) -> Floats:
@@ -238,7 +234,7 @@ def _first_of_three(known: LastRound, horizon: int) -> Floats:
     farkle = known.after(0, 2, scores[0], scores[0])[0]
     banks = scaled_shares(known.after(0, 2, scores, scores * 0, stakes), farkle[0])
     banks[: grid.least(0)] = FORBIDDEN * WON
-    return _played(work_back(player, banks, shared=True)[0, FULL], farkle)
+    return unscaled_shares(work_back(player, banks, shared=True)[0, FULL], farkle)
 
 
 def solve_last_round(

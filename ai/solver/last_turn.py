@@ -4,19 +4,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ai.compute.arrays import Floats, Ints
-from ai.solver.grid import MOST_STAKES, Grid, ceil_div
-from ai.solver.turn import FORBIDDEN, Mover, movers, work_back
+from ai.compute.arrays import Array, Floats, Ints
+from ai.compute.rounding import ceil_div
+from ai.solver.grid import MOST_STAKES, NEVER, Grid, bank_steps
+from ai.solver.turn import FORBIDDEN, Mover, after_offer, movers, scaled, unscaled, work_back
 from ai.turn.graph import FULL
 from farkle.errors import BadInput
 from farkle.rulebook.dice import all_ordinary
-from farkle.rulebook.in_force import VERSION_1_KEYS, unknown_to
+from farkle.rulebook.in_force import house_rules_in
 
-NEVER = 1e-8  # a stake that is reached less often than this is taken to be out of reach
 # Fixed rounds are only estimated, and their work grows with the square of the horizon. So they make
 # do with this under the house rules and dice that can make a turn costly.
 ROUGHLY_NEVER = 1e-4
 _SHORT = 256  # steps: where the target is no further, looking for a nearer horizon doesn't pay
+
+
+def to_catch(deficit: Ints, step: int, least: Ints | int, most: int) -> tuple[Ints, Array]:
+    """The steps that a last turn must bank, up to `most`, and whether just so many only tie."""
+    behind = deficit // step
+    can_tie = (behind * step == deficit) & (behind >= least)
+    return np.minimum(np.maximum(behind + ~can_tie, least), most), can_tie
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -38,9 +45,7 @@ class LastTurns:
 
     def _catching(self, side: Ints | int, offer: Ints | int, deficit: Ints, least: Ints) -> Floats:
         """The chance of winning by a bank of `least` steps or more."""
-        behind = deficit // self.step
-        can_tie = (behind * self.step == deficit) & (behind >= least)
-        needed = np.minimum(np.maximum(behind + ~can_tie, least), self.horizon)
+        needed, can_tie = to_catch(deficit, self.step, least, self.horizon)
         _, offers, _, rows = self.reach.shape
         first = (side % len(self.ties) * offers + offer) * 2 * rows
         return np.asarray(self.reach.take(first + can_tie * rows + needed))
@@ -49,9 +54,8 @@ class LastTurns:
         self, side: Ints | int, deficit: Ints, minimum: Ints | int, penalty: Ints | int = 0
     ) -> Floats:
         """A side's chance from so far behind. `penalty` is what a farkle would cost them."""
-        banks = self._catching(side, 0, deficit, np.maximum(-(-minimum // self.step), 1))
-        farkle = self.final(side, -penalty - deficit)
-        return farkle + (1 - farkle) * banks
+        banks = self._catching(side, 0, deficit, bank_steps(np.asarray(minimum), self.step))
+        return np.asarray(unscaled(banks, self.final(side, -penalty - deficit)))
 
     def taking(self, side: Ints | int, deficit: Ints) -> Floats:
         """[..., offer]: a side's chance on taking over a stake that leaves them so far behind."""
@@ -104,10 +108,10 @@ def play_off(grid: Grid, players: list[Mover], rows: int) -> float:
         rival = answer.afresh(0, stakes * grid.step, minimum)
         farkle, banks = 1 - rival[0], np.tile(1 - rival[:, None], len(first.takers))
         if grid.rules.piggyback:
-            banks = np.minimum(banks, 1 - answer.taking(0, np.array(0)))
-        scaled = (banks - farkle) / max(1 - farkle, 1e-12)
-        scaled[: grid.least(0)] = FORBIDDEN
-        better = farkle + (1 - farkle) * work_back(first, scaled)[0, FULL]
+            banks = after_offer(banks, answer.taking(0, np.array(0)))
+        worths = scaled(banks, farkle)
+        worths[: grid.least(0)] = FORBIDDEN
+        better = unscaled(work_back(first, worths)[0, FULL], farkle)
         chance, change = better, abs(better - chance)
     return chance
 
@@ -124,7 +128,7 @@ def solve_last_turns(grid: Grid) -> LastTurns:
             rows = max(_horizon(player, NEVER, rows) for player in set(players))
         shape = grid.sides, len(players[0].takers), 2, max(rows, least) + 1
         return LastTurns(grid.step, np.zeros(shape), ties)
-    unusual = not all_ordinary(grid.loadouts) or unknown_to(grid.rules, VERSION_1_KEYS)
+    unusual = not all_ordinary(grid.loadouts) or house_rules_in(grid.rules)
     never = ROUGHLY_NEVER if grid.rules.rounds and unusual else NEVER
     rows = max(least, *(_horizon(player, never, None) for player in set(players)))
     if grid.rules.tie == "play-off" and grid.seats == 2:

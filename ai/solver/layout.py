@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ai.compute.arrays import Ints
+from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
 
 
@@ -17,7 +18,11 @@ def units(grid: Grid, score: Ints, beyond: int = 0) -> Ints:
 
 def points(grid: Grid, places: Ints) -> Ints:
     """Undoes `units`: of the scores at each place, the one with no odd points."""
-    return (places - grid.size - grid.rules.target // -grid.unit) * grid.unit
+    return (places - grid.size + ceil_div(grid.rules.target, grid.unit)) * grid.unit
+
+
+def steps_to_target(grid: Grid, places: Ints) -> Ints:
+    return ceil_div(grid.size - places, grid.stride)
 
 
 class Layout:
@@ -66,9 +71,9 @@ class Slots:
         self._grid = grid
         if grid.rules.rounds:  # by my lead
             self._counts = np.full(4 * horizon + 1, horizon + 1)
-            rows = 2 * grid.rules.rounds * grid.streaks
+            rows = (2 * grid.rules.rounds + 1) * grid.streaks
         else:  # by my score
-            self._counts = 1 - (np.arange(grid.size) - grid.size) // grid.stride
+            self._counts = 1 + steps_to_target(grid, np.arange(grid.size))
             if grid.has_last_round:  # the player after the taker has the bank to beat
                 self._counts[:] = 2 + horizon + grid.size // grid.stride
             rows = grid.rows

@@ -22,9 +22,9 @@ import numpy as np
 from ai.compute.arrays import Array, Ints
 from ai.compute.simd import VECTOR_BYTES
 from ai.solver.turn import BANK, FORBIDDEN, Columns, Mover
-from ai.turn.graph import FULL, TurnGraph, distinct_rows
+from ai.turn.graph import FULL, TurnGraph
+from ai.turn.throws import NO_EDGE, descending, distinct_rows
 
-_NONE = -1  # pads a throw's options
 _LONGEST_RUN = 64  # a run is summed by itself, so that small chances are not lost in a large sum
 
 
@@ -65,19 +65,14 @@ def _throws(graph: TurnGraph, columns: Columns, span: int) -> tuple[_Throws, Arr
     small = np.int16 if (len(columns.nodes) + 1) * span < 1 << 15 else np.int32
     node, chances, offered = graph.throws
     wins = np.append(graph.wins, False)[offered].any(axis=1)
-    options = np.append(codes, _NONE).astype(small)[offered[~wins]]
+    options = np.append(codes, NO_EDGE).astype(small)[offered[~wins]]
     won = np.bincount(node[wins], chances[wins], len(graph.nodes))
-    return _Throws(node[~wins], chances[~wins], _descending(options)), won
-
-
-def _descending(options: Array) -> Array:
-    options = np.sort(options, axis=1)[:, ::-1]
-    return options[:, : (options != _NONE).any(axis=0).sum()]
+    return _Throws(node[~wins], chances[~wins], descending(options)), won
 
 
 def _merged(throws: _Throws, options: Array) -> _Throws:
     """The throws with fewer options, and one for all that are left alike."""
-    options = _descending(options)
+    options = descending(options)
     first, alike = distinct_rows(np.column_stack([throws.node.astype(options.dtype), options]))
     return _Throws(throws.node[first], np.bincount(alike, throws.chances), options[first])
 
@@ -89,12 +84,12 @@ def _pruned(throws: _Throws, player: Mover, level: int, span: int) -> _Throws:
     # By column. The last entry, like the last of `banked`, is for the padding.
     may_bank = np.array([False, *(barred[nodes] != np.arange(len(nodes))), False])
     banked = (may_bank & np.array([False, *(player.graph.counts[nodes] < level), False]))[columns]
-    options = _descending(np.where(banked, BANK * span + gains, throws.options))
+    options = descending(np.where(banked, BANK * span + gains, throws.options))
     columns, gains = np.divmod(options, span)
-    options[:, 1:][columns[:, 1:] == columns[:, :-1]] = _NONE
+    options[:, 1:][columns[:, 1:] == columns[:, :-1]] = NO_EDGE
     # A keep that may be banked is worth at least a bank of as much.
     richest = (gains * may_bank[columns]).max(axis=1, keepdims=True, initial=0)
-    options[(columns == BANK) & (gains <= richest)] = _NONE
+    options[(columns == BANK) & (gains <= richest)] = NO_EDGE
     return _merged(throws, options)
 
 
@@ -102,15 +97,17 @@ def _only_hot(throws: _Throws, span: int) -> _Throws:
     """Without the keeps that pay no more than the same throw's hot dice."""
     columns, gains = np.divmod(throws.options, span)
     hot = (gains * (columns == FULL + 1)).max(axis=1, keepdims=True, initial=0)
-    return _merged(throws, np.where((columns != FULL + 1) & (gains <= hot), _NONE, throws.options))
+    return _merged(
+        throws, np.where((columns != FULL + 1) & (gains <= hot), NO_EDGE, throws.options)
+    )
 
 
 def _flat(throws: _Throws, span: int, width: int) -> tuple[Ints, Ints, Array, Array]:
     """By throw, in order of node and size: its node, size and chance. Then all the places."""
-    sizes = (throws.options != _NONE).sum(axis=1)
+    sizes = (throws.options != NO_EDGE).sum(axis=1)
     order = np.lexsort((sizes, throws.node))
     options = throws.options[order]
-    columns, gains = np.divmod(options[options != _NONE].astype(np.int64), span)
+    columns, gains = np.divmod(options[options != NO_EDGE].astype(np.int64), span)
     places = ((gains * width + columns) * VECTOR_BYTES).astype(np.uint32)
     return throws.node[order], sizes[order], throws.chances[order], places
 
@@ -123,7 +120,7 @@ def _safest(graph: TurnGraph) -> Array:
 def program(player: Mover, top: int, dtype: type[np.floating[Any]]) -> Program:
     """For turns whose last stake is at most `top` steps."""
     rules, graph = player.rules, player.graph
-    reach = min(int(graph.points.max(initial=0)) // graph.step, top + 1)
+    reach = player.reach(top)
     columns, slots = player.columns, len(graph.nodes) + 1
     span, width, bars_a_bank = reach + 1, len(columns.nodes) + 1, bool(columns.barred.max() >= 0)
     rooms = [player.graph_at(n) for n in range(reach + 2)] if rules.exact_finish else []

@@ -13,12 +13,12 @@ import numpy as np
 
 from ai import Progress
 from ai.compute.arrays import Array, Floats, Ints
-from ai.solver.grid import Grid
+from ai.solver.grid import NEVER, Grid, bank_steps, by_the_score
 from ai.solver.last_round import LastRound
-from ai.solver.last_turn import NEVER, LastTurns
-from ai.solver.layout import Layout, Slots, points
+from ai.solver.last_turn import LastTurns
+from ai.solver.layout import Layout, Slots, points, steps_to_target
 from ai.solver.scores import after_farkles, bumped, least_banks
-from ai.solver.turn import Banks, TurnBackend, Turns, movers
+from ai.solver.turn import Banks, TurnBackend, Turns, movers, slot_at
 
 # A chance too small to matter, for each bank that is made. Stopping there, and not at NEVER, saves
 # a sixth of the stakes of `zilch`.
@@ -44,7 +44,7 @@ class Wave(NamedTuple):
 
 def _points(grid: Grid, side: Ints | int, units: Ints) -> Ints:
     """Scores that stand for these units, with the odd point that settles a tie."""
-    return grid.rules.target + (units - grid.size) * grid.unit + (grid.tie_winner == 1 - 2 * side)
+    return points(grid, units) + (grid.tie_winner == 1 - 2 * side)
 
 
 def _tops(grid: Grid, last_turns: LastTurns) -> Ints:
@@ -55,7 +55,7 @@ def _tops(grid: Grid, last_turns: LastTurns) -> Ints:
     """
     me, rival = np.ogrid[: grid.size, : grid.size]
     tops = np.empty((grid.sides, grid.size, grid.size), np.int32)
-    tops[:] = -((me - grid.size) // grid.stride)
+    tops[:] = steps_to_target(grid, me)
     reach = last_turns.reach[:, :, 0].max(axis=1)
     reach = reach - reach[:, -1:]  # a winning hand is as likely at any distance
     taken = rival // grid.stride if grid.rules.piggyback else 0  # the most to start a turn with
@@ -91,7 +91,7 @@ class Race:
         self._movers = np.array([distinct.index(player) for player in players])  # by side
         # By standing: its score, its smallest bank in steps, and the standing after a farkle.
         self._scores = scores = points(grid, plain.units)
-        self._least = np.maximum(-(-least_banks(grid, scores, plain.modes) // grid.step), 1)
+        self._least = bank_steps(least_banks(grid, scores, plain.modes), grid.step)
         self._farkled = plain.standings(*after_farkles(grid, scores, plain.modes))
         # Totals that are closer than this may be played together, since no bank is so small.
         self.gap = min(grid.least(0) * grid.stride, _WIDEST_GAP) if grid.rules.farkle_penalty else 1
@@ -121,7 +121,7 @@ class Race:
         self._play = backend(distinct, int(self._tops.max()), grid.shares)
         # More points are never worse, unless they end the game too soon, or land on a bad score,
         # or change how two rivals play against each other.
-        self._rising = not (grid.chased or grid.by_the_score or grid.seats > 2)
+        self._rising = not (grid.chased or by_the_score(grid.rules) or grid.seats > 2)
 
     @property
     def chances(self) -> Array:
@@ -135,7 +135,7 @@ class Race:
         """
         grid, shape = self.grid, layout.shape[:-1]
         side, me, *rivals = at = np.indices(shape, sparse=True)
-        units, streaks = layout.units.astype(np.int32), layout.modes.astype(np.int32) % grid.streaks
+        units, streaks = layout.units.astype(np.int32), grid.farkles(layout.modes.astype(np.int32))
 
         def listed(numbers: Ints) -> Ints:
             return np.broadcast_to(_narrow(numbers), shape).ravel()
@@ -203,7 +203,7 @@ class Race:
             first, slots = self._slots.of(row, layout.modes[rivals[0]], me)
             bumps[:, n, 0] = np.where((stake > 0) & (odd == 0), stake, -1)
             bumps[:, n, 1] = row * layout.width + layout.firsts[0] + scores[n]
-            bumps[:, n, 2] = first + np.clip(stake, 0, slots - 1)
+            bumps[:, n, 2] = slot_at(first, slots, np.maximum(stake, 0))
         return bumps
 
     def _looked_up(self, at: Ints, tops: Ints) -> Wave:

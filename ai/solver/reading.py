@@ -8,7 +8,8 @@ from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.layout import units
 from ai.solver.scores import after_banking, after_farkles
 from ai.solver.solution import RaceSolution, Solution
-from ai.solver.turn import FORBIDDEN, Mover, after_banks, with_farkles, work_back
+from ai.solver.turn import FORBIDDEN, Mover, preferred, slot_at, unscaled_shares, work_back
+from farkle.rulebook.arithmetic import closes
 
 
 class Seats(NamedTuple):
@@ -43,14 +44,14 @@ def _after(
         return chances
     if grid.rules.piggyback:
         first, slots = solved.slots.of(row, modes[..., 1], units(grid, scores[..., 0] - stakes))
-        taken = solved.offers[first + np.minimum(stakes // grid.step, slots - 1)]
-        chances = np.where(taken[..., 1:2] > chances[..., 1:2], taken, chances)
-    closes = scores[..., 0] >= grid.rules.target
+        taken = solved.offers[slot_at(first, slots, stakes // grid.step)]
+        chances = preferred(taken, chances, by=1)
+    closing = closes(grid.rules, -1, scores[..., 0])
     if last_round:
-        facts = scores[closes], modes[closes], np.broadcast_to(stakes, closes.shape)[closes]
-        chances[closes] = last_round.after(side, grid.to_come(side), *facts)
+        facts = scores[closing], modes[closing], np.broadcast_to(stakes, closing.shape)[closing]
+        chances[closing] = last_round.after(side, grid.to_come(side), *facts)
     else:
-        chances[closes] = np.arange(grid.seats) == 0
+        chances[closing] = np.arange(grid.seats) == 0
     return chances
 
 
@@ -79,4 +80,4 @@ def throwing(player: Mover, scaled: Floats, banks: Floats, farkle: Floats) -> Fl
     """
     rivals = banks[..., 1:] * (scaled[..., None] > FORBIDDEN)
     shares = work_back(player, np.concatenate([scaled[..., None], rivals], axis=-1), shared=True)
-    return with_farkles(after_banks(shares, farkle[0]), farkle)
+    return unscaled_shares(shares, farkle)

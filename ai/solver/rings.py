@@ -11,7 +11,7 @@ import numpy as np
 
 from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.race import Race, Wave
-from ai.solver.turn import after_banks, with_farkles
+from ai.solver.turn import after_banks, unscaled, with_farkles
 from farkle.errors import BadInput
 
 SETTLED = 4e-6  # a Newton step this small leaves an error near the rounding of a float
@@ -65,7 +65,7 @@ def settle_pairs(race: Race, wave: Wave, slopes: Array, rough: bool) -> None:
     before = earlier = farkle  # the worths of the pass before, and the farkles that it played
     for attempt in count():
         share = np.minimum(throws[:, 0, 0, 0], 1, dtype=np.float64)
-        worth = farkle + (1 - farkle) * share
+        worth = unscaled(share, farkle)
         # Where turns seldom gain anything, a small step may still be far from the answer.
         gain = np.abs(share)  # a bank that is forced may be worse than a farkle
         close = np.minimum(25 * settled * (gain + gain[pair]), settled)
@@ -90,7 +90,7 @@ def settle_pairs(race: Race, wave: Wave, slopes: Array, rough: bool) -> None:
         throws[some] = race.play(wave.turns.take(some), farkle[some], stakes, rough)
     race.cells[cells, 0], slopes[cells] = better, slope
     if stakes > 1:
-        race.record_offers(wave, (farkle + (1 - farkle) * throws.T).T)
+        race.record_offers(wave, unscaled(throws.T, farkle).T)
 
 
 def _round_the_rings(banked: Floats, following: Ints, some: Ints) -> Floats:

@@ -9,7 +9,7 @@ from ai.solver.grid import Grid
 from ai.solver.last_turn import LastTurns, usual_steps
 from ai.solver.layout import Slots
 from ai.solver.solution import RoundsSolution, Solution
-from ai.solver.turn import Banks, TurnBackend, Turns, movers
+from ai.solver.turn import Banks, TurnBackend, Turns, movers, unscaled
 
 
 def solve_rounds(
@@ -33,9 +33,9 @@ def solve_rounds(
         turns = Turns.plain(size, side, places, grid.least(mine), top, *runs)
         banks = Banks(table[left, 0, theirs].reshape(-1, 1), 1, offers)
         throws = play(banks, turns, farkles, len(stakes), True)[..., 0]
-        worths = farkles[:, None, None] + (1 - farkles[:, None, None]) * np.minimum(throws, 1)
+        worths = unscaled(np.minimum(throws, 1), farkles[:, None, None])
         table[left + 1, theirs, mine, :size] = 1 - worths[::-1, 0, 0]
-        if rules.piggyback and theirs == 0 and grid.opened(mine) and left + 1 < 2 * rules.rounds:
+        if rules.piggyback and theirs == 0 and grid.opened(mine):
             # A bank of s steps from the lead at a place leaves the taker that much further behind.
             taker = np.maximum(size - 1 - places[:, None] - stakes, 0)
             first, _ = slots.of((left + 1) * grid.streaks + mine, mine, places)

@@ -9,11 +9,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ai.compute.arrays import Array, Floats, Ints
+from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
 from ai.solver.last_round import LastRound
 from ai.solver.last_turn import LastTurns
 from ai.solver.layout import Layout, Slots, units
 from ai.solver.scores import bumped
+from ai.solver.turn import slot_at
 
 ALMOST = np.float32(1 - 1e-7)  # only a game that is really won is worth 1
 
@@ -83,7 +85,7 @@ class Solution(ABC):
     def _slots(self, pairs: Pairs, stakes: Ints) -> Ints:
         row, me = self._row(pairs)
         first, count = self.slots.of(row, pairs.rival_mode, me)
-        return np.asarray(first[:, None] + np.minimum(stakes, count[:, None] - 1))
+        return np.asarray(slot_at(first[:, None], count[:, None], stakes))
 
     def taken(self, pairs: Pairs, stakes: Ints) -> Floats:
         """[game, n, offer]: the rival's chance on taking over my bank of stakes[n] steps."""
@@ -140,7 +142,7 @@ class RaceSolution(Solution):
         if grid.chased:
             lead, odd = np.divmod(pairs.score - pairs.rival_score, grid.step)
             closed = closing[*plane, np.sign(odd), most + lead.clip(-most, self.horizon + 1)]
-            needed = -((pairs.score - grid.rules.target) // grid.step)
+            needed = ceil_div(grid.rules.target - pairs.score, grid.step)
             np.copyto(chances, closed, where=np.arange(rows) >= needed[:, None])
         return chances
 
@@ -166,10 +168,13 @@ class RoundsSolution(Solution):
         reach = self.horizon + 2
         return np.pad(np.minimum(self.table, ALMOST), [(0, 0)] * 3 + [(reach, reach)], "edge")
 
-    def _at(self, pairs: Pairs, mode: Ints, rows: int) -> Array:
-        solved, _, _, size = self.table.shape
+    def _to_go(self, pairs: Pairs) -> tuple[Ints, Ints]:
+        """The turns after mine, and the solved number that stands for them, with the same mover."""
         left = 2 * pairs.rounds_left + 1 - pairs.second
-        known = np.minimum(left, solved - 1 - (left + solved - 1) % 2)
+        return left, np.minimum(left, len(self.table) - 1 - left % 2)
+
+    def _at(self, pairs: Pairs, mode: Ints, rows: int) -> Array:
+        (left, known), size = self._to_go(pairs), self.table.shape[-1]
         lead, width = (pairs.score - pairs.rival_score) / self.grid.step, self._padded.shape[-1]
         place = (lead + width // 2).clip(0, width - rows - 1)
         runs = sliding_window_view(self._padded, rows + 1, axis=-1)
@@ -199,8 +204,7 @@ class RoundsSolution(Solution):
         return self._at(pairs, np.zeros_like(pairs.mode), rows)
 
     def _row(self, pairs: Pairs) -> tuple[Ints, Ints]:
-        solved, left = 2 * self.grid.rules.rounds, 2 * pairs.rounds_left + 1 - pairs.second
-        table = np.minimum(left, solved - 1 - (left + 1) % 2)
-        lead = (pairs.score - pairs.rival_score) / self.grid.step * np.sqrt(table / left)
+        left, known = self._to_go(pairs)
+        lead = (pairs.score - pairs.rival_score) / self.grid.step * np.sqrt(known / left)
         place = (lead.round().astype(np.int64) + 2 * self.horizon).clip(0, 4 * self.horizon)
-        return table * self.grid.streaks + pairs.rival_mode, place
+        return known * self.grid.streaks + pairs.rival_mode, place

@@ -14,7 +14,7 @@ from ai.solver.last_turn import LastTurns
 from ai.solver.race import Race, Wave
 from ai.solver.rings import settle_pairs, settle_rings
 from ai.solver.solution import RaceSolution, Solution
-from ai.solver.turn import TurnBackend, after_banks, with_farkles
+from ai.solver.turn import TurnBackend, unscaled, unscaled_shares
 
 # Under a penalty the end of the game is the slowest part to settle, the cheapest to sweep, and
 # feeds all the rest. So these many of the highest scores are swept in turn, ahead of the first
@@ -60,7 +60,7 @@ class _Sweeps:
             farkle = np.minimum(np.maximum(farkle + changes.take(wave.neighbours), 0), 1)
         throws = race.play(wave.turns, farkle, race.stakes(wave), self._rough)
         if throws.shape[1] > 1:
-            race.record_offers(wave, (farkle + (1 - farkle) * throws.T).T)
+            race.record_offers(wave, unscaled(throws.T, farkle).T)
         left = (1 - farkle) * (1 - np.minimum(throws[:, 0, 0, 0], 1, dtype=np.float64))
         changes[wave.results], table[wave.results] = left - table.take(wave.results), left
 
@@ -91,8 +91,7 @@ class _SharedSweeps:
         farkle = race.cells.take(wave.farkles, 0).astype(np.float64)
         farkle /= farkle.sum(axis=1, keepdims=True)
         throws = race.play(wave.turns, farkle[:, 0].copy(), race.stakes(wave), False)
-        farkle = farkle[:, None, None]
-        chances = with_farkles(after_banks(throws, farkle[..., 0]), farkle)
+        chances = unscaled_shares(throws, farkle[:, None, None])
         if throws.shape[1] > 1:
             race.record_offers(wave, chances)
         miss = np.roll(chances[:, 0, 0], 1, axis=1) - race.cells.take(cells, 0)
@@ -124,7 +123,8 @@ def solve_race(
         first = Race(mild, last_turns, closing and replace(closing, grid=mild), backend)
         guess = _without_falls(first, lambda share: None, rough=True)
         race = Race(grid, last_turns, closing, backend)
-        alike = first.layout.firsts[race.layout.modes // grid.streaks] + race.layout.units
+        modes = mild.mode(0, grid.opened(race.layout.modes))
+        alike = first.layout.firsts[modes] + race.layout.units
         race.chances[...] = guess[np.ix_(np.arange(grid.sides), *[alike] * grid.seats)]
         if grid.seats == 2:
             converge(race.chances, _Sweeps(race).sweep, progress)

@@ -15,7 +15,7 @@ of winning after a bank, in playing order.
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -65,6 +65,10 @@ class Mover:
             return self.graph.within(steps * self.graph.step)
         return self.graph
 
+    def reach(self, top: int) -> int:
+        """The most steps that a keep looks ahead, in a turn whose last stake is `top`."""
+        return min(int(self.graph.points.max(initial=0)) // self.graph.step, top + 1)
+
     @cached_property
     def columns(self) -> Columns:
         graph = turn_graph(unforced(self.rules, exact=self.rules.exact_finish), self.graph.loadout)
@@ -83,24 +87,32 @@ def movers(grid: Grid) -> list[Mover]:
     return [mover(grid.rules, loadout) for loadout in grid.loadouts]
 
 
-def _preferred(one: Floats, other: Floats) -> Floats:
-    """Of two sets of shares, the better for the mover; `other` if they are equal."""
-    return np.where(one[..., :1] > other[..., :1], one, other)
+def preferred(one: Array, other: Array, by: int = 0) -> Floats:
+    """Of two sets of shares, the better for the player in that column; `other` if they tie."""
+    return np.where(one[..., by : by + 1] > other[..., by : by + 1], one, other)
+
+
+def after_offer(afresh: Any, taken: Any) -> Any:
+    """With two players, a banker's chance: from theirs if the rival starts afresh, and the rival's
+    on taking the bank over."""
+    return np.minimum(afresh, 1 - taken)
+
+
+def slot_at(first: Any, slots: Any, stake: Any) -> Any:
+    """Of a turn's run of slots, the one for a bank of so many steps. Later ones share the last."""
+    return first + np.minimum(stake, slots - 1)
 
 
 def _mean_legal(graph: TurnGraph, worths: Floats, shared: bool) -> Floats:
     """Like `mean_best`, but the mover's share picks each keep, and a throw with no legal move is a
     farkle."""
     mine = worths[..., 0] if shared else worths
-    node, chances, _ = graph.throws
-    means = np.zeros((len(graph.nodes), *worths.shape[1:]))
-    if len(node):
-        picked = graph.preferred(mine)
-        best = np.take_along_axis(worths, picked[..., None] if shared else picked, axis=0)
-        best[best <= FORBIDDEN] = 0
-        nodes, firsts = np.unique(node, return_index=True)
-        means[nodes] = np.add.reduceat((best.T * chances).T, firsts)
-    return means
+    if not len(graph.throws.node):
+        return np.zeros((len(graph.nodes), *worths.shape[1:]))
+    picked = graph.preferred(mine)
+    best = np.take_along_axis(worths, picked[..., None] if shared else picked, axis=0)
+    best[best <= FORBIDDEN] = 0
+    return graph.mean(best)
 
 
 def work_back(player: Mover, banks: Floats, win: float = 1.0, *, shared: bool = False) -> Floats:
@@ -112,9 +124,9 @@ def work_back(player: Mover, banks: Floats, win: float = 1.0, *, shared: bool = 
     """
     top, columns, graph = len(banks) - 1, player.columns, None
     nodes, width, forced = len(player.graph.nodes), len(columns.nodes), player.graph.spent.any()
-    better = _preferred if shared else np.maximum
+    better = preferred if shared else np.maximum
     won = np.eye(banks.shape[-1])[0] if shared else np.array(1.0)
-    reach = min(int(player.graph.points.max(initial=0)) // player.graph.step, top + 1)
+    reach = player.reach(top)
     best = np.zeros((top + 1 + reach, width, *banks.shape[2:]))  # of banking and throwing on
     best[: top + 1] = banks[:, player.offers[columns.nodes]]
     for node in np.flatnonzero(columns.barred >= 0):
@@ -143,19 +155,28 @@ def work_back(player: Mover, banks: Floats, win: float = 1.0, *, shared: bool = 
     return throws
 
 
-def odds_on(farkle: Floats) -> Floats:
-    """From the mover's chance after a farkle."""
-    return np.asarray(farkle / np.maximum(1 - farkle, 1e-12))
+def to_gain(farkle: Any) -> Any:
+    """How far the mover's chance after a farkle is short of a win. It can be divided by."""
+    return np.maximum(1 - farkle, 1e-12)
+
+
+def scaled(chance: Any, farkle: Any) -> Any:
+    """The worth of the mover's chance, on the scale where their chance after a farkle is 0."""
+    return (chance - farkle) / to_gain(farkle)
+
+
+def unscaled(worth: Any, farkle: Any) -> Any:
+    return farkle + (1 - farkle) * worth
 
 
 def scaled_shares(chances: Array, farkle: Floats) -> Floats:
     """From everyone's chances after a bank, on the last axis, and the mover's after a farkle.
 
-    The mover's worth is (chance - farkle) / (1 - farkle), in a form that keeps its precision both
-    for a hopeless player and for one who is almost sure to win.
+    The mover's worth is as `scaled` has it, in a form that keeps its precision both for a hopeless
+    player and for one who is almost sure to win.
     """
     shares = chances.astype(np.float64)
-    shares[..., 0] -= odds_on(farkle) * shares[..., 1:].sum(axis=-1)
+    shares[..., 0] -= farkle / to_gain(farkle) * shares[..., 1:].sum(axis=-1)
     return shares
 
 
@@ -163,7 +184,7 @@ def after_banks(shares: Array, farkle: Floats) -> Floats:
     """Undoes `scaled_shares` for a throw: each player's chance that the turn ends well for the
     mover, and that they then win. What is missing from 1 is the chance of a farkle."""
     chances = shares.astype(np.float64)
-    chances[..., 0] += odds_on(farkle) * chances[..., 1:].sum(axis=-1)
+    chances[..., 0] += farkle / to_gain(farkle) * chances[..., 1:].sum(axis=-1)
     np.maximum(chances, 0, out=chances)
     return np.asarray(chances / np.maximum(chances.sum(axis=-1, keepdims=True), 1))
 
@@ -171,6 +192,11 @@ def after_banks(shares: Array, farkle: Floats) -> Floats:
 def with_farkles(banked: Array, farkle: Floats) -> Floats:
     """From `after_banks`, and everyone's chances after a farkle: their chances in all."""
     return np.asarray(banked + np.maximum(1 - banked.sum(axis=-1, keepdims=True), 0) * farkle)
+
+
+def unscaled_shares(shares: Array, farkle: Floats) -> Floats:
+    """Everyone's chances, from the shares of a throw and their chances after a farkle."""
+    return with_farkles(after_banks(shares, farkle[..., 0]), farkle)
 
 
 class Banks(NamedTuple):
@@ -194,7 +220,7 @@ class Turns(NamedTuple):
     least: Ints  # the smallest bank, in steps
     top: Ints  # the last stake worth telling apart
     slot: Ints
-    slots: Ints  # how many it has; later stakes share the last
+    slots: Ints  # how many it has
     bumps: Ints  # [turn, n]: a stake that makes a rival fall, or -1; its own cell; its own slot
 
     @classmethod
@@ -232,7 +258,7 @@ def _scaled_banks(banks: Banks, turns: Turns, farkles: Floats, stakes: Ints) -> 
     """[row, offer, turn, share], for the stakes by [row, turn]."""
     legal = np.maximum(stakes, np.minimum(turns.least, turns.top))
     cells = turns.start + legal * banks.stride
-    slots = turns.slot + np.minimum(legal, turns.slots - 1)
+    slots = slot_at(turns.slot, turns.slots, legal)
     for stake, cell, slot in turns.bumps.transpose(1, 2, 0):
         cells, slots = (
             np.where(stakes == stake, cell, cells),
@@ -240,12 +266,11 @@ def _scaled_banks(banks: Banks, turns: Turns, farkles: Floats, stakes: Ints) -> 
         )
     afresh, taken = banks.table[cells][:, None], banks.offers[slots].transpose(0, 2, 1, 3)
     if banks.table.shape[1] == 1:
-        scaled = np.minimum(afresh, 1 - taken.astype(np.float64)) - farkles[:, None]
-        scaled /= np.maximum(1 - farkles[:, None], 1e-12)
+        worths = scaled(after_offer(afresh, taken.astype(np.float64)), farkles[:, None])
     else:
-        scaled = scaled_shares(np.where(taken[..., 1:2] > afresh[..., 1:2], taken, afresh), farkles)
-    forbidden = FORBIDDEN * np.eye(scaled.shape[-1])[0]
-    return np.where((stakes < turns.least)[:, None, :, None], forbidden, scaled)
+        worths = scaled_shares(preferred(taken, afresh, by=1), farkles)
+    forbidden = FORBIDDEN * np.eye(worths.shape[-1])[0]
+    return np.where((stakes < turns.least)[:, None, :, None], forbidden, worths)
 
 
 def play_on_numpy(movers: Sequence[Mover], top: int, shares: int) -> Play:
@@ -257,11 +282,11 @@ def play_on_numpy(movers: Sequence[Mover], top: int, shares: int) -> Play:
         rows = int(turns.top.max())
         first = rows - turns.top  # so that every turn's last stake is on the last row
         stakes = np.maximum(np.arange(rows + 1)[:, None] - first, 0)
-        scaled = _scaled_banks(banks, turns, farkles, stakes)
+        worths = _scaled_banks(banks, turns, farkles, stakes)
         if shares == 1:
-            throws = work_back(player, scaled[..., 0])[..., None]
+            throws = work_back(player, worths[..., 0])[..., None]
         else:
-            throws = work_back(player, scaled, shared=True)
+            throws = work_back(player, worths, shared=True)
         wanted = np.minimum(first[:, None] + np.arange(count), rows)
         lanes = np.arange(len(first))[:, None, None]
         return np.asarray(throws[wanted[..., None], player.takers, lanes])

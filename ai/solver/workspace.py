@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.compute.arrays import Array, Ints
-from ai.compute.jit import inlined, u64
-from ai.solver.turn import FORBIDDEN, Banks, Turns
+from ai.compute.jit import inlined, share, u64
+from ai.solver.turn import FORBIDDEN, Banks, Turns, after_offer, slot_at, to_gain
+
+share(after_offer, slot_at, to_gain)
 
 
 class Workspace(NamedTuple):
@@ -43,17 +45,17 @@ def _fill_row(
     farkle: float,
 ) -> None:
     """Scale one bank into a lane, as `_scaled_banks` in turn.py does."""
-    table, offers, scale = banks.table, banks.offers, 1 / max(1 - farkle, 1e-12)
+    table, offers, scale = banks.table, banks.offers, 1 / to_gain(farkle)
     for offer in range(u64(offers.shape[1])):
         if rivals is None:
-            chance = min(table[cell, 0], 1 - np.float64(offers[slot, offer, 0]))
+            chance = after_offer(table[cell, 0], np.float64(offers[slot, offer, 0]))
             space.banks[row, offer, lane] = (chance - farkle) * scale
             continue
         taken = offers[slot, offer, 1] > table[cell, 1]
         worth = np.float64(offers[slot, offer, 0] if taken else table[cell, 0])
-        for share in range(u64(1), u64(table.shape[1])):
-            chance = offers[slot, offer, share] if taken else table[cell, share]
-            rivals.banks[share - u64(1), row, offer, lane] = chance
+        for column in range(u64(1), u64(table.shape[1])):
+            chance = offers[slot, offer, column] if taken else table[cell, column]
+            rivals.banks[column - u64(1), row, offer, lane] = chance
             worth -= farkle * scale * chance
         space.banks[row, offer, lane] = worth
 
@@ -82,7 +84,7 @@ def fill_lane(
     # time on `facebook`.
     if rivals is None and out.shape[1] == 1 and turns.slots[n] == 1:
         source, last = u64(start + turns.least[n] * banks.stride), max(first + top, allowed)
-        table, scale = banks.table, 1 / max(1 - farkle, 1e-12)
+        table, scale = banks.table, 1 / to_gain(farkle)
         for row in range(u64(allowed), u64(last)):
             out[row, 0, lane] = (table[source, 0] - farkle) * scale
             source += u64(banks.stride)
@@ -92,10 +94,7 @@ def fill_lane(
     else:
         for row in range(allowed, end):
             stake = min(row - first, top)
-            cell, slot = (
-                start + stake * banks.stride,
-                turns.slot[n] + min(stake, turns.slots[n] - 1),
-            )
+            cell, slot = start + stake * banks.stride, slot_at(turns.slot[n], turns.slots[n], stake)
             _fill_row(space, rivals, u64(row), lane, banks, u64(cell), u64(slot), farkle)
     for bump in range(turns.bumps.shape[1]):
         stake, cell, slot = (

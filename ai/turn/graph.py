@@ -13,14 +13,15 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement, product
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ai.compute.arrays import Array
-from ai.turn.keep_table import MAY_BANK, NO_LANDING, POINTS_SHIFT, WINS, keeps_of
+from ai.turn.keep_table import Facts, decoded, keeps_of
+from ai.turn.measures import A_WIN
+from ai.turn.throws import NO_EDGE, Throws, descending, distinct_rows, throws_of_equal_dice
 from farkle.game.actions import Bank, Keep
 from farkle.game.lettering import lettered
 from farkle.game.state import State, options
@@ -28,19 +29,11 @@ from farkle.rulebook.arithmetic import fits
 from farkle.rulebook.banking import may_bank
 from farkle.rulebook.dice import ORDINARY, SIDES, Loadout, kinds, unnamed
 from farkle.rulebook.in_force import within_a_turn
-from farkle.rulebook.odds import arrangements, point_step
+from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import (
-    Sets,
-    possible_sets,
-    rules_for,
-    sets_after,
-    unforced,
-    worth,
-)
+from farkle.rulebook.scoring import Sets, possible_sets, rules_for, sets_after, unforced, worth
 
 FULL = 0  # the node on which a fresh turn begins
-NO_EDGE = -1  # pads a list of edges
 _MOST_POLICIES = 20  # tried in `safest`; two or three are usual
 
 
@@ -55,28 +48,6 @@ class Edge(NamedTuple):
     node: int
     wins: bool  # the game, on the spot
     may_bank: bool  # if the stake is enough
-
-
-class Throws(NamedTuple):
-    """The scoring throws of every node in turn, merged where they offer the same edges."""
-
-    node: Array
-    chances: Array
-    offered: Array  # [throw, n]: its edges, and then NO_EDGE
-
-
-def distinct_rows(rows: Array) -> tuple[Array, Array]:
-    """The index of one row of each kind, and the kind of each row."""
-    whole = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
-    return np.unique(whole, return_index=True, return_inverse=True)[1:]
-
-
-def _descending(rows: Array) -> Array:
-    """Each row's different entries, the highest first, with no column that is only padding."""
-    rows = np.sort(rows, axis=1)
-    rows[:, :-1][rows[:, :-1] == rows[:, 1:]] = NO_EDGE
-    rows = np.sort(rows, axis=1)[:, ::-1]
-    return rows[:, : max((rows != NO_EDGE).any(axis=0).sum(), 1)]
 
 
 class TurnGraph:
@@ -185,7 +156,7 @@ class TurnGraph:
         chances: NDArray[np.floating] = np.ones(1)
         for kind in dict.fromkeys(self.kinds[die] for die in dice):
             group = [die for die in dice if self.kinds[die] == kind]
-            more, their_chances = _throws_of_equal_dice(self._chances[kind], len(group))
+            more, their_chances = throws_of_equal_dice(self._chances[kind], len(group))
             sides = np.hstack([sides.repeat(len(more), axis=0), np.tile(more, (len(sides), 1))])
             order, chances = order + group, np.outer(chances, their_chances).ravel()
         return order, sides, chances
@@ -205,8 +176,9 @@ class TurnGraph:
         }
         edges = legal.codes[:, None] * len(self.nodes) + [leads[sets] for sets in legal.sets]
         edges[0] = NO_EDGE
-        offered = _descending(edges[found[first], np.arange(len(subsets))])
-        first, again = distinct_rows(offered)
+        offered = np.sort(edges[found[first], np.arange(len(subsets))], axis=1)
+        offered[:, :-1][offered[:, :-1] == offered[:, 1:]] = NO_EDGE
+        first, again = distinct_rows(offered := descending(offered))
         return np.bincount(again[alike], chances), offered[first], again[alike]
 
     @cached_property
@@ -250,8 +222,12 @@ class TurnGraph:
         return self.built[1]
 
     @cached_property
+    def _facts(self) -> Facts:
+        return decoded(self.built[0] // len(self.nodes))
+
+    @cached_property
     def points(self) -> Array:
-        return np.asarray(self.built[0] // len(self.nodes) >> POINTS_SHIFT)
+        return self._facts.points
 
     @cached_property
     def leads_to(self) -> Array:
@@ -259,16 +235,25 @@ class TurnGraph:
 
     @cached_property
     def wins(self) -> Array:
-        return np.asarray(self.built[0] // len(self.nodes) & WINS, bool)
+        return self._facts.wins
 
     @cached_property
     def may_bank(self) -> Array:
-        return np.asarray(self.built[0] // len(self.nodes) & MAY_BANK, bool)
+        return self._facts.may_bank
 
     @cached_property
     def may_land(self) -> Array:
-        """By edge: may it end an exact finish? If not, it is then no better than going past."""
-        return np.asarray(self.built[0] // len(self.nodes) & NO_LANDING == 0)
+        return self._facts.may_land
+
+    @property
+    def paid(self) -> Array:
+        """By edge: its points, with a winning hand as A_WIN more."""
+        return np.asarray(self.points + A_WIN * self.wins)
+
+    @property
+    def gain(self) -> Array:
+        """By node: the most points that one throw can be expected to add."""
+        return self.mean_best(self.points.astype(float))
 
     def fitting(self, rooms: Array) -> Array:
         """By [edge, room]: does an exact finish that is so many points away allow the keep?"""
@@ -327,9 +312,9 @@ class TurnGraph:
         return np.where(scores > 1 - 1e-13, 0, 1 - scores)
 
     @cached_property
-    def _blocks(self) -> tuple[list[Array], Array, Array, Array]:
+    def _blocks(self) -> tuple[list[Array], Array]:
         """The throws in blocks of about equally many edges, so that little is padding; then each
-        throw's place in the blocks, the nodes that have throws, and the first throw of each."""
+        throw's place in the blocks."""
         node, _, offered = self.throws
         sizes = np.count_nonzero(offered != NO_EDGE, axis=1)
         block = np.ceil(np.log2(np.maximum(sizes, 4)) * (1 if len(node) < 2000 else 3))
@@ -337,7 +322,7 @@ class TurnGraph:
         for rows in np.split(order, np.flatnonzero(np.diff(block[order])) + 1):
             edges = offered[rows, : sizes[rows].max(initial=1)].T.astype(np.intp, "C")
             blocks.append(np.where(edges == NO_EDGE, edges[0], edges))
-        return blocks, np.argsort(order), *np.unique(node, return_index=True)
+        return blocks, np.argsort(order)
 
     @cached_property
     def _dense(self) -> tuple[Array, Array] | None:
@@ -357,18 +342,23 @@ class TurnGraph:
         if worths.ndim == 1 and self._dense:
             offered, chances = self._dense
             return np.asarray(chances.dot(np.maximum.reduce(worths.take(offered))))
-        blocks, places, nodes, firsts = self._blocks
-        means = np.zeros((len(self.nodes), *worths.shape[1:]))
-        if len(nodes):
-            best = np.concatenate([worths.take(each, axis=0).max(axis=0) for each in blocks])
-            weighted = (best.take(places, axis=0).T * self.throws.chances).T
-            means[nodes] = np.add.reduceat(weighted, firsts)
-        return means
+        if not len(self.throws.node):
+            return np.zeros((len(self.nodes), *worths.shape[1:]))
+        blocks, places = self._blocks
+        best = np.concatenate([worths.take(each, axis=0).max(axis=0) for each in blocks])
+        return self.mean(best.take(places, axis=0))
+
+    @cached_property
+    def _first_throws(self) -> tuple[Array, Array]:
+        """The nodes that have throws, and the first throw of each."""
+        return np.unique(self.throws.node, return_index=True)
 
     def mean(self, by_throw: Array) -> Array:
-        """From a worth for each class of throw, the mean by node. A farkle counts as 0."""
-        node, chances, _ = self.throws
-        return np.bincount(node, chances * by_throw, len(self.nodes)).astype(float)
+        """From worths by [class of throw, ...], the mean by [node, ...]. A farkle counts as 0."""
+        nodes, firsts = self._first_throws
+        means = np.zeros((len(self.nodes), *by_throw.shape[1:]))
+        means[nodes] = np.add.reduceat((by_throw.T * self.throws.chances).T, firsts)
+        return means
 
     @cached_property
     def on_offer(self) -> tuple[Array, Array]:
@@ -381,17 +371,6 @@ class TurnGraph:
         order, (offered, starts) = preference.argsort(axis=0, kind="stable"), self.on_offer
         ranks = np.maximum.reduceat(order.argsort(axis=0)[offered], starts)
         return np.take_along_axis(order, ranks, axis=0)
-
-
-@lru_cache(maxsize=256)
-def _throws_of_equal_dice(chances: tuple[float, ...], count: int) -> tuple[Array, Array]:
-    """By throw: the side of each die, from 0, and the chance."""
-    sides = [side for side, chance in zip(SIDES, chances, strict=True) if chance]
-    throws = list(combinations_with_replacement(sides, count))
-    return (
-        np.array(throws, np.int8) - 1,
-        np.array([arrangements(dice) * prod(chances[n - 1] for n in dice) for dice in throws]),
-    )
 
 
 _graph = lru_cache(maxsize=256)(TurnGraph)

@@ -8,7 +8,6 @@ import numpy as np
 
 from ai.compute.arrays import Array
 from ai.turn.graph import FULL, TurnGraph, turn_graph
-from ai.turn.measures import A_WIN
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
@@ -35,7 +34,7 @@ def _never_farkles(graph: TurnGraph) -> bool:
 def _lines(graph: TurnGraph) -> Lines | None:
     if _never_farkles(graph):
         return None
-    paid = graph.points + A_WIN * graph.wins
+    paid = graph.paid
     slopes, heights = np.ones(len(graph.nodes)), np.zeros(len(graph.nodes))
     for _ in range(_MOST_THROWS):
         on_slope = np.where(graph.wins, 1, slopes[graph.leads_to])

@@ -13,14 +13,28 @@ from farkle.rulebook.dice import SIDES
 from farkle.rulebook.rules import Dice, Rules
 from farkle.rulebook.scoring import Sets, keeps, may_land, sets_after
 
-MAY_BANK, WINS, NO_LANDING, POINTS_SHIFT = 1, 2, 4, 3  # in the code of a keep
+_MAY_BANK, _WINS, _NO_LANDING, _POINTS_SHIFT = 1, 2, 4, 3  # in the code of a keep
+
+
+class Facts(NamedTuple):
+    """What the codes of some keeps say."""
+
+    points: Array
+    wins: Array
+    may_bank: Array
+    may_land: Array  # may it end an exact finish? If not, it is then no better than going past
+
+
+def decoded(codes: Array) -> Facts:
+    flags = codes & _WINS != 0, codes & _MAY_BANK != 0, codes & _NO_LANDING == 0
+    return Facts(codes >> _POINTS_SHIFT, *flags)
 
 
 class Keeps(NamedTuple):
     """What the engine makes of each throw of some number of dice."""
 
     table: Array  # [throw, keep], by `_numbers`: an index into the rest, or 0 if it is not legal
-    codes: Array  # the points << POINTS_SHIFT, with the flags MAY_BANK, WINS and NO_LANDING
+    codes: Array  # for `decoded`
     sets: list[Sets]  # that may grow afterwards
 
     def of(self, sides: Array, subsets: Array) -> Array:
@@ -60,8 +74,8 @@ def keeps_of(rules: Rules, sides: Dice, count: int, sets: Sets, room: int | None
         if room is not None and any(paid.points >= room for paid in legal.values()):
             legal = keeps(rules, throw, sets, room)
         for dice, paid in legal.items():
-            flags = MAY_BANK * may_bank(rules, throw, dice, paid) + WINS * paid.wins
-            flags += NO_LANDING * (not may_land(rules, paid))
-            outcome = paid.points << POINTS_SHIFT | flags, sets_after(rules, sets, paid)
+            flags = _MAY_BANK * may_bank(rules, throw, dice, paid) + _WINS * paid.wins
+            flags += _NO_LANDING * (not may_land(rules, paid))
+            outcome = paid.points << _POINTS_SHIFT | flags, sets_after(rules, sets, paid)
             table[number(throw), number(dice)] = outcomes.setdefault(outcome, len(outcomes))
     return Keeps(table, np.array([code for code, _ in outcomes]), [sets for _, sets in outcomes])

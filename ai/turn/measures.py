@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 
+from ai.compute.rounding import ceil_div
+
 # How many stakes, from 0 up, are solved one by one. Every preset needs fewer than QUICK. House
 # rules that need more have their higher stakes solved at intervals, and interpolated between.
 QUICK = 512
@@ -17,7 +19,7 @@ A_WIN = 10_000  # the points that count as one whole win, where play is measured
 def stake_grid(step: int, top: float, one_by_one: int, jumps: Iterable[int]) -> list[int]:
     """Stakes from 0 to just past `top`. After the first few they spread out, but they close up
     again before each of `jumps`, where what a turn is worth changes suddenly."""
-    steps, ahead = [0], [-(-stake // step) for stake in jumps]
+    steps, ahead = [0], [ceil_div(stake, step) for stake in jumps]
     while (last := steps[-1]) * step <= top:
         room = min([last, *(jump - last for jump in ahead if jump > last)])
         steps.append(last + (1 if last < one_by_one else max(room // _PER_DOUBLING, 1)))

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from ai import Progress
 from ai.compute.arrays import Array, Floats, Ints
+from ai.compute.rounding import ceil_div
 from ai.turn.graph import FULL, TurnGraph, turn_graph
 from ai.turn.high_stakes import high_stakes
 from ai.turn.measures import A_WIN, QUICK, root, stake_grid
@@ -238,7 +239,7 @@ class StakeValues:
 
     def banked(self, stakes: Ints) -> Ints:
         """By [edge, stake before it]: the points that a turn ending there counts for."""
-        points: Ints = (self.graph.points + A_WIN * self.graph.wins)[:, None] + stakes
+        points: Ints = self.graph.paid[:, None] + stakes
         if cap := self.terms.cap:
             return np.where(self.graph.wins[:, None], cap, np.minimum(points, cap))
         return points
@@ -248,7 +249,7 @@ class StakeValues:
         graph, worths = self.graph, np.maximum(*self.worths(stakes))
         if self._forced:
             taken = np.take_along_axis(worths, self._taken(stakes, worths), axis=0)
-            means = np.transpose([graph.mean(lane) for lane in taken.T])
+            means = graph.mean(taken)
         else:
             means = graph.mean_best(worths)
         return means - self.terms.cost * graph.farkle[:, None] if self.terms.cost else means
@@ -272,8 +273,8 @@ class StakeValues:
         It must hold for every stake above that one. None means never.
         """
         step, nodes = self.graph.step, np.arange(len(self.graph.nodes))
-        never = -(-self.terms.cap // step) if self.terms.cap else 1 << 34
-        low = np.full(len(nodes), min(max(-(-self.terms.minimum // step), 1), never))
+        never = ceil_div(self.terms.cap, step) if self.terms.cap else 1 << 34
+        low = np.full(len(nodes), min(max(ceil_div(self.terms.minimum, step), 1), never))
         high = np.full(len(nodes), never)
         while (low < high).any():
             middle = (low + high) // 2
@@ -354,7 +355,7 @@ def break_evens(graph: TurnGraph) -> Floats:
     Where only hot dice can be banked, the risk is that of all the throws up to the next of them.
     """
     risk = (1 - graph.safest.sum(axis=1)).round(9) if graph.banks_only_hot else graph.farkle
-    gain = graph.mean_best((graph.points + A_WIN * graph.wins).astype(float))
+    gain = graph.mean_best(graph.paid.astype(float))
     evens = np.full(len(gain), np.inf)
     np.divide(gain, risk, out=evens, where=risk > 0)
     return evens.round(6)

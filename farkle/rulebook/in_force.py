@@ -41,6 +41,11 @@ def unknown_to(rules: Rules, known: Collection[str]) -> list[str]:
     return [key for key in keys_in_force(rules) if key not in known]
 
 
+def house_rules_in(rules: Rules) -> list[str]:
+    """The keys in force that go beyond the basic game, which is all that version 1 could hold."""
+    return unknown_to(rules, VERSION_1_KEYS)
+
+
 _IN_TURN = tuple(key.name for key in fields(Rules) if key.metadata.get("in_turn"))
 
 

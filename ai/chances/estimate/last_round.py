@@ -11,6 +11,7 @@ import numpy as np
 from ai.chances.estimate.remembering import remembering
 from ai.chances.estimate.styles import Styles
 from ai.compute.arrays import Floats, Ints
+from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
 from ai.solver.reading import Seats
 from ai.solver.scores import least_banks
@@ -47,10 +48,10 @@ class LastRound:
         """From the last rival to play back to the first, since each looks to those who follow."""
         games, levels = np.arange(len(at.seat))[:, None], np.arange(self._levels)
         stands, best, to_come = np.ones((len(games), len(levels))), self._best(at), self.to_come(at)
-        least = -(-least_banks(self._grid, at.scores, at.modes) // self._unit)
+        least = ceil_div(least_banks(self._grid, at.scores, at.modes), self._unit)
         for place in range(int(to_come.max()), 0, -1):
             styles, behind = self._styles[place], (best - at.scores[:, place])[:, None]
-            tying, topping = -(-behind // self._unit), behind // self._unit + 1
+            tying, topping = ceil_div(behind, self._unit), behind // self._unit + 1
             lands = (np.arange(styles.most + 2) - tying).clip(0, levels[-1])
             lands[:, -1] = levels[-1]
             # Rounded, so that styles which are as good as each other are always chosen alike.

@@ -10,7 +10,8 @@ import numpy as np
 
 from ai.chances.estimate.styles import span, styles, usual_turn
 from ai.compute.arrays import Array, Floats, Ints
-from ai.solver.grid import Grid, ceil_div
+from ai.compute.rounding import ceil_div
+from ai.solver.grid import Grid
 from ai.solver.scores import after_farkles, least_banks
 from farkle.rulebook.dice import Loadout
 
@@ -49,7 +50,7 @@ class Pace:
         # A turn ends on a standing, or so many units past the target. A winning hand is furthest.
         past = np.arange(most + 2) - short[:, None]
         self._lands = np.where(past < 0, size + past, len(places) + past)
-        least = -(-least_banks(grid, scores, modes) // self._unit)
+        least = ceil_div(least_banks(grid, scores, modes), self._unit)
         if rules.exact_finish:
             self._lands = np.where(past > 0, self._farkled[:, None], self._lands)
             least = np.minimum(least, short)

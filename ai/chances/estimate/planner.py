@@ -12,7 +12,8 @@ from ai.chances.estimate.race import Race
 from ai.chances.estimate.styles import styles, usual_turn
 from ai.chances.estimate.turn_ends import turn_ends
 from ai.compute.arrays import Floats, Ints
-from ai.solver.grid import Grid, ceil_div
+from ai.compute.rounding import ceil_div
+from ai.solver.grid import Grid
 from ai.solver.reading import Seats
 from ai.solver.scores import after_farkles
 from ai.solver.solution import ALMOST
@@ -110,7 +111,7 @@ class Estimate(Planner):
         player = mover(grid.rules, self._loadouts[1])
         graph, takers = player.graph, player.takers
         scoring = 1 - graph.farkle[takers]
-        means = graph.mean_best(graph.points / graph.step)[takers] / np.maximum(scoring, 1e-9)
+        means = graph.gain[takers] / graph.step / np.maximum(scoring, 1e-9)
         gains = means.round().astype(np.int64)
         own = taker.unit * np.arange(taker.most + 1)
         taken = stakes[0] + grid.step * np.arange(len(stakes) + gains.max())

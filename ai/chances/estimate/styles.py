@@ -11,7 +11,8 @@ import numpy as np
 
 from ai.chances.estimate.turn_ends import turn_ends
 from ai.compute.arrays import Floats, Ints
-from ai.solver.grid import MOST_STAKES, Grid, ceil_div
+from ai.compute.rounding import ceil_div
+from ai.solver.grid import MOST_STAKES, Grid
 from ai.solver.last_turn import best_chances, usual_steps
 from ai.solver.turn import FORBIDDEN, Mover, mover, work_back
 from ai.turn.graph import FULL

@@ -14,8 +14,9 @@ from ai.chances.overview import fair_head_start, win_map
 from ai.chances.plans import plan
 from ai.players.perfect import perfect
 from ai.solver.grid import starting_grid
-from farkle import Player, load_rules, new_game
+from farkle import Bank, Player, Roll, apply, load_rules, new_game
 from farkle.game.position import Standings, position
+from farkle.game.state import changed
 from tests.ai.slow_solver import SlowSolver
 from tests.kit import any_rules, play_out, table_for
 
@@ -124,6 +125,15 @@ def test_a_long_game_of_rounds_is_scaled_from_a_shorter_one():
     assert 0.48 < level < 0.5 < ahead < clear
     half_the_lead = position(house("dice=3", rounds=20), Standings(scores=[2000, 0]))
     assert clear == pytest.approx(win_chances(half_the_lead)[0], abs=0.02)
+
+
+def test_a_piggyback_is_read_from_the_same_solved_round_as_a_fresh_start():
+    rules = house("dice=3 piggyback=true scoring.three_ones=300", rounds=21)
+    start = changed(new_game(rules, "AB"), seat=1, stake=900)
+    state = apply(start, Roll((1, 5, 5)))[0]
+    after = apply(state, bank := Bank((1, 5, 5)))[0]
+    assert perfect.piggyback(after)
+    assert dict(plan(state).ranked(state))[bank] == pytest.approx(win_chances(after)[1], abs=1e-5)
 
 
 def test_just_short_of_the_target_can_beat_reaching_it():

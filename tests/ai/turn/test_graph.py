@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ai.turn.graph import FULL, NO_EDGE, turn_graph
+from ai.turn.graph import FULL, turn_graph
+from ai.turn.throws import NO_EDGE
 from farkle import Keep, Roll, apply, legal_actions, load_rules, new_game
 from farkle.game.state import changed
 from farkle.rulebook.dice import SIDES, Die
