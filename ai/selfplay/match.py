@@ -4,7 +4,6 @@ import secrets
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +16,7 @@ from farkle.rooms.rivals import own_dice
 from farkle.rulebook.badges import check_one_each, with_badges
 from farkle.rulebook.dice import Badge, Loadout, badge_of
 from farkle.rulebook.in_force import house_rules_in
-from farkle.rulebook.rules import Rules
+from farkle.rulebook.rules import Rules, first_equal
 from farkle.text import listed
 
 # A game is given up after so many turns, or so many without a new highest score.
@@ -37,12 +36,6 @@ def gives_up(idle: int, turns: int) -> bool:
 def as_played(name: str, seats: int) -> str:
     """With nobody to beat, `perfect` is `solved`."""
     return "solved" if seats == 1 and built_in(name) == "perfect" else name
-
-
-@lru_cache(maxsize=64)
-def _first_equal(rules: Rules) -> Rules:
-    """Each chunk brings a worker a copy of the rules, and caches are quicker with the original."""
-    return rules
 
 
 def seed_or_any(seed: int | None) -> int:
@@ -113,7 +106,7 @@ class Match:
         count = len(self.bots)
         check_one_each(self.loadouts, count)
         dice = [*self.loadouts, *[()] * (count - len(self.loadouts))]
-        return nameless_game(_first_equal(self.rules), count, dice[first:] + dice[:first])
+        return nameless_game(first_equal(self.rules), count, dice[first:] + dice[:first])
 
     def bot(self, place: int, luck: int = 0) -> Bot:
         """Raises BadInput. `luck` is the first word of a game's stream."""

@@ -132,7 +132,7 @@ def test_a_piggyback_is_read_from_the_same_solved_round_as_a_fresh_start():
     start = changed(new_game(rules, "AB"), seat=1, stake=900)
     state = apply(start, Roll((1, 5, 5)))[0]
     after = apply(state, bank := Bank((1, 5, 5)))[0]
-    assert perfect.piggyback(after)
+    assert perfect().piggyback(after)
     assert dict(plan(state).ranked(state))[bank] == pytest.approx(win_chances(after)[1], abs=1e-5)
 
 
