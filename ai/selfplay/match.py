@@ -65,12 +65,13 @@ class Match:
 
     def __post_init__(self) -> None:
         """A rival who was given no dice brings its own."""
-        places = range(len(self.loadouts), len(self.bots))
-        own = [() if n in self.functions else own_dice(self.bots[n], self.rules) for n in places]
-        if any(own):
-            object.__setattr__(self, "loadouts", (*self.loadouts, *own))
+        bots = enumerate(self.bots)
+        own = [() if n in self.functions else own_dice(bot, self.rules) for n, bot in bots]
         check_one_each(self.badges, len(self.bots), "badges")
-        object.__setattr__(self, "loadouts", tuple(with_badges(self.loadouts, self.badges)))
+        worn = with_badges(
+            self.loadouts, self.badges, own if any(own[len(self.loadouts) :]) else ()
+        )
+        object.__setattr__(self, "loadouts", tuple(worn))
 
     @property
     def kinds(self) -> list[str | None]:
