@@ -162,7 +162,7 @@ def _may_listen(command: list[str]) -> bool:
         found = unfinished.latest(lambda skipped: None)
         if not isinstance(found, Path):
             return found is not None
-        return store.load(found, lambda torn: None).setup.kind != "local"
+        return unfinished.may_listen(store.load(found, lambda torn: None).setup)
     return bool({"--create", "--join", "--web", "score"} & set(command))
 
 

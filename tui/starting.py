@@ -241,7 +241,7 @@ class Start:
         else:
             kind = ladder.LadderRoom if ladder.rival_in(setup) else LocalRoom
             room = kind.resume(path, setup, self._bot, fair_roller, self._asked_pace, check_game)
-            if address and not (self._page.asked or room.keeps_score):
+            if address and not (self._page.asked or unfinished.may_listen(setup)):
                 raise BadInput("--address is for a network table or a page, and this has neither.")
             self._coach.tutor |= room.options.tutor
             self._sit(room)

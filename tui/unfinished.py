@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from farkle.errors import FarkleError
+from farkle.game.table import Setup
 from farkle.storage import store
 from farkle.storage.folders import seats_folder, tables_folder
 from farkle.text import shell_words
@@ -50,3 +51,8 @@ def nothing_to_resume() -> NoReturn:
     command = shell_words("farkle", "resume", str(last))
     reopen = f", or reopen the last one with: {command}" if last else "."
     raise FarkleError(f"There is no unfinished game to resume. Start one with farkle play{reopen}")
+
+
+def may_listen(setup: Setup) -> bool:
+    """Can it open a port once it is resumed, even without --web? A score sheet can, with `qr`."""
+    return setup.kind != "local"

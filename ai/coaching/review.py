@@ -123,6 +123,11 @@ def _decision(turn: int, state: State, played: actions.Decision, evaluator: Eval
     )
 
 
+def cost_of(move: Step, evaluator: Evaluator) -> float:
+    """Nothing, unless the move was a choice."""
+    return _decision(0, move.before, played, evaluator).cost if (played := choice_in(move)) else 0.0
+
+
 def _worth(state: State, evaluator: Evaluator) -> float:
     return evaluator.ranked(state)[0][1] if state.phase == "choice" else evaluator.throwing(state)
 

@@ -1,6 +1,7 @@
 """A user's bot that looks only at its own turn, so that the simulator can tabulate it."""
 
-from functools import update_wrapper
+from collections.abc import Callable
+from functools import partial, update_wrapper
 
 from farkle.game.actions import Bank, Keep
 from farkle.game.state import Bot, State, changed
@@ -14,12 +15,16 @@ def _as_seen(state: State) -> State:
     return changed(state, which=(), rules=state.own_rules)
 
 
+def _answer(wants: Callable[[State], bool], state: State) -> bool:
+    return wants(_as_seen(state))
+
+
 class TurnBot:
     def __init__(self, function: Bot) -> None:
         update_wrapper(self, function)
         self._function = function
         if wants := getattr(function, "piggyback", None):  # a method is not copied above
-            self.piggyback = lambda state: wants(_as_seen(state))
+            self.piggyback = partial(_answer, wants)
 
     def __call__(self, state: State) -> Keep | Bank:
         return self._function(_as_seen(state))

@@ -125,11 +125,6 @@ def worths(values: StakeValues, state: State, moves: Sequence[Decision]) -> dict
     return dict(zip(keeps, np.where(banks, banking, throwing).tolist(), strict=True))
 
 
-def expected_points(state: State, move: Decision) -> float:
-    """The points banked this turn, on average, after a legal move and best play for points."""
-    return worths(plain_points(state), state, [move])[move]
-
-
 def ranked(values: StakeValues, state: State) -> list[tuple[Decision, float]]:
     """Every legal move, best first. A win comes before all, and a tie goes to the safer move."""
 

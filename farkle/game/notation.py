@@ -6,7 +6,6 @@ read in two ways is put in double quotes.
 
 import json
 import re
-import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
@@ -39,6 +38,7 @@ from farkle.game.actions import (
 from farkle.game.state import State
 from farkle.rulebook.dice import JOKER, LETTERS, check_at_most_six, spell_dice
 from farkle.rulebook.rules import Dice
+from farkle.rulebook.typed_dice import squeezed
 from farkle.text import number, player_name, quoted
 
 Which = tuple[int, ...]
@@ -46,11 +46,6 @@ Which = tuple[int, ...]
 _ALONE = {kind.__name__.lower(): kind() for kind in (Farkle, Undo, Redo, Take, Fresh, Skip, End)}
 _IN_QUOTES = r'"(?:[^"\\]|\\.)*"'
 _NAME = rf"({_IN_QUOTES}|\S+)"
-_PLAINER = str.maketrans(
-    dict.fromkeys("[](){}/\\|;&·•∙⋅・、", " ")
-    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
-    | dict(zip("⚀⚁⚂⚃⚄⚅", (f" {face} " for face in range(1, 7)), strict=True))
-)
 
 
 def spell(entry: Entry) -> str:
@@ -106,23 +101,15 @@ def _read_name(text: str) -> str:
     raise BadInput(f"{quoted(text)} is not a name.")
 
 
-def spaced(text: str) -> str:
-    """With a space for each bracket or sign that can only part dice, and a figure for each
-    picture of one. Commas, dots and dashes have other meanings too, so they stay."""
-    return text.translate(_PLAINER).strip()
-
-
-def _squeezed(text: str) -> str:
-    """The text cut down to one character for each face or letter, and `-` for a dash or dot."""
-    marks = re.sub(r"[\s,]", "", spaced(unicodedata.normalize("NFKC", text))).upper()
-    if not marks:
+def _marks(text: str) -> str:
+    if not (marks := squeezed(text)):
         raise BadInput("Say which dice, like 1 5 5.")
-    return re.sub("[_.]", "-", marks)
+    return marks
 
 
 def _undashed(text: str) -> str:
     """The text without its dashes, for use where a dash can only separate two dice."""
-    return re.sub(r"(?<=\w)-(?=\w)", "", _squeezed(text))
+    return re.sub(r"(?<=\w)-(?=\w)", "", _marks(text))
 
 
 def _face(mark: str) -> int:
@@ -149,7 +136,7 @@ def _parse_lettered(text: str) -> tuple[Dice, Which]:
 def _throw_marks(text: str, in_play: Which) -> str:
     """A dash between each two faces only parts them, unless they could be places of dice that are
     set aside. Where the faces are as many as the dice in play, both readings agree."""
-    marks = _squeezed(text)
+    marks = _marks(text)
     faces = marks.replace("-", "")
     parted = marks == "-".join(faces)
     return faces if parted and (len(marks) > 6 or len(faces) == len(in_play)) else marks
@@ -178,7 +165,7 @@ def parse_throw(text: str, in_play: Which = ()) -> Roll:
 
 def _refuse_a_span(text: str, state: State) -> None:
     """`1-5` is two dice, unless it could as well be the run from 1 to 5."""
-    if not (ends := re.fullmatch(r"(\w)-(\w)", _squeezed(text))):
+    if not (ends := re.fullmatch(r"(\w)-(\w)", squeezed(text))):
         return
     run = [chr(mark) for mark in range(ord(ends[1]), ord(ends[2]) + 1)]
     there = {*map(str, state.showing), *(LETTERS[die] for die in state.which)}

@@ -263,14 +263,14 @@ class ChooseRules(HostCommand, frozen=True):
         name, targets = name_and_targets(re.split(rf" (?={LIKE_A_NUMBER}$)", typed, maxsplit=1))
         if targets and not names_a_set(typed):
             return cls.of(load_rules(name or now, target=number(" ".join(targets))))
-        return cls.named(typed, now)
+        return cls.of(cls.named(typed, now))
 
-    @classmethod
-    def named(cls, name: str, now: Rules) -> Self:
+    @staticmethod
+    def named(name: str, now: Rules) -> Rules:
         """If the table has chosen its own target or rounds, a change of preset keeps them."""
         if now == preset_called(preset_name(now) or "") or not preset_called(name):
-            return cls.of(chosen_rules(name))
-        return cls.of(load_rules(name, target=now.target, rounds=now.rounds))
+            return load_rules(name)
+        return load_rules(name, target=now.target, rounds=now.rounds)
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:

@@ -75,7 +75,8 @@ def _moves(rules: Rules, pool: Pool, sets: Sets) -> frozenset[tuple[int, Pool, S
                         rest for rest in throw_chances(left) if _keeps(rules, kept, rest, sets)
                     )
                     if (first := next(legal, None)) is not None:
-                        grown = sets_after(rules, sets, paid) if left else ()
+                        grown = sets_after(rules, sets, paid)
+                        _, grown = left_after(rules, len(pool), len(taken), grown)
                         yield (
                             paid.points,
                             left,

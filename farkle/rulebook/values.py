@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from farkle.errors import BadInput
 from farkle.rulebook.confirming import hands_to_confirm
+from farkle.rulebook.typed_dice import squeezed
 from farkle.text import listed, must_be, quoted, whole
 
 MOST_POINTS = 1_000_000
@@ -64,7 +65,7 @@ def hand_in(key: str) -> Dice:
 
 
 def as_faces(name: str, value: Any) -> Dice:
-    digits = re.sub(r"[\s,_()\[\]-]", "", str(value))
+    digits = squeezed(str(value)).replace("-", "")
     if not re.fullmatch("[1-6]{1,6}", digits):
         raise BadInput(
             f'{name} takes one to six dice, each 1 to 6, like "2 2 2 2"; not {quoted(str(value))}.'

@@ -20,6 +20,7 @@ from farkle.storage.files import cant_save, changing, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, once_each, plain_key, read_toml
 from farkle.text import (
+    GROUPING,
     did_you_mean,
     listed,
     looks_like_a_number,
@@ -33,7 +34,7 @@ from farkle.text import (
 KEYS = tuple(FIELDS)
 
 _OFF_BY_DEFAULT = ("toxic", "pits", HANDS, "bank_dice", "bump")
-_SCORE = r"(\d{1,3}(?:,\d{3})+|\d[\d._]*k?)"
+_SCORE = rf"(\d{{1,3}}(?:,\d{{3}})+|\d[\d{GROUPING}]*k?)"  # a comma may also part two scores
 _UP_TO = r"\s*(?:[-–]|to)\s*"
 # The look-ahead tells a comma between two pits from one inside a number.
 _PIT = re.compile(rf"{_SCORE}(?:{_UP_TO}|\s*,\s*|\s+){_SCORE}(?![\w.]|{_UP_TO})")

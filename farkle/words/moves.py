@@ -4,9 +4,10 @@ import re
 
 from farkle.errors import BadInput, IllegalAction
 from farkle.game.actions import Bank, Keep, Roll, Total
-from farkle.game.notation import parse_pick, parse_throw, spaced
+from farkle.game.notation import parse_pick, parse_throw
 from farkle.game.state import State, options
 from farkle.rulebook.dice import spell_dice
+from farkle.rulebook.typed_dice import spaced
 from farkle.text import NUMBER_WORDS, listed
 
 ROLL_WORDS, KEEP_WORDS, BANK_WORDS = ("roll", "r", "throw"), ("keep", "k"), ("bank", "b")

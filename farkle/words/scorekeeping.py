@@ -17,17 +17,20 @@ from farkle.game.actions import (
     Total,
 )
 from farkle.game.amendments import seat_of
-from farkle.game.notation import name_in_quotes, parse, parse_total, spaced
+from farkle.game.notation import name_in_quotes, parse, parse_total
 from farkle.game.refusals import bad_total
 from farkle.game.state import State
 from farkle.rulebook.odds import point_step
-from farkle.text import LIKE_A_NUMBER, find_name, names_meant, new_name, number
+from farkle.rulebook.typed_dice import spaced
+from farkle.text import LIKE_A_NUMBER, find_name, names_meant, new_name, nobody_called, number
 
 # fmt: off
 LOST_TURN = ("f", "farkled", "farkel", "bust", "busted", "zilch", "zonk", "nothing", "none", "zero",
              "nil", "miss", "lost", "x", "-")
 # fmt: on
 _FACES = r"[1-6j-]"
+# In `adjust to 2000` the name is left out, and Tom is not meant.
+_NO_NAME = "to", "by", "as", "and", "with", "for", "me", "my", "the", "last", "first"
 _ROUND_A_NAME = "\"':,"
 
 
@@ -66,6 +69,8 @@ def _named(state: State, typed: str, example: str) -> tuple[str, str]:
     if found := after_name(state, typed):
         return found
     names, (first, *rest) = [each.name for each in state.players], typed.split()
+    if first.lower() in _NO_NAME:
+        raise nobody_called(first, names)
     return names[find_name(first.rstrip(":,"), names)], " ".join(rest)
 
 

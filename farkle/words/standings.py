@@ -1,6 +1,7 @@
 """Who leads: the scoreboard, the score sheet, and the summing-up of a finished game."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 
 from msgspec import Struct
 
@@ -86,10 +87,15 @@ def has_places(state: State) -> bool:
     return not state.alone
 
 
+def place_order(place: int | None) -> float:
+    """For sorting: the best first, and then those who left."""
+    return place or inf
+
+
 def _by_place(state: State) -> list[tuple[int, int | None]]:
-    """Each seat with its place, the best first, and then those who left."""
+    """Each seat with its place."""
     placed = places(state)
-    seats = sorted(state.playing_order, key=lambda seat: placed[seat] or len(placed) + 1)
+    seats = sorted(state.playing_order, key=lambda seat: place_order(placed[seat]))
     return [(seat, placed[seat]) for seat in seats]
 
 

@@ -55,10 +55,12 @@ class Handing:
         self._tell(Notice(f"You are still the host. {why}", warning=True))
 
     def hold_phones(self) -> None:
-        """Each gets a new token, so that no host is shown the one that another was."""
+        """A place that is kept gets a new token, so that no host is shown the one that another was.
+        A spectator's opens no place, and the pass that lets them back in is made from it."""
         for person in self._roster.everyone:
-            if person.peer and person.peer.phone:
-                token, watch = new_token(), person.watching and not person.wants_seat
+            if person.peer and person.peer.phone and person.token:
+                token = new_token() if person.keeps_place else person.token
+                watch = person.watching and not person.wants_seat
                 self.phones[person.peer] = Moved("", person.name, token, watch)
                 if person.keeps_place and len(self.seats) < limits.CONTACTS:
                     self.seats[person.name] = token

@@ -20,7 +20,7 @@ from net.serve.tables import Tables, Unavailable
 from net.serve.thinking import NewThinking
 from net.web.files import PageFiles
 from net.web.link import SocketLink
-from net.web.loading import LimitedServer
+from net.web.loading import LimitedServer, check_method
 from net.web.origin import own_origin
 from net.wire.codes import room_letters
 from net.wire.encoding import encode
@@ -98,9 +98,7 @@ class Front(LimitedServer):
         caller = caller_of(request.remote or "", headers, settings.url, settings.proxy)
         if not (caller.here or self._spend(limits.REQUESTS, caller)):
             raise web.HTTPTooManyRequests(text=TOO_MANY_REQUESTS, headers={"Retry-After": "5"})
-        allowed = ["POST"] if request.path == "/tables" else ["GET", "HEAD"]
-        if request.method not in allowed:
-            raise web.HTTPMethodNotAllowed(request.method, allowed)
+        check_method(request, posted=request.path == "/tables")
         if request.path == "/health":
             return self._health()
         if not caller.safe:

@@ -36,7 +36,7 @@ async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> Room
 
 
 def _new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:
-    rules = chosen_rules() if wanted.rules is None else rules_from(wanted.rules)
+    rules = chosen_rules("classic") if wanted.rules is None else rules_from(wanted.rules)
     if wanted.kind == "sheet":
         seating = wanted.bots or wanted.loadouts or wanted.badges or wanted.first
         if seating or wanted.options != TableOptions():

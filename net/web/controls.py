@@ -8,7 +8,8 @@ from farkle.game.table import Table
 from farkle.rooms import commands
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.rules import title
+from farkle.rulebook.rules import Rules, title
+from farkle.storage.full_game import full_game
 from farkle.words.prompts import buttons, phase_of
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import name_among, rule_sets
@@ -105,8 +106,7 @@ class ControlPanel:
 
     def _choices(self, status: RoomStatus) -> NextGame:
         rules, sets = status.lobby.rules, rule_sets()
-        choose = commands.ChooseRules.named
-        choices = (Choice(n, each.about, choose(n, rules)) for n, each in sets.items())
+        choices = (Choice(n, each.about, listed_choice(n, rules)) for n, each in sets.items())
         targets = (Control(f"{n:,}", commands.SetTarget(n)) for n in _TARGETS)
         return NextGame(
             title=title(rules),
@@ -116,6 +116,10 @@ class ControlPanel:
             chosen=name_among(sets, rules),
             bots=self._bots,
         )
+
+
+def listed_choice(name: str, now: Rules) -> commands.ChooseRules:
+    return commands.ChooseRules.of(full_game(commands.ChooseRules.named(name, now)))
 
 
 def _playing(table: Table | None) -> bool:

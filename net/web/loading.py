@@ -72,6 +72,11 @@ class LimitedServer(web.Server):
                 del self._by_address[address]
 
 
+def check_method(request: web.BaseRequest, *, posted: bool = False) -> None:
+    if request.method not in (allowed := ["POST"] if posted else ["GET", "HEAD"]):
+        raise web.HTTPMethodNotAllowed(request.method, allowed)
+
+
 def _finish(response: web.StreamResponse) -> None:
     response.headers.update(HEADERS)
     # A connection kept for later dies while a phone sleeps, and its next request would hang.

@@ -15,8 +15,10 @@ def own_origin(request: web.BaseRequest, url: str | None = None) -> str | None:
     this machine's own address, or a server's `url`."""
     own_ip = (request.get_extra_info("sockname") or ("",))[0]
     origin = _origin_for(request.headers.get("Host", "").lower(), own_ip, url)
+    if (page := request.headers.get("Origin")) is None:
+        return None if request.path == "/table" else origin  # a page's socket always names it
     # Some proxies put the server's own address in `Host`, so its `url` is always a good `Origin`.
-    return origin if request.headers.get("Origin") in (None, origin, url) else None
+    return origin if page in (origin, url) else None
 
 
 @lru_cache(maxsize=16)

@@ -8,7 +8,7 @@ from aiohttp import web
 from net.lan.addresses import LocalNetwork
 from net.web.files import PageFiles
 from net.web.link import SocketLink
-from net.web.loading import LimitedServer
+from net.web.loading import LimitedServer, check_method
 from net.web.origin import own_origin
 from net.wire import limits
 
@@ -37,11 +37,9 @@ class PageServer(LimitedServer):
             await asyncio.sleep(REQUEST_DELAY)
         if address not in self._local:
             raise web.HTTPForbidden(text="This table is for the host's own network.")
-        origin = own_origin(request)
-        if not origin or (request.path == "/table" and "Origin" not in request.headers):
+        if not (origin := own_origin(request)):
             raise web.HTTPForbidden(text="Open the address that is on the host's screen.")
-        if request.method not in ("GET", "HEAD"):
-            raise web.HTTPMethodNotAllowed(request.method, ["GET", "HEAD"])
+        check_method(request)
         if request.path != "/table":
             return self._files.answer(request.path, origin)
         link = await SocketLink.accept(request)

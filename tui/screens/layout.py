@@ -8,7 +8,7 @@ from rich.text import Text
 from farkle.game.table import Seat, Table
 from farkle.rooms.network import NetworkRoom
 from farkle.text import percent, plural
-from farkle.words.standings import has_places, ordinal
+from farkle.words.standings import has_places, ordinal, place_order
 from farkle.words.throw import turn_headline
 from farkle.words.view import Standing
 from farkle.words.viewer import ABSENT
@@ -162,7 +162,7 @@ class GameLayout:
         ]
         players = [players[seat] for seat in view.order]
         if view.phase == "over":
-            players.sort(key=lambda player: player.place or len(table.seats))
+            players.sort(key=lambda player: place_order(player.place))
         lines = [*score_lines(tuple(players), view.goal, self._look, width, most_rows)]
         return [Text(), *lines] if height >= 30 or (height >= ROOMY and len(lines) < 3) else lines
 

@@ -17,8 +17,7 @@ from rich.text import Text
 
 from ai.players.builtin import Solved
 from farkle.errors import BadInput, FarkleError, IllegalAction
-from farkle.game.actions import Decision, Roll
-from farkle.game.engine import legal_actions
+from farkle.game.actions import Roll
 from farkle.game.history import Step, Turn, turns
 from farkle.game.table import DAILY_ID, Seat, Setup, Table
 from farkle.results import Result
@@ -96,14 +95,11 @@ class Daily(Result):
 
 
 def _lost(turn: Turn) -> float:
-    from ai.turn.choices import expected_points
+    from ai.coaching.evaluators import ByPoints
+    from ai.coaching.review import cost_of
+    from ai.turn.measures import A_WIN
 
-    return sum(
-        max(expected_points(step.before, move) for move in legal_actions(step.before))
-        - expected_points(step.before, step.action)
-        for step in turn.moves
-        if isinstance(step.action, Decision)
-    )
+    return sum(cost_of(step, ByPoints()) for step in turn.moves) * A_WIN
 
 
 def best_play(day: date) -> Table:

@@ -145,6 +145,8 @@ def _position(out: Output, state: State) -> Iterator[Text]:
 def _ask_move(out: Output, state: State) -> actions.Decision:
     while True:
         typed = ask(out, "Take it, or start fresh?" if state.offer else "Your move:")
+        if state.offer:  # at this question, unlike at a game's prompt, one letter is enough
+            typed = {"t": "take", "f": "fresh"}.get(typed.lower(), typed)
         try:
             if typed == "?" and state.showing:
                 raise BadInput(f"The dice that score: {listed(spelt_keeps(state), 'or')}.")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import Phase, given, settings
 
 from ai.coaching.cheat_sheet import cheat_sheet
-from ai.turn.choices import expected_points
+from ai.turn.choices import plain_points, worths
 from ai.turn.graph import turn_graph
 from ai.turn.measures import QUICK, THOROUGH, best_average
 from ai.turn.stakes import Terms, break_evens, for_a_goal, for_points
@@ -53,6 +53,10 @@ def test_the_long_run_with_a_penalty(name, points):
     )
 
 
+def expected_points(state, move):
+    return worths(plain_points(state), state, [move])[move]
+
+
 def test_the_myopic_break_even_points():
     found = [round(even, 1) for even in break_evens(turn_graph(PRESETS["party"])).tolist()[::-1]]
     assert found == [37.5, 112.5, 312.5, 912.3, 2930.4, 18368.1]
@@ -60,8 +64,8 @@ def test_the_myopic_break_even_points():
 
 def test_what_each_move_from_5_5_4_is_worth():
     state = State(PRESETS["classic"], (Player("Ann"),), 3, stake=150, showing=(4, 5, 5))
-    worths = [expected_points(state, move) for move in (Keep((5,)), Keep((5, 5)), Bank((5, 5)))]
-    assert worths == pytest.approx([224.669, 280.006, 250], abs=5e-4)
+    found = [expected_points(state, move) for move in (Keep((5,)), Keep((5, 5)), Bank((5, 5)))]
+    assert found == pytest.approx([224.669, 280.006, 250], abs=5e-4)
 
 
 def by_apply(rules, worth_of_bank, top):

@@ -106,3 +106,13 @@ def test_from_a_file_as_people_save_it(text, way, tmp_path):
 def test_a_bad_value_is_refused_with_what_would_do(setting, why):
     with pytest.raises(BadInput, match=why):
         load_rules(BASE, [setting])
+
+
+@pytest.mark.parametrize("typed", ["2/2/2/2", "2.2.2.2", "⚁⚁⚁⚁", "\uff12" * 4])
+def test_a_rules_dice_are_typed_as_a_moves_are(typed):
+    assert load_rules("party", [f"toxic={typed}"]).toxic == (2, 2, 2, 2)
+
+
+@pytest.mark.parametrize("typed", ["1'000", "1\u00a0000", "1.000", "1k"])
+def test_a_pits_scores_are_typed_as_any_number_is(typed):
+    assert load_rules("party", [f"pits=500-{typed}"]).pits == ((500, 1000),)

@@ -335,6 +335,7 @@ def test_a_watching_cohosts_phone_is_expected_by_the_next_host():
     rig.host.handing.hold_phones()
     bob, fan = rig.host.handing.phones.values()
     assert rig.host.handing.seats == {"Bob": bob.token} and bob.watch and fan.watch
+    assert fan.token == rig.host.roster.everyone[-1].token  # from which its pass is made
 
 
 def test_someone_who_was_removed_is_known_however_their_accent_is_typed():

@@ -69,7 +69,7 @@ class Caller(Client):
 
     async def dial(self, path="/table"):
         url = f"{self.origin}{path}?code={self.link.code}"
-        self.socket = await self._http.ws_connect(url, headers=self.headers)
+        self.socket = await self._http.ws_connect(url, headers=self.headers, origin=self.origin)
         self.scene = {}
         return await self.read() if path == "/table" else None
 

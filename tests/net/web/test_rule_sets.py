@@ -5,6 +5,7 @@ import pytest
 from farkle.rooms.commands import ChooseRules, NewSheet
 from farkle.storage.config import set_value
 from farkle.storage.rules_file import load_rules, save_rules
+from net.web.controls import listed_choice
 from tests.net.web.asking import ask, at, screen
 from tests.net.web.rig import blank_sheet, table
 from tui import questions
@@ -16,9 +17,14 @@ def test_classic_after_party_is_the_same_game_everywhere(setting, target):
     if setting:
         set_value("target", setting)
     party, classic = load_rules("party"), load_rules("classic", target=target)
-    assert ChooseRules.named("classic", party) == ChooseRules.of(classic)
+    assert listed_choice("classic", party) == ChooseRules.of(classic)
     assert NewSheet(("Ann",), "classic").rules_after(party) == classic
     assert Choices("classic").game() == Choices().game() == classic
+
+
+def test_typing_one_preset_and_then_another_chooses_no_target():
+    classic = ChooseRules.named("classic", load_rules("party"))
+    assert (classic.target, ChooseRules.named("box", classic)) == (1000, load_rules("box"))
 
 
 @at(lambda: table(watch=True))

@@ -1,0 +1,22 @@
+"""Dice as people type them, in a move or in a rule."""
+
+import re
+import unicodedata
+
+_PLAINER = str.maketrans(
+    dict.fromkeys("[](){}/\\|;&·•∙⋅・、", " ")
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict(zip("⚀⚁⚂⚃⚄⚅", (f" {face} " for face in range(1, 7)), strict=True))
+)
+
+
+def spaced(text: str) -> str:
+    """With a space for each bracket or sign that can only part dice, and a figure for each
+    picture of one. Commas, dots and dashes have other meanings too, so they stay."""
+    return text.translate(_PLAINER).strip()
+
+
+def squeezed(text: str) -> str:
+    """The text cut down to one character for each face or letter, and `-` for a dash or dot."""
+    marks = re.sub(r"[\s,]", "", spaced(unicodedata.normalize("NFKC", text))).upper()
+    return re.sub("[_.]", "-", marks)
