@@ -16,17 +16,20 @@ if TYPE_CHECKING:
     from ai.players.tables import Table
 
 
+def plays_as_solved(contenders: int) -> bool:
+    """With nobody to beat, only points are left to play for."""
+    return contenders == 1
+
+
 @dataclass(frozen=True)
 class Perfect(Solved):
-    """With nobody to beat, only points are left to play for, and it is `solved`."""
-
     progress: Progress | None = None  # hears of any solve that a move has to wait for
 
     def reads(self, rules: Rules, loadout: Loadout) -> Reads:
         return Reads.EVERYTHING
 
     def usual(self, state: State) -> "Table":
-        if len(contenders(state)) == 1:
+        if plays_as_solved(len(contenders(state))):
             return super().usual(state)
         from ai.chances.plans import plan
         from ai.players.tables import Worths
@@ -34,7 +37,7 @@ class Perfect(Solved):
         return Worths(plan(state, self.progress))
 
     def goal(self, state: State) -> tuple[Goal, int]:
-        return super().goal(state) if len(contenders(state)) == 1 else (Goal.NONE, 0)
+        return super().goal(state) if plays_as_solved(len(contenders(state))) else (Goal.NONE, 0)
 
 
 perfect = Perfect

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from ai.compute.arrays import Ints
+from ai.players.perfect import plays_as_solved
 from ai.players.registry import BUILT_IN, built_in, make_bot
 from farkle.errors import FarkleError
 from farkle.game.state import Bot, State, nameless_game
@@ -34,8 +35,7 @@ def gives_up(idle: int, turns: int) -> bool:
 
 
 def as_played(name: str, seats: int) -> str:
-    """With nobody to beat, `perfect` is `solved`."""
-    return "solved" if seats == 1 and built_in(name) == "perfect" else name
+    return "solved" if built_in(name) == "perfect" and plays_as_solved(seats) else name
 
 
 def seed_or_any(seed: int | None) -> int:

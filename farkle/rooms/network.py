@@ -50,6 +50,10 @@ class Visit(Protocol):
 class Entrance(Protocol):
     """Where phones come in to a table that this computer holds."""
 
+    @property
+    def seen_from_outside(self) -> tuple[str, int] | None:
+        """The rules' title, and how many have a seat. None at a score sheet."""
+
     def set_link_secret(self, secret: str) -> None:
         """The secret in the page's address and its QR code."""
 

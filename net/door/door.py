@@ -115,6 +115,10 @@ class Door:
 
     # Coming in.
 
+    @property
+    def seen_from_outside(self) -> tuple[str, int] | None:
+        return (seen.rules, seen.players) if (seen := self.table.summary) else None
+
     def set_link_secret(self, secret: str) -> None:
         self.keys.link = secret
 

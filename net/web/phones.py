@@ -55,7 +55,6 @@ class Phones:
         self._around: RoomScene | None = None
         self._outdated = True  # `_around` must be made anew
         self._outcomes: dict[str, asyncio.Future[str] | str] = {}  # by request id, the oldest first
-        self._form: JoinForm | None = None
         self._most_phones = 4
         self._due = False
         self.held = False  # no scene is made until someone taps, or `stop_holding` is called
@@ -69,11 +68,8 @@ class Phones:
             finally:
                 phone.visit.closed()
             return
-        if not (self.held and self._form):  # then a table's phones all come at once
-            status, scoring = self._room.status, self._room.keeps_score
-            seated = len(status.lobby.members)
-            self._form = JoinForm(title(status.rules), seated, scoring)
-        phone.tell(self._form)
+        seen = self._door.seen_from_outside or (title(self._room.status.rules), 0)
+        phone.tell(JoinForm(*seen, self._room.keeps_score))
         self._phones.add(phone)
         self._most_phones = max(self._most_phones, len(self._phones))
         try:

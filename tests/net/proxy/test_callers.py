@@ -29,7 +29,7 @@ pytestmark = pytest.mark.slow
 def caller(caddy, address):
     """Linux lets a connection come from any address in 127/8."""
     connector = aiohttp.TCPConnector(ssl=caddy.trust, local_addr=(address, 0))
-    return aiohttp.ClientSession(caddy.url, connector=connector)
+    return aiohttp.ClientSession(caddy.url, connector=connector, headers={"Origin": caddy.url})
 
 
 async def new_table(http, headers=None):

@@ -5,7 +5,10 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
+from farkle import PRESETS, new_game
+from farkle.errors import FarkleError
 from farkle.storage import store
+from farkle.words.entries import sheet_entry
 from tests.in_process import run
 
 PAIR = ("--player", "Ann", "--player", "Bob")
@@ -125,3 +128,9 @@ def test_games_from_paper_are_recorded_under_their_day():
 )
 def test_a_date_must_be_one_day_that_has_come(day, why):
     assert why in run("score", *PAIR, "--date", day, status=2).stderr
+
+
+@pytest.mark.parametrize("line", ["adjust to 2000", "rename to Bob", "remove me", "move to last"])
+def test_a_commands_own_word_is_not_the_start_of_a_name(line):
+    with pytest.raises(FarkleError, match="Ann, Tom and Meg"):
+        sheet_entry(new_game(PRESETS["party"], ["Ann", "Tom", "Meg"]), line)
