@@ -178,9 +178,9 @@ def test_a_poor_piggyback_is_reviewed_and_practised(tmp_path, farkle):
     again = farkle("review", path, "--practice", typed="fresh\n")
     assert "Right: that is the best move." in again.stdout
     assert "Bob may take the 300 and throw 1 die" in again.stdout
-    for right, lines in (1, ("n", "afresh", "Start fresh")), (0, ("y", "piggyback", "take it")):
+    for right, lines in (1, ("n", "f", "Start fresh")), (0, ("y", "t", "piggyback", "take it")):
         for line in lines:
-            said = in_process.run("review", path, "--practice", typed=f"f\n{line}\n").stdout
+            said = in_process.run("review", path, "--practice", typed=f"x\n{line}\n").stdout
             assert 'Type "take", "fresh"' in said and f"got {right} of 1" in said
 
 
