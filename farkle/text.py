@@ -156,10 +156,15 @@ def whole(name: str, given: Any, least: int | None = None, most: int | None = No
         exact = False
     if not exact:
         raise must_be(name, "a whole number", given)
-    if least is not None and (value < least or (most is not None and value > most)):
-        wanted = f"{least:,} or more" if most is None else f"from {least:,} to {most:,}"
-        raise BadInput(f"{name} must be {wanted}, not {value:,}.")
+    if least is not None:
+        check_range(name, value, least, most)
     return value
+
+
+def check_range(name: str, value: float, least: float, most: float | None) -> None:
+    if not (value >= least and (most is None or value <= most)):
+        wanted = f"{least:,} or more" if most is None else f"from {least:,} to {most:,}"
+        raise BadInput(f"{name} must be {wanted}, not {f'{value:,}'.removesuffix('.0')}.")
 
 
 def yes_or_no(text: str) -> bool | None:

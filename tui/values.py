@@ -1,6 +1,5 @@
 """The types of the command line's values: how each is read from what was typed."""
 
-import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,7 +12,7 @@ import click
 from farkle.errors import BadInput
 from farkle.storage.config import LONGEST_WAIT
 from farkle.storage.record import LOCAL_YEARS
-from farkle.text import must_be, number, quoted, yes_or_no
+from farkle.text import check_range, must_be, number, quoted, yes_or_no
 
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -43,11 +42,11 @@ class Seconds(click.ParamType[float]):
     def convert(self, value: Any, param: Any, ctx: Any) -> float:
         try:
             seconds = float(value)
+            check_range("The seconds", seconds, self.least, self.most)
+        except BadInput as error:
+            self.fail(str(error), param, ctx)
         except ValueError:
-            seconds = math.nan
-        if not self.least <= seconds <= self.most:
-            wanted = f"from {self.least} to {self.most:,} seconds"
-            self.fail(f"{quoted(str(value))} is not {wanted}.", param, ctx)
+            self.fail(f"{quoted(str(value))} is not a number of seconds.", param, ctx)
         return seconds
 
 

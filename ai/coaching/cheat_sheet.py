@@ -24,7 +24,7 @@ from ai.turn.stakes import (
     for_the_lead,
 )
 from farkle.results import UNLESS_NONE, Result
-from farkle.rulebook.banking import BANK_CONDITIONS, pits_in_play, widest_pit
+from farkle.rulebook.banking import BANK_CONDITIONS, least_bank, pits_in_play, widest_pit
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Dice, Rules
 from farkle.text import percent
@@ -99,7 +99,7 @@ def cheat_sheet(
     rules: Rules, progress: Progress | None = None, *, loadout: Loadout = (), cap: int | None = None
 ) -> Strategy:
     """`progress` hears only of rules with very many stakes: others take a moment."""
-    terms = Terms(rules.bank_minimum, cap=cap or 0)
+    terms = Terms(least_bank(rules, opened=True), cap=cap or 0)
     values = for_points(rules, loadout, terms)
     quick, tell = values.exact, progress or (lambda share: None)
     if not quick:
@@ -226,10 +226,11 @@ def _closings(rules: Rules, loadout: Loadout, typical: list[int]) -> list[Closin
 
 
 def _closing_banks(table: Finish, needed: int, rules: Rules, typical: list[int]) -> ByCount:
-    stakes = [s for s in range(table.step, needed, table.step) if s >= rules.bank_minimum]
+    least = least_bank(rules, opened=True)
+    stakes = [s for s in range(table.step, needed, table.step) if s >= least]
     if not stakes:
         return [None] * len(typical)
-    turn = table.turn(needed, rules.bank_minimum)
+    turn = table.turn(needed, least)
     saved = np.array([turn.bank(stake) for stake in stakes])
     banks = saved > turn.look_ahead(np.array(stakes, int)) + 1e-9
     banks[turn.graph.must_throw] = False
@@ -251,7 +252,8 @@ def _notes(rules: Rules) -> Iterator[str]:
 def _falls(rules: Rules, loadout: Loadout) -> Iterator[str]:
     if pits_in_play(rules):
         start, end = widest_pit(rules)
-        chance = for_a_goal(rules, loadout, max(end - start, rules.bank_minimum)).expected
+        goal = max(end - start, least_bank(rules, opened=True))
+        chance = for_a_goal(rules, loadout, goal).expected
         yield (
             "These figures are for a turn outside any pit. In a pit, keep throwing until you can "
             f"get out: from {start:,} to {end:,}, that works in {percent(chance)} of turns."

@@ -20,7 +20,7 @@ from ai.turn.choices import listed_as
 from farkle.game import actions
 from farkle.game.actions import Add, Amendment, Farkle, Fresh, Rename, Roll, Skip, Total
 from farkle.game.engine import apply, legal_actions
-from farkle.game.history import Step
+from farkle.game.history import Step, numbered
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.rules import Rules
@@ -204,8 +204,7 @@ def judged(
     chart = [Moment(1, win_chances(table.start))] if evaluator.by_chance else []
     # The estimates for fixed rounds shift a little between turns. That is nobody's error.
     drift = [0.0] * len(table.state.players)
-    turn = 1
-    for done, move in enumerate(table.moves, 1):
+    for done, (turn, move) in enumerate(numbered(table.moves), 1):
         if played := choice_in(move):
             decisions.append(_decision(turn, move.before, played, evaluator))
         if isinstance(move.action, Roll | Total | Farkle):
@@ -220,7 +219,6 @@ def judged(
                 drift[move.before.seat] += chart[-1].chances[move.before.seat] - _left(
                     move, evaluator
                 )
-        turn += move.ends_turn
         if progress and len(table.moves) > _LONG_GAME and (len(table.moves) - done) % 100 == 0:
             progress(done / len(table.moves))
     seats = range(len(table.state.players))

@@ -31,7 +31,7 @@ def mean_rounds(rules: Rules) -> float | None:
     All rules get the same luck, so that a small change in them is not lost in the noise.
     """
     first = _by_luck(rules, least_bank(rules, opened=False))
-    later = _by_luck(rules, rules.bank_minimum)
+    later = _by_luck(rules, least_bank(rules, opened=True))
     source = np.random.default_rng(0)
     scores = np.tile([[float(player.score)] for player in nameless_game(rules, 2).players], _GAMES)
     streaks, opened = np.zeros(scores.shape, int), np.zeros(scores.shape, bool)

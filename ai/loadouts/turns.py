@@ -14,6 +14,7 @@ from ai.loadouts import kernel
 from ai.loadouts.inventory import Choices, Inventory
 from ai.loadouts.throws import FULL, WON, before_starting_over, graph
 from ai.turn.stakes import Terms, counts_at_the_cap
+from farkle.rulebook.banking import least_bank
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
 
@@ -66,7 +67,7 @@ class _Batch:
     def points(self, loadouts: Choices, dtype: Any = np.float32, bonus: float = 0) -> Floats:
         """With a bonus for any turn that ends in a bank."""
         rules, stakes = self._rules, self._stakes[:, None]
-        terms = Terms(rules.bank_minimum, cap=rules.target, exact=rules.exact_finish)
+        terms = Terms(least_bank(rules, opened=True), cap=rules.target, exact=rules.exact_finish)
         may_bank = self._may_bank & (stakes >= terms.minimum)
         capped = counts_at_the_cap(terms, stakes, may_bank, self._may_land, self._spent)
         banks = self._banks()

@@ -10,7 +10,7 @@ from ai.compute.jit import i64, inlined, share, u64
 from ai.players.chance import draw, is_content, is_tempted, mood, overlooks
 from ai.players.goals import Goal, score_at_risk
 from ai.players.policy import Reads
-from ai.players.tables import BANK, TAKE, THROW, deciding, move_order, rank_of
+from ai.players.tables import BANK, SETTLED, TAKE, THROW, deciding, move_order, rank_of
 from ai.selfplay.arrays import (
     ANSWER,
     ASK_THE_ENGINE,
@@ -233,14 +233,15 @@ def by_policy(
         count = throws.nodes[number, node].count
         plays = ways[: ways_to_keep(faces, faces.left[number, node], count, throw, keep, ways)]
     columns, short = bots.columns[number], game.least - stake
-    # Choices that the usual table settles alone are noted in it. That saves up to 40%.
-    usual = not game.closing and not game.in_pit and keep < 0 and stake + steps <= most
-    note = note_for(tables, game, len(throws.starts), throws.kinds[throw]) if usual else 0
-    shift, closing = 16 * player.opened, 0
+    # A choice that one table settles alone is noted in it. That saves up to 40%.
+    table, row = (game.closing, game.wanted - stake) if game.closing else (game.usual, stake)
+    plain = (short <= 0 if game.closing else not game.in_pit) and keep < 0 and stake + steps <= most
+    note = note_for(tables, table, row, len(throws.starts), throws.kinds[throw]) if plain else 0
+    shift, closing = 16 * player.opened, SETTLED if game.closing else 0
     choice = tables.entries[u64(note)] >> shift & 0xFF
     if not choice:
         choice, closing = _first(tables, game, columns, plays, short, most)
-        if note:
+        if note and (closing >= SETTLED or not game.closing):
             tables.entries[u64(note)] |= choice << shift
     play = _chosen(plays, choice)
     if play & MUST_BANK:

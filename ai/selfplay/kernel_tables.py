@@ -134,11 +134,11 @@ def closing_table(tables: Tables, bot: Any, game: Game, goal: int, row: int) -> 
 
 
 @inlined
-def note_for(tables: Tables, game: Game, kinds: int, kind: int) -> int:
-    """Where the usual table notes its choice from this class of throw; or 0, which holds 0."""
-    entries, table = tables.entries, game.usual
-    noted = game.stake < entries[u64(table + NOTED_ROWS)]
-    return int(entries[u64(table + NOTES)] + game.stake * kinds + kind) if noted else 0
+def note_for(tables: Tables, table: int, row: int, kinds: int, kind: int) -> int:
+    """Where a table notes its choice from this class of throw; or 0, which holds 0."""
+    entries = tables.entries
+    noted = 0 <= row < entries[u64(table + NOTED_ROWS)]
+    return int(entries[u64(table + NOTES)] + row * kinds + kind) if noted else 0
 
 
 @inlined

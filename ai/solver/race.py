@@ -17,7 +17,7 @@ from ai.solver.grid import NEVER, Grid, bank_steps, by_the_score
 from ai.solver.last_round import LastRound
 from ai.solver.last_turn import LastTurns
 from ai.solver.layout import Layout, Slots, points, steps_to_target
-from ai.solver.scores import after_farkles, bumped, least_banks
+from ai.solver.scores import after_farkles, bumped, least_banks, minimums
 from ai.solver.turn import Banks, TurnBackend, Turns, movers, slot_at
 
 # A chance too small to matter, for each bank that is made. Stopping there, and not at NEVER, saves
@@ -157,7 +157,7 @@ class Race:
         grid, size, layout = self.grid, self.grid.size, self.layout
         rival, me = np.ogrid[: grid.standings, : size + layout.width - grid.standings]
         modes, opened = layout.modes[rival], grid.opened(layout.modes)
-        minimum = np.array([grid.minimum(mode) for mode in range(grid.modes)])[modes]
+        minimum = minimums(grid, modes)
         for side in filter(grid.to_come, range(grid.sides)):
             leads = _points(grid, side, me) - _points(grid, 1 - side, layout.units[rival])
             caught = last_turns.afresh(1 - side, leads[:, size:], minimum)

@@ -18,10 +18,15 @@ def _asked(question: Callable[[int, int], int], one: Ints, other: Ints | int) ->
     return np.array(answers, np.int64)[places].reshape(pairs.shape)
 
 
+def minimums(grid: Grid, modes: Ints) -> Ints:
+    """In points, outside any pit."""
+    return np.asarray(np.array([grid.minimum(mode) for mode in range(grid.modes)])[modes])
+
+
 def least_banks(grid: Grid, scores: Ints, modes: Ints) -> Ints:
     """In points."""
     if not grid.rules.pits:
-        return np.array([grid.minimum(mode) for mode in range(grid.modes)])[modes]
+        return minimums(grid, modes)
     return _asked(
         lambda score, mode: least_bank(grid.rules, score, opened=grid.opened(mode)), scores, modes
     )

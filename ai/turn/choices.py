@@ -16,6 +16,7 @@ from farkle.game.lettering import kinds_of, lettered
 from farkle.game.state import State, options, penalty_points
 from farkle.game.turn_order import contenders, next_to_play
 from farkle.rulebook.arithmetic import may_piggyback, penalty_due
+from farkle.rulebook.banking import least_bank
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import Rules
@@ -93,7 +94,7 @@ def farkle_cost(state: State) -> float:
 
 def fresh_terms(rules: Rules, loadout: Loadout) -> Terms:
     """For a turn that has no goal, by a player who has opened."""
-    return Terms(rules.bank_minimum, cap=least_cap(rules, loadout))
+    return Terms(least_bank(rules, opened=True), cap=least_cap(rules, loadout))
 
 
 def long_run(rules: Rules, loadout: Loadout, terms: Terms, lost: int, digits: int) -> LongRun:

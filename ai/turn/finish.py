@@ -15,6 +15,7 @@ import numpy as np
 from ai.compute.arrays import Floats, Ints
 from ai.turn.measures import root
 from ai.turn.stakes import LONG_TURN, StakeValues, Terms, for_points
+from farkle.rulebook.banking import least_bank
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 
@@ -27,8 +28,9 @@ class Finish:
 
     def __init__(self, rules: Rules, loadout: Loadout) -> None:
         self._rules, self._loadout = rules, loadout
+        self._least = least_bank(rules, opened=True)
         # Exact, so that a hand too large to fit does not quicken the pace.
-        usual = for_points(rules, loadout, Terms(rules.bank_minimum, cap=LONG_TURN, exact=True))
+        usual = for_points(rules, loadout, Terms(self._least, cap=LONG_TURN, exact=True))
         self.step, self.pace = usual.graph.step, usual.expected
         self._turns = [0.0]  # by steps
         self._solving = threading.Lock()
@@ -58,7 +60,7 @@ class Finish:
 
     def _solve(self, needed: int) -> float:
         def miss(turns: float) -> float:
-            terms = Terms(self._rules.bank_minimum)
+            terms = Terms(self._least)
             return self._turn(needed, terms, turns).expected / self.pace - 1
 
         return _STRANDED if miss(_STRANDED) < 0 else root(miss, max(self._turns[-1], 2), 1e-8)

@@ -1,6 +1,5 @@
 """What undo, redo, edit, insert and delete do to a list of actions. The table checks the result."""
 
-from itertools import compress, count
 from typing import NamedTuple
 
 from farkle.errors import IllegalAction
@@ -15,6 +14,7 @@ from farkle.game.actions import (
     Redo,
     Undo,
 )
+from farkle.game.history import turn_starts
 
 
 class Splice(NamedTuple):
@@ -63,7 +63,7 @@ class Corrections:
         self._done.append(splice)
 
     def _rewritten(self, entry: Edit | Insert | Delete) -> Splice:
-        starts = [0, *compress(count(1), [ends_turn for _, ends_turn in self.actions])]
+        starts = turn_starts([ends_turn for _, ends_turn in self.actions])
         last = len(starts) if isinstance(entry, Insert) else len(starts) - 1
         if not 1 <= entry.turn <= last:
             span = (

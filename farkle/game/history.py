@@ -1,6 +1,8 @@
 """A game's moves, and the turns that they make up."""
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from farkle.game.actions import Action, Banked, Bumped, Event, Farkled, Skipped
@@ -49,20 +51,25 @@ class Turn(NamedTuple):
         return self.moves[-1].farkled
 
 
+def turn_starts(ends_turn: Iterable[bool]) -> list[int]:
+    """Where turn 1 begins in a game's list of moves, and then each later one."""
+    return [0, *compress(count(1), ends_turn)]
+
+
 def turns(moves: Sequence[Step]) -> list[Turn]:
     """The finished turns."""
+    # No turn ends with dice showing or points at stake. Asking that first is a quarter faster.
+    ends = [not (move.after.showing or move.after.stake) and move.ends_turn for move in moves]
     done: list[Turn] = []
-    first = 0
-    for end, move in enumerate(moves, 1):
-        after = move.after
-        # No turn ends with dice showing or points at stake. Asking that first is a quarter faster.
-        if not (after.showing or after.stake) and move.ends_turn:
-            before = move.before
-            score = after.players[before.seat].score
-            points = move.gain(before.seat)
-            played = tuple(moves[first:end])
-            done.append(
-                Turn(len(done) + 1, first, played, before.round, before.seat, points, score)
-            )
-            first = end
+    for number, (first, end) in enumerate(pairwise(turn_starts(ends)), 1):
+        last = moves[end - 1]
+        seat, played = last.before.seat, tuple(moves[first:end])
+        points, score = last.gain(seat), last.after.players[seat].score
+        done.append(Turn(number, first, played, last.before.round, seat, points, score))
     return done
+
+
+def numbered(moves: Sequence[Step]) -> list[tuple[int, Step]]:
+    """Each move, with the number of its turn."""
+    starts = turn_starts(move.ends_turn for move in moves)
+    return [(bisect(starts, place), move) for place, move in enumerate(moves)]

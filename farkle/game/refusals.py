@@ -7,7 +7,7 @@ from farkle.errors import IllegalAction
 from farkle.game.actions import Cause, Roll
 from farkle.game.lettering import no_letters
 from farkle.game.state import State, options
-from farkle.rulebook.banking import bankable, least_bank, why_no_bank
+from farkle.rulebook.banking import bankable, is_enough, least_bank, why_no_bank
 from farkle.rulebook.confirming import to_confirm
 from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import point_step
@@ -141,7 +141,8 @@ def bad_bank(state: State, dice: Dice, paid: Score) -> str | None:
     """Why `bankable` leaves out these dice, if it does."""
     if barred := why_no_bank(state.own_rules, state.showing, dice, wins=paid.wins):
         return f"{barred} {_instead(state)}"
-    return None if paid.wins else below_minimum(state, state.stake + paid.points)
+    enough = is_enough(paid, state.minimum - state.stake)
+    return None if enough else _too_few(state, state.stake + paid.points)
 
 
 def _instead(state: State) -> str:
@@ -163,9 +164,11 @@ def no_offer(state: State) -> str:
 
 
 def below_minimum(state: State, points: int) -> str | None:
+    return _too_few(state, points) if points < state.minimum else None
+
+
+def _too_few(state: State, points: int) -> str:
     least = state.minimum
-    if points >= least:
-        return None
     short = f"this is {points:,}, which is {least - points:,} short"
     return f"You need {least:,} {purpose_of_minimum(state)}; {short}."
 
@@ -173,7 +176,9 @@ def below_minimum(state: State, points: int) -> str | None:
 def purpose_of_minimum(state: State) -> str:
     if state.minimum > least_bank(state.rules, opened=state.player.opened):
         return "to get out of the pit"
-    return "to bank" if state.minimum == state.rules.bank_minimum else "to start scoring"
+    return (
+        "to bank" if state.minimum == least_bank(state.rules, opened=True) else "to start scoring"
+    )
 
 
 def bad_total(state: State, points: int) -> str | None:

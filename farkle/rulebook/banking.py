@@ -101,6 +101,11 @@ def might_bank(rules: Rules, kept: Dice, paid: Score, others: Iterable[Dice]) ->
     return any(may_bank(rules, tuple(sorted(kept + rest)), kept, paid) for rest in others)
 
 
+def is_enough(paid: Score, short: int) -> bool:
+    """On a stake that is `short` of the least bank. A win always is."""
+    return paid.wins or paid.points >= short
+
+
 def bankable(
     rules: Rules, throw: Dice, legal: Mapping[Dice, Score], short: int
 ) -> dict[Dice, Score]:
@@ -108,5 +113,5 @@ def bankable(
     return {
         kept: paid
         for kept, paid in legal.items()
-        if (paid.wins or paid.points >= short) and may_bank(rules, throw, kept, paid)
+        if is_enough(paid, short) and may_bank(rules, throw, kept, paid)
     }

@@ -54,7 +54,7 @@ def load_rules(
     else:
         several = isinstance(settings, Iterable) and not isinstance(settings, str)
         texts = settings if several else [settings]
-        changes = [_setting(text) for text in texts]
+        changes = [setting_in(text) for text in texts]
     if any(rule_key(key) == "target" for key, _ in changes):
         changes.insert(0, ("rounds", 0))  # a new target replaces the source's rounds
     if target is not None:
@@ -199,7 +199,7 @@ def _read(path: Path) -> Rules:
         raise BadInput(f"{path}: {error}") from None
 
 
-def _setting(text: object) -> tuple[str, str]:
+def setting_in(text: object) -> tuple[str, str]:
     key, equals, value = str(text).partition("=")
     if not equals:
         raise BadInput(f"A rule is set as KEY=VALUE, like opening=500; not {quoted(str(text))}.")

@@ -6,7 +6,7 @@ from math import inf
 from msgspec import Struct
 
 from farkle.game.actions import Adjusted, Farkled, Joined, Skip, Took
-from farkle.game.history import Step, turns
+from farkle.game.history import Step, numbered, turns
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.words.line import Line, line
@@ -42,14 +42,14 @@ class ScoreChange(Struct, frozen=True):
 
 def score_changes(table: Table) -> Iterator[ScoreChange]:
     """Each turn, and each other move that sets a score, in order."""
-    number, took = 1, 0
-    for step in table.moves:
+    took = 0
+    for number, step in numbered(table.moves):
         if isinstance(event := step.events[0], Took):
             took = event.stake
         elif step.ends_turn:
             note = "skip" if isinstance(step.action, Skip) else ""
             yield ScoreChange(step, step.before.seat, note, number, took)
-            number, took = number + 1, 0
+            took = 0
             for bump in step.bumps:
                 yield ScoreChange(step, bump.seat, "bumped")
         elif isinstance(event, (Adjusted, Joined)):

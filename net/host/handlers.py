@@ -13,9 +13,10 @@ from farkle.game.table import Seat
 from farkle.rooms import commands
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rooms.pausing import pause_news, paused_after
-from farkle.rooms.rivals import own_dice
+from farkle.rooms.rivals import own_dice, seat_with_dice
 from farkle.rooms.room import Chat, rematch_rules
 from farkle.rooms.status import HINTS_ON
+from farkle.rulebook.badges import wearing_named
 from farkle.rulebook.rules import Rules, title
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules, typed_rules
@@ -115,13 +116,14 @@ def _change_rules(host: HostCore, rules: Rules) -> None:
     games, everyone = host.games, host.roster.everyone
     if games.playing:
         raise IllegalAction("The rules can be changed before a game or after it.")
-    host.check_game(rules, host.roster.seats)
     # A bot that brings its own dice gets the set for the new rules. All other dice must suit them.
     rivals = [p for p in everyone if p.bot and p.loadout == own_dice(p.bot, games.rules)]
     dice = {p: own_dice(p.bot, rules) if p in rivals else p.loadout for p in everyone}
     spares = zip_longest(host.room_record.loadouts, host.room_record.badges)
     for loadout, badge in [*((dice[p], p.badge) for p in everyone), *spares]:
         check_brought(rules, loadout or (), badge)
+    seats = [Seat(p.name, p.bot, wearing_named(dice[p], p.badge)) for p in host.roster.players]
+    host.check_game(rules, seats)
     for rival in rivals:
         rival.equip(rules, dice[rival], rival.badge)
     games.set_rules(rules)
@@ -174,7 +176,8 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
         raise IllegalAction("A bot from a Python file can only be seated at the host's keyboard.")
     try:
         host.check_bot(command.bot)
-        host.check_game(host.games.rules, [*host.roster.seats, Seat("Bot", command.bot)])
+        seat = seat_with_dice(command.bot, host.roster.names, host.games.rules)
+        host.check_game(host.games.rules, [*host.roster.seats, seat])
     except BadInput as error:
         raise IllegalAction(str(error)) from None
     host.seating.seat_bot(command.bot)

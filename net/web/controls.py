@@ -73,7 +73,7 @@ class ControlPanel:
 
     def controls(self, viewer: Viewer, table: Table | None, name: str) -> Controls:
         """For the co-host with this name."""
-        status, lobby, playing = viewer.status, viewer.status.lobby, _playing(table)
+        status, lobby, playing = viewer.status, viewer.status.lobby, viewer.status.playing
         offered = (each.command for each in buttons(table, viewer, phase_of(table, viewer)))
         first = (self._first[word] for word in offered if word in self._first)
         switches = [
@@ -97,7 +97,7 @@ class ControlPanel:
 
     def next_game(self, status: RoomStatus, table: Table | None) -> NextGame | None:
         """The saved sets are read again only for a new game or new rules."""
-        if _playing(table):
+        if status.playing:
             return None
         rules = status.lobby.rules
         if (now := (table, rules, title(rules))) != self._built_for:
@@ -120,10 +120,6 @@ class ControlPanel:
 
 def listed_choice(name: str, now: Rules) -> commands.ChooseRules:
     return commands.ChooseRules.of(full_game(commands.ChooseRules.named(name, now)))
-
-
-def _playing(table: Table | None) -> bool:
-    return table is not None and not table.state.over
 
 
 def _answers(name: str) -> tuple[Control, ...]:

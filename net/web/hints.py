@@ -10,6 +10,7 @@ from farkle.errors import FarkleError
 from farkle.game.actions import Decision
 from farkle.game.state import State
 from farkle.words.preview import preview
+from farkle.words.throw import chosen, showing
 
 # Gives the best move and its reason, and meanwhile reports the share of the work that is done.
 Advise = Callable[[State, Callable[[float], None]], Awaitable[tuple[Decision, str]]]
@@ -17,7 +18,7 @@ Advise = Callable[[State, Callable[[float], None]], Awaitable[tuple[Decision, st
 
 class Hint(Struct, frozen=True):
     text: str = "Working it out. The first hint can take a while."
-    key: str = ""  # the `Pick.key` of the dice that the page marks
+    dice: tuple[bool, ...] = ()  # which of those showing the page marks
     progress: float | None = 0  # None once it is ready
 
 
@@ -54,7 +55,8 @@ class Hints:
             self._due = None
             try:
                 move, text = await self._advise(state, self._progressed)
-                hint = Hint(text, preview(state, move).key, None)
+                keys = [die.key for die in showing(state, frozenset()).dice]
+                hint = Hint(text, tuple(chosen(keys, preview(state, move).key)), None)
             except FarkleError as error:
                 hint = Hint(str(error), progress=None)
             if not self._due:

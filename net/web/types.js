@@ -97,7 +97,7 @@
  * @property {View} view
  * @property {Room} room
  * @property {{name: string, seat: number | null, wants_seat: boolean}} me
- * @property {{text: string, key: string, progress: number | null} | null} hint
+ * @property {{text: string, dice: boolean[], progress: number | null} | null} hint
  * @property {Record<string, string>} refusals why each pick that is not offered can't be made
  * @property {{others: string, votes: string[]}} lobby
  * @property {import("./page/scripts/hosting.js").Controls | null} controls only for a co-host

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from farkle.errors import BadInput
 from farkle.storage.config import (
     GRACE,
     HEARTBEAT,
@@ -15,6 +14,7 @@ from farkle.storage.config import (
     TIMEOUT,
     TURN_TIME,
 )
+from farkle.text import check_range
 
 SERVER_HEARTBEAT = 20  # seconds
 _RANGES = {"port": PORTS, "seats": SEATS, **SECONDS}
@@ -55,7 +55,6 @@ class HostOptions:
 
 def in_range(options: HostOptions) -> HostOptions:
     for name, (least, most) in _RANGES.items():
-        if (value := getattr(options, name)) is not None and not least <= value <= most:
-            flag = name.replace("_", "-")
-            raise BadInput(f"--{flag} must be from {least:g} to {most:,}, not {value:g}.")
+        if (value := getattr(options, name)) is not None:
+            check_range(f"--{name.replace('_', '-')}", value, least, most)
     return options

@@ -10,7 +10,7 @@ from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.playable import playable
 from farkle.rulebook.rules import FIELDS, PRESETS, Rules, preset_name, value_of
 from farkle.rulebook.values import HANDS, hand_in, hand_key
-from farkle.storage.rules_file import load_rules, saved_rules, set_names, with_changes
+from farkle.storage.rules_file import load_rules, saved_rules, set_names, setting_in, with_changes
 from farkle.words.rule_card import sentence
 
 BASE = "base"
@@ -123,7 +123,7 @@ class Draft:
             if not (parts := re.fullmatch(r"(.+?)\s*(?:[=:]|\s(?=\S+$))\s*(\S+)", text.strip())):
                 raise BadInput(f"Give the dice and what they pay, like {_EXAMPLES[HANDS]}.")
             key, text = f"{HANDS}.{parts[1]}", parts[2]
-        return replace(self, rules=with_changes(self.rules, [(key, text.strip().strip("\"'"))]))
+        return replace(self, rules=with_changes(self.rules, [setting_in(f"{key}={text}")]))
 
     def reset(self, key: str) -> Self:
         """With one row as it was at the start. A hand of one's own is taken out."""

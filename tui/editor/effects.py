@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from farkle.errors import FarkleError
+from farkle.rulebook.banking import least_bank
 from farkle.rulebook.in_force import turns_stand_alone
 from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.rules import Rules
@@ -19,13 +20,13 @@ def _first_throw(rules: Rules) -> str:
 def _farkle_rate(rules: Rules) -> str:
     from ai.length.by_totals import turn_for_points
 
-    return percent(turn_for_points(rules, rules.bank_minimum).farkle_rate, 1)
+    return percent(turn_for_points(rules, least_bank(rules, opened=True)).farkle_rate, 1)
 
 
 def _points(rules: Rules) -> str:
     from ai.length.by_totals import turn_for_points
 
-    return f"{turn_for_points(rules, rules.bank_minimum).expected:,.0f}"
+    return f"{turn_for_points(rules, least_bank(rules, opened=True)).expected:,.0f}"
 
 
 def _length(rules: Rules) -> str:

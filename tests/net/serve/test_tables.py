@@ -171,7 +171,7 @@ async def test_a_bot_plays_and_a_hint_and_a_review_are_given(http, server):
     await ann.until(lambda: ann.view["phase"] in ("pick", "over"))
     if ann.view["phase"] == "pick":
         assert not await ann.ask("hint")
-        await ann.until(lambda: (ann.scene["hint"] or {}).get("key"))
+        await ann.until(lambda: (ann.scene["hint"] or {}).get("dice"))
         assert ann.scene["hint"]["text"].startswith("Best: ")
     await ann.play_out()
     await ann.until(lambda: len(ann.scene["review"]) > 1)

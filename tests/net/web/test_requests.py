@@ -193,7 +193,7 @@ async def test_a_hint_is_given_only_where_the_host_allows_it_and_outlasts_a_relo
     assert await ask(bob, "hint", **screen(bob)) == ""
     await sleep_and_wake(room, bob)
     await bob.until(lambda: bob.scene["hint"]["progress"] is None)
-    assert bob.scene["hint"]["key"] == "111"
+    assert bob.scene["hint"]["dice"] == [True] * 3 + [False] * 3
     await ask(cy, "say", text="Well?")
     assert cy.scene["hint"] is None
 

@@ -32,15 +32,13 @@ export function drawDice({ view, room, hint }, tapped) {
       ...kept,
     );
   }
-  const hinted = [...(hint?.key ?? "")];
   byId("dice")
     .querySelectorAll("button")
     .forEach((element, index) => {
       element.disabled = view.phase !== "pick";
       const kept = ["picked", "hot"].includes(dice[index].mood);
       element.setAttribute("aria-pressed", String(kept || picked.has(index)));
-      const place = hinted.indexOf(dice[index].key);
-      if (element.classList.toggle("hinted", place >= 0)) hinted.splice(place, 1);
+      element.classList.toggle("hinted", Boolean(hint?.dice[index]));
     });
 }
 

@@ -110,5 +110,5 @@ export function follow({ url, name, token, watch = false }) {
  * @param {string} other
  */
 export function sameName(one, other) {
-  return one.toLowerCase() === other.toLowerCase();
+  return one.toUpperCase() === other.toUpperCase();
 }
