@@ -1,15 +1,14 @@
 """The dice and badges that seats bring: as given, or as remembered for Kingdom Come."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext, suppress
-from dataclasses import replace
+from contextlib import nullcontext
 
 from farkle.arguments import as_badges, as_loadouts
 from farkle.errors import BadInput
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import Seat, Table
+from farkle.rooms.carried_over import carried_over
 from farkle.rulebook.dice import Badge, Loadout
-from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules, untimed
 from farkle.storage.config import blaming_config, load_config
 from farkle.text import same_name
@@ -73,15 +72,12 @@ def my_seat(seats: Sequence[Seat], rules: Rules, *, scored: bool) -> int:
 
 
 def as_last_time(seats: Sequence[Seat], rules: Rules) -> Sequence[Seat]:
-    """The same players, under the same rules as on the last score sheet, bring the same again."""
+    """On another day, only the same players under the same rules bring the same again."""
     last = _last_scored()
     if not last or last.state.names_in_order != tuple(seat.name for seat in seats):
         return seats
-    if untimed(last.state.rules) == untimed(rules):
-        with suppress(BadInput):  # a head start, say, in what is now a game of fixed rounds
-            brought = {seat.name: playable_with(rules, seat.loadout) for seat in last.seats}
-            return [replace(seat, loadout=brought[seat.name]) for seat in seats]
-    return seats
+    same_rules = untimed(last.state.rules) == untimed(rules)
+    return carried_over(last, rules, seats) if same_rules else seats
 
 
 def _last_scored() -> Table | None:

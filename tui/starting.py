@@ -302,7 +302,8 @@ class Start:
             rules = last.state.rules if last else full_game(rules)
         self._brought(rules)  # so that a misspelt die is refused here, and not on a phone
         names = last.state.names_in_order if last else ()
-        self._sit(BlankSheet(rules, names, set_up, self._options, self._bot, self._save))
+        sheet = BlankSheet(rules, names, set_up, self._options, self._bot, self._save, check_game)
+        self._sit(sheet)
 
     def _setup(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
         seats = with_loadouts(

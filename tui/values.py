@@ -25,11 +25,9 @@ class Number(click.ParamType[int]):
 
     def convert(self, value: Any, param: Any, ctx: Any) -> int:
         try:
-            count = number(str(value))
+            check_range("It", count := number(str(value)), self.least, self.most)
         except BadInput as error:
             self.fail(str(error), param, ctx)
-        if not self.least <= count <= self.most:
-            self.fail(f"{count:,} is not from {self.least:,} to {self.most:,}.", param, ctx)
         return count
 
 

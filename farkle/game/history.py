@@ -5,10 +5,25 @@ from collections.abc import Iterable, Sequence
 from itertools import compress, count, pairwise
 from typing import NamedTuple
 
-from farkle.game.actions import Action, Banked, Bumped, Event, Farkled, Skipped
+from farkle.game.actions import (
+    Action,
+    Bank,
+    Banked,
+    Bumped,
+    Event,
+    Farkle,
+    Farkled,
+    Keep,
+    Roll,
+    Skip,
+    Skipped,
+    Total,
+)
 from farkle.game.state import State
 
 _TURN_ENDS = frozenset([Banked, Farkled, Skipped])
+# Whether any other action ends a turn is known without playing it, which is far quicker.
+MAY_END_A_TURN, ENDS_A_TURN = (Roll, Keep), (Bank, Total, Farkle, Skip)
 
 
 class Step(NamedTuple):

@@ -10,23 +10,18 @@ from farkle.game.actions import (
     Action,
     Add,
     Amendment,
-    Bank,
     Correction,
     Decision,
     Delete,
     Edit,
     Entry,
-    Farkle,
     Insert,
-    Keep,
     Rename,
     Roll,
-    Skip,
-    Total,
 )
 from farkle.game.corrections import Corrections
 from farkle.game.engine import apply
-from farkle.game.history import Step, turns
+from farkle.game.history import ENDS_A_TURN, MAY_END_A_TURN, Step, turns
 from farkle.game.lettering import lettered
 from farkle.game.notation import spell
 from farkle.game.state import State, new_game
@@ -191,7 +186,7 @@ class Table:
         corrections = self._corrections
         behind = len(self.moves) < len(corrections.actions)
         rewrites = isinstance(entry, (Edit, Insert, Delete))
-        if not (behind or rewrites) or isinstance(entry, (Roll, Keep)):  # these may end a turn
+        if not (behind or rewrites) or isinstance(entry, MAY_END_A_TURN):
             self.catch_up()
             self.submit(entry)
             return
@@ -201,7 +196,7 @@ class Table:
             del self.moves[splice.at :]
             self.state = self._state_before(len(self.moves))
         else:
-            corrections.append(entry, isinstance(entry, (Bank, Total, Farkle, Skip)))
+            corrections.append(entry, isinstance(entry, ENDS_A_TURN))
         self.entries.append(entry)
 
     def catch_up(self) -> None:

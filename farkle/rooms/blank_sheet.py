@@ -10,11 +10,12 @@ from farkle.rooms.bot_runner import MakeBot
 from farkle.rooms.commands import Command, NewSheet
 from farkle.rooms.local import LocalOptions, LocalRoom
 from farkle.rooms.rollers import fair_roller
+from farkle.rooms.room import CheckGame, any_game
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage.record import new_setup
 
-SetUp = Callable[[Rules, Sequence[str]], Setup]  # the first game, given its rules and players
+SetUp = Callable[[Rules, Sequence[str]], Setup]  # a first game that follows the command line
 
 NOBODY_YET = "Say who is playing first."
 
@@ -26,13 +27,14 @@ class BlankSheet(LocalRoom):
         self,
         rules: Rules,
         last_time: Sequence[str],
-        set_up: SetUp,
+        set_up: SetUp | None,
         options: LocalOptions,
         make_bot: MakeBot,
         save: Path | None = None,
+        check_game: CheckGame = any_game,
     ) -> None:
         only_rules = new_setup("score", rules, [Seat("Nobody")])  # never shown or saved
-        super().__init__(only_rules, options, make_bot, fair_roller, save)
+        super().__init__(only_rules, options, make_bot, fair_roller, save, check_game)
         self.last_time = tuple(last_time)  # who played then, in order
         self.typed: list[str] = []  # the names given at the keyboard so far
         self._set_up, self._blank = set_up, True
@@ -61,6 +63,6 @@ class BlankSheet(LocalRoom):
         if not self._blank:
             super()._new_sheet(rules, names)
             return
-        table = Table(self._set_up(rules, names))
+        table = Table(self._set_up(rules, names)) if self._set_up else self._sheet_for(rules, names)
         self._blank = False
         self._begin(table)

@@ -16,6 +16,7 @@ from farkle.game.amendments import seat_of
 from farkle.game.history import Step
 from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.bot_runner import Bots, Job, MakeBot, built_in_only
+from farkle.rooms.carried_over import carried_over
 from farkle.rooms.commands import Again, Command, Name, NewSheet, NextRival, Pause, ThrowDice
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.mode import Mode
@@ -221,15 +222,18 @@ class LocalRoom(Room):
         table = self._table
         if table.moves:
             check_over(table)
-        dice = {seat.name.casefold(): seat.loadout for seat in table.seats}
-        seats = [Seat(name, loadout=dice.get(name.casefold(), ())) for name in names]
-        sheet = self._next_table(rules, seats)
+        sheet = self._sheet_for(rules, names)
         if table.moves:
             self._follow_with(sheet)
         else:
             self._saves.discard()
             self._undone = ()
             self._begin(sheet)
+
+    def _sheet_for(self, rules: Rules, names: Sequence[str]) -> Table:
+        seats = carried_over(self._table, rules, seats_for(names, ()))
+        self._check_game(rules, seats)
+        return self._next_table(rules, seats)
 
     def _next_table(self, rules: Rules, seats: Sequence[Seat]) -> Table:
         last = self._table.setup

@@ -220,23 +220,21 @@ class HostCore(ABC):
             and len(games.seated) == games.options.seats
             and not roster.who("away")
         ):
-            self.deal(self.room_record.first, strict=False)
+            self.deal(None)
         if not games.playing and (voters := games.voters) and all(p.voted for p in voters):
             self.chat.news("Everyone wants a rematch.")
             self.deal(None)
         wait = games.referee.step() if games.referee and not self.stopped else None
         return [] if wait is None else [wait]
 
-    def deal(self, first: str | None, *, strict: bool = True) -> None:
+    def deal(self, first: str | None) -> None:
         """If nobody is named `first`, any `--first` that is still unused counts."""
         roster, games, room_record = self.roster, self.games, self.room_record
-        if first is None:
-            first, strict = room_record.first, False
         self.seating.reseat()
         try:
-            order = self.next_players(first)
+            order = self.next_players(first or room_record.first)
         except IllegalAction as refusal:
-            if strict:
+            if first:
                 raise
             order = self.next_players(None)
             self.chat.news(f"--first was not used. {refusal}", warning=True)

@@ -1,24 +1,22 @@
 """The two kinds of room on a server: a game's, and a score sheet's. Neither has a keyboard."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import Entry
-from farkle.game.table import Setup, Table
+from farkle.game.table import Table
 from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.bot_runner import Bots
 from farkle.rooms.commands import Command
-from farkle.rooms.local import LocalOptions, seats_for
+from farkle.rooms.local import LocalOptions
 from farkle.rooms.local_file import LocalFile, Previous, Undone
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.status import Lobby, RoomStatus
 from farkle.rulebook.rules import Rules
-from farkle.storage.record import new_setup
 from net.door.door import Door
 from net.files.private_file import HostFile
 from net.host.games import at_its_limit
@@ -128,7 +126,9 @@ class ServedSheet(BlankSheet):
         meter: Meter,
     ) -> None:
         rules = rules_from(file.rules)
-        super().__init__(rules, (), _score_setup, LocalOptions(), thinking.make_bot)
+        super().__init__(
+            rules, (), None, LocalOptions(), thinking.make_bot, None, thinking.check_game
+        )
         self._saves, self._first, self._ways_in = journal, file, ways_in
         self._earlier_games_from(file)
         self._tally_before, self._meter = file.tally_before, meter
@@ -171,7 +171,3 @@ class ServedSheet(BlankSheet):
         file = msgspec.structs.replace(self._first, tally_before=self._tally_before)
         self._earlier_games_into(file)
         return file
-
-
-def _score_setup(rules: Rules, names: Sequence[str]) -> Setup:
-    return new_setup("score", rules, seats_for(names, ()))

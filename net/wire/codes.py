@@ -112,14 +112,14 @@ def is_base32(text: str) -> bool:
 
 def room_letters(typed: str) -> str | None:
     """The room code that was meant, if this looks like one."""
-    text = _bare(typed)
+    text = bare(typed)
     letters = text.translate(MEANT)
     return letters if re.fullmatch(ROOM_CODE, letters) and not text.isdigit() else None
 
 
-def _bare(typed: str) -> str:
-    plain = unicodedata.normalize("NFKC", typed[:200]).upper()
-    return "".join(c for c in plain if not c.isspace() and unicodedata.category(c) != "Pd")
+def bare(typed: str) -> str:
+    """A code's letters and digits, in capitals."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed[:200]).upper())
 
 
 def parse_code(typed: str) -> Code:
@@ -128,7 +128,7 @@ def parse_code(typed: str) -> Code:
         return parse_address(typed)
     if letters := room_letters(typed):
         return RoomCode(letters)
-    text = _bare(typed).translate(_FORGIVEN)
+    text = bare(typed).translate(_FORGIVEN)
     if len(text) == _OLD_ID_LENGTH and (old := _lobby_id(text)):
         return Address(old.ip, old.port)
     if len(text) == ID_LENGTH:

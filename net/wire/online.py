@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from typing import Annotated, Literal
-from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 
 import msgspec
@@ -13,7 +12,7 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS
 from farkle.rooms.commands import DiceText
 from farkle.rooms.message import Count, Word
-from net.wire.codes import ROOM_CODE_LENGTH, is_link_secret, room_letters
+from net.wire.codes import ROOM_CODE_LENGTH, bare, is_link_secret, room_letters
 from net.wire.protocol import NoticeText, PlainRules, Token
 
 # The owner's key is a letter that tells a proxy which server is meant, and then a secret.
@@ -69,7 +68,7 @@ def parse_link(typed: str) -> ServerLink:
     """Raises BadInput, which never repeats the text: most of it may be a secret."""
     place, _, mark = typed.strip().strip("<>\"'").partition("#")
     url = server_url(place.partition("?")[0])
-    mark = re.sub("[^A-Z0-9]", "", normalize("NFKC", unquote(mark)).upper())
+    mark = bare(unquote(mark))
     if not mark:
         return ServerLink(url)
     if len(mark) == KEY_LENGTH:

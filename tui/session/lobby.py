@@ -4,9 +4,9 @@ from rich.text import Text
 
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.status import HINTS_ON, Lobby, Member, RoomStatus, how_long_kept, most_seats
-from farkle.rulebook.badges import BADGES
 from farkle.rulebook.dice import ORDINARY, dice_names
 from farkle.rulebook.rules import Rules
+from farkle.words.badges import badge_note
 from farkle.words.view import sidelines
 from farkle.words.viewer import presence
 from tui.session.screen import labelled, page_address
@@ -65,17 +65,17 @@ def roll_call(room: NetworkRoom) -> list[Text]:
     lobby = room.status.lobby
     lines = [
         Text.assemble(
-            f"{n}. {member.name} ", (f"({presence(member, lobby)}){_dice(member)}", "faint")
+            f"{n}. {member.name} ", (f"({presence(member, lobby)}){_dice(member, lobby)}", "faint")
         )
         for n, member in enumerate(lobby.members, 1)
     ]
     return lines + [Text(each.plain, "faint") for each in sidelines(lobby)]
 
 
-def _dice(member: Member) -> str:
+def _dice(member: Member, lobby: Lobby) -> str:
     named = dice_names(die for die in member.loadout if die != ORDINARY.name)
-    badge = BADGES.get(member.badge or "")
-    brought = " and ".join(filter(None, [named, f"the {badge.title} badge" if badge else ""]))
+    badge = badge_note(lobby.badges.get(member.name))
+    brought = " and ".join(filter(None, [named, f"the {badge}" if badge else ""]))
     return f" with {brought}" if brought else ""
 
 

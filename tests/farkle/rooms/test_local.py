@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
+from ai.players.checks import check_game
 from ai.players.registry import make_bot
-from farkle import IllegalAction, Rules
+from farkle import BadInput, IllegalAction, Rules
 from farkle.game.actions import Add, Rename, Total, Undo
 from farkle.game.table import Seat, Table
 from farkle.rooms.commands import Again, Name, NewSheet, Pause, ThrowDice
@@ -17,6 +18,7 @@ from farkle.rooms.rollers import seeded_roller
 from farkle.rooms.room import pause_before
 from farkle.storage import store
 from farkle.storage.record import new_setup
+from farkle.storage.rules_file import load_rules, save_rules
 from farkle.storage.saver import Saver
 from farkle.words.view import view
 from farkle.words.viewer import viewer_of
@@ -145,3 +147,14 @@ async def test_undo_is_offered_only_while_it_would_do_something(rooms):  # noqa:
         assert offered() == undoable
     room.obey(Again())
     assert offered()
+
+
+@in_a_loop
+async def test_a_new_sheet_is_checked_as_the_first_one_is(rooms):  # noqa: F811
+    save_rules("endless", load_rules("party", ["farkle_penalty=5000", "farkle_streak=1"]))
+    setup = new_setup("score", Rules(), PAIR)
+    room = LocalRoom(setup, LocalOptions(), make_bot, seeded_roller(1), None, check_game)
+    await rooms.open(room)
+    with pytest.raises(BadInput, match="never end"):
+        room.obey(NewSheet(("Ann", "Bob"), "endless"))
+    assert room.table.setup == setup

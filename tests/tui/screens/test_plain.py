@@ -219,7 +219,7 @@ def test_a_flag_that_does_nothing_is_told_of(line):
     ("line", "why"),
     [
         ("play ten", "not a whole number"),
-        ("play 0", "not from 1"),
+        ("play 0", "must be from 1"),
         ("play --rules boxx", "Did you mean box"),
         ("play --rules no/such.toml", "no such file"),
         ("play --bot solvd", "Did you mean solved"),
