@@ -1,6 +1,6 @@
 """One pure function says what a seat is shown and may do. Terminals and phones only draw it."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -30,7 +30,6 @@ class Standing(Struct, frozen=True, gc=False, kw_only=True):
     place: int | None = None  # None in the lobby, and for a player who was removed
     playing: bool = False  # it is their turn
     winner: bool = False
-    mine: bool = False
     bot: bool = False
     farkles: int = 0  # in a row, towards a penalty
     wins: int = 0  # tonight
@@ -40,12 +39,15 @@ class Standing(Struct, frozen=True, gc=False, kw_only=True):
     badge: str = ""  # `Eye badge`
 
 
+Scoreboard = tuple[Standing, ...]  # by seat
+
+
 class View(Struct, frozen=True, gc=False, kw_only=True):
     title: str
     phase: Phase
     status: Line
     buttons: tuple[Button, ...]
-    players: tuple[Standing, ...]  # by seat
+    players: Scoreboard
     number: int = 0  # to be sent with a move, so that a late one is refused
     round: int = 0
     goal: int = 0  # the score that fills a player's bar
@@ -59,8 +61,8 @@ class View(Struct, frozen=True, gc=False, kw_only=True):
     next_game: tuple[Line, ...] = ()  # then too, at a network table
 
 
-def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
-    """`table` is None in the lobby."""
+def view(rules: Rules, table: Table | None, viewer: Viewer, players: Scoreboard = ()) -> View:
+    """`table` is None in the lobby. Several views of one moment may share their `players`."""
     phase = phase_of(table, viewer)
     told, offered = status(table, viewer, phase), buttons(table, viewer, phase)
     if table is None:
@@ -82,7 +84,7 @@ def view(rules: Rules, table: Table | None, viewer: Viewer) -> View:
         phase=phase,
         status=told,
         buttons=offered,
-        players=scoreboard(state, viewer, table.setup.bot_seats),
+        players=players or scoreboard(table, viewer),
         number=table.number,
         round=state.round,
         goal=goal(state),
@@ -105,10 +107,12 @@ def goal(state: State) -> int:
     return max(1, least, *[player.score for player in state.players])
 
 
-def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple[Standing, ...]:
+def scoreboard(table: Table, viewer: Viewer) -> Scoreboard:
+    """It is the same from every seat."""
+    state = table.state
     placed, tally, over = places(state), viewer.tally, state.over
     charted = len(viewer.chances) == len(state.players)
-    seat, mine, notes = state.seat, viewer.status.mine, viewer.members
+    seat, notes, bots = state.seat, viewer.members, table.setup.bot_seats
     rows = [
         Standing(
             name=(name := viewer.status.name_now(n, player.name) if over else player.name),
@@ -117,7 +121,6 @@ def scoreboard(state: State, viewer: Viewer, bots: Container[int] = ()) -> tuple
             place=placed[n],
             playing=n == seat and not over,
             winner=over and state.has_won(n),
-            mine=n in mine,
             bot=n in bots,
             farkles=player.farkles,
             wins=tally.get(name, 0),

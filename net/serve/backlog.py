@@ -5,28 +5,31 @@ import time
 from collections import deque
 from collections.abc import Callable
 
-_LONGEST_WAIT = 0.5  # seconds
+# Seconds: several times what a piece takes, with its scenes. Timers then never fill a pass, and yet
+# go on while a crowd is coming in.
+_EVERY = 0.005
 
 
 class Backlog:
     """What the tables' timers ask for. One piece is done in each pass of the loop, between which
-    the sockets are read; and so is any that has waited too long."""
+    the sockets are read; and more after a long pass."""
 
     def __init__(self) -> None:
-        self._waiting: deque[tuple[float, Callable[[], None]]] = deque()
+        self._waiting: deque[Callable[[], None]] = deque()
 
     def add(self, work: Callable[[], None]) -> None:
         """The work must not raise."""
         if not self._waiting:
-            asyncio.get_running_loop().call_soon(self._work)
-        self._waiting.append((time.monotonic() + _LONGEST_WAIT, work))
+            self._go_on()
+        self._waiting.append(work)
 
-    def _work(self) -> None:
-        waiting, now = self._waiting, time.monotonic()
-        due = [waiting.popleft()]
-        while waiting and waiting[0][0] <= now:
-            due.append(waiting.popleft())
-        if waiting:
-            asyncio.get_running_loop().call_soon(self._work)
-        for _, work in due:
+    def _go_on(self) -> None:
+        asyncio.get_running_loop().call_soon(self._work, time.monotonic())
+
+    def _work(self, since: float) -> None:
+        count = min(len(self._waiting), 1 + int((time.monotonic() - since) / _EVERY))
+        due = [self._waiting.popleft() for _ in range(count)]
+        if self._waiting:
+            self._go_on()
+        for work in due:
             work()

@@ -7,7 +7,6 @@ No file is held open, and nothing here makes the event loop wait for the drive.
 
 import asyncio
 import os
-import re
 import secrets
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -34,9 +33,7 @@ from net.wire.protocol import PlainRules
 VERSION = 1
 _OUTDATED = 64 << 10  # bytes that no longer count, past which the file is written anew
 _APPEND = os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
-_ROOM = re.compile(rb'^\{"journal":.*\n', re.MULTILINE)
-_CHAT = re.compile(rb'^\{"chat":.*\n', re.MULTILINE)
-_GAME = re.compile(b"^(?=%s)" % re.escape(record.HEADER_START), re.MULTILINE)
+_ROOM, _CHAT = b'{"journal":', b'{"chat":'  # how those lines begin
 
 
 class SheetFile(LocalFile, tag_field="role", tag="sheet", kw_only=True):
@@ -80,23 +77,37 @@ def read(path: Path) -> Contents:
     found = read_bytes(path, store.LARGEST_SAVE)
     data = found.partition(b"\0")[0]
     data = data[: data.rfind(b"\n") + 1]
+    line, said, games = _sorted_out(data)
     try:
-        line = _ROOM.findall(data)[-1]
         if msgspec.json.decode(line, type=_Stamp).journal > VERSION:
             raise BadInput("It was saved by a newer farkle.")
         latest = msgspec.json.decode(line, type=_RoomLine)
-        said = _CHAT.findall(data)[-LINES:]
         chat = [msgspec.json.decode(each, type=_ChatLine).chat for each in said]
-        games = _GAME.split(_CHAT.sub(b"", _ROOM.sub(b"", data)))[1:]
         table = record.decode(games[-1].decode())[0] if games else None
         if data != found:
             os.truncate(path, len(data))
-    except (IndexError, OSError, *record.UNREADABLE):
+    except (OSError, *record.UNREADABLE):
         raise BadInput("It is damaged.") from None
     by_id = {record.id_of(game): game for game in games} if latest.earlier else {}
     earlier = by_id.get(latest.earlier, b"")
     counted = sum(map(len, (line, earlier, *games[-1:], *said)))
     return Contents(latest.room, table, earlier, chat, latest.qr, len(data) - counted)
+
+
+def _sorted_out(data: bytes) -> tuple[bytes, list[bytes], list[bytes]]:
+    """The room's last line, the latest chat, and each game's save."""
+    room, said = b"", []
+    games: list[list[bytes]] = [[]]
+    for line in data.splitlines(keepends=True):
+        if not line.startswith((_ROOM, _CHAT, record.HEADER_START)):
+            games[-1].append(line)
+        elif line.startswith(_ROOM):
+            room = line
+        elif line.startswith(_CHAT):
+            said.append(line)
+        else:
+            games.append([line])
+    return room, said[-LINES:], [b"".join(lines) for lines in games[1:]]
 
 
 def sync(paths: Iterable[Path]) -> None:
@@ -117,7 +128,7 @@ class Journal:
         self.room: Callable[[], RoomFile] = lambda: contents.room
         self.warn: store.Warn = lambda text: None
         self.failing = False
-        self._path, self._unsynced, self._qr = path, unsynced, contents.qr
+        self.path, self._unsynced, self._qr = path, unsynced, contents.qr
         self.games = LastGames(contents.table, contents.earlier)
         self._room_line = self._line_for_the_room()
         self._outdated = contents.outdated
@@ -202,7 +213,7 @@ class Journal:
         if self._rewriting:
             self._since += data
         try:
-            file = os.open(self._path, _APPEND, 0o600)  # this takes 51% of the time of `open`
+            file = os.open(self.path, _APPEND, 0o600)  # this takes 51% of the time of `open`
             try:
                 if not os.lseek(file, 0, os.SEEK_END):  # somebody has deleted it
                     self._unwritten[:] = self._whole()
@@ -213,10 +224,10 @@ class Journal:
         except OSError as error:
             self._failed(error)
             return
-        self._unsynced.setdefault(self._path, time.monotonic())
+        self._unsynced.setdefault(self.path, time.monotonic())
         if self.failing:
             self.failing = False
-            log.info("table %s is being saved again", self._path.stem)
+            log.info("table %s is being saved again", self.path.stem)
             self.warn("The server is saving this game again.")
             self.remember()
         elif self._outdated > _OUTDATED and not self._rewriting:
@@ -226,25 +237,25 @@ class Journal:
     def _failed(self, error: OSError) -> None:
         if not self.failing:
             self.failing = True
-            log.error("table %s can't be saved: %s", self._path.stem, reason(error))
+            log.error("table %s can't be saved: %s", self.path.stem, reason(error))
             self.warn(
                 "The server can't save this game just now. Play goes on, and it keeps trying."
             )
 
     async def _rewrite(self, whole: bytes) -> None:
         """Play goes on meanwhile. If this fails, the old file is still good."""
-        draft = self._path.with_suffix(f".{secrets.token_hex(4)}{DRAFT}")
+        draft = self.path.with_suffix(f".{secrets.token_hex(4)}{DRAFT}")
         try:
             await in_background(lambda: write_whole(draft, whole))
             with draft.open("ab") as file:
                 file.write(self._since)
-            draft.replace(self._path)
+            draft.replace(self.path)
         except OSError:
             with suppress(OSError):
                 draft.unlink()
         else:
             self._unwritten.clear()
-            self._unsynced.setdefault(self._path, time.monotonic())
+            self._unsynced.setdefault(self.path, time.monotonic())
         self._rewriting = None
 
 

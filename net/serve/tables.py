@@ -26,7 +26,7 @@ from net.wire.refusals import Reason
 SUFFIX, LOCK = ".table", "server.lock"
 _TABLE_FILE = re.compile(ROOM_CODE + re.escape(SUFFIX))
 _DAY = 24 * 3600
-_REMOVE_EVERY = 3600.0  # seconds
+_REMOVE_EVERY, _AFTER_A_CROWD = 3600.0, 30.0  # seconds
 _FAILED = "This table has run into trouble on the server."
 
 
@@ -52,7 +52,7 @@ class Tables:
         self.awake: dict[str, AwakeTable] = {}
         self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
         self._resting: set[str] = set()  # those that have just failed
-        self._crowded = True  # everyone may be dialling, after a restart
+        self._crowd_is_in = asyncio.Event()  # until then everyone may be dialling, after a restart
         self._backlog = Backlog()
         self._unsynced: dict[Path, float] = {}  # since when, the oldest first
         self._closing: set[asyncio.Task[None]] = set()
@@ -120,16 +120,16 @@ class Tables:
         except Exception as error:
             self._note_failure(code, error)
             raise Unavailable(Reason.BROKEN, _FAILED) from None
-        table.room.entrance.welcomed = partial(self._visited, code)
+        table.room.entrance.welcomed = partial(_touch, table.journal.path)
         self.awake[code] = table
-        if self._crowded:
+        if not self._crowd_is_in.is_set():
             table.hold_scenes()
         else:
             log.info("table %s woken", code)
         return table
 
     def end_the_crowd(self) -> None:
-        self._crowded = False
+        self._crowd_is_in.set()
         if self.awake:
             log.info("tables %s woken", " ".join(self.awake))
         for table in self.awake.values():
@@ -143,11 +143,6 @@ class Tables:
             text = f"This server is full: {limits.AWAKE:,} tables are in play."
             raise Unavailable(Reason.SERVER_FULL, text)
         self._put_away(idlest)
-
-    def _visited(self, code: str) -> None:
-        """A file's date is that of the table's last visit or move."""
-        with suppress(OSError):
-            os.utime(self._path(code))
 
     def _put_away(self, table: AwakeTable, why: str = "put away") -> None:
         table.meter.run(table.journal.remember)
@@ -212,10 +207,13 @@ class Tables:
             await in_background(partial(journal.sync, paths))
 
     async def _keep_removing(self) -> None:
+        await self._crowd_is_in.wait()
+        if self.awake:  # looking at 10,000 files would hold up those who have just come back
+            await asyncio.sleep(_AFTER_A_CROWD)
         while True:
-            for code, table in self.awake.items():
+            for table in self.awake.values():
                 if any(table.connections.welcomed()):
-                    self._visited(code)
+                    _touch(table.journal.path)
             await in_background(partial(self._allow_for_time_off, tuple(self.codes)))
             for code in await in_background(partial(self._old, tuple(self.codes))):
                 if code not in self.awake and self._old((code,)):  # unless someone came meanwhile
@@ -248,3 +246,9 @@ class Tables:
             self._path(code).unlink()
             self.codes.remove(code)
             log.info("table %s removed: nobody came for %d days", code, limits.KEPT)
+
+
+def _touch(path: Path) -> None:
+    """A file's date is that of its table's last visit or move."""
+    with suppress(OSError):
+        os.utime(path)

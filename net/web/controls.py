@@ -98,6 +98,7 @@ class ControlPanel:
     def next_game(self, status: RoomStatus, table: Table | None) -> NextGame | None:
         """The saved sets are read again only for a new game or new rules."""
         if status.playing:
+            self._built_for = self._next_game = None  # a server's tables would hold 16 KB each
             return None
         rules = status.lobby.rules
         if (now := (table, rules, title(rules))) != self._built_for:

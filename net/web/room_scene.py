@@ -10,10 +10,12 @@ import msgspec
 from farkle.game.actions import Rename
 from farkle.game.history import Step
 from farkle.game.state import changed
+from farkle.game.table import Table
 from farkle.rooms.room import Chat, News, Room
+from farkle.rooms.status import how_long_kept
 from farkle.rulebook.rules import title
 from farkle.words.rule_card import OnCard, card_for, rule_card
-from farkle.words.view import sidelines
+from farkle.words.view import Scoreboard, scoreboard, sidelines
 from farkle.words.viewer import CONNECTED, Viewer, viewer_of
 from net.web.controls import ControlPanel
 from net.web.dice_choice import dice_choice
@@ -65,6 +67,20 @@ class RoomScene:
         )
         self._parts: dict[object, Parts] = {}
         self._viewers: dict[object, Viewer] = {}
+        self._scores: tuple[object, Scoreboard] = None, ()
+        self.facts = {
+            "scoring": room.keeps_score,
+            "hints": status.hints,
+            "paused": status.paused,
+            "kept": how_long_kept(lobby.kept) if lobby.kept else "",
+        }
+
+    def scoreboard(self, table: Table) -> Scoreboard:
+        """One serves every phone, and lasts through a throw. That saves 4% of a move."""
+        state = table.state
+        if self._scores[0] != (key := (state.seat, state.stake, state.play_off, state.players)):
+            self._scores = key, scoreboard(table, self._viewer)
+        return self._scores[1]
 
     def viewer(self, mine: frozenset[int], in_charge: bool) -> Viewer:
         if (key := (mine, in_charge)) not in self._viewers:

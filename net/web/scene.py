@@ -9,7 +9,6 @@ from farkle.game.actions import Roll
 from farkle.game.state import State
 from farkle.game.table import Table, outdates_a_move
 from farkle.rooms.room import Room
-from farkle.rooms.status import how_long_kept
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
 from farkle.words.shared_turn import Turn, state_of, throw_of
@@ -60,15 +59,12 @@ class PageScene:
         # Mostly nobody has a hint or a review, and a co-host's view is like anyone's.
         self._personal = not table or status.paused or table.state.over or hints.asked(self._screen)
         facts: dict[str, object] = {
+            **around.facts,
             "game": self._screen[0],
             "round": _round(table.state) if table else "",
-            "scoring": self._scoring,
-            "hints": status.hints,
-            "paused": status.paused,
             "thrown": bool(table and table.moves and isinstance(table.moves[-1].action, Roll)),
             "clock": room.seconds_left,
             "download": download,
-            "kept": how_long_kept(status.lobby.kept) if status.lobby.kept else "",
         }
         self._shared = {"room": encoded(facts), "race": encoded(race(table))}
         self._games: dict[object, Parts] = {}
@@ -111,8 +107,9 @@ class PageScene:
         return known[0]
 
     def _view(self, mine: frozenset[int], in_charge: bool) -> View:
-        table = self._table
-        shown = view(self._around.status.rules, table, self._around.viewer(mine, in_charge))
+        table, around = self._table, self._around
+        players = around.scoreboard(table) if table else ()
+        shown = view(around.status.rules, table, around.viewer(mine, in_charge), players)
         if shown.number != self._screen[1]:
             shown = replace(shown, number=self._screen[1])
         if not table or not shown.throw:

@@ -151,7 +151,10 @@ async def test_undo_is_offered_only_while_it_would_do_something(rooms):  # noqa:
 
 @in_a_loop
 async def test_a_new_sheet_is_checked_as_the_first_one_is(rooms):  # noqa: F811
-    save_rules("endless", load_rules("party", ["farkle_penalty=5000", "farkle_streak=1"]))
+    save_rules(
+        "endless",
+        load_rules("party", ["farkle_penalty=5000", "farkle_streak=1", "dice=2", "opening=0"]),
+    )
     setup = new_setup("score", Rules(), PAIR)
     room = LocalRoom(setup, LocalOptions(), make_bot, seeded_roller(1), None, check_game)
     await rooms.open(room)

@@ -1,4 +1,5 @@
 import asyncio
+import time
 
 from net.serve import backlog
 
@@ -10,6 +11,7 @@ def passes(count):
         waiting, done, number = backlog.Backlog(), [], 0
         for piece in range(count):
             waiting.add(lambda piece=piece: done.append((piece, number)))
+        time.sleep(0.02)  # so that any clock has moved
         while len(done) < count:
             await asyncio.sleep(0)
             number += 1
@@ -19,10 +21,10 @@ def passes(count):
 
 
 def test_sockets_are_read_between_any_two_pieces_of_work(monkeypatch):
-    monkeypatch.setattr(backlog, "_LONGEST_WAIT", 3600)
+    monkeypatch.setattr(backlog, "_EVERY", 3600)
     assert passes(3) == [(0, 0), (1, 1), (2, 2)]
 
 
-def test_work_that_has_waited_too_long_is_all_done_at_once(monkeypatch):
-    monkeypatch.setattr(backlog, "_LONGEST_WAIT", 0)
+def test_more_is_done_after_a_pass_that_was_long(monkeypatch):
+    monkeypatch.setattr(backlog, "_EVERY", 1e-12)
     assert passes(3) == [(0, 0), (1, 0), (2, 0)]
