@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 
 from net.serve.front import Front
 from net.serve.tables import Tables
+from net.web.dialling import RETRY_DELAYS
 
 BACKLOG = 4096  # after a restart, everyone dials at once
 
@@ -42,12 +43,15 @@ async def let_the_crowd_in(
 ) -> None:
     """Phones are shown nothing until dialling slows down. Drawing a table for each arrival, and
     the moves that would follow, would keep the last ones waiting until they gave up."""
-    until = time.monotonic() + _LONGEST_CROWD
+    # A lull proves nothing until every phone has had the time to dial again.
+    at_least, until = time.monotonic() + max(RETRY_DELAYS), time.monotonic() + _LONGEST_CROWD
     async with accepting(listener, front, most):
         while (began := time.monotonic()) < until:
             before = front.connections_made
             await asyncio.sleep(_LOOK_EVERY)
             busy = time.monotonic() - began > _LOOK_EVERY + _LATE  # with those who have connected
             if front.connections_made - before < _CROWD and not busy:
-                break
+                if began > at_least:
+                    break
+                tables.show_those_held()
     tables.end_the_crowd()

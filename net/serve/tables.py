@@ -53,6 +53,7 @@ class Tables:
         self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
         self._resting: set[str] = set()  # those that have just failed
         self._crowd_is_in = asyncio.Event()  # until then everyone may be dialling, after a restart
+        self._held: list[AwakeTable] = []  # woken by that crowd, and not yet drawn
         self._backlog = Backlog()
         self._unsynced: dict[Path, float] = {}  # since when, the oldest first
         self._closing: set[asyncio.Task[None]] = set()
@@ -124,15 +125,20 @@ class Tables:
         self.awake[code] = table
         if not self._crowd_is_in.is_set():
             table.hold_scenes()
+            self._held.append(table)
         else:
             log.info("table %s woken", code)
         return table
 
     def end_the_crowd(self) -> None:
         self._crowd_is_in.set()
-        if self.awake:
-            log.info("tables %s woken", " ".join(self.awake))
-        for table in self.awake.values():
+        self.show_those_held()
+
+    def show_those_held(self) -> None:
+        held, self._held = self._held, []
+        if held:
+            log.info("tables %s woken", " ".join(table.code for table in held))
+        for table in held:
             table.show_scenes()
 
     def _make_room(self) -> None:
