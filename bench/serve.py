@@ -84,9 +84,14 @@ class Server:
         self.port, self.owner = int(listening.rpartition(":")[2]), parse_link(owner.split()[-1])
         return time.perf_counter() - began
 
-    async def kill(self):
-        with suppress(ProcessLookupError):
+    def kill_now(self):
+        """It blocks. The event loop would attend to 4,000 dropped phones before it came back."""
+        with suppress(ProcessLookupError, ChildProcessError):
             os.killpg(self.process.pid, 9)
+            os.waitid(os.P_PID, self.process.pid, os.WEXITED | os.WNOWAIT)
+
+    async def kill(self):
+        self.kill_now()
         await self.process.wait()
 
     def seconds(self):
@@ -156,7 +161,7 @@ class Crowd:
     async def restart(self):
         """Seconds from a `kill -9` until a new move has reached everyone, at every table."""
         began = time.perf_counter()
-        await self.server.kill()
+        self.server.kill_now()
         dead = time.perf_counter()
         await self.server.start()
         while not all(table.last_move > dead for table in self.tables):

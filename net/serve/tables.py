@@ -6,7 +6,7 @@ import re
 import shutil
 import time
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -121,7 +121,7 @@ class Tables:
         except Exception as error:
             self._note_failure(code, error)
             raise Unavailable(Reason.BROKEN, _FAILED) from None
-        table.room.entrance.welcomed = partial(_touch, table.journal.path)
+        table.room.entrance.welcomed = cache(partial(_touch, table.journal.path))  # once will do
         self.awake[code] = table
         if not self._crowd_is_in.is_set():
             table.hold_scenes()
