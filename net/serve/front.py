@@ -111,7 +111,8 @@ class Front(LimitedServer):
             )
         if not (origin := own_origin(request, url := settings.url)):
             # Behind a proxy that changes `Host`, a wrong --url shows only in `Origin`.
-            self._warn_once(f"a caller asked for another address than {url}: is --url right?")
+            if "Origin" in request.headers or request.path != "/table":  # or it is no browser
+                self._warn_once(f"a caller asked for another address than {url}: is --url right?")
             raise web.HTTPForbidden(
                 text=f"This server is at {url}. Its owner sets that with --url."
             )

@@ -9,7 +9,7 @@ from farkle.rooms import commands
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules, title
-from farkle.storage.full_game import full_game
+from farkle.storage.full_game import full_game, is_short
 from farkle.words.prompts import buttons, phase_of
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import name_among, rule_sets
@@ -120,7 +120,9 @@ class ControlPanel:
 
 
 def listed_choice(name: str, now: Rules) -> commands.ChooseRules:
-    return commands.ChooseRules.of(full_game(commands.ChooseRules.named(name, now)))
+    rules = commands.ChooseRules.named(name, now)
+    chosen = rules.target == now.target and not is_short(now)  # by the table, if it is only 1,000
+    return commands.ChooseRules.of(rules if chosen else full_game(rules))
 
 
 def _answers(name: str) -> tuple[Control, ...]:

@@ -112,6 +112,8 @@ def is_base32(text: str) -> bool:
 
 def room_letters(typed: str) -> str | None:
     """The room code that was meant, if this looks like one."""
+    if re.search(r"\w\.\w", typed[:200]):  # a computer's name, such as my.pc
+        return None
     text = bare(typed)
     letters = text.translate(MEANT)
     return letters if re.fullmatch(ROOM_CODE, letters) and not text.isdigit() else None
@@ -119,7 +121,7 @@ def room_letters(typed: str) -> str | None:
 
 def bare(typed: str) -> str:
     """A code's letters and digits, in capitals."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed[:200]).upper())
+    return re.sub("[^A-Z0-9]", "", unicodedata.normalize("NFKC", typed[:200]).upper())
 
 
 def parse_code(typed: str) -> Code:

@@ -83,6 +83,7 @@ async def test_no_secret_goes_over_plain_http_to_the_internet(http, server):
 @with_http
 async def test_another_website_is_refused(http, server, headers):
     assert (await server.ask(http, headers))[0] == 403
+    headers = {"Origin": server.url} | headers
     assert (await http.get(f"{server.url}/table?code=BCDF", headers=headers)).status == 403
 
 

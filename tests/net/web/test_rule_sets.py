@@ -22,6 +22,11 @@ def test_classic_after_party_is_the_same_game_everywhere(setting, target):
     assert Choices("classic").game() == Choices().game() == classic
 
 
+def test_a_list_keeps_a_target_of_1000_that_the_table_chose():
+    short = listed_choice("classic", load_rules("party", target=1000))
+    assert short == ChooseRules.of(load_rules("classic"))
+
+
 def test_typing_one_preset_and_then_another_chooses_no_target():
     classic = ChooseRules.named("classic", load_rules("party"))
     assert (classic.target, ChooseRules.named("box", classic)) == (1000, load_rules("box"))

@@ -9,7 +9,7 @@ def test_the_scoreboard_and_the_tally_show_one_person(house):
     for keyboard in ann, bob:
         keyboard.until(lambda keyboard=keyboard: keyboard.session.over)
     winner = ann.room.table.state.winners[0]
-    [renaming] = [each for each in (ann, bob) if each.session.view.players[winner].mine]
+    [renaming] = [each for each in (ann, bob) if winner in each.room.status.mine]
     renaming("name Zed")
     for keyboard in ann, bob:
         keyboard.hear("won tonight: Zed 1")
