@@ -53,6 +53,7 @@ def test_a_bot_plays_for_a_stopped_guest_who_then_catches_up(lab):
     assert_one_record(ann, bob, cy)
 
 
+@pytest.mark.slow
 def test_the_lans_address_is_shared_with_a_vpn_and_docker_present(lab):
     for words in (
         "link add tun0 type veth peer name docker0",

@@ -74,6 +74,7 @@ def test_a_wrong_code_is_tried_only_once_and_can_be_put_right(phone):
         assert [code for code in dialled if code] == ["EEEE", room.status.lobby.room_code]
 
 
+@pytest.mark.slow
 def test_after_a_kick_or_too_many_guesses_even_the_qr_code_asks(phone):
     room = table()
     with in_background(room) as call:
@@ -98,6 +99,7 @@ def test_an_open_table_needs_no_code(phone):
         phone(bare(room)).sit("Bob")
 
 
+@pytest.mark.slow
 def test_a_score_sheet_without_its_whole_link_says_what_to_scan(phone):
     room = sheet("Ann", "Bob")
     with in_background(room):

@@ -146,6 +146,7 @@ def test_a_double_tap_makes_one_move(phone):
         expect(bob.button("Bank")).to_be_enabled()
 
 
+@pytest.mark.slow
 def test_a_piggyback_is_taken(phone):
     room = table("111234 155", "piggyback=true")
     with in_background(room) as call:
@@ -177,6 +178,7 @@ def test_names_and_chat_stay_text(phone):
         eve.see("The host has removed you")
 
 
+@pytest.mark.slow
 def test_a_phone_with_no_token_types_the_code_and_asks_for_its_seat(phone):
     room = table("122456")
     with in_background(room) as call:
