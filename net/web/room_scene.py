@@ -76,7 +76,7 @@ class RoomScene:
         }
 
     def scoreboard(self, table: Table) -> Scoreboard:
-        """One serves every phone, and lasts through a throw. That saves 4% of a move."""
+        """One serves every phone, and lasts through a throw. It was 6% of a move's work."""
         state = table.state
         if self._scores[0] != (key := (state.seat, state.stake, state.play_off, state.players)):
             self._scores = key, scoreboard(table, self._viewer)
