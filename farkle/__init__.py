@@ -10,7 +10,8 @@ from farkle.game.engine import apply, choose
 from farkle.game.state import Bot, Player, State
 from farkle.rulebook.dice import JOKER, Die
 from farkle.rulebook.odds import farkle_chance
-from farkle.rulebook.rules import PRESETS, Rules, Scoring
+from farkle.rulebook.presets import PRESETS
+from farkle.rulebook.rules import Rules, Scoring
 from farkle.rulebook.scoring import Score, score
 from farkle.storage.rules_file import load_rules
 from farkle.version import __version__ as __version__

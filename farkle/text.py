@@ -77,8 +77,14 @@ def new_name(text: str) -> str:
     return name
 
 
+def name_key(name: str) -> str:
+    """The same for every spelling of one person's name. Records, progress and seats are stored
+    under it, so it can't change without a migration."""
+    return name.casefold()
+
+
 def same_name(one: str, other: str) -> bool:
-    return one.casefold() == other.casefold()
+    return name_key(one) == name_key(other)
 
 
 def names_meant(
@@ -86,7 +92,7 @@ def names_meant(
 ) -> list[int]:
     """The places of the names that fit best: by the whole name, by the number of one of the first
     `numbered`, by one word of the name, or by its start."""
-    name, folded = " ".join(typed.casefold().split()), [each.casefold() for each in names]
+    name, folded = name_key(" ".join(typed.split())), list(map(name_key, names))
     parts = list(enumerate(folded)) if name and not name.isdecimal() else []
     return (
         [n for n, each in enumerate(folded) if each == name]
@@ -124,9 +130,9 @@ def without_apostrophes(text: str) -> str:
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
     """The name, with a number after it if someone already has it."""
-    folded = {other.casefold() for other in taken}
+    folded = set(map(name_key, taken))
     free, count = name, 1
-    while free.casefold() in folded:
+    while name_key(free) in folded:
         count += 1
         free = f"{name[: LONGEST_NAME - 3].rstrip()} {count}"
     return free

@@ -15,7 +15,8 @@ from farkle.errors import BadInput
 from farkle.game.state import MOST_SEATS, check_seats_for
 from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import NO_BOT, meets_usual_bot, without_none
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.config import load_config
 from farkle.storage.files import read_bytes, write_whole

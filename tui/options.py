@@ -16,7 +16,8 @@ from farkle.game.position import ROUND, SEAT, Standings, asked_about, standings_
 from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import ALIASES, MOST_POINTS, MOST_ROUNDS, PRESETS, Rules, preset_called
+from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
+from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, Rules
 from farkle.storage import config, store
 from farkle.storage.config import PORT, PORTS, SEATS, SECONDS, THEMES, WEB_PORT, usual_game
 from farkle.storage.rules_file import (

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.config import load_config, set_value
 from farkle.storage.full_game import chosen_rules

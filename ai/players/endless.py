@@ -9,7 +9,8 @@ from farkle.game.engine import apply
 from farkle.game.state import Bot, nameless_game
 from farkle.rooms.rollers import next_throw, seeded_roller
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import Rules, preset_name
+from farkle.rulebook.presets import preset_name
+from farkle.rulebook.rules import Rules
 
 LONGEST_GAME = 5000  # turns
 

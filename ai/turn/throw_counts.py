@@ -10,18 +10,11 @@ from farkle.rulebook.banking import bankable, limits_banks
 from farkle.rulebook.dice import JOKER, ORDINARY, SIDES, Loadout
 from farkle.rulebook.odds import arrangements, risk, throws, with_another_die
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import FACES, hands, is_toxic, keeps
+from farkle.rulebook.scoring import hands, is_toxic, keeps
+from farkle.rulebook.shapes import ALIKE, FACES, shapes_in
 from farkle.statistics.fair_dice import count_p
 
-_SHAPES = {
-    "3_alike": ("AAA", "AAAB", "AAABB", "AAABC", "AAABBC", "AAABCD"),
-    "4_alike": ("AAAA", "AAAAB", "AAAABB", "AAAABC"),
-    "5_alike": ("AAAAA", "AAAAAB"),
-    "6_alike": ("AAAAAA",),
-    "three_pairs": ("AABBCC",),
-    "straight": ("ABCDEF",),
-    "two_triples": ("AAABBB",),
-}
+_ALWAYS_COUNTED = (*sorted(ALIKE.values()), "three pairs", "straight", "two triples")
 # Counted only where the rules pay them, and wherever their dice show.
 _OTHER_HANDS = ("low straight", "high straight", "four and a pair", "full house")
 _THROWS_AT_ONCE = 1 << 20
@@ -71,9 +64,9 @@ def _combinations(dice: Dice) -> set[str]:
     """Those that a throw shows, or that its jokers can make; of dice alike, only the most."""
     faces = tuple(face for face in dice if face != JOKER)
     guesses = combinations_with_replacement(FACES, len(dice) - len(faces))
-    shapes = {pattern(faces + guess) for guess in guesses}
-    names = {name for name, its in _SHAPES.items() if shapes.intersection(its)}
-    return names - set(sorted(name for name in names if name.endswith("alike"))[:-1])
+    made = [shapes_in(faces + guess) for guess in guesses]
+    names = set[str]().union(*(its - {ALIKE[3]} if "two triples" in its else its for its in made))
+    return names - set(sorted(names.intersection(ALIKE.values()))[:-1])
 
 
 def _hands_in(rules: Rules, throw: Dice) -> set[str]:
@@ -96,11 +89,11 @@ def _counts(rules: Rules, seen: tuple[tuple[Dice, int], ...], fair: bool) -> Cou
         throws=sum(times for _, times in seen),
         farkles=sum(times for _, times in lost),
         hot_dice=sum(times for dice, times in seen if dice in keeps(rules, dice)),
-        combinations={name: shown[name] for name in _SHAPES},
+        combinations={name.replace(" ", "_"): shown[name] for name in _ALWAYS_COUNTED},
         hands={
             name.replace(" ", "_"): made[name]
             for name in (*_OTHER_HANDS, *own)
-            if name in made and name not in _SHAPES
+            if name in made and name != "straight"
         },
         patterns=_patterns(seen) if fair else {},
         farkle_patterns=_patterns(lost) if fair else {},

@@ -23,7 +23,8 @@ from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.dice import Loadout, kinds
 from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, MOST_THROWS, Dice, Rules
 from farkle.rulebook.scores import usual_bank
-from farkle.rulebook.scoring import FACES, worth
+from farkle.rulebook.scoring import worth
+from farkle.rulebook.shapes import FACES
 
 T = TypeVar("T")
 # The least and the most that the command line and the Python calls take.

@@ -13,7 +13,6 @@ from farkle.rulebook.dice import JOKER, LETTERS, SIDES, spell_dice
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.rules import KEEP_ALL, MOST_POINTS, Dice, Rules
 from farkle.rulebook.scoring import (
-    FACES,
     Score,
     Sets,
     faces_of,
@@ -26,6 +25,7 @@ from farkle.rulebook.scoring import (
     without,
     worth,
 )
+from farkle.rulebook.shapes import FACES
 from farkle.rulebook.totals import can_gain
 from farkle.text import dice_count, listed, plural
 

@@ -12,7 +12,8 @@ from farkle.rulebook.badges import at_one_table, check_one_each, starting_score
 from farkle.rulebook.banking import bankable, least_bank
 from farkle.rulebook.dice import ORDINARY, Badge, Die, Loadout, badge_of, loadout_of, spell_dice
 from farkle.rulebook.odds import farkle_chance, last_risk, point_step, risk
-from farkle.rulebook.rules import MOST_POINTS, Dice, Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import MOST_POINTS, Dice, Rules
 from farkle.rulebook.scoring import Score, Sets, keeps, rules_for
 from farkle.text import listed, player_name, plural, same_name
 

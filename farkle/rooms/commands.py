@@ -17,7 +17,8 @@ from farkle.game.table import REAL_DICE_ONLY
 from farkle.rooms.message import CHAT_LENGTH, ChatText, Count, Message, Word
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.rules import FIELDS, MOST_DICE, Rules, preset_called, preset_name
+from farkle.rulebook.presets import preset_called, preset_name
+from farkle.rulebook.rules import FIELDS, MOST_DICE, Rules
 from farkle.storage.full_game import chosen_rules
 from farkle.storage.rules_file import (
     load_rules,

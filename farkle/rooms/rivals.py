@@ -9,7 +9,8 @@ from farkle.game.table import USUAL_BOT, Seat
 from farkle.rooms.bot_spec import BotSpec, bot_seat
 from farkle.rulebook.dice import Die, Loadout
 from farkle.rulebook.playable import playable_with
-from farkle.rulebook.rules import PRESETS, Rules
+from farkle.rulebook.presets import PRESETS
+from farkle.rulebook.rules import Rules
 from farkle.text import unused_name
 
 LADDER_RULES = replace(PRESETS["classic"], target=3000)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from farkle.game.actions import Roll
 from farkle.game.state import State
 from farkle.rulebook.rules import Dice
-from farkle.rulebook.scoring import FACES
+from farkle.rulebook.shapes import FACES
 
 Roller = Callable[[int], Dice]  # one with a `draw` method also decides the dice of a loadout
 

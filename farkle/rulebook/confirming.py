@@ -1,13 +1,18 @@
 """The hands that `confirm` can name: a player who keeps one must throw again."""
 
 import re
-from collections import Counter
 from functools import lru_cache
 
+from farkle.rulebook.shapes import ALIKE, shapes_in
 from farkle.text import listed, must_be, yes_or_no
 
 NAMES = {"alike": "three or more alike", "straight": "a straight", "three_pairs": "three pairs"}
 HANDS_TO_CONFIRM = listed(list(NAMES))
+_SHAPES = {
+    "alike": {ALIKE[3]},
+    "straight": {"low straight", "high straight"},
+    "three_pairs": {"three pairs"},
+}
 _SPELLINGS = {
     "alike": r"((three|3) (or more )?)?(alike|of a kind)|triple(t)?s?",
     "straight": r"((a|any) )?straights?",
@@ -18,13 +23,8 @@ _SPELLINGS = {
 @lru_cache(maxsize=1 << 12)  # it saves a sixth of a short simulation
 def to_confirm(confirm: tuple[str, ...], faces: tuple[int, ...]) -> str | None:
     """The name of a hand in `confirm` that these faces hold, if there is one."""
-    counts = Counter(faces)
-    holds = {
-        "alike": max(counts.values(), default=0) >= 3,
-        "straight": counts.keys() >= {2, 3, 4, 5} and (1 in counts or 6 in counts),
-        "three_pairs": list(counts.values()) == [2, 2, 2],
-    }
-    return next((NAMES[hand] for hand in confirm if holds[hand]), None)
+    held = shapes_in(faces)
+    return next((NAMES[hand] for hand in confirm if held & _SHAPES[hand]), None)
 
 
 def hands_to_confirm(given: object) -> tuple[str, ...]:

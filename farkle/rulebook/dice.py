@@ -11,6 +11,7 @@ from itertools import accumulate
 from farkle.errors import BadInput
 from farkle.frozen import Frozen
 from farkle.rulebook.rules import Dice, Rules
+from farkle.rulebook.shapes import FACES
 from farkle.text import must_be, printable, quoted
 
 LETTERS = "ABCDEF"  # a seat's dice, in the order given
@@ -28,11 +29,11 @@ class _Wild(IntEnum):
 
 
 JOKER: int = _Wild.JOKER
-SIDES = (1, 2, 3, 4, 5, 6, JOKER)
+SIDES = (*FACES, JOKER)
 
 
 def is_face(given: object) -> bool:
-    return given is JOKER or given in SIDES[:6]
+    return given is JOKER or given in FACES
 
 
 def check_at_most_six(dice: int) -> None:

@@ -11,7 +11,8 @@ from farkle.frozen import Frozen
 from farkle.rulebook.banking import bankable, may_bank
 from farkle.rulebook.dice import SIDES, Die
 from farkle.rulebook.rules import Dice, Rules, check_rules
-from farkle.rulebook.scoring import FACES, Score, Sets, hands, is_farkle, keeps, worth
+from farkle.rulebook.scoring import Score, Sets, hands, is_farkle, keeps, worth
+from farkle.rulebook.shapes import FACES
 from farkle.text import must_be
 
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes

@@ -23,9 +23,11 @@ from farkle.rulebook.dice import (
     wearing,
 )
 from farkle.rulebook.odds import point_step, scoring_keeps, throw_chances, throws
+from farkle.rulebook.presets import preset_name
 from farkle.rulebook.reach import FINEST_GRID, LONGEST_ODDS, ever_banks, out_of_reach
-from farkle.rulebook.rules import Rules, preset_name
-from farkle.rulebook.scoring import FACES, is_farkle, is_toxic, keeps, rules_for, worth
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.scoring import is_farkle, is_toxic, keeps, rules_for, worth
+from farkle.rulebook.shapes import FACES
 from farkle.rulebook.totals import always_hot, can_bank, can_gain
 from farkle.rulebook.verdicts import Check, check_once
 

@@ -30,7 +30,7 @@ from farkle.rulebook.values import (
 )
 from farkle.rulebook.values import MOST_POINTS as MOST_POINTS
 from farkle.rulebook.values import Dice as Dice
-from farkle.text import plural, whole
+from farkle.text import whole
 
 MOST_ROUNDS = 1000
 MOST_DICE = 6  # in a throw
@@ -314,51 +314,6 @@ def value_of(rules: Rules, key: str) -> Any:
     return getattr(rules.scoring if group else rules, name)
 
 
-class _Presets(dict[str, Rules]):
-    def __missing__(self, name: str) -> Rules:
-        return self[ALIASES[name]]
-
-
-_PARTY = Scoring(
-    alike="flat", straight=1500, three_pairs=1500, four_and_pair=1500, two_triples=2500
-)
-
-PRESETS: Mapping[str, Rules] = MappingProxyType(
-    _Presets(
-        classic=Rules(),
-        party=Rules(target=10_000, ending="last-turn", scoring=_PARTY),
-        box=Rules(
-            target=10_000, ending="last-turn", opening=500, scoring=replace(_PARTY, three_ones=300)
-        ),
-        facebook=Rules(
-            target=10_000,
-            bank_minimum=300,
-            farkle_penalty=500,
-            scoring=Scoring(alike="add", straight=1500, three_pairs=750),
-        ),
-        zilch=Rules(
-            target=10_000,
-            ending="last-turn",
-            bank_minimum=300,
-            farkle_penalty=500,
-            scoring=Scoring(straight=1500, three_pairs=1500, four_and_pair=1500, no_score=500),
-        ),
-        greed=Rules(
-            dice=5, target=3000, ending="last-turn", opening=300, scoring=Scoring(alike="none")
-        ),
-        minimal=Rules(target=10_000, scoring=Scoring(alike="none")),
-        kcd1=Rules(target=4000, catalogue="kcd1"),
-        kcd2=Rules(target=4000, catalogue="kcd2"),
-    )
-)
-ALIASES = {"kcd": "classic"}
-
-
-def preset_called(name: str) -> Rules | None:
-    name = name.strip().lower()
-    return PRESETS.get(ALIASES.get(name, name))
-
-
 def first_equal(rules: Rules) -> Rules:
     """One object for all equal rules, which every cache then finds without comparing keys."""
     return _first_equal(rules, rules.catalogue)
@@ -373,35 +328,3 @@ def _first_equal(rules: Rules, _catalogue: str) -> Rules:
 def untimed(rules: Rules) -> Rules:
     """For comparing rules, however long each game is set to run."""
     return replace(rules, target=MOST_POINTS, rounds=0)
-
-
-def preset_name(rules: Rules) -> str | None:
-    """The preset that these rules are, however long the game is set to run."""
-    same = _presets_like(rules)  # the catalogue is not compared, so it can't be part of a cache
-    return rules.catalogue if rules.catalogue in same else next(iter(same), None)
-
-
-@lru_cache(maxsize=64)
-def _presets_like(rules: Rules) -> tuple[str, ...]:
-    return tuple(
-        name
-        for name, preset in PRESETS.items()
-        if preset.scoring == rules.scoring and untimed(preset) == untimed(rules)
-    )
-
-
-def rules_called(rules: Rules) -> str:
-    """Such as `classic rules`, or else `house rules`."""
-    return f"{preset_name(rules) or 'house'} rules"
-
-
-def title(rules: Rules) -> str:
-    """A few words for a heading, such as `classic rules, to 1,000`."""
-    return _title(rules, rules.catalogue)
-
-
-@lru_cache(maxsize=256)
-def _title(rules: Rules, _catalogue: str) -> str:
-    rounds = plural(rules.rounds, "round")
-    length = rounds if rules.rounds else f"to {rules.target:,}"
-    return f"{rules_called(rules)}, {length}"

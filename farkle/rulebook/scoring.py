@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import combinations, combinations_with_replacement, permutations
+from itertools import combinations, combinations_with_replacement
 from types import MappingProxyType
 
 from farkle.errors import BadInput
@@ -20,9 +20,9 @@ from farkle.rulebook.dice import (
     spell_dice,
 )
 from farkle.rulebook.rules import Dice, Rules, Scoring, check_rules
+from farkle.rulebook.shapes import ALIKE, FACES, SHAPES
 from farkle.text import NUMBER_WORDS, quoted
 
-FACES = (1, 2, 3, 4, 5, 6)
 Sets = tuple[tuple[int, int], ...]  # (face, count) of three or more alike that may still grow
 
 _NONE: frozenset[Dice] = frozenset()
@@ -209,25 +209,15 @@ def alike_points(scoring: Scoring, face: int, count: int) -> int:
 
 
 def _all_hands(scoring: Scoring) -> Iterator[tuple[str, Dice, int]]:
-    yield "straight", FACES, scoring.straight
-    yield "low straight", FACES[:5], scoring.low_straight
-    yield "high straight", FACES[1:], scoring.high_straight
-    for faces in combinations(FACES, 3):
-        yield "three pairs", faces * 2, scoring.three_pairs
-    for faces2 in combinations(FACES, 2):
-        yield "two triples", faces2 * 3, scoring.two_triples
-    for many, pair in permutations(FACES, 2):
-        yield "four and a pair", (many,) * 4 + (pair,) * 2, scoring.four_and_pair
-        yield "full house", (many,) * 3 + (pair,) * 2, _full_house(scoring, many)
-    for count in (6, 5, 4, 3):
-        for face in FACES:
-            yield (
-                f"{NUMBER_WORDS[count]} {face}s",
-                (face,) * count,
-                alike_points(scoring, face, count),
-            )
-    yield "a 1", (1,), scoring.single_one
-    yield "a 5", (5,), scoring.single_five
+    for dice, shape in SHAPES.items():
+        if shape in ALIKE.values():
+            yield _own_name(dice), dice, alike_points(scoring, dice[0], len(dice))
+        elif shape == "full house":
+            yield shape, dice, _full_house(scoring, dice[2])  # the middle die is one of the three
+        else:
+            yield shape, dice, getattr(scoring, shape.replace(" a ", " ").replace(" ", "_"))
+    for face, pays in ((1, scoring.single_one), (5, scoring.single_five)):
+        yield _own_name((face,)), (face,), pays
 
 
 def _full_house(scoring: Scoring, face: int) -> int:
@@ -247,7 +237,7 @@ def _own_name(dice: Dice) -> str:
 @lru_cache(maxsize=64)
 def hands(scoring: Scoring) -> Mapping[Dice, Hand]:
     """Every hand that pays or wins, by its dice."""
-    usual = (Hand(name, tuple(sorted(dice)), n) for name, dice, n in _all_hands(scoring))
+    usual = (Hand(name, dice, n) for name, dice, n in _all_hands(scoring))
     known = {hand.dice: hand for hand in usual}
     for dice, pays in scoring.hands:
         name = known[dice].name if dice in known else _own_name(dice)

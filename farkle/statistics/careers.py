@@ -8,6 +8,7 @@ from itertools import permutations
 from farkle.rulebook.rules import Rules
 from farkle.statistics.fair_dice import Audit, Throw, audit
 from farkle.statistics.summaries import Digest, distinct
+from farkle.text import name_key
 
 
 @dataclass(slots=True)
@@ -21,7 +22,7 @@ class Career:
     points: int = 0
     farkles: int = 0
     best_turn: int = 0
-    ahead_of: Counter[str] = field(default_factory=Counter)  # by the rival's folded name
+    ahead_of: Counter[str] = field(default_factory=Counter)  # by the rival's `name_key`
     level_with: Counter[str] = field(default_factory=Counter)
 
     @property
@@ -37,7 +38,7 @@ class Career:
 class Stats:
     games: int
     unfinished: int
-    careers: dict[str, Career]  # by folded name, the most played first
+    careers: dict[str, Career]  # by `name_key`, the most played first
     computer_dice: Audit
     real_dice: Audit
 
@@ -60,7 +61,7 @@ def gather(digests: Iterable[Digest]) -> Stats:
 
 
 def _credit(careers: dict[str, Career], game: Digest) -> None:
-    seated = [careers.setdefault(name.casefold(), Career(name)) for name, _, _ in game.finishes]
+    seated = [careers.setdefault(name_key(name), Career(name)) for name, _, _ in game.finishes]
     for seat, points, farkled in game.turns:
         career = seated[seat]
         career.turns += 1
@@ -75,6 +76,6 @@ def _credit(careers: dict[str, Career], game: Digest) -> None:
         seated[seat].games += 1
         seated[seat].wins += game.finishes[seat][2]
     for (seat, place), (other, theirs) in permutations(placed, 2):
-        rival = seated[other].name.casefold()
+        rival = name_key(seated[other].name)
         seated[seat].ahead_of[rival] += place < theirs
         seated[seat].level_with[rival] += place == theirs

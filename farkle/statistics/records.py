@@ -10,7 +10,7 @@ from farkle.game.table import Table
 from farkle.statistics.bests import Bests, bests_of, saved_bests
 from farkle.statistics.selection import load_edits
 from farkle.statistics.summaries import digest
-from farkle.text import plural
+from farkle.text import name_key, plural
 
 
 def broken(table: Table, bot_moves: Sequence[int] = ()) -> list[str]:
@@ -36,7 +36,7 @@ def broken(table: Table, bot_moves: Sequence[int] = ()) -> list[str]:
 def _best_turns(games: Sequence[Bests]) -> Counter[str]:
     best = Counter[str]()
     for game in games:
-        for name, points in zip(map(str.casefold, game.names), game.turns, strict=True):
+        for name, points in zip(map(name_key, game.names), game.turns, strict=True):
             best[name] = max(best[name], points)
     return best
 
@@ -45,7 +45,7 @@ def _turn_records(game: Bests, earlier: Sequence[Bests]) -> Iterator[str]:
     before, now = _best_turns(earlier), _best_turns([game])
     record = max(before.values(), default=0)
     for name in game.names:
-        points, own = now[name.casefold()], before[name.casefold()]
+        points, own = now[name_key(name)], before[name_key(name)]
         if points == max(now.values(), default=0) and points > record > 0:
             yield f"A new record: {name}'s turn of {points:,} beats {record:,}."
         elif points > own > 0:

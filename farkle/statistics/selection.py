@@ -15,17 +15,17 @@ from farkle.statistics.summaries import Copy, Digest, distinct
 from farkle.storage.files import cant_save, changing, read_text, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE, started
-from farkle.text import did_you_mean, new_name, one_line, player_name, quoted, same_name
+from farkle.text import did_you_mean, name_key, new_name, one_line, player_name, quoted, same_name
 
 
 class Edits(msgspec.Struct):
     """What `stats --merge` and `forget` have asked for."""
 
-    merged: dict[str, str] = {}  # from a casefolded name to the one that it counts under
+    merged: dict[str, str] = {}  # from a name's key to the one that it counts under
     forgotten: set[str] = set()  # games' ids
 
     def name(self, spelt: str) -> str:
-        return self.merged.get(spelt.casefold(), spelt)
+        return self.merged.get(name_key(spelt), spelt)
 
     def counted(self, saved: Iterable[Copy]) -> list[Copy]:
         return [each for each in distinct(saved) if each.game not in self.forgotten]
@@ -36,7 +36,7 @@ class Edits(msgspec.Struct):
     def names(self, spelt: Sequence[str]) -> tuple[str, ...]:
         """One game's names after merging. Two players of the same game are never merged."""
         names = tuple(map(self.name, spelt))
-        return names if len(set(map(str.casefold, names))) == len(names) else tuple(spelt)
+        return names if len(set(map(name_key, names))) == len(names) else tuple(spelt)
 
     def renamed(self, game: Digest) -> Digest:
         seats = zip(self.names(names_in([game])), game.finishes, strict=True)
@@ -102,15 +102,15 @@ def merge(old: str, new: str, games: Iterable[Digest]) -> tuple[str, str]:
 def _merge(edits: Edits, old: str, new: str, games: list[Digest]) -> tuple[str, str]:
     old = known_name(old, [*names_in(games), *edits.merged.values()])
     if same_name(old, new := new_name(new)) or same_name(old, edits.name(new)):
-        edits.merged.pop(new.casefold(), None)
+        edits.merged.pop(name_key(new), None)
     new = edits.name(new)
     for game in edits.applied(games):
-        if len({old.casefold(), new.casefold()} & {n.casefold() for n in names_in([game])}) == 2:
+        if len({name_key(old), name_key(new)} & {name_key(n) for n in names_in([game])}) == 2:
             day = started(game.setup).date()
             raise BadInput(f"{old} and {new} played each other on {day}, so they are two people.")
     for spelt, name in edits.merged.items():
         edits.merged[spelt] = new if same_name(name, old) else name
-    edits.merged |= {old.casefold(): new, new.casefold(): new}
+    edits.merged |= {name_key(old): new, name_key(new): new}
     return old, new
 
 
@@ -120,8 +120,8 @@ def names_in(games: Iterable[Digest]) -> list[str]:
 
 def known_name(typed: str, names: Iterable[str]) -> str:
     """The name as the records spell it, or BadInput."""
-    known = {name.casefold(): name for name in names}
-    if name := known.get(folded := player_name(one_line(typed)).casefold()):
+    known = {name_key(name): name for name in names}
+    if name := known.get(folded := name_key(player_name(one_line(typed)))):
         return name
     advice = did_you_mean(folded, known) or "farkle stats lists everyone."
     raise BadInput(f"No saved game has a player called {quoted(typed)}. {advice}")
@@ -130,7 +130,7 @@ def known_name(typed: str, names: Iterable[str]) -> str:
 def reviewed(
     games: Iterable[Digest], edits: Edits, *, unsaved_too: bool
 ) -> Iterator[tuple[str, Digest | None, Errors]]:
-    """Each casefolded name's errors in these games, oldest first. With `unsaved_too`, those in
+    """Each name's key and its errors in these games, oldest first. With `unsaved_too`, those in
     reviewed games that are not among the saves, or are no longer, come before them."""
     found = reviews()
     for game in edits.forgotten:
@@ -139,8 +139,8 @@ def reviewed(
     saved = [(game, found.pop(review_key(game.setup.id), [])) for game in in_order]
     unsaved = [(None, players) for players in found.values() if unsaved_too]
     for digest, players in (*unsaved, *saved):
-        on_auto = {digest.finishes[seat][0].casefold() for seat in digest.on_auto} if digest else ()
-        names = map(str.casefold, edits.names([player.name for player in players]))
+        on_auto = {name_key(digest.finishes[seat][0]) for seat in digest.on_auto} if digest else ()
+        names = map(name_key, edits.names([player.name for player in players]))
         for name, player in zip(names, players, strict=True):
             if name not in on_auto:
                 yield name, digest, player

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from farkle.rulebook.rules import PRESETS, Rules
+from farkle.rulebook.presets import PRESETS
+from farkle.rulebook.rules import Rules
 from farkle.storage.config import load_config, usual_game
 from farkle.storage.rules_file import load_rules
 

@@ -14,7 +14,8 @@ from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.effect import check_effect
 from farkle.rulebook.plain import from_plain, nested, plain_value
 from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import ALIASES, FIELDS, PRESETS, Rules, preset_called
+from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
+from farkle.rulebook.rules import FIELDS, Rules
 from farkle.rulebook.values import HANDS, MOST_PITS, as_faces, hand_in, hand_key
 from farkle.storage.files import cant_save, changing, write_whole
 from farkle.storage.folders import config_file

@@ -13,8 +13,9 @@ from typing import Protocol, Self
 import msgspec
 
 from farkle.errors import BadInput, FarkleError
-from farkle.game.table import Change, Setup, Table, entry_of
+from farkle.game.table import Setup, Table
 from farkle.storage import record, store
+from farkle.storage.appending import Appending
 from farkle.storage.files import (
     cant_save,
     changing,
@@ -70,26 +71,25 @@ def _alone_with(path: Path) -> Iterator[None]:
         yield
 
 
-class Saver:
+class Saver(Appending):
     """Each line reaches the operating system before the table's later watchers hear of the move,
     so killing the program loses nothing. Waiting for the drive itself is left to a thread."""
 
     def __init__(self, table: Table, path: Path, warn: store.Warn) -> None:
+        super().__init__()
         self.path = path
-        self.failing = False
         self._table, self._warn = table, warn
         self._file: FileIO | None = None
-        self._unwritten = bytearray()  # the end of the record, which the file still lacks
-        self._closed = threading.Event()
+        self._stop_syncing = threading.Event()
         self._dirty = False
         self._device = False  # such as /dev/null, which keeps nothing and is anyone's to use
-        table.watch(self._append)
+        table.watch(self._moved)
 
     @classmethod
     def begin(cls, table: Table, wanted: Path | None, warn: store.Warn) -> Self:
         """Save a new game, at `wanted` or else in the saves folder. A taken name gets a number."""
         saver = cls(table, wanted or saves_folder() / file_name(table.setup), warn)
-        saver._write(record.encode(table))
+        saver._add(record.encode(table))
         return saver
 
     @classmethod
@@ -113,7 +113,7 @@ class Saver:
         except OSError as error:
             saver.path = saves_folder() / file_name(table.setup)
             warn(f"Can't write to {path} ({reason(error)}), so the game goes on in {saver.path}.")
-            saver._write(whole)
+            saver._add(whole)
         return saver
 
     @property
@@ -122,36 +122,31 @@ class Saver:
         return None if self.failing or self._device else self.path
 
     def close(self) -> None:
-        if self._closed.is_set():
+        if self._closed:
             return
-        if self._unwritten:
-            self._write(b"")
-        self._closed.set()
+        self.retry()
+        self._closed = True
+        self._stop_syncing.set()
         if self._file:
             with suppress(OSError), self._file as file:
                 sync_file(file.fileno())
 
-    def _append(self, change: Change) -> None:
-        if not self._closed.is_set():
-            self._write(record.entry_line(entry_of(change)))
-
-    def _write(self, data: bytes) -> None:
-        self._unwritten += data
+    def _write(self) -> None:
         try:
-            file = self._file or self._create()
-            if os.fstat(file.fileno()).st_size + len(self._unwritten) > store.LARGEST_SAVE:
+            file = (self._file or self._create()).fileno()
+            if os.fstat(file).st_size + len(self._unwritten) > store.LARGEST_SAVE:
                 raise OSError(f"a save holds {store.LARGEST_SAVE >> 20} MiB, and this one is full")
-            while self._unwritten:
-                del self._unwritten[: file.write(self._unwritten)]
-        except OSError as error:
-            if not self.failing:
-                self._warn(f"{cant_save(self.path, error)} Play goes on, unsaved.")
-            self.failing = True
+            self._write_to(file)
+        except OSError:
             self._drop_if_headless()
-            return
-        if self.failing:
-            self._warn(f"Saving works again: all of the game is in {self.path}.")
-        self.failing, self._dirty = False, True
+            raise
+        self._dirty = True
+
+    def _failed(self, error: OSError) -> None:
+        self._warn(f"{cant_save(self.path, error)} Play goes on, unsaved.")
+
+    def _recovered(self) -> None:
+        self._warn(f"Saving works again: all of the game is in {self.path}.")
 
     def _drop_if_headless(self) -> None:
         """A file without a whole header is no save, and would trouble every later command."""
@@ -187,7 +182,7 @@ class Saver:
 
     def _sync(self, file: FileIO) -> None:
         sync_folder(self.path.parent)
-        while not (self._closed.wait(SYNC_EVERY) or file.closed):
+        while not (self._stop_syncing.wait(SYNC_EVERY) or file.closed):
             if self._dirty:
                 self._dirty = False
                 with suppress(OSError, ValueError):

@@ -24,7 +24,8 @@ from farkle.rulebook.arithmetic import penalty_due
 from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS, short_name, spell_dice
 from farkle.rulebook.odds import farkle_chance
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Score
 from farkle.text import dice_count, listed, percent, plural, printable
 from farkle.words import table_talk

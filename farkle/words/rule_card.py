@@ -18,8 +18,10 @@ from farkle.rulebook.banking import (
 from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import throws
-from farkle.rulebook.rules import FIELDS, KEEP_ALL, Dice, Rules, title, value_of
-from farkle.rulebook.scoring import FACES, Hand, hands, is_toxic, worth
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import FIELDS, KEEP_ALL, Dice, Rules, value_of
+from farkle.rulebook.scoring import Hand, hands, is_toxic, worth
+from farkle.rulebook.shapes import FACES
 from farkle.text import dice_count, listed, plural
 from farkle.words.badges import tell_badge, tell_badges
 from farkle.words.falling import bump_sentence, penalty_sentence, pits_sentence

@@ -4,7 +4,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from farkle.errors import BadInput
-from farkle.rulebook.rules import GAME_TITLES, PRESETS, Rules, untimed
+from farkle.rulebook.presets import PRESETS
+from farkle.rulebook.rules import GAME_TITLES, Rules, untimed
 from farkle.storage.full_game import chosen_rules
 from farkle.storage.rules_file import saved_rules
 from farkle.words.rule_card import summary

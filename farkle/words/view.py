@@ -7,7 +7,8 @@ from msgspec import Struct
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.rooms.status import Lobby, has_a_vote
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.text import listed
 from farkle.words import standings
 from farkle.words.badges import badge_note

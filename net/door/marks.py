@@ -4,7 +4,7 @@ from contextlib import suppress
 from hashlib import sha256
 
 from farkle.errors import BadInput
-from farkle.text import player_name
+from farkle.text import name_key, player_name
 from net.door.connections import Peer
 from net.wire.private_network import is_loopback
 from net.wire.protocol import Hello
@@ -18,7 +18,7 @@ def pass_of(pin: str | None, token: str | None = None, phone_at: str | None = No
 def name_mark(name: str) -> str:
     with suppress(BadInput):  # a hello's may be no name at all
         name = player_name(name)
-    return f"name {name.casefold()}"
+    return f"name {name_key(name)}"
 
 
 def key_mark(pin: str) -> str:

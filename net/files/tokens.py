@@ -14,7 +14,7 @@ from farkle.storage.files import changing, lock, make_folder, sync_file, write_w
 from farkle.storage.folders import data_folder, seats_folder
 from farkle.storage.record import UNREADABLE
 from farkle.storage.store import in_use, path_to_store
-from farkle.text import same_name
+from farkle.text import name_key, same_name
 from net.files.private_file import GuestFile, latest_since
 from net.wire.codes import TOKEN_BYTES, new_token
 from net.wire.online import is_link
@@ -78,7 +78,7 @@ class SeatToken:
         self.trouble: OSError | None = None
         self._file: FileIO | None = None
         self._written = b""
-        seat = bytes.fromhex(pin) + bytes([watch]) + name.casefold().encode()
+        seat = bytes.fromhex(pin) + bytes([watch]) + name_key(name).encode()
         own = seats_folder() / hashlib.sha256(seat).hexdigest()[:32]
         fitting = (path for path, stub in _stubs() if stub.fits(pin, name, watch))
         self._path = own if os.path.exists(own) else next(fitting, own)

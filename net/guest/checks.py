@@ -12,7 +12,7 @@ from farkle.game.state import MOST_SEATS
 from farkle.rooms.status import Lobby, Member, Presence
 from farkle.rulebook.dice import LONGEST_DIE_NAME
 from farkle.rulebook.rules import MOST_DICE, Rules
-from farkle.text import one_line
+from farkle.text import name_key, one_line
 from net.wire.codes import LobbyId, RoomCode, parse_code
 from net.wire.copying import checked_name, read_tally, rules_from
 from net.wire.online import table_link
@@ -58,7 +58,7 @@ def read_roll_call(roll: RollCall, rules: Rules) -> Lobby:
 def checked_backup(backup: Backup) -> Backup:
     """The backup with its names made safe to show, if a table could be hosted from it."""
     people, night = backup.people, backup.night
-    names = {checked_name(person.name).casefold() for person in people}
+    names = {name_key(checked_name(person.name)) for person in people}
     try:
         options = in_range(backup.options.shared)
         for contact in night.contacts:

@@ -6,7 +6,7 @@ import msgspec
 
 from farkle.game.state import changed
 from farkle.rooms.status import Lobby
-from farkle.rulebook.rules import title
+from farkle.rulebook.presets import title
 from net.door.connections import Connections, Peer
 from net.door.door import Door
 from net.host.cohosts import cohosts

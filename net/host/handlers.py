@@ -17,7 +17,8 @@ from farkle.rooms.rivals import own_dice, seat_with_dice
 from farkle.rooms.room import Chat, rematch_rules
 from farkle.rooms.status import HINTS_ON
 from farkle.rulebook.badges import wearing_named
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import parse_loadout
 from farkle.storage.rules_file import load_rules, typed_rules
 from farkle.text import listed, one_line

@@ -17,11 +17,12 @@ from typing import NamedTuple
 import msgspec
 
 from farkle.errors import BadInput, FarkleError
-from farkle.game.table import Change, Table, entry_of
+from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
 from farkle.rooms.local_file import LocalFile
 from farkle.rooms.tally import Tally
 from farkle.storage import record, store
+from farkle.storage.appending import Appending
 from farkle.storage.files import DRAFT, read_bytes, reason, sync_file, sync_folder, write_whole
 from net.files.last_games import LastGames
 from net.files.private_file import HostFile
@@ -120,23 +121,21 @@ def sync(paths: Iterable[Path]) -> None:
         sync_folder(path.parent)
 
 
-class Journal:
-    """The `Saves` of a room on a server. A failing disk never stops play."""
+class Journal(Appending):
+    """The `Saves` of a room on a server."""
 
     def __init__(self, path: Path, contents: Contents, unsynced: dict[Path, float]) -> None:
+        super().__init__()
         # These two are for the room to set.
         self.room: Callable[[], RoomFile] = lambda: contents.room
         self.warn: store.Warn = lambda text: None
-        self.failing = False
         self.path, self._unsynced, self._qr = path, unsynced, contents.qr
         self.games = LastGames(contents.table, contents.earlier)
         self._room_line = self._line_for_the_room()
         self._outdated = contents.outdated
         self._chat = [_line(_ChatLine(said)) for said in contents.chat]
-        self._unwritten = bytearray()
         self._rewriting: asyncio.Task[None] | None = None
         self._since = bytearray()  # added while the file is being written anew
-        self._closed = False
         if contents.table:
             contents.table.watch(self._moved)
 
@@ -181,10 +180,6 @@ class Journal:
         if not self.failing:
             self._add(line)
 
-    def retry(self) -> None:
-        if self.failing:
-            self._add(b"")
-
     def close(self) -> None:
         try:
             self.retry()
@@ -203,44 +198,32 @@ class Journal:
     def _whole(self) -> bytes:
         return b"".join((self._room_line, *self._chat, self._saves()))
 
-    def _moved(self, change: Change) -> None:
-        self._add(record.entry_line(entry_of(change)))
-
     def _add(self, data: bytes) -> None:
-        if self._closed:
-            return
-        self._unwritten += data
         if self._rewriting:
             self._since += data
-        try:
-            file = os.open(self.path, _APPEND, 0o600)  # this takes 51% of the time of `open`
-            try:
-                if not os.lseek(file, 0, os.SEEK_END):  # somebody has deleted it
-                    self._unwritten[:] = self._whole()
-                while self._unwritten:
-                    del self._unwritten[: os.write(file, self._unwritten)]
-            finally:
-                os.close(file)
-        except OSError as error:
-            self._failed(error)
-            return
-        self._unsynced.setdefault(self.path, time.monotonic())
-        if self.failing:
-            self.failing = False
-            log.info("table %s is being saved again", self.path.stem)
-            self.warn("The server is saving this game again.")
-            self.remember()
-        elif self._outdated > _OUTDATED and not self._rewriting:
+        super()._add(data)
+        if self._outdated > _OUTDATED and self.settled and not self._closed:
             self._outdated, self._since = 0, bytearray()
             self._rewriting = asyncio.create_task(self._rewrite(self._whole()))
 
+    def _write(self) -> None:
+        file = os.open(self.path, _APPEND, 0o600)  # this takes 51% of the time of `open`
+        try:
+            if not os.lseek(file, 0, os.SEEK_END):  # somebody has deleted it
+                self._unwritten[:] = self._whole()
+            self._write_to(file)
+        finally:
+            os.close(file)
+        self._unsynced.setdefault(self.path, time.monotonic())
+
     def _failed(self, error: OSError) -> None:
-        if not self.failing:
-            self.failing = True
-            log.error("table %s can't be saved: %s", self.path.stem, reason(error))
-            self.warn(
-                "The server can't save this game just now. Play goes on, and it keeps trying."
-            )
+        log.error("table %s can't be saved: %s", self.path.stem, reason(error))
+        self.warn("The server can't save this game just now. Play goes on, and it keeps trying.")
+
+    def _recovered(self) -> None:
+        log.info("table %s is being saved again", self.path.stem)
+        self.warn("The server is saving this game again.")
+        self.remember()
 
     async def _rewrite(self, whole: bytes) -> None:
         """Play goes on meanwhile. If this fails, the old file is still good."""

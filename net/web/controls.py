@@ -8,7 +8,8 @@ from farkle.game.table import Table
 from farkle.rooms import commands
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.storage.full_game import full_game, is_short
 from farkle.words.prompts import buttons, phase_of
 from farkle.words.rule_card import summary

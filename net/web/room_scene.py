@@ -13,7 +13,7 @@ from farkle.game.state import changed
 from farkle.game.table import Table
 from farkle.rooms.room import Chat, News, Room
 from farkle.rooms.status import how_long_kept
-from farkle.rulebook.rules import title
+from farkle.rulebook.presets import title
 from farkle.words.rule_card import OnCard, card_for, rule_card
 from farkle.words.view import Scoreboard, scoreboard, sidelines
 from farkle.words.viewer import CONNECTED, Viewer, viewer_of

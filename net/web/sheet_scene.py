@@ -9,7 +9,8 @@ from farkle.rooms.blank_sheet import BlankSheet
 from farkle.rooms.room import Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import LETTERS, SIDES
-from farkle.rulebook.rules import Rules, rules_called
+from farkle.rulebook.presets import rules_called
+from farkle.rulebook.rules import Rules
 from farkle.words.prompts import how_to_tap_a_throw
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import name_among, rule_sets

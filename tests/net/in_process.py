@@ -10,7 +10,7 @@ from farkle.game.engine import choose
 from farkle.rooms.network import NetworkRoom
 from farkle.rooms.rollers import seeded_roller
 from farkle.rooms.room import Notice
-from farkle.rulebook.rules import PRESETS
+from farkle.rulebook.presets import PRESETS
 from net.rooms.resuming import resume
 from net.rooms.shared import GuestRoom, HostRoom
 from net.wire.options import HostOptions

@@ -13,7 +13,7 @@ from farkle.game.actions import Keep
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.rulebook.dice import LETTERS, short_name, spell_dice
-from farkle.rulebook.rules import rules_called, title
+from farkle.rulebook.presets import rules_called, title
 from farkle.text import percent, plural
 from tui.analysis.shared import badge_lines, ranking, standing
 from tui.console.output import Output, heading

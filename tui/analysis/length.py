@@ -15,7 +15,8 @@ from ai.length.game_length import GameLength
 from ai.length.markov import Lengths
 from ai.selfplay.match import seed_or_any
 from farkle.rulebook.dice import Badge, Loadout
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.text import duration, percent, plural, printable
 from tui.analysis.shared import approximation, by_seat, with_margin
 from tui.console.charts import Bins, bar, mark_glyph, room

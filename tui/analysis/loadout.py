@@ -12,7 +12,8 @@ from ai.loadouts.inventory import every_die
 from farkle.rulebook.badges import with_badges
 from farkle.rulebook.dice import Badge, dice_names
 from farkle.rulebook.in_force import keys_in_force
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue
 from farkle.text import listed, percent, shell_words
 from tui.analysis.shared import badge_lines, ranking

@@ -9,8 +9,9 @@ from rich.text import Text
 from ai.coaching.throw_odds import Risks, throw_odds
 from ai.turn.throw_counts import Counts, Pattern, surprise
 from farkle.rulebook.dice import Loadout, dice_names
-from farkle.rulebook.rules import Rules, rules_called
-from farkle.rulebook.scoring import FACES
+from farkle.rulebook.presets import rules_called
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.shapes import FACES
 from farkle.text import dice_count, percent, plural
 from tui.analysis.shared import badge_lines
 from tui.console.charts import bar, one_in, room

@@ -20,7 +20,8 @@ from farkle.game.table import USUAL_BOT
 from farkle.rooms.bot_spec import without_none
 from farkle.rulebook.dice import Badge, Loadout
 from farkle.rulebook.odds import point_step
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.text import percent, plural, printable
 from tui.analysis.shared import (
     STYLES,

@@ -12,7 +12,8 @@ from ai.coaching.wording import approximate
 from farkle.errors import BadInput
 from farkle.game.state import State
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import Rules, title
+from farkle.rulebook.presets import title
+from farkle.rulebook.rules import Rules
 from farkle.text import NUMBER_WORDS, listed, percent
 from tui.analysis.shared import by_seat, scores_from_mover, standing
 from tui.console.output import Output, grid, heading, write_csv

@@ -10,7 +10,8 @@ from ai import SOLVING
 from ai.coaching.cheat_sheet import ByCount, Closing, DiceLeft, Piggyback, Strategy, cheat_sheet
 from ai.coaching.dilemmas import Dilemma
 from farkle.rulebook.dice import Loadout, dice_names, spell_dice
-from farkle.rulebook.rules import Rules, rules_called
+from farkle.rulebook.presets import rules_called
+from farkle.rulebook.rules import Rules
 from farkle.text import dice_count, listed, percent
 from tui.analysis.shared import badge_lines
 from tui.console.charts import bar, room

@@ -12,7 +12,7 @@ from ai.simulator import significance
 from ai.simulator.run import Run
 from ai.simulator.significance import Estimate
 from ai.simulator.summary import BotRecord, bot_record
-from farkle.rulebook.rules import title
+from farkle.rulebook.presets import title
 from farkle.text import listed, plural, printable
 from tui.analysis.shared import (
     approximation,

@@ -8,7 +8,8 @@ from farkle.errors import BadInput
 from farkle.rulebook.confirming import NAMES
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.playable import playable
-from farkle.rulebook.rules import FIELDS, PRESETS, Rules, preset_name, value_of
+from farkle.rulebook.presets import PRESETS, preset_name
+from farkle.rulebook.rules import FIELDS, Rules, value_of
 from farkle.rulebook.values import HANDS, hand_in, hand_key
 from farkle.storage.rules_file import load_rules, saved_rules, set_names, setting_in, with_changes
 from farkle.words.rule_card import sentence

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from farkle.game.state import State
 from farkle.rulebook.rules import Dice
-from farkle.rulebook.scoring import FACES
+from farkle.rulebook.shapes import FACES
 from farkle.words import throw as words
 from farkle.words.throw import ShownDie, ShownThrow, chosen
 from tui.console.theme import Look, styled

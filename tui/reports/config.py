@@ -5,7 +5,7 @@ import json
 from farkle.errors import BadInput
 from farkle.rooms.bot_spec import without_none
 from farkle.rulebook.badges import badge_named
-from farkle.rulebook.rules import PRESETS
+from farkle.rulebook.presets import PRESETS
 from farkle.storage.catalogue import GAMES, parse_loadout
 from farkle.storage.config import EXAMPLES, KEYS, load_config, set_value
 from farkle.storage.folders import cache_folder, config_file, saves_folder

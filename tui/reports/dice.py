@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from farkle.rulebook.rules import GAME_TITLES, Rules
-from farkle.rulebook.scoring import FACES
+from farkle.rulebook.shapes import FACES
 from farkle.storage.catalogue import Listed, catalogue, game_of, own_dice_file
 from farkle.text import printable
 from tui.console.output import Output, grid, heading

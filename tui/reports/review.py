@@ -16,7 +16,7 @@ from farkle.game.actions import Roll, Total
 from farkle.game.notation import spell, spell_lettered
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rulebook.rules import title
+from farkle.rulebook.presets import title
 from farkle.text import listed, percent, plural
 from tui.console.output import Output, grid, heading, plain_figures
 from tui.console.theme import Look

@@ -6,8 +6,9 @@ from rich.text import Text
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.odds import scoring_keeps
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.rules import ALIASES, PRESETS, Rules, title
-from farkle.rulebook.scoring import FACES
+from farkle.rulebook.presets import ALIASES, PRESETS, title
+from farkle.rulebook.rules import Rules
+from farkle.rulebook.shapes import FACES
 from farkle.storage.rules_file import saved_rules, to_toml
 from farkle.text import listed, printable
 from farkle.words.rule_card import rule_card

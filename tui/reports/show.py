@@ -8,7 +8,7 @@ from rich.text import Text
 
 from farkle.game.actions import Add, Amendment, End, Take
 from farkle.game.table import Table
-from farkle.rulebook.rules import title
+from farkle.rulebook.presets import title
 from farkle.storage import store
 from farkle.storage.record import started
 from farkle.storage.saved_game import game_of

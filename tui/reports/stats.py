@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from farkle.rulebook.scoring import FACES
+from farkle.rulebook.shapes import FACES
 from farkle.statistics import selection
 from farkle.statistics.careers import Career, Stats, gather
 from farkle.statistics.fair_dice import Audit
@@ -18,7 +18,7 @@ from farkle.statistics.summaries import saved_digests
 from farkle.storage import store
 from farkle.storage.record import started
 from farkle.storage.store import NO_SAVES
-from farkle.text import percent, plural, same_name, shell_words
+from farkle.text import name_key, percent, plural, same_name, shell_words
 from farkle.words.narration import standings
 from tui.console.output import Output, grid, heading
 from tui.console.theme import Look
@@ -39,14 +39,14 @@ def report(out: Output, name: str | None = None, wanted: Filter = EVERY_GAME) ->
     for key, game, errors in selection.reviewed(games, edits, unsaved_too=wanted == EVERY_GAME):
         reviews[key].append(Reviewed(started(game.setup).date() if game else None, errors))
     if name is not None:
-        games = [g for g in games if name.casefold() in map(str.casefold, selection.names_in([g]))]
+        games = [g for g in games if name_key(name) in map(name_key, selection.names_in([g]))]
     stats = gather(games)
     shown = {
         key: (career, reviews[key])
         for key, career in stats.careers.items()
-        if name is None or key == name.casefold()
+        if name is None or key == name_key(name)
     }
-    bots = {seat.name.casefold() for game in games for seat in game.setup.seats if seat.bot}
+    bots = {name_key(seat.name) for game in games for seat in game.setup.seats if seat.bot}
 
     def draw() -> Iterator[RenderableType]:
         yield from _careers(stats, shown, out.look)
@@ -91,7 +91,7 @@ def _meetings(stats: Stats, career: Career) -> Iterator[tuple[str, int, int, int
     """Each rival, with the games finished ahead of them, behind them and level."""
     for key, ahead in career.ahead_of.items():
         rival = stats.careers[key]
-        yield rival.name, ahead, rival.ahead_of[career.name.casefold()], career.level_with[key]
+        yield rival.name, ahead, rival.ahead_of[name_key(career.name)], career.level_with[key]
 
 
 def _player(stats: Stats, career: Career, reviews: list[Reviewed]) -> dict[str, Any]:

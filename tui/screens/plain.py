@@ -10,7 +10,7 @@ from rich.text import Text
 
 from farkle.game.table import Table
 from farkle.rooms.bot_runner import in_background
-from farkle.rulebook.rules import title
+from farkle.rulebook.presets import title
 from farkle.text import percent
 from farkle.words import narration
 from tui.console.lines import read_line

@@ -17,7 +17,8 @@ from farkle.game.table import USUAL_BOT, Seat, Table
 from farkle.rooms.bot_runner import checked_move, safe_move
 from farkle.rooms.bot_spec import BotSpec
 from farkle.rulebook.dice import all_ordinary
-from farkle.rulebook.rules import Rules, preset_name
+from farkle.rulebook.presets import preset_name
+from farkle.rulebook.rules import Rules
 from farkle.rulebook.verdicts import Check, check_once
 from net.serve import limits, log
 from net.serve.thinking import Thinking

@@ -23,7 +23,7 @@ from farkle.rooms.network import NetworkRoom
 from farkle.rooms.room import NO_SEAT, NOT_STARTED, NewGame, News, Room
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.dice import all_ordinary
-from farkle.rulebook.rules import preset_name
+from farkle.rulebook.presets import preset_name
 from farkle.text import printable
 from farkle.words import narration
 from farkle.words.line import Line, Role, line

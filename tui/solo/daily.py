@@ -26,14 +26,15 @@ from farkle.rooms.local import LocalOptions
 from farkle.rooms.mode import Mode
 from farkle.rooms.rollers import fair_roller
 from farkle.rooms.status import RoomStatus
-from farkle.rulebook.rules import PRESETS, Dice
+from farkle.rulebook.presets import PRESETS
+from farkle.rulebook.rules import Dice
 from farkle.storage import store
 from farkle.storage.record import daily_date, new_setup
 from farkle.text import plural
 from tui.console.output import Output, heading
 from tui.console.theme import Look
 from tui.solo.counted import CountedRoom
-from tui.solo.progress import everyones_folder, folder_of, name_key
+from tui.solo.progress import everyones_folder, file_key, folder_of
 
 TURNS = 10
 RULES = replace(PRESETS["classic"], rounds=TURNS)
@@ -61,7 +62,7 @@ def daily_game(name: str, day: date) -> Setup:
     setup = new_setup("local", RULES, [Seat(name)])
     # The start is by the player's own clock, so that its day is the same wherever it is read.
     now = datetime.now().astimezone().isoformat(timespec="seconds").replace(_NO_ZONE, "Z")
-    game = f"{DAILY_ID}{day.isoformat().replace('-', '')}{name_key(name)}"
+    game = f"{DAILY_ID}{day.isoformat().replace('-', '')}{file_key(name)}"
     return replace(setup, id=game, started=now)
 
 

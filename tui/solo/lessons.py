@@ -12,7 +12,7 @@ from farkle.game.table import Seat, Setup, Table
 from farkle.rooms.local import LocalRoom
 from farkle.rooms.mode import Mode
 from farkle.rooms.room import Chat
-from farkle.rulebook.rules import PRESETS
+from farkle.rulebook.presets import PRESETS
 from farkle.storage.record import new_setup
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import choose

@@ -17,7 +17,7 @@ from farkle.game.engine import apply
 from farkle.game.notation import spell
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rulebook.rules import preset_name, title
+from farkle.rulebook.presets import preset_name, title
 from farkle.statistics.selection import Edits, load_edits
 from farkle.storage import store
 from farkle.text import listed, quoted, same_name, shell_words

@@ -12,7 +12,7 @@ from farkle.storage.files import changing, read_text, reason, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.record import UNREADABLE
 from farkle.storage.store import Warn
-from farkle.text import shortened
+from farkle.text import name_key, shortened
 
 _FILE = "progress.json"
 _LARGEST = 8 << 20
@@ -54,9 +54,9 @@ def everyones_folder() -> Path:
     return data_folder() / "progress"
 
 
-def name_key(name: str) -> str:
+def file_key(name: str) -> str:
     """A safe file name for a person, whose own name may hold any character."""
-    return hashlib.sha256(name.casefold().encode()).hexdigest()[:16]
+    return hashlib.sha256(name_key(name).encode()).hexdigest()[:16]
 
 
 def folder_of(name: str) -> Path:

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 import cli
 from farkle import BadInput, Rules, load_rules, score
 from farkle.rulebook.dice import JOKER
-from farkle.rulebook.scoring import FACES, hands, without
+from farkle.rulebook.scoring import hands, without
+from farkle.rulebook.shapes import FACES
 from farkle.storage.rules_file import typed_rules
 from tests.kit import SCORINGS
 

@@ -9,7 +9,8 @@ from hypothesis import Phase, find, settings
 from farkle import PRESETS, BadInput, Rules, farkle_chance, load_rules, new_game, score
 from farkle.rulebook.in_force import VERSION_1_KEYS, unknown_to
 from farkle.rulebook.plain import from_plain, to_plain
-from farkle.rulebook.rules import FIELDS, Scoring, preset_name, value_of
+from farkle.rulebook.presets import preset_name
+from farkle.rulebook.rules import FIELDS, Scoring, value_of
 from farkle.storage import record
 from farkle.storage.rules_file import save_rules, saved_rules, to_toml
 from farkle.words.rule_card import rule_card

@@ -3,7 +3,7 @@ import pytest
 from farkle import load_rules
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.plain import to_plain
-from farkle.rulebook.rules import title
+from farkle.rulebook.presets import title
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.rule_card import card_for, rule_card
 from net.guest.checks import read_rules

@@ -5,7 +5,7 @@ import pytest
 from farkle.errors import BadInput, IllegalAction
 from farkle.rooms import commands
 from farkle.rooms.commands import AddBot, Again, ChooseRules, HostCommand, Kick, Lock, SetTarget
-from farkle.rulebook.rules import PRESETS, title
+from farkle.rulebook.presets import PRESETS, title
 from net.wire import encoding
 from tests.net.in_process import in_a_loop, until
 from tests.net.rig import HostRig

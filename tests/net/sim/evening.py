@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from farkle.errors import IllegalAction
 from farkle.rooms.commands import AddBot, Again, Kick, Skip, Start
-from farkle.rulebook.rules import PRESETS
+from farkle.rulebook.presets import PRESETS
 from net.wire.options import HostOptions
 from tests.net.sim.ledger import Ledger, promise
 from tests.net.sim.machines import GuestMachine, HostMachine

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from farkle.rulebook.rules import PRESETS
+from farkle.rulebook.presets import PRESETS
 from farkle.rulebook.values import MOST_POINTS
 from farkle.storage.rules_file import load_rules, save_rules
 from tests.net.players import eventually

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from farkle.game.actions import Total
-from farkle.rulebook.rules import title
+from farkle.rulebook.presets import title
 from tests.kit import scores
 from tests.net.players import eventually
 from tests.net.web.rig import blank_sheet, in_background, sheet

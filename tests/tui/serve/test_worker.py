@@ -13,7 +13,7 @@ from farkle.errors import FarkleError
 from farkle.game.engine import apply
 from farkle.game.notation import parse
 from farkle.game.state import new_game
-from farkle.rulebook.rules import PRESETS
+from farkle.rulebook.presets import PRESETS
 from farkle.rulebook.verdicts import Check
 from tui.serve import pool
 from tui.serve.worker import Worker

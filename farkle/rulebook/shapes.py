@@ -1,0 +1,28 @@
+"""The dice that make up each well-known hand, whatever a rule set pays for it."""
+
+from itertools import combinations, permutations
+
+FACES = (1, 2, 3, 4, 5, 6)
+ALIKE = {count: f"{count} alike" for count in (6, 5, 4, 3)}
+
+SHAPES: dict[tuple[int, ...], str] = {
+    FACES: "straight",
+    FACES[:5]: "low straight",
+    FACES[1:]: "high straight",
+    **{tuple(sorted(faces * 2)): "three pairs" for faces in combinations(FACES, 3)},
+    **{tuple(sorted(faces * 3)): "two triples" for faces in combinations(FACES, 2)},
+    **{
+        tuple(sorted((many,) * count + (pair,) * 2)): name
+        for many, pair in permutations(FACES, 2)
+        for count, name in ((4, "four and a pair"), (3, "full house"))
+    },
+    **{(face,) * count: name for count, name in ALIKE.items() for face in FACES},
+}
+
+
+def shapes_in(faces: tuple[int, ...]) -> set[str]:
+    """Those that some or all of these dice make."""
+    parts = (
+        part for size in range(3, len(faces) + 1) for part in combinations(sorted(faces), size)
+    )
+    return {SHAPES[part] for part in parts if part in SHAPES}
