@@ -1,6 +1,8 @@
 """The errors that a player may see. Each names the cause and, where it can, the next step."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class FarkleError(Exception):
@@ -13,6 +15,16 @@ class BadInput(FarkleError):
 
 class IllegalAction(FarkleError):
     """A move was understood, but the rules don't allow it now."""
+
+
+@contextmanager
+def blaming(where: object, *also: type[Exception]) -> Iterator[None]:
+    """Put the file, key or flag that was being read before a refusal, which becomes BadInput."""
+    refusals: tuple[type[Exception], ...] = (BadInput, *also)
+    try:
+        yield
+    except refusals as error:
+        raise BadInput(f"{where}: {error}") from None
 
 
 def install_command(requirement: str) -> str:

@@ -19,10 +19,9 @@ from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.storage import store
 from farkle.storage.config import load_config
-from farkle.storage.files import read_bytes, write_whole
 from farkle.storage.folders import data_folder
 from farkle.storage.full_game import chosen_rules
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import read_json, write_json
 from farkle.storage.rules_file import load_rules
 from farkle.text import listed, printable, shell_words
 from farkle.words.throw import ShownDie
@@ -254,8 +253,8 @@ def _file() -> Path:
 
 
 def _last_choices() -> Choices:
-    with suppress(BadInput, *UNREADABLE):
-        last = msgspec.json.decode(read_bytes(_file(), 1 << 16), type=Choices)
+    with suppress(BadInput):
+        last = read_json(_file(), Choices)
         last.game()  # its rules may since have been deleted
         return last
     return Choices()
@@ -263,7 +262,7 @@ def _last_choices() -> Choices:
 
 def _remembered(choices: Choices) -> Choices:
     with suppress(OSError):
-        write_whole(_file(), msgspec.json.encode(choices))
+        write_json(_file(), choices)
     return choices
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ai.players import registry
 from ai.players.checks import check_game
-from farkle.errors import BadInput, IllegalAction
+from farkle.errors import BadInput, IllegalAction, blaming
 from farkle.game.state import Bot
 from farkle.game.table import Kind, Seat, Setup, Table
 from farkle.rooms.bot_spec import meets_usual_bot, without_none
@@ -310,10 +310,8 @@ class Start:
             seats, *self._brought(rules, my_seat(seats, rules, scored=kind == "score"))
         )
         check_game(rules, seats)
-        try:
+        with blaming("--first", IllegalAction):
             order = next_order([s.name for s in seats], self._first, rematch=False, seed=self._seed)
-        except IllegalAction as error:
-            raise BadInput(f"--first: {error}") from None
         setup = new_setup(kind, rules, [seats[n] for n in order])
         if self._day:  # at noon, which is on the same day in most other time zones
             noon = datetime.combine(self._day, time(12)).astimezone(UTC)

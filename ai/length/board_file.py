@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, blaming
 from farkle.storage.toml import known_key, once_each, plain_key, read_own_toml, read_toml
 from farkle.text import did_you_mean, listed, number, quoted
 
@@ -64,12 +64,11 @@ def load_board(source: str) -> Board:
         advice = did_you_mean(name, shipped()) or f"The boards are {listed(shipped())}."
         raise BadInput(f"There is no board or board file called {quoted(source)}. {advice}")
     written = read_own_toml(path) if name in shipped() else read_toml(path)
-    try:
-        return _checked(msgspec.convert(_tidied(written, Board.__struct_fields__), Board))
-    except msgspec.ValidationError as error:
-        raise BadInput(f"{path}: {_in_words(str(error))}") from None
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
+    with blaming(path):
+        try:
+            return _checked(msgspec.convert(_tidied(written, Board.__struct_fields__), Board))
+        except msgspec.ValidationError as error:
+            raise BadInput(_in_words(str(error))) from None
 
 
 def _tidied(table: dict[str, Any], known: tuple[str, ...]) -> dict[str, Any]:
@@ -92,10 +91,8 @@ def _value(key: str, value: object, depth: int = 0) -> object:
         with suppress(ValueError):
             if math.isfinite(weight := float(value)):
                 return weight
-    try:
+    with blaming(key):
         return number(value)
-    except BadInput as error:
-        raise BadInput(f"{key}: {error}") from None
 
 
 def _in_words(fault: str) -> str:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, blaming
 from farkle.rulebook.dice import Die
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import parse_dice_list
@@ -39,13 +39,11 @@ _FIRST_NUMBER = re.compile(r'\s*"?(\d{1,6})"?[\s,;]+"?[^\W\dx]')
 def read_inventory(path: Path, rules: Rules) -> list[Die]:
     """Raises BadInput, also where the file can be read in two ways."""
     text = read_text(path, _LARGEST_FILE)
-    try:
+    with blaming(path, csv.Error):
         counts = Counter[str]()
         for name, count in _entries(text, rules):
             counts[name] += count
         return parse_dice_list(counts, rules)
-    except (BadInput, csv.Error) as error:
-        raise BadInput(f"{path}: {error}") from None
 
 
 def _entries(text: str, rules: Rules) -> list[Entry]:

@@ -9,7 +9,7 @@ from ai.players.builtin import Myopic, Rookie, Solved, Threshold
 from ai.players.habits import Chaser, Fussy
 from ai.players.own_modules import import_own
 from ai.players.perfect import perfect
-from farkle.errors import BadInput, IllegalAction
+from farkle.errors import BadInput, IllegalAction, blaming
 from farkle.game.actions import Bank, Keep, Take
 from farkle.game.bot_faults import ANY_FAILURE
 from farkle.game.engine import choose
@@ -33,10 +33,8 @@ class BuiltIn(NamedTuple):
 def _threshold(settings: tuple[str, ...], *_: object) -> Threshold:
     if not any(settings) or len(settings) > 2:
         raise BadInput("Write threshold:POINTS or threshold:POINTS:DICE, like threshold:300.")
-    try:
+    with blaming("threshold:POINTS[:DICE]"):
         bot = Threshold(*map(number, settings))
-    except BadInput as error:
-        raise BadInput(f"threshold:POINTS[:DICE]: {error}") from None
     if not 0 <= bot.points <= MOST_POINTS:
         raise BadInput(f"A threshold's points must be from 0 to {MOST_POINTS:,}.")
     if not 1 <= bot.dice <= 6:

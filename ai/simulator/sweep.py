@@ -1,6 +1,6 @@
 """A family of bots, written as one name with a range in it."""
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, blaming
 from farkle.text import number, quoted
 
 MOST_MEMBERS = 200
@@ -19,11 +19,9 @@ def family(text: str) -> list[str]:
             f"like threshold:200..1500:50; not {quoted(text)}."
         )
     before, (span, *after) = parts[: places[0]], parts[places[0] :]
-    try:
+    with blaming("--sweep"):
         low, high = map(number, span.split("..", 1))
         step = number(after[0]) if after else 50 if high - low >= 100 else 1
-    except BadInput as error:
-        raise BadInput(f"--sweep: {error}") from None
     if low > high or step < 1:
         raise BadInput(f"--sweep must count upwards, by a step of 1 or more; not {quoted(text)}.")
     values = range(low, high + 1, step)

@@ -19,7 +19,7 @@ from farkle.statistics.summaries import Digest, digest
 from farkle.storage import store
 from farkle.storage.files import write_whole
 from farkle.storage.folders import cache_folder
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import UNREADABLE
 
 _VERSION = 2  # raise it when `bests_of` changes what it gives for a save
 _KEEP_EVERY = 1000  # saves replayed, so that quitting during a long first pass wastes little

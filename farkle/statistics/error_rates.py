@@ -1,6 +1,5 @@
 """What reviews have found, kept by game so that reviewing a game again counts it once."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,12 +8,9 @@ from typing import Annotated, Self
 
 import msgspec
 
-from farkle.errors import BadInput
-from farkle.storage.files import read_bytes, write_whole
+from farkle.storage.files import file_key
 from farkle.storage.folders import data_folder
-from farkle.storage.record import UNREADABLE
-
-_LARGEST = 1 << 16
+from farkle.storage.json_files import json_or_none, write_json
 
 
 class Errors(msgspec.Struct, frozen=True):
@@ -47,13 +43,13 @@ def _folder() -> Path:
 
 def review_key(game: str) -> str:
     """A game's id comes from a file that anyone may have written, so it is no safe file name."""
-    return hashlib.sha256(game.encode(errors="replace")).hexdigest()[:24]
+    return file_key(game, 24)
 
 
 def remember(game: str, players: Iterable[Errors]) -> None:
     """If the folder can't be written, the review goes uncounted."""
     with suppress(OSError):
-        write_whole(_folder() / f"{review_key(game)}.json", msgspec.json.encode(list(players)))
+        write_json(_folder() / f"{review_key(game)}.json", list(players))
 
 
 def reviews() -> dict[str, list[Errors]]:
@@ -61,7 +57,6 @@ def reviews() -> dict[str, list[Errors]]:
     found = {}
     with suppress(OSError):
         for path in sorted(_folder().glob("*.json")):
-            with suppress(BadInput, *UNREADABLE):
-                players = msgspec.json.decode(read_bytes(path, _LARGEST), type=list[Errors])
+            if (players := json_or_none(path, list[Errors])) is not None:
                 found[path.stem] = [player for player in players if player.decisions]
     return found

@@ -1,20 +1,20 @@
 """Which games the records count, and under which names. No save is ever changed for this."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
 import msgspec
 
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import BadInput, blaming
 from farkle.rulebook.rules import Rules, untimed
 from farkle.statistics.error_rates import Errors, review_key, reviews
 from farkle.statistics.summaries import Copy, Digest, distinct
-from farkle.storage.files import cant_save, changing, read_text, write_whole
+from farkle.storage.files import saving
 from farkle.storage.folders import data_folder
-from farkle.storage.record import UNREADABLE, started
+from farkle.storage.json_files import editing, read_json
+from farkle.storage.record import started
 from farkle.text import did_you_mean, name_key, new_name, one_line, player_name, quoted, same_name
 
 
@@ -65,29 +65,17 @@ def _file() -> Path:
 def load_edits() -> Edits:
     if not (path := _file()).exists():
         return Edits()
-    try:
-        edits = msgspec.json.decode(read_text(path, 8 << 20), type=Edits)
+    advice = (
+        "It lists only merged names and forgotten games: "
+        "delete it to count every game as it was saved."
+    )
+    edits = read_json(path, Edits, advice)
+    with blaming(path):
         return Edits({old: player_name(new) for old, new in edits.merged.items()}, edits.forgotten)
-    except (BadInput, *UNREADABLE):
-        raise BadInput(
-            f"{path} is damaged. It lists only merged names and forgotten games: "
-            "delete it to count every game as it was saved."
-        ) from None
-
-
-@contextmanager
-def _editing() -> Iterator[Edits]:
-    """Yields the edits to be changed, and saves them at the end of the block."""
-    try:
-        with changing(_file()):
-            yield (edits := load_edits())
-            write_whole(_file(), msgspec.json.encode(edits, order="sorted"))
-    except OSError as error:
-        raise FarkleError(cant_save(_file(), error)) from None
 
 
 def forget(game: str, *, undo: bool = False) -> None:
-    with _editing() as edits:
+    with saving(_file()), editing(_file(), load_edits) as edits:
         edits.forgotten = edits.forgotten - {game} if undo else edits.forgotten | {game}
 
 
@@ -95,7 +83,7 @@ def merge(old: str, new: str, games: Iterable[Digest]) -> tuple[str, str]:
     """Count one name's games under another; or, given the same name twice, under its own again.
     Gives the two names as they are now spelt."""
     games = list(games)  # reading them is slow, and must keep no other farkle waiting
-    with _editing() as edits:
+    with saving(_file()), editing(_file(), load_edits) as edits:
         return _merge(edits, old, new, games)
 
 

@@ -9,7 +9,7 @@ from math import lcm
 from pathlib import Path
 from typing import Any
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, blaming
 from farkle.rulebook.dice import LONGEST_DIE_NAME, Die, Loadout, badge_of, wearing
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import GAME_TITLES, Rules
@@ -237,7 +237,7 @@ def _read(path: Path, game: str, *, own: bool) -> list[Listed]:
     """The dice under no heading, and those under the game's, which correct them."""
     general, for_game = list[Listed](), list[Listed]()
     written = read_toml(path) if own else read_own_toml(path)
-    try:
+    with blaming(path):
         for name, about in written.items():
             heading = name.strip().lower()
             if heading not in GAMES:
@@ -246,8 +246,6 @@ def _read(path: Path, game: str, *, own: bool) -> list[Listed]:
                 if not isinstance(about, Mapping):
                     raise BadInput(f"{game} is a heading, written [{game}].")
                 for_game += [_listed(*entry, own) for entry in about.items()]
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
     return _corrected(general, for_game)
 
 

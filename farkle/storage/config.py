@@ -10,11 +10,11 @@ from typing import Annotated, Any, Literal, get_args, get_type_hints
 import msgspec
 from msgspec.structs import replace
 
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import BadInput, blaming
 from farkle.game.state import MOST_SEATS
 from farkle.game.table import USUAL_BOT
 from farkle.rulebook.rules import MOST_POINTS, Rules
-from farkle.storage.files import cant_save
+from farkle.storage.files import saving
 from farkle.storage.folders import config_file
 from farkle.storage.rules_file import load_rules, names_a_set
 from farkle.storage.toml import flattened, known_key, read_toml, set_key
@@ -91,11 +91,9 @@ def load_config() -> Config:
     if not path.exists():
         return Config()
     written = read_toml(path)
-    try:
+    with blaming(path):
         given = flattened(written, KEYS)
         config = Config(**{key: _value(key, value) for key, value in given.items()})
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
     bag = config.bag and _bag_from(path.parent, config.bag)
     return replace(config, rules=_found_from(path.parent, config.rules), bag=bag)
 
@@ -110,10 +108,8 @@ def set_value(key: str, typed: str | None) -> None:
         load_rules(value := _found_from(Path.cwd(), typed.strip()))
     elif key == "bag" and typed is not None:
         value = _bag_from(Path.cwd(), typed.strip())
-    try:
+    with saving(path):
         set_key(path, key, value)
-    except (OSError, UnicodeError) as error:
-        raise FarkleError(cant_save(path, error)) from None
 
 
 @contextmanager

@@ -7,11 +7,11 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from hashlib import blake2b
+from hashlib import blake2b, sha256
 from io import FileIO
 from pathlib import Path
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, FarkleError
 from farkle.storage.folders import locks_folder
 from farkle.text import printable
 
@@ -111,6 +111,28 @@ def lock(file: FileIO) -> bool:
     return True
 
 
+def claim(path: Path) -> FileIO | None:
+    """Open a file to add to it, making it if need be, and `lock` it. None if it is taken.
+    Raises OSError."""
+    make_folder(path.parent)
+    if lock(file := FileIO(path, "a")):
+        return file
+    file.close()
+    return None
+
+
+def read_or_create(path: Path, new: str) -> bytes:
+    """A short secret that is made at its first use. Raises OSError or BadInput."""
+    if not path.exists():
+        write_whole(path, new.encode())
+    return read_bytes(path, 1024)
+
+
+def file_key(text: str, length: int) -> str:
+    """Stands for any text where only a short and safe name will do."""
+    return sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
 def read_bytes(path: Path, most: int) -> bytes:
     """A file of at most `most` bytes, or BadInput."""
     try:
@@ -155,6 +177,15 @@ def plain_line_ends(text: str) -> str:
 def read_text(path: Path, most: int) -> str:
     """A file of at most `most` bytes, in any encoding that Notepad saves, or BadInput."""
     return plain_line_ends(decode(read_bytes(path, most), path)[0])
+
+
+@contextmanager
+def saving(path: Path) -> Iterator[None]:
+    """For a file that someone asked to have written, so that a failure is theirs to hear of."""
+    try:
+        yield
+    except (OSError, UnicodeError) as error:
+        raise FarkleError(cant_save(path, error)) from None
 
 
 def cant_save(path: Path, error: OSError | UnicodeError) -> str:

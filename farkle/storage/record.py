@@ -22,12 +22,12 @@ from farkle.rulebook.plain import from_plain, to_plain
 from farkle.rulebook.playable import playable, playable_with
 from farkle.rulebook.rules import Rules, first_equal
 from farkle.rulebook.scoring import loose_hands_matter
+from farkle.storage.json_files import UNREADABLE
 from farkle.text import player_name, printable, quoted, shortened
 
 LOCAL_YEARS = range(1971, 3000)  # beyond these, some systems can't give the local time
 VERSION = 3  # every save is written in this one, and all earlier ones are read
 HEADER_START = b'{"format":'  # of a save as it is written here
-UNREADABLE = (msgspec.MsgspecError, RecursionError, UnicodeError)  # what decoding JSON may raise
 
 
 class _Stamp(msgspec.Struct):

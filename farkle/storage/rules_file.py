@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, SupportsFloat
 
-from farkle.errors import BadInput, FarkleError
+from farkle.errors import BadInput, blaming
 from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.effect import check_effect
 from farkle.rulebook.plain import from_plain, nested, plain_value
@@ -17,7 +17,7 @@ from farkle.rulebook.playable import playable
 from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
 from farkle.rulebook.rules import FIELDS, Rules
 from farkle.rulebook.values import HANDS, MOST_PITS, as_faces, hand_in, hand_key
-from farkle.storage.files import cant_save, changing, write_whole
+from farkle.storage.files import changing, saving, write_whole
 from farkle.storage.folders import config_file
 from farkle.storage.toml import known_key, once_each, plain_key, read_toml
 from farkle.text import (
@@ -131,11 +131,8 @@ def rules_name(name: str) -> str:
 def save_rules(name: str, rules: Rules) -> Path:
     """Keep a set under a name, in place of any that has it."""
     path = _folder() / f"{rules_name(name)}.toml"
-    try:
-        with changing(path):
-            write_whole(path, to_toml(playable(rules)).encode())
-    except OSError as error:
-        raise FarkleError(cant_save(path, error)) from None
+    with saving(path), changing(path):
+        write_whole(path, to_toml(playable(rules)).encode())
     return path
 
 
@@ -190,14 +187,12 @@ def _source(source: Rules | str | os.PathLike[str]) -> Rules:
 
 def _read(path: Path) -> Rules:
     written = read_toml(path)
-    try:
+    with blaming(path):
         given = once_each((rule_key(key, "base"), value) for key, value in _leaves(written))
         base = str(given.pop("base", "classic"))
         if not (preset := preset_called(base)):
             raise BadInput(f"There is no preset {_no_preset(base)}")
         return with_changes(preset, given.items())
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
 
 
 def setting_in(text: object) -> tuple[str, str]:
@@ -286,7 +281,5 @@ def _number(key: str, value: Any) -> int:
     program passes, of any type, means only itself."""
     if isinstance(value, SupportsFloat) and not isinstance(value, int):
         value = whole(key, value)
-    try:
+    with blaming(key):
         return number(str(value))
-    except BadInput as error:
-        raise BadInput(f"{key}: {error}") from None

@@ -21,12 +21,13 @@ from farkle.storage.files import (
     changing,
     lock,
     make_folder,
-    reason,
+    saving,
     sync_file,
     sync_folder,
     write_whole,
 )
 from farkle.storage.folders import saves_folder
+from farkle.storage.json_files import JsonWriter
 from farkle.text import shell_words
 
 SYNC_EVERY = 1.0  # seconds
@@ -53,12 +54,10 @@ def copy(path: Path, wanted: Path, warn: store.Warn) -> None:
     check_idle(path)
     check_free(wanted)
     table = store.load(path, warn)
-    try:
+    with saving(wanted):
         write_whole(wanted, record.encode(table))
         if (private := store.private_file(path)).exists():
             write_whole(store.private_file(wanted), private.read_bytes())
-    except OSError as error:
-        raise FarkleError(cant_save(wanted, error)) from None
 
 
 @contextmanager
@@ -82,6 +81,7 @@ class Saver(Appending):
         self._file: FileIO | None = None
         self._stop_syncing = threading.Event()
         self._dirty = False
+        self._had_a_name = False  # some file systems count no names for any file
         self._device = False  # such as /dev/null, which keeps nothing and is anyone's to use
         table.watch(self._moved)
 
@@ -112,7 +112,7 @@ class Saver(Appending):
                 raise FarkleError(f"Another farkle has just opened {path}.")
         except OSError as error:
             saver.path = saves_folder() / file_name(table.setup)
-            warn(f"Can't write to {path} ({reason(error)}), so the game goes on in {saver.path}.")
+            warn(f"{cant_save(path, error)} The game goes on in {saver.path}.")
             saver._add(whole)
         return saver
 
@@ -133,6 +133,8 @@ class Saver(Appending):
 
     def _write(self) -> None:
         try:
+            if self._file and self._had_a_name and not os.fstat(self._file.fileno()).st_nlink:
+                self._start_again(self._file)  # somebody has deleted or replaced it
             file = (self._file or self._create()).fileno()
             if os.fstat(file).st_size + len(self._unwritten) > store.LARGEST_SAVE:
                 raise OSError(f"a save holds {store.LARGEST_SAVE >> 20} MiB, and this one is full")
@@ -152,10 +154,14 @@ class Saver(Appending):
         """A file without a whole header is no save, and would trouble every later command."""
         file, header = self._file, record.header_line(self._table.setup)
         if file and not self._device and os.fstat(file.fileno()).st_size < len(header):
-            self._file, self._unwritten = None, bytearray(record.encode(self._table))
+            self._start_again(file)
             with suppress(OSError):
-                file.close()
                 self.path.unlink()
+
+    def _start_again(self, file: FileIO) -> None:
+        self._file, self._unwritten = None, bytearray(record.encode(self._table))
+        with suppress(OSError):
+            file.close()
 
     def _create(self) -> FileIO:
         wanted = self.path
@@ -175,7 +181,7 @@ class Saver(Appending):
         if not lock(file) or (empty and os.fstat(file.fileno()).st_size):
             file.close()
             return False
-        self._file = file
+        self._file, self._had_a_name = file, bool(os.fstat(file.fileno()).st_nlink)
         store.remember(path)
         threading.Thread(target=self._sync, args=(file,), daemon=True).start()
         return True
@@ -220,7 +226,7 @@ class RoomSaves:
         self._wanted, self._private, self._warn = wanted, private, warn
         self._saver: Saver | None = None
         self._game = ""
-        self._written = b""
+        self._writer: JsonWriter | None = None  # of the private file
         self._owed = self._warned = False
 
     @property
@@ -243,7 +249,8 @@ class RoomSaves:
 
     def adopt(self, table: Table, saver: Saver) -> None:
         """Go on with a save that is already open."""
-        self._saver, self._game, self._written = saver, table.setup.id, b""
+        self._saver, self._game = saver, table.setup.id
+        self._writer = JsonWriter(lambda data: write_whole(store.private_file(saver.path), data))
         table.watch(lambda change: self.remember() if self._owed else None)
 
     def reopen(self, game: str, path: Path | None) -> Table:
@@ -270,21 +277,19 @@ class RoomSaves:
         if (private := self._private()) is None:
             return
         self._owed = True
-        if (path := self.saved_at) is None:
+        if not (self._writer and (path := self.saved_at)):
             return
-        data = msgspec.json.encode(msgspec.structs.replace(private, game=self._game))
         try:
-            if data != self._written:
-                write_whole(store.private_file(path), data)
+            self._writer.write(msgspec.structs.replace(private, game=self._game))
         except OSError as error:
             if not self._warned:
                 self._warn(
-                    f"Can't write {store.private_file(path)}: {reason(error)}. "
+                    f"{cant_save(store.private_file(path), error)} "
                     "Play goes on, but farkle resume may not reopen this table."
                 )
             self._warned = True
         else:
-            self._written, self._owed, self._warned = data, False, False
+            self._owed = self._warned = False
 
     def close(self) -> None:
         if self._saver:

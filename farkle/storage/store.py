@@ -14,6 +14,7 @@ from farkle.game.table import Setup, Table
 from farkle.storage import record
 from farkle.storage.files import decode, lock, plain_line_ends, read_bytes, write_whole
 from farkle.storage.folders import saves_folder
+from farkle.storage.json_files import json_or_none, read_json
 
 LARGEST_SAVE = 8 << 20
 SUFFIX = ".jsonl"
@@ -119,11 +120,7 @@ def path_to_store(save: Path | None) -> str | None:
 
 
 def read_private(save: Path, shape: type[T]) -> T:
-    path = private_file(save)
-    try:
-        return msgspec.json.decode(read_bytes(path, 1 << 20), type=shape)
-    except record.UNREADABLE:
-        raise BadInput(f"{path} is damaged.") from None
+    return read_json(private_file(save), shape)
 
 
 class PrivateFile(msgspec.Struct, kw_only=True):
@@ -138,7 +135,4 @@ class PrivateFile(msgspec.Struct, kw_only=True):
 
 def bot_moves(save: Path) -> tuple[int, ...]:
     """For each seat, how many of a person's choices were left to a bot. Empty if unknown."""
-    try:
-        return read_private(save, PrivateFile).bot_moves
-    except BadInput:
-        return ()
+    return (json_or_none(private_file(save), PrivateFile) or PrivateFile()).bot_moves

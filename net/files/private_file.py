@@ -1,7 +1,9 @@
 """What a network game keeps beside its save: the secrets and the room that `resume` needs."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from io import FileIO
 from pathlib import Path
 from typing import Annotated, TypeVar
@@ -11,9 +13,9 @@ from msgspec import Meta
 
 from farkle.errors import BadInput, FarkleError
 from farkle.storage import store
-from farkle.storage.files import lock, make_folder, write_whole
+from farkle.storage.files import claim, write_whole
 from farkle.storage.folders import tables_folder
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import Damaged, JsonWriter
 from net.wire.codes import ROOM_CODE, SECRET_BYTES
 from net.wire.options import HostOptions
 from net.wire.protocol import Backup, Nonce, Port, RoomRecord, SavedPerson, Shared, Token, hex_of
@@ -94,11 +96,9 @@ def private_file_or_none(save: Path) -> HostFile | GuestFile | None:
 def is_lost(save: Path) -> bool:
     """Is its private file missing, or empty or cut short as a power cut can leave it?"""
     try:
-        msgspec.json.decode(store.private_file(save).read_bytes())
-    except (FileNotFoundError, *UNREADABLE):
-        return True
-    except OSError:
-        pass
+        store.read_private(save, object)
+    except BadInput as error:
+        return isinstance(error, Damaged) or not os.path.exists(store.private_file(save))
     return False
 
 
@@ -116,19 +116,16 @@ class SpareFile:
     def __init__(self, pin: str) -> None:
         self._path = tables_folder() / pin
         self._lock: FileIO | None = None
-        self._written = b""
+        self._writer = JsonWriter(partial(write_whole, store.private_file(self._path)))
         with suppress(OSError):
-            make_folder(self._path.parent)
-            self._lock = FileIO(self._path, "a")
-        if self._lock and not lock(self._lock):
-            self._lock.close()
-            raise FarkleError("Another farkle is hosting this table now. Quit that one first.")
+            self._lock = claim(self._path)
+            if not self._lock:
+                raise FarkleError("Another farkle is hosting this table now. Quit that one first.")
 
     def write(self, private: HostFile) -> None:
-        if self._lock and (data := msgspec.json.encode(private)) != self._written:
+        if self._lock:
             with suppress(OSError):  # the player is warned only if the main copy fails
-                write_whole(store.private_file(self._path), data)
-                self._written = data
+                self._writer.write(private)
 
     def close(self, *, for_good: bool) -> None:
         if self._lock:

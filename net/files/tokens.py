@@ -4,15 +4,16 @@ import hashlib
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from io import FileIO
 from pathlib import Path
 
 import msgspec
 
-from farkle.storage.files import changing, lock, make_folder, sync_file, write_whole
+from farkle.errors import BadInput
+from farkle.storage.files import changing, lock, make_folder, read_or_create, sync_file
 from farkle.storage.folders import data_folder, seats_folder
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import JsonWriter, json_or_none
 from farkle.storage.store import in_use, path_to_store
 from farkle.text import name_key, same_name
 from net.files.private_file import GuestFile, latest_since
@@ -43,12 +44,10 @@ def token_for(identity: str, pin: str) -> str:
 def device_mark(pin: str) -> str | None:
     """Marks this computer at one table. Two tables can't tell that their marks are related."""
     path = data_folder() / "device"
-    with suppress(OSError):
-        if not path.exists():
-            with changing(path):
-                if not path.exists():  # another guest from here may have been first
-                    write_whole(path, secrets.token_hex(16).encode())
-        return hashlib.sha256(pin.encode() + path.read_bytes()).hexdigest()[:16]
+    # Another guest from here may be making it too.
+    with suppress(OSError, BadInput), nullcontext() if path.exists() else changing(path):
+        secret = read_or_create(path, secrets.token_hex(16))
+        return hashlib.sha256(pin.encode() + secret).hexdigest()[:16]
     return None
 
 
@@ -77,7 +76,7 @@ class SeatToken:
         self.shared = False  # another running farkle holds the same file
         self.trouble: OSError | None = None
         self._file: FileIO | None = None
-        self._written = b""
+        self._writer = JsonWriter(self._overwrite)
         seat = bytes.fromhex(pin) + bytes([watch]) + name_key(name).encode()
         own = seats_folder() / hashlib.sha256(seat).hexdigest()[:32]
         fitting = (path for path, stub in _stubs() if stub.fits(pin, name, watch))
@@ -97,14 +96,8 @@ class SeatToken:
         self.save, stub = save, self._stub
         stub.save = path_to_store(save)
         stub.visit = visit or stub.visit
-        if self._file is None or (data := msgspec.json.encode(stub)) == self._written:
-            return
         try:
-            self._file.seek(0)
-            self._file.write(data)
-            self._file.truncate()
-            sync_file(self._file.fileno())
-            self._written = data
+            self._writer.write(stub)
         except OSError as error:
             self.trouble = error
 
@@ -113,27 +106,31 @@ class SeatToken:
             self._file.close()
             self._file = None
 
+    def _overwrite(self, data: bytes) -> None:
+        """In place, since a new file would not have the lock."""
+        if self._file:
+            self._file.seek(0)
+            self._file.write(data)
+            self._file.truncate()
+            sync_file(self._file.fileno())
+
     def _read(self) -> _Stub | None:
         try:
             make_folder(self._path.parent)
             self._file = FileIO(self._path, "r+", opener=_for_owner)
             self.shared = not lock(self._file)  # before reading, or what is read may be out of date
-            self._file.seek(0)
-            written = self._file.read(1 << 18)
         except OSError as error:
             self.trouble = error
             return None
         if self.shared:
             self.close()
-        with suppress(*UNREADABLE):
-            return msgspec.json.decode(written, type=_Stub)
-        return None
+        return json_or_none(self._path, _Stub)
 
 
 def _stubs() -> Iterator[tuple[Path, _Stub]]:
     for path in seats_folder().glob("*"):
-        with suppress(OSError, *UNREADABLE):
-            yield path, msgspec.json.decode(path.read_bytes(), type=_Stub)
+        if stub := json_or_none(path, _Stub):
+            yield path, stub
 
 
 def _for_owner(path: str, flags: int) -> int:

@@ -1,15 +1,14 @@
 """Where this computer has tried a room code in vain. A false host can test one guess at the code
 with each try, so the tries are few, and starting farkle again does not bring more."""
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 
 import msgspec
 
-from farkle.storage.files import changing, write_whole
+from farkle.storage.files import file_key
 from farkle.storage.folders import data_folder
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import editing, json_or_none
 from net.wire import limits
 
 _CODES_KEPT = 200
@@ -23,7 +22,7 @@ class _Entry(msgspec.Struct):
 class Tries:
     def __init__(self, room_code: str) -> None:
         self._path = data_folder() / "tries"
-        self._key = hashlib.sha256(room_code.encode()).hexdigest()[:16]
+        self._key = file_key(room_code, 16)
         self._entry = self._read().get(self._key, _Entry())
 
     @property
@@ -48,12 +47,11 @@ class Tries:
 
     def _change(self, change: Callable[[_Entry], _Entry]) -> None:
         before, self._entry = self._entry, change(self._entry)
-        with suppress(OSError), changing(self._path):  # with no disk, it holds for this run
-            entries = self._read()
+        # With no disk, it holds for this run.
+        with suppress(OSError), editing(self._path, self._read) as entries:
             entries[self._key] = change(entries.pop(self._key, before))
-            write_whole(self._path, msgspec.json.encode(dict([*entries.items()][-_CODES_KEPT:])))
+            for oldest in list(entries)[:-_CODES_KEPT]:
+                del entries[oldest]
 
     def _read(self) -> dict[str, _Entry]:
-        with suppress(OSError, *UNREADABLE):
-            return msgspec.json.decode(self._path.read_bytes(), type=dict[str, _Entry])
-        return {}
+        return json_or_none(self._path, dict[str, _Entry]) or {}

@@ -11,7 +11,7 @@ import msgspec
 from farkle.errors import BadInput, FarkleError
 from farkle.rooms.room import Refresh
 from farkle.storage.files import reason
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import UNREADABLE
 from farkle.text import one_line
 from net.guest.server_guest import UNTIL_BACK, ServerGuest
 from net.rooms.joining import Joining

@@ -9,7 +9,7 @@ import msgspec
 from aiohttp import web
 
 from farkle.errors import BadInput, FarkleError
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import UNREADABLE
 from farkle.text import one_line, plural
 from net.serve import limits, log
 from net.serve.awake import AwakeTable

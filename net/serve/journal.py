@@ -24,6 +24,7 @@ from farkle.rooms.tally import Tally
 from farkle.storage import record, store
 from farkle.storage.appending import Appending
 from farkle.storage.files import DRAFT, read_bytes, reason, sync_file, sync_folder, write_whole
+from farkle.storage.json_files import UNREADABLE
 from net.files.last_games import LastGames
 from net.files.private_file import HostFile
 from net.serve import log
@@ -87,7 +88,7 @@ def read(path: Path) -> Contents:
         table = record.decode(games[-1].decode())[0] if games else None
         if data != found:
             os.truncate(path, len(data))
-    except (OSError, *record.UNREADABLE):
+    except (OSError, *UNREADABLE):
         raise BadInput("It is damaged.") from None
     by_id = {record.id_of(game): game for game in games} if latest.earlier else {}
     earlier = by_id.get(latest.earlier, b"")

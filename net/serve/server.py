@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from farkle.errors import FarkleError
-from farkle.storage.files import lock, make_folder, read_bytes, reason, write_whole
+from farkle.storage.files import claim, make_folder, read_or_create, reason, saving
 from net.serve import limits, log
 from net.serve.accepting import BACKLOG, accepting, at_once, let_the_crowd_in
 from net.serve.front import Front
@@ -76,24 +76,21 @@ def _claimed(data: Path) -> Iterator[Path]:
     try:
         make_folder(data)
         (folder := data / "served").mkdir(mode=0o700, exist_ok=True)
-        held = (data / LOCK).open("ab", buffering=0)
+        held = claim(data / LOCK)
     except OSError as error:
         raise FarkleError(
             f"Can't keep tables in {data}: {reason(error)}. Choose another folder with --data."
         ) from None
+    if not held:
+        raise FarkleError(f"Another server is using {data}. Give each its own --data.")
     with held:
-        if not lock(held):
-            raise FarkleError(f"Another server is using {data}. Give each its own --data.")
         yield folder
 
 
 def _owner_secret(path: Path) -> str:
-    if not path.exists():
-        try:
-            write_whole(path, new_link_secret(KEY_SECRET_LENGTH).encode() + b"\n")
-        except OSError as error:
-            raise FarkleError(f"Can't write {path}: {reason(error)}.") from None
-    secret = read_bytes(path, 1024).decode(errors="replace").strip()
+    with saving(path):
+        written = read_or_create(path, f"{new_link_secret(KEY_SECRET_LENGTH)}\n")
+    secret = written.decode(errors="replace").strip()
     if len(secret) != KEY_SECRET_LENGTH or not is_base32(secret):
         raise FarkleError(f"{path} is damaged. Delete it to get a new owner link.")
     return secret

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from farkle.errors import BadInput
+from farkle.errors import BadInput, blaming
 from farkle.storage.config import SERVER_ADDRESS, SERVER_PORT
 from farkle.storage.folders import data_folder
 from farkle.text import quoted
@@ -47,10 +47,8 @@ def settings_from(
         addresses.check_own(chosen)
     address = chosen or EVERYWHERE
     if url is not None:
-        try:
+        with blaming("--url"):
             url = server_url(url)
-        except BadInput as error:
-            raise BadInput(f"--url: {error}") from None
         if needs_https(url):
             raise BadInput(f"--url {url} {_USE_A_PROXY}")
     elif needs_https(plain := plain_url(address, SERVER_PORT)):

@@ -12,7 +12,7 @@ from farkle.rooms.message import LONGEST_WORD
 from farkle.rooms.network import Entrance, Refusal
 from farkle.rooms.room import News, Room
 from farkle.rulebook.presets import title
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import UNREADABLE
 from farkle.text import new_name
 from net.web.controls import Bots, ControlPanel
 from net.web.downloads import Downloads

@@ -9,7 +9,7 @@ import msgspec
 
 from farkle.errors import BadInput
 from farkle.rooms.message import Count, Message
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import UNREADABLE
 from net.wire import limits
 from net.wire.protocol import (
     GUEST_MESSAGES,

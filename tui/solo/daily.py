@@ -34,7 +34,7 @@ from farkle.text import plural
 from tui.console.output import Output, heading
 from tui.console.theme import Look
 from tui.solo.counted import CountedRoom
-from tui.solo.progress import everyones_folder, file_key, folder_of
+from tui.solo.progress import everyones_folder, folder_name, folder_of
 
 TURNS = 10
 RULES = replace(PRESETS["classic"], rounds=TURNS)
@@ -62,7 +62,7 @@ def daily_game(name: str, day: date) -> Setup:
     setup = new_setup("local", RULES, [Seat(name)])
     # The start is by the player's own clock, so that its day is the same wherever it is read.
     now = datetime.now().astimezone().isoformat(timespec="seconds").replace(_NO_ZONE, "Z")
-    game = f"{DAILY_ID}{day.isoformat().replace('-', '')}{file_key(name)}"
+    game = f"{DAILY_ID}{day.isoformat().replace('-', '')}{folder_name(name)}"
     return replace(setup, id=game, started=now)
 
 

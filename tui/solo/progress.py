@@ -1,6 +1,5 @@
 """How far each person has come, in a folder of their own."""
 
-import hashlib
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -8,14 +7,13 @@ from pathlib import Path
 import msgspec
 
 from farkle.errors import BadInput
-from farkle.storage.files import changing, read_text, reason, write_whole
+from farkle.storage.files import file_key, reason
 from farkle.storage.folders import data_folder
-from farkle.storage.record import UNREADABLE
+from farkle.storage.json_files import editing, read_json
 from farkle.storage.store import Warn
-from farkle.text import name_key, shortened
+from farkle.text import name_key
 
 _FILE = "progress.json"
-_LARGEST = 8 << 20
 
 
 # Days until a drill comes back, after 0, 1 and 2 right answers in a row. After 3 it is learnt.
@@ -54,9 +52,9 @@ def everyones_folder() -> Path:
     return data_folder() / "progress"
 
 
-def file_key(name: str) -> str:
+def folder_name(name: str) -> str:
     """A safe file name for a person, whose own name may hold any character."""
-    return hashlib.sha256(name_key(name).encode()).hexdigest()[:16]
+    return file_key(name_key(name), 16)
 
 
 def folder_of(name: str) -> Path:
@@ -67,20 +65,15 @@ def load_progress(name: str) -> Progress:
     """Raises BadInput for a damaged file, so that it is not replaced before it can be repaired."""
     if not (path := folder_of(name) / _FILE).exists():
         return Progress()
-    try:
-        return msgspec.json.decode(read_text(path, _LARGEST), type=Progress, strict=False)
-    except UNREADABLE as error:
-        advice = "Fix it, or delete it to start again."
-        raise BadInput(f"{path} is damaged. {advice} ({shortened(str(error))})") from None
+    return read_json(path, Progress, "Fix it, or delete it to start again.")
 
 
 def keep_progress(name: str, change: Callable[[Progress], object], warn: Warn) -> None:
     """Reads it afresh, as another farkle may have added to it. A failure never stops play."""
     path = folder_of(name) / _FILE
     try:
-        with changing(path):
-            change(progress := load_progress(name))
-            write_whole(path, msgspec.json.encode(progress))
+        with editing(path, lambda: load_progress(name)) as progress:
+            change(progress)
     except BadInput as error:
         warn(str(error))
     except OSError as error:

@@ -194,3 +194,18 @@ def test_a_disk_that_fills_up_warns_once_and_keeps_what_fitted(farkle):
     assert (done.returncode, done.stdout.count("Can't save")) == (0, 1)
     assert "Ann scored 1,000" in done.stdout
     assert 0 < show()["players"][0]["score"] < 1000
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file can't be deleted there")
+@pytest.mark.parametrize("put_in_its_place", [None, b"shopping list"])
+def test_a_save_that_is_deleted_or_replaced_in_play_is_written_anew(tmp_path, put_in_its_place):
+    table, path = table_for(PRESETS["classic"]), tmp_path / "game.jsonl"
+    saver = Saver.begin(table, path, pytest.fail)
+    table.submit(parse("roll 1 1 2 3 4 6"))
+    path.unlink()
+    if put_in_its_place:
+        path.write_bytes(put_in_its_place)
+    table.submit(parse("bank 1 1"))
+    saver.close()
+    assert store.load(saver.saved_at, pytest.fail).entries == table.entries
+    assert path.read_bytes() == (put_in_its_place or record.encode(table))
