@@ -311,7 +311,7 @@ class Start:
         )
         check_game(rules, seats)
         with blaming("--first", IllegalAction):
-            order = next_order([s.name for s in seats], self._first, rematch=False, seed=self._seed)
+            order = next_order(seats, self._first, rematch=False, seed=self._seed)
         setup = new_setup(kind, rules, [seats[n] for n in order])
         if self._day:  # at noon, which is on the same day in most other time zones
             noon = datetime.combine(self._day, time(12)).astimezone(UTC)

@@ -29,7 +29,7 @@ from farkle.storage.rules_file import (
 )
 from farkle.text import LIKE_A_NUMBER, names_listed, new_name, number, one_line, quoted, yes_or_no
 
-When = Literal["always", "in play", "with a game", "between games"]
+When = Literal["always", "in play", "with a game", "between games", "never"]
 Offers = Iterable[tuple[str, str]]  # ways to complete a command, each with a note
 
 _DICE_LENGTH = 400
@@ -232,17 +232,30 @@ class Switch(HostCommand, frozen=True):
 
     on: bool | None = None
 
+    off_words: ClassVar[tuple[str, ...]]  # these only ever switch it off
+
     @classmethod
     def parse(cls, typed: str, status: RoomStatus) -> Self:
         return cls()
+
+    @classmethod
+    def off(cls, status: RoomStatus) -> Self:
+        """Raises IllegalAction if it is off already."""
+        raise NotImplementedError
 
 
 class Pause(Switch, frozen=True):
     usage = "pause"
     does = "pause the game, or go on with it"
-    aliases = ("unpause", "resume")
+    off_words = ("unpause", "resume")
     when = "in play"
     not_here = "There is nothing to pause here."
+
+    @classmethod
+    def off(cls, status: RoomStatus) -> Self:
+        if not status.paused:
+            raise IllegalAction("The game is not paused.")
+        return cls(on=False)
 
 
 class ChooseRules(HostCommand, frozen=True):
@@ -264,14 +277,14 @@ class ChooseRules(HostCommand, frozen=True):
         name, targets = name_and_targets(re.split(rf" (?={LIKE_A_NUMBER}$)", typed, maxsplit=1))
         if targets and not names_a_set(typed):
             return cls.of(load_rules(name or now, target=number(" ".join(targets))))
-        return cls.of(cls.named(typed, now))
+        return cls.named(typed, now)
 
-    @staticmethod
-    def named(name: str, now: Rules) -> Rules:
+    @classmethod
+    def named(cls, name: str, now: Rules) -> Self:
         """If the table has chosen its own target or rounds, a change of preset keeps them."""
         if now == preset_called(preset_name(now) or "") or not preset_called(name):
-            return load_rules(name)
-        return load_rules(name, target=now.target, rounds=now.rounds)
+            return cls.of(chosen_rules(name))
+        return cls.of(load_rules(name, target=now.target, rounds=now.rounds))
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
@@ -361,8 +374,8 @@ class Skip(HostCommand, frozen=True):
 
     @classmethod
     def offers(cls, status: RoomStatus) -> Offers:
-        members = status.lobby.members
-        return [(each.name, each.presence) for each in members if each.name != status.name]
+        others = (each for each in status.lobby.members if each.name != status.name)
+        return [(each.name, each.presence) for each in others if not status.why_not_skip(each.name)]
 
 
 class Kick(HostCommand, frozen=True):
@@ -383,7 +396,13 @@ class Kick(HostCommand, frozen=True):
 class Lock(Switch, frozen=True):
     usage = "lock"
     does = "let nobody new in, until you type it again"
-    aliases = ("unlock",)
+    off_words = ("unlock",)
+
+    @classmethod
+    def off(cls, status: RoomStatus) -> Self:
+        if not status.lobby.locked:
+            raise IllegalAction("The table is not locked.")
+        return cls(on=False)
 
 
 class LetIn(HostCommand, frozen=True):

@@ -41,9 +41,11 @@ from farkle.rooms.tally import Tally
 from farkle.rooms.ticker import Ticker
 from farkle.rulebook.badges import check_one_each, with_badges
 from farkle.rulebook.dice import Badge, Loadout
+from farkle.rulebook.presets import PRESETS
 from farkle.rulebook.rules import Rules
 from farkle.storage import record, store
 from farkle.storage.config import PACE
+from farkle.storage.full_game import full_game
 from farkle.storage.record import new_setup
 from farkle.storage.saver import RoomSaves, Saves
 from farkle.text import new_name
@@ -88,6 +90,7 @@ class LocalRoom(Room):
         self._previous: Previous | None = None
         self._undone: tuple[Undone, ...] = ()
         self._paused = False
+        self._full_target = full_game(PRESETS["classic"]).target if setup.kind == "local" else 0
 
     @classmethod
     def resume(
@@ -127,6 +130,7 @@ class LocalRoom(Room):
             can_undo=self._table.can_undo or self._previous is not None,
             tally=self._earlier.including(self._table),
             mode=self._mode,
+            full_target=self._full_target,
             saved_at=self._saves.saved_at,
         )
 
@@ -214,8 +218,8 @@ class LocalRoom(Room):
         if target is not None:
             self._check_game(rules, table.seats)
         players, last = table.state.players, table.state.playing_order
-        names = [None if players[n].removed else table.seats[n].name for n in last]
-        order = next_order(names, first, rematch=True)
+        seats = [None if players[n].removed else table.seats[n] for n in last]
+        order = next_order(seats, first, rematch=True)
         self._follow_with(self._next_table(rules, [table.seats[last[n]] for n in order]))
 
     def _new_sheet(self, rules: Rules, names: Sequence[str]) -> None:

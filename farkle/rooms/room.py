@@ -8,10 +8,9 @@ from collections.abc import Callable, Sequence
 from farkle.errors import IllegalAction
 from farkle.frozen import Frozen
 from farkle.game.actions import Entry, Rename
-from farkle.game.table import USUAL_BOT, Change, Seat, Table
+from farkle.game.table import Change, Seat, Table
 from farkle.rooms.bot_runner import STAND_IN, Bots, Job
 from farkle.rooms.commands import Command
-from farkle.rooms.rivals import USUAL_RIVALS
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.rules import Rules
 from farkle.storage.rules_file import load_rules
@@ -56,21 +55,33 @@ def pause_before(table: Table, pace: float, *, a_throw: bool) -> float:
     return pace * 2 if a_throw and (last := table.last_played) and last.ends_turn else pace
 
 
-def first_seat(typed: str, names: Sequence[str], seed: int | None = None) -> int:
+def find_seat(typed: str, seats: Sequence[Seat], numbered: int) -> int:
+    """`find_name`, where a bot also answers to what it was asked for as: Dicey to `solved`."""
+    asked_for = [
+        n for n, seat in enumerate(seats) if seat.bot and same_name(seat.bot, typed.strip())
+    ]
+    if asked_for and not _is_a_name(typed, seats):
+        return asked_for[0]
+    return find_name(typed, [seat.name for seat in seats], numbered)
+
+
+def _is_a_name(typed: str, seats: Sequence[Seat]) -> bool:
+    return any(same_name(seat.name, typed.strip()) for seat in seats)
+
+
+def first_seat(typed: str, seats: Sequence[Seat], seed: int | None = None) -> int:
     """Who starts: the player or bot named, or for `random` one who is drawn."""
-    if same_name(typed.strip(), "random") and not any(same_name(n, "random") for n in names):
-        return int(random.Random(seed).random() * len(names))
-    if same_name(typed.strip(), USUAL_BOT) and not any(same_name(n, USUAL_BOT) for n in names):
-        typed = next((name for name in names if name in USUAL_RIVALS), typed)
-    return find_name(typed, names, len(names))
+    if same_name(typed.strip(), "random") and not _is_a_name(typed, seats):
+        return int(random.Random(seed).random() * len(seats))
+    return find_seat(typed, seats, len(seats))
 
 
 def next_order(
-    names: Sequence[str | None], first: str | None, *, rematch: bool, seed: int | None = None
+    seats: Sequence[Seat | None], first: str | None, *, rematch: bool, seed: int | None = None
 ) -> list[int]:
-    """The places in `names` of those who play next, in order. None is someone who has left.
+    """The places in `seats` of those who play next, in order. None is someone who has left.
     Unless `first` says who starts, a rematch moves along one."""
-    staying = {n: name for n, name in enumerate(names) if name is not None}
+    staying = {n: seat for n, seat in enumerate(seats) if seat}
     lead = int(rematch)
     if first is not None and staying:
         lead = list(staying)[first_seat(first, list(staying.values()), seed)]

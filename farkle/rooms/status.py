@@ -146,6 +146,7 @@ class RoomStatus(Frozen, kw_only=True):
     can_undo: bool = False  # a score sheet's last entry, or the rematch that began it
     tally: Tally = Tally()
     mode: Mode | None = None
+    full_target: int = 0  # of the game that is offered after the short one
     saved_at: Path | None = None  # the file that holds the whole game so far
     in_charge: bool = True  # this player may give a host's commands
 
@@ -177,6 +178,11 @@ class RoomStatus(Frozen, kw_only=True):
         if self.playing and self.lobby.presence_of(name) == "bot":
             return f"{name} is a bot, and keeps its seat until the game ends."
         return ""
+
+    def why_not_skip(self, name: str) -> str:
+        """Empty if a bot can finish their turn for them."""
+        is_bot = self.lobby.presence_of(name) == "bot"
+        return f"{name} is a bot, and finishes its own turn." if is_bot else ""
 
     def why_not_cohost(self, name: str) -> str:
         """Empty if they can be made a co-host, or stop being one."""

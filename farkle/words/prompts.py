@@ -13,7 +13,7 @@ from farkle.game.table import Table
 from farkle.rooms.pausing import PAUSED, pause_news
 from farkle.rooms.status import RoomStatus, how_to_agree
 from farkle.rulebook.dice import LETTERS
-from farkle.storage.full_game import FULL_TARGET, is_short
+from farkle.storage.full_game import is_short
 from farkle.text import dice_count, listed, percent
 from farkle.words.line import Line, line
 from farkle.words.moves import keep_or_bank
@@ -22,7 +22,6 @@ from farkle.words.viewer import Controls, Viewer
 # What is wanted from this viewer: dice picked, a piggyback taken or not, their first dice
 # thrown, or a turn with real dice entered.
 Phase = Literal["lobby", "wait", "pick", "offer", "throw", "enter", "over"]
-FULL_GAME = f"again {FULL_TARGET}"
 WHO_IS_PLAYING = "Who is playing?"
 
 
@@ -68,8 +67,8 @@ def buttons(table: Table | None, viewer: Viewer, phase: Phase) -> tuple[Button, 
         first = ["pause"]
     elif lobby and _only_watching(viewer.status):
         first.append("sit")
-    if table and phase == "over" and offers_full_game(table, viewer):
-        first = [FULL_GAME, *first]
+    if table and phase == "over" and (full := _full_game(table, viewer)):
+        first = [full, *first]
     if viewer.status.mode and phase == "over":
         first, others = [*viewer.status.mode.commands[:1]], [*viewer.status.mode.commands[1:]]
     if table and viewer.status.can_undo and enters_scores(table, viewer.status):
@@ -107,11 +106,12 @@ def _in_a_row(first: tuple[str, ...], others: tuple[str, ...]) -> tuple[Button, 
     return tuple(Button(word, word in first) for word in first + others)
 
 
-def offers_full_game(table: Table, viewer: Viewer) -> bool:
-    """After the short game that `farkle play` deals, to whoever can type a new target."""
-    status = viewer.status
-    here = table.setup.kind == "local" and bool(status.mine) and not status.mode
-    return here and is_short(table.state.rules) and viewer.controls != "touch"
+def _full_game(table: Table, viewer: Viewer) -> str:
+    """What to type for one, if it is offered: after the short game that `farkle play` deals."""
+    status, rules = viewer.status, table.state.rules
+    can_ask = status.mine and not status.mode and viewer.controls != "touch"
+    longer = is_short(rules) and status.full_target > rules.target
+    return f"again {status.full_target}" if can_ask and longer else ""
 
 
 def _only_watching(status: RoomStatus) -> bool:
@@ -199,8 +199,8 @@ def _what_next(table: Table, viewer: Viewer) -> str:
         return viewer.status.mode.what_next
     if not viewer.may_ask_again:
         return 'Type "review" to see how it was played, or "quit".'
-    if offers_full_game(table, viewer):
-        full = f'Type "{FULL_GAME}" for a full game to {FULL_TARGET:,}.'
+    if again := _full_game(table, viewer):
+        full = f'Type "{again}" for a full game to {viewer.status.full_target:,}.'
         return f'{full} Or "again", "review" or "quit".'
     if viewer.runs_table:
         return 'Type "again" for a rematch, "help" for ways to change it, or "quit".'

@@ -254,8 +254,8 @@ class HostCore(ABC):
 
     def next_players(self, first: str | None) -> list[Person]:
         players = self.roster.players
-        names = [None if player.left else player.name for player in players]
-        return [players[n] for n in next_order(names, first, rematch=self.table is not None)]
+        seats = [None if player.left else player.seat for player in players]
+        return [players[n] for n in next_order(seats, first, rematch=self.table is not None)]
 
     def _begin(self, table: Table) -> None:
         self._held.clear()  # they were for the game that this one replaces

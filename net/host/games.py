@@ -11,7 +11,7 @@ from farkle.game.history import Step
 from farkle.game.table import Table
 from farkle.rooms.referee import Referee
 from farkle.rooms.rollers import Roller
-from farkle.rooms.room import NOT_STARTED, News
+from farkle.rooms.room import NOT_STARTED, News, find_seat
 from farkle.rooms.status import has_a_vote, most_seats
 from farkle.rooms.tally import Tally
 from farkle.rulebook.plain import to_plain
@@ -148,6 +148,12 @@ class Games:
         if grace is None:
             return None
         return max(person.due_back, self.referee.since + grace) - self.now()
+
+    def find(self, typed: str) -> Person:
+        """Anyone in the room by name, or one who is seated by number."""
+        seated = self.seated
+        people = [*seated, *(person for person in self._roster.everyone if person not in seated)]
+        return people[find_seat(typed, [person.seat for person in people], len(seated))]
 
     def sheet_name(self, person: Person) -> str | None:
         """Their name on this game's score sheet, if that is no longer their name."""

@@ -4,6 +4,7 @@ A handler is found by the type of its first parameter. It raises IllegalAction o
 refuse, and then must have changed nothing.
 """
 
+from collections.abc import Mapping
 from functools import singledispatch
 from itertools import zip_longest
 
@@ -16,7 +17,7 @@ from farkle.rooms.pausing import pause_news, paused_after
 from farkle.rooms.rivals import own_dice, seat_with_dice
 from farkle.rooms.room import Chat, rematch_rules
 from farkle.rooms.status import HINTS_ON
-from farkle.rulebook.badges import wearing_named
+from farkle.rulebook.dice import Loadout
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import parse_loadout
@@ -90,7 +91,9 @@ def _pause(command: commands.Pause, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _skip(command: commands.Skip, host: HostCore, asker: Person) -> None:
-    player = host.roster.find_typed(command.name, host.games.seated)
+    player = host.games.find(command.name)
+    if refusal := host.status.why_not_skip(player.name):
+        raise IllegalAction(refusal)
     host.games.running().skip(player)
     host.changed(f"{_who(asker)} has a bot finish {player.name}'s turn.")
 
@@ -121,14 +124,23 @@ def _change_rules(host: HostCore, rules: Rules) -> None:
     rivals = [p for p in everyone if p.bot and p.loadout == own_dice(p.bot, games.rules)]
     dice = {p: own_dice(p.bot, rules) if p in rivals else p.loadout for p in everyone}
     spares = zip_longest(host.room_record.loadouts, host.room_record.badges)
-    for loadout, badge in [*((dice[p], p.badge) for p in everyone), *spares]:
+    for loadout, badge in spares:
         check_brought(rules, loadout or (), badge)
-    seats = [Seat(p.name, p.bot, wearing_named(dice[p], p.badge)) for p in host.roster.players]
-    host.check_game(rules, seats)
+    _check_next_game(host, rules, dice)
     for rival in rivals:
         rival.equip(rules, dice[rival], rival.badge)
     games.set_rules(rules)
     host.changed(f"The next game: {title(rules)}.")
+
+
+def _check_next_game(
+    host: HostCore, rules: Rules, dice: Mapping[Person, Loadout], *newcomers: Seat
+) -> None:
+    """Raises BadInput, unless it could be played if these people had these dice."""
+    for person, loadout in dice.items():
+        check_brought(rules, loadout, person.badge)
+    seats = [player.seat_with(dice.get(player, player.loadout)) for player in host.games.seated]
+    host.check_game(rules, [*seats, *newcomers])
 
 
 @handle.register
@@ -165,6 +177,7 @@ def _choose_dice(command: commands.ChooseDice, host: HostCore, asker: Person) ->
     if asker.watching:
         raise IllegalAction("You can choose your dice once you have a seat.")
     chosen = parse_loadout(command.dice, host.games.rules)
+    _check_next_game(host, host.games.rules, {asker: chosen})
     asker.equip(host.games.rules, chosen, asker.badge)
     note_dice(host.room_record, host.roster)
     dice = tell_loadout(Player(asker.name, loadout=asker.loadout))
@@ -178,7 +191,7 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
     try:
         host.check_bot(command.bot)
         seat = seat_with_dice(command.bot, host.roster.names, host.games.rules)
-        host.check_game(host.games.rules, [*host.roster.seats, seat])
+        _check_next_game(host, host.games.rules, {}, seat)
     except BadInput as error:
         raise IllegalAction(str(error)) from None
     host.seating.seat_bot(command.bot)
@@ -186,7 +199,7 @@ def _add_bot(command: commands.AddBot, host: HostCore, asker: Person) -> None:
 
 @handle.register
 def _kick(command: commands.Kick, host: HostCore, asker: Person) -> None:
-    person = host.roster.find_typed(command.name, host.games.seated)
+    person = host.games.find(command.name)
     if refusal := host.status.why_not_remove(person.name, asker.name):
         raise IllegalAction(refusal)
     first = not host.room_record.after_kick
@@ -222,7 +235,7 @@ def _turn_away(command: commands.TurnAway, host: HostCore, asker: Person) -> Non
 
 @handle.register
 def _cohost(command: commands.Cohost, host: HostCore, asker: Person) -> None:
-    person = host.roster.find_typed(command.name, host.games.seated)
+    person = host.games.find(command.name)
     if refusal := host.status.why_not_cohost(person.name):
         raise IllegalAction(refusal)
     if command.on == person.in_charge:
@@ -242,7 +255,7 @@ def _pass_table(command: commands.PassTable, host: HostCore, asker: Person) -> N
     heirs, name = host.briefing.lobby.heirs, command.name
     if len(heirs) == 1 and not name.strip():
         name = heirs[0]
-    person = host.roster.find_typed(name, host.games.seated)
+    person = host.games.find(name)
     contact = host.succession.contact_of(person.pin)
     if not contact or person.name not in heirs:
         others = f"It could go to {listed(heirs, 'or')}." if heirs else "Nobody here can take it."

@@ -15,7 +15,7 @@ from farkle.rulebook.badges import wearing_named
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.playable import playable_with
 from farkle.rulebook.rules import Rules
-from farkle.text import find_name, same_name, unused_name
+from farkle.text import same_name, unused_name
 from net.door.connections import Peer
 from net.wire.protocol import Contact, SavedPerson
 
@@ -83,7 +83,10 @@ class Person(SavedPerson, eq=False):
 
     @property
     def seat(self) -> Seat:
-        return Seat(self.name, self.bot, wearing_named(self.loadout, self.badge))
+        return self.seat_with(self.loadout)
+
+    def seat_with(self, dice: Loadout) -> Seat:
+        return Seat(self.name, self.bot, wearing_named(dice, self.badge))
 
     def equip(self, rules: Rules, dice: Loadout, badge: str | None) -> None:
         """For the next game. Raises BadInput, and then has changed nothing."""
@@ -159,12 +162,6 @@ class Roster:
             if same_name(person.name, name) or same_name(person.plays_as or "", name):
                 return person
         return None
-
-    def find_typed(self, typed: str, seated: list[Person] | None = None) -> Person:
-        """Anyone in the room by name, or one of the `seated` by number."""
-        seated = self.players if seated is None else seated
-        people = [*seated, *(person for person in self.everyone if person not in seated)]
-        return people[find_name(typed, [person.name for person in people], len(seated))]
 
     def free_name(self, name: str) -> None:
         """A guest is about to take this name, so a host with no seat gives it up."""

@@ -9,8 +9,6 @@ from farkle.rooms import commands
 from farkle.rooms.commands import Command
 from farkle.rooms.status import RoomStatus
 from farkle.rulebook.presets import title
-from farkle.rulebook.rules import Rules
-from farkle.storage.full_game import full_game, is_short
 from farkle.words.prompts import buttons, phase_of
 from farkle.words.rule_card import summary
 from farkle.words.rule_sets import name_among, rule_sets
@@ -108,7 +106,7 @@ class ControlPanel:
 
     def _choices(self, status: RoomStatus) -> NextGame:
         rules, sets = status.lobby.rules, rule_sets()
-        choices = (Choice(n, each.about, listed_choice(n, rules)) for n, each in sets.items())
+        choices = (Choice(n, sets[n].about, commands.ChooseRules.named(n, rules)) for n in sets)
         targets = (Control(f"{n:,}", commands.SetTarget(n)) for n in _TARGETS)
         return NextGame(
             title=title(rules),
@@ -120,12 +118,6 @@ class ControlPanel:
         )
 
 
-def listed_choice(name: str, now: Rules) -> commands.ChooseRules:
-    rules = commands.ChooseRules.named(name, now)
-    chosen = rules.target == now.target and not is_short(now)  # by the table, if it is only 1,000
-    return commands.ChooseRules.of(rules if chosen else full_game(rules))
-
-
 def _answers(name: str) -> tuple[Control, ...]:
     return (
         Control(f"Let {name} in", commands.LetIn(name), main=True),
@@ -134,10 +126,9 @@ def _answers(name: str) -> tuple[Control, ...]:
 
 
 def _skip(status: RoomStatus, table: Table) -> Control:
-    seat = table.state.seat
-    if table.seats[seat].bot:
+    name = status.dealt_in[table.state.seat]
+    if status.why_not_skip(name):
         return Control("Skip", None, "a turn")
-    name = status.dealt_in[seat]
     return Control("Skip", commands.Skip(name), f"{name}'s turn")
 
 

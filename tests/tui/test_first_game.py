@@ -5,12 +5,13 @@ import re
 import pytest
 
 from farkle.game.notation import parse
-from farkle.game.table import Table
+from farkle.game.table import Seat, Table
 from farkle.rooms.commands import AddBot
 from farkle.rooms.local import seats_for
 from farkle.rooms.rivals import USUAL_RIVALS, talk_of
 from farkle.rooms.room import first_seat
 from farkle.storage import record
+from farkle.storage.config import set_value
 from farkle.storage.files import write_whole
 from farkle.storage.folders import saves_folder
 from farkle.storage.rules_file import load_rules
@@ -43,7 +44,9 @@ def test_the_rival_talks_and_the_ending_offers_a_full_game():
 def test_a_script_finds_the_bot_by_its_flag():
     assert " says: " not in run(*ANN, typed="auto\n").stdout
     assert [player["name"] for player in json_of("show")["players"]] == ["Ann", "Solved"]
-    assert first_seat("solved", ["Ann", "Dicey"]) == first_seat("solved", ["Dicey", "Solved"]) == 1
+    dicey = Seat("Dicey", "solved")
+    for seats in [Seat("Ann"), dicey], [dicey, Seat("Solved")]:
+        assert first_seat("solved", seats) == 1
 
 
 def test_each_usual_bot_takes_a_free_name_and_no_person_is_given_its_words():
@@ -68,6 +71,15 @@ def test_only_the_short_game_offers_a_full_one(house, change, offered):
     ann("bank")
     assert ann.session.over
     assert ("again 4000" in ann.session.view.status.plain) == offered
+
+
+@pytest.mark.parametrize(("setting", "offers"), [("2500", ["2500"]), ("1000", [])])
+def test_the_full_game_that_is_offered_is_to_the_target_in_the_settings(house, setting, offers):
+    set_value("target", setting)
+    ann = house.play("1 1 1 1 2 3")
+    ann("bank")
+    assert ann.session.over
+    assert re.findall(r"again (\d+)", ann.session.view.status.plain) == offers
 
 
 @pytest.mark.parametrize(

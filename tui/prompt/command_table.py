@@ -87,6 +87,7 @@ def available(session: Session) -> list[Verb]:
         "in play": phase not in ("lobby", "over"),
         "with a game": phase != "lobby",
         "between games": phase in ("lobby", "over"),
+        "never": False,
     }
     verbs = (each for each in VERBS if here[each.place] and now[each.when])
     return [each for each in verbs if not naming.is_answer(session, each.name)]
@@ -144,6 +145,13 @@ def _asking(kind: type[commands.Command], place: Place, run: Run | None = None) 
         when=kind.when,
         not_here=kind.not_here,
     )
+
+
+def _switching_off(kind: type[commands.Switch], place: Place) -> Verb:
+    """Help lists only the switch's own word."""
+    word, *others = kind.off_words
+    verb = _asking(kind, place, partial(requests.switch_off, kind))
+    return replace(verb, usage=word, does=f'undo "{verb.name}"', aliases=(*others,), when="never")
 
 
 def _hosts_verbs() -> Iterable[Verb]:
@@ -225,6 +233,7 @@ VERBS = (
              lambda session, _: session.set_auto(not session.auto), place="computer dice",
              not_here="A bot can't throw real dice for you."),
     _asking(commands.Pause, "computer dice"),
+    _switching_off(commands.Pause, "computer dice"),
     _asking(commands.Name, "anywhere"),
     Verb("qr", "show the code that phones scan to join", requests.phones, place="page",
          aliases=("web", "phones"),
@@ -234,6 +243,7 @@ VERBS = (
     Verb("who", "see who is here, and how to join", _page(pages.who), place="network",
          not_here=commands.Command.not_here),
     *_hosts_verbs(),
+    _switching_off(commands.Lock, "host"),
     _asking(commands.Sit, "network"),
     _asking(commands.Watch, "network"),
     _asking(commands.ChooseDice, "network"),

@@ -12,6 +12,10 @@ def ask(kind: type[commands.Command], session: Session, typed: str) -> None:
     session.room.obey(kind.parse(typed, session.room.status))
 
 
+def switch_off(kind: type[commands.Switch], session: Session, _: str) -> None:
+    session.room.obey(kind.off(session.room.status))
+
+
 def show_rules(session: Session, typed: str) -> None:
     if typed:
         raise IllegalAction(

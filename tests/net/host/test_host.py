@@ -2,8 +2,8 @@
 
 import pytest
 
-from farkle import IllegalAction
-from farkle.rooms.commands import AddBot, Again, Kick, Skip, Start
+from farkle import BadInput, IllegalAction
+from farkle.rooms.commands import AddBot, Again, ChooseDice, Kick, Skip, Start
 from tests.net.rig import NONCE, SECRET, HostRig
 
 
@@ -186,6 +186,42 @@ def test_without_a_clock_the_host_can_skip():
     rig.host.obey(Skip("b"))
     rig.tick()
     assert rig.state.player.name == "Ann" and rig.presence("Bob") == "here"
+
+
+def test_a_bots_turn_is_not_skipped():
+    rig = HostRig()
+    rig.join("Bob")
+    rig.host.obey(AddBot("rookie"))
+    rig.host.obey(Start("rookie"))
+    rig.join("Cy", watch=True)
+    assert list(Skip.offers(rig.host.status)) == [("Bob", "here")]
+    with pytest.raises(IllegalAction, match="Rookie is a bot"):
+        rig.host.obey(Skip("rookie"))
+
+
+def test_a_bot_answers_to_what_it_was_asked_for_as_and_a_person_never_does():
+    rig = HostRig()
+    rig.join("Dicey")
+    for command in Kick("solved"), Start("solved"):
+        with pytest.raises(IllegalAction, match="Nobody here"):
+            rig.host.obey(command)
+    for bot in "solved", "threshold:300":
+        rig.host.obey(AddBot(bot))
+        rig.host.obey(Kick(bot))
+        assert rig.host.roster.names == ["Ann", "Dicey"]
+
+
+def test_dice_that_are_chosen_at_the_table_are_checked_with_the_whole_game():
+    def check_game(rules, seats):
+        if [bool(seat.loadout) for seat in seats] == [True, False]:
+            raise BadInput("Not with those dice.")
+
+    rig = HostRig()
+    rig.join("Bob")
+    rig.host.check_game = check_game
+    with pytest.raises(BadInput, match="those dice"):
+        rig.host.obey(ChooseDice(("weighted",)))
+    assert not rig.host.roster.host.loadout
 
 
 def test_a_kicked_player_stays_out_and_a_bot_plays_on():

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from farkle import load_rules
+from farkle.game.table import Seat
 from farkle.rooms.commands import Again, ChooseRules, Start, Watch
 from farkle.rooms.room import next_order
 from farkle.words.rule_card import card_for
@@ -62,7 +63,7 @@ def test_between_games_the_card_is_all_of_the_next_game():
     ],
 )
 def test_a_rematch_is_started_by_the_next_who_is_still_there(names, first, order):
-    assert next_order(names, first, rematch=True) == order
+    assert next_order([name and Seat(name) for name in names], first, rematch=True) == order
 
 
 def test_a_new_table_is_checked_with_every_seat_that_it_expects():

@@ -3,9 +3,9 @@
 import pytest
 
 from farkle.rooms.commands import ChooseRules, NewSheet
+from farkle.rooms.status import Lobby, RoomStatus
 from farkle.storage.config import set_value
 from farkle.storage.rules_file import load_rules, save_rules
-from net.web.controls import listed_choice
 from tests.net.web.asking import ask, at, screen
 from tests.net.web.rig import blank_sheet, table
 from tui import questions
@@ -17,19 +17,21 @@ def test_classic_after_party_is_the_same_game_everywhere(setting, target):
     if setting:
         set_value("target", setting)
     party, classic = load_rules("party"), load_rules("classic", target=target)
-    assert listed_choice("classic", party) == ChooseRules.of(classic)
+    status = RoomStatus(rules=party, lobby=Lobby(rules=party))
+    assert ChooseRules.named("classic", party) == ChooseRules.of(classic)
+    assert ChooseRules.parse("classic", status) == ChooseRules.of(classic)
     assert NewSheet(("Ann",), "classic").rules_after(party) == classic
     assert Choices("classic").game() == Choices().game() == classic
 
 
 def test_a_list_keeps_a_target_of_1000_that_the_table_chose():
-    short = listed_choice("classic", load_rules("party", target=1000))
+    short = ChooseRules.named("classic", load_rules("party", target=1000))
     assert short == ChooseRules.of(load_rules("classic"))
 
 
 def test_typing_one_preset_and_then_another_chooses_no_target():
-    classic = ChooseRules.named("classic", load_rules("party"))
-    assert (classic.target, ChooseRules.named("box", classic)) == (1000, load_rules("box"))
+    for now, name in ("party", "kcd1"), ("kcd1", "box"), ("classic", "box"):
+        assert ChooseRules.named(name, load_rules(now)) == ChooseRules.of(load_rules(name))
 
 
 @at(lambda: table(watch=True))

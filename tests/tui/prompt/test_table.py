@@ -130,3 +130,16 @@ def test_ctrl_c_and_ctrl_d_offer_the_handover_too(house, key, mode):
         host.see("handover Bob")
         host.press(key)
         assert host.exit_status() == 0
+
+
+def test_unlock_never_locks(house):
+    ann = house.host("Ann")
+    assert "not locked" in ann("unlock") and not ann.room.status.lobby.locked
+    assert "open again" in ann("lock;unlock") and not ann.room.status.lobby.locked
+
+
+@pytest.mark.parametrize("word", ["unpause", "resume"])
+def test_a_word_for_going_on_never_pauses(house, word):
+    ann = house.play("1 2 3 3 4 6")
+    assert "not paused" in ann(word) and not ann.room.status.paused
+    assert "goes on" in ann(f"pause;{word}") and not ann.room.status.paused
