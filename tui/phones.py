@@ -48,11 +48,8 @@ def offered_bots(usual: str) -> dict[str, str]:
 
 
 def as_a_hint(advice: "Advice") -> tuple[Decision, str]:
-    from ai.coaching.wording import as_a_sentence
-
-    note = f" {as_a_sentence(advice.unsolved)}" if advice.unsolved else ""
     best, move = "Best" if advice.exact else "Probably best", advice.moves[0].action
-    return move, f"{best}: {spell(move)}. {advice.why}{note}"
+    return move, f"{best}: {spell(move)}. {advice.explanation}"
 
 
 class PageChoice(NamedTuple):

@@ -10,7 +10,7 @@ from ai.chances.fetch import is_solved, prepare
 from ai.chances.plans import plan
 from ai.coaching.evaluators import ALONE, ByPoints, Ranking, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
-from ai.coaching.wording import in_chance, in_points
+from ai.coaching.wording import as_a_sentence, in_chance, in_points
 from ai.players.tables import points_table
 from ai.turn.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
 from ai.turn.finish import finish
@@ -41,6 +41,11 @@ class Advice:
     why: str
     state: State | None = None
     unsolved: str = ""  # why it goes by points, though there is a rival to beat
+
+    @property
+    def explanation(self) -> str:
+        """What a hint says under its best move, on any screen."""
+        return f"{self.why} {as_a_sentence(self.unsolved)}" if self.unsolved else self.why
 
 
 def _points(state: State, move: Decision) -> int:

@@ -4,19 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ai.players.goals import behind
-from farkle.game.actions import Bank, Bumped, Decision, Fresh, Keep, Take, Won
+from farkle.game.actions import Bank, Decision, Fresh, Keep, Take, Won
 from farkle.game.engine import apply, legal_actions, risk_after
+from farkle.game.history import Step
 from farkle.game.notation import spell
 from farkle.game.refusals import why_lost
 from farkle.game.state import State
 from farkle.rulebook.dice import spell_dice
-from farkle.text import dice_count, listed, percent
-from farkle.words.narration import penalty_in_words, why_farkled
+from farkle.text import dice_count, percent
+from farkle.words.falling import farkles_cost
+from farkle.words.narration import penalty_in_words, whom_it_bumps, why_farkled, wins_the_game
 
 _SMALL_RISK = 0.25
 _AT_ONCE = {
-    "hand": "That hand wins the game right away.",
-    "exact": "That lands exactly on the target, and wins.",
+    "hand": "That hand {} right away.",
+    "exact": "That lands exactly on the target, and {}.",
 }
 
 
@@ -73,7 +75,7 @@ def _because(state: State, best: Option, other: Option) -> str:
         return ""
     looming = rules.farkle_penalty and (state.player.farkles or rules.farkle_streak == 1)
     if looming and isinstance(best.action, Bank) and (lost := penalty_in_words(state)):
-        return f"As farkles in a row would cost {lost}, "
+        return f"As {farkles_cost(rules).lower()} {lost}, "
     if isinstance(best.action, Bank) and not rules.rounds and 0 < short <= 1000:
         return f"With only {short:,} more to score after this, "
     if lead and (lead > 0) == isinstance(best.action, Bank):
@@ -86,7 +88,7 @@ def _because(state: State, best: Option, other: Option) -> str:
 def _for_banking(state: State, best: Option, keep: Option) -> str:
     stake = state.stake + best.points
     if apply(state, best.action)[0].winners == (state.seat,):
-        return f"Banking {stake:,} {'ends' if state.alone else 'wins'} the game."
+        return f"Banking {stake:,} {wins_the_game(state)}."
     if best.win is None and best.worth == keep.worth and best.expected == keep.expected:
         return f"Throwing again does no better than a sure {best.expected:,.0f}, so bank it."
     stakes = f"a sure {stake:,} beats {_risk(state, keep)}"
@@ -108,7 +110,7 @@ def _throw_again(state: State, move: Option) -> str:
 
 def _for_throwing(state: State, best: Option, bank: Option) -> str:
     stake = state.stake + bank.points
-    if state.last_turn and (short := behind(state) - stake) > 0:
+    if state.last_turn and not state.alone and (short := behind(state) - stake) > 0:
         chance = "" if best.win is None else f": {percent(best.win, 1)} to win"
         return (
             f"A bank now would leave you {short:,} short in your last turn, so throw again{chance}."
@@ -137,16 +139,15 @@ def _on_a_piggyback(state: State, best: Option, other: Option) -> str:
     return f"Starting with {stake} is not worth {_risk(state, other)}: {figures} for taking it."
 
 
-def _at_once(state: State, best: Option) -> str | None:
+def _at_once(state: State, best: Option) -> str:
     won = (event for event in apply(state, best.action)[1] if isinstance(event, Won))
-    return next((_AT_ONCE.get(event.how) for event in won), None)
+    return next((_AT_ONCE.get(event.how, "") for event in won), "").format(wins_the_game(state))
 
 
 def _bumping(state: State, best: Option) -> str:
     """A further sentence, if the move bumps anyone."""
-    bumps = [event for event in apply(state, best.action)[1] if isinstance(event, Bumped)]
-    falls = [f"{state.players[bump.seat].name} back to {bump.score:,}" for bump in bumps]
-    return f" That bank bumps {listed(falls)}." if falls else ""
+    bumps = whom_it_bumps(Step(best.action, state, *apply(state, best.action)))
+    return f" That bank {bumps}." if bumps else ""
 
 
 def _house_rule(state: State, best: Option, other: Option) -> str:

@@ -12,6 +12,7 @@ from farkle.game.refusals import bad_roll, bad_total
 from farkle.game.state import State, options
 from farkle.text import dice_count
 from farkle.words.moves import ROLL_WORDS, keep_from, roll_from
+from farkle.words.narration import wins_the_game
 from farkle.words.scorekeeping import bare_entry
 
 _ROLL = re.compile(rf"(?i)(?:{'|'.join(ROLL_WORDS)})\s*(?=[\dj(\[-]|[a-f][\dj])")
@@ -87,6 +88,6 @@ def _all_but(state: State, typed: str) -> Keep:
 def _then(state: State, keep: Keep, typed: str) -> tuple[Keep, Roll]:
     after = apply(state, keep)[0]
     roll = roll_from(after, typed)
-    if refusal := "That keep wins the game." if after.over else bad_roll(after, roll):
+    if refusal := f"That keep {wins_the_game(state)}." if after.over else bad_roll(after, roll):
         raise IllegalAction(refusal)
     return keep, roll

@@ -18,24 +18,19 @@ from farkle.game.notation import spell, spell_lettered
 from farkle.game.refusals import purpose_of_minimum
 from farkle.game.state import Player, State, penalty_points
 from farkle.game.table import Corrected, Table, amendment_name
-from farkle.game.turn_order import score_to_beat
+from farkle.game.turn_order import leaders, score_to_beat
 from farkle.rooms.room import Chat, NewGame, News, Notice
 from farkle.rulebook.arithmetic import penalty_due
 from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS, short_name, spell_dice
-from farkle.rulebook.odds import farkle_chance
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Score
-from farkle.text import dice_count, listed, percent, plural, printable
+from farkle.text import dice_count, listed, plural, printable
 from farkle.words import table_talk
 from farkle.words.badges import tell_badges
 from farkle.words.falling import farkles_cost
 from farkle.words.line import Line, Role, line
-
-
-def risk(rules: Rules, count: int) -> str:
-    return percent(farkle_chance(rules, count))
 
 
 def named_hands(score: Score) -> str:
@@ -45,9 +40,12 @@ def named_hands(score: Score) -> str:
     return f" ({listed([hand.name for hand in score.parts])})"
 
 
+def name_and_score(player: Player) -> str:
+    return f"{player.name} {player.score:,}{' (left)' if player.removed else ''}"
+
+
 def standings(state: State) -> str:
-    players = (state.players[seat] for seat in state.playing_order)
-    return ", ".join(f"{p.name} {p.score:,}{' (left)' if p.removed else ''}" for p in players)
+    return ", ".join(name_and_score(state.players[seat]) for seat in state.playing_order)
 
 
 def tell_scores(state: State) -> str:
@@ -61,6 +59,22 @@ def result(state: State) -> str:
         rounds = plural(state.round, "round")
         return f"{names[0]} scored {score:,}{'' if state.rules.rounds else f' in {rounds}'}."
     return f"{listed(names)} {'share the win' if len(names) > 1 else 'wins'} with {score:,}!"
+
+
+def win_or_finish(state: State) -> str:
+    """A game alone is not won."""
+    return "finish" if state.alone else "win"
+
+
+def wins_the_game(state: State) -> str:
+    return f"{'ends' if state.alone else 'wins'} the game"
+
+
+def whom_it_bumps(step: Step) -> str:
+    """Such as `bumps Bob back to 600`. It is empty if nobody falls."""
+    players = step.after.players
+    falls = [f"{players[bump.seat].name} back to {bump.score:,}" for bump in step.bumps]
+    return f"bumps {listed(falls)}" if falls else ""
 
 
 def tell(
@@ -177,9 +191,8 @@ def _tell_game(event: Event, step: Step) -> Line | None:
             return line(f"Bump! {landed}, so {name} falls to {total:,}{pit}.", "bad")
         case actions.Offered():
             return line(tell_offer(step.after), "points")
-        case actions.FinalRound(seat, total):
-            leader = players[seat].name
-            return line(f"Last round! The score to beat is {leader}'s {total:,}.", "banner")
+        case actions.FinalRound():
+            return _last_round(step.after)
         case actions.PlayOff(seats, total):
             tied = listed([players[seat].name for seat in seats])
             return line(f"A play-off! {tied} are tied at {total:,}: one more turn each.", "banner")
@@ -240,16 +253,22 @@ def tell_ending(state: State) -> list[Line]:
     """The result, or the last round's call, for a state that was jumped to."""
     if state.over:
         return [line(result(state), "banner")]
+    last = state.last_round_begun or state.round == state.rules.rounds
+    return [_last_round(state)] if last else []
+
+
+def _last_round(state: State) -> Line:
+    call = "A play-off!" if state.play_off else "Last round!"
     if state.last_round_begun:
-        call = "A play-off!" if state.play_off else "Last round!"
-        return [line(f"{call} The score to beat is {score_to_beat(state):,}.", "banner")]
-    return [line("Last round!", "banner")] if state.round == state.rules.rounds else []
+        seats, best = leaders(state)
+        whose = "" if seats[1:] else f"{state.players[seats[0]].name}'s "
+        call += f" The score to beat is {whose}{best:,}."
+    return line(call, "banner")
 
 
 def tell_start(table: Table) -> list[Line]:
     state = table.state
-    names = listed([state.players[seat].name for seat in state.playing_order])
-    lines = [line(f"Farkle, {title(state.rules)}: {names}.", "banner")]
+    lines = [line(f"Farkle, {title(state.rules)}: {listed(state.names_in_order)}.", "banner")]
     lines += [line(words, "faint") for words in tell_brought(state)]
     if table.moves:
         lines += [line(f"Round {state.round}. {tell_scores(state)}"), *tell_ending(state)]
@@ -290,7 +309,7 @@ def needs(state: State) -> str | None:
     """What the player to move must bear in mind."""
     notes = [throws_left(state), _last_turn(state), _penalty(state), _minimum(state)]
     if state.points_to_go is not None:
-        notes.append(f"exactly {state.points_to_go:,} more to win")
+        notes.append(f"exactly {state.points_to_go:,} more to {win_or_finish(state)}")
     if state.sets:
         notes.append(f"more {listed([f'{face}s' for face, _ in state.sets])} add to the set")
     return "; ".join(filter(None, notes)) or None

@@ -14,9 +14,16 @@ from farkle.game.refusals import bad_keep
 from farkle.game.state import State, options, throw_risk
 from farkle.rulebook.dice import LETTERS
 from farkle.rulebook.rules import Dice
-from farkle.text import dice_count, listed, percent
+from farkle.text import dice_count, percent
 from farkle.words.line import Line, line
-from farkle.words.narration import in_a_pit, named_hands, tell_move
+from farkle.words.narration import (
+    in_a_pit,
+    named_hands,
+    tell_move,
+    whom_it_bumps,
+    win_or_finish,
+    wins_the_game,
+)
 from farkle.words.shared_turn import Turn, state_of, turn_of
 
 
@@ -84,17 +91,17 @@ def pick_key(move: Keep | Bank | Kept) -> str:
 def _outcome(step: Step, kept: Kept) -> tuple[str, str]:
     """The rest of a keep's or a bank's sentence, and its button's label."""
     before, after = step.before, step.after
-    win = "finish" if before.alone else "win"
+    win = win_or_finish(before)
     if kept.score.wins:
-        return f": this {'ends' if before.alone else 'wins'} the game at once", win
+        return f": this {wins_the_game(before)} at once", win
     if step.ends_turn:
         label, score = f"bank {kept.stake:,}", after.players[before.seat].score
         lands = f": {label} for a score of {score:,}"
         if before.seat in after.winners:
             return f"{lands} and {win}", f"{label} and {win}"
         lands += "" if after.over else in_a_pit(after.rules, score)
-        if falls := [f"{after.players[bump.seat].name} to {bump.score:,}" for bump in step.bumps]:
-            lands += f", which bumps {listed(falls)}"
+        if bumps := after.rules.bumps and whom_it_bumps(step):
+            lands += f", which {bumps}"
         if after.offer:
             offer = f"{after.player.name} may take it with {dice_count(after.offer.dice_left)}"
             return f"{lands}; {offer}", label

@@ -10,6 +10,7 @@ from farkle.game.history import Step, numbered, turns
 from farkle.game.state import State, places
 from farkle.game.table import Table
 from farkle.words.line import Line, line
+from farkle.words.narration import name_and_score
 
 
 class Cell(Struct, frozen=True):
@@ -107,9 +108,9 @@ def ranking(state: State) -> str:
     """`1st Bob 1,200, equal 2nd Ann 200, equal 2nd Cy 200`, and then those who left."""
     placed, told = places(state), []
     for seat, place in _by_place(state):
-        words = f"{state.players[seat].name} {state.players[seat].score:,}"
+        words = name_and_score(state.players[seat])
         equal = "equal " if placed.count(place) > 1 else ""
-        told.append(f"{equal}{ordinal(place)} {words}" if place else f"{words} (left)")
+        told.append(f"{equal}{ordinal(place)} {words}" if place else words)
     return ", ".join(told)
 
 

@@ -16,6 +16,7 @@ from farkle.words import narration
 from farkle.words.preview import answers, leads_to
 from farkle.words.standings import tell_places, tell_tally
 from farkle.words.viewer import viewer_of
+from tui.console.charts import bar
 from tui.console.theme import styled
 from tui.panels.score_sheet import whole_sheet
 from tui.prompt.companion import how_to_follow
@@ -63,7 +64,7 @@ def hint(session: Session, advice: "Advice") -> Page:
             Text.assemble(f"{rank}. ", (f"{spell(move.action) + ':':<17}", "prompt"), about)
         )
     title = "Hint" if advice.exact else "Hint (approximate)"
-    lines.append(Text(advice.why))
+    lines.append(Text(advice.explanation))
     if session.companion and session.look.plain:  # the full screen says it above the prompt
         lines.append(Text(how_to_follow(session.table.state, advice.moves[0].action)))
     return Page(title, lambda width: Group(*lines), fleeting=True, advises=True)
@@ -77,9 +78,9 @@ def odds(session: Session) -> Page:
             Text('These are for ordinary dice. Type "?" for the risk with your own.', "faint")
         )
     for count in range(rules.dice, 0, -1):
-        bar = "" if look.plain else look.bar(farkle_chance(rules, count), 24)
-        words = f"{dice_count(count) + ':':<7} {narration.risk(rules, count):>4} "
-        lines.append(Text.assemble(words, (bar, "bad")))
+        risk = farkle_chance(rules, count)
+        words = f"{dice_count(count) + ':':<7} {percent(risk):>4} "
+        lines.append(Text.assemble(words, bar(look, risk, 24, "bad")))
     if rules.throws:
         lines.append(Text("A last throw is also lost if nothing can be banked from it.", "faint"))
     return Page("The risk of a farkle", lambda width: Group(*lines))

@@ -159,7 +159,7 @@ def test_an_edit_that_would_strand_a_later_bank_in_a_pit_is_refused():
 def test_a_bump_is_foretold_told_and_put_on_the_sheet():
     table = game(f"bump=swap; {PITS}", "1000, 600, 0, roll 4 4 4 2 3 6")
     foretold = preview(table.state, Bank((4, 4, 4))).line.plain
-    assert "for a score of 1,000, which bumps A to 600" in foretold
+    assert "for a score of 1,000, which bumps A back to 600" in foretold
     assert table.submit(Bank((4, 4, 4))).events[-1] == Bumped(0, 400, 600, 1)
     assert told(table)[-1] == (
         "Bump! B lands on A's 1,000, so A falls to 600, in a pit that ends at 1,000."

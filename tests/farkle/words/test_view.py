@@ -168,3 +168,29 @@ def test_a_lobby_shows_a_badge_that_a_defence_will_cancel():
 def test_a_winning_hand_that_pays_nothing_is_not_written_as_a_farkle():
     table = played("roll 223346, keep 2 3", "classic", "hands.23=win")
     assert (seen(table).sheet[0].cells[0].text, table.state.winners) == ("win", (0,))
+
+
+@pytest.mark.parametrize(
+    ("rule", "script", "call"),
+    [
+        ("ending=last-turn", "total 300, adjust Bob 1200", "The score to beat is Bob's 1,200."),
+        ("ending=last-turn", "total 1000", "The score to beat is Ann's 1,000."),
+        ("ending=last-turn", "total 1000, total 1500", "The score to beat is Bob's 1,500."),
+        ("ending=finish-round", "adjust Ann 1000", "The score to beat is Ann's 1,000."),
+    ],
+)
+def test_the_score_to_beat_is_the_leaders_even_on_the_leaders_turn(rule, script, call):
+    table = played(script, "classic", rule, names=("Ann", "Bob", "Cy"))
+    assert tell_start(table)[-1].plain == f"Last round! {call}"
+
+
+def test_the_banner_of_a_resumed_sheet_names_only_those_who_still_play():
+    table = played("total 300, remove Ann", names=("Ann", "Bob", "Cy"))
+    banner, scores = (line.plain for line in tell_start(table))
+    assert banner.endswith(": Bob and Cy.")
+    assert "Ann 300 (left)" in scores
+
+
+def test_someone_alone_has_points_to_go_but_nobody_to_beat():
+    table = played("roll 123346", "classic", "exact_finish=true", names=("Ann",))
+    assert "exactly 1,000 more to finish" in seen(table).throw.headline.plain

@@ -47,7 +47,7 @@ def test_a_game_is_followed_from_the_sofa(phone, theme):
         found["turn"] = faults(board)
 
         play(call, room, "bank 1 1 1")
-        board.see("Last round! The score to beat is 2,000.", "#play")
+        board.see("Last round! The score to beat is Ann's 2,000.", "#play")
         expect(board.page.locator("#players .score")).to_have_text(["2,000", "0"])
         found["last round"] = faults(board)
 

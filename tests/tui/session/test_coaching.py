@@ -1,5 +1,8 @@
 import pytest
 
+from ai.coaching.reasons import Option, reason
+from farkle import Bank, Keep, load_rules
+from farkle.game.position import Standings, position
 from tests.in_process import json_of, run
 from tests.terminal import Terminal
 
@@ -85,3 +88,28 @@ def test_at_a_network_table_hints_are_the_hosts_to_allow_and_everyone_is_told(al
         said = run("play", "--join", code, *loopback, typed="hint\n").stdout
     assert ("Hints are on" in said) == allowed
     assert ("Hints are off" in said) != allowed
+
+
+def test_a_hint_says_when_it_goes_by_points(house):
+    ann = house.play("123444", "classic", "target=1000000")
+    said = " ".join(ann("dice;hint").split())
+    assert "too large to solve, so this aims for the most points." in said
+
+
+@pytest.mark.parametrize(
+    ("throw", "rule"), [("222346", "hands.222=win"), ("111234", "exact_finish=true")]
+)
+def test_a_hint_promises_no_win_to_someone_alone(house, throw, rule):
+    said = house.play(throw, "classic", rule, names="Ann")("dice;hint")
+    assert "ends the game" in said
+    assert "win" not in said
+
+
+@pytest.mark.parametrize(
+    ("streak", "cost"), [(1, "a farkle costs"), (2, "2 farkles in a row cost")]
+)
+def test_a_hint_names_the_penalty_as_the_card_does(streak, cost):
+    rules = load_rules("classic", {"farkle_penalty": 500, "farkle_streak": streak})
+    state = position(rules, Standings(scores=[600, 0], farkles=[streak - 1, 0]), (1, 2, 3, 4, 6))
+    bank, keep = Option(Bank((1,)), 100, 100, 0.6, 0.6), Option(Keep((1,)), 100, 250, 0.5, 0.5)
+    assert reason(state, [bank, keep]).startswith(f"As {cost} 500, a sure 100 beats")
