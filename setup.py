@@ -16,5 +16,5 @@ narrow = sys.maxsize < 2**32
 if narrow or (sys.platform == "linux" and platform.libc_ver()[0] != "glibc"):
     needed = [line for line in needed if not line.startswith(("numba", "miniupnpc"))]
 if narrow and sys.platform == "win32":
-    needed += ["cryptography<49", "psutil<7.1.2"]
+    needed += ["cryptography<49"]
 setup(install_requires=needed)

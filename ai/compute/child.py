@@ -1,7 +1,6 @@
 """A process that calculates for this one, a job at a time, and never outlives it.
 
-A game's solves and a server's jobs go here. A loky worker, as simulations use, comes with two more
-processes: they take 30 MB, and starting them held up a busy server for half a second.
+A game's solves, a server's jobs and a simulation's games through the engine all go here.
 """
 
 import os
@@ -12,10 +11,10 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import BinaryIO, TypeVar, cast
 
 import cloudpickle
 
@@ -25,15 +24,18 @@ T = TypeVar("T")
 
 # The child imports this very copy of the program, whatever its working folder holds.
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from ai.compute.child import serve; serve()"
-_LOOK_EVERY = 0.2  # seconds
+_LOOK_EVERY, _TO_FINISH = 0.2, 5.0  # seconds
 
 
 class Child:
     """`niceness` lets this process come first, where the system has such a thing."""
 
-    def __init__(self, niceness: int = 0, *, quiet: bool = True) -> None:
-        """Raises OSError. Unless it is `quiet`, its errors go where this process's do."""
-        command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])]
+    def __init__(self, niceness: int = 0, *, quiet: bool = True, path: Sequence[str] = ()) -> None:
+        """Raises OSError. Unless it is `quiet`, what it prints goes where this process's errors do.
+
+        A `path` becomes its `sys.path`, once this program is loaded.
+        """
+        command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2]), *path]
         pipe, errors = subprocess.PIPE, subprocess.DEVNULL if quiet else None
         # On POSIX, its own group keeps Ctrl-C from it. A session would make Linux ignore niceness.
         self._process = subprocess.Popen(
@@ -61,16 +63,38 @@ class Child:
             raise error
         return cast(T, result)
 
+    def finish(self) -> None:
+        """Let an idle one end by itself, so that any files that its jobs opened are written out."""
+        assert self._process.stdin
+        with suppress(OSError, subprocess.TimeoutExpired):
+            self._process.stdin.close()
+            self._process.wait(_TO_FINISH)
+
     def close(self) -> None:
         """Any thread may call this, and a job under way then fails."""
         with suppress(OSError), self._process:
-            self._process.kill()
+            if sys.platform == "win32":
+                self._process.kill()
+            elif self._process.returncode is None:
+                os.killpg(self._process.pid, signal.SIGKILL)  # with all that a job has started
+
+
+def _own_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """The jobs and the answers, moved to where a job that reads or prints can't reach them."""
+    jobs, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    with suppress(OSError):  # a program with no console has nowhere for errors
+        os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return jobs, answers
 
 
 def serve() -> None:
     """For each job it writes shares done, and then the pickled result and error."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    sys.path[:], sys.argv[1:] = sys.argv[2:] or sys.path, []
+    jobs, answers = _own_pipes()
     writing, working = threading.Lock(), threading.Event()
 
     def tell(news: float | bytes | None) -> None:
@@ -89,7 +113,7 @@ def serve() -> None:
 
     threading.Thread(target=look_for_the_parent, daemon=True).start()
     with suppress(EOFError):
-        while job := pickle.load(sys.stdin.buffer):
+        while job := pickle.load(jobs):
             working.set()
             answer = _outcome(job, tell)
             working.clear()

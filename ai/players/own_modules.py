@@ -9,8 +9,9 @@ from types import ModuleType
 _HERE = "_current_folder"  # as a package, for files whose own names are taken
 
 
-def _is_hidden(name: str, here: Path) -> bool:
+def is_hidden(name: str) -> bool:
     """Is there such a module in this folder, while `import` would find another, as for ai.py?"""
+    here = Path.cwd()
     path, top = here.joinpath(*name.split(".")), name.partition(".")[0]
     if not (path.with_suffix(".py").is_file() or (path / "__init__.py").is_file()):
         return False
@@ -26,7 +27,7 @@ def import_own(name: str) -> ModuleType:
     # Last, so that a stray file in this folder never stands in for a library.
     if str(here) not in sys.path:
         sys.path.append(str(here))
-    if not _is_hidden(name, here):
+    if not is_hidden(name):
         return import_module(name)
     sys.modules.setdefault(_HERE, ModuleType(_HERE)).__path__ = [str(here)]
     return import_module(f"{_HERE}.{name}")

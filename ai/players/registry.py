@@ -57,14 +57,19 @@ BUILT_IN = {
 }
 # What a list to choose from says of each bot that needs no settings.
 ON_OFFER = {kind: bot.about for kind, bot in BUILT_IN.items() if not bot.example}
-BOT_NAMES = (*(kind + bot.example for kind, bot in BUILT_IN.items()), *RIVALS)
+_EXAMPLES = {kind: kind + bot.example for kind, bot in BUILT_IN.items()} | {k: k for k in RIVALS}
+BOT_NAMES = tuple(_EXAMPLES.values())
+
+
+def _plays_as(name: str) -> BotSpec:
+    rival = rival_called(name)
+    return BotSpec.parse(rival.plays if rival else name)
 
 
 def built_in(name: str) -> str | None:
     """The kind of bot that a name asks for, unless it is somebody's own. A rival's is the kind
     that it plays as."""
-    rival = rival_called(name)
-    kind = BotSpec.parse(rival.plays if rival else name).kind
+    kind = _plays_as(name).kind
     return kind if kind in BUILT_IN else None
 
 
@@ -79,10 +84,10 @@ def make_bot(name: str, *, seed: int | None = None, progress: Progress | None = 
         return _own_bot(spec)
     if not (kind := built_in(name)):
         raise _unknown(spec.name)
-    known, rival = BUILT_IN[kind], rival_called(name)
-    if spec.settings and (rival or not known.example):
+    known = BUILT_IN[kind]
+    if spec.settings and (rival_called(name) or not known.example):
         raise BadInput(f"The bot {spec.kind} takes no settings; not {quoted(name)}.")
-    return known.make(BotSpec.parse(rival.plays if rival else name).settings, seed, progress)
+    return known.make(_plays_as(name).settings, seed, progress)
 
 
 class NamedBot:
@@ -103,6 +108,15 @@ class NamedBot:
     def piggyback(self, state: State) -> bool:
         return bool(state.offer) and choose(self.playing(state), state) == Take()
 
+    def __getstate__(self) -> dict[str, object]:
+        """A user's module may be one that only `import_own` finds, so it is loaded by that."""
+        return vars(self) | ({"_bot": None} if BotSpec.parse(self.name).module else {})
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        if state["_bot"] is None:
+            self._bot = make_bot(self.name)
+
     def __repr__(self) -> str:
         return f"bot({self.name!r})"
 
@@ -111,8 +125,7 @@ def _unknown(name: str) -> BadInput:
     if name.endswith(".py") or ".py:" in name or "/" in name or "\\" in name:
         advice = "For the function play in mine.py, in this folder, write mine:play."
     else:
-        examples = {key: key + bot.example for key, bot in BUILT_IN.items()}
-        near = did_you_mean(name.lower().partition(":")[0], examples | {key: key for key in RIVALS})
+        near = did_you_mean(name.lower().partition(":")[0], _EXAMPLES)
         advice = (
             near or f"The bots are {', '.join(BOT_NAMES)}, and your own as package.module:function."
         )

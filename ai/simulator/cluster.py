@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from ai.players.own_modules import is_hidden
 from ai.selfplay.match import Match
 from ai.selfplay.seeding import isolate
 from ai.simulator.pools import Pool
@@ -64,7 +65,13 @@ def _in_time(ask: Callable[..., Any], *args: object) -> Any:
 
 def _loose_files(bots: Iterable[str]) -> set[Path]:
     """The bots' modules that are single files in this folder, which no worker has installed."""
-    modules = (sys.modules.get(BotSpec.parse(name).module) for name in bots)
+    names = sorted(filter(None, (BotSpec.parse(name).module for name in bots)))
+    for name in filter(is_hidden, names):  # Dask would load it in the other's place
+        raise BadInput(
+            f"The bot's module {name} can't be sent to a cluster, since another module has that "
+            "name. Rename it."
+        )
+    modules = map(sys.modules.get, names)
     files = (Path(file) for module in modules if (file := getattr(module, "__file__", None)))
     return {file for file in files if file.resolve().parent == Path.cwd().resolve()}
 
@@ -108,10 +115,10 @@ class _Headcount:
 @contextmanager
 def cluster(address: str, bots: Iterable[str], warn: Callable[[str], None]) -> Iterator[Pool]:
     """The scheduler plays a lost worker's chunks again, and they come out the same."""
-    client = _connect(address)
+    files, client = _loose_files(bots), _connect(address)
     executor = client.get_executor(pure=False)
     try:
-        for file in _loose_files(bots):
+        for file in files:
             _in_time(client.upload_file, str(file))
         yield Pool(
             lambda *call: executor.submit(_on_a_worker, __version__, *call),

@@ -1,20 +1,18 @@
 """Where chunks of games are played on this machine: in this thread, in threads or in processes."""
 
-import multiprocessing
-import os
-import signal
+import queue
 import sys
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from multiprocessing import resource_tracker
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from farkle.errors import FarkleError
+from farkle.storage.files import reason
 
-_MOST_PROCESSES = 60  # Windows can wait on no more
+_MOST_PROCESSES = 60  # each holds two files open, and macOS allows 256
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +34,7 @@ def this_thread() -> Iterator[Pool]:
 
 @contextmanager
 def threads(jobs: int) -> Iterator[Pool]:
-    """For the kernel, which lets go of the interpreter's lock."""
+    """For work that lets go of the interpreter's lock, as the kernel does."""
     executor = ThreadPoolExecutor(jobs)
     try:
         yield Pool(executor.submit, lambda: jobs + 1)
@@ -44,52 +42,34 @@ def threads(jobs: int) -> Iterator[Pool]:
         executor.shutdown(wait=False, cancel_futures=True)
 
 
-def _become_a_worker(parent: Any) -> None:
-    """Leave Ctrl-C and stdout to the parent, and end as soon as its end of this pipe closes."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr
-
-    def follow_parent() -> None:
-        with suppress(EOFError, OSError):
-            parent.recv()
-        os._exit(1)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
-
-
-@contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """A process started meanwhile inherits this, so Ctrl-C can't catch it while it loads."""
-    if sys.platform == "win32":
-        yield
-        return
-    resource_tracker.ensure_running()  # now, since starting it lets Ctrl-C through again
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 @contextmanager
 def processes(jobs: int) -> Iterator[Pool]:
-    """loky's workers take a function from a notebook's cell, and never run a script again."""
-    from loky import ProcessPoolExecutor
+    """They take a function from a notebook's cell, and never run a script again."""
+    from ai.compute.child import Child
 
-    jobs, (theirs, ours) = min(jobs, _MOST_PROCESSES), multiprocessing.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(jobs, initializer=_become_a_worker, initargs=(theirs,))
+    idle: queue.SimpleQueue[Child] = queue.SimpleQueue()
 
-    def submit(work: Callable[..., object], *args: object) -> Any:
-        with _ctrl_c_held():
-            return executor.submit(work, *args)
-
-    with theirs, ours:
+    def apart(work: Callable[..., object], *args: object) -> object:
+        child = idle.get()
         try:
-            yield Pool(submit, lambda: jobs + 1)
-            executor.shutdown()
-        except BrokenExecutor:
+            return child.run(lambda progress: work(*args))
+        except ChildProcessError:
             raise FarkleError(
                 "A process that was playing games died: a bot crashed it, or memory ran out."
             ) from None
         finally:
-            executor.shutdown(kill_workers=True)
+            idle.put(child)
+
+    with ExitStack() as stack:
+        children, path = list[Child](), list(map(str, sys.path))
+        for _ in range(min(jobs, _MOST_PROCESSES)):
+            try:
+                children.append(stack.enter_context(closing(Child(quiet=False, path=path))))
+            except OSError as error:
+                why = f"A process to play games could not start: {reason(error)}. Use fewer jobs."
+                raise FarkleError(why) from None
+            idle.put(children[-1])
+        with threads(len(children)) as pool:
+            yield replace(pool, submit=partial(pool.submit, apart))
+            for ending in [pool.submit(child.finish) for child in children]:
+                ending.result()

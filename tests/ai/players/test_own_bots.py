@@ -1,5 +1,6 @@
 """Users' bots: written as the manual shows, and kept in a file of any name."""
 
+import os
 import re
 import subprocess
 import sys
@@ -83,16 +84,39 @@ def test_a_turn_bot_sees_the_same_moves_in_a_game_as_in_a_simulation():
         assert (type(move := choose(second, state)), move.dice) == (type(usual), usual.dice)
 
 
-@pytest.mark.parametrize("module", ["ai", "random", "ai.mine"])
+@pytest.mark.parametrize("module", ["ai", "farkle", "random", "ai.mine"])
 @pytest.mark.slow
 def test_a_bots_file_may_have_a_name_that_is_taken(module, farkle, tmp_path, monkeypatch):
     file = tmp_path.joinpath(*module.split(".")).with_suffix(".py")
     file.parent.mkdir(exist_ok=True)
     file.write_text(BANKER)
     monkeypatch.chdir(tmp_path)
-    games = 120 if module == "ai" else 4  # enough to be shared among processes
+    games = 120  # enough to be shared among processes
     found = farkle.json("simulate", "--bot", f"{module}:bot", "--games", games, "--jobs", 2)
     assert found["games"] == games
+
+
+def test_other_processes_find_a_bot_and_put_up_with_all_that_it_does(tmp_path, monkeypatch):
+    (tmp_path / "random.py").write_text("raise SystemExit")
+    (tmp_path / "unruly.py").write_text(
+        "import farkle, os\n"
+        "log = open(f'{os.getpid()}.log', 'w')\n"
+        "def bot(state):\n"
+        f"    if os.getpid() != {os.getpid()}:\n"
+        "        os.write(1, b'.' + os.read(0, 1))\n"
+        "        if not hasattr(bot, 'wrote'): bot.wrote = log.write('moved')\n"
+        "    return farkle.legal_actions(state)[-1]\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    named = farkle.bot("unruly:bot")
+    with sys.modules["unruly"].log:
+        one, two = (
+            farkle.simulate(load_rules(target=300), [lambda s: named(s)], 101, seed=1, jobs=jobs)
+            for jobs in (1, 2)
+        )
+    del sys.modules["unruly"]
+    assert one == two
+    assert "moved" in {log.read_text() for log in tmp_path.glob("*.log")}
 
 
 def test_a_script_beside_ai_py_is_told_which_file_is_in_the_way(tmp_path):

@@ -116,6 +116,15 @@ def test_a_malformed_address_is_bad_usage(address):
         simulate([MATCH], 1, scheduler=address)
 
 
+def test_a_bots_file_whose_name_is_taken_is_not_sent(tmp_path, monkeypatch):
+    (tmp_path / "re.py").write_text("def play(state): pass")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setitem(sys.modules, "distributed", None)  # so nothing can be dialled
+    with pytest.raises(BadInput, match="module re can't be sent"):
+        simulate([Match(MATCH.rules, ("re:play",), seed=1)], 1, scheduler="127.0.0.1:1")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="stops a process with a signal")
 def test_a_frozen_scheduler_is_given_up_on(start, tmp_path, monkeypatch):
     where = tmp_path / "scheduler.json"

@@ -24,7 +24,3 @@ def installed_with(**system):
 def test_python_3_15_gets_numba_where_it_has_wheels(system, machine, has_wheels):
     names = installed_with(python_version="3.15", sys_platform=system, platform_machine=machine)
     assert ("numba" in names) == has_wheels
-
-
-def test_stopping_workers_needs_no_pgrep():
-    assert "psutil" in installed_with()
