@@ -58,7 +58,7 @@ def folder_name(name: str) -> str:
 
 
 def folder_of(name: str) -> Path:
-    return everyones_folder() / name_key(name)
+    return everyones_folder() / folder_name(name)
 
 
 def load_progress(name: str) -> Progress:

@@ -1,3 +1,4 @@
+from hashlib import sha256
 from itertools import chain, repeat
 
 import pytest
@@ -83,3 +84,8 @@ def test_a_rival_is_found_by_the_start_of_the_name():
     assert chosen_rival(ladder_of("Ann"), "sell") is LADDER[0]
     with pytest.raises(BadInput, match=r"Beat the Sellsword first.*--bot shepherd"):
         chosen_rival(ladder_of("Ann"), "shep")
+
+
+def test_progress_is_where_earlier_releases_kept_it_whatever_the_name_holds():
+    assert folder_of("Ann").name == sha256(b"ann").hexdigest()[:16]
+    assert folder_of("../Ann/Bob").parent == folder_of("Ann").parent
