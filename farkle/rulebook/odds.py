@@ -10,10 +10,10 @@ from typing import TypeVar
 from farkle.frozen import Frozen
 from farkle.rulebook.banking import bankable, may_bank
 from farkle.rulebook.dice import SIDES, Die
-from farkle.rulebook.rules import Dice, Rules, check_rules
+from farkle.rulebook.rules import MOST_DICE, Dice, Rules, check_rules
 from farkle.rulebook.scoring import Score, Sets, hands, is_farkle, keeps, worth
 from farkle.rulebook.shapes import FACES
-from farkle.text import must_be
+from farkle.text import whole
 
 Choice = tuple[int, int]  # the points of a keep, and how many dice it takes
 Weight = TypeVar("Weight", int, float)  # a number of ways, or a chance
@@ -24,6 +24,7 @@ class ThrowClass(Frozen):
 
     choices: tuple[Choice, ...]
     banks: tuple[Choice, ...]  # the same, of the keeps that may be banked
+    wins: bool  # one of the keeps wins the game at once
     ways: int  # out of 6 ** dice
     throws: tuple[Dice, ...]
 
@@ -55,9 +56,8 @@ def farkle_ways(rules: Rules, count: int) -> int:
 def farkle_chance(rules: Rules, count: int) -> float:
     """The chance that a throw of so many fair dice scores nothing."""
     check_rules(rules)
-    if count not in range(7):
-        raise must_be("count", "from 1 to 6 dice", count)
-    return farkle_ways(rules, int(count)) / float(6**count)
+    count = whole("count", count, 1, MOST_DICE)
+    return farkle_ways(rules, count) / float(6**count)
 
 
 def first_throws_points(rules: Rules) -> int:
@@ -114,17 +114,18 @@ def throw_classes(rules: Rules, count: int) -> tuple[ThrowClass, ...]:
     A class lists the best-paying keep of each size, which is enough wherever more points are
     never worse.
     """
-    merged: dict[tuple[tuple[Choice, ...], ...], list[tuple[Dice, int]]] = {}
+    merged: dict[tuple[tuple[Choice, ...], tuple[Choice, ...], bool], list[tuple[Dice, int]]] = {}
     for dice, ways in throws(count):
         legal = keeps(rules, dice).items()
         choices = _best_of_each_size((paid.points, len(keep)) for keep, paid in legal)
         banks = _best_of_each_size(
             (paid.points, len(keep)) for keep, paid in legal if may_bank(rules, dice, keep, paid)
         )
-        merged.setdefault((choices, banks), []).append((dice, ways))
+        wins = any(paid.wins for _, paid in legal)
+        merged.setdefault((choices, banks, wins), []).append((dice, ways))
     return tuple(
-        ThrowClass(choices, banks, sum(n for _, n in group), tuple(dice for dice, _ in group))
-        for (choices, banks), group in merged.items()
+        ThrowClass(*alike, sum(n for _, n in group), tuple(dice for dice, _ in group))
+        for alike, group in merged.items()
     )
 
 

@@ -6,6 +6,7 @@ from farkle.errors import BadInput
 from farkle.rulebook.badges import starting_score, with_badges
 from farkle.rulebook.banking import (
     highest_minimum,
+    is_enough,
     least_bank,
     limits_banks,
     may_bank,
@@ -185,9 +186,9 @@ def _check_loadout(rules: Rules, loadout: Loadout) -> None:
     stops_at_target = rules.ending == "instant" and banks_hot_dice and not rules.rounds
     if all(whole) and not (stops_at_target or rules.throws):
         raise BadInput("That loadout makes hot dice at every throw, so a turn need never end.")
-    paid = (keep.points for dice in possible for keep in keeps(rules, dice).values())
+    paid = (keep for dice in possible for keep in keeps(rules, dice).values())
     least = highest_minimum(rules)
-    if not any(whole) and max(paid) < least:
+    if not any(whole) and not any(is_enough(keep, least) for keep in paid):
         raise BadInput(f"That loadout can't make hot dice, nor throw the {least:,} to bank.")
     if limits_banks(rules) and not ever_banks(rules, loadout, least):
         raise BadInput("No turn with that loadout could ever be banked under these rules.")

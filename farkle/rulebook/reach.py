@@ -5,11 +5,11 @@ from functools import cache, lru_cache
 from itertools import chain, combinations, product
 from math import ceil
 
-from farkle.rulebook.banking import limits_banks, may_bank, might_bank
+from farkle.rulebook.banking import is_enough, limits_banks, may_bank, might_bank
 from farkle.rulebook.dice import Die
 from farkle.rulebook.odds import point_step, throw_chances, throw_classes, throws
 from farkle.rulebook.rules import Dice, Rules
-from farkle.rulebook.scoring import Sets, keeps, left_after, sets_after, worth
+from farkle.rulebook.scoring import Score, Sets, keeps, left_after, sets_after, worth
 
 LONGEST_ODDS = 1000  # a bank that fewer than 1 turn in this many can make is out of reach
 FINEST_GRID = 400  # stakes tried when estimating those odds
@@ -22,7 +22,7 @@ def out_of_reach(rules: Rules, minimum: int) -> bool:
     """Is a bank of so much too unlikely? A few throws are tried first, which is far quicker."""
     chance, any_keep = 0.0, not limits_banks(rules)
     for dice, ways in throws(rules.dice):
-        enough = (keep for keep in keeps(rules, dice).items() if keep[1].points >= minimum)
+        enough = (keep for keep in keeps(rules, dice).items() if is_enough(keep[1], minimum))
         if any(any_keep or may_bank(rules, dice, *keep) for keep in enough):
             chance += ways / 6**rules.dice
         if chance >= 1 / LONGEST_ODDS:
@@ -43,8 +43,7 @@ def _chance_of_banking(rules: Rules, minimum: int) -> float:
         ways, later = 0.0, left if short and not rules.throws else left - 1
         for kind in throw_classes(rules, count) if left else ():
             banks = kind.banks if limited else kind.choices
-            wins = banks and not banks[0][0]  # only a winning hand can be kept for no points
-            if wins or (banks and ceil(banks[-1][0] / step) >= short):
+            if kind.wins or (banks and ceil(banks[-1][0] / step) >= short):
                 ways += kind.ways
             elif kind.choices:
                 ways += kind.ways * max(
@@ -61,10 +60,10 @@ def _chance_of_banking(rules: Rules, minimum: int) -> float:
 
 
 @lru_cache(maxsize=256)
-def _moves(rules: Rules, pool: Pool, sets: Sets) -> frozenset[tuple[int, Pool, Sets, bool]]:
-    """Of each keep that these dice can make: its points, what it leaves, and if it may bank."""
+def _moves(rules: Rules, pool: Pool, sets: Sets) -> frozenset[tuple[Score, Pool, Sets, bool]]:
+    """Of each keep that these dice can make: what it pays and leaves, and if it may bank."""
 
-    def found() -> Iterator[tuple[int, Pool, Sets, bool]]:
+    def found() -> Iterator[tuple[Score, Pool, Sets, bool]]:
         for size in range(1, len(pool) + 1):
             for taken in combinations(range(len(pool)), size):
                 left = tuple(die for n, die in enumerate(pool) if n not in taken)
@@ -77,12 +76,8 @@ def _moves(rules: Rules, pool: Pool, sets: Sets) -> frozenset[tuple[int, Pool, S
                     if (first := next(legal, None)) is not None:
                         grown = sets_after(rules, sets, paid)
                         _, grown = left_after(rules, len(pool), len(taken), grown)
-                        yield (
-                            paid.points,
-                            left,
-                            grown,
-                            might_bank(rules, kept, paid, chain([first], legal)),
-                        )
+                        banks = might_bank(rules, kept, paid, chain([first], legal))
+                        yield Score(paid.points, (), paid.wins), left, grown, banks
 
     return frozenset(found())
 
@@ -102,10 +97,10 @@ def ever_banks(rules: Rules, dice: Pool, minimum: int) -> bool:
         if most.get((pool, sets, used), -1) >= stake or 0 < rules.throws <= used:
             continue
         most[pool, sets, used] = stake
-        for points, left, grown, banks in _moves(rules, pool, sets):
-            if banks and stake + points >= minimum:
+        for paid, left, grown, banks in _moves(rules, pool, sets):
+            if banks and is_enough(paid, minimum - stake):
                 return True
             # With no limit on throws, hot dice can come as often as the minimum needs.
-            after = min(stake + points, minimum) if left or rules.throws else minimum
+            after = min(stake + paid.points, minimum) if left or rules.throws else minimum
             waiting.append((after, left or dice, grown, used + bool(rules.throws)))
     return False

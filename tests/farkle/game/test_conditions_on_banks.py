@@ -198,3 +198,17 @@ def test_dice_that_could_never_bank_are_refused(settings, dice):
     rules = load_rules("classic", [*settings.split(), "hands.444=0", "hands.666=0", "alike=none"])
     with pytest.raises(BadInput, match=r"ever be banked|to bank"):
         playable_with(rules, parse_loadout(dice, rules))
+
+
+@pytest.mark.parametrize("hand", ["234", "222", "111"])
+@pytest.mark.parametrize("settings", ["opening=100000", "throws=1 bank_minimum=9000"])
+def test_a_winning_hand_is_a_way_to_end_whatever_it_pays(hand, settings):
+    with pytest.raises(BadInput, match="never end"):
+        load_rules("classic", settings.split())
+    rules = load_rules("classic", [*settings.split(), f"hands.{hand}=win"])
+    assert parse_loadout("1:1:1:1:0:0 x5, 0:0:0:0:0:1", rules)
+
+
+def test_a_winning_hand_that_is_too_rare_is_no_way_to_end():
+    with pytest.raises(BadInput, match="never end"):
+        load_rules("classic", ["opening=100000", "hands.111111=win"])

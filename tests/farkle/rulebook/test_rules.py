@@ -126,6 +126,7 @@ def test_rules_take_words_as_a_rules_file_does():
         lambda: score(Rules(), "115"),
         lambda: score(Rules(), (7, 7, 7)),
         lambda: score(Rules(), 115),
+        lambda: farkle_chance(Rules(), 0),
         lambda: farkle_chance(Rules(), 7),
         lambda: new_game(Rules(), "AB", scores=[0]),
         lambda: new_game(Rules(), "AB", scores=[0, 1000]),
