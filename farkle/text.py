@@ -80,7 +80,7 @@ def new_name(text: str) -> str:
 def name_key(name: str) -> str:
     """The same for every spelling of one person's name. Records, progress and seats are stored
     under it, so it can't change without a migration."""
-    return name.casefold()
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def same_name(one: str, other: str) -> bool:

@@ -62,3 +62,9 @@ def test_a_length_of_time_is_in_its_largest_unit():
         "1 second", "100 seconds", "117 minutes", "2 hours", "2 hours 1 minute", "3 days",
         "32 years",
     ]  # fmt: skip
+
+
+def test_an_accent_is_the_same_whether_or_not_it_is_typed_as_a_mark_of_its_own():
+    assert text.same_name("ZOE\u0308", "Zo\u00eb")
+    assert text.find_name("zoe\u0308", ["Zoe", "Mary Zo\u00eb"]) == 1
+    assert text.name_key("Zo\u00eb") == "zo\u00eb"  # under which her records are stored
