@@ -22,7 +22,15 @@ from farkle.game.refusals import bad_total
 from farkle.game.state import State
 from farkle.rulebook.odds import point_step
 from farkle.rulebook.typed_dice import spaced
-from farkle.text import LIKE_A_NUMBER, find_name, names_meant, new_name, nobody_called, number
+from farkle.text import (
+    LIKE_A_NUMBER,
+    find_name,
+    names_meant,
+    new_name,
+    nobody_called,
+    number,
+    same_name,
+)
 
 # fmt: off
 LOST_TURN = ("f", "farkled", "farkel", "bust", "busted", "zilch", "zonk", "nothing", "none", "zero",
@@ -131,18 +139,24 @@ def add_from(state: State, typed: str) -> Add:
     of the name."""
     if (exact := name_in_quotes(typed)) and not exact[1]:
         return Add(new_name(exact[0]))
-    name, after = typed, None
-    if found := re.fullmatch(r"(?i)(.+?) (after|before) (.+)", typed):
-        after, rest = _named(state, found[3], "add Di after Ann")
-        name = f"{found[1]} {rest}".strip()
-        if found[2].lower() == "before":
-            order = [state.players[seat].name for seat in state.playing_order]
-            after = order[order.index(after) - 1]
-    if scored := re.fullmatch(rf"(?i)(.+?)(?: on| with| at)? ({LIKE_A_NUMBER})", name):
+    if not (found := re.fullmatch(r"(?i)(.+?) (after|before) (.+)", typed)):
+        return Add(*_name_and_score(state, typed))
+    other, rest = _named(state, found[3], "add Di after Ann")
+    name, score = _name_and_score(state, f"{found[1]} {rest}".strip())
+    if found[2].lower() == "after":
+        return Add(name, score, other)
+    order = [state.players[seat].name for seat in state.playing_order]
+    ahead = order[order.index(other) - 1]
+    # Someone who left from that very seat comes back to it.
+    return Add(name, score, None if same_name(ahead, name) else ahead)
+
+
+def _name_and_score(state: State, typed: str) -> tuple[str, int | None]:
+    if scored := re.fullmatch(rf"(?i)(.+?)(?: on| with| at)? ({LIKE_A_NUMBER})", typed):
         with suppress(BadInput):
             if not (score := number(scored[2])) % point_step(state.rules):
-                return Add(new_name(scored[1]), score, after)
-    return Add(new_name(name), None, after)
+                return new_name(scored[1]), score
+    return new_name(typed), None
 
 
 def rename_from(state: State, typed: str) -> Rename:

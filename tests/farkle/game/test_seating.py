@@ -11,6 +11,7 @@ from farkle.game.notation import parse
 from farkle.game.table import Seat, Table
 from farkle.storage import record
 from farkle.storage.rules_file import load_rules
+from farkle.words.scorekeeping import add_from
 
 NAMES = ["Ann", "Bob", "Cy", "Mary Jo"]
 
@@ -98,3 +99,18 @@ def test_everyone_has_one_turn_a_round_and_the_save_replays(seed):
     assert played == [(round_, seat) for round_ in range(1, 5) for seat in range(4)]
     again = record.decode(record.encode(table).decode())[0]
     assert (again.entries, again.state) == (table.entries, table.state)
+
+
+@pytest.mark.parametrize(
+    ("gone", "typed", "order"),
+    [
+        ("Ann", "Ann before Bob", "Ann Bob Cy"),
+        ("Cy", "cy 500 before Ann", "Ann Bob Cy"),
+        ("Cy", "Cy before Bob", "Ann Cy Bob"),
+        ("Ann", "Di before Bob", "Di Bob Cy"),
+    ],
+)
+def test_someone_is_added_before_another_after_a_removal(gone, typed, order):
+    table = sheet(f"remove {gone}")
+    table.submit(add_from(table.state, typed))
+    assert table.state.names_in_order == tuple(order.split())
