@@ -1,12 +1,13 @@
 """The editor on a full screen: the rows, what the chosen one means, and what the rules do."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from textwrap import wrap
+from typing import Any
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.filters import Condition
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
 from rich.text import Text
@@ -53,20 +54,31 @@ class Editor:
 
     def _keys(self) -> KeyBindings:
         keys, browsing = KeyBindings(), Condition(lambda: self._asking is None)
+
+        def bind(key: str, act: Callable[[], object], **how: Any) -> None:
+            keys.add(key, **how)(lambda event: self._try(act))
+
         moves = {"up": -1, "down": 1, "tab": 1, "pageup": -10, "pagedown": 10, "home": -999}
         for key, rows in (moves | {"end": 999}).items():
-            keys.add(key, filter=browsing)(lambda event, rows=rows: self._move(rows))
+            bind(key, partial(self._move, rows), filter=browsing)
         for key, by in {"left": -1, "right": 1, " ": 1}.items():
-            keys.add(key, filter=browsing)(lambda event, by=by: self._step(by))
+            bind(key, partial(self._step, by), filter=browsing)
         for key in ("backspace", "delete"):
-            keys.add(key)(lambda event: self._erase())
+            bind(key, self._erase)
         for key in ("c-c", "c-d"):
             keys.add(key)(lambda event: event.app.exit())
-        keys.add("escape", eager=True)(lambda event: self._escape())
-        keys.add("enter")(lambda event: self._enter())
-        keys.add(Keys.Any)(self._letter)
-        keys.add(Keys.BracketedPaste)(self._letter)
+        bind("escape", self._escape, eager=True)
+        bind("enter", self._enter)
+        for key in (Keys.Any, Keys.BracketedPaste):
+            keys.add(key)(lambda event: self._try(partial(self._letter, event.data)))
         return keys
+
+    def _try(self, act: Callable[[], object]) -> None:
+        """Whatever a key does, a refusal is shown in place of the figures."""
+        try:
+            act()
+        except FarkleError as error:
+            self._refusal = str(error)
 
     def _move(self, rows: int) -> None:
         self._at = min(max(self._at + rows, 0), len(self._draft.rows()) - 1)
@@ -75,17 +87,14 @@ class Editor:
     def _step(self, by: int) -> None:
         if self._row.key == HANDS:
             self._ask("value")
-            return
-        try:
+        else:
             self._draft, self._refusal = self._draft.stepped(self._row.key, by), ""
-        except FarkleError as error:  # a saved set that has been damaged
-            self._refusal = str(error)
 
     def _erase(self) -> None:
         if self._asking:
             self._answer = self._answer[:-1]
         else:
-            self._draft = self._draft.reset(self._row.key)
+            self._draft, self._refusal = self._draft.reset(self._row.key), ""
 
     def _ask(self, what: str | None, answer: str = "") -> None:
         self._asking, self._answer, self._refusal = what, answer, ""
@@ -98,8 +107,7 @@ class Editor:
         else:
             self.app.exit()
 
-    def _letter(self, event: KeyPressEvent) -> None:
-        typed = event.data
+    def _letter(self, typed: str) -> None:
         if not typed.isprintable():
             return
         if self._asking in ("leave", "replace"):
@@ -124,17 +132,14 @@ class Editor:
             self._enter()
 
     def _enter(self) -> None:
-        try:
-            if self._asking is None:
-                self._ask("value")
-            elif self._asking == "name":
-                self._save(rules_name(self._answer))
-            else:
-                if self._asking == "value" and self._answer.strip():
-                    self._draft = self._draft.typed(self._row.key, self._answer)
-                self._ask(None)
-        except FarkleError as error:
-            self._refusal = str(error)
+        if self._asking is None:
+            self._ask("value")
+        elif self._asking == "name":
+            self._save(rules_name(self._answer))
+        else:
+            if self._asking == "value" and self._answer.strip():
+                self._draft = self._draft.typed(self._row.key, self._answer)
+            self._ask(None)
 
     def _save(self, name: str) -> None:
         if before_saving(name, self._name):

@@ -95,3 +95,13 @@ def test_a_file_can_be_edited_and_another_set_is_replaced_only_when_asked(tmp_pa
 def test_a_misspelt_key_that_is_asked_about_gets_a_suggestion():
     done = run("rules", "edit", "ours", typed="piggybak\nsave\n")
     assert "Did you mean piggyback?" in done.stderr
+
+
+def test_a_reset_that_the_other_rows_forbid_is_refused_and_the_editor_goes_on():
+    with Terminal("rules", "edit", "greed") as terminal:
+        terminal.see("Points a turn")
+        terminal.press(f"{DOWN * 3}5\r{UP}0\r{DOWN}\x7f")  # 5 rounds, no target, and no rounds
+        terminal.see("target must be from 1")
+        terminal.press("sOurs\r")
+        assert terminal.exit_status() == 0
+    assert load_rules("ours").rounds == 5
