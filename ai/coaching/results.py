@@ -150,14 +150,14 @@ def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[
             "The farkle penalty counts only when the next farkle would bring it. That depends on "
             "the scores."
         )
+    if found.unsolved:
+        yield approximate(found.unsolved)
     if closes(state, cap):
         yield approximate("this aims for an exact finish in the fewest turns, and ignores rivals")
     elif handed_on(state):
         yield approximate("what a rival would gain from a piggyback is taken off each bank")
     elif for_points and not found.exact:
         yield approximate("some turn totals were estimated from totals close to them")
-    elif found.unsolved:
-        yield approximate(found.unsolved)
     if (
         rules.piggyback
         and for_points

@@ -6,7 +6,6 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from ai import SOLVING
-from ai.chances.contest import check_size
 from ai.coaching.results import RankedMove, Recommendation, advise
 from ai.coaching.wording import APPROXIMATE, on_the_table
 from farkle.game.actions import Keep
@@ -23,8 +22,6 @@ MOST_SHOWN = 12  # for a loadout, whose equal faces multiply the moves
 
 
 def report(out: Output, state: State, cap: int | None = None) -> None:
-    if not state.alone:
-        check_size(state)
     with out.progress(SOLVING) as progress:
         found = advise(state, cap=cap, progress=progress)
     out.answer(

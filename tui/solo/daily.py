@@ -33,8 +33,8 @@ from farkle.storage.record import daily_date, new_setup
 from farkle.text import plural
 from tui.console.output import Output, heading
 from tui.console.theme import Look
-from tui.solo.counted import CountedRoom
 from tui.solo.progress import everyones_folder, folder_name, folder_of
+from tui.solo.rooms import CountedRoom
 
 TURNS = 10
 RULES = replace(PRESETS["classic"], rounds=TURNS)

@@ -23,8 +23,8 @@ from farkle.text import listed, names_meant, quoted, same_name
 from tui.console.output import Output, grid, heading
 from tui.console.prompts import ask
 from tui.console.theme import Look
-from tui.solo.counted import CountedRoom
 from tui.solo.progress import Progress, keep_progress, load_progress
+from tui.solo.rooms import CountedRoom, check_just_again
 
 _RECENT_GAMES = 20
 _ON_AUTO = "If a bot plays for you, a win does not unlock the next rival."
@@ -185,10 +185,7 @@ class LadderRoom(CountedRoom):
 
     def _again(self, target: int | None, first: str | None) -> None:
         check_over(self.table)
-        if target or first:
-            raise IllegalAction(
-                'On the ladder the target is fixed, and you start. Type just "again".'
-            )
+        check_just_again(target, first)
         self._begin(Table(ladder_game(self._name, self._rival)))
 
     def _next_rival(self) -> None:

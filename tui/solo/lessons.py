@@ -17,6 +17,7 @@ from farkle.storage.record import new_setup
 from tui.console.output import Output, at_a_terminal
 from tui.console.prompts import choose
 from tui.solo.progress import Progress, keep_progress, load_progress
+from tui.solo.rooms import check_just_again
 
 RULES = replace(PRESETS["classic"], target=2500)
 _OPENING = (
@@ -162,8 +163,7 @@ class LessonRoom(LocalRoom):
         await super().submit(entry, number)
 
     def _again(self, target: int | None, first: str | None) -> None:
-        if target:
-            raise IllegalAction('The lessons have their own target. Type just "again".')
+        check_just_again(target, first)
         self._begin(Table(lesson_game(self.table.setup.seats[0].name)))
 
     @property

@@ -1,5 +1,6 @@
 """Which games the solver takes, what is kept of it, and what is said of its figures."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -13,7 +14,7 @@ from ai.solver import cache, kernel, solve
 from ai.solver.grid import starting_grid
 from ai.solver.kernel import play_compiled
 from ai.solver.turn import play_on_numpy
-from farkle import BadInput, Roll, apply, load_rules, new_game
+from farkle import BadInput, Roll, advise, apply, load_rules, new_game, position
 from farkle.game.actions import Add, Fresh, Remove, Take, Total
 from farkle.game.state import Offer, changed
 from farkle.rulebook.rules import FIELDS
@@ -80,10 +81,15 @@ def test_dice_that_make_turns_very_long_count_towards_the_size():
         check_size(game("piggyback=true", None, "weighted x6", rounds=5))
 
 
-def test_advice_on_a_game_too_large_is_refused_before_any_solving(monkeypatch):
+def test_advice_on_a_game_too_large_goes_by_points_and_says_so(monkeypatch):
     monkeypatch.setattr(solve, "solve_with", lambda *_: pytest.fail("It began to solve."))
     game = "--loadout", "weighted x6", "--scores", "0,0", "--set", "piggyback=true", "--rounds", 5
-    assert "too large to solve" in run("advise", 1, 1, 1, 5, 2, 3, *game, status=2).stderr
+    found = json.loads(run("advise", 1, 1, 1, 5, 2, 3, *game, "--json").stdout)
+    rules = load_rules("classic", {"piggyback": True}, rounds=5)
+    state = position(rules, scores=[0, 0], showing="1 1 1 5 2 3", loadouts=["weighted x6"])
+    assert found == advise(state).to_dict()
+    assert found["moves"][0]["win"] is None
+    assert "too large to solve" in found["notes"][0]
 
 
 def test_an_estimate_says_why_it_is_one():

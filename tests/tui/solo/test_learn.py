@@ -87,6 +87,10 @@ def test_a_lesson_explains_a_slip_and_cannot_be_wedged(house):
     assert 'type "keep 1"' in ann("bank")
     ann("auto")
     ann.hear("Ann scored")
+    over = ann.room.table
+    for changed in "again Bob", "again 500":
+        assert 'Type just "again"' in ann(changed)
+        assert ann.room.table is over
 
 
 def test_learn_gives_the_lessons_once_and_then_drills():

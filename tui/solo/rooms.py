@@ -1,10 +1,19 @@
-"""A game alone whose result is kept, and counts only if the player made every move."""
+"""What the rooms of the lessons, the ladder and the daily game share."""
 
+from farkle.errors import IllegalAction
 from farkle.game.history import Step
 from farkle.rooms.local import LocalRoom
 
 
+def check_just_again(target: int | None, first: str | None) -> None:
+    """A game that is set for the player is played again as it was."""
+    if target or first:
+        raise IllegalAction('Here the target is fixed, and you start. Type just "again".')
+
+
 class CountedRoom(LocalRoom):
+    """Its result is kept, and counts only if the player made every move."""
+
     @property
     def _bot_moves(self) -> int:
         """How many of the player's choices were left to `auto`."""
