@@ -8,7 +8,7 @@ from ai.compute.arrays import Array, Floats, Ints
 from ai.solver.grid import by_the_score
 from ai.solver.scores import after_farkles, least_banks
 from ai.solver.solution import Pairs, Solution
-from ai.solver.turn import after_offer
+from ai.solver.turn import after_offer, unscaled
 from farkle.rulebook.rules import Rules
 
 
@@ -52,20 +52,23 @@ class Pair(Planner):
         self, pair: Pairs, waiting: NDArray[np.bool_], stakes: Ints
     ) -> tuple[Floats, Floats]:
         """I must top a rival who has played, and one who is `waiting` must fail to top me."""
-        turns, farkled = self.solved.last_turns, after_farkles(self.grid, pair.score, pair.mode)[0]
-        lead = np.column_stack([pair.score[:, None] + stakes, farkled]) - pair.rival_score[:, None]
-        side = pair.second[:, None]
+        grid, turns, rival = self.grid, self.solved.last_turns, pair.rival_score[:, None]
+        if self.rules.bumps:
+            game, bank, fallen = self.solved.bumps(pair, stakes)
+            rival = rival.repeat(len(stakes) + 1, axis=1)
+            rival[game, bank] = fallen.rival_score
+        farkled = after_farkles(grid, pair.score, pair.mode)[0]
+        lead = np.column_stack([pair.score[:, None] + stakes, farkled]) - rival
         chances: Array = np.ones((self.solved.offers.shape[1], *lead.shape))
-        chances[:, ~waiting] = turns.final(side[~waiting], lead[~waiting])
+        chances[:, ~waiting] = turns.final(pair.second[~waiting, None], lead[~waiting])
         if waiting.any():
-            score, mode = pair.rival_score[waiting], pair.rival_mode[waiting]
-            penalty = (score - after_farkles(self.grid, score, mode)[0])[:, None]
-            minimum = least_banks(self.grid, score, mode)[:, None]
-            chances[:, waiting] = 1 - turns.afresh(
-                1 - side[waiting], lead[waiting], minimum, penalty
-            )
+            side, lead = 1 - pair.second[waiting, None], lead[waiting]
+            score, mode = rival[waiting], pair.rival_mode[waiting, None]
+            penalty = score - after_farkles(grid, score, mode)[0]
+            afresh = 1 - turns.afresh(side, lead, least_banks(grid, score, mode), penalty)
+            chances[:, waiting] = afresh
             if self.rules.piggyback:
-                may = waiting & (self.grid.opened(pair.rival_mode))
-                taken = turns.taking(1 - pair.second[may], (pair.score - pair.rival_score)[may])
-                chances[:, may, :-1] = after_offer(chances[:, may, :-1], taken.T[..., None])
+                banks = turns.taking(side, pair.score[waiting, None] - score).transpose(2, 0, 1)
+                taken = unscaled(banks, turns.final(side, -penalty - lead)) * grid.opened(mode)
+                chances[:, waiting, :-1] = after_offer(afresh, taken)[..., :-1]
         return chances[..., :-1], chances[0, :, -1]

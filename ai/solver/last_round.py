@@ -15,7 +15,7 @@ from ai import Progress
 from ai.compute.arrays import Array, Floats, Ints
 from ai.compute.rounding import ceil_div
 from ai.solver.grid import Grid
-from ai.solver.last_turn import play_off, to_catch
+from ai.solver.last_turn import drawing_level, play_off, to_catch
 from ai.solver.scores import after_farkles
 from ai.solver.turn import (
     FORBIDDEN,
@@ -127,7 +127,7 @@ def _least(grid: Grid, unopened: Ints) -> Ints:
 
 def _tied(grid: Grid, ties: Floats) -> Floats:
     """By the set of leading rivals: the chances when a player's bank equals their score."""
-    return np.tile(WON, (len(_TIED_WITH), 1)) if grid.rules.bumps else ties[_TIED_WITH]
+    return np.asarray(drawing_level(grid, ties[_TIED_WITH], np.tile(WON, (len(_TIED_WITH), 1))))
 
 
 @lru_cache(maxsize=SEATS)

@@ -1,6 +1,7 @@
 """Each side's last turn with a score to beat, and the play-off that a tie may lead to."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,11 @@ def to_catch(deficit: Ints, step: int, least: Ints | int, most: int) -> tuple[In
     behind = deficit // step
     can_tie = (behind * step == deficit) & (behind >= least)
     return np.minimum(np.maximum(behind + ~can_tie, least), most), can_tie
+
+
+def drawing_level(grid: Grid, tie: Any, win: Any = 1.0) -> Any:
+    """What the game's last bank is worth if it equals the best score, which it may then bump."""
+    return win if grid.rules.bumps else tie
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -58,7 +64,8 @@ class LastTurns:
         return np.asarray(unscaled(banks, self.final(side, -penalty - deficit)))
 
     def taking(self, side: Ints | int, deficit: Ints) -> Floats:
-        """[..., offer]: a side's chance on taking over a stake that leaves them so far behind."""
+        """[..., offer]: a side's chance of winning by a bank, on taking over a stake that leaves
+        them so far behind."""
         offers, side = np.arange(self.reach.shape[1]), np.asarray(side)[..., None]
         return self._catching(side, offers, deficit[..., None], np.array(1))
 
@@ -103,7 +110,7 @@ def play_off(grid: Grid, players: list[Mover], rows: int) -> float:
     stakes, minimum = np.arange(rows + 1), grid.minimum(0)
     chance, change = 1 / 2, 1.0
     while change > 1e-8:
-        reach = best_chances(second, rows, [1, 1 - chance])
+        reach = best_chances(second, rows, [1, drawing_level(grid, 1 - chance)])
         answer = LastTurns(grid.step, reach[None], np.array([1 - chance]))
         rival = answer.afresh(0, stakes * grid.step, minimum)
         farkle, banks = 1 - rival[0], np.tile(1 - rival[:, None], len(first.takers))
@@ -119,8 +126,7 @@ def play_off(grid: Grid, players: list[Mover], rows: int) -> float:
 def solve_last_turns(grid: Grid) -> LastTurns:
     """Raises BadInput if a turn can run too long."""
     players = movers(grid)[: grid.sides]
-    # To draw level with a leader is to bump them.
-    ties = np.full(grid.sides, 1.0 if grid.rules.bumps and not grid.rules.rounds else 1 / 2)
+    ties = np.full(grid.sides, 1 / 2)
     least = grid.least(grid.modes - 1)
     if not grid.chased:  # a turn is over at the target, and only the horizon is of use
         rows = ceil_div(grid.size, grid.stride)
@@ -135,6 +141,7 @@ def solve_last_turns(grid: Grid) -> LastTurns:
         ties[0] = play_off(grid, players, rows)
         ties[1] = 1 - ties[0]
     reach = [
-        best_chances(player, rows, [1, tie]) for player, tie in zip(players, ties, strict=True)
+        best_chances(player, rows, [1, drawing_level(grid, tie)])
+        for player, tie in zip(players, ties, strict=True)
     ]
     return LastTurns(grid.step, np.stack(reach), ties)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ai import Progress
 from ai.solver.grid import Grid
-from ai.solver.last_turn import LastTurns, usual_steps
+from ai.solver.last_turn import LastTurns, drawing_level, usual_steps
 from ai.solver.layout import Slots
 from ai.solver.solution import RoundsSolution, Solution
 from ai.solver.turn import Banks, TurnBackend, Turns, movers, unscaled
@@ -21,6 +21,8 @@ def solve_rounds(
     places, size, slots = leads + 2 * top, len(leads), Slots(grid, top)
     table = np.ones((2 * rules.rounds + 1, grid.modes, grid.modes, size + top))
     table[0, ..., :size] = last_turns.final(1, leads)
+    last_banks = table[0, 0, 0].copy()
+    last_banks[2 * top] = drawing_level(grid, last_banks[2 * top])
     offers = np.zeros((slots.total, len(players[0].takers), 1), np.float32)
     play, stakes = backend(players, top, 1), np.arange(top + 1 if rules.piggyback else 1)
     for left, mine, theirs in product(range(2 * rules.rounds), modes, modes):
@@ -31,7 +33,7 @@ def solve_rounds(
         farkles = np.interp(leads - cost / grid.step, leads, table[left, mode, theirs, :size])
         runs = slots.of(left * grid.streaks + theirs, theirs, places)
         turns = Turns.plain(size, side, places, grid.least(mine), top, *runs)
-        banks = Banks(table[left, 0, theirs].reshape(-1, 1), 1, offers)
+        banks = Banks((table[left, 0, theirs] if left else last_banks).reshape(-1, 1), 1, offers)
         throws = play(banks, turns, farkles, len(stakes), True)[..., 0]
         worths = unscaled(np.minimum(throws, 1), farkles[:, None, None])
         table[left + 1, theirs, mine, :size] = 1 - worths[::-1, 0, 0]

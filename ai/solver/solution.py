@@ -52,7 +52,7 @@ class Solution(ABC):
 
     @abstractmethod
     def chance(self, pairs: Pairs) -> Floats:
-        """As things stand, while nobody has reached the target."""
+        """As things stand, before the last round."""
 
     @abstractmethod
     def _banking(self, pairs: Pairs, rows: int) -> Array:
@@ -62,7 +62,7 @@ class Solution(ABC):
     def _row(self, pairs: Pairs) -> tuple[Ints, Ints]:
         """Where my turn is, as `Slots.of` takes it."""
 
-    def _bumps(self, pairs: Pairs, stakes: Ints) -> tuple[Ints, Ints, Pairs]:
+    def bumps(self, pairs: Pairs, stakes: Ints) -> tuple[Ints, Ints, Pairs]:
         """The games in which one of these banks equals the rival's score, which bank that is, and
         those games with the rival fallen."""
         game, bank = np.nonzero((pairs.rival_score - pairs.score)[:, None] == stakes)
@@ -77,7 +77,7 @@ class Solution(ABC):
         """[game, n]: after I bank `held` points and n steps more, if the rival starts afresh."""
         chances = self._banking(pairs._replace(score=pairs.score + held), rows)
         if self.grid.rules.bumps:
-            game, bank, fallen = self._bumps(pairs, held + self.grid.step * np.arange(rows))
+            game, bank, fallen = self.bumps(pairs, held + self.grid.step * np.arange(rows))
             level = fallen._replace(score=pairs.rival_score[game], mode=fallen.mode * 0)
             chances[game, bank] = self.chance(level)
         return chances
@@ -91,7 +91,7 @@ class Solution(ABC):
         """[game, n, offer]: the rival's chance on taking over my bank of stakes[n] steps."""
         slots = self._slots(pairs, stakes)
         if self.grid.rules.bumps:
-            game, bank, fallen = self._bumps(pairs, stakes * self.grid.step)
+            game, bank, fallen = self.bumps(pairs, stakes * self.grid.step)
             slots[game, bank] = self._slots(fallen, stakes[bank, None])[:, 0]
         return np.asarray(self.offers[slots, :, 0], np.float64)
 
@@ -180,8 +180,6 @@ class RoundsSolution(Solution):
         runs = sliding_window_view(self._padded, rows + 1, axis=-1)
         run = runs[known, mode, pairs.rival_mode, place.astype(np.int64)]
         chances: Array = run[:, :-1] + np.diff(run) * (place % 1).astype(np.float32)[:, None]
-        if (last := left == 0).any():
-            chances[last] = (np.sign(lead[last, None] + np.arange(rows)) + 1) / 2
         if (early := known < left).any():
             plane = known[early], mode[early], pairs.rival_mode[early]
             level = self._level[plane][:, None]

@@ -155,3 +155,20 @@ def test_fixed_rounds_come_close_to_the_slow_solver(settings):
     agrees_with_the_slow_solver(
         game(f"dice=2 scoring.single_five=0 {settings}", None, "odd", rounds=2), within=1e-3
     )
+
+
+@pytest.mark.parametrize(
+    ("settings", "scores"),
+    [
+        ("bump=0", [0, 100]),
+        ("bump=swap piggyback=true", [100, 200]),
+        ("bump=0 tie=play-off", [0, 0]),
+        ("bump=0 farkle_penalty=100 farkle_streak=1", [200, 100]),  # a fall to level bumps nobody
+        ("piggyback=true bank_minimum=200", [0, 200]),  # a taker who farkles may still be level
+    ],
+)
+def test_the_last_of_fixed_rounds_agrees_with_the_slow_solver(settings, scores):
+    start = game(f"dice=2 scoring.single_five=0 {settings}", None, scores=scores, rounds=1)
+    slow = SlowSolver(start, far_enough(start))
+    for state in [start, *filter(None, slow.ends[start][:4])]:
+        assert win_chances(state)[0] == pytest.approx(slow.chance(state, 0), abs=3e-6)
