@@ -41,9 +41,8 @@ def grid_of(state: State) -> Grid | None:
     players = tuple(state.players[seat] for seat in contenders(state))
     if len(players) == 2:
         return grid_for(state.rules, players)
-    if not 3 <= len(players) <= MOST_SEATS or len(players) < len(
-        state.names_in_order
-    ):  # or a play-off
+    some_are_out = len(players) < len(state.names_in_order)  # of a play-off
+    if not 3 <= len(players) <= MOST_SEATS or some_are_out:
         return None
     if state.rules.undoes_banks:  # the solution would be an estimate too
         return None
@@ -99,7 +98,8 @@ def when_solved(grid: Grid, *, playing: bool) -> Literal["now", "later", "never"
         return "now"
     from ai.solver.solve import needs_numba
 
-    # It is only looked for, since loading it would hold up the game that asks.
+    # It is only looked for, since loading it would hold up the game that asks. If it is there but
+    # does not load, the solve fails at once, and the estimate serves then.
     if needs_numba(grid) and find_spec("numba") is None:
         return "never"
     return "later" if is_long(grid, playing=playing) else "now"

@@ -3,12 +3,12 @@
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ai import Progress
 from ai.chances.contest import check_size, grid_of, when_solved, why_estimated
-from ai.compute.cores import solving_apart
+from ai.compute.cores import NoNumba, solving_apart
 from ai.solver import cache
 from ai.solver.grid import Grid, check
 from ai.solver.solution import Solution
@@ -46,7 +46,8 @@ class Solutions:
         self._locks: dict[Grid, threading.Lock] = {}  # so that no game is solved twice at once
         self._changing = threading.Lock()
         self._behind = threading.Lock()  # one solve at a time runs behind the play
-        self._begun: set[Grid] = set()  # those that do, or that failed there
+        self._begun: set[Grid] = set()  # those that do, or did and failed
+        self.failed: dict[Grid, type[Exception]] = {}  # of more than two; none is tried again
 
     def _hold(self, solved: Solution) -> Solution:
         with self._changing:
@@ -70,6 +71,14 @@ class Solutions:
                 cache.save(found)
             return self._hold(found)
 
+    def attempt(self, grid: Grid, progress: Progress | None, *, fresh: bool) -> Solution | None:
+        """`get`, for a game that can be estimated if it can't be solved."""
+        try:
+            return self.get(grid, progress, fresh=fresh)
+        except BadInput as error:
+            self.failed[grid] = type(error)
+            return None
+
     def has(self, grid: Grid) -> bool:
         """In memory or on the disk. Nothing is loaded."""
         return grid in self._held or cache.path_for(grid).exists()
@@ -86,10 +95,17 @@ class Solutions:
         def work() -> None:
             from ai.solver.child import solve_apart
 
-            with self._behind, suppress(BadInput):
-                if found := solve_apart(grid, lambda share: None, gently=True):
+            with self._behind:
+                try:
+                    found = solve_apart(grid, lambda share: None, gently=True)
+                except BadInput as error:
+                    self.failed[grid] = type(error)
+                    return
+                if found:
                     cache.save(self._hold(found))
                     self._begun.discard(grid)
+                else:
+                    self.failed[grid] = ChildProcessError
 
         with self._changing:
             if grid not in self._begun:
@@ -112,7 +128,7 @@ def is_solved(state: State) -> bool:
 
 def waits_for(state: State) -> Grid | None:
     """The solve, if any, that asking for the position's win chances would have to begin with."""
-    if not (grid := grid_of(state)) or solutions.has(grid):
+    if not (grid := grid_of(state)) or solutions.has(grid) or grid in solutions.failed:
         return None
     return grid if when_solved(grid, playing=solving_apart.is_set()) == "now" else None
 
@@ -144,10 +160,12 @@ def solution_for(
     if not fresh and (found := solutions.if_ready(grid)):
         return found
     playing = solving_apart.is_set()
-    if _unasked.get() or (when := when_solved(grid, playing=playing)) == "never":
+    if _unasked.get() or grid in solutions.failed:
+        return None
+    if (when := when_solved(grid, playing=playing)) == "never":
         return None
     if patient or when == "now":
-        return solution(grid, progress, fresh=fresh)
+        return solutions.attempt(grid, progress, fresh=fresh)
     if playing:
         solutions.solve_behind(grid)
     return None
@@ -170,8 +188,11 @@ def why_not_exact(state: State) -> str | None:
         return why
     if solution_for(state):
         return None
-    if when_solved(grid, playing=False) == "never":
-        return f"solving this game for {grid.seats} players needs numba installed"
+    failure = solutions.failed.get(grid)
+    if failure is NoNumba or when_solved(grid, playing=False) == "never":
+        return f"solving this game for {grid.seats} players needs a working numba"
+    if failure:
+        return f"this game could not be solved for {grid.seats} players"
     if solving_apart.is_set():
         return f"the game for {grid.seats} players is still being solved"
     return f'this game is not solved yet; "farkle solve --players {grid.seats}" does that, once'

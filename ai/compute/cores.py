@@ -5,14 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
+from farkle.errors import BadInput
 from farkle.threads import usable_cores
 
 T = TypeVar("T")
 
 solving_apart = threading.Event()  # set while games are to be solved in a child process
-
-
 _one_core = threading.Event()
+
+
+class NoNumba(BadInput):
+    """It is here so that it can be caught without loading numba."""
 
 
 def use_one_core() -> None:

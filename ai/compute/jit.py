@@ -15,7 +15,8 @@ from typing import Any, TypeVar, cast, get_args
 import numpy as np
 
 from ai import Progress
-from farkle.errors import BadInput, install_command
+from ai.compute.cores import NoNumba
+from farkle.errors import install_command
 
 try:
     from numba import njit
@@ -24,7 +25,7 @@ try:
     from numba.extending import register_jitable
 
     HAVE_NUMBA = True
-except ImportError:
+except Exception:  # its compiled libraries can fail to load in any way
     FunctionCache = Listener = object
     HAVE_NUMBA = False
 
@@ -40,9 +41,9 @@ _USUAL_PASSES = 300  # of the compiler, for one solver's kernels
 
 
 def need_numba(work: str) -> None:
-    """Raises BadInput if numba is missing. `work` begins the sentence: "Solving these rules"."""
+    """Raises NoNumba if numba is missing. `work` begins the sentence: "Solving these rules"."""
     if not HAVE_NUMBA:
-        raise BadInput(
+        raise NoNumba(
             f"{work} needs numba, which is not installed or does not load here. "
             f"Install it with: {install_command('numba<0.69')}"
         )

@@ -44,7 +44,7 @@ class Estimate(Planner):
         """What sets games apart before the last round: the rounds left, or the mover's seat."""
         if self.rules.rounds:
             return self.rounds_left(at)
-        return at.seat * (self.rules.ending == "finish-round")
+        return at.seat * (self.grid.rules.ending == "finish-round")
 
     def _before_last_round(self, stage: int) -> Race | FixedRounds:
         if self.rules.rounds:
@@ -78,9 +78,9 @@ class Estimate(Planner):
     def worths(self, at: Positions, stakes: Ints) -> tuple[Floats, Floats]:
         worths = self._afresh(at, stakes)
         banks = worths[None, :, :-1]
-        return banks * self._after_offer(at, stakes) if self.rules.piggyback else banks, worths[
-            :, -1
-        ]
+        if self.rules.piggyback:
+            banks = banks * self._after_offer(at, stakes)
+        return banks, worths[:, -1]
 
     def _after_offer(self, at: Positions, stakes: Ints) -> Floats:
         """[offer, game, stake]: the share of the mover's chance that a piggyback leaves them.

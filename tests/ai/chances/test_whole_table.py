@@ -11,7 +11,7 @@ from ai.chances import contest, fetch
 from ai.chances.everyone import win_chances
 from ai.coaching.advice import advice
 from ai.coaching.summary import summaries
-from ai.compute.cores import staying_responsive
+from ai.compute.cores import NoNumba, staying_responsive
 from ai.players.registry import make_bot
 from ai.solver import child
 from ai.solver.solve import solve
@@ -102,6 +102,34 @@ def test_in_a_game_the_estimate_serves_until_a_long_solve_is_done(monkeypatch):
     assert fetch.is_solved(state)
     assert estimated.moves[0].win != win_chances(state)[0]
     assert estimated.moves[0].win == pytest.approx(win_chances(state)[0], abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("wait", "error", "why"),
+    [
+        (0, NoNumba, "needs a working numba"),
+        (0, None, "could not be solved"),
+        (100, BadInput, "could not be solved"),
+    ],
+)
+def test_after_a_solve_fails_the_estimate_serves_and_says_why(monkeypatch, wait, error, why):
+    state, tried = tiny(650), []
+
+    def fail(grid, progress, **how):
+        tried.append(grid)
+        if error:
+            raise error("No.")
+
+    monkeypatch.setattr(contest, "WAIT_IN_A_GAME", wait)
+    monkeypatch.setattr(fetch, "solutions", fetch.Solutions())
+    monkeypatch.setattr(fetch, "on_a_thread", lambda work: work())
+    monkeypatch.setattr(fetch, "_solved", fail)
+    monkeypatch.setattr(child, "solve_apart", fail)
+    with staying_responsive():
+        assert not advice(state).exact
+        assert why in fetch.why_not_exact(state)
+        assert fetch.waits_for(state) is None
+    assert len(tried) == 1
 
 
 def test_only_solve_waits_for_a_long_solve_and_the_rest_then_use_it(monkeypatch):

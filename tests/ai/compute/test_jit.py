@@ -1,6 +1,7 @@
 """The compile cache, the bar that moves while it fills, and life without numba."""
 
 import json
+import os
 import subprocess
 import sys
 from importlib import import_module
@@ -101,6 +102,14 @@ def test_without_numba_a_long_game_says_what_it_needs():
     done = without_numba("solve", "20000")
     assert done.returncode == 2
     assert f'pip install --python "{sys.executable}" "numba' in done.stderr
+
+
+def test_a_numba_that_does_not_load_is_as_good_as_none(tmp_path, monkeypatch, farkle):
+    words = "solve", "3000", "--players", "3", "--set", "dice=2", "--scores", "0,0,2000"
+    (tmp_path / "numba.py").write_text("raise OSError('libllvmlite is damaged')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    assert "needs a working numba" in (said := farkle(*words).stdout)
+    assert said == without_numba(*words).stdout
 
 
 def test_the_first_hint_loads_no_compiler():
