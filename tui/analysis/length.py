@@ -48,7 +48,7 @@ def report(
         game = f"{printable(board)}, {who}"
     else:
         match = all_alike(rules, players, seed, bot or None, loadouts, badges)
-        notes += by_seat(match.start(), out.look)
+        notes += by_seat(match.start())
         with redirect_stdout(sys.stderr):
             found = game_length.farkle_length(match, check, turn_seconds, out.progress)
         bots = plural(players, f'"{printable(match.bots[0])}" bot')

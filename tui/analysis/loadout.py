@@ -87,10 +87,10 @@ def _owned(rules: Rules, found: Ranking) -> str:
 def _lines(
     rules: Rules, found: Ranking, badges: Sequence[Badge | None], look: Look
 ) -> Iterator[RenderableType]:
-    yield Text.assemble("Best: ", (look.spelt(dice_names(found.loadouts[0].dice)), "good"), ".")
+    yield Text.assemble("Best: ", (dice_names(found.loadouts[0].dice), "good"), ".")
     yield Text()
     yield heading(f"The best loadouts: {title(rules)}")
-    yield Text(look.spelt(f"Your dice: {_owned(rules, found)}."))
+    yield Text(f"Your dice: {_owned(rules, found)}.")
     yield from badge_lines(["you", "your rival"], with_badges((), badges), rules)
     if not found.exact:
         yield Text(
@@ -103,10 +103,10 @@ def _lines(
     else:
         yield Text("These dice are all fair, so there is only one loadout.")
     yield Text()
-    rows = [(look.spelt(dice_names(row.dice)), _figures(row)) for row in found.loadouts]
+    rows = [(dice_names(row.dice), _figures(row)) for row in found.loadouts]
     yield from ranking("Dice", rows, look)
     yield Text()
     yield from _notes(rules, found)
     if is_kingdom_come(rules):
         command = shell_words("farkle", "config", "loadout", dice_names(found.loadouts[0].dice))
-        yield Text(look.spelt(f"To play with the best from now on:\n{command}"), "faint")
+        yield Text(f"To play with the best from now on:\n{command}", "faint")

@@ -68,7 +68,7 @@ def _by_dice_left(risks: dict[int, Risks], look: Look) -> Iterator[RenderableTyp
     table = grid(look, "Throwing", ">At best", "With", ">At worst")
     for count, choices in risks.items():
         (least, dice), (most, _) = choices[0], choices[-1]
-        names = look.spelt(dice_names(die.name for die in dice))
+        names = dice_names(die.name for die in dice)
         table.add_row(dice_count(count), percent(least, 2), names, percent(most, 2))
     yield table
 
@@ -153,7 +153,7 @@ def _throws(
     dice: dict[int, Loadout], exact: ByDice, thrown: ByDice, look: Look, width: int
 ) -> Iterator[RenderableType]:
     for count, found in exact.items():
-        names = look.spelt(dice_names(die.name for die in dice[count]))
+        names = dice_names(die.name for die in dice[count])
         what = names or f"{found.throws:,} equally likely throws"
         yield from ("", heading(f"{dice_count(count)}: {what}"))
         events = [event for event, ways in _events(found).items() if ways or event == "farkle"]

@@ -48,20 +48,18 @@ def badge_lines(owners: Iterable[str], loadouts: Sequence[Loadout], rules: Rules
             yield Text(tell_badge(owner, badge, rules))
 
 
-def dice_lines(
-    owners: Sequence[str], loadouts: Sequence[Loadout], rules: Rules, look: Look
-) -> Iterator[Text]:
+def dice_lines(owners: Sequence[str], loadouts: Sequence[Loadout], rules: Rules) -> Iterator[Text]:
     """Each seat's own dice, and then the badges."""
     for owner, loadout in zip(owners, loadouts, strict=False):
         if loadout:
-            yield Text(look.spelt(f"Dice for {owner}: {dice_names(die.name for die in loadout)}."))
+            yield Text(f"Dice for {owner}: {dice_names(die.name for die in loadout)}.")
     yield from badge_lines(owners, loadouts, rules)
 
 
-def by_seat(state: State, look: Look) -> Iterator[Text]:
+def by_seat(state: State) -> Iterator[Text]:
     """`dice_lines` for players who have no names of their own."""
     seats = [f"seat {seat}" for seat in range(1, len(state.players) + 1)]
-    return dice_lines(seats, [player.loadout for player in state.players], state.rules, look)
+    return dice_lines(seats, [player.loadout for player in state.players], state.rules)
 
 
 def scores_from_mover(state: State) -> list[int]:

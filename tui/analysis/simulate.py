@@ -200,6 +200,6 @@ def _page(
         how = "finished" if "scoring.hands=win" in match.unknown_to_chain else "reached the target"
         yield from ("", Text(f"On average someone {how} in round {rounds}."))
     yield Text()
-    yield from dice_lines(_labels(match), match.loadouts, match.rules, look)
+    yield from dice_lines(_labels(match), match.loadouts, match.rules)
     yield from headline(match, run)
     yield from approximation(match)

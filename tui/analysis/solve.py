@@ -58,7 +58,7 @@ def _lines(found: Outlook, at: State | None, look: Look, width: int) -> Iterator
         yield _sentence("You win ", found.win, _from_here(at), exact=found.exact)
         yield Text()
     yield heading(f"Best play for two: {title(rules)}")
-    yield from by_seat(at or found.start, look)
+    yield from by_seat(at or found.start)
     given = f" if the second starts with {rules.head_start:,}" if rules.head_start else ""
     yield _sentence(
         "The first player wins ", found.first_player_wins, f" of games{given}.", exact=exact
@@ -91,7 +91,7 @@ def _whole_table(found: Outlook, at: State, look: Look) -> Iterator[RenderableTy
     )
     yield Text()
     yield heading(f"Best play for {many}: {title(found.rules)}")
-    yield from by_seat(at, look)
+    yield from by_seat(at)
     table = grid(look, ">Seat", ">Score", ">Win chance")
     for n, (score, chance) in enumerate(zip(scores, found.chances, strict=True)):
         seat, wins = (at.seat + n) % count + 1, percent(chance, places)

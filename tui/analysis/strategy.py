@@ -63,7 +63,7 @@ def _by_throws(rows: list[ByCount], cap: int | None, look: Look) -> Iterator[Ren
 def _which_dice(rows: list[DiceLeft], cap: int | None, look: Look) -> Table:
     table = grid(look, "Left to throw", ">Bank at", ">Farkle risk")
     for row in sorted(rows[:_MOST_ROWS], key=lambda row: (row.dice, row.sets)):
-        dice = look.spelt(dice_names(row.names)) or dice_count(row.dice)
+        dice = dice_names(row.names) or dice_count(row.dice)
         beside = f", adding to {spell_dice(row.sets)}" if row.sets else ""
         table.add_row(dice + beside, _stake(row.bank_at, cap), percent(row.farkle, 1))
     return table
@@ -96,7 +96,7 @@ def _keeping(dilemmas: list[Dilemma], look: Look) -> Table:
 
 def _what_to_keep(sheet: Strategy, look: Look) -> Iterator[RenderableType]:
     if sheet.keep_first:
-        order = look.spelt(", then ".join(dice_names([name]) for name in sheet.keep_first))
+        order = ", then ".join(dice_names([name]) for name in sheet.keep_first)
         yield Text(f"When dice show the same number, first set aside {order}.")
     if sheet.dilemmas:
         yield Text("When you bank, take every scoring die. To throw again, often keep fewer:")
@@ -140,7 +140,7 @@ def _page(sheet: Strategy, look: Look, width: int) -> Iterator[RenderableType]:
     rules, expected = sheet.rules, sheet.expected
     yield heading(f"How to play a turn under {rules_called(rules)}")
     if sheet.loadout:
-        yield Text(look.spelt(f"Your dice: {dice_names([die.name for die in sheet.loadout])}."))
+        yield Text(f"Your dice: {dice_names([die.name for die in sheet.loadout])}.")
     yield from badge_lines(["you"], [sheet.loadout], rules)
     summary = Text.assemble(
         f"Counting up to {sheet.cap:,} a turn, best play averages "

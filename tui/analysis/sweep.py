@@ -95,7 +95,7 @@ def answer(
         if not out.look.plain:
             yield Text("The bars run from the worst result to the best.", "faint")
         yield from dice_lines(
-            ["each", *map(printable, first.bots[1:])], first.loadouts, first.rules, out.look
+            ["each", *map(printable, first.bots[1:])], first.loadouts, first.rules
         )
         yield from headline(first, run)
         yield from approximation(first)

@@ -7,13 +7,14 @@ import os
 import stat
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from io import FileIO, TextIOWrapper
 from typing import IO, TYPE_CHECKING, Any
 
-from rich.console import Console, RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType
+from rich.segment import Segment
 from rich.text import Text
 
 from ai import Progress
@@ -24,13 +25,27 @@ if TYPE_CHECKING:
     from rich.table import Table
 
 
+class _Console(Console):
+    """Spells all that it draws as the look asks, so that no report has to."""
+
+    def __init__(self, look: Look, **options: Any) -> None:
+        super().__init__(theme=look.styles, **options)
+        self._look = look
+
+    def render(
+        self, renderable: RenderableType, options: ConsoleOptions | None = None
+    ) -> Iterable[Segment]:
+        parts = super().render(renderable, options)
+        if not self._look.ascii:
+            return parts
+        return (part._replace(text=self._look.spelt(part.text)) for part in parts)
+
+
 def console_for(look: Look, file: IO[str] | None = None, **options: Any) -> Console:
     """Markup and emoji codes are off everywhere, so that users' text stays text."""
     if not look.colour or look.plain:
         options["color_system"] = None
-    return Console(
-        file=file, theme=look.styles, markup=False, emoji=False, highlight=False, **options
-    )
+    return _Console(look, file=file, markup=False, emoji=False, highlight=False, **options)
 
 
 def at_a_terminal() -> bool:

@@ -54,13 +54,13 @@ def _cost(found: Review, wins: float) -> str:
 def _lines(
     found: Review, look: Look, width: int, mine: Collection[int]
 ) -> Iterator[RenderableType]:
-    names = [look.spelt(player.name) for player in found.players]
+    names = [player.name for player in found.players]
     own = [each for each in found.mistakes if each.state.seat in mine]
     others = [each for each in found.mistakes if each.state.seat not in mine]
     yield heading(f"Review: {title(found.rules)}{'' if found.over else ' (unfinished)'}")
     if verdict := _verdict(found):
-        yield Text(look.spelt(verdict))
-    yield Text(look.spelt(found.lesson_for(mine)), "good")
+        yield Text(verdict)
+    yield Text(found.lesson_for(mine), "good")
     if own:
         whose = f"{names[min(mine)]}'s biggest mistakes" if len(mine) == 1 else "Biggest mistakes"
         yield from (Text(), heading(whose))
@@ -127,7 +127,7 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
             "Accuracy": "" if accuracy is None else percent(accuracy, 1),
             "Grade": player.grade or "",
         }
-        rows.append((look.spelt(player.name), figures))
+        rows.append((player.name, figures))
     if look.plain:
         for name, figures in rows:
             yield Text(f"{name}: {plain_figures(figures)}")
@@ -160,7 +160,7 @@ def _mistakes(
 ) -> Iterator[RenderableType]:
     for decision in mistakes[:most]:
         state, mark = decision.state, decision.mark or ""
-        who = f"{look.spelt(state.player.name)} in round {state.round}: "
+        who = f"{state.player.name} in round {state.round}: "
         size, style = _SIZES[mark]
         took = "took" if found.by_chance else "cost"
         yield Text.assemble(who, (size, style), f". It {took} {_cost(found, decision.cost)}.")
@@ -188,7 +188,7 @@ def _throw(found: Review, throw: Throw, look: Look) -> Text:
             what = f"{what} and farkled" if what else "farkled"
         if state.stake:
             what += f", with {state.stake:,} at stake"
-    figure, name = _amount(found, throw.luck, "+"), look.spelt(state.player.name)
+    figure, name = _amount(found, throw.luck, "+"), state.player.name
     return Text.assemble(
         (f"{figure}:" if look.plain else f"{figure:>7} ", "good" if throw.luck > 0 else "bad"),
         f" {name} in round {state.round} {what}.",

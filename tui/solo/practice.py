@@ -93,7 +93,7 @@ def deal(
     try:
         for drill in drills:
             whose = f"{drill.mistake.state.player.name}, {drill.day}"
-            about = f"  {out.look.spelt(whose)}{'' if drill.exact else '; figures are estimates'}"
+            about = f"  {whose}{'' if drill.exact else '; figures are estimates'}"
             top = heading(f"\nMistake {tried + 1} of {len(drills)}: {drill.kind}")
             out.console.print(top.append(about, "faint"))
             if more := answered(drill, right := _try_again(out, drill.mistake)):

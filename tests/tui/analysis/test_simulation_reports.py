@@ -277,6 +277,7 @@ def test_every_look_fits_80_columns(ask, command, options):
     assert "█" in fancy
     assert "…" not in fancy + plain
     assert ascii.isascii()
+    assert ascii.count("?") == fancy.count("?")  # no glyph lacks a plain form
     assert not set(plain) & set("█▏─●←")
     if command is strategy:
         assert len(fancy.splitlines()) <= 40

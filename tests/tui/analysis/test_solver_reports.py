@@ -119,7 +119,9 @@ def test_advise_on_a_farkle():
 @pytest.mark.parametrize("line", ["solve 10000", "advise 1 1 1 1 5 5 --scores 0,0"])
 def test_reports_fit_and_can_be_ascii(line):
     assert max(map(len, run(line).splitlines())) <= 80
-    assert run(line, "--ascii").isascii()
+    simple = run(line, "--ascii")
+    assert simple.isascii()
+    assert simple.count("?") == run(line).count("?")  # no glyph lacks a plain form
 
 
 def test_review_of_a_saved_game(tmp_path):
@@ -162,6 +164,8 @@ def test_the_review_fits_and_names_stay_text(players, width):
     assert ("Approximate" in shown) == (players != 2)
     assert ("through the game" in words(shown)) == (players > 1)
     assert page(table, Look(ascii=True), width).isascii()
+    lettered = game(table.setup.rules, list("ABCDEFGH"[:players]))
+    assert "?" not in page(lettered, Look(ascii=True), width)  # no glyph lacks a plain form
     assert not set(page(table, Look(plain=True), width)) & set("│─█▄")
 
 

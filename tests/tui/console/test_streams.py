@@ -7,7 +7,7 @@ from prompt_toolkit.utils import get_cwidth
 from rich.text import Text
 
 from tests.farkle.test_text import ENGLAND, FAMILY
-from tests.in_process import json_of
+from tests.in_process import json_of, run
 from tests.kit import COMMAND
 from tui.console.canvas import Painter
 from tui.console.theme import Look
@@ -44,3 +44,11 @@ def test_a_name_takes_the_room_on_screen_that_was_left_for_it(name):
     [(_, drawn)] = Painter(Look()).fragments(line)
     assert sum(map(get_cwidth, drawn)) == line.cell_len
     assert drawn.startswith(f"|{name[0]}")
+
+
+@pytest.mark.parametrize("command", ["show", "show --list", "stats", "stats Zoë", "review"])
+def test_every_report_spells_names_in_ascii_when_asked(command):
+    run("score", typed="Zoë\nJosé\n\nroll 123444\nbank\n300\nend\n")
+    shown = run(*command.split(), "--ascii").stdout
+    assert "Zoe" in shown
+    assert shown.isascii()
