@@ -38,7 +38,7 @@ from farkle.game.position import OFFER, STAKE, THROW, Standings, with_dice
 from farkle.game.state import MOST_PLAYERS
 from farkle.game.table import USUAL_BOT, Kind
 from farkle.rulebook.dice import Loadout
-from farkle.rulebook.rules import MOST_POINTS, Rules
+from farkle.rulebook.rules import Rules
 from farkle.storage.config import PORTS, SERVER_ADDRESS, SERVER_PORT, usual_rules
 from farkle.storage.rules_file import load_rules
 from farkle.text import new_name, printable
@@ -510,7 +510,7 @@ def strategy(out: Output, rules: Rules, loadouts: list[Loadout], cap: int | None
 @farkle.command()
 @click.argument("dice", nargs=-1)
 @option("--turn POINTS", Number(*STAKE), "The points so far this turn.", default=0)
-@option("--target N", Number(1, MOST_POINTS), "The score to reach.")
+@option("--target N", values.TARGET, "The score to reach.")
 @option("--aside DICE", str, "Three or more of a kind that you kept earlier, and may add to.")
 @option(
     "--offer N",

@@ -17,22 +17,24 @@ from farkle.game.state import State
 from farkle.game.table import Table
 from farkle.rulebook.dice import Loadout
 from farkle.rulebook.presets import ALIASES, PRESETS, preset_called
-from farkle.rulebook.rules import MOST_POINTS, MOST_ROUNDS, Rules
+from farkle.rulebook.rules import MOST_ROUNDS, Rules
 from farkle.storage import config, store
 from farkle.storage.config import PORT, PORTS, SEATS, SECONDS, THEMES, WEB_PORT, usual_game
 from farkle.storage.rules_file import (
     KEYS,
     name_and_targets,
-    rule_key,
+    rules_file,
     rules_name,
     saved_rules,
     set_names,
+    sets_target,
+    setting_in,
     typed_rules,
 )
 from farkle.text import looks_like_a_number
 from tui.console.output import Output
 from tui.console.theme import usual_look
-from tui.values import FILE, Number, Seconds, has_opened, numbers
+from tui.values import FILE, TARGET, Number, Seconds, has_opened, numbers
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -84,7 +86,7 @@ def _seconds(name: str, what: str, usual: object) -> Decorator:
     return option(f"{name} S", kind, f"Host: seconds {what} ({usual}).")
 
 
-target = click.argument("target", type=Number(1, MOST_POINTS), required=False)
+target = click.argument("target", type=TARGET, required=False)
 saved_game = click.argument("file", type=FILE, required=False)
 address = option("--address IP", str, "Use only this network address of yours.")
 pace = option(
@@ -143,8 +145,8 @@ def refuse(names: Sequence[str], why: str) -> None:
 
 
 def target_given() -> bool:
-    keys = (each.partition("=")[0] for each in click.get_current_context().params["settings"])
-    return typed("target") or any(rule_key(key) == "target" for key in keys)
+    settings = click.get_current_context().params["settings"]
+    return typed("target") or sets_target(map(setting_in, settings))
 
 
 def check_table(*, mp: bool, create: bool, join: bool) -> None:
@@ -165,7 +167,7 @@ def check_table(*, mp: bool, create: bool, join: bool) -> None:
     elif mp:
         raise click.UsageError("--mp needs --create to host a table, or --join to go to one.")
     else:
-        refuse(["watch"], "is for a network table: add --join or --create.")
+        refuse(["watch", "address"], "is for a network table: add --join or --create.")
 
 
 def game_in(file: Path | None, out: Output) -> Table:
@@ -230,12 +232,12 @@ def rules_or_target(command: Command) -> Command:
         name, targets = name_and_targets(rest)
         if len(targets) > 1:
             raise click.UsageError("Give one target.")
-        if editing is not None and not (preset_called(name) or isfile(name)):
+        if editing is not None and not (preset_called(name) or isfile(rules_file(name) or "")):
             editing = name and rules_name(name)
             name = editing if editing in saved_rules() and not source else ""
         if name and source:
             raise click.UsageError("Name the rules once: with --rules, or without it.")
-        points = Number(1, MOST_POINTS).convert(targets[0], None, None) if targets else None
+        points = TARGET.convert(targets[0], None, None) if targets else None
         command(editing=editing, source=name or source, target=points, **given)
 
     return run
@@ -250,7 +252,7 @@ def inventory_and_target(command: Command) -> Command:
         target = None
         # A number of one or two digits is how many there are of the last die.
         if words and looks_like_a_number(words[-1]) and not re.fullmatch(r"\d\d?", words[-1]):
-            words, target = words[:-1], Number(1, MOST_POINTS).convert(words[-1], None, None)
+            words, target = words[:-1], TARGET.convert(words[-1], None, None)
         command(inventory=" ".join(words), target=target, **given)
 
     return run

@@ -10,11 +10,16 @@ from typing import Any
 import click
 
 from farkle.errors import BadInput
+from farkle.rulebook.rules import MOST_POINTS
 from farkle.storage.config import LONGEST_WAIT
 from farkle.storage.record import LOCAL_YEARS
+from farkle.storage.typed_paths import typed_path
 from farkle.text import check_range, must_be, number, quoted, yes_or_no
 
-FILE = click.Path(path_type=Path, readable=False)
+
+class _File(click.Path):
+    def convert(self, value: Any, param: Any, ctx: Any) -> Path:
+        return typed_path(value)
 
 
 class Number(click.ParamType[int]):
@@ -29,6 +34,9 @@ class Number(click.ParamType[int]):
         except BadInput as error:
             self.fail(str(error), param, ctx)
         return count
+
+
+FILE, TARGET = _File(), Number(1, MOST_POINTS)
 
 
 class Seconds(click.ParamType[float]):

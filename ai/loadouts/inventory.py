@@ -1,12 +1,10 @@
 """The dice that a player owns, and the loadouts that can be made of them."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +15,7 @@ from farkle.errors import BadInput
 from farkle.rulebook.dice import ORDINARY, Die, kinds
 from farkle.rulebook.rules import Rules
 from farkle.storage.catalogue import catalogue, parse_dice_list
+from farkle.storage.typed_paths import bag_file, means_every_die, typed_path
 
 Listing = AnyDice | os.PathLike[str]
 Choice = tuple[int, ...]  # a loadout, as the kind of each die, sorted
@@ -34,10 +33,12 @@ def every_die(rules: Rules) -> list[Die]:
 
 def read_dice(given: Listing, rules: Rules) -> list[Die]:
     """From a list, a file, or the word `all`. Raises BadInput."""
-    if isinstance(given, str) and given.strip().casefold() == "all":
+    if isinstance(given, os.PathLike):
+        return read_inventory(typed_path(given), rules)
+    if isinstance(given, str) and means_every_die(given):
         return every_die(rules)
-    if isinstance(given, os.PathLike) or (isinstance(given, str) and _names_a_file(given)):
-        return read_inventory(Path(os.path.expanduser(given)), rules)
+    if isinstance(given, str) and (file := bag_file(given)):
+        return read_inventory(file, rules)
     try:
         return parse_dice_list(given, rules)
     except BadInput:
@@ -61,12 +62,6 @@ def _without_commas(text: str, rules: Rules) -> list[Die]:
                 return []
             words = words[count:]
     return dice
-
-
-def _names_a_file(text: str) -> bool:
-    return os.path.isfile(os.path.expanduser(text)) or bool(
-        re.search(r"[/\\]|\.[a-z]{2,4}$", text, re.IGNORECASE)
-    )
 
 
 class Inventory:

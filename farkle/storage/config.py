@@ -1,14 +1,11 @@
 """The config file: what a player would otherwise type every time."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 import msgspec
-from msgspec.structs import replace
 
 from farkle.errors import BadInput, blaming
 from farkle.game.state import MOST_SEATS
@@ -16,8 +13,9 @@ from farkle.game.table import USUAL_BOT
 from farkle.rulebook.rules import MOST_POINTS, Rules
 from farkle.storage.files import saving
 from farkle.storage.folders import config_file
-from farkle.storage.rules_file import load_rules, names_a_set
-from farkle.storage.toml import flattened, known_key, read_toml, set_key
+from farkle.storage.rules_file import load_rules, rules_file
+from farkle.storage.toml import known_key, leaves, once_each, read_toml, set_key
+from farkle.storage.typed_paths import HERE, bag_file
 from farkle.text import listed, must_be, new_name, number, player_name, yes_or_no
 
 PACE = 0.8  # seconds before each throw and each bot's move
@@ -72,6 +70,7 @@ EXAMPLES = {  # for the settings that have no default
     "loadout": "weighted x2, lucky",
     "badge": "eye",
 }
+_MAY_NAME_A_FILE = {"rules": rules_file, "bag": bag_file}
 _EXPECTED = {
     "name": "a name in quotes",
     "rules": "a preset, a saved set or a file",
@@ -92,22 +91,19 @@ def load_config() -> Config:
         return Config()
     written = read_toml(path)
     with blaming(path):
-        given = flattened(written, KEYS)
-        config = Config(**{key: _value(key, value) for key, value in given.items()})
-    bag = config.bag and _bag_from(path.parent, config.bag)
-    return replace(config, rules=_found_from(path.parent, config.rules), bag=bag)
+        given = once_each((known_key(key, KEYS), value) for key, value in leaves(written))
+        values = {key: _pinned(key, _value(key, each), path.parent) for key, each in given.items()}
+    return Config(**values)
 
 
 def set_value(key: str, typed: str | None) -> None:
     """Change one setting, or with None remove it. The rest of the file stays as it was written."""
     key, path = known_key(key, KEYS), config_file()
-    value = None if typed is None else _value(key, typed)
+    value = None if typed is None else _pinned(key, _value(key, typed), HERE)
     if key == "name" and typed is not None:
         value = new_name(typed)
-    elif key == "rules" and typed is not None:
-        load_rules(value := _found_from(Path.cwd(), typed.strip()))
-    elif key == "bag" and typed is not None:
-        value = _bag_from(Path.cwd(), typed.strip())
+    elif key == "rules" and value:
+        load_rules(value)
     with saving(path):
         set_key(path, key, value)
 
@@ -143,22 +139,18 @@ def _value(key: str, given: Any) -> Any:
         value = yes_or_no(value) if _TYPES[key] is bool else value.lower()
     if key == "name" and isinstance(value, str):
         return player_name(value) if value else None
-    with suppress(BadInput, msgspec.ValidationError):
+    with suppress(BadInput, ValueError, msgspec.ValidationError):
         if key == "target":
             value = number(str(value))
+        elif key == "pace":
+            value = float(str(value))  # as the flag is read: msgspec would refuse .5
         if value != "" or key == "address":
             return msgspec.convert(value, _TYPES[key], strict=False)
     raise must_be(key, _EXPECTED.get(key, "yes or no"), given)
 
 
-def _bag_from(folder: Path, bag: str) -> str:
-    """A list as it is, and a file by its whole path."""
-    path = folder / expanduser(bag)
-    return str(path) if os.path.isfile(path) else bag
-
-
-def _found_from(folder: Path, rules: str) -> str:
-    """A name as it is, and a file by its whole path."""
-    path = folder / expanduser(rules)
-    named = names_a_set(rules) and not os.path.isfile(path)
-    return rules if rules.isalpha() or named else str(path)
+def _pinned(key: str, value: Any, folder: Path) -> Any:
+    """A setting that names a file, by its whole path. Any other is left as it is."""
+    file_in = _MAY_NAME_A_FILE.get(key)
+    file = file_in(value, folder) if file_in and value else None
+    return str(file.absolute()) if file else value

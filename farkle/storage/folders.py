@@ -5,12 +5,14 @@ from pathlib import Path
 
 from platformdirs import PlatformDirs
 
+from farkle.storage.typed_paths import typed_path
+
 _PLATFORM = PlatformDirs("farkle", appauthor=False)
 
 
 def _home() -> Path | None:
     home = os.environ.get("FARKLE_HOME")
-    return Path(os.path.expanduser(home)) if home else None
+    return typed_path(home) if home else None
 
 
 def config_file() -> Path:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, SupportsFloat
@@ -19,7 +19,8 @@ from farkle.rulebook.rules import FIELDS, Rules
 from farkle.rulebook.values import HANDS, MOST_PITS, as_faces, hand_in, hand_key
 from farkle.storage.files import changing, saving, write_whole
 from farkle.storage.folders import config_file
-from farkle.storage.toml import known_key, once_each, plain_key, read_toml
+from farkle.storage.toml import known_key, leaves, once_each, plain_key, read_toml
+from farkle.storage.typed_paths import HERE, typed_path
 from farkle.text import (
     GROUPING,
     did_you_mean,
@@ -51,18 +52,22 @@ def load_rules(
 ) -> Rules:
     """A preset, a saved set or a rules file, with changes: `KEY=VALUE` texts, or a mapping."""
     if isinstance(settings, Mapping):
-        changes = list(_leaves(settings))
+        changes = list(leaves(settings))
     else:
         several = isinstance(settings, Iterable) and not isinstance(settings, str)
         texts = settings if several else [settings]
         changes = [setting_in(text) for text in texts]
-    if any(rule_key(key) == "target" for key, _ in changes):
+    if sets_target(changes):
         changes.insert(0, ("rounds", 0))  # a new target replaces the source's rounds
     if target is not None:
         changes = [("target", target), ("rounds", 0), *changes]
     if rounds is not None:
         changes.append(("rounds", rounds))
     return playable(with_changes(_source(source), changes))
+
+
+def sets_target(changes: Iterable[tuple[str, Any]]) -> bool:
+    return any(rule_key(key) == "target" for key, _ in changes)
 
 
 def typed_rules(
@@ -91,10 +96,8 @@ def with_changes(rules: Rules, changes: Iterable[tuple[str, Any]]) -> Rules:
 
 
 def saved_rules() -> list[str]:
-    """The names of the sets that the rules editor has saved."""
-    with suppress(OSError):
-        return sorted(path.stem for path in _folder().glob("*.toml"))
-    return []
+    """The names of the sets in the rules folder, where the editor saves them."""
+    return sorted(_saved_files())
 
 
 def set_names() -> list[str]:
@@ -109,6 +112,14 @@ def usual_name(name: str) -> str:
 def names_a_set(name: str) -> bool:
     """Is it the name of a preset or a saved set, however it is typed?"""
     return bool(preset_called(name)) or usual_name(name) in saved_rules()
+
+
+def rules_file(source: str, folder: Path = HERE) -> Path | None:
+    """The file that `source` names, as seen from `folder`. None if it is a name. A set's name
+    means that set in any folder, so a file that shares it is written like ./box."""
+    path = typed_path(source, folder)
+    named = names_a_set(source) or (_NAME.fullmatch(source) and not os.path.exists(path))
+    return None if named else path
 
 
 def name_and_targets(words: Sequence[str]) -> tuple[str, list[str]]:
@@ -130,7 +141,8 @@ def rules_name(name: str) -> str:
 
 def save_rules(name: str, rules: Rules) -> Path:
     """Keep a set under a name, in place of any that has it."""
-    path = _folder() / f"{rules_name(name)}.toml"
+    name = rules_name(name)
+    path = _saved_files().get(name) or _folder() / f"{name}.toml"
     with saving(path), changing(path):
         write_whole(path, to_toml(playable(rules)).encode())
     return path
@@ -158,6 +170,14 @@ def _folder() -> Path:
     return config_file().with_name("rules")
 
 
+def _saved_files() -> dict[str, Path]:
+    """By their names in the usual form, since a file may have been put there as Mine.toml."""
+    with suppress(OSError):
+        files = sorted(_folder().glob("*.toml"))
+        return {usual_name(file.stem): file for file in files if not preset_called(file.stem)}
+    return {}
+
+
 def _values(rules: Rules) -> dict[str, Any]:
     return {key: plain_value(rules, key) for key in KEYS}
 
@@ -172,23 +192,19 @@ def _source(source: Rules | str | os.PathLike[str]) -> Rules:
         return source
     if not isinstance(source, (str, os.PathLike)):
         raise BadInput(f"Rules come from a name, a file or a Rules; not {quoted(repr(source))}.")
-    path = Path(os.path.expanduser(source))
-    if isinstance(source, str):
-        if preset := preset_called(source):
-            return preset
-        if _NAME.fullmatch(source) and not path.is_file():
-            name, saved = usual_name(source), saved_rules()
-            if name in saved:
-                return _read(_folder() / f"{name}.toml")
-            if not path.exists():
-                raise BadInput(f"There is no preset or rules file {_no_preset(source, saved)}")
-    return _read(path)
+    if file := rules_file(source) if isinstance(source, str) else typed_path(source):
+        return _read(file)
+    if preset := preset_called(name := str(source)):
+        return preset
+    if file := (saved := _saved_files()).get(usual_name(name)):
+        return _read(file)
+    raise BadInput(f"There is no preset or rules file {_no_preset(name, saved)}")
 
 
 def _read(path: Path) -> Rules:
     written = read_toml(path)
     with blaming(path):
-        given = once_each((rule_key(key, "base"), value) for key, value in _leaves(written))
+        given = once_each((rule_key(key, "base"), value) for key, value in leaves(written))
         base = str(given.pop("base", "classic"))
         if not (preset := preset_called(base)):
             raise BadInput(f"There is no preset {_no_preset(base)}")
@@ -200,14 +216,6 @@ def setting_in(text: object) -> tuple[str, str]:
     if not equals:
         raise BadInput(f"A rule is set as KEY=VALUE, like opening=500; not {quoted(str(text))}.")
     return key, value.strip().strip("\"'")
-
-
-def _leaves(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, Mapping) and prefix.count(".") < 2:
-            yield from _leaves(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
 
 
 def rule_key(key: str, *others: str) -> str:

@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Iterator
 from dataclasses import field
-from pathlib import Path
 
 from farkle.game.actions import Action
 from farkle.game.notation import spell
@@ -13,6 +12,7 @@ from farkle.game.table import Table
 from farkle.results import UNLESS_NONE, Result
 from farkle.rulebook.rules import Dice, Rules
 from farkle.storage import store
+from farkle.storage.typed_paths import typed_path
 from farkle.text import must_be
 
 
@@ -92,4 +92,4 @@ def load_game(path: str | os.PathLike[str]) -> Game:
     """A save, as `farkle show` reads it. A last line that was cut short gives a warning."""
     if not isinstance(path, (str, os.PathLike)):
         raise must_be("path", "a save's path", path)
-    return game_of(store.load(Path(path).expanduser(), warnings.warn))
+    return game_of(store.load(typed_path(path), warnings.warn))

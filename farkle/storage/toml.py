@@ -1,7 +1,7 @@
 """Reading and changing TOML files as people really write them, for rules, config and boards."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -122,13 +122,13 @@ def known_key(key: str, known: Collection[str]) -> str:
     raise BadInput(f"There is no key {quoted(key)}. {advice}")
 
 
-def flattened(table: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
-    """A file's values by their dotted keys, each key known and given once."""
-    return once_each(
-        (known_key(f"{outer}.{name}" if name else outer, known), item)
-        for outer, value in table.items()
-        for name, item in (value.items() if isinstance(value, dict) else [("", value)])
-    )
+def leaves(table: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """A table's values, with their dotted keys of up to three parts."""
+    for key, value in table.items():
+        if isinstance(value, Mapping) and prefix.count(".") < 2:
+            yield from leaves(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
 
 
 def once_each(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

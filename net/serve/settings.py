@@ -63,7 +63,7 @@ def settings_from(
         address=address,
         port=SERVER_PORT if port is None else port,
         url=url or "",
-        data=(data.expanduser() if data else data_folder() / "server").absolute(),
+        data=(data or data_folder() / "server").absolute(),
         public=public,
         letters=LETTERS if codes is None else _letters(codes),
         proxy=proxy,
