@@ -1,10 +1,10 @@
-"""What each phone is told of its player's game, once it is over. The table never waits for it."""
+"""What each phone is told of its player's game, once it is over."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
-from farkle.errors import FarkleError
 from farkle.game.table import Table
+from net.web.working import Working
 
 Summaries = Sequence[Sequence[str]]  # a few sentences for each seat
 Summarise = Callable[[Table], Awaitable[Summaries]]
@@ -13,30 +13,16 @@ _WAIT = ("Working out your luck…",)
 
 
 class Reviews:
-    """Goes over one game at a time, and only a game that a player's phone is showing."""
+    """Goes over only a game that a player's phone is showing."""
 
     def __init__(self, summarise: Summarise, changed: Callable[[], None]) -> None:
-        self._summarise, self._changed = summarise, changed
-        self._game = ""
-        self._found: Summaries = ()
-        self._working: asyncio.Task[None] | None = None
+        self._summarise, self._working = summarise, Working[Summaries](changed)
+        self.close = self._working.close
 
     def shown_to(self, seat: int | None, table: Table | None) -> Sequence[str]:
         if seat is None or table is None or not table.state.over:
             return ()
-        if table.setup.id == self._game:
-            return self._found[seat]
-        self._working = self._working or asyncio.create_task(self._work(table))
-        return _WAIT
-
-    def close(self) -> None:
-        if self._working:
-            self._working.cancel()
-
-    async def _work(self, table: Table) -> None:
-        try:
-            found = await self._summarise(table)
-        except FarkleError as error:
-            found = [(f"This game can't be reviewed. {error}",)] * len(table.seats)
-        self._game, self._found, self._working = table.setup.id, found, None
-        self._changed()
+        self._working.ask(table.setup.id, partial(self._summarise, table))
+        if isinstance(found := self._working.answer, str):
+            return (f"This game can't be reviewed. {found}",)
+        return _WAIT if found is None else found[seat]
