@@ -18,13 +18,13 @@ import msgspec
 
 from farkle.errors import BadInput, FarkleError
 from farkle.game.table import Table
-from farkle.rooms.bot_runner import in_background
 from farkle.rooms.local_file import LocalFile
 from farkle.rooms.tally import Tally
 from farkle.storage import record, store
 from farkle.storage.appending import Appending
 from farkle.storage.files import DRAFT, read_bytes, reason, sync_file, sync_folder, write_whole
 from farkle.storage.json_files import UNREADABLE
+from farkle.threads import on_a_thread
 from net.files.last_games import LastGames
 from net.files.private_file import HostFile
 from net.serve import log
@@ -120,6 +120,11 @@ def sync(paths: Iterable[Path]) -> None:
             sync_file(file.fileno())
     if path:
         sync_folder(path.parent)
+
+
+def remove_draft(draft: Path) -> None:
+    with suppress(OSError):
+        draft.unlink()
 
 
 class Journal(Appending):
@@ -229,17 +234,17 @@ class Journal(Appending):
     async def _rewrite(self, whole: bytes) -> None:
         """Play goes on meanwhile. If this fails, the old file is still good."""
         draft = self.path.with_suffix(f".{secrets.token_hex(4)}{DRAFT}")
+        writing = on_a_thread(lambda: write_whole(draft, whole))
         try:
-            await in_background(lambda: write_whole(draft, whole))
-            with draft.open("ab") as file:
-                file.write(self._since)
-            draft.replace(self.path)
-        except OSError:
             with suppress(OSError):
-                draft.unlink()
-        else:
-            self._unwritten.clear()
-            self._unsynced.setdefault(self.path, time.monotonic())
+                await asyncio.wrap_future(writing)
+                with draft.open("ab") as file:
+                    file.write(self._since)
+                draft.replace(self.path)
+                self._unwritten.clear()
+                self._unsynced.setdefault(self.path, time.monotonic())
+        finally:  # if this is cancelled, the thread has yet to make the draft
+            writing.add_done_callback(lambda _: remove_draft(draft))
         self._rewriting = None
 
 

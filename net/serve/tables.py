@@ -47,8 +47,7 @@ class Tables:
         names = os.listdir(folder)
         self.codes = {name.removesuffix(SUFFIX) for name in names if _TABLE_FILE.fullmatch(name)}
         for draft in (name for name in names if name.endswith(DRAFT)):  # left by a crash
-            with suppress(OSError):
-                (folder / draft).unlink()
+            journal.remove_draft(folder / draft)
         self.awake: dict[str, AwakeTable] = {}
         self.most = min(limits.TABLES, limits.TABLES_PER_LETTER * len(letters))
         self._resting: set[str] = set()  # those that have just failed
