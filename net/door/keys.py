@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from hmac import compare_digest
 
 from net.door.connections import Connections, Peer
 from net.door.stages import Event, Stage
 from net.wire import limits
-from net.wire.codes import room_letters
+from net.wire.codes import room_letters, same_secret
 from net.wire.exchange import Exchange
 from net.wire.limits import Allowances
 from net.wire.protocol import (
@@ -87,7 +86,7 @@ class KeyCheck:
         self._count(most + min(hello.missed, limits.TRIES))
 
     def _short(self, peer: Peer, given: str, code: str) -> str:
-        return "" if self.guessed_out else self._settle(peer, _same(given, code))
+        return "" if self.guessed_out else self._settle(peer, same_secret(given, code))
 
     def _settle(self, peer: Peer, right: bool) -> str:
         peer.with_code = right
@@ -104,7 +103,7 @@ class KeyCheck:
         now = self._connections.now()
         if not (known or self._wrong_secrets.has_left(peer.address, now)):
             return Reason.TOO_MANY_GUESSES
-        if secret and _same(given, secret):
+        if secret and same_secret(given, secret):
             peer.with_code = True
             return ""
         self._wrong_secrets.spend(peer.address, now)
@@ -163,7 +162,3 @@ class KeyCheck:
         peer.move(Event.CONFIRM)
         self._connections.send(peer, Proved(peer.exchange.mac("host")))
         return ""
-
-
-def _same(given: str, secret: str) -> bool:
-    return compare_digest(given.encode(errors="replace"), secret.encode())

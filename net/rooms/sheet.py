@@ -27,18 +27,17 @@ from net.wire.protocol import VERSION, Hello, Move, Note, RollCall, RoomRecord, 
 # again, goes through.
 Query = Callable[[State, Entry, object], Awaitable[str | None]]
 
-_USUAL = HostOptions()
-
 
 class OpenSheet:
     """Any phone may make any entry. Its number makes sure that it is for the sheet as it stands."""
 
-    def __init__(self, room: Room, query: Query) -> None:
+    def __init__(self, room: Room, query: Query, options: HostOptions) -> None:
+        """Of the options, only the times of the pings count."""
         self.closed = False
-        self._room, self._query = room, query
+        self._room, self._query, self._beat = room, query, options.beat
         self._entering: dict[Peer, asyncio.Task[str]] = {}  # entries that are being checked
-        clock = Awake(time.monotonic, _USUAL.beat)
-        self._connections = Connections(clock, _USUAL.ping_every, _USUAL.timeout)
+        clock = Awake(time.monotonic, options.beat)
+        self._connections = Connections(clock, options.ping_every, options.timeout)
         self.door = Door(self._connections, self, Keys(), RoomRecord(), room.tell)
         self._ticker = Ticker(self._tick)
         self._ticker.soon()
@@ -121,4 +120,4 @@ class OpenSheet:
     def _tick(self) -> float:
         self._connections.sweep()
         self._connections.departed.clear()
-        return _USUAL.beat
+        return self._beat

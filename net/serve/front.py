@@ -3,7 +3,6 @@
 import asyncio
 from collections import Counter
 from functools import cache
-from hmac import compare_digest
 
 import msgspec
 from aiohttp import web
@@ -22,7 +21,7 @@ from net.web.files import PageFiles
 from net.web.link import SocketLink
 from net.web.loading import LimitedServer, check_method
 from net.web.origin import own_origin
-from net.wire.codes import room_letters
+from net.wire.codes import room_letters, same_secret
 from net.wire.encoding import encode
 from net.wire.limits import Allowances, Rate
 from net.wire.online import NewTable, Opened, split_key
@@ -43,9 +42,6 @@ _STATUS = {
     Reason.TOO_MANY_GUESSES: 429,
     Reason.SERVER_FULL: 503,
 }
-_WRONG_TRIES = (
-    f"{MEANINGS[Reason.TOO_MANY_GUESSES]} Wait {RETRY_AFTER[Reason.TOO_MANY_GUESSES]:g} seconds."
-)
 
 
 class _Version(msgspec.Struct):
@@ -76,8 +72,10 @@ class Front(LimitedServer):
         self._warn_once = cache(log.warning)
         self._rates = cache(Allowances)  # by rate
 
-    def _may(self, rate: Rate, caller: Caller) -> bool:
-        return self._rates(rate).has_left(caller.address, asyncio.get_running_loop().time())
+    def _check_tries(self, caller: Caller) -> None:
+        now, why = asyncio.get_running_loop().time(), Reason.TOO_MANY_GUESSES
+        if not self._rates(limits.WRONG_TRIES).has_left(caller.address, now):
+            raise Unavailable(why, f"{MEANINGS[why]} Wait {RETRY_AFTER[why]:g} seconds.")
 
     def _spend(self, rate: Rate, caller: Caller) -> bool:
         return self._rates(rate).spend(caller.address, asyncio.get_running_loop().time())
@@ -144,9 +142,9 @@ class Front(LimitedServer):
 
     def _check_may_open(self, key: str, caller: Caller) -> bool:
         """Is it the owner?"""
-        if key and not self._may(limits.WRONG_TRIES, caller):
-            raise Unavailable(Reason.TOO_MANY_GUESSES, _WRONG_TRIES)
-        if compare_digest(split_key(key)[1].encode(), self._secret.encode()):
+        if key:
+            self._check_tries(caller)
+        if same_secret(split_key(key)[1], self._secret):
             return True
         if key:
             self._spend(limits.WRONG_TRIES, caller)
@@ -190,8 +188,7 @@ class Front(LimitedServer):
         return link.socket
 
     def _table_for(self, caller: Caller, code: str, *, terminal: bool) -> AwakeTable:
-        if not self._may(limits.WRONG_TRIES, caller):
-            raise Unavailable(Reason.TOO_MANY_GUESSES, _WRONG_TRIES)
+        self._check_tries(caller)
         if self._socket_count >= self.most_sockets:
             text = f"This server is full: {self.most_sockets:,} people are on it."
             raise Unavailable(Reason.SERVER_FULL, text)

@@ -1,6 +1,7 @@
 """What a server holds everyone to, beyond the limits of one table."""
 
 from net.wire.limits import WRONG_SECRETS, Rate
+from net.wire.options import SERVER_HEARTBEAT, HostOptions
 from net.wire.refusals import RETRY_AFTER, Reason
 
 TABLES = 50_000  # on disk
@@ -29,5 +30,6 @@ REQUESTS = Rate(50, 5000)  # a page is about 40, and a club's phones may all loa
 WRONG_TRIES = Rate(WRONG_SECRETS.per_second, 20)  # codes that no table has, and wrong keys
 NEW_TABLES = Rate(1 / 120, 10)  # without the owner's key
 
+USUAL_OPTIONS = HostOptions(heartbeat=SERVER_HEARTBEAT, timeout=60, turn_time=0, grace=None)
 # Without the owner's key, nobody makes the server ping more often, or keep a dead socket longer.
 LEAST_HEARTBEAT, TIMEOUTS = 1, (3, 300)  # seconds

@@ -8,25 +8,7 @@ from math import ceil
 from farkle.errors import BadInput
 from net.serve import limits
 from net.web.link import Guard
-
-
-class Share:
-    """A part of the processor's time. It can be overdrawn, since no cost is known beforehand."""
-
-    def __init__(self, part: float, saved_up: float) -> None:
-        self._part, self._saved_up = part, saved_up
-        self._paid_until = float("-inf")
-
-    @property
-    def owed(self) -> float:
-        """Seconds until it is no longer overdrawn."""
-        return max(0.0, self._paid_until - time.monotonic())
-
-    def count_since(self, began: float) -> None:
-        """`began` is by `time.thread_time`."""
-        earliest = time.monotonic() - self._saved_up / self._part
-        cost = (time.thread_time() - began) / self._part
-        self._paid_until = max(self._paid_until, earliest) + cost
+from net.wire.limits import Allowance, Rate
 
 
 class Meter(Guard):
@@ -34,7 +16,8 @@ class Meter(Guard):
 
     def __init__(self, failed: Callable[[BaseException], None]) -> None:
         self._failed = failed
-        self.share, self._for_checks = Share(*limits.SHARE), Share(*limits.SHARE_FOR_CHECKS)
+        self._share = Allowance(Rate(*limits.SHARE), time.monotonic())
+        self._for_checks = Allowance(Rate(*limits.SHARE_FOR_CHECKS), time.monotonic())
 
     def run(self, work: Callable[[], object]) -> None:
         began = time.thread_time()
@@ -42,16 +25,20 @@ class Meter(Guard):
             work()
         except Exception as error:
             self._failed(error)
-        self.share.count_since(began)
+        self.count_since(began)
+
+    def count_since(self, began: float) -> None:
+        """`began` is by `time.thread_time`."""
+        self._share.overdraw(time.monotonic(), time.thread_time() - began)
 
     @property
     def rest(self) -> float:
-        return self.share.owed
+        return self._share.owed(time.monotonic())
 
     @contextmanager
     def slow_check(self) -> Iterator[None]:
         """Checking the dice that a guest arrives with stops every table, so it must be rare."""
-        if owed := self._for_checks.owed:
+        if owed := self._for_checks.owed(time.monotonic()):
             raise BadInput(
                 "This table has been brought many unusual dice in a short time. "
                 f"Try again in {ceil(owed) + 1} seconds."
@@ -60,4 +47,4 @@ class Meter(Guard):
         try:
             yield
         finally:
-            self._for_checks.count_since(began)
+            self._for_checks.overdraw(time.monotonic(), time.thread_time() - began)

@@ -24,10 +24,8 @@ from net.serve.thinking import Thinking
 from net.wire.codes import new_link_secret
 from net.wire.copying import rules_from
 from net.wire.online import NewTable, TableOptions
-from net.wire.options import SERVER_HEARTBEAT, HostOptions, in_range
+from net.wire.options import HostOptions, in_range
 from net.wire.protocol import SavedPerson
-
-_USUAL = HostOptions(heartbeat=SERVER_HEARTBEAT, timeout=60, turn_time=0, grace=None)
 
 
 async def new_file(wanted: NewTable, thinking: Thinking, *, owner: bool) -> RoomFile:
@@ -75,7 +73,9 @@ def _game_file(wanted: NewTable, rules: Rules, thinking: Thinking, *, owner: boo
 def _options(wanted: TableOptions, *, owner: bool) -> HostOptions:
     """A table with a turn clock is in a hurry, so there a bot covers for the absent as usual."""
     given = {key: v for key, v in msgspec.structs.asdict(wanted).items() if v is not None}
-    usual = replace(_USUAL, grace=HostOptions().grace) if wanted.turn_time else _USUAL
+    usual = limits.USUAL_OPTIONS
+    if wanted.turn_time:
+        usual = replace(usual, grace=HostOptions().grace)
     options = in_range(replace(usual, **given))
     least, most = limits.TIMEOUTS
     modest = options.heartbeat >= limits.LEAST_HEARTBEAT and least <= options.timeout <= most

@@ -137,7 +137,7 @@ class ServedSheet(BlankSheet):
         if table:
             self._blank = False
             self._take_up(table)
-        self._sheet = OpenSheet(self, thinking.query)
+        self._sheet = OpenSheet(self, thinking.query, limits.USUAL_OPTIONS)
 
     @property
     def entrance(self) -> Door:
@@ -154,7 +154,7 @@ class ServedSheet(BlankSheet):
         try:
             await super().submit(entry, number)
         finally:
-            self._meter.share.count_since(began)  # an edit replays every later turn
+            self._meter.count_since(began)  # an edit replays every later turn
 
     async def close(self, *, leaving: bool) -> None:
         await self._sheet.close(stopped=not leaving)

@@ -144,7 +144,7 @@ async def dial(ip: str, port: int, source: str | None) -> TlsLink:
     )
     try:
         await wire.settled.wait()
-        if wire.pin is None or wire.closed.is_set():
+        if not wire.pin or wire.closed.is_set():
             raise ConnectionResetError("no TLS 1.3 handshake")
     except BaseException:
         wire.abort()

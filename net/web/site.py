@@ -17,6 +17,7 @@ from net.web.phones import Phones
 from net.web.reviews import Summarise
 from net.web.server import PageServer
 from net.wire.codes import is_link_secret, new_link_secret, parse_address
+from net.wire.options import HostOptions
 
 
 class Site:
@@ -27,7 +28,7 @@ class Site:
         self, room: Room, advise: Advise, summarise: Summarise, query: Query, bots: Bots
     ) -> None:
         self._room = room
-        self._sheet = OpenSheet(room, query) if isinstance(room, LocalRoom) else None
+        self._sheet = OpenSheet(room, query, HostOptions()) if isinstance(room, LocalRoom) else None
         door = self._sheet.door if self._sheet else _entrance(room)
         assert door
         self._door = door

@@ -106,6 +106,11 @@ def is_link_secret(text: str) -> bool:
     return len(text) == _LINK_LENGTH
 
 
+def same_secret(given: str, secret: str) -> bool:
+    """The time that it takes tells nothing of how much was right."""
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())
+
+
 def is_base32(text: str) -> bool:
     return set(text) <= set(_BASE32)
 

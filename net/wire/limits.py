@@ -77,6 +77,14 @@ class Allowance:
         self._left -= cost
         return True
 
+    def overdraw(self, now: float, cost: float) -> None:
+        """For a cost that is known only afterwards."""
+        self._left = self.left(now) - cost
+
+    def owed(self, now: float) -> float:
+        """Seconds until it is no longer overdrawn."""
+        return 0.0 if self._left >= 0 else max(0.0, -self.left(now) * self._rate.gap)
+
 
 class Allowances:
     """A bucket for each of the addresses that were heard from most lately."""

@@ -204,3 +204,10 @@ async def test_a_guest_who_was_let_in_runs_a_table_that_its_opener_has_left(http
     assert not await ann.ask("letin")
     await ann.send("leave")
     await bob.told("Bob is a co-host")
+
+
+@pytest.mark.parametrize("kind", ["game", "sheet"])
+@with_http
+async def test_a_phone_may_be_silent_for_a_minute_at_any_table(http, server, kind):
+    ann = await server.open(http, kind=kind)
+    assert [each["timeout"] for each in ann.heard if each["type"] == "welcome"] == [60]
