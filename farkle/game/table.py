@@ -112,6 +112,14 @@ class Table:
         return len(self.entries)
 
     @property
+    def good_from(self) -> int:
+        """A move that was chosen at this number, or since, is not too late."""
+        number = len(self.entries)
+        while number and not outdates_a_move(self.entries[number - 1]):
+            number -= 1
+        return number
+
+    @property
     def seats(self) -> tuple[Seat, ...]:
         """Everyone playing, latecomers included, under their present names."""
         seats, players = self.setup.seats, self.state.players
@@ -149,7 +157,8 @@ class Table:
             raise IllegalAction("That move is not for the game that is being played.")
         if seat is not None and seat != state.seat and not state.over:
             raise IllegalAction(f"It is {state.player.name}'s turn.")
-        if number is not None and number != len(self.entries):
+        due = len(self.entries)
+        if number is not None and number != due and not self.good_from <= number < due:
             raise IllegalAction(TOO_LATE)
 
     def submit(self, entry: Entry, *, seat: int | None = None, number: int | None = None) -> Change:

@@ -61,12 +61,17 @@ class Referee:
         self.job: Job | None = None
         self.since = now()  # when the last move was made
         self.own_throws = False  # people throw the first dice of their turns themselves
-        # By seat: choices that a bot made for a person. A count for other seats is no use.
-        self.bot_moves = list(bot_moves) if len(bot_moves) == len(players) else [0] * len(players)
+        self.bot_moves = [0] * len(players)  # by seat: choices that a bot made for a person
+        self.count_from(bot_moves)
         self._options, self._roller, self._now = options, roller, now
         self._moved, self._announce = moved, announce
         self._skipping = False  # a bot finishes this turn
         self._late = False  # a bot makes this move
+
+    def count_from(self, bot_moves: Sequence[int]) -> None:
+        """Go on from the count that came with a copy of the game, if it is for these seats."""
+        if len(bot_moves) == len(self.players):
+            self.bot_moves[:] = bot_moves
 
     @property
     def mover(self) -> Participant | None:

@@ -27,11 +27,8 @@ class _Move:
 
     def fate(self, current: Table | None) -> tuple[bool, str | None]:
         """Whether the game has settled it; and if so None, or why it was not made."""
-        entries = self.table.entries
-        while self.number < len(entries) and not outdates_a_move(entries[self.number]):
-            self.number, self.sent = self.number + 1, False
-        if self.number < len(entries):
-            made = entries[self.number] == self.move
+        if since := next(filter(outdates_a_move, self.table.entries[self.number :]), None):
+            made = since == self.move
             return True, None if made else "Too late: a bot has made that move for you."
         return self.table is not current, TOO_LATE
 

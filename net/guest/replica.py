@@ -11,6 +11,8 @@ from net.wire.checksum import check_of
 from net.wire.copying import UNPLAYABLE, header_of, read_game
 from net.wire.protocol import Backup, Breach, Copy, Fetch, GameStart, Moves, OutOfOrder, Shared
 
+_NOT_ALLOWED = "a move that the rules don't allow"
+
 
 class Replica:
     """Follows the host's game, move by move, and can give a host back the moves that it lacks."""
@@ -23,12 +25,17 @@ class Replica:
         self._target: Table | None = None  # takes the host's moves; becomes `table` once whole
         self.dealt = 0  # when the host says that this game began
         self.shared: Shared | None = None  # only for a copy that this computer hosted
+        self.counted: dict[str, tuple[int, ...]] = {}  # the host's `bot_moves`, by game
         self._count = self._target_dealt = 0
 
     @property
     def caught_up(self) -> bool:
         table = self.table
         return table is not None and table is self._target and table.number >= self._count
+
+    @property
+    def bot_moves(self) -> tuple[int, ...]:
+        return self.counted.get(self.table.setup.id, ()) if self.table else ()
 
     @property
     def check(self) -> int:
@@ -45,7 +52,8 @@ class Replica:
         entries = table.entries[first : first + limits.COPY_MOVES]
         people, tally = (backup.people, backup.night.tally) if backup else ((), None)
         pins = {person.dealt_as: person.pin for person in people if person.pin}
-        return Copy(header_of(table.setup), first, tuple(map(spell, entries)), tally, pins)
+        moves = tuple(map(spell, entries))
+        return Copy(header_of(table.setup), first, moves, tally, pins, self.bot_moves)
 
     def disconnect(self) -> None:
         self._target = None
@@ -72,15 +80,17 @@ class Replica:
             raise Breach("moves out of order")
         if message.first + len(message.moves) > limits.GAME_LENGTH:
             raise Breach("more moves than a game can have")
-        before = target.number
+        before, self.counted[target.setup.id] = target.number, message.bot_moves
         for number, text in enumerate(message.moves, message.first):
             try:
                 entry = parse(text)
-                if number < target.number and target.entries[number] == entry:
+                if number < target.number:
+                    if target.entries[number] != entry:
+                        raise Breach(_NOT_ALLOWED)
                     continue
-                change = target.submit(entry, number=number)
+                change = target.submit(entry)
             except FarkleError:
-                raise Breach("a move that the rules don't allow") from None
+                raise Breach(_NOT_ALLOWED) from None
             if target is self.table:
                 self._tell(change)
             self._adopt()

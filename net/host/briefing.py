@@ -70,17 +70,14 @@ class Briefing:
 
     @property
     def backup(self) -> Backup:
-        games, referee = self._games, self._games.referee
-        # During play the bots' moves are left out, or each move would make a new backup.
-        settled = self._succession.successor or not games.playing
+        games = self._games
         return Backup(
             nonce=self._door.keys.nonce,
             options=games.options.shared,
             night=self._room_record,
             people=tuple(msgspec.structs.replace(p, token=None) for p in self._roster.holders),
             present=self._succession.present,
-            game=referee.table.setup.id if referee else None,
-            bot_moves=tuple(referee.bot_moves) if referee and settled else (),
+            game=games.table.setup.id if games.table else None,
             web_port=self.web_port,
         )
 

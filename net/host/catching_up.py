@@ -1,7 +1,7 @@
 """Brings a guest who has come in level with the table: by sending it the moves that it lacks,
 or by first taking its copy of the game, if that wins. copies.py says which does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from farkle.game.table import Table
@@ -29,7 +29,7 @@ class CatchingUp:
     connections: Connections
     feed: Feed
     chat: ChatQueue
-    begin: Callable[[Table], None]  # makes this the table's game
+    begin: Callable[[Table, Sequence[int]], None]  # makes this the table's game
     remember: Callable[[], None]
 
     def follow(self, peer: Peer, hello: Hello) -> None:
@@ -74,6 +74,7 @@ class CatchingUp:
         )
         if same and not moves_not_in(same, theirs):
             missed = theirs.entries[same.number :]
+            games.running().count_from(copy.bot_moves)
             for entry in missed:
                 games.record(entry)
             return plural(len(missed), "move")
@@ -85,7 +86,7 @@ class CatchingUp:
         if not same and theirs.setup.id != room_record.tally.last:
             games.set_rules(theirs.setup.rules)
         room_record.dealt, room_record.tally = dealt, copy.tally or room_record.tally
-        self.begin(theirs)
+        self.begin(theirs, copy.bot_moves)
         self.roster.expect_owners(copy.pins)
         self.seating.reseat()
         self.remember()

@@ -79,6 +79,7 @@ class Arriving:
     header: str = ""
     tally: Tally | None = None
     pins: dict[str, str] = field(default_factory=dict)
+    bot_moves: tuple[int, ...] = ()
 
     @property
     def next_part(self) -> Fetch:
@@ -93,7 +94,7 @@ class Arriving:
             self.entries[part.first :] = map(parse, part.moves)
         except FarkleError:
             raise Breach(UNPLAYABLE) from None
-        self.header, self.pins = part.header, part.pins
+        self.header, self.pins, self.bot_moves = part.header, part.pins, part.bot_moves
         self.tally = part.tally and read_tally(part.tally)
         return len(part.moves) >= limits.COPY_MOVES
 

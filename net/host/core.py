@@ -7,7 +7,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from farkle.errors import IllegalAction
 from farkle.game.actions import Decision, Entry
@@ -257,12 +257,12 @@ class HostCore(ABC):
         seats = [None if player.left else player.seat for player in players]
         return [players[n] for n in next_order(seats, first, rematch=self.table is not None)]
 
-    def _begin(self, table: Table) -> None:
+    def _begin(self, table: Table, bot_moves: Sequence[int] = ()) -> None:
         self._held.clear()  # they were for the game that this one replaces
-        self.games.take_up(table)
+        self.games.take_up(table, bot_moves)
         self._store.begin(table)
         self.briefing.send()
-        self._feed.begin(table, self.room_record.dealt)
+        self._feed.begin(table, self.room_record.dealt, self.games.running().bot_moves)
         self._tell(NewGame(table))
 
     def _play(self, person: Person, entry: Entry, number: int, auto: bool) -> None:

@@ -1,5 +1,6 @@
 """Keeps each guest's copy of the game up to date, at the pace at which that guest reads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,8 +19,9 @@ _CHUNK = 500  # moves in one message
 class _Script:
     """One game, spelled out once for all who will be sent it, and not until one is."""
 
-    def __init__(self, table: Table, dealt: int) -> None:
+    def __init__(self, table: Table, dealt: int, bot_moves: Sequence[int]) -> None:
         self.table, self.id, self.dealt = table, table.setup.id, dealt
+        self._bot_moves = bot_moves  # the referee's own list, which it keeps up to date
         self._moves: list[str] = []
         self._checks = [0]  # `check_of` each beginning of the game, so that a hello costs a look-up
         self.sequel: _Script | None = None
@@ -41,7 +43,8 @@ class _Script:
         wanted = first, min(len(self._moves), first + _CHUNK), clock
         if wanted != self._latest:
             self._latest = wanted
-            self._line = encode(Moves(first, tuple(self._moves[first : wanted[1]]), clock))
+            counted = tuple(self._bot_moves) if any(self._bot_moves) else ()
+            self._line = encode(Moves(first, tuple(self._moves[first : wanted[1]]), clock, counted))
         return self._line, wanted[1] - first
 
     def continues(self, hello: Hello) -> bool:
@@ -65,8 +68,8 @@ class Feed:
         self._current: _Script | None = None
         self._previous: _Script | None = None  # for a guest who dropped before seeing its end
 
-    def begin(self, table: Table, dealt: int = 0) -> None:
-        script, last = _Script(table, dealt), self._current
+    def begin(self, table: Table, dealt: int, bot_moves: Sequence[int]) -> None:
+        script, last = _Script(table, dealt, bot_moves), self._current
         if last and last.table.state.over and last.id != script.id:
             last.sequel = script
         self._previous, self._current = last if last and last.sequel else None, script

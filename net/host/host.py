@@ -74,7 +74,13 @@ class Host(HostCore):
             self.games.referee.begin()
 
     def take_over(
-        self, table: Table | None, backup: Backup, shared: Shared | None, *, handed: bool
+        self,
+        table: Table | None,
+        backup: Backup,
+        shared: Shared | None,
+        bot_moves: Sequence[int] = (),
+        *,
+        handed: bool,
     ) -> None:
         """Open a table at which this computer was a guest."""
         former = next((person.pin for person in backup.people if person.host), None)
@@ -86,7 +92,6 @@ class Host(HostCore):
                 self.roster.remove(person)
         # A guest finds that a silent host has gone up to a heartbeat later than another does.
         patience = self.connections.heartbeat + TIME_TO_REDIAL
-        bot_moves = backup.bot_moves if table and backup.game == table.setup.id else ()
         self._reopen(table, shared, bot_moves, list(expected - {self.roster.host.pin}), patience)
 
     def _reopen(
@@ -106,7 +111,7 @@ class Host(HostCore):
             self.room_record.dealt = self.room_record.dealt or _dealt_by(table)
             self.games.shared = shared or Shared((self.room_record.dealt, table.number))
             self.games.take_up(table, bot_moves)
-            self._feed.begin(table, self.room_record.dealt)
+            self._feed.begin(table, self.room_record.dealt, self.games.running().bot_moves)
 
     def close(self, *, stopped: bool = False) -> None:
         self._stop()

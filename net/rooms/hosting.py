@@ -121,7 +121,7 @@ class Hosting(Running):
     @property
     def as_a_guest(self) -> GuestFile:
         """What this computer needs, to follow the host that it has given way to."""
-        host, private = self.host, self._private
+        host, private = self.host, self.private
         successor = host.successor
         assert successor
         return GuestFile(
@@ -140,6 +140,7 @@ class Hosting(Running):
             dealt=host.room_record.dealt,
             shared=host.games.shared,
             backup=host.backup,
+            bot_moves=private.bot_moves,
         )
 
     async def open(self, take_up: Callable[[Host], None]) -> None:

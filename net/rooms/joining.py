@@ -10,9 +10,10 @@ from typing import Protocol
 
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.actions import Entry
+from farkle.game.history import Step
 from farkle.game.table import Table
 from farkle.rooms.network import Link
-from farkle.rooms.room import Room
+from farkle.rooms.room import News, Room
 from farkle.rooms.status import Lobby
 from farkle.rooms.ticker import Ticker
 from farkle.storage import store
@@ -63,7 +64,6 @@ class Joining(ABC):
         self._answered = asyncio.Event()  # the latest connection was welcomed, or has ended
         self._tried = asyncio.Event()  # it is back in, or a round of dialling has failed
         self._changes = Changes()
-        self._bot_moves = 0
 
     @property
     def waiting_for_host(self) -> str:
@@ -83,12 +83,7 @@ class Joining(ABC):
         if guest.seated:
             private.watch = guest.lobby.only_watches(guest.name)
         private.backup, private.dealt = guest.backup, guest.replica.dealt
-        private.shared = guest.replica.shared
-        if guest.backup and guest.backup.bot_moves and guest.backup.game == private.game:
-            private.bot_moves = guest.backup.bot_moves
-        elif table := guest.table:  # the host sends its count only when the game is over
-            own = (self._bot_moves if seat in guest.mine else 0 for seat in range(len(table.seats)))
-            private.bot_moves = tuple(own)
+        private.shared, private.bot_moves = guest.replica.shared, guest.replica.bot_moves
         return private
 
     @property
@@ -125,7 +120,6 @@ class Joining(ABC):
         self.ticker.soon()
         if (refusal := await answers.get()) is not None:
             raise IllegalAction(refusal)
-        self._bot_moves += auto
 
     async def close(self, *, leaving: bool) -> None:
         # Only an upgrade brings this very copy back: after "taken", another window has its seat.
@@ -180,19 +174,26 @@ class Joining(ABC):
         """One round of dialling, for a guest who has no link."""
 
     def _new_guest(self, table: Table | None) -> Guest:
-        private, tell = self._private, self._room.tell
+        private = self._private
         guest = self.guest_kind(
             private.name,
             table,
             clock=time.monotonic,
             save=self._save,
-            tell=tell,
+            tell=self._tell,
             backup=private.backup,
         )
         guest.hints, guest.watching = private.hints, private.watch
         guest.nonce = private.nonce
         guest.replica.dealt, guest.replica.shared = private.dealt, private.shared
+        if table:
+            guest.replica.counted[table.setup.id] = private.bot_moves
         return guest
+
+    def _tell(self, news: News) -> None:
+        if isinstance(news, Step) and news.after.over:  # the records read the count of bots' moves
+            self.remember()
+        self._room.tell(news)
 
     def _try_another_name(self) -> bool:
         """If the name was refused as taken and there is a spare one, start over as that."""
@@ -283,6 +284,5 @@ class Joining(ABC):
         earlier = self._wanted or (self._token.save if self._token else None)
         file = guest_file(earlier) if earlier and not store.in_use(earlier) else None
         same = file and file.game == table.setup.id and same_visit(file, self._private)
-        self._bot_moves = 0
         self._saves.begin(table, earlier if same else None)
         self.remember()

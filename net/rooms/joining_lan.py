@@ -78,7 +78,7 @@ class LanJoining(Joining):
         options = replace(backup.options, address=self._route.confined_to)
         file = new_host_file(options, inherited(backup, self.guest.pin, private.name))
         file.identity, file.nonce, file.port = private.identity, backup.nonce or 0, private.port
-        file.shared = private.shared
+        file.shared, file.bot_moves = private.shared, private.bot_moves
         file.room_code = private.room_code or file.room_code
         file.night = msgspec.structs.replace(backup.night, dealt=private.dealt)
         return file

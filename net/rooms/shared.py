@@ -165,7 +165,11 @@ class SharedRoom(NetworkRoom):
         try:
             await side.open(
                 lambda host: host.take_over(
-                    self._saved, backup, side.shared_at_first, handed=was.guest.handed
+                    self._saved,
+                    backup,
+                    side.shared_at_first,
+                    private.bot_moves,
+                    handed=was.guest.handed,
                 )
             )
         except FarkleError as error:

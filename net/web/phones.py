@@ -3,8 +3,6 @@
 import asyncio
 from functools import partial
 
-import msgspec
-
 from farkle.errors import FarkleError, IllegalAction
 from farkle.game.refusals import deciding
 from farkle.rooms.commands import chat_line
@@ -126,10 +124,6 @@ class Phones:
             match request.type:
                 case "move" if len(request.move) > LONGEST_WORD:  # or the door would hang up
                     raise IllegalAction("That is too long to enter.")
-                case "move" if table and current and table.number != request.number:
-                    # Only renames have come between.
-                    data = msgspec.json.encode(msgspec.json.decode(data) | {"number": table.number})
-                    data += b"\n"
                 case "hint" | "again" | "newsheet" if not current:
                     raise IllegalAction("The game changed before your tap arrived. Look again.")
                 case "hint":

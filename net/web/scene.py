@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from farkle.game.actions import Roll
 from farkle.game.state import State
-from farkle.game.table import Table, outdates_a_move
+from farkle.game.table import Table
 from farkle.rooms.room import Room
 from farkle.words.line import Line
 from farkle.words.preview import refused_picks
@@ -30,12 +30,7 @@ _NO_REVIEW, _NO_REFUSALS = encoded(()), encoded({})
 
 def screen_of(table: Table | None) -> tuple[str, int]:
     """The game's id and its move number. It stays the same while a tap made earlier is good."""
-    if table is None:
-        return "", 0
-    number = table.number
-    while number and not outdates_a_move(table.entries[number - 1]):
-        number -= 1
-    return table.setup.id, number
+    return (table.setup.id, table.good_from) if table else ("", 0)
 
 
 class PageScene:

@@ -39,6 +39,7 @@ Port = Annotated[int, Meta(ge=0, le=TOP_PORT)]
 Proof = Annotated[str, Meta(max_length=1024)]  # see tls.prove
 Page = Annotated[str, Meta(pattern=r"\Ahttp://[0-9.]+:[0-9]+/[!-~]{0,200}\Z")]
 Point = tuple[Count, Count]  # in a night's play: when a game was dealt, and a number of its moves
+BotMoves = Annotated[tuple[Count, ...], Meta(max_length=MOST_SEATS)]  # see `Referee.bot_moves`
 PlainRules = dict[str, Any]
 NoticeText = Annotated[str, Meta(max_length=limits.NOTICE_LENGTH)]
 
@@ -204,8 +205,9 @@ class Copy(Message, frozen=True):
     header: str
     first: Count
     moves: tuple[Word, ...]
-    tally: Tally | None = None  # these two go with the game, for a host that missed it
+    tally: Tally | None = None  # these three go with the game, for a host that missed it
     pins: dict[Word, Pin] = field(default_factory=dict)  # by the names in its header
+    bot_moves: BotMoves = ()
 
 
 # From the host.
@@ -293,6 +295,7 @@ class Moves(Message, frozen=True):
     first: Count
     moves: tuple[Word, ...]
     clock: Seconds | None = None
+    bot_moves: BotMoves = ()
 
 
 class Rejected(_Worded, frozen=True):
@@ -331,7 +334,6 @@ class Backup(Message, frozen=True):
     people: Annotated[tuple[SavedPerson, ...], Meta(max_length=limits.CONNECTIONS)]
     present: tuple[Pin, ...] = ()
     game: Word | None = None
-    bot_moves: tuple[Count, ...] = ()
     web_port: Port | None = None
 
 

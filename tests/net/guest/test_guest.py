@@ -38,6 +38,22 @@ def test_a_move_that_was_settled_during_a_drop_is_not_sent_again(made, answer):
     assert [why and why[:8] for why in rig.answers] == [answer]
 
 
+def test_a_move_outlasts_a_rename_and_is_sent_once():
+    rig = GuestRig().seated(*BOBS_THROW)
+    rig.guest.submit(Keep((1,)), 3, rig.answers.append)
+    rig.tick()
+    rig.hear("moves", first=3, moves=["rename Ann Anna"])
+    assert not rig.answers
+    rig.hear("moves", first=4, moves=["keep 1"])
+    assert rig.answers == [None] and len(rig.link.got("move")) == 1
+
+
+def test_a_rename_that_the_host_takes_back_is_a_breach():
+    rig = GuestRig().seated(*BOBS_THROW, "rename Ann Anna")
+    rig.hear("moves", first=3, moves=["keep 1"])
+    assert rig.guest.table.number == 4 and not rig.guest.seated
+
+
 def test_an_illegal_move_is_refused_without_asking_the_host():
     rig = GuestRig().seated(*BOBS_THROW)
     with pytest.raises(IllegalAction, match="score"):

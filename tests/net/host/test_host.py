@@ -3,7 +3,8 @@
 import pytest
 
 from farkle import BadInput, IllegalAction
-from farkle.rooms.commands import AddBot, Again, ChooseDice, Kick, Skip, Start
+from farkle.game.actions import Bank
+from farkle.rooms.commands import AddBot, Again, ChooseDice, Kick, Name, Skip, Start
 from tests.net.rig import NONCE, SECRET, HostRig
 
 
@@ -186,6 +187,21 @@ def test_without_a_clock_the_host_can_skip():
     rig.host.obey(Skip("b"))
     rig.tick()
     assert rig.state.player.name == "Ann" and rig.presence("Bob") == "here"
+
+
+def test_a_rename_makes_nobodys_move_late_and_no_move_is_made_twice():
+    rig = HostRig(seats=2)
+    bob = rig.join("Bob")
+    number = rig.host.table.number
+    bob.say("name", name="Rob")
+    rig.host.submit(Bank((1,)), number)
+    rig.tick()
+    number = rig.host.table.number
+    rig.host.obey(Name("Anna"))
+    for _ in range(2):
+        bob.move("keep 1", number=number)
+    assert bob.moves.count("keep 1") == bob.moves.count("bank 1") == 1
+    assert [each["text"][:8] for each in bob.got("rejected")] == ["Too late"]
 
 
 def test_a_bots_turn_is_not_skipped():

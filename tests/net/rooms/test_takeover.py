@@ -13,7 +13,7 @@ import pytest
 from ai.players.registry import make_bot
 from farkle import FarkleError, IllegalAction, load_rules
 from farkle.game.actions import Fresh
-from farkle.rooms.commands import Again, ChooseRules, LetIn, Name, PassTable, Pause
+from farkle.rooms.commands import Again, ChooseRules, LetIn, Name, PassTable, Pause, Skip
 from farkle.storage import record, saver, store
 from farkle.storage.catalogue import parse_loadout
 from farkle.words.view import view
@@ -101,6 +101,23 @@ async def test_no_host_is_shown_the_token_that_another_was(rooms):
     assert tokens[1] not in store.private_file(bob.status.saved_at).read_text()
     assert not bob.host.roster.by_token(tokens[1]) and cy.status.mine == {2}
     await finish(ann, bob, cy)
+
+
+@in_a_loop
+async def test_the_moves_that_bots_made_for_people_stay_counted(rooms):
+    ann, bob, cy = await table_of(rooms, "Bob", "Cy")
+    mover = ann.table.state.seat
+    ann.obey(Skip(str(mover + 1)))
+    await until(lambda: ann.table.state.seat != mover and ann.table.state.phase == "choice")
+    await until(lambda: ann.table.number == bob.table.number == cy.table.number)
+    await cy.close(leaving=False)
+    await stop(ann, bob)
+    counted = store.bot_moves(ann.status.saved_at)
+    assert counted[mover] and store.bot_moves(cy.status.saved_at) == counted
+    await bob.take_over()
+    cy = await rooms.resume(cy.status.saved_at)
+    cy.remember()
+    assert store.bot_moves(bob.status.saved_at) == store.bot_moves(cy.status.saved_at) == counted
 
 
 @in_a_loop
