@@ -22,7 +22,7 @@ from farkle.rulebook.dice import Loadout
 from farkle.rulebook.rules import Rules
 from farkle.storage import saver, store
 from farkle.storage.config import blaming_config, load_config
-from farkle.storage.full_game import full_game
+from farkle.storage.full_game import chosen_rules
 from farkle.storage.record import new_setup
 from farkle.text import shell_words
 from tui import unfinished
@@ -100,12 +100,11 @@ class Start:
         if self._page.asked and not players:
             self._blank_sheet(rules, rules_given=rules_given)
             return
-        given = players or self._loadouts or self._badges
+        named = bool(players)
         if at_a_terminal():
             rules, players = ask_scored_game(self._out, rules if rules_given else None, players)
         seats = seats_for(players or ask_players(self._out, rules), ())
-        again = at_a_terminal() and not given
-        self._local("score", rules, as_last_time(seats, rules) if again else seats)
+        self._local("score", rules, seats if named else self._bringing_again(seats, rules))
 
     def host(
         self,
@@ -149,6 +148,7 @@ class Start:
         server, name = chosen_server(link), self._one_name(players)
         mine = None if watch else 0
         self._brought(rules, mine)  # so that a misspelt die is refused here, and not by the server
+        # The `open` setting is for a home network. It would let in anyone on the internet here.
         wanted = new_table(
             *(server, rules, name, without_none(rivals), {**given, "pace": self._pace}),
             watch=watch,
@@ -295,15 +295,20 @@ class Start:
         from farkle.rooms.blank_sheet import BlankSheet
 
         def set_up(chosen: Rules, names: Sequence[str]) -> Setup:
-            return self._setup("score", chosen, seats_for(names, ()))
+            return self._setup("score", chosen, self._bringing_again(seats_for(names, ()), chosen))
 
         last = last_scored()
         if at_a_terminal() and not rules_given:
-            rules = last.state.rules if last else full_game(rules)
+            rules = last.state.rules if last else chosen_rules()
         self._brought(rules)  # so that a misspelt die is refused here, and not on a phone
         names = last.state.names_in_order if last else ()
         sheet = BlankSheet(rules, names, set_up, self._options, self._bot, self._save, check_game)
         self._sit(sheet)
+
+    def _bringing_again(self, seats: Sequence[Seat], rules: Rules) -> Sequence[Seat]:
+        """For names that were asked for. A script's game depends on no earlier one."""
+        again = at_a_terminal() and not (self._loadouts or self._badges)
+        return as_last_time(seats, rules) if again else seats
 
     def _setup(self, kind: Kind, rules: Rules, seats: Sequence[Seat]) -> Setup:
         seats = with_loadouts(

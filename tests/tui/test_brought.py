@@ -4,7 +4,7 @@ import pytest
 
 from farkle import load_rules
 from farkle.game.table import Seat
-from tests.in_process import run
+from tests.in_process import json_of, run
 from tui.brought import as_last_time
 
 
@@ -20,3 +20,12 @@ def test_the_same_badge_is_worn_if_it_can_be(badge, length, again):
     run("score", "--rules=kcd2", "--player=Ann", "--player=Bob", f"--badge={badge}", typed="500\n")
     seats = as_last_time([Seat("Ann"), Seat("Bob")], load_rules("kcd2", **length))
     assert seats[0].badge == again
+
+
+@pytest.mark.parametrize(("flags", "again"), [((), "eye"), (("--badge=none",), None)])
+def test_a_sheet_for_phones_brings_the_same_as_one_without(flags, again, monkeypatch):
+    run("score", "--rules=kcd2", "--player=Ann", "--player=Bob", "--badge=eye", typed="500\n")
+    monkeypatch.setattr("tui.starting.at_a_terminal", lambda: True)
+    run("score", "--web-port=0", "--address=127.0.0.1", *flags, typed="\n300\n")
+    ann = json_of("show")["players"][0]
+    assert (ann["score"], ann.get("badge")) == (300, again)

@@ -1,10 +1,12 @@
 import signal
+from unittest.mock import Mock
 
 import pytest
 
 from farkle.storage.config import load_config, set_value
 from tests.in_process import json_of, run
 from tests.terminal import Terminal
+from tui import menu
 
 ESC = "\x1b"
 
@@ -75,6 +77,20 @@ def test_the_menu_offers_phones_for_playing_and_for_keeping_score(steps, then):
 def test_names_are_taken_alike_before_a_sheet_and_on_a_blank_one(flags):
     run("score", *flags.split(), typed="Ann, Bob\nann\nCy\n\n450\n")
     assert [player["name"] for player in json_of("show")["players"]] == ["Ann", "Bob", "Cy"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(command for command, _ in menu._WAYS.values() if command not in ("", "resume")),
+        *("play 4000", "play --create", "play --create --server", "play --web --watch"),
+    ],
+)
+def test_the_menu_gives_its_address_to_just_the_commands_that_take_one(line, monkeypatch):
+    """The menu shows a command before it runs, and so can't wait for it to refuse the flag."""
+    monkeypatch.setattr("tui.starting.Start", Mock())
+    monkeypatch.setattr("cli.at_a_terminal", lambda: True)
+    run(*line.split(), "--address", "127.0.0.1", status=0 if menu._may_listen(line.split()) else 2)
 
 
 def test_a_script_that_forgets_to_end_the_names_is_told():

@@ -4,9 +4,11 @@ import os
 import re
 import sys
 from dataclasses import replace
+from unittest.mock import Mock
 
 import pytest
 
+from farkle.errors import FarkleError
 from farkle.game.table import Seat, Table
 from farkle.rulebook.rules import Rules
 from farkle.storage.config import load_config, set_value
@@ -57,6 +59,14 @@ def test_a_remembered_server_is_used_but_never_shown_and_the_lan_stays_in_reach(
         assert "Lobby ID: " in run("play", *flags, typed="quit\n").stdout
     run("config", "server", "none")
     assert load_config().server is None
+
+
+@pytest.mark.parametrize(("flags", "opened"), [((), None), (("--open",), True)])
+def test_only_the_flag_opens_a_servers_table_to_anyone(flags, opened, monkeypatch):
+    set_value("open", "yes")
+    monkeypatch.setattr(GuestRoom, "join", join := Mock(side_effect=FarkleError("No server.")))
+    run("play", "--server=http://127.0.0.1:1", *flags, status=1)
+    assert join.call_args.kwargs["new_table"].options.open is opened
 
 
 def test_resume_goes_back_to_a_lobby_as_its_cohost(server):
