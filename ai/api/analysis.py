@@ -174,14 +174,15 @@ def best_turn(
 
 def review(game: Game | str | os.PathLike[str], *, progress: Progress | None = None) -> GameReview:
     """Luck and skill in a saved game, like `farkle review`."""
-    from ai.coaching.results import review_game
+    from ai.coaching.results import game_review
+    from ai.coaching.review import judged
 
     if isinstance(game, (str, os.PathLike)):
         game = load_game(game)
     if not isinstance(game, Game):
         raise must_be("game", "what load_game returns, or a path", game)
     with reporting(progress) as tell:
-        return review_game(game._table, progress=tell)
+        return game_review(judged(game._table, tell))
 
 
 def best_loadouts(

@@ -5,12 +5,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from ai import Progress
-from ai.chances.everyone import win_chances
 from ai.chances.fetch import is_solved, prepare
 from ai.chances.plans import plan
-from ai.coaching.evaluators import ALONE, ByPoints, Ranking, evaluator_for
+from ai.coaching.evaluators import ALONE, ByPoints, Ranking, costs_in, evaluator_for
 from ai.coaching.reasons import Option, reason, reason_against
-from ai.coaching.wording import as_a_sentence, in_chance, in_points
+from ai.coaching.wording import as_a_sentence, cost_in_words
 from ai.players.tables import points_table
 from ai.turn.choices import closes, listed_as, net_points, penalty, plain_points, ranked, worths
 from ai.turn.finish import finish
@@ -22,8 +21,6 @@ from farkle.game.notation import spell
 from farkle.game.refusals import deciding
 from farkle.game.state import Offer, State, changed, options
 from farkle.game.turn_order import contenders
-
-__all__ = ["MARKS", "Advice", "advice", "cost", "points_advice", "price", "why_not", "win_chances"]
 
 MARKS = (0.005, 0.02, 0.05)  # the win chance lost by a slip, a mistake and a blunder
 MARK_NAMES = ("slip", "mistake", "blunder")
@@ -41,6 +38,14 @@ class Advice:
     why: str
     state: State | None = None
     unsolved: str = ""  # why it goes by points, though there is a rival to beat
+
+    @property
+    def by_chance(self) -> bool:
+        return bool(self.moves) and self.moves[0].win is not None
+
+    @property
+    def costs(self) -> dict[Decision, float]:
+        return costs_in([(option.action, option.worth) for option in self.moves])
 
     @property
     def explanation(self) -> str:
@@ -147,8 +152,7 @@ def option_for(advice: Advice, move: Decision) -> Option:
 
 def cost(advice: Advice, move: Decision) -> float:
     """The win chance that a legal move gives away. By points, 10,000 count as a whole win."""
-    worth = option_for(advice, move).worth
-    return max(advice.moves[0].worth - worth, 0.0)
+    return advice.costs[option_for(advice, move).action]
 
 
 def why_not(state: State, advice: Advice, move: Decision) -> str:
@@ -157,9 +161,8 @@ def why_not(state: State, advice: Advice, move: Decision) -> str:
     return advice.why if played is best else reason_against(state, best, played)
 
 
-def price(advice: Advice, move: Decision) -> str:
-    """A move's cost, in words."""
-    lost = cost(advice, move)
-    if advice.moves[0].win is None:
-        return f"{in_points(lost)} on average"
-    return f"{'' if advice.exact else 'about '}{in_chance(lost)} in chance of winning"
+def costly(advice: Advice, move: Decision) -> str | None:
+    """What a move costs, in words, if that is enough to count as a mistake."""
+    if not mark_for(lost := cost(advice, move)):
+        return None
+    return cost_in_words(lost, by_chance=advice.by_chance, exact=advice.exact)

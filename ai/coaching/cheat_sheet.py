@@ -10,6 +10,7 @@ import numpy as np
 
 from ai import Progress
 from ai.coaching.dilemmas import Dilemma, dilemmas_in
+from ai.coaching.wording import falls_left_out
 from ai.turn.choices import long_run
 from ai.turn.finish import Finish, finish
 from ai.turn.flow import UNHEARD_OF, best_play, flow, myopic_play
@@ -258,8 +259,7 @@ def _falls(rules: Rules, loadout: Loadout) -> Iterator[str]:
             "These figures are for a turn outside any pit. In a pit, keep throwing until you can "
             f"get out: from {start:,} to {end:,}, that works in {percent(chance)} of turns."
         )
-    if rules.bumps:
-        yield "These figures leave out bumps: count what a rival would lose as part of your bank."
+    yield from falls_left_out(rules)
 
 
 def _estimates(values: StakeValues, quick: bool) -> Iterator[str]:

@@ -14,6 +14,7 @@ from farkle.game import actions
 from farkle.game.engine import apply, choose
 from farkle.game.state import options, stake_or_offer
 from farkle.game.table import Table
+from farkle.game.turn_order import leaders
 from farkle.rooms.bot_runner import STAND_IN
 from farkle.rulebook.dice import spell_dice
 from farkle.storage.record import started
@@ -63,7 +64,7 @@ def _near_the_end(mistake: Decision) -> bool:
     if state.last_turn or rules.rounds:
         return state.last_turn
     most = max((paid.points for paid in options(state).values()), default=0)
-    leader = max(player.score for player in state.players if not player.removed)
+    _, leader = leaders(state)
     return rules.target <= max(state.player.score + state.stake + most, leader + _NEAR_THE_END)
 
 
@@ -105,7 +106,6 @@ def drills_in(
     day, stand_in = started(table.setup).date(), make_bot(STAND_IN)
     return [
         Drill(_key(table, each), day, each, found.exact)
-        for each in found.mistakes
-        if each.state.seat in seats
-        and not (each.state.seat in on_auto and each.played == choose(stand_in, each.state))
+        for each in found.mistakes_of(seats)
+        if not (each.state.seat in on_auto and each.played == choose(stand_in, each.state))
     ]

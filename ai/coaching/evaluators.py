@@ -24,6 +24,11 @@ Ranking = list[tuple[Decision, float]]
 ALONE, TOO_LARGE = "there is nobody to beat", "this game is too large to solve"
 
 
+def costs_in(ranking: Ranking) -> dict[Decision, float]:
+    """What each move gives away, against the first."""
+    return {move: max(ranking[0][1] - worth, 0.0) for move, worth in ranking}
+
+
 class Evaluator(Protocol):
     """Every figure is the mover's, in wins."""
 

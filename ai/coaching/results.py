@@ -8,8 +8,8 @@ from ai.chances.fetch import why_not_exact
 from ai.coaching.advice import Advice, advice, points_advice
 from ai.coaching.decision import Decision
 from ai.coaching.reasons import Option
-from ai.coaching.review import Card, Review, judged
-from ai.coaching.wording import approximate
+from ai.coaching.review import Card, Review
+from ai.coaching.wording import approximate, falls_left_out
 from ai.turn.choices import closes, farkle_cost, handed_on, least_cap, net_points, penalty, ranked
 from ai.turn.measures import A_WIN
 from farkle.errors import IllegalAction
@@ -19,7 +19,6 @@ from farkle.game.engine import risk_after
 from farkle.game.notation import spell
 from farkle.game.position import TurnAlone
 from farkle.game.state import Player, State, stake_or_offer
-from farkle.game.table import Table
 from farkle.results import Result
 from farkle.rulebook.banking import out_of_pit
 from farkle.rulebook.dice import LETTERS
@@ -35,6 +34,7 @@ class RankedMove(Result):
     move: actions.Decision = field(repr=False)  # as `apply` takes it
     risk: float | None = field(repr=False)  # of a farkle, on the throw that follows
     turns: float | None = field(repr=False)
+    cost: float = field(repr=False)  # against the best move, as a share of a win
 
 
 class DetailedMove(RankedMove):
@@ -84,8 +84,9 @@ def advise(
     for option in found.moves:
         move = option.action
         distinct.setdefault(move.dice if isinstance(move, Bank) else move, option)
+    asked, costs = found.state or state, found.costs
     return Recommendation(
-        moves=[_ranked_move(found.state or state, option) for option in distinct.values()],
+        moves=[_ranked_move(asked, each, costs[each.action]) for each in distinct.values()],
         exact=found.exact,
         why=found.why,
         for_points=for_points,
@@ -93,7 +94,7 @@ def advise(
     )
 
 
-def _ranked_move(state: State, option: Option) -> RankedMove:
+def _ranked_move(state: State, option: Option, cost: float) -> RankedMove:
     move = option.action
     dice, which = (move.dice, move.which) if isinstance(move, (Keep, Bank)) else ((), ())
     plain = RankedMove(
@@ -105,6 +106,7 @@ def _ranked_move(state: State, option: Option) -> RankedMove:
         move=move,
         risk=risk_after(state, move),
         turns=option.turns,
+        cost=cost,
     )
     if not which and option.turns is None:
         return plain
@@ -127,14 +129,12 @@ def _falls(state: State, by_chance: bool) -> Iterator[str]:
         yield f"This assumes that your latest bank was {state.player.latest_bank:,}."
     if way_out := out_of_pit(rules, score := state.player.score):
         yield f"On {score:,} you are in a pit, and need {way_out:,} to get out."
-    if rules.pits and not by_chance:
-        yield "These points ignore whether a bank lands in a pit."
-    if rules.bumps and not by_chance:
-        yield "These points ignore what a bump would cost a rival."
+    if not by_chance:
+        yield from falls_left_out(rules)
 
 
 def _notes(state: State, found: Advice, for_points: bool, cap: int) -> Iterator[str]:
-    rules, by_chance = state.rules, bool(found.moves) and found.moves[0].win is not None
+    rules, by_chance = state.rules, found.by_chance
     yield from _what_counts(state, cap, by_chance)
     if rules.opening > state.minimum and not state.player.score:
         yield f"This assumes that you have banked before. Your first bank needs {rules.opening:,}."
@@ -217,8 +217,7 @@ class GameReview(Result):
     details: Review = field(repr=False)
 
 
-def review_game(table: Table, *, progress: Progress | None = None) -> GameReview:
-    found = judged(table, progress)
+def game_review(found: Review) -> GameReview:
     return GameReview(
         players=[_player(card, found.by_chance) for card in found.players],
         mistakes=[_mistake(decision, found.by_chance) for decision in found.mistakes],

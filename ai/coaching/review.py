@@ -13,7 +13,7 @@ from statistics import fmean
 from ai import Progress
 from ai.chances.everyone import win_chances
 from ai.coaching.decision import Decision
-from ai.coaching.evaluators import Evaluator, evaluator_for
+from ai.coaching.evaluators import Evaluator, costs_in, evaluator_for
 from ai.coaching.lessons import lesson
 from ai.coaching.wording import as_a_sentence
 from ai.turn.choices import listed_as
@@ -23,7 +23,6 @@ from farkle.game.engine import apply, legal_actions
 from farkle.game.history import Step, numbered
 from farkle.game.state import State
 from farkle.game.table import Table
-from farkle.rulebook.rules import Rules
 from farkle.statistics.error_rates import Errors, remember
 from farkle.text import listed
 
@@ -39,10 +38,7 @@ class Throw:
     state: State  # before it
     action: Roll | Total | Farkle  # with real dice, a turn entered whole counts as one throw
     luck: float
-
-    @property
-    def farkled(self) -> bool:
-        return Step(self.action, self.state, *apply(self.state, self.action)).farkled
+    farkled: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +70,7 @@ class Moment:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    rules: Rules
-    over: bool
+    state: State  # where the game stands
     by_chance: bool  # or else by points, where 10,000 count as a whole win
     players: tuple[Card, ...]
     mistakes: tuple[Decision, ...]  # every marked decision, the worst first
@@ -93,12 +88,18 @@ class Review:
         seats = range(len(self.players))
         return [seat for seat in seats if not self.players[seat].bot] or list(seats)
 
+    def mistakes_of(self, seats: Collection[int]) -> list[Decision]:
+        return [each for each in self.mistakes if each.state.seat in seats]
+
     def lesson_for(self, seats: Collection[int]) -> str:
-        if mistakes := [each for each in self.mistakes if each.state.seat in seats]:
+        if mistakes := self.mistakes_of(seats):
             return lesson(mistakes)
-        cards = [self.players[seat] for seat in sorted(seats)]
-        if any(card.decisions for card in cards):
-            return f"{listed([card.name for card in cards])} made no mistake that mattered."
+        return self.faultless(seats, listed([self.players[seat].name for seat in sorted(seats)]))
+
+    def faultless(self, seats: Collection[int], who: str) -> str:
+        """What there is to say of seats that have no mistake."""
+        if any(self.players[seat].decisions for seat in seats):
+            return f"{who} made no mistake that mattered."
         why = why_nothing_to_judge(throw.action for throw in self.throws)
         return as_a_sentence(f"{why}, so there is no play to judge")
 
@@ -116,11 +117,9 @@ def choice_in(move: Step) -> actions.Decision | None:
 
 def _decision(turn: int, state: State, played: actions.Decision, evaluator: Evaluator) -> Decision:
     ranked = evaluator.ranked(state)
-    best, most = ranked[0]
-    costs = {move: max(most - worth, 0.0) for move, worth in ranked}
-    return Decision(
-        turn, state, played, best, costs[listed_as(state, played)], fmean(costs.values())
-    )
+    costs = costs_in(ranked)
+    cost, at_random = costs[listed_as(state, played)], fmean(costs.values())
+    return Decision(turn, state, played, ranked[0][0], cost, at_random)
 
 
 def cost_of(move: Step, evaluator: Evaluator) -> float:
@@ -212,7 +211,7 @@ def judged(
             if move.before.offer:
                 thrown = move._replace(before=apply(move.before, Fresh())[0])
             luck = _left(thrown, evaluator) - _worth(thrown.before, evaluator)
-            throws.append(Throw(turn, thrown.before, move.action, luck))
+            throws.append(Throw(turn, thrown.before, move.action, luck, move.farkled))
         if evaluator.by_chance:
             chart.append(Moment(move.before.round, win_chances(move.after)))
             if move.ends_turn and move.before.rules.rounds and len(move.before.players) == 2:
@@ -223,8 +222,7 @@ def judged(
             progress(done / len(table.moves))
     seats = range(len(table.state.players))
     return Review(
-        table.state.rules,
-        table.state.over,
+        table.state,
         evaluator.by_chance,
         tuple(_card(table, seat, decisions, throws, chart, drift[seat]) for seat in seats),
         tuple(sorted((d for d in decisions if d.mark), key=lambda decision: -decision.cost)),
@@ -234,13 +232,9 @@ def judged(
     )
 
 
-def note_errors(table: Table, found: Review) -> None:
-    """For `stats`."""
+def review(table: Table, progress: Progress | None = None) -> Review:
+    """Judge the game, and note each player's errors for `stats`."""
+    found = judged(table, progress)
     if found.by_chance:
         remember(table.setup.id, (Errors(p.name, p.decisions, p.error) for p in found.players))
-
-
-def review(table: Table, progress: Progress | None = None) -> Review:
-    """Judge the game, and note each player's errors."""
-    note_errors(table, found := judged(table, progress))
     return found

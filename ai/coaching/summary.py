@@ -4,7 +4,7 @@ from ai.chances.fetch import unasked, waits_for
 from ai.coaching.decision import Decision
 from ai.coaching.evaluators import ByPoints
 from ai.coaching.review import Review, judged
-from ai.coaching.wording import faced, in_chance, in_points
+from ai.coaching.wording import cost_in_words, faced, in_points
 from ai.solver.grid import estimate
 from farkle.game import actions
 from farkle.game.actions import Bank, Keep, Take
@@ -28,11 +28,9 @@ def summaries(table: Table) -> list[list[str]]:
 
 
 def summary(found: Review, seat: int) -> list[str]:
-    card = found.players[seat]
-    worst = [each for each in found.mistakes if each.state.seat == seat][:WORST_CHOICES]
-    choices = [_choice(each, found.by_chance) for each in worst]
-    faultless = "You made no mistake that mattered." if card.decisions else "You had no choices."
-    return [_luck(card.luck, found.by_chance), *(choices or [faultless])]
+    luck = _luck(found.players[seat].luck, found.by_chance)
+    choices = [_choice(found, each) for each in found.mistakes_of([seat])[:WORST_CHOICES]]
+    return [luck, *(choices or [found.faultless([seat], "You")])]
 
 
 def _luck(luck: float, by_chance: bool) -> str:
@@ -48,11 +46,9 @@ def _luck(luck: float, by_chance: bool) -> str:
     return f"{verdict}: your throws {change} your chance of winning."
 
 
-def _choice(choice: Decision, by_chance: bool) -> str:
-    state, cost = choice.state, choice.cost
-    gain = f"about {in_points(cost)}"
-    if by_chance:
-        gain = f"{in_chance(cost)} to your chance of winning"
+def _choice(found: Review, choice: Decision) -> str:
+    state = choice.state
+    gain = cost_in_words(choice.cost, by_chance=found.by_chance, exact=found.exact)
     (did, _), (_, doing) = _move(choice.played), _move(choice.best)
     return (
         f"In round {state.round} you {faced(state)} and {did}, but {doing} would have added {gain}."

@@ -1,8 +1,12 @@
 """Phrases that reviews, lessons and advice share."""
 
+from collections.abc import Iterator
+
 from ai.turn.measures import A_WIN
 from farkle.game.notation import spell_lettered
 from farkle.game.state import State
+from farkle.rulebook.banking import pits_in_play
+from farkle.rulebook.rules import Rules
 from farkle.text import dice_count, percent
 
 APPROXIMATE = "Approximate"
@@ -36,6 +40,16 @@ def in_points(wins: float) -> str:
     return f"{wins * A_WIN:,.0f} points"
 
 
-def in_chance(wins: float) -> str:
-    """What a mistake cost, as a share of a win."""
-    return percent(wins, 1)
+def cost_in_words(wins: float, *, by_chance: bool, exact: bool) -> str:
+    """What a mistake gives away."""
+    if not by_chance:
+        return f"{in_points(wins)} on average"
+    return f"{'' if exact else 'about '}{percent(wins, 1)} in chance of winning"
+
+
+def falls_left_out(rules: Rules) -> Iterator[str]:
+    """What figures for one turn's points take no account of."""
+    if pits_in_play(rules):
+        yield "These points ignore whether a bank lands in a pit."
+    if rules.bumps:
+        yield "These points leave out bumps: count what a rival would lose as part of your bank."

@@ -1,5 +1,7 @@
 """What happened, in sentences. Every screen tells the same story."""
 
+from collections.abc import Iterable
+
 from farkle.game import actions
 from farkle.game.actions import (
     Add,
@@ -15,6 +17,7 @@ from farkle.game.actions import (
 )
 from farkle.game.history import Step
 from farkle.game.notation import spell, spell_lettered
+from farkle.game.position import TurnAlone
 from farkle.game.refusals import purpose_of_minimum
 from farkle.game.state import Player, State, penalty_points
 from farkle.game.table import Corrected, Table, amendment_name
@@ -22,7 +25,7 @@ from farkle.game.turn_order import leaders, score_to_beat
 from farkle.rooms.room import Chat, NewGame, News, Notice
 from farkle.rulebook.arithmetic import penalty_due
 from farkle.rulebook.banking import out_of_pit
-from farkle.rulebook.dice import LETTERS, short_name, spell_dice
+from farkle.rulebook.dice import LETTERS, Loadout, short_name, spell_dice
 from farkle.rulebook.presets import title
 from farkle.rulebook.rules import Rules
 from farkle.rulebook.scoring import Score
@@ -67,7 +70,8 @@ def win_or_finish(state: State) -> str:
 
 
 def wins_the_game(state: State) -> str:
-    return f"{'ends' if state.alone else 'wins'} the game"
+    """A position that was given with no scores may be at any table."""
+    return f"{'ends' if state.alone and not isinstance(state, TurnAlone) else 'wins'} the game"
 
 
 def whom_it_bumps(step: Step) -> str:
@@ -287,11 +291,16 @@ def tell_brought(state: State) -> list[str]:
 
 
 def tell_loadout(player: Player) -> str:
-    letters: dict[str, list[str]] = {}
-    for letter, die in zip(LETTERS, player.loadout, strict=False):
-        letters.setdefault(short_name(die.name), []).append(letter)
-    named = ", ".join(f"{name} ({' '.join(which)})" for name, which in letters.items())
+    named = lettered_names(player.loadout, range(len(player.loadout)))
     return f"{player.name}'s dice: {named or 'all ordinary'}."
+
+
+def lettered_names(loadout: Loadout, which: Iterable[int]) -> str:
+    """Such as `Odd (A C), Lucky (B)`."""
+    letters: dict[str, list[str]] = {}
+    for die in which:
+        letters.setdefault(short_name(loadout[die].name), []).append(LETTERS[die])
+    return ", ".join(f"{name} ({' '.join(its)})" for name, its in letters.items())
 
 
 def tell_dice(state: State) -> str:

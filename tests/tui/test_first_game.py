@@ -108,7 +108,7 @@ def test_a_review_opens_with_the_persons_mistakes_however_many_the_bot_made():
     assert json_of("review")["mistakes"][0]["player"] == "Sellsword"
     said = run("review").stdout
     assert re.findall(r"(\w+) in round \d+: a", said) == ["Ann", *["Sellsword"] * 3]
-    assert "Score 0 to 0. Threw 1 2 3 3 5 6." in said
+    assert "Scores: Ann 0, Sellsword 0. Threw 1 2 3 3 5 6." in said
     assert "Ann's biggest mistakes" in said
 
 

@@ -11,9 +11,10 @@ from ai.coaching.wording import APPROXIMATE, on_the_table
 from farkle.game.actions import Keep
 from farkle.game.notation import spell
 from farkle.game.state import State
-from farkle.rulebook.dice import LETTERS, short_name, spell_dice
+from farkle.rulebook.dice import spell_dice
 from farkle.rulebook.presets import rules_called, title
 from farkle.text import percent, plural
+from farkle.words.narration import lettered_names
 from tui.analysis.shared import badge_lines, ranking, standing
 from tui.console.output import Output, heading
 from tui.console.theme import Look
@@ -52,9 +53,8 @@ def _figures(found: Recommendation, move: RankedMove) -> dict[str, str]:
     if move.turns is not None:
         figures["Turns to go"] = f"{move.turns:.2f}"
     if move.win is not None:
-        best = found.moves[0]
         figures["Win chance"] = percent(move.win, 2 if found.exact else 1)
-        figures["Worse by"] = "" if move is best else f"{max((best.win or 0) - move.win, 0):.2%}"
+        figures["Worse by"] = "" if move is found.moves[0] else f"{move.cost:.2%}"
     return figures
 
 
@@ -74,8 +74,7 @@ def _lines(
     yield heading(f"Advice: {aim}")
     if loadout:
         dice = range(state.offer.dice_left) if state.offer else state.in_play
-        names = [f"{LETTERS[die]} {short_name(loadout[die].name)}" for die in dice]
-        yield Text(look.spelt(f"Dice: {', '.join(names)}."))
+        yield Text(f"Dice: {lettered_names(loadout, dice)}.")
     names = [player.name.lower() for player in state.players]
     yield from badge_lines(names, [player.loadout for player in state.players], state.rules)
     yield Text(_situation(state, with_scores))

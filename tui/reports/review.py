@@ -8,16 +8,17 @@ from rich.text import Text
 
 from ai.coaching.advice import MARK_NAMES, MARKS
 from ai.coaching.decision import Decision
-from ai.coaching.results import review_game
-from ai.coaching.review import FEWEST_TO_GRADE, Card, Review, Throw, note_errors
-from ai.coaching.wording import APPROXIMATE, as_a_sentence, faced, in_chance, in_points
+from ai.coaching.results import game_review
+from ai.coaching.review import FEWEST_TO_GRADE, Card, Review, Throw, review
+from ai.coaching.wording import APPROXIMATE, as_a_sentence, cost_in_words, faced
 from ai.turn.measures import A_WIN
 from farkle.game.actions import Roll, Total
-from farkle.game.notation import spell, spell_lettered
-from farkle.game.state import State
+from farkle.game.notation import spell
+from farkle.game.state import State, changed
 from farkle.game.table import Table
 from farkle.rulebook.presets import title
-from farkle.text import listed, percent, plural
+from farkle.text import percent, plural
+from farkle.words import narration
 from tui.console.output import Output, grid, heading, plain_figures
 from tui.console.theme import Look
 from tui.reports.win_chart import chart_lines
@@ -30,9 +31,8 @@ _SIZES = dict(zip(MARK_NAMES, _WORDS, strict=True))
 
 def report(out: Output, table: Table) -> None:
     with out.progress("Reviewing") as progress:
-        found = review_game(table, progress=progress)
-    note_errors(table, found.details)
-    out.answer(found.to_dict(), lambda: render(found.details, out.look, out.console.width))
+        found = review(table, progress)
+    out.answer(game_review(found).to_dict(), lambda: render(found, out.look, out.console.width))
 
 
 def render(found: Review, look: Look, width: int, mine: Collection[int] = ()) -> RenderableType:
@@ -45,19 +45,15 @@ def _amount(found: Review, wins: float, sign: str = "") -> str:
     return f"{wins:{sign}z.1%}" if found.by_chance else f"{wins * A_WIN:{sign}z,.0f}"
 
 
-def _cost(found: Review, wins: float) -> str:
-    if found.by_chance:
-        return f"{in_chance(wins)} off the chance of winning"
-    return f"about {in_points(wins)}"
-
-
 def _lines(
     found: Review, look: Look, width: int, mine: Collection[int]
 ) -> Iterator[RenderableType]:
     names = [player.name for player in found.players]
-    own = [each for each in found.mistakes if each.state.seat in mine]
+    own = found.mistakes_of(mine)
     others = [each for each in found.mistakes if each.state.seat not in mine]
-    yield heading(f"Review: {title(found.rules)}{'' if found.over else ' (unfinished)'}")
+    yield heading(
+        f"Review: {title(found.state.rules)}{'' if found.state.over else ' (unfinished)'}"
+    )
     if verdict := _verdict(found):
         yield Text(verdict)
     yield Text(found.lesson_for(mine), "good")
@@ -86,17 +82,12 @@ def _lines(
 
 def _verdict(found: Review) -> str:
     """Who won, and of two players, who played better and who was luckier."""
-    if not found.over:
+    state = found.state
+    if not state.over:
         return ""
-    if len(found.players) == 1:
-        return f"{found.players[0].name} scored {found.players[0].score:,}."
-    winners = [player for player in found.players if player.result]
-    if len(winners) > 1:
-        return f"{listed([player.name for player in winners])} shared the win."
-    (winner,) = winners
-    if len(found.players) > 2 or not found.by_chance:
-        return f"{winner.name} won."
-    (loser,) = (player for player in found.players if player is not winner)
+    if not (found.by_chance and len(state.players) == 2 and len(state.winners) == 1):
+        return narration.result(state)
+    winner, loser = found.players[state.winners[0]], found.players[1 - state.winners[0]]
     return f"{winner.name} won, {winner.score:,} to {loser.score:,}. {_why(winner, loser)}".strip()
 
 
@@ -146,13 +137,9 @@ def _cards(found: Review, look: Look, width: int) -> Iterator[RenderableType]:
 
 
 def _position(state: State) -> str:
-    rivals = [f"{p.score:,}" for seat, p in enumerate(state.players) if seat != state.seat]
-    facts = [f"Score {state.player.score:,}" + (f" to {listed(rivals)}" if rivals else "")]
-    if state.last_turn:
-        facts.append("in the last turn")
-    if state.player.farkles:
-        facts.append(f"after {plural(state.player.farkles, 'farkle')}")
-    return f"{', '.join(facts)}. {as_a_sentence(faced(state))}"
+    streak = f", after {plural(state.player.farkles, 'farkle')}" if state.player.farkles else ""
+    facts = filter(None, [faced(state) + streak, narration.needs(state)])
+    return " ".join([narration.tell_scores(state), *map(as_a_sentence, facts)])
 
 
 def _mistakes(
@@ -162,8 +149,8 @@ def _mistakes(
         state, mark = decision.state, decision.mark or ""
         who = f"{state.player.name} in round {state.round}: "
         size, style = _SIZES[mark]
-        took = "took" if found.by_chance else "cost"
-        yield Text.assemble(who, (size, style), f". It {took} {_cost(found, decision.cost)}.")
+        cost = cost_in_words(decision.cost, by_chance=found.by_chance, exact=found.exact)
+        yield Text.assemble(who, (size, style), f". It cost {cost}.")
         played, best = (spell(decision.played), "bad"), (spell(decision.best), "good")
         for line in (
             Text(_position(state)),
@@ -175,19 +162,12 @@ def _mistakes(
 
 
 def _throw(found: Review, throw: Throw, look: Look) -> Text:
-    state = throw.state
-    if isinstance(throw.action, Total):
-        what = f"banked {throw.action.points:,}"
+    state, action = throw.state, throw.action
+    if isinstance(action, Roll):
+        what = faced(changed(state, showing=action.dice, which=action.which))
+        what += " and farkled" if throw.farkled else ""
     else:
-        what = (
-            f"threw {spell_lettered(throw.action.dice, throw.action.which)}"
-            if isinstance(throw.action, Roll)
-            else ""
-        )
-        if throw.farkled:
-            what = f"{what} and farkled" if what else "farkled"
-        if state.stake:
-            what += f", with {state.stake:,} at stake"
+        what = f"banked {action.points:,}" if isinstance(action, Total) else "farkled"
     figure, name = _amount(found, throw.luck, "+"), state.player.name
     return Text.assemble(
         (f"{figure}:" if look.plain else f"{figure:>7} ", "good" if throw.luck > 0 else "bad"),

@@ -159,10 +159,10 @@ class Coach:
         except FarkleError as error:
             self.tutor = False
             return f"The tutor can't help here, and is now off. {error}"
+        from ai.coaching.advice import costly, why_not
+
         if not (price := costly(advice, entry)):
             return None
-        from ai.coaching.advice import why_not
-
         self._warned = state, entry
         return (
             f"Tutor: {spell(entry)} costs {price}. Better is {spell(advice.moves[0].action)}. "
@@ -174,10 +174,3 @@ class Coach:
             return await in_background(work)
         finally:
             self.solving = None
-
-
-def costly(advice: "Advice", move: Decision) -> str | None:
-    """What a move costs, in words, if that is enough to count as a mistake."""
-    from ai.coaching.advice import cost, mark_for, price
-
-    return price(advice, move) if mark_for(cost(advice, move)) else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from ai import SOLVING
-from ai.coaching.advice import advice, cost, why_not
+from ai.coaching.advice import advice, cost, costly, why_not
 from ai.coaching.decision import Decision
 from ai.coaching.drills import Drill, by_question, drills_in, mixed, played_by
 from ai.coaching.review import review, why_nothing_to_judge
@@ -29,7 +29,6 @@ from tui.console.output import Output, heading
 from tui.console.prompts import Left, ask
 from tui.panels import dice_panel
 from tui.panels.dice import MEDIUM_ROWS, size_for
-from tui.session.coaching import costly
 
 _HOW = keep_or_bank(example=True)
 
@@ -126,14 +125,10 @@ def _position(out: Output, state: State) -> Iterator[Text]:
     rules = state.rules
     goal = title(rules).capitalize() + (f", round {state.round}" if rules.rounds else "")
     yield Text(f"{goal}. {narration.tell_scores(state)}")
-    if state.last_turn:
-        yield Text("This is your last turn.", "warning")
     if not preset_name(rules):
         yield Text(summary(rules), "faint")
     yield from (Text(words, "faint") for words in narration.tell_brought(state))
-    if state.offer:
-        yield Text(narration.tell_offer(state))
-    elif out.look.plain:
+    if state.offer or out.look.plain:
         need = narration.needs(state)
         yield Text(narration.tell_dice(state) + (f" ({need})" if need else ""))
     else:

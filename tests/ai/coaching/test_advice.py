@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from ai.coaching.advice import advice, cost, points_advice, price, win_chances
+from ai.chances.everyone import win_chances
+from ai.coaching.advice import advice, cost, costly, points_advice
+from ai.coaching.wording import cost_in_words
 from ai.players.registry import make_bot
 from farkle import Bank, IllegalAction, Keep, advise, apply, legal_actions, load_rules, new_game
 from farkle.game.actions import Total
@@ -78,7 +80,9 @@ def test_the_reason_quotes_the_ranking():
     found = advice(at(CLASSIC, [0, 0], (1, 2, 3), 900))
     bank, keep = found.moves
     assert found.why.endswith(f"{bank.win:.1%} to win, against {keep.win:.1%} for keep 1.")
-    assert price(found, keep.action) == (f"{100 * (bank.win - keep.win):.1f}% in chance of winning")
+    assert costly(found, keep.action) == (
+        f"{100 * (bank.win - keep.win):.1f}% in chance of winning"
+    )
 
 
 @pytest.mark.parametrize(
@@ -92,14 +96,15 @@ def test_the_reason_quotes_the_ranking():
 def test_an_estimate_says_so(state):
     found = advice(state)
     assert not found.exact
-    assert price(found, Keep((1,))).startswith("about ")
+    assert costly(found, Keep((1,))).startswith("about ")
 
 
 @pytest.mark.parametrize("scores", [[0], [0, 0]])
 def test_points_take_over_alone_and_where_the_game_is_too_large(scores):
     found = advice(at(load_rules("classic", target=1_000_000), scores, (4, 5, 5), 150))
     assert (found.exact, found.moves[0].win) == (False, None)
-    assert price(found, Bank((5, 5))) == "30 points on average"
+    lost = cost(found, Bank((5, 5)))
+    assert cost_in_words(lost, by_chance=found.by_chance, exact=False) == "30 points on average"
 
 
 def test_alone_it_still_takes_the_finish():

@@ -3,7 +3,8 @@ from statistics import fmean, stdev
 
 import pytest
 
-from ai.coaching.advice import MARKS, advice, cost, win_chances
+from ai.chances.everyone import win_chances
+from ai.coaching.advice import MARKS, advice, cost
 from ai.coaching.drills import played_by
 from ai.coaching.review import GRADES, judged, review
 from ai.players.registry import make_bot
@@ -91,7 +92,12 @@ def test_throwing_away_a_win():
     found = judged(scored("roll 1 1 1 2 3 4", "keep 1 1 1", "roll 2 3 4"))
     (blunder,) = found.mistakes
     assert (blunder.played, blunder.best) == (Keep((1, 1, 1)), Bank((1, 1, 1)))
-    assert (blunder.mark, blunder.turn, found.over, found.exact) == ("blunder", 1, False, True)
+    assert (blunder.mark, blunder.turn, found.state.over, found.exact) == (
+        "blunder",
+        1,
+        False,
+        True,
+    )
     lucky, unlucky = found.throws
     assert lucky.luck == pytest.approx(1 - 0.609801, abs=1e-6)
     assert blunder.cost == pytest.approx(60 / 216 * 0.609801, abs=1e-6)

@@ -31,7 +31,7 @@ def test_a_player_is_told_their_luck_and_only_their_two_worst_choices():
     assert len(found.mistakes) == 3 and len(ann) == 3
     assert ann[1] == (
         "In round 2 you threw 1 1 1 1 2 3 and banked 1, but banking 1 1 1 1 would have added "
-        f"{percent(found.mistakes[0].cost, 1)} to your chance of winning."
+        f"{percent(found.mistakes[0].cost, 1)} in chance of winning."
     )
     assert "and banked 1, but keeping 1 and throwing on would" in ann[2]
     assert bob[0].startswith("You were lucky")
@@ -51,11 +51,11 @@ def test_a_player_is_told_their_luck_and_only_their_two_worst_choices():
 def test_luck_is_put_in_plain_words(luck, by_chance, told):
     found = judged(game(FARKLE))
     found = replace(found, by_chance=by_chance, players=(replace(found.players[0], luck=luck),))
-    assert summary(found, 0) == [told, "You had no choices."]
+    assert summary(found, 0) == [told, "No choices were made, so there is no play to judge."]
 
 
 def test_a_game_that_is_slow_to_solve_is_judged_by_points(monkeypatch):
     monkeypatch.setattr("ai.coaching.summary.LONGEST_SOLVE", 0)
     table = game(WASTEFUL, changes=["target=2350"])
-    assert summaries(table)[0][1].endswith(" points.")
+    assert summaries(table)[0][1].endswith(" points on average.")
     assert not cache.path_for(grid_for(table.start.rules, table.start.players, (0, 1))).exists()

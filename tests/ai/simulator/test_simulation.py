@@ -10,7 +10,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import farkle
-from ai.coaching.advice import win_chances
+from ai.chances.everyone import win_chances
 from ai.selfplay import by_engine, by_kernel
 from ai.selfplay.dice import streams, thrower
 from ai.selfplay.match import Match, MatchCounts

@@ -8,7 +8,8 @@ from click.testing import CliRunner
 
 import cli
 from ai.coaching.cheat_sheet import cheat_sheet
-from ai.coaching.results import advise, review_game
+from ai.coaching.results import advise, game_review
+from ai.coaching.review import judged
 from ai.players.registry import make_bot
 from farkle import BadInput, Roll, apply, load_rules, new_game
 from farkle.game.notation import parse
@@ -164,7 +165,7 @@ def test_a_first_review_is_a_lesson_and_no_grade(tmp_path):
     assert lines[1].startswith("Bob won")
     assert lines[2].startswith("Ann: bank sooner")
     page = run("review", path)
-    assert "off the chance of winning" in page
+    assert "% in chance of winning" in page
     assert not re.search(r"\d points", page)
     assert "Grade" not in page
     assert [player["grade"] for player in answer("review", path)["players"]] == [None, None]
@@ -206,7 +207,7 @@ def test_luck_and_error_explain_a_game_under_house_rules(changes):
     dice = [(), parse_loadout("weighted, devil's head", rules)]
     for seed in range(4):
         bots = [make_bot("perfect"), make_bot("rookie", seed=seed)]
-        found = review_game(play_out(table_for(rules, loadouts=dice), bots, seed))
+        found = game_review(judged(play_out(table_for(rules, loadouts=dice), bots, seed)))
         me, rival = found.players
         swing = me.luck - rival.luck - me.error + rival.error
         assert (found.exact, me.error) == (True, 0)
@@ -216,7 +217,7 @@ def test_luck_and_error_explain_a_game_under_house_rules(changes):
 def test_each_call_is_its_commands_json_and_writes_no_records(tmp_path, capsys):
     rules, table = load_rules("classic"), scored("roll 1 1 1 2 3 4", "keep 1")
     state = apply(new_game(rules, "AB", scores=[200, 500]), Roll((1, 5, 5, 2, 3, 3)))[0]
-    results = advise(state), cheat_sheet(rules, cap=2000), review_game(table)
+    results = advise(state), cheat_sheet(rules, cap=2000), game_review(judged(table))
     assert (capsys.readouterr(), reviews()) == (("", ""), {})
     assert [result.to_dict() for result in results] == [
         answer("advise 155233 --scores 200,500"),
@@ -265,7 +266,7 @@ def test_a_capped_turn_is_banked_at_the_cap_at_the_latest():
 
 def test_advice_on_an_offer_names_the_dice_that_would_be_thrown():
     said = run("advise --offer 2 --turn 300 --set piggyback=true --loadout odd")
-    assert "Dice: A Odd, B Ordinary." in said
+    assert "Dice: Odd (A), Ordinary (B)." in said
 
 
 def test_alone_with_a_loadout_throwing_on_past_the_target_has_its_price():

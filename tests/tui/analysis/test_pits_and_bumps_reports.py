@@ -14,7 +14,7 @@ from tests.in_process import json_of, run
         ("strategy --set bump=0", "leave out bumps"),
         ("strategy --set farkle_penalty=last", "count that bank as at stake"),
         ("advise 1 5 --turn 300 --set pits=0-500", "you are in a pit, and need 500"),
-        ("advise 1 5 --turn 300 --set bump=0", "ignore what a bump would cost"),
+        ("advise 1 5 --turn 300 --set bump=0", "leave out bumps"),
     ],
 )
 def test_points_say_what_they_leave_out(words, said):
